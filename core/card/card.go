@@ -1,0 +1,130 @@
+// Package card reads an agent card of any version, however far it strays, into one model with
+// findings. It does no I/O.
+package card
+
+import (
+	"cmp"
+	"slices"
+
+	"a2adesk/core/finding"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/protocol"
+)
+
+// Card is what an agent says about itself.
+type Card struct {
+	// Doc is the whole document as it was served.
+	Doc *jsondoc.Value
+
+	Name, Description, Version string
+	Provider, ProviderURL      string
+	DocumentationURL           string
+	Interfaces                 []Interface
+	Streaming, Push, Extended  bool
+	Extensions                 []Extension
+	Schemes                    []Scheme
+	// Requirements are the alternative ways to sign in, each a list of scheme names.
+	Requirements            [][]string
+	InputModes, OutputModes []string
+	Skills                  []Skill
+
+	findings []finding.Finding
+}
+
+// Binding is a way to carry the protocol.
+type Binding string
+
+// The bindings that cards name.
+const (
+	JSONRPC   Binding = "JSONRPC"
+	REST      Binding = "HTTP+JSON"
+	GRPC      Binding = "GRPC"
+	WebSocket Binding = "WEBSOCKET"
+	Site      Binding = "SITE"
+)
+
+// Title is the binding's everyday name.
+func (b Binding) Title() string {
+	titles := map[Binding]string{JSONRPC: "JSON-RPC", REST: "REST", GRPC: "gRPC", WebSocket: "WebSocket", Site: "Site"}
+	return cmp.Or(titles[b], string(b))
+}
+
+// Interface is one address at which the agent answers.
+type Interface struct {
+	URL     string  `json:"url"`
+	Binding Binding `json:"binding"`
+	// Version is the protocol's major and minor version, or "site".
+	Version string `json:"version"`
+	Tenant  string `json:"tenant,omitempty"`
+}
+
+// Dialect returns the frames that the interface speaks.
+func (i Interface) Dialect() protocol.Version { return protocol.DialectOf(i.Version) }
+
+// Title names the interface, such as "JSON-RPC · 1.0".
+func (i Interface) Title() string {
+	if i.Binding == Site {
+		return "Site agent"
+	}
+	return i.Binding.Title() + " · " + i.Version
+}
+
+// Extension is a protocol extension that the agent declares.
+type Extension struct {
+	URI      string
+	Required bool
+
+	params place
+}
+
+// Scheme is a way to sign in.
+type Scheme struct {
+	Name string
+	// Summary says what it takes, such as "API key in header X-Key".
+	Summary string
+}
+
+// Skill is one thing that the agent can do.
+type Skill struct {
+	ID, Name, Description   string
+	Tags, Examples          []string
+	InputModes, OutputModes []string
+	// Input and Output are nil if the skill has no schema.
+	Input, Output *Contract
+}
+
+// Skill finds a skill by its id, or else by its name.
+func (c *Card) Skill(id string) *Skill {
+	for _, matches := range []func(Skill) bool{
+		func(s Skill) bool { return s.ID == id },
+		func(s Skill) bool { return s.Name == id },
+	} {
+		if i := slices.IndexFunc(c.Skills, matches); i >= 0 {
+			return &c.Skills[i]
+		}
+	}
+	return nil
+}
+
+// Findings lists the flaws of the card and its schemas, worst first. It loads every schema.
+func (c *Card) Findings() []finding.Finding {
+	findings := slices.Clone(c.findings)
+	for _, contract := range c.contracts() {
+		findings = append(findings, contract.findings()...)
+	}
+	finding.Sort(findings)
+	return findings
+}
+
+func (c *Card) contracts() []*Contract {
+	var contracts []*Contract
+	seen := map[*Contract]bool{nil: true}
+	for _, skill := range c.Skills {
+		for _, contract := range []*Contract{skill.Input, skill.Output} {
+			if !seen[contract] {
+				contracts, seen[contract] = append(contracts, contract), true
+			}
+		}
+	}
+	return contracts
+}

@@ -1,0 +1,139 @@
+package card
+
+import (
+	"fmt"
+	"strings"
+
+	"a2adesk/core/finding"
+	"a2adesk/core/jsondoc"
+)
+
+// aliases lists where else cards in the wild keep a field, as paths from the object that should
+// hold it. The snake_case spelling of any name is found without being listed.
+var aliases = map[string][]string{
+	"name":                {"displayName", "title", "agentName"},
+	"description":         {"summary"},
+	"id":                  {"skillId"},
+	"url":                 {"endpoint/url", "endpoint", "serviceUrl", "serviceEndpoint", "baseUrl", "endpoints/a2a/url", "endpoints/a2a", "a2a/url", "a2a/endpoint"},
+	"protocolVersion":     {"a2aVersion"},
+	"preferredTransport":  {"transport"},
+	"protocolBinding":     {"transport", "protocol", "binding", "type"},
+	"transport":           {"protocolBinding", "protocol", "binding", "type"},
+	"supportedInterfaces": {"interfaces"},
+	"skills":              {"capabilities/skills", "capabilities/actions", "capabilities/tools", "services", "tools", "actions", "capabilities"},
+	"organization":        {"name"},
+	"pushNotifications":   {"push"},
+	"authentication":      {"auth"},
+}
+
+// place is a value in the card with its pointer.
+type place struct {
+	*jsondoc.Value
+	at string
+}
+
+func (p place) item(i int) place { return place{p.Items()[i], jsondoc.Item(p.at, i)} }
+
+// child finds a member under its camelCase or snake_case name. Null counts as absent.
+func (p place) child(name string) place {
+	if value := p.Get(name); value.Kind() > jsondoc.Null {
+		return place{value, jsondoc.Child(p.at, name)}
+	}
+	for _, m := range p.Members() {
+		if m.Value.Kind() > jsondoc.Null && strings.Contains(m.Key, "_") && jsondoc.CamelCase(m.Key) == name {
+			return place{m.Value, jsondoc.Child(p.at, m.Key)}
+		}
+	}
+	return place{nil, jsondoc.Child(p.at, name)}
+}
+
+func (p place) path(path string) place {
+	for name := range strings.SplitSeq(path, "/") {
+		p = p.child(name)
+	}
+	return p
+}
+
+// maxPerRule keeps a card with ten thousand bad skills from burying its other findings.
+const maxPerRule = 100
+
+func (r *reader) report(rule finding.Rule, pointer, format string, args ...any) {
+	if r.reported[rule.ID]++; r.reported[rule.ID] <= maxPerRule {
+		r.card.findings = append(r.card.findings, rule.At(pointer, fmt.Sprintf(format, args...)))
+	}
+}
+
+// find looks for a field of one of the wanted kinds: where it belongs in the first scope, then
+// under its aliases and in the other scopes. Failing that it returns whatever is where it belongs.
+func (r *reader) find(scopes []place, name string, wanted func(*jsondoc.Value) bool) place {
+	proper := scopes[0].child(name)
+	for _, path := range append([]string{name}, aliases[name]...) {
+		for _, scope := range scopes {
+			found := scope.path(path)
+			if found.Value == nil || !wanted(found.Value) {
+				continue
+			}
+			switch key := found.at[strings.LastIndexByte(found.at, '/')+1:]; {
+			case r.site:
+			case found.at != proper.at:
+				r.report(ruleMisplaced, found.at, "%s was read from %s", name, found.at)
+			case key != name:
+				r.report(ruleSnakeCase, found.at, "%s should be spelt %s", key, name)
+			}
+			return found
+		}
+	}
+	return proper
+}
+
+func ofKind(kind jsondoc.Kind) func(*jsondoc.Value) bool {
+	return func(v *jsondoc.Value) bool { return v.Kind() == kind }
+}
+
+// typed finds a field, and reports one of another kind.
+func (r *reader) typed(scopes []place, name string, kind jsondoc.Kind) place {
+	found := r.find(scopes, name, ofKind(kind))
+	if found.Value != nil && found.Kind() != kind {
+		r.report(ruleType, found.at, "%s should be a JSON %s, not a JSON %s", name, kind, found.Kind())
+	}
+	return found
+}
+
+// require reports a field that is absent. A site agent's card follows another convention.
+func (r *reader) require(found place) place {
+	if found.Value == nil && !r.site {
+		r.report(ruleMissing, found.at, "%s is missing", found.at[strings.LastIndexByte(found.at, '/')+1:])
+	}
+	return found
+}
+
+// text reads a scalar, or the first translation of a localised text.
+func (p place) text() string {
+	if p.Kind() == jsondoc.Object && p.Len() > 0 {
+		return p.Members()[0].Value.Str()
+	}
+	if p.Kind() == jsondoc.Array || p.Kind() == jsondoc.Object {
+		return ""
+	}
+	return strings.TrimSpace(p.Text())
+}
+
+// list reads a list of strings, or one string of them with commas between.
+func (p place) list() []string {
+	var texts []string
+	for text := range strings.SplitSeq(p.Str(), ",") {
+		if text = strings.TrimSpace(text); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	for _, item := range p.Items() {
+		if item.Kind() > jsondoc.Null {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}
+
+func (r *reader) flag(scopes []place, name string) bool {
+	return strings.EqualFold(r.typed(scopes, name, jsondoc.Bool).Text(), "true")
+}

@@ -1,0 +1,241 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"a2adesk/core/card"
+	"a2adesk/core/fault"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/limit"
+	"a2adesk/core/wire"
+)
+
+// Found is a card with its source.
+type Found struct {
+	Card   *card.Card
+	Source card.Source
+}
+
+// Find gets the card that a reference leads to. For a file or pasted text it contacts no one.
+func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
+	source := card.Source{Data: []byte(ref.Pasted)}
+	var err error
+	switch {
+	case ref.File != "":
+		source.Data, err = readCardFile(ref.File)
+	case ref.URL != "":
+		source, err = c.discover(ctx, ref.URL)
+	}
+	if err != nil {
+		return Found{}, err
+	}
+	read, err := card.Read(source)
+	return Found{read, source}, err
+}
+
+// search is one hunt for a card.
+type search struct {
+	http  *wire.Client
+	seen  map[string]bool
+	tried []string
+	// The best that was found short of a card: JSON with only a name, a broken card, a call to sign in.
+	weak    *card.Source
+	problem *fault.Fault
+}
+
+func (c *Client) discover(ctx context.Context, address string) (card.Source, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	defer cancel()
+	start, err := ParseURL(address)
+	if err != nil {
+		return card.Source{}, err
+	}
+	s := &search{http: c.HTTP, seen: map[string]bool{}}
+	for candidate := range s.candidates(ctx, start) {
+		source, failure := s.try(ctx, candidate)
+		if source != nil {
+			return *source, nil
+		}
+		if failure != nil { // The other addresses are on the same host, and would fare no better.
+			return card.Source{}, failure.WithDetails(s.tried...)
+		}
+	}
+	switch {
+	case s.problem != nil:
+		return card.Source{}, s.problem.WithDetails(s.tried...)
+	case s.weak != nil:
+		return *s.weak, nil
+	}
+	return card.Source{}, fault.New(fault.CardNotFound, "No agent card was found at %s", start.Redacted()).
+		WithHint("Check the address, or give the card's own URL.").WithDetails(s.tried...)
+}
+
+// cardLink finds the links in llms.txt that may be cards.
+var cardLink = regexp.MustCompile(`(?i)(?:\]\(|https?://|\s/)[^\s()<>"]*(?:agent|a2a|card)[^\s()<>"]*|\[[^\]\n]*(?:agent|a2a)[^\]\n]*\]\([^\s()]+`)
+
+// candidates yields the address itself, the card paths under it and at its origin, then links in llms.txt.
+func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func(*url.URL) bool) {
+	base := card.BaseOf(start)
+	origin := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
+	under := func(parent *url.URL, path string) *url.URL {
+		joined := *parent
+		joined.Path, joined.RawPath = strings.TrimSuffix(parent.Path, "/")+path, strings.TrimSuffix(parent.EscapedPath(), "/")+path
+		return &joined
+	}
+	list := []*url.URL{start}
+	for _, parent := range []*url.URL{base, origin} {
+		for _, path := range card.Paths {
+			list = append(list, under(parent, path))
+		}
+	}
+	return func(yield func(*url.URL) bool) {
+		for _, candidate := range list {
+			// A broken card is the answer: a card further off would be another agent's.
+			if !yield(candidate) || s.problem != nil && s.problem.Code == fault.CardInvalid && candidate == list[len(card.Paths)] {
+				return
+			}
+		}
+		for _, parent := range []*url.URL{base, origin} {
+			for _, link := range s.links(ctx, under(parent, "/llms.txt")) {
+				if !yield(link) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
+	response, _ := s.get(ctx, index)
+	if response == nil {
+		return nil
+	}
+	var links []*url.URL
+	for _, match := range cardLink.FindAllString(string(response.body), 200) {
+		if _, target, isMarkdown := strings.Cut(match, "]("); isMarkdown {
+			match = target
+		}
+		// A site's text may not send us to other hosts, such as those inside the user's network.
+		if link, err := index.Parse(strings.TrimRight(strings.TrimSpace(match), ".,;")); err == nil && link.Host == index.Host && link.Scheme == index.Scheme {
+			links = append(links, link)
+		}
+	}
+	notJSON := func(link *url.URL) int { return map[bool]int{false: 1}[strings.HasSuffix(link.Path, ".json")] }
+	slices.SortStableFunc(links, func(a, b *url.URL) int { return notJSON(a) - notJSON(b) })
+	if len(links) == 0 {
+		s.note(index, "no link to a card on this host")
+	}
+	return links[:min(len(links), 5)]
+}
+
+func (s *search) note(address *url.URL, outcome string) {
+	s.tried = append(s.tried, address.Redacted()+": "+outcome)
+}
+
+func namesCard(address *url.URL) bool {
+	return strings.HasSuffix(address.Path, ".json") || card.BaseOf(address).Path != address.Path
+}
+
+// try returns the card at an address, or the fault that ends the search, or neither.
+func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *fault.Fault) {
+	response, failure := s.get(ctx, address)
+	if response == nil {
+		return nil, failure
+	}
+	source := &card.Source{Data: response.body, URL: response.url.String()}
+	doc, err := jsondoc.ParseFile(response.body)
+	switch likeness := card.Resemblance(doc); {
+	case likeness == card.SurelyCard, likeness == card.MaybeCard && namesCard(address):
+		return source, nil
+	case likeness == card.MaybeCard && s.weak == nil && doc.Get("description") != nil && doc.Get("url") != nil:
+		s.weak = source
+		s.note(address, "JSON that may be a card")
+	case wire.IsHTML(response.body):
+		s.note(address, "an HTML page, not a card")
+	case err == nil:
+		s.note(address, "JSON, but not a card")
+	case bytes.HasPrefix(bytes.TrimLeft(response.body, "\ufeff \t\r\n"), []byte("{")):
+		s.note(address, "invalid JSON at "+err.Error())
+		if s.problem == nil || s.problem.Code != fault.CardInvalid {
+			s.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", address.Redacted(), err).
+				WithHint("Correct the JSON at that place, then try again.")
+		}
+	default:
+		s.note(address, "not JSON")
+	}
+	return nil, nil
+}
+
+type page struct {
+	url  *url.URL
+	body []byte
+}
+
+// endpointPatience is how long an address that is not a card's may keep the search waiting.
+const endpointPatience = 5 * time.Second
+
+// get notes why there is no page, if there is none. It returns a fault only if the search should end.
+func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault) {
+	if s.seen[address.String()] {
+		return nil, nil
+	}
+	s.seen[address.String()] = true
+	attempt := ctx
+	if !namesCard(address) {
+		var cancel context.CancelFunc
+		attempt, cancel = context.WithTimeout(ctx, endpointPatience)
+		defer cancel()
+	}
+	got, err := fetch(attempt, s.http, address)
+	if err == nil {
+		return got, nil
+	}
+	failure := fault.From(err)
+	s.note(address, strings.TrimPrefix(failure.Message, address.Redacted()+" answered "))
+	switch {
+	case ctx.Err() != nil, failure.Code == fault.Unreachable && attempt.Err() == nil:
+		return nil, failure
+	case failure.Code == fault.CardInvalid && namesCard(address):
+		return nil, failure
+	case failure.Code == fault.SignInNeeded && s.problem == nil:
+		s.problem = failure
+	}
+	return nil, nil
+}
+
+// fetch downloads a card or a schema.
+func fetch(ctx context.Context, client *wire.Client, address *url.URL) (*page, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/json, */*;q=0.5")
+	request.Header.Set("A2A-Version", "1.0")
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if isEventStream(response) {
+		return nil, errors.New("an event stream, not a card")
+	}
+	body, err := limit.Document.ReadAll(response.Body)
+	if tooLarge, ok := errors.AsType[*limit.Error](err); ok {
+		return nil, fault.New(fault.CardInvalid, "%s is %v", address.Redacted(), tooLarge)
+	}
+	if err != nil {
+		return nil, wire.Explain(address, err)
+	}
+	if response.StatusCode/100 != 2 {
+		return nil, wire.Refusal(response, nil)
+	}
+	return &page{response.Request.URL, body}, nil
+}

@@ -1,0 +1,66 @@
+// Package fault describes a failure so that both front ends can show its cause and a next step.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code classifies a fault. The values are those of the A2A CLI specification, where a protocol
+// error goes by its own name, such as TaskNotFoundError.
+type Code string
+
+// The faults that the protocol has no name for.
+const (
+	Usage        Code = "A2ACLI_ERR_USAGE"
+	CardNotFound Code = "A2ACLI_ERR_CARD_NOT_FOUND"
+	CardInvalid  Code = "A2ACLI_ERR_CARD_INVALID"
+	Unreachable  Code = "A2ACLI_ERR_UNREACHABLE"
+	SignInNeeded Code = "A2ACLI_ERR_CREDENTIALS_MISSING"
+	Timeout      Code = "A2ACLI_ERR_TIMEOUT"
+	Internal     Code = "A2ACLI_ERR_INTERNAL"
+	Interrupted  Code = "A2ADESK_ERR_INTERRUPTED"
+	BadReply     Code = "A2ADESK_ERR_BAD_REPLY"
+	Storage      Code = "A2ADESK_ERR_STORAGE"
+)
+
+// Fault is an error with a cause and a way forward. Runs store it as JSON.
+type Fault struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+	// Details are lines of evidence, such as each address tried or the body of an error page.
+	Details []string `json:"details,omitempty"`
+	// WireCode is the JSON-RPC error code or the HTTP status, if there was one.
+	WireCode int `json:"a2aCode,omitempty"`
+}
+
+// New makes a fault whose message is formatted as by fmt.Sprintf.
+func New(code Code, format string, args ...any) *Fault {
+	return &Fault{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint sets the next step.
+func (f *Fault) WithHint(hint string) *Fault {
+	f.Hint = hint
+	return f
+}
+
+// WithDetails adds lines of evidence.
+func (f *Fault) WithDetails(lines ...string) *Fault {
+	f.Details = append(f.Details, lines...)
+	return f
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// From returns the fault in err's chain, or else wraps err as an internal one. Nil stays nil.
+func From(err error) *Fault {
+	if err == nil {
+		return nil
+	}
+	if f, ok := errors.AsType[*Fault](err); ok {
+		return f
+	}
+	return &Fault{Code: Internal, Message: err.Error()}
+}

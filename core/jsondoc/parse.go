@@ -1,0 +1,117 @@
+package jsondoc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// SyntaxError says where JSON goes wrong. Lines and columns count characters from 1.
+type SyntaxError struct {
+	Line, Column int
+	Reason       string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
+}
+
+func syntaxError(text string, offset int, reason string) *SyntaxError {
+	before := text[:min(offset, len(text))]
+	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
+	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(lastLine) + 1, reason}
+}
+
+// locate turns a decoder's error into one that a person can follow.
+func locate(text string, offset int, err error) *SyntaxError {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = int(syntax.ByteOffset), syntax.Err
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return syntaxError(text, len(text), "the text ends before the JSON does")
+	}
+	return syntaxError(text, offset, err.Error())
+}
+
+// FileText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
+func FileText(data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || utf8.ValidString(text) {
+		return text, err
+	}
+	offset := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[offset:])
+		if r == utf8.RuneError && size == 1 {
+			return "", syntaxError(text, offset, "the text is not UTF-8; save it as UTF-8")
+		}
+		offset += size
+	}
+}
+
+// ParseFile parses the bytes of a file or a download.
+func ParseFile(data []byte) (*Value, error) {
+	text, err := FileText(data)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text)
+}
+
+// Parse parses one JSON value. Its error is a *SyntaxError.
+func Parse(text string) (*Value, error) {
+	var r Reader
+	r.Reset(text)
+	value := r.Value()
+	if err := r.Finish(); err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// MustParse parses JSON that is part of the program.
+func MustParse(text string) *Value {
+	value, err := Parse(text)
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Value reads the next value as a tree.
+func (r *Reader) Value() *Value {
+	switch kind := r.Peek(); kind {
+	case Object:
+		var members []Member
+		for key := range r.Members {
+			members = append(members, Member{key, r.Value()})
+		}
+		return NewObject(members...)
+	case Array:
+		var items []*Value
+		for range r.Items {
+			items = append(items, r.Value())
+		}
+		return NewArray(items...)
+	case String:
+		quoted := r.scalar()
+		return &Value{kind: String, text: unquote(quoted), quoted: quoted}
+	default:
+		return &Value{kind: kind, text: r.scalar()}
+	}
+}
+
+// UnmarshalJSON lets a Value be a field of a stored record.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	parsed, err := Parse(string(data))
+	if err == nil {
+		*v = *parsed
+	}
+	return err
+}

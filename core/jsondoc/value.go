@@ -1,0 +1,203 @@
+// Package jsondoc holds JSON exactly as it was written: key order, digits and escapes survive.
+package jsondoc
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Kind is the JSON type of a value.
+type Kind uint8
+
+// The kinds. Absent is the kind of a nil value.
+const (
+	Absent Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+func (k Kind) String() string {
+	return [...]string{"nothing", "null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// Value is an immutable JSON value. Nil means absent, and every method accepts it.
+type Value struct {
+	kind    Kind
+	text    string // A scalar's content.
+	quoted  string // A parsed string's spelling.
+	items   []*Value
+	members []Member
+	index   map[string]int // Only for objects too large to search.
+}
+
+// Member is one key of an object with its value.
+type Member struct {
+	Key   string
+	Value *Value
+}
+
+const indexFrom = 24
+
+// NewNull returns null.
+func NewNull() *Value { return &Value{kind: Null, text: "null"} }
+
+// NewBool returns true or false.
+func NewBool(b bool) *Value { return &Value{kind: Bool, text: strconv.FormatBool(b)} }
+
+// NewNumber returns a number with exactly these digits, which must be valid JSON.
+func NewNumber(digits string) *Value { return &Value{kind: Number, text: digits} }
+
+// NewInt returns a whole number.
+func NewInt(n int) *Value { return NewNumber(strconv.Itoa(n)) }
+
+// NewString returns a string.
+func NewString(s string) *Value { return &Value{kind: String, text: s} }
+
+// NewArray returns an array of the items.
+func NewArray(items ...*Value) *Value { return &Value{kind: Array, items: items} }
+
+// NewStrings returns an array of strings.
+func NewStrings(texts ...string) *Value {
+	items := make([]*Value, len(texts))
+	for i, text := range texts {
+		items[i] = NewString(text)
+	}
+	return NewArray(items...)
+}
+
+// NewObject returns an object of the members that are not absent. It keeps the slice.
+func NewObject(members ...Member) *Value {
+	v := &Value{kind: Object, members: slices.DeleteFunc(members, func(m Member) bool { return m.Value == nil })}
+	if len(v.members) >= indexFrom {
+		v.index = make(map[string]int, len(v.members))
+		for i, m := range v.members {
+			v.index[m.Key] = i
+		}
+	}
+	return v
+}
+
+// Pair makes a Member.
+func Pair(key string, value *Value) Member { return Member{key, value} }
+
+// Kind returns the value's JSON type.
+func (v *Value) Kind() Kind {
+	if v == nil {
+		return Absent
+	}
+	return v.kind
+}
+
+// Str returns a string's content, and "" for anything else.
+func (v *Value) Str() string {
+	if v.Kind() != String {
+		return ""
+	}
+	return v.text
+}
+
+// Text returns a string's content, and the compact JSON of anything else.
+func (v *Value) Text() string {
+	if v.Kind() == String {
+		return v.text
+	}
+	return v.String()
+}
+
+// IsTrue reports whether the value is the boolean true.
+func (v *Value) IsTrue() bool { return v.Kind() == Bool && v.text == "true" }
+
+// IsFalse reports whether the value is the boolean false.
+func (v *Value) IsFalse() bool { return v.Kind() == Bool && v.text == "false" }
+
+// Items returns an array's items, which the caller must not change.
+func (v *Value) Items() []*Value {
+	if v == nil {
+		return nil
+	}
+	return v.items
+}
+
+// Members returns an object's members in order, which the caller must not change.
+func (v *Value) Members() []Member {
+	if v == nil {
+		return nil
+	}
+	return v.members
+}
+
+// Len counts an array's items or an object's members.
+func (v *Value) Len() int { return len(v.Items()) + len(v.Members()) }
+
+// Get returns a member's value. Of repeated keys the last counts, as in most parsers.
+func (v *Value) Get(key string) *Value {
+	if i := v.find(key); i >= 0 {
+		return v.members[i].Value
+	}
+	return nil
+}
+
+func (v *Value) find(key string) int {
+	if v != nil && v.index != nil {
+		if i, ok := v.index[key]; ok {
+			return i
+		}
+		return -1
+	}
+	for i, m := range slices.Backward(v.Members()) {
+		if m.Key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// With returns a copy of an object with one member set in place, added at the end, or removed by nil.
+func (v *Value) With(key string, value *Value) *Value {
+	members := slices.Clone(v.Members())
+	if i := v.find(key); i >= 0 {
+		members[i].Value = value
+	} else {
+		members = append(members, Member{key, value})
+	}
+	return NewObject(members...)
+}
+
+// MapChildren returns a copy of an array or object with each child replaced, or dropped by nil.
+// An item's key is its index. Anything else is returned as it is.
+func (v *Value) MapChildren(replace func(key string, child *Value) *Value) *Value {
+	switch v.Kind() {
+	case Array:
+		items := make([]*Value, 0, len(v.items))
+		for i, item := range v.items {
+			if item = replace(strconv.Itoa(i), item); item != nil {
+				items = append(items, item)
+			}
+		}
+		return NewArray(items...)
+	case Object:
+		members := make([]Member, len(v.members))
+		for i, m := range v.members {
+			members[i] = Member{m.Key, replace(m.Key, m.Value)}
+		}
+		return NewObject(members...)
+	default:
+		return v
+	}
+}
+
+// Count returns the number of values in the tree.
+func (v *Value) Count() int {
+	n := 1
+	for _, item := range v.Items() {
+		n += item.Count()
+	}
+	for _, m := range v.Members() {
+		n += m.Value.Count()
+	}
+	return n
+}

@@ -1,0 +1,162 @@
+package protocol
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"a2adesk/core/jsondoc"
+)
+
+func (d *Decoder) message() *Message {
+	if d.json.Peek() == jsondoc.String {
+		d.report(ruleType, "", "A message is a string, not an object")
+		return &Message{Parts: []Part{{Content: d.json.Text()}}}
+	}
+	if !d.expect(jsondoc.Object, "message") {
+		return nil
+	}
+	message := new(Message)
+	for key := range d.json.Members {
+		d.messageMember(message, d.camel(key))
+	}
+	return message
+}
+
+func (d *Decoder) messageMember(m *Message, key string) {
+	switch key {
+	case "messageId":
+		m.ID = d.json.Text()
+	case "taskId":
+		m.TaskID = d.json.Text()
+	case "contextId":
+		m.ContextID = d.json.Text()
+	case "role":
+		role := d.json.Text()
+		m.FromUser = role == "ROLE_USER" || role == "user"
+		d.legacy = d.legacy || !strings.HasPrefix(role, "ROLE_")
+	case "parts":
+		m.Parts = d.parts()
+	case "metadata":
+		m.Metadata = d.metadata()
+	case "extensions":
+		m.Extensions = d.strings(key)
+	case "referenceTaskIds":
+		m.References = d.strings(key)
+	default:
+		d.json.Raw()
+	}
+}
+
+func (d *Decoder) artifact() Artifact {
+	var a Artifact
+	for key := range d.object("artifact") {
+		switch d.camel(key) {
+		case "artifactId":
+			a.ID = d.json.Text()
+		case "name":
+			a.Name = d.json.Text()
+		case "description":
+			a.Description = d.json.Text()
+		case "parts":
+			a.Parts = d.parts()
+		case "metadata":
+			a.Metadata = d.metadata()
+		case "extensions":
+			a.Extensions = d.strings(key)
+		default:
+			d.json.Raw()
+		}
+	}
+	return a
+}
+
+func (d *Decoder) parts() []Part {
+	var parts []Part
+	for range d.array("parts") {
+		start := d.json.Mark()
+		part, filled := Part{}, false
+		if d.json.Peek() == jsondoc.Object {
+			filled = d.part(&part)
+		} else {
+			d.json.Raw()
+		}
+		if !filled { // Shown as data, so that nothing is hidden.
+			d.report(rulePart, "", "A part has no text, data, file or URL")
+			part = Part{Kind: DataPart, Content: d.json.Since(start)}
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// part reads a part, or the file object inside a 0.3 one, and reports whether it had content.
+func (d *Decoder) part(p *Part) (filled bool) {
+	for key := range d.json.Members {
+		key = d.camel(key)
+		if d.json.Peek() == jsondoc.Null && (key != "data" || filled) {
+			d.json.Raw()
+			continue
+		}
+		switch key {
+		case "text":
+			p.Kind, p.Content, filled = TextPart, d.json.Text(), true
+		case "data":
+			p.Kind, p.Content, filled = DataPart, d.json.Raw(), true
+		case "url", "uri":
+			p.Kind, p.Content, filled = LinkPart, d.json.Text(), true
+		case "raw", "bytes":
+			d.fileBytes(p)
+			filled = true
+		case "file":
+			d.legacy = true
+			filled = d.expect(jsondoc.Object, key) && d.part(p) || filled
+		case "mediaType", "mimeType":
+			p.MediaType = d.json.Text()
+		case "filename", "name":
+			p.Filename = d.json.Text()
+		case "metadata":
+			p.Metadata = d.metadata()
+		case "kind", "type":
+			d.legacy = true
+			d.json.Raw()
+		default:
+			d.json.Raw()
+		}
+	}
+	if p.MediaType == "" && strings.Contains(p.Metadata, `"mimeType"`) {
+		metadata, _ := jsondoc.Parse(p.Metadata)
+		p.MediaType = metadata.Get("mimeType").Str()
+	}
+	return filled
+}
+
+// fileBytes accepts both base64 alphabets, padded or not, as protobuf's JSON mapping does.
+func (d *Decoder) fileBytes(p *Part) {
+	text := d.json.Text()
+	encoding := base64.RawStdEncoding
+	if strings.ContainsAny(text, "-_") {
+		encoding = base64.RawURLEncoding
+	}
+	data, err := encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
+	if err != nil {
+		d.report(rulePart, "", "A file's bytes are not base64")
+		p.Kind, p.Content = TextPart, text
+		return
+	}
+	p.Kind, p.Content = FilePart, string(data)
+}
+
+func (d *Decoder) metadata() string {
+	if !d.expect(jsondoc.Object, "metadata") {
+		return ""
+	}
+	return d.json.Raw()
+}
+
+func (d *Decoder) strings(name string) []string {
+	var texts []string
+	for range d.array(name) {
+		texts = append(texts, d.json.Text())
+	}
+	return texts
+}

@@ -1,0 +1,61 @@
+package protocol
+
+import "strings"
+
+// State is a task's state, in the spelling of 0.3.
+type State string
+
+// The states of a task.
+const (
+	Submitted     State = "submitted"
+	Working       State = "working"
+	InputRequired State = "input-required"
+	AuthRequired  State = "auth-required"
+	Completed     State = "completed"
+	Failed        State = "failed"
+	Canceled      State = "canceled"
+	Rejected      State = "rejected"
+	Unknown       State = "unknown"
+)
+
+const statePrefix = "TASK_STATE_"
+
+var protoNames = map[State]string{
+	Submitted:     statePrefix + "SUBMITTED",
+	Working:       statePrefix + "WORKING",
+	InputRequired: statePrefix + "INPUT_REQUIRED",
+	AuthRequired:  statePrefix + "AUTH_REQUIRED",
+	Completed:     statePrefix + "COMPLETED",
+	Failed:        statePrefix + "FAILED",
+	Canceled:      statePrefix + "CANCELED",
+	Rejected:      statePrefix + "REJECTED",
+	Unknown:       statePrefix + "UNSPECIFIED",
+}
+
+var stateSpellings = func() map[string]State {
+	spellings := map[string]State{"cancelled": Canceled}
+	for state, name := range protoNames {
+		spellings[name], spellings[string(state)] = state, state
+	}
+	return spellings
+}()
+
+// parseState reads a state in any version's spelling and any case.
+func parseState(text string) (State, bool) {
+	if state, ok := stateSpellings[text]; ok {
+		return state, true
+	}
+	plain := strings.ToLower(strings.TrimPrefix(strings.ToUpper(text), statePrefix))
+	if state, ok := stateSpellings[strings.ReplaceAll(plain, "_", "-")]; ok {
+		return state, true
+	}
+	return Unknown, false
+}
+
+// Terminal reports whether the task is over.
+func (s State) Terminal() bool {
+	return s == Completed || s == Failed || s == Canceled || s == Rejected
+}
+
+// Waiting reports whether the task needs something from the user.
+func (s State) Waiting() bool { return s == InputRequired || s == AuthRequired }

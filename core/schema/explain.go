@@ -1,0 +1,229 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"a2adesk/core/human"
+	"a2adesk/core/jsondoc"
+)
+
+// Required is the message for a missing value.
+const Required = "Required"
+
+const maxProblems = 1000
+
+// explain turns the library's tree of failures into problems, in the order of the value.
+func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Picks) []Problem {
+	problems := flatten(failure, picks, nil)
+	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Pointer, b.Pointer) })
+	problems = slices.Compact(problems)
+	positions := make(map[string][]int, len(problems))
+	for _, p := range problems {
+		positions[p.Pointer] = position(value, p.Pointer)
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int { return slices.Compare(positions[a.Pointer], positions[b.Pointer]) })
+	return problems
+}
+
+// position gives a pointer's place in the document, with missing keys last.
+func position(value *jsondoc.Value, pointer string) []int {
+	var path []int
+	for _, key := range jsondoc.Keys(pointer) {
+		child := value.At(jsondoc.Child("", key))
+		i := max(slices.Index(value.Items(), child),
+			slices.IndexFunc(value.Members(), func(m jsondoc.Member) bool { return m.Key == key }))
+		if child == nil {
+			i = value.Len()
+		}
+		path, value = append(path, i), child
+	}
+	return path
+}
+
+func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Problem {
+	if len(out) >= maxProblems {
+		return out
+	}
+	at := jsondoc.Child("", e.InstanceLocation...)
+	each := func(keys []string, message string) []Problem {
+		for _, key := range keys[:min(len(keys), maxProblems)] {
+			out = append(out, Problem{jsondoc.Child(at, key), message})
+		}
+		return out
+	}
+	switch k := e.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		for _, cause := range e.Causes {
+			out = flatten(cause, picks, out)
+		}
+		return out
+	case *kind.AnyOf, *kind.OneOf:
+		if len(e.Causes) == 0 {
+			return append(out, Problem{at, "Fits more than one alternative, but must fit exactly one"})
+		}
+		return append(out, closestBranch(e, at, picks)...)
+	case *kind.Required:
+		return each(k.Missing, Required)
+	case *kind.Dependency:
+		return each(k.Missing, Required+" when "+k.Prop+" is set")
+	case *kind.DependentRequired:
+		return each(k.Missing, Required+" when "+k.Prop+" is set")
+	case *kind.AdditionalProperties:
+		return each(k.Properties, "The schema has no such field")
+	case *kind.PropertyNames:
+		return each([]string{k.Property}, "This name is not allowed")
+	}
+	return append(out, Problem{at, plainWords(e.ErrorKind)})
+}
+
+// closestBranch explains a failed union by the alternative that the user picked or most likely meant.
+func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Problem {
+	var best []Problem
+	var wanted, missing []string
+	bestCost := 0
+	for _, cause := range e.Causes {
+		problems := flatten(cause, picks, nil)
+		if slices.ContainsFunc(picks[at], func(v Variant) bool { return v.branch != nil && isUnder(cause.SchemaURL, v.branch) }) {
+			return problems
+		}
+		cost := len(problems)
+		for _, p := range problems {
+			expectation, isMismatch := strings.CutPrefix(p.Message, mustBe)
+			isMismatch = isMismatch && isMismatchKind(cause, p.Pointer)
+			switch {
+			case isMismatch && p.Pointer == at:
+				wanted, cost = append(wanted, expectation), cost+2*maxProblems
+			case isMismatch:
+				cost += 10 // Likely the field that tells the alternatives apart.
+			case p.Message == Required && len(problems) == 1:
+				missing = append(missing, strings.TrimPrefix(p.Pointer, at+"/"))
+			}
+		}
+		if best == nil || cost < bestCost {
+			best, bestCost = problems, cost
+		}
+	}
+	switch len(e.Causes) {
+	case len(wanted):
+		return []Problem{{at, mustBe + human.Line(human.Or(slices.Compact(wanted)), 200)}}
+	case len(missing):
+		if missing = slices.Compact(missing); len(missing) > 1 {
+			return []Problem{{at, "Needs " + human.Line(human.Or(missing), 200)}}
+		}
+	}
+	return best
+}
+
+func isUnder(location string, branch *node) bool { return pointerOf(location) == branch.at }
+
+// isMismatchKind reports whether the failure at a pointer is of the type or the constant, not of a bound.
+func isMismatchKind(e *jsonschema.ValidationError, pointer string) bool {
+	switch e.ErrorKind.(type) {
+	case *kind.Type, *kind.Const, *kind.Enum:
+		return jsondoc.Child("", e.InstanceLocation...) == pointer
+	}
+	return slices.ContainsFunc(e.Causes, func(cause *jsonschema.ValidationError) bool { return isMismatchKind(cause, pointer) })
+}
+
+const mustBe = "Must be "
+
+var typeWords = map[string]string{
+	"string": "text", "number": "a number", "integer": "a whole number", "boolean": "true or false",
+	"array": "a list", "object": "an object", "null": "null",
+}
+
+func plainWords(failure jsonschema.ErrorKind) string {
+	switch k := failure.(type) {
+	case *kind.Type:
+		words := make([]string, len(k.Want))
+		for i, name := range k.Want {
+			words[len(words)-1-i] = typeWords[name] // The library lists null first.
+		}
+		return mustBe + human.Or(words)
+	case *kind.Const:
+		return mustBe + listValues([]any{k.Want})
+	case *kind.Enum:
+		return mustBe + listValues(k.Want)
+	case *kind.Format:
+		if example, ok := formatExamples[k.Want]; ok {
+			return fmt.Sprintf("Must be a valid %s, like %s", k.Want, example)
+		}
+		return "Must be a valid " + k.Want
+	case *kind.Pattern:
+		return "Must match the pattern " + human.Line(k.Want, 200)
+	case *kind.MinLength:
+		if k.Want == 1 {
+			return "Must not be empty"
+		}
+		return "Must have at least " + human.Count(k.Want, "character")
+	case *kind.MaxLength:
+		return "Must have at most " + human.Count(k.Want, "character")
+	case *kind.Minimum:
+		return "Must be at least " + decimal(k.Want)
+	case *kind.Maximum:
+		return "Must be at most " + decimal(k.Want)
+	case *kind.ExclusiveMinimum:
+		return "Must be more than " + decimal(k.Want)
+	case *kind.ExclusiveMaximum:
+		return "Must be less than " + decimal(k.Want)
+	case *kind.MultipleOf:
+		return "Must be a multiple of " + decimal(k.Want)
+	case *kind.MinItems:
+		return "Needs at least " + human.Count(k.Want, "item")
+	case *kind.MaxItems:
+		return "Takes at most " + human.Count(k.Want, "item")
+	case *kind.AdditionalItems:
+		return "Has " + human.Count(k.Count, "item") + " too many"
+	case *kind.UniqueItems:
+		return fmt.Sprintf("Items %d and %d are the same", k.Duplicates[0]+1, k.Duplicates[1]+1)
+	case *kind.Contains:
+		return "Lacks an item of the kind that it must contain"
+	case *kind.MinContains:
+		return "Needs at least " + human.Count(k.Want, "matching item")
+	case *kind.MaxContains:
+		return "Takes at most " + human.Count(k.Want, "matching item")
+	case *kind.MinProperties:
+		return "Needs at least " + human.Count(k.Want, "field")
+	case *kind.MaxProperties:
+		return "Takes at most " + human.Count(k.Want, "field")
+	case *kind.Not:
+		return "The schema rules this value out"
+	case *kind.FalseSchema:
+		return "Not allowed here"
+	case *kind.RefCycle:
+		return "The schema refers to itself without end"
+	}
+	return hideBase.Replace(failure.LocalizedString(message.NewPrinter(language.English)))
+}
+
+func listValues(values []any) string {
+	const shown = 8
+	var words []string
+	for _, value := range values[:min(len(values), shown)] {
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // It came from JSON.
+		words = append(words, human.Line(strings.TrimSpace(text.String()), 60))
+	}
+	if len(values) > shown {
+		words = append(words, "one of "+human.Count(len(values)-shown, "other"))
+	}
+	return cmp.Or(human.Or(words), "nothing: the list of allowed values is empty")
+}
+
+// decimal writes a number that came from JSON, and so has a finite expansion.
+func decimal(r *big.Rat) string {
+	digits, _ := r.FloatPrec()
+	return r.FloatString(digits)
+}

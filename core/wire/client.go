@@ -1,0 +1,101 @@
+// Package wire is the one HTTP client: its limits, its redirect policy, and its errors in plain words.
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"syscall"
+	"time"
+
+	"a2adesk/core/limit"
+)
+
+// Client makes requests. A response has no time limit of its own, since a stream may last for days.
+type Client struct {
+	http      *http.Client
+	userAgent string
+}
+
+// New returns the client for the addresses that the user gives.
+func New(userAgent string) *Client {
+	return newClient(userAgent, &net.Dialer{Timeout: limit.Connect}, true)
+}
+
+// NewPublic returns the client for addresses that an agent chooses. It reaches public hosts only,
+// and so uses no proxy, behind which it could not tell.
+func NewPublic(userAgent string) *Client {
+	return newClient(userAgent, &net.Dialer{Timeout: limit.Connect, Control: refusePrivate}, false)
+}
+
+// NewWith returns a client on the given transport, such as one that trusts a test's certificate.
+func NewWith(userAgent string, transport http.RoundTripper) *Client {
+	return &Client{&http.Client{Transport: transport, CheckRedirect: checkRedirect}, userAgent}
+}
+
+func newClient(userAgent string, dialer *net.Dialer, proxied bool) *Client {
+	transport := &http.Transport{
+		DialContext:         dialer.DialContext,
+		ForceAttemptHTTP2:   true,
+		TLSHandshakeTimeout: limit.Connect,
+		// Shorter than common servers keep a connection, so that a message is never sent into one
+		// that is closing: it could not be sent again without the risk of sending it twice.
+		IdleConnTimeout: time.Second,
+	}
+	if proxied {
+		transport.Proxy = http.ProxyFromEnvironment
+	}
+	return NewWith(userAgent, transport)
+}
+
+// Do sends a request. Its error is a *fault.Fault.
+func (c *Client) Do(request *http.Request) (*http.Response, error) {
+	request.Header.Set("User-Agent", c.userAgent)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, Explain(request.URL, err)
+	}
+	return response, nil
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+type redirectError string
+
+func (e redirectError) Error() string { return string(e) }
+
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	switch first := earlier[0]; {
+	case len(earlier) > limit.Redirects:
+		return redirectError(fmt.Sprintf("redirects more than the limit of %d times", limit.Redirects))
+	case earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
+		return redirectError("redirects from https to " + next.URL.Redacted())
+	case next.Method != first.Method:
+		return redirectError("redirects to " + next.URL.Redacted() + " in a way that drops the message")
+	}
+	return nil
+}
+
+var errPrivate = errors.New("it is not a public address")
+
+// notPublic lists the ranges that are global in form only, or that can carry a private address inside.
+var notPublic = []netip.Prefix{
+	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"), netip.MustParsePrefix("192.0.0.0/24"),
+	netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("240.0.0.0/4"),
+	netip.MustParsePrefix("64:ff9b::/32"), netip.MustParsePrefix("2002::/16"),
+}
+
+// refusePrivate runs after the name is resolved, for every connection, so a redirect cannot get round it.
+func refusePrivate(_, hostPort string, _ syscall.RawConn) error {
+	target, err := netip.ParseAddrPort(hostPort)
+	address := target.Addr().Unmap()
+	if err != nil || !address.IsGlobalUnicast() || address.IsPrivate() ||
+		slices.ContainsFunc(notPublic, func(p netip.Prefix) bool { return p.Contains(address) }) {
+		return errPrivate
+	}
+	return nil
+}

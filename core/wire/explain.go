@@ -1,0 +1,82 @@
+package wire
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/limit"
+)
+
+// Explain words why a request to an address failed, with a next step.
+func Explain(address *url.URL, err error) *fault.Fault {
+	host := address.Host
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	unreachable := func(hint, format string, args ...any) *fault.Fault {
+		return fault.New(fault.Unreachable, format, args...).WithHint(hint)
+	}
+	if redirect, ok := errors.AsType[redirectError](err); ok {
+		return fault.New(fault.BadReply, "%s %s", address.Redacted(), redirect).WithHint("Use the address that it should lead to.")
+	}
+	if tooLarge, ok := errors.AsType[*limit.Error](err); ok {
+		return fault.New(fault.BadReply, "The answer from %s is %v", host, tooLarge)
+	}
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		return unreachable("Check the spelling, and your network or VPN.", "The host %s could not be found", dns.Name)
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return unreachable("Add its certificate authority to the system's store.", "The certificate of %s is not trusted: %v", host, certificate.Err)
+	}
+	timeout, _ := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, errPrivate):
+		return unreachable("", "%s was not called: %v", host, errPrivate)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return unreachable("Start the address with http://.", "%s speaks plain HTTP, not HTTPS", host)
+	case strings.Contains(err.Error(), "refused"): // Windows has its own error number for it.
+		return unreachable("Check that the agent is running, and that the port is right.", "%s refused the connection", host)
+	case errors.Is(err, context.DeadlineExceeded), timeout != nil && timeout.Timeout():
+		return unreachable("Check the address, and any firewall on the way.", "%s did not answer in time", host)
+	}
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op != "read" && dial.Op != "write" {
+		return unreachable("Check the address and your network.", "%s could not be reached: %v", host, dial.Err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it was closed from the other end")
+	}
+	return fault.New(fault.Interrupted, "The connection to %s broke: %v", host, err).WithHint("Look in the agent's own log.")
+}
+
+// IsHTML reports whether a body is a web page, whatever its header says.
+func IsHTML(body []byte) bool { return strings.HasPrefix(http.DetectContentType(body), "text/html") }
+
+// Refusal words a response that is not the agent's answer, with the start of its body.
+func Refusal(response *http.Response, body []byte) *fault.Fault {
+	what := response.Status
+	if IsHTML(body) {
+		what += " with an HTML page"
+	}
+	f := fault.New(fault.BadReply, "%s answered %s", response.Request.URL.Redacted(), what)
+	f.WireCode = response.StatusCode
+	switch code := response.StatusCode; {
+	case code == http.StatusUnauthorized || code == http.StatusForbidden:
+		f.Code, f.Hint = fault.SignInNeeded, "The agent wants credentials, which this version cannot send."
+	case code == http.StatusTooManyRequests || code >= 500:
+		f.Hint = "Try again later, or look in the agent's own log."
+	default:
+		f.Hint = "This may not be the agent's endpoint. Check the address in its card, or override it."
+	}
+	if text := strings.TrimSpace(string(body)); text != "" {
+		f.Details = []string{human.Line(text, 2000)}
+	}
+	return f
+}
