@@ -106,6 +106,17 @@ func (c *Card) Skill(id string) *Skill {
 	return nil
 }
 
+// Features names the optional parts of the protocol that the agent supports.
+func (c *Card) Features() []string {
+	var names []string
+	for i, supported := range []bool{c.Streaming, c.Push, c.Extended} {
+		if supported {
+			names = append(names, []string{"Streaming", "Push", "Extended card"}[i])
+		}
+	}
+	return names
+}
+
 // Findings lists the flaws of the card and its schemas, worst first. It loads every schema.
 func (c *Card) Findings() []finding.Finding {
 	findings := slices.Clone(c.findings)

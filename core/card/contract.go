@@ -50,6 +50,15 @@ func (c *Contract) Schema() (*schema.Schema, error) {
 	return c.load()
 }
 
+// Validate lists what is wrong with a value. The error is for one that could not be checked.
+func (c *Contract) Validate(value *jsondoc.Value) ([]schema.Problem, error) {
+	loaded, err := c.Schema()
+	if loaded == nil {
+		return nil, err
+	}
+	return loaded.Validate(value, nil)
+}
+
 // Binding reports whether data must follow the schema, as it need not follow a guess.
 func (c *Contract) Binding() bool { return c != nil && c.Doc != nil && c.Origin != Inferred }
 

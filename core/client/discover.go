@@ -41,6 +41,23 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
 	return Found{read, source}, err
 }
 
+// Fetch gets the card at its own URL, without looking anywhere else.
+func (c *Client) Fetch(ctx context.Context, cardURL string) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	defer cancel()
+	address, err := url.Parse(cardURL)
+	if err != nil {
+		return Found{}, err
+	}
+	got, err := fetch(ctx, c.HTTP, address)
+	if err != nil {
+		return Found{}, err
+	}
+	source := card.Source{Data: got.body, URL: got.url.String()}
+	read, err := card.Read(source)
+	return Found{read, source}, err
+}
+
 // search is one hunt for a card.
 type search struct {
 	http  *wire.Client

@@ -1,0 +1,252 @@
+package agents
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"a2adesk/core/card"
+	"a2adesk/core/client"
+	"a2adesk/core/fault"
+	"a2adesk/core/shelf"
+)
+
+// Registry holds the saved agents. It is safe for concurrent use.
+type Registry struct {
+	client  *client.Client
+	records shelf.Of[Record]
+	cards   shelf.Of[card.Source]
+	changed func()
+
+	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
+	writing sync.Mutex
+	mu      sync.Mutex
+	agents  []Agent // Replaced, never changed, so that List need not copy it.
+}
+
+// NewRegistry reads the saved agents. Changed is called after each change, and must not block.
+func NewRegistry(c *client.Client, records, cards shelf.Shelf, changed func()) (*Registry, error) {
+	r := &Registry{client: c, records: shelf.Of[Record]{Shelf: records}, cards: shelf.Of[card.Source]{Shelf: cards}, changed: changed}
+	saved, err := r.records.All("")
+	for _, record := range saved {
+		r.agents = append(r.agents, Agent{Record: record, load: r.loader(record)})
+	}
+	return r, err
+}
+
+func (r *Registry) loader(record Record) func() (client.Found, error) {
+	return sync.OnceValues(func() (client.Found, error) {
+		source, _, err := r.cards.Load(record.ID)
+		if err != nil {
+			return client.Found{}, err
+		}
+		read, err := card.Read(source)
+		return attach(client.Found{Card: read, Source: source}, record.Attached), err
+	})
+}
+
+// List returns the agents in the order they were added. The caller must not change the slice.
+func (r *Registry) List() []Agent {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.agents
+}
+
+// Find returns the first agent that passes a test.
+func (r *Registry) Find(test func(Agent) bool) (Agent, bool) {
+	agents := r.List()
+	if i := slices.IndexFunc(agents, test); i >= 0 {
+		return agents[i], true
+	}
+	return Agent{}, false
+}
+
+// Get returns an agent by its id.
+func (r *Registry) Get(id string) (Agent, bool) {
+	return r.Find(func(a Agent) bool { return a.ID == id })
+}
+
+// Match returns the saved agent whose card came from the same place.
+func (r *Registry) Match(ref client.Ref, cardURL string) (Agent, bool) {
+	return r.Find(func(a Agent) bool { return a.Ref == ref && ref != client.Ref{} || cardURL != "" && a.CardURL == cardURL })
+}
+
+func (r *Registry) publish(change func(agents []Agent) []Agent) {
+	r.mu.Lock()
+	r.agents = change(slices.Clone(r.agents))
+	r.mu.Unlock()
+	r.changed()
+}
+
+// Add finds a card and saves its agent, or refreshes the agent that has it already.
+func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
+	found, err := r.client.Find(ctx, ref)
+	if err != nil {
+		return Agent{}, err
+	}
+	found, _ = r.client.FetchSchemas(ctx, found, nil, false) // A schema that is missing is a finding.
+	ref.Pasted = ""
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	agent, known := r.Match(ref, found.Source.URL)
+	if !known {
+		agent.Record = Record{ID: uuid.Must(uuid.NewV7()).String(), Ref: ref} // These ids sort by age.
+	}
+	if err := r.adopt(&agent, found); err != nil {
+		return Agent{}, err
+	}
+	return agent, r.save(agent)
+}
+
+// adopt stores a newly found card, unless it is the one that the agent has.
+func (r *Registry) adopt(agent *Agent, found client.Found) error {
+	agent.Fetched, agent.Fault, agent.Reach = time.Now(), nil, NotChecked
+	if found.Source.URL != "" {
+		agent.Reach = Reachable
+	}
+	if agent.load != nil {
+		if old, err := agent.Card(); err == nil && old.Source.URL == found.Source.URL &&
+			bytes.Equal(old.Source.Data, found.Source.Data) && maps.EqualFunc(old.Source.Schemas, found.Source.Schemas, bytes.Equal) {
+			return nil
+		}
+	}
+	agent.CardName, agent.CardURL, agent.Protocol = found.Card.Name, found.Source.URL, ""
+	if len(found.Card.Interfaces) > 0 {
+		agent.Protocol = found.Card.Interfaces[0].Version
+	}
+	found = attach(found, agent.Attached)
+	agent.load = func() (client.Found, error) { return found, nil }
+	agent.Revision++
+	return r.cards.Save(agent.ID, found.Source)
+}
+
+func (r *Registry) save(agent Agent) error {
+	if err := r.records.Save(agent.ID, agent.Record); err != nil {
+		return fmt.Errorf("the agent could not be saved: %w", err)
+	}
+	r.publish(func(agents []Agent) []Agent {
+		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == agent.ID }); i >= 0 {
+			agents[i] = agent
+			return agents
+		}
+		return append(agents, agent)
+	})
+	return nil
+}
+
+var errRemoved = errors.New("the agent has been removed")
+
+func (r *Registry) change(id string, change func(*Agent) error) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	agent, found := r.Get(id)
+	if !found {
+		return errRemoved
+	}
+	if err := change(&agent); err != nil {
+		return err
+	}
+	return r.save(agent)
+}
+
+// Edit changes what the user has set about an agent.
+func (r *Registry) Edit(id string, edit func(*Record)) error {
+	return r.change(id, func(agent *Agent) error {
+		edit(&agent.Record)
+		return nil
+	})
+}
+
+// Attach gives a skill schemas of the user's own. A nil one goes back to what the card says.
+func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
+	return r.change(id, func(agent *Agent) error {
+		schemas := agent.Attached[skillID]
+		edit(&schemas)
+		attached := map[string]Schemas{}
+		maps.Copy(attached, agent.Attached)
+		attached[skillID] = schemas
+		agent.Attached = attached
+		agent.load = r.loader(agent.Record)
+		agent.Revision++
+		return nil
+	})
+}
+
+// Remove forgets an agent and its card.
+func (r *Registry) Remove(id string) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	if err := r.records.Delete(id); err != nil {
+		return err
+	}
+	r.publish(func(agents []Agent) []Agent { return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id }) })
+	return r.cards.Delete(id)
+}
+
+// note changes what is known of an agent only while the program runs.
+func (r *Registry) note(id string, change func(*Agent)) {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	r.publish(func(agents []Agent) []Agent {
+		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == id }); i >= 0 {
+			change(&agents[i])
+		}
+		return agents
+	})
+}
+
+// Refresh gets an agent's card again, which also shows whether it is reachable. If that fails the
+// last card stays, and the agent's Fault says why.
+func (r *Registry) Refresh(ctx context.Context, id string) {
+	agent, found := r.Get(id)
+	if !found || agent.Checking || agent.Ref == (client.Ref{}) {
+		return
+	}
+	r.note(id, func(a *Agent) { a.Checking = true })
+	fresh, err := r.refetch(ctx, agent)
+	if err == nil {
+		old, _ := agent.Card()
+		fresh, _ = r.client.FetchSchemas(ctx, fresh, old.Source.Schemas, false)
+		err = r.change(id, func(a *Agent) error { return r.adopt(a, fresh) })
+	}
+	r.note(id, func(a *Agent) {
+		if a.Checking = false; err == nil || ctx.Err() != nil {
+			return
+		}
+		if a.Fault, a.Reach = fault.From(err), Faulty; a.Fault.Code == fault.Unreachable {
+			a.Reach = Offline
+		}
+	})
+}
+
+// refetch goes straight to where the card was, and searches again only if it has gone from there.
+func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, error) {
+	if agent.CardURL != "" && agent.Demo == "" {
+		found, err := r.client.Fetch(ctx, agent.CardURL)
+		if err == nil || fault.From(err).Code == fault.Unreachable {
+			return found, err
+		}
+	}
+	return r.client.Find(ctx, agent.Ref)
+}
+
+// FetchSchemas gets the schemas that an agent's card gives by URL, because the user asked.
+func (r *Registry) FetchSchemas(ctx context.Context, id string) error {
+	agent, found := r.Get(id)
+	if !found {
+		return errRemoved
+	}
+	current, err := agent.Card()
+	if err != nil {
+		return err
+	}
+	fresh, err := r.client.FetchSchemas(ctx, current, nil, true)
+	return errors.Join(err, r.change(id, func(a *Agent) error { return r.adopt(a, fresh) }))
+}

@@ -1,0 +1,65 @@
+// Package demo is the built-in agents: Weather, Flights and Hotels. They need no key and no
+// network. Their data is made up, computed from the input, and says so.
+package demo
+
+import (
+	"embed"
+	"hash/fnv"
+	"math/rand/v2"
+	"strings"
+
+	"a2adesk/core/card"
+	"a2adesk/core/host"
+	"a2adesk/core/jsondoc"
+)
+
+// Port is where the demo agents listen, if it is free.
+const Port = 41300
+
+const sampleNote = "Sample data from a demo agent"
+
+//go:embed cards/*.json
+var cards embed.FS
+
+// Agents returns the demo agents, ready to serve.
+func Agents() []host.Agent {
+	return []host.Agent{
+		newAgent("weather", skill{id: "forecast", slots: slots{places: []string{"city"}, start: "from", length: "days"}, work: forecast}),
+		newAgent("flights", skill{id: "search-flights", slots: slots{places: []string{"to", "from"}, start: "depart", end: "return"}, work: searchFlights}),
+		newAgent("hotels",
+			skill{id: "search-hotels", slots: staySlots, work: searchHotels},
+			skill{id: "hold-room", slots: staySlots, cue: "hold", work: holdRoom},
+			skill{id: "ask-hotel", reply: describeHotel},
+		),
+	}
+}
+
+// newAgent panics on a broken card, which is part of the program.
+func newAgent(path string, skills ...skill) host.Agent {
+	data, err := cards.ReadFile("cards/" + path + ".json")
+	if err != nil {
+		panic(err)
+	}
+	read, err := card.Read(card.Source{Data: data})
+	if err != nil {
+		panic(err)
+	}
+	for i := range skills {
+		skills[i].input = read.Skill(skills[i].id).Input
+	}
+	return host.Agent{Path: path, Card: read.Doc, Executor: &specialist{skills}}
+}
+
+// diceFor gives the same numbers for the same words, so that a request always has the same answer.
+func diceFor(words ...string) *rand.Rand {
+	hash := fnv.New64a()
+	hash.Write([]byte(fold(strings.Join(words, "/"))))
+	return rand.New(rand.NewPCG(hash.Sum64(), 0))
+}
+
+func number(v *jsondoc.Value, fallback float64) float64 {
+	if exact := v.Rat(); exact != nil {
+		fallback, _ = exact.Float64()
+	}
+	return fallback
+}

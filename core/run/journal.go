@@ -1,0 +1,81 @@
+package run
+
+import (
+	"strconv"
+	"time"
+
+	"a2adesk/core/client"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/timeline"
+)
+
+// ID numbers a run on this machine. A task's own id comes late, or never.
+type ID uint64
+
+func (id ID) String() string { return strconv.FormatUint(uint64(id), 10) }
+
+// Delivery is how a run asks for its answer.
+type Delivery string
+
+// The deliveries.
+const (
+	Stream Delivery = "stream"
+	// Instant waits for one reply, and polls if that is not the end.
+	Instant Delivery = "instant"
+	// Async takes the task's id and does not wait.
+	Async Delivery = "async"
+)
+
+// Setup is what is fixed when a run starts.
+type Setup struct {
+	// AgentID is empty if the agent is not a saved one.
+	AgentID  string        `json:"agentId,omitempty"`
+	Agent    string        `json:"agent"`
+	Target   client.Target `json:"target"`
+	Delivery Delivery      `json:"delivery"`
+	SkillID  string        `json:"skillId,omitempty"`
+	Skill    string        `json:"skill,omitempty"`
+	// Output is the schema that results are checked against, as it stood at the time.
+	Output          *jsondoc.Value `json:"output,omitempty"`
+	OutputMediaType string         `json:"outputMediaType,omitempty"`
+}
+
+// Summary is a run's line in the history.
+type Summary struct {
+	ID      ID        `json:"id"`
+	AgentID string    `json:"agentId,omitempty"`
+	Agent   string    `json:"agent"`
+	Skill   string    `json:"skill,omitempty"`
+	Title   string    `json:"title"`
+	Started time.Time `json:"started"`
+	// State is stored as it would be if nothing more arrived, so that a kill needs no repair.
+	State     timeline.State `json:"state"`
+	Entries   int            `json:"entries"`
+	Events    int            `json:"events"`
+	Elapsed   time.Duration  `json:"elapsed"`
+	TaskID    string         `json:"taskId,omitempty"`
+	ContextID string         `json:"contextId,omitempty"`
+}
+
+// Batch is the next entries of a run, with its summary after them.
+type Batch struct {
+	Summary Summary
+	// Setup comes with a run's first batch only.
+	Setup   *Setup
+	Entries []timeline.Entry
+	// Done is called, on another goroutine, once the batch is on disk or has failed.
+	Done func(error)
+}
+
+// Journal is where runs are kept.
+type Journal interface {
+	NextRunID() ID
+	// Append queues a batch. It blocks while the queue is full, so a slow disk slows the reader.
+	Append(Batch)
+	// Runs returns every run's summary, oldest first.
+	Runs() ([]Summary, error)
+	Setup(ID) (Setup, error)
+	// Entries returns some of the entries from an index on: at least one, unless there are no more.
+	Entries(id ID, from int) ([]timeline.Entry, error)
+	DeleteRun(ID) error
+}

@@ -1,0 +1,174 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+	"weak"
+
+	"a2adesk/core/client"
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/protocol"
+	"a2adesk/core/timeline"
+)
+
+// Manager starts runs and finds old ones. Runs go on whether or not anything is looking at them.
+type Manager struct {
+	client  *client.Client
+	journal Journal // Nil if nothing is to be kept.
+	changed func()
+
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	work sync.WaitGroup
+
+	mu        sync.Mutex
+	summaries []Summary // By id.
+	// loaded is weak, so a run leaves memory once it is neither live nor shown, and never exists twice.
+	loaded map[ID]weak.Pointer[Run]
+}
+
+// NewManager reads the history. Changed is called, from any goroutine, after each change; it must not block.
+func NewManager(c *client.Client, journal Journal, changed func()) (*Manager, error) {
+	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}}
+	m.ctx, m.stop = context.WithCancelCause(context.Background())
+	var err error
+	if journal != nil {
+		m.summaries, err = journal.Runs()
+	}
+	return m, err
+}
+
+// Close stops following every run, and waits until each has recorded that.
+func (m *Manager) Close() {
+	m.stop(errClosed)
+	m.work.Wait()
+}
+
+// Start sends a message as a new run, in the background. The listener, if there is one, gets the
+// events as they arrive, and must not keep the slice.
+func (m *Manager) Start(setup Setup, out Outgoing, listener func([]protocol.Event)) *Run {
+	r := &Run{Setup: setup, Started: time.Now(), manager: m, target: setup.Target, listener: listener, checker: newChecker(setup)}
+	r.title = human.Line(titleOf(out), 120)
+	if m.journal != nil {
+		r.ID = m.journal.NextRunID()
+	}
+	m.mu.Lock()
+	m.loaded[r.ID] = weak.Make(r)
+	m.mu.Unlock()
+	r.send(out)
+	return r
+}
+
+func (m *Manager) position(id ID) (int, bool) {
+	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id ID) int { return cmp.Compare(s.ID, id) })
+}
+
+func (m *Manager) update(summary Summary) {
+	m.mu.Lock()
+	if i, found := m.position(summary.ID); found {
+		m.summaries[i] = summary
+	} else if _, kept := m.loaded[summary.ID]; kept {
+		m.summaries = slices.Insert(m.summaries, i, summary)
+	}
+	m.mu.Unlock()
+	m.changed()
+}
+
+// List returns up to limit runs that pass a filter, newest first, and how many pass in all.
+func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, total int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i := len(m.summaries) - 1; i >= 0; i-- {
+		if keep == nil || keep(&m.summaries[i]) {
+			if total++; total <= limit {
+				runs = append(runs, m.summaries[i])
+			}
+		}
+	}
+	return runs, total
+}
+
+// Open returns a run, replaying its entries if it is not in memory.
+func (m *Manager) Open(id ID) (*Run, error) {
+	m.mu.Lock()
+	i, found := m.position(id)
+	r := m.loaded[id].Value()
+	var summary Summary
+	if found {
+		summary = m.summaries[i]
+	}
+	m.mu.Unlock()
+	if r != nil {
+		return r, nil
+	}
+	if !found {
+		return nil, fault.New(fault.Usage, "There is no run %s", id)
+	}
+	r, err := m.replay(summary)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if rival := m.loaded[id].Value(); rival != nil {
+		return rival, nil
+	}
+	m.loaded[id] = weak.Make(r)
+	return r, nil
+}
+
+func (m *Manager) replay(summary Summary) (*Run, error) {
+	setup, err := m.journal.Setup(summary.ID)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{ID: summary.ID, Setup: setup, Started: summary.Started, manager: m, target: setup.Target, title: summary.Title, checker: newChecker(setup)}
+	err = Each(m.journal, summary.ID, func(entry timeline.Entry) error {
+		event := timeline.Decode(&r.decoder, entry)
+		r.timeline.Add(entry, &event)
+		return m.ctx.Err()
+	})
+	return r, err
+}
+
+// Each visits a stored run's entries in order.
+func Each(journal Journal, id ID, visit func(timeline.Entry) error) error {
+	for from := 0; ; {
+		block, err := journal.Entries(id, from)
+		if len(block) == 0 || err != nil {
+			return err
+		}
+		for _, entry := range block {
+			if err := visit(entry); err != nil {
+				return err
+			}
+		}
+		from += len(block)
+	}
+}
+
+// Delete stops following a run and removes it from the history.
+func (m *Manager) Delete(id ID) error {
+	m.mu.Lock()
+	r := m.loaded[id].Value()
+	m.mu.Unlock()
+	if r != nil {
+		r.Stop(errStopped)
+		<-r.Done()
+	}
+	if err := m.journal.DeleteRun(id); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	delete(m.loaded, id)
+	if i, found := m.position(id); found {
+		m.summaries = slices.Delete(m.summaries, i, i+1)
+	}
+	m.mu.Unlock()
+	m.changed()
+	return nil
+}

@@ -1,0 +1,116 @@
+package run
+
+import (
+	"fmt"
+
+	"a2adesk/core/protocol"
+	"a2adesk/core/timeline"
+)
+
+// reader fetches a run's entries, from memory or a block of the journal at a time.
+type reader struct {
+	run   *Run
+	first int
+	block []timeline.Entry
+}
+
+func (rd *reader) entry(index int) (timeline.Entry, error) {
+	if index >= rd.first && index < rd.first+len(rd.block) {
+		return rd.block[index-rd.first], nil
+	}
+	r := rd.run
+	r.mu.Lock()
+	if offset := index - (r.timeline.Entries - len(r.recent)); offset >= 0 && offset < len(r.recent) {
+		defer r.mu.Unlock()
+		return r.recent[offset], nil
+	}
+	r.mu.Unlock()
+	block, err := r.manager.journal.Entries(r.ID, index)
+	if err != nil {
+		return timeline.Entry{}, err
+	}
+	if rd.first, rd.block = index, block; len(block) == 0 {
+		return timeline.Entry{}, fmt.Errorf("run %s has no entry %d", r.ID, index)
+	}
+	return block[0], nil
+}
+
+// Row is a line of the timeline with the verdict on its results.
+type Row struct {
+	timeline.Row
+	Verdict Verdict
+}
+
+// Rows returns up to count rows from a position on. It may read the store and validate results.
+func (r *Run) Rows(from, count int) ([]Row, error) {
+	type source struct {
+		index int
+		grown *timeline.Result
+	}
+	var sources []source
+	r.mu.Lock()
+	for row := from; row <= from+count && row < r.timeline.Rows; row++ { // One more, for the last row's end.
+		next := source{index: r.timeline.EntryOfRow(row)}
+		if grown, ok := r.timeline.Grown(next.index); ok {
+			next.grown = &grown
+		}
+		sources = append(sources, next)
+	}
+	r.mu.Unlock()
+
+	rd := reader{run: r}
+	var decoder protocol.Decoder
+	rows := make([]Row, 0, count)
+	for i, source := range sources {
+		entry, err := rd.entry(source.index)
+		if err != nil {
+			return rows, err
+		}
+		if i > 0 && sources[i-1].grown == nil {
+			rows[i-1].Until = entry.At
+		}
+		if i < count {
+			row := Row{Row: timeline.NewRow(source.index, entry, timeline.Decode(&decoder, entry), source.grown)}
+			if row.Kind != timeline.SentRow && (row.Kind != timeline.StatusRow || row.State == protocol.Completed || len(row.Event.Artifacts) > 0) {
+				row.Verdict = r.checker.check(row.Results...)
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+// RowOf returns the position of the row that shows an entry.
+func (r *Run) RowOf(entry int) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.timeline.RowOfEntry(entry)
+}
+
+// Chunk returns one of the frames that were joined into the row that starts at an entry.
+func (r *Run) Chunk(entry, chunk int) (timeline.Entry, error) {
+	r.mu.Lock()
+	index := r.timeline.EntryOfChunk(entry, chunk)
+	r.mu.Unlock()
+	return (&reader{run: r}).entry(index)
+}
+
+// FirstMessage returns the message that started the run.
+func (r *Run) FirstMessage() (*protocol.Message, error) {
+	entry, err := (&reader{run: r}).entry(0)
+	return timeline.Decode(new(protocol.Decoder), entry).Message, err
+}
+
+// Task returns the task as its events have left it.
+func (r *Run) Task() *protocol.Event {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.timeline.Task()
+}
+
+// Results returns up to limit of the things that the agent produced.
+func (r *Run) Results(limit int) []timeline.Result {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.timeline.Results(limit)
+}

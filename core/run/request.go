@@ -1,0 +1,69 @@
+package run
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"a2adesk/core/card"
+	"a2adesk/core/client"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/protocol"
+	"a2adesk/core/schema"
+	"a2adesk/core/timeline"
+)
+
+// NewSetup describes a run of a skill, which may be nil. A stream is only asked of an agent that has one.
+func NewSetup(c *card.Card, target client.Target, skill *card.Skill, delivery Delivery) Setup {
+	setup := Setup{Agent: c.Name, Target: target, Delivery: delivery}
+	if delivery == Stream && !c.Streaming {
+		setup.Delivery = Instant
+	}
+	if skill != nil {
+		setup.SkillID, setup.Skill = skill.ID, skill.Name
+		if skill.Output.Binding() {
+			setup.Output, setup.OutputMediaType = skill.Output.Doc, skill.Output.MediaType
+		}
+	}
+	return setup
+}
+
+// ForSkill names the skill that the message is meant for, which the protocol has no field for.
+func (o *Outgoing) ForSkill(id string) {
+	if id != "" {
+		metadata, _ := jsondoc.Parse(o.Message.Metadata)
+		o.Message.Metadata = metadata.With("skillId", jsondoc.NewString(id)).String()
+	}
+}
+
+// Add appends a part to the message.
+func (o *Outgoing) Add(part protocol.Part) { o.Message.Parts = append(o.Message.Parts, part) }
+
+// Protect keeps the passwords in a value out of the record. The schema may be nil.
+func (o *Outgoing) Protect(s *schema.Schema, value *jsondoc.Value) {
+	if s != nil {
+		o.Secrets = slices.AppendSeq(o.Secrets, maps.Values(s.Secrets(value)))
+	}
+}
+
+// titleOf names a run by its text, or by the first few values of its data.
+func titleOf(out Outgoing) string {
+	hide := mask(out.Secrets)
+	if text := out.Message.Text(); text != "" {
+		return hide.text(text)
+	}
+	var values []string
+	for _, part := range out.Message.Parts {
+		if part.Kind != protocol.DataPart {
+			return timeline.Summarise([]protocol.Part{part})
+		}
+		data, _ := jsondoc.Parse(part.Content)
+		for _, m := range data.Members() {
+			if kind := m.Value.Kind(); len(values) < 3 && (kind == jsondoc.String || kind == jsondoc.Number) {
+				values = append(values, hide.text(m.Value.Text()))
+			}
+		}
+	}
+	return cmp.Or(strings.Join(values, ", "), "Data")
+}

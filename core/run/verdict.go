@@ -1,0 +1,113 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"a2adesk/core/card"
+	"a2adesk/core/finding"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/protocol"
+	"a2adesk/core/schema"
+	"a2adesk/core/timeline"
+)
+
+// Verdict says how results compare with the skill's output schema.
+type Verdict struct {
+	// Checked is false if there is no schema, or no data to check against it.
+	Checked  bool
+	Problems []schema.Problem
+}
+
+// checker validates results, remembering recent verdicts because rows are read again and again.
+type checker struct {
+	contract *card.Contract
+
+	mu       sync.Mutex
+	verdicts map[string][]schema.Problem
+}
+
+func newChecker(setup Setup) *checker {
+	contract := card.NewContract(setup.Output, card.Inline)
+	contract.MediaType = setup.OutputMediaType
+	return &checker{contract: contract, verdicts: map[string][]schema.Problem{}}
+}
+
+func (c *checker) check(results ...timeline.Result) Verdict {
+	var verdict Verdict
+	if c.contract.Doc == nil {
+		return verdict
+	}
+	for _, result := range results {
+		for _, part := range result.Parts {
+			if problems, applies := c.checkPart(part); applies {
+				verdict.Checked, verdict.Problems = true, append(verdict.Problems, problems...)
+			}
+		}
+	}
+	return verdict
+}
+
+func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, applies bool) {
+	content := strings.TrimSpace(part.Content)
+	// Many agents send their JSON as text, or as a file.
+	holdsJSON := part.Kind == protocol.DataPart || part.Kind != protocol.LinkPart &&
+		(strings.HasPrefix(content, "{") && strings.HasSuffix(content, "}") || strings.HasPrefix(content, "[") && strings.HasSuffix(content, "]"))
+	ofOtherType := c.contract.MediaType != "" && !slices.Contains([]string{"", "application/json", "text/plain"}, part.MediaType) &&
+		!card.SameMode(part.MediaType, c.contract.MediaType)
+	if !holdsJSON || ofOtherType {
+		return nil, false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if problems, known := c.verdicts[content]; known {
+		return problems, true
+	}
+	value, err := jsondoc.Parse(content)
+	if err != nil {
+		return nil, false
+	}
+	if problems, err = c.contract.Validate(value); err != nil {
+		problems = []schema.Problem{{Message: "Could not be checked: " + err.Error()}}
+	}
+	if len(c.verdicts) > 500 {
+		clear(c.verdicts)
+	}
+	c.verdicts[content] = problems
+	return problems, true
+}
+
+// Check returns the verdict on a result. It may take up to the limit for one validation.
+func (r *Run) Check(result timeline.Result) Verdict { return r.checker.check(result) }
+
+var (
+	ruleMismatch = finding.Rule{ID: "result-breaks-schema", Severity: finding.Error, Fix: "Correct the result, or the skill's output schema."}
+	ruleNoData   = finding.Rule{ID: "result-has-no-data", Severity: finding.Warning, Fix: "Return the result as a data part."}
+)
+
+// maxChecked is how many results the run's findings cover. Each row still has its own verdict.
+const maxChecked = 1000
+
+// Findings lists the flaws of the frames and of the results, and reports whether any result was checked.
+func (r *Run) Findings() (findings []timeline.Finding, checked bool) {
+	now := r.Snapshot()
+	findings = now.Findings
+	if r.Setup.Output == nil {
+		return findings, false
+	}
+	for _, result := range r.Results(maxChecked) {
+		verdict := r.Check(result)
+		checked = checked || verdict.Checked
+		for _, problem := range verdict.Problems[:min(len(verdict.Problems), max(0, 200-len(findings)))] {
+			found := ruleMismatch.At(problem.Pointer, fmt.Sprintf("%s: %s", result.Title, problem.Message))
+			findings = append(findings, timeline.Finding{Finding: found, Entry: result.Entry, Count: 1})
+		}
+	}
+	if !checked && now.State.Task() == protocol.Completed {
+		found := ruleNoData.At("", "The skill has an output schema, but no result holds data")
+		findings = append(findings, timeline.Finding{Finding: found, Entry: now.StatusEntry, Count: 1})
+	}
+	return findings, checked
+}

@@ -1,0 +1,62 @@
+// Package shelf is how the core keeps small records without knowing where.
+package shelf
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+)
+
+// Shelf is a durable map. A write is on disk when it returns.
+type Shelf interface {
+	// Get returns nil for a key that is not there.
+	Get(key string) ([]byte, error)
+	Put(key string, value []byte) error
+	// Delete removes the given keys, whether or not they are there.
+	Delete(keys ...string) error
+	// Keys lists the keys with a prefix, in order.
+	Keys(prefix string) ([]string, error)
+}
+
+// Of keeps records of one type on a shelf, as JSON.
+type Of[T any] struct{ Shelf }
+
+// Load returns the zero record for a key that is not there.
+func (s Of[T]) Load(key string) (record T, found bool, err error) {
+	data, err := s.Get(key)
+	if data == nil || err != nil {
+		return record, false, err
+	}
+	if err := json.Unmarshal(data, &record); err != nil {
+		return record, false, fmt.Errorf("the stored record %q is damaged: %w", key, err)
+	}
+	return record, true, nil
+}
+
+// Save stores a record.
+func (s Of[T]) Save(key string, record T) error {
+	data, err := Marshal(record)
+	if err != nil {
+		return err
+	}
+	return s.Put(key, data)
+}
+
+// All returns the records whose keys have a prefix, in the order of their keys.
+func (s Of[T]) All(prefix string) ([]T, error) {
+	keys, err := s.Keys(prefix)
+	records := make([]T, len(keys))
+	for i := 0; i < len(keys) && err == nil; i++ {
+		records[i], _, err = s.Load(keys[i])
+	}
+	return records, err
+}
+
+// Marshal encodes a record without respelling the <, > and & in the JSON that it holds.
+func Marshal[T any](record T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(record)
+	return bytes.TrimSpace(out.Bytes()), err
+}

@@ -1,0 +1,202 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"a2adesk/core/human"
+	"a2adesk/core/protocol"
+)
+
+// Result is something that the agent produced: an artifact, a message, or its last status message.
+type Result struct {
+	Title       string
+	Description string
+	Parts       []protocol.Part
+	IsArtifact  bool
+	// Entry is where it began.
+	Entry int
+	// Chunks counts the frames that were joined, of which the last came at LastAt.
+	Chunks int
+	LastAt time.Duration
+}
+
+// Size counts the bytes of the content.
+func (r Result) Size() (size int64) {
+	for _, part := range r.Parts {
+		size += int64(len(part.Content))
+	}
+	return size
+}
+
+// output is a result that may still grow.
+type output struct {
+	Result
+	artifact protocol.Artifact // As its first frame had it.
+	tail   strings.Builder // The content of the last part, once something has been joined to it.
+	chunks rowIndex
+}
+
+// join adds parts, running text onto text and bytes onto the same file with nothing between.
+func (o *output) join(parts []protocol.Part, appending bool) {
+	for _, part := range parts {
+		if len(o.Parts) == 0 || !continues(o.Parts[len(o.Parts)-1], part, appending) {
+			o.Parts, o.tail = append(o.Parts, part), strings.Builder{}
+			continue
+		}
+		last := &o.Parts[len(o.Parts)-1]
+		if o.tail.Len() == 0 {
+			o.tail.WriteString(last.Content)
+		}
+		o.tail.WriteString(part.Content)
+		last.Content = o.tail.String()
+	}
+}
+
+func continues(last, next protocol.Part, appending bool) bool {
+	sameFile := appending && next.Kind == protocol.FilePart && (next.Filename == last.Filename) &&
+		!strings.HasPrefix(next.Content, "\x89PNG") && !strings.HasPrefix(next.Content, "\xff\xd8\xff")
+	return last.Kind == next.Kind && (next.Kind == protocol.TextPart || sameFile) &&
+		(next.MediaType == "" || next.MediaType == last.MediaType)
+}
+
+// Join returns an artifact's parts as they are shown, with its pieces of text run together.
+func Join(parts []protocol.Part) []protocol.Part {
+	var o output
+	o.join(parts, false)
+	return o.Parts
+}
+
+func (o *output) snapshot() Result {
+	result := o.Result
+	result.Parts = slices.Clone(o.Parts)
+	return result
+}
+
+type results struct {
+	outputs []*output
+	byID    map[string]int
+	// grown holds each artifact that came in chunks, by its first entry, even after it is replaced.
+	grown map[int]*output
+	// lastWords stands in when there is no other result, and is added when it ends the task.
+	lastWords  Result
+	finalWords bool
+}
+
+func (r *results) addMessage(message *protocol.Message, index int) {
+	r.outputs = append(r.outputs, &output{Result: Result{Title: "Message", Parts: message.Parts, Entry: index}})
+}
+
+// put makes an artifact the current one of its id.
+func (r *results) put(artifact protocol.Artifact, index int) *output {
+	o := &output{artifact: artifact, Result: Result{
+		Title:       cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"),
+		Description: artifact.Description, IsArtifact: true, Entry: index,
+	}}
+	o.join(artifact.Parts, false)
+	if r.byID == nil {
+		r.byID, r.grown = map[string]int{}, map[int]*output{}
+	}
+	if i, known := r.byID[artifact.ID]; known && artifact.ID != "" {
+		r.outputs[i] = o
+	} else {
+		r.byID[artifact.ID], r.outputs = len(r.outputs), append(r.outputs, o)
+	}
+	return o
+}
+
+func (r *results) addSnapshot(task *protocol.Event, index int) {
+	for i, artifact := range task.Artifacts {
+		artifact.ID = cmp.Or(artifact.ID, fmt.Sprintf("#%d", i+1))
+		r.put(artifact, index)
+	}
+	if n := len(task.History); n > 0 && !task.History[n-1].FromUser && task.Status.Message == nil && task.Status.State.Terminal() {
+		r.lastWords = Result{Title: "Message", Parts: task.History[n-1].Parts, Entry: index}
+	}
+}
+
+func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow bool) {
+	r, artifact := &t.results, event.Artifacts[0]
+	var o *output
+	if i, known := r.byID[artifact.ID]; known {
+		o = r.outputs[i]
+	}
+	switch {
+	case event.Append && o != nil:
+		o.join(artifact.Parts, true)
+		if isRow = o.Chunks == 0; isRow { // It began inside a task, whose row is about more than this.
+			o.Entry = index
+		}
+		if o.Chunks < 2 {
+			r.grown[o.Entry] = o
+		}
+	case event.Append:
+		t.report(ruleOrphanChunk.At("/append", "A chunk appends to an artifact that was never started"), index)
+		o, isRow = r.put(artifact, index), true
+	default:
+		if o != nil && o.Chunks > 1 && artifact.ID != "" {
+			t.report(ruleReplaced.At("/append", fmt.Sprintf("A frame without append replaced the %s of %s", human.Count(o.Chunks, "chunk"), o.Title)), index)
+		}
+		o, isRow = r.put(artifact, index), true
+	}
+	o.chunks.add(index)
+	o.Chunks, o.LastAt = o.Chunks+1, entry.At
+	return isRow
+}
+
+func (r *results) showsWords() bool {
+	return r.lastWords.Parts != nil && (len(r.outputs) == 0 || r.finalWords)
+}
+
+// ResultCount counts the results.
+func (t *Timeline) ResultCount() int {
+	if t.results.showsWords() && t.Status.State.Terminal() {
+		return len(t.results.outputs) + 1
+	}
+	return len(t.results.outputs)
+}
+
+// Results returns up to limit results, in the order they began.
+func (t *Timeline) Results(limit int) []Result {
+	all := make([]Result, min(limit, t.ResultCount()))
+	for i := range all {
+		if i < len(t.results.outputs) {
+			all[i] = t.results.outputs[i].snapshot()
+		} else {
+			all[i] = t.results.lastWords
+		}
+	}
+	return all
+}
+
+// Task returns the task as its events have left it.
+func (t *Timeline) Task() *protocol.Event {
+	task := &protocol.Event{Kind: protocol.TaskEvent, TaskID: t.TaskID, ContextID: t.ContextID, Status: t.Status}
+	for _, o := range t.results.outputs {
+		if o.IsArtifact {
+			artifact := o.artifact
+			artifact.Parts = slices.Clone(o.Parts)
+			task.Artifacts = append(task.Artifacts, artifact)
+		}
+	}
+	return task
+}
+
+// Grown returns the artifact that was joined from chunks starting at an entry, if there is one.
+func (t *Timeline) Grown(entry int) (Result, bool) {
+	if o := t.results.grown[entry]; o != nil {
+		return o.snapshot(), true
+	}
+	return Result{}, false
+}
+
+// EntryOfChunk returns the entry of one chunk of the row that starts at an entry.
+func (t *Timeline) EntryOfChunk(entry, chunk int) int {
+	if o := t.results.grown[entry]; o != nil && chunk < o.Chunks {
+		return o.chunks.at(chunk)
+	}
+	return entry
+}

@@ -1,0 +1,41 @@
+// A2A Desk is a desktop workbench and command line for the Agent2Agent protocol.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+
+	"a2adesk/core/client"
+	"a2adesk/core/workbench"
+	"a2adesk/storage"
+	"a2adesk/ui/cli"
+)
+
+//go:embed FyneApp.toml
+var metadata string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
+	version := regexp.MustCompile(`Version = "(.*)"`).FindStringSubmatch(metadata)[1]
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
+		Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		OpenWorkbench: openWorkbench, OpenWindow: openWindow,
+	}))
+}
+
+func openWorkbench(c *client.Client, changed func()) (*workbench.Workbench, error) {
+	folder, err := workbench.DataFolder()
+	if err != nil {
+		return nil, err
+	}
+	store, err := storage.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	return workbench.Open(store, c, changed)
+}

@@ -1,0 +1,74 @@
+package storage
+
+import (
+	"encoding/binary"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"a2adesk/core/protocol"
+	"a2adesk/core/timeline"
+)
+
+// blockBytes is how much is compressed together: enough to shrink well, little enough to page in at once.
+const blockBytes = 128 << 10
+
+// The options are fixed and valid, so neither constructor can fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+			zstd.WithEncoderCRC(false), zstd.WithWindowSize(blockBytes))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil)
+		return decoder
+	})
+)
+
+var errBlock = errors.New("a stored block of entries is damaged")
+
+// encodeBlock packs the first entries, up to the size of a block, and says how many it took.
+func encodeBlock(entries []timeline.Entry, scratch *[]byte) (block []byte, count int) {
+	plain := (*scratch)[:0]
+	for ; count < len(entries) && len(plain) < blockBytes; count++ {
+		entry := &entries[count]
+		plain = append(plain, byte(entry.Kind), byte(entry.Operation))
+		plain = binary.AppendUvarint(plain, uint64(entry.At.Microseconds()))
+		plain = append(binary.AppendUvarint(plain, uint64(len(entry.Raw))), entry.Raw...)
+	}
+	*scratch = plain
+	return seal(compressor().EncodeAll(plain, make([]byte, 0, len(plain)/8))), count
+}
+
+func decodeBlock(record []byte) ([]timeline.Entry, error) {
+	compressed, err := unseal(record)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := decompressor().DecodeAll(compressed, nil)
+	if err != nil {
+		return nil, errBlock
+	}
+	var entries []timeline.Entry
+	for len(plain) > 0 {
+		if len(plain) < 4 {
+			return nil, errBlock
+		}
+		at, atSize := binary.Uvarint(plain[2:])
+		length, lengthSize := binary.Uvarint(plain[2+max(atSize, 0):])
+		start := 2 + atSize + lengthSize
+		if atSize <= 0 || lengthSize <= 0 || length > uint64(len(plain)-start) {
+			return nil, errBlock
+		}
+		end := start + int(length)
+		entries = append(entries, timeline.Entry{
+			Kind: timeline.Kind(plain[0]), Operation: protocol.Operation(plain[1]),
+			At: time.Duration(at) * time.Microsecond, Raw: string(plain[start:end]),
+		})
+		plain = plain[end:]
+	}
+	return entries, nil
+}

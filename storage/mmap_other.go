@@ -1,0 +1,5 @@
+//go:build !windows
+
+package storage
+
+const initialMap = 1 << 30

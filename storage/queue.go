@@ -1,0 +1,73 @@
+package storage
+
+import (
+	"sync"
+
+	"a2adesk/core/run"
+)
+
+// queueBytes is how much may wait for the disk before readers are made to wait too.
+const queueBytes = 8 << 20
+
+// queue feeds one writer, which commits all that is waiting in one transaction.
+type queue struct {
+	mu      sync.Mutex
+	change  sync.Cond
+	waiting []run.Batch
+	bytes   int
+	closed  bool
+	stopped chan struct{}
+}
+
+func startQueue(commit func([]run.Batch)) *queue {
+	q := &queue{stopped: make(chan struct{})}
+	q.change.L = &q.mu
+	go func() {
+		defer close(q.stopped)
+		for batches := q.take(); batches != nil; batches = q.take() {
+			commit(batches)
+		}
+	}()
+	return q
+}
+
+func (q *queue) add(batch run.Batch) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.bytes >= queueBytes {
+		q.change.Wait()
+	}
+	for _, entry := range batch.Entries {
+		q.bytes += len(entry.Raw) + 64 // An entry costs memory even if it is empty.
+	}
+	q.waiting = append(q.waiting, batch)
+	q.change.Broadcast()
+}
+
+// take waits for batches. It returns nil once the queue is closed and empty.
+func (q *queue) take() []run.Batch {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.waiting) == 0 && !q.closed {
+		q.change.Wait()
+	}
+	batches := q.waiting
+	q.waiting, q.bytes = nil, 0
+	q.change.Broadcast()
+	return batches
+}
+
+// flush waits until the batches that were added before it are written, and perhaps a few more.
+func (q *queue) flush() {
+	written := make(chan struct{})
+	q.add(run.Batch{Done: func(error) { close(written) }})
+	<-written
+}
+
+func (q *queue) close() {
+	q.mu.Lock()
+	q.closed = true
+	q.change.Broadcast()
+	q.mu.Unlock()
+	<-q.stopped
+}

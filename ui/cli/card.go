@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"a2adesk/core/card"
+	"a2adesk/core/fault"
+	"a2adesk/core/finding"
+	"a2adesk/core/human"
+	"a2adesk/core/jsondoc"
+)
+
+func (in *invocation) cardGetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "get", Short: "Print the card as it is served", Args: cobra.NoArgs,
+		RunE: in.action(func(ctx context.Context, _ []string) error {
+			_, found, err := in.findCard(ctx)
+			if err == nil {
+				in.jsonLine(found.Card.Doc.Indented())
+			}
+			return err
+		}),
+	}
+}
+
+type inspection struct {
+	Name        string            `json:"name"`
+	Description string            `json:"description"`
+	Version     string            `json:"version"`
+	CardURL     string            `json:"cardUrl,omitempty"`
+	Interfaces  []card.Interface  `json:"interfaces"`
+	Streaming   bool              `json:"streaming"`
+	Push        bool              `json:"pushNotifications"`
+	Skills      []inspectedSkill  `json:"skills"`
+	Findings    []finding.Finding `json:"findings"`
+}
+
+type inspectedSkill struct {
+	ID                  string         `json:"id"`
+	Name                string         `json:"name"`
+	Description         string         `json:"description,omitempty"`
+	Tags                []string       `json:"tags,omitempty"`
+	Examples            []string       `json:"examples,omitempty"`
+	InputSchema         *jsondoc.Value `json:"inputSchema,omitempty"`
+	InferredInputSchema *jsondoc.Value `json:"inferredInputSchema,omitempty"`
+	OutputSchema        *jsondoc.Value `json:"outputSchema,omitempty"`
+}
+
+func (in *invocation) cardInspectCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "inspect", Short: "Print the parsed card with its schemas and findings", Args: cobra.NoArgs,
+		RunE: in.action(func(ctx context.Context, _ []string) error {
+			_, found, err := in.findCard(ctx)
+			if err != nil {
+				return err
+			}
+			c := in.withSchemas(ctx, found).Card
+			if in.json() {
+				return printJSON(in, inspect(c, found.Source.URL), true)
+			}
+			in.printCard(c, found.Source.URL)
+			return nil
+		}),
+	}
+}
+
+func inspect(c *card.Card, cardURL string) inspection {
+	report := inspection{
+		Name: c.Name, Description: c.Description, Version: c.Version, CardURL: cardURL, Streaming: c.Streaming, Push: c.Push,
+		Interfaces: append([]card.Interface{}, c.Interfaces...), Skills: make([]inspectedSkill, len(c.Skills)),
+		Findings: append([]finding.Finding{}, c.Findings()...),
+	}
+	for i, skill := range c.Skills {
+		s := inspectedSkill{ID: skill.ID, Name: skill.Name, Description: skill.Description, Tags: skill.Tags, Examples: skill.Examples}
+		if skill.Input.Binding() {
+			s.InputSchema = skill.Input.Doc
+		} else if skill.Input != nil {
+			s.InferredInputSchema = skill.Input.Doc
+		}
+		if skill.Output.Binding() {
+			s.OutputSchema = skill.Output.Doc
+		}
+		report.Skills[i] = s
+	}
+	return report
+}
+
+func (in *invocation) printCard(c *card.Card, cardURL string) {
+	in.field("Name", c.Name)
+	in.field("Description", c.Description)
+	in.field("Version", c.Version)
+	in.field("Provider", c.Provider)
+	in.field("Card", cardURL)
+	for _, i := range c.Interfaces {
+		in.field("Interface", i.Title()+" "+i.URL)
+	}
+	in.field("Supports", strings.Join(c.Features(), ", "))
+	in.field("Sign-in", c.SignIn())
+	for _, skill := range c.Skills {
+		in.write("\n")
+		in.field("Skill", skill.ID+" ("+skill.Name+")")
+		in.field("Description", skill.Description)
+		in.field("Tags", strings.Join(skill.Tags, ", "))
+		for _, example := range skill.Examples {
+			in.field("Example", example)
+		}
+		in.printFields("Input", skill.Input)
+		in.printFields("Output", skill.Output)
+	}
+	for i, f := range c.Findings() {
+		if i == 0 {
+			in.write("\n")
+		}
+		in.field("Finding", fmt.Sprintf("%s %s %s: %s", f.Severity, f.Rule, f.Pointer, f.Message))
+	}
+}
+
+func (in *invocation) printFields(label string, contract *card.Contract) {
+	loaded, _ := contract.Schema() // The error is among the findings.
+	if loaded == nil {
+		return
+	}
+	if contract.Origin == card.Inferred {
+		label = "Inferred input"
+	}
+	for _, row := range loaded.Rows() {
+		text := strings.Repeat("  ", row.Depth) + row.Name + " (" + row.Type
+		if row.Required {
+			text += ", required"
+		}
+		if row.Rules != "" {
+			text += "; " + row.Rules
+		}
+		in.field(label, strings.TrimSuffix(text+") "+row.Description, " "))
+	}
+}
+
+func (in *invocation) cardSampleCommand() *cobra.Command {
+	var skillID string
+	var seed uint64
+	command := &cobra.Command{
+		Use: "sample", Short: "Print a value that passes a skill's input schema", Args: cobra.NoArgs,
+		RunE: in.action(func(ctx context.Context, _ []string) error {
+			_, found, err := in.findCard(ctx)
+			if err != nil {
+				return err
+			}
+			c := in.withSchemas(ctx, found).Card
+			if skillID == "" && len(c.Skills) == 1 {
+				skillID = c.Skills[0].ID
+			}
+			skill, err := findSkill(c, skillID)
+			if err != nil {
+				return err
+			}
+			loaded, err := skill.Input.Schema()
+			if loaded == nil && err == nil {
+				return fault.New(fault.CardInvalid, "The skill %s has no input schema at hand", skill.ID).WithHint("`card inspect` shows its examples and any findings.")
+			}
+			var sample *jsondoc.Value
+			if err == nil {
+				sample, err = loaded.Sample(seed, time.Now())
+			}
+			if err != nil {
+				return fault.New(fault.CardInvalid, "No sample for %s: %v", skill.ID, err)
+			}
+			in.jsonLine(sample.Indented())
+			return nil
+		}),
+	}
+	command.Flags().StringVar(&skillID, "skill", "", "the skill's id, if the card has several")
+	command.Flags().Uint64Var(&seed, "seed", 0, "make a random sample from this seed")
+	return command
+}
+
+func findSkill(c *card.Card, id string) (*card.Skill, error) {
+	if skill := c.Skill(id); skill != nil {
+		return skill, nil
+	}
+	ids := make([]string, len(c.Skills))
+	for i, skill := range c.Skills {
+		ids[i] = skill.ID
+	}
+	problem := fault.New(fault.Usage, "The card has no skill %q", id)
+	if id == "" {
+		problem.Message = "No --skill was given"
+	}
+	return nil, problem.WithHint("Its skills: " + cmp.Or(human.Line(strings.Join(ids, ", "), 1000), "none") + ".")
+}

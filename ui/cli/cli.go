@@ -1,0 +1,160 @@
+// Package cli is the command line. Its names, flags, output and exit codes follow the A2A CLI
+// specification wherever that has the command.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"a2adesk/core/client"
+	"a2adesk/core/fault"
+	"a2adesk/core/workbench"
+)
+
+// SubcommandsHint is the way forward when there can be no window.
+const SubcommandsHint = "The subcommands need none: try `a2adesk card inspect -a URL`, `a2adesk send -a URL --text hello`, or `a2adesk --help`."
+
+// Env is what the command line needs from the program around it.
+type Env struct {
+	Version        string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	OpenWorkbench  func(c *client.Client, changed func()) (*workbench.Workbench, error)
+	// OpenWindow returns when the window is closed.
+	OpenWindow func(context.Context, Window) error
+}
+
+// Window says how to open the window.
+type Window struct {
+	Version string
+	// Agent is the reference to open on, or empty.
+	Agent string
+	Open  func(changed func()) (*workbench.Workbench, error)
+}
+
+// invocation is one run of the program.
+type invocation struct {
+	Env
+	client *client.Client
+	out    *bufio.Writer
+	// started is set once the arguments are understood; an error before that is one of usage.
+	started bool
+
+	agent   string
+	format  string
+	timeout time.Duration
+}
+
+// Run carries out a command line and returns the exit code.
+func Run(ctx context.Context, args []string, env Env) int {
+	in := &invocation{Env: env, client: client.New(env.Version), out: bufio.NewWriterSize(env.Stdout, 64<<10)}
+	defer in.client.Close()
+	root := in.rootCommand()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(in.out)
+	root.SetErr(env.Stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !in.started {
+		err = fault.New(fault.Usage, "%v", err).WithHint("See `" + command.CommandPath() + " --help`.")
+	}
+	code := in.report(fault.From(err))
+	if err := in.out.Flush(); err != nil && code == 0 {
+		in.format = "text"
+		return in.report(fault.New(fault.Internal, "Cannot write the output: %v", err))
+	}
+	return code
+}
+
+func (in *invocation) rootCommand() *cobra.Command {
+	cobra.MousetrapHelpText = "" // A double click on Windows is meant to open the window.
+	root := &cobra.Command{
+		Use:     "a2adesk",
+		Short:   "A workbench for A2A agents. With no command, it opens the window.",
+		Version: in.Version, SilenceErrors: true, SilenceUsage: true,
+		RunE: in.action(func(ctx context.Context, _ []string) error {
+			open := func(changed func()) (*workbench.Workbench, error) { return in.OpenWorkbench(in.client, changed) }
+			return in.OpenWindow(ctx, Window{in.Version, in.agent, open})
+		}),
+	}
+	root.SetVersionTemplate("a2adesk {{.Version}}\n")
+	flags := root.PersistentFlags()
+	flags.StringVarP(&in.agent, "agent-card", "a", os.Getenv("A2ACLI_AGENT_CARD"), "the agent: a host, an endpoint URL, a card URL or a card file")
+	flags.StringVarP(&in.format, "output", "o", "text", "text or json")
+	flags.DurationVar(&in.timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
+	root.AddCommand(
+		group("card", "Read an agent's card", in.cardGetCommand(), in.cardInspectCommand(), in.cardSampleCommand()),
+		in.sendCommand(),
+		group("history", "Read recorded runs", in.historyListCommand(), in.historyShowCommand()),
+		group("serve", "Serve agents from this machine", in.serveDemoCommand()),
+	)
+	return root
+}
+
+func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{
+		Use: name, Short: summary, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return errors.New(name + " needs a subcommand") },
+	}
+	parent.AddCommand(commands...)
+	return parent
+}
+
+// action applies the flags that every command shares.
+func (in *invocation) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		if in.format != "text" && in.format != "json" {
+			return errors.New("--output is text or json, not " + in.format)
+		}
+		in.started = true
+		ctx := command.Context()
+		if in.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(ctx, in.timeout, fault.New(fault.Timeout, "Gave up after %s", in.timeout).WithHint("Give a longer --timeout."))
+			defer cancel()
+		}
+		err := work(ctx, args)
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return context.Cause(ctx)
+		}
+		return err
+	}
+}
+
+func (in *invocation) json() bool { return in.format == "json" }
+
+// findCard resolves --agent-card.
+func (in *invocation) findCard(ctx context.Context) (client.Ref, client.Found, error) {
+	if in.agent == "" {
+		return client.Ref{}, client.Found{}, fault.New(fault.Usage, "No agent was given").WithHint("Add -a with a host, a URL or a card file.")
+	}
+	ref, err := client.ParseRef(in.agent)
+	if err != nil {
+		return ref, client.Found{}, err
+	}
+	found, err := in.client.Find(ctx, ref)
+	return ref, found, err
+}
+
+// withSchemas fetches the schemas that a card gives by URL. One that fails is only a warning.
+func (in *invocation) withSchemas(ctx context.Context, found client.Found) client.Found {
+	found, err := in.client.FetchSchemas(ctx, found, nil, false)
+	if err != nil {
+		in.warn("A schema could not be fetched: " + err.Error())
+	}
+	return found
+}
+
+// withWorkbench opens the store for the length of some work.
+func (in *invocation) withWorkbench(work func(*workbench.Workbench) error) error {
+	bench, err := in.OpenWorkbench(in.client, func() {})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(bench), bench.Close())
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/shelf"
+)
+
+// Writes to stdout are buffered, and Run reports the error, if any, when it flushes them.
+
+func (in *invocation) write(text string) { _, _ = in.out.WriteString(text) }
+
+// field prints "Label: value" on one line, unless the value is empty.
+func (in *invocation) field(label, value string) {
+	if value != "" {
+		in.write(label)
+		in.write(": ")
+		in.write(human.Line(value, len(value)))
+		in.write("\n")
+	}
+}
+
+// block prints a label, then content of any number of lines, then a blank line.
+func (in *invocation) block(label, content string) {
+	in.write(label + ":\n")
+	in.write(human.Visible(strings.TrimSuffix(content, "\n")))
+	in.write("\n\n")
+}
+
+// jsonLine prints JSON with the control characters escaped that JSON itself lets through.
+func (in *invocation) jsonLine(json string) {
+	for {
+		at := -1
+		if strings.IndexByte(json, 0xc2) >= 0 || strings.IndexByte(json, 0x7f) >= 0 {
+			at = strings.IndexFunc(json, func(r rune) bool { return r >= 0x7f && unicode.IsControl(r) })
+		}
+		if at < 0 {
+			break
+		}
+		control, size := utf8.DecodeRuneInString(json[at:])
+		in.write(fmt.Sprintf(`%s\u%04x`, json[:at], control))
+		json = json[at+size:]
+	}
+	if !utf8.ValidString(json) {
+		json = strings.ToValidUTF8(json, "\ufffd")
+	}
+	in.write(json)
+	in.write("\n")
+}
+
+// printJSON prints a record, on one line or laid out for reading.
+func printJSON[T any](in *invocation, record T, indented bool) error {
+	data, err := shelf.Marshal(record)
+	if err != nil {
+		return err
+	}
+	if indented {
+		in.jsonLine(jsondoc.Indent(string(data)))
+	} else {
+		in.jsonLine(string(data))
+	}
+	return nil
+}
+
+func (in *invocation) warn(text string) {
+	_ = in.out.Flush() // Keeps the two streams in order on a terminal.
+	_, _ = fmt.Fprintln(in.Stderr, human.Line(text, 4000))
+}
+
+var exitCodes = map[fault.Code]int{fault.Usage: 2, fault.CardNotFound: 3, fault.Unreachable: 3, fault.SignInNeeded: 4, fault.Timeout: 5}
+
+// report prints a fault, if there is one, and returns the exit code.
+func (in *invocation) report(f *fault.Fault) int {
+	if f == nil {
+		return 0
+	}
+	in.warn("Error: " + f.Message)
+	for _, detail := range f.Details {
+		in.warn("  " + detail)
+	}
+	if f.Hint != "" {
+		in.warn(f.Hint)
+	}
+	if in.json() {
+		_ = printJSON(in, map[string]*fault.Fault{"error": f}, false) // A fault always encodes.
+	}
+	return max(exitCodes[f.Code], 1)
+}
+
+// shellWord quotes text that came from an agent, for a command that the user may paste.
+func shellWord(text string) string {
+	if text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:", r)
+	}) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

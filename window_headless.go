@@ -1,0 +1,14 @@
+//go:build headless
+
+package main
+
+import (
+	"context"
+
+	"a2adesk/core/fault"
+	"a2adesk/ui/cli"
+)
+
+func openWindow(context.Context, cli.Window) error {
+	return fault.New(fault.Usage, "This is the headless build, which has no window").WithHint(cli.SubcommandsHint)
+}
