@@ -21,11 +21,16 @@ var metadata string
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
-	version := regexp.MustCompile(`Version = "(.*)"`).FindStringSubmatch(metadata)[1]
+
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
-		Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Version: setting("Version"), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		OpenWorkbench: openWorkbench, OpenWindow: openWindow,
 	}))
+}
+
+// setting reads FyneApp.toml, which is the one place for the name, the id and the version.
+func setting(key string) string {
+	return regexp.MustCompile(`(?m)^` + key + ` = "(.*)"`).FindStringSubmatch(metadata)[1]
 }
 
 func openWorkbench(c *client.Client, changed func()) (*workbench.Workbench, error) {

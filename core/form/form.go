@@ -5,6 +5,7 @@
 package form
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -84,6 +85,9 @@ func (f *Form) Snapshot() *Snapshot {
 	s.Value = f.Root.read("", s)
 	return s
 }
+
+// Data is the value to send. A message needs one, so a form that is left out altogether sends null.
+func (s *Snapshot) Data() *jsondoc.Value { return cmp.Or(s.Value, jsondoc.NewNull()) }
 
 // Problems says what is wrong with each field.
 type Problems map[*Field]string

@@ -58,6 +58,14 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun + "s"
 }
 
+// Tally puts a count after a label, unless it is none: "Runs 12", or "Runs".
+func Tally(label string, count int) string {
+	if count == 0 {
+		return label
+	}
+	return label + " " + Number(count)
+}
+
 // Number groups the digits of a count.
 func Number(n int) string {
 	if n < 1000 {

@@ -157,7 +157,7 @@ func (m *Manager) Delete(id ID) error {
 	r := m.loaded[id].Value()
 	m.mu.Unlock()
 	if r != nil {
-		r.Stop(errStopped)
+		r.Abandon()
 		<-r.Done()
 	}
 	if err := m.journal.DeleteRun(id); err != nil {

@@ -44,6 +44,14 @@ func (m mask) apply(raw string) string {
 	return raw
 }
 
+// Unmasked leaves the masked values out of recorded data, so that the mask is never sent as a password.
+func Unmasked(data *jsondoc.Value) *jsondoc.Value {
+	if data.Str() == Masked {
+		return nil
+	}
+	return data.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return Unmasked(child) })
+}
+
 func (m mask) text(text string) string {
 	for _, secret := range m {
 		if text == secret {

@@ -34,7 +34,7 @@ type Run struct {
 	mu       sync.Mutex
 	timeline timeline.Timeline
 	// recent holds the last entries, and all that are not yet on disk.
-	recent    []timeline.Entry
+	recent []timeline.Entry
 
 	saveFault *fault.Fault
 	turn      *turn
@@ -68,6 +68,13 @@ func (r *Run) Snapshot() Snapshot {
 		Totals: r.timeline.Totals, State: r.timeline.State(live), Live: live, Results: r.timeline.ResultCount(),
 		Findings: slices.Clone(r.timeline.Findings), SaveFault: r.saveFault, Version: r.version,
 	}
+}
+
+// Target is where the run's calls go.
+func (r *Run) Target() client.Target {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.target
 }
 
 // Retarget makes later calls go to where the agent is now, which may have changed since a restart.

@@ -143,10 +143,7 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) error {
 	linger.Stop()
 	defer linger.Stop()
 
-	r.mu.Lock()
-	target := r.target
-	r.mu.Unlock()
-	request := target.Encode(call)
+	request := r.Target().Encode(call)
 	r.record(timeline.Sent, call.Operation, request.Body)
 	err := r.manager.client.Exchange(ctx, request, func(frames []string) {
 		linger.Stop()
@@ -175,11 +172,14 @@ func (r *Run) Stop(why error) {
 	}
 }
 
+// Abandon stops following the task because the user asked.
+func (r *Run) Abandon() { r.Stop(errStopped) }
+
 // Cancel asks the agent to cancel the task. If the task has no id yet, all it can do is stop waiting.
 func (r *Run) Cancel() {
 	taskID := r.Snapshot().TaskID
 	if taskID == "" {
-		r.Stop(errStopped)
+		r.Abandon()
 		return
 	}
 	r.manager.work.Go(func() {

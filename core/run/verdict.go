@@ -90,12 +90,12 @@ var (
 // maxChecked is how many results the run's findings cover. Each row still has its own verdict.
 const maxChecked = 1000
 
-// Findings lists the flaws of the frames and of the results, and reports whether any result was checked.
-func (r *Run) Findings() (findings []timeline.Finding, checked bool) {
+// Findings lists the flaws of the frames and of the results.
+func (r *Run) Findings() []timeline.Finding {
 	now := r.Snapshot()
-	findings = now.Findings
+	findings, checked := now.Findings, false
 	if r.Setup.Output == nil {
-		return findings, false
+		return findings
 	}
 	for _, result := range r.Results(maxChecked) {
 		verdict := r.Check(result)
@@ -109,5 +109,5 @@ func (r *Run) Findings() (findings []timeline.Finding, checked bool) {
 		found := ruleNoData.At("", "The skill has an output schema, but no result holds data")
 		findings = append(findings, timeline.Finding{Finding: found, Entry: now.StatusEntry, Count: 1})
 	}
-	return findings, checked
+	return findings
 }

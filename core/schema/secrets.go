@@ -7,10 +7,15 @@ import (
 	"a2adesk/core/jsondoc"
 )
 
+// HasSecrets reports whether any field is a password.
+func (s *Schema) HasSecrets() bool {
+	return slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Get("format").Str() == "password" })
+}
+
 // Secrets returns the value's passwords by pointer: the strings whose schema has that format.
 func (s *Schema) Secrets(value *jsondoc.Value) map[string]string {
 	secrets := map[string]string{}
-	if slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Get("format").Str() == "password" }) {
+	if s.HasSecrets() {
 		s.Shape().collectSecrets(value, "", secrets)
 	}
 	return secrets

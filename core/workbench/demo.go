@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/client"
 	"a2adesk/core/host"
 	"a2adesk/core/host/demo"
+	"a2adesk/core/run"
 )
 
 // StartDemo serves the demo agents and makes sure that each is in the list. It returns the first.
@@ -75,6 +76,20 @@ func (w *Workbench) serveDemo() (*host.Server, error) {
 		}
 	}
 	return server, nil
+}
+
+// OpenRun opens a run. One with a demo agent follows it to its present port.
+func (w *Workbench) OpenRun(id run.ID) (*run.Run, error) {
+	r, err := w.Runs.Open(id)
+	if err != nil {
+		return nil, err
+	}
+	if agent, _ := w.Agents.Get(r.Setup.AgentID); isDemo(agent) {
+		target := r.Target()
+		target.URL = agent.Ref.URL
+		r.Retarget(target)
+	}
+	return r, nil
 }
 
 // DemoRunning reports whether the demo agents are being served.

@@ -140,8 +140,7 @@ func (p *runPrinter) finish(r *run.Run) error {
 	default: // The agent streamed although it was not asked to.
 		p.in.jsonLine(jsondoc.Indent(string(r.Task().AppendJSON(nil))))
 	}
-	findings, _ := r.Findings()
-	for _, f := range findings {
+	for _, f := range r.Findings() {
 		p.in.warn(strings.TrimSuffix(fmt.Sprintf("Finding: %s %s: %s at %s", f.Severity, f.Rule, f.Message, f.Pointer), " at "))
 	}
 	switch state := now.State.Task(); {

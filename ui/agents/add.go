@@ -1,0 +1,120 @@
+// Package agents is the panes about an agent itself: adding it, reading its card, and its settings.
+package agents
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
+	"a2adesk/core/client"
+	"a2adesk/core/human"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+// AddPane is the first screen, and where any later agent is added.
+type AddPane struct {
+	*kit.Box
+	bench   *workbench.Workbench
+	added   func(agent saved.Agent, compose bool)
+	address *kit.Input
+	add     *kit.Button
+	outcome *kit.Box
+	cancel  context.CancelFunc
+	// pasted holds a card that was pasted, which is too much for a box of one line.
+	pasted string
+}
+
+const pastedMark = "Pasted card, "
+
+// NewAddPane makes the pane. Added is called with each agent that it adds.
+func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compose bool)) *AddPane {
+	p := &AddPane{bench: bench, added: added, outcome: kit.Column(0), cancel: func() {}}
+	p.address = kit.NewInput("localhost:8080, https://example.com/agent, or a card file")
+	p.address.OnPaste = p.paste
+	submit := func() { p.submit(false) }
+	p.address.OnSubmitted, p.add = submit, kit.NewButton(kit.Primary, "Add agent", submit)
+	column := kit.Column(10,
+		kit.NewLabel("Add an agent", theme.Title),
+		kit.NewText("Give its host, its endpoint or the URL of its card. You can also drop a card file on this window, or paste the JSON.", theme.Quiet),
+		kit.Row(theme.Gap, kit.Grow(p.address), p.add).PadEach(4, 0, 0, 0),
+		kit.Row(0, kit.NewButton(kit.Link, "Open a card file…", func() { kit.PickFile(func(path string) { p.Add(path, false) }) })),
+		p.outcome,
+		kit.Column(0, kit.Rule()).Pad(0, 12),
+		kit.NewLabel("No agent at hand?", theme.Heading),
+		kit.NewText("Weather, Flights and Hotels run inside this app, with no key and no network.", theme.Quiet),
+		kit.Row(0, kit.NewButton(kit.Secondary, "Start the demo agents", p.StartDemo)).PadEach(4, 0, 0, 0),
+	)
+	p.Box = kit.Column(0, kit.Grow(kit.NewScroll(kit.Row(0, kit.Spacer(), kit.Fixed(560, column), kit.Spacer()).AlignTop().PadEach(140, 0, 24, 0))))
+	return p
+}
+
+// Focus puts the keyboard in the address box.
+func (p *AddPane) Focus() { kit.Focus(p.address) }
+
+// paste keeps a pasted card whole, so that an error in it has its true line and column.
+func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
+	text := clipboard.Content()
+	if ref, _ := client.ParseRef(text); ref.Pasted == "" {
+		return false
+	}
+	p.pasted = text
+	p.address.SetText(pastedMark + human.Bytes(int64(len(text))))
+	return true
+}
+
+// Add adds the agent that a reference leads to, as if it had been typed.
+func (p *AddPane) Add(text string, compose bool) {
+	p.address.SetText(text)
+	p.submit(compose)
+}
+
+func (p *AddPane) submit(compose bool) {
+	text := p.address.Text()
+	if strings.HasPrefix(text, pastedMark) {
+		text = p.pasted
+	}
+	p.work("Looking for the card…", compose, func(ctx context.Context) (saved.Agent, error) {
+		ref, err := client.ParseRef(text)
+		if err != nil {
+			return saved.Agent{}, err
+		}
+		agent, err := p.bench.Agents.Add(ctx, ref)
+		if known, isSaved := p.bench.Agents.Match(ref, ""); err != nil && isSaved && compose {
+			return known, nil // It is offline, but its last card is there to work with.
+		}
+		return agent, err
+	})
+}
+
+// StartDemo serves the demo agents and adds them.
+func (p *AddPane) StartDemo() { p.work("Starting the demo agents…", false, p.bench.StartDemo) }
+
+func (p *AddPane) work(doing string, compose bool, find func(context.Context) (saved.Agent, error)) {
+	p.cancel()
+	wanted, cancel := context.WithCancel(context.Background())
+	p.cancel = cancel
+	p.address.SetInvalid(false)
+	p.outcome.Set(kit.Row(12, kit.NewLabel(doing, theme.Quiet), kit.NewButton(kit.Link, "Cancel", func() {
+		cancel()
+		p.outcome.Set()
+	})))
+	loop.Go(func(ctx context.Context) func() {
+		defer context.AfterFunc(ctx, cancel)()
+		agent, err := find(wanted)
+		return func() {
+			if wanted.Err() != nil {
+				return
+			}
+			p.outcome.Set(kit.Problem(err))
+			if p.address.SetInvalid(err != nil); err == nil {
+				p.address.SetText("")
+				p.added(agent, compose)
+			}
+		}
+	})
+}

@@ -1,0 +1,201 @@
+// Package compose is the pane in which a request is written: as a form, as JSON or as text.
+package compose
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"a2adesk/core/agents"
+	"a2adesk/core/card"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+// Host is what the composer needs from the window around it.
+type Host interface {
+	// Send starts a run. The skill is nil for a plain message.
+	Send(skill *card.Skill, delivery run.Delivery, out run.Outgoing) error
+	// ShownContext returns the conversation of the run on screen, or "".
+	ShownContext() string
+}
+
+// Composer writes requests for one agent.
+type Composer struct {
+	*kit.Box
+	host     Host
+	agentID  string
+	requests agents.Requests
+
+	// skills ends with the plain message, which has no id.
+	skills  []card.Skill
+	editors map[int]*editor
+	drafts  map[string]agents.Request
+	current int
+	// TypedSinceSend is set while the user is at work on the next request.
+	TypedSinceSend bool
+
+	picker  *kit.Select
+	modes   *kit.Switch
+	note    *kit.Box
+	body    *kit.Box
+	scroll  *kit.Scroll
+	notice  *kit.Box
+	options *options
+	footer  *footer
+
+	savePause loop.Timer
+	writes    loop.Queue
+}
+
+// New makes the composer. It shows nothing until SetCard.
+func New(host Host, agentID string, requests agents.Requests) *Composer {
+	c := &Composer{host: host, agentID: agentID, requests: requests, drafts: map[string]agents.Request{}}
+	c.picker = kit.NewSelect(c.selectSkill)
+	c.modes = kit.NewSwitch(kit.Segment, []string{"Form", "JSON", "Text"}, func(i int) {
+		c.report(c.editor().setMode(modes[i]))
+		c.edited()
+		kit.Focus(c.body)
+	})
+	c.note, c.body, c.notice = kit.Column(0), kit.Column(0), kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+	c.options, c.footer = newOptions(host), newFooter(c)
+	c.scroll = kit.NewScroll(kit.Column(12, c.note, c.body, c.options).PadEach(2, theme.Margin, theme.Margin, theme.Margin))
+	c.Box = kit.Column(0, kit.Row(theme.Gap, kit.Grow(c.picker), c.modes).PadEach(12, theme.Margin, 9, theme.Margin), kit.Grow(c.scroll), c.notice, c.footer)
+	return c
+}
+
+// SetCard builds the editors anew for a card whose schemas are loaded. They start from the stored
+// drafts, or from what was typed for the card before.
+func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
+	for _, draft := range drafts {
+		c.drafts[draft.SkillID] = draft
+	}
+	keep := ""
+	if c.editors != nil {
+		c.Flush()
+		keep = c.skills[c.current].ID
+		for _, e := range c.editors {
+			if e.wasEdited {
+				c.drafts[e.skill.ID] = e.request()()
+			}
+		}
+	}
+	first := c.editors == nil
+	c.skills, c.editors = append(slices.Clone(read.Skills), card.Skill{Name: "No skill: a plain message"}), map[int]*editor{}
+	c.options.setStreaming(read.Streaming)
+	if c.current = 0; !first {
+		c.current = max(c.indexOf(keep), 0)
+	}
+	c.selectSkill(c.current)
+}
+
+func (c *Composer) indexOf(skillID string) int {
+	return slices.IndexFunc(c.skills, func(s card.Skill) bool { return s.ID == skillID })
+}
+
+func (c *Composer) editor() *editor { return c.editors[c.current] }
+
+func (c *Composer) selectSkill(index int) {
+	c.Flush()
+	if c.current = index; c.editor() == nil {
+		e := newEditor(c.skills[index], c.edited, c.refresh)
+		c.editors[index] = e
+		if draft, kept := c.drafts[e.skill.ID]; kept {
+			e.restore(draft)
+		}
+	}
+	labels := make([]string, len(c.skills))
+	for i, skill := range c.skills {
+		labels[i] = skill.Name
+	}
+	c.picker.SetOptions(labels, index, "")
+	c.note.Set(c.editor().note())
+	c.report(nil)
+	c.scroll.ToTop()
+	c.refresh()
+}
+
+func (c *Composer) refresh() {
+	e := c.editor()
+	if e == nil {
+		return // A check has come back for a card that has since been replaced.
+	}
+	c.modes.Button(0).SetShown(e.form != nil)
+	c.modes.Select(slices.Index(modes, e.mode))
+	c.body.Set(e.view())
+	c.footer.refresh(e)
+}
+
+func (c *Composer) report(err error, actions ...kit.View) {
+	if err == nil {
+		c.notice.Set()
+	} else {
+		c.notice.Set(kit.Problem(err, actions...))
+	}
+}
+
+func (c *Composer) edited() {
+	e := c.editor()
+	c.TypedSinceSend, e.wasEdited = true, true
+	c.savePause.Start(400*time.Millisecond, func() {
+		request := e.request()
+		c.write(func() error { return c.requests.SaveDraft(c.agentID, request()) })
+	})
+	c.refresh()
+}
+
+func (c *Composer) write(store func() error) {
+	c.writes.Add(func(context.Context) func() {
+		if err := store(); err != nil {
+			return func() { c.report(err) }
+		}
+		return nil
+	})
+}
+
+// Flush saves the draft now, if it has changed.
+func (c *Composer) Flush() { c.savePause.Flush() }
+
+// Discard drops a draft that has not been saved yet, because the agent is going.
+func (c *Composer) Discard() { c.savePause.Stop() }
+
+// Focus puts the keyboard in the first field.
+func (c *Composer) Focus() {
+	c.scroll.ToTop()
+	kit.Focus(c.body)
+}
+
+// ShowSkill picks a skill, and fills in one of its examples unless that is empty.
+func (c *Composer) ShowSkill(skillID, example string) {
+	c.selectSkill(max(c.indexOf(skillID), 0))
+	if example != "" {
+		c.editor().useExample(example)
+	}
+}
+
+// Reopen puts a past run's message back in the editor.
+func (c *Composer) Reopen(skillID string, message *protocol.Message) {
+	request := agents.Request{SkillID: skillID, Mode: string(textMode), Text: message.Text()}
+	for _, part := range message.Parts {
+		if part.Kind == protocol.DataPart {
+			data, _ := jsondoc.Parse(part.Content) // We wrote it.
+			request.Mode, request.Data = string(formMode), run.Unmasked(data).Indented()
+		}
+	}
+	c.load(request)
+}
+
+// load shows a request under its skill or, if the card no longer has that, as a plain message.
+func (c *Composer) load(request agents.Request) {
+	index := c.indexOf(request.SkillID)
+	if index < 0 {
+		index = len(c.skills) - 1
+	}
+	c.selectSkill(index)
+	c.editor().restore(request)
+	c.edited()
+}

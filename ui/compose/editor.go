@@ -1,0 +1,215 @@
+package compose
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"a2adesk/core/agents"
+	"a2adesk/core/card"
+	"a2adesk/core/fault"
+	"a2adesk/core/form"
+	"a2adesk/core/human"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/schema"
+	"a2adesk/ui/formview"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+// mode is a way to write a request. Drafts store it.
+type mode string
+
+const (
+	formMode mode = "form"
+	jsonMode mode = "json"
+	textMode mode = "text"
+)
+
+var modes = []mode{formMode, jsonMode, textMode}
+
+// editor is the request being written for one skill. The form and the JSON box edit one value, and
+// whichever was edited last holds it.
+type editor struct {
+	skill  card.Skill // Its id is empty for a plain message.
+	schema *schema.Schema
+	mode   mode
+	// edited is called for each change, and checked when the problems have been counted again.
+	edited, checked func()
+
+	form       *formview.View
+	json       *jsonBox
+	text       *kit.Input
+	textView   kit.View
+	jsonIsLast bool
+	wasEdited  bool
+}
+
+func newEditor(skill card.Skill, edited, checked func()) *editor {
+	e := &editor{skill: skill, mode: textMode, edited: edited, checked: checked, jsonIsLast: true}
+	e.schema, _ = skill.Input.Schema() // The composer shows the error.
+	e.json = newJSONBox(e.schema, func() {
+		e.jsonIsLast = true
+		edited()
+	}, checked)
+	e.text = kit.NewInput("Type a message").Lines(5, 18)
+	e.text.OnChanged = func(string) { edited() }
+	e.textView = kit.Column(12, e.text, e.examples())
+	if e.schema != nil {
+		e.mode, e.jsonIsLast, e.form = formMode, false, formview.New(form.New(e.schema))
+		e.form.OnChecked = checked
+		e.form.OnEdit = func() {
+			e.jsonIsLast = false
+			edited()
+		}
+	}
+	return e
+}
+
+func (e *editor) examples() kit.View {
+	if len(e.skill.Examples) == 0 {
+		return nil
+	}
+	column := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
+	for _, example := range e.skill.Examples[:min(len(e.skill.Examples), 30)] {
+		column.Add(kit.Row(0, kit.NewButton(kit.Link, example, func() { e.useExample(example) })))
+	}
+	return column
+}
+
+// useExample puts an example in the form if it is data for one, and otherwise in the text box.
+func (e *editor) useExample(example string) {
+	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
+		e.setValue(value, nil)
+		e.mode = formMode
+	} else {
+		e.text.SetText(example)
+		e.mode = textMode
+	}
+	e.edited()
+	kit.Focus(e.view())
+}
+
+func (e *editor) view() kit.View {
+	switch e.mode {
+	case formMode:
+		return e.form
+	case jsonMode:
+		return e.json
+	default:
+		return e.textView
+	}
+}
+
+func (e *editor) setValue(value *jsondoc.Value, typed map[string]string) {
+	e.json.setText(value.Indented())
+	if e.form == nil {
+		return
+	}
+	if e.jsonIsLast = false; value == nil {
+		e.form.Form.Reset()
+	} else {
+		e.form.Form.Load(value, typed)
+	}
+	e.form.Reload()
+}
+
+// setMode carries the value over. JSON that does not parse cannot become a form, and stays as it is.
+func (e *editor) setMode(next mode) error {
+	switch {
+	case next == jsonMode && !e.jsonIsLast:
+		e.json.setText(e.form.Form.Snapshot().Value.Indented())
+	case next == formMode && e.jsonIsLast:
+		value, err := e.json.value()
+		if err != nil {
+			e.mode = jsonMode
+			return fault.New(fault.Usage, "The JSON cannot be shown as a form: %v", err).WithHint("Correct it, or clear it to start again.")
+		}
+		e.setValue(value, nil)
+	}
+	e.mode = next
+	return nil
+}
+
+func (e *editor) problems() int {
+	switch e.mode {
+	case formMode:
+		return e.form.Problems()
+	case jsonMode:
+		return e.json.problems
+	default:
+		return 0
+	}
+}
+
+// fillSample calls back with the error, if no sample could be made.
+func (e *editor) fillSample(seed uint64, done func(error)) {
+	loop.Go(func(context.Context) func() {
+		value, err := e.schema.Sample(seed, time.Now())
+		return func() {
+			if err != nil {
+				done(fault.New(fault.CardInvalid, "No sample could be made: %v", err).WithHint("The schema may ask for something impossible."))
+				return
+			}
+			if e.setValue(value, nil); e.mode == textMode {
+				e.mode = formMode
+			}
+			done(nil)
+			e.edited()
+		}
+	})
+}
+
+// request returns a job that makes the request fit to be stored, which means leaving passwords out.
+func (e *editor) request() func() agents.Request {
+	request := agents.Request{SkillID: e.skill.ID, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.text()}
+	var value *jsondoc.Value
+	if !e.jsonIsLast {
+		snapshot := e.form.Form.Snapshot()
+		value, request.Typed = snapshot.Value, snapshot.Typed
+	}
+	fromForm, loaded := !e.jsonIsLast, e.schema
+	return func() agents.Request {
+		if !fromForm && (loaded == nil || !loaded.HasSecrets()) {
+			return request
+		}
+		if !fromForm {
+			value, _ = jsondoc.Parse(request.Data) // In broken JSON a password cannot be found, so none of it is kept.
+		}
+		request.Data = loaded.WithoutSecrets(value).Indented()
+		return request
+	}
+}
+
+func (e *editor) restore(request agents.Request) {
+	e.text.SetText(request.Text)
+	value, err := jsondoc.Parse(request.Data)
+	isBroken := err != nil && strings.TrimSpace(request.Data) != ""
+	e.setValue(value, request.Typed)
+	e.json.setText(request.Data)
+	e.mode, e.jsonIsLast = cmp.Or(mode(request.Mode), e.mode), e.jsonIsLast || isBroken
+	if e.mode == formMode && e.jsonIsLast {
+		e.mode = jsonMode
+	}
+}
+
+// note says where the form comes from, if that is not the card.
+func (e *editor) note() kit.View {
+	input := e.skill.Input
+	if _, err := input.Schema(); err != nil {
+		return kit.Notice(fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).WithHint("You can still send JSON or text."), theme.Warn)
+	}
+	switch {
+	case input == nil:
+	case input.Doc == nil:
+		return kit.NewText("This skill's schema is at a URL and has not been fetched. The Card tab can fetch it.", theme.Caption)
+	case input.Origin == card.Inferred:
+		return kit.Row(6, kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: "Inferred", Color: theme.Warn}),
+			kit.NewLabel("from "+human.Count(len(e.skill.Examples), "example")+"; the card has no schema", theme.Caption))
+	case input.Origin == card.Attached:
+		return kit.NewLabel("From the schema that you attached", theme.Caption)
+	}
+	return nil
+}

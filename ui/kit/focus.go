@@ -1,0 +1,89 @@
+package kit
+
+import "fyne.io/fyne/v2"
+
+// focuser is a view that takes the keyboard, perhaps through a widget inside it.
+type focuser interface{ focusTarget() fyne.Focusable }
+
+// Focus gives the keyboard to the first control in a view, and reports whether there was one.
+func Focus(view View) bool {
+	Redraw() // Fyne only focuses what is in its tree.
+	target := firstControl(view)
+	if target != nil {
+		Window().Canvas().Focus(target)
+	}
+	return target != nil
+}
+
+func firstControl(view View) fyne.Focusable {
+	if control, ok := view.(focuser); ok && control.focusTarget() != nil {
+		return control.focusTarget()
+	}
+	for _, object := range view.base().pen.objects {
+		if child, ours := object.(View); ours {
+			if target := firstControl(child); target != nil {
+				return target
+			}
+		}
+	}
+	return nil
+}
+
+// HasFocus reports whether the keyboard is with a control inside a view.
+func HasFocus(view View) bool {
+	focused, ours := Window().Canvas().Focused().(interface{ base() *Base })
+	if !ours {
+		return false
+	}
+	for b := focused.base(); b != nil; b = b.parent {
+		if b == view.base() {
+			return true
+		}
+	}
+	return false
+}
+
+// enclosingScroll returns the nearest Scroll around the view, and where in its content the view starts.
+func (b *Base) enclosingScroll() (scroll *Scroll, top float32) {
+	for ; b.parent != nil; b = b.parent {
+		if scroll, found := b.parent.self.(*Scroll); found {
+			return scroll, top
+		}
+		top += b.Position().Y
+	}
+	return nil, 0
+}
+
+// control is the focus and hover state of a view that takes keys and clicks.
+type control struct {
+	Base
+	focused, hovered bool
+}
+
+// FocusGained implements fyne.Focusable.
+func (c *control) FocusGained() {
+	update(&c.focused, true)
+	if scroll, top := c.enclosingScroll(); scroll != nil {
+		scroll.reveal(top-30, top+min(c.Size().Height, 120)+24) // With its label, and any message under it.
+	}
+}
+
+// FocusLost implements fyne.Focusable.
+func (c *control) FocusLost() { update(&c.focused, false) }
+
+// TypedRune implements fyne.Focusable.
+func (c *control) TypedRune(rune) {}
+
+// escape closes the popup that a control is in, if the key is Escape.
+func escape(key *fyne.KeyEvent) bool {
+	popup, ours := Window().Canvas().Overlays().Top().(*Popup)
+	if ours && key.Name == fyne.KeyEscape {
+		popup.Close()
+		return true
+	}
+	return false
+}
+
+func activates(key *fyne.KeyEvent) bool {
+	return key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter
+}

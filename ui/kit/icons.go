@@ -1,0 +1,50 @@
+package kit
+
+import (
+	"fmt"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+)
+
+// Icon is the strokes of a drawing on a 16 by 16 grid, as SVG path data.
+type Icon string
+
+const ring = "M2.5 8A5.5 5.5 0 0 1 13.5 8A5.5 5.5 0 0 1 2.5 8Z"
+
+// The icons.
+const (
+	IconCheck    Icon = "M3 8.5L6.5 12L13 4.5"
+	IconClose    Icon = "M4 4L12 12M12 4L4 12"
+	IconPlus     Icon = "M8 3V13M3 8H13"
+	IconDown     Icon = "M4 6L8 10L12 6"
+	IconUp       Icon = "M4 10L8 6L12 10"
+	IconLeft     Icon = "M10 4L6 8L10 12"
+	IconRight    Icon = "M6 4L10 8L6 12"
+	IconMore     Icon = "M2.9 8H3.5M7.7 8H8.3M12.5 8H13.1"
+	IconSent     Icon = "M8 13V3M4 7L8 3L12 7"
+	IconRing     Icon = ring
+	IconWorking  Icon = ring + "M8 4.5V8L10.3 9.5"
+	IconStopped  Icon = ring + "M4.2 11.8L11.8 4.2"
+	IconPaused   Icon = "M5.5 3.5V12.5M10.5 3.5V12.5"
+	IconQuestion Icon = "M5 5.5C5 1.8 11 1.8 11 5.3C11 7.6 8 7.4 8 9.8M8 13V13.3"
+	IconAlert    Icon = "M8 3V9.5M8 13V13.3"
+	IconInfo     Icon = "M8 7V13M8 3.3V3.6"
+	IconLock     Icon = "M3.5 7.5H12.5V13.5H3.5ZM5.5 7.5V5C5.5 1.8 10.5 1.8 10.5 5V7.5"
+	IconArtifact Icon = "M3.5 2.5H12.5V13.5H3.5ZM6 6H10M6 10H10"
+	IconMessage  Icon = "M2.5 3H13.5V11H7.5L4.5 13.5V11H2.5Z"
+	IconCalendar Icon = "M2.5 3.5H13.5V13.5H2.5ZM2.5 6.8H13.5M5.5 2V4M10.5 2V4"
+	IconEye      Icon = "M1.5 8C4.5 2.7 11.5 2.7 14.5 8C11.5 13.3 4.5 13.3 1.5 8ZM6.5 8A1.5 1.5 0 0 1 9.5 8A1.5 1.5 0 0 1 6.5 8Z"
+)
+
+type iconKey struct {
+	icon Icon
+	ink  color.NRGBA
+}
+
+func (k iconKey) resource() fyne.Resource {
+	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="%s" fill="none" stroke="#%02x%02x%02x" `+
+		`stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"/></svg>`, k.icon, k.ink.R, k.ink.G, k.ink.B)
+	// Fyne caches the picture by the resource's name.
+	return fyne.NewStaticResource(fmt.Sprintf("%s %v.svg", k.icon, k.ink), []byte(svg))
+}

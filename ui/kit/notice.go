@@ -1,0 +1,73 @@
+package kit
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/fault"
+	"a2adesk/core/finding"
+	"a2adesk/core/human"
+	"a2adesk/ui/theme"
+)
+
+// Notice is an inline message about a fault: its cause, a next step, the evidence, and ways forward.
+func Notice(f *fault.Fault, tone theme.Color, actions ...View) *Box {
+	notice := Column(4, NewText(human.Line(f.Message, 600), theme.Body.In(tone))).Pad(12, 9).Tinted(tone)
+	if f.Hint != "" {
+		notice.Add(NewText(f.Hint, theme.Quiet))
+	}
+	if len(f.Details) > 0 {
+		small := theme.ID
+		small.Size = 11
+		notice.Add(NewScroll(NewText(strings.Join(f.Details, "\n"), small)).UpTo(176))
+	}
+	return notice.Add(Flow(14, actions...))
+}
+
+// Problem is a Notice of an error, or nothing if the error is nil.
+func Problem(err error, actions ...View) View {
+	if err == nil {
+		return nil
+	}
+	return Notice(fault.From(err), theme.Bad, actions...)
+}
+
+// FindingCard shows a finding, with any views that act on it.
+func FindingCard(f finding.Finding, actions ...View) *Box {
+	card := Column(3, Row(6, NewPill(SeverityBadge(f.Severity)), Grow(NewText(human.Line(f.Message, 600), theme.Body))).AlignTop()).Pad(10, 9).Card()
+	if f.Pointer != "" {
+		card.Add(NewText(human.Line(f.Pointer, 300), theme.ID))
+	}
+	if f.Fix != "" {
+		card.Add(NewText(f.Fix, theme.Caption))
+	}
+	return card.Add(Flow(14, actions...))
+}
+
+// Blank is what a pane shows when it has nothing to show, or is waiting for it.
+func Blank(title, explanation string, actions ...View) View {
+	centred := func(view View) View { return Row(0, Spacer(), view, Spacer()) }
+	blank := Column(6, Spacer(), centred(NewLabel(title, theme.Heading.In(theme.Muted))))
+	if explanation != "" {
+		blank.Add(centred(NewText(explanation, theme.Quiet)))
+	}
+	if len(actions) > 0 {
+		blank.Add(centred(Row(theme.Gap, actions...).Pad(0, 6)))
+	}
+	return Grow(blank.Add(Spacer()).Pad(32, 24))
+}
+
+// Root is the window's content.
+type Root struct {
+	*Box
+	least fyne.Size
+}
+
+// NewRoot fills the window with a view, and gives the window its least size.
+func NewRoot(content View, least fyne.Size) *Root {
+	return &Root{Column(0, Grow(content)).On(theme.Surface), least}
+}
+
+// MinSize implements fyne.Widget.
+func (r *Root) MinSize() fyne.Size { return r.least }

@@ -1,0 +1,102 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"a2adesk/ui/theme"
+)
+
+// Split is two views with a hairline between them that can be dragged.
+type Split struct {
+	Base
+	first, second View
+	vertical      bool
+	// at is the size of the first view, which gives way to keep each view at its least size.
+	at, leastFirst, leastSecond float32
+	handle                      *splitHandle
+}
+
+// SideBySide splits left from right.
+func SideBySide(left, right View, at, leastLeft, leastRight float32) *Split {
+	s := &Split{first: left, second: right, at: at, leastFirst: leastLeft, leastSecond: leastRight}
+	s.handle = &splitHandle{split: s}
+	s.handle.Init(s.handle)
+	s.Init(s)
+	return s
+}
+
+// Stacked splits top from bottom.
+func Stacked(top, bottom View, at, least float32) *Split {
+	s := SideBySide(top, bottom, at, least, least)
+	s.vertical = true
+	return s
+}
+
+// along returns the strip of the view that starts at a distance and has a length.
+func (s *Split) along(from, length float32) Rect {
+	if s.vertical {
+		return Rect{0, from, s.Size().Width, length}
+	}
+	return Rect{from, 0, length, s.Size().Height}
+}
+
+func (s *Split) extent() float32 {
+	if s.vertical {
+		return s.Size().Height
+	}
+	return s.Size().Width
+}
+
+func (s *Split) position() float32 {
+	if least := s.leastFirst + s.leastSecond; s.extent() < least {
+		return round(s.extent() * s.leastFirst / least)
+	}
+	return round(min(max(s.at, s.leastFirst), s.extent()-s.leastSecond))
+}
+
+// Draw implements View.
+func (s *Split) Draw(p *Pen, _ fyne.Size) {
+	at, ink := s.position(), theme.Border
+	if s.handle.held {
+		ink = theme.Accent
+	}
+	p.Child(s.first, s.along(0, at))
+	p.Child(s.second, s.along(at+1, s.extent()-at-1))
+	p.Fill(s.along(at, 1), ink, 0)
+	p.Child(s.handle, s.along(at-1, 6))
+}
+
+type splitHandle struct {
+	Base
+	split *Split
+	held  bool
+}
+
+func (h *splitHandle) Draw(*Pen, fyne.Size) {}
+
+func (h *splitHandle) Dragged(event *fyne.DragEvent) {
+	s := h.split
+	if !h.held {
+		s.at = s.position()
+	}
+	if h.held = true; s.vertical {
+		s.at += event.Dragged.DY
+	} else {
+		s.at += event.Dragged.DX
+	}
+	invalidate()
+}
+
+func (h *splitHandle) DragEnd() { update(&h.held, false) }
+
+// MouseDown keeps the view underneath from taking the press.
+func (h *splitHandle) MouseDown(*desktop.MouseEvent) {}
+func (h *splitHandle) MouseUp(*desktop.MouseEvent)   {}
+
+func (h *splitHandle) Cursor() desktop.Cursor {
+	if h.split.vertical {
+		return desktop.VResizeCursor
+	}
+	return desktop.HResizeCursor
+}

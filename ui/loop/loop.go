@@ -1,0 +1,168 @@
+// Package loop holds the only fyne.Do and the only goroutines of the window. Views hand it work,
+// and it runs the outcome on the UI thread.
+package loop
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"fyne.io/fyne/v2"
+)
+
+// Job runs in the background and returns what is then to be done on the UI thread, or nil.
+type Job func(ctx context.Context) (done func())
+
+// state is global because the UI thread is.
+var state = newState(fyne.Do)
+
+type loopState struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	do     func(func())
+	jobs   sync.WaitGroup
+
+	mu   sync.Mutex
+	busy int // Jobs and posts that are not over, for tests to wait on.
+}
+
+func newState(do func(func())) *loopState {
+	s := &loopState{do: do}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	return s
+}
+
+func (s *loopState) count(change int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.busy += change
+}
+
+func (s *loopState) post(fn func()) {
+	if s.ctx.Err() != nil {
+		return // With the window gone, Fyne would run it on this goroutine.
+	}
+	s.count(1)
+	s.do(func() {
+		defer s.count(-1)
+		if s.ctx.Err() == nil {
+			fn()
+		}
+	})
+}
+
+func (s *loopState) start(work func()) {
+	s.count(1)
+	s.jobs.Go(func() {
+		defer s.count(-1)
+		work()
+	})
+}
+
+func (s *loopState) run(job Job) {
+	if done := job(s.ctx); done != nil {
+		s.post(done)
+	}
+}
+
+// Post runs a function on the UI thread, after whatever is running there now.
+func Post(fn func()) { state.post(fn) }
+
+// Go runs a job.
+func Go(job Job) {
+	s := state
+	s.start(func() { s.run(job) })
+}
+
+// Detach runs something that may never return, such as a browser, and that Stop does not wait for.
+func Detach(work func()) { go work() }
+
+// When calls fn on the UI thread once a context ends.
+func When(ctx context.Context, fn func()) (stop func() bool) {
+	s := state
+	return context.AfterFunc(ctx, func() { s.post(fn) })
+}
+
+// Stop cancels the jobs' context and waits for them. Jobs that are still queued run, so that writes are kept.
+func Stop() {
+	state.cancel()
+	state.jobs.Wait()
+}
+
+// Queue runs jobs one at a time, in order. Its zero value is ready.
+type Queue struct {
+	mu      sync.Mutex
+	waiting []Job
+	running bool
+}
+
+// Add runs a job after those before it.
+func (q *Queue) Add(job Job) { q.put(job, false) }
+
+// Replace drops the jobs that have not started, and adds this one.
+func (q *Queue) Replace(job Job) { q.put(job, true) }
+
+func (q *Queue) put(job Job, replace bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if replace {
+		q.waiting = nil
+	}
+	if q.waiting = append(q.waiting, job); q.running {
+		return
+	}
+	q.running = true
+	s := state
+	s.start(func() {
+		for job := q.next(); job != nil; job = q.next() {
+			s.run(job)
+		}
+	})
+}
+
+func (q *Queue) next() (job Job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.running = len(q.waiting) > 0; q.running {
+		job, q.waiting = q.waiting[0], q.waiting[1:]
+	}
+	return job
+}
+
+// Timer calls a function on the UI thread after a pause, which starts again with each call of Start.
+// It belongs to the UI thread, and its zero value is ready.
+type Timer struct {
+	timer   *time.Timer
+	pending func()
+}
+
+// Start replaces whatever was pending.
+func (t *Timer) Start(pause time.Duration, fn func()) {
+	t.Stop()
+	s := state
+	var timer *time.Timer
+	timer = time.AfterFunc(pause, func() {
+		s.post(func() {
+			if t.timer == timer {
+				t.Flush()
+			}
+		})
+	})
+	t.timer, t.pending = timer, fn
+}
+
+// Stop drops the pending call.
+func (t *Timer) Stop() {
+	if t.timer != nil {
+		t.timer.Stop()
+	}
+	t.timer, t.pending = nil, nil
+}
+
+// Flush makes the pending call now.
+func (t *Timer) Flush() {
+	pending := t.pending
+	if t.Stop(); pending != nil {
+		pending()
+	}
+}

@@ -1,0 +1,131 @@
+package runs
+
+import (
+	"context"
+	"slices"
+
+	"a2adesk/core/human"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/core/timeline"
+	"a2adesk/ui/content"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+const resultsPage = 50
+
+// resultsPane shows all that the agent produced, one after another.
+type resultsPane struct {
+	*kit.Box
+	run    *run.Run
+	column *kit.Box
+	scroll *kit.Scroll
+	jobs   loop.Queue
+	limit  int
+	// asSource holds the results that the user has switched, by position.
+	asSource map[int]bool
+	// built is touched only by the jobs. It spares an image from being decoded again as its neighbour grows.
+	built map[resultKey]kit.View
+}
+
+type resultKey struct {
+	position, entry, chunks int
+	asSource                bool
+}
+
+func newResultsPane(r *run.Run) *resultsPane {
+	p := &resultsPane{Box: kit.Grow(kit.Column(0)), run: r, column: kit.Column(20).Pad(theme.Margin, 12), limit: resultsPage, asSource: map[int]bool{}}
+	p.scroll = kit.Grow(kit.NewScroll(p.column))
+	return p
+}
+
+func (p *resultsPane) refresh(now run.Snapshot) {
+	if now.Results == 0 {
+		explanation := "The timeline shows all that the agent said."
+		if now.State.Active() {
+			explanation = "Artifacts and messages appear here as they arrive."
+		}
+		p.Set(kit.Blank("No result", explanation))
+		return
+	}
+	results := p.run.Results(p.limit)
+	keys := make([]resultKey, len(results))
+	for i, result := range results {
+		keys[i] = resultKey{i, result.Entry, result.Chunks, p.asSource[i]}
+	}
+	p.jobs.Replace(func(context.Context) func() {
+		views, built := make([]kit.View, len(keys)), map[resultKey]kit.View{}
+		for i, key := range keys {
+			if views[i] = p.built[key]; views[i] == nil {
+				views[i] = p.build(results[i], key)
+			}
+			built[key] = views[i]
+		}
+		if p.built = built; now.Results > len(results) {
+			views = append(views, kit.Row(0, kit.NewButton(kit.Secondary, "Show more of the "+human.Number(now.Results), func() {
+				p.limit += resultsPage
+				p.refresh(p.run.Snapshot())
+			})))
+		}
+		return func() {
+			p.column.Set(views...)
+			p.Set(p.scroll)
+		}
+	})
+}
+
+// build runs in the background.
+func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
+	preview, source := content.Names(result.Parts)
+	ways := kit.NewSwitch(kit.Segment, []string{preview, source}, func(way int) {
+		p.asSource[key.position] = way == asSource
+		p.refresh(p.run.Snapshot())
+	}).Starting(map[bool]int{true: asSource}[key.asSource])
+	verdict, text := p.run.Check(result), func() string { return content.PlainText(result.Parts) }
+	header, outcome := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong)), kit.Column(0)
+	if verdict.Checked && len(verdict.Problems) == 0 {
+		header.Add(kit.NewPill(verdictBadge(verdict)))
+	}
+	header.Add(kit.Spacer())
+	if !slices.ContainsFunc(result.Parts, func(part protocol.Part) bool { return part.Kind == protocol.FilePart }) {
+		name := result.Title + map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}[source]
+		header.Add(ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }), content.SaveButton(kit.SmallLink, name, text, outcome))
+	}
+	return kit.Column(theme.Gap, header, outcome, describe(result), mismatch(verdict), content.Parts(result.Parts, key.asSource))
+}
+
+// findingsPane lists the flaws of a run's frames and results.
+type findingsPane struct {
+	*kit.Box
+	findings []timeline.Finding
+	goTo     func(entry int)
+}
+
+func newFindingsPane(goTo func(entry int)) *findingsPane {
+	return &findingsPane{Box: kit.Grow(kit.Column(0, noFindings())), goTo: goTo}
+}
+
+func noFindings() kit.View {
+	return kit.Blank("No findings", "Malformed frames, and results that break the output schema, appear here.")
+}
+
+func (p *findingsPane) show(findings []timeline.Finding) {
+	if slices.Equal(findings, p.findings) {
+		return
+	}
+	if p.findings = findings; len(findings) == 0 {
+		p.Set(noFindings())
+		return
+	}
+	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
+	for _, found := range findings {
+		label := "Show in the timeline"
+		if found.Count > 1 {
+			label = "Show the first of " + human.Count(found.Count, "frame")
+		}
+		column.Add(kit.FindingCard(found.Finding, kit.NewButton(kit.SmallLink, label, func() { p.goTo(found.Entry) })))
+	}
+	p.Set(kit.Grow(kit.NewScroll(column)))
+}

@@ -1,0 +1,184 @@
+// Package runs shows runs: one run's timeline, results and findings, and lists of runs.
+package runs
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/core/timeline"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+// Host is what a run's view needs from the window around it.
+type Host interface {
+	// Continue starts another run in the same conversation.
+	Continue(r *run.Run, out run.Outgoing)
+	// Remedies are the ways forward from a run that failed.
+	Remedies(r *run.Run, why *fault.Fault) []kit.View
+	// RunMenu lists what else can be done with a run.
+	RunMenu(id run.ID) []kit.MenuItem
+	// MayTakeFocus is false while the user is typing elsewhere.
+	MayTakeFocus() bool
+}
+
+// The tabs.
+const (
+	timelineTab = iota
+	resultTab
+	findingsTab
+)
+
+// View shows one run. Dropping it does nothing to the run.
+type View struct {
+	*kit.Box
+	Run  *run.Run
+	host Host
+	now  run.Snapshot
+
+	state    *kit.Pill
+	stats    *kit.Label
+	cancel   *kit.Button
+	tabs     *kit.Switch
+	notices  *kit.Box
+	body     *kit.Box
+	timeline *timelinePane
+	results  *resultsPane
+	findings *findingsPane
+	reply    *replyBar
+
+	clock loop.Timer
+	jobs  loop.Queue
+}
+
+// NewView shows a run. It follows the run for as long as CatchUp is called.
+func NewView(r *run.Run, host Host) *View {
+	v := &View{Run: r, host: host, state: kit.NewPill(kit.Badge{}), stats: kit.NewLabel("", theme.Quiet)}
+	v.now.Version = -1
+	v.cancel = kit.NewButton(kit.Link, "", r.Cancel)
+	var more *kit.IconButton
+	more = kit.NewIconButton(kit.IconMore, "More for this run", func() { kit.ShowMenu(more, v.menu()...) })
+	v.timeline, v.results, v.reply = newTimelinePane(r), newResultsPane(r), newReplyBar(r, host)
+	v.findings = newFindingsPane(func(entry int) {
+		v.showTab(timelineTab)
+		v.timeline.selectRow(r.RowOf(entry))
+	})
+	v.tabs = kit.NewSwitch(kit.Tab, []string{"Timeline", "Result", "Findings"}, v.showTab)
+	v.notices, v.body = kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin), kit.Column(0)
+	v.Box = kit.Column(0,
+		kit.Row(theme.Gap, v.state, kit.Grow(v.stats), v.cancel, more).PadEach(12, 12, 2, theme.Margin),
+		kit.Row(0, v.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom),
+		v.notices, kit.Grow(v.body), v.reply,
+	)
+	v.showTab(timelineTab)
+	return v
+}
+
+func (v *View) showTab(tab int) {
+	v.tabs.Select(tab)
+	v.body.Set([]kit.View{v.timeline, v.results, v.findings}[tab])
+	v.now.Version = -1
+	v.CatchUp()
+}
+
+func (v *View) menu() []kit.MenuItem {
+	var items []kit.MenuItem
+	for _, id := range [][2]string{{"task", v.now.TaskID}, {"context", v.now.ContextID}} {
+		if id[1] != "" {
+			items = append(items, kit.MenuItem{Label: "Copy the " + id[0] + " id", Note: human.Line(human.ShortID(id[1]), 20), Action: func() { kit.Copy(id[1]) }})
+		}
+	}
+	if v.now.Live {
+		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.Abandon})
+	}
+	return append(items, v.host.RunMenu(v.Run.ID)...)
+}
+
+// State is how the run stood when the view was last refreshed.
+func (v *View) State() timeline.State { return v.now.State }
+
+// CanCancel reports whether there is a task to cancel, or a wait to give up.
+func (v *View) CanCancel() bool { return v.cancel.Visible() }
+
+// Submit sends the reply if the keyboard is there, and reports whether it was.
+func (v *View) Submit(evenUnfocused bool) bool { return v.reply.submitIfMeant(evenUnfocused) }
+
+// CatchUp shows the run as it is now. It costs next to nothing if the run has not changed.
+func (v *View) CatchUp() {
+	now := v.Run.Snapshot()
+	if now.Version == v.now.Version {
+		return
+	}
+	faultChanged := now.Fault != v.now.Fault || now.SaveFault != v.now.SaveFault || now.State != v.now.State
+	v.now = now
+	v.state.SetBadge(kit.StateBadge(now.State))
+	v.showStats()
+	v.cancel.SetShown(!now.State.Task().Terminal() && (now.Live || now.TaskID != ""))
+	v.cancel.SetLabel(map[bool]string{false: "Cancel task", true: "Stop waiting"}[now.TaskID == ""])
+	v.tabs.Button(timelineTab).SetLabel(human.Tally("Timeline", now.Rows))
+	v.tabs.Button(resultTab).SetLabel(human.Tally("Result", now.Results))
+	if faultChanged {
+		v.showNotices()
+	}
+	v.reply.refresh(now)
+	switch v.tabs.Selected() {
+	case timelineTab:
+		v.timeline.read()
+	case resultTab:
+		v.results.refresh(now)
+	}
+	v.jobs.Replace(func(context.Context) func() {
+		findings := v.Run.Findings()
+		return func() {
+			v.tabs.Button(findingsTab).SetLabel(human.Tally("Findings", len(findings)))
+			v.findings.show(findings)
+		}
+	})
+}
+
+func (v *View) showStats() {
+	now := v.now
+	elapsed := now.Elapsed
+	if v.clock.Stop(); now.Live {
+		elapsed = max(elapsed, time.Since(v.Run.Started))
+		v.clock.Start(time.Second, v.showStats) // A silent agent must not stop the clock.
+	}
+	pieces := []string{human.Duration(elapsed)}
+	if now.Events > 0 {
+		pieces = append(pieces, "first event "+human.Duration(now.FirstEvent), human.Count(now.Events, "event"), human.Bytes(now.Bytes))
+	}
+	v.stats.SetText(strings.Join(append(pieces, string(v.Run.Setup.Delivery)), " · "))
+}
+
+// Close stops the view's clock.
+func (v *View) Close() { v.clock.Stop() }
+
+func (v *View) showNotices() {
+	now := v.now
+	var notices []kit.View
+	why := now.Fault
+	if now.State == timeline.Interrupted {
+		why = cmp.Or(why, fault.New(fault.Interrupted, "A2A Desk stopped following this task before it finished"))
+	}
+	if why != nil {
+		actions, tone := v.host.Remedies(v.Run, why), theme.Bad
+		if now.State == timeline.Interrupted {
+			tone = theme.Warn
+		}
+		if now.State == timeline.Interrupted && now.TaskID != "" && why.Code != protocol.TaskNotFound {
+			actions = append([]kit.View{kit.NewButton(kit.Link, "Check on the task", v.Run.Resume)}, actions...)
+		}
+		notices = append(notices, kit.Notice(why, tone, actions...))
+	}
+	if now.SaveFault != nil {
+		notices = append(notices, kit.Problem(now.SaveFault))
+	}
+	v.notices.Set(notices...)
+}

@@ -1,0 +1,269 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	saved "a2adesk/core/agents"
+	"a2adesk/core/card"
+	"a2adesk/core/client"
+	"a2adesk/core/human"
+	"a2adesk/core/run"
+	"a2adesk/ui/agents"
+	"a2adesk/ui/compose"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/runs"
+	"a2adesk/ui/theme"
+)
+
+// The tabs of an agent's page.
+const (
+	cardTab = iota
+	composeTab
+	runsTab
+)
+
+// agentPage is one agent: its header, and its Card, Compose and Runs tabs.
+type agentPage struct {
+	*kit.Box
+	shell *Shell
+	agent saved.Agent
+	// found is the card on show, of the agent's revision. Its Card is nil until it is loaded.
+	found    client.Found
+	revision int
+	// ready holds what was asked of the page before its card was loaded.
+	ready   []func()
+	checked time.Time
+	loads   loop.Queue
+
+	name, version, endpoint *kit.Label
+	reach                   *kit.Pill
+	binding                 *kit.Select
+	more                    *kit.IconButton
+	tabs                    *kit.Switch
+	body                    *kit.Box
+	panes                   []kit.View
+
+	card     *agents.CardTab
+	composer *compose.Composer
+	list     *runs.List
+	slot     *runSlot
+}
+
+func newAgentPage(s *Shell, id string) *agentPage {
+	p := &agentPage{shell: s, revision: -1, checked: time.Now(), body: kit.Column(0, kit.Blank("Reading the card…", ""))}
+	p.agent, _ = s.bench.Agents.Get(id)
+	p.name, p.version, p.endpoint = kit.NewLabel("", theme.Title), kit.NewLabel("", theme.Quiet), kit.NewLabel("", theme.ID)
+	p.reach, p.binding = kit.NewPill(kit.Badge{}), kit.NewSelect(p.pickInterface)
+	p.more = kit.NewIconButton(kit.IconMore, "More for this agent", func() { kit.ShowMenu(p.more, s.agentMenu(p.agent)...) })
+	p.tabs = kit.NewSwitch(kit.Tab, []string{"Card", "Compose", "Runs"}, p.showTab)
+
+	p.slot = newRunSlot(s, func() bool { return !p.composer.TypedSinceSend })
+	p.card, p.composer = agents.NewCardTab(p, s.bench.Agents), compose.New(p, id, s.bench.Requests)
+	p.list = runs.NewList(s.bench.Runs, id, p.slot.open, s.runMenu)
+	p.panes = []kit.View{p.card, kit.SideBySide(p.composer, p.slot, 420, 320, 400), kit.SideBySide(p.list, p.slot, 420, 260, 400)}
+	p.Box = kit.Column(0,
+		kit.Row(theme.Gap, p.name, p.version, kit.Grow(p.endpoint), p.reach, kit.Fixed(150, p.binding), p.more).PadEach(12, 12, 5, theme.Margin),
+		kit.Row(0, p.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom),
+		kit.Grow(p.body),
+	)
+	return p
+}
+
+func (p *agentPage) runs() *runSlot {
+	if p.tabs.Selected() == cardTab {
+		return nil
+	}
+	return p.slot
+}
+
+func (p *agentPage) close() {
+	p.composer.Flush()
+	p.slot.clear()
+}
+
+func (p *agentPage) whenReady(then func()) {
+	if p.found.Card == nil {
+		p.ready = append(p.ready, then)
+	} else {
+		then()
+	}
+}
+
+func (p *agentPage) showTab(tab int) {
+	if p.tabs.Select(tab); kit.HasFocus(p.body) {
+		p.shell.window.Canvas().Unfocus()
+	}
+	p.whenReady(func() {
+		p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
+		if p.shell.refresh(); p.tabs.Selected() == composeTab && p.shell.page == page(p) {
+			p.composer.Focus()
+		}
+	})
+}
+
+func (p *agentPage) refresh() {
+	agent, listed := p.shell.bench.Agents.Get(p.agent.ID)
+	if !listed {
+		return
+	}
+	if p.agent = agent; agent.Revision != p.revision {
+		p.load()
+	}
+	p.name.SetText(agent.Name())
+	p.reach.SetBadge(reachBadge(agent))
+	p.card.SetAgent(agent)
+	_, total := p.shell.bench.Runs.List(0, func(r *run.Summary) bool { return r.AgentID == agent.ID })
+	p.tabs.Button(runsTab).SetLabel(human.Tally("Runs", total))
+	if p.found.Card != nil {
+		p.showTarget()
+	}
+	if p.runs() != nil {
+		p.slot.refresh()
+	}
+	if p.tabs.Selected() == runsTab {
+		p.list.CatchUp(p.slot.id)
+	}
+}
+
+// load reads the card and compiles its schemas in the background.
+func (p *agentPage) load() {
+	agent, isFirst := p.agent, p.found.Card == nil
+	p.revision = agent.Revision
+	p.loads.Replace(func(context.Context) func() {
+		found, err := agent.Card()
+		if err != nil {
+			return func() {
+				p.body.Set(kit.Column(0, kit.Problem(err, kit.NewButton(kit.Link, "Fetch the card again", p.RefreshCard))).Pad(theme.Margin, theme.Margin))
+			}
+		}
+		findings := found.Card.Findings()
+		var drafts []saved.Request
+		if isFirst {
+			drafts, err = p.shell.bench.Requests.Drafts(agent.ID)
+		}
+		return func() {
+			p.shell.status.report(err)
+			p.found = found
+			p.version.SetText(found.Card.Version)
+			p.card.SetCard(found, findings)
+			p.composer.SetCard(found.Card, drafts)
+			p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
+			p.showTarget()
+			for _, then := range p.ready {
+				then()
+			}
+			p.ready = nil
+		}
+	})
+}
+
+func (p *agentPage) target() (client.Target, error) {
+	return client.Choose(p.found.Card, p.agent.Preference)
+}
+
+// spoken lists the card's interfaces that can be picked.
+func (p *agentPage) spoken() []card.Interface {
+	return slices.DeleteFunc(slices.Clone(p.found.Card.Interfaces), func(i card.Interface) bool { return !client.Speaks(i) })
+}
+
+func (p *agentPage) showTarget() {
+	target, _ := p.target() // Sending says why there is none.
+	var labels []string
+	for _, i := range p.spoken() {
+		labels = append(labels, i.Title())
+	}
+	current, label := slices.Index(p.spoken(), target.Interface), "No endpoint"
+	if p.agent.Preference.Endpoint != "" {
+		current, label = -1, "Custom · "+target.Version
+	}
+	p.binding.SetOptions(append(labels, "Another endpoint…"), current, label)
+	p.binding.SetBlank(target.URL == "")
+	p.endpoint.SetText(target.URL)
+}
+
+func (p *agentPage) pickInterface(index int) {
+	spoken := p.spoken()
+	if index == len(spoken) {
+		p.editEndpoint()
+		return
+	}
+	p.prefer(client.Preference{Binding: spoken[index].Binding, Version: spoken[index].Version}, func() {})
+}
+
+func (p *agentPage) prefer(preference client.Preference, then func()) {
+	id := p.agent.ID
+	p.shell.attempt(func() error {
+		return p.shell.bench.Agents.Edit(id, func(r *saved.Record) { r.Preference = preference })
+	}, func() {
+		p.refresh()
+		then()
+	})
+}
+
+func (p *agentPage) editEndpoint() {
+	p.whenReady(func() {
+		target, _ := p.target()
+		kit.Redraw()
+		agents.ShowEndpoint(p.binding, p.shell.bench.Agents, p.agent, target)
+	})
+}
+
+// checkReach asks a remote agent for its card, unless that was done a moment ago. A card from a file contacts no one.
+func (p *agentPage) checkReach() {
+	if p.agent.Ref.URL != "" && time.Since(p.checked) > 2*time.Second {
+		p.RefreshCard()
+	}
+}
+
+// RefreshCard implements agents.Host.
+func (p *agentPage) RefreshCard() {
+	p.checked = time.Now()
+	loop.Go(p.shell.refreshJob(p.agent.ID))
+}
+
+// Compose implements agents.Host.
+func (p *agentPage) Compose(skillID, example string) {
+	p.whenReady(func() {
+		p.showTab(composeTab)
+		p.composer.ShowSkill(skillID, example)
+		p.composer.Focus()
+	})
+}
+
+// Send implements compose.Host.
+func (p *agentPage) Send(skill *card.Skill, delivery run.Delivery, out run.Outgoing) error {
+	target, err := p.target()
+	if err != nil {
+		return err
+	}
+	setup := run.NewSetup(p.found.Card, target, skill, delivery)
+	setup.AgentID, setup.Agent = p.agent.ID, p.agent.Name()
+	p.slot.show(p.shell.bench.Runs.Start(setup, out, nil))
+	return nil
+}
+
+// ShownContext implements compose.Host.
+func (p *agentPage) ShownContext() string {
+	if p.slot.view == nil {
+		return ""
+	}
+	return p.slot.view.Run.Snapshot().ContextID
+}
+
+func reachBadge(agent saved.Agent) kit.Badge {
+	switch {
+	case agent.Reach == saved.Faulty:
+		return kit.Badge{Icon: kit.IconAlert, Word: "No card", Color: theme.Warn}
+	case agent.Reach == saved.Offline:
+		return kit.Badge{Icon: kit.IconClose, Word: "Offline", Color: theme.Bad}
+	case agent.Reach == saved.Reachable:
+		return kit.Badge{Icon: kit.IconCheck, Word: "Reachable", Color: theme.OK}
+	case agent.Ref.URL != "":
+		return kit.Badge{Icon: kit.IconWorking, Word: "Checking", Color: theme.Muted}
+	}
+	return kit.Badge{Icon: kit.IconArtifact, Word: cmp.Or(map[bool]string{true: "Pasted"}[agent.Ref.File == ""], "From a file"), Color: theme.Muted}
+}

@@ -1,0 +1,114 @@
+package shell
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	saved "a2adesk/core/agents"
+	"a2adesk/core/client"
+	"a2adesk/ui/agents"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+)
+
+// command is something that the user can do by its shortcut or from the palette.
+type command struct {
+	title string
+	// key is pressed with Ctrl, or Cmd on macOS. It is empty for a command with no shortcut.
+	key fyne.KeyName
+	// action is nil while the command does not apply.
+	action func()
+}
+
+// commands is the one table of commands, as they stand for what is on screen.
+func (s *Shell) commands() []command {
+	shown, _ := s.page.(*agentPage)
+	onAgent := func(action func()) func() {
+		if shown == nil {
+			return nil
+		}
+		return func() { shown.whenReady(action) }
+	}
+	inComposer := func(action func()) func() {
+		if shown == nil || shown.tabs.Selected() != composeTab {
+			return nil
+		}
+		return onAgent(action)
+	}
+	var cancel func()
+	if slot := s.page.runs(); slot != nil && slot.view != nil && slot.view.CanCancel() {
+		cancel = slot.view.Run.Cancel
+	}
+	return []command{
+		{"Add an agent", fyne.KeyN, s.showAdd},
+		{"Send", fyne.KeyReturn, s.submit},
+		{"Cancel the task", fyne.KeyPeriod, cancel},
+		{"Fill in a sample", fyne.KeyE, inComposer(func() { shown.composer.FillSample() })},
+		{"Save or open a request", fyne.KeyS, inComposer(func() { shown.composer.ShowSaved() })},
+		{"Show the card", fyne.Key1, onAgent(func() { shown.showTab(cardTab) })},
+		{"Compose", fyne.Key2, onAgent(func() { shown.showTab(composeTab) })},
+		{"Show this agent's runs", fyne.Key3, onAgent(func() { shown.showTab(runsTab) })},
+		{"Show all runs", fyne.KeyH, func() { s.show(s.history) }},
+		{"Refresh the card", fyne.KeyR, onAgent(func() { shown.RefreshCard() })},
+		{"Rename the agent", "", onAgent(func() { s.rename(shown.agent) })},
+		{"Change the endpoint", "", onAgent(func() { shown.editEndpoint() })},
+		{"Remove the agent", "", onAgent(func() { s.confirmRemove(shown.agent) })},
+		{"Start the demo agents", "", func() {
+			s.show(s.add)
+			s.add.StartDemo()
+		}},
+		{"Search or run a command", fyne.KeyK, s.showPalette},
+		{"Quit", fyne.KeyQ, fyne.CurrentApp().Quit},
+	}
+}
+
+func (s *Shell) bindKeys() {
+	canvas := s.window.Canvas()
+	kit.HandleSelection(canvas)
+	kit.HandleEscape(canvas)
+	s.page = s.add
+	for i, c := range s.commands() {
+		run := func(fyne.Shortcut) {
+			if action := s.commands()[i].action; action != nil && canvas.Overlays().Top() == nil {
+				action()
+			}
+		}
+		if c.key != "" {
+			canvas.AddShortcut(&desktop.CustomShortcut{KeyName: c.key, Modifier: fyne.KeyModifierShortcutDefault}, run)
+		}
+		if c.key == fyne.KeyReturn { // The one on the number pad.
+			canvas.AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyEnter, Modifier: fyne.KeyModifierShortcutDefault}, run)
+		}
+	}
+}
+
+// submit sends from where the user is working: the reply to a run, or else the composer.
+func (s *Shell) submit() {
+	shown, _ := s.page.(*agentPage)
+	composing := shown != nil && shown.tabs.Selected() == composeTab
+	if slot := s.page.runs(); slot != nil && slot.view != nil && slot.view.Submit(!composing) {
+		return
+	}
+	if composing {
+		shown.whenReady(shown.composer.Send)
+	}
+}
+
+func (s *Shell) agentMenu(agent saved.Agent) []kit.MenuItem {
+	refresh := func() { loop.Go(s.refreshJob(agent.ID)) }
+	if agent.Ref == (client.Ref{}) {
+		refresh = nil // A pasted card has nowhere to come from.
+	}
+	return []kit.MenuItem{
+		{Label: "Rename…", Action: func() { s.rename(agent) }},
+		{Label: "Refresh the card", Action: refresh},
+		{Label: "Change the endpoint…", Action: func() { s.showAgent(agent.ID).editEndpoint() }},
+		{Label: "Remove…", Action: func() { s.confirmRemove(agent) }},
+	}
+}
+
+func (s *Shell) rename(agent saved.Agent) {
+	shown := s.showAgent(agent.ID)
+	kit.Redraw()
+	agents.ShowRename(shown.name, s.bench.Agents, agent)
+}

@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/human"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
+)
+
+// paletteRuns is how far back the palette looks.
+const paletteRuns = 500
+
+// everything lists the commands that apply, the agents, the skills of the one on screen, and recent runs.
+func (s *Shell) everything() []kit.MenuItem {
+	var items []kit.MenuItem
+	for _, agent := range s.bench.Agents.List() {
+		items = append(items, kit.MenuItem{Label: agent.Name(), Note: "Agent", Action: func() { s.showAgent(agent.ID).checkReach() }})
+	}
+	if shown, _ := s.page.(*agentPage); shown != nil && shown.found.Card != nil {
+		for _, skill := range shown.found.Card.Skills {
+			items = append(items, kit.MenuItem{Label: skill.Name, Note: "Skill", Action: func() { shown.Compose(skill.ID, "") }})
+		}
+	}
+	for _, c := range s.commands() {
+		item := kit.MenuItem{Label: c.title, Action: c.action}
+		if c.key != "" {
+			item.Note = kit.ShortcutKey + " " + strings.Replace(string(c.key), "Return", "Enter", 1)
+		}
+		if c.action != nil && c.key != fyne.KeyK {
+			items = append(items, item)
+		}
+	}
+	recent, _ := s.bench.Runs.List(paletteRuns, nil)
+	for _, summary := range recent {
+		items = append(items, kit.MenuItem{Label: summary.Agent + " · " + summary.Title, Note: "Run, " + string(summary.State), Action: func() { s.showRun(summary) }})
+	}
+	return items
+}
+
+func (s *Shell) showPalette() {
+	all := s.everything()
+	var matches []kit.MenuItem
+	list := kit.NewList(func(p *kit.Pen, i int, r kit.Rect) {
+		p.Line(r, theme.Color{}, human.Line(matches[i].Label, 120), matches[i].Note)
+	})
+	list.MaxRows, list.Inset = 12, 6
+	nothing := kit.Row(0, kit.NewLabel("Nothing matches", theme.Quiet)).Pad(14, 4)
+	query := kit.NewInput("Find an agent, a skill, a run or a command")
+	query.OnChanged = func(text string) {
+		words := strings.Fields(strings.ToLower(text))
+		matches = slices.DeleteFunc(slices.Clone(all), func(item kit.MenuItem) bool {
+			label := strings.ToLower(item.Label + " " + item.Note)
+			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(label, word) })
+		})
+		list.SetCount(len(matches))
+		list.Select(0)
+		list.Reveal(0)
+		nothing.SetShown(len(matches) == 0)
+	}
+	query.OnKey = func(key *fyne.KeyEvent) bool {
+		steers := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyReturn, fyne.KeyEnter}, key.Name)
+		if steers {
+			list.TypedKey(key)
+		}
+		return steers
+	}
+	query.OnChanged("")
+	popup := kit.ShowDialog(kit.Column(6, kit.Column(0, query).Pad(6, 0), list, nothing).Pad(0, 6), 560)
+	list.OnActivated = func(i int) {
+		popup.Close()
+		matches[i].Action()
+	}
+}

@@ -1,0 +1,190 @@
+package shell
+
+import (
+	"context"
+
+	"a2adesk/core/client"
+	"a2adesk/core/fault"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/core/timeline"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/runs"
+	"a2adesk/ui/theme"
+)
+
+// runSlot is the place on a page where a run is shown.
+type runSlot struct {
+	*kit.Box
+	shell    *Shell
+	id       run.ID
+	view     *runs.View
+	mayFocus func() bool
+	// waiting keeps the views of runs that ask something, so that half an answer survives a look elsewhere.
+	waiting map[run.ID]*runs.View
+}
+
+func newRunSlot(s *Shell, mayFocus func() bool) *runSlot {
+	slot := &runSlot{Box: kit.Column(0), shell: s, mayFocus: mayFocus, waiting: map[run.ID]*runs.View{}}
+	slot.clear()
+	return slot
+}
+
+func (slot *runSlot) clear() {
+	if view := slot.view; view != nil {
+		if view.Close(); view.State().Task().Waiting() {
+			slot.waiting[slot.id] = view
+		}
+	}
+	slot.id, slot.view = 0, nil
+	slot.Set(kit.Blank("No run shown", "Send a message, or pick a run, to see its timeline here."))
+}
+
+func (slot *runSlot) refresh() {
+	if slot.view != nil {
+		slot.view.CatchUp()
+	}
+}
+
+func (slot *runSlot) show(r *run.Run) {
+	slot.clear()
+	if slot.id, slot.view = r.ID, slot.waiting[r.ID]; slot.view == nil {
+		slot.view = runs.NewView(r, slot)
+	}
+	delete(slot.waiting, r.ID)
+	slot.Set(kit.Grow(slot.view))
+	slot.shell.refresh()
+}
+
+func (slot *runSlot) open(id run.ID) {
+	if id == slot.id {
+		return
+	}
+	slot.clear()
+	slot.id = id
+	slot.Set(kit.Blank("Opening the run…", ""))
+	bench := slot.shell.bench
+	loop.Go(func(context.Context) func() {
+		r, err := bench.OpenRun(id)
+		return func() {
+			switch {
+			case slot.id != id:
+			case err != nil:
+				slot.Set(kit.Column(0, kit.Problem(err)).Pad(theme.Margin, theme.Margin))
+			default:
+				slot.show(r)
+			}
+		}
+	})
+}
+
+// Continue implements runs.Host.
+func (slot *runSlot) Continue(r *run.Run, out run.Outgoing) {
+	setup := run.Setup{AgentID: r.Setup.AgentID, Agent: r.Setup.Agent, Target: r.Target(), Delivery: r.Setup.Delivery}
+	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
+}
+
+// MayTakeFocus implements runs.Host.
+func (slot *runSlot) MayTakeFocus() bool {
+	canvas := slot.shell.window.Canvas()
+	return slot.shell.page.runs() == slot && canvas.Overlays().Top() == nil && slot.mayFocus() && !kit.HasFocus(slot.shell.sidebar)
+}
+
+// RunMenu implements runs.Host.
+func (slot *runSlot) RunMenu(id run.ID) []kit.MenuItem { return slot.shell.runMenu(id) }
+
+// Remedies implements runs.Host.
+func (slot *runSlot) Remedies(r *run.Run, why *fault.Fault) []kit.View {
+	p := slot.shell.agents[r.Setup.AgentID]
+	if p == nil || slot != p.slot || r.Snapshot().State != timeline.Error {
+		return nil
+	}
+	var remedies []kit.View
+	if why.Code == fault.Unreachable {
+		p.checkReach()
+		if origin := r.Setup.Target.AtCardOrigin(p.agent.CardURL); origin != "" {
+			remedies = append(remedies, kit.NewButton(kit.Link, "Use the card's own origin: "+origin, func() {
+				p.prefer(client.Preference{Endpoint: origin, Version: r.Setup.Target.Version}, func() { slot.shell.reopen(r.ID, true) })
+			}))
+		}
+	}
+	if why.Code == fault.Unreachable || why.Code == fault.BadReply || why.Code == protocol.MethodNotFound {
+		remedies = append(remedies, kit.NewButton(kit.Link, "Change the endpoint…", p.editEndpoint))
+	}
+	return append(remedies, kit.NewButton(kit.Link, "Send again", func() { slot.shell.reopen(r.ID, true) }))
+}
+
+func (s *Shell) runMenu(id run.ID) []kit.MenuItem {
+	return []kit.MenuItem{
+		{Label: "Open in the composer", Action: func() { s.reopen(id, false) }},
+		{Label: "Delete…", Action: func() { s.confirmDelete(id) }},
+	}
+}
+
+// reopen puts a run's first message back in its agent's composer, and perhaps sends it from there.
+func (s *Shell) reopen(id run.ID, send bool) {
+	var setup run.Setup
+	var message *protocol.Message
+	s.attempt(func() error {
+		r, err := s.bench.OpenRun(id)
+		if err != nil {
+			return err
+		}
+		if _, listed := s.bench.Agents.Get(r.Setup.AgentID); !listed {
+			return errNotListed
+		}
+		setup = r.Setup
+		message, err = r.FirstMessage()
+		return err
+	}, func() {
+		p := s.showAgent(setup.AgentID)
+		p.whenReady(func() {
+			p.showTab(composeTab)
+			if p.composer.Reopen(setup.SkillID, message); send {
+				p.composer.Send()
+			}
+		})
+	})
+}
+
+func (s *Shell) confirmDelete(id run.ID) {
+	kit.Confirm("Delete this run?", "Its timeline and results are removed from this machine for good. The agent is not told.", "Delete", func() {
+		s.attempt(func() error { return s.bench.Runs.Delete(id) }, func() {
+			slots := []*runSlot{s.history.slot}
+			for _, p := range s.agents {
+				slots = append(slots, p.slot)
+			}
+			for _, slot := range slots {
+				if slot.id == id {
+					slot.clear()
+				}
+				delete(slot.waiting, id)
+			}
+			s.refresh()
+		})
+	})
+}
+
+// historyPage is every run, of every agent.
+type historyPage struct {
+	*kit.Box
+	list *runs.List
+	slot *runSlot
+}
+
+func newHistoryPage(s *Shell) *historyPage {
+	p := &historyPage{slot: newRunSlot(s, func() bool { return false })}
+	p.list = runs.NewList(s.bench.Runs, "", p.slot.open, s.runMenu)
+	p.Box = kit.Column(0,
+		kit.Row(0, kit.NewLabel("All runs", theme.Title)).Pad(theme.Margin, 14).Ruled(kit.Bottom),
+		kit.Grow(kit.SideBySide(p.list, p.slot, 420, 260, 400)))
+	return p
+}
+
+func (p *historyPage) runs() *runSlot { return p.slot }
+
+func (p *historyPage) refresh() {
+	p.slot.refresh()
+	p.list.CatchUp(p.slot.id)
+}

@@ -1,0 +1,244 @@
+// Package shell is the window: its sidebar, its pages, and the one table of commands.
+package shell
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/run"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/agents"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
+)
+
+const appName = "A2A Desk"
+
+// Opener opens the workbench, which calls changed whenever agents or runs change.
+type Opener func(changed func()) (*workbench.Workbench, error)
+
+// page is what fills the window beside the sidebar.
+type page interface {
+	kit.View
+	refresh()
+	// runs is the page's place for a run, if that is on screen.
+	runs() *runSlot
+}
+
+// Shell is the window's content.
+type Shell struct {
+	window fyne.Window
+	bench  *workbench.Workbench
+
+	sidebar *sidebar
+	status  *statusBar
+	main    *kit.Box
+	page    page
+	add     *addPage
+	history *historyPage
+	agents  map[string]*agentPage
+	ticker  loop.Timer
+}
+
+// Run shows the window until it is closed or the context ends. Agent is a reference to open on, or empty.
+func Run(ctx context.Context, window fyne.Window, open Opener, agent string) error {
+	app := fyne.CurrentApp()
+	s, err := New(window, open, agent)
+	defer loop.When(ctx, app.Quit)()
+
+	window.SetMaster()
+	window.ShowAndRun()
+	if err != nil {
+		loop.Stop()
+		return err
+	}
+	return s.Close()
+}
+
+// New fills a window. If the workbench cannot be opened, the window says why.
+func New(window fyne.Window, open Opener, agent string) (*Shell, error) {
+	fyne.CurrentApp().Settings().SetTheme(theme.Fyne())
+	window.SetPadded(false)
+	window.SetTitle(appName)
+	setContent := func(view kit.View) {
+		window.SetContent(kit.NewRoot(view, fyne.NewSize(900, 560)))
+		window.Resize(fyne.NewSize(1400, 860))
+	}
+	pulse := loop.NewPulse()
+	bench, err := open(pulse.Signal)
+	if err != nil {
+		setContent(kit.Row(0, kit.Spacer(), kit.Fixed(560, kit.Column(12, kit.NewLabel("A2A Desk cannot open its data", theme.Title), kit.Problem(err))), kit.Spacer()))
+		return nil, err
+	}
+	s := &Shell{window: window, bench: bench, main: kit.Column(0), agents: map[string]*agentPage{}}
+	s.sidebar, s.status, s.history = newSidebar(s), newStatusBar(), newHistoryPage(s)
+	s.add = &addPage{agents.NewAddPane(bench, s.added)}
+	setContent(kit.Column(0, kit.Grow(kit.SideBySide(s.sidebar, s.main, 231, 180, 660)), s.status))
+	s.bindKeys()
+	window.SetOnDropped(s.dropped)
+	pulse.Listen(s.refresh)
+
+	if list := bench.Agents.List(); agent == "" && len(list) > 0 {
+		s.showAgent(list[0].ID)
+	} else {
+		s.showAdd()
+	}
+	s.wake(agent)
+	return s, nil
+}
+
+// wake starts the demo agents if they are in the list, then finds out who is reachable.
+func (s *Shell) wake(agent string) {
+	loop.Go(func(context.Context) func() {
+		err := s.bench.ResumeDemo()
+		return func() {
+			if s.status.report(err); agent != "" {
+				s.add.Add(agent, true)
+			}
+			var queues [8]loop.Queue // A long list must not open a thousand connections at once.
+			for i, listed := range s.bench.Agents.List() {
+				if listed.Ref.URL != "" {
+					queues[i%len(queues)].Add(s.refreshJob(listed.ID))
+				}
+			}
+			s.ticker.Start(tick, s.tick)
+		}
+	})
+}
+
+func (s *Shell) refreshJob(agentID string) loop.Job {
+	return func(ctx context.Context) func() {
+		s.bench.Agents.Refresh(ctx, agentID)
+		return nil
+	}
+}
+
+const tick = 20 * time.Second
+
+// tick keeps ages, and the reach of the agent on screen, from going stale.
+func (s *Shell) tick() {
+	if shown, isAgent := s.page.(*agentPage); isAgent {
+		shown.checkReach()
+	}
+	s.refresh()
+	s.ticker.Start(tick, s.tick)
+}
+
+// Close shuts down in order: views, then runs, hosted agents and storage.
+func (s *Shell) Close() error {
+	s.ticker.Stop()
+	for _, shown := range s.agents {
+		shown.close()
+	}
+	loop.Stop()
+	return s.bench.Close()
+}
+
+// refresh brings what is on screen up to date with the workbench.
+func (s *Shell) refresh() {
+	s.page.refresh()
+	s.sidebar.refresh()
+	s.status.refresh(s.bench)
+	title := appName
+	if slot := s.page.runs(); slot != nil && slot.view != nil {
+		setup := slot.view.Run.Setup
+		agent, _ := s.bench.Agents.Get(setup.AgentID)
+		title = human.Line(cmp.Or(agent.Name(), setup.Agent), 80) + " · " + string(slot.view.State()) + " — " + appName
+	}
+	if s.window.Title() != title {
+		s.window.SetTitle(title)
+	}
+}
+
+func (s *Shell) show(next page) {
+	if next != s.page && s.page != nil && kit.HasFocus(s.page) {
+		s.window.Canvas().Unfocus() // Keys must not go on into a field that is out of sight.
+	}
+	s.page = next
+	s.main.Set(kit.Grow(next))
+	s.refresh()
+}
+
+func (s *Shell) showAdd() {
+	s.show(s.add)
+	loop.Post(s.add.Focus)
+}
+
+func (s *Shell) showAgent(id string) *agentPage {
+	if s.agents[id] == nil {
+		s.agents[id] = newAgentPage(s, id)
+	}
+	s.show(s.agents[id])
+	return s.agents[id]
+}
+
+func (s *Shell) added(agent saved.Agent, compose bool) {
+	if shown := s.showAgent(agent.ID); compose {
+		shown.whenReady(func() { shown.showTab(composeTab) })
+	}
+}
+
+// showRun opens a run with its agent or, if that is not in the list, in the history.
+func (s *Shell) showRun(summary run.Summary) {
+	if _, listed := s.bench.Agents.Get(summary.AgentID); !listed {
+		s.history.slot.open(summary.ID)
+		s.show(s.history)
+		return
+	}
+	shown := s.showAgent(summary.AgentID)
+	if shown.slot.open(summary.ID); shown.runs() == nil {
+		shown.showTab(composeTab)
+	}
+}
+
+func (s *Shell) dropped(_ fyne.Position, files []fyne.URI) {
+	if len(files) > 0 {
+		s.show(s.add)
+		s.add.Add(files[0].Path(), false)
+	}
+}
+
+// attempt runs work that has no pane of its own to fail in.
+func (s *Shell) attempt(work func() error, then func()) {
+	loop.Go(func(context.Context) func() {
+		err := work()
+		return func() {
+			if s.status.report(err); err == nil {
+				then()
+			}
+		}
+	})
+}
+
+func (s *Shell) confirmRemove(agent saved.Agent) {
+	kit.Confirm("Remove "+agent.Name()+"?", "Its card, drafts and saved requests go with it. Its runs stay in the history.", "Remove", func() {
+		if shown := s.agents[agent.ID]; shown != nil {
+			shown.composer.Discard()
+			shown.close()
+		}
+		s.attempt(func() error { return s.bench.RemoveAgent(agent.ID) }, func() {
+			wasShown := s.page == page(s.agents[agent.ID])
+			delete(s.agents, agent.ID)
+			if left := s.bench.Agents.List(); wasShown && len(left) > 0 {
+				s.showAgent(left[0].ID)
+			} else if wasShown {
+				s.showAdd()
+			}
+		})
+	})
+}
+
+// addPage is the add pane as a page.
+type addPage struct{ *agents.AddPane }
+
+func (*addPage) refresh()       {}
+func (*addPage) runs() *runSlot { return nil }
+
+var errNotListed = fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")
