@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -73,9 +74,14 @@ func (r *Registry) Get(id string) (Agent, bool) {
 	return r.Find(func(a Agent) bool { return a.ID == id })
 }
 
+var sameMachine = strings.NewReplacer("://localhost:", "://127.0.0.1:")
+
 // Match returns the saved agent whose card came from the same place.
 func (r *Registry) Match(ref client.Ref, cardURL string) (Agent, bool) {
-	return r.Find(func(a Agent) bool { return a.Ref == ref && ref != client.Ref{} || cardURL != "" && a.CardURL == cardURL })
+	same := func(a, b string) bool { return a != "" && sameMachine.Replace(a) == sameMachine.Replace(b) }
+	return r.Find(func(a Agent) bool {
+		return same(a.Ref.File, ref.File) || same(a.Ref.URL, ref.URL) || same(a.CardURL, cardURL)
+	})
 }
 
 func (r *Registry) publish(change func(agents []Agent) []Agent) {
@@ -186,7 +192,9 @@ func (r *Registry) Remove(id string) error {
 	if err := r.records.Delete(id); err != nil {
 		return err
 	}
-	r.publish(func(agents []Agent) []Agent { return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id }) })
+	r.publish(func(agents []Agent) []Agent {
+		return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id })
+	})
 	return r.cards.Delete(id)
 }
 

@@ -84,7 +84,7 @@ func (s Shape) Rules() string {
 	for _, source := range s.values("pattern") {
 		rules = append(rules, "matches "+source.Str())
 	}
-	if s.Unique() {
+	if s.Unique() && len(choices) == 0 {
 		rules = append(rules, "no repeats")
 	}
 	if fallback := s.Annotation("default"); fallback != nil {
@@ -163,7 +163,10 @@ func (t *table) add(name string, shape Shape, required bool, outer []Shape) {
 	}
 	row := Row{
 		Depth: len(outer), Name: name, Type: shape.TypeName(), Rules: shape.Rules(), Required: required,
-		Description: cmp.Or(shape.Annotation("description").Str(), shape.Annotation("title").Str()),
+		Description: shape.Annotation("description").Str(),
+	}
+	if title := shape.OwnTitle(); !strings.EqualFold(title, human.Label(name)) && !strings.EqualFold(title, name) {
+		row.Description = cmp.Or(row.Description, title)
 	}
 	if shape.Types()&^Null == Array && shape.TupleLen() == 0 {
 		shape = shape.Item(0)

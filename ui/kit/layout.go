@@ -125,10 +125,10 @@ func (b *Box) placeFlow(children []View, area Rect, put func(View, Rect)) {
 
 // locate finds a view inside boxes, drawn or not.
 func locate(within View, size fyne.Size, target View) (found Rect, ok bool) {
-	if within == target {
+	if within.base() == target.base() {
 		return Whole(size), true
 	}
-	if box, isBox := within.(*Box); isBox {
+	if box, isBox := within.base().self.(*Box); isBox {
 		box.place(size, func(child View, r Rect) {
 			if !ok {
 				if found, ok = locate(child, fyne.NewSize(r.W, r.H), target); ok {

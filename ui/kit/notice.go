@@ -3,8 +3,6 @@ package kit
 import (
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/fault"
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
@@ -57,17 +55,3 @@ func Blank(title, explanation string, actions ...View) View {
 	}
 	return Grow(blank.Add(Spacer()).Pad(32, 24))
 }
-
-// Root is the window's content.
-type Root struct {
-	*Box
-	least fyne.Size
-}
-
-// NewRoot fills the window with a view, and gives the window its least size.
-func NewRoot(content View, least fyne.Size) *Root {
-	return &Root{Column(0, Grow(content)).On(theme.Surface), least}
-}
-
-// MinSize implements fyne.Widget.
-func (r *Root) MinSize() fyne.Size { return r.least }

@@ -105,7 +105,7 @@ func (p *Pen) Child(view View, r Rect) {
 	}
 	child := view.base()
 	child.parent, child.pen.top, child.pen.bottom = p.owner, p.top-r.Y, p.bottom-r.Y
-	p.Object(view, r)
+	p.Object(child.self, r) // Fyne's focus does not see through a struct that only embeds a view.
 	child.draw()
 }
 
@@ -152,7 +152,7 @@ func (p *Pen) put(r Rect, text string, style theme.Style) float32 {
 	set(&object.TextStyle, style.Font)
 	set[color.Color](&object.Color, style.Color.In(frame.variant))
 	size := fyne.MeasureText(text, style.Size, style.Font)
-	p.Object(object, Rect{r.X, r.Y + (r.H-size.Height)/2, size.Width, size.Height})
+	p.Object(object, Rect{r.X, r.Y + (r.H-size.Height)/2 - 0.3, size.Width, size.Height})
 	return size.Width
 }
 

@@ -27,7 +27,7 @@ func showPopup(content View, width float32, anchor *Rect) *Popup {
 }
 
 func areaOf(view View) *Rect {
-	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(view)
+	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(view.base().self)
 	return &Rect{at.X, at.Y, view.Size().Width, view.Size().Height}
 }
 

@@ -10,8 +10,6 @@
 package kit
 
 import (
-	"runtime"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -155,15 +153,3 @@ func (b *Base) draw() {
 	b.pen.end()
 	frame.depth--
 }
-
-// ShortcutKey names the modifier of the window's shortcuts.
-var ShortcutKey = map[bool]string{false: "Ctrl", true: "Cmd"}[runtime.GOOS == "darwin"]
-
-// Window returns the app's window.
-func Window() fyne.Window {
-	windows := fyne.CurrentApp().Driver().AllWindows()
-	return windows[len(windows)-1]
-}
-
-// Copy puts text on the clipboard.
-func Copy(text string) { fyne.CurrentApp().Clipboard().SetContent(text) }

@@ -85,9 +85,12 @@ func New(window fyne.Window, open Opener, agent string) (*Shell, error) {
 	window.SetOnDropped(s.dropped)
 	pulse.Listen(s.refresh)
 
-	if list := bench.Agents.List(); agent == "" && len(list) > 0 {
+	switch list := bench.Agents.List(); {
+	case agent != "":
+		s.show(s.add)
+	case len(list) > 0:
 		s.showAgent(list[0].ID)
-	} else {
+	default:
 		s.showAdd()
 	}
 	s.wake(agent)

@@ -1,0 +1,42 @@
+package kit
+
+import (
+	"runtime"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
+)
+
+// root is the window's content.
+type root struct {
+	Base
+	content View
+	least   fyne.Size
+}
+
+// NewRoot fills the window with a view, and gives the window its least size.
+func NewRoot(content View, least fyne.Size) View {
+	r := &root{content: content, least: least}
+	r.Init(r)
+	return r
+}
+
+func (r *root) MinSize() fyne.Size { return r.least }
+
+func (r *root) Draw(p *Pen, size fyne.Size) {
+	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0) // Redraw refreshes this to have the window painted.
+	p.Child(r.content, Whole(size))
+}
+
+// ShortcutKey names the modifier of the window's shortcuts.
+var ShortcutKey = map[bool]string{false: "Ctrl", true: "Cmd"}[runtime.GOOS == "darwin"]
+
+// Window returns the app's window.
+func Window() fyne.Window {
+	windows := fyne.CurrentApp().Driver().AllWindows()
+	return windows[len(windows)-1]
+}
+
+// Copy puts text on the clipboard.
+func Copy(text string) { fyne.CurrentApp().Clipboard().SetContent(text) }
