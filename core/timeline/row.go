@@ -155,7 +155,8 @@ func (r Result) Outline() string {
 	if part.Kind == protocol.DataPart && len(part.Content) <= maxOutlined {
 		data, _ := jsondoc.Parse(part.Content)
 		for _, m := range append([]jsondoc.Member{{Value: data}}, data.Members()...) {
-			if m.Value.Kind() == jsondoc.Array {
+			// A list with a few members beside it is what the data is about.
+			if m.Value.Kind() == jsondoc.Array && len(data.Members()) <= 4 {
 				return "data, " + human.Count(m.Value.Len(), "item")
 			}
 		}

@@ -152,6 +152,9 @@ func (e *editor) itemSlot(index int) kit.View {
 		if f.Kind == form.Object || f.Kind == form.List {
 			inset = 0
 		}
+		if !f.Movable() && f.Shape.OwnTitle() != "" {
+			kit.Fixed(90, e.slot.number)
+		}
 		e.slot.view.Add(kit.Column(0, e.slot.number).Pad(0, inset), kit.Grow(e.halved()), e.slot.controls.Pad(0, inset))
 		if f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union {
 			e.slot.view.PadEach(8, 4, 8, 10).Outlined()

@@ -34,7 +34,7 @@ const (
 )
 
 func newReplyBar(r *run.Run, host Host) *replyBar {
-	bar := kit.Column(theme.Gap).Pad(theme.Margin, 10).On(theme.Raised).Ruled(kit.Top)
+	bar := kit.Column(theme.Gap).PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
 	return &replyBar{Box: kit.Hidden(bar), run: r, host: host, asked: askedNothing}
 }
 
