@@ -7,6 +7,7 @@ require (
 	github.com/a2aproject/a2a-go/v2 v2.7.0
 	github.com/dlclark/regexp2 v1.12.0
 	github.com/go-json-experiment/json v1.27.2
+	github.com/google/go-cmp v0.7.0
 	github.com/google/uuid v1.6.0
 	github.com/klauspost/compress v1.21.0
 	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
@@ -15,8 +16,10 @@ require (
 	github.com/spf13/pflag v1.1.0
 	github.com/yuin/goldmark v1.8.8
 	go.etcd.io/bbolt v1.5.1
+	go.uber.org/goleak v1.3.0
 	golang.org/x/image v0.49.0
 	golang.org/x/text v0.45.0
+	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -1,0 +1,285 @@
+package run_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dlclark/regexp2"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"go.uber.org/goleak"
+
+	. "a2adesk/core/agenttest"
+	"a2adesk/core/card"
+	"a2adesk/core/client"
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/core/timeline"
+	"a2adesk/storage"
+)
+
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(int) { regexp2.StopTimeoutClock() }))
+}
+
+// desk is a manager over a real store.
+type desk struct {
+	*testing.T
+	*run.Manager
+	folder string
+	close  func()
+}
+
+func newDesk(t *testing.T) *desk {
+	t.Helper()
+	d := &desk{T: t, folder: t.TempDir(), close: func() {}}
+	d.restart()
+	t.Cleanup(func() { d.close() })
+	return d
+}
+
+func (d *desk) restart() {
+	d.close()
+	store, err := storage.Open(d.folder)
+	if err != nil {
+		d.Fatal(err)
+	}
+	c := client.New("test")
+	if d.Manager, err = run.NewManager(c, store, func() {}); err != nil {
+		d.Fatal(err)
+	}
+	d.close = func() {
+		d.Close()
+		c.Close()
+		if err := store.Close(); err != nil {
+			d.Error(err)
+		}
+	}
+}
+
+func setupFor(agent *Agent, delivery run.Delivery) run.Setup {
+	return run.Setup{Agent: "A", Delivery: delivery, Target: client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}}
+}
+
+func say(text string) (out run.Outgoing) {
+	out.Add(protocol.Part{Content: text})
+	return out
+}
+
+func (d *desk) finish(setup run.Setup, out run.Outgoing) *run.Run {
+	r := d.Start(setup, out, nil)
+	<-r.Done()
+	return r
+}
+
+func (d *desk) rows(r *run.Run) []run.Row {
+	rows, err := r.Rows(0, r.Snapshot().Rows)
+	if err != nil {
+		d.Fatal(err)
+	}
+	return rows
+}
+
+func (d *desk) waitFor(r *run.Run, state protocol.State) {
+	for deadline := time.Now().Add(10 * time.Second); r.Snapshot().State.Task() != state; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.Fatalf("the run is %s, not %s", r.Snapshot().State, state)
+		}
+	}
+}
+
+// outcome is the state, the text of each result, and the fault.
+func outcome(r *run.Run) string {
+	now := r.Snapshot()
+	text := string(now.State)
+	for _, result := range r.Results(10) {
+		text += " [" + timeline.Summarise(result.Parts) + "]"
+	}
+	for _, found := range r.Findings() {
+		text += " " + found.Rule
+	}
+	if now.Fault != nil {
+		text += ": " + now.Fault.Message
+	}
+	return text
+}
+
+func TestOutcomes(t *testing.T) {
+	chunk := func(text string, appended bool) string { return Artifact("a", Text(text), appended) }
+	for want, answer := range map[string]func(Reply){
+		"completed [alpha beta]": func(r Reply) {
+			r.Stream(Task("WORKING"), chunk("al", false), chunk("pha ", true), chunk("beta", true), Status("COMPLETED", ""))
+		},
+		"completed [only here]": func(r Reply) {
+			r.Stream(Task("WORKING"), Status("WORKING", Text("only here")), Status("COMPLETED", ""))
+		},
+		"completed [n: 1]": func(r Reply) { r.Stream(`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"n":1}}]}}`) },
+		"completed [late]": func(r Reply) { r.Stream(Status("COMPLETED", ""), chunk("late", false)) },
+		"completed [end] artifact-chunks-replaced": func(r Reply) {
+			r.Stream(chunk("a", false), chunk("b", true), chunk("end", false), Status("COMPLETED", ""))
+		},
+		"completed frame-not-json": func(r Reply) {
+			r.Frame("oops")
+			r.Stream(Status("COMPLETED", ""))
+			r.Frame("[DONE]")
+		},
+		"failed [no]": func(r Reply) { r.Result(Status("FAILED", Text("no"))) },
+		"input-required": func(r Reply) {
+			r.Stream(Status("INPUT_REQUIRED", Text("Which?")))
+			<-r.Gone
+		},
+		"interrupted [half]: The stream ended before the task finished": func(r Reply) { r.Stream(Task("WORKING"), chunk("half", false)) },
+		"interrupted: The connection to": func(r Reply) {
+			r.Stream(Task("WORKING"))
+			panic(http.ErrAbortHandler)
+		},
+		"error: not today":                         func(r Reply) { r.Page(200, `{"jsonrpc":"2.0","error":{"code":-32004,"message":"not today"}}`) },
+		"error: bad":                               func(r Reply) { r.Page(400, `{"jsonrpc":"2.0","error":{"code":-32602,"message":"bad"}}`) },
+		"502 Bad Gateway with an HTML page":        func(r Reply) { r.Page(502, "<html>down</html>") },
+		"error frame-not-json: The agent's answer": func(r Reply) { r.Page(200, `{"result":`) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			d := newDesk(t)
+			r := d.finish(setupFor(Start(t, "", func(_ Request, reply Reply) { answer(reply) }), run.Stream), say("go"))
+			if got := outcome(r); !strings.Contains(got, want) || strings.HasPrefix(want, "completed") && got != want {
+				t.Errorf("got %s", got)
+			}
+			before, rows := outcome(r), d.rows(r)
+			d.restart()
+			reopened, err := d.Open(r.ID)
+			if err != nil {
+				t.Fatal(err)
+			}
+			listed, _ := d.List(1, nil)
+			if diff := cmp.Diff(rows, d.rows(reopened), cmpopts.IgnoreUnexported(protocol.Event{})); diff != "" || outcome(reopened) != before || listed[0].State != r.Snapshot().State {
+				t.Errorf("reopened as %s, listed as %s\n%s", outcome(reopened), listed[0].State, diff)
+			}
+		})
+	}
+}
+
+func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
+	const steps = 3000
+	d := newDesk(t)
+	r := d.finish(setupFor(Start(t, "", func(_ Request, reply Reply) {
+		for i := range steps {
+			reply.Stream(Status("WORKING", Text(fmt.Sprint("step ", i))), Artifact("a", Text("x"), i > 0))
+		}
+		reply.Stream(Status("COMPLETED", ""))
+	}), run.Stream), say("go"))
+	rows := d.rows(r)
+	if len(rows) != steps+3 || rows[2].Summary != "a · text, 3,000 chunks, 3.0 KB" || rows[1502].Summary != "step 1500" || rows[2].Until < rows[steps].Entry.At {
+		t.Fatalf("%d rows: %q, %q", len(rows), rows[2].Summary, rows[1502].Summary)
+	}
+	if chunk, err := r.Chunk(rows[2].Index, 1); err != nil || !strings.Contains(chunk.Raw, `"append":true`) || r.RowOf(rows[1502].Index) != 1502 {
+		t.Errorf("the second chunk is %q, %v", chunk.Raw, err)
+	}
+}
+
+func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
+	agent := Start(t, "", func(request Request, reply Reply) {
+		switch request.At("/params/message/parts/0/text").Str() {
+		case "go":
+			reply.Stream(Task("INPUT_REQUIRED"))
+		case "refused":
+			reply.Page(503, "")
+		default:
+			reply.Stream(Task("INPUT_REQUIRED")) // The task as it was, and then a long think.
+			time.Sleep(600 * time.Millisecond)
+			reply.Stream(Status("COMPLETED", ""))
+		}
+	})
+	d := newDesk(t)
+	id := d.finish(setupFor(agent, run.Stream), say("go")).ID
+	d.restart()
+	r, _ := d.Open(id)
+	for _, step := range [][2]string{{"refused", "input-required: http"}, {"Oslo", "completed"}} {
+		r.Reply(say(step[0]))
+		if <-r.Done(); !strings.HasPrefix(outcome(r), step[1]) {
+			t.Errorf("after %q: %s", step[0], outcome(r))
+		}
+	}
+	if sent := agent.Requests()[2].At("/params/message"); sent.Get("taskId").Str() != "t1" || sent.Get("contextId").Str() != "c1" {
+		t.Errorf("sent %s", sent)
+	}
+}
+
+func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
+	agent := Start(t, "", func(request Request, reply Reply) {
+		switch request.Method() {
+		case "CancelTask":
+			reply.Result(Task("CANCELED"))
+		case "GetTask":
+			reply.Result(Task("COMPLETED"))
+		default:
+			reply.Stream(Task("WORKING"))
+			<-reply.Gone
+		}
+	})
+	d := newDesk(t)
+	first, second := d.Start(setupFor(agent, run.Stream), say("1"), nil), d.Start(setupFor(agent, run.Stream), say("2"), nil)
+	d.waitFor(first, protocol.Working)
+	d.waitFor(second, protocol.Working)
+	first.Cancel()
+	if <-first.Done(); outcome(first) != "canceled" || !second.Snapshot().Live {
+		t.Errorf("the first is %s and the second %s", outcome(first), outcome(second))
+	}
+	d.restart()
+	if second, _ = d.Open(second.ID); !strings.HasPrefix(outcome(second), "interrupted: A2A Desk was closed") {
+		t.Errorf("got %s", outcome(second))
+	}
+	second.Resume()
+	if <-second.Done(); outcome(second) != "completed" {
+		t.Errorf("got %s", outcome(second))
+	}
+}
+
+func TestAnInstantReplyThatIsNotTheEndIsPolled(t *testing.T) {
+	var agent *Agent
+	agent = Start(t, "", func(_ Request, reply Reply) {
+		reply.Result(Task([]string{"SUBMITTED", "WORKING", "COMPLETED"}[len(agent.Requests())-1]))
+	})
+	r := newDesk(t).finish(setupFor(agent, run.Instant), say("go"))
+	if calls := agent.Requests(); outcome(r) != "completed" || calls[1].Method() != "GetTask" || calls[2].Method() != "GetTask" {
+		t.Errorf("got %s after %d calls", outcome(r), len(calls))
+	}
+}
+
+func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
+	d := newDesk(t)
+	setup := setupFor(Start(t, "", Echo), run.Stream)
+	setup.Output = jsondoc.MustParse(`{"properties":{"n":{"type":"integer"}}}`)
+	for part, want := range map[protocol.Part]string{
+		{Kind: protocol.DataPart, Content: `{"n":1}`}:   "{true []}",
+		{Kind: protocol.DataPart, Content: `{"n":"1"}`}: "{true [/n: Must be a whole number]} result-breaks-schema",
+		{Content: ` {"n":1.5}`}:                         "{true [/n: Must be a whole number]} result-breaks-schema",
+		{Content: "words"}:                              "{false []} result-has-no-data",
+	} {
+		var out run.Outgoing
+		out.Add(part)
+		r := d.finish(setup, out)
+		got := fmt.Sprint(d.rows(r)[2].Verdict)
+		for _, found := range r.Findings() {
+			got += " " + found.Rule
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", part.Content, got, want)
+		}
+	}
+}
+
+func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
+	const secret = `hun"ter2`
+	agent, d := Start(t, "", Echo), newDesk(t)
+	out := say("log in with " + secret)
+	out.Secrets = []string{secret}
+	r := d.finish(setupFor(agent, run.Stream), out)
+	listed, _ := d.List(1, nil)
+	if recorded := fmt.Sprint(d.rows(r), listed); strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
+		t.Errorf("recorded %s", recorded)
+	}
+}
