@@ -13,6 +13,8 @@ import (
 type Request struct {
 	Name    string `json:"name,omitempty"`
 	SkillID string `json:"skillId"`
+	// MediaType picks one of the skill's other input schemas, if it is not empty.
+	MediaType string `json:"mediaType,omitempty"`
 	// Mode is the editor in use: form, json or text.
 	Mode string `json:"mode"`
 	// Data is JSON as it was typed, which may be broken.
@@ -39,7 +41,7 @@ func (r Requests) Drafts(agentID string) ([]Request, error) { return r.shelf.All
 
 // SaveDraft replaces a skill's draft.
 func (r Requests) SaveDraft(agentID string, draft Request) error {
-	return r.shelf.Save(key(agentID, "draft", draft.SkillID), draft)
+	return r.shelf.Save(key(agentID, "draft", draft.SkillID+"\n"+draft.MediaType), draft)
 }
 
 // Saved returns an agent's saved requests, by name.
@@ -55,7 +57,9 @@ func (r Requests) Save(agentID string, request Request) error {
 }
 
 // Delete removes a saved request.
-func (r Requests) Delete(agentID, name string) error { return r.shelf.Delete(key(agentID, "saved", name)) }
+func (r Requests) Delete(agentID, name string) error {
+	return r.shelf.Delete(key(agentID, "saved", name))
+}
 
 // Forget removes all that is kept for an agent.
 func (r Requests) Forget(agentID string) error {

@@ -91,6 +91,16 @@ type Skill struct {
 	InputModes, OutputModes []string
 	// Input and Output are nil if the skill has no schema.
 	Input, Output *Contract
+	// OtherInputs and OtherOutputs are the schemas of the skill's other media types.
+	OtherInputs, OtherOutputs []*Contract
+}
+
+// InputOf returns the schema for data of a media type, which is the main one unless another has that type.
+func (s *Skill) InputOf(mediaType string) *Contract {
+	if i := slices.IndexFunc(s.OtherInputs, func(c *Contract) bool { return SameMode(c.MediaType, mediaType) }); i >= 0 {
+		return s.OtherInputs[i]
+	}
+	return s.Input
 }
 
 // Skill finds a skill by its id, or else by its name.
@@ -131,7 +141,7 @@ func (c *Card) contracts() []*Contract {
 	var contracts []*Contract
 	seen := map[*Contract]bool{nil: true}
 	for _, skill := range c.Skills {
-		for _, contract := range []*Contract{skill.Input, skill.Output} {
+		for _, contract := range slices.Concat([]*Contract{skill.Input, skill.Output}, skill.OtherInputs, skill.OtherOutputs) {
 			if !seen[contract] {
 				contracts, seen[contract] = append(contracts, contract), true
 			}

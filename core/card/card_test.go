@@ -48,6 +48,7 @@ var departures = []struct{ card, want, rule string }{
 	{`{"agent":{"name":"A","skills":[{"name":"n"}]}}`, "A [n]", "card-misplaced-field"},
 	{`{"identity":{"name":"A"},"services":[{"id":"s"}],"endpoint":{"url":"https://a.test"}}`, "A [s] JSONRPC 0.3 https://a.test", "card-misplaced-field"},
 	{`{"name":"A","capabilities":{"streaming":"True","tools":[{"name":"t"}]}}`, "A [t] streaming", "card-wrong-type"},
+	{`{"name":"","agent":{"name":"A"},"skills":[],"tools":[{"name":"t"}]}`, "A [t]", "card-misplaced-field"},
 	{`{"name":"A","capabilities":["x","y"]}`, "A [x y]", "card-wrong-type"},
 	{`{"name":"A","skills":{"s":{"description":"d"}}}`, "A [s]", "card-wrong-type"},
 	{`{"name":7,"provider":"P","url":null,"skills":[null,{"id":"s","tags":"a,b","examples":[{"q":1}]},{"id":"s"}]}`, "7 [s s]", "card-duplicate-skill"},
@@ -128,6 +129,15 @@ func TestFindingsPointIntoTheCard(t *testing.T) {
 	c := read(t, strings.Replace(agenttest.WithSkill(`"inputSchema":{"properties":{"a":{"pattern":"("}}}`), "URL", "https://a.test", 1), "")
 	if found := c.Findings(); len(found) != 1 || c.Doc.At(found[0].Pointer).Str() != "(" {
 		t.Errorf("got %v", found)
+	}
+}
+
+func TestASchemaBorrowsOnlyWhatItNeedsFromTheCard(t *testing.T) {
+	c := read(t, `{"name":"A","components":{"schemas":{"A":{"items":{"$ref":"#/components/schemas/B"}},"B":{"type":"null"},"C":{}}},
+		"skills":[{"id":"s","inputSchema":{"$ref":"#/components/schemas/A"}}]}`, "")
+	const want = `{"$ref":"#/components/schemas/A","components":{"schemas":{"A":{"items":{"$ref":"#/components/schemas/B"}},"B":{"type":"null"}}}}`
+	if got := c.Skills[0].Input.Doc.String(); got != want || slices.Contains(rules(c), "schema-unresolved-ref") {
+		t.Errorf("got %s with %v", got, rules(c))
 	}
 }
 

@@ -42,57 +42,51 @@ var (
 	output = direction{[]string{"outputSchema"}, []string{"output", "outputs", "returns"}, "canonicalOutputMode"}
 )
 
-// contract finds a skill's schema: by its canonical mode, then on the skill, then by its other modes.
-func (r *reader) contract(skill place, id string, way direction, modes []string) *Contract {
+// contracts finds a skill's schemas. The main one is that of its canonical mode, or else the one on
+// the skill, or else that of its first mode with a schema.
+func (r *reader) contracts(skill place, id string, way direction, modes []string) (main *Contract, others []*Contract) {
 	if canonical := r.hints[id].child(way.canonicalMode); canonical.Value != nil {
-		if contract := r.typeRefs[modeKey(canonical.Str())]; contract != nil {
-			return contract
+		if main = r.typeRefs[modeKey(canonical.Str())]; main == nil {
+			r.report(ruleNoSuch, canonical.at, "No schema is published for %s", canonical.Text())
 		}
-		r.report(ruleNoSuch, canonical.at, "No schema is published for %s", canonical.Text())
 	}
 	for _, key := range slices.Concat(way.keys, way.looseKeys) {
 		for _, holder := range []place{skill, skill.child("metadata")} {
-			if contract := r.inline(holder.child(key), slices.Contains(way.keys, key)); contract != nil {
-				return contract
+			if found := holder.child(key); main == nil && (found.Len() > 0 || found.Str() != "") {
+				main = r.converted(found, slices.Contains(way.keys, key), Inline)
 			}
 		}
 	}
-	for _, mode := range modes {
-		if contract := r.typeRefs[modeKey(mode)]; contract != nil {
-			return contract
-		}
-		if strings.Contains(modeKey(mode), "; schema=") {
+	for _, mode := range modes[:min(len(modes), 32)] {
+		switch contract := r.typeRefs[modeKey(mode)]; {
+		case contract == nil && strings.Contains(modeKey(mode), "; schema="):
 			r.report(ruleNoSuch, skill.at, "The mode %s names a schema that the card does not have", mode)
+		case main == nil:
+			main = contract
+		case contract != nil && contract != main && !slices.Contains(others, contract):
+			others = append(others, contract)
 		}
 	}
-	return nil
+	return main, others
 }
 
-func (r *reader) inline(found place, certain bool) *Contract {
-	if found.Len() == 0 && found.Str() == "" {
-		return nil
-	}
-	doc, notation := schema.Convert(found.Value)
-	switch {
-	case notation == schema.NotASchema && certain && found.Kind() == jsondoc.Object:
-		doc = found.Value // Any object is a schema, if a lax one.
-	case notation == schema.NotASchema:
+// converted reads a schema in any notation. It is nil for something else.
+func (r *reader) converted(found place, certain bool, origin Origin) *Contract {
+	doc, notation := schema.Convert(found.Value, certain)
+	if notation == schema.NotASchema {
 		r.report(ruleNotSchema, found.at, "This does not describe fields, so it is not taken as a schema")
 		return nil
-	case notation != schema.JSONSchema:
+	}
+	if notation != schema.JSONSchema {
 		r.report(ruleNotation, found.at, "This is %s, not JSON Schema", notation)
 	}
-	return r.newContract(found, doc, Inline)
+	return r.newContract(found, doc, origin)
 }
 
 func (r *reader) newContract(found place, doc *jsondoc.Value, origin Origin) *Contract {
-	// References such as #/components/schemas/Room count from the card, as they would in OpenAPI.
-	for _, key := range []string{"$defs", "definitions", "components", "schemas"} {
-		if shared := r.root.Get(key); shared != nil && doc.Kind() == jsondoc.Object && doc.Get(key) == nil &&
-			strings.Contains(doc.String(), `"#/`+key+`/`) {
-			doc = doc.With(key, shared)
-			r.report(ruleOutsideRefs, found.at, "The schema refers to /%s of the card, which is outside it", key)
-		}
+	if whole := r.withBorrowed(doc); whole != doc {
+		doc = whole
+		r.report(ruleOutsideRefs, found.at, "The schema refers to parts of the card that are outside it")
 	}
 	contract := NewContract(doc, origin)
 	contract.pointer, contract.verbatim = found.at, doc == found.Value
@@ -117,9 +111,10 @@ func (r *reader) sharedSchemas() {
 	r.typeRefs, r.hints = map[string]*Contract{}, map[string]place{}
 	named := r.root.child("schemas")
 	for _, m := range named.Members() {
-		contract := r.newContract(place{m.Value, jsondoc.Child(named.at, m.Key)}, m.Value, Named)
-		contract.MediaType = "application/json;schema=" + m.Key
-		r.typeRefs[modeKey(contract.MediaType)] = contract
+		if contract := r.converted(place{m.Value, jsondoc.Child(named.at, m.Key)}, true, Named); contract != nil {
+			contract.MediaType = "application/json;schema=" + m.Key
+			r.typeRefs[modeKey(contract.MediaType)] = contract
+		}
 	}
 	for _, extension := range r.card.Extensions {
 		if extension.URI != MediaTypeSchemas && extension.URI != InvocationHints {

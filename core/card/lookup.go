@@ -63,14 +63,14 @@ func (r *reader) report(rule finding.Rule, pointer, format string, args ...any) 
 	}
 }
 
-// find looks for a field of one of the wanted kinds: where it belongs in the first scope, then
+// find looks for a field of a wanted kind that is not empty: where it belongs in the first scope, then
 // under its aliases and in the other scopes. Failing that it returns whatever is where it belongs.
 func (r *reader) find(scopes []place, name string, wanted func(*jsondoc.Value) bool) place {
 	proper := scopes[0].child(name)
 	for _, path := range append([]string{name}, aliases[name]...) {
 		for _, scope := range scopes {
 			found := scope.path(path)
-			if found.Value == nil || !wanted(found.Value) {
+			if found.Value == nil || !wanted(found.Value) || found.Kind() == jsondoc.String && found.Str() == "" || isEmptyList(found.Value) {
 				continue
 			}
 			switch key := found.at[strings.LastIndexByte(found.at, '/')+1:]; {
@@ -85,6 +85,8 @@ func (r *reader) find(scopes []place, name string, wanted func(*jsondoc.Value) b
 	}
 	return proper
 }
+
+func isEmptyList(v *jsondoc.Value) bool { return v.Kind() == jsondoc.Array && v.Len() == 0 }
 
 func ofKind(kind jsondoc.Kind) func(*jsondoc.Value) bool {
 	return func(v *jsondoc.Value) bool { return v.Kind() == kind }

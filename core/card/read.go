@@ -30,6 +30,7 @@ type reader struct {
 	reported map[string]int
 	typeRefs map[string]*Contract // Schemas that skills share, by media type.
 	hints    map[string]place     // Canonical modes, by skill id.
+	borrowed int                  // Values that schemas have taken from elsewhere in the card.
 }
 
 // Read reads a card. It fails only if the bytes are not JSON, or have nothing of a card about them.
@@ -107,7 +108,7 @@ func Resemblance(doc *jsondoc.Value) Likeness {
 		})
 	}
 	switch {
-	case has("skills", "supportedInterfaces", "defaultInputModes"), has("name") && has("capabilities", "protocolVersion"):
+	case has("skills", "supportedInterfaces", "defaultInputModes"), has("name") && has("url") && has("capabilities", "protocolVersion"):
 		return SurelyCard
 	case has("name", "agentName", "displayName", "capabilities"):
 		return MaybeCard

@@ -18,6 +18,9 @@ func isSkillList(v *jsondoc.Value) bool {
 
 func (r *reader) skills() {
 	list := r.require(r.find(r.scopes, "skills", isSkillList))
+	if own := r.root.child("skills"); isEmptyList(own.Value) && list.at == r.root.child("capabilities").at {
+		list = own // A card that knows the field means words such as "streaming" by its capabilities.
+	}
 	if list.Value != nil && list.Kind() != jsondoc.Array {
 		r.report(ruleType, list.at, "skills should be a JSON array, not a JSON %s", list.Kind())
 	}
@@ -64,8 +67,8 @@ func (r *reader) skill(entry place, key string) Skill {
 	if len(skill.OutputModes) == 0 {
 		skill.OutputModes = r.card.OutputModes
 	}
-	skill.Input = r.contract(entry, skill.ID, input, skill.InputModes)
-	skill.Output = r.contract(entry, skill.ID, output, skill.OutputModes)
+	skill.Input, skill.OtherInputs = r.contracts(entry, skill.ID, input, skill.InputModes)
+	skill.Output, skill.OtherOutputs = r.contracts(entry, skill.ID, output, skill.OutputModes)
 
 	examples := r.typed(scope, "examples", jsondoc.Array)
 	if examples.Kind() == jsondoc.String {

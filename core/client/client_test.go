@@ -54,7 +54,8 @@ func TestDiscovery(t *testing.T) {
 		pages     map[string]string
 	}{
 		{"", "/.well-known/agent-card.json", map[string]string{"/": "<html>", "/.well-known/agent.json": other}},
-		{"/", "/.well-known/agent.json", map[string]string{"/": `{"name":"my service"}`}},
+		{"/", "/.well-known/agent.json", map[string]string{"/": `{"name":"my service","capabilities":["chat"]}`}},
+		{"", "/a2a/card", map[string]string{"/llms.txt": strings.Repeat("[Agents](/agents.md)\n", 6) + "The card is at `/a2a/card`."}},
 		{"/cards/a.json", "/cards/a.json", map[string]string{}},
 		{"/agents/a/", "/agents/a/.well-known/agent-card.json", map[string]string{"/.well-known/agent-card.json": other}},
 		{"/a2a/v1/message:stream", "/.well-known/agent-card.json", map[string]string{"/a2a/v1/message:stream": "405"}},
@@ -84,6 +85,7 @@ func TestFailuresSayWhatWasTried(t *testing.T) {
 		{site(t, map[string]string{"/a/.well-known/agent-card.json": "{\n\"name\" 1}", "/agent-card.json": aCard}) + "/a", fault.CardInvalid, "line 2, column 8"},
 		{site(t, map[string]string{"/.well-known/agent-card.json": "401"}), fault.SignInNeeded, "401 Unauthorized"},
 		{site(t, map[string]string{"/.well-known/agent-card.json": strings.Repeat(" ", 9<<20)}), fault.CardInvalid, "limit of 8 MiB"},
+		{site(t, map[string]string{"/a/card.json": "401", "/agent-card.json": aCard}) + "/a/card.json", fault.SignInNeeded, "401 Unauthorized"},
 		{closed.URL, fault.Unreachable, "refused the connection"},
 		{strings.Replace(site(t, nil), "http", "https", 1), fault.Unreachable, "speaks plain HTTP"},
 		{"missing-card.json", fault.CardNotFound, "Cannot read"},

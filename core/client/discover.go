@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -41,6 +42,13 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
 	return Found{read, source}, err
 }
 
+// Strayed reports whether the card came from outside the address that was given, as from its origin.
+func (f Found) Strayed(ref Ref) bool {
+	given, err := url.Parse(ref.URL)
+	used, usedErr := url.Parse(f.Source.URL)
+	return err == nil && usedErr == nil && (used.Host != given.Host || !strings.HasPrefix(used.Path, strings.TrimSuffix(card.BaseOf(given).Path, "/")))
+}
+
 // Fetch gets the card at its own URL, without looking anywhere else.
 func (c *Client) Fetch(ctx context.Context, cardURL string) (Found, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
@@ -66,6 +74,8 @@ type search struct {
 	// The best that was found short of a card: JSON with only a name, a broken card, a call to sign in.
 	weak    *card.Source
 	problem *fault.Fault
+	// guarded is set once a card's own address has answered with anything but "no such thing".
+	guarded bool
 }
 
 func (c *Client) discover(ctx context.Context, address string) (card.Source, error) {
@@ -86,7 +96,7 @@ func (c *Client) discover(ctx context.Context, address string) (card.Source, err
 		}
 	}
 	switch {
-	case s.problem != nil:
+	case s.problem != nil && (s.weak == nil || s.problem.Code != fault.BadReply):
 		return card.Source{}, s.problem.WithDetails(s.tried...)
 	case s.weak != nil:
 		return *s.weak, nil
@@ -96,7 +106,7 @@ func (c *Client) discover(ctx context.Context, address string) (card.Source, err
 }
 
 // cardLink finds the links in llms.txt that may be cards.
-var cardLink = regexp.MustCompile(`(?i)(?:\]\(|https?://|\s/)[^\s()<>"]*(?:agent|a2a|card)[^\s()<>"]*|\[[^\]\n]*(?:agent|a2a)[^\]\n]*\]\([^\s()]+`)
+var cardLink = regexp.MustCompile(`(?i)(?:\]\(|https?://|[\s\x60]/)[^\s()<>"\x60]*(?:agent|a2a|card)[^\s()<>"\x60]*|\[[^\]\n]*(?:agent|a2a)[^\]\n]*\]\([^\s()]+`)
 
 // candidates yields the address itself, the card paths under it and at its origin, then links in llms.txt.
 func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func(*url.URL) bool) {
@@ -115,8 +125,8 @@ func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func
 	}
 	return func(yield func(*url.URL) bool) {
 		for _, candidate := range list {
-			// A broken card is the answer: a card further off would be another agent's.
-			if !yield(candidate) || s.problem != nil && s.problem.Code == fault.CardInvalid && candidate == list[len(card.Paths)] {
+			// A card that is there but cannot be had is the answer: one further off would be another agent's.
+			if !yield(candidate) || s.guarded && candidate == list[len(card.Paths)] {
 				return
 			}
 		}
@@ -141,12 +151,14 @@ func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
 			match = target
 		}
 		// A site's text may not send us to other hosts, such as those inside the user's network.
-		if link, err := index.Parse(strings.TrimRight(strings.TrimSpace(match), ".,;")); err == nil && link.Host == index.Host && link.Scheme == index.Scheme {
+		if link, err := index.Parse(strings.TrimRight(strings.Trim(match, " \t\r\n`"), ".,;")); err == nil && link.Host == index.Host && link.Scheme == index.Scheme {
 			links = append(links, link)
 		}
 	}
-	notJSON := func(link *url.URL) int { return map[bool]int{false: 1}[strings.HasSuffix(link.Path, ".json")] }
-	slices.SortStableFunc(links, func(a, b *url.URL) int { return notJSON(a) - notJSON(b) })
+	promise := func(link *url.URL) int {
+		return strings.Count(link.Path, ".json") + 2*strings.Count(strings.ToLower(link.Path), "card") - strings.Count(link.Path, ".md")
+	}
+	slices.SortStableFunc(links, func(a, b *url.URL) int { return promise(b) - promise(a) })
 	if len(links) == 0 {
 		s.note(index, "no link to a card on this host")
 	}
@@ -172,7 +184,7 @@ func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *faul
 	switch likeness := card.Resemblance(doc); {
 	case likeness == card.SurelyCard, likeness == card.MaybeCard && namesCard(address):
 		return source, nil
-	case likeness == card.MaybeCard && s.weak == nil && doc.Get("description") != nil && doc.Get("url") != nil:
+	case likeness == card.MaybeCard && s.weak == nil && (doc.Get("capabilities") != nil || doc.Get("description") != nil && doc.Get("url") != nil):
 		s.weak = source
 		s.note(address, "JSON that may be a card")
 	case wire.IsHTML(response.body):
@@ -181,7 +193,7 @@ func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *faul
 		s.note(address, "JSON, but not a card")
 	case bytes.HasPrefix(bytes.TrimLeft(response.body, "\ufeff \t\r\n"), []byte("{")):
 		s.note(address, "invalid JSON at "+err.Error())
-		if s.problem == nil || s.problem.Code != fault.CardInvalid {
+		if s.guarded = true; s.problem == nil || s.problem.Code != fault.CardInvalid {
 			s.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", address.Redacted(), err).
 				WithHint("Correct the JSON at that place, then try again.")
 		}
@@ -222,8 +234,9 @@ func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault
 		return nil, failure
 	case failure.Code == fault.CardInvalid && namesCard(address):
 		return nil, failure
-	case failure.Code == fault.SignInNeeded && s.problem == nil:
-		s.problem = failure
+	case failure.Code == fault.SignInNeeded, failure.WireCode >= 500 && namesCard(address):
+		// Gateways guard everything under an endpoint, so only the card that the user named is sure to be there.
+		s.problem, s.guarded = cmp.Or(s.problem, failure), s.guarded || len(s.seen) == 1 && namesCard(address)
 	}
 	return nil, nil
 }

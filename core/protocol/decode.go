@@ -49,10 +49,10 @@ func (d *Decoder) Decode(frame string) Event {
 		d.json.Raw()
 	}
 	if err := d.json.Finish(); err != nil {
-		return Event{Findings: []finding.Finding{ruleNotJSON.At("", "The frame is not JSON: "+err.Error())}}
+		return Event{Findings: []finding.Finding{ruleNotJSON.At("", fmt.Sprintf("The frame is not JSON (%v): %s", err, human.Line(frame, 120)))}}
 	}
 	if event.Kind == Unreadable {
-		d.report(ruleUnknown, "/result", "The frame holds no event of a known kind")
+		d.findings = append(d.findings, ruleUnknown.At("", "The frame holds no event of a known kind: "+human.Line(frame, 200)))
 	}
 	if d.legacy {
 		event.verbatim = ""

@@ -43,8 +43,8 @@ func Of(message *protocol.Message) Question {
 		case tag.Get("type").Str() == "validation_error":
 			q.Rejections = rejections(data)
 		case data.Get("type").Str() == "form" && data.Get("form").Kind() == jsondoc.Object:
-			converted, _ := schema.Convert(data.Get("form"))
-			q.Contract = card.NewContract(cmp.Or(converted, data.Get("form")), card.Inline)
+			converted, _ := schema.Convert(data.Get("form"), true)
+			q.Contract = card.NewContract(converted, card.Inline)
 			if initial := data.Get("form_data"); len(initial.Members()) > 0 {
 				q.Initial = initial
 			}

@@ -35,9 +35,14 @@ type Setup struct {
 	Delivery Delivery      `json:"delivery"`
 	SkillID  string        `json:"skillId,omitempty"`
 	Skill    string        `json:"skill,omitempty"`
-	// Output is the schema that results are checked against, as it stood at the time.
-	Output          *jsondoc.Value `json:"output,omitempty"`
-	OutputMediaType string         `json:"outputMediaType,omitempty"`
+	// Outputs are the schemas that results are checked against, as they stood at the time. The main one is first.
+	Outputs []Output `json:"outputs,omitempty"`
+}
+
+// Output is an output schema, with its media type if it has one.
+type Output struct {
+	MediaType string         `json:"mediaType,omitempty"`
+	Schema    *jsondoc.Value `json:"schema"`
 }
 
 // Summary is a run's line in the history.

@@ -22,8 +22,10 @@ func NewSetup(c *card.Card, target client.Target, skill *card.Skill, delivery De
 	}
 	if skill != nil {
 		setup.SkillID, setup.Skill = skill.ID, skill.Name
-		if skill.Output.Binding() {
-			setup.Output, setup.OutputMediaType = skill.Output.Doc, skill.Output.MediaType
+		for _, contract := range append([]*card.Contract{skill.Output}, skill.OtherOutputs...) {
+			if contract.Binding() {
+				setup.Outputs = append(setup.Outputs, Output{contract.MediaType, contract.Doc})
+			}
 		}
 	}
 	return setup

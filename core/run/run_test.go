@@ -252,12 +252,16 @@ func TestAnInstantReplyThatIsNotTheEndIsPolled(t *testing.T) {
 func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 	d := newDesk(t)
 	setup := setupFor(Start(t, "", Echo), run.Stream)
-	setup.Output = jsondoc.MustParse(`{"properties":{"n":{"type":"integer"}}}`)
+	setup.Outputs = []run.Output{
+		{MediaType: "a/main", Schema: jsondoc.MustParse(`{"properties":{"n":{"type":"integer"}}}`)},
+		{MediaType: "a/other", Schema: jsondoc.MustParse(`{"required":["m"]}`)},
+	}
 	for part, want := range map[protocol.Part]string{
-		{Kind: protocol.DataPart, Content: `{"n":1}`}:   "{true []}",
-		{Kind: protocol.DataPart, Content: `{"n":"1"}`}: "{true [/n: Must be a whole number]} result-breaks-schema",
-		{Content: ` {"n":1.5}`}:                         "{true [/n: Must be a whole number]} result-breaks-schema",
-		{Content: "words"}:                              "{false []} result-has-no-data",
+		{Kind: protocol.DataPart, Content: `{"n":1}`}:                       "{true []}",
+		{Kind: protocol.DataPart, Content: `{"n":"1"}`}:                     "{true [/n: Must be a whole number]} result-breaks-schema",
+		{Content: ` {"n":1.5}`}:                                             "{true [/n: Must be a whole number]} result-breaks-schema",
+		{Kind: protocol.DataPart, Content: `{"n":1}`, MediaType: "a/other"}: "{true [/m: Required]} result-breaks-schema",
+		{Content: "words"}:                                                  "{false []} result-has-no-data",
 	} {
 		var out run.Outgoing
 		out.Add(part)

@@ -130,7 +130,7 @@ func (r *Run) outcome(err error, call protocol.Call) *fault.Fault {
 	case t.Fault != nil, t.StillAsks(), call.ReturnImmediately && t.TaskID != "":
 		return nil
 	case t.TaskID == "" && t.ResultCount() == 0:
-		return fault.New(fault.BadReply, "The agent's answer held no task and no message").WithHint("The raw frames show what it sent.")
+		return fault.New(fault.BadReply, "The agent's answer held no task and no message").WithHint("The findings show what it sent.")
 	}
 	return fault.New(fault.Interrupted, "The stream ended before the task finished").WithHint("The agent may still be working on it.")
 }

@@ -23,21 +23,35 @@ type Verdict struct {
 
 // checker validates results, remembering recent verdicts because rows are read again and again.
 type checker struct {
-	contract *card.Contract
+	contracts []*card.Contract
 
 	mu       sync.Mutex
-	verdicts map[string][]schema.Problem
+	verdicts map[protocol.Part][]schema.Problem
 }
 
 func newChecker(setup Setup) *checker {
-	contract := card.NewContract(setup.Output, card.Inline)
-	contract.MediaType = setup.OutputMediaType
-	return &checker{contract: contract, verdicts: map[string][]schema.Problem{}}
+	c := &checker{verdicts: map[protocol.Part][]schema.Problem{}}
+	for _, output := range setup.Outputs {
+		contract := card.NewContract(output.Schema, card.Inline)
+		contract.MediaType, c.contracts = output.MediaType, append(c.contracts, contract)
+	}
+	return c
+}
+
+// contractFor returns the schema for a media type, or nil if a part of that type is about something else.
+func (c *checker) contractFor(mediaType string) *card.Contract {
+	if i := slices.IndexFunc(c.contracts, func(c *card.Contract) bool { return card.SameMode(c.MediaType, mediaType) }); i >= 0 {
+		return c.contracts[i]
+	}
+	if main := c.contracts[0]; main.MediaType == "" || slices.Contains([]string{"", "application/json", "text/plain"}, mediaType) {
+		return main
+	}
+	return nil
 }
 
 func (c *checker) check(results ...timeline.Result) Verdict {
 	var verdict Verdict
-	if c.contract.Doc == nil {
+	if len(c.contracts) == 0 {
 		return verdict
 	}
 	for _, result := range results {
@@ -55,27 +69,26 @@ func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, appl
 	// Many agents send their JSON as text, or as a file.
 	holdsJSON := part.Kind == protocol.DataPart || part.Kind != protocol.LinkPart &&
 		(strings.HasPrefix(content, "{") && strings.HasSuffix(content, "}") || strings.HasPrefix(content, "[") && strings.HasSuffix(content, "]"))
-	ofOtherType := c.contract.MediaType != "" && !slices.Contains([]string{"", "application/json", "text/plain"}, part.MediaType) &&
-		!card.SameMode(part.MediaType, c.contract.MediaType)
-	if !holdsJSON || ofOtherType {
+	contract := c.contractFor(part.MediaType)
+	if !holdsJSON || contract == nil {
 		return nil, false
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if problems, known := c.verdicts[content]; known {
+	if problems, known := c.verdicts[part]; known {
 		return problems, true
 	}
 	value, err := jsondoc.Parse(content)
 	if err != nil {
 		return nil, false
 	}
-	if problems, err = c.contract.Validate(value); err != nil {
+	if problems, err = contract.Validate(value); err != nil {
 		problems = []schema.Problem{{Message: "Could not be checked: " + err.Error()}}
 	}
 	if len(c.verdicts) > 500 {
 		clear(c.verdicts)
 	}
-	c.verdicts[content] = problems
+	c.verdicts[part] = problems
 	return problems, true
 }
 
@@ -94,7 +107,7 @@ const maxChecked = 1000
 func (r *Run) Findings() []timeline.Finding {
 	now := r.Snapshot()
 	findings, checked := now.Findings, false
-	if r.Setup.Output == nil {
+	if len(r.Setup.Outputs) == 0 {
 		return findings
 	}
 	for _, result := range r.Results(maxChecked) {

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,8 @@ var formatAliases = map[string]string{
 }
 
 // Convert reads a description of fields in any notation as JSON Schema. It gives nil for NotASchema.
-func Convert(doc *jsondoc.Value) (*jsondoc.Value, Notation) {
+// Certain says that the document is meant to describe fields, and cannot be mere settings.
+func Convert(doc *jsondoc.Value, certain bool) (*jsondoc.Value, Notation) {
 	if embedded, err := jsondoc.Parse(doc.Str()); err == nil && embedded.Len() > 0 {
 		doc = embedded
 	}
@@ -51,13 +53,15 @@ func Convert(doc *jsondoc.Value) (*jsondoc.Value, Notation) {
 		if len(members) > 0 {
 			return objectOf(members), ParameterList
 		}
+	case certain && isSchema(doc) && doc.Len() == 0:
+		return doc, JSONSchema
 	case doc.Len() == 0:
 	case looksLikeSchema(doc):
 		if flagsRequired(doc) {
 			return convertField(doc), PropertyMap
 		}
 		return doc, JSONSchema
-	case !slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool { return !describesField(m.Value) }):
+	case certain || mostDescribeFields(doc):
 		if slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool { return m.Value.Kind() == jsondoc.Object }) {
 			return objectOf(doc.Members()), PropertyMap
 		}
@@ -66,8 +70,23 @@ func Convert(doc *jsondoc.Value) (*jsondoc.Value, Notation) {
 	return nil, NotASchema
 }
 
+func mostDescribeFields(doc *jsondoc.Value) bool {
+	others := slices.DeleteFunc(slices.Clone(doc.Members()), func(m jsondoc.Member) bool { return describesField(m.Value) })
+	return 2*len(others) <= doc.Len()
+}
+
 // looksLikeSchema tells a schema from a map whose fields happen to be called "type" or "items".
 func looksLikeSchema(doc *jsondoc.Value) bool {
+	isKeyword := func(m jsondoc.Member) bool {
+		if m.Key == "title" || m.Key == "description" || m.Key == "format" || m.Key == "pattern" {
+			return m.Value.Kind() == jsondoc.String && !describesField(m.Value)
+		}
+		return (slices.Contains(directKeywords, m.Key) || slices.Contains(namedKeywords, m.Key) || impliedBy[m.Key] != 0) &&
+			m.Value.Kind() != jsondoc.String && m.Value.Get("required").Kind() != jsondoc.Bool
+	}
+	if doc.Len() > 0 && !slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool { return !isKeyword(m) }) {
+		return true
+	}
 	for _, keyword := range []string{"$schema", "$ref", "$id"} {
 		if doc.Get(keyword).Kind() == jsondoc.String {
 			return true
@@ -118,6 +137,9 @@ func isFieldSchema(v *jsondoc.Value) bool {
 
 // readShorthand reads a type such as "string", "int?", "string[]" or "string (required) - the query".
 func readShorthand(text string) (field *jsondoc.Value, required, ok bool) {
+	if alternatives.MatchString(text) {
+		return readAlternatives(strings.Split(strings.ReplaceAll(text, " ", ""), "|")), false, true
+	}
 	word, rest := strings.TrimSpace(text), ""
 	if end := strings.IndexAny(word, " (,:"); end >= 0 {
 		word, rest = word[:end], strings.Trim(word[end:], " ,:-–—")
@@ -145,6 +167,19 @@ func readShorthand(text string) (field *jsondoc.Value, required, ok bool) {
 	}
 	rest = strings.ToLower(rest)
 	return field, strings.HasPrefix(rest, "required") || strings.Contains(rest, "(required"), true
+}
+
+var alternatives = regexp.MustCompile(`^[\w.-]+( ?\| ?[\w.-]+)+$`)
+
+// readAlternatives reads "string | null" as types, and "asc|desc" as values.
+func readAlternatives(words []string) *jsondoc.Value {
+	names := make([]string, len(words))
+	for i, word := range words {
+		if names[i] = typeAliases[strings.ToLower(strings.Replace(word, "None", "null", 1))]; names[i] == "" {
+			return typed("string").With("enum", jsondoc.NewStrings(words...))
+		}
+	}
+	return jsondoc.NewObject(jsondoc.Pair("type", jsondoc.NewStrings(slices.Compact(names)...)))
 }
 
 func typed(name string) *jsondoc.Value {
@@ -179,11 +214,11 @@ func convertField(field *jsondoc.Value) *jsondoc.Value {
 	switch {
 	case field.Kind() == jsondoc.String:
 		converted, _, _ := readShorthand(field.Str())
-		return cmp.Or(converted, jsondoc.NewObject())
+		return cmp.Or(converted, typed("string").With("description", field))
 	case field.Kind() == jsondoc.Array && field.Len() == 1:
 		return listOf(convertField(field.Items()[0]))
 	case field.Kind() != jsondoc.Object:
-		return field
+		return Infer([]*jsondoc.Value{field})
 	case !isFieldSchema(field) && describesField(field):
 		return objectOf(field.Members())
 	}
@@ -199,7 +234,7 @@ func convertField(field *jsondoc.Value) *jsondoc.Value {
 			field = field.With(m.Key, cmp.Or(field.Get(m.Key), m.Value))
 		}
 	}
-	if items := field.Get("items"); items != nil && items.Kind() != jsondoc.Array {
+	if items := field.Get("items"); items.Kind() == jsondoc.Object || items.Kind() == jsondoc.String {
 		field = field.With("items", convertField(items))
 	}
 	if properties := field.Get("properties"); properties.Kind() == jsondoc.Object {

@@ -89,7 +89,8 @@ func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Proble
 // closestBranch explains a failed union by the alternative that the user picked or most likely meant.
 func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Problem {
 	var best []Problem
-	var wanted, missing []string
+	var missing []string
+	wanted := map[string][]string{} // By pointer, the type or constant that each alternative asks for.
 	bestCost := 0
 	for _, cause := range e.Causes {
 		problems := flatten(cause, picks, nil)
@@ -99,10 +100,12 @@ func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Prob
 		cost := len(problems)
 		for _, p := range problems {
 			expectation, isMismatch := strings.CutPrefix(p.Message, mustBe)
-			isMismatch = isMismatch && isMismatchKind(cause, p.Pointer)
+			if isMismatch = isMismatch && isMismatchKind(cause, p.Pointer); isMismatch {
+				wanted[p.Pointer] = append(wanted[p.Pointer], expectation)
+			}
 			switch {
 			case isMismatch && p.Pointer == at:
-				wanted, cost = append(wanted, expectation), cost+2*maxProblems
+				cost += 2 * maxProblems
 			case isMismatch:
 				cost += 10 // Likely the field that tells the alternatives apart.
 			case p.Message == Required && len(problems) == 1:
@@ -113,10 +116,12 @@ func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Prob
 			best, bestCost = problems, cost
 		}
 	}
-	switch len(e.Causes) {
-	case len(wanted):
-		return []Problem{{at, mustBe + human.Line(human.Or(slices.Compact(wanted)), 200)}}
-	case len(missing):
+	for _, p := range best {
+		if asked := wanted[p.Pointer]; len(asked) == len(e.Causes) {
+			return []Problem{{p.Pointer, mustBe + human.Line(human.Or(slices.Compact(asked)), 200)}}
+		}
+	}
+	if len(missing) == len(e.Causes) {
 		if missing = slices.Compact(missing); len(missing) > 1 {
 			return []Problem{{at, "Needs " + human.Line(human.Or(missing), 200)}}
 		}

@@ -84,15 +84,32 @@ func (x *index) inspectNode(n *node, r *repairs) {
 
 // translateOpenAPI respells the two idioms of OpenAPI 3.0 that would otherwise change a schema's meaning.
 func (x *index) translateOpenAPI(n *node, r *repairs) {
-	if name := n.Get("type").Str(); n.Get("nullable").IsTrue() && name != "" && name != "null" {
-		r.edit(jsondoc.Child(n.at, "type"), jsondoc.NewStrings(name, "null"))
-		r.drop(ruleDialect, jsondoc.Child(n.at, "nullable"), fmt.Sprintf(`nullable is OpenAPI; JSON Schema says "type": [%q, "null"]`, name))
+	if n.Get("nullable").IsTrue() {
+		r.drop(ruleDialect, jsondoc.Child(n.at, "nullable"), `nullable is OpenAPI; JSON Schema lists "null" among the types`)
+		allowNull(n, r)
 	}
 	for _, bound := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
 		if x.draft != 4 && n.Get(bound[0]).IsTrue() && n.Get(bound[1]).Rat() != nil {
 			pointer := jsondoc.Child(n.at, bound[0])
 			r.edit(pointer, n.Get(bound[1]))
 			r.findings = append(r.findings, ruleDialect.At(pointer, bound[0]+" has been a number since draft 6"))
+		}
+	}
+}
+
+func allowNull(n *node, r *repairs) {
+	name, values := n.Get("type").Str(), n.Get("enum").Items()
+	if name != "" && name != "null" {
+		r.edit(jsondoc.Child(n.at, "type"), jsondoc.NewStrings(name, "null"))
+	}
+	if values != nil && jsondoc.Index(values, jsondoc.NewNull()) < 0 {
+		r.edit(jsondoc.Child(n.at, "enum"), jsondoc.NewArray(append(slices.Clip(values), jsondoc.NewNull())...))
+	}
+	for _, keyword := range []string{"$ref", "allOf", "oneOf", "anyOf"} {
+		if rule := n.Get(keyword); rule != nil && name == "" && n.at != "" {
+			either := jsondoc.NewArray(jsondoc.NewObject(jsondoc.Pair(keyword, rule)), typed("null"))
+			r.edit(n.at, n.With("nullable", nil).With(keyword, nil).With("anyOf", either))
+			return
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 const (
 	sampleAttempts = 40
 	// maxSampleSize bounds the values and characters of a sample, against a minimum such as 1e9 items.
-	maxSampleSize = 2 << 20
+	maxSampleSize  = 2 << 20
 	maxSampleDepth = 64
 )
 
@@ -52,7 +52,7 @@ func (s *Schema) Sample(seed uint64, today time.Time) (*jsondoc.Value, error) {
 	if g.size > maxSampleSize {
 		return nil, errors.New("the smallest value that passes is too large to make")
 	}
-	return nil, fmt.Errorf("found no value that passes the rules at %s within %s", cmp.Or(g.stuckAt, "the root"), limit.Validation)
+	return nil, fmt.Errorf("found no value that passes the rules at %s", cmp.Or(g.stuckAt, "the root"))
 }
 
 func (g *sampler) spent() bool { return g.size > maxSampleSize || time.Now().After(g.deadline) }
@@ -91,7 +91,7 @@ func (g *sampler) sample(shape Shape, at place) *jsondoc.Value {
 			g.size = size
 		}
 	}
-	if g.passes(shape, jsondoc.NewNull()) {
+	if shape.Types()&Null != 0 && g.passes(shape, jsondoc.NewNull()) {
 		return jsondoc.NewNull()
 	}
 	g.stuckAt = cmp.Or(g.stuckAt, at.pointer)

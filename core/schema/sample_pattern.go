@@ -3,6 +3,7 @@ package schema
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,11 +13,16 @@ var (
 	// random proposals then meet it by chance.
 	lookaround    = regexp.MustCompile(`\(\?<?[=!](?:\\.|\[(?:\\.|[^\]\\])*\]|\((?:\\.|[^()\\])*\)|[^()\\\[])*\)`)
 	unicodeEscape = regexp.MustCompile(`\\u\{?([0-9a-fA-F]{4})\}?`)
+	backReference = regexp.MustCompile(`(^|[^\\])\\([1-9])`)
 )
+
+// groupMark plus a group's number stands for a reference to it, which Go's syntax lacks.
+const groupMark = 0x10fff0
 
 // matching proposes a string that matches a pattern and has a length within the span.
 func (g *sampler) matching(source string, length Span, at place) string {
-	tree, err := syntax.Parse(unicodeEscape.ReplaceAllString(lookaround.ReplaceAllString(source, ""), `\x{$1}`), syntax.Perl)
+	plain := unicodeEscape.ReplaceAllString(lookaround.ReplaceAllString(commonSpelling(source), ""), `\x{$1}`)
+	tree, err := syntax.Parse(backReference.ReplaceAllString(plain, `$1\x{10fff$2}`), syntax.Perl)
 	if err != nil {
 		return ""
 	}
@@ -34,9 +40,10 @@ func (g *sampler) matching(source string, length Span, at place) string {
 
 type patternWriter struct {
 	*sampler
-	at    place
-	out   []rune
-	spare int // Characters that repeats may add beyond their minimum.
+	at     place
+	out    []rune
+	spare  int // Characters that repeats may add beyond their minimum.
+	groups [10][]rune
 }
 
 func (w *patternWriter) write(re *syntax.Regexp) {
@@ -45,14 +52,24 @@ func (w *patternWriter) write(re *syntax.Regexp) {
 	}
 	switch re.Op {
 	case syntax.OpLiteral:
-		w.out = append(w.out, re.Rune...)
+		for _, r := range re.Rune {
+			if group := int(r - groupMark); group > 0 && group < len(w.groups) {
+				w.out = append(w.out, w.groups[group]...)
+			} else {
+				w.out = append(w.out, r)
+			}
+		}
 	case syntax.OpCharClass:
 		w.character(re.Rune)
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		w.character([]rune{'!', '~'})
 	case syntax.OpConcat, syntax.OpCapture:
+		start := len(w.out)
 		for _, sub := range re.Sub {
 			w.write(sub)
+		}
+		if re.Cap > 0 && re.Cap < len(w.groups) {
+			w.groups[re.Cap] = slices.Clone(w.out[start:])
 		}
 	case syntax.OpAlternate:
 		w.write(re.Sub[w.pick(len(re.Sub), w.at)])

@@ -33,7 +33,16 @@ func (g *sampler) text(shape Shape, at place) *jsondoc.Value {
 	_, hasFormat := formatExamples[shape.Format()]
 	switch {
 	case len(patterns) > 0 && (!hasFormat || g.pick(4, at) > 0):
-		return jsondoc.NewString(g.matching(patterns[g.pick(len(patterns), at)].Str(), length, at))
+		text := g.matching(patterns[g.pick(len(patterns), at)].Str(), length, at)
+		switch example := formatExamples[shape.Format()]; {
+		case len(patterns) > 1 && g.pick(2, at) > 0: // Each may speak of one end only.
+			text += g.matching(patterns[g.pick(len(patterns), at)].Str(), Span{0, length.Max}, at)
+		case strings.HasPrefix(text, "@") && strings.Contains(example, "@"):
+			text = "user" + text
+		case hasFormat && g.pick(2, at) > 0:
+			text = example + "a" + text
+		}
+		return jsondoc.NewString(text)
 	case hasFormat:
 		return jsondoc.NewString(g.formatted(shape.Format(), length, at))
 	case shape.Base64():

@@ -54,6 +54,9 @@ func TestProblemsAreInPlainWords(t *testing.T) {
 		{`{"anyOf":[{"type":"string","minLength":3},{"type":"null"}]}`, `"a"`, "Must have at least 3 characters"},
 		{`{"anyOf":[{"required":["a"]},{"required":["b"]}]}`, `{}`, "Needs a or b"},
 		{pets, `{"kind":"cat","lives":10}`, "/lives: Must be at most 9"},
+		{pets, `{"kind":"fish"}`, `/kind: Must be "cat" or "dog"`},
+		{`{"pattern":"^\\p{Letter}\\p{Script=Greek}$"}`, `"aa"`, `Must match the pattern ^\p{L}\p{Greek}$`},
+		{`{"items":{"allOf":[{"type":"object"}],"nullable":true}}`, `[null,1]`, "/1: Must be an object or null"},
 		{pets, `{"kind":"dog"}`, "/breed: Required"},
 		{`{"pattern":"^(?!admin)\\p{L}+$"}`, `"admin"`, `Must match the pattern ^(?!admin)\p{L}+$`},
 		{`{"$schema":"http://json-schema.org/draft-04/schema#","minimum":1,"exclusiveMinimum":true}`, `1`, "Must be more than 1"},
@@ -195,10 +198,14 @@ func TestConvert(t *testing.T) {
 		{`{"type":"object","properties":{"query":{"type":"string","required":true},"limit":{"type":"integer"}}}`, schema.PropertyMap, query},
 		{`{"type":"string","tags":["string"],"day":"date"}`, schema.Shorthand,
 			`{"type":"object","properties":{"type":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}},"day":{"type":"string","format":"date"}}}`},
+		{`{"additionalProperties":{"type":"integer"}}`, schema.JSONSchema, `{"additionalProperties":{"type":"integer"}}`},
+		{`{"title":"T","not":{"required":["a"]}}`, schema.JSONSchema, `{"title":"T","not":{"required":["a"]}}`},
+		{`{"a":"string | null","b":"asc|desc","c":"The city","d":null}`, schema.Shorthand, `{"type":"object","properties":{"a":{"type":["string","null"]},` +
+			`"b":{"type":"string","enum":["asc","desc"]},"c":{"type":"string","description":"The city"},"d":{}}}`},
 		{`{"temperature":0.2,"model":"large"}`, schema.NotASchema, ""},
 		{`["a","b"]`, schema.NotASchema, ""},
 	} {
-		if got, notation := schema.Convert(jsondoc.MustParse(c.from)); got.String() != c.want || notation != c.notation {
+		if got, notation := schema.Convert(jsondoc.MustParse(c.from), false); got.String() != c.want || notation != c.notation {
 			t.Errorf("%s\n got %s: %s\nwant %s: %s", c.from, notation, got, c.notation, c.want)
 		}
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"a2adesk/core/jsondoc"
@@ -96,7 +97,13 @@ func (s Shape) OwnTitle() string {
 }
 
 // Format returns the format of a string, or "".
-func (s Shape) Format() string { return s.Annotation("format").Str() }
+func (s Shape) Format() string {
+	format := s.Annotation("format").Str()
+	if strings.TrimRight(format, "1234567") == "uuid" { // Pydantic adds the version.
+		return "uuid"
+	}
+	return format
+}
 
 // Secret reports whether values here are to be hidden and never stored.
 func (s Shape) Secret() bool { return s.Format() == "password" }

@@ -1,13 +1,16 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -137,11 +140,18 @@ func pointerOf(location string) string {
 // pattern is an ECMAScript regular expression that gives up rather than backtrack for ever.
 type pattern struct{ *regexp2.Regexp }
 
-// Python's named groups are common in agents' schemas, and mean the same.
-var pythonGroups = strings.NewReplacer("(?P<", "(?<")
+var unicodeProperty = regexp.MustCompile(`(\\[pP]\{)(?:\w+=)?(\w+)\}`)
+
+// commonSpelling respells the long names of Unicode properties, and Python's named groups, in ways that regexp2 knows.
+func commonSpelling(source string) string {
+	return unicodeProperty.ReplaceAllStringFunc(strings.ReplaceAll(source, "(?P<", "(?<"), func(property string) string {
+		parts := unicodeProperty.FindStringSubmatch(property)
+		return parts[1] + cmp.Or(unicode.CategoryAliases[parts[2]], parts[2]) + "}"
+	})
+}
 
 func compilePattern(source string, timeout time.Duration) (pattern, error) {
-	re, err := regexp2.Compile(pythonGroups.Replace(source), regexp2.ECMAScript|regexp2.Unicode)
+	re, err := regexp2.Compile(commonSpelling(source), regexp2.ECMAScript|regexp2.Unicode)
 	if err == nil {
 		re.MatchTimeout = timeout
 	}

@@ -20,6 +20,10 @@ func Explain(address *url.URL, err error) *fault.Fault {
 	host := address.Host
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
+		if last, _ := url.Parse(wrapped.URL); last != nil && last.Host != "" && last.Host != host {
+			further := Explain(last, err)
+			return fault.New(fault.BadReply, "%s redirects elsewhere: %s", address.Redacted(), further.Message).WithHint(further.Hint)
+		}
 	}
 	unreachable := func(hint, format string, args ...any) *fault.Fault {
 		return fault.New(fault.Unreachable, format, args...).WithHint(hint)

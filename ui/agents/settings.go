@@ -125,7 +125,7 @@ func readSchema(read func() ([]byte, error)) (*jsondoc.Value, error) {
 	if err != nil {
 		return nil, fault.New(fault.Usage, "The schema is not valid JSON: %v", err)
 	}
-	if doc, _ = schema.Convert(doc); doc == nil {
+	if doc, _ = schema.Convert(doc, false); doc == nil {
 		return nil, fault.New(fault.Usage, "This JSON does not describe any fields").WithHint(`A schema looks like {"type": "object", "properties": {…}}.`)
 	}
 	if _, err := schema.Load(doc); err != nil {

@@ -74,10 +74,15 @@ func (p skillPane) build() kit.View {
 	if column.Add(tags); examples.Len() > 0 {
 		column.Add(kit.Row(theme.Gap, kit.Column(0, kit.NewLabel("Try:", theme.Caption)).Pad(0, 2), kit.Grow(examples)).AlignTop())
 	}
-	return column.Add(
-		p.schemaSection("Input", skill.Input, skill.InputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Input = doc }),
-		p.schemaSection("Output", skill.Output, skill.OutputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Output = doc }),
-	)
+	column.Add(p.schemaSection("Input", skill.Input, skill.InputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Input = doc }))
+	for _, other := range skill.OtherInputs {
+		column.Add(p.schemaSection("Or input", other, nil, nil))
+	}
+	column.Add(p.schemaSection("Output", skill.Output, skill.OutputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Output = doc }))
+	for _, other := range skill.OtherOutputs {
+		column.Add(p.schemaSection("Or output", other, nil, nil))
+	}
+	return column
 }
 
 var originNotes = map[card.Origin]string{card.Inferred: "Inferred from examples", card.Attached: "Attached by you"}
@@ -107,7 +112,10 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 		body.Add(views[0])
 		header.Add(kit.NewSwitch(kit.Segment, []string{"Fields", "JSON Schema"}, func(i int) { body.Set(views[i]) }))
 	}
-	return kit.Column(6, header.Add(attach), body).PadEach(8, 0, 0, 0)
+	if assign != nil {
+		header.Add(attach)
+	}
+	return kit.Column(6, header, body).PadEach(8, 0, 0, 0)
 }
 
 func (p skillPane) unfetched(contract *card.Contract) kit.View {

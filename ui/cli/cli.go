@@ -138,6 +138,9 @@ func (in *invocation) findCard(ctx context.Context) (client.Ref, client.Found, e
 		return ref, client.Found{}, err
 	}
 	found, err := in.client.Find(ctx, ref)
+	if err == nil && found.Strayed(ref) {
+		in.warn("Using the card of " + found.Card.Name + " at " + found.Source.URL)
+	}
 	return ref, found, err
 }
 

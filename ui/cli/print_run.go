@@ -21,6 +21,8 @@ type runPrinter struct {
 	streams bool
 	// otherOrigin is the endpoint to suggest if the card's own cannot be reached.
 	otherOrigin string
+	// again is the start of the command that would answer a question.
+	again string
 
 	last protocol.Event
 	line []byte
@@ -147,7 +149,7 @@ func (p *runPrinter) finish(r *run.Run) error {
 	case now.Fault != nil:
 		return p.explain(now)
 	case state.Waiting():
-		p.in.warn(fmt.Sprintf("The task is %s. Answer with: a2adesk send -a %s --task-id %s --text ...", state, shellWord(p.in.agent), shellWord(now.TaskID)))
+		p.in.warn(fmt.Sprintf("The task is %s. Answer with: %s --task-id %s --text ...", state, p.again, shellWord(now.TaskID)))
 	case state.Terminal() && state != protocol.Completed:
 		p.in.warn("The task ended as " + string(state) + ".")
 	}

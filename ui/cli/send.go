@@ -69,6 +69,20 @@ func (f *sendFlags) check() error {
 	return nil
 }
 
+// again is the start of a command that reaches the same agent in the same way.
+func (f *sendFlags) again(agent string) string {
+	command := "a2adesk send -a " + shellWord(agent)
+	for _, flag := range [][2]string{{"endpoint", f.preference.Endpoint}, {"a2a-version", f.preference.Version}, {"transport", f.transport}} {
+		if flag[1] != "" {
+			command += " --" + flag[0] + " " + shellWord(flag[1])
+		}
+	}
+	if f.record {
+		command += " --record"
+	}
+	return command
+}
+
 func (f *sendFlags) delivery() run.Delivery {
 	switch {
 	case f.stream:
@@ -108,7 +122,7 @@ func (in *invocation) send(ctx context.Context, f *sendFlags) error {
 	if f.stream && setup.Delivery != run.Stream {
 		in.warn("The card does not offer streaming, so the answer comes as one reply.")
 	}
-	printer := &runPrinter{in: in, streams: f.stream, otherOrigin: target.AtCardOrigin(found.Source.URL)}
+	printer := &runPrinter{in: in, streams: f.stream, again: f.again(in.agent), otherOrigin: target.AtCardOrigin(found.Source.URL)}
 	if !f.record {
 		runs, _ := run.NewManager(in.client, nil, func() {}) // With no journal there is nothing to fail.
 		defer runs.Close()
@@ -145,7 +159,6 @@ func (in *invocation) compose(ctx context.Context, f *sendFlags, target client.T
 	var asked question.Question
 	if skill != nil {
 		out.ForSkill(skill.ID)
-		asked.Contract = skill.Input
 	}
 	if f.taskID != "" && slices.ContainsFunc(parts, func(p loadedPart) bool { return p.data != nil }) {
 		asked = in.pendingQuestion(ctx, target, f.taskID)
@@ -154,6 +167,9 @@ func (in *invocation) compose(ctx context.Context, f *sendFlags, target client.T
 		if part.data == nil {
 			out.Add(part.Part)
 			continue
+		}
+		if skill != nil && f.taskID == "" {
+			asked.Contract = skill.InputOf(part.MediaType)
 		}
 		loaded, _ := asked.Contract.Schema() // Validation reports the error.
 		out.Protect(loaded, part.data)
@@ -169,13 +185,17 @@ func (in *invocation) compose(ctx context.Context, f *sendFlags, target client.T
 	return out, nil
 }
 
-// pendingQuestion is empty if the task cannot be read; sending to it will then say why.
+// pendingQuestion is empty if the task asks nothing, or cannot be read.
 func (in *invocation) pendingQuestion(ctx context.Context, target client.Target, taskID string) (asked question.Question) {
-	_ = in.client.Exchange(ctx, target.Encode(protocol.Call{Operation: protocol.GetTask, TaskID: taskID}), func(frames []string) {
-		if status := new(protocol.Decoder).Decode(frames[0]).Status; status.State.Waiting() {
-			asked = question.Of(status.Message)
-		}
+	var task protocol.Event
+	err := in.client.Exchange(ctx, target.Encode(protocol.Call{Operation: protocol.GetTask, TaskID: taskID}), func(frames []string) {
+		task = new(protocol.Decoder).Decode(frames[0])
 	})
+	if why := cmp.Or(fault.From(err), task.Fault); why != nil {
+		in.warn("The task's question could not be read, so the data goes unchecked and untagged: " + why.Message)
+	} else if task.Status.State.Waiting() {
+		asked = question.Of(task.Status.Message)
+	}
 	return asked
 }
 

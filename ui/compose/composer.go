@@ -4,6 +4,7 @@ package compose
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"a2adesk/core/agents"
@@ -31,10 +32,9 @@ type Composer struct {
 	agentID  string
 	requests agents.Requests
 
-	// skills ends with the plain message, which has no id.
-	skills  []card.Skill
+	skills  []choice
 	editors map[int]*editor
-	drafts  map[string]agents.Request
+	drafts  map[choiceKey]agents.Request
 	current int
 	// TypedSinceSend is set while the user is at work on the next request.
 	TypedSinceSend bool
@@ -54,7 +54,7 @@ type Composer struct {
 
 // New makes the composer. It shows nothing until SetCard.
 func New(host Host, agentID string, requests agents.Requests) *Composer {
-	c := &Composer{host: host, agentID: agentID, requests: requests, drafts: map[string]agents.Request{}}
+	c := &Composer{host: host, agentID: agentID, requests: requests, drafts: map[choiceKey]agents.Request{}}
 	c.picker = kit.NewSelect(c.selectSkill)
 	c.modes = kit.NewSwitch(kit.Segment, []string{"Form", "JSON", "Text"}, func(i int) {
 		c.report(c.editor().setMode(modes[i]))
@@ -72,20 +72,20 @@ func New(host Host, agentID string, requests agents.Requests) *Composer {
 // drafts, or from what was typed for the card before.
 func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 	for _, draft := range drafts {
-		c.drafts[draft.SkillID] = draft
+		c.drafts[keyOf(draft)] = draft
 	}
-	keep := ""
+	var keep choiceKey
 	if c.editors != nil {
 		c.Flush()
-		keep = c.skills[c.current].ID
+		keep = c.skills[c.current].key
 		for _, e := range c.editors {
 			if e.wasEdited {
-				c.drafts[e.skill.ID] = e.request()()
+				c.drafts[e.skill.key] = e.request()()
 			}
 		}
 	}
 	first := c.editors == nil
-	c.skills, c.editors = append(slices.Clone(read.Skills), card.Skill{Name: "No skill: a plain message"}), map[int]*editor{}
+	c.skills, c.editors = choicesOf(read), map[int]*editor{}
 	c.options.setStreaming(read.Streaming)
 	if c.current = 0; !first {
 		c.current = max(c.indexOf(keep), 0)
@@ -93,8 +93,10 @@ func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 	c.selectSkill(c.current)
 }
 
-func (c *Composer) indexOf(skillID string) int {
-	return slices.IndexFunc(c.skills, func(s card.Skill) bool { return s.ID == skillID })
+// indexOf falls back on the skill's main schema, and is -1 if the card has no such skill.
+func (c *Composer) indexOf(key choiceKey) int {
+	return max(slices.IndexFunc(c.skills, func(s choice) bool { return s.key == key }),
+		slices.IndexFunc(c.skills, func(s choice) bool { return s.key.id == key.id }))
 }
 
 func (c *Composer) editor() *editor { return c.editors[c.current] }
@@ -104,13 +106,13 @@ func (c *Composer) selectSkill(index int) {
 	if c.current = index; c.editor() == nil {
 		e := newEditor(c.skills[index], c.edited, c.refresh)
 		c.editors[index] = e
-		if draft, kept := c.drafts[e.skill.ID]; kept {
+		if draft, kept := c.drafts[e.skill.key]; kept {
 			e.restore(draft)
 		}
 	}
 	labels := make([]string, len(c.skills))
 	for i, skill := range c.skills {
-		labels[i] = skill.Name
+		labels[i] = strings.TrimSuffix(skill.Name+" · "+skill.key.mediaType, " · ")
 	}
 	c.picker.SetOptions(labels, index, "")
 	c.note.Set(c.editor().note())
@@ -171,7 +173,7 @@ func (c *Composer) Focus() {
 
 // ShowSkill picks a skill, and fills in one of its examples unless that is empty.
 func (c *Composer) ShowSkill(skillID, example string) {
-	c.selectSkill(max(c.indexOf(skillID), 0))
+	c.selectSkill(max(c.indexOf(choiceKey{id: skillID}), 0))
 	if example != "" {
 		c.editor().useExample(example)
 	}
@@ -183,7 +185,7 @@ func (c *Composer) Reopen(skillID string, message *protocol.Message) {
 	for _, part := range message.Parts {
 		if part.Kind == protocol.DataPart {
 			data, _ := jsondoc.Parse(part.Content) // We wrote it.
-			request.Mode, request.Data = string(formMode), run.Unmasked(data).Indented()
+			request.Mode, request.MediaType, request.Data = string(formMode), part.MediaType, run.Unmasked(data).Indented()
 		}
 	}
 	c.load(request)
@@ -191,7 +193,7 @@ func (c *Composer) Reopen(skillID string, message *protocol.Message) {
 
 // load shows a request under its skill or, if the card no longer has that, as a plain message.
 func (c *Composer) load(request agents.Request) {
-	index := c.indexOf(request.SkillID)
+	index := c.indexOf(keyOf(request))
 	if index < 0 {
 		index = len(c.skills) - 1
 	}

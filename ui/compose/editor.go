@@ -33,7 +33,7 @@ var modes = []mode{formMode, jsonMode, textMode}
 // editor is the request being written for one skill. The form and the JSON box edit one value, and
 // whichever was edited last holds it.
 type editor struct {
-	skill  card.Skill // Its id is empty for a plain message.
+	skill  choice
 	schema *schema.Schema
 	mode   mode
 	// edited is called for each change, and checked when the problems have been counted again.
@@ -47,7 +47,28 @@ type editor struct {
 	wasEdited  bool
 }
 
-func newEditor(skill card.Skill, edited, checked func()) *editor {
+// choice is a line of the skill picker: a skill with one of its input schemas, or the plain message.
+type choice struct {
+	card.Skill
+	key choiceKey
+}
+
+// choiceKey has no id for the plain message, and no media type for a skill's main schema.
+type choiceKey struct{ id, mediaType string }
+
+func choicesOf(c *card.Card) (choices []choice) {
+	for _, skill := range c.Skills {
+		choices = append(choices, choice{skill, choiceKey{id: skill.ID}})
+		for _, skill.Input = range skill.OtherInputs {
+			choices = append(choices, choice{skill, choiceKey{skill.ID, skill.Input.MediaType}})
+		}
+	}
+	return append(choices, choice{Skill: card.Skill{Name: "No skill: a plain message"}})
+}
+
+func keyOf(request agents.Request) choiceKey { return choiceKey{request.SkillID, request.MediaType} }
+
+func newEditor(skill choice, edited, checked func()) *editor {
 	e := &editor{skill: skill, mode: textMode, edited: edited, checked: checked, jsonIsLast: true}
 	e.schema, _ = skill.Input.Schema() // The composer shows the error.
 	e.json = newJSONBox(e.schema, func() {
@@ -164,7 +185,7 @@ func (e *editor) fillSample(seed uint64, done func(error)) {
 
 // request returns a job that makes the request fit to be stored, which means leaving passwords out.
 func (e *editor) request() func() agents.Request {
-	request := agents.Request{SkillID: e.skill.ID, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.text()}
+	request := agents.Request{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.text()}
 	var value *jsondoc.Value
 	if !e.jsonIsLast {
 		snapshot := e.form.Form.Snapshot()

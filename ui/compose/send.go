@@ -52,7 +52,7 @@ func (c *Composer) start(e *editor, part protocol.Part, value *jsondoc.Value) {
 	out.Protect(e.schema, value)
 	var skill *card.Skill
 	if e.skill.ID != "" {
-		skill = &e.skill
+		skill = &e.skill.Skill
 		out.ForSkill(skill.ID)
 	}
 	c.Flush()

@@ -15,6 +15,16 @@ type dates struct {
 	days   []time.Time
 	length int    // In nights or days.
 	rest   string // The sentence without them.
+	// unclear is a date that does not exist, or could be read in two ways.
+	unclear string
+}
+
+func (d *dates) add(day time.Time, ok bool, spelt string) {
+	if ok {
+		d.days = append(d.days, day)
+	} else {
+		d.unclear = spelt
+	}
 }
 
 const (
@@ -30,7 +40,7 @@ var (
 	dateWords   = regexp.MustCompile(`(?i)\b(?:(\d{4}-\d\d-\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{4})` +
 		`|` + dayPattern + untilPattern + `\s+(?:of\s+)?` + monthPattern + yearPattern +
 		`|` + monthPattern + `\s+` + dayPattern + untilPattern + yearPattern +
-		`|(today|tonight|tomorrow|next week\b|this week\b|(?:this |next |the )?weekend|(?:next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day))`)
+		`|(today|tonight|(?:day after )?tomorrow|next week\b|this week\b|(?:this |next |the )?weekend|(?:next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day))`)
 )
 
 func findDates(text string, now time.Time) dates {
@@ -48,9 +58,8 @@ func findDates(text string, now time.Time) dates {
 	for _, m := range dateWords.FindAllStringSubmatch(text, -1) {
 		switch {
 		case m[1] != "":
-			if day, err := typed.Day(m[1]); err == nil { // One that is ambiguous is left to be asked for.
-				found.days = append(found.days, day)
-			}
+			day, err := typed.Day(m[1])
+			found.add(day, err == nil, m[0])
 		case m[10] != "":
 			days := relativeDays(strings.ToLower(m[10]), today)
 			if found.length > 0 {
@@ -59,8 +68,9 @@ func findDates(text string, now time.Time) dates {
 			found.days = append(found.days, days...)
 		default:
 			for _, day := range []string{m[2] + m[7], m[3] + m[8]} {
-				if date, ok := calendarDay(day, m[4]+m[6], m[5]+m[9], today); ok {
-					found.days = append(found.days, date)
+				if day != "" { // A second date with no year follows the first.
+					date, ok := calendarDay(day, m[4]+m[6], m[5]+m[9], append([]time.Time{today}, found.days...)[len(found.days)])
+					found.add(date, ok, m[0])
 				}
 			}
 		}
@@ -69,7 +79,7 @@ func findDates(text string, now time.Time) dates {
 	return found
 }
 
-// calendarDay takes a date with no year as the next such day.
+// calendarDay takes a date with no year as the next such day from today.
 func calendarDay(day, month, year string, today time.Time) (time.Time, bool) {
 	if year != "" {
 		date, err := typed.Day(day + " " + month + " " + year)
@@ -86,8 +96,8 @@ func calendarDay(day, month, year string, today time.Time) (time.Time, bool) {
 func relativeDays(words string, today time.Time) []time.Time {
 	next := func(weekday time.Weekday) time.Time { return today.AddDate(0, 0, int(weekday-today.Weekday()+6)%7+1) }
 	switch {
-	case words == "tomorrow":
-		return []time.Time{today.AddDate(0, 0, 1)}
+	case strings.HasSuffix(words, "tomorrow"):
+		return []time.Time{today.AddDate(0, 0, 1+strings.Count(words, "after"))}
 	case words == "next week":
 		return []time.Time{next(time.Monday), next(time.Monday).AddDate(0, 0, 4)}
 	case words == "this week":

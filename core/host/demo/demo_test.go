@@ -31,7 +31,10 @@ func TestWhatPlainTextGives(t *testing.T) {
 		{flight, []string{"Fly to Walla Walla tomorrow", "oslo"}, `{"to":"Walla Walla","depart":"2027-01-03","from":"Oslo"}`},
 		{staySlots, []string{"Three nights in New York from next Friday"}, `{"city":"New York","checkIn":"2027-01-08","checkOut":"2027-01-11"}`},
 		{staySlots, []string{"A hotel", "Springfield", "Jan 1", "2 nights"}, `{"city":"Springfield","checkIn":"2028-01-01","checkOut":"2028-01-03"}`},
-		{staySlots, []string{"Hold Pine Street Inn in Rome on 03/04/2027"}, `{"hotel":"Pine Street Inn","city":"Rome"}`},
+		{staySlots, []string{"Hold Pine Street Inn in Rome on 03/04/2027"}, `{"hotel":"Pine Street Inn","city":"Rome","checkIn":"03/04/2027"}`},
+		{staySlots, []string{"Rome from 30 December to 2 January"}, `{"city":"Rome","checkIn":"2027-12-30","checkOut":"2028-01-02"}`},
+		{staySlots, []string{"A hotel in Lisbon", "Make it Oslo, the day after tomorrow"}, `{"city":"Oslo","checkIn":"2027-01-04"}`},
+		{flight, []string{"Book me a flight", "I don't know", "Paris", "Rome"}, `{"from":"Paris","to":"Rome"}`},
 		{weather, []string{"Plan a trip from London to Seattle next week"}, `{"city":"Seattle","from":"2027-01-04","days":5}`},
 		{weather, []string{"hello"}, `{}`},
 	} {

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,21 +32,25 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 			input = input.With(name, value)
 		}
 	}
-	open := func() int { return slices.IndexFunc(s.places, func(name string) bool { return input.Get(name) == nil }) }
+	open := func() int {
+		return slices.IndexFunc(s.places, func(name string) bool { return input.Get(name) == nil })
+	}
 	if hotel := namedHotel(text); hotel != "" {
 		set("hotel", jsondoc.NewString(hotel))
 		text = regexp.MustCompile("(?i)"+hotel).ReplaceAllString(text, "")
 	}
 	when := findDates(text, now)
 	mentions := findPlaces(when.rest)
-	if bare := strings.Trim(when.rest, " .,!"); isAnswer && len(mentions) == 0 && bare != "" && len(strings.Fields(bare)) <= 3 && !isFiller(bare) {
-		mentions = []mention{{name: bare}}
+	if bare := strings.Trim(when.rest, " .,!"); isAnswer && len(mentions) == 0 && bare != "" && len(strings.Fields(bare)) <= longestPlace && !isFiller(strings.Fields(bare)[0]) {
+		mentions = []mention{{name: bare, guessed: true}}
 	}
 	for i, m := range mentions {
 		switch isOrigin := m.after == "from" || i == 0 && len(mentions) > 1 && mentions[1].after == "to"; {
-		case isOrigin && len(s.places) > 1:
+		case len(s.places) > 1 && (isOrigin || isAnswer && m.after == "" && i == 0 && input.Get(s.places[1]) == nil): // The origin is asked for first.
 			set(s.places[1], jsondoc.NewString(m.name))
 		case isOrigin && len(mentions) > 1:
+		case isAnswer && !m.guessed && (len(s.places) == 1 || m.after == "to"): // A change of mind.
+			set(s.places[0], jsondoc.NewString(m.name))
 		case open() >= 0:
 			set(s.places[open()], jsondoc.NewString(m.name))
 		}
@@ -58,6 +63,8 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 		set(s.start, date(start))
 	}
 	switch {
+	case when.unclear != "": // The schema will refuse it, and it will be asked for.
+		set(map[bool]string{false: s.start, true: cmp.Or(s.end, s.start)}[err == nil], jsondoc.NewString(when.unclear))
 	case err != nil:
 	case len(when.days) > 0:
 		set(s.end, date(when.days[0]))
@@ -72,12 +79,16 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 }
 
 // mention is a place in a sentence, with the word before it.
-type mention struct{ name, after string }
+type mention struct {
+	name, after string
+	// guessed is set for a name that is not in the table of cities.
+	guessed bool
+}
 
 var (
 	wordPattern  = regexp.MustCompile(`\p{L}[\p{L}\p{M}'’-]*`)
 	placeSigns   = []string{"to", "from", "in", "for", "near", "at"}
-	fillerWords  = []string{"from", "to", "on", "for", "and", "until", "the", "in", "i", "yes", "no", "ok", "please"}
+	fillerWords  = []string{"from", "to", "on", "for", "and", "until", "the", "in", "i", "yes", "no", "not", "ok", "please", "any", "anywhere", "what", "hello"}
 	longestPlace = 3
 )
 
@@ -88,7 +99,7 @@ func isFiller(text string) bool {
 // findPlaces picks out the cities that it knows, and capitalised names after words such as "to".
 func findPlaces(text string) []mention {
 	words := wordPattern.FindAllString(text, -1)
-	var known, guessed []mention
+	var mentions []mention
 	for i := 0; i < len(words); i++ {
 		after, length := "", 0
 		if i > 0 {
@@ -96,7 +107,7 @@ func findPlaces(text string) []mention {
 		}
 		for n := min(longestPlace, len(words)-i); n > 0 && length == 0; n-- {
 			if found, ok := knownPlace(strings.Join(words[i:i+n], " ")); ok {
-				known, guessed, length = append(known, mention{found.name, after}), append(guessed, mention{found.name, after}), n
+				mentions, length = append(mentions, mention{found.name, after, false}), n
 			}
 		}
 		if length == 0 && slices.Contains(placeSigns, after) {
@@ -104,14 +115,14 @@ func findPlaces(text string) []mention {
 				length++
 			}
 			if length > 0 {
-				guessed = append(guessed, mention{strings.Join(words[i:i+length], " "), after})
+				mentions = append(mentions, mention{strings.Join(words[i:i+length], " "), after, true})
 			}
 		}
 		i += max(length, 1) - 1
 	}
 	// Beside a city that is known, only a name that is travelled to or from counts as another.
-	if len(known) > 0 {
-		return slices.DeleteFunc(guessed, func(m mention) bool { return !slices.Contains(known, m) && m.after != "to" && m.after != "from" })
+	if slices.ContainsFunc(mentions, func(m mention) bool { return !m.guessed }) {
+		return slices.DeleteFunc(mentions, func(m mention) bool { return m.guessed && m.after != "to" && m.after != "from" })
 	}
-	return guessed
+	return mentions
 }

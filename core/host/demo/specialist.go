@@ -67,7 +67,7 @@ func (s *specialist) Execute(ctx context.Context, request *a2asrv.ExecutorContex
 				t.input = t.input.With(m.Key, m.Value)
 			}
 		}
-		if t.complete(chosen.input, len(said) > 1) {
+		if t.complete(chosen.input, len(said) > 1 || dataOf(said[0]) == nil) {
 			chosen.work(t)
 		}
 	}
@@ -81,7 +81,7 @@ func (s *specialist) Cancel(_ context.Context, request *a2asrv.ExecutorContext) 
 
 // complete checks the input. It asks for what is missing, and for an answer that was wrong; data that
 // was wrong from the start is rejected.
-func (t *task) complete(contract *card.Contract, isAnswer bool) bool {
+func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 	problems, err := contract.Validate(t.input)
 	if err != nil {
 		t.end(a2a.TaskStateRejected, "The input could not be checked: "+err.Error())
@@ -104,7 +104,7 @@ func (t *task) complete(contract *card.Contract, isAnswer bool) bool {
 	switch {
 	case len(problems) == 0:
 		return true
-	case len(wrong) > 0 && (!isAnswer || fields.Len() == 0):
+	case len(wrong) > 0 && (!mayAsk || fields.Len() == 0):
 		t.end(a2a.TaskStateRejected, "The input does not match the skill's schema. "+strings.Join(wrong, "; "))
 	default:
 		var titles []string

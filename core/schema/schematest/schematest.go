@@ -43,6 +43,7 @@ var leaves = rapid.OneOf(
 		`{"type":"string","pattern":"^[A-Z]{2}-\\d{3,5}(x|y)?$"}`, `{"type":"string","pattern":"^[a-z_]+$","minLength":12,"maxLength":13}`,
 		`{"type":"string","pattern":"^(?=.*[A-Z])(?=.*\\d).{8,}$"}`, `{"type":"number","exclusiveMinimum":0,"exclusiveMaximum":0.001}`,
 		`{"type":"string","not":{"enum":["Sample a","Sample text"]}}`, `{"$ref":"#/$defs/Node"}`,
+		`{"type":"string","format":"uri","pattern":"\\.pdf$"}`, `{"allOf":[{"pattern":"^abc"},{"pattern":"xyz$"}]}`, `{"pattern":"^(ab|cd)-\\1$"}`,
 	}),
 	rapid.Map(rapid.SampledFrom([]string{"date", "date-time", "time", "uri", "email", "uuid", "password", "ipv4", "hostname", "duration"}),
 		func(format string) string { return `{"type":"string","format":"` + format + `"}` }),
