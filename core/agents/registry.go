@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,6 +73,12 @@ func (r *Registry) Find(test func(Agent) bool) (Agent, bool) {
 // Get returns an agent by its id.
 func (r *Registry) Get(id string) (Agent, bool) {
 	return r.Find(func(a Agent) bool { return a.ID == id })
+}
+
+// NameOf returns an agent's present name or, if it is not in the list, the one that it had.
+func (r *Registry) NameOf(id, former string) string {
+	agent, _ := r.Get(id)
+	return cmp.Or(agent.Name(), former)
 }
 
 var sameMachine = strings.NewReplacer("://localhost:", "://127.0.0.1:")

@@ -242,6 +242,12 @@ func TestListsMapsAndRecursion(test *testing.T) {
 	t.want("/tags", `["b","a"]`)
 	t.wantProblem(tags.Children[2], "Enter a value")
 
+	position := t.field("position")
+	position.AddItem()
+	position.Children[1].SetText("5")
+	t.want("/position", "[null,5]")
+	t.wantProblem(position.Children[0], "Needed")
+
 	limits := t.field("limits")
 	for i := range 2 {
 		limits.AddExtra()

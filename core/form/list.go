@@ -45,7 +45,9 @@ func (f *Field) AddItem() {
 }
 
 // Movable reports whether a list's item can be moved or removed, as the positions of a tuple cannot.
-func (f *Field) Movable() bool { return slices.Index(f.parent.Children, f) >= f.parent.Shape.TupleLen() }
+func (f *Field) Movable() bool {
+	return slices.Index(f.parent.Children, f) >= f.parent.Shape.TupleLen()
+}
 
 // Move swaps an item with the one before it (-1) or after it (1).
 func (f *Field) Move(direction int) {
@@ -59,18 +61,20 @@ func (f *Field) Move(direction int) {
 func (f *Field) readItems(at string, s *Snapshot) *jsondoc.Value {
 	var items []*jsondoc.Value
 	var blank []*Field
-	for _, child := range f.Children {
-		value := child.read(jsondoc.Item(at, len(items)), s)
+	for i, child := range f.Children {
+		value := child.read(jsondoc.Item(at, len(items)+len(blank)), s)
 		if value == nil {
-			if blank = append(blank, child); child.Required {
+			if child.Required {
 				s.note(child, needsValue)
+			}
+			if i < f.Shape.TupleLen() {
+				blank = append(blank, child)
 			}
 			continue
 		}
-		for _, gap := range blank {
-			if !gap.Required {
-				s.note(gap, "Needed, because a later position is filled in")
-			}
+		for _, gap := range blank { // Null keeps the later values in their places.
+			items = append(items, jsondoc.NewNull())
+			s.note(gap, "Needed, because a later position is filled in")
 		}
 		items, blank = append(items, value), nil
 	}

@@ -124,6 +124,14 @@ func (f *Field) Rename(name string) {
 	})
 }
 
+const (
+	needsName = "Give it a name"
+	nameTaken = "Another field has this name"
+)
+
+// IsAboutName reports whether a problem is with an extra member's name rather than its value.
+func IsAboutName(problem string) bool { return problem == needsName || problem == nameTaken }
+
 func (f *Field) readMembers(at string, s *Snapshot) *jsondoc.Value {
 	members := make([]jsondoc.Member, 0, len(f.Children))
 	taken := make(map[string]bool, len(f.Children))
@@ -131,10 +139,10 @@ func (f *Field) readMembers(at string, s *Snapshot) *jsondoc.Value {
 		switch {
 		case child.Extra && !child.named:
 			if child.Touched {
-				s.note(child, "Give it a name")
+				s.note(child, needsName)
 			}
 		case taken[child.Name]:
-			s.note(child, "Another field has this name")
+			s.note(child, nameTaken)
 		default:
 			taken[child.Name] = true
 			value := child.read(jsondoc.Child(at, child.Name), s)

@@ -51,7 +51,7 @@ func (m *Manager) Close() {
 // Start sends a message as a new run, in the background. The listener, if there is one, gets the
 // events as they arrive, and must not keep the slice.
 func (m *Manager) Start(setup Setup, out Outgoing, listener func([]protocol.Event)) *Run {
-	r := &Run{Setup: setup, Started: time.Now(), manager: m, target: setup.Target, listener: listener, checker: newChecker(setup)}
+	r := &Run{Setup: setup, Started: time.Now(), manager: m, target: setup.Target, original: out, listener: listener, checker: newChecker(setup)}
 	r.title = human.Line(titleOf(out), 120)
 	if m.journal != nil {
 		r.ID = m.journal.NextRunID()

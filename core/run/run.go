@@ -21,6 +21,7 @@ type Run struct {
 
 	manager  *Manager
 	title    string
+	original Outgoing
 	listener func([]protocol.Event)
 	checker  *checker
 
@@ -68,6 +69,11 @@ func (r *Run) Snapshot() Snapshot {
 		Totals: r.timeline.Totals, State: r.timeline.State(live), Live: live, Results: r.timeline.ResultCount(),
 		Findings: slices.Clone(r.timeline.Findings), SaveFault: r.saveFault, Version: r.version,
 	}
+}
+
+// Original returns the first message with its secrets, which only a run started by this process has.
+func (r *Run) Original() (out Outgoing, held bool) {
+	return r.original, r.original.Message.Parts != nil
 }
 
 // Target is where the run's calls go.

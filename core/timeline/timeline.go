@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ type Timeline struct {
 	answered bool
 	// turnEvents counts the frames since the last message was sent.
 	turnEvents int
+	// lastPoll is what the last poll of this turn said, in brief.
+	lastPoll string
 }
 
 // Totals is the part of a timeline that is cheap to copy.
@@ -64,6 +67,9 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) {
 	ofTurn := entry.Operation != protocol.CancelTask // A cancel runs beside the turn and does not end it.
 	switch entry.Kind {
 	case Sent:
+		if isRow = entry.Operation != protocol.GetTask || !t.open; isRow { // Only the first poll of a turn is news.
+			t.lastPoll = ""
+		}
 		t.open, t.Fault = t.open || ofTurn, nil
 		if entry.Operation.Sends() {
 			t.awaiting, t.answered, t.turnEvents = true, false, 0
@@ -100,7 +106,7 @@ func (t *Timeline) close(why *fault.Fault) {
 	}
 }
 
-// receive reports whether the frame gets a row, as a chunk that joins an artifact does not.
+// receive reports whether the frame gets a row, as neither a chunk that joins an artifact nor a poll with no news does.
 func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow bool) {
 	for _, found := range event.Findings {
 		t.report(found, index)
@@ -124,6 +130,11 @@ func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow
 		t.results.addSnapshot(event, index)
 		t.setStatus(event.Status, index)
 		t.awaiting = t.awaiting && stale
+		if entry.Operation == protocol.GetTask {
+			before := t.lastPoll
+			t.lastPoll = fmt.Sprint(event.Status.State, event.Status.Message.Text(), len(entry.Raw))
+			return t.lastPoll != before
+		}
 	case protocol.StatusEvent:
 		t.setStatus(event.Status, index)
 		t.awaiting = false
@@ -161,7 +172,9 @@ func (t *Timeline) Settled() bool {
 }
 
 // StillAsks reports whether all that the agent has said in this turn is that the task waits for the user.
-func (t *Timeline) StillAsks() bool { return t.awaiting && t.turnEvents > 0 && t.Status.State.Waiting() }
+func (t *Timeline) StillAsks() bool {
+	return t.awaiting && t.turnEvents > 0 && t.Status.State.Waiting()
+}
 
 // State says how the run stands. Live is false for a run that nothing is following any more, such
 // as one read back after the program was killed.

@@ -3,13 +3,11 @@ package agents
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
 	saved "a2adesk/core/agents"
 	"a2adesk/core/client"
-	"a2adesk/core/human"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
@@ -25,23 +23,22 @@ type AddPane struct {
 	add     *kit.Button
 	outcome *kit.Box
 	cancel  context.CancelFunc
-	// pasted holds a card that was pasted, which is too much for a box of one line.
-	pasted string
+	// pasted shows a card that was pasted, which is too much for a box of one line.
+	pasted *kit.Input
 }
-
-const pastedMark = "Pasted card, "
 
 // NewAddPane makes the pane. Added is called with each agent that it adds.
 func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compose bool)) *AddPane {
 	p := &AddPane{bench: bench, added: added, outcome: kit.Column(0), cancel: func() {}}
 	p.address = kit.NewInput("localhost:8080, https://example.com/agent, or a card file")
-	p.address.OnPaste = p.paste
-	submit := func() { p.submit(false) }
-	p.address.OnSubmitted, p.add = submit, kit.NewButton(kit.Primary, "Add agent", submit)
+	p.pasted = kit.Hidden(kit.NewInput("").Lines(6, 14).Monospace())
+	p.address.OnPaste, p.address.OnChanged = p.paste, func(string) { p.pasted.Hide() }
+	p.address.OnSubmitted, p.add = p.submit, kit.NewButton(kit.Primary, "Add agent", p.submit)
 	column := kit.Column(10,
 		kit.NewLabel("Add an agent", theme.Title),
 		kit.NewText("Give its host, its endpoint or the URL of its card. You can also drop a card file on this window, or paste the JSON.", theme.Quiet),
 		kit.Row(theme.Gap, kit.Grow(p.address), p.add).PadEach(4, 0, 0, 0),
+		p.pasted,
 		kit.Row(0, kit.NewButton(kit.Link, "Open a card file…", func() { kit.PickFile(func(path string) { p.Add(path, false) }) })),
 		p.outcome,
 		kit.Column(0, kit.Rule()).Pad(0, 12),
@@ -62,22 +59,31 @@ func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	if ref, _ := client.ParseRef(text); ref.Pasted == "" {
 		return false
 	}
-	p.pasted = text
-	p.address.SetText(pastedMark + human.Bytes(int64(len(text))))
+	p.address.SetText("")
+	if p.pasted.SetShown(len(text) <= kit.MaxEditable); p.pasted.Visible() {
+		p.pasted.SetText(text)
+	} else {
+		p.find(text, false) // Too long to show, and so to correct here.
+	}
 	return true
 }
 
 // Add adds the agent that a reference leads to, as if it had been typed.
 func (p *AddPane) Add(text string, compose bool) {
 	p.address.SetText(text)
-	p.submit(compose)
+	p.pasted.Hide()
+	p.find(text, compose)
 }
 
-func (p *AddPane) submit(compose bool) {
-	text := p.address.Text()
-	if strings.HasPrefix(text, pastedMark) {
-		text = p.pasted
+func (p *AddPane) submit() {
+	if p.pasted.Visible() {
+		p.find(p.pasted.Text(), false)
+	} else {
+		p.find(p.address.Text(), false)
 	}
+}
+
+func (p *AddPane) find(text string, compose bool) {
 	p.work("Looking for the card…", compose, func(ctx context.Context) (saved.Agent, error) {
 		ref, err := client.ParseRef(text)
 		if err != nil {
@@ -111,8 +117,9 @@ func (p *AddPane) work(doing string, compose bool, find func(context.Context) (s
 				return
 			}
 			p.outcome.Set(kit.Problem(err))
-			if p.address.SetInvalid(err != nil); err == nil {
+			if p.address.SetInvalid(err != nil && !p.pasted.Visible()); err == nil {
 				p.address.SetText("")
+				p.pasted.Hide()
 				p.added(agent, compose)
 			}
 		}

@@ -110,10 +110,11 @@ func showAttach(anchor kit.View, current *card.Contract, attach func(*jsondoc.Va
 		buttons = append(buttons, kit.NewButton(kit.Secondary, "Detach", func() { p.save(func() error { return attach(nil) }) }))
 	}
 	p.show(anchor, 520, "Attach your own schema", []kit.View{kit.NewLabel("It is kept on this machine, and used in place of the card's.", theme.Caption), text},
-		append(buttons, kit.Spacer(), kit.NewButton(kit.Primary, "Attach", func() {
+		append(buttons, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }), kit.NewButton(kit.Primary, "Attach", func() {
 			typed := text.Text()
 			use(func() ([]byte, error) { return []byte(typed), limit.Document.Check(len(typed)) })
 		}))...)
+	p.popup.Keep = func() bool { return text.Text() != "" }
 }
 
 func readSchema(read func() ([]byte, error)) (*jsondoc.Value, error) {

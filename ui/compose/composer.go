@@ -57,8 +57,9 @@ func New(host Host, agentID string, requests agents.Requests) *Composer {
 	c := &Composer{host: host, agentID: agentID, requests: requests, drafts: map[choiceKey]agents.Request{}}
 	c.picker = kit.NewSelect(c.selectSkill)
 	c.modes = kit.NewSwitch(kit.Segment, []string{"Form", "JSON", "Text"}, func(i int) {
-		c.report(c.editor().setMode(modes[i]))
+		err := c.editor().setMode(modes[i])
 		c.edited()
+		c.report(err)
 		kit.Focus(c.body)
 	})
 	c.note, c.body, c.notice = kit.Column(0), kit.Column(0), kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
@@ -80,7 +81,7 @@ func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 		keep = c.skills[c.current].key
 		for _, e := range c.editors {
 			if e.wasEdited {
-				c.drafts[e.skill.key] = e.request()()
+				c.drafts[e.skill.key] = e.request()
 			}
 		}
 	}
@@ -104,7 +105,7 @@ func (c *Composer) editor() *editor { return c.editors[c.current] }
 func (c *Composer) selectSkill(index int) {
 	c.Flush()
 	if c.current = index; c.editor() == nil {
-		e := newEditor(c.skills[index], c.edited, c.refresh)
+		e := newEditor(c, c.skills[index])
 		c.editors[index] = e
 		if draft, kept := c.drafts[e.skill.key]; kept {
 			e.restore(draft)
@@ -133,19 +134,21 @@ func (c *Composer) refresh() {
 }
 
 func (c *Composer) report(err error, actions ...kit.View) {
-	if err == nil {
-		c.notice.Set()
-	} else {
-		c.notice.Set(kit.Problem(err, actions...))
-	}
+	c.notice.Set(kit.Problem(err, actions...))
+}
+
+// confirm says what has just been done, until the next edit.
+func (c *Composer) confirm(done string, actions ...kit.View) {
+	c.notice.Set(kit.Row(theme.Gap, kit.NewLabel(done, theme.Caption)).Add(actions...))
 }
 
 func (c *Composer) edited() {
 	e := c.editor()
 	c.TypedSinceSend, e.wasEdited = true, true
+	c.report(nil)
 	c.savePause.Start(400*time.Millisecond, func() {
 		request := e.request()
-		c.write(func() error { return c.requests.SaveDraft(c.agentID, request()) })
+		c.write(func() error { return c.requests.SaveDraft(c.agentID, e.storable(request)) })
 	})
 	c.refresh()
 }
@@ -188,16 +191,23 @@ func (c *Composer) Reopen(skillID string, message *protocol.Message) {
 			request.Mode, request.MediaType, request.Data = string(formMode), part.MediaType, run.Unmasked(data).Indented()
 		}
 	}
-	c.load(request)
+	c.load(request, "Opened the run's message")
 }
 
 // load shows a request under its skill or, if the card no longer has that, as a plain message.
-func (c *Composer) load(request agents.Request) {
+// What it replaces can be had back.
+func (c *Composer) load(request agents.Request, done string) {
 	index := c.indexOf(keyOf(request))
 	if index < 0 {
 		index = len(c.skills) - 1
 	}
 	c.selectSkill(index)
-	c.editor().restore(request)
+	e := c.editor()
+	replaced := e.request()
+	e.restore(request)
 	c.edited()
+	c.confirm(done, kit.NewButton(kit.SmallLink, "Undo", func() {
+		e.restore(replaced)
+		c.edited()
+	}))
 }

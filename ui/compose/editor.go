@@ -2,9 +2,7 @@ package compose
 
 import (
 	"cmp"
-	"context"
 	"strings"
-	"time"
 
 	"a2adesk/core/agents"
 	"a2adesk/core/card"
@@ -15,7 +13,6 @@ import (
 	"a2adesk/core/schema"
 	"a2adesk/ui/formview"
 	"a2adesk/ui/kit"
-	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
 )
 
@@ -33,11 +30,10 @@ var modes = []mode{formMode, jsonMode, textMode}
 // editor is the request being written for one skill. The form and the JSON box edit one value, and
 // whichever was edited last holds it.
 type editor struct {
-	skill  choice
-	schema *schema.Schema
-	mode   mode
-	// edited is called for each change, and checked when the problems have been counted again.
-	edited, checked func()
+	skill    choice
+	schema   *schema.Schema
+	mode     mode
+	composer *Composer
 
 	form       *formview.View
 	json       *jsonBox
@@ -68,8 +64,9 @@ func choicesOf(c *card.Card) (choices []choice) {
 
 func keyOf(request agents.Request) choiceKey { return choiceKey{request.SkillID, request.MediaType} }
 
-func newEditor(skill choice, edited, checked func()) *editor {
-	e := &editor{skill: skill, mode: textMode, edited: edited, checked: checked, jsonIsLast: true}
+func newEditor(c *Composer, skill choice) *editor {
+	e := &editor{composer: c, skill: skill, mode: textMode, jsonIsLast: true}
+	edited, checked := c.edited, c.refresh
 	e.schema, _ = skill.Input.Schema() // The composer shows the error.
 	e.json = newJSONBox(e.schema, func() {
 		e.jsonIsLast = true
@@ -102,14 +99,13 @@ func (e *editor) examples() kit.View {
 
 // useExample puts an example in the form if it is data for one, and otherwise in the text box.
 func (e *editor) useExample(example string) {
+	request := e.request()
 	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
-		e.setValue(value, nil)
-		e.mode = formMode
+		request.Mode, request.Data, request.Typed = string(formMode), value.Indented(), nil
 	} else {
-		e.text.SetText(example)
-		e.mode = textMode
+		request.Mode, request.Text = string(textMode), example
 	}
-	e.edited()
+	e.composer.load(request, "Filled in an example")
 	kit.Focus(e.view())
 }
 
@@ -165,43 +161,23 @@ func (e *editor) problems() int {
 	}
 }
 
-// fillSample calls back with the error, if no sample could be made.
-func (e *editor) fillSample(seed uint64, done func(error)) {
-	loop.Go(func(context.Context) func() {
-		value, err := e.schema.Sample(seed, time.Now())
-		return func() {
-			if err != nil {
-				done(fault.New(fault.CardInvalid, "No sample could be made: %v", err).WithHint("The schema may ask for something impossible."))
-				return
-			}
-			if e.setValue(value, nil); e.mode == textMode {
-				e.mode = formMode
-			}
-			done(nil)
-			e.edited()
-		}
-	})
-}
-
-// request returns a job that makes the request fit to be stored, which means leaving passwords out.
-func (e *editor) request() func() agents.Request {
+// request returns all that the editor holds, passwords included.
+func (e *editor) request() agents.Request {
 	request := agents.Request{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.text()}
-	var value *jsondoc.Value
 	if !e.jsonIsLast {
 		snapshot := e.form.Form.Snapshot()
-		value, request.Typed = snapshot.Value, snapshot.Typed
+		request.Data, request.Typed = snapshot.Value.Indented(), snapshot.Typed
 	}
-	fromForm, loaded := !e.jsonIsLast, e.schema
-	return func() agents.Request {
-		if !fromForm && (loaded == nil || !loaded.HasSecrets()) {
-			return request
-		}
-		if !fromForm {
-			value, _ = jsondoc.Parse(request.Data) // In broken JSON a password cannot be found, so none of it is kept.
-		}
-		request.Data = loaded.WithoutSecrets(value).Indented()
-		return request
+	return request
+}
+
+// storable leaves a request's passwords out. It may run in the background.
+func (e *editor) storable(request agents.Request) agents.Request {
+	if e.schema != nil && e.schema.HasSecrets() {
+		value, _ := jsondoc.Parse(request.Data) // In broken JSON a password cannot be found, so none of it is kept.
+		request.Data = e.schema.WithoutSecrets(value).Indented()
 	}
+	return request
 }
 
 func (e *editor) restore(request agents.Request) {

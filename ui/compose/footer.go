@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"a2adesk/core/agents"
+	"a2adesk/core/fault"
 	"a2adesk/core/human"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
@@ -45,10 +47,25 @@ func (f *footer) refresh(e *editor) {
 
 // FillSample fills the form with a value that passes the schema.
 func (c *Composer) FillSample() {
-	if e := c.editor(); e.schema != nil {
-		e.fillSample(c.footer.samples, func(err error) { c.report(err) })
-		c.footer.samples++
+	e, seed := c.editor(), c.footer.samples
+	if e.schema == nil {
+		return
 	}
+	c.footer.samples++
+	loop.Go(func(context.Context) func() {
+		value, err := e.schema.Sample(seed, time.Now())
+		return func() {
+			if err != nil {
+				c.report(fault.New(fault.CardInvalid, "No sample could be made: %v", err).WithHint("The schema may ask for something impossible."))
+				return
+			}
+			request := e.request()
+			if request.Data, request.Typed = value.Indented(), nil; e.mode == textMode {
+				request.Mode = string(formMode)
+			}
+			c.load(request, "Filled in a sample")
+		}
+	})
 }
 
 // ShowSaved offers to save the request by name, and lists those that are saved.
@@ -60,12 +77,11 @@ func (c *Composer) ShowSaved() {
 		if name.SetInvalid(title == ""); title == "" {
 			return
 		}
-		request := c.editor().request()
-		c.write(func() error {
-			named := request()
-			named.Name = title
-			return c.requests.Save(c.agentID, named)
-		})
+		e := c.editor()
+		request := e.request()
+		request.Name = title
+		c.write(func() error { return c.requests.Save(c.agentID, e.storable(request)) })
+		c.confirm("Saved as “" + title + "”; Save also lists it")
 		popup.Close()
 	}
 	name.OnSubmitted = save
@@ -94,7 +110,7 @@ func (c *Composer) savedRow(request agents.Request, list *kit.Box, popup *kit.Po
 	return kit.Row(theme.Gap,
 		kit.NewButton(kit.Link, request.Name, func() {
 			popup.Close()
-			c.load(request)
+			c.load(request, "Opened “"+request.Name+"”")
 			loop.Post(c.Focus)
 		}),
 		kit.Grow(kit.NewLabel(cmp.Or(request.SkillID, "plain message"), theme.Caption)),

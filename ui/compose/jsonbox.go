@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
@@ -13,9 +15,6 @@ import (
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
 )
-
-// maxEditable is the most JSON put in the text box, which lays out all that it holds.
-const maxEditable = 128 << 10
 
 // jsonBox edits a value as JSON, with its problems underneath.
 type jsonBox struct {
@@ -34,6 +33,14 @@ type jsonBox struct {
 func newJSONBox(s *schema.Schema, edited, checked func()) *jsonBox {
 	b := &jsonBox{schema: s, input: kit.NewInput("{}").Lines(10, 26).Monospace(), messages: kit.Hidden(kit.NewText("", theme.Caption)), checked: checked}
 	b.Box = kit.Column(6, b.input, b.messages)
+	b.input.OnPaste = func(clipboard fyne.Clipboard) bool {
+		text := clipboard.Content()
+		if len(text) > kit.MaxEditable {
+			b.setText(text)
+			edited()
+		}
+		return len(text) > kit.MaxEditable
+	}
 	b.input.OnChanged = func(string) {
 		b.pause.Start(350*time.Millisecond, func() { b.check(func(*jsondoc.Value) {}) })
 		edited()
@@ -49,7 +56,7 @@ func (b *jsonBox) text() string {
 }
 
 func (b *jsonBox) setText(text string) {
-	if b.large = ""; len(text) <= maxEditable {
+	if b.large = ""; len(text) <= kit.MaxEditable {
 		b.input.SetText(text)
 		b.Set(b.input, b.messages)
 	} else {

@@ -19,7 +19,7 @@ import (
 // Names says what to call the two ways of showing some parts, such as "Table" and "JSON".
 func Names(parts []protocol.Part) (preview, source string) {
 	switch {
-	case len(parts) != 1:
+	case len(parts) != 1, parts[0].MediaType == "application/schema+json":
 	case parts[0].Kind == protocol.DataPart:
 		return "Table", "JSON"
 	case parts[0].Kind == protocol.TextPart:
@@ -40,8 +40,10 @@ func Parts(parts []protocol.Part, asSource bool) kit.View {
 			column.Add(link(part))
 		case part.Kind == protocol.FilePart:
 			column.Add(file(part, asSource))
-		case part.Kind == protocol.DataPart && (asSource || part.MediaType == "application/schema+json"):
+		case part.Kind == protocol.DataPart && asSource:
 			column.Add(JSON(part.Content))
+		case part.Kind == protocol.DataPart && (part.MediaType == "application/schema+json" || strings.Contains(part.Metadata, `"input_schema"`)):
+			column.Add(kit.NewLabel("With a JSON Schema, which Source shows", theme.Caption))
 		case part.Kind == protocol.DataPart:
 			column.Add(data(part.Content))
 		case part.Content == "":
@@ -124,11 +126,9 @@ func file(part protocol.Part, asSource bool) kit.View {
 	return column
 }
 
-// SaveButton saves content to a file, and says in the outcome box how that went.
+// SaveButton saves content to a file, and says in the outcome box where it went.
 func SaveButton(look kit.Look, name string, content func() string, outcome *kit.Box) *kit.Button {
 	return kit.NewButton(look, "Save…", func() {
-		kit.SaveFile(name, content(), func(path string, err error) {
-			outcome.Set(cmp.Or(kit.Problem(err), kit.View(kit.NewText("Saved to "+path, theme.Caption.In(theme.OK)))))
-		})
+		kit.SaveFile(name, content(), func(path string) { outcome.Set(kit.NewText("Saved to "+path, theme.Caption.In(theme.OK))) })
 	})
 }

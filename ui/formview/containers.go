@@ -13,12 +13,13 @@ import (
 	"a2adesk/ui/theme"
 )
 
-// add makes an edit that adds a field, and puts the keyboard in the last of the container's.
+// add makes an edit that adds fields, and puts the keyboard in the first of them.
 func (e *editor) add(change func()) {
+	before := len(e.field.Children)
 	e.edit(change)
-	if children := e.field.Children; len(children) > 0 {
-		if last := e.form.editors[children[len(children)-1]]; last.slot != nil {
-			kit.Focus(last.slot.view)
+	if children := e.field.Children; len(children) > before {
+		if first := e.form.editors[children[before]]; first.slot != nil {
+			kit.Focus(first.slot.view)
 		} else {
 			kit.Focus(e.control)
 		}
@@ -132,6 +133,7 @@ func (e *editor) extraSlot() kit.View {
 		e.slot = &slot{name: name, view: kit.Row(6).AlignTop(), controls: kit.Row(0, e.removeButton()).Pad(0, 5)}
 	}
 	e.slot.name.SetText(f.Name)
+	e.slot.name.SetInvalid(form.IsAboutName(e.form.problemOf(f)))
 	e.slot.view.Set(kit.Fixed(120, e.slot.name), kit.Grow(e.halved()), e.slot.controls)
 	return e.slot.view
 }
@@ -141,7 +143,7 @@ func (e *editor) itemSlot(index int) kit.View {
 	if e.slot == nil {
 		e.slot = &slot{number: kit.NewLabel("", theme.Quiet), view: kit.Row(6).AlignTop()}
 		var more *kit.IconButton
-		more = kit.NewIconButton(kit.IconMore, "Move", func() {
+		more = kit.NewIconButton(kit.IconMove, "Move", func() {
 			kit.ShowMenu(more, slices.Concat([]kit.MenuItem{
 				{Label: "Move up", Action: func() { e.edit(func() { f.Move(-1) }) }},
 				{Label: "Move down", Action: func() { e.edit(func() { f.Move(1) }) }},

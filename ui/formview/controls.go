@@ -53,6 +53,7 @@ func (e *editor) textControl() kit.View {
 		input.Lines(3, 12)
 	case f.Shape.Secret():
 		input.Secret()
+		hint = "Never stored, so type it each time"
 	case strings.HasPrefix(f.Shape.Format(), "date"):
 		input.With(kit.NewIconButton(kit.IconCalendar, "Pick "+f.Label(), func() { e.pickDate(input) }).ForMouse())
 	}

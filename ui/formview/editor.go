@@ -82,7 +82,7 @@ func (e *editor) sync() {
 		e.label.SetText(cmp.Or(f.Label(), "Value"))
 		e.star.SetShown(f.Required)
 	}
-	e.follow(problem != "")
+	e.follow(problem != "" && !form.IsAboutName(problem))
 	e.help.SetText(human.Line(f.Help(), 1000), theme.Caption)
 	if cleaned := f.Cleaned(); problem == "" && cleaned != "" {
 		e.message.SetText("Sent as "+cleaned, theme.Caption.In(theme.OK))

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"net/url"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -13,7 +16,9 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"github.com/pkg/browser"
 
+	"a2adesk/core/fault"
 	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
 )
 
 var fileDialogSize = fyne.NewSize(760, 520)
@@ -30,24 +35,59 @@ func PickFile(picked func(path string)) {
 	picker.Resize(fileDialogSize)
 }
 
-// SaveFile asks where to save content, and reports where it went unless the user cancels.
-func SaveFile(suggested, content string, done func(path string, err error)) {
-	picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
-		if err != nil {
-			done("", err)
-		}
-		if err != nil || file == nil {
-			return
+// SaveFile asks where to save content, and calls back with the path once it is there.
+func SaveFile(suggested, content string, saved func(path string)) {
+	home, _ := os.UserHomeDir()
+	folder := filepath.Join(home, "Downloads")
+	if _, err := os.Stat(folder); err != nil {
+		folder = home
+	}
+	where, outcome := NewInput("").Monospace(), Column(0)
+	where.SetText(filepath.Join(folder, SafeName(suggested)))
+	var popup *Popup
+	var save func(flag int)
+	save = func(flag int) {
+		target := strings.TrimSpace(where.Text())
+		if rest, underHome := strings.CutPrefix(target, "~/"); underHome || !filepath.IsAbs(target) {
+			target = filepath.Join(map[bool]string{false: folder, true: home}[underHome], rest)
 		}
 		loop.Go(func(context.Context) func() {
-			_, err := io.WriteString(file, content)
-			err = errors.Join(err, file.Close())
-			return func() { done(file.URI().Path(), err) }
+			err := writeFile(target, content, flag)
+			return func() {
+				switch {
+				case errors.Is(err, fs.ErrExist):
+					outcome.Set(Notice(fault.New(fault.Usage, "%s exists already", target), theme.Warn, NewButton(Link, "Replace it", func() { save(os.O_TRUNC) })))
+				case err != nil:
+					outcome.Set(Problem(fault.New(fault.Usage, "Cannot save: %v", err)))
+				default:
+					popup.Close()
+					saved(target)
+				}
+			}
 		})
-	}, Window())
-	picker.SetFileName(SafeName(suggested))
-	picker.Show()
-	picker.Resize(fileDialogSize)
+	}
+	where.OnSubmitted = func() { save(os.O_EXCL) }
+	browse := NewButton(Secondary, "Choose a folder…", func() {
+		picker := dialog.NewFolderOpen(func(picked fyne.ListableURI, _ error) {
+			if picked != nil {
+				where.SetText(filepath.Join(picked.Path(), filepath.Base(where.Text())))
+			}
+		}, Window())
+		picker.Show()
+		picker.Resize(fileDialogSize)
+	})
+	popup = ShowDialog(Column(12, NewLabel("Save as", theme.Heading), where, outcome, Row(theme.Gap,
+		browse, Spacer(), NewButton(Secondary, "Cancel", func() { popup.Close() }), NewButton(Primary, "Save file", where.OnSubmitted),
+	)).Pad(20, 18), 560)
+}
+
+func writeFile(path, content string, flag int) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	return errors.Join(err, file.Close())
 }
 
 // SafeName reduces a name that an agent chose to one that cannot pick a folder or hide the file.

@@ -1,6 +1,10 @@
 package kit
 
-import "fyne.io/fyne/v2"
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+)
 
 // focuser is a view that takes the keyboard, perhaps through a widget inside it.
 type focuser interface{ focusTarget() fyne.Focusable }
@@ -41,6 +45,22 @@ func HasFocus(view View) bool {
 		}
 	}
 	return false
+}
+
+// dropStrayFocus takes the keyboard from a control that has been hidden or replaced, which Fyne
+// would go on typing into.
+func dropStrayFocus(canvas fyne.Canvas) {
+	focused, ours := canvas.Focused().(interface{ base() *Base })
+	if !ours {
+		return
+	}
+	for b := focused.base(); b.parent != nil; b = b.parent {
+		box, inBox := b.parent.self.(*Box)
+		if b.Hidden || inBox && !slices.ContainsFunc(box.children, func(child View) bool { return child.base() == b }) {
+			canvas.Unfocus()
+			return
+		}
+	}
 }
 
 // enclosingScroll returns the nearest Scroll around the view, and where in its content the view starts.

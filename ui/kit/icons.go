@@ -22,6 +22,7 @@ const (
 	IconLeft     Icon = "M10 4L6 8L10 12"
 	IconRight    Icon = "M6 4L10 8L6 12"
 	IconMore     Icon = "M2.9 8H3.5M7.7 8H8.3M12.5 8H13.1"
+	IconMove     Icon = "M5 6L8 3L11 6M5 10L8 13L11 10"
 	IconSent     Icon = "M8 13V3M4 7L8 3L12 7"
 	IconRing     Icon = ring
 	IconWorking  Icon = ring + "M8 4.5V8L10.3 9.5"

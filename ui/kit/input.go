@@ -11,6 +11,9 @@ import (
 	"a2adesk/ui/theme"
 )
 
+// MaxEditable is the most text that an Input handles briskly, since Fyne lays out all that it holds.
+const MaxEditable = 64 << 10
+
 // Input is a text box: Fyne's own editing inside the kit's frame.
 type Input struct {
 	control
@@ -83,6 +86,9 @@ func (in *Input) SetText(text string) {
 	if in.entry.Size().IsZero() { // Fyne would build the widget's renderer just to refresh it.
 		in.entry.Text = text
 	} else {
+		if in.entry.SelectedText() != "" { // Fyne would keep the selection, and swallow the next key with it.
+			in.entry.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
+		}
 		in.setting = true
 		in.entry.SetText(text)
 		in.setting = false

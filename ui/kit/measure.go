@@ -82,7 +82,7 @@ func fit(text string, style theme.Style, width float32) string {
 	return text[:a.within(text, width)] + "…"
 }
 
-// wrap returns where each line of styled text starts. It breaks after a space if it can.
+// wrap returns where each line of styled text starts. It breaks after a space or a slash if it can.
 func wrap(text string, spans []Span, width float32) []int32 {
 	starts := []int32{0}
 	start, afterSpace, at := 0, 0, 0
@@ -102,7 +102,9 @@ func wrap(text string, spans []Span, width float32) []int32 {
 				used += advance
 				afterSpace, usedAtSpace = at+1, used
 			case used+advance <= width || at == start:
-				used += advance
+				if used += advance; r == '/' {
+					afterSpace, usedAtSpace = at+1, used
+				}
 			case afterSpace > start && usedAtSpace > width/3:
 				start, used = afterSpace, used-usedAtSpace+advance
 				starts = append(starts, int32(start))

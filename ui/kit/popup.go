@@ -14,6 +14,8 @@ type Popup struct {
 	// anchor is what the popup hangs from. Without one it is a dialog, in the upper middle.
 	anchor *Rect
 	panel  Rect
+	// Keep, if it is set, says that a click beside the popup would throw work away, and so must not close it.
+	Keep func() bool
 }
 
 func showPopup(content View, width float32, anchor *Rect) *Popup {
@@ -71,7 +73,7 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 
 // Tapped closes the popup if the click was beside it.
 func (p *Popup) Tapped(event *fyne.PointEvent) {
-	if !p.panel.contains(event.Position) {
+	if !p.panel.contains(event.Position) && (p.Keep == nil || !p.Keep()) {
 		p.Close()
 	}
 }

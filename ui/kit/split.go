@@ -12,6 +12,7 @@ type Split struct {
 	Base
 	first, second View
 	vertical      bool
+	dragged       bool
 	// at is the size of the first view, which gives way to keep each view at its least size.
 	at, leastFirst, leastSecond float32
 	handle                      *splitHandle
@@ -52,7 +53,11 @@ func (s *Split) position() float32 {
 	if least := s.leastFirst + s.leastSecond; s.extent() < least {
 		return round(s.extent() * s.leastFirst / least)
 	}
-	return round(min(max(s.at, s.leastFirst), s.extent()-s.leastSecond))
+	at := s.at
+	if !s.dragged { // In a small window the second view, which is the main one, keeps the larger share.
+		at = min(at, 0.42*s.extent())
+	}
+	return round(min(max(at, s.leastFirst), s.extent()-s.leastSecond))
 }
 
 // Draw implements View.
@@ -78,7 +83,7 @@ func (h *splitHandle) Draw(*Pen, fyne.Size) {}
 func (h *splitHandle) Dragged(event *fyne.DragEvent) {
 	s := h.split
 	if !h.held {
-		s.at = s.position()
+		s.at, s.dragged = s.position(), true
 	}
 	if h.held = true; s.vertical {
 		s.at += event.Dragged.DY

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -32,18 +33,22 @@ type Table struct {
 	// toggled holds the rows that are folded, or that show all their lines.
 	folded, expanded map[int]bool
 
-	width  float32
+	width float32
+	// widths are those of the columns on show, from first on.
+	first  int
 	widths []float32
 	tops   []float32 // Of each row, then the bottom of the last.
 }
 
 const (
-	cellPadding  = 10
-	cellLine     = 18
-	cellLines    = 4
-	maxCellText  = 2000
-	depthIndent  = 14
-	narrowColumn = 70
+	cellPadding = 10
+	cellLine    = 18
+	cellLines   = 4
+	maxCellText = 2000
+	depthIndent = 14
+	// A table of many columns shows them a page at a time, rather than squeeze any below this.
+	narrowColumn = 130
+	manyColumns  = 5
 )
 
 // NewTable makes a table. Every row must have a cell for each column.
@@ -65,15 +70,18 @@ func (t *Table) folds(row int) bool {
 	return row+1 < len(t.rows) && t.rows[row+1].Depth > t.rows[row].Depth
 }
 
-// fitColumns gives each column its natural width, shares out what is left, and drops those that cannot fit.
+// fitColumns gives as many columns as fit their natural width, and shares out what is left.
 func (t *Table) fitColumns(width float32) {
-	t.widths = make([]float32, min(len(t.columns), max(int(width/narrowColumn), 1)))
-	for c := range t.widths {
-		t.widths[c] = Measure(human.Line(t.columns[c].Title, 60), theme.Section)
+	t.widths = nil
+	for c, room := t.first, width; c < len(t.columns); c++ {
+		natural := Measure(human.Line(t.columns[c].Title, 60), theme.Section)
 		for r, row := range t.rows[:min(len(t.rows), 100)] {
-			t.widths[c] = max(t.widths[c], NewText(human.Line(row.Cells[c], 120), t.columns[c].Style).Width()+t.indent(r, c))
+			natural = max(natural, NewText(human.Line(row.Cells[c], 120), t.columns[c].Style).Width()+t.indent(r, c))
 		}
-		t.widths[c] += 2 * cellPadding
+		if room -= min(natural+2*cellPadding, narrowColumn); room < 0 && c > t.first && len(t.columns) >= manyColumns {
+			break
+		}
+		t.widths = append(t.widths, natural+2*cellPadding)
 	}
 	spare := (width - shrink(t.widths, width)) / float32(len(t.widths))
 	for c := range t.widths {
@@ -81,9 +89,10 @@ func (t *Table) fitColumns(width float32) {
 	}
 }
 
-func (t *Table) cellLines(row, column int) []string {
+func (t *Table) cellLines(row, shown int) []string {
+	column := t.first + shown
 	text := human.Line(t.rows[row].Cells[column], maxCellText)
-	starts := wrap(text, []Span{{End: len(text), Style: t.columns[column].Style}}, max(t.widths[column]-2*cellPadding-t.indent(row, column)+1, 20))
+	starts := wrap(text, []Span{{End: len(text), Style: t.columns[column].Style}}, max(t.widths[shown]-2*cellPadding-t.indent(row, column)+1, 20))
 	lines := make([]string, len(starts))
 	for i, start := range slices.Backward(starts) {
 		lines[i], text = strings.TrimRight(text[start:], " "), text[:start]
@@ -99,7 +108,7 @@ func (t *Table) layOut(width float32) {
 		return
 	}
 	t.fitColumns(width)
-	t.width, t.tops = width, []float32{theme.RowHeight + 1}
+	t.width, t.tops = width, []float32{t.pagerHeight() + theme.RowHeight + 1}
 	foldedAt := -1
 	for r, row := range t.rows {
 		height := float32(0)
@@ -119,10 +128,14 @@ func (t *Table) layOut(width float32) {
 // HeightFor implements View.
 func (t *Table) HeightFor(width float32) float32 {
 	t.layOut(width)
-	if len(t.widths) < len(t.columns) {
-		return t.tops[len(t.rows)] + theme.RowHeight
-	}
 	return t.tops[len(t.rows)] + 1
+}
+
+func (t *Table) pagerHeight() float32 {
+	if len(t.widths) < len(t.columns) {
+		return theme.RowHeight
+	}
+	return 0
 }
 
 func (t *Table) rowAt(y float32) int {
@@ -133,17 +146,18 @@ func (t *Table) rowAt(y float32) int {
 func (t *Table) Draw(p *Pen, size fyne.Size) {
 	t.layOut(size.Width)
 	p.Frame(Whole(size), theme.Raised, theme.Border, theme.Radius)
-	header := Rect{0, 1, size.Width, theme.RowHeight}
+	header := Rect{0, 1 + t.pagerHeight(), size.Width, theme.RowHeight}
 	for c, width := range t.widths {
-		p.Text(header.CutLeft(width).Inset(cellPadding, 0), human.Line(t.columns[c].Title, 60), theme.Section)
+		p.Text(header.CutLeft(width).Inset(cellPadding, 0), human.Line(t.columns[t.first+c].Title, 60), theme.Section)
 	}
 	for r := t.rowAt(p.top); r < len(t.rows) && t.tops[r] < p.bottom; r++ {
 		if t.tops[r+1] > t.tops[r] {
 			t.drawRow(p, r, Rect{0, t.tops[r], size.Width, 1})
 		}
 	}
-	if hidden := len(t.columns) - len(t.widths); hidden > 0 {
-		p.Text(Rect{0, t.tops[len(t.rows)], size.Width, theme.RowHeight}.Inset(cellPadding, 0), human.Count(hidden, "more column")+" would need a wider pane", theme.Caption)
+	if pager := (Rect{0, 0, size.Width, t.pagerHeight()}).Inset(cellPadding, 0); pager.H > 0 {
+		p.Text(pager, fmt.Sprintf("Columns %d–%d of %d", t.first+1, t.first+len(t.widths), len(t.columns)), theme.Caption)
+		p.TextRight(pager, map[bool]string{false: "Next columns", true: "First columns"}[t.first+len(t.widths) == len(t.columns)], theme.Caption.In(theme.Accent))
 	}
 }
 
@@ -158,7 +172,7 @@ func (t *Table) drawRow(p *Pen, row int, r Rect) {
 		cell.CutLeft(t.indent(row, c))
 		for _, line := range t.cellLines(row, c) {
 			if line != "" {
-				p.put(cell, line, t.columns[c].Style)
+				p.put(cell, line, t.columns[t.first+c].Style)
 			}
 			cell.Y += cellLine
 		}
@@ -167,13 +181,13 @@ func (t *Table) drawRow(p *Pen, row int, r Rect) {
 
 // Tapped implements fyne.Tappable.
 func (t *Table) Tapped(event *fyne.PointEvent) {
-	row := t.rowAt(event.Position.Y)
-	if event.Position.Y < t.tops[0] || row == len(t.rows) {
-		return
-	}
-	if t.folds(row) && event.Position.X < t.widths[0] {
+	switch row := t.rowAt(event.Position.Y); {
+	case event.Position.Y < t.pagerHeight():
+		t.first = (t.first + len(t.widths)) % len(t.columns)
+	case event.Position.Y < t.tops[0] || row == len(t.rows):
+	case t.folds(row) && event.Position.X < t.widths[0]:
 		t.folded[row] = !t.folded[row]
-	} else {
+	default:
 		t.expanded[row] = !t.expanded[row]
 	}
 	t.tops = nil
@@ -189,6 +203,6 @@ func (t *Table) TappedSecondary(event *fyne.PointEvent) {
 		return x < 0
 	})
 	if row < len(t.rows) && column >= 0 {
-		ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: func() { Copy(t.rows[row].Cells[column]) }})
+		ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: func() { Copy(t.rows[row].Cells[t.first+column]) }})
 	}
 }

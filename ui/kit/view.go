@@ -128,6 +128,7 @@ func invalidate() {
 func Redraw() {
 	frame.scheduled = false
 	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		defer dropStrayFocus(window.Canvas())
 		for _, object := range append([]fyne.CanvasObject{window.Content()}, window.Canvas().Overlays().List()...) {
 			if root, ours := object.(View); ours {
 				frame.changed = false

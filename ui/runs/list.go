@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/human"
 	"a2adesk/core/run"
+	"a2adesk/core/workbench"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
 )
@@ -15,7 +16,7 @@ import (
 // List shows the runs of one agent, or of all, newest first.
 type List struct {
 	*kit.Box
-	manager *run.Manager
+	bench   *workbench.Workbench
 	agentID string
 	runs    []run.Summary
 	list    *kit.List
@@ -24,8 +25,8 @@ type List struct {
 }
 
 // NewList lists an agent's runs, or every run if the id is empty.
-func NewList(manager *run.Manager, agentID string, open func(run.ID), menu func(run.ID) []kit.MenuItem) *List {
-	l := &List{Box: kit.Column(0), manager: manager, agentID: agentID}
+func NewList(bench *workbench.Workbench, agentID string, open func(run.ID), menu func(run.ID) []kit.MenuItem) *List {
+	l := &List{Box: kit.Column(0), bench: bench, agentID: agentID}
 	l.list = kit.NewList(l.drawRow)
 	l.list.RowHeight, l.list.Inset = 50, theme.Gap
 	l.list.OnPicked = func(i int) { open(l.runs[i].ID) }
@@ -37,7 +38,7 @@ func NewList(manager *run.Manager, agentID string, open func(run.ID), menu func(
 
 // CatchUp reads the history again, and highlights the run on screen.
 func (l *List) CatchUp(shown run.ID) {
-	l.runs, _ = l.manager.List(math.MaxInt, func(r *run.Summary) bool { return l.agentID == "" || r.AgentID == l.agentID })
+	l.runs, _ = l.bench.Runs.List(math.MaxInt, func(r *run.Summary) bool { return l.agentID == "" || r.AgentID == l.agentID })
 	l.list.SetCount(len(l.runs))
 	l.list.Select(slices.IndexFunc(l.runs, func(r run.Summary) bool { return r.ID == shown }))
 	if len(l.runs) == 0 {
@@ -63,7 +64,7 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	bottom.CutRight(p.TextRight(bottom, summary.Started.Local().Format(when), theme.Caption) + theme.Gap)
 	about := summary.Skill
 	if l.agentID == "" {
-		about = summary.Agent
+		about = l.bench.Agents.NameOf(summary.AgentID, summary.Agent)
 	}
 	facts := []string{human.Line(about, 40), human.Count(summary.Events, "event"), human.Duration(summary.Elapsed)}
 	p.Text(bottom, strings.TrimPrefix(strings.Join(facts, " · "), " · "), theme.Caption)

@@ -24,6 +24,8 @@ type replyBar struct {
 	// asked is the entry of the question on show, or one of the values below.
 	asked  int
 	submit func()
+	// talking is set for a run that the user began from the bar of the one before.
+	talking bool
 	// lastForm is the last answer given as a form, to start from if the agent refuses it.
 	lastForm *form.Snapshot
 }
@@ -91,19 +93,19 @@ func (b *replyBar) words(placeholder string, send func(run.Outgoing)) *kit.Input
 }
 
 func (b *replyBar) offerFollowUp(contextID string) {
-	var input *kit.Input
-	input = b.words("Continue this conversation", func(out run.Outgoing) {
+	input := b.words("Continue this conversation", func(out run.Outgoing) {
 		out.Message.ContextID = contextID
 		b.host.Continue(b.run, out)
-		input.SetText("")
 	})
 	b.Set(kit.Row(theme.Gap, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
-	b.Show()
+	if b.Show(); b.talking && kit.Window().Canvas().Focused() == nil {
+		kit.Focus(b)
+	}
 }
 
 func (b *replyBar) ask(q question.Question, schemaErr error, inWords bool) {
 	var prompt kit.Rich
-	prompt.Add(human.Line(b.run.Setup.Agent, 60)+" asks: ", theme.Strong.In(theme.Asks)).Add(cmp.Or(q.Text, "It needs more input."), theme.Body)
+	prompt.Add(human.Line(b.host.AgentName(b.run), 60)+" asks: ", theme.Strong.In(theme.Asks)).Add(cmp.Or(q.Text, "It needs more input."), theme.Body)
 	for _, problem := range q.Rejections[:min(len(q.Rejections), 20)] {
 		prompt.Add("\nRefused: "+problem.String(), theme.Body.In(theme.Bad))
 	}

@@ -172,7 +172,7 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	p.TextRight(r.CutLeft(68), human.Duration(row.Entry.At), theme.ID)
 	r.CutLeft(theme.Gap)
 	p.Pill(r.CutLeft(120), badge)
-	t.drawBar(p, row, r.CutRight(min(110, r.W/5)), badge.Color)
+	t.drawBar(p, row, r.CutRight(min(110, max(r.W-320, r.W/8))), badge.Color)
 	r.CutRight(12)
 
 	summary, style := row.Summary, theme.Body

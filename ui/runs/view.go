@@ -25,6 +25,8 @@ type Host interface {
 	Remedies(r *run.Run, why *fault.Fault) []kit.View
 	// RunMenu lists what else can be done with a run.
 	RunMenu(id run.ID) []kit.MenuItem
+	// AgentName is what the run's agent is called now.
+	AgentName(r *run.Run) string
 	// MayTakeFocus is false while the user is typing elsewhere.
 	MayTakeFocus() bool
 }
@@ -103,6 +105,9 @@ func (v *View) menu() []kit.MenuItem {
 
 // State is how the run stood when the view was last refreshed.
 func (v *View) State() timeline.State { return v.now.State }
+
+// KeepTalking gives the keyboard back to the box for a follow-up once this run is over.
+func (v *View) KeepTalking() { v.reply.talking = true }
 
 // CanCancel reports whether there is a task to cancel, or a wait to give up.
 func (v *View) CanCancel() bool { return v.cancel.Visible() }

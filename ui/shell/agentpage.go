@@ -63,10 +63,10 @@ func newAgentPage(s *Shell, id string) *agentPage {
 
 	p.slot = newRunSlot(s, func() bool { return !p.composer.TypedSinceSend })
 	p.card, p.composer = agents.NewCardTab(p, s.bench.Agents), compose.New(p, id, s.bench.Requests)
-	p.list = runs.NewList(s.bench.Runs, id, p.slot.open, s.runMenu)
+	p.list = runs.NewList(s.bench, id, p.slot.open, s.runMenu)
 	p.panes = []kit.View{p.card, kit.SideBySide(p.composer, p.slot, 420, 320, 400), kit.SideBySide(p.list, p.slot, 420, 260, 400)}
 	p.Box = kit.Column(0,
-		kit.Row(theme.Gap, p.name, p.version, kit.Grow(p.endpoint), p.reach, kit.Fixed(150, p.binding), p.more).PadEach(12, 12, 5, theme.Margin),
+		kit.Row(theme.Gap, p.name, p.version, p.endpoint, kit.Spacer(), p.reach, kit.Fixed(150, p.binding), p.more).PadEach(12, 12, 5, theme.Margin),
 		kit.Row(0, p.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom),
 		kit.Grow(p.body),
 	)
@@ -94,9 +94,7 @@ func (p *agentPage) whenReady(then func()) {
 }
 
 func (p *agentPage) showTab(tab int) {
-	if p.tabs.Select(tab); kit.HasFocus(p.body) {
-		p.shell.window.Canvas().Unfocus()
-	}
+	p.tabs.Select(tab)
 	p.whenReady(func() {
 		p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
 		if p.shell.refresh(); p.tabs.Selected() == composeTab && p.shell.page == page(p) {

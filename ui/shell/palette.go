@@ -36,7 +36,7 @@ func (s *Shell) everything() []kit.MenuItem {
 	}
 	recent, _ := s.bench.Runs.List(paletteRuns, nil)
 	for _, summary := range recent {
-		items = append(items, kit.MenuItem{Label: summary.Agent + " · " + summary.Title, Note: "Run, " + string(summary.State), Action: func() { s.showRun(summary) }})
+		items = append(items, kit.MenuItem{Label: s.bench.Agents.NameOf(summary.AgentID, summary.Agent) + " · " + summary.Title, Note: "Run, " + string(summary.State), Action: func() { s.showRun(summary) }})
 	}
 	return items
 }

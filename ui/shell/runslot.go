@@ -83,6 +83,12 @@ func (slot *runSlot) open(id run.ID) {
 func (slot *runSlot) Continue(r *run.Run, out run.Outgoing) {
 	setup := run.Setup{AgentID: r.Setup.AgentID, Agent: r.Setup.Agent, Target: r.Target(), Delivery: r.Setup.Delivery}
 	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
+	slot.view.KeepTalking()
+}
+
+// AgentName implements runs.Host.
+func (slot *runSlot) AgentName(r *run.Run) string {
+	return slot.shell.bench.Agents.NameOf(r.Setup.AgentID, r.Setup.Agent)
 }
 
 // MayTakeFocus implements runs.Host.
@@ -97,33 +103,46 @@ func (slot *runSlot) RunMenu(id run.ID) []kit.MenuItem { return slot.shell.runMe
 // Remedies implements runs.Host.
 func (slot *runSlot) Remedies(r *run.Run, why *fault.Fault) []kit.View {
 	p := slot.shell.agents[r.Setup.AgentID]
-	if p == nil || slot != p.slot || r.Snapshot().State != timeline.Error {
+	if p != nil && why.Code == fault.Unreachable {
+		p.checkReach()
+	}
+	if p == nil || p.found.Card == nil || slot != p.slot || r.Snapshot().State != timeline.Error {
 		return nil
 	}
 	var remedies []kit.View
-	if why.Code == fault.Unreachable {
-		p.checkReach()
-		if origin := r.Setup.Target.AtCardOrigin(p.agent.CardURL); origin != "" {
-			remedies = append(remedies, kit.NewButton(kit.Link, "Use the card's own origin: "+origin, func() {
-				p.prefer(client.Preference{Endpoint: origin, Version: r.Setup.Target.Version}, func() { slot.shell.reopen(r.ID, true) })
-			}))
-		}
+	if origin := r.Setup.Target.AtCardOrigin(p.agent.CardURL); origin != "" && why.Code == fault.Unreachable {
+		remedies = append(remedies, kit.NewButton(kit.Link, "Use the card's own origin: "+origin, func() {
+			p.prefer(client.Preference{Endpoint: origin, Version: r.Setup.Target.Version}, func() { slot.sendAgain(p, r) })
+		}))
 	}
 	if why.Code == fault.Unreachable || why.Code == fault.BadReply || why.Code == protocol.MethodNotFound {
 		remedies = append(remedies, kit.NewButton(kit.Link, "Change the endpoint…", p.editEndpoint))
 	}
-	return append(remedies, kit.NewButton(kit.Link, "Send again", func() { slot.shell.reopen(r.ID, true) }))
+	return append(remedies, kit.NewButton(kit.Link, "Send again", func() { slot.sendAgain(p, r) }))
+}
+
+// sendAgain repeats a message that never became a task, to where the agent is now.
+func (slot *runSlot) sendAgain(p *agentPage, r *run.Run) {
+	setup := r.Setup
+	target, err := p.target()
+	out, held := r.Original()
+	if slot.shell.status.report(err); err != nil || !held {
+		slot.shell.reopen(r.ID)
+		return
+	}
+	setup.Target = target
+	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
 }
 
 func (s *Shell) runMenu(id run.ID) []kit.MenuItem {
 	return []kit.MenuItem{
-		{Label: "Open in the composer", Action: func() { s.reopen(id, false) }},
+		{Label: "Open in the composer", Action: func() { s.reopen(id) }},
 		{Label: "Delete…", Action: func() { s.confirmDelete(id) }},
 	}
 }
 
-// reopen puts a run's first message back in its agent's composer, and perhaps sends it from there.
-func (s *Shell) reopen(id run.ID, send bool) {
+// reopen puts a run's first message back in its agent's composer.
+func (s *Shell) reopen(id run.ID) {
 	var setup run.Setup
 	var message *protocol.Message
 	s.attempt(func() error {
@@ -141,9 +160,7 @@ func (s *Shell) reopen(id run.ID, send bool) {
 		p := s.showAgent(setup.AgentID)
 		p.whenReady(func() {
 			p.showTab(composeTab)
-			if p.composer.Reopen(setup.SkillID, message); send {
-				p.composer.Send()
-			}
+			p.composer.Reopen(setup.SkillID, message)
 		})
 	})
 }
@@ -175,7 +192,7 @@ type historyPage struct {
 
 func newHistoryPage(s *Shell) *historyPage {
 	p := &historyPage{slot: newRunSlot(s, func() bool { return false })}
-	p.list = runs.NewList(s.bench.Runs, "", p.slot.open, s.runMenu)
+	p.list = runs.NewList(s.bench, "", p.slot.open, s.runMenu)
 	p.Box = kit.Column(0,
 		kit.Row(0, kit.NewLabel("All runs", theme.Title)).Pad(theme.Margin, 14).Ruled(kit.Bottom),
 		kit.Grow(kit.SideBySide(p.list, p.slot, 420, 260, 400)))

@@ -2,7 +2,6 @@
 package shell
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -152,8 +151,7 @@ func (s *Shell) refresh() {
 	title := appName
 	if slot := s.page.runs(); slot != nil && slot.view != nil {
 		setup := slot.view.Run.Setup
-		agent, _ := s.bench.Agents.Get(setup.AgentID)
-		title = human.Line(cmp.Or(agent.Name(), setup.Agent), 80) + " · " + string(slot.view.State()) + " — " + appName
+		title = human.Line(s.bench.Agents.NameOf(setup.AgentID, setup.Agent), 80) + " · " + string(slot.view.State()) + " — " + appName
 	}
 	if s.window.Title() != title {
 		s.window.SetTitle(title)
@@ -161,9 +159,7 @@ func (s *Shell) refresh() {
 }
 
 func (s *Shell) show(next page) {
-	if next != s.page && s.page != nil && kit.HasFocus(s.page) {
-		s.window.Canvas().Unfocus() // Keys must not go on into a field that is out of sight.
-	}
+
 	s.page = next
 	s.main.Set(kit.Grow(next))
 	s.refresh()

@@ -78,7 +78,7 @@ func (b *sidebar) drawAgent(p *kit.Pen, i int, r kit.Rect) {
 
 func (b *sidebar) drawRun(p *kit.Pen, i int, r kit.Rect) {
 	summary := b.runs[i]
-	p.Line(r, kit.StateBadge(summary.State).Color, human.Line(summary.Agent, 40)+" · "+summary.Title, human.Age(time.Since(summary.Started)))
+	p.Line(r, kit.StateBadge(summary.State).Color, human.Line(b.shell.bench.Agents.NameOf(summary.AgentID, summary.Agent), 12)+" · "+summary.Title, human.Age(time.Since(summary.Started)))
 }
 
 // searchBox looks like a text box, and opens the palette.

@@ -111,7 +111,11 @@ func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 		for _, m := range fields.Members() {
 			titles = append(titles, strings.ToLower(cmp.Or(m.Value.Get("title").Str(), m.Key)))
 		}
-		t.ask(strings.Join(append(wrong, "I still need: "+strings.Join(titles, ", ")+"."), ". "), fields, contract.Doc.Get("$defs"))
+		var definitions *jsondoc.Value
+		if strings.Contains(fields.String(), `"$ref"`) {
+			definitions = contract.Doc.Get("$defs")
+		}
+		t.ask(strings.Join(append(wrong, "I still need: "+strings.Join(titles, ", ")+"."), ". "), fields, definitions)
 	}
 	return false
 }
