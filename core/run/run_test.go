@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"go.uber.org/goleak"
 
-	. "a2adesk/core/agenttest"
+	"a2adesk/core/agenttest"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/jsondoc"
@@ -61,7 +61,7 @@ func (d *desk) restart() {
 	}
 }
 
-func setupFor(agent *Agent, delivery run.Delivery) run.Setup {
+func setupFor(agent *agenttest.Agent, delivery run.Delivery) run.Setup {
 	return run.Setup{Agent: "A", Delivery: delivery, Target: client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}}
 }
 
@@ -109,42 +109,46 @@ func outcome(r *run.Run) string {
 }
 
 func TestOutcomes(t *testing.T) {
-	chunk := func(text string, appended bool) string { return Artifact("a", Text(text), appended) }
-	for want, answer := range map[string]func(Reply){
-		"completed [alpha beta]": func(r Reply) {
-			r.Stream(Task("WORKING"), chunk("al", false), chunk("pha ", true), chunk("beta", true), Status("COMPLETED", ""))
+	chunk := func(text string, appended bool) string {
+		return agenttest.Artifact("a", agenttest.Text(text), appended)
+	}
+	for want, answer := range map[string]func(agenttest.Reply){
+		"completed [alpha beta]": func(r agenttest.Reply) {
+			r.Stream(agenttest.Task("WORKING"), chunk("al", false), chunk("pha ", true), chunk("beta", true), agenttest.Status("COMPLETED", ""))
 		},
-		"completed [only here]": func(r Reply) {
-			r.Stream(Task("WORKING"), Status("WORKING", Text("only here")), Status("COMPLETED", ""))
+		"completed [only here]": func(r agenttest.Reply) {
+			r.Stream(agenttest.Task("WORKING"), agenttest.Status("WORKING", agenttest.Text("only here")), agenttest.Status("COMPLETED", ""))
 		},
-		"completed [n: 1]": func(r Reply) { r.Stream(`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"n":1}}]}}`) },
-		"completed [late]": func(r Reply) { r.Stream(Status("COMPLETED", ""), chunk("late", false)) },
-		"completed [end] artifact-chunks-replaced": func(r Reply) {
-			r.Stream(chunk("a", false), chunk("b", true), chunk("end", false), Status("COMPLETED", ""))
+		"completed [n: 1]": func(r agenttest.Reply) { r.Stream(`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"n":1}}]}}`) },
+		"completed [late]": func(r agenttest.Reply) { r.Stream(agenttest.Status("COMPLETED", ""), chunk("late", false)) },
+		"completed [end] artifact-chunks-replaced": func(r agenttest.Reply) {
+			r.Stream(chunk("a", false), chunk("b", true), chunk("end", false), agenttest.Status("COMPLETED", ""))
 		},
-		"completed frame-not-json": func(r Reply) {
+		"completed frame-not-json": func(r agenttest.Reply) {
 			r.Frame("oops")
-			r.Stream(Status("COMPLETED", ""))
+			r.Stream(agenttest.Status("COMPLETED", ""))
 			r.Frame("[DONE]")
 		},
-		"failed [no]": func(r Reply) { r.Result(Status("FAILED", Text("no"))) },
-		"input-required": func(r Reply) {
-			r.Stream(Status("INPUT_REQUIRED", Text("Which?")))
+		"failed [no]": func(r agenttest.Reply) { r.Result(agenttest.Status("FAILED", agenttest.Text("no"))) },
+		"input-required": func(r agenttest.Reply) {
+			r.Stream(agenttest.Status("INPUT_REQUIRED", agenttest.Text("Which?")))
 			<-r.Gone
 		},
-		"interrupted [half]: The stream ended before the task finished": func(r Reply) { r.Stream(Task("WORKING"), chunk("half", false)) },
-		"interrupted: The connection to": func(r Reply) {
-			r.Stream(Task("WORKING"))
+		"interrupted [half]: The stream ended before the task finished": func(r agenttest.Reply) { r.Stream(agenttest.Task("WORKING"), chunk("half", false)) },
+		"interrupted: The connection to": func(r agenttest.Reply) {
+			r.Stream(agenttest.Task("WORKING"))
 			panic(http.ErrAbortHandler)
 		},
-		"error: not today":                         func(r Reply) { r.Page(200, `{"jsonrpc":"2.0","error":{"code":-32004,"message":"not today"}}`) },
-		"error: bad":                               func(r Reply) { r.Page(400, `{"jsonrpc":"2.0","error":{"code":-32602,"message":"bad"}}`) },
-		"502 Bad Gateway with an HTML page":        func(r Reply) { r.Page(502, "<html>down</html>") },
-		"error frame-not-json: The agent's answer": func(r Reply) { r.Page(200, `{"result":`) },
+		"error: not today": func(r agenttest.Reply) {
+			r.Page(200, `{"jsonrpc":"2.0","error":{"code":-32004,"message":"not today"}}`)
+		},
+		"error: bad":                               func(r agenttest.Reply) { r.Page(400, `{"jsonrpc":"2.0","error":{"code":-32602,"message":"bad"}}`) },
+		"502 Bad Gateway with an HTML page":        func(r agenttest.Reply) { r.Page(502, "<html>down</html>") },
+		"error frame-not-json: The agent's answer": func(r agenttest.Reply) { r.Page(200, `{"result":`) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			d := newDesk(t)
-			r := d.finish(setupFor(Start(t, "", func(_ Request, reply Reply) { answer(reply) }), run.Stream), say("go"))
+			r := d.finish(setupFor(agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { answer(reply) }), run.Stream), say("go"))
 			if got := outcome(r); !strings.Contains(got, want) || strings.HasPrefix(want, "completed") && got != want {
 				t.Errorf("got %s", got)
 			}
@@ -165,11 +169,11 @@ func TestOutcomes(t *testing.T) {
 func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 	const steps = 3000
 	d := newDesk(t)
-	r := d.finish(setupFor(Start(t, "", func(_ Request, reply Reply) {
+	r := d.finish(setupFor(agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		for i := range steps {
-			reply.Stream(Status("WORKING", Text(fmt.Sprint("step ", i))), Artifact("a", Text("x"), i > 0))
+			reply.Stream(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i))), agenttest.Artifact("a", agenttest.Text("x"), i > 0))
 		}
-		reply.Stream(Status("COMPLETED", ""))
+		reply.Stream(agenttest.Status("COMPLETED", ""))
 	}), run.Stream), say("go"))
 	rows := d.rows(r)
 	if len(rows) != steps+3 || rows[2].Summary != "a · text, 3,000 chunks, 3.0 KB" || rows[1502].Summary != "step 1500" || rows[2].Until < rows[steps].Entry.At {
@@ -181,16 +185,16 @@ func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 }
 
 func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
-	agent := Start(t, "", func(request Request, reply Reply) {
+	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 		switch request.At("/params/message/parts/0/text").Str() {
 		case "go":
-			reply.Stream(Task("INPUT_REQUIRED"))
+			reply.Stream(agenttest.Task("INPUT_REQUIRED"))
 		case "refused":
 			reply.Page(503, "")
 		default:
-			reply.Stream(Task("INPUT_REQUIRED")) // The task as it was, and then a long think.
+			reply.Stream(agenttest.Task("INPUT_REQUIRED")) // The task as it was, and then a long think.
 			time.Sleep(600 * time.Millisecond)
-			reply.Stream(Status("COMPLETED", ""))
+			reply.Stream(agenttest.Status("COMPLETED", ""))
 		}
 	})
 	d := newDesk(t)
@@ -209,14 +213,14 @@ func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
 }
 
 func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
-	agent := Start(t, "", func(request Request, reply Reply) {
+	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 		switch request.Method() {
 		case "CancelTask":
-			reply.Result(Task("CANCELED"))
+			reply.Result(agenttest.Task("CANCELED"))
 		case "GetTask":
-			reply.Result(Task("COMPLETED"))
+			reply.Result(agenttest.Task("COMPLETED"))
 		default:
-			reply.Stream(Task("WORKING"))
+			reply.Stream(agenttest.Task("WORKING"))
 			<-reply.Gone
 		}
 	})
@@ -239,9 +243,9 @@ func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
 }
 
 func TestAnInstantReplyThatIsNotTheEndIsPolled(t *testing.T) {
-	var agent *Agent
-	agent = Start(t, "", func(_ Request, reply Reply) {
-		reply.Result(Task([]string{"SUBMITTED", "WORKING", "COMPLETED"}[len(agent.Requests())-1]))
+	var agent *agenttest.Agent
+	agent = agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
+		reply.Result(agenttest.Task([]string{"SUBMITTED", "WORKING", "COMPLETED"}[len(agent.Requests())-1]))
 	})
 	r := newDesk(t).finish(setupFor(agent, run.Instant), say("go"))
 	if calls := agent.Requests(); outcome(r) != "completed" || calls[1].Method() != "GetTask" || calls[2].Method() != "GetTask" {
@@ -251,7 +255,7 @@ func TestAnInstantReplyThatIsNotTheEndIsPolled(t *testing.T) {
 
 func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 	d := newDesk(t)
-	setup := setupFor(Start(t, "", Echo), run.Stream)
+	setup := setupFor(agenttest.Start(t, "", agenttest.Echo), run.Stream)
 	setup.Outputs = []run.Output{
 		{MediaType: "a/main", Schema: jsondoc.MustParse(`{"properties":{"n":{"type":"integer"}}}`)},
 		{MediaType: "a/other", Schema: jsondoc.MustParse(`{"required":["m"]}`)},
@@ -278,7 +282,7 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 
 func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
 	const secret = `hun"ter2`
-	agent, d := Start(t, "", Echo), newDesk(t)
+	agent, d := agenttest.Start(t, "", agenttest.Echo), newDesk(t)
 	out := say("log in with " + secret)
 	out.Secrets = []string{secret}
 	r := d.finish(setupFor(agent, run.Stream), out)

@@ -50,8 +50,10 @@ func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compos
 	return p
 }
 
-// Focus puts the keyboard in the address box.
-func (p *AddPane) Focus() { kit.Focus(p.address) }
+// Focus puts the keyboard in the box that is in use.
+func (p *AddPane) Focus() {
+	kit.Focus(map[bool]kit.View{false: p.address, true: p.pasted}[p.pasted.Visible()])
+}
 
 // paste keeps a pasted card whole, so that an error in it has its true line and column.
 func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
@@ -121,6 +123,8 @@ func (p *AddPane) work(doing string, compose bool, find func(context.Context) (s
 				p.address.SetText("")
 				p.pasted.Hide()
 				p.added(agent, compose)
+			} else {
+				p.Focus()
 			}
 		}
 	})

@@ -83,6 +83,8 @@ func (in *invocation) rootCommand() *cobra.Command {
 		}),
 	}
 	root.SetVersionTemplate("a2adesk {{.Version}}\n")
+	root.InitDefaultHelpFlag() // Now, so that neither is taken for a flag with a value while the command is looked up.
+	root.InitDefaultVersionFlag()
 	flags := root.PersistentFlags()
 	flags.StringVarP(&in.agent, "agent-card", "a", os.Getenv("A2ACLI_AGENT_CARD"), "the agent: a host, an endpoint URL, a card URL or a card file")
 	flags.StringVarP(&in.format, "output", "o", "text", "text or json")

@@ -9,14 +9,12 @@ import (
 // focuser is a view that takes the keyboard, perhaps through a widget inside it.
 type focuser interface{ focusTarget() fyne.Focusable }
 
-// Focus gives the keyboard to the first control in a view, and reports whether there was one.
-func Focus(view View) bool {
+// Focus gives the keyboard to the first control in a view that is on screen.
+func Focus(view View) {
 	Redraw() // Fyne only focuses what is in its tree.
-	target := firstControl(view)
-	if target != nil {
+	if target := firstControl(view); target != nil && !isStray(view.base()) {
 		Window().Canvas().Focus(target)
 	}
-	return target != nil
 }
 
 func firstControl(view View) fyne.Focusable {
@@ -50,17 +48,19 @@ func HasFocus(view View) bool {
 // dropStrayFocus takes the keyboard from a control that has been hidden or replaced, which Fyne
 // would go on typing into.
 func dropStrayFocus(canvas fyne.Canvas) {
-	focused, ours := canvas.Focused().(interface{ base() *Base })
-	if !ours {
-		return
+	if focused, ours := canvas.Focused().(interface{ base() *Base }); ours && isStray(focused.base()) {
+		canvas.Unfocus()
 	}
-	for b := focused.base(); b.parent != nil; b = b.parent {
+}
+
+func isStray(b *Base) bool {
+	for ; b.parent != nil; b = b.parent {
 		box, inBox := b.parent.self.(*Box)
 		if b.Hidden || inBox && !slices.ContainsFunc(box.children, func(child View) bool { return child.base() == b }) {
-			canvas.Unfocus()
-			return
+			return true
 		}
 	}
+	return false
 }
 
 // enclosingScroll returns the nearest Scroll around the view, and where in its content the view starts.

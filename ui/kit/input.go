@@ -228,8 +228,6 @@ func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
 	}
 	e.Entry.TypedShortcut(shortcut)
 	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
-		if canvas, ok := Window().Canvas().(fyne.Shortcutable); ok {
-			canvas.TypedShortcut(shortcut)
-		}
+		Dispatch(shortcut)
 	}
 }

@@ -1,8 +1,6 @@
 package kit
 
 import (
-	"runtime"
-
 	"fyne.io/fyne/v2"
 
 	"a2adesk/ui/theme"
@@ -28,9 +26,6 @@ func (r *root) Draw(p *Pen, size fyne.Size) {
 	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0) // Redraw refreshes this to have the window painted.
 	p.Child(r.content, Whole(size))
 }
-
-// ShortcutKey names the modifier of the window's shortcuts.
-var ShortcutKey = map[bool]string{false: "Ctrl", true: "Cmd"}[runtime.GOOS == "darwin"]
 
 // Window returns the app's window.
 func Window() fyne.Window {

@@ -18,12 +18,12 @@ var selection struct {
 
 // HandleSelection makes Copy and Select All work on the text that was last clicked.
 func HandleSelection(canvas fyne.Canvas) {
-	canvas.AddShortcut(&fyne.ShortcutCopy{}, func(fyne.Shortcut) {
+	Bind(canvas, &fyne.ShortcutCopy{}, func() {
 		if t := selection.text; t != nil && t.anchor != t.cursor {
 			Copy(t.selected())
 		}
 	})
-	canvas.AddShortcut(&fyne.ShortcutSelectAll{}, func(fyne.Shortcut) {
+	Bind(canvas, &fyne.ShortcutSelectAll{}, func() {
 		if t := selection.text; t != nil {
 			t.anchor, t.cursor = 0, len(t.text)
 			invalidate()

@@ -68,16 +68,16 @@ func (s *Shell) bindKeys() {
 	kit.HandleEscape(canvas)
 	s.page = s.add
 	for i, c := range s.commands() {
-		run := func(fyne.Shortcut) {
+		run := func() {
 			if action := s.commands()[i].action; action != nil && canvas.Overlays().Top() == nil {
 				action()
 			}
 		}
 		if c.key != "" {
-			canvas.AddShortcut(&desktop.CustomShortcut{KeyName: c.key, Modifier: fyne.KeyModifierShortcutDefault}, run)
+			kit.Bind(canvas, &desktop.CustomShortcut{KeyName: c.key, Modifier: fyne.KeyModifierShortcutDefault}, run)
 		}
 		if c.key == fyne.KeyReturn { // The one on the number pad.
-			canvas.AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyEnter, Modifier: fyne.KeyModifierShortcutDefault}, run)
+			kit.Bind(canvas, &desktop.CustomShortcut{KeyName: fyne.KeyEnter, Modifier: fyne.KeyModifierShortcutDefault}, run)
 		}
 	}
 }

@@ -1,0 +1,51 @@
+GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+INTEROP := $(addprefix ui/e2e/testdata/interop/,v1/node_modules v03/node_modules)
+
+# Property tests are seeded, so that a failure can be repeated. Set another seed to explore.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE := true
+
+.PHONY: run build headless test lint e2e bench fuzz screenshots window-deps e2e-deps
+
+run: build
+	./a2adesk
+
+build: window-deps
+	go build -o a2adesk .
+
+headless:
+	CGO_ENABLED=0 go build -tags headless -o a2adesk-headless .
+
+# The ci tag swaps in Fyne's software driver, so this needs no C compiler and no display.
+test:
+	go test -tags ci ./...
+
+lint: window-deps
+	go vet -tags e2e ./...
+	go vet -tags headless .
+	$(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run --build-tags headless .
+
+e2e: e2e-deps
+	go test -tags e2e -count 1 ./ui/e2e
+
+bench: e2e-deps
+	go test -tags e2e -run '^$$' -bench . -benchtime 7x ./ui/e2e
+	go test -tags ci -run '^$$' -bench . ./ui/formview
+
+fuzz:
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s ./core/card
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s ./core/protocol
+
+screenshots: e2e-deps
+	A2ADESK_SCREENSHOTS=$(CURDIR)/docs/images go test -tags e2e -count 1 -run TestScreenshots ./ui/e2e
+
+window-deps:
+	@sh packaging/install-deps.sh window
+
+e2e-deps: window-deps
+	@sh packaging/install-deps.sh e2e
+	@$(MAKE) -s $(INTEROP)
+
+%/node_modules: %/package.json
+	cd $* && npm install --no-package-lock --no-audit --no-fund && touch node_modules

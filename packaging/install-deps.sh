@@ -1,0 +1,44 @@
+#!/bin/sh
+# Installs the system packages that are missing: "window" to build and open the window, "e2e" to
+# test it under Xvfb. It does nothing if they are all there.
+set -eu
+
+[ "$(uname)" = Linux ] || exit 0 # Elsewhere a C compiler is all that it takes.
+
+have() {
+	for program; do command -v "$program" >/dev/null || return 1; done
+}
+
+case "$1" in
+window)
+	have gcc pkg-config && pkg-config --exists gl x11 xcursor xrandr xinerama xi xxf86vm wayland-client xkbcommon && exit 0
+	apt="gcc libc6-dev pkg-config libgl-dev libgl1-mesa-dri libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev
+		libxxf86vm-dev libwayland-dev libxkbcommon-dev"
+	dnf="gcc pkgconf mesa-libGL-devel libX11-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel
+		libXxf86vm-devel wayland-devel libxkbcommon-devel"
+	;;
+e2e)
+	have Xvfb xdotool node npm python3 && exit 0
+	apt="xvfb xdotool libgl1-mesa-dri"
+	dnf="xorg-x11-server-Xvfb xdotool mesa-dri-drivers"
+	have node npm || { apt="$apt nodejs npm" dnf="$dnf nodejs npm"; }
+	have python3 || { apt="$apt python3" dnf="$dnf python3"; }
+	;;
+esac
+
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+
+# The lists are meant to split into words.
+# shellcheck disable=SC2086
+if have apt-get; then
+	echo Installing $apt
+	$sudo apt-get update -qq
+	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt
+elif have dnf; then
+	echo Installing $dnf
+	$sudo dnf install -y $dnf
+else
+	echo "Please install your system's equivalents of these Debian packages:" $apt >&2
+	exit 1
+fi

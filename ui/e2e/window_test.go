@@ -1,0 +1,109 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestTheMainJob(t *testing.T) {
+	s := newScreen(t)
+	s.start("light")
+	s.types(demoAgents(t)["Hotels"] + "\n")
+	s.find("hold a room")
+	s.types("Seattle\t12 Jan 2027\t2027-01-15")
+	s.press("ctrl+Return")
+	s.titled("Hotels · input-required")
+	s.types("Pine")
+	s.press("ctrl+Return")
+	s.titled("Hotels · completed")
+
+	s.stop(syscall.SIGTERM)
+	s.start("dark")
+	s.find("seattle")
+	s.titled("Hotels · completed")
+	s.stop(syscall.SIGTERM)
+
+	if runs := s.lines(t, "", "history", "list")[0]; runs.Len() != 1 || runs.At("/0/state").Str() != "completed" {
+		t.Fatalf("the history is %s", runs)
+	}
+	recorded := fmt.Sprint(s.lines(t, "", "history", "show", "1"))
+	for _, want := range []string{`{"city":"Seattle","checkIn":"2027-01-12","checkOut":"2027-01-15"}`, `{"hotel":"Pine Street Inn"}`, `"nights":3`} {
+		if !strings.Contains(recorded, want) {
+			t.Errorf("the run lacks %s:\n%s", want, recorded)
+		}
+	}
+}
+
+func TestCancelAndKillWithTheOfficialAgents(t *testing.T) {
+	for version, name := range map[string]string{"v1": "JS interop agent 1.0", "v03": "JS interop agent 0.3"} {
+		t.Run(version, func(t *testing.T) {
+			s := newScreen(t)
+			s.start("light", "-a", interopAgent(t, version))
+			s.types("slow")
+			s.xdotool("key", "ctrl+Return")
+			s.titled(name + " · working")
+			s.xdotool("key", "ctrl+period")
+			s.titled(name + " · canceled")
+			s.xdotool("key", "ctrl+Return")
+			s.titled(name + " · working")
+
+			s.stop(os.Kill)
+			s.start("light")
+			s.find("interrupted")
+			s.titled(name + " · interrupted")
+		})
+	}
+}
+
+func TestWithNoDisplayItPointsToTheSubcommands(t *testing.T) {
+	for _, c := range [][2]string{{binary, ""}, {binary, ":4999"}, {headless, ""}} {
+		command := home(t.TempDir()).command(c[0])
+		command.Env = append(command.Env, "DISPLAY="+c[1], "WAYLAND_DISPLAY=")
+		if output, err := command.CombinedOutput(); err == nil || !strings.Contains(string(output), "a2adesk --help") || strings.Contains(string(output), "goroutine") {
+			t.Errorf("%s: %v: %s", c, err, output)
+		}
+	}
+}
+
+func TestFynesCacheIsSetBeforeFyneReadsIt(t *testing.T) {
+	command := home(t.TempDir()).command(binary, "--version")
+	command.Env = append(command.Env, "GODEBUG=inittrace=1")
+	output, _ := command.CombinedOutput()
+	if ours := strings.Index(string(output), "a2adesk/ui/earlyenv"); ours < 0 || ours > strings.Index(string(output), "fyne/v2/internal/cache") {
+		t.Errorf("packages start in this order:\n%s", output)
+	}
+}
+
+// TestScreenshots makes the pictures of the manual.
+func TestScreenshots(t *testing.T) {
+	folder := os.Getenv("A2ADESK_SCREENSHOTS")
+	if folder == "" {
+		t.Skip("A2ADESK_SCREENSHOTS is not set")
+	}
+	s := newScreen(t)
+	s.start("light")
+	s.find("start the demo")
+	for _, agent := range []string{"Weather", "Flights"} {
+		s.find(agent)
+		s.press("ctrl+2", "ctrl+e")
+		s.press("ctrl+Return")
+		s.titled(agent + " · completed")
+	}
+	s.find("hotels")
+	s.save(filepath.Join(folder, "card.png"))
+	s.stop(syscall.SIGTERM)
+
+	s.start("dark")
+	s.find("hotels")
+	s.press("ctrl+2")
+	s.types("Seattle\t2027-01-12\t2027-01-15\t\t\t \t \t\t\t ")
+	s.press("ctrl+Return")
+	s.titled("Hotels · completed")
+	s.save(filepath.Join(folder, "compose.png"))
+}

@@ -1,0 +1,34 @@
+package theme
+
+import (
+	"image/color"
+	"math"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	stock "fyne.io/fyne/v2/theme"
+)
+
+// luminance is as WCAG defines it.
+func luminance(c color.NRGBA) (sum float64) {
+	for i, weight := range []float64{0.2126, 0.7152, 0.0722} {
+		channel := float64([]uint8{c.R, c.G, c.B}[i]) / 255
+		sum += weight * math.Pow((channel+0.055)/1.055, 2.4)
+	}
+	return sum
+}
+
+func TestEveryInkIsReadableOnEverySurface(t *testing.T) {
+	pairs := [][2]Color{{OnAccent, Accent}, {OnAccent, Bad}}
+	for _, ink := range []Color{Ink, Muted, Accent, OK, Warn, Bad, Asks} {
+		pairs = append(pairs, [2]Color{ink, Side}, [2]Color{ink, Surface}, [2]Color{ink, Raised})
+	}
+	for _, variant := range []fyne.ThemeVariant{stock.VariantLight, stock.VariantDark} {
+		for _, pair := range pairs {
+			a, b := luminance(pair[0].In(variant))+0.05, luminance(pair[1].In(variant))+0.05
+			if contrast := max(a/b, b/a); contrast < 4.5 {
+				t.Errorf("%v in variant %d has a contrast of %.1f", pair, variant, contrast)
+			}
+		}
+	}
+}
