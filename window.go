@@ -4,17 +4,20 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"runtime"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/app"
+	"strings"
 
 	"a2adesk/assets"
 	"a2adesk/core/fault"
 	"a2adesk/ui/cli"
-	_ "a2adesk/ui/earlyenv"
 	"a2adesk/ui/shell"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	_ "a2adesk/ui/earlyenv"
 )
 
 func openWindow(ctx context.Context, window cli.Window) (err error) {
@@ -28,15 +31,12 @@ func openWindow(ctx context.Context, window cli.Window) (err error) {
 		ID: setting("ID"), Name: setting("Name"), Version: window.Version,
 		Icon: fyne.NewStaticResource("icon.svg", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
-	desktop, ok := connect()
-	if !ok {
-		return noWindow("the display does not answer")
-	}
-	return shell.Run(ctx, desktop, window.Open, window.Agent)
-}
-
-// connect reports false if the display is set but is not there, which Fyne meets with a panic.
-func connect() (window fyne.Window, ok bool) {
-	defer func() { ok = recover() == nil }()
-	return app.New().NewWindow(setting("Name")), true
+	defer func() { // Fyne meets a display that is set but is not there with a panic.
+		if cause := recover(); strings.Contains(fmt.Sprint(cause), "GLFW library is not initialized") {
+			err = noWindow("the display does not answer")
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	return shell.Run(ctx, app.New().NewWindow(setting("Name")), window.Open, window.Agent)
 }

@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 
-	"go.etcd.io/bbolt"
-
 	"a2adesk/core/run"
 	"a2adesk/core/shelf"
 	"a2adesk/core/timeline"
+
+	"go.etcd.io/bbolt"
 )
 
 func runKey(id run.ID) []byte { return binary.BigEndian.AppendUint64(nil, uint64(id)) }
 
 // blockKey sorts a run's blocks together, by the index of their first entry.
-func blockKey(id run.ID, first int) []byte { return binary.BigEndian.AppendUint64(runKey(id), uint64(first)) }
+func blockKey(id run.ID, first int) []byte {
+	return binary.BigEndian.AppendUint64(runKey(id), uint64(first))
+}
 
 func putJSON[T any](bucket *bbolt.Bucket, key []byte, record T) error {
 	data, err := shelf.Marshal(record)

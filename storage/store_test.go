@@ -9,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"go.etcd.io/bbolt"
-	"pgregory.net/rapid"
-
 	"a2adesk/core/protocol"
 	"a2adesk/core/run"
 	"a2adesk/core/timeline"
+
+	"github.com/google/go-cmp/cmp"
+	"go.etcd.io/bbolt"
+	"pgregory.net/rapid"
 )
 
 func open(t rapid.TB, folder string) *Store {

@@ -12,12 +12,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/fault"
 	"a2adesk/core/shelf"
+
+	"github.com/google/uuid"
 )
 
 // Registry holds the saved agents. It is safe for concurrent use.

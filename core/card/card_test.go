@@ -41,9 +41,11 @@ var departures = []struct{ card, want, rule string }{
 	{`{"name":"A","url":"https://a.test","skills":[{"id":"s"}]}`, "A [s] JSONRPC 0.3 https://a.test", "card-no-protocol-version"},
 	{`{"name":"A","url":"https://a.test","authentication":{"schemes":["bearer"]},"skills":[]}`, "A [] JSONRPC 0.1 https://a.test", "card-no-protocol-version"},
 	{`{"name":"A","url":"https://a.test","protocol_version":"0.2.5","preferred_transport":"REST"}`, "A [] HTTP+JSON 0.2 https://a.test", "card-snake-case"},
-	{`{"name":"A","url":"https://a.test","protocolVersion":"0.3.0","preferredTransport":"jsonrpc-https",
+	{
+		`{"name":"A","url":"https://a.test","protocolVersion":"0.3.0","preferredTransport":"jsonrpc-https",
 		"additionalInterfaces":[{"url":"a.test:50051","transport":"GRPC"},{"url":"wss://a.test/ws"}]}`,
-		"A [] JSONRPC 0.3 https://a.test GRPC 0.3 a.test:50051 WEBSOCKET 0.3 wss://a.test/ws", "card-binding-name"},
+		"A [] JSONRPC 0.3 https://a.test GRPC 0.3 a.test:50051 WEBSOCKET 0.3 wss://a.test/ws", "card-binding-name",
+	},
 	{`{"agentCard":{"name":"A","skills":["x","y"]}}`, "A [x y]", "card-misplaced-field"},
 	{`{"agent":{"name":"A","skills":[{"name":"n"}]}}`, "A [n]", "card-misplaced-field"},
 	{`{"identity":{"name":"A"},"services":[{"id":"s"}],"endpoint":{"url":"https://a.test"}}`, "A [s] JSONRPC 0.3 https://a.test", "card-misplaced-field"},

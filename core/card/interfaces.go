@@ -17,8 +17,15 @@ var bindingSigns = []struct {
 	sign    string
 	binding Binding
 }{
-	{"jsonrpc", JSONRPC}, {"json-rpc", JSONRPC}, {"json_rpc", JSONRPC}, {"grpc", GRPC}, {"websocket", WebSocket},
-	{"rest", REST}, {"http+json", REST}, {"http_json", REST}, {"http-json", REST},
+	{"jsonrpc", JSONRPC},
+	{"json-rpc", JSONRPC},
+	{"json_rpc", JSONRPC},
+	{"grpc", GRPC},
+	{"websocket", WebSocket},
+	{"rest", REST},
+	{"http+json", REST},
+	{"http_json", REST},
+	{"http-json", REST},
 }
 
 // vagueBindings are transport names that say no more than "the usual one".

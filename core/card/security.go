@@ -57,8 +57,13 @@ func describeScheme(scheme place) string {
 func schemeTitle(kind string) string {
 	folded := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(kind))
 	for _, known := range [][2]string{
-		{"apikey", "API key"}, {"bearer", "Bearer token"}, {"basic", "Basic"}, {"oauth", "OAuth 2.0"},
-		{"openid", "OpenID Connect"}, {"mtls", "Mutual TLS"}, {"mutualtls", "Mutual TLS"},
+		{"apikey", "API key"},
+		{"bearer", "Bearer token"},
+		{"basic", "Basic"},
+		{"oauth", "OAuth 2.0"},
+		{"openid", "OpenID Connect"},
+		{"mtls", "Mutual TLS"},
+		{"mutualtls", "Mutual TLS"},
 	} {
 		if strings.HasPrefix(folded, known[0]) {
 			return known[1]

@@ -98,7 +98,9 @@ func (f *Field) load(value *jsondoc.Value) {
 }
 
 // TooLong reports whether the field holds more text than its box can show. Typing replaces it.
-func (f *Field) TooLong() bool { return f.Kind.typed() && f.text == "" && len(f.held.Text()) > len("null") }
+func (f *Field) TooLong() bool {
+	return f.Kind.typed() && f.text == "" && len(f.held.Text()) > len("null")
+}
 
 func (f *Field) fitsChips(list *jsondoc.Value) bool {
 	for i, item := range list.Items() {

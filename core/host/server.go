@@ -13,15 +13,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
-	sdklog "github.com/a2aproject/a2a-go/v2/log"
-
 	"a2adesk/core/card"
 	"a2adesk/core/fault"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
 	"a2adesk/core/shelf"
+
+	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	sdklog "github.com/a2aproject/a2a-go/v2/log"
 )
 
 // Agent is something to serve.
@@ -73,7 +73,9 @@ func Start(port int, waiting shelf.Shelf, agents ...Agent) (*Server, error) {
 var quiet = slog.New(slog.DiscardHandler)
 
 // URL is where an agent answers. Its card is under it.
-func (s *Server) URL(agent Agent) string { return fmt.Sprintf("http://127.0.0.1:%d/%s", s.Port, agent.Path) }
+func (s *Server) URL(agent Agent) string {
+	return fmt.Sprintf("http://127.0.0.1:%d/%s", s.Port, agent.Path)
+}
 
 func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting shelf.Shelf) {
 	handler := a2asrv.NewHandler(agent.Executor, a2asrv.WithLogger(quiet), a2asrv.WithTaskStore(newTaskStore(agent.Path, waiting)))

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
-
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema/schematest"
+
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
 )
 
 func TestSpellingSurvives(t *testing.T) {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/google/uuid"
-
 	"a2adesk/core/fault"
 	"a2adesk/core/protocol"
 	"a2adesk/core/timeline"
+
+	"github.com/google/uuid"
 )
 
 // turn is one stretch of following the task: from a message until the agent is done or asks.

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"a2adesk/core/human"
+	"a2adesk/core/jsondoc"
+
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
 )
 
 // Required is the message for a missing value.

@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
-
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/core/schema/schematest"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 )
 
 var today = time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)
@@ -196,8 +196,10 @@ func TestConvert(t *testing.T) {
 		{`[{"name":"query","type":"string","required":true},{"name":"limit","type":"int","required":false}]`, schema.ParameterList, query},
 		{`{"query":{"type":"string","required":true},"limit":{"type":"integer"}}`, schema.PropertyMap, query},
 		{`{"type":"object","properties":{"query":{"type":"string","required":true},"limit":{"type":"integer"}}}`, schema.PropertyMap, query},
-		{`{"type":"string","tags":["string"],"day":"date"}`, schema.Shorthand,
-			`{"type":"object","properties":{"type":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}},"day":{"type":"string","format":"date"}}}`},
+		{
+			`{"type":"string","tags":["string"],"day":"date"}`, schema.Shorthand,
+			`{"type":"object","properties":{"type":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}},"day":{"type":"string","format":"date"}}}`,
+		},
 		{`{"additionalProperties":{"type":"integer"}}`, schema.JSONSchema, `{"additionalProperties":{"type":"integer"}}`},
 		{`{"title":"T","not":{"required":["a"]}}`, schema.JSONSchema, `{"title":"T","not":{"required":["a"]}}`},
 		{`{"a":"string | null","b":"asc|desc","c":"The city","d":null}`, schema.Shorthand, `{"type":"object","properties":{"a":{"type":["string","null"]},` +

@@ -23,8 +23,13 @@ var typeNames = []struct {
 	types Types
 	name  string
 }{
-	{String, "string"}, {Number, "number"}, {Integer, "integer"}, {Boolean, "boolean"},
-	{Object, "object"}, {Array, "array"}, {Null, "null"},
+	{String, "string"},
+	{Number, "number"},
+	{Integer, "integer"},
+	{Boolean, "boolean"},
+	{Object, "object"},
+	{Array, "array"},
+	{Null, "null"},
 }
 
 // Each splits the set into single types.

@@ -12,11 +12,11 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/dlclark/regexp2"
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
+
+	"github.com/dlclark/regexp2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // ErrTooCostly reports a schema and value that would take longer to check than the limit allows.

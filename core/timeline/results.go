@@ -36,8 +36,8 @@ func (r Result) Size() (size int64) {
 type output struct {
 	Result
 	artifact protocol.Artifact // As its first frame had it.
-	tail   strings.Builder // The content of the last part, once something has been joined to it.
-	chunks rowIndex
+	tail     strings.Builder   // The content of the last part, once something has been joined to it.
+	chunks   rowIndex
 }
 
 // join adds parts, running text onto text and bytes onto the same file with nothing between.

@@ -4,14 +4,15 @@ package agents
 import (
 	"context"
 
-	"fyne.io/fyne/v2"
-
-	saved "a2adesk/core/agents"
 	"a2adesk/core/client"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
 )
 
 // AddPane is the first screen, and where any later agent is added.

@@ -6,13 +6,14 @@ import (
 	"strings"
 	"time"
 
-	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
+
+	saved "a2adesk/core/agents"
 )
 
 // Host is what the card tab needs from the window around it.

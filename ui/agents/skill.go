@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
@@ -13,6 +12,8 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
+
+	saved "a2adesk/core/agents"
 )
 
 // detailPane is the right side of the card tab. What it shows is built in the background.
@@ -146,7 +147,9 @@ func fieldTable(contract *card.Contract) kit.View {
 		rows = append(rows, kit.TableRow{Cells: []string{row.Name, row.Type, row.Rules, row.Description}, Depth: row.Depth})
 	}
 	return kit.NewTable([]kit.TableColumn{
-		{Title: "Field", Style: theme.Code}, {Title: "Type", Style: theme.Body.In(theme.Accent)},
-		{Title: "Rules", Style: theme.Quiet}, {Title: "Description", Style: theme.Body},
+		{Title: "Field", Style: theme.Code},
+		{Title: "Type", Style: theme.Body.In(theme.Accent)},
+		{Title: "Rules", Style: theme.Quiet},
+		{Title: "Description", Style: theme.Body},
 	}, rows)
 }

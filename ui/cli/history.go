@@ -10,8 +10,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
@@ -19,6 +17,8 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/timeline"
 	"a2adesk/core/workbench"
+
+	"github.com/spf13/cobra"
 )
 
 type listedRun struct {

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"a2adesk/ui/kit"
-	"a2adesk/ui/theme"
 )
 
 const (

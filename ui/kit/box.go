@@ -3,9 +3,9 @@ package kit
 import (
 	"slices"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
 )
 
 type direction uint8

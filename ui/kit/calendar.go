@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
 )
 
 const dayCell = 30

@@ -12,13 +12,13 @@ import (
 	"strings"
 	"unicode"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-	"github.com/pkg/browser"
-
 	"a2adesk/core/fault"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"github.com/pkg/browser"
 )
 
 var fileDialogSize = fyne.NewSize(760, 520)

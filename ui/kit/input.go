@@ -3,12 +3,12 @@ package kit
 import (
 	"strings"
 
+	"a2adesk/core/human"
+	"a2adesk/ui/theme"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
-
-	"a2adesk/core/human"
-	"a2adesk/ui/theme"
 )
 
 // MaxEditable is the most text that an Input handles briskly, since Fyne lays out all that it holds.

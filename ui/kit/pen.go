@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"a2adesk/ui/theme"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-
-	"a2adesk/ui/theme"
 )
 
 // Rect is an area of a view.

@@ -6,10 +6,10 @@ import (
 	"sort"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/human"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
 )
 
 // TableColumn is a column's title, and how its cells look.

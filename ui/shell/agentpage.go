@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/human"
@@ -17,6 +16,8 @@ import (
 	"a2adesk/ui/loop"
 	"a2adesk/ui/runs"
 	"a2adesk/ui/theme"
+
+	saved "a2adesk/core/agents"
 )
 
 // The tabs of an agent's page.

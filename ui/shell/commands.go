@@ -1,14 +1,15 @@
 package shell
 
 import (
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-
-	saved "a2adesk/core/agents"
 	"a2adesk/core/client"
 	"a2adesk/ui/agents"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	saved "a2adesk/core/agents"
 )
 
 // command is something that the user can do by its shortcut or from the palette.

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/human"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
 )
 
 // paletteRuns is how far back the palette looks.

@@ -5,9 +5,6 @@ import (
 	"context"
 	"time"
 
-	"fyne.io/fyne/v2"
-
-	saved "a2adesk/core/agents"
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
 	"a2adesk/core/run"
@@ -16,6 +13,10 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
 )
 
 const appName = "A2A Desk"
@@ -159,7 +160,6 @@ func (s *Shell) refresh() {
 }
 
 func (s *Shell) show(next page) {
-
 	s.page = next
 	s.main.Set(kit.Grow(next))
 	s.refresh()

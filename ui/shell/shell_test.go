@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/agenttest"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
@@ -19,6 +17,8 @@ import (
 	"a2adesk/storage"
 	"a2adesk/ui/shell"
 	"a2adesk/ui/uitest"
+
+	"fyne.io/fyne/v2"
 )
 
 // desk is the whole window over a real store.

@@ -5,15 +5,16 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2"
-
-	saved "a2adesk/core/agents"
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
+
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
 )
 
 const recentRuns = 8

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/a2aproject/a2a-go/v2/a2a"
-
 	"a2adesk/core/human"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
 )
 
 type flight struct {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/a2aproject/a2a-go/v2/a2a"
-
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
 )
 
 var staySlots = slots{places: []string{"city"}, start: "checkIn", end: "checkOut"}

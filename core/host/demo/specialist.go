@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
-
 	"a2adesk/core/card"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/core/shelf"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
 )
 
 // skill is one thing that a demo agent does.

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
-
 	"a2adesk/core/card"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/shelf"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
 )
 
 // The SDK copies tasks with gob. Raw JSON is how a data part keeps the order of its columns.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"a2adesk/core/jsondoc"
+
+	"pgregory.net/rapid"
 )
 
 var keys = rapid.SampledFrom([]string{"a", "b", "c", "kind", "", "a/b", "é~"})
