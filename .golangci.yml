@@ -20,10 +20,10 @@ linters:
     - usestdlibvars
   settings:
     errcheck:
-      # Closing something that was only read loses nothing.
+      # Closing something that was only read loses nothing. Writers check theirs.
       exclude-functions:
         - (io.ReadCloser).Close
-        - (io.Closer).Close
+        - (*os.File).Close
     gocyclo:
       min-complexity: 22
     forbidigo:
@@ -62,10 +62,13 @@ linters:
       - {path: _test\.go, linters: [errcheck], source: "defer .*\\.Close\\(\\)"}
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofumpt, gci]
   settings:
-    goimports:
-      local-prefixes: [a2adesk]
+    gofumpt:
+      module-path: a2adesk
+    gci:
+      custom-order: true
+      sections: [standard, default, localmodule]
 
 issues:
   max-issues-per-linter: 0

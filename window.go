@@ -9,15 +9,14 @@ import (
 	"runtime"
 	"strings"
 
-	"a2adesk/assets"
-	"a2adesk/core/fault"
-	"a2adesk/ui/cli"
-	"a2adesk/ui/shell"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
+	"a2adesk/assets"
+	"a2adesk/core/fault"
+	"a2adesk/ui/cli"
 	_ "a2adesk/ui/earlyenv"
+	"a2adesk/ui/shell"
 )
 
 func openWindow(ctx context.Context, window cli.Window) (err error) {

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"a2adesk/core/protocol"
 	"a2adesk/core/timeline"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // blockBytes is how much is compressed together: enough to shrink well, little enough to page in at once.

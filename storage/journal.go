@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 
+	"go.etcd.io/bbolt"
+
 	"a2adesk/core/run"
 	"a2adesk/core/shelf"
 	"a2adesk/core/timeline"
-
-	"go.etcd.io/bbolt"
 )
 
 func runKey(id run.ID) []byte { return binary.BigEndian.AppendUint64(nil, uint64(id)) }

@@ -3,9 +3,9 @@ package storage
 import (
 	"bytes"
 
-	"a2adesk/core/shelf"
-
 	"go.etcd.io/bbolt"
+
+	"a2adesk/core/shelf"
 )
 
 // Shelf returns the durable map of a name. Its bucket is made by the first write.

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"a2adesk/core/fault"
-
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"a2adesk/core/fault"
 )
 
 // format is the version of the layout. A change to it needs a migration and a fixture.

@@ -9,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/protocol"
-	"a2adesk/core/run"
-	"a2adesk/core/timeline"
-
 	"github.com/google/go-cmp/cmp"
 	"go.etcd.io/bbolt"
 	"pgregory.net/rapid"
+
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/core/timeline"
 )
 
 func open(t rapid.TB, folder string) *Store {
@@ -86,7 +86,8 @@ var anEntry = timeline.Entry{Kind: timeline.Sent, Operation: protocol.Send, Raw:
 func TestARunNeverGetsAGapAndDeletingSparesTheOthers(t *testing.T) {
 	s := open(t, t.TempDir())
 	defer s.Close()
-	<-appendTo(s, 1, 0, anEntry)
+	appendTo(s, 1, 0, anEntry)
+	s.queue.flush()
 	if err := <-appendTo(s, 1, 5, anEntry); !errors.Is(err, errGap) {
 		t.Errorf("got %v", err)
 	}

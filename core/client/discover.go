@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,23 +43,6 @@ func (f Found) Strayed(ref Ref) bool {
 	given, err := url.Parse(ref.URL)
 	used, usedErr := url.Parse(f.Source.URL)
 	return err == nil && usedErr == nil && (used.Host != given.Host || !strings.HasPrefix(used.Path, strings.TrimSuffix(card.BaseOf(given).Path, "/")))
-}
-
-// Fetch gets the card at its own URL, without looking anywhere else.
-func (c *Client) Fetch(ctx context.Context, cardURL string) (Found, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
-	defer cancel()
-	address, err := url.Parse(cardURL)
-	if err != nil {
-		return Found{}, err
-	}
-	got, err := fetch(ctx, c.HTTP, address)
-	if err != nil {
-		return Found{}, err
-	}
-	source := card.Source{Data: got.body, URL: got.url.String()}
-	read, err := card.Read(source)
-	return Found{read, source}, err
 }
 
 // search is one hunt for a card.
@@ -105,9 +84,6 @@ func (c *Client) discover(ctx context.Context, address string) (card.Source, err
 		WithHint("Check the address, or give the card's own URL.").WithDetails(s.tried...)
 }
 
-// cardLink finds the links in llms.txt that may be cards.
-var cardLink = regexp.MustCompile(`(?i)(?:\]\(|https?://|[\s\x60]/)[^\s()<>"\x60]*(?:agent|a2a|card)[^\s()<>"\x60]*|\[[^\]\n]*(?:agent|a2a)[^\]\n]*\]\([^\s()]+`)
-
 // candidates yields the address itself, the card paths under it and at its origin, then links in llms.txt.
 func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func(*url.URL) bool) {
 	base := card.BaseOf(start)
@@ -138,31 +114,6 @@ func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func
 			}
 		}
 	}
-}
-
-func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
-	response, _ := s.get(ctx, index)
-	if response == nil {
-		return nil
-	}
-	var links []*url.URL
-	for _, match := range cardLink.FindAllString(string(response.body), 200) {
-		if _, target, isMarkdown := strings.Cut(match, "]("); isMarkdown {
-			match = target
-		}
-		// A site's text may not send us to other hosts, such as those inside the user's network.
-		if link, err := index.Parse(strings.TrimRight(strings.Trim(match, " \t\r\n`"), ".,;")); err == nil && link.Host == index.Host && link.Scheme == index.Scheme {
-			links = append(links, link)
-		}
-	}
-	promise := func(link *url.URL) int {
-		return strings.Count(link.Path, ".json") + 2*strings.Count(strings.ToLower(link.Path), "card") - strings.Count(link.Path, ".md")
-	}
-	slices.SortStableFunc(links, func(a, b *url.URL) int { return promise(b) - promise(a) })
-	if len(links) == 0 {
-		s.note(index, "no link to a card on this host")
-	}
-	return links[:min(len(links), 5)]
 }
 
 func (s *search) note(address *url.URL, outcome string) {
@@ -239,33 +190,4 @@ func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault
 		s.problem, s.guarded = cmp.Or(s.problem, failure), s.guarded || len(s.seen) == 1 && namesCard(address)
 	}
 	return nil, nil
-}
-
-// fetch downloads a card or a schema.
-func fetch(ctx context.Context, client *wire.Client, address *url.URL) (*page, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept", "application/json, */*;q=0.5")
-	request.Header.Set("A2A-Version", "1.0")
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if isEventStream(response) {
-		return nil, errors.New("an event stream, not a card")
-	}
-	body, err := limit.Document.ReadAll(response.Body)
-	if tooLarge, ok := errors.AsType[*limit.Error](err); ok {
-		return nil, fault.New(fault.CardInvalid, "%s is %v", address.Redacted(), tooLarge)
-	}
-	if err != nil {
-		return nil, wire.Explain(address, err)
-	}
-	if response.StatusCode/100 != 2 {
-		return nil, wire.Refusal(response, nil)
-	}
-	return &page{response.Request.URL, body}, nil
 }

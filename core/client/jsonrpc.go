@@ -5,13 +5,13 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"a2adesk/core/fault"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
 	"a2adesk/core/protocol"
 	"a2adesk/core/wire"
-
-	"github.com/google/uuid"
 )
 
 // Request is a call encoded for a target, so that it can be recorded before it is sent.

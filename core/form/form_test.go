@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"a2adesk/core/form"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/core/schema/schematest"
-
-	"pgregory.net/rapid"
 )
 
 func TestValueToFormToValueLosesNothing(t *testing.T) {

@@ -73,14 +73,9 @@ func (f *Field) load(value *jsondoc.Value) {
 			f.open = true
 			f.syncMembers(nil, func(child *Field) { child.load(nil) })
 		}
-	case f.Kind == Free:
-		f.text = value.Indented()
-	case value.Kind() == jsondoc.Null:
 	case f.Kind.typed():
-		if f.text = value.Text(); f.Kind == Text && strings.ContainsAny(f.text, "\r\n") && !f.Shape.Secret() {
-			f.Kind = LongText
-		}
-	case f.form.budget < value.Len():
+		f.loadText(value)
+	case value.Kind() == jsondoc.Null, f.form.budget < value.Len():
 	case f.Kind == Union:
 		f.held = nil
 		f.choose(f.bestVariant(value)).load(value)
@@ -91,6 +86,17 @@ func (f *Field) load(value *jsondoc.Value) {
 		for _, item := range value.Items() {
 			f.appendItem().load(item)
 		}
+	}
+}
+
+func (f *Field) loadText(value *jsondoc.Value) {
+	if f.Kind == Free {
+		f.text = value.Indented()
+	} else if value.Kind() != jsondoc.Null {
+		f.text = value.Text()
+	}
+	if f.Kind == Text && strings.ContainsAny(f.text, "\r\n") && !f.Shape.Secret() {
+		f.Kind = LongText
 	}
 	if len(f.text) > maxTyped {
 		f.text = ""

@@ -13,15 +13,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	sdklog "github.com/a2aproject/a2a-go/v2/log"
+
 	"a2adesk/core/card"
 	"a2adesk/core/fault"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
 	"a2adesk/core/shelf"
-
-	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
-	sdklog "github.com/a2aproject/a2a-go/v2/log"
 )
 
 // Agent is something to serve.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"a2adesk/core/shelf"
-
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv/taskstore"
+
+	"a2adesk/core/shelf"
 )
 
 // taskStore keeps tasks in memory, and those that wait for an answer on a shelf as well, so that a

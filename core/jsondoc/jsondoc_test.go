@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema/schematest"
-
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/schema/schematest"
 )
 
 func TestSpellingSurvives(t *testing.T) {

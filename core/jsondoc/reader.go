@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"a2adesk/core/limit"
-
 	"github.com/go-json-experiment/json/jsontext"
+
+	"a2adesk/core/limit"
 )
 
 var (

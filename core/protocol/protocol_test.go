@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema/schematest"
-
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"a2adesk/core/jsondoc"
+	"a2adesk/core/schema/schematest"
 )
 
 func decode(result string) Event {

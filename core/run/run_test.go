@@ -7,6 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dlclark/regexp2"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"go.uber.org/goleak"
+
 	"a2adesk/core/agenttest"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
@@ -15,11 +20,6 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/timeline"
 	"a2adesk/storage"
-
-	"github.com/dlclark/regexp2"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-	"go.uber.org/goleak"
 )
 
 func TestMain(m *testing.M) {

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,21 +19,6 @@ const (
 	Shorthand     Notation = "shorthand of names and types"
 	NotASchema    Notation = "not a schema"
 )
-
-var typeAliases = map[string]string{
-	"string": "string", "str": "string", "text": "string",
-	"integer": "integer", "int": "integer", "long": "integer",
-	"number": "number", "float": "number", "double": "number", "decimal": "number",
-	"boolean": "boolean", "bool": "boolean",
-	"array": "array", "list": "array",
-	"object": "object", "dict": "object", "map": "object", "json": "object",
-	"null": "null", "any": "",
-}
-
-var formatAliases = map[string]string{
-	"date": "date", "datetime": "date-time", "date-time": "date-time", "time": "time",
-	"url": "uri", "uri": "uri", "email": "email", "uuid": "uuid",
-}
 
 // Convert reads a description of fields in any notation as JSON Schema. It gives nil for NotASchema.
 // Certain says that the document is meant to describe fields, and cannot be mere settings.
@@ -75,15 +59,17 @@ func mostDescribeFields(doc *jsondoc.Value) bool {
 	return 2*len(others) <= doc.Len()
 }
 
+// isKeyword reports whether a member reads as a keyword, rather than as a field that has a keyword's name.
+func isKeyword(m jsondoc.Member) bool {
+	if slices.Contains([]string{"title", "description", "format", "pattern"}, m.Key) {
+		return m.Value.Kind() == jsondoc.String && !describesField(m.Value)
+	}
+	return (slices.Contains(directKeywords, m.Key) || slices.Contains(namedKeywords, m.Key) || impliedBy[m.Key] != 0) &&
+		m.Value.Kind() != jsondoc.String && m.Value.Get("required").Kind() != jsondoc.Bool
+}
+
 // looksLikeSchema tells a schema from a map whose fields happen to be called "type" or "items".
 func looksLikeSchema(doc *jsondoc.Value) bool {
-	isKeyword := func(m jsondoc.Member) bool {
-		if m.Key == "title" || m.Key == "description" || m.Key == "format" || m.Key == "pattern" {
-			return m.Value.Kind() == jsondoc.String && !describesField(m.Value)
-		}
-		return (slices.Contains(directKeywords, m.Key) || slices.Contains(namedKeywords, m.Key) || impliedBy[m.Key] != 0) &&
-			m.Value.Kind() != jsondoc.String && m.Value.Get("required").Kind() != jsondoc.Bool
-	}
 	if doc.Len() > 0 && !slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool { return !isKeyword(m) }) {
 		return true
 	}
@@ -133,53 +119,6 @@ func describesField(v *jsondoc.Value) bool {
 func isFieldSchema(v *jsondoc.Value) bool {
 	return looksLikeSchema(v) || v.Get("required").Kind() == jsondoc.Bool || describesField(v.Get("type")) ||
 		v.Get("description").Kind() == jsondoc.String && !describesField(v.Get("description"))
-}
-
-// readShorthand reads a type such as "string", "int?", "string[]" or "string (required) - the query".
-func readShorthand(text string) (field *jsondoc.Value, required, ok bool) {
-	if alternatives.MatchString(text) {
-		return readAlternatives(strings.Split(strings.ReplaceAll(text, " ", ""), "|")), false, true
-	}
-	word, rest := strings.TrimSpace(text), ""
-	if end := strings.IndexAny(word, " (,:"); end >= 0 {
-		word, rest = word[:end], strings.Trim(word[end:], " ,:-–—")
-	}
-	word = strings.ToLower(strings.TrimSuffix(word, "?"))
-	name, isType := typeAliases[word]
-	format, isFormat := formatAliases[word]
-	switch item, isList := strings.CutSuffix(word, "[]"); {
-	case isList:
-		if field, _, ok = readShorthand(item); !ok {
-			return nil, false, false
-		}
-		field = listOf(field)
-	case isFormat:
-		field = typed("string").With("format", jsondoc.NewString(format))
-	case isType && name == "":
-		field = jsondoc.NewObject()
-	case isType:
-		field = typed(name)
-	default:
-		return nil, false, false
-	}
-	if rest != "" {
-		field = field.With("description", jsondoc.NewString(rest))
-	}
-	rest = strings.ToLower(rest)
-	return field, strings.HasPrefix(rest, "required") || strings.Contains(rest, "(required"), true
-}
-
-var alternatives = regexp.MustCompile(`^[\w.-]+( ?\| ?[\w.-]+)+$`)
-
-// readAlternatives reads "string | null" as types, and "asc|desc" as values.
-func readAlternatives(words []string) *jsondoc.Value {
-	names := make([]string, len(words))
-	for i, word := range words {
-		if names[i] = typeAliases[strings.ToLower(strings.Replace(word, "None", "null", 1))]; names[i] == "" {
-			return typed("string").With("enum", jsondoc.NewStrings(words...))
-		}
-	}
-	return jsondoc.NewObject(jsondoc.Pair("type", jsondoc.NewStrings(slices.Compact(names)...)))
 }
 
 func typed(name string) *jsondoc.Value {

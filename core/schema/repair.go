@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 var (

@@ -9,11 +9,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"a2adesk/core/finding"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // Schema is a loaded schema. It is safe for concurrent use.

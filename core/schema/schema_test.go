@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/core/schema/schematest"
-
-	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 )
 
 var today = time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)

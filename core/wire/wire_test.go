@@ -9,10 +9,10 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"a2adesk/core/limit"
-
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"a2adesk/core/limit"
 )
 
 func readAll(body io.Reader) (frames []string, err error) {

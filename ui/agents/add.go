@@ -4,15 +4,14 @@ package agents
 import (
 	"context"
 
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
 	"a2adesk/core/client"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
-
-	saved "a2adesk/core/agents"
 )
 
 // AddPane is the first screen, and where any later agent is added.
@@ -53,7 +52,11 @@ func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compos
 
 // Focus puts the keyboard in the box that is in use.
 func (p *AddPane) Focus() {
-	kit.Focus(map[bool]kit.View{false: p.address, true: p.pasted}[p.pasted.Visible()])
+	if p.pasted.Visible() {
+		kit.Focus(p.pasted)
+	} else {
+		kit.Focus(p.address)
+	}
 }
 
 // paste keeps a pasted card whole, so that an error in it has its true line and column.

@@ -6,14 +6,13 @@ import (
 	"strings"
 	"time"
 
+	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
-
-	saved "a2adesk/core/agents"
 )
 
 // Host is what the card tab needs from the window around it.
@@ -173,7 +172,11 @@ var extensionNames = map[string]string{
 func extensions(c *card.Card) kit.View {
 	var lines []string
 	for _, extension := range c.Extensions[:min(len(c.Extensions), 20)] {
-		lines = append(lines, cmp.Or(extensionNames[extension.URI], human.Line(extension.URI, 200))+map[bool]string{true: " (required)"}[extension.Required])
+		line := cmp.Or(extensionNames[extension.URI], human.Line(extension.URI, 200))
+		if extension.Required {
+			line += " (required)"
+		}
+		lines = append(lines, line)
 	}
 	return kit.NewText(strings.Join(lines, "\n"), theme.Body)
 }
@@ -181,8 +184,10 @@ func extensions(c *card.Card) kit.View {
 func (t *CardTab) drawSkill(p *kit.Pen, i int, r kit.Rect) {
 	skill := t.found.Card.Skills[i]
 	var has []string
-	if skill.Input != nil {
-		has = append(has, map[bool]string{false: "in", true: "inferred"}[skill.Input.Origin == card.Inferred])
+	if skill.Input != nil && skill.Input.Origin == card.Inferred {
+		has = append(has, "inferred")
+	} else if skill.Input != nil {
+		has = append(has, "in")
 	}
 	if skill.Output != nil {
 		has = append(has, "out")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/fault"
@@ -15,8 +16,6 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
-
-	saved "a2adesk/core/agents"
 )
 
 // panel is a small form in a popup, which stays open with the error if saving fails.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
@@ -12,8 +13,6 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
-
-	saved "a2adesk/core/agents"
 )
 
 // detailPane is the right side of the card tab. What it shows is built in the background.

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"a2adesk/core/card"
 	"a2adesk/core/fault"
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
-
-	"github.com/spf13/cobra"
 )
 
 func (in *invocation) cardGetCommand() *cobra.Command {

@@ -10,11 +10,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"a2adesk/core/client"
 	"a2adesk/core/fault"
 	"a2adesk/core/workbench"
-
-	"github.com/spf13/cobra"
 )
 
 // SubcommandsHint is the way forward when there can be no window.

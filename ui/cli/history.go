@@ -10,6 +10,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"a2adesk/core/fault"
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
@@ -17,8 +19,6 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/timeline"
 	"a2adesk/core/workbench"
-
-	"github.com/spf13/cobra"
 )
 
 type listedRun struct {
@@ -120,6 +120,7 @@ func (p *entryPrinter) printJSON(entry timeline.Entry, event *protocol.Event) {
 	if entry.Kind != timeline.Closed {
 		line = jsondoc.AppendString(append(line, `,"raw":`...), entry.Raw)
 	}
-	p.line = append(line, '}')
+	line = append(line, '}')
+	p.line = line
 	p.in.jsonLine(string(p.line))
 }

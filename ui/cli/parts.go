@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"path/filepath"
 
+	"github.com/spf13/pflag"
+
 	"a2adesk/core/fault"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/limit"
 	"a2adesk/core/protocol"
-
-	"github.com/spf13/pflag"
 )
 
 // partFlag is one of --text, --data and --file.

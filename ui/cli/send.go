@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/fault"
@@ -14,8 +16,6 @@ import (
 	"a2adesk/core/question"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
-
-	"github.com/spf13/cobra"
 )
 
 type sendFlags struct {

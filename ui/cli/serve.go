@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"a2adesk/core/host"
 	"a2adesk/core/host/demo"
-
-	"github.com/spf13/cobra"
 )
 
 func (in *invocation) serveDemoCommand() *cobra.Command {

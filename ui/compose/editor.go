@@ -43,27 +43,6 @@ type editor struct {
 	wasEdited  bool
 }
 
-// choice is a line of the skill picker: a skill with one of its input schemas, or the plain message.
-type choice struct {
-	card.Skill
-	key choiceKey
-}
-
-// choiceKey has no id for the plain message, and no media type for a skill's main schema.
-type choiceKey struct{ id, mediaType string }
-
-func choicesOf(c *card.Card) (choices []choice) {
-	for _, skill := range c.Skills {
-		choices = append(choices, choice{skill, choiceKey{id: skill.ID}})
-		for _, skill.Input = range skill.OtherInputs {
-			choices = append(choices, choice{skill, choiceKey{skill.ID, skill.Input.MediaType}})
-		}
-	}
-	return append(choices, choice{Skill: card.Skill{Name: "No skill: a plain message"}})
-}
-
-func keyOf(request agents.Request) choiceKey { return choiceKey{request.SkillID, request.MediaType} }
-
 func newEditor(c *Composer, skill choice) *editor {
 	e := &editor{composer: c, skill: skill, mode: textMode, jsonIsLast: true}
 	edited, checked := c.edited, c.refresh

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
@@ -12,8 +14,6 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // jsonBox edits a value as JSON, with its problems underneath.

@@ -33,7 +33,7 @@ func newOptions(host Host) *options {
 	))
 	o.toggle = kit.NewButton(kit.Plain, "", func() {
 		details.SetShown(!details.Visible())
-		o.toggle.SetIcon(map[bool]kit.Icon{false: kit.IconRight, true: kit.IconDown}[details.Visible()])
+		o.toggle.SetIcon(kit.Disclosure(details.Visible()))
 	}).WithIcon(kit.IconRight)
 	o.Box = kit.Column(theme.Gap, kit.Row(0, o.toggle), details)
 	return o
@@ -54,7 +54,9 @@ func (o *options) relabel() {
 func (o *options) setStreaming(offered bool) {
 	if stream := o.deliveries.Button(0); stream.Visible() != offered {
 		stream.SetShown(offered)
-		o.deliveries.Select(map[bool]int{true: 0, false: 1}[offered])
+		if o.deliveries.Select(0); !offered {
+			o.deliveries.Select(1)
+		}
 	}
 	o.relabel()
 }

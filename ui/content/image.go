@@ -3,19 +3,19 @@ package content
 import (
 	"fmt"
 	"image"
-	_ "image/gif"
+	_ "image/gif" // Each of these registers its format.
 	_ "image/jpeg"
 	_ "image/png"
 	"strings"
 
-	"a2adesk/core/limit"
-	"a2adesk/ui/kit"
-	"a2adesk/ui/theme" // Each of these registers its format.
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // Registers its format.
+
+	"a2adesk/core/limit"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
 )
 
 // maxShownSide is the most pixels kept on a side, which is more than a pane has.

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
-	"a2adesk/ui/kit"
-	"a2adesk/ui/theme"
-
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
 )
 
 const (
@@ -138,7 +138,11 @@ func (m markdown) inlines(rich *kit.Rich, parent ast.Node, style theme.Style, op
 		case *ast.Image:
 			m.link(rich, node, "Image: ", string(node.Destination), style)
 		case *gfm.TaskCheckBox:
-			rich.Add(map[bool]string{false: "[ ] ", true: "[x] "}[node.IsChecked], theme.ID)
+			if node.IsChecked {
+				rich.Add("[x] ", theme.ID)
+			} else {
+				rich.Add("[ ] ", theme.ID)
+			}
 		case *ast.CodeSpan:
 			m.inlines(rich, node, theme.Code.In(style.Color), open)
 		case *ast.Emphasis:

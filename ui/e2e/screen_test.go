@@ -107,11 +107,6 @@ func (s *screen) types(text string) {
 	s.rest()
 }
 
-func (s *screen) click(x, y string) {
-	s.xdotool("mousemove", x, y, "sleep", "0.1", "click", "1")
-	s.rest()
-}
-
 // find picks the first match in the palette.
 func (s *screen) find(words string) {
 	s.press("ctrl+k")

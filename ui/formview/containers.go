@@ -64,7 +64,11 @@ func (e *editor) objectControl() kit.View {
 	}
 	e.follow = func(bool) {
 		action.SetShown(!f.IsOpen() || f.InvitesExtras())
-		action.SetLabel(map[bool]string{false: "Fill in", true: "Add field"}[f.IsOpen() || len(f.Shape.Names()) == 0])
+		if f.IsOpen() || len(f.Shape.Names()) == 0 {
+			action.SetLabel("Add field")
+		} else {
+			action.SetLabel("Fill in")
+		}
 		if len(f.Children) == 0 {
 			state.SetText(e.emptiness())
 			members.Set(state)
@@ -181,7 +185,11 @@ func (e *editor) listControl() kit.View {
 	action := kit.NewButton(kit.Link, "", func() { e.add(f.AddItem) }).WithIcon(kit.IconPlus)
 	e.follow = func(bool) {
 		action.SetShown(f.CanAddItem())
-		action.SetLabel(map[bool]string{false: "Add " + noun, true: "Fill in"}[!f.IsOpen() && f.Shape.TupleLen() > 0])
+		if !f.IsOpen() && f.Shape.TupleLen() > 0 {
+			action.SetLabel("Fill in")
+		} else {
+			action.SetLabel("Add " + noun)
+		}
 		rows := make([]kit.View, len(f.Children))
 		for i, child := range f.Children {
 			rows[i] = e.form.editorOf(child, bare).itemSlot(i)
@@ -224,7 +232,11 @@ func (e *editor) unionControl() kit.View {
 		if f.Shape.Nullable() {
 			offer("null", null)
 		}
-		picker.SetOptions(labels, slices.Index(options, map[bool]int{false: f.Chosen, true: null}[f.IsNull()]), "Choose…")
+		current := f.Chosen
+		if f.IsNull() {
+			current = null
+		}
+		picker.SetOptions(labels, slices.Index(options, current), "Choose…")
 		picker.SetBlank(f.Chosen < 0 && !f.IsNull())
 		picker.SetInvalid(invalid)
 		switch {

@@ -6,6 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+	"pgregory.net/rapid"
+
 	"a2adesk/core/card"
 	"a2adesk/core/form"
 	"a2adesk/core/jsondoc"
@@ -14,12 +20,6 @@ import (
 	"a2adesk/ui/formview"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/uitest"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
-	"pgregory.net/rapid"
 )
 
 func show(u *uitest.User, doc *jsondoc.Value) *formview.View {

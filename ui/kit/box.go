@@ -3,9 +3,9 @@ package kit
 import (
 	"slices"
 
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
 )
 
 type direction uint8

@@ -3,11 +3,11 @@ package kit
 import (
 	"cmp"
 
-	"a2adesk/core/human"
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"a2adesk/core/human"
+	"a2adesk/ui/theme"
 )
 
 // Look is how a button is drawn.

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"time"
 
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
 )
 
 const dayCell = 30

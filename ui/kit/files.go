@@ -12,13 +12,13 @@ import (
 	"strings"
 	"unicode"
 
-	"a2adesk/core/fault"
-	"a2adesk/ui/loop"
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 	"github.com/pkg/browser"
+
+	"a2adesk/core/fault"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
 )
 
 var fileDialogSize = fyne.NewSize(760, 520)
@@ -48,8 +48,10 @@ func SaveFile(suggested, content string, saved func(path string)) {
 	var save func(flag int)
 	save = func(flag int) {
 		target := strings.TrimSpace(where.Text())
-		if rest, underHome := strings.CutPrefix(target, "~/"); underHome || !filepath.IsAbs(target) {
-			target = filepath.Join(map[bool]string{false: folder, true: home}[underHome], rest)
+		if rest, underHome := strings.CutPrefix(target, "~/"); underHome {
+			target = filepath.Join(home, rest)
+		} else if !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
 		}
 		loop.Go(func(context.Context) func() {
 			err := writeFile(target, content, flag)

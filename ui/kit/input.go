@@ -3,12 +3,10 @@ package kit
 import (
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 )
 
 // MaxEditable is the most text that an Input handles briskly, since Fyne lays out all that it holds.
@@ -175,59 +173,4 @@ func (p *Pen) field(r Rect, focused, invalid bool) {
 		line = theme.Accent
 	}
 	p.Frame(r, theme.Raised, line, theme.Radius)
-}
-
-// wheelCatcher lies over an entry, which would swallow the wheel even with nothing to scroll.
-type wheelCatcher struct{ Base }
-
-func (w *wheelCatcher) Draw(*Pen, fyne.Size)             {}
-func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) { w.wheel(nil, event) }
-
-type entry struct {
-	widget.Entry
-	input *Input
-}
-
-func (e *entry) base() *Base { return &e.input.Base }
-
-// CreateRenderer hides the stock background and border, which are its first two objects.
-func (e *entry) CreateRenderer() fyne.WidgetRenderer {
-	renderer := e.Entry.CreateRenderer()
-	renderer.Objects()[0].Hide()
-	renderer.Objects()[1].Hide()
-	return renderer
-}
-
-// AcceptsTab lets Tab leave even a box of many lines.
-func (e *entry) AcceptsTab() bool { return false }
-
-func (e *entry) FocusGained() {
-	e.Entry.FocusGained()
-	e.input.FocusGained()
-}
-
-func (e *entry) FocusLost() {
-	e.Entry.FocusLost()
-	e.input.FocusLost()
-}
-
-func (e *entry) TypedKey(key *fyne.KeyEvent) {
-	switch in := e.input; {
-	case in.OnKey != nil && in.OnKey(key), escape(key):
-	case !e.MultiLine && in.OnSubmitted != nil && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter):
-		in.OnSubmitted()
-	default:
-		e.Entry.TypedKey(key)
-	}
-}
-
-// TypedShortcut passes the window's own shortcuts on, which Fyne does not while an entry has the focus.
-func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
-	if paste, pastes := shortcut.(*fyne.ShortcutPaste); pastes && e.input.OnPaste != nil && e.input.OnPaste(paste.Clipboard) {
-		return
-	}
-	e.Entry.TypedShortcut(shortcut)
-	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
-		Dispatch(shortcut)
-	}
 }

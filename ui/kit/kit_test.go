@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/ui/kit"
-	"a2adesk/ui/theme"
-	"a2adesk/ui/uitest"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"pgregory.net/rapid"
+
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
+	"a2adesk/ui/uitest"
 )
 
 func TestWrappedTextLosesNothingAndStaysInside(test *testing.T) {

@@ -1,10 +1,10 @@
 package kit
 
 import (
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // maxLabel is more characters than any pane can show on one line.

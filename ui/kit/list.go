@@ -1,10 +1,10 @@
 package kit
 
 import (
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"a2adesk/ui/theme"
 )
 
 // List shows any number of rows of one height, of which one may be selected.

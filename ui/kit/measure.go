@@ -4,9 +4,9 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
 )
 
 // Measure returns the width of one line of text.

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+
+	"a2adesk/ui/theme"
 )
 
 // Rect is an area of a view.
@@ -124,7 +124,11 @@ func (p *Pen) Frame(r Rect, fill, line theme.Color, radius float32) {
 	rect := p.rects.next()
 	set[color.Color](&rect.FillColor, fill.In(frame.variant))
 	set[color.Color](&rect.StrokeColor, line.In(frame.variant))
-	set(&rect.StrokeWidth, map[bool]float32{true: 1}[line != theme.Color{}])
+	if line == (theme.Color{}) {
+		set(&rect.StrokeWidth, 0)
+	} else {
+		set(&rect.StrokeWidth, 1)
+	}
 	set(&rect.CornerRadius, min(radius, r.H/2, r.W/2))
 	p.Object(rect, r)
 }

@@ -1,13 +1,13 @@
 package kit
 
 import (
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/finding"
 	"a2adesk/core/human"
 	"a2adesk/core/protocol"
 	"a2adesk/core/timeline"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // Badge is a word in a colour, perhaps with an icon.

@@ -1,9 +1,9 @@
 package kit
 
 import (
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
 )
 
 // Popup shows a view above the window until Escape or a click beside it.

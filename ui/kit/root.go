@@ -1,9 +1,9 @@
 package kit
 
 import (
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/theme"
 )
 
 // root is the window's content.

@@ -1,10 +1,10 @@
 package kit
 
 import (
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"a2adesk/ui/theme"
 )
 
 // scroller is the position in something taller than its view, and the bar that shows it.

@@ -2,12 +2,19 @@ package kit
 
 import (
 	"runtime"
+	"strings"
 
 	"fyne.io/fyne/v2"
 )
 
-// ShortcutKey names the modifier of the window's shortcuts.
-var ShortcutKey = map[bool]string{false: "Ctrl", true: "Cmd"}[runtime.GOOS == "darwin"]
+// Chord words a shortcut, such as "Ctrl K".
+func Chord(key fyne.KeyName) string {
+	name := strings.Replace(string(key), "Return", "Enter", 1)
+	if runtime.GOOS == "darwin" {
+		return "Cmd " + name
+	}
+	return "Ctrl " + name
+}
 
 // shortcuts repeats the canvas's own table, which Fyne does not consult while a text box has the focus.
 var shortcuts fyne.ShortcutHandler

@@ -1,10 +1,10 @@
 package kit
 
 import (
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"a2adesk/ui/theme"
 )
 
 // Split is two views with a hairline between them that can be dragged.

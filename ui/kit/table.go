@@ -6,10 +6,10 @@ import (
 	"sort"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // TableColumn is a column's title, and how its cells look.
@@ -30,7 +30,7 @@ type Table struct {
 	columns []TableColumn
 	rows    []TableRow
 	nested  bool
-	// toggled holds the rows that are folded, or that show all their lines.
+	// These hold the rows that are folded, and those that show all their lines.
 	folded, expanded map[int]bool
 
 	width float32
@@ -157,7 +157,7 @@ func (t *Table) Draw(p *Pen, size fyne.Size) {
 	}
 	if pager := (Rect{0, 0, size.Width, t.pagerHeight()}).Inset(cellPadding, 0); pager.H > 0 {
 		p.Text(pager, fmt.Sprintf("Columns %d–%d of %d", t.first+1, t.first+len(t.widths), len(t.columns)), theme.Caption)
-		p.TextRight(pager, map[bool]string{false: "Next columns", true: "First columns"}[t.first+len(t.widths) == len(t.columns)], theme.Caption.In(theme.Accent))
+		p.TextRight(pager, "Other columns", theme.Caption.In(theme.Accent))
 	}
 }
 
@@ -165,7 +165,7 @@ func (t *Table) drawRow(p *Pen, row int, r Rect) {
 	p.Fill(r, theme.Border, 0)
 	r.Y, r.H = r.Y+6, cellLine
 	if t.folds(row) {
-		p.Icon(Rect{t.indent(row, 0) - 6, r.Y, depthIndent, r.H}, map[bool]Icon{false: IconDown, true: IconRight}[t.folded[row]], 10, theme.Muted)
+		p.Icon(Rect{t.indent(row, 0) - 6, r.Y, depthIndent, r.H}, Disclosure(!t.folded[row]), 10, theme.Muted)
 	}
 	for c, width := range t.widths {
 		cell := r.CutLeft(width).Inset(cellPadding, 0)

@@ -4,10 +4,10 @@ import (
 	"sort"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // Span is a stretch of a Text, from the end of the span before it.

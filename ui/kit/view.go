@@ -10,10 +10,10 @@
 package kit
 
 import (
-	"a2adesk/ui/loop"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
+
+	"a2adesk/ui/loop"
 )
 
 // View is a widget of this kit. Types become one by embedding Base and calling Init.

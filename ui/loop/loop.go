@@ -5,7 +5,6 @@ package loop
 import (
 	"context"
 	"sync"
-	"time"
 
 	"fyne.io/fyne/v2"
 )
@@ -87,82 +86,4 @@ func When(ctx context.Context, fn func()) (stop func() bool) {
 func Stop() {
 	state.cancel()
 	state.jobs.Wait()
-}
-
-// Queue runs jobs one at a time, in order. Its zero value is ready.
-type Queue struct {
-	mu      sync.Mutex
-	waiting []Job
-	running bool
-}
-
-// Add runs a job after those before it.
-func (q *Queue) Add(job Job) { q.put(job, false) }
-
-// Replace drops the jobs that have not started, and adds this one.
-func (q *Queue) Replace(job Job) { q.put(job, true) }
-
-func (q *Queue) put(job Job, replace bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if replace {
-		q.waiting = nil
-	}
-	if q.waiting = append(q.waiting, job); q.running {
-		return
-	}
-	q.running = true
-	s := state
-	s.start(func() {
-		for job := q.next(); job != nil; job = q.next() {
-			s.run(job)
-		}
-	})
-}
-
-func (q *Queue) next() (job Job) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.running = len(q.waiting) > 0; q.running {
-		job, q.waiting = q.waiting[0], q.waiting[1:]
-	}
-	return job
-}
-
-// Timer calls a function on the UI thread after a pause, which starts again with each call of Start.
-// It belongs to the UI thread, and its zero value is ready.
-type Timer struct {
-	timer   *time.Timer
-	pending func()
-}
-
-// Start replaces whatever was pending.
-func (t *Timer) Start(pause time.Duration, fn func()) {
-	t.Stop()
-	s := state
-	var timer *time.Timer
-	timer = time.AfterFunc(pause, func() {
-		s.post(func() {
-			if t.timer == timer {
-				t.Flush()
-			}
-		})
-	})
-	t.timer, t.pending = timer, fn
-}
-
-// Stop drops the pending call.
-func (t *Timer) Stop() {
-	if t.timer != nil {
-		t.timer.Stop()
-	}
-	t.timer, t.pending = nil, nil
-}
-
-// Flush makes the pending call now.
-func (t *Timer) Flush() {
-	pending := t.pending
-	if t.Stop(); pending != nil {
-		pending()
-	}
 }

@@ -112,7 +112,11 @@ func (b *replyBar) ask(q question.Question, schemaErr error, inWords bool) {
 	header := kit.Row(12, kit.Grow(kit.NewScroll(prompt.View()).UpTo(120))).AlignTop()
 	loaded, _ := q.Contract.Schema()
 	if loaded != nil {
-		header.Add(kit.NewButton(kit.SmallLink, map[bool]string{false: "Answer in words", true: "Use the form"}[inWords], func() {
+		otherWay := "Answer in words"
+		if inWords {
+			otherWay = "Use the form"
+		}
+		header.Add(kit.NewButton(kit.SmallLink, otherWay, func() {
 			b.ask(q, nil, !inWords)
 			kit.Focus(b)
 		}).ForMouse())

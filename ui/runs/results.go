@@ -24,19 +24,18 @@ type resultsPane struct {
 	scroll *kit.Scroll
 	jobs   loop.Queue
 	limit  int
-	// asSource holds the results that the user has switched, by position.
-	asSource map[int]bool
+	// ways holds how the user has chosen to see each result, by position.
+	ways map[int]int
 	// built is touched only by the jobs. It spares an image from being decoded again as its neighbour grows.
 	built map[resultKey]kit.View
 }
 
 type resultKey struct {
-	position, entry, chunks int
-	asSource                bool
+	position, entry, chunks, way int
 }
 
 func newResultsPane(r *run.Run) *resultsPane {
-	p := &resultsPane{Box: kit.Grow(kit.Column(0)), run: r, column: kit.Column(20).Pad(theme.Margin, 12), limit: resultsPage, asSource: map[int]bool{}}
+	p := &resultsPane{Box: kit.Grow(kit.Column(0)), run: r, column: kit.Column(20).Pad(theme.Margin, 12), limit: resultsPage, ways: map[int]int{}}
 	p.scroll = kit.Grow(kit.NewScroll(p.column))
 	return p
 }
@@ -53,7 +52,7 @@ func (p *resultsPane) refresh(now run.Snapshot) {
 	results := p.run.Results(p.limit)
 	keys := make([]resultKey, len(results))
 	for i, result := range results {
-		keys[i] = resultKey{i, result.Entry, result.Chunks, p.asSource[i]}
+		keys[i] = resultKey{i, result.Entry, result.Chunks, p.ways[i]}
 	}
 	p.jobs.Replace(func(context.Context) func() {
 		views, built := make([]kit.View, len(keys)), map[resultKey]kit.View{}
@@ -80,9 +79,9 @@ func (p *resultsPane) refresh(now run.Snapshot) {
 func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 	preview, source := content.Names(result.Parts)
 	ways := kit.NewSwitch(kit.Segment, []string{preview, source}, func(way int) {
-		p.asSource[key.position] = way == asSource
+		p.ways[key.position] = way
 		p.refresh(p.run.Snapshot())
-	}).Starting(map[bool]int{true: asSource}[key.asSource])
+	}).Starting(key.way)
 	verdict, text := p.run.Check(result), func() string { return content.PlainText(result.Parts) }
 	header, outcome := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong)), kit.Column(0)
 	if verdict.Checked && len(verdict.Problems) == 0 {
@@ -93,39 +92,5 @@ func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 		name := result.Title + map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}[source]
 		header.Add(ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }), content.SaveButton(kit.SmallLink, name, text, outcome))
 	}
-	return kit.Column(theme.Gap, header, outcome, describe(result), mismatch(verdict), content.Parts(result.Parts, key.asSource))
-}
-
-// findingsPane lists the flaws of a run's frames and results.
-type findingsPane struct {
-	*kit.Box
-	findings []timeline.Finding
-	goTo     func(entry int)
-}
-
-func newFindingsPane(goTo func(entry int)) *findingsPane {
-	return &findingsPane{Box: kit.Grow(kit.Column(0, noFindings())), goTo: goTo}
-}
-
-func noFindings() kit.View {
-	return kit.Blank("No findings", "Malformed frames, and results that break the output schema, appear here.")
-}
-
-func (p *findingsPane) show(findings []timeline.Finding) {
-	if slices.Equal(findings, p.findings) {
-		return
-	}
-	if p.findings = findings; len(findings) == 0 {
-		p.Set(noFindings())
-		return
-	}
-	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
-	for _, found := range findings {
-		label := "Show in the timeline"
-		if found.Count > 1 {
-			label = "Show the first of " + human.Count(found.Count, "frame")
-		}
-		column.Add(kit.FindingCard(found.Finding, kit.NewButton(kit.SmallLink, label, func() { p.goTo(found.Entry) })))
-	}
-	p.Set(kit.Grow(kit.NewScroll(column)))
+	return kit.Column(theme.Gap, header, outcome, describe(result), mismatch(verdict), content.Parts(result.Parts, key.way == asSource))
 }

@@ -126,7 +126,11 @@ func (v *View) CatchUp() {
 	v.state.SetBadge(kit.StateBadge(now.State))
 	v.showStats()
 	v.cancel.SetShown(!now.State.Task().Terminal() && (now.Live || now.TaskID != ""))
-	v.cancel.SetLabel(map[bool]string{false: "Cancel task", true: "Stop waiting"}[now.TaskID == ""])
+	if now.TaskID == "" {
+		v.cancel.SetLabel("Stop waiting")
+	} else {
+		v.cancel.SetLabel("Cancel task")
+	}
 	v.tabs.Button(timelineTab).SetLabel(human.Tally("Timeline", now.Rows))
 	v.tabs.Button(resultTab).SetLabel(human.Tally("Result", now.Results))
 	if faultChanged {

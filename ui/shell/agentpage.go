@@ -1,11 +1,10 @@
 package shell
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
+	saved "a2adesk/core/agents"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
 	"a2adesk/core/human"
@@ -16,8 +15,6 @@ import (
 	"a2adesk/ui/loop"
 	"a2adesk/ui/runs"
 	"a2adesk/ui/theme"
-
-	saved "a2adesk/core/agents"
 )
 
 // The tabs of an agent's page.
@@ -160,57 +157,6 @@ func (p *agentPage) load() {
 	})
 }
 
-func (p *agentPage) target() (client.Target, error) {
-	return client.Choose(p.found.Card, p.agent.Preference)
-}
-
-// spoken lists the card's interfaces that can be picked.
-func (p *agentPage) spoken() []card.Interface {
-	return slices.DeleteFunc(slices.Clone(p.found.Card.Interfaces), func(i card.Interface) bool { return !client.Speaks(i) })
-}
-
-func (p *agentPage) showTarget() {
-	target, _ := p.target() // Sending says why there is none.
-	var labels []string
-	for _, i := range p.spoken() {
-		labels = append(labels, i.Title())
-	}
-	current, label := slices.Index(p.spoken(), target.Interface), "No endpoint"
-	if p.agent.Preference.Endpoint != "" {
-		current, label = -1, "Custom · "+target.Version
-	}
-	p.binding.SetOptions(append(labels, "Another endpoint…"), current, label)
-	p.binding.SetBlank(target.URL == "")
-	p.endpoint.SetText(target.URL)
-}
-
-func (p *agentPage) pickInterface(index int) {
-	spoken := p.spoken()
-	if index == len(spoken) {
-		p.editEndpoint()
-		return
-	}
-	p.prefer(client.Preference{Binding: spoken[index].Binding, Version: spoken[index].Version}, func() {})
-}
-
-func (p *agentPage) prefer(preference client.Preference, then func()) {
-	id := p.agent.ID
-	p.shell.attempt(func() error {
-		return p.shell.bench.Agents.Edit(id, func(r *saved.Record) { r.Preference = preference })
-	}, func() {
-		p.refresh()
-		then()
-	})
-}
-
-func (p *agentPage) editEndpoint() {
-	p.whenReady(func() {
-		target, _ := p.target()
-		kit.Redraw()
-		agents.ShowEndpoint(p.binding, p.shell.bench.Agents, p.agent, target)
-	})
-}
-
 // checkReach asks a remote agent for its card, unless that was done a moment ago. A card from a file contacts no one.
 func (p *agentPage) checkReach() {
 	if p.agent.Ref.URL != "" && time.Since(p.checked) > 2*time.Second {
@@ -263,6 +209,8 @@ func reachBadge(agent saved.Agent) kit.Badge {
 		return kit.Badge{Icon: kit.IconCheck, Word: "Reachable", Color: theme.OK}
 	case agent.Ref.URL != "":
 		return kit.Badge{Icon: kit.IconWorking, Word: "Checking", Color: theme.Muted}
+	case agent.Ref.File != "":
+		return kit.Badge{Icon: kit.IconArtifact, Word: "From a file", Color: theme.Muted}
 	}
-	return kit.Badge{Icon: kit.IconArtifact, Word: cmp.Or(map[bool]string{true: "Pasted"}[agent.Ref.File == ""], "From a file"), Color: theme.Muted}
+	return kit.Badge{Icon: kit.IconArtifact, Word: "Pasted", Color: theme.Muted}
 }

@@ -1,15 +1,14 @@
 package shell
 
 import (
-	"a2adesk/core/client"
-	"a2adesk/ui/agents"
-	"a2adesk/ui/kit"
-	"a2adesk/ui/loop"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	saved "a2adesk/core/agents"
+	"a2adesk/core/client"
+	"a2adesk/ui/agents"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
 )
 
 // command is something that the user can do by its shortcut or from the palette.
@@ -36,20 +35,23 @@ func (s *Shell) commands() []command {
 		}
 		return onAgent(action)
 	}
-	var cancel func()
+	var send, cancel func()
+	if s.page.runs() != nil {
+		send = s.submit
+	}
 	if slot := s.page.runs(); slot != nil && slot.view != nil && slot.view.CanCancel() {
 		cancel = slot.view.Run.Cancel
 	}
 	return []command{
 		{"Add an agent", fyne.KeyN, s.showAdd},
-		{"Send", fyne.KeyReturn, s.submit},
+		{"Send", fyne.KeyReturn, send},
 		{"Cancel the task", fyne.KeyPeriod, cancel},
 		{"Fill in a sample", fyne.KeyE, inComposer(func() { shown.composer.FillSample() })},
 		{"Save or open a request", fyne.KeyS, inComposer(func() { shown.composer.ShowSaved() })},
 		{"Show the card", fyne.Key1, onAgent(func() { shown.showTab(cardTab) })},
 		{"Compose", fyne.Key2, onAgent(func() { shown.showTab(composeTab) })},
 		{"Show this agent's runs", fyne.Key3, onAgent(func() { shown.showTab(runsTab) })},
-		{"Show all runs", fyne.KeyH, func() { s.show(s.history) }},
+		{"Show all runs", fyne.Key0, func() { s.show(s.history) }},
 		{"Refresh the card", fyne.KeyR, onAgent(func() { shown.RefreshCard() })},
 		{"Rename the agent", "", onAgent(func() { s.rename(shown.agent) })},
 		{"Change the endpoint", "", onAgent(func() { shown.editEndpoint() })},

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/human"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
 )
 
 // paletteRuns is how far back the palette looks.
@@ -28,7 +28,7 @@ func (s *Shell) everything() []kit.MenuItem {
 	for _, c := range s.commands() {
 		item := kit.MenuItem{Label: c.title, Action: c.action}
 		if c.key != "" {
-			item.Note = kit.ShortcutKey + " " + strings.Replace(string(c.key), "Return", "Enter", 1)
+			item.Note = kit.Chord(c.key)
 		}
 		if c.action != nil && c.key != fyne.KeyK {
 			items = append(items, item)

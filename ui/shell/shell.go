@@ -5,7 +5,9 @@ import (
 	"context"
 	"time"
 
-	"a2adesk/core/fault"
+	"fyne.io/fyne/v2"
+
+	saved "a2adesk/core/agents"
 	"a2adesk/core/human"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
@@ -13,10 +15,6 @@ import (
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
-
-	"fyne.io/fyne/v2"
-
-	saved "a2adesk/core/agents"
 )
 
 const appName = "A2A Desk"
@@ -239,5 +237,3 @@ type addPage struct{ *agents.AddPane }
 
 func (*addPage) refresh()       {}
 func (*addPage) runs() *runSlot { return nil }
-
-var errNotListed = fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")

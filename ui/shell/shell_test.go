@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/agenttest"
 	"a2adesk/core/card"
 	"a2adesk/core/client"
@@ -17,8 +19,6 @@ import (
 	"a2adesk/storage"
 	"a2adesk/ui/shell"
 	"a2adesk/ui/uitest"
-
-	"fyne.io/fyne/v2"
 )
 
 // desk is the whole window over a real store.
@@ -235,7 +235,7 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 	d.Sees("1 run live")
 
 	d.restart("")
-	d.Presses(fyne.KeyH)
+	d.Presses(fyne.Key0)
 	d.Clicks("two")
 	d.titled("Stand-in · interrupted")
 	d.Sees("Check on the task")

@@ -5,16 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/run"
-	"a2adesk/core/workbench"
-	"a2adesk/ui/kit"
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 
 	saved "a2adesk/core/agents"
+	"a2adesk/core/human"
+	"a2adesk/core/run"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
 )
 
 const recentRuns = 8
@@ -101,41 +98,6 @@ func (b *searchBox) Draw(p *kit.Pen, size fyne.Size) {
 	r := kit.Whole(size)
 	p.Frame(r, theme.Raised, theme.Border, theme.Radius)
 	r = r.Inset(theme.Gap, 0)
-	r.CutRight(p.TextRight(r, kit.ShortcutKey+" K", theme.Caption) + 4)
+	r.CutRight(p.TextRight(r, kit.Chord(fyne.KeyK), theme.Caption) + 4)
 	p.Text(r, "Search or run a command", theme.Quiet)
-}
-
-// statusBar is the line along the bottom of the window.
-type statusBar struct {
-	*kit.Box
-	live, failure, system *kit.Label
-	dismiss               *kit.IconButton
-}
-
-func newStatusBar() *statusBar {
-	b := &statusBar{live: kit.NewLabel("", theme.Caption), failure: kit.NewLabel("", theme.Caption.In(theme.Bad)), system: kit.NewLabel("", theme.Caption)}
-	b.dismiss = kit.Hidden(kit.NewIconButton(kit.IconClose, "Dismiss", func() {
-		b.failure.SetText("")
-		b.dismiss.Hide()
-	}))
-	b.Box = kit.Row(12, b.live, b.failure, b.dismiss, kit.Spacer(), b.system).Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
-	return b
-}
-
-// report shows the failure of work that has no pane of its own, until the user dismisses it.
-func (b *statusBar) report(err error) {
-	if f := fault.From(err); f != nil {
-		b.failure.SetText(strings.TrimSuffix(f.Message+". "+f.Hint, " "))
-		b.dismiss.Show()
-	}
-}
-
-func (b *statusBar) refresh(bench *workbench.Workbench) {
-	_, live := bench.Runs.List(0, func(r *run.Summary) bool { return r.State.Active() })
-	b.live.SetText(map[bool]string{false: human.Count(live, "run") + " live", true: "No runs live"}[live == 0])
-	system := "History " + human.Bytes(bench.Store.Size())
-	if bench.DemoRunning() {
-		system = "Demo agents running · " + system
-	}
-	b.system.SetText(system)
 }

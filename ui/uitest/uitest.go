@@ -7,14 +7,14 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/ui/kit"
-	"a2adesk/ui/loop"
-	"a2adesk/ui/theme"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
+
+	"a2adesk/ui/kit"
+	"a2adesk/ui/loop"
+	"a2adesk/ui/theme"
 )
 
 // User is someone at a window.

@@ -6,15 +6,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2aclient"
+	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+
 	"a2adesk/core/client"
 	"a2adesk/core/host"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/protocol"
 	"a2adesk/core/run"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2aclient"
-	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 )
 
 func TestWhatPlainTextGives(t *testing.T) {

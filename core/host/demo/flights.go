@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"a2adesk/core/human"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
 )
 
 type flight struct {
@@ -29,10 +27,10 @@ func searchFlights(t *task) {
 	depart, back := t.day("depart"), t.day("return")
 	switch {
 	case from == to:
-		t.end(a2a.TaskStateRejected, "The flight would end where it starts.")
+		t.reject("The flight would end where it starts.")
 		return
 	case !back.IsZero() && back.Before(depart):
-		t.end(a2a.TaskStateRejected, "The return is before the departure.")
+		t.reject("The return is before the departure.")
 		return
 	}
 	passengers := int(number(t.input.Get("passengers"), 1))

@@ -10,8 +10,6 @@ import (
 
 	"a2adesk/core/human"
 	"a2adesk/core/jsondoc"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
 )
 
 var staySlots = slots{places: []string{"city"}, start: "checkIn", end: "checkOut"}
@@ -76,7 +74,7 @@ func hotelsFor(input *jsondoc.Value) []hotel {
 func (t *task) nights() int {
 	nights := int(t.day("checkOut").Sub(t.day("checkIn")).Hours() / 24)
 	if nights < 1 {
-		t.end(a2a.TaskStateRejected, "Check-out must be after check-in.")
+		t.reject("Check-out must be after check-in.")
 		return 0
 	}
 	return nights

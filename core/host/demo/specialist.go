@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+
 	"a2adesk/core/card"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/core/shelf"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
 )
 
 // skill is one thing that a demo agent does.
@@ -84,7 +84,7 @@ func (s *specialist) Cancel(_ context.Context, request *a2asrv.ExecutorContext) 
 func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 	problems, err := contract.Validate(t.input)
 	if err != nil {
-		t.end(a2a.TaskStateRejected, "The input could not be checked: "+err.Error())
+		t.reject("The input could not be checked: " + err.Error())
 		return false
 	}
 	declared := contract.Doc.Get("properties")
@@ -99,13 +99,16 @@ func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 		}
 	}
 	fields := declared.MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
-		return map[bool]*jsondoc.Value{true: field}[wanted[name]]
+		if !wanted[name] {
+			return nil
+		}
+		return field
 	})
 	switch {
 	case len(problems) == 0:
 		return true
 	case len(wrong) > 0 && (!mayAsk || fields.Len() == 0):
-		t.end(a2a.TaskStateRejected, "The input does not match the skill's schema. "+strings.Join(wrong, "; "))
+		t.reject("The input does not match the skill's schema. " + strings.Join(wrong, "; "))
 	default:
 		var titles []string
 		for _, m := range fields.Members() {

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+
 	"a2adesk/core/card"
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/shelf"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2asrv"
 )
 
 // The SDK copies tasks with gob. Raw JSON is how a data part keeps the order of its columns.
@@ -55,7 +55,7 @@ func (t *task) progress(text string, takes time.Duration) {
 	t.pause(takes)
 }
 
-func (t *task) end(state a2a.TaskState, text string) { t.status(state, a2a.NewTextPart(text)) }
+func (t *task) reject(why string) { t.status(a2a.TaskStateRejected, a2a.NewTextPart(why)) }
 
 // ask requests some fields, in words and by the Structured Input extension.
 func (t *task) ask(text string, fields, definitions *jsondoc.Value) {

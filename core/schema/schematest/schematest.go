@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"a2adesk/core/jsondoc"
-
 	"pgregory.net/rapid"
+
+	"a2adesk/core/jsondoc"
 )
 
 var keys = rapid.SampledFrom([]string{"a", "b", "c", "kind", "", "a/b", "é~"})

@@ -1,0 +1,84 @@
+package shell
+
+import (
+	"a2adesk/core/fault"
+	"a2adesk/core/protocol"
+	"a2adesk/core/run"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/runs"
+	"a2adesk/ui/theme"
+)
+
+func (s *Shell) runMenu(id run.ID) []kit.MenuItem {
+	return []kit.MenuItem{
+		{Label: "Open in the composer", Action: func() { s.reopen(id) }},
+		{Label: "Delete…", Action: func() { s.confirmDelete(id) }},
+	}
+}
+
+// reopen puts a run's first message back in its agent's composer.
+func (s *Shell) reopen(id run.ID) {
+	var setup run.Setup
+	var message *protocol.Message
+	s.attempt(func() error {
+		r, err := s.bench.OpenRun(id)
+		if err != nil {
+			return err
+		}
+		if _, listed := s.bench.Agents.Get(r.Setup.AgentID); !listed {
+			return errNotListed
+		}
+		setup = r.Setup
+		message, err = r.FirstMessage()
+		return err
+	}, func() {
+		p := s.showAgent(setup.AgentID)
+		p.whenReady(func() {
+			p.showTab(composeTab)
+			p.composer.Reopen(setup.SkillID, message)
+		})
+	})
+}
+
+func (s *Shell) confirmDelete(id run.ID) {
+	kit.Confirm("Delete this run?", "Its timeline and results are removed from this machine for good. The agent is not told.", "Delete", func() {
+		s.attempt(func() error { return s.bench.Runs.Delete(id) }, func() {
+			slots := []*runSlot{s.history.slot}
+			for _, p := range s.agents {
+				slots = append(slots, p.slot)
+			}
+			for _, slot := range slots {
+				if slot.id == id {
+					slot.clear()
+				}
+				delete(slot.waiting, id)
+			}
+			s.refresh()
+		})
+	})
+}
+
+// historyPage is every run, of every agent.
+type historyPage struct {
+	*kit.Box
+	list *runs.List
+	slot *runSlot
+}
+
+func newHistoryPage(s *Shell) *historyPage {
+	p := &historyPage{slot: newRunSlot(s, func() bool { return false })}
+	p.list = runs.NewList(s.bench, "", p.slot.open, s.runMenu)
+	p.Box = kit.Column(0,
+		kit.Row(0, kit.NewLabel("All runs", theme.Title)).Pad(theme.Margin, 14).Ruled(kit.Bottom),
+		kit.Grow(kit.SideBySide(p.list, p.slot, 420, 260, 400)))
+	return p
+}
+
+func (p *historyPage) runs() *runSlot { return p.slot }
+
+func (p *historyPage) refresh() {
+	p.slot.refresh()
+	p.list.CatchUp(p.slot.id)
+}
+
+var errNotListed = fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")

@@ -1,0 +1,51 @@
+package shell
+
+import (
+	"strings"
+
+	"a2adesk/core/fault"
+	"a2adesk/core/human"
+	"a2adesk/core/run"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/kit"
+	"a2adesk/ui/theme"
+)
+
+// statusBar is the line along the bottom of the window.
+type statusBar struct {
+	*kit.Box
+	live, failure, system *kit.Label
+	dismiss               *kit.IconButton
+}
+
+func newStatusBar() *statusBar {
+	b := &statusBar{live: kit.NewLabel("", theme.Caption), failure: kit.NewLabel("", theme.Caption.In(theme.Bad)), system: kit.NewLabel("", theme.Caption)}
+	b.dismiss = kit.Hidden(kit.NewIconButton(kit.IconClose, "Dismiss", func() {
+		b.failure.SetText("")
+		b.dismiss.Hide()
+	}))
+	b.Box = kit.Row(12, b.live, b.failure, b.dismiss, kit.Spacer(), b.system).Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
+	return b
+}
+
+// report shows the failure of work that has no pane of its own, until the user dismisses it.
+func (b *statusBar) report(err error) {
+	if f := fault.From(err); f != nil {
+		b.failure.SetText(strings.TrimSuffix(f.Message+". "+f.Hint, " "))
+		b.dismiss.Show()
+	}
+}
+
+func (b *statusBar) refresh(bench *workbench.Workbench) {
+	_, live := bench.Runs.List(0, func(r *run.Summary) bool { return r.State.Active() })
+	if live == 0 {
+		b.live.SetText("No runs live")
+	} else {
+		b.live.SetText(human.Count(live, "run") + " live")
+	}
+	system := "History " + human.Bytes(bench.Store.Size())
+	if bench.DemoRunning() {
+		system = "Demo agents running · " + system
+	}
+	b.system.SetText(system)
+}

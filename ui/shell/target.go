@@ -1,0 +1,62 @@
+package shell
+
+import (
+	"slices"
+
+	saved "a2adesk/core/agents"
+	"a2adesk/core/card"
+	"a2adesk/core/client"
+	"a2adesk/ui/agents"
+	"a2adesk/ui/kit"
+)
+
+func (p *agentPage) target() (client.Target, error) {
+	return client.Choose(p.found.Card, p.agent.Preference)
+}
+
+// spoken lists the card's interfaces that can be picked.
+func (p *agentPage) spoken() []card.Interface {
+	return slices.DeleteFunc(slices.Clone(p.found.Card.Interfaces), func(i card.Interface) bool { return !client.Speaks(i) })
+}
+
+func (p *agentPage) showTarget() {
+	target, _ := p.target() // Sending says why there is none.
+	var labels []string
+	for _, i := range p.spoken() {
+		labels = append(labels, i.Title())
+	}
+	current, label := slices.Index(p.spoken(), target.Interface), "No endpoint"
+	if p.agent.Preference.Endpoint != "" {
+		current, label = -1, "Custom · "+target.Version
+	}
+	p.binding.SetOptions(append(labels, "Another endpoint…"), current, label)
+	p.binding.SetBlank(target.URL == "")
+	p.endpoint.SetText(target.URL)
+}
+
+func (p *agentPage) pickInterface(index int) {
+	spoken := p.spoken()
+	if index == len(spoken) {
+		p.editEndpoint()
+		return
+	}
+	p.prefer(client.Preference{Binding: spoken[index].Binding, Version: spoken[index].Version}, func() {})
+}
+
+func (p *agentPage) prefer(preference client.Preference, then func()) {
+	id := p.agent.ID
+	p.shell.attempt(func() error {
+		return p.shell.bench.Agents.Edit(id, func(r *saved.Record) { r.Preference = preference })
+	}, func() {
+		p.refresh()
+		then()
+	})
+}
+
+func (p *agentPage) editEndpoint() {
+	p.whenReady(func() {
+		target, _ := p.target()
+		kit.Redraw()
+		agents.ShowEndpoint(p.binding, p.shell.bench.Agents, p.agent, target)
+	})
+}
