@@ -34,8 +34,8 @@ bench: e2e-deps
 	go test -tags ci -run '^$$' -bench . ./ui/formview
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s ./core/card
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s ./core/protocol
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s -fuzzminimizetime 1s ./core/card
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s -fuzzminimizetime 1s ./core/protocol
 
 screenshots: e2e-deps
 	A2ADESK_SCREENSHOTS=$(CURDIR)/docs/images go test -tags e2e -count 1 -run TestScreenshots ./ui/e2e

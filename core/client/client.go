@@ -61,7 +61,8 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	switch {
 	case len(usable) > 0:
 		target.Interface = usable[max(exact, 0)]
-	case len(c.Interfaces) > 0 && (want.Endpoint != "" || want.Version != ""): // The user knows better than the card.
+	// The user may know better than the card, and many a card that looks like 0.1 is of an agent that speaks 0.2.
+	case len(c.Interfaces) > 0 && (want.Endpoint != "" || want.Version != "" || c.Interfaces[0].Binding == card.JSONRPC):
 		target.Interface = c.Interfaces[0]
 		target.Binding = card.JSONRPC
 	case want.Endpoint != "":

@@ -161,7 +161,7 @@ func TestAFileOrPastedCardContactsNoOne(t *testing.T) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, ref := range []string{text, path, `"` + path + `"`, "file://" + strings.ReplaceAll(filepath.ToSlash(path), " ", "%20")} {
+	for _, ref := range []string{text, "```json\n" + text + "\n```", path, `"` + path + `"`, "file://" + strings.ReplaceAll(filepath.ToSlash(path), " ", "%20")} {
 		if found, err := find(t, ref); err != nil || found.Card.Name != "A" {
 			t.Errorf("%s: %v", ref, err)
 		}
@@ -182,6 +182,7 @@ func TestChoose(t *testing.T) {
 		{both, client.Preference{Version: "0.3.0"}, "http://127.0.0.1:1/0.3 JSONRPC 0.3"},
 		{both, client.Preference{Endpoint: "localhost:2"}, "http://localhost:2 JSONRPC 1.0"},
 		{nil, client.Preference{Endpoint: "localhost:2"}, "http://localhost:2 JSONRPC 0.3"},
+		{[]card.Interface{at(card.JSONRPC, "0.1")}, client.Preference{}, "http://127.0.0.1:1/0.1 JSONRPC 0.3"},
 		{nil, client.Preference{}, "no address"},
 		{both[:1], client.Preference{}, "only offers gRPC"},
 	} {

@@ -30,6 +30,9 @@ const refHint = "Give a host such as localhost:8080, a URL, or the path of a car
 // ParseRef reads what a person typed or pasted: a host, a URL, a file's path, or the card itself.
 func ParseRef(text string) (Ref, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	if fenced, isFenced := strings.CutPrefix(text, "```"); isFenced { // As copied from a chat or a README.
+		text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```"))
+	}
 	if strings.HasPrefix(text, "{") {
 		return Ref{Pasted: text}, nil
 	}

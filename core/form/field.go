@@ -136,6 +136,14 @@ func (f *Field) Label() string {
 	return cmp.Or(title, human.Label(f.Name))
 }
 
+// Depth counts the fields around this one.
+func (f *Field) Depth() (depth int) {
+	for outer := f.parent; outer != nil; outer = outer.parent {
+		depth++
+	}
+	return depth
+}
+
 // Help is the field's description.
 func (f *Field) Help() string { return f.Shape.Annotation("description").Str() }
 

@@ -35,13 +35,12 @@ func (f *Field) start() {
 
 // mayUnfold stops at recursion, where the user opens one level at a time.
 func (f *Field) mayUnfold() bool {
-	depth := 0
 	for outer := f.parent; outer != nil; outer = outer.parent {
-		if depth++; outer.Kind != Union && f.Shape.Recurs(outer.Shape) {
+		if outer.Kind != Union && f.Shape.Recurs(outer.Shape) {
 			return false
 		}
 	}
-	return f.form.budget > 0 && depth < 32
+	return f.form.budget > 0 && f.Depth() < 32
 }
 
 // unfold gives a container blank children.

@@ -15,6 +15,7 @@ import (
 
 var (
 	ruleKeyword = finding.Rule{ID: "schema-invalid-keyword", Severity: finding.Error, Fix: "It is ignored. Correct it for the schema's draft."}
+	ruleRespelt = finding.Rule{ID: "schema-misspelt-value", Severity: finding.Error, Fix: "Other validators reject the whole schema for this."}
 	ruleRef     = finding.Rule{ID: "schema-unresolved-ref", Severity: finding.Error, Fix: "Any value is accepted there. Put the target under $defs."}
 	rulePattern = finding.Rule{ID: "schema-bad-pattern", Severity: finding.Error, Fix: "It is ignored. Write an ECMAScript regular expression."}
 	ruleDraft   = finding.Rule{ID: "schema-unknown-draft", Severity: finding.Warning, Fix: "Name a draft from 4 to 2020-12."}
@@ -141,12 +142,27 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 			keys = keys[:1]
 		}
 		at := jsondoc.Child(owner, keys[:min(len(keys), 2)]...)
-		r.drop(ruleKeyword, at, fmt.Sprintf("%s is not valid for %s", human.Line(x.root.At(at).String(), 60), strings.Join(keys, "/")))
-		if isSubschema {
+		complaint := fmt.Sprintf("%s is not valid for %s", human.Line(x.root.At(at).String(), 60), strings.Join(keys, "/"))
+		if meant := respell(keys[0], x.root.At(at)); meant != nil && !isSubschema {
+			r.drop(ruleRespelt, at, complaint+"; it is read as "+meant.String())
+			r.edit(at, meant)
+		} else if r.drop(ruleKeyword, at, complaint); isSubschema {
 			r.edit(at, jsondoc.NewObject()) // The field stays, free of rules.
 		}
 	}
 	return r
+}
+
+// respell returns what an invalid keyword plainly means, such as "STRING" or "int" for a type and "5" for 5, or nil.
+func respell(keyword string, value *jsondoc.Value) *jsondoc.Value {
+	text := strings.ToLower(strings.TrimSpace(value.Str()))
+	if name := typeAliases[text]; keyword == "type" && name != "" {
+		return jsondoc.NewString(name)
+	}
+	if literal, _ := jsondoc.Parse(text); literal.Kind() == jsondoc.Bool || literal.Rat() != nil {
+		return literal
+	}
+	return nil
 }
 
 // deepestLocations lists where a value failed, without the places that only contain a failure.

@@ -15,8 +15,7 @@ import (
 const (
 	sampleAttempts = 40
 	// maxSampleSize bounds the values and characters of a sample, against a minimum such as 1e9 items.
-	maxSampleSize  = 2 << 20
-	maxSampleDepth = 64
+	maxSampleSize = 2 << 20
 )
 
 // sampler proposes values and keeps the first that the validator passes. The first proposal is the
@@ -46,7 +45,7 @@ func (s *Schema) Sample(seed uint64, today time.Time) (*jsondoc.Value, error) {
 		return nil, err
 	}
 	g := &sampler{validator: validator, random: rand.New(rand.NewPCG(seed, 0)), deadline: time.Now().Add(limit.Validation), day: today.AddDate(0, 0, 7)}
-	if value := g.sample(s.Shape(), place{name: "text", varied: seed != 0}); value != nil {
+	if value := g.sample(s.Shape(), place{name: "text", varied: seed != 0}); value != nil && validator.accepts(s.root, value, time.Now().Add(limit.Validation)) {
 		return value, nil
 	}
 	if g.size > maxSampleSize {
@@ -63,7 +62,7 @@ func (g *sampler) passes(shape Shape, value *jsondoc.Value) bool {
 
 // sample returns nil if it finds no value.
 func (g *sampler) sample(shape Shape, at place) *jsondoc.Value {
-	if shape.Types() == 0 || len(at.outer) > maxSampleDepth {
+	if shape.Types() == 0 || len(at.outer) > limit.Depth/2 {
 		return nil
 	}
 	if !at.varied {

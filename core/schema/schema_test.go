@@ -63,6 +63,7 @@ func TestProblemsAreInPlainWords(t *testing.T) {
 		{`{"$schema":"http://json-schema.org/draft-07/schema#","definitions":{"n":{}},"items":{"$ref":"#/definitions/n","type":"string"}}`, `[1]`, ""},
 		{`{"items":[{"type":"string"}],"additionalItems":false}`, `[1]`, "/0: Must be text"},
 		{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1,"b":1}`, "/b: Not allowed here"},
+		{`{"type":"OBJECT","properties":{"a":{"type":"int","minimum":"5"}}}`, `{"a":4}`, "/a: Must be at least 5"},
 		{`{"$ref":"#"}`, `1`, "The schema refers to itself without end"},
 	} {
 		if got := problems(t, load(t, c[0]), c[1]); got != c[2] {

@@ -46,9 +46,15 @@ func NewCardTab(host Host, registry *saved.Registry) *CardTab {
 	}
 	t.skills = kit.NewList(t.drawSkill)
 	t.skills.MaxRows, t.skills.RowHeight = 12, 30
-	t.skills.OnPicked = t.showSkill
+	t.skills.OnPicked = func(index int) {
+		t.showSkill(index)
+		t.detail.ToTop()
+	}
 	t.refresh = kit.NewButton(kit.Secondary, "Refresh", host.RefreshCard)
-	buttons := kit.Row(theme.Gap, kit.NewButton(kit.Secondary, "Raw card", t.showRaw), t.refresh).Pad(theme.Margin, 14)
+	buttons := kit.Row(theme.Gap, kit.NewButton(kit.Secondary, "Raw card", func() {
+		t.showRaw()
+		t.detail.ToTop()
+	}), t.refresh).Pad(theme.Margin, 14)
 	t.Split = kit.SideBySide(kit.Column(0, kit.Grow(kit.NewScroll(t.summary)), buttons), t.detail, 340, 260, 380)
 	return t
 }
@@ -70,7 +76,9 @@ func (t *CardTab) SetAgent(agent saved.Agent) {
 // SetCard shows a card whose schemas are loaded, with its findings.
 func (t *CardTab) SetCard(found client.Found, findings []finding.Finding) {
 	selected := 0
-	if i := t.skills.Selected(); t.found.Card != nil && i >= 0 {
+	if i := t.skills.Selected(); t.found.Card != nil && i < 0 {
+		selected = -1 // The raw card is on show.
+	} else if t.found.Card != nil {
 		selected = max(slices.IndexFunc(found.Card.Skills, func(s card.Skill) bool { return s.ID == t.found.Card.Skills[i].ID }), 0)
 	}
 	t.found = found
@@ -83,6 +91,8 @@ func (t *CardTab) SetCard(found client.Found, findings []finding.Finding) {
 	skills := kit.View(t.skills)
 	if len(c.Skills) == 0 {
 		skills = kit.NewText("The card lists none. You can still send a plain message.", theme.Quiet)
+	}
+	if len(c.Skills) == 0 || selected < 0 {
 		t.showRaw()
 	} else {
 		t.showSkill(selected)

@@ -30,10 +30,7 @@ func newDetailPane() *detailPane {
 func (d *detailPane) show(build func() kit.View) {
 	d.jobs.Replace(func(context.Context) func() {
 		view := build()
-		return func() {
-			d.body.Set(view)
-			d.ToTop()
-		}
+		return func() { d.body.Set(view) }
 	})
 }
 

@@ -1,6 +1,8 @@
 package compose
 
 import (
+	"slices"
+
 	"a2adesk/core/agents"
 	"a2adesk/core/card"
 )
@@ -22,6 +24,11 @@ func choicesOf(c *card.Card) (choices []choice) {
 		}
 	}
 	return append(choices, choice{Skill: card.Skill{Name: "No skill: a plain message"}})
+}
+
+func (c choice) asksTheSame(other choice) bool {
+	sameInput := c.Input == other.Input || c.Input != nil && other.Input != nil && c.Input.Doc.String() == other.Input.Doc.String()
+	return c.key == other.key && sameInput && slices.Equal(c.Examples, other.Examples)
 }
 
 func keyOf(request agents.Request) choiceKey { return choiceKey{request.SkillID, request.MediaType} }

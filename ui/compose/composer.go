@@ -36,6 +36,7 @@ type Composer struct {
 	editors map[int]*editor
 	drafts  map[choiceKey]agents.Request
 	current int
+	shown   *editor
 	// TypedSinceSend is set while the user is at work on the next request.
 	TypedSinceSend bool
 
@@ -69,27 +70,26 @@ func New(host Host, agentID string, requests agents.Requests) *Composer {
 	return c
 }
 
-// SetCard builds the editors anew for a card whose schemas are loaded. They start from the stored
-// drafts, or from what was typed for the card before.
+// SetCard takes a card whose schemas are loaded. Editors start from the stored drafts, or from what
+// was typed for the card before.
 func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 	for _, draft := range drafts {
 		c.drafts[keyOf(draft)] = draft
 	}
-	var keep choiceKey
-	if c.editors != nil {
-		c.Flush()
-		keep = c.skills[c.current].key
-		for _, e := range c.editors {
-			if e.wasEdited {
-				c.drafts[e.skill.key] = e.request()
-			}
+	c.Flush()
+	shown, earlier := c.editor(), c.editors
+	c.skills, c.editors, c.current = choicesOf(read), map[int]*editor{}, 0
+	c.options.setStreaming(read.Streaming)
+	for _, e := range earlier {
+		// Some cards differ at every fetch, which must not disturb someone who is typing.
+		if i := c.indexOf(e.skill.key); i >= 0 && c.skills[i].asksTheSame(e.skill) {
+			c.editors[i], e.skill = e, c.skills[i]
+		} else if e.wasEdited {
+			c.drafts[e.skill.key] = e.request()
 		}
 	}
-	first := c.editors == nil
-	c.skills, c.editors = choicesOf(read), map[int]*editor{}
-	c.options.setStreaming(read.Streaming)
-	if c.current = 0; !first {
-		c.current = max(c.indexOf(keep), 0)
+	if shown != nil {
+		c.current = max(c.indexOf(shown.skill.key), 0)
 	}
 	c.selectSkill(c.current)
 }
@@ -117,8 +117,11 @@ func (c *Composer) selectSkill(index int) {
 	}
 	c.picker.SetOptions(labels, index, "")
 	c.note.Set(c.editor().note())
-	c.report(nil)
-	c.scroll.ToTop()
+	if c.shown != c.editor() {
+		c.shown = c.editor()
+		c.report(nil)
+		c.scroll.ToTop()
+	}
 	c.refresh()
 }
 

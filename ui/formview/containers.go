@@ -1,9 +1,7 @@
 package formview
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"a2adesk/core/form"
@@ -18,10 +16,10 @@ func (e *editor) add(change func()) {
 	before := len(e.field.Children)
 	e.edit(change)
 	if children := e.field.Children; len(children) > before {
-		if first := e.form.editors[children[before]]; first.slot != nil {
-			kit.Focus(first.slot.view)
+		if first := e.form.editors[children[before]]; !first.field.Extra {
+			kit.Focus(first.view)
 		} else {
-			kit.Focus(e.control)
+			kit.Focus(first.slot.view)
 		}
 	}
 }
@@ -33,6 +31,14 @@ func (e *editor) withAction(body *kit.Box, action *kit.Button) kit.View {
 		return body
 	}
 	return kit.Column(6, body, kit.Row(0, action))
+}
+
+// nested marks a group of fields: with a border or, once borders would use up the width, a line above.
+func (e *editor) nested(group *kit.Box) *kit.Box {
+	if e.field.Depth() > 8 {
+		return group.PadEach(6, 0, 0, 0).Ruled(kit.Top)
+	}
+	return group.Pad(10, 8).Outlined()
 }
 
 // emptiness words a container with nothing in it.
@@ -60,7 +66,7 @@ func (e *editor) objectControl() kit.View {
 	}).WithIcon(kit.IconPlus)
 	body := members
 	if e.dress == labelled {
-		body = kit.Column(0, members).Pad(10, 8).Outlined()
+		body = e.nested(kit.Column(0, members))
 	}
 	e.follow = func(bool) {
 		action.SetShown(!f.IsOpen() || f.InvitesExtras())
@@ -115,63 +121,6 @@ func (e *editor) pairs(a, b *form.Field) bool {
 	isDate := func(f *form.Field) bool { return f.Kind == form.Text && f.Shape.Format() == "date" }
 	isShort := func(f *form.Field) bool { return f.Kind == form.Number || f.Kind == form.Choice }
 	return !b.Extra && (isDate(a) && isDate(b) || e.field != e.form.Form.Root && len(e.field.Children) == 2 && isShort(a) && isShort(b))
-}
-
-// slot is the row around a list's item or a map's entry.
-type slot struct {
-	view     *kit.Box
-	number   *kit.Label
-	name     *kit.Input
-	controls *kit.Box
-}
-
-func (e *editor) removeButton() kit.View {
-	return kit.NewIconButton(kit.IconClose, "Remove", func() { e.edit(e.field.Remove) })
-}
-
-func (e *editor) extraSlot() kit.View {
-	f := e.field
-	if e.slot == nil {
-		name := kit.NewInput("Name").Monospace()
-		name.OnChanged = func(text string) { e.edit(func() { f.Rename(text) }) }
-		e.slot = &slot{name: name, view: kit.Row(6).AlignTop(), controls: kit.Row(0, e.removeButton()).Pad(0, 5)}
-	}
-	e.slot.name.SetText(f.Name)
-	e.slot.name.SetInvalid(form.IsAboutName(e.form.problemOf(f)))
-	e.slot.view.Set(kit.Fixed(120, e.slot.name), kit.Grow(e.halved()), e.slot.controls)
-	return e.slot.view
-}
-
-func (e *editor) itemSlot(index int) kit.View {
-	f := e.field
-	if e.slot == nil {
-		e.slot = &slot{number: kit.NewLabel("", theme.Quiet), view: kit.Row(6).AlignTop()}
-		var more *kit.IconButton
-		more = kit.NewIconButton(kit.IconMove, "Move", func() {
-			kit.ShowMenu(more, slices.Concat([]kit.MenuItem{
-				{Label: "Move up", Action: func() { e.edit(func() { f.Move(-1) }) }},
-				{Label: "Move down", Action: func() { e.edit(func() { f.Move(1) }) }},
-			}, e.menu()[1:])...)
-		})
-		e.slot.controls = kit.Row(0, more, e.removeButton())
-		inset := float32(5) // Level with a text box.
-		if f.Kind == form.Object || f.Kind == form.List {
-			inset = 0
-		}
-		if !f.Movable() && f.Shape.OwnTitle() != "" {
-			kit.Fixed(90, e.slot.number)
-		}
-		e.slot.view.Add(kit.Column(0, e.slot.number).Pad(0, inset), kit.Grow(e.halved()), e.slot.controls.Pad(0, inset))
-		if f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union {
-			e.slot.view.PadEach(8, 4, 8, 10).Outlined()
-		}
-	}
-	e.slot.number.SetText(strconv.Itoa(index + 1))
-	if !f.Movable() {
-		e.slot.number.SetText(cmp.Or(f.Shape.OwnTitle(), strconv.Itoa(index+1)))
-	}
-	e.slot.controls.SetShown(f.Movable())
-	return e.slot.view
 }
 
 func (e *editor) listControl() kit.View {

@@ -54,7 +54,7 @@ func (v *View) editorOf(f *form.Field, d dress) *editor {
 	return e
 }
 
-func (e *editor) edit(change func()) { e.form.edit(change) }
+func (e *editor) edit(change func()) { e.form.edit(e.field, change) }
 
 func (e *editor) set(value *jsondoc.Value) { e.edit(func() { e.field.Set(value) }) }
 

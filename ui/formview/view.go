@@ -3,6 +3,7 @@ package formview
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"a2adesk/core/form"
@@ -47,8 +48,10 @@ func (v *View) Reload() {
 	v.Check(func(*form.Snapshot) {})
 }
 
-// edit makes one change to the form on the user's behalf.
-func (v *View) edit(change func()) {
+// edit makes one change to a field on the user's behalf.
+func (v *View) edit(edited *form.Field, change func()) {
+	// Until the next check, nothing may show that was about the value before.
+	maps.DeleteFunc(v.problems, func(f *form.Field, _ string) bool { return f == edited || v.problemOf(f) == "" })
 	change()
 	v.edits++
 	v.sync()

@@ -3,6 +3,7 @@ package formview_test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,7 +99,7 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 	u.Clicks("Move")
 	u.Clicks("Move up")
 	u.Clicks("Add field")
-	u.Types("cpu\t1,5\t\t")
+	u.Types("cpu\t1,5")
 	u.Clicks("Not set")
 	u.Clicks("Person")
 	u.Types("\t40")
@@ -107,6 +108,14 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 	const want = `{"day":"2027-02-17","urgent":false,"size":null,"extras":["gym"],"stops":["b","a"],"limits":{"cpu":1.5},"who":{"age":40},"note":""}`
 	if got := view.Form.Snapshot().Value.String(); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
+	}
+}
+
+func TestTypingInARequiredFieldDoesNotShowThatItWasEmpty(t *testing.T) {
+	u := uitest.New(t)
+	kit.Focus(show(u, jsondoc.MustParse(`{"properties":{"a":{"type":"string"}},"required":["a"]}`)))
+	if u.Types("x"); strings.Contains(u.Reads(), schema.Required) {
+		t.Errorf("the window reads %s", u.Reads())
 	}
 }
 

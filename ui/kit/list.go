@@ -100,7 +100,7 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 		}
 		l.drawRow(p, i, r)
 	}
-	if l.focused && l.selected < 0 {
+	if l.focused && l.selected < 0 && !l.byMouse {
 		p.Frame(Whole(size).Inset(l.Inset, 0), theme.Color{}, theme.Accent, radius)
 	}
 	l.bar.drawBar(p, size)

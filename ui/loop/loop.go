@@ -82,8 +82,11 @@ func When(ctx context.Context, fn func()) (stop func() bool) {
 	return context.AfterFunc(ctx, func() { s.post(fn) })
 }
 
-// Stop cancels the jobs' context and waits for them. Jobs that are still queued run, so that writes are kept.
+// Halt cancels the jobs' context, and drops all that they post from now on.
+func Halt() { state.cancel() }
+
+// Stop halts the loop and waits for its jobs. Those that are still queued run, so that writes are kept.
 func Stop() {
-	state.cancel()
+	Halt()
 	state.jobs.Wait()
 }

@@ -91,14 +91,19 @@ func (p *agentPage) whenReady(then func()) {
 	}
 }
 
-func (p *agentPage) showTab(tab int) {
+// turnTo shows a tab and leaves the keyboard where it is.
+func (p *agentPage) turnTo(tab int) {
 	p.tabs.Select(tab)
 	p.whenReady(func() {
 		p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
-		if p.shell.refresh(); p.tabs.Selected() == composeTab && p.shell.page == page(p) {
-			p.composer.Focus()
-		}
+		p.shell.refresh()
 	})
+}
+
+func (p *agentPage) showTab(tab int) {
+	if p.turnTo(tab); tab == composeTab {
+		p.whenReady(p.composer.Focus)
+	}
 }
 
 func (p *agentPage) refresh() {

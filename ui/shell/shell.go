@@ -52,6 +52,7 @@ func Run(ctx context.Context, window fyne.Window, open Opener, agent string) err
 	defer loop.When(ctx, app.Quit)()
 
 	window.SetMaster()
+	window.SetOnClosed(loop.Halt)
 	window.ShowAndRun()
 	if err != nil {
 		loop.Stop()
@@ -134,6 +135,7 @@ func (s *Shell) tick() {
 
 // Close shuts down in order: views, then runs, hosted agents and storage.
 func (s *Shell) Close() error {
+	loop.Halt()
 	s.ticker.Stop()
 	for _, shown := range s.agents {
 		shown.close()
@@ -178,7 +180,7 @@ func (s *Shell) showAgent(id string) *agentPage {
 
 func (s *Shell) added(agent saved.Agent, compose bool) {
 	if shown := s.showAgent(agent.ID); compose {
-		shown.whenReady(func() { shown.showTab(composeTab) })
+		shown.showTab(composeTab)
 	}
 }
 
@@ -191,7 +193,7 @@ func (s *Shell) showRun(summary run.Summary) {
 	}
 	shown := s.showAgent(summary.AgentID)
 	if shown.slot.open(summary.ID); shown.runs() == nil {
-		shown.showTab(composeTab)
+		shown.turnTo(composeTab)
 	}
 }
 

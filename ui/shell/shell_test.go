@@ -2,12 +2,14 @@ package shell_test
 
 import (
 	"bytes"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -146,6 +148,20 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	if stored, _ := os.ReadFile(filepath.Join(d.home, storage.FileName)); bytes.Contains(stored, []byte("hunter2")) {
 		t.Error("the password is in the store")
 	}
+}
+
+func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
+	var fetches atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"name":"A","version":"v%d","skills":[{"id":"s",%s}]}`, fetches.Add(1), stay)
+	}))
+	defer server.Close()
+	d := open(t, server.URL)
+	d.Types("Os")
+	d.Presses(fyne.KeyR)
+	d.Sees("v2")
+	d.Types("lo")
+	d.Sees("Oslo")
 }
 
 func TestFormAndJSONEditOneValue(t *testing.T) {

@@ -28,6 +28,8 @@ func (p *agentPage) showTarget() {
 	current, label := slices.Index(p.spoken(), target.Interface), "No endpoint"
 	if p.agent.Preference.Endpoint != "" {
 		current, label = -1, "Custom · "+target.Version
+	} else if target.URL != "" {
+		label = target.Title()
 	}
 	p.binding.SetOptions(append(labels, "Another endpoint…"), current, label)
 	p.binding.SetBlank(target.URL == "")
