@@ -11,10 +11,10 @@ have() {
 
 case "$1" in
 window)
-	have gcc pkg-config && pkg-config --exists gl x11 xcursor xrandr xinerama xi xxf86vm wayland-client xkbcommon && exit 0
-	apt="gcc libc6-dev pkg-config libgl-dev libgl1-mesa-dri libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev
+	have gcc pkg-config && pkg-config --exists gl egl x11 xcursor xrandr xinerama xi xxf86vm wayland-client xkbcommon && exit 0
+	apt="gcc libc6-dev pkg-config libgl-dev libegl-dev libgl1-mesa-dri libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev
 		libxxf86vm-dev libwayland-dev libxkbcommon-dev"
-	dnf="gcc pkgconf mesa-libGL-devel libX11-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel
+	dnf="gcc pkgconf mesa-libGL-devel mesa-libEGL-devel libX11-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel
 		libXxf86vm-devel wayland-devel libxkbcommon-devel"
 	;;
 e2e)

@@ -53,7 +53,10 @@ func TestAnyEditsLeaveAValueThatReloads(t *testing.T) {
 			field := fields[rapid.IntRange(0, len(fields)-1).Draw(t, "field")]
 			switch choice := rapid.IntRange(0, 4).Draw(t, "edit"); {
 			case choice == 0:
-				field.Set(rapid.SampledFrom([]*jsondoc.Value{nil, jsondoc.NewNull(), field.Empty()}).Draw(t, "value"))
+				value := rapid.SampledFrom([]*jsondoc.Value{nil, jsondoc.NewNull(), field.Empty()}).Draw(t, "value")
+				if field.Set(value); field.Value().String() != value.String() {
+					t.Fatalf("set to %q, the field holds %s", value, field.Value())
+				}
 			case field.Extra && choice == 1:
 				field.Rename(rapid.SampledFrom([]string{"", "a", "z"}).Draw(t, "name"))
 			case field.Extra && choice == 2:

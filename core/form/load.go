@@ -13,7 +13,7 @@ const maxTyped = 64 << 10
 
 func (f *Field) clear() {
 	f.held, f.text, f.misread = nil, "", ""
-	f.open, f.keepEmpty, f.Children, f.order, f.Chosen = false, false, nil, nil, -1
+	f.open, f.keepEmpty, f.Children, f.dormant, f.order, f.Chosen = false, false, nil, nil, nil, -1
 }
 
 // start makes the field blank. One that is required takes its default, or unfolds.

@@ -66,7 +66,7 @@ func (f *Field) loadMembers(object *jsondoc.Value) {
 	if len(order) < object.Len() {
 		return // Repeated keys can only be kept whole.
 	}
-	f.held, f.open, f.keepEmpty, f.dormant = nil, true, f.Required || object.Len() == 0, nil
+	f.held, f.open, f.keepEmpty = nil, true, f.Required || object.Len() == 0
 	f.syncMembers(object, func(child *Field) { child.load(object.Get(child.Name)) })
 	shown := make(map[string]bool, len(f.Children))
 	for _, child := range f.Children {

@@ -16,6 +16,10 @@ type mask []string
 // shortSecret is the length below which a secret could be part of any word, so only an exact echo is masked.
 const shortSecret = 4
 
+// steering lists the protocol's own fields. A PIN that turns up in a task's id does so by chance,
+// and masking it there would lose the task.
+var steering = []string{"jsonrpc", "method", "kind", "state", "role", "timestamp", "id", "taskId", "contextId", "messageId", "artifactId"}
+
 // apply returns a frame with the secrets masked. One that holds none comes back byte for byte.
 func (m mask) apply(raw string) string {
 	if len(m) == 0 {
@@ -26,19 +30,17 @@ func (m mask) apply(raw string) string {
 		return m.text(raw)
 	}
 	found := false
-	var walk func(key string, v *jsondoc.Value) *jsondoc.Value
-	walk = func(key string, v *jsondoc.Value) *jsondoc.Value {
-		if v.Kind() != jsondoc.String {
-			return v.MapChildren(walk)
-		}
-		// These words steer the protocol; a password that happens to equal one gives nothing away.
-		if masked := m.text(v.Str()); masked != v.Str() && !slices.Contains([]string{"kind", "state", "role", "method", "jsonrpc"}, key) {
+	var walk func(key string, v *jsondoc.Value, inContent bool) *jsondoc.Value
+	walk = func(key string, v *jsondoc.Value, inContent bool) *jsondoc.Value {
+		if masked := m.text(v.Str()); masked != v.Str() && (inContent || !slices.Contains(steering, key)) {
 			found = true
 			return jsondoc.NewString(masked)
 		}
-		return v
+		return v.MapChildren(func(inner string, child *jsondoc.Value) *jsondoc.Value {
+			return walk(inner, child, inContent || key == "data" || key == "metadata")
+		})
 	}
-	if masked := walk("", doc); found {
+	if masked := walk("", doc, false); found {
 		return masked.String()
 	}
 	return raw

@@ -127,8 +127,13 @@ func (g *sampler) propose(shape Shape, at place) *jsondoc.Value {
 	if single == Object {
 		return g.object(shape, at)
 	}
-	if outcomes := append(shape.values("then"), shape.values("else")...); at.varied && len(outcomes) > 0 {
-		shape = shape.and(shape.schema.byValue[outcomes[g.pick(len(outcomes), at)]])
+	if at.varied && shape.Annotation("if") != nil { // Aim for one outcome of the condition.
+		for _, keyword := range [][]string{{"if", "then"}, {"else"}}[g.pick(2, at)] {
+			shape = shape.and(shape.schema.byValue[shape.Annotation(keyword)])
+		}
+		if choices := shape.Choices(); len(choices) > 0 {
+			return choices[g.pick(len(choices), at)].Value
+		}
 	}
 	switch single {
 	case Array:

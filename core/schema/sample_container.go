@@ -102,10 +102,12 @@ func (g *sampler) array(shape Shape, at place) *jsondoc.Value {
 	count, contains := shape.ItemCount(), shape.values("contains")
 	matches := 0
 	if len(contains) > 0 {
-		matches = max(1, shape.span("minContains", "maxContains").Min)
+		if matches = shape.span("minContains", "maxContains").Min; shape.Annotation("minContains") == nil {
+			matches = 1
+		}
 	}
 	length := max(count.Min, matches)
-	if g.wanted(shape.Item(0), at.inside(shape, "", "")) {
+	if g.wanted(shape.Item(0), at.inside(shape, "", "")) && (len(contains) == 0 || matches > 0) {
 		length = max(length, shape.TupleLen(), 1)
 	}
 	if len(contains) > 0 && at.varied {

@@ -21,9 +21,11 @@ func (in *invocation) cardGetCommand() *cobra.Command {
 		Use: "get", Short: "Print the card as it is served", Args: cobra.NoArgs,
 		RunE: in.action(func(ctx context.Context, _ []string) error {
 			_, found, err := in.findCard(ctx)
-			if err == nil {
-				in.jsonLine(found.Card.Doc.Indented())
+			if err != nil {
+				return err
 			}
+			served, err := jsondoc.FileText(found.Source.Data)
+			in.jsonLine(strings.TrimSpace(strings.ReplaceAll(served, "\r", "")))
 			return err
 		}),
 	}

@@ -31,7 +31,7 @@ func newScreen(t testing.TB) *screen {
 	t.Helper()
 	folder := t.TempDir()
 	s := &screen{TB: t, home: home(t.TempDir())}
-	s.display = ":" + serve(t, firstLine, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x860x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset")[0]
+	s.display = ":" + serve(t, firstLine, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x860x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor")[0]
 	file, err := os.Open(filepath.Join(folder, "Xvfb_screen0"))
 	if err != nil {
 		t.Fatal(err)
@@ -121,7 +121,7 @@ func (s *screen) titled(want string) {
 
 func (s *screen) save(path string) {
 	s.Helper()
-	s.xdotool("mousemove", "115", "800")
+	s.xdotool("mousemove", "115", "800") // Away from anything that it would highlight.
 	s.rest()
 	picture := image.NewRGBA(screenSize)
 	for i := 0; i < len(picture.Pix); i += 4 {

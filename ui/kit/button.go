@@ -121,7 +121,14 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
-	if !escape(key) && activates(key) {
+	if !escape(key) && activates(key) && key.Name != fyne.KeySpace {
+		b.Tapped(nil)
+	}
+}
+
+// TypedRune takes Space as a character, which would otherwise go on into whatever the button focuses.
+func (b *Button) TypedRune(r rune) {
+	if r == ' ' {
 		b.Tapped(nil)
 	}
 }

@@ -1,0 +1,16 @@
+package run
+
+import "testing"
+
+func TestMaskingSparesTheProtocolButNoContent(t *testing.T) {
+	const (
+		frame = `{"result":{"id":"a-1234","parts":[{"text":"PIN 1234"},{"data":{"id":"1234","short":"x","word":"xylem"}}]}}`
+		want  = `{"result":{"id":"a-1234","parts":[{"text":"PIN ••••••"},{"data":{"id":"••••••","short":"••••••","word":"xylem"}}]}}`
+	)
+	if got := (mask{"1234", "x"}).apply(frame); got != want {
+		t.Errorf("got %s", got)
+	}
+	if spaced := `{ "a": 1 }`; (mask{"1234"}).apply(spaced) != spaced {
+		t.Error("a frame with no secret was respelt")
+	}
+}
