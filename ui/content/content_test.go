@@ -27,6 +27,12 @@ func TestMarkdownKeepsAllItsTextAndFetchesNothing(t *testing.T) {
 	u.Sees("Title", "a < b & List<String> \nbold\n 2*3", "<script>x</script>", "Image: ", server.URL, "3.\nthird", "h\ncell", "**code**", "/kept")
 }
 
+func TestATableThatWouldExplodeStaysText(t *testing.T) {
+	u := uitest.New(t)
+	u.Show(content.Markdown(strings.Repeat("|a", 500) + "|\n" + strings.Repeat("|-", 500) + "|\n" + strings.Repeat("|x|\n", 500)))
+	u.Sees("|a|a|a")
+}
+
 func TestDataShowsAsTablesWithItsDigits(t *testing.T) {
 	u := uitest.New(t)
 	u.Show(content.Parts([]protocol.Part{{Kind: protocol.DataPart, Content: `{"rows":[{"z":9007199254740993},{"a":1.50}],"deep":{"k":null}}`}}, false))

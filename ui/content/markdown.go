@@ -20,6 +20,7 @@ const (
 	// maxMarkdown is the longest text that is parsed: some nestings cost the parser the square of their length.
 	maxMarkdown = 64 << 10
 	maxNesting  = 8
+	maxCells    = 100_000
 )
 
 var markdownParser = goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
@@ -27,11 +28,21 @@ var markdownParser = goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser
 // Markdown shows text as Markdown. Fyne's own would load images from any address and open any
 // link; here an image is a link, only http(s) links open, and HTML stays text.
 func Markdown(source string) kit.View {
-	if len(source) > maxMarkdown {
+	if len(source) > maxMarkdown || mostCells(source) > maxCells {
 		return kit.NewText(source, theme.Body)
 	}
 	m := markdown{[]byte(source)}
 	return m.blocks(markdownParser.Parse(text.NewReader(m.source)), theme.Body, 0)
+}
+
+// mostCells bounds the cells of any table. The parser pads every row to the header's width, so a
+// few kilobytes can ask for gigabytes.
+func mostCells(source string) int {
+	lines, columns := 0, 0
+	for line := range strings.Lines(source) {
+		lines, columns = lines+1, max(columns, strings.Count(line, "|"))
+	}
+	return lines * columns
 }
 
 type markdown struct{ source []byte }

@@ -92,6 +92,7 @@ func (d *detailPane) show(row run.Row) {
 				d.ways.Button(way).SetLabel(name)
 				d.ways.Button(way).SetShown(hasContent)
 			}
+			d.ways.Button(asRawFrame).SetShown(row.Entry.Kind != timeline.Closed) // That is our own note, not a frame.
 			d.ways.Select(key.way)
 			d.title.SetText(title)
 			d.copyText = copyText

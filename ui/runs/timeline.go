@@ -104,10 +104,10 @@ func (t *timelinePane) read() {
 	})
 }
 
-// newestResult passes over the closing statuses that say nothing.
+// newestResult passes over the closing statuses that say nothing, and over a fault, which has its own notice.
 func newestResult(rows []run.Row) int {
 	for i, row := range slices.Backward(rows) {
-		if row.Kind != timeline.StatusRow || len(row.Results) > 0 {
+		if len(row.Results) > 0 || row.Kind != timeline.StatusRow && row.Entry.Kind != timeline.Closed {
 			return i
 		}
 	}

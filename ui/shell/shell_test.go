@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	uris "fyne.io/fyne/v2/storage"
 
 	"a2adesk/core/agenttest"
 	"a2adesk/core/card"
@@ -30,7 +31,16 @@ type desk struct {
 	home  string
 	bench *workbench.Workbench
 	quit  func()
+	drop  func(fyne.Position, []fyne.URI)
 }
+
+// dropTarget keeps the handler for dropped files, which the test driver's window does not.
+type dropTarget struct {
+	fyne.Window
+	desk *desk
+}
+
+func (w dropTarget) SetOnDropped(handler func(fyne.Position, []fyne.URI)) { w.desk.drop = handler }
 
 func open(t *testing.T, agent string) *desk {
 	t.Helper()
@@ -43,7 +53,7 @@ func open(t *testing.T, agent string) *desk {
 func (d *desk) restart(agent string) {
 	d.quit()
 	d.User = uitest.New(d.t)
-	s, err := shell.New(d.Window, func(changed func()) (*workbench.Workbench, error) {
+	s, err := shell.New(dropTarget{d.Window, d}, func(changed func()) (*workbench.Workbench, error) {
 		store, err := storage.Open(d.home)
 		if err == nil {
 			d.bench, err = workbench.Open(store, client.New("test"), changed)
@@ -279,7 +289,9 @@ func TestACardFromAFileContactsNoOne(t *testing.T) {
 	if err := os.WriteFile(path, []byte(strings.Replace(agenttest.WithSkill(`"examples":["{\"topic\":\"a\"}"]`), "URL", server.URL, 1)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	d := open(t, path)
+	d := open(t, "")
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
+	d.Clicks("Compose")
 	d.Sees("From a file", "Inferred", "Topic")
 	d.restart("")
 	d.Presses(fyne.KeyR)
