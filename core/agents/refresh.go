@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"a2adesk/core/client"
@@ -47,13 +48,18 @@ func (r *Registry) Refresh(ctx context.Context, id string) {
 
 // refetch goes straight to where the card was, and searches again only if it has gone from there.
 func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, error) {
-	if agent.CardURL != "" && agent.Demo == "" {
-		found, err := r.client.Fetch(ctx, agent.CardURL)
-		if err == nil || fault.From(err).Code == fault.Unreachable {
-			return found, err
-		}
+	if agent.CardURL == "" || agent.Demo != "" {
+		return r.client.Find(ctx, agent.Ref)
 	}
-	return r.client.Find(ctx, agent.Ref)
+	found, err := r.client.Fetch(ctx, agent.CardURL)
+	if err == nil || fault.From(err).WireCode != http.StatusNotFound {
+		return found, err
+	}
+	// A card of another name, outside the agent's address, is another agent's.
+	if moved, searchErr := r.client.Find(ctx, agent.Ref); searchErr == nil && (!moved.Strayed(agent.Ref) || moved.Card.Name == agent.CardName) {
+		return moved, nil
+	}
+	return found, err
 }
 
 // FetchSchemas gets the schemas that an agent's card gives by URL, because the user asked.

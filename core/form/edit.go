@@ -24,7 +24,7 @@ func (f *Field) edit(change func()) {
 // is held as a string, so that nothing is lost and a tester can send it anyway.
 func (f *Field) SetText(text string) {
 	f.edit(func() {
-		f.text, f.misread = text, ""
+		f.text, f.misread, f.cleared = text, "", text == ""
 		var err error
 		if f.held, err = f.parse(text); err != nil {
 			f.held, f.misread = jsondoc.NewString(text), err.Error()

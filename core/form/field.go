@@ -60,6 +60,8 @@ type Field struct {
 	text string
 	// misread says why the text was not understood.
 	misread string
+	// cleared is set if the user typed in the field and then emptied it.
+	cleared bool
 	open    bool
 	// keepEmpty sends {} or [] where an empty container would be left out.
 	keepEmpty bool

@@ -221,6 +221,15 @@ func TestConditionsShowAndHideFields(test *testing.T) {
 	t.wantProblem(t.field("when"), "Required when at is set")
 }
 
+func TestABlankFieldFollowsTheConditionThatRequiresIt(test *testing.T) {
+	t := newTester(test, `{"properties":{"on":{"type":"boolean"},"n":{"type":"integer","default":2},"s":{"type":"string"}},"dependentRequired":{"on":["n","s"]}}`)
+	t.field("on").Set(jsondoc.NewBool(true))
+	t.field("s").SetText("")
+	t.want("", `{"on":true,"n":2,"s":""}`)
+	t.field("on").Set(nil)
+	t.want("", `{}`)
+}
+
 func TestSwitchingAlternativeKeepsWhatIsShared(test *testing.T) {
 	t := everything(test)
 	payment := t.Root.Children[16]

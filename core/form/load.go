@@ -12,7 +12,7 @@ import (
 const maxTyped = 64 << 10
 
 func (f *Field) clear() {
-	f.held, f.text, f.misread = nil, "", ""
+	f.held, f.text, f.misread, f.cleared = nil, "", "", false
 	f.open, f.keepEmpty, f.Children, f.dormant, f.order, f.Chosen = false, false, nil, nil, nil, -1
 }
 

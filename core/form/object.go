@@ -41,11 +41,24 @@ func (f *Field) syncMembers(value *jsondoc.Value, fill func(*Field)) {
 			child = f.form.newField(f, name, property, required[name])
 			fill(child)
 		}
-		child.Required = required[name]
 		child.reshape(property)
+		child.setRequired(required[name])
 		f.Children = append(f.Children, child)
 	}
 	f.Children = append(f.Children, extras...)
+}
+
+// setRequired gives a blank field the meaning that a blank has under its new rule.
+func (f *Field) setRequired(required bool) {
+	if f.Required == required {
+		return
+	}
+	switch f.Required = required; {
+	case !f.Touched:
+		f.start()
+	case f.cleared:
+		f.held, _ = f.parse("")
+	}
 }
 
 // resync applies conditions until they settle, since a field that appears may meet another.

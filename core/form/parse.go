@@ -15,7 +15,7 @@ import (
 func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	isText := f.Kind == Text || f.Kind == LongText
 	// Spaces around a one-line value are a slip; in a password or a paragraph they are content.
-	if f.Kind != LongText && !f.Shape.Secret() {
+	if f.Kind != LongText && (f.Kind != Text || !f.Shape.Secret()) {
 		text = strings.TrimSpace(text)
 	}
 	switch {

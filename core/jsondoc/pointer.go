@@ -53,6 +53,24 @@ func (v *Value) At(pointer string) *Value {
 	return v
 }
 
+// Without returns a copy that lacks the values that a test picks. In an array they become null,
+// so that the other items keep their places.
+func (v *Value) Without(picks func(pointer string, value *Value) bool) *Value {
+	var walk func(v *Value, at string) *Value
+	walk = func(v *Value, at string) *Value {
+		if picks(at, v) {
+			return nil
+		}
+		return v.MapChildren(func(key string, child *Value) *Value {
+			if child = walk(child, Child(at, key)); child == nil && v.kind == Array {
+				return NewNull()
+			}
+			return child
+		})
+	}
+	return walk(v, "")
+}
+
 // Edit returns a copy in which the value at each pointer is replaced, or removed by nil.
 func (v *Value) Edit(edits map[string]*Value) *Value {
 	above := map[string]bool{}

@@ -29,11 +29,13 @@ type Manager struct {
 	summaries []Summary // By id.
 	// loaded is weak, so a run leaves memory once it is neither live nor shown, and never exists twice.
 	loaded map[ID]weak.Pointer[Run]
+	// masks holds the secrets that each agent has been sent, any of which it may echo in a later run.
+	masks map[string]mask
 }
 
 // NewManager reads the history. Changed is called, from any goroutine, after each change; it must not block.
 func NewManager(c *client.Client, journal Journal, changed func()) (*Manager, error) {
-	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}}
+	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}, masks: map[string]mask{}}
 	m.ctx, m.stop = context.WithCancelCause(context.Background())
 	var err error
 	if journal != nil {
@@ -52,7 +54,7 @@ func (m *Manager) Close() {
 // events as they arrive, and must not keep the slice.
 func (m *Manager) Start(setup Setup, out Outgoing, listener func([]protocol.Event)) *Run {
 	r := &Run{Setup: setup, Started: time.Now(), manager: m, target: setup.Target, original: out, listener: listener, checker: newChecker(setup)}
-	r.title = human.Line(titleOf(out), 120)
+	r.title = human.Line(titleOf(out, m.maskOf(setup).with(out.Secrets)), 120)
 	if m.journal != nil {
 		r.ID = m.journal.NextRunID()
 	}

@@ -10,6 +10,11 @@ func TestMaskingSparesTheProtocolButNoContent(t *testing.T) {
 	if got := (mask{"1234", "x"}).apply(frame); got != want {
 		t.Errorf("got %s", got)
 	}
+	const asks = `{"data":{"format":"password"},"metadata":{"u":{"type":"input_schema"}}}`
+	hide := mask{}.with([]string{"pass", "password", "987654"})
+	if got := hide.apply(`[{"data":[987654,"password"]},` + asks + `]`); got != `[{"data":["••••••","••••••"]},`+asks+`]` {
+		t.Errorf("got %s", got)
+	}
 	if spaced := `{ "a": 1 }`; (mask{"1234"}).apply(spaced) != spaced {
 		t.Error("a frame with no secret was respelt")
 	}

@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 
+	"a2adesk/core/jsondoc"
 	"a2adesk/core/protocol"
 	"a2adesk/core/timeline"
 )
@@ -95,10 +96,23 @@ func (r *Run) Chunk(entry, chunk int) (timeline.Entry, error) {
 	return (&reader{run: r}).entry(index)
 }
 
-// FirstMessage returns the message that started the run.
+// FirstMessage returns the message that started the run. If that has to be read back from the
+// record, the values that were masked there are left out, so that a mask is never sent.
 func (r *Run) FirstMessage() (*protocol.Message, error) {
+	if out, held := r.Original(); held {
+		return &out.Message, nil
+	}
 	entry, err := (&reader{run: r}).entry(0)
-	return timeline.Decode(new(protocol.Decoder), entry).Message, err
+	if err != nil {
+		return nil, err
+	}
+	message := timeline.Decode(new(protocol.Decoder), entry).Message
+	for i, part := range message.Parts {
+		if data, _ := jsondoc.Parse(part.Content); part.Kind == protocol.DataPart {
+			message.Parts[i].Content = data.Without(isMasked).String()
+		}
+	}
+	return message, nil
 }
 
 // Task returns the task as its events have left it.

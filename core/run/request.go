@@ -50,8 +50,7 @@ func (o *Outgoing) Protect(s *schema.Schema, value *jsondoc.Value) {
 }
 
 // titleOf names a run by its text, or by the first few values of its data.
-func titleOf(out Outgoing) string {
-	hide := mask(out.Secrets)
+func titleOf(out Outgoing, hide mask) string {
 	if text := out.Message.Text(); text != "" {
 		return hide.text(text)
 	}

@@ -29,7 +29,6 @@ type Run struct {
 	recording sync.Mutex
 	decoder   protocol.Decoder
 	events    []protocol.Event
-	mask      mask
 
 	// mu is only ever held briefly, so the window may take it.
 	mu       sync.Mutex
@@ -94,11 +93,11 @@ func (r *Run) Retarget(target client.Target) {
 func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...string) {
 	r.recording.Lock()
 	defer r.recording.Unlock()
-	at := time.Since(r.Started)
+	at, hide := time.Since(r.Started), r.manager.maskOf(r.Setup)
 	entries := make([]timeline.Entry, len(raws))
 	r.events = r.events[:0]
 	for i, raw := range raws {
-		entries[i] = timeline.Entry{Kind: kind, Operation: operation, Raw: r.mask.apply(raw)}
+		entries[i] = timeline.Entry{Kind: kind, Operation: operation, Raw: hide.apply(raw)}
 		r.events = append(r.events, timeline.Decode(&r.decoder, entries[i]))
 	}
 

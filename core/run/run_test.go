@@ -131,7 +131,7 @@ func TestOutcomes(t *testing.T) {
 		},
 		"failed [no]": func(r agenttest.Reply) { r.Result(agenttest.Status("FAILED", agenttest.Text("no"))) },
 		"input-required": func(r agenttest.Reply) {
-			r.Stream(agenttest.Status("INPUT_REQUIRED", agenttest.Text("Which?")))
+			r.Stream(agenttest.Task("INPUT_REQUIRED")) // And the stream stays open.
 			<-r.Gone
 		},
 		"interrupted [half]: The stream ended before the task finished": func(r agenttest.Reply) { r.Stream(agenttest.Task("WORKING"), chunk("half", false)) },
@@ -286,8 +286,9 @@ func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
 	out := say("log in with " + secret)
 	out.Secrets = []string{secret}
 	r := d.finish(setupFor(agent, run.Stream), out)
-	listed, _ := d.List(1, nil)
-	if recorded := fmt.Sprint(d.rows(r), listed); strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
+	later := d.finish(setupFor(agent, run.Stream), say("was it "+secret))
+	listed, _ := d.List(2, nil)
+	if recorded := fmt.Sprint(d.rows(r), d.rows(later), listed); strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
 		t.Errorf("recorded %s", recorded)
 	}
 }

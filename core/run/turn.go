@@ -69,17 +69,13 @@ func (r *Run) begin(work func(ctx context.Context)) {
 }
 
 func (r *Run) send(out Outgoing) {
+	r.manager.protect(r.Setup, out.Secrets)
 	out.Message.ID, out.Message.FromUser = uuid.NewString(), true
 	call := protocol.Call{Operation: protocol.Send, Message: out.Message, ReturnImmediately: r.Setup.Delivery == Async}
 	if r.Setup.Delivery == Stream {
 		call.Operation = protocol.Stream
 	}
-	r.begin(func(ctx context.Context) {
-		r.recording.Lock()
-		r.mask = append(r.mask, out.Secrets...)
-		r.recording.Unlock()
-		r.follow(ctx, call)
-	})
+	r.begin(func(ctx context.Context) { r.follow(ctx, call) })
 }
 
 // Reply answers the task's question, on the same task.
@@ -114,7 +110,7 @@ func (r *Run) follow(ctx context.Context, call protocol.Call) {
 func (r *Run) unfinished() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.timeline.TaskID != "" && r.timeline.Fault == nil && !r.timeline.Settled()
+	return r.timeline.TaskID != "" && !r.timeline.Refused() && !r.timeline.Settled()
 }
 
 // outcome says why a turn failed, or nil. A stream that just stops is never taken for success.
@@ -127,7 +123,7 @@ func (r *Run) outcome(err error, call protocol.Call) *fault.Fault {
 		return nil
 	case err != nil:
 		return fault.From(err)
-	case t.Fault != nil, t.StillAsks(), call.ReturnImmediately && t.TaskID != "":
+	case t.Refused(), t.StillAsks(), call.ReturnImmediately && t.TaskID != "":
 		return nil
 	case t.TaskID == "" && t.ResultCount() == 0:
 		return fault.New(fault.BadReply, "The agent's answer held no task and no message").WithHint("The findings show what it sent.")

@@ -229,6 +229,13 @@ func TestExamplesPassTheSchemaInferredFromThem(t *testing.T) {
 	})
 }
 
+func TestLeavingASecretOutMovesNothingElse(t *testing.T) {
+	s := load(t, `{"prefixItems":[{"type":"integer","format":"password"},{}]}`)
+	if got := s.WithoutSecrets(jsondoc.MustParse(`[987654,"host"]`)).String(); got != `[null,"host"]` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSecretsAreFoundUnderAnyAlternative(t *testing.T) {
 	s := load(t, `{"properties":{"logins":{"items":{"oneOf":[{"properties":{"key":{"$ref":"#/$defs/p"}}},{"type":"string"}]}}},"$defs":{"p":{"format":"password"}}}`)
 	if got := s.WithoutSecrets(jsondoc.MustParse(`{"logins":[{"key":"hunter2","user":"u"}]}`)).String(); got != `{"logins":[{"user":"u"}]}` {

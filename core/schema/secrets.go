@@ -12,7 +12,7 @@ func (s *Schema) HasSecrets() bool {
 	return slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Get("format").Str() == "password" })
 }
 
-// Secrets returns the value's passwords by pointer: the strings whose schema has that format.
+// Secrets returns the value's passwords by pointer: the strings and numbers whose schema has that format.
 func (s *Schema) Secrets(value *jsondoc.Value) map[string]string {
 	secrets := map[string]string{}
 	if s.HasSecrets() {
@@ -32,8 +32,8 @@ func (s Shape) collectSecrets(value *jsondoc.Value, at string, secrets map[strin
 		for _, subschema := range possible {
 			s = s.flat(s.schema.byValue[subschema])
 		}
-		if n.Get("format").Str() == "password" && strings.TrimSpace(value.Str()) != "" {
-			secrets[at] = value.Str()
+		if n.Get("format").Str() == "password" && (value.Kind() == jsondoc.Number || strings.TrimSpace(value.Str()) != "") {
+			secrets[at] = value.Text()
 		}
 	}
 	for _, m := range value.Members() {
@@ -46,9 +46,6 @@ func (s Shape) collectSecrets(value *jsondoc.Value, at string, secrets map[strin
 
 // WithoutSecrets returns the value with its passwords left out, fit to be stored.
 func (s *Schema) WithoutSecrets(value *jsondoc.Value) *jsondoc.Value {
-	edits := map[string]*jsondoc.Value{}
-	for pointer := range s.Secrets(value) {
-		edits[pointer] = nil
-	}
-	return value.Edit(edits)
+	secrets := s.Secrets(value)
+	return value.Without(func(pointer string, _ *jsondoc.Value) bool { return secrets[pointer] != "" })
 }

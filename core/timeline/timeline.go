@@ -23,6 +23,10 @@ type Timeline struct {
 	awaiting bool
 	// answered is set once the agent has replied with a message and no task.
 	answered bool
+	// continues is set if the last message was for a task that existed already.
+	continues bool
+	// refused is set if the turn's last call was answered with an error.
+	refused bool
 	// turnEvents counts the frames since the last message was sent.
 	turnEvents int
 	// lastPoll is what the last poll of this turn said, in brief.
@@ -73,6 +77,7 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) {
 		t.open, t.Fault = t.open || ofTurn, nil
 		if entry.Operation.Sends() {
 			t.awaiting, t.answered, t.turnEvents = true, false, 0
+			t.continues = event.Message != nil && event.Message.TaskID != ""
 		}
 	case Received:
 		if t.Events++; t.Events == 1 {
@@ -85,6 +90,9 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) {
 		if ofTurn {
 			t.close(event.Fault)
 		}
+	}
+	if ofTurn {
+		t.refused = event.Fault != nil || t.refused && entry.Kind != Sent
 	}
 	if event.Fault != nil && (t.Fault == nil || entry.Kind == Received) {
 		t.Fault = event.Fault
@@ -126,7 +134,7 @@ func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow
 		}
 	case protocol.TaskEvent:
 		// A stream that answers a question opens with the task as it was, question and all.
-		stale := entry.Operation == protocol.Stream && t.turnEvents == 1 && event.Status.State.Waiting()
+		stale := t.continues && entry.Operation == protocol.Stream && t.turnEvents == 1 && event.Status.State.Waiting()
 		t.results.addSnapshot(event, index)
 		t.setStatus(event.Status, index)
 		t.awaiting = t.awaiting && stale
@@ -170,6 +178,9 @@ func (t *Timeline) Settled() bool {
 	state := t.Status.State
 	return !t.awaiting && (state.Terminal() || state.Waiting() || t.answered && t.TaskID == "")
 }
+
+// Refused reports whether the agent answered the turn's last call with an error. A refused cancel is not that.
+func (t *Timeline) Refused() bool { return t.refused }
 
 // StillAsks reports whether all that the agent has said in this turn is that the task waits for the user.
 func (t *Timeline) StillAsks() bool {

@@ -11,6 +11,17 @@ import (
 	"a2adesk/core/timeline"
 )
 
+func TestARefusedCancelIsNotARefusedTurn(t *testing.T) {
+	var folded timeline.Timeline
+	for _, operation := range []protocol.Operation{protocol.CancelTask, protocol.GetTask} {
+		entry := timeline.Entry{Kind: timeline.Received, Operation: operation, Raw: `{"error":{"code":-32002,"message":"no"}}`}
+		event := timeline.Decode(new(protocol.Decoder), entry)
+		if folded.Add(entry, &event); folded.Refused() != (operation == protocol.GetTask) || folded.Fault == nil {
+			t.Errorf("after %s: refused is %t, with %v", operation, folded.Refused(), folded.Fault)
+		}
+	}
+}
+
 // A plain model of rows and artifacts must agree with the compact one, for any interleaving.
 func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"a2adesk/core/agents"
 	"a2adesk/core/client"
@@ -84,8 +85,9 @@ func (w *Workbench) OpenRun(id run.ID) (*run.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if agent, _ := w.Agents.Get(r.Setup.AgentID); isDemo(agent) {
-		target := r.Target()
+	agent, _ := w.Agents.Get(r.Setup.AgentID)
+	if target := r.Target(); isDemo(agent) && target.URL != agent.Preference.Endpoint &&
+		strings.HasPrefix(target.URL, "http://127.0.0.1:") && strings.HasSuffix(target.URL, "/"+agent.Demo) {
 		target.URL = agent.Ref.URL
 		r.Retarget(target)
 	}

@@ -2,6 +2,7 @@
 package compose
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -147,11 +148,12 @@ func (c *Composer) confirm(done string, actions ...kit.View) {
 
 func (c *Composer) edited() {
 	e := c.editor()
-	c.TypedSinceSend, e.wasEdited = true, true
+	c.TypedSinceSend, e.wasEdited, e.replaced = true, true, nil
 	c.report(nil)
 	c.savePause.Start(400*time.Millisecond, func() {
-		request := e.request()
-		c.write(func() error { return c.requests.SaveDraft(c.agentID, e.storable(request)) })
+		if request, err := e.storable(); err == nil { // Otherwise the last good draft stays.
+			c.write(func() error { return c.requests.SaveDraft(c.agentID, request) })
+		}
 	})
 	c.refresh()
 }
@@ -190,27 +192,31 @@ func (c *Composer) Reopen(skillID string, message *protocol.Message) {
 	request := agents.Request{SkillID: skillID, Mode: string(textMode), Text: message.Text()}
 	for _, part := range message.Parts {
 		if part.Kind == protocol.DataPart {
-			data, _ := jsondoc.Parse(part.Content) // We wrote it.
-			request.Mode, request.MediaType, request.Data = string(formMode), part.MediaType, run.Unmasked(data).Indented()
+			request.Mode, request.MediaType, request.Data = string(formMode), part.MediaType, jsondoc.Indent(part.Content)
 		}
 	}
 	c.load(request, "Opened the run's message")
 }
 
 // load shows a request under its skill or, if the card no longer has that, as a plain message.
-// What it replaces can be had back.
+
 func (c *Composer) load(request agents.Request, done string) {
 	index := c.indexOf(keyOf(request))
 	if index < 0 {
 		index = len(c.skills) - 1
 	}
 	c.selectSkill(index)
-	e := c.editor()
-	replaced := e.request()
+	c.replace(c.editor(), request, done)
+}
+
+// replace fills the editor on show, and offers back what the user had typed there.
+func (c *Composer) replace(e *editor, request agents.Request, done string) {
+	typed := cmp.Or(e.replaced, new(e.request()))
 	e.restore(request)
 	c.edited()
+	e.replaced = typed
 	c.confirm(done, kit.NewButton(kit.SmallLink, "Undo", func() {
-		e.restore(replaced)
+		e.restore(*typed)
 		c.edited()
 	}))
 }

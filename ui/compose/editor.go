@@ -41,6 +41,8 @@ type editor struct {
 	textView   kit.View
 	jsonIsLast bool
 	wasEdited  bool
+	// replaced is what the user last typed, while samples and the like stand in its place.
+	replaced *agents.Request
 }
 
 func newEditor(c *Composer, skill choice) *editor {
@@ -84,7 +86,7 @@ func (e *editor) useExample(example string) {
 	} else {
 		request.Mode, request.Text = string(textMode), example
 	}
-	e.composer.load(request, "Filled in an example")
+	e.composer.replace(e, request, "Filled in an example")
 	kit.Focus(e.view())
 }
 
@@ -150,13 +152,21 @@ func (e *editor) request() agents.Request {
 	return request
 }
 
-// storable leaves a request's passwords out. It may run in the background.
-func (e *editor) storable(request agents.Request) agents.Request {
-	if e.schema != nil && e.schema.HasSecrets() {
-		value, _ := jsondoc.Parse(request.Data) // In broken JSON a password cannot be found, so none of it is kept.
-		request.Data = e.schema.WithoutSecrets(value).Indented()
+// storable returns the request with its passwords left out. In broken JSON they cannot be found, so that is refused.
+func (e *editor) storable() (agents.Request, error) {
+	request := e.request()
+	if e.schema == nil || !e.schema.HasSecrets() {
+		return request, nil
 	}
-	return request
+	value, err := parseBox(request.Data)
+	if err != nil {
+		return request, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
+	}
+	for pointer := range e.schema.Secrets(value) {
+		delete(request.Typed, pointer)
+	}
+	request.Data = e.schema.WithoutSecrets(value).Indented()
+	return request, nil
 }
 
 func (e *editor) restore(request agents.Request) {

@@ -62,7 +62,9 @@ func (c *Composer) FillSample() {
 			if request.Data, request.Typed = value.Indented(), nil; e.mode == textMode {
 				request.Mode = string(formMode)
 			}
-			c.load(request, "Filled in a sample")
+			if e == c.editor() {
+				c.replace(e, request, "Filled in a sample")
+			}
 		}
 	})
 }

@@ -3,6 +3,7 @@ package compose
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"a2adesk/core/agents"
@@ -11,56 +12,73 @@ import (
 	"a2adesk/ui/theme"
 )
 
-// ShowSaved offers to save the request by name, and lists those that are saved.
-func (c *Composer) ShowSaved() {
-	name, list := kit.NewInput("Name this request"), kit.Column(2)
-	var popup *kit.Popup
-	save := func() {
-		title := strings.TrimSpace(name.Text())
-		if name.SetInvalid(title == ""); title == "" {
-			return
-		}
-		e := c.editor()
-		request := e.request()
-		request.Name = title
-		c.write(func() error { return c.requests.Save(c.agentID, e.storable(request)) })
-		c.confirm("Saved as “" + title + "”; Save also lists it")
-		popup.Close()
-	}
-	name.OnSubmitted = save
-	popup = kit.ShowBelow(c.footer.save, kit.Column(10, kit.NewScroll(list).UpTo(280),
-		kit.Row(theme.Gap, kit.Grow(name), kit.NewButton(kit.Primary, "Save request", save))).Pad(12, 12), 360)
-	c.listSaved(list, popup)
+// savedPanel saves the request on show by name, and lists those that are saved.
+type savedPanel struct {
+	*Composer
+	popup   *kit.Popup
+	name    *kit.Input
+	list    *kit.Box
+	outcome *kit.Box
+	saved   []agents.Request
 }
 
-func (c *Composer) listSaved(list *kit.Box, popup *kit.Popup) {
-	c.writes.Add(func(context.Context) func() {
-		saved, err := c.requests.Saved(c.agentID)
+// ShowSaved opens the panel of saved requests.
+func (c *Composer) ShowSaved() {
+	p := &savedPanel{Composer: c, name: kit.NewInput("Name this request"), list: kit.Column(2), outcome: kit.Column(0)}
+	p.name.OnSubmitted = p.save
+	_, err := c.editor().storable()
+	p.outcome.Add(kit.Problem(err))
+	p.popup = kit.ShowBelow(c.footer.save, kit.Column(10, kit.NewScroll(p.list).UpTo(280), p.outcome,
+		kit.Row(theme.Gap, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))).Pad(12, 12), 360)
+	p.read()
+}
+
+func (p *savedPanel) save() {
+	request, err := p.editor().storable() // The panel shows the error already.
+	request.Name = strings.TrimSpace(p.name.Text())
+	if p.name.SetInvalid(request.Name == ""); request.Name == "" || err != nil {
+		return
+	}
+	store := func() {
+		p.write(func() error { return p.requests.Save(p.agentID, request) })
+		p.confirm("Saved as “" + request.Name + "”; Save also lists it")
+		p.popup.Close()
+	}
+	if slices.ContainsFunc(p.saved, func(other agents.Request) bool { return other.Name == request.Name }) {
+		kit.Confirm("Replace “"+request.Name+"”?", "The request that has this name now cannot be brought back.", "Replace", store)
+	} else {
+		store()
+	}
+}
+
+func (p *savedPanel) read() {
+	p.writes.Add(func(context.Context) func() {
+		saved, err := p.requests.Saved(p.agentID)
 		return func() {
 			rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.Problem(err)}
 			for _, request := range saved {
-				rows = append(rows, c.savedRow(request, list, popup))
+				rows = append(rows, p.row(request))
 			}
-			if len(saved) == 0 {
+			if p.saved = saved; len(saved) == 0 {
 				rows = append(rows, kit.NewLabel("None yet", theme.Quiet))
 			}
-			list.Set(rows...)
+			p.list.Set(rows...)
 		}
 	})
 }
 
-func (c *Composer) savedRow(request agents.Request, list *kit.Box, popup *kit.Popup) kit.View {
+func (p *savedPanel) row(request agents.Request) kit.View {
 	return kit.Row(theme.Gap,
 		kit.NewButton(kit.Link, request.Name, func() {
-			popup.Close()
-			c.load(request, "Opened “"+request.Name+"”")
-			loop.Post(c.Focus)
+			p.popup.Close()
+			p.load(request, "Opened “"+request.Name+"”")
+			loop.Post(p.Focus)
 		}),
 		kit.Grow(kit.NewLabel(cmp.Or(request.SkillID, "plain message"), theme.Caption)),
 		kit.NewIconButton(kit.IconClose, "Delete "+request.Name, func() {
 			kit.Confirm("Delete “"+request.Name+"”?", "The saved request cannot be brought back.", "Delete", func() {
-				c.write(func() error { return c.requests.Delete(c.agentID, request.Name) })
-				c.listSaved(list, popup)
+				p.write(func() error { return p.requests.Delete(p.agentID, request.Name) })
+				p.read()
 			})
 		}),
 	).Pad(2, 2)

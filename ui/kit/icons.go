@@ -18,7 +18,6 @@ const (
 	IconClose    Icon = "M4 4L12 12M12 4L4 12"
 	IconPlus     Icon = "M8 3V13M3 8H13"
 	IconDown     Icon = "M4 6L8 10L12 6"
-	IconUp       Icon = "M4 10L8 6L12 10"
 	IconLeft     Icon = "M10 4L6 8L10 12"
 	IconRight    Icon = "M6 4L10 8L6 12"
 	IconMore     Icon = "M2.9 8H3.5M7.7 8H8.3M12.5 8H13.1"

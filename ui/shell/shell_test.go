@@ -160,6 +160,45 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	}
 }
 
+func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
+	agent := agenttest.Start(t, agenttest.WithSkill(stay), agenttest.Done)
+	d := open(t, agent.URL)
+	d.Types("Paris")
+	d.Clicks("Fill sample")
+	d.Clicks("Fill sample")
+	d.Clicks("Undo")
+	for range 2 {
+		d.Clicks("Save")
+		d.Types("Trip\n")
+	}
+	d.Sees("Replace “Trip”?")
+	d.Clicks("Replace")
+	d.restart(agent.URL)
+	d.Clicks("JSON")
+	d.Pastes(`{"city":"Rome",}`)
+	d.Clicks("Save")
+	d.Sees("Not saved")
+	d.restart(agent.URL)
+	d.Sees("Paris")
+}
+
+func TestAnAgentThatIsDownDoesNotBecomeAnother(t *testing.T) {
+	var down atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch own := strings.HasPrefix(r.URL.Path, "/a"); {
+		case own && down.Load():
+			http.NotFound(w, r)
+		default:
+			_, _ = fmt.Fprintf(w, `{"name":"Own %t","skills":[]}`, own)
+		}
+	}))
+	defer server.Close()
+	d := open(t, server.URL+"/a")
+	down.Store(true)
+	d.Presses(fyne.KeyR)
+	d.Sees("No card", "Own true")
+}
+
 func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
 	var fetches atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
