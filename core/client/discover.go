@@ -53,7 +53,7 @@ type search struct {
 	// The best that was found short of a card: JSON with only a name, a broken card, a call to sign in.
 	weak    *card.Source
 	problem *fault.Fault
-	// guarded is set once a card's own address has answered with anything but "no such thing".
+	// guarded is set once a card is known to be there: it is broken, or the card URL that was given failed.
 	guarded bool
 }
 

@@ -101,7 +101,7 @@ func (s *Snapshot) Check() Problems {
 		found, err = s.schema.Validate(s.Value, s.picks)
 	}
 	if err != nil {
-		problems[root] = "Could not be checked: " + err.Error()
+		problems[root] = schema.Unchecked(err).Message
 	}
 	for _, problem := range found {
 		pointer := problem.Pointer

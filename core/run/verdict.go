@@ -83,7 +83,7 @@ func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, appl
 		return nil, false
 	}
 	if problems, err = contract.Validate(value); err != nil {
-		problems = []schema.Problem{{Message: "Could not be checked: " + err.Error()}}
+		problems = []schema.Problem{schema.Unchecked(err)}
 	}
 	if len(c.verdicts) > 500 {
 		clear(c.verdicts)

@@ -73,6 +73,9 @@ func (p Problem) String() string {
 	return p.Pointer + ": " + p.Message
 }
 
+// Unchecked words a failure to validate as a problem, so that the value is not taken for valid.
+func Unchecked(err error) Problem { return Problem{Message: "Could not be checked: " + err.Error()} }
+
 // Picks says which alternative the user chose at each pointer, so that problems speak of that one.
 type Picks map[string][]Variant
 

@@ -3,7 +3,6 @@ package compose
 import (
 	"context"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -11,6 +10,7 @@ import (
 	"a2adesk/core/jsondoc"
 	"a2adesk/core/schema"
 	"a2adesk/ui/content"
+	"a2adesk/ui/formview"
 	"a2adesk/ui/kit"
 	"a2adesk/ui/loop"
 	"a2adesk/ui/theme"
@@ -42,7 +42,7 @@ func newJSONBox(s *schema.Schema, edited, checked func()) *jsonBox {
 		return len(text) > kit.MaxEditable
 	}
 	b.input.OnChanged = func(string) {
-		b.pause.Start(350*time.Millisecond, func() { b.check(func(*jsondoc.Value) {}) })
+		b.pause.Start(formview.CheckPause, func() { b.check(func(*jsondoc.Value) {}) })
 		edited()
 	}
 	return b
@@ -92,7 +92,7 @@ func (b *jsonBox) check(then func(*jsondoc.Value)) {
 		} else if value != nil && b.schema != nil {
 			problems, err := b.schema.Validate(value, nil)
 			if err != nil {
-				lines = []string{"Could not be checked: " + err.Error()}
+				problems = []schema.Problem{schema.Unchecked(err)}
 			}
 			for _, problem := range problems {
 				lines = append(lines, problem.String())

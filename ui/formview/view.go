@@ -12,8 +12,8 @@ import (
 	"a2adesk/ui/theme"
 )
 
-// checkPause keeps a message from flashing up while a value is half typed.
-const checkPause = 350 * time.Millisecond
+// CheckPause keeps a message from flashing up while a value is half typed.
+const CheckPause = 350 * time.Millisecond
 
 // View is a form's widgets.
 type View struct {
@@ -55,7 +55,7 @@ func (v *View) edit(edited *form.Field, change func()) {
 	change()
 	v.edits++
 	v.sync()
-	v.pause.Start(checkPause, func() { v.Check(func(*form.Snapshot) {}) })
+	v.pause.Start(CheckPause, func() { v.Check(func(*form.Snapshot) {}) })
 	v.OnEdit()
 }
 

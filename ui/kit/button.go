@@ -31,11 +31,11 @@ type Button struct {
 	control
 	OnTapped func()
 
-	look     Look
-	label    string
-	icon     Icon
-	on       bool
-	disabled bool
+	look  Look
+	label string
+	icon  Icon
+	on    bool
+
 	// mouseOnly keeps a shortcut for the mouse from lengthening the way of the Tab key.
 	mouseOnly bool
 }
@@ -96,14 +96,14 @@ func (b *Button) SetIcon(icon Icon) { update(&b.icon, icon) }
 // SetOn turns a chip, a segment or a tab on or off.
 func (b *Button) SetOn(on bool) { update(&b.on, on) }
 
-// Enable implements fyne.Disableable.
-func (b *Button) Enable() { update(&b.disabled, false) }
+// Enable implements fyne.Disableable, which here only decides the Tab order.
+func (b *Button) Enable() { b.mouseOnly = false }
 
-// Disable implements fyne.Disableable.
-func (b *Button) Disable() { update(&b.disabled, true) }
+// Disable implements fyne.Disableable. The button still takes clicks.
+func (b *Button) Disable() { b.mouseOnly = true }
 
 // Disabled is what Fyne asks to decide whether Tab stops here.
-func (b *Button) Disabled() bool { return b.disabled || b.mouseOnly }
+func (b *Button) Disabled() bool { return b.mouseOnly }
 
 func (b *Button) focusTarget() fyne.Focusable {
 	if focusable, _ := b.self.(fyne.Focusable); !b.Disabled() {
@@ -113,11 +113,7 @@ func (b *Button) focusTarget() fyne.Focusable {
 }
 
 // Tapped implements fyne.Tappable.
-func (b *Button) Tapped(*fyne.PointEvent) {
-	if !b.disabled {
-		b.OnTapped()
-	}
-}
+func (b *Button) Tapped(*fyne.PointEvent) { b.OnTapped() }
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
@@ -218,15 +214,9 @@ func (b *Button) HeightFor(float32) float32 { return b.skin().height }
 // Draw implements View.
 func (b *Button) Draw(p *Pen, size fyne.Size) {
 	s, r := b.skin(), Whole(size)
-	if b.disabled {
-		s.text.Color = theme.Muted
-		if s.fill != (theme.Color{}) {
-			s.fill = theme.Muted.Tint()
-		}
-	}
 	p.Frame(r, s.fill, s.line, s.radius)
 	switch isBare := s.padding == 0 && b.label != ""; {
-	case !b.hovered || b.disabled:
+	case !b.hovered:
 	case !isBare:
 		p.Fill(r, theme.Ink.Opacity(0.08), s.radius)
 	case s.text.Color == theme.Muted:

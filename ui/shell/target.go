@@ -21,11 +21,12 @@ func (p *agentPage) spoken() []card.Interface {
 
 func (p *agentPage) showTarget() {
 	target, _ := p.target() // Sending says why there is none.
+	spoken := p.spoken()
 	var labels []string
-	for _, i := range p.spoken() {
+	for _, i := range spoken {
 		labels = append(labels, i.Title())
 	}
-	current, label := slices.Index(p.spoken(), target.Interface), "No endpoint"
+	current, label := slices.Index(spoken, target.Interface), "No endpoint"
 	if p.agent.Preference.Endpoint != "" {
 		current, label = -1, "Custom · "+target.Version
 	} else if target.URL != "" {
