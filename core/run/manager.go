@@ -61,7 +61,7 @@ func (m *Manager) Start(setup Setup, out Outgoing, listener func([]protocol.Even
 	m.mu.Lock()
 	m.loaded[r.ID] = weak.Make(r)
 	m.mu.Unlock()
-	r.send(out)
+	r.send(out, 0)
 	return r
 }
 

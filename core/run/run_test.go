@@ -212,6 +212,29 @@ func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
 	}
 }
 
+func TestAQuestionIsAnsweredOnceHoweverOftenEnterIsPressed(t *testing.T) {
+	release := make(chan struct{})
+	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
+		if request.At("/params/message/parts/0/text").Str() == "go" {
+			reply.Stream(agenttest.Task("INPUT_REQUIRED"))
+			return
+		}
+		<-release
+		reply.Stream(agenttest.Status("COMPLETED", ""))
+	})
+	d := newDesk(t)
+	r := d.finish(setupFor(agent, run.Stream), say("go"))
+	r.Reply(say("Oslo"))
+	r.Reply(say("at once"))
+	close(release)
+	<-r.Done()
+	r.Reply(say("after the end"))
+	<-r.Done()
+	if sent := agent.Requests(); len(sent) != 2 || sent[1].At("/params/message/parts/0/text").Str() != "Oslo" || outcome(r) != "completed" {
+		t.Errorf("%d requests, and the run is %s", len(sent), outcome(r))
+	}
+}
+
 func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
 	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 		switch request.Method() {

@@ -16,6 +16,8 @@ import (
 type turn struct {
 	stop context.CancelCauseFunc
 	done chan struct{}
+	// answers is the entry of the question that the turn answers. Zero is none: that entry is the first message.
+	answers int
 }
 
 // Outgoing is a message to send.
@@ -39,9 +41,9 @@ var (
 )
 
 // begin starts a turn in the background, after the one before it has wound down.
-func (r *Run) begin(work func(ctx context.Context)) {
+func (r *Run) begin(answers int, work func(ctx context.Context)) {
 	ctx, stop := context.WithCancelCause(r.manager.ctx)
-	current := &turn{stop, make(chan struct{})}
+	current := &turn{stop, make(chan struct{}), answers}
 	r.mu.Lock()
 	previous := r.turn
 	r.turn = current
@@ -68,27 +70,34 @@ func (r *Run) begin(work func(ctx context.Context)) {
 	})
 }
 
-func (r *Run) send(out Outgoing) {
+func (r *Run) send(out Outgoing, answers int) {
 	r.manager.protect(r.Setup, out.Secrets)
 	out.Message.ID, out.Message.FromUser = uuid.NewString(), true
 	call := protocol.Call{Operation: protocol.Send, Message: out.Message, ReturnImmediately: r.Setup.Delivery == Async}
 	if r.Setup.Delivery == Stream {
 		call.Operation = protocol.Stream
 	}
-	r.begin(func(ctx context.Context) { r.follow(ctx, call) })
+	r.begin(answers, func(ctx context.Context) { r.follow(ctx, call) })
 }
 
-// Reply answers the task's question, on the same task.
+// Reply answers the task's question, on the same task. It does nothing unless a question stands
+// unanswered, because a second press of Enter can arrive before the window has hidden the first.
 func (r *Run) Reply(out Outgoing) {
-	now := r.Snapshot()
+	r.mu.Lock()
+	now, current := r.timeline.Totals, r.turn
+	asks := r.timeline.State(current != nil).Task().Waiting()
+	r.mu.Unlock()
+	if !asks || current != nil && current.answers == now.StatusEntry {
+		return
+	}
 	out.Message.TaskID, out.Message.ContextID = now.TaskID, now.ContextID
-	r.send(out)
+	r.send(out, now.StatusEntry)
 }
 
 // Resume asks after the task, and follows it by polling if it is still at work.
 func (r *Run) Resume() {
 	call := protocol.Call{Operation: protocol.GetTask, TaskID: r.Snapshot().TaskID}
-	r.begin(func(ctx context.Context) { r.follow(ctx, call) })
+	r.begin(0, func(ctx context.Context) { r.follow(ctx, call) })
 }
 
 // follow makes a call, then polls for as long as single replies show the task unfinished.
