@@ -29,45 +29,149 @@ linters:
     forbidigo:
       forbid:
         - pattern: ^fyne\.Do(AndWait)?$
-          msg: only ui/loop hands work to the UI thread
+          msg: only ui/desktop/loop hands work to the UI thread
     depguard:
+      # A group imports only the groups above it. Each rule denies the whole module and allows by path
+      # prefix, so a new package is held to its group's rule. Tests may import any group.
       rules:
+        base:
+          list-mode: lax
+          files: ["**/core/base/**", "!$test"]
+          allow:
+            - a2adesk/core/base/
+          deny: [{pkg: a2adesk/, desc: base knows nothing of A2A}]
+        spec:
+          list-mode: lax
+          files: ["**/core/spec/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+          deny: [{pkg: a2adesk/, desc: spec imports only the groups above it}]
+        connect:
+          list-mode: lax
+          files: ["**/core/connect/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+          deny: [{pkg: a2adesk/, desc: connect imports only the groups above it}]
+        run:
+          list-mode: lax
+          files: ["**/core/run/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+            - a2adesk/core/run$
+            - a2adesk/core/run/
+          deny: [{pkg: a2adesk/, desc: run imports only the groups above it}]
+        check:
+          list-mode: lax
+          files: ["**/core/check/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+            - a2adesk/core/run$
+            - a2adesk/core/run/
+            - a2adesk/core/check$
+            - a2adesk/core/check/
+          deny: [{pkg: a2adesk/, desc: check imports only the groups above it}]
+        team:
+          list-mode: lax
+          files: ["**/core/team/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+            - a2adesk/core/run$
+            - a2adesk/core/run/
+            - a2adesk/core/team$
+            - a2adesk/core/team/
+          deny: [{pkg: a2adesk/, desc: team imports only the groups above it}]
+        serve:
+          list-mode: lax
+          files: ["**/core/serve/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+            - a2adesk/core/run$
+            - a2adesk/core/run/
+            - a2adesk/core/check$
+            - a2adesk/core/check/
+            - a2adesk/core/team$
+            - a2adesk/core/team/
+            - a2adesk/core/serve/
+          deny: [{pkg: a2adesk/, desc: serve imports only the groups above it}]
+        workbench:
+          list-mode: lax
+          files: ["**/core/workbench/**", "!$test"]
+          allow:
+            - a2adesk/assets
+            - a2adesk/core/base/
+            - a2adesk/core/spec/
+            - a2adesk/core/connect/
+            - a2adesk/core/run$
+            - a2adesk/core/run/
+            - a2adesk/core/check$
+            - a2adesk/core/check/
+            - a2adesk/core/team$
+            - a2adesk/core/team/
+            - a2adesk/core/serve/
+            - a2adesk/core/workbench$
+            - a2adesk/core/workbench/
+          deny: [{pkg: a2adesk/, desc: workbench imports only the groups above it}]
+        ungrouped:
+          files:
+            - "**/core/**"
+            - "!**/core/base/**"
+            - "!**/core/spec/**"
+            - "!**/core/connect/**"
+            - "!**/core/run/**"
+            - "!**/core/check/**"
+            - "!**/core/team/**"
+            - "!**/core/serve/**"
+            - "!**/core/workbench/**"
+            - "!**/core/testkit/**"
+          deny: [{pkg: a2adesk/, desc: every package of core belongs to a group}]
+        offline:
+          files: ["**/core/spec/**", "!$test"]
+          deny:
+            - {pkg: net$, desc: spec has no network}
+            - {pkg: a2adesk/core/base/kv, desc: spec has no store}
         core:
           files: ["**/core/**"]
           deny:
             - {pkg: fyne.io, desc: core has no widgets}
             - {pkg: go.etcd.io/bbolt, desc: core does not know where things are stored}
             - {pkg: a2adesk/ui, desc: core serves both front ends}
-        storage:
-          files: ["**/core/**", "**/ui/**", "!$test"]
+        frontends:
+          files: ["**/ui/**", "!$test"]
           deny:
             - {pkg: a2adesk/storage, desc: only main.go opens the store}
+            - {pkg: a2adesk/core/testkit, desc: only tests import the test kit}
         cli:
           files: ["**/ui/cli/**", "!$test"]
           deny:
             - {pkg: fyne.io, desc: the headless build has no Fyne}
-            - {pkg: a2adesk/ui, desc: the command line imports core only}
-        features:
-          files: ["**/ui/**", "!**/ui/shell/**"]
+            - {pkg: a2adesk/ui/desktop, desc: the headless build has no window}
+        desktop:
+          files: ["**/ui/desktop/**", "!**/ui/desktop/shell/**"]
           deny:
-            - {pkg: a2adesk/ui/agents, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/compose, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/runs, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/teams, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/tasks, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/console, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/checks, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/signin, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/cardeditor, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/catalogs, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/servers, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/history, desc: only the shell joins features}
-            - {pkg: a2adesk/ui/shell, desc: a feature declares what it needs of the shell}
+            - {pkg: a2adesk/ui/desktop/feature/, desc: only the shell joins features}
+            - {pkg: a2adesk/ui/desktop/shell, desc: a feature declares what it needs of the shell}
   exclusions:
     rules:
-      - {path: ui/loop/, linters: [forbidigo]}
+      - {path: ui/desktop/loop/, linters: [forbidigo]}
       # These errors are sentences that stand alone under a form's field.
-      - {path: core/(typed|form)/, linters: [staticcheck], text: ST1005}
+      - {path: core/(base/typed|spec/form)/, linters: [staticcheck], text: ST1005}
       - {path: _test\.go, linters: [errcheck], source: "defer .*\\.Close\\(\\)"}
 
 formatters:

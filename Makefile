@@ -34,9 +34,9 @@ bench: e2e-deps
 	go test -tags ci -run '^$$' -bench . -benchtime 7x -p 1 ./...
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s -fuzzminimizetime 1s ./core/card
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s -fuzzminimizetime 1s ./core/protocol
-	go test -run '^$$' -fuzz FuzzReply -fuzztime 30s -fuzzminimizetime 1s ./core/grpcjson
+	go test -run '^$$' -fuzz FuzzRead -fuzztime 30s -fuzzminimizetime 1s ./core/spec/card
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 30s -fuzzminimizetime 1s ./core/spec/protocol
+	go test -run '^$$' -fuzz FuzzReply -fuzztime 30s -fuzzminimizetime 1s ./core/spec/grpcjson
 
 screenshots: e2e-deps
 	A2ADESK_SCREENSHOTS=$(CURDIR)/docs/images go test -tags e2e -count 1 -run TestScreenshots ./ui/e2e

@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"syscall"
 
-	"a2adesk/core/client"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
 	"a2adesk/ui/cli"
@@ -34,7 +34,7 @@ func setting(key string) string {
 	return regexp.MustCompile(`(?m)^` + key + ` = "(.*)"`).FindStringSubmatch(metadata)[1]
 }
 
-func profiles() shelf.Map {
+func profiles() kv.Map {
 	folder, err := workbench.DataFolder()
 	if err != nil {
 		return nil

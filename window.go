@@ -13,13 +13,13 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"a2adesk/assets"
-	"a2adesk/core/crash"
-	"a2adesk/core/fault"
+	"a2adesk/core/base/crash"
+	"a2adesk/core/base/fault"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli"
-	_ "a2adesk/ui/earlyenv"
-	"a2adesk/ui/kit"
-	"a2adesk/ui/shell"
+	_ "a2adesk/ui/desktop/earlyenv"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/shell"
 )
 
 func openWindow(ctx context.Context, window cli.Window) (err error) {

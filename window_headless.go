@@ -5,7 +5,7 @@ package main
 import (
 	"context"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 	"a2adesk/ui/cli"
 )
 

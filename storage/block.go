@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // blockBytes is how much is compressed together: enough to shrink well, little enough to page in at once.

@@ -15,9 +15,9 @@ import (
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
 )
 
 // jobVariable makes the test binary a process that works on a store until it is killed.

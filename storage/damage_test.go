@@ -13,11 +13,11 @@ import (
 	"go.etcd.io/bbolt"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // victim is a sound store, of which copies are damaged.

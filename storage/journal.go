@@ -11,7 +11,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // Runs returns every run's summary, oldest first.

@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 )
 
 // script is a message that says how many frames to stream, and how many at a time.

@@ -7,8 +7,8 @@ import (
 
 	"go.etcd.io/bbolt"
 
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
 )
 
 // migrateFrom1 reads values that were only followed by their checksum.
@@ -27,8 +27,8 @@ func migrateFrom1(old *bbolt.DB, to *copier) error {
 		}
 		var summary run.Summary
 		if string(from.name) == runsBucket && json.Unmarshal(value, &summary) == nil {
-			summary.Stale = true              // It lacks what search and latency need.
-			value, _ = shelf.Marshal(summary) // It has just been decoded.
+			summary.Stale = true           // It lacks what search and latency need.
+			value, _ = kv.Marshal(summary) // It has just been decoded.
 		}
 		return to.put(string(from.name), key, value)
 	})

@@ -15,7 +15,7 @@ import (
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 )
 
 // format is the version of the layout. A change to it needs a migration and a fixture.

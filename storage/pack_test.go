@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/limit"
+	"a2adesk/core/base/limit"
 )
 
 func TestALargeTextIsUnpackedWithoutBeingMoved(t *testing.T) {

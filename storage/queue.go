@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // queueBytes is how much may wait for the disk before readers are made to wait too.

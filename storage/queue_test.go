@@ -8,11 +8,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func TestASlowDiskSlowsTheReader(t *testing.T) {

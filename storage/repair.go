@@ -14,11 +14,11 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // repairSuffix names an empty file, which says that damage was noticed while the store was open.
@@ -129,7 +129,7 @@ func (r *rebuilder) restore(to *copier, id run.ID, blocks []address) (err error)
 	}
 	r.runs, r.patchy = r.runs+1, r.patchy+min(gaps, 1)
 	summary.Stale, summary.Entries = summary.Stale || gaps > 0 || count != summary.Entries || summaryErr != nil || setupErr != nil, count
-	summaryJSON, _ := shelf.Marshal(summary) // Both have just been decoded.
-	setupJSON, _ := shelf.Marshal(setup)
+	summaryJSON, _ := kv.Marshal(summary) // Both have just been decoded.
+	setupJSON, _ := kv.Marshal(setup)
 	return errors.Join(err, to.put(runsBucket, key, summaryJSON), to.put(setupsBucket, key, setupJSON))
 }

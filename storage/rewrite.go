@@ -10,7 +10,7 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 )
 
 const needsRoom = "Nothing has been changed. The data folder must be writable, and have room for a second copy of the store."

@@ -10,12 +10,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func must(t rapid.TB, err error) {

@@ -7,13 +7,13 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/kv"
 )
 
 const shelfPrefix = "shelf/"
 
 // Shelf returns the durable map of a name. Its bucket is made by the first write.
-func (s *Store) Shelf(name string) shelf.Shelf { return bucketShelf{s, shelfPrefix + name} }
+func (s *Store) Shelf(name string) kv.Shelf { return bucketShelf{s, shelfPrefix + name} }
 
 type bucketShelf struct {
 	store *Store

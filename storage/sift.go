@@ -10,7 +10,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // sheaf is some blocks on their way through a sieve. Done is closed once each has its entries, or has failed the test.

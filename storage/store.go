@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"go.etcd.io/bbolt"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 )
 
 // Store is the open file. It is safe for concurrent use, by one process at a time.

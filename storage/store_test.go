@@ -12,9 +12,9 @@ import (
 	"go.etcd.io/bbolt"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/protocol"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 func open(t rapid.TB, folder string) *Store {

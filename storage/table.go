@@ -8,7 +8,7 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/kv"
 )
 
 // The buckets, besides one for each shelf.
@@ -111,7 +111,7 @@ func (t *table) each(from []byte, visit func(key, value []byte) bool) error {
 }
 
 func putJSON[T any](t *table, key []byte, value T) error {
-	data, err := shelf.Marshal(value)
+	data, err := kv.Marshal(value)
 	if err != nil {
 		return err
 	}

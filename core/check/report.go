@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 )
 
 // Group is a kind of check.

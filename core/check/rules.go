@@ -5,15 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/live"
 	"a2adesk/core/check/static"
 	"a2adesk/core/check/suite"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
 )
 
 var (

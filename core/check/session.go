@@ -9,15 +9,15 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/live"
 	"a2adesk/core/check/static"
 	"a2adesk/core/check/suite"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/push"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
 )
 
 // Plan says what to check.
@@ -36,7 +36,7 @@ type Plan struct {
 	Seed        uint64
 	Suite       suite.Suite
 	Ignore      []string
-	Webhook     push.Settings
+	Webhook     webhook.Settings
 }
 
 func (p *Plan) has(group Group) bool { return slices.Contains(p.Groups, group) }

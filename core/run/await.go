@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"a2adesk/core/protocol"
+	"a2adesk/core/spec/protocol"
 )
 
 // tidyPatience is how long an agent gets to confirm that a task which is no longer wanted is cancelled.

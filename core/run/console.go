@@ -3,9 +3,9 @@ package run
 import (
 	"context"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Console opens the WebSocket at the setup's address as a run, which records each frame either way

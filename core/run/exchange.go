@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // settleGrace is how long a stream may stay open, with nothing to say, after the agent is done.

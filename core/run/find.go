@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"a2adesk/core/protocol"
-	"a2adesk/core/search"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/search"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Finder lists the rows of a run that pass a filter, as the run grows. It is for one goroutine at a time.

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 const (

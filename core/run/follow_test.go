@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/card"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/testkit/agenttest"
 )
 
 type answer = func(agenttest.Reply)

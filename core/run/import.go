@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
 )
 
 // Portable returns the run's setup without what means something only here, or is no one else's business.

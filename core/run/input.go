@@ -12,12 +12,12 @@ import (
 	"strconv"
 	"strings"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
-	"a2adesk/core/protocol"
-	"a2adesk/core/typed"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/base/typed"
+	"a2adesk/core/spec/protocol"
 )
 
 // FilePart reads a file as a part. If there is a stdin, the name "-" means that.

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // ID numbers a run on this machine. A task's own id comes late, or never.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // judge says what to read next and after how long. If that is nothing, it says why the turn failed, or nil.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
 	"a2adesk/core/run"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 // A stream this long is forgotten as it goes, and has to be recalled to know a replay.

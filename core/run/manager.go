@@ -8,15 +8,15 @@ import (
 	"time"
 	"weak"
 
-	"a2adesk/core/client"
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
-	"a2adesk/core/push"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/spec/protocol"
 )
 
 // Manager starts runs and finds old ones. Runs go on whether or not anything is looking at them.
 type Manager struct {
-	Webhooks *push.Receiver
+	Webhooks *webhook.Receiver
 	// StepChanged is told of each change to a run that is part of a team's. It is set before any run
 	// starts, and must not block.
 	StepChanged func(Link)
@@ -47,7 +47,7 @@ const keptEnded = 100
 
 // NewManager reads the history. Changed is called, from any goroutine, after each change; it must not block.
 func NewManager(c *client.Client, journal Journal, changed func()) (*Manager, error) {
-	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}, unsaved: map[ID]*Run{}, Webhooks: push.NewReceiver(&c.Traffic)}
+	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}, unsaved: map[ID]*Run{}, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	m.ctx, m.stop = context.WithCancelCause(context.Background())
 	var err error
 	if journal != nil {

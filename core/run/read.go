@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/secret"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // reader fetches a run's entries, from memory or a block of the journal at a time.

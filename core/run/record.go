@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/secret"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // keptEntries is how many stored entries stay in memory, which is enough for the tail on screen.

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // replay is where a picture of a run has got to in the real one's entries.

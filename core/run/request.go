@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/schema"
-	"a2adesk/core/secret"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/schema"
 )
 
 // NewSetup describes a run of a skill, which may be nil. A delivery that is not offered gives way to one that is.

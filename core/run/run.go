@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Run is one task, or one exchange of messages, from the first message on. It is safe for concurrent use.

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"a2adesk/core/search"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/search"
+	"a2adesk/core/run/timeline"
 )
 
 // Hit is an entry that has a phrase.

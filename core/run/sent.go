@@ -3,8 +3,8 @@ package run
 import (
 	"slices"
 
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Title names the run by its first message.

@@ -1,6 +1,6 @@
 package run
 
-import "a2adesk/core/protocol"
+import "a2adesk/core/spec/protocol"
 
 // signedIn is what a task is told if it still waits after the user has signed in. The credentials go with it.
 const signedIn = "I have signed in. Please carry on."

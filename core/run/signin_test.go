@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/auth"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func (d *desk) signIn(home, token string) {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // Stop stops following the task, for a reason that the timeline will show. The agent is not told.

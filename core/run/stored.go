@@ -6,10 +6,10 @@ import (
 	"slices"
 	"weak"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/shelf"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Open returns a run, reading it back if it is not in memory.
@@ -90,7 +90,7 @@ func (r *Run) caches() map[Cache][]string {
 		}
 	}
 	if r.timeline.HasJoined() {
-		data, _ := shelf.Marshal(r.timeline.Joined()) // Strings and numbers always encode.
+		data, _ := kv.Marshal(r.timeline.Joined()) // Strings and numbers always encode.
 		return map[Cache][]string{joinedCache: {string(data)}}
 	}
 	return nil

@@ -1,8 +1,8 @@
 package run
 
 import (
-	"a2adesk/core/timeline"
-	"a2adesk/core/traffic"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/timeline"
 )
 
 // Traffic returns the run's exchanges, oldest first. Their ids are negative, unlike those in the log.

@@ -5,10 +5,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // turn is one stretch of following the task: from a message until the agent is done or asks.

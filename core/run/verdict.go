@@ -6,12 +6,12 @@ import (
 	"strings"
 	"sync"
 
-	"a2adesk/core/card"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/schema"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/schema"
 )
 
 // Verdict says how results compare with the skill's output schema.

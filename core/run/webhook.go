@@ -6,25 +6,25 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/push"
-	"a2adesk/core/secret"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // inbox is where a run's webhook calls arrive.
 type inbox struct {
 	mu   sync.Mutex
-	hook *push.Hook
+	hook *webhook.Hook
 	// While holding, calls wait in held: an agent may call before its answer to the message has reached us.
 	holding bool
-	held    []push.Call
+	held    []webhook.Call
 	chunks  bool
 	// While splicing, calls that may hold the start of a secret wait in unsure for the next, or for overdue.
 	splicing bool
 	splicer  secret.Splicer
-	unsure   []push.Call
+	unsure   []webhook.Call
 	overdue  *time.Timer
 }
 
@@ -56,7 +56,7 @@ func (r *Run) openHook(ctx context.Context, call *protocol.Call) (told bool, why
 	return why == nil, nil
 }
 
-func (r *Run) holdPushes() (hook *push.Hook, err error) {
+func (r *Run) holdPushes() (hook *webhook.Hook, err error) {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
 	if r.inbox.holding, r.inbox.splicing = true, true; r.inbox.hook == nil {
@@ -77,7 +77,7 @@ func (r *Run) releasePushes() {
 	r.inbox.holding, r.inbox.held = false, nil
 }
 
-func (r *Run) pushed(call push.Call) {
+func (r *Run) pushed(call webhook.Call) {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
 	if r.inbox.holding {
@@ -87,7 +87,7 @@ func (r *Run) pushed(call push.Call) {
 	}
 }
 
-func (r *Run) recordPush(call push.Call) {
+func (r *Run) recordPush(call webhook.Call) {
 	if !call.Accepted {
 		call.Page = r.mask().Apply(call.Body)
 		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&call.Exchange))
@@ -137,7 +137,7 @@ func (r *Run) pushedChunks() bool {
 	return r.inbox.chunks
 }
 
-func (r *Run) currentHook() *push.Hook {
+func (r *Run) currentHook() *webhook.Hook {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
 	return r.inbox.hook

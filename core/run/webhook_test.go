@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/push"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
-	"a2adesk/core/traffic"
+	"a2adesk/core/testkit/agenttest"
 )
 
 // call calls a webhook as an agent would, and returns the status.
@@ -81,7 +81,7 @@ func TestAfterARestartTheAgentIsGivenANewWebhook(t *testing.T) {
 	listener, _ := net.Listen("tcp", "127.0.0.1:0")
 	local := listener.Addr().(*net.TCPAddr)
 	_ = listener.Close()
-	d.Webhooks.Configure(push.Settings{PublicURL: "https://tunnel.invalid/in", Port: uint16(local.Port)})
+	d.Webhooks.Configure(webhook.Settings{PublicURL: "https://tunnel.invalid/in", Port: uint16(local.Port)})
 	r, _ = d.Open(r.ID)
 	for r.Resume(); r.Snapshot().Events < 2; {
 		time.Sleep(time.Millisecond)
@@ -104,7 +104,7 @@ func TestAWebhookThatIsNeverCalledDoesNotLoseTheTask(t *testing.T) {
 	if sent := jsondoc.MustParse(agent.Requests()[0].Body); !sent.At("/params/configuration/returnImmediately").IsTrue() {
 		t.Errorf("sent %s", sent)
 	}
-	if err := (push.Settings{}).Reaches("https://agent.invalid/a2a"); err == nil || !strings.Contains(err.Error(), "loopback") {
+	if err := (webhook.Settings{}).Reaches("https://agent.invalid/a2a"); err == nil || !strings.Contains(err.Error(), "loopback") {
 		t.Errorf("a remote agent was to call loopback: %v", err)
 	}
 }

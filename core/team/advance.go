@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // resumeGrace is how long a step has after a restart to show that it met a time that has since passed.

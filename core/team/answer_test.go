@@ -12,12 +12,12 @@ import (
 	"github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 func TestTheAnswerGivesEachPartWithItsSource(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"testing"
 
-	"a2adesk/core/host/demo"
+	"a2adesk/core/serve/demo"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 // builtIn returns a desk with a built-in team's roster, after any change to the team.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
 )
 
 // Reference names a value in a step's result: the step's id, then a JSON pointer into its data, as in

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 func settled(t testing.TB, r *team.Run) (view team.View) {

@@ -9,13 +9,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 	"a2adesk/storage"
 )
 

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"testing"
 
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 const asked = "Do the job"
@@ -154,7 +154,7 @@ func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {
 	canceledOnce(t, slow)
 }
 
-type fullShelf struct{ shelf.Shelf }
+type fullShelf struct{ kv.Shelf }
 
 func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
 

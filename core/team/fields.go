@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 // property is a top-level field of a schema, read without compiling that, which a plan has no time for.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 )
 
 // use is one step's field.

@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"a2adesk/assets"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
 )
 
 // DemoPrefix starts the name of a built-in agent or team, as in demo:weather.

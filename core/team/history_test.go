@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 func TestARestartHalfwaySendsNothingTwice(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
 )
 
 // Saved is one of the user's teams.
@@ -24,7 +24,7 @@ type Saved struct {
 
 // Library holds the saved teams. It is safe for concurrent use.
 type Library struct {
-	shelf   shelf.Of[Saved]
+	shelf   kv.Of[Saved]
 	changed func()
 
 	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
@@ -33,8 +33,8 @@ type Library struct {
 }
 
 // NewLibrary reads the saved teams. Changed is called after each change, and must not block.
-func NewLibrary(kept shelf.Shelf, changed func()) (l *Library, err error) {
-	l = &Library{shelf: shelf.Of[Saved]{Shelf: kept}, changed: changed}
+func NewLibrary(kept kv.Shelf, changed func()) (l *Library, err error) {
+	l = &Library{shelf: kv.Of[Saved]{Shelf: kept}, changed: changed}
 	l.teams, err = l.shelf.All("")
 	for i := range l.teams {
 		l.teams[i].Team, _ = Parse([]byte(l.teams[i].Source)) // It was read before it was saved.

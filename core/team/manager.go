@@ -9,16 +9,16 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // Manager starts teams' runs and finds old ones. They go on whether or not anything is looking at them.
 type Manager struct {
 	runs    *run.Manager
-	records shelf.Of[record] // Its shelf is nil if nothing is to be kept.
+	records kv.Of[record] // Its shelf is nil if nothing is to be kept.
 	changed func()
 	work    sync.WaitGroup
 
@@ -32,13 +32,13 @@ type Manager struct {
 }
 
 // NewManager reads the history from a shelf, which may be nil. Changed is called after each change, and must not block.
-func NewManager(runs *run.Manager, kept shelf.Shelf, changed func()) (m *Manager, err error) {
+func NewManager(runs *run.Manager, kept kv.Shelf, changed func()) (m *Manager, err error) {
 	m = &Manager{
-		runs: runs, records: shelf.Of[record]{Shelf: kept}, changed: changed,
+		runs: runs, records: kv.Of[record]{Shelf: kept}, changed: changed,
 		loaded: map[string]weak.Pointer[Run]{}, unfinished: map[string]*Run{},
 	}
 	if runs.StepChanged = m.stepChanged; kept != nil {
-		m.summaries, err = shelf.Of[Summary]{Shelf: kept}.All("")
+		m.summaries, err = kv.Of[Summary]{Shelf: kept}.All("")
 	}
 	return m, err
 }

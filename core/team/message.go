@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/card"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // valueFor returns the team's value for a step's field, with its key: the member's own, or else the shared one.

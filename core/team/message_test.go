@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/limit"
+	"a2adesk/core/base/limit"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
-	"a2adesk/core/timeline"
+	"a2adesk/core/testkit/teamtest"
 )
 
 func TestADataPartGoesOnlyWhereTheSchemaCanBeFilled(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/route"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/route"
 )
 
 // Plan is what a team is to do about one request.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"testing"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/schema"
 	"a2adesk/core/team"
 )
 

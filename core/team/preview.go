@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/schema"
 )
 
 // Preview shows a plan as a run that has not begun. Its steps have no state.

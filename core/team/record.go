@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // Summary is a team run's line in the history.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // Resume carries on with the runs that were unfinished when the program last stopped.

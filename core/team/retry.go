@@ -3,9 +3,9 @@ package team
 import (
 	"slices"
 
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/route"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/route"
 )
 
 // Retry sends one step that went wrong again, as a new task. The steps that were held up or passed over

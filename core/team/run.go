@@ -4,10 +4,10 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 )
 
 // Run is one request being carried out by a team. It is safe for concurrent use.

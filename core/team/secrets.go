@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/card"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
 )
 
 func schemaOf(skill *card.Skill) *schema.Schema {

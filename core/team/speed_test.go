@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/card"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
 	"a2adesk/core/team"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 func crowd(count int, made func(i int, a *agent)) []*agent {

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/route"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/yamldoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/route"
 )
 
 // Team is a list of agents. It is saved as YAML.

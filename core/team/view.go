@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // The task states that the team itself gives its steps.

@@ -1,15 +1,15 @@
 package team
 
 import (
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/shelf"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/base/yamldoc"
+	"a2adesk/core/connect/client"
 )
 
 // Doc returns the step as JSON, with its input, which its stored form leaves out.
 func (s *Step) Doc() *jsondoc.Value {
-	encoded, _ := shelf.Marshal(s) // All its types encode.
+	encoded, _ := kv.Marshal(s) // All its types encode.
 	doc := jsondoc.MustParse(string(encoded))
 	if s.Input.IsZero() {
 		return doc

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/limit"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/base/yamldoc"
 )
 
 // Parse reads a team's YAML.

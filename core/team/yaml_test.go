@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/team"
-	"a2adesk/core/yamldoc"
 )
 
 const written = `name: Café trip

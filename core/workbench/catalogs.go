@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/catalog"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/limit"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/catalog"
+	"a2adesk/core/workbench/agents"
 )
 
 func candidatesOf(items []catalog.Item) []agents.Candidate {

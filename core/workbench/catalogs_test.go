@@ -13,15 +13,15 @@ import (
 	"github.com/zalando/go-keyring"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/agenttest"
-	"a2adesk/core/catalog"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/catalog"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
 	"a2adesk/storage"
 )
 
@@ -183,11 +183,11 @@ func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) 
 // fullStore has no room for agents' records.
 type fullStore struct{ *storage.Store }
 
-type fullShelf struct{ shelf.Shelf }
+type fullShelf struct{ kv.Shelf }
 
 func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
 
-func (s fullStore) Shelf(name string) shelf.Shelf {
+func (s fullStore) Shelf(name string) kv.Shelf {
 	if name == "agents" {
 		return fullShelf{s.Store.Shelf(name)}
 	}

@@ -5,10 +5,10 @@ import (
 	"net/url"
 	"strconv"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/client"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/workbench/agents"
 )
 
 // listedDemos are the demo agents that StartDemo adds. The others come with their teams.

@@ -1,6 +1,6 @@
 package workbench
 
-import "a2adesk/core/shelf"
+import "a2adesk/core/base/kv"
 
 // CardDraft is what the card editor holds.
 type CardDraft struct {
@@ -11,6 +11,6 @@ type CardDraft struct {
 }
 
 // CardDrafts keeps the editor's draft, under the key "card".
-func (w *Workbench) CardDrafts() shelf.Of[CardDraft] {
-	return shelf.Of[CardDraft]{Shelf: w.Store.Shelf("card-drafts")}
+func (w *Workbench) CardDrafts() kv.Of[CardDraft] {
+	return kv.Of[CardDraft]{Shelf: w.Store.Shelf("card-drafts")}
 }

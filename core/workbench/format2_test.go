@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"a2adesk/core/base/search"
 	"a2adesk/core/run"
-	"a2adesk/core/search"
 )
 
 // found counts the hits in the texts that came in chunks.

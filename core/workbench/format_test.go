@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"a2adesk/core/client"
-	"a2adesk/core/timeline"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
 )

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/fault"
-	"a2adesk/core/host/mock"
-	"a2adesk/core/local"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mock"
+	"a2adesk/core/workbench/agents"
 )
 
 // Local is how one of the user's local agents stands.
@@ -34,8 +34,8 @@ type locals struct {
 	refreshes    sync.WaitGroup
 }
 
-func (w *Workbench) localSpecs() shelf.Of[local.Spec] {
-	return shelf.Of[local.Spec]{Shelf: w.Store.Shelf("local-agents")}
+func (w *Workbench) localSpecs() kv.Of[local.Spec] {
+	return kv.Of[local.Spec]{Shelf: w.Store.Shelf("local-agents")}
 }
 
 func (w *Workbench) loadLocals() error {

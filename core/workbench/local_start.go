@@ -6,13 +6,13 @@ import (
 	"crypto/rand"
 	"errors"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/host"
-	"a2adesk/core/host/mock"
-	"a2adesk/core/local"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mock"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/workbench/agents"
 )
 
 // StartLocal serves a new agent and lists it or, given an id, serves that one anew. If that fails,

@@ -9,14 +9,14 @@ import (
 
 	"go.uber.org/goleak"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/cardedit"
-	"a2adesk/core/host"
-	"a2adesk/core/host/mcp"
-	"a2adesk/core/host/mock"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/local"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/cardedit"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mcp"
+	"a2adesk/core/serve/mock"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
 )
 
 // localDesk can be restarted, and must leave no goroutine behind.

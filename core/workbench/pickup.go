@@ -6,11 +6,11 @@ import (
 	"math"
 	"time"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/push"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/workbench/agents"
 )
 
 // pickUpWithin is how long a task may have been silent and still be picked up without being asked.
@@ -53,8 +53,8 @@ func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
 	return err
 }
 
-func (w *Workbench) webhookSettings() shelf.Of[push.Settings] {
-	return shelf.Of[push.Settings]{Shelf: w.Store.Shelf("settings")}
+func (w *Workbench) webhookSettings() kv.Of[webhook.Settings] {
+	return kv.Of[webhook.Settings]{Shelf: w.Store.Shelf("settings")}
 }
 
 // SaveWebhook keeps the webhook's present settings for the next start.

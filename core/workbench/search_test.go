@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/cardedit"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/cardedit"
 )
 
 func (d desk) search(words string) string {

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/check/suite"
-	"a2adesk/core/fault"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
 )
 
-func (w *Workbench) suites() shelf.Of[string] {
-	return shelf.Of[string]{Shelf: w.Store.Shelf("suites")}
+func (w *Workbench) suites() kv.Of[string] {
+	return kv.Of[string]{Shelf: w.Store.Shelf("suites")}
 }
 
 // Suite returns the YAML of an agent's suite, which is empty if it has none.

@@ -6,13 +6,13 @@ import (
 	"os"
 	"strings"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
+	"a2adesk/core/workbench/agents"
 )
 
 // savedPrefix refers to an agent whose card was pasted, and so has no other address.
@@ -87,8 +87,8 @@ func (w *Workbench) ImportTeam(path string) (team.Saved, error) {
 	return w.Teams.Save(team.Saved{Source: strings.ReplaceAll(source, "\r\n", "\n")})
 }
 
-func (w *Workbench) plannerSettings() shelf.Of[llm.Planner] {
-	return shelf.Of[llm.Planner]{Shelf: w.Store.Shelf("settings")}
+func (w *Workbench) plannerSettings() kv.Of[llm.Planner] {
+	return kv.Of[llm.Planner]{Shelf: w.Store.Shelf("settings")}
 }
 
 // Planner returns the model that drafts plans. Its URL is empty unless the user has set one.

@@ -11,21 +11,21 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/history"
-	"a2adesk/core/host"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
+	"a2adesk/core/serve/host"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
+	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/history"
 )
 
 // Store is all that the workbench needs of storage.
 type Store interface {
 	run.Journal
-	Shelf(name string) shelf.Shelf
+	Shelf(name string) kv.Shelf
 	// Size returns the bytes that it takes, and how many of them Compact would give back. It never waits.
 	Size() (total, free int64)
 	Compact(context.Context) error

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/agents"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
 )
 
 func (in *invocation) agentsCommand() *cobra.Command {

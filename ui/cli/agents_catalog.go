@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/catalog"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/catalog"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 )
 
@@ -148,7 +148,7 @@ func (in *invocation) printImport(report importReport) error {
 	} else if why == nil {
 		return printJSON(in, report, true)
 	}
-	data, err := shelf.Marshal(report)
+	data, err := kv.Marshal(report)
 	in.errorReport, _ = jsondoc.Parse(string(data))
 	return cmp.Or(err, why)
 }

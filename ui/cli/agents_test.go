@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
 )
 
 const pastedCard = `{"name":"Pasted\u001b[2J","url":"https://a.example","skills":[{"id":"s","tags":["Météo"]}]}`

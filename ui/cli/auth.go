@@ -9,12 +9,12 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/limit"
-	"a2adesk/core/wire"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/transport"
+	"a2adesk/core/spec/card"
 )
 
 func (in *invocation) authLoginCommand() *cobra.Command {
@@ -120,7 +120,7 @@ type signInStatus struct {
 	Agent       string   `json:"agent"`
 	Credentials []string `json:"credentials"`
 	Origins     []string `json:"origins"`
-	wire.Trust
+	transport.Trust
 	Schemes map[string]string `json:"schemes,omitempty"`
 }
 

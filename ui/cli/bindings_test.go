@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/hosttest"
 )
 
 func TestAllThatAMessageCanCarry(test *testing.T) {

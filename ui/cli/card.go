@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/signature"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/signature"
 )
 
 // cardCommand makes a command about an agent's card, or its extended one.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/cardedit"
-	"a2adesk/core/client"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/cardedit"
 )
 
 func (in *invocation) cardConvertCommand() *cobra.Command {

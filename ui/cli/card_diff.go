@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/card"
-	"a2adesk/core/diff"
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/diff"
 )
 
 type diffReport struct {

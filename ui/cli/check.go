@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/check"
 	"a2adesk/core/check/report"
 	"a2adesk/core/check/suite"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
 )
 
 type checkFlags struct {

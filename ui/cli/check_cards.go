@@ -14,10 +14,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
 	"a2adesk/core/check"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
+	"a2adesk/core/connect/client"
 )
 
 // cardsIn puts a folder's JSON files in its place.

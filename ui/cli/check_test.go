@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func (t *terminal) demoAgent(path string) string {

@@ -16,12 +16,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 )
 
@@ -35,7 +35,7 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	OpenWorkbench  func(c *client.Client, changed func()) (*workbench.Workbench, error)
 	// Profiles is where the sign-in settings are kept, which is not the store. It is nil if there is no data folder.
-	Profiles shelf.Map
+	Profiles kv.Map
 	// OpenWindow returns when the window is closed.
 	OpenWindow func(context.Context, Window) error
 }

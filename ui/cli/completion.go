@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
-	"a2adesk/core/finding"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/protocol"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
 )
 

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/limit"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 func (in *invocation) consoleCommand() *cobra.Command {

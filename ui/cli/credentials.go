@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/spec/card"
 )
 
 // credentials places what the flags give as the card says. The card may be nil.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/wire"
+	"a2adesk/core/connect/transport"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/authtest"
 )
 
 const key = "k3y/of+the=agent"
@@ -28,7 +28,7 @@ func needsShell(t *testing.T) {
 func keyInHeader(r *http.Request) bool { return r.Header.Get("X-Key") == key }
 
 func keyInQuery(r *http.Request) bool {
-	return r.URL.Query().Get("k") == key || wire.IsGRPC(r.Header) && r.Header.Get("k") == key
+	return r.URL.Query().Get("k") == key || transport.IsGRPC(r.Header) && r.Header.Get("k") == key
 }
 
 func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {

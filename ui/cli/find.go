@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/protocol"
 )
 
 func (in *invocation) parseRef() (client.Ref, error) {

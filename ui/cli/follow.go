@@ -5,7 +5,7 @@ import (
 	"context"
 	"runtime/debug"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 )

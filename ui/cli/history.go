@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
-	"a2adesk/core/traffic"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 )
 

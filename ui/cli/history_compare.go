@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/history"
-	"a2adesk/core/human"
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/history"
 )
 
 func (in *invocation) historyCompareCommand() *cobra.Command {

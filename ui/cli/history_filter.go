@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/history"
-	"a2adesk/core/human"
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/history"
 )
 
 // filterCommand makes a command about the runs that pass the flags of a filter, newest first.

@@ -13,12 +13,12 @@ import (
 	"syscall"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/teamtest"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
 )

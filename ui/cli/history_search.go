@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/search"
 	"a2adesk/core/run"
-	"a2adesk/core/search"
 	"a2adesk/core/workbench"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
 	"a2adesk/storage"
 )
 

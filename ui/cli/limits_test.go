@@ -16,8 +16,8 @@ import (
 	"github.com/dlclark/regexp2"
 	"go.uber.org/goleak"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/limit"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/testkit/agenttest"
 )
 
 // capped fails a command that takes long, or allocates more than some bytes in all. Both caps are far

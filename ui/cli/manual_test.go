@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/ui/manualtest"
+	"a2adesk/core/testkit/manualtest"
 )
 
 // commandTree has what cobra adds only when a command is run.

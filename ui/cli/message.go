@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/question"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
 )
 
 // pickSkill takes the card's only skill to be the one that data, or a site's task, is meant for.

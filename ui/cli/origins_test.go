@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/authtest"
+	"a2adesk/core/testkit/hosttest"
 )
 
 func isPost(r *http.Request) bool { return r.Method == http.MethodPost }

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/shelf"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/run/timeline"
 )
 
 // Writes to stdout are buffered, and Run reports the error, if any, when it flushes them.
@@ -54,7 +54,7 @@ func (in *invocation) table(rows [][]string) error {
 
 // printJSON prints a record, on one line or laid out for reading.
 func printJSON[T any](in *invocation, record T, indented bool) error {
-	data, err := shelf.Marshal(record)
+	data, err := kv.Marshal(record)
 	if err != nil {
 		return err
 	}

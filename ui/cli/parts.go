@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
 )
 
 // partFlag is one of --text, --data, --file and --url.

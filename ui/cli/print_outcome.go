@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
 )
 
 // finish prints how the run ended. Whatever the task's outcome, only our own failure is an error.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/timeline"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // runPrinter prints a run: each event as it comes if it streams, and the outcome at the end.

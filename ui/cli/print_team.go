@@ -6,14 +6,14 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/question"
-	"a2adesk/core/secret"
-	"a2adesk/core/shelf"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
 	"a2adesk/core/team"
-	"a2adesk/core/timeline"
 )
 
 type teamReport struct {
@@ -81,7 +81,7 @@ func (in *invocation) printTeam(view *team.View, roster team.Roster, failing boo
 	case !in.json():
 		in.write(report.Answer)
 	case failing:
-		data, err := shelf.Marshal(report)
+		data, err := kv.Marshal(report)
 		in.errorReport, _ = jsondoc.ParseFile(data)
 		return err
 	default:

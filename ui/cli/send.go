@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/protocol"
-	"a2adesk/core/push"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 type sendFlags struct {
@@ -20,7 +20,7 @@ type sendFlags struct {
 	parts                           partFlags
 	message                         protocol.Message
 	skill, constraints, body        string
-	webhook                         push.Settings
+	webhook                         webhook.Settings
 	async, poll, push, skipValidate bool
 }
 
@@ -101,7 +101,7 @@ func (in *invocation) load(f *sendFlags) (parts []loadedPart, err error) {
 	switch {
 	case len(f.parts) == 0 && f.body == "":
 		return nil, fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
-	case f.webhook != push.Settings{} && !f.push:
+	case f.webhook != webhook.Settings{} && !f.push:
 		return nil, fault.New(fault.Usage, "--push-url and --push-port need --push")
 	case f.body != "" && (len(f.parts) > 0 || f.constraints != ""):
 		return nil, fault.New(fault.Usage, "--body is the whole request, so it leaves no place for parts or constraints")

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/human"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/serve/teamagent"
 	"a2adesk/core/team"
-	"a2adesk/core/team/served"
-	"a2adesk/core/traffic"
 )
 
 const receivedTopic = "received"
@@ -89,7 +89,7 @@ func (in *invocation) serveTeamCommand() *cobra.Command {
 			defer stopDemo()
 			teams, stop := in.unrecordedTeams()
 			defer stop()
-			agent, roster, err := served.Agent(ctx, t, find, teams, place.Port)
+			agent, roster, err := teamagent.Agent(ctx, t, find, teams, place.Port)
 			if err != nil {
 				return err
 			}

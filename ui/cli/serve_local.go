@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/host/mcp"
-	"a2adesk/core/host/mock"
-	"a2adesk/core/local"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mcp"
+	"a2adesk/core/serve/mock"
 	"a2adesk/core/workbench"
-	"a2adesk/core/yamldoc"
 )
 
 // localCommand makes a command that serves a spec, once prepare has finished it.

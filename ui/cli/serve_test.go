@@ -13,8 +13,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"a2adesk/core/cardedit"
-	"a2adesk/core/host/hosttest"
+	"a2adesk/core/serve/cardedit"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // serves runs a serve command until the test ends, and returns the address of the one agent that it must print.

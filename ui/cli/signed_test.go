@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/authtest"
+	"a2adesk/core/testkit/hosttest"
 )
 
 func billing(t *testing.T) string {

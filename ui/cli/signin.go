@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/origin"
-	"a2adesk/core/wire"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/origin"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/transport"
+	"a2adesk/core/spec/card"
 )
 
 // signInFlags hold credentials for one command or, with `auth login`, for good.
@@ -24,7 +24,7 @@ type signInFlags struct {
 	bearer, apiKey, basic, variable, command string
 	scheme, keyPlace, cardKeys               string
 	headers, origins                         []string
-	trust                                    wire.Trust
+	trust                                    transport.Trust
 
 	oauth              auth.OAuth
 	flow, clientSecret string
@@ -87,7 +87,7 @@ func (f *signInFlags) hasCredentials() bool {
 }
 
 func (f *signInFlags) given() bool {
-	return f.hasCredentials() || f.origins != nil || f.trust != wire.Trust{} || f.cardKeys+f.clientSecret != ""
+	return f.hasCredentials() || f.origins != nil || f.trust != transport.Trust{} || f.cardKeys+f.clientSecret != ""
 }
 
 // apply returns a profile with what the flags say. Without a card, it has all that does not depend on one.
@@ -173,7 +173,7 @@ func signInHint(f *fault.Fault) string {
 		return "To agree, add --allow-origin " + human.ShellWord(f.Origin)
 	case f.Origin != "":
 		return "Add --ca-cert FILE, or --insecure to skip the check."
-	case wire.MayWantCertificate(f):
+	case transport.MayWantCertificate(f):
 		return "Give one with --cert FILE and --key FILE."
 	case f.Code == fault.SignInNeeded:
 		return "Add --bearer or --api-key, or see `a2adesk auth login --help`."

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
-	"a2adesk/core/secret"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 var transports = map[string]card.Binding{

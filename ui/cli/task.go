@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
 )
 
 // taskCommand makes a command about an agent's tasks, which takes a number of ids.

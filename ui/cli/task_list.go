@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/typed"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/typed"
+	"a2adesk/core/spec/protocol"
 )
 
 func (in *invocation) taskListCommand() *cobra.Command {

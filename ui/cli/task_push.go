@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
 )
 
 func (in *invocation) pushConfigCommand() *cobra.Command {

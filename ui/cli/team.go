@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 )

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
-	"a2adesk/core/timeline"
 	"a2adesk/core/workbench"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/team/teamtest"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/teamtest"
 	"a2adesk/ui/cli"
 )
 

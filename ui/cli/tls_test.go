@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/auth/authtest"
+	"a2adesk/core/testkit/authtest"
 )
 
 func TestAPrivateAuthorityAndSkippedChecksArePerAgent(test *testing.T) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/push"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
 )
 
 // flaws collects each distinct finding as "interface: rule: message".
@@ -85,7 +85,7 @@ func TestTheJavaScriptSDKsBreakOnlyTheRulesThatWeKnowOf(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			c := client.New("test")
 			defer c.Close()
-			webhooks := push.NewReceiver(&c.Traffic)
+			webhooks := webhook.NewReceiver(&c.Traffic)
 			defer webhooks.Close()
 			found, err := c.Find(t.Context(), client.Ref{URL: interopAgent(t, version)})
 			if err != nil {

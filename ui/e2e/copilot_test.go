@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 const tunnelName = "tunnel.example.com"

@@ -16,10 +16,10 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/host"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/wire"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/transport"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/authtest"
 )
 
 const echoCard = `{"name":"Echo","description":"Repeats all that it is sent. ECHO","version":"1","capabilities":{"streaming":true},
@@ -83,7 +83,7 @@ func refuse(w http.ResponseWriter, r *http.Request) bool {
 		http.Error(w, `{"detail":"`+quoted+`"}`, http.StatusUnauthorized)
 	case how == "500":
 		http.Error(w, "<html>"+strings.Repeat(spill(r), 40), http.StatusInternalServerError)
-	case wire.IsGRPC(r.Header):
+	case transport.IsGRPC(r.Header):
 		w.Header().Set("Grpc-Status", "13")
 		w.Header().Set("Grpc-Message", spill(r))
 	default:

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
-	"a2adesk/ui/manualtest"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/manualtest"
 )
 
 const (

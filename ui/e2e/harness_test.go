@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 // The programs under test, built once.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // digest reduces a reply, or a stream, to its final state, all its content, and its task's id.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/auth/authtest"
+	"a2adesk/core/testkit/authtest"
 )
 
 const busVariable = "DBUS_SESSION_BUS_ADDRESS"

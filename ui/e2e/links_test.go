@@ -10,7 +10,7 @@ import (
 	"slices"
 	"testing"
 
-	"a2adesk/ui/manualtest"
+	"a2adesk/core/testkit/manualtest"
 )
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {

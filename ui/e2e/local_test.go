@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/card"
+	"a2adesk/core/spec/card"
 )
 
 func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
-	const example = "../../core/host/wasm/example"
+	const example = "../../core/serve/wasm/example"
 	module := filepath.Join(t.TempDir(), "words.wasm")
 	build := exec.Command("go", "build", "-o", module, example)
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
@@ -25,7 +25,7 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 		args              []string
 		skill, data, want string
 	}{
-		{[]string{"card", "../../core/cardedit/templates/schemas.json"}, "quote", `{"destination":"Oslo","weightKg":2}`, `{"currency":"EUR","days":3,"price":12.5}`},
+		{[]string{"card", "../../core/serve/cardedit/templates/schemas.json"}, "quote", `{"destination":"Oslo","weightKg":2}`, `{"currency":"EUR","days":3,"price":12.5}`},
 		{[]string{"mcp", "--", "node", everything, "stdio"}, "get-sum", `{"a":2,"b":3}`, `"The sum of 2 and 3 is 5."`},
 		{
 			[]string{"wasm", module, "--card", example + "/agent-card.json", "--time-limit", "1m"},

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/ui/manualtest"
+	"a2adesk/core/testkit/manualtest"
 )
 
 // neverRun gives the reason for each program whose lines are passed over on any page. Any other block

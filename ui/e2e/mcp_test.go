@@ -14,11 +14,11 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/host"
-	"a2adesk/core/host/mcp"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/serve/mcp"
 )
 
 var everything = filepath.Join("testdata", "mcp", "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")

@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/authtest"
 )
 
 // relyingAgent asks oidc-provider about each token, and can be told to refuse those that it has seen.

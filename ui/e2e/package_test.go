@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 // shellIn runs a bash script that must succeed in a folder, with an empty data folder.

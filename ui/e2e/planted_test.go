@@ -19,9 +19,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"a2adesk/core/auth/authtest"
-	"a2adesk/core/client"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/testkit/authtest"
 	"a2adesk/storage"
 )
 

@@ -20,9 +20,9 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/host/demo"
-	"a2adesk/core/origin"
-	"a2adesk/ui/manualtest"
+	"a2adesk/core/base/origin"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/testkit/manualtest"
 )
 
 // tools are all that a reader has besides a2adesk and the shell's own. None of them can reach a network.

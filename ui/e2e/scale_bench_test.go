@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
 	"a2adesk/storage"
 )
 

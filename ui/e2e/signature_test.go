@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/signature"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/signature"
 )
 
 func fetchSigned(address string) (data []byte, finalURL string, err error) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // outcome is what an agent did with an input, whatever the input's kind.

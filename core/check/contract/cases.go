@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/spec/schema"
 )
 
 // Kind says how an input stands to its schema.

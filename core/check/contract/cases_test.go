@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"a2adesk/core/card"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
-	"a2adesk/core/schema/schematest"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
+	"a2adesk/core/testkit/schematest"
 )
 
 var today = time.Date(2027, 1, 5, 0, 0, 0, 0, time.UTC)

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"a2adesk/core/card"
-	"a2adesk/core/finding"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/run"
-	"a2adesk/core/schema"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
 )
 
 // DefaultPatience is how long an agent gets for one case, unless the user says.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func TestEachAnswerIsJudged(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 // idea is a case that may be worth making. Most are never chosen, so its input is made on demand.

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
 )
 
 func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {

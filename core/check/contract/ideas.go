@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/schema"
 )
 
 func only(values ...*jsondoc.Value) iter.Seq[*jsondoc.Value] { return slices.Values(values) }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"a2adesk/core/finding"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/run"
-	"a2adesk/core/schema"
+	"a2adesk/core/spec/schema"
 )
 
 // judge returns what is wrong with an answer to a case, or why that cannot be told. Blanket holds the

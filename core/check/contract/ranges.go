@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 )
 
 // rangeWords are what tells the two ends of a range apart, as in startDate and endDate.

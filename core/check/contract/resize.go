@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/base/jsondoc"
 )
 
 // textsOfLength proposes strings as like the site's own as their length allows.

@@ -1,6 +1,6 @@
 package contract
 
-import "a2adesk/core/finding"
+import "a2adesk/core/base/finding"
 
 // Rules lists what the contract tests can find.
 var Rules finding.Table

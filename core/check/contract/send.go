@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/schema"
 )
 
 // These bound the search in a large or recursive schema.

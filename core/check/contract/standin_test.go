@@ -12,12 +12,12 @@ import (
 
 	"go.uber.org/goleak"
 
-	"a2adesk/core/agenttest"
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/testkit/agenttest"
 )
 
 func TestMain(m *testing.M) {

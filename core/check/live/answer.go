@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
 )
 
 // answer is all that came of a question. It does not change once it is returned.

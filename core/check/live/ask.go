@@ -8,12 +8,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
 )
 
 // An answer is given up beyond these.

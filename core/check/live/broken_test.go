@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/live"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // broken is an agent that trips a rule. It is the scripted one on JSON-RPC, unless it says otherwise.

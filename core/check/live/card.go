@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"slices"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
-	"a2adesk/core/signature"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/signature"
 )
 
 var cardProbes = []probe{

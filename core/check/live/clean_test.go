@@ -8,12 +8,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/host/hosttest"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/teamagent"
 	"a2adesk/core/team"
-	"a2adesk/core/team/served"
+	"a2adesk/core/testkit/hosttest"
 )
 
 const brisk demo.Speed = 20
@@ -108,7 +108,7 @@ func TestAServedTeamIsClean(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agent, _, err := served.Agent(t.Context(), members, team.Fetch(c, nil), teams, 0)
+	agent, _, err := teamagent.Agent(t.Context(), members, team.Fetch(c, nil), teams, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/live"
-	"a2adesk/core/finding"
-	"a2adesk/core/host/hosttest"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // requirements numbers what a client can check of the specification from outside, with the rules for

@@ -3,11 +3,11 @@ package live
 import (
 	"slices"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 const errorDomain = "a2a-protocol.org"

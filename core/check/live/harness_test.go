@@ -11,12 +11,12 @@ import (
 	"github.com/dlclark/regexp2"
 	"go.uber.org/goleak"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/host"
-	"a2adesk/core/push"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
 )
 
 func TestMain(m *testing.M) {
@@ -105,7 +105,7 @@ func (u *tester) check(options live.Options) *report { return u.checkWithin(u.Co
 // checkWithin also holds each check to what all must keep.
 func (u *tester) checkWithin(ctx context.Context, options live.Options) *report {
 	u.Helper()
-	options.Agent, options.Topic, options.Webhooks = "agent", "check", push.NewReceiver(&u.client.Traffic)
+	options.Agent, options.Topic, options.Webhooks = "agent", "check", webhook.NewReceiver(&u.client.Traffic)
 	defer options.Webhooks.Close()
 	if options.Targets == nil {
 		options.Targets = u.targets()

@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/push"
-	"a2adesk/core/traffic"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/spec/protocol"
 )
 
 // keptCalls is how many of a webhook's latest calls are kept.
@@ -43,7 +43,7 @@ func (k asker) openInbox() (*inbox, string) {
 	}
 	ctx, _ := k.tapped(k.ctx)
 	box := &inbox{rang: make(chan struct{})}
-	hook, err := k.Webhooks.Open(k.Agent, k.target.URL, func(call push.Call) {
+	hook, err := k.Webhooks.Open(k.Agent, k.target.URL, func(call webhook.Call) {
 		if len(call.Body) <= maxBytes {
 			box.take(call, k.client.Traffic.Mask(ctx).Apply(call.Body), k.topic)
 		}
@@ -67,7 +67,7 @@ func (s *session) closeInboxes() {
 	}
 }
 
-func (b *inbox) take(call push.Call, body, topic string) {
+func (b *inbox) take(call webhook.Call, body, topic string) {
 	doc, _ := jsondoc.Parse(body)
 	scheme, _, _ := strings.Cut(traffic.Value(call.Headers, "Authorization"), " ")
 	came := delivery{place{doc, "", body, topic}, call.Fault == nil && strings.EqualFold(scheme, "Bearer"), new(protocol.Decoder).Decode(protocol.Webhook, body).Status.State}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"a2adesk/core/card"
-	"a2adesk/core/protocol"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // maxTasks is more than a check starts. It stops an agent that names a new task in every event from being sent as many cancellations.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
 )
 
 var listProbes = []probe{

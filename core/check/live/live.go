@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/push"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
 )
 
 // DefaultPatience is how long a task may take, unless the options say.
@@ -31,7 +31,7 @@ type Options struct {
 	// Patience is how long each task may take.
 	Patience time.Duration
 	// Webhooks is nil to leave push notifications untried.
-	Webhooks *push.Receiver
+	Webhooks *webhook.Receiver
 }
 
 // replyPatience is how long to wait for an answer that takes no work.

@@ -13,13 +13,13 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/live"
-	"a2adesk/core/finding"
-	"a2adesk/core/host"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // witness is shown each call that an agent admits, on any binding.

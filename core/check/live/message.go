@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/card"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // greeting goes to an agent whose card offers nothing that looks harmless.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/protocol"
+	"a2adesk/core/spec/protocol"
 )
 
 // opening is the first message that the agent took. It does not wait, so that its task is known at once.

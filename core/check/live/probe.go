@@ -3,9 +3,9 @@ package live
 import (
 	"slices"
 
-	"a2adesk/core/card"
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // probe is a rule with the way to try it.

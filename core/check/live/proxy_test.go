@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
 )
 
 // call is a request on its way through the proxy.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/spec/protocol"
 )
 
 var pushProbes = []probe{

@@ -6,11 +6,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // Each of these spoils a message that the agent has taken, so that the flaw is the only reason to refuse it.

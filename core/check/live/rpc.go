@@ -3,11 +3,11 @@ package live
 import (
 	"cmp"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 var rpcProbes = []probe{

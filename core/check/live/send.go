@@ -3,9 +3,9 @@ package live
 import (
 	"slices"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/spec/protocol"
 )
 
 var sendProbes = []probe{

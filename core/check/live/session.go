@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/protocol"
-	"a2adesk/core/push"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 // atOnce is how many quick requests one interface gets at a time.
@@ -39,7 +39,7 @@ type session struct {
 
 	mu      sync.Mutex
 	answers []*answer
-	hooks   []*push.Hook
+	hooks   []*webhook.Hook
 }
 
 func (c *check) session(index int, target client.Target, earlier []*session) *session {

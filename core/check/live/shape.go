@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
 )
 
 var shapeProbes = []probe{

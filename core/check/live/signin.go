@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"slices"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 var signInProbes = []probe{

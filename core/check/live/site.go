@@ -5,9 +5,9 @@ import (
 	"path"
 	"time"
 
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/protocol"
 )
 
 const siteConvention = "Site agent convention"

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/push"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
 )
 
 // BenchmarkHotels checks its seven interfaces, with the agent working at its usual pace.
@@ -23,7 +23,7 @@ func BenchmarkHotels(b *testing.B) {
 			for b.Loop() {
 				c := client.New("test")
 				found, _ := c.Find(b.Context(), client.Ref{URL: url})
-				webhooks := push.NewReceiver(&c.Traffic)
+				webhooks := webhook.NewReceiver(&c.Traffic)
 				live.Check(b.Context(), c, found, live.Options{Targets: targetsOf(b, found.Card), Send: send, Webhooks: webhooks}, new(report))
 				webhooks.Close()
 				c.Close()

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/protocol"
+	"a2adesk/core/spec/protocol"
 )
 
 const noStreaming = "The card does not declare streaming."

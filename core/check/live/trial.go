@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 )
 
 const (

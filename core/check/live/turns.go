@@ -3,8 +3,8 @@ package live
 import (
 	"github.com/google/uuid"
 
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/spec/protocol"
 )
 
 var turnProbes = []probe{

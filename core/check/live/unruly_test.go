@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"a2adesk/core/auth"
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/live"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/host/hosttest"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/testkit/hosttest"
 )
 
 // movedTo returns the scripted agent's interfaces at another server's address.

@@ -3,10 +3,10 @@ package live
 import (
 	"net/http"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 )
 
 var versionProbes = []probe{

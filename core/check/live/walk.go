@@ -3,7 +3,7 @@ package live
 import (
 	"net/http"
 
-	"a2adesk/core/protocol"
+	"a2adesk/core/spec/protocol"
 )
 
 // model names an object of the protocol's data model.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
-	"a2adesk/core/finding"
 )
 
 //go:embed page.html

@@ -1,10 +1,10 @@
 package report
 
 import (
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/check"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/shelf"
 )
 
 type jsonReport struct {
@@ -46,6 +46,6 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 		all.Stopped = all.Stopped || r.Stopped
 	}
 	all.Passed = !all.Summary.Reaches(failOn) && !all.Stopped
-	data, _ := shelf.Marshal(all) // All its types encode.
+	data, _ := kv.Marshal(all) // All its types encode.
 	return jsondoc.Indent(string(data)) + "\n"
 }

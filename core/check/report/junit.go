@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
-	"a2adesk/core/finding"
 )
 
 type junitCounts struct {

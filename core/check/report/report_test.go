@@ -10,10 +10,10 @@ import (
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check"
 	"a2adesk/core/check/report"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
 )
 
 func reportOf(text string) []check.Report {

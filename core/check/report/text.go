@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/check"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/traffic"
+	"a2adesk/core/connect/traffic"
 )
 
 // Format is a way to write reports.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/card"
+	"a2adesk/core/spec/card"
 )
 
 func BenchmarkThousandPublicCards(b *testing.B) {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check/static"
-	"a2adesk/core/finding"
-	"a2adesk/core/jsondoc"
+	"a2adesk/core/spec/card"
 )
 
 // Sound cards of each kind, to break.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/finding"
+	"a2adesk/core/base/finding"
 )
 
 // madeUp is joined to each issuer's prefix here, so that scanners do not take this file for a leak.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/card"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/static"
-	"a2adesk/core/finding"
+	"a2adesk/core/spec/card"
 )
 
 const (

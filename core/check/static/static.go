@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/card"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/route"
-	"a2adesk/core/schema"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/route"
+	"a2adesk/core/spec/schema"
 )
 
 // Rules lists every rule that Check may try.

@@ -16,13 +16,13 @@ import (
 	"pgregory.net/rapid"
 
 	"a2adesk/assets"
-	"a2adesk/core/card"
-	"a2adesk/core/finding"
-	"a2adesk/core/host"
-	"a2adesk/core/host/demo"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/schema"
-	"a2adesk/core/schema/schematest"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
+	"a2adesk/core/testkit/schematest"
 )
 
 func trialOf(trials []finding.Trial, rule string) *finding.Trial {

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/card"
-	"a2adesk/core/fault"
-	"a2adesk/core/finding"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
-	"a2adesk/core/question"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
-	"a2adesk/core/timeline"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
 )
 
 // Rules are the ways in which a case can fail.

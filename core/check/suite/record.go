@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
-	"a2adesk/core/secret"
-	"a2adesk/core/timeline"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 const (

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/limit"
-	"a2adesk/core/protocol"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
-	"a2adesk/core/shelf"
-	"a2adesk/core/yamldoc"
+	"a2adesk/core/spec/protocol"
 )
 
 // Suite is some cases for one agent. Its JSON is only a step on the way to YAML.
@@ -139,7 +139,7 @@ func ReadFile(path string) (Suite, error) {
 // YAML writes the suite for Git.
 func (s Suite) YAML() string {
 	s.Cases = append([]Case{}, s.Cases...)
-	encoded, _ := shelf.Marshal(s) // All its types encode.
+	encoded, _ := kv.Marshal(s) // All its types encode.
 	return yamldoc.Write(jsondoc.MustParse(string(encoded)))
 }
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"a2adesk/core/agenttest"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/suite"
-	"a2adesk/core/client"
-	"a2adesk/core/finding"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/testkit/agenttest"
 )
 
 type trials []finding.Trial

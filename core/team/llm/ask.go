@@ -11,11 +11,11 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/secret"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
 )
 
 // ask returns the model's next message. The key is hidden wherever the endpoint echoes it.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/openai/openai-go/v3"
 
-	"a2adesk/core/card"
-	"a2adesk/core/client"
-	"a2adesk/core/fault"
-	"a2adesk/core/human"
-	"a2adesk/core/jsondoc"
-	"a2adesk/core/origin"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/origin"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
 	"a2adesk/core/team"
 )
 

@@ -1,0 +1,106 @@
+package secret
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"a2adesk/core/base/jsondoc"
+)
+
+func chunk(artifact, text string) string {
+	return fmt.Sprintf(`{"artifactUpdate":{"artifact":{"artifactId":%q,"parts":[{"kind":"text", "text" : %s}]}}}`, artifact, jsondoc.NewString(text))
+}
+
+func textOf(frames []string, artifact string) (text string) {
+	for _, frame := range frames {
+		if found := jsondoc.MustParse(frame).At("/artifactUpdate/artifact"); found.Get("artifactId").Str() == artifact {
+			text += found.At("/parts/0/text").Str()
+		}
+	}
+	return text
+}
+
+func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.SampledFrom([]string{"7731", `xy"é\z`, "xxy-long-token-xy1"}).Draw(t, "secret")
+		said := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{secret, "x", "xy", "77 ", " and ", "\n", "é"})).Draw(t, "said"), "")
+		hide := Mask{}.With(secret)
+		var splicer Splicer
+		var sent, kept []string
+		for rest := []rune(said); len(rest) > 0; {
+			n := rapid.IntRange(0, min(len(rest), 9)).Draw(t, "n")
+			frames := []string{chunk("a", string(rest[:n])), chunk("b", "other ")}
+			sent, kept, rest = append(sent, frames...), append(kept, splicer.Take(hide, frames)...), rest[n:]
+		}
+		kept = append(kept, splicer.Flush()...)
+		for i := range kept {
+			kept[i] = hide.Apply(kept[i])
+		}
+		if !strings.Contains(said, secret) && !slices.Equal(kept, sent) {
+			t.Fatalf("frames with no secret became %q", kept)
+		}
+		// Up to two characters of a long secret may have gone out before there was reason to hold them.
+		got, want := textOf(kept, "a"), strings.ReplaceAll(said, secret, Masked)
+		if len(secret) >= Distinctive {
+			got, want = strings.ReplaceAll(got, "x", ""), strings.ReplaceAll(want, "x", "")
+		}
+		if got != want || len(kept) != len(sent) || textOf(kept, "b") != textOf(sent, "b") {
+			t.Fatalf("got %q in %d frames, want %q in %d", got, len(kept), want, len(sent))
+		}
+	})
+}
+
+func TestTheRestOfASecretIsMaskedAfterItsStartWasLetGo(t *testing.T) {
+	var splicer Splicer
+	hide := Mask{}.With("slow-echo-token")
+	if ready := splicer.Take(hide, []string{chunk("a", "It is slow-")}); len(ready) != 0 {
+		t.Fatalf("%s was not held", ready)
+	}
+	if got := textOf(append(splicer.Flush(), splicer.Take(hide, []string{chunk("a", "echo-token.")})...), "a"); got != "It is slow-"+Masked+"." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
+	const secret = "ABCDEFGHIJKLMNOPQRSTUVWXYZABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	rapid.Check(t, func(t *rapid.T) {
+		var splicer Splicer
+		var kept []string
+		hide, said := Mask{}.With(secret), "it is "+secret+" indeed"
+		for rest := said; rest != ""; {
+			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "n")
+			if kept, rest = append(kept, splicer.Take(hide, []string{chunk("a", rest[:n])})...), rest[n:]; rapid.Bool().Draw(t, "overdue") {
+				kept = append(kept, splicer.Flush()...)
+			}
+		}
+		got := textOf(append(kept, splicer.Flush()...), "a")
+		shown := strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(got, Masked, ""), "it is "), " indeed")
+		if len(shown) >= Distinctive || !strings.HasPrefix(secret, shown) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+// BenchmarkFrame times what signing in adds to each frame. The token starts as a JWT does.
+func BenchmarkFrame(b *testing.B) {
+	const ids = `{"taskId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11","contextId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11",`
+	for _, length := range []int{40, 1000} {
+		hide := Mask{}.With("eyJ" + strings.Repeat("x", length-3))
+		for name, text := range map[string]string{"plain": "word ", "escapes": `caf\u00e9\n`, "a start": `caf\u00e9\nthe`} {
+			frames := slices.Repeat([]string{ids + strings.Replace(chunk("a", "TEXT"), "TEXT", text, 1)[1:]}, 100)
+			b.Run(fmt.Sprint(length, "/", name), func(b *testing.B) {
+				var splicer Splicer
+				for b.Loop() {
+					for _, frame := range splicer.Take(hide, frames) {
+						hide.Apply(frame)
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(frames)), "ns/op")
+			})
+		}
+	}
+}

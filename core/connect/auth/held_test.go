@@ -1,0 +1,107 @@
+package auth
+
+import (
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"a2adesk/core/base/secret"
+	"a2adesk/core/testkit/authtest"
+)
+
+// age leaves the stored token with half a minute to live.
+func (p process) age() {
+	c := p.Profile().Credentials[0]
+	secrets, _, _ := c.held.get()
+	secrets.Token.Expiry, secrets.Due = time.Now().Add(earlyBy/2), time.Now().Add(-earlyBy/2)
+	c.held.set(secrets, save(home, c.Entry, secrets))
+}
+
+func newest(provider *authtest.Provider) string {
+	issued := provider.Issued()
+	return "Bearer " + issued[len(issued)-2]
+}
+
+func TestATokenIsDueBeforeItEnds(t *testing.T) {
+	for life, early := range map[time.Duration]time.Duration{time.Hour: time.Minute, 100 * time.Second: 50 * time.Second} {
+		token := &oauth2.Token{Expiry: time.Now().Add(life)}
+		if got := token.Expiry.Sub(kept{}.with(token).Due); got > early || got < early/2 {
+			t.Errorf("one of %s is due %s early", life, got)
+		}
+	}
+	if !(kept{}).with(&oauth2.Token{AccessToken: "endless"}).serves("") {
+		t.Error("a token with no end is due")
+	}
+}
+
+func TestManyCallsInManyProcessesCauseOneRefresh(t *testing.T) {
+	first, provider := newProcess(t), authtest.StartProvider(t)
+	provider.Padding = 3 * pieceSize
+	first.signIn(byCode(provider))
+	processes := []process{first, first.another(), first.another()}
+	for round := 1; round <= 3; round++ {
+		for _, p := range processes[:min(round*round, 3)] { // At first, the others have read nothing.
+			p.age()
+		}
+		var calls sync.WaitGroup
+		sent := make([]string, 50)
+		for i := range sent {
+			calls.Go(func() { sent[i] = processes[i%3].sends() })
+		}
+		calls.Wait()
+		for _, got := range sent {
+			if got != newest(provider) || provider.Refreshes() != round {
+				t.Fatalf("after %d refreshes in %d rounds, a call has %.80q", provider.Refreshes(), round, got)
+			}
+		}
+	}
+}
+
+func TestARefusedTokenGivesWayToTheOneThatAnotherProcessGot(t *testing.T) {
+	p, provider := newProcess(t), authtest.StartProvider(t)
+	p.signIn(byCode(provider))
+	ours, theirs := p.pass(), p.another().pass()
+	if !theirs.Renew(t.Context()) || !ours.Renew(t.Context()) || authorization(ours) != newest(provider) || provider.Refreshes() != 1 {
+		t.Errorf("it sends %s after %d refreshes", authorization(ours), provider.Refreshes())
+	}
+}
+
+func TestADueTokenServesWhileTheProviderIsDown(t *testing.T) {
+	p, provider := newProcess(t), authtest.StartProvider(t)
+	p.signIn(byCode(provider))
+	p.age()
+	provider.Close()
+	pass := p.pass()
+	if got := authorization(pass); got != newest(provider) {
+		t.Errorf("got %s", got)
+	}
+	if pass.Renew(t.Context()) || !pass.Withheld.Passing() {
+		t.Errorf("once it is refused: %+v", pass.Withheld)
+	}
+}
+
+func TestARefusedRefreshQuotesNoSecret(t *testing.T) {
+	p, provider := newProcess(t), authtest.StartProvider(t)
+	p.signIn(byCode(provider))
+	newProcess(t).signIn(byCode(provider)) // Which revokes the first.
+	pass := p.pass()
+	pass.Renew(t.Context())
+	if got := authorization(pass); !strings.HasSuffix(got, "could not be renewed. The provider refused: invalid_grant: "+secret.Masked+" "+secret.Masked+" is no good") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARefreshDoesNotUndoASignOutElsewhere(t *testing.T) {
+	p, provider := newProcess(t), authtest.StartProvider(t)
+	p.signIn(byCode(provider))
+	pass, entry := p.pass(), p.Profile().Credentials[0].Entry
+	if err := p.another().SignOut(); err != nil {
+		t.Fatal(err)
+	}
+	if pass.Renew(t.Context()) || pieces(entry) != 0 || p.sends() != "" {
+		t.Errorf("it sends %q, and the keychain has %d pieces", p.sends(), pieces(entry))
+	}
+}

@@ -1,0 +1,45 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+)
+
+// Pause waits, unless the context ends first.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(length):
+		return nil
+	}
+}
+
+// One read waits as it is asked to this many times, for up to this long each.
+const (
+	politeRetries = 3
+	longestWait   = time.Minute
+)
+
+// politely repeats a read whenever it is answered with Retry-After.
+func politely(ctx context.Context, read func() error) error {
+	for tries := 0; ; tries++ {
+		why := fault.From(read())
+		if why == nil {
+			return nil
+		}
+		if why.RetryAfter == 0 || !why.Passing() {
+			return why
+		}
+		deadline, limited := ctx.Deadline()
+		if tries == politeRetries || why.RetryAfter > longestWait || limited && time.Until(deadline) < why.RetryAfter {
+			return why.WithHint("It asks to be tried again in " + human.Duration(why.RetryAfter) + ".")
+		}
+		if err := Pause(ctx, why.RetryAfter); err != nil {
+			return err
+		}
+	}
+}

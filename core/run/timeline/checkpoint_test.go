@@ -1,0 +1,120 @@
+package timeline
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
+)
+
+// A new field must go into the checkpoint, and into anyEntry if it takes a new sort of entry to set it.
+func TestTheCheckpointKnowsEveryField(t *testing.T) {
+	for kind, want := range map[reflect.Type]string{
+		reflect.TypeFor[Timeline]():  "Totals Findings Hasty Asked rows results exchanges seen whole news open isConsole lost awaiting answered continues guessed turnEvents",
+		reflect.TypeFor[results]():   "outputs byID unnamed grown lastWords finalWords joined",
+		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended replay",
+		reflect.TypeFor[replay]():    "heard toCome",
+		reflect.TypeFor[exchanges](): "all latest",
+		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes",
+		reflect.TypeFor[seen]():      "replaying list set forgot",
+	} {
+		var names []string
+		for field := range kind.Fields() {
+			names = append(names, field.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s has %s: bring the checkpoint and foldVersion up to date", kind, got)
+		}
+	}
+	// Gob passes over the others without a word.
+	for _, kind := range []reflect.Type{reflect.TypeFor[Totals](), reflect.TypeFor[Result](), reflect.TypeFor[Finding](), reflect.TypeFor[rowIndex](), reflect.TypeFor[traffic.Exchange]()} {
+		for field := range kind.Fields() {
+			if !field.IsExported() {
+				t.Errorf("%s.%s is not exported", kind, field.Name)
+			}
+		}
+	}
+}
+
+var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
+	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
+	state, word, why := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED"), pick("a", "ab", "é"), Note(fault.New(fault.Interrupted, "cut"))
+	operations := []protocol.Operation{protocol.Stream, protocol.Subscribe, protocol.Send, protocol.GetTask, protocol.Webhook, protocol.CancelTask}
+	entry := Entry{Kind: rapid.SampledFrom([]Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}).Draw(t, "kind"), Operation: rapid.SampledFrom(operations).Draw(t, "operation")}
+	switch entry.Kind {
+	case Sent:
+		entry.Raw = pick("{}", `{"params":{"message":{"taskId":"t1","parts":[{"text":"yes"}]}}}`)
+	case Closed, Gap:
+		entry.Raw = pick("", why)
+	case Exchanged:
+		entry.Raw = Note(&traffic.Exchange{Status: 200, Over: rapid.Bool().Draw(t, "over"), Started: time.Unix(9, 0).UTC()})
+	default:
+		chunk := agenttest.Artifact(pick("a", "a", "b", ""), pick(agenttest.Text(word), `[{"data":{"n":1}}]`), rapid.Bool().Draw(t, "append"))
+		entry.Raw = `{"result":` + pick(chunk, chunk, strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1), agenttest.Task(state), agenttest.Snapshot(state, word),
+			agenttest.Status(state, pick("", "[]", agenttest.Text(word))), `{"message":{"role":"ROLE_AGENT","parts":`+agenttest.Text(word)+`}}`, `0,"error":{"code":-32001}`, "{") + `}`
+	}
+	return entry
+})
+
+func add(t *Timeline, entry Entry) string {
+	entry.At = time.Duration(t.Entries) * time.Second
+	event := Decode(new(protocol.Decoder), entry)
+	isNews, news := t.Add(entry, &event)
+	told := fmt.Sprint(isNews)
+	for _, event := range news {
+		told += string(event.AppendJSON(nil))
+	}
+	return told
+}
+
+func fold(entries []Entry) *Timeline {
+	t := new(Timeline)
+	for _, entry := range entries {
+		add(t, entry)
+	}
+	return t
+}
+
+func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
+	same := cmp.Options{
+		cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(strings.Builder{}), cmpopts.IgnoreUnexported(protocol.Event{}),
+		cmpopts.IgnoreFields(Timeline{}, "news"), cmpopts.IgnoreFields(seen{}, "list", "set", "forgot"),
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		entries := rapid.SliceOfN(anyEntry, 10, 40).Draw(t, "before")
+		folded := fold(entries)
+		pieces, err := folded.Checkpoint()
+		restored := Restore([]byte(strings.Join(pieces, "")))
+		if err != nil || restored == nil {
+			t.Fatal("it cannot be restored", err)
+		}
+		for _, entry := range rapid.SliceOfN(anyEntry, 5, 20).Draw(t, "after") {
+			if diff := cmp.Diff(folded, restored, same); diff != "" {
+				t.Fatal(diff)
+			} else if restored.NeedsRecall(entry.Operation) {
+				restored.Recall(fold(entries))
+			}
+			if want, got := add(folded, entry), add(restored, entry); got != want {
+				t.Fatalf("told %s, not %s", got, want)
+			}
+			entries = append(entries, entry)
+		}
+	})
+}
+
+func TestAHoleAtBothEndsDoesNotLookLikeWork(t *testing.T) {
+	working := Entry{Kind: Received, Operation: protocol.Stream, Raw: `{"result":` + agenttest.Task("WORKING") + `}`}
+	if state := fold([]Entry{{Kind: Gap}, working, {Kind: Gap}}).State(false); state != Interrupted {
+		t.Errorf("it is %s", state)
+	}
+}

@@ -1,0 +1,115 @@
+package demo
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/testkit/official"
+)
+
+func say(task a2a.TaskID, text string) *a2a.SendMessageRequest {
+	return official.Request(task, a2a.NewTextPart(text))
+}
+
+func dial(t *testing.T, server *host.Server, path string) official.Client {
+	t.Helper()
+	return official.Dial(t, urlOf(server, path))[0]
+}
+
+// outputOf returns a completed task's summary and result, once the result has passed its schema.
+func outputOf(t *testing.T, path string, done *a2a.Task) (summary string, result *jsondoc.Value) {
+	t.Helper()
+	for _, part := range done.Artifacts[0].Parts {
+		summary += part.Text()
+	}
+	result = dataIn(done.Artifacts[len(done.Artifacts)-1].Parts[0])
+	checkResult(t, path, cardOf(path).Skills[0].ID, result)
+	return summary, result
+}
+
+func complete(t *testing.T, server *host.Server, path, text string) (summary string, result *jsondoc.Value) {
+	t.Helper()
+	return outputOf(t, path, dial(t, server, path).Task(t, say("", text), a2a.TaskStateCompleted))
+}
+
+func TestOneSentencePlansATripOnAllFour(t *testing.T) {
+	server := serve(t)
+	for text, nights := range map[string]int{
+		"Plan a trip to Seattle next week": 4,
+		"Plan a trip from São Paulo to Seattle from 12 to 15 January, with a hotel near the office and a car": 3,
+	} {
+		summaries, results := map[string]string{}, map[string]*jsondoc.Value{}
+		for _, path := range []string{"weather", "flights", "hotels", "cars"} {
+			summaries[path], results[path] = complete(t, server, path, text)
+			if !strings.Contains(summaries[path], "Seattle") || !slices.Contains(cardOf(path).Skills[0].Tags, "trip") {
+				t.Errorf("%s, for %q: %s", path, text, summaries[path])
+			}
+		}
+		days, flights := results["weather"].Get("days").Items(), results["flights"].Get("flights").Items()
+		first, last := days[0].Get("date").Str(), days[len(days)-1].Get("date").Str()
+		arrival, _ := time.Parse(time.DateOnly, first)
+		_, stay := complete(t, server, "hotels", "Seattle from "+first+" to "+last)
+		if len(days) != nights+1 || flights[0].Get("route").Str() != "GRU–SEA" ||
+			!strings.HasPrefix(flights[0].Get("departs").Str(), first) || !strings.HasPrefix(flights[len(flights)-1].Get("departs").Str(), last) ||
+			!jsondoc.Equal(stay, results["hotels"]) ||
+			int(number(results["cars"].Get("days"), 0)) != nights || !strings.Contains(summaries["cars"], arrival.Format("on 2 January")) {
+			t.Errorf("%q: they disagree: %v", text, results)
+		}
+	}
+}
+
+func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
+	c := dial(t, serve(t), "flights")
+	for _, want := range []struct {
+		said        []string
+		route, home string
+	}{
+		{[]string{"Plan a trip to Seattle next week"}, "GRU–SEA", "São Paulo"},
+		{[]string{"Plan a trip to sao paulo next week"}, "LIS–GRU", "Lisbon"},
+		{[]string{"Plan a trip next week", "Oslo"}, "GRU–OSL", "São Paulo"},
+		{[]string{"Plan a trip from São Paulo to Oslo tomorrow"}, "GRU–OSL", ""},
+		{[]string{"Plan a trip to Seattle next week\n\nOrigin: Lisbon"}, "LIS–SEA", ""},
+		{[]string{"Fly to Tokyo tomorrow", "Rome"}, "FCO–HND", ""},
+	} {
+		var id a2a.TaskID
+		if len(want.said) > 1 {
+			id = c.Task(t, say("", want.said[0]), a2a.TaskStateInputRequired).ID
+		}
+		summary, result := outputOf(t, "flights", c.Task(t, say(id, want.said[len(want.said)-1]), a2a.TaskStateCompleted))
+		_, after, _ := strings.Cut(summary, "lives in ")
+		if home, _, _ := strings.Cut(after, "."); home != want.home || result.At("/flights/0/route").Str() != want.route {
+			t.Errorf("%q: %s %s", want.said, summary, result)
+		}
+	}
+}
+
+func TestLabelledLinesAreFields(t *testing.T) {
+	for _, c := range []struct{ path, text, prose, want string }{
+		{"hotels", "A hotel\n\nMax price per night: 200\nAmenities: [\"gym\"]\ncheckIn: 2027-01-12", "A hotel", `{"maxPrice":200,"amenities":["gym"],"checkIn":"2027-01-12"}`},
+		{"weather", "Oslo\r\n\r\nunits: fahrenheit\r\nCity: 1066\r\nNote: cold", "Oslo\r\n\r\nNote: cold", `{"units":"fahrenheit","city":"1066"}`},
+		{"flights", "To: do list\n\nNonstop only: true\nCabin", "To: do list\n\nCabin", `{"nonstop":true}`},
+		{"flights", "Passengers: a few", "", `{"passengers":"a few"}`},
+	} {
+		if prose, fields := splitLabelled(c.text, cardOf(c.path).Skills[0].Input); prose != c.prose || fields.String() != c.want {
+			t.Errorf("%q: got %q and %s", c.text, prose, fields)
+		}
+	}
+}
+
+func TestLabelledLinesOverrideTheProseAndStayOutOfIt(t *testing.T) {
+	server := serve(t)
+	_, result := complete(t, server, "cars", "A car in Oslo at 9am on 10 January 2027 for 5 days\n\nPick-up time: 2027-01-12 14:05\nCity: Rome")
+	if result.Get("pickUpTime").Str() != "2027-01-12 14:05" || result.Get("city").Str() != "Rome" || result.Get("days").String() != "5" {
+		t.Errorf("got %s", result)
+	}
+	asked := dial(t, server, "hotels").Task(t, say("", "Oslo next week\n\nMax price per night: cheap"), a2a.TaskStateInputRequired)
+	if text := textOf(asked.Status.Message); !strings.HasSuffix(text, "I still need: max price per night.") {
+		t.Errorf("asked %q", text)
+	}
+}

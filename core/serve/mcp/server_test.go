@@ -1,0 +1,167 @@
+package mcp
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"a2adesk/core/base/jsondoc"
+)
+
+const (
+	noFields  = `{"type":"object"}`
+	sumFields = `{"type":"object","properties":{"z":{"type":"number","maximum":9007199254740993},"a":{"type":"number","minimum":1.50}},"required":["z","a"]}`
+	sumResult = `{"type":"object","properties":{"total":{"type":"object"}}}`
+	oneText   = `{"type":"object","properties":{"text":{"type":"string"}},"required":["text"]}`
+)
+
+func says(text string) *sdk.CallToolResult {
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+}
+
+// toolCall is what a tool of the test server gets.
+type toolCall struct {
+	ctx     context.Context
+	request *sdk.CallToolRequest
+	*jsondoc.Value
+}
+
+func (c toolCall) report(step int, message string) {
+	notice := &sdk.ProgressNotificationParams{ProgressToken: c.request.Params.GetProgressToken(), Progress: float64(step), Total: 2, Message: message}
+	_ = c.request.Session.NotifyProgress(c.ctx, notice)
+}
+
+func addTool(server *sdk.Server, name, input string, run func(toolCall) *sdk.CallToolResult) {
+	tool := &sdk.Tool{Name: name, InputSchema: json.RawMessage(input)}
+	if name == "addNumbers" {
+		tool.Title, tool.Description, tool.OutputSchema = "Adder", "Adds up.", json.RawMessage(sumResult)
+	}
+	server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		if result := run(toolCall{ctx, request, jsondoc.MustParse(string(request.Params.Arguments))}); result != nil {
+			return result, nil
+		}
+		return nil, errors.New("no such luck")
+	})
+}
+
+// testServer's tools stop waiting when over is closed.
+func testServer(over <-chan struct{}) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "toolbox", Title: "Toolbox", Version: "2.1.0"}, &sdk.ServerOptions{PageSize: 3})
+	add := func(name, input string, run func(toolCall) *sdk.CallToolResult) { addTool(server, name, input, run) }
+	echo := func(c toolCall) *sdk.CallToolResult { return says(c.Get("text").Str()) }
+	for _, name := range []string{"echo", "read_file", "delete_file"} {
+		add(name, oneText, echo)
+	}
+	add("addNumbers", sumFields, func(c toolCall) *sdk.CallToolResult {
+		total := `{"total":{"z":` + c.Get("z").String() + `,"a":` + c.Get("a").String() + `,"exact":12345678901234567890.10}}`
+		result := says(jsondoc.Indent(total))
+		result.StructuredContent = json.RawMessage(total)
+		return result
+	})
+	add("gallery", noFields, func(toolCall) *sdk.CallToolResult {
+		return &sdk.CallToolResult{Content: []sdk.Content{
+			&sdk.TextContent{Text: "Look"}, &sdk.ImageContent{Data: []byte("png"), MIMEType: "image/png"}, &sdk.AudioContent{Data: []byte("wave"), MIMEType: "audio/wav"},
+			&sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: "demo://x/note.md", MIMEType: "text/markdown", Text: "# Note"}},
+			&sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: "demo://x/a.bin", Blob: []byte("bytes")}},
+			&sdk.ResourceLink{URI: "demo://x/1", Name: "report", MIMEType: "application/pdf"},
+		}}
+	})
+	add("complain", noFields, func(toolCall) *sdk.CallToolResult {
+		result := says("The disk is full")
+		result.IsError = true
+		return result
+	})
+	add("refuse", noFields, func(toolCall) *sdk.CallToolResult { return nil })
+	released, cancelled := make(chan struct{}), make(chan string, 100)
+	add("wait", oneText, func(c toolCall) *sdk.CallToolResult {
+		c.report(1, c.Get("text").Str())
+		select {
+		case <-released:
+		case <-over:
+		case <-c.ctx.Done():
+			cancelled <- c.Get("text").Str()
+		}
+		return echo(c)
+	})
+	add("release", noFields, func(toolCall) *sdk.CallToolResult { close(released); return &sdk.CallToolResult{} })
+	add("cancelled", noFields, func(toolCall) *sdk.CallToolResult { return says(<-cancelled) })
+	add("flood", noFields, func(c toolCall) *sdk.CallToolResult {
+		for step := range 500 {
+			c.report(step, "")
+		}
+		return says("done")
+	})
+	add("grow", noFields, func(toolCall) *sdk.CallToolResult { add("zebra", oneText, echo); return says("grown") })
+	return server
+}
+
+// command runs the test binary as a server that behaves in some way.
+func command(manner string) Source { return Source{Command: []string{os.Args[0], "as-server", manner}} }
+
+func play(manner string) {
+	server := testServer(nil)
+	switch manner {
+	case "junk":
+		fmt.Println("Listening on port 3000")
+	case "crash":
+		fmt.Fprintln(os.Stderr, "API_KEY is not set")
+		os.Exit(2)
+	case "silent":
+		signal.Ignore(syscall.SIGTERM)
+		time.Sleep(time.Hour)
+	case "toolless":
+		_ = sdk.NewServer(&sdk.Implementation{Name: "empty"}, nil).Run(context.Background(), &sdk.StdioTransport{})
+		return
+	case "endless", "odd", "modern":
+		byHand(manner)
+		return
+	}
+	addTool(server, "die", noFields, func(toolCall) *sdk.CallToolResult {
+		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 100_000)+"out of memory")
+		os.Exit(3)
+		return nil
+	})
+	addTool(server, "variable", oneText, func(c toolCall) *sdk.CallToolResult { return says("[" + os.Getenv(c.Get("text").Str()) + "]") })
+	addTool(server, "spawn", noFields, func(toolCall) *sdk.CallToolResult {
+		silent := command("silent").Command
+		grandchild := exec.Command(silent[0], silent[1:]...)
+		grandchild.Stdout = os.Stdout
+		_ = grandchild.Start()
+		return says(fmt.Sprint(os.Getpid(), grandchild.Process.Pid))
+	})
+	_ = server.Run(context.Background(), &sdk.StdioTransport{})
+}
+
+// byHand answers as the SDK's server would not.
+func byHand(manner string) {
+	for lines, n := bufio.NewScanner(os.Stdin), 0; lines.Scan(); n++ {
+		request := jsondoc.MustParse(lines.Text())
+		answer := `"result":{"content":[{"type":"hologram","size":1e3}]}`
+		switch method := request.Get("method").Str(); {
+		case request.Get("id") == nil:
+			continue
+		case method == "initialize" && manner == "modern":
+			answer = `"error":{"code":-32601,"message":"no handshake here"}`
+		case method == "initialize":
+			answer = `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}`
+		case method == "server/discover":
+			answer = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
+		case method == "tools/list" && manner == "endless":
+			answer = `"result":{"tools":[],"nextCursor":"` + strconv.Itoa(n) + `"}`
+		case method == "tools/list":
+			answer = `"result":{"tools":[null,{"name":"???"},{"name":"???","inputSchema":7},{"description":"nameless"}]}`
+		}
+		fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\r\n\n", request.Get("id"), answer)
+	}
+}

@@ -1,0 +1,93 @@
+package mock_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run"
+	"a2adesk/core/serve/mock"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/hosttest"
+	"a2adesk/core/testkit/official"
+	"a2adesk/core/workbench"
+	"a2adesk/storage"
+)
+
+// record has a conversation with an agent, and reads it back as a script.
+func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
+	t.Helper()
+	store, err := storage.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := client.New("test")
+	defer c.Close()
+	bench, err := workbench.Open(store, c, func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer bench.Close()
+	var r *run.Run
+	for _, text := range texts {
+		var out run.Outgoing
+		if out.Add(protocol.Part{Content: text}); r == nil {
+			r = bench.Runs.Start(run.Setup{Delivery: run.Stream, Target: client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}}, out, nil)
+		} else {
+			r.Reply(out)
+		}
+		<-r.Done()
+	}
+	return mock.ScriptOf(bench.Runs, r.ID)
+}
+
+func converse(t *testing.T, caller official.Client, texts []string) string {
+	t.Helper()
+	var all []a2a.Event
+	var task a2a.TaskID
+	for _, text := range texts {
+		all = append(all, caller.Stream(t, official.Request(task, a2a.NewTextPart(text)))...)
+		task = all[0].TaskInfo().TaskID
+	}
+	return story(all)
+}
+
+func TestAReplaySaysWhatTheAgentSaid(t *testing.T) {
+	original := hosttest.Start(t)
+	for _, conversation := range []string{"hello", "task", "chunks", "fail", "ask,Lisbon"} {
+		t.Run(conversation, func(t *testing.T) {
+			t.Parallel()
+			texts := strings.Split(conversation, ",")
+			script, err := record(t, original, texts...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := converse(t, official.Dial(t, original)[0], texts)
+			official.Each(t, serve(t, plain, mock.Behaviour{}, script).URL, func(t *testing.T, caller official.Client) {
+				if got := converse(t, caller, []string{"anything", "else"}[:len(texts)]); got != want || got == "" {
+					t.Errorf("got  %s\nwant %s", got, want)
+				}
+			})
+		})
+	}
+}
+
+func TestAReplayOfAnUnfinishedRunSaysWhereItEnds(t *testing.T) {
+	script, err := record(t, hosttest.Start(t), "ask")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := converse(t, official.Dial(t, serve(t, plain, mock.Behaviour{}, script).URL)[0], []string{"a", "b"})
+	if !strings.Contains(got, "input_required") || !strings.HasSuffix(got, "failed The recorded run ends here, before its task did.") {
+		t.Error(got)
+	}
+}
+
+func TestARunWithNoAnswerCannotBeReplayed(t *testing.T) {
+	if _, err := record(t, hosttest.Start(t)+"-gone", "task"); err == nil || !strings.Contains(err.Error(), "no answer to replay") {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,144 @@
+// Package protocol is one model of A2A messages and events, with the encoding of each version.
+// It does no I/O.
+package protocol
+
+import (
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
+)
+
+// Version is a wire dialect. 0.2 has the same frames as 0.3.
+type Version string
+
+// The dialects.
+const (
+	V01 Version = "0.1"
+	V03 Version = "0.3"
+	V10 Version = "1.0"
+	// proto03 is 0.3 as its gRPC and REST bindings spell it.
+	proto03 Version = "0.3 protobuf"
+)
+
+// DialectOf returns the dialect of a version such as "0.2.5" or "v1", or "" if it has none.
+func DialectOf(version string) Version {
+	major, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(version), "v"), ".")
+	minor, _, _ := strings.Cut(rest, ".")
+	switch {
+	case major == "1":
+		return V10
+	case major == "0" && minor == "1":
+		return V01
+	case major == "0" && minor != "":
+		return V03
+	}
+	return ""
+}
+
+// PartKind says what a part holds.
+type PartKind uint8
+
+// The kinds of part.
+const (
+	TextPart PartKind = iota
+	DataPart
+	FilePart
+	LinkPart
+)
+
+// Part is one piece of a message or an artifact.
+type Part struct {
+	Kind PartKind
+	// Content is the text, the JSON as it was spelt, the file's bytes, or the URL.
+	Content   string
+	MediaType string
+	Filename  string
+	Metadata  string // JSON
+}
+
+// Message is one turn of a conversation.
+type Message struct {
+	ID         string
+	FromUser   bool
+	TaskID     string
+	ContextID  string
+	Parts      []Part
+	Metadata   string // JSON
+	Extensions []string
+	References []string
+}
+
+// Text joins the message's text parts. A nil message has none.
+func (m *Message) Text() string {
+	if m == nil {
+		return ""
+	}
+	if len(m.Parts) == 1 && m.Parts[0].Kind == TextPart {
+		return m.Parts[0].Content
+	}
+	var texts []string
+	for _, part := range m.Parts {
+		if part.Kind == TextPart {
+			texts = append(texts, part.Content)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Artifact is an output of a task.
+type Artifact struct {
+	ID          string
+	Name        string
+	Description string
+	Parts       []Part
+	Metadata    string // JSON
+	Extensions  []string
+}
+
+// Status is a task's state with what the agent says about it.
+type Status struct {
+	State     State
+	Timestamp string
+	Message   *Message
+}
+
+// EventKind says what a frame holds.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Unreadable EventKind = iota
+	TaskEvent
+	MessageEvent
+	StatusEvent
+	ArtifactEvent
+	ErrorEvent
+)
+
+// Event is one decoded frame. Which fields are set depends on Kind.
+type Event struct {
+	Kind      EventKind
+	TaskID    string
+	ContextID string
+	Status    Status
+	Message   *Message
+	Artifacts []Artifact // A task's artifacts, or the one that an update carries.
+	History   []Message
+	Append    bool
+	LastChunk bool
+	Metadata  string // JSON
+	Fault     *fault.Fault
+	Findings  []finding.Finding
+	// ResultDue is set for a site agent's task that is complete, but whose result has yet to be fetched.
+	ResultDue bool
+
+	verbatim string // The result as it came, when it already has the 1.0 shape.
+}
+
+// Revise gives an artifact update other parts.
+func (ev *Event) Revise(parts []Part, appended bool) {
+	artifact := ev.Artifacts[0]
+	artifact.Parts = parts
+	ev.Artifacts, ev.Append, ev.verbatim = []Artifact{artifact}, appended, ""
+}

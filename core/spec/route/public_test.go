@@ -1,0 +1,69 @@
+package route
+
+import (
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"a2adesk/core/spec/card"
+	"a2adesk/core/testkit/schematest"
+)
+
+// publicCards returns the real cards that have skills, one of each name. They are only read.
+func publicCards(t *testing.T) (cards []*card.Card) {
+	t.Helper()
+	_, files := schematest.PublicCards(t)
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		read, err := card.Read(card.Source{Data: data})
+		if err == nil && len(read.Skills) > 0 && !slices.ContainsFunc(cards, func(c *card.Card) bool { return c.Name == read.Name }) {
+			cards = append(cards, read)
+		}
+	}
+	return cards
+}
+
+// tally counts the examples that reach their agent, that reach their skill, and that reach their agent and no other.
+type tally struct{ examples, agent, skill, alone int }
+
+func (t *tally) add(picks []Pick, member int, skill string) {
+	t.examples++
+	t.agent += boolNumber(slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member }))
+	t.skill += boolNumber(slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member && p.Skill.ID == skill }))
+	t.alone += boolNumber(len(picks) > 0 && !slices.ContainsFunc(picks, func(p Pick) bool { return p.Member != member }))
+}
+
+func withoutExample(c *card.Card, example string) *card.Card {
+	copied := &card.Card{Name: c.Name, Description: c.Description, Skills: slices.Clone(c.Skills)}
+	for i := range copied.Skills {
+		copied.Skills[i].Examples = slices.DeleteFunc(slices.Clone(c.Skills[i].Examples), func(e string) bool { return e == example })
+	}
+	return copied
+}
+
+// The cards' authors wrote the examples, so these labels are theirs. Each is asked of a team of five.
+func TestPublicCardsGetTheirOwnExamples(t *testing.T) {
+	cards, dice := publicCards(t), rand.New(rand.NewPCG(1, 2))
+	var listed, heldOut tally
+	strays := 0
+	for i, own := range cards {
+		others := slices.Delete(slices.Clone(cards), i, i+1)
+		for _, skill := range own.Skills {
+			for _, example := range skill.Examples {
+				dice.Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
+				rest, place := slices.Clip(others[:min(4, len(others))]), dice.IntN(min(5, len(cards)))
+				listed.add(Picks(example, slices.Insert(rest, place, own)), place, skill.ID)
+				heldOut.add(Picks(example, slices.Insert(rest, place, withoutExample(own, example))), place, skill.ID)
+				strays += min(len(Picks(example, rest)), 1)
+			}
+		}
+	}
+	t.Logf("%d cards; as listed %+v; held out %+v; %d pick someone from a team without their agent", len(cards), listed, heldOut, strays)
+	if 100*listed.agent < 98*listed.examples || 100*heldOut.agent < 83*heldOut.examples {
+		t.Error("too few examples reach their agent")
+	}
+}

@@ -1,0 +1,115 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"a2adesk/core/base/human"
+)
+
+const mustBe = "Must be "
+
+var typeWords = map[string]string{
+	"string": "text", "number": "a number", "integer": "a whole number", "boolean": "true or false",
+	"array": "a list", "object": "an object", "null": "null",
+}
+
+func plainWords(failure jsonschema.ErrorKind) string {
+	switch k := failure.(type) {
+	case *kind.Type:
+		words := make([]string, len(k.Want))
+		for i, name := range k.Want {
+			words[len(words)-1-i] = typeWords[name] // The library lists null first.
+		}
+		return mustBe + human.Or(words)
+	case *kind.Const:
+		return mustBe + listValues([]any{k.Want})
+	case *kind.Enum:
+		return mustBe + listValues(k.Want)
+	case *kind.Format:
+		if example, ok := formatExamples[k.Want]; ok {
+			return fmt.Sprintf("Must be a valid %s, like %s", k.Want, example)
+		}
+		return "Must be a valid " + k.Want
+	case *kind.Pattern:
+		return "Must match the pattern " + human.Line(k.Want, 200)
+	case *kind.MinLength:
+		if k.Want == 1 {
+			return "Must not be empty"
+		}
+		return "Must have at least " + human.Count(k.Want, "character")
+	case *kind.MaxLength:
+		return "Must have at most " + human.Count(k.Want, "character")
+	case *kind.Minimum:
+		return "Must be at least " + decimal(k.Want)
+	case *kind.Maximum:
+		return "Must be at most " + decimal(k.Want)
+	case *kind.ExclusiveMinimum:
+		return "Must be more than " + decimal(k.Want)
+	case *kind.ExclusiveMaximum:
+		return "Must be less than " + decimal(k.Want)
+	case *kind.MultipleOf:
+		return "Must be a multiple of " + decimal(k.Want)
+	}
+	return structureWords(failure)
+}
+
+func structureWords(failure jsonschema.ErrorKind) string {
+	switch k := failure.(type) {
+	case *kind.MinItems:
+		return "Needs at least " + human.Count(k.Want, "item")
+	case *kind.MaxItems:
+		return "Takes at most " + human.Count(k.Want, "item")
+	case *kind.AdditionalItems:
+		return "Has " + human.Count(k.Count, "item") + " too many"
+	case *kind.UniqueItems:
+		return fmt.Sprintf("Items %d and %d are the same", k.Duplicates[0]+1, k.Duplicates[1]+1)
+	case *kind.Contains:
+		return "Lacks an item of the kind that it must contain"
+	case *kind.MinContains:
+		return "Needs at least " + human.Count(k.Want, "matching item")
+	case *kind.MaxContains:
+		return "Takes at most " + human.Count(k.Want, "matching item")
+	case *kind.MinProperties:
+		return "Needs at least " + human.Count(k.Want, "field")
+	case *kind.MaxProperties:
+		return "Takes at most " + human.Count(k.Want, "field")
+	case *kind.Not:
+		return "The schema rules this value out"
+	case *kind.FalseSchema:
+		return "Not allowed here"
+	case *kind.RefCycle:
+		return "The schema refers to itself without end"
+	}
+	return hideBase.Replace(failure.LocalizedString(message.NewPrinter(language.English)))
+}
+
+func listValues(values []any) string {
+	const shown = 8
+	var words []string
+	for _, value := range values[:min(len(values), shown)] {
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // It came from JSON.
+		words = append(words, human.Line(strings.TrimSpace(text.String()), 60))
+	}
+	if len(values) > shown {
+		words = append(words, "one of "+human.Count(len(values)-shown, "other"))
+	}
+	return cmp.Or(human.Or(words), "nothing: the list of allowed values is empty")
+}
+
+// decimal writes a number that came from JSON, and so has a finite expansion.
+func decimal(r *big.Rat) string {
+	digits, _ := r.FloatPrec()
+	return r.FloatString(digits)
+}

@@ -1,0 +1,125 @@
+package official
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"a2adesk/core/base/jsondoc"
+)
+
+const socketBinding = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
+
+// overSocket carries a request of the SDK's JSON-RPC client over a WebSocket, for which the SDK has no client.
+type overSocket struct{}
+
+func (overSocket) RoundTrip(r *http.Request) (*http.Response, error) {
+	call, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	dialer := websocket.Dialer{Subprotocols: []string{"a2a.v1"}}
+	conn, refusal, err := dialer.DialContext(r.Context(), r.URL.String(), r.Header)
+	if errors.Is(err, websocket.ErrBadHandshake) {
+		return refusal, nil
+	} else if err != nil {
+		return nil, err
+	}
+	replies := &socketBody{conn: conn, streams: strings.Contains(r.Header.Get("Accept"), "text/event-stream")}
+	response := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: replies}
+	if replies.streams {
+		response.Header.Set("Content-Type", "text/event-stream")
+	}
+	return response, conn.WriteMessage(websocket.TextMessage, call)
+}
+
+// socketBody reads the replies to one call as an HTTP body.
+type socketBody struct {
+	conn           *websocket.Conn
+	streams, ended bool
+	unread         bytes.Buffer
+}
+
+func (b *socketBody) Read(p []byte) (int, error) {
+	if b.unread.Len() == 0 && !b.ended {
+		_, message, err := b.conn.ReadMessage()
+		if err != nil {
+			return 0, err
+		}
+		reply, _ := jsondoc.ParseFile(message)
+		if reply.Get("method").Str() == "ws/StreamEnd" {
+			return 0, io.EOF
+		}
+		if b.ended = !b.streams || reply.Get("error") != nil; b.streams {
+			message = fmt.Appendf(nil, "data: %s\n\n", message)
+		}
+		b.unread.Write(message)
+	}
+	return b.unread.Read(p)
+}
+
+func (b *socketBody) Close() error { return b.conn.Close() }
+
+// Socket is a WebSocket on which any failure fails the test.
+type Socket struct {
+	*websocket.Conn
+	t *testing.T
+}
+
+// Open opens a WebSocket at an http URL, until the test ends.
+func Open(t *testing.T, url string, subprotocols ...string) Socket {
+	t.Helper()
+	return OpenWith(t, url, nil, subprotocols...)
+}
+
+// OpenWith is Open with headers on the upgrade.
+func OpenWith(t *testing.T, url string, header http.Header, subprotocols ...string) Socket {
+	t.Helper()
+	dialer := websocket.Dialer{Subprotocols: subprotocols}
+	conn, _, err := dialer.DialContext(t.Context(), strings.Replace(url, "http", "ws", 1), header) //nolint:bodyclose // The dialer has read it.
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close() })
+	if err := conn.SetReadDeadline(time.Now().Add(time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	return Socket{conn, t}
+}
+
+// Send sends a text message.
+func (s Socket) Send(text string) {
+	s.t.Helper()
+	if err := s.WriteMessage(websocket.TextMessage, []byte(text)); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// Next reads a JSON message.
+func (s Socket) Next() *jsondoc.Value {
+	s.t.Helper()
+	_, message, err := s.ReadMessage()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return jsondoc.MustParse(string(message))
+}
+
+// ClosesWith reads to the end, and checks the close code.
+func (s Socket) ClosesWith(code int) {
+	s.t.Helper()
+	var err error
+	for err == nil {
+		_, _, err = s.ReadMessage()
+	}
+	if !websocket.IsCloseError(err, code) {
+		s.t.Errorf("got %v, want close code %d", err, code)
+	}
+}

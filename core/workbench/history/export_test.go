@@ -1,0 +1,148 @@
+package history_test
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
+)
+
+func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
+	anyEntry := rapid.Custom(func(t *rapid.T) timeline.Entry {
+		text := rapid.String().Draw(t, "text")
+		entry := rapid.SampledFrom([]timeline.Entry{
+			sent, done, closed, frame(agenttest.Status("WORKING", agenttest.Text(text))), frame(agenttest.Artifact("a", agenttest.Text(text), true)),
+			{
+				Kind: timeline.Kind(rapid.IntRange(1, 5).Draw(t, "kind")), Operation: protocol.Operation(rapid.IntRange(0, int(protocol.Operations)-1).Draw(t, "operation")),
+				Raw: rapid.SampledFrom([]string{"", "\xff\xc2", "\u0085\x7f\u2028\ufeff\r\n"}).Draw(t, "odd") + text,
+			},
+		}).Draw(t, "entry")
+		entry.At = time.Duration(rapid.Int32Min(0).Draw(t, "at")) * time.Microsecond
+		return entry
+	})
+	here, there := newDesk(test), newDesk(test)
+	rapid.Check(test, func(t *rapid.T) {
+		here.t, there.t = t, t
+		defer func() { here.t, there.t = test, test }()
+		id := here.add(rapid.SliceOfN(anyEntry, 1, 30).Draw(t, "entries")...)
+		first, err := there.History.Import(test.Context(), here.export(id))
+		there.must(err)
+		there.restart()
+		want, got := here.open(id), there.open(first.Added[0])
+		if diff := cmp.Diff(here.entries(id), there.entries(got.ID)) + cmp.Diff(want.Results(math.MaxInt), got.Results(math.MaxInt)) +
+			cmp.Diff(want.Snapshot().Totals, got.Snapshot().Totals); diff != "" || got.Snapshot().State != want.Snapshot().State || !got.Started.Equal(want.Started) {
+			t.Fatal("it differs", diff)
+		}
+		if again, err := there.History.Import(test.Context(), here.export(id)); err != nil || len(again.Added) > 0 || !slices.Equal(again.Known, first.Added) {
+			t.Fatalf("a second import: %v, %v", again, err)
+		}
+	})
+}
+
+func TestAFileThatIsCutShortOrWrongImportsNothing(t *testing.T) {
+	here, there := newDesk(t), newDesk(t)
+	file := here.export(here.add(sent, done, closed), here.add(sent, done)).String()
+	wrong := map[string]string{
+		"":        "not a file of exported runs",
+		"\x89PNG": "not a file of exported runs",
+		strings.Replace(file, `"version":1`, `"version":"1"`, 1): "Line 1 cannot be imported",
+		file + file:  "goes on after its last run",
+		file + "xyz": "goes on after its last run",
+		strings.Replace(file, `"version":1`, `"version":2`, 1):          "version 2",
+		strings.Replace(file, `"runs":2`, `"runs":2000000000`, 1):       "ends too soon",
+		strings.Replace(file, `"entries":2`, `"entries":2000000000`, 1): "ends too soon",
+		strings.Replace(file, `"entries":2`, `"entries":-2`, 1):         "Line 6 cannot be imported",
+		strings.Replace(file, `"closed"`, `"shut"`, 1):                  "Line 5 cannot be imported",
+	}
+	for length := 1; length < len(file)-1; length += 7 {
+		wrong[file[:length]] = ""
+	}
+	for text, want := range wrong {
+		_, err := there.History.Import(t.Context(), strings.NewReader(text))
+		if stored, _ := there.Store.Runs(); err == nil || fault.From(err).Code != fault.Usage || !strings.Contains(err.Error(), want) || len(stored)+len(there.Runs.IDs(nil)) > 0 {
+			t.Fatalf("%q: got %v and %d runs, want %q", text, err, len(stored), want)
+		}
+	}
+}
+
+func TestRunsThatBeganTogetherAreNotTakenForOne(t *testing.T) {
+	d := newDesk(t)
+	file := strings.Replace(d.export(d.add(sent, done)).String(), "A title", "Another", 1)
+	if got, err := d.History.Import(t.Context(), strings.NewReader(file)); err != nil || len(got.Added) != 1 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAnImportedRunNeverCausesARequest(t *testing.T) {
+	for _, state := range []string{"WORKING", "INPUT_REQUIRED", "AUTH_REQUIRED"} {
+		here, there := newDesk(t), newDesk(t)
+		agent, setup := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { reply.Result(agenttest.Task(state)) }), setupAt("")
+		setup.Delivery, setup.Target.URL = run.Async, agent.URL
+		imported, err := there.History.Import(t.Context(), here.export(here.finish(setup, say("go")).ID))
+		there.must(err)
+		there.restart()
+		there.must(there.PickUp())
+		there.must(there.Revive(t.Context()))
+		r := there.open(imported.Added[0])
+		for _, act := range []func(){r.Resume, r.Cancel, r.CancelOnceNamed, r.CarryOn, r.Discard, func() { r.Reply(say("yes")) }} {
+			act()
+			<-r.Done()
+		}
+		there.restart()
+		if summary, _ := there.Runs.Get(r.ID); agent.Calls() != "SendMessage" || summary.Pending || summary.Entries != len(here.entries(1)) {
+			t.Errorf("%s: called %s, and left %+v", state, agent.Calls(), summary)
+		}
+	}
+}
+
+func TestAnExportHoldsNoCredentialOrPath(t *testing.T) {
+	d, agent := newDesk(t), agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
+		http.SetCookie(reply, &http.Cookie{Name: "session", Value: "private-cookie"})
+		agenttest.Echo(request, reply)
+	})
+	setup, out := setupAt(agent.URL+"/rpc?api_key=private-key"), say("it is private-word")
+	setup.AgentID, setup.Target.Home, out.Secrets = "private-id", "file:///home/private/card.json", []string{"private-word"}
+	r := d.finish(setup, out)
+	d.restart()
+	if file := d.export(r.ID).String(); strings.Contains(file, "private") || !strings.Contains(file, "TASK_STATE_COMPLETED") {
+		t.Error(file)
+	}
+}
+
+func longRun(d *desk, events int) run.ID {
+	entries := []timeline.Entry{sent}
+	for n := range events {
+		entries = append(entries, frame(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n)))))
+	}
+	return d.add(append(entries, done, closed)...)
+}
+
+func BenchmarkExportAndImport(b *testing.B) {
+	d := newDesk(b)
+	id := longRun(d, 100_000)
+	file := d.export(id).String()
+	b.Run("export", func(b *testing.B) {
+		for b.SetBytes(int64(len(file))); b.Loop(); {
+			d.must(d.History.Export(b.Context(), io.Discard, []run.ID{id}))
+		}
+	})
+	b.Run("import", func(b *testing.B) {
+		for b.SetBytes(int64(len(file))); b.Loop(); {
+			_, err := newDesk(b).History.Import(b.Context(), strings.NewReader(file))
+			d.must(err)
+		}
+	})
+}

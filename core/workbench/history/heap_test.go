@@ -1,0 +1,44 @@
+package history_test
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"testing"
+	"time"
+
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/testkit/agenttest"
+)
+
+// BenchmarkHeap reports the most that any collection found alive while a run was folded and stored.
+func BenchmarkHeap(b *testing.B) {
+	for load, result := range map[string]func(n int) string{
+		"flood":  func(n int) string { return agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n))) },
+		"chunks": func(n int) string { return agenttest.Artifact("a", agenttest.Text(fmt.Sprint("word", n, " ")), n > 0) },
+	} {
+		for _, events := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprint(load, events), func(b *testing.B) {
+				d, live, most := newDesk(b), []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
+				note := func() {
+					metrics.Read(live)
+					most = max(most, live[0].Value.Uint64())
+				}
+				for b.Loop() {
+					runtime.GC()
+					n := 0
+					_, stored, err := d.Runs.Import(setupAt(""), load, time.Now(), func() (batch []timeline.Entry, _ error) {
+						for note(); n < events && len(batch) < 500; n++ {
+							batch = append(batch, frame(result(n)))
+						}
+						return batch, nil
+					})
+					d.must(err)
+					d.must(stored())
+					note()
+				}
+				b.ReportMetric(float64(most)/(1<<20), "live-MiB")
+			})
+		}
+	}
+}

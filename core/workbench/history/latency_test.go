@@ -1,0 +1,31 @@
+package history_test
+
+import (
+	"testing"
+	"time"
+
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
+)
+
+func at(seconds time.Duration, operation protocol.Operation, entry timeline.Entry) timeline.Entry {
+	entry.At, entry.Operation = seconds*time.Second, operation
+	return entry
+}
+
+func TestLatencyLeavesOutTheWaitForAnAnswer(t *testing.T) {
+	const stream, poll = protocol.Stream, protocol.GetTask
+	d, asks := newDesk(t), frame(agenttest.Task("INPUT_REQUIRED"))
+	d.add(sent, at(1, stream, done), closed)
+	d.add(sent, at(2, stream, asks), closed, at(100, stream, sent), at(103, stream, done), closed)
+	// Asking after the task while its question stands is a part of the wait.
+	d.add(sent, at(2, stream, asks), closed, at(50, poll, sent), at(51, poll, asks), at(51, poll, closed), at(100, stream, sent), at(107, stream, done), closed)
+	d.add(sent, at(60, stream, frame(agenttest.Task("FAILED"))), closed)
+	d.add(sent, at(60, stream, asks), closed)
+	d.restart()
+	all := d.History.Latencies(d.Runs.IDs(nil))
+	if l := all[0]; len(all) != 1 || len(l.Samples) != 3 || l.Others != 1 || l.Median != 5*time.Second || l.P95 != 9*time.Second || l.Slowest != l.P95 {
+		t.Errorf("got %+v", l)
+	}
+}

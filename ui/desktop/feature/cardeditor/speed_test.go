@@ -1,0 +1,63 @@
+package cardeditor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/serve/cardedit"
+	"a2adesk/core/workbench"
+	"a2adesk/storage"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/uitest"
+)
+
+// BenchmarkEditor times opening a card until its findings show, and the window's own work for one key.
+func BenchmarkEditor(b *testing.B) {
+	for _, count := range []int{1, 30, 1000} {
+		doc, skills := cardedit.Templates()[1].Doc, make([]*jsondoc.Value, count)
+		for i := range skills {
+			skills[i] = doc.At("/skills/0").With("id", jsondoc.NewString(strconv.Itoa(i)))
+		}
+		file := filepath.Join(b.TempDir(), "card.json")
+		if err := os.WriteFile(file, []byte(doc.With("skills", jsondoc.NewArray(skills...)).Indented()), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint("open/", count), func(b *testing.B) {
+			for u, page := openEditor(b); b.Loop(); u.Settle() {
+				page.Open(file)
+			}
+		})
+		for way, place := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
+			b.Run(fmt.Sprint("key/", way, "/", count), func(b *testing.B) {
+				u, page := openEditor(b)
+				page.Open(file)
+				u.Clicks(way)
+				u.Clicks(place)
+				for box := u.Window.Canvas().Focused(); b.Loop(); kit.Redraw() {
+					box.TypedRune(' ')
+				}
+			})
+		}
+	}
+}
+
+func openEditor(b *testing.B) (*uitest.User, *Page) {
+	store, err := storage.Open(b.TempDir())
+	if err != nil {
+		b.Fatal(err)
+	}
+	bench, err := workbench.Open(store, client.New("test"), func() {})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = bench.Close() })
+	u := uitest.New(b)
+	page := New(bench, func(string) {})
+	u.Show(page)
+	return u, page
+}

@@ -1,0 +1,203 @@
+package compose
+
+import (
+	"cmp"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/form"
+	"a2adesk/core/spec/schema"
+	"a2adesk/core/workbench/agents"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/formview"
+)
+
+// mode is a way to write a request. Drafts store it.
+type mode string
+
+const (
+	formMode mode = "form"
+	jsonMode mode = "json"
+	textMode mode = "text"
+)
+
+var modes = []mode{formMode, jsonMode, textMode}
+
+// editor is the request being written for one skill. The form and the JSON box edit one value, and
+// whichever was edited last holds it.
+type editor struct {
+	skill    choice
+	schema   *schema.Schema
+	mode     mode
+	composer *Composer
+
+	form       *formview.View
+	json       *formview.JSONBox
+	text       *kit.Input
+	textView   kit.View
+	extras     agents.Extras
+	jsonIsLast bool
+	wasEdited  bool
+	// replaced is what the user last typed, while samples and the like stand in its place.
+	replaced *agents.Request
+}
+
+func newEditor(c *Composer, skill choice) *editor {
+	e := &editor{composer: c, skill: skill, mode: textMode, jsonIsLast: true}
+	edited, checked := c.edited, c.refresh
+	e.schema, _ = skill.Input.Schema() // The composer shows the error.
+	e.json = formview.NewJSONBox(e.schema, func() {
+		e.jsonIsLast = true
+		edited()
+	}, checked)
+	e.text = kit.NewInput("Type a message").Lines(5, 18)
+	e.text.OnChanged = func(string) { edited() }
+	e.textView = kit.Column(12, e.text, e.examples())
+	if e.schema != nil {
+		e.mode, e.jsonIsLast, e.form = formMode, false, formview.New(form.New(e.schema))
+		e.form.OnChecked = checked
+		e.form.OnEdit = func() {
+			e.jsonIsLast = false
+			edited()
+		}
+	}
+	return e
+}
+
+func (e *editor) examples() kit.View {
+	if len(e.skill.Examples) == 0 {
+		return nil
+	}
+	column := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
+	for _, example := range e.skill.Examples[:min(len(e.skill.Examples), 30)] {
+		column.Add(kit.Row(0, kit.NewButton(kit.Link, example, func() { e.useExample(example) })))
+	}
+	return column
+}
+
+// useExample puts an example in the form if it is data for one, and otherwise in the text box.
+func (e *editor) useExample(example string) {
+	request := e.request()
+	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
+		request.Mode, request.Data, request.Typed = string(formMode), value.Indented(), nil
+	} else {
+		request.Mode, request.Text = string(textMode), example
+	}
+	e.composer.replace(e, request, "Filled in an example")
+	kit.Focus(e.view())
+}
+
+func (e *editor) view() kit.View {
+	switch e.mode {
+	case formMode:
+		return e.form
+	case jsonMode:
+		return e.json
+	default:
+		return e.textView
+	}
+}
+
+func (e *editor) setValue(value *jsondoc.Value, typed map[string]string) {
+	e.json.SetText(value.Indented())
+	if e.form == nil {
+		return
+	}
+	if e.jsonIsLast = false; value == nil {
+		e.form.Form.Reset()
+	} else {
+		e.form.Form.Load(value, typed)
+	}
+	e.form.Reload()
+}
+
+// setMode carries the value over. JSON that does not parse cannot become a form, and stays as it is.
+func (e *editor) setMode(next mode) error {
+	switch {
+	case next == jsonMode && !e.jsonIsLast:
+		e.json.SetText(e.form.Form.Snapshot().Value.Indented())
+	case next == formMode && e.jsonIsLast:
+		value, err := e.json.Value()
+		if err != nil {
+			e.mode = jsonMode
+			return fault.New(fault.Usage, "The JSON cannot be shown as a form: %v", err).WithHint("Correct it, or clear it to start again.")
+		}
+		e.setValue(value, nil)
+	}
+	e.mode = next
+	return nil
+}
+
+func (e *editor) problems() int {
+	switch e.mode {
+	case formMode:
+		return e.form.Problems()
+	case jsonMode:
+		return e.json.Problems
+	default:
+		return 0
+	}
+}
+
+// request returns all that the editor holds, passwords included.
+func (e *editor) request() agents.Request {
+	request := agents.Request{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.Text(), Extras: e.extras}
+	if !e.jsonIsLast {
+		snapshot := e.form.Form.Snapshot()
+		request.Data, request.Typed = snapshot.Value.Indented(), snapshot.Typed
+	}
+	return request
+}
+
+// storable returns the request with its passwords left out. In broken JSON they cannot be found, so that is refused.
+func (e *editor) storable() (agents.Request, error) {
+	request := e.request()
+	if e.schema == nil || !e.schema.HasSecrets() {
+		return request, nil
+	}
+	value, err := formview.ParseBox(request.Data)
+	if err != nil {
+		return request, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
+	}
+	for pointer := range e.schema.Secrets(value) {
+		delete(request.Typed, pointer)
+	}
+	request.Data = e.schema.WithoutSecrets(value).Indented()
+	return request, nil
+}
+
+func (e *editor) restore(request agents.Request) {
+	e.text.SetText(request.Text)
+	e.extras = request.Extras
+	value, err := jsondoc.Parse(request.Data)
+	isBroken := err != nil && strings.TrimSpace(request.Data) != ""
+	e.setValue(value, request.Typed)
+	e.json.SetText(request.Data)
+	e.mode, e.jsonIsLast = cmp.Or(mode(request.Mode), e.mode), e.jsonIsLast || isBroken
+	if e.mode == formMode && e.jsonIsLast {
+		e.mode = jsonMode
+	}
+}
+
+// note says where the form comes from, if that is not the card.
+func (e *editor) note() kit.View {
+	input := e.skill.Input
+	if _, err := input.Schema(); err != nil {
+		return kit.Notice(fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).WithHint("You can still send JSON or text."), theme.Warn)
+	}
+	switch {
+	case input == nil:
+	case input.Doc == nil:
+		return kit.NewText("This skill's schema is at a URL and has not been fetched. The Card tab can fetch it.", theme.Caption)
+	case input.Origin == card.Inferred:
+		return kit.Row(6, kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: "Inferred", Color: theme.Warn}),
+			kit.NewLabel("from "+human.Count(len(e.skill.Examples), "example")+"; the card has no schema", theme.Caption))
+	case input.Origin == card.Attached:
+		return kit.NewLabel("From the schema that you attached", theme.Caption)
+	}
+	return nil
+}

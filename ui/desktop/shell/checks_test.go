@@ -1,0 +1,104 @@
+package shell_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/testkit/agenttest"
+)
+
+func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
+	d := open(t, "")
+	d.Clicks("Start the demo agents")
+	d.Clicks("Faulty parcels")
+	d.Presses(fyne.Key4)
+	d.Sees("passed, ", "/provider/url · line 5, column 3", `"organization"`)
+	d.Clicks("Getting an unknown task")
+	d.Sees("GetTask", "Copy as curl")
+
+	d.Clicks("Live checks…")
+	d.Sees("a real agent may act on them", "valid, boundary and invalid inputs")
+	d.Clicks("Protocol rules")
+	d.Clicks("Send and check")
+	d.Sees("Check again")
+	d.Clicks("Export…")
+	d.Clicks("Web page")
+	if page := d.saves(); !strings.Contains(page, "contract-invalid-accepted") || strings.Contains(page, "live-task-not-found") {
+		t.Errorf("the page is\n%s", page)
+	}
+	d.Clicks("Filter by rule")
+	d.Types("breaks the pattern")
+	d.Clicks("Open in the form")
+	d.Sees("!X-123456", "Opened the case's input")
+}
+
+func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {
+	var answer atomic.Value
+	answer.Store("Sunny all day")
+	agent := agenttest.Start(t, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) { says(agenttest.Text(answer.Load().(string)))(reply) })
+	d := open(t, agent.URL)
+	d.Types("Weather?")
+	d.Presses(fyne.KeyReturn)
+	d.titled("Stand-in · completed")
+	d.Clicks("More for this run")
+	d.Clicks("Add to the suite")
+	d.Sees("1 case", "Sunny all day")
+
+	d.restart("")
+	d.Presses(fyne.KeyK)
+	d.Types("agent's suite\n")
+	d.Clicks("Run the suite")
+	d.Sees("0 errors, 0 warnings, 0 notes; 1 passed")
+	answer.Store("Rain")
+	d.Clicks("Suite")
+	d.Clicks("Run the suite")
+	d.Sees(`does not have "Sunny all day"`)
+}
+
+func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
+	var served atomic.Value
+	served.Store(agenttest.WithSkill(stay))
+	home := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(strings.Replace(served.Load().(string), "URL", "/rpc", 1)))
+	}))
+	defer home.Close()
+	d := open(t, "")
+	d.Types(home.URL + "\n")
+	d.Sees("city *")
+	served.Store(strings.ReplaceAll(served.Load().(string), ",", ", "))
+	d.Presses(fyne.KeyR)
+	d.Misses("The card changed")
+	served.Store(agenttest.WithSkill(strings.Replace(stay, `["city"]`, `["city","price"]`, 1)))
+	d.restart("")
+	d.Clicks("See what changed")
+	d.Sees("1 change, 1 breaking", `now requires "price"`, "Card 2 ·")
+	d.Presses(fyne.Key1)
+	d.Misses("The card changed")
+}
+
+func TestACardFromAFileIsCheckedAgainOnceItIsCorrected(t *testing.T) {
+	agent := agenttest.Start(t, "", agenttest.Done)
+	path, sound := filepath.Join(t.TempDir(), "card.json"), strings.Replace(agenttest.WithSkill(""), "URL", agent.URL+"/rpc", 1)
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(strings.Replace(sound, `"version":"1",`, "", 1))
+	d := open(t, path)
+	d.Presses(fyne.Key4)
+	d.Sees("1 error", "version is missing")
+	write(sound)
+	d.Clicks("Check again")
+	d.Sees("No problems found")
+	if agent.Calls() != "" {
+		t.Errorf("the agent got %s", agent.Calls())
+	}
+}

@@ -1,0 +1,112 @@
+package shell_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	uris "fyne.io/fyne/v2/storage"
+
+	"a2adesk/core/testkit/agenttest"
+)
+
+// withThreeRuns has asked about three cities. Each answer comes in chunks, and Oslo's fails.
+func withThreeRuns(t *testing.T) (*desk, *agenttest.Agent) {
+	t.Helper()
+	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
+		city, end := request.At("/params/message/parts/0/text").Str(), "COMPLETED"
+		if city == "Oslo" {
+			end = "FAILED"
+		}
+		reply.Stream(agenttest.Task("SUBMITTED"), agenttest.Status("WORKING", agenttest.Text("Looking")),
+			agenttest.Artifact("a", agenttest.Text("Take an umb"), false), agenttest.Artifact("a", agenttest.Text("rella to "+city), true), agenttest.Status(end, ""))
+	})
+	d := open(t, agent.URL)
+	for i, city := range []string{"Lima", "Oslo", "Rome"} {
+		d.Pastes(city)
+		d.Presses(fyne.KeyReturn)
+		d.titled("Stand-in · " + []string{"completed", "failed", "completed"}[i])
+	}
+	d.restart("")
+	d.Presses(fyne.KeyJ)
+	return d, agent
+}
+
+func TestTheHistoryIsFilteredAndSearchedDownToTheEvent(t *testing.T) {
+	d, _ := withThreeRuns(t)
+	d.Sees("3 runs", "Latency by skill", "2 runs · 1 not completed")
+	d.Clicks("State")
+	d.Clicks("Failed")
+	d.Sees("1 run", "No completed runs")
+	d.restart("")
+
+	d.Presses(fyne.KeyF)
+	d.Types("UMBRELLA TO LIMA") // No one frame has it.
+	d.Sees("Found in 1 of 3 runs")
+	d.Types("\n")
+	d.Sees("1 of 5", "Take an umbrella to Lima")
+	d.Misses("Looking")
+	d.Clicks("Show all rows")
+	d.Sees("Looking", "Take an umbrella to Lima")
+
+	d.Clicks("Search the timeline")
+	d.Pastes("t1") // The task's id.
+	d.Sees("4 of 5")
+	d.Clicks("All rows")
+	d.Clicks("Statuses")
+	d.Sees("3 of 5")
+}
+
+func TestTwoRunsAreComparedAndAPinOutlastsClearingOut(t *testing.T) {
+	d, _ := withThreeRuns(t)
+	d.Clicks("Rome")
+	d.Clicks("More for this run")
+	d.Clicks("Compare with the one before")
+	d.Sees("Compare two runs", "Different", "Take an umbrella to Oslo", "Take an umbrella to Rome")
+	d.Clicks("Back")
+	d.Clicks("More for this run")
+	d.Clicks("Pin")
+	d.Clicks("More for these runs")
+	d.Clicks("Delete these 3 runs")
+	d.Sees("Delete 2 runs?")
+	d.Clicks("Delete")
+	d.Misses("Lima")
+	d.Clicks("Storage…")
+	before, _ := d.bench.Store.Size()
+	d.Clicks("Reclaim space")
+	d.Sees("holds 1 run")
+	if after, _ := d.bench.Store.Size(); after >= before {
+		t.Errorf("%d bytes became %d", before, after)
+	}
+	d.restart("")
+	d.titled("Stand-in · completed")
+	d.Sees("Rome")
+}
+
+func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
+	tester, agent := withThreeRuns(t)
+	path := filepath.Join(t.TempDir(), "failure.jsonl")
+	tester.Clicks("Oslo")
+	tester.Clicks("More for this run")
+	tester.Clicks("Export…")
+	tester.Pastes(path)
+	tester.Clicks("Save file")
+	tester.Sees("Saved 1 run")
+	tester.quit()
+
+	calls, d := agent.Calls(), open(t, "")
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
+	d.titled("Stand-in · failed")
+	d.Sees("Imported 1 run", "Take an umbrella to Oslo")
+	if d.Misses("Continue"); agent.Calls() != calls {
+		t.Errorf("importing called the agent: %s", agent.Calls())
+	}
+	whole, _ := os.ReadFile(path)
+	if err := os.WriteFile(path, []byte(strings.Join(strings.SplitAfter(string(whole), "\n")[:4], "")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
+	d.Sees("the file ends too soon", "Nothing was imported")
+}

@@ -1,0 +1,55 @@
+package shell_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/testkit/agenttest"
+)
+
+func TestAStepIsOpenedFromTheKeyboard(t *testing.T) {
+	d := open(t, "")
+	d.importsTeam("Do the tax", specialist(t, "Taxman", "tax", "", agenttest.Done))
+	d.Sees("1 step planned")
+	d.Misses("Drop this step")
+	d.Types("\t\t\t\n") // Run, the orchestrator, and then the step.
+	d.Sees("Drop this step")
+}
+
+func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
+	const fields = 120
+	var properties []string
+	for i := range fields {
+		properties = append(properties, fmt.Sprintf(`"f%d":{"type":"string"}`, i))
+	}
+	agent := specialist(t, "Clerk", "forms", `"inputSchema":{"properties":{`+strings.Join(properties, ",")+`}}`, agenttest.Done)
+	d := open(t, agent.URL)
+	d.Sees("F0")
+	d.Types(strings.Repeat("\t", fields-1) + "last")
+	d.Sees("F119")
+	d.Presses(fyne.KeyReturn)
+	d.titled("Clerk · completed")
+	if sent := lastSent(agent, "/parts/0/data"); sent != `{"f119":"last"}` {
+		t.Errorf("it sent %s", sent)
+	}
+}
+
+func TestAHiddenSidebarHasAWayBack(t *testing.T) {
+	d := open(t, "")
+	d.Presses(fyne.KeyB)
+	d.Misses("RECENT RUNS")
+	d.Clicks("Show the sidebar")
+	d.Sees("RECENT RUNS")
+	d.Misses("Show the sidebar")
+}
+
+func TestThePalettePrefersTheWordsTogether(t *testing.T) {
+	d := open(t, specialist(t, "Clerk", "forms", "", agenttest.Done).URL)
+	d.Sees("Send")
+	d.Presses(fyne.KeyK)
+	d.Types("show how the card\n") // "Show the card" has each of these too.
+	d.Sees("Suite", "Changes")
+}

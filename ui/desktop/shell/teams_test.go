@@ -1,0 +1,193 @@
+package shell_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	uris "fyne.io/fyne/v2/storage"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/testkit/agenttest"
+)
+
+// specialist is an agent with one skill, which is tagged with one word.
+func specialist(t *testing.T, name, tag, more string, answer func(agenttest.Request, agenttest.Reply)) *agenttest.Agent {
+	t.Helper()
+	card := strings.NewReplacer("Stand-in", name, `"tags":["t"]`, `"tags":["`+tag+`"]`, `"name":"Skill"`, `"name":"`+tag+`"`).Replace(agenttest.WithSkill(more))
+	return agenttest.Start(t, card, answer)
+}
+
+func says(parts string) func(agenttest.Reply) {
+	return func(reply agenttest.Reply) {
+		reply.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", parts, false), agenttest.Status("COMPLETED", ""))
+	}
+}
+
+func ends(state, text string) func(agenttest.Reply) {
+	return func(reply agenttest.Reply) {
+		reply.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.Text(text)))
+	}
+}
+
+// importsTeam drops a team's file on the window.
+func (d *desk) importsTeam(request string, members ...*agenttest.Agent) {
+	source := "name: Books\nrequest: " + request + "\nmembers:\n"
+	for _, member := range members {
+		source += "  - " + member.URL + "\n"
+	}
+	path := filepath.Join(d.t.TempDir(), "books.yaml")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		d.Fatal(err)
+	}
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
+	d.Sees(fmt.Sprint(len(members), " specialist"))
+}
+
+// saves answers the dialog that asks where, and returns what was written.
+func (d *desk) saves() string {
+	path := filepath.Join(d.t.TempDir(), "saved")
+	d.Pastes(path)
+	d.Clicks("Save file")
+	d.Sees("Saved to")
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
+	d := open(t, "")
+	d.Clicks("Plan a trip to Seattle")
+	d.titled("Trip planning · completed")
+	d.Sees("3 of 3 done", "Seattle from", "São Paulo to Seattle", "nights in Seattle", "Slowest path: ", "matched: trip")
+	d.Clicks("Export…")
+	if text := d.saves(); strings.Count(text, "\nSource: ") != 3 || !strings.Contains(text, "| flight |") {
+		t.Errorf("the export is\n%s", text)
+	}
+
+	d.restart("")
+	d.Clicks("Trip planning · Plan")
+	d.Clicks("Replay")
+	d.Sees("0 of 3 done")
+	d.Clicks("10×")
+	d.Sees("Play again", "3 of 3 done", "nights in Seattle")
+	d.Clicks("Leave")
+
+	d.Clicks("Specialists")
+	d.Clicks("+ Car rental")
+	d.Window.Canvas().Overlays().Remove(d.Window.Canvas().Overlays().Top())
+	d.Clicks("Review plan")
+	d.Sees("4 specialists", "4 steps planned")
+}
+
+func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
+	tax := specialist(t, "Taxman", "tax", "", agenttest.Script(ends("INPUT_REQUIRED", "Which year?"), says(agenttest.Text("Tax is settled"))))
+	payroll := specialist(t, "Paymaster", "payroll", "", agenttest.Script(ends("FAILED", "The bank is shut"), says(agenttest.Text("Wages are paid"))))
+	audit := specialist(t, "Auditor", "audit", "", agenttest.Script(says(agenttest.Text("All in order"))))
+	d := open(t, "")
+	d.importsTeam("Do the tax, the payroll and the audit", tax, payroll, audit)
+	d.Clicks("Run")
+	d.titled("Books · input-required")
+	d.Sees("Which year?", "All in order", "Missing from this answer", "The bank is shut")
+
+	d.restart("")
+	d.Clicks("Books · Do")
+	d.Clicks("Your answer")
+	d.Types("2026")
+	d.Presses(fyne.KeyReturn)
+	d.titled("Books · partial")
+	d.Clicks("Retry")
+	d.titled("Books · completed")
+	d.Sees("Tax is settled", "Wages are paid")
+	d.Misses("Missing from this answer")
+	for agent, want := range map[*agenttest.Agent]int{tax: 2, payroll: 2, audit: 1} {
+		if sent := strings.Count(agent.Calls(), "Send"); sent != want {
+			t.Errorf("got %s, want %d messages", agent.Calls(), want)
+		}
+	}
+}
+
+func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
+	const currency = `"currency":{"type":"string"}`
+	tax := specialist(t, "Taxman", "tax", `"inputSchema":{"properties":{`+currency+`}}`, agenttest.Script(says(`[{"data":{"due":1200}}]`)))
+	payroll := specialist(t, "Paymaster", "payroll", `"inputSchema":{"properties":{`+currency+`,"amount":{"type":"number"}}}`, agenttest.Echo)
+	audit := specialist(t, "Auditor", "audit", "", agenttest.Done)
+	d := open(t, "")
+	d.importsTeam("Bake a cake", tax, payroll, audit)
+	d.Sees("No member of the team has a skill that fits")
+	d.Presses(fyne.KeyReturn)
+	d.Sees("Nothing was sent.")
+
+	d.Pastes("Do the tax, the payroll and the audit")
+	d.Sees("3 steps planned", "For Taxman, Paymaster")
+	d.Types(strings.Repeat("\t", 8) + "EUR") // Past the buttons, the orchestrator and the steps.
+	d.Clicks("matched: audit")
+	d.Clicks("Drop this step")
+	d.Clicks("matched: payroll")
+	d.Clicks("Take a value")
+	d.Types("amount\ttaxman/due")
+	d.Clicks("Always")
+	d.Types("taxman/due > 1000")
+	d.Clicks("Save as the team's plan")
+	d.Sees("This is the team's saved plan")
+	d.Clicks("Run")
+	d.titled("Books · completed")
+	if sent := lastSent(payroll, "/parts/1/data"); sent != `{"currency":"EUR","amount":1200}` || audit.Calls() != "" {
+		t.Errorf("Paymaster got %s, and Auditor %q", sent, audit.Calls())
+	}
+	d.Clicks("More for this team")
+	d.Clicks("Export YAML…")
+	if text := d.saves(); !strings.Contains(text, "    take:\n      amount: taxman/due\n    when: taxman/due > 1000\n") {
+		t.Errorf("the team was saved as\n%s", text)
+	}
+}
+
+func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
+	works := func(request agenttest.Request, reply agenttest.Reply) {
+		if request.Method() == "CancelTask" {
+			reply.Result(`{"id":"t1","contextId":"c1","status":{"state":"TASK_STATE_CANCELED"}}`)
+			return
+		}
+		reply.Stream(agenttest.Task("WORKING"))
+		<-reply.Gone
+	}
+	first, second := specialist(t, "Taxman", "tax", "", works), specialist(t, "Adviser", "tax", "", works)
+	d := open(t, "")
+	d.importsTeam("Do my tax", first, second)
+	d.Clicks("Run")
+	d.titled("Books · working")
+	d.Until("both to be asked", func() bool { return first.Calls() != "" && second.Calls() != "" })
+	d.Presses(fyne.KeyPeriod)
+	d.titled("Books · canceled")
+	if !strings.Contains(first.Calls(), "CancelTask") || !strings.Contains(second.Calls(), "CancelTask") {
+		t.Errorf("they got %s, and %s", first.Calls(), second.Calls())
+	}
+	d.Clicks("1 overlap of skills")
+	d.Sees("overlap on: tax")
+}
+
+func TestAModelsPlanIsShownBeforeItRuns(t *testing.T) {
+	tax := specialist(t, "Taxman", "tax", "", agenttest.Done)
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		plan := jsondoc.NewString(`{"steps":[{"id":"levy","agent":"Taxman","skill":"s","reason":"a levy is a tax"}]}`)
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%s}}]}`, plan)
+	}))
+	defer model.Close()
+	d := open(t, "")
+	d.importsTeam("Settle the levy", tax)
+	d.Clicks("More for this team")
+	d.Clicks("Plan with a language model…")
+	d.Types(model.URL + "\tsmall\n")
+	d.Clicks("Draft plan")
+	d.Sees("Drafted by small", "a levy is a tax")
+	if tax.Calls() != "" {
+		t.Fatalf("it was sent %s", tax.Calls())
+	}
+	d.Clicks("Run")
+	d.titled("Books · completed")
+}
