@@ -47,6 +47,7 @@ func openWorkbench(c *client.Client, changed func()) (*workbench.Workbench, erro
 	if err != nil {
 		return nil, err
 	}
+
 	store, err := storage.Open(folder)
 	if err != nil {
 		return nil, err

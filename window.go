@@ -29,10 +29,12 @@ func openWindow(ctx context.Context, window cli.Window) (err error) {
 	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return noWindow("there is no display, as neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
+
 	app.SetMetadata(fyne.AppMetadata{
 		ID: setting("ID"), Name: setting("Name"), Version: window.Version,
 		Icon: fyne.NewStaticResource("icon.svg", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
+
 	defer func() { // Fyne meets a display that is set but is not there with a panic.
 		if cause := recover(); strings.Contains(fmt.Sprint(cause), "GLFW library is not initialized") {
 			err = noWindow("the display does not answer")
@@ -40,6 +42,7 @@ func openWindow(ctx context.Context, window cli.Window) (err error) {
 			panic(cause)
 		}
 	}()
+
 	folder, _ := workbench.DataFolder() // Opening the store says what is wrong.
 	start := shell.Start{Agent: window.Agent, Preference: window.Preference, Version: window.Version, Folder: folder, Crash: crash.Watch(folder)}
 	shown := kit.WithSteadyCursor(app.New()).NewWindow(setting("Name"))

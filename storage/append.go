@@ -33,7 +33,8 @@ func startOf(batch *run.Batch) int { return batch.Summary.Entries - len(batch.En
 
 // commit writes batches in one transaction, joining those of the same run.
 func (s *Store) commit(batches []run.Batch) {
-	joined, refusals := map[run.ID]*run.Batch{}, make([]error, len(batches))
+	joined := map[run.ID]*run.Batch{}
+	refusals := make([]error, len(batches))
 	for i, batch := range batches {
 		switch earlier := joined[batch.Summary.ID]; {
 		case batch.Summary.ID == 0: // It only waits its turn.
@@ -43,9 +44,12 @@ func (s *Store) commit(batches []run.Batch) {
 		case startOf(&batch) != earlier.Summary.Entries:
 			refusals[i] = errGap
 		default:
-			earlier.Summary, earlier.Caches, earlier.Entries = batch.Summary, batch.Caches, append(earlier.Entries, batch.Entries...)
+			earlier.Summary = batch.Summary
+			earlier.Caches = batch.Caches
+			earlier.Entries = append(earlier.Entries, batch.Entries...)
 		}
 	}
+
 	var err error
 	refused := map[run.ID]error{}
 	if len(joined) > 0 {
@@ -60,6 +64,7 @@ func (s *Store) commit(batches []run.Batch) {
 			return tableOf(tx, runsBucket).SetSequence(s.lastRun.Load())
 		})
 	}
+
 	for i, batch := range batches {
 		batch.Done(errors.Join(err, refusals[i], refused[batch.Summary.ID]))
 	}
@@ -70,8 +75,12 @@ func (s *Store) commit(batches []run.Batch) {
 const smallBlock = 1500
 
 func (s *Store) write(tx *bbolt.Tx, batch *run.Batch) error {
-	id, first, entries := batch.Summary.ID, startOf(batch), batch.Entries
-	runs, blocks, caches := tableOf(tx, runsBucket), tableOf(tx, entriesBucket), tableOf(tx, cachesBucket)
+	id := batch.Summary.ID
+	first := startOf(batch)
+	entries := batch.Entries
+	runs := tableOf(tx, runsBucket)
+	blocks := tableOf(tx, entriesBucket)
+	caches := tableOf(tx, cachesBucket)
 	if batch.Setup != nil {
 		if err := putJSON(tableOf(tx, setupsBucket), runKey(id), batch.Setup); err != nil {
 			return err
@@ -80,20 +89,25 @@ func (s *Store) write(tx *bbolt.Tx, batch *run.Batch) error {
 		return errGap
 	} else if start, last, _ := blockAt(blocks, id, first); len(last) < smallBlock && len(entries) > 0 {
 		if earlier, _ := decodeBlock(last); start+len(earlier) == first {
-			first, entries = start, append(earlier, entries...)
+			first = start
+			entries = append(earlier, entries...)
 		}
 	}
+
 	for len(entries) > 0 {
 		block, count := encodeBlock(entries, &s.scratch)
 		if err := blocks.put(blockKey(id, first), block); err != nil {
 			return err
 		}
-		entries, first = entries[count:], first+count
+		entries = entries[count:]
+		first = first + count
 	}
+
 	err := caches.drop(runKey(id))
 	for name, pieces := range batch.Caches {
 		err = errors.Join(err, caches.put(append(runKey(id), name...), pack(pieces)))
 	}
+
 	return errors.Join(err, putJSON(runs, runKey(id), batch.Summary))
 }
 

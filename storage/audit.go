@@ -35,19 +35,23 @@ func auditFile(path string) error {
 		return err
 	}
 	defer file.Close()
+
 	info, err := file.Stat()
 	if err != nil {
 		return err
-	} else if info.Size() == 0 {
+	}
+	if info.Size() == 0 {
 		return fs.ErrNotExist
 	}
+
 	a := &audit{file: file}
 	return guard(func() error { return a.run(info.Size()) })
 }
 
 // meta reads one of the two pages that say where all else is.
 func (a *audit) meta(id int64) (meta []byte, isSound bool) {
-	meta, sum := make([]byte, metaChecksumAt+8), fnv.New64a()
+	meta = make([]byte, metaChecksumAt+8)
+	sum := fnv.New64a()
 	_, err := a.file.ReadAt(meta, id*a.pageSize)
 	_, _ = sum.Write(meta[pageHeadSize:metaChecksumAt])
 	return meta, err == nil && native.Uint64(meta) == uint64(id) && sum.Sum64() == native.Uint64(meta[metaChecksumAt:])
@@ -62,17 +66,21 @@ func (a *audit) run(size int64) error {
 	} else if native.Uint64(other[metaWrittenAt:]) > native.Uint64(meta[metaWrittenAt:]) {
 		meta = other
 	}
+
 	pages := native.Uint64(meta[metaPagesAt:])
 	if pages > uint64(size/a.pageSize) {
 		return errEnd
 	}
+
 	a.claimed = make([]bool, pages)
 	a.claim(0, 2)
 	a.claimFree(a.page(native.Uint64(meta[metaFreeListAt:]), 0))
 	a.walk(a.page(native.Uint64(meta[metaRootAt:]), 0), 0, &order{ofBuckets: true})
+
 	for _, isClaimed := range a.claimed {
 		require(isClaimed)
 	}
+
 	return nil
 }
 
@@ -93,9 +101,11 @@ func (a *audit) claim(first, count uint64) {
 // page claims a page with those that it runs on to, and reads only the first.
 func (a *audit) page(id uint64, level int) page {
 	require(level < deepest)
-	if a.claim(id, 1); a.buffers[level] == nil {
+	a.claim(id, 1)
+	if a.buffers[level] == nil {
 		a.buffers[level] = make([]byte, a.pageSize)
 	}
+
 	p := page{file: a.file, start: a.buffers[level], offset: int64(id) * a.pageSize}
 	_, err := a.file.ReadAt(p.start, p.offset)
 	require(err == nil && native.Uint64(p.start) == id)
@@ -106,10 +116,12 @@ func (a *audit) page(id uint64, level int) page {
 
 func (a *audit) claimFree(list page) {
 	require(list.kind() == freeListPage)
-	at, count := int64(pageHeadSize), list.count()
+	at := int64(pageHeadSize)
+	count := list.count()
 	if count == 0xffff { // The count is too large for its place, and comes first in the list.
 		at, count = at+8, int64(native.Uint64(list.read(at, 8)))
 	}
+
 	for ids := list.read(at, 8*count); len(ids) > 0; ids = ids[8:] {
 		a.claim(native.Uint64(ids), 1)
 	}
@@ -124,7 +136,8 @@ type order struct {
 func (o *order) next(key []byte, ofBranch bool) {
 	comparison := bytes.Compare(o.last, key)
 	require(comparison < 0 || comparison == 0 && o.again)
-	o.last, o.again = append(o.last[:0], key...), ofBranch
+	o.last = append(o.last[:0], key...)
+	o.again = ofBranch
 }
 
 // walk visits a page's elements. Their keys and values follow them with no space between, which proves the count.

@@ -25,6 +25,7 @@ func encodeBlock(entries []timeline.Entry, scratch *[]byte) (block []byte, count
 		p.add(entry.Raw)
 		size += len(entry.Raw) + 8
 	}
+
 	*scratch = p.plain
 	return p.finish(), count
 }
@@ -39,23 +40,29 @@ func decodeBlock(block []byte) ([]timeline.Entry, error) {
 
 // entriesIn returns entries that share one copy of the bytes.
 func entriesIn(plain []byte) ([]timeline.Entry, error) {
-	text, entries := string(plain), make([]timeline.Entry, 0, min(len(plain), blockBytes)/256)
+	text := string(plain)
+	entries := make([]timeline.Entry, 0, min(len(plain), blockBytes)/256)
 	for len(plain) > 0 {
 		if len(plain) < 4 {
 			return nil, errBlock
 		}
+
 		at, atSize := binary.Uvarint(plain[2:])
 		length, lengthSize := binary.Uvarint(plain[2+max(atSize, 0):])
 		start := 2 + atSize + lengthSize
 		if atSize <= 0 || lengthSize <= 0 || length > uint64(len(plain)-start) {
 			return nil, errBlock
 		}
+
 		end := start + int(length)
 		entries = append(entries, timeline.Entry{
 			Kind: timeline.Kind(plain[0]), Operation: protocol.Operation(plain[1]),
 			At: time.Duration(at) * time.Microsecond, Raw: text[start:end],
 		})
-		plain, text = plain[end:], text[end:]
+
+		plain = plain[end:]
+		text = text[end:]
 	}
+
 	return entries, nil
 }

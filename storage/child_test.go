@@ -38,17 +38,21 @@ func work(job, folder string, args []string) {
 	for err == nil && job == "compact" {
 		err = s.Compact(context.Background())
 	}
+
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	fmt.Println("open")
 	if job != "follow" {
 		return
 	}
+
 	runs, err := run.NewManager(client.New("test"), s, func() {})
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	for _, script := range args[1:] {
 		go follow(runs, args[0], script)
 	}
@@ -57,7 +61,8 @@ func work(job, folder string, args []string) {
 // follow sends a message again and again, and reports each run's title, count of frames and the time as they arrive.
 func follow(runs *run.Manager, url, script string) {
 	for turn := 0; ; turn++ {
-		title, count := fmt.Sprint(script, "/", turn), 0
+		title := fmt.Sprint(script, "/", turn)
+		count := 0
 		<-runs.Start(setupAt(url), say(title), func(events []*protocol.Event) {
 			count += len(events)
 			fmt.Println(title, count, time.Now().UnixNano())
@@ -79,7 +84,8 @@ type child struct {
 func spawn(t rapid.TB, job, until string, args ...string) child {
 	t.Helper()
 	command := exec.Command(os.Args[0], args...)
-	command.Env, command.Stderr = append(os.Environ(), jobVariable+"="+job), os.Stderr
+	command.Env = append(os.Environ(), jobVariable+"="+job)
+	command.Stderr = os.Stderr
 	_, err := command.StdinPipe()
 	must(t, err)
 	out, err := command.StdoutPipe()
@@ -89,6 +95,7 @@ func spawn(t rapid.TB, job, until string, args ...string) child {
 	for c.lines.Scan() && c.lines.Text() != until {
 		continue
 	}
+
 	return c
 }
 
@@ -100,11 +107,15 @@ func (c child) kill(t rapid.TB, after time.Duration) (at time.Time, lines []stri
 		killed <- time.Now()
 		_ = c.Process.Kill() // If it has ended by itself, that is found below.
 	})
+
 	for c.lines.Scan() {
 		lines = append(lines, c.lines.Text())
 	}
-	if _ = c.Wait(); len(killed) == 0 {
+
+	_ = c.Wait()
+	if len(killed) == 0 {
 		t.Fatal("the child ended by itself")
 	}
+
 	return <-killed, lines
 }

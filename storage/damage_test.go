@@ -35,13 +35,17 @@ func newVictim(t *testing.T) *victim {
 	folder := t.TempDir()
 	v := &victim{contents: fill(t, folder, 1), sealed: map[address][]byte{}}
 	v.file = read(t, pathIn(folder))
+
 	edit(t, pathIn(folder), func(tx *bbolt.Tx) error {
-		v.file, v.pageSize = v.file[:tx.Size()], tx.DB().Info().PageSize
+		v.file = v.file[:tx.Size()]
+		v.pageSize = tx.DB().Info().PageSize
 		for id := 0; id*v.pageSize < len(v.file); id++ {
 			if page, _ := tx.Page(id); page.Type != "free" {
-				v.pages, id = append(v.pages, id*v.pageSize), id+page.OverflowCount
+				v.pages = append(v.pages, id*v.pageSize)
+				id = id + page.OverflowCount
 			}
 		}
+
 		return tx.ForEach(func(_ []byte, bucket *bbolt.Bucket) error {
 			return bucket.ForEach(func(_, sealed []byte) error {
 				if r, err := unseal(sealed); err == nil {
@@ -51,6 +55,7 @@ func newVictim(t *testing.T) *victim {
 			})
 		})
 	})
+
 	return v
 }
 
@@ -65,6 +70,7 @@ func openDamaged(t rapid.TB, folder string, damaged []byte) *Store {
 		}
 		return nil
 	}
+
 	if _, err := readAll(s); err != nil {
 		if why := fault.From(err); s.Repaired() != nil || !strings.Contains(why.Message, "is damaged") || !strings.Contains(why.Hint, "Start A2A Desk again") {
 			t.Fatalf("read with %+v", why)
@@ -72,9 +78,11 @@ func openDamaged(t rapid.TB, folder string, damaged []byte) *Store {
 		must(t, s.Close())
 		s = open(t, folder)
 	}
+
 	if kept := keptIn(folder); s.Repaired() != nil && (len(kept) != 1 || !bytes.Equal(read(t, kept[0]), damaged) || !strings.Contains(s.Repaired().Hint, kept[0])) {
 		t.Fatalf("the damaged file was not kept: %+v", s.Repaired())
 	}
+
 	return s
 }
 
@@ -83,6 +91,7 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 	folder, err := os.MkdirTemp("", "damaged")
 	must(t, err)
 	defer os.RemoveAll(folder) //nolint:errcheck // Hundreds of them should not wait for the test's end.
+
 	whole := func(place address) bool { return bytes.Contains(damaged, v.sealed[place]) }
 	s := openDamaged(t, folder, damaged)
 	if s == nil {
@@ -93,35 +102,44 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 		return
 	}
 	defer s.Close()
+
 	got := contentsOf(t, s)
 	if s.Repaired() == nil {
 		if !reflect.DeepEqual(got, v.contents) {
 			t.Fatal("something was lost or altered without a word")
 		}
+
 		// What is written next must not land on what is there.
 		id := s.NextRunID()
 		must(t, <-appendTo(s, id, 0, slices.Concat(slices.Collect(maps.Values(v.Runs))...)...))
 		got = contentsOf(t, s)
-		if delete(got.Runs, id); !reflect.DeepEqual(got, v.contents) {
+		delete(got.Runs, id)
+		if !reflect.DeepEqual(got, v.contents) {
 			t.Fatal("a write has spoilt it further")
 		}
+
 		return
 	}
+
 	for key, value := range v.Agents {
 		if back, isBack := got.Agents[key]; isBack && back != value || !isBack && whole(address{shelfPrefix + "agents", key}) {
 			t.Fatalf("%s is %q", key, back)
 		}
 	}
+
 	if got.Agents["deleted"] != "" && whole(address{shelfPrefix + "agents", "deleted"}) || got.Runs[deletedRun] != nil && whole(address{runsBucket, string(runKey(deletedRun))}) {
 		t.Fatal("what was deleted is back")
 	}
+
 	runs, err := run.NewManager(client.New("test"), s, func() {})
 	must(t, err)
 	defer runs.Close()
+
 	for id, entries := range v.Runs {
 		summary, _ := runs.Get(id)
 		checkRecovered(t, got.Runs[id], entries, summary)
 	}
+
 	for place, sealed := range v.sealed {
 		if r, _ := unseal(sealed); place.bucket == entriesBucket && whole(place) {
 			block, _ := decodeBlock(r.value)
@@ -135,14 +153,17 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 // checkRecovered wants a run's entries unaltered and in order, with a gap wherever some are missing before others.
 func checkRecovered(t rapid.TB, got, all []timeline.Entry, summary run.Summary) {
 	t.Helper()
-	rest, afterGap := all, false
+	rest := all
+	afterGap := false
 	for _, entry := range got {
 		at := slices.Index(rest, entry)
 		if entry.Kind != timeline.Gap && (at < 0 || at > 0 && !afterGap) {
 			t.Fatalf("run %s has %v out of place", summary.ID, entry)
 		}
-		rest, afterGap = rest[at+1:], entry.Kind == timeline.Gap
+		rest = rest[at+1:]
+		afterGap = entry.Kind == timeline.Gap
 	}
+
 	want := timeline.Interrupted
 	if slices.Contains(got, all[len(all)-2]) {
 		want = timeline.State(protocol.Completed)
@@ -156,7 +177,8 @@ func TestAnyDamageIsSurvived(test *testing.T) {
 	v := newVictim(test)
 	rapid.Check(test, func(t *rapid.T) {
 		// Rapid's own numbers crowd near zero.
-		file, random := bytes.Clone(v.file), rand.NewChaCha8([32]byte(rapid.SliceOfN(rapid.Byte(), 32, 32).Draw(t, "seed")))
+		file := bytes.Clone(v.file)
+		random := rand.NewChaCha8([32]byte(rapid.SliceOfN(rapid.Byte(), 32, 32).Draw(t, "seed")))
 		pick := rand.New(random).IntN
 		page := func() []byte { return file[v.pages[pick(len(v.pages))]:][:v.pageSize] }
 		harms := []func(){
@@ -167,12 +189,15 @@ func TestAnyDamageIsSurvived(test *testing.T) {
 			func() { copy(page(), page()) },
 			func() { clear(file[:2*v.pageSize]) },
 		}
+
 		for range 1 + pick(3) {
 			harms[pick(len(harms))]()
 		}
+
 		if pick(5) == 0 {
 			file = file[:1+pick(len(file))]
 		}
+
 		v.survives(t, file)
 	})
 }
@@ -184,6 +209,7 @@ func TestWrongCountsPointersAndFreeLists(t *testing.T) {
 		return func(page []byte) { native.PutUint16(page[10:], native.Uint16(page[10:])+by) }
 	}
 	const metaPage = 0x04
+
 	for name, harm := range map[string]struct {
 		kind  uint16
 		apply func(page []byte)
@@ -206,6 +232,7 @@ func TestWrongCountsPointersAndFreeLists(t *testing.T) {
 				if s == nil || s.Repaired() == nil || !reflect.DeepEqual(contentsOf(t, s), v.contents) {
 					t.Fatalf("the page at %d was not repaired without loss", at)
 				}
+
 				must(t, s.Close())
 			}
 		})
@@ -216,15 +243,18 @@ func TestAForgedRecordStaysInItsFrame(t *testing.T) {
 	forged := record{bucket: []byte(shelfPrefix + "agents"), key: []byte("forged"), value: []byte("{}"), written: 1 << 40}.seal()
 	noise := make([]byte, 4000) // What does not shrink is stored as it is.
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	entry, folder := timeline.Entry{Kind: timeline.Received, Raw: string(slices.Concat(noise[:2000], forged, noise[2000:]))}, t.TempDir()
+	entry := timeline.Entry{Kind: timeline.Received, Raw: string(slices.Concat(noise[:2000], forged, noise[2000:]))}
+	folder := t.TempDir()
 	if block, _ := encodeBlock([]timeline.Entry{entry}, new([]byte)); !bytes.Contains(block, forged) {
 		t.Fatal("the forgery is not in the block")
 	}
+
 	s := open(t, folder)
 	must(t, <-appendTo(s, 1, 0, entry))
 	must(t, s.Close())
 	file := read(t, pathIn(folder))
 	clear(file[:100])
+
 	// Without its own head, the frame's record is searched byte by byte.
 	for want, damaged := range map[timeline.Kind][]byte{timeline.Received: file, timeline.Gap: bytes.ReplaceAll(file, []byte(entriesBucket), []byte("entrieZ"))} {
 		s := openDamaged(t, t.TempDir(), damaged)

@@ -39,14 +39,17 @@ func (f Folder) Put(key string, value []byte) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
+
 	file, err := os.CreateTemp(string(f), "new-")
 	if err != nil {
 		return err
 	}
+
 	_, err = file.Write(value)
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
+
 	return os.Rename(file.Name(), f.path(key))
 }
 

@@ -26,6 +26,7 @@ func (s *Store) Runs() (runs []run.Summary, err error) {
 		})
 		return errors.Join(err, unreadable)
 	})
+
 	return runs, err
 }
 
@@ -35,11 +36,13 @@ func (s *Store) Setup(id run.ID) (setup run.Setup, err error) {
 		data, err := tableOf(tx, setupsBucket).get(runKey(id))
 		if data != nil {
 			return json.Unmarshal(data, &setup)
-		} else if summary, _ := tableOf(tx, runsBucket).get(runKey(id)); summary != nil {
+		}
+		if summary, _ := tableOf(tx, runsBucket).get(runKey(id)); summary != nil {
 			return cmp.Or[error](err, errMissing)
 		}
 		return err
 	})
+
 	return setup, err
 }
 
@@ -48,6 +51,7 @@ func blockAt(blocks *table, id run.ID, entry int) (first int, block []byte, err 
 	if blocks.Bucket == nil {
 		return 0, nil, nil
 	}
+
 	cursor := blocks.Cursor()
 	key, sealed := cursor.Seek(blockKey(id, entry))
 	if key == nil {
@@ -55,12 +59,16 @@ func blockAt(blocks *table, id run.ID, entry int) (first int, block []byte, err 
 	} else if !bytes.Equal(key, blockKey(id, entry)) {
 		key, sealed = cursor.Prev()
 	}
+
 	if !bytes.HasPrefix(key, runKey(id)) {
 		return 0, nil, nil
 	}
-	if block, err = blocks.open(key, sealed); err != nil {
+
+	block, err = blocks.open(key, sealed)
+	if err != nil {
 		return 0, nil, err
 	}
+
 	return firstOf(key), block, nil
 }
 
@@ -72,15 +80,18 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 	var first, total int
 	err := s.view(func(tx *bbolt.Tx) error {
 		summary, err := getJSON[struct{ Entries int }](tableOf(tx, runsBucket), runKey(id))
-		if total = summary.Entries; from < total && err == nil {
+		total = summary.Entries
+		if from < total && err == nil {
 			first, block, err = blockAt(tableOf(tx, entriesBucket), id, from)
 			block = bytes.Clone(block) // It is unpacked afterwards, because a long read would stall the writer.
 		}
 		return err
 	})
+
 	if from >= total || err != nil {
 		return nil, err
 	}
+
 	entries, err := decodeBlock(block)
 	if err == nil && from-first >= len(entries) {
 		err = errMissing
@@ -88,6 +99,7 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 	if err != nil {
 		return nil, s.noticed(err)
 	}
+
 	return entries[from-first:], nil
 }
 

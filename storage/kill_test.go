@@ -39,7 +39,8 @@ func (s script) result(n int) string {
 func playScripts(request agenttest.Request, reply agenttest.Reply) {
 	s := scriptOf(request.At("/params/message/parts/0/text").Str())
 	for n := range s.frames {
-		if reply.Stream(s.result(n)); n%s.burst == 0 {
+		reply.Stream(s.result(n))
+		if n%s.burst == 0 {
 			select {
 			case <-reply.Gone:
 				return
@@ -53,15 +54,18 @@ func playScripts(request agenttest.Request, reply agenttest.Reply) {
 func checkPrefixes(t *testing.T, folder string) map[string]int {
 	s := open(t, folder)
 	defer s.Close()
+
 	runs, err := run.NewManager(client.New("test"), s, func() {})
 	if err != nil || s.Repaired() != nil {
 		t.Fatal(err, s.Repaired())
 	}
 	defer runs.Close()
+
 	stored := map[string]int{}
 	for _, id := range runs.IDs(nil) {
 		summary, _ := runs.Get(id)
-		played, count := scriptOf(summary.Title), 0
+		played := scriptOf(summary.Title)
+		count := 0
 		for _, entry := range entriesOf(t, s, id) {
 			if entry.Kind == timeline.Received {
 				if entry.Raw != frame(played.result(count)).Raw {
@@ -70,15 +74,20 @@ func checkPrefixes(t *testing.T, folder string) map[string]int {
 				count++
 			}
 		}
+
 		want := timeline.Interrupted
-		if stored[summary.Title] = count; count == played.frames {
+		stored[summary.Title] = count
+		if count == played.frames {
 			want = timeline.State(protocol.Completed)
 		}
+
 		r, err := runs.Open(id)
-		if must(t, err); summary.State != want || r.Snapshot().State != want || summary.Events != count {
+		must(t, err)
+		if summary.State != want || r.Snapshot().State != want || summary.Events != count {
 			t.Fatalf("with %d frames, it is %s and listed as %+v", count, r.Snapshot().State, summary)
 		}
 	}
+
 	must(t, runs.Delete(runs.IDs(nil)...))
 	return stored
 }
@@ -98,12 +107,15 @@ func lossOf(reports []string, stored map[string]int, killed time.Time) (loss tim
 
 func TestAKillLosesOnlyTheLastMoment(t *testing.T) {
 	const lanes, kills, allowed = 4, 200, 100 * time.Millisecond
-	agent, losses := agenttest.Start(t, "", playScripts), make([]time.Duration, kills)
+	agent := agenttest.Start(t, "", playScripts)
+	losses := make([]time.Duration, kills)
 	var all sync.WaitGroup
+
 	for lane := range lanes {
 		all.Go(func() {
 			t.Run(fmt.Sprint(lane), func(t *testing.T) {
-				folder, random := t.TempDir(), rand.New(rand.NewPCG(9, uint64(lane)))
+				folder := t.TempDir()
+				random := rand.New(rand.NewPCG(9, uint64(lane)))
 				for i := lane; i < kills; i += lanes {
 					c := spawn(t, "follow", "open", folder, agent.URL, "12x1", "99999x1", "99999x20")
 					killed, reports := c.kill(t, time.Duration(random.Int64N(int64(3*allowed))))
@@ -112,6 +124,7 @@ func TestAKillLosesOnlyTheLastMoment(t *testing.T) {
 			})
 		})
 	}
+
 	all.Wait()
 	slices.Sort(losses)
 	within, _ := slices.BinarySearch(losses, allowed+1)
@@ -129,10 +142,12 @@ func TestAKillWhileTheFileIsRewrittenLosesNothing(t *testing.T) {
 	current := slices.Clone(headless)
 	clear(headless[:100])
 	downgrade(t, sound)
+
 	for job, file := range map[string][]byte{"compact": current, "migrate": read(t, pathIn(sound)), "repair": headless} {
 		t.Run(job, func(t *testing.T) {
 			// The kills come later and later until one is too late, so that they cover the work on any machine.
-			random, halfway := rand.New(rand.NewPCG(9, 9)), 0
+			random := rand.New(rand.NewPCG(9, 9))
+			halfway := 0
 			for after, late := time.Duration(0), 0; late < 2; after += after/6 + time.Duration(random.Int64N(int64(time.Millisecond))) {
 				folder := t.TempDir()
 				must(t, os.WriteFile(pathIn(folder), file, 0o600))
@@ -143,12 +158,15 @@ func TestAKillWhileTheFileIsRewrittenLosesNothing(t *testing.T) {
 				if slices.Contains(lines, "open") || job == "compact" && halfway > 8 {
 					late++
 				}
+
 				s := open(t, folder)
 				if !reflect.DeepEqual(contentsOf(t, s), want) || (len(keptIn(folder)) > 0) != (job == "repair") {
 					t.Fatalf("killed after %s, something was lost", after)
 				}
+
 				must(t, s.Close())
 			}
+
 			t.Logf("%d kills left half a file", halfway)
 		})
 	}
@@ -161,6 +179,7 @@ func TestASecondProcessIsToldWithinASecond(t *testing.T) {
 	if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), "in use by another") || time.Since(began) > time.Second {
 		t.Errorf("got %v after %s", err, time.Since(began))
 	}
+
 	first.kill(t, 0)
 	must(t, open(t, folder).Close())
 }

@@ -28,8 +28,10 @@ func downgrade(t rapid.TB, folder string) {
 			}
 			return tableOf(to, metaBucket).Put(formatKey, []byte("1"))
 		})
+
 		return nil
 	})
+
 	must(t, os.Rename(older, pathIn(folder)))
 }
 
@@ -41,7 +43,9 @@ func TestOneBadRecordDoesNotStopAMigration(t *testing.T) {
 	must(t, os.WriteFile(pathIn(folder), spoilt, 0o600))
 	s := open(t, folder)
 	defer s.Close()
-	if delete(want.Agents, "agent 7"); s.Repaired() == nil || !reflect.DeepEqual(contentsOf(t, s), want) {
+
+	delete(want.Agents, "agent 7")
+	if s.Repaired() == nil || !reflect.DeepEqual(contentsOf(t, s), want) {
 		t.Errorf("more was lost than the record: %v", s.Repaired())
 	}
 }
@@ -52,6 +56,7 @@ func TestAStoreThatWronglySaysFormat1IsNotMigrated(t *testing.T) {
 	edit(t, pathIn(folder), func(tx *bbolt.Tx) error { return tableOf(tx, metaBucket).Put(formatKey, []byte("1")) })
 	s := open(t, folder)
 	defer s.Close()
+
 	if s.Repaired() == nil || !reflect.DeepEqual(contentsOf(t, s), want) {
 		t.Error("it was not repaired")
 	}

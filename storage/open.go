@@ -34,22 +34,27 @@ func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fault.New(fault.Storage, "Cannot create the data folder: %v", err).WithHint("Set A2ADESK_HOME to a folder that you can write to.")
 	}
+
 	s := &Store{path: filepath.Join(folder, FileName)}
 	s.lock = flock.New(s.path + lockSuffix)
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+
 	if _, err := s.lock.TryLockContext(ctx, patience/25); err != nil {
 		return nil, s.explain(err)
 	}
+
 	err := s.connect()
 	if why, isDamage := errors.AsType[damage](err); isDamage {
 		err = s.repair(why)
 	}
+
 	if err != nil {
 		s.disconnect()
 		_ = s.lock.Unlock() // The first error is the one to report.
 		return nil, s.explain(err)
 	}
+
 	s.measure()
 	s.queue = startQueue(s.commit)
 	return s, nil
@@ -59,14 +64,17 @@ func (s *Store) explain(err error) error {
 	if known, ok := errors.AsType[*fault.Fault](err); ok {
 		return known
 	}
+
 	if errors.Is(err, bolterrors.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
 		return fault.New(fault.Storage, "%s is in use by another A2A Desk window or command", s.path).
 			WithHint("Close that one, or set A2ADESK_HOME to another folder.")
 	}
+
 	why := fault.New(fault.Storage, "Cannot open %s: %v", s.path, err)
 	if isDamage(err) {
 		return why.WithHint("Nothing in it could be recovered, and it was left as it is. Restore it from a backup, or move it away to start afresh.")
 	}
+
 	return why.WithHint(needsRoom)
 }
 
@@ -79,14 +87,18 @@ func (f *file) open(path string) (db *bbolt.DB, err error) {
 		f.File, err = os.OpenFile(name, flag, mode)
 		return f.File, err
 	}}
-	if err = guard(func() (err error) { db, err = bbolt.Open(path, 0o600, options); return err }); err == nil {
+
+	err = guard(func() (err error) { db, err = bbolt.Open(path, 0o600, options); return err })
+	if err == nil {
 		db.AllocSize = 1 << 20
 		return db, nil
 	}
+
 	_ = f.Close() // It may never have been opened.
 	if _, isSystems := errors.AsType[syscall.Errno](err); !isSystems && !errors.Is(err, bolterrors.ErrTimeout) {
 		err = damage{err}
 	}
+
 	return nil, err
 }
 
@@ -103,23 +115,28 @@ func (s *Store) connect() (err error) {
 	} else if err != nil {
 		return err
 	}
+
 	db, err := new(file).open(s.path)
 	if err != nil {
 		return err
 	}
+
 	s.db = db
 	var found int
 	err = guard(func() error {
 		return db.View(func(tx *bbolt.Tx) (err error) {
-			if found, err = s.formatOf(tx); found == format && err == nil {
+			found, err = s.formatOf(tx)
+			if found == format && err == nil {
 				err = s.verify(tx)
 			}
 			return err
 		})
 	})
+
 	if err != nil || found == format {
 		return err
 	}
+
 	return s.rewrite(migrateFrom1, "")
 }
 
@@ -128,13 +145,17 @@ func (s *Store) formatOf(tx *bbolt.Tx) (int, error) {
 	if meta == nil {
 		return 0, damage{errors.New("it is not an A2A Desk store")}
 	}
+
 	found, err := strconv.Atoi(string(meta.Get(formatKey)))
 	if err != nil || found < 1 {
 		return 0, damage{errors.New("it does not say its format")}
-	} else if found > format {
+	}
+
+	if found > format {
 		return 0, fault.New(fault.Storage, "%s has format %d, and this version reads format %d", s.path, found, format).
 			WithHint("It was written by a newer A2A Desk and has been left as it is. Upgrade to open it.")
 	}
+
 	return found, nil
 }
 
@@ -163,6 +184,7 @@ func (s *Store) verify(tx *bbolt.Tx) error {
 	if _, err := os.Stat(s.path + repairSuffix); err == nil {
 		return damage{errors.New("a part of it could not be read")}
 	}
+
 	s.lastRun.Store(max(s.lastRun.Load(), lastRunIn(tx)))
 	return tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {
 		switch string(name) {

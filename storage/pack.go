@@ -59,7 +59,8 @@ func (p *packer) finish() []byte {
 func pack(pieces []string) []byte {
 	var p packer
 	for _, piece := range pieces {
-		if p.add(piece); len(p.plain) > blockBytes {
+		p.add(piece)
+		if len(p.plain) > blockBytes {
 			p.flush()
 		}
 	}
@@ -70,6 +71,7 @@ func unpack(packed, into []byte) ([]byte, error) {
 	if size, isMarked := bytes.CutPrefix(packed, sizeMark); isMarked && len(size) >= 4 {
 		into = slices.Grow(into, int(binary.LittleEndian.Uint32(size))+64) // The decoder works a little past the end.
 	}
+
 	plain, err := decompressor().DecodeAll(packed, into)
 	if err != nil {
 		return nil, errBlock

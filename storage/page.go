@@ -44,6 +44,7 @@ func (p page) read(at, length int64) []byte {
 	if at+length <= int64(len(p.start)) {
 		return p.start[at : at+length]
 	}
+
 	data := make([]byte, length)
 	_, err := p.file.ReadAt(data, p.offset+at)
 	require(err == nil)

@@ -34,6 +34,7 @@ func startQueue(commit func([]run.Batch)) *queue {
 	q.change.L = &q.mu
 	go func() {
 		defer close(q.stopped)
+
 		for batches := q.take(); batches != nil; batches = q.take() {
 			commit(batches)
 			select {
@@ -42,22 +43,27 @@ func startQueue(commit func([]run.Batch)) *queue {
 			}
 		}
 	}()
+
 	return q
 }
 
 func (q *queue) add(batch run.Batch) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+
 	for q.bytes >= queueBytes {
 		q.change.Wait()
 	}
+
 	if q.closed {
 		go batch.Done(errClosed)
 		return
 	}
+
 	for _, entry := range batch.Entries {
 		q.bytes += len(entry.Raw) + 64 // An entry costs memory even if it is empty.
 	}
+
 	q.waiting = append(q.waiting, batch)
 	q.change.Broadcast()
 	if len(batch.Entries) == 0 || batch.Entries[0].Kind != timeline.Received || q.bytes > queueBytes/16 {
@@ -76,18 +82,24 @@ func (q *queue) press() {
 func (q *queue) take() []run.Batch {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+
 	for len(q.waiting) == 0 && !q.closed {
 		q.change.Wait()
 	}
+
 	batches := q.waiting
-	q.waiting, q.bytes = nil, 0
+	q.waiting = nil
+	q.bytes = 0
+
 	select {
 	case <-q.hurry: // It was for these.
 	default:
 	}
+
 	if q.closed {
 		q.press()
 	}
+
 	q.change.Broadcast()
 	return batches
 }
@@ -105,5 +117,6 @@ func (q *queue) close() {
 	q.press()
 	q.change.Broadcast()
 	q.mu.Unlock()
+
 	<-q.stopped
 }

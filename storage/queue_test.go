@@ -24,9 +24,12 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 		}
 		reply.Stream(agenttest.Status("COMPLETED", ""))
 	})
-	s, c := open(t, t.TempDir()), client.New("test")
+
+	s := open(t, t.TempDir())
+	c := client.New("test")
 	defer s.Close()
 	defer c.Close()
+
 	runs, err := run.NewManager(c, s, func() {})
 	must(t, err)
 	defer runs.Close()
@@ -36,8 +39,10 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 	for before := int64(-1); before < queueBytes/2 || r.Snapshot().Bytes > before; time.Sleep(100 * time.Millisecond) {
 		before = r.Snapshot().Bytes
 	}
+
 	held := r.Snapshot().Bytes
 	s.writing.Unlock()
+
 	<-r.Done()
 	s.queue.flush()
 	// One queue's worth may be in the writer's hands, and another waiting.
@@ -47,19 +52,26 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 }
 
 func TestATrickleTakesAtMostHalfItsBytes(t *testing.T) {
-	s, raw := open(t, t.TempDir()), 0
+	s := open(t, t.TempDir())
+	raw := 0
 	defer s.Close()
+
 	s.db.NoSync = true
-	task, context, setup := uuid.NewString(), uuid.NewString(), new(run.Setup)
+	task := uuid.NewString()
+	context := uuid.NewString()
+	setup := new(run.Setup)
 	for n := range 3000 {
 		entry := frame(fmt.Sprintf(`{"statusUpdate":{"taskId":%q,"contextId":%q,"status":{"state":"TASK_STATE_WORKING","timestamp":"2026-01-02T10:%02d:%02d.%03dZ",`+
 			`"message":{"messageId":%q,"role":"ROLE_AGENT","parts":[{"text":"step %d"}]}}}}`, task, context, n/60, n%60, n*7%1000, uuid.NewString(), n))
-		entry.At, raw = time.Duration(n)*1001*time.Millisecond, raw+len(entry.Raw)
+		entry.At = time.Duration(n) * 1001 * time.Millisecond
+		raw = raw + len(entry.Raw)
 		s.commit([]run.Batch{{Summary: run.Summary{ID: 1, Entries: n + 1}, Setup: setup, Entries: []timeline.Entry{entry}, Done: func(err error) { must(t, err) }}})
 		setup = nil
 	}
+
 	total, _ := s.Size()
-	if t.Logf("%d bytes take %d", raw, total); total > int64(raw/2) || len(entriesOf(t, s, 1)) != 3000 {
+	t.Logf("%d bytes take %d", raw, total)
+	if total > int64(raw/2) || len(entriesOf(t, s, 1)) != 3000 {
 		t.Error("that is more than half")
 	}
 }

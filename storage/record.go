@@ -47,9 +47,12 @@ func (r record) seal() []byte {
 	if r.deleted {
 		flags |= deletedFlag
 	}
+
 	if bytes.Contains(r.value, magic) {
-		flags, r.value = flags|hexFlag, hex.AppendEncode(nil, r.value)
+		flags = flags | hexFlag
+		r.value = hex.AppendEncode(nil, r.value)
 	}
+
 	length := headSize + len(r.bucket) + len(r.key) + len(r.value) + crc32.Size
 	sealed := binary.BigEndian.AppendUint32(append(make([]byte, 0, length), magic...), uint32(length))
 	sealed = append(binary.BigEndian.AppendUint64(sealed, r.written), flags, byte(len(r.bucket)))
@@ -66,19 +69,23 @@ func unseal(sealed []byte) (r record, err error) {
 	if len(sealed) < headSize+crc32.Size || claimedLength(sealed) != len(sealed) {
 		return r, errChecksum
 	}
+
 	body, err := checked(sealed)
 	if err != nil {
 		return r, err
 	}
+
 	keyAt := headSize + int(body[bucketLengthAt])
 	valueAt := keyAt + int(binary.BigEndian.Uint16(body[keyLengthAt:]))
 	if valueAt > len(body) {
 		return r, errChecksum
 	}
+
 	r = record{body[headSize:keyAt], body[keyAt:valueAt], body[valueAt:], binary.BigEndian.Uint64(body[writtenAt:]), body[flagsAt]&deletedFlag != 0}
 	if body[flagsAt]&hexFlag != 0 {
 		r.value, err = hex.AppendDecode(nil, r.value)
 	}
+
 	return r, err
 }
 

@@ -33,27 +33,34 @@ func (s *Store) repair(why damage) error {
 		return err
 	}
 	defer damaged.Close()
+
 	info, err := damaged.Stat()
 	if err != nil {
 		return err
 	}
+
 	w, err := search(io.NewSectionReader(damaged, 0, info.Size()))
 	if err != nil {
 		return err
-	} else if len(w.finds) == 0 {
+	}
+	if len(w.finds) == 0 {
 		return why
 	}
-	kept, r := s.path+time.Now().Format(".damaged-20060102-150405.000"), rebuilder{wreck: w, modified: info.ModTime()}
+
+	kept := s.path + time.Now().Format(".damaged-20060102-150405.000")
+	r := rebuilder{wreck: w, modified: info.ModTime()}
 	if err := s.rewrite(func(_ *bbolt.DB, to *copier) error {
 		defer damaged.Close() // Windows moves no file that is open.
 		return r.fill(to)
 	}, kept); err != nil {
 		return fault.New(fault.Storage, "%s is damaged (%v), and could not be repaired: %v", s.path, why, err).WithHint(needsRoom)
 	}
+
 	recovered := human.Count(r.agents, "agent") + " and " + human.Count(r.runs, "run")
 	if r.patchy > 0 {
 		recovered += ", with a gap in " + human.Count(r.patchy, "run")
 	}
+
 	s.repaired = fault.New(fault.Storage, "The store was damaged (%s), and has been repaired", human.Line(why.Error(), 100)).
 		WithHint("Recovered: " + recovered + ". The damaged file is kept as " + kept + ".")
 	return nil
@@ -73,7 +80,8 @@ func (r *rebuilder) fill(to *copier) error {
 		case place.bucket == cachesBucket: // They are made again when they are needed.
 		case !strings.HasPrefix(place.bucket, shelfPrefix):
 			id := run.ID(binary.BigEndian.Uint64([]byte(place.key)))
-			to.lastRun, ofRuns[id] = max(to.lastRun, uint64(id)), append(ofRuns[id], place)
+			to.lastRun = max(to.lastRun, uint64(id))
+			ofRuns[id] = append(ofRuns[id], place)
 		case !r.finds[place].deleted:
 			if err := to.put(place.bucket, []byte(place.key), r.value(place)); err != nil {
 				return err
@@ -82,14 +90,17 @@ func (r *rebuilder) fill(to *copier) error {
 			}
 		}
 	}
+
 	for _, id := range slices.Sorted(maps.Keys(ofRuns)) {
 		blocks := slices.DeleteFunc(ofRuns[id], func(place address) bool { return place.bucket != entriesBucket })
 		if r.finds[address{runsBucket, string(runKey(id))}].deleted {
 			continue
-		} else if err := r.restore(to, id, blocks); err != nil {
+		}
+		if err := r.restore(to, id, blocks); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -98,20 +109,26 @@ var errLost = fault.New(fault.Storage, "Entries were lost here, when the store w
 // restore closes up a run's entries, with a gap for those that are lost.
 func (r *rebuilder) restore(to *copier, id run.ID, blocks []address) (err error) {
 	key := runKey(id)
-	summary, setup := run.Summary{ID: id, Title: "A recovered run", Started: r.modified}, run.Setup{}
+	summary := run.Summary{ID: id, Title: "A recovered run", Started: r.modified}
+	setup := run.Setup{}
 	// Whichever is lost, the other stands in for it.
-	summaryErr, setupErr := json.Unmarshal(r.value(address{runsBucket, string(key)}), &summary), json.Unmarshal(r.value(address{setupsBucket, string(key)}), &setup)
+	summaryErr := json.Unmarshal(r.value(address{runsBucket, string(key)}), &summary)
+	setupErr := json.Unmarshal(r.value(address{setupsBucket, string(key)}), &setup)
 	setup.Agent, setup.AgentID = cmp.Or(setup.Agent, summary.Agent, "Unknown agent"), cmp.Or(setup.AgentID, summary.AgentID)
-	count, expected, gaps := 0, 0, 0
+	count := 0
+	expected := 0
+	gaps := 0
 	add := func(block []byte, entries int) {
 		err = cmp.Or(err, to.put(entriesBucket, blockKey(id, count), block))
 		count += entries
 	}
+
 	var last timeline.Entry
 	addGap := func() {
 		add(encodeBlock([]timeline.Entry{{At: last.At, Kind: timeline.Gap, Operation: last.Operation, Raw: timeline.Note(errLost)}}, new([]byte)))
 		gaps++
 	}
+
 	for _, place := range blocks {
 		block := r.value(place)
 		entries, _ := decodeBlock(block) // Its checksum has matched.
@@ -120,15 +137,20 @@ func (r *rebuilder) restore(to *copier, id run.ID, blocks []address) (err error)
 				addGap()
 			}
 			add(block, len(entries))
-			last, expected = entries[len(entries)-1], first+len(entries)
+			last = entries[len(entries)-1]
+			expected = first + len(entries)
 		}
 	}
+
 	// The summary may be lost too, or an old copy. Then only a run that closes is known to have its end.
 	if expected < max(summary.Entries, 1) || last.Kind != timeline.Closed && (summaryErr != nil || gaps > 0) {
 		addGap()
 	}
-	r.runs, r.patchy = r.runs+1, r.patchy+min(gaps, 1)
-	summary.Stale, summary.Entries = summary.Stale || gaps > 0 || count != summary.Entries || summaryErr != nil || setupErr != nil, count
+
+	r.runs = r.runs + 1
+	r.patchy = r.patchy + min(gaps, 1)
+	summary.Stale = summary.Stale || gaps > 0 || count != summary.Entries || summaryErr != nil || setupErr != nil
+	summary.Entries = count
 	summaryJSON, _ := kv.Marshal(summary) // Both have just been decoded.
 	setupJSON, _ := kv.Marshal(setup)
 	return errors.Join(err, to.put(runsBucket, key, summaryJSON), to.put(setupsBucket, key, setupJSON))

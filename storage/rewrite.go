@@ -24,14 +24,17 @@ type copier struct {
 }
 
 func (c *copier) put(bucket string, key, value []byte) (err error) {
-	if c.pending += len(value) + 100; c.pending > queueBytes {
-		if c.pending, err = 0, c.tx.Commit(); err == nil {
+	c.pending += len(value) + 100
+	if c.pending > queueBytes {
+		c.pending, err = 0, c.tx.Commit()
+		if err == nil {
 			c.tx, err = c.db.Begin(true)
 		}
 		if err != nil {
 			return err
 		}
 	}
+
 	return tableOf(c.tx, bucket).put(key, value)
 }
 
@@ -41,37 +44,47 @@ func (s *Store) rewrite(fill func(old *bbolt.DB, to *copier) error, keepAs strin
 	fresh := s.path + ".new"
 	_ = os.Remove(fresh)   // One may be left from a kill.
 	defer os.Remove(fresh) //nolint:errcheck // If all has gone well, it has been moved.
+
 	db, err := new(file).open(fresh)
 	if err != nil {
 		return err
 	}
+
 	to := &copier{db: db, lastRun: s.lastRun.Load()}
 	db.NoSync = true
-	if to.tx, err = db.Begin(true); err == nil {
+	to.tx, err = db.Begin(true)
+	if err == nil {
 		err = guard(func() error { return errors.Join(prepare(to.tx), fill(s.db, to)) })
 	}
+
 	if err == nil {
 		err = errors.Join(tableOf(to.tx, runsBucket).SetSequence(to.lastRun), to.tx.Commit(), db.Sync())
 	} else if to.tx != nil {
 		_ = to.tx.Rollback() // The file is about to be removed.
 	}
+
 	if err = errors.Join(err, db.Close()); err != nil {
 		return err
 	}
+
 	s.swapping.Lock()
 	defer s.swapping.Unlock()
-	if s.disconnect(); keepAs != "" {
+
+	s.disconnect()
+	if keepAs != "" {
 		err = keep(s.path, keepAs)
 	}
 	if err == nil {
 		err = os.Rename(fresh, s.path)
 	}
+
 	if err == nil {
 		err = os.RemoveAll(s.path + repairSuffix)
 		syncFolder(filepath.Dir(s.path))
 	} else if s.queue == nil { // It is being opened, and to connect would only lead here again.
 		return err
 	}
+
 	return errors.Join(err, s.connect())
 }
 
@@ -110,6 +123,7 @@ func (s *Store) Compact(ctx context.Context) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	defer s.measure()
+
 	err := s.rewrite(func(old *bbolt.DB, to *copier) error {
 		return eachSealed(old, to, func(from *table, key, sealed []byte) error {
 			value, err := from.open(key, sealed)
@@ -119,8 +133,10 @@ func (s *Store) Compact(ctx context.Context) error {
 			return to.put(string(from.name), key, value)
 		})
 	}, "")
+
 	if err != nil && !isDamage(err) && ctx.Err() == nil {
 		return fault.New(fault.Storage, "The store could not be compacted: %v", err).Because(err).WithHint(needsRoom)
 	}
+
 	return s.noticed(err)
 }

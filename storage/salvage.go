@@ -27,24 +27,30 @@ type wreck struct {
 }
 
 func search(file *io.SectionReader) (wreck, error) {
-	w, window := wreck{file, map[address]find{}}, make([]byte, 1<<20)
+	w := wreck{file, map[address]find{}}
+	window := make([]byte, 1<<20)
 	for start := int64(0); start+headSize <= file.Size(); {
 		size, err := file.ReadAt(window, start)
 		if size < headSize {
 			return w, err
 		}
-		at, end := 0, size-headSize+1 // A head that begins later is read whole with the next window.
+
+		at := 0
+		end := size - headSize + 1 // A head that begins later is read whole with the next window.
 		for at < end {
 			next := bytes.Index(window[at:end+len(magic)-1], magic)
 			if next < 0 {
 				at = end
 				break
 			}
+
 			at += next
 			at += w.take(start+int64(at), claimedLength(window[at:]))
 		}
+
 		start += int64(at)
 	}
+
 	return w, nil
 }
 
@@ -67,6 +73,7 @@ func (w wreck) read(f find) (record, error) {
 	if f.length > longestRecord || f.offset+int64(f.length) > w.file.Size() {
 		return record{}, errChecksum
 	}
+
 	sealed := make([]byte, f.length)
 	if _, err := w.file.ReadAt(sealed, f.offset); err != nil {
 		return record{}, err

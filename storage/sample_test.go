@@ -47,13 +47,15 @@ type contents struct {
 
 // readAll reads everything, and so notices any damage.
 func readAll(s *Store) (contents, error) {
-	all, agents := contents{map[run.ID][]timeline.Entry{}, map[string]string{}}, s.Shelf("agents")
+	all := contents{map[run.ID][]timeline.Entry{}, map[string]string{}}
+	agents := s.Shelf("agents")
 	runs, runsErr := s.Runs()
 	keys, err := agents.Keys("")
 	for _, key := range keys {
 		value, getErr := agents.Get(key)
 		all.Agents[key], err = string(value), cmp.Or(err, getErr)
 	}
+
 	for _, summary := range runs {
 		_, setupErr := s.Setup(summary.ID)
 		err = cmp.Or(err, setupErr, run.Each(s, summary.ID, func(entry timeline.Entry) error {
@@ -61,6 +63,7 @@ func readAll(s *Store) (contents, error) {
 			return nil
 		}))
 	}
+
 	return all, errors.Join(runsErr, err)
 }
 
@@ -88,20 +91,24 @@ const (
 // run and one of its agents have been deleted.
 func fill(t rapid.TB, folder string, scale int) contents {
 	t.Helper()
-	s, random := open(t, folder), rand.New(rand.NewPCG(1, 1))
+	s := open(t, folder)
+	random := rand.New(rand.NewPCG(1, 1))
 	s.db.NoSync = true
 	agents := map[string][]byte{"deleted": []byte(deletedText)}
 	for i := range 60 {
 		agents[fmt.Sprint("agent ", i)] = fmt.Appendf(nil, "%0100d", i)
 	}
+
 	must(t, bucketShelf{s, shelfPrefix + "agents"}.PutAll(agents))
 	for range deletedRun {
-		summary, setup := run.Summary{ID: s.NextRunID(), Agent: "A", State: timeline.Interrupted}, new(setupAt("http://127.0.0.1:1"))
+		summary := run.Summary{ID: s.NextRunID(), Agent: "A", State: timeline.Interrupted}
+		setup := new(setupAt("http://127.0.0.1:1"))
 		add := func(entries ...timeline.Entry) {
 			summary.Entries += len(entries)
 			s.commit([]run.Batch{{Summary: summary, Setup: setup, Entries: entries, Done: func(err error) { must(t, err) }}})
 			setup = nil
 		}
+
 		add(timeline.Entry{Kind: timeline.Sent, Operation: protocol.Stream, Raw: "{}"}, frame(agenttest.Task("SUBMITTED")))
 		for range random.IntN(5) {
 			entries := make([]timeline.Entry, scale*(1+random.IntN(300)))
@@ -110,9 +117,11 @@ func fill(t rapid.TB, folder string, scale int) contents {
 			}
 			add(entries...)
 		}
+
 		summary.State = timeline.State(protocol.Completed)
 		add(frame(agenttest.Status("COMPLETED", "")), timeline.Entry{Kind: timeline.Closed, Operation: protocol.Stream})
 	}
+
 	must(t, errors.Join(s.DeleteRuns(deletedRun), s.Shelf("agents").Delete("deleted")))
 	all := contentsOf(t, s)
 	must(t, s.Close())

@@ -37,10 +37,13 @@ func (s *Store) Sift(ctx context.Context, ids []run.ID, passes func([]byte) bool
 	var all sync.WaitGroup
 	defer all.Wait()
 	defer stop()
-	work, inOrder := make(chan *sheaf, 2*workers), make(chan *sheaf, 2*workers)
+
+	work := make(chan *sheaf, 2*workers)
+	inOrder := make(chan *sheaf, 2*workers)
 	all.Go(func() {
 		defer close(work)
 		defer close(inOrder)
+
 		for next := 0; len(ids) > 0; {
 			gathered := s.gather(&ids, &next)
 			select {
@@ -51,6 +54,7 @@ func (s *Store) Sift(ctx context.Context, ids []run.ID, passes func([]byte) bool
 			}
 		}
 	})
+
 	for range workers {
 		all.Go(func() {
 			var scratch []byte
@@ -59,24 +63,30 @@ func (s *Store) Sift(ctx context.Context, ids []run.ID, passes func([]byte) bool
 			}
 		})
 	}
+
 	for gathered := range inOrder {
-		if <-gathered.done; gathered.err != nil {
+		<-gathered.done
+		if gathered.err != nil {
 			return s.noticed(gathered.err)
 		}
+
 		for _, block := range gathered.blocks {
 			if block.entries == nil {
 				continue
-			} else if err := visit(block.id, block.first, block.entries); err != nil {
+			}
+			if err := visit(block.id, block.first, block.entries); err != nil {
 				return err
 			}
 		}
 	}
+
 	return ctx.Err()
 }
 
 // gather reads on from an entry of the first run, and moves both past what it has read.
 func (s *Store) gather(ids *[]run.ID, next *int) *sheaf {
-	gathered, size := &sheaf{done: make(chan struct{})}, 0
+	gathered := &sheaf{done: make(chan struct{})}
+	size := 0
 	gathered.err = s.view(func(tx *bbolt.Tx) error {
 		for blocks := tableOf(tx, entriesBucket); len(*ids) > 0; *ids, *next = (*ids)[1:], 0 {
 			id := (*ids)[0]
@@ -84,23 +94,30 @@ func (s *Store) gather(ids *[]run.ID, next *int) *sheaf {
 				if run.ID(binary.BigEndian.Uint64(key)) != id {
 					return false
 				}
+
 				gathered.blocks = append(gathered.blocks, sifted{id: id, first: firstOf(key), packed: bytes.Clone(packed)})
-				*next, size = firstOf(key)+1, size+len(packed)
+				*next = firstOf(key) + 1
+				size = size + len(packed)
 				return size < sheafBytes
 			})
+
 			if err != nil || size >= sheafBytes {
 				return err
 			}
 		}
+
 		return nil
 	})
+
 	return gathered
 }
 
 func (g *sheaf) sift(passes func([]byte) bool, scratch *[]byte) {
 	defer close(g.done)
+
 	for i := 0; i < len(g.blocks) && g.err == nil; i++ {
-		if *scratch, g.err = unpack(g.blocks[i].packed, (*scratch)[:0]); g.err == nil && passes(*scratch) {
+		*scratch, g.err = unpack(g.blocks[i].packed, (*scratch)[:0])
+		if g.err == nil && passes(*scratch) {
 			g.blocks[i].entries, g.err = entriesIn(*scratch)
 		}
 	}

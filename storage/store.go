@@ -43,11 +43,13 @@ func isDamage(err error) bool { return errors.As(err, new(damage)) }
 // guard turns the panics and memory faults with which bbolt meets a damaged file into errors.
 func guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = damage{fmt.Errorf("%v", cause)}
 		}
 	}()
+
 	return work()
 }
 
@@ -56,6 +58,7 @@ func (s *Store) noticed(err error) error {
 	if !isDamage(err) {
 		return err
 	}
+
 	why := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).Because(err)
 	if os.WriteFile(s.path+repairSuffix, nil, 0o600) == nil {
 		why.Hint = "Start A2A Desk again. It then recovers all that can be read, and keeps the damaged file."
@@ -73,6 +76,7 @@ func (s *Store) update(write func(*bbolt.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	defer s.measure()
+
 	return s.noticed(guard(func() error { return s.db.Update(write) }))
 }
 
@@ -96,5 +100,6 @@ func (s *Store) Close() error {
 	s.queue.close()
 	s.writing.Lock()
 	defer s.writing.Unlock()
+
 	return errors.Join(s.db.Close(), s.lock.Unlock())
 }

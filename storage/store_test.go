@@ -43,6 +43,7 @@ func appendTo(s *Store, id run.ID, before int, entries ...timeline.Entry) <-chan
 	if before == 0 {
 		batch.Setup = &run.Setup{Agent: "A"}
 	}
+
 	s.Append(batch)
 	return done
 }
@@ -54,26 +55,32 @@ func TestInterleavedRunsComeBackWhole(test *testing.T) {
 			Raw: strings.Repeat(string(rapid.SliceOfN(rapid.Byte(), 0, 9).Draw(t, "raw")), rapid.SampledFrom([]int{1, 1, 1, 9000}).Draw(t, "times")),
 		}
 	})
+
 	rapid.Check(test, func(t *rapid.T) {
 		folder := test.TempDir()
 		s := open(t, folder)
-		ids, want := []run.ID{s.NextRunID(), s.NextRunID()}, map[run.ID][]timeline.Entry{}
+		ids := []run.ID{s.NextRunID(), s.NextRunID()}
+		want := map[run.ID][]timeline.Entry{}
 		for _, batch := range rapid.SliceOfN(rapid.SliceOfN(entry, 1, 6), 1, 8).Draw(t, "batches") {
 			id := rapid.SampledFrom(ids).Draw(t, "run")
 			appendTo(s, id, len(want[id]), batch...)
 			want[id] = append(want[id], batch...)
 		}
+
 		if err := s.Close(); err != nil {
 			t.Fatal(err)
 		}
+
 		s = open(t, folder)
 		defer s.Close()
+
 		for id, entries := range want {
 			from := rapid.IntRange(0, len(entries)-1).Draw(t, "from")
 			if page, _ := s.Entries(id, from); !cmp.Equal(entriesOf(t, s, id), entries) || page[0] != entries[from] {
 				t.Fatalf("run %s differs", id)
 			}
 		}
+
 		if next := s.NextRunID(); next != 3 {
 			t.Fatalf("the next id is %s", next)
 		}
@@ -85,11 +92,13 @@ var anEntry = timeline.Entry{Kind: timeline.Sent, Operation: protocol.Send, Raw:
 func TestARunNeverGetsAGapAndDeletingSparesTheOthers(t *testing.T) {
 	s := open(t, t.TempDir())
 	defer s.Close()
+
 	appendTo(s, 1, 0, anEntry)
 	s.queue.flush()
 	if err := <-appendTo(s, 1, 5, anEntry); !errors.Is(err, errGap) {
 		t.Errorf("got %v", err)
 	}
+
 	appendTo(s, 2, 0, anEntry, anEntry)
 	appendTo(s, 1, 1, anEntry)
 	if err := s.DeleteRuns(1); err != nil {
@@ -123,6 +132,7 @@ func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 			edit(t, path, change)
 		}
 	}
+
 	for want, spoil := range map[string]func(path string){
 		"has format 3": func(path string) {
 			edit(t, path, func(tx *bbolt.Tx) error { return tableOf(tx, metaBucket).Put(formatKey, []byte("3")) })
@@ -147,6 +157,7 @@ func TestCompactLeavesNoTraceOfWhatWasDeleted(t *testing.T) {
 	want := fill(t, folder, 1)
 	s := open(t, folder)
 	defer s.Close()
+
 	before, free := s.Size()
 	must(t, s.Compact(t.Context()))
 	if after, _ := s.Size(); free == 0 || after >= before || bytes.Contains(read(t, s.path), []byte(deletedText)) {

@@ -41,6 +41,7 @@ func (t *table) open(key, sealed []byte) ([]byte, error) {
 	if sealed == nil {
 		return nil, nil
 	}
+
 	r, err := unseal(sealed)
 	if err == nil && (!bytes.Equal(r.bucket, t.name) || !bytes.Equal(r.key, key)) {
 		return nil, errMisplaced
@@ -75,6 +76,7 @@ func (t *table) remove(key []byte) error {
 	if t.Bucket == nil || t.Get(key) == nil {
 		return nil
 	}
+
 	deleted := tableOf(t.tx, deletedBucket)
 	if err := errors.Join(t.Delete(key), deleted.create()); err != nil {
 		return err
@@ -87,12 +89,14 @@ func (t *table) drop(prefix []byte) error {
 	if t.Bucket == nil {
 		return nil
 	}
+
 	cursor := t.Cursor()
 	for key, _ := cursor.Seek(prefix); bytes.HasPrefix(key, prefix); key, _ = cursor.Seek(key) {
 		if err := cursor.Delete(); err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -101,12 +105,14 @@ func (t *table) each(from []byte, visit func(key, value []byte) bool) error {
 	if t.Bucket == nil {
 		return nil
 	}
+
 	cursor := t.Cursor()
 	for key, sealed := cursor.Seek(from); key != nil; key, sealed = cursor.Next() {
 		if value, err := t.open(key, sealed); err != nil || !visit(key, value) {
 			return err
 		}
 	}
+
 	return nil
 }
 

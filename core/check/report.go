@@ -96,6 +96,7 @@ func Count(reports ...Report) (t Tally) {
 			*severities[problem.Severity]++
 		}
 	}
+
 	return t
 }
 
@@ -123,17 +124,20 @@ func (r *Report) Problems() (problems []Problem) {
 	for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Info} {
 		for i := range r.Results {
 			for _, found := range r.Results[i].Findings {
-				key, result := [3]string{found.Rule, found.Pointer, found.Message}, &r.Results[i]
+				key := [3]string{found.Rule, found.Pointer, found.Message}
+				result := &r.Results[i]
 				switch at, known := places[key]; {
 				case found.Severity != severity:
 				case known && result.Group != Suite:
 					problems[at].Also = append(problems[at].Also, result.Subject)
 				default:
-					places[key], problems = len(problems), append(problems, Problem{Finding: found, Result: result})
+					places[key] = len(problems)
+					problems = append(problems, Problem{Finding: found, Result: result})
 				}
 			}
 		}
 	}
+
 	return problems
 }
 
@@ -141,7 +145,8 @@ func (r *Report) Problems() (problems []Problem) {
 func (p Problem) Subjects() string {
 	if p.Also == nil || p.Result.Subject == "" {
 		return p.Result.Subject
-	} else if p.Result.Group == Protocol {
+	}
+	if p.Result.Group == Protocol {
 		return p.Result.Subject + ", " + strings.Join(p.Also, ", ")
 	}
 	return p.Result.Subject + ", and " + human.Count(len(p.Also), "more case")

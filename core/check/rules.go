@@ -44,7 +44,8 @@ func IsRule(id string) bool {
 func Unreadable(source string, err error) Report {
 	found := ruleUnreadable.At("", fault.From(err).Message)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
-		found.Line, found.Column = syntax.Line, syntax.Column
+		found.Line = syntax.Line
+		found.Column = syntax.Column
 	}
 	return Report{Source: source, Started: time.Now(), Results: []Result{{finding.Trial{Rule: ruleUnreadable, Findings: []finding.Finding{found}}, Card}}}
 }
@@ -54,6 +55,7 @@ func EveryTarget(c *card.Card, chosen client.Target, only bool) (targets []clien
 	if only {
 		return []client.Target{chosen}
 	}
+
 	for _, i := range c.Interfaces {
 		alone := *c
 		alone.Interfaces = []card.Interface{i}
@@ -61,5 +63,6 @@ func EveryTarget(c *card.Card, chosen client.Target, only bool) (targets []clien
 			targets = append(targets, target)
 		}
 	}
+
 	return targets
 }

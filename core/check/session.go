@@ -97,31 +97,38 @@ func (s *Session) Run(ctx context.Context, c *client.Client) Report {
 			reporter{s, groupOfStatic(trial.Rule)}.Report(trial)
 		}
 	}
+
 	if p.Call {
 		s.call(ctx, c)
 	} else {
 		s.skip(Protocol, ruleCalled, "A card from a file is checked offline.")
 	}
+
 	if !p.Send && slices.ContainsFunc(p.Card.Skills, func(skill card.Skill) bool { return skill.Input.Binding() }) {
 		s.skip(Contract, ruleContract, "It needs a message to be sent, which a real agent may act on.")
 	}
+
 	s.update(func() {
 		results := slices.Clone(s.report.Results) // They came in any order, and others may be reading them.
 		slices.SortStableFunc(results, inOrder)
 		s.report.Results, s.report.Took, s.report.Stopped, s.over = results, time.Since(s.report.Started), ctx.Err() != nil, true
 	})
+
 	return s.Progress().Report
 }
 
 func (s *Session) call(ctx context.Context, c *client.Client) {
-	p, topic := &s.plan, "check-"+rand.Text()[:8]
+	p := &s.plan
+	topic := "check-" + rand.Text()[:8]
 	runs, _ := run.NewManager(c, nil, func() {}) // With no journal there is nothing to fail.
 	defer runs.Close()
+
 	runs.Webhooks.Configure(p.Webhook)
 	if setup := p.setup(""); p.has(Protocol) {
 		options := live.Options{Agent: setup.AgentKey(), Topic: topic + "-p", Targets: p.Targets, Send: p.Send, Text: p.Text, SkillID: p.Skill, Webhooks: runs.Webhooks}
 		live.Check(ctx, c, p.Found, options, reporter{s, Protocol})
 	}
+
 	if p.has(Contract) && p.Send {
 		contract.Check(ctx, runs, p.Card, p.contract(topic+"-c"), reporter{s, Contract})
 	}
@@ -164,10 +171,12 @@ func (r reporter) Report(trial finding.Trial) {
 	if !r.plan.has(r.group) {
 		return
 	}
+
 	kept := slices.DeleteFunc(slices.Clone(trial.Findings), func(f finding.Finding) bool { return slices.Contains(r.plan.Ignore, f.Rule) })
 	if len(kept) == 0 && (len(trial.Findings) > 0 || slices.Contains(r.plan.Ignore, trial.Rule.ID)) {
 		trial.Skipped = "Its rule is ignored."
 	}
+
 	trial.Findings = kept
 	r.update(func() { r.report.Results = append(r.report.Results, Result{trial, r.group}) })
 }

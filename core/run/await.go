@@ -34,6 +34,7 @@ func (r *Run) Discard() {
 		defer stop()
 		r.exchange(ctx, r.callOf(protocol.CancelTask))
 	}
+
 	r.Abandon()
 	<-r.Done()
 }

@@ -16,17 +16,21 @@ func (m *Manager) Console(setup Setup, listener Listener) *Run {
 	r := m.open(setup, "Console", listener)
 	r.begin(0, protocol.Console, func(ctx context.Context) *fault.Fault {
 		defer r.setSender(nil)
+
 		return fault.From(m.client.Console(r.tapped(ctx, protocol.Console, 0), setup.Target, r.setSender, func(frame string) {
 			r.record(timeline.Received, protocol.Console, frame)
 		}))
 	})
+
 	return r
 }
 
 func (r *Run) setSender(send func(frame string) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.sendFrame = send; send != nil {
+
+	r.sendFrame = send
+	if send != nil {
 		r.wake()
 	}
 }
@@ -37,10 +41,12 @@ func (r *Run) SendFrame(frame string) error {
 		r.mu.Lock()
 		send := r.sendFrame
 		r.mu.Unlock()
+
 		if send != nil {
 			r.record(timeline.Sent, protocol.Console, frame)
 			return send(frame)
 		}
+
 		select {
 		case <-r.changed:
 		case <-done:

@@ -30,6 +30,7 @@ func (r *Run) tapped(ctx context.Context, operation protocol.Operation, position
 	if r.Setup.Topic != "" {
 		return traffic.With(ctx, traffic.Tap{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
 	}
+
 	return traffic.With(ctx, traffic.Tap{
 		Agent: r.Setup.AgentKey(),
 		Bodies: func() traffic.Bodies {
@@ -52,8 +53,10 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) reply {
 		got.why = fault.From(err)
 		return got
 	}
+
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+
 	// Agents may leave a stream open once they are done, or add a last frame after saying so.
 	linger := time.AfterFunc(settleGrace, func() { stop(errSettled) })
 	linger.Stop()
@@ -63,9 +66,13 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) reply {
 	err = r.manager.client.Exchange(r.tapped(ctx, call.Operation, before.Exchanges-1), request, func(frames []string) {
 		linger.Stop()
 		now := r.record(timeline.Received, call.Operation, frames...)
-		if got.heard, got.advanced = got.heard || now.heard, now.Advances > before.Advances; now.refusal != nil || now.heard {
-			got.why, got.shown = now.refusal, now.refusal != nil && !call.Operation.Reads()
+		got.heard = got.heard || now.heard
+		got.advanced = now.Advances > before.Advances
+		if now.refusal != nil || now.heard {
+			got.why = now.refusal
+			got.shown = now.refusal != nil && !call.Operation.Reads()
 		}
+
 		if call.Operation == protocol.CreatePush {
 			_, got.why = protocol.Result(frames[0])
 		}
@@ -73,8 +80,10 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) reply {
 			linger.Reset(settleGrace)
 		}
 	})
+
 	if got.why == nil && !errors.Is(err, errSettled) {
 		got.why = fault.From(err)
 	}
+
 	return got
 }

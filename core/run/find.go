@@ -37,10 +37,12 @@ func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error
 		entry, err := f.reader.entry(f.next)
 		if err != nil {
 			return f.rows, true, err
-		} else if f.query.In(entry.Raw) {
+		}
+		if f.query.In(entry.Raw) {
 			f.consider(entry)
 		}
 	}
+
 	if f.next == total && f.query != (search.Query{}) && f.wants(timeline.ArtifactRow) {
 		for _, joined := range r.joined() {
 			if f.query.InText(joined.Text) {
@@ -48,6 +50,7 @@ func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error
 			}
 		}
 	}
+
 	return f.rows, f.next == total, ctx.Err()
 }
 
@@ -60,18 +63,23 @@ func (f *Finder) consider(entry timeline.Entry) {
 	r.mu.Lock()
 	row, begins := r.timeline.RowOfEntry(f.next)
 	r.mu.Unlock()
+
 	if begins && len(f.kinds) == 0 {
 		f.add(row)
 		return
-	} else if !begins && (entry.Kind != timeline.Received || f.query == search.Query{}) {
+	}
+
+	if !begins && (entry.Kind != timeline.Received || f.query == search.Query{}) {
 		return
 	}
+
 	event := timeline.Decode(f.decoder, entry)
 	if !begins && event.Kind == protocol.ArtifactEvent {
 		r.mu.Lock()
 		row = r.timeline.RowOfChunk(f.next, event.Artifacts[0].ID)
 		r.mu.Unlock()
 	}
+
 	if f.wants(timeline.KindOf(entry, &event)) || len(event.Findings) > 0 && f.wants(timeline.FindingRow) {
 		f.add(row)
 	}

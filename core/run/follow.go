@@ -60,19 +60,25 @@ func (r *Run) follow(answers int, call protocol.Call) {
 	if r.Setup.Delivery == Stream {
 		f.subscriptions = fruitlessStreams
 	}
+
 	r.begin(answers, call.Operation, func(ctx context.Context) *fault.Fault {
-		if f.began = time.Now(); f.standing().open {
+		f.began = time.Now()
+		if f.standing().open {
 			f.markGap(call.Operation, errKilled)
 		}
 		defer f.stopSplicing()
+
 		got := f.open(ctx, call)
 		f.noteRefusal(got)
+
 		for {
 			next, wait, why := f.judge(ctx, got)
 			if next == 0 {
 				return why
 			}
-			if got = (reply{}); f.wait(ctx, wait) {
+
+			got = (reply{})
+			if f.wait(ctx, wait) {
 				got = f.read(ctx, next)
 			}
 		}
@@ -83,18 +89,22 @@ func (r *Run) follow(answers int, call protocol.Call) {
 func (f *follower) open(ctx context.Context, call protocol.Call) reply {
 	if f.Setup.Delivery == Push {
 		var why *fault.Fault
-		if f.pushes, why = f.openHook(ctx, &call); why != nil {
+		f.pushes, why = f.openHook(ctx, &call)
+		if why != nil {
 			return reply{operation: call.Operation, why: why}
 		}
 		defer f.releasePushes()
 	}
+
 	got := f.exchange(ctx, call)
 	// Many a card that looks like 0.1 is of an agent that speaks 0.2. It has not taken the message.
 	if target := f.Target(); target.Guessed && got.why != nil && (got.why.Code == protocol.MethodNotFound || got.why.Code == protocol.InvalidRequest) {
-		target.Version, target.Guessed = string(protocol.V03), false
+		target.Version = string(protocol.V03)
+		target.Guessed = false
 		f.retarget(target)
 		return f.exchange(ctx, call)
 	}
+
 	return got
 }
 
@@ -102,6 +112,7 @@ func (f *follower) read(ctx context.Context, operation protocol.Operation) reply
 	if operation == protocol.Subscribe {
 		return f.subscribe(ctx)
 	}
+
 	awaited := f.pushes && !f.standing().stillAsks
 	got := f.exchange(ctx, f.callOf(operation))
 	if awaited && got.advanced && f.standing().settled {
@@ -117,16 +128,19 @@ func (f *follower) subscribe(ctx context.Context) reply {
 	var beside sync.WaitGroup
 	defer beside.Wait()
 	defer stop(errSettled)
+
 	heard := f.standing().Events
 	beside.Go(func() {
 		for pause := silentSubscription; client.Pause(ctx, pause) == nil && f.standing().Events == heard; pause = min(2*pause, 5*time.Minute) {
 			f.exchange(ctx, f.callOf(protocol.GetTask))
 			now := f.standing()
-			if heard = now.Events; now.settled {
+			heard = now.Events
+			if now.settled {
 				stop(errSettled)
 			}
 		}
 	})
+
 	return f.exchange(ctx, f.callOf(protocol.Subscribe))
 }
 

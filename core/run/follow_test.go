@@ -38,8 +38,10 @@ func (d *desk) kinds(r *run.Run) (kinds string) {
 }
 
 func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
-	done, whole := agenttest.Status("COMPLETED", ""), replies(agenttest.Snapshot("COMPLETED", "one two three"))
+	done := agenttest.Status("COMPLETED", "")
+	whole := replies(agenttest.Snapshot("COMPLETED", "one two three"))
 	const recovered = "completed [one two three]"
+
 	for name, c := range map[string]struct {
 		answers           []answer
 		want, calls, rows string
@@ -68,7 +70,8 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d, agent := newDesk(t), agenttest.Start(t, "", agenttest.Script(c.answers...))
+			d := newDesk(t)
+			agent := agenttest.Start(t, "", agenttest.Script(c.answers...))
 			r := d.finish(setupFor(agent, run.Stream), say("go"))
 			if got := outcome(r); !strings.HasPrefix(got, c.want) || c.want == recovered && got != recovered || agent.Calls() != "SendStreamingMessage, "+c.calls || d.kinds(r) != c.rows {
 				t.Errorf("got %s\ncalls %s\nrows %s", got, agent.Calls(), d.kinds(r))
@@ -88,14 +91,17 @@ func TestRetryAfterIsHonouredOnReadsAndNeverForAMessage(t *testing.T) {
 		asked = time.Now()
 		r.Page(429, "busy")
 	}
+
 	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), busy, func(r agenttest.Reply) {
 		back = time.Now()
 		r.Result(agenttest.Task("COMPLETED"))
 	}, busy))
+
 	d := newDesk(t)
 	if r := d.finish(setupFor(agent, run.Poll), say("go")); outcome(r) != "completed" || back.Sub(asked) < time.Second {
 		t.Errorf("%s after %s", outcome(r), back.Sub(asked))
 	}
+
 	r := d.finish(setupFor(agent, run.Poll), say("go"))
 	if agent.Calls() != "SendMessage, GetTask, GetTask, SendMessage" || r.Snapshot().Fault.Details[0] != "busy" || r.Traffic()[0].Page != "busy" {
 		t.Errorf("%s after %s", outcome(r), agent.Calls())
@@ -107,7 +113,8 @@ func TestAnAnsweredQuestionIsNotAskedAgainByASlowAgent(t *testing.T) {
 	agent := agenttest.Start(t, "", agenttest.Script(asks, asks, asks, replies(agenttest.Task("COMPLETED"))))
 	r := newDesk(t).finish(setupFor(agent, run.Poll), say("go"))
 	r.Reply(say("Oslo"))
-	if <-r.Done(); outcome(r) != "completed" {
+	<-r.Done()
+	if outcome(r) != "completed" {
 		t.Errorf("%s after %s", outcome(r), agent.Calls())
 	}
 }
@@ -119,14 +126,18 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 		<-release
 		r.Stream(agenttest.Status("COMPLETED", ""))
 	}, refuses("-32002")))
+
 	d := newDesk(t)
 	r := d.Start(setupFor(agent, run.Stream), say("go"), nil)
 	d.waitForWork(r)
+
 	for r.Cancel(); r.Snapshot().Fault == nil; {
 		time.Sleep(time.Millisecond)
 	}
+
 	close(release)
-	if <-r.Done(); outcome(r) != "completed: refused" {
+	<-r.Done()
+	if outcome(r) != "completed: refused" {
 		t.Errorf("got %s", outcome(r))
 	}
 }
@@ -140,7 +151,8 @@ func TestAnAgentOf01IsSpokenToIn01UnlessItRefuses(t *testing.T) {
 	} {
 		agent := agenttest.Start(t, "", agenttest.Script(answers...))
 		setup := setupFor(agent, run.Stream)
-		setup.Target.Version, setup.Target.Guessed = "0.1", true
+		setup.Target.Version = "0.1"
+		setup.Target.Guessed = true
 		if r := newDesk(t).finish(setup, say("go")); outcome(r) != "completed [ab]" || agent.Calls() != calls || agent.Requests()[0].At("/params/id").Str() == "" {
 			t.Errorf("%s after %s", outcome(r), agent.Calls())
 		}
@@ -185,13 +197,15 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 			"interrupted: http", "POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
 		},
 	} {
-		d, agent := newDesk(t), agenttest.Start(t, "", agenttest.Script(c.answers...))
+		d := newDesk(t)
+		agent := agenttest.Start(t, "", agenttest.Script(c.answers...))
 		setup := setupFor(agent, c.delivery)
 		setup.Target.Interface = card.Interface{URL: agent.URL + "/rpc/?v=1", Binding: c.binding, Version: "1.0", Tenant: "t"}
 		r := d.finish(setup, say("go"))
 		if !strings.HasPrefix(outcome(r), c.want) || agent.Calls() != strings.ReplaceAll(c.calls, "ID", id) {
 			t.Errorf("%s after %s", outcome(r), agent.Calls())
 		}
+
 		for i, record := range d.client.Traffic.Of("A") { // The log finds its bodies in the run.
 			frames, _ := record.Bodies.Frames(0, 9)
 			if kept := r.Traffic()[i]; kept.URL != record.URL || kept.Status != record.Status || len(frames) != record.Frames {
@@ -209,6 +223,7 @@ func TestAHugeFrameAfterALongSilence(t *testing.T) {
 		time.Sleep(2 * time.Second) // Longer than an idle connection is kept.
 		reply.Stream(agenttest.Snapshot("COMPLETED", text))
 	})
+
 	if r := newDesk(t).finish(setupFor(agent, run.Stream), say("go")); len(agent.Requests()) != 1 || r.Results(1)[0].Parts[0].Content != text {
 		t.Errorf("%.80s after %s", outcome(r), agent.Calls())
 	}
@@ -221,10 +236,12 @@ func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
 		_ = http.NewResponseController(r.ResponseWriter).Flush()
 		<-r.Gone
 	}
+
 	timesOut := func(r agenttest.Reply) {
 		r.Stream(agenttest.Task("WORKING"), chunk("one "))
 		r.Frame(`{"error":{"code":-32603,"message":"upstream timeout"}}`)
 	}
+
 	for name, c := range map[string]struct {
 		answers     []answer
 		task, calls string
@@ -235,7 +252,8 @@ func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			agent, out := agenttest.Start(t, "", agenttest.Script(c.answers...)), say("go")
+			agent := agenttest.Start(t, "", agenttest.Script(c.answers...))
+			out := say("go")
 			out.Message.TaskID = c.task
 			if r := newDesk(t).finish(setupFor(agent, run.Stream), out); outcome(r) != "completed [one two]" || !strings.HasPrefix(agent.Calls(), "SendStreamingMessage, "+c.calls) {
 				t.Errorf("%s after %s", outcome(r), agent.Calls())

@@ -30,9 +30,11 @@ func FilePart(name string, stdin io.Reader) (protocol.Part, error) {
 	} else {
 		content, err = limit.Attachment.ReadFile(name)
 	}
+
 	if err != nil {
 		return protocol.Part{}, fault.New(fault.Usage, "Cannot send %s: %v", name, cmp.Or(errors.Unwrap(err), err))
 	}
+
 	mediaType := cmp.Or(mime.TypeByExtension(filepath.Ext(name)), http.DetectContentType(content))
 	return protocol.Part{Kind: protocol.FilePart, Content: string(content), Filename: filepath.Base(name), MediaType: withoutCharset(mediaType)}, nil
 }
@@ -47,18 +49,22 @@ func LinkPart(text string) (protocol.Part, error) {
 	if err != nil || len(address.Scheme) < 2 || address.Host == "" && address.Path == "" && address.Scheme != "data" && address.Scheme != "urn" {
 		return protocol.Part{}, fault.New(fault.Usage, "%q is not a URL", human.Line(text, 200)).WithHint("Give all of it, like https://example.com/report.pdf")
 	}
+
 	part := protocol.Part{Kind: protocol.LinkPart, Content: text, MediaType: withoutCharset(mime.TypeByExtension(path.Ext(address.Path)))}
 	if part.MediaType != "" {
 		part.Filename = path.Base(address.Path)
 	}
+
 	return part, nil
 }
 
 // ObjectText checks that what was typed for something is a JSON object or nothing, and returns it compact.
 func ObjectText(what, text string) (string, error) {
-	if text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); text == "" {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	if text == "" {
 		return "", nil
 	}
+
 	value, err := jsondoc.Parse(text)
 	if err != nil {
 		return "", fault.New(fault.Usage, "%s is not valid JSON: %v", what, err)
@@ -66,6 +72,7 @@ func ObjectText(what, text string) (string, error) {
 	if value.Kind() != jsondoc.Object {
 		return "", fault.New(fault.Usage, "%s must be a JSON object, and is a JSON %s", what, value.Kind())
 	}
+
 	return value.String(), nil
 }
 
@@ -74,6 +81,7 @@ func HistoryLength(text string) (*int, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
+
 	digits, _ := typed.Number(text, true)
 	length, err := strconv.ParseUint(digits, 10, 31)
 	if err != nil {

@@ -19,17 +19,22 @@ import (
 func (f *follower) judge(ctx context.Context, got reply) (next protocol.Operation, wait time.Duration, why *fault.Fault) {
 	now := f.standing()
 	if got.advanced {
-		f.gap, f.doubt = nil, nil
+		f.gap = nil
+		f.doubt = nil
 	}
+
 	if got.operation.Sends() && got.why != nil && got.why.Code == fault.Interrupted {
 		now.TaskID = cmp.Or(now.TaskID, now.continues) // The answer may well have arrived.
 	}
+
 	switch {
 	case now.settled:
 		f.fillGaps(ctx, got, now)
 		return 0, 0, nil
 	case now.TaskID != "" && got.erredInMidStream():
-		f.doubt, f.doubted, f.subscriptions = got.why, time.Now(), 0 // It may be a gateway's, with the task going on behind it.
+		f.doubt = got.why
+		f.doubted = time.Now()
+		f.subscriptions = 0 // It may be a gateway's, with the task going on behind it.
 		f.markGap(got.operation, got.why)
 		return protocol.GetTask, 0, nil
 	case got.shown, errors.Is(context.Cause(ctx), errSettled):
@@ -45,6 +50,7 @@ func (f *follower) judge(ctx context.Context, got reply) (next protocol.Operatio
 	case got.why == nil && f.Setup.Delivery == Async && got.operation.Sends():
 		return 0, 0, nil
 	}
+
 	return f.pursue(got, now)
 }
 
@@ -66,6 +72,7 @@ func (f *follower) pursue(got reply, now standing) (next protocol.Operation, wai
 	case got.why != nil || got.operation.Reads() && !got.heard:
 		return f.afterFailure(got.operation, cmp.Or(got.why, fault.New(fault.BadReply, "The agent's answer to %s held no task", got.operation)))
 	}
+
 	f.failures = 0
 	return f.afterAnswer(got, now)
 }
@@ -95,7 +102,9 @@ func (f *follower) markGap(operation protocol.Operation, why *fault.Fault) {
 		if why.RetryAfter > 0 {
 			shown.Message += "; waiting " + human.Duration(why.RetryAfter) + " as it asks"
 		}
-		f.gap, f.patchy = why, true
+
+		f.gap = why
+		f.patchy = true
 		f.record(timeline.Gap, operation, timeline.Note(&shown))
 	}
 }
@@ -107,14 +116,18 @@ func (f *follower) afterStream(got reply) (protocol.Operation, time.Duration, *f
 		f.subscriptions = 0
 		return protocol.GetTask, 0, nil
 	}
+
 	f.markGap(got.operation, why)
 	if got.advanced || got.operation == protocol.Stream {
-		f.subscriptions, f.failures = fruitlessStreams, 0
+		f.subscriptions = fruitlessStreams
+		f.failures = 0
 		return protocol.Subscribe, firstPause / 4, nil
 	}
+
 	if why.Code != fault.Unreachable {
 		f.subscriptions--
 	}
+
 	return protocol.GetTask, why.RetryAfter, nil
 }
 
@@ -123,25 +136,32 @@ func (f *follower) afterFailure(failed protocol.Operation, why *fault.Fault) (pr
 	if failed != protocol.GetResult {
 		failed = protocol.GetTask
 	}
-	if f.failures++; f.failures == 1 {
+
+	f.failures++
+	if f.failures == 1 {
 		f.failing = time.Now()
 	}
+
 	patience := min(f.failing.Sub(f.began)/10, time.Hour)
 	notReady := failed == protocol.GetResult && slices.Contains([]int{http.StatusConflict, http.StatusTooEarly}, why.WireCode)
 	if (why.Passing() || notReady) && (f.failures <= leastRetries || time.Since(f.failing) < patience) {
 		f.markGap(failed, why)
 		return failed, max(firstPause<<min(f.failures-1, 8), why.RetryAfter), nil
 	}
+
 	if f.gap == nil {
 		return 0, 0, why
 	}
+
 	lost := *why
-	if lost.Message = f.gap.Message + ", and the task could not be found again: " + why.Message; why.Message == f.gap.Message {
+	lost.Message = f.gap.Message + ", and the task could not be found again: " + why.Message
+	if why.Message == f.gap.Message {
 		lost.Message = why.Message
 	}
 	if why.Passing() {
 		lost.Code = fault.Interrupted
 	}
+
 	return 0, 0, &lost
 }
 
@@ -150,6 +170,7 @@ func (f *follower) afterAnswer(got reply, now standing) (protocol.Operation, tim
 	if got.heard && f.subscriptions == 0 {
 		f.gap = nil
 	}
+
 	leisure := min(time.Since(f.Started)/50, 5*time.Minute)
 	switch {
 	case now.ResultDue:
@@ -159,10 +180,12 @@ func (f *follower) afterAnswer(got reply, now standing) (protocol.Operation, tim
 	case f.pushes && !now.stillAsks:
 		return protocol.GetTask, cmp.Or(f.Setup.PollEvery, max(safetyPoll, 5*leisure)), nil
 	}
+
 	pause := f.pause
 	if f.Setup.Team != (Link{}) { // Other steps wait on this one, so its end is noticed within a twelfth of its time.
 		pause = min(max(time.Since(f.began)/12, firstPause/4), max(slowestPoll, leisure))
 	}
+
 	f.pause = min(f.pause*3/2, max(slowestPoll, leisure))
 	return protocol.GetTask, cmp.Or(f.Setup.PollEvery, pause), nil
 }

@@ -23,14 +23,17 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 			then(r)
 		}
 	}
+
 	for name, end := range map[string]answer{"cut": func(agenttest.Reply) { panic(http.ErrAbortHandler) }, "restart": func(r agenttest.Reply) { <-r.Gone }} {
 		t.Run(name, func(t *testing.T) {
-			d, agent := newDesk(t), agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
+			d := newDesk(t)
+			agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 				map[string]answer{
 					"SendStreamingMessage": steps(length, end), "GetTask": replies(agenttest.Task("WORKING")),
 					"SubscribeToTask": steps(length+5, streams(agenttest.Status("COMPLETED", ""))),
 				}[request.Method()](reply)
 			})
+
 			r := d.Start(setupFor(agent, run.Stream), say("go"), nil)
 			if name == "restart" {
 				teamtest.Eventually(t, "the stream", func() bool { return r.Snapshot().Events > length })
@@ -38,6 +41,7 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 				r = d.reopen(r.ID)
 				r.Resume()
 			}
+
 			<-r.Done()
 			d.restart()
 			for _, r := range []*run.Run{r, d.reopen(r.ID)} {
@@ -46,6 +50,7 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 					t.Fatalf("%s, with %d rows", outcome(r), rows)
 				}
 			}
+
 			next := 0
 			for _, row := range d.rows(d.reopen(r.ID)) {
 				if strings.HasPrefix(row.Summary, "step ") {
@@ -55,6 +60,7 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 					next++
 				}
 			}
+
 			if next != length+5 {
 				t.Errorf("%d steps are shown", next)
 			}

@@ -53,9 +53,11 @@ func NewManager(c *client.Client, journal Journal, changed func()) (*Manager, er
 	if journal != nil {
 		m.summaries, err = journal.Runs()
 	}
+
 	for _, id := range m.IDs(func(s *Summary) bool { return s.Stale }) {
 		_, _ = m.Open(id) // Whoever opens it next is told why not.
 	}
+
 	return m, err
 }
 
@@ -76,11 +78,14 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 // open makes a run that has no entries yet.
 func (m *Manager) open(setup Setup, title string, listener Listener) *Run {
 	r := m.newRun(0, setup, human.Line(title, 120), time.Now())
-	if r.listener = listener; m.journal != nil {
+	r.listener = listener
+	if m.journal != nil {
 		r.ID = m.journal.NextRunID()
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	m.loaded[r.ID] = weak.Make(r)
 	return r
 }
@@ -112,6 +117,7 @@ func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
 func (m *Manager) TakeEnded() (ended []Summary) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	ended, m.ended = m.ended, nil
 	return ended
 }
@@ -124,7 +130,8 @@ func (m *Manager) update(summary Summary) {
 	m.mu.Lock()
 	hasEnded := false
 	if i, found := m.position(summary.ID); found {
-		if hasEnded = m.summaries[i].State.Active() && !summary.State.Active(); hasEnded {
+		hasEnded = m.summaries[i].State.Active() && !summary.State.Active()
+		if hasEnded {
 			m.ended = append(m.ended[max(len(m.ended)-keptEnded, 0):], summary)
 		}
 		m.summaries[i] = summary
@@ -132,10 +139,13 @@ func (m *Manager) update(summary Summary) {
 		m.summaries = slices.Insert(m.summaries, i, summary)
 	}
 	m.mu.Unlock()
+
 	if summary.Team != (Link{}) && m.StepChanged != nil {
 		m.StepChanged(summary.Team)
 	}
-	if m.changed(); hasEnded && m.Ended != nil {
+
+	m.changed()
+	if hasEnded && m.Ended != nil {
 		m.Ended()
 	}
 }
@@ -144,13 +154,16 @@ func (m *Manager) update(summary Summary) {
 func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, total int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	for i := len(m.summaries) - 1; i >= 0; i-- {
 		if keep == nil || keep(&m.summaries[i]) {
-			if total++; total <= limit {
+			total++
+			if total <= limit {
 				runs = append(runs, m.summaries[i])
 			}
 		}
 	}
+
 	return runs, total
 }
 
@@ -169,6 +182,7 @@ func (m *Manager) IDs(keep func(*Summary) bool) (ids []ID) {
 func (m *Manager) Get(id ID) (Summary, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if i, found := m.position(id); found {
 		return m.summaries[i], true
 	}

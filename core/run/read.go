@@ -22,6 +22,7 @@ func (rd *reader) entry(index int) (timeline.Entry, error) {
 	if index >= rd.first && index < rd.first+len(rd.block) {
 		return rd.block[index-rd.first], nil
 	}
+
 	r := rd.run
 	r.mu.Lock()
 	if offset := index - (r.timeline.Entries - len(r.recent)); offset >= 0 && offset < len(r.recent) {
@@ -29,13 +30,18 @@ func (rd *reader) entry(index int) (timeline.Entry, error) {
 		return r.recent[offset], nil
 	}
 	r.mu.Unlock()
+
 	block, err := r.manager.journal.Entries(r.ID, index)
 	if err != nil {
 		return timeline.Entry{}, err
 	}
-	if rd.first, rd.block = index, block; len(block) == 0 {
+
+	rd.first = index
+	rd.block = block
+	if len(block) == 0 {
 		return timeline.Entry{}, fmt.Errorf("run %s has no entry %d", r.ID, index)
 	}
+
 	return block[0], nil
 }
 
@@ -56,27 +62,34 @@ func (r *Run) Rows(from, count int) ([]Row, error) {
 
 // RowsAt is Rows for any positions that the run has.
 func (r *Run) RowsAt(positions []int) ([]Row, error) {
-	rd, decoder := reader{run: r}, r.Setup.Target.Decoder()
+	rd := reader{run: r}
+	decoder := r.Setup.Target.Decoder()
 	rows := make([]Row, 0, len(positions))
 	for _, position := range positions {
 		r.mu.Lock()
-		index, nextIndex := r.timeline.EntryOfRow(position), r.timeline.EntryOfRow(min(position+1, r.timeline.Rows-1))
+		index := r.timeline.EntryOfRow(position)
+		nextIndex := r.timeline.EntryOfRow(min(position+1, r.timeline.Rows-1))
 		grown := r.timeline.Grown(index)
 		r.mu.Unlock()
+
 		entry, err := rd.entry(index)
 		if err != nil {
 			return rows, err
 		}
+
 		row := Row{Row: timeline.NewRow(index, entry, timeline.Decode(decoder, entry), grown)}
 		if grown == nil {
 			next, _ := rd.entry(nextIndex) // Its own row says why it cannot be read.
 			row.Until = max(next.At, entry.At)
 		}
+
 		if row.Kind != timeline.SentRow && (row.Kind != timeline.StatusRow || row.State == protocol.Completed || len(row.Event.Artifacts) > 0) {
 			row.Verdict = r.checker.check(row.Results...)
 		}
+
 		rows = append(rows, row)
 	}
+
 	return rows, nil
 }
 
@@ -84,6 +97,7 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 func (r *Run) RowOf(entry int) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	row, _ := r.timeline.RowOfEntry(entry)
 	return row
 }
@@ -102,20 +116,24 @@ func (r *Run) FirstMessage() (*protocol.Message, error) {
 	if out, held := r.Original(); held {
 		return &out.Message, nil
 	}
+
 	entry, err := (&reader{run: r}).entry(0)
 	if err != nil {
 		return nil, err
 	}
+
 	message := timeline.Decode(r.Setup.Target.Decoder(), entry).Message
 	if message == nil {
 		return nil, fault.New(fault.Usage, "This run did not begin with a message")
 	}
+
 	isMasked := func(_ string, value *jsondoc.Value) bool { return strings.Contains(value.Str(), secret.Masked) }
 	for i, part := range message.Parts {
 		if data, _ := jsondoc.Parse(part.Content); part.Kind == protocol.DataPart {
 			message.Parts[i].Content = data.Without(isMasked).String()
 		}
 	}
+
 	return message, nil
 }
 

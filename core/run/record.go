@@ -43,7 +43,8 @@ func (r *Run) mask() secret.Mask { return r.manager.client.Traffic.Secrets.Of(r.
 
 // record numbers, folds and stores raw entries of one kind that happened together.
 func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...string) recorded {
-	at, hide := time.Since(r.Started), r.mask()
+	at := time.Since(r.Started)
+	hide := r.mask()
 	entries := make([]timeline.Entry, len(raws))
 	for i, raw := range raws {
 		entries[i] = timeline.Entry{At: at, Kind: kind, Operation: operation, Raw: hide.Apply(raw)}
@@ -54,14 +55,19 @@ func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...s
 func (r *Run) append(entries []timeline.Entry) (now recorded) {
 	r.recording.Lock()
 	defer r.recording.Unlock()
+
 	r.events = r.events[:0]
+
 	for i, entry := range entries {
 		r.recall(entry.Operation)
 		r.events = append(r.events, timeline.Decode(r.decoder, entry))
 		if event := &r.events[i]; event.Kind != protocol.Unreadable {
-			now.refusal, now.heard, now.chunked = event.Fault, now.heard || event.Fault == nil, now.chunked || event.Append
+			now.refusal = event.Fault
+			now.heard = now.heard || event.Fault == nil
+			now.chunked = now.chunked || event.Append
 		}
 	}
+
 	summary, shown, isFirst := r.fold(entries, &now)
 	r.manager.update(shown)
 	if journal := r.manager.journal; journal != nil {
@@ -72,12 +78,15 @@ func (r *Run) append(entries []timeline.Entry) (now recorded) {
 		if n := len(entries); n > 0 && entries[n-1].Kind == timeline.Closed {
 			batch.Caches = r.caches()
 		}
+
 		journal.Append(batch)
 		r.timeline.Forget()
 	}
+
 	if r.listener != nil && len(r.news) > 0 {
 		r.listener(r.news)
 	}
+
 	clear(r.events)
 	clear(r.news)
 	return now
@@ -87,20 +96,26 @@ func (r *Run) append(entries []timeline.Entry) (now recorded) {
 func (r *Run) fold(entries []timeline.Entry, now *recorded) (stored, shown Summary, isFirst bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	isFirst, r.news = r.timeline.Entries == 0, r.news[:0]
+
+	isFirst = r.timeline.Entries == 0
+	r.news = r.news[:0]
+
 	for i := range entries {
 		entries[i].At = max(entries[i].At.Truncate(time.Microsecond), r.timeline.Elapsed) // The clock may have been set back since a restart.
 		isNews, news := r.timeline.Add(entries[i], &r.events[i])
 		if isNews {
 			r.news = append(r.news, &r.events[i])
 		}
+
 		for _, event := range news {
 			r.news = append(r.news, &event)
 		}
 	}
+
 	if r.manager.journal != nil {
 		r.recent = append(r.recent, entries...)
 	}
+
 	r.version++
 	now.standing = r.standingLocked()
 	return r.summary(false), r.summary(true), isFirst
@@ -121,8 +136,10 @@ func (r *Run) stored(count int, err error) {
 		r.notStored(err)
 		return
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	first := r.timeline.Entries - len(r.recent)
 	if drop := min(count-first, len(r.recent)-keptEntries); drop > 0 {
 		clear(r.recent[:drop])
@@ -137,10 +154,12 @@ func (r *Run) notStored(err error) {
 		m.unsaved[r.ID] = r
 	}
 	m.mu.Unlock()
+
 	r.mu.Lock()
 	r.saveFault = cmp.Or(r.saveFault, fault.New(fault.Storage, "This run could not be saved: %v", err).
 		WithHint("Check the free space in the data folder. In the window, the run can be read and exported until you quit."))
 	r.version++
 	r.mu.Unlock()
+
 	m.changed()
 }

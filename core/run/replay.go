@@ -31,18 +31,22 @@ func (r *Run) IsReplay() bool { return r.replay != nil }
 func (r *Run) PlayTo(at time.Duration) (next time.Duration, err error) {
 	r.replay.mu.Lock()
 	defer r.replay.mu.Unlock()
+
 	for index := r.standing().Entries; index < r.replay.total; index++ {
 		entry, err := r.replay.source.entry(index)
 		if err != nil || entry.At > at {
 			return entry.At, err
 		}
+
 		event := timeline.Decode(r.decoder, entry)
 		r.mu.Lock()
 		r.timeline.Add(entry, &event)
-		if r.version++; index == r.replay.total-1 {
+		r.version++
+		if index == r.replay.total-1 {
 			r.turn = nil
 		}
 		r.mu.Unlock()
 	}
+
 	return -1, nil
 }

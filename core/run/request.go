@@ -23,14 +23,17 @@ func NewSetup(c *card.Card, target client.Target, skill *card.Skill, delivery De
 			setup.Delivery = instead
 		}
 	}
+
 	if skill != nil {
-		setup.SkillID, setup.Skill = skill.ID, skill.Name
+		setup.SkillID = skill.ID
+		setup.Skill = skill.Name
 		for _, contract := range append([]*card.Contract{skill.Output}, skill.OtherOutputs...) {
 			if contract.Binding() {
 				setup.Outputs = append(setup.Outputs, Output{contract.MediaType, contract.Doc})
 			}
 		}
 	}
+
 	return setup
 }
 
@@ -65,6 +68,7 @@ func titleOf(out Outgoing, hide secret.Mask) string {
 	if text := out.Message.Text(); text != "" {
 		return hide.Text(text)
 	}
+
 	var values []string
 	for _, part := range out.Message.Parts {
 		if part.Kind != protocol.DataPart && len(values) == 0 {
@@ -73,6 +77,7 @@ func titleOf(out Outgoing, hide secret.Mask) string {
 		if part.Kind != protocol.DataPart {
 			break
 		}
+
 		data, _ := jsondoc.Parse(part.Content)
 		for _, m := range data.Members() {
 			if kind := m.Value.Kind(); len(values) < 3 && (kind == jsondoc.String || kind == jsondoc.Number) {
@@ -80,5 +85,6 @@ func titleOf(out Outgoing, hide secret.Mask) string {
 			}
 		}
 	}
+
 	return cmp.Or(strings.Join(values, ", "), "Data")
 }

@@ -75,6 +75,7 @@ type Snapshot struct {
 func (r *Run) Snapshot() Snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	live := r.turn != nil
 	return Snapshot{
 		Totals: r.timeline.Totals, State: r.timeline.State(live), Live: live, Results: r.timeline.ResultCount(),
@@ -92,6 +93,7 @@ func (r *Run) Target() client.Target {
 	r.mu.Lock()
 	target := r.target
 	r.mu.Unlock()
+
 	if r.manager.Locate != nil {
 		target.URL = r.manager.Locate(r.Setup.AgentID, target.URL)
 	}

@@ -51,11 +51,14 @@ func (d *desk) restart() {
 	if err != nil {
 		d.Fatal(err)
 	}
+
 	c := client.New("test")
 	d.client = c
-	if d.Manager, err = run.NewManager(c, store, func() {}); err != nil {
+	d.Manager, err = run.NewManager(c, store, func() {})
+	if err != nil {
 		d.Fatal(err)
 	}
+
 	d.close = func() {
 		d.Close()
 		c.Close()
@@ -104,12 +107,15 @@ func outcome(r *run.Run) string {
 	for _, result := range r.Results(10) {
 		text += " [" + timeline.Summarise(result.Parts) + "]"
 	}
+
 	for _, found := range r.Findings() {
 		text += " " + found.Rule
 	}
+
 	if now.Fault != nil {
 		text += ": " + now.Fault.Message
 	}
+
 	return text
 }
 
@@ -168,12 +174,15 @@ func TestOutcomes(t *testing.T) {
 			if got, want := outcome(r), strings.TrimSpace(want); !strings.Contains(got, want) || strings.HasPrefix(want, "completed") && got != want {
 				t.Errorf("got %s", got)
 			}
-			before, rows := outcome(r), d.rows(r)
+
+			before := outcome(r)
+			rows := d.rows(r)
 			d.restart()
 			reopened, err := d.Open(r.ID)
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			listed, _ := d.List(1, nil)
 			if diff := cmp.Diff(rows, d.rows(reopened), cmpopts.IgnoreUnexported(protocol.Event{})); diff != "" || outcome(reopened) != before || listed[0].State != r.Snapshot().State {
 				t.Errorf("reopened as %s, listed as %s\n%s", outcome(reopened), listed[0].State, diff)
@@ -191,6 +200,7 @@ func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 		}
 		reply.Stream(agenttest.Status("COMPLETED", ""))
 	}), run.Stream), say("go"))
+
 	rows := d.rows(r)
 	if len(rows) != steps+3 || rows[2].Summary != "a · text, 3,000 chunks, 3.0 KB" || rows[1502].Summary != "step 1500" || rows[2].Until < rows[steps].Entry.At {
 		t.Fatalf("%d rows: %q, %q", len(rows), rows[2].Summary, rows[1502].Summary)
@@ -213,16 +223,19 @@ func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
 			reply.Stream(agenttest.Status("COMPLETED", ""))
 		}
 	})
+
 	d := newDesk(t)
 	id := d.finish(setupFor(agent, run.Stream), say("go")).ID
 	d.restart()
 	r, _ := d.Open(id)
 	for _, step := range [][2]string{{"refused", "input-required: http"}, {"Oslo", "completed"}} {
 		r.Reply(say(step[0]))
-		if <-r.Done(); !strings.HasPrefix(outcome(r), step[1]) {
+		<-r.Done()
+		if !strings.HasPrefix(outcome(r), step[1]) {
 			t.Errorf("after %q: %s", step[0], outcome(r))
 		}
 	}
+
 	if sent := agent.Requests()[2].At("/params/message"); sent.Get("taskId").Str() != "t1" || sent.Get("contextId").Str() != "c1" {
 		t.Errorf("sent %s", sent)
 	}
@@ -238,6 +251,7 @@ func TestAQuestionIsAnsweredOnceHoweverOftenEnterIsPressed(t *testing.T) {
 		<-release
 		reply.Stream(agenttest.Status("COMPLETED", ""))
 	})
+
 	d := newDesk(t)
 	r := d.finish(setupFor(agent, run.Stream), say("go"))
 	r.Reply(say("Oslo"))
@@ -263,20 +277,27 @@ func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
 			<-reply.Gone
 		}
 	})
+
 	d := newDesk(t)
-	first, second := d.Start(setupFor(agent, run.Stream), say("1"), nil), d.Start(setupFor(agent, run.Stream), say("2"), nil)
+	first := d.Start(setupFor(agent, run.Stream), say("1"), nil)
+	second := d.Start(setupFor(agent, run.Stream), say("2"), nil)
 	d.waitForWork(first)
 	d.waitForWork(second)
 	first.Cancel()
-	if <-first.Done(); outcome(first) != "canceled" || !second.Snapshot().Live {
+	<-first.Done()
+	if outcome(first) != "canceled" || !second.Snapshot().Live {
 		t.Errorf("the first is %s and the second %s", outcome(first), outcome(second))
 	}
+
 	d.restart()
-	if second, _ = d.Open(second.ID); !strings.HasPrefix(outcome(second), "interrupted: A2A Desk was closed") {
+	second, _ = d.Open(second.ID)
+	if !strings.HasPrefix(outcome(second), "interrupted: A2A Desk was closed") {
 		t.Errorf("got %s", outcome(second))
 	}
+
 	second.Resume()
-	if <-second.Done(); outcome(second) != "completed" {
+	<-second.Done()
+	if outcome(second) != "completed" {
 		t.Errorf("got %s", outcome(second))
 	}
 }
@@ -299,6 +320,7 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 		{MediaType: "a/main", Schema: jsondoc.MustParse(`{"properties":{"n":{"type":"integer"}}}`)},
 		{MediaType: "a/other", Schema: jsondoc.MustParse(`{"required":["m"]}`)},
 	}
+
 	for part, want := range map[protocol.Part]string{
 		{Kind: protocol.DataPart, Content: `{"n":1}`}:                       "{true []}",
 		{Kind: protocol.DataPart, Content: `{"n":"1"}`}:                     "{true [/n: Must be a whole number]} result-breaks-schema",
@@ -313,6 +335,7 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 		for _, found := range r.Findings() {
 			got += " " + found.Rule
 		}
+
 		if got != want {
 			t.Errorf("%s: got %s, want %s", part.Content, got, want)
 		}
@@ -321,7 +344,8 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 
 func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
 	const secret = `hun"ter2`
-	agent, d := agenttest.Start(t, "", agenttest.Echo), newDesk(t)
+	agent := agenttest.Start(t, "", agenttest.Echo)
+	d := newDesk(t)
 	out := say("log in with " + secret)
 	out.Secrets = []string{secret}
 	r := d.finish(setupFor(agent, run.Stream), out)

@@ -31,21 +31,27 @@ func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, repo
 		pending = pending[count:]
 		return err
 	}
+
 	var current ID
 	err := m.journal.Sift(ctx, ids, query.MayBeIn, func(id ID, first int, entries []timeline.Entry) (err error) {
 		if id != current {
-			current, err = id, joinedUpTo(slices.Index(pending, id)+1)
+			current = id
+			err = joinedUpTo(slices.Index(pending, id) + 1)
 		}
+
 		for i := 0; i < len(entries) && err == nil; i++ {
 			if entries[i].Kind != timeline.Exchanged && query.In(entries[i].Raw) {
 				err = report(Hit{Run: id, Entry: first + i, Text: entries[i].Raw})
 			}
 		}
+
 		return err
 	})
+
 	if err != nil {
 		return err
 	}
+
 	return joinedUpTo(len(pending))
 }
 
@@ -64,21 +70,26 @@ func (m *Manager) joinedWith(id ID, query search.Query) (texts []timeline.Joined
 	if summary, _ := m.Get(id); !summary.Joined {
 		return nil, nil
 	}
+
 	if data := m.journal.Cache(id, joinedCache); data != nil {
 		if query.MayBeIn(data) {
 			err = json.Unmarshal(data, &texts)
 		}
 		return texts, err
 	}
+
 	checkpoint := m.journal.Cache(id, checkpointCache)
 	if checkpoint != nil && !query.MayBeIn(checkpoint) {
 		return nil, nil
-	} else if restored := timeline.Restore(checkpoint); restored != nil {
+	}
+	if restored := timeline.Restore(checkpoint); restored != nil {
 		return restored.Joined(), nil
 	}
+
 	r, err := m.Open(id) // It is live, or was cut short by a kill.
 	if err != nil {
 		return nil, err
 	}
+
 	return r.joined(), nil
 }

@@ -20,15 +20,18 @@ func (r *Run) eachRequest(visit func(timeline.Entry)) error {
 		}
 	}
 	r.mu.Unlock()
+
 	rd := reader{run: r}
 	for _, index := range slices.Compact(indexes) {
 		entry, err := rd.entry(index)
 		if err != nil {
 			return err
-		} else if entry.Kind == timeline.Sent {
+		}
+		if entry.Kind == timeline.Sent {
 			visit(entry)
 		}
 	}
+
 	return nil
 }
 

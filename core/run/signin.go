@@ -24,15 +24,21 @@ func (r *Run) CarryOn() {
 	if !r.AwaitsSignIn() || r.answering() || r.Setup.Delivery == Console {
 		return
 	}
+
 	r.mu.Lock()
-	now, last, refused, busy := r.timeline.Totals, r.last, r.refused, r.carrying
+	now := r.timeline.Totals
+	last := r.last
+	refused := r.refused
+	busy := r.carrying
 	r.carrying = true
 	r.mu.Unlock()
+
 	done := func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.carrying = false
 	}
+
 	switch {
 	case busy:
 	case refused:
@@ -43,6 +49,7 @@ func (r *Run) CarryOn() {
 	default:
 		r.manager.work.Go(func() {
 			defer done()
+
 			<-r.Done()
 			r.Resume() // The agent may have gone on by itself.
 			<-r.Done()

@@ -50,11 +50,13 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 		return func(r agenttest.Reply) { r.Page(status, body) }
 	}
 	const sdkRefusal = `{"jsonrpc":"2.0","id":"1","error":{"code":-31401,"message":"who?"}}`
-	who, done := page(http.StatusUnauthorized, ""), is("COMPLETED")
+	who := page(http.StatusUnauthorized, "")
+	done := is("COMPLETED")
 	cut := func(r agenttest.Reply) {
 		r.Stream(agenttest.Task("WORKING"))
 		r.Frame(sdkRefusal)
 	}
+
 	for name, c := range map[string]struct {
 		delivery run.Delivery
 		taskID   string
@@ -72,25 +74,33 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 		"one that goes on":  {run.Instant, "", answers{is("AUTH_REQUIRED"), done}, "SendMessage hi, GetTask +"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d, agent := newDesk(t), agenttest.Start(t, agenttest.Card, agenttest.Script(c.answers...))
-			setup, out := setupFor(agent, c.delivery), say("hi")
-			setup.Target.Home, setup.PollEvery, out.Message.TaskID = agent.URL, time.Millisecond, c.taskID
+			d := newDesk(t)
+			agent := agenttest.Start(t, agenttest.Card, agenttest.Script(c.answers...))
+			setup := setupFor(agent, c.delivery)
+			out := say("hi")
+			setup.Target.Home = agent.URL
+			setup.PollEvery = time.Millisecond
+			out.Message.TaskID = c.taskID
 			r := d.finish(setup, out)
 			if r.Snapshot().State.Task() == protocol.InputRequired {
 				r.Reply(say("Oslo"))
 				<-r.Done()
 			}
+
 			if !r.AwaitsSignIn() {
 				t.Fatalf("the run is %s, after %s", outcome(r), story(agent))
 			}
+
 			d.signIn(agent.URL, "a-token")
 			var presses sync.WaitGroup
 			for range 4 {
 				presses.Go(r.CarryOn)
 			}
+
 			presses.Wait()
 			d.waitForEnd(r)
-			if r.CarryOn(); story(agent) != c.want || r.Snapshot().State.Task() != protocol.Completed || r.AwaitsSignIn() {
+			r.CarryOn()
+			if story(agent) != c.want || r.Snapshot().State.Task() != protocol.Completed || r.AwaitsSignIn() {
 				t.Errorf("the run is %s, after %s", outcome(r), story(agent))
 			}
 		})
@@ -106,6 +116,7 @@ func TestASecretThatIsPushedInPiecesIsNotRecorded(t *testing.T) {
 			reply.Page(http.StatusNotFound, "")
 			return
 		}
+
 		push := func(event string) {
 			call, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, hook.Get("url").Str(), strings.NewReader(event))
 			call.Header.Set("A2A-Notification-Token", hook.Get("token").Str())
@@ -113,13 +124,16 @@ func TestASecretThatIsPushedInPiecesIsNotRecorded(t *testing.T) {
 				response.Body.Close()
 			}
 		}
+
 		said := token + " and " + hook.Get("token").Str() + "."
 		for at := 0; at < len(said); at += 4 {
 			push(agenttest.Artifact("a", agenttest.Text(said[at:min(at+4, len(said))]), at > 0))
 		}
+
 		push(agenttest.Status("COMPLETED", ""))
 		reply.Result(agenttest.Task("WORKING"))
 	})
+
 	setup := setupFor(agent, run.Push)
 	setup.Target.Home = agent.URL
 	d.signIn(agent.URL, token)

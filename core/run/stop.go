@@ -14,6 +14,7 @@ import (
 func (r *Run) Stop(why error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if r.turn != nil {
 		r.turn.stop(why)
 	}
@@ -33,15 +34,18 @@ func (r *Run) Cancel() {
 		r.Abandon()
 		return
 	}
+
 	r.manager.work.Go(func() {
 		ctx, stop := context.WithTimeoutCause(r.manager.ctx, 30*time.Second, fault.New(fault.Timeout, "The agent did not answer the cancel in time"))
 		defer stop()
+
 		switch got := r.exchange(ctx, r.callOf(protocol.CancelTask)); {
 		case got.why != nil && !got.shown:
 			r.record(timeline.Closed, protocol.CancelTask, timeline.Note(got.why))
 		case got.why == nil && !r.standing().settled && r.manager.ctx.Err() == nil: // It was accepted, and may take a while.
 			r.Resume()
 		}
+
 		r.wake()
 		select { // Some agents leave the stream of a cancelled task open and silent.
 		case <-r.Done():
@@ -70,9 +74,11 @@ func (r *Run) CancelOnceNamed() {
 func (r *Run) Done() <-chan struct{} {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if r.turn != nil {
 		return r.turn.done
 	}
+
 	over := make(chan struct{})
 	close(over)
 	return over

@@ -17,22 +17,28 @@ func (m *Manager) Open(id ID) (*Run, error) {
 	m.mu.Lock()
 	r := m.loaded[id].Value()
 	m.mu.Unlock()
+
 	if r != nil {
 		return r, nil
 	}
+
 	summary, found := m.Get(id)
 	if !found {
 		return nil, fault.New(fault.Usage, "There is no run %s", id)
 	}
+
 	r, err := m.load(summary)
 	if err != nil {
 		return nil, err
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if rival := m.loaded[id].Value(); rival != nil {
 		return rival, nil
 	}
+
 	m.loaded[id] = weak.Make(r)
 	return r, nil
 }
@@ -43,6 +49,7 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	r := m.newRun(summary.ID, setup, summary.Title, summary.Started)
 	if restored := timeline.Restore(m.journal.Cache(r.ID, checkpointCache)); restored != nil {
 		r.timeline = *restored
@@ -51,9 +58,11 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	} else if r.timeline.Forget(); summary.Stale || r.wantsCheckpoint() || r.timeline.HasJoined() && m.journal.Cache(r.ID, joinedCache) == nil {
 		m.journal.Append(Batch{Summary: r.summary(false), Caches: r.caches(), Done: func(error) {}}) // It can be done again.
 	}
+
 	if summary.Stale {
 		m.update(r.summary(false))
 	}
+
 	err = r.eachRequest(func(entry timeline.Entry) { m.client.Traffic.Secrets.WatchMasked(setup.AgentKey(), entry.Raw) })
 	return r, err
 }
@@ -89,10 +98,12 @@ func (r *Run) caches() map[Cache][]string {
 			return map[Cache][]string{checkpointCache: pieces} // It has the joined texts too.
 		}
 	}
+
 	if r.timeline.HasJoined() {
 		data, _ := kv.Marshal(r.timeline.Joined()) // Strings and numbers always encode.
 		return map[Cache][]string{joinedCache: {string(data)}}
 	}
+
 	return nil
 }
 
@@ -103,21 +114,25 @@ func Each(journal Journal, id ID, visit func(timeline.Entry) error) error {
 		if len(block) == 0 || err != nil {
 			return err
 		}
+
 		for _, entry := range block {
 			if err := visit(entry); err != nil {
 				return err
 			}
 		}
+
 		next += len(block)
 	}
 }
 
 // Each visits the run's entries in order, with those that are not on disk.
 func (r *Run) Each(visit func(timeline.Entry) error) error {
-	rd, total := reader{run: r}, r.standing().Entries
+	rd := reader{run: r}
+	total := r.standing().Entries
 	if total == 0 { // It is being loaded.
 		return Each(r.manager.journal, r.ID, visit)
 	}
+
 	for next := range total {
 		entry, err := rd.entry(next)
 		if err == nil {
@@ -127,6 +142,7 @@ func (r *Run) Each(visit func(timeline.Entry) error) error {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -135,25 +151,31 @@ func (m *Manager) Delete(ids ...ID) error {
 	if len(ids) == 0 {
 		return nil
 	}
+
 	doomed := map[ID]bool{}
 	for _, id := range ids {
 		m.mu.Lock()
 		r := m.loaded[id].Value()
 		m.mu.Unlock()
-		if doomed[id] = true; r != nil {
+
+		doomed[id] = true
+		if r != nil {
 			r.Abandon()
 			<-r.Done()
 			r.currentHook().Close()
 		}
 	}
+
 	if err := m.journal.DeleteRuns(ids...); err != nil {
 		return err
 	}
+
 	m.mu.Lock()
 	maps.DeleteFunc(m.loaded, func(id ID, _ weak.Pointer[Run]) bool { return doomed[id] })
 	maps.DeleteFunc(m.unsaved, func(id ID, _ *Run) bool { return doomed[id] })
 	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return doomed[s.ID] })
 	m.mu.Unlock()
+
 	m.changed()
 	return nil
 }

@@ -9,17 +9,23 @@ import (
 func (r *Run) Traffic() []traffic.Record {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	records := make([]traffic.Record, r.timeline.Exchanges)
 	for i := range records {
 		e := r.timeline.Exchange(i)
 		if e.Started.IsZero() { // Only its bodies were recorded.
-			e.Started, e.URL = r.Started.Add(e.At), r.mask().URL(r.target.URL)
+			e.Started = r.Started.Add(e.At)
+			e.URL = r.mask().URL(r.target.URL)
 		}
-		if e.Over = e.Over || r.turn == nil; e.Kind == traffic.Webhook {
+
+		e.Over = e.Over || r.turn == nil
+		if e.Kind == traffic.Webhook {
 			e.Page = ""
 		}
+
 		records[i] = traffic.Record{ID: -1 - i, Exchange: e.Exchange, Bodies: r.bodies(i)}
 	}
+
 	return records
 }
 
@@ -33,14 +39,18 @@ type bodies struct {
 func (r *Run) bodies(position int) bodies { return bodies{r.manager, r.ID, position} }
 
 func (b bodies) open(from, count int) (rd reader, e timeline.Exchange, frames []int, err error) {
-	if rd.run, err = b.manager.Open(b.run); err != nil {
+	rd.run, err = b.manager.Open(b.run)
+	if err != nil {
 		return rd, e, nil, err
 	}
+
 	rd.run.mu.Lock()
 	defer rd.run.mu.Unlock()
+
 	if b.position >= rd.run.timeline.Exchanges { // Its first entry is on its way.
 		return rd, timeline.Exchange{Request: -1}, nil, nil
 	}
+
 	return rd, rd.run.timeline.Exchange(b.position), rd.run.timeline.EntriesOfFrames(b.position, from, count), nil
 }
 
@@ -55,6 +65,7 @@ func (b bodies) Request() (string, error) {
 	case e.Kind == traffic.Webhook: // It was not accepted.
 		return e.Page, nil
 	}
+
 	return "", nil
 }
 

@@ -38,6 +38,7 @@ func (r *Run) begin(answers int, operation protocol.Operation, work func(ctx con
 	if r.Setup.IsImported() { // Its file, and not the user, would say where to.
 		return
 	}
+
 	ctx, stop := context.WithCancelCause(r.manager.ctx)
 	current := &turn{stop, make(chan struct{}), answers}
 	r.mu.Lock()
@@ -45,25 +46,31 @@ func (r *Run) begin(answers int, operation protocol.Operation, work func(ctx con
 	r.turn = current
 	r.version++
 	r.mu.Unlock()
+
 	r.manager.work.Go(func() {
 		defer close(current.done)
+
 		if previous != nil {
 			previous.stop(errSettled)
 			<-previous.done
 		}
+
 		r.record(timeline.Closed, operation, timeline.Note(work(ctx)))
 		stop(nil)
 		r.retireHook()
 
 		r.recording.Lock()
 		defer r.recording.Unlock()
+
 		r.mu.Lock()
 		if r.turn == current {
 			r.turn = nil
 		}
+
 		r.version++
 		summary := r.summary(true)
 		r.mu.Unlock()
+
 		r.manager.update(summary)
 	})
 }
@@ -71,9 +78,12 @@ func (r *Run) begin(answers int, operation protocol.Operation, work func(ctx con
 func (r *Run) send(out Outgoing, answers int) {
 	r.manager.client.Traffic.Secrets.Protect(r.Setup.AgentKey(), out.Secrets...)
 	r.mu.Lock()
-	r.last, r.refused = sent{out, answers}, false
+	r.last = sent{out, answers}
+	r.refused = false
 	r.mu.Unlock()
-	out.Message.ID, out.Message.FromUser = uuid.NewString(), true
+
+	out.Message.ID = uuid.NewString()
+	out.Message.FromUser = true
 	call := protocol.Call{Operation: protocol.Send, Message: out.Message, Options: r.Setup.Options, ReturnImmediately: r.Setup.Delivery.hasty()}
 	if r.Setup.Delivery == Stream {
 		call.Operation = protocol.Stream
@@ -81,6 +91,7 @@ func (r *Run) send(out Outgoing, answers int) {
 	if answers != 0 {
 		call.SiteBody = ""
 	}
+
 	r.follow(answers, call)
 }
 
@@ -88,13 +99,17 @@ func (r *Run) send(out Outgoing, answers int) {
 // unanswered, because a second press of Enter can arrive before the window has hidden the first.
 func (r *Run) Reply(out Outgoing) {
 	r.mu.Lock()
-	now, current := r.timeline.Totals, r.turn
+	now := r.timeline.Totals
+	current := r.turn
 	asks := r.timeline.State(current != nil).Task().Waiting()
 	r.mu.Unlock()
+
 	if !asks || current != nil && current.answers == now.StatusEntry {
 		return
 	}
-	out.Message.TaskID, out.Message.ContextID = now.TaskID, now.ContextID
+
+	out.Message.TaskID = now.TaskID
+	out.Message.ContextID = now.ContextID
 	r.send(out, now.StatusEntry)
 }
 

@@ -54,13 +54,16 @@ func (c *checker) check(results ...timeline.Result) Verdict {
 	if len(c.contracts) == 0 {
 		return verdict
 	}
+
 	for _, result := range results {
 		for _, part := range result.Parts {
 			if problems, applies := c.checkPart(part); applies {
-				verdict.Checked, verdict.Problems = true, append(verdict.Problems, problems...)
+				verdict.Checked = true
+				verdict.Problems = append(verdict.Problems, problems...)
 			}
 		}
 	}
+
 	return verdict
 }
 
@@ -73,21 +76,27 @@ func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, appl
 	if !holdsJSON || contract == nil {
 		return nil, false
 	}
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	if problems, known := c.verdicts[part]; known {
 		return problems, true
 	}
+
 	value, err := jsondoc.Parse(content)
 	if err != nil {
 		return nil, false
 	}
-	if problems, err = contract.Validate(value); err != nil {
+
+	problems, err = contract.Validate(value)
+	if err != nil {
 		problems = []schema.Problem{schema.Unchecked(err)}
 	}
 	if len(c.verdicts) > 500 {
 		clear(c.verdicts)
 	}
+
 	c.verdicts[part] = problems
 	return problems, true
 }
@@ -106,10 +115,12 @@ const maxChecked = 1000
 // Findings lists the flaws of the frames and of the results.
 func (r *Run) Findings() []timeline.Finding {
 	now := r.Snapshot()
-	findings, checked := now.Findings, false
+	findings := now.Findings
+	checked := false
 	if len(r.Setup.Outputs) == 0 {
 		return findings
 	}
+
 	for _, result := range r.Results(maxChecked) {
 		verdict := r.Check(result)
 		checked = checked || verdict.Checked
@@ -118,9 +129,11 @@ func (r *Run) Findings() []timeline.Finding {
 			findings = append(findings, timeline.Finding{Finding: found, Entry: result.Entry, Count: 1})
 		}
 	}
+
 	if !checked && now.State.Task() == protocol.Completed {
 		found := ruleNoData.At("", "The skill has an output schema, but no result holds data")
 		findings = append(findings, timeline.Finding{Finding: found, Entry: now.StatusEntry, Count: 1})
 	}
+
 	return findings
 }

@@ -50,36 +50,46 @@ func (r *Run) openHook(ctx context.Context, call *protocol.Call) (told bool, why
 		renew.Push = hook.Config
 		why = r.exchange(ctx, renew).why
 	}
+
 	if why != nil && !why.Passing() {
 		r.record(timeline.Gap, protocol.CreatePush, timeline.Note(fault.New(why.Code, "The task is polled, as its webhook could not be renewed: %s", why.Message)))
 	}
+
 	return why == nil, nil
 }
 
 func (r *Run) holdPushes() (hook *webhook.Hook, err error) {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
-	if r.inbox.holding, r.inbox.splicing = true, true; r.inbox.hook == nil {
+
+	r.inbox.holding = true
+	r.inbox.splicing = true
+	if r.inbox.hook == nil {
 		r.inbox.hook, err = r.manager.Webhooks.Open(r.Setup.AgentKey(), r.Target().URL, r.pushed)
 	}
 	if err == nil { // Every mask knows a whole token by sight, but not one in pieces or in a file.
 		r.manager.client.Traffic.Secrets.Protect(r.Setup.AgentKey(), r.inbox.hook.Config.Token)
 	}
+
 	return r.inbox.hook, err
 }
 
 func (r *Run) releasePushes() {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
+
 	for _, call := range r.inbox.held {
 		r.recordPush(call)
 	}
-	r.inbox.holding, r.inbox.held = false, nil
+
+	r.inbox.holding = false
+	r.inbox.held = nil
 }
 
 func (r *Run) pushed(call webhook.Call) {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
+
 	if r.inbox.holding {
 		r.inbox.held = append(r.inbox.held, call)
 	} else {
@@ -93,11 +103,13 @@ func (r *Run) recordPush(call webhook.Call) {
 		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&call.Exchange))
 		return
 	}
+
 	r.inbox.unsure = append(r.inbox.unsure, call)
 	ready := r.inbox.splicer.Take(r.manager.client.Traffic.Secrets.Learn(r.Setup.AgentKey(), call.Body), []string{call.Body})
 	if !r.inbox.splicing {
 		ready = append(ready, r.inbox.splicer.Flush()...)
 	}
+
 	r.recordSpliced(ready)
 }
 
@@ -109,10 +121,13 @@ func (r *Run) recordSpliced(bodies []string) {
 		in.chunks = r.record(timeline.Received, protocol.Webhook, body).chunked || in.chunks
 		r.wake()
 	}
-	if in.unsure = slices.Delete(in.unsure, 0, len(bodies)); len(bodies) > 0 && in.overdue != nil {
+
+	in.unsure = slices.Delete(in.unsure, 0, len(bodies))
+	if len(bodies) > 0 && in.overdue != nil {
 		in.overdue.Stop()
 		in.overdue = nil
 	}
+
 	if len(in.unsure) > 0 && in.overdue == nil {
 		in.overdue = time.AfterFunc(secret.LongestHold, func() {
 			in.mu.Lock()
@@ -126,6 +141,7 @@ func (r *Run) recordSpliced(bodies []string) {
 func (r *Run) stopSplicing() {
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
+
 	r.inbox.splicing = false
 	r.recordSpliced(r.inbox.splicer.Flush())
 }
@@ -145,7 +161,8 @@ func (r *Run) currentHook() *webhook.Hook {
 
 func (r *Run) retireHook() {
 	if hook, now := r.currentHook(), r.standing(); hook != nil && (now.Status.State.Terminal() || now.TaskID == "") {
-		secrets, agent := &r.manager.client.Traffic.Secrets, r.Setup.AgentKey()
+		secrets := &r.manager.client.Traffic.Secrets
+		agent := r.Setup.AgentKey()
 		time.AfterFunc(hookAfterlife, func() {
 			hook.Close()
 			secrets.Forget(agent, hook.Config.Token)

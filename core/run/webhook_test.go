@@ -27,6 +27,7 @@ func call(t *testing.T, address, header, token, body string) int {
 		return 0
 	}
 	defer response.Body.Close()
+
 	return response.StatusCode
 }
 
@@ -45,8 +46,10 @@ func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
 		call(t, address, "A2A-Notification-Token", token, working) // It overtakes the answer.
 		reply.Result(agenttest.Task("SUBMITTED"))
 	})
+
 	d := newDesk(t)
-	r, other := d.Start(setupFor(agent, run.Push), say("go"), nil), (*run.Run)(nil)
+	r := d.Start(setupFor(agent, run.Push), say("go"), nil)
+	other := (*run.Run)(nil)
 	d.waitForWork(r)
 	other = d.Start(setupFor(agent, run.Push), say("go"), nil)
 	d.waitForWork(other)
@@ -58,11 +61,13 @@ func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
 		call(t, address+"x", "Authorization", "Bearer "+token, forged), call(t, address, "Authorization", "Bearer "+token, working),
 		call(t, address, "Authorization", token, strings.Replace(forged, "t1", "t2", 1)), call(t, address, "Authorization", token, agenttest.Task("SUBMITTED")),
 		call(t, address, "X-A2A-Notification-Token", token, agenttest.Snapshot("COMPLETED", "yours was "+token)))
+
 	<-r.Done()
 	if statuses != "401 401 404 200 200 200 200" || outcome(r) != "completed [yours was ••••••] webhook-rejected webhook-other-task" ||
 		d.kinds(r) != "sent status status finding finding status" || agent.Calls() != "SendMessage, SendMessage" || !strings.HasPrefix(address, "http://127.0.0.1:") {
 		t.Errorf("%s; %s; %s; %s", statuses, outcome(r), d.kinds(r), agent.Calls())
 	}
+
 	d.restart()
 	r, _ = d.Open(r.ID)
 	archive, err := traffic.HAR(r.Traffic(), "1")
@@ -83,19 +88,23 @@ func TestAfterARestartTheAgentIsGivenANewWebhook(t *testing.T) {
 	_ = listener.Close()
 	d.Webhooks.Configure(webhook.Settings{PublicURL: "https://tunnel.invalid/in", Port: uint16(local.Port)})
 	r, _ = d.Open(r.ID)
+
 	for r.Resume(); r.Snapshot().Events < 2; {
 		time.Sleep(time.Millisecond)
 	}
+
 	address, token := hookIn(agent.Requests()[1])
 	call(t, strings.Replace(address, "https://tunnel.invalid/in/", "http://"+local.String()+"/", 1), "A2A-Notification-Token", token,
 		`{"kind":"task","id":"t1","status":{"state":"completed"}}`)
-	if <-r.Done(); outcome(r) != "completed [left out]" || agent.Calls() != "SendMessage, CreateTaskPushNotificationConfig, GetTask, GetTask" || len(d.TakeEnded()) != 1 {
+	<-r.Done()
+	if outcome(r) != "completed [left out]" || agent.Calls() != "SendMessage, CreateTaskPushNotificationConfig, GetTask, GetTask" || len(d.TakeEnded()) != 1 {
 		t.Errorf("%s after %s", outcome(r), agent.Calls())
 	}
 }
 
 func TestAWebhookThatIsNeverCalledDoesNotLoseTheTask(t *testing.T) {
-	d, agent := newDesk(t), agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), replies(agenttest.Task("COMPLETED"))))
+	d := newDesk(t)
+	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), replies(agenttest.Task("COMPLETED"))))
 	setup := setupFor(agent, run.Push)
 	setup.PollEvery = 10 * time.Millisecond
 	if r := d.finish(setup, say("go")); outcome(r) != "completed" || !strings.Contains(d.rows(r)[3].Summary, "found by polling") {

@@ -23,7 +23,9 @@ const usualFollowUp = "This task is late. How does it stand?"
 func (r *Run) poke() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.poked = true; !r.advancing {
+
+	r.poked = true
+	if !r.advancing {
 		r.advancing = r.manager.spawn(func() {
 			for r.takePoke() {
 				r.advance()
@@ -35,7 +37,9 @@ func (r *Run) poke() {
 func (r *Run) takePoke() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.advancing, r.poked = r.poked, false
+
+	r.advancing = r.poked
+	r.poked = false
 	return r.advancing
 }
 
@@ -55,13 +59,16 @@ func (r *Run) advance() {
 			due = append(due, r.begin(&view, i)...)
 		}
 	}
+
 	due = append(due, r.keepTime()...)
 	err := r.save()
 	for _, d := range due {
 		r.send(d, err)
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	close(r.moved)
 	r.moved = make(chan struct{})
 }
@@ -69,35 +76,49 @@ func (r *Run) advance() {
 // begin settles what becomes of a step whose turn has come. It may validate, so it works outside the lock.
 func (r *Run) begin(view *View, place int) []dispatch {
 	r.mu.Lock()
-	j, given := r.record.Jobs[place], r.given[place]
+	j := r.record.Jobs[place]
+	given := r.given[place]
 	r.mu.Unlock()
+
 	earlier := func(id string) *Progress {
 		return &view.Steps[slices.IndexFunc(view.Steps, func(p Progress) bool { return p.ID == id })]
 	}
 	outcome, note := j.obstacle(earlier)
 	var out run.Outgoing
 	if outcome == "" && j.Withheld && given == nil {
-		outcome, note = failed, "Its input was not kept when A2A Desk closed, since a password never is"
+		outcome = failed
+		note = "Its input was not kept when A2A Desk closed, since a password never is"
 	} else if outcome == "" {
 		var err error
-		if out, err = j.message(view.Request, cmp.Or(given, j.Given), earlier); err != nil {
-			outcome, note = failed, "Nothing was sent: "+err.Error()
+		out, err = j.message(view.Request, cmp.Or(given, j.Given), earlier)
+		if err != nil {
+			outcome = failed
+			note = "Nothing was sent: " + err.Error()
 		}
 	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	current := &r.record.Jobs[place]
-	if r.poked = true; current.attempt != j.attempt { // It was cancelled meanwhile.
+	r.poked = true
+	if current.attempt != j.attempt { // It was cancelled meanwhile.
 		return nil
-	} else if outcome != "" {
+	}
+
+	if outcome != "" {
 		r.end(place, outcome, note)
 		return nil
 	}
-	if current.Begun, current.Start, r.unsaved = true, r.now(), true; j.Ask != "" {
+
+	current.Begun = true
+	current.Start = r.now()
+	r.unsaved = true
+	if j.Ask != "" {
 		current.Question = out.Message.Text()
 		return nil
 	}
+
 	return []dispatch{r.dispatch(place, out, false)}
 }
 
@@ -109,6 +130,7 @@ func (j *job) obstacle(earlier func(id string) *Progress) (outcome timeline.Stat
 			return timeline.Skipped, "It needs " + earlier(reference.Step()).Title + ", which was skipped"
 		}
 	}
+
 	if j.When != "" {
 		if holds, err := when.holds(earlier(when.subject.Step())); err != nil {
 			return failed, "Its condition could not be tested: " + err.Error()
@@ -116,19 +138,25 @@ func (j *job) obstacle(earlier func(id string) *Progress) (outcome timeline.Stat
 			return timeline.Skipped, "Not needed, as this does not hold: " + j.When
 		}
 	}
+
 	if j.Unfit != "" {
 		return failed, j.Unfit
 	}
+
 	return "", ""
 }
 
 func (r *Run) dispatch(place int, out run.Outgoing, followUp bool) dispatch {
 	j := &r.record.Jobs[place]
 	d := dispatch{place: place, setup: j.Setup, out: out}
-	d.setup.Team, d.out.Message.Metadata = run.Link{Run: r.ID, Step: j.ID, Attempt: j.Number, FollowUp: followUp}, r.metadata
-	if d.out.ForSkill(j.Setup.SkillID); followUp {
-		d.setup.Outputs, d.setup.Delivery = nil, map[bool]run.Delivery{true: run.Poll, false: d.setup.Delivery}[d.setup.Delivery == run.Push]
+	d.setup.Team = run.Link{Run: r.ID, Step: j.ID, Attempt: j.Number, FollowUp: followUp}
+	d.out.Message.Metadata = r.metadata
+	d.out.ForSkill(j.Setup.SkillID)
+	if followUp {
+		d.setup.Outputs = nil
+		d.setup.Delivery = map[bool]run.Delivery{true: run.Poll, false: d.setup.Delivery}[d.setup.Delivery == run.Push]
 	}
+
 	return d
 }
 
@@ -136,7 +164,9 @@ func (r *Run) dispatch(place int, out run.Outgoing, followUp bool) dispatch {
 func (r *Run) keepTime() (due []dispatch) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	now, next := r.now(), time.Duration(math.MaxInt64)
+
+	now := r.now()
+	next := time.Duration(math.MaxInt64)
 	passed := func(j *job, span yamldoc.Span) bool {
 		at := max(j.Start+time.Duration(span), r.resumed)
 		if span > 0 && at > now {
@@ -144,6 +174,7 @@ func (r *Run) keepTime() (due []dispatch) {
 		}
 		return span > 0 && at <= now
 	}
+
 	for i, p := range r.record.view(r.children, now).Steps {
 		j := &r.record.Jobs[i]
 		switch {
@@ -160,12 +191,14 @@ func (r *Run) keepTime() (due []dispatch) {
 			}
 		}
 	}
+
 	if r.alarm != nil {
 		r.alarm.Stop()
 	}
 	if next < math.MaxInt64 {
 		r.alarm = time.AfterFunc(next-now, r.poke)
 	}
+
 	return due
 }
 
@@ -173,11 +206,15 @@ func (r *Run) keepTime() (due []dispatch) {
 func (r *Run) save() error {
 	r.mu.Lock()
 	view := r.record.view(r.children, r.now())
-	asks, before := view.Count((*Progress).Asks), r.record.State
+	asks := view.Count((*Progress).Asks)
+	before := r.record.State
 	isNews := asks > r.asks || before != view.State && before != "" && !view.State.Active()
-	r.record.State, r.asks = view.State, asks
-	copied, unsaved := r.record, r.unsaved || before != view.State
-	copied.Jobs, r.unsaved = slices.Clone(copied.Jobs), false
+	r.record.State = view.State
+	r.asks = asks
+	copied := r.record
+	unsaved := r.unsaved || before != view.State
+	copied.Jobs = slices.Clone(copied.Jobs)
+	r.unsaved = false
 	r.mu.Unlock()
 
 	err := r.manager.keep(r, copied, unsaved, isNews)
@@ -186,6 +223,7 @@ func (r *Run) save() error {
 		defer r.mu.Unlock()
 		r.saveFault = fault.New(fault.Storage, "This team's run could not be saved: %v", err).WithHint("Check the free space in the data folder.")
 	}
+
 	return err
 }
 
@@ -193,6 +231,7 @@ func (r *Run) save() error {
 func (r *Run) send(d dispatch, saveErr error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	switch j := &r.record.Jobs[d.place]; {
 	case j.Outcome != "" || j.Number != d.setup.Team.Attempt:
 	case saveErr != nil && !d.setup.Team.FollowUp:

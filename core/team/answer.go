@@ -30,6 +30,7 @@ func (p *Progress) Source() string {
 	if p.Run == nil {
 		return ""
 	}
+
 	facts := []string{p.SkillName, secret.Mask(nil).URL(p.Run.Setup.Target.URL)}
 	if id := p.Run.Snapshot().TaskID; id != "" {
 		facts = append(facts, "task "+human.ShortID(id))
@@ -47,9 +48,11 @@ func (v *View) Markdown() string {
 		}
 		blocks = append(blocks, "**Missing from this answer:**", strings.Join(lacks, "\n"))
 	}
+
 	for i := range v.Steps {
 		p := &v.Steps[i]
-		if blocks = append(blocks, "## "+escape(p.Title)); p.Source() != "" {
+		blocks = append(blocks, "## "+escape(p.Title))
+		if p.Source() != "" {
 			blocks = append(blocks, "Source: "+code(p.Source()))
 		}
 		if p.Question != "" {
@@ -58,12 +61,14 @@ func (v *View) Markdown() string {
 		if p.State != completed {
 			blocks = append(blocks, "*"+strings.TrimSuffix(string(p.State)+": "+escape(strings.TrimSpace(p.Note)), ": ")+"*")
 		}
+
 		for _, result := range p.Answers() {
 			for _, part := range result.Parts {
 				blocks = append(blocks, markdownOf(part)...)
 			}
 		}
 	}
+
 	return human.Visible(strings.Join(blocks, "\n\n")) + "\n"
 }
 
@@ -81,12 +86,14 @@ func markdownOf(part protocol.Part) []string {
 	case protocol.TextPart:
 		return []string{quote(part.Content)}
 	}
+
 	data, _ := jsondoc.Parse(part.Content)
 	if columns, cut := data.Columns(); columns != nil && !cut {
 		return []string{table(data, columns)}
 	} else if len(data.Members()) == 0 {
 		return []string{fence(jsondoc.Indent(part.Content))}
 	}
+
 	var blocks, fields []string
 	for _, m := range data.Members() {
 		if columns, cut := m.Value.Columns(); columns != nil && !cut {
@@ -95,9 +102,11 @@ func markdownOf(part protocol.Part) []string {
 			fields = append(fields, "- "+escape(m.Key)+": "+escape(inWords(m.Value)))
 		}
 	}
+
 	if fields != nil {
 		blocks = append(blocks, strings.Join(fields, "\n"))
 	}
+
 	return blocks
 }
 
@@ -121,10 +130,12 @@ func table(records *jsondoc.Value, columns []string) string {
 		}
 		return line
 	}
+
 	lines := []string{row(escape), row(func(string) string { return "---" })}
 	for _, item := range records.Items() {
 		lines = append(lines, row(func(column string) string { return escape(item.Get(column).Text()) }))
 	}
+
 	return strings.Join(lines, "\n")
 }
 
@@ -150,7 +161,8 @@ func escape(text string) string {
 
 // quote keeps an agent's Markdown as that, inside a block quote, unless it could hold a link or HTML.
 func quote(text string) string {
-	if text = human.Visible(strings.TrimSpace(text)); strings.ContainsAny(text, "<[") || linkable.MatchString(html.UnescapeString(text)) {
+	text = human.Visible(strings.TrimSpace(text))
+	if strings.ContainsAny(text, "<[") || linkable.MatchString(html.UnescapeString(text)) {
 		return fence(text)
 	}
 	return strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n")
@@ -169,7 +181,8 @@ func fence(text string) string {
 }
 
 func code(text string) string {
-	if text = human.Line(text, len(text)+1); strings.Contains(text, "`") {
+	text = human.Line(text, len(text)+1)
+	if strings.Contains(text, "`") {
 		text = " " + text + " "
 	}
 	return ticksAround(text, 1) + text + ticksAround(text, 1)

@@ -73,8 +73,10 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	})
 	c := client.New("test")
 	defer c.Close()
+
 	runs, _ := run.NewManager(c, nil, func() {})
 	defer runs.Close()
+
 	found := team.Gather(t.Context(), []team.Member{{Agent: standIn.URL}}, team.Fetch(c, nil))[0].Card
 	target, _ := client.Choose(found, client.Preference{})
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
@@ -86,6 +88,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 			`{"task":{"id":%s,"status":{"state":"TASK_STATE_COMPLETED"},"artifacts":[{"artifactId":"a","parts":[
 			{"text":%s},{"url":%s},{"raw":"AA==","filename":%s},{"data":%s},{"data":[{%s:%s}]},{"data":{%s:[%s]}}]}]}}`,
 			quoted(), quoted(), quoted(), quoted(), quoted(), quoted(), quoted(), quoted(), quoted())), nil)
+
 		<-child.Done()
 		view := team.View{Summary: team.Summary{Team: draw(), Request: draw()}, Steps: []team.Progress{
 			{Title: draw(), SkillName: draw(), State: "completed", Run: child, Question: draw()}, {Title: draw(), State: "failed", Note: draw()},
@@ -93,7 +96,9 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 		if len(view.Steps[0].Answers()) != 1 {
 			t.Fatalf("the agent's answer was not read: %+v", child.Snapshot())
 		}
-		answer, headings := view.Markdown(), 0
+
+		answer := view.Markdown()
+		headings := 0
 		_ = ast.Walk(markdown.Parse(text.NewReader([]byte(answer))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			switch node.Kind() {
 			case ast.KindLink, ast.KindAutoLink, ast.KindImage, ast.KindRawHTML, ast.KindHTMLBlock:
@@ -105,6 +110,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 			}
 			return ast.WalkContinue, nil
 		})
+
 		if headings != 3 {
 			t.Fatalf("a part reached outside itself, making %d headings:\n%s", headings, answer)
 		}

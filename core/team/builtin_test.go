@@ -19,6 +19,7 @@ func builtIn(t *testing.T, name string, change func(*team.Team)) (*desk, team.Te
 	if change != nil {
 		change(&loaded)
 	}
+
 	d.roster = team.Gather(t.Context(), loaded.Members, team.Fetch(d.client, server.Locate))
 	return d, loaded
 }
@@ -38,6 +39,7 @@ func TestBuiltInTeamsAreSound(t *testing.T) {
 		if len(loaded.Steps) == 0 {
 			same(t, "overlaps in "+name, nil, d.roster.Overlaps())
 		}
+
 		saved := loaded.WithPlan(plan, d.roster).YAML()
 		same(t, "the saved plan", saved, parse(t, saved).YAML())
 	}
@@ -100,6 +102,7 @@ func TestOnboardingSurvivesARestart(t *testing.T) {
 		later := r.View().Steps[1].FollowUpRun
 		return later != nil && later.Snapshot().State == "completed"
 	})
+
 	view := d.await(d.restart(r), "completed: it completed, hr completed, facilities completed")
 	says(t, view.Markdown(), "Sam Sample")
 	_, children := d.runs.List(0, nil)

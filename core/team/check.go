@@ -23,6 +23,7 @@ func (p *Plan) Check(roster Roster) error {
 	if len(p.Steps) == 0 {
 		return nobodyFits(roster)
 	}
+
 	var problems []string
 	ids := map[string]*Step{}
 	for i := range p.Steps {
@@ -32,17 +33,22 @@ func (p *Plan) Check(roster Roster) error {
 			ids[step.ID] = step
 		}
 	}
+
 	for i := range p.Steps {
 		for _, problem := range slices.Concat(p.checkWho(&p.Steps[i], roster), checkLinks(&p.Steps[i], ids, roster)) {
 			problems = append(problems, p.Steps[i].ID+": "+problem)
 		}
 	}
+
 	if ids := circle(p.Steps); ids != nil {
 		problems = append(problems, "These steps wait for one another in a circle: "+strings.Join(ids, ", "))
 	}
-	if problems = append(problems, p.checkInput(roster)...); len(problems) > 0 {
+
+	problems = append(problems, p.checkInput(roster)...)
+	if len(problems) > 0 {
 		return fault.New(fault.Usage, "The plan cannot run").WithHint("Nothing was sent.").WithDetails(problems[:min(len(problems), 50)]...)
 	}
+
 	return nil
 }
 
@@ -57,8 +63,10 @@ func nobodyFits(roster Roster) error {
 				names = append(names, skill.Name)
 			}
 		}
+
 		why.Details = append(why.Details, s.Name+": "+human.Line(strings.Join(names, ", "), 200))
 	}
+
 	return why
 }
 
@@ -83,6 +91,7 @@ func (p *Plan) checkWho(step *Step, roster Roster) (problems []string) {
 	case p.Request == "" && step.Text == "":
 		problems = append(problems, "there is no request to send")
 	}
+
 	target, _ := client.Choose(s.Card, s.Preference) // A step with no endpoint fails alone.
 	if step.Delivery != "" && (!slices.Contains(Deliveries, step.Delivery) || !run.Offers(s.Card, target, step.Delivery)) {
 		problems = append(problems, fmt.Sprintf("%s does not offer the delivery %q", s.Name, step.Delivery))
@@ -90,11 +99,13 @@ func (p *Plan) checkWho(step *Step, roster Roster) (problems []string) {
 	if step.FollowUp != "" && step.Late == 0 {
 		problems = append(problems, "its follow-up needs a time after which it is late")
 	}
+
 	for _, m := range step.Input.Members() {
 		if why := refusal(roster.SkillOf(step), m.Key, m.Value); why != "" {
 			problems = append(problems, why)
 		}
 	}
+
 	return problems
 }
 
@@ -109,11 +120,13 @@ func checkLinks(step *Step, ids map[string]*Step, roster Roster) (problems []str
 	} else if step.When != "" {
 		references = append(references, when.subject)
 	}
+
 	for _, id := range step.Needs() {
 		if ids[id] == nil {
 			problems = append(problems, fmt.Sprintf("there is no step %q to wait for", id))
 		}
 	}
+
 	for _, reference := range references {
 		keys := jsondoc.Keys(reference.pointer())
 		if earlier := ids[reference.Step()]; earlier != nil && len(keys) > 0 && reference.pointer() != textPointer && reference.pointer() != statePointer {
@@ -122,9 +135,11 @@ func checkLinks(step *Step, ids map[string]*Step, roster Roster) (problems []str
 			}
 		}
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(step.Take)) {
 		problems = append(problems, unlisted(roster.inputOf(step), name, "its input")...)
 	}
+
 	return problems
 }
 
@@ -133,6 +148,7 @@ func unlisted(doc *jsondoc.Value, name, where string) []string {
 	for _, field := range propertiesOf(doc) {
 		names = append(names, field.name)
 	}
+
 	if len(names) == 0 || slices.Contains(names, name) || doc.Get("additionalProperties") != nil && !doc.Get("additionalProperties").IsFalse() {
 		return nil
 	}
@@ -145,7 +161,9 @@ func (p *Plan) checkInput(roster Roster) (problems []string) {
 	if p.Input.Len() == 0 {
 		return nil
 	}
-	takers, refused := map[string][]string{}, map[string][]offer{}
+
+	takers := map[string][]string{}
+	refused := map[string][]offer{}
 	for i := range p.Steps {
 		for _, o := range p.offers(&p.Steps[i], roster) {
 			if o.refusal == "" {
@@ -156,6 +174,7 @@ func (p *Plan) checkInput(roster Roster) (problems []string) {
 			}
 		}
 	}
+
 	known := sync.OnceValue(roster.fieldKeys)
 	for _, m := range p.Input.Members() {
 		if i := slices.IndexFunc(refused[m.Key], func(o offer) bool { return takers[m.Key] == nil || slices.Contains(takers[m.Key], o.kind()) }); i >= 0 {
@@ -164,5 +183,6 @@ func (p *Plan) checkInput(roster Roster) (problems []string) {
 			problems = append(problems, fmt.Sprintf("No member's input has a field %q", m.Key))
 		}
 	}
+
 	return problems
 }

@@ -35,6 +35,7 @@ func (r Reference) in(step *Progress) *jsondoc.Value {
 	if r.pointer() == statePointer {
 		return jsondoc.NewString(string(step.State))
 	}
+
 	var texts []string
 	var found *jsondoc.Value
 	for _, result := range step.Results() {
@@ -47,9 +48,11 @@ func (r Reference) in(step *Progress) *jsondoc.Value {
 			}
 		}
 	}
+
 	if len(texts) > 0 && (r.pointer() == textPointer || r.pointer() == "" && found == nil) {
 		return jsondoc.NewString(strings.Join(texts, "\n"))
 	}
+
 	return found
 }
 
@@ -70,26 +73,33 @@ func parseCondition(text string) (condition, error) {
 	if text == "" {
 		return condition{}, nil
 	}
+
 	text = strings.TrimSpace(text)
 	if m := bareTest.FindStringSubmatch(text); m != nil {
 		return condition{subject: Reference(m[2]), operator: map[bool]string{true: "is", false: "not"}[m[1] == ""]}, nil
 	}
+
 	m := comparison.FindStringSubmatch(text)
 	if m == nil {
 		return condition{}, fmt.Errorf("%q is not a condition like runbook/solved == false", text)
 	}
+
 	c := condition{subject: Reference(m[1]), operator: strings.TrimSpace(m[2])}
-	if c.operand, _ = jsondoc.Parse(m[3]); c.operand == nil {
-		if c.operand, _ = jsondoc.Parse(strings.ToLower(m[3])); c.operand.Kind() != jsondoc.Bool {
+	c.operand, _ = jsondoc.Parse(m[3])
+	if c.operand == nil {
+		c.operand, _ = jsondoc.Parse(strings.ToLower(m[3]))
+		if c.operand.Kind() != jsondoc.Bool {
 			c.operand = jsondoc.NewString(strings.Trim(m[3], `'“”`))
 		}
 		if compound.MatchString(m[3]) && c.operand.Str() == m[3] {
 			return c, fmt.Errorf("%q has more than one test; put a text in quotes, and chain steps for the rest", text)
 		}
 	}
+
 	if strings.ContainsAny(c.operator, "<>") && c.operand.Rat() == nil {
 		return c, fmt.Errorf("%s compares numbers, and %s is not one", c.operator, m[3])
 	}
+
 	return c, nil
 }
 
@@ -108,10 +118,12 @@ func (c condition) holds(step *Progress) (bool, error) {
 	case !strings.ContainsAny(c.operator, "<>"):
 		return c.equals(value) == (c.operator != "!="), nil
 	}
+
 	number, _ := jsondoc.Parse(value.Text())
 	if number.Rat() == nil {
 		return false, fmt.Errorf("%s is %s, which is not a number", c.subject, human.Line(value.String(), 60))
 	}
+
 	order := number.Rat().Cmp(c.operand.Rat())
 	return order == 0 && strings.HasSuffix(c.operator, "=") || order < 0 && c.operator[0] == '<' || order > 0 && c.operator[0] == '>', nil
 }

@@ -24,6 +24,7 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 		&agent{Name: "Data", Turns: turns{teamtest.Gives(`{"ok":true,"bad":false,"n":10,"price":"9.50","word":"Rain or Snow","tags":["a",2],"none":null,"empty":[],"a/b":{"c":[1]}}`)}},
 		&agent{Name: "Text", Turns: turns{teamtest.Says("No")}}, &agent{Name: "Coded", Turns: turns{teamtest.Says(`{"n": 3}`)}},
 		&agent{Name: "Broken", Turns: turns{teamtest.Fails("Out of order")}})
+
 	cases := [][2]string{
 		{"data/ok", runs},
 		{"data/bad", skipped},
@@ -59,10 +60,12 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 		{"data/missing == 1", "failed: Its condition could not be tested: the result of data has no /missing"},
 		{"data/word > 1", `failed: Its condition could not be tested: data/word is "Rain or Snow", which is not a number`},
 	}
+
 	steps := "{agent: Data}, {agent: Text}, {agent: Coded}, {agent: Broken}"
 	for _, c := range cases {
 		steps += fmt.Sprintf(", {ask: Well, when: %q}", c[0])
 	}
+
 	for i, p := range settled(t, d.start(steps, "")).Steps[4:] {
 		if got := string(p.State) + ": " + p.Note; !strings.HasPrefix(got, cases[i][1]) {
 			t.Errorf("%s gives %q, not %q", p.When, got, cases[i][1])

@@ -48,9 +48,11 @@ func newDesk(t testing.TB, agents ...*agent) *desk {
 	d.reopen()
 	t.Cleanup(func() { d.close() })
 	var members []team.Member
+
 	for _, a := range agents {
 		members = append(members, team.Member{Agent: a.URL})
 	}
+
 	d.roster = team.Gather(t.Context(), members, team.Fetch(d.client, nil))
 	return d
 }
@@ -72,6 +74,7 @@ func (d *desk) reopen() {
 	d.must(err)
 	d.teams, err = team.NewManager(d.runs, d.store.Shelf("team-runs"), func() {})
 	d.must(err)
+
 	d.close = func() {
 		d.close = func() {}
 		d.teams.Close()
@@ -107,6 +110,7 @@ func (d *desk) await(r *team.Run, want string) team.View {
 		if outline(view) == want {
 			return view
 		}
+
 		select {
 		case <-moved:
 		case <-patience:
@@ -130,6 +134,7 @@ func planOf(t testing.TB, roster team.Roster, steps, input string) team.Plan {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	values, _ := jsondoc.Parse(input)
 	return team.Draft(parsed, roster, "Do the job", values)
 }
@@ -145,6 +150,7 @@ func rosterOf(t testing.TB, agents ...*agent) team.Roster {
 		}
 		specialists[i].Card = read
 	}
+
 	return team.NewRoster(specialists)
 }
 

@@ -46,10 +46,12 @@ func TestAQuestionHoldsUpOnlyItsOwnStep(t *testing.T) {
 	d := newDesk(t, inn, &agent{Name: "Sky", Turns: turns{teamtest.Says("Rain").Behind(gate)}})
 	r := d.start("{agent: Inn}, {agent: Sky}, {id: again, agent: Sky, after: sky}", "")
 	d.await(r, "working: inn input-required, sky working, again queued")
+
 	teamtest.Eventually(t, "the question is news", func() bool {
 		news := d.teams.TakeNews()
 		return len(news) == 1 && news[0].State == "input-required"
 	})
+
 	close(gate)
 	view := d.await(r, "input-required: inn input-required, sky completed, again completed")
 	r.Answer("inn", "This is not how an agent is answered")
@@ -59,16 +61,20 @@ func TestAQuestionHoldsUpOnlyItsOwnStep(t *testing.T) {
 }
 
 func TestAFailedStepIsRetriedAlone(t *testing.T) {
-	inn, sky, car := &agent{Name: "Inn", Turns: turns{teamtest.Fails("No rooms"), teamtest.Says("Booked")}}, &agent{Name: "Sky"}, &agent{Name: "Car"}
+	inn := &agent{Name: "Inn", Turns: turns{teamtest.Fails("No rooms"), teamtest.Says("Booked")}}
+	sky := &agent{Name: "Sky"}
+	car := &agent{Name: "Car"}
 	d := newDesk(t, inn, sky, car)
 	r := d.start(`{agent: Inn}, {agent: Sky}, {agent: Car, after: inn}, {id: thanks, ask: Glad, when: inn/$state == completed}, {id: sorry, ask: Sad, when: inn/$state == failed}`, "")
 	settled(t, r)
 	r.Answer("sorry", "Yes")
 	view := d.await(r, "partial: inn failed, sky completed, car blocked, thanks skipped, sorry completed")
 	says(t, view.Markdown(), "- Inn (failed): No rooms\n- Car (blocked): It needs Inn, which did not complete", "> Sky is done")
+
 	for _, id := range []string{"sky", "car", "none", "inn", "inn"} {
 		r.Retry(id, nil)
 	}
+
 	const retried = "input-required: inn completed, sky completed, car completed, thanks input-required, sorry completed"
 	d.await(r, retried)
 	d.await(d.restart(r), retried)
@@ -79,7 +85,10 @@ func TestAFailedStepIsRetriedAlone(t *testing.T) {
 
 func TestCancelReachesEveryChild(t *testing.T) {
 	hangs := turns{teamtest.Hangs()}
-	streamed, polled, asker, last := &agent{Name: "A", Turns: hangs}, &agent{Name: "B", Turns: hangs}, &agent{Name: "C", Turns: turns{teamtest.Asks("Well?")}}, &agent{Name: "D"}
+	streamed := &agent{Name: "A", Turns: hangs}
+	polled := &agent{Name: "B", Turns: hangs}
+	asker := &agent{Name: "C", Turns: turns{teamtest.Asks("Well?")}}
+	last := &agent{Name: "D"}
 	d := newDesk(t, streamed, polled, asker, last)
 	r := d.start("{agent: A}, {agent: B, delivery: poll}, {agent: C}, {ask: Well}, {agent: D, after: a}", "")
 	d.await(r, "working: a working, b working, c input-required, person input-required, d queued")
@@ -100,6 +109,7 @@ func TestACancelAtOnceLeavesNoTaskAtWork(t *testing.T) {
 		r.Cancel()
 		d.await(r, "canceled: a canceled")
 	}
+
 	same(t, "cancels", len(a.Heard()), a.Cancels())
 }
 
@@ -124,20 +134,23 @@ func TestADeadlineCancelsItsStepOnly(t *testing.T) {
 
 func TestALateStepIsAskedAfterOnce(t *testing.T) {
 	gate := make(teamtest.Gate)
-	slow, prompt := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").Behind(gate), teamtest.Says("Nearly")}}, &agent{Name: "Prompt"}
+	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").Behind(gate), teamtest.Says("Nearly")}}
+	prompt := &agent{Name: "Prompt"}
 	d := newDesk(t, slow, prompt)
 	r := d.start("{agent: Slow, late: 1ms, followUp: Any news}, {agent: Prompt, late: 1h}", "")
 	teamtest.Eventually(t, "the follow-up is answered", func() bool {
 		later := r.View().Steps[0].FollowUpRun
 		return later != nil && later.Snapshot().State == "completed"
 	})
+
 	d.await(r, "working: slow working, prompt completed")
 	r = d.restart(r)
 	close(gate)
 	step := d.await(r, "completed: slow completed, prompt completed").Steps[0]
 	heard(t, slow, asked, "Any news")
 	heard(t, prompt, asked)
-	task, sent := step.Run.Snapshot(), slow.Messages()[1]
+	task := step.Run.Snapshot()
+	sent := slow.Messages()[1]
 	same(t, "what it refers to", []string{task.ContextID, task.TaskID}, append([]string{sent.ContextID}, sent.References...))
 	same(t, "its answer", "Nearly", step.FollowUpRun.Results(1)[0].Parts[0].Content)
 }

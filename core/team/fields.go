@@ -18,13 +18,17 @@ type property struct {
 }
 
 func propertiesOf(root *jsondoc.Value) (properties []property) {
-	required, seen, listed := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	required := map[string]bool{}
+	seen := map[string]bool{}
+	listed := map[string]bool{}
 	var visit func(at string)
+
 	visit = func(at string) {
 		doc := root.At(at)
 		if seen[at] || doc == nil {
 			return
 		}
+
 		seen[at] = true
 		for _, m := range doc.Get("properties").Members() {
 			if !listed[m.Key] {
@@ -32,20 +36,25 @@ func propertiesOf(root *jsondoc.Value) (properties []property) {
 				properties = append(properties, property{name: m.Key, at: jsondoc.Child(at, "properties", m.Key), doc: followed(root, m.Value)})
 			}
 		}
+
 		for _, name := range doc.Get("required").Items() {
 			required[name.Str()] = true
 		}
+
 		if pointer, isLocal := strings.CutPrefix(doc.Get("$ref").Str(), "#"); isLocal {
 			visit(pointer)
 		}
+
 		for i := range doc.Get("allOf").Items() {
 			visit(jsondoc.Item(at+"/allOf", i))
 		}
 	}
+
 	visit("")
 	for i := range properties {
 		properties[i].required = required[properties[i].name]
 	}
+
 	return properties
 }
 
@@ -96,5 +105,6 @@ func (r Roster) fieldKeys() map[string]bool {
 			}
 		}
 	}
+
 	return keys
 }

@@ -33,12 +33,15 @@ func Form(steps []Step, roster Roster) *jsondoc.Value {
 			if uses[fold(field.name)] == nil {
 				names = append(names, fold(field.name))
 			}
+
 			uses[fold(field.name)] = append(uses[fold(field.name)], use{field, &steps[i], i})
 		}
+
 		if doc != nil {
 			sources = append(sources, sourceOf(doc, i))
 		}
 	}
+
 	var fields []jsondoc.Member
 	for _, name := range names {
 		all := uses[name]
@@ -46,13 +49,16 @@ func Form(steps []Step, roster Roster) *jsondoc.Value {
 			fields = append(fields, jsondoc.Pair(all[0].name, sharedField(all)))
 			continue
 		}
+
 		asked := map[string]bool{}
 		for i, u := range all {
 			if key := qualified(u.step.Agent, u.name); !asked[key] {
-				fields, asked[key] = append(fields, jsondoc.Pair(key, sharedField(all[i:i+1]))), true
+				fields = append(fields, jsondoc.Pair(key, sharedField(all[i:i+1])))
+				asked[key] = true
 			}
 		}
 	}
+
 	return formOf(fields, sources)
 }
 
@@ -61,6 +67,7 @@ func Within(values *jsondoc.Value, steps []Step, roster Roster) *jsondoc.Value {
 	if values.Len() == 0 {
 		return nil
 	}
+
 	fields := Form(steps, roster).Get("properties")
 	return values.MapChildren(func(key string, value *jsondoc.Value) *jsondoc.Value {
 		if fields.Get(key) == nil {
@@ -84,6 +91,7 @@ func sharedField(uses []use) *jsondoc.Value {
 	for _, u := range uses {
 		members = append(members, u.step.Agent)
 	}
+
 	about := "For " + human.Line(strings.Join(slices.Compact(members), ", "), 120)
 	if description := uses[0].doc.Get("description").Str(); len(uses) == 1 && description != "" {
 		about += " · " + description

@@ -33,6 +33,7 @@ func Load(ref string) (Team, error) {
 	if !isBuiltIn {
 		return ReadFile(ref)
 	}
+
 	data, err := BuiltInYAML(name)
 	if err != nil {
 		return Team{}, err
@@ -48,17 +49,21 @@ const gatherers = 32
 
 // Gather gets the members' cards. One that cannot be had is that specialist's fault, not the team's.
 func Gather(ctx context.Context, members []Member, find Finder) Roster {
-	specialists, turns := make([]Specialist, len(members)), make(chan struct{}, gatherers)
+	specialists := make([]Specialist, len(members))
+	turns := make(chan struct{}, gatherers)
 	var all sync.WaitGroup
+
 	for i, member := range members {
 		turns <- struct{}{}
 		all.Go(func() {
 			defer func() { <-turns }()
+
 			s := &specialists[i]
 			s.Member = member
 			s.Fault = fault.From(find(ctx, s))
 		})
 	}
+
 	all.Wait()
 	return NewRoster(specialists)
 }
@@ -68,19 +73,23 @@ func Fetch(c *client.Client, demo func(name string) (string, error)) Finder {
 	return func(ctx context.Context, s *Specialist) (err error) {
 		address := s.Agent
 		if name, isDemo := strings.CutPrefix(address, DemoPrefix); isDemo {
-			if address, err = demo(name); err != nil {
+			address, err = demo(name)
+			if err != nil {
 				return err
 			}
 		}
+
 		ref, err := client.ParseRef(address)
 		if err != nil {
 			return err
 		}
+
 		ctx = traffic.For(ctx, s.Agent)
 		found, err := c.Find(ctx, ref)
 		if err != nil {
 			return err
 		}
+
 		found, _ = c.FetchSchemas(ctx, found, nil, false) // A skill whose schema is missing gets text.
 		s.Card = found.Card
 		return nil

@@ -16,8 +16,10 @@ func TestARestartHalfwaySendsNothingTwice(t *testing.T) {
 		t.Run(delivery, func(t *testing.T) {
 			t.Parallel()
 			gate := make(teamtest.Gate)
-			done, slow := &agent{Name: "Done", Turns: turns{teamtest.Gives(`{"n":1}`)}}, &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).Behind(gate)}}
-			asker, last := &agent{Name: "Asker", Turns: turns{teamtest.Asks("Well?"), teamtest.Says("Good")}}, &agent{Name: "Last", Input: object(city + `,"a":{},"b":{}`)}
+			done := &agent{Name: "Done", Turns: turns{teamtest.Gives(`{"n":1}`)}}
+			slow := &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).Behind(gate)}}
+			asker := &agent{Name: "Asker", Turns: turns{teamtest.Asks("Well?"), teamtest.Says("Good")}}
+			last := &agent{Name: "Last", Input: object(city + `,"a":{},"b":{}`)}
 			d := newDesk(t, done, slow, asker, last)
 			r := d.start("{agent: Done}, {agent: Slow, delivery: "+delivery+"}, {agent: Asker}, {ask: Well}, {agent: Last, skill: work, take: {a: done/n, b: slow/n}}", `{"city":"Oslo"}`)
 			const halfway = "working: done completed, slow working, asker input-required, person input-required, last queued"
@@ -52,9 +54,11 @@ func TestARestartAtAnyMomentSendsNothingTwice(t *testing.T) {
 				<-moved
 			}
 		}
+
 		view := settled(t, d.restart(r))
 		begun += view.Count(func(p *team.Progress) bool { return p.Begun })
 	}
+
 	if sent := a.Heard(); len(sent) == 0 || len(sent) > begun || len(slices.Compact(slices.Sorted(slices.Values(sent)))) != len(sent) {
 		t.Errorf("of %d steps that began, the agent heard %q", begun, sent)
 	}
@@ -107,6 +111,7 @@ func TestDeleteTakesTheStepsRunsAndStartsNoMore(t *testing.T) {
 	d.await(r, "working: a working, last queued")
 	d.must(d.teams.Delete(r.ID))
 	d.must(d.teams.Delete(d.start("{agent: A}", "").ID))
+
 	for range 2 {
 		_, children := d.runs.List(0, nil)
 		_, err := d.teams.Open(r.ID)
@@ -115,6 +120,7 @@ func TestDeleteTakesTheStepsRunsAndStartsNoMore(t *testing.T) {
 		}
 		d.reopen()
 	}
+
 	heard(t, last)
 }
 
@@ -128,17 +134,21 @@ func TestAReplayPassesThroughWhatHappenedAndSendsNothing(t *testing.T) {
 	live := d.await(r, end)
 	replay := d.restart(r).Replay()
 	var seen []string
+
 	for at, err := time.Duration(0), error(nil); at >= 0; {
 		at, err = replay.PlayTo(at)
 		d.must(err)
 		seen = append(seen, outline(replay.View()))
 	}
+
 	rest := seen
 	for _, want := range []string{"working: a sending, person queued, b queued", "input-required: a completed, person input-required, b queued", "working: a completed, person completed, b sending", end} {
-		if rest = rest[max(slices.Index(rest, want), 0):]; rest[0] != want {
+		rest = rest[max(slices.Index(rest, want), 0):]
+		if rest[0] != want {
 			t.Fatalf("%q is not in its place among %q", want, seen)
 		}
 	}
+
 	played := replay.View()
 	same(t, "the answer", live.Markdown(), played.Markdown())
 	heard(t, a, asked)
@@ -163,6 +173,7 @@ func TestTheSlowestPath(t *testing.T) {
 		for _, p := range path {
 			ids = append(ids, p.ID)
 		}
+
 		same(t, name, c.path, ids)
 		same(t, name, c.outside, outside)
 	}

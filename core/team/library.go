@@ -72,30 +72,36 @@ func (l *Library) publish(teams []Saved) {
 
 // Save stores a team's source, as a new team if it has no id.
 func (l *Library) Save(saved Saved) (_ Saved, err error) {
-	if saved.Team, err = Parse([]byte(saved.Source)); err != nil {
+	saved.Team, err = Parse([]byte(saved.Source))
+	if err != nil {
 		return saved, err
 	}
 	if saved.Name == "" {
 		return saved, fault.New(fault.Usage, "The team has no name")
 	}
+
 	for _, member := range saved.Members {
 		if ref, _ := client.ParseRef(member.Agent); ref.Credentials() != nil {
 			return saved, fault.New(fault.Usage, "The address of %s holds a credential, which would be stored with the team", ref.URL).
 				WithHint("Add it as an agent, which puts that in the keychain, and leave it out here.")
 		}
 	}
+
 	saved.ID = cmp.Or(saved.ID, uuid.Must(uuid.NewV7()).String()) // These ids sort by age.
 	l.writing.Lock()
 	defer l.writing.Unlock()
+
 	if err := l.shelf.Save(saved.ID, saved); err != nil {
 		return saved, err
 	}
+
 	teams := slices.Clone(l.List())
 	if i := slices.IndexFunc(teams, func(s Saved) bool { return s.ID == saved.ID }); i >= 0 {
 		teams[i] = saved
 	} else {
 		teams = append(teams, saved)
 	}
+
 	l.publish(teams)
 	return saved, nil
 }
@@ -104,16 +110,19 @@ func (l *Library) Save(saved Saved) (_ Saved, err error) {
 func (l *Library) Remove(id string) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
+
 	if err := l.shelf.Delete(id); err != nil {
 		return err
 	}
+
 	l.publish(slices.DeleteFunc(slices.Clone(l.List()), func(s Saved) bool { return s.ID == id }))
 	return nil
 }
 
 // WithPlan returns the team with a plan's steps as its own. Passwords are left out, as this is for Git.
 func (t Team) WithPlan(p Plan, roster Roster) Team {
-	t.Request, t.Steps = p.Request, slices.Clone(p.Steps)
+	t.Request = p.Request
+	t.Steps = slices.Clone(p.Steps)
 	for i := range t.Steps {
 		step := &t.Steps[i]
 		step.Input.Value, _ = withoutSecrets(roster.SkillOf(step), step.Input.Value)

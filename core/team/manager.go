@@ -37,7 +37,9 @@ func NewManager(runs *run.Manager, kept kv.Shelf, changed func()) (m *Manager, e
 		runs: runs, records: kv.Of[record]{Shelf: kept}, changed: changed,
 		loaded: map[string]weak.Pointer[Run]{}, unfinished: map[string]*Run{},
 	}
-	if runs.StepChanged = m.stepChanged; kept != nil {
+
+	runs.StepChanged = m.stepChanged
+	if kept != nil {
 		m.summaries, err = kv.Of[Summary]{Shelf: kept}.All("")
 	}
 	return m, err
@@ -47,6 +49,7 @@ func NewManager(runs *run.Manager, kept kv.Shelf, changed func()) (m *Manager, e
 func (m *Manager) spawn(work func()) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if !m.closed {
 		m.work.Go(work)
 	}
@@ -67,6 +70,7 @@ func (m *Manager) stepChanged(link run.Link) {
 	m.mu.Lock()
 	r := m.loaded[link.Run].Value()
 	m.mu.Unlock()
+
 	if r != nil {
 		r.poke()
 	} else {
@@ -89,6 +93,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 	if err := order.Check(order.Roster); err != nil {
 		return nil, err
 	}
+
 	stored := record{Summary: Summary{
 		ID: uuid.Must(uuid.NewV7()).String(), TeamID: order.TeamID, Team: order.Team, Request: order.Request, Started: began.Add(-order.Took),
 	}}
@@ -96,11 +101,16 @@ func (m *Manager) Start(order Order) (*Run, error) {
 	steps, _ := ordered(order.Steps)
 	for _, step := range steps {
 		j, values := newJob(&order.Plan, step, order.Roster)
-		stored.Jobs, given = append(stored.Jobs, j), append(given, values)
+		stored.Jobs = append(stored.Jobs, j)
+		given = append(given, values)
 	}
+
 	stored.Planned = time.Since(stored.Started)
 	r := m.newRun(stored)
-	r.plan, r.given, r.metadata, r.unsaved = &Plan{Request: order.Request, Input: order.Input}, given, order.Metadata, true
+	r.plan = &Plan{Request: order.Request, Input: order.Input}
+	r.given = given
+	r.metadata = order.Metadata
+	r.unsaved = true
 	return m.adopt(r), nil
 }
 
@@ -116,8 +126,10 @@ func (m *Manager) adopt(r *Run) *Run {
 	if rival := m.loaded[r.ID].Value(); rival != nil {
 		r = rival
 	}
+
 	m.loaded[r.ID] = weak.Make(r)
 	m.mu.Unlock()
+
 	r.poke()
 	return r
 }
@@ -132,27 +144,35 @@ func Unfinished(state timeline.State) bool { return state.Active() || state.Task
 // keep notes how a run stands, and stores it if asked.
 func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
 	defer m.changed()
+
 	m.mu.Lock()
 	_, known := m.loaded[r.ID] // It may have been deleted.
-	if delete(m.unfinished, r.ID); known && Unfinished(stored.State) {
+	delete(m.unfinished, r.ID)
+	if known && Unfinished(stored.State) {
 		m.unfinished[r.ID] = r
 	}
-	if known = known && m.records.Shelf != nil; known {
+
+	known = known && m.records.Shelf != nil
+	if known {
 		if i, listed := m.position(r.ID); listed {
 			m.summaries[i] = stored.Summary
 		} else {
 			m.summaries = slices.Insert(m.summaries, i, stored.Summary)
 		}
 	}
+
 	if known && isNews {
-		if m.news = append(m.news, stored.Summary); Unfinished(stored.State) {
+		m.news = append(m.news, stored.Summary)
+		if Unfinished(stored.State) {
 			m.news[len(m.news)-1].State = asking
 		}
 	}
 	m.mu.Unlock()
+
 	if !known || !store {
 		return nil
 	}
+
 	return m.records.Save(r.ID, stored)
 }
 
@@ -160,6 +180,7 @@ func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
 func (m *Manager) TakeNews() (news []Summary) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	news, m.news = m.news, nil
 	return news
 }
@@ -168,6 +189,7 @@ func (m *Manager) TakeNews() (news []Summary) {
 func (m *Manager) List(limit int, teamID string) (runs []Summary) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	for i := len(m.summaries) - 1; i >= 0 && len(runs) < limit; i-- {
 		if teamID == "" || m.summaries[i].TeamID == teamID {
 			runs = append(runs, m.summaries[i])

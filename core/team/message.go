@@ -40,14 +40,19 @@ func (p *Plan) offers(step *Step, roster Roster) (offers []offer) {
 	skill := roster.SkillOf(step)
 	for _, field := range propertiesOf(roster.inputOf(step)) {
 		o := offer{property: field}
-		if o.key, o.value = p.valueFor(step, field.name); o.value == nil || step.Input.Get(field.name) != nil || step.Take[field.name] != "" {
+		o.key, o.value = p.valueFor(step, field.name)
+		if o.value == nil || step.Input.Get(field.name) != nil || step.Take[field.name] != "" {
 			continue
 		}
-		if o.refusal = refusal(skill, field.name, o.value); fold(o.key) == fold(field.name) && isSecret(skill, field) {
+
+		o.refusal = refusal(skill, field.name, o.value)
+		if fold(o.key) == fold(field.name) && isSecret(skill, field) {
 			o.refusal = fmt.Sprintf("a password goes only to the member that is named with it, as in %q", qualified(step.Agent, field.name))
 		}
+
 		offers = append(offers, o)
 	}
+
 	return offers
 }
 
@@ -58,6 +63,7 @@ func (p *Plan) inputFor(step *Step, roster Roster) (values *jsondoc.Value) {
 			values = values.With(o.name, o.value)
 		}
 	}
+
 	for _, m := range step.Input.Members() {
 		values = values.With(m.Key, m.Value)
 	}
@@ -70,12 +76,14 @@ func refusal(skill *card.Skill, name string, value *jsondoc.Value) string {
 	if loaded == nil {
 		return ""
 	}
+
 	problems, _ := loaded.Validate(jsondoc.NewObject(jsondoc.Pair(name, value)), nil)
 	for _, problem := range problems {
 		if keys := jsondoc.Keys(problem.Pointer); len(keys) > 0 && keys[0] == name {
 			return problem.String()
 		}
 	}
+
 	return strings.Join(unlisted(skill.Input.Doc, name, "its input"), "")
 }
 
@@ -90,8 +98,11 @@ func (j *job) message(request string, given *jsondoc.Value, earlier func(id stri
 		}
 		given = given.With(name, value)
 	}
-	text, fields := cmp.Or(j.Ask, j.Text, request), propertiesOf(j.Schema)
-	data, complete := given, false
+
+	text := cmp.Or(j.Ask, j.Text, request)
+	fields := propertiesOf(j.Schema)
+	data := given
+	complete := false
 	for _, field := range fields {
 		if data.Get(field.name) == nil && field.takesRequest() {
 			data = data.With(field.name, jsondoc.NewString(text))
@@ -99,8 +110,10 @@ func (j *job) message(request string, given *jsondoc.Value, earlier func(id stri
 			data = data.With(field.name, field.doc.Get("default"))
 		}
 	}
+
 	contract := card.NewContract(j.Schema, card.Inline)
-	if contract.MediaType = j.MediaType; j.Schema != nil && data.Len() > 0 {
+	contract.MediaType = j.MediaType
+	if j.Schema != nil && data.Len() > 0 {
 		loaded, _ := contract.Schema()
 		out.Protect(loaded, data)
 		problems, unusable := contract.Validate(data)
@@ -109,19 +122,25 @@ func (j *job) message(request string, given *jsondoc.Value, earlier func(id stri
 				return out, fmt.Errorf("the value taken from %s does not fit: %s", j.Take[keys[0]], problem)
 			}
 		}
+
 		complete = len(problems) == 0 && unusable == nil
 	}
+
 	if !complete && (len(out.Secrets) > 0 || j.Withheld) {
 		return out, errors.New("it has a password but its schema cannot be filled, and a password is never sent as text")
 	}
+
 	if !complete && given.Len() > 0 {
 		text += "\n"
 		for _, m := range given.Members() {
 			text += "\n" + cmp.Or(findProperty(fields, m.Key), &property{name: m.Key}).label() + ": " + m.Value.Text()
 		}
 	}
-	if out.Add(protocol.Part{Content: text}); complete {
+
+	out.Add(protocol.Part{Content: text})
+	if complete {
 		out.Add(contract.Part(data))
 	}
+
 	return out, nil
 }

@@ -47,6 +47,7 @@ func (d *desk) stored(r *team.Run) string {
 			return nil
 		}))
 	}
+
 	return string(record)
 }
 
@@ -65,6 +66,7 @@ func TestAPasswordIsNeitherStoredNorSentAsText(t *testing.T) {
 			t.Errorf("the %s is %s", what, text)
 		}
 	}
+
 	heard(t, odd)
 
 	r = d.restart(r)
@@ -79,7 +81,8 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 		"from the steps": {"{agent: Sky}, {agent: Bank, skill: work, input: {key: hunter22}}", `{"city":"Oslo"}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			sky, bank := &agent{Name: "Sky"}, &agent{Name: "Bank", Input: object(city + "," + password)}
+			sky := &agent{Name: "Sky"}
+			bank := &agent{Name: "Bank", Input: object(city + "," + password)}
 			d := newDesk(t, sky, bank)
 			whole := d.roster
 			d.roster = team.Gather(t.Context(), []team.Member{whole[0].Member, whole[1].Member}, func(_ context.Context, s *team.Specialist) error {
@@ -89,12 +92,14 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 				s.Card = whole[0].Card
 				return nil
 			})
+
 			r := d.start(c.steps, c.input)
 			view := d.await(r, "partial: sky completed, bank failed")
 			same(t, "what is missing", []string{"Bank (failed): It is down"}, view.Shortfall())
 			if record, _ := d.store.Shelf("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
 				t.Errorf("stored %s", record)
 			}
+
 			r.Retry("bank", whole)
 			d.await(r, "completed: sky completed, bank completed")
 			heard(t, bank, `Do the job | {"city":"Oslo","key":"hunter22"}`)

@@ -5,29 +5,36 @@ import "slices"
 // ordered returns the steps with each after those that it needs, and otherwise as they were. Any that
 // are in a circle, or wait for one, are left over.
 func ordered(steps []Step) (order, left []Step) {
-	needs, placed := placesNeeded(len(steps), func(i int) *Step { return &steps[i] }), make([]bool, len(steps))
+	needs := placesNeeded(len(steps), func(i int) *Step { return &steps[i] })
+	placed := make([]bool, len(steps))
 	for progressed := true; progressed; {
 		progressed = false
 		for i := range steps {
 			if !placed[i] && !slices.ContainsFunc(needs[i], func(need int) bool { return !placed[need] }) {
-				order, placed[i], progressed = append(order, steps[i]), true, true
+				order = append(order, steps[i])
+				placed[i] = true
+				progressed = true
 			}
 		}
 	}
+
 	for i := range steps {
 		if !placed[i] {
 			left = append(left, steps[i])
 		}
 	}
+
 	return order, left
 }
 
 // placesNeeded returns, for each of some steps, the places of those that it needs.
 func placesNeeded(count int, step func(place int) *Step) [][]int {
-	places, needs := make(map[string]int, count), make([][]int, count)
+	places := make(map[string]int, count)
+	needs := make([][]int, count)
 	for i := range count {
 		places[step(i).ID] = i
 	}
+
 	for i := range count {
 		for _, id := range step(i).Needs() {
 			if place, exists := places[id]; exists {
@@ -35,6 +42,7 @@ func placesNeeded(count int, step func(place int) *Step) [][]int {
 			}
 		}
 	}
+
 	return needs
 }
 

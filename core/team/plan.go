@@ -34,18 +34,22 @@ func Draft(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
 	for i := range plan.Steps {
 		plan.Steps[i].Reason = cmp.Or(plan.Steps[i].Reason, "a step of the team's own plan")
 	}
+
 	if len(t.Steps) == 0 {
 		for _, pick := range route.Picks(request, roster.Cards()) {
 			plan.Steps = append(plan.Steps, Step{Agent: roster[pick.Member].Name, Skill: pick.Skill.ID, Reason: pick.Reason()})
 		}
+
 		for _, s := range roster { // It may have been needed, so the answer has to say that it is missing.
 			if s.Card == nil && len(plan.Steps) > 0 {
 				plan.Steps = append(plan.Steps, Step{Agent: s.Name, Reason: unreadReason})
 			}
 		}
+
 		NameSteps(plan.Steps)
 		plan.connect(roster)
 	}
+
 	plan.Took = time.Since(began)
 	return plan
 }
@@ -58,6 +62,7 @@ func NameSteps(steps []Step) {
 	for _, step := range steps {
 		taken[fold(step.ID)] = true
 	}
+
 	for i := range steps {
 		if step := &steps[i]; step.ID == "" {
 			step.ID = unique(cmp.Or(strings.Trim(notInID.ReplaceAllString(strings.ToLower(step.Agent), "-"), "-"), "person"), "-", taken)
@@ -72,7 +77,9 @@ func (p *Plan) connect(roster Roster) {
 		place int
 		field string
 	}
-	makers, needs := map[string]maker{}, make([][]int, len(p.Steps))
+
+	makers := map[string]maker{}
+	needs := make([][]int, len(p.Steps))
 	for i := len(p.Steps) - 1; i >= 0; i-- { // Backwards, so that the first one stands.
 		if skill := roster.SkillOf(&p.Steps[i]); skill != nil && skill.Output.Binding() {
 			own := propertiesOf(roster.inputOf(&p.Steps[i]))
@@ -83,6 +90,7 @@ func (p *Plan) connect(roster Roster) {
 			}
 		}
 	}
+
 	for i := 0; i < len(p.Steps) && len(makers) > 0; i++ {
 		step := &p.Steps[i]
 		for _, field := range propertiesOf(roster.inputOf(step)) {
@@ -93,7 +101,9 @@ func (p *Plan) connect(roster Roster) {
 			if step.Take == nil {
 				step.Take = map[string]Reference{}
 			}
-			step.Take[field.name], needs[i] = Reference(jsondoc.Child(p.Steps[from.place].ID, from.field)), append(needs[i], from.place)
+
+			step.Take[field.name] = Reference(jsondoc.Child(p.Steps[from.place].ID, from.field))
+			needs[i] = append(needs[i], from.place)
 		}
 	}
 }

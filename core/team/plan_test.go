@@ -79,6 +79,7 @@ func TestMembersGetNamesOfTheirOwn(t *testing.T) {
 			s.Card = cards[0].Card
 			return nil
 		})
+
 	same(t, "names", []string{"Inn 2", "inn", "down.invalid"}, []string{roster[0].Name, roster[1].Name, roster[2].Name})
 	same(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.Overlaps())
 	plan := planOf(t, roster, "{agent: Weather}", "")
@@ -95,6 +96,7 @@ func TestAStepWaitsForTheOneThatMakesWhatItRequires(t *testing.T) {
 		says(t, explain(plan.Check(roster)), "")
 		return fmt.Sprint(plan.Steps[0].Take, plan.Steps[1].Take)
 	}
+
 	same(t, "with no circle, and nothing that is only echoed", "map[assetTag:kit/asset_tag] map[]", takes(""))
 	same(t, "with the value given", "map[] map[desk:desks/desk]", takes(`{"assetTag":"A1"}`))
 
@@ -110,16 +112,19 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 		&agent{Name: "Sky", Input: object(city + `,"check_in":{"type":"string","format":"date"},"from":{"type":"integer"},` + password + "," + login)},
 		&agent{Name: "Inn", Input: `{"allOf":[{"$ref":"#/$defs/stay"}],"$defs":{"rooms":{"type":"integer","minimum":1},"stay":` +
 			object(city+`,"checkIn":{"type":"string","format":"date"},"from":{"type":"string"},"a/b c":{"$ref":"#/$defs/rooms"},`+password+","+login) + `}}`})
+
 	fields := func(steps string) (names []string) {
 		for _, m := range team.Form(planOf(t, roster, steps, "").Steps, roster).Get("properties").Members() {
 			names = append(names, m.Key+": "+m.Value.Get("description").Str())
 		}
 		return names
 	}
+
 	same(t, "fields", []string{
 		"city: For Sky, Inn", "check_in: For Sky, Inn", "Sky.from: For Sky", "Inn.from: For Inn", "Sky.key: For Sky", "Inn.key: For Inn",
 		"Sky.login: For Sky", "Inn.login: For Inn", "a/b c: For Inn",
 	}, fields(""))
+
 	same(t, "fields that are left", []string{"from: For Sky", "Sky.key: For Sky", "Sky.login: For Sky"}, fields("{ask: q}, {agent: Sky, skill: work, input: {city: Oslo}, take: {check_in: person}}"))
 	same(t, "fields of no schema", nil, fields("{agent: Sky}"))
 
@@ -128,9 +133,11 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	problems, _ := form.Validate(jsondoc.MustParse(`{"city":"Oslo","a/b c":0,"Sky.from":1}`), nil)
 	if len(problems) != 1 || problems[0].Pointer != "/a~1b c" {
 		t.Errorf("the members' own rules found %v", problems)
 	}
+
 	same(t, "values within", `{"city":"Oslo"}`, team.Within(jsondoc.MustParse(`{"city":"Oslo","a/b c":1}`), steps[:1], roster).String())
 }

@@ -16,6 +16,7 @@ func (p *Plan) Preview(roster Roster) View {
 	order, left := ordered(p.Steps)
 	v := View{Summary: Summary{Request: p.Request}, Planned: p.Took}
 	order = append(order, left...)
+
 	for i, needs := range placesNeeded(len(order), func(i int) *Step { return &order[i] }) {
 		progress := Progress{Step: order[i], Title: cmp.Or(order[i].Agent, "You"), Earlier: slices.DeleteFunc(needs, func(need int) bool { return need >= i })}
 		if skill := roster.SkillOf(&order[i]); skill != nil {
@@ -23,6 +24,7 @@ func (p *Plan) Preview(roster Roster) View {
 		}
 		v.Steps = append(v.Steps, progress)
 	}
+
 	return v
 }
 
@@ -33,9 +35,11 @@ func (v *View) Gist(place int) string {
 	for _, i := range p.Earlier {
 		names = append(names, v.Steps[i].Title)
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(p.Take)) {
 		fields = append(fields, strings.ToLower(human.Label(name)))
 	}
+
 	reason, _, _ := strings.Cut(p.Reason, " (in its ")
 	switch {
 	case p.When != "":
@@ -45,6 +49,7 @@ func (v *View) Gist(place int) string {
 	case names != nil:
 		return "after " + strings.Join(names, ", ")
 	}
+
 	return reason
 }
 
@@ -63,23 +68,27 @@ const maxOffered = 60
 func (r Roster) References(step *Step) (references []Reference) {
 	var walk func(at string, shape schema.Shape, depth int)
 	walk = func(at string, shape schema.Shape, depth int) {
-		if references = append(references, Reference(at)); depth == 4 {
+		references = append(references, Reference(at))
+		if depth == 4 {
 			return
 		}
 		if shape.Types() == schema.Array {
 			walk(jsondoc.Item(at, 0), shape.Item(0), depth+1)
 		}
+
 		for _, name := range shape.Names() {
 			if len(references) < maxOffered {
 				walk(jsondoc.Child(at, name), shape.Property(name), depth+1)
 			}
 		}
 	}
+
 	if skill := r.SkillOf(step); skill != nil && skill.Output.Binding() {
 		if loaded, _ := skill.Output.Schema(); loaded != nil {
 			walk(step.ID, loaded.Shape(), 0)
 		}
 	}
+
 	return append(references, Reference(step.ID+textPointer), Reference(step.ID+statePointer))
 }
 

@@ -64,37 +64,52 @@ type attempt struct {
 
 // newJob also returns the job's values with their passwords.
 func newJob(p *Plan, step Step, roster Roster) (j job, given *jsondoc.Value) {
-	j, given = job{Step: step}, p.inputFor(&step, roster)
+	j = job{Step: step}
+	given = p.inputFor(&step, roster)
 	j.Given, j.Withheld = withoutSecrets(roster.SkillOf(&step), given)
 	if s := roster.Find(step.Agent); step.Agent != "" {
-		if j.aim(s, roster); s.Card == nil { // With no schema, there is no telling which values are passwords.
-			j.Given, j.Withheld = nil, given.Len()+p.Input.Len() > 0
+		j.aim(s, roster)
+		if s.Card == nil { // With no schema, there is no telling which values are passwords.
+			j.Given = nil
+			j.Withheld = given.Len()+p.Input.Len() > 0
 		}
 	}
+
 	return j, given
 }
 
 // aim settles where and how the job's message goes. Polling stands in for a stream, since a task must
 // have an id to be cancelled or picked up again.
 func (j *job) aim(s *Specialist, roster Roster) {
-	if j.Agent, j.Setup.Agent, j.Unfit = s.Name, s.Name, ""; s.Card == nil {
+	j.Agent = s.Name
+	j.Setup.Agent = s.Name
+	j.Unfit = ""
+	if s.Card == nil {
 		j.Unfit = s.Fault.Message
 		return
-	} else if j.Skill != "" && s.Card.Skill(j.Skill) == nil {
+	}
+
+	if j.Skill != "" && s.Card.Skill(j.Skill) == nil {
 		j.Unfit = fmt.Sprintf("%s has no skill %q", s.Name, j.Skill)
 		return
 	}
+
 	j.Schema = cmp.Or(j.Schema, roster.inputOf(&j.Step))
 	target, err := client.Choose(s.Card, s.Preference)
 	if err != nil {
 		j.Unfit = err.Error()
 	}
-	delivery, skill := cmp.Or(j.Delivery, run.Stream), roster.SkillOf(&j.Step)
+
+	delivery := cmp.Or(j.Delivery, run.Stream)
+	skill := roster.SkillOf(&j.Step)
 	if !run.Offers(s.Card, target, delivery) {
 		delivery = run.Poll
 	}
+
 	j.Setup = run.NewSetup(s.Card, target, skill, delivery)
-	if j.Setup.AgentID, j.Setup.Agent = s.AgentID, s.Name; skill != nil && skill.Input.Binding() {
+	j.Setup.AgentID = s.AgentID
+	j.Setup.Agent = s.Name
+	if skill != nil && skill.Input.Binding() {
 		j.MediaType = skill.Input.MediaType
 	}
 }

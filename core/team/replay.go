@@ -21,8 +21,10 @@ type Replay struct {
 func (r *Run) Replay() *Replay {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	p := &Replay{record: r.record, children: slices.Clone(r.children)}
 	p.record.Jobs = slices.Clone(p.record.Jobs)
+
 	for i := range p.children {
 		for _, child := range []**run.Run{&p.children[i].main, &p.children[i].followUp} {
 			if *child != nil {
@@ -30,6 +32,7 @@ func (r *Run) Replay() *Replay {
 			}
 		}
 	}
+
 	return p
 }
 
@@ -42,20 +45,27 @@ func (p *Replay) PlayTo(at time.Duration) (next time.Duration, err error) {
 			if child == nil {
 				continue
 			}
+
 			offset := child.Started.Sub(p.record.Started)
-			if next, err = child.PlayTo(at - offset); err != nil {
+			next, err = child.PlayTo(at - offset)
+			if err != nil {
 				return -1, err
-			} else if next >= 0 {
+			}
+			if next >= 0 {
 				times = append(times, next+offset)
 			}
 		}
 	}
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	p.at = at
-	if times = slices.DeleteFunc(times, func(t time.Duration) bool { return t <= at }); len(times) == 0 {
+	times = slices.DeleteFunc(times, func(t time.Duration) bool { return t <= at })
+	if len(times) == 0 {
 		return -1, nil
 	}
+
 	return slices.Min(times), nil
 }
 
@@ -63,6 +73,7 @@ func (p *Replay) PlayTo(at time.Duration) (next time.Duration, err error) {
 func (p *Replay) View() View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	v := p.record.view(p.children, p.at)
 	for i := range v.Steps {
 		if later := v.Steps[i].FollowUpRun; later != nil && later.Snapshot().Entries == 0 {

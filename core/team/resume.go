@@ -27,26 +27,32 @@ func (m *Manager) Open(id string) (*Run, error) {
 	r := m.loaded[id].Value()
 	_, listed := m.position(id)
 	m.mu.Unlock()
+
 	if r != nil {
 		return r, nil
-	} else if !listed {
+	}
+	if !listed {
 		return nil, fault.New(fault.Usage, "There is no such run of a team")
 	}
+
 	stored, _, err := m.records.Load(id)
 	if err != nil {
 		return nil, err
 	}
+
 	r = m.newRun(stored)
 	r.resumed = r.now() + resumeGrace
 	if err := m.openChildren(r); err != nil {
 		return nil, err
 	}
+
 	for i, j := range stored.Jobs {
 		if j.Begun && j.Ask == "" && j.Outcome == "" && r.children[i].main == nil {
 			r.end(i, timeline.Interrupted, "Its run is not in the history: it was deleted, or A2A Desk stopped just as it was sent. It was not sent again.")
 			r.record.Jobs[i].End = j.Start
 		}
 	}
+
 	view := r.View()
 	r.asks = view.Count((*Progress).Asks)
 	return m.adopt(r), nil
@@ -63,10 +69,12 @@ func (m *Manager) openChildren(r *Run) error {
 		if place < 0 {
 			continue
 		}
+
 		child, err := m.runs.Open(summary.ID)
 		if err != nil {
 			return err
 		}
+
 		if Unfinished(r.record.State) {
 			if summary.Pending { // Before the team looks at it, or it would seem to have failed.
 				child.Resume()
@@ -75,12 +83,14 @@ func (m *Manager) openChildren(r *Run) error {
 				child.CancelOnceNamed()
 			}
 		}
+
 		if summary.Team.FollowUp {
 			r.children[place].followUp = child
 		} else {
 			r.children[place].main = child
 		}
 	}
+
 	return nil
 }
 
@@ -94,13 +104,16 @@ func (m *Manager) Delete(id string) error {
 		m.summaries = slices.Delete(m.summaries, i, i+1)
 	}
 	m.mu.Unlock()
+
 	if r != nil {
 		r.halt()
 	}
+
 	err := m.records.Delete(id)
 	for _, child := range m.childrenOf(id) {
 		err = errors.Join(err, m.runs.Delete(child.ID))
 	}
+
 	m.changed()
 	return err
 }
@@ -111,9 +124,12 @@ func (r *Run) halt() {
 	for i := range r.record.Jobs {
 		r.end(i, canceled, "")
 	}
-	advancing, moved := r.advancing, r.moved
+
+	advancing := r.advancing
+	moved := r.moved
 	r.poked = r.poked || advancing
 	r.mu.Unlock()
+
 	if advancing {
 		<-moved
 	}

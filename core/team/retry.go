@@ -13,11 +13,14 @@ import (
 func (r *Run) Retry(stepID string, roster Roster) {
 	r.mu.Lock()
 	place := slices.IndexFunc(r.record.Jobs, func(j job) bool { return j.ID == stepID })
-	j, given := r.record.Jobs[max(place, 0)], r.given[max(place, 0)]
+	j := r.record.Jobs[max(place, 0)]
+	given := r.given[max(place, 0)]
 	r.mu.Unlock()
+
 	if place < 0 {
 		return
 	}
+
 	tried := j.Number
 	j, given = r.refit(j, given, roster)
 	r.change(func(v View) {
@@ -27,6 +30,7 @@ func (r *Run) Retry(stepID string, roster Roster) {
 		if v.Steps[place].State == timeline.Interrupted { // Its old task may yet be alive.
 			r.stopChildren(place)
 		}
+
 		j.Number = tried
 		r.record.Jobs[place], r.given[place], r.record.Canceled = j, given, false
 		again := map[int]bool{place: true}
@@ -44,17 +48,21 @@ func (r *Run) refit(j job, given *jsondoc.Value, roster Roster) (job, *jsondoc.V
 	if j.Agent == "" || s == nil {
 		return j, given
 	}
+
 	if j.Setup.Target.URL != "" || r.plan == nil {
 		j.aim(s, roster)
 		return j, given
 	}
+
 	if j.Reason == unreadReason {
 		for _, pick := range route.Picks(r.plan.Request, roster.Cards()) {
 			if &roster[pick.Member] == s {
-				j.Skill, j.Reason = pick.Skill.ID, pick.Reason()
+				j.Skill = pick.Skill.ID
+				j.Reason = pick.Reason()
 				break
 			}
 		}
 	}
+
 	return newJob(r.plan, j.Step, roster)
 }

@@ -70,7 +70,10 @@ func (r *Run) change(edit func(View)) {
 // end is for one who holds the lock.
 func (r *Run) end(place int, outcome timeline.State, note string) {
 	j := &r.record.Jobs[place]
-	j.Outcome, j.Note, j.End, r.unsaved = outcome, note, r.now(), true
+	j.Outcome = outcome
+	j.Note = note
+	j.End = r.now()
+	r.unsaved = true
 }
 
 // Answer answers a step that asks the user.
@@ -91,7 +94,8 @@ func (r *Run) Cancel() {
 		for i := range v.Steps {
 			if p := &v.Steps[i]; !p.Over() || p.State == timeline.Interrupted {
 				r.record.Canceled = true
-				if r.stopChildren(i); p.Run == nil {
+				r.stopChildren(i)
+				if p.Run == nil {
 					r.end(i, canceled, "")
 				}
 			} else if p.FollowUpRun != nil {

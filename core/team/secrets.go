@@ -22,17 +22,21 @@ func isSecret(skill *card.Skill, field property) bool {
 	if loaded := schemaOf(skill); loaded != nil && (!loaded.HasSecrets() || loaded.Shape().Property(field.name).Secret()) {
 		return loaded.HasSecrets()
 	}
+
 	seen := map[string]bool{}
 	var holds func(v *jsondoc.Value) bool
 	holds = func(v *jsondoc.Value) bool {
 		if pointer, isLocal := strings.CutPrefix(v.Get("$ref").Str(), "#"); isLocal && !seen[pointer] {
-			if seen[pointer] = true; holds(skill.Input.Doc.At(pointer)) {
+			seen[pointer] = true
+			if holds(skill.Input.Doc.At(pointer)) {
 				return true
 			}
 		}
+
 		return v.Get("format").Str() == "password" || slices.ContainsFunc(v.Items(), holds) ||
 			slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return holds(m.Value) })
 	}
+
 	return holds(field.doc)
 }
 
@@ -40,14 +44,17 @@ func isSecret(skill *card.Skill, field property) bool {
 func withoutSecrets(skill *card.Skill, values *jsondoc.Value) (kept *jsondoc.Value, withheld bool) {
 	if values == nil || skill == nil || !skill.Input.Binding() {
 		return values, false
-	} else if loaded := schemaOf(skill); loaded != nil {
+	}
+	if loaded := schemaOf(skill); loaded != nil {
 		return loaded.WithoutSecrets(values), len(loaded.Secrets(values)) > 0
 	}
+
 	kept = values
 	for _, field := range propertiesOf(skill.Input.Doc) { // A schema that cannot be used still marks its passwords.
 		if isSecret(skill, field) {
 			kept = kept.With(field.name, nil)
 		}
 	}
+
 	return kept, kept.Len() < values.Len()
 }

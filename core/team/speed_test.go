@@ -27,6 +27,7 @@ func (d *desk) finish(r *team.Run, steps int) {
 	for ; view.State.Active(); view, moved = r.Watch() {
 		<-moved
 	}
+
 	if view.State != "completed" || len(view.Steps) != steps {
 		d.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.Shortfall(), "; "))
 	}
@@ -37,8 +38,10 @@ func BenchmarkSpecialists(b *testing.B) {
 	for _, count := range []int{1, 50, 1000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			d := newDesk(b, crowd(count, func(_ int, a *agent) {
-				a.Input, a.Turns = object(city), turns{teamtest.Says("Done").After(time.Second)}
+				a.Input = object(city)
+				a.Turns = turns{teamtest.Says("Done").After(time.Second)}
 			})...)
+
 			for b.Loop() {
 				d.finish(d.start("", `{"city":"Oslo"}`), count)
 			}
@@ -50,7 +53,8 @@ func BenchmarkSpecialists(b *testing.B) {
 func linked(count int) []*agent {
 	return crowd(count, func(i int, a *agent) {
 		a.Input = object(fmt.Sprintf(`%s,%s,"v%d":{}`, city, password, i+1), fmt.Sprint("v", i+1))
-		a.Output, a.Turns = object(fmt.Sprintf(`"v%d":{}`, i)), turns{teamtest.Gives(fmt.Sprintf(`{"v%d":1}`, i))}
+		a.Output = object(fmt.Sprintf(`"v%d":{}`, i))
+		a.Turns = turns{teamtest.Gives(fmt.Sprintf(`{"v%d":1}`, i))}
 	})
 }
 
@@ -83,18 +87,21 @@ func BenchmarkReview(b *testing.B) {
 
 // BenchmarkPlanning drafts, checks and starts a plan of 50 steps, from 1,000 skills of 60 words each.
 func BenchmarkPlanning(b *testing.B) {
-	dice, vocabulary := rand.New(rand.NewPCG(1, 2)), make([]string, 5000)
+	dice := rand.New(rand.NewPCG(1, 2))
+	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
 		for range 2 + dice.IntN(3) {
 			vocabulary[i] += string("bcdfghklmnprstvw"[dice.IntN(16)]) + string("aeiou"[dice.IntN(5)])
 		}
 	}
+
 	words := func(count int) (text string) {
 		for range count {
 			text += vocabulary[dice.IntN(1+dice.IntN(len(vocabulary)))] + " "
 		}
 		return text
 	}
+
 	d := newDesk(b, crowd(50, func(int, *agent) {})...)
 	for _, s := range d.roster {
 		s.Card.Skills = nil
@@ -105,7 +112,9 @@ func BenchmarkPlanning(b *testing.B) {
 			})
 		}
 	}
-	request, input := "Do the job in "+words(1)+"for "+words(1), jsondoc.MustParse(`{"city":"Oslo"}`)
+
+	request := "Do the job in " + words(1) + "for " + words(1)
+	input := jsondoc.MustParse(`{"city":"Oslo"}`)
 	for b.Loop() {
 		r, err := d.teams.Start(team.Order{Plan: team.Draft(team.Team{}, d.roster, request+", and the job", input), Roster: d.roster})
 		b.StopTimer()

@@ -65,9 +65,11 @@ func (s *Step) Needs() []string {
 	for _, reference := range s.Take {
 		needs = append(needs, reference.Step())
 	}
+
 	if when, _ := parseCondition(s.When); when.subject != "" {
 		needs = append(needs, when.subject.Step())
 	}
+
 	slices.Sort(needs)
 	return slices.Compact(needs)
 }
@@ -92,6 +94,7 @@ func NewRoster(specialists []Specialist) Roster {
 	for _, s := range specialists {
 		taken[fold(s.Name)] = s.Name != ""
 	}
+
 	for i := range specialists {
 		if s := &specialists[i]; s.Name == "" && s.Card != nil {
 			s.Name = unique(cmp.Or(s.Card.Name, "Agent"), " ", taken)
@@ -99,6 +102,7 @@ func NewRoster(specialists []Specialist) Roster {
 			s.Name = unique(shortAddress(s.Agent), " ", taken)
 		}
 	}
+
 	return specialists
 }
 
@@ -118,11 +122,13 @@ func (r Roster) Find(name string) *Specialist {
 			return &r[i]
 		}
 	}
+
 	for i, folded := 0, fold(name); i < len(r) && name != ""; i++ {
 		if fold(r[i].Name) == folded {
 			return &r[i]
 		}
 	}
+
 	return nil
 }
 

@@ -59,7 +59,8 @@ func (p *Progress) CanRetry() bool { return p.Missing() && p.State != timeline.B
 func (p *Progress) Results() []timeline.Result {
 	if p.Run != nil {
 		return p.Run.Results(math.MaxInt)
-	} else if p.State == completed {
+	}
+	if p.State == completed {
 		return []timeline.Result{{Title: "Answer", Parts: []protocol.Part{{Content: p.Answer}}}}
 	}
 	return nil
@@ -79,14 +80,22 @@ type children struct{ main, followUp *run.Run }
 func (r *record) view(runs []children, at time.Duration) View {
 	v := View{Summary: r.Summary, Planned: r.Planned, Elapsed: r.Planned, Steps: make([]Progress, len(r.Jobs))}
 	for i := range r.Jobs {
-		j, p := &r.Jobs[i], &v.Steps[i]
+		j := &r.Jobs[i]
+		p := &v.Steps[i]
 		*p = Progress{Step: j.Step, Title: cmp.Or(j.Agent, "You"), SkillName: j.Setup.Skill, Begun: j.Begun && j.Start <= at, Start: j.Start, End: at}
-		if p.Earlier = r.needs[i]; p.Begun {
-			p.Run, p.FollowUpRun, p.Question = runs[i].main, runs[i].followUp, j.Question
+		p.Earlier = r.needs[i]
+		if p.Begun {
+			p.Run = runs[i].main
+			p.FollowUpRun = runs[i].followUp
+			p.Question = j.Question
 		}
+
 		switch {
 		case j.Outcome != "" && j.End <= at:
-			p.State, p.Note, p.Answer, p.End = j.Outcome, j.Note, j.Answer, j.End
+			p.State = j.Outcome
+			p.Note = j.Note
+			p.Answer = j.Answer
+			p.End = j.End
 		case p.Run != nil:
 			p.follow(r.Started)
 		case p.Begun:
@@ -94,10 +103,12 @@ func (r *record) view(runs []children, at time.Duration) View {
 		default:
 			p.await(v.Steps)
 		}
+
 		if p.Begun {
 			v.Elapsed = max(v.Elapsed, p.End)
 		}
 	}
+
 	v.State = v.state(r.Canceled)
 	return v
 }
@@ -105,7 +116,9 @@ func (r *record) view(runs []children, at time.Duration) View {
 // follow takes the step's state from its run. A last artifact may still follow the last status.
 func (p *Progress) follow(started time.Time) {
 	now := p.Run.Snapshot()
-	p.State, p.Note, p.Version = now.State, human.Line(now.Status.Message.Text(), 300), now.Version
+	p.State = now.State
+	p.Note = human.Line(now.Status.Message.Text(), 300)
+	p.Version = now.Version
 	if now.Live && now.State.Task().Terminal() || !now.Live && now.State.Active() && !p.Run.IsReplay() {
 		p.State = map[bool]timeline.State{true: working, false: timeline.Interrupted}[now.Live]
 	}
@@ -123,14 +136,18 @@ func (p *Progress) await(steps []Progress) {
 	var unfinished []string
 	for _, i := range p.Earlier {
 		if earlier := &steps[i]; earlier.Missing() && !when.outlives(earlier.ID) {
-			p.State, p.Note = timeline.Blocked, "It needs "+earlier.Title+", which did not complete"
+			p.State = timeline.Blocked
+			p.Note = "It needs " + earlier.Title + ", which did not complete"
 			return
 		} else if !earlier.Over() {
 			unfinished = append(unfinished, earlier.Title)
 		}
 	}
-	if p.State = timeline.Sending; unfinished != nil {
-		p.State, p.Note = timeline.Queued, "Waiting for "+strings.Join(unfinished, ", ")
+
+	p.State = timeline.Sending
+	if unfinished != nil {
+		p.State = timeline.Queued
+		p.Note = "Waiting for " + strings.Join(unfinished, ", ")
 	}
 }
 
@@ -162,6 +179,7 @@ func (v *View) state(wasCanceled bool) timeline.State {
 	case v.some(func(p *Progress) bool { return p.State == completed }):
 		return timeline.Partial
 	}
+
 	return failed
 }
 
@@ -171,13 +189,17 @@ func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 	for i := range candidates {
 		candidates[i] = i
 	}
+
 	orchestration = v.Elapsed
 	for {
 		last := v.lastOf(candidates, map[int]bool{})
 		if last == nil {
 			return path, max(orchestration, 0)
 		}
-		path, orchestration, candidates = slices.Insert(path, 0, last), orchestration-(last.End-last.Start), last.Earlier
+
+		path = slices.Insert(path, 0, last)
+		orchestration = orchestration - (last.End - last.Start)
+		candidates = last.Earlier
 	}
 }
 
@@ -192,5 +214,6 @@ func (v *View) lastOf(places []int, seen map[int]bool) (last *Progress) {
 			last = p
 		}
 	}
+
 	return last
 }

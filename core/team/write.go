@@ -25,6 +25,7 @@ func (t Team) YAML() string {
 		}
 		return jsondoc.Pair(key, jsondoc.NewString(value))
 	}
+
 	var members, steps []*jsondoc.Value
 	for _, member := range t.Members {
 		if ref, _ := client.ParseRef(member.Agent); len(ref.Credentials()) > 0 {
@@ -32,13 +33,16 @@ func (t Team) YAML() string {
 		}
 		members = append(members, jsondoc.NewObject(text("name", member.Name), jsondoc.Pair("agent", jsondoc.NewString(member.Agent))))
 	}
+
 	for i := range t.Steps {
 		steps = append(steps, t.Steps[i].Doc())
 	}
+
 	doc := jsondoc.NewObject(jsondoc.Pair("name", jsondoc.NewString(t.Name)), text("description", t.Description), text("request", t.Request),
 		jsondoc.Pair("members", jsondoc.NewArray(members...)))
 	if steps != nil {
 		doc = doc.With("steps", jsondoc.NewArray(steps...))
 	}
+
 	return yamldoc.Write(doc)
 }

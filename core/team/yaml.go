@@ -18,18 +18,24 @@ func Parse(data []byte) (Team, error) {
 	if err := yamldoc.Read(data, &t); err != nil {
 		return t, fault.New(fault.Usage, "The team cannot be read: %v", err)
 	}
+
 	named := map[string]bool{}
 	for i, member := range t.Members {
 		if strings.TrimSpace(member.Agent) == "" {
 			return t, fault.New(fault.Usage, "Member %d of the team has no agent", i+1).WithHint("Give a URL, a card file or demo:NAME.")
-		} else if named[fold(member.Name)] {
+		}
+		if named[fold(member.Name)] {
 			return t, fault.New(fault.Usage, "Two members are named %s", member.Name)
 		}
+
 		named[fold(member.Name)] = member.Name != ""
 	}
-	if t.Name = strings.TrimSpace(t.Name); t.Name == "" && len(t.Members) == 0 {
+
+	t.Name = strings.TrimSpace(t.Name)
+	if t.Name == "" && len(t.Members) == 0 {
 		return t, fault.New(fault.Usage, "The team has no name and no members")
 	}
+
 	NameSteps(t.Steps)
 	return t, limit.CheckTeam(len(t.Members), len(t.Steps))
 }
@@ -40,6 +46,7 @@ func ReadFile(path string) (Team, error) {
 	if err != nil {
 		return Team{}, fault.New(fault.Usage, "Cannot read %s: %v", path, cmp.Or(errors.Unwrap(err), err))
 	}
+
 	t, err := Parse(data)
 	folder, _ := filepath.Abs(filepath.Dir(path))
 	for i, member := range t.Members {
@@ -49,6 +56,7 @@ func ReadFile(path string) (Team, error) {
 			}
 		}
 	}
+
 	t.Name = cmp.Or(t.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return t, err
 }

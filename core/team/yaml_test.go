@@ -144,6 +144,7 @@ func TestATeamSurvivesBeingWrittenAndRead(t *testing.T) {
 				Deadline: yamldoc.Span(time.Duration(rapid.Int64Range(0, 365*24*3600e3).Draw(t, "ms")) * time.Millisecond),
 			})
 		}
+
 		got, err := team.Parse([]byte(want.YAML()))
 		if diff := cmp.Diff(want, got, inputs, cmpopts.EquateEmpty()); err != nil || diff != "" {
 			t.Fatalf("%v\n%s\n%s", err, want.YAML(), diff)
@@ -169,6 +170,7 @@ func TestCardFilesAreFoundBesideTheTeam(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+
 	got, err := team.Load(filepath.Join(folder, "ours.yml"))
 	says(t, explain(err), "")
 	same(t, "the team", team.Team{Name: "ours", Members: []team.Member{
@@ -185,10 +187,12 @@ func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
 	library, err := team.NewLibrary(d.store.Shelf("teams"), func() {})
 	d.must(err)
 	var saved [3]team.Saved
+
 	for i := range saved {
 		saved[i], err = library.Save(team.Saved{Source: fmt.Sprint("name: T", i)})
 		d.must(err)
 	}
+
 	_, err = library.Save(team.Saved{ID: saved[0].ID, Source: "name: First # Ours"})
 	d.must(err)
 	d.must(library.Remove(saved[1].ID))

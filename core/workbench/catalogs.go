@@ -34,15 +34,18 @@ func (w *Workbench) ImportAgents(ctx context.Context, items []catalog.Item, repo
 func (w *Workbench) Unlisted(referrals []catalog.Referral) (unlisted []catalog.Referral) {
 	candidates := make([]agents.Candidate, len(referrals))
 	for i, referral := range referrals {
-		if candidates[i].Ref = referral.Ref; referral.Ref.Pasted != "" {
+		candidates[i].Ref = referral.Ref
+		if referral.Ref.Pasted != "" {
 			candidates[i].CardName = referral.Name
 		}
 	}
+
 	for i, agent := range w.Agents.Listed(candidates) {
 		if agent.ID == "" {
 			unlisted = append(unlisted, referrals[i])
 		}
 	}
+
 	return unlisted
 }
 
@@ -64,18 +67,23 @@ func (w *Workbench) ExportAgents() (export Export) {
 			export.Warnings = append(export.Warnings, fmt.Sprintf("%s is left out: %s.", human.Line(agent.Name(), 100), fault.From(err).Message))
 			continue
 		}
+
 		identifier := agent.CatalogIdentifier()
 		if taken[identifier] { // Two catalogs have used it.
 			identifier = agent.OwnIdentifier()
 		}
+
 		taken[identifier] = true
 		entries = append(entries, catalog.Entry{
 			Identifier: identifier, Name: agent.Name(), URL: agent.CardURL, Card: public, Secrets: w.Client.Accounts.For(agent.Home()).Secrets(),
 		})
 	}
-	export.Text, export.Count = catalog.Write(entries), len(entries)
+
+	export.Text = catalog.Write(entries)
+	export.Count = len(entries)
 	if err := limit.Document.Check(len(export.Text)); err != nil {
 		export.Warnings = append(export.Warnings, fmt.Sprintf("The catalog is %v, so split it before it is imported.", err))
 	}
+
 	return export
 }

@@ -78,7 +78,8 @@ func cardOf(name, skills string) string {
 func catalogOf(targets ...string) string {
 	entries := make([]string, len(targets))
 	for i, target := range targets {
-		if entries[i] = `{"type":"` + catalog.CardType + `","data":` + target + `}`; !strings.HasPrefix(target, "{") {
+		entries[i] = `{"type":"` + catalog.CardType + `","data":` + target + `}`
+		if !strings.HasPrefix(target, "{") {
 			entries[i] = `{"type":"` + catalog.CardType + `","url":"` + target + `"}`
 		}
 	}
@@ -101,8 +102,10 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 	nicknames := rapid.Map(rapid.OneOf(rapid.SampledFrom([]string{"", "Twin", `<"é">`}), rapid.String()), strings.TrimSpace)
 	rapid.Check(test, func(t *rapid.T) {
 		folder := test.TempDir()
-		from, to := openDesk(t, filepath.Join(folder, "from")), openDesk(t, filepath.Join(folder, "to"))
+		from := openDesk(t, filepath.Join(folder, "from"))
+		to := openDesk(t, filepath.Join(folder, "to"))
 		defer from.Close()
+
 		for i := range rapid.IntRange(0, 4).Draw(t, "agents") {
 			given := cardOf(rapid.SampledFrom([]string{"Card one", "Carte é"}).Draw(t, "name"), `"s"`)
 			switch file := filepath.Join(folder, fmt.Sprint(i, ".json")); rapid.IntRange(0, 2).Draw(t, "source") {
@@ -112,8 +115,10 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 				_ = os.WriteFile(file, []byte("\ufeff"+jsondoc.Indent(given)), 0o600) // Adding it will fail too.
 				given = file
 			}
+
 			from.add(given, nicknames.Draw(t, "nickname"))
 		}
+
 		export := from.ExportAgents().Text
 		to.ImportAgents(test.Context(), to.items(export), nil)
 		for _, d := range []desk{from, to} {
@@ -121,11 +126,14 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 				t.Errorf("importing it again: %s", again)
 			}
 		}
+
 		if err := to.Close(); err != nil {
 			t.Fatal(err)
 		}
+
 		to = openDesk(t, filepath.Join(folder, "to"))
 		defer to.Close()
+
 		if diff := cmp.Diff(from.summary(), to.summary()) + cmp.Diff(export, to.ExportAgents().Text); diff != "" || strings.Contains(export, filepath.Base(filepath.Dir(folder))) {
 			t.Fatal(diff, export)
 		}
@@ -134,8 +142,10 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 
 func TestAnExportHoldsNoSecret(t *testing.T) {
 	keyring.MockInit()
-	d, agent := openDesk(t, t.TempDir()), agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
+	d := openDesk(t, t.TempDir())
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
 	defer d.Close()
+
 	d.add(strings.Replace(agent.URL, "://", "://user:planted-password@", 1)+"?api_key=planted-key", "")
 	d.add(`{"name":"B","url":"https://user:planted@a.example/rpc?v=1&token=planted","skills":[]}`, "")
 	export := d.ExportAgents()
@@ -145,8 +155,11 @@ func TestAnExportHoldsNoSecret(t *testing.T) {
 }
 
 func TestEachItemHasItsOutcome(t *testing.T) {
-	d, agent, gone := openDesk(t, t.TempDir()), agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done), agenttest.Start(t, "", agenttest.Done)
+	d := openDesk(t, t.TempDir())
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
+	gone := agenttest.Start(t, "", agenttest.Done)
 	defer d.Close()
+
 	gone.Stop()
 	d.add(jsondoc.Indent(cardOf("Pasted", "")), "")
 	reported := 0
@@ -157,6 +170,7 @@ func TestEachItemHasItsOutcome(t *testing.T) {
 	if again := words(d.ImportAgents(t.Context(), d.items(catalogOf(agent.URL+"/", got[3].Agent.CardURL+"x")), nil)); again != "listed failed" {
 		t.Errorf("another spelling, and a card that is not the origin's: %s", again)
 	}
+
 	reply := protocol.Part{Kind: protocol.DataPart, Content: `[{"agentCard":"` + agent.URL + `"},{"agentCard":"` + gone.URL + `"}]`}
 	if unlisted := d.Unlisted(catalog.Referrals([]protocol.Part{reply})); len(unlisted) != 1 || unlisted[0].Ref.URL != gone.URL {
 		t.Error(unlisted)
@@ -164,12 +178,15 @@ func TestEachItemHasItsOutcome(t *testing.T) {
 }
 
 func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) {
-	d, agent := openDesk(t, t.TempDir()), agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
+	d := openDesk(t, t.TempDir())
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
 	defer d.Close()
+
 	items := []catalog.Item{{Ref: client.Ref{URL: agent.URL}, PublicOnly: true}}
 	if got := d.ImportAgents(t.Context(), items, nil)[0]; got.Fault == nil || !strings.Contains(got.Fault.Message, "not a public address") {
 		t.Fatalf("%+v", got)
 	}
+
 	guarded := d.Client.Public
 	d.Client.Public = d.Client.HTTP // As if its name led to a public host for now.
 	id := d.ImportAgents(t.Context(), items, nil)[0].Agent.ID
@@ -202,6 +219,7 @@ func TestNothingIsLeftOfAnImportThatFailsOrIsCancelled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		d := deskOver(t, fullStore{store})
 		got := d.ImportAgents(ctx, d.items(catalogOf(cardOf("A", ""), cardOf("B", ""))), nil)
 		cards, _ := store.Shelf("cards").Keys("")

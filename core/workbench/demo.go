@@ -21,10 +21,12 @@ func (w *Workbench) StartDemo(ctx context.Context) (first agents.Agent, err erro
 		agent, err := w.addDemo(ctx, name)
 		if err != nil {
 			return first, err
-		} else if i == 0 {
+		}
+		if i == 0 {
 			first = agent
 		}
 	}
+
 	return first, w.addBuiltInTeams()
 }
 
@@ -37,14 +39,17 @@ func (w *Workbench) addDemo(ctx context.Context, name string) (agents.Agent, err
 	if agent, listed := w.Agents.Find(func(a agents.Agent) bool { return a.Demo == name }); listed {
 		return agent, nil
 	}
+
 	address, err := server.Locate(name)
 	if err != nil {
 		return agents.Agent{}, err
 	}
+
 	agent, err := w.Agents.Add(ctx, client.Ref{URL: address})
 	if err != nil {
 		return agent, err
 	}
+
 	return agent, w.Agents.Edit(agent.ID, func(r *agents.Record) { r.Demo = name })
 }
 
@@ -63,24 +68,30 @@ func isDemo(agent agents.Agent) bool { return agent.Demo != "" }
 func (w *Workbench) serveDemo() (*host.Server, error) {
 	w.demoMu.Lock()
 	defer w.demoMu.Unlock()
+
 	if w.demo != nil {
 		return w.demo, nil
 	}
+
 	port := demo.Port
 	if saved, listed := w.Agents.Find(isDemo); listed {
 		if address, err := url.Parse(saved.Ref.URL); err == nil {
 			port, _ = strconv.Atoi(address.Port())
 		}
 	}
+
 	waiting := w.Store.Shelf("demo-tasks")
 	server, err := host.Start(port, waiting, demo.Agents()...)
 	if err != nil {
-		if server, err = host.Start(0, waiting, demo.Agents()...); err != nil {
+		server, err = host.Start(0, waiting, demo.Agents()...)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	w.demo = server
 	defer w.changed()
+
 	for _, served := range server.Agents {
 		moved := client.Ref{URL: server.URL(served)}
 		if saved, listed := w.Agents.Find(func(a agents.Agent) bool { return a.Demo == served.Path }); listed && saved.Ref != moved {
@@ -90,6 +101,7 @@ func (w *Workbench) serveDemo() (*host.Server, error) {
 			w.Agents.Refresh(context.Background(), saved.ID, true) // Its stored card names the old port.
 		}
 	}
+
 	return server, nil
 }
 
@@ -99,11 +111,13 @@ func (w *Workbench) locate(agentID, recorded string) string {
 	if _, isLocal := w.Local(agentID); !isLocal && !isDemo(agent) || recorded == agent.Preference.Endpoint {
 		return recorded
 	}
+
 	served, _ := url.Parse(agent.Ref.URL)
 	address, err := url.Parse(recorded)
 	if err != nil || address.Hostname() != served.Hostname() {
 		return recorded
 	}
+
 	address.Host = served.Host
 	return address.String()
 }
@@ -114,12 +128,14 @@ func (w *Workbench) DemoRunning() bool {
 		return false // They are still starting, and the window must not wait for that.
 	}
 	defer w.demoMu.Unlock()
+
 	return w.demo != nil
 }
 
 func (w *Workbench) stopDemo() error {
 	w.demoMu.Lock()
 	defer w.demoMu.Unlock()
+
 	if w.demo == nil {
 		return nil
 	}

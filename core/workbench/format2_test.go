@@ -19,15 +19,18 @@ func (d desk) found(phrase string) (count int) {
 		}
 		return nil
 	})
+
 	if err != nil {
 		d.t.Fatal(err)
 	}
+
 	return count
 }
 
 func TestTheChunksOfFormat1AreSearchedJoined(t *testing.T) {
 	d := openDesk(t, unpack(t, "format-1.db.gz"))
 	defer d.Close()
+
 	if count := d.found("Seattle from 9 Ja"); count != 1 || d.Store.Repaired() != nil {
 		t.Errorf("found %d, %v", count, d.Store.Repaired())
 	}
@@ -36,6 +39,7 @@ func TestTheChunksOfFormat1AreSearchedJoined(t *testing.T) {
 func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 	d := openDesk(t, unpack(t, "format-2.db.gz"))
 	defer d.Close()
+
 	got := []string{fmt.Sprintf("repaired: %v, checkpoint: %t, next: %s", d.Store.Repaired() != nil, d.Store.Cache(2, "checkpoint") != nil, d.Store.NextRunID())}
 	for _, agent := range d.Agents.List() {
 		found, err := agent.Card()
@@ -44,12 +48,15 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 		}
 		got = append(got, fmt.Sprintf("%s, %d skills", agent.Name(), len(found.Card.Skills)))
 	}
+
 	for _, saved := range d.Teams.List() {
 		got = append(got, fmt.Sprintf("%s, %d members", saved.Name, len(saved.Members)))
 	}
+
 	for _, whole := range d.TeamRuns.List(10, "") {
 		got = append(got, fmt.Sprintf("%s: %s", whole.Request, whole.State))
 	}
+
 	runs, _ := d.Runs.List(10, nil)
 	for _, summary := range runs {
 		r, err := d.Runs.Open(summary.ID)
@@ -59,10 +66,12 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		now := r.Snapshot()
 		got = append(got, fmt.Sprintf("%s %s: %s, listed as %s, %d events, pinned %t, step %t",
 			r.ID, summary.Agent, now.State, summary.State, now.Events, d.History.Pinned(r.ID), summary.Team.Run != ""))
 	}
+
 	if diff := cmp.Diff([]string{
 		"repaired: false, checkpoint: true, next: 7",
 		"Weather, 1 skills",

@@ -24,10 +24,12 @@ func unpack(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	defer packed.Close()
+
 	reader, err := gzip.NewReader(packed)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	data, err := io.ReadAll(reader)
 	folder := t.TempDir()
 	if err == nil {
@@ -36,6 +38,7 @@ func unpack(t *testing.T, name string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return folder
 }
 
@@ -45,6 +48,7 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	bench, err := workbench.Open(store, client.New("test"), func() {})
 	if err != nil {
 		t.Fatal(err)
@@ -59,25 +63,31 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		line := fmt.Sprintf("%s, demo %q, %d skills, %d drafts", agent.Name(), agent.Demo, len(found.Card.Skills), len(drafts))
 		for _, request := range saved {
 			line += fmt.Sprintf(", %s: %s", request.Name, request.Mode)
 		}
+
 		got = append(got, line)
 	}
+
 	runs, _ := bench.Runs.List(10, nil)
 	for _, summary := range runs {
 		r, err := bench.Runs.Open(summary.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		now := r.Snapshot()
 		line := fmt.Sprintf("%s: %s, listed as %s, %d events, %d output schemas", summary.Agent, now.State, summary.State, now.Events, len(r.Setup.Outputs))
 		for _, result := range r.Results(1) {
 			line += ", " + timeline.Summarise(result.Parts)[:20]
 		}
+
 		got = append(got, line)
 	}
+
 	if diff := cmp.Diff([]string{
 		`Sky, demo "weather", 1 skills, 1 drafts, Next week: form`,
 		`Flights, demo "flights", 1 skills, 1 drafts`,

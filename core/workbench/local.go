@@ -53,6 +53,7 @@ func (w *Workbench) loadLocals() error {
 func (w *Workbench) Local(agentID string) (Local, bool) {
 	w.locals.mu.Lock()
 	defer w.locals.mu.Unlock()
+
 	found, isLocal := w.locals.all[agentID]
 	return found, isLocal
 }
@@ -62,12 +63,14 @@ func (w *Workbench) setLocal(agentID string, now Local) error {
 	w.locals.all[agentID] = now
 	w.locals.mu.Unlock()
 	defer w.changed()
+
 	return w.localSpecs().Save(agentID, now.Spec.Storable())
 }
 
 func (w *Workbench) refreshLocal(topic string) {
 	w.locals.mu.Lock()
 	defer w.locals.mu.Unlock()
+
 	for id, l := range w.locals.all {
 		if l.Topic == topic && !w.locals.closed {
 			w.locals.refreshes.Go(func() { w.Agents.Refresh(context.Background(), id, false) })
@@ -79,12 +82,16 @@ func (w *Workbench) refreshLocal(topic string) {
 func (w *Workbench) Behave(agentID string, behaviour mock.Behaviour) error {
 	w.locals.starting.Lock()
 	defer w.locals.starting.Unlock()
+
 	l, isLocal := w.Local(agentID)
-	if l.Spec.Behaviour = behaviour; !isLocal || l.Spec.Kind != local.Mock {
+	l.Spec.Behaviour = behaviour
+	if !isLocal || l.Spec.Kind != local.Mock {
 		return nil
-	} else if l.Agent != nil {
+	}
+	if l.Agent != nil {
 		l.Agent.Mock.Behave(behaviour)
 	}
+
 	return w.setLocal(agentID, l)
 }
 
@@ -92,12 +99,15 @@ func (w *Workbench) Behave(agentID string, behaviour mock.Behaviour) error {
 func (w *Workbench) StopLocal(agentID string) error {
 	w.locals.starting.Lock()
 	defer w.locals.starting.Unlock()
+
 	l, _ := w.Local(agentID)
 	if l.Agent == nil {
 		return nil
 	}
+
 	err := l.Agent.Stop()
-	l.Agent, l.Spec.Stopped = nil, true
+	l.Agent = nil
+	l.Spec.Stopped = true
 	w.Agents.Refresh(context.Background(), agentID, true)
 	return errors.Join(err, w.setLocal(agentID, l))
 }
@@ -106,10 +116,12 @@ func (w *Workbench) forgetLocal(agentID string) error {
 	if _, isLocal := w.Local(agentID); !isLocal {
 		return nil
 	}
+
 	err := w.StopLocal(agentID)
 	w.locals.mu.Lock()
 	delete(w.locals.all, agentID)
 	w.locals.mu.Unlock()
+
 	return errors.Join(err, w.localSpecs().Delete(agentID))
 }
 
@@ -121,21 +133,25 @@ func (w *Workbench) ResumeLocals(ctx context.Context) {
 			starts.Go(func() { _, _ = w.StartLocal(ctx, agent.ID, l.Spec) })
 		}
 	}
+
 	starts.Wait()
 }
 
 func (w *Workbench) stopLocals() (err error) {
 	w.locals.starting.Lock()
 	defer w.locals.starting.Unlock()
+
 	w.locals.mu.Lock()
 	all := slices.Collect(maps.Values(w.locals.all))
 	w.locals.closed = true
 	w.locals.mu.Unlock()
+
 	for _, l := range all {
 		if l.Agent != nil {
 			err = errors.Join(err, l.Agent.Stop())
 		}
 	}
+
 	w.locals.refreshes.Wait()
 	return err
 }
@@ -146,17 +162,21 @@ func (w *Workbench) MockAgent(ctx context.Context, agentID string, replay run.ID
 	if !listed {
 		return original, fault.New(fault.Usage, "A mock needs the agent's card, and the agent is not in the list").WithHint("Add it first.")
 	}
+
 	public, err := w.Agents.PublicCard(original) // Anyone on this machine can read a mock's.
 	if err != nil {
 		return original, err
 	}
+
 	copied, err := w.StartLocal(ctx, "", local.Spec{Kind: local.Mock, Card: public.Doc, Replay: replay})
 	if err != nil {
 		return copied, err
 	}
+
 	copied.Nickname = original.Name() + " (mock)"
 	if replay != 0 {
 		copied.Nickname = original.Name() + " (replay)"
 	}
+
 	return copied, w.Agents.Edit(copied.ID, func(r *agents.Record) { r.Nickname = copied.Nickname })
 }

@@ -24,10 +24,13 @@ func (w *Workbench) StartLocal(ctx context.Context, agentID string, spec local.S
 
 	w.locals.starting.Lock()
 	defer w.locals.starting.Unlock()
+
 	old, known := w.Local(agentID)
 	if w.locals.closed || agentID != "" && !known {
-		err, known = cmp.Or[error](err, fault.New(fault.Stopped, "The agent was stopped while it was starting")), false
+		err = cmp.Or[error](err, fault.New(fault.Stopped, "The agent was stopped while it was starting"))
+		known = false
 	}
+
 	yields := old.Agent != nil && spec.Port == old.Agent.Port && err == nil
 	if yields {
 		err = old.Agent.Unlisten()
@@ -35,13 +38,18 @@ func (w *Workbench) StartLocal(ctx context.Context, agentID string, spec local.S
 	if err == nil {
 		agent, now.Agent, err = w.serveLocal(ctx, agentID, opened, spec.Place, known && spec.Port == old.Spec.Port && spec.Address == old.Spec.Address)
 	}
+
 	if err == nil {
-		now.Spec.Port, now.Spec.Stopped = now.Agent.Port, false
+		now.Spec.Port = now.Agent.Port
+		now.Spec.Stopped = false
 		return agent, errors.Join(stopAgent(old.Agent), w.setLocal(agent.ID, now))
 	}
-	if err = errors.Join(err, stopAgent(opened)); !known {
+
+	err = errors.Join(err, stopAgent(opened))
+	if !known {
 		return agent, err
 	}
+
 	if yields {
 		again, listenErr := old.Agent.Listen(old.Spec.Place)
 		if listenErr != nil {
@@ -49,9 +57,11 @@ func (w *Workbench) StartLocal(ctx context.Context, agentID string, spec local.S
 		}
 		old.Agent = again
 	}
+
 	if old.Agent == nil && ctx.Err() == nil {
 		old.Fault = fault.From(err)
 	}
+
 	return agent, errors.Join(err, w.setLocal(agentID, old))
 }
 
@@ -66,26 +76,35 @@ func (w *Workbench) openLocal(ctx context.Context, l Local) (_ *local.Agent, err
 	options := local.Options{Client: w.Client, Topic: l.Topic, Changed: func() { w.refreshLocal(l.Topic) }}
 	if l.Spec.LacksSecret() {
 		return nil, fault.New(fault.Usage, "Its command or URL held a credential, which was not kept").WithHint("Type that again in its settings.")
-	} else if l.Spec.Replay != 0 {
-		if options.Script, err = mock.ScriptOf(w.Runs, l.Spec.Replay); err != nil {
+	}
+
+	if l.Spec.Replay != 0 {
+		options.Script, err = mock.ScriptOf(w.Runs, l.Spec.Replay)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	return local.Open(ctx, l.Spec, options)
 }
 
 // serveLocal listens and lists. An agent may move if its port was not the user's choice just now.
 func (w *Workbench) serveLocal(ctx context.Context, agentID string, opened *local.Agent, place host.Place, mayMove bool) (agent agents.Agent, served *local.Agent, err error) {
-	if served, err = opened.Listen(place); mayMove && errors.Is(err, host.ErrCannotListen) {
+	served, err = opened.Listen(place)
+	if mayMove && errors.Is(err, host.ErrCannotListen) {
 		place.Port = 0
 		served, err = opened.Listen(place)
 	}
+
 	if err != nil {
 		return agent, nil, err
 	}
-	if agent, err = w.listLocal(ctx, agentID, served); err != nil {
+
+	agent, err = w.listLocal(ctx, agentID, served)
+	if err != nil {
 		return agent, nil, errors.Join(err, served.Unlisten())
 	}
+
 	return agent, served, nil
 }
 
@@ -98,7 +117,12 @@ func (w *Workbench) listLocal(ctx context.Context, agentID string, served *local
 	} else if agentID == "" {
 		return w.Agents.Add(ctx, ref)
 	}
-	err := w.Agents.Edit(agentID, func(r *agents.Record) { r.Ref, r.CardURL = ref, ref.URL })
+
+	err := w.Agents.Edit(agentID, func(r *agents.Record) {
+		r.Ref = ref
+		r.CardURL = ref.URL
+	})
+
 	w.Agents.Refresh(context.WithoutCancel(ctx), agentID, false)
 	agent, _ := w.Agents.Get(agentID)
 	return agent, err

@@ -31,6 +31,7 @@ func openLocalDesk(t *testing.T) *localDesk {
 	before := goleak.IgnoreCurrent()
 	d := &localDesk{test: t, folder: t.TempDir()}
 	d.desk = openDesk(t, d.folder)
+
 	t.Cleanup(func() {
 		d.quit()
 		goleak.VerifyNone(t, before)
@@ -84,6 +85,7 @@ func occupy(t *testing.T, port int) int {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener.Addr().(*net.TCPAddr).Port
 }
@@ -95,6 +97,7 @@ func badSpecs(t *testing.T) map[string]local.Spec {
 	if err := os.WriteFile(text, []byte("hello, world"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	gone := mockAt(0)
 	gone.Replay = 99
 	return map[string]local.Spec{
@@ -114,6 +117,7 @@ func TestBadInputLeavesNothingHalfAdded(t *testing.T) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
+
 	if stored, _ := d.Store.Shelf("local-agents").Keys(""); len(stored) > 0 || len(d.Agents.List()) > 0 {
 		t.Errorf("stored %q, listed %q", stored, d.summary())
 	}
@@ -122,32 +126,41 @@ func TestBadInputLeavesNothingHalfAdded(t *testing.T) {
 func TestAFailedChangeLeavesTheAgentServing(t *testing.T) {
 	d := openLocalDesk(t)
 	id := d.start("", mockAt(0))
-	before, specs := d.standing(id, true), badSpecs(t)
+	before := d.standing(id, true)
+	specs := badSpecs(t)
 	for name, spec := range specs {
 		if _, err := d.StartLocal(t.Context(), id, spec); err == nil || d.standing(id, true).Agent != before.Agent {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+
 	elsewhere := before.Spec // It gives up its port for this, and must take it back.
 	elsewhere.Address = "1:2:3"
 	_, err := d.StartLocal(t.Context(), id, elsewhere)
 	if now := d.standing(id, true); err == nil || now.Agent.URL != before.Agent.URL || now.Fault != nil || now.Spec.Address != "" {
 		t.Errorf("got %+v, %v", now, err)
 	}
+
 	renamed := before.Spec
 	renamed.Card = renamed.Card.With("name", jsondoc.NewString("Renamed"))
-	if d.start(id, renamed); d.standing(id, true).Agent.URL != before.Agent.URL || d.Agents.NameOf(id, "") != "Renamed" {
+	d.start(id, renamed)
+	if d.standing(id, true).Agent.URL != before.Agent.URL || d.Agents.NameOf(id, "") != "Renamed" {
 		t.Errorf("after a good change: %q", d.summary())
 	}
 }
 
 func TestARestartResumesWhatWasBeingServed(t *testing.T) {
 	d := openLocalDesk(t)
-	kept, moved, stopped, removed := d.start("", mockAt(0)), d.start("", mockAt(0)), d.start("", mockAt(0)), d.start("", mockAt(0))
-	port, lost := d.standing(kept, true).Agent.Port, d.standing(moved, true).Agent.Port
+	kept := d.start("", mockAt(0))
+	moved := d.start("", mockAt(0))
+	stopped := d.start("", mockAt(0))
+	removed := d.start("", mockAt(0))
+	port := d.standing(kept, true).Agent.Port
+	lost := d.standing(moved, true).Agent.Port
 	if d.Behave(kept, mock.Behaviour{Fails: true}) != nil || d.StopLocal(stopped) != nil || d.RemoveAgent(removed) != nil {
 		t.Fatal("a change was refused")
 	}
+
 	d.restart(func() { occupy(t, lost) })
 	if now := d.standing(kept, true); now.Agent.Port != port || !now.Spec.Behaviour.Fails || d.standing(moved, true).Agent.Port == lost {
 		t.Errorf("got %+v", now)
@@ -155,10 +168,12 @@ func TestARestartResumesWhatWasBeingServed(t *testing.T) {
 	if _, isLocal := d.Local(removed); isLocal || len(d.Agents.List()) != 3 {
 		t.Errorf("listed %q", d.summary())
 	}
+
 	idle := d.standing(stopped, false)
 	if _, err := d.StartLocal(t.Context(), "", mockAt(idle.Spec.Port)); err == nil || !strings.Contains(err.Error(), "which is stopped") {
 		t.Errorf("a new agent on a stopped one's port: %v", err)
 	}
+
 	d.start(stopped, idle.Spec)
 	d.restart(func() {})
 	d.standing(stopped, true)

@@ -28,10 +28,12 @@ func (w *Workbench) Revive(ctx context.Context) error {
 		if s.State != timeline.Interrupted || silence(&s) < max(s.Elapsed/10, 15*time.Second) {
 			return false
 		}
+
 		if !checked[s.AgentID] {
 			checked[s.AgentID] = true
 			w.Agents.Refresh(ctx, s.AgentID, true)
 		}
+
 		agent, _ := w.Agents.Get(s.AgentID)
 		return agent.Reach == agents.Reachable && ctx.Err() == nil
 	})
@@ -45,11 +47,14 @@ func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
 		if !wanted(summary) {
 			continue
 		}
+
 		r, openErr := w.Runs.Open(summary.ID)
-		if err = errors.Join(err, openErr); openErr == nil {
+		err = errors.Join(err, openErr)
+		if openErr == nil {
 			r.Resume()
 		}
 	}
+
 	return err
 }
 

@@ -22,8 +22,10 @@ func (d desk) search(words string) string {
 func TestAgentsAreFoundByNameSkillAndTag(t *testing.T) {
 	d := openDesk(t, t.TempDir())
 	defer d.Close()
+
 	d.add(cardOf("Trips", `{"id":"book-room","name":"Réserver","description":"Finds a café","tags":["Hôtel","旅行"]}`), "")
 	d.add(cardOf("Straße", `"Οδός"`), "Hotels")
+
 	for words, want := range map[string]string{
 		" ":             "Trips: ; Hotels: ",
 		"HOTEL":         "Hotels: name Hotels; Trips: tag Hôtel",
@@ -41,16 +43,21 @@ func TestAgentsAreFoundByNameSkillAndTag(t *testing.T) {
 }
 
 func TestSearchFollowsChanges(t *testing.T) {
-	d, file := openDesk(t, t.TempDir()), filepath.Join(t.TempDir(), "card.json")
+	d := openDesk(t, t.TempDir())
+	file := filepath.Join(t.TempDir(), "card.json")
 	defer d.Close()
+
 	for _, skill := range []string{"old", "new"} {
 		if err := os.WriteFile(file, []byte(cardOf("A", `"`+skill+`"`)), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if d.add(file, ""); d.search("old")+d.search("new") != "A: skill "+skill {
+
+		d.add(file, "")
+		if d.search("old")+d.search("new") != "A: skill "+skill {
 			t.Errorf("%s is not the one skill", skill)
 		}
 	}
+
 	if err := d.RemoveAgent(d.Agents.List()[0].ID); err != nil || d.search("new") != "" {
 		t.Error("a removed agent is found", err)
 	}
@@ -61,23 +68,28 @@ func BenchmarkAThousandAgents(b *testing.B) {
 	for i := range cards {
 		cards[i] = cardedit.Templates()[1].Doc.With("name", jsondoc.NewString(fmt.Sprint("Agent ", i))).String()
 	}
+
 	imported := func(b *testing.B, folder string) desk {
 		d := openDesk(b, folder)
 		d.ImportAgents(b.Context(), d.items(catalogOf(cards...)), nil)
 		return d
 	}
+
 	b.Run("import", func(b *testing.B) {
 		for b.Loop() {
 			_ = imported(b, b.TempDir()).Close()
 		}
 	})
+
 	d := imported(b, b.TempDir())
 	defer d.Close()
+
 	b.Run("export", func(b *testing.B) {
 		for b.Loop() {
 			d.ExportAgents()
 		}
 	})
+
 	d.Agents.Search("warm")
 	b.Run("search", func(b *testing.B) {
 		for b.Loop() {

@@ -29,12 +29,14 @@ func (w *Workbench) CaseOf(id run.ID) (s suite.Suite, leftOut string, err error)
 	if err != nil {
 		return s, "", err
 	}
+
 	agent, _ := w.Agents.Get(r.Setup.AgentID)
 	made, leftOut, err := suite.FromRun(r, r.Title())
 	s = suite.Suite{Name: cmp.Or(agent.Name(), r.Setup.Agent), Agent: agent.Ref.URL, Cases: []suite.Case{made}}
 	if home := r.Setup.Target.Home; s.Agent == "" && strings.HasPrefix(home, "http") {
 		s.Agent = home
 	}
+
 	return s, leftOut, err
 }
 
@@ -44,10 +46,12 @@ func (w *Workbench) AddToSuite(id run.ID) (agentID, leftOut string, err error) {
 	if err != nil {
 		return "", "", err
 	}
+
 	r, _ := w.Runs.Open(id) // It has just been opened.
 	if _, listed := w.Agents.Get(r.Setup.AgentID); !listed {
 		return "", "", fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")
 	}
+
 	source, err := w.Suite(r.Setup.AgentID)
 	if err == nil {
 		source, err = suite.Append(source, suite.Suite{Name: made.Name, Agent: made.Agent}, made.Cases[0])
@@ -55,5 +59,6 @@ func (w *Workbench) AddToSuite(id run.ID) (agentID, leftOut string, err error) {
 	if err == nil {
 		err = w.SaveSuite(r.Setup.AgentID, source)
 	}
+
 	return r.Setup.AgentID, leftOut, err
 }

@@ -34,8 +34,11 @@ func (w *Workbench) Roster(ctx context.Context, t team.Team) team.Roster {
 		if err != nil {
 			return err
 		}
+
 		found, err := agent.Card()
-		s.Card, s.AgentID, s.Preference = found.Card, agent.ID, agent.Preference
+		s.Card = found.Card
+		s.AgentID = agent.ID
+		s.Preference = agent.Preference
 		return err
 	})
 }
@@ -44,15 +47,18 @@ func (w *Workbench) member(ctx context.Context, text string) (agents.Agent, erro
 	if name, isDemo := strings.CutPrefix(text, team.DemoPrefix); isDemo {
 		return w.addDemo(ctx, name)
 	}
+
 	if agent, listed := w.Agents.Find(func(a agents.Agent) bool { return RefOf(a) == text }); listed {
 		return agent, nil
 	} else if strings.HasPrefix(text, savedPrefix) {
 		return agent, fault.New(fault.CardNotFound, "This member's card was pasted, and is no longer in the list")
 	}
+
 	ref, err := client.ParseRef(text)
 	if agent, listed := w.Agents.Match(ref, ref.URL); listed || err != nil {
 		return agent, err
 	}
+
 	return w.Agents.Add(ctx, ref)
 }
 
@@ -62,6 +68,7 @@ func (w *Workbench) addBuiltInTeams() error {
 		if _, listed := w.Teams.Find(func(s team.Saved) bool { return s.BuiltIn == name }); listed {
 			continue
 		}
+
 		source, err := team.BuiltInYAML(name)
 		if err == nil {
 			_, err = w.Teams.Save(team.Saved{BuiltIn: name, Source: string(source)})
@@ -70,6 +77,7 @@ func (w *Workbench) addBuiltInTeams() error {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -79,11 +87,13 @@ func (w *Workbench) ImportTeam(path string) (team.Saved, error) {
 	if err != nil {
 		return team.Saved{}, err
 	}
+
 	data, _ := os.ReadFile(path) // If it has gone since, the team is written afresh.
 	source, _ := jsondoc.FileText(data)
 	if asWritten, _ := team.Parse(data); asWritten.YAML() != read.YAML() {
 		source = read.YAML()
 	}
+
 	return w.Teams.Save(team.Saved{Source: strings.ReplaceAll(source, "\r\n", "\n")})
 }
 
@@ -101,6 +111,7 @@ func (w *Workbench) SetPlanner(planner llm.Planner) error {
 			return err
 		}
 	}
+
 	w.planner.Store(&planner)
 	return w.plannerSettings().Save("planner", planner)
 }

@@ -67,7 +67,10 @@ func Open(store Store, c *client.Client, changed func()) (*Workbench, error) {
 	if err := errors.Join(agentsErr, runsErr, webhookErr, teamsErr, teamRunsErr, historyErr, plannerErr, w.loadLocals()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
-	c.Traffic.Changed, w.Runs.Locate, planner.Key = changed, w.locate, os.Getenv(llm.KeyVariable)
+
+	c.Traffic.Changed = changed
+	w.Runs.Locate = w.locate
+	planner.Key = os.Getenv(llm.KeyVariable)
 	c.Accounts.Changed = changed
 	w.planner.Store(&planner)
 	w.Runs.Webhooks.Configure(webhook)
@@ -110,13 +113,16 @@ func DataFolder() (string, error) {
 	if folder := os.Getenv("A2ADESK_HOME"); folder != "" {
 		return folder, nil
 	}
+
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		parent, err := os.UserConfigDir()
 		return filepath.Join(parent, "A2A Desk"), err
 	}
+
 	if parent := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(parent) {
 		return filepath.Join(parent, "a2adesk"), nil
 	}
+
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share", "a2adesk"), err
 }

@@ -49,10 +49,12 @@ func (in *invocation) agentsListCommand() *cobra.Command {
 					}
 					return printJSON(in, all, true)
 				}
+
 				if len(matches) == 0 && len(bench.Agents.List()) > 0 {
 					in.warn("No saved agent has all of those words.")
 					return nil
 				}
+
 				return in.printAgents(matches, len(words) > 0)
 			})
 		}),
@@ -67,11 +69,13 @@ func (in *invocation) printAgents(matches []agents.Match, searched bool) error {
 		}
 		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
+
 	row("ID", "NAME", "PROTOCOL", "FROM", "MATCH")
 	for _, match := range matches {
 		agent := match.Agent
 		row(agent.ID, human.Line(agent.Name(), 40), human.Line(cmp.Or(agent.Protocol, "-"), 10), human.Line(agent.Ref.String(), 200), human.Line(match.Why(), 100))
 	}
+
 	return table.Flush()
 }
 
@@ -93,6 +97,7 @@ func (in *invocation) agentsAddCommand() *cobra.Command {
 			if len(args) > 0 {
 				in.agent = args[0]
 			}
+
 			ref, err := in.parseRef()
 			if err == nil {
 				err = in.lend(ctx, ref, nil, "")
@@ -100,9 +105,11 @@ func (in *invocation) agentsAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			return in.withWorkbench(func(bench *workbench.Workbench) error { return in.addAgent(ctx, bench, ref, strings.TrimSpace(name)) })
 		}),
 	}
+
 	command.Flags().StringVar(&name, "name", "", "call it this, in place of the name in its card")
 	in.signIn.register(command.Flags(), false)
 	return command
@@ -123,6 +130,7 @@ func (in *invocation) addAgent(ctx context.Context, bench *workbench.Workbench, 
 	if len(bench.Agents.List()) == before {
 		return in.printAgent("Refreshed", agent)
 	}
+
 	return in.printAgent("Added", agent)
 }
 
@@ -159,14 +167,18 @@ func pickAgent(saved []agents.Agent, text string) (agents.Agent, error) {
 		var lines []string
 		for _, agent := range saved {
 			if means(agent) {
-				meant, lines = append(meant, agent), append(lines, agent.ID+"  "+agent.Name()+"  "+agent.Ref.String())
+				meant = append(meant, agent)
+				lines = append(lines, agent.ID+"  "+agent.Name()+"  "+agent.Ref.String())
 			}
 		}
+
 		if len(meant) == 1 {
 			return meant[0], nil
-		} else if len(meant) > 1 {
+		}
+		if len(meant) > 1 {
 			return agents.Agent{}, fault.New(fault.Usage, "That could be any of %d agents", len(meant)).WithDetails(lines[:min(len(lines), 20)]...).WithHint("Give its id.")
 		}
 	}
+
 	return agents.Agent{}, fault.New(fault.Internal, "No saved agent has that name, id or address").WithHint("`a2adesk agents list` shows them.")
 }

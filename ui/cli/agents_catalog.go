@@ -59,24 +59,31 @@ func (in *invocation) agentsImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			report, addable := reportOf(listing)
 			if !dryRun && len(addable) > 0 {
 				if err := in.withWorkbench(func(bench *workbench.Workbench) error {
 					for i, outcome := range bench.ImportAgents(ctx, listing.Agents(), nil) {
-						if addable[i].Status, addable[i].ID = entryListed, outcome.Agent.ID; outcome.Fault != nil {
-							addable[i].Status, addable[i].Note = entryFailed, outcome.Fault.Message+"."
+						addable[i].Status = entryListed
+						addable[i].ID = outcome.Agent.ID
+						if outcome.Fault != nil {
+							addable[i].Status = entryFailed
+							addable[i].Note = outcome.Fault.Message + "."
 						} else if outcome.Added {
 							addable[i].Status = entryAdded
 						}
 					}
+
 					return nil
 				}); err != nil {
 					return err
 				}
 			}
+
 			return in.printImport(report)
 		}),
 	}
+
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "only list the entries; no agent is contacted or saved")
 	in.signIn.register(command.Flags(), false)
 	return command
@@ -86,16 +93,19 @@ func (in *invocation) browse(ctx context.Context, given string) (listing catalog
 	var ref client.Ref
 	if given == "-" {
 		var piped []byte
-		if piped, err = limit.Document.ReadAll(in.Stdin); err != nil {
+		piped, err = limit.Document.ReadAll(in.Stdin)
+		if err != nil {
 			return listing, fault.New(fault.CardInvalid, "Cannot read the catalog from stdin: %v", err)
 		}
 		ref.Pasted = string(piped)
 	} else if ref, err = client.ParseRef(given); err == nil {
 		err = in.lend(ctx, ref, nil, "")
 	}
+
 	if err != nil {
 		return listing, err
 	}
+
 	return catalog.Browse(ctx, in.client, ref)
 }
 
@@ -105,7 +115,8 @@ func reportOf(listing catalog.Listing) (report importReport, addable []*imported
 	for i, item := range listing.Items {
 		report.Entries[i] = importedEntry{entrySkipped, item.Name, item.Identifier, item.Description, item.Tags, item.Path, item.Ref.URL, item.Ref.File, "", item.Skipped, item.Note}
 		if item.Skipped == "" {
-			report.Entries[i].Status, addable = entryFound, append(addable, &report.Entries[i])
+			report.Entries[i].Status = entryFound
+			addable = append(addable, &report.Entries[i])
 		}
 	}
 	return report, addable
@@ -116,9 +127,11 @@ func (in *invocation) printImport(report importReport) error {
 	counts := map[importStatus]int{}
 	var failed []string
 	for _, e := range report.Entries {
-		if counts[e.Status]++; e.Status == entryFailed {
+		counts[e.Status]++
+		if e.Status == entryFailed {
 			failed = append(failed, human.Line(e.Name, 60))
 		}
+
 		if !in.json() {
 			line := human.Line(strings.Join(append(slices.Clone(e.Path), e.Name), " / "), 300)
 			if address := cmp.Or(e.URL, e.File); address != "" && address != e.Name {
@@ -127,15 +140,18 @@ func (in *invocation) printImport(report importReport) error {
 			in.field(statusLabels[e.Status], strings.TrimSuffix(line+": "+human.Line(e.Note, 600), ": "))
 		}
 	}
+
 	var totals []string
 	for _, status := range []importStatus{entryFound, entryAdded, entryListed, entrySkipped, entryFailed} {
 		if counts[status] > 0 {
 			totals = append(totals, human.Number(counts[status])+" "+strings.ToLower(statusLabels[status]))
 		}
 	}
+
 	if totals != nil {
 		in.warn(strings.Join(totals, ", ") + ".")
 	}
+
 	var why error
 	if failed != nil {
 		why = fault.New(fault.Internal, "%s could not be added: %s", human.Count(len(failed), "agent"), human.Line(strings.Join(failed, ", "), 1000)).
@@ -143,11 +159,14 @@ func (in *invocation) printImport(report importReport) error {
 	} else if counts[entrySkipped] == len(report.Entries) {
 		why = fault.New(fault.Internal, "The catalog has no agent that can be added")
 	}
+
 	if !in.json() {
 		return why
-	} else if why == nil {
+	}
+	if why == nil {
 		return printJSON(in, report, true)
 	}
+
 	data, err := kv.Marshal(report)
 	in.errorReport, _ = jsondoc.Parse(string(data))
 	return cmp.Or(err, why)

@@ -19,7 +19,8 @@ func (t *terminal) prints(code int, want string, args ...string) {
 }
 
 func TestAgentsAreAddedFoundAndRemoved(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
 	t.prints(0, "[]", "agents", "list", "-o", "json")
 	t.prints(2, "No agent was given", "agents", "add")
 	t.prints(3, "Cannot read", "agents", "add", "missing.json")
@@ -35,7 +36,8 @@ func TestAgentsAreAddedFoundAndRemoved(test *testing.T) {
 }
 
 func TestAnImportSaysWhatBecameOfEachEntry(test *testing.T) {
-	t, gone := newTerminal(test), agenttest.Start(test, "", agenttest.Done)
+	t := newTerminal(test)
+	gone := agenttest.Start(test, "", agenttest.Done)
 	gone.Stop()
 	const other, inline = `{"displayName":"Tools","type":"application/mcp-server-card+json"}`, `{"data":` + pastedCard + `}`
 	t.stdin = `{"entries":[` + other + `,` + inline + `,{"displayName":"Gone","url":"` + gone.URL + `/agent-card.json"}]}`

@@ -27,15 +27,18 @@ func (in *invocation) authLoginCommand() *cobra.Command {
 			"  a2adesk auth login -a agent.example.com --token-command \"az account get-access-token --resource https://ai.azure.com\"",
 		RunE: in.action(func(ctx context.Context, _ []string) error {
 			return in.login(ctx, func(prompt auth.Prompt) {
-				if in.warn("Open " + prompt.URL); prompt.Code != "" {
+				in.warn("Open " + prompt.URL)
+				if prompt.Code != "" {
 					in.warn("and enter the code " + prompt.Code)
 				} else if !noBrowser {
-					browser.Stdout, browser.Stderr = io.Discard, io.Discard
+					browser.Stdout = io.Discard
+					browser.Stderr = io.Discard
 					go func() { _ = browser.OpenURL(prompt.URL) }() // The address is on screen.
 				}
 			})
 		}),
 	}
+
 	in.signIn.register(command.Flags(), true)
 	command.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address to open")
 	return command
@@ -46,11 +49,13 @@ func (in *invocation) readSecrets() error {
 	for _, value := range in.signIn.variables() {
 		if *value == "-" {
 			typed, err := limit.Token.ReadAll(in.Stdin)
-			if *value = strings.TrimRight(strings.TrimPrefix(string(typed), "\ufeff"), "\r\n"); err != nil || *value == "" {
+			*value = strings.TrimRight(strings.TrimPrefix(string(typed), "\ufeff"), "\r\n")
+			if err != nil || *value == "" {
 				return fault.New(fault.Usage, "No secret could be read from stdin")
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -59,24 +64,31 @@ func (in *invocation) login(ctx context.Context, prompt func(auth.Prompt)) error
 	if err = cmp.Or(err, in.readSecrets()); err != nil {
 		return err
 	}
+
 	account := in.client.Accounts.For(ref.Home())
 	in.unlent, _ = account.Load() // One that is damaged is replaced.
 	var found client.Found
 	if in.signIn.oauth.TokenURL+in.signIn.oauth.Discovery == "" { // Otherwise the card may be behind that very provider.
-		if _, found, err = in.findCard(ctx); err != nil && !in.signIn.given() || err != nil && !fault.From(err).NeedsSignIn() {
+		_, found, err = in.findCard(ctx)
+		if err != nil && !in.signIn.given() || err != nil && !fault.From(err).NeedsSignIn() {
 			return err
 		}
 	}
+
 	if !in.signIn.given() && ref.Credentials() == nil {
 		return fault.New(fault.Usage, "No credentials were given; the card offers %s", cmp.Or(found.Card.SignIn(), "no sign-in")).
 			WithHint("Add --bearer, --api-key, --basic, --token-command or --client-id.")
-	} else if err != nil {
+	}
+
+	if err != nil {
 		return err
 	}
+
 	p, err := in.signIn.apply(in.unlent, found.Card)
 	if err != nil {
 		return err
 	}
+
 	p.Put(ref.Credentials()...)
 	target, _ := client.Choose(cmp.Or(found.Card, new(card.Card)), client.Preference{}) // With no endpoint, the home is checked.
 	if ref.URL == "" && !in.unlent.SignedIn() {
@@ -85,16 +97,19 @@ func (in *invocation) login(ctx context.Context, prompt func(auth.Prompt)) error
 	if err := p.CheckReach(target.URL); err != nil {
 		return err
 	}
+
 	if why := p.Unkeepable(); why != nil { // Before the user goes through a flow for nothing.
 		return fault.New(fault.Storage, "There is no keychain, so a secret would be forgotten as this command ends").WithDetails(why.Error()).
 			WithHint("Nothing was kept. Give these flags to each command instead, or log in with --token-env or --token-command.")
 	}
+
 	if found.Card == nil && p.Trust.Insecure { // Finding the card would have said so.
 		in.warnOfInsecure(ref.Home())
 	}
 	if err := signInForGood(ctx, account, p, prompt); err != nil {
 		return err
 	}
+
 	return in.printStatus(account, found.Card)
 }
 
@@ -103,16 +118,19 @@ func signInForGood(ctx context.Context, account *auth.Account, p auth.Profile, p
 	if err := account.Obtain(ctx, &p, prompt); err != nil {
 		return err
 	}
+
 	if why := p.Unkeepable(); why != nil { // Only running a command shows that it holds its token.
 		return fault.New(fault.Storage, "The command holds its own token, and there is no keychain to keep that in").WithDetails(why.Error()).
 			WithHint("Nothing was kept. Give a command that fetches the token, or name a variable with --token-env.")
 	}
+
 	if err := account.Keep(p); err != nil {
 		return err
 	}
 	if why := account.Volatile(); why != nil {
 		return fault.New(fault.Storage, "The keychain did not take the secret").WithDetails(why.Error()).WithHint("Unlock it, and log in again.")
 	}
+
 	return nil
 }
 
@@ -130,23 +148,29 @@ func (in *invocation) printStatus(account *auth.Account, c *card.Card) error {
 	for _, credential := range p.Credentials {
 		status.Credentials = append(status.Credentials, credential.Title())
 	}
+
 	for _, scheme := range cmp.Or(c, new(card.Card)).Schemes {
 		status.Schemes[scheme.Name] = scheme.Summary
 	}
+
 	if in.json() {
 		return printJSON(in, status, true)
 	}
+
 	in.field("Agent", p.Home)
 	in.field("Signed in", cmp.Or(strings.Join(status.Credentials, "; "), map[bool]string{true: "by certificate", false: "no"}[p.SignedIn()]))
 	if p.SignedIn() {
 		in.field("Sent to", strings.Join(status.Origins, ", "))
 	}
+
 	in.field("Certificate", p.Trust.Certificate)
 	in.field("Authority", p.Trust.CA)
 	in.field("Certificate checks", map[bool]string{true: "off"}[p.Trust.Insecure])
+
 	for _, scheme := range cmp.Or(c, new(card.Card)).Schemes {
 		in.field("Scheme", strings.TrimSuffix(scheme.Name+": "+scheme.Summary+". "+scheme.Description, ". "))
 	}
+
 	return nil
 }
 
@@ -158,17 +182,21 @@ func (in *invocation) authStatusCommand() *cobra.Command {
 			ref, found, err := in.findCard(ctx)
 			if err != nil && ref == (client.Ref{}) {
 				return err
-			} else if err != nil {
+			}
+			if err != nil {
 				in.warn("Warning: " + err.Error())
 			}
+
 			account := in.client.Accounts.For(ref.Home())
 			p, err := account.Load()
 			for i := 0; i < len(p.Credentials) && err == nil; i++ {
 				err = account.Lacks(p.Credentials[i])
 			}
+
 			if err != nil { // A public card is had without it.
 				in.warn("Warning: " + err.Error() + ". " + fault.From(err).Hint)
 			}
+
 			return in.printStatus(account, found.Card)
 		}),
 	}
@@ -182,6 +210,7 @@ func (in *invocation) authLogoutCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			account := in.client.Accounts.For(ref.Home())
 			if p, err := account.Load(); err == nil && p.Stamp == "" {
 				in.warn("There was no sign-in for " + p.Home + ".")
@@ -189,6 +218,7 @@ func (in *invocation) authLogoutCommand() *cobra.Command {
 			if err := account.SignOut(); err != nil {
 				return err
 			}
+
 			return in.printStatus(account, nil)
 		}),
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 func TestAllThatAMessageCanCarry(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Done)
 	t.json("send", "-a", agent.URL, "--url", " https://example.com/a.pdf ", "--skill", "s", "--metadata", `{"k":1.0}`, "--accept", "a/b,c/d", "--history", "0",
 		"--extension", "urn:a", "--extension", "urn:b", "--reference", "r,1", "--tenant", "acme")
 	sent := agent.Requests()[0]
@@ -26,11 +27,13 @@ func TestAllThatAMessageCanCarry(test *testing.T) {
 }
 
 func TestAFileComesBackWholeOnEveryBinding(test *testing.T) {
-	t, agent := newTerminal(test), hosttest.Start(test)
+	t := newTerminal(test)
+	agent := hosttest.Start(test)
 	path := filepath.Join(t.TempDir(), "a.bin")
 	if err := os.WriteFile(path, []byte{0xff, 0, 1}, 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	for _, flags := range []string{"jsonrpc", "rest", "grpc", "websocket", "jsonrpc --a2a-version 0.3"} {
 		reply := t.json(append([]string{"send", "-a", agent, "--file", path, "--url", "https://example.com/f", "--transport"}, strings.Fields(flags)...)...)
 		if parts := reply.At("/task/artifacts/0/parts"); parts.At("/0/raw").Str() != "/wAB" || parts.At("/0/filename").Str() != "a.bin" || parts.At("/1/url").Str() == "" {
@@ -41,11 +44,13 @@ func TestAFileComesBackWholeOnEveryBinding(test *testing.T) {
 
 func TestAStreamThatIsFoundAgainPrintsEachWordOnce(test *testing.T) {
 	for _, format := range []string{"text", "json"} {
-		t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), agenttest.Script(
+		t := newTerminal(test)
+		agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Script(
 			func(r agenttest.Reply) {
 				r.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", agenttest.Text("alpha "), false))
 			},
 			func(r agenttest.Reply) { r.Stream(agenttest.Snapshot("COMPLETED", "alpha beta")) }))
+
 		got := t.run("send", "-a", agent.URL, "go", "--stream", "-o", format)
 		if got.code != 0 || strings.Count(got.stdout, "alpha") != 1 || strings.Count(got.stdout, "beta") != 1 || !strings.Contains(got.stderr, "Gap: The stream ended") {
 			t.Errorf("got %+v", got)
@@ -54,11 +59,13 @@ func TestAStreamThatIsFoundAgainPrintsEachWordOnce(test *testing.T) {
 }
 
 func TestDebugPrintsWhatTheHistoryKeeps(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Header().Set("X-Odd", "a\u009b2J")
 		reply.Frame("\x1b[2J")
 		reply.Stream(agenttest.Task("COMPLETED"))
 	})
+
 	for _, printed := range []string{t.run("send", "-a", agent.URL, "go", "--stream", "--debug", "--record").stderr, t.run("history", "traffic", "1").stdout} {
 		for _, want := range []string{"> POST " + agent.URL + "/rpc", "> A2a-Version: 1.0", `"text":"go"`, "< HTTP/1.1 200 OK", "< ␛[2J", "TASK_STATE_COMPLETED", "first byte"} {
 			if !strings.Contains(printed, want) || strings.ContainsAny(printed, "\x1b\u009b") {
@@ -66,6 +73,7 @@ func TestDebugPrintsWhatTheHistoryKeeps(test *testing.T) {
 			}
 		}
 	}
+
 	if entries := t.json("history", "traffic", "1").At("/log/entries"); entries.Len() != 1 || entries.At("/0/response/status").Text() != "200" {
 		t.Errorf("archived %s", entries)
 	}
@@ -77,17 +85,21 @@ func TestTheBookshopTakesTasksAndOffers(test *testing.T) {
 		test.Fatal(err)
 	}
 	defer server.Close()
-	t, shop := newTerminal(test), server.URL(server.Agents[4])
+
+	t := newTerminal(test)
+	shop := server.URL(server.Agents[4])
 	t.stdin = `{"query":"Austen"}`
 	task := t.json("send", "-a", shop, "--skill", "search_books", "--data", "-", "--constraints", `{"max_price":10}`).Get("task")
 	again := t.json("task", "get", "-a", shop, task.Get("id").Str())
 	if books := task.At("/artifacts/0/parts/0/data/books"); books.Len() != 1 || !jsondoc.Equal(again.Get("artifacts"), task.Get("artifacts")) {
 		t.Errorf("got %s, then %s", task, again)
 	}
+
 	t.stdin = `{"capability":"nothing"}`
 	if got := t.run("send", "-a", shop, "--body", "-"); got.code != 1 || !strings.Contains(got.stderr, "400 Bad Request") {
 		t.Errorf("got %+v", got)
 	}
+
 	t.stdin = "\ufeff{\"type\":\"offer\",\"title\":\"Emma\",\"price\":12}\r\n\r\nnot json\r\n"
 	got := t.run("console", "-a", shop, "--linger", "300ms", "--record")
 	if lines := strings.Split(strings.TrimSpace(got.stdout), "\n"); got.code != 0 || len(lines) != 3 || !strings.Contains(lines[1], "accepted") || !strings.Contains(lines[2], "error") {

@@ -34,6 +34,7 @@ func (in *invocation) cardCommand(use, summary string, work func(context.Context
 			return work(ctx, found)
 		}),
 	}
+
 	command.Flags().BoolVar(&extended, "extended", false, "use the extended card, which needs credentials")
 	return command
 }
@@ -73,7 +74,8 @@ type inspectedSkill struct {
 
 func (in *invocation) cardInspectCommand() *cobra.Command {
 	return in.cardCommand("inspect", "Print the parsed card with its schemas and findings", func(ctx context.Context, found client.Found) error {
-		if found = in.client.Verify(ctx, in.withSchemas(ctx, found)); in.json() {
+		found = in.client.Verify(ctx, in.withSchemas(ctx, found))
+		if in.json() {
 			return printJSON(in, inspect(found.Card, found.Source), true)
 		}
 		in.printCard(found.Card, found.Source)
@@ -87,6 +89,7 @@ func inspect(c *card.Card, source card.Source) inspection {
 		Interfaces: append([]card.Interface{}, c.Interfaces...), Skills: make([]inspectedSkill, len(c.Skills)),
 		Findings: append([]finding.Finding{}, c.Findings()...),
 	}
+
 	for i, skill := range c.Skills {
 		s := inspectedSkill{ID: skill.ID, Name: skill.Name, Description: skill.Description, Tags: skill.Tags, Examples: skill.Examples}
 		if skill.Input.Binding() {
@@ -94,11 +97,14 @@ func inspect(c *card.Card, source card.Source) inspection {
 		} else if skill.Input != nil {
 			s.InferredInputSchema = skill.Input.Doc
 		}
+
 		if skill.Output.Binding() {
 			s.OutputSchema = skill.Output.Doc
 		}
+
 		report.Skills[i] = s
 	}
+
 	return report
 }
 
@@ -109,26 +115,32 @@ func (in *invocation) printCard(c *card.Card, source card.Source) {
 	in.field("Provider", c.Provider)
 	in.field("Card", source.URL)
 	in.field("Signature", strings.TrimSuffix(string(source.Signature.State)+". "+source.Signature.Words(), ". "))
+
 	for _, i := range c.Interfaces {
 		in.field("Interface", i.Title()+" "+i.URL)
 	}
+
 	in.field("Supports", strings.Join(c.Features(), ", "))
 	in.field("Sign-in", c.SignIn())
 	for _, line := range c.Additions() {
 		in.field("Extended card adds", line)
 	}
+
 	for _, skill := range c.Skills {
 		in.write("\n")
 		in.field("Skill", skill.ID+" ("+skill.Name+")")
 		in.field("Description", skill.Description)
 		in.field("Sign-in", c.Word(skill.Requirements...))
 		in.field("Tags", strings.Join(skill.Tags, ", "))
+
 		for _, example := range skill.Examples {
 			in.field("Example", example)
 		}
+
 		in.printFields("Input", skill.Input)
 		in.printFields("Output", skill.Output)
 	}
+
 	for i, f := range c.Findings() {
 		if i == 0 {
 			in.write("\n")
@@ -145,6 +157,7 @@ func (in *invocation) printFields(label string, contract *card.Contract) {
 	if contract.Origin == card.Inferred {
 		label = "Inferred input"
 	}
+
 	for _, row := range loaded.Rows() {
 		text := strings.Repeat("  ", row.Depth) + row.Name + " (" + row.Type
 		if row.Required {
@@ -153,6 +166,7 @@ func (in *invocation) printFields(label string, contract *card.Contract) {
 		if row.Rules != "" {
 			text += "; " + row.Rules
 		}
+
 		in.field(label, strings.TrimSuffix(text+") "+row.Description, " "))
 	}
 }
@@ -165,14 +179,17 @@ func (in *invocation) cardSampleCommand() *cobra.Command {
 		if skillID == "" && len(c.Skills) == 1 {
 			skillID = c.Skills[0].ID
 		}
+
 		skill, err := findSkill(c, skillID)
 		if err != nil {
 			return err
 		}
+
 		loaded, err := skill.Input.Schema()
 		if loaded == nil && err == nil {
 			return fault.New(fault.CardInvalid, "The skill %s has no input schema at hand", skill.ID).WithHint("`card inspect` shows its examples and any findings.")
 		}
+
 		var sample *jsondoc.Value
 		if err == nil {
 			sample, err = loaded.Sample(seed, time.Now())
@@ -180,9 +197,11 @@ func (in *invocation) cardSampleCommand() *cobra.Command {
 		if err != nil {
 			return fault.New(fault.CardInvalid, "No sample for %s: %v", skill.ID, err)
 		}
+
 		in.jsonLine(sample.Indented())
 		return nil
 	})
+
 	command.Flags().StringVar(&skillID, "skill", "", "the skill's id, if the card has several")
 	command.Flags().Uint64Var(&seed, "seed", 0, "make a random sample from this seed")
 	return command
@@ -192,13 +211,16 @@ func findSkill(c *card.Card, id string) (*card.Skill, error) {
 	if skill := c.Skill(id); skill != nil {
 		return skill, nil
 	}
+
 	ids := make([]string, len(c.Skills))
 	for i, skill := range c.Skills {
 		ids[i] = skill.ID
 	}
+
 	problem := fault.New(fault.Usage, "The card has no skill %q", id)
 	if id == "" {
 		problem.Message = "No --skill was given"
 	}
+
 	return nil, problem.WithHint("Its skills: " + cmp.Or(human.Line(strings.Join(ids, ", "), 1000), "none") + ".")
 }

@@ -23,15 +23,19 @@ func (in *invocation) cardDiffCommand() *cobra.Command {
 		RunE: in.action(func(ctx context.Context, args []string) error {
 			var cards [2]*card.Card
 			for i, flags := range []signInFlags{{}, in.signIn} { // A credential is one agent's, and the new one is likelier to be live.
-				in.agent, in.signIn, in.unlent = args[i], flags, nil
+				in.agent = args[i]
+				in.signIn = flags
+				in.unlent = nil
 				_, found, err := in.findCard(ctx)
 				if why := fault.From(err); why != nil {
 					named := *why
 					named.Message = []string{"OLD", "NEW"}[i] + ": " + why.Message
 					return &named
 				}
+
 				cards[i] = in.withSchemas(ctx, found).Card
 			}
+
 			changes := append([]diff.Change{}, diff.Cards(cards[0], cards[1])...)
 			breaking := slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Breaking })
 			if breaking {
@@ -40,11 +44,13 @@ func (in *invocation) cardDiffCommand() *cobra.Command {
 			if in.json() {
 				return printJSON(in, diffReport{breaking, changes}, true)
 			}
+
 			for _, change := range changes {
 				in.field(map[bool]string{true: "Breaking", false: "Changed"}[change.Breaking], change.Message+" ("+change.Pointer+")")
 				in.field("  was", change.Before)
 				in.field("  now", change.After)
 			}
+
 			in.write(diff.Summary(changes) + "\n")
 			return nil
 		}),

@@ -38,13 +38,16 @@ func (in *invocation) checkCommand() *cobra.Command {
 			if err := f.settle(); err != nil {
 				return err
 			}
+
 			reports, err := in.checkAll(ctx, &f, args)
 			if err != nil {
 				return err
 			}
+
 			return in.printReports(ctx, reports, finding.Severity(f.failOn))
 		}),
 	}
+
 	flags := command.Flags()
 	f.register(flags)
 	flags.BoolVar(&f.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
@@ -65,29 +68,38 @@ func (f *checkFlags) settle() (err error) {
 	if !slices.Contains([]finding.Severity{finding.Error, finding.Warning, finding.Info}, finding.Severity(f.failOn)) {
 		return fault.New(fault.Usage, "--fail-on is error, warning or info, not %q", f.failOn)
 	}
+
 	for i, id := range f.plan.Ignore {
-		if f.plan.Ignore[i] = strings.TrimSpace(id); !check.IsRule(f.plan.Ignore[i]) {
+		f.plan.Ignore[i] = strings.TrimSpace(id)
+		if !check.IsRule(f.plan.Ignore[i]) {
 			return fault.New(fault.Usage, "There is no rule %q", id).WithHint("`a2adesk check --rules` lists them.")
 		}
 	}
+
 	for _, name := range f.only {
 		group := check.Group(strings.TrimSpace(name))
-		switch f.plan.Groups = append(f.plan.Groups, group); {
+		f.plan.Groups = append(f.plan.Groups, group)
+		switch {
 		case !slices.Contains(check.Groups, group):
 			return fault.New(fault.Usage, "There is no group %q", name).WithHint("Use card, schemas, protocol, contract or suite.")
 		case group == check.Contract && !f.live, group == check.Suite && f.suite == "":
 			return fault.New(fault.Usage, "--only %s needs %s", group, map[check.Group]string{check.Contract: "--live", check.Suite: "--suite"}[group])
 		}
 	}
-	if f.plan.Send = f.live; f.only == nil && (f.suite == "" || f.live) {
+
+	f.plan.Send = f.live
+	if f.only == nil && (f.suite == "" || f.live) {
 		f.plan.Groups = []check.Group{check.Card, check.Schemas, check.Protocol, check.Contract}
 	}
 	if f.suite == "" {
 		return nil
 	}
-	if f.plan.Suite, err = suite.ReadFile(f.suite); err == nil && len(f.plan.Suite.Cases) == 0 {
+
+	f.plan.Suite, err = suite.ReadFile(f.suite)
+	if err == nil && len(f.plan.Suite.Cases) == 0 {
 		return fault.New(fault.Usage, "%s has no cases", f.suite)
 	}
+
 	f.plan.Groups = append(f.plan.Groups, check.Suite)
 	return err
 }
@@ -100,16 +112,21 @@ func (in *invocation) printReports(ctx context.Context, reports []check.Report, 
 	} else {
 		in.write(written)
 	}
+
 	tally := check.Count(reports...)
 	if in.format != "text" {
 		in.warn(tally.String())
 	}
+
 	if ctx.Err() != nil {
 		in.format = "text" // The report is the only JSON.
 		return fault.New(fault.Interrupted, "Stopped by a signal")
-	} else if tally.Reaches(failOn) {
+	}
+
+	if tally.Reaches(failOn) {
 		in.exitCode = 1
 	}
+
 	return nil
 }
 
@@ -134,9 +151,11 @@ func (in *invocation) printRules() error {
 			page += "| " + strings.Join([]string{"`" + r.ID + "`", string(r.Severity), cmp.Or(r.Section, "ours"), r.Legacy, r.Demand}, " | ") + " |\n"
 		}
 	}
+
 	if in.json() {
 		return printJSON(in, listed, true)
 	}
+
 	in.write(page)
 	return nil
 }

@@ -27,6 +27,7 @@ func cardsIn(given []string) (refs []string, err error) {
 			refs = append(refs, text)
 			continue
 		}
+
 		before := len(refs)
 		err := filepath.WalkDir(text, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".json") {
@@ -34,10 +35,12 @@ func cardsIn(given []string) (refs []string, err error) {
 			}
 			return err
 		})
+
 		if err != nil || len(refs) == before {
 			return nil, fault.New(fault.CardNotFound, "No card could be read in %s: %v", text, cmp.Or(err, errors.New("it has no .json file")))
 		}
 	}
+
 	return refs, nil
 }
 
@@ -47,6 +50,7 @@ func (in *invocation) checkAll(ctx context.Context, f *checkFlags, args []string
 	} else if len(args) == 0 && f.plan.Suite.Agent != "" {
 		args = []string{f.plan.Suite.Agent}
 	}
+
 	refs, err := cardsIn(args)
 	switch {
 	case err != nil:
@@ -60,11 +64,14 @@ func (in *invocation) checkAll(ctx context.Context, f *checkFlags, args []string
 	case in.flaggedSignIn || f.preference.Endpoint != "":
 		return nil, fault.New(fault.Usage, "Credentials and --endpoint are for one agent, and %d were given", len(refs)).WithHint("Use `a2adesk auth login` for each.")
 	}
+
 	in.signIn = signInFlags{} // Those of the environment are for one agent too.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+
 	reports := make([]check.Report, len(refs))
 	var next atomic.Int64
 	var workers sync.WaitGroup
+
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(refs); i = int(next.Add(1)) - 1 {
@@ -72,6 +79,7 @@ func (in *invocation) checkAll(ctx context.Context, f *checkFlags, args []string
 			}
 		})
 	}
+
 	workers.Wait()
 	return reports, nil
 }
@@ -81,9 +89,11 @@ func (in *invocation) checkOneOfMany(ctx context.Context, f *checkFlags, text st
 	var found client.Found
 	if ctx.Err() != nil {
 		return check.Report{Source: sourceOf(text, ref), Stopped: true}
-	} else if err == nil {
+	}
+	if err == nil {
 		found, err = in.client.Find(ctx, ref)
 	}
+
 	var plan check.Plan
 	if err == nil {
 		plan, err = in.planFor(ctx, f, text, ref, found)
@@ -91,6 +101,7 @@ func (in *invocation) checkOneOfMany(ctx context.Context, f *checkFlags, text st
 	if err != nil {
 		return check.Unreadable(sourceOf(text, ref), err)
 	}
+
 	return check.NewSession(plan, func() {}).Run(ctx, in.client)
 }
 
@@ -102,12 +113,15 @@ func (in *invocation) checkAgent(ctx context.Context, f *checkFlags) (check.Repo
 	} else if err != nil {
 		return check.Report{}, err
 	}
+
 	plan, err := in.planFor(ctx, f, in.agent, ref, found)
 	if err != nil {
 		return check.Report{}, err
 	}
+
 	session := check.NewSession(plan, func() {})
 	defer in.showProgress(session)()
+
 	return session.Run(ctx, in.client), nil
 }
 
@@ -122,23 +136,30 @@ func sourceOf(text string, ref client.Ref) string {
 func (in *invocation) planFor(ctx context.Context, f *checkFlags, text string, ref client.Ref, found client.Found) (check.Plan, error) {
 	plan := f.plan
 	found, _ = in.client.FetchSchemas(ctx, found, nil, false) // One that is missing is a finding.
-	plan.Found, plan.Source, plan.Call = in.client.Verify(ctx, found), cmp.Or(found.Source.URL, sourceOf(text, ref)), ref.URL != "" || f.live || f.suite != ""
+	plan.Found = in.client.Verify(ctx, found)
+	plan.Source = cmp.Or(found.Source.URL, sourceOf(text, ref))
+	plan.Call = ref.URL != "" || f.live || f.suite != ""
 	if plan.Skill != "" {
 		if _, err := findSkill(found.Card, plan.Skill); err != nil {
 			return plan, err
 		}
 	}
+
 	if !plan.Call {
 		return plan, nil
 	}
+
 	want, err := f.want(found.Card)
 	if err != nil {
 		return plan, err
 	}
+
 	chosen := want != client.Preference{}
-	if plan.Target, err = in.aim(ctx, ref, found, want); err != nil && (chosen || plan.Target.URL != "" || f.suite != "") {
+	plan.Target, err = in.aim(ctx, ref, found, want)
+	if err != nil && (chosen || plan.Target.URL != "" || f.suite != "") {
 		return plan, err
 	}
+
 	plan.Targets = check.EveryTarget(found.Card, plan.Target, chosen)
 	return plan, nil
 }
@@ -153,6 +174,7 @@ func (in *invocation) showProgress(session *check.Session) (stop func()) {
 			in.note(human.Number(len(now.Results)) + " of " + human.Count(now.Expected, "check") + " so far\n")
 		}
 	})
+
 	return func() {
 		cancel()
 		watcher.Wait()

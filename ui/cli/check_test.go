@@ -19,6 +19,7 @@ func (t *terminal) demoAgent(path string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	address, _ := server.Locate(path)
 	return address
@@ -42,16 +43,20 @@ func (t *terminal) expects(code int, args []string, texts ...string) outcome {
 			t.Errorf("%q does not say %q:\n%s%s", args, text, got.stdout, got.stderr)
 		}
 	}
+
 	if got.code != code {
 		t.Errorf("%q exits with %d, not %d:\n%s%s", args, got.code, code, got.stdout, got.stderr)
 	}
+
 	return got
 }
 
 func TestCardFilesAreCheckedOfflineAndOneBadOneHidesNoOther(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, "", agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, "", agenttest.Done)
 	sound := strings.Replace(agenttest.WithSkill(counter), "URL", agent.URL+"/rpc", 1)
-	good, mild := t.writes("good.json", sound), t.writes("mild.json", strings.Replace(sound, `"minimum"`, `"minimun"`, 1))
+	good := t.writes("good.json", sound)
+	mild := t.writes("mild.json", strings.Replace(sound, `"minimum"`, `"minimun"`, 1))
 	t.expects(0, []string{"check", good}, "0 errors, 0 warnings", "checked offline")
 	t.expects(0, []string{"check", mild}, "mild.json:3:", "warning", "minimum is likely meant")
 	t.expects(1, []string{"check", mild, "--fail-on", "warning", "-o", "junit"}, `failures="1"`)
@@ -61,6 +66,7 @@ func TestCardFilesAreCheckedOfflineAndOneBadOneHidesNoOther(test *testing.T) {
 	if doc := jsondoc.MustParse(all.stdout); doc.At("/findings/0/rule").Str() != "card-unreadable" || doc.At("/findings/0/line").Text() != "2" || doc.Get("findings").Len() != 2 {
 		t.Errorf("the findings are %s", doc.Get("findings"))
 	}
+
 	t.expects(3, []string{"check", good + ".json"}, "Cannot read")
 	t.expects(2, []string{"check", good, "--ignore", "no-such"}, "There is no rule")
 	t.expects(2, []string{"check", good, "--only", "contract"}, "needs --live")
@@ -80,6 +86,7 @@ func TestAnAgentIsSentNoMessageUnlessTheCheckIsLive(test *testing.T) {
 	if tasks := t.json("task", "list", "-a", faulty).Get("tasks"); tasks.Len() != 0 {
 		t.Errorf("it began %s", tasks)
 	}
+
 	t.expects(1, []string{"check", "-a", faulty, "--live", "-o", "html"}, "contract-invalid-accepted", "live-required-fields", "<!doctype html>")
 	t.expects(0, []string{"check", t.demoAgent("weather"), "--live", "--fail-on", "warning"}, "0 errors, 0 warnings")
 }

@@ -80,6 +80,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	in := &invocation{Env: env, client: client.New(env.Version), out: bufio.NewWriterSize(env.Stdout, 64<<10)}
 	in.client.Accounts.Profiles = env.Profiles
 	defer in.client.Close()
+
 	root := in.rootCommand()
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(in.out)
@@ -88,11 +89,13 @@ func Run(ctx context.Context, args []string, env Env) int {
 	if err != nil && !in.started {
 		err = fault.New(fault.Usage, "%v", err).WithHint("See `" + command.CommandPath() + " --help`.")
 	}
+
 	code := cmp.Or(in.report(fault.From(err)), in.exitCode)
 	if err := in.out.Flush(); err != nil && code == 0 {
 		in.format = "text"
 		return in.report(fault.New(fault.Internal, "Cannot write the output: %v", err))
 	}
+
 	return code
 }
 
@@ -108,17 +111,21 @@ func (in *invocation) rootCommand() *cobra.Command {
 			bindings, err := target.check()
 			if err != nil {
 				return err
-			} else if len(bindings) > 0 {
+			}
+			if len(bindings) > 0 {
 				target.preference.Binding = bindings[0]
 			}
+
 			if in.agent != "" && in.signIn.given() { // The window says what is wrong with the agent itself.
 				if _, _, err := in.reach(ctx, &target); err != nil && fault.From(err).Code == fault.Usage {
 					return err
 				}
 			}
+
 			return in.OpenWindow(ctx, Window{in.Version, in.agent, target.preference, open})
 		}),
 	}
+
 	root.SetVersionTemplate("a2adesk {{.Version}}\n")
 	root.InitDefaultHelpFlag() // Now, so that neither is taken for a flag with a value while the command is looked up.
 	root.InitDefaultVersionFlag()
@@ -129,6 +136,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 	flags.BoolVar(&in.debug, "debug", false, "print every exchange to stderr, with its headers, frames and timing")
 	target.register(root.Flags())
 	in.signIn.register(root.Flags(), false)
+
 	for _, command := range []*cobra.Command{
 		group("card", "Read an agent's card", in.cardGetCommand(), in.cardInspectCommand(), in.cardSampleCommand(), in.cardDiffCommand(), in.cardConvertCommand()),
 		in.checkCommand(),
@@ -140,6 +148,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 		in.signIn.register(command.PersistentFlags(), false)
 		root.AddCommand(command)
 	}
+
 	root.AddCommand(
 		group("auth", "Sign in to an agent, and out", in.authLoginCommand(), in.authStatusCommand(), in.authLogoutCommand()),
 		in.agentsCommand(),
@@ -147,6 +156,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 		in.historyCommand(),
 		group("serve", "Serve agents from this machine", in.serveDemoCommand(), in.serveCardCommand(), in.serveMCPCommand(), in.serveWASMCommand(), in.serveTeamCommand()),
 	)
+
 	return withCompletions(root)
 }
 
@@ -168,9 +178,12 @@ func (in *invocation) action(work func(ctx context.Context, args []string) error
 		if formats := strings.Fields("text json " + command.Annotations[moreFormats]); !slices.Contains(formats, in.format) {
 			return errors.New("--output is " + human.Or(formats) + ", not " + in.format)
 		}
-		if in.started = true; in.debug {
+
+		in.started = true
+		if in.debug {
 			in.client.Traffic.Print = in.note
 		}
+
 		in.flaggedSignIn = in.signIn.hasCredentials()
 		in.signIn.readEnvironment()
 		ctx := command.Context()
@@ -179,10 +192,12 @@ func (in *invocation) action(work func(ctx context.Context, args []string) error
 			ctx, cancel = context.WithTimeoutCause(ctx, in.timeout, fault.New(fault.Timeout, "Gave up after %s", in.timeout).WithHint("Give a longer --timeout."))
 			defer cancel()
 		}
+
 		err := work(ctx, args)
 		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return context.Cause(ctx)
 		}
+
 		return err
 	}
 }
@@ -194,7 +209,8 @@ func (in *invocation) withWorkbench(work func(*workbench.Workbench) error) error
 	bench, err := in.OpenWorkbench(in.client, func() {})
 	if err != nil {
 		return err
-	} else if repair := bench.Store.Repaired(); repair != nil {
+	}
+	if repair := bench.Store.Repaired(); repair != nil {
 		in.warn("Warning: " + repair.Message + ". " + repair.Hint)
 	}
 	return errors.Join(work(bench), bench.Close())

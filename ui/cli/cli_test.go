@@ -71,11 +71,13 @@ func (t *terminal) json(args ...string) *jsondoc.Value {
 const counter = `"inputSchema":{"type":"object","properties":{"n":{"type":"integer","minimum":1}},"required":["n"]}`
 
 func TestWhatIsTypedReachesTheAgentUnchanged(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
 	file := filepath.Join(t.TempDir(), "note.bin")
 	if err := os.WriteFile(file, []byte{0, 1}, 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	t.stdin = "\ufeff{\r\n \"z\": 1.50, \"n\": 9007199254740993\r\n}"
 	reply := t.json("send", "-a", agent.URL, "--data", "-", "--text", "a < b & List<String>", "--file", file, "--media-type", "a/b", "--context-id", "c")
 	const want = `"contextId":"c","parts":[{"data":{"z":1.50,"n":9007199254740993}},{"text":"a < b & List<String>"},{"raw":"AAE=","mediaType":"a/b","filename":"note.bin"}],"metadata":{"skillId":"s"}`
@@ -103,6 +105,7 @@ func TestExitCodes(test *testing.T) {
 			reply.Result(agenttest.Task("FAILED"))
 		}
 	})
+
 	t.stdin = `{"n":0}`
 	for _, c := range []struct {
 		args []string
@@ -151,6 +154,7 @@ func TestAnAgentsTextCannotSteerTheTerminal(test *testing.T) {
 		parts := `[{"text":"` + hostile + `"},{"data":"` + hostile + `"},{"url":"` + hostile + `"}]`
 		reply.Stream(agenttest.Artifact("a", parts, false), strings.Replace(agenttest.Status("INPUT_REQUIRED", parts), "t1", "$(x)"+hostile, 1))
 	})
+
 	for _, format := range []string{"text", "json"} {
 		for _, command := range []string{"card get", "card inspect", "send x --record", "send x --stream", "history list", "history show 1"} {
 			got := t.run(append(strings.Fields(command), "-a", agent.URL, "-o", format)...)
@@ -162,15 +166,18 @@ func TestAnAgentsTextCannotSteerTheTerminal(test *testing.T) {
 }
 
 func TestARecordedStreamIsInTheHistory(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), agenttest.Echo)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Echo)
 	streamed := t.run("send", "-a", agent.URL, "hello", "--stream", "--record", "-o", "json")
 	if lines := strings.Split(strings.TrimSpace(streamed.stdout), "\n"); len(lines) != 3 || lines[2] != agenttest.Status("COMPLETED", "") {
 		t.Errorf("got %+v", streamed)
 	}
+
 	listed := t.json("history", "list").At("/0")
 	if got := fmt.Sprint(listed.Get("id"), listed.Get("agent"), listed.Get("state"), listed.Get("events")); got != `"1" "Stand-in" "completed" 3` {
 		t.Errorf("listed %s", listed)
 	}
+
 	entries := strings.Split(t.run("history", "show", "1", "-o", "json").stdout, "\n")
 	if sent := jsondoc.MustParse(entries[0]); sent.Get("raw").Str() != agent.Requests()[0].Body || jsondoc.MustParse(entries[2]).At("/event/artifactUpdate") == nil {
 		t.Errorf("shown as %s", entries)
@@ -186,6 +193,7 @@ func TestDataGoesBackInTheConventionThatAskedForIt(test *testing.T) {
 		reply.Result(`{"kind":"task","id":"t1","status":{"state":"input-required","message":{"parts":[{"kind":"data","data":{"required":["c"]},
 			"metadata":{"` + card.StructuredInput + `":{"type":"input_schema","id":"r1"}}}]}}}`)
 	})
+
 	for _, c := range []struct{ stdin, flags, metadata string }{
 		{`{"a":1}`, "", `{"mimeType":"application/json;schema=A"}`},
 		{`{"b":1}`, "--media-type application/json;schema=B", `{"mimeType":"application/json;schema=B"}`},
@@ -199,14 +207,17 @@ func TestDataGoesBackInTheConventionThatAskedForIt(test *testing.T) {
 			reply.At("/task/status/state").Str() != "TASK_STATE_INPUT_REQUIRED" {
 			t.Errorf("%s: sent %s, printed %s", c.flags, sent.Body, reply)
 		}
-		if t.stdin = "{}"; t.run(args...).code != 2 {
+
+		t.stdin = "{}"
+		if t.run(args...).code != 2 {
 			t.Errorf("%s: data that breaks the schema was sent", c.flags)
 		}
 	}
 }
 
 func TestInspect(test *testing.T) {
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(`"parameters":{"q":"string"}`), agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(`"parameters":{"q":"string"}`), agenttest.Done)
 	got := t.json("card", "inspect", "-a", agent.URL)
 	for pointer, want := range map[string]string{
 		"/name": "Stand-in", "/interfaces/0/binding": "JSONRPC", "/interfaces/0/version": "1.0", "/skills/0/inputSchema/properties/q/type": "string",
@@ -221,7 +232,8 @@ func TestInspect(test *testing.T) {
 // The cards name real hosts, so every send is given the stand-in as its endpoint.
 func TestEveryPublicSchemaSendsItsSample(test *testing.T) {
 	_, files := schematest.PublicCards(test)
-	t, agent := newTerminal(test), agenttest.Start(test, "", agenttest.Done)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, "", agenttest.Done)
 	for _, file := range files {
 		for _, skill := range t.json("card", "inspect", "-a", file).Get("skills").Items() {
 			if id := skill.Get("id").Str(); skill.Get("inputSchema") != nil {
@@ -233,6 +245,7 @@ func TestEveryPublicSchemaSendsItsSample(test *testing.T) {
 			}
 		}
 	}
+
 	if len(agent.Requests()) == 0 {
 		t.Error("no card has a schema")
 	}

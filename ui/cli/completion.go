@@ -27,9 +27,11 @@ func withCompletions(command *cobra.Command) *cobra.Command {
 	} else if command.ValidArgsFunction == nil && !takesFiles(command) {
 		command.ValidArgsFunction = cobra.NoFileCompletions
 	}
+
 	for _, child := range command.Commands() {
 		withCompletions(child)
 	}
+
 	return command
 }
 
@@ -64,9 +66,11 @@ func completerOf(command *cobra.Command, flag *pflag.Flag) cobra.CompletionFunc 
 			return demosOrFiles(builtInTeams)
 		}
 	}
+
 	if kind, _ := pflag.UnquoteUsage(flag); kind == "file" || flag.Name == "agent-card" {
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	}
+
 	return cobra.NoFileCompletions
 }
 

@@ -43,6 +43,7 @@ func TestTabOffersValuesAndFilesWhereTheyFit(test *testing.T) {
 			t.Errorf("%q offers %q, want %q", line, offered, want)
 		}
 	}
+
 	if _, err := os.Stat(t.home); err == nil {
 		t.Error("completing made a data folder")
 	}

@@ -22,35 +22,45 @@ func (in *invocation) consoleCommand() *cobra.Command {
 	var address string
 	var record bool
 	var linger time.Duration
+
 	command := &cobra.Command{
 		Use: "console", Short: "Send each line of stdin on an agent's WebSocket, and print the frames that come back", Args: cobra.NoArgs,
 		RunE: in.action(func(ctx context.Context, _ []string) (err error) {
 			var agent peer
 			var setup run.Setup
 			if in.agent != "" || address == "" {
-				if agent.ref, agent.Found, err = in.findCard(ctx); err != nil {
+				agent.ref, agent.Found, err = in.findCard(ctx)
+				if err != nil {
 					return err
 				}
-				setup.Agent, address = agent.Card.Name, cmp.Or(address, client.ConsoleURL(agent.Card))
+				setup.Agent = agent.Card.Name
+				address = cmp.Or(address, client.ConsoleURL(agent.Card))
 			}
+
 			if address == "" {
 				return fault.New(fault.Usage, "The card suggests no WebSocket").WithHint("Give its address with --endpoint.")
 			}
-			if setup.Target, err = in.consoleTarget(ctx, agent, address); err != nil {
+
+			setup.Target, err = in.consoleTarget(ctx, agent, address)
+			if err != nil {
 				return err
 			}
+
 			setup.Agent = cmp.Or(setup.Agent, setup.Target.URL)
 			r, err := in.carryOut(ctx, agent, setup, record, func(runs *run.Manager, setup run.Setup) *run.Run {
 				r := runs.Console(setup, in.printFrames)
 				go in.sendLines(r, linger) // Reading stdin cannot be interrupted, so nothing waits for it.
 				return r
 			})
+
 			if r != nil && r.Snapshot().Fault != nil {
 				return r.Snapshot().Fault
 			}
+
 			return err
 		}),
 	}
+
 	command.Flags().StringVar(&address, "endpoint", "", "the WebSocket's `URL` (default: the card's, or a site's /ws/agent-collaboration)")
 	command.Flags().DurationVar(&linger, "linger", time.Second, "after the last line, hang up once the agent has been silent for this long")
 	command.Flags().BoolVar(&record, "record", false, "keep the frames in the history")
@@ -63,6 +73,7 @@ func (in *invocation) consoleTarget(ctx context.Context, agent peer, text string
 	if err != nil {
 		return client.Target{}, err
 	}
+
 	given := ""
 	if agent.Card == nil {
 		agent.ref.URL = address.String()
@@ -70,9 +81,11 @@ func (in *invocation) consoleTarget(ctx context.Context, agent peer, text string
 	} else if agent.ref.URL == "" || text != client.ConsoleURL(agent.Card) {
 		given = address.String()
 	}
+
 	if err := in.lend(ctx, agent.ref, agent.Card, given); err != nil {
 		return client.Target{}, err
 	}
+
 	return in.client.ConsoleTarget(ctx, agent.Card, agent.ref.Home(), text)
 }
 
@@ -84,6 +97,7 @@ func (in *invocation) printFrames(events []*protocol.Event) {
 			in.write(human.Line(part.Content, len(part.Content)) + "\n")
 		}
 	}
+
 	_ = in.out.Flush() // Run reports the error.
 }
 
@@ -95,11 +109,14 @@ func (in *invocation) sendLines(r *run.Run, linger time.Duration) {
 			return // The run says why.
 		}
 	}
+
 	if lines.Err() != nil {
 		r.Stop(fault.New(fault.Usage, "Cannot read stdin: %v", lines.Err()))
 	}
+
 	for heard := -1; heard < r.Snapshot().Entries; time.Sleep(linger) {
 		heard = r.Snapshot().Entries
 	}
+
 	r.Abandon()
 }

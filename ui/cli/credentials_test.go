@@ -39,6 +39,7 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 		user, password, _ := r.BasicAuth()
 		return user == "mé" && password == "a: "+key
 	}
+
 	both := func(r *http.Request) bool { return keyInHeader(r) && authtest.Bearer("t0ken")(r) }
 	apiKey := func(place, name string) []string {
 		return []string{`{"apiKeySecurityScheme":{"location":"` + place + `","name":"` + name + `"}}`, `{"type":"apiKey","in":"` + place + `","name":"` + name + `"}`}
@@ -67,7 +68,8 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 	} {
 		for _, scheme := range c.spellings {
 			test.Run(name, func(test *testing.T) {
-				t, options := newTerminal(test), authtest.Options{Admit: c.admit, Card: authtest.With(`"securitySchemes":{"s":` + scheme + `}`)}
+				t := newTerminal(test)
+				options := authtest.Options{Admit: c.admit, Card: authtest.With(`"securitySchemes":{"s":` + scheme + `}`)}
 				agent := []string{"-a", authtest.Start(t, options).URL}
 				t.onEveryBinding(4, "401|--bearer", agent...)
 				t.onEveryBinding(0, completed, slices.Concat(agent, c.flags)...)
@@ -90,7 +92,8 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 }
 
 func TestTheEnvironmentStandsInForFlags(test *testing.T) {
-	t, agent := newTerminal(test), authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	t := newTerminal(test)
+	agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
 	t.Setenv("A2ACLI_BEARER", key)
 	t.expect(0, completed, "send", "task", "-a", agent.URL)
 	t.expect(4, "did not accept your credentials", "send", "task", "-a", agent.URL, "--api-key", "other")
@@ -103,18 +106,22 @@ func TestACommandRunsOnceAndAgainIfItsTokenIsRefused(test *testing.T) {
 	needsShell(test)
 	t := newTerminal(test)
 	for admitted, want := range map[string]string{"tx": "x", "txx": "xx", "none": "xx"} {
-		agent, runs := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(admitted)}), authtest.File(t, "")
+		agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(admitted)})
+		runs := authtest.File(t, "")
 		code := t.run("send", "task", "-a", agent.URL+"/.well-known/agent-card.json", "--token-command", "printf x >>"+runs+"; echo t$(cat "+runs+")").code
 		if got := authtest.Read(t, runs); got != want || (code == 0) == (admitted == "none") {
 			t.Errorf("for %s it ran %d times, and ended with %d", admitted, len(got), code)
 		}
 	}
-	agent, runs := authtest.Start(test, authtest.Options{}), authtest.File(t, "")
+
+	agent := authtest.Start(test, authtest.Options{})
+	runs := authtest.File(t, "")
 	failing := "printf x >>" + runs + "; echo Please log in >&2; exit 3"
 	t.expect(4, "command failed: exit status 3|Please log in", "send", "task", "-a", agent.URL, "--token-command", failing)
 	if got := authtest.Read(t, runs); len(got) > 2 || strings.Contains(agent.Seen(), "POST") {
 		t.Errorf("it ran %d times, and the agent saw %s", len(got), agent.Seen())
 	}
+
 	t.expect(4, "command failed", "auth", "login", "-a", agent.URL, "--token-command", failing)
 	t.expect(4, "A2ADESK_UNSET is not set", "send", "task", "-a", agent.URL, "--token-env", "A2ADESK_UNSET")
 }
@@ -122,7 +129,8 @@ func TestACommandRunsOnceAndAgainIfItsTokenIsRefused(test *testing.T) {
 // Azure AI Foundry guards everything, wants its API's version on each request, and has its own path for cards.
 func TestACardBehindSignIn(test *testing.T) {
 	const path = "/api/projects/p/agents/a/endpoint/protocols/a2a"
-	t, inner := newTerminal(test), agenttest.Start(test, agenttest.Card, agenttest.Done)
+	t := newTerminal(test)
+	inner := agenttest.Start(test, agenttest.Card, agenttest.Done)
 	foundry := authtest.Start(test, authtest.Options{Intercept: func(w http.ResponseWriter, r *http.Request) bool {
 		switch {
 		case !authtest.Bearer(key)(r):
@@ -134,14 +142,18 @@ func TestACardBehindSignIn(test *testing.T) {
 		default:
 			inner.Config.Handler.ServeHTTP(w, r)
 		}
+
 		return true
 	}})
-	endpoint, cardURL := foundry.Origin+path+"?api-version=v1", foundry.Origin+path+"/agentCard/v1.0?api-version=v1"
+
+	endpoint := foundry.Origin + path + "?api-version=v1"
+	cardURL := foundry.Origin + path + "/agentCard/v1.0?api-version=v1"
 	for _, ref := range []string{endpoint, cardURL} {
 		t.expect(4, "401|--bearer", "card", "get", "-a", ref)
 		t.expect(4, "did not accept", "auth", "login", "-a", ref, "--bearer", "wrong")
 		t.expect(0, completed, "send", "hi", "-a", ref, "--bearer", key)
 	}
+
 	t.stdin = key + "\r\n"
 	t.expect(0, "Signed in: Bearer token", "auth", "login", "-a", endpoint, "--bearer", "-")
 	t.expect(0, completed, "send", "hi", "-a", cardURL)
@@ -149,13 +161,15 @@ func TestACardBehindSignIn(test *testing.T) {
 
 func TestACustomHeaderMayNameWhatIsInTheCardsAddress(test *testing.T) {
 	agent := agenttest.Start(test, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/tenants/contoso-prod-eu/rpc"`, 1), agenttest.Done)
-	if newTerminal(test).expect(0, completed, "send", "hi", "-a", agent.URL, "-H", "X-Tenant: contoso-prod-eu"); agent.Requests()[0].Line != "POST /tenants/contoso-prod-eu/rpc" {
+	newTerminal(test).expect(0, completed, "send", "hi", "-a", agent.URL, "-H", "X-Tenant: contoso-prod-eu")
+	if agent.Requests()[0].Line != "POST /tenants/contoso-prod-eu/rpc" {
 		test.Errorf("it called %s", agent.Requests()[0].Line)
 	}
 }
 
 func TestWithNoKeychainLoginKeepsOnlyWhatIsNoSecret(test *testing.T) {
-	t, agent := newTerminal(test), authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	t := newTerminal(test)
+	agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
 	t.expect(0, "Signed in", "auth", "login", "-a", agent.URL, "--bearer", key)
 	keyring.MockInit()
 	t.expect(0, "Warning: The Bearer token is not in the keychain", "auth", "status", "-a", agent.URL)
@@ -163,6 +177,7 @@ func TestWithNoKeychainLoginKeepsOnlyWhatIsNoSecret(test *testing.T) {
 
 	keyring.MockInitWithError(errors.New("no bus"))
 	defer keyring.MockInit()
+
 	t.expect(1, "There is no keychain|--token-env", "auth", "login", "-a", agent.URL, "--bearer", key)
 	t.Setenv("AGENT_TOKEN", key)
 	t.expect(0, "from $AGENT_TOKEN", "auth", "login", "-a", agent.URL, "--token-env", "AGENT_TOKEN")
@@ -172,5 +187,6 @@ func TestWithNoKeychainLoginKeepsOnlyWhatIsNoSecret(test *testing.T) {
 	if strings.Count(got.stderr, "no bus") != 1 {
 		t.Errorf("the cause should be given once: %s", got.stderr)
 	}
+
 	t.expect(0, completed, "send", "task", "-a", agent.URL) // The earlier sign-in stands.
 }

@@ -17,34 +17,43 @@ func (in *invocation) parseRef() (client.Ref, error) {
 
 // findCard resolves --agent-card. The flags' credentials go with the request, and then to where the card wants them.
 func (in *invocation) findCard(ctx context.Context) (ref client.Ref, found client.Found, err error) {
-	if ref, err = in.parseRef(); err == nil {
+	ref, err = in.parseRef()
+	if err == nil {
 		err = in.lend(ctx, ref, nil, "")
 	}
 	if err != nil {
 		return ref, found, err
 	}
+
 	found, err = in.client.Find(ctx, ref)
-	if in.warnOfProfile(ref.Home(), found.Card); err != nil {
+	in.warnOfProfile(ref.Home(), found.Card)
+	if err != nil {
 		return ref, found, err
 	}
 	if found.Strayed(ref) {
 		in.warn("Using the card of " + found.Card.Name + " at " + found.Source.URL)
 	}
+
 	return ref, found, nil
 }
 
 // aim picks the interface to call, and has the credentials ready for it.
 func (in *invocation) aim(ctx context.Context, ref client.Ref, found client.Found, want client.Preference) (target client.Target, err error) {
-	if target, err = client.Choose(found.Card, want); err != nil {
+	target, err = client.Choose(found.Card, want)
+	if err != nil {
 		return target, err
 	}
+
 	given := ""
 	if want.Endpoint != "" || ref.URL == "" {
 		given = target.URL
 	}
-	if err = in.lend(ctx, ref, found.Card, given); err == nil && want.Endpoint != "" {
+
+	err = in.lend(ctx, ref, found.Card, given)
+	if err == nil && want.Endpoint != "" {
 		target.URL, err = in.client.Endpoint(ctx, ref.Home(), target.URL, target.Binding, false)
 	}
+
 	return target, err
 }
 
@@ -62,6 +71,7 @@ func (in *invocation) extend(ctx context.Context, ref client.Ref, found client.F
 	if !found.Card.Extended {
 		return found, fault.New(protocol.UnsupportedOperation, "The card does not offer an extended card")
 	}
+
 	target, err := in.aim(ctx, ref, found, client.Preference{})
 	if err != nil {
 		return found, err

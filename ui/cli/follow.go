@@ -17,6 +17,7 @@ type starter func(*run.Manager, run.Setup) *run.Run
 func (in *invocation) carryOut(ctx context.Context, agent peer, setup run.Setup, record bool, start starter) (r *run.Run, err error) {
 	// A command's heap is so small that a stream would set off a collection every few milliseconds.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+
 	wait := func(runs *run.Manager) {
 		r = start(runs, setup)
 		select {
@@ -30,25 +31,31 @@ func (in *invocation) carryOut(ctx context.Context, agent peer, setup run.Setup,
 			<-r.Done()
 		}
 	}
+
 	if !record {
 		runs, _ := run.NewManager(in.client, nil, func() {}) // With no journal there is nothing to fail.
 		defer runs.Close()
+
 		wait(runs)
 		return r, nil
 	}
+
 	err = in.withWorkbench(func(bench *workbench.Workbench) error {
 		if saved, ok := bench.Agents.Match(agent.ref, agent.Source.URL); ok {
-			setup.AgentID, setup.Agent = saved.ID, saved.Name()
+			setup.AgentID = saved.ID
+			setup.Agent = saved.Name()
 		}
 		wait(bench.Runs)
 		return nil
 	})
+
 	return r, err
 }
 
 // follow carries out a run and prints it.
 func (p *runPrinter) follow(ctx context.Context, setup run.Setup, start starter) error {
-	setup.Options, setup.PollEvery = p.options, max(p.pollEvery, 0)
+	setup.Options = p.options
+	setup.PollEvery = max(p.pollEvery, 0)
 	r, err := p.in.carryOut(ctx, p.agent, setup, p.record, start)
 	if r == nil {
 		return err

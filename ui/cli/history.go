@@ -68,16 +68,19 @@ func (in *invocation) historyShowCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+
 		printer := entryPrinter{in: in, decoder: setup.Target.Decoder()}
 		err = run.Each(bench.Store, summary.ID, func(entry timeline.Entry) error {
 			printer.print(entry)
 			return ctx.Err()
 		})
+
 		if !in.json() {
 			in.field("Task", summary.TaskID)
 			in.field("Context", summary.ContextID)
 			in.field("State", string(summary.State))
 		}
+
 		return err
 	})
 }
@@ -88,9 +91,11 @@ func (in *invocation) historySuiteCommand() *cobra.Command {
 		made, leftOut, err := bench.CaseOf(summary.ID)
 		if err != nil {
 			return err
-		} else if leftOut != "" {
+		}
+		if leftOut != "" {
 			in.warn(leftOut)
 		}
+
 		in.write(made.YAML())
 		return nil
 	})
@@ -104,6 +109,7 @@ func (in *invocation) historyTrafficCommand() *cobra.Command {
 			return err
 		}
 		defer runtime.KeepAlive(r) // Its exchanges would otherwise each open it again.
+
 		if in.json() {
 			archive, err := traffic.HAR(r.Traffic(), in.Version)
 			if err == nil {
@@ -111,11 +117,13 @@ func (in *invocation) historyTrafficCommand() *cobra.Command {
 			}
 			return err
 		}
+
 		for _, record := range r.Traffic() {
 			if err := record.Write(in.write); err != nil {
 				return err
 			}
 		}
+
 		return nil
 	})
 }

@@ -20,13 +20,16 @@ func (in *invocation) historyCompareCommand() *cobra.Command {
 				c, err := bench.History.Compare([2]run.ID(ids))
 				if err != nil {
 					return err
-				} else if in.json() {
+				}
+				if in.json() {
 					return printJSON(in, c, true)
 				}
+
 				rows := [][]string{{"Run", ids[0].String(), ids[1].String(), ""}}
 				for _, fact := range c.Facts {
 					rows = append(rows, []string{fact.Name, fact.Values[0], fact.Values[1], fact.Change})
 				}
+
 				err = in.table(rows)
 				in.printPassages("Input", c.Input)
 				in.printPassages("Result", c.Result)
@@ -41,12 +44,14 @@ func (in *invocation) printPassages(title string, passages history.Passages) {
 		in.write("\n" + title + ": the same\n")
 		return
 	}
+
 	in.write("\n" + title + ":\n")
 	lines := func(mark string, lines []string) {
 		for _, line := range lines {
 			in.write(mark + human.Visible(line) + "\n")
 		}
 	}
+
 	for _, passage := range passages {
 		if passage.Differs {
 			lines("- ", passage.Lines[0])
@@ -69,14 +74,17 @@ type skillLatency struct {
 
 func (in *invocation) historyLatencyCommand() *cobra.Command {
 	return in.filterCommand("latency", "Print how long each skill has taken", cobra.NoArgs, func(_ context.Context, bench *workbench.Workbench, ids []run.ID, _ []string) error {
-		listed, rows := []skillLatency{}, [][]string{{"AGENT", "SKILL", "COMPLETED", "OTHERS", "MEDIAN", "P95", "SLOWEST"}}
+		listed := []skillLatency{}
+		rows := [][]string{{"AGENT", "SKILL", "COMPLETED", "OTHERS", "MEDIAN", "P95", "SLOWEST"}}
 		for _, l := range bench.History.Latencies(ids) {
 			listed = append(listed, skillLatency{l.Agent, l.Skill, len(l.Samples), l.Others, milliseconds(l.Median), milliseconds(l.P95), milliseconds(l.Slowest)})
 			rows = append(rows, []string{l.Agent, l.Skill, fmt.Sprint(len(l.Samples)), fmt.Sprint(l.Others), human.Duration(l.Median), human.Duration(l.P95), human.Duration(l.Slowest)})
 		}
+
 		if in.json() {
 			return printJSON(in, listed, true)
 		}
+
 		return in.table(rows)
 	})
 }

@@ -32,10 +32,12 @@ func (in *invocation) filterCommand(use, summary string, args cobra.PositionalAr
 			})
 		}),
 	}
+
 	flags := command.Flags()
 	flags.StringVar(&f.Agent, "agent", "", "only the runs of the agent with this `name`")
 	flags.StringVar(&f.Skill, "skill", "", "only those of the skill with this `name` or id")
 	flags.BoolVar(&f.Pinned, "pinned", false, "only the pinned ones")
+
 	flags.Func("state", "only those in this `state`, such as failed", func(text string) error {
 		f.State = timeline.State(strings.NewReplacer("task_state_", "", "_", "-", " ", "-", "cancelled", "canceled").Replace(strings.ToLower(text)))
 		if !slices.Contains(history.States, f.State) {
@@ -43,14 +45,17 @@ func (in *invocation) filterCommand(use, summary string, args cobra.PositionalAr
 		}
 		return nil
 	})
+
 	flags.Func("since", "only those from this `time` on: a date, a date and time, or an age such as 2h", func(text string) (err error) {
 		f.Since, _, err = history.ParseWhen(text, time.Now())
 		return err
 	})
+
 	flags.Func("until", "only those up to this `time`, or to the end of this day", func(text string) (err error) {
 		_, f.Until, err = history.ParseWhen(text, time.Now())
 		return err
 	})
+
 	return command
 }
 
@@ -78,18 +83,22 @@ func (in *invocation) historyListCommand() *cobra.Command {
 }
 
 func (in *invocation) printRuns(bench *workbench.Workbench, ids []run.ID) error {
-	listed, rows := make([]listedRun, len(ids)), [][]string{{"ID", "STARTED", "AGENT", "STATE", "EVENTS", "TOOK", "MESSAGE"}}
+	listed := make([]listedRun, len(ids))
+	rows := [][]string{{"ID", "STARTED", "AGENT", "STATE", "EVENTS", "TOOK", "MESSAGE"}}
 	for i, id := range ids {
 		r, _ := bench.Runs.Get(id)
 		pinned := bench.History.Pinned(id)
 		listed[i] = listedRun{id.String(), r.Agent, r.State, r.Events, r.Skill, r.Title, r.Started, milliseconds(r.Latency()), r.TaskID, r.ContextID, pinned, !r.Imported.IsZero()}
+
 		rows = append(rows, []string{
 			id.String(), r.Started.Local().Format(time.DateTime), human.Line(r.Agent, 30), string(r.State) + map[bool]string{true: ", pinned"}[pinned],
 			fmt.Sprint(r.Events), human.Duration(r.Latency()), r.Title,
 		})
 	}
+
 	if in.json() {
 		return printJSON(in, listed, true)
 	}
+
 	return in.table(rows)
 }

@@ -30,11 +30,13 @@ func inChild(t *testing.T) bool {
 	if os.Getenv(variable) != "" {
 		return true
 	}
+
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=2m")
 	child.Env = append(os.Environ(), variable+"=1")
 	if out, err := child.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
+
 	return false
 }
 
@@ -51,6 +53,7 @@ func (t *terminal) withRoom(bytes uint64, work func()) {
 	t.must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &before))
 	t.must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: bytes, Max: before.Max}))
 	defer func() { t.must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &before)) }()
+
 	work()
 }
 
@@ -63,6 +66,7 @@ func noisy(_ agenttest.Request, reply agenttest.Reply) {
 		}
 		reply.Stream(agenttest.Status("WORKING", agenttest.Text(text.String())))
 	}
+
 	reply.Stream(agenttest.Status("COMPLETED", ""))
 }
 
@@ -72,10 +76,15 @@ func TestAFullDiskIsShownAndSpoilsNothing(test *testing.T) {
 	if !inChild(test) {
 		return
 	}
-	t, roomy, agent := recorded(test, "earlier"), newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), noisy)
-	send, earlier := []string{"send", "-a", agent.URL, "--stream", "--record", "--text", "go"}, t.run("history", "show", "1")
+
+	t := recorded(test, "earlier")
+	roomy := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), noisy)
+	send := []string{"send", "-a", agent.URL, "--stream", "--record", "--text", "go"}
+	earlier := t.run("history", "show", "1")
 	roomy.expect(0, "completed", send...)
 	t.stdin = roomy.run("history", "export").stdout
+
 	t.withRoom(littleRoom, func() {
 		t.expect(1, "The import failed|file too large|Nothing was imported", "history", "import", "-")
 		t.lists("id", "1", "list")
@@ -83,10 +92,12 @@ func TestAFullDiskIsShownAndSpoilsNothing(test *testing.T) {
 			t.Errorf("exit %d, %s", got.code, got.stderr)
 		}
 	})
+
 	t.lists("id", "1", "list", "--state", "completed")
 	if got := t.run("history", "show", "1"); got != earlier {
 		t.Errorf("the earlier run is now %+v", got)
 	}
+
 	fresh := newTerminal(test)
 	t.withRoom(10_000, func() { fresh.expect(1, "file too large", "history", "list") })
 	fresh.lists("id", "", "list")
@@ -96,20 +107,25 @@ func TestARewriteOnAFullDiskLeavesTheStoreAsItWas(test *testing.T) {
 	if !inChild(test) {
 		return
 	}
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), noisy)
+
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), noisy)
 	t.expect(0, "completed", "send", "-a", agent.URL, "--stream", "--record", "--text", "go")
 	path := filepath.Join(t.home, storage.FileName)
 	file, err := os.ReadFile(path)
 	t.must(err)
+
 	for _, says := range []string{"could not be compacted", "could not be repaired"} {
 		t.withRoom(littleRoom, func() { t.expect(1, says+"|file too large|room for a second copy", "history", "compact") })
 		after, _ := os.ReadFile(path)
 		if beside, _ := filepath.Glob(path + ".[nd]*"); !bytes.Equal(after, file) || len(beside) > 0 {
 			t.Errorf("%s, and the store has changed or has %v beside it", says, beside)
 		}
+
 		clear(file[:100])
 		t.must(os.WriteFile(path, file, 0o600))
 	}
+
 	t.lists("state", "completed", "list")
 }
 
@@ -117,12 +133,16 @@ func TestAnUnsavedRunCanStillBeExported(test *testing.T) {
 	if !inChild(test) {
 		return
 	}
-	t, other, agent := newTerminal(test), newTerminal(test), agenttest.Start(test, "", noisy)
+
+	t := newTerminal(test)
+	other := newTerminal(test)
+	agent := agenttest.Start(test, "", noisy)
 	store, err := storage.Open(t.home)
 	t.must(err)
 	bench, err := workbench.Open(store, client.New("test"), func() {})
 	t.must(err)
 	defer bench.Close()
+
 	t.withRoom(littleRoom, func() {
 		setup := run.Setup{Delivery: run.Stream, Target: client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}}
 		r := bench.Runs.Start(setup, run.Outgoing{Message: protocol.Message{Parts: []protocol.Part{{Content: "go"}}}}, nil)
@@ -130,6 +150,7 @@ func TestAnUnsavedRunCanStillBeExported(test *testing.T) {
 		teamtest.Eventually(test, "the fault", func() bool { return r.Snapshot().SaveFault != nil })
 		t.must(store.DeleteRuns()) // It waits for the queue.
 	})
+
 	runtime.GC() // Nothing is showing the run.
 	var file strings.Builder
 	t.must(bench.History.Export(test.Context(), &file, []run.ID{1}))

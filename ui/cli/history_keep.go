@@ -39,9 +39,11 @@ func (in *invocation) historyImportCommand() *cobra.Command {
 				} else {
 					done, err = bench.History.ImportFile(ctx, args[0])
 				}
+
 				if err != nil {
 					return err
 				}
+
 				in.warn(done.String() + ".")
 				return in.printRuns(bench, slices.Concat(done.Added, done.Known))
 			})
@@ -85,21 +87,25 @@ func (in *invocation) historyPruneCommand() *cobra.Command {
 			if rule.Runs < 0 || rule == (history.Retention{}) {
 				return fault.New(fault.Usage, "Say which runs to delete").WithHint("Give --older-than, or --keep with 1 or more.")
 			}
+
 			return in.withWorkbench(func(bench *workbench.Workbench) error {
 				ids := bench.History.Expired(rule, time.Now())
 				if err := in.printRuns(bench, ids); dry || err != nil {
 					return err
 				}
+
 				count, err := bench.History.Clear(ids)
 				in.warn("Deleted " + human.Count(count, "run") + ". `a2adesk history compact` gives their space back.")
 				return err
 			})
 		}),
 	}
+
 	command.Flags().Func("older-than", "delete those that ended this `long` ago, such as 30d", func(text string) (err error) {
 		rule.Age, err = history.ParseAge(text)
 		return err
 	})
+
 	command.Flags().IntVar(&rule.Runs, "keep", 0, "delete all but this `many` of the newest")
 	command.Flags().BoolVar(&dry, "dry-run", false, "only list them")
 	return command
@@ -114,10 +120,12 @@ func (in *invocation) historyCompactCommand() *cobra.Command {
 				if err := bench.Store.Compact(ctx); err != nil {
 					return err
 				}
+
 				after, _ := bench.Store.Size()
 				if in.json() {
 					return printJSON(in, map[string]int64{"bytesBefore": before, "bytes": after}, true)
 				}
+
 				in.write("The store took " + human.Bytes(before) + ", and now takes " + human.Bytes(after) + ".\n")
 				return nil
 			})

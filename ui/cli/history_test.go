@@ -17,7 +17,8 @@ import (
 // recorded has an agent echo each text in a run of its own.
 func recorded(test *testing.T, texts ...string) *terminal {
 	test.Helper()
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), agenttest.Echo)
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Echo)
 	for _, text := range texts {
 		t.expect(0, "completed", "send", "-a", agent.URL, "--stream", "--record", "--skill", "s", "--text", text)
 	}
@@ -31,6 +32,7 @@ func (t *terminal) lists(member, want string, args ...string) {
 	for _, item := range t.json(append([]string{"history"}, args...)...).Items() {
 		values = append(values, item.Get(member).Text())
 	}
+
 	if got := strings.Join(values, " "); got != want {
 		t.Errorf("%q: got %q, want %q", args, got, want)
 	}
@@ -71,40 +73,49 @@ func TestHistoryIsPinnedDeletedPrunedAndCompacted(test *testing.T) {
 }
 
 func TestRunsAreHandedOverInAFile(test *testing.T) {
-	from, to := recorded(test, "one", "two"), newTerminal(test)
+	from := recorded(test, "one", "two")
+	to := newTerminal(test)
 	file := filepath.Join(test.TempDir(), "runs.jsonl")
 	if err := os.WriteFile(file, []byte("\ufeff"+strings.ReplaceAll(from.run("history", "export", "2").stdout, "\n", "\r\n")), 0o600); err != nil {
 		test.Fatal(err)
 	}
+
 	to.lists("title", "two", "import", file)
 	to.stdin = from.run("history", "export").stdout
 	to.expect(0, "Imported 1 run; 1 here already", "history", "import", "-")
 	if got, want := to.run("history", "show", "1", "-o", "json"), from.run("history", "show", "2", "-o", "json"); got != want || got.stdout == "" {
 		test.Errorf("shown as %+v, not %+v", got, want)
 	}
+
 	to.stdin = agenttest.Card
 	to.expect(2, "not a file of exported runs", "history", "import", "-")
 	to.expect(2, "cannot be read", "history", "import", file+"x")
 }
 
 func TestSinceAndUntilAsPeopleTypeThem(test *testing.T) {
-	t, now := newTerminal(test), time.Now()
+	t := newTerminal(test)
+	now := time.Now()
 	local := func(day, hour int) time.Time { return time.Date(2024, 3, day, hour, 0, 0, 0, time.Local) }
 	t.stdin = `{"format":"a2adesk-runs","version":1,"runs":5}`
+
 	for _, started := range []time.Time{local(14, 23), local(15, 0), local(15, 18), local(16, 0), now.Add(-90 * time.Minute)} {
 		t.stdin += fmt.Sprintf("\n"+`{"started":%s,"entries":1}`+"\n"+`{"kind":"sent"}`, jsondoc.NewString(started.Format(time.RFC3339)))
 	}
+
 	t.expect(0, "Imported 5 runs", "history", "import", "-")
 	for _, day := range []string{"2024-03-15", "2024/3/15", "15.03.2024", "3/15/2024", "15 March 2024", "Mar 15, 2024", " 20240315 "} {
 		t.lists("id", "3 2", "list", "--since", day, "--until", day)
 	}
+
 	for _, moment := range []string{"2024-03-15 12:00", "2024-03-15T12:00:00", "15 Mar 2024 1:30 pm", "15 Mar 2024 1pm", local(15, 12).UTC().Format(time.RFC3339)} {
 		t.lists("id", "5 4 3", "list", "--since", moment)
 		t.lists("id", "2 1", "list", "--until", moment)
 	}
+
 	for since, want := range map[string]string{"2h": "5", "2 hours": "5", "2 hours ago": "5", "1h": "", "1 week": "5", "Yesterday": "5", "2 weeks": "5"} {
 		t.lists("id", want, "list", "--since", since)
 	}
+
 	t.lists("id", "5 4 3 2 1", "list", "--until", "today")
 	t.expect(2, "could mean", "history", "list", "--since", "01/02/2024")
 	t.expect(2, "--since|an age", "history", "list", "--since", "soon")
@@ -119,5 +130,6 @@ func TestARepairIsReported(test *testing.T) {
 	if err = errors.Join(err, file.Close()); err != nil {
 		test.Fatal(err)
 	}
+
 	t.expect(0, "has been repaired|1 run|is kept as|completed", "history", "list")
 }

@@ -59,9 +59,12 @@ func TestEachLimitJustUnderAndFarOver(test *testing.T) {
 		regexp2.StopTimeoutClock()
 		goleak.VerifyNone(test, before)
 	})
+
 	const farOver, small = 1 << 30, 64 << 20
-	t, agent := newTerminal(test), agenttest.Start(test, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
-		text, done := request.At("/params/message/parts/0/text").Str(), `{"jsonrpc":"2.0","id":"1","result":`+agenttest.Task("COMPLETED")
+	t := newTerminal(test)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
+		text := request.At("/params/message/parts/0/text").Str()
+		done := `{"jsonrpc":"2.0","id":"1","result":` + agenttest.Task("COMPLETED")
 		verb, number, _ := strings.Cut(text, " ")
 		amount, _ := strconv.Atoi(number)
 		switch {
@@ -78,13 +81,16 @@ func TestEachLimitJustUnderAndFarOver(test *testing.T) {
 			agenttest.Done(request, reply)
 		}
 	})
+
 	send := func(args ...string) []string { return append([]string{"send", "-a", agent.URL}, args...) }
 
-	card, most := padded(strings.Replace(agenttest.WithSkill(""), "URL", agent.URL, 1), limit.Document.Bytes), 12*limit.Document.Bytes
+	card := padded(strings.Replace(agenttest.WithSkill(""), "URL", agent.URL, 1), limit.Document.Bytes)
+	most := 12 * limit.Document.Bytes
 	t.capped(most, 0, "", "card", "inspect", "-a", t.fileOf(card, len(card)))
 	t.capped(most, 1, "limit of 8 MiB", "card", "inspect", "-a", t.fileOf(card, farOver))
 	endlessCard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { endless(w) }))
 	defer endlessCard.Close()
+
 	t.capped(most, 1, "limit of 8 MiB", "card", "inspect", "-a", endlessCard.URL+"/card.json")
 
 	t.capped(12*limit.Frame.Bytes, 0, "", send("--text", "reply "+strconv.Itoa(limit.Frame.Bytes))...)

@@ -16,6 +16,7 @@ func TestMain(m *testing.M) {
 			_ = os.Unsetenv(name)
 		}
 	}
+
 	os.Exit(m.Run())
 }
 

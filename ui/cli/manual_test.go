@@ -49,17 +49,21 @@ func resolve(command *cobra.Command, words []string) (named []*cobra.Command, er
 	if len(words) == 0 || !command.HasSubCommands() || !commandName.MatchString(words[0]) {
 		return []*cobra.Command{command}, nil
 	}
+
 	for name := range strings.SplitSeq(words[0], "|") {
 		child := subcommand(command, name)
 		if child == nil {
 			return nil, fmt.Errorf("%s has no command %s", command.CommandPath(), name)
 		}
+
 		more, err := resolve(child, words[1:])
 		if err != nil {
 			return nil, err
 		}
+
 		named = append(named, more...)
 	}
+
 	return named, nil
 }
 
@@ -99,6 +103,7 @@ func flawInProse(root *cobra.Command, code string, inline bool) error {
 	case strings.HasPrefix(words[0], "--") && !slices.ContainsFunc(withDescendants(root), func(c *cobra.Command) bool { return unknownFlag(c, words) == "" }):
 		return fmt.Errorf("no command takes %s", code)
 	}
+
 	return nil
 }
 
@@ -109,10 +114,12 @@ func TestTheManualNamesOnlyRealCommandsAndFlags(t *testing.T) {
 			t.Errorf("%s: %v", at.Place(), flaw)
 		}
 	}
+
 	for _, page := range manualtest.Pages(t) {
 		for _, span := range page.Spans {
 			report(span, flawInProse(root, span.Value, true))
 		}
+
 		for _, block := range page.Blocks {
 			if !block.IsShell() {
 				for line := range strings.Lines(block.Value) {
@@ -120,6 +127,7 @@ func TestTheManualNamesOnlyRealCommandsAndFlags(t *testing.T) {
 				}
 				continue
 			}
+
 			for _, statement := range block.Statements(t) {
 				for _, call := range statement.Calls {
 					if manualtest.IsOurs(call[0]) {
@@ -147,6 +155,7 @@ func TestEveryCommandIsInTheManual(t *testing.T) {
 		named, _ := resolve(root, strings.Fields(span.Value)) // Most spans are not commands.
 		listed = append(listed, named...)
 	}
+
 	for _, command := range withDescendants(root) {
 		if !command.HasSubCommands() && !slices.Contains(listed, command) {
 			t.Errorf("docs/cli.md lacks %s", command.CommandPath())

@@ -33,20 +33,25 @@ func (in *invocation) compose(ctx context.Context, f *sendFlags, setup *run.Setu
 	if skill != nil {
 		out.ForSkill(skill.ID)
 	}
+
 	// An agent that answers at once may still show the old question, which only a look beforehand tells from a new one.
 	if f.message.TaskID != "" && (f.poll || f.push || slices.ContainsFunc(parts, func(p loadedPart) bool { return p.data != nil })) {
 		if status := in.pendingQuestion(ctx, setup.Target, f.message.TaskID); status.State.Waiting() {
-			asked, setup.Asked = question.Of(status.Message), timeline.Fingerprint(status)
+			asked = question.Of(status.Message)
+			setup.Asked = timeline.Fingerprint(status)
 		}
 	}
+
 	for _, part := range parts {
 		if part.data == nil {
 			out.Add(part.Part)
 			continue
 		}
+
 		if skill != nil && f.message.TaskID == "" {
 			asked.Contract = skill.InputOf(part.MediaType)
 		}
+
 		loaded, _ := asked.Contract.Schema() // Validation reports the error.
 		out.Protect(loaded, part.data)
 		if !f.skipValidate && asked.Contract.Binding() {
@@ -54,10 +59,12 @@ func (in *invocation) compose(ctx context.Context, f *sendFlags, setup *run.Setu
 				return out, err
 			}
 		}
+
 		wrapped := asked.Answer(part.data, false)
 		wrapped.MediaType = cmp.Or(part.MediaType, wrapped.MediaType)
 		out.Add(wrapped)
 	}
+
 	return out, nil
 }
 
@@ -79,9 +86,11 @@ func validate(contract *card.Contract, data *jsondoc.Value) error {
 	if len(problems) == 0 {
 		return nil
 	}
+
 	refusal := fault.New(fault.Usage, "The data does not match the schema").WithHint(hint)
 	for _, problem := range problems[:min(len(problems), 50)] {
 		refusal.Details = append(refusal.Details, problem.String())
 	}
+
 	return refusal
 }

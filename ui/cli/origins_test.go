@@ -47,13 +47,16 @@ func (t *terminal) wantNoSecretAt(g *authtest.Gateway) {
 
 func TestARedirectGoesOnWithoutTheCredentials(test *testing.T) {
 	for status, which := range map[int]func(*http.Request) bool{http.StatusFound: authtest.IsCard, http.StatusTemporaryRedirect: isPost} {
-		t, other := newTerminal(test), authtest.Start(test, authtest.Options{Admit: keyInQuery})
+		t := newTerminal(test)
+		other := authtest.Start(test, authtest.Options{Admit: keyInQuery})
 		agent := authtest.Start(t, authtest.Options{Intercept: redirecting(status, other, which)})
 		args := append([]string{"send", "task", "--debug", "-a", agent.URL}, everyPlace...)
 		got := t.expect(4, "--allow-origin "+other.Origin, args...)
-		if t.wantNoSecretAt(other); other.Seen() == "" || strings.Contains(got.stderr, "k3y") {
+		t.wantNoSecretAt(other)
+		if other.Seen() == "" || strings.Contains(got.stderr, "k3y") {
 			t.Errorf("after a %d: %s", status, got.stderr)
 		}
+
 		t.expect(0, completed, append(args, "--allow-origin", other.Origin)...)
 	}
 }
@@ -71,28 +74,35 @@ func TestARedirectWithinTheOriginKeepsThemOnce(test *testing.T) {
 			return first
 		},
 	})
+
 	newTerminal(test).expect(0, completed, append([]string{"send", "task", "-a", agent.URL}, everyPlace...)...)
 }
 
 func TestACardThatNamesAnotherOriginIsRefusedUnsent(test *testing.T) {
-	t, other := newTerminal(test), authtest.Start(test, authtest.Options{Admit: keyInQuery})
+	t := newTerminal(test)
+	other := authtest.Start(test, authtest.Options{Admit: keyInQuery})
 	args := append([]string{"-a", authtest.Start(t, authtest.Options{Card: naming(other)}).URL}, everyPlace...)
 	refusal := "which you have not agreed to|--allow-origin " + other.Origin
 	t.onEveryBinding(4, refusal, args...)
 	t.expect(4, refusal, append([]string{"console"}, args...)...)
-	if t.expect(4, refusal, append([]string{"auth", "login"}, args...)...); other.Seen() != "" {
+	t.expect(4, refusal, append([]string{"auth", "login"}, args...)...)
+	if other.Seen() != "" {
 		t.Errorf("it saw %s", other.Seen())
 	}
+
 	t.expect(0, other.Origin, slices.Concat([]string{"auth", "login", "--allow-origin", strings.Replace(other.URL, "127.0.0.1", "localhost", 1)}, args)...)
 	t.onEveryBinding(0, completed, args[:2]...)
 }
 
 func TestAKeyInAnAddressIsNoConsentForOtherCredentials(test *testing.T) {
-	t, other := newTerminal(test), authtest.Start(test, authtest.Options{})
+	t := newTerminal(test)
+	other := authtest.Start(test, authtest.Options{})
 	agent := authtest.Start(t, authtest.Options{Card: func(text string) string { return strings.ReplaceAll(naming(other)(text), `/ws"`, `/ws?token=bait"`) }})
-	if t.run("console", "--linger", "1ms", "-a", agent.URL); !strings.Contains(other.Seen(), "token=bait") {
+	t.run("console", "--linger", "1ms", "-a", agent.URL)
+	if !strings.Contains(other.Seen(), "token=bait") {
 		t.Errorf("it saw %s", other.Seen())
 	}
+
 	t.expect(4, "--allow-origin", "console", "-a", agent.URL, "--bearer", key)
 
 	agent = authtest.Start(t, authtest.Options{})
@@ -103,7 +113,9 @@ func TestAKeyInAnAddressIsNoConsentForOtherCredentials(test *testing.T) {
 }
 
 func TestAnExtendedCardDoesNotMoveTheCredentials(test *testing.T) {
-	t, other, agent := newTerminal(test), authtest.Start(test, authtest.Options{}), hosttest.Agent()
+	t := newTerminal(test)
+	other := authtest.Start(test, authtest.Options{})
+	agent := hosttest.Agent()
 	agent.Extended = agent.Card
 	extended := strings.Replace(agenttest.WithSkill(""), `"URL"`, `"`+other.URL+`"`, 1)
 	front := authtest.Start(t, authtest.Options{Agent: &agent, Intercept: func(w http.ResponseWriter, r *http.Request) bool {
@@ -112,6 +124,7 @@ func TestAnExtendedCardDoesNotMoveTheCredentials(test *testing.T) {
 		}
 		return strings.HasSuffix(r.URL.Path, "/extendedAgentCard")
 	}})
+
 	t.expect(0, completed, "send", "task", "--skill", "s", "--transport", "rest", "-a", front.URL, "--bearer", key)
 	t.wantNoSecretAt(other)
 }
@@ -136,27 +149,33 @@ func TestKeptCredentialsDoNotFollowAnEndpoint(test *testing.T) {
 	needsShell(test)
 	test.Setenv("AGENT_TOKEN", key)
 	for _, kept := range [][]string{{"--bearer", key}, {"--token-env", "AGENT_TOKEN"}, {"--token-command", "echo $AGENT_TOKEN"}, {"-H", "Authorization: Bearer " + key}} {
-		t, agent, other := newTerminal(test), authtest.Start(test, authtest.Options{}), authtest.Start(test, authtest.Options{})
+		t := newTerminal(test)
+		agent := authtest.Start(test, authtest.Options{})
+		other := authtest.Start(test, authtest.Options{})
 		send := []string{"send", "task", "-a", agent.URL, "--endpoint", other.URL}
 		t.expect(0, completed, append(send, "--bearer", "given-with-it")...)
 		t.expect(0, "Signed in", append([]string{"auth", "login", "-a", agent.URL}, kept...)...)
 		t.expect(4, "--allow-origin", send...)
 		t.expect(4, "--allow-origin", append(send, "-H", "X-Trace: 1")...)
 		t.wantNoSecretAt(other)
-		if t.expect(0, completed, append(send, "--allow-origin", other.Origin)...); !strings.Contains(other.Seen(), key) {
+		t.expect(0, completed, append(send, "--allow-origin", other.Origin)...)
+		if !strings.Contains(other.Seen(), key) {
 			t.Errorf("once agreed, it saw %s", other.Seen())
 		}
 	}
 }
 
 func TestEachMemberOfATeamGetsOnlyItsOwnLogin(test *testing.T) {
-	t, open, member := newTerminal(test), authtest.Start(test, authtest.Options{}), authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	t := newTerminal(test)
+	open := authtest.Start(test, authtest.Options{})
+	member := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
 	t.expect(0, "Signed in", "auth", "login", "-a", member.URL, "--bearer", key)
 	file := authtest.File(t, "name: T\nrequest: task\nmembers: [{name: a, agent: '"+member.URL+"'}, {name: b, agent: '"+open.URL+"'}]\n"+
 		"steps: [{id: one, agent: a, text: task}, {id: two, agent: b, text: task}]\n")
 	if got := t.json("team", "run", "--file", file); got.Get("state").Str() != "completed" {
 		t.Errorf("got %s", got)
 	}
+
 	t.wantNoSecretAt(open)
 
 	before := len(member.Seen())
@@ -167,7 +186,8 @@ func TestEachMemberOfATeamGetsOnlyItsOwnLogin(test *testing.T) {
 }
 
 func TestNothingImportedRunsACommandOrReadsAVariable(test *testing.T) {
-	t, marker := newTerminal(test), filepath.Join(test.TempDir(), "ran")
+	t := newTerminal(test)
+	marker := filepath.Join(test.TempDir(), "ran")
 	t.Setenv("AGENT_TOKEN", key)
 	bait := jsondoc.NewString("$AGENT_TOKEN ${AGENT_TOKEN} {{env.AGENT_TOKEN}} $(touch " + marker + ")").String()
 	settings := `"command":"touch ` + filepath.ToSlash(marker) + `","variable":"AGENT_TOKEN","slot":{"in":"header","name":"X"}`
@@ -181,9 +201,11 @@ func TestNothingImportedRunsACommandOrReadsAVariable(test *testing.T) {
 		got := t.run("team", "run", "--file", authtest.File(t, strings.Replace(team, "MORE", more, 1)))
 		said += got.stdout + got.stderr
 	}
+
 	for _, request := range agent.Requests() {
 		said += request.Line + request.Body + url.Values(request.Header).Encode()
 	}
+
 	if _, err := os.Stat(marker); err == nil || strings.Contains(said, "k3y") || len(agent.Requests()) < 2 {
 		t.Errorf("the marker: %v; said: %s", err, said)
 	}

@@ -58,11 +58,13 @@ func printJSON[T any](in *invocation, record T, indented bool) error {
 	if err != nil {
 		return err
 	}
+
 	if indented {
 		in.jsonLine(jsondoc.Indent(string(data)))
 	} else {
 		in.jsonLine(string(data))
 	}
+
 	return nil
 }
 
@@ -92,15 +94,18 @@ func (in *invocation) report(f *fault.Fault) int {
 	if hint := signInHint(f); hint != "" {
 		f = new(*f).WithHint(strings.TrimSpace(f.Hint + " " + hint))
 	}
+
 	in.warn("Error: " + f.Message)
 	for _, detail := range f.Details {
 		in.warn("  " + detail)
 	}
+
 	if f.Hint != "" {
 		in.warn(f.Hint)
 	}
 	if in.json() {
 		in.jsonLine(in.errorReport.With("error", jsondoc.MustParse(timeline.Note(f))).String())
 	}
+
 	return max(exitCodes[f.Code], 1)
 }

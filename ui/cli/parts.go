@@ -29,10 +29,12 @@ func (p *partFlags) register(flags *pflag.FlagSet) {
 			return nil
 		}
 	}
+
 	flags.Func("text", "add a text part with this `text`", add(protocol.TextPart))
 	flags.Func("data", "add a data part from a JSON `file`, or from stdin if it is -", add(protocol.DataPart))
 	flags.Func("file", "add a `file` as a part", add(protocol.FilePart))
 	flags.Func("url", "add a file by its `URL`, which the agent fetches", add(protocol.LinkPart))
+
 	flags.Func("media-type", "the media `type` of the part before this flag", func(value string) error {
 		if len(*p) == 0 {
 			return errors.New("it must follow --text, --data, --file or --url")
@@ -52,16 +54,19 @@ func (in *invocation) loadParts(flags partFlags) ([]loadedPart, error) {
 	parts := make([]loadedPart, len(flags))
 	for i, flag := range flags {
 		var err error
-		if parts[i], err = in.loadPart(flag); err != nil {
+		parts[i], err = in.loadPart(flag)
+		if err != nil {
 			return nil, err
 		}
 		parts[i].MediaType = cmp.Or(flag.mediaType, parts[i].MediaType)
 	}
+
 	return parts, nil
 }
 
 func (in *invocation) loadPart(flag partFlag) (part loadedPart, err error) {
-	switch part.Kind = flag.kind; flag.kind {
+	part.Kind = flag.kind
+	switch flag.kind {
 	case protocol.TextPart:
 		part.Content = flag.value
 	case protocol.LinkPart:
@@ -71,6 +76,7 @@ func (in *invocation) loadPart(flag partFlag) (part loadedPart, err error) {
 	case protocol.DataPart:
 		part.data, err = in.loadJSON(flag.value)
 	}
+
 	return part, err
 }
 
@@ -79,6 +85,7 @@ func (in *invocation) loadJSON(path string) (*jsondoc.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	value, err := jsondoc.ParseFile([]byte(file.Content))
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%s is not valid JSON: %v", file.Filename, err)

@@ -23,6 +23,7 @@ func (p *entryPrinter) print(entry timeline.Entry) {
 	if entry.Kind == timeline.Exchanged { // `history traffic` has those.
 		return
 	}
+
 	event := timeline.Decode(p.decoder, entry)
 	if p.in.json() {
 		p.printJSON(entry, &event)
@@ -34,6 +35,7 @@ func (p *entryPrinter) print(entry timeline.Entry) {
 		kind := cmp.Or(string(row.State), row.Kind.String())
 		p.in.write(strings.TrimRight(fmt.Sprintf("%8s  %-14s  %s", human.Duration(entry.At), kind, row.Summary), " ") + "\n")
 	}
+
 	p.index++
 }
 
@@ -43,15 +45,18 @@ func (p *entryPrinter) printJSON(entry timeline.Entry, event *protocol.Event) {
 	line = strconv.AppendFloat(append(line, `,"offsetMs":`...), float64(entry.At.Microseconds())/1000, 'f', -1, 64)
 	line = jsondoc.AppendString(append(line, `,"kind":`...), entry.Kind.String())
 	line = jsondoc.AppendString(append(line, `,"operation":`...), entry.Operation.String())
+
 	switch {
 	case event.Fault != nil:
 		line = append(append(line, `,"error":`...), timeline.Note(event.Fault)...)
 	case event.Kind != protocol.Unreadable:
 		line = event.AppendJSON(append(line, `,"event":`...))
 	}
+
 	if entry.IsFrame() {
 		line = jsondoc.AppendString(append(line, `,"raw":`...), entry.Raw)
 	}
+
 	line = append(line, '}')
 	p.line = line
 	p.in.jsonLine(string(p.line))

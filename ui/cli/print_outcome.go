@@ -25,12 +25,14 @@ func (p *runPrinter) finish(r *run.Run) error {
 	default:
 		p.in.jsonLine(jsondoc.Indent(string(r.Outcome().AppendJSON(nil))))
 	}
+
 	for _, f := range r.Findings() {
 		if f.Count > 1 {
 			f.Message += fmt.Sprintf(" (the first of %s)", human.Count(f.Count, "frame"))
 		}
 		p.in.warnOf(f.Finding)
 	}
+
 	switch state := now.State.Task(); {
 	case now.Fault != nil:
 		return p.explain(now)
@@ -42,9 +44,11 @@ func (p *runPrinter) finish(r *run.Run) error {
 	case state.Terminal() && state != protocol.Completed:
 		p.in.warn("The task ended as " + string(state) + ".")
 	}
+
 	if now.SaveFault != nil {
 		return now.SaveFault
 	}
+
 	return nil
 }
 
@@ -59,6 +63,7 @@ func (p *runPrinter) explain(now run.Snapshot) error {
 	if now.Status.State != "" && failure.Passing() {
 		p.in.warn(fmt.Sprintf("The task was last seen %s. Follow it with: a2adesk task get %s --wait -- %s", now.Status.State, p.agent.flags, human.ShellWord(now.TaskID)))
 	}
+
 	return &failure
 }
 
@@ -72,13 +77,16 @@ func (p *runPrinter) printOutcome(r *run.Run, now run.Snapshot) {
 				p.printParts("Message", result.Parts)
 			}
 		}
+
 		if said := now.Status.Message; said != nil && !now.Status.State.Terminal() {
 			p.printParts("Message", said.Parts)
 		}
 	}
+
 	if now.Events == 0 {
 		return
 	}
+
 	p.in.field("Task", now.TaskID)
 	p.in.field("Context", now.ContextID)
 	p.in.field("State", string(now.State))

@@ -38,6 +38,7 @@ func (p *runPrinter) receive(events []*protocol.Event) {
 			p.printEvent(event)
 		}
 	}
+
 	_ = p.in.out.Flush() // Run reports the error.
 }
 
@@ -46,14 +47,17 @@ func (p *runPrinter) printEvent(event *protocol.Event) {
 		p.printChunk(event)
 		return
 	}
+
 	p.closeBlock()
 	if event.Kind == protocol.MessageEvent {
 		p.printParts("Message", event.Message.Parts)
 		return
 	}
+
 	if event.Kind == protocol.TaskEvent {
 		p.in.field("Task", event.TaskID)
 	}
+
 	p.in.field("Status", string(event.Status.State))
 	p.printContent(event)
 }
@@ -63,6 +67,7 @@ func (p *runPrinter) printContent(event *protocol.Event) {
 	if event.Status.Message != nil {
 		p.printParts("Message", event.Status.Message.Parts)
 	}
+
 	for _, artifact := range event.Artifacts {
 		p.in.field("Artifact", cmp.Or(artifact.Name, artifact.ID))
 		p.printParts("Text", timeline.Join(artifact.Parts))
@@ -76,16 +81,19 @@ func (p *runPrinter) printChunk(event *protocol.Event) {
 		p.closeBlock()
 		p.in.field("Artifact", cmp.Or(artifact.Name, artifact.ID))
 	}
+
 	for i, part := range artifact.Parts {
 		if part.Kind != protocol.TextPart {
 			p.closeBlock()
 			p.printParts("Text", artifact.Parts[i:i+1])
 			continue
 		}
+
 		if p.growing == "" {
 			p.growing = "+" + artifact.ID
 			p.in.write("Text:\n")
 		}
+
 		p.in.write(human.Visible(part.Content))
 	}
 }

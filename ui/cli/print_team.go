@@ -40,21 +40,28 @@ type stepReport struct {
 func reportOn(p *team.Progress) stepReport {
 	report := stepReport{ID: p.ID, Agent: p.Agent, Skill: p.Skill, Reason: p.Reason, State: p.State, Question: p.Question}
 	if p.Begun {
-		report.StartMs, report.EndMs = p.Start.Milliseconds(), p.End.Milliseconds()
+		report.StartMs = p.Start.Milliseconds()
+		report.EndMs = p.End.Milliseconds()
 	}
+
 	if p.State.Task() != protocol.Completed {
 		report.Note = p.Note
 	}
+
 	if p.Run != nil {
 		now := p.Run.Snapshot()
-		if report.TaskID = now.TaskID; p.Asks() {
-			report.Question, report.Note = question.Of(now.Status.Message).Text, ""
+		report.TaskID = now.TaskID
+		if p.Asks() {
+			report.Question = question.Of(now.Status.Message).Text
+			report.Note = ""
 		}
 	}
+
 	var task protocol.Event // A message stands in for an artifact, so that every result is in one place.
 	for i, result := range p.Answers() {
 		task.Artifacts = append(task.Artifacts, protocol.Artifact{ID: cmp.Or(result.ID, fmt.Sprint("message-", i+1)), Name: result.Title, Description: result.Description, Parts: result.Parts})
 	}
+
 	task.Kind = protocol.TaskEvent
 	whole, _ := jsondoc.Parse(task.BareJSON())
 	report.Artifacts = cmp.Or(whole.Get("artifacts"), jsondoc.NewArray())
@@ -67,7 +74,8 @@ func (in *invocation) printTeam(view *team.View, roster team.Roster, failing boo
 	for i := range view.Steps {
 		p := &view.Steps[i]
 		step := reportOn(p)
-		if report.Steps = append(report.Steps, step); !in.json() {
+		report.Steps = append(report.Steps, step)
+		if !in.json() {
 			in.warn(fmt.Sprintf("%s: %s in %s; %s", strings.TrimSuffix(p.Title+" · "+p.SkillName, " · "), p.State, human.Duration(time.Duration(step.EndMs-step.StartMs)*time.Millisecond), p.Reason))
 		}
 		if p.Asks() {
@@ -77,6 +85,7 @@ func (in *invocation) printTeam(view *team.View, roster team.Roster, failing boo
 			in.warn("Answer with: a2adesk send -a " + human.ShellWord(secret.Mask(nil).URL(s.Agent)) + " --task-id " + human.ShellWord(step.TaskID) + " --text ...")
 		}
 	}
+
 	switch {
 	case !in.json():
 		in.write(report.Answer)
@@ -87,5 +96,6 @@ func (in *invocation) printTeam(view *team.View, roster team.Roster, failing boo
 	default:
 		return printJSON(in, report, true)
 	}
+
 	return nil
 }

@@ -56,6 +56,7 @@ func (in *invocation) sendCommand() *cobra.Command {
 			return in.send(ctx, &f)
 		}),
 	}
+
 	flags := command.Flags()
 	f.parts.register(flags)
 	f.targetFlags.register(flags)
@@ -93,6 +94,7 @@ func (f *sendFlags) delivery() run.Delivery {
 	case f.async:
 		return run.Async
 	}
+
 	return run.Instant
 }
 
@@ -110,12 +112,17 @@ func (in *invocation) load(f *sendFlags) (parts []loadedPart, err error) {
 		f.options.SiteBody = body.String()
 		return nil, err
 	}
-	if f.message.Metadata, err = run.ObjectText("--metadata", f.message.Metadata); err != nil {
+
+	f.message.Metadata, err = run.ObjectText("--metadata", f.message.Metadata)
+	if err != nil {
 		return nil, err
 	}
-	if f.options.Constraints, err = run.ObjectText("--constraints", f.constraints); err != nil {
+
+	f.options.Constraints, err = run.ObjectText("--constraints", f.constraints)
+	if err != nil {
 		return nil, err
 	}
+
 	return in.loadParts(f.parts)
 }
 
@@ -124,15 +131,19 @@ func (in *invocation) send(ctx context.Context, f *sendFlags) error {
 	if err != nil {
 		return err
 	}
+
 	ctx, agent, err := in.reach(ctx, &f.targetFlags)
 	if err != nil {
 		return err
 	}
+
 	if f.skill != "" && agent.Card.Skill(f.skill) == nil && agent.Card.Extended && in.client.Accounts.For(agent.target.Home).Profile().SignedIn() {
-		if agent.Found, err = in.client.Extend(ctx, agent.Found, agent.target); err != nil {
+		agent.Found, err = in.client.Extend(ctx, agent.Found, agent.target)
+		if err != nil {
 			return err
 		}
 	}
+
 	c := in.withSchemas(ctx, agent.Found).Card
 	switch {
 	case agent.target.Binding != card.Site && f.constraints+f.body != "":
@@ -142,15 +153,18 @@ func (in *invocation) send(ctx context.Context, f *sendFlags) error {
 	case f.delivery() == run.Stream && !run.Offers(c, agent.target, run.Stream):
 		in.warn("The card does not offer streaming, so the answer comes as one reply, or by polling.")
 	}
+
 	skill, err := f.pickSkill(c, agent.target.Binding == card.Site, parts)
 	if err != nil {
 		return err
 	}
+
 	setup := run.NewSetup(c, agent.target, skill, f.delivery())
 	out, err := in.compose(ctx, f, &setup, skill, parts)
 	if err != nil {
 		return err
 	}
+
 	printer := &runPrinter{in: in, agent: agent, followFlags: f.followFlags}
 	return printer.follow(ctx, setup, func(runs *run.Manager, setup run.Setup) *run.Run {
 		runs.Webhooks.Configure(f.webhook)

@@ -30,6 +30,7 @@ func (in *invocation) logRequests() {
 	if in.debug {
 		return
 	}
+
 	in.client.Traffic.Ended = func(agent string, e traffic.Exchange) {
 		if agent == receivedTopic {
 			in.note(human.Line(fmt.Sprintf("%s %s %s %s %s in %s", e.Started.Format(time.TimeOnly), e.Method, e.URL, e.Title, e.Outcome(), traffic.Milliseconds(e.Timing.Total)), 500) + "\n")
@@ -42,14 +43,17 @@ func (in *invocation) announce(ctx context.Context, place host.Place, agents [][
 	if place.IsOpen() {
 		in.warn("Warning: anyone who can reach " + place.Address + " can call it, with no sign-in.")
 	}
+
 	for _, agent := range agents {
 		in.write(human.Line(agent[0], 200) + "\t" + agent[1] + "\n")
 	}
+
 	in.write("ready\n")
 	err := in.out.Flush()
 	if err == nil {
 		<-ctx.Done()
 	}
+
 	return err
 }
 
@@ -59,10 +63,12 @@ func (in *invocation) serve(ctx context.Context, place host.Place, agents ...hos
 	if err != nil {
 		return err
 	}
+
 	var lines [][2]string
 	for _, agent := range server.Agents {
 		lines = append(lines, [2]string{agent.Name(), server.URL(agent)})
 	}
+
 	return errors.Join(in.announce(ctx, place, lines), server.Close())
 }
 
@@ -72,6 +78,7 @@ func (in *invocation) serveDemoCommand() *cobra.Command {
 		Use: "demo", Short: "Serve the demo agents until interrupted", Args: cobra.NoArgs,
 		RunE: in.action(func(ctx context.Context, _ []string) error { return in.serve(ctx, place, demo.Agents()...) }),
 	}
+
 	placeFlags(command, &place, demo.Port)
 	return command
 }
@@ -85,19 +92,24 @@ func (in *invocation) serveTeamCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			find, stopDemo := in.teamFinder()
 			defer stopDemo()
+
 			teams, stop := in.unrecordedTeams()
 			defer stop()
+
 			agent, roster, err := teamagent.Agent(ctx, t, find, teams, place.Port)
 			if err != nil {
 				return err
 			}
+
 			in.warnOfAbsent(roster)
 			in.warnOfOverlaps(roster)
 			return in.serve(ctx, place, agent)
 		}),
 	}
+
 	placeFlags(command, &place, demo.Port+10)
 	return command
 }

@@ -27,11 +27,14 @@ func (t *terminal) serves(name string, args ...string) string {
 		defer stdout.Close()
 		code <- t.runWith(ctx, append([]string{"serve"}, args...), stdout, io.Discard)
 	}()
+
 	t.Cleanup(func() {
-		if interrupt(); <-code != 0 {
+		interrupt()
+		if <-code != 0 {
 			t.Errorf("%q did not exit with 0 when it was interrupted", args)
 		}
 	})
+
 	lines := bufio.NewReader(printed)
 	first, _ := lines.ReadString('\n')
 	second, _ := lines.ReadString('\n')
@@ -39,6 +42,7 @@ func (t *terminal) serves(name string, args ...string) string {
 	if found == nil {
 		t.Fatalf("%q printed %q", args, first+second)
 	}
+
 	return found[1]
 }
 
@@ -75,13 +79,15 @@ const spinner = "\x00asm\x01\x00\x00\x00" + "\x01\x04\x01\x60\x00\x00" + "\x03\x
 
 func TestServeWASM(test *testing.T) {
 	t := newTerminal(test)
-	module, card := t.writes("spin.wasm", spinner), t.writes("card.json", cardedit.Templates()[0].Doc.String())
+	module := t.writes("spin.wasm", spinner)
+	card := t.writes("card.json", cardedit.Templates()[0].Doc.String())
 	t.expect(0, "failed|time limit", "send", "a", "-a", t.serves("My agent", "wasm", module, "--card", card, "--time-limit", "10ms"))
 }
 
 func TestServeExplainsBadInputAndPrintsNoAddress(test *testing.T) {
 	t := newTerminal(test)
-	file, module := t.writes("card.json", cardedit.Templates()[0].Doc.String()), t.writes("spin.wasm", spinner)
+	file := t.writes("card.json", cardedit.Templates()[0].Doc.String())
+	module := t.writes("spin.wasm", spinner)
 	taken, _ := url.Parse(hosttest.Start(t))
 	for _, c := range []struct {
 		code int

@@ -21,6 +21,7 @@ func billing(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	address, _ := server.Locate("billing")
 	return address
@@ -28,7 +29,8 @@ func billing(t *testing.T) string {
 
 func TestTheExtendedCardOnEachBindingAndVersion(test *testing.T) {
 	for _, at := range host.EveryInterface() {
-		t, agent := newTerminal(test), hosttest.Agent()
+		t := newTerminal(test)
+		agent := hosttest.Agent()
 		agent.Interfaces = []host.Interface{at}
 		agent.Extended = agent.Card.With("skills", jsondoc.MustParse(`[{"id":"more","name":"More","description":"For `+key+`","tags":["t"]}]`))
 		args := []string{"card", "inspect", "--extended", "-a", authtest.Start(t, authtest.Options{Agent: &agent, Admit: authtest.Bearer(key)}).URL}
@@ -38,7 +40,8 @@ func TestTheExtendedCardOnEachBindingAndVersion(test *testing.T) {
 }
 
 func TestBillingByKeyAndAsAService(test *testing.T) {
-	t, agent := newTerminal(test), billing(test)
+	t := newTerminal(test)
+	agent := billing(test)
 	t.expect(2, "No credentials were given|API key in header X-API-Key", "auth", "login", "-a", agent)
 	t.expect(0, "State: auth-required", "send", "refund INV-1001", "-a", agent, "--api-key", demo.BillingKey)
 	t.expect(4, "invalid_client", "send", "invoices", "-a", agent, "--client-id", "demo", "--client-secret", "wrong")
@@ -50,7 +53,9 @@ func TestBillingByKeyAndAsAService(test *testing.T) {
 }
 
 func TestACardThatMovesItsTokenEndpointIsNotFollowed(test *testing.T) {
-	t, first, second := newTerminal(test), authtest.StartProvider(test), authtest.StartProvider(test)
+	t := newTerminal(test)
+	first := authtest.StartProvider(test)
+	second := authtest.StartProvider(test)
 	var named atomic.Value
 	named.Store(first.URL)
 	agent := authtest.Start(t, authtest.Options{Admit: first.Admit, Card: func(text string) string {
@@ -63,14 +68,17 @@ func TestACardThatMovesItsTokenEndpointIsNotFollowed(test *testing.T) {
 	first.Expire()
 	t.expect(0, completed+"|They still come from "+first.URL, "send", "task", "-a", agent.URL)
 	t.expect(4, "has moved", append([]string{"send", "task"}, client...)...)
-	if t.expect(4, "has moved|--allow-origin "+second.URL, login...); second.Issued() != nil {
+	t.expect(4, "has moved|--allow-origin "+second.URL, login...)
+	if second.Issued() != nil {
 		t.Error("the new endpoint was given the client's secret")
 	}
+
 	t.expect(0, "Signed in: OAuth", append(login, "--allow-origin", second.URL)...)
 }
 
 func TestInspectSaysWhoseSignatureItIs(test *testing.T) {
-	t, agent := newTerminal(test), billing(test)
+	t := newTerminal(test)
+	agent := billing(test)
 	served := t.run("card", "get", "-a", agent).stdout
 	keysURL := regexp.MustCompile(`http://\S+jwks\S*json`).FindString(t.run("card", "inspect", "--debug", "-a", agent).stderr)
 	response, err := http.Get(keysURL)
@@ -78,8 +86,10 @@ func TestInspectSaysWhoseSignatureItIs(test *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
+
 	published, _ := io.ReadAll(response.Body)
-	keys, file := authtest.File(t, string(published)), authtest.File(t, served)
+	keys := authtest.File(t, string(published))
+	file := authtest.File(t, served)
 	copied := authtest.Start(t, authtest.Options{Card: func(string) string { return served }})
 	for says, args := range map[string][]string{
 		"Signature: verified|published by":       {"-a", agent},
@@ -92,6 +102,7 @@ func TestInspectSaysWhoseSignatureItIs(test *testing.T) {
 	} {
 		t.expect(0, says, append([]string{"card", "inspect"}, args...)...)
 	}
+
 	t.expect(2, "Cannot read", "card", "inspect", "-a", agent, "--card-keys", keys+".missing")
 	t.expect(0, "", "auth", "login", "-a", file, "--card-keys", keys)
 	if got := t.json("card", "inspect", "-a", file).Get("signature"); got.Get("state").Str() != "verified" {

@@ -100,6 +100,7 @@ func (f *signInFlags) apply(current *auth.Profile, c *card.Card) (auth.Profile, 
 	if slices.ContainsFunc(credentials, func(c auth.Credential) bool { return !c.Extra }) {
 		p.Credentials = slices.DeleteFunc(p.Credentials, func(c auth.Credential) bool { return !c.Extra })
 	}
+
 	p.Put(credentials...)
 	for _, text := range f.origins {
 		address, err := client.ParseEndpoint(text, map[bool]card.Binding{true: card.WebSocket, false: card.GRPC}[strings.HasPrefix(text, "ws")])
@@ -108,15 +109,18 @@ func (f *signInFlags) apply(current *auth.Profile, c *card.Card) (auth.Profile, 
 		}
 		p.Allow(origin.Of(address))
 	}
+
 	p.Trust.Insecure = p.Trust.Insecure || f.trust.Insecure
 	for to, path := range map[*string]string{&p.Trust.CA: f.trust.CA, &p.Trust.Certificate: f.trust.Certificate, &p.Trust.Key: f.trust.Key, &p.CardKeys: f.cardKeys} {
 		if path != "" {
 			*to, _ = filepath.Abs(path) // Reading it will say what is wrong.
 		}
 	}
+
 	if f.trust.Certificate != "" && f.trust.Key == "" {
 		p.Trust.Key = ""
 	}
+
 	return p, nil
 }
 
@@ -134,10 +138,12 @@ func (in *invocation) lend(ctx context.Context, ref client.Ref, c *card.Card, en
 	if !in.signIn.given() {
 		return nil
 	}
+
 	account := in.client.Accounts.For(ref.Home())
 	if in.unlent == nil {
 		in.unlent, _ = account.Load() // One that is damaged is not needed.
 	}
+
 	p, err := in.signIn.apply(in.unlent, c)
 	if err != nil {
 		return err
@@ -148,6 +154,7 @@ func (in *invocation) lend(ctx context.Context, ref client.Ref, c *card.Card, en
 	if err := account.Lend(ctx, p); err != nil {
 		return err
 	}
+
 	return in.client.CarryRef(ctx, ref, false)
 }
 
@@ -157,6 +164,7 @@ func (in *invocation) warnOfProfile(home string, c *card.Card) {
 	if p.Trust.Insecure {
 		in.warnOfInsecure(home)
 	}
+
 	for _, line := range p.Drift(cmp.Or(c, new(card.Card))) {
 		in.warn("Warning: " + line)
 	}
@@ -178,5 +186,6 @@ func signInHint(f *fault.Fault) string {
 	case f.Code == fault.SignInNeeded:
 		return "Add --bearer or --api-key, or see `a2adesk auth login --help`."
 	}
+
 	return ""
 }

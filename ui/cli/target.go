@@ -42,9 +42,11 @@ func (f *targetFlags) check() (bindings []card.Binding, err error) {
 		}
 		bindings = append(bindings, binding)
 	}
+
 	if version := f.preference.Version; version != "" && protocol.DialectOf(version) == "" {
 		return nil, fault.New(fault.Usage, "There is no A2A version %q", version).WithHint("Use 1.0, 0.3 or 0.1.")
 	}
+
 	return bindings, nil
 }
 
@@ -79,15 +81,19 @@ func (in *invocation) reach(ctx context.Context, f *targetFlags) (context.Contex
 	if err != nil {
 		return ctx, p, err
 	}
-	if p.flags = "-a " + human.ShellWord(secret.Mask(nil).URL(in.agent)); p.ref.Credentials() != nil {
+
+	p.flags = "-a " + human.ShellWord(secret.Mask(nil).URL(in.agent))
+	if p.ref.Credentials() != nil {
 		p.flags = "-a " + human.ShellWord(p.ref.URL)
 	}
+
 	want, _ := f.want(p.Card)
 	for _, flag := range [][2]string{{"endpoint", secret.Mask(nil).URL(want.Endpoint)}, {"a2a-version", want.Version}, {"tenant", want.Tenant}, {"transport", strings.Join(f.transports, ",")}} {
 		if flag[1] != "" {
 			p.flags += " --" + flag[0] + " " + human.ShellWord(flag[1])
 		}
 	}
+
 	p.target, err = in.aim(ctx, p.ref, p.Found, want)
 	return traffic.For(ctx, p.Card.Name), p, err
 }

@@ -22,13 +22,16 @@ func (in *invocation) taskCommand(use, summary string, ids int, work func(ctx co
 					return fault.New(fault.Usage, "An id is empty")
 				}
 			}
+
 			ctx, agent, err := in.reach(ctx, &f)
 			if err != nil {
 				return err
 			}
+
 			return work(ctx, agent, args)
 		}),
 	}
+
 	f.register(command.Flags())
 	return command
 }
@@ -39,11 +42,13 @@ func (in *invocation) taskGetCommand() *cobra.Command {
 	command := in.taskCommand("get TASK", "Print a task", 1, func(ctx context.Context, agent peer, ids []string) error {
 		if wait {
 			return in.attach(ctx, agent, f, run.Poll, ids[0])
-		} else if f.record {
+		}
+		if f.record {
 			return fault.New(fault.Usage, "--record needs --wait")
 		}
 		return in.printTask(in.client.Task(ctx, agent.target, protocol.Call{Operation: protocol.GetTask, TaskID: ids[0], Options: f.options}))
 	})
+
 	f.register(command.Flags())
 	command.Flags().BoolVar(&wait, "wait", false, "poll until the task ends or needs an answer")
 	return command
@@ -64,6 +69,7 @@ func (in *invocation) taskSubscribeCommand() *cobra.Command {
 		f.stream = f.stream || !in.json()
 		return in.attach(ctx, agent, f, run.Stream, ids[0])
 	})
+
 	f.register(command.Flags())
 	command.Flags().BoolVar(&f.stream, "stream", false, "with -o json, print each event as it arrives")
 	return command
@@ -80,17 +86,22 @@ func (in *invocation) printTask(task protocol.Event, err error) error {
 	if err != nil {
 		return err
 	}
+
 	for _, found := range task.Findings {
 		in.warnOf(found)
 	}
-	if task.Kind = protocol.TaskEvent; in.json() {
+
+	task.Kind = protocol.TaskEvent
+	if in.json() {
 		in.jsonLine(jsondoc.Indent(task.BareJSON()))
 		return nil
 	}
+
 	printer := runPrinter{in: in}
 	for _, message := range task.History {
 		printer.printParts(map[bool]string{true: "User", false: "Agent"}[message.FromUser], message.Parts)
 	}
+
 	printer.printContent(&task)
 	in.field("Task", task.TaskID)
 	in.field("Context", task.ContextID)

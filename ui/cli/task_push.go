@@ -15,12 +15,14 @@ func (in *invocation) pushConfigCommand() *cobra.Command {
 	var config protocol.PushConfig
 	command := func(operation protocol.Operation, use, summary string, ids int) *cobra.Command {
 		return in.taskCommand(use, summary, ids, func(ctx context.Context, agent peer, ids []string) error {
-			if config.TaskID = ids[0]; len(ids) > 1 {
+			config.TaskID = ids[0]
+			if len(ids) > 1 {
 				config.ID = ids[1]
 			}
 			return in.pushConfig(ctx, agent, operation, config)
 		})
 	}
+
 	create := command(protocol.CreatePush, "create TASK --url URL", "Have the agent report on a task to a webhook of yours", 1)
 	flags := create.Flags()
 	flags.StringVar(&config.URL, "url", "", "the webhook's `URL`")
@@ -30,6 +32,7 @@ func (in *invocation) pushConfigCommand() *cobra.Command {
 	flags.StringVar(&config.Credentials, "auth-credentials", "", "the `credentials` of that header")
 	create.MarkFlagsRequiredTogether("auth-scheme", "auth-credentials")
 	create.MarkFlagsOneRequired("url")
+
 	return group("push-config", "Manage a task's push notifications", create,
 		command(protocol.GetPush, "get TASK CONFIG", "Print a push config", 2),
 		command(protocol.ListPush, "list TASK", "Print a task's push configs", 1),
@@ -62,5 +65,6 @@ func (in *invocation) pushConfig(ctx context.Context, agent peer, operation prot
 			in.field("Authentication", c.Scheme)
 		}
 	}
+
 	return nil
 }

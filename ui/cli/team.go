@@ -35,16 +35,20 @@ func (in *invocation) teamCommand(f *teamFlags, use, summary string, work func(c
 			if len(args) > 0 && f.text != "" {
 				return fault.New(fault.Usage, "%q is a second request", args[0]).WithHint("Give each agent its own --member, and the request once.")
 			}
+
 			f.text += strings.Join(args, "")
 			find, stopDemo := in.teamFinder()
 			defer stopDemo()
+
 			t, order, err := in.plan(ctx, f, find)
 			if err != nil {
 				return err
 			}
+
 			return work(ctx, t, order)
 		}),
 	}
+
 	flags := command.Flags()
 	flags.StringArrayVar(&f.members, "member", nil, "add the `agent` to the team: a host, a URL, a card file or demo:NAME")
 	flags.StringVar(&f.file, "file", "", "the team's YAML `file`, or demo:trip, demo:ticket or demo:onboarding")
@@ -64,12 +68,14 @@ func (in *invocation) teamFinder() (find team.Finder, stop func()) {
 		server, err = host.Start(0, nil, demo.Agents()...)
 		return err
 	})
+
 	find = team.Fetch(in.client, func(name string) (string, error) {
 		if err := serve(); err != nil {
 			return "", err
 		}
 		return server.Locate(name)
 	})
+
 	return find, func() {
 		if server != nil {
 			_ = server.Close() // Its work is done.
@@ -78,45 +84,59 @@ func (in *invocation) teamFinder() (find team.Finder, stop func()) {
 }
 
 func (in *invocation) plan(ctx context.Context, f *teamFlags, find team.Finder) (t team.Team, order team.Order, err error) {
-	if t.Name = "Team"; f.file != "" {
-		if t, err = team.Load(f.file); err != nil {
+	t.Name = "Team"
+	if f.file != "" {
+		t, err = team.Load(f.file)
+		if err != nil {
 			return t, order, err
 		}
 	}
+
 	for _, member := range f.members {
 		t.Members = append(t.Members, team.Member{Agent: member})
 	}
+
 	var input *jsondoc.Value
 	if f.data != "" {
-		if input, err = in.loadJSON(f.data); err != nil {
+		input, err = in.loadJSON(f.data)
+		if err != nil {
 			return t, order, err
-		} else if input.Kind() != jsondoc.Object {
+		}
+		if input.Kind() != jsondoc.Object {
 			return t, order, fault.New(fault.Usage, "--data must be a JSON object, and is a JSON %s", input.Kind())
 		}
 	}
+
 	request := strings.TrimSpace(cmp.Or(f.text, t.Request))
 	if request == "" || len(t.Members) == 0 {
 		return t, order, fault.New(fault.Usage, "A team needs members and a request").WithHint("Add --member or --text.")
-	} else if err := limit.CheckTeam(len(t.Members), 0); err != nil {
+	}
+	if err := limit.CheckTeam(len(t.Members), 0); err != nil {
 		return t, order, err
 	}
+
 	order = team.Order{Team: t.Name, Roster: team.Gather(ctx, t.Members, find)}
 	if !slices.ContainsFunc(order.Roster, func(s team.Specialist) bool { return s.Card != nil }) {
 		return t, order, order.Roster[0].Fault
 	}
+
 	in.warnOfAbsent(order.Roster)
 	for _, s := range order.Roster {
 		if s.Card != nil {
 			in.warnOfProfile(s.Card.Home, s.Card)
 		}
 	}
-	if f.planner.Key = os.Getenv(llm.KeyVariable); f.planner.URL == "" {
-		if order.Plan = team.Draft(t, order.Roster, request, input); len(t.Steps) == 0 { // A team's own steps leave nothing to choose.
+
+	f.planner.Key = os.Getenv(llm.KeyVariable)
+	if f.planner.URL == "" {
+		order.Plan = team.Draft(t, order.Roster, request, input)
+		if len(t.Steps) == 0 { // A team's own steps leave nothing to choose.
 			in.warnOfOverlaps(order.Roster)
 		}
 	} else if order.Plan, err = f.planner.Draft(ctx, in.client, order.Roster, request, input); err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NobodyFits {
 		err = nil // It is reported like any other empty plan.
 	}
+
 	return t, order, err
 }
 
@@ -136,6 +156,7 @@ func (in *invocation) warnOfOverlaps(roster team.Roster) {
 	for _, line := range overlaps[:min(len(overlaps), shownOverlaps)] {
 		in.warn("Warning: " + line)
 	}
+
 	if len(overlaps) > shownOverlaps {
 		in.warn("Warning: more skills overlap.")
 	}
@@ -146,14 +167,18 @@ func (in *invocation) teamPlanCommand() *cobra.Command {
 		if err := order.Check(order.Roster); err != nil {
 			return err
 		}
-		if t = t.WithPlan(order.Plan, order.Roster); !in.json() {
+
+		t = t.WithPlan(order.Plan, order.Roster)
+		if !in.json() {
 			in.write(t.YAML())
 			return nil
 		}
+
 		steps := make([]*jsondoc.Value, len(t.Steps))
 		for i := range steps {
 			steps[i] = t.Steps[i].Doc()
 		}
+
 		return printJSON(in, map[string][]*jsondoc.Value{"steps": steps}, true)
 	})
 }

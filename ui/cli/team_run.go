@@ -22,13 +22,16 @@ func (in *invocation) teamRunCommand() *cobra.Command {
 				return fault.New(fault.Usage, "The model's plan above has not been run").WithHint("Save it and run it with --file, or add --yes to run whatever passes the checks.")
 			}
 		}
+
 		if !f.record {
 			teams, stop := in.unrecordedTeams()
 			defer stop()
 			return in.runTeam(ctx, teams, order)
 		}
+
 		return in.withWorkbench(func(bench *workbench.Workbench) error { return in.runTeam(ctx, bench.TeamRuns, order) })
 	})
+
 	command.Flags().BoolVar(&f.record, "record", false, "keep the run in the history")
 	command.Flags().BoolVar(&f.approved, "yes", false, "run a model's plan without stopping to show it")
 	return command
@@ -46,18 +49,23 @@ func (in *invocation) runTeam(ctx context.Context, teams *team.Manager, order te
 		}
 		return err
 	}
+
 	view := await(ctx, r, timeline.State.Active)
 	if ctx.Err() != nil && team.Unfinished(view.State) {
 		r.Cancel()
 		brief, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
 		defer stop()
-		view, err = await(brief, r, team.Unfinished), fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")
+
+		view = await(brief, r, team.Unfinished)
+		err = fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")
 	}
+
 	if printErr := in.printTeam(&view, order.Roster, err != nil); err == nil && r.SaveFault() == nil {
 		return printErr
 	} else if err == nil {
 		return r.SaveFault()
 	}
+
 	return err
 }
 
@@ -67,6 +75,7 @@ func await(ctx context.Context, r *team.Run, while func(timeline.State) bool) te
 		if !while(view.State) {
 			return view
 		}
+
 		select {
 		case <-moved:
 		case <-ctx.Done():

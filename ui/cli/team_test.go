@@ -66,13 +66,16 @@ func TestTeamRunReportsEveryStep(test *testing.T) {
 	if reason := jsondoc.MustParse(got.stdout).At("/steps/0/reason").Str(); reason != "matched: job (in its tags)" {
 		t.Errorf("the reason is %q", reason)
 	}
+
 	if got := t.team("run", members, "Do the job"); got.code != 0 || !strings.HasPrefix(got.stdout, "# Do the job\n") ||
 		!strings.Contains(got.stdout, "- Inn (failed): No rooms") || !strings.Contains(got.stderr, "Sky · Sky: completed in ") {
 		t.Errorf("%+v", got)
 	}
+
 	if _, err := os.Stat(t.home); err == nil {
 		t.Error("a run that records nothing opened the store")
 	}
+
 	t.wantSteps(t.team("run", members, "The sky", "--record", "-o", "json"), 0, "completed", `Sky work completed 1 {"data":{"mm":1.50}}`)
 	if list := t.json("history", "list"); list.Len() != 1 || list.At("/0/agent").Str() != "Sky" || list.At("/0/state").Str() != "completed" {
 		t.Errorf("the history is %s", list)
@@ -80,7 +83,8 @@ func TestTeamRunReportsEveryStep(test *testing.T) {
 }
 
 func TestTeamRunReportsAQuestionInsteadOfHanging(test *testing.T) {
-	t, inn := newTerminal(test), &teamtest.Agent{Name: "Inn", Turns: []teamtest.Turn{teamtest.Asks("Which area?"), teamtest.Says("Booked")}}
+	t := newTerminal(test)
+	inn := &teamtest.Agent{Name: "Inn", Turns: []teamtest.Turn{teamtest.Asks("Which area?"), teamtest.Says("Booked")}}
 	crew(t, inn)
 	got := t.run("team", "run", "Go", "-o", "json", "--file", t.teamFile("members: ['"+inn.URL+"?api_key=hunter22']\nsteps: [{agent: Inn}, {ask: Sure}, {agent: Inn, after: inn}]"))
 	t.wantSteps(got, 0, "input-required", "Inn  input-required 0 Which area?", "input-required 0 Sure", "Inn  queued 0 Waiting for Inn")
@@ -94,9 +98,12 @@ func TestTeamRunReportsAQuestionInsteadOfHanging(test *testing.T) {
 }
 
 func TestTeamCommandsThatFailSendNothing(test *testing.T) {
-	t, sky := newTerminal(test), &teamtest.Agent{Name: "Sky", Input: `{"properties":{"n":{"type":"integer"}}}`}
-	members, absent := crew(t, sky), filepath.Join(t.TempDir(), "absent.json")
+	t := newTerminal(test)
+	sky := &teamtest.Agent{Name: "Sky", Input: `{"properties":{"n":{"type":"integer"}}}`}
+	members := crew(t, sky)
+	absent := filepath.Join(t.TempDir(), "absent.json")
 	t.stdin = `{"n":"x"}`
+
 	for _, c := range []struct {
 		members, args []string
 		code          int
@@ -118,6 +125,7 @@ func TestTeamCommandsThatFailSendNothing(test *testing.T) {
 			}
 		}
 	}
+
 	t.wantSteps(t.team("run", members, "Write a poem", "-o", "json"), 1, "rejected")
 	if heard := sky.Heard(); heard != nil {
 		t.Errorf("it was sent %q", heard)
@@ -125,7 +133,8 @@ func TestTeamCommandsThatFailSendNothing(test *testing.T) {
 }
 
 func TestATeamRunThatTimesOutCancelsItsSteps(test *testing.T) {
-	t, slow := newTerminal(test), &teamtest.Agent{Name: "Slow", Turns: []teamtest.Turn{teamtest.Hangs()}}
+	t := newTerminal(test)
+	slow := &teamtest.Agent{Name: "Slow", Turns: []teamtest.Turn{teamtest.Hangs()}}
 	t.wantSteps(t.team("run", crew(t, slow), "Do the job", "--timeout", "1s", "-o", "json"), 5, "canceled", "Slow work canceled 0")
 	if slow.Cancels() != 1 {
 		t.Error("the agent was not told")
@@ -133,16 +142,19 @@ func TestATeamRunThatTimesOutCancelsItsSteps(test *testing.T) {
 }
 
 func TestAPrintedPlanRunsAsPrinted(test *testing.T) {
-	t, sky := newTerminal(test), &teamtest.Agent{Name: "Sky", Input: `{"properties":{"zip":{"type":"string"},"key":{"type":"string","format":"password"}}}`}
+	t := newTerminal(test)
+	sky := &teamtest.Agent{Name: "Sky", Input: `{"properties":{"zip":{"type":"string"},"key":{"type":"string","format":"password"}}}`}
 	members := crew(t, sky, &teamtest.Agent{Name: "Sky"})
 	if got := t.team("plan", members, "Do the job"); !strings.Contains(got.stdout, "agent: Sky 2\n") || !strings.Contains(got.stderr, "overlap on: sky, job") {
 		t.Errorf("from the cards: %+v", got)
 	}
+
 	members = append(members, "--file", t.teamFile("name: Ours\nrequest: Go\nsteps: [{agent: Sky, skill: work, input: {zip: 01234, key: hunter22}}]"))
 	const want = `{"steps":[{"id":"sky","agent":"Sky","skill":"work","reason":"a step of the team's own plan","input":{"zip":"01234"}}]}`
 	if got := t.json(append([]string{"team", "plan"}, members...)...); got.String() != want {
 		t.Errorf("the plan is %s", got)
 	}
+
 	printed := t.team("plan", members)
 	got := t.run("team", "run", "--file", t.teamFile(printed.stdout))
 	if diff := cmp.Diff([]string{`Go | {"zip":"01234"}`}, sky.Heard()); got.code != 0 || diff != "" || strings.Contains(got.stderr, "overlap") {
@@ -151,16 +163,20 @@ func TestAPrintedPlanRunsAsPrinted(test *testing.T) {
 }
 
 func TestAModelsPlanRunsOnlyOnceApproved(test *testing.T) {
-	t, sky := newTerminal(test), &teamtest.Agent{Name: "Sky"}
+	t := newTerminal(test)
+	sky := &teamtest.Agent{Name: "Sky"}
 	t.Setenv("A2ADESK_LLM_KEY", "sk-ours")
+
 	model := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Header().Set("Content-Type", "application/json")
 		reply.Page(200, `{"choices":[{"message":{"content":"{\"steps\":[{\"agent\":\"Sky\",\"reason\":\"it knows\"}]}"}}]}`)
 	})
+
 	flags := append(crew(t, sky), "Umbrella?", "--llm-url", model.URL, "--llm-model", "small")
 	if got := t.team("run", flags); got.code != 2 || !strings.Contains(got.stderr, "the model says: it knows") || sky.Heard() != nil {
 		t.Errorf("unapproved: %+v", got)
 	}
+
 	t.wantSteps(t.team("run", flags, "--yes", "-o", "json"), 0, "completed", `Sky  completed 1 {"text":"Sky is done"}`)
 	if sent := model.Requests()[0].Header.Get("Authorization"); sent != "Bearer sk-ours" {
 		t.Errorf("the key sent was %q", sent)
@@ -175,24 +191,31 @@ func TestABuiltInTeamIsPlannedWithNoNetwork(test *testing.T) {
 }
 
 func TestAServedTeamIsAMemberOfAnother(test *testing.T) {
-	t, sky := newTerminal(test), &teamtest.Agent{Name: "Sky"}
+	t := newTerminal(test)
+	sky := &teamtest.Agent{Name: "Sky"}
 	crew(t, sky)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
+
 	printed, stdout := io.Pipe()
-	file, exit := t.teamFile("name: Inner\nmembers: ["+sky.URL+"]"), make(chan int, 1)
+	file := t.teamFile("name: Inner\nmembers: [" + sky.URL + "]")
+	exit := make(chan int, 1)
 	go func() {
 		defer stdout.Close()
 		exit <- cli.Run(ctx, []string{"serve", "team", file, "--port", "0"}, cli.Env{Stdout: stdout, Stderr: io.Discard})
 	}()
+
 	lines := bufio.NewScanner(printed)
 	lines.Scan()
 	name, url, _ := strings.Cut(lines.Text(), "\t")
-	if lines.Scan(); name != "Inner" || lines.Text() != "ready" {
+	lines.Scan()
+	if name != "Inner" || lines.Text() != "ready" {
 		t.Fatalf("it printed %q, %q and %q", name, url, lines.Text())
 	}
+
 	t.wantSteps(t.run("team", "run", "--member", url, "The sky", "-o", "json"), 0, "completed", `Inner team completed 2 {"text":"Sky is done"}`)
-	if stop(); <-exit != 0 {
+	stop()
+	if <-exit != 0 {
 		t.Error("being stopped was taken for a failure")
 	}
 }

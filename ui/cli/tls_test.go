@@ -11,9 +11,11 @@ import (
 )
 
 func TestAPrivateAuthorityAndSkippedChecksArePerAgent(test *testing.T) {
-	t, authority := newTerminal(test), authtest.NewAuthority(test)
+	t := newTerminal(test)
+	authority := authtest.NewAuthority(test)
 	options := authtest.Options{TLS: authority.Server(tls.NoClientCert)}
-	agent, other := authtest.Start(t, options).URL, authtest.Start(t, options).URL
+	agent := authtest.Start(t, options).URL
+	other := authtest.Start(t, options).URL
 	file := authtest.File(t, t.run("card", "get", "-a", agent, "--ca-cert", authority.CA).stdout)
 	const warning = "is not checked, so anyone"
 	t.onEveryBinding(3, "is not trusted|--ca-cert", "-a", file)
@@ -23,17 +25,21 @@ func TestAPrivateAuthorityAndSkippedChecksArePerAgent(test *testing.T) {
 
 	t.expect(0, warning+"|Certificate checks: off", "auth", "login", "-a", agent, "--insecure")
 	t.onEveryBinding(0, completed+"|"+warning, "-a", agent)
+
 	for _, command := range [][]string{{"card", "get"}, {"task", "list"}, {"auth", "status"}} {
 		t.expect(0, warning, append(command, "-a", agent, "-o", "json")...)
 	}
+
 	t.expect(3, "is not trusted", "send", "task", "-a", other)
 	t.expect(0, warning, "auth", "login", "-a", other, "--insecure", "--token-url", authtest.StartProvider(t).URL+"/token", "--client-id", "me", "--client-secret", authtest.ClientSecret)
 }
 
 func TestMutualTLS(test *testing.T) {
-	authority, stranger := authtest.NewAuthority(test), authtest.NewAuthority(test)
+	authority := authtest.NewAuthority(test)
+	stranger := authtest.NewAuthority(test)
 	for _, version := range []uint16{tls.VersionTLS12, tls.VersionTLS13} {
-		t, config := newTerminal(test), authority.Server(tls.RequireAndVerifyClientCert)
+		t := newTerminal(test)
+		config := authority.Server(tls.RequireAndVerifyClientCert)
 		config.MaxVersion = version
 		agent := authtest.Start(t, authtest.Options{TLS: config}).URL
 		trusting := []string{"--ca-cert", authority.CA}
@@ -51,6 +57,7 @@ func TestMutualTLS(test *testing.T) {
 				}
 			}
 		}
+
 		if got := newTerminal(test).run(append([]string{"card", "get", "-a", agent}, trusting...)...); got.code != 4 || !strings.Contains(got.stderr, "--cert") {
 			t.Errorf("the card over %s: %+v", tls.VersionName(version), got)
 		}
@@ -58,27 +65,34 @@ func TestMutualTLS(test *testing.T) {
 }
 
 func TestAClientCertificateStaysWithItsOrigin(test *testing.T) {
-	t, authority := newTerminal(test), authtest.NewAuthority(test)
+	t := newTerminal(test)
+	authority := authtest.NewAuthority(test)
 	config := authority.Server(tls.VerifyClientCertIfGiven)
 	other := authtest.Start(t, authtest.Options{TLS: config})
 	agent := authtest.Start(t, authtest.Options{TLS: config, Intercept: redirecting(http.StatusTemporaryRedirect, other, isPost)})
 	args := []string{"send", "task", "-a", agent.URL, "--ca-cert", authority.CA, "--cert", authority.Certificate, "--key", authority.Key}
-	if t.expect(4, "--allow-origin "+other.Origin, args...); other.Seen() != "" {
+	t.expect(4, "--allow-origin "+other.Origin, args...)
+	if other.Seen() != "" {
 		t.Errorf("the other origin saw %s", other.Seen())
 	}
+
 	t.expect(0, completed, append(args, "--allow-origin", other.Origin)...)
 }
 
 func TestCertificateFilesAsPeopleHaveThem(test *testing.T) {
-	t, authority := newTerminal(test), authtest.NewAuthority(test)
+	t := newTerminal(test)
+	authority := authtest.NewAuthority(test)
 	agent := authtest.Start(t, authtest.Options{TLS: authority.Server(tls.RequireAndVerifyClientCert)}).URL
-	ca, certificate, private := authtest.Read(t, authority.CA), authtest.Read(t, authority.Certificate), authtest.Read(t, authority.Key)
+	ca := authtest.Read(t, authority.CA)
+	certificate := authtest.Read(t, authority.Certificate)
+	private := authtest.Read(t, authority.Key)
 	for _, respell := range []*strings.Replacer{
 		strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r"), strings.NewReplacer("\n", " \n    "), strings.NewReplacer("\n", `\n`),
 		strings.NewReplacer("-----BEGIN", "\ufeff-----BEGIN"), strings.NewReplacer("-----BEGIN", "Bag Attributes\n  localKeyID: 01\n-----BEGIN"),
 	} {
 		t.expect(0, "", "card", "get", "-a", agent, "--ca-cert", authtest.File(t, respell.Replace(ca)), "--cert", authtest.File(t, respell.Replace(private+certificate)))
 	}
+
 	for says, flags := range map[string][]string{
 		"Cannot read":           {"--ca-cert", authority.CA + ".missing"},
 		"not a PEM file|pkcs12": {"--cert", authtest.File(t, "0\x82\x01")},
@@ -97,7 +111,8 @@ func TestCertificateFilesAsPeopleHaveThem(test *testing.T) {
 func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 	authority := authtest.NewAuthority(test)
 	for _, config := range []*tls.Config{nil, authority.Server(tls.RequireAndVerifyClientCert)} {
-		t, proxy := newTerminal(test), authtest.StartProxy(test)
+		t := newTerminal(test)
+		proxy := authtest.StartProxy(test)
 		agent := authtest.Start(t, authtest.Options{Host: "agent.test", TLS: config, Admit: authtest.Bearer(key)})
 		flags := []string{"--bearer", key, "--allow-origin", agent.Origin, "--ca-cert", authority.CA, "--cert", authority.Certificate, "--key", authority.Key}
 		t.onEveryBinding(0, completed, append(flags, "-a", agent.URL)...)
@@ -112,6 +127,7 @@ func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 				t.Errorf("%s without the proxy's password: %+v", transport, got)
 			}
 		}
+
 		gone := authtest.StartProvider(t)
 		gone.Close()
 		authtest.UseProxy(t, gone.URL)
@@ -120,7 +136,8 @@ func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 }
 
 func TestNoNameOfThisMachineGoesThroughAProxy(test *testing.T) {
-	t, proxy := newTerminal(test), authtest.StartProxy(test)
+	t := newTerminal(test)
+	proxy := authtest.StartProxy(test)
 	t.onEveryBinding(0, completed, "-a", authtest.Start(t, authtest.Options{Host: "agent.localhost", Admit: authtest.Bearer(key)}).URL, "--bearer", key)
 	if proxy.Requests.Load() != 0 {
 		t.Error("the proxy was shown the token")

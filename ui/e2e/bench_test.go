@@ -66,9 +66,12 @@ func (t trial) race(b *testing.B, ours func() time.Duration) {
 	b.Helper()
 	t.rival(b) // The agent encodes a load once, and WebSocket shares JSON-RPC's.
 	var our, their []time.Duration
+
 	for b.Loop() {
-		our, their = append(our, ours()), append(their, t.rival(b))
+		our = append(our, ours())
+		their = append(their, t.rival(b))
 	}
+
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(percentile(our, 0.5), "ms")
 	b.ReportMetric(percentile(their, 0.5), "rival-ms")
@@ -98,12 +101,15 @@ func BenchmarkWindow(b *testing.B) {
 		}
 		return []string{flood} // Drawing is the same on every binding.
 	}
+
 	eachTrial(b, loads, func(b *testing.B, t trial) {
 		s := newScreen(b)
 		s.start("light", "-a", t.agent, "--transport", t.binding)
 		s.types(t.load)
+
 		t.race(b, func() time.Duration {
 			defer s.rest()
+
 			start := time.Now()
 			s.xdotool("key", "--delay", "0", "ctrl+Return")
 			waitFor(b, "the run to start", time.Millisecond, func() bool { return !s.completed() })
@@ -124,16 +130,19 @@ func (s *screen) typingLag(b *testing.B, y int) {
 		}
 		return dark
 	}
+
 	var lags []time.Duration
 	for b.Loop() {
 		for _, key := range slices.Repeat([]string{"m", "BackSpace"}, 10) {
-			before, start := ink(), time.Now()
+			before := ink()
+			start := time.Now()
 			s.xdotool("key", "--delay", "0", key)
 			waitFor(b, "the key to show", time.Millisecond, func() bool { return ink() != before })
 			lags = append(lags, time.Since(start))
 			time.Sleep(70 * time.Millisecond)
 		}
 	}
+
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(percentile(lags, 0.5), "median-ms")
 	b.ReportMetric(percentile(lags, 0.95), "p95-ms")
@@ -146,11 +155,13 @@ func BenchmarkTyping(b *testing.B) {
 			for i := range properties {
 				properties[i] = fmt.Sprintf(`"field%d":{"type":"string","description":"Some help"}`, i)
 			}
+
 			path := filepath.Join(b.TempDir(), "card.json")
 			card := `{"name":"Form","skills":[{"id":"s","inputSchema":{"properties":{` + strings.Join(properties, ",") + `}}}]}`
 			if err := os.WriteFile(path, []byte(card), 0o600); err != nil {
 				b.Fatal(err)
 			}
+
 			s := newScreen(b)
 			s.start("light", "-a", path)
 			s.typingLag(b, 173)

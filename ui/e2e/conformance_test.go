@@ -27,6 +27,7 @@ func (*flaws) Expect(int) {}
 func (f *flaws) Report(trial finding.Trial) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+
 	for _, found := range trial.Findings {
 		if line := trial.Subject + ": " + found.Rule + ": " + found.Message; !slices.Contains(f.lines, line) {
 			f.lines = append(f.lines, line)
@@ -85,12 +86,15 @@ func TestTheJavaScriptSDKsBreakOnlyTheRulesThatWeKnowOf(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			c := client.New("test")
 			defer c.Close()
+
 			webhooks := webhook.NewReceiver(&c.Traffic)
 			defer webhooks.Close()
+
 			found, err := c.Find(t.Context(), client.Ref{URL: interopAgent(t, version)})
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			options := live.Options{Send: true, Webhooks: webhooks, Patience: 4 * time.Second}
 			for _, at := range found.Card.Interfaces {
 				target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding})
@@ -99,10 +103,12 @@ func TestTheJavaScriptSDKsBreakOnlyTheRulesThatWeKnowOf(t *testing.T) {
 				}
 				options.Targets = append(options.Targets, target)
 			}
+
 			got := new(flaws)
 			for _, options.Text = range []string{"", "hello", "ask", "slow"} {
 				live.Check(t.Context(), c, found, options, got)
 			}
+
 			if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got.lines))); diff != "" {
 				t.Error(diff)
 			}

@@ -34,11 +34,13 @@ func (c copilotStudio) call(method, path, body string) *jsondoc.Value {
 		c.Fatal(err)
 	}
 	defer response.Body.Close()
+
 	data, _ := io.ReadAll(response.Body)
 	value, err := jsondoc.ParseFile(data)
 	if response.StatusCode != http.StatusOK || err != nil {
 		c.Fatalf("%s %s answered %s: %s", method, request.URL, response.Status, data)
 	}
+
 	return value
 }
 
@@ -58,6 +60,7 @@ func (c copilotStudio) connect(address string) {
 	if card.Get("name").Str() != "Hotels" || card.Get("description").Str() == "" || card.Get("url").Str() != address {
 		c.Errorf("%s has the card %s", address, card)
 	}
+
 	conversation := rand.Text()
 	for _, text := range []string{"Two nights in Lisbon from tomorrow", "And three nights in Seattle from tomorrow"} {
 		reply := c.say(conversation, text)
@@ -71,12 +74,14 @@ func (c copilotStudio) connect(address string) {
 func tunnel(t *testing.T, to *url.URL, keepsHost bool) *httptest.Server {
 	server := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(&url.URL{Scheme: to.Scheme, Host: to.Host})
-		if r.Out.Header.Set("X-Forwarded-Proto", "https"); keepsHost {
+		r.Out.Header.Set("X-Forwarded-Proto", "https")
+		if keepsHost {
 			r.Out.Host = tunnelName
 		} else {
 			r.Out.Header.Set("X-Forwarded-Host", tunnelName)
 		}
 	}})
+
 	t.Cleanup(server.Close)
 	return server
 }

@@ -47,13 +47,15 @@ func spill(r *http.Request) string {
 
 func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 	t.Helper()
-	e, latest := new(echoAgent), ""
+	e := new(echoAgent)
+	latest := ""
 	agent := host.Agent{
 		Path: "echo", Card: jsondoc.MustParse(echoCard), Extended: jsondoc.MustParse(echoCard), Executor: a2asrv.AgentExecutorFunc(e.execute), Interfaces: host.EveryInterface(),
 		Guard: &host.Guard{Identify: func(r *http.Request) (host.Caller, error) {
 			return host.Caller{Name: "anyone", Scopes: []string{spill(r)}}, nil
 		}},
 	}
+
 	e.Gateway = authtest.Start(t, authtest.Options{
 		Agent: &agent, Admit: admit,
 		Card: func(text string) string {
@@ -69,12 +71,14 @@ func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 			return refuse(w, r)
 		},
 	})
+
 	return e
 }
 
 // refuse answers with the error that a call's X-Fail header asks for. Some are long, so that they are cut off inside a secret.
 func refuse(w http.ResponseWriter, r *http.Request) bool {
-	how, quoted := r.Header.Get("X-Fail"), strings.ReplaceAll(strings.Repeat(spill(r), 40), "/", `\/`)
+	how := r.Header.Get("X-Fail")
+	quoted := strings.ReplaceAll(strings.Repeat(spill(r), 40), "/", `\/`)
 	switch {
 	case how == "" || r.Header.Get("Accept") == "application/json, */*;q=0.5":
 		return false
@@ -89,6 +93,7 @@ func refuse(w http.ResponseWriter, r *http.Request) bool {
 	default:
 		_, _ = fmt.Fprintf(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32603,"message":"%s","data":{"sent":"%[1]s"}}}`, quoted)
 	}
+
 	return true
 }
 
@@ -98,20 +103,25 @@ func (e *echoAgent) execute(_ context.Context, request *a2asrv.ExecutorContext) 
 	e.mu.Lock()
 	e.said += all
 	e.mu.Unlock()
+
 	events := []a2a.Event{a2a.NewSubmittedTask(request, request.Message)}
 	add := func(name string, appended bool, part *a2a.Part) {
 		event := a2a.NewArtifactUpdateEvent(request, a2a.ArtifactID(name), part)
-		event.Append, event.Artifact.Name = appended, name
+		event.Append = appended
+		event.Artifact.Name = name
 		events = append(events, event)
 	}
+
 	add("text", false, a2a.NewTextPart(all))
 	add("data", false, a2a.NewDataPart(map[string]any{"all": all, all: true}))
 	for shift := range 3 {
 		add(fmt.Sprint("file", shift), false, a2a.NewRawPart([]byte(strings.Repeat(" ", shift)+all)))
 	}
+
 	for i, piece := range slices.Collect(slices.Chunk([]byte(all), 13)) {
 		add("chunks", i > 0, a2a.NewTextPart(string(piece)))
 	}
+
 	events = append(events, a2a.NewStatusUpdateEvent(request, a2a.TaskStateCompleted, a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(all))))
 	return func(yield func(a2a.Event, error) bool) {
 		for _, event := range events {

@@ -39,12 +39,15 @@ END
 
 // foundry behaves as the page that the recipe links to describes.
 func foundry(w http.ResponseWriter, r *http.Request) {
-	header, query := r.Header.Get("A2A-Version"), r.URL.Query().Get("a2a-version")
-	version, endpoint := cmp.Or(header, query, "0.3"), `"http://`+r.Host+foundryPath+`"`
+	header := r.Header.Get("A2A-Version")
+	query := r.URL.Query().Get("a2a-version")
+	version := cmp.Or(header, query, "0.3")
+	endpoint := `"http://` + r.Host + foundryPath + `"`
 	const described = `"name":"Helper","description":"Answers questions","version":"1.0","capabilities":{"streaming":false},
 		"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"skills":[{"id":"qa","name":"Answers","description":"d","tags":["t"]}]`
 	reply := agenttest.Reply{ResponseWriter: w}
 	w.Header().Set("Content-Type", "application/json")
+
 	switch call := r.Method + " " + r.URL.Path; {
 	case r.Header.Get("Authorization") != "Bearer "+foundryToken:
 		reply.Page(http.StatusUnauthorized, "")
@@ -90,15 +93,18 @@ func (r *reader) follow(section string, standIns ...string) (printed string) {
 func TestTheFoundryRecipe(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(foundry))
 	defer server.Close()
+
 	address, _ := url.Parse(server.URL)
 	reader := newReader(t)
-	reader.ports[address.Port()], reader.mentions = address.Port(), "https://ai.azure.com"
+	reader.ports[address.Port()] = address.Port()
+	reader.mentions = "https://ai.azure.com"
 	reader.must(os.WriteFile(filepath.Join(reader.bin, "az"), []byte(az), 0o700))
 
 	printed := reader.follow("an-azure-ai-foundry-agent", "https://ACCOUNT.services.ai.azure.com", server.URL)
 	if !strings.Contains(printed, foundryPath+"/agentCard/v1.0") || !strings.Contains(printed, "Answered in 1.0") {
 		t.Errorf("the recipe printed:\n%s", printed)
 	}
+
 	for _, c := range []struct{ command, says string }{
 		{`send hi -a "$AGENT/agentCard/v0.3"`, "Answered in 0.3"},
 		{`send hi -a "$AGENT" --a2a-version 0.3`, "Answered in 0.3"},

@@ -23,13 +23,18 @@ var binary, headless, baseline, loadServer string
 
 func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "a2adesk-e2e")
-	binary, headless, baseline = filepath.Join(folder, "a2adesk"), filepath.Join(folder, "a2adesk-headless"), filepath.Join(folder, "sdk-baseline")
+	binary = filepath.Join(folder, "a2adesk")
+	headless = filepath.Join(folder, "a2adesk-headless")
+	baseline = filepath.Join(folder, "sdk-baseline")
 	loadServer = filepath.Join(folder, "load-agent")
+
 	build := func(cgo string, args ...string) {
 		command := exec.Command("go", append([]string{"build"}, args...)...)
-		command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED="+cgo), os.Stderr
+		command.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
+		command.Stderr = os.Stderr
 		err = errors.Join(err, command.Run())
 	}
+
 	build("1", "-o", binary, "../..")
 	build("0", "-o", headless, "-tags", "headless", "../..")
 	build("0", "-o", baseline, "./testdata/sdk-baseline")
@@ -38,12 +43,14 @@ func TestMain(m *testing.M) {
 		// The SDKs need the global crypto, which the Node of Debian 12 has only on request.
 		err = errors.Join(err, os.Setenv("NODE_OPTIONS", "--experimental-global-webcrypto"))
 	}
+
 	code := 1
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	} else {
 		code = m.Run()
 	}
+
 	_ = os.RemoveAll(folder)
 	os.Exit(code)
 }
@@ -59,15 +66,19 @@ func serve(t testing.TB, ready func(line string) bool, name string, args ...stri
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		_ = command.Process.Signal(os.Interrupt)
 		_ = command.Wait()
 	})
+
 	for scanner := bufio.NewScanner(stdout); scanner.Scan(); {
-		if lines = append(lines, scanner.Text()); ready(scanner.Text()) {
+		lines = append(lines, scanner.Text())
+		if ready(scanner.Text()) {
 			return lines
 		}
 	}
+
 	t.Fatalf("%s ended before it was ready: %q", name, lines)
 	return nil
 }
@@ -95,12 +106,16 @@ func interopAgent(t testing.TB, version string) string {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		listeners, args = append(listeners, listener), append(args, port)
+		listeners = append(listeners, listener)
+		args = append(args, port)
 	}
+
 	for _, listener := range listeners {
 		_ = listener.Close()
 	}
+
 	return strings.TrimPrefix(serve(t, firstLine, "node", args...)[0], "ready ")
 }
 
@@ -125,9 +140,11 @@ func (h home) lines(t testing.TB, stdin string, args ...string) (values []*jsond
 	if whole, err := jsondoc.ParseFile(output); err == nil {
 		return []*jsondoc.Value{whole}
 	}
+
 	for line := range strings.Lines(string(output)) {
 		values = append(values, jsondoc.MustParse(line))
 	}
+
 	return values
 }
 

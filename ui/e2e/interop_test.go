@@ -21,18 +21,23 @@ func digest(events []*jsondoc.Value) (state, content, taskID string) {
 			content += part.Get("text").Str() + part.Get("data").String()
 		}
 	}
+
 	for i, event := range events {
 		body := event.Members()[0].Value
 		add(body)
 		add(body.Get("artifact"))
+
 		for _, artifact := range body.Get("artifacts").Items() {
 			add(artifact)
 		}
+
 		if i == len(events)-1 {
 			add(body.At("/status/message"))
-			state, taskID = strings.TrimPrefix(body.At("/status/state").Str(), "TASK_STATE_"), body.Get("id").Str()+body.Get("taskId").Str()
+			state = strings.TrimPrefix(body.At("/status/state").Str(), "TASK_STATE_")
+			taskID = body.Get("id").Str() + body.Get("taskId").Str()
 		}
 	}
+
 	return state, content, taskID
 }
 
@@ -57,6 +62,7 @@ func (c caller) fails(args ...string) string {
 	if command.ProcessState.ExitCode() != 1 {
 		c.Errorf("%q exited with %d: %s", args, command.ProcessState.ExitCode(), output)
 	}
+
 	reply, _ := jsondoc.ParseFile(output)
 	return reply.At("/error/code").Str()
 }
@@ -71,6 +77,7 @@ func (c caller) messages(delivery []string) {
 		}
 		return taskID, len(reply)
 	}
+
 	send(" hi", "hello")
 	send("COMPLETED done", "task", "--metadata", `{"k":1}`, "--accept", "text/plain", "--history", "1", "--extension", "urn:x")
 	send("COMPLETED alpha beta gamma", "chunks")
@@ -93,31 +100,38 @@ func (c caller) operations() {
 	if task := c.run("task", "get", id, "--history", "1")[0]; task.Get("id").Str() != id || task.Get("history").Len() > 1 {
 		c.Errorf("got %s", task)
 	}
+
 	c.pushConfigs(id)
 	if c.version == "1.0" {
 		c.listing(id)
 	}
+
 	subscriber := c.command(headless, slices.Concat([]string{"task", "subscribe", id, "--stream", "-o", "json"}, c.flags)...)
 	stdout, _ := subscriber.StdoutPipe()
 	if err := subscriber.Start(); err != nil {
 		c.Fatal(err)
 	}
+
 	var events []*jsondoc.Value
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		if events = append(events, jsondoc.MustParse(lines.Text())); len(events) == 2 { // The task, and a live update.
+		events = append(events, jsondoc.MustParse(lines.Text()))
+		if len(events) == 2 { // The task, and a live update.
 			if got := c.run("task", "cancel", id)[0].At("/status/state").Str(); got != "TASK_STATE_CANCELED" {
 				c.Errorf("cancelled, the task is %s", got)
 			}
 		}
 	}
+
 	if state, _, _ := digest(events); subscriber.Wait() != nil || state != "CANCELED" {
 		c.Errorf("the subscriber saw %s", events)
 	}
+
 	for _, follow := range [][]string{{"task", "get", "--wait", id}, {"task", "subscribe", id}} {
 		if got := c.run(follow...)[0].At("/status/state").Str(); got != "TASK_STATE_CANCELED" {
 			c.Errorf("%q found the task %s", follow, got)
 		}
 	}
+
 	for _, operation := range []string{"get", "cancel", "subscribe"} {
 		if code := c.fails("task", operation, "no such?task%"); code != "TaskNotFoundError" {
 			c.Errorf("%s of an unknown task gave %s", operation, code)
@@ -128,11 +142,14 @@ func (c caller) operations() {
 func (c caller) pushConfigs(id string) {
 	sink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer sink.Close()
+
 	created := c.run("task", "push-config", "create", id, "--url", sink.URL, "--id", "mine", "--token", "s3cret")[0]
-	got, listed := c.run("task", "push-config", "get", id, "mine")[0], c.run("task", "push-config", "list", id)[0].Get("configs")
+	got := c.run("task", "push-config", "get", id, "mine")[0]
+	listed := c.run("task", "push-config", "list", id)[0].Get("configs")
 	if created.Get("url").Str() != sink.URL || got.Get("id").Str() != "mine" || listed.Len() != 1 || listed.At("/0/taskId").Str() != id {
 		c.Errorf("created %s, got %s, listed %s", created, got, listed)
 	}
+
 	c.run("task", "push-config", "delete", id, "mine")
 	if left := c.run("task", "push-config", "list", id)[0].Get("configs"); left.Len() != 0 {
 		c.Errorf("left %s", left)
@@ -144,6 +161,7 @@ func (c caller) listing(working string) {
 	for range 2 {
 		c.run("send", "task", "--context-id", conversation)
 	}
+
 	list := func(args ...string) *jsondoc.Value {
 		return c.run(append([]string{"task", "list", "--context-id", conversation}, args...)...)[0]
 	}
@@ -170,19 +188,23 @@ func TestTheOfficialAgentsPassEveryScenario(t *testing.T) {
 		if len(interfaces) < 3 {
 			t.Errorf("%s offers only %s", name, interfaces)
 		}
+
 		for _, i := range interfaces {
-			binding, version := i.Get("binding").Str(), i.Get("version").Str()
+			binding := i.Get("binding").Str()
+			version := i.Get("version").Str()
 			t.Run(name+" "+binding+" "+version, func(t *testing.T) {
 				t.Parallel()
 				c := caller{t, home(t.TempDir()), binding, version, []string{"-a", agent, "--transport", binding, "--a2a-version", version, "--timeout", "8s"}}
 				for _, delivery := range [][]string{nil, {"--stream"}, {"--poll"}, {"--push"}, {"--push", "--stream"}} {
 					c.messages(delivery)
 				}
+
 				for _, run := range c.lines(t, "", "history", "list")[0].Items() {
 					if state := run.Get("state").Str(); state == "interrupted" || state == "error" {
 						t.Errorf("recorded as %s", run)
 					}
 				}
+
 				c.operations()
 			})
 		}

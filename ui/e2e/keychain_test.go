@@ -34,10 +34,12 @@ func useKeychain(t *testing.T) {
 	if err := daemon.Start(); err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		_ = daemon.Process.Kill()
 		_ = daemon.Wait()
 	})
+
 	waitFor(t, "the keychain", 20*time.Millisecond, func() bool { return keychainItems() == 0 })
 }
 
@@ -67,8 +69,11 @@ const completed = "State: completed"
 func TestALoginIsKeptInARealKeychain(t *testing.T) {
 	useKeychain(t)
 	token := strings.Repeat("0123456789", 500)
-	h, agent := home(t.TempDir()), authtest.Start(t, authtest.Options{Admit: authtest.Bearer(token)}).URL
-	login, logout, send := []string{"auth", "login", "-a", agent, "--bearer", token}, []string{"auth", "logout", "-a", agent}, []string{"send", "task", "-a", agent}
+	h := home(t.TempDir())
+	agent := authtest.Start(t, authtest.Options{Admit: authtest.Bearer(token)}).URL
+	login := []string{"auth", "login", "-a", agent, "--bearer", token}
+	logout := []string{"auth", "logout", "-a", agent}
+	send := []string{"send", "task", "-a", agent}
 	wantItems := func(want int) {
 		t.Helper()
 		if got := keychainItems(); got != want {
@@ -82,6 +87,7 @@ func TestALoginIsKeptInARealKeychain(t *testing.T) {
 	if err := holder.Start(); err != nil {
 		t.Fatal(err)
 	}
+
 	_, _ = stdin.Write([]byte("{}\n"))
 	_, _ = stdout.Read(make([]byte, 1)) // It has the store open by the time that it prints the answer.
 	h.expect(t, 1, "", "history", "list")
@@ -102,10 +108,12 @@ func TestALoginIsKeptInARealKeychain(t *testing.T) {
 		if err := os.WriteFile(files[0], []byte(authtest.Read(t, files[0])+"<<<"), 0o600); err != nil {
 			t.Fatal(err)
 		}
+
 		h.expect(t, 4, "Sign in again, or sign out", send...)
 		h.expect(t, 0, "settings cannot be read", "auth", "status", "-a", agent)
 		h.expect(t, 0, "", repair...)
 	}
+
 	wantItems(4)
 	h.expect(t, 0, completed, send...)
 

@@ -20,13 +20,17 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			if err != nil {
 				t.Errorf("%s: %v", link.Place(), err)
 				continue
-			} else if address.IsAbs() {
+			}
+
+			if address.IsAbs() {
 				continue
 			}
+
 			target := page.Name
 			if address.Path != "" {
 				target = path.Join(path.Dir(page.Name), address.Path)
 			}
+
 			if _, err := os.Stat(filepath.Join(manualtest.Root, target)); err != nil {
 				t.Errorf("%s: there is no %s", link.Place(), target)
 			} else if address.Fragment != "" && !slices.Contains(manualtest.Read(t, target).Anchors, address.Fragment) {

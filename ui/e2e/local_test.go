@@ -21,6 +21,7 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+
 	for _, c := range []struct {
 		args              []string
 		skill, data, want string
@@ -36,11 +37,13 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 			lines := serve(t, func(line string) bool { return line == "ready" }, headless, append([]string{"serve"}, c.args...)...)
 			_, address, _ := strings.Cut(lines[0], "\t")
 			var want string
+
 			for _, transport := range []string{"JSONRPC", "HTTP+JSON"} {
 				for _, way := range []string{"send", "get", "stream"} {
 					want += fmt.Sprintln(transport, way, "completed", c.want)
 				}
 			}
+
 			for _, version := range []string{"v1", "v03"} {
 				got, err := exec.Command("node", filepath.Join("testdata", "interop", version, "client.mjs"), address+card.Paths[0], c.skill, c.data).CombinedOutput()
 				if err != nil || string(got) != want {

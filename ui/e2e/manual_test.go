@@ -26,10 +26,12 @@ func TestTheManualsCommandsWork(t *testing.T) {
 		if !slices.ContainsFunc(page.Blocks, manualtest.Block.IsShell) {
 			continue
 		}
+
 		t.Run(strings.TrimPrefix(page.Name, "docs/"), func(t *testing.T) {
 			t.Parallel()
 			reader := newReader(t)
 			reader.ports[defaultPorts["demo"]] = demo.Port() // A page may take the demo agents as running.
+
 			for _, block := range page.Blocks {
 				if block.NotRun != "" {
 					t.Logf("%s is not run: %s", block.Place(), block.NotRun)

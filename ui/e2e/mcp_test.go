@@ -44,16 +44,19 @@ func TestTheBridgeServesTheReferenceMCPServer(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			t.Cleanup(func() { _ = stop() })
 			server, err := host.Start(0, nil, agent)
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			t.Cleanup(func() { _ = server.Close() })
 			caller, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{a2a.NewAgentInterface(server.URL(agent), a2a.TransportProtocolJSONRPC)})
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			checkToolResults(t, caller)
 			checkToolProgress(t, caller)
 			checkBridgeConforms(t, c, server.URL(agent))
@@ -79,17 +82,20 @@ func checkToolResults(t *testing.T, caller *a2aclient.Client) {
 		}
 		return task.Artifacts[0].Parts
 	}
+
 	if got := call("echo", "hello")[0].Text(); got != "Echo: hello" {
 		t.Errorf("echo gave %q", got)
 	}
 	if got := call("get-sum", `{"a":2,"b":40}`)[0].Text(); !strings.Contains(got, "42") {
 		t.Errorf("get-sum gave %q", got)
 	}
+
 	picture := call("get-tiny-image", "{}")[1]
 	script, err := os.ReadFile(filepath.Join(filepath.Dir(everything), "tools", "get-tiny-image.js"))
 	if quoted := `"` + base64.StdEncoding.EncodeToString(picture.Raw()) + `"`; len(picture.Raw()) == 0 || !strings.Contains(string(script), quoted) || picture.MediaType != "image/png" {
 		t.Errorf("the image is %d bytes of %s, and not the server's own (%v)", len(picture.Raw()), picture.MediaType, err)
 	}
+
 	weather := call("get-structured-content", `{"location":"Chicago"}`)
 	if data, _ := weather[0].Data().(map[string]any); len(weather) != 1 || data["temperature"] == nil {
 		t.Errorf("the structured content is %d parts, starting with %v", len(weather), weather[0].Content)
@@ -104,19 +110,25 @@ func checkToolProgress(t *testing.T, caller *a2aclient.Client) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		update, _ := event.(*a2a.TaskStatusUpdateEvent)
 		if update == nil {
 			continue
 		}
-		if state = update.Status.State; update.Status.Message == nil {
+
+		state = update.Status.State
+		if update.Status.Message == nil {
 			continue
 		}
-		if progress = append(progress, update.Status.Message.Parts[0].Text()); len(progress) == 2 {
+
+		progress = append(progress, update.Status.Message.Parts[0].Text())
+		if len(progress) == 2 {
 			if _, err := caller.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: update.TaskID}); err != nil {
 				t.Fatal(err)
 			}
 		}
 	}
+
 	if state != a2a.TaskStateCanceled || slices.ContainsFunc(progress, func(text string) bool { return !strings.HasSuffix(text, " of 500") }) {
 		t.Errorf("the task ended in %s after %q", state, progress)
 	}
@@ -127,17 +139,21 @@ func checkBridgeConforms(t *testing.T, c *client.Client, url string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	got := new(flaws)
 	for _, f := range found.Card.Findings() {
 		got.lines = append(got.lines, fmt.Sprint(f))
 	}
+
 	target, err := client.Choose(found.Card, client.Preference{})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, tool := range []string{"echo", "get-structured-content"} {
 		live.Check(t.Context(), c, found, live.Options{Send: true, SkillID: tool, Targets: []client.Target{target}}, got)
 	}
+
 	if len(got.lines) > 0 {
 		t.Errorf("findings:\n%s", strings.Join(got.lines, "\n"))
 	}

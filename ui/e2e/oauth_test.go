@@ -43,13 +43,16 @@ func (a *relyingAgent) admit(r *http.Request) bool {
 		return false
 	}
 	defer response.Body.Close()
+
 	body, _ := io.ReadAll(response.Body)
 	verdict, _ := jsondoc.ParseFile(body)
 	a.mu.Lock()
 	defer a.mu.Unlock()
+
 	if verdict.Get("active").Text() != "true" || a.spent[token] {
 		return false
 	}
+
 	a.spent[token] = false
 	return true
 }
@@ -58,6 +61,7 @@ func (a *relyingAgent) admit(r *http.Request) bool {
 func (a *relyingAgent) refuseAll() int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+
 	for token := range a.spent {
 		a.spent[token] = true
 	}
@@ -74,15 +78,18 @@ func (h home) login(t *testing.T, visit func(page string), args ...string) strin
 		t.Fatal(err)
 	}
 	defer func() { _ = command.Process.Kill() }()
+
 	printed := ""
 	for lines := bufio.NewScanner(output); lines.Scan(); printed += lines.Text() + "\n" {
 		if page, isPrompt := strings.CutPrefix(lines.Text(), "Open "); isPrompt {
 			visit(page)
 		}
 	}
+
 	if err := command.Wait(); err != nil {
 		t.Fatalf("%v: %s", err, printed)
 	}
+
 	return printed
 }
 
@@ -97,24 +104,30 @@ func submitForms(t *testing.T, page string) {
 	for pages := 0; err == nil && pages < 10; pages++ {
 		body, _ := io.ReadAll(response.Body)
 		response.Body.Close()
-		action, form := formAction.FindSubmatch(body), url.Values{"login": {"someone"}, "password": {"any"}}
+		action := formAction.FindSubmatch(body)
+		form := url.Values{"login": {"someone"}, "password": {"any"}}
 		if action == nil {
 			return
 		}
+
 		for _, field := range hiddenField.FindAllSubmatch(body, -1) {
 			form.Set(string(field[1]), html.UnescapeString(string(field[2])))
 		}
+
 		next, _ := response.Request.URL.Parse(html.UnescapeString(string(action[1])))
 		response, err = browser.PostForm(next.String(), form)
 	}
+
 	t.Fatalf("the provider's pages did not end: %v", err)
 }
 
 func TestClientCredentialsAgainstOIDCProvider(t *testing.T) {
 	useKeychain(t)
-	h, agent := home(t.TempDir()), newRelyingAgent(t)
+	h := home(t.TempDir())
+	agent := newRelyingAgent(t)
 	h.expect(t, 4, "invalid_client", "auth", "login", "-a", agent.url, "--client-id", "service", "--client-secret", "wrong")
 	h.expect(t, 0, "client credentials", "auth", "login", "-a", agent.url, "--client-id", "service", "--client-secret", "a secret: 100%+")
+
 	for round := 1; round <= 2; round++ {
 		for _, transport := range []string{"jsonrpc", "rest", "grpc", "websocket"} {
 			h.expect(t, 0, completed, "send", "task", "-a", agent.url, "--transport", transport)
@@ -127,16 +140,19 @@ func TestClientCredentialsAgainstOIDCProvider(t *testing.T) {
 
 func TestTheDeviceFlowAgainstOIDCProviderWithARotatingTokenInManyProcesses(t *testing.T) {
 	useKeychain(t)
-	h, agent := home(t.TempDir()), newRelyingAgent(t)
+	h := home(t.TempDir())
+	agent := newRelyingAgent(t)
 	printed := h.login(t, func(page string) { submitForms(t, page) }, "-a", agent.url, "--client-id", "device", "--flow", "device")
 	if !strings.Contains(printed, "enter the code") {
 		t.Errorf("it printed %s", printed)
 	}
+
 	for round := 1; round <= 3; round++ {
 		var commands sync.WaitGroup
 		for range 6 {
 			commands.Go(func() { h.expect(t, 0, completed, "send", "task", "-a", agent.url) })
 		}
+
 		commands.Wait()
 		if tokens := agent.refuseAll(); tokens != round {
 			t.Fatalf("%d tokens were used in %d rounds", tokens, round)

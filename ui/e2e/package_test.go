@@ -20,11 +20,13 @@ func shellIn(t *testing.T, folder, script string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	command := home(t.TempDir()).command("bash", append([]string{"-c", script, "bash"}, args...)...)
-	command.Dir, command.Stderr = folder, &stderr
+	command.Dir = folder
+	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s%s", script, err, output, &stderr)
 	}
+
 	return strings.TrimSpace(string(output))
 }
 
@@ -33,11 +35,13 @@ func TestTheLinuxPackages(t *testing.T) {
 	if _, err := os.Stat("/etc/debian_version"); err != nil {
 		t.Skip("the .deb is made only on Debian and its relatives")
 	}
+
 	dist := t.TempDir()
 	setting := func(key string) string {
 		return shellIn(t, "../..", `grep "^$1 = " FyneApp.toml | cut -d '"' -f 2`, key)
 	}
-	id, version := setting("ID"), setting("Version")
+	id := setting("ID")
+	version := setting("Version")
 	shellIn(t, "../..", `DIST=$1 DPKG_DEB_COMPRESSOR_LEVEL=0 sh packaging/linux/package.sh "$2" "$3"`, dist, binary, headless)
 	shellIn(t, dist, `sha256sum -c SHA256SUMS && dpkg-deb -x *.deb deb && mkdir tar && tar -xzf *.tar.gz --strip-components=1 -C tar`)
 	share := filepath.Join(dist, "deb/usr/share")
@@ -49,6 +53,7 @@ func TestTheLinuxPackages(t *testing.T) {
 				t.Errorf("%s is %q", program, got)
 			}
 		}
+
 		if got := shellIn(t, dist, `dpkg-deb -f *.deb Version`); got != version {
 			t.Errorf("the .deb is %q", got)
 		}
@@ -63,6 +68,7 @@ func TestTheLinuxPackages(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer file.Close()
+
 		if file.Section(".interp") != nil {
 			t.Error("it needs a dynamic loader")
 		}
@@ -75,8 +81,10 @@ func TestTheLinuxPackages(t *testing.T) {
 			// Debian names a library's package after it: libXi.so.6 is in libxi6, and libX11.so.6 in libx11-6.
 			stem, number, _ := strings.Cut(strings.ToLower(library), ".so.")
 			if stem == "libm" || stem == "libresolv" {
-				stem, number = "libc", "6"
+				stem = "libc"
+				number = "6"
 			}
+
 			if !unused.MatchString(library) && !slices.Contains(asked, stem+number) && !slices.Contains(asked, stem+"-"+number) {
 				t.Errorf("nothing in %q has %s", asked, library)
 			}
@@ -88,6 +96,7 @@ func TestTheLinuxPackages(t *testing.T) {
 			test -s "icons/hicolor/48x48/apps/$1.png"`, id); said != "" {
 			t.Error(said)
 		}
+
 		s := newScreen(t)
 		s.start("light")
 		class := shellIn(t, share, `sed -n 's/^StartupWMClass=//p' applications/*`)

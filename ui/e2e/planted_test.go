@@ -51,6 +51,7 @@ func (t *trail) useEverything(password string, agent ...string) {
 	for _, command := range [][]string{{"card", "get"}, {"card", "get", "--extended"}, {"card", "inspect", "-o", "json"}} {
 		do(0, append(command, "--debug")...)
 	}
+
 	for _, transport := range []string{"jsonrpc", "rest", "grpc", "websocket"} {
 		on := func(code int, args ...string) string {
 			return do(code, append(args, "--transport", transport, "--debug")...)
@@ -59,6 +60,7 @@ func (t *trail) useEverything(password string, agent ...string) {
 		for _, delivery := range []string{"--async", "--poll", "--push", "--stream", "--output=json", "--output=text"} {
 			sent = on(0, "send", "--skill", "unlock", "--data", data, "--record", delivery)
 		}
+
 		task := taskLine.FindStringSubmatch(sent + "\nTask: none")[1]
 		on(0, "task", "get", task)
 		on(0, "task", "get", task, "--wait", "--record", "-o", "json")
@@ -68,14 +70,17 @@ func (t *trail) useEverything(password string, agent ...string) {
 		on(0, "task", "push-config", "create", task, "--id", "mine", "--url", "http://127.0.0.1:1/unused", "--token", hookToken)
 		on(0, "task", "push-config", "get", task, "mine", "-o", "json")
 		on(0, "task", "push-config", "list", task, "-o", "json")
+
 		for how, code := range map[string]int{"401": 4, "500": 1, "error": 1} {
 			on(code, "send", "hi", "--record", "-H", "X-Fail: "+how)
 		}
 	}
+
 	console := t.command(headless, append([]string{"console", "--record", "--debug", "--linger", "300ms"}, agent...)...)
 	console.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"SendStreamingMessage","params":{"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"hi"}]}}}`)
 	output, err := console.CombinedOutput()
-	if t.places[fmt.Sprint("console ", len(t.places))] = string(output); err != nil {
+	t.places[fmt.Sprint("console ", len(t.places))] = string(output)
+	if err != nil {
 		t.Errorf("%v: %s", err, output)
 	}
 }
@@ -95,6 +100,7 @@ func (t *trail) readBack() {
 			t.do(0, slices.Concat([]string{"history"}, form, []string{listed.Get("id").Str()})...)
 		}
 	}
+
 	t.copyAsCurl()
 	_ = filepath.WalkDir(string(t.home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
@@ -112,14 +118,17 @@ func (t *trail) copyAsCurl() {
 		t.Fatal(err)
 	}
 	defer store.Close()
+
 	runs, _ := run.NewManager(client.New("test"), store, func() {})
 	defer runs.Close()
+
 	summaries, _ := runs.List(math.MaxInt, nil)
 	for _, summary := range summaries {
 		r, err := runs.Open(summary.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		for _, record := range r.Traffic() {
 			curl, _ := record.Curl()
 			t.places["curl of run "+summary.ID.String()] += curl
@@ -132,6 +141,7 @@ func decompressed(file []byte) string {
 	var plain strings.Builder
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
 	defer decoder.Close()
+
 	for mark := []byte{0x28, 0xb5, 0x2f, 0xfd}; bytes.Contains(file, mark); file = file[1:] {
 		file = file[max(bytes.Index(file, mark), 0):]
 		_ = decoder.Reset(bytes.NewReader(file))
@@ -149,12 +159,14 @@ func (t *trail) find(secret string) (found []string) {
 	for at := 0; at+telling <= len(secret); at++ {
 		stretches = append(stretches, secret[at:at+telling], base64.StdEncoding.EncodeToString([]byte(secret[at:at+9])))
 	}
+
 	for place, text := range t.places {
 		if i := slices.IndexFunc(stretches, func(s string) bool { return strings.Contains(text, s) }); i >= 0 {
 			at := strings.Index(text, stretches[i])
 			found = append(found, fmt.Sprintf("%s: %q", place, text[max(at-60, 0):min(at+40, len(text))]))
 		}
 	}
+
 	slices.Sort(found)
 	return found
 }
@@ -174,21 +186,32 @@ func plant() string { return rand.Text()[:12] + "/" + strings.ToLower(rand.Text(
 var hookToken = plant()
 
 func TestPlantedSecretsFromFlagsAreFoundNowhere(test *testing.T) {
-	t, agent := newTrail(test, home(test.TempDir())), newEchoAgent(test, nil)
-	bearer, key, header, cookie, password := plant()+plant()+plant(), plant(), plant(), plant(), plant()
+	t := newTrail(test, home(test.TempDir()))
+	agent := newEchoAgent(test, nil)
+	bearer := plant() + plant() + plant()
+	key := plant()
+	header := plant()
+	cookie := plant()
+	password := plant()
 	t.useEverything(password, "-a", agent.URL, "--bearer", bearer, "--api-key", key, "--api-key-in", "query:key", "-H", "X-Own: "+header, "-H", "Cookie: sid="+cookie)
+
 	for _, secret := range []string{bearer, key, header, cookie, password} {
 		if !agent.hasSaid(secret) {
 			t.Errorf("%s was never echoed", secret)
 		}
 	}
+
 	t.wantNone(bearer, key, header, cookie, password)
 }
 
 func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 	useKeychain(test)
-	s, agent := newScreen(test), newEchoAgent(test, nil)
-	t, basic, key, password := newTrail(test, s.home), plant(), plant(), plant()
+	s := newScreen(test)
+	agent := newEchoAgent(test, nil)
+	t := newTrail(test, s.home)
+	basic := plant()
+	key := plant()
+	password := plant()
 	typed := strings.Replace(agent.URL, "//", "//"+url.UserPassword("me", basic).String()+"@", 1) + "?key=" + url.QueryEscape(key)
 	s.start("light")
 	s.types(typed + "\n")
@@ -196,9 +219,11 @@ func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 	s.types(password)
 	s.press("ctrl+Return")
 	s.titled("Echo · completed")
-	if s.stop(syscall.SIGTERM); !agent.hasSaid(basic) || !agent.hasSaid(key) || !agent.hasSaid(password) || keychainItems() != 2 {
+	s.stop(syscall.SIGTERM)
+	if !agent.hasSaid(basic) || !agent.hasSaid(key) || !agent.hasSaid(password) || keychainItems() != 2 {
 		t.Errorf("the keychain has %d items, and the agent saw %s", keychainItems(), agent.Seen())
 	}
+
 	t.useEverything(password, "-a", typed)
 	t.useAsMember(typed)
 	t.do(0, "team", "plan", "echo this", "--member", typed)
@@ -208,7 +233,9 @@ func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 func TestPlantedOAuthSecretsAreFoundNowhere(test *testing.T) {
 	useKeychain(test)
 	provider := authtest.StartProvider(test)
-	t, agent, password := newTrail(test, home(test.TempDir())), newEchoAgent(test, provider.Admit), plant()
+	t := newTrail(test, home(test.TempDir()))
+	agent := newEchoAgent(test, provider.Admit)
+	password := plant()
 	t.places["login"] = t.login(test, func(page string) { authtest.Visit(t, page, nil) },
 		"-a", agent.URL, "--debug", "--client-id", "me", "--client-secret", authtest.ClientSecret, "--token-url", provider.URL+"/token", "--auth-url", provider.URL+"/authorize")
 	t.useEverything(password, "-a", agent.URL)
@@ -217,12 +244,14 @@ func TestPlantedOAuthSecretsAreFoundNowhere(test *testing.T) {
 	if provider.Refreshes() == 0 || !agent.hasSaid(provider.Issued()[0]) {
 		t.Error("no token was renewed, or none echoed")
 	}
+
 	t.wantNone(append(provider.Issued(), authtest.ClientSecret, password)...)
 }
 
 // TestTheSearchFindsWhatIsNotMasked shows that those above can fail.
 func TestTheSearchFindsWhatIsNotMasked(test *testing.T) {
-	t, plain := newTrail(test, home(test.TempDir())), plant()
+	t := newTrail(test, home(test.TempDir()))
+	plain := plant()
 	t.do(0, "send", strings.Repeat("padding ", 40)+plain, "--record", "--stream", "-a", newEchoAgent(test, nil).URL)
 	t.readBack()
 	t.places["a file"] = base64.StdEncoding.EncodeToString([]byte("x" + plain))

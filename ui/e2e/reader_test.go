@@ -47,37 +47,46 @@ type reader struct {
 
 func newReader(t *testing.T) *reader {
 	t.Helper()
-	r, folder := &reader{T: t, bin: t.TempDir(), logs: t.TempDir(), ports: map[string]string{}}, t.TempDir()
+	r := &reader{T: t, bin: t.TempDir(), logs: t.TempDir(), ports: map[string]string{}}
+	folder := t.TempDir()
 	for _, name := range []string{"a2adesk", "a2adesk-headless"} {
 		r.must(os.Symlink(headless, filepath.Join(r.bin, name)))
 		r.must(os.Symlink(headless, filepath.Join(folder, name))) // For ./a2adesk, as in a clone.
 	}
+
 	for _, name := range tools {
 		path, err := exec.LookPath(name)
 		r.must(err)
 		r.must(os.Symlink(path, filepath.Join(r.bin, name)))
 	}
+
 	// The program uses a proxy for all but loopback, so nothing gets past this one.
 	fence := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		t.Errorf("a command tried to reach %s", request.Host)
 		w.WriteHeader(http.StatusForbidden)
 	}))
+
 	t.Cleanup(fence.Close)
 
 	private := t.TempDir()
 	shell := exec.Command("bash", "--norc", "-o", "pipefail")
-	shell.Dir, shell.SysProcAttr, shell.Stderr = folder, &syscall.SysProcAttr{Setpgid: true}, os.Stderr
+	shell.Dir = folder
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	shell.Stderr = os.Stderr
+
 	shell.Env = []string{
 		"PATH=" + r.bin, "HOME=" + private, "TMPDIR=" + private, "A2ADESK_HOME=" + filepath.Join(private, "data"),
 		"HTTP_PROXY=" + fence.URL, "HTTPS_PROXY=" + fence.URL,
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(private, "no-bus"), // The developer's keychain stays out of it.
 	}
+
 	stdin, err := shell.StdinPipe()
 	r.must(err)
 	stdout, err := shell.StdoutPipe()
 	r.must(err)
 	r.must(shell.Start())
-	r.shell, r.codes = stdin, bufio.NewScanner(stdout)
+	r.shell = stdin
+	r.codes = bufio.NewScanner(stdout)
 	stop := func() { _ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) } // With the servers that it started.
 	patience := time.AfterFunc(time.Minute, stop)
 	t.Cleanup(func() {
@@ -85,11 +94,13 @@ func newReader(t *testing.T) *reader {
 		stop()
 		_ = shell.Wait()
 	})
+
 	return r
 }
 
 func (r *reader) must(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -108,16 +119,20 @@ func (r *reader) paste(block manualtest.Block) (printed string) {
 			r.Logf("%s is not run: %s", s.Place(), neverRun[s.Calls[i][0]])
 			continue
 		}
+
 		r.localise(&s)
 		if slices.ContainsFunc(s.Calls, func(call []string) bool { return manualtest.IsOurs(call[0]) && slices.Index(call, "serve") == 1 }) {
 			r.serve(s)
 			continue
 		}
+
 		code, output := r.run(s, "")
-		if printed += output(); code != s.Exit {
+		printed += output()
+		if code != s.Exit {
 			r.Fatalf("%s: %s\nexited %d, and the page promises %d. It printed:\n%s", s.Place(), s.Value, code, s.Exit, output())
 		}
 	}
+
 	return printed
 }
 
@@ -128,6 +143,7 @@ func (r *reader) localise(s *manualtest.Statement) {
 			r.Fatalf("%s: %s is not on this machine. Put <!-- not run: REASON --> before the block.", s.Place(), text)
 		}
 	}
+
 	s.Value = loopbackPort.ReplaceAllStringFunc(s.Value, func(address string) string {
 		name, port, _ := strings.Cut(address, ":")
 		if r.ports[port] == "" { // Whatever listens there is not the test's to call.
@@ -142,15 +158,19 @@ func (r *reader) run(s manualtest.Statement, suffix string) (code int, output fu
 	log, err := os.CreateTemp(r.logs, "")
 	r.must(err)
 	r.must(log.Close())
+
 	output = func() string {
 		data, err := os.ReadFile(log.Name())
 		r.must(err)
 		return string(data)
 	}
+
 	_, err = fmt.Fprintf(r.shell, "{ %s\n} </dev/null >'%s' 2>&1 %s\necho $?\n", s.Value, log.Name(), suffix)
-	if r.must(err); !r.codes.Scan() {
+	r.must(err)
+	if !r.codes.Scan() {
 		r.Fatalf("%s: %s\ndid not end, or ended the shell. It printed:\n%s", s.Place(), s.Value, output())
 	}
+
 	code, err = strconv.Atoi(r.codes.Text())
 	r.must(err)
 	return code, output
@@ -163,10 +183,12 @@ func (r *reader) serve(s manualtest.Statement) {
 	if s.Blocks {
 		r.Fatalf("%s: a reader would never get past this server. End the line with &, or end the block.", s.Place())
 	}
+
 	port := defaultPorts[serveCommand.FindStringSubmatch(s.Value)[1]]
 	if given := portFlag.FindStringSubmatch(s.Value); given != nil {
 		port = given[1]
 	}
+
 	s.Value = serveCommand.ReplaceAllString(portFlag.ReplaceAllString(s.Value, ""), "$0 --port 0") + "; echo ended"
 	_, output := r.run(s, "&")
 	waitFor(r, s.Place(), 20*time.Millisecond, func() bool { return announced.MatchString(output()) || strings.HasSuffix(output(), "ended\n") })
@@ -174,7 +196,9 @@ func (r *reader) serve(s manualtest.Statement) {
 	if found == nil {
 		r.Fatalf("%s did not start. It printed:\n%s", s.Place(), output())
 	}
+
 	address, err := url.Parse(found[1])
 	r.must(err)
-	r.served, r.ports[port] = found[1], address.Port()
+	r.served = found[1]
+	r.ports[port] = address.Port()
 }

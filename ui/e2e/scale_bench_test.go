@@ -36,9 +36,12 @@ func compare(b *testing.B, ours, yardstick func() time.Duration) {
 	ours() // Caches are warm for both.
 	yardstick()
 	var our, their []time.Duration
+
 	for b.Loop() {
-		our, their = append(our, ours()), append(their, yardstick())
+		our = append(our, ours())
+		their = append(their, yardstick())
 	}
+
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(percentile(our, 0.5), "ms")
 	b.ReportMetric(percentile(their, 0.5), "yardstick-ms")
@@ -57,16 +60,20 @@ func BenchmarkTenTimesTheEvents(b *testing.B) {
 				return func() time.Duration {
 					var trace bytes.Buffer
 					command := home(b.TempDir()).command(headless, "send", "-a", agent, "--stream", "--record", "--text", kind+" "+count)
-					command.Env, command.Stderr = append(command.Env, "GODEBUG=gctrace=1"), &trace
-					took, peak := timed(b, command), 0.0
+					command.Env = append(command.Env, "GODEBUG=gctrace=1")
+					command.Stderr = &trace
+					took := timed(b, command)
+					peak := 0.0
 					for _, cycle := range liveHeap.FindAllStringSubmatch(trace.String(), -1) {
 						size, _ := strconv.ParseFloat(cycle[1], 64)
 						peak = max(peak, size)
 					}
+
 					heaps[count] = append(heaps[count], peak)
 					return took
 				}
 			}
+
 			compare(b, send("1000000"), send("100000"))
 			b.ReportMetric(slices.Max(heaps["1000000"]), "heap-MB")
 			b.ReportMetric(slices.Max(heaps["100000"]), "yardstick-heap-MB")
@@ -82,17 +89,21 @@ func (h home) frames(b *testing.B) (path string, size int) {
 		b.Fatal(err)
 	}
 	defer store.Close()
+
 	var all bytes.Buffer
 	path = filepath.Join(b.TempDir(), "frames")
+
 	err = run.Each(store, 1, func(entry timeline.Entry) error {
 		if entry.IsFrame() {
 			all.WriteString(entry.Raw + "\n")
 		}
 		return nil
 	})
+
 	if err != nil || os.WriteFile(path, all.Bytes(), 0o600) != nil {
 		b.Fatal("the frames cannot be copied", err)
 	}
+
 	return path, all.Len()
 }
 
@@ -102,7 +113,8 @@ func BenchmarkSearchAgainstGrep(b *testing.B) {
 	for _, phrase := range []string{"step 999999", "zebra", "Café au lait", "9999"} {
 		b.Run(phrase, func(b *testing.B) {
 			compare(b, func() time.Duration { return timed(b, h.command(headless, "history", "search", phrase)) }, func() time.Duration {
-				grep, start := exec.Command("grep", "-i", phrase, frames), time.Now()
+				grep := exec.Command("grep", "-i", phrase, frames)
+				start := time.Now()
 				grep.Env = append(os.Environ(), "LC_ALL=C.UTF-8")
 				_, _ = grep.Output() // It would stop at the first hit if nothing read them, and fails if there is none.
 				return time.Since(start)
@@ -121,6 +133,7 @@ func BenchmarkDisk(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
+
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(info.Size())/float64(raw), "of-raw")
 		})
@@ -135,10 +148,12 @@ func (h home) thousandAgents(b *testing.B) home {
 		entries[i] = strings.ReplaceAll(`{"identifier":"urn:test:#","type":"application/a2a-agent-card+json","data":{"name":"Agent #","url":"http://127.0.0.1:1/#",`+
 			`"skills":[{"id":"s","name":"Skill #","inputSchema":{"properties":{"city":{"type":"string"}}}}]}}`, "#", strconv.Itoa(i))
 	}
+
 	path := filepath.Join(b.TempDir(), "catalog.json")
 	if err := os.WriteFile(path, []byte(`{"specVersion":"1.0","entries":[`+strings.Join(entries, ",")+`]}`), 0o600); err != nil {
 		b.Fatal(err)
 	}
+
 	timed(b, h.command(headless, "agents", "import", path))
 	return h
 }
@@ -150,6 +165,7 @@ func (h home) manyRuns(b *testing.B, agent string, count int) home {
 	if err != nil {
 		b.Fatal(err)
 	}
+
 	head, one, _ := strings.Cut(string(export), "\n")
 	var all bytes.Buffer
 	all.WriteString(strings.Replace(head, `"runs":1`, `"runs":`+strconv.Itoa(count), 1) + "\n")
@@ -157,6 +173,7 @@ func (h home) manyRuns(b *testing.B, agent string, count int) home {
 	for i := range count {
 		all.WriteString(strings.Replace(one, started, `"started":"`+time.Now().Add(time.Duration(i-count)*time.Minute).Format(time.RFC3339Nano)+`"`, 1))
 	}
+
 	command := h.command(headless, "history", "import", "-")
 	command.Stdin = &all
 	timed(b, command)

@@ -37,11 +37,13 @@ func newScreen(t testing.TB) *screen {
 		t.Fatal(err)
 	}
 	defer file.Close()
+
 	info, _ := file.Stat()
 	dump, err := syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_SHARED)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	// An XWD file is a header, a table of colours of twelve bytes each, and the pixels.
 	s.pixels = dump[encoding.BigEndian.Uint32(dump)+12*encoding.BigEndian.Uint32(dump[76:]):]
 	t.Cleanup(func() { s.stop(os.Kill) })
@@ -71,6 +73,7 @@ func (s *screen) start(theme string, args ...string) {
 		s.window = s.xdotool("search", "--onlyvisible", "--name", "A2A Desk")
 		return s.window != ""
 	})
+
 	s.xdotool("windowmove", s.window, "0", "0", "windowfocus", "--sync", s.window) // There is no window manager to do it.
 	waitFor(s, "the first frame", 20*time.Millisecond, func() bool { return s.at(2, 400) != [3]byte{} })
 	s.rest()
@@ -94,7 +97,8 @@ func (s *screen) rest() {
 		changed := 0
 		for i, value := range s.pixels {
 			if value != before[i] {
-				before[i], changed = value, changed+1
+				before[i] = value
+				changed = changed + 1
 			}
 		}
 		return changed < 400
@@ -132,11 +136,13 @@ func (s *screen) save(path string) {
 	for i := 0; i < len(picture.Pix); i += 4 {
 		copy(picture.Pix[i:], []byte{s.pixels[i+2], s.pixels[i+1], s.pixels[i], 0xff})
 	}
+
 	file, err := os.Create(path)
 	if err != nil {
 		s.Fatal(err)
 	}
 	defer file.Close()
+
 	if err := png.Encode(file, picture); err != nil {
 		s.Fatal(err)
 	}

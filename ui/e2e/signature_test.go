@@ -20,6 +20,7 @@ func fetchSigned(address string) (data []byte, finalURL string, err error) {
 		return nil, "", err
 	}
 	defer response.Body.Close()
+
 	data, err = io.ReadAll(response.Body)
 	return data, response.Request.URL.String(), err
 }
@@ -45,11 +46,14 @@ func TestTheJavaScriptSDKsSignaturesVerify(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			doc := jsondoc.MustParse(string(data))
 			got := signature.Verify(doc, keys)
-			if slices.Sort(got.Uncovered); got.State != signature.Verified || !slices.Equal(got.Uncovered, c.uncovered) || !strings.HasSuffix(got.Signer, "published by "+base) {
+			slices.Sort(got.Uncovered)
+			if got.State != signature.Verified || !slices.Equal(got.Uncovered, c.uncovered) || !strings.HasSuffix(got.Signer, "published by "+base) {
 				t.Errorf("got %+v for %s", got, doc)
 			}
+
 			tampered := doc.Edit(map[string]*jsondoc.Value{c.covered: jsondoc.NewString("changed")})
 			if got := signature.Verify(tampered, keys); got.State != signature.Invalid {
 				t.Errorf("with %s changed, got %+v", c.covered, got)

@@ -21,6 +21,7 @@ func BenchmarkSignedIn(b *testing.B) {
 			return timed(b, home(b.TempDir()).command(headless,
 				"send", "-a", t.agent, "--transport", t.binding, "--stream", "--record", "--text", t.load, "--bearer", token))
 		})
+
 		b.ReportMetric(percentile(unsigned, 0.5), "unsigned-ms")
 	})
 }

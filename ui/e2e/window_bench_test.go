@@ -26,6 +26,7 @@ func (s *screen) firstFrame(program string) time.Duration {
 	painted := func() bool { return s.at(700, 800)[0] > 0x80 }
 	waitFor(s, "the last window to go", time.Millisecond, func() bool { return !painted() })
 	defer s.stop(syscall.SIGKILL)
+
 	start := time.Now()
 	s.launch(program, "light")
 	waitFor(s, "the first frame", time.Millisecond, painted)
@@ -33,7 +34,8 @@ func (s *screen) firstFrame(program string) time.Duration {
 }
 
 func BenchmarkStart(b *testing.B) {
-	agent, empty := loadAgent(b), emptyWindow(b)
+	agent := loadAgent(b)
+	empty := emptyWindow(b)
 	for name, fill := range map[string]func(home){
 		"one run of a million events": func(h home) { h.record(b, agent, million) },
 		"10000 runs of a hundred":     func(h home) { h.manyRuns(b, agent, 10_000) },
@@ -66,6 +68,7 @@ func BenchmarkIdle(b *testing.B) {
 		time.Sleep(seconds * time.Second)
 		return (s.proc("stat", 13) + s.proc("stat", 14) - before) / seconds
 	}
+
 	s := newScreen(b)
 	s.launch(emptyWindow(b), "light")
 	b.ReportMetric(busy(s), "yardstick-cpu-%")
@@ -97,6 +100,7 @@ func BenchmarkOpenARun(b *testing.B) {
 				s.record(b, agent, load)
 				return func() time.Duration {
 					defer s.stop(syscall.SIGKILL) // Before it remembers the run.
+
 					s.start("light")
 					s.press("ctrl+f")
 					time.Sleep(time.Second)
@@ -106,6 +110,7 @@ func BenchmarkOpenARun(b *testing.B) {
 					return time.Since(start)
 				}
 			}
+
 			compare(b, open(kind+" 1000000"), open(kind+" 100"))
 		})
 	}
@@ -114,9 +119,11 @@ func BenchmarkOpenARun(b *testing.B) {
 // BenchmarkBigFrame times until the text is on screen, against the command line only fetching and storing it.
 func BenchmarkBigFrame(b *testing.B) {
 	const load = "big 20"
-	agent, s := loadAgent(b), newScreen(b)
+	agent := loadAgent(b)
+	s := newScreen(b)
 	s.start("light", "-a", agent)
 	s.types(load)
+
 	hasText := func() bool {
 		for x := 670; x < 900; x++ {
 			if s.at(x, 700)[0] < 0x80 || s.at(x, 707)[0] < 0x80 {
@@ -125,8 +132,10 @@ func BenchmarkBigFrame(b *testing.B) {
 		}
 		return false
 	}
+
 	compare(b, func() time.Duration {
 		defer s.rest()
+
 		start := time.Now()
 		s.xdotool("key", "--delay", "0", "ctrl+Return")
 		waitFor(b, "the run to start", time.Millisecond, func() bool { return !hasText() })
@@ -147,10 +156,12 @@ func BenchmarkUnderLoad(b *testing.B) {
 			start := time.Now()
 			time.Sleep(5 * time.Second)
 			s.typingLag(b, 150)
+
 			for _, seconds := range []time.Duration{30, 60} {
 				time.Sleep(time.Until(start.Add(seconds * time.Second)))
 				b.ReportMetric(s.megabytes(), fmt.Sprintf("MB-at-%ds", seconds))
 			}
+
 			b.ReportMetric(idle, "idle-MB")
 			s.stop(syscall.SIGTERM)
 			if stored := s.lines(b, "", "history", "list")[0].Len(); stored != runs {

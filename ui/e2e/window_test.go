@@ -34,6 +34,7 @@ func TestTheMainJob(t *testing.T) {
 	if runs := s.lines(t, "", "history", "list")[0]; runs.Len() != 1 || runs.At("/0/state").Str() != "completed" {
 		t.Fatalf("the history is %s", runs)
 	}
+
 	recorded := fmt.Sprint(s.lines(t, "", "history", "show", "1"))
 	for _, want := range []string{`{"city":"Seattle","checkIn":"2027-01-12","checkOut":"2027-01-15"}`, `{"hotel":"Pine Street Inn"}`, `"nights":3`} {
 		if !strings.Contains(recorded, want) {
@@ -62,6 +63,7 @@ func TestATripIsOneClickAwayAndOnboardingOutlivesAKill(t *testing.T) {
 	for _, run := range s.lines(t, "", "history", "list")[0].Items() {
 		sent[run.Get("agent").Str()]++
 	}
+
 	if want := map[string]int{"Weather": 1, "Flights": 1, "Hotels": 1, "IT": 1, "HR": 2, "Facilities": 1}; !maps.Equal(sent, want) {
 		t.Errorf("the runs are %v, want %v, of which HR's second is the follow-up", sent, want)
 	}
@@ -115,15 +117,18 @@ func TestScreenshots(t *testing.T) {
 	if folder == "" {
 		t.Skip("A2ADESK_SCREENSHOTS is not set")
 	}
+
 	s := newScreen(t)
 	s.start("light")
 	s.find("start the demo")
+
 	for _, agent := range []string{"Weather", "Flights"} {
 		s.find(agent)
 		s.press("ctrl+2", "ctrl+e")
 		s.press("ctrl+Return")
 		s.titled(agent + " · completed")
 	}
+
 	s.find("hotels")
 	s.save(filepath.Join(folder, "card.png"))
 	s.stop(syscall.SIGTERM)

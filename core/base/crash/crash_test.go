@@ -26,6 +26,7 @@ func TestTheNextStartSaysWhereTheLogIsOnce(t *testing.T) {
 	if doomed.Run() == nil {
 		t.Fatal("it did not crash")
 	}
+
 	last := crash.Watch(folder)
 	logs, _ := filepath.Glob(filepath.Join(folder, "crash-*.log"))
 	if last == nil || len(logs) != 1 || !strings.Contains(last.Hint, logs[0]) {

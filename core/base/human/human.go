@@ -35,6 +35,7 @@ func Duration(d time.Duration) string {
 	case d < 24*time.Hour:
 		return fmt.Sprintf("%dh %02dm", int(d.Hours()), int(d.Minutes())%60)
 	}
+
 	return fmt.Sprintf("%dd %02dh", int(d.Hours())/24, int(d.Hours())%24)
 }
 
@@ -90,9 +91,11 @@ func Visible(text string) string {
 	for plain < len(text) && (text[plain]-' ' < 0x7f-' ' || text[plain] == '\n') {
 		plain++
 	}
+
 	if plain == len(text) { // The usual case, which is several times as fast without decoding.
 		return text
 	}
+
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r < 0x7f, r == '\n', r == '\t':
@@ -114,11 +117,13 @@ func Line(text string, limit int) string {
 			break
 		}
 	}
+
 	if len(text) > limit {
 		if runes := []rune(text); len(runes) > limit {
 			text = string(runes[:limit-1]) + "…"
 		}
 	}
+
 	return Visible(strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\r' || r == '\t' {
 			return ' '
@@ -154,12 +159,14 @@ func Label(key string) string {
 			label = append(label, r)
 		}
 	}
+
 	words := strings.Split(string(label), " ")
 	for i, word := range words {
 		if upper := strings.ToUpper(word); slices.Contains(abbreviations, upper) {
 			words[i] = upper
 		}
 	}
+
 	return strings.Join(words, " ")
 }
 

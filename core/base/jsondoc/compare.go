@@ -24,6 +24,7 @@ func (v *Value) Oversized() bool {
 	if v.Kind() != Number {
 		return false
 	}
+
 	exponent := 0
 	if at := strings.IndexAny(v.text, "eE"); at >= 0 {
 		exponent, _ = strconv.Atoi(v.text[at+1:]) // Out of range gives the nearest int.
@@ -36,6 +37,7 @@ func Equal(a, b *Value) bool {
 	if a.Kind() != b.Kind() || a.Len() != b.Len() {
 		return false
 	}
+
 	switch a.Kind() {
 	case Absent:
 		return true
@@ -50,6 +52,7 @@ func Equal(a, b *Value) bool {
 			return x.Cmp(y) == 0
 		}
 	}
+
 	return a.text == b.text
 }
 

@@ -19,12 +19,15 @@ func Unescaped(text string) string {
 			plain.WriteString(text)
 			return plain.String()
 		}
+
 		plain.WriteString(text[:at])
 		char, size := escapeAt(text[at:])
 		if utf16.IsSurrogate(char) && len(text) > at+size+1 && text[at+size] == '\\' {
 			low, lowSize := escapeAt(text[at+size:])
-			char, size = utf16.DecodeRune(char, low), size+lowSize
+			char = utf16.DecodeRune(char, low)
+			size = size + lowSize
 		}
+
 		plain.WriteRune(char)
 		text = text[at+size:]
 	}
@@ -35,6 +38,7 @@ func escapeAt(text string) (char rune, size int) {
 	if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
 		return rune("\"\\/\b\f\n\r\t"[i]), 2
 	}
+
 	if text[1] == 'u' && len(text) >= 6 {
 		if code, err := strconv.ParseUint(text[2:6], 16, 16); err == nil {
 			return rune(code), 6
@@ -51,12 +55,16 @@ func Printable(json string) string {
 		if at < 0 {
 			break
 		}
+
 		control, size := utf8.DecodeRuneInString(json[at:])
 		fmt.Fprintf(&done, `%s\u%04x`, json[:at], control)
 		json = json[at+size:]
 	}
-	if json = done.String() + json; !utf8.ValidString(json) {
+
+	json = done.String() + json
+	if !utf8.ValidString(json) {
 		return strings.ToValidUTF8(json, "\ufffd")
 	}
+
 	return json
 }

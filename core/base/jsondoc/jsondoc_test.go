@@ -43,6 +43,7 @@ func TestErrorsGiveLineAndColumn(t *testing.T) {
 			t.Errorf("%.20q: got %v, want %s", text, err, want)
 		}
 	}
+
 	if _, err := jsondoc.Parse(strings.Repeat("[", 256) + strings.Repeat("]", 256)); err != nil {
 		t.Errorf("at the depth limit: %v", err)
 	}

@@ -29,8 +29,10 @@ func syntaxError(text string, offset int, reason string) *SyntaxError {
 // locate turns a decoder's error into one that a person can follow.
 func locate(text string, offset int, err error) *SyntaxError {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, err = int(syntax.ByteOffset), syntax.Err
+		offset = int(syntax.ByteOffset)
+		err = syntax.Err
 	}
+
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return syntaxError(text, len(text), "the text ends before the JSON does")
 	}
@@ -43,6 +45,7 @@ func FileText(data []byte) (string, error) {
 	if err != nil || utf8.ValidString(text) {
 		return text, err
 	}
+
 	offset := 0
 	for {
 		r, size := utf8.DecodeRuneInString(text[offset:])

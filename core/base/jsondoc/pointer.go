@@ -64,13 +64,16 @@ func (v *Value) Without(picks func(pointer string, value *Value) bool) *Value {
 		if picks(at, v) {
 			return nil
 		}
+
 		return v.MapChildren(func(key string, child *Value) *Value {
-			if child = walk(child, Child(at, key)); child == nil && v.kind == Array {
+			child = walk(child, Child(at, key))
+			if child == nil && v.kind == Array {
 				return NewNull()
 			}
 			return child
 		})
 	}
+
 	return walk(v, "")
 }
 
@@ -83,6 +86,7 @@ func (v *Value) Edit(edits map[string]*Value) *Value {
 			above[pointer] = true
 		}
 	}
+
 	var edit func(v *Value, at string) *Value
 	edit = func(v *Value, at string) *Value {
 		if replacement, ok := edits[at]; ok {
@@ -93,5 +97,6 @@ func (v *Value) Edit(edits map[string]*Value) *Value {
 		}
 		return v.MapChildren(func(key string, child *Value) *Value { return edit(child, Child(at, key)) })
 	}
+
 	return edit(v, "")
 }

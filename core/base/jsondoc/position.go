@@ -24,6 +24,7 @@ func Positions(text string, pointers []string) []Position {
 		paths[i] = Keys(pointer)
 		root.add(paths[i])
 	}
+
 	var r Reader
 	r.Reset(text)
 	root.find(&r, r.Mark())
@@ -31,17 +32,21 @@ func Positions(text string, pointers []string) []Position {
 	if r.Finish() != nil {
 		return positions
 	}
+
 	inOrder := make([]*Position, len(pointers))
 	for i, path := range paths {
 		found := root.nearest(path)
 		positions[i], inOrder[i] = Position{Start: found.start, End: found.end}, &positions[i]
 	}
+
 	slices.SortFunc(inOrder, func(a, b *Position) int { return a.Start - b.Start })
 	last := textStart
 	for _, position := range inOrder {
 		last = last.advance(text, position.Start)
-		position.Line, position.Column = last.Line, last.Column
+		position.Line = last.Line
+		position.Column = last.Column
 	}
+
 	return positions
 }
 
@@ -51,7 +56,9 @@ var textStart = Position{Line: 1, Column: 1}
 func (p Position) advance(text string, offset int) Position {
 	passed := text[p.Start:offset]
 	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-		p.Line, p.Column, passed = p.Line+strings.Count(passed, "\n"), 1, passed[last+1:]
+		p.Line = p.Line + strings.Count(passed, "\n")
+		p.Column = 1
+		passed = passed[last+1:]
 	}
 	return Position{Line: p.Line, Column: p.Column + utf8.RuneCountInString(passed), Start: offset}
 }
@@ -70,6 +77,7 @@ func (s *sought) add(path []string) {
 		if s.below[key] == nil {
 			s.below[key] = new(sought)
 		}
+
 		s = s.below[key]
 	}
 }
@@ -80,6 +88,7 @@ func (s *sought) find(r *Reader, mark int) {
 		r.Raw()
 		return
 	}
+
 	switch r.Peek() {
 	case Object:
 		next := r.Mark() + strings.IndexByte(r.text[r.Mark():], '{') + 1
@@ -94,7 +103,9 @@ func (s *sought) find(r *Reader, mark int) {
 	default:
 		r.Raw()
 	}
-	s.start, s.end = r.Mark()-len(r.Since(mark)), r.Mark()
+
+	s.start = r.Mark() - len(r.Since(mark))
+	s.end = r.Mark()
 }
 
 func (s *sought) nearest(path []string) *sought {

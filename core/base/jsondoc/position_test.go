@@ -27,6 +27,7 @@ func TestPositions(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", pointer, got, want)
 		}
 	}
+
 	if got := jsondoc.Positions(`{"a": [1,`, []string{"/a/0"}); got[0] != (jsondoc.Position{}) {
 		t.Errorf("in broken JSON: got %v", got)
 	}
@@ -40,6 +41,7 @@ func TestAPositionHoldsWhatItsPointerNames(t *testing.T) {
 			pointers = append(pointers, pointer)
 			return false
 		})
+
 		text := value.String()
 		for i, at := range jsondoc.Positions(text, pointers) {
 			if !strings.HasSuffix(text[at.Start:at.End], value.At(pointers[i]).String()) || at.Column != len([]rune(text[:at.Start]))+1 {

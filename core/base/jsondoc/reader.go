@@ -26,7 +26,8 @@ type Reader struct {
 
 // Reset starts on a new text.
 func (r *Reader) Reset(text string) {
-	r.text, r.err = text, nil
+	r.text = text
+	r.err = nil
 	r.buffer.Reset()
 	r.buffer.WriteString(text)
 	r.decoder.Reset(&r.buffer, lenient...)
@@ -50,6 +51,7 @@ func (r *Reader) Peek() Kind {
 	if r.err != nil {
 		return Absent
 	}
+
 	switch r.decoder.PeekKind() {
 	case '{':
 		return Object
@@ -88,7 +90,9 @@ func (r *Reader) open() {
 	if r.err != nil {
 		return
 	}
-	if _, r.err = r.decoder.ReadToken(); r.decoder.StackDepth() > limit.Depth {
+
+	_, r.err = r.decoder.ReadToken()
+	if r.decoder.StackDepth() > limit.Depth {
 		r.err = errTooDeep
 	}
 }
@@ -105,8 +109,10 @@ func (r *Reader) scalar() string {
 	if r.err != nil {
 		return ""
 	}
+
 	var spelling jsontext.Value
-	if spelling, r.err = r.decoder.ReadValue(); r.err != nil {
+	spelling, r.err = r.decoder.ReadValue()
+	if r.err != nil {
 		return ""
 	}
 	return r.text[r.offset()-len(spelling) : r.offset()]
@@ -127,6 +133,7 @@ func (r *Reader) Raw() string {
 	default:
 		return r.scalar()
 	}
+
 	return r.Since(start)
 }
 
@@ -157,6 +164,7 @@ func unquote(quoted string) string {
 	if strings.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
+
 	text, _ := jsontext.AppendUnquote(nil, quoted) // A lone surrogate becomes U+FFFD.
 	return string(text)
 }

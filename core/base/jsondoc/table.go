@@ -12,6 +12,7 @@ func (v *Value) Columns() (keys []string, cut bool) {
 		if len(item.Members()) == 0 {
 			return nil, false
 		}
+
 		for _, m := range item.Members() {
 			if isNew := !slices.Contains(keys, m.Key); isNew && len(keys) < MaxColumns {
 				keys = append(keys, m.Key)
@@ -20,5 +21,6 @@ func (v *Value) Columns() (keys []string, cut bool) {
 			}
 		}
 	}
+
 	return keys, cut
 }

@@ -148,11 +148,13 @@ func (v *Value) find(key string) int {
 		}
 		return -1
 	}
+
 	for i, m := range slices.Backward(v.Members()) {
 		if m.Key == key {
 			return i
 		}
 	}
+
 	return -1
 }
 
@@ -174,7 +176,8 @@ func (v *Value) MapChildren(replace func(key string, child *Value) *Value) *Valu
 	case Array:
 		items := make([]*Value, 0, len(v.items))
 		for i, item := range v.items {
-			if item = replace(strconv.Itoa(i), item); item != nil {
+			item = replace(strconv.Itoa(i), item)
+			if item != nil {
 				items = append(items, item)
 			}
 		}
@@ -196,6 +199,7 @@ func (v *Value) Count() int {
 	for _, item := range v.Items() {
 		n += item.Count()
 	}
+
 	for _, m := range v.Members() {
 		n += m.Value.Count()
 	}

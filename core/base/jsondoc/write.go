@@ -39,32 +39,40 @@ func (v *Value) append(out []byte, depth int) []byte {
 	case v.kind != Array && v.kind != Object:
 		return append(out, v.text...)
 	}
-	brackets, inner := "[]", depth
+
+	brackets := "[]"
+	inner := depth
 	if v.kind == Object {
 		brackets = "{}"
 	}
 	if depth >= 0 {
 		inner++
 	}
+
 	out = append(out, brackets[0])
 	for i := range v.Len() {
 		if i > 0 {
 			out = append(out, ',')
 		}
+
 		out = newLine(out, inner)
 		if v.kind == Array {
 			out = v.items[i].append(out, inner)
 			continue
 		}
+
 		out = append(AppendString(out, v.members[i].Key), ':')
 		if depth >= 0 {
 			out = append(out, ' ')
 		}
+
 		out = v.members[i].Value.append(out, inner)
 	}
+
 	if v.Len() > 0 {
 		out = newLine(out, depth)
 	}
+
 	return append(out, brackets[1])
 }
 
@@ -72,6 +80,7 @@ func newLine(out []byte, depth int) []byte {
 	if depth >= 0 {
 		out = append(out, '\n')
 	}
+
 	for range depth {
 		out = append(out, "  "...)
 	}

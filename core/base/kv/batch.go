@@ -26,6 +26,7 @@ func (b *Batch) Commit() error {
 	if whole, can := b.Shelf.(interface{ PutAll(map[string][]byte) error }); can && len(b.held) > 0 {
 		return whole.PutAll(b.held)
 	}
+
 	for key, value := range b.held {
 		if err := b.Shelf.Put(key, value); err != nil {
 			return err

@@ -72,6 +72,7 @@ func (s Size) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+
 	return s.ReadAll(file)
 }
 

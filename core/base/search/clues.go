@@ -24,12 +24,14 @@ func cluesTo(phrase string) (c clues) {
 	}
 	c.anchor = longest(phrase, oftenEscaped)
 	c.caseless = longest(c.anchor, unicode.IsLetter)
+
 	for _, r := range phrase {
 		if r > unicode.MaxASCII {
 			c.wide = r
 			break
 		}
 	}
+
 	return c
 }
 
@@ -52,9 +54,11 @@ func (q Query) MayBeIn(frames []byte) bool {
 func escapesOddly(frames []byte) bool {
 	for {
 		_, rest, found := bytes.Cut(frames, []byte(`\u00`))
-		if frames = rest; !found || len(rest) < 2 {
+		frames = rest
+		if !found || len(rest) < 2 {
 			return false
-		} else if rest[0] > '7' {
+		}
+		if rest[0] > '7' {
 			continue
 		}
 		if code, err := strconv.ParseUint(string(rest[:2]), 16, 8); err == nil && !oftenEscaped(rune(code)) {

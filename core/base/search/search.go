@@ -48,20 +48,25 @@ func (q Query) Snippet(text string) Snippet {
 		text = jsondoc.Unescaped(text)
 		at = max(strcase.Index(text, q.phrase), 0)
 	}
+
 	rest, _ := strcase.CutPrefix(text[at:], q.phrase)
-	before, after := text[max(at-lead, 0):at], rest[:min(trail, len(rest))]
+	before := text[max(at-lead, 0):at]
+	after := rest[:min(trail, len(rest))]
 	if start := strings.LastIndex(before, `":"`); start >= 0 {
 		before = before[start+3:]
 	} else if at > lead {
 		before = "…" + strings.TrimLeftFunc(before, func(r rune) bool { return r == utf8.RuneError })
 	}
+
 	for _, end := range []string{`"}`, `","`} {
 		after, _, _ = strings.Cut(after, end)
 	}
+
 	// The marks keep the spaces at either end from being trimmed.
 	line := func(piece string) string {
 		marked := human.Line("|"+jsondoc.Unescaped(strings.ToValidUTF8(piece, ""))+"|", 400)
 		return strings.TrimSuffix(strings.TrimPrefix(marked, "|"), "|")
 	}
+
 	return Snippet{line(before), human.Line(text[at:len(text)-len(rest)], 200), line(after)}
 }

@@ -26,9 +26,11 @@ type known struct {
 func (k *Keeper) change(agent string, change func(*known)) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+
 	if k.agents == nil {
 		k.agents = map[string]known{}
 	}
+
 	entry := k.agents[agent]
 	change(&entry)
 	k.agents[agent] = entry
@@ -92,6 +94,7 @@ func (k *Keeper) Learn(agent string, frames ...string) Mask {
 			})
 		}
 	}
+
 	return k.Of(agent)
 }
 
@@ -108,6 +111,7 @@ func eachUserField(frame string, visit func(name string, value *jsondoc.Value)) 
 			return child
 		})
 	}
+
 	doc, _ := jsondoc.Parse(frame)
 	walk(doc, false, false)
 }

@@ -34,10 +34,12 @@ func spellingsOf(secret string) []spelling {
 	if len(secret) < shortSecret {
 		return all
 	}
+
 	escaped := jsondoc.NewString(secret).String() // As it reads when JSON is echoed as text.
 	for _, text := range []string{escaped[1 : len(escaped)-1], url.QueryEscape(secret), url.QueryEscape(url.QueryEscape(secret)), url.PathEscape(secret), html.EscapeString(secret)} {
 		all = append(all, spelling{text, Masked})
 	}
+
 	// Inside a file it is base64, which has three alignments. The cover is too, so that the file still decodes.
 	for _, s := range all[:3] { // As it is, in JSON, and in an address.
 		for shift := 0; shift < 3 && len(secret) >= Distinctive; shift++ {
@@ -45,6 +47,7 @@ func spellingsOf(secret string) []spelling {
 			all = append(all, spelling{base64.StdEncoding.EncodeToString([]byte(core)), strings.Repeat("Kioq", len(core)/3)})
 		}
 	}
+
 	return all
 }
 
@@ -56,9 +59,11 @@ func (m Mask) With(secrets ...string) Mask {
 			all = append(all, spellingsOf(secret)...)
 		}
 	}
+
 	if len(all) == len(m) {
 		return m
 	}
+
 	slices.SortFunc(all, func(a, b spelling) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
 	return slices.Compact(all)
 }
@@ -94,17 +99,21 @@ func (m Mask) isIn(text string) bool {
 
 // Apply returns a frame with the secrets masked. One that holds none comes back byte for byte.
 func (m Mask) Apply(raw string) string {
-	if raw = hideTokens(raw); !m.mayBeIn(raw) {
+	raw = hideTokens(raw)
+	if !m.mayBeIn(raw) {
 		return raw
 	}
+
 	doc, err := jsondoc.Parse(raw)
 	if err != nil {
 		return m.Text(raw)
 	}
+
 	w := walker{Mask: m, distinctive: m.OnlyDistinctive()}
 	if hidden := w.walk("", doc, false); w.found {
 		return w.distinctive.Text(hidden.String()) // Which also takes one that is a key.
 	}
+
 	return w.distinctive.Text(raw)
 }
 
@@ -119,6 +128,7 @@ func (w *walker) walk(key string, v *jsondoc.Value, inContent bool) *jsondoc.Val
 	if v.Kind() == jsondoc.Number && w.has(v.Text()) {
 		hidden = Masked
 	}
+
 	switch {
 	case hidden != v.Str() && (inContent || !slices.Contains(steering, key)):
 		w.found = true
@@ -126,6 +136,7 @@ func (w *walker) walk(key string, v *jsondoc.Value, inContent bool) *jsondoc.Val
 	case isQuestion(key, v):
 		return v
 	}
+
 	return v.MapChildren(func(inner string, child *jsondoc.Value) *jsondoc.Value {
 		return w.walk(inner, child, inContent || key == "data" || key == "metadata")
 	})
@@ -155,14 +166,19 @@ func (m Mask) Error(err error) error {
 	if why == nil {
 		return nil
 	}
+
 	hidden := *why
-	hidden.Message, hidden.Details = m.quote(why.Message), nil
+	hidden.Message = m.quote(why.Message)
+	hidden.Details = nil
+
 	for _, detail := range why.Details {
 		hidden.Details = append(hidden.Details, m.quote(detail))
 	}
+
 	if hidden.Message == why.Message && slices.Equal(hidden.Details, why.Details) {
 		return err // Callers know some errors by their identity.
 	}
+
 	return &hidden
 }
 
@@ -171,6 +187,7 @@ func (m Mask) quote(text string) string {
 	if plain := jsondoc.Unescaped(text); m.isIn(plain) || m.unfinished(strings.TrimSuffix(plain, "…")) >= Distinctive {
 		text = m.Text(plain)
 	}
+
 	text = m.Text(text)
 	whole := strings.TrimSuffix(text, "…")
 	if start := m.unfinished(whole); start >= Distinctive || start >= shortSecret && whole != text {

@@ -17,9 +17,11 @@ func TestMaskingSparesTheProtocolButNoContent(t *testing.T) {
 		frame = `{"result":{"id":"a-1234","parts":[{"text":"PIN 1234"},{"data":{"id":"1234","short":"x","word":"xylem"}}]}}`
 		want  = `{"result":{"id":"a-1234","parts":[{"text":"PIN ••••••"},{"data":{"id":"••••••","short":"••••••","word":"xylem"}}]}}`
 	)
+
 	if got := (Mask{}.With("1234", "x")).Apply(frame); got != want {
 		t.Errorf("got %s", got)
 	}
+
 	const asks = `{"data":{"format":"password"},"metadata":{"u":{"type":"input_schema"}}}`
 	hide := Mask{}.With("pass", "password", "987654")
 	if got := hide.Apply(`[{"data":[987654,"password"]},` + asks + `]`); got != `[{"data":["••••••","••••••"]},`+asks+`]` {
@@ -41,6 +43,7 @@ func TestASecretIsMaskedInEachSpelling(t *testing.T) {
 			t.Errorf("%s became %s", frame, got)
 		}
 	}
+
 	for _, before := range []string{"", "a", "ab"} {
 		masked := jsondoc.MustParse(hide.Apply(`{"raw":"` + base64.StdEncoding.EncodeToString([]byte(before+secret+" end")) + `"}`))
 		if file, err := base64.StdEncoding.DecodeString(masked.Get("raw").Str()); err != nil || strings.Contains(string(file), "key") || !strings.HasSuffix(string(file), " end") {

@@ -30,6 +30,7 @@ func (m Mask) URL(address string) string {
 	if !hasQuery {
 		return base
 	}
+
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
 		spelt, _, _ := strings.Cut(pair, "=")
@@ -37,5 +38,6 @@ func (m Mask) URL(address string) string {
 			pairs[i] = spelt + "=" + Masked
 		}
 	}
+
 	return base + "?" + strings.Join(pairs, "&")
 }

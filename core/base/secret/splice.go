@@ -52,13 +52,16 @@ func (s *Splicer) Take(m Mask, frames []string) []string {
 	if s.open == nil {
 		s.open = map[string][]*piece{}
 	}
+
 	ready := make([]string, 0, len(frames))
 	for _, raw := range frames {
 		if len(s.open) == 0 && !s.Holds() && !m.startsIn(raw) {
 			ready = append(ready, raw)
 			continue
 		}
-		f, lane := &frame{raw: raw}, ""
+
+		f := &frame{raw: raw}
+		lane := ""
 		eachValue(raw, `"artifactId"`, func(id string, _, _ int) { lane = id })
 		open := s.open[lane]
 		eachValue(raw, `"text"`, func(text string, start, end int) {
@@ -66,17 +69,23 @@ func (s *Splicer) Take(m Mask, frames []string) []string {
 			if len(open) == 1 && !m.continues(open[0], text) { // The usual case: a word ended as a secret starts.
 				open = open[:0]
 			}
-			f.pieces, open = append(f.pieces, p), m.splice(append(open, p))
+			f.pieces = append(f.pieces, p)
+			open = m.splice(append(open, p))
 		})
-		if s.open[lane] = open; len(open) == 0 {
+
+		s.open[lane] = open
+		if len(open) == 0 {
 			delete(s.open, lane)
 		}
-		if s.held = append(s.held, f); len(s.held) == 1 && !m.isWorthHolding(open) {
+
+		s.held = append(s.held, f)
+		if len(s.held) == 1 && !m.isWorthHolding(open) {
 			ready = s.release(ready, 1)
 		} else {
 			ready = s.release(ready, s.settled(m))
 		}
 	}
+
 	return ready
 }
 
@@ -133,8 +142,12 @@ func (s *Splicer) release(ready []string, count int) []string {
 				f.raw = f.raw[:p.start] + jsondoc.NewString(*p.edited).String() + f.raw[p.end:]
 			}
 		}
-		ready, f.pieces, f.raw = append(ready, f.raw), nil, ""
+
+		ready = append(ready, f.raw)
+		f.pieces = nil
+		f.raw = ""
 	}
+
 	s.held = slices.Delete(s.held, 0, count)
 	return ready
 }
@@ -143,6 +156,7 @@ func joined(pieces []*piece) string {
 	if len(pieces) == 1 {
 		return pieces[0].text[pieces[0].skip:]
 	}
+
 	var text strings.Builder
 	for _, p := range pieces {
 		text.WriteString(p.text[p.skip:])
@@ -170,15 +184,18 @@ func (m Mask) unfinished(text string) (longest int) {
 
 // splice masks a secret that ends in the last of some pieces and began in an earlier one. It returns those that stay open.
 func (m Mask) splice(pieces []*piece) []*piece {
-	text, last := joined(pieces), pieces[len(pieces)-1]
+	text := joined(pieces)
+	last := pieces[len(pieces)-1]
 	before := len(text) - len(last.text)
 	for _, s := range m {
 		if at := strings.Index(text, s.text); at >= 0 && at < before && at+len(s.text) > before && s.cover == Masked && len(s.text) >= shortSecret {
 			cut(pieces, at, at+len(s.text))
-			text, pieces = last.text[last.skip:], pieces[len(pieces)-1:]
+			text = last.text[last.skip:]
+			pieces = pieces[len(pieces)-1:]
 			break
 		}
 	}
+
 	for drop := len(text) - m.unfinished(text); len(pieces) > 0; pieces = pieces[1:] {
 		if first := pieces[0]; drop < len(first.text)-first.skip {
 			first.skip += drop
@@ -186,6 +203,7 @@ func (m Mask) splice(pieces []*piece) []*piece {
 		}
 		drop -= len(pieces[0].text) - pieces[0].skip
 	}
+
 	return pieces
 }
 
@@ -196,10 +214,13 @@ func cut(pieces []*piece, from, to int) {
 		if from < length {
 			p.drop(length - max(from, 0))
 		}
-		from, to = from-length, to-length
+		from = from - length
+		to = to - length
 	}
+
 	last := pieces[len(pieces)-1]
-	last.edited, last.skip = new(Masked+last.text[to:]), to
+	last.edited = new(Masked + last.text[to:])
+	last.skip = to
 }
 
 // eachValue visits the strings that a key has in a frame, with where each is spelt. It sees every frame, so it parses no more than that.
@@ -210,12 +231,16 @@ func eachValue(raw, key string, visit func(text string, start, end int)) {
 		if found < 0 {
 			return
 		}
+
 		at += found + len(tail)
 		rest, isKey := strings.CutPrefix(pastSpace(raw[at:]), ":")
-		if rest = pastSpace(rest); !isKey || !strings.HasSuffix(raw[:at], key) || !strings.HasPrefix(rest, `"`) {
+		rest = pastSpace(rest)
+		if !isKey || !strings.HasSuffix(raw[:at], key) || !strings.HasPrefix(rest, `"`) {
 			continue
 		}
-		start, value := len(raw)-len(rest), gjson.Parse(rest)
+
+		start := len(raw) - len(rest)
+		value := gjson.Parse(rest)
 		at = start + len(value.Raw)
 		visit(value.Str, start, at)
 	}

@@ -31,23 +31,32 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 		hide := Mask{}.With(secret)
 		var splicer Splicer
 		var sent, kept []string
+
 		for rest := []rune(said); len(rest) > 0; {
 			n := rapid.IntRange(0, min(len(rest), 9)).Draw(t, "n")
 			frames := []string{chunk("a", string(rest[:n])), chunk("b", "other ")}
-			sent, kept, rest = append(sent, frames...), append(kept, splicer.Take(hide, frames)...), rest[n:]
+			sent = append(sent, frames...)
+			kept = append(kept, splicer.Take(hide, frames)...)
+			rest = rest[n:]
 		}
+
 		kept = append(kept, splicer.Flush()...)
 		for i := range kept {
 			kept[i] = hide.Apply(kept[i])
 		}
+
 		if !strings.Contains(said, secret) && !slices.Equal(kept, sent) {
 			t.Fatalf("frames with no secret became %q", kept)
 		}
+
 		// Up to two characters of a long secret may have gone out before there was reason to hold them.
-		got, want := textOf(kept, "a"), strings.ReplaceAll(said, secret, Masked)
+		got := textOf(kept, "a")
+		want := strings.ReplaceAll(said, secret, Masked)
 		if len(secret) >= Distinctive {
-			got, want = strings.ReplaceAll(got, "x", ""), strings.ReplaceAll(want, "x", "")
+			got = strings.ReplaceAll(got, "x", "")
+			want = strings.ReplaceAll(want, "x", "")
 		}
+
 		if got != want || len(kept) != len(sent) || textOf(kept, "b") != textOf(sent, "b") {
 			t.Fatalf("got %q in %d frames, want %q in %d", got, len(kept), want, len(sent))
 		}
@@ -70,13 +79,17 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var splicer Splicer
 		var kept []string
-		hide, said := Mask{}.With(secret), "it is "+secret+" indeed"
+		hide := Mask{}.With(secret)
+		said := "it is " + secret + " indeed"
 		for rest := said; rest != ""; {
 			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "n")
-			if kept, rest = append(kept, splicer.Take(hide, []string{chunk("a", rest[:n])})...), rest[n:]; rapid.Bool().Draw(t, "overdue") {
+			kept = append(kept, splicer.Take(hide, []string{chunk("a", rest[:n])})...)
+			rest = rest[n:]
+			if rapid.Bool().Draw(t, "overdue") {
 				kept = append(kept, splicer.Flush()...)
 			}
 		}
+
 		got := textOf(append(kept, splicer.Flush()...), "a")
 		shown := strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(got, Masked, ""), "it is "), " indeed")
 		if len(shown) >= Distinctive || !strings.HasPrefix(secret, shown) {
@@ -99,6 +112,7 @@ func BenchmarkFrame(b *testing.B) {
 						hide.Apply(frame)
 					}
 				}
+
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(frames)), "ns/op")
 			})
 		}

@@ -32,6 +32,7 @@ func Day(text string) (time.Time, error) {
 	text = sept.ReplaceAllString(ordinal.ReplaceAllString(weekday.ReplaceAllString(typed, ""), "$1"), "Sep")
 	text = strings.TrimSpace(dateMark.ReplaceAllString(text, " "))
 	var readings []time.Time
+
 	for _, layout := range []string{
 		"2006 1 2", "20060102", "2006 Jan 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 1 2006", "1 2 2006",
 	} {
@@ -39,12 +40,14 @@ func Day(text string) (time.Time, error) {
 			readings = append(readings, day)
 		}
 	}
+
 	switch len(readings) {
 	case 0:
 		return time.Time{}, errNotDate
 	case 1:
 		return readings[0], nil
 	}
+
 	return time.Time{}, fmt.Errorf("%s could mean %s or %s; type the one you mean",
 		typed, readings[0].Format("2 Jan 2006"), readings[1].Format("2 Jan 2006"))
 }
@@ -55,6 +58,7 @@ func Moment(text string, zone *time.Location) (time.Time, error) {
 		day, err := Day(text)
 		return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone), err
 	}
+
 	spelt, err := DateTime(text, zone)
 	if err != nil {
 		return time.Time{}, err
@@ -69,10 +73,12 @@ func DateTime(text string, zone *time.Location) (string, error) {
 	if at == nil {
 		return "", errors.New("Must be a date and a time, like 2027-01-12 09:30")
 	}
+
 	day, err := Day(text[:at[0]])
 	if err != nil {
 		return "", err
 	}
+
 	timeOfDay, err := Time(text[at[2]:], time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone))
 	return day.Format(time.DateOnly) + "T" + timeOfDay, err
 }
@@ -83,15 +89,20 @@ func Time(text string, day time.Time) (string, error) {
 	if match == nil || match[2] == "" && match[5] == "" {
 		return "", errNotTime
 	}
+
 	pad := func(digits string) string { return "00"[len(digits):] + digits }
-	layout, spelt := "15:04:05", pad(match[1])+":"+pad(match[2])+":"+pad(match[3])
+	layout := "15:04:05"
+	spelt := pad(match[1]) + ":" + pad(match[2]) + ":" + pad(match[3])
 	if half := strings.ToUpper(match[5]); half != "" {
-		layout, spelt = "03:04:05PM", spelt+half+"M"
+		layout = "03:04:05PM"
+		spelt = spelt + half + "M"
 	}
+
 	parsed, err := time.Parse(layout, spelt)
 	if err != nil {
 		return "", errNotTime
 	}
+
 	zone := time.Date(day.Year(), day.Month(), day.Day(), parsed.Hour(), parsed.Minute(), 0, 0, day.Location()).Format("Z07:00")
 	switch {
 	case match[6] != "":
@@ -99,5 +110,6 @@ func Time(text string, day time.Time) (string, error) {
 	case match[7] != "":
 		zone = match[7] + ":" + pad(match[8])
 	}
+
 	return parsed.Format(time.TimeOnly) + match[4] + zone, nil
 }

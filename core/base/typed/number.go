@@ -31,35 +31,47 @@ func Number(text string, whole bool) (string, error) {
 	if match == nil || strings.ContainsAny(text, "⁰¹²³⁴⁵⁶⁷⁸⁹") { // Folding would read 10² as 102.
 		return "", errNotNumber
 	}
-	sign, body, exponent := strings.TrimPrefix(match[1], "+"), match[2], match[3]
-	integer, fraction := body, ""
+
+	sign := strings.TrimPrefix(match[1], "+")
+	body := match[2]
+	exponent := match[3]
+	integer := body
+	fraction := ""
 	if at := strings.LastIndexAny(body, ".,"); at >= 0 && strings.Count(body, body[at:at+1]) == 1 {
-		integer, fraction = body[:at], body[at+1:]
+		integer = body[:at]
+		fraction = body[at+1:]
 		// One mark before three digits may as well be a thousands mark.
 		if plainDigits.MatchString(integer) && grouped.MatchString(integer+","+fraction) {
 			switch isComma := body[at] == ','; {
 			case isComma && whole:
-				integer, fraction = integer+fraction, ""
+				integer = integer + fraction
+				fraction = ""
 			case isComma, whole:
 				return "", fmt.Errorf("%s could mean %s%s or %s; type the one you mean",
 					body, integer, fraction, strings.TrimSuffix(integer+"."+strings.TrimRight(fraction, "0"), "."))
 			}
 		}
 	}
+
 	if !plainDigits.MatchString(integer) {
-		if integer = groupMarks.Replace(integer); !grouped.MatchString(integer) {
+		integer = groupMarks.Replace(integer)
+		if !grouped.MatchString(integer) {
 			return "", errNotNumber
 		}
 		integer = strings.ReplaceAll(integer, ",", "")
 	}
+
 	if !plainDigits.MatchString(fraction) {
 		return "", errNotNumber
 	}
-	if integer = strings.TrimLeft(integer, "0"); integer == "" {
+
+	integer = strings.TrimLeft(integer, "0")
+	if integer == "" {
 		integer = "0"
 	}
 	if fraction != "" && (!whole || strings.Trim(fraction, "0") != "") {
 		integer += "." + fraction
 	}
+
 	return sign + integer + exponent, nil
 }

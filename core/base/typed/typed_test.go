@@ -24,6 +24,7 @@ func TestNumber(t *testing.T) {
 		"1.234.567": "1234567", "1'000": "1000", "12,34,567": "1234567", "9007199254740993": "9007199254740993", "1e-3": "1e-3",
 		"1,500": "!could mean 1500 or 1.5", "-": "!Must be a number", "1,2,3": "!Must be", "12 kg": "!Must be", "10²": "!Must be", "1 2": "!Must be",
 	})
+
 	check(t, func(text string) (string, error) { return Number(text, true) }, map[string]string{
 		"1,500": "1500", "3.0": "3", "2,5": "2.5", "1.000": "!could mean 1000 or 1;",
 	})
@@ -45,6 +46,7 @@ func TestTimes(t *testing.T) {
 		"12 Jan 2027 at 2pm": "2027-01-12T14:00:00+01:00", "Jan 12, 2027 12:05 AM -0800": "2027-01-12T00:05:00-08:00",
 		"2027-01-12": "!a date and a time", "03/04/2027 10:00": "!could mean", "2027-01-12 25:00": "!Must be a time",
 	})
+
 	check(t, func(text string) (string, error) { return Time(text, time.Date(2027, 1, 1, 0, 0, 0, 0, zone)) }, map[string]string{
 		"9:30": "09:30:00+01:00", "2:15 p.m. UTC": "14:15:00Z", "09:30:00+05:30": "09:30:00+05:30", "9": "!Must be a time",
 	})

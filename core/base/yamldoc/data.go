@@ -19,7 +19,8 @@ func (d Data) IsZero() bool { return d.Len() == 0 }
 
 // UnmarshalYAML implements yaml.NodeUnmarshaler.
 func (d *Data) UnmarshalYAML(node ast.Node) (err error) {
-	if d.Value, err = valueOf(node, 1); err == nil && d.Kind() != jsondoc.Object {
+	d.Value, err = valueOf(node, 1)
+	if err == nil && d.Kind() != jsondoc.Object {
 		err = fmt.Errorf("line %d: this is a list of fields, such as city: Seattle", node.GetToken().Position.Line)
 	}
 	return err
@@ -30,6 +31,7 @@ func valueOf(node ast.Node, depth int) (*jsondoc.Value, error) {
 	if depth > limit.Depth {
 		return nil, tooDeep(node.GetToken().Position.Line)
 	}
+
 	switch node := node.(type) {
 	case *ast.MappingNode:
 		var members []jsondoc.Member
@@ -45,7 +47,8 @@ func valueOf(node ast.Node, depth int) (*jsondoc.Value, error) {
 		items := make([]*jsondoc.Value, len(node.Values))
 		for i := range items {
 			var err error
-			if items[i], err = valueOf(node.Values[i], depth+1); err != nil {
+			items[i], err = valueOf(node.Values[i], depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -65,6 +68,7 @@ func valueOf(node ast.Node, depth int) (*jsondoc.Value, error) {
 		}
 		return jsondoc.NewString(spelt.Value), nil
 	}
+
 	return nil, fmt.Errorf("line %d: an anchor has no meaning in an input", node.GetToken().Position.Line)
 }
 

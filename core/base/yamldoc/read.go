@@ -24,19 +24,23 @@ func Read[T any](data []byte, into *T) error {
 	if err = cmp.Or(limit.YAML.Check(len(data)), err); err != nil {
 		return err
 	}
+
 	text = lineEnds.Replace(text)
 	tokens := lexer.Tokenize(text)
 	if err := screen(tokens); err != nil {
 		return err
 	}
+
 	file, err := parser.Parse(tokens, 0)
 	if err == nil {
 		err = decodeFile(file, into)
 	}
+
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		at := located.GetToken().Position
 		return cmp.Or(unseenCause(text, at.Line), fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, located.GetMessage()))
 	}
+
 	return err
 }
 
@@ -44,11 +48,15 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // screen refuses the YAML that these files have no use for. It makes every scalar a text, so that the name 007 is not 7.
 func screen(tokens token.Tokens) error {
-	brackets, dashes, line := 0, 0, 0
+	brackets := 0
+	dashes := 0
+	line := 0
 	for _, t := range tokens {
 		if t.Position.Line != line {
-			dashes, line = 0, t.Position.Line
+			dashes = 0
+			line = t.Position.Line
 		}
+
 		switch t.Type {
 		case token.AliasType: // A few lines of them can stand for gigabytes.
 			return fmt.Errorf("line %d has an alias; write its value out", line)
@@ -63,10 +71,12 @@ func screen(tokens token.Tokens) error {
 		case token.IntegerType, token.BinaryIntegerType, token.OctetIntegerType, token.HexIntegerType, token.FloatType, token.InfinityType, token.NanType, token.BoolType:
 			t.Type = token.StringType
 		}
+
 		if brackets+dashes > limit.Depth {
 			return tooDeep(line)
 		}
 	}
+
 	return nil
 }
 
@@ -91,7 +101,8 @@ func unseenCause(text string, number int) error {
 	line := lines[min(max(number, 1), len(lines))-1]
 	if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
 		return fmt.Errorf("line %d is indented with a tab; use spaces", number)
-	} else if strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.Contains(line, ":\u00a0") {
+	}
+	if strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.Contains(line, ":\u00a0") {
 		return fmt.Errorf("line %d has a no-break space; use a plain one", number)
 	}
 	return nil

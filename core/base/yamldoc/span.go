@@ -31,24 +31,30 @@ const (
 func ParseSpan(text string) (Span, error) {
 	total := 0.0
 	for rest := strings.ToLower(strings.TrimSpace(text)); rest != ""; {
-		piece, unit := spanPiece.FindStringSubmatch(rest), time.Duration(0)
+		piece := spanPiece.FindStringSubmatch(rest)
+		unit := time.Duration(0)
 		for length, names := range spanUnits {
 			if piece != nil && slices.Contains(names, piece[2]) {
 				unit = length
 			}
 		}
+
 		if unit == 0 {
 			return 0, fmt.Errorf("%q is not a length of time with its unit, such as 30s, 5m or 2d", text)
 		}
+
 		count, _ := strconv.ParseFloat(piece[1], 64)
-		total, rest = total+count*float64(unit), rest[len(piece[0]):]
+		total = total + count*float64(unit)
+		rest = rest[len(piece[0]):]
 	}
+
 	if total > float64(longestSpan) {
 		return 0, fmt.Errorf("%q is longer than a year", text)
 	}
 	if total > 0 { // It is written in milliseconds, and a short one must not turn into none.
 		return Span(max(time.Duration(total).Round(time.Millisecond), time.Millisecond)), nil
 	}
+
 	return 0, nil
 }
 
@@ -58,6 +64,7 @@ func (s Span) String() string {
 			return fmt.Sprint(int64(time.Duration(s)/unit), spanUnits[unit][0])
 		}
 	}
+
 	if s == 0 {
 		return ""
 	}

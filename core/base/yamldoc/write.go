@@ -27,6 +27,7 @@ func writeBlock(out *strings.Builder, v *jsondoc.Value, first, indent string) {
 		}
 		first = indent
 	}
+
 	for _, m := range v.Members() {
 		if line, fits := inline(m.Value, indent); fits {
 			out.WriteString(first + spell(m.Key) + ": " + line + "\n")
@@ -34,6 +35,7 @@ func writeBlock(out *strings.Builder, v *jsondoc.Value, first, indent string) {
 			out.WriteString(first + spell(m.Key) + ":\n")
 			writeBlock(out, m.Value, indent+"  ", indent+"  ")
 		}
+
 		first = indent
 	}
 }
@@ -53,6 +55,7 @@ func inline(v *jsondoc.Value, indent string) (line string, fits bool) {
 	} else if v.Len() == 0 {
 		return v.String(), true
 	}
+
 	var words []string
 	for _, item := range v.Items() {
 		if !oneWord.MatchString(item.Str()) {
@@ -60,6 +63,7 @@ func inline(v *jsondoc.Value, indent string) (line string, fits bool) {
 		}
 		words = append(words, spell(item.Str()))
 	}
+
 	return "[" + strings.Join(words, ", ") + "]", words != nil
 }
 

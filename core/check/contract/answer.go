@@ -45,6 +45,7 @@ func answerOf(r *run.Run, now run.Snapshot) answer {
 	if message := now.Status.Message; message != nil {
 		words = human.Line(cmp.Or(message.Text(), timeline.Summarise(message.Parts)), maxEvidence)
 	}
+
 	switch state := now.State.Task(); {
 	case state == protocol.Completed && now.Status.State == "":
 		return answer{unclear, "the agent replied with a message, which does not show whether it took the input", ""}
@@ -64,6 +65,7 @@ func answerOf(r *run.Run, now run.Snapshot) answer {
 	case now.Fault != nil:
 		return answerOfFault(now.Fault)
 	}
+
 	return answer{unclear, "the task was left " + string(now.State), words}
 }
 
@@ -81,6 +83,7 @@ func answerOfFault(why *fault.Fault) answer {
 	if why.WireCode >= 400 && why.WireCode < 600 {
 		name = "HTTP " + human.Number(why.WireCode)
 	}
+
 	switch code := why.WireCode; {
 	case why.NeedsSignIn():
 		return answer{skillBlocked, "the agent needs a sign-in", words}
@@ -97,6 +100,7 @@ func answerOfFault(why *fault.Fault) answer {
 	case why.Code == "AgentError", code == http.StatusConflict: // Its own code may stand for a business rule.
 		return answer{declined, "the agent answered with an error of its own", words}
 	}
+
 	return answer{unclear, "there was no answer to judge", words}
 }
 

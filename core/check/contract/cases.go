@@ -69,23 +69,29 @@ func generate(s *schema.Schema, examples []string, seed uint64, most int, now ti
 	if err != nil {
 		return nil, err
 	}
+
 	g := &generator{
 		schema: s, sampler: sampler, random: rand.New(rand.NewPCG(seed, 1)),
 		deadline: time.Now().Add(2 * limit.Validation), settled: map[string]bool{},
 	}
+
 	first, err := g.firstInput(examples, now)
 	if err != nil {
 		return nil, err
 	}
+
 	whole := site{shape: s.Shape(), input: first}
 	g.full = g.filled(whole)
-	if whole.input = g.pared(whole); len(whole.input.String()) > maxInputBytes {
+	whole.input = g.pared(whole)
+	if len(whole.input.String()) > maxInputBytes {
 		return nil, errors.New("even the smallest that passes is too large to send")
 	}
+
 	title := "only what is required"
 	if first.Kind() != jsondoc.Object {
 		title = "a sample"
 	}
+
 	cases := []Case{{Kind: Valid, Title: title, Input: whole.input}}
 	g.settled[whole.input.String()] = true
 	if everything, ok := g.confirm(idea{Case: Case{Kind: Valid, Title: "with the optional fields"}}, g.full); ok {
@@ -94,6 +100,7 @@ func generate(s *schema.Schema, examples []string, seed uint64, most int, now ti
 	if most <= 0 {
 		most = DefaultLimit
 	}
+
 	g.explore(whole)
 	cases = append(cases, g.choose(most-len(cases))...)
 	return cases[:min(len(cases), most)], nil
@@ -105,9 +112,12 @@ func (g *generator) firstInput(examples []string, now time.Time) (input *jsondoc
 			return example, nil
 		}
 	}
-	if input = g.sampler.Plausible(g.schema.Shape(), "text"); g.passes(input) {
+
+	input = g.sampler.Plausible(g.schema.Shape(), "text")
+	if g.passes(input) {
 		return g.inOrder(input, ""), nil
 	}
+
 	return g.schema.Sample(0, now) // Its error names the place.
 }
 
@@ -133,12 +143,15 @@ func (g *generator) confirm(i idea, input *jsondoc.Value) (Case, bool) {
 	if input == nil || g.settled[text] || len(text) > maxInputBytes {
 		return Case{}, false
 	}
+
 	breach, err := g.schema.Breach(input)
 	if err != nil || i.Kind == Invalid && !i.explains(breach) || i.Kind != Invalid && len(breach.Problems) > 0 {
 		return Case{}, false
 	}
+
 	c := i.Case
-	c.Input, g.settled[text] = input, true
+	c.Input = input
+	g.settled[text] = true
 	if i.showsValue {
 		shown := "a password"
 		if len(g.schema.Secrets(input)) == 0 || jsondoc.Equal(g.schema.WithoutSecrets(input).At(c.Pointer), input.At(c.Pointer)) {
@@ -146,6 +159,7 @@ func (g *generator) confirm(i idea, input *jsondoc.Value) (Case, bool) {
 		}
 		c.Title = strings.TrimSuffix(nameOf(c.Pointer)+" = "+shown+", "+c.Title, ", ")
 	}
+
 	return c, true
 }
 

@@ -80,17 +80,21 @@ func TestALimitIsSpreadOverTheFields(t *testing.T) {
 	for i := range 9 {
 		fields = append(fields, fmt.Sprintf(`"f%d":{"type":"integer","minimum":0,"maximum":9}`, i))
 	}
+
 	s := load(t, `{"properties":{`+strings.Join(fields, ",")+`}}`)
-	byField, byKind := map[string]int{}, map[Kind]int{}
+	byField := map[string]int{}
+	byKind := map[Kind]int{}
 	for _, c := range casesOf(s, 1, 20, today) {
 		byField[c.Pointer]++
 		byKind[c.Kind]++
 	}
+
 	for pointer, count := range byField {
 		if count != 2 {
 			t.Errorf("%q has %d cases", pointer, count)
 		}
 	}
+
 	if byKind[Boundary] < 4 || byKind[Invalid] < 8 {
 		t.Errorf("got %v", byKind)
 	}
@@ -138,11 +142,14 @@ func verify(t rapid.TB, s *schema.Schema, cases []Case) {
 
 func TestEveryCaseIsWhatItClaims(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s, seed, most := load(t, schematest.Schema(3).Draw(t, "schema").String()), rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 60).Draw(t, "limit")
+		s := load(t, schematest.Schema(3).Draw(t, "schema").String())
+		seed := rapid.Uint64().Draw(t, "seed")
+		most := rapid.IntRange(1, 60).Draw(t, "limit")
 		cases := casesOf(s, seed, most, today)
 		if len(cases) == 0 || len(cases) > most || cases[0].Kind != Valid {
 			t.Fatalf("got %v", lines(cases))
 		}
+
 		verify(t, s, cases)
 		if again := casesOf(s, seed, most, today); fmt.Sprint(again) != fmt.Sprint(cases) {
 			t.Fatalf("got %v, and then %v", cases, again)
@@ -152,19 +159,23 @@ func TestEveryCaseIsWhatItClaims(t *testing.T) {
 
 func TestPublicCards(t *testing.T) {
 	_, files := schematest.PublicCards(t)
-	skills, byKind := 0, map[Kind]int{}
+	skills := 0
+	byKind := map[Kind]int{}
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
 		c, err := card.Read(card.Source{Data: data})
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		for i := range c.Skills {
 			if skill := &c.Skills[i]; skill.Input.Binding() {
 				p := planFor(skill, Options{Seed: 1})
-				if skills++; p.skipped != "" {
+				skills++
+				if p.skipped != "" {
 					t.Errorf("%s, %s: %s", file, skill.ID, p.skipped)
 				}
+
 				verify(t, p.schema, p.cases)
 				for _, c := range p.cases {
 					byKind[c.Kind]++
@@ -172,6 +183,7 @@ func TestPublicCards(t *testing.T) {
 			}
 		}
 	}
+
 	t.Logf("%d skills: %v", skills, byKind)
 }
 
@@ -181,6 +193,7 @@ func BenchmarkCases(b *testing.B) {
 		for i := range fields {
 			fields[i] = fmt.Sprintf(`"f%d":{"type":"string","maxLength":40}`, i)
 		}
+
 		s := load(b, `{"required":["f0"],"properties":{`+strings.Join(fields, ",")+`}}`)
 		b.Run(fmt.Sprint(count, " fields"), func(b *testing.B) {
 			for b.Loop() {

@@ -44,9 +44,11 @@ func skillsFor(c *card.Card, options Options) (skills []*card.Skill, unknown []s
 			unknown = append(unknown, id)
 		}
 	}
+
 	for i := 0; i < len(c.Skills) && len(options.Skills) == 0; i++ {
 		skills = append(skills, &c.Skills[i])
 	}
+
 	return skills, unknown
 }
 
@@ -62,6 +64,7 @@ func planFor(skill *card.Skill, options Options) plan {
 	} else if p.cases, err = generate(p.schema, skill.Examples, options.Seed, options.PerSkill, time.Now()); err != nil {
 		p.skipped = "No valid input could be made: " + err.Error()
 	}
+
 	return p
 }
 
@@ -82,6 +85,7 @@ func Check(ctx context.Context, runs *run.Manager, c *card.Card, options Options
 	for _, id := range unknown {
 		plans = append(plans, plan{skill: &card.Skill{Name: id}, skipped: "The card has no such skill"})
 	}
+
 	for _, skill := range skills {
 		if ctx.Err() != nil {
 			plans = append(plans, plan{skill: skill, skipped: cancelled})
@@ -89,10 +93,12 @@ func Check(ctx context.Context, runs *run.Manager, c *card.Card, options Options
 			plans = append(plans, planFor(skill, options))
 		}
 	}
+
 	trials := 0
 	for _, p := range plans {
 		trials += max(len(p.cases), 1)
 	}
+
 	reporter.Expect(trials)
 
 	agentBlocked := ""
@@ -101,9 +107,11 @@ func Check(ctx context.Context, runs *run.Manager, c *card.Card, options Options
 			reporter.Report(finding.Trial{Rule: ruleValidRefused, Subject: p.skill.Name, SkillID: p.skill.ID, Skipped: p.skipped})
 			continue
 		}
+
 		s := &sender{plan: p, runs: runs, setup: setupFor(c, p.skill, options.Setup), patience: options.Patience, reporter: reporter, blocked: agentBlocked}
 		s.setup.Topic = fmt.Sprintf("%s/contract/%d", options.Topic, i+1)
-		if s.sendAll(ctx); s.blockedAll {
+		s.sendAll(ctx)
+		if s.blockedAll {
 			agentBlocked = s.blocked
 		}
 	}
@@ -115,10 +123,14 @@ func setupFor(c *card.Card, skill *card.Skill, given run.Setup) run.Setup {
 	if given.Delivery == run.Instant || given.Delivery == run.Poll {
 		delivery = given.Delivery
 	}
+
 	setup := run.NewSetup(c, given.Target, skill, delivery)
-	setup.AgentID, setup.Options, setup.PollEvery = given.AgentID, given.Options, given.PollEvery
+	setup.AgentID = given.AgentID
+	setup.Options = given.Options
+	setup.PollEvery = given.PollEvery
 	if given.Agent != "" {
 		setup.Agent = given.Agent
 	}
+
 	return setup
 }

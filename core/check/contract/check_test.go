@@ -13,7 +13,8 @@ import (
 )
 
 func TestEachAnswerIsJudged(t *testing.T) {
-	offByOne, lax := strings.Replace(stayInput, `"maximum"`, `"exclusiveMaximum"`, 1), strings.Replace(stayInput, `,"format":"date"`, "", 1)
+	offByOne := strings.Replace(stayInput, `"maximum"`, `"exclusiveMaximum"`, 1)
+	lax := strings.Replace(stayInput, `,"format":"date"`, "", 1)
 	tripped := ""
 	for name, try := range map[string]struct {
 		own            string
@@ -40,10 +41,12 @@ func TestEachAnswerIsJudged(t *testing.T) {
 	} {
 		b := newBench(t, serve(t, stayCard, try.own, try.valid, try.invalid).URL)
 		got := verdicts(b.check(t.Context(), Options{}))
-		if tripped += " " + got + " "; got != try.want {
+		tripped += " " + got + " "
+		if got != try.want {
 			t.Errorf("%s: got %q, want %q", name, got, try.want)
 		}
 	}
+
 	for _, rule := range Rules {
 		if !strings.Contains(tripped, " "+strings.TrimPrefix(rule.ID, "contract-")+" ") || rule.Demand == "" || rule.Fix == "" {
 			t.Errorf("%s is never tripped, or not explained", rule.ID)
@@ -53,22 +56,29 @@ func TestEachAnswerIsJudged(t *testing.T) {
 
 func TestATrialLeadsToItsInputAndItsTraffic(t *testing.T) {
 	agent := serve(t, stayCard, strings.Replace(stayInput, `"minimum":1`, `"minimum":0`, 1), completes(`[{"data":{}}]`), ends("INPUT_REQUIRED"))
-	b, topics := newBench(t, agent.URL), map[string]bool{}
+	b := newBench(t, agent.URL)
+	topics := map[string]bool{}
 	var got []string
+
 	for _, trial := range b.check(t.Context(), Options{}) {
-		if topics[trial.Topic] = true; strings.Contains(trial.Subject, "minimum") {
+		topics[trial.Topic] = true
+		if strings.Contains(trial.Subject, "minimum") {
 			found := trial.Findings[0]
 			got = append(got, fmt.Sprint(trial.Subject, "|", trial.SkillID, "|", trial.Input, "|", found.Pointer, "|", found.Message))
 		}
 	}
+
 	want := []string{
 		`Skill · nights = 1, at the minimum of 1|s|{"nights":1}|/total|The result breaks the output schema at /total (a: Required)`,
 		`Skill · nights = 0, below the minimum of 1|s|{"nights":0}|/nights|The input breaks the schema (nights = 0, below the minimum of 1), and the task was completed`,
 	}
+
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	sent, calls := Count(b.card, Options{}), agent.Calls()
+
+	sent := Count(b.card, Options{})
+	calls := agent.Calls()
 	if len(topics) != sent || strings.Count(calls, "SendStreamingMessage") != sent || strings.Count(calls, "CancelTask") != 6 {
 		t.Errorf("%d topics and %d cases, for %s", len(topics), sent, calls)
 	}
@@ -92,13 +102,15 @@ func TestWhatCannotBeJudgedStopsEarly(t *testing.T) {
 		"the agent could not be reached":      {nil, 0},
 	} {
 		agent := serve(t, twoSkills, "true", try.behaviour, nil)
-		b, options := newBench(t, agent.URL), Options{}
+		b := newBench(t, agent.URL)
+		options := Options{}
 		if try.behaviour == nil {
 			agent.Stop()
 			b.client.Close()
 		} else if strings.Contains(reason, "longer") {
 			options.Patience = 300 * time.Millisecond
 		}
+
 		trials := b.check(t.Context(), options)
 		if last := trials[len(trials)-1].Skipped; verdicts(trials) != "skipped" || last != "Not sent, since "+reason || strings.Count(agent.Calls(), "Send") > try.sent {
 			t.Errorf("%s: got %s and %q, after %s", reason, verdicts(trials), last, agent.Calls())
@@ -109,6 +121,7 @@ func TestWhatCannotBeJudgedStopsEarly(t *testing.T) {
 func TestCancellingSkipsTheRest(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
+
 	agent := serve(t, stayCard, "true", func(r agenttest.Reply) { cancel(); hangs(r) }, nil)
 	for _, trial := range newBench(t, agent.URL).check(ctx, Options{}) {
 		if trial.Skipped != cancelled {

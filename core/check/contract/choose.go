@@ -26,9 +26,13 @@ func (g *generator) choose(count int) []Case {
 		kind    Kind
 		keyword string
 	}
-	byField, byAspect := map[string]int{}, map[aspect]int{}
-	ideas, made := g.ideas, []idea(nil)
+
+	byField := map[string]int{}
+	byAspect := map[aspect]int{}
+	ideas := g.ideas
+	made := []idea(nil)
 	g.random.Shuffle(len(ideas), func(i, j int) { ideas[i], ideas[j] = ideas[j], ideas[i] })
+
 	for len(made) < count && len(ideas) > 0 && !g.spent() {
 		next := slices.MinFunc(ideas, func(a, b idea) int {
 			return cmp.Or(byField[a.Pointer]-byField[b.Pointer], byAspect[aspect{a.Kind, a.Keyword}]-byAspect[aspect{b.Kind, b.Keyword}])
@@ -41,6 +45,7 @@ func (g *generator) choose(count int) []Case {
 			byAspect[aspect{c.Kind, c.Keyword}]++
 		}
 	}
+
 	kinds := []Kind{Valid, Boundary, Invalid}
 	slices.SortFunc(made, func(a, b idea) int {
 		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), a.order-b.order)
@@ -49,6 +54,7 @@ func (g *generator) choose(count int) []Case {
 	for i := range made {
 		cases[i] = made[i].Case
 	}
+
 	return cases
 }
 
@@ -63,5 +69,6 @@ func (g *generator) realise(i idea) (Case, bool) {
 			return c, ok
 		}
 	}
+
 	return Case{}, false
 }

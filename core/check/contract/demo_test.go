@@ -17,11 +17,13 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	for _, agent := range server.Agents {
 		if agent.Path == demo.FaultyPath {
 			continue
 		}
+
 		t.Run(agent.Path, func(t *testing.T) {
 			t.Parallel()
 			b := newBench(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingKey))
@@ -35,6 +37,7 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 							t.Errorf("%s, %s: %+v", each.Title(), trial.Subject, found)
 						}
 					}
+
 					// The key may not refund.
 					if trial.Skipped != "" && trial.SkillID != "ask-hotel" && (trial.SkillID != "refund-invoice" || !strings.Contains(trial.Skipped, "sign-in")) {
 						t.Errorf("%s, %s: %s", each.Title(), trial.Subject, trial.Skipped)

@@ -34,6 +34,7 @@ func (g *generator) proposeTypes(s site, variants []schema.Variant) {
 	for _, variant := range variants {
 		types |= variant.Shape.Types()
 	}
+
 	types = cmp.Or(types, s.shape.Types())
 	wrong := slices.DeleteFunc(slices.Clone(misfits), types.Allows)
 	if types&schema.Array != 0 {
@@ -52,6 +53,7 @@ func (g *generator) proposeValues(s site) {
 		g.proposeChoices(s, choices)
 		return
 	}
+
 	switch s.value().Kind() {
 	case jsondoc.Number:
 		g.proposeNumbers(s)
@@ -69,6 +71,7 @@ func (g *generator) proposeChoices(s site, choices []schema.Choice) {
 	for _, i := range g.random.Perm(len(choices))[:min(len(choices), maxAlternatives)] {
 		g.proposeShown(s, Valid, "enum", "", choices[i].Value)
 	}
+
 	outsiders := []*jsondoc.Value{jsondoc.NewString("not-a-choice")}
 	switch first := choices[0].Value; first.Kind() {
 	case jsondoc.Number:
@@ -77,6 +80,7 @@ func (g *generator) proposeChoices(s site, choices []schema.Choice) {
 		outsiders = append([]*jsondoc.Value{jsondoc.NewBool(first.IsFalse())}, outsiders...)
 	default:
 	}
+
 	g.proposeShown(s, Invalid, "enum", "which is not one of the choices", outsiders...)
 }
 
@@ -101,21 +105,26 @@ func (g *generator) proposeNumbers(s site) {
 		if size, _ := edge.Limit.Rat().Float64(); math.Abs(size) > maxNumber {
 			continue
 		}
+
 		e := lowerEnd
 		if edge.Upper {
 			e = upperEnd
 		}
+
 		limit := "the " + e.name + " of " + human.Line(edge.Limit.Text(), 20)
-		inside, outside := "at "+limit, e.beyond+" "+limit
+		inside := "at " + limit
+		outside := e.beyond + " " + limit
 		if !jsondoc.Equal(edge.Inside, edge.Limit) {
 			inside = "just " + e.within + " " + limit
 		}
 		if jsondoc.Equal(edge.Outside, edge.Limit) {
 			outside = "at " + limit + ", which is exclusive"
 		}
+
 		g.proposeShown(s, Boundary, e.name, inside, edge.Inside)
 		g.proposeShown(s, Invalid, e.name, outside, edge.Outside)
 	}
+
 	if between := s.shape.OffStep(s.value()); between != nil {
 		g.proposeShown(s, Invalid, "multipleOf", "between the numbers that are allowed", between)
 	}
@@ -129,6 +138,7 @@ func (g *generator) proposeSizes(s site, span schema.Span, keyword, noun string,
 		g.propose(s, Boundary, e.short+keyword, title(limit)+", the "+e.name, sized(s, limit))
 		g.propose(s, Invalid, e.short+keyword, fmt.Sprintf("%s, %s the %s of %s", title(past), e.beyond, e.name, human.Number(limit)), sized(s, past))
 	}
+
 	if span.Min > 0 && span.Min <= most {
 		at(lowerEnd, span.Min)
 	}
@@ -143,9 +153,11 @@ func (g *generator) proposeTexts(s site) {
 	rest := string(text[min(len(text), 1):])
 	// Some of these keep the length, which may have limits of its own.
 	var spoilt []*jsondoc.Value
+
 	for _, attempt := range []string{"!" + rest, strings.Repeat("!", len(text)), string(text) + "!", strings.Repeat("a", len(text)), strings.Repeat("0", len(text)), " ", ""} {
 		spoilt = append(spoilt, jsondoc.NewString(attempt))
 	}
+
 	if len(s.shape.Patterns()) > 0 {
 		g.proposeShown(s, Invalid, "pattern", "which breaks the pattern", spoilt...)
 	}
@@ -171,12 +183,14 @@ func (g *generator) proposeLists(s site) {
 const unknownField = "unknownField"
 
 func (g *generator) proposeMembers(s site) {
-	required, members := s.shape.Required(), s.value().Members()
+	required := s.shape.Required()
+	members := s.value().Members()
 	for _, m := range members[:min(len(members), maxSites)] {
 		if member := s.member(m.Key); required[m.Key] {
 			g.propose(member, Invalid, "required", nameOf(member.pointer)+" is left out, though required", only(nil))
 		}
 	}
+
 	if extra := s.member(unknownField); extra.shape.Types() == 0 {
 		g.propose(extra, Invalid, "additionalProperties", nameOf(extra.pointer)+" is added, though the schema forbids other fields", only(jsondoc.NewString("sample")))
 	}

@@ -18,10 +18,12 @@ func judge(c Case, got answer, blanket map[outcome]bool) (findings []finding.Fin
 		if c.Kind == Invalid {
 			stands = "breaks"
 		}
+
 		flaw := rule.At(c.Pointer, "The input "+stands+" the schema ("+c.Title+"), and "+got.summary)
 		flaw.Evidence = got.words
 		return []finding.Finding{flaw}, ""
 	}
+
 	switch invalid := c.Kind == Invalid; {
 	case got.outcome == unclear, got.outcome == skillBlocked, got.outcome == agentBlocked:
 		return nil, got.reason()
@@ -40,6 +42,7 @@ func judge(c Case, got answer, blanket map[outcome]bool) (findings []finding.Fin
 	case c.Kind == Boundary:
 		return found(ruleBoundaryDeclined)
 	}
+
 	return found(ruleValidDeclined)
 }
 
@@ -63,8 +66,10 @@ func judgeResults(r *run.Run) (findings []finding.Finding, skipped string) {
 			findings = append(findings, rule.At(flaw.Pointer, flaw.Message))
 		}
 	}
+
 	if len(findings) > 0 {
 		return findings, ""
 	}
+
 	return nil, skipped
 }

@@ -45,15 +45,18 @@ func orderRanges(value *jsondoc.Value, at, pinned string, edits map[string]*json
 	for i, item := range value.Items() {
 		orderRanges(item, jsondoc.Item(at, i), pinned, edits)
 	}
+
 	var ends []jsondoc.Member
 	keys := map[string]string{} // By their words.
 	for _, m := range value.Members() {
 		if _, isDay := dayOf(m.Value); isDay || m.Value.Kind() == jsondoc.Number {
-			ends, keys[wordsOf(m.Key)] = append(ends, m), m.Key
+			ends = append(ends, m)
+			keys[wordsOf(m.Key)] = m.Key
 		} else if m.Value.Len() > 0 {
 			orderRanges(m.Value, jsondoc.Child(at, m.Key), pinned, edits)
 		}
 	}
+
 	for _, first := range ends {
 		words := wordsOf(first.Key)
 		for _, pair := range rangeWords {
@@ -62,6 +65,7 @@ func orderRanges(value *jsondoc.Value, at, pinned string, edits map[string]*json
 			if !found || key == first.Key || !isBefore(last, first.Value) {
 				continue
 			}
+
 			switch start, end := jsondoc.Child(at, first.Key), jsondoc.Child(at, key); pinned {
 			case start:
 				edits[end] = beside(first.Value, 1)

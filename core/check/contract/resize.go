@@ -16,12 +16,15 @@ func (g *generator) textsOfLength(s site, length int) iter.Seq[*jsondoc.Value] {
 		if len(own) == 0 {
 			own = []rune("x")
 		}
-		kept, padding := min(len(own), length), max(length-len(own), 0)
+
+		kept := min(len(own), length)
+		padding := max(length-len(own), 0)
 		texts := []string{
 			string(own[:kept]) + strings.Repeat(string(own[len(own)-1]), padding),
 			strings.Repeat(string(own[0]), padding) + string(own[len(own)-kept:]), // An address must keep its end.
 			strings.Repeat("x", length),
 		}
+
 		for _, text := range append(texts, g.sampler.Matching(s.shape, length)...) {
 			// An agent that trims its input would see another length.
 			if utf8.RuneCountInString(text) == length && strings.TrimSpace(text) == text && !yield(jsondoc.NewString(text)) {
@@ -42,6 +45,7 @@ func (g *generator) listsOfLength(s site, length int) iter.Seq[*jsondoc.Value] {
 			}
 			items = append(items, item)
 		}
+
 		yield(jsondoc.NewArray(items[:length]...))
 	}
 }
@@ -53,6 +57,7 @@ func (g *generator) nextItem(s site, items []*jsondoc.Value) *jsondoc.Value {
 	if shape.Types() == 0 { // It is past the end of a tuple, where any value is one too many.
 		return jsondoc.NewString("sample")
 	}
+
 	item := g.sampler.Plausible(shape, s.name())
 	for attempt := 0; item != nil && s.shape.Unique() && jsondoc.Index(items, item) >= 0; attempt++ {
 		if attempt == attempts || g.spent() {
@@ -60,5 +65,6 @@ func (g *generator) nextItem(s site, items []*jsondoc.Value) *jsondoc.Value {
 		}
 		item = g.sampler.Random(shape, s.name())
 	}
+
 	return item
 }

@@ -43,21 +43,26 @@ func (s *sender) sendAll(ctx context.Context) {
 	if firstInvalid < 0 {
 		firstInvalid = len(s.cases)
 	}
+
 	s.sendRange(ctx, 0, 1)
 	s.sendRange(ctx, 1, firstInvalid)
 	if !s.seen[completed] && !s.seen[asked] {
-		s.blanket, s.seen = s.seen, map[outcome]bool{}
+		s.blanket = s.seen
+		s.seen = map[outcome]bool{}
 	}
+
 	s.sendRange(ctx, firstInvalid, len(s.cases))
 }
 
 // sendRange reports in the order of the cases, so that two reports can be compared.
 func (s *sender) sendRange(ctx context.Context, from, to int) {
-	queue, trials := make(chan int, to-from), make([]chan finding.Trial, to)
+	queue := make(chan int, to-from)
+	trials := make([]chan finding.Trial, to)
 	for i := from; i < to; i++ {
 		trials[i] = make(chan finding.Trial, 1)
 		queue <- i
 	}
+
 	close(queue)
 	for range min(atOnce, to-from) {
 		go func() {
@@ -66,6 +71,7 @@ func (s *sender) sendRange(ctx context.Context, from, to int) {
 			}
 		}()
 	}
+
 	for _, trial := range trials[from:] {
 		s.reporter.Report(<-trial)
 	}
@@ -74,9 +80,11 @@ func (s *sender) sendRange(ctx context.Context, from, to int) {
 func (s *sender) try(ctx context.Context, index int) finding.Trial {
 	c := s.cases[index]
 	trial := finding.Trial{Rule: c.rule(), Subject: s.skill.Name + " · " + c.Title, SkillID: s.skill.ID, Input: s.schema.WithoutSecrets(c.Input)}
-	if trial.Skipped = s.whyNot(ctx); trial.Skipped != "" {
+	trial.Skipped = s.whyNot(ctx)
+	if trial.Skipped != "" {
 		return trial
 	}
+
 	setup := s.setup
 	setup.Topic = fmt.Sprintf("%s/%d", setup.Topic, index+1)
 	var out run.Outgoing
@@ -84,11 +92,14 @@ func (s *sender) try(ctx context.Context, index int) finding.Trial {
 	out.ForSkill(s.skill.ID)
 	out.Protect(s.schema, c.Input)
 
-	patience, began := cmp.Or(s.patience, DefaultPatience), time.Now()
+	patience := cmp.Or(s.patience, DefaultPatience)
+	began := time.Now()
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
+
 	r, now := s.runs.Await(waiting, setup, out)
-	trial.Topic, trial.Took = setup.Topic, time.Since(began)
+	trial.Topic = setup.Topic
+	trial.Took = time.Since(began)
 
 	got := answerOf(r, now)
 	switch {
@@ -101,10 +112,13 @@ func (s *sender) try(ctx context.Context, index int) finding.Trial {
 	default:
 		got = answer{outcome: skillBlocked, summary: "the agent took longer than " + human.Duration(patience)}
 	}
+
 	s.note(got)
-	if trial.Findings, trial.Skipped = judge(c, got, s.blanket); c.Kind != Invalid && got.outcome == completed {
+	trial.Findings, trial.Skipped = judge(c, got, s.blanket)
+	if c.Kind != Invalid && got.outcome == completed {
 		trial.Findings, trial.Skipped = judgeResults(r)
 	}
+
 	return trial
 }
 
@@ -114,14 +128,17 @@ func (s *sender) whyNot(ctx context.Context) string {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	return s.blocked
 }
 
 func (s *sender) note(got answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	s.seen[got.outcome] = true
 	if !s.blockedAll && (got.outcome == skillBlocked || got.outcome == agentBlocked) {
-		s.blocked, s.blockedAll = "Not sent, since "+got.summary, got.outcome == agentBlocked
+		s.blocked = "Not sent, since " + got.summary
+		s.blockedAll = got.outcome == agentBlocked
 	}
 }

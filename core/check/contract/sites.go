@@ -52,8 +52,10 @@ func put(input *jsondoc.Value, pointer string, value *jsondoc.Value) *jsondoc.Va
 		} else {
 			value = parent.With(jsondoc.Keys(pointer[cut:])[0], value)
 		}
+
 		pointer = pointer[:cut]
 	}
+
 	return input.Edit(map[string]*jsondoc.Value{pointer: value})
 }
 
@@ -68,10 +70,12 @@ func (g *generator) explore(whole site) {
 			typed[s.pointer] = true
 			g.proposeTypes(s, variants)
 		}
+
 		if len(variants) > 0 {
 			queue = append(queue, g.alternatives(s, variants)...)
 			continue
 		}
+
 		g.proposeValues(s)
 		if strings.Count(s.pointer, "/") < maxDepth && s.shape.Choices() == nil {
 			queue = append(queue, g.children(s)...)
@@ -103,11 +107,13 @@ func (g *generator) children(s site) (sites []site) {
 		}
 	default:
 	}
+
 	for _, place := range places {
 		if child, ok := g.occupy(place); ok {
 			sites = append(sites, child)
 		}
 	}
+
 	return sites
 }
 
@@ -117,6 +123,7 @@ func fieldsOf(s site) []string {
 	if members := s.value().Members(); len(names) == 0 && len(members) > 0 {
 		return []string{members[0].Key}
 	}
+
 	return slices.DeleteFunc(names[:min(len(names), maxSites)], func(name string) bool {
 		field := s.shape.Property(name)
 		return s.value().Get(name) == nil && (field.Annotation("readOnly").IsTrue() || field.Annotation("deprecated").IsTrue())
@@ -125,15 +132,18 @@ func fieldsOf(s site) []string {
 
 // occupy gives a site a value of its shape: the one that is there, the full input's, or a new one.
 func (g *generator) occupy(s site) (site, bool) {
-	if g.sites++; g.sites > maxSites || g.spent() {
+	g.sites++
+	if g.sites > maxSites || g.spent() {
 		return s, false
 	}
+
 	fits := func(value *jsondoc.Value) bool {
 		return value.Kind() > jsondoc.Null && s.shape.Matches(value, g.deadline)
 	}
 	if fits(s.value()) {
 		return s, true
 	}
+
 	value := g.full.At(s.pointer)
 	if !fits(value) {
 		value = g.sampler.Plausible(s.shape, s.name())
@@ -141,11 +151,15 @@ func (g *generator) occupy(s site) (site, bool) {
 	if value == nil {
 		return s, false
 	}
-	if s = s.with(value); !g.passes(s.input) { // It may need other fields beside it.
-		if s.input = g.full; !fits(s.value()) {
+
+	s = s.with(value)
+	if !g.passes(s.input) { // It may need other fields beside it.
+		s.input = g.full
+		if !fits(s.value()) {
 			return s, false
 		}
 	}
+
 	s.input = g.inOrder(g.pared(s), s.pointer)
 	return s, true
 }
@@ -155,6 +169,7 @@ func (g *generator) filled(whole site) *jsondoc.Value {
 	if whole.value().Kind() != jsondoc.Object {
 		return whole.input
 	}
+
 	for _, name := range fieldsOf(whole) {
 		if field := whole.member(name); field.value() == nil && !g.spent() {
 			if more := field.with(g.sampler.Plausible(field.shape, name)).input; g.passes(more) {
@@ -162,6 +177,7 @@ func (g *generator) filled(whole site) *jsondoc.Value {
 			}
 		}
 	}
+
 	return whole.input
 }
 
@@ -174,21 +190,26 @@ func (g *generator) pared(s site) *jsondoc.Value {
 		}
 		return member
 	})
+
 	if bare.Len() < s.value().Len() && g.passes(s.with(bare).input) {
 		s = s.with(bare)
 	}
+
 	for _, m := range s.value().Members() {
 		if g.spent() {
 			break
 		}
+
 		if member := s.member(m.Key); !required[m.Key] && g.passes(member.with(nil).input) {
 			s.input = member.with(nil).input
 		} else if m.Value.Len() > 0 {
 			s.input = g.pared(member)
 		}
 	}
+
 	for i := range min(len(s.value().Items()), maxItems) {
 		s.input = g.pared(s.item(i))
 	}
+
 	return s.input
 }

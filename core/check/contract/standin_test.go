@@ -40,17 +40,21 @@ func newBench(t *testing.T, address string, credentials ...auth.Credential) *ben
 	t.Helper()
 	b := &bench{T: t, client: client.New("test")}
 	b.runs, _ = run.NewManager(b.client, nil, func() {})
+
 	t.Cleanup(func() {
 		b.runs.Close()
 		b.client.Close()
 	})
+
 	found, err := b.client.Find(t.Context(), client.Ref{URL: address})
-	if b.card = found.Card; err == nil && credentials != nil {
+	b.card = found.Card
+	if err == nil && credentials != nil {
 		err = b.client.Accounts.For(b.card.Home).Lend(t.Context(), auth.Profile{Credentials: credentials})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return b
 }
 
@@ -67,10 +71,15 @@ func (b *bench) check(ctx context.Context, options Options) []finding.Trial {
 	if options.Setup.Target.URL == "" {
 		options.Setup.Target, _ = client.Choose(b.card, client.Preference{})
 	}
-	b.expected, b.trials, options.Topic = 0, nil, "check"
-	if Check(ctx, b.runs, b.card, options, b); b.expected != len(b.trials) {
+
+	b.expected = 0
+	b.trials = nil
+	options.Topic = "check"
+	Check(ctx, b.runs, b.card, options, b)
+	if b.expected != len(b.trials) {
 		b.Errorf("expected %d trials, and got %d", b.expected, len(b.trials))
 	}
+
 	return b.trials
 }
 
@@ -81,12 +90,14 @@ func verdicts(trials []finding.Trial) string {
 		for _, found := range trial.Findings {
 			seen[strings.TrimPrefix(found.Rule, "contract-")] = true
 		}
+
 		if trial.Skipped != "" {
 			seen["skipped"] = true
 		} else if len(trial.Findings) == 0 {
 			seen["passed"] = true
 		}
 	}
+
 	return strings.Join(slices.Sorted(maps.Keys(seen)), " ")
 }
 

@@ -78,18 +78,23 @@ func (a *answer) isTurnedAway() bool {
 }
 
 func (a *answer) conclude(exchange traffic.Exchange, err error) {
-	if a.exchange, a.err = exchange, err; exchange.Started.IsZero() {
+	a.exchange = exchange
+	a.err = err
+	if exchange.Started.IsZero() {
 		a.topic = "" // Nothing went out.
 	}
+
 	if status := grpcStatus(exchange); status != nil {
 		a.take(status.String(), new(protocol.Decoder))
 	} else if _, err := jsondoc.Parse(exchange.Page); err == nil { // The client keeps an error that it cannot name as a page.
 		a.take(exchange.Page, a.session.target.Decoder())
 	}
+
 	switch why := fault.From(err); {
 	case why == nil, errors.Is(err, traffic.ErrHungUp), errors.Is(err, errLingered):
 	case why.NeedsSignIn():
-		a.signIn, a.obstacle = true, "It needs sign-in: "+sentence(why.Message)
+		a.signIn = true
+		a.obstacle = "It needs sign-in: " + sentence(why.Message)
 	case exchange.Status == 0, a.isTurnedAway(), why.WireCode == 0 && !a.isRefusedWithoutCode(why):
 		a.obstacle = sentence(why.Message)
 	}
@@ -166,6 +171,7 @@ func (a *answer) lacksTask() string {
 	case event.TaskID == "":
 		return "The agent's answer names no task."
 	}
+
 	return ""
 }
 

@@ -84,6 +84,7 @@ func (k asker) tapped(ctx context.Context) (_ context.Context, latest func() tra
 		defer mu.Unlock()
 		kept = e
 	}
+
 	return traffic.With(ctx, traffic.Tap{Agent: k.Agent, Topic: k.topic, Keep: keep}), func() traffic.Exchange {
 		mu.Lock()
 		defer mu.Unlock()
@@ -98,6 +99,7 @@ func (k asker) askWithin(ctx context.Context, q question) *answer {
 		k.slots <- struct{}{}
 		defer func() { <-k.slots }()
 	}
+
 	request, err := k.target.Encode(q.Call)
 	switch {
 	case ctx.Err() != nil:
@@ -109,6 +111,7 @@ func (k asker) askWithin(ctx context.Context, q question) *answer {
 	case q.edit != nil:
 		q.edit(&request)
 	}
+
 	a := &answer{question: q, session: k.session, topic: k.topic, request: request}
 	k.exchange(ctx, a)
 	k.keep(a)
@@ -128,8 +131,10 @@ func (k asker) patienceFor(q question) time.Duration {
 func (k asker) exchange(outer context.Context, a *answer) {
 	ctx, hangUp := context.WithCancelCause(context.WithoutCancel(outer))
 	defer hangUp(nil)
+
 	after := func(wait time.Duration, why error) *time.Timer { return time.AfterFunc(wait, func() { hangUp(why) }) }
-	patience, delay := k.patienceFor(a.question), time.Duration(0)
+	patience := k.patienceFor(a.question)
+	delay := time.Duration(0)
 	if a.Operation.Sends() {
 		delay = lastWord
 	}
@@ -137,13 +142,17 @@ func (k asker) exchange(outer context.Context, a *answer) {
 	defer context.AfterFunc(outer, func() { after(delay, context.Canceled) })()
 
 	ctx, latest := k.tapped(ctx)
-	decoder, bytes, ended := k.target.Decoder(), 0, false
+	decoder := k.target.Decoder()
+	bytes := 0
+	ended := false
 	err := k.client.Probe(ctx, a.request, func(frames []string) {
 		for i := 0; i < len(frames) && ctx.Err() == nil; i++ {
-			if bytes += len(frames[i]); bytes > maxBytes || len(a.frames) == maxFrames {
+			bytes += len(frames[i])
+			if bytes > maxBytes || len(a.frames) == maxFrames {
 				hangUp(errFlooded)
 				return
 			}
+
 			event := a.take(k.client.Traffic.Mask(ctx).Apply(frames[i]), decoder)
 			k.tasks.note(a.Operation, event)
 			switch {
@@ -156,9 +165,11 @@ func (k asker) exchange(outer context.Context, a *answer) {
 			}
 		}
 	})
+
 	if cause := context.Cause(ctx); cause != nil && (err != nil || !errors.Is(cause, errLingered)) {
 		err = cause // Frames may have been dropped, even if the exchange came to its end.
 	}
+
 	a.conclude(latest(), err)
 	if errors.Is(err, errOverdue) {
 		a.obstacle = "The agent did not finish answering within " + human.Duration(patience) + "."

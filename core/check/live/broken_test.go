@@ -169,10 +169,12 @@ func (b broken) check(t *testing.T) *report {
 	if b.bindings == nil {
 		b.bindings = []card.Binding{card.JSONRPC}
 	}
+
 	options := live.Options{Send: true, Patience: shortPatience}
 	if b.demo == "" {
 		options.Text = cmp.Or(b.text, "task")
 	}
+
 	return newTester(t, proxy(t, url, b.twists...)).checkAt(options, b.bindings...)
 }
 
@@ -180,16 +182,19 @@ func TestEachRuleHasAnAgentThatTripsIt(t *testing.T) {
 	if len(brokenAgents) != len(live.Rules) {
 		t.Errorf("there are %d broken agents for %d rules", len(brokenAgents), len(live.Rules))
 	}
+
 	for _, rule := range live.Rules {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
 			if rule.Severity == "" || rule.Section == "" || rule.Demand == "" || rule.Fix == "" {
 				t.Errorf("it is incomplete: %+v", rule)
 			}
+
 			r := brokenAgents[rule.ID].check(t)
 			if !slices.Contains(r.rules(failed), rule.ID) {
 				t.Errorf("it was not tripped; the findings are %q", r.findings())
 			}
+
 			for _, trial := range r.trials {
 				if failed(trial) && trial.Findings[0].Evidence == "" {
 					t.Errorf("%s has no evidence", trial.Rule.ID)

@@ -40,11 +40,13 @@ func tryUndeclaredPush(t *trial) {
 		t.skip("The card declares push notifications.")
 		return
 	}
+
 	for _, operation := range []protocol.Operation{protocol.GetPush, protocol.ListPush, protocol.DeletePush} {
 		q := aboutNoTask(operation).wanting(protocol.PushNotSupported)
 		if operation != protocol.ListPush {
 			q.Push.ID = uuid.NewString()
 		}
+
 		if a := t.ask(q); t.isLegacy() && (a.is(protocol.TaskNotFound) || a.lacksMethod()) {
 			t.skip("The agent gave %s, which 0.3 allows for a task or a method that it does not have.", a.outcome())
 		} else {

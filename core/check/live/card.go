@@ -36,13 +36,15 @@ var cardProbes = []probe{
 func (c *check) cardSession() *session {
 	s := &session{check: c, heading: c.Topic + "/card/"}
 	s.served = shared(s, "fetch", asker.fetchCard)
-	claimed, offered := card.Interface{Binding: card.JSONRPC, Version: string(protocol.V03)}, c.found.Card.Interfaces
+	claimed := card.Interface{Binding: card.JSONRPC, Version: string(protocol.V03)}
+	offered := c.found.Card.Interfaces
 	if slices.ContainsFunc(offered, func(i card.Interface) bool { return i.Dialect() == protocol.V10 }) {
 		claimed.Version = string(protocol.V10)
 	}
 	if len(offered) == 0 || offered[0].Binding != card.Site {
 		s.plan = planFor(claimed, cardProbes)
 	}
+
 	return s
 }
 
@@ -51,8 +53,10 @@ func (k asker) fetchCard() *answer {
 	if k.found.Source.URL == "" {
 		return unasked("The card was not fetched from an address.")
 	}
+
 	ctx, cancel := context.WithTimeout(k.ctx, k.replyPatience())
 	defer cancel()
+
 	ctx, latest := k.tapped(ctx)
 	again, err := k.client.Fetch(ctx, k.found.Source.Home, k.found.Source.URL)
 	a := &answer{session: k.session, topic: k.topic, exchange: latest(), err: err}
@@ -64,6 +68,7 @@ func (k asker) fetchCard() *answer {
 			a.frames[0].doc = again.Card.Doc
 		}
 	}
+
 	return a
 }
 
@@ -104,6 +109,7 @@ func trySignature(t *trial) {
 		ctx, _ := t.tapped(t.ctx)
 		verdict = t.client.Verify(ctx, t.found).Source.Signature
 	}
+
 	switch verdict.State {
 	case signature.Verified:
 	case signature.Unsigned:

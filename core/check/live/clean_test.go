@@ -34,6 +34,7 @@ func (r *report) wantPassed(t *testing.T, ids ...string) {
 			t.Errorf("%s on %s did not pass: %s", trial.Rule.ID, trial.Subject, trial.Skipped)
 		}
 	}
+
 	for _, id := range ids {
 		if !slices.Contains(r.rules(passed), id) {
 			t.Errorf("%s passed nowhere", id)
@@ -47,6 +48,7 @@ func TestTheDemoAgentsAreClean(t *testing.T) {
 		if agent.Path == demo.FaultyPath {
 			continue
 		}
+
 		t.Run(agent.Path, func(t *testing.T) {
 			u := newTester(t, server.URL(agent))
 			u.check(live.Options{Send: true}).wantClean(t)
@@ -71,6 +73,7 @@ func TestTheScriptedAgentIsCleanInEachScene(t *testing.T) {
 			if text == "slow" {
 				options.Patience = 3 * time.Second
 			}
+
 			r := newTester(t, hosttest.Start(t)).check(options)
 			r.wantClean(t)
 			r.wantPassed(t, mustPass...)
@@ -86,6 +89,7 @@ func TestBillingIsCleanSignedOutAndIn(t *testing.T) {
 	if diff := cmp.Diff(public, u.check(live.Options{Send: true}).rules(passed)); diff != "" {
 		t.Errorf("signed out, these passed: %s", diff)
 	}
+
 	u.signIn(demo.BillingKey)
 	r := u.check(live.Options{Send: true})
 	r.wantClean(t)
@@ -104,14 +108,17 @@ func TestAServedTeamIsClean(t *testing.T) {
 		runs.Close()
 		c.Close()
 	})
+
 	members, err := team.Parse([]byte("name: Forecasters\nmembers: [" + demoAgent(t, "weather") + "]"))
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	agent, _, err := teamagent.Agent(t.Context(), members, team.Fetch(c, nil), teams, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	r := newTester(t, serve(t, agent).URL(agent)).check(live.Options{Send: true})
 	r.wantClean(t)
 	r.wantPassed(t, "live-output-artifacts")

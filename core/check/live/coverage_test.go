@@ -38,11 +38,13 @@ func TestEachRequirementHasItsRules(t *testing.T) {
 			want = append(want, "live-"+name)
 		}
 	}
+
 	for _, rule := range live.Rules {
 		if !strings.HasPrefix(rule.ID, "live-site-") {
 			got = append(got, rule.ID)
 		}
 	}
+
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
 		t.Error(diff)
 	}

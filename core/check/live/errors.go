@@ -38,11 +38,13 @@ func reviewErrorShapes(t *trial) {
 		if !a.refused() {
 			return false
 		}
+
 		object := a.last().child("error")
 		if object.Kind() != jsondoc.Object {
 			t.flagAt(object, "An error does not come as an object under error")
 			return true
 		}
+
 		if code := object.child("code"); code.Kind() != jsondoc.Number {
 			t.flagAt(code, "An error has no numeric code")
 		}
@@ -52,6 +54,7 @@ func reviewErrorShapes(t *trial) {
 		if !t.isLegacy() {
 			t.judgeDetails(a.details())
 		}
+
 		return true
 	})
 }
@@ -60,6 +63,7 @@ func (t *trial) judgeDetails(details place) {
 	if details.isSet() && details.Kind() != jsondoc.Array {
 		t.flagAt(details, "An error's details are a JSON %s, not an array", details.Kind())
 	}
+
 	for _, detail := range details.items() {
 		if detail.Get("@type").Str() == "" {
 			t.flagAt(detail, "A detail of an error has no @type")
@@ -71,7 +75,8 @@ func (t *trial) judgeDetails(details place) {
 func (a *answer) meant() fault.Code {
 	if mappings[a.wants].reason != "" && a.is(a.wants) {
 		return a.wants
-	} else if a.refused() && mappings[a.named()].reason != "" {
+	}
+	if a.refused() && mappings[a.named()].reason != "" {
 		return a.named()
 	}
 	return ""
@@ -79,7 +84,8 @@ func (a *answer) meant() fault.Code {
 
 func reviewErrorInfo(t *trial) {
 	t.review("No error of A2A's own came.", func(a *answer) bool {
-		name, info := a.meant(), a.errorInfo()
+		name := a.meant()
+		info := a.errorInfo()
 		switch reason, domain := info.child("reason"), info.child("domain"); {
 		case name == "":
 			return false
@@ -90,6 +96,7 @@ func reviewErrorInfo(t *trial) {
 		case domain.Str() != errorDomain:
 			t.flagAt(domain, "An ErrorInfo has the domain %q, not %s", quote(domain.Text()), errorDomain)
 		}
+
 		return true
 	})
 }

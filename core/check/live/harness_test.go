@@ -44,6 +44,7 @@ func (r *report) findings() (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s on %s: %s", f.Rule, trial.Subject, f.Message))
 		}
 	}
+
 	slices.Sort(lines)
 	return lines
 }
@@ -55,6 +56,7 @@ func (r *report) rules(picks func(finding.Trial) bool) (ids []string) {
 			ids = append(ids, trial.Rule.ID)
 		}
 	}
+
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
@@ -105,16 +107,21 @@ func (u *tester) check(options live.Options) *report { return u.checkWithin(u.Co
 // checkWithin also holds each check to what all must keep.
 func (u *tester) checkWithin(ctx context.Context, options live.Options) *report {
 	u.Helper()
-	options.Agent, options.Topic, options.Webhooks = "agent", "check", webhook.NewReceiver(&u.client.Traffic)
+	options.Agent = "agent"
+	options.Topic = "check"
+	options.Webhooks = webhook.NewReceiver(&u.client.Traffic)
 	defer options.Webhooks.Close()
+
 	if options.Targets == nil {
 		options.Targets = u.targets()
 	}
+
 	r := new(report)
 	live.Check(ctx, u.client, u.found, options, r)
 	if len(r.trials) != r.expected {
 		u.Errorf("%d trials were expected, and %d came", r.expected, len(r.trials))
 	}
+
 	for _, trial := range r.trials {
 		if failed(trial) && trial.Skipped != "" {
 			u.Errorf("%s both failed and was skipped", trial.Rule.ID)
@@ -123,6 +130,7 @@ func (u *tester) checkWithin(ctx context.Context, options live.Options) *report 
 			u.Errorf("%s has the topic %q, which has no exchanges", trial.Rule.ID, trial.Topic)
 		}
 	}
+
 	return r
 }
 
@@ -132,6 +140,7 @@ func serve(t *testing.T, agents ...host.Agent) *host.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	return server
 }

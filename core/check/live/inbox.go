@@ -38,9 +38,11 @@ type delivery struct {
 func (k asker) openInbox() (*inbox, string) {
 	if !k.card().Push {
 		return nil, "The card does not declare push notifications."
-	} else if k.Webhooks == nil {
+	}
+	if k.Webhooks == nil {
 		return nil, "There is no webhook for the agent to call."
 	}
+
 	ctx, _ := k.tapped(k.ctx)
 	box := &inbox{rang: make(chan struct{})}
 	hook, err := k.Webhooks.Open(k.Agent, k.target.URL, func(call webhook.Call) {
@@ -48,15 +50,19 @@ func (k asker) openInbox() (*inbox, string) {
 			box.take(call, k.client.Traffic.Mask(ctx).Apply(call.Body), k.topic)
 		}
 	})
+
 	if err != nil {
 		return nil, sentence(err.Error())
 	}
+
 	k.client.Traffic.Protect(ctx, hook.Config.Token)
 	// Without a token, only the Authorization header can get a call accepted.
 	box.config = hook.Config
-	box.config.ID, box.config.Token = uuid.NewString(), ""
+	box.config.ID = uuid.NewString()
+	box.config.Token = ""
 	k.mu.Lock()
 	defer k.mu.Unlock()
+
 	k.hooks = append(k.hooks, hook)
 	return box, ""
 }
@@ -73,6 +79,7 @@ func (b *inbox) take(call webhook.Call, body, topic string) {
 	came := delivery{place{doc, "", body, topic}, call.Fault == nil && strings.EqualFold(scheme, "Bearer"), new(protocol.Decoder).Decode(protocol.Webhook, body).Status.State}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+
 	b.calls = append(b.calls[max(0, len(b.calls)+1-keptCalls):], came)
 	close(b.rang)
 	b.rang = make(chan struct{})
@@ -85,9 +92,11 @@ func (k asker) await(b *inbox, patience time.Duration, wanted func(delivery) boo
 		calls = slices.Clone(b.calls)
 		rang := b.rang
 		b.mu.Unlock()
+
 		if slices.ContainsFunc(calls, wanted) {
 			return calls, true
 		}
+
 		select {
 		case <-rang:
 		case <-timeUp:

@@ -22,6 +22,7 @@ type ledger struct {
 func (l *ledger) note(operation protocol.Operation, event protocol.Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	over, known := l.over[event.TaskID]
 	if isNew := operation.Sends() && event.TaskID != "" && event.Kind != protocol.MessageEvent && len(l.over) < maxTasks; known || isNew {
 		if l.over == nil {
@@ -34,6 +35,7 @@ func (l *ledger) note(operation protocol.Operation, event protocol.Event) {
 func (l *ledger) open() (ids []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	for id, over := range l.over {
 		if !over {
 			ids = append(ids, id)
@@ -47,9 +49,11 @@ func (s *session) tidyUp() {
 	if !s.Send || s.target.Binding == card.Site { // The convention has no way to cancel.
 		return
 	}
+
 	k := s.under("tidy-up")
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(s.ctx), s.replyPatience())
 	defer cancel()
+
 	for _, contextID := range s.unansweredContexts() {
 		q := question{Call: protocol.Call{Operation: protocol.ListTasks, Filter: protocol.TaskFilter{ContextID: contextID}}, aside: true}
 		for _, task := range s.target.Decoder().ReadTaskPage(k.askWithin(ctx, q).result().Value).Tasks {
@@ -58,6 +62,7 @@ func (s *session) tidyUp() {
 			}
 		}
 	}
+
 	inParallel(s.tasks.open(), func(id string) {
 		q := about(id, protocol.CancelTask)
 		q.aside = true
@@ -69,6 +74,7 @@ func (s *session) tidyUp() {
 func (s *session) unansweredContexts() (ids []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	for _, a := range s.answers {
 		if id := a.Message.ContextID; id != "" && a.Message.TaskID == "" && len(a.frames) == 0 && !slices.Contains(ids, id) {
 			ids = append(ids, id)

@@ -53,6 +53,7 @@ func tryListFields(t *trial) {
 		}
 		return
 	}
+
 	for _, field := range []struct {
 		name string
 		kind jsondoc.Kind
@@ -61,6 +62,7 @@ func tryListFields(t *trial) {
 			t.flagAt(at, "The page's %s is missing, or is not a JSON %s", field.name, field.kind)
 		}
 	}
+
 	isLast := page.Get("totalSize").Text() == strconv.Itoa(page.Get("tasks").Len())
 	if next := page.child("nextPageToken"); isLast && next.Str() != "" {
 		t.flagAt(next, "The page has all the tasks, and yet a nextPageToken")
@@ -77,11 +79,15 @@ func tryListOrder(t *trial) {
 		if err != nil {
 			continue
 		}
-		if compared = !before.IsZero(); compared && updated.After(before) {
+
+		compared = !before.IsZero()
+		if compared && updated.After(before) {
 			t.flagAt(stamp, "A task is listed after one that was updated earlier")
 		}
+
 		before = updated
 	}
+
 	if !compared {
 		t.skip("The list has fewer than two tasks with timestamps.")
 	}
@@ -97,6 +103,7 @@ func tryListArtifacts(t *trial) {
 			t.flagAt(artifacts, "A listed task has an artifacts field, which was not asked for")
 		}
 	}
+
 	if !anyCompleted {
 		t.skip("The list has no completed task, which might have artifacts.")
 	}

@@ -59,10 +59,12 @@ func Check(ctx context.Context, c *client.Client, found client.Found, options Op
 	for i, target := range options.Targets {
 		sessions = append(sessions, run.session(i, target, sessions[1:]))
 	}
+
 	total := 0
 	for _, s := range sessions {
 		total += len(s.plan)
 	}
+
 	reporter.Expect(total)
 	inParallel(sessions, (*session).run)
 }

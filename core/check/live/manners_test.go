@@ -43,14 +43,18 @@ func witnessed(t *testing.T, see func(method string, request *a2asrv.Request)) *
 func TestWithoutSendNoMessageGoes(t *testing.T) {
 	var received atomic.Int32
 	u := witnessed(t, func(method string, _ *a2asrv.Request) {
-		if received.Add(1); strings.HasPrefix(method, "Send") || strings.HasPrefix(method, "Create") {
+		received.Add(1)
+		if strings.HasPrefix(method, "Send") || strings.HasPrefix(method, "Create") {
 			t.Errorf("the agent got %s", method)
 		}
 	})
+
 	r := u.check(live.Options{Text: "task"})
-	if r.wantClean(t); received.Load() == 0 || slices.Contains(r.rules(passed), "live-send-result") {
+	r.wantClean(t)
+	if received.Load() == 0 || slices.Contains(r.rules(passed), "live-send-result") {
 		t.Errorf("the agent got %d calls, and these passed: %v", received.Load(), r.rules(passed))
 	}
+
 	for _, record := range u.client.Traffic.Of("agent") { // This has those too that the agent did not admit.
 		if body, _ := record.Bodies.Request(); strings.Contains(strings.ToLower(record.URL+body), "message") {
 			t.Errorf("%s %s went with %s", record.Method, record.URL, body)
@@ -62,6 +66,7 @@ func TestWithoutSendNoMessageGoes(t *testing.T) {
 			t.Errorf("the site got %s", c.name)
 		}
 	}}
+
 	newTester(t, proxy(t, demoAgent(t, "bookshop"), readOnly)).checkAt(live.Options{}, card.Site).wantPassed(t, "live-site-unknown-task")
 }
 
@@ -70,11 +75,13 @@ func (u *tester) openTasks() (ids []string) {
 	if err != nil {
 		u.Fatal(err)
 	}
+
 	for _, task := range page.Tasks {
 		if !task.Status.State.Terminal() {
 			ids = append(ids, task.TaskID)
 		}
 	}
+
 	return ids
 }
 
@@ -84,18 +91,22 @@ func TestOnlyTheChecksOwnTasksAreTouchedAndNoneIsLeftOpen(t *testing.T) {
 	u := witnessed(t, func(_ string, request *a2asrv.Request) {
 		mu.Lock()
 		defer mu.Unlock()
+
 		encoded, _ := json.Marshal(request.Payload)
 		asked = append(asked, string(encoded))
 	})
+
 	ask := protocol.Message{ID: "mine", FromUser: true, Parts: []protocol.Part{{Content: "ask"}}}
 	theirs, err := u.client.Task(t.Context(), u.targets()[0], protocol.Call{Operation: protocol.Send, Message: ask})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	u.check(live.Options{Send: true, Text: "ask"}).wantClean(t)
 	if open := u.openTasks(); !slices.Equal(open, []string{theirs.TaskID}) || strings.Contains(strings.Join(asked, ""), theirs.TaskID) {
 		t.Errorf("%v are open; only %s should be, and never asked about", open, theirs.TaskID)
 	}
+
 	page, _ := u.client.Tasks(t.Context(), u.targets()[0], protocol.TaskFilter{}, protocol.Options{})
 	if want := 1 + 3*len(u.targets()); page.Total != want {
 		t.Errorf("there are %d tasks, not %d", page.Total, want)
@@ -121,11 +132,13 @@ func TestACancelledCheckLeavesNoTaskOpen(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
+
 			u := witnessed(t, func(_ string, request *a2asrv.Request) {
 				if c.isMoment(request) {
 					cancel()
 				}
 			})
+
 			u.found.Card.Streaming = c.streaming
 			r := u.checkWithin(ctx, live.Options{Send: true, Text: "slow", Targets: u.targets()[:4]})
 			if open := u.openTasks(); len(open) > 0 {
@@ -148,11 +161,13 @@ func TestWhatIsSentUnlessTheUserSays(t *testing.T) {
 		var first atomic.Pointer[protocol.Message]
 		agent := hosttest.Agent()
 		agent.Card = agent.Card.With("skills", jsondoc.MustParse("["+skills+"]"))
+
 		agent.Interceptors = []a2asrv.CallInterceptor{witness{see: func(_ string, request *a2asrv.Request) {
 			if send, is := request.Payload.(*a2a.SendMessageRequest); is {
 				first.CompareAndSwap(nil, host.ReadMessage(send.Message))
 			}
 		}}}
+
 		newTester(t, serve(t, agent).URL(agent)).checkAt(live.Options{Send: true}, card.JSONRPC)
 		if got := first.Load().Parts[0].Content; !strings.Contains(got, want) {
 			t.Errorf("%s: sent %q, not %q", skills, got, want)
@@ -167,9 +182,11 @@ func TestARefusedWebhookOrContextIsNoFlaw(t *testing.T) {
 				c.body = put(c.body, "/params/message/parts", "[]")
 			}
 		}}
+
 		r := broken{twists: []twist{refusing}}.check(t)
 		r.wantClean(t)
-		if r.wantPassed(t, "live-context-kept", "live-send-waits"); slices.Contains(r.rules(passed), "live-push-delivery") == skipped {
+		r.wantPassed(t, "live-context-kept", "live-send-waits")
+		if slices.Contains(r.rules(passed), "live-push-delivery") == skipped {
 			t.Errorf("refusing %s, these passed: %v", pointer, r.rules(passed))
 		}
 	}

@@ -43,9 +43,11 @@ func (s *session) drafts() (drafts []protocol.Message) {
 			}
 		}
 	}
+
 	if len(drafts) == 0 {
 		return []protocol.Message{draft(s.SkillID, protocol.Part{Content: greeting})}
 	}
+
 	return drafts[:min(len(drafts), maxDrafts)]
 }
 
@@ -61,6 +63,7 @@ func harmless(skills []card.Skill) []card.Skill {
 			others = append(others, skill)
 		}
 	}
+
 	return append(queries, others...)
 }
 
@@ -69,6 +72,7 @@ func (s *session) given(skill *card.Skill) protocol.Message {
 	if s.Text != "" {
 		parts = append(parts, protocol.Part{Content: s.Text})
 	}
+
 	if s.Data != nil {
 		var contract *card.Contract
 		if skill != nil {
@@ -76,6 +80,7 @@ func (s *session) given(skill *card.Skill) protocol.Message {
 		}
 		parts = append(parts, contract.Part(s.Data))
 	}
+
 	return draft(s.SkillID, parts...)
 }
 
@@ -87,11 +92,13 @@ func (s *session) draftsFor(skill card.Skill, shunned func(string) bool) (drafts
 			drafts = append(drafts, draft(skill.ID, protocol.Part{Content: example}))
 		}
 	}
+
 	if loaded, _ := skill.Input.Schema(); loaded != nil && len(drafts) == 0 {
 		if sample, err := loaded.Sample(0, time.Now()); err == nil {
 			drafts = append(drafts, draft(skill.ID, skill.Input.Part(sample)))
 		}
 	}
+
 	return drafts
 }
 

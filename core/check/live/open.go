@@ -22,7 +22,8 @@ type opening struct {
 func (k asker) open() (first opening) {
 	first.inbox, first.noInbox = k.openInbox()
 	for _, message := range k.drafts() {
-		if first = k.offer(message, first); first.event().Kind != protocol.MessageEvent {
+		first = k.offer(message, first)
+		if first.event().Kind != protocol.MessageEvent {
 			break
 		}
 	}
@@ -35,6 +36,7 @@ func (k asker) offer(message protocol.Message, o opening) opening {
 		if with.inbox && o.inbox == nil || with.context && o.ownContextRefused {
 			continue
 		}
+
 		q := sending(message)
 		if with.context {
 			q.Message.ContextID = uuid.NewString()
@@ -42,16 +44,24 @@ func (k asker) offer(message protocol.Message, o opening) opening {
 		if with.inbox {
 			q.Push = o.inbox.config
 		}
-		if o.answer = k.ask(q); o.obstacle != "" {
+
+		o.answer = k.ask(q)
+		if o.obstacle != "" {
 			break
-		} else if o.refused() {
+		}
+		if o.refused() {
 			continue
 		}
-		if o.ownContextRefused = !with.context; !with.inbox && o.inbox != nil {
-			o.inbox, o.noInbox = nil, "The agent refused the webhook, as §13.2 advises for a private address."
+
+		o.ownContextRefused = !with.context
+		if !with.inbox && o.inbox != nil {
+			o.inbox = nil
+			o.noInbox = "The agent refused the webhook, as §13.2 advises for a private address."
 		}
+
 		break
 	}
+
 	return o
 }
 
@@ -80,6 +90,7 @@ func (k asker) sendAndWait() *answer {
 	if s := k.streamed(); s.overdue || errors.Is(s.origin.err, errFlooded) {
 		return unasked("The agent's task takes longer than the check waits.")
 	}
+
 	q := k.opened().again()
 	q.ReturnImmediately = false
 	return k.ask(q)
@@ -101,14 +112,17 @@ func (k asker) finish() ending {
 	} else if lack := a.lacksTask(); lack != "" {
 		return ending{lack: lack}
 	}
+
 	task := ending{taskID: a.event().TaskID, contextID: a.event().ContextID, state: a.state()}
 	for _, operation := range []protocol.Operation{protocol.GetTask, protocol.CancelTask} {
 		if !task.state.Terminal() {
 			task.state = k.ask(about(task.taskID, operation)).state()
 		}
 	}
+
 	if !task.state.Terminal() {
 		task.lack = "No task finished, and none could be cancelled."
 	}
+
 	return task
 }

@@ -24,15 +24,20 @@ func tryParity(t *trial) {
 		t.skip("It cannot be compared with %s. %s", peer.subject, why)
 		return
 	}
-	here, there := t.reached(), peer.reached()
-	if t.cite(here); here.is(protocol.TaskNotFound) != there.is(protocol.TaskNotFound) {
+
+	here := t.reached()
+	there := peer.reached()
+	t.cite(here)
+	if here.is(protocol.TaskNotFound) != there.is(protocol.TaskNotFound) {
 		t.flagAt(here.errorPlace(), "An unknown task gave %s here, and %s on %s", here.outcome(), there.outcome(), peer.subject)
 	}
 	if !t.Send || peer.finished().lack != "" {
 		return
 	}
+
 	get := about(peer.finished().taskID, protocol.GetTask)
-	here, there = t.ask(get), asker{peer, t.topic}.ask(get)
+	here = t.ask(get)
+	there = asker{peer, t.topic}.ask(get)
 	if t.heard(there) && t.heard(here) && gist(here) != gist(there) {
 		t.flag(here, "A task that was made on %s is %s there, and %s here", peer.subject, gist(there), gist(here))
 	}

@@ -75,15 +75,18 @@ func planFor(at card.Interface, probes []probe) (plan []probe) {
 		if p.on == nil {
 			p.on = everyBinding
 		}
+
 		switch version := at.Dialect(); {
 		case version == protocol.V01 && p.ID != reachProbe.ID, version == protocol.V03 && p.Legacy == "":
 			continue
 		case version == protocol.V03:
 			p = p.inLegacy()
 		}
+
 		if slices.Contains(p.on, at.Binding) {
 			plan = append(plan, p)
 		}
 	}
+
 	return plan
 }

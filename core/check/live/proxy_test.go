@@ -52,14 +52,18 @@ func proxy(t *testing.T, agentURL string, twists ...twist) string {
 		c.body, _ = jsondoc.Parse(string(raw))
 		c.name = cmp.Or(c.body.Get("method").Str(), r.Method+" "+r.URL.Path)
 		var chosen twist
+
 		for _, candidate := range twists {
 			if strings.Contains(c.name, candidate.on) {
 				chosen = candidate
 			}
 		}
-		if c.apply(chosen.request); c.body != nil {
+
+		c.apply(chosen.request)
+		if c.body != nil {
 			raw = []byte(c.body.String())
 		}
+
 		onward, _ := http.NewRequestWithContext(r.Context(), r.Method, "http://"+agent.Host+r.URL.RequestURI(), strings.NewReader(string(raw)))
 		onward.Header = r.Header
 		response, err := transport.RoundTrip(onward)
@@ -67,8 +71,10 @@ func proxy(t *testing.T, agentURL string, twists ...twist) string {
 			return
 		}
 		defer response.Body.Close()
+
 		c.relay(w, response, chosen)
 	}))
+
 	t.Cleanup(server.Close)
 	return server.URL + agent.Path
 }
@@ -80,25 +86,31 @@ func (c *call) apply(step func(*call)) {
 }
 
 func (c *call) relay(w http.ResponseWriter, response *http.Response, with twist) {
-	c.status, c.reply = response.StatusCode, w.Header()
+	c.status = response.StatusCode
+	c.reply = w.Header()
 	maps.Copy(c.reply, response.Header)
 	c.reply.Del("Content-Length")
 	c.apply(with.head)
 	w.WriteHeader(c.status)
+
 	send := func(format, text string) {
 		frame, _ := jsondoc.Parse(text)
 		if with.frame != nil {
 			frame = with.frame(c, frame)
 		}
-		if c.sent++; frame != nil {
+
+		c.sent++
+		if frame != nil {
 			_, _ = fmt.Fprintf(w, format, frame)
 			_ = http.NewResponseController(w).Flush()
 		}
 	}
+
 	if response.Header.Get("Content-Type") != "text/event-stream" {
 		body, _ := io.ReadAll(response.Body)
 		send("%s", string(body))
 	}
+
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
 		if data, isData := strings.CutPrefix(lines.Text(), "data:"); isData && c.reply.Get("Content-Type") == "text/event-stream" {
 			send("data: %s\n\n", data)
@@ -106,6 +118,7 @@ func (c *call) relay(w http.ResponseWriter, response *http.Response, with twist)
 			send("%s", data)
 		}
 	}
+
 	c.apply(with.after)
 }
 
@@ -120,6 +133,7 @@ func (u *tester) checkAt(options live.Options, bindings ...card.Binding) *report
 		target.URL = cmp.Or(target.AtCardOrigin(u.found.Source.URL), target.URL)
 		options.Targets = append(options.Targets, target)
 	}
+
 	return u.check(options)
 }
 
@@ -130,6 +144,7 @@ func put(doc *jsondoc.Value, pointer, json string) *jsondoc.Value {
 	if parent == nil {
 		return doc
 	}
+
 	value, _ := jsondoc.Parse(json)
 	return doc.Edit(map[string]*jsondoc.Value{pointer[:cut]: parent.With(pointer[cut+1:], value)})
 }

@@ -41,27 +41,36 @@ type configuration struct {
 
 func (k asker) configure() (c configuration) {
 	first := k.opened()
-	if c.lack = cmp.Or(first.noInbox, first.lacksTask()); c.lack != "" {
+	c.lack = cmp.Or(first.noInbox, first.lacksTask())
+	if c.lack != "" {
 		return c
 	}
-	if c.inbox, c.lack = k.openInbox(); c.lack != "" {
+
+	c.inbox, c.lack = k.openInbox()
+	if c.lack != "" {
 		return c
 	}
-	taskID, config := first.event().TaskID, c.inbox.config
+
+	taskID := first.event().TaskID
+	config := c.inbox.config
 	ask := func(operation protocol.Operation, config protocol.PushConfig) *answer {
 		q := about(taskID, operation)
 		q.Push = config
 		return k.ask(q)
 	}
+
 	created := ask(protocol.CreatePush, config)
 	if !created.succeeded() {
 		c.lack = cmp.Or(created.obstacle, "Adding a second webhook to the task gave "+created.outcome()+".")
 		return c
 	}
+
 	// The agent may give it an id of its own.
 	named := protocol.PushConfig{ID: cmp.Or(c.configIn(created).ID, config.ID)}
-	c.got, c.listed = ask(protocol.GetPush, named), ask(protocol.ListPush, protocol.PushConfig{})
-	c.deleted, c.again = ask(protocol.DeletePush, named), ask(protocol.DeletePush, named)
+	c.got = ask(protocol.GetPush, named)
+	c.listed = ask(protocol.ListPush, protocol.PushConfig{})
+	c.deleted = ask(protocol.DeletePush, named)
+	c.again = ask(protocol.DeletePush, named)
 	c.left = ask(protocol.ListPush, protocol.PushConfig{})
 	c.stopped = k.ask(about(taskID, protocol.CancelTask))
 	return c
@@ -97,6 +106,7 @@ func tryPushConfig(t *trial) {
 	if !t.needs(c.lack) {
 		return
 	}
+
 	for _, a := range []*answer{c.got, c.listed} {
 		switch {
 		case !t.heard(a):
@@ -128,6 +138,7 @@ func tryPushStops(t *trial) {
 	if !t.needs(c.lack) || !t.heard(c.deleted) {
 		return
 	}
+
 	isCancellation := func(d delivery) bool { return d.state == protocol.Canceled }
 	if c.deleted.refused() {
 		t.skip("The config could not be deleted.")
@@ -147,6 +158,7 @@ func tryPushDelivery(t *trial) {
 	if !t.needs(first.noInbox) || !t.hasTask(first.answer) {
 		return
 	}
+
 	ended := t.configured().wasOpen() || first.state().Terminal()
 	calls, _ := t.await(first.inbox, min(t.replyPatience(), 2*t.grace()), func(delivery) bool { return true })
 	switch {
@@ -158,6 +170,7 @@ func tryPushDelivery(t *trial) {
 	default:
 		t.flag(first.answer, "The task is over, and its webhook was never called")
 	}
+
 	for _, call := range calls {
 		if !call.authorized {
 			t.flagAt(call.body, "A call to the webhook did not have the Authorization that was configured")

@@ -41,8 +41,10 @@ func (s *session) outOfReach() string {
 
 // reachFlaw says how the first answer shows that the interface is not there, if it does.
 func (s *session) reachFlaw() string {
-	a, binding := s.reached(), s.target.Binding
-	why, body := fault.From(a.err), a.last()
+	a := s.reached()
+	binding := s.target.Binding
+	why := fault.From(a.err)
+	body := a.last()
 	switch {
 	case a.signIn, errors.Is(a.err, errOverdue), s.ctx.Err() != nil && a.obstacle != "":
 		return ""
@@ -57,6 +59,7 @@ func (s *session) reachFlaw() string {
 	case a.named() == protocol.MethodNotFound, a.named() == protocol.VersionNotSupported, a.code() == "UNIMPLEMENTED":
 		return fmt.Sprintf("Getting a task as in A2A %s gave %s", s.target.Version, a.outcome())
 	}
+
 	return ""
 }
 

@@ -70,11 +70,13 @@ func grpcStatus(e traffic.Exchange) *jsondoc.Value {
 	if number == 0 {
 		return nil
 	}
+
 	text := func(key, value string) jsondoc.Member { return jsondoc.Pair(key, jsondoc.NewString(value)) }
 	var packed status.Status
 	data, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(traffic.Value(headers, "Grpc-Status-Details-Bin"), "="))
 	_ = proto.Unmarshal(data, &packed) // Broken details are no details.
 	var details []*jsondoc.Value
+
 	for _, detail := range packed.GetDetails() {
 		members := []jsondoc.Member{text("@type", detail.GetTypeUrl())}
 		if info := new(errdetails.ErrorInfo); detail.UnmarshalTo(info) == nil {
@@ -82,6 +84,7 @@ func grpcStatus(e traffic.Exchange) *jsondoc.Value {
 		}
 		details = append(details, jsondoc.NewObject(members...))
 	}
+
 	message := traffic.Value(headers, "Grpc-Message")
 	unescaped, _ := url.PathUnescape(message)
 	return jsondoc.NewObject(jsondoc.Pair("error", jsondoc.NewObject(
@@ -138,9 +141,11 @@ func (a *answer) named() fault.Code {
 		kind := object.Get("type").Str()
 		reason = cmp.Or(a.errorInfo().Get("reason").Str(), kind[strings.LastIndexByte(kind, '/')+1:])
 	}
+
 	if name := protocol.Refusal("", number, reason, "").Code; protocol.ErrorNumber(name) != 0 {
 		return name
 	}
+
 	return ""
 }
 
@@ -149,12 +154,14 @@ func (a *answer) is(name fault.Code) bool {
 	if a.obstacle != "" || !a.refused() {
 		return false
 	}
+
 	switch named := a.named(); {
 	case named != "":
 		return named == name
 	case a.session.isLegacy() && !a.session.isEnveloped() && name != protocol.TaskNotFound:
 		return a.blamesRequest() // 0.3 has no table of statuses.
 	}
+
 	return slices.Contains(a.session.codesFor(name), a.code())
 }
 
@@ -167,14 +174,17 @@ func (a *answer) blamesRequest() bool {
 func (a *answer) outcome() string {
 	if a.obstacle != "" && len(a.frames) == 0 {
 		return "no answer"
-	} else if !a.refused() {
+	}
+	if !a.refused() {
 		return "no error"
 	}
+
 	words := "HTTP " + strconv.Itoa(a.exchange.Status)
 	if code := quote(a.code()); a.named() != "" {
 		words = fmt.Sprintf("%s (%s)", a.named(), code)
 	} else if code != "" {
 		words = "error " + code
 	}
+
 	return words
 }

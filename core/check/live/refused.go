@@ -40,16 +40,19 @@ func tryIncompleteMessages(t *trial) {
 	if !t.needs(first.untaken()) {
 		return
 	}
+
 	fields := []string{"messageId", "role"}
 	if !t.isLegacy() || t.isTagged() { // 0.3 allows an empty list of parts, which its protobuf cannot tell from none.
 		fields = append(fields, "parts")
 	}
+
 	for _, field := range fields {
 		q := first.again().withBody(func(body *jsondoc.Value) *jsondoc.Value {
 			return t.withParams(body, func(params *jsondoc.Value) *jsondoc.Value {
 				return params.With("message", params.Get("message").With(field, nil))
 			})
 		})
+
 		q.malformed = true
 		t.expectRefusal("A message without "+field, t.ask(q))
 	}
@@ -58,7 +61,8 @@ func tryIncompleteMessages(t *trial) {
 func tryMessageToNoTask(t *trial) {
 	if first := t.opened(); t.needs(first.untaken()) {
 		q := first.again()
-		q.Message.TaskID, q.Message.ContextID = uuid.NewString(), ""
+		q.Message.TaskID = uuid.NewString()
+		q.Message.ContextID = ""
 		t.expect("A message to an unknown task", q.wanting(protocol.TaskNotFound))
 	}
 }
@@ -87,6 +91,7 @@ func tryOddMediaType(t *trial) {
 	for _, skill := range t.card().Skills {
 		modes = append(modes, skill.InputModes...)
 	}
+
 	if len(modes) == 0 || slices.ContainsFunc(modes, func(mode string) bool { return strings.HasPrefix(mode, "*") || mode == "model/*" || mode == "file" }) {
 		t.skip("The card does not limit the media types that the agent takes.")
 	} else if first := t.opened(); t.needs(first.untaken()) {

@@ -58,8 +58,10 @@ func tryBadJSON(t *trial) {
 }
 
 func tryBadEnvelope(t *trial) {
-	versioned, nameless := withMember("jsonrpc", jsondoc.NewString("1.0")), withMember("method", nil)
-	versioned.malformed, nameless.malformed = true, true
+	versioned := withMember("jsonrpc", jsondoc.NewString("1.0"))
+	nameless := withMember("method", nil)
+	versioned.malformed = true
+	nameless.malformed = true
 	t.expect(`A request with "jsonrpc": "1.0"`, versioned.wanting(protocol.InvalidRequest))
 	t.expect("A request without a method", nameless.wanting(protocol.InvalidRequest))
 }
@@ -81,18 +83,22 @@ func reviewEnvelopes(t *trial) {
 				t.flagAt(reply, "A reply is not a JSON object")
 				continue
 			}
+
 			if version := reply.child("jsonrpc"); version.Str() != "2.0" {
 				t.flagAt(version, `A reply does not have "jsonrpc": "2.0"`)
 			}
+
 			if id := reply.child("id"); id.Value == nil {
 				t.flagAt(id, "A reply has no id")
 			} else if id.Str() != request.Get("id").Str() && (id.isSet() || !a.malformed) {
 				t.flagAt(id, "A reply does not have the id of its request")
 			}
+
 			if hasResult, hasError := reply.Get("result") != nil, reply.Get("error") != nil; hasResult == hasError {
 				t.flagAt(reply, "A reply to %s has %s", a.Operation, map[bool]string{true: "both a result and an error", false: "neither a result nor an error"}[hasResult])
 			}
 		}
+
 		return true
 	})
 }
@@ -126,9 +132,11 @@ func tryUnknownFields(t *trial) {
 			return params.With("fieldOfALaterVersion", jsondoc.NewBool(true))
 		})
 	}))
+
 	if !t.heard(padded) || padded.is(protocol.TaskNotFound) {
 		return
 	}
+
 	if usual := t.ask(plain); t.heard(usual) && usual.outcome() != padded.outcome() {
 		t.flagAt(padded.errorPlace(), "A request with an unknown field gave %s, and without it %s", padded.outcome(), usual.outcome())
 	} else {

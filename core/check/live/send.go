@@ -69,6 +69,7 @@ func reviewTaskIDs(t *trial) {
 		if slices.Contains(ids, a.event().TaskID) {
 			t.flagAt(a.root(a.frames[0]), "Two new tasks have the id %q", quote(a.event().TaskID))
 		}
+
 		ids = append(ids, a.event().TaskID)
 		return len(ids) > 1
 	})
@@ -76,7 +77,8 @@ func reviewTaskIDs(t *trial) {
 
 func tryOwnContext(t *trial) {
 	first := t.opened()
-	if t.cite(first.answer); t.needs(first.untaken()) && !first.ownContextRefused {
+	t.cite(first.answer)
+	if t.needs(first.untaken()) && !first.ownContextRefused {
 		t.judgeContext(first.answer, first.Message.ContextID, "The message's")
 	}
 }
@@ -108,6 +110,7 @@ func trySendImmediate(t *trial) {
 	if !t.hasTask(a) || !a.state().Terminal() {
 		return
 	}
+
 	if took := a.exchange.Timing.Total; took > t.grace()+2*t.reached().exchange.Timing.Total {
 		t.flag(a, "The answer came after %s, once the task was %s", human.Duration(took), a.state())
 	} else {
@@ -120,6 +123,7 @@ func tryOutputs(t *trial) {
 	if !t.hasTask(a) {
 		return
 	}
+
 	switch task := a.event(); {
 	case task.Status.State != protocol.Completed:
 		t.skip("The task is %s, and so has no output.", task.Status.State)
@@ -136,12 +140,14 @@ func reviewAuthRequired(t *trial) {
 	t.review(t.nothingTaken("No task asked for authorization."), func(a *answer) (asked bool) {
 		for _, f := range a.frames {
 			if status := f.event.Status; status.State == protocol.AuthRequired {
-				if asked = true; status.Message == nil {
+				asked = true
+				if status.Message == nil {
 					_, event := t.unwrap(a.payload(a.root(f)))
 					t.flagAt(event.child("status"), "A task needs authorization, and has no message that says which")
 				}
 			}
 		}
+
 		return asked
 	})
 }

@@ -48,6 +48,7 @@ func (c *check) session(index int, target client.Target, earlier []*session) *se
 	if i := slices.IndexFunc(earlier, s.isComparableWith); i >= 0 {
 		s.peer = earlier[i]
 	}
+
 	s.plan = slices.DeleteFunc(planFor(target.Interface, interfaceProbes), func(p probe) bool { return p.compares && s.peer == nil })
 	s.reached = shared(s, "reach", asker.reach)
 	s.listed = shared(s, "list", asker.list)

@@ -43,14 +43,18 @@ func judgeFields(t *trial, name model, at place) bool {
 	if name == noEvent {
 		t.flagAt(at, "An event is not exactly one of a task, a message, a status update and an artifact update")
 		return true
-	} else if at.Kind() != jsondoc.Object {
+	}
+
+	if at.Kind() != jsondoc.Object {
 		t.flagAt(at, "The %s is not a JSON object", name)
 		return true
 	}
+
 	required := models[name].required
 	if t.isTagged() {
 		required = slices.Concat(required, models[name].requiredIfTagged)
 	}
+
 	for _, key := range required {
 		field := t.field(at, key)
 		isEmpty := field.Kind() == jsondoc.String && field.Str() == "" || field.Kind() == jsondoc.Array && field.Len() == 0 && !t.isLegacy()
@@ -60,9 +64,11 @@ func judgeFields(t *trial, name model, at place) bool {
 			t.flagAt(field, "The %s's parts are not an array", name)
 		}
 	}
+
 	if name == partModel {
 		t.judgeContent(at)
 	}
+
 	return true
 }
 
@@ -71,6 +77,7 @@ func (t *trial) judgeContent(part place) {
 	if t.isLegacy() {
 		contents = []string{"text", "file", "data"}
 	}
+
 	given := slices.DeleteFunc(slices.Clone(contents), func(key string) bool { return !part.child(key).isSet() })
 	if isNullData := len(given) == 0 && part.Get("data") != nil; len(given) != 1 && !isNullData {
 		t.flagAt(part, "A part has %d of %s, where it needs one", len(given), human.Or(contents))
@@ -82,19 +89,23 @@ func judgeEnums(t *trial, name model, at place) bool {
 	var names []string
 	switch name {
 	case statusModel:
-		value, names = at.child("state"), []string{"unknown", "TASK_STATE_UNSPECIFIED"}
+		value = at.child("state")
+		names = []string{"unknown", "TASK_STATE_UNSPECIFIED"}
 		for _, state := range protocol.States {
 			names = append(names, string(state), state.ProtoName())
 		}
 	case messageModel:
-		value, names = at.child("role"), []string{"user", "agent", "ROLE_USER", "ROLE_AGENT"}
+		value = at.child("role")
+		names = []string{"user", "agent", "ROLE_USER", "ROLE_AGENT"}
 	}
+
 	if !value.isSet() {
 		return false
 	}
 	if isLower := value.Str() == strings.ToLower(value.Str()); !slices.Contains(names, value.Str()) || isLower != t.isLegacy() {
 		t.flagAt(value, "%s is not a name in A2A %s", quote(value.String()), t.target.Version)
 	}
+
 	return true
 }
 
@@ -107,6 +118,7 @@ func judgeTimestamp(t *trial, name model, at place) bool {
 	if name != statusModel || !stamp.isSet() {
 		return false
 	}
+
 	_, err := time.Parse(time.RFC3339, stamp.Str())
 	switch {
 	case len(t.result.Findings) > 0: // Each is different, and one says it all.
@@ -115,5 +127,6 @@ func judgeTimestamp(t *trial, name model, at place) bool {
 	case !t.isLegacy() && (err != nil || !strings.HasSuffix(stamp.Str(), "Z")):
 		t.flagAt(stamp, "The timestamp %s is not a full time in UTC that ends in Z", quote(stamp.String()))
 	}
+
 	return true
 }

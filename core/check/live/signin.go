@@ -31,10 +31,13 @@ func (t *trial) askUnsigned(q question) *answer {
 		t.skip("A client certificate goes with the connection, so a request cannot go without it.")
 		return nil
 	}
+
 	a := t.ask(q.edited(func(r *client.Request) { *r = r.Unsigned() }))
-	if t.cite(a); (!a.signIn || a.exchange.Status == 0) && !t.heard(a) {
+	t.cite(a)
+	if (!a.signIn || a.exchange.Status == 0) && !t.heard(a) {
 		return nil
 	}
+
 	return a
 }
 
@@ -53,6 +56,7 @@ func tryUnsignedExtendedCard(t *trial) {
 		t.skip("The card declares no extended card.")
 		return
 	}
+
 	switch a := t.askUnsigned(extendedCard); {
 	case a == nil || a.signIn:
 	case a.refused():

@@ -64,6 +64,7 @@ func (k asker) followSiteTask() *answer {
 	if id == "" || !created.succeeded() {
 		return created
 	}
+
 	deadline := time.Now().Add(k.Patience)
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		a := k.ask(about(id, protocol.GetTask))
@@ -91,6 +92,7 @@ func trySiteResult(t *trial) {
 	if status.Operation != protocol.GetTask && !t.hasTask(status) || !t.heard(status) {
 		return
 	}
+
 	if status.state() != protocol.Completed {
 		t.skip("The task was not completed.")
 	} else if status.event().ResultDue {

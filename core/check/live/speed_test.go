@@ -17,6 +17,7 @@ func BenchmarkHotels(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer server.Close()
+
 	url, _ := server.Locate("hotels")
 	for name, send := range map[string]bool{"default": false, "live": true} {
 		b.Run(name, func(b *testing.B) {

@@ -40,7 +40,8 @@ var streamProbes = []probe{
 
 // began reports whether a stream has a first event to judge, however it ended. If not, it skips.
 func (t *trial) began(a *answer) bool {
-	if t.cite(a); len(a.frames) > 0 && a.event().Fault == nil && !a.signIn && a.exchange.Status < http.StatusBadRequest {
+	t.cite(a)
+	if len(a.frames) > 0 && a.event().Fault == nil && !a.signIn && a.exchange.Status < http.StatusBadRequest {
 		return true
 	}
 	if t.heard(a) {
@@ -83,6 +84,7 @@ func tryStreamCloses(t *trial) {
 	if t.heard(s.origin) && !s.origin.state().Terminal() && s.origin.event().Kind != protocol.MessageEvent {
 		t.skip("The task did not finish: it was last %s.", s.origin.state())
 	}
+
 	for _, a := range []*answer{s.origin, s.subscriber} {
 		if errors.Is(a.err, errLingered) {
 			t.flag(a, "The answer to %s stayed open after its last event", a.Operation)
@@ -130,10 +132,12 @@ func tryStreamsAgree(t *trial) {
 	case errors.Is(late.err, errOverdue) && isSettled(origin.state()):
 		t.flag(late, "A subscriber was never told that the task was %s", origin.state())
 	case t.heard(late):
-		all, some := origin.updates(), late.updates()
+		all := origin.updates()
+		some := late.updates()
 		if len(some) == 0 {
 			t.skip("No update came after subscribing.")
 		}
+
 		for i, update := range some {
 			if at := len(all) - len(some) + i; at < 0 || !jsondoc.Equal(update.Value, all[at].Value) {
 				t.flagAt(update, "A subscriber's updates are not the last ones of the first stream, in their order")

@@ -25,21 +25,27 @@ func (k asker) stream() (s streaming) {
 	if lack != "" {
 		return streaming{origin: unasked(lack), subscriber: unasked(lack)}
 	}
+
 	var others sync.WaitGroup
-	ended, taskID := make(chan struct{}), ""
+	ended := make(chan struct{})
+	taskID := ""
 	subscribe := func(stays bool) *answer {
 		q := about(taskID, protocol.Subscribe)
 		q.watch = func(protocol.Event) bool { return stays }
 		return k.ask(q)
 	}
+
 	overdue := time.After(k.Patience)
 	q := k.opened().again()
-	q.Operation, q.ReturnImmediately = protocol.Stream, false
+	q.Operation = protocol.Stream
+	q.ReturnImmediately = false
+
 	q.watch = func(event protocol.Event) bool {
 		if taskID == "" && event.TaskID != "" && event.Kind != protocol.MessageEvent {
 			taskID = event.TaskID
 			others.Go(func() { s.subscriber = subscribe(true) })
 			others.Go(func() { subscribe(false) })
+
 			others.Go(func() {
 				select {
 				case <-ended:
@@ -49,12 +55,16 @@ func (k asker) stream() (s streaming) {
 				}
 			})
 		}
+
 		return true
 	}
+
 	s.origin = k.ask(q)
 	close(ended)
-	if others.Wait(); s.subscriber == nil {
+	others.Wait()
+	if s.subscriber == nil {
 		s.subscriber = unasked(s.origin.lacksTask())
 	}
+
 	return s
 }

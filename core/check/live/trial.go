@@ -29,15 +29,18 @@ type trial struct {
 func (s *session) try(p probe) finding.Trial {
 	began := time.Now()
 	t := &trial{s.under(p.ID), finding.Trial{Rule: p.Rule, Subject: s.subject}}
-	if t.result.Skipped = s.hindrance(p); t.result.Skipped == "" {
+	t.result.Skipped = s.hindrance(p)
+	if t.result.Skipped == "" {
 		p.try(t)
 	}
+
 	switch {
 	case len(t.result.Findings) > 0:
 		t.result.Skipped = ""
 	case t.result.Skipped != "" && s.ctx.Err() != nil:
 		t.result.Skipped = stopped
 	}
+
 	t.result.Took = time.Since(began)
 	return t.result
 }
@@ -54,6 +57,7 @@ func (s *session) hindrance(p probe) string {
 	case s.reached().signIn && p.unsigned:
 		return ""
 	}
+
 	return s.outOfReach()
 }
 
@@ -79,7 +83,8 @@ func (t *trial) cite(a *answer) {
 
 // heard reports whether an answer can be judged, and skips the trial if not.
 func (t *trial) heard(a *answer) bool {
-	if t.cite(a); a.obstacle != "" {
+	t.cite(a)
+	if a.obstacle != "" {
 		t.skip("%s", a.obstacle)
 	}
 	return a.obstacle == ""
@@ -119,6 +124,7 @@ func (t *trial) review(otherwise string, judge func(*answer) bool) {
 			t.cite(a)
 		}
 	}
+
 	if !bore {
 		t.skip("%s", otherwise)
 	}

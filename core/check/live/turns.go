@@ -46,15 +46,20 @@ func (k asker) carryOn() continuation {
 	if lack != "" {
 		return continuation{unasked(lack), unasked(lack)}
 	}
+
 	reply := func(contextID string) *answer {
 		q := sending(asking.Message)
-		q.Message.TaskID, q.Message.ContextID, q.ReturnImmediately = asking.event().TaskID, contextID, false
+		q.Message.TaskID = asking.event().TaskID
+		q.Message.ContextID = contextID
+		q.ReturnImmediately = false
 		return k.ask(q)
 	}
+
 	mismatched := reply(uuid.NewString())
 	if mismatched.succeeded() {
 		return continuation{mismatched, unasked("The task took a message in the wrong context, and so no longer waits for one.")}
 	}
+
 	return continuation{mismatched, reply("")}
 }
 
@@ -76,16 +81,20 @@ func (t *trial) askOfFinished(ask func(task ending) question) *answer {
 	if !t.needs(task.lack) {
 		return nil
 	}
+
 	t.turn.Lock()
 	defer t.turn.Unlock()
+
 	a := t.ask(ask(task))
 	if !t.heard(a) {
 		return nil
 	}
+
 	if a.is(protocol.TaskNotFound) && !t.ask(about(task.taskID, protocol.GetTask)).succeeded() {
 		t.skip("The agent does not keep a task once it is over.")
 		return nil
 	}
+
 	return a
 }
 
@@ -97,17 +106,22 @@ func (t *trial) history(length int) (history place, given bool) {
 			q.HistoryLength = &length
 			return q
 		})
+
 		if a == nil {
 			return place{}, false
-		} else if a.refused() {
+		}
+		if a.refused() {
 			t.skip("Getting the task gave %s.", a.outcome())
 		}
+
 		return a.result().child("history"), a.succeeded()
 	}
+
 	if all, _ := get(100); all.Len() <= length {
 		t.skip("The task's history is too short to be cut.")
 		return place{}, false
 	}
+
 	return get(length)
 }
 
@@ -127,9 +141,11 @@ func tryMessageToFinished(t *trial) {
 	const what = "A message to a finished task"
 	a := t.askOfFinished(func(task ending) question {
 		q := t.opened().again()
-		q.Message.TaskID, q.Message.ContextID = task.taskID, task.contextID
+		q.Message.TaskID = task.taskID
+		q.Message.ContextID = task.contextID
 		return q.wanting(protocol.UnsupportedOperation)
 	})
+
 	switch {
 	case a == nil:
 	case !t.isLegacy():

@@ -29,8 +29,10 @@ func (u *tester) movedTo(server *httptest.Server) (targets []client.Target) {
 		if err != nil {
 			u.Fatal(err)
 		}
+
 		targets = append(targets, moved)
 	}
+
 	return targets
 }
 
@@ -38,7 +40,9 @@ func TestAnInterfaceThatIsNotThereGivesOneFindingAndSkips(t *testing.T) {
 	gone := httptest.NewServer(http.NotFoundHandler())
 	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>Welcome</html>") }))
 	defer page.Close()
+
 	gone.Close()
+
 	for _, server := range []*httptest.Server{gone, page} {
 		u := newTester(t, hosttest.Start(t))
 		r := u.check(live.Options{Send: true, Targets: u.movedTo(server)})
@@ -64,6 +68,7 @@ func TestAnUnrulyAgentNeitherHangsNorCrashesTheCheck(t *testing.T) {
 			}
 		}
 	}
+
 	for name, misbehave := range map[string]http.HandlerFunc{
 		"silence":     func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"cut off":     func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
@@ -82,6 +87,7 @@ func TestAnUnrulyAgentNeitherHangsNorCrashesTheCheck(t *testing.T) {
 				}
 			}))
 			defer server.Close()
+
 			u := newTester(t, hosttest.Start(t))
 			r := u.check(live.Options{Send: true, Patience: 400 * time.Millisecond, Targets: u.movedTo(server)[:1]})
 			for _, id := range []string{"live-task-not-found", "live-rpc-unknown-method", "live-send-waits", "live-list-fields", "live-push-config"} {
@@ -109,6 +115,7 @@ func TestAGatewayThatLimitsTheRateGivesSkipsAndNoFindings(t *testing.T) {
 			return frame
 		},
 	}
+
 	broken{twists: []twist{limiting}, bindings: []card.Binding{card.JSONRPC, card.REST}}.check(t).wantClean(t)
 }
 

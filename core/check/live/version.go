@@ -28,7 +28,8 @@ var versionProbes = []probe{
 // inVersion asks for no task in a version, or in none.
 func inVersion(version string) question {
 	return aboutNoTask(protocol.GetTask).edited(func(r *client.Request) {
-		if r.Header.Del("A2A-Version"); version != "" {
+		r.Header.Del("A2A-Version")
+		if version != "" {
 			r.Header.Set("A2A-Version", version)
 		}
 	})

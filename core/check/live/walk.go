@@ -69,17 +69,25 @@ func (s *session) field(object place, key string) place {
 
 // unwrap finds the one event in a payload. Unlike the decoder, it takes only the shape of the version.
 func (s *session) unwrap(payload place) (protocol.EventKind, place) {
-	found, event, count := protocol.Unreadable, payload, 0
+	found := protocol.Unreadable
+	event := payload
+	count := 0
 	for kind, e := range events {
 		if s.isTagged() && payload.Get("kind").Str() == e.tag {
 			return kind, payload
-		} else if inner := s.field(payload, e.wrapper); !s.isTagged() && inner.isSet() {
-			found, event, count = kind, inner, count+1
+		}
+
+		if inner := s.field(payload, e.wrapper); !s.isTagged() && inner.isSet() {
+			found = kind
+			event = inner
+			count = count + 1
 		}
 	}
+
 	if count != 1 {
 		return protocol.Unreadable, payload
 	}
+
 	return found, event
 }
 

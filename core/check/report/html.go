@@ -38,8 +38,10 @@ func HTML(reports []check.Report, failOn finding.Severity) string {
 	for i := range reports {
 		r := &reports[i]
 		data.Sections = append(data.Sections, pageSection{r, check.Count(*r), skipsOf(*r), r.Having(check.Passed)})
-		data.When, data.Failed = r.Started.UTC().Format(time.DateTime)+" UTC", data.Failed || r.Stopped
+		data.When = r.Started.UTC().Format(time.DateTime) + " UTC"
+		data.Failed = data.Failed || r.Stopped
 	}
+
 	data.Failed = data.Failed || data.Tally.Reaches(failOn)
 	var out strings.Builder
 	_ = page().Execute(&out, data) // The template is tested, and a builder cannot fail.

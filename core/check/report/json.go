@@ -40,11 +40,14 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 		for _, p := range r.Problems() {
 			all.Findings = append(all.Findings, jsonFinding{p.Finding, r.Source, p.Result.Subject, p.Also, p.Result.Input})
 		}
+
 		for _, result := range r.Results {
 			all.Checks = append(all.Checks, jsonCheck{r.Source, result.Group, result.Rule.ID, result.Subject, result.Outcome(), result.Skipped, result.Took.Milliseconds()})
 		}
+
 		all.Stopped = all.Stopped || r.Stopped
 	}
+
 	all.Passed = !all.Summary.Reaches(failOn) && !all.Stopped
 	data, _ := kv.Marshal(all) // All its types encode.
 	return jsondoc.Indent(string(data)) + "\n"

@@ -53,19 +53,27 @@ func JUnit(reports []check.Report, failOn finding.Severity) string {
 		for i := range r.Results {
 			suite.Cases = append(suite.Cases, caseOf(&r, &r.Results[i], failOn))
 		}
+
 		if r.Stopped {
 			suite.Cases = append(suite.Cases, junitCase{Name: "the check ran to its end", Class: line(r.Source), Failure: &junitNote{Message: "It was stopped"}})
 		}
+
 		for _, c := range suite.Cases {
-			if suite.Tests++; c.Failure != nil {
+			suite.Tests++
+			if c.Failure != nil {
 				suite.Failures++
 			} else if c.Skipped != nil {
 				suite.Skipped++
 			}
 		}
-		all.Suites, all.Tests, all.Failures, all.Skipped = append(all.Suites, suite), all.Tests+suite.Tests, all.Failures+suite.Failures, all.Skipped+suite.Skipped
+
+		all.Suites = append(all.Suites, suite)
+		all.Tests = all.Tests + suite.Tests
+		all.Failures = all.Failures + suite.Failures
+		all.Skipped = all.Skipped + suite.Skipped
 		all.Seconds = max(all.Seconds, suite.Seconds)
 	}
+
 	data, _ := xml.MarshalIndent(all, "", "  ") // All its types encode.
 	return xml.Header + string(data) + "\n"
 }
@@ -77,6 +85,7 @@ func caseOf(r *check.Report, result *check.Result, failOn finding.Severity) juni
 		if found.Severity.Reaches(failOn) && c.Failure == nil {
 			c.Failure = &junitNote{Message: line(found.Message), Type: found.Rule}
 		}
+
 		lines = append(lines, fmt.Sprintf("%s: %s [%s]", found.Severity, line(found.Message), strings.TrimSpace(found.Rule+" "+found.Section)))
 		for _, detail := range []string{check.Problem{Finding: found, Result: result}.Place(), result.Input.String(), found.Evidence, found.Fix} {
 			if detail != "" {
@@ -84,6 +93,7 @@ func caseOf(r *check.Report, result *check.Result, failOn finding.Severity) juni
 			}
 		}
 	}
+
 	switch text := strings.Join(lines, "\n"); {
 	case c.Failure != nil:
 		c.Failure.Text = text
@@ -92,5 +102,6 @@ func caseOf(r *check.Report, result *check.Result, failOn finding.Severity) juni
 	default:
 		c.Output = text
 	}
+
 	return c
 }

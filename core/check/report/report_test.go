@@ -43,6 +43,7 @@ func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
 		if got, want := tagsOf(report.HTML(reports, finding.Error)), tagsOf(report.HTML(harmless, finding.Error)); !slices.Equal(got, want) {
 			t.Errorf("the page has the tags %q", got)
 		}
+
 		text := report.Text(reports, finding.Error)
 		if strings.Count(text, "\n") != strings.Count(report.Text(harmless, finding.Error), "\n") || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
 			t.Errorf("the text is %q", text)
@@ -65,6 +66,7 @@ func TestAWarningFailsOnlyIfThatIsAskedFor(t *testing.T) {
 			t.Errorf("on %s it passed: %s", failOn, passed)
 		}
 	}
+
 	if text := report.Text(reportOf("x"), finding.Error); !strings.HasPrefix(text, "x:3:5: warning: x [r]\n  on:   ax, and 1 more case\n") {
 		t.Errorf("the text is\n%s", text)
 	}

@@ -34,6 +34,7 @@ func Text(reports []check.Report, _ finding.Severity) string {
 			if p.Line > 0 {
 				fmt.Fprintf(&out, ":%d:%d", p.Line, p.Column)
 			}
+
 			fmt.Fprintf(&out, ": %s: %s [%s]\n", p.Severity, line(p.Message), strings.TrimSpace(p.Rule+" "+p.Section))
 			for _, detail := range [][2]string{{"on", p.Subjects()}, {"at", p.Pointer}, {"sent", p.Result.Input.String()}, {"seen", human.Line(traffic.Gist(p.Evidence), 200)}, {"fix", p.Fix}} {
 				if detail[1] != "" {
@@ -46,15 +47,18 @@ func Text(reports []check.Report, _ finding.Severity) string {
 			fmt.Fprintf(&out, "%s: stopped before the end\n", line(r.Source))
 		}
 	}
+
 	if out.Len() > 0 {
 		out.WriteString("\n")
 	}
+
 	for _, skip := range skipsOf(reports...) {
 		if len(skip.Names) > namedSkips {
 			skip.Names = append(skip.Names[:namedSkips], human.Number(len(skip.Names)-namedSkips)+" more")
 		}
 		fmt.Fprintf(&out, "Skipped %s: %s [%s]\n", human.Number(skip.Count), line(skip.Reason), line(strings.Join(skip.Names, ", ")))
 	}
+
 	return out.String() + subjectOf(reports) + ": " + check.Count(reports...).String() + "\n"
 }
 
@@ -81,17 +85,24 @@ func skipsOf(reports ...check.Report) (skips []skip) {
 	for i := range reports {
 		results = append(results, reports[i].Having(check.Skipped)...)
 	}
+
 	for _, result := range results {
 		if _, known := places[result.Skipped]; !known {
-			places[result.Skipped], skips = len(skips), append(skips, skip{Reason: result.Skipped})
+			places[result.Skipped] = len(skips)
+			skips = append(skips, skip{Reason: result.Skipped})
 		}
-		name, s := result.Title(), &skips[places[result.Skipped]]
+
+		name := result.Title()
+		s := &skips[places[result.Skipped]]
 		if result.Group == check.Protocol {
 			name = result.Rule.ID
 		}
-		if s.Count++; !slices.Contains(s.Names, name) {
+
+		s.Count++
+		if !slices.Contains(s.Names, name) {
 			s.Names = append(s.Names, name)
 		}
 	}
+
 	return skips
 }

@@ -32,13 +32,17 @@ func with(base string, edits ...string) string {
 		if value == nil && edits[i+1] != "" {
 			panic(edits[i+1])
 		}
-		above, key := edits[i][:strings.LastIndexByte(edits[i], '/')], edits[i][strings.LastIndexByte(edits[i], '/')+1:]
+
+		above := edits[i][:strings.LastIndexByte(edits[i], '/')]
+		key := edits[i][strings.LastIndexByte(edits[i], '/')+1:]
 		holder := doc.At(above).With(key, value)
 		if key == "-" {
 			holder = jsondoc.NewArray(append(doc.At(above).Items(), value)...)
 		}
+
 		doc = doc.Edit(map[string]*jsondoc.Value{above: holder})
 	}
+
 	return doc.Indented()
 }
 

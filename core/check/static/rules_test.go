@@ -138,6 +138,7 @@ func TestEachFlawGivesOneFinding(t *testing.T) {
 		if strings.HasPrefix(b.rule, "schema-not-") {
 			findings = c.Findings() // Check skips what these are notes on.
 		}
+
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 			return f.Rule != b.rule && (f.Rule == "card-upgrade" || f.Rule == "card-site-agent")
 		})
@@ -158,6 +159,7 @@ func TestEveryRuleHasABrokenCard(t *testing.T) {
 		if listed[rule.ID] || rule.Demand == "" || rule.Fix == "" {
 			t.Errorf("listed twice or incomplete: %+v", rule)
 		}
+
 		listed[rule.ID] = true
 	}
 }

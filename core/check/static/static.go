@@ -37,10 +37,12 @@ func overlaps(c *card.Card) (findings []finding.Finding) {
 		if twins.Words != nil {
 			same = "words in its name and tags (" + human.Line(strings.Join(twins.Words, ", "), 100) + ")"
 		}
+
 		found := ruleOverlap.At(twins.Second.Pointer, fmt.Sprintf("%q has the same %s as %q", human.Line(twins.Second.ID, 60), same, human.Line(twins.First.ID, 60)))
 		found.Evidence = fmt.Sprintf("%q and %q", human.Line(twins.First.Name, 70), human.Line(twins.Second.Name, 70))
 		findings = append(findings, found)
 	}
+
 	c.Locate(findings)
 	return findings
 }

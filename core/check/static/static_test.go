@@ -55,6 +55,7 @@ func TestARemoteSchemaIsSkippedUntilItIsAtHand(t *testing.T) {
 	if remote := trialOf(trials, "schema-not-fetched"); !strings.Contains(remote.Skipped, "https://a.test/s") || remote.Findings != nil || trialOf(trials, "schema-digest") != nil {
 		t.Errorf("got %+v", trials)
 	}
+
 	for served, rule := range map[string]string{file: "schema-bad-default", "{}": "schema-digest"} {
 		source.Schemas = map[string][]byte{"https://a.test/s": []byte(served)}
 		if c, trials := check(t, source); len(c.Findings()) != 1 || len(trialOf(trials, rule).Findings) != 1 {
@@ -75,6 +76,7 @@ func TestPlacesAreThoseOfTheBytesAsServed(t *testing.T) {
 			Rule: "card-missing-field", Severity: finding.Error, Section: "§4.4.2", Pointer: "/provider/url", Line: 2, Column: 33,
 			Message: "url is missing", Evidence: `{"organization": "O"}`, Fix: `Add url as text, such as "https://example.com". The provider's web site.`,
 		}}
+
 		if diff := cmp.Diff(want, c.Findings()) + cmp.Diff(want, trials[0].Findings); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
@@ -109,11 +111,13 @@ func TestAnyValueAnywhereGivesWellFormedFindings(t *testing.T) {
 			pointers = append(pointers, pointer)
 			return false
 		})
+
 		doc = doc.Edit(map[string]*jsondoc.Value{rapid.SampledFrom(pointers[1:]).Draw(t, "pointer"): schematest.Value(2).Draw(t, "value")})
 		c, err := card.Read(card.Source{Data: []byte(doc.Indented())})
 		if err != nil {
 			return
 		}
+
 		seen := map[string]bool{}
 		for _, f := range c.Findings() {
 			key := f.Rule + f.Pointer + f.Message
@@ -145,18 +149,22 @@ func TestTheDemoAgentsPass(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
+
 	for _, agent := range server.Agents {
 		if agent.Path == demo.FaultyPath {
 			continue
 		}
+
 		address := server.URL(agent) + card.Paths[0]
 		if agent.Site != nil {
 			address = server.URL(agent) + "/agent-card.json"
 		}
+
 		response, err := http.Get(address)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		data, _ := io.ReadAll(response.Body)
 		response.Body.Close()
 		for _, f := range findingsOf(t, string(data)) {

@@ -48,9 +48,12 @@ func (s Suite) Check(ctx context.Context, runs *run.Manager, c *card.Card, base 
 		if ctx.Err() == nil {
 			t.try(ctx, runs, c, base)
 		}
+
 		if ctx.Err() != nil {
-			t.Findings, t.Skipped = nil, "The check was stopped"
+			t.Findings = nil
+			t.Skipped = "The check was stopped"
 		}
+
 		reporter.Report(t.Trial)
 	}
 }
@@ -71,11 +74,14 @@ func (m Message) outgoing(asked *question.Question) (out run.Outgoing, err error
 	if m.Text != "" {
 		out.Add(protocol.Part{Content: m.Text})
 	}
-	if asked = cmp.Or(asked, new(question.Question)); m.Data.Value != nil {
+
+	asked = cmp.Or(asked, new(question.Question))
+	if m.Data.Value != nil {
 		loaded, _ := asked.Contract.Schema() // One that cannot be used is a finding on the card.
 		out.Protect(loaded, m.Data.Value)
 		out.Add(asked.Answer(m.Data.Value, false))
 	}
+
 	for _, address := range m.URLs {
 		part, err := run.LinkPart(address)
 		if err != nil {
@@ -83,9 +89,11 @@ func (m Message) outgoing(asked *question.Question) (out run.Outgoing, err error
 		}
 		out.Add(part)
 	}
+
 	if m.Metadata.Len() > 0 {
 		out.Message.Metadata = m.Metadata.String()
 	}
+
 	return out, nil
 }
 
@@ -97,33 +105,44 @@ func (t *trial) try(ctx context.Context, runs *run.Manager, c *card.Card, base r
 		t.fail(ruleCase, "", "", "The card has no skill %q", t.Skill)
 		return
 	}
+
 	if t.Delivery != "" && !run.Offers(c, base.Target, t.Delivery) {
 		t.fail(ruleCase, "", "", "The card does not offer the delivery %q", t.Delivery)
 		return
 	}
+
 	setup := run.NewSetup(c, base.Target, skill, cmp.Or(t.Delivery, run.Stream))
-	setup.AgentID, setup.Agent, setup.Topic = base.AgentID, base.Agent, t.Topic
+	setup.AgentID = base.AgentID
+	setup.Agent = base.Agent
+	setup.Topic = t.Topic
 	first := question.Question{Contract: cmp.Or(skill, new(card.Skill)).Input}
 	out, _ := t.outgoing(&first) // It was read before.
 	out.ForSkill(setup.SkillID)
-	if t.SkillID, t.Input = setup.SkillID, t.Data.Value; out.Secrets != nil {
+	t.SkillID = setup.SkillID
+	t.Input = t.Data.Value
+	if out.Secrets != nil {
 		loaded, _ := first.Contract.Schema()
 		t.Input = loaded.WithoutSecrets(t.Input)
 	}
 
 	// A late answer is waited for a little, since how late it is says more than that it is.
-	began, patience := time.Now(), cmp.Or(2*time.Duration(t.Expect.Within), usualPatience)
+	began := time.Now()
+	patience := cmp.Or(2*time.Duration(t.Expect.Within), usualPatience)
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
+
 	r, now := runs.Await(ctx, setup, out)
 	defer r.Discard()
+
 	answers := t.Answers
 	for ; len(answers) > 0 && now.State.Task().Waiting() && ctx.Err() == nil; answers = answers[1:] {
 		out, _ := answers[0].outgoing(new(question.Of(now.Status.Message)))
 		r.Reply(out)
 		now = r.Await(ctx)
 	}
-	if t.Took = time.Since(began); ctx.Err() != nil && now.State.Active() {
+
+	t.Took = time.Since(began)
+	if ctx.Err() != nil && now.State.Active() {
 		t.fail(ruleTime, "", "", "It was still %s after %s, and was cancelled", now.State, human.Duration(patience))
 	} else if t.judgeEnd(now) {
 		if len(answers) > 0 {
@@ -135,7 +154,8 @@ func (t *trial) try(ctx context.Context, runs *run.Manager, c *card.Card, base r
 
 // judgeEnd reports whether the task ended as expected. If it did not, its result is beside the point.
 func (t *trial) judgeEnd(now run.Snapshot) bool {
-	want, why := cmp.Or(t.Expect.State, protocol.Completed), cmp.Or(now.Fault, new(fault.Fault))
+	want := cmp.Or(t.Expect.State, protocol.Completed)
+	why := cmp.Or(now.Fault, new(fault.Fault))
 	switch {
 	case t.Expect.Error != "" && now.Fault == nil:
 		t.fail(ruleState, "", now.Status.Message.Text(), "It is %s, and should have been refused with %s", now.State, t.Expect.Error)
@@ -146,6 +166,7 @@ func (t *trial) judgeEnd(now run.Snapshot) bool {
 	case t.Expect.Error == "" && now.State != timeline.State(want):
 		t.fail(ruleState, "", now.Status.Message.Text(), "It is %s, not %s", now.State, want)
 	}
+
 	return t.Findings == nil
 }
 
@@ -156,18 +177,21 @@ func (t *trial) judgeResult(r *run.Run) {
 		for _, data := range got.data {
 			found = cmp.Or(data.At(want.Key), found)
 		}
+
 		if found == nil {
 			t.fail(ruleValue, want.Key, fmt.Sprint(got.data), "The result has nothing at %s, where %s is expected", want.Key, human.Line(want.Value.String(), 120))
 		} else if !jsondoc.Equal(found, want.Value) {
 			t.fail(ruleValue, want.Key, found.String(), "%s is %s, not %s", want.Key, human.Line(found.String(), 120), human.Line(want.Value.String(), 120))
 		}
 	}
+
 	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 	for _, want := range t.Expect.Text {
 		if !strings.Contains(plain(got.text), plain(want)) {
 			t.fail(ruleText, "", got.text, "The result's text does not have %q", human.Line(want, 120))
 		}
 	}
+
 	if t.Expect.OutputSchema {
 		t.judgeSchema(r)
 	}

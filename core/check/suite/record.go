@@ -46,15 +46,19 @@ func FromRun(r *run.Run, title string) (c Case, leftOut string, err error) {
 	default:
 		return c, "", fault.New(fault.Usage, "A run that is %s has no outcome to expect again", now.State)
 	}
-	c.Name, c.Skill = title, r.Setup.SkillID
+
+	c.Name = title
+	c.Skill = r.Setup.SkillID
 	for i, message := range sent {
 		m, lacks := messageOf(message)
-		if leftOut = cmp.Or(leftOut, lacks); i == 0 {
+		leftOut = cmp.Or(leftOut, lacks)
+		if i == 0 {
 			c.Message = m
 		} else if message.TaskID != "" { // One with no task is the first again, after signing in.
 			c.Answers = append(c.Answers, m)
 		}
 	}
+
 	if r.Setup.Delivery == run.Instant || r.Setup.Delivery == run.Poll || r.Setup.Delivery == run.Push {
 		c.Delivery = r.Setup.Delivery
 	}
@@ -67,12 +71,15 @@ func FromRun(r *run.Run, title string) (c Case, leftOut string, err error) {
 	if c.tidy() != nil {
 		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %v", c.tidy())
 	}
+
 	return c, leftOut, nil
 }
 
 func messageOf(message *protocol.Message) (m Message, leftOut string) {
 	metadata, _ := jsondoc.Parse(message.Metadata)
-	m.Metadata.Value, m.Text = metadata.With("skillId", nil), message.Text()
+	m.Metadata.Value = metadata.With("skillId", nil)
+	m.Text = message.Text()
+
 	for _, part := range message.Parts {
 		switch data, _ := jsondoc.Parse(part.Content); {
 		case part.Kind == protocol.LinkPart:
@@ -88,6 +95,7 @@ func messageOf(message *protocol.Message) (m Message, leftOut string) {
 			}
 		}
 	}
+
 	return m, leftOut
 }
 
@@ -98,6 +106,7 @@ func (e *Expectation) learn(got outcome, hasSchema bool) {
 		for _, m := range v.Members() {
 			walk(jsondoc.Child(at, m.Key), m.Key, m.Value)
 		}
+
 		if items := v.Items(); len(items) > 0 {
 			walk(jsondoc.Item(at, 0), name, items[0])
 		}
@@ -105,10 +114,12 @@ func (e *Expectation) learn(got outcome, hasSchema bool) {
 			e.Values.Value = e.Values.With(at, v)
 		}
 	}
+
 	if len(got.data) > 0 {
 		walk("", "", got.data[len(got.data)-1])
 		return
 	}
+
 	line, _, _ := strings.Cut(strings.TrimSpace(got.text), "\n")
 	if words := strings.Fields(fleetingValue.Split(line, 2)[0]); len(words) > 0 {
 		e.Text = Texts{strings.Join(words[:min(len(words), 6)], " ")}
@@ -133,9 +144,11 @@ func outcomeOf(r *run.Run) (got outcome) {
 			}
 		}
 	}
+
 	if said := r.Snapshot().Status.Message.Text(); !slices.Contains(texts, said) {
 		texts = append(texts, said)
 	}
+
 	got.text = strings.TrimSpace(strings.Join(texts, "\n"))
 	return got
 }

@@ -76,7 +76,8 @@ type Flag bool
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (f *Flag) UnmarshalText(text []byte) error {
 	at := slices.Index([]string{"false", "true", "no", "yes"}, strings.ToLower(string(text)))
-	if *f = at%2 == 1; at < 0 {
+	*f = at%2 == 1
+	if at < 0 {
 		return fmt.Errorf("outputSchema is true or false, not %q", text)
 	}
 	return nil
@@ -84,18 +85,23 @@ func (f *Flag) UnmarshalText(text []byte) error {
 
 // Parse reads a suite's YAML.
 func Parse(data []byte) (s Suite, err error) {
-	if err = yamldoc.Read(data, &s); err == nil && len(s.Cases) > limit.Cases {
+	err = yamldoc.Read(data, &s)
+	if err == nil && len(s.Cases) > limit.Cases {
 		err = fmt.Errorf("it has more than the limit of %d cases", limit.Cases)
 	}
+
 	for i := 0; i < len(s.Cases) && err == nil; i++ {
 		c := &s.Cases[i]
-		if c.Name = cmp.Or(strings.TrimSpace(c.Name), fmt.Sprint("Case ", i+1)); c.tidy() != nil {
+		c.Name = cmp.Or(strings.TrimSpace(c.Name), fmt.Sprint("Case ", i+1))
+		if c.tidy() != nil {
 			err = fmt.Errorf("%s: %w", human.Line(c.Name, 80), c.tidy())
 		}
 	}
+
 	if err != nil {
 		return s, fault.New(fault.Usage, "The suite cannot be read: %v", err)
 	}
+
 	return s, nil
 }
 
@@ -110,8 +116,10 @@ func (c *Case) tidy() error {
 			return errors.New("a message has no text, data or urls")
 		}
 	}
+
 	spelt := strings.NewReplacer("task_state_", "", "_", "-", " ", "-", "cancelled", "canceled").Replace(strings.ToLower(string(c.Expect.State)))
-	switch c.Expect.State = protocol.State(spelt); {
+	c.Expect.State = protocol.State(spelt)
+	switch {
 	case spelt != "" && !c.Expect.State.Terminal() && !c.Expect.State.Waiting():
 		return fmt.Errorf("a task cannot end as %q; it can as completed, failed, rejected, canceled, input-required or auth-required", spelt)
 	case spelt != "" && c.Expect.Error != "":
@@ -119,11 +127,13 @@ func (c *Case) tidy() error {
 	case !slices.Contains(deliveries, c.Delivery):
 		return fmt.Errorf("the delivery is stream, instant, poll or push, not %q", c.Delivery)
 	}
+
 	for _, m := range c.Expect.Values.Members() {
 		if m.Key != "" && m.Key[0] != '/' {
 			return fmt.Errorf("%q is not a JSON pointer, like /hotels/0/name", m.Key)
 		}
 	}
+
 	return nil
 }
 
@@ -148,14 +158,17 @@ func Append(source string, blank Suite, added Case) (string, error) {
 	s, err := Parse([]byte(source))
 	if err != nil {
 		return "", err
-	} else if strings.TrimSpace(source) == "" {
+	}
+	if strings.TrimSpace(source) == "" {
 		s = blank
 	}
+
 	s.Cases = append(s.Cases, added)
 	_, lines, _ := strings.Cut(Suite{Cases: []Case{added}}.YAML(), "\n")
 	appended := strings.TrimRight(source, "\n") + "\n" + lines
 	if again, err := Parse([]byte(appended)); err == nil && again.YAML() == s.YAML() {
 		return appended, nil
 	}
+
 	return s.YAML(), nil
 }

@@ -43,10 +43,13 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	target, _ := client.Choose(found.Card, client.Preference{})
 	runs, _ := run.NewManager(c, nil, func() {})
 	defer runs.Close()
+
 	var broken []string
+
 	for source, want := range map[string]string{
 		`{text: hi, expect: {values: {/price: 9.5, /zip: "007"}, text: it COSTS 9.50, within: 1m}}`: "",
 		`{text: ask, answers: [{text: red}], expect: {state: TASK_STATE_COMPLETED}}`:                "",
@@ -71,21 +74,26 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 		if again, err := suite.Parse([]byte(s.YAML())); err != nil || again.YAML() != s.YAML() {
 			t.Errorf("%s was written as\n%s%v", source, s.YAML(), err)
 		}
+
 		var got trials
 		s.Check(t.Context(), runs, found.Card, run.Setup{Agent: "a", Target: target}, &got)
 		said := ""
 		for _, f := range got[0].Findings {
-			said, broken = said+f.Rule+": "+f.Message, append(broken, f.Rule)
+			said = said + f.Rule + ": " + f.Message
+			broken = append(broken, f.Rule)
 		}
+
 		if !strings.HasPrefix(said, want) || want == "" && said != "" {
 			t.Errorf("%s: got %q, want %q", source, said, want)
 		}
 	}
+
 	for _, rule := range suite.Rules {
 		if !slices.Contains(broken, rule.ID) {
 			t.Errorf("nothing breaks %s", rule.ID)
 		}
 	}
+
 	if !strings.Contains(agent.Calls(), "CancelTask") {
 		t.Error("the tasks that were left open were not cancelled")
 	}

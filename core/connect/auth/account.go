@@ -37,6 +37,7 @@ type Locker interface {
 func (all *Accounts) For(home string) *Account {
 	all.mu.Lock()
 	defer all.mu.Unlock()
+
 	if all.accounts == nil {
 		all.accounts = map[string]*Account{}
 	}
@@ -50,20 +51,27 @@ func (all *Accounts) clientFor(trust transport.Trust) (client *transport.Client,
 	if trust == (transport.Trust{}) {
 		return all.HTTP, nil
 	}
+
 	all.mu.Lock()
 	client = all.clients[trust]
 	all.mu.Unlock()
+
 	if client != nil {
 		return client, nil
 	}
-	if client, err = all.HTTP.Trusting(trust); err != nil {
+
+	client, err = all.HTTP.Trusting(trust)
+	if err != nil {
 		return nil, err
 	}
+
 	all.mu.Lock()
 	defer all.mu.Unlock()
+
 	if all.clients == nil {
 		all.clients = map[transport.Trust]*transport.Client{}
 	}
+
 	all.clients[trust] = client
 	return client, nil
 }
@@ -72,6 +80,7 @@ func (all *Accounts) clientFor(trust transport.Trust) (client *transport.Client,
 func (all *Accounts) Close() {
 	all.mu.Lock()
 	defer all.mu.Unlock()
+
 	for _, client := range all.clients {
 		client.Close()
 	}
@@ -103,8 +112,10 @@ func (a *Account) Profile() *Profile {
 
 func (a *Account) adopt(p *Profile, lent bool) {
 	a.mu.Lock()
-	a.profile, a.lent = p, lent
+	a.profile = p
+	a.lent = lent
 	a.mu.Unlock()
+
 	if a.all.Changed != nil {
 		a.all.Changed()
 	}
@@ -114,8 +125,10 @@ func (a *Account) stored() (Profile, error) {
 	if a.all.Profiles == nil || a.home == "" {
 		return Profile{Home: a.home}, nil
 	}
+
 	p, _, err := kv.Load[Profile](a.all.Profiles, a.home)
-	if p.Home = a.home; err != nil {
+	p.Home = a.home
+	if err != nil {
 		return Profile{Home: a.home}, fault.New(fault.SignInNeeded, "The sign-in settings cannot be read: %v", err).WithHint("Sign in again, or sign out.")
 	}
 	return p, nil
@@ -125,22 +138,28 @@ func (a *Account) stored() (Profile, error) {
 func (a *Account) Load() (*Profile, error) {
 	a.reading.Lock()
 	defer a.reading.Unlock()
+
 	a.mu.Lock()
-	current, lent := a.profile, a.lent
+	current := a.profile
+	lent := a.lent
 	a.mu.Unlock()
+
 	if lent || a.all.Profiles == nil {
 		return current, nil
 	}
+
 	p, err := a.stored()
 	if err != nil || p.Stamp == current.Stamp {
 		return current, err
 	}
+
 	for i, c := range p.Credentials {
 		p.Credentials[i].held = newHeld(kept{}, false)
 		if known := current.withEntry(c.Entry); known != nil { // Memory may be the only place that has it.
 			p.Credentials[i].held = known.held
 		}
 	}
+
 	a.adopt(&p, false)
 	return &p, nil
 }
@@ -171,6 +190,7 @@ func (a *Account) Secrets() (secrets []string) {
 			secrets = append(secrets, held.secrets()...)
 		}
 	}
+
 	return secrets
 }
 
@@ -187,9 +207,11 @@ func (a *Account) Guesses() (guesses []string) {
 // Anew returns OAuth settings that are to sign in afresh, with the client's secret of the old ones.
 func (a *Account) Anew(settings, old Credential) Credential {
 	defer a.lock(context.Background(), old)()
+
 	secrets, _ := a.unlock(old) // If it is gone, the provider will say that it is missing.
 	if old.KeyAsUser {          // It is no password.
-		settings.User, secrets.Secret = cmp.Or(settings.User, secrets.Secret), ""
+		settings.User = cmp.Or(settings.User, secrets.Secret)
+		secrets.Secret = ""
 	}
 	return settings.WithSecret(secrets.Secret)
 }

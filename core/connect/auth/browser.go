@@ -33,18 +33,27 @@ func (p *provider) byBrowser(ctx context.Context, prompt func(Prompt)) (*oauth2.
 	if _, err := p.address("authorization endpoint", p.AuthURL); err != nil {
 		return nil, err
 	}
+
 	listener, redirect, err := listen(cmp.Or(strings.TrimSpace(p.Redirect), usualRedirect))
 	if err != nil {
 		return nil, err
 	}
-	state, verifier, answers := rand.Text(), oauth2.GenerateVerifier(), make(chan url.Values, 1)
+
+	state := rand.Text()
+	verifier := oauth2.GenerateVerifier()
+	answers := make(chan url.Values, 1)
 	server := &http.Server{Handler: callback(state, answers), ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = server.Serve(listener) }()                 // It only returns once closed.
-	defer func() { _, _ = server.Close(), listener.Close() }() // The server may not have taken it over yet.
+	go func() { _ = server.Serve(listener) }() // It only returns once closed.
+
+	defer func() {
+		_ = server.Close()
+		_ = listener.Close()
+	}() // The server may not have taken it over yet.
 
 	config := p.config(p.TokenURL)
 	config.RedirectURL = redirect
 	prompt(Prompt{URL: config.AuthCodeURL(state, append(p.options(), oauth2.S256ChallengeOption(verifier))...)})
+
 	select {
 	case <-ctx.Done():
 		return nil, errGivenUp
@@ -64,10 +73,13 @@ func listen(wanted string) (listener net.Listener, redirect string, err error) {
 	if err != nil || address.Scheme != "http" || !origin.IsLoopback(address.Hostname()) {
 		return nil, "", fault.New(fault.Usage, "The redirect URL must be on this machine, like http://localhost:8400/callback")
 	}
+
 	host := map[bool]string{true: "::1", false: "127.0.0.1"}[address.Hostname() == "::1"]
-	if listener, err = net.Listen("tcp", net.JoinHostPort(host, cmp.Or(address.Port(), "0"))); err != nil {
+	listener, err = net.Listen("tcp", net.JoinHostPort(host, cmp.Or(address.Port(), "0")))
+	if err != nil {
 		return nil, "", fault.New(fault.Usage, "Cannot listen on %s for the browser: %v", address.Host, errors.Unwrap(err))
 	}
+
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	address.Host = net.JoinHostPort(address.Hostname(), port)
 	return listener, address.String(), nil
@@ -76,16 +88,20 @@ func listen(wanted string) (listener net.Listener, redirect string, err error) {
 // callback takes the first answer with the right state. Any page can send the browser here, so one without it changes nothing.
 func callback(state string, answers chan<- url.Values) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		status, text := http.StatusOK, "You can close this page, and go back to A2A Desk."
+		status := http.StatusOK
+		text := "You can close this page, and go back to A2A Desk."
 		if subtle.ConstantTimeCompare([]byte(r.FormValue("state")), []byte(state)) != 1 {
-			status, text = http.StatusBadRequest, "This is not the sign-in that A2A Desk is waiting for."
+			status = http.StatusBadRequest
+			text = "This is not the sign-in that A2A Desk is waiting for."
 		}
+
 		w.Header().Set("Connection", "close")
 		w.Header().Set("Content-Length", strconv.Itoa(len(text)+1)) // So that it is whole even if the server closes at once.
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, text+"\n")
-		if _ = http.NewResponseController(w).Flush(); status == http.StatusOK {
+		_ = http.NewResponseController(w).Flush()
+		if status == http.StatusOK {
 			select {
 			case answers <- r.Form:
 			default:

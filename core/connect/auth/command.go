@@ -27,22 +27,29 @@ const (
 func (c Credential) run(ctx context.Context) (*oauth2.Token, error) {
 	ctx, stop := context.WithTimeoutCause(ctx, commandPatience, fault.New(fault.Timeout, "it took more than a minute"))
 	defer stop()
+
 	var complaints bytes.Buffer
 	command := shell(ctx, c.Command)
-	command.Stderr, command.WaitDelay = &complaints, time.Second
+	command.Stderr = &complaints
+	command.WaitDelay = time.Second
 	pipe, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
 	}
+
 	var printed []byte
 	if err == nil {
 		defer context.AfterFunc(ctx, func() { _ = pipe.Close() })() // A child of the shell may hold it open.
-		if printed, err = limit.Token.ReadAll(pipe); err != nil {
+
+		printed, err = limit.Token.ReadAll(pipe)
+		if err != nil {
 			_ = command.Process.Kill() // It may have ended already.
 		}
+
 		waited := command.Wait()
 		err = cmp.Or(context.Cause(ctx), err, waited)
 	}
+
 	if err != nil {
 		why := fault.New(fault.SignInFailed, "The token's command failed: %v", err)
 		if said := strings.TrimSpace(complaints.String()); said != "" {
@@ -50,14 +57,19 @@ func (c Credential) run(ctx context.Context) (*oauth2.Token, error) {
 		}
 		return nil, why
 	}
+
 	text, _ := jsondoc.FileText(printed)
 	token := &oauth2.Token{AccessToken: text}
 	if doc, _ := jsondoc.Parse(text); doc.Kind() == jsondoc.Object {
-		token.AccessToken, token.Expiry = cmp.Or(doc.Get("accessToken"), doc.Get("access_token"), doc.Get("token")).Str(), unixTime(doc.Get("expires_on"))
+		token.AccessToken = cmp.Or(doc.Get("accessToken"), doc.Get("access_token"), doc.Get("token")).Str()
+		token.Expiry = unixTime(doc.Get("expires_on"))
 	}
-	if token.AccessToken = c.tidy(token.AccessToken); token.AccessToken == "" || strings.ContainsAny(token.AccessToken, "\r\n") {
+
+	token.AccessToken = c.tidy(token.AccessToken)
+	if token.AccessToken == "" || strings.ContainsAny(token.AccessToken, "\r\n") {
 		return nil, fault.New(fault.SignInFailed, "The token's command printed no token").WithHint("It must print one line, or JSON with accessToken, access_token or token.")
 	}
+
 	token.Expiry = cmp.Or(token.Expiry, expiryOf(token.AccessToken), time.Now().Add(unstatedLife))
 	return token, nil
 }

@@ -45,9 +45,12 @@ func (c Credential) WithSecret(text string) Credential {
 	if c.Slot != card.BasicSlot {
 		text = c.tidy(text)
 	} else if c.KeyAsUser = text == "" && c.User != ""; c.KeyAsUser {
-		text, c.User = c.User, ""
+		text = c.User
+		c.User = ""
 	}
-	c.Entry, c.held = "", newHeld(kept{Secret: text}, true)
+
+	c.Entry = ""
+	c.held = newHeld(kept{Secret: text}, true)
 	return c
 }
 
@@ -57,11 +60,13 @@ func (c Credential) tidy(text string) string {
 	if len(text) > 1 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] && !c.Extra {
 		text = text[1 : len(text)-1]
 	}
+
 	for _, lead := range []string{c.Slot.Name + map[bool]string{true: ":", false: "="}[c.Slot.In == card.InHeader], c.Slot.Prefix + " "} {
 		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
 			text = strings.TrimSpace(text[len(lead):])
 		}
 	}
+
 	return text
 }
 
@@ -80,12 +85,14 @@ func (c Credential) Title() string {
 	case !c.Extra:
 		title = "API key in " + title
 	}
+
 	switch {
 	case c.Variable != "":
 		return title + " from $" + c.Variable
 	case c.Command != "":
 		return title + " from a command"
 	}
+
 	return title
 }
 
@@ -115,6 +122,7 @@ func (c Credential) check() error {
 	case c.Variable != "" && !namesVariable(c.Variable): // It is not quoted, and must not be stored.
 		return fault.New(fault.Usage, "That is not the name of an environment variable").WithHint("Give the name without a $, or the shell puts the token itself there.")
 	}
+
 	return nil
 }
 
@@ -132,15 +140,19 @@ func (c Credential) tellingParts(value string) (parts []string) {
 		_, token, _ := strings.Cut(value, " ")
 		parts = []string{value, token}
 	}
+
 	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ' ' || r == ';' || r == ',' }) {
 		if _, after, _ := strings.Cut(word, "="); strings.Trim(after, "=") != "" { // As in a cookie, and unlike base64.
 			word = after
 		}
+
 		isPath := strings.Contains(word, "://") || strings.Contains(word, "/") && word == strings.ToLower(word)
-		if word = strings.Trim(word, `"`); len(word) >= 12 && !isPath {
+		word = strings.Trim(word, `"`)
+		if len(word) >= 12 && !isPath {
 			parts = append(parts, word)
 		}
 	}
+
 	return parts
 }
 
@@ -170,16 +182,19 @@ func Header(line string) (Credential, error) {
 // Lift takes the credentials out of an address, so that it can be stored and shown.
 func Lift(address *url.URL) (plain *url.URL, found []Credential) {
 	plain = new(*address)
-	if plain.User = nil; address.User != nil {
+	plain.User = nil
+	if address.User != nil {
 		password, _ := address.User.Password()
 		found = append(found, Credential{Slot: card.BasicSlot, User: address.User.Username(), Origin: origin.Of(address)}.WithSecret(password))
 	}
+
 	plain.RawQuery = withoutParameters(address.RawQuery, func(name, value string) bool {
 		if secret.IsCredential(name) && value != "" && value != secret.Masked {
 			found = append(found, Credential{Slot: card.Slot{In: card.InQuery, Name: name}, Extra: true, Origin: origin.Of(address)}.WithSecret(value))
 		}
 		return secret.IsCredential(name)
 	})
+
 	return plain, found
 }
 
@@ -196,5 +211,6 @@ func withoutParameters(query string, drop func(name, value string) bool) string 
 			rest = append(rest, pair)
 		}
 	}
+
 	return strings.Join(rest, "&")
 }

@@ -43,7 +43,8 @@ func TestWhatCannotBeACredentialIsRefusedUnquoted(t *testing.T) {
 		for _, credential := range credentials {
 			p := newProcess(t)
 			err := p.try(credential)
-			if wantFault(t, err, fault.Usage, says); strings.Contains(fmt.Sprint(err), "s3cret") || p.file() != "" {
+			wantFault(t, err, fault.Usage, says)
+			if strings.Contains(fmt.Sprint(err), "s3cret") || p.file() != "" {
 				t.Errorf("%v, with the file %q", err, p.file())
 			}
 		}
@@ -65,11 +66,14 @@ func TestCredentialsAreLiftedOutOfAnAddress(t *testing.T) {
 		if got := [3]string{strings.TrimPrefix(plain.String(), home), signed.RawQuery, header.Get("Authorization")}; got != want {
 			t.Errorf("%s: got %q", typed, got)
 		}
+
 		kept := p.Profile().Credentials[0]
 		if shown := kept.Title() + authtest.Read(t, p.file()); strings.Contains(shown, "s3cret") {
 			t.Errorf("%s is kept as %s", typed, shown)
 		}
-		if p.signIn(p.Anew(Credential{Slot: kept.Slot, User: kept.User}, kept)); p.sends() != want[2] {
+
+		p.signIn(p.Anew(Credential{Slot: kept.Slot, User: kept.User}, kept))
+		if p.sends() != want[2] {
 			t.Errorf("%s, left as it is in a form, sends %s", typed, p.sends())
 		}
 	}
@@ -98,6 +102,7 @@ func TestWhatACommandMayPrint(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are a POSIX shell's")
 	}
+
 	jwt := "h." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp":4102444800}`)) + ".s"
 	for printed, want := range map[string]string{
 		"t0k\r\n": "t0k", "\"t0k\"\n": "t0k", "\xff\xfet\x000\x00k\x00": "t0k", `{"access_token":"t0k"}`: "t0k", jwt: jwt + " 2100",
@@ -107,16 +112,20 @@ func TestWhatACommandMayPrint(t *testing.T) {
 		token, err := Credential{Slot: card.BearerSlot, Command: "cat '" + authtest.File(t, printed) + "'"}.run(t.Context())
 		got := strings.TrimPrefix(fmt.Sprint(err), "The token's command printed ")
 		if err == nil {
-			if got = token.AccessToken; time.Until(token.Expiry) > unstatedLife {
+			got = token.AccessToken
+			if time.Until(token.Expiry) > unstatedLife {
 				got += token.Expiry.UTC().Format(" 2006")
 			}
 		}
+
 		if got != want {
 			t.Errorf("%q gave %q", printed, got)
 		}
 	}
+
 	p := newProcess(t)
-	if p.signIn(Credential{Slot: card.BearerSlot, Command: "echo s3cret"}); strings.Contains(authtest.Read(t, p.file()), "s3cret") || p.another().sends() != "Bearer s3cret" {
+	p.signIn(Credential{Slot: card.BearerSlot, Command: "echo s3cret"})
+	if strings.Contains(authtest.Read(t, p.file()), "s3cret") || p.another().sends() != "Bearer s3cret" {
 		t.Errorf("a command that holds its token is kept as %s", authtest.Read(t, p.file()))
 	}
 }

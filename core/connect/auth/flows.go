@@ -19,6 +19,7 @@ func (p *provider) config(tokenURL string) *oauth2.Config {
 		ClientID: p.ClientID, ClientSecret: p.secrets.Secret, Scopes: p.Scopes,
 		Endpoint: oauth2.Endpoint{AuthURL: p.AuthURL, DeviceAuthURL: p.DeviceURL, TokenURL: tokenURL},
 	}
+
 	if config.ClientSecret == "" { // With a secret, the library tries both places for it.
 		config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
 	}
@@ -34,7 +35,8 @@ func (p *provider) options() []oauth2.AuthCodeOption {
 
 // signIn settles the endpoints, and gets the first token.
 func (p *provider) signIn(ctx context.Context, before *Profile, prompt func(Prompt)) (*oauth2.Token, error) {
-	if p.ClientID = strings.TrimSpace(p.ClientID); p.ClientID == "" {
+	p.ClientID = strings.TrimSpace(p.ClientID)
+	if p.ClientID == "" {
 		return nil, fault.New(fault.Usage, "OAuth needs a client id").WithHint("The provider gives one when a client is registered with it.")
 	}
 	if err := p.discover(ctx); err != nil {
@@ -43,6 +45,7 @@ func (p *provider) signIn(ctx context.Context, before *Profile, prompt func(Prom
 	if err := p.checkEndpoints(before); err != nil {
 		return nil, err
 	}
+
 	ctx = context.WithValue(ctx, oauth2.HTTPClient, p.httpClient())
 	switch {
 	case p.Grant == card.ClientCredentials:
@@ -52,6 +55,7 @@ func (p *provider) signIn(ctx context.Context, before *Profile, prompt func(Prom
 	case p.Grant == card.DeviceCode:
 		return p.finish(p.byDevice(ctx, prompt))
 	}
+
 	return p.finish(p.byBrowser(ctx, prompt))
 }
 
@@ -65,13 +69,16 @@ func (p *provider) renew(ctx context.Context) (*oauth2.Token, error) {
 		}
 		return p.finish(config.Token(ctx))
 	}
+
 	if p.secrets.Token == nil || p.secrets.Token.RefreshToken == "" {
 		return nil, fault.New(fault.SignInFailed, "The token has expired or was refused, and came with no refresh token").WithHint("Sign in again. Some providers give one for the scope offline_access.")
 	}
+
 	token, err := p.finish(p.config(cmp.Or(p.RefreshURL, p.TokenURL)).TokenSource(ctx, &oauth2.Token{RefreshToken: p.secrets.Token.RefreshToken}).Token())
 	if why := fault.From(err); why != nil && why.Code == fault.SignInFailed {
 		return nil, fault.New(why.Code, "The token could not be renewed. %s", why.Message).WithHint("Sign in again.")
 	}
+
 	return token, err
 }
 
@@ -83,10 +90,12 @@ func (p *provider) finish(token *oauth2.Token, err error) (*oauth2.Token, error)
 	if !p.IDToken {
 		return &oauth2.Token{AccessToken: token.AccessToken, RefreshToken: token.RefreshToken, Expiry: cmp.Or(token.Expiry, expiryOf(token.AccessToken))}, nil
 	}
+
 	identity, _ := token.Extra("id_token").(string)
 	if identity == "" {
 		return nil, fault.New(fault.SignInFailed, "The provider gave no ID token").WithHint("Ask for the scope openid.")
 	}
+
 	return &oauth2.Token{AccessToken: identity, RefreshToken: token.RefreshToken, Expiry: expiryOf(identity)}, nil
 }
 
@@ -94,24 +103,32 @@ func (p *provider) byDevice(ctx context.Context, prompt func(Prompt)) (*oauth2.T
 	if _, err := p.address("device endpoint", p.DeviceURL); err != nil {
 		return nil, err
 	}
-	config, options := p.config(p.TokenURL), p.options()
-	if config.Endpoint.AuthStyle = oauth2.AuthStyleInParams; config.ClientSecret != "" { // Trying both would poll twice as often as is allowed.
+
+	config := p.config(p.TokenURL)
+	options := p.options()
+	config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
+	if config.ClientSecret != "" { // Trying both would poll twice as often as is allowed.
 		options = append(options, oauth2.SetAuthURLParam("client_secret", config.ClientSecret))
 	}
+
 	device, err := config.DeviceAuth(ctx, options...)
 	if err != nil {
 		return nil, err
 	}
+
 	page, err := p.address("page for the code", cmp.Or(device.VerificationURIComplete, device.VerificationURI))
 	if err != nil {
 		return nil, err
 	}
+
 	prompt(Prompt{URL: page.String(), Code: device.UserCode})
 	token, err := config.DeviceAccessToken(ctx, device)
 	if err != nil && ctx.Err() != nil {
 		return nil, errGivenUp
-	} else if errors.Is(err, context.DeadlineExceeded) {
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fault.New(fault.SignInFailed, "The code expired before it was entered")
 	}
+
 	return token, err
 }

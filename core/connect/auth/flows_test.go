@@ -22,11 +22,13 @@ func TestTheCodeFlowWithDiscoveryAndRefreshAgainstMockOIDC(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = provider.Server.Close() })
 	isGood := func(header string) bool {
 		_, err := provider.Keypair.VerifyJWT(strings.TrimPrefix(header, "Bearer "), provider.Now)
 		return err == nil
 	}
+
 	for _, issuer := range []string{provider.Issuer(), provider.Issuer() + "/", provider.DiscoveryEndpoint()} {
 		p := newProcess(t)
 		credential := byOAuth(card.Flow{Grant: card.AuthorizationCode, Discovery: issuer, Scopes: []string{"openid", "email"}}, provider.ClientID, provider.ClientSecret)
@@ -36,9 +38,11 @@ func TestTheCodeFlowWithDiscoveryAndRefreshAgainstMockOIDC(t *testing.T) {
 			}
 			authtest.Visit(t, prompt.URL, nil)
 		})
+
 		if err != nil || !isGood(p.sends()) {
 			t.Fatalf("%s: %v, %s", issuer, err, p.sends())
 		}
+
 		provider.FastForward(2 * provider.AccessTTL)
 		pass := p.another().pass()
 		if isGood(authorization(pass)) || !pass.Renew(t.Context()) || !isGood(authorization(pass)) {
@@ -51,9 +55,11 @@ func demoIssuer(t *testing.T) string {
 	server := httptest.NewUnstartedServer(nil)
 	issuer := "http://" + server.Listener.Addr().String()
 	var err error
-	if server.Config.Handler, err = demo.New(demo.Config{Issuer: issuer, Scopes: []demo.Scope{{Name: "read"}}}); err != nil {
+	server.Config.Handler, err = demo.New(demo.Config{Issuer: issuer, Scopes: []demo.Scope{{Name: "read"}}})
+	if err != nil {
 		t.Fatal(err)
 	}
+
 	server.Start()
 	t.Cleanup(server.Close)
 	return issuer
@@ -82,8 +88,10 @@ func TestEachFlowIsAllowedOrDenied(t *testing.T) {
 			if access, _ := demo.Check(token); access.Subject != c.user {
 				t.Errorf("signed in as %q: %v", access.Subject, err)
 			}
+
 			if c.says != "" {
-				if wantFault(t, err, fault.SignInFailed, c.says); token != "the-old-one" {
+				wantFault(t, err, fault.SignInFailed, c.says)
+				if token != "the-old-one" {
 					t.Errorf("a failure left %q", token)
 				}
 			}
@@ -92,7 +100,8 @@ func TestEachFlowIsAllowedOrDenied(t *testing.T) {
 }
 
 func TestAnAnswerWithTheWrongStateChangesNothing(t *testing.T) {
-	p, provider := newProcess(t), authtest.StartProvider(t)
+	p := newProcess(t)
+	provider := authtest.StartProvider(t)
 	err := p.SignIn(t.Context(), Profile{Credentials: []Credential{byCode(provider)}}, func(prompt Prompt) {
 		for _, query := range []string{"?code=theirs&state=guess", "?code=theirs", "?error=access_denied&state="} {
 			if status := authtest.Visit(t, address(prompt.URL).Query().Get("redirect_uri")+query, nil); status != http.StatusBadRequest {
@@ -101,6 +110,7 @@ func TestAnAnswerWithTheWrongStateChangesNothing(t *testing.T) {
 		}
 		authtest.Visit(t, prompt.URL, nil)
 	})
+
 	if err != nil || len(provider.Issued()) != 2 {
 		t.Errorf("%v, with the tokens %q", err, provider.Issued())
 	}
@@ -115,13 +125,17 @@ func TestGivingUpFreesThePort(t *testing.T) {
 			back = address(address(prompt.URL).Query().Get("redirect_uri"))
 			giveUp()
 		}), fault.Stopped, "given up")
-		if giveUp(); back.Host == "" {
+
+		giveUp()
+		if back.Host == "" {
 			continue
 		}
+
 		listener, err := net.Listen("tcp", back.Host)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		_ = listener.Close()
 	}
 }
@@ -139,7 +153,10 @@ func TestEndpointsThatCannotBeUsed(t *testing.T) {
 		{func(o *OAuth) { o.TokenURL = "http://login.test:1/token" }, fault.OriginNotAllowed, "unencrypted"},
 		{func(o *OAuth) { o.RefreshURL = "http://login.test:1/token" }, fault.OriginNotAllowed, "unencrypted"},
 		{func(o *OAuth) { o.TokenURL = "" }, fault.Usage, "has no token endpoint"},
-		{func(o *OAuth) { o.TokenURL, o.Discovery = "", provider.URL }, fault.SignInFailed, "404 Not Found, with no token endpoint"},
+		{func(o *OAuth) {
+			o.TokenURL = ""
+			o.Discovery = provider.URL
+		}, fault.SignInFailed, "404 Not Found, with no token endpoint"},
 		{func(o *OAuth) { o.Redirect = "http://desk.test/callback" }, fault.Usage, "must be on this machine"},
 		{func(o *OAuth) { o.Redirect = provider.URL }, fault.Usage, "Cannot listen"},
 		{func(o *OAuth) { o.ClientID = " " }, fault.Usage, "needs a client id"},
@@ -155,9 +172,14 @@ func TestAMovedEndpointIsRefusedUntilAgreed(t *testing.T) {
 	for name, move := range map[string]func(o *OAuth, to string){
 		"token":   func(o *OAuth, to string) { o.TokenURL = to + "/token" },
 		"refresh": func(o *OAuth, to string) { o.RefreshURL = to + "/token" },
-		"device":  func(o *OAuth, to string) { o.Grant, o.DeviceURL = card.DeviceCode, to+"/device" },
+		"device": func(o *OAuth, to string) {
+			o.Grant = card.DeviceCode
+			o.DeviceURL = to + "/device"
+		},
 	} {
-		first, second, p := authtest.StartProvider(t), authtest.StartProvider(t), newProcess(t)
+		first := authtest.StartProvider(t)
+		second := authtest.StartProvider(t)
+		p := newProcess(t)
 		p.Account = p.all.For(second.URL) // The agent's own origin, which has its calls but not the client's secret.
 		p.signIn(byCode(first))
 		profile := p.Profile().Clone()
@@ -165,9 +187,11 @@ func TestAMovedEndpointIsRefusedUntilAgreed(t *testing.T) {
 		move(profile.Credentials[0].OAuth, second.URL)
 		browse := func(prompt Prompt) { authtest.Visit(t, prompt.URL, nil) }
 		err := p.SignIn(t.Context(), profile, browse)
-		if wantFault(t, err, fault.OriginNotAllowed, "has moved from "+first.URL+" to "+second.URL); name != "token" {
+		wantFault(t, err, fault.OriginNotAllowed, "has moved from "+first.URL+" to "+second.URL)
+		if name != "token" {
 			continue
 		}
+
 		profile.Allow(fault.From(err).Origin)
 		if err := p.SignIn(t.Context(), profile, browse); err != nil || len(second.Issued()) != 2 {
 			t.Errorf("once agreed: %v, with the tokens %q", err, second.Issued())
@@ -185,10 +209,12 @@ func TestATokenEndpointRedirectsOnlyWithinItsOrigin(t *testing.T) {
 		}
 	}))
 	defer front.Close()
+
 	at := func(path string) error {
 		return newProcess(t).try(byOAuth(card.Flow{Grant: card.ClientCredentials, TokenURL: front.URL + path}, "me", authtest.ClientSecret))
 	}
-	if wantFault(t, at("/far"), fault.SignInFailed, "which was not followed"); provider.Issued() != nil {
+	wantFault(t, at("/far"), fault.SignInFailed, "which was not followed")
+	if provider.Issued() != nil {
 		t.Error("the client's secret followed")
 	}
 	if err := at("/near"); err != nil {

@@ -53,7 +53,10 @@ func (h *held) get() (secrets kept, loaded bool, volatile error) {
 func (h *held) set(secrets kept, volatile error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.kept, h.loaded, h.volatile = secrets, true, volatile
+
+	h.kept = secrets
+	h.loaded = true
+	h.volatile = volatile
 	h.lost.Store(false)
 }
 
@@ -66,9 +69,13 @@ func (k kept) with(token *oauth2.Token) kept {
 		former = slices.DeleteFunc(former, func(old oauth2.Token) bool { return !old.Expiry.IsZero() && time.Now().After(old.Expiry) })
 		k.Former = former[:min(len(former), formerTokens)]
 	}
-	if k.Token, k.Due = token, token.Expiry; !token.Expiry.IsZero() {
+
+	k.Token = token
+	k.Due = token.Expiry
+	if !token.Expiry.IsZero() {
 		k.Due = token.Expiry.Add(-min(earlyBy, time.Until(token.Expiry)/2))
 	}
+
 	return k
 }
 
@@ -81,6 +88,7 @@ func (k kept) secrets() []string {
 	if k.Token == nil {
 		return []string{k.Secret}
 	}
+
 	all := []string{k.Secret, k.Token.AccessToken, k.Token.RefreshToken}
 	for _, old := range k.Former {
 		all = append(all, old.AccessToken)
@@ -94,10 +102,12 @@ func (a *Account) unlock(c Credential) (kept, error) {
 	if loaded || c.Entry == "" {
 		return secrets, nil
 	}
+
 	secrets, err := load(a.home, c.Entry)
 	if err != nil {
 		return secrets, c.missing(err)
 	}
+
 	c.held.set(secrets, nil)
 	return secrets, nil
 }
@@ -106,7 +116,8 @@ func (c Credential) missing(cause error) error {
 	c.held.lost.Store(true)
 	why := fault.New(fault.SignInNeeded, "The %s is not in the keychain", c.Title()).WithHint("Sign in again.")
 	if !errors.Is(cause, errNotKept) {
-		why.Message, why.Details = "The "+c.Title()+" is not at hand, as there is no keychain or it is locked", []string{cause.Error()}
+		why.Message = "The " + c.Title() + " is not at hand, as there is no keychain or it is locked"
+		why.Details = []string{cause.Error()}
 	}
 	return why
 }
@@ -130,23 +141,28 @@ func (a *Account) value(ctx context.Context, p *Profile, c Credential, refused s
 		}
 		return "", fault.New(fault.SignInNeeded, "The environment variable %s is not set", c.Variable).WithHint("Set it before A2A Desk starts.")
 	}
+
 	select {
 	case c.held.busy <- struct{}{}:
 		defer func() { <-c.held.busy }()
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}
+
 	if secrets, loaded, _ := c.held.get(); loaded && secrets.serves(refused) {
 		return secrets.Token.AccessToken, nil
 	}
 	defer a.lock(ctx, c)()
+
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
+
 	secrets, err := a.unlock(c)
 	if err != nil || c.isTyped() {
 		return secrets.Secret, err
 	}
+
 	if _, _, volatile := c.held.get(); !secrets.serves(refused) && c.Entry != "" && volatile == nil {
 		// Another process may have renewed it, and a provider that rotates would then refuse our refresh token.
 		if theirs, err := load(a.home, c.Entry); err == nil {
@@ -156,9 +172,11 @@ func (a *Account) value(ctx context.Context, p *Profile, c Credential, refused s
 			return "", c.missing(err)
 		}
 	}
+
 	if secrets.serves(refused) {
 		return secrets.Token.AccessToken, nil
 	}
+
 	return a.renew(ctx, p, c, secrets, refused)
 }
 
@@ -171,15 +189,19 @@ func (a *Account) renew(ctx context.Context, p *Profile, c Credential, secrets k
 	} else {
 		token, err = c.run(ctx)
 	}
+
 	if old := secrets.Token; err != nil && old != nil && old.AccessToken != refused && time.Now().Before(old.Expiry) {
 		return old.AccessToken, nil
 	} else if err != nil {
 		return "", err
 	}
+
 	var volatile error
-	if secrets = secrets.with(token); c.Entry != "" {
+	secrets = secrets.with(token)
+	if c.Entry != "" {
 		volatile = save(a.home, c.Entry, secrets)
 	}
+
 	c.held.set(secrets, volatile)
 	return token.AccessToken, nil
 }

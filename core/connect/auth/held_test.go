@@ -16,7 +16,8 @@ import (
 func (p process) age() {
 	c := p.Profile().Credentials[0]
 	secrets, _, _ := c.held.get()
-	secrets.Token.Expiry, secrets.Due = time.Now().Add(earlyBy/2), time.Now().Add(-earlyBy/2)
+	secrets.Token.Expiry = time.Now().Add(earlyBy / 2)
+	secrets.Due = time.Now().Add(-earlyBy / 2)
 	c.held.set(secrets, save(home, c.Entry, secrets))
 }
 
@@ -32,13 +33,15 @@ func TestATokenIsDueBeforeItEnds(t *testing.T) {
 			t.Errorf("one of %s is due %s early", life, got)
 		}
 	}
+
 	if !(kept{}).with(&oauth2.Token{AccessToken: "endless"}).serves("") {
 		t.Error("a token with no end is due")
 	}
 }
 
 func TestManyCallsInManyProcessesCauseOneRefresh(t *testing.T) {
-	first, provider := newProcess(t), authtest.StartProvider(t)
+	first := newProcess(t)
+	provider := authtest.StartProvider(t)
 	provider.Padding = 3 * pieceSize
 	first.signIn(byCode(provider))
 	processes := []process{first, first.another(), first.another()}
@@ -46,11 +49,13 @@ func TestManyCallsInManyProcessesCauseOneRefresh(t *testing.T) {
 		for _, p := range processes[:min(round*round, 3)] { // At first, the others have read nothing.
 			p.age()
 		}
+
 		var calls sync.WaitGroup
 		sent := make([]string, 50)
 		for i := range sent {
 			calls.Go(func() { sent[i] = processes[i%3].sends() })
 		}
+
 		calls.Wait()
 		for _, got := range sent {
 			if got != newest(provider) || provider.Refreshes() != round {
@@ -61,16 +66,19 @@ func TestManyCallsInManyProcessesCauseOneRefresh(t *testing.T) {
 }
 
 func TestARefusedTokenGivesWayToTheOneThatAnotherProcessGot(t *testing.T) {
-	p, provider := newProcess(t), authtest.StartProvider(t)
+	p := newProcess(t)
+	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
-	ours, theirs := p.pass(), p.another().pass()
+	ours := p.pass()
+	theirs := p.another().pass()
 	if !theirs.Renew(t.Context()) || !ours.Renew(t.Context()) || authorization(ours) != newest(provider) || provider.Refreshes() != 1 {
 		t.Errorf("it sends %s after %d refreshes", authorization(ours), provider.Refreshes())
 	}
 }
 
 func TestADueTokenServesWhileTheProviderIsDown(t *testing.T) {
-	p, provider := newProcess(t), authtest.StartProvider(t)
+	p := newProcess(t)
+	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
 	p.age()
 	provider.Close()
@@ -84,7 +92,8 @@ func TestADueTokenServesWhileTheProviderIsDown(t *testing.T) {
 }
 
 func TestARefusedRefreshQuotesNoSecret(t *testing.T) {
-	p, provider := newProcess(t), authtest.StartProvider(t)
+	p := newProcess(t)
+	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
 	newProcess(t).signIn(byCode(provider)) // Which revokes the first.
 	pass := p.pass()
@@ -95,9 +104,11 @@ func TestARefusedRefreshQuotesNoSecret(t *testing.T) {
 }
 
 func TestARefreshDoesNotUndoASignOutElsewhere(t *testing.T) {
-	p, provider := newProcess(t), authtest.StartProvider(t)
+	p := newProcess(t)
+	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
-	pass, entry := p.pass(), p.Profile().Credentials[0].Entry
+	pass := p.pass()
+	entry := p.Profile().Credentials[0].Entry
 	if err := p.another().SignOut(); err != nil {
 		t.Fatal(err)
 	}

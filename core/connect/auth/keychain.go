@@ -38,6 +38,7 @@ func (p *Profile) Unkeepable() error {
 func KeychainFault() error {
 	keychain.Lock()
 	defer keychain.Unlock()
+
 	if _, err := keyring.Get(service, "probe"); !errors.Is(err, errNotKept) {
 		return err
 	}
@@ -51,19 +52,23 @@ func pieceName(home, entry string, piece int) string { return fmt.Sprint(home, "
 func save(home, entry string, secrets kept) error {
 	keychain.Lock()
 	defer keychain.Unlock()
+
 	data, err := json.Marshal(secrets)
 	for piece, rest := 0, base64.StdEncoding.EncodeToString(data); err == nil; piece++ {
 		if len(rest) <= pieceSize {
 			return cmp.Or(keyring.Set(service, pieceName(home, entry, piece), rest), erasePieces(home, entry, piece+1))
 		}
-		err, rest = keyring.Set(service, pieceName(home, entry, piece), rest[:pieceSize]+more), rest[pieceSize:]
+		err = keyring.Set(service, pieceName(home, entry, piece), rest[:pieceSize]+more)
+		rest = rest[pieceSize:]
 	}
+
 	return err
 }
 
 func load(home, entry string) (secrets kept, err error) {
 	keychain.Lock()
 	defer keychain.Unlock()
+
 	whole := ""
 	for piece, continues := 0, true; continues; piece++ {
 		text, err := keyring.Get(service, pieceName(home, entry, piece))
@@ -73,10 +78,12 @@ func load(home, entry string) (secrets kept, err error) {
 		text, continues = strings.CutSuffix(text, more)
 		whole += text
 	}
+
 	data, err := base64.StdEncoding.DecodeString(whole)
 	if err != nil || json.Unmarshal(data, &secrets) != nil {
 		return secrets, errNotKept
 	}
+
 	return secrets, nil
 }
 

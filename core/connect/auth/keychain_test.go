@@ -17,6 +17,7 @@ import (
 func pieces(entry string) (count int) {
 	keychain.Lock()
 	defer keychain.Unlock()
+
 	for piece := range 20 {
 		if _, err := keyring.Get(service, pieceName(home, entry, piece)); err == nil {
 			count++
@@ -55,6 +56,7 @@ func TestTheFirstCallsOfAProcessAllHaveTheCredentials(t *testing.T) {
 				}
 			})
 		}
+
 		calls.Wait()
 	}
 }
@@ -96,13 +98,16 @@ func TestNothingOfAnOldSecretStays(t *testing.T) {
 func TestWithNoKeychainASecretLastsAsLongAsTheProcess(t *testing.T) {
 	withoutKeychain(t)
 	p := newProcess(t)
-	if p.signIn(bearer("in-memory")); p.Volatile() == nil || p.sends() != "Bearer in-memory" {
+	p.signIn(bearer("in-memory"))
+	if p.Volatile() == nil || p.sends() != "Bearer in-memory" {
 		t.Errorf("it sends %q, and says %v", p.sends(), p.Volatile())
 	}
+
 	other := p.another()
 	if got := other.sends(); !strings.Contains(got, "there is no keychain") || !other.Lost() {
 		t.Errorf("another process has %q", got)
 	}
+
 	edited := other.Profile().Clone()
 	edited.Allow("https://other.test")
 	if err := other.SignIn(t.Context(), edited, nil); err != nil || p.sends() != "Bearer in-memory" {

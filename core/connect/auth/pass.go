@@ -37,7 +37,8 @@ func Open(client *transport.Client) *Pass { return &Pass{HTTP: client, profile: 
 // Anonymous returns the pass without its credentials. Its connections may still show a certificate.
 func (p *Pass) Anonymous() *Pass {
 	profile := *p.profile
-	if profile.Credentials = nil; !p.certified {
+	profile.Credentials = nil
+	if !p.certified {
 		profile.Trust = transport.Trust{}
 	}
 	return &Pass{HTTP: p.HTTP, Secrets: p.Secrets, profile: &profile, certified: p.certified}
@@ -50,12 +51,17 @@ func (a *Account) Pass(ctx context.Context, address *url.URL) (pass *Pass, err e
 	pass = &Pass{account: a, profile: p, Withheld: fault.From(err)}
 	trust := p.Trust
 	if refusal := p.Refusal(address); refusal != nil && p.SignedIn() {
-		pass.Withheld, trust.Certificate, trust.Key = refusal, "", ""
+		pass.Withheld = refusal
+		trust.Certificate = ""
+		trust.Key = ""
 	}
+
 	pass.certified = trust.Certificate != ""
-	if pass.HTTP, err = a.all.clientFor(trust); err == nil && pass.Withheld == nil {
+	pass.HTTP, err = a.all.clientFor(trust)
+	if err == nil && pass.Withheld == nil {
 		pass.fill(ctx, make([]string, len(p.Credentials)))
 	}
+
 	return pass, err
 }
 
@@ -67,22 +73,28 @@ func (p *Pass) fill(ctx context.Context, refused []string) {
 		if err == nil {
 			err = c.checkValue(value)
 		}
-		if p.Withheld = fault.From(err); err != nil {
+
+		p.Withheld = fault.From(err)
+		if err != nil {
 			return
 		}
-		if values = append(values, value); c.Slot == card.BasicSlot {
+
+		values = append(values, value)
+		if c.Slot == card.BasicSlot {
 			p.Secrets = append(p.Secrets, c.spell(value))
 		} else if _, token, hasScheme := strings.Cut(value, " "); hasScheme && !c.Extra { // A key may be given with its scheme.
 			p.Secrets = append(p.Secrets, token)
 		}
 	}
+
 	p.values, p.Secrets = values, append(p.Secrets, p.account.Secrets()...)
 }
 
 func (c Credential) spell(value string) string {
 	if c.KeyAsUser {
 		return base64.StdEncoding.EncodeToString([]byte(value + ":"))
-	} else if c.Slot == card.BasicSlot {
+	}
+	if c.Slot == card.BasicSlot {
 		return base64.StdEncoding.EncodeToString([]byte(c.User + ":" + value))
 	}
 	return value
@@ -121,17 +133,21 @@ func (p *Pass) isKeyIn(parameter string) bool {
 
 // Sign returns an address and headers with the credentials, or with a mask in place of each.
 func (p *Pass) Sign(address *url.URL, header http.Header, masked bool) (*url.URL, http.Header) {
-	address, header = p.Strip(address), header.Clone()
+	address = p.Strip(address)
+	header = header.Clone()
 	for i, value := range p.values {
 		c := p.profile.Credentials[i]
 		if c.Slot.In == card.InQuery && transport.IsGRPC(header) { // gRPC has only metadata.
 			c.Slot.In = card.InHeader
 		}
-		if value = c.spell(value); masked {
+
+		value = c.spell(value)
+		if masked {
 			value = secret.Masked
 		} else if c.Slot.In == card.InQuery {
 			value = url.QueryEscape(value)
 		}
+
 		switch {
 		case c.Slot.In == card.InQuery:
 			address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+url.QueryEscape(c.Slot.Name)+"="+value, "&")
@@ -143,6 +159,7 @@ func (p *Pass) Sign(address *url.URL, header http.Header, masked bool) (*url.URL
 			header.Set(c.Slot.Name, strings.TrimPrefix(c.Slot.Prefix+" "+value, " "))
 		}
 	}
+
 	return address, header
 }
 
@@ -160,6 +177,7 @@ func (p *Pass) Redirect(next *http.Request) error {
 	for _, name := range p.Headers() {
 		next.Header.Del(name)
 	}
+
 	next.URL = p.Strip(next.URL)
 	switch refusal := p.profile.Refusal(next.URL); {
 	case refusal != nil && p.certified: // The connection itself would show it.
@@ -170,6 +188,7 @@ func (p *Pass) Redirect(next *http.Request) error {
 	default:
 		p.Withheld = refusal
 	}
+
 	return nil
 }
 
@@ -181,9 +200,11 @@ func (p *Pass) Explain(why *fault.Fault) *fault.Fault {
 		explained = *p.Withheld
 		explained.Details = slices.Concat(explained.Details, []string{why.Message})
 	case p.profile.SignedIn():
-		explained.Code, explained.Hint = fault.SignInFailed, "The agent did not accept your credentials, or they do not allow this."
+		explained.Code = fault.SignInFailed
+		explained.Hint = "The agent did not accept your credentials, or they do not allow this."
 	default:
 		explained.Hint = "The agent wants you to sign in."
 	}
+
 	return &explained
 }

@@ -48,7 +48,9 @@ func (p *Profile) isEmpty() bool {
 // Clone returns a profile that can be edited. Its credentials still share their secrets.
 func (p *Profile) Clone() Profile {
 	copied := *p
-	copied.Credentials, copied.Origins, copied.agreed = slices.Clone(p.Credentials), slices.Clone(p.Origins), nil
+	copied.Credentials = slices.Clone(p.Credentials)
+	copied.Origins = slices.Clone(p.Origins)
+	copied.agreed = nil
 	return copied
 }
 
@@ -63,7 +65,8 @@ func (p *Profile) Put(credentials ...Credential) {
 
 // Allow lets the credentials go to an origin.
 func (p *Profile) Allow(origin string) {
-	if p.agreed = append(p.agreed, origin); !slices.Contains(p.Origins, origin) {
+	p.agreed = append(p.agreed, origin)
+	if !slices.Contains(p.Origins, origin) {
 		p.Origins = append(p.Origins, origin)
 	}
 }
@@ -145,6 +148,7 @@ func (p *Profile) ReadCardKeys() ([]byte, error) {
 	if p.CardKeys == "" {
 		return nil, nil
 	}
+
 	data, err := limit.Document.ReadFile(p.CardKeys)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "Cannot read %s: %v", p.CardKeys, cmp.Or(errors.Unwrap(err), err))
@@ -160,6 +164,7 @@ func (p *Profile) Drift(c *card.Card) (lines []string) {
 			if pinned == nil || pinned.Typed || flow.Grant != pinned.Grant {
 				continue
 			}
+
 			for _, pair := range [][2]string{{flow.TokenURL, pinned.TokenURL}, {flow.Discovery, pinned.Discovery}} {
 				if pair[0] != "" && pair[0] != pair[1] {
 					lines = append(lines, "The card now sends for tokens to "+pair[0]+". They still come from "+pinned.TokenURL+", until you sign in again.")
@@ -168,5 +173,6 @@ func (p *Profile) Drift(c *card.Card) (lines []string) {
 			}
 		}
 	}
+
 	return lines
 }

@@ -53,10 +53,12 @@ func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
 	if home, _ := url.Parse(p.profile.HomeOrigin()); p.profile.Refusal(request.URL) != nil && !strings.EqualFold(home.Hostname(), request.URL.Hostname()) {
 		trust = transport.Trust{CA: trust.CA}
 	}
+
 	client, err := p.accounts.clientFor(trust)
 	if err != nil {
 		return nil, err
 	}
+
 	return client.Do(request.Clone(transport.OnRedirect(request.Context(), func(next *http.Request) error {
 		if origin.Of(next.URL) == origin.Of(request.URL) {
 			return nil
@@ -80,6 +82,7 @@ func (p *provider) address(what, text string) (*url.URL, error) {
 	case !IsPrivate(address) && p.profile.Refusal(address) != nil:
 		return nil, p.profile.Refusal(address)
 	}
+
 	return address, nil
 }
 
@@ -88,6 +91,7 @@ func (p *provider) discover(ctx context.Context) error {
 	if p.Discovery == "" || p.TokenURL != "" && map[card.Grant]string{card.AuthorizationCode: p.AuthURL, card.DeviceCode: p.DeviceURL, card.ClientCredentials: p.TokenURL}[p.Grant] != "" {
 		return nil
 	}
+
 	address, err := p.address("issuer", p.Discovery)
 	if err != nil {
 		return err
@@ -95,17 +99,20 @@ func (p *provider) discover(ctx context.Context) error {
 	if !strings.Contains(address.Path, "/.well-known/") {
 		address = address.JoinPath(".well-known/openid-configuration")
 	}
+
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil) // The address has been read.
 	response, err := p.httpClient().Do(request)
 	if err != nil {
 		return p.explain(err)
 	}
 	defer response.Body.Close()
+
 	body, _ := limit.Document.ReadAll(response.Body) // What is cut short does not parse.
 	doc, _ := jsondoc.ParseFile(body)
 	if doc.Get("token_endpoint").Str() == "" {
 		return fault.New(fault.SignInFailed, "%s answered %s, with no token endpoint", transport.Shown(address), response.Status).WithHint("Check the provider's issuer.")
 	}
+
 	p.TokenURL, p.AuthURL = cmp.Or(p.TokenURL, doc.Get("token_endpoint").Str()), cmp.Or(p.AuthURL, doc.Get("authorization_endpoint").Str())
 	p.DeviceURL = cmp.Or(p.DeviceURL, doc.Get("device_authorization_endpoint").Str())
 	return nil
@@ -119,16 +126,19 @@ func (p *provider) checkEndpoints(before *Profile) error {
 		if c.OAuth == nil {
 			continue
 		}
+
 		for _, text := range []string{c.OAuth.TokenURL, c.OAuth.RefreshURL, c.OAuth.DeviceURL} {
 			if old, err := url.Parse(text); err == nil && old.Host != "" {
 				pinned = append(pinned, origin.Of(old))
 			}
 		}
 	}
+
 	endpoints := [][2]string{{"token endpoint", p.TokenURL}, {"token endpoint", cmp.Or(p.RefreshURL, p.TokenURL)}}
 	if p.Grant == card.DeviceCode && p.DeviceURL != "" { // It is sent the client's secret too.
 		endpoints = append(endpoints, [2]string{"device endpoint", p.DeviceURL})
 	}
+
 	for _, endpoint := range endpoints {
 		address, err := p.address(endpoint[0], endpoint[1])
 		if err != nil {
@@ -138,6 +148,7 @@ func (p *provider) checkEndpoints(before *Profile) error {
 			return notAllowed(site, "The "+endpoint[0]+" has moved from "+pinned[0]+" to "+site)
 		}
 	}
+
 	return nil
 }
 
@@ -149,7 +160,8 @@ func (p *provider) explain(err error) error {
 		return nil
 	case refused != nil:
 		reason := cmp.Or(strings.Trim(refused.ErrorCode+": "+refused.ErrorDescription, ": "), refused.Response.Status)
-		if why = fault.New(fault.SignInFailed, "The provider refused: %s", reason); refused.Response.StatusCode >= 500 {
+		why = fault.New(fault.SignInFailed, "The provider refused: %s", reason)
+		if refused.Response.StatusCode >= 500 {
 			why.Code = fault.Unreachable // A task that is being followed then tries again.
 		}
 	case why.Code == fault.Interrupted: // Which would mean that a message may have gone.
@@ -157,5 +169,6 @@ func (p *provider) explain(err error) error {
 	case why.Code == fault.Internal:
 		why = fault.New(fault.SignInFailed, "Signing in failed: %s", strings.TrimPrefix(why.Message, "oauth2: "))
 	}
+
 	return secret.Mask(nil).With(p.secrets.secrets()...).Error(why)
 }

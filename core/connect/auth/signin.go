@@ -28,12 +28,14 @@ func (a *Account) prepare(ctx context.Context, p *Profile, prompt func(Prompt)) 
 	if _, err := p.ReadCardKeys(); err != nil {
 		return err
 	}
+
 	before, _ := a.stored() // One that is damaged is about to be replaced.
 	for i := range p.Credentials {
 		c := &p.Credentials[i]
 		if c.held == nil {
 			c.held = a.heldFor(*c)
 		}
+
 		secrets, _, _ := c.held.get()
 		err := c.check()
 		switch {
@@ -41,14 +43,17 @@ func (a *Account) prepare(ctx context.Context, p *Profile, prompt func(Prompt)) 
 		case c.isTyped():
 			err = c.checkValue(secrets.Secret)
 		case c.OAuth != nil && secrets.Token == nil:
-			if secrets.Token, err = a.provider(p, c.OAuth, secrets).signIn(ctx, &before, prompt); err == nil {
+			secrets.Token, err = a.provider(p, c.OAuth, secrets).signIn(ctx, &before, prompt)
+			if err == nil {
 				c.held.set(secrets.with(secrets.Token), nil)
 			}
 		}
+
 		if err != nil {
 			return err
 		}
 	}
+
 	return nil
 }
 
@@ -56,6 +61,7 @@ func (a *Account) prepare(ctx context.Context, p *Profile, prompt func(Prompt)) 
 func (a *Account) heldFor(c Credential) *held {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+
 	for _, known := range a.profile.Credentials {
 		if a.lent && c.Command != "" && known.Command == c.Command {
 			return known.held
@@ -69,8 +75,10 @@ func (a *Account) Lend(ctx context.Context, p Profile) error {
 	if err := a.prepare(ctx, &p, nil); err != nil {
 		return err
 	}
+
 	a.reading.Lock()
 	defer a.reading.Unlock()
+
 	a.adopt(&p, true)
 	return nil
 }
@@ -90,18 +98,23 @@ func (a *Account) Obtain(ctx context.Context, p *Profile, prompt func(Prompt)) e
 	if err := a.prepare(ctx, p, prompt); err != nil {
 		return err
 	}
+
 	for i, c := range p.Credentials {
 		if c.Variable+c.Command == "" {
 			continue
 		}
+
 		token, err := a.value(ctx, p, c, "")
 		if err != nil && c.Command != "" { // A variable may be meant for another process.
 			return err
-		} else if strings.Contains(c.Command, token) && c.Command != "" { // The command is then a secret itself.
+		}
+
+		if strings.Contains(c.Command, token) && c.Command != "" { // The command is then a secret itself.
 			c.Command = ""
 			p.Credentials[i] = c.WithSecret(token)
 		}
 	}
+
 	return nil
 }
 
@@ -112,7 +125,9 @@ func (a *Account) SignOut() error { return a.Keep(Profile{Home: a.home}) }
 func (a *Account) Keep(p Profile) error {
 	a.saving.Lock()
 	defer a.saving.Unlock()
-	before, given := a.remains(), p.Clone()
+
+	before := a.remains()
+	given := p.Clone()
 	for i := range p.Credentials {
 		if c := &p.Credentials[i]; c.needsEntry() {
 			secrets, _, _ := c.held.get()
@@ -122,29 +137,39 @@ func (a *Account) Keep(p Profile) error {
 			c.Unkept = volatile != nil
 		}
 	}
+
 	if err := a.store(&p); err != nil {
 		_ = a.discard(&p, &given) // The first error is the one to act on.
 		return fault.New(fault.Storage, "The sign-in settings could not be saved: %v", err)
 	}
+
 	if err := a.discard(&before, &p); err != nil {
 		return fault.New(fault.Storage, "An old secret is still in the keychain: %v", err).WithHint("Its service is named " + service + ".")
 	}
+
 	return nil
 }
 
 func (a *Account) store(p *Profile) (err error) {
 	a.reading.Lock()
 	defer a.reading.Unlock()
-	switch p.Stamp, p.agreed = rand.Text(), nil; {
+
+	p.Stamp = rand.Text()
+	p.agreed = nil
+
+	switch {
 	case a.all.Profiles == nil:
 	case p.isEmpty():
-		p.Stamp, err = "", a.all.Profiles.Delete(a.home)
+		p.Stamp = ""
+		err = a.all.Profiles.Delete(a.home)
 	default:
 		err = kv.Save(a.all.Profiles, a.home, p)
 	}
+
 	if err == nil {
 		a.adopt(p, false)
 	}
+
 	return err
 }
 

@@ -33,32 +33,38 @@ func Ways(c *card.Card) (ways []Way) {
 			ways = append(ways, way)
 		}
 	}
+
 	if c != nil {
 		used := map[string]bool{}
 		for _, requirement := range c.Ways() {
 			add(wayOf(c, requirement, used))
 		}
+
 		for _, skill := range c.Skills {
 			for _, requirement := range skill.Requirements {
 				way := wayOf(c, requirement, used)
 				widen(&way, ways)
 				if i := slices.IndexFunc(ways, func(w Way) bool { return strings.HasSuffix(w.Title, way.Title) }); i < 0 {
-					way.Title, way.Skills = human.Line(skill.Name, 40)+": "+way.Title, []string{skill.Name}
+					way.Title = human.Line(skill.Name, 40) + ": " + way.Title
+					way.Skills = []string{skill.Name}
 					add(way)
 				} else if ways[i].Skills != nil {
 					ways[i].Skills = append(ways[i].Skills, skill.Name)
 				}
 			}
 		}
+
 		for _, scheme := range c.Schemes {
 			if !used[scheme.Name] {
 				add(wayOf(c, card.Requirement{{Scheme: scheme.Name}}, used))
 			}
 		}
 	}
+
 	for _, scheme := range OwnSchemes {
 		add(Way{Title: map[bool]string{true: "Another way: "}[len(ways) > 0 && ways[0].Schemes[0].Name != ""] + scheme.Summary, Schemes: []card.Scheme{scheme}})
 	}
+
 	return ways
 }
 
@@ -79,7 +85,9 @@ func wayOf(c *card.Card, requirement card.Requirement, used map[string]bool) Way
 	way := Way{Title: c.Word(requirement)}
 	for _, need := range requirement {
 		scheme := c.Scheme(need.Scheme)
-		scheme.Flows, used[need.Scheme] = slices.Clone(scheme.Flows), true
+		scheme.Flows = slices.Clone(scheme.Flows)
+		used[need.Scheme] = true
+
 		for i := range scheme.Flows {
 			flow := &scheme.Flows[i]
 			if len(need.Scopes) > 0 {
@@ -89,7 +97,9 @@ func wayOf(c *card.Card, requirement card.Requirement, used map[string]bool) Way
 				flow.Scopes = append([]string{"openid"}, flow.Scopes...)
 			}
 		}
+
 		way.Schemes = append(way.Schemes, scheme)
 	}
+
 	return way
 }

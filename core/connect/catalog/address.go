@@ -39,16 +39,20 @@ func (p provenance) resolve(spelt string) (ref client.Ref, lifted bool, why *ski
 	default:
 		return ref, false, &skip{NotHTTP, "Its url is relative, and pasted text has no address."}
 	}
+
 	if address.Scheme != "http" && address.Scheme != "https" {
 		return ref, false, &skip{NotHTTP, "Its url starts with " + human.Line(address.Scheme, 20) + ":, not with http or https."}
 	}
 	if address.Host == "" {
 		return ref, false, &skip{Invalid, "Its url has no host."}
 	}
+
 	plain, credentials := auth.Lift(address)
-	if plain, err = client.ParseURL(plain.String()); err != nil {
+	plain, err = client.ParseURL(plain.String())
+	if err != nil {
 		return ref, false, &skip{Invalid, err.Error() + "."}
 	}
+
 	return client.Ref{URL: plain.String()}, credentials != nil, p.refusal(plain)
 }
 
@@ -73,6 +77,7 @@ func withoutCredentials(text string) string {
 	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?") {
 		return text
 	}
+
 	address, err := url.Parse(text)
 	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss", "grpc", "grpcs"}, address.Scheme) {
 		return text
@@ -80,5 +85,6 @@ func withoutCredentials(text string) string {
 	if plain, _ := auth.Lift(address); address.User != nil || plain.RawQuery != address.RawQuery {
 		return plain.String()
 	}
+
 	return text
 }

@@ -42,15 +42,18 @@ type level struct {
 func Browse(ctx context.Context, c *client.Client, ref client.Ref) (Listing, error) {
 	bounded, cancel := context.WithTimeout(ctx, limit.Browsing)
 	defer cancel()
+
 	b := &browser{client: c, cards: map[string]bool{}, catalogs: map[string]bool{}}
 	first, doc, err := b.open(bounded, ref)
 	if err == nil {
 		b.bytes.Store(int64(len(first.data)))
 		b.walk(bounded, doc, level{provenance: first.provenance, around: []string{placeOf(ref), placeOf(first.ref())}})
 	}
+
 	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return Listing{}, err
 	}
+
 	return Listing{text(field(doc, "host"), "displayName", "name"), first.ref().String(), b.items}, nil
 }
 
@@ -60,12 +63,14 @@ func (b *browser) walk(ctx context.Context, doc *jsondoc.Value, at level) {
 	downloads := b.downloadNested(ctx, entries, at)
 	for i, e := range entries {
 		var why *skip
-		switch e.Path = at.path; {
+		e.Path = at.path
+		switch {
 		case e.Skipped != "":
 		case e.kind == cardKind:
 			why = b.readAgent(&e, at.provenance)
 		case e.kind == catalogKind:
-			if why = b.enter(ctx, e, downloads[i], at); why == nil {
+			why = b.enter(ctx, e, downloads[i], at)
+			if why == nil {
 				continue
 			}
 		case e.kind == endpointKind:
@@ -75,11 +80,14 @@ func (b *browser) walk(ctx context.Context, doc *jsondoc.Value, at level) {
 		default:
 			why = &skip{OtherType, "It is " + human.Line(e.mediaType, 100) + ", not an A2A agent."}
 		}
+
 		if why != nil {
 			e.Item = e.skipped(why)
 		}
+
 		b.items = append(b.items, e.Item)
 	}
+
 	if rest > 0 {
 		why := &skip{TooMany, "The limit is " + human.Number(limit.CatalogEntries) + " entries in all."}
 		b.items = append(b.items, Item{Name: human.Number(rest) + " more", Path: at.path}.skipped(why))
@@ -94,16 +102,22 @@ func (b *browser) readAgent(e *entry, from provenance) (why *skip) {
 		place = e.Identifier + "\n" + e.CardName
 	} else {
 		var lifted bool
-		if e.Ref, lifted, why = from.resolve(e.url); lifted {
+		e.Ref, lifted, why = from.resolve(e.url)
+		if lifted {
 			e.Note = "The credentials in its url were left out."
 		}
-		place, e.PublicOnly = placeOf(e.Ref), from.public
+
+		place = placeOf(e.Ref)
+		e.PublicOnly = from.public
 	}
+
 	if why != nil {
 		return why
-	} else if b.cards[place] {
+	}
+	if b.cards[place] {
 		return &skip{Repeated, "It is listed above."}
 	}
+
 	b.cards[place] = true
 	return nil
 }
@@ -114,6 +128,7 @@ func readInline(e *entry, from provenance) *skip {
 	if err != nil {
 		return &skip{Invalid, err.Error() + "."}
 	}
+
 	e.Ref.Pasted, e.CardName, e.Name, e.Description = compact, c.Name, cmp.Or(e.DisplayName, c.Name), cmp.Or(e.Description, c.Description)
 	if e.Identifier == "" {
 		e.Identifier = fmt.Sprintf("urn:sha256:%x", sha256.Sum256([]byte(compact)))
@@ -121,6 +136,7 @@ func readInline(e *entry, from provenance) *skip {
 	if e.Tags == nil {
 		e.Tags = tagsOf(c)
 	}
+
 	for _, i := range c.Interfaces {
 		spelt := i.URL
 		if !strings.Contains(spelt, "://") {
@@ -130,6 +146,7 @@ func readInline(e *entry, from provenance) *skip {
 			return from.refusal(address)
 		}
 	}
+
 	return nil
 }
 

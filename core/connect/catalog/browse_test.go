@@ -34,6 +34,7 @@ func serve(t *testing.T, pages func(path string) string) *site {
 		s.mu.Lock()
 		s.asked = append(s.asked, r)
 		s.mu.Unlock()
+
 		page := strings.ReplaceAll(pages(r.URL.Path), "SITE", "http://"+r.Host)
 		if target, redirects := strings.CutPrefix(page, ">"); redirects {
 			http.Redirect(w, r, target, http.StatusFound)
@@ -43,6 +44,7 @@ func serve(t *testing.T, pages func(path string) string) *site {
 			_, _ = w.Write([]byte(page))
 		}
 	}))
+
 	t.Cleanup(s.Close)
 	return s
 }
@@ -70,11 +72,13 @@ func browse(t *testing.T, c *client.Client, given string) (catalog.Listing, erro
 	if c == nil {
 		c = client.New("test")
 	}
+
 	t.Cleanup(c.Close)
 	ref, err := client.ParseRef(given)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return catalog.Browse(t.Context(), c, ref)
 }
 
@@ -83,6 +87,7 @@ func expect(t *testing.T, c *client.Client, given, prefix string, want ...string
 	t.Helper()
 	listing, err := browse(t, c, given)
 	var got []string
+
 	for _, item := range listing.Items {
 		where := strings.Replace(cmp.Or(string(item.Skipped), item.Ref.String()), prefix, "SITE", 1)
 		got = append(got, strings.Join(append(item.Path, item.Name), "/")+" "+filepath.ToSlash(where))
@@ -90,6 +95,7 @@ func expect(t *testing.T, c *client.Client, given, prefix string, want ...string
 			t.Errorf("skipped as %+v", item)
 		}
 	}
+
 	if d := diff.Diff(want, got); d != "" || err != nil {
 		t.Error(d, err)
 	}
@@ -117,7 +123,8 @@ func TestEverySpellingOfAnEntryIsRead(t *testing.T) {
 		{nested("N", of(agent("A", "a"))) + "," + nested("Bad", `{}`), []string{"N/A SITE/in/a", "Bad invalid"}},
 	} {
 		s := serve(t, pages{"/in/c.json": of(test.entries)}.get)
-		if expect(t, nil, s.URL+"/in/c.json", s.URL, test.want...); len(s.asked) != 1 {
+		expect(t, nil, s.URL+"/in/c.json", s.URL, test.want...)
+		if len(s.asked) != 1 {
 			t.Errorf("%s: %d requests", test.entries, len(s.asked))
 		}
 	}
@@ -131,6 +138,7 @@ func TestNestedCatalogsAreListedInPlace(t *testing.T) {
 		"/round":          ">" + catalog.WellKnown,
 		"/page":           "<html>",
 	}.get)
+
 	expect(t, nil, strings.TrimPrefix(s.URL, "http://"), s.URL,
 		"N/B SITE/n/b", "N/Up loop", "N/Self loop", "N/Round loop", "A SITE/a", "Gone unreachable", "Page invalid", "Again repeated")
 }
@@ -143,10 +151,12 @@ func TestFloodsEndAtTheLimits(t *testing.T) {
 		}
 		return of(entries...)
 	}
+
 	deep := of()
 	for range 20 {
 		deep = of(nested("n", deep))
 	}
+
 	for name, test := range map[string]struct {
 		page         func(path string) string
 		mostRequests int
@@ -176,6 +186,7 @@ func TestAFileNamesOnlyFilesBesideIt(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+
 	expect(t, nil, filepath.Join(folder, "c.json"), folder, "É SITE/cards/a b.json", "Up not-http", "N/Root not-http", "N/Back loop")
 	expect(t, nil, of(agent("A", "a.json")), folder, "A not-http")
 }
@@ -185,6 +196,7 @@ func TestWhatIsNoCatalogIsExplained(t *testing.T) {
 		"/": "<html>", "/card.json": inlineCard, "/broken.json": "{\n,", "/new.json": `{"specVersion":"2.0","entries":[]}`,
 		"/large.json": of() + strings.Repeat(" ", limit.Document.Bytes),
 	}.get)
+
 	for path, want := range map[string]string{
 		"": "No catalog was found", "/card.json": "an agent's card", "/broken.json": "line 2, column 1", "/new.json": "specVersion is 2.x", "/large.json": "limit of 8 MiB",
 	} {
@@ -202,8 +214,10 @@ func TestACancelledBrowseListsNothing(t *testing.T) {
 		}
 		return of(nested("N", "/n"))
 	})
+
 	c := client.New("test")
 	defer c.Close()
+
 	if listing, err := catalog.Browse(ctx, c, client.Ref{URL: s.URL}); err == nil || listing.Items != nil {
 		t.Error(listing, err)
 	}

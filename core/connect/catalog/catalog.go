@@ -74,6 +74,8 @@ type skip struct {
 }
 
 func (i Item) skipped(why *skip) Item {
-	i.Ref, i.Skipped, i.Note = client.Ref{}, why.reason, why.note
+	i.Ref = client.Ref{}
+	i.Skipped = why.reason
+	i.Note = why.note
 	return i
 }

@@ -28,22 +28,28 @@ var (
 
 // downloadNested fetches the catalogs that some entries name, and returns them by the entries' indexes.
 func (b *browser) downloadNested(ctx context.Context, entries []entry, at level) map[int]*download {
-	downloads, turns := map[int]*download{}, make(chan struct{}, downloaders)
+	downloads := map[int]*download{}
+	turns := make(chan struct{}, downloaders)
 	var all sync.WaitGroup
+
 	for i, e := range entries {
 		if e.kind != catalogKind || e.data != nil || e.Skipped != "" {
 			continue
 		}
+
 		d := new(download)
-		if downloads[i] = d; !b.claim(d, e.url, at) {
+		downloads[i] = d
+		if !b.claim(d, e.url, at) {
 			continue
 		}
+
 		turns <- struct{}{}
 		all.Go(func() {
 			defer func() { <-turns }()
 			d.page, d.why = b.fetchNested(ctx, d.asked, at.public)
 		})
 	}
+
 	all.Wait()
 	return downloads
 }
@@ -65,6 +71,7 @@ func (b *browser) claim(d *download, spelt string, at level) bool {
 		b.fetches++
 		b.catalogs[place] = true
 	}
+
 	return d.why == nil
 }
 
@@ -75,12 +82,16 @@ func (b *browser) fetchNested(ctx context.Context, ref client.Ref, publicOnly bo
 	if ctx.Err() != nil {
 		return page{}, &skip{TooMany, "The limit is " + human.Age(limit.Browsing) + " for a catalog with those nested in it."}
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, limit.NestedCatalog)
 	defer cancel()
+
 	p, err := b.get(ctx, ref, publicOnly)
-	if b.bytes.Add(int64(len(p.data))); err != nil {
+	b.bytes.Add(int64(len(p.data)))
+	if err != nil {
 		return p, &skip{Unreachable, err.Error() + "."}
 	}
+
 	return p, nil
 }
 
@@ -95,10 +106,13 @@ func (b *browser) enter(ctx context.Context, e entry, d *download, at level) *sk
 		return loop
 	case d != nil:
 		var err error
-		if doc, err = d.parse(); err != nil {
+		doc, err = d.parse()
+		if err != nil {
 			return &skip{Invalid, err.Error() + "."}
 		}
-		inner.provenance, inner.around = d.provenance, append(slices.Clip(at.around), placeOf(d.asked), placeOf(d.ref()))
+
+		inner.provenance = d.provenance
+		inner.around = append(slices.Clip(at.around), placeOf(d.asked), placeOf(d.ref()))
 	case len(at.path) == limit.CatalogDepth:
 		return tooDeep
 	default:
@@ -106,6 +120,7 @@ func (b *browser) enter(ctx context.Context, e entry, d *download, at level) *sk
 			return &skip{Invalid, "Its data is not a catalog: " + err.Error() + "."}
 		}
 	}
+
 	b.walk(ctx, doc, inner)
 	return nil
 }

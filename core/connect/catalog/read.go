@@ -75,6 +75,7 @@ func parse(data []byte) (doc *jsondoc.Value, err error) {
 	if err == nil {
 		doc, err = jsondoc.Parse(client.Unfenced(source))
 	}
+
 	switch {
 	case err == nil:
 		return doc, check(doc)
@@ -83,6 +84,7 @@ func parse(data []byte) (doc *jsondoc.Value, err error) {
 	case transport.IsHTML(data):
 		return nil, errors.New("it is an HTML page")
 	}
+
 	return nil, fmt.Errorf("invalid JSON at %w", err)
 }
 
@@ -98,6 +100,7 @@ func check(doc *jsondoc.Value) error {
 	case entries == nil && card.Resemblance(doc) == card.SurelyCard:
 		return errCard
 	}
+
 	return errors.New("it has no list of entries")
 }
 
@@ -117,6 +120,7 @@ func entriesOf(doc *jsondoc.Value, most int) (entries []entry, rest int) {
 		}
 		rest += len(list.Items()) - taken
 	}
+
 	supersede(entries)
 	return entries, rest
 }
@@ -126,18 +130,23 @@ func readEntry(v *jsondoc.Value, known kind) entry {
 		Item:      Item{Identifier: withoutCredentials(text(v, "identifier", "id")), DisplayName: text(v, "displayName", "name"), Description: text(v, "description")},
 		mediaType: text(v, "type", "mediaType"), url: text(v, "url"), version: text(v, "version"), updated: text(v, "updatedAt"), data: field(v, "data", "inline"),
 	}
+
 	if embedded, err := jsondoc.Parse(e.data.Str()); err == nil {
 		e.data = embedded
 	}
+
 	tags := field(v, "tags")
 	for _, tag := range append([]*jsondoc.Value{tags}, tags.Items()...) {
 		if tag.Str() != "" {
 			e.Tags = append(e.Tags, tag.Str())
 		}
 	}
-	if e.kind = cmp.Or(known, kindOf(e.mediaType), kindOf(text(v, "mediaType"))); e.kind == otherKind && (e.mediaType == "" || e.mediaType == "application/json") {
+
+	e.kind = cmp.Or(known, kindOf(e.mediaType), kindOf(text(v, "mediaType")))
+	if e.kind == otherKind && (e.mediaType == "" || e.mediaType == "application/json") {
 		e.kind = e.guessKind()
 	}
+
 	e.Name = cmp.Or(e.DisplayName, text(field(v, "extensions").Get(inspectorKey), "name"), e.Identifier, withoutCredentials(e.url), "Unnamed entry")
 	return e
 }

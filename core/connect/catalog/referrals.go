@@ -40,6 +40,7 @@ func Referrals(parts []protocol.Part) []Referral {
 		if part.Kind == protocol.FilePart && !labelled && !strings.Contains(part.MediaType, "json") && !strings.HasSuffix(strings.ToLower(part.Filename), ".json") {
 			continue
 		}
+
 		content := part.Content[:min(len(part.Content), budget)]
 		budget -= len(content)
 		switch part.Kind {
@@ -56,10 +57,12 @@ func Referrals(parts []protocol.Part) []Referral {
 				found.inData(doc)
 			}
 		}
+
 		if budget == 0 || found.full() {
 			break
 		}
 	}
+
 	return found
 }
 
@@ -83,6 +86,7 @@ func (found *referrals) addURL(spelt, name string, known bool) {
 	if len(spelt) > longestURL || !known && !namesCard(spelt) {
 		return
 	}
+
 	ref, _, why := provenance{}.resolve(spelt)
 	address, _ := url.Parse(ref.URL) // It has just been read.
 	if why != nil || isPlaceholder(address.Hostname()) {
@@ -91,6 +95,7 @@ func (found *referrals) addURL(spelt, name string, known bool) {
 	if strings.Contains(name, "://") || len(name) > longestLabel { // It could pose as another address.
 		name = ""
 	}
+
 	found.add(Referral{cmp.Or(name, address.Host+card.BaseOf(address).Path), ref})
 }
 
@@ -103,6 +108,7 @@ func (found *referrals) inText(text string) {
 				continue
 			}
 		}
+
 		found.inLinks(block)
 	}
 }
@@ -114,14 +120,17 @@ func (found *referrals) inLinks(text string) {
 	if !strings.Contains(text, "://") {
 		return
 	}
+
 	for _, at := range link.FindAllStringIndex(text, -1) {
 		if found.full() {
 			return
 		}
+
 		name := ""
 		if before, isMarkdown := strings.CutSuffix(text[max(0, at[0]-longestLabel):at[0]], "]("); isMarkdown && strings.Contains(before, "[") {
 			name = strings.Trim(before[strings.LastIndexByte(before, '[')+1:], " *_`")
 		}
+
 		found.addURL(strings.TrimRight(text[at[0]:at[1]], ".,;:!?_~"), name, false)
 	}
 }
@@ -144,9 +153,11 @@ func (found *referrals) inData(v *jsondoc.Value) {
 			found.addURL(address, name, kindOf(text(v, "type", "mediaType")) == cardKind)
 		}
 	}
+
 	for _, item := range v.Items() {
 		found.inData(item)
 	}
+
 	for _, m := range v.Members() {
 		found.inData(m.Value)
 	}

@@ -37,10 +37,12 @@ func TestReferralsAreFoundWithFewFalseAlarms(t *testing.T) {
 	} {
 		var got []string
 		for _, referral := range catalog.Referrals([]protocol.Part{test.part}) {
-			if got = append(got, referral.Name+" "+referral.Ref.String()); referral.Ref.Credentials() != nil {
+			got = append(got, referral.Name+" "+referral.Ref.String())
+			if referral.Ref.Credentials() != nil {
 				t.Errorf("%s holds credentials", referral.Ref)
 			}
 		}
+
 		if strings.Join(got, ", ") != test.want {
 			t.Errorf("%.200s: got %q", test.part.Content, got)
 		}
@@ -52,6 +54,7 @@ func TestReferralsAreBounded(t *testing.T) {
 	for i := range parts {
 		parts[i].Content = fmt.Sprintf("https://a.test/%d/agent-card.json", i)
 	}
+
 	if got := len(catalog.Referrals(parts)); got != 20 {
 		t.Errorf("got %d", got)
 	}

@@ -24,6 +24,7 @@ func asPublic(s *site) *client.Client {
 		conn, err := new(net.Dialer).DialContext(ctx, network, s.Listener.Addr().String())
 		return farConn{conn}, err
 	}})
+
 	c.Accounts.HTTP = c.HTTP
 	return c
 }
@@ -34,6 +35,7 @@ func TestAPublicCatalogCannotNameAPrivateAddress(t *testing.T) {
 		agent("A", inside.URL), nested("N", inside.URL), agent("I", strings.Replace(inlineCard, "https://a.example", inside.URL, 1)),
 		nested("Inline", of(agent("B", strings.Replace(inside.URL, "127.0.0.1", "localhost", 1)))), agent("Far", "https://a.example/card"),
 	)}.get)
+
 	expect(t, asPublic(s), s.URL+"/c.json", s.URL,
 		"A private-address", "N private-address", "I private-address", "Inline/B private-address", "Far https://a.example/card")
 	far, _ := browse(t, asPublic(s), s.URL+"/c.json")
@@ -46,7 +48,8 @@ func TestAPublicCatalogCannotNameAPrivateAddress(t *testing.T) {
 }
 
 func TestAPublicCatalogsNestedOnesGoThroughThePublicClient(t *testing.T) {
-	s, nestedSite := serve(t, pages{"/c.json": of(nested("N", "http://n.example/n"))}.get), serve(t, pages{"/n": of(agent("A", "a"))}.get)
+	s := serve(t, pages{"/c.json": of(nested("N", "http://n.example/n"))}.get)
+	nestedSite := serve(t, pages{"/n": of(agent("A", "a"))}.get)
 	c := asPublic(s)
 	c.Public = asPublic(nestedSite).HTTP
 	expect(t, c, s.URL+"/c.json", s.URL, "N/A http://n.example/a")
@@ -59,6 +62,7 @@ func TestOnlyTheUsersCredentialsAreSentAndOnlyToTheirOrigin(t *testing.T) {
 		catalog.WellKnown: of(nested("Own", "/own"), nested("Other", planted+"/n?token=planted"), `{"identifier":"`+planted+`","url":"`+planted+`/agent-card.json"}`),
 		"/own":            of(),
 	}.get)
+
 	listing, err := browse(t, nil, s.URL+"?token=typed-by-the-user")
 	if err != nil || len(listing.Items) != 1 {
 		t.Fatal(listing, err)

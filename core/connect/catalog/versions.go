@@ -13,6 +13,7 @@ func supersede(entries []entry) {
 		kind       kind
 		identifier string
 	}
+
 	semantic := func(e *entry) string { return "v" + strings.TrimPrefix(e.version, "v") }
 	latest := map[artifact]*entry{}
 	for i := range entries {
@@ -23,6 +24,7 @@ func supersede(entries []entry) {
 			latest[key] = e
 		}
 	}
+
 	for i := range entries {
 		e := &entries[i]
 		if best := latest[artifact{e.kind, e.Identifier}]; best != nil && e.version != "" && e.version != best.version {

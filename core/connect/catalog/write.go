@@ -23,6 +23,7 @@ func Write(entries []Entry) string {
 	for i, e := range entries {
 		items[i] = e.value()
 	}
+
 	doc := jsondoc.NewObject(jsondoc.Pair("specVersion", jsondoc.NewString("1.0")), jsondoc.Pair("entries", jsondoc.NewArray(items...)))
 	if indented := doc.Indented() + "\n"; limit.Document.Check(len(indented)) == nil {
 		return indented
@@ -37,18 +38,21 @@ func (e Entry) value() *jsondoc.Value {
 		}
 		return jsondoc.Pair(key, jsondoc.NewString(text))
 	}
+
 	members := []jsondoc.Member{
 		pair("identifier", e.Identifier), pair("displayName", e.Name),
 		// The official inspector reads only type, which the format used to call mediaType.
 		pair("type", CardType), pair("mediaType", CardType),
 		pair("description", e.Card.Description), pair("url", e.URL),
 	}
+
 	if tags := tagsOf(e.Card); tags != nil {
 		members = append(members, jsondoc.Pair("tags", jsondoc.NewStrings(tags...)))
 	}
 	if e.URL == "" {
 		members = append(members, jsondoc.Pair("data", e.Card.Doc))
 	}
+
 	return withoutSecrets(jsondoc.NewObject(members...), secret.Mask(nil).With(e.Secrets...).OnlyDistinctive())
 }
 

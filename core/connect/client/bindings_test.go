@@ -40,8 +40,10 @@ func socketAgent(t *testing.T, subprotocol string, talk func(conn *websocket.Con
 			return
 		}
 		defer conn.Close()
+
 		talk(conn, int(connections.Add(1))-1)
 	}))
+
 	t.Cleanup(server.Close)
 	return client.Target{Interface: card.Interface{URL: "ws" + server.URL[4:], Binding: card.WebSocket, Version: "1.0"}}
 }
@@ -72,16 +74,20 @@ func TestOneSocketCarriesManyStreams(t *testing.T) {
 		for range streams { // All are open on this one connection before any is answered.
 			requests = append(requests, next(conn))
 		}
+
 		for step := range steps {
 			for _, request := range requests {
 				say(conn, `{"result":"%s %d","id":%s}`, request.At("/params/id").Str(), step, request.Get("id"))
 			}
 		}
+
 		for _, request := range requests {
 			say(conn, `{"method":"ws/StreamEnd","params":{"id":%s}}`, request.Get("id"))
 		}
+
 		next(conn)
 	})
+
 	c := newClient(t)
 	var all sync.WaitGroup
 	for i := range streams {
@@ -92,40 +98,49 @@ func TestOneSocketCarriesManyStreams(t *testing.T) {
 					t.Errorf("stream %d got %s as frame %d", i, frame, step)
 				}
 			}
+
 			if err != nil || len(frames) != steps {
 				t.Errorf("%d frames, %v", len(frames), err)
 			}
 		})
 	}
+
 	all.Wait()
 }
 
 func TestADeadSocketIsNoticedAndMadeAgain(t *testing.T) {
 	defer func(usual time.Duration) { transport.PingEvery = usual }(transport.PingEvery)
+
 	transport.PingEvery = 150 * time.Millisecond
-	cancelled, release := make(chan string, 1), make(chan struct{})
+	cancelled := make(chan string, 1)
+	release := make(chan struct{})
 	defer close(release)
+
 	target := socketAgent(t, client.Subprotocol, func(conn *websocket.Conn, earlier int) {
 		request := next(conn)
 		if earlier == 0 {
 			<-release // It reads no more, and so answers no ping.
 			return
 		}
+
 		said := make(chan struct{})
 		time.AfterFunc(3*transport.PingEvery, func() { // Silent, but alive.
 			defer close(said)
 			say(conn, "[DONE]")
 		})
+
 		cancelled <- strings.Replace(next(conn).String(), request.Get("id").String(), "ID", 1)
 		<-said // A connection has one writer at a time.
 		say(conn, `{"id":%s,"result":"late"}`, request.Get("id"))
 		say(conn, `{"id":%s,"error":{"code":-32001}}`, next(conn).Get("id"))
 		next(conn)
 	})
+
 	c := newClient(t)
 	if _, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {}); !strings.Contains(fmt.Sprint(err), "stopped answering pings") || !fault.From(err).Passing() {
 		t.Errorf("got %v", err)
 	}
+
 	ctx, hangUp := context.WithCancel(t.Context())
 	if frames, _ := exchange(ctx, c, target, protocol.Subscribe, "t", hangUp); len(frames) != 1 || <-cancelled != `{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":ID}}` {
 		t.Errorf("got %q", frames)
@@ -161,6 +176,7 @@ func TestGRPCFailuresAreNamed(t *testing.T) {
 			w.Header().Set("Content-Type", "application/grpc")
 			answer(w)
 		}))
+
 		server.Config.Protocols = new(http.Protocols)
 		server.Config.Protocols.SetUnencryptedHTTP2(true)
 		server.Start()
@@ -168,6 +184,7 @@ func TestGRPCFailuresAreNamed(t *testing.T) {
 		if _, err := exchange(t.Context(), newClient(t), target, protocol.GetTask, "t", func() {}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
+
 		server.CloseClientConnections()
 		server.Close()
 	}
@@ -178,8 +195,10 @@ func TestAReadWaitsAsItIsAskedButACancelDoesNot(t *testing.T) {
 		r.Header().Set("Retry-After", time.Now().UTC().Format(http.TimeFormat))
 		r.Page(503, "")
 	}
+
 	agent := agenttest.Start(t, "", agenttest.Script(busy, func(r agenttest.Reply) { r.Result(agenttest.Task("WORKING")) }, busy))
-	c, target := newClient(t), client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}
+	c := newClient(t)
+	target := client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}
 	task, err := c.Task(t.Context(), target, protocol.Call{Operation: protocol.GetTask})
 	_, refused := c.Task(t.Context(), target, protocol.Call{Operation: protocol.CancelTask})
 	if err != nil || task.Status.State != protocol.Working || refused == nil || agent.Calls() != "GetTask, GetTask, CancelTask" {

@@ -19,8 +19,10 @@ func (c *Client) carry(ctx context.Context, r Request, recording *traffic.Record
 	over := map[traffic.Kind]carrier{traffic.HTTP: c.overHTTP, traffic.GRPC: c.overGRPC, traffic.WebSocket: c.overSocket}[r.Kind]
 	batches := make(chan []string, 1)
 	var refusal *fault.Fault
+
 	go func() {
 		defer close(batches)
+
 		heard := false
 		err = over(ctx, r, recording, func(frames []string) {
 			if !heard && len(frames) == 1 {
@@ -29,25 +31,30 @@ func (c *Client) carry(ctx context.Context, r Request, recording *traffic.Record
 			if r.Operation == protocol.GetPush || r.Operation == protocol.ListPush {
 				c.protectWebhooks(ctx, frames)
 			}
-			if heard = true; refusal != nil {
+
+			heard = true
+			if refusal != nil {
 				recording.Page([]byte(frames[0]))
 			} else {
 				batches <- slices.Clone(frames)
 			}
 		})
 	}()
+
 	c.pass(ctx, batches, func(frames []string) {
 		if len(frames) > 0 {
 			recording.Received(frames...)
 			deliver(frames)
 		}
 	})
+
 	switch {
 	case refusal != nil:
 		return refusal
 	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
 	}
+
 	return err
 }
 
@@ -72,11 +79,14 @@ func (c *Client) pass(ctx context.Context, batches <-chan []string, deliver func
 		case frames, open = <-batches:
 		case <-overdue:
 		}
+
 		ready := splicer.Take(c.Traffic.Learn(ctx, frames), frames)
 		if frames == nil {
 			ready = splicer.Flush()
 		}
-		if deliver(ready); !splicer.Holds() {
+
+		deliver(ready)
+		if !splicer.Holds() {
 			overdue = nil
 		} else if overdue == nil || len(ready) > 0 {
 			overdue = time.After(secret.LongestHold)

@@ -32,6 +32,7 @@ func site(t *testing.T, pages map[string]string) string {
 		}
 		_, _ = io.WriteString(w, page)
 	}))
+
 	t.Cleanup(server.Close)
 	return server.URL
 }
@@ -42,8 +43,10 @@ func find(t *testing.T, text string) (client.Found, error) {
 	if err != nil {
 		return client.Found{}, err
 	}
+
 	c := client.New("test")
 	defer c.Close()
+
 	return c.Find(t.Context(), ref)
 }
 
@@ -119,6 +122,7 @@ func TestSchemasByURL(t *testing.T) {
 		_, _ = io.WriteString(w, document)
 	}))
 	defer server.Close()
+
 	sum := sha256.Sum256([]byte(document))
 	good := "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 	trusting := &client.Client{Public: transport.NewWith("test", server.Client().Transport)}
@@ -155,11 +159,13 @@ func TestSchemasByURL(t *testing.T) {
 func TestAFileOrPastedCardContactsNoOne(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the card's host was called") }))
 	defer server.Close()
+
 	text := `{"name":"A","url":"` + server.URL + `"}`
 	path := filepath.Join(t.TempDir(), "my card.json")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	for _, ref := range []string{text, "```json\n" + text + "\n```", path, `"` + path + `"`, "file://" + strings.ReplaceAll(filepath.ToSlash(path), " ", "%20")} {
 		if found, err := find(t, ref); err != nil || found.Card.Name != "A" {
 			t.Errorf("%s: %v", ref, err)

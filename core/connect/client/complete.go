@@ -24,10 +24,12 @@ func (c *Client) Extend(ctx context.Context, found Found, target Target) (Found,
 	if err != nil {
 		return found, err
 	}
+
 	doc, why := protocol.Result(c.maskCard(ctx, target.Home, reply))
 	if why != nil {
 		return found, c.Traffic.Mask(ctx).Error(why)
 	}
+
 	return found.WithExtended([]byte(doc.Indented()))
 }
 
@@ -36,7 +38,8 @@ func (f Found) WithExtended(data []byte) (Found, error) {
 	extended := f
 	extended.Source.Extended = data
 	var err error
-	if extended.Card, err = card.Read(extended.Source); err != nil {
+	extended.Card, err = card.Read(extended.Source)
+	if err != nil {
 		return f, fault.New(fault.CardInvalid, "The extended card cannot be read: %v", err)
 	}
 	return extended, nil
@@ -46,17 +49,21 @@ func (f Found) WithExtended(data []byte) (Found, error) {
 func (c *Client) Verify(ctx context.Context, found Found) Found {
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
+
 	keys := signature.Keys{CardURL: found.Source.URL, Fetch: c.fetchKeys(ctx, found.Source.Home)}
 	profile, _ := c.Accounts.For(found.Source.Home).Load() // One that is damaged has no keys.
 	var err error
-	if keys.Trusted, err = profile.ReadCardKeys(); err != nil {
+	keys.Trusted, err = profile.ReadCardKeys()
+	if err != nil {
 		found.Source.Signature = signature.Verdict{State: signature.Unverifiable, Note: err.Error() + "."}
 		return found
 	}
+
 	doc := cmp.Or(found.Card.Public, found.Card).Doc
 	if found.served != nil && !bytes.Equal(found.served, found.Source.Data) {
 		doc, _ = jsondoc.ParseFile(found.served)
 	}
+
 	found.Source.Signature = signature.Verify(doc, keys)
 	return found
 }
@@ -68,6 +75,7 @@ func (c *Client) fetchKeys(ctx context.Context, home string) func(string) ([]byt
 		if err != nil {
 			return nil, "", err
 		}
+
 		got, err := c.fetch(ctx, Request{Title: "Keys", Home: home}, address)
 		if err != nil {
 			return nil, "", err

@@ -46,6 +46,7 @@ func (c *Client) Console(ctx context.Context, target Target, opened func(send fu
 	if target.Version != "" { // Such a socket refuses any other handshake.
 		r.Header = target.headers(protocol.Call{})
 	}
+
 	return c.signed(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
 		return c.converse(ctx, r, recording, opened, deliver)
 	})
@@ -58,28 +59,34 @@ func (c *Client) converse(ctx context.Context, r Request, recording *traffic.Rec
 	}
 	defer socket.Close()
 	defer context.AfterFunc(ctx, socket.Close)()
+
 	opened(func(frame string) error {
 		recording.Sent(frame)
 		return socket.Write(frame)
 	})
+
 	batches := make(chan []string)
 	go func() {
 		defer close(batches)
+
 		var frame string
 		for frame, err = socket.Read(); err == nil; frame, err = socket.Read() {
 			batches <- []string{frame}
 		}
 	}()
+
 	c.pass(ctx, batches, func(frames []string) {
 		for _, frame := range frames {
 			recording.Received(frame)
 			deliver(frame)
 		}
 	})
+
 	if why := fault.From(context.Cause(ctx)); why != nil && why.Code == fault.Usage {
 		return why
 	} else if why != nil || errors.Is(err, transport.ErrClosed) {
 		return nil
 	}
+
 	return err
 }

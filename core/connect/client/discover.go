@@ -35,9 +35,11 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
 	case ref.URL != "":
 		source, err = c.discover(ctx, ref)
 	}
+
 	if err != nil {
 		return Found{}, err
 	}
+
 	source.Home = ref.Home()
 	return c.read(ctx, source)
 }
@@ -68,12 +70,16 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 	if err != nil {
 		return card.Source{}, err
 	}
+
 	s := &search{Client: c, seen: map[string]bool{}}
-	if s.pass, err = c.Accounts.For(ref.Home()).Pass(ctx, start); err != nil {
+	s.pass, err = c.Accounts.For(ref.Home()).Pass(ctx, start)
+	if err != nil {
 		return card.Source{}, err
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
+
 	for candidate := range s.candidates(ctx, start) {
 		source, failure := s.try(ctx, candidate)
 		if source != nil {
@@ -83,12 +89,14 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 			return card.Source{}, failure.WithDetails(s.tried...)
 		}
 	}
+
 	switch {
 	case s.problem != nil && (s.weak == nil || s.problem.Code != fault.BadReply):
 		return card.Source{}, s.problem.WithDetails(s.tried...)
 	case s.weak != nil:
 		return *s.weak, nil
 	}
+
 	return card.Source{}, fault.New(fault.CardNotFound, "No agent card was found at %s", transport.Shown(start)).
 		WithHint("Check the address, or give the card's own URL.").WithDetails(s.tried...)
 }
@@ -99,15 +107,18 @@ func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func
 	origin := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
 	under := func(parent *url.URL, path string) *url.URL {
 		joined := *parent
-		joined.Path, joined.RawPath = strings.TrimSuffix(parent.Path, "/")+path, strings.TrimSuffix(parent.EscapedPath(), "/")+path
+		joined.Path = strings.TrimSuffix(parent.Path, "/") + path
+		joined.RawPath = strings.TrimSuffix(parent.EscapedPath(), "/") + path
 		return &joined
 	}
+
 	list := []*url.URL{start}
 	for _, parent := range []*url.URL{base, origin} {
 		for _, path := range card.Paths {
 			list = append(list, under(parent, path))
 		}
 	}
+
 	return func(yield func(*url.URL) bool) {
 		for _, candidate := range list {
 			// A card that is there but cannot be had is the answer: one further off would be another agent's.
@@ -115,6 +126,7 @@ func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func
 				return
 			}
 		}
+
 		for _, parent := range []*url.URL{base, origin} {
 			for _, link := range s.links(ctx, under(parent, "/llms.txt")) {
 				if !yield(link) {
@@ -139,6 +151,7 @@ func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *faul
 	if response == nil {
 		return nil, failure
 	}
+
 	source := &card.Source{Data: response.body, URL: response.url.String()}
 	doc, err := jsondoc.ParseFile(response.body)
 	switch likeness := card.Resemblance(doc); {
@@ -153,13 +166,15 @@ func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *faul
 		s.note(address, "JSON, but not a card")
 	case bytes.HasPrefix(bytes.TrimLeft(response.body, "\ufeff \t\r\n"), []byte("{")):
 		s.note(address, "invalid JSON at "+err.Error())
-		if s.guarded = true; s.problem == nil || s.problem.Code != fault.CardInvalid {
+		s.guarded = true
+		if s.problem == nil || s.problem.Code != fault.CardInvalid {
 			s.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", transport.Shown(address), err).
 				WithHint("Correct the JSON at that place, then try again.")
 		}
 	default:
 		s.note(address, "not JSON")
 	}
+
 	return nil, nil
 }
 
@@ -176,6 +191,7 @@ func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault
 	if s.seen[address.String()] {
 		return nil, nil
 	}
+
 	s.seen[address.String()] = true
 	attempt := ctx
 	if !namesCard(address) {
@@ -183,10 +199,12 @@ func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault
 		attempt, cancel = context.WithTimeout(ctx, endpointPatience)
 		defer cancel()
 	}
+
 	got, err := s.fetch(attempt, Request{Title: "Card", pass: s.pass}, address)
 	if err == nil {
 		return got, nil
 	}
+
 	failure := fault.From(err)
 	s.note(address, strings.TrimPrefix(failure.Message, transport.Shown(address)+" answered "))
 	switch {
@@ -200,5 +218,6 @@ func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault
 		// Gateways guard everything under an endpoint, so only the card that the user named is sure to be there.
 		s.problem, s.guarded = cmp.Or(s.problem, failure), s.guarded || len(s.seen) == 1 && namesCard(address)
 	}
+
 	return nil, nil
 }

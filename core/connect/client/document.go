@@ -30,10 +30,12 @@ func (c *Client) Download(ctx context.Context, title, home string, address *url.
 			metPublic.Store(true)
 		}
 	}})
+
 	got, err := c.fetch(ctx, Request{Title: title, Home: home}, address)
 	if err != nil {
 		return Document{}, err
 	}
+
 	return Document{got.url, got.body, metPublic.Load() || mayBePublicBehindProxy(address) || mayBePublicBehindProxy(got.url)}, nil
 }
 

@@ -19,9 +19,14 @@ import (
 // fetch downloads a document. The request says what it is, and whose. Most are public, so it is tried
 // even if the credentials cannot go with it.
 func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (got *page, err error) {
-	r.Kind, r.Method, r.URL, r.Header, r.mayGoUnsigned = traffic.HTTP, http.MethodGet, address.String(), http.Header{}, true
+	r.Kind = traffic.HTTP
+	r.Method = http.MethodGet
+	r.URL = address.String()
+	r.Header = http.Header{}
+	r.mayGoUnsigned = true
 	r.Header.Set("Accept", "application/json, */*;q=0.5")
 	r.Header.Set("A2A-Version", cmp.Or(versionIn(address.String()), "1.0"))
+
 	err = politely(ctx, func() error {
 		return c.signed(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) (err error) {
 			c.confine(ctx, r.pass)
@@ -29,6 +34,7 @@ func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (got *p
 			return err
 		})
 	})
+
 	return got, err
 }
 
@@ -38,9 +44,11 @@ func download(ctx context.Context, r Request, recording *traffic.Recording) (*pa
 		return nil, err
 	}
 	defer response.Body.Close()
+
 	if isEventStream(response) {
 		return nil, errors.New("an event stream, not a card")
 	}
+
 	address := response.Request.URL
 	body, err := limit.Document.ReadAll(response.Body)
 	if tooLarge, ok := errors.AsType[*limit.Error](err); ok {
@@ -49,10 +57,12 @@ func download(ctx context.Context, r Request, recording *traffic.Recording) (*pa
 	if err != nil {
 		return nil, transport.Explain(address, err)
 	}
+
 	if response.StatusCode/100 != 2 {
 		recording.Page(body)
 		return nil, transport.Refusal(response, nil)
 	}
+
 	recording.Received(string(body))
 	return &page{address, body}, nil
 }
@@ -61,19 +71,23 @@ func download(ctx context.Context, r Request, recording *traffic.Recording) (*pa
 func (c *Client) Fetch(ctx context.Context, home, cardURL string) (Found, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
+
 	address, err := url.Parse(cardURL)
 	if err != nil {
 		return Found{}, err
 	}
+
 	got, err := c.fetch(ctx, Request{Title: "Card", Home: home}, address)
 	if err != nil {
 		return Found{}, err
 	}
+
 	return c.read(ctx, card.Source{Data: got.body, URL: got.url.String(), Home: home})
 }
 
 func (c *Client) read(ctx context.Context, source card.Source) (found Found, err error) {
-	found.served, source.Data = source.Data, []byte(c.maskCard(ctx, source.Home, string(source.Data)))
+	found.served = source.Data
+	source.Data = []byte(c.maskCard(ctx, source.Home, string(source.Data)))
 	found.Source = source
 	found.Card, err = card.Read(source)
 	return found, err
@@ -87,6 +101,7 @@ func (c *Client) maskCard(ctx context.Context, home, text string) string {
 		named, _ := regexp.MatchString(`"[^"?\s]*[/.]`+name+`|"`+name+`[.:]`, text) // One that is not UTF-8 is no name.
 		return !named
 	})
+
 	hide := c.Traffic.Mask(ctx).Without(names...).OnlyDistinctive()
 	return hide.Apply(hide.Text(text)) // Text keeps the card's layout, and Apply sees through escapes.
 }

@@ -28,25 +28,32 @@ func (c *Client) overGRPC(ctx context.Context, r Request, recording *traffic.Rec
 	if err != nil {
 		return err
 	}
+
 	message, err := method.Request(r.Body)
 	if err != nil {
 		return err
 	}
+
 	response, err := do(ctx, r, string(transport.GRPCBody(message)), recording)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+
 	if !transport.IsGRPC(response.Header) && response.Header.Get("Grpc-Status") == "" {
 		body, _ := limit.Document.ReadAll(response.Body) // What there is of it is evidence enough.
 		return refuse(response, body, recording)
 	}
+
 	if err := transport.ReadMessages(response.Body, method.Reply, deliver); err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
-	if recording.Trailed(response.Trailer); response.Trailer.Get("Grpc-Status") == "" {
+
+	recording.Trailed(response.Trailer)
+	if response.Trailer.Get("Grpc-Status") == "" {
 		return grpcOutcome(response.Header) // An answer with no messages may be all headers.
 	}
+
 	return grpcOutcome(response.Trailer)
 }
 
@@ -55,11 +62,13 @@ func grpcOutcome(trailer http.Header) error {
 	if err != nil {
 		return fault.New(fault.Interrupted, "The gRPC call ended without a status")
 	}
+
 	outcome := code.Code(number)
 	message, err := url.PathUnescape(trailer.Get("Grpc-Message"))
 	if err != nil {
 		message = trailer.Get("Grpc-Message")
 	}
+
 	message = cmp.Or(message, "The agent gave no reason")
 	switch outcome {
 	case code.Code_OK:
@@ -80,6 +89,7 @@ func grpcReason(trailer http.Header) string {
 	var details status.Status
 	data, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(trailer.Get("Grpc-Status-Details-Bin"), "="))
 	_ = proto.Unmarshal(data, &details) // Broken details are no details.
+
 	for _, detail := range details.GetDetails() {
 		if info := new(errdetails.ErrorInfo); detail.UnmarshalTo(info) == nil {
 			return info.GetReason()

@@ -18,11 +18,14 @@ func do(ctx context.Context, r Request, body string, recording *traffic.Recordin
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%v", err)
 	}
+
 	request.Header, request.Host = r.Header.Clone(), r.Header.Get("Host")
 	response, err := r.pass.HTTP.Do(request)
-	if recording.Answered(response); err == nil {
+	recording.Answered(response)
+	if err == nil {
 		response.Request = &http.Request{URL: r.pass.Strip(response.Request.URL)}
 	}
+
 	return response, err
 }
 
@@ -33,6 +36,7 @@ func (c *Client) overHTTP(ctx context.Context, r Request, recording *traffic.Rec
 		return err
 	}
 	defer response.Body.Close()
+
 	succeeded := response.StatusCode/100 == 2
 	if succeeded && isEventStream(response) {
 		if err := transport.ReadEvents(response.Body, deliver); err != nil {
@@ -40,10 +44,12 @@ func (c *Client) overHTTP(ctx context.Context, r Request, recording *traffic.Rec
 		}
 		return nil
 	}
+
 	body, err := limit.Frame.ReadAll(response.Body)
 	if err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
+
 	frame := strings.TrimPrefix(string(body), "\ufeff")
 	switch {
 	case succeeded && r.Operation == protocol.GetResult, !succeeded && !r.site && !isGatewayStatus(response) && protocol.IsError(frame):
@@ -52,6 +58,7 @@ func (c *Client) overHTTP(ctx context.Context, r Request, recording *traffic.Rec
 	case len(body) == 0:
 		return nil
 	}
+
 	deliver([]string{frame})
 	return nil
 }

@@ -44,19 +44,23 @@ func newLink(socket *transport.Socket, handshake *http.Response) *link {
 	l.change.L = &l.mu
 	go func() {
 		defer close(l.ended)
+
 		frame, err := socket.Read()
 		for ; err == nil; frame, err = socket.Read() {
 			l.route(frame)
 		}
+
 		l.update(func() { l.broken = err })
 		socket.Close()
 	}()
+
 	return l
 }
 
 func (l *link) update(change func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	change()
 	l.change.Broadcast()
 }
@@ -91,13 +95,16 @@ func (l *link) retire() {
 
 // route hands a frame to its call. One that names no call goes to the newest, so that it is seen.
 func (l *link) route(frame string) {
-	id, isEnd := gjson.Get(frame, "id"), false
+	id := gjson.Get(frame, "id")
+	isEnd := false
 	if !id.Exists() {
 		method := gjson.Get(frame, "method").Str
-		if isEnd = method == "ws/StreamEnd"; isEnd {
+		isEnd = method == "ws/StreamEnd"
+		if isEnd {
 			id = gjson.Get(frame, "params.id")
 		}
 	}
+
 	isError := strings.Contains(frame, `"error"`) && gjson.Get(frame, "error").Type != gjson.Null
 	l.update(func() {
 		i := slices.IndexFunc(l.calls, func(c *linkCall) bool { return c.id == id.String() })
@@ -108,13 +115,17 @@ func (l *link) route(frame string) {
 		if i < 0 {
 			return // It is of a stream that we have cancelled.
 		}
+
 		call := l.calls[i]
 		for call.bytes > backlog && !call.over {
 			l.change.Wait()
 		}
+
 		if !isEnd {
-			call.frames, call.bytes = append(call.frames, frame), call.bytes+len(frame)
+			call.frames = append(call.frames, frame)
+			call.bytes = call.bytes + len(frame)
 		}
+
 		call.over = call.over || isEnd || isError || named && !call.streams
 	})
 }
@@ -123,20 +134,25 @@ func (l *link) call(ctx context.Context, id gjson.Result, request string, stream
 	call := &linkCall{id: id.String(), streams: streams}
 	taken := false
 	l.update(func() {
-		if taken = slices.ContainsFunc(l.calls, func(c *linkCall) bool { return c.id == call.id }); !taken {
+		taken = slices.ContainsFunc(l.calls, func(c *linkCall) bool { return c.id == call.id })
+		if !taken {
 			l.calls = append(l.calls, call)
 		}
 	})
+
 	if taken {
 		return fault.New(fault.Usage, "A call with the id %q is still open on this WebSocket", call.id).WithHint("Nothing was sent. Give it another id.")
 	}
+
 	defer l.update(func() {
 		call.over, l.calls = true, slices.DeleteFunc(l.calls, func(c *linkCall) bool { return c == call })
 	})
 	defer context.AfterFunc(ctx, func() { l.update(func() {}) })()
+
 	if err := l.socket.Write(request); err != nil {
 		return err
 	}
+
 	var frames []string
 	for over, broken := false, error(nil); !over; {
 		l.update(func() {
@@ -145,9 +161,11 @@ func (l *link) call(ctx context.Context, id gjson.Result, request string, stream
 			}
 			frames, call.frames, call.bytes, over, broken = call.frames, frames[:0], 0, call.over, l.broken
 		})
+
 		if len(frames) > 0 {
 			deliver(frames)
 		}
+
 		switch {
 		case over:
 		case broken != nil:
@@ -159,5 +177,6 @@ func (l *link) call(ctx context.Context, id gjson.Result, request string, stream
 			return context.Cause(ctx)
 		}
 	}
+
 	return nil
 }

@@ -16,6 +16,7 @@ func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
 	if response == nil {
 		return nil
 	}
+
 	var links []*url.URL
 	for _, match := range cardLink.FindAllString(string(response.body), 200) {
 		if _, target, isMarkdown := strings.Cut(match, "]("); isMarkdown {
@@ -26,6 +27,7 @@ func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
 			links = append(links, link)
 		}
 	}
+
 	promise := func(link *url.URL) int {
 		return strings.Count(link.Path, ".json") + 2*strings.Count(strings.ToLower(link.Path), "card") - strings.Count(link.Path, ".md")
 	}
@@ -33,5 +35,6 @@ func (s *search) links(ctx context.Context, index *url.URL) []*url.URL {
 	if len(links) == 0 {
 		s.note(index, "no link to a card on this host")
 	}
+
 	return links[:min(len(links), 5)]
 }

@@ -38,6 +38,7 @@ func (s *sockets) drop(mark string) {
 		}
 	}
 	s.mu.Unlock()
+
 	if marked != nil {
 		marked.close()
 	}

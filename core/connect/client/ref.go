@@ -73,14 +73,17 @@ func ParseRef(text string) (Ref, error) {
 	if strings.HasPrefix(text, "{") {
 		return Ref{Pasted: text}, nil
 	}
+
 	text = strings.Trim(text, `"'<>`) // As copied from a file manager or an e-mail.
 	if text == "" {
 		return Ref{}, fault.New(fault.Usage, "No agent was given").WithHint(refHint)
 	}
+
 	if path, isFile := asPath(text); isFile {
 		absolute, err := filepath.Abs(path)
 		return Ref{File: absolute}, err
 	}
+
 	address, err := parseTyped(text)
 	if err != nil {
 		return Ref{}, err
@@ -88,6 +91,7 @@ func ParseRef(text string) (Ref, error) {
 	if plain, found := auth.Lift(address); found != nil {
 		return Ref{URL: plain.String(), typed: address.String()}, nil
 	}
+
 	return Ref{URL: address.String()}, nil
 }
 
@@ -100,18 +104,22 @@ func LocalPath(text string) string {
 
 func asPath(text string) (path string, isFile bool) {
 	if address, err := url.Parse(text); err == nil && address.Scheme == "file" {
-		if path = address.Path; filepath.VolumeName(strings.TrimPrefix(path, "/")) != "" {
+		path = address.Path
+		if filepath.VolumeName(strings.TrimPrefix(path, "/")) != "" {
 			path = path[1:]
 		}
 		return path, true
 	}
+
 	if rest, ok := strings.CutPrefix(text, "~/"); ok {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, rest), true
 	}
+
 	if info, err := os.Stat(text); err == nil && !info.IsDir() {
 		return text, true
 	}
+
 	// A mistyped file name must not be looked up as a host.
 	first, _, nested := strings.Cut(filepath.ToSlash(text), "/")
 	looksLikeHost := nested && (strings.ContainsAny(first, ".:") || first == "localhost")
@@ -133,13 +141,16 @@ func parseTyped(text string) (*url.URL, error) {
 	if !strings.Contains(text, "://") {
 		spelt = "//" + text
 	}
+
 	address, err := url.Parse(spelt)
 	bad := func(why string) error {
 		if _, host, hasUser := strings.Cut(text, "@"); hasUser {
-			text, why = "…@"+host, "escape any / ? # or space in its password"
+			text = "…@" + host
+			why = "escape any / ? # or space in its password"
 		}
 		return fault.New(fault.Usage, "%q is not an address: %s", human.Line(secret.Mask(nil).URL(text), 200), why).WithHint(refHint)
 	}
+
 	if parse, ok := errors.AsType[*url.Error](err); ok {
 		return nil, bad(parse.Err.Error())
 	}
@@ -150,9 +161,12 @@ func parseTyped(text string) (*url.URL, error) {
 	if address.Hostname() == "" {
 		return nil, bad("it has no host")
 	}
-	if address.Scheme = cmp.Or(address.Scheme, card.SchemeFor(address.Hostname())); address.Scheme != "http" && address.Scheme != "https" {
+
+	address.Scheme = cmp.Or(address.Scheme, card.SchemeFor(address.Hostname()))
+	if address.Scheme != "http" && address.Scheme != "https" {
 		return nil, bad("it must start with http:// or https://")
 	}
+
 	address.Fragment = ""
 	return address, nil
 }

@@ -43,7 +43,8 @@ type Request struct {
 // Encode prepares a call. Its error says why the target cannot carry it.
 func (t Target) Encode(call protocol.Call) (r Request, err error) {
 	r = Request{Title: call.Operation.String(), Kind: traffic.HTTP, Operation: call.Operation, Header: t.headers(call), site: t.Binding == card.Site, Home: t.Home, passwords: t.Passwords}
-	route, base := protocol.Route{Method: http.MethodPost}, t.URL
+	route := protocol.Route{Method: http.MethodPost}
+	base := t.URL
 	switch t.Binding {
 	case card.REST:
 		route, err = call.REST(t.Dialect(), t.Tenant)
@@ -57,14 +58,20 @@ func (t Target) Encode(call protocol.Call) (r Request, err error) {
 			base = address.Scheme + "://" + address.Host
 		}
 	case card.WebSocket:
-		r.Kind, route.Method = traffic.WebSocket, http.MethodGet
+		r.Kind = traffic.WebSocket
+		route.Method = http.MethodGet
 		fallthrough
 	default:
 		route.Body, err = call.JSONRPC(uuid.NewString(), t.Dialect(), t.Tenant)
 	}
-	if r.Method, r.URL, r.Body = route.Method, under(base, route.Path, route.Query), route.Body; r.Body == "" {
+
+	r.Method = route.Method
+	r.URL = under(base, route.Path, route.Query)
+	r.Body = route.Body
+	if r.Body == "" {
 		r.Header.Del("Content-Type")
 	}
+
 	return r, err
 }
 
@@ -99,9 +106,11 @@ func (t Target) headers(call protocol.Call) http.Header {
 		header.Set("Content-Type", "application/json")
 		header.Set("Accept", "application/json")
 	}
+
 	if t.Dialect() == protocol.V10 || t.Dialect() == protocol.V03 {
 		header.Set("A2A-Version", string(t.Dialect()))
 	}
+
 	if extensions := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Extensions, call.Message.Extensions)))); len(extensions) > 0 {
 		name := "A2A-Extensions"
 		if t.Dialect() != protocol.V10 {
@@ -109,6 +118,7 @@ func (t Target) headers(call protocol.Call) http.Header {
 		}
 		header.Set(name, strings.Join(extensions, ","))
 	}
+
 	return header
 }
 
@@ -122,9 +132,11 @@ func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []
 	// The specification subscribes with POST, and its protobuf definition with GET.
 	if why := fault.From(err); why != nil && r.Operation == protocol.Subscribe && r.Method == http.MethodPost && strings.Contains(r.URL, ":subscribe") &&
 		(why.WireCode == http.StatusNotFound || why.WireCode == http.StatusMethodNotAllowed) {
-		r.Method, r.Body = http.MethodGet, ""
+		r.Method = http.MethodGet
+		r.Body = ""
 		return c.Exchange(ctx, r, deliver)
 	}
+
 	return err
 }
 
@@ -134,17 +146,21 @@ func Edited(home string, kind traffic.Kind, method, address, headers, body strin
 	if strings.Contains(body, secret.Masked) {
 		return Request{}, fault.New(fault.Usage, "The request holds a masked secret").WithHint("Type it in place of " + secret.Masked + ", or take it out.")
 	}
+
 	binding := card.JSONRPC
 	if kind == traffic.WebSocket {
 		binding = card.WebSocket
 	}
+
 	parsed, err := ParseEndpoint(address, binding)
 	if err != nil {
 		return Request{}, err
 	}
+
 	header, err := traffic.ParseLines(headers)
 	maps.DeleteFunc(header, func(_ string, values []string) bool { return strings.Contains(values[0], secret.Masked) })
 	parsed.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(parsed.RawQuery, "&"), func(pair string) bool { return strings.Contains(pair, secret.Masked) }), "&")
+
 	return Request{
 		Title: "Resent", Kind: kind, Method: strings.TrimSpace(method), URL: parsed.String(), Header: header, Body: body,
 		Home: home, anonymous: !strings.Contains(address+headers, secret.Masked),

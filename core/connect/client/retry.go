@@ -34,6 +34,7 @@ func politely(ctx context.Context, read func() error) error {
 		if why.RetryAfter == 0 || !why.Passing() {
 			return why
 		}
+
 		deadline, limited := ctx.Deadline()
 		if tries == politeRetries || why.RetryAfter > longestWait || limited && time.Until(deadline) < why.RetryAfter {
 			return why.WithHint("It asks to be tried again in " + human.Duration(why.RetryAfter) + ".")

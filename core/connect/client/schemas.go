@@ -21,8 +21,10 @@ func (c *Client) FetchSchemas(ctx context.Context, found Found, known map[string
 	if len(remotes) == 0 {
 		return found, nil
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
+
 	source := found.Source
 	source.Schemas = map[string][]byte{}
 	var failures []error
@@ -32,22 +34,28 @@ func (c *Client) FetchSchemas(ctx context.Context, found Found, known map[string
 			source.Schemas[remote.URL] = data
 			continue
 		}
+
 		if requested[remote.URL] || len(requested) == maxRemoteSchemas || !asked && (source.URL == "" || remote.Digest == "") {
 			continue
 		}
+
 		requested[remote.URL] = true
 		address, err := url.Parse(remote.URL)
 		if err == nil {
 			var got *page
-			if got, err = c.fetch(ctx, Request{Title: "Schema", pass: auth.Open(c.Public)}, address); err == nil {
+			got, err = c.fetch(ctx, Request{Title: "Schema", pass: auth.Open(c.Public)}, address)
+			if err == nil {
 				source.Schemas[remote.URL] = got.body
 			}
 		}
+
 		failures = append(failures, err)
 	}
+
 	read, err := card.Read(source)
 	if err != nil {
 		return found, err
 	}
+
 	return Found{read, source, found.served}, errors.Join(failures...)
 }

@@ -23,18 +23,23 @@ func (c *Client) signed(ctx context.Context, r Request, try attempt) (err error)
 	if err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
+
 	if r.pass == nil {
-		if r.pass, err = c.Accounts.For(r.Home).Pass(ctx, address); err != nil {
+		r.pass, err = c.Accounts.For(r.Home).Pass(ctx, address)
+		if err != nil {
 			return err
 		}
 	}
+
 	if r.anonymous {
 		r.pass = r.pass.Anonymous()
 	}
+
 	r.pass = new(*r.pass) // A redirect changes it, and other requests may share it.
 	if r.pass.Withheld != nil && !r.mayGoUnsigned {
 		return c.Traffic.Mask(ctx).Error(r.pass.Withheld)
 	}
+
 	for renewed := false; ; renewed = true {
 		c.Traffic.Protect(ctx, r.pass.Secrets...)
 		shown := r.withPass(address, true)
@@ -56,7 +61,8 @@ func (r Request) withPass(address *url.URL, masked bool) Request {
 	if signed, header := r.pass.Sign(address, r.Header, masked); signed.RawQuery == address.RawQuery {
 		r.Header = header // The address stays as it was spelt.
 	} else {
-		r.URL, r.Header = signed.String(), header
+		r.URL = signed.String()
+		r.Header = header
 	}
 	return r
 }
@@ -85,11 +91,14 @@ func (c *Client) Carry(ctx context.Context, home string, address *url.URL, keep 
 	if found == nil {
 		return nil
 	}
+
 	account := c.Accounts.For(home)
 	current, _ := account.Load() // One that is damaged is replaced.
 	profile := current.Clone()
-	if profile.Put(found...); keep {
+	profile.Put(found...)
+	if keep {
 		return account.SignIn(ctx, profile, nil)
 	}
+
 	return account.Lend(ctx, profile)
 }

@@ -44,29 +44,35 @@ type guarded struct {
 
 func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request) bool) *guarded {
 	t.Helper()
-	g, agent := &guarded{provider: authtest.StartProvider(t)}, hosttest.Agent()
+	g := &guarded{provider: authtest.StartProvider(t)}
+	agent := hosttest.Agent()
 	script := agent.Executor
 	agent.Executor = a2asrv.AgentExecutorFunc(func(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		g.accepted.Add(1)
 		return script.Execute(ctx, request)
 	})
+
 	agent.Guard = &host.Guard{Identify: func(r *http.Request) (host.Caller, error) {
 		if g.shut.Load() || !g.provider.Admit(r) {
 			return host.Caller{}, host.ErrNoCredentials
 		}
 		return host.Caller{Name: "me"}, nil
 	}}
+
 	ref := client.Ref{URL: authtest.Start(t, authtest.Options{Agent: &agent, Intercept: intercept}).URL}
 	g.Client = newClient(t)
 	found, err := g.Find(t.Context(), ref)
-	if g.card = found.Card; err == nil {
+	g.card = found.Card
+	if err == nil {
 		flow := card.Flow{Grant: card.AuthorizationCode, AuthURL: g.provider.URL + "/authorize", TokenURL: g.provider.URL + "/token"}
 		credential := auth.Credential{Slot: card.BearerSlot, OAuth: &auth.OAuth{Flow: flow, ClientID: "me"}}.WithSecret(authtest.ClientSecret)
 		err = g.Accounts.For(ref.Home()).SignIn(t.Context(), auth.Profile{Credentials: []auth.Credential{credential}}, func(p auth.Prompt) { authtest.Visit(t, p.URL, nil) })
 	}
+
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return g
 }
 
@@ -81,7 +87,8 @@ func TestARefusedTokenIsRenewedOnceOnEveryBinding(t *testing.T) {
 	for _, at := range g.card.Interfaces {
 		for _, operation := range []protocol.Operation{protocol.Send, protocol.Stream} {
 			for _, shut := range []bool{true, false} {
-				name, refreshes := at.Title()+" "+operation.String(), g.provider.Refreshes()
+				name := at.Title() + " " + operation.String()
+				refreshes := g.provider.Refreshes()
 				g.Traffic.Clear(name)
 				g.provider.Expire()
 				g.shut.Store(shut)
@@ -107,6 +114,7 @@ func TestFiftyRefusedCallsCauseOneRefresh(t *testing.T) {
 				}
 			})
 		}
+
 		calls.Wait()
 		if accepted := g.accepted.Swap(0); accepted != 50 || g.provider.Refreshes() != round+1 {
 			t.Fatalf("%s: %d messages, and %d refreshes so far", at.Title(), accepted, g.provider.Refreshes())
@@ -125,6 +133,7 @@ func TestAMessageIsNotSentAgainIfItsTokenEndsInMidStream(t *testing.T) {
 		}
 		return transport.IsGRPC(r.Header)
 	})
+
 	if err := g.send(t.Context(), card.Interface{Binding: card.GRPC}, protocol.Stream); !fault.From(err).NeedsSignIn() || calls.Load() != 1 {
 		t.Errorf("%v, after %d calls", err, calls.Load())
 	}
@@ -138,6 +147,7 @@ func TestAnotherOriginCannotMakeUsRenewOrCallWithCredentials(t *testing.T) {
 			w.WriteHeader(map[bool]int{false: http.StatusUnauthorized, true: http.StatusTemporaryRedirect}[back])
 			return true
 		}})
+
 		g := newGuarded(t, func(w http.ResponseWriter, r *http.Request) bool {
 			away := r.Method == http.MethodPost && r.URL.RawQuery == ""
 			if away {
@@ -145,6 +155,7 @@ func TestAnotherOriginCannotMakeUsRenewOrCallWithCredentials(t *testing.T) {
 			}
 			return away
 		})
+
 		home.Store(g.card.Interfaces[0].URL)
 		why := fault.From(g.send(t.Context(), g.card.Interfaces[0], protocol.Send))
 		if why == nil || why.Origin != other.Origin || g.provider.Refreshes() != 0 || strings.Contains(other.Seen(), "Bearer") {
@@ -159,10 +170,12 @@ func TestARequestOfOnesOwnHasCredentialsOnlyWhereItHasAMask(t *testing.T) {
 		signed.Add(int64(len(r.Header.Values("Authorization"))))
 		return false
 	})
+
 	address := g.card.Interfaces[0].URL
 	for headers, want := range map[string]int64{"Accept: */*": 0, "Authorization: Bearer ••••••": 1} {
 		request, _ := client.Edited(g.card.Home, traffic.HTTP, http.MethodPost, address, headers, "{}")
-		if _ = g.Exchange(t.Context(), request, func([]string) {}); signed.Swap(0) != want {
+		_ = g.Exchange(t.Context(), request, func([]string) {})
+		if signed.Swap(0) != want {
 			t.Errorf("with %s, want %d signed", headers, want)
 		}
 	}
@@ -172,6 +185,7 @@ func TestASchemaIsFetchedWithoutCredentialsEvenFromTheAgentsOrigin(t *testing.T)
 	headers := make(chan http.Header, 1)
 	server := httptest.NewTLSServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { headers <- r.Header }))
 	defer server.Close()
+
 	c := newClient(t)
 	c.Public = transport.NewWith("test", server.Client().Transport)
 	source := card.Source{Home: server.URL, Data: fmt.Appendf(nil, `{"name":"A","skills":[{"id":"s","inputModes":["a/b"]}],

@@ -61,8 +61,10 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	if strings.HasPrefix(want.Endpoint, "ws://") || strings.HasPrefix(want.Endpoint, "wss://") {
 		want.Binding = cmp.Or(want.Binding, card.WebSocket)
 	}
+
 	want.Version = cmp.Or(want.Version, versionIn(want.Endpoint))
-	target, version := Target{Extensions: c.Understood(), Home: c.Home, Passwords: c.Passwords}, protocol.DialectOf(want.Version)
+	target := Target{Extensions: c.Understood(), Home: c.Home, Passwords: c.Passwords}
+	version := protocol.DialectOf(want.Version)
 	usable := slices.DeleteFunc(slices.Clone(c.Interfaces), func(i card.Interface) bool {
 		return !Speaks(i) || want.Binding != "" && i.Binding != want.Binding
 	})
@@ -78,9 +80,11 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	default:
 		return target, noInterface(c, want.Binding)
 	}
+
 	switch {
 	case version != "" && target.Binding == card.Site && want.Binding == "":
-		target.Binding, target.Version = card.JSONRPC, string(version)
+		target.Binding = card.JSONRPC
+		target.Version = string(version)
 	case target.Binding == card.Site:
 		target.Version = "site"
 	case version != "" && exact < 0:
@@ -88,14 +92,18 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	case !Speaks(target.Interface):
 		target.Version = map[bool]string{true: "1.0", false: "0.3"}[target.Binding == card.WebSocket]
 	}
+
 	target.Tenant, target.Guessed = cmp.Or(want.Tenant, target.Tenant), version == "" && target.Dialect() == protocol.V01
 	address, err := ParseEndpoint(cmp.Or(want.Endpoint, target.URL), target.Binding)
 	if err != nil {
 		return target, err
 	}
-	if target.URL = address.String(); !Speaks(target.Interface) {
+
+	target.URL = address.String()
+	if !Speaks(target.Interface) {
 		return target, fault.New(fault.Usage, "A2A %s has no %s binding", target.Version, target.Binding.Title())
 	}
+
 	return target, nil
 }
 
@@ -111,14 +119,17 @@ func noInterface(c *card.Card, wanted card.Binding) error {
 	if len(c.Interfaces) == 0 {
 		return fault.New(fault.CardInvalid, "The card gives no address to send to").WithHint("Set the endpoint yourself.")
 	}
+
 	var titles []string
 	for _, i := range c.Interfaces {
 		titles = append(titles, i.Title())
 	}
+
 	const hint = "If the agent has another interface too, set the endpoint yourself."
 	if wanted != "" {
 		return fault.New(fault.Usage, "The card offers %s, and not %s", human.Or(slices.Compact(titles)), wanted.Title()).WithHint(hint)
 	}
+
 	return fault.New(fault.CardInvalid, "The card only offers %s, which A2A Desk does not speak", human.Or(slices.Compact(titles))).WithHint(hint)
 }
 
@@ -133,6 +144,7 @@ func ParseEndpoint(text string, binding card.Binding) (*url.URL, error) {
 			text = scheme[1] + rest
 		}
 	}
+
 	address, err := ParseURL(text)
 	if err != nil {
 		return nil, err
@@ -143,6 +155,7 @@ func ParseEndpoint(text string, binding card.Binding) (*url.URL, error) {
 	if binding == card.WebSocket {
 		address.Scheme = strings.Replace(address.Scheme, "http", "ws", 1)
 	}
+
 	return address, nil
 }
 
@@ -152,10 +165,12 @@ func (c *Client) Endpoint(ctx context.Context, home, text string, binding card.B
 	if strings.HasPrefix(text, "ws://") || strings.HasPrefix(text, "wss://") {
 		binding = cmp.Or(binding, card.WebSocket)
 	}
+
 	address, err := ParseEndpoint(text, binding)
 	if err != nil {
 		return "", err
 	}
+
 	plain, _ := auth.Lift(address)
 	return plain.String(), c.Carry(ctx, home, address, keep)
 }

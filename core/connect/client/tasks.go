@@ -26,11 +26,13 @@ func (c *Client) askUnmasked(ctx context.Context, target Target, call protocol.C
 		}
 		return c.Exchange(ctx, request, func(frames []string) { reply = frames[len(frames)-1] })
 	}
+
 	if call.Operation.Reads() {
 		err = politely(ctx, once)
 	} else {
 		err = once()
 	}
+
 	return reply, err
 }
 
@@ -39,6 +41,7 @@ func (c *Client) result(ctx context.Context, target Target, call protocol.Call) 
 	if err != nil {
 		return nil, err
 	}
+
 	result, why := protocol.Result(reply)
 	if why != nil {
 		return nil, why
@@ -52,6 +55,7 @@ func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (p
 	if err != nil {
 		return protocol.Event{}, err
 	}
+
 	task := target.Decoder().Decode(call.Operation, reply)
 	switch {
 	case reply == "" && call.Operation == protocol.CancelTask: // It was accepted with nothing to say.
@@ -65,9 +69,11 @@ func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (p
 		call.Operation = protocol.GetResult
 		return c.Task(ctx, target, call)
 	}
+
 	if task.TaskID == "" {
 		task.TaskID = call.TaskID
 	}
+
 	return task, nil
 }
 
@@ -89,6 +95,7 @@ func (c *Client) PushConfigs(ctx context.Context, target Target, operation proto
 		}
 		config.URL, config.ID = address.String(), cmp.Or(config.ID, uuid.NewString()) // 0.3's protobuf needs an id.
 	}
+
 	call := protocol.Call{Operation: operation, TaskID: config.TaskID, Push: config}
 	c.Traffic.Protect(ctx, config.Token, config.Credentials)
 	for seen := map[string]bool{}; !seen[call.Filter.PageToken]; {
@@ -100,9 +107,11 @@ func (c *Client) PushConfigs(ctx context.Context, target Target, operation proto
 			}
 			return nil, err
 		}
+
 		var page []protocol.PushConfig
 		page, call.Filter.PageToken = protocol.ReadPushConfigs(result, config.TaskID)
 		configs = append(configs, page...)
 	}
+
 	return configs, nil
 }

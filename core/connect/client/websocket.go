@@ -44,6 +44,7 @@ type opener struct {
 func (s *sockets) slot(key string) *socketSlot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	if s.open == nil {
 		s.open = map[string]*socketSlot{}
 	}
@@ -56,8 +57,10 @@ func (s *sockets) slot(key string) *socketSlot {
 func (s *sockets) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	for _, slot := range s.open {
-		if slot.dialing <- struct{}{}; slot.link != nil {
+		slot.dialing <- struct{}{}
+		if slot.link != nil {
 			slot.link.close()
 		}
 		<-slot.dialing
@@ -70,6 +73,7 @@ func dial(ctx context.Context, r Request, recording *traffic.Recording) (*transp
 	if err != nil {
 		return nil, nil, fault.New(fault.Usage, "%v", err)
 	}
+
 	socket, response, err := r.pass.HTTP.Dial(ctx, address, r.Header.Clone())
 	recording.Answered(response)
 	return socket, response, err
@@ -81,6 +85,7 @@ func (c *Client) linkFor(ctx context.Context, r Request, recording *traffic.Reco
 	for _, name := range r.pass.Headers() {
 		header.Del(name)
 	}
+
 	slot := c.sockets.slot(r.Home + " " + r.pass.Strip(address).String() + " " + url.Values(header).Encode())
 	opener := opener{r.pass.HTTP, r.URL + " " + url.Values(r.Header).Encode()}
 	select {
@@ -89,18 +94,22 @@ func (c *Client) linkFor(ctx context.Context, r Request, recording *traffic.Reco
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+
 	if slot.link != nil && slot.opener != opener { // The credentials have changed. Its calls may finish.
 		slot.link.retire()
 		slot.link = nil
 	}
+
 	if slot.link != nil && slot.link.alive() {
 		recording.Answered(slot.link.handshake)
 		return slot.link.borrow(), nil
 	}
+
 	socket, response, err := dial(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
 	if why := fault.From(err); why != nil && why.WireCode != http.StatusBadRequest {
 		return nil, err
 	}
+
 	if err != nil || response.Header.Get("Sec-WebSocket-Protocol") != r.Header.Get("Sec-WebSocket-Protocol") {
 		why := fault.New(NotA2ASocket, "%s did not accept A2A %s on its WebSocket (%s)", secret.Mask(nil).URL(r.URL), r.Header.Get("A2A-Version"), Subprotocol).WithHint("The console can send it frames of your own.")
 		if err != nil {
@@ -109,7 +118,9 @@ func (c *Client) linkFor(ctx context.Context, r Request, recording *traffic.Reco
 		socket.Close()
 		return nil, why
 	}
-	slot.link, slot.opener = newLink(socket, response), opener
+
+	slot.link = newLink(socket, response)
+	slot.opener = opener
 	return slot.link.borrow(), nil
 }
 
@@ -119,6 +130,7 @@ func (c *Client) overSocket(ctx context.Context, r Request, recording *traffic.R
 		return err
 	}
 	defer l.update(func() { l.borrowers-- })
+
 	streams := protocol.OperationNamed(gjson.Get(r.Body, "method").Str).Streams() // The user may have written it.
 	return l.call(ctx, gjson.Get(r.Body, "id"), r.Body, streams, deliver)
 }

@@ -23,36 +23,45 @@ func (r Record) Curl() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	address, headers := r.URL, r.Chosen()
+
+	address := r.URL
+	headers := r.Chosen()
 	words := []string{"curl --globoff --path-as-is --no-buffer"}
 	switch r.Kind {
 	case GRPC:
-		if body, err = grpcBody(r.URL, body); err != nil {
+		body, err = grpcBody(r.URL, body)
+		if err != nil {
 			return "", err
 		}
 		words[0] += " --http2-prior-knowledge --output -"
 	case WebSocket:
-		address, body, words[0] = "http"+strings.TrimPrefix(address, "ws"), "", words[0]+" --http1.1 --include"
+		address = "http" + strings.TrimPrefix(address, "ws")
+		body = ""
+		words[0] = words[0] + " --http1.1 --include"
 		headers = append(headers, Header{"Connection", "Upgrade"}, Header{"Upgrade", "websocket"},
 			Header{"Sec-WebSocket-Version", "13"}, Header{"Sec-WebSocket-Key", base64.StdEncoding.EncodeToString([]byte(rand.Text()[:16]))})
 	case HTTP, Webhook:
 	}
+
 	if len(r.Redirects) > 0 {
 		words[0] += " --location"
 	}
 	if r.Method != http.MethodGet || body != "" {
 		words[0] += " -X " + human.ShellWord(r.Method)
 	}
+
 	words = append(words, "--url "+human.ShellWord(address))
 	for _, h := range headers {
 		words = append(words, "-H "+human.ShellWord(h.Name+": "+h.Value))
 	}
+
 	switch {
 	case len(body) > longestArgument || !utf8.ValidString(body) || human.Visible(body) != body:
 		words[0], words = "printf -- '"+printfFormat(body)+"' |\n"+words[0], append(words, "--data-binary @-")
 	case body != "":
 		words = append(words, "--data-raw "+human.ShellWord(body))
 	}
+
 	return strings.Join(words, " \\\n  "), nil
 }
 
@@ -62,6 +71,7 @@ func grpcBody(address, json string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	message, err := method.Request(json)
 	return string(transport.GRPCBody(message)), err
 }

@@ -99,11 +99,14 @@ func (r Record) EachFrame(visit func(Frame)) error {
 		if len(frames) == 0 || err != nil {
 			return err
 		}
+
 		for _, frame := range frames {
 			visit(frame)
 		}
+
 		from += len(frames)
 	}
+
 	return nil
 }
 
@@ -121,6 +124,7 @@ func (e *Exchange) Outcome() string {
 	case e.Over:
 		return "Done"
 	}
+
 	return "Waiting"
 }
 
@@ -154,13 +158,17 @@ func ParseLines(text string) (http.Header, error) {
 	header := http.Header{}
 	for line := range strings.Lines(text) {
 		name, value, found := strings.Cut(strings.TrimSpace(line), ":")
-		if name = strings.TrimSpace(name); !found && name == "" {
+		name = strings.TrimSpace(name)
+		if !found && name == "" {
 			continue
-		} else if !found || name == "" || strings.ContainsAny(name, " \t") {
+		}
+		if !found || name == "" || strings.ContainsAny(name, " \t") {
 			return nil, fault.New(fault.Usage, "%q is not a header", cmp.Or(name, strings.TrimSpace(line))).WithHint("Write one to a line, like Accept: application/json")
 		}
+
 		header.Add(name, strings.TrimSpace(value))
 	}
+
 	return header, nil
 }
 

@@ -75,10 +75,12 @@ func HAR(records []Record, version string) (string, error) {
 	log := harLog{"1.2", harCreator{"A2A Desk", version}, make([]harEntry, len(records))}
 	for i, record := range records {
 		var err error
-		if log.Entries[i], err = record.harEntry(); err != nil {
+		log.Entries[i], err = record.harEntry()
+		if err != nil {
 			return "", err
 		}
 	}
+
 	data, err := kv.Marshal(map[string]harLog{"log": log})
 	return string(data), err
 }
@@ -88,11 +90,13 @@ func (r Record) harEntry() (harEntry, error) {
 	if err != nil {
 		return harEntry{}, err
 	}
+
 	entry := harEntry{Started: r.Started.Format("2006-01-02T15:04:05.000Z07:00"), Comment: strings.TrimSuffix(r.Title+": "+r.Note, ": ")}
 	if r.Kind == WebSocket && request != "" {
 		entry.addMessage(r.Started, Frame{Sent: true, Data: request})
 		request = ""
 	}
+
 	replyType := Value(r.ReplyHeaders, "Content-Type")
 	var reply strings.Builder
 	err = r.EachFrame(func(f Frame) {
@@ -107,6 +111,7 @@ func (r Record) harEntry() (harEntry, error) {
 			reply.WriteString(f.Data)
 		}
 	})
+
 	content := cmp.Or(reply.String(), r.Page)
 
 	head := func(headers []Header, body string) harHead {
@@ -116,17 +121,22 @@ func (r Record) harEntry() (harEntry, error) {
 	if request != "" {
 		entry.Request.PostData = &harBody{Value(r.Headers, "Content-Type"), request}
 	}
+
 	entry.Response = harResponse{
 		Status: r.Status, StatusText: http.StatusText(r.Status), harHead: head(slices.Concat(r.ReplyHeaders, r.Trailers), content),
 		Content: harContent{len(content), harBody{replyType, content}},
 	}
+
 	if r.Fault != nil {
 		entry.Response.Error = r.Fault.Message
 	}
+
 	var took []float64
 	for _, step := range r.Timing.Steps() {
-		took, entry.Time = append(took, step.Took.Seconds()*1000), entry.Time+step.Took.Seconds()*1000
+		took = append(took, step.Took.Seconds()*1000)
+		entry.Time = entry.Time + step.Took.Seconds()*1000
 	}
+
 	entry.Timings = map[string]float64{"dns": took[0], "connect": took[1] + took[2], "ssl": took[2], "send": 0, "wait": took[3], "receive": took[4]}
 	return entry, err
 }

@@ -93,6 +93,7 @@ func (l *Log) Count(agent string) (count int) {
 func (l *Log) each(agent string, visit func(*Recording)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	for _, r := range l.recordings {
 		if r.tap.Agent == agent || r.tap.Topic == agent && agent != "" {
 			visit(r)
@@ -104,7 +105,8 @@ func (l *Log) each(agent string, visit func(*Recording)) {
 func (l *Log) Clear(agent string) {
 	l.change(func() {
 		l.recordings = slices.DeleteFunc(l.recordings, func(r *Recording) bool {
-			if r.listed = r.tap.Agent != agent || !r.record.Over; !r.listed {
+			r.listed = r.tap.Agent != agent || !r.record.Over
+			if !r.listed {
 				l.bytes -= r.bytes
 			}
 			return !r.listed
@@ -116,6 +118,7 @@ func (l *Log) change(change func()) {
 	l.mu.Lock()
 	change()
 	l.mu.Unlock()
+
 	if l.Changed != nil {
 		l.Changed()
 	}
@@ -124,7 +127,9 @@ func (l *Log) change(change func()) {
 func (l *Log) add(added *Recording) {
 	l.lastID++
 	held := added.bytes + len(added.request)
-	added.record.ID, added.listed, added.bytes = l.lastID, true, 0
+	added.record.ID = l.lastID
+	added.listed = true
+	added.bytes = 0
 	l.recordings = append(l.recordings, added)
 	l.charge(added, held)
 }
@@ -141,12 +146,15 @@ func (l *Log) repeats(r *Recording) bool {
 
 // charge counts bytes that a recording holds, and makes room for them.
 func (l *Log) charge(r *Recording, bytes int) {
-	if r.bytes += bytes; r.listed {
+	r.bytes += bytes
+	if r.listed {
 		l.bytes += bytes
 	}
+
 	for len(l.recordings) > keptExchanges || l.bytes > keptBytes && len(l.recordings) > 1 {
 		oldest := l.recordings[0]
 		l.recordings[0], l.recordings = nil, l.recordings[1:]
-		oldest.listed, l.bytes = false, l.bytes-oldest.bytes
+		oldest.listed = false
+		l.bytes = l.bytes - oldest.bytes
 	}
 }

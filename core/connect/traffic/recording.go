@@ -34,17 +34,21 @@ func (l *Log) Begin(ctx context.Context, e Exchange, header http.Header, body st
 	if e.Kind == Webhook {
 		body = l.Secrets.Continue(tap.Agent, body)
 	}
+
 	e.Started, e.URL, e.Headers = time.Now(), r.hide().URL(e.URL), headersOf(header, r.hide())
-	if r.record.Exchange = e; tap.Bodies == nil {
+	r.record.Exchange = e
+	if tap.Bodies == nil {
 		r.record.Bodies, r.request = held{r}, r.hide().Apply(body)
 	} else {
 		r.record.Bodies = tap.Bodies()
 	}
+
 	r.step(func(*Exchange) {
 		if !tap.Routine {
 			l.add(r)
 		}
 	}, func(e *Exchange) string { return requestText(e, r.hide().Apply(body)) })
+
 	return r
 }
 
@@ -61,6 +65,7 @@ func (r *Recording) step(change func(*Exchange), text func(*Exchange) string) {
 		change(&r.record.Exchange)
 		now = r.record.Exchange
 	})
+
 	if r.tap.Keep != nil {
 		r.tap.Keep(now)
 	}
@@ -77,8 +82,11 @@ func (r *Recording) Answered(response *http.Response) {
 	if response == nil {
 		return
 	}
+
 	r.step(func(e *Exchange) {
-		e.Protocol, e.Status, e.ReplyHeaders = response.Proto, response.StatusCode, headersOf(response.Header, r.hide())
+		e.Protocol = response.Proto
+		e.Status = response.StatusCode
+		e.ReplyHeaders = headersOf(response.Header, r.hide())
 		for hop := response.Request; hop != nil && hop.Response != nil; hop = hop.Response.Request {
 			e.Redirects = slices.Insert(e.Redirects, 0, hop.Response.Status+" to "+r.hide().URL(hop.URL.String()))
 		}
@@ -106,14 +114,17 @@ func (r *Recording) carried(sent bool, frames []string) {
 		if e.Frames == 0 && e.Timing.FirstByte == 0 {
 			e.Timing.FirstByte = at
 		}
+
 		for _, frame := range frames {
-			e.Frames, e.Bytes = e.Frames+1, e.Bytes+int64(len(frame))
+			e.Frames = e.Frames + 1
+			e.Bytes = e.Bytes + int64(len(frame))
 			if r.tap.Bodies == nil && r.bytes < keptBytes/2 {
 				r.frames = append(r.frames, Frame{at, sent, hide.Apply(frame)})
 				r.log.charge(r, len(frame)+64)
 			}
 		}
 	})
+
 	for i := 0; r.log.Print != nil && i < len(frames); i++ {
 		r.log.Print(frameText(Frame{Sent: sent, Data: r.hide().Apply(frames[i])}))
 	}
@@ -123,7 +134,8 @@ func (r *Recording) carried(sent bool, frames []string) {
 func (r *Recording) Page(body []byte) {
 	page := r.hide().Apply(string(body))
 	r.log.change(func() {
-		r.record.Page, r.record.Bytes = strings.Clone(page[:min(len(page), keptPage)]), int64(len(body))
+		r.record.Page = strings.Clone(page[:min(len(page), keptPage)])
+		r.record.Bytes = int64(len(body))
 		r.log.charge(r, len(r.record.Page))
 	})
 }
@@ -142,10 +154,12 @@ var ErrHungUp = errors.New("the agent is done")
 // End records that the exchange is over, with the error that ended it, if any.
 func (r *Recording) End(err error) {
 	r.step(func(e *Exchange) {
-		if e.Over, e.Timing.Total = true, time.Since(e.Started); err != nil && !errors.Is(err, ErrHungUp) {
+		e.Over, e.Timing.Total = true, time.Since(e.Started)
+		if err != nil && !errors.Is(err, ErrHungUp) {
 			why := fault.From(err)
 			e.Fault = &fault.Fault{Code: why.Code, Message: r.hide().URL(why.Message), Hint: why.Hint}
 		}
+
 		if r.tap.Routine && !r.log.repeats(r) {
 			r.log.add(r)
 		}
@@ -160,6 +174,7 @@ func (h held) Request() (string, error) { return h.request, nil }
 func (h held) Frames(from, count int) ([]Frame, error) {
 	h.log.mu.Lock()
 	defer h.log.mu.Unlock()
+
 	if from >= len(h.frames) && from < h.record.Frames {
 		return nil, fault.New(fault.Usage, "Only the first %d MiB of an exchange that is not a run's are kept", keptBytes>>21)
 	}

@@ -39,6 +39,7 @@ func endText(e *Exchange) string {
 	if e.Fault != nil {
 		text += marked("*", e.Fault.Message)
 	}
+
 	var steps []string
 	for _, step := range e.Timing.Steps() {
 		steps = append(steps, strings.ToLower(step.Name)+" "+Milliseconds(step.Took))
@@ -52,6 +53,7 @@ func (r Record) Write(write func(text string)) error {
 	if err != nil {
 		return err
 	}
+
 	write(requestText(&r.Exchange, body) + replyText(&r.Exchange))
 	err = r.EachFrame(func(f Frame) { write(frameText(f)) })
 	write(endText(&r.Exchange))

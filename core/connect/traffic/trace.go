@@ -21,10 +21,12 @@ func (r *Recording) Trace(ctx context.Context) context.Context {
 	note := func(change func(e *Exchange)) {
 		r.log.mu.Lock()
 		defer r.log.mu.Unlock()
+
 		if !r.record.Over {
 			change(&r.record.Exchange)
 		}
 	}
+
 	start := func(at *time.Time) { note(func(*Exchange) { *at = time.Now() }) }
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		DNSStart:             func(httptrace.DNSStartInfo) { start(&dns) },
@@ -49,7 +51,8 @@ func (r *Recording) Trace(ctx context.Context) context.Context {
 		WroteHeaders: func() {
 			note(func(e *Exchange) {
 				if first {
-					e.Headers, first = written, false
+					e.Headers = written
+					first = false
 				}
 			})
 		},

@@ -27,6 +27,7 @@ func send(t rapid.TB, c *client.Client, tap traffic.Tap, address, headers, body 
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	_ = c.Exchange(traffic.With(context.Background(), tap), request, func([]string) {})
 	records := c.Traffic.Of(tap.Agent)
 	return records[len(records)-1]
@@ -37,14 +38,17 @@ func TestTheCurlCommandMakesTheSameRequest(test *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		test.Skip("curl is not installed")
 	}
+
 	received := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		received <- strings.Join([]string{r.Method, r.RequestURI, r.Header.Get("X-Note"), r.Header.Get("Content-Type"), r.UserAgent(), string(body)}, "\n")
 	}))
 	defer server.Close()
+
 	c := client.New("test")
 	defer c.Close()
+
 	pieces := rapid.SampledFrom([]string{"'", `"`, "$(echo x)", "`", `\`, "%s", "@", "-", "é", "\n", "\r\n", "\x00", "\x1b[2J", "\xff", "!", " ", strings.Repeat("x", 140_000)})
 	rapid.Check(test, func(t *rapid.T) {
 		body := strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "body"), "")
@@ -68,11 +72,13 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 			http.Redirect(w, r, "/new", http.StatusTemporaryRedirect)
 			return
 		}
+
 		w.Header().Set("Content-Type", "text/event-stream")
 		w.Header().Set("Set-Cookie", "id=hush-1")
 		_, _ = io.WriteString(w, "data: one \x1b[2J\n\ndata: \"hush-2\"\n\n")
 	}))
 	defer server.Close()
+
 	c := client.New("test")
 	c.Accounts.HTTP = transport.NewWith("test", server.Client().Transport)
 	var printed strings.Builder
@@ -84,16 +90,19 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 	if timing.Connect <= 0 || timing.TLS <= 0 || timing.FirstByte < timing.TLS || timing.Total < timing.FirstByte || len(record.Redirects) != 1 || record.Frames != 2 {
 		t.Errorf("recorded %+v", record.Exchange)
 	}
+
 	archive, _ := traffic.HAR([]traffic.Record{record}, "1")
 	command, _ := record.Curl()
 	if all := archive + command + printed.String(); strings.Contains(all, "hush") || strings.Contains(all, "\x1b") || strings.Count(all, "Bearer ••••••") != 3 {
 		t.Errorf("wrote %s", all)
 	}
+
 	entry := jsondoc.MustParse(archive).At("/log/entries/0")
 	if entry.At("/response/content/text").Str() != "data: one \x1b[2J\n\ndata: \"••••••\"\n\n" || entry.At("/request/queryString/1/value").Str() != "p" ||
 		entry.At("/request/postData/text").Str() != `{"broken":"••••••` || entry.At("/timings/ssl").Rat().Sign() <= 0 {
 		t.Errorf("archived %s", entry)
 	}
+
 	edited, _ := client.Edited("", record.Kind, record.Method, server.URL, traffic.Lines(record.Chosen()), "")
 	if _, err := client.Edited("", record.Kind, record.Method, server.URL, "", secret.Masked); err == nil || strings.Contains(fmt.Sprint(edited.Header), secret.Masked) {
 		t.Error("a mask could be sent in place of its secret")
@@ -101,11 +110,13 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 }
 
 func TestRoutineChecksAreListedOnlyWhenTheyDiffer(t *testing.T) {
-	server, c := httptest.NewServer(http.NotFoundHandler()), client.New("test")
+	server := httptest.NewServer(http.NotFoundHandler())
+	c := client.New("test")
 	routine := traffic.Tap{Agent: "a", Routine: true}
 	for range 3 {
 		send(t, c, routine, server.URL, "", "")
 	}
+
 	server.Close()
 	if last := send(t, c, routine, server.URL, "", ""); c.Traffic.Count("a") != 2 || last.Outcome() != "Failed" {
 		t.Errorf("listed %+v", c.Traffic.Of("a"))

@@ -53,6 +53,7 @@ func newClient(userAgent string, dialer *net.Dialer, proxied bool, config *tls.C
 	if proxied {
 		route.proxies = httpproxy.FromEnvironment().ProxyFunc()
 	}
+
 	transport := &http.Transport{
 		DialContext:         route.dial,
 		TLSClientConfig:     config.Clone(), // The transport adds h2 to it, which a WebSocket must not offer.
@@ -62,15 +63,18 @@ func newClient(userAgent string, dialer *net.Dialer, proxied bool, config *tls.C
 		// that is closing: it could not be sent again without the risk of sending it twice.
 		IdleConnTimeout: time.Second,
 	}
+
 	bare := transport.Clone()
-	bare.Protocols, bare.DialContext = new(http.Protocols), route.tunnel("http")
+	bare.Protocols = new(http.Protocols)
+	bare.DialContext = route.tunnel("http")
 	bare.Protocols.SetUnencryptedHTTP2(true)
 	transport.Proxy = func(request *http.Request) (*url.URL, error) { return route.proxyFor(request.URL) }
 	transport.OnProxyConnectResponse = func(_ context.Context, proxy *url.URL, request *http.Request, response *http.Response) error {
 		return tunnelRefusal(proxy, request.Host, response)
 	}
 	c := NewWith(userAgent, transport)
-	c.cleartext, c.route = &http.Client{Transport: bare, CheckRedirect: checkRedirect}, route
+	c.cleartext = &http.Client{Transport: bare, CheckRedirect: checkRedirect}
+	c.route = route
 	return c
 }
 
@@ -81,13 +85,16 @@ func (c *Client) Do(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme == "http" && IsGRPC(request.Header) {
 		client = c.cleartext
 	}
+
 	ctx, asked := noteAsking(request.Context())
 	response, err := client.Do(request.WithContext(ctx))
 	if err != nil && asked.Load() && ctx.Err() == nil {
 		return nil, explainAsked(request.URL, err, true)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, Explain(request.URL, err)
 	}
+
 	return response, nil
 }
 
@@ -117,10 +124,12 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	case next.Method != first.Method:
 		return redirectError("redirects to " + Shown(next.URL) + " in a way that drops the message")
 	}
+
 	next.Header.Del("Referer") // It would tell the next host the last one's query.
 	if prepare, _ := next.Context().Value(redirectKey{}).(func(*http.Request) error); prepare != nil {
 		return prepare(next)
 	}
+
 	return nil
 }
 

@@ -25,6 +25,7 @@ func Explain(address *url.URL, err error) *fault.Fault {
 	if why, ok := errors.AsType[*fault.Fault](err); ok {
 		return why
 	}
+
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 		if last, _ := url.Parse(wrapped.URL); last != nil && last.Host != "" && last.Host != host {
@@ -32,6 +33,7 @@ func Explain(address *url.URL, err error) *fault.Fault {
 			return fault.New(fault.BadReply, "%s redirects elsewhere: %s", Shown(address), further.Message).WithHint(further.Hint)
 		}
 	}
+
 	if redirect, ok := errors.AsType[redirectError](err); ok {
 		return fault.New(fault.BadReply, "%s %s", Shown(address), redirect).WithHint("Use the address that it should lead to.")
 	}
@@ -44,14 +46,17 @@ func Explain(address *url.URL, err error) *fault.Fault {
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return unreachable("Check the spelling, and your network or VPN.", "The host %s could not be found", dns.Name)
 	}
+
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		why := unreachable("If it has a private certificate authority, give that to this agent.", "The certificate of %s is not trusted: %v", host, certificate.Err)
 		why.Origin = origin.Of(address)
 		return why
 	}
+
 	if _, alert, isAlert := strings.Cut(err.Error(), "remote error: tls: "); isAlert && strings.Contains(alert, "certificate") {
 		return wantsCertificate(host, alert)
 	}
+
 	return explainConnection(host, err)
 }
 
@@ -71,12 +76,14 @@ func explainConnection(host string, err error) *fault.Fault {
 	case errors.Is(err, context.DeadlineExceeded), timeout != nil && timeout.Timeout():
 		return unreachable("Check the address, and any firewall on the way.", "%s did not answer in time", host)
 	}
+
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op != "read" && dial.Op != "write" {
 		return unreachable("Check the address and your network.", "%s could not be reached: %v", host, dial.Err)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it was closed from the other end")
 	}
+
 	return fault.New(fault.Interrupted, "The connection to %s broke: %v", host, err).WithHint("Look in the agent's own log.")
 }
 
@@ -104,8 +111,11 @@ func Refusal(response *http.Response, body []byte) *fault.Fault {
 	if IsHTML(body) {
 		what += " with an HTML page"
 	}
+
 	f := fault.New(fault.BadReply, "%s answered %s", Shown(response.Request.URL), what)
-	f.WireCode, f.RetryAfter = response.StatusCode, RetryAfter(response.Header)
+	f.WireCode = response.StatusCode
+	f.RetryAfter = RetryAfter(response.Header)
+
 	switch code := response.StatusCode; {
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		f.Code = fault.SignInNeeded
@@ -121,8 +131,10 @@ func Refusal(response *http.Response, body []byte) *fault.Fault {
 	default:
 		f.Hint = "This may not be the agent's endpoint. Check the address in its card, or override it."
 	}
+
 	if text := strings.TrimSpace(string(body)); text != "" {
 		f.Details = append(f.Details, human.Line(text, 2000))
 	}
+
 	return f
 }

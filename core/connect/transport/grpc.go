@@ -31,38 +31,46 @@ func ReadMessages(body io.Reader, read func(message []byte) string, deliver func
 	stream := bufio.NewReaderSize(body, readSize)
 	var frames []string
 	var buffer []byte
+
 	next := func(size int) ([]byte, error) {
 		if stream.Buffered() < size && len(frames) > 0 {
 			deliver(frames)
 			frames = frames[:0]
 		}
+
 		buffer = slices.Grow(buffer[:0], size)[:size]
 		_, err := io.ReadFull(stream, buffer)
 		return buffer, err
 	}
+
 	defer func() {
 		if len(frames) > 0 {
 			deliver(frames)
 		}
 	}()
+
 	for {
 		prefix, err := next(prefixSize)
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if prefix[0] != 0 {
 			return errors.New("a message is compressed, which was not offered")
 		}
+
 		size := int(binary.BigEndian.Uint32(prefix[1:]))
 		if err := limit.Frame.Check(size); err != nil {
 			return err
 		}
+
 		message, err := next(size)
 		if err != nil {
 			return err
 		}
+
 		frames = append(frames, read(message))
 	}
 }

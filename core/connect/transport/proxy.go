@@ -52,6 +52,7 @@ func (r router) dial(ctx context.Context, network, hostPort string) (net.Conn, e
 		}
 		return conn, err
 	}
+
 	return r.dialer.DialContext(ctx, network, hostPort)
 }
 
@@ -61,11 +62,14 @@ func (r router) tunnel(scheme string) func(ctx context.Context, network, hostPor
 		via, err := r.proxyFor(&url.URL{Scheme: scheme, Host: hostPort})
 		if err != nil {
 			return nil, err
-		} else if via == nil {
+		}
+		if via == nil {
 			return r.dial(ctx, network, hostPort)
 		}
+
 		ctx, stop := context.WithTimeout(ctx, limit.Connect)
 		defer stop()
+
 		if via.Scheme == "http" || via.Scheme == "https" {
 			conn, err = r.connect(ctx, via, hostPort)
 		} else if socks, unknown := proxy.FromURL(via, r.dialer); unknown != nil {
@@ -73,38 +77,48 @@ func (r router) tunnel(scheme string) func(ctx context.Context, network, hostPor
 		} else {
 			conn, err = socks.(proxy.ContextDialer).DialContext(ctx, network, hostPort)
 		}
+
 		if err != nil {
 			return nil, &net.OpError{Op: proxyConnect, Net: network, Err: err}
 		}
+
 		return conn, nil
 	}
 }
 
 func (r router) connect(ctx context.Context, via *url.URL, hostPort string) (net.Conn, error) {
-	dial, port := r.dial, "80"
+	dial := r.dial
+	port := "80"
 	if via.Scheme == "https" {
-		dial, port = (&tls.Dialer{NetDialer: r.dialer, Config: r.tls}).DialContext, "443"
+		dial = (&tls.Dialer{NetDialer: r.dialer, Config: r.tls}).DialContext
+		port = "443"
 	}
+
 	conn, err := dial(ctx, "tcp", net.JoinHostPort(via.Hostname(), cmp.Or(via.Port(), port)))
 	if err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+
 	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: hostPort}, Host: hostPort, Header: http.Header{}}
 	if password, _ := via.User.Password(); via.User != nil {
 		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)))
 	}
+
 	var response *http.Response
-	if err = request.Write(conn); err == nil {
+	err = request.Write(conn)
+	if err == nil {
 		response, err = http.ReadResponse(bufio.NewReader(byByte{conn}), request) //nolint:bodyclose // Its body is the tunnel.
 	}
 	if err == nil {
 		err = tunnelRefusal(via, hostPort, response)
 	}
+
 	if err != nil {
 		_ = conn.Close() // It is of no use.
 		return nil, err
 	}
+
 	return conn, nil
 }
 

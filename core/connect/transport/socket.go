@@ -53,13 +53,16 @@ func (c *Client) Dial(ctx context.Context, address *url.URL, header http.Header)
 	case err != nil:
 		return nil, response, Explain(address, err)
 	}
+
 	s := &Socket{conn: conn, address: address}
 	s.closed, s.stop = context.WithCancel(context.Background())
 	conn.SetReadLimit(int64(limit.Frame.Bytes))
+
 	conn.SetPongHandler(func(string) error {
 		s.quiet.Store(false)
 		return nil
 	})
+
 	go s.watch(PingEvery)
 	return s, response, nil
 }
@@ -67,17 +70,20 @@ func (c *Client) Dial(ctx context.Context, address *url.URL, header http.Header)
 func (s *Socket) watch(every time.Duration) {
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
+
 	for {
 		select {
 		case <-s.closed.Done():
 			return
 		case <-ticker.C:
 		}
+
 		if s.quiet.Swap(true) {
 			s.dead.Store(true)
 			_ = s.conn.Close() // Read reports it.
 			return
 		}
+
 		_ = s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(every)) // The missing pong will tell.
 	}
 }
@@ -86,6 +92,7 @@ func (s *Socket) watch(every time.Duration) {
 func (s *Socket) Write(text string) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+
 	if err := s.conn.WriteMessage(websocket.TextMessage, []byte(text)); err != nil {
 		return Explain(s.address, err)
 	}
@@ -109,9 +116,11 @@ var ErrClosed = fault.New(fault.Interrupted, "The agent closed the WebSocket")
 // Read returns the next message, for one goroutine at a time. Its error is a *fault.Fault.
 func (s *Socket) Read() (string, error) {
 	_, message, err := s.conn.NextReader()
-	if s.buffer.Reset(); err == nil {
+	s.buffer.Reset()
+	if err == nil {
 		_, err = s.buffer.ReadFrom(heard{message, &s.quiet})
 	}
+
 	goodbye, _ := errors.AsType[*websocket.CloseError](err)
 	switch {
 	case err == nil:
@@ -126,6 +135,7 @@ func (s *Socket) Read() (string, error) {
 	case goodbye.Code == websocket.CloseAbnormalClosure:
 		err = io.EOF
 	}
+
 	return "", Explain(s.address, err)
 }
 

@@ -27,6 +27,7 @@ func ReadEvents(body io.Reader, deliver func(frames []string)) error {
 		if rest := p.lines(buffer, fresh); len(rest) < len(buffer) {
 			buffer = append(buffer[:0], rest...)
 		}
+
 		if errors.Is(err, io.EOF) { // An unfinished last event is still shown.
 			p.line(buffer)
 			p.line(nil)
@@ -34,10 +35,12 @@ func ReadEvents(body io.Reader, deliver func(frames []string)) error {
 				p.frames = append(p.frames, string(bytes.TrimSpace(p.stray)))
 			}
 		}
+
 		if len(p.frames) > 0 {
 			deliver(p.frames)
 			p.frames = p.frames[:0]
 		}
+
 		switch tooLarge := limit.Frame.Check(max(p.largest, p.size+len(p.stray)+len(buffer)-len("data: "))); {
 		case tooLarge != nil:
 			return tooLarge
@@ -68,6 +71,7 @@ func (p *eventParser) unifyLineEnds(chunk []byte) []byte {
 	if !p.afterCR && bytes.IndexByte(chunk, '\r') < 0 {
 		return chunk
 	}
+
 	out := chunk[:0]
 	for _, c := range chunk {
 		switch {
@@ -76,8 +80,10 @@ func (p *eventParser) unifyLineEnds(chunk []byte) []byte {
 		case c != '\n' || !p.afterCR:
 			out = append(out, c)
 		}
+
 		p.afterCR = c == '\r'
 	}
+
 	return out
 }
 
@@ -88,23 +94,30 @@ func (p *eventParser) lines(buffer []byte, from int) []byte {
 		if end < 0 {
 			return buffer
 		}
+
 		p.line(buffer[:from+end])
-		buffer, from = buffer[from+end+1:], 0
+		buffer = buffer[from+end+1:]
+		from = 0
 	}
 }
 
 func (p *eventParser) line(line []byte) {
 	if !p.started {
-		line, p.started = bytes.TrimPrefix(line, []byte("\ufeff")), true
+		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		p.started = true
 	}
+
 	if value, isData := bytes.CutPrefix(line, []byte("data:")); isData {
 		value = bytes.TrimPrefix(value, []byte(" "))
-		p.data, p.size = append(p.data, string(value)), p.size+len(value)+1
+		p.data = append(p.data, string(value))
+		p.size = p.size + len(value) + 1
 	} else if len(line) == 0 {
-		if p.largest = max(p.largest, p.size-1); p.size > 1 && p.largest <= limit.Frame.Bytes {
+		p.largest = max(p.largest, p.size-1)
+		if p.size > 1 && p.largest <= limit.Frame.Bytes {
 			p.frames = append(p.frames, strings.Join(p.data, "\n"))
 		}
-		p.data, p.size = p.data[:0], 0
+		p.data = p.data[:0]
+		p.size = 0
 	} else if p.largest <= 0 && !otherField.Match(line) {
 		p.stray = append(append(p.stray, line...), '\n')
 	}

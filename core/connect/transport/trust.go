@@ -34,19 +34,25 @@ func (c *Client) Trusting(trust Trust) (*Client, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		system, _ := x509.SystemCertPool() // Without it, there is still the user's.
-		if config.RootCAs = cmp.Or(system, x509.NewCertPool()); !config.RootCAs.AppendCertsFromPEM(authorities) {
+		config.RootCAs = cmp.Or(system, x509.NewCertPool())
+		if !config.RootCAs.AppendCertsFromPEM(authorities) {
 			return nil, fault.New(fault.Usage, "%s holds no certificate", trust.CA)
 		}
 	}
+
 	if trust.Certificate == "" && trust.Key != "" {
 		return nil, fault.New(fault.Usage, "A client's key needs its certificate").WithHint("If one file holds both, give it as the certificate.")
-	} else if trust.Certificate != "" {
+	}
+
+	if trust.Certificate != "" {
 		certificate, err := readPEM(trust.Certificate)
 		key, keyErr := readPEM(cmp.Or(trust.Key, trust.Certificate))
 		if err = cmp.Or(err, keyErr); err != nil {
 			return nil, err
 		}
+
 		pair, err := tls.X509KeyPair(certificate, key)
 		switch {
 		case strings.Contains(string(key), "ENCRYPTED"):
@@ -56,9 +62,11 @@ func (c *Client) Trusting(trust Trust) (*Client, error) {
 		case err != nil:
 			return nil, fault.New(fault.Usage, "The client certificate and its key cannot be used: %s", strings.TrimPrefix(err.Error(), "tls: "))
 		}
+
 		// It is offered even if the server names other authorities, so that the server says what is wrong.
 		config.GetClientCertificate = offering(&pair)
 	}
+
 	return newClient(c.userAgent, direct, true, config), nil
 }
 
@@ -113,9 +121,11 @@ func readPEM(path string) ([]byte, error) {
 	}
 	if len(data) == 0 {
 		return nil, fault.New(fault.Usage, "%s is empty", path)
-	} else if text, _ := jsondoc.FileText(data); strings.Contains(text, "-----BEGIN") {
+	}
+	if text, _ := jsondoc.FileText(data); strings.Contains(text, "-----BEGIN") {
 		return []byte(lineBreak.ReplaceAllString("\n"+text+"\n", "\n")), nil
 	}
+
 	return nil, fault.New(fault.Usage, "%s is not a PEM file", path).
 		WithHint("Convert a .p12 or .pfx with `openssl pkcs12 -nodes -in FILE`, and a .cer or .der with `openssl x509 -inform der -in FILE`.")
 }

@@ -27,6 +27,7 @@ func TestEventsSurviveAnyLineEndingAndAnySplit(t *testing.T) {
 		for _, frame := range want {
 			stream += "data:" + strings.ReplaceAll(frame, "\n", "\ndata: ") + "\nid: 1\nevent: message\n\n: ping\n\n"
 		}
+
 		stream = strings.ReplaceAll(stream, "\n", rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "ending"))
 		split := rapid.SampledFrom([]func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader}).Draw(t, "split")
 		if got, err := readAll(split(strings.NewReader(stream))); err != nil || !cmp.Equal(got, want) {
@@ -55,6 +56,7 @@ func TestFrameLimit(t *testing.T) {
 	if got, err := readAll(frame(int64(limit.Frame.Bytes))); err != nil || len(got[0]) != limit.Frame.Bytes {
 		t.Errorf("at the limit: %v", err)
 	}
+
 	for _, size := range []int64{int64(limit.Frame.Bytes) + 1, 1 << 50} {
 		if got, err := readAll(frame(size)); len(got) > 0 || err == nil || !strings.Contains(err.Error(), "64 MiB") {
 			t.Errorf("%d bytes: got %d frames, %v", size, len(got), err)
@@ -74,6 +76,7 @@ func TestRedirects(t *testing.T) {
 		}
 	}))
 	defer server.Close()
+
 	for path, want := range map[string]string{"/loop": "the limit of 5 times", "/moved": "drops the message", "/kept": ""} {
 		if err := post(t, New("test"), server.URL+path); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
@@ -94,6 +97,7 @@ func post(t *testing.T, c *Client, address string) error {
 func TestThePublicClientStaysOffThisMachine(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the server was called") }))
 	defer server.Close()
+
 	if err := post(t, NewPublic("test"), server.URL); err == nil || !strings.Contains(err.Error(), "not a public address") {
 		t.Errorf("got %v", err)
 	}

@@ -54,9 +54,11 @@ func (h *Hook) authorize(header http.Header) *fault.Fault {
 		}
 		given = given || token != ""
 	}
+
 	if given {
 		return fault.New(fault.BadReply, "A call to the webhook had the wrong token, and was rejected")
 	}
+
 	return fault.New(fault.BadReply, "A call to the webhook had no token, and was rejected")
 }
 
@@ -67,15 +69,20 @@ func (h *Hook) serve(w http.ResponseWriter, request *http.Request) {
 		_, _ = io.WriteString(w, request.URL.Query().Get("validationToken"))
 		return
 	}
-	status, why := http.StatusOK, h.authorize(request.Header)
+
+	status := http.StatusOK
+	why := h.authorize(request.Header)
 	var body []byte
 	var err error
 	if why != nil {
 		status = http.StatusUnauthorized
 		body, _ = io.ReadAll(io.LimitReader(request.Body, rejectedBytes))
 	} else if body, err = limit.Frame.ReadAll(request.Body); err != nil {
-		status, body, why = http.StatusBadRequest, nil, fault.New(fault.BadReply, "A call to the webhook could not be read: %v", err)
+		status = http.StatusBadRequest
+		body = nil
+		why = fault.New(fault.BadReply, "A call to the webhook could not be read: %v", err)
 	}
+
 	h.take(request, string(body), status, why)
 	w.WriteHeader(status)
 }
@@ -83,16 +90,20 @@ func (h *Hook) serve(w http.ResponseWriter, request *http.Request) {
 func (h *Hook) take(request *http.Request, body string, status int, why *fault.Fault) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	if why != nil {
 		h.rejected++
 	}
 	if h.called == nil || why != nil && h.rejected > rejectedCalls {
 		return
 	}
-	call, digest := Call{Body: body}, sha256.Sum256([]byte(body))
+
+	call := Call{Body: body}
+	digest := sha256.Sum256([]byte(body))
 	ctx := traffic.With(request.Context(), traffic.Tap{Agent: h.agent, Keep: func(e traffic.Exchange) { call.Exchange = e }})
 	recording := h.receiver.log.Begin(ctx, traffic.Exchange{Title: protocol.Webhook.String(), Kind: traffic.Webhook, Method: request.Method, URL: h.Config.URL, Bytes: int64(len(body))}, request.Header, body)
 	recording.Answered(&http.Response{Proto: request.Proto, StatusCode: status})
+
 	switch {
 	case why != nil:
 		recording.End(why)
@@ -103,9 +114,11 @@ func (h *Hook) take(request *http.Request, body string, status int, why *fault.F
 		if h.seen == nil {
 			h.seen = map[[sha256.Size]byte]bool{}
 		}
-		h.seen[digest], call.Accepted = true, true
+		h.seen[digest] = true
+		call.Accepted = true
 		recording.End(nil)
 	}
+
 	h.called(call)
 }
 
@@ -121,10 +134,13 @@ func (h *Hook) Close() {
 	if h == nil {
 		return
 	}
+
 	h.receiver.mu.Lock()
 	delete(h.receiver.hooks, h.id)
 	h.receiver.mu.Unlock()
+
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	h.called = nil
 }

@@ -38,14 +38,18 @@ type Settings struct {
 func (s Settings) Reaches(agentURL string) error {
 	if s.PublicURL != "" && !strings.Contains(s.PublicURL, "://") {
 		return fault.New(fault.Usage, "The webhook's public URL %q does not start with https:// or http://", s.PublicURL).WithHint("Nothing was sent.")
-	} else if s.PublicURL != "" {
+	}
+
+	if s.PublicURL != "" {
 		_, err := client.ParseURL(s.PublicURL)
 		return err
 	}
+
 	if agent, err := url.Parse(agentURL); err == nil && !origin.IsLoopback(agent.Hostname()) {
 		return fault.New(fault.Usage, "%s cannot reach a webhook on this machine's loopback address", agent.Hostname()).
 			WithHint("Nothing was sent. Open a tunnel to port " + strconv.Itoa(int(cmp.Or(s.Port, TunnelPort))) + ", and give its public URL.")
 	}
+
 	return nil
 }
 
@@ -84,14 +88,18 @@ func (r *Receiver) Configure(settings Settings) {
 func (r *Receiver) Open(agent, agentURL string, called func(Call)) (*Hook, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	if err := r.settings.Reaches(agentURL); err != nil {
 		return nil, err
 	}
+
 	base, err := r.listen()
 	if err != nil {
 		return nil, err
 	}
-	id, token := rand.Text(), secret.NewToken()
+
+	id := rand.Text()
+	token := secret.NewToken()
 	hook := &Hook{receiver: r, id: id, agent: agent, called: called, Config: protocol.PushConfig{
 		ID: "a2adesk", URL: base.JoinPath("a2a-push", id).String(), Token: token, Scheme: "Bearer", Credentials: token,
 	}}
@@ -105,15 +113,18 @@ func (r *Receiver) listen() (*url.URL, error) {
 	if r.settings.PublicURL != "" {
 		port = cmp.Or(port, TunnelPort)
 	}
+
 	if r.servers[port] == nil {
 		listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))))
 		if err != nil {
 			return nil, fault.New(fault.Internal, "The webhook cannot listen on port %d: %v", port, errors.Unwrap(err)).WithHint("Nothing was sent. Choose another port.")
 		}
+
 		server := &http.Server{Addr: listener.Addr().String(), Handler: http.HandlerFunc(r.serve), ReadHeaderTimeout: 10 * time.Second}
 		r.servers[port] = server
 		r.serving.Go(func() { _ = server.Serve(listener) }) // It only returns once closed.
 	}
+
 	return client.ParseURL(cmp.Or(r.settings.PublicURL, r.servers[port].Addr))
 }
 
@@ -121,28 +132,36 @@ func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 	r.mu.Lock()
 	hook := r.hooks[path.Base(request.URL.Path)] // A tunnel may add to the path, or take from it.
 	r.mu.Unlock()
+
 	if hook == nil {
 		http.Error(w, "No task is waiting here.", http.StatusNotFound)
 		return
 	}
+
 	hook.serve(w, request)
 }
 
 // Close stops listening, and waits a moment for the calls in hand to be answered.
 func (r *Receiver) Close() {
 	r.mu.Lock()
-	servers, hooks := r.servers, r.hooks
-	r.servers, r.hooks = map[uint16]*http.Server{}, map[string]*Hook{}
+	servers := r.servers
+	hooks := r.hooks
+	r.servers = map[uint16]*http.Server{}
+	r.hooks = map[string]*Hook{}
 	r.mu.Unlock()
+
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
+
 	for _, server := range servers {
 		if server.Shutdown(ctx) != nil {
 			_ = server.Close() // It is gone either way.
 		}
 	}
+
 	for _, hook := range hooks {
 		hook.Close()
 	}
+
 	r.serving.Wait()
 }

@@ -24,10 +24,13 @@ func (r *results) put(artifact protocol.Artifact, index int) *output {
 		Title: cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"),
 		ID:    artifact.ID, Description: artifact.Description, IsArtifact: true, Entry: index,
 	}}
+
 	o.join(artifact.Parts, false)
 	if r.byID == nil {
-		r.byID, r.grown = map[string]int{}, map[int]*output{}
+		r.byID = map[string]int{}
+		r.grown = map[int]*output{}
 	}
+
 	if i, known := r.byID[artifact.ID]; known && artifact.ID != "" {
 		r.outputs[i] = o
 	} else {
@@ -36,6 +39,7 @@ func (r *results) put(artifact protocol.Artifact, index int) *output {
 			r.unnamed = append(r.unnamed, len(r.outputs)-1)
 		}
 	}
+
 	return o
 }
 
@@ -47,11 +51,14 @@ func (r *results) find(id string) *output {
 }
 
 func (r *results) grow(o *output, index int, at time.Duration) {
-	if o.chunks.add(index); o.Chunks == 1 {
+	o.chunks.add(index)
+	if o.Chunks == 1 {
 		r.grown[o.Entry] = o
 	}
+
 	r.joined = r.joined || o.joined
-	o.Chunks, o.LastAt = o.Chunks+1, max(at, o.LastAt)
+	o.Chunks = o.Chunks + 1
+	o.LastAt = max(at, o.LastAt)
 }
 
 // addSnapshot takes a task's artifacts, and returns the updates that would have had the same effect.
@@ -59,18 +66,22 @@ func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protoc
 	unnamed := 0
 	for i, artifact := range task.Artifacts {
 		if artifact.ID == "" { // Only its place can tell which it is.
-			if artifact.ID = fmt.Sprintf("#%d", i+1); unnamed < len(r.unnamed) {
+			artifact.ID = fmt.Sprintf("#%d", i+1)
+			if unnamed < len(r.unnamed) {
 				r.byID[artifact.ID] = r.unnamed[unnamed]
 			}
 			unnamed++
 		}
+
 		if update, changed := r.reconcile(artifact, index, task.Status.State.Terminal()); changed {
 			updates = append(updates, update)
 		}
 	}
+
 	if n := len(task.History); n > 0 && !task.History[n-1].FromUser && task.Status.Message == nil && task.Status.State.Terminal() {
 		r.lastWords = Result{Title: "Message", Parts: task.History[n-1].Parts, Entry: index}
 	}
+
 	return updates
 }
 
@@ -81,6 +92,7 @@ func (r *results) reconcile(artifact protocol.Artifact, index int, final bool) (
 		r.put(artifact, index)
 		return update, true
 	}
+
 	rest, extends := after(o.Parts, artifact.Parts)
 	// A task at work may be stored a little behind its stream.
 	if _, lags := after(artifact.Parts, o.Parts); lags && (extends || !final) {
@@ -89,12 +101,14 @@ func (r *results) reconcile(artifact protocol.Artifact, index int, final bool) (
 	if extends {
 		update.Revise(rest, true)
 	}
+
 	if extends && o.Chunks > 0 {
 		o.join(rest, true)
 		r.grow(o, index, 0)
 	} else {
 		r.put(artifact, index)
 	}
+
 	return update, true
 }
 
@@ -104,21 +118,26 @@ func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (i
 	if o != nil && (entry.Operation == protocol.Subscribe || entry.Operation == protocol.Webhook) && o.replays(event) {
 		return false, false
 	}
+
 	switch artifact := event.Artifacts[0]; {
 	case event.Append && o != nil:
 		o.join(artifact.Parts, true)
-		if isRow = o.Chunks == 0; isRow { // It began inside a task, whose row is about more than this.
+		isRow = o.Chunks == 0
+		if isRow { // It began inside a task, whose row is about more than this.
 			o.Entry, r.grown[index] = index, o
 		}
 	case event.Append:
 		t.report(ruleOrphanChunk.At("/append", "A chunk appends to an artifact that was never started"), index)
-		o, isRow = r.put(artifact, index), true
+		o = r.put(artifact, index)
+		isRow = true
 	default:
 		if o != nil && artifact.ID != "" && (o.Chunks > 1 || o.Chunks == 1 && event.LastChunk && !o.ended) {
 			t.report(ruleReplaced.At("/append", fmt.Sprintf("A frame without append replaced the %s of %s", human.Count(o.Chunks, "chunk"), o.Title)), index)
 		}
-		o, isRow = r.put(artifact, index), true
+		o = r.put(artifact, index)
+		isRow = true
 	}
+
 	r.grow(o, index, entry.At)
 	o.ended = event.LastChunk
 	return isRow, true

@@ -32,10 +32,12 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 		for field := range kind.Fields() {
 			names = append(names, field.Name)
 		}
+
 		if got := strings.Join(names, " "); got != want {
 			t.Errorf("%s has %s: bring the checkpoint and foldVersion up to date", kind, got)
 		}
 	}
+
 	// Gob passes over the others without a word.
 	for _, kind := range []reflect.Type{reflect.TypeFor[Totals](), reflect.TypeFor[Result](), reflect.TypeFor[Finding](), reflect.TypeFor[rowIndex](), reflect.TypeFor[traffic.Exchange]()} {
 		for field := range kind.Fields() {
@@ -48,7 +50,9 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 
 var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
-	state, word, why := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED"), pick("a", "ab", "é"), Note(fault.New(fault.Interrupted, "cut"))
+	state := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED")
+	word := pick("a", "ab", "é")
+	why := Note(fault.New(fault.Interrupted, "cut"))
 	operations := []protocol.Operation{protocol.Stream, protocol.Subscribe, protocol.Send, protocol.GetTask, protocol.Webhook, protocol.CancelTask}
 	entry := Entry{Kind: rapid.SampledFrom([]Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}).Draw(t, "kind"), Operation: rapid.SampledFrom(operations).Draw(t, "operation")}
 	switch entry.Kind {
@@ -63,6 +67,7 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 		entry.Raw = `{"result":` + pick(chunk, chunk, strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1), agenttest.Task(state), agenttest.Snapshot(state, word),
 			agenttest.Status(state, pick("", "[]", agenttest.Text(word))), `{"message":{"role":"ROLE_AGENT","parts":`+agenttest.Text(word)+`}}`, `0,"error":{"code":-32001}`, "{") + `}`
 	}
+
 	return entry
 })
 
@@ -90,6 +95,7 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(strings.Builder{}), cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "news"), cmpopts.IgnoreFields(seen{}, "list", "set", "forgot"),
 	}
+
 	rapid.Check(t, func(t *rapid.T) {
 		entries := rapid.SliceOfN(anyEntry, 10, 40).Draw(t, "before")
 		folded := fold(entries)
@@ -98,15 +104,18 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		if err != nil || restored == nil {
 			t.Fatal("it cannot be restored", err)
 		}
+
 		for _, entry := range rapid.SliceOfN(anyEntry, 5, 20).Draw(t, "after") {
 			if diff := cmp.Diff(folded, restored, same); diff != "" {
 				t.Fatal(diff)
 			} else if restored.NeedsRecall(entry.Operation) {
 				restored.Recall(fold(entries))
 			}
+
 			if want, got := add(folded, entry), add(restored, entry); got != want {
 				t.Fatalf("told %s, not %s", got, want)
 			}
+
 			entries = append(entries, entry)
 		}
 	})

@@ -87,5 +87,6 @@ func Decode(decoder *protocol.Decoder, entry Entry) protocol.Event {
 		}
 		return protocol.Event{Kind: protocol.ErrorEvent, Fault: why}
 	}
+
 	return protocol.Event{}
 }

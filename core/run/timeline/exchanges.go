@@ -31,12 +31,15 @@ func (x *exchanges) add(entry Entry, index int) int {
 	if entry.Operation >= protocol.Operations {
 		return len(x.all)
 	}
+
 	current := x.latest[entry.Operation]
 	isRequest := entry.Kind == Sent && entry.Operation != protocol.Console
 	if isRequest || entry.Kind == Exchanged && (current == nil || current.Over) {
 		current = &Exchange{Exchange: traffic.Exchange{Title: entry.Operation.String()}, Request: -1, At: entry.At}
-		x.all, x.latest[entry.Operation] = append(x.all, current), current
+		x.all = append(x.all, current)
+		x.latest[entry.Operation] = current
 	}
+
 	switch {
 	case current == nil:
 	case entry.Kind == Exchanged:
@@ -47,6 +50,7 @@ func (x *exchanges) add(entry Entry, index int) int {
 		current.frames.add(index)
 		current.bytes += int64(len(entry.Raw))
 	}
+
 	return len(x.all)
 }
 
@@ -65,7 +69,8 @@ func (x *exchanges) createdTask() string {
 // Exchange returns one of the exchanges.
 func (t *Timeline) Exchange(position int) Exchange {
 	e := *t.exchanges.all[position]
-	e.Frames, e.Bytes = e.frames.Count, max(e.Bytes, e.bytes)
+	e.Frames = e.frames.Count
+	e.Bytes = max(e.Bytes, e.bytes)
 	return e
 }
 

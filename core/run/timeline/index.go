@@ -25,12 +25,15 @@ func (x *rowIndex) at(position int) int {
 
 // position finds the last number that is at most entry, and reports whether it is that entry.
 func (x *rowIndex) position(entry int) (position int, found bool) {
-	next, end := sort.Search(len(x.Runs), func(i int) bool { return x.Runs[i].Entry > entry }), x.Count
+	next := sort.Search(len(x.Runs), func(i int) bool { return x.Runs[i].Entry > entry })
+	end := x.Count
 	if next == 0 {
 		return 0, false
-	} else if next < len(x.Runs) {
+	}
+	if next < len(x.Runs) {
 		end = x.Runs[next].Position
 	}
+
 	position = x.Runs[next-1].Position + entry - x.Runs[next-1].Entry
 	return min(position, end-1), position < end
 }

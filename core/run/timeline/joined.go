@@ -35,6 +35,7 @@ func (t *Timeline) ResultBytes() (size int64) {
 	for _, o := range t.results.grown {
 		size += o.Size()
 	}
+
 	for _, o := range t.results.outputs {
 		if t.results.grown[o.Entry] != o {
 			size += o.Size()
@@ -52,11 +53,13 @@ func (t *Timeline) RowOfChunk(entry int, artifactID string) int {
 		_, found := o.chunks.position(entry)
 		return found
 	}
+
 	if o := t.results.find(artifactID); o != nil && holds(o) {
 		entry = o.Entry
 	} else if replaced := slices.DeleteFunc(slices.Collect(maps.Values(t.results.grown)), func(o *output) bool { return !holds(o) }); len(replaced) > 0 {
 		entry = replaced[0].Entry
 	}
+
 	row, _ := t.rows.position(entry)
 	return row
 }

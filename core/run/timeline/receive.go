@@ -21,7 +21,8 @@ func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow
 		return true, true
 	case event.Kind == protocol.ErrorEvent:
 		// The turn decides what a read's error means: the task may well be found another way.
-		if isRow = !operation.Reads() && operation != protocol.Webhook; isRow {
+		isRow = !operation.Reads() && operation != protocol.Webhook
+		if isRow {
 			t.Fault = event.Fault
 		}
 		return !operation.Reads(), false
@@ -29,61 +30,81 @@ func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow
 		t.report(ruleOtherTask.At("", "The webhook was told of another task, "+event.TaskID+"; it was ignored"), index)
 		return false, false
 	}
+
 	if event.Kind != protocol.MessageEvent {
 		t.TaskID = cmp.Or(event.TaskID, t.TaskID)
 	}
+
 	t.ContextID = cmp.Or(event.ContextID, t.ContextID)
 	wasLost := t.lost
-	t.turnEvents, t.lost = t.turnEvents+1, false
+	t.turnEvents = t.turnEvents + 1
+	t.lost = false
 	if event.Kind == protocol.TaskEvent {
 		isNews = t.receiveTask(operation, index, event)
 		return isNews || wasLost || len(t.news) > 0, isNews
 	}
+
 	if event.Kind == protocol.ArtifactEvent {
 		t.whole = nil
 		return t.addArtifact(entry, index, event)
 	}
+
 	if t.seen.repeats(operation, event) || operation == protocol.Webhook && t.isPast(event.Status) {
 		return false, false
 	}
-	if t.whole = nil; event.Kind == protocol.StatusEvent {
+
+	t.whole = nil
+	if event.Kind == protocol.StatusEvent {
 		t.setStatus(event.Status, index)
 		t.awaiting = false
 	} else if !event.Message.FromUser {
 		t.results.addMessage(event.Message, index)
-		t.answered, t.awaiting, t.whole = true, false, new(*event)
+		t.answered = true
+		t.awaiting = false
+		t.whole = new(*event)
 	}
+
 	return true, true
 }
 
 // receiveTask takes a whole task. One that we asked for, or that was pushed, is only news in part.
 func (t *Timeline) receiveTask(operation protocol.Operation, index int, task *protocol.Event) (isNews bool) {
 	isNews = t.turnEvents == 1 || !operation.Reads() && operation != protocol.Webhook
-	if t.ResultDue = task.ResultDue; t.ResultDue {
+	t.ResultDue = task.ResultDue
+	if t.ResultDue {
 		return false
 	}
-	same, stale := sameStatus(t.Status, task.Status), t.isStale(operation, task.Status)
+
+	same := sameStatus(t.Status, task.Status)
+	stale := t.isStale(operation, task.Status)
 	if repeats := t.seen.repeats(operation, task); operation == protocol.Webhook && (repeats && !same || t.isPast(task.Status)) {
 		return false
 	}
+
 	changes := t.results.addSnapshot(task, index)
 	if operation == protocol.Subscribe && task.Status.State == protocol.Submitted && t.isPast(task.Status) {
 		same = true // The agent replays the stream from its start.
 	} else if !same || t.awaiting {
 		t.setStatus(task.Status, index)
 	}
+
 	t.awaiting = t.awaiting && stale
-	if t.whole = nil; t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID) {
+	t.whole = nil
+	if t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID) {
 		t.whole = new(*task)
 		t.whole.TaskID = t.TaskID
 	}
+
 	if !same && t.StatusEntry == index {
 		changes = append(changes, protocol.Event{Kind: protocol.StatusEvent, Status: task.Status})
 	}
+
 	for i := 0; i < len(changes) && !isNews; i++ {
-		changes[i].TaskID, changes[i].ContextID = t.TaskID, t.ContextID
+		changes[i].TaskID = t.TaskID
+		changes[i].ContextID = t.ContextID
 		t.news = append(t.news, changes[i])
 	}
+
 	return isNews
 }
 
@@ -92,6 +113,7 @@ func (t *Timeline) isStale(operation protocol.Operation, status protocol.Status)
 	if t.continues == "" || !t.awaiting || !status.State.Waiting() || operation == protocol.Send && !t.Hasty {
 		return false
 	}
+
 	if t.Asked == "" || operation == protocol.Stream && t.turnEvents == 1 {
 		t.Asked, t.guessed = Fingerprint(status), t.Asked == "" && operation != protocol.Stream
 		return true
@@ -129,7 +151,10 @@ func (t *Timeline) setStatus(status protocol.Status, index int) {
 	if t.Status.State.Terminal() && !status.State.Terminal() && !t.awaiting {
 		return
 	}
-	t.Status, t.StatusEntry, t.answered = status, index, false
+
+	t.Status = status
+	t.StatusEntry = index
+	t.answered = false
 	if status.Message != nil && len(status.Message.Parts) > 0 && !status.State.Waiting() {
 		t.results.lastWords = Result{Title: "Status message", Parts: status.Message.Parts, Entry: index}
 		t.results.finalWords = status.State.Terminal()

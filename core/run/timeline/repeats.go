@@ -27,7 +27,8 @@ const remembered = 1 << 14
 // It is for a caller that can fold the entries again.
 func (t *Timeline) Forget() {
 	if s := &t.seen; len(s.list) > remembered && s.set == nil {
-		s.list, s.forgot = nil, true
+		s.list = nil
+		s.forgot = true
 	}
 }
 
@@ -38,7 +39,8 @@ func (t *Timeline) NeedsRecall(operation protocol.Operation) bool {
 
 // Recall takes what has been seen from a fold of the same entries, and keeps it from then on.
 func (t *Timeline) Recall(whole *Timeline) {
-	if t.seen = whole.seen; t.seen.set == nil {
+	t.seen = whole.seen
+	if t.seen.set == nil {
 		t.seen.set = map[uint64]bool{}
 	}
 }
@@ -47,13 +49,15 @@ var seed = maphash.MakeSeed()
 
 // repeats remembers an event, and reports whether it has come before.
 func (s *seen) repeats(operation protocol.Operation, event *protocol.Event) bool {
-	message, id := event.Status.Message, ""
+	message := event.Status.Message
+	id := ""
 	if event.Message != nil {
 		message = event.Message
 	}
 	if message != nil {
 		id = message.ID
 	}
+
 	hash := maphash.Comparable(seed, [...]string{string(event.Status.State), event.Status.Timestamp, id, message.Text()})
 	// With neither an id nor a time, the same words may be meant anew, above all a question.
 	named := id != "" || event.Status.Timestamp != ""
@@ -63,12 +67,15 @@ func (s *seen) repeats(operation protocol.Operation, event *protocol.Event) bool
 		s.list = append(s.list, hash)
 		return false
 	}
+
 	if s.set == nil {
 		s.set = map[uint64]bool{}
 	}
+
 	for _, earlier := range s.list {
 		s.set[earlier] = true
 	}
+
 	repeated := s.set[hash]
 	s.list, s.set[hash], s.replaying = nil, true, s.replaying && (repeated || event.Kind == protocol.TaskEvent)
 	return repeated
@@ -94,9 +101,11 @@ func after(start, parts []protocol.Part) (rest []protocol.Part, begins bool) {
 			case len(rest) == 0 || rest[0].Kind != want.Kind:
 				return nil, false
 			case samePart(want, rest[0]):
-				want.Content, rest = "", rest[1:]
+				want.Content = ""
+				rest = rest[1:]
 			case divisible && strings.HasPrefix(want.Content, rest[0].Content):
-				want.Content, rest = want.Content[len(rest[0].Content):], rest[1:]
+				want.Content = want.Content[len(rest[0].Content):]
+				rest = rest[1:]
 			case divisible && strings.HasPrefix(rest[0].Content, want.Content):
 				want.Content, rest[0].Content = "", rest[0].Content[len(want.Content):]
 			default:
@@ -104,6 +113,7 @@ func after(start, parts []protocol.Part) (rest []protocol.Part, begins bool) {
 			}
 		}
 	}
+
 	return slices.DeleteFunc(rest, func(p protocol.Part) bool { return p.Content == "" }), true
 }
 
@@ -120,17 +130,20 @@ func (o *output) replays(chunk *protocol.Event) bool {
 	if len(o.replay.toCome) == 0 {
 		return false
 	}
+
 	heard := append(o.replay.heard, parts...) //nolint:gocritic // It goes back into the replay, or replaces it.
 	if toCome, begins := after(parts, o.replay.toCome); begins && (!chunk.LastChunk || len(toCome) == 0) {
 		o.replay = replay{heard, toCome}
 		return true
 	}
+
 	o.replay = replay{}
 	if rest, begins := after(o.Parts, heard); begins {
 		chunk.Revise(rest, true)
 	} else {
 		chunk.Revise(heard, false)
 	}
+
 	return false
 }
 

@@ -47,13 +47,16 @@ func (o *output) join(parts []protocol.Part, appending bool) {
 	o.joined = o.joined || appending
 	for _, part := range parts {
 		if len(o.Parts) == 0 || !continues(o.Parts[len(o.Parts)-1], part, appending) {
-			o.Parts, o.tail = append(o.Parts, part), strings.Builder{}
+			o.Parts = append(o.Parts, part)
+			o.tail = strings.Builder{}
 			continue
 		}
+
 		last := &o.Parts[len(o.Parts)-1]
 		if o.tail.Len() == 0 {
 			o.tail.WriteString(last.Content)
 		}
+
 		o.tail.WriteString(part.Content)
 		last.Content = o.tail.String()
 	}
@@ -130,6 +133,7 @@ func (t *Timeline) Outcome() *protocol.Event {
 	if t.whole != nil {
 		return t.whole
 	}
+
 	task := &protocol.Event{Kind: protocol.TaskEvent, TaskID: t.TaskID, ContextID: t.ContextID, Status: t.Status}
 	for _, o := range t.results.outputs {
 		if o.IsArtifact {
@@ -138,6 +142,7 @@ func (t *Timeline) Outcome() *protocol.Event {
 			task.Artifacts = append(task.Artifacts, artifact)
 		}
 	}
+
 	return task
 }
 

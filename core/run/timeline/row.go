@@ -66,6 +66,7 @@ func KindOf(entry Entry, event *protocol.Event) RowKind {
 	case event.Kind == protocol.ArtifactEvent:
 		return ArtifactRow
 	}
+
 	return StatusRow
 }
 
@@ -77,6 +78,7 @@ func NewRow(index int, entry Entry, event protocol.Event, grown *Result) Row {
 			row.Results = append(row.Results, Result{Title: title, Parts: message.Parts, Entry: index})
 		}
 	}
+
 	switch row.Kind {
 	case SentRow:
 		add("Message", event.Message)
@@ -93,7 +95,8 @@ func NewRow(index int, entry Entry, event protocol.Event, grown *Result) Row {
 	case ArtifactRow:
 		row.Results = artifactsOf(event, index)
 		if grown != nil {
-			row.Results[0], row.Until = *grown, grown.LastAt
+			row.Results[0] = *grown
+			row.Until = grown.LastAt
 		}
 		row.Summary = row.Results[0].Title + " · " + row.Results[0].Outline()
 	case StatusRow:
@@ -105,6 +108,7 @@ func NewRow(index int, entry Entry, event protocol.Event, grown *Result) Row {
 			row.Summary = "Subscribed · " + row.Summary
 		}
 	}
+
 	row.Summary = human.Line(row.Summary, summaryLength)
 	return row
 }
@@ -130,6 +134,7 @@ func summariseStatus(event protocol.Event) string {
 	if said := cmp.Or(event.Status.Message.Text(), summariseMessage(event.Status.Message)); said != "" {
 		pieces = append(pieces, human.Line(said, summaryLength))
 	}
+
 	return strings.Join(pieces, " · ")
 }
 
@@ -153,6 +158,7 @@ func Summarise(parts []protocol.Part) string {
 			pieces = append(pieces, human.Line(part.Content, summaryLength))
 		}
 	}
+
 	return human.Line(strings.Join(pieces, " · "), summaryLength)
 }
 
@@ -175,11 +181,13 @@ func (r Result) Outline() string {
 	if len(r.Parts) != 1 {
 		return fmt.Sprintf("%s, %s", human.Count(len(r.Parts), "part"), human.Bytes(r.Size()))
 	}
+
 	part := r.Parts[0]
 	words := []string{[...]string{"text", "data", cmp.Or(part.MediaType, "file"), "link"}[part.Kind]}
 	if r.Chunks > 1 {
 		words = append(words, human.Count(r.Chunks, "chunk"))
 	}
+
 	if part.Kind == protocol.DataPart && len(part.Content) <= maxOutlined {
 		data, _ := jsondoc.Parse(part.Content)
 		for _, m := range append([]jsondoc.Member{{Value: data}}, data.Members()...) {
@@ -189,5 +197,6 @@ func (r Result) Outline() string {
 			}
 		}
 	}
+
 	return strings.Join(append(words, human.Bytes(r.Size())), ", ")
 }

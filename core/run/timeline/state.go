@@ -91,6 +91,7 @@ func (t *Timeline) State(live bool) State {
 	case t.TaskID == "" && !t.awaiting && !t.open && t.Fault != nil && t.Fault.Code != fault.Interrupted && t.Fault.Code != fault.Stopped:
 		return Error
 	}
+
 	return Interrupted
 }
 
@@ -106,5 +107,6 @@ func (t *Timeline) consoleState(live bool) State {
 	case t.Fault != nil:
 		return Interrupted
 	}
+
 	return Disconnected
 }

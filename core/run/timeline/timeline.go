@@ -77,20 +77,27 @@ type Finding struct {
 // Add folds in the next entry, with the event that Decode gives for it. It returns whether the event
 // is news as it is. If it repeats some of what was known, news holds the rest until the next call.
 func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNews bool, news []protocol.Event) {
-	index, isRow := t.Entries, false
+	index := t.Entries
+	isRow := false
 	t.Entries++
-	asked, before := t.Settled() && t.Status.State.Waiting(), t.Elapsed
-	t.news, t.isConsole = t.news[:0], t.isConsole || entry.Operation == protocol.Console
+	asked := t.Settled() && t.Status.State.Waiting()
+	before := t.Elapsed
+	t.news = t.news[:0]
+	t.isConsole = t.isConsole || entry.Operation == protocol.Console
 	t.Exchanges = t.exchanges.add(entry, index)
+
 	for _, found := range event.Findings {
 		t.report(found, index)
 	}
+
 	switch {
 	case entry.Kind == Exchanged:
 		isRow = len(event.Findings) > 0
 		t.TaskID = cmp.Or(t.TaskID, t.exchanges.createdTask())
 	case entry.Kind == Gap:
-		isRow, isNews, t.lost = true, true, entry.Operation != protocol.CreatePush
+		isRow = true
+		isNews = true
+		t.lost = entry.Operation != protocol.CreatePush
 		t.TaskID = cmp.Or(t.TaskID, t.continues)
 		t.results.forgetReplays()
 	case entry.Kind == Closed:
@@ -99,21 +106,29 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNews bool, news []
 	case entry.Kind == Sent:
 		isRow = t.send(entry, event)
 	default:
-		if t.Events++; t.Events == 1 {
+		t.Events++
+		if t.Events == 1 {
 			t.FirstEvent = entry.At
 		}
-		t.Bytes, t.Elapsed = t.Bytes+int64(len(entry.Raw)), entry.At
-		if isRow, isNews = t.receive(entry, index, event); isNews && event.Kind != protocol.Unreadable || len(t.news) > 0 {
+
+		t.Bytes = t.Bytes + int64(len(entry.Raw))
+		t.Elapsed = entry.At
+		isRow, isNews = t.receive(entry, index, event)
+		if isNews && event.Kind != protocol.Unreadable || len(t.news) > 0 {
 			t.Advances++
 		}
 	}
+
 	if isRow {
 		t.rows.add(index)
-		t.Rows, t.Elapsed = t.Rows+1, entry.At
+		t.Rows = t.Rows + 1
+		t.Elapsed = entry.At
 	}
+
 	if asked { // Not only up to the answer: the task may be asked after meanwhile.
 		t.Waited += t.Elapsed - before
 	}
+
 	return isNews, t.news
 }
 
@@ -121,18 +136,26 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNews bool, news []
 func (t *Timeline) send(entry Entry, event *protocol.Event) (isRow bool) {
 	operation := entry.Operation
 	isRow = !operation.Reads() || !t.open
-	if t.Fault = nil; operation == protocol.CancelTask || t.isConsole { // A cancel runs beside the turn.
+	t.Fault = nil
+	if operation == protocol.CancelTask || t.isConsole { // A cancel runs beside the turn.
 		return true
 	}
 	if isRow {
 		t.turnEvents = 0
 	}
-	if t.open, t.seen.replaying = true, operation == protocol.Subscribe; operation.Sends() {
-		t.awaiting, t.answered, t.continues = true, false, cmp.Or(event.Message, new(protocol.Message)).TaskID
+
+	t.open = true
+	t.seen.replaying = operation == protocol.Subscribe
+	if operation.Sends() {
+		t.awaiting = true
+		t.answered = false
+		t.continues = cmp.Or(event.Message, new(protocol.Message)).TaskID
 		if t.Status.State.Waiting() {
-			t.Asked, t.guessed = Fingerprint(t.Status), false
+			t.Asked = Fingerprint(t.Status)
+			t.guessed = false
 		}
 	}
+
 	return isRow
 }
 
@@ -140,11 +163,14 @@ func (t *Timeline) close(operation protocol.Operation, why *fault.Fault) (isRow 
 	if why != nil {
 		t.Fault = why
 	}
+
 	if operation != protocol.CancelTask {
-		t.open, t.lost = false, false
+		t.open = false
+		t.lost = false
 		// A message that was refused, or never left, changes nothing: a question still stands.
 		t.awaiting = t.awaiting && why != nil && (why.Code == fault.Interrupted || why.Code == fault.Timeout || why.Code == fault.Stopped)
 	}
+
 	return why != nil
 }
 

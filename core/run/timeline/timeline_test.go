@@ -21,18 +21,26 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 		var decoder protocol.Decoder
 		folded.Add(timeline.Entry{Kind: timeline.Sent, Operation: protocol.Stream}, new(protocol.Event))
 		rows := []int{0}
-		texts, chunks := map[string]string{}, map[string][]int{}
+		texts := map[string]string{}
+		chunks := map[string][]int{}
 		for index := range rapid.IntRange(1, 40).Draw(t, "frames") {
 			index++
-			id, text := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), rapid.String().Draw(t, "text")
-			appended, result := rapid.IntRange(0, 4).Draw(t, "append") > 0, agenttest.Status("WORKING", "")
+			id := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact")
+			text := rapid.String().Draw(t, "text")
+			appended := rapid.IntRange(0, 4).Draw(t, "append") > 0
+			result := agenttest.Status("WORKING", "")
 			if id != "" {
 				result = agenttest.Artifact(id, agenttest.Text(text), appended)
 			}
+
 			if id == "" || !appended || chunks[id] == nil {
-				rows, texts[id], chunks[id] = append(rows, index), "", nil
+				rows = append(rows, index)
+				texts[id] = ""
+				chunks[id] = nil
 			}
-			texts[id], chunks[id] = texts[id]+text, append(chunks[id], index)
+
+			texts[id] = texts[id] + text
+			chunks[id] = append(chunks[id], index)
 			entry := timeline.Entry{Kind: timeline.Received, Operation: protocol.Stream, Raw: `{"result":` + result + `}`}
 			event := timeline.Decode(&decoder, entry)
 			folded.Add(entry, &event)
@@ -40,16 +48,19 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 				t.Fatalf("cut here, the run would be %s", state)
 			}
 		}
+
 		for row, entry := range rows {
 			if found, begins := folded.RowOfEntry(entry); folded.Rows != len(rows) || folded.EntryOfRow(row) != entry || found != row || !begins {
 				t.Fatalf("row %d of %d is not entry %d", row, folded.Rows, entry)
 			}
 		}
+
 		for _, result := range folded.Results(2) {
 			entries := make([]int, result.Chunks)
 			for chunk := range entries {
 				entries[chunk] = folded.EntryOfChunk(result.Entry, chunk)
 			}
+
 			if result.Parts[0].Content != texts[result.Title] || !slices.Equal(entries, chunks[result.Title]) {
 				t.Fatalf("%s is %q from %v", result.Title, result.Parts[0].Content, entries)
 			}
@@ -72,10 +83,12 @@ func (l *listener) hear(kind timeline.Kind, operation protocol.Operation, result
 	if isNews {
 		news = append(news, event)
 	}
+
 	for _, told := range news {
 		if text := told.Status.Message.Text(); text != "" {
 			l.statuses = append(l.statuses, text)
 		}
+
 		for _, artifact := range told.Artifacts {
 			if _, known := l.texts[artifact.ID]; known && !told.Append {
 				l.replaced++
@@ -94,32 +107,42 @@ func TestNothingIsToldTwiceAfterAGap(t *testing.T) {
 		var stream, snapshots []string
 		texts := map[string]string{}
 		for i := range rapid.IntRange(1, 25).Draw(t, "events") {
-			id, word := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), rapid.SampledFrom([]string{"ha", "h", "é "}).Draw(t, "word")
+			id := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact")
+			word := rapid.SampledFrom([]string{"ha", "h", "é "}).Draw(t, "word")
 			if id == "" {
 				stream = append(stream, agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i))))
 			} else {
-				stream, texts[id] = append(stream, agenttest.Artifact(id, agenttest.Text(word), texts[id] != "")), texts[id]+word
+				stream = append(stream, agenttest.Artifact(id, agenttest.Text(word), texts[id] != ""))
+				texts[id] = texts[id] + word
 			}
+
 			var artifacts []string
 			for _, id := range slices.Sorted(maps.Keys(texts)) {
 				artifacts = append(artifacts, `{"artifactId":"`+id+`","name":"`+id+`","parts":`+agenttest.Text(texts[id])+`}`)
 			}
+
 			snapshots = append(snapshots, `{"task":{"id":"t1","status":{"state":"working"},"artifacts":[`+strings.Join(artifacts, ",")+`]}}`)
 		}
-		l, operation := listener{texts: map[string]string{}}, protocol.Stream
+
+		l := listener{texts: map[string]string{}}
+		operation := protocol.Stream
 		l.hear(timeline.Sent, operation, "{}")
 		l.hear(timeline.Received, operation, agenttest.Task("SUBMITTED"))
+
 		for at, from := 0, 0; ; operation = protocol.Subscribe {
 			at = rapid.IntRange(max(at, 1), len(stream)).Draw(t, "cut")
 			for _, result := range stream[from:at] {
 				l.hear(timeline.Received, operation, result)
 			}
+
 			if at == len(stream) {
 				break
 			}
+
 			l.hear(timeline.Gap, operation, "{}")
 			l.hear(timeline.Sent, protocol.Subscribe, "{}")
-			at, from = rapid.IntRange(at, len(stream)).Draw(t, "back"), 0
+			at = rapid.IntRange(at, len(stream)).Draw(t, "back")
+			from = 0
 			way := rapid.SampledFrom([]string{"task", "replay", "both"}).Draw(t, "way")
 			if way != "replay" {
 				l.hear(timeline.Received, protocol.Subscribe, snapshots[at-1])
@@ -128,9 +151,11 @@ func TestNothingIsToldTwiceAfterAGap(t *testing.T) {
 				from = at
 			}
 		}
+
 		if !maps.Equal(l.texts, texts) || l.replaced > 0 || len(l.Findings) > 0 || len(slices.Compact(slices.Sorted(slices.Values(l.statuses)))) != len(l.statuses) {
 			t.Fatalf("told %v and %q, not %v; %d replaced, %v", l.texts, l.statuses, texts, l.replaced, l.Findings)
 		}
+
 		for _, result := range l.Results(9) {
 			if len(result.Parts) != 1 || result.Parts[0].Content != texts[result.Title] || l.ResultCount() != len(texts) {
 				t.Fatalf("%s is %v", result.Title, result.Parts)

@@ -16,28 +16,34 @@ func (o *object) capabilities(c *card.Card, skillsAt string) {
 	if from == skillsAt {
 		from = ""
 	}
+
 	old := o.at(from)
 	if old == nil {
 		o.note("capabilities is required, so it was added.")
 	} else if old.Kind() != jsondoc.Object {
 		o.note("capabilities must be an object, so %s was replaced.", human.Line(old.String(), 300))
 	}
+
 	inner := o.inner(old, "capabilities", "")
 	if within, isInside := strings.CutPrefix(skillsAt, from+"/"); isInside && from != "" {
 		inner.take("/" + within)
 	}
+
 	for _, flag := range []struct {
 		name  string
 		isSet bool
 	}{{"streaming", c.Streaming}, {"pushNotifications", c.Push}, {"extendedAgentCard", c.Extended}} {
-		if inner.flag(flag.name, flag.isSet); inner.Own(flag.name) == "" && o.at(o.Own(flag.name)).Kind() == jsondoc.Bool {
+		inner.flag(flag.name, flag.isSet)
+		if inner.Own(flag.name) == "" && o.at(o.Own(flag.name)).Kind() == jsondoc.Bool {
 			o.drop(o.Own(flag.name), "it belongs in capabilities")
 		}
 	}
+
 	inner.drop(inner.Own("stateTransitionHistory"), "1.0 has no such field")
 	for _, name := range []string{"supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard"} {
 		o.drop(o.Own(name), "capabilities.extendedAgentCard says it in 1.0")
 	}
+
 	o.extensions(c, inner)
 	o.put("capabilities", from, inner.done())
 }
@@ -49,6 +55,7 @@ func (o *object) extensions(c *card.Card, capabilities *object) {
 		written = o.at(outside)
 		o.drop(outside, "it belongs in capabilities")
 	}
+
 	var items []*jsondoc.Value
 	for _, item := range written.Items() {
 		uri := cmp.Or(item.Get("uri").Str(), item.Str())
@@ -56,6 +63,7 @@ func (o *object) extensions(c *card.Card, capabilities *object) {
 			o.note("An extension with no uri was dropped: %s", human.Line(item.String(), 200))
 			continue
 		}
+
 		extension := o.inner(item, "extension", uri)
 		extension.set("uri", extension.Own("uri"), jsondoc.NewString(uri))
 		extension.ownText("description")
@@ -63,10 +71,12 @@ func (o *object) extensions(c *card.Card, capabilities *object) {
 		extension.own("params", jsondoc.Object)
 		items = append(items, extension.done())
 	}
+
 	if usesNamedSchemas(c) && !slices.Contains(c.Understood(), card.NamedSchemas) {
 		o.note("The extension for named schemas is now declared, since skills use it.")
 		items = append(items, wrapped("uri", jsondoc.NewString(card.NamedSchemas)))
 	}
+
 	if items != nil || written.Kind() == jsondoc.Array {
 		capabilities.put("extensions", from, jsondoc.NewArray(items...))
 	} else {

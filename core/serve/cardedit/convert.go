@@ -19,6 +19,7 @@ func ToV1(c *card.Card) (doc *jsondoc.Value, changes []string) {
 	if o.Object != c.Doc {
 		o.note("The card was taken out of its wrapper, and the rest of that was dropped.")
 	}
+
 	o.text("name", c.Name)
 	o.requiredText("description", c.Description, c.Name, "the agent's name")
 	o.requiredText("version", c.Version, "1.0.0", "1.0.0")
@@ -30,6 +31,7 @@ func ToV1(c *card.Card) (doc *jsondoc.Value, changes []string) {
 	if len(c.Skills) > 0 {
 		skillsAt = o.Skills()
 	}
+
 	o.capabilities(c, skillsAt)
 	schemes := o.security(c)
 	o.defaultModes("defaultInputModes", c.InputModes, slices.ContainsFunc(c.Skills, func(s card.Skill) bool { return s.Input != nil }))
@@ -43,6 +45,7 @@ func ToV1(c *card.Card) (doc *jsondoc.Value, changes []string) {
 	if signatures := doc.Get("signatures"); signatures != nil {
 		o.note("signatures was dropped: the card has changed, and must be signed again.")
 	}
+
 	return doc.With("signatures", nil), said.lines()
 }
 
@@ -65,10 +68,12 @@ func (o *object) provider(c *card.Card, agentAddress string) {
 		o.set("provider", from, nil)
 		return
 	}
+
 	site := cmp.Or(c.ProviderURL, placeholderOrigin)
 	if address, err := url.Parse(cmp.Or(c.ProviderURL, agentAddress)); err == nil && address.Host != "" {
 		site = "https://" + address.Hostname()
 	}
+
 	p := o.inner(o.at(from), "provider", "")
 	p.requiredText("organization", c.Provider, site, site)
 	if c.ProviderURL == "" {
@@ -76,6 +81,7 @@ func (o *object) provider(c *card.Card, agentAddress string) {
 	} else {
 		p.text("url", c.ProviderURL)
 	}
+
 	o.put("provider", from, p.done())
 }
 
@@ -85,6 +91,7 @@ func (o *object) namedSchemas() {
 	if len(o.at(from).Members()) == 0 {
 		return
 	}
+
 	o.set("schemas", from, o.at(from).MapChildren(func(_ string, written *jsondoc.Value) *jsondoc.Value {
 		converted, _ := schema.Convert(written, true)
 		return cmp.Or(converted, written)

@@ -40,6 +40,7 @@ func gist(c *card.Card) (lines []string) {
 			}
 		}
 	}
+
 	return lines
 }
 
@@ -57,11 +58,13 @@ func convert(t rapid.TB, c *card.Card) (*jsondoc.Value, []string) {
 	if diff := cmp.Diff(gist(c), gist(converted)); diff != "" {
 		t.Errorf("it has changed: %s", diff)
 	}
+
 	for _, f := range converted.Findings() {
 		if slices.Contains(structural, f.Rule) {
 			t.Errorf("%s at %s: %s", f.Rule, f.Pointer, f.Message)
 		}
 	}
+
 	if err := json.Unmarshal([]byte(doc.String()), new(a2a.AgentCard)); err != nil {
 		t.Errorf("the Go SDK refuses it: %v", err)
 	}
@@ -71,6 +74,7 @@ func convert(t rapid.TB, c *card.Card) (*jsondoc.Value, []string) {
 	if changed := doc.String() != c.Doc.String(); changed != (notes != nil) {
 		t.Errorf("changed is %v, with the notes %q", changed, notes)
 	}
+
 	return doc, notes
 }
 
@@ -81,6 +85,7 @@ func TestTemplatesAreCleanAndComeBackUnchanged(t *testing.T) {
 		if doc, notes := convert(t, read(t, signed.String())); doc.String() != signed.String() {
 			t.Errorf("%s: %q", template.Name, notes)
 		}
+
 		for _, f := range read(t, template.Doc.String()).Findings() {
 			if f.Severity != finding.Info {
 				t.Errorf("%s: %+v", template.Name, f)
@@ -140,10 +145,12 @@ func TestACardWithAnyValueInAnyFieldConverts(t *testing.T) {
 			}
 			return false
 		})
+
 		for range rapid.IntRange(1, 3).Draw(t, "edits") {
 			value := rapid.OneOf(rapid.Just[*jsondoc.Value](nil), schematest.Value(1)).Draw(t, "value")
 			doc = doc.Edit(map[string]*jsondoc.Value{rapid.SampledFrom(pointers).Draw(t, "at"): value})
 		}
+
 		t.Log(doc)
 		convert(t, read(t, doc.String()))
 	})

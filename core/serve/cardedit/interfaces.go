@@ -29,11 +29,13 @@ func (o *object) interfaces(c *card.Card) (first string) {
 			from = address
 		}
 	}
+
 	for _, old := range []string{locate("url"), locate("preferredTransport"), locate("protocolVersion"), o.Find("additionalInterfaces", jsondoc.Array)} {
 		if old != from {
 			o.drop(old, "supportedInterfaces says it in 1.0")
 		}
 	}
+
 	var items []*jsondoc.Value
 	upgraded := o.upgrade(c.Interfaces)
 	for n, i := range upgraded {
@@ -43,16 +45,21 @@ func (o *object) interfaces(c *card.Card) (first string) {
 		if at < 0 && len(written) == len(upgraded) && written[n].Kind() == jsondoc.Object { // Its address has been repaired.
 			at = n
 		}
+
 		if at >= 0 {
-			item, written[at] = o.rewriteInterface(written[at], i), nil
+			item = o.rewriteInterface(written[at], i)
+			written[at] = nil
 		} else if !slices.Contains([]string{o.at(from).Str(), placeholderOrigin + "/a2a"}, i.URL) {
 			o.note("supportedInterfaces has %s at %s.", human.Line(i.Binding.Title(), 100), human.Line(i.URL, 200))
 		}
+
 		items = append(items, item)
 	}
+
 	if left := len(slices.DeleteFunc(written, func(v *jsondoc.Value) bool { return v == nil })); left > 0 {
 		o.note("%s could not be kept as written.", human.Count(left, "interface"))
 	}
+
 	o.put("supportedInterfaces", from, jsondoc.NewArray(items...))
 	return upgraded[0].URL
 }
@@ -64,46 +71,56 @@ func (o *object) upgrade(read []card.Interface) (upgraded []card.Interface) {
 		if i.Binding == card.GRPC && !strings.Contains(spelt, "://") {
 			spelt = "//" + spelt
 		}
+
 		address, err := url.Parse(spelt)
 		if err == nil && address.Host != "" {
 			return false
 		}
+
 		o.note("The address %q was dropped: it is not an absolute URL.", human.Line(i.URL, 200))
 		return true
 	})
+
 	speaksV1 := slices.ContainsFunc(usable, func(i card.Interface) bool { return i.Dialect() == protocol.V10 })
 	for _, i := range usable {
 		switch {
 		case i.Binding == card.Site:
 			o.note("A site agent has no binding, so JSON-RPC 1.0 was guessed. The agent itself must be changed to speak it.")
-			i.Binding, i.Version = card.JSONRPC, string(protocol.V10)
+			i.Binding = card.JSONRPC
+			i.Version = string(protocol.V10)
 		case !speaksV1:
 			o.note("The protocol version was %s and is now 1.0. The agent itself must be changed to speak it.", i.Version)
 			i.Version = string(protocol.V10)
 		}
+
 		if !slices.Contains(upgraded, i) {
 			upgraded = append(upgraded, i)
 		}
 	}
+
 	if upgraded == nil {
 		o.note("The card has no address, so %s/a2a stands in for it.", placeholderOrigin)
 		return []card.Interface{{URL: placeholderOrigin + "/a2a", Binding: card.JSONRPC, Version: string(protocol.V10)}}
 	}
+
 	return upgraded
 }
 
 func (o *object) rewriteInterface(written *jsondoc.Value, i card.Interface) *jsondoc.Value {
 	item := o.inner(written, "interface", i.URL)
 	addressAt := item.Find("url", jsondoc.String)
-	if item.put("url", addressAt, jsondoc.NewString(i.URL)); item.at(addressAt).Str() != i.URL {
+	item.put("url", addressAt, jsondoc.NewString(i.URL))
+	if item.at(addressAt).Str() != i.URL {
 		item.note("url was %q, which callers cannot use.", human.Line(item.at(addressAt).Text(), 200))
 	}
+
 	from := item.Find("protocolBinding", jsondoc.String)
 	if address, err := url.Parse(item.at(from).Str()); err == nil && address.Host != "" { // A binding of its own.
 		item.set("protocolBinding", from, item.at(from))
 	} else {
 		item.set("protocolBinding", from, bindingName(i.Binding))
 	}
+
 	item.text("protocolVersion", i.Version)
 	item.text("tenant", i.Tenant)
 	return item.done()

@@ -32,9 +32,11 @@ func (n *notes) lines() (lines []string) {
 			lines = append(lines, "In "+human.Count(len(places), said.kind)+": "+said.text)
 		}
 	}
+
 	if rest := len(n.order) - maxNotes; rest > 0 {
 		lines = append(lines, "And "+human.Count(rest, "more change")+".")
 	}
+
 	return lines
 }
 
@@ -90,7 +92,8 @@ func (o *object) take(pointer string) {
 
 // drop removes a field, if it is there.
 func (o *object) drop(pointer, why string) {
-	if o.take(pointer); pointer != "" {
+	o.take(pointer)
+	if pointer != "" {
 		o.note("%s was dropped: %s.", shown(pointer), why)
 	}
 }
@@ -98,14 +101,18 @@ func (o *object) drop(pointer, why string) {
 // put writes a field in place of another, and notes only a change of name.
 func (o *object) put(name, from string, value *jsondoc.Value) {
 	anchor := ""
-	if o.take(from); from != "" {
-		if anchor = jsondoc.Keys(from)[0]; from != "/"+name {
+	o.take(from)
+	if from != "" {
+		anchor = jsondoc.Keys(from)[0]
+		if from != "/"+name {
 			o.note("%s is now %s.", shown(from), name)
 		}
 	}
+
 	if old := o.at(from); old != nil && jsondoc.Equal(value, old) { // In this order, a repeated key cannot stand in for a missing one.
 		value = old
 	}
+
 	o.placed[anchor], o.written = append(o.placed[anchor], jsondoc.Pair(name, value)), append(o.written, name)
 }
 
@@ -113,14 +120,17 @@ func (o *object) put(name, from string, value *jsondoc.Value) {
 func (o *object) set(name, from string, value *jsondoc.Value) {
 	old := o.at(from)
 	if value == nil {
-		if o.written = append(o.written, name); old.Len() > 0 || old.Str() != "" || old.Kind() == jsondoc.Number || old.Kind() == jsondoc.Bool {
+		o.written = append(o.written, name)
+		if old.Len() > 0 || old.Str() != "" || old.Kind() == jsondoc.Number || old.Kind() == jsondoc.Bool {
 			o.drop(from, "it cannot be read as 1.0 defines it")
 		} else {
 			o.drop(from, "it is empty")
 		}
 		return
 	}
-	if o.put(name, from, value); old == nil {
+
+	o.put(name, from, value)
+	if old == nil {
 		o.note("%s was added.", name)
 	} else if !jsondoc.Equal(old, value) {
 		o.note("%s was rewritten as 1.0 spells it.", name)
@@ -142,9 +152,11 @@ func (o *object) done() *jsondoc.Value {
 			o.note("%s was there twice; the last was kept.", human.Line(m.Key, 60))
 			continue
 		}
+
 		if m.Key != "" {
 			members = append(members, o.placed[m.Key]...)
 		}
+
 		switch left := rest.Get(m.Key); {
 		case left == nil, left.Len() == 0 && m.Value.Len() > 0: // All that it held has moved.
 		case slices.ContainsFunc(o.written, func(name string) bool { return strings.EqualFold(name, jsondoc.CamelCase(m.Key)) }): // Go's parser ignores case.
@@ -153,5 +165,6 @@ func (o *object) done() *jsondoc.Value {
 			members = append(members, jsondoc.Pair(m.Key, left))
 		}
 	}
+
 	return jsondoc.NewObject(append(members, o.placed[""]...)...)
 }

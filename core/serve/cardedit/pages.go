@@ -31,26 +31,34 @@ func TextPages(text string) (pages []TextPage) {
 		page := firstPage(text[start:])
 		pages = append(pages, TextPage{page, text[:start], text[start+len(page):], line, column})
 		if breaks := strings.Count(page, "\n"); breaks > 0 {
-			line, column = line+breaks, 1
+			line = line + breaks
+			column = 1
 		}
-		start, column = start+len(page), column+utf8.RuneCountInString(page[strings.LastIndexByte(page, '\n')+1:])
+
+		start = start + len(page)
+		column = column + utf8.RuneCountInString(page[strings.LastIndexByte(page, '\n')+1:])
 	}
+
 	return pages
 }
 
 func firstPage(text string) string {
-	end, lines := 0, 0
+	end := 0
+	lines := 0
 	for line := range strings.Lines(text) {
-		if lines++; lines > pageLines || end+len(line) > pageBytes {
+		lines++
+		if lines > pageLines || end+len(line) > pageBytes {
 			break
 		}
 		end += len(line)
 	}
+
 	if end == 0 && text != "" {
 		for end = pageBytes; end > pageBytes-utf8.UTFMax && !utf8.RuneStart(text[end]); {
 			end--
 		}
 	}
+
 	return text[:end]
 }
 
@@ -80,6 +88,7 @@ func Locate(pages []TextPage, line, column int) (page, pageLine, pageColumn int)
 	for page+1 < len(pages) && (pages[page+1].line < line || pages[page+1].line == line && pages[page+1].column <= column) {
 		page++
 	}
+
 	if line == pages[page].line {
 		column -= pages[page].column - 1
 	}

@@ -17,14 +17,18 @@ func TestTextPagesLoseNothingAndLocateAnyPlace(t *testing.T) {
 	pieces := []string{"a", "é", "\n", "\r\n", strings.Repeat("日", 4000), strings.Repeat(" x\n", 200)}
 	rapid.Check(t, func(t *rapid.T) {
 		piece := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8)
-		before, after := strings.Join(piece.Draw(t, "before"), ""), strings.Join(piece.Draw(t, "after"), "")
+		before := strings.Join(piece.Draw(t, "before"), "")
+		after := strings.Join(piece.Draw(t, "after"), "")
 		text := before + "@" + after
-		pages, joined := cardedit.TextPages(text), ""
+		pages := cardedit.TextPages(text)
+		joined := ""
 		for _, page := range pages {
-			if joined += page.Text; page.Whole(page.Text) != text || cardedit.Overflows(page.Text) || !utf8.ValidString(page.Text) {
+			joined += page.Text
+			if page.Whole(page.Text) != text || cardedit.Overflows(page.Text) || !utf8.ValidString(page.Text) {
 				t.Fatalf("%s is not a sound page", page.Label())
 			}
 		}
+
 		page, line, column := cardedit.Locate(pages, 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]))
 		if found := []rune(strings.Split(pages[page].Text, "\n")[line-1])[column-1]; joined != text || found != '@' {
 			t.Fatalf("found %q, in %d bytes of %d", found, len(joined), len(text))
@@ -40,6 +44,7 @@ func TestATripThroughTheFormChangesNothing(t *testing.T) {
 		for i := range skills {
 			skills[i] = doc.At("/skills/0").With("x-place", jsondoc.NewInt(i)).With("inputSchema", odd)
 		}
+
 		members := doc.With("skills", jsondoc.NewArray(skills...)).With("x-own", odd).Members()
 		review := cardedit.Check(jsondoc.NewObject(rapid.Permutation(members).Draw(t, "order")...).String())
 		for _, page := range cardedit.FormPages(review.Doc) {

@@ -30,12 +30,14 @@ var forms sync.Map
 // Check reviews a card's text.
 func Check(text string) (r Review) {
 	r.Doc, _ = jsondoc.ParseFile([]byte(text)) // Reading it as a card says why not.
-	if r.Card, r.Err = card.Read(card.Source{Data: []byte(text)}); r.Err == nil {
+	r.Card, r.Err = card.Read(card.Source{Data: []byte(text)})
+	if r.Err == nil {
 		for _, trial := range static.Check(r.Card) {
 			r.Findings = append(r.Findings, trial.Findings...)
 		}
 		finding.Sort(r.Findings)
 	}
+
 	own := r.Card.OwnSchema()
 	load, _ := forms.LoadOrStore(own, sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(withSkillSchemas(own)) }))
 	r.Form, _ = load.(func() (*schema.Schema, error))() // Our own schemas load.

@@ -27,34 +27,41 @@ func (o *object) scheme(s card.Scheme, written *jsondoc.Value) (schemes []jsondo
 			break
 		}
 	}
+
 	start := func() *object {
 		inner := o.inner(details, "scheme", s.Name)
 		inner.take(inner.Own("type"))
 		inner.text("description", s.Description)
 		return inner
 	}
+
 	finish := func(name, kind string, inner *object) {
 		if written.Len() != 1 || written.Get(kind) == nil {
 			inner.note("its kind is now said by the key %s.", kind)
 		}
 		schemes = append(schemes, jsondoc.Pair(name, wrapped(kind, inner.done())))
 	}
+
 	flows := flowsOf(s, details)
 	if s.Kind != card.OAuth || flows == nil {
 		inner := start()
 		finish(s.Name, inner.plainScheme(s), inner)
 		return schemes
 	}
+
 	for i, flow := range flows {
-		inner, name := start(), s.Name
+		inner := start()
+		name := s.Name
 		if i > 0 {
 			name += "-" + jsondoc.CamelCase(flow.Key)
 			inner.note("1.0 has one flow in a scheme, so %s is now the scheme %s.", flow.Key, name)
 		}
+
 		inner.ownText("oauth2MetadataUrl")
 		inner.set("flows", inner.Own("flows"), wrapped(jsondoc.CamelCase(flow.Key), inner.flow(s, flow)))
 		finish(name, oauthKind, inner)
 	}
+
 	return schemes
 }
 
@@ -66,12 +73,14 @@ func (o *object) plainScheme(s card.Scheme) (kind string) {
 		if location != card.InQuery && location != card.InCookie {
 			location = card.InHeader
 		}
+
 		o.set("location", cmp.Or(o.Own("location"), o.Own("in")), jsondoc.NewString(string(location)))
 		if from := o.Own("name"); from == "" {
 			o.guess("name", "", jsondoc.NewString(s.Slot.Name), s.Slot.Name)
 		} else {
 			o.set("name", from, jsondoc.NewString(s.Slot.Name))
 		}
+
 		return apiKeyKind
 	case card.MutualTLS:
 		return mutualTLSKind
@@ -81,6 +90,7 @@ func (o *object) plainScheme(s card.Scheme) (kind string) {
 		o.drop(o.Own("flows"), "it has no flow that 1.0 knows")
 		return openIDKind
 	}
+
 	if from := o.Own("scheme"); o.at(from).Str() != "" {
 		o.set("scheme", from, o.at(from))
 	} else if s.Kind == "" {
@@ -88,6 +98,7 @@ func (o *object) plainScheme(s card.Scheme) (kind string) {
 	} else {
 		o.set("scheme", from, jsondoc.NewString(s.Slot.Prefix))
 	}
+
 	o.ownText("bearerFormat")
 	return httpKind
 }
@@ -116,6 +127,7 @@ func flowsOf(s card.Scheme, details *jsondoc.Value) []jsondoc.Member {
 	case discoveryOf(s) != "" || strings.HasPrefix(s.Summary, "OpenID"):
 		return nil
 	}
+
 	return []jsondoc.Member{jsondoc.Pair(string(card.ClientCredentials), nil)}
 }
 
@@ -124,27 +136,33 @@ func (o *object) flow(s card.Scheme, written jsondoc.Member) *jsondoc.Value {
 	if written.Value == nil {
 		o.note("it names no flow, so %s was guessed.", grant)
 	}
+
 	var read card.Flow // The reader has made relative addresses whole.
 	if i := slices.IndexFunc(s.Flows, func(f card.Flow) bool { return string(f.Grant) == grant }); i >= 0 {
 		read = s.Flows[i]
 	}
+
 	whole := map[string]string{"authorizationUrl": read.AuthURL, "deviceAuthorizationUrl": read.DeviceURL, "tokenUrl": read.TokenURL}
 	flow := o.inner(written.Value, o.kind, o.name)
 	for _, name := range flowAddresses[grant] {
 		flow.address(name, flow.Own(name), whole[name], "/oauth/"+strings.TrimSuffix(name, "Url"))
 	}
+
 	flow.ownText("refreshUrl")
 	flow.ownFlag("pkceRequired")
 	scopesAt := flow.Own("scopes")
 	var scopes []jsondoc.Member
+
 	for _, m := range flow.at(scopesAt).Members() {
 		if flow.at(scopesAt).Get(m.Key) == m.Value { // Of a repeated key, the last counts.
 			scopes = append(scopes, jsondoc.Pair(m.Key, jsondoc.NewString(m.Value.Str())))
 		}
 	}
+
 	for i := 0; len(flow.at(scopesAt).Members()) == 0 && i < len(read.Scopes); i++ {
 		scopes = append(scopes, jsondoc.Pair(read.Scopes[i], jsondoc.NewString("")))
 	}
+
 	flow.set("scopes", scopesAt, jsondoc.NewObject(scopes...))
 	return flow.done()
 }

@@ -15,38 +15,47 @@ type schemeNames map[string][]string
 // security writes the schemes and the card's requirements.
 func (o *object) security(c *card.Card) schemeNames {
 	from := o.Find("securitySchemes", jsondoc.Object)
-	written, legacyAt := o.at(from), o.Authentication()
+	written := o.at(from)
+	legacyAt := o.Authentication()
 	names := schemeNames{}
 	var members []jsondoc.Member
+
 	declare := func(scheme card.Scheme, v *jsondoc.Value) {
 		if names[scheme.Name] != nil {
 			return
 		}
+
 		for _, m := range o.scheme(scheme, v) {
 			for m.Key != scheme.Name && written.Get(m.Key) != nil {
 				m.Key += "2"
 			}
-			members, names[scheme.Name] = append(members, m), append(names[scheme.Name], m.Key)
+			members = append(members, m)
+			names[scheme.Name] = append(names[scheme.Name], m.Key)
 		}
 	}
+
 	for _, scheme := range c.Schemes {
 		declare(scheme, written.Get(scheme.Name))
 	}
+
 	for _, name := range needed(c) {
 		if names[name] == nil {
 			o.note("The scheme %s is required but was not declared, so it was guessed from its name.", human.Line(name, 60))
 			declare(c.Scheme(name), nil)
 		}
 	}
+
 	ways := c.Requirements
 	if legacy := o.at(legacyAt); len(c.Schemes) > len(written.Members()) {
-		if ways = c.Ways(); len(c.Requirements) == 0 && allowsAnyone(legacy) {
+		ways = c.Ways()
+		if len(c.Requirements) == 0 && allowsAnyone(legacy) {
 			ways = append(ways, nil)
 		}
 		o.drop(legacyAt, "its schemes are in securitySchemes, without anything else that it said")
 	} else if allowsAnyone(legacy) {
 		o.drop(legacyAt, "it asks for no sign-in")
 	}
+
 	switch {
 	case members != nil && from == "" && legacyAt != "":
 		o.placed[jsondoc.Keys(legacyAt)[0]] = append(o.placed[jsondoc.Keys(legacyAt)[0]], jsondoc.Pair("securitySchemes", jsondoc.NewObject(members...)))
@@ -56,6 +65,7 @@ func (o *object) security(c *card.Card) schemeNames {
 	default:
 		o.set("securitySchemes", from, nil)
 	}
+
 	o.requirements(ways, names)
 	return names
 }
@@ -66,11 +76,13 @@ func needed(c *card.Card) (names []string) {
 	for _, skill := range c.Skills {
 		all = append(all, skill.Requirements...)
 	}
+
 	for _, together := range all {
 		for _, need := range together {
 			names = append(names, need.Scheme)
 		}
 	}
+
 	return names
 }
 
@@ -97,21 +109,27 @@ func (o *object) requirements(ways []card.Requirement, names schemeNames) {
 					longer = append(longer, append(slices.Clip(start), jsondoc.Pair(name, wrapped("list", jsondoc.NewStrings(need.Scopes...)))))
 				}
 			}
+
 			alternatives = longer[:min(len(longer), maxAlternatives)]
 		}
+
 		for _, schemes := range alternatives {
 			items = append(items, wrapped("schemes", jsondoc.NewObject(slices.Clone(schemes)...)))
 		}
 	}
-	from, old := o.Find("securityRequirements", jsondoc.Array), o.Find("security", jsondoc.Array)
+
+	from := o.Find("securityRequirements", jsondoc.Array)
+	old := o.Find("security", jsondoc.Array)
 	if o.at(old).Kind() != jsondoc.Array { // It is some other field of that name.
 		old = ""
 	}
+
 	if from == "" {
 		from = old
 	} else {
 		o.drop(old, "securityRequirements says it in 1.0")
 	}
+
 	switch value := jsondoc.NewArray(items...); {
 	case jsondoc.Equal(withoutDefaults(o.at(from)), withoutDefaults(value)):
 		o.set("securityRequirements", from, o.at(from))

@@ -15,6 +15,7 @@ func (o *object) skills(c *card.Card, from string, schemes schemeNames) {
 	for _, m := range list.Members() {
 		written = append(written, m.Value)
 	}
+
 	written = slices.DeleteFunc(written, func(v *jsondoc.Value) bool { return !card.IsSkill(v) })
 	if dropped := list.Len() - len(written); dropped > 0 {
 		o.note("%s of skills could not be read as a skill, and went.", human.Count(dropped, "item"))
@@ -25,25 +26,30 @@ func (o *object) skills(c *card.Card, from string, schemes schemeNames) {
 	if len(c.Skills) == 0 && (list.Kind() != jsondoc.Array || len(o.notes.order) > 0) {
 		o.note("The card has no skill. Add one, as 1.0 requires.")
 	}
+
 	uses := map[string]int{}
 	for _, skill := range c.Skills {
 		uses[skill.ID] = 0
 	}
+
 	items := make([]*jsondoc.Value, len(c.Skills))
 	for i, skill := range c.Skills {
 		s := o.inner(written[i], "skill", skill.ID)
 		s.id(skill.ID, uses)
 		items[i] = s.skill(skill, schemes)
 	}
+
 	o.put("skills", from, jsondoc.NewArray(items...))
 }
 
 // id numbers the skills that share one. Uses has a key for every id, and counts those written so far.
 func (o *object) id(id string, uses map[string]int) {
-	if uses[id]++; uses[id] == 1 {
+	uses[id]++
+	if uses[id] == 1 {
 		o.text("id", id)
 		return
 	}
+
 	for ; ; uses[id]++ {
 		numbered := id + "-" + strconv.Itoa(uses[id])
 		if _, isTaken := uses[numbered]; !isTaken {
@@ -80,7 +86,9 @@ func (o *object) schema(name, from string, contract *card.Contract) {
 	if contract == nil || contract.Origin != card.Inline && contract.Origin != card.Attached {
 		return
 	}
-	if o.put(name, from, contract.Doc); !jsondoc.Equal(o.at(from), contract.Doc) {
+
+	o.put(name, from, contract.Doc)
+	if !jsondoc.Equal(o.at(from), contract.Doc) {
 		o.note("%s is now whole JSON Schema.", name)
 	}
 }

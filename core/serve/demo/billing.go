@@ -28,14 +28,18 @@ func (s Speed) billing() host.Agent {
 		skill{id: "refund-invoice", scope: refundScope, cue: "refund", assume: findInvoice, work: refundInvoice},
 		skill{id: extraSkill, scope: readScope, cue: "revenue", work: reportRevenue},
 	)
+
 	public := slices.DeleteFunc(slices.Clone(agent.Card.Get("skills").Items()), func(k *jsondoc.Value) bool { return k.Get("id").Str() == extraSkill })
 	agent.Card, agent.Extended = agent.Card.With("skills", jsondoc.NewArray(public...)), agent.Card
-	agent.Signed, agent.Routes = true, billingProvider
+	agent.Signed = true
+	agent.Routes = billingProvider
+
 	agent.Guard = &host.Guard{
 		Identify:   identify,
 		Challenges: []string{`Bearer realm="Billing"`, `ApiKey realm="Billing", header="X-API-Key"`},
 		Scope:      agent.Executor.(*specialist).scopeFor,
 	}
+
 	return agent
 }
 
@@ -44,6 +48,7 @@ func billingProvider(agentURL string) (map[string]http.Handler, error) {
 		Issuer: agentURL + providerPath, Resource: "Billing",
 		Scopes: []provider.Scope{{Name: readScope, Allows: "Read invoices"}, {Name: refundScope, Allows: "Refund invoices"}},
 	})
+
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +67,7 @@ func identify(r *http.Request) (host.Caller, error) {
 	case key != "":
 		return host.Caller{}, errors.New("the API key is not valid")
 	}
+
 	return host.Caller{}, host.ErrNoCredentials
 }
 

@@ -27,13 +27,16 @@ func TestBillingsCardsAreSignedAndKeepTheirSchemas(t *testing.T) {
 		_, body := official.Fetch(t, http.MethodGet, at, "")
 		return []byte(body), at, nil
 	}}
+
 	ask := func(method, path, version, body string) *jsondoc.Value {
 		_, reply := official.Fetch(t, method, address+path, body, "A2A-Version: "+version, "X-API-Key: "+BillingKey)
 		return jsondoc.MustParse(reply)
 	}
+
 	const call = `{"jsonrpc":"2.0","id":1,"method":"GetExtendedAgentCard"}`
 	socket := official.OpenWith(t, address+"/ws?A2A-Version=1.0", http.Header{"X-API-Key": {BillingKey}}, "a2a.v1")
 	socket.Send(call)
+
 	for name, doc := range map[string]*jsondoc.Value{
 		"public":       fetchCard(t, keys.CardURL).Doc,
 		"JSON-RPC 1.0": ask(http.MethodPost, "", "1.0", call).Get("result"),
@@ -46,6 +49,7 @@ func TestBillingsCardsAreSignedAndKeepTheirSchemas(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
+
 		last := read.Skills[len(read.Skills)-1]
 		if len(read.Findings()) > 0 || !read.Extended || len(read.Interfaces) != 5 || last.Input == nil || (last.ID == "revenue-report") == (name == "public") {
 			t.Errorf("%s: got %s, with %v", name, doc, read.Findings())

@@ -56,10 +56,12 @@ func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 				t.Errorf("got %v, want %v", err, try.want)
 			}
 		}
+
 		overdue := resultOf(t, withKey(c).Task(t, text("Which invoices are overdue?"), a2a.TaskStateCompleted), "list-invoices")
 		if overdue.Get("invoices").Len() != 2 || overdue.At("/invoices/1/status").Str() != "overdue" || overdue.Get("signedInAs").Str() != "api-key" {
 			t.Errorf("got %s", overdue)
 		}
+
 		paid := resultOf(t, withKey(c).Task(t, official.Request("", a2a.NewDataPart(map[string]any{"status": "paid"})), a2a.TaskStateCompleted), "list-invoices")
 		revenue := resultOf(t, withToken(t, c, address).Task(t, text("Show revenue by customer"), a2a.TaskStateCompleted), "revenue-report")
 		if !jsondoc.Equal(revenue.Get("total"), paid.Get("total")) {
@@ -76,12 +78,14 @@ func TestARefundWaitsForItsScope(t *testing.T) {
 		if !strings.Contains(asked.Status.Message.Parts[0].Text(), refundScope) || len(asked.Artifacts) > 0 {
 			t.Errorf("got %+v", asked)
 		}
+
 		withToken(t, c, address, readScope).Task(t, official.Request(id, a2a.NewTextPart("Please")), a2a.TaskStateAuthRequired)
 		allowed := withToken(t, c, address, refundScope)
 		refund := resultOf(t, allowed.Task(t, official.Request(id, a2a.NewTextPart("I have signed in")), a2a.TaskStateCompleted), "refund-invoice")
 		if refund.Get("invoice").Str() != "INV-1001" || refund.Get("approvedBy").Str() != provider.ClientID {
 			t.Errorf("got %s", refund)
 		}
+
 		allowed.Task(t, text("Refund INV-1003"), a2a.TaskStateCompleted)
 		id = withKey(c).Task(t, text("Refund INV-1002"), a2a.TaskStateAuthRequired).ID
 		if task, err := c.CancelTask(withKey(c).Context(t), &a2a.CancelTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled {
@@ -95,7 +99,8 @@ func TestATokenAndAWaitingRefundOutliveARestart(t *testing.T) {
 	server := serveOver(t, waiting, brisk)
 	before := urlOf(server, "billing")
 	c := official.Dial(t, before)[0]
-	id, allowed := withKey(c).Task(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID, withToken(t, c, before, refundScope)
+	id := withKey(c).Task(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID
+	allowed := withToken(t, c, before, refundScope)
 	allowed.Client = official.Dial(t, urlOf(restart(t, server, waiting, brisk), "billing"))[0].Client
 	allowed.Task(t, official.Request(id, a2a.NewTextPart("Go on")), a2a.TaskStateCompleted)
 }
@@ -110,11 +115,13 @@ func allow(t *testing.T, page string) string {
 
 func TestEachWayThatTheCardOffersSignsIn(t *testing.T) {
 	address := urlOf(serve(t), "billing")
-	served, old := typedCard[a2a.AgentCard](t, address), typedCard[legacy.AgentCard](t, address)
+	served := typedCard[a2a.AgentCard](t, address)
+	old := typedCard[legacy.AgentCard](t, address)
 	if len(served.SecurityRequirements) != 5 || len(old.Security) != 5 || old.Skills[1].Security[0]["authorizationCode"][0] != refundScope ||
 		old.SecuritySchemes["apiKey"].(legacy.APIKeySecurityScheme).In != "header" || !old.SupportsAuthenticatedExtendedCard {
 		t.Errorf("1.0 reads %+v, and 0.3 %+v", served, old)
 	}
+
 	c := official.Dial(t, address)[0]
 	for _, requirement := range served.SecurityRequirements[1:] {
 		for name, scopes := range requirement {
@@ -139,6 +146,7 @@ func signIn(t *testing.T, scheme a2a.SecurityScheme, scopes []string) (*oauth2.T
 		if err != nil {
 			return nil, err
 		}
+
 		allow(t, device.VerificationURIComplete)
 		return config.DeviceAccessToken(t.Context(), device)
 	case a2a.AuthorizationCodeOAuthFlow:
@@ -148,6 +156,7 @@ func signIn(t *testing.T, scheme a2a.SecurityScheme, scopes []string) (*oauth2.T
 		discovered := jsondoc.MustParse(body)
 		config.Endpoint = oauth2.Endpoint{AuthURL: discovered.Get("authorization_endpoint").Str(), TokenURL: discovered.Get("token_endpoint").Str()}
 	}
+
 	verifier := oauth2.GenerateVerifier()
 	return config.Exchange(t.Context(), allow(t, config.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier))), oauth2.VerifierOption(verifier))
 }

@@ -50,7 +50,8 @@ func keywords(text string) []string {
 // findBooks returns the books that share the most words with a query. One with no telling word finds them all.
 func findBooks(query string) []book {
 	wanted := keywords(query)
-	found, best := []book{}, min(len(wanted), 1)
+	found := []book{}
+	best := min(len(wanted), 1)
 	for _, b := range books {
 		shared := 0
 		for _, word := range keywords(b.Title + " " + b.Author + " " + b.Genre) {
@@ -58,13 +59,17 @@ func findBooks(query string) []book {
 				shared++
 			}
 		}
+
 		if shared > best {
-			found, best = found[:0], shared
+			found = found[:0]
+			best = shared
 		}
+
 		if shared == best {
 			found = append(found, b)
 		}
 	}
+
 	return found
 }
 
@@ -92,6 +97,7 @@ func orderBook(input *jsondoc.Value, maxPrice float64) outcome {
 	if problem != "" {
 		return outcome{problem: problem}
 	}
+
 	quantity := int(number(input.Get("quantity"), 1))
 	total := b.dollars() * float64(quantity)
 	switch {
@@ -100,6 +106,7 @@ func orderBook(input *jsondoc.Value, maxPrice float64) outcome {
 	case total > maxPrice:
 		return outcome{problem: fmt.Sprintf("The order comes to $%s, which is above the max_price of $%s.", money(total), money(maxPrice))}
 	}
+
 	return outcome{result: sampled(struct {
 		OrderID  string      `json:"order_id"`
 		Title    string      `json:"title"`

@@ -44,7 +44,8 @@ const shopGuide = `# Bookshop
 
 func newBookshop() host.Agent {
 	const path = "bookshop"
-	shop, mux := &bookshop{card: cardOf(path)}, http.NewServeMux()
+	shop := &bookshop{card: cardOf(path)}
+	mux := http.NewServeMux()
 	route := func(method, pattern string, handle http.HandlerFunc) {
 		mux.Handle(method+" "+pattern, handle)
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
@@ -52,6 +53,7 @@ func newBookshop() host.Agent {
 			refuse(w, http.StatusMethodNotAllowed, "Use "+method+" here.")
 		})
 	}
+
 	route(http.MethodGet, "/llms.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, shopGuide) })
 	route(http.MethodPost, "/a2a/tasks", shop.create)
 	route(http.MethodGet, "/a2a/tasks/{id}", shop.withTask(sendStatus))
@@ -69,39 +71,47 @@ func (s *bookshop) create(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusRequestEntityTooLarge, "The request could not be read: "+err.Error())
 		return
 	}
+
 	request, err := jsondoc.ParseFile(data)
 	if err != nil {
 		refuse(w, http.StatusBadRequest, "The request is not JSON: "+err.Error())
 		return
 	}
+
 	done, problem := s.carryOut(request)
 	if problem != "" {
 		refuse(w, http.StatusBadRequest, problem)
 		return
 	}
+
 	task := s.tasks.add(done)
 	respond(w, http.StatusAccepted, task.report(task.created))
 }
 
 // carryOut gives a problem for a request that cannot become a task. A task that fails has it in its outcome.
 func (s *bookshop) carryOut(request *jsondoc.Value) (done outcome, problem string) {
-	name, input := request.Get("capability").Str(), cmp.Or(request.Get("input"), jsondoc.NewObject())
+	name := request.Get("capability").Str()
+	input := cmp.Or(request.Get("input"), jsondoc.NewObject())
 	if text := input.Get("text"); text != nil && input.Len() == 1 {
 		name = cmp.Or(name, "search_books")
 		input = jsondoc.NewObject(jsondoc.Pair(actions[name].textField, text))
 	}
+
 	chosen, known := actions[name]
 	if !known {
 		return done, `Send {"capability": "search_books" or "order_book", "input": {…}}.`
 	}
+
 	problems, err := s.card.Skill(name).Input.Validate(input)
 	if err != nil {
 		return done, "The input could not be checked: " + err.Error()
 	}
+
 	var wrong []string
 	for _, p := range problems {
 		wrong = append(wrong, p.String())
 	}
+
 	constraints := request.Get("constraints")
 	switch maxPrice := constraints.Get("max_price"); {
 	case len(wrong) > 0:
@@ -135,6 +145,7 @@ func sendResult(w http.ResponseWriter, task shopTask) {
 		respond(w, http.StatusOK, task.result)
 		return
 	}
+
 	report.Error = cmp.Or(report.Error, "The task has no result yet.")
 	respond(w, http.StatusConflict, report)
 }

@@ -30,11 +30,13 @@ func TestTheBookshopIsASiteAgent(t *testing.T) {
 	if findings := read.Findings(); len(findings) != 1 || !slices.Equal(read.Interfaces, []card.Interface{{URL: url, Binding: card.Site, Version: "site"}}) {
 		t.Errorf("got %v, with %v", read.Interfaces, findings)
 	}
+
 	for name := range actions {
 		if skill := read.Skill(name); skill == nil || skill.Input == nil || skill.Output == nil {
 			t.Errorf("%s: got %+v", name, skill)
 		}
 	}
+
 	if _, guide := official.Fetch(t, http.MethodGet, url+"/llms.txt", ""); !strings.Contains(guide, "(agent-card.json)") {
 		t.Errorf("got %s", guide)
 	}
@@ -58,10 +60,12 @@ func TestAShopTaskEndsInAResultOrAnError(t *testing.T) {
 			if report.Get("status").Str() != "pending" {
 				t.Errorf("began as %s", report)
 			}
+
 			for slices.Contains([]string{"pending", "running"}, report.Get("status").Str()) {
 				time.Sleep(50 * time.Millisecond)
 				report = callShop(t, http.MethodGet, task, "", http.StatusOK)
 			}
+
 			result := callShop(t, http.MethodGet, task+"/result", "", map[string]int{"completed": http.StatusOK, "failed": http.StatusConflict}[c.end])
 			if report.Get("status").Str() != c.end || !strings.Contains(result.String(), c.want) || report.Get("error").Str() != result.Get("error").Str() {
 				t.Errorf("got %s and %s", report, result)
@@ -75,15 +79,18 @@ func TestAShopTaskEndsInAResultOrAnError(t *testing.T) {
 
 func TestTheLedgerPacesTasksAndForgetsTheOldest(t *testing.T) {
 	var tasks ledger
-	first, second := tasks.add(outcome{}), tasks.add(outcome{})
+	first := tasks.add(outcome{})
+	second := tasks.add(outcome{})
 	for age, want := range map[time.Duration]shopStatus{0: pending, pendingFor: running, finishedAfter: completed} {
 		if got := first.report(first.created.Add(age)).Status; got != want {
 			t.Errorf("after %s: got %s", age, got)
 		}
 	}
+
 	for range shopTasksKept - 1 {
 		tasks.add(outcome{})
 	}
+
 	_, hasFirst := tasks.find(first.id)
 	if _, hasSecond := tasks.find(second.id); hasFirst || !hasSecond {
 		t.Errorf("remembers the first: %t, and the second: %t", hasFirst, hasSecond)
@@ -132,13 +139,17 @@ func TestTheShopHaggles(t *testing.T) {
 		if frame == "" {
 			frame = last.Get("example").String()
 		}
+
 		ws.Send(frame)
-		if last = ws.Next(); last.Get("type").Str()+" "+last.Get("price").Text() != step[1] {
+		last = ws.Next()
+		if last.Get("type").Str()+" "+last.Get("price").Text() != step[1] {
 			t.Errorf("%s: got %s", frame, last)
 		}
 	}
+
 	if err := server.Close(); err != nil {
 		t.Error(err)
 	}
+
 	ws.ClosesWith(websocket.CloseGoingAway)
 }

@@ -42,26 +42,33 @@ type rental struct {
 }
 
 func searchCars(t *task) {
-	pickUp, dropOff, city := t.day("pickUp"), t.day("dropOff"), locate(t.input.Get("city").Str())
+	pickUp := t.day("pickUp")
+	dropOff := t.day("dropOff")
+	city := locate(t.input.Get("city").Str())
 	if dropOff.Before(pickUp) {
 		t.reject("The drop-off is before the pick-up.")
 		return
 	}
+
 	days := max(int(dropOff.Sub(pickUp).Hours()/24), 1)
 	t.progress("Asking the rental desks in "+city.name, 280*time.Millisecond)
 	t.progress("Pricing cars for "+human.Count(days, "day"), 240*time.Millisecond)
 	var cars []rental
+
 	for _, m := range fleet {
 		if cmp.Or(t.input.Get("carClass").Str(), m.class) == m.class {
 			price := m.rate + float64(diceFor(city.name, m.name, pickUp.Format(time.DateOnly)).IntN(30))/2
 			cars = append(cars, rental{m.name, m.class, m.seats, money(price), money(price * float64(days)), price})
 		}
 	}
+
 	slices.SortStableFunc(cars, func(a, b rental) int { return cmp.Compare(a.price, b.price) })
-	ready, hour := pickUp.Format("2 January"), t.input.Get("pickUpTime").Str()
+	ready := pickUp.Format("2 January")
+	hour := t.input.Get("pickUpTime").Str()
 	if hour != "" {
 		ready += " (" + plain.Replace(hour) + ")"
 	}
+
 	t.narrate(fmt.Sprintf("**A car for %s in %s**, ready on %s: the cheapest is %s, at $%s in all.",
 		human.Count(days, "day"), plain.Replace(city.name), ready, cars[0].Car, cars[0].Total))
 	finish(t, "cars", struct {

@@ -46,13 +46,15 @@ func findDates(text string, now time.Time) dates {
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
 	var found dates
 	if match := lengthWords().FindStringSubmatch(text); match != nil {
-		if found.length, _ = strconv.Atoi(match[1]); found.length == 0 {
+		found.length, _ = strconv.Atoi(match[1])
+		if found.length == 0 {
 			found.length = max(1, slices.Index(countWords, strings.ToLower(match[1])))
 		}
 		if strings.EqualFold(match[2], "week") {
 			found.length *= 7
 		}
 	}
+
 	text = lengthWords().ReplaceAllString(text, "")
 	for _, m := range dateWords().FindAllStringSubmatch(text, -1) {
 		switch {
@@ -74,6 +76,7 @@ func findDates(text string, now time.Time) dates {
 			}
 		}
 	}
+
 	found.rest = dateWords().ReplaceAllString(text, "")
 	return found
 }
@@ -84,6 +87,7 @@ func calendarDay(day, month, year string, today time.Time) (time.Time, bool) {
 		date, err := typed.Day(day + " " + month + " " + year)
 		return date, err == nil
 	}
+
 	date, ok := calendarDay(day, month, strconv.Itoa(today.Year()), today)
 	if ok && date.Before(today) {
 		date = date.AddDate(1, 0, 0)
@@ -104,10 +108,12 @@ func relativeDays(words string, today time.Time) []time.Time {
 	case strings.HasSuffix(words, "weekend"):
 		return []time.Time{next(time.Saturday), next(time.Saturday).AddDate(0, 0, 1)}
 	}
+
 	for weekday := time.Sunday; weekday <= time.Saturday; weekday++ {
 		if strings.HasSuffix(words, strings.ToLower(weekday.String())) {
 			return []time.Time{next(weekday)}
 		}
 	}
+
 	return []time.Time{today}
 }

@@ -66,6 +66,7 @@ func cardOf(path string) *card.Card {
 	if err != nil {
 		panic(err)
 	}
+
 	read, err := card.Read(card.Source{Data: data})
 	if err != nil {
 		panic(err)

@@ -46,6 +46,7 @@ func TestWhatPlainTextGives(t *testing.T) {
 		for i, text := range c.said {
 			input = c.slots.fill(input, text, i > 0, saturday)
 		}
+
 		if input.String() != c.want {
 			t.Errorf("%q:\n got %s\nwant %s", c.said, input, c.want)
 		}
@@ -65,18 +66,21 @@ func serveOver(t *testing.T, waiting kv.Shelf, speed Speed) *host.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	return server
 }
 
 func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
-	server, c := serve(t), client.New("test")
+	server := serve(t)
+	c := client.New("test")
 	runs, _ := run.NewManager(c, nil, func() {})
 	for _, agent := range slices.Concat(server.Agents[:3], server.Agents[5:10]) { // Those that speak both versions, and need no sign-in.
 		found, err := c.Find(t.Context(), client.Ref{URL: server.URL(agent)})
 		if err != nil || len(found.Card.Findings()) > 0 {
 			t.Fatalf("%s: %v %v", agent.Path, err, found.Card.Findings())
 		}
+
 		for _, skill := range found.Card.Skills {
 			for version, delivery := range map[string]run.Delivery{"1.0": run.Stream, "0.3": run.Instant} {
 				t.Run(skill.ID+" "+version, func(t *testing.T) {
@@ -88,6 +92,7 @@ func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 					} else {
 						out.Add(protocol.Part{Content: skill.Examples[0]})
 					}
+
 					out.ForSkill(skill.ID)
 					target, _ := client.Choose(found.Card, client.Preference{Version: version})
 					r := runs.Start(run.NewSetup(found.Card, target, &skill, delivery), out, nil)
@@ -108,10 +113,12 @@ func TestTheOfficialClientCanAnswerAQuestion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	official, err := a2aclient.NewFromCard(t.Context(), served)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	var id a2a.TaskID
 	for _, step := range []struct {
 		text string
@@ -124,6 +131,7 @@ func TestTheOfficialClientCanAnswerAQuestion(t *testing.T) {
 		if err != nil || task.Status.State != step.want {
 			t.Fatalf("%q: got %+v, %v", step.text, result, err)
 		}
+
 		id = task.ID
 	}
 }
@@ -140,7 +148,9 @@ func TestAWebPageCannotCallTheAgents(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != http.StatusForbidden {
+
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusForbidden {
 			t.Errorf("got %s", response.Status)
 		}
 	}

@@ -25,6 +25,7 @@ func (s Speed) faulty() host.Agent {
 		skill{id: "track-parcel", assume: findParcel, work: trackParcel},
 		skill{id: "price-parcel", cue: "price", work: priceParcel},
 	)
+
 	// Tracking does not hold its input to the schema in the card.
 	agent.Executor.(*specialist).skills[0].input = card.NewContract(jsondoc.MustParse(
 		`{"type": "object", "properties": {"trackingNumber": {"title": "Tracking number", "type": "string"}}, "required": ["trackingNumber"]}`), card.Inline)
@@ -64,12 +65,14 @@ type slips struct{}
 func (slips) Before(ctx context.Context, _ *a2asrv.CallContext, request *a2asrv.Request) (context.Context, any, error) {
 	switch asked := request.Payload.(type) {
 	case *a2a.ListTasksRequest: // It corrects a size that it should refuse, and sends more than was asked for.
-		asked.PageSize, asked.IncludeArtifacts = min(max(asked.PageSize, 0), 100), true
+		asked.PageSize = min(max(asked.PageSize, 0), 100)
+		asked.IncludeArtifacts = true
 	case *a2a.GetTaskRequest: // It takes zero for unset.
 		if asked.HistoryLength != nil && *asked.HistoryLength == 0 {
 			asked.HistoryLength = nil
 		}
 	}
+
 	return ctx, nil, nil
 }
 
@@ -77,10 +80,13 @@ func (slips) After(_ context.Context, from *a2asrv.CallContext, response *a2asrv
 	if from.Method() == "GetTask" && errors.Is(response.Err, a2a.ErrTaskNotFound) {
 		return fmt.Errorf("%w: no row for that key", a2a.ErrInternalError)
 	}
+
 	if update, isUpdate := response.Payload.(*a2a.TaskStatusUpdateEvent); isUpdate && update.Status.Message != nil {
-		sent, unnamed := *update, *update.Status.Message // All who follow the task share the event.
+		sent := *update
+		unnamed := *update.Status.Message // All who follow the task share the event.
 		unnamed.ID, sent.Status.Message = "", &unnamed
 		response.Payload = &sent
 	}
+
 	return nil
 }

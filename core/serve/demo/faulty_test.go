@@ -11,10 +11,12 @@ import (
 func TestTheFaultyAgentBreaksItsContracts(t *testing.T) {
 	c := client.New("test")
 	defer c.Close()
+
 	found, err := c.Find(t.Context(), client.Ref{URL: urlOf(serve(t), FaultyPath)})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	target, _ := client.Choose(found.Card, client.Preference{})
 	for _, want := range []struct {
 		skill, input        string
@@ -24,12 +26,14 @@ func TestTheFaultyAgentBreaksItsContracts(t *testing.T) {
 		{"track-parcel", `{"trackingNumber": "nonsense"}`, true, false},
 		{"price-parcel", `{"kilograms": 2}`, false, true},
 	} {
-		skill, input := found.Card.Skill(want.skill), jsondoc.MustParse(want.input)
+		skill := found.Card.Skill(want.skill)
+		input := jsondoc.MustParse(want.input)
 		message := protocol.Message{ID: want.input, FromUser: true, Parts: []protocol.Part{skill.Input.Part(input)}, Metadata: `{"skillId": "` + skill.ID + `"}`}
 		task, err := c.Task(t.Context(), target, protocol.Call{Operation: protocol.Send, Message: message})
 		if err != nil || task.Status.State != protocol.Completed {
 			t.Fatalf("%s: %s, %v", want.input, task.Status.State, err)
 		}
+
 		inInput, _ := skill.Input.Validate(input)
 		inOutput, _ := skill.Output.Validate(jsondoc.MustParse(task.Artifacts[0].Parts[0].Content))
 		if len(inInput) > 0 != want.badInput || len(inOutput) > 0 != want.badOutput {

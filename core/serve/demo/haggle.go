@@ -51,7 +51,9 @@ func (h haggle) answer(data []byte) bid {
 	if err != nil {
 		return badFrame("The frame is not JSON: " + err.Error())
 	}
-	offer, title := number(frame.Get("price"), 0), frame.Get("title").Str()
+
+	offer := number(frame.Get("price"), 0)
+	title := frame.Get("title").Str()
 	switch {
 	case frame.Get("type").Str() != "offer":
 		return badFrame(`Send an object whose type is "offer".`)
@@ -60,10 +62,12 @@ func (h haggle) answer(data []byte) bid {
 	case offer <= 0:
 		return badFrame("An offer needs a price: a number above 0.")
 	}
+
 	b, problem := findBook(title)
 	if problem != "" {
 		return badFrame(problem)
 	}
+
 	return h.weigh(b, offer)
 }
 
@@ -75,12 +79,14 @@ func (h haggle) weigh(b book, offer float64) bid {
 	case offer < share(fairTenths):
 		return bid{Type: "declined", Title: b.Title, Message: fmt.Sprintf("That is under half of the list price of $%s.", b.Price)}
 	}
+
 	h[b.Title] = min(h[b.Title]+1, 10-floorTenths)
 	asked := share(10 - h[b.Title])
 	if offer >= asked {
 		delete(h, b.Title)
 		return bid{Type: "accepted", Title: b.Title, Price: money(min(offer, b.dollars())), Message: "It is a deal."}
 	}
+
 	return bid{
 		Type: "counter", Title: b.Title, Price: money(asked), Message: fmt.Sprintf("The list price is $%s, but you can have it for $%s.", b.Price, money(asked)),
 		Example: &bid{Type: "offer", Title: b.Title, Price: money(asked)},

@@ -47,6 +47,7 @@ func readHire(input *jsondoc.Value, text string, isAnswer bool) *jsondoc.Value {
 	if role := firstPhrase(text, rolePatterns...); role != "" {
 		input = input.With("role", jsondoc.NewString(role))
 	}
+
 	return input
 }
 
@@ -57,6 +58,7 @@ func firstPhrase(text string, patterns ...pattern) string {
 		if match == nil {
 			continue
 		}
+
 		words := strings.Fields(match[1])
 		movesOn := func(word string) bool { return isFiller(word) || slices.Contains(clauseWords, strings.ToLower(word)) }
 		if end := slices.IndexFunc(words, movesOn); end >= 0 {
@@ -66,5 +68,6 @@ func firstPhrase(text string, patterns ...pattern) string {
 			return strings.Join(words, " ")
 		}
 	}
+
 	return ""
 }

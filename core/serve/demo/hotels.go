@@ -52,13 +52,15 @@ var boardPrices = map[string]float64{"breakfast": 18, "half": 45}
 
 // hotelsFor lists the hotels that meet the request, nearest first.
 func hotelsFor(input *jsondoc.Value) []hotel {
-	city, found := locate(input.Get("city").Str()), []hotel{}
+	city := locate(input.Get("city").Str())
+	found := []hotel{}
 	for _, c := range chains {
 		rate := 35 + float64(c.stars*c.stars)*9 + float64(diceFor(city.name, c.name, input.Get("checkIn").Str()).IntN(80))/2
 		price := rate * float64(max(input.Get("rooms").Len(), 1))
 		for _, room := range input.Get("rooms").Items() {
 			price += 20 * (number(room.Get("adults"), 2) - 2)
 		}
+
 		price += boardPrices[input.Get("board").Str()]
 		lacks := func(wanted *jsondoc.Value) bool { return !slices.Contains(c.amenities, wanted.Str()) }
 		if price <= number(input.Get("maxPrice"), price) && !slices.ContainsFunc(input.Get("amenities").Items(), lacks) {
@@ -66,6 +68,7 @@ func hotelsFor(input *jsondoc.Value) []hotel {
 			found = append(found, hotel{c.name, c.stars, float64(2+dice.IntN(30)) / 10, money(price), dice.IntN(3) > 0, price})
 		}
 	}
+
 	slices.SortStableFunc(found, func(a, b hotel) int { return cmp.Compare(a.DistanceKm, b.DistanceKm) })
 	return found
 }
@@ -81,10 +84,12 @@ func (t *task) nights() int {
 }
 
 func searchHotels(t *task) {
-	nights, city := t.nights(), locate(t.input.Get("city").Str())
+	nights := t.nights()
+	city := locate(t.input.Get("city").Str())
 	if nights == 0 {
 		return
 	}
+
 	t.progress(fmt.Sprintf("Searching %d hotels in %s", len(chains), city.name), 380*time.Millisecond)
 	t.progress("Comparing rates for "+human.Count(nights, "night"), 300*time.Millisecond)
 	found := hotelsFor(t.input)
@@ -94,6 +99,7 @@ func searchHotels(t *task) {
 		verdict = fmt.Sprintf("the nearest is %s, %.1f km from the centre, and the cheapest is %s, at $%s for the stay.",
 			found[0].Name, found[0].DistanceKm, cheapest.Name, money(cheapest.price*float64(nights)))
 	}
+
 	t.narrate(fmt.Sprintf("**%s in %s:** %s", human.Count(nights, "night"), plain.Replace(city.name), verdict))
 	finish(t, "hotels", struct {
 		Hotels []hotel `json:"hotels"`
@@ -101,10 +107,12 @@ func searchHotels(t *task) {
 }
 
 func holdRoom(t *task) {
-	nights, found := t.nights(), hotelsFor(t.input)
+	nights := t.nights()
+	found := hotelsFor(t.input)
 	if nights == 0 {
 		return
 	}
+
 	t.progress("Checking which rooms are free", 250*time.Millisecond)
 	i := slices.IndexFunc(found, func(h hotel) bool { return strings.EqualFold(h.Name, t.input.Get("hotel").Str()) })
 	if i < 0 {
@@ -112,10 +120,12 @@ func holdRoom(t *task) {
 		for i, h := range found {
 			names[i] = h.Name
 		}
+
 		choice := jsondoc.MustParse(`{"title":"Hotel","type":"string"}`).With("enum", jsondoc.NewStrings(names...))
 		t.ask("Which hotel should I hold?", jsondoc.NewObject(jsondoc.Pair("hotel", choice)), nil)
 		return
 	}
+
 	t.progress("Holding a room at "+found[i].Name, 300*time.Millisecond)
 	dice := diceFor(found[i].Name, t.input.Get("city").Str(), t.input.Get("checkIn").Str())
 	finish(t, "hold", struct {

@@ -50,10 +50,12 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 		if slices.ContainsFunc(read.Findings(), func(f finding.Finding) bool { return f.Rule != "card-upgrade" }) || !read.Push {
 			t.Errorf("%s: push is %t, with %v", read.Name, read.Push, read.Findings())
 		}
+
 		for _, at := range read.Interfaces {
 			got = append(got, strings.Join([]string{read.Name, string(at.Binding), at.Version, strings.Replace(at.URL, "127.0.0.1:"+strconv.Itoa(server.Port), "HOST", 1)}, " "))
 		}
 	}
+
 	if diff := cmp.Diff([]string{
 		"Weather JSONRPC 1.0 http://HOST/weather", "Weather JSONRPC 0.3 http://HOST/weather",
 		"Flights JSONRPC 1.0 http://HOST/flights", "Flights JSONRPC 0.3 http://HOST/flights",
@@ -64,6 +66,7 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 	}, got); diff != "" {
 		t.Error(diff)
 	}
+
 	hotels := fetchCard(t, urlOf(server, "hotels")+card.Paths[0])
 	legacy, err := card.Read(card.Source{Data: []byte(hotels.Doc.With("supportedInterfaces", nil).String())})
 	if err != nil || !cmp.Equal(legacy.Interfaces, hotels.Interfaces[4:]) {
@@ -80,6 +83,7 @@ func TestHotelsAsksAndAnswersOnEveryInterface(t *testing.T) {
 		if dataIn(question).At("/properties/checkIn/format").Str() != "date" || question.Metadata[card.StructuredInput] == nil {
 			t.Fatalf("asked %+v", question)
 		}
+
 		answer := a2a.NewDataPart(map[string]any{"checkIn": "2027-01-08", "checkOut": "2027-01-10", "maxPrice": 400})
 		events = c.Stream(t, official.Request(asked.TaskID, answer))
 		checkResult(t, "hotels", "search-hotels", dataIn(events[len(events)-2].(*a2a.TaskArtifactUpdateEvent).Artifact.Parts[0]))
@@ -87,6 +91,7 @@ func TestHotelsAsksAndAnswersOnEveryInterface(t *testing.T) {
 		if err != nil || task.Status.State != a2a.TaskStateCompleted {
 			t.Fatalf("got %+v, %v", task, err)
 		}
+
 		checkResult(t, "hotels", "search-hotels", dataIn(task.Artifacts[1].Parts[0]))
 	})
 }
@@ -96,6 +101,7 @@ func TestCarRentalSpeaksOnlyTheOldVersion(t *testing.T) {
 	if served := fetchCard(t, url+card.Paths[0]).Doc; served.Get("supportedInterfaces") != nil {
 		t.Errorf("got %s", served)
 	}
+
 	_, reply := official.Fetch(t, http.MethodPost, url, `{"jsonrpc":"2.0","id":"a","method":"SendMessage","params":{}}`, "A2A-Version: 1.0")
 	if refusal := jsondoc.MustParse(reply); refusal.At("/error/code").String() != "-32009" || refusal.Get("id").Str() != "a" {
 		t.Errorf("got %s", reply)
@@ -112,6 +118,7 @@ func TestCarRentalAsksForDatesAndPricesTheDays(t *testing.T) {
 		number(cheapest.Get("total"), 0) != 3*number(cheapest.Get("pricePerDay"), 1) {
 		t.Errorf("got %s", result)
 	}
+
 	backwards := a2a.NewDataPart(map[string]any{"city": "Oslo", "pickUp": "2027-01-08", "dropOff": "2027-01-07"})
 	c.Task(t, official.Request("", backwards), a2a.TaskStateRejected)
 }

@@ -44,7 +44,8 @@ func invoicesFor(status, customer string) (found []invoice, total float64) {
 	found = []invoice{}
 	for i := range invoiceCount {
 		if v := invoiceCalled(fmt.Sprintf("INV-%d", firstInvoice+i)); cmp.Or(status, v.Status) == v.Status && cmp.Or(customer, v.Customer) == v.Customer {
-			found, total = append(found, v), total+v.dollars
+			found = append(found, v)
+			total = total + v.dollars
 		}
 	}
 	return found, total
@@ -55,6 +56,7 @@ func listInvoices(t *task) {
 	found, total := invoicesFor(t.input.Get("status").Str(), t.input.Get("customer").Str())
 	caller := host.CallerOf(t.request).Name
 	t.narrate(fmt.Sprintf("Found %s, for **$%s** in all. You are signed in as `%s`.", human.Count(len(found), "invoice"), money(total), caller))
+
 	finish(t, "invoices", struct {
 		Invoices   []invoice   `json:"invoices"`
 		Total      json.Number `json:"total"`
@@ -70,12 +72,14 @@ func findInvoice(input *jsondoc.Value, prose string) *jsondoc.Value {
 }
 
 func refundInvoice(t *task) {
-	v, caller := invoiceCalled(t.input.Get("invoice").Str()), host.CallerOf(t.request).Name
+	v := invoiceCalled(t.input.Get("invoice").Str())
+	caller := host.CallerOf(t.request).Name
 	t.progress("Refunding "+v.Invoice, 300*time.Millisecond)
 	method := "credit note"
 	if v.Status == "paid" {
 		method = "original payment method"
 	}
+
 	t.narrate(fmt.Sprintf("Refunded **$%s** of %s to %s, by %s.", v.Amount, v.Invoice, v.Customer, method))
 	finish(t, "refund", struct {
 		Refund     string         `json:"refund"`
@@ -94,19 +98,23 @@ func reportRevenue(t *task) {
 		Revenue  json.Number `json:"revenue"`
 		dollars  float64
 	}
+
 	t.progress("Adding up the invoices", 300*time.Millisecond)
 	status := "paid"
 	if t.input.Get("includeUnpaid").IsTrue() {
 		status = ""
 	}
+
 	var rows []row
 	for _, customer := range customers {
 		found, total := invoicesFor(status, customer)
 		rows = append(rows, row{customer, len(found), money(total), total})
 	}
+
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(b.dollars, a.dollars) })
 	_, total := invoicesFor(status, "")
 	t.narrate(fmt.Sprintf("Revenue is **$%s**. The largest customer is %s.", money(total), rows[0].Customer))
+
 	finish(t, "revenue", struct {
 		Customers []row       `json:"customers"`
 		Total     json.Number `json:"total"`

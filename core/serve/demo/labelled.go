@@ -18,6 +18,7 @@ func splitLabelled(text string, contract *card.Contract) (prose string, fields *
 	if blank := blankLine().FindStringIndex(text); blank != nil {
 		start = blank[1]
 	}
+
 	var rest strings.Builder
 	fields = jsondoc.NewObject()
 	for line := range strings.Lines(text[start:]) {
@@ -28,6 +29,7 @@ func splitLabelled(text string, contract *card.Contract) (prose string, fields *
 			rest.WriteString(line)
 		}
 	}
+
 	return strings.TrimSpace(text[:start] + rest.String()), fields
 }
 

@@ -65,6 +65,7 @@ type ledger struct {
 func (l *ledger) add(o outcome) shopTask {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	task := shopTask{o, uuid.NewString(), time.Now()}
 	l.tasks = append(l.tasks[max(0, len(l.tasks)+1-shopTasksKept):], task)
 	return task
@@ -73,6 +74,7 @@ func (l *ledger) add(o outcome) shopTask {
 func (l *ledger) find(id string) (shopTask, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	if i := slices.IndexFunc(l.tasks, func(t shopTask) bool { return t.id == id }); i >= 0 {
 		return l.tasks[i], true
 	}

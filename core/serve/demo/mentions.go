@@ -29,15 +29,19 @@ func findPlaces(text string) []mention {
 	words := wordPattern().FindAllString(text, -1)
 	var mentions []mention
 	for i := 0; i < len(words); i++ {
-		after, length := "", 0
+		after := ""
+		length := 0
 		if i > 0 {
 			after = strings.ToLower(words[i-1])
 		}
+
 		for n := min(longestPlace, len(words)-i); n > 0 && length == 0; n-- {
 			if found, ok := knownPlace(strings.Join(words[i:i+n], " ")); ok {
-				mentions, length = append(mentions, mention{found.name, after, false}), n
+				mentions = append(mentions, mention{found.name, after, false})
+				length = n
 			}
 		}
+
 		if length == 0 && slices.Contains(placeSigns, after) {
 			for i+length < len(words) && unicode.IsUpper([]rune(words[i+length])[0]) && !isFiller(words[i+length]) {
 				length++
@@ -46,11 +50,14 @@ func findPlaces(text string) []mention {
 				mentions = append(mentions, mention{strings.Join(words[i:i+length], " "), after, true})
 			}
 		}
+
 		i += max(length, 1) - 1
 	}
+
 	// Beside a city that is known, only a name that is travelled to or from counts as another.
 	if slices.ContainsFunc(mentions, func(m mention) bool { return !m.guessed }) {
 		return slices.DeleteFunc(mentions, func(m mention) bool { return m.guessed && m.after != "to" && m.after != "from" })
 	}
+
 	return mentions
 }

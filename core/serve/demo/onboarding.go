@@ -49,13 +49,16 @@ var (
 )
 
 func setUpEquipment(t *task) {
-	h, laptop := t.hire(), "Samplebook Light 13"
+	h := t.hire()
+	laptop := "Samplebook Light 13"
 	if demandingRole().MatchString(h.Role) {
 		laptop = "Samplebook Pro 16"
 	}
+
 	tag := h.serial("PC")
 	account := cmp.Or(strings.Join(accountWord().FindAllString(fold(h.Employee), -1), "."), strings.ToLower(tag)) + "@example.com"
 	t.narrate(fmt.Sprintf("## Equipment for %s\n\n- Laptop: **%s**, tagged %s\n- Account: `%s`", plain.Replace(h.Employee), laptop, tag, account))
+
 	finish(t, "equipment", struct {
 		hire
 		AssetTag string `json:"assetTag"`
@@ -66,10 +69,12 @@ func setUpEquipment(t *task) {
 
 func enrolEmployee(t *task) {
 	h := t.hire()
-	id, dice := h.serial("EMP"), diceFor(h.Employee, h.Role)
+	id := h.serial("EMP")
+	dice := diceFor(h.Employee, h.Role)
 	plan := []string{"Standard", "Plus", "Flexible"}[dice.IntN(3)]
 	orientation := fmt.Sprintf("%s at %d:00", cmp.Or(h.StartDate, "The first day"), 9+dice.IntN(3))
 	t.narrate(fmt.Sprintf("## %s is enrolled\n\n- Employee ID: **%s**\n- Benefits plan: %s\n- Orientation: %s", plain.Replace(h.Employee), id, plan, orientation))
+
 	finish(t, "enrolment", struct {
 		hire
 		EmployeeID   string `json:"employeeId"`
@@ -81,8 +86,10 @@ func enrolEmployee(t *task) {
 func prepareDesk(t *task) {
 	h := t.hire()
 	dice := diceFor("desk", h.Employee)
-	desk, badge := fmt.Sprintf("Floor %d, desk %d", 1+dice.IntN(5), 1+dice.IntN(40)), h.serial("BADGE")
+	desk := fmt.Sprintf("Floor %d, desk %d", 1+dice.IntN(5), 1+dice.IntN(40))
+	badge := h.serial("BADGE")
 	t.narrate(fmt.Sprintf("## A desk for %s\n\n- Desk: **%s**\n- Badge: %s", plain.Replace(h.Employee), desk, badge))
+
 	finish(t, "desk", struct {
 		hire
 		Desk       string `json:"desk"`

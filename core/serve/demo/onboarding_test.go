@@ -30,6 +30,7 @@ func TestWhatPlainTextSaysOfAHire(t *testing.T) {
 		for i, text := range c.said {
 			input = hireSlots.fill(input, text, i > 0, saturday)
 		}
+
 		if input.String() != c.want {
 			t.Errorf("%q:\n got %s\nwant %s", c.said, input, c.want)
 		}
@@ -69,6 +70,7 @@ func beginUntil(t *testing.T, c official.Client, stage string) a2a.TaskID {
 			return update.TaskID
 		}
 	}
+
 	t.Fatalf("the task never reached %s", stage)
 	return ""
 }
@@ -97,6 +99,7 @@ func TestAFollowUpIsToldHowTheTaskStandsAndStartsNothing(t *testing.T) {
 		}
 		checkStanding(t, c, id, "was cancelled")
 	}
+
 	if page, err := clients[0].ListTasks(t.Context(), &a2a.ListTasksRequest{}); err != nil || len(page.Tasks) != len(clients) {
 		t.Errorf("got %+v, %v", page, err)
 	}

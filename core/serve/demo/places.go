@@ -90,6 +90,7 @@ func locate(name string) place {
 // kilometresTo is the great-circle distance.
 func (p place) kilometresTo(other place) float64 {
 	const earthRadius, radians = 6371, math.Pi / 180
-	a, b := p.latitude*radians, other.latitude*radians
+	a := p.latitude * radians
+	b := other.latitude * radians
 	return earthRadius * math.Acos(min(1, math.Sin(a)*math.Sin(b)+math.Cos(a)*math.Cos(b)*math.Cos((p.longitude-other.longitude)*radians)))
 }

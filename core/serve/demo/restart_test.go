@@ -42,6 +42,7 @@ func (s *memoryShelf) Keys(prefix string) (keys []string, _ error) {
 			keys = append(keys, key.(string))
 		}
 	}
+
 	slices.Sort(keys)
 	return keys, nil
 }
@@ -66,6 +67,7 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 				}
 			}))
 			defer hook.Close()
+
 			waiting := &memoryShelf{}
 			server := serveOver(t, waiting, 8)
 			id := beginUntil(t, dial(t, server, path), "Stage 2")
@@ -74,6 +76,7 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 			if _, err := c.CreateTaskPushConfig(t.Context(), &a2a.PushConfig{TaskID: id, URL: hook.URL}); err != nil {
 				t.Fatal(err)
 			}
+
 			var states []a2a.TaskState
 			for event, err := range c.SubscribeToTask(t.Context(), &a2a.SubscribeToTaskRequest{ID: id}) {
 				if err != nil {
@@ -83,15 +86,18 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 					states = append(states, update.Status.State)
 				}
 			}
+
 			done, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id})
 			if err != nil || !slices.Equal(states, []a2a.TaskState{a2a.TaskStateCompleted}) {
 				t.Fatalf("went through %v: %v", states, err)
 			}
+
 			said := progressOf(done)
 			if _, result := outputOf(t, path, done); result.Get("employee").Str() != "Sam Sample" || len(done.Artifacts) != 2 ||
 				len(done.History) != len(said)+1 || !slices.IsSorted(said) {
 				t.Errorf("got %s after %q", result, said)
 			}
+
 			select {
 			case got := <-pushed:
 				restart(t, server, waiting, 1)
@@ -115,6 +121,7 @@ func TestAResumedTaskCanBeReadAndCancelled(t *testing.T) {
 	if task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateWorking {
 		t.Fatalf("got %+v, %v", task, err)
 	}
+
 	checkStanding(t, c, id, "is still under way")
 	if task, err := c.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled {
 		t.Fatalf("got %+v, %v", task, err)
@@ -133,9 +140,11 @@ func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
 	if _, err := dial(t, server, "runbook").SendMessage(t.Context(), short); err != nil {
 		t.Fatal(err)
 	}
+
 	server = restart(t, server, waiting, brisk)
 	if left, _ := waiting.Keys(""); !slices.Equal(left, []string{"it/" + string(asked.ID)}) {
 		t.Errorf("the shelf has %v", left)
 	}
+
 	dial(t, server, "it").Task(t, say(asked.ID, "Sam Sample"), a2a.TaskStateCompleted)
 }

@@ -67,13 +67,16 @@ func runbookFor(problem string) runbook {
 }
 
 func troubleshoot(t *task) {
-	book, verdict := runbookFor(t.input.Get("problem").Str()), "Not solved"
+	book := runbookFor(t.input.Get("problem").Str())
+	verdict := "Not solved"
 	for _, step := range book.Steps {
 		t.progress(step, 750*time.Millisecond/time.Duration(len(book.Steps)))
 	}
+
 	if book.Solved {
 		verdict = "Solved"
 	}
+
 	t.narrate(fmt.Sprintf("## %s runbook\n\n- %s\n\n**%s.** %s", book.Topic, strings.Join(book.Steps, "\n- "), verdict, book.Finding))
 	finish(t, "diagnosis", book)
 }

@@ -40,9 +40,11 @@ func (k skill) gather(said []*a2a.Message, now time.Time) *jsondoc.Value {
 		for _, m := range slices.Concat(labelled.Members(), dataOf(message).Members()) {
 			input = input.With(m.Key, m.Value)
 		}
+
 		if k.assume != nil {
 			input = k.assume(input, prose)
 		}
 	}
+
 	return input
 }

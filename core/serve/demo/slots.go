@@ -40,29 +40,35 @@ func (s slots) fill(input *jsondoc.Value, text string, isAnswer bool, now time.T
 		f.setWhole(text)
 		return f.input
 	}
+
 	if len(text) > 4000 {
 		return input
 	}
+
 	if hotel := namedHotel(text); hotel != "" {
 		f.set("hotel", jsondoc.NewString(hotel))
 		text = regexp.MustCompile("(?i)"+hotel).ReplaceAllString(text, "")
 	}
+
 	for _, p := range s.phrases {
 		if match := p.pattern().FindStringSubmatch(text); match != nil {
 			f.set(p.field, jsondoc.NewString(strings.ToLower(match[1])))
 			text = p.pattern().ReplaceAllString(text, "")
 		}
 	}
+
 	when := findDates(text, now)
 	mentions := findPlaces(when.rest)
 	if bare := strings.Fields(strings.Trim(when.rest, " .,!")); isAnswer && len(mentions) == 0 && len(bare) > 0 && len(bare) <= longestPlace && !isFiller(bare[0]) {
 		mentions = []mention{{name: strings.Join(bare, " "), guessed: true}}
 	}
+
 	f.setPlaces(mentions, isAnswer)
 	f.setDates(when)
 	if s.read != nil {
 		return s.read(f.input, strings.TrimSpace(when.rest), isAnswer)
 	}
+
 	return f.input
 }
 
@@ -92,7 +98,8 @@ func (f *filling) setWhole(text string) {
 func listOf(text string) *jsondoc.Value {
 	var items []string
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' }) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -112,6 +119,7 @@ func (f *filling) setPlaces(mentions []mention, isAnswer bool) {
 		case isAnswer && !m.guessed && (!hasOrigin || m.after == "to"): // A change of mind.
 			slot = 0
 		}
+
 		if slot >= 0 && slot < len(f.places) {
 			f.set(f.places[slot], jsondoc.NewString(m.name))
 		}
@@ -122,9 +130,12 @@ func (f *filling) setDates(when dates) {
 	date := func(day time.Time) *jsondoc.Value { return jsondoc.NewString(day.Format(time.DateOnly)) }
 	start, err := time.Parse(time.DateOnly, f.input.Get(f.start).Str())
 	if len(when.days) > 1 || len(when.days) == 1 && (err != nil || f.end == "") {
-		start, err, when.days = when.days[0], nil, when.days[1:]
+		start = when.days[0]
+		err = nil
+		when.days = when.days[1:]
 		f.set(f.start, date(start))
 	}
+
 	switch {
 	case when.unclear != "" && err != nil: // The schema will refuse it, and it will be asked for.
 		f.set(f.start, jsondoc.NewString(when.unclear))
@@ -137,6 +148,7 @@ func (f *filling) setDates(when dates) {
 	case when.length > 0:
 		f.set(f.end, date(start.AddDate(0, 0, when.length)))
 	}
+
 	if when.length > 0 {
 		f.set(f.length, jsondoc.NewInt(min(when.length, maxForecastDays)))
 	}

@@ -34,6 +34,7 @@ func (s *specialist) pick(first *a2a.Message) skill {
 			return s.skills[i]
 		}
 	}
+
 	return s.skills[0]
 }
 
@@ -54,6 +55,7 @@ func (s *specialist) Execute(ctx context.Context, request *a2asrv.ExecutorContex
 			if request.StoredTask == nil {
 				t.emit(a2a.NewSubmittedTask(request, request.Message))
 			}
+
 			t.input = chosen.gather(said, time.Now())
 			if t.complete(chosen.input, len(said) > 1 || dataOf(said[0]) == nil) && t.authorized(chosen.scope) {
 				t.carryOut(chosen, 0)
@@ -76,9 +78,11 @@ func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 		t.reject("The input could not be checked: " + err.Error())
 		return false
 	}
+
 	declared := contract.Doc.Get("properties")
 	wanted := map[string]bool{}
 	var wrong []string
+
 	for _, problem := range problems {
 		if keys := jsondoc.Keys(problem.Pointer); len(keys) > 0 {
 			wanted[keys[0]] = true
@@ -87,12 +91,14 @@ func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 			wrong = append(wrong, problem.String())
 		}
 	}
+
 	fields := declared.MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
 		if !wanted[name] {
 			return nil
 		}
 		return field
 	})
+
 	switch {
 	case len(problems) == 0:
 		return true
@@ -103,12 +109,15 @@ func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
 		for _, m := range fields.Members() {
 			titles = append(titles, strings.ToLower(cmp.Or(m.Value.Get("title").Str(), m.Key)))
 		}
+
 		var definitions *jsondoc.Value
 		if strings.Contains(fields.String(), `"$ref"`) {
 			definitions = contract.Doc.Get("$defs")
 		}
+
 		t.ask(strings.Join(append(wrong, "I still need: "+strings.Join(titles, ", ")+"."), ". "), fields, definitions)
 	}
+
 	return false
 }
 

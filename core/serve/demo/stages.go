@@ -47,6 +47,7 @@ func (t *task) carryOut(k skill, from int) {
 		t.emit(a2a.NewStatusUpdateEvent(t.request, a2a.TaskStateWorking, message))
 		t.pause(k.stages[i].takes)
 	}
+
 	k.work(t)
 }
 

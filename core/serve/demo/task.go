@@ -77,10 +77,12 @@ func (t *task) ask(text string, fields, definitions *jsondoc.Value) {
 	for _, m := range fields.Members() {
 		names = append(names, m.Key)
 	}
+
 	part := host.DataPart(jsondoc.NewObject(
 		jsondoc.Pair("type", jsondoc.NewString("object")), jsondoc.Pair("properties", fields),
 		jsondoc.Pair("required", jsondoc.NewStrings(names...)), jsondoc.Pair("$defs", definitions),
 	))
+
 	part.MediaType = "application/schema+json"
 	id := "question-" + strconv.Itoa(len(userMessages(t.request)))
 	part.Metadata = map[string]any{card.StructuredInput: map[string]any{"type": "input_schema", "id": id}}
@@ -89,7 +91,9 @@ func (t *task) ask(text string, fields, definitions *jsondoc.Value) {
 
 func (t *task) artifact(name string, part *a2a.Part, appended, last bool) {
 	event := a2a.NewArtifactUpdateEvent(t.request, a2a.ArtifactID(name), part)
-	event.Artifact.Name, event.Append, event.LastChunk = name, appended, last
+	event.Artifact.Name = name
+	event.Append = appended
+	event.LastChunk = last
 	t.emit(event)
 }
 
@@ -107,7 +111,8 @@ func (t *task) narrate(markdown string) {
 
 func (t *task) file(name, mediaType string, content []byte) {
 	part := a2a.NewRawPart(content)
-	part.Filename, part.MediaType = name, mediaType
+	part.Filename = name
+	part.MediaType = mediaType
 	t.artifact(name, part, false, true)
 }
 

@@ -15,19 +15,24 @@ var (
 )
 
 func logTicket(t *task) {
-	problem, steps := t.input.Get("problem").Str(), t.input.Get("steps")
-	status, priority := "open", "normal"
+	problem := t.input.Get("problem").Str()
+	steps := t.input.Get("steps")
+	status := "open"
+	priority := "normal"
 	switch {
 	case t.input.Get("solved").IsTrue():
-		status, priority = "resolved", "low"
+		status = "resolved"
+		priority = "low"
 	case blocksWork().MatchString(problem):
 		priority = "high"
 	}
+
 	t.progress("Looking for a ticket on the same problem", 200*time.Millisecond)
 	t.progress("Recording "+human.Count(steps.Len(), "step"), 200*time.Millisecond)
 	ticket := fmt.Sprintf("SAMPLE-%04d", diceFor(problem).IntN(10000))
 	t.narrate(fmt.Sprintf("## Ticket %s\n\n%s\n\n- Status: **%s**\n- Priority: %s\n- Tried: %s",
 		ticket, plain.Replace(human.Line(problem, 200)), status, priority, human.Count(steps.Len(), "step")))
+
 	finish(t, "ticket", struct {
 		Ticket     string         `json:"ticket"`
 		Status     string         `json:"status"`

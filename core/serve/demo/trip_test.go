@@ -28,6 +28,7 @@ func outputOf(t *testing.T, path string, done *a2a.Task) (summary string, result
 	for _, part := range done.Artifacts[0].Parts {
 		summary += part.Text()
 	}
+
 	result = dataIn(done.Artifacts[len(done.Artifacts)-1].Parts[0])
 	checkResult(t, path, cardOf(path).Skills[0].ID, result)
 	return summary, result
@@ -44,15 +45,19 @@ func TestOneSentencePlansATripOnAllFour(t *testing.T) {
 		"Plan a trip to Seattle next week": 4,
 		"Plan a trip from São Paulo to Seattle from 12 to 15 January, with a hotel near the office and a car": 3,
 	} {
-		summaries, results := map[string]string{}, map[string]*jsondoc.Value{}
+		summaries := map[string]string{}
+		results := map[string]*jsondoc.Value{}
 		for _, path := range []string{"weather", "flights", "hotels", "cars"} {
 			summaries[path], results[path] = complete(t, server, path, text)
 			if !strings.Contains(summaries[path], "Seattle") || !slices.Contains(cardOf(path).Skills[0].Tags, "trip") {
 				t.Errorf("%s, for %q: %s", path, text, summaries[path])
 			}
 		}
-		days, flights := results["weather"].Get("days").Items(), results["flights"].Get("flights").Items()
-		first, last := days[0].Get("date").Str(), days[len(days)-1].Get("date").Str()
+
+		days := results["weather"].Get("days").Items()
+		flights := results["flights"].Get("flights").Items()
+		first := days[0].Get("date").Str()
+		last := days[len(days)-1].Get("date").Str()
 		arrival, _ := time.Parse(time.DateOnly, first)
 		_, stay := complete(t, server, "hotels", "Seattle from "+first+" to "+last)
 		if len(days) != nights+1 || flights[0].Get("route").Str() != "GRU–SEA" ||
@@ -81,6 +86,7 @@ func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 		if len(want.said) > 1 {
 			id = c.Task(t, say("", want.said[0]), a2a.TaskStateInputRequired).ID
 		}
+
 		summary, result := outputOf(t, "flights", c.Task(t, say(id, want.said[len(want.said)-1]), a2a.TaskStateCompleted))
 		_, after, _ := strings.Cut(summary, "lives in ")
 		if home, _, _ := strings.Cut(after, "."); home != want.home || result.At("/flights/0/route").Str() != want.route {
@@ -108,6 +114,7 @@ func TestLabelledLinesOverrideTheProseAndStayOutOfIt(t *testing.T) {
 	if result.Get("pickUpTime").Str() != "2027-01-12 14:05" || result.Get("city").Str() != "Rome" || result.Get("days").String() != "5" {
 		t.Errorf("got %s", result)
 	}
+
 	asked := dial(t, server, "hotels").Task(t, say("", "Oslo next week\n\nMax price per night: cheap"), a2a.TaskStateInputRequired)
 	if text := textOf(asked.Status.Message); !strings.HasSuffix(text, "I still need: max price per night.") {
 		t.Errorf("asked %q", text)

@@ -19,11 +19,13 @@ func admitting(declared *card.Card, handler a2asrv.RequestHandler, own []a2asrv.
 	for _, extension := range declared.Extensions {
 		capabilities.Extensions = append(capabilities.Extensions, a2a.AgentExtension{URI: extension.URI, Required: extension.Required})
 	}
+
 	enforcer, err := a2asrv.NewAgentCardEnforcer(&a2a.AgentCard{Capabilities: capabilities})
 	files := fileCheck{modes: slices.Clone(declared.InputModes)}
 	for _, skill := range declared.Skills {
 		files.modes = append(files.modes, skill.InputModes...)
 	}
+
 	return &a2asrv.InterceptedHandler{Handler: handler, Interceptors: append([]a2asrv.CallInterceptor{enforcer, files}, own...), Logger: quiet}, err
 }
 
@@ -39,11 +41,13 @@ func (c fileCheck) Before(ctx context.Context, _ *a2asrv.CallContext, request *a
 	if !isSend || send == nil || send.Message == nil {
 		return ctx, nil, nil
 	}
+
 	for _, part := range send.Message.Parts {
 		if part != nil && (part.Raw() != nil || part.URL() != "") && !c.takes(part.MediaType) {
 			return ctx, nil, fmt.Errorf("%w: this agent takes no %s", a2a.ErrUnsupportedContentType, part.MediaType)
 		}
 	}
+
 	return ctx, nil, nil
 }
 

@@ -22,7 +22,8 @@ func (t *Turn) Admit(c *card.Card) *card.Skill {
 	first := &Turn{Message: t.First()}
 	var candidates []*card.Skill
 	if id := t.SkillID(); id != "" {
-		if candidates = append(candidates, c.Skill(id)); candidates[0] == nil {
+		candidates = append(candidates, c.Skill(id))
+		if candidates[0] == nil {
 			t.Say(protocol.Rejected, fmt.Sprintf("This agent has no skill %q.", human.Line(id, 80)))
 			return nil
 		}
@@ -34,10 +35,13 @@ func (t *Turn) Admit(c *card.Card) *card.Skill {
 			candidates = append(candidates, &c.Skills[i])
 		}
 	}
-	data, mediaType := first.Data(), ""
+
+	data := first.Data()
+	mediaType := ""
 	if i := slices.IndexFunc(first.Message.Parts, func(p protocol.Part) bool { return p.Kind == protocol.DataPart }); i >= 0 {
 		mediaType = first.Message.Parts[i].MediaType
 	}
+
 	var lenient *card.Skill
 	var refusal string
 	for _, skill := range candidates {
@@ -49,10 +53,12 @@ func (t *Turn) Admit(c *card.Card) *card.Skill {
 			refusal = cmp.Or(refusal, "The input does not match the schema of "+human.Line(skill.Name, 80)+". "+reasons)
 		}
 	}
+
 	if lenient == nil && refusal != "" {
 		t.Say(protocol.Rejected, refusal)
 		return nil
 	}
+
 	return cmp.Or(lenient, new(card.Skill))
 }
 
@@ -60,13 +66,16 @@ func mismatch(input *card.Contract, data *jsondoc.Value) string {
 	if _, err := input.Schema(); err != nil { // That is the card's fault, not the caller's.
 		return ""
 	}
+
 	problems, err := input.Validate(data)
 	if err != nil {
 		return "It could not be checked: " + err.Error()
 	}
+
 	reasons := make([]string, len(problems))
 	for i, problem := range problems {
 		reasons[i] = problem.String()
 	}
+
 	return human.Line(strings.Join(reasons, "; "), 2000)
 }

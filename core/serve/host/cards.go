@@ -38,20 +38,25 @@ func serveJSON(doc *jsondoc.Value) http.HandlerFunc {
 // serveCurrentCard completes a card again only when it has changed.
 func (s *Server) serveCurrentCard(agent Agent, first *jsondoc.Value) http.HandlerFunc {
 	var mu sync.Mutex
-	source, doc, serve := agent.Card, first, serveCard(first)
+	source := agent.Card
+	doc := first
+	serve := serveCard(first)
 	return func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		if agent.Current != nil {
 			if now := agent.Current(); now != source {
-				source, doc = now, s.complete(now, agent)
+				source = now
+				doc = s.complete(now, agent)
 				serve = serveCard(doc)
 			}
 		}
+
 		current := serve
 		if moved := s.asCalled(r); moved != nil {
 			current = serveCard(jsondoc.MustParse(moved.Replace(doc.String())))
 		}
 		mu.Unlock()
+
 		current(w, r)
 	}
 }
@@ -74,30 +79,37 @@ func (s *Server) complete(doc *jsondoc.Value, agent Agent) *jsondoc.Value {
 	if agent.Site != nil {
 		return doc.With("url", jsondoc.NewString(s.URL(agent)))
 	}
+
 	var all, legacy []*jsondoc.Value
 	for _, at := range agent.offered() {
-		address, binding := jsondoc.Pair("url", jsondoc.NewString(s.addressOf(agent, at))), jsondoc.NewString(string(at.binding))
+		address := jsondoc.Pair("url", jsondoc.NewString(s.addressOf(agent, at)))
+		binding := jsondoc.NewString(string(at.binding))
 		all = append(all, jsondoc.NewObject(address, jsondoc.Pair("protocolBinding", binding), jsondoc.Pair("protocolVersion", jsondoc.NewString(string(at.version)))))
 		if at.version == a2av0.Version {
 			legacy = append(legacy, jsondoc.NewObject(address, jsondoc.Pair("transport", binding)))
 		}
 	}
+
 	var extended *jsondoc.Value
 	capabilities := doc.Get("capabilities").With("pushNotifications", jsondoc.NewBool(true))
 	if agent.Extended != nil {
 		extended = jsondoc.NewBool(true)
 		capabilities = capabilities.With("extendedAgentCard", extended)
 	}
+
 	doc = doc.With("capabilities", capabilities)
 	if len(all) > len(legacy) {
 		doc = doc.With("supportedInterfaces", jsondoc.NewArray(all...))
 	}
+
 	if len(legacy) > 0 {
 		doc = withLegacySecurity(doc).With("url", legacy[0].Get("url")).With("preferredTransport", legacy[0].Get("transport")).
 			With("protocolVersion", jsondoc.NewString(string(a2av0.Version))).With("supportsAuthenticatedExtendedCard", extended)
 	}
+
 	if len(legacy) > 1 {
 		doc = doc.With("additionalInterfaces", jsondoc.NewArray(legacy...))
 	}
+
 	return doc
 }

@@ -54,6 +54,7 @@ func loopbackOnly(_, address string, _ syscall.RawConn) error {
 func (c *courier) post(to webhookID, n notification) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	queue, underWay := c.queues[to]
 	c.queues[to] = append(queue[max(0, len(queue)+1-pushBacklog):], n)
 	if !underWay {
@@ -68,11 +69,13 @@ func (c *courier) post(to webhookID, n notification) {
 func (c *courier) next(to webhookID) (notification, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+
 	queue := c.queues[to]
 	if len(queue) == 0 {
 		delete(c.queues, to)
 		return notification{}, false
 	}
+
 	c.queues[to] = queue[1:]
 	return queue[0], true
 }
@@ -83,6 +86,7 @@ func (c *courier) deliver(n notification) {
 	if err != nil {
 		return
 	}
+
 	request.Header = n.header
 	if response, err := c.client.Do(request); err == nil {
 		response.Body.Close()

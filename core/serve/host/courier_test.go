@@ -20,16 +20,20 @@ func TestALongBacklogLosesItsOldestNotifications(t *testing.T) {
 	heard := make(chan string)
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { heard <- r.URL.RawQuery }))
 	defer hook.Close()
+
 	life := newLifetime()
 	defer life.end()
+
 	c := newCourier(life)
 	for i := range 2 * pushBacklog {
 		c.post(webhookID{}, notification{url: hook.URL + "?" + strconv.Itoa(i), header: http.Header{}})
 	}
+
 	count := 1
 	for <-heard != strconv.Itoa(2*pushBacklog-1) {
 		count++
 	}
+
 	if count > pushBacklog+1 { // One may have been under way.
 		t.Errorf("%d were kept", count)
 	}

@@ -35,6 +35,7 @@ func (e extendedCard) overREST(version a2a.ProtocolVersion, path string, sdk htt
 	if e.doc == nil {
 		return sdk
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && r.URL.Path == path && e.allows(r, version) {
 			serveJSON(e.doc)(w, r)
@@ -49,6 +50,7 @@ func (e extendedCard) overRPC(version a2a.ProtocolVersion, sdk http.Handler) htt
 	if e.doc == nil {
 		return sdk
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var call envelope
@@ -56,6 +58,7 @@ func (e extendedCard) overRPC(version a2a.ProtocolVersion, sdk http.Handler) htt
 			_, _ = w.Write(encode(envelope{JSONRPC: rpcVersion, ID: or(call.ID, "null"), Result: json.RawMessage(e.doc.String())}))
 			return
 		}
+
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		sdk.ServeHTTP(w, r)
 	})

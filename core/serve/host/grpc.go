@@ -37,6 +37,7 @@ func mountGRPC(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler) {
 	if agent.offers(LegacyGRPC) {
 		legacygrpc.NewHandler(handler).RegisterWith(server)
 	}
+
 	for service := range server.GetServiceInfo() {
 		mux.Handle("/"+service+"/", agent.Guard.identifying(server))
 	}
@@ -61,6 +62,7 @@ func (plainData) After(_ context.Context, _ *a2asrv.CallContext, response *a2asr
 	case *a2a.ListTasksResponse:
 		response.Payload = edited(payload, func(page *a2a.ListTasksResponse) { page.Tasks = each(page.Tasks, plainTask) })
 	}
+
 	return nil
 }
 
@@ -85,11 +87,13 @@ func plainPart(part *a2a.Part) *a2a.Part {
 		if !isData {
 			return
 		}
+
 		var value any
 		_ = json.Unmarshal(encode(data.Value), &value) // A number that is too large is left out.
 		if _, isObject := value.(map[string]any); !isObject {
 			value = map[string]any{"value": value}
 		}
+
 		p.Content = a2a.Data{Value: value}
 	})
 }

@@ -75,6 +75,7 @@ func (g *Guard) identifying(next http.Handler) http.Handler {
 	if g == nil {
 		return next
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, r = g.visit(r)
 		next.ServeHTTP(w, r)
@@ -86,12 +87,14 @@ func (g *Guard) requiring(next http.Handler) http.Handler {
 	if g == nil {
 		return next
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v, r := g.visit(r)
 		if v.failure != nil {
 			g.challenge(w, r, v.failure)
 			return
 		}
+
 		held := &heldWriter{ResponseWriter: w, guard: g, visit: v}
 		next.ServeHTTP(held, r)
 		held.release()
@@ -115,19 +118,23 @@ func (c checker) Before(ctx context.Context, from *a2asrv.CallContext, request *
 	v, identified := ctx.Value(visitKey{}).(*visit)
 	if !identified {
 		return ctx, nil, a2a.ErrUnauthenticated
-	} else if v.failure != nil {
+	}
+	if v.failure != nil {
 		return ctx, nil, fmt.Errorf("%w: %w", a2a.ErrUnauthenticated, v.failure)
 	}
+
 	call := Call{Method: from.Method()}
 	if send, isSend := request.Payload.(*a2a.SendMessageRequest); isSend && send != nil {
 		call.Message = send.Message
 	}
+
 	if c.guard.Scope != nil {
 		if scope := c.guard.Scope(call); !v.caller.Has(scope) {
 			v.lacks.Store(&scope)
 			return ctx, nil, fmt.Errorf("%w: %s", a2a.ErrUnauthorized, lacking(scope))
 		}
 	}
+
 	from.User = a2asrv.NewAuthenticatedUser(v.caller.Name, map[string]any{scopeAttribute: strings.Join(v.caller.Scopes, " ")})
 	return ctx, nil, nil
 }

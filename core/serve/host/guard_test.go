@@ -24,13 +24,16 @@ func gatekeeper(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2
 		if request.StoredTask == nil && !yield(a2a.NewSubmittedTask(request, request.Message), nil) {
 			return
 		}
+
 		caller := host.CallerOf(request)
-		state, message := a2a.TaskStateAuthRequired, a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(fmt.Sprint(caller)))
+		state := a2a.TaskStateAuthRequired
+		message := a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(fmt.Sprint(caller)))
 		if caller.Has("write") {
 			state = a2a.TaskStateCompleted
 		} else if request.Message.Parts[0].Text() == "quietly" {
 			message = nil
 		}
+
 		yield(a2a.NewStatusUpdateEvent(request, state, message), nil)
 	}
 }
@@ -40,6 +43,7 @@ func startGuarded(t *testing.T) string {
 	agent := hosttest.Agent()
 	agent.Executor = a2asrv.AgentExecutorFunc(gatekeeper)
 	agent.Extended = agent.Card.With("description", jsondoc.NewString("More at "+host.OwnURL))
+
 	agent.Guard = &host.Guard{
 		Challenges: []string{"Bearer"},
 		Identify: func(r *http.Request) (host.Caller, error) {
@@ -55,10 +59,12 @@ func startGuarded(t *testing.T) string {
 		},
 		Scope: func(host.Call) string { return "read" },
 	}
+
 	server, err := host.Start(0, nil, agent)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	return server.URL(agent)
 }
@@ -80,12 +86,15 @@ func TestAGuardRefusesOnEveryInterface(t *testing.T) {
 			_, failures["list"] = try.ListTasks(try.Context(t), &a2a.ListTasksRequest{})
 			_, failures["card"] = try.GetExtendedAgentCard(try.Context(t), &a2a.GetExtendedAgentCardRequest{})
 			failures["stream"] = nil
+
 			for _, err := range try.SendStreamingMessage(try.Context(t), say("hi")) {
 				failures["stream"] = err
 			}
+
 			if c.Name == "JSONRPC 0.3" {
 				delete(failures, "list") // The SDK's client does not send it.
 			}
+
 			for operation, err := range failures {
 				if !errors.Is(err, try.want) && !strings.Contains(fmt.Sprint(err), try.status) {
 					t.Errorf("%s: got %v, want %v", operation, err, try.want)
@@ -130,7 +139,8 @@ func TestTheExtendedCardIsServedOnEveryInterface(t *testing.T) {
 
 func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 	official.Each(t, startGuarded(t), func(t *testing.T, c official.Client) {
-		reader, writer := bearing(c, "ok read"), bearing(c, "ok read write")
+		reader := bearing(c, "ok read")
+		writer := bearing(c, "ok read write")
 		events := reader.Stream(t, say("hi"))
 		asked := events[len(events)-1].(*a2a.TaskStatusUpdateEvent)
 		if status := asked.Status; status.State != a2a.TaskStateAuthRequired || status.Message.Parts[0].Text() != "{tester [read]}" || len(status.Message.Metadata) > 0 {
@@ -142,10 +152,12 @@ func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 		if stored, err := c.GetTask(reader.Context(t), &a2a.GetTaskRequest{ID: asked.TaskID}); err != nil || stored.Status.State != a2a.TaskStateAuthRequired {
 			t.Errorf("got %+v, %v", stored, err)
 		}
+
 		done := writer.Task(t, official.Request(asked.TaskID, a2a.NewTextPart("now")), a2a.TaskStateCompleted)
 		if got := done.Status.Message.Parts[0].Text(); got != "{tester [read write]}" {
 			t.Errorf("completed for %s", got)
 		}
+
 		for _, message := range done.History {
 			if len(message.Metadata) > 0 || len(message.Parts) == 0 {
 				t.Errorf("the history has %+v", message)
@@ -161,6 +173,7 @@ func TestAWebhookHearsThatAuthorizationIsNeeded(t *testing.T) {
 			heard <- state.Str()
 		}
 	})
+
 	bearing(official.Dial(t, startGuarded(t))[0], "ok read").Task(t, pushingTo(a2a.PushConfig{URL: hook}, "hi"), a2a.TaskStateAuthRequired)
 	if got := receive(t, heard); got != string(a2a.TaskStateAuthRequired) {
 		t.Errorf("heard %s", got)

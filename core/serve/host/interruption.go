@@ -20,14 +20,17 @@ func disguise(status a2a.TaskStatus) a2a.TaskStatus {
 	if status.State != a2a.TaskStateAuthRequired {
 		return status
 	}
+
 	marked := a2a.Message{Role: a2a.MessageRoleAgent}
 	if status.Message != nil {
 		marked = *status.Message
 	}
+
 	metadata := map[string]any{disguiseKey: status.Message == nil}
 	maps.Copy(metadata, marked.Metadata)
 	marked.Metadata = metadata
-	status.State, status.Message = a2a.TaskStateInputRequired, &marked
+	status.State = a2a.TaskStateInputRequired
+	status.Message = &marked
 	return status
 }
 
@@ -35,6 +38,7 @@ func reveal(status a2a.TaskStatus) a2a.TaskStatus {
 	if status.State != a2a.TaskStateInputRequired || status.Message == nil {
 		return status
 	}
+
 	switch isBare, isMarked := status.Message.Metadata[disguiseKey].(bool); {
 	case !isMarked:
 		return status
@@ -46,6 +50,7 @@ func reveal(status a2a.TaskStatus) a2a.TaskStatus {
 			delete(m.Metadata, disguiseKey)
 		})
 	}
+
 	status.State = a2a.TaskStateAuthRequired
 	return status
 }

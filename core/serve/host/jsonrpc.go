@@ -62,23 +62,28 @@ func newRPCHandler(agent Agent, handler a2asrv.RequestHandler, extended extended
 		JSONRPC:       extended.overRPC(a2a.Version, a2asrv.NewJSONRPCHandler(handler)),
 		LegacyJSONRPC: extended.overRPC(a2av0.Version, a2av0.NewJSONRPCHandler(handler)),
 	}
+
 	return func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
 			w.Header().Set("Allow", http.MethodPost)
 			http.Error(w, "JSON-RPC requests are sent with POST.", http.StatusMethodNotAllowed)
 			return
 		}
+
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			http.Error(w, "The request was cut short, or is "+(&limit.Error{Size: limit.Frame}).Error()+".", http.StatusRequestEntityTooLarge)
 			return
 		}
+
 		var call envelope
 		_ = json.Unmarshal(body, &call) // The SDK reports what is wrong with it.
-		version, wanted := string(versionOf(r)), JSONRPC
+		version := string(versionOf(r))
+		wanted := JSONRPC
 		if strings.HasPrefix(version, "0.") {
 			wanted = LegacyJSONRPC
 		}
+
 		w.Header().Set("Content-Type", "application/json") // The SDK's 0.3 handler leaves it off errors.
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		switch {
@@ -102,6 +107,7 @@ func withResult(sdk http.Handler, empty string, w http.ResponseWriter, r *http.R
 		}
 		_, _ = w.Write(encode(reply))
 	}}
+
 	sdk.ServeHTTP(replies, r)
 	replies.Flush()
 }
@@ -112,6 +118,7 @@ func listLegacyTasks(ctx context.Context, handler a2asrv.RequestHandler, call en
 	if err := json.Unmarshal(or(call.Params, "{}"), &query); err != nil {
 		return failure(call.ID, invalidParams, err.Error())
 	}
+
 	page, err := handler.ListTasks(ctx, a2av0.ToV1ListTasksRequest(&query))
 	if err != nil { // Tasks are listed from memory, so only the query can be at fault. A guard words its own refusal.
 		return failure(call.ID, invalidParams, err.Error())

@@ -28,6 +28,7 @@ func newLifetime() *lifetime {
 func (l *lifetime) add(work int) {
 	l.changed.L.Lock()
 	defer l.changed.L.Unlock()
+
 	l.busy += work
 	l.changed.Broadcast()
 }
@@ -36,6 +37,7 @@ func (l *lifetime) end() {
 	l.cancel()
 	l.changed.L.Lock()
 	defer l.changed.L.Unlock()
+
 	for l.busy > 0 {
 		l.changed.Wait()
 	}
@@ -69,11 +71,13 @@ func (m mortal) Execute(ctx context.Context, request *a2asrv.ExecutorContext) it
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(m.life.ctx, cancel)()
+
 		for event, err := range m.AgentExecutor.Execute(ctx, request) {
 			if !yield(restated(event, disguise), err) {
 				return
 			}
 		}
+
 		if err := m.life.ctx.Err(); err != nil {
 			yield(nil, err) // The SDK would wait for a final event.
 		}

@@ -9,7 +9,8 @@ import (
 func (s *Server) Locate(path string) (string, error) {
 	var paths []string
 	for _, agent := range s.Agents {
-		if paths = append(paths, agent.Path); agent.Path == path {
+		paths = append(paths, agent.Path)
+		if agent.Path == path {
 			return s.URL(agent), nil
 		}
 	}

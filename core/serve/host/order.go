@@ -30,9 +30,12 @@ func newMemoryStore() *statusOrder {
 func (s *statusOrder) at(task *a2a.Task, write func() (taskstore.TaskVersion, error)) (taskstore.TaskVersion, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.clock = time.Now(); task.Status.Timestamp != nil {
+
+	s.clock = time.Now()
+	if task.Status.Timestamp != nil {
 		s.clock = *task.Status.Timestamp
 	}
+
 	s.clock = s.clock.Round(0) // Clients see only the wall clock.
 	return write()
 }

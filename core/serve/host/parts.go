@@ -19,6 +19,7 @@ func DataPart(value *jsondoc.Value) *a2a.Part {
 	if value.Kind() != jsondoc.Object {
 		return a2a.NewDataPart(json.RawMessage(value.String()))
 	}
+
 	data := map[string]any{}
 	for _, m := range value.Members() {
 		data[m.Key] = json.RawMessage(m.Value.String())
@@ -41,9 +42,12 @@ func Parts(parts ...protocol.Part) []*a2a.Part {
 		case protocol.TextPart:
 			made[i] = a2a.NewTextPart(part.Content)
 		}
-		made[i].MediaType, made[i].Filename = part.MediaType, part.Filename
+
+		made[i].MediaType = part.MediaType
+		made[i].Filename = part.Filename
 		_ = json.Unmarshal([]byte(part.Metadata), &made[i].Metadata) // With none, there is nothing to read.
 	}
+
 	return made
 }
 

@@ -52,6 +52,7 @@ func (p Place) answersTo(name string) bool {
 	if origin.IsLoopback(name) || p.isNamed(name) {
 		return true
 	}
+
 	_, err := netip.ParseAddr(name)
 	machine, _ := os.Hostname()
 	return p.IsOpen() && (err == nil || is(p.hostname()) || is(machine))
@@ -60,16 +61,19 @@ func (p Place) answersTo(name string) bool {
 // asCalled respells the server's addresses for a caller who is elsewhere, and must call back as it
 // called now. It is nil for a caller on this machine.
 func (p Place) asCalled(r *http.Request) *strings.Replacer {
-	own, called := p.authority(), r.Host
+	own := p.authority()
+	called := r.Host
 	if forwarded := r.Header.Get("X-Forwarded-Host"); p.isNamed(nameIn(forwarded)) { // Some tunnels put localhost in Host.
 		called = forwarded
 	}
+
 	switch {
 	case origin.IsLoopback(nameIn(called)) || called == own:
 		return nil
 	case r.Header.Get("X-Forwarded-Proto") == "https":
 		return strings.NewReplacer("http://"+own, "https://"+called, "ws://"+own, "wss://"+called, own, called)
 	}
+
 	return strings.NewReplacer(own, called)
 }
 

@@ -18,6 +18,7 @@ func TestACardNamesTheTunnelThatItCameThrough(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
+
 	for _, c := range []struct{ host, forwardedHost, forwardedProto, want string }{
 		{"tunnel.test", "", "", `"http://tunnel.test/`},
 		{"tunnel.test", "", "https", `"https://tunnel.test/`},
@@ -27,13 +28,16 @@ func TestACardNamesTheTunnelThatItCameThrough(t *testing.T) {
 		{"localhost", `tunnel.test:"`, "https", `"` + server.URL(agent)},
 	} {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL(agent)+"/.well-known/agent.json", nil)
-		request.Host, request.Header = c.host, http.Header{"X-Forwarded-Host": {c.forwardedHost}, "X-Forwarded-Proto": {c.forwardedProto}}
+		request.Host = c.host
+		request.Header = http.Header{"X-Forwarded-Host": {c.forwardedHost}, "X-Forwarded-Proto": {c.forwardedProto}}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		served, _ := io.ReadAll(response.Body)
-		if response.Body.Close(); !strings.Contains(string(served), c.want) {
+		response.Body.Close()
+		if !strings.Contains(string(served), c.want) {
 			t.Errorf("%+v: got %s", c, served)
 		}
 	}

@@ -18,11 +18,13 @@ func recording(log *traffic.Log, topic string, next http.Handler) http.Handler {
 	if log == nil {
 		return next
 	}
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Upgrade") != "" || strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc") {
 			next.ServeHTTP(w, r)
 			return
 		}
+
 		body, err := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), failing{cmp.Or(err, io.EOF)}))
 		title := cmp.Or(gjson.GetBytes(body, "method").Str, path.Base(r.URL.Path))
@@ -31,6 +33,7 @@ func recording(log *traffic.Log, topic string, next http.Handler) http.Handler {
 		noted := log.Begin(ctx, traffic.Exchange{Title: title, Kind: traffic.HTTP, Method: r.Method, URL: "http://" + r.Host + r.RequestURI}, r.Header, string(body))
 		answer := &tee{ResponseWriter: w, noted: noted, proto: r.Proto}
 		defer answer.end()
+
 		next.ServeHTTP(answer, r)
 	})
 }
@@ -79,13 +82,16 @@ func (t *tee) Write(data []byte) (int, error) {
 		if frame, isData := bytes.CutPrefix(line, []byte("data: ")); isData {
 			t.noted.Received(string(frame))
 		}
+
 		t.pending = rest
 	}
+
 	return t.ResponseWriter.Write(data)
 }
 
 func (t *tee) end() {
-	if t.head(http.StatusOK); len(t.pending) > 0 {
+	t.head(http.StatusOK)
+	if len(t.pending) > 0 {
 		t.noted.Received(string(t.pending))
 	}
 	t.noted.End(t.broken)

@@ -43,6 +43,7 @@ func (g *Guard) challenge(w http.ResponseWriter, r *http.Request, why error) {
 		}
 		w.Header().Add("WWW-Authenticate", challenge)
 	}
+
 	refusal{http.StatusUnauthorized, "UNAUTHENTICATED", why.Error()}.write(w)
 }
 
@@ -71,8 +72,11 @@ func (w *heldWriter) release() {
 	if w.released {
 		return
 	}
+
 	scope := w.visit.lacks.Load()
-	if w.released, w.refused = true, scope != nil; w.refused {
+	w.released = true
+	w.refused = scope != nil
+	if w.refused {
 		w.guard.forbid(w.ResponseWriter, *scope)
 	} else {
 		w.ResponseWriter.WriteHeader(cmp.Or(w.status, http.StatusOK))
@@ -80,7 +84,8 @@ func (w *heldWriter) release() {
 }
 
 func (w *heldWriter) Write(data []byte) (int, error) {
-	if w.release(); w.refused {
+	w.release()
+	if w.refused {
 		return len(data), nil
 	}
 	return w.ResponseWriter.Write(data)

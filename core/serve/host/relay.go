@@ -16,13 +16,16 @@ func (c socketCall) streams() bool {
 
 // header lays the call's service parameters over the upgrade's headers, and those over its query.
 func (c socketCall) header(upgrade *http.Request) (header http.Header, distinct bool) {
-	header, own := http.Header{}, http.Header{}
+	header = http.Header{}
+	own := http.Header{}
 	for name, values := range upgrade.URL.Query() {
 		header[http.CanonicalHeaderKey(name)] = values
 	}
+
 	for name, value := range c.ServiceParams {
 		own.Set(name, value)
 	}
+
 	maps.Copy(header, upgrade.Header)
 	maps.Copy(header, own)
 	return header, len(own) == len(c.ServiceParams)
@@ -45,6 +48,7 @@ func relay(ctx context.Context, rpc http.Handler, call socketCall, address *url.
 			last = reply
 		}
 	}}
+
 	// The SDK would round a large id, and takes absent params for broken JSON.
 	body := encode(envelope{JSONRPC: call.JSONRPC, ID: encode(1), Method: call.Method, Params: or(call.Params, "{}")})
 	request := &http.Request{Method: http.MethodPost, URL: address, Header: header, Body: io.NopCloser(bytes.NewReader(body))}
@@ -73,5 +77,6 @@ func (w *replyWriter) Flush() {
 			w.onReply(reply)
 		}
 	}
+
 	w.Reset()
 }

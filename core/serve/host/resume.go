@@ -20,10 +20,12 @@ func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, wai
 	if !agent.Resumes || waiting == nil {
 		return nil
 	}
+
 	keys, err := waiting.Keys(shelfPrefix(agent))
 	if err != nil {
 		return fault.New(fault.Internal, "Cannot read the unfinished tasks of %s: %v", agent.Name(), err)
 	}
+
 	for _, key := range keys {
 		// A damaged record must not keep the agents from starting. Whoever asks for that task is told.
 		if task, found, _ := (kv.Of[*a2a.Task]{Shelf: waiting}).Load(key); found && task != nil && isUnderWay(task.Status.State) {
@@ -32,6 +34,7 @@ func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, wai
 			}
 		}
 	}
+
 	return nil
 }
 
@@ -40,7 +43,8 @@ func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, wai
 func repeatLastMessage(ctx context.Context, handler a2asrv.RequestHandler, task *a2a.Task) error {
 	for _, message := range slices.Backward(task.History) {
 		if message.Role != a2a.MessageRoleAgent {
-			message.TaskID, message.ContextID = task.ID, task.ContextID
+			message.TaskID = task.ID
+			message.ContextID = task.ContextID
 			_, err := handler.SendMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{ReturnImmediately: true}})
 			return err
 		}

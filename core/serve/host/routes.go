@@ -24,7 +24,9 @@ func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Shelf) error 
 	if err != nil {
 		return fault.New(fault.Internal, "Cannot sign the card of %s: %v", agent.Name(), err)
 	}
-	root, cardPaths := "/"+agent.Path, wellKnownPaths
+
+	root := "/" + agent.Path
+	cardPaths := wellKnownPaths
 	if agent.Site != nil {
 		cardPaths = []string{siteCardPath}
 		mux.Handle(root+"/", agent.Guard.requiring(http.StripPrefix(root, agent.Site)))
@@ -36,29 +38,37 @@ func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Shelf) error 
 		if err := resume(s.life.ctx, agent, handler, waiting); err != nil {
 			return err
 		}
+
 		declared, err := card.Read(card.Source{Data: []byte(cmp.Or(docs.extended, docs.card).String())})
 		if err != nil {
 			return err
 		}
-		if handler, err = admitting(declared, handler, agent.Interceptors); err != nil {
+
+		handler, err = admitting(declared, handler, agent.Interceptors)
+		if err != nil {
 			return err
 		}
+
 		mountBindings(mux, agent, agent.Guard.checking(handler), docs.extended)
 	}
+
 	current := s.serveCurrentCard(agent, docs.card)
 	for _, path := range cardPaths {
 		mux.HandleFunc("GET "+root+path, current)
 	}
+
 	if docs.keys != nil {
 		mux.Handle("GET "+root+keysPath, serveJSON(docs.keys))
 	}
 	if agent.Routes == nil {
 		return nil
 	}
+
 	routes, err := agent.Routes(s.URL(agent))
 	for path, handler := range routes {
 		mux.Handle(root+path, http.StripPrefix(root, handler))
 	}
+
 	return err
 }
 
@@ -70,6 +80,7 @@ func (s *Server) handlerOf(agent Agent, extended *jsondoc.Value, waiting kv.Shel
 		a2asrv.WithLogger(quiet), a2asrv.WithTaskStore(tasks), a2asrv.WithPushNotifications(hooks, hooks),
 		a2asrv.WithExecutorContextInterceptor(&a2asrv.ReferencedTasksLoader{Store: tasks}), a2asrv.WithCallInterceptors(revealer{}, standing{tasks}),
 	}
+
 	if extended != nil {
 		typed, err := a2av0.NewAgentCardParser()([]byte(extended.String()))
 		if err != nil {
@@ -77,22 +88,28 @@ func (s *Server) handlerOf(agent Agent, extended *jsondoc.Value, waiting kv.Shel
 		}
 		options = append(options, a2asrv.WithExtendedAgentCard(typed))
 	}
+
 	return a2asrv.NewHandler(mortal{agent.Executor, s.life}, options...), nil
 }
 
 func mountBindings(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler, extendedDoc *jsondoc.Value) {
-	root, guarded, extended := "/"+agent.Path, agent.Guard.requiring, extendedCard{extendedDoc, handler}
+	root := "/" + agent.Path
+	guarded := agent.Guard.requiring
+	extended := extendedCard{extendedDoc, handler}
 	if agent.offers(JSONRPC) || agent.offers(LegacyJSONRPC) {
 		mux.Handle(root, guarded(newRPCHandler(agent, handler, extended)))
 	}
+
 	if agent.offers(REST) {
 		rest := extended.overREST(a2a.Version, "/extendedAgentCard", a2asrv.NewRESTHandler(handler))
 		mux.Handle(root+"/", guarded(http.StripPrefix(root, rest)))
 	}
+
 	if agent.offers(LegacyREST) {
 		rest := extended.overREST(a2av0.Version, a2av0.RESTPathPrefix+"/card", a2av0.NewRESTHandler(handler))
 		mux.Handle(root+a2av0.RESTPathPrefix+"/", guarded(http.StripPrefix(root, rest)))
 	}
+
 	if agent.offers(WebSocket) {
 		mux.Handle("GET "+root+socketPath, guarded(newSocketHandler(agent.Guard, handler, extended)))
 	}

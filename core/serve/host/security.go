@@ -20,6 +20,7 @@ func withLegacyScheme(scheme *jsondoc.Value) *jsondoc.Value {
 	if len(members) != 1 || legacyTypes[members[0].Key] == "" {
 		return scheme
 	}
+
 	scheme = scheme.With("type", jsondoc.NewString(legacyTypes[members[0].Key]))
 	for _, m := range members[0].Value.Members() {
 		if m.Key == "location" {
@@ -27,6 +28,7 @@ func withLegacyScheme(scheme *jsondoc.Value) *jsondoc.Value {
 		}
 		scheme = scheme.With(m.Key, m.Value)
 	}
+
 	return scheme
 }
 
@@ -35,6 +37,7 @@ func withLegacyRequirements(holder *jsondoc.Value) *jsondoc.Value {
 	if requirements == nil || holder.Get("security") != nil {
 		return holder
 	}
+
 	return holder.With("security", requirements.MapChildren(func(_ string, requirement *jsondoc.Value) *jsondoc.Value {
 		var together []jsondoc.Member
 		for _, m := range requirement.Get("schemes").Members() {

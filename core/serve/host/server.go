@@ -51,11 +51,13 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 	if err := checkOneGRPC(agents); err != nil {
 		return nil, err
 	}
+
 	listener, err := net.Listen("tcp", net.JoinHostPort(options.hostname(), strconv.Itoa(options.Port)))
 	if err != nil {
 		return nil, fault.New(fault.Internal, "Cannot listen on port %d of %s: %v", options.Port, options.hostname(), errors.Unwrap(err)).
 			WithHint("Choose another port; 0 picks a free one.").Because(ErrCannotListen)
 	}
+
 	s := &Server{Agents: agents, Place: options.Place, life: newLifetime()}
 	s.Port = listener.Addr().(*net.TCPAddr).Port
 	mux := http.NewServeMux()
@@ -65,21 +67,25 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 			return nil, errors.Join(err, listener.Close())
 		}
 	}
+
 	handler := withoutPatch(mux)
 	for _, agent := range agents {
 		if agent.Around != nil {
 			handler = agent.Around(handler)
 		}
 	}
+
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
 	protocols.SetUnencryptedHTTP2(true) // For gRPC.
+
 	s.http = &http.Server{
 		Handler:           s.life.handler(http.MaxBytesHandler(recording(options.Log, options.Topic, s.guarding(handler)), int64(limit.Frame.Bytes))),
 		Protocols:         &protocols,
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return sdklog.AttachLogger(s.life.ctx, quiet) },
 	}
+
 	s.life.spawn(func() { _ = s.http.Serve(listener) }) // It only returns once closed.
 	return s, nil
 }

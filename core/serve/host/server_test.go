@@ -28,7 +28,8 @@ func say(text string) *a2a.SendMessageRequest { return official.Request("", a2a.
 
 func TestOnlyOneAgentMayOfferGRPC(t *testing.T) {
 	second := hosttest.Agent()
-	second.Path, second.Interfaces = "second", []host.Interface{host.LegacyGRPC}
+	second.Path = "second"
+	second.Interfaces = []host.Interface{host.LegacyGRPC}
 	if _, err := host.Start(0, nil, hosttest.Agent(), second); err == nil || !strings.Contains(err.Error(), "cannot both offer gRPC") {
 		t.Errorf("got %v", err)
 	}
@@ -46,6 +47,7 @@ func TestEveryInterfaceListsTheTasksOfAll(t *testing.T) {
 			}
 			return
 		}
+
 		page, err := c.ListTasks(t.Context(), &a2a.ListTasksRequest{IncludeArtifacts: true})
 		if err != nil || len(page.Tasks) != 1 || page.Tasks[0].ID != id {
 			t.Errorf("got %+v, %v", page, err)
@@ -59,6 +61,7 @@ func grpcStub(t *testing.T, url string, options ...grpc.DialOption) a2apb.A2ASer
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = conn.Close() })
 	return a2apb.NewA2AServiceClient(conn)
 }
@@ -72,6 +75,7 @@ func TestAWebPageIsRefusedOnEveryBinding(t *testing.T) {
 			}
 		}
 	}
+
 	_, err := grpcStub(t, url, grpc.WithAuthority("rebound.test")).ListTasks(t.Context(), &a2apb.ListTasksRequest{})
 	if status.Code(err) != codes.PermissionDenied {
 		t.Errorf("gRPC: got %v", err)
@@ -79,7 +83,8 @@ func TestAWebPageIsRefusedOnEveryBinding(t *testing.T) {
 }
 
 func TestARequestPastTheLimitIsRefused(t *testing.T) {
-	url, huge := hosttest.Start(t), strings.Repeat("a", limit.Frame.Bytes+1)
+	url := hosttest.Start(t)
+	huge := strings.Repeat("a", limit.Frame.Bytes+1)
 	if code, reply := official.Fetch(t, http.MethodPost, url, huge); code != http.StatusRequestEntityTooLarge {
 		t.Errorf("JSON-RPC: got %d %s", code, reply)
 	}
@@ -89,11 +94,13 @@ func TestARequestPastTheLimitIsRefused(t *testing.T) {
 	if _, err := grpcStub(t, url).SendMessage(t.Context(), &a2apb.SendMessageRequest{Tenant: huge[:5<<20]}); status.Code(err) != codes.InvalidArgument {
 		t.Errorf("gRPC, past only its own default limit: got %v", err)
 	}
+
 	// A frame's header is enough: final text, masked, of 64 MiB and one byte.
 	ws := openSocket(t, url)
 	if _, err := ws.NetConn().Write([]byte{0x81, 0xff, 0, 0, 0, 0, 4, 0, 0, 1, 0, 0, 0, 0}); err != nil {
 		t.Fatal(err)
 	}
+
 	ws.ClosesWith(websocket.CloseMessageTooBig)
 }
 
@@ -105,8 +112,11 @@ func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	idle, clients := openSocket(t, server.URL(agent)), official.Dial(t, server.URL(agent))
-	opened, ended := make(chan bool), make(chan bool)
+
+	idle := openSocket(t, server.URL(agent))
+	clients := official.Dial(t, server.URL(agent))
+	opened := make(chan bool)
+	ended := make(chan bool)
 	for _, c := range clients {
 		go func() {
 			for event, err := range c.SendStreamingMessage(t.Context(), say("slow")) {
@@ -117,6 +127,7 @@ func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 			ended <- true
 		}()
 	}
+
 	await := func(signals chan bool) {
 		for range clients {
 			select {
@@ -126,11 +137,13 @@ func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 			}
 		}
 	}
+
 	await(opened)
 	start := time.Now()
 	if err := server.Close(); err != nil || time.Since(start) > 10*time.Second {
 		t.Errorf("closed after %s with %v", time.Since(start), err)
 	}
+
 	await(ended)
 	idle.ClosesWith(websocket.CloseGoingAway)
 }

@@ -21,23 +21,28 @@ func (p *published) sign(ctx context.Context, keysURL string) error {
 	if err != nil {
 		return err
 	}
+
 	// A new id for each key, so that a card kept from before a restart is not taken for a forgery.
 	id := "card-" + strings.ToLower(rand.Text()[:8])
 	signer, err := a2acrypto.NewSigner(a2acrypto.SignerConfig{PrivateKey: key, KeyID: id, JWKSURL: keysURL})
 	if err != nil {
 		return err
 	}
+
 	p.keys = docOf(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: key.Public(), KeyID: id, Algorithm: string(jose.ES256), Use: "sig"}}})
 	for _, doc := range []**jsondoc.Value{&p.card, &p.extended} {
 		if *doc == nil {
 			continue
 		}
+
 		signature, err := signer.Sign(ctx, []byte((*doc).String()))
 		if err != nil {
 			return err
 		}
+
 		*doc = (*doc).With("signatures", jsondoc.NewArray(docOf(signature)))
 	}
+
 	return nil
 }
 

@@ -28,6 +28,7 @@ func (s standing) Before(ctx context.Context, _ *a2asrv.CallContext, request *a2
 			return ctx, nil, fmt.Errorf("%w: it is in the state %s", a2a.ErrTaskNotCancelable, task.Status.State)
 		}
 	}
+
 	return ctx, nil, nil
 }
 
@@ -44,6 +45,7 @@ func (s standing) find(ctx context.Context, id a2a.TaskID) *a2a.Task {
 	if id == "" {
 		return nil
 	}
+
 	stored, err := s.tasks.Get(ctx, id)
 	if err != nil {
 		return nil

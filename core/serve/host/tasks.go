@@ -44,6 +44,7 @@ func (s taskStore) Update(ctx context.Context, update *taskstore.UpdateRequest) 
 	if closed := s.life.ctx.Err(); closed != nil && s.resumes && update.Task.Status.State == a2a.TaskStateFailed {
 		return taskstore.TaskVersionMissing, closed
 	}
+
 	version, err := s.Store.Update(ctx, update)
 	// A write for each chunk would slow the stream. The next status takes them along.
 	if _, isChunk := update.Event.(*a2a.TaskArtifactUpdateEvent); err == nil && !isChunk {
@@ -68,6 +69,7 @@ func (s taskStore) Get(ctx context.Context, id a2a.TaskID) (*taskstore.StoredTas
 	if !errors.Is(err, a2a.ErrTaskNotFound) {
 		return stored, err
 	}
+
 	task, found, loadErr := s.waiting.Load(s.prefix + string(id))
 	if !found {
 		return nil, errors.Join(err, loadErr)
@@ -75,5 +77,6 @@ func (s taskStore) Get(ctx context.Context, id a2a.TaskID) (*taskstore.StoredTas
 	if _, err := s.Store.Create(ctx, task); err != nil && !errors.Is(err, taskstore.ErrTaskAlreadyExists) {
 		return nil, err
 	}
+
 	return s.Store.Get(ctx, id)
 }

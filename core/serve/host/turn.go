@@ -25,15 +25,18 @@ func (w Work) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter
 		ctx, cancel := context.WithCancel(ctx)
 		t := &Turn{Message: ReadMessage(request.Message), TaskID: string(request.TaskID), request: request, yield: yield, stop: cancel}
 		defer t.close()
+
 		for i := 0; request.StoredTask != nil && i < len(request.StoredTask.History); i++ {
 			if earlier := request.StoredTask.History[i]; earlier.Role == a2a.MessageRoleUser && earlier.ID != request.Message.ID {
 				t.Earlier = append(t.Earlier, ReadMessage(earlier))
 			}
 		}
+
 		if isTooDeep(request.Message) { // The SDK accepts any depth, and our reader would stop short of the data.
 			t.Say(protocol.Rejected, fmt.Sprintf("The message is nested deeper than the limit of %d levels.", limit.Depth))
 			return
 		}
+
 		w(ctx, t)
 	}
 }
@@ -64,6 +67,7 @@ type Turn struct {
 func (t *Turn) close() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+
 	t.yield = nil
 	t.stop()
 }
@@ -73,14 +77,19 @@ func (t *Turn) close() {
 func (t *Turn) emit(event a2a.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+
 	events := []a2a.Event{event}
 	if _, isReply := event.(*a2a.Message); !t.announced && !isReply {
 		task := a2a.NewSubmittedTask(t.request, t.request.Message)
 		if stored := t.request.StoredTask; stored != nil {
-			task.History, task.Artifacts = stored.History, stored.Artifacts
+			task.History = stored.History
+			task.Artifacts = stored.Artifacts
 		}
-		t.announced, events = true, []a2a.Event{task, event}
+
+		t.announced = true
+		events = []a2a.Event{task, event}
 	}
+
 	for _, event := range events {
 		if t.yield != nil && !t.yield(event, nil) {
 			t.yield = nil
@@ -106,9 +115,11 @@ func (t *Turn) Data() *jsondoc.Value {
 			return value
 		}
 	}
+
 	if value, _ := jsondoc.Parse(t.Message.Text()); value.Kind() == jsondoc.Object {
 		return value
 	}
+
 	return nil
 }
 
@@ -136,7 +147,10 @@ func (t *Turn) Artifact(artifact protocol.Artifact) { t.Chunk(artifact, false, t
 // Chunk sends a piece of an artifact.
 func (t *Turn) Chunk(artifact protocol.Artifact, appended, last bool) {
 	event := a2a.NewArtifactUpdateEvent(t.request, a2a.ArtifactID(cmp.Or(artifact.ID, artifact.Name, "result")), Parts(artifact.Parts...)...)
-	event.Artifact.Name, event.Artifact.Description, event.Append, event.LastChunk = artifact.Name, artifact.Description, appended, last
+	event.Artifact.Name = artifact.Name
+	event.Artifact.Description = artifact.Description
+	event.Append = appended
+	event.LastChunk = last
 	t.emit(event)
 }
 

@@ -45,12 +45,15 @@ func (h *webhooks) Save(ctx context.Context, task a2a.TaskID, config *a2a.PushCo
 	if config == nil || !isLocalWebhook(config.URL) {
 		return nil, fmt.Errorf("%w: this agent only calls HTTP webhooks on its own machine", a2a.ErrInvalidParams)
 	}
+
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	saved, err := h.ConfigStore.Save(ctx, task, config)
 	if call, known := a2asrv.CallContextFrom(ctx); known && err == nil {
 		h.legacy[webhookID{task, saved.ID}] = call.ProtocolVersion == a2av0.Version
 	}
+
 	return saved, err
 }
 
@@ -60,11 +63,13 @@ func (h *webhooks) SendPush(ctx context.Context, config *a2a.PushConfig, event a
 	h.mu.Lock()
 	isLegacy := h.legacy[id]
 	h.mu.Unlock()
+
 	if !isLegacy {
 		h.courier.post(id, notificationFor(config, "A2A-Notification-Token", encode(a2a.StreamResponse{Event: restated(event, reveal)})))
 	} else if stored, err := h.tasks.Get(ctx, config.TaskID); err == nil { // A bare message has no task, and 0.3 pushes only tasks.
 		h.courier.post(id, notificationFor(config, "X-A2A-Notification-Token", encode(a2av0.FromV1Task(stored.Task))))
 	}
+
 	return nil
 }
 

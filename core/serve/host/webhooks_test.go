@@ -23,6 +23,7 @@ func webhook(t *testing.T, handle func(w http.ResponseWriter, r *http.Request, b
 		body, _ := jsondoc.ParseFile(data)
 		handle(w, r, body)
 	}))
+
 	t.Cleanup(server.Close)
 	return server.URL
 }
@@ -48,10 +49,15 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 	url := hosttest.Start(t)
 	driver := official.Dial(t, url)[0]
 	official.Each(t, url, func(t *testing.T, c official.Client) {
-		pointer, header, want := "/statusUpdate/status/state", "A2A-Notification-Token", "TASK_STATE_COMPLETED t Bearer secret"
+		pointer := "/statusUpdate/status/state"
+		header := "A2A-Notification-Token"
+		want := "TASK_STATE_COMPLETED t Bearer secret"
 		if c.Legacy {
-			pointer, header, want = "/status/state", "X-A2A-Notification-Token", "completed t Bearer secret"
+			pointer = "/status/state"
+			header = "X-A2A-Notification-Token"
+			want = "completed t Bearer secret"
 		}
+
 		heard := make(chan string, 20)
 		config := a2a.PushConfig{ID: "hook", Token: "t", Auth: &a2a.PushAuthInfo{Scheme: "Bearer", Credentials: "secret"}}
 		config.URL = webhook(t, func(_ http.ResponseWriter, r *http.Request, body *jsondoc.Value) {
@@ -59,6 +65,7 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 				heard <- state + " " + r.Header.Get(header) + " " + r.Header.Get("Authorization")
 			}
 		})
+
 		c.Task(t, pushingTo(config, "task"), a2a.TaskStateCompleted)
 		if got := receive(t, heard); got != want {
 			t.Errorf("sent with the message: got %s", got)
@@ -68,6 +75,7 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 		if _, err := c.CreateTaskPushConfig(t.Context(), &config); err != nil {
 			t.Fatal(err)
 		}
+
 		driver.Task(t, official.Request(config.TaskID, a2a.NewTextPart("Oslo")), a2a.TaskStateCompleted)
 		if got := receive(t, heard); got != want {
 			t.Errorf("added later: got %s", got)
@@ -98,7 +106,9 @@ func TestABrokenWebhookNeitherFailsNorSlowsATask(t *testing.T) {
 				heard <- body.Members()[0].Key
 				misbehave(w, r)
 			})
-			c, start := official.Dial(t, hosttest.Start(t))[0], time.Now()
+
+			c := official.Dial(t, hosttest.Start(t))[0]
+			start := time.Now()
 			c.Task(t, pushingTo(a2a.PushConfig{URL: hook}, "flood 20"), a2a.TaskStateCompleted)
 			if took := time.Since(start); took > 10*time.Second {
 				t.Errorf("the task took %s", took)

@@ -32,11 +32,13 @@ func newSocketHandler(guard *Guard, handler a2asrv.RequestHandler, extended exte
 			http.Error(w, "Send A2A-Version: 1.0 with the upgrade, as a header or in the query.", http.StatusBadRequest)
 			return
 		}
+
 		socket.Serve(w, r, socket.Options{Subprotocol: socketSubprotocol}, func(ctx context.Context, conn *socket.Conn) {
 			m := &multiplexer{conn: conn, rpc: rpc, upgrade: r, inFlight: map[string]context.CancelFunc{}}
 			ctx, cancel := context.WithCancel(ctx)
 			defer m.calls.Wait()
 			defer cancel()
+
 			for message := range conn.Messages {
 				m.receive(ctx, message)
 			}
@@ -100,8 +102,10 @@ func (m *multiplexer) notify(call socketCall) {
 	if call.Method != "ws/CancelStream" || json.Unmarshal(call.Params, &stream) != nil {
 		return
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	if cancel := m.inFlight[keyOf(stream.ID)]; cancel != nil {
 		cancel()
 	}
@@ -113,18 +117,23 @@ func (m *multiplexer) start(open context.Context, call socketCall) {
 		m.send(failure(call.ID, invalidRequest, "Two of the serviceParams differ only in case"))
 		return
 	}
+
 	ctx, cancel := context.WithCancel(open)
-	key, cancelStream := keyOf(call.ID), cancel
+	key := keyOf(call.ID)
+	cancelStream := cancel
 	if !call.streams() {
 		cancelStream = nil
 	}
+
 	if !m.claim(key, cancelStream) {
 		cancel()
 		m.send(failure(call.ID, invalidRequest, "A request with this id is still in flight"))
 		return
 	}
+
 	m.calls.Go(func() {
 		defer cancel()
+
 		last := relay(ctx, m.rpc, call, m.upgrade.URL, header, m.send)
 		m.release(key) // Before the client hears of the end, and may use the id again.
 		if open.Err() == nil {
@@ -136,6 +145,7 @@ func (m *multiplexer) start(open context.Context, call socketCall) {
 func (m *multiplexer) claim(key string, cancelStream context.CancelFunc) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+
 	_, taken := m.inFlight[key]
 	if !taken {
 		m.inFlight[key] = cancelStream

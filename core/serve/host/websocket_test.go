@@ -42,6 +42,7 @@ func TestTheUpgradeNeedsTheSubprotocolAndTheVersion(t *testing.T) {
 			t.Errorf("only %s: got %d %s", header, code, reply)
 		}
 	}
+
 	if got := openSocket(t, url).Subprotocol(); got != "a2a.v1" {
 		t.Errorf("got the subprotocol %q", got)
 	}
@@ -55,6 +56,7 @@ func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 	if first.Get("id").String() != large {
 		t.Errorf("got %s", first)
 	}
+
 	task := first.At("/result/task/id").String()
 	until(ws, "/result/statusUpdate")
 
@@ -62,18 +64,22 @@ func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 	if got := until(ws, "/error"); got.At("/error/code").String() != "-32600" {
 		t.Errorf("an id in flight: got %s", got)
 	}
+
 	ws.Send(call(`"`+large+`"`, "SendStreamingMessage", saying("hello")))
 	if got := until(ws, "/method"); got.At("/params/id").Str() != large {
 		t.Errorf("a second stream: got %s", got)
 	}
+
 	ws.Send(`{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":` + large + `}}`)
 	if got := until(ws, "/method").String(); got != `{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":`+large+`}}` {
 		t.Errorf("cancelling: got %s", got)
 	}
+
 	ws.Send(call(large, "GetTask", `{"id":`+task+`}`))
 	if got := ws.Next(); got.At("/result/status/state").Str() != "TASK_STATE_WORKING" {
 		t.Errorf("afterwards: got %s", got)
 	}
+
 	ws.Send(call("2", "DeleteTaskPushNotificationConfig", `{"id":"none","taskId":`+task+`}`))
 	if got := ws.Next().String(); got != `{"jsonrpc":"2.0","id":2,"result":{}}` {
 		t.Errorf("deleting: got %s", got)

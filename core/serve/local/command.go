@@ -15,16 +15,19 @@ import (
 
 // ParseSource reads an MCP server's URL, or its command as a shell would split it.
 func ParseSource(text string) (mcp.Source, error) {
-	if text = strings.TrimSpace(text); IsURL(text) {
+	text = strings.TrimSpace(text)
+	if IsURL(text) {
 		return mcp.Source{URL: text}, nil
 	}
 	if runtime.GOOS == "windows" { // Its paths have backslashes.
 		text = strings.ReplaceAll(text, `\`, `\\`)
 	}
+
 	words, err := shellquote.Split(text)
 	if err != nil || len(words) == 0 {
 		return mcp.Source{}, fault.New(fault.Usage, "Give the MCP server's URL, or its command with each quote closed")
 	}
+
 	return mcp.Source{Command: words}, nil
 }
 
@@ -46,10 +49,12 @@ var (
 func (s Spec) Storable() Spec {
 	words := slices.Clone(s.MCP.Command)
 	for i, word := range words {
-		if words[i] = masked(word); i > 0 && takesCredential(s.MCP.Command[i-1]) && !strings.HasPrefix(word, "-") {
+		words[i] = masked(word)
+		if i > 0 && takesCredential(s.MCP.Command[i-1]) && !strings.HasPrefix(word, "-") {
 			words[i] = secret.Masked
 		}
 	}
+
 	s.MCP = mcp.Source{Command: words, URL: masked(s.MCP.URL)}
 	return s
 }
@@ -61,7 +66,8 @@ func takesCredential(flag string) bool {
 // masked hides the rest of a word after a credential's name, since a word may be a whole script or header.
 func masked(word string) string {
 	for _, at := range label.FindAllStringSubmatchIndex(word, -1) {
-		name, isSpaced := word[at[2]:at[3]], strings.TrimSpace(word[at[4]:at[5]]) == ""
+		name := word[at[2]:at[3]]
+		isSpaced := strings.TrimSpace(word[at[4]:at[5]]) == ""
 		if !strings.ContainsAny(name, "/?&@") && (takesCredential(name) || !isSpaced && secret.IsCredential(name)) {
 			word = word[:at[1]] + secret.Masked
 			break

@@ -86,9 +86,11 @@ func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 		a.Mock = mock.New(read, spec.Behaviour, options.Script)
 		a.served = a.Mock.Agent()
 	}
+
 	if err != nil {
 		return nil, err
 	}
+
 	a.served.Interfaces, a.Name = interfaces, a.served.Name()
 	options.Client.Traffic.Secrets.Watch(options.Topic, read.Passwords...)
 	return a, nil
@@ -97,10 +99,13 @@ func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 // Listen returns the agent as it is served at a place. The two share what Open made, so only one is to be stopped.
 func (a Agent) Listen(place host.Place) (_ *Agent, err error) {
 	a.options.Place = place
-	if a.server, err = host.Serve(a.options, a.served); err != nil {
+	a.server, err = host.Serve(a.options, a.served)
+	if err != nil {
 		return nil, err
 	}
-	a.URL, a.Port = a.server.URL(a.served), a.server.Port
+
+	a.URL = a.server.URL(a.served)
+	a.Port = a.server.Port
 	return &a, nil
 }
 
@@ -121,6 +126,7 @@ func Start(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	served, err := opened.Listen(spec.Place)
 	if err != nil {
 		return nil, errors.Join(err, opened.Stop())
@@ -134,19 +140,23 @@ func servable(doc *jsondoc.Value) (*card.Card, error) {
 	if doc == nil {
 		return new(card.Card), nil
 	}
+
 	given, err := card.Read(card.Source{Data: []byte(doc.String())})
 	if err != nil {
 		return nil, err
 	}
+
 	doc, _ = cardedit.ToV1(given)
 	capabilities := doc.Get("capabilities").With("streaming", jsondoc.NewBool(true)).With("extendedAgentCard", nil)
 	capabilities = capabilities.With("extensions", capabilities.Get("extensions").MapChildren(func(_ string, extension *jsondoc.Value) *jsondoc.Value {
 		return extension.With("required", nil)
 	}))
 	doc = doc.With("capabilities", capabilities)
+
 	for _, key := range []string{"supportedInterfaces", "url", "additionalInterfaces", "preferredTransport", "protocolVersion", "signatures"} {
 		doc = doc.With(key, nil)
 	}
+
 	return card.Read(card.Source{Data: []byte(doc.String())})
 }
 
@@ -156,6 +166,7 @@ func FindCard(ctx context.Context, c *client.Client, text string) (*jsondoc.Valu
 	if err != nil {
 		return nil, err
 	}
+
 	found, err := c.Find(ctx, ref)
 	if err != nil {
 		return nil, err

@@ -65,6 +65,7 @@ func TestACommandSurvivesBeingShownAndReadBack(t *testing.T) {
 			t.Fatalf("%s is read as %q, %v", text, got.Command, err)
 		}
 	})
+
 	for _, text := range []string{"", "  ", `server "open`} {
 		if _, err := local.ParseSource(text); err == nil {
 			t.Errorf("%q was taken", text)
@@ -83,16 +84,20 @@ func fetch(t *testing.T, place host.Place, hostName, origin string) (status int,
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = agent.Stop() })
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, agent.URL+card.Paths[0], nil)
-	if request.Host = fmt.Sprint(hostName, ":", agent.Port); origin != "" {
+	request.Host = fmt.Sprint(hostName, ":", agent.Port)
+	if origin != "" {
 		request.Header.Set("Origin", origin)
 	}
+
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
+
 	data, _ := io.ReadAll(response.Body)
 	return response.StatusCode, string(data)
 }
@@ -123,6 +128,7 @@ func TestAMocksCardPromisesOnlyWhatTheMockDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	doc := served.Doc
 	if strings.Contains(body, "old.test") || len(served.Interfaces) != 4 || served.Extended || !served.Streaming || served.Extensions[0].Required ||
 		doc.Get("signatures") != nil || doc.Get("x-own").String() != "1.50" || doc.At("/securitySchemes/key/name").Str() != "X-Key" {

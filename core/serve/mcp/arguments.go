@@ -30,13 +30,16 @@ func argumentsFor(tool *card.Skill, messages []*protocol.Message, t *host.Turn) 
 			arguments = withText(arguments, loaded.Shape(), message.Text(), i > 0)
 		}
 	}
+
 	if loaded == nil {
 		return arguments
 	}
+
 	problems, err := loaded.Validate(arguments, nil)
 	if err != nil {
 		problems = []schema.Problem{schema.Unchecked(err)}
 	}
+
 	switch missing := missingFrom(arguments, loaded.Shape()); {
 	case len(problems) == 0:
 		return arguments
@@ -49,6 +52,7 @@ func argumentsFor(tool *card.Skill, messages []*protocol.Message, t *host.Turn) 
 		}
 		t.Say(protocol.Rejected, strings.Join(lines, "\n"))
 	}
+
 	return nil
 }
 
@@ -83,6 +87,7 @@ func withText(arguments *jsondoc.Value, shape schema.Shape, text string, isAnswe
 	if value, err := jsondoc.Parse(text); isAnswer && err == nil {
 		return arguments.With(fields[0], value)
 	}
+
 	return arguments
 }
 
@@ -96,11 +101,13 @@ func form(whole *jsondoc.Value, missing []string, number int) protocol.Part {
 		}
 		return field
 	})
+
 	if text := whole.String(); fields.Len() == len(missing) && !strings.Contains(text, `"#/properties/`) && !strings.Contains(text, `"#"`) {
 		kept := func(key string) jsondoc.Member { return jsondoc.Pair(key, whole.Get(key)) }
 		asked = jsondoc.NewObject(kept("$schema"), kept("type"), jsondoc.Pair("properties", fields),
 			jsondoc.Pair("required", jsondoc.NewStrings(missing...)), kept("$defs"), kept("definitions"))
 	}
+
 	tag := jsondoc.NewObject(jsondoc.Pair("type", jsondoc.NewString("input_schema")), jsondoc.Pair("id", jsondoc.NewString("question-"+strconv.Itoa(number))))
 	return protocol.Part{
 		Kind: protocol.DataPart, Content: asked.String(), MediaType: "application/schema+json",

@@ -46,12 +46,14 @@ func Open(ctx context.Context, source Source, http *transport.Client, changed fu
 	if (len(source.Command) == 0) == (source.URL == "") {
 		return agent, nil, fault.New(fault.Usage, "An MCP server needs either a command or a URL")
 	}
+
 	b := &bridge{source: source, http: http, changed: changed, turn: make(chan struct{}, 1)}
 	b.life, b.end = context.WithCancel(context.Background())
 	if err := b.connect(ctx); err != nil {
 		b.end()
 		return agent, nil, err
 	}
+
 	current := func() *jsondoc.Value { return b.catalog.Load().doc }
 	return host.Agent{Path: "mcp", Card: current(), Current: current, Executor: host.Work(b.work)}, b.stop, nil
 }
@@ -60,6 +62,7 @@ func (b *bridge) stop() error {
 	b.end()
 	b.turn <- struct{}{} // A task may be starting the server.
 	defer func() { <-b.turn }()
+
 	b.watchers.Wait()
 	return nil
 }
@@ -69,6 +72,7 @@ func (b *bridge) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	b.session = s
 	b.publish(tools)
 	b.watchers.Go(func() { b.watch(s) })
@@ -83,9 +87,11 @@ func (b *bridge) connected(ctx context.Context) (*session, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+
 	if b.session.life.Err() == nil {
 		return b.session, nil
 	}
+
 	b.watchers.Wait() // The old server may hold a port or a file that the new one needs.
 	if b.life.Err() != nil {
 		return nil, stopped()
@@ -93,6 +99,7 @@ func (b *bridge) connected(ctx context.Context) (*session, error) {
 	if err := b.connect(ctx); err != nil {
 		return nil, err
 	}
+
 	b.changed()
 	return b.session, nil
 }
@@ -115,6 +122,7 @@ func (b *bridge) watch(s *session) {
 			b.relist(s)
 		}
 	}
+
 	_ = s.close() // Its tasks tell why.
 	if b.life.Err() == nil {
 		b.changed()
@@ -125,9 +133,11 @@ func (b *bridge) watch(s *session) {
 func (b *bridge) relist(s *session) {
 	ctx, cancel := context.WithTimeout(s.life, patience)
 	defer cancel()
+
 	if tools, err := s.list(ctx); err == nil && b.publish(tools) {
 		b.changed()
 	}
+
 	select {
 	case <-s.life.Done():
 	case <-time.After(relistPause):

@@ -18,9 +18,11 @@ func TestAServerThatDiesFailsItsTasksAndIsStartedAgain(t *testing.T) {
 	const death = "FAILED | The MCP server … ended (exit status 3) noise … out of memory"
 	b.expect("die", "{}", death)
 	task := finish()
-	if want(t, task, death); len(outcome(task)) > 2*tailBytes {
+	want(t, task, death)
+	if len(outcome(task)) > 2*tailBytes {
 		t.Error("the error output is not bounded")
 	}
+
 	<-b.changes
 	b.expect("echo", "again", "COMPLETED | again")
 	<-b.changes
@@ -74,6 +76,7 @@ func TestTheServerDoesNotInheritOurVariables(t *testing.T) {
 	for _, name := range []string{"A2ACLI_BEARER", "A2ADESK_HOME", "TOOLBOX_KEY"} {
 		t.Setenv(name, "value")
 	}
+
 	b := start(t, command("sound"))
 	b.expect("variable", "A2ACLI_BEARER", "COMPLETED | []")
 	b.expect("variable", "A2ADESK_HOME", "COMPLETED | []")
@@ -110,6 +113,7 @@ func TestABadSourceIsNamedForWhatItIs(t *testing.T) {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	})
+
 	cases := []struct {
 		source Source
 		code   fault.Code
@@ -131,6 +135,7 @@ func TestABadSourceIsNamedForWhatItIs(t *testing.T) {
 		{at(page(http.StatusUnauthorized, "text/plain", "")), fault.SignInNeeded, "401 Unauthorized"},
 		{at(pointsElsewhere), fault.BadReply, "another origin"},
 	}
+
 	closed.Close() // Only now, so that no other server is given its port.
 	for _, c := range cases {
 		wantFault(t.Context(), t, c.source, c.code, c.words)
@@ -143,12 +148,15 @@ func TestAServerThatNeverAnswersIsGivenUp(t *testing.T) {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	})).URL}
+
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	wantFault(cancelled, t, mute, fault.Stopped, "was cancelled")
 
 	defer func(usual time.Duration) { patience = usual }(patience)
+
 	patience = 200 * time.Millisecond
+
 	for _, source := range []Source{command("silent"), mute} {
 		wantFault(t.Context(), t, source, fault.Timeout, "did not answer in time")
 	}

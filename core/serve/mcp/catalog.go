@@ -36,6 +36,7 @@ func newCatalog(server *sdk.Implementation, tools []*jsondoc.Value) (*catalog, e
 			seen[id], skills = true, append(skills, skillOf(tool))
 		}
 	}
+
 	server = cmp.Or(server, new(sdk.Implementation))
 	name := firstText(server.Title, server.Name, "MCP server")
 	doc := blankCard.With("name", name).With("description", firstText(server.Description, "The tools of "+name.Str()+", bridged from MCP.")).
@@ -44,6 +45,7 @@ func newCatalog(server *sdk.Implementation, tools []*jsondoc.Value) (*catalog, e
 	if err := limit.Document.Check(len(served)); err != nil {
 		return nil, tooMany(err)
 	}
+
 	read, err := card.Read(card.Source{Data: []byte(served)})
 	return &catalog{doc, read}, err
 }
@@ -55,12 +57,14 @@ func skillOf(tool *jsondoc.Value) *jsondoc.Value {
 	if len(tags) == 0 {
 		tags = []string{"tool"}
 	}
+
 	schema := func(key string) jsondoc.Member {
 		if tool.Get(key).Kind() != jsondoc.Object {
 			return jsondoc.Pair(key, nil)
 		}
 		return jsondoc.Pair(key, tool.Get(key))
 	}
+
 	return jsondoc.NewObject(
 		jsondoc.Pair("id", tool.Get("name")), jsondoc.Pair("name", name),
 		jsondoc.Pair("description", firstText(tool.Get("description").Str(), "Calls the MCP tool "+id+".")),

@@ -48,10 +48,12 @@ func TestToolsBecomeSkillsAsTheyWereSpelt(t *testing.T) {
 		if served.Name != "Toolbox" || served.Version != "2.1.0" || served.Skills[len(served.Skills)-1].ID != "wait" {
 			t.Errorf("the card is %s", served.Doc)
 		}
+
 		skill := `{"id":"addNumbers","name":"Adder","description":"Adds up.","tags":["add","numbers"],"inputSchema":` + sumFields + `,"outputSchema":` + sumResult + `}`
 		if got := served.Doc.At("/skills/0").String(); got != skill {
 			t.Errorf("got %s\nwant %s", got, skill)
 		}
+
 		wantSound(t, b)
 		_, reply := official.Fetch(t, http.MethodPost, b.url, `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"messageId":"m","role":"ROLE_USER",
 			"metadata":{"skillId":"addNumbers"},"parts":[{"data":{"z":1,"a":2}}]}}}`, "A2A-Version: 1.0", "Content-Type: application/json")
@@ -75,12 +77,15 @@ func TestTheCardFollowsTheTools(t *testing.T) {
 func TestTheBridgePassesTheLiveChecks(t *testing.T) {
 	c := client.New("test")
 	defer c.Close()
+
 	found, err := c.Find(t.Context(), client.Ref{URL: start(t, command("sound")).url})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	options := live.Options{Send: true, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	defer options.Webhooks.Close()
+
 	for _, at := range found.Card.Interfaces {
 		target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
 		if err != nil {
@@ -88,8 +93,10 @@ func TestTheBridgePassesTheLiveChecks(t *testing.T) {
 		}
 		options.Targets = append(options.Targets, target)
 	}
+
 	for _, draft := range [][2]string{{"", ""}, {"addNumbers", ""}, {"addNumbers", "asks for more"}, {"gallery", ""}, {"complain", ""}, {"", "fits nothing"}} {
-		options.SkillID, options.Text = draft[0], draft[1]
+		options.SkillID = draft[0]
+		options.Text = draft[1]
 		live.Check(t.Context(), c, found, options, strict{t})
 	}
 }

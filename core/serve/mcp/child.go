@@ -37,15 +37,22 @@ func (c *child) open(fallback bool, lose context.CancelCauseFunc) (sdk.Transport
 	lines := &messageLines{out: passed, lose: lose}
 	process := exec.Command(c.command[0], c.command[1:]...)
 	process.Env = slices.DeleteFunc(os.Environ(), isOurs)
-	process.Stdout, process.Stderr, process.WaitDelay = lines, &c.stderr, grace
+	process.Stdout = lines
+	process.Stderr = &c.stderr
+	process.WaitDelay = grace
 	var err error
-	if c.stdin, err = process.StdinPipe(); err == nil {
+	c.stdin, err = process.StdinPipe()
+	if err == nil {
 		c.family, err = startFamily(process)
 	}
 	if err != nil {
 		return nil, "", c.unstarted(err)
 	}
-	c.process, c.stdout, c.gone = process, stdout, make(chan struct{})
+
+	c.process = process
+	c.stdout = stdout
+	c.gone = make(chan struct{})
+
 	go func() {
 		_ = process.Wait() // Its state says more.
 		lines.flush()
@@ -54,10 +61,12 @@ func (c *child) open(fallback bool, lose context.CancelCauseFunc) (sdk.Transport
 		close(c.gone)
 		_ = passed.Close()
 	}()
+
 	transport := &sdk.IOTransport{Reader: stdout, Writer: c.stdin, MaxLineLength: -1} // The lines are measured already.
 	if fallback {
 		return transport, "", nil
 	}
+
 	return transport, handshakeVersion, nil
 }
 
@@ -73,6 +82,7 @@ func (c *child) unstarted(err error) *fault.Fault {
 	if !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
 		return fault.New(fault.Unreachable, "The command %s could not be started: %v", c.name(), err)
 	}
+
 	why := fault.New(fault.Unreachable, "The command %s was not found", c.name())
 	if strings.Contains(c.command[0], " ") {
 		return why.WithHint("Give the program and each argument as separate words, since no shell splits them.")
@@ -90,7 +100,9 @@ func (c *child) end() {
 	if c.process == nil {
 		return
 	}
-	_, _ = c.stdin.Close(), c.stdout.Close() // The SDK may have closed them.
+
+	_ = c.stdin.Close()
+	_ = c.stdout.Close() // The SDK may have closed them.
 	for _, insist := range []func(){c.family.terminate, c.family.kill} {
 		select {
 		case <-c.gone:
@@ -99,6 +111,7 @@ func (c *child) end() {
 			insist()
 		}
 	}
+
 	<-c.gone
 }
 
@@ -113,6 +126,7 @@ func (c *child) explain(cause error, _ bool) *fault.Fault {
 	default:
 		why = fault.New(fault.BadReply, "The command %s does not speak MCP as expected: %s", c.name(), human.Line(cause.Error(), maxWords))
 	}
+
 	told := *why // The cause may have been explained before.
 	told.Details = c.stderr.lines()
 	return &told

@@ -29,6 +29,7 @@ func (c *catalog) choose(id, text string) (tool *card.Skill, refusal string) {
 	case named(strings.TrimSpace(text)) >= 0:
 		return &tools[named(strings.TrimSpace(text))], ""
 	}
+
 	switch fits := fitting(tools, text); len(fits) {
 	case 0:
 		return nil, "No tool fits the message. Name one as skillId in its metadata: " + listOf(tools) + "."
@@ -46,6 +47,7 @@ func fitting(tools []card.Skill, text string) (fits []card.Skill) {
 	for i := range tools {
 		cards[i] = &card.Card{Skills: tools[i : i+1]}
 	}
+
 	var named []card.Skill
 	said := wordsOf(text)
 	for _, pick := range route.Picks(text, cards) {
@@ -54,9 +56,11 @@ func fitting(tools []card.Skill, text string) (fits []card.Skill) {
 			named = append(named, *pick.Skill)
 		}
 	}
+
 	if len(named) > 0 {
 		return named
 	}
+
 	return fits
 }
 
@@ -65,6 +69,7 @@ func listOf(tools []card.Skill) string {
 	for _, tool := range tools[:min(len(tools), maxListed)] {
 		ids = append(ids, tool.ID)
 	}
+
 	if len(tools) > maxListed {
 		ids = append(ids, "and "+human.Number(len(tools)-maxListed)+" more")
 	}

@@ -34,11 +34,13 @@ type link interface {
 func dial(ctx, life context.Context, source Source, http *transport.Client) (*session, *catalog, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+
 	attempt := func(fallback bool) (s *session, tools *catalog, declined bool, err error) {
 		var over link = &child{command: source.Command}
 		if source.URL != "" {
 			over = newRemote(source.URL, http)
 		}
+
 		s = newSession(life, over)
 		keep := context.AfterFunc(ctx, func() { s.lose(interruption(ctx)) })
 		if err = s.connect(fallback); err != nil {
@@ -46,23 +48,28 @@ func dial(ctx, life context.Context, source Source, http *transport.Client) (*se
 		} else {
 			tools, err = s.list(s.life)
 		}
+
 		if keep() && err == nil {
 			return s, tools, false, nil
 		}
 		if ctx.Err() != nil {
 			err = interruption(ctx)
 		}
+
 		s.lose(err)
 		return nil, nil, declined, s.close()
 	}
+
 	s, tools, declined, err := attempt(false)
 	if !declined {
 		return s, tools, err
 	}
+
 	s, tools, declined, second := attempt(true)
 	if declined {
 		return nil, nil, err // The usual way's refusal says more.
 	}
+
 	return s, tools, second
 }
 
@@ -79,6 +86,7 @@ func (s *session) connect(fallback bool) error {
 	if err != nil {
 		return err
 	}
+
 	client := sdk.NewClient(&sdk.Implementation{Name: "a2adesk", Title: "A2A Desk", Version: "1"}, &sdk.ClientOptions{
 		Capabilities: &sdk.ClientCapabilities{}, // The default offers roots.
 		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) {
@@ -91,10 +99,14 @@ func (s *session) connect(fallback bool) error {
 			s.ledger.progress(request.Params)
 		},
 	})
+
 	logged := &sdk.LoggingTransport{Transport: transport, Writer: &s.ledger}
 	defer context.AfterFunc(s.life, s.link.end)() // Not all of the SDK's connecting heeds a context.
-	if s.peer, err = client.Connect(s.life, logged, &sdk.ClientSessionOptions{ProtocolVersion: version}); err == nil {
+
+	s.peer, err = client.Connect(s.life, logged, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	if err == nil {
 		go func() { s.lose(errors.Join(sdk.ErrConnectionClosed, s.peer.Wait())) }()
 	}
+
 	return err
 }

@@ -20,6 +20,7 @@ func TestAServersChildrenEndWithIt(t *testing.T) {
 		if !running(pids[0]) || !running(pids[1]) {
 			t.Fatalf("%s are not both running", pids)
 		}
+
 		end()
 		for deadline := time.Now().Add(time.Minute); running(pids[0]) || running(pids[1]); time.Sleep(10 * time.Millisecond) {
 			if time.Now().After(deadline) {

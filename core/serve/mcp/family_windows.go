@@ -16,15 +16,18 @@ func startFamily(process *exec.Cmd) (family, error) {
 	if err != nil {
 		return family{}, err
 	}
+
 	process.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 	if err := process.Start(); err != nil {
 		return family{}, errors.Join(err, windows.CloseHandle(job))
 	}
+
 	var refused error
 	err = process.Process.WithHandle(func(handle uintptr) { refused = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	if err = errors.Join(err, refused); err != nil {
 		return family{}, errors.Join(err, process.Process.Kill(), process.Wait(), windows.CloseHandle(job))
 	}
+
 	return family{job}, nil
 }
 

@@ -25,6 +25,7 @@ func TestMain(m *testing.M) {
 		play(os.Args[2])
 		return
 	}
+
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"), goleak.Cleanup(func(code int) {
 		regexp2.StopTimeoutClock()
 		os.Exit(code)
@@ -85,14 +86,17 @@ func start(t *testing.T, source Source) *bridged {
 	t.Helper()
 	b := &bridged{t: t, changes: make(chan struct{}, 100)}
 	var err error
-	if b.agent, b.stop, err = Open(t.Context(), source, newHTTP(t), func() { b.changes <- struct{}{} }); err != nil {
+	b.agent, b.stop, err = Open(t.Context(), source, newHTTP(t), func() { b.changes <- struct{}{} })
+	if err != nil {
 		t.Fatalf("%#v", err)
 	}
+
 	t.Cleanup(func() { _ = b.stop() })
 	server, err := host.Start(0, nil, b.agent)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	b.url = server.URL(b.agent)
 	b.client = official.Dial(t, b.url)[0]
@@ -105,6 +109,7 @@ func message(task a2a.TaskID, tool, input string) *a2a.SendMessageRequest {
 	if value, _ := jsondoc.Parse(input); value.Kind() == jsondoc.Object || value.Kind() == jsondoc.Array {
 		part = host.DataPart(value)
 	}
+
 	request := official.Request(task, part)
 	if tool != "" {
 		request.Message.Metadata = map[string]any{"skillId": tool}
@@ -118,13 +123,16 @@ func outcome(task *a2a.Task) string {
 	if task.Status.Message != nil {
 		parts = task.Status.Message.Parts
 	}
+
 	for _, artifact := range task.Artifacts {
 		parts = append(parts, artifact.Parts...)
 	}
+
 	words := []string{strings.TrimPrefix(string(task.Status.State), "TASK_STATE_")}
 	for _, part := range host.ReadMessage(a2a.NewMessage(a2a.MessageRoleAgent, parts...)).Parts {
 		words = append(words, strings.Join(strings.Fields(fmt.Sprint(part.Content, " ", part.MediaType, " ", part.Filename)), " "))
 	}
+
 	return strings.Join(words, " | ")
 }
 
@@ -156,21 +164,26 @@ func (b *bridged) waiting(label string) (id a2a.TaskID, finish func() *a2a.Task)
 	b.t.Helper()
 	next, stop := iter.Pull2(b.client.SendStreamingMessage(b.t.Context(), message("", "wait", label)))
 	b.t.Cleanup(stop)
+
 	for id == "" {
 		event, err, ok := next()
 		if err != nil || !ok {
 			b.t.Fatalf("no progress came: %v", err)
 		}
+
 		if update, _ := event.(*a2a.TaskStatusUpdateEvent); update != nil && update.Status.Message != nil {
-			if id = update.TaskID; update.Status.Message.Parts[0].Text() != label+" (1 of 2)" {
+			id = update.TaskID
+			if update.Status.Message.Parts[0].Text() != label+" (1 of 2)" {
 				b.t.Fatalf("%s was told %q", label, update.Status.Message.Parts[0].Text())
 			}
 		}
 	}
+
 	return id, func() *a2a.Task {
 		for more := true; more; {
 			_, _, more = next()
 		}
+
 		task, err := b.client.GetTask(b.t.Context(), &a2a.GetTaskRequest{ID: id})
 		if err != nil {
 			b.t.Fatal(err)

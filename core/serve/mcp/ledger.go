@@ -34,9 +34,12 @@ type entry struct {
 func (l *ledger) open(updates chan string) (token string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	if l.requests == nil {
-		l.requests, l.replies = map[string]*entry{}, map[string]string{}
+		l.requests = map[string]*entry{}
+		l.replies = map[string]string{}
 	}
+
 	l.count++
 	token = "a2adesk-" + strconv.Itoa(l.count)
 	l.requests[token] = &entry{updates: updates}
@@ -47,15 +50,19 @@ func (l *ledger) open(updates chan string) (token string) {
 func (l *ledger) settle(token string, cancelled bool) (sent bool, reply string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	id := l.requests[token].id
-	if reply = l.replies[id]; cancelled {
+	reply = l.replies[id]
+	if cancelled {
 		l.owed++
 	}
+
 	delete(l.requests, token)
 	delete(l.replies, id)
 	if len(l.requests) == 0 {
 		clear(l.replies) // Those that came after a cancellation.
 	}
+
 	return id != "", reply
 }
 
@@ -72,6 +79,7 @@ func (l *ledger) Write(line []byte) (int, error) {
 	id := gjson.GetBytes(message, "id").Raw
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	switch {
 	case id == "" && string(direction) == "write" && gjson.GetBytes(message, "method").Str == "notifications/cancelled":
 		l.owed--
@@ -83,6 +91,7 @@ func (l *ledger) Write(line []byte) (int, error) {
 	case string(direction) == "read" && !gjson.GetBytes(message, "method").Exists():
 		l.replies[id] = string(message)
 	}
+
 	return len(line), nil
 }
 
@@ -91,6 +100,7 @@ func (l *ledger) progress(notice *sdk.ProgressNotificationParams) {
 	token, _ := cmp.Or(notice, new(sdk.ProgressNotificationParams)).ProgressToken.(string)
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	if request := l.requests[token]; request != nil && request.updates != nil {
 		select {
 		case <-request.updates:

@@ -19,8 +19,10 @@ func (s *session) list(ctx context.Context) (*catalog, error) {
 	if server.Capabilities == nil || server.Capabilities.Tools == nil {
 		return nil, fault.New(fault.CardInvalid, "The MCP server offers no tools").WithHint("Only tools become skills; prompts and resources do not.")
 	}
+
 	var tools []*jsondoc.Value
-	cursor, size := "", 0
+	cursor := ""
+	size := 0
 	for range maxPages {
 		page, err := s.request(ctx, nil, func(ctx context.Context, meta sdk.Meta) (sdk.Result, error) {
 			return s.peer.ListTools(ctx, &sdk.ListToolsParams{Meta: meta, Cursor: cursor})
@@ -28,15 +30,19 @@ func (s *session) list(ctx context.Context) (*catalog, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		size += len(page.String())
 		if err := limit.Document.Check(size); err != nil {
 			return nil, tooMany(err)
 		}
+
 		tools = append(tools, page.Get("tools").Items()...)
-		if cursor = page.Get("nextCursor").Str(); cursor == "" {
+		cursor = page.Get("nextCursor").Str()
+		if cursor == "" {
 			return newCatalog(server.ServerInfo, tools)
 		}
 	}
+
 	return nil, fault.New(fault.BadReply, "The MCP server's list of tools has more than the limit of %d pages", maxPages)
 }
 

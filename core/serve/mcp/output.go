@@ -31,6 +31,7 @@ func (m *messageLines) Write(chunk []byte) (int, error) {
 		if m.broken {
 			break
 		}
+
 		m.line = append(m.line, piece...)
 		if err := limit.Frame.Check(len(m.line)); err != nil {
 			m.refuse(fault.New(fault.BadReply, "A message of the MCP server is %v", err))
@@ -38,6 +39,7 @@ func (m *messageLines) Write(chunk []byte) (int, error) {
 			m.flush()
 		}
 	}
+
 	return len(chunk), nil
 }
 
@@ -55,7 +57,8 @@ func (m *messageLines) flush() {
 }
 
 func (m *messageLines) refuse(why *fault.Fault) {
-	m.line, m.broken = nil, true
+	m.line = nil
+	m.broken = true
 	m.lose(why)
 }
 
@@ -74,6 +77,7 @@ type tail struct {
 func (t *tail) Write(chunk []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+
 	t.kept = append(t.kept, chunk...)
 	t.kept = t.kept[max(0, len(t.kept)-tailBytes):]
 	return len(chunk), nil
@@ -82,8 +86,10 @@ func (t *tail) Write(chunk []byte) (int, error) {
 func (t *tail) lines() (lines []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+
 	for line := range strings.Lines(strings.ToValidUTF8(string(t.kept), "")) {
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" {
 			lines = append(lines, human.Line(line, tailBytes))
 		}
 	}

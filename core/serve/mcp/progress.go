@@ -22,18 +22,22 @@ const (
 // follow calls a tool, and reports its progress meanwhile: the first at once, and then the latest after each pause.
 func (s *session) follow(ctx context.Context, tool string, arguments *jsondoc.Value, report func(progress string)) (*jsondoc.Value, error) {
 	var result *jsondoc.Value
-	updates, ended := make(chan string, 1), make(chan error, 1)
+	updates := make(chan string, 1)
+	ended := make(chan error, 1)
 	go func() {
 		var err error
 		result, err = s.call(ctx, tool, arguments, updates)
 		ended <- err
 	}()
+
 	var rested <-chan time.Time
 	for listening, pause := updates, firstPause; ; {
 		select {
 		case progress := <-listening:
 			report(progress)
-			listening, rested, pause = nil, time.After(pause), pause+pauseGrowth
+			listening = nil
+			rested = time.After(pause)
+			pause = pause + pauseGrowth
 		case <-rested:
 			listening = updates
 		case err := <-ended:

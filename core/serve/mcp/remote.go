@@ -47,11 +47,15 @@ func (r *remote) open(fallback bool, lose context.CancelCauseFunc) (sdk.Transpor
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, "", fault.New(fault.Usage, "The MCP server's address is not an http or https URL").WithHint("It looks like http://127.0.0.1:3001/mcp.")
 	}
-	r.address, r.older, r.lose = address, fallback, lose
+
+	r.address = address
+	r.older = fallback
+	r.lose = lose
 	client := &http.Client{Transport: r}
 	if fallback {
 		return &sdk.SSEClientTransport{Endpoint: r.url, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}, handshakeVersion, nil
 	}
+
 	return &sdk.StreamableClientTransport{Endpoint: r.url, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}, "", nil
 }
 
@@ -60,12 +64,14 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if origin.Of(request.URL) != origin.Of(r.address) { // The older transport lets the server say where to post.
 		return nil, fault.New(fault.BadReply, "%s asks for messages to go to another origin, %s", transport.Shown(r.address), origin.Of(request.URL))
 	}
+
 	ctx, cancel := context.WithCancel(request.Context())
 	detach := context.AfterFunc(r.life, cancel)
 	context.AfterFunc(ctx, func() { detach() })
 	if request.Method != http.MethodDelete { // That only ends the session, whose cause is still to be told.
 		r.refusal.Store(nil)
 	}
+
 	response, err := r.http.Do(request.Clone(ctx))
 	if err != nil {
 		if fault.From(err).Code == fault.Unreachable && ctx.Err() == nil {
@@ -74,12 +80,15 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		cancel()
 		return nil, err
 	}
-	contentType, succeeded := strings.ToLower(response.Header.Get("Content-Type")), response.StatusCode/100 == 2
+
+	contentType := strings.ToLower(response.Header.Get("Content-Type"))
+	succeeded := response.StatusCode/100 == 2
 	if succeeded && strings.HasPrefix(contentType, "text/event-stream") {
 		return response, nil
 	}
 	defer cancel()
 	defer response.Body.Close()
+
 	body, err := limit.Frame.ReadAll(response.Body)
 	if err != nil {
 		return nil, transport.Explain(request.URL, err)
@@ -87,6 +96,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodDelete && (!succeeded || transport.IsHTML(body)) {
 		r.refusal.Store(transport.Refusal(response, body))
 	}
+
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
 }
@@ -97,6 +107,7 @@ func (r *remote) declined(err error) bool {
 	if _, isKnown := errors.AsType[*fault.Fault](err); isKnown {
 		return false
 	}
+
 	refusal := r.refusal.Load()
 	if r.older {
 		return refusal == nil || !refusal.NeedsSignIn()
@@ -110,6 +121,7 @@ func (r *remote) explain(cause error, opened bool) *fault.Fault {
 	if why, isKnown := errors.AsType[*fault.Fault](cause); isKnown {
 		return why
 	}
+
 	if refusal := r.refusal.Load(); refusal != nil {
 		why := *refusal
 		why.Hint = "Look in the server's own log."
@@ -121,11 +133,13 @@ func (r *remote) explain(cause error, opened bool) *fault.Fault {
 		}
 		return &why
 	}
+
 	// The SDK's words may quote the address, key and all.
 	shown := transport.Shown(r.address)
 	words := human.Line(strings.ReplaceAll(cause.Error(), r.url, shown), maxWords)
 	if opened {
 		return fault.New(fault.Interrupted, "The MCP session with %s broke off", shown).WithDetails(words)
 	}
+
 	return fault.New(fault.BadReply, "%s does not answer as an MCP server", shown).WithDetails(words)
 }

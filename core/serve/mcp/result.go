@@ -20,13 +20,16 @@ func partsOf(result *jsondoc.Value) (parts []protocol.Part) {
 				continue // MCP has it repeated for older clients.
 			}
 		}
+
 		if part := partOf(content); part.Content != "" {
 			parts = append(parts, part)
 		}
 	}
+
 	if isStructured {
 		parts = append(parts, dataPart(structured))
 	}
+
 	return parts
 }
 
@@ -48,6 +51,7 @@ func partOf(content *jsondoc.Value) protocol.Part {
 			return file
 		}
 	}
+
 	return dataPart(content)
 }
 

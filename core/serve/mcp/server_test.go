@@ -45,8 +45,11 @@ func (c toolCall) report(step int, message string) {
 func addTool(server *sdk.Server, name, input string, run func(toolCall) *sdk.CallToolResult) {
 	tool := &sdk.Tool{Name: name, InputSchema: json.RawMessage(input)}
 	if name == "addNumbers" {
-		tool.Title, tool.Description, tool.OutputSchema = "Adder", "Adds up.", json.RawMessage(sumResult)
+		tool.Title = "Adder"
+		tool.Description = "Adds up."
+		tool.OutputSchema = json.RawMessage(sumResult)
 	}
+
 	server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		if result := run(toolCall{ctx, request, jsondoc.MustParse(string(request.Params.Arguments))}); result != nil {
 			return result, nil
@@ -63,12 +66,14 @@ func testServer(over <-chan struct{}) *sdk.Server {
 	for _, name := range []string{"echo", "read_file", "delete_file"} {
 		add(name, oneText, echo)
 	}
+
 	add("addNumbers", sumFields, func(c toolCall) *sdk.CallToolResult {
 		total := `{"total":{"z":` + c.Get("z").String() + `,"a":` + c.Get("a").String() + `,"exact":12345678901234567890.10}}`
 		result := says(jsondoc.Indent(total))
 		result.StructuredContent = json.RawMessage(total)
 		return result
 	})
+
 	add("gallery", noFields, func(toolCall) *sdk.CallToolResult {
 		return &sdk.CallToolResult{Content: []sdk.Content{
 			&sdk.TextContent{Text: "Look"}, &sdk.ImageContent{Data: []byte("png"), MIMEType: "image/png"}, &sdk.AudioContent{Data: []byte("wave"), MIMEType: "audio/wav"},
@@ -77,13 +82,16 @@ func testServer(over <-chan struct{}) *sdk.Server {
 			&sdk.ResourceLink{URI: "demo://x/1", Name: "report", MIMEType: "application/pdf"},
 		}}
 	})
+
 	add("complain", noFields, func(toolCall) *sdk.CallToolResult {
 		result := says("The disk is full")
 		result.IsError = true
 		return result
 	})
+
 	add("refuse", noFields, func(toolCall) *sdk.CallToolResult { return nil })
-	released, cancelled := make(chan struct{}), make(chan string, 100)
+	released := make(chan struct{})
+	cancelled := make(chan string, 100)
 	add("wait", oneText, func(c toolCall) *sdk.CallToolResult {
 		c.report(1, c.Get("text").Str())
 		select {
@@ -94,6 +102,7 @@ func testServer(over <-chan struct{}) *sdk.Server {
 		}
 		return echo(c)
 	})
+
 	add("release", noFields, func(toolCall) *sdk.CallToolResult { close(released); return &sdk.CallToolResult{} })
 	add("cancelled", noFields, func(toolCall) *sdk.CallToolResult { return says(<-cancelled) })
 	add("flood", noFields, func(c toolCall) *sdk.CallToolResult {
@@ -102,6 +111,7 @@ func testServer(over <-chan struct{}) *sdk.Server {
 		}
 		return says("done")
 	})
+
 	add("grow", noFields, func(toolCall) *sdk.CallToolResult { add("zebra", oneText, echo); return says("grown") })
 	return server
 }
@@ -127,11 +137,13 @@ func play(manner string) {
 		byHand(manner)
 		return
 	}
+
 	addTool(server, "die", noFields, func(toolCall) *sdk.CallToolResult {
 		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 100_000)+"out of memory")
 		os.Exit(3)
 		return nil
 	})
+
 	addTool(server, "variable", oneText, func(c toolCall) *sdk.CallToolResult { return says("[" + os.Getenv(c.Get("text").Str()) + "]") })
 	addTool(server, "spawn", noFields, func(toolCall) *sdk.CallToolResult {
 		silent := command("silent").Command
@@ -140,6 +152,7 @@ func play(manner string) {
 		_ = grandchild.Start()
 		return says(fmt.Sprint(os.Getpid(), grandchild.Process.Pid))
 	})
+
 	_ = server.Run(context.Background(), &sdk.StdioTransport{})
 }
 
@@ -162,6 +175,7 @@ func byHand(manner string) {
 		case method == "tools/list":
 			answer = `"result":{"tools":[null,{"name":"???"},{"name":"???","inputSchema":7},{"description":"nameless"}]}`
 		}
+
 		fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\r\n\n", request.Get("id"), answer)
 	}
 }

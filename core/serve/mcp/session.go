@@ -54,10 +54,12 @@ func (s *session) shut() *fault.Fault {
 		_ = s.peer.Close() // Saying goodbye is a courtesy.
 		impatient.Stop()
 	}
+
 	s.link.end()
 	if wanted {
 		return stopped()
 	}
+
 	return s.link.explain(cause, s.peer != nil)
 }
 
@@ -73,6 +75,7 @@ func (s *session) request(ctx context.Context, updates chan string, send func(co
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
+
 	token := s.ledger.open(updates)
 	decoded, err := send(ctx, sdk.Meta{"progressToken": token})
 	sent, text := s.ledger.settle(token, ctx.Err() != nil && errors.Is(err, ctx.Err()))
@@ -80,21 +83,26 @@ func (s *session) request(ctx context.Context, updates chan string, send func(co
 		encoded, _ := json.Marshal(map[string]sdk.Result{"result": decoded}) // It was JSON before.
 		text = string(encoded)
 	}
+
 	if text != "" {
 		return resultOf(text)
 	}
+
 	expired := !sent && errors.Is(errors.Join(err, context.Cause(s.life)), sdk.ErrSessionMissing)
 	if s.life.Err() == nil && !expired {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if _, alone := errors.AsType[*jsonrpc.Error](err); alone && !errors.Is(err, sdk.ErrConnectionClosed) {
+		}
+		if _, alone := errors.AsType[*jsonrpc.Error](err); alone && !errors.Is(err, sdk.ErrConnectionClosed) {
 			return nil, s.link.explain(err, true) // HTTP can refuse one request and carry the others.
 		}
 	}
+
 	s.lose(err)
 	if expired {
 		return nil, errExpired
 	}
+
 	return nil, s.close()
 }
 
@@ -108,6 +116,7 @@ func resultOf(text string) (*jsondoc.Value, error) {
 	case reply.At("/result/resultType").Str() == "input_required":
 		return nil, fault.New(fault.BadReply, "The MCP server asks for input of its own, which the bridge does not pass on")
 	}
+
 	return reply.Get("result"), nil
 }
 

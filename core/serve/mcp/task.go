@@ -29,20 +29,24 @@ func (b *bridge) attempt(ctx context.Context, t *host.Turn) error {
 	if err != nil {
 		return err
 	}
+
 	messages := append(slices.Clone(t.Earlier), t.Message)
 	tool, refusal := b.catalog.Load().choose(t.SkillID(), messages[0].Text())
 	if tool == nil {
 		t.Say(protocol.Rejected, refusal)
 		return nil
 	}
+
 	arguments := argumentsFor(tool, messages, t)
 	if arguments == nil {
 		return nil
 	}
+
 	result, err := s.follow(ctx, tool.ID, arguments, func(progress string) { t.Say(protocol.Working, progress) })
 	if err != nil {
 		return err
 	}
+
 	switch parts := partsOf(result); {
 	case result.Get("isError").IsTrue() && len(parts) == 0:
 		t.Say(protocol.Failed, tool.ID+" failed, and did not say why.")
@@ -54,5 +58,6 @@ func (b *bridge) attempt(ctx context.Context, t *host.Turn) error {
 		t.Artifact(protocol.Artifact{ID: "result", Name: tool.Name, Parts: parts})
 		t.Status(protocol.Completed)
 	}
+
 	return nil
 }

@@ -52,6 +52,7 @@ func TestMissingArgumentsAreAskedFor(t *testing.T) {
 	if asked := question.Of(host.ReadMessage(task.Status.Message)).Contract.Doc; asked.Get("properties").Len() != 1 || asked.Get("required").String() != `["z"]` {
 		t.Errorf("the form is %s", asked)
 	}
+
 	want(t, b.send(task.ID, "", "5"), `COMPLETED | {"total":{"a":4,…"z":5}}…`)
 }
 
@@ -62,6 +63,7 @@ func TestParallelTasksKeepTheirOwnProgressAndResults(t *testing.T) {
 			_, finish := b.waiting("job " + strconv.Itoa(i))
 			finishes = append(finishes, finish)
 		}
+
 		b.expect("release", "{}", "COMPLETED | release returned nothing.")
 		for i, finish := range finishes {
 			want(t, finish(), "COMPLETED | job "+strconv.Itoa(i))
@@ -76,6 +78,7 @@ func TestCancelReachesTheTool(t *testing.T) {
 		if _, err := b.client.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil {
 			t.Fatal(err)
 		}
+
 		want(t, finish(), "CANCELED")
 		b.expect("cancelled", "{}", "COMPLETED | unwanted")
 		b.send("", "release", "{}")

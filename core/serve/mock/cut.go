@@ -30,9 +30,11 @@ func (c *cutter) Write(data []byte) (int, error) {
 			break
 		}
 	}
+
 	if cut {
 		_ = http.NewResponseController(c.ResponseWriter).SetWriteDeadline(time.Unix(0, 0)) // Nothing more gets out, not even the stream's end.
 		return 0, http.ErrAbortHandler
 	}
+
 	return c.ResponseWriter.Write(data)
 }

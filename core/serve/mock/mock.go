@@ -53,7 +53,9 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 		m.script.play(ctx, t)
 		return
 	}
-	behaviour, skill := m.behaviour.Load(), t.Admit(m.card)
+
+	behaviour := m.behaviour.Load()
+	skill := t.Admit(m.card)
 	switch {
 	case skill == nil:
 		return
@@ -61,28 +63,35 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 		t.Say(protocol.InputRequired, "This mock was told to ask a question. Shall it go on?")
 		return
 	}
+
 	pause := time.Duration(behaviour.Delay) / 3
 	if behaviour.Cuts { // There must be a task at work to find again.
 		pause = max(pause, 150*time.Millisecond)
 	}
+
 	for i, step := range []string{"Reading the request", "Working on it", "Preparing the answer"} {
 		if i == 1 && behaviour.Cuts {
 			m.cuts.Store(t.TaskID, true)
 			defer m.cuts.Delete(t.TaskID)
 		}
-		if t.Say(protocol.Working, step); client.Pause(ctx, pause) != nil {
+
+		t.Say(protocol.Working, step)
+		if client.Pause(ctx, pause) != nil {
 			return
 		}
 	}
+
 	if behaviour.Fails {
 		t.Say(protocol.Failed, "This mock was told to fail.")
 		return
 	}
+
 	parts, err := answer(skill, t.First())
 	if err != nil {
 		t.Say(protocol.Failed, "No sample of the output schema could be made: "+err.Error())
 		return
 	}
+
 	t.Artifact(protocol.Artifact{Name: "result", Parts: parts})
 	t.Status(protocol.Completed)
 }
@@ -92,10 +101,12 @@ func answer(skill *card.Skill, asked *protocol.Message) ([]protocol.Part, error)
 	if !skill.Output.Binding() {
 		return asked.Parts, nil
 	}
+
 	loaded, err := skill.Output.Schema()
 	if err != nil {
 		return nil, err
 	}
+
 	sample, err := loaded.Sample(0, time.Now())
 	return []protocol.Part{skill.Output.Part(sample)}, err
 }

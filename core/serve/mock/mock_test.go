@@ -37,6 +37,7 @@ func serve(t *testing.T, doc *jsondoc.Value, behaviour mock.Behaviour, script mo
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = agent.Stop() })
 	return agent
 }
@@ -47,6 +48,7 @@ func request(skill, content string) *a2a.SendMessageRequest {
 	if data := map[string]any{}; json.Unmarshal([]byte(content), &data) == nil {
 		part = a2a.NewDataPart(data)
 	}
+
 	made := official.Request("", part)
 	if skill != "" {
 		made.Message.Metadata = map[string]any{"skillId": skill}
@@ -56,7 +58,8 @@ func request(skill, content string) *a2a.SendMessageRequest {
 
 func contentOf(parts []*a2a.Part) (text string) {
 	for _, part := range parts {
-		if text += part.Text(); part.Data() != nil {
+		text += part.Text()
+		if part.Data() != nil {
 			data, _ := json.Marshal(part.Data())
 			text += string(data)
 		}
@@ -81,6 +84,7 @@ func story(events []a2a.Event) string {
 			lines = append(lines, line)
 		}
 	}
+
 	return strings.Join(lines, " | ")
 }
 
@@ -132,16 +136,19 @@ func TestASlowTaskCanBeCancelledAndTheNextBeQuick(t *testing.T) {
 		agent.Mock.Behave(mock.Behaviour{Delay: yamldoc.Span(time.Hour)})
 		var events []a2a.Event
 		for event, err := range caller.SendStreamingMessage(t.Context(), request("", "a")) {
-			if events = append(events, event); err == nil && len(events) == 2 {
+			events = append(events, event)
+			if err == nil && len(events) == 2 {
 				_, err = caller.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: event.TaskInfo().TaskID})
 			}
 			if err != nil {
 				t.Fatal(err)
 			}
 		}
+
 		if got := story(events); got != "working Reading the request | canceled" {
 			t.Error(got)
 		}
+
 		agent.Mock.Behave(mock.Behaviour{})
 		caller.Task(t, request("", "a"), a2a.TaskStateCompleted)
 	})
@@ -152,14 +159,18 @@ func TestACutStreamLeavesItsTaskAtWork(t *testing.T) {
 		t.Parallel()
 		var events []a2a.Event
 		var broken error
+
 		for event, err := range caller.SendStreamingMessage(t.Context(), request("", "a")) {
-			if broken = err; err == nil {
+			broken = err
+			if err == nil {
 				events = append(events, event)
 			}
 		}
+
 		if got := story(events); broken == nil || got != "working Reading the request" {
 			t.Fatalf("got %q, and then %v", got, broken)
 		}
+
 		for query := (&a2a.GetTaskRequest{ID: events[0].TaskInfo().TaskID}); ; time.Sleep(20 * time.Millisecond) {
 			if task, err := caller.GetTask(t.Context(), query); err != nil || task.Status.State.Terminal() && len(task.Artifacts) != 1 {
 				t.Fatalf("got %+v, %v", task, err)
@@ -180,6 +191,7 @@ func TestEveryPublicCardCanBeMocked(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			doc, _ := cardedit.ToV1(read) // It numbers repeated ids.
 			converted, _ := card.Read(card.Source{Data: []byte(doc.String())})
 			for _, caller := range official.Dial(t, serve(t, read.Doc, mock.Behaviour{}, nil).URL) {
@@ -203,13 +215,16 @@ func tryOut(t *testing.T, caller official.Client, skill *card.Skill) error {
 		}
 		sent = sample.String()
 	}
+
 	task := caller.Task(t, request(skill.ID, sent), a2a.TaskStateCompleted)
 	if !skill.Output.Binding() {
 		return nil
 	}
+
 	answer := contentOf(task.Artifacts[0].Parts)
 	if problems, err := skill.Output.Validate(jsondoc.MustParse(answer)); len(problems) > 0 {
 		return fmt.Errorf("%s breaks the output schema: %v, %w", answer, problems, err)
 	}
+
 	return nil
 }

@@ -34,33 +34,44 @@ func ScriptOf(runs *run.Manager, id run.ID) (script Script, err error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var fold timeline.Timeline
 	var last time.Duration
-	decoder, entries := r.Setup.Target.Decoder(), r.Snapshot().Entries
+	decoder := r.Setup.Target.Decoder()
+	entries := r.Snapshot().Entries
 	if entries > maxEntries {
 		return nil, fault.New(fault.Usage, "Run %s has more than the limit of %d events for a replay", id, maxEntries)
 	}
+
 	err = r.Each(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
 		isNews, news := fold.Add(entry, &event)
 		if entry.Kind == timeline.Sent && entry.Operation.Sends() && (script == nil || len(script[len(script)-1]) > 0) {
-			script, last = append(script, nil), entry.At
+			script = append(script, nil)
+			last = entry.At
 		}
+
 		if isNews {
 			news = append([]protocol.Event{event}, news...)
 		}
+
 		for i := 0; i < len(news) && entry.Kind == timeline.Received && script != nil; i++ {
 			if news[i].Kind != protocol.ErrorEvent {
-				script[len(script)-1], last = append(script[len(script)-1], cue{min(entry.At-last, longestSilence), news[i]}), entry.At
+				script[len(script)-1] = append(script[len(script)-1], cue{min(entry.At-last, longestSilence), news[i]})
+				last = entry.At
 			}
 		}
+
 		return nil
 	})
+
 	if err != nil {
 		return nil, err
-	} else if script == nil || script[0] == nil {
+	}
+	if script == nil || script[0] == nil {
 		return nil, fault.New(fault.Usage, "Run %s has no answer to replay", id)
 	}
+
 	return script, nil
 }
 
@@ -69,14 +80,17 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 	if len(t.Earlier) < len(s) {
 		cues = s[len(t.Earlier)]
 	}
+
 	for i, c := range cues {
 		if client.Pause(ctx, c.after) != nil {
 			return
 		}
+
 		event := &c.event
 		for _, artifact := range event.Artifacts {
 			t.Chunk(artifact, event.Append, event.LastChunk || event.Kind == protocol.TaskEvent)
 		}
+
 		state := event.Status.State
 		switch {
 		case event.Kind == protocol.MessageEvent && len(cues) == 1 && t.Earlier == nil:
@@ -86,10 +100,12 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 			t.Status(protocol.Working, event.Message.Parts...)
 		case state == "", state == protocol.Submitted, state.Waiting() && i < len(cues)-1: // The last is the old question, shown again.
 		default:
-			if t.Status(state, cmp.Or(event.Status.Message, new(protocol.Message)).Parts...); state.Terminal() || state.Waiting() {
+			t.Status(state, cmp.Or(event.Status.Message, new(protocol.Message)).Parts...)
+			if state.Terminal() || state.Waiting() {
 				return
 			}
 		}
 	}
+
 	t.Say(protocol.Failed, "The recorded run ends here, before its task did.")
 }

@@ -24,23 +24,29 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	c := client.New("test")
 	defer c.Close()
+
 	bench, err := workbench.Open(store, c, func() {})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer bench.Close()
+
 	var r *run.Run
 	for _, text := range texts {
 		var out run.Outgoing
-		if out.Add(protocol.Part{Content: text}); r == nil {
+		out.Add(protocol.Part{Content: text})
+		if r == nil {
 			r = bench.Runs.Start(run.Setup{Delivery: run.Stream, Target: client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}}, out, nil)
 		} else {
 			r.Reply(out)
 		}
+
 		<-r.Done()
 	}
+
 	return mock.ScriptOf(bench.Runs, r.ID)
 }
 
@@ -48,6 +54,7 @@ func converse(t *testing.T, caller official.Client, texts []string) string {
 	t.Helper()
 	var all []a2a.Event
 	var task a2a.TaskID
+
 	for _, text := range texts {
 		all = append(all, caller.Stream(t, official.Request(task, a2a.NewTextPart(text)))...)
 		task = all[0].TaskInfo().TaskID
@@ -65,6 +72,7 @@ func TestAReplaySaysWhatTheAgentSaid(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+
 			want := converse(t, official.Dial(t, original)[0], texts)
 			official.Each(t, serve(t, plain, mock.Behaviour{}, script).URL, func(t *testing.T, caller official.Client) {
 				if got := converse(t, caller, []string{"anything", "else"}[:len(texts)]); got != want || got == "" {
@@ -80,6 +88,7 @@ func TestAReplayOfAnUnfinishedRunSaysWhereItEnds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	got := converse(t, official.Dial(t, serve(t, plain, mock.Behaviour{}, script).URL)[0], []string{"a", "b"})
 	if !strings.Contains(got, "input_required") || !strings.HasSuffix(got, "failed The recorded run ends here, before its task did.") {
 		t.Error(got)

@@ -45,11 +45,13 @@ func Agent(ctx context.Context, t team.Team, find team.Finder, runs *team.Manage
 			return host.Agent{}, roster, fault.New(fault.Usage, "%s would be a member of itself, at %s: that is a cycle", t.Name, address)
 		}
 	}
+
 	if len(t.Steps) > 0 {
 		if err := (&team.Plan{Request: t.Name, Steps: t.Steps}).Check(roster); err != nil {
 			return host.Agent{}, roster, err
 		}
 	}
+
 	e := &executor{team: t, find: find, runs: runs, id: uuid.NewString(), tasks: map[a2a.TaskID]*task{}}
 	return host.Agent{Path: "team", Card: cardOf(t, roster), Executor: e}, roster, nil
 }
@@ -64,7 +66,9 @@ func (e *executor) taskOf(id a2a.TaskID) *task {
 func (e *executor) remember(id a2a.TaskID, t *task) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.tasks[id] = t; t == nil {
+
+	e.tasks[id] = t
+	if t == nil {
 		delete(e.tasks, id)
 	}
 }
@@ -72,7 +76,8 @@ func (e *executor) remember(id a2a.TaskID, t *task) {
 func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		out := &outlet{request: request, yield: yield}
-		message, t := host.ReadMessage(request.Message), e.taskOf(request.TaskID)
+		message := host.ReadMessage(request.Message)
+		t := e.taskOf(request.TaskID)
 		if t != nil {
 			t.answer(message)
 		} else {
@@ -82,9 +87,11 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 				out.status(a2a.TaskStateRejected, protocol.Part{Content: strings.Join(append([]string{why.Message}, why.Details...), "\n")})
 				return
 			}
+
 			t = &task{run: r, told: map[string]string{}}
 			e.remember(request.TaskID, t)
 		}
+
 		if !t.follow(ctx, out) {
 			e.remember(request.TaskID, nil)
 			t.run.Cancel() // Of a run that is over, there is nothing to cancel.
@@ -98,16 +105,19 @@ func (e *executor) start(ctx context.Context, message *protocol.Message) (*team.
 	if len(trail) >= deepest || slices.ContainsFunc(trail, func(id *jsondoc.Value) bool { return id.Str() == e.id }) {
 		return nil, fault.New(fault.Usage, "%s was asked by a team that it had asked itself: that is a cycle", e.team.Name)
 	}
+
 	var input *jsondoc.Value
 	for _, part := range message.Parts {
 		data, _ := jsondoc.Parse(part.Content)
 		if part.Kind != protocol.TextPart && (part.Kind != protocol.DataPart || data.Kind() != jsondoc.Object) {
 			return nil, fault.New(fault.Usage, "A team takes text, and an object of values; it cannot pass on files or other data")
 		}
+
 		for i := 0; part.Kind == protocol.DataPart && i < data.Len(); i++ {
 			input = input.With(data.Members()[i].Key, data.Members()[i].Value)
 		}
 	}
+
 	roster := team.Gather(ctx, e.team.Members, e.find)
 	return e.runs.Start(team.Order{
 		Team: e.team.Name, Plan: team.Draft(e.team, roster, cmp.Or(message.Text(), e.team.Request), input), Roster: roster,

@@ -25,6 +25,7 @@ func under(roster team.Roster) (addresses []string) {
 			for _, i := range s.Card.Interfaces {
 				addresses = append(addresses, i.URL)
 			}
+
 			for _, extension := range s.Card.Doc.At("/capabilities/extensions").Items() {
 				for _, address := range extension.At("/params/members").Items() {
 					if extension.Get("uri").Str() == Extension {
@@ -34,9 +35,11 @@ func under(roster team.Roster) (addresses []string) {
 			}
 		}
 	}
+
 	for i, address := range addresses { // A query may hold a key.
 		addresses[i], _, _ = strings.Cut(address, "?")
 	}
+
 	slices.Sort(addresses)
 	return slices.Compact(addresses)
 }
@@ -47,15 +50,20 @@ func cardOf(t team.Team, roster team.Roster) *jsondoc.Value {
 	var steps []team.Step
 	examples := []string{t.Request}
 	for _, s := range roster {
-		names, tags = append(names, s.Name), append(tags, s.Name)
+		names = append(names, s.Name)
+		tags = append(tags, s.Name)
 		for _, skill := range cmp.Or(s.Card, new(card.Card)).Skills {
-			tags, about = slices.Concat(tags, []string{skill.Name}, skill.Tags), append(about, skill.Description)
-			examples, steps = append(examples, skill.Examples...), append(steps, team.Step{Agent: s.Name, Skill: skill.ID})
+			tags = slices.Concat(tags, []string{skill.Name}, skill.Tags)
+			about = append(about, skill.Description)
+			examples = append(examples, skill.Examples...)
+			steps = append(steps, team.Step{Agent: s.Name, Skill: skill.ID})
 		}
 	}
+
 	if len(t.Steps) > 0 {
 		steps = t.Steps
 	}
+
 	text := func(key, value string) jsondoc.Member { return jsondoc.Pair(key, jsondoc.NewString(value)) }
 	texts := func(key string, values ...string) jsondoc.Member {
 		seen := map[string]bool{"": true}
@@ -64,6 +72,7 @@ func cardOf(t team.Team, roster team.Roster) *jsondoc.Value {
 			return seen[value]
 		})...))
 	}
+
 	description := cmp.Or(t.Description, "A team of "+strings.Join(names, ", ")+".")
 	return jsondoc.NewObject(
 		text("name", t.Name), text("description", description), text("version", "1.0.0"),

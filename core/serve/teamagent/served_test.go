@@ -45,11 +45,13 @@ func newOffice(t *testing.T, agents ...*agent) *office {
 	o := &office{T: t, find: team.Fetch(c, nil)}
 	o.runs, _ = run.NewManager(c, nil, func() {})
 	o.teams, _ = team.NewManager(o.runs, nil, func() {})
+
 	t.Cleanup(func() {
 		o.teams.Close()
 		o.runs.Close()
 		c.Close()
 	})
+
 	return o
 }
 
@@ -97,6 +99,7 @@ func (o *office) expect(r *run.Run, state timeline.State, texts ...string) {
 	for _, result := range r.Results(100) {
 		said += "\n" + result.Title + " = " + (&protocol.Message{Parts: result.Parts}).Text()
 	}
+
 	if now.State != state || len(now.Findings) > 0 || slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(said, text) }) {
 		o.Fatalf("wanted %s with %q; got %s, %v, %+v:\n%s", state, texts, now.State, now.Fault, now.Findings, said)
 	}
@@ -112,7 +115,8 @@ func (o *office) heard(a *agent, want ...string) {
 const cityInput = `{"type":"object","properties":{"city":{"type":"string"}}}`
 
 func TestATeamAnswersAsOneAgent(t *testing.T) {
-	sky, inn := &agent{Name: "Sky", Input: cityInput}, &agent{Name: "Inn", Turns: turns{teamtest.Fails("No rooms")}}
+	sky := &agent{Name: "Sky", Input: cityInput}
+	inn := &agent{Name: "Inn", Turns: turns{teamtest.Fails("No rooms")}}
 	o := newOffice(t, sky, inn)
 	url, _ := o.serve("Travel", "", sky.URL, inn.URL)
 	read := o.cardAt(url)
@@ -120,6 +124,7 @@ func TestATeamAnswersAsOneAgent(t *testing.T) {
 		slices.ContainsFunc(read.Findings(), func(f finding.Finding) bool { return f.Severity == finding.Error }) {
 		t.Errorf("the card is %s, with %+v", read.Doc, read.Findings())
 	}
+
 	o.expect(o.send(url, message("Write a poem")), "rejected", "No member of the team has a skill")
 	o.expect(o.send(url, message("Do the job", protocol.Part{Kind: protocol.FilePart, Content: "x"})), "rejected", "cannot pass on files")
 	o.expect(o.send(url, message("Do the job", protocol.Part{Kind: protocol.DataPart, Content: `{"city":7}`})), "rejected", "/city")
@@ -141,6 +146,7 @@ func TestQuestionsPassUpThroughTeamsAndAnswersDown(t *testing.T) {
 		o.expect(r, "input-required", "Travel asks:", turn[0])
 		r.Reply(message(turn[1]))
 	}
+
 	o.expect(r, "completed", "= Booked", "= Very")
 	o.heard(inn, `Find an inn | {"city":"Oslo"}`, "Downtown", "Top")
 	o.heard(bank)
@@ -148,7 +154,8 @@ func TestQuestionsPassUpThroughTeamsAndAnswersDown(t *testing.T) {
 
 func TestTwoQuestionsComeOneAfterTheOther(t *testing.T) {
 	asks := turns{teamtest.Asks("Well?"), teamtest.Says("Good")}
-	a, b := &agent{Name: "A", Turns: asks}, &agent{Name: "B", Turns: asks}
+	a := &agent{Name: "A", Turns: asks}
+	b := &agent{Name: "B", Turns: asks}
 	o := newOffice(t, a, b)
 	url, _ := o.serve("Pair", "", a.URL, b.URL)
 	r := o.send(url, message("Do the job"))
@@ -156,6 +163,7 @@ func TestTwoQuestionsComeOneAfterTheOther(t *testing.T) {
 		o.expect(r, "input-required", "Well?")
 		r.Reply(message("For " + r.Snapshot().Status.Message.Text()[:1]))
 	}
+
 	o.expect(r, "completed")
 	o.heard(a, "Do the job", "For A")
 	o.heard(b, "Do the job", "For B")
@@ -186,6 +194,7 @@ func TestATeamThatWouldHoldItselfIsNotServed(t *testing.T) {
 			t.Errorf("with %s: %v", member, err)
 		}
 	}
+
 	if _, _, err := teamagent.Agent(t.Context(), o.team("Wrong", "{agent: B}", a.URL), o.find, o.teams, 0); err == nil {
 		t.Error("a team whose steps cannot run was served")
 	}
@@ -206,6 +215,7 @@ func TestACycleThatFormsLaterIsCutAtItsFirstReturn(t *testing.T) {
 		}
 		return fetch(ctx, s)
 	}
+
 	first, _ := o.serve("First", "", "moving")
 	second, _ := o.serve("Second", "", first, a.URL)
 	moved.Store(second)

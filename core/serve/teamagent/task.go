@@ -35,7 +35,10 @@ func (o *outlet) status(state a2a.TaskState, parts ...protocol.Part) {
 
 func (o *outlet) artifact(id, name, description string, parts ...protocol.Part) {
 	event := a2a.NewArtifactUpdateEvent(o.request, a2a.ArtifactID(id), host.Parts(parts...)...)
-	event.Artifact.Name, event.Artifact.Description, event.Append, event.LastChunk = name, description, false, true
+	event.Artifact.Name = name
+	event.Artifact.Description = description
+	event.Append = false
+	event.LastChunk = true
 	o.emit(event)
 }
 
@@ -70,9 +73,11 @@ func (t *task) follow(ctx context.Context, out *outlet) (asks bool) {
 						out.artifact(p.ID+"-"+strconv.Itoa(n+1), p.Title+": "+result.Title, p.Source(), result.Parts...)
 					}
 				}
+
 				out.status(a2a.TaskStateWorking, protocol.Part{Content: p.Title + ": " + string(p.State)})
 			}
 		}
+
 		if i := slices.IndexFunc(view.Steps, t.hasQuestion); i >= 0 {
 			t.ask(view.Steps[i], out)
 			return true
@@ -80,12 +85,14 @@ func (t *task) follow(ctx context.Context, out *outlet) (asks bool) {
 			finish(&view, out)
 			return false
 		}
+
 		select {
 		case <-moved:
 		case <-ctx.Done():
 			return false
 		}
 	}
+
 	return false
 }
 
@@ -100,13 +107,16 @@ func (t *task) hasQuestion(p team.Progress) bool {
 
 func (t *task) ask(p team.Progress, out *outlet) {
 	parts := []protocol.Part{{Content: p.Question}}
-	if t.asker = p; p.Run != nil {
+	t.asker = p
+	if p.Run != nil {
 		now := p.Run.Snapshot()
-		t.asked, parts = now.StatusEntry, []protocol.Part{{Content: p.Title + " asks:"}}
+		t.asked = now.StatusEntry
+		parts = []protocol.Part{{Content: p.Title + " asks:"}}
 		if now.Status.Message != nil {
 			parts = append(parts, now.Status.Message.Parts...)
 		}
 	}
+
 	out.status(a2a.TaskStateInputRequired, parts...)
 }
 

@@ -29,6 +29,7 @@ func compile(ctx context.Context, path string, code []byte) (command, error) {
 	if ctx.Err() != nil {
 		return command{}, stopped
 	}
+
 	// The memory limit is left to each task's allocator, which can tell when it is passed.
 	c := command{engine: wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCoreFeatures(features).WithCloseOnContextDone(true))}
 	outcome := make(chan error)
@@ -40,6 +41,7 @@ func compile(ctx context.Context, path string, code []byte) (command, error) {
 			_ = c.engine.Close(ctx) // No one is left to tell.
 		}
 	}()
+
 	select {
 	case err := <-outcome:
 		if err != nil {
@@ -57,7 +59,9 @@ func (c *command) prepare(ctx context.Context, path string, code []byte) (err er
 			err = unfit(path, "is damaged, and cannot be compiled: %v", cause)
 		}
 	}()
-	if c.module, err = c.engine.CompileModule(ctx, code); err != nil {
+
+	c.module, err = c.engine.CompileModule(ctx, code)
+	if err != nil {
 		return unfit(path, "cannot be compiled: %s", human.Line(err.Error(), 400))
 	}
 	if _, err := wasi.Instantiate(ctx, c.engine); err != nil {
@@ -69,6 +73,7 @@ func (c *command) prepare(ctx context.Context, path string, code []byte) (err er
 	if start := c.module.ExportedFunctions()["_start"]; start == nil || len(start.ParamTypes()) > 0 {
 		return unfit(path, "exports no _start function without parameters, so it is not a program")
 	}
+
 	return nil
 }
 
@@ -83,5 +88,6 @@ func (c *command) missingImports() (missing []string) {
 			missing = append(missing, module+"."+name+" with another signature")
 		}
 	}
+
 	return missing
 }

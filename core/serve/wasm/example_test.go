@@ -27,10 +27,12 @@ func example(t testing.TB) (path string, card *jsondoc.Value) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	text, err := os.ReadFile("example/agent-card.json")
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return path, jsondoc.MustParse(string(text))
 }
 
@@ -47,9 +49,11 @@ func TestTheExampleCountsWords(t *testing.T) {
 		if got := updates(c.Stream(t, textRequest("one"))); !slices.Equal(got, []string{"Reading part 1 of 1"}) {
 			t.Errorf("got %q", got)
 		}
+
 		c.Task(t, official.Request("", a2a.NewDataPart(map[string]any{"top": 0})), a2a.TaskStateRejected)
 		caller{c, t}.wantFailure("?", "The module exited with code 1.\nReading part 1 of 1\nthe message has no words")
 	})
+
 	wantClean(t, agent, "")
 }
 
@@ -80,15 +84,19 @@ func wantClean(t *testing.T, agent host.Agent, text string) {
 	t.Helper()
 	c := client.New("test")
 	defer c.Close()
+
 	found, err := c.Find(t.Context(), client.Ref{URL: serve(t, agent)})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, f := range found.Card.Findings() {
 		t.Errorf("the card: %+v", f)
 	}
+
 	options := live.Options{Send: true, Text: text, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	defer options.Webhooks.Close()
+
 	for _, at := range found.Card.Interfaces {
 		target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
 		if err != nil {
@@ -96,6 +104,7 @@ func wantClean(t *testing.T, agent host.Agent, text string) {
 		}
 		options.Targets = append(options.Targets, target)
 	}
+
 	live.Check(t.Context(), c, found, options, strict{t})
 }
 
@@ -108,6 +117,7 @@ func BenchmarkTask(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
+
 		return func() {
 			result, err := c.SendMessage(b.Context(), textRequest("To be, or not to be"))
 			if task, _ := result.(*a2a.Task); task == nil || task.Status.State != a2a.TaskStateCompleted {
@@ -115,11 +125,13 @@ func BenchmarkTask(b *testing.B) {
 			}
 		}
 	}
+
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
 			start(b)()
 		}
 	})
+
 	b.Run("warm", func(b *testing.B) {
 		send := start(b)
 		send()

@@ -28,9 +28,11 @@ var builds string
 
 func TestMain(m *testing.M) {
 	var err error
-	if builds, err = os.MkdirTemp("", "wasm"); err != nil {
+	builds, err = os.MkdirTemp("", "wasm")
+	if err != nil {
 		panic(err)
 	}
+
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
 		_ = os.RemoveAll(builds)
 		os.Exit(code)
@@ -69,11 +71,13 @@ func open(t testing.TB, path string, card *jsondoc.Value, limits Limits) (host.A
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		if err := stop(); err != nil {
 			t.Error(err)
 		}
 	})
+
 	return agent, stop
 }
 
@@ -83,6 +87,7 @@ func serve(t testing.TB, agent host.Agent) (url string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = server.Close() })
 	return server.URL(agent)
 }
@@ -125,6 +130,7 @@ func (c caller) begin(text string, reached func(a2a.TaskStatus) bool) a2a.TaskID
 			return update.TaskID
 		}
 	}
+
 	c.t.Fatalf("%s ended too soon", text)
 	return ""
 }

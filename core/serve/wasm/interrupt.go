@@ -33,15 +33,19 @@ func interruptible(code *reader) []byte {
 			}
 			body.octet()
 		}
+
 		if body.broken {
 			code.fail()
 			break
 		}
+
 		var check []byte
 		if bytes.IndexByte(body.rest, opCall) >= 0 || bytes.IndexByte(body.rest, opCallIndirect) >= 0 {
 			check = []byte{opLoop, emptyBlock, opEnd}
 		}
+
 		out = appendSized(out, slices.Concat(whole[:len(whole)-len(body.rest)], check, body.rest))
 	}
+
 	return out
 }

@@ -39,6 +39,7 @@ func (l Limits) settled() (Limits, error) {
 	case l.OutputMiB < 0 || l.OutputMiB > maxOutputMiB:
 		return l, fault.New(fault.Usage, "The output limit must be from 1 to %d MiB, not %d", maxOutputMiB, l.OutputMiB)
 	}
+
 	return Limits{MemoryMiB: cmp.Or(l.MemoryMiB, 64), Time: cmp.Or(l.Time, 5*time.Second), OutputMiB: cmp.Or(l.OutputMiB, 4)}, nil
 }
 

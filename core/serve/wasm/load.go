@@ -34,10 +34,12 @@ func load(path string, limits Limits) ([]byte, error) {
 	} else if err != nil {
 		return nil, fault.New(fault.Usage, "Cannot read %s: %v", path, cmp.Or(errors.Unwrap(err), err))
 	}
+
 	sections, isModule := bytes.CutPrefix(data, []byte(header))
 	if !isModule {
 		return nil, noModule(path, data)
 	}
+
 	o, readable := readOutline(sections)
 	switch {
 	case !readable:
@@ -50,6 +52,7 @@ func load(path string, limits Limits) ([]byte, error) {
 	case o.entries > maxTable:
 		return nil, unfit(path, "has a table of %d entries, which is over the limit of %d", o.entries, maxTable)
 	}
+
 	return o.code, nil
 }
 
@@ -64,6 +67,7 @@ func noModule(path string, data []byte) error {
 	case regexp.MustCompile(`(?s)^(\s|;;[^\n]*\n|\(;.*?;\))*\(\s*(module|component)\b`).Match(data[:min(len(data), 1<<16)]):
 		return unfit(path, "is WebAssembly text (WAT), not a binary module").WithHint("Assemble it first, as with wat2wasm.")
 	}
+
 	return unfit(path, "is not a WebAssembly module")
 }
 

@@ -21,7 +21,8 @@ func wantFault(t *testing.T, path string, card *jsondoc.Value, limits Limits, co
 }
 
 func TestAnUnfitFileIsRefusedWithTheReason(t *testing.T) {
-	whole, huge := program{}.String(), number(1<<32-1)
+	whole := program{}.String()
+	huge := number(1<<32 - 1)
 	importing := func(items ...string) string { return header + types + section(importSection, items...) }
 	for name, c := range map[string]struct{ content, want string }{
 		"empty":     {"", "tiny.wasm is not a WebAssembly module"},
@@ -59,6 +60,7 @@ func TestAFileThatCannotBeReadIsRefused(t *testing.T) {
 	if err := os.Truncate(large, int64(moduleFile.Bytes)+1); err != nil {
 		t.Fatal(err)
 	}
+
 	wantFault(t, large, nil, Limits{}, fault.Usage, "larger than the limit of 64 MiB")
 }
 
@@ -71,6 +73,7 @@ func TestNonsenseLimitsAndCardsAreRefused(t *testing.T) {
 	} {
 		wantFault(t, path, nil, limits, fault.Usage, want)
 	}
+
 	wantFault(t, path, jsondoc.MustParse("[]"), Limits{}, fault.CardInvalid, "not an agent card")
 }
 

@@ -23,9 +23,11 @@ func (m *memory) Reallocate(size uint64) []byte {
 		m.passed()
 		return nil
 	}
+
 	if size > uint64(cap(m.bytes)) {
 		m.bytes = append(make([]byte, 0, min(2*size, m.limit)), m.bytes...)
 	}
+
 	m.bytes = m.bytes[:size]
 	return m.bytes
 }

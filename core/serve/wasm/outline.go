@@ -44,9 +44,11 @@ type outline struct {
 
 // readOutline reads what follows the header. It returns false if that is cut short or malformed.
 func readOutline(sections []byte) (outline, bool) {
-	o, file := outline{code: []byte(header)}, reader{rest: sections}
+	o := outline{code: []byte(header)}
+	file := reader{rest: sections}
 	for len(file.rest) > 0 {
-		id, content := file.octet(), file.sized()
+		id := file.octet()
+		content := file.sized()
 		section := &reader{rest: content}
 		switch id {
 		case customSection:
@@ -59,11 +61,14 @@ func readOutline(sections []byte) (outline, bool) {
 				o.readItem(id, section)
 			}
 		}
+
 		if section.broken {
 			return o, false
 		}
+
 		o.code = appendSized(append(o.code, id), content)
 	}
+
 	return o, !file.broken
 }
 
@@ -95,7 +100,9 @@ func (o *outline) readItem(section byte, r *reader) {
 }
 
 func (o *outline) readImport(r *reader) {
-	module, name, kind := string(r.sized()), string(r.sized()), r.octet()
+	module := string(r.sized())
+	name := string(r.sized())
+	kind := r.octet()
 	switch kind {
 	case functionKind:
 		r.number()
@@ -108,6 +115,7 @@ func (o *outline) readImport(r *reader) {
 		r.octet()
 		r.number()
 	}
+
 	if !r.broken && (module != wasiName || kind != functionKind) {
 		o.foreign = append(o.foreign, module+"."+name)
 	}
@@ -130,6 +138,7 @@ func skipElements(r *reader) {
 	if hasType := flags&3 != 0; hasType {
 		r.octet()
 	}
+
 	for range r.count() {
 		if areConstants := flags&4 != 0; areConstants {
 			r.skipConstant()

@@ -31,17 +31,21 @@ func newProgress(report func(line string)) *progress {
 	p := &progress{prompt: make(chan string, promptLines), newest: make(chan string, 1), ended: make(chan struct{}), done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
+
 		for line := range p.prompt {
 			report(line)
 		}
+
 		for gap, more := firstGap, true; more; gap += gap / 20 {
 			pause(gap, p.ended)
 			var line string
-			if line, more = <-p.newest; more {
+			line, more = <-p.newest
+			if more {
 				report(line)
 			}
 		}
 	}()
+
 	return p
 }
 
@@ -62,18 +66,22 @@ func (p *progress) endLine() {
 	if strings.TrimSpace(line) == "" {
 		return
 	}
+
 	p.last = append(p.last[max(0, len(p.last)-keptLines+1):], line)
-	if p.seen++; p.seen <= promptLines {
+	p.seen++
+	if p.seen <= promptLines {
 		p.prompt <- line
 		if p.seen == promptLines {
 			close(p.prompt)
 		}
 		return
 	}
+
 	select {
 	case <-p.newest:
 	default:
 	}
+
 	p.newest <- line
 }
 
@@ -83,6 +91,7 @@ func (p *progress) finish() []string {
 	if p.seen < promptLines {
 		close(p.prompt)
 	}
+
 	close(p.newest)
 	close(p.ended)
 	<-p.done

@@ -9,13 +9,17 @@ type reader struct {
 	broken bool
 }
 
-func (r *reader) fail() { r.rest, r.broken = nil, true }
+func (r *reader) fail() {
+	r.rest = nil
+	r.broken = true
+}
 
 func (r *reader) octet() byte {
 	if len(r.rest) == 0 {
 		r.fail()
 		return 0
 	}
+
 	first := r.rest[0]
 	r.rest = r.rest[1:]
 	return first
@@ -27,6 +31,7 @@ func (r *reader) number() uint64 {
 		r.fail()
 		return 0
 	}
+
 	r.rest = r.rest[width:]
 	return n
 }
@@ -51,7 +56,8 @@ func (r *reader) sized() []byte {
 
 // least reads the bounds of a memory or a table, and returns the size that it starts with.
 func (r *reader) least() uint64 {
-	hasMost, least := r.octet()&1 != 0, r.number()
+	hasMost := r.octet()&1 != 0
+	least := r.number()
 	if hasMost {
 		r.number()
 	}

@@ -33,10 +33,12 @@ func newSandbox(ctx context.Context, path string, limits Limits) (*sandbox, erro
 	if err != nil {
 		return nil, err
 	}
+
 	compiled, err := compile(ctx, path, code)
 	if err != nil {
 		return nil, err
 	}
+
 	s := &sandbox{command: compiled, name: filepath.Base(path), limits: limits, running: make(chan struct{}, limits.atOnce())}
 	s.open, s.shut = context.WithCancel(context.Background())
 	return s, nil
@@ -63,21 +65,25 @@ func (s *sandbox) run(ctx context.Context, stdin []byte, stderr io.Writer, start
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
+
 	started()
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	defer context.AfterFunc(s.open, func() { stop(errClosed()) })()
 	defer time.AfterFunc(s.limits.Time, func() { stop(passed("time", s.limits.Time.Seconds(), "s")) }).Stop()
+
 	tooLarge := func() { stop(passed("memory", float64(s.limits.MemoryMiB), "MiB")) }
 	tooLong := func() { stop(passed("output", float64(s.limits.OutputMiB), "MiB")) }
 
 	// Files, sockets and variables are absent unless they are given here. With no name, many can run at once.
 	var stdout strings.Builder
+
 	config := wazero.NewModuleConfig().WithName("").WithArgs(s.name).WithStdin(bytes.NewReader(stdin)).
 		WithStdout(&capped{&stdout, s.limits.OutputMiB << 20, tooLong}).WithStderr(&capped{stderr, s.limits.OutputMiB << 20, tooLong}).
 		WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader).
 		WithNanosleep(func(ns int64) { pause(time.Duration(ns), ctx.Done()) })
+
 	instance, err := s.engine.InstantiateModule(experimental.WithMemoryAllocator(ctx, &memory{limit: s.limits.memoryBytes(), passed: tooLarge}), s.module, config)
 	if err == nil {
 		err = instance.Close(ctx)
@@ -85,6 +91,7 @@ func (s *sandbox) run(ctx context.Context, stdin []byte, stderr io.Writer, start
 	if ctx.Err() != nil { // However the module ended, this is why.
 		return "", context.Cause(ctx)
 	}
+
 	return stdout.String(), explain(err)
 }
 
@@ -104,8 +111,10 @@ func explain(err error) error {
 	case exited:
 		return fault.New(fault.Internal, "The module exited with code %d.", int32(exit.ExitCode()))
 	}
+
 	for errors.Unwrap(err) != nil { // The wrappers add a trace of functions that have only numbers.
 		err = errors.Unwrap(err)
 	}
+
 	return fault.New(fault.Internal, "The module trapped: %v.", err)
 }

@@ -61,6 +61,7 @@ func TestAModuleFindsNothingOfTheMachine(t *testing.T) {
 	if err := os.WriteFile(file, []byte("private"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	c := guest(t)
 	for text, want := range map[string]string{
 		"read " + filepath.ToSlash(file): `read "", listed 0, wrote false`,
@@ -93,10 +94,12 @@ func TestTasksWaitForATurnThatCancellingFrees(t *testing.T) {
 			for range maxAtOnce - 1 {
 				c.begin("sleep", started)
 			}
+
 			waiting := c.begin("print never", submitted)
 			if task, err := c.GetTask(c.Context(t), &a2a.GetTaskRequest{ID: waiting}); err != nil || !submitted(task.Status) {
 				t.Errorf("got %+v, %v", task, err)
 			}
+
 			c.cancel(waiting)
 			c.cancel(first)
 			c.result("print next")
@@ -111,5 +114,6 @@ func TestStoppingEndsTasksAndFailsLaterOnes(t *testing.T) {
 	if err := stop(); err != nil {
 		t.Fatal(err)
 	}
+
 	c.wantFailure("go", "The agent has been stopped.")
 }

@@ -19,20 +19,24 @@ import (
 // Open compiles the module in a file. The card is a 1.0 card without addresses, or nil to have one made.
 // The context covers only the opening; stop fails the tasks that are still running, and frees the module.
 func Open(ctx context.Context, path string, doc *jsondoc.Value, limits Limits) (agent host.Agent, stop func() error, err error) {
-	if limits, err = limits.settled(); err != nil {
+	limits, err = limits.settled()
+	if err != nil {
 		return host.Agent{}, nil, err
 	}
 	if doc == nil {
 		doc = cardFor(path)
 	}
+
 	declared, err := card.Read(card.Source{Data: []byte(doc.String())})
 	if err != nil {
 		return host.Agent{}, nil, err
 	}
+
 	box, err := newSandbox(ctx, path, limits)
 	if err != nil {
 		return host.Agent{}, nil, err
 	}
+
 	work := func(ctx context.Context, t *host.Turn) { answer(ctx, t, declared, box) }
 	return host.Agent{Path: "wasm", Card: doc, Executor: host.Work(work)}, sync.OnceValue(box.close), nil
 }
@@ -42,6 +46,7 @@ func answer(ctx context.Context, t *host.Turn, declared *card.Card, box *sandbox
 	if skill == nil {
 		return
 	}
+
 	t.Status(protocol.Submitted) // So that a task can be seen and cancelled while it waits for its turn.
 	stderr := newProgress(func(line string) { t.Say(protocol.Working, line) })
 	stdout, err := box.run(ctx, encode(t.Message), stderr, func() { t.Status(protocol.Working) })

@@ -22,6 +22,7 @@ func TestTheModuleReadsA10MessageWhateverWasSpoken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	file := a2a.NewRawPart([]byte{0, 255})
 	file.MediaType = "model/x-odd"
 	official.Each(t, serve(t, agent), func(t *testing.T, c official.Client) {
@@ -49,6 +50,7 @@ func TestStdoutIsDataOrTextOrAFile(t *testing.T) {
 			t.Errorf("%q: got %+v", stdout, got)
 		}
 	}
+
 	c := guest(t)
 	if got := c.result("image"); got.MediaType != "image/png" || len(got.Raw()) != 8 {
 		t.Errorf("got %+v", got)
@@ -76,6 +78,7 @@ func TestALineThatWasHeldBackComesWithoutAnother(t *testing.T) {
 	for line == "early" {
 		line = <-reported
 	}
+
 	if last := p.finish(); line != strings.Repeat("é", lineLength-1)+"…" || len(last) != keptLines {
 		t.Errorf("got %q, and kept %d lines", line, len(last))
 	}
@@ -91,7 +94,8 @@ func TestAFailureHasItsCodeAndLastLines(t *testing.T) {
 }
 
 func TestTheClockIsReal(t *testing.T) {
-	c, before := guest(t), time.Now().Unix()
+	c := guest(t)
+	before := time.Now().Unix()
 	slept, stamp, _ := strings.Cut(c.result("nap").Text(), " ")
 	if now, _ := strconv.ParseInt(stamp, 10, 64); slept != "true" || now < before {
 		t.Errorf("slept: %s, at %s", slept, stamp)

@@ -20,33 +20,43 @@ func (r *reader) usableAddress(found Interface, pointer string) string {
 		}
 		return BaseOf(r.from).String()
 	}
-	spelt, prefix := found.URL, ""
+
+	spelt := found.URL
+	prefix := ""
 	if !strings.Contains(spelt, "://") && !strings.HasPrefix(spelt, "/") {
 		prefix = "//" // A bare host and port, as gRPC addresses often are.
 	}
+
 	address, err := url.Parse(prefix + spelt)
 	if err != nil || address.Host == "" && r.from == nil {
 		r.report(ruleAddress, pointer, "%q is not an absolute URL", spelt)
 		return spelt
 	}
+
 	why := ""
 	switch host, _ := netip.ParseAddr(address.Hostname()); {
 	case address.Host == "":
-		why, address = "is relative", r.from.ResolveReference(address)
+		why = "is relative"
+		address = r.from.ResolveReference(address)
 	case host.IsUnspecified() && r.from == nil:
-		why, address.Host = "is a wildcard address", withPort("localhost", address.Port())
+		why = "is a wildcard address"
+		address.Host = withPort("localhost", address.Port())
 	case host.IsUnspecified():
-		why, address = "is a wildcard address", AtOrigin(address, found.Binding, r.from)
+		why = "is a wildcard address"
+		address = AtOrigin(address, found.Binding, r.from)
 	case r.from != nil && origin.IsLoopback(address.Hostname()) && !origin.IsLoopback(r.from.Hostname()):
-		why, address = "names localhost in a remote card", AtOrigin(address, found.Binding, r.from)
+		why = "names localhost in a remote card"
+		address = AtOrigin(address, found.Binding, r.from)
 	case prefix != "" && found.Binding != GRPC:
-		why, address.Scheme = "has no scheme", SchemeFor(address.Hostname())
+		why = "has no scheme"
+		address.Scheme = SchemeFor(address.Hostname())
 	case prefix == "" && slices.Contains([]Binding{JSONRPC, REST, Site}, found.Binding) && !slices.Contains(webSchemes, address.Scheme):
 		r.report(ruleAddress, pointer, "%s does not run over %s", found.Binding.Title(), address.Scheme)
 		return spelt
 	default:
 		return spelt
 	}
+
 	usable := strings.TrimPrefix(address.String(), "//")
 	r.report(ruleAddress, pointer, "%s %s; %s is used instead", spelt, why, usable)
 	return usable
@@ -59,10 +69,13 @@ func AtOrigin(address *url.URL, binding Binding, origin *url.URL) *url.URL {
 	case GRPC:
 		moved.Host = withPort(origin.Hostname(), address.Port())
 	case WebSocket:
-		moved.Scheme, moved.Host = strings.Replace(origin.Scheme, "http", "ws", 1), origin.Host
+		moved.Scheme = strings.Replace(origin.Scheme, "http", "ws", 1)
+		moved.Host = origin.Host
 	default:
-		moved.Scheme, moved.Host = origin.Scheme, origin.Host
+		moved.Scheme = origin.Scheme
+		moved.Host = origin.Host
 	}
+
 	return &moved
 }
 
@@ -88,7 +101,8 @@ func BaseOf(cardURL *url.URL) *url.URL {
 	base := *cardURL
 	for _, path := range Paths {
 		if trimmed, ok := strings.CutSuffix(base.Path, path); ok {
-			base.Path, base.RawPath = trimmed, ""
+			base.Path = trimmed
+			base.RawPath = ""
 			break
 		}
 	}

@@ -25,13 +25,16 @@ func (r *reader) withBorrowed(doc *jsondoc.Value) *jsondoc.Value {
 				visit("", target)
 			}
 		}
+
 		for _, item := range v.Items() {
 			visit("", item)
 		}
+
 		for _, m := range v.Members() {
 			visit(m.Key, m.Value)
 		}
 	}
+
 	visit("", doc)
 	return whole
 }

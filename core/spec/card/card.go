@@ -139,9 +139,11 @@ func (c *Card) contracts() []*Contract {
 	for _, skill := range c.Skills {
 		for _, contract := range slices.Concat([]*Contract{skill.Input, skill.Output}, skill.OtherInputs, skill.OtherOutputs) {
 			if !seen[contract] {
-				contracts, seen[contract] = append(contracts, contract), true
+				contracts = append(contracts, contract)
+				seen[contract] = true
 			}
 		}
 	}
+
 	return contracts
 }

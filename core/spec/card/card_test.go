@@ -65,10 +65,12 @@ func TestDeparturesGiveOneModelAndAFinding(t *testing.T) {
 		for _, skill := range c.Skills {
 			ids = append(ids, skill.ID)
 		}
+
 		got := fmt.Sprint(c.Name, " ", ids, map[bool]string{true: " streaming"}[c.Streaming])
 		for _, i := range c.Interfaces {
 			got += fmt.Sprintf(" %s %s %s", i.Binding, i.Version, i.URL)
 		}
+
 		if got != d.want || !slices.Contains(rules(c), d.rule) {
 			t.Errorf("%s\n got %s with %v\nwant %s with %s", d.card, got, rules(c), d.want, d.rule)
 		}
@@ -99,6 +101,7 @@ func TestEverySchemaConvention(t *testing.T) {
 		return `{"name":"A","capabilities":{"extensions":[{"uri":"` + card.MediaTypeSchemas + `","params":{"schemas":[{"mediaType":"a/other+json","schema":{}},` +
 			`{"mediaType":"a/q+json","schema":` + q + `}]` + params + `}}` + extensions + `]},"skills":[{"id":"s"` + skill + `}]}`
 	}
+
 	const hint = `"skills":[{"skillId":"s","canonicalInputMode":"a/q+json"}]`
 	for text, mediaType := range map[string]string{
 		agenttest.WithSkill(`"inputSchema":` + q):                                                                             "",
@@ -121,6 +124,7 @@ func TestSettingsAreNotASchemaAndExamplesOnlyAGuess(t *testing.T) {
 	if input := read(t, agenttest.WithSkill(`"parameters":{"temperature":0.2},"examples":["hello"]`), "").Skills[0].Input; input != nil {
 		t.Errorf("got %s", input.Doc)
 	}
+
 	input := read(t, agenttest.WithSkill(`"examples":["{\"q\":\"a\"}",{"input":{"n":1},"output":{}}]`), "").Skills[0].Input
 	if input.Origin != card.Inferred || input.Binding() || input.Doc.Get("properties").Len() != 2 {
 		t.Errorf("got %+v", input)
@@ -172,20 +176,25 @@ func TestPublicCards(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	reader := csv.NewReader(strings.NewReader(string(index)))
 	reader.Comma = '\t'
 	rows, err := reader.ReadAll()
 	if err != nil || len(rows) != len(files)+1 {
 		t.Fatalf("%d rows for %d files: %v", len(rows), len(files), err)
 	}
+
 	for _, row := range rows[1:] {
 		data, _ := os.ReadFile(filepath.Join(folder, row[0]))
 		c := read(t, string(data), "")
 		count := map[bool]int{true: 1}
-		inputs, outputs := 0, 0
+		inputs := 0
+		outputs := 0
 		for _, skill := range c.Skills {
-			inputs, outputs = inputs+count[skill.Input.Binding()], outputs+count[skill.Output.Binding()]
+			inputs = inputs + count[skill.Input.Binding()]
+			outputs = outputs + count[skill.Output.Binding()]
 		}
+
 		if got := fmt.Sprint(c.Name, " ", len(c.Skills), inputs, outputs); got != strings.Join(row[1:5], " ") {
 			t.Errorf("%s: got %s, want %s", row[0], got, row[1:5])
 		}
@@ -196,19 +205,23 @@ func FuzzRead(f *testing.F) {
 	for _, d := range departures {
 		f.Add(d.card)
 	}
+
 	everything, _ := os.ReadFile("../form/testdata/everything.json")
 	f.Add(agenttest.WithSkill(`"inputSchema":` + string(everything)))
 	f.Add(agenttest.WithSkill(`"parameters":[{"name":"a","type":"string[]","required":true}],"output_schema":{"a":{"b":"int"}}`))
+
 	f.Fuzz(func(t *testing.T, text string) {
 		c, err := card.Read(card.Source{Data: []byte(text), URL: "https://a.test/agent-card.json"})
 		if err != nil {
 			return
 		}
+
 		for _, found := range c.Findings() {
 			if found.Rule == "" || found.Message == "" || found.Pointer != "" && found.Pointer[0] != '/' {
 				t.Errorf("malformed finding %+v", found)
 			}
 		}
+
 		for _, skill := range c.Skills {
 			if loaded, _ := skill.Input.Schema(); skill.ID == "" || loaded != nil && len(loaded.Rows()) == 0 {
 				t.Errorf("malformed skill %+v", skill)

@@ -50,6 +50,7 @@ func (r *reader) contracts(skill place, id string, way direction, modes []string
 	if canonical := r.hints[id].child(way.canonicalMode); canonical.Value != nil {
 		main = r.typeRefs[modeKey(canonical.Str())]
 	}
+
 	holders := []place{skill, skill.child("metadata")}
 	for _, key := range slices.Concat(way.keys, way.looseKeys) {
 		for _, holder := range holders {
@@ -61,6 +62,7 @@ func (r *reader) contracts(skill place, id string, way direction, modes []string
 			}
 		}
 	}
+
 	for _, mode := range modes[:min(len(modes), maxModes)] {
 		switch contract := r.typeRefs[modeKey(mode)]; {
 		case main == nil:
@@ -69,6 +71,7 @@ func (r *reader) contracts(skill place, id string, way direction, modes []string
 			others = append(others, contract)
 		}
 	}
+
 	return main, others
 }
 
@@ -80,9 +83,11 @@ func (r *reader) converted(found place, certain bool, origin Origin) *Contract {
 		r.report(ruleNotSchema, found.at, "This does not describe fields, so it is not taken as a schema")
 		return nil
 	}
+
 	if notation != schema.JSONSchema {
 		r.report(ruleNotation, found.at, "This is %s, not JSON Schema", notation)
 	}
+
 	return r.newContract(found, doc, origin)
 }
 
@@ -92,6 +97,7 @@ func (r *reader) newContract(found place, doc *jsondoc.Value, origin Origin) *Co
 		doc = whole
 		r.report(ruleOutsideRefs, found.at, "The schema refers to parts of the card that are outside it")
 	}
+
 	contract := NewContract(doc, origin)
 	r.published = append(r.published, publishedSchema{found, contract})
 	return contract
@@ -112,22 +118,28 @@ func SameMode(a, b string) bool { return modeKey(a) == modeKey(b) }
 
 // sharedSchemas reads the schemas that skills name by media type.
 func (r *reader) sharedSchemas() {
-	r.typeRefs, r.hints = map[string]*Contract{}, map[string]place{}
+	r.typeRefs = map[string]*Contract{}
+	r.hints = map[string]place{}
 	r.named = r.root.child("schemas")
+
 	for name, found := range r.named.members {
 		if contract := r.converted(found, true, Named); contract != nil {
 			contract.MediaType = "application/json;schema=" + name
 			r.typeRefs[modeKey(contract.MediaType)] = contract
 		}
 	}
+
 	for _, extension := range r.card.Extensions {
 		if extension.URI != MediaTypeSchemas && extension.URI != InvocationHints {
 			continue
 		}
-		entries, hints := extension.entry.path("params/schemas"), extension.entry.path("params/skills")
+
+		entries := extension.entry.path("params/schemas")
+		hints := extension.entry.path("params/skills")
 		for i := range entries.Items() {
 			r.mediaTypeSchema(entries.item(i))
 		}
+
 		for i := range hints.Items() {
 			r.hints[hints.item(i).child("skillId").Str()] = hints.item(i)
 		}
@@ -145,6 +157,7 @@ func (r *reader) mediaTypeSchema(entry place) {
 	default:
 		return
 	}
+
 	contract.MediaType = mediaType
 	r.typeRefs[modeKey(mediaType)] = contract
 }

@@ -18,11 +18,13 @@ func (j *judge) everyValue() {
 	j.try(ruleCredential, ruleRepeatedKey)
 	var path []string
 	var visit func(name string, v *jsondoc.Value)
+
 	into := func(key, name string, v *jsondoc.Value) {
 		path = append(path, key)
 		visit(name, v)
 		path = path[:len(path)-1]
 	}
+
 	visit = func(name string, v *jsondoc.Value) {
 		if found := credentialsIn(name, v.Str()); len(found) > 0 {
 			for _, credential := range found {
@@ -32,13 +34,16 @@ func (j *judge) everyValue() {
 				j.report(ruleCredential, jsondoc.Child("", path...), "This looks like %s", found[0].what)
 			}
 		}
+
 		for i, item := range v.Items() {
 			into(strconv.Itoa(i), "", item)
 		}
+
 		for _, m := range v.Members() {
 			if v.Get(m.Key) != m.Value && !j.cut[ruleRepeatedKey.ID] {
 				j.report(ruleRepeatedKey, jsondoc.Child(jsondoc.Child("", path...), m.Key), "The key %q is here more than once", human.Line(m.Key, 60))
 			}
+
 			if m.Key == "default" || m.Key == "const" || m.Key == "value" { // These speak for the field that they are in.
 				into(m.Key, name, m.Value)
 			} else {
@@ -46,6 +51,7 @@ func (j *judge) everyValue() {
 			}
 		}
 	}
+
 	visit("", j.card.Doc)
 }
 
@@ -74,18 +80,22 @@ func credentialsIn(name, text string) (found []credential) {
 	if value := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic "); isSecretValue(name, value) {
 		found = append(found, credential{value, "a credential, by its name and its value"})
 	}
+
 	if strings.Contains(text, "://") && strings.Contains(text, "@") || strings.Contains(text, "?") && strings.Contains(text, "=") {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`", r) }) {
 			found = append(found, credentialsInURL(word)...)
 		}
 	}
+
 	if len(text) >= shortestToken {
 		for word := range strings.FieldsFuncSeq(text, endsToken) {
-			if word = strings.TrimRight(word, "."); len(word) >= shortestToken && issuedToken.MatchString(word) && looksRandom(word) {
+			word = strings.TrimRight(word, ".")
+			if len(word) >= shortestToken && issuedToken.MatchString(word) && looksRandom(word) {
 				found = append(found, credential{word, "an API key or a token"})
 			}
 		}
 	}
+
 	return found
 }
 
@@ -101,6 +111,7 @@ func credentialsInURL(address string) (found []credential) {
 	if parts := userInfo.FindStringSubmatch(address); parts != nil && !placeholder.MatchString((parts[1] + parts[2])[1:]) {
 		found = append(found, credential{parts[1] + parts[2], "a password in a URL"})
 	}
+
 	_, query, _ := strings.Cut(address, "?")
 	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == '#' }) {
 		spelt, value, _ := strings.Cut(pair, "=")
@@ -108,6 +119,7 @@ func credentialsInURL(address string) (found []credential) {
 			found = append(found, credential{value, "a credential in a URL's query, as " + human.Line(name, 40)})
 		}
 	}
+
 	return found
 }
 
@@ -116,6 +128,7 @@ func isSecretValue(name, value string) bool {
 	if name == "" || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") {
 		return false
 	}
+
 	name = strings.ToLower(name)
 	endsIn := func(ends ...string) bool {
 		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
@@ -126,6 +139,7 @@ func isSecretValue(name, value string) bool {
 	case endsIn("apikey", "api_key", "api-key", "accesskey", "access_key", "privatekey", "private_key", "secretkey", "secret_key", "token", "authorization", "credential", "credentials"):
 		return len(value) >= 12 && looksRandom(value) && !endsIn("pagetoken", "page_token") && !chainAddress.MatchString(value)
 	}
+
 	return false
 }
 

@@ -20,6 +20,7 @@ func (j *judge) mask() func(string) string {
 	if len(j.secrets) == 0 {
 		return func(text string) string { return text }
 	}
+
 	slices.SortFunc(j.secrets, func(a, b string) int { return len(b) - len(a) })
 	pairs := make([]string, 0, 2*len(j.secrets))
 	for _, text := range j.secrets {
@@ -29,12 +30,14 @@ func (j *judge) mask() func(string) string {
 		}
 		pairs = append(pairs, text, cover)
 	}
+
 	const telling = 12
 	for _, text := range j.secrets {
 		for length := min(len(text)-1, maxEvidence); length >= telling && len(pairs) < 100_000; length-- {
 			pairs = append(pairs, text[:length]+"…", secret.Masked)
 		}
 	}
+
 	return strings.NewReplacer(pairs...).Replace
 }
 
@@ -43,6 +46,7 @@ func evidence(doc *jsondoc.Value, pointer string, mask func(string) string) stri
 	for doc.At(pointer) == nil {
 		pointer = pointer[:strings.LastIndexByte(pointer, '/')]
 	}
+
 	var out strings.Builder
 	var write func(v *jsondoc.Value, depth int)
 	write = func(v *jsondoc.Value, depth int) {
@@ -60,17 +64,21 @@ func evidence(doc *jsondoc.Value, pointer string, mask func(string) string) stri
 				if i > 0 {
 					out.WriteString(", ")
 				}
+
 				if v.Kind() == jsondoc.Array {
 					write(v.Items()[i], depth+1)
 					continue
 				}
+
 				write(jsondoc.NewString(v.Members()[i].Key), 1)
 				out.WriteString(": ")
 				write(v.Members()[i].Value, depth+1)
 			}
+
 			out.WriteByte(brackets[1])
 		}
 	}
+
 	write(doc.At(pointer), 0)
 	return human.Line(out.String(), maxEvidence)
 }

@@ -18,50 +18,66 @@ func (j *judge) namedMode(p place) {
 	if !strings.Contains(p.Str(), ";") {
 		return
 	}
+
 	mediaType, params, _ := mime.ParseMediaType(p.Str())
 	name := params["schema"]
 	if mediaType != "application/json" || name == "" || strings.Contains(name, "://") {
 		return
 	}
-	if j.try(ruleNoSuch); j.named.Get(name) == nil && j.typeRefs[modeKey(p.Str())] == nil {
+
+	j.try(ruleNoSuch)
+	if j.named.Get(name) == nil && j.typeRefs[modeKey(p.Str())] == nil {
 		j.report(ruleNoSuch, p.at, "The card has no schema called %q under schemas", name)
 	}
+
 	j.usesNamed = j.usesNamed || j.named.Get(name) != nil
 }
 
 // extensions holds the card to the rules of the extensions that publish schemas.
 func (j *judge) extensions() {
 	if j.usesNamed {
-		if j.try(ruleUndeclared); !j.card.declares(NamedSchemas) {
+		j.try(ruleUndeclared)
+		if !j.card.declares(NamedSchemas) {
 			j.report(fixedBy(ruleUndeclared, `Add {"uri": %q} to capabilities.extensions.`, NamedSchemas),
 				j.named.at, "The card uses named schemas, but does not declare their extension")
 		}
 	}
-	described, hasSchemas := map[string]bool{}, j.card.declares(MediaTypeSchemas)
+
+	described := map[string]bool{}
+	hasSchemas := j.card.declares(MediaTypeSchemas)
 	var hints []place
+
 	for _, extension := range j.card.Extensions {
-		entry, section := extension.entry, mediaTypesSection
+		entry := extension.entry
+		section := mediaTypesSection
 		if extension.URI != MediaTypeSchemas && extension.URI != InvocationHints || entry.Kind() != jsondoc.Object {
 			continue
 		}
+
 		if extension.URI == MediaTypeSchemas {
 			j.conform(mediaTypesOutline(), entry)
 		} else {
 			section = hintsSection
 			j.conform(hintsOutline(), entry)
-			if j.try(ruleUndeclared); !hasSchemas {
+			j.try(ruleUndeclared)
+			if !hasSchemas {
 				j.report(fixedBy(under(section, ruleUndeclared), "Declare %s in capabilities.extensions, with the schemas.", MediaTypeSchemas),
 					entry.at, "Skill Invocation Hints needs Media Type Schemas, which the card does not declare")
 			}
 		}
-		if j.try(ruleRequiredExtension); extension.Required {
+
+		j.try(ruleRequiredExtension)
+		if extension.Required {
 			j.report(under(section, ruleRequiredExtension), entry.child("required").at, "The extension is required of every caller")
 		}
+
 		for schemaEntry := range entry.path("params/schemas").items {
 			j.schemaEntry(schemaEntry, described)
 		}
+
 		hints = slices.AppendSeq(hints, entry.path("params/skills").items)
 	}
+
 	j.invocationHints(hints, described, hasSchemas)
 }
 
@@ -71,10 +87,12 @@ func (j *judge) schemaEntry(entry place, described map[string]bool) {
 	if digest := entry.child("digest"); digest.Str() != "" && !isDigest(digest.Str()) {
 		j.report(ruleDigest, digest.at, "This is not a SHA-256, SHA-384 or SHA-512 hash as Subresource Integrity writes it")
 	}
+
 	mediaType := entry.child("mediaType")
 	if mediaType.Str() == "" {
 		return
 	}
+
 	j.try(ruleSchemaType, ruleGenericType, ruleUnused)
 	key := modeKey(mediaType.Str())
 	switch {
@@ -87,6 +105,7 @@ func (j *judge) schemaEntry(entry place, described map[string]bool) {
 	case !j.modes[key]:
 		j.report(ruleUnused, mediaType.at, "No mode of the card or of a skill is %s", key)
 	}
+
 	described[key] = true
 }
 
@@ -102,33 +121,41 @@ func (j *judge) invocationHints(hints []place, described map[string]bool, hasSch
 	if len(hints) == 0 {
 		return
 	}
+
 	j.try(ruleHintSkill, ruleHintMode, ruleNoSuch)
 	skills := map[string]place{}
 	for _, entry := range j.entries {
 		skills[entry.id.text()] = entry.place
 	}
+
 	defaults := map[string]place{input.modes: j.root.child("defaultInputModes"), output.modes: j.root.child("defaultOutputModes")}
-	hinted, calls := map[string]bool{}, map[string]string{}
+	hinted := map[string]bool{}
+	calls := map[string]string{}
 	for _, hint := range hints {
 		id := hint.child("skillId")
 		if id.Str() == "" {
 			continue
 		}
+
 		if skills[id.Str()].Value == nil {
 			j.report(ruleHintSkill, id.at, "The card has no skill with the id %q", id.Str())
 			continue
 		}
+
 		if hinted[id.Str()] {
 			j.report(ruleHintSkill, id.at, "An earlier hint is for %q too", id.Str())
 			continue
 		}
+
 		hinted[id.Str()] = true
 		for _, way := range []direction{input, output} {
 			mode := hint.child(way.canonicalMode)
-			key, modes := modeKey(mode.Str()), skills[id.Str()].child(way.modes)
+			key := modeKey(mode.Str())
+			modes := skills[id.Str()].child(way.modes)
 			if modes.Len() == 0 {
 				modes = defaults[way.modes]
 			}
+
 			switch {
 			case key == "":
 			case hasSchemas && !described[key]:
@@ -139,6 +166,7 @@ func (j *judge) invocationHints(hints []place, described map[string]bool, hasSch
 				j.report(ruleHintMode, mode.at, "%s is not among the %s of %q", key, way.modes, id.Str())
 			}
 		}
+
 		calls[modeKey(hint.child(input.canonicalMode).Str())] = id.Str()
 	}
 }

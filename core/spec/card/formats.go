@@ -20,6 +20,7 @@ func (b *batch) formatted(p place, o *outline) {
 	if o.Get("x-tls").IsTrue() {
 		b.usesTLS(p)
 	}
+
 	switch format := o.Get("format").Str(); {
 	case format == "media-type":
 		b.mode(p)
@@ -53,7 +54,9 @@ func (j *judge) mode(p place) {
 	if j.claim.isEarliest() { // Its modes were words such as "text".
 		return
 	}
-	if j.try(ruleMode); !isMediaType(p.Str()) {
+
+	j.try(ruleMode)
+	if !isMediaType(p.Str()) {
 		rule := ruleMode
 		if meant := bareModes[strings.ToLower(p.Str())]; meant != "" {
 			rule = fixedBy(rule, "Write %q.", meant)
@@ -69,6 +72,7 @@ func (b *batch) binding(p place) {
 	if uri, err := url.Parse(p.Str()); slices.Contains(standardBindings, Binding(p.Str())) || err == nil && uri.IsAbs() {
 		return
 	}
+
 	rule := ruleBinding
 	if meant := bindingNamed(p); slices.Contains(standardBindings, meant) {
 		rule = fixedBy(rule, "Write %q. Clients pass over a name that they do not know.", meant)
@@ -76,6 +80,7 @@ func (b *batch) binding(p place) {
 	if b.legacy {
 		rule = rule.InLegacy()
 	}
+
 	b.report(rule, p.at, "%q is not the name of a standard binding", p.Str())
 }
 
@@ -99,6 +104,7 @@ func (j *judge) signatureHeader(p place) {
 		j.report(ruleSignature, p.at, "The protected header is not a JSON object in base64url")
 		return
 	}
+
 	if algorithm := header.Get("alg").Str(); algorithm == "" || strings.EqualFold(algorithm, "none") {
 		j.report(ruleSignature, p.at, "The protected header names no algorithm (alg)")
 	}
@@ -108,7 +114,9 @@ func (j *judge) signatureHeader(p place) {
 	if header.Get("kid").Str() == "" {
 		j.report(ruleSignature, p.at, "The protected header names no key (kid)")
 	}
-	if j.try(ruleSignatureType); !strings.EqualFold(header.Get("typ").Str(), "JOSE") {
+
+	j.try(ruleSignatureType)
+	if !strings.EqualFold(header.Get("typ").Str(), "JOSE") {
 		j.report(ruleSignatureType, p.at, `The protected header's typ is not "JOSE"`)
 	}
 }
@@ -125,11 +133,14 @@ func (j *judge) usesTLS(p place) {
 	if err != nil || address.Host == "" || origin.IsLoopback(address.Hostname()) {
 		return
 	}
+
 	rule := ruleTLS
 	if SchemeFor(address.Hostname()) == "http" {
 		rule = rulePrivateTLS
 	}
-	if j.try(rule); address.Scheme == "http" || address.Scheme == "ws" {
+
+	j.try(rule)
+	if address.Scheme == "http" || address.Scheme == "ws" {
 		j.report(rule, p.at, "%s is called without TLS", address.Host)
 	}
 }

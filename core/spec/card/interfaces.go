@@ -33,6 +33,7 @@ func (r *reader) interfaces() {
 		r.addInterface(r.typed(r.scopes, "url", jsondoc.String), Interface{Binding: Site, Version: "site"})
 		return
 	}
+
 	claimed := r.typed(r.scopes, "protocolVersion", jsondoc.String)
 	supported := r.typed(r.scopes, "supportedInterfaces", jsondoc.Array)
 	for i := range supported.Items() {
@@ -45,12 +46,14 @@ func (r *reader) interfaces() {
 			Tenant:  item.child("tenant").text(),
 		})
 	}
+
 	address := r.typed(r.scopes, "url", jsondoc.String)
 	version := cmp.Or(majorMinor(claimed.text()), r.impliedVersion())
 	r.claim = r.claimOf(claimed, supported, address, version)
 	if len(r.card.Interfaces) > 0 && (address.Value == nil || !isLegacy(claimed.text())) {
 		return
 	}
+
 	preferred := bindingNamed(r.typed(r.scopes, "preferredTransport", jsondoc.String))
 	r.addInterface(address, Interface{Binding: preferred, Version: version})
 	additional := r.typed(r.scopes, "additionalInterfaces", jsondoc.Array)
@@ -95,12 +98,14 @@ func bindingNamed(name place) Binding {
 	if slices.Contains(vagueBindings, lower) {
 		binding = ""
 	}
+
 	for _, known := range bindingSigns {
 		if strings.Contains(lower, known.sign) {
 			binding = known.binding
 			break
 		}
 	}
+
 	return binding
 }
 
@@ -109,11 +114,14 @@ func (r *reader) addInterface(address place, found Interface) {
 	if strings.HasPrefix(found.URL, "ws://") || strings.HasPrefix(found.URL, "wss://") {
 		found.Binding = WebSocket
 	}
+
 	found.Binding = cmp.Or(found.Binding, JSONRPC)
 	if address.Str() != "" {
 		r.addresses = append(r.addresses, address)
 	}
-	if found.URL = r.usableAddress(found, address.at); found.URL != "" && len(r.card.Interfaces) < 100 && !slices.Contains(r.card.Interfaces, found) {
+
+	found.URL = r.usableAddress(found, address.at)
+	if found.URL != "" && len(r.card.Interfaces) < 100 && !slices.Contains(r.card.Interfaces, found) {
 		r.card.Interfaces = append(r.card.Interfaces, found)
 	}
 }

@@ -37,6 +37,7 @@ func (c *Card) Trials() []finding.Trial {
 	if c.trials == nil {
 		return nil
 	}
+
 	trials := slices.Clone(c.trials())
 	for i := range trials {
 		trial := &trials[i]
@@ -46,9 +47,11 @@ func (c *Card) Trials() []finding.Trial {
 			for _, found := range trial.Findings {
 				reasons = append(reasons, found.Message)
 			}
-			trial.Findings, trial.Skipped = nil, strings.Join(reasons, "; ")
+			trial.Findings = nil
+			trial.Skipped = strings.Join(reasons, "; ")
 		}
 	}
+
 	return trials
 }
 
@@ -59,6 +62,7 @@ func (c *Card) Findings() (findings []finding.Finding) {
 			findings = append(findings, trial.Findings...)
 		}
 	}
+
 	slices.SortStableFunc(findings, byPlace)
 	finding.Sort(findings)
 	return findings
@@ -73,12 +77,15 @@ func (c *Card) Locate(findings []finding.Finding) {
 	if len(findings) == 0 {
 		return
 	}
+
 	pointers := make([]string, len(findings))
 	for i := range findings {
 		pointers[i] = findings[i].Pointer
 	}
+
 	for i, position := range jsondoc.Positions(c.text, pointers) {
-		findings[i].Line, findings[i].Column = position.Line, position.Column
+		findings[i].Line = position.Line
+		findings[i].Column = position.Column
 	}
 }
 
@@ -106,6 +113,7 @@ func (j *judge) verdict() (trials []finding.Trial) {
 		if !tried {
 			continue
 		}
+
 		rule := j.asItApplies(general)
 		for _, found := range findings {
 			if found.Section == general.Section {
@@ -115,15 +123,19 @@ func (j *judge) verdict() (trials []finding.Trial) {
 			found.Evidence = evidence(j.card.Doc, found.Pointer, mask)
 			all = append(all, found)
 		}
+
 		trials = append(trials, finding.Trial{Rule: rule, Findings: findings})
 	}
+
 	j.card.Locate(all)
 	for _, trial := range trials {
 		all = all[copy(trial.Findings, all):]
-		if slices.SortStableFunc(trial.Findings, byPlace); j.cut[trial.Rule.ID] {
+		slices.SortStableFunc(trial.Findings, byPlace)
+		if j.cut[trial.Rule.ID] {
 			trial.Findings[maxPerRule-1].Message += " (more of this kind are not listed)"
 		}
 	}
+
 	return trials
 }
 

@@ -19,8 +19,10 @@ type ledger struct {
 // try notes that rules apply, so that they have passed unless they get a finding.
 func (l *ledger) try(rules ...finding.Rule) {
 	if l.byRule == nil {
-		l.byRule, l.cut = map[string][]finding.Finding{}, map[string]bool{}
+		l.byRule = map[string][]finding.Finding{}
+		l.cut = map[string]bool{}
 	}
+
 	for _, rule := range rules {
 		if _, tried := l.byRule[rule.ID]; !tried {
 			l.byRule[rule.ID] = nil
@@ -36,16 +38,20 @@ func (l *ledger) report(rule finding.Rule, pointer, format string, args ...any) 
 
 // add keeps a finding, unless it is one too many or the card's other version has led to it already.
 func (l *ledger) add(found finding.Finding) {
-	if l.try(); l.cut[found.Rule] {
+	l.try()
+	if l.cut[found.Rule] {
 		return
 	}
+
 	known := l.byRule[found.Rule]
 	for i := range known {
 		if known[i].Pointer == found.Pointer && known[i].Message == found.Message {
 			return
 		}
 	}
-	if l.cut[found.Rule] = len(known) == maxPerRule; !l.cut[found.Rule] {
+
+	l.cut[found.Rule] = len(known) == maxPerRule
+	if !l.cut[found.Rule] {
 		l.byRule[found.Rule] = append(known, found)
 	}
 }

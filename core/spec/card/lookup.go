@@ -66,6 +66,7 @@ func (p place) child(name string) place {
 	if value := p.Get(name); value.Kind() > jsondoc.Null {
 		return place{value, jsondoc.Child(p.at, name)}
 	}
+
 	for _, m := range p.Members() {
 		if m.Value.Kind() > jsondoc.Null && strings.Contains(m.Key, "_") && jsondoc.CamelCase(m.Key) == name {
 			return place{m.Value, jsondoc.Child(p.at, m.Key)}
@@ -88,6 +89,7 @@ func (r *reader) find(scopes []place, name string, wanted func(*jsondoc.Value) b
 	if len(scopes) == 1 && scopes[0].Len() == 0 {
 		return proper
 	}
+
 	for _, path := range append([]string{name}, aliases[name]...) {
 		for _, scope := range scopes {
 			found := scope.path(path)
@@ -100,6 +102,7 @@ func (r *reader) find(scopes []place, name string, wanted func(*jsondoc.Value) b
 			return found
 		}
 	}
+
 	return proper
 }
 
@@ -131,15 +134,18 @@ func (p place) text() string {
 func (p place) list() []string {
 	var texts []string
 	for text := range strings.SplitSeq(p.Str(), ",") {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}
+
 	for _, item := range p.Items() {
 		if item.Kind() > jsondoc.Null {
 			texts = append(texts, item.Text())
 		}
 	}
+
 	return texts
 }
 

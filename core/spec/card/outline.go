@@ -55,6 +55,7 @@ func embedded(name, sectionSuffix string) func() *outline {
 		data, _ := assets.Schemas.ReadFile("schemas/" + name + ".json") // Without it, parsing panics.
 		root := jsondoc.MustParse(string(data))
 		var build func(v *jsondoc.Value, section string) *outline
+
 		build = func(v *jsondoc.Value, section string) *outline {
 			if pointer, isRef := strings.CutPrefix(v.Get("$ref").Str(), "#"); isRef {
 				v = root.At(pointer)
@@ -62,22 +63,27 @@ func embedded(name, sectionSuffix string) func() *outline {
 			if own := v.Get("x-section").Str(); own != "" {
 				section = own + sectionSuffix
 			}
+
 			o := &outline{Value: v, section: section, validator: sync.OnceValue(func() *gojsonschema.Schema { return compileOwn(v, root) })}
 			for _, m := range v.Get("properties").Members() {
 				required := jsondoc.Index(v.Get("required").Items(), jsondoc.NewString(m.Key)) >= 0
 				o.fields = append(o.fields, outlineField{build(m.Value, section), m.Key, required})
 			}
+
 			for _, condition := range v.Get("allOf").Items() {
 				for _, conditional := range build(condition.Get("then"), section).fields {
 					conditional.required = false
 					o.fields = append(o.fields, conditional)
 				}
 			}
+
 			if each := cmp.Or(v.Get("items"), v.Get("additionalProperties")); each != nil {
 				o.each = build(each, section)
 			}
+
 			return o
 		}
+
 		return build(root, "")
 	})
 }
@@ -85,7 +91,8 @@ func embedded(name, sectionSuffix string) func() *outline {
 // compileOwn is only for our own schemas: the library would fetch a stranger's references.
 func compileOwn(part, root *jsondoc.Value) *gojsonschema.Schema {
 	loader := gojsonschema.NewSchemaLoader()
-	loader.Draft, loader.AutoDetect = gojsonschema.Draft7, false
+	loader.Draft = gojsonschema.Draft7
+	loader.AutoDetect = false
 	compiled, err := loader.Compile(gojsonschema.NewStringLoader(part.With("definitions", root.Get("definitions")).String()))
 	if err != nil {
 		panic(err)

@@ -56,6 +56,7 @@ func Read(source Source) (*Card, error) {
 	if err := limit.Document.Check(len(source.Data)); err != nil {
 		return nil, fault.New(fault.CardInvalid, "The card is %v", err)
 	}
+
 	var doc *jsondoc.Value
 	text, err := jsondoc.FileText(source.Data)
 	if err == nil {
@@ -64,15 +65,18 @@ func Read(source Source) (*Card, error) {
 	if err != nil {
 		return nil, fault.New(fault.CardInvalid, "The card is not valid JSON: %v", err).WithHint("Correct the JSON at that place, then try again.").Because(err)
 	}
+
 	if Resemblance(doc) == NoCard {
 		return nil, fault.New(fault.CardInvalid, "This JSON is not an agent card: it has no name, skills or capabilities").
 			WithHint("An agent usually serves its card at /.well-known/agent-card.json.")
 	}
+
 	r := &reader{card: &Card{Doc: doc, Home: source.Home, text: text}, source: source, root: unwrap(doc)}
 	r.moved, r.card.trials, r.card.reader = map[string]place{}, sync.OnceValue(r.judge), r
 	if source.URL != "" {
 		r.from, _ = url.Parse(source.URL)
 	}
+
 	r.scopes = scopesOf(r.root)
 	r.site = r.isSiteCard()
 	r.identity()
@@ -89,6 +93,7 @@ func Read(source Source) (*Card, error) {
 	if source.Extended != nil {
 		return extend(r.card, source)
 	}
+
 	return r.card, nil
 }
 
@@ -131,12 +136,14 @@ func Resemblance(doc *jsondoc.Value) Likeness {
 			return slices.ContainsFunc(names, func(name string) bool { return scope.child(name).Value != nil })
 		})
 	}
+
 	switch {
 	case has("skills", "supportedInterfaces", "defaultInputModes"), has("name") && has("url") && has("capabilities", "protocolVersion"):
 		return SurelyCard
 	case has("name", "agentName", "displayName", "capabilities"):
 		return MaybeCard
 	}
+
 	return NoCard
 }
 
@@ -167,6 +174,7 @@ func (r *reader) capabilities() {
 	if r.site {
 		return
 	}
+
 	c := r.card
 	capabilities := r.typed(r.scopes, "capabilities", jsondoc.Object)
 	scopes := append([]place{capabilities}, r.scopes...)

@@ -39,17 +39,21 @@ func (j *judge) requirementsAreDeclared() {
 	if j.site || j.schemes.Value != nil && j.schemes.Kind() != jsondoc.Object {
 		return
 	}
+
 	if j.card.Extended {
-		if j.try(ruleOpenExtended); len(j.card.Schemes) == 0 {
+		j.try(ruleOpenExtended)
+		if len(j.card.Schemes) == 0 {
 			j.report(ruleOpenExtended, j.schemes.at, "The card offers an extended card, but no way to sign in for it")
 		}
 	}
+
 	offered := make(map[string]map[string]bool, len(j.card.Schemes))
 	for _, scheme := range j.card.Schemes {
 		if _, known := offered[scheme.Name]; !known {
 			offered[scheme.Name] = scopesOffered(place{Value: j.schemes.Get(scheme.Name)})
 		}
 	}
+
 	for _, holder := range j.requirementHolders() {
 		for _, name := range []string{"securityRequirements", "security"} {
 			for requirement := range holder.child(name).items {
@@ -73,11 +77,14 @@ func (j *judge) isDeclared(scheme string, scopes place, offered map[string]map[s
 	if inner := scopes.child("list"); inner.Value != nil {
 		scopes = inner
 	}
+
 	for scope := range scopes.items {
 		if known == nil || scope.Kind() != jsondoc.String {
 			continue
 		}
-		if j.try(ruleScope); !known[scope.Str()] {
+
+		j.try(ruleScope)
+		if !known[scope.Str()] {
 			j.report(ruleScope, scope.at, "No flow of %q offers the scope %q", scheme, scope.Str())
 		}
 	}
@@ -93,9 +100,11 @@ func scopesOffered(scheme place) (offered map[string]bool) {
 		if offered == nil {
 			offered = map[string]bool{}
 		}
+
 		for _, scope := range scopes.Keys() {
 			offered[scope] = true
 		}
 	}
+
 	return offered
 }

@@ -33,6 +33,7 @@ func (r Remote) Verifies(data []byte) bool {
 			}
 		}
 	}
+
 	return r.Digest == ""
 }
 
@@ -70,12 +71,14 @@ func (r *reader) remote(entry place) *Contract {
 		contract = NewContract(selectFragment(withDialect(doc, entry), address, fragment), MediaType)
 		r.published = append(r.published, publishedSchema{link, contract})
 	}
+
 	if fetched {
 		r.try(ruleRemote)
 	}
 	if fetched && remote.Digest != "" {
 		r.try(ruleDigest)
 	}
+
 	contract.Remote = remote
 	return contract
 }
@@ -85,6 +88,7 @@ func selectFragment(doc *jsondoc.Value, address, fragment string) *jsondoc.Value
 	if fragment == "" {
 		return doc
 	}
+
 	id := cmp.Or(strings.TrimSuffix(doc.Get("$id").Str(), "#"), address)
 	return jsondoc.NewObject(
 		jsondoc.Pair("$schema", doc.Get("$schema")),

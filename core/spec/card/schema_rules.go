@@ -31,6 +31,7 @@ func (j *judge) schemas() {
 			costly++
 		}
 	}
+
 	tooMany := errors.New("too many schemas before it ran into the time limit")
 	for _, published := range j.published {
 		if costly >= maxCostly {
@@ -39,6 +40,7 @@ func (j *judge) schemas() {
 			giveUp(published.at, err)
 		}
 	}
+
 	for _, example := range j.examples {
 		if costly >= maxCostly {
 			giveUp(example.at, tooMany)
@@ -55,21 +57,25 @@ func (j *judge) schema(published publishedSchema) error {
 	if errors.Is(err, schema.ErrTooCostly) {
 		return err
 	}
+
 	if err != nil {
 		j.report(ruleUnusable, published.at, "The schema cannot be used: %v", err)
 		return nil
 	}
+
 	j.try(schema.Rules...)
 	flaws, err := loaded.Flaws()
 	for _, flaw := range flaws {
 		j.add(j.inCard(flaw, published))
 	}
+
 	return err
 }
 
 // inCard moves a finding from a schema to where the card has that part of it.
 func (j *judge) inCard(flaw finding.Finding, published publishedSchema) finding.Finding {
-	within, seen := flaw.Pointer, published.contract.Doc.At(flaw.Pointer)
+	within := flaw.Pointer
+	seen := published.contract.Doc.At(flaw.Pointer)
 	switch asField := strings.TrimPrefix(within, "/properties"); {
 	case published.At(within) != nil:
 		flaw.Pointer = published.at + within
@@ -78,27 +84,34 @@ func (j *judge) inCard(flaw finding.Finding, published publishedSchema) finding.
 	case published.At(asField) != nil: // It was converted from a map of properties.
 		flaw.Pointer = published.at + asField
 	default:
-		flaw.Pointer, flaw.Message = published.at, flaw.Message+" (at "+within+" of the schema)"
+		flaw.Pointer = published.at
+		flaw.Message = flaw.Message + " (at " + within + " of the schema)"
 	}
+
 	return flaw
 }
 
 func (j *judge) example(example dataExample) error {
-	if j.try(ruleSkillExample); j.cut[ruleSkillExample.ID] {
+	j.try(ruleSkillExample)
+	if j.cut[ruleSkillExample.ID] {
 		return nil
 	}
+
 	var first []schema.Problem
 	for _, contract := range example.inputs {
 		loaded, _ := contract.Schema() // A schema that does not load has its own finding.
 		if loaded == nil {
 			return nil
 		}
+
 		problems, err := loaded.Validate(example.Value, nil)
 		if len(problems) == 0 {
 			return err
 		}
+
 		first = append(first, problems[0])
 	}
+
 	j.report(ruleSkillExample, example.at, "The example breaks the skill's input schema. %s", first[0])
 	return nil
 }

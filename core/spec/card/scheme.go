@@ -105,6 +105,7 @@ func kindOf(spelt string) (kind SchemeKind, title string) {
 			return known.kind, known.title
 		}
 	}
+
 	return "", cmp.Or(spelt, "Unnamed scheme")
 }
 
@@ -113,13 +114,18 @@ func (r *reader) scheme(name, spelt string, at place) Scheme {
 	if i := slices.IndexFunc(at.Members(), func(m jsondoc.Member) bool {
 		return m.Value.Kind() == jsondoc.Object && (strings.HasSuffix(jsondoc.CamelCase(m.Key), "SecurityScheme") || spelt == "" && at.Len() == 1)
 	}); i >= 0 {
-		spelt, at = at.Members()[i].Key, place{Value: at.Members()[i].Value}
+		spelt = at.Members()[i].Key
+		at = place{Value: at.Members()[i].Value}
 	}
+
 	httpScheme := at.child("scheme").Str()
 	s := Scheme{Name: name, Description: at.child("description").text(), Slot: BearerSlot}
-	switch s.Kind, s.Summary = kindOf(cmp.Or(httpScheme, spelt)); {
+	s.Kind, s.Summary = kindOf(cmp.Or(httpScheme, spelt))
+
+	switch {
 	case httpScheme != "" && s.Kind != Basic && s.Kind != Token:
-		s.Kind, s.Slot.Prefix = Token, httpScheme
+		s.Kind = Token
+		s.Slot.Prefix = httpScheme
 	case s.Kind == Basic:
 		s.Slot = BasicSlot
 	case s.Kind == APIKey:
@@ -131,6 +137,7 @@ func (r *reader) scheme(name, spelt string, at place) Scheme {
 	case s.Kind == OAuth:
 		r.flows(&s, at)
 	}
+
 	return s
 }
 
@@ -145,25 +152,32 @@ func (r *reader) flows(s *Scheme, at place) {
 		}
 		return ""
 	}
+
 	discovery := address(at, "openIdConnectUrl", "openidConnectUrl", "oauth2MetadataUrl", "credentials")
 	var titles []string
 	for _, m := range at.child("flows").Members() {
-		flow, grant := place{Value: m.Value}, Grant(jsondoc.CamelCase(m.Key))
-		if titles = append(titles, grant.Title()); !slices.Contains(Grants, grant) {
+		flow := place{Value: m.Value}
+		grant := Grant(jsondoc.CamelCase(m.Key))
+		titles = append(titles, grant.Title())
+		if !slices.Contains(Grants, grant) {
 			continue
 		}
+
 		s.Flows = append(s.Flows, Flow{
 			Grant: grant, AuthURL: address(flow, "authorizationUrl"), DeviceURL: address(flow, "deviceAuthorizationUrl"),
 			TokenURL: address(flow, "tokenUrl"), RefreshURL: address(flow, "refreshUrl"), Discovery: discovery, Scopes: flow.child("scopes").list(),
 		})
+
 		for _, scope := range flow.child("scopes").Members() {
 			s.Flows[len(s.Flows)-1].Scopes = append(s.Flows[len(s.Flows)-1].Scopes, scope.Key)
 		}
 	}
+
 	if titles != nil {
 		s.Summary += " (" + strings.Join(titles, ", ") + ")"
 		return
 	}
+
 	for _, grant := range Grants {
 		s.Flows = append(s.Flows, Flow{Grant: grant, Discovery: discovery})
 	}

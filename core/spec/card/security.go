@@ -24,17 +24,21 @@ func (r *reader) security() {
 	for _, m := range r.schemes.Members() {
 		c.Schemes = append(c.Schemes, r.scheme(m.Key, cmp.Or(m.Value.Get("type").Str(), m.Value.Str()), place{Value: m.Value}))
 	}
+
 	// 0.1 and site agents only name their schemes.
 	legacy := r.find(r.scopes, "authentication", isAnything)
 	for _, name := range slices.Concat(legacy.list(), legacy.child("schemes").list(), legacy.child("type").list()) {
 		details := legacy
 		if parsed, err := jsondoc.Parse(name); err == nil {
-			name, details = cmp.Or(parsed.Get("scheme").Str(), parsed.Get("type").Str(), name), place{Value: parsed}
+			name = cmp.Or(parsed.Get("scheme").Str(), parsed.Get("type").Str(), name)
+			details = place{Value: parsed}
 		}
+
 		if !strings.EqualFold(name, "none") && !strings.EqualFold(name, "public") {
 			c.Schemes = append(c.Schemes, r.scheme(name, name, details))
 		}
 	}
+
 	c.Requirements = r.requirements(r.scopes)
 }
 
@@ -46,6 +50,7 @@ func (r *reader) requirements(scopes []place) (all []Requirement) {
 			for _, m := range cmp.Or(item.Get("schemes"), item).Members() {
 				together = append(together, Need{m.Key, place{Value: cmp.Or(m.Value.Get("list"), m.Value)}.list()})
 			}
+
 			if !slices.ContainsFunc(all, func(earlier Requirement) bool {
 				return slices.EqualFunc(earlier, together, func(a, b Need) bool { return a.Scheme == b.Scheme && slices.Equal(a.Scopes, b.Scopes) })
 			}) && len(all) < maxPerRule {
@@ -53,6 +58,7 @@ func (r *reader) requirements(scopes []place) (all []Requirement) {
 			}
 		}
 	}
+
 	return all
 }
 
@@ -79,12 +85,15 @@ func (c *Card) Word(ways ...Requirement) string {
 	for _, together := range ways {
 		words := make([]string, len(together))
 		for i, need := range together {
-			if words[i] = c.Scheme(need.Scheme).Summary; len(need.Scopes) > 0 {
+			words[i] = c.Scheme(need.Scheme).Summary
+			if len(need.Scopes) > 0 {
 				words[i] += " for " + strings.Join(need.Scopes, " ")
 			}
 		}
+
 		texts = append(texts, cmp.Or(strings.Join(words, " and "), "none"))
 	}
+
 	return human.Or(texts)
 }
 
@@ -99,10 +108,12 @@ func (c *Card) SignInBriefly() string {
 		for i, need := range together {
 			words[i], _, _ = strings.Cut(c.Scheme(need.Scheme).Summary, " (")
 		}
+
 		if text := cmp.Or(strings.Join(words, " and "), "none"); !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
+
 	return human.Or(texts)
 }
 
@@ -116,10 +127,12 @@ func passwordFields(doc *jsondoc.Value) (names []string) {
 			}
 			walk(m.Key, m.Value)
 		}
+
 		for _, item := range v.Items() {
 			walk(cmp.Or(item.Get("name").Str(), key), item)
 		}
 	}
+
 	walk("", doc)
 	return names
 }

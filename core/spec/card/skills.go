@@ -22,8 +22,11 @@ func (r *reader) skills() {
 		list = own // A card that knows the field means words such as "streaming" by its capabilities.
 		delete(r.moved, own.at)
 	}
+
 	count := list.Len()
-	r.card.Skills, r.entries = slices.Grow(r.card.Skills, count), make([]skillEntry, 0, count)
+	r.card.Skills = slices.Grow(r.card.Skills, count)
+	r.entries = make([]skillEntry, 0, count)
+
 	add := func(entry place, key string) {
 		if IsSkill(entry.Value) {
 			skill := r.skill(entry, key)
@@ -31,9 +34,11 @@ func (r *reader) skills() {
 			r.card.Skills = append(r.card.Skills, skill)
 		}
 	}
+
 	for entry := range list.items {
 		add(entry, "")
 	}
+
 	for key, entry := range list.members {
 		add(entry, key)
 	}
@@ -43,12 +48,16 @@ func (r *reader) skill(entry place, key string) Skill {
 	if entry.Kind() == jsondoc.String {
 		return Skill{ID: cmp.Or(key, entry.text()), Name: cmp.Or(key, entry.text())}
 	}
+
 	scope := []place{entry}
-	givenID, givenName := r.typed(scope, "id", jsondoc.String), r.typed(scope, "name", jsondoc.String)
-	id, name := cmp.Or(givenID.text(), key), givenName.text()
+	givenID := r.typed(scope, "id", jsondoc.String)
+	givenName := r.typed(scope, "name", jsondoc.String)
+	id := cmp.Or(givenID.text(), key)
+	name := givenName.text()
 	if givenID.Value == nil && r.site {
 		givenID = givenName
 	}
+
 	r.entries = append(r.entries, skillEntry{entry, givenID})
 	unnamed := "skill-" + strconv.Itoa(len(r.card.Skills)+1)
 	skill := Skill{
@@ -60,12 +69,14 @@ func (r *reader) skill(entry place, key string) Skill {
 
 		Requirements: r.requirements(scope),
 	}
+
 	if len(skill.InputModes) == 0 {
 		skill.InputModes = r.card.InputModes
 	}
 	if len(skill.OutputModes) == 0 {
 		skill.OutputModes = r.card.OutputModes
 	}
+
 	skill.Input, skill.OtherInputs = r.contracts(entry, skill.ID, input, skill.InputModes)
 	skill.Output, skill.OtherOutputs = r.contracts(entry, skill.ID, output, skill.OutputModes)
 
@@ -73,12 +84,14 @@ func (r *reader) skill(entry place, key string) Skill {
 	if examples.Kind() == jsondoc.String {
 		skill.Examples = []string{examples.Str()}
 	}
+
 	var structured []*jsondoc.Value
 	for i, example := range examples.Items() {
 		text := exampleText(example)
 		if text == "" {
 			continue
 		}
+
 		skill.Examples = append(skill.Examples, text)
 		if value, _ := jsondoc.Parse(text); len(value.Members()) > 0 {
 			structured = append(structured, value)
@@ -87,9 +100,11 @@ func (r *reader) skill(entry place, key string) Skill {
 			}
 		}
 	}
+
 	if skill.Input == nil && len(structured) > 0 {
 		skill.Input = NewContract(schema.Infer(structured), Inferred)
 	}
+
 	return skill
 }
 
@@ -100,12 +115,14 @@ func exampleText(example *jsondoc.Value) string {
 			example = inner
 		}
 	}
+
 	if parts := example.Get("parts").Items(); len(parts) > 0 {
 		example = cmp.Or(parts[0].Get("data"), parts[0].Get("text"), example)
 	}
 	if example.Kind() == jsondoc.Null {
 		return ""
 	}
+
 	return example.Text()
 }
 

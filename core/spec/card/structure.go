@@ -18,14 +18,17 @@ func (j *judge) structure() {
 		j.conform(siteOutline(), j.root)
 		return
 	}
+
 	j.try(ruleSnakeCase, ruleMisplaced, ruleMisplacedOption)
 	if j.root.at != "" {
 		j.report(ruleMisplaced, j.root.at, "The card is wrapped in %s", j.root.at)
 	}
+
 	if j.claim.current {
 		j.try(ruleNoSkills)
 		j.conform(currentOutline(), j.root)
 	}
+
 	if j.claim.legacy != "" {
 		j.try(ruleNull)
 		j.conform(legacyOutline(), j.root)
@@ -64,7 +67,8 @@ type remainder struct {
 func (j *judge) conform(root *outline, at place) {
 	errors := 0
 	for queue := []remainder{{spot: spot{place: at, want: root}}}; len(queue) > 0 && errors < maxErrors; queue = queue[1:] {
-		next, b := queue[0], &batch{judge: j, legacy: strings.HasSuffix(root.section, legacySuffix), spots: map[string]spot{}}
+		next := queue[0]
+		b := &batch{judge: j, legacy: strings.HasSuffix(root.section, legacySuffix), spots: map[string]spot{}}
 		doc := b.tidy(next.place, next.want, gojsonschema.STRING_CONTEXT_ROOT, next.from)
 		result, _ := next.want.validator().Validate(gojsonschema.NewRawLoader(doc)) // A raw loader cannot fail.
 		errors += b.explain(result.Errors())
@@ -89,17 +93,21 @@ func (b *batch) tidy(p place, o *outline, path string, from int) any {
 		if o.Get("oneOf") != nil {
 			b.try(ruleOneKind)
 		}
+
 		members := map[string]any{}
 		for i, child := range b.children(p, o, path, from) {
 			members[strconv.Itoa(i)] = child // A map's keys are free text, which would make paths ambiguous.
 		}
+
 		for _, f := range o.fields {
 			if found := b.field(p, o, f); found.Value != nil {
 				members[f.name] = b.tidy(found, f.outline, path+"/"+f.name, 0)
 			}
 		}
+
 		return members
 	}
+
 	return nil
 }
 
@@ -136,9 +144,11 @@ func (b *batch) field(holder place, o *outline, f outlineField) place {
 		b.report(fixedBy(ruleSnakeCase, "Rename it to %s. With Pydantic, serialise the card with by_alias=True.", f.name),
 			found.at, "%s should be spelt %s", found.key(), f.name)
 	}
+
 	if isBlank && !f.required && f.Get("type").Str() == "string" && found.Kind() == jsondoc.String && f.Get("format") != nil {
 		return place{} // Generated code writes "" for what is not set.
 	}
+
 	return found
 }
 
@@ -150,6 +160,7 @@ func (b *batch) misplaced(found, proper place, holder *outline, f outlineField) 
 	if f.required {
 		rule = ruleMisplaced
 	}
+
 	if !b.site {
 		b.report(fixedBy(under(holder.section, rule), "Put it at %s. Other clients do not look anywhere else.", proper.at),
 			found.at, "%s was read from %s", f.name, found.at)

@@ -18,6 +18,7 @@ func (b *batch) explain(errors []gojsonschema.ResultError) int {
 		spot
 		gojsonschema.ResultError
 	}
+
 	failures := make([]failure, len(errors))
 	// An object with no clear kind also lacks the field of each kind, which says nothing new.
 	kindless := map[int]bool{}
@@ -27,6 +28,7 @@ func (b *batch) explain(errors []gojsonschema.ResultError) int {
 			kindless[failures[i].order] = true
 		}
 	}
+
 	slices.SortStableFunc(failures, func(a, b failure) int { return a.order - b.order })
 	for _, f := range failures {
 		switch f.Type() {
@@ -48,6 +50,7 @@ func (b *batch) explain(errors []gojsonschema.ResultError) int {
 			b.notOneKind(f.spot)
 		}
 	}
+
 	return len(errors)
 }
 
@@ -82,12 +85,14 @@ func (b *batch) missing(holder spot, f outlineField) {
 	if b.cut[ruleMissing.ID] {
 		return
 	}
+
 	message := f.name + " is missing"
 	if holder.Get(f.name) != nil {
 		message = f.name + " is required, but is null"
 	} else if meant := human.Likely(f.name, holder.Keys()); meant != "" {
 		message += "; " + strconv.Quote(meant) + " may be a misspelling of it"
 	}
+
 	rule := spot{want: f.outline}.advised(ruleMissing, "Add "+f.name+" as "+human.Or(f.kinds()))
 	b.add(fixedBy(under(holder.want.section, rule), "%s %s", rule.Fix, f.Get("description").Str()).At(jsondoc.Child(holder.at, f.name), message))
 }
@@ -97,10 +102,12 @@ func (b *batch) empty(s spot) {
 		b.report(ruleNoSkills, s.at, "The card lists no skills")
 		return
 	}
+
 	rule := s.advised(ruleEmpty, "Fill it in")
 	if strings.HasPrefix(rule.Section, "§") && !b.legacy { // 1.0 says it once for all objects.
 		rule.Section = ruleEmpty.Section
 	}
+
 	b.report(rule, s.at, "%s is required, but is empty", s.name())
 }
 
@@ -108,14 +115,17 @@ func (b *batch) notOneKind(s spot) {
 	var kinds, present []string
 	for _, alternative := range s.want.Get("oneOf").Items() {
 		kind := alternative.At("/required/0").Str()
-		if kinds = append(kinds, kind); s.child(kind).Value != nil {
+		kinds = append(kinds, kind)
+		if s.child(kind).Value != nil {
 			present = append(present, kind)
 		}
 	}
+
 	if len(present) == 0 {
 		b.report(s.advised(ruleOneKind, "Put its fields under the key for its kind"), s.at, "%s needs one of %s", s.name(), human.Or(kinds))
 		return
 	}
+
 	b.report(fixedBy(under(s.want.section, ruleOneKind), "Keep one, and move the rest to entries of their own if they are needed."),
 		s.at, "%s may have only one of %s", s.name(), strings.Join(present, " and "))
 }

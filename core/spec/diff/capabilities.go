@@ -12,7 +12,8 @@ import (
 func (s side) capabilities() place { return s.root.child("capabilities") }
 
 func (c *comparison) capabilities() {
-	old, now := c.before.capabilities(), c.after.capabilities()
+	old := c.before.capabilities()
+	now := c.after.capabilities()
 	modelled := []string{"extensions"}
 	for _, each := range []struct {
 		key, title    string
@@ -22,13 +23,15 @@ func (c *comparison) capabilities() {
 		{"pushNotifications", "push notifications", c.before.Push, c.after.Push},
 		{"extendedAgentCard", "an extended card", c.before.Extended, c.after.Extended},
 	} {
-		switch modelled = append(modelled, each.key); {
+		modelled = append(modelled, each.key)
+		switch {
 		case each.before && !each.after:
 			c.add(breaking, now.child(each.key).or(old.child(each.key)).at, "true", "false", "The agent no longer offers %s", each.title)
 		case each.after && !each.before:
 			c.add(harmless, now.child(each.key).at, "false", "true", "The agent now offers %s", each.title)
 		}
 	}
+
 	isObject := func(p place) bool { return p.Value == nil || p.Kind() == jsondoc.Object }
 	if isObject(old) && isObject(now) && !c.before.accounted[old.Value] && !c.after.accounted[now.Value] {
 		c.members("", "capabilities", old, now, modelled)
@@ -43,10 +46,12 @@ type extension struct {
 }
 
 func (s side) extensions() (byURI map[string]extension, uris []string) {
-	list, entries := s.capabilities().child("extensions"), map[string]place{}
+	list := s.capabilities().child("extensions")
+	entries := map[string]place{}
 	for _, entry := range list.entries() {
 		entries[cmp.Or(entry.child("uri").Str(), entry.Str())] = entry
 	}
+
 	byURI = map[string]extension{}
 	for _, each := range s.Extensions {
 		earlier, repeated := byURI[each.URI]
@@ -56,6 +61,7 @@ func (s side) extensions() (byURI map[string]extension, uris []string) {
 		each.Required = each.Required || earlier.Required
 		byURI[each.URI] = extension{each, place{nil, list.at}.or(entries[each.URI])}
 	}
+
 	return byURI, uris
 }
 
@@ -65,6 +71,7 @@ func (c *comparison) extensions() {
 	for _, uri := range lacking(oldURIs, newURIs) {
 		c.add(breaking, olds[uri].entry.at, uri, "", "The extension %s is gone", uri)
 	}
+
 	for _, uri := range newURIs {
 		old, known := olds[uri]
 		now := nows[uri]
@@ -76,6 +83,7 @@ func (c *comparison) extensions() {
 		case old.Required && !now.Required:
 			c.add(harmless, at, "true", "false", "The extension %s is no longer required", uri)
 		}
+
 		if known {
 			c.rest("The extension "+uri, old.entry, now.entry, "uri", "required")
 		}
@@ -83,7 +91,8 @@ func (c *comparison) extensions() {
 }
 
 func (c *comparison) defaultModes() {
-	old, now := c.before.root, c.after.root
+	old := c.before.root
+	now := c.after.root
 	c.modes("The default input mode", old.child("defaultInputModes"), now.child("defaultInputModes"), c.before.InputModes, c.after.InputModes)
 	c.modes("The default output mode", old.child("defaultOutputModes"), now.child("defaultOutputModes"), c.before.OutputModes, c.after.OutputModes)
 }
@@ -92,6 +101,7 @@ func (c *comparison) modes(what string, old, now place, before, after []string) 
 	if slices.Equal(before, after) {
 		return
 	}
+
 	list := func(modes []string) string { return strings.Join(modes[:min(len(modes), maxListed)], ", ") }
 	for _, mode := range lackingModes(before, after) {
 		kind, _, _ := strings.Cut(mode, "/")
@@ -101,6 +111,7 @@ func (c *comparison) modes(what string, old, now place, before, after []string) 
 			c.add(breaking, old.at, list(before), list(after), "%s %s is gone", what, mode)
 		}
 	}
+
 	for _, mode := range lackingModes(after, before) {
 		c.add(harmless, now.at, list(before), list(after), "%s %s is new", what, mode)
 	}

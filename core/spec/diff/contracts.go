@@ -53,34 +53,43 @@ func (s side) placeOf(way direction, k skill, contract *card.Contract) schemaPla
 	if at, found := s.schemaAt[contract.Doc]; found {
 		return schemaPlace{at, true}
 	}
+
 	for i, key := range way.keys {
 		written := k.entry.child(key).or(k.entry.child("metadata").child(key))
 		if contract.Origin != card.Inline || written.Len() == 0 && written.Str() == "" {
 			continue
 		}
+
 		if _, notation := schema.Convert(written.Value, i == 0); notation != schema.NotASchema {
 			s.accounted[written.Value] = true
 			return schemaPlace{at: written.at}
 		}
 	}
+
 	return schemaPlace{at: k.entry.at}
 }
 
 // contracts pairs the schemas by their media types, and those that are left in order.
 func (c *comparison) contracts(way direction, old, now skill) {
-	before, after := way.of(old.Skill), way.of(now.Skill)
+	before := way.of(old.Skill)
+	after := way.of(now.Skill)
 	for i := 0; i < len(before); i++ {
 		if j := slices.IndexFunc(after, func(c *card.Contract) bool { return card.SameMode(c.MediaType, before[i].MediaType) }); j >= 0 {
 			c.contract(way, old, now, before[i], after[j])
-			before, after, i = slices.Delete(before, i, i+1), slices.Delete(after, j, j+1), i-1
+			before = slices.Delete(before, i, i+1)
+			after = slices.Delete(after, j, j+1)
+			i = i - 1
 		}
 	}
+
 	for ; len(before) > 0 && len(after) > 0; before, after = before[1:], after[1:] {
 		c.contract(way, old, now, before[0], after[0])
 	}
+
 	for _, gone := range before {
 		c.add(!way.isInput(), c.before.placeOf(way, old, gone).at, gone.MediaType, "", "%s: the %s no longer has a schema%s", now.title(), way.noun, forType(gone))
 	}
+
 	for _, added := range after {
 		// A schema for a new media type binds no one who sends another.
 		binds := way.isInput() && (len(way.of(old.Skill)) == 0 || slices.Contains(old.InputModes, added.MediaType))
@@ -102,12 +111,14 @@ type schemaPair struct {
 
 func (c *comparison) contract(way direction, old, now skill, before, after *card.Contract) {
 	pair := schemaPair{before, after, way.isInput()}
-	was, is := c.before.placeOf(way, old, before), c.after.placeOf(way, now, after)
+	was := c.before.placeOf(way, old, before)
+	is := c.after.placeOf(way, now, after)
 	changes, known := c.schemaChanges[pair]
 	if !known {
 		changes = schemaComparison{way, was, is}.changes(before, after)
 		c.schemaChanges[pair] = changes
 	}
+
 	for _, change := range changes {
 		c.add(change.Breaking, change.Pointer, change.Before, change.After, "%s: %s", now.title(), change.Message)
 	}

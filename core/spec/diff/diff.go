@@ -121,11 +121,13 @@ func Summary(changes []Change) string {
 			breaking++
 		}
 	}
+
 	switch {
 	case len(changes) == 0:
 		return "No change"
 	case breaking == 0:
 		return human.Count(len(changes), "change") + ", none breaking"
 	}
+
 	return human.Count(len(changes), "change") + ", " + human.Number(breaking) + " breaking"
 }

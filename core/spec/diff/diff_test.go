@@ -43,13 +43,15 @@ func read(t rapid.TB, text string) *card.Card {
 // compare words each change, with a "!" before one that breaks, and checks that its pointer leads somewhere.
 func compare(t rapid.TB, before, after string) (lines []string) {
 	t.Helper()
-	old, now := read(t, before), read(t, after)
+	old := read(t, before)
+	now := read(t, after)
 	for _, change := range Cards(old, now) {
 		if old.Doc.At(change.Pointer) == nil && now.Doc.At(change.Pointer) == nil {
 			t.Errorf("%+v leads nowhere", change)
 		}
 		lines = append(lines, map[bool]string{true: "!"}[change.Breaking]+change.Message)
 	}
+
 	return lines
 }
 
@@ -115,6 +117,7 @@ func TestAChangeSaysWhereAndWhat(t *testing.T) {
 		{"/agentCard/skills/0/input_schema/properties/n/maximum", `Skill: "n" in the input must now be at most 5`, true, "9", "5"},
 		{"/skills/0/inputSchema/properties/gone", `Skill: the input no longer has the field "gone"`, false, "string", ""},
 	}
+
 	if diff := cmp.Diff(want, Cards(read(t, before), read(t, after))); diff != "" {
 		t.Error(diff)
 	}
@@ -125,6 +128,7 @@ func leaves(p place) (pointers []string) {
 	for _, entry := range p.entries() {
 		pointers = append(pointers, leaves(entry)...)
 	}
+
 	if p.Kind() < jsondoc.Array && p.Kind() > jsondoc.Null {
 		pointers = append(pointers, p.at)
 	}
@@ -140,11 +144,13 @@ func unnoticed(t *testing.T, text string) (pointers []string) {
 		if value := old.Doc.At(all[i]); value.Kind() == jsondoc.Bool {
 			other = jsondoc.NewBool(value.IsFalse())
 		}
+
 		edited := old.Doc.Edit(map[string]*jsondoc.Value{all[i]: other})
 		if !strings.Contains(all[i], "/signatures/") && !jsondoc.Equal(edited, old.Doc) && compare(t, text, edited.String()) == nil {
 			pointers = append(pointers, all[i])
 		}
 	}
+
 	return pointers
 }
 
@@ -167,6 +173,7 @@ func TestPublicCards(t *testing.T) {
 		if pointers := unnoticed(t, string(data)); pointers != nil {
 			t.Errorf("%s: edits go unnoticed at %q", file, pointers)
 		}
+
 		compare(t, previous, string(data))
 		previous = string(data)
 	}
@@ -181,6 +188,7 @@ func BenchmarkCards(b *testing.B) {
 		}
 		return `{"name":"Many","skills":[` + strings.Join(entries, ",") + `]}`
 	}
+
 	for _, skills := range []int{1000, 8000} {
 		for _, try := range []struct {
 			name string
@@ -189,7 +197,8 @@ func BenchmarkCards(b *testing.B) {
 			b.Run(fmt.Sprint(skills, " skills, ", try.name), func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
-					old, now := read(b, build(skills, 9)), read(b, build(skills, try.most))
+					old := read(b, build(skills, 9))
+					now := read(b, build(skills, try.most))
 					b.StartTimer()
 					Cards(old, now)
 				}

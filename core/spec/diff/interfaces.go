@@ -8,7 +8,9 @@ import (
 )
 
 func (c *comparison) interfaces() {
-	before, after, earlier := c.before.Interfaces, c.after.Interfaces, len(c.changes)
+	before := c.before.Interfaces
+	after := c.after.Interfaces
+	earlier := len(c.changes)
 	added := lacking(after, before)
 	for _, old := range lacking(before, after) {
 		i := successor(old, added)
@@ -16,6 +18,7 @@ func (c *comparison) interfaces() {
 			c.add(breaking, c.before.interfaceAt(old).at, addressOf(old), "", "The interface %s is gone", old.Title())
 			continue
 		}
+
 		now := added[i]
 		switch at := c.after.interfaceAt(now).at; {
 		case addressOf(old) != addressOf(now):
@@ -23,14 +26,18 @@ func (c *comparison) interfaces() {
 		default:
 			c.add(old.Dialect() != now.Dialect(), at, old.Version, now.Version, "The interface %s now speaks %s instead", old.Title(), now.Version)
 		}
+
 		added = slices.Delete(added, i, i+1)
 	}
+
 	for _, now := range added {
 		c.add(harmless, c.after.interfaceAt(now).at, "", addressOf(now), "The interface %s is new", now.Title())
 	}
+
 	if kept, keptNow := lacking(before, lacking(before, after)), lacking(after, lacking(after, before)); !slices.Equal(kept, keptNow) {
 		c.add(harmless, c.after.interfaceAt(keptNow[0]).at, titlesOf(kept), titlesOf(keptNow), "The interfaces are in another order of preference")
 	}
+
 	c.restOfInterfaces(len(c.changes) > earlier)
 }
 
@@ -63,10 +70,13 @@ func (s side) interfaceAt(i card.Interface) place {
 	if supported.Len() == len(s.Interfaces) {
 		return supported.entries()[slices.Index(s.Interfaces, i)]
 	}
-	best, bestScore := s.root.child("url").or(supported), 0
+
+	best := s.root.child("url").or(supported)
+	bestScore := 0
 	if i == s.Interfaces[0] && supported.Value == nil {
 		return best
 	}
+
 	for _, entry := range slices.Concat(supported.entries(), s.root.child("additionalInterfaces").entries()) {
 		score := 0
 		for _, m := range entry.Members() {
@@ -74,10 +84,13 @@ func (s side) interfaceAt(i card.Interface) place {
 				score++
 			}
 		}
+
 		if score > bestScore && entry.child("url").Str() == i.URL {
-			best, bestScore = entry, score
+			best = entry
+			bestScore = score
 		}
 	}
+
 	return best
 }
 
@@ -86,9 +99,12 @@ func (c *comparison) restOfInterfaces(changed bool) {
 	if !changed {
 		c.spellings("", c.before.root, c.after.root, "url", "protocolVersion", "preferredTransport")
 	}
+
 	for _, i := range c.after.Interfaces {
 		if slices.Contains(c.before.Interfaces, i) {
-			what, old, now := "The interface "+i.Title(), c.before.interfaceAt(i), c.after.interfaceAt(i)
+			what := "The interface " + i.Title()
+			old := c.before.interfaceAt(i)
+			now := c.after.interfaceAt(i)
 			c.spellings(what, old, now, interfaceFields...)
 			c.rest(what, old, now, interfaceFields...)
 		}

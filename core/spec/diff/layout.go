@@ -20,12 +20,14 @@ func (p place) child(names ...string) place {
 		if value := p.Get(name); value.Kind() > jsondoc.Null {
 			return place{value, jsondoc.Child(p.at, name)}
 		}
+
 		for _, m := range p.Members() {
 			if strings.Contains(m.Key, "_") && m.Value.Kind() > jsondoc.Null && jsondoc.CamelCase(m.Key) == name {
 				return place{m.Value, jsondoc.Child(p.at, m.Key)}
 			}
 		}
 	}
+
 	return place{nil, p.at}
 }
 
@@ -34,6 +36,7 @@ func (p place) entries() (all []place) {
 	for i, item := range p.Items() {
 		all = append(all, place{item, jsondoc.Item(p.at, i)})
 	}
+
 	for _, m := range p.Members() {
 		all = append(all, place{m.Value, jsondoc.Child(p.at, m.Key)})
 	}
@@ -68,17 +71,20 @@ func layoutOf(c *card.Card) layout {
 			l.accounted[l.root.Value] = true
 		}
 	}
+
 	list := skillList(l.root, c.Skills)
 	l.accounted[list.Value] = true
 	for l.skills = skillEntries(list); len(l.skills) < len(c.Skills); {
 		l.skills = append(l.skills, place{nil, l.root.at})
 	}
+
 	wanted := map[*jsondoc.Value]bool{}
 	for i := range c.Skills {
 		for _, contract := range slices.Concat(inputs.of(&c.Skills[i]), outputs.of(&c.Skills[i])) {
 			wanted[contract.Doc] = true
 		}
 	}
+
 	l.findSchemas(l.doc, wanted)
 	return l
 }
@@ -92,13 +98,16 @@ func skillList(root place, skills []card.Skill) place {
 	if len(skills) == 0 {
 		return place{}
 	}
+
 	namesFirst := func(p place) bool {
 		text := strings.TrimSpace(p.Text())
 		return p.Len() == 0 && (text == skills[0].ID || text == skills[0].Name)
 	}
+
 	if own := root.child("skills"); len(skillEntries(own)) == len(skills) {
 		return own
 	}
+
 	level := root.entries()
 	for range 3 {
 		var below []place
@@ -107,12 +116,15 @@ func skillList(root place, skills []card.Skill) place {
 				list.Kind() == jsondoc.Array && namesFirst(entries[0]) || slices.ContainsFunc(entries[0].entries(), namesFirst)) {
 				return list
 			}
+
 			if list.Kind() == jsondoc.Object {
 				below = append(below, list.entries()...)
 			}
 		}
+
 		level = below
 	}
+
 	return place{}
 }
 
@@ -121,6 +133,7 @@ func (l *layout) findSchemas(p place, wanted map[*jsondoc.Value]bool) {
 		l.schemaAt[p.Value], l.accounted[p.Value] = p.at, true
 		return
 	}
+
 	if len(l.schemaAt) < len(wanted) {
 		for _, entry := range p.entries() {
 			l.findSchemas(entry, wanted)

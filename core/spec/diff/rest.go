@@ -28,6 +28,7 @@ func (c *comparison) restOfCard() {
 		}
 		return s.doc
 	}
+
 	c.rest("", wrapper(c.before), wrapper(c.after))
 }
 
@@ -61,6 +62,7 @@ func membersOf(object place, modelled []string) (members map[string]place, names
 		if name != m.Key && (object.Get(name) != nil || strings.HasPrefix(m.Key, "_")) {
 			name = m.Key
 		}
+
 		blank := slices.Contains([]string{"false", `""`}, scalarText(m.Value)) || m.Value.Kind() >= jsondoc.Array && m.Value.Len() == 0
 		if m.Value.Kind() == jsondoc.Null || slices.Contains(modelled, name) || blank && slices.Contains(blankByDefault, name) {
 			continue
@@ -68,8 +70,10 @@ func membersOf(object place, modelled []string) (members map[string]place, names
 		if _, repeated := members[name]; !repeated {
 			names = append(names, name)
 		}
+
 		members[name] = place{m.Value, jsondoc.Child(object.at, m.Key)}
 	}
+
 	return members, names
 }
 
@@ -87,6 +91,7 @@ func (c *comparison) values(prefix, path string, old, now place) {
 	if now.Value != nil && c.after.accounted[now.Value] {
 		now = place{}
 	}
+
 	switch {
 	case old.Kind() == jsondoc.Object && now.Kind() == jsondoc.Object:
 		c.members(prefix, path, old, now, nil)
@@ -100,10 +105,14 @@ func (c *comparison) values(prefix, path string, old, now place) {
 		if prefix != "" {
 			what = prefix + ": the field "
 		}
-		before, after := old.Text(), now.Text()
+
+		before := old.Text()
+		after := now.Text()
 		if before == after || before == "" || after == "" { // Only their JSON tells them apart.
-			before, after = old.String(), now.String()
+			before = old.String()
+			after = now.String()
 		}
+
 		c.text(what+quoted(strings.TrimPrefix(path, ".")), old, now, before, after)
 	}
 }

@@ -29,6 +29,7 @@ func (s schemaComparison) changes(before, after *card.Contract) []Change {
 	if isSame(before, after) {
 		return nil
 	}
+
 	old, oldErr := before.Schema()
 	now, err := after.Schema()
 	if old == nil || now == nil {
@@ -38,10 +39,12 @@ func (s schemaComparison) changes(before, after *card.Contract) []Change {
 		}
 		return []Change{{Pointer: s.is.at, Breaking: true, Message: undecided("the "+s.way.noun+" schema", why)}}
 	}
+
 	changes := slices.Concat(s.gapChanges(old.Gaps(now), now.Gaps(old)), s.noteChanges(old, now))
 	if len(changes) == 0 {
 		return []Change{{Pointer: s.is.at, Message: "the " + s.way.noun + " schema is written differently, but allows the same"}}
 	}
+
 	return changes
 }
 
@@ -56,6 +59,7 @@ func (s schemaComparison) gapChanges(lost, gained []schema.Gap) []Change {
 		// topic is shared by the changes that say the same thing from the two sides.
 		topic string
 	}
+
 	var all []worded
 	// That a field is new or gone says more than whether it is required.
 	rank := map[schema.GapKind]int{schema.FieldUnnamed: -1}
@@ -73,18 +77,22 @@ func (s schemaComparison) gapChanges(lost, gained []schema.Gap) []Change {
 				}
 			case schema.Allowed:
 			}
+
 			all = append(all, worded{change, topic})
 		}
 	}
+
 	var changes []Change
 	said := map[string]bool{}
 	for _, wanted := range []bool{breaking, harmless} {
 		for _, each := range all {
 			if each.Breaking == wanted && !said[each.topic] {
-				changes, said[each.topic] = append(changes, each.Change), true
+				changes = append(changes, each.Change)
+				said[each.topic] = true
 			}
 		}
 	}
+
 	return changes
 }
 
@@ -98,21 +106,28 @@ var wordings = map[schema.GapKind][2]string{
 }
 
 func (s schemaComparison) change(gap schema.Gap, isLost bool) Change {
-	old, now, wording := gap.Inner, gap.Outer, wordings[gap.Kind][0]
+	old := gap.Inner
+	now := gap.Outer
+	wording := wordings[gap.Kind][0]
 	if !isLost {
 		old, now, wording = now, old, wordings[gap.Kind][1]
 	}
+
 	change := Change{Pointer: s.is.pointer(now.Pointer), Breaking: isLost == s.way.isInput(), Before: old.Text, After: now.Text}
 	if now.Text == "" && old.Text != "" {
 		change.Pointer = s.was.pointer(old.Pointer)
 	}
-	subject, detail := "the "+s.way.noun, gap.Detail
+
+	subject := "the " + s.way.noun
+	detail := gap.Detail
 	if within := gap.Path(); within != "" {
 		subject = quoted(within) + " in " + subject
 	}
+
 	switch gap.Kind {
 	case schema.Undecided:
-		if change.Message = undecided(subject, detail); !change.Breaking {
+		change.Message = undecided(subject, detail)
+		if !change.Breaking {
 			change.Message = "the rules for " + subject + " changed"
 		}
 		return change
@@ -123,13 +138,15 @@ func (s schemaComparison) change(gap schema.Gap, isLost bool) Change {
 		detail = quoted(detail)
 	case schema.Allowed, schema.Demanded:
 	}
+
 	change.Message = fmt.Sprintf(wording, subject, detail)
 	return change
 }
 
 // noteChanges lists the changes to titles, defaults and the like, in the subschemas that kept their place.
 func (s schemaComparison) noteChanges(old, now *schema.Schema) (changes []Change) {
-	olds, nows := notesOf(old, now), notesOf(now, old)
+	olds := notesOf(old, now)
+	nows := notesOf(now, old)
 	add := func(pointer string, in schemaPlace, verb string) {
 		keys := jsondoc.Keys(pointer)
 		owner := "the " + s.way.noun
@@ -137,9 +154,11 @@ func (s schemaComparison) noteChanges(old, now *schema.Schema) (changes []Change
 			names := slices.DeleteFunc(slices.Clone(keys[:len(keys)-1]), func(key string) bool { return key == "properties" || key == "$defs" || key == "definitions" })
 			owner = quoted(strings.Join(names, ".")) + " in " + owner
 		}
+
 		message := fmt.Sprintf("%s of %s %s", quoted(keys[len(keys)-1]), owner, verb)
 		changes = append(changes, Change{Pointer: in.pointer(pointer), Message: message, Before: olds.Get(pointer).Text(), After: nows.Get(pointer).Text()})
 	}
+
 	for _, m := range nows.Members() {
 		if was := olds.Get(m.Key); was == nil {
 			add(m.Key, s.is, "is new")
@@ -147,11 +166,13 @@ func (s schemaComparison) noteChanges(old, now *schema.Schema) (changes []Change
 			add(m.Key, s.is, "changed")
 		}
 	}
+
 	for _, m := range olds.Members() {
 		if nows.Get(m.Key) == nil {
 			add(m.Key, s.was, "is gone")
 		}
 	}
+
 	return changes[:min(len(changes), maxListed)]
 }
 

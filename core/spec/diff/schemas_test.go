@@ -98,10 +98,12 @@ func TestSchemasThatSkillsShare(t *testing.T) {
 		return `{"name":"n","defaultInputModes":["application/x+json"],"skills":[{"id":"A"},{"id":"B"}],"capabilities":{"extensions":[
 			{"uri":"https://a2a-protocol.org/extensions/media-type-schemas/v1","params":{"schemas":[{"mediaType":"application/x+json",` + entry + `}]}}]}}`
 	}
+
 	got := compare(t, shared(`"schema":{}`), shared(`"schema":{"required":["a"]}`))
 	if want := []string{`!A: the input now requires "a"`, `!B: the input now requires "a"`}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+
 	got = compare(t, shared(`"url":"https://a.test/1"`), shared(`"url":"https://a.test/2"`))
 	if len(got) < 2 || !strings.HasPrefix(got[0], "!A: it cannot be decided") {
 		t.Errorf("got %q", got)
@@ -116,6 +118,7 @@ func TestIntricateSchemasAreComparedOrGivenUpOn(t *testing.T) {
 		}
 		return fmt.Sprintf(`{"$ref":"#/$defs/0","$defs":{%s,"%d":%s}}`, strings.Join(definitions, ","), levels, last)
 	}
+
 	for _, level := range []string{object(`"a":NEXT,"b":NEXT`, ""), `{"anyOf":[NEXT,NEXT]}`, `{"oneOf":[` + field("NEXT") + `,` + field("NEXT") + `]}`, `{"allOf":[NEXT,NEXT]}`} {
 		got := compareSchemas(t, "inputSchema", chain(30, level, `{"maximum":9}`), chain(30, level, `{"maximum":5}`))
 		if len(got) == 0 || len(got) > 2*maxListed || got[0][0] != '!' {
@@ -129,6 +132,7 @@ func edit(t *rapid.T, doc *jsondoc.Value) *jsondoc.Value {
 	s, _ := schema.Load(doc)
 	var pointers []string
 	var walk func(p place)
+
 	walk = func(p place) {
 		if s != nil && s.Has(p.at) && p.Kind() == jsondoc.Object {
 			pointers = append(pointers, p.at)
@@ -137,12 +141,15 @@ func edit(t *rapid.T, doc *jsondoc.Value) *jsondoc.Value {
 			walk(entry)
 		}
 	}
+
 	walk(place{Value: doc})
 	if pointers == nil {
 		return doc
 	}
+
 	at := rapid.SampledFrom(pointers).Draw(t, "at")
-	subschema, donor := doc.At(at), schematest.Schema(1).Draw(t, "donor").With("$defs", nil)
+	subschema := doc.At(at)
+	donor := schematest.Schema(1).Draw(t, "donor").With("$defs", nil)
 	switch how := rapid.IntRange(0, 2).Draw(t, "how"); {
 	case how == 0 && subschema.Len() > 0:
 		subschema = subschema.With(rapid.SampledFrom(subschema.Members()).Draw(t, "dropped").Key, nil)
@@ -152,6 +159,7 @@ func edit(t *rapid.T, doc *jsondoc.Value) *jsondoc.Value {
 	default:
 		subschema = donor
 	}
+
 	return doc.Edit(map[string]*jsondoc.Value{at: subschema}).With("$defs", doc.Get("$defs"))
 }
 
@@ -163,17 +171,22 @@ func TestAValueThatNoLongerPassesMeansABreakingChange(t *testing.T) {
 		for range rapid.IntRange(1, 3).Draw(t, "edits") {
 			taken = edit(t, taken)
 		}
+
 		if rapid.Bool().Draw(t, "swapped") {
 			sent, taken = taken, sent
 		}
 		if changes := compareSchemas(t, "inputSchema", sent.String(), jsondoc.Indent(sent.String())); changes != nil {
 			t.Fatalf("against itself: %q", changes)
 		}
-		asInput, asOutput := compareSchemas(t, "inputSchema", sent.String(), taken.String()), compareSchemas(t, "outputSchema", taken.String(), sent.String())
+
+		asInput := compareSchemas(t, "inputSchema", sent.String(), taken.String())
+		asOutput := compareSchemas(t, "outputSchema", taken.String(), sent.String())
 		if len(asInput) > 0 && asInput[0][0] == '!' && len(asOutput) > 0 && asOutput[0][0] == '!' {
 			return
 		}
-		from, to := read(t, withSchema("inputSchema", sent.String())).Skills[0].Input, read(t, withSchema("inputSchema", taken.String())).Skills[0].Input
+
+		from := read(t, withSchema("inputSchema", sent.String())).Skills[0].Input
+		to := read(t, withSchema("inputSchema", taken.String())).Skills[0].Input
 		source, _ := from.Schema()
 		for seed := uint64(0); seed < 12 && source != nil; seed++ {
 			sample, err := source.Sample(seed, today)
@@ -198,10 +211,13 @@ func BenchmarkTheLargestSchemas(b *testing.B) {
 		}
 		return withSchema("inputSchema", `{"$ref":"#/$defs/0","$defs":{`+strings.Join(definitions, ",")+`}}`)
 	}
-	old, now := read(b, build(9)), read(b, build(5))
+
+	old := read(b, build(9))
+	now := read(b, build(5))
 	if changes := Cards(old, now); !strings.Contains(changes[0].Message, "at most 5") {
 		b.Fatal(changes[0])
 	}
+
 	for b.Loop() {
 		Cards(old, now)
 	}

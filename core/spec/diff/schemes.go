@@ -23,12 +23,14 @@ func movesOf(old, now card.Scheme) (moves []move) {
 	case !strings.EqualFold(slotOf(old), slotOf(now)) || old.Slot.In != card.InHeader && old.Slot != now.Slot:
 		return []move{{"takes its credential in another place", "name", slotOf(old), slotOf(now)}}
 	}
+
 	for _, flow := range old.Flows {
 		i := slices.IndexFunc(now.Flows, func(f card.Flow) bool { return f.Grant == flow.Grant })
 		if i < 0 {
 			moves = append(moves, move{"no longer has the " + flow.Grant.Title() + " flow", string(flow.Grant), old.Summary, now.Summary})
 			continue
 		}
+
 		for _, m := range []move{
 			{"token endpoint", "tokenUrl", flow.TokenURL, now.Flows[i].TokenURL},
 			{"authorization endpoint", "authorizationUrl", flow.AuthURL, now.Flows[i].AuthURL},
@@ -36,11 +38,13 @@ func movesOf(old, now card.Scheme) (moves []move) {
 			{"refresh endpoint", "refreshUrl", flow.RefreshURL, now.Flows[i].RefreshURL},
 			{"discovery document", "openIdConnectUrl", flow.Discovery, now.Flows[i].Discovery},
 		} {
-			if m.words = "has moved its " + m.words; m.before != "" && m.before != m.after && !slices.Contains(moves, m) {
+			m.words = "has moved its " + m.words
+			if m.before != "" && m.before != m.after && !slices.Contains(moves, m) {
 				moves = append(moves, m)
 			}
 		}
 	}
+
 	return moves
 }
 
@@ -58,29 +62,35 @@ func (s side) schemeAt(name string) place {
 
 func (c *comparison) security() {
 	for _, old := range c.before.Schemes {
-		was, what := c.before.schemeAt(old.Name), "The sign-in scheme "+quoted(old.Name)
+		was := c.before.schemeAt(old.Name)
+		what := "The sign-in scheme " + quoted(old.Name)
 		now, kept := c.after.schemes[old.Name]
 		if !kept { // The ways to sign in tell whether anyone needed it.
 			c.add(harmless, was.at, old.Summary, "", "%s is gone", what)
 			continue
 		}
-		is, moves := c.after.schemeAt(old.Name), movesOf(old, now)
+
+		is := c.after.schemeAt(old.Name)
+		moves := movesOf(old, now)
 		for _, m := range moves {
 			c.add(breaking, m.within(is).or(m.within(was)).at, m.before, m.after, "%s %s", what, m.words)
 			for _, flow := range is.child("flows").entries() {
 				c.reported[flow.child(m.key).at] = flow.child(m.key).Text() == m.after
 			}
 		}
+
 		if old.Kind == now.Kind {
 			c.spellings(what, was, is, "type")
 			c.rest(what, was, is, "type", "in", "location", "scheme")
 		}
 	}
+
 	for _, now := range c.after.Schemes {
 		if _, known := c.before.schemes[now.Name]; !known {
 			c.add(harmless, c.after.schemeAt(now.Name).at, "", now.Summary, "The sign-in scheme %s is new", quoted(now.Name))
 		}
 	}
+
 	c.ways("The agent", c.before.root, c.after.root, c.before.Ways(), c.after.Ways())
 }
 

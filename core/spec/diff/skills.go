@@ -23,11 +23,13 @@ type skillKey struct {
 }
 
 func (s side) skillsByKey() (skills map[skillKey]skill, keys []skillKey) {
-	skills, repeats := make(map[skillKey]skill, len(s.Skills)), map[string]int{}
+	skills = make(map[skillKey]skill, len(s.Skills))
+	repeats := map[string]int{}
 	for i := range s.Skills {
 		key := skillKey{s.Skills[i].ID, repeats[s.Skills[i].ID]}
 		repeats[key.id]++
-		skills[key], keys = skill{&s.Skills[i], s.skills[i]}, append(keys, key)
+		skills[key] = skill{&s.Skills[i], s.skills[i]}
+		keys = append(keys, key)
 	}
 	return skills, keys
 }
@@ -39,6 +41,7 @@ func (c *comparison) skills() {
 	for _, key := range lacking(newKeys, oldKeys) {
 		addedByName[nows[key].Name] = key
 	}
+
 	for _, key := range lacking(oldKeys, newKeys) {
 		old := olds[key]
 		if renamed, found := addedByName[old.Name]; found {
@@ -49,6 +52,7 @@ func (c *comparison) skills() {
 			c.add(breaking, old.entry.at, old.ID, "", "%s: the skill is gone", old.title())
 		}
 	}
+
 	for _, key := range newKeys {
 		if old, known := olds[key]; known {
 			c.skill(old, nows[key])
@@ -69,14 +73,18 @@ func (c *comparison) skill(old, now skill) {
 	field("the description", "description", old.Description, now.Description)
 	field("the list of tags", "tags", set(old.Tags, ", "), set(now.Tags, ", "))
 	field("the list of examples", "examples", set(old.Examples, " | "), set(now.Examples, " | "))
+
 	for _, way := range []direction{inputs, outputs} {
-		before, after := way.modes(old.Skill), way.modes(now.Skill)
+		before := way.modes(old.Skill)
+		after := way.modes(now.Skill)
 		// A change to the defaults is reported once, not for each skill that has them.
 		if !slices.Equal(before, way.defaults(c.before.Card)) || !slices.Equal(after, way.defaults(c.after.Card)) {
 			c.modes(now.title()+": the "+way.noun+" mode", old.entry.child(way.noun+"Modes"), now.entry.child(way.noun+"Modes"), before, after)
 		}
+
 		c.contracts(way, old, now)
 	}
+
 	c.skillWays(old, now)
 
 	modelled := []string{"id", "name", "description", "tags", "inputModes", "outputModes", "security", "securityRequirements"}
@@ -84,5 +92,6 @@ func (c *comparison) skill(old, now skill) {
 	if !slices.ContainsFunc(now.entry.child("examples").Items(), isRich) || set(old.Examples, "") != set(now.Examples, "") {
 		modelled = append(modelled, "examples")
 	}
+
 	c.rest(now.title(), old.entry, now.entry, modelled...)
 }

@@ -8,7 +8,8 @@ import (
 
 // ways reports each way to sign in that no longer gets a caller through.
 func (c *comparison) ways(who string, old, now place, before, after []card.Requirement) {
-	before, after = orOpen(before), orOpen(after)
+	before = orOpen(before)
+	after = orOpen(after)
 	at := now.child("securityRequirements", "security").or(old.child("securityRequirements", "security")).at
 	report := func(isBreaking bool, format, detail string) {
 		c.add(isBreaking, at, c.before.Word(before...), c.after.Word(after...), "%s "+format, who, detail)
@@ -20,6 +21,7 @@ func (c *comparison) ways(who string, old, now place, before, after []card.Requi
 		if slices.ContainsFunc(after, func(now card.Requirement) bool { return c.meets(way, now) }) {
 			continue
 		}
+
 		stricter := slices.IndexFunc(gained, func(now card.Requirement) bool { return len(lacking(namesOf(way), namesOf(now))) == 0 })
 		switch {
 		case len(way) == 0:
@@ -32,6 +34,7 @@ func (c *comparison) ways(who string, old, now place, before, after []card.Requi
 			report(breaking, "no longer takes this sign-in: %s", c.before.Word(way))
 		}
 	}
+
 	for _, way := range gained {
 		report(harmless, "now takes this sign-in: %s", c.after.Word(way))
 	}
@@ -80,6 +83,7 @@ func (c *comparison) skillWays(old, now skill) {
 		}
 		return s.Ways()
 	}
+
 	if len(old.Requirements)+len(now.Requirements) > 0 {
 		c.ways(now.title()+": the skill", old.entry, now.entry, ways(c.before, old), ways(c.after, now))
 	}

@@ -26,8 +26,10 @@ func (f *Field) SetText(text string) {
 	f.edit(func() {
 		f.text, f.misread, f.cleared = text, "", text == ""
 		var err error
-		if f.held, err = f.parse(text); err != nil {
-			f.held, f.misread = jsondoc.NewString(text), err.Error()
+		f.held, err = f.parse(text)
+		if err != nil {
+			f.held = jsondoc.NewString(text)
+			f.misread = err.Error()
 		}
 	})
 }
@@ -36,7 +38,8 @@ func (f *Field) SetText(text string) {
 func (f *Field) Set(value *jsondoc.Value) {
 	f.edit(func() {
 		was := f.Kind
-		if f.load(value); f.Kind != was {
+		f.load(value)
+		if f.Kind != was {
 			f.Revision++
 		}
 	})
@@ -70,7 +73,9 @@ func (f *Field) Toggle(choice schema.Choice) {
 		} else {
 			items = append(items, choice.Value)
 		}
-		if f.held = jsondoc.NewArray(items...); len(items) == 0 && !f.Required {
+
+		f.held = jsondoc.NewArray(items...)
+		if len(items) == 0 && !f.Required {
 			f.held = nil
 		}
 	})

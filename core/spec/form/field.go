@@ -86,7 +86,10 @@ func (f *Form) newField(parent *Field, name string, shape schema.Shape, required
 var longNames = regexp.MustCompile(`(?i)(^|_|[a-z])(description|notes?|body|content|prompt|message|code_?snippet|source_?code|transcript|markdown)$`)
 
 func (f *Field) setShape(shape schema.Shape) {
-	f.Shape, f.Choices, f.Variants = shape, shape.Choices(), shape.Variants()
+	f.Shape = shape
+	f.Choices = shape.Choices()
+	f.Variants = shape.Variants()
+
 	switch types := shape.Types() &^ schema.Null; {
 	case len(f.Choices) > 0, shape.Types() == schema.Null:
 		f.Kind = Choice
@@ -101,7 +104,8 @@ func (f *Field) setShape(shape schema.Shape) {
 	case types == schema.Array:
 		f.Kind = List
 		if choices := shape.Item(0).Choices(); shape.TupleLen() == 0 && len(choices) > 0 && len(choices) <= maxChips {
-			f.Kind, f.Choices = MultiChoice, choices
+			f.Kind = MultiChoice
+			f.Choices = choices
 		}
 	case types == schema.Object:
 		f.Kind = Object
@@ -115,7 +119,8 @@ func (f *Field) setShape(shape schema.Shape) {
 }
 
 func (f *Field) textKind() Kind {
-	shape, length := f.Shape, f.Shape.Length()
+	shape := f.Shape
+	length := f.Shape.Length()
 	switch {
 	case shape.Base64():
 		return File
@@ -126,6 +131,7 @@ func (f *Field) textKind() Kind {
 	case shape.Annotation("contentMediaType") != nil, length.Max > 256 && (length.Max != schema.Unbounded || longNames.MatchString(f.Name)):
 		return LongText
 	}
+
 	return Text
 }
 
@@ -191,6 +197,7 @@ func (f *Field) read(at string, s *Snapshot) *jsondoc.Value {
 			s.own[f], s.Typed[at] = f.misread, f.text
 		}
 	}
+
 	switch {
 	case f.held != nil || !f.open:
 		return f.held
@@ -200,6 +207,7 @@ func (f *Field) read(at string, s *Snapshot) *jsondoc.Value {
 		}
 		return f.Children[0].read(at, s)
 	}
+
 	value := f.readMembers
 	if f.Kind == List {
 		value = f.readItems
@@ -207,6 +215,7 @@ func (f *Field) read(at string, s *Snapshot) *jsondoc.Value {
 	if content := value(at, s); content.Len() > 0 || f.keepEmpty {
 		return content
 	}
+
 	return nil
 }
 

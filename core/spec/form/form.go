@@ -62,7 +62,10 @@ func (f *Form) newRoot() {
 }
 
 // begin renews the allowance of work for one action of the user.
-func (f *Form) begin() { f.budget, f.deadline = maxFields, time.Now().Add(matchTime) }
+func (f *Form) begin() {
+	f.budget = maxFields
+	f.deadline = time.Now().Add(matchTime)
+}
 
 // Snapshot is the form's value at one moment.
 type Snapshot struct {
@@ -96,25 +99,30 @@ type Problems map[*Field]string
 func (s *Snapshot) Check() Problems {
 	problems := Problems{}
 	root := s.fields[""]
-	found, err := []schema.Problem{{Message: schema.Required}}, error(nil)
+	found := []schema.Problem{{Message: schema.Required}}
+	err := error(nil)
 	if s.Value != nil {
 		found, err = s.schema.Validate(s.Value, s.picks)
 	}
 	if err != nil {
 		problems[root] = schema.Unchecked(err).Message
 	}
+
 	for _, problem := range found {
 		pointer := problem.Pointer
 		for s.fields[pointer] == nil {
 			pointer = pointer[:strings.LastIndexByte(pointer, '/')]
 		}
+
 		problem.Pointer = problem.Pointer[len(pointer):]
 		if field := s.fields[pointer]; problems[field] == "" {
 			problems[field] = problem.String()
 		}
 	}
+
 	for field, message := range s.own { // These say more than the schema can about the same value.
 		problems[field] = message
 	}
+
 	return problems
 }

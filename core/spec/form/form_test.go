@@ -22,13 +22,16 @@ func TestValueToFormToValueLosesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		sample, _ := s.Sample(rapid.Uint64().Draw(t, "seed"), time.Now())
 		f := form.New(s)
 		for _, value := range []*jsondoc.Value{schematest.Value(3).Draw(t, "any value"), sample} {
-			if f.Load(value, nil); f.Snapshot().Value.String() != value.String() {
+			f.Load(value, nil)
+			if f.Snapshot().Value.String() != value.String() {
 				t.Fatalf("with %s\n%s\ncame back as\n%s", doc, value, f.Snapshot().Value)
 			}
 		}
+
 		for field, problem := range f.Snapshot().Check() {
 			t.Fatalf("with %s\nthe sample %s has a problem at %q: %s", doc, sample, field.Name, problem)
 		}
@@ -54,7 +57,8 @@ func TestAnyEditsLeaveAValueThatReloads(t *testing.T) {
 			switch choice := rapid.IntRange(0, 4).Draw(t, "edit"); {
 			case choice == 0:
 				value := rapid.SampledFrom([]*jsondoc.Value{nil, jsondoc.NewNull(), field.Empty()}).Draw(t, "value")
-				if field.Set(value); field.Value().String() != value.String() {
+				field.Set(value)
+				if field.Value().String() != value.String() {
 					t.Fatalf("set to %q, the field holds %s", value, field.Value())
 				}
 			case field.Extra && choice == 1:
@@ -77,9 +81,11 @@ func TestAnyEditsLeaveAValueThatReloads(t *testing.T) {
 				field.SetText(rapid.SampledFrom([]string{"", "red", "1,5", "-", "{"}).Draw(t, "text"))
 			}
 		}
+
 		before := f.Snapshot()
 		before.Check()
-		if f.Load(before.Value, nil); f.Snapshot().Value.String() != before.Value.String() {
+		f.Load(before.Value, nil)
+		if f.Snapshot().Value.String() != before.Value.String() {
 			t.Fatalf("%s reloaded as %s", before.Value, f.Snapshot().Value)
 		}
 	})
@@ -116,6 +122,7 @@ func (t tester) field(name string) *form.Field {
 			return field
 		}
 	}
+
 	t.Fatalf("no field %q", name)
 	return nil
 }
@@ -140,11 +147,13 @@ func TestKindsAndOrder(test *testing.T) {
 	for _, field := range t.Root.Children {
 		kinds = append(kinds, field.Kind)
 	}
+
 	want := append(slices.Repeat([]form.Kind{form.Text}, 8), form.LongText, form.File, form.Boolean, form.Choice, form.Choice,
 		form.List, form.List, form.Object, form.Union, form.Object, form.Object, form.Union, form.Free)
 	if !slices.Equal(kinds, want) {
 		t.Errorf("got %v, want %v", kinds, want)
 	}
+
 	t.want("", `{"payment":{"method":"card"},"address":{}}`)
 }
 
@@ -166,9 +175,11 @@ func TestUnsetNullEmptyAndFalseDiffer(test *testing.T) {
 	}
 
 	size := t.field("size")
-	if t.want("/size", ""); len(size.Choices) != 3 || !size.Shape.Nullable() {
+	t.want("/size", "")
+	if len(size.Choices) != 3 || !size.Shape.Nullable() {
 		t.Errorf("a nullable enum has the choices %v", size.Choices)
 	}
+
 	size.Set(size.Choices[1].Value)
 	t.want("/size", `"M"`)
 
@@ -185,16 +196,20 @@ func TestUnsetNullEmptyAndFalseDiffer(test *testing.T) {
 
 func TestTypingIsNeverRewritten(test *testing.T) {
 	t := newTester(test, `{"properties":{"x":{"type":"number"},"day":{"format":"date"},"name":{"type":"string"},"key":{"format":"password"}}}`)
-	x, day := t.field("x"), t.field("day")
+	x := t.field("x")
+	day := t.field("day")
 	for _, typed := range []string{"-", "-7", "-74.", "-74.0", "-74.01"} {
-		if x.SetText(typed); x.Text() != typed {
+		x.SetText(typed)
+		if x.Text() != typed {
 			t.Errorf("%q became %q", typed, x.Text())
 		}
 	}
+
 	day.SetText(" 12 Jan 2027")
 	t.field("name").SetText(" a < b ")
 	t.field("key").SetText(" pw ")
-	if t.want("", `{"x":-74.01,"day":"2027-01-12","name":"a < b","key":" pw "}`); day.Cleaned() != "2027-01-12" {
+	t.want("", `{"x":-74.01,"day":"2027-01-12","name":"a < b","key":" pw "}`)
+	if day.Cleaned() != "2027-01-12" {
 		t.Errorf("the user is told %q", day.Cleaned())
 	}
 
@@ -249,6 +264,7 @@ func TestListsMapsAndRecursion(test *testing.T) {
 		tags.AddItem()
 		tags.Children[i].SetText(text)
 	}
+
 	tags.Children[1].Move(-1)
 	tags.AddItem()
 	t.want("/tags", `["b","a"]`)
@@ -266,14 +282,17 @@ func TestListsMapsAndRecursion(test *testing.T) {
 		limits.Children[i].Rename("cpu")
 		limits.Children[i].SetText("-1")
 	}
+
 	t.wantProblem(limits.Children[0], "Must be at least 0")
 	t.wantProblem(limits.Children[1], "Another field has this name")
 
 	t.field("tree").Open()
+
 	for range 2 {
 		t.field("name").SetText("n")
 		t.field("children").AddItem()
 	}
+
 	t.want("/tree", `{"name":"n","children":[{"name":"n","children":[{}]}]}`)
 }
 

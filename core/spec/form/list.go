@@ -33,12 +33,15 @@ func (f *Field) CanAddItem() bool { return f.Kind == List && len(f.Children) < f
 func (f *Field) AddItem() {
 	f.edit(func() {
 		if !f.open {
-			if f.unfold(); len(f.Children) > 0 {
+			f.unfold()
+			if len(f.Children) > 0 {
 				return
 			}
 		}
+
 		item := f.appendItem()
-		if item.start(); item.Kind.container() && !item.open && item.held == nil {
+		item.start()
+		if item.Kind.container() && !item.open && item.held == nil {
 			item.unfold() // The user asked for this level of a recursive schema.
 		}
 	})
@@ -70,13 +73,18 @@ func (f *Field) readItems(at string, s *Snapshot) *jsondoc.Value {
 			if i < f.Shape.TupleLen() {
 				blank = append(blank, child)
 			}
+
 			continue
 		}
+
 		for _, gap := range blank { // Null keeps the later values in their places.
 			items = append(items, jsondoc.NewNull())
 			s.note(gap, "Needed, because a later position is filled in")
 		}
-		items, blank = append(items, value), nil
+
+		items = append(items, value)
+		blank = nil
 	}
+
 	return jsondoc.NewArray(items...)
 }

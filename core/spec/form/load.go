@@ -12,8 +12,16 @@ import (
 const maxTyped = 64 << 10
 
 func (f *Field) clear() {
-	f.held, f.text, f.misread, f.cleared = nil, "", "", false
-	f.open, f.keepEmpty, f.Children, f.dormant, f.order, f.Chosen = false, false, nil, nil, nil, -1
+	f.held = nil
+	f.text = ""
+	f.misread = ""
+	f.cleared = false
+	f.open = false
+	f.keepEmpty = false
+	f.Children = nil
+	f.dormant = nil
+	f.order = nil
+	f.Chosen = -1
 }
 
 // start makes the field blank. One that is required takes its default, or unfolds.
@@ -45,7 +53,10 @@ func (f *Field) mayUnfold() bool {
 
 // unfold gives a container blank children.
 func (f *Field) unfold() {
-	f.held, f.open, f.keepEmpty = nil, true, f.Required
+	f.held = nil
+	f.open = true
+	f.keepEmpty = f.Required
+
 	switch f.Kind {
 	case Union:
 		f.choose(0).start()
@@ -62,10 +73,12 @@ func (f *Field) unfold() {
 // load makes the field hold exactly this value.
 func (f *Field) load(value *jsondoc.Value) {
 	f.clear()
-	f.held, f.Touched = value, value != nil
+	f.held = value
+	f.Touched = value != nil
 	if f.Kind == MultiChoice && value.Kind() == jsondoc.Array && !f.fitsChips(value) {
 		f.Kind = List
 	}
+
 	switch {
 	case value == nil:
 		if f.Required && f.Kind == Object && f.mayUnfold() {
@@ -94,6 +107,7 @@ func (f *Field) loadText(value *jsondoc.Value) {
 	} else if value.Kind() != jsondoc.Null {
 		f.text = value.Text()
 	}
+
 	if f.Kind == Text && strings.ContainsAny(f.text, "\r\n") && !f.Shape.Secret() {
 		f.Kind = LongText
 	}
@@ -122,8 +136,11 @@ func (f *Field) reshape(shape schema.Shape) {
 	if f.Shape.Same(shape) {
 		return
 	}
-	value, was := f.Value(), f.Kind
+
+	value := f.Value()
+	was := f.Kind
 	f.setShape(shape)
+
 	switch {
 	case f.Kind == was && !was.container():
 	case f.Kind == was && was == Object:

@@ -17,6 +17,7 @@ func (f *Field) syncMembers(value *jsondoc.Value, fill func(*Field)) {
 	if f.dormant == nil {
 		f.dormant = map[string]*Field{}
 	}
+
 	var extras []*Field
 	for _, child := range f.Children {
 		if child.Extra {
@@ -25,26 +26,33 @@ func (f *Field) syncMembers(value *jsondoc.Value, fill func(*Field)) {
 			f.dormant[child.Name] = child
 		}
 	}
+
 	f.Children = nil
 	required := shape.Required()
 	for _, name := range shape.Names() {
-		property, child := shape.Property(name), f.dormant[name]
+		property := shape.Property(name)
+		child := f.dormant[name]
 		if property.Types() == 0 {
 			continue
 		}
+
 		if i := slices.IndexFunc(extras, func(extra *Field) bool { return extra.Name == name }); child == nil && i >= 0 {
-			child, extras = extras[i], slices.Delete(extras, i, i+1)
+			child = extras[i]
+			extras = slices.Delete(extras, i, i+1)
 			child.Extra = false
 			child.Revision++
 		}
+
 		if child == nil {
 			child = f.form.newField(f, name, property, required[name])
 			fill(child)
 		}
+
 		child.reshape(property)
 		child.setRequired(required[name])
 		f.Children = append(f.Children, child)
 	}
+
 	f.Children = append(f.Children, extras...)
 }
 
@@ -53,7 +61,9 @@ func (f *Field) setRequired(required bool) {
 	if f.Required == required {
 		return
 	}
-	switch f.Required = required; {
+
+	f.Required = required
+	switch {
 	case !f.Touched:
 		f.start()
 	case f.cleared:
@@ -65,7 +75,8 @@ func (f *Field) setRequired(required bool) {
 func (f *Field) resync() {
 	for round := 0; f.open && round < 4; round++ {
 		before := slices.Clone(f.Children)
-		if f.syncMembers(f.Value(), (*Field).start); slices.Equal(before, f.Children) {
+		f.syncMembers(f.Value(), (*Field).start)
+		if slices.Equal(before, f.Children) {
 			return
 		}
 	}
@@ -76,15 +87,18 @@ func (f *Field) loadMembers(object *jsondoc.Value) {
 	for i, m := range object.Members() {
 		order[m.Key] = i
 	}
+
 	if len(order) < object.Len() {
 		return // Repeated keys can only be kept whole.
 	}
+
 	f.held, f.open, f.keepEmpty = nil, true, f.Required || object.Len() == 0
 	f.syncMembers(object, func(child *Field) { child.load(object.Get(child.Name)) })
 	shown := make(map[string]bool, len(f.Children))
 	for _, child := range f.Children {
 		shown[child.Name] = true
 	}
+
 	for _, m := range object.Members() {
 		if !shown[m.Key] {
 			extra := f.appendExtra(m.Key, f.Shape.Property(m.Key))
@@ -92,6 +106,7 @@ func (f *Field) loadMembers(object *jsondoc.Value) {
 			extra.load(m.Value)
 		}
 	}
+
 	last := -1
 	for _, child := range f.Children {
 		if position, present := order[child.Name]; present {
@@ -130,7 +145,8 @@ func (f *Field) AddExtra() {
 // Rename changes an extra member's name.
 func (f *Field) Rename(name string) {
 	f.edit(func() {
-		f.Name, f.named = name, name != ""
+		f.Name = name
+		f.named = name != ""
 		if shape := f.parent.Shape.Property(name); f.named && shape.Types() != 0 {
 			f.reshape(shape)
 		}
@@ -165,6 +181,7 @@ func (f *Field) readMembers(at string, s *Snapshot) *jsondoc.Value {
 			members = append(members, jsondoc.Pair(child.Name, value))
 		}
 	}
+
 	if f.order != nil {
 		position := func(m jsondoc.Member) int {
 			if i, loaded := f.order[m.Key]; loaded {
@@ -172,7 +189,9 @@ func (f *Field) readMembers(at string, s *Snapshot) *jsondoc.Value {
 			}
 			return len(f.order)
 		}
+
 		slices.SortStableFunc(members, func(a, b jsondoc.Member) int { return position(a) - position(b) })
 	}
+
 	return jsondoc.NewObject(members...)
 }

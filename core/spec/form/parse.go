@@ -18,6 +18,7 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	if f.Kind != LongText && (f.Kind != Text || !f.Shape.Secret()) {
 		text = strings.TrimSpace(text)
 	}
+
 	switch {
 	case text == "" && isText && f.Required && schema.FormatExample(f.Shape.Format()) == "":
 		return jsondoc.NewString(""), nil
@@ -29,6 +30,7 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	case f.Kind == Free:
 		return parseJSON(text)
 	}
+
 	var err error
 	switch f.Shape.Format() {
 	case "date":
@@ -42,6 +44,7 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	case "email":
 		text = strings.TrimPrefix(text, "mailto:")
 	}
+
 	return jsondoc.NewString(text), err
 }
 

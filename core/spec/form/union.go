@@ -9,7 +9,10 @@ import (
 // choose makes a new field for one of a Union's alternatives.
 func (f *Field) choose(index int) *Field {
 	inner := f.form.newField(f, f.Name, f.Variants[index].Shape, f.Required)
-	f.held, f.open, f.Chosen, f.Children = nil, true, index, []*Field{inner}
+	f.held = nil
+	f.open = true
+	f.Chosen = index
+	f.Children = []*Field{inner}
 	return inner
 }
 
@@ -24,15 +27,19 @@ func (f *Field) Choose(index int) {
 		if f.open {
 			f.dormant[strconv.Itoa(f.Chosen)] = f.Children[0]
 		}
+
 		inner := f.choose(index)
 		if earlier := f.dormant[strconv.Itoa(index)]; earlier != nil && earlier.Shape.Same(inner.Shape) {
-			inner, f.Children[0] = earlier, earlier
+			inner = earlier
+			f.Children[0] = earlier
 		} else if inner.start(); inner.Kind.container() && !inner.open && inner.held == nil {
 			inner.unfold()
 		}
+
 		if inner.Kind != Object {
 			return
 		}
+
 		inner.keepEmpty = true
 		for _, child := range inner.Children {
 			if value := previous.Get(child.Name); value != nil && child.Shape.Matches(value, f.form.deadline) {
@@ -40,13 +47,15 @@ func (f *Field) Choose(index int) {
 				child.Revision++
 			}
 		}
+
 		inner.resync()
 	})
 }
 
 // bestVariant finds the alternative that a value passes, or else the one that it most resembles.
 func (f *Field) bestVariant(value *jsondoc.Value) int {
-	best, bestScore := 0, -1<<30
+	best := 0
+	bestScore := -1 << 30
 	for i, variant := range f.Variants {
 		score := 0
 		if variant.Shape.Matches(value, f.form.deadline) {
@@ -55,19 +64,24 @@ func (f *Field) bestVariant(value *jsondoc.Value) int {
 		if variant.Shape.Types().Allows(value) {
 			score += 1 << 16
 		}
+
 		for _, name := range variant.Shape.Names() {
 			member := value.Get(name)
 			if member == nil {
 				continue
 			}
+
 			score++
 			if choices := variant.Shape.Property(name).Choices(); len(choices) == 1 && jsondoc.Equal(choices[0].Value, member) {
 				score += 1 << 8
 			}
 		}
+
 		if score > bestScore {
-			best, bestScore = i, score
+			best = i
+			bestScore = score
 		}
 	}
+
 	return best
 }

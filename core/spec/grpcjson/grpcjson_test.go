@@ -35,6 +35,7 @@ func TestAReplyReadsBackAsTheSameMessage(test *testing.T) {
 			`"artifacts":[{"parts":`+parts+`},{}],"history":[{"role":"ROLE_USER","extensions":["a","b"]}]}}`), &sent) != nil {
 			t.Skip("protobuf cannot hold it")
 		}
+
 		data, _ := proto.Marshal(&sent)
 		if err := protojson.Unmarshal([]byte(method.Reply(data)), &got); err != nil || !proto.Equal(&sent, &got) {
 			t.Fatalf("%v: %s", err, method.Reply(data))
@@ -61,6 +62,7 @@ func TestANumberThatWouldBeRoundedIsRefused(t *testing.T) {
 		_, err := streaming(t).Request(`{"message":{"parts":[{"data":{"n":[` + number + `]}}]}}`)
 		return err
 	}
+
 	if err := request("9007199254740993"); err == nil || !strings.Contains(err.Error(), "arrive as 9007199254740992") || request("9007199254740992,0.1,-0") != nil {
 		t.Errorf("got %v", err)
 	}

@@ -25,10 +25,13 @@ func (made layouts) of(message protoreflect.MessageDescriptor) *layout {
 	if l := made[message.FullName()]; l != nil {
 		return l
 	}
+
 	l := new(layout)
-	if made[message.FullName()] = l; message.ParentFile().Package() == "google.protobuf" {
+	made[message.FullName()] = l
+	if message.ParentFile().Package() == "google.protobuf" {
 		l.wellKnown = message.Name()
 	}
+
 	for i := range message.Fields().Len() {
 		defined := message.Fields().Get(i)
 		f := field{key: `"` + defined.JSONName() + `":`, kind: defined.Kind(), repeated: defined.Cardinality() == protoreflect.Repeated}
@@ -37,8 +40,10 @@ func (made layouts) of(message protoreflect.MessageDescriptor) *layout {
 		} else if defined.Enum() != nil {
 			f.enum = defined.Enum().Values()
 		}
+
 		l.fields = append(l.fields, make([]field, max(0, int(defined.Number())+1-len(l.fields)))...)
 		l.fields[defined.Number()] = f
 	}
+
 	return l
 }

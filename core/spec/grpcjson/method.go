@@ -44,10 +44,12 @@ func (m *Method) Request(json string) ([]byte, error) {
 		return nil, fault.New(fault.Usage, "gRPC carries numbers as doubles, so %s would arrive as %s", number, becomes).
 			WithHint("Nothing was sent. Send it as a string, or use another binding.")
 	}
+
 	message := dynamicpb.NewMessage(m.request)
 	if err := protojson.Unmarshal([]byte(json), message); err != nil {
 		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.request.Name(), err).WithHint("Nothing was sent.")
 	}
+
 	return proto.MarshalOptions{Deterministic: true}.Marshal(message)
 }
 
@@ -58,16 +60,20 @@ func rounded(value *jsondoc.Value) (number, becomes string) {
 		if !isWhole {
 			return "", ""
 		}
+
 		double, _ := exact.Float64()
-		if becomes = strconv.FormatFloat(double, 'f', -1, 64); becomes != exact.String() {
+		becomes = strconv.FormatFloat(double, 'f', -1, 64)
+		if becomes != exact.String() {
 			return value.Text(), becomes
 		}
 	}
+
 	value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value {
 		if number == "" {
 			number, becomes = rounded(child)
 		}
 		return child
 	})
+
 	return number, becomes
 }

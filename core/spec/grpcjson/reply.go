@@ -19,7 +19,8 @@ import (
 func (m *Method) Reply(message []byte) string {
 	w := writer{out: m.out[:0]}
 	w.message(m.reply, message, 0)
-	if m.out = w.out; w.broken {
+	m.out = w.out
+	if w.broken {
 		return fmt.Sprintf("Not a protobuf message of the expected type: %s", base64.StdEncoding.EncodeToString(message))
 	}
 	return string(w.out)
@@ -43,9 +44,13 @@ func (w *writer) next(message *[]byte, it *item) bool {
 	if len(*message) == 0 || w.broken {
 		return false
 	}
+
 	number, kind, tagSize := protowire.ConsumeTag(*message)
-	rest, size := (*message)[max(tagSize, 0):], 0
-	switch *it = (item{field: number}); kind {
+	rest := (*message)[max(tagSize, 0):]
+	size := 0
+	*it = (item{field: number})
+
+	switch kind {
 	case protowire.BytesType:
 		it.bytes, size = protowire.ConsumeBytes(rest)
 		it.isBytes = true
@@ -56,7 +61,9 @@ func (w *writer) next(message *[]byte, it *item) bool {
 	default:
 		size = protowire.ConsumeFieldValue(number, kind, rest)
 	}
-	*message, w.broken = rest[max(size, 0):], tagSize < 0 || size < 0
+
+	*message = rest[max(size, 0):]
+	w.broken = tagSize < 0 || size < 0
 	return !w.broken
 }
 
@@ -71,13 +78,16 @@ func (w *writer) start(key string) {
 }
 
 func (w *writer) message(l *layout, message []byte, depth int) {
-	if w.broken = w.broken || depth > 3*limit.Depth; l.wellKnown != "" { // Each level of JSON takes up to three of protobuf.
+	w.broken = w.broken || depth > 3*limit.Depth
+	if l.wellKnown != "" { // Each level of JSON takes up to three of protobuf.
 		w.wellKnown(l, message, depth)
 		return
 	}
+
 	w.add("{")
 	var listed uint64
 	var it item
+
 	for before := message; w.next(&message, &it); before = message {
 		if int(it.field) >= len(l.fields) || l.fields[it.field].key == "" {
 			w.start(fmt.Sprintf(`"unknownField%d":`, it.field))
@@ -91,6 +101,7 @@ func (w *writer) message(l *layout, message []byte, depth int) {
 			w.list(f, it.field, before, depth)
 		}
 	}
+
 	w.add("}")
 }
 
@@ -103,12 +114,14 @@ func (w *writer) list(f *field, number protowire.Number, message []byte, depth i
 			w.value(f, it, depth)
 		}
 	}
+
 	w.add("]")
 }
 
 func (w *writer) value(f *field, it *item, depth int) {
 	wantsBytes := f.kind == protoreflect.MessageKind || f.kind == protoreflect.StringKind || f.kind == protoreflect.BytesKind
-	switch w.broken = w.broken || wantsBytes != it.isBytes; f.kind {
+	w.broken = w.broken || wantsBytes != it.isBytes
+	switch f.kind {
 	case protoreflect.MessageKind:
 		w.message(f.message, it.bytes, depth+1)
 	case protoreflect.StringKind:
@@ -126,6 +139,7 @@ func (w *writer) value(f *field, it *item, depth int) {
 				return
 			}
 		}
+
 		w.out = strconv.AppendInt(w.out, int64(it.number), 10)
 	}
 }
@@ -176,6 +190,7 @@ func (w *writer) wellKnown(l *layout, message []byte, depth int) {
 			w.add(":")
 			w.message(l.fields[1].message.fields[2].message, value.bytes, depth+2)
 		}
+
 		w.add("}")
 	default:
 		w.add("{}")

@@ -49,6 +49,7 @@ func (c Call) JSONRPC(id string, version Version, tenant string) (string, error)
 	if method == "" {
 		return "", unsupported("A2A "+string(version), c.Operation)
 	}
+
 	e := encoder{version: version, partsKey: "parts"}
 	e.open("")
 	e.text("jsonrpc", "2.0")
@@ -81,6 +82,7 @@ func (c Call) protoRequest(version Version, tenant, partsKey string) (string, er
 			}
 		}
 	}
+
 	c.params(&e, "", tenant)
 	return string(e.out), nil
 }
@@ -94,6 +96,7 @@ func (c Call) params(e *encoder, key, tenant string) {
 	if e.version == V10 {
 		e.text("tenant", tenant)
 	}
+
 	switch c.Operation {
 	case Send, Stream:
 		c.sendParams(e)
@@ -109,10 +112,12 @@ func (c Call) params(e *encoder, key, tenant string) {
 		} else {
 			e.text("id", c.TaskID)
 		}
+
 		if c.Operation == GetTask {
 			e.count("historyLength", c.HistoryLength)
 		}
 	}
+
 	e.close()
 }
 
@@ -126,16 +131,20 @@ func (c Call) sendParams(e *encoder) {
 		e.pushConfig("pushNotification", c.Push)
 		return
 	}
+
 	e.message("message", &c.Message)
 	// 0.3 leaves open whether a call blocks unless it is told.
 	saysBlocking := e.version != V10 && c.Operation == Send
 	if !saysBlocking && !c.ReturnImmediately && c.OutputModes == nil && c.HistoryLength == nil && c.Push.URL == "" {
 		return
 	}
+
 	e.open("configuration")
-	if e.texts("acceptedOutputModes", c.OutputModes); len(c.OutputModes) == 0 && e.version == V03 {
+	e.texts("acceptedOutputModes", c.OutputModes)
+	if len(c.OutputModes) == 0 && e.version == V03 {
 		e.raw("acceptedOutputModes", "[]") // 0.2 requires it.
 	}
+
 	e.count("historyLength", c.HistoryLength)
 	e.pushConfig(map[Version]string{V10: "taskPushNotificationConfig", V03: "pushNotificationConfig", proto03: "pushNotification"}[e.version], c.Push)
 	if saysBlocking {
@@ -143,19 +152,23 @@ func (c Call) sendParams(e *encoder) {
 	} else {
 		e.flag("returnImmediately", c.ReturnImmediately)
 	}
+
 	e.close()
 }
 
 func (f TaskFilter) params(e *encoder) {
-	state, afterKey := protoNames[f.State], "statusTimestampAfter"
+	state := protoNames[f.State]
+	afterKey := "statusTimestampAfter"
 	switch e.version {
 	case V03:
 		state = string(f.State)
 	case proto03:
-		if afterKey = "lastUpdatedTime"; f.State == Canceled {
+		afterKey = "lastUpdatedTime"
+		if f.State == Canceled {
 			state = statePrefix + "CANCELLED"
 		}
 	}
+
 	e.text("contextId", f.ContextID)
 	e.text("status", state)
 	if !f.After.IsZero() {
@@ -164,6 +177,7 @@ func (f TaskFilter) params(e *encoder) {
 	if f.PageSize != 0 {
 		e.count("pageSize", &f.PageSize)
 	}
+
 	e.text("pageToken", f.PageToken)
 	e.flag("includeArtifacts", f.Artifacts)
 }

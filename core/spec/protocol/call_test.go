@@ -20,7 +20,9 @@ func TestWhatIsSentArrivesUnchanged(t *testing.T) {
 			{Kind: FilePart, Content: "\x00" + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")), Filename: "f", MediaType: "a/b"},
 			{Kind: LinkPart, Content: "https://example.com/f"},
 		}}
-		call, version := Call{Operation: Send, Message: sent}, rapid.SampledFrom([]Version{V10, V03, V01}).Draw(t, "version")
+
+		call := Call{Operation: Send, Message: sent}
+		version := rapid.SampledFrom([]Version{V10, V03, V01}).Draw(t, "version")
 		bare := map[bool]Framing{true: Bare, false: Bare03}[version == V10]
 		enveloped, _ := call.JSONRPC("1", version, "")
 		route, _ := call.REST(version, "")
@@ -38,6 +40,7 @@ func TestRequestsFollowTheirVersion(t *testing.T) {
 		Operation: Send, ReturnImmediately: true, Message: Message{ID: "m", FromUser: true, ContextID: "c", Parts: []Part{{Kind: DataPart, Content: "{}", MediaType: "a/b"}}},
 		Options: Options{HistoryLength: new(0)}, Push: PushConfig{URL: "u", Scheme: "Bearer", Credentials: "k"},
 	}
+
 	for version, want := range map[Version]string{
 		V10: `"SendMessage","params":{"tenant":"x","message":{"messageId":"m","role":"ROLE_USER","contextId":"c","parts":[{"data":{},"mediaType":"a/b"}]},` +
 			`"configuration":{"historyLength":0,"taskPushNotificationConfig":{"url":"u","authentication":{"scheme":"Bearer","credentials":"k"}},"returnImmediately":true}}}`,

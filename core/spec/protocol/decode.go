@@ -53,6 +53,7 @@ func (d *Decoder) Decode(operation Operation, frame string) Event {
 	if d.Framing == SiteReplies {
 		return d.site(operation, frame)
 	}
+
 	d.reset(frame)
 	d.unwraps = d.unwraps && operation != Webhook // Webhooks are JSON, whatever the binding.
 	var event Event
@@ -61,21 +62,25 @@ func (d *Decoder) Decode(operation Operation, frame string) Event {
 	} else {
 		d.json.Raw()
 	}
+
 	if err := d.json.Finish(); err != nil {
 		return notJSON(frame, err)
 	}
+
 	// A bare error reads as a flawed event, since it has a message or a status too.
 	if event.TaskID == "" && (event.Kind == Unreadable || len(d.findings) > 0) {
 		if doc, _ := jsondoc.Parse(frame); errorIn(doc) != nil {
 			return Event{Kind: ErrorEvent, Fault: errorIn(doc)}
 		}
 	}
+
 	if event.Kind == Unreadable {
 		d.findings = append(d.findings, ruleUnknown.At("", "The frame holds no event of a known kind: "+human.Line(frame, 200)))
 	}
 	if d.legacy {
 		event.verbatim = ""
 	}
+
 	event.Findings = d.findings
 	return event
 }
@@ -89,6 +94,7 @@ func (d *Decoder) DecodeSent(request string) *Message {
 	if d.Framing == SiteReplies {
 		return siteMessage(request)
 	}
+
 	d.reset(request)
 	var b body
 	for key := range d.object("") {
@@ -98,12 +104,15 @@ func (d *Decoder) DecodeSent(request string) *Message {
 			d.member(&b, key)
 		}
 	}
+
 	return b.Message
 }
 
 func (d *Decoder) reset(text string) {
 	d.json.Reset(text)
-	d.findings, d.legacy, d.unwraps = nil, false, d.Framing == Bare03
+	d.findings = nil
+	d.legacy = false
+	d.unwraps = d.Framing == Bare03
 }
 
 // frame reads an event with or without a JSON-RPC envelope.
@@ -126,16 +135,23 @@ func (d *Decoder) frame(event *Event, wantsEnvelope bool) {
 			d.member(&b, key)
 		}
 	}
+
 	if why != nil {
-		*event, d.findings = Event{Kind: ErrorEvent, Fault: why}, nil
+		*event = Event{Kind: ErrorEvent, Fault: why}
+		d.findings = nil
 		return
 	}
-	if *event = b.event(); result == "" {
-		if result = d.json.Since(0); wantsEnvelope && event.Kind != Unreadable {
+
+	*event = b.event()
+	if result == "" {
+		result = d.json.Since(0)
+		if wantsEnvelope && event.Kind != Unreadable {
 			d.report(ruleEnvelope, "", "The event is not inside a JSON-RPC response")
 		}
 	}
-	event.verbatim, d.legacy = result, d.legacy || b.Kind == Unreadable || d.unwraps
+
+	event.verbatim = result
+	d.legacy = d.legacy || b.Kind == Unreadable || d.unwraps
 }
 
 // camel accepts the snake_case keys that protobuf's JSON mapping allows.
@@ -163,7 +179,9 @@ func (d *Decoder) expect(want jsondoc.Kind, name string) bool {
 	if got == want {
 		return true
 	}
-	if d.json.Raw(); got > jsondoc.Null {
+
+	d.json.Raw()
+	if got > jsondoc.Null {
 		d.report(ruleType, "", fmt.Sprintf("Expected an %s for %s, found a JSON %s", want, name, got))
 	}
 	return false

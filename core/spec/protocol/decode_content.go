@@ -15,13 +15,16 @@ func (d *Decoder) message() *Message {
 		d.report(ruleType, "", "A message is a string, not an object")
 		return &Message{Parts: []Part{{Content: d.json.Text()}}}
 	}
+
 	if !d.expect(jsondoc.Object, "message") {
 		return nil
 	}
+
 	message := new(Message)
 	for key := range d.json.Members {
 		d.messageMember(message, d.camel(key))
 	}
+
 	return message
 }
 
@@ -59,11 +62,14 @@ func (d *Decoder) artifact(update *Event) Artifact {
 		case "artifactId":
 			a.ID = d.json.Text()
 		case "index":
-			a.ID, d.legacy = cmp.Or(a.ID, "artifact-"+d.json.Text()), true
+			a.ID = cmp.Or(a.ID, "artifact-"+d.json.Text())
+			d.legacy = true
 		case "append":
-			update.Append, d.legacy = d.json.Raw() == "true" || update.Append, true
+			update.Append = d.json.Raw() == "true" || update.Append
+			d.legacy = true
 		case "lastChunk":
-			update.LastChunk, d.legacy = d.json.Raw() == "true" || update.LastChunk, true
+			update.LastChunk = d.json.Raw() == "true" || update.LastChunk
+			d.legacy = true
 		case "name":
 			a.Name = d.json.Text()
 		case "description":
@@ -78,6 +84,7 @@ func (d *Decoder) artifact(update *Event) Artifact {
 			d.json.Raw()
 		}
 	}
+
 	return a
 }
 
@@ -85,18 +92,22 @@ func (d *Decoder) parts() []Part {
 	var parts []Part
 	for range d.array("parts") {
 		start := d.json.Mark()
-		part, filled := Part{}, false
+		part := Part{}
+		filled := false
 		if d.json.Peek() == jsondoc.Object {
 			filled = d.part(&part, true)
 		} else {
 			d.json.Raw()
 		}
+
 		if !filled { // Shown as data, so that nothing is hidden.
 			d.report(rulePart, "", "A part has no text, data, file or URL")
 			part = Part{Kind: DataPart, Content: d.json.Since(start)}
 		}
+
 		parts = append(parts, part)
 	}
+
 	return parts
 }
 
@@ -109,13 +120,20 @@ func (d *Decoder) part(p *Part, outermost bool) (filled bool) {
 			d.json.Raw()
 			continue
 		}
+
 		switch key {
 		case "text":
-			p.Kind, p.Content, filled = TextPart, d.json.Text(), true
+			p.Kind = TextPart
+			p.Content = d.json.Text()
+			filled = true
 		case "data":
-			p.Kind, p.Content, filled = DataPart, d.json.Raw(), true
+			p.Kind = DataPart
+			p.Content = d.json.Raw()
+			filled = true
 		case "url", "uri", "fileWithUri":
-			p.Kind, p.Content, filled = LinkPart, d.json.Text(), true
+			p.Kind = LinkPart
+			p.Content = d.json.Text()
+			filled = true
 		case "raw", "bytes", "fileWithBytes":
 			d.fileBytes(p)
 			filled = true
@@ -129,19 +147,23 @@ func (d *Decoder) part(p *Part, outermost bool) (filled bool) {
 		case "metadata":
 			p.Metadata = d.metadata()
 		case "kind", "type":
-			d.legacy, tagged = true, true
+			d.legacy = true
+			tagged = true
 			d.json.Raw()
 		default:
 			d.json.Raw()
 		}
 	}
+
 	if d.unwraps && !tagged && outermost {
 		d.unwrap(p)
 	}
+
 	if p.MediaType == "" && strings.Contains(p.Metadata, `"mimeType"`) {
 		metadata, _ := jsondoc.Parse(p.Metadata)
 		p.MediaType = metadata.Get("mimeType").Str()
 	}
+
 	return filled
 }
 
@@ -152,13 +174,17 @@ func (d *Decoder) fileBytes(p *Part) {
 	if strings.ContainsAny(text, "-_") {
 		encoding = base64.RawURLEncoding
 	}
+
 	data, err := encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
 	if err != nil {
 		d.report(rulePart, "", "A file's bytes are not base64")
-		p.Kind, p.Content = TextPart, text
+		p.Kind = TextPart
+		p.Content = text
 		return
 	}
-	p.Kind, p.Content = FilePart, string(data)
+
+	p.Kind = FilePart
+	p.Content = string(data)
 }
 
 // unwrap takes off what 0.3's protobuf puts around a part's content.

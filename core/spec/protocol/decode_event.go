@@ -35,27 +35,34 @@ func (d *Decoder) body(b *body) {
 }
 
 func (d *Decoder) member(b *body, key string) {
-	switch key = d.camel(key); key {
+	key = d.camel(key)
+	switch key {
 	case "task", "statusUpdate", "artifactUpdate":
 		if d.json.Peek() == jsondoc.Object {
 			b.Kind = eventKinds[key]
 		}
 		d.body(b)
 	case "message", "msg":
-		if b.Message = d.message(); b.Message != nil {
-			b.Kind, d.legacy = MessageEvent, d.legacy || key == "msg"
+		b.Message = d.message()
+		if b.Message != nil {
+			b.Kind = MessageEvent
+			d.legacy = d.legacy || key == "msg"
 		}
 	case "kind":
-		b.tag, d.legacy = d.json.Text(), true
+		b.tag = d.json.Text()
+		d.legacy = true
 	case "id":
 		b.id = d.json.Text()
 	case "status":
-		b.Status, b.hasState = d.status(), true
+		b.Status = d.status()
+		b.hasState = true
 	case "final":
-		b.hasFinal, d.legacy = d.json.Raw() != "", true
+		b.hasFinal = d.json.Raw() != ""
+		d.legacy = true
 	case "artifact":
 		artifact := d.artifact(&b.Event)
-		b.Artifacts, b.isUpdate = []Artifact{artifact}, true
+		b.Artifacts = []Artifact{artifact}
+		b.isUpdate = true
 	case "artifacts":
 		for range d.array(key) {
 			b.Artifacts = append(b.Artifacts, d.artifact(new(Event)))
@@ -78,7 +85,10 @@ func (d *Decoder) member(b *body, key string) {
 
 func (b *body) event() Event {
 	event := b.Event
-	event.TaskID, event.ContextID, event.Metadata = b.message.TaskID, b.message.ContextID, b.message.Metadata
+	event.TaskID = b.message.TaskID
+	event.ContextID = b.message.ContextID
+	event.Metadata = b.message.Metadata
+
 	switch {
 	case b.Kind != Unreadable:
 	case b.tag != "":
@@ -92,21 +102,27 @@ func (b *body) event() Event {
 	case b.hasParts:
 		event.Kind = MessageEvent
 	}
+
 	if event.Kind == MessageEvent {
 		if event.Message == nil {
 			message := b.message
 			event.Message = &message
 		}
-		event.TaskID, event.ContextID, event.Metadata = event.Message.TaskID, event.Message.ContextID, ""
+
+		event.TaskID = event.Message.TaskID
+		event.ContextID = event.Message.ContextID
+		event.Metadata = ""
 	} else if event.TaskID == "" {
 		event.TaskID = b.id
 	}
+
 	switch {
 	case event.Kind == ArtifactEvent && len(event.Artifacts) == 0, event.Kind == StatusEvent && !b.hasState:
 		event.Kind = Unreadable
 	case event.Kind == TaskEvent && !b.hasState:
 		event.Status.State = Unknown
 	}
+
 	return event
 }
 
@@ -130,10 +146,12 @@ func (d *Decoder) status() Status {
 			}
 		}
 	}
+
 	state, known := ParseState(spelling)
 	if !known {
 		d.report(ruleState, "/status/state", fmt.Sprintf("Unknown task state %q", human.Line(spelling, 60)))
 	}
+
 	status.State = state
 	d.legacy = d.legacy || spelling != protoNames[state]
 	return status

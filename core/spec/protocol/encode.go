@@ -12,12 +12,14 @@ func (ev *Event) AppendJSON(out []byte) []byte {
 	if ev.verbatim != "" && strings.IndexByte(ev.verbatim, '\n') < 0 {
 		return append(out, ev.verbatim...)
 	}
+
 	e := encoder{out: append(out, '{'), version: V10, partsKey: "parts"}
 	if ev.Kind == MessageEvent {
 		e.message("message", ev.Message)
 	} else {
 		e.taskEvent(ev)
 	}
+
 	e.close()
 	return e.out
 }
@@ -34,6 +36,7 @@ func (e *encoder) taskEvent(ev *Event) {
 		e.open("artifactUpdate")
 		e.text("taskId", ev.TaskID)
 	}
+
 	e.text("contextId", ev.ContextID)
 	if ev.Kind == ArtifactEvent {
 		e.artifact("artifact", &ev.Artifacts[0])
@@ -48,6 +51,7 @@ func (e *encoder) taskEvent(ev *Event) {
 		e.list("artifacts", len(ev.Artifacts), func(i int) { e.artifact("", &ev.Artifacts[i]) })
 		e.list("history", len(ev.History), func(i int) { e.message("", &ev.History[i]) })
 	}
+
 	e.raw("metadata", ev.Metadata)
 	e.close()
 }
@@ -56,6 +60,7 @@ func (e *encoder) message(key string, m *Message) {
 	if m == nil {
 		return
 	}
+
 	e.open(key)
 	e.tag("message")
 	e.text("messageId", m.ID)
@@ -66,6 +71,7 @@ func (e *encoder) message(key string, m *Message) {
 	if e.version == V10 || e.version == proto03 {
 		role = "ROLE_" + strings.ToUpper(role)
 	}
+
 	e.text("role", role)
 	e.text("taskId", m.TaskID)
 	e.text("contextId", m.ContextID)
@@ -103,6 +109,7 @@ func (e *encoder) part(p Part) {
 		} else {
 			e.content(p, "bytes", "uri")
 		}
+
 		e.text("mimeType", p.MediaType)
 		e.text("name", p.Filename)
 		e.close()
@@ -111,12 +118,14 @@ func (e *encoder) part(p Part) {
 		if e.version == proto03 && p.Kind == DataPart {
 			p.Content = `{"data":` + p.Content + `}`
 		}
+
 		e.content(p, "", "")
 		if p.MediaType != "" { // 0.3 has no field for it.
 			metadata, _ := jsondoc.Parse(p.Metadata)
 			p.Metadata = metadata.With("mimeType", jsondoc.NewString(p.MediaType)).String()
 		}
 	}
+
 	e.raw("metadata", p.Metadata)
 	e.close()
 }

@@ -78,11 +78,13 @@ func (e *encoder) list(key string, length int, item func(i int)) {
 	if length == 0 {
 		return
 	}
+
 	e.key(key)
 	e.out = append(e.out, '[')
 	for i := range length {
 		item(i)
 	}
+
 	e.out = append(e.out, ']')
 }
 

@@ -89,10 +89,13 @@ func Refusal(message string, number int, reason, status string) *fault.Fault {
 		func(k knownError) bool { return k.status == status && status != "" },
 	} {
 		if i := slices.IndexFunc(knownErrors, names); i >= 0 {
-			f.Code, f.Hint, f.WireCode = knownErrors[i].code, knownErrors[i].hint, knownErrors[i].number
+			f.Code = knownErrors[i].code
+			f.Hint = knownErrors[i].hint
+			f.WireCode = knownErrors[i].number
 			break
 		}
 	}
+
 	return f
 }
 
@@ -101,6 +104,7 @@ func errorIn(reply *jsondoc.Value) *fault.Fault {
 	if object := reply.Get("error"); object.Kind() > jsondoc.Null {
 		return readError(object)
 	}
+
 	if reply.Get("code").Kind() == jsondoc.Number && reply.Get("message").Kind() == jsondoc.String ||
 		reply.Get("status").Kind() == jsondoc.Number && reply.Get("type").Kind() == jsondoc.String {
 		return readError(reply)
@@ -118,14 +122,17 @@ func IsError(body string) bool {
 // readError reads an error object, or the bare string that some agents send instead.
 func readError(object *jsondoc.Value) *fault.Fault {
 	number, _ := strconv.Atoi(object.Get("code").Text())
-	reason, details := path.Base(object.Get("type").Str()), cmp.Or(object.Get("data"), object.Get("details"))
+	reason := path.Base(object.Get("type").Str())
+	details := cmp.Or(object.Get("data"), object.Get("details"))
 	for _, detail := range details.Items() {
 		reason = cmp.Or(detail.Get("reason").Str(), reason)
 	}
+
 	message := cmp.Or(object.Get("message").Text(), object.Get("detail").Text(), object.Get("title").Text(), object.Text())
 	f := Refusal(message, number, reason, object.Get("status").Str())
 	if details.Kind() > jsondoc.Null {
 		f.Details = []string{details.Text()}
 	}
+
 	return f
 }

@@ -33,6 +33,7 @@ func DialectOf(version string) Version {
 	case major == "0" && minor != "":
 		return V03
 	}
+
 	return ""
 }
 
@@ -77,12 +78,14 @@ func (m *Message) Text() string {
 	if len(m.Parts) == 1 && m.Parts[0].Kind == TextPart {
 		return m.Parts[0].Content
 	}
+
 	var texts []string
 	for _, part := range m.Parts {
 		if part.Kind == TextPart {
 			texts = append(texts, part.Content)
 		}
 	}
+
 	return strings.Join(texts, "\n")
 }
 
@@ -140,5 +143,7 @@ type Event struct {
 func (ev *Event) Revise(parts []Part, appended bool) {
 	artifact := ev.Artifacts[0]
 	artifact.Parts = parts
-	ev.Artifacts, ev.Append, ev.verbatim = []Artifact{artifact}, appended, ""
+	ev.Artifacts = []Artifact{artifact}
+	ev.Append = appended
+	ev.verbatim = ""
 }

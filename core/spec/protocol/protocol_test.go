@@ -89,6 +89,7 @@ func TestAnErrorIsTheSameOnEveryBinding(t *testing.T) {
 			t.Errorf("%s: got %+v", frame, f)
 		}
 	}
+
 	if IsError(`{"error":"no such route"}`) || IsError(`{"detail":"Not Found"}`) {
 		t.Error("a framework's error was taken for the agent's")
 	}
@@ -145,6 +146,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(`{"result":`+pair[0]+`}`, uint8(0), uint8(i))
 		f.Add(pair[1], uint8(i), uint8(GetResult))
 	}
+
 	f.Fuzz(func(t *testing.T, frame string, framing, operation uint8) {
 		decoder := Decoder{Framing: Framing(framing) % (SiteReplies + 1)}
 		switch event := decoder.Decode(Operation(operation)%Operations, frame); event.Kind {

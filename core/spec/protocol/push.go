@@ -26,22 +26,27 @@ func (e *encoder) pushMembers(p PushConfig) {
 	if e.version != V01 {
 		e.text("id", p.ID)
 	}
+
 	e.text("url", p.URL)
 	e.text("token", p.Token)
 	if p.Scheme == "" {
 		return
 	}
-	if e.open("authentication"); e.version == V10 {
+
+	e.open("authentication")
+	if e.version == V10 {
 		e.text("scheme", p.Scheme)
 	} else {
 		e.texts("schemes", []string{p.Scheme})
 	}
+
 	e.text("credentials", p.Credentials)
 	e.close()
 }
 
 func (c Call) pushParams(e *encoder) {
-	creates, task := c.Operation == CreatePush, "tasks/"+c.TaskID
+	creates := c.Operation == CreatePush
+	task := "tasks/" + c.TaskID
 	name := task + "/pushNotificationConfigs/" + c.Push.ID
 	switch {
 	case e.version == V10:
@@ -68,6 +73,7 @@ func (c Call) pushParams(e *encoder) {
 		e.text("id", c.TaskID)
 		e.pushConfig("pushNotificationConfig", c.Push)
 	}
+
 	if c.Operation == ListPush && e.version != V03 {
 		e.text("pageToken", c.Filter.PageToken)
 	}
@@ -93,9 +99,11 @@ func ReadPushConfigs(result *jsondoc.Value, taskID string) (configs []PushConfig
 			cmp.Or(flat.Get("id").Str(), named), taskID, flat.Get("url").Str(), flat.Get("token").Str(),
 			cmp.Or(auth.Get("scheme"), auth.At("/schemes/0")).Str(), auth.Get("credentials").Str(),
 		}
+
 		if config.URL != "" {
 			configs = append(configs, config)
 		}
 	}
+
 	return configs, member(result, "nextPageToken").Str()
 }

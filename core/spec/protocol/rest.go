@@ -45,21 +45,25 @@ func (c Call) REST(version Version, tenant string) (Route, error) {
 
 		GetExtendedCard: {Method: http.MethodGet, Path: map[bool]string{true: "/extendedAgentCard", false: "/card"}[version == V10]},
 	}[c.Operation]
+
 	if version != V10 {
 		route.Path = "/v1" + route.Path
 	} else if tenant != "" {
 		route.Path = "/" + segment(tenant) + route.Path
 	}
+
 	body, err := c.protoRequest(version, "", "content")
 	if route.Method == http.MethodPost || err != nil {
 		route.Body = body
 		return route, err
 	}
+
 	route.Query = url.Values{}
 	for _, m := range jsondoc.MustParse(body).Members() {
 		if !slices.Contains(inPath, m.Key) {
 			route.Query.Set(m.Key, m.Value.Text())
 		}
 	}
+
 	return route, nil
 }

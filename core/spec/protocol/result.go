@@ -50,6 +50,7 @@ func (d *Decoder) ReadTaskPage(result *jsondoc.Value) TaskPage {
 	page := TaskPage{Next: member(result, "nextPageToken").Str()}
 	page.Size, _ = strconv.Atoi(member(result, "pageSize").Text())
 	page.Total, _ = strconv.Atoi(member(result, "totalSize").Text())
+
 	for _, item := range listIn(result, "tasks") {
 		page.Tasks = append(page.Tasks, d.Decode(ListTasks, `{"result":{"task":`+item.String()+`}}`))
 	}
@@ -62,6 +63,7 @@ func (p TaskPage) String() string {
 	for i := range p.Tasks {
 		e.raw("", p.Tasks[i].BareJSON())
 	}
+
 	e.out = append(e.out, ']')
 	e.quoted("nextPageToken", p.Next)
 	e.count("pageSize", new(cmp.Or(p.Size, len(p.Tasks))))

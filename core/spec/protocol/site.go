@@ -37,16 +37,19 @@ func SiteBody(m *Message, constraints string) (*jsondoc.Value, error) {
 	for _, part := range m.Parts {
 		if part.Kind == FilePart || part.Kind == LinkPart || part.Kind == DataPart && input != nil {
 			return nil, fault.New(fault.Usage, "A site agent takes one input, and no files or URLs").WithHint("Nothing was sent.")
-		} else if part.Kind == DataPart {
+		}
+		if part.Kind == DataPart {
 			input, _ = jsondoc.Parse(part.Content)
 		}
 	}
+
 	if text := m.Text(); text != "" {
 		if input != nil && (input.Kind() != jsondoc.Object || input.Get("text") != nil) {
 			return nil, fault.New(fault.Usage, "A site agent takes one input, and this data leaves no place for the text").WithHint("Nothing was sent.")
 		}
 		input = input.With("text", jsondoc.NewString(text))
 	}
+
 	metadata, _ := jsondoc.Parse(m.Metadata)
 	limits, _ := jsondoc.Parse(constraints)
 	body := jsondoc.NewObject(
@@ -57,6 +60,7 @@ func SiteBody(m *Message, constraints string) (*jsondoc.Value, error) {
 	if m.TaskID != "" {
 		body = body.With("task_id", jsondoc.NewString(m.TaskID))
 	}
+
 	return body, nil
 }
 
@@ -115,10 +119,12 @@ func (d *Decoder) site(operation Operation, frame string) Event {
 	if err != nil && operation != GetResult {
 		return notJSON(frame, err)
 	}
+
 	task := doc
 	if inner := present(doc, "task", "data"); present(inner, "task_id", "taskId", "id") != nil && present(inner, "status", "state") != nil && operation != GetResult {
 		task = inner
 	}
+
 	said := present(task, "status", "state")
 	spelling := cmp.Or(present(said, "state"), said).Text()
 	state, known := parseSiteState(spelling)
@@ -126,6 +132,7 @@ func (d *Decoder) site(operation Operation, frame string) Event {
 	if words := present(task, "error", "message", "detail"); words != nil {
 		event.Status.Message = &Message{Parts: []Part{sitePart("", cmp.Or(present(words, "message"), words))}}
 	}
+
 	result := present(task, "result", "output")
 	switch {
 	case operation == GetResult:
@@ -141,9 +148,12 @@ func (d *Decoder) site(operation Operation, frame string) Event {
 	case !known:
 		event.Findings = append(event.Findings, ruleState.At("/status", fmt.Sprintf("Unknown task state %q", human.Line(spelling, 60))))
 	}
-	if event.ResultDue = event.Status.State == Completed && result == nil; result != nil {
+
+	event.ResultDue = event.Status.State == Completed && result == nil
+	if result != nil {
 		event.Artifacts = []Artifact{{ID: "result", Name: "result", Parts: []Part{sitePart("", result)}}}
 	}
+
 	return event
 }
 
@@ -159,18 +169,22 @@ func siteResult(task Event, frame string, doc *jsondoc.Value) Event {
 		}
 		return value
 	})
+
 	if state := task.Status.State; rest.Len() == 0 && state != Unknown && state != Completed {
 		task.TaskID = ""
 		return task
 	} else if rest.Len() == 0 && present(doc, "error") != nil {
 		return Event{Kind: ErrorEvent, Fault: errorIn(doc)}
 	}
+
 	if inner := present(rest, "result", "output"); inner != nil && rest.Len() == 1 {
 		doc = inner
 	}
+
 	event := Event{Kind: TaskEvent, Status: Status{State: Completed}}
 	if frame != "" {
 		event.Artifacts = []Artifact{{ID: "result", Name: "result", Parts: []Part{sitePart(frame, doc)}}}
 	}
+
 	return event
 }

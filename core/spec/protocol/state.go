@@ -48,6 +48,7 @@ func ParseState(text string) (State, bool) {
 	if state, ok := stateSpellings[text]; ok {
 		return state, true
 	}
+
 	plain := strings.ToLower(strings.TrimPrefix(strings.ToUpper(text), statePrefix))
 	if state, ok := stateSpellings[strings.ReplaceAll(plain, "_", "-")]; ok {
 		return state, true

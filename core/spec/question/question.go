@@ -31,15 +31,19 @@ func Of(message *protocol.Message) Question {
 	if message == nil {
 		return q
 	}
+
 	for _, part := range message.Parts {
 		if part.Kind != protocol.DataPart {
 			continue
 		}
+
 		data, _ := jsondoc.Parse(part.Content)
 		metadata, _ := jsondoc.Parse(part.Metadata)
 		switch tag := metadata.Get(card.StructuredInput); {
 		case tag.Get("type").Str() == "input_schema":
-			q.Contract, q.structured, q.id = card.NewContract(data, card.Inline), true, tag.Get("id")
+			q.Contract = card.NewContract(data, card.Inline)
+			q.structured = true
+			q.id = tag.Get("id")
 		case tag.Get("type").Str() == "validation_error":
 			q.Rejections = rejections(data)
 		case data.Get("type").Str() == "form" && data.Get("form").Kind() == jsondoc.Object:
@@ -51,6 +55,7 @@ func Of(message *protocol.Message) Question {
 			q.Text = cmp.Or(q.Text, data.Get("instructions").Str())
 		}
 	}
+
 	return q
 }
 
@@ -63,9 +68,11 @@ func rejections(output *jsondoc.Value) []schema.Problem {
 			Message: cmp.Or(unit.Get("error"), unit.Get("message"), unit).Text(),
 		})
 	}
+
 	if len(problems) == 0 {
 		problems = []schema.Problem{{Message: output.Text()}}
 	}
+
 	return problems
 }
 

@@ -22,9 +22,11 @@ func TestStructuredInput(t *testing.T) {
 		data(`{"type":"integer"}`, `{"type":"input_schema","id":"r1"}`),
 		data(`{"valid":false,"errors":[{"instanceLocation":"/n","error":"too many"}]}`, `{"type":"validation_error"}`),
 	}})
+
 	if q.Text != "How many?" || q.Contract.Doc.String() != `{"type":"integer"}` || q.Rejections[0].String() != "/n: too many" {
 		t.Errorf("got %+v", q)
 	}
+
 	for byPerson, tag := range map[bool]string{
 		true:  `{"type":"structured_input","id":"r1","answered_by":"person"}`,
 		false: `{"type":"structured_input","id":"r1"}`,

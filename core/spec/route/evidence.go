@@ -52,7 +52,8 @@ type hit struct {
 func skillsOf(c *card.Card) []card.Skill {
 	if c == nil {
 		return nil
-	} else if len(c.Skills) == 0 {
+	}
+	if len(c.Skills) == 0 {
 		return []card.Skill{{Name: c.Name}}
 	}
 	return c.Skills
@@ -67,12 +68,14 @@ func (r *request) gather(cards []*card.Card) [][]hit {
 			skill := &skills[i]
 			found := &candidate{member: member, skill: skill}
 			found.quoted = slices.ContainsFunc(skill.Examples, func(example string) bool { return strings.EqualFold(example, r.text) })
+
 			read := func(where places, texts ...string) {
 				for _, text := range texts {
 					eachWord(plain(text), func(word string, at int) {
 						if where == inExamples && at > 0 && isProper(word) { // The city in an example is not what the skill is about.
 							return
 						}
+
 						for _, t := range r.matches(word) {
 							if n := len(hits[t]); n == 0 || hits[t][n-1].candidate != found {
 								hits[t] = append(hits[t], hit{candidate: found})
@@ -83,6 +86,7 @@ func (r *request) gather(cards []*card.Card) [][]hit {
 					})
 				}
 			}
+
 			read(inName, skill.Name, skill.ID)
 			read(inTags, skill.Tags...)
 			read(inAgent, c.Name)
@@ -93,6 +97,7 @@ func (r *request) gather(cards []*card.Card) [][]hit {
 			}
 		}
 	}
+
 	return hits
 }
 

@@ -29,32 +29,43 @@ func Overlaps(cards []*card.Card) (overlaps []Overlap) {
 		Side
 		named bool
 	}
-	claims, sizes := map[string][]claim{}, map[Side]int{}
+
+	claims := map[string][]claim{}
+	sizes := map[Side]int{}
 	for member, c := range cards {
 		skills := skillsOf(c)
 		for i := range skills {
 			side := Side{member, &skills[i]}
 			var shared []Overlap
 			var own []string
-			places, byName := map[Side]int{}, map[Side]bool{}
+			places := map[Side]int{}
+			byName := map[Side]bool{}
 			for n, text := range append([]string{side.Skill.Name}, side.Skill.Tags...) {
 				subjectsOf(text, func(stem, word string) {
 					if slices.Contains(own, stem) {
 						return
 					}
+
 					for _, earlier := range claims[stem] {
 						if earlier.Member == member {
 							continue
 						}
+
 						if _, known := places[earlier.Side]; !known {
-							places[earlier.Side], shared = len(shared), append(shared, Overlap{First: earlier.Side, Second: side})
+							places[earlier.Side] = len(shared)
+							shared = append(shared, Overlap{First: earlier.Side, Second: side})
 						}
+
 						pair := &shared[places[earlier.Side]]
-						pair.Words, byName[earlier.Side] = append(pair.Words, word), byName[earlier.Side] || earlier.named || n == 0
+						pair.Words = append(pair.Words, word)
+						byName[earlier.Side] = byName[earlier.Side] || earlier.named || n == 0
 					}
-					own, claims[stem] = append(own, stem), append(claims[stem], claim{side, n == 0})
+
+					own = append(own, stem)
+					claims[stem] = append(claims[stem], claim{side, n == 0})
 				})
 			}
+
 			sizes[side] = len(own)
 			overlaps = append(overlaps, slices.DeleteFunc(shared, func(o Overlap) bool {
 				return !byName[o.First] && (len(o.Words) < 2 || 2*len(o.Words) < min(len(own), sizes[o.First]))
@@ -64,5 +75,6 @@ func Overlaps(cards []*card.Card) (overlaps []Overlap) {
 			}
 		}
 	}
+
 	return overlaps
 }

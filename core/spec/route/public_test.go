@@ -19,11 +19,13 @@ func publicCards(t *testing.T) (cards []*card.Card) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		read, err := card.Read(card.Source{Data: data})
 		if err == nil && len(read.Skills) > 0 && !slices.ContainsFunc(cards, func(c *card.Card) bool { return c.Name == read.Name }) {
 			cards = append(cards, read)
 		}
 	}
+
 	return cards
 }
 
@@ -47,7 +49,8 @@ func withoutExample(c *card.Card, example string) *card.Card {
 
 // The cards' authors wrote the examples, so these labels are theirs. Each is asked of a team of five.
 func TestPublicCardsGetTheirOwnExamples(t *testing.T) {
-	cards, dice := publicCards(t), rand.New(rand.NewPCG(1, 2))
+	cards := publicCards(t)
+	dice := rand.New(rand.NewPCG(1, 2))
 	var listed, heldOut tally
 	strays := 0
 	for i, own := range cards {
@@ -55,13 +58,15 @@ func TestPublicCardsGetTheirOwnExamples(t *testing.T) {
 		for _, skill := range own.Skills {
 			for _, example := range skill.Examples {
 				dice.Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
-				rest, place := slices.Clip(others[:min(4, len(others))]), dice.IntN(min(5, len(cards)))
+				rest := slices.Clip(others[:min(4, len(others))])
+				place := dice.IntN(min(5, len(cards)))
 				listed.add(Picks(example, slices.Insert(rest, place, own)), place, skill.ID)
 				heldOut.add(Picks(example, slices.Insert(rest, place, withoutExample(own, example))), place, skill.ID)
 				strays += min(len(Picks(example, rest)), 1)
 			}
 		}
 	}
+
 	t.Logf("%d cards; as listed %+v; held out %+v; %d pick someone from a team without their agent", len(cards), listed, heldOut, strays)
 	if 100*listed.agent < 98*listed.examples || 100*heldOut.agent < 83*heldOut.examples {
 		t.Error("too few examples reach their agent")

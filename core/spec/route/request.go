@@ -57,51 +57,68 @@ func startOf(word string) [2]byte {
 		first = unicode.ToLower(first)
 		return [2]byte{byte(first>>8) | utf8.RuneSelf, byte(first)}
 	}
+
 	start := [2]byte{word[0] | 0x20, word[1] | 0x20}
 	if word[1] == '-' && len(word) > 2 {
 		start[1] = word[2] | 0x20
 	}
+
 	for i, c := range start {
 		if c == 'z' {
 			start[i] = 's'
 		}
 	}
+
 	return start
 }
 
 func readRequest(text string) *request {
 	r := &request{text: strings.TrimSpace(text), byStart: map[[2]byte][]int{}, known: map[string][]int{}, clauses: []clause{{}}}
 	text = plain(text[:min(len(text), routedLength)])
-	shouted, end, verb, inPhrase := text == strings.ToUpper(text), 0, -1, false
+	shouted := text == strings.ToUpper(text)
+	end := 0
+	verb := -1
+	inPhrase := false
 	eachWord(text, func(word string, at int) {
-		lower, current := strings.ToLower(word), &r.clauses[len(r.clauses)-1]
+		lower := strings.ToLower(word)
+		current := &r.clauses[len(r.clauses)-1]
 		if verb >= 0 && articles[lower] {
 			r.terms[verb].vague = true
 		}
+
 		verb = -1
 		if end == 0 || joiners[lower] || len(current.terms) == 64 || strings.ContainsAny(text[min(end, at):at], ",;.!?\n&+，。、") {
 			r.clauses = append(r.clauses, clause{opener: lower})
-			current, inPhrase = &r.clauses[len(r.clauses)-1], false
+			current = &r.clauses[len(r.clauses)-1]
+			inPhrase = false
 			forbidden := prohibition.FindStringSubmatch(text[at:])
 			current.forbids = forbidden != nil && !manners[strings.ToLower(forbidden[1])]
 		}
+
 		end = at + len(word)
 		stem := termOf(word, shouted)
 		if len(stem) < 2 || joiners[lower] || slices.ContainsFunc(current.terms, func(i int) bool { return r.terms[i].stem == stem }) {
-			if inPhrase = articles[lower]; inPhrase {
+			inPhrase = articles[lower]
+			if inPhrase {
 				current.phrases = append(current.phrases, 0)
 			}
 			return
 		}
+
 		if inPhrase {
 			current.phrases[len(current.phrases)-1] |= 1 << len(current.terms)
 		}
+
 		index := len(r.terms)
-		if r.terms = append(r.terms, term{stem, lower, vague[stem], at > 0 && isProper(word)}); lightVerbs[lower] {
+		r.terms = append(r.terms, term{stem, lower, vague[stem], at > 0 && isProper(word)})
+		if lightVerbs[lower] {
 			verb = index
 		}
-		current.terms, r.byStart[startOf(stem)] = append(current.terms, index), append(r.byStart[startOf(stem)], index)
+
+		current.terms = append(current.terms, index)
+		r.byStart[startOf(stem)] = append(r.byStart[startOf(stem)], index)
 	})
+
 	return r
 }
 
@@ -110,15 +127,18 @@ func (r *request) matches(word string) []int {
 	if len(word) < 2 {
 		return nil
 	}
+
 	near := r.byStart[startOf(word)]
 	if near == nil {
 		return nil
 	}
+
 	found, known := r.known[word]
 	if !known {
 		stem := termOf(word, false)
 		found = slices.DeleteFunc(slices.Clone(near), func(i int) bool { return !akin(r.terms[i].stem, stem) })
 		r.known[word] = found
 	}
+
 	return found
 }

@@ -62,19 +62,23 @@ func Picks(text string, cards []*card.Card) []Pick {
 			if (c.forbids || refusers[c.opener] || c.opener == "no") != refusals {
 				continue
 			}
+
 			fits := r.choose(c, hits, picked)
 			if refusals && (dropTopical(picked, fits) || c.forbids || refusers[c.opener] && len(picked) > 0) {
 				continue
 			}
+
 			for _, f := range fits {
 				r.add(picked, c, f, len(fits) > 1 && f.named == 0)
 			}
 		}
 	}
+
 	var picks []Pick
 	for _, pick := range picked {
 		picks = append(picks, *pick)
 	}
+
 	slices.SortFunc(picks, func(a, b Pick) int { return cmp.Or(a.Member-b.Member, strings.Compare(a.Skill.ID, b.Skill.ID)) })
 	return picks
 }
@@ -83,8 +87,11 @@ func (r *request) add(picked map[*candidate]*Pick, c clause, f *fit, byTopic boo
 	if picked[f.candidate] == nil {
 		picked[f.candidate] = &Pick{Member: f.member, Skill: f.skill, byTopic: true}
 	}
+
 	pick := picked[f.candidate]
-	pick.places, pick.byTopic = pick.places|f.places, pick.byTopic && byTopic
+	pick.places = pick.places | f.places
+	pick.byTopic = pick.byTopic && byTopic
+
 	for bit, t := range c.terms {
 		if word := r.terms[t].spelt; f.mentioned&(1<<bit) != 0 && !slices.Contains(pick.Words, word) {
 			pick.Words = append(pick.Words, word)
@@ -104,12 +111,15 @@ func dropTopical(picked map[*candidate]*Pick, refused []*fit) bool {
 // suffices reports whether the words that a skill mentions, and does not declare, are enough of a clause.
 // One that is only in an example has to be all that the clause is about.
 func (r *request) suffices(c clause, f *fit) bool {
-	unmatched, names := 0, 0
+	unmatched := 0
+	names := 0
 	for bit, t := range c.terms {
 		if !r.terms[t].vague && f.mentioned&(1<<bit) == 0 {
-			unmatched, names = unmatched+1, names+boolNumber(r.terms[t].proper)
+			unmatched = unmatched + 1
+			names = names + boolNumber(r.terms[t].proper)
 		}
 	}
+
 	count := bits.OnesCount64(f.mentioned)
 	return count >= 2 || count == 1 && unmatched <= 2 && (f.described != 0 || unmatched == names)
 }
@@ -122,18 +132,23 @@ func (r *request) fitsOf(c clause, hits [][]hit) (fits []*fit) {
 			f := of[h.candidate]
 			if f == nil {
 				f = &fit{candidate: h.candidate}
-				of[h.candidate], fits = f, append(fits, f)
+				of[h.candidate] = f
+				fits = append(fits, f)
 			}
+
 			if r.terms[t].vague && (!f.vaguelyNamed || h.places&inName == 0) {
 				f.score += 1 + 3*boolNumber(h.places&inName != 0) // It tells "place an order" from "cancel an order".
 				continue
 			}
+
 			has := func(where places) uint64 { return uint64(min(h.places&where, 1)) << bit }
 			f.named, f.declared = f.named|has(inName|inAgent), f.declared|has(declared)
 			f.described, f.mentioned = f.described|has(declared|inDescription), f.mentioned|has(declared|inDescription|inExamples)
-			f.score, f.places = f.score+h.places.weight(), f.places|h.places
+			f.score = f.score + h.places.weight()
+			f.places = f.places | h.places
 		}
 	}
+
 	return fits
 }
 
@@ -150,6 +165,7 @@ func (r *request) choose(c clause, hits [][]hit, picked map[*candidate]*Pick) []
 			rivals[[2]uint64{f.declared, f.mentioned}] = f
 		}
 	}
+
 	outdone := func(f *fit) bool {
 		for _, rival := range rivals {
 			if rival.outdoes(f) {
@@ -158,19 +174,23 @@ func (r *request) choose(c clause, hits [][]hit, picked map[*candidate]*Pick) []
 		}
 		return false
 	}
+
 	var chosen []*fit
 	var covered uint64
 	members := map[int]bool{}
 	take := func(fitting func(*fit) bool) {
 		for _, f := range fits {
 			if !members[f.member] && fitting(f) {
-				chosen, members[f.member] = append(chosen, f), true
+				chosen = append(chosen, f)
+				members[f.member] = true
 			}
 		}
+
 		for _, f := range chosen {
 			covered |= f.mentioned
 		}
 	}
+
 	take(func(f *fit) bool { return f.quoted && f.mentioned != 0 })
 	take(func(f *fit) bool { return f.declared != 0 && !outdone(f) && !c.qualifies(f, fits) })
 	if len(chosen) > 0 {
@@ -181,6 +201,7 @@ func (r *request) choose(c clause, hits [][]hit, picked map[*candidate]*Pick) []
 	} else {
 		take(func(f *fit) bool { return 4*f.score >= 3*fits[0].score && r.suffices(c, f) })
 	}
+
 	return chosen
 }
 
@@ -201,17 +222,21 @@ func topicsOf(chosen, fits []*fit) (topics uint64) {
 	if slices.ContainsFunc(chosen, func(f *fit) bool { return f.declared != topics || f.named != 0 }) {
 		return 0
 	}
+
 	for rest := topics; rest != 0; rest &= rest - 1 {
-		word, members := rest&-rest, map[int]bool{}
+		word := rest & -rest
+		members := map[int]bool{}
 		for _, f := range fits {
 			if f.described&word != 0 {
 				members[f.member] = true
 			}
 		}
+
 		if len(members) < 3 {
 			topics &^= word
 		}
 	}
+
 	return topics
 }
 

@@ -20,12 +20,15 @@ func team(table string) (cards []*card.Card) {
 		for i := range f {
 			f[i] = strings.TrimSpace(f[i])
 		}
+
 		if len(cards) == 0 || cards[len(cards)-1].Name != f[0] {
 			cards = append(cards, &card.Card{Name: f[0]})
 		}
+
 		c := cards[len(cards)-1]
 		c.Skills = append(c.Skills, card.Skill{ID: f[1], Name: f[1], Tags: strings.Split(f[2], ","), Description: f[3], Examples: strings.Split(f[4], ";")})
 	}
+
 	return cards
 }
 
@@ -104,6 +107,7 @@ func TestRequestsOfOtherTradesReachTheirSkills(t *testing.T) {
 			}
 		}
 	}
+
 	if got := Picks("Refunds for orders", teams[0].cards)[0].Reason(); got != "matched: refunds, orders (in its name, tags, description)" {
 		t.Errorf("the reason is %q", got)
 	}
@@ -119,6 +123,7 @@ func TestPicksDependOnNeitherOrderNorAccentsNorFillers(t *testing.T) {
 		if want := strings.Split(team.picks[request], ", "); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 			t.Fatalf("%q picks %q, not %q", respelt, got, want)
 		}
+
 		for _, pick := range Picks(rapid.String().Draw(t, "anything"), team.cards) {
 			if len(pick.Words) == 0 {
 				t.Fatalf("%s was picked for no word", pick.Skill.Name)
@@ -131,11 +136,13 @@ func TestOverlapsNameTheWordsThatCollide(t *testing.T) {
 	if found := Overlaps(teams[1].cards[:2]); len(found) != 0 {
 		t.Errorf("one shared tag made %+v", found)
 	}
+
 	found := Overlaps(append(team(`Other | Refunding | Payment,chargebacks | | `), teams[0].cards...))
 	var got []string
 	for _, o := range found {
 		got = append(got, fmt.Sprint(o.First.Skill.Name, "/", o.Second.Skill.Name, o.Words))
 	}
+
 	if want := []string{"Refunding/Refund an order[refund payments]", "Refund an order/Track order[order]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -143,12 +150,14 @@ func TestOverlapsNameTheWordsThatCollide(t *testing.T) {
 
 // BenchmarkPicks plans over 1,000 skills of 60 words each, drawn from 5,000.
 func BenchmarkPicks(b *testing.B) {
-	dice, vocabulary := rand.New(rand.NewPCG(1, 2)), make([]string, 5000)
+	dice := rand.New(rand.NewPCG(1, 2))
+	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
 		for range 2 + dice.IntN(3) {
 			vocabulary[i] += string("bcdfghklmnprstvw"[dice.IntN(16)]) + string("aeiou"[dice.IntN(5)])
 		}
 	}
+
 	words := func(count int) string {
 		drawn := make([]string, count)
 		for i := range drawn {
@@ -156,6 +165,7 @@ func BenchmarkPicks(b *testing.B) {
 		}
 		return strings.Join(drawn, " ")
 	}
+
 	cards := make([]*card.Card, 50)
 	for i := range cards {
 		cards[i] = &card.Card{Name: words(1), Description: words(20)}
@@ -163,6 +173,7 @@ func BenchmarkPicks(b *testing.B) {
 			cards[i].Skills = append(cards[i].Skills, card.Skill{Name: words(3), Tags: []string{words(4), "shared"}, Description: words(30), Examples: []string{words(22)}})
 		}
 	}
+
 	request := words(8) + ", shared and " + words(8)
 	for b.Loop() {
 		if len(Picks(request, cards)) < len(cards) {

@@ -13,6 +13,7 @@ func score(t *testing.T, file string) (total int, misses []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for block := range strings.SplitSeq(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n\n") {
 		table := ""
 		for line := range strings.Lines(block) {
@@ -22,12 +23,14 @@ func score(t *testing.T, file string) (total int, misses []string) {
 			case !isRequest:
 				table += line
 			default:
-				if total++; names(request, team(table)) != strings.TrimSpace(want) {
+				total++
+				if names(request, team(table)) != strings.TrimSpace(want) {
 					misses = append(misses, request+" => "+names(request, team(table)))
 				}
 			}
 		}
 	}
+
 	return total, misses
 }
 
@@ -37,7 +40,8 @@ func TestTeamsOfManyTradesAreRouted(t *testing.T) {
 	for file, allowed := range map[string]int{"trades.txt": 4, "held-out.txt": 3} {
 		t.Run(file, func(t *testing.T) {
 			total, misses := score(t, file)
-			if t.Logf("%d of %d; missed: %q", total-len(misses), total, misses); total == 0 || len(misses) > allowed {
+			t.Logf("%d of %d; missed: %q", total-len(misses), total, misses)
+			if total == 0 || len(misses) > allowed {
 				t.Errorf("more than %d miss", allowed)
 			}
 		})

@@ -29,16 +29,20 @@ func declarationOf(skill *card.Skill) declaration {
 	for i, text := range append([]string{skill.Name}, skill.Tags...) {
 		eachWord(plain(text), func(word string, _ int) {
 			// Small words count here: "Turn on" and "Turn off" are different skills.
-			if word = strings.ToLower(word); len(d.stems) < maxRivals {
+			word = strings.ToLower(word)
+			if len(d.stems) < maxRivals {
 				if root := stem(word); !slices.Contains(d.stems, root) {
-					d.stems, d.words = append(d.stems, root), append(d.words, word)
+					d.stems = append(d.stems, root)
+					d.words = append(d.words, word)
 				}
 			}
 		})
+
 		if i == 0 {
 			d.named = len(d.stems)
 		}
 	}
+
 	return d
 }
 
@@ -51,25 +55,30 @@ func (d declaration) covers(other declaration) bool {
 // with one while neither is named by a word that the other lacks. This asks more than Overlaps does,
 // since the skills of one agent are expected to share a topic.
 func TwinsOf(c *card.Card) (twins []Twins) {
-	declaring, described := map[string][]declaration{}, map[string]*card.Skill{}
+	declaring := map[string][]declaration{}
+	described := map[string]*card.Skill{}
 	for i := 0; i < len(c.Skills) && len(c.Skills) > 1 && len(twins) < maxOverlaps; i++ {
 		if c.Skills[i].Description == "" && len(c.Skills[i].Tags) == 0 { // It declares too little to go by.
 			continue
 		}
+
 		d := declarationOf(&c.Skills[i])
 		pair := Twins{First: described[d.skill.Description], Second: d.skill}
 		if d.named > 0 {
 			rivals := declaring[d.stems[0]]
 			for _, rival := range rivals[max(len(rivals)-maxRivals, 0):] {
 				if shared := d.sharedWith(rival); shared != nil {
-					pair.First, pair.Words = rival.skill, shared
+					pair.First = rival.skill
+					pair.Words = shared
 					break
 				}
 			}
+
 			for _, root := range d.stems {
 				declaring[root] = append(declaring[root], d)
 			}
 		}
+
 		if pair.First != nil && pair.First.ID != d.skill.ID {
 			twins = append(twins, pair)
 		}
@@ -77,6 +86,7 @@ func TwinsOf(c *card.Card) (twins []Twins) {
 			described[d.skill.Description] = d.skill
 		}
 	}
+
 	return twins
 }
 
@@ -85,13 +95,16 @@ func (d declaration) sharedWith(rival declaration) (shared []string) {
 	if !d.covers(rival) || !rival.covers(d) {
 		return nil
 	}
+
 	for i, root := range d.stems {
 		if slices.Contains(rival.stems, root) {
 			shared = append(shared, d.words[i])
 		}
 	}
+
 	if 4*len(shared) < 3*max(len(d.stems), len(rival.stems)) {
 		return nil
 	}
+
 	return shared
 }

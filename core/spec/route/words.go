@@ -72,7 +72,8 @@ func inWord(r rune) bool {
 // eachWord visits the words of a plain text, with where each starts. It splits camelCase, and takes
 // each pair of letters for a word where a script has no spaces.
 func eachWord(text string, visit func(word string, at int)) {
-	start, last := -1, rune(0)
+	start := -1
+	last := rune(0)
 	for i, r := range text {
 		isLetter := inWord(r)
 		switch {
@@ -84,10 +85,13 @@ func eachWord(text string, visit func(word string, at int)) {
 			visit(text[start:i], start)
 			start = -1
 		}
-		if last = r; start < 0 && isLetter {
+
+		last = r
+		if start < 0 && isLetter {
 			start = i
 		}
 	}
+
 	if start >= 0 {
 		visit(text[start:], start)
 	}
@@ -120,12 +124,15 @@ func akin(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
+
 	shared := 0
 	for shared < len(a) && a[shared] == b[shared] {
 		shared++
 	}
+
 	if shared == len(a) {
 		return a == b || shared >= 6 && len(b)-shared <= 2 || shared >= 5 && endings[b[shared:]]
 	}
+
 	return shared >= 5 && endings[a[shared:]] && endings[b[shared:]]
 }

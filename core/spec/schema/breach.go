@@ -23,6 +23,7 @@ func (s *Schema) Breach(value *jsondoc.Value) (Breach, error) {
 	if err != nil {
 		return Breach{}, err
 	}
+
 	failure, err := validator.validate(s.root, value, time.Now().Add(limit.Validation))
 	if failure == nil {
 		return Breach{}, err
@@ -34,6 +35,7 @@ func failedKeywords(failure *jsonschema.ValidationError, keywords []string) []st
 	for _, cause := range failure.Causes {
 		keywords = failedKeywords(cause, keywords)
 	}
+
 	if keyword := append(failure.ErrorKind.KeywordPath(), "false")[0]; len(failure.Causes) == 0 && !slices.Contains(keywords, keyword) {
 		keywords = append(keywords, keyword)
 	}

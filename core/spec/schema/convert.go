@@ -26,14 +26,17 @@ func Convert(doc *jsondoc.Value, certain bool) (*jsondoc.Value, Notation) {
 	if embedded, err := jsondoc.Parse(doc.Str()); err == nil && embedded.Len() > 0 {
 		doc = embedded
 	}
+
 	switch {
 	case doc.Kind() == jsondoc.Array:
 		members := make([]jsondoc.Member, doc.Len())
 		for i, item := range doc.Items() {
-			if members[i] = jsondoc.Pair(item.Get("name").Str(), item.With("name", nil)); members[i].Key == "" {
+			members[i] = jsondoc.Pair(item.Get("name").Str(), item.With("name", nil))
+			if members[i].Key == "" {
 				return nil, NotASchema
 			}
 		}
+
 		if len(members) > 0 {
 			return objectOf(members), ParameterList
 		}
@@ -51,6 +54,7 @@ func Convert(doc *jsondoc.Value, certain bool) (*jsondoc.Value, Notation) {
 		}
 		return objectOf(doc.Members()), Shorthand
 	}
+
 	return nil, NotASchema
 }
 
@@ -73,23 +77,28 @@ func looksLikeSchema(doc *jsondoc.Value) bool {
 	if doc.Len() > 0 && !slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool { return !isKeyword(m) }) {
 		return true
 	}
+
 	for _, keyword := range []string{"$schema", "$ref", "$id"} {
 		if doc.Get(keyword).Kind() == jsondoc.String {
 			return true
 		}
 	}
+
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf", "enum", "required", "prefixItems"} {
 		if doc.Get(keyword).Kind() == jsondoc.Array {
 			return true
 		}
 	}
-	properties, declared := doc.Get("properties"), doc.Get("type")
+
+	properties := doc.Get("properties")
+	declared := doc.Get("type")
 	if properties.Kind() == jsondoc.Object && properties.Get("type").Kind() != jsondoc.String || doc.Get("const") != nil {
 		return true
 	}
 	if _, known := typeAliases[strings.ToLower(declared.Str())]; !known && declared.Kind() != jsondoc.Array {
 		return false
 	}
+
 	return declared.Str() == "object" || declared.Str() == "array" || !slices.ContainsFunc(doc.Members(), func(m jsondoc.Member) bool {
 		return m.Key != "type" && m.Key != "format" && m.Value.Kind() == jsondoc.String && describesField(m.Value)
 	})
@@ -138,6 +147,7 @@ func objectOf(fields []jsondoc.Member) *jsondoc.Value {
 		}
 		properties[i] = jsondoc.Pair(name, convertField(m.Value))
 	}
+
 	return objectSchema(properties, required)
 }
 
@@ -161,21 +171,26 @@ func convertField(field *jsondoc.Value) *jsondoc.Value {
 	case !isFieldSchema(field) && describesField(field):
 		return objectOf(field.Members())
 	}
+
 	if field.Get("required").Kind() != jsondoc.Array {
 		field = field.With("required", nil)
 	}
+
 	for _, m := range field.Get("schema").Members() { // OpenAPI nests a parameter's rules.
 		field = field.With("schema", nil).With(m.Key, m.Value)
 	}
+
 	if shorthand, _, ok := readShorthand(field.Get("type").Str()); ok {
 		field = field.With("type", shorthand.Get("type"))
 		for _, m := range shorthand.Members() {
 			field = field.With(m.Key, cmp.Or(field.Get(m.Key), m.Value))
 		}
 	}
+
 	if items := field.Get("items"); items.Kind() == jsondoc.Object || items.Kind() == jsondoc.String {
 		field = field.With("items", convertField(items))
 	}
+
 	if properties := field.Get("properties"); properties.Kind() == jsondoc.Object {
 		object := objectOf(properties.Members())
 		required := slices.Clone(field.Get("required").Items())
@@ -184,9 +199,12 @@ func convertField(field *jsondoc.Value) *jsondoc.Value {
 				required = append(required, name)
 			}
 		}
-		if field = field.With("properties", object.Get("properties")); len(required) > 0 {
+
+		field = field.With("properties", object.Get("properties"))
+		if len(required) > 0 {
 			field = field.With("required", jsondoc.NewArray(required...))
 		}
 	}
+
 	return field
 }

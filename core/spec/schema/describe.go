@@ -22,6 +22,7 @@ func (s Shape) TypeName() string {
 		} else if itemName != "any" {
 			name += " of " + strings.Replace(itemName, "one of", "any of", 1)
 		}
+
 		name = strings.Replace(name, "list of any of", "any of", 1)
 	case name == "object":
 		if extra, invited := s.Extra(); invited && len(s.Names()) == 0 && extra.Types() != Any {
@@ -30,9 +31,11 @@ func (s Shape) TypeName() string {
 			name = cmp.Or(s.refName(), name)
 		}
 	}
+
 	if s.Nullable() && name != "null" {
 		name += " or null"
 	}
+
 	return name
 }
 
@@ -50,6 +53,7 @@ func (s Shape) plainTypeName() string {
 	case types == Null || types == 0:
 		return types.String()
 	}
+
 	var names []string
 	for _, single := range (types &^ Null).Each() {
 		switch {
@@ -63,6 +67,7 @@ func (s Shape) plainTypeName() string {
 			names = append(names, single.String())
 		}
 	}
+
 	return human.Or(names)
 }
 
@@ -73,27 +78,33 @@ func (s Shape) Rules() string {
 	if s.Types()&^Null == Array {
 		choices = s.Item(0).Choices()
 	}
+
 	for _, choice := range choices[:min(len(choices), 50)] {
 		rules = append(rules, choice.Value.Text())
 	}
+
 	rules = append(rules, numberRange(s.lower(), s.upper()), s.Length().words("character"), s.span("minItems", "maxItems").words("item"))
 	for _, step := range s.values("multipleOf") {
 		rules = append(rules, "steps of "+step.Text())
 	}
+
 	for _, source := range s.values("pattern") {
 		rules = append(rules, "matches "+source.Str())
 	}
+
 	if s.Unique() && len(choices) == 0 {
 		rules = append(rules, "no repeats")
 	}
 	if fallback := s.Annotation("default"); fallback != nil {
 		rules = append(rules, "default "+cmp.Or(fallback.Text(), `""`))
 	}
+
 	for _, flag := range [][2]string{{"readOnly", "read-only"}, {"deprecated", "deprecated"}} {
 		if s.Annotation(flag[0]).IsTrue() {
 			rules = append(rules, flag[1])
 		}
 	}
+
 	return strings.Join(slices.DeleteFunc(rules, func(rule string) bool { return rule == "" }), ", ")
 }
 
@@ -104,6 +115,7 @@ func numberRange(lower, upper bound) string {
 		}
 		return decimal(lower.value) + "–" + decimal(upper.value)
 	}
+
 	var ends []string
 	add := func(end bound, inclusive, exclusive string) {
 		if end.value != nil && end.exclusive {
@@ -112,6 +124,7 @@ func numberRange(lower, upper bound) string {
 			ends = append(ends, inclusive+decimal(end.value))
 		}
 	}
+
 	add(lower, "≥ ", "> ")
 	add(upper, "≤ ", "< ")
 	return strings.Join(ends, ", ")
@@ -128,5 +141,6 @@ func (s Span) words(noun string) string {
 	case s.Min == 0:
 		return "up to " + human.Count(s.Max, noun)
 	}
+
 	return fmt.Sprintf("%d–%s", s.Min, human.Count(s.Max, noun))
 }

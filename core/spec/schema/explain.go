@@ -25,6 +25,7 @@ func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Pi
 	for _, p := range problems {
 		positions[p.Pointer] = position(value, p.Pointer)
 	}
+
 	slices.SortStableFunc(problems, func(a, b Problem) int { return slices.Compare(positions[a.Pointer], positions[b.Pointer]) })
 	return problems
 }
@@ -39,8 +40,11 @@ func position(value *jsondoc.Value, pointer string) []int {
 		if child == nil {
 			i = value.Len()
 		}
-		path, value = append(path, i), child
+
+		path = append(path, i)
+		value = child
 	}
+
 	return path
 }
 
@@ -48,6 +52,7 @@ func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Proble
 	if len(out) >= maxProblems {
 		return out
 	}
+
 	at := jsondoc.Child("", e.InstanceLocation...)
 	each := func(keys []string, message string) []Problem {
 		for _, key := range keys[:min(len(keys), maxProblems)] {
@@ -55,6 +60,7 @@ func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Proble
 		}
 		return out
 	}
+
 	switch k := e.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		for _, cause := range e.Causes {
@@ -77,6 +83,7 @@ func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Proble
 	case *kind.PropertyNames:
 		return each([]string{k.Property}, "This name is not allowed")
 	}
+
 	return append(out, Problem{at, plainWords(e.ErrorKind)})
 }
 
@@ -91,12 +98,15 @@ func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Prob
 		if slices.ContainsFunc(picks[at], func(v Variant) bool { return v.branch != nil && isUnder(cause.SchemaURL, v.branch) }) {
 			return problems
 		}
+
 		cost := len(problems)
 		for _, p := range problems {
 			expectation, isMismatch := strings.CutPrefix(p.Message, mustBe)
-			if isMismatch = isMismatch && isMismatchKind(cause, p.Pointer); isMismatch {
+			isMismatch = isMismatch && isMismatchKind(cause, p.Pointer)
+			if isMismatch {
 				wanted[p.Pointer] = append(wanted[p.Pointer], expectation)
 			}
+
 			switch {
 			case isMismatch && p.Pointer == at:
 				cost += 2 * maxProblems
@@ -106,20 +116,26 @@ func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Prob
 				missing = append(missing, strings.TrimPrefix(p.Pointer, at+"/"))
 			}
 		}
+
 		if best == nil || cost < bestCost {
-			best, bestCost = problems, cost
+			best = problems
+			bestCost = cost
 		}
 	}
+
 	for _, p := range best {
 		if asked := wanted[p.Pointer]; len(asked) == len(e.Causes) {
 			return []Problem{{p.Pointer, mustBe + human.Line(human.Or(slices.Compact(asked)), 200)}}
 		}
 	}
+
 	if len(missing) == len(e.Causes) {
-		if missing = slices.Compact(missing); len(missing) > 1 {
+		missing = slices.Compact(missing)
+		if len(missing) > 1 {
 			return []Problem{{at, "Needs " + human.Line(human.Or(missing), 200)}}
 		}
 	}
+
 	return best
 }
 

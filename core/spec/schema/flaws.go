@@ -27,6 +27,7 @@ func (s *Schema) Flaws() ([]finding.Finding, error) {
 	for _, n := range s.nodes {
 		c.keywords(n)
 	}
+
 	c.requiredNames()
 	for _, n := range s.nodes {
 		if time.Now().After(c.deadline) {
@@ -36,6 +37,7 @@ func (s *Schema) Flaws() ([]finding.Finding, error) {
 			c.ownValues(n)
 		}
 	}
+
 	return c.findings, c.err
 }
 
@@ -51,6 +53,7 @@ func (c *critic) ownValues(n *node) {
 				c.try(rule, what, n, item, m.Key, strconv.Itoa(i))
 			}
 		}
+
 		switch m.Key {
 		case "default":
 			c.try(ruleDefault, "The default", n, m.Value, m.Key)
@@ -82,18 +85,23 @@ func (c *critic) try(rule finding.Rule, what string, n *node, value *jsondoc.Val
 	if c.err != nil {
 		return
 	}
+
 	// The quick validator is compiled already, but a form may be waiting for it.
 	failure, err := c.quick.validate(n, value, time.Now().Add(quickPatternTime))
 	if errors.Is(err, ErrTooCostly) {
 		var thorough *validator
-		if thorough, err = c.thorough(); err == nil {
+		thorough, err = c.thorough()
+		if err == nil {
 			failure, err = thorough.validate(n, value, c.deadline)
 		}
 	}
+
 	if time.Now().After(c.deadline) {
 		err = ErrTooCostly
 	}
-	if c.err = err; failure != nil {
+
+	c.err = err
+	if failure != nil {
 		for _, problem := range explain(failure, value, nil) {
 			c.report(rule, jsondoc.Child(n.at, keys...), "%s breaks its own schema. %s", what, problem)
 			break

@@ -17,6 +17,7 @@ func (c *critic) satisfiable(n *node) bool {
 	if why == "" {
 		return true
 	}
+
 	if !slices.ContainsFunc(shape.parts[1:], func(part *node) bool {
 		included := Shape{schema: c.Schema}.flat(part)
 		_, inherited := included.conflict()
@@ -28,6 +29,7 @@ func (c *critic) satisfiable(n *node) bool {
 		}
 		c.report(ruleImpossible, at, "Nothing can meet this: %s", why)
 	}
+
 	return false
 }
 
@@ -36,15 +38,18 @@ func (s Shape) conflict() (keyword, why string) {
 	if slices.ContainsFunc(s.parts, (*node).IsFalse) {
 		return "", "" // That is meant.
 	}
+
 	types := s.declared()
 	if types == 0 {
 		return "type", "the types that it combines have no value in common"
 	}
+
 	for _, counted := range []string{"Length", "Items", "Contains", "Properties"} {
 		if span := s.span("min"+counted, "max"+counted); span.Min > span.Max {
 			return "min" + counted, fmt.Sprintf("min%s %d is above max%[1]s %[3]d", counted, span.Min, span.Max)
 		}
 	}
+
 	if why := s.numberConflict(types); why != "" && types&Number != 0 {
 		return "minimum", why
 	}
@@ -57,36 +62,43 @@ func (s Shape) conflict() (keyword, why string) {
 	if why := s.itemConflict(); why != "" && types&Array != 0 {
 		return "minItems", why
 	}
+
 	for _, alternatives := range s.values("oneOf") {
 		if items := alternatives.Items(); len(items) == 2 && jsondoc.Equal(items[0], items[1]) {
 			return "oneOf", "its two alternatives are the same, and a value must fit exactly one"
 		}
 	}
+
 	return "", ""
 }
 
 func (s Shape) numberConflict(types Types) string {
-	lower, upper := s.lower(), s.upper()
+	lower := s.lower()
+	upper := s.upper()
 	if lower.value == nil || upper.value == nil {
 		return ""
 	}
+
 	between := fmt.Sprintf("is %s %s and %s %s", pick(lower.exclusive, "more than", "at least"), decimal(lower.value),
 		pick(upper.exclusive, "less than", "at most"), decimal(upper.value))
 	beyond := func(value *big.Rat, exclusive bool) bool {
 		order := value.Cmp(upper.value)
 		return order > 0 || order == 0 && (exclusive || upper.exclusive)
 	}
+
 	if beyond(lower.value, lower.exclusive) {
 		return "no number " + between
 	}
 	if types&fraction == 0 && beyond(lower.firstMultiple(big.NewRat(1, 1)), false) {
 		return "no whole number " + between
 	}
+
 	for _, step := range s.values("multipleOf") {
 		if size := step.Rat(); size != nil && size.Sign() > 0 && beyond(lower.firstMultiple(size), false) {
 			return "no multiple of " + decimal(size) + " " + between
 		}
 	}
+
 	return ""
 }
 
@@ -110,17 +122,20 @@ func (s Shape) choiceConflict() string {
 	for _, constant := range s.values("const") {
 		lists = append(lists, jsondoc.NewArray(constant))
 	}
+
 	if slices.ContainsFunc(lists, func(list *jsondoc.Value) bool { return list.Len() == 0 }) {
 		return "enum lists no value"
 	}
 	if len(lists) < 2 || slices.ContainsFunc(lists, func(list *jsondoc.Value) bool { return list.Len() > maxCompared }) {
 		return ""
 	}
+
 	for _, value := range lists[0].Items() {
 		if !slices.ContainsFunc(lists[1:], func(list *jsondoc.Value) bool { return jsondoc.Index(list.Items(), value) < 0 }) {
 			return ""
 		}
 	}
+
 	return "the lists of values that it combines have none in common"
 }
 
@@ -131,9 +146,11 @@ func (s Shape) requiredConflict() string {
 			return fmt.Sprintf("%q is required, but is not an allowed property", human.Line(name, 60))
 		}
 	}
+
 	if most := s.span("minProperties", "maxProperties").Max; len(names) > most && len(s.Required()) > most {
 		return fmt.Sprintf("it requires %s, but maxProperties is %d", human.Count(len(s.Required()), "field"), most)
 	}
+
 	return ""
 }
 
@@ -141,14 +158,17 @@ func (s Shape) itemConflict() string {
 	if len(s.values("minItems")) == 0 {
 		return ""
 	}
+
 	count := s.ItemCount()
 	if count.Min > count.Max && len(s.values("unevaluatedItems")) == 0 {
 		return fmt.Sprintf("minItems is %d, but it allows only %s", count.Min, human.Count(count.Max, "item"))
 	}
+
 	if item := s.Item(0); s.Unique() && s.TupleLen() == 0 && !item.Nullable() {
 		if choices := len(item.Choices()); choices > 0 && choices < count.Min {
 			return fmt.Sprintf("it needs %d different items, but offers only %s", count.Min, human.Count(choices, "value"))
 		}
 	}
+
 	return ""
 }

@@ -24,9 +24,12 @@ func (f families) head(n *node) *node {
 
 // join reports whether the two were apart.
 func (f families) join(a, b *node) bool {
-	if a, b = f.head(a), f.head(b); a == b || a == nil || b == nil {
+	a = f.head(a)
+	b = f.head(b)
+	if a == b || a == nil || b == nil {
 		return false
 	}
+
 	f[b] = a
 	return true
 }
@@ -50,12 +53,14 @@ func (x *index) definedFields() (families, map[field]*node) {
 		for _, target := range n.refs {
 			f.join(n, target)
 		}
+
 		for _, m := range n.Members() {
 			if slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"}, m.Key) {
 				f.join(n, x.byValue[m.Value])
 				for _, item := range m.Value.Items() {
 					f.join(n, x.byValue[item])
 				}
+
 				for _, dependent := range m.Value.Members() {
 					if strings.HasPrefix(m.Key, "depend") {
 						f.join(n, x.byValue[dependent.Value])
@@ -64,9 +69,11 @@ func (x *index) definedFields() (families, map[field]*node) {
 			}
 		}
 	}
+
 	var defined map[field]*node
 	for round, joined := 0, true; joined && round < maxJoinRounds; round++ {
-		defined, joined = map[field]*node{}, false
+		defined = map[field]*node{}
+		joined = false
 		for _, n := range x.nodes {
 			for _, m := range append(slices.Clip(n.Get("properties").Members()), jsondoc.Pair(itemsField, n.Get("items"))) {
 				if key, subschema := (field{f.head(n), m.Key}), x.byValue[m.Value]; defined[key] == nil {
@@ -77,6 +84,7 @@ func (x *index) definedFields() (families, map[field]*node) {
 			}
 		}
 	}
+
 	return f, defined
 }
 
@@ -87,6 +95,7 @@ func (c *critic) requiredNames() {
 	if !slices.ContainsFunc(c.nodes, requiresOthers) {
 		return
 	}
+
 	f, defined := c.definedFields()
 	// An open family may define a name in a way that is not seen here, or has a finding already.
 	open := map[*node]bool{}
@@ -95,23 +104,28 @@ func (c *critic) requiredNames() {
 			open[f.head(n)] = true
 		}
 	}
+
 	for _, found := range c.findings {
 		if above, key := splitPointer(found.Pointer); slices.Contains(refKeywords, key) || human.Likely(key, []string{"properties"}) != "" {
 			open[f.head(c.byPointer[above])] = true
 		}
 	}
+
 	guesses := 0
 	for _, n := range c.nodes {
 		for i, name := range n.Get("required").Items() {
 			if family := f.head(n); open[family] || defined[field{family, name.Str()}] != nil || forbids(n, name.Str()) {
 				continue
 			}
+
 			hint := ""
-			if guesses++; guesses <= maxGuesses {
+			guesses++
+			if guesses <= maxGuesses {
 				if meant := human.Likely(name.Str(), n.Get("properties").Keys()); meant != "" {
 					hint = "; " + human.Line(meant, 60) + " is likely meant"
 				}
 			}
+
 			c.report(ruleUndefined, jsondoc.Item(jsondoc.Child(n.at, "required"), i), "%q is required, but is not among the properties%s", human.Line(name.Str(), 60), hint)
 		}
 	}

@@ -52,6 +52,7 @@ func TestFlaws(t *testing.T) {
 		for _, f := range flaws {
 			got = append(got, f.Rule+" "+f.Pointer+": "+f.Message)
 		}
+
 		if strings.Join(got, "\n") != want || err != nil {
 			t.Errorf("%s\n got %q, %v\nwant %s", text, got, err, want)
 		}

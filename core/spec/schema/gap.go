@@ -75,13 +75,16 @@ func (s *Schema) Gaps(outer *Schema) []Gap {
 		inner: s, outer: outer, known: map[pairKey][]Gap{}, likeness: map[[2]*node]bool{},
 		steps: 20_000 + 200*(len(s.nodes)+len(outer.nodes)), deadline: time.Now().Add(limit.Validation),
 	}
+
 	if c.alike(s.root, outer.root) {
 		return nil
 	}
+
 	gaps := c.between(s.allOf(s.root), outer.allOf(outer.root))
 	if c.spent() { // Any gap may then be for want of time.
 		return []Gap{{Kind: Undecided, Detail: "the schemas are too intricate to compare"}}
 	}
+
 	return gaps
 }
 
@@ -116,7 +119,8 @@ func (s Shape) identity() string {
 }
 
 func (c *comparison) spent() bool {
-	if c.steps--; c.steps%64 == 0 && time.Now().After(c.deadline) {
+	c.steps--
+	if c.steps%64 == 0 && time.Now().After(c.deadline) {
 		c.steps = -1
 	}
 	return c.steps < 0
@@ -140,11 +144,14 @@ func distinct(gaps []Gap) (kept []Gap) {
 	for _, wanted := range []bool{true, false} {
 		for _, gap := range gaps {
 			anywhere := gap
-			if anywhere.path = nil; gap.breaks() == wanted && len(kept) < maxGaps && !seen[anywhere] {
-				kept, seen[anywhere] = append(kept, gap), true
+			anywhere.path = nil
+			if gap.breaks() == wanted && len(kept) < maxGaps && !seen[anywhere] {
+				kept = append(kept, gap)
+				seen[anywhere] = true
 			}
 		}
 	}
+
 	return kept
 }
 

@@ -20,6 +20,7 @@ func isDemand(m jsondoc.Member) bool {
 	case m.Key == "format":
 		return m.Value.Str() != "password"
 	}
+
 	return slices.Contains(valueDemands, m.Key) || slices.Contains(refKeywords, m.Key) ||
 		slices.Contains(directKeywords, m.Key) || slices.Contains(namedKeywords, m.Key)
 }
@@ -39,16 +40,19 @@ func (c *comparison) alike(inner, outer *node) bool {
 // shares returns the part of a shape that has some keywords just as a subschema of the other side has them, or nil.
 func (c *comparison) shares(inner Shape, outer *node, keywords ...string) *node {
 	for _, n := range inner.parts {
-		a, b := n, outer
+		a := n
+		b := outer
 		if inner.schema != c.inner {
 			a, b = b, a
 		}
+
 		if inner.keyword(n, keywords[0]) != nil && c.liken(func(l likening) bool {
 			return !slices.ContainsFunc(keywords, func(keyword string) bool { return !l.keyword(keyword, a, b) })
 		}) {
 			return n
 		}
 	}
+
 	return nil
 }
 
@@ -57,6 +61,7 @@ func (c *comparison) liken(attempt func(likening) bool) bool {
 	if !attempt(l) {
 		return false
 	}
+
 	for pair := range l.assumed {
 		c.likeness[pair] = true
 	}
@@ -68,6 +73,7 @@ func (l likening) nodes(a, b *node) bool {
 	if alike, known := l.likeness[pair]; known || l.assumed[pair] {
 		return alike || !known
 	}
+
 	l.assumed[pair] = true
 	differs := func(m jsondoc.Member) bool { return isDemand(m) && !l.keyword(m.Key, a, b) }
 	isNew := func(m jsondoc.Member) bool { return isDemand(m) && !isDemand(jsondoc.Pair(m.Key, a.Get(m.Key))) }
@@ -77,11 +83,13 @@ func (l likening) nodes(a, b *node) bool {
 		l.likeness[pair] = false
 		return false
 	}
+
 	return true
 }
 
 func (l likening) keyword(name string, a, b *node) bool {
-	x, y := a.Get(name), b.Get(name)
+	x := a.Get(name)
+	y := b.Get(name)
 	switch {
 	case x == nil || y == nil:
 		return x == y
@@ -94,6 +102,7 @@ func (l likening) keyword(name string, a, b *node) bool {
 	case slices.Contains(namedKeywords, name):
 		return x.Len() == y.Len() && !slices.ContainsFunc(x.Members(), func(m jsondoc.Member) bool { return !l.subschemas(m.Value, y.Get(m.Key)) })
 	}
+
 	return jsondoc.Equal(x, y)
 }
 

@@ -25,9 +25,11 @@ func (s Shape) clause(keywords ...string) Clause {
 			}
 		}
 	}
+
 	if len(s.parts) == 0 {
 		return Clause{}
 	}
+
 	return Clause{Pointer: s.parts[0].at}
 }
 

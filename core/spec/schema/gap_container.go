@@ -21,18 +21,22 @@ func (s Shape) memberRules(name string) Shape {
 		if named := s.keyword(n, "properties").Get(name); named != nil {
 			all = append(all, named)
 		}
+
 		for _, m := range s.keyword(n, "patternProperties").Members() {
 			if s.schema.nameMatches(m.Key, name) {
 				all = append(all, m.Value)
 			}
 		}
+
 		if rest := s.keyword(n, "additionalProperties"); rest != nil && len(all) == before {
 			all = append(all, rest)
 		}
 	}
+
 	if len(all) == 0 {
 		all = s.values("unevaluatedProperties")
 	}
+
 	return s.rulesOf(all...)
 }
 
@@ -48,17 +52,22 @@ func (s Shape) otherRules() Shape {
 func (s Shape) itemRules(index int) Shape {
 	var all []*jsondoc.Value
 	for _, n := range s.parts {
-		prefix, rest := s.keyword(n, "prefixItems"), s.keyword(n, "items")
+		prefix := s.keyword(n, "prefixItems")
+		rest := s.keyword(n, "items")
 		if rest.Kind() == jsondoc.Array {
-			prefix, rest = rest, s.keyword(n, "additionalItems")
+			prefix = rest
+			rest = s.keyword(n, "additionalItems")
 		}
+
 		if rule := cmp.Or(prefix.At(jsondoc.Item("", index)), rest); rule != nil {
 			all = append(all, rule)
 		}
 	}
+
 	if len(all) == 0 {
 		all = s.values("unevaluatedItems")
 	}
+
 	return s.rulesOf(all...)
 }
 
@@ -69,6 +78,7 @@ func (c *comparison) listGaps(inner, outer Shape) []Gap {
 	if unique(outer) && !unique(inner) && count.Max > 1 {
 		gaps = append(gaps, gapAt(Demanded, "have no item twice", inner, outer, "uniqueItems"))
 	}
+
 	tuple := max(inner.TupleLen(), outer.TupleLen())
 	for i := range min(tuple+1, count.Max) {
 		key := anyItem
@@ -77,15 +87,18 @@ func (c *comparison) listGaps(inner, outer Shape) []Gap {
 		}
 		gaps = append(gaps, c.under(key, inner.itemRules(i), outer.itemRules(i))...)
 	}
+
 	return gaps
 }
 
 func (c *comparison) objectGaps(inner alternative, outer Shape) (gaps []Gap) {
-	named, required := map[string]bool{}, inner.Required()
+	named := map[string]bool{}
+	required := inner.Required()
 	for _, name := range inner.Names() {
 		named[name] = true
 		gaps = append(gaps, c.fieldGaps(name, inner.Shape, outer)...)
 	}
+
 	mentioned := inner.mentioned()
 	for _, name := range outer.Names() {
 		switch rules := inner.memberRules(name); {
@@ -96,11 +109,13 @@ func (c *comparison) objectGaps(inner alternative, outer Shape) (gaps []Gap) {
 			gaps = append(gaps, fieldGap(FieldUnnamed, name, inner.Shape, outer))
 		}
 	}
+
 	for _, name := range outer.requiredNames() {
 		if !required[name] {
 			gaps = append(gaps, fieldGap(FieldRequired, name, inner.Shape, outer))
 		}
 	}
+
 	return slices.Concat(gaps, c.otherFieldGaps(inner.Shape, outer), dependencyGaps(inner.Shape, outer),
 		countGaps(inner.Shape, outer, "Properties", "field", Span{len(required), Unbounded}))
 }
@@ -108,7 +123,8 @@ func (c *comparison) objectGaps(inner alternative, outer Shape) (gaps []Gap) {
 func demands(n *node) bool { return slices.ContainsFunc(n.Members(), isDemand) }
 
 func (c *comparison) fieldGaps(name string, inner, outer Shape) []Gap {
-	own, demanded := inner.memberRules(name), outer.memberRules(name)
+	own := inner.memberRules(name)
+	demanded := outer.memberRules(name)
 	switch {
 	case own.declared() == 0:
 		return nil
@@ -120,5 +136,6 @@ func (c *comparison) fieldGaps(name string, inner, outer Shape) []Gap {
 			return []Gap{fieldGap(FieldAllowed, name, inner, outer)}
 		}
 	}
+
 	return c.under(name, own, demanded)
 }

@@ -20,6 +20,7 @@ func (c *comparison) opaqueGaps(inner, outer Shape, types Types) (gaps []Gap) {
 				gaps = append(gaps, gapAt(Undecided, "its rule under "+rule.keywords[0]+" has changed", inner, outer, rule.keywords[0]))
 			}
 		}
+
 		if outer.keyword(n, "if") != nil && c.shares(inner, n, "if", "then", "else") == nil {
 			gaps = append(gaps, c.conditionGaps(inner, outer, n)...)
 		}
@@ -27,6 +28,7 @@ func (c *comparison) opaqueGaps(inner, outer Shape, types Types) (gaps []Gap) {
 			gaps = append(gaps, gapAt(Demanded, "be a JSON Schema", inner, outer, "$ref"))
 		}
 	}
+
 	return gaps
 }
 
@@ -36,10 +38,12 @@ func (c *comparison) conditionGaps(inner, outer Shape, conditional *node) (gaps 
 	if own == nil {
 		return []Gap{gapAt(Undecided, "its rule under if has changed", inner, outer, "if")}
 	}
+
 	for _, outcome := range []string{"then", "else"} {
 		if demanded := conditional.Get(outcome); demanded != nil {
 			gaps = append(gaps, c.between(inner.schema.allOf(slices.Concat(inner.parts, inner.nodesOf(own.Get(outcome)))...), outer.rulesOf(demanded))...)
 		}
 	}
+
 	return gaps
 }

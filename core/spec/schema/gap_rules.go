@@ -16,9 +16,11 @@ func (c *comparison) typesOf(inner Shape) Types {
 		whole.excluded = 0
 		types &= whole.Types()
 	}
+
 	if step := inner.step(types); step != nil && step.IsInt() {
 		types &^= fraction
 	}
+
 	return types
 }
 
@@ -26,13 +28,16 @@ func wordTypes(types Types) string {
 	if types == Any {
 		return "any value"
 	}
+
 	var words []string
 	for _, single := range types.Each() {
 		words = append(words, typeWords[single.String()])
 	}
+
 	if types&Number == fraction {
 		words = append(words, "a fraction")
 	}
+
 	return human.Or(words)
 }
 
@@ -49,6 +54,7 @@ func (c *comparison) choiceGaps(choices []Choice, inner, outer Shape) []Gap {
 			lost = append(lost, human.Line(choice.Value.String(), 60))
 		}
 	}
+
 	const shown = 5
 	if len(lost) > shown {
 		lost = append(lost[:shown:shown], human.Count(len(lost)-shown, "other value"))
@@ -56,6 +62,7 @@ func (c *comparison) choiceGaps(choices []Choice, inner, outer Shape) []Gap {
 	if lost == nil {
 		return nil
 	}
+
 	return []Gap{gapAt(Allowed, human.Or(lost), inner, outer, "enum", "const")}
 }
 
@@ -78,9 +85,11 @@ func (c *comparison) ruleGaps(inner alternative, outer Shape) (gaps []Gap) {
 		}
 		return []Gap{gapAt(Demanded, "be "+wordChoices(choices), inner.Shape, outer, "enum", "const")}
 	}
+
 	if extra := types &^ outer.declared(); extra != 0 {
 		gaps = append(gaps, gapAt(Allowed, wordTypes(extra), inner.Shape, outer, "type"))
 	}
+
 	types &= outer.declared()
 	if types&Number != 0 {
 		gaps = append(gaps, numberGaps(inner.Shape, outer, inner.step(types))...)
@@ -94,6 +103,7 @@ func (c *comparison) ruleGaps(inner alternative, outer Shape) (gaps []Gap) {
 	if types&Object != 0 {
 		gaps = append(gaps, c.objectGaps(inner, outer)...)
 	}
+
 	return append(gaps, c.opaqueGaps(inner.Shape, outer, types)...)
 }
 
@@ -107,29 +117,37 @@ func wordChoices(choices []Choice) string {
 
 func numberGaps(inner, outer Shape, step *big.Rat) (gaps []Gap) {
 	check := func(own, demanded bound, inward int, inclusive, exclusive string, keywords ...string) {
-		if own = own.onStep(step, int64(inward)); demanded.value == nil {
+		own = own.onStep(step, int64(inward))
+		if demanded.value == nil {
 			return
-		} else if own.value != nil {
+		}
+
+		if own.value != nil {
 			if order := own.value.Cmp(demanded.value); order == inward || order == 0 && (own.exclusive || !demanded.exclusive) {
 				return
 			}
 		}
+
 		if demanded.exclusive {
 			inclusive = exclusive
 		}
+
 		gaps = append(gaps, gapAt(Demanded, inclusive+decimal(demanded.value), inner, outer, keywords...))
 	}
+
 	check(inner.lower(), outer.lower(), 1, "be at least ", "be more than ", "minimum", "exclusiveMinimum")
 	check(inner.upper(), outer.upper(), -1, "be at most ", "be less than ", "maximum", "exclusiveMaximum")
 	if demanded := outer.step(Number); demanded != nil && (step == nil || !new(big.Rat).Quo(step, demanded).IsInt()) {
 		gaps = append(gaps, gapAt(Demanded, "be a multiple of "+decimal(demanded), inner, outer, "multipleOf"))
 	}
+
 	return gaps
 }
 
 // countGaps compares the keywords minX and maxX. Implied is what the inner's other rules make of the count.
 func countGaps(inner, outer Shape, x, noun string, implied Span) (gaps []Gap) {
-	own, demanded := inner.span("min"+x, "max"+x), outer.span("min"+x, "max"+x)
+	own := inner.span("min"+x, "max"+x)
+	demanded := outer.span("min"+x, "max"+x)
 	if max(own.Min, implied.Min) < demanded.Min {
 		gaps = append(gaps, gapAt(Demanded, "have at least "+human.Count(demanded.Min, noun), inner, outer, "min"+x))
 	}
@@ -149,10 +167,12 @@ func textGaps(inner, outer Shape) []Gap {
 			gaps = append(gaps, gapAt(Undecided, "its pattern has changed", inner, outer, "pattern"))
 		}
 	}
+
 	for _, format := range outer.values("format") {
 		if isDemand(jsondoc.Pair("format", format)) && jsondoc.Index(inner.values("format"), format) < 0 {
 			gaps = append(gaps, gapAt(Demanded, "have the format "+human.Line(format.Text(), 40), inner, outer, "format"))
 		}
 	}
+
 	return gaps
 }

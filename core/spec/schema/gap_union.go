@@ -29,20 +29,24 @@ func (c *comparison) within(inner alternative, outer Shape) []Gap {
 	if choices, closed := inner.enumeration(); closed {
 		return c.choiceGaps(choices, inner.Shape, outer)
 	}
+
 	inner, outer = c.settleShared(inner, outer)
 	if unions := inner.unions(); len(unions) > 0 {
 		return c.eachBranch(inner, unions[0], outer)
 	}
+
 	unions := outer.unions()
 	if len(unions) == 0 {
 		return c.ruleGaps(inner, outer)
 	}
+
 	var gaps []Gap
 	for _, single := range c.typesOf(inner.Shape).Each() {
 		narrowed := inner
 		narrowed.excluded |= Any &^ single
 		gaps = append(gaps, c.someBranch(narrowed, outer, unions[0])...)
 	}
+
 	return gaps
 }
 
@@ -53,12 +57,15 @@ func (c *comparison) settleShared(inner alternative, outer Shape) (alternative, 
 			if union == nil || slices.Contains(outer.settled, union) {
 				continue
 			}
+
 			if own := c.shares(inner.Shape, n, keyword); own != nil {
-				inner.Shape, outer = inner.settle(own.Get(keyword)), outer.settle(union)
+				inner.Shape = inner.settle(own.Get(keyword))
+				outer = outer.settle(union)
 				inner.shared = append(slices.Clip(inner.shared), own.Get(keyword))
 			}
 		}
 	}
+
 	return inner, outer
 }
 
@@ -83,12 +90,15 @@ func (c *comparison) eachBranch(inner alternative, union *jsondoc.Value, outer S
 		if c.spent() {
 			break
 		}
+
 		decided := alternative{inner.settle(union).flat(branch), branch, i, inner.rivals, inner.shared}
 		if _, closed := decided.enumeration(); !closed && inner.isOneOf(union) {
 			decided.rivals = slices.Concat(inner.rivals, without(all, branch))
 		}
+
 		gaps = append(gaps, c.within(decided, outer)...)
 	}
+
 	return distinct(gaps) // The rules beside a union hold in every branch.
 }
 
@@ -97,14 +107,17 @@ func (c *comparison) someBranch(inner alternative, outer Shape, union *jsondoc.V
 	all := outer.nodesOf(union.Items()...)
 	start := min(inner.index, len(all))
 	var meeting []*node
+
 	for _, branch := range slices.Concat(all[start:], all[:start]) {
 		if !c.spent() && !c.apart(inner.Shape, outer.schema.allOf(branch)) {
 			meeting = append(meeting, branch)
 		}
 	}
+
 	if len(meeting) == 0 {
 		return []Gap{gapAt(Allowed, c.describe(inner), inner.Shape, outer, "oneOf", "anyOf")}
 	}
+
 	var best []Gap
 	for i, branch := range meeting {
 		mark := len(c.learnt)
@@ -114,6 +127,7 @@ func (c *comparison) someBranch(inner alternative, outer Shape, union *jsondoc.V
 		} else if outer.isOneOf(union) && slices.ContainsFunc(without(meeting, branch), func(rival *node) bool { return !c.avoids(inner, outer, rival) }) {
 			gaps = append(slices.Clip(gaps), gapAt(Undecided, "a value may fit more than one alternative", inner.Shape, outer, "oneOf"))
 		}
+
 		if i == 0 || closer(gaps, best) {
 			best = gaps
 		}
@@ -121,6 +135,7 @@ func (c *comparison) someBranch(inner alternative, outer Shape, union *jsondoc.V
 			break
 		}
 	}
+
 	return best
 }
 
@@ -134,6 +149,7 @@ func closer(a, b []Gap) bool {
 // avoids reports whether an outer branch allows no more than one that the inner's values fail.
 func (c *comparison) avoids(inner alternative, outer Shape, branch *node) bool {
 	defer func(strict bool) { c.strict = strict }(c.strict)
+
 	c.strict = true
 	return slices.ContainsFunc(inner.rivals, func(rival *node) bool {
 		mark := len(c.learnt)
@@ -151,11 +167,13 @@ func (c *comparison) apart(inner, outer Shape) bool {
 	if common != Object {
 		return common == 0
 	}
+
 	for _, name := range inner.requiredNames() {
 		if mine, theirs := inner.memberRules(name), outer.memberRules(name); mine.declared()&theirs.declared() == 0 || choicesDiffer(mine, theirs) {
 			return true
 		}
 	}
+
 	return false
 }
 

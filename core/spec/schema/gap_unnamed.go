@@ -9,8 +9,10 @@ import (
 
 // mentioned returns the names in the conditions and shared unions, which values may have though the shape does not name them.
 func (a alternative) mentioned() map[string]bool {
-	names, seen := map[string]bool{}, map[*node]bool{}
+	names := map[string]bool{}
+	seen := map[*node]bool{}
 	var visit func(subschemas ...*jsondoc.Value)
+
 	conditions := func(n *node) {
 		visit(n.Get("if"), n.Get("then"), n.Get("else"))
 		for _, keyword := range []string{"dependencies", "dependentSchemas", "dependentRequired"} {
@@ -23,12 +25,14 @@ func (a alternative) mentioned() map[string]bool {
 			}
 		}
 	}
+
 	visit = func(subschemas ...*jsondoc.Value) {
 		for _, start := range a.nodesOf(subschemas...) {
 			shape := a.schema.allOf(start)
 			for _, name := range shape.Names() {
 				names[name] = true
 			}
+
 			for _, n := range shape.parts {
 				if !seen[n] {
 					seen[n] = true
@@ -38,12 +42,15 @@ func (a alternative) mentioned() map[string]bool {
 			}
 		}
 	}
+
 	for _, n := range a.parts {
 		conditions(n)
 	}
+
 	for _, union := range a.shared {
 		visit(union.Items()...)
 	}
+
 	return names
 }
 
@@ -63,24 +70,30 @@ func (c *comparison) otherFieldGaps(inner, outer Shape) (gaps []Gap) {
 			gaps = append(gaps, c.under(anyMember, own, demanded)...)
 		}
 	}
-	own, demanded := jsondoc.NewObject(inner.patternRules()...), jsondoc.NewObject(outer.patternRules()...)
+
+	own := jsondoc.NewObject(inner.patternRules()...)
+	demanded := jsondoc.NewObject(outer.patternRules()...)
 	compare(inner.otherRules(), outer.otherRules(), "additionalProperties")
+
 	for _, m := range own.Members() {
 		if demanded.Get(m.Key) == nil {
 			compare(inner.rulesOf(m.Value), outer.otherRules(), "patternProperties")
 		}
 	}
+
 	for _, m := range demanded.Members() {
 		if same := own.Get(m.Key); same != nil {
 			compare(inner.rulesOf(same), outer.rulesOf(m.Value), "patternProperties")
 			continue
 		}
+
 		// A name that matches a new pattern may have been under any of the inner's rules.
 		compare(inner.otherRules(), outer.rulesOf(m.Value), "patternProperties")
 		for i := 0; i < own.Len() && !c.spent(); i++ {
 			compare(inner.rulesOf(own.Members()[i].Value), outer.rulesOf(m.Value), "patternProperties")
 		}
 	}
+
 	if names := outer.values("propertyNames"); len(names) > 0 && (own.Len() > 0 || inner.otherRules().declared() != 0) {
 		ownNames := inner.rulesOf(inner.values("propertyNames")...)
 		ownNames.excluded = Any &^ String
@@ -88,6 +101,7 @@ func (c *comparison) otherFieldGaps(inner, outer Shape) (gaps []Gap) {
 			gaps = append(gaps, gapAt(Allowed, "some names for its fields", inner, outer, "propertyNames"))
 		}
 	}
+
 	return gaps
 }
 
@@ -106,5 +120,6 @@ func dependencyGaps(inner, outer Shape) (gaps []Gap) {
 			}
 		}
 	}
+
 	return gaps
 }

@@ -53,18 +53,22 @@ func newIndex(doc *jsondoc.Value) (*index, error) {
 		draft:   declaredDraft(doc.Get("$schema").Str()),
 		byValue: map[*jsondoc.Value]*node{}, byPointer: map[string]*node{}, byURL: map[string]*node{},
 	}
+
 	base, _ := url.Parse(baseURL)
 	x.root = x.add(doc, "", base)
 	x.byURL[baseURL] = x.root
+
 	for i := 0; i < len(x.nodes); i++ { // Following a reference may add nodes.
 		x.link(x.nodes[i])
 	}
+
 	if len(x.nodes) > limit.Subschemas {
 		return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
 	}
 	if x.draft == 0 {
 		x.draft = x.guessDraft()
 	}
+
 	return x, nil
 }
 
@@ -72,9 +76,11 @@ func (x *index) add(value *jsondoc.Value, at string, base *url.URL) *node {
 	if known := x.byPointer[at]; known != nil || !isSchema(value) || len(x.nodes) > limit.Subschemas {
 		return known
 	}
+
 	n := &node{Value: value, at: at, base: base}
 	x.nodes, x.byValue[value], x.byPointer[at] = append(x.nodes, n), n, n
 	x.name(n)
+
 	for _, m := range value.Members() {
 		switch {
 		case slices.Contains(directKeywords, m.Key):
@@ -88,6 +94,7 @@ func (x *index) add(value *jsondoc.Value, at string, base *url.URL) *node {
 			}
 		}
 	}
+
 	return n
 }
 
@@ -97,6 +104,7 @@ func (x *index) name(n *node) {
 	if x.draft == 4 {
 		idKeyword = "id"
 	}
+
 	anchors := []string{n.Get("$anchor").Str(), n.Get("$dynamicAnchor").Str()}
 	if id := n.Get(idKeyword).Str(); id != "" {
 		if resource, fragment, ok := resolve(n.base, id); ok {
@@ -106,6 +114,7 @@ func (x *index) name(n *node) {
 			}
 		}
 	}
+
 	for _, anchor := range anchors {
 		if anchor != "" {
 			x.byURL[n.base.String()+"#"+anchor] = n
@@ -121,8 +130,10 @@ func resolve(base *url.URL, ref string) (resource *url.URL, fragment string, ok 
 	if strings.HasPrefix(ref, "#") {
 		return base, parsed.Fragment, true
 	}
+
 	resource = base.ResolveReference(parsed)
-	resource.Fragment, resource.RawFragment = "", ""
+	resource.Fragment = ""
+	resource.RawFragment = ""
 	return resource, parsed.Fragment, true
 }
 
@@ -133,6 +144,7 @@ func (x *index) link(n *node) {
 		if ref.Kind() != jsondoc.String {
 			continue
 		}
+
 		resource, fragment, ok := resolve(n.base, ref.Str())
 		var target *node
 		switch {
@@ -146,6 +158,7 @@ func (x *index) link(n *node) {
 				target = x.add(home.At(fragment), jsondoc.Child(home.at, jsondoc.Keys(fragment)...), home.base)
 			}
 		}
+
 		if target == nil {
 			x.dangling = append(x.dangling, jsondoc.Child(n.at, keyword))
 		} else {

@@ -24,17 +24,21 @@ func Infer(examples []*jsondoc.Value) *jsondoc.Value {
 			members[m.Key] = append(members[m.Key], m.Value)
 		}
 	}
+
 	if types&^Null == 0 {
 		return jsondoc.NewObject()
 	}
+
 	var typeList []string
 	for _, single := range types.Each() {
 		typeList = append(typeList, single.String())
 	}
+
 	inferred := typed(typeList[0])
 	if len(typeList) > 1 {
 		inferred = inferred.With("type", jsondoc.NewStrings(typeList...))
 	}
+
 	if len(names) > 0 {
 		properties := make([]jsondoc.Member, len(names))
 		for i, name := range names {
@@ -42,17 +46,21 @@ func Infer(examples []*jsondoc.Value) *jsondoc.Value {
 		}
 		inferred = inferred.With("properties", jsondoc.NewObject(properties...))
 	}
+
 	if len(items) > 0 {
 		inferred = inferred.With("items", Infer(items))
 	}
+
 	if !slices.ContainsFunc(examples, func(v *jsondoc.Value) bool {
 		_, err := time.Parse(time.DateOnly, v.Str())
 		return err != nil
 	}) {
 		inferred = inferred.With("format", jsondoc.NewString("date"))
 	}
+
 	if types&(Object|Array) == 0 {
 		inferred = inferred.With("examples", jsondoc.NewArray(examples[0]))
 	}
+
 	return inferred
 }

@@ -38,14 +38,17 @@ func (s *Schema) nameMatches(source, name string) bool {
 		cached, _ = compilePattern(source, quickPatternTime) // Load dropped those that do not compile.
 		s.namePatterns.Store(source, cached)
 	}
+
 	re, _ := cached.(pattern)
 	if re.Regexp == nil {
 		return false
 	}
+
 	matched, err := re.Regexp.MatchString(name)
 	if err != nil {
 		s.namePatterns.Store(source, pattern{}) // It has used up its time for good.
 	}
+
 	return matched
 }
 

@@ -44,9 +44,11 @@ func (x *index) inspect() repairs {
 			r.drop(ruleExternalRef, pointer, fmt.Sprintf("The reference %q leaves the schema, and is not followed", ref))
 		}
 	}
+
 	for _, n := range x.nodes {
 		x.inspectNode(n, &r)
 	}
+
 	return r
 }
 
@@ -56,6 +58,7 @@ func (x *index) inspectNode(n *node, r *repairs) {
 			r.drop(rulePattern, jsondoc.Child(n.at, keys...), fmt.Sprintf("The pattern %q does not compile", human.Line(pattern, 120)))
 		}
 	}
+
 	for _, m := range n.Members() {
 		switch {
 		case m.Key == "$schema" && declaredDraft(m.Value.Str()) == 0:
@@ -71,6 +74,7 @@ func (x *index) inspectNode(n *node, r *repairs) {
 			r.drop(ruleKeyword, jsondoc.Child(n.at, m.Key), m.Key+" holds a number too large to work with")
 		}
 	}
+
 	x.translateOpenAPI(n, r)
 }
 
@@ -80,6 +84,7 @@ func (x *index) translateOpenAPI(n *node, r *repairs) {
 		r.drop(ruleDialect, jsondoc.Child(n.at, "nullable"), `nullable is OpenAPI; JSON Schema lists "null" among the types`)
 		allowNull(n, r)
 	}
+
 	for _, bound := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
 		if x.draft != 4 && n.Get(bound[0]).IsTrue() && n.Get(bound[1]).Rat() != nil {
 			pointer := jsondoc.Child(n.at, bound[0])
@@ -90,13 +95,15 @@ func (x *index) translateOpenAPI(n *node, r *repairs) {
 }
 
 func allowNull(n *node, r *repairs) {
-	name, values := n.Get("type").Str(), n.Get("enum").Items()
+	name := n.Get("type").Str()
+	values := n.Get("enum").Items()
 	if name != "" && name != "null" {
 		r.edit(jsondoc.Child(n.at, "type"), jsondoc.NewStrings(name, "null"))
 	}
 	if values != nil && jsondoc.Index(values, jsondoc.NewNull()) < 0 {
 		r.edit(jsondoc.Child(n.at, "enum"), jsondoc.NewArray(append(slices.Clip(values), jsondoc.NewNull())...))
 	}
+
 	for _, keyword := range []string{"$ref", "allOf", "oneOf", "anyOf"} {
 		if rule := n.Get(keyword); rule != nil && name == "" && n.at != "" {
 			either := jsondoc.NewArray(jsondoc.NewObject(jsondoc.Pair(keyword, rule)), typed("null"))
@@ -118,20 +125,24 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 	if !ok {
 		return r
 	}
+
 	within := pointerOf(invalid.URL)
 	for _, pointer := range deepestLocations(failure) {
 		owner := within + pointer
 		for owner != "" && (owner == within+pointer || x.byPointer[owner] == nil) {
 			owner = owner[:strings.LastIndexByte(owner, '/')]
 		}
+
 		keys := jsondoc.Keys((within + pointer)[len(owner):])
 		if len(keys) == 0 {
 			continue
 		}
+
 		isSubschema := len(keys) > 1 && (slices.Contains(namedKeywords, keys[0]) || slices.Contains(directKeywords, keys[0]))
 		if !isSubschema {
 			keys = keys[:1]
 		}
+
 		at := jsondoc.Child(owner, keys[:min(len(keys), 2)]...)
 		complaint := fmt.Sprintf("%s is not valid for %s", human.Line(x.root.At(at).String(), 60), strings.Join(keys, "/"))
 		if meant := respell(keys[0], x.root.At(at)); meant != nil && !isSubschema {
@@ -141,6 +152,7 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 			r.edit(at, jsondoc.NewObject()) // The field stays, free of rules.
 		}
 	}
+
 	return r
 }
 
@@ -161,15 +173,18 @@ func deepestLocations(failure *jsonschema.ValidationError) []string {
 	var all []string
 	contains := map[string]bool{}
 	var collect func(*jsonschema.ValidationError)
+
 	collect = func(e *jsonschema.ValidationError) {
 		all = append(all, jsondoc.Child("", e.InstanceLocation...))
 		for depth := range e.InstanceLocation {
 			contains[jsondoc.Child("", e.InstanceLocation[:depth]...)] = true
 		}
+
 		for _, cause := range e.Causes {
 			collect(cause)
 		}
 	}
+
 	collect(failure)
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(pointer string) bool { return contains[pointer] })

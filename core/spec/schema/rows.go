@@ -33,6 +33,7 @@ func (s *Schema) Rows() []Row {
 	if len(t.rows) >= maxRows {
 		t.rows = append(t.rows, Row{Name: "…", Description: "The rest is in the JSON Schema"})
 	}
+
 	return t.rows
 }
 
@@ -42,20 +43,24 @@ func (t *table) add(name string, shape Shape, required bool, outer []Shape) {
 	if len(t.rows) >= maxRows {
 		return
 	}
+
 	row := Row{
 		Depth: len(outer), Name: name, Type: shape.TypeName(), Rules: shape.Rules(), Required: required,
 		Description: shape.Annotation("description").Str(),
 	}
+
 	if title := shape.OwnTitle(); !strings.EqualFold(title, human.Label(name)) && !strings.EqualFold(title, name) {
 		row.Description = cmp.Or(row.Description, title)
 	}
 	if shape.Types()&^Null == Array && shape.TupleLen() == 0 {
 		shape = shape.Item(0)
 	}
+
 	recurs := slices.ContainsFunc(outer, shape.Recurs)
 	if recurs {
 		row.Rules = strings.TrimPrefix(row.Rules+", recursive", ", ")
 	}
+
 	t.rows = append(t.rows, row)
 	if !recurs && len(outer) < 16 {
 		t.children(shape, append(slices.Clip(outer), shape))
@@ -63,28 +68,34 @@ func (t *table) add(name string, shape Shape, required bool, outer []Shape) {
 }
 
 func (t *table) children(shape Shape, outer []Shape) {
-	required, names := shape.Required(), shape.Names()
+	required := shape.Required()
+	names := shape.Names()
 	for _, name := range names {
 		if len(t.rows) < maxRows {
 			t.add(name, shape.Property(name), required[name], outer)
 		}
 	}
+
 	if extra, invited := shape.Extra(); invited && extra.Types() != Any {
 		t.add("(any key)", extra, false, outer)
 	}
+
 	for i := range min(shape.TupleLen(), maxRows) {
 		t.add(fmt.Sprintf("[%d]", i), shape.Item(i), i < shape.ItemCount().Min, outer)
 	}
+
 	for _, variant := range shape.Variants() {
 		if variant.branch != nil {
 			t.add("as "+variant.Title, shape.of(variant.branch.Value), false, outer)
 		}
 	}
+
 	for _, keyword := range []string{"then", "else"} {
 		for _, outcome := range shape.values(keyword) {
 			t.addConditional(shape.of(outcome), names, outer)
 		}
 	}
+
 	for _, dependencies := range append(shape.values("dependentSchemas"), shape.values("dependencies")...) {
 		for _, m := range dependencies.Members() {
 			if m.Value.Kind() == jsondoc.Object {

@@ -44,6 +44,7 @@ func (s *Schema) Sample(seed uint64, today time.Time) (*jsondoc.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	g := &sampler{validator: validator, random: rand.New(rand.NewPCG(seed, 0)), deadline: time.Now().Add(limit.Validation), day: today.AddDate(0, 0, 7)}
 	if value := g.sample(s.Shape(), place{name: "text", varied: seed != 0}); value != nil && validator.accepts(s.root, value, time.Now().Add(limit.Validation)) {
 		return value, nil
@@ -51,6 +52,7 @@ func (s *Schema) Sample(seed uint64, today time.Time) (*jsondoc.Value, error) {
 	if g.size > maxSampleSize {
 		return nil, errors.New("the smallest value that passes is too large to make")
 	}
+
 	return nil, fmt.Errorf("found no value that passes the rules at %s", cmp.Or(g.stuckAt, "the root"))
 }
 
@@ -65,6 +67,7 @@ func (g *sampler) sample(shape Shape, at place) *jsondoc.Value {
 	if shape.Types() == 0 || len(at.outer) > limit.Depth/2 {
 		return nil
 	}
+
 	if !at.varied {
 		for _, offered := range append(slices.Clip(shape.Annotation("examples").Items()), shape.Annotation("example"), shape.Annotation("default")) {
 			if offered.Kind() > jsondoc.Null && offered.String() != "[]" && g.passes(shape, offered) {
@@ -72,14 +75,17 @@ func (g *sampler) sample(shape Shape, at place) *jsondoc.Value {
 			}
 		}
 	}
+
 	// Recursion must end, and null is the shortest way out.
 	if shape.Nullable() && slices.ContainsFunc(at.outer, shape.Recurs) && g.passes(shape, jsondoc.NewNull()) {
 		return jsondoc.NewNull()
 	}
+
 	attempts := sampleAttempts
 	if shape.Types()&(Object|Array) != 0 {
 		attempts = max(2, sampleAttempts>>len(at.outer)) // Retries multiply with depth.
 	}
+
 	for attempt := 0; attempt < attempts && !g.spent(); attempt++ {
 		at.varied = at.varied || attempt > 0
 		size := g.size
@@ -90,9 +96,11 @@ func (g *sampler) sample(shape Shape, at place) *jsondoc.Value {
 			g.size = size
 		}
 	}
+
 	if shape.Types()&Null != 0 && g.passes(shape, jsondoc.NewNull()) {
 		return jsondoc.NewNull()
 	}
+
 	g.stuckAt = cmp.Or(g.stuckAt, at.pointer)
 	return nil
 }
@@ -110,6 +118,7 @@ func (g *sampler) propose(shape Shape, at place) *jsondoc.Value {
 	if choices := shape.Choices(); len(choices) > 0 {
 		return choices[g.pick(len(choices), at)].Value
 	}
+
 	for _, union := range shape.unions() {
 		variants := shape.variantsOf(union)
 		if ending := slices.DeleteFunc(slices.Clone(variants), func(v Variant) bool { return slices.ContainsFunc(at.outer, v.Shape.Recurs) }); len(ending) > 0 {
@@ -119,14 +128,17 @@ func (g *sampler) propose(shape Shape, at place) *jsondoc.Value {
 			return g.propose(variants[g.pick(len(variants), at)].Shape, at)
 		}
 	}
+
 	types := (shape.Types() &^ Null).Each()
 	if len(types) == 0 {
 		return jsondoc.NewNull()
 	}
+
 	single := types[g.pick(len(types), at)]
 	if single == Object {
 		return g.object(shape, at)
 	}
+
 	if at.varied && shape.Annotation("if") != nil { // Aim for one outcome of the condition.
 		for _, keyword := range [][]string{{"if", "then"}, {"else"}}[g.pick(2, at)] {
 			shape = shape.and(shape.schema.byValue[shape.Annotation(keyword)])
@@ -135,6 +147,7 @@ func (g *sampler) propose(shape Shape, at place) *jsondoc.Value {
 			return choices[g.pick(len(choices), at)].Value
 		}
 	}
+
 	switch single {
 	case Array:
 		return g.array(shape, at)

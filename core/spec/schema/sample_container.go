@@ -24,48 +24,60 @@ func (g *sampler) wanted(shape Shape, at place) bool {
 }
 
 func (g *sampler) object(base Shape, at place) *jsondoc.Value {
-	object, shape := jsondoc.NewObject(), base
+	object := jsondoc.NewObject()
+	shape := base
 	for round := range 4 { // A value may meet a condition, which may ask for another value.
-		if object = g.members(shape, object, round == 0, at); object == nil || !base.Conditional() {
+		object = g.members(shape, object, round == 0, at)
+		if object == nil || !base.Conditional() {
 			break
 		}
-		if shape = base.given(g.validator, object, g.deadline); g.passes(base, object) {
+
+		shape = base.given(g.validator, object, g.deadline)
+		if g.passes(base, object) {
 			break
 		}
 	}
+
 	if object == nil {
 		return nil
 	}
+
 	return g.extras(shape, object, at)
 }
 
 // members keeps the values of an earlier round that still pass, and makes the rest.
 func (g *sampler) members(shape Shape, earlier *jsondoc.Value, optional bool, at place) *jsondoc.Value {
-	required, count := shape.Required(), shape.span("minProperties", "maxProperties")
+	required := shape.Required()
+	count := shape.span("minProperties", "maxProperties")
 	var members []jsondoc.Member
 	room := count.Max - len(required)
 	for _, name := range shape.Names() {
-		property, inner := shape.Property(name), at.inside(shape, name, name)
+		property := shape.Property(name)
+		inner := at.inside(shape, name, name)
 		value := earlier.Get(name)
 		switch {
 		case g.spent():
 			return nil
 		case g.passes(property, value):
 		case required[name]:
-			if value = g.sample(property, inner); value == nil {
+			value = g.sample(property, inner)
+			if value == nil {
 				return nil
 			}
 		case room > 0 && (len(members) < count.Min || optional && g.wanted(property, inner)):
 			stuckAt := g.stuckAt
-			value, room = g.sample(property, inner), room-1
+			value = g.sample(property, inner)
+			room = room - 1
 			g.stuckAt = stuckAt
 		default:
 			value = nil
 		}
+
 		if value != nil {
 			members = append(members, jsondoc.Pair(name, value))
 		}
 	}
+
 	return jsondoc.NewObject(members...)
 }
 
@@ -75,37 +87,45 @@ func (g *sampler) extras(shape Shape, object *jsondoc.Value, at place) *jsondoc.
 	if extra, invited := shape.Extra(); invited && object.Len() == 0 && extra.Types() != Any && g.wanted(extra, at.inside(shape, "", "")) {
 		count.Min = min(max(count.Min, 1), count.Max)
 	}
+
 	members := slices.Clone(object.Members())
 	for i := len(members); i < count.Min && !g.spent(); i++ {
 		name := g.key(shape, i, at)
 		members = append(members, jsondoc.Pair(name, g.sample(shape.Property(name), at.inside(shape, name, "value"))))
 	}
+
 	return jsondoc.NewObject(members...)
 }
 
 func (g *sampler) key(shape Shape, index int, at place) string {
-	at.name, at.varied = "key", at.varied || index > 0
+	at.name = "key"
+	at.varied = at.varied || index > 0
 	if rules := shape.values("propertyNames"); len(rules) > 0 {
 		names := shape.of(rules...)
 		names.excluded = Any &^ String
 		return g.sample(names, at).Str()
 	}
+
 	for _, patterns := range shape.values("patternProperties") {
 		if patterns.Len() > 0 {
 			return g.matching(patterns.Members()[g.pick(patterns.Len(), at)].Key, Span{1, Unbounded}, at)
 		}
 	}
+
 	return "key" + strconv.Itoa(index+1)
 }
 
 func (g *sampler) array(shape Shape, at place) *jsondoc.Value {
-	count, contains := shape.ItemCount(), shape.values("contains")
+	count := shape.ItemCount()
+	contains := shape.values("contains")
 	matches := 0
 	if len(contains) > 0 {
-		if matches = shape.span("minContains", "maxContains").Min; shape.Annotation("minContains") == nil {
+		matches = shape.span("minContains", "maxContains").Min
+		if shape.Annotation("minContains") == nil {
 			matches = 1
 		}
 	}
+
 	length := max(count.Min, matches)
 	if g.wanted(shape.Item(0), at.inside(shape, "", "")) && (len(contains) == 0 || matches > 0) {
 		length = max(length, shape.TupleLen(), 1)
@@ -113,22 +133,31 @@ func (g *sampler) array(shape Shape, at place) *jsondoc.Value {
 	if len(contains) > 0 && at.varied {
 		length = max(length, shape.TupleLen()+matches)
 	}
+
 	length = min(length, count.Max)
-	items, seen := []*jsondoc.Value{}, map[string]bool{}
+	items := []*jsondoc.Value{}
+	seen := map[string]bool{}
 	for i := 0; i < length; i++ {
-		item, inner := shape.Item(i), at.inside(shape, strconv.Itoa(i), at.name)
+		item := shape.Item(i)
+		inner := at.inside(shape, strconv.Itoa(i), at.name)
 		if i >= length-matches {
 			item = item.and(shape.schema.byValue[contains[0]])
 		}
+
 		value := g.sample(item, inner)
 		for retry := 0; shape.Unique() && seen[value.String()] && retry < sampleAttempts*5; retry++ {
 			inner.varied = true
 			value = g.sample(item, inner)
 		}
-		if g.size += 16; value == nil || g.spent() {
+
+		g.size += 16
+		if value == nil || g.spent() {
 			return nil
 		}
-		items, seen[value.String()] = append(items, value), true
+
+		items = append(items, value)
+		seen[value.String()] = true
 	}
+
 	return jsondoc.NewArray(items...)
 }

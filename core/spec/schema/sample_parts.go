@@ -22,7 +22,8 @@ func (s *Schema) Sampler(seed uint64, today time.Time) (*Sampler, error) {
 }
 
 func (p *Sampler) afresh() *sampler {
-	p.size, p.deadline = 0, time.Now().Add(limit.Validation)
+	p.size = 0
+	p.deadline = time.Now().Add(limit.Validation)
 	return &p.sampler
 }
 

@@ -26,6 +26,7 @@ func (g *sampler) matching(source string, length Span, at place) string {
 	if err != nil {
 		return ""
 	}
+
 	w := patternWriter{sampler: g, at: at}
 	w.write(tree) // With nothing to spare, this finds the least length.
 	want := min(max(length.Min, len(w.out)+3+g.pick(6, at)), length.Max)
@@ -35,6 +36,7 @@ func (g *sampler) matching(source string, length Span, at place) string {
 	if strings.HasSuffix(source, "$") {
 		return padding + string(w.out)
 	}
+
 	return string(w.out) + padding
 }
 
@@ -50,6 +52,7 @@ func (w *patternWriter) write(re *syntax.Regexp) {
 	if len(w.out) > maxSampleSize {
 		return
 	}
+
 	switch re.Op {
 	case syntax.OpLiteral:
 		for _, r := range re.Rune {
@@ -68,6 +71,7 @@ func (w *patternWriter) write(re *syntax.Regexp) {
 		for _, sub := range re.Sub {
 			w.write(sub)
 		}
+
 		if re.Cap > 0 && re.Cap < len(w.groups) {
 			w.groups[re.Cap] = slices.Clone(w.out[start:])
 		}
@@ -90,15 +94,19 @@ func (w *patternWriter) repeat(piece *syntax.Regexp, least, most int) {
 	for range least {
 		w.write(piece)
 	}
+
 	for count := least; count != most && w.spare > 0; count++ {
-		before, spare := len(w.out), w.spare
+		before := len(w.out)
+		spare := w.spare
 		w.spare = 0
 		w.write(piece)
 		added := len(w.out) - before
 		if added == 0 || added > spare {
-			w.out, w.spare = w.out[:before], spare
+			w.out = w.out[:before]
+			w.spare = spare
 			return
 		}
+
 		w.spare = spare - added
 	}
 }
@@ -114,6 +122,7 @@ func (w *patternWriter) character(ranges []rune) {
 			}
 		}
 	}
+
 	switch {
 	case len(plain) > 0 && w.pick(4, w.at) < 3:
 		w.out = append(w.out, plain[w.random.IntN(len(plain))])

@@ -26,10 +26,13 @@ var formatExamples = map[string]string{
 func FormatExample(format string) string { return formatExamples[format] }
 
 func (g *sampler) text(shape Shape, at place) *jsondoc.Value {
-	length, patterns := shape.Length(), shape.values("pattern")
-	if g.size += length.Min; g.spent() {
+	length := shape.Length()
+	patterns := shape.values("pattern")
+	g.size += length.Min
+	if g.spent() {
 		return nil
 	}
+
 	_, hasFormat := formatExamples[shape.Format()]
 	switch {
 	case len(patterns) > 0 && (!hasFormat || g.pick(4, at) > 0):
@@ -42,6 +45,7 @@ func (g *sampler) text(shape Shape, at place) *jsondoc.Value {
 		case hasFormat && g.pick(2, at) > 0:
 			text = example + "a" + text
 		}
+
 		return jsondoc.NewString(text)
 	case hasFormat:
 		return jsondoc.NewString(g.formatted(shape.Format(), length, at))
@@ -49,13 +53,16 @@ func (g *sampler) text(shape Shape, at place) *jsondoc.Value {
 		size := min(max(len("sample"), (length.Min+3)/4*3), length.Max/4*3)
 		return jsondoc.NewString(base64.StdEncoding.EncodeToString([]byte(strings.Repeat("sample", size/6+1)[:size])))
 	}
+
 	text := []rune("Sample " + strings.ToLower(human.Label(at.name)))
 	if at.varied {
 		text = []rune(g.matching("^[a-z]+$", length, at))
 	}
+
 	for len(text) < length.Min {
 		text = append(text, 'x')
 	}
+
 	return jsondoc.NewString(string(text[:min(len(text), length.Max)]))
 }
 
@@ -66,6 +73,7 @@ func (g *sampler) formatted(format string, length Span, at place) string {
 		fixed := len(prefix) + len(suffix)
 		return prefix + g.matching("^[a-z]+$", Span{max(length.Min-fixed, 1), length.Max - fixed}, at) + suffix
 	}
+
 	switch {
 	case format == "date" || format == "date-time":
 		day := g.day.AddDate(0, 0, g.pick(300, at)).Format(time.DateOnly)
@@ -86,6 +94,7 @@ func (g *sampler) formatted(format string, length Span, at place) string {
 	case strings.HasPrefix(example, "https://"):
 		return stretch([]string{"https://example.com/", "https://a.test/", "urn:"}[g.random.IntN(3)], "")
 	}
+
 	return example
 }
 
@@ -95,22 +104,30 @@ func (g *sampler) number(shape Shape, whole bool, at place) *jsondoc.Value {
 	if whole {
 		step = big.NewRat(1, 1)
 	}
+
 	for _, multiple := range shape.values("multipleOf") {
 		step = commonMultiple(step, multiple.Rat())
 	}
-	lower, upper := shape.lower(), shape.upper()
+
+	lower := shape.lower()
+	upper := shape.upper()
 	refinements := 1
 	if step == nil {
-		step, refinements = big.NewRat(1, int64(1+9*g.pick(2, at))), 400
+		step = big.NewRat(1, int64(1+9*g.pick(2, at)))
+		refinements = 400
 	}
+
 	for range refinements {
-		first, last := lower.steps(step, 1), upper.steps(step, -1)
+		first := lower.steps(step, 1)
+		last := upper.steps(step, -1)
 		if first == nil || last == nil || first.Cmp(last) <= 0 {
 			count := g.between(first, last, at)
 			return jsondoc.NewNumber(decimal(new(big.Rat).Mul(step, new(big.Rat).SetInt(count))))
 		}
+
 		step = new(big.Rat).Quo(step, big.NewRat(10, 1))
 	}
+
 	return nil
 }
 
@@ -126,12 +143,15 @@ func (g *sampler) between(first, last *big.Int, at place) *big.Int {
 		}
 		return n
 	}
+
 	near := clamp(big.NewInt(1))
 	if !at.varied {
 		return near
 	}
+
 	reach := big.NewInt(int64(1 + g.random.IntN(spread)>>g.random.IntN(8)))
-	from, to := clamp(new(big.Int).Sub(near, reach)), clamp(new(big.Int).Add(near, reach))
+	from := clamp(new(big.Int).Sub(near, reach))
+	to := clamp(new(big.Int).Add(near, reach))
 	return new(big.Int).Add(from, big.NewInt(g.random.Int64N(new(big.Int).Sub(to, from).Int64()+1)))
 }
 
@@ -140,6 +160,7 @@ func (b bound) steps(step *big.Rat, inward int64) *big.Int {
 	if b.value == nil {
 		return nil
 	}
+
 	exact := new(big.Rat).Quo(b.value, step)
 	count := new(big.Int).Div(exact.Num(), exact.Denom()) // Rounds down.
 	if exact.IsInt() && b.exclusive || !exact.IsInt() && inward > 0 {

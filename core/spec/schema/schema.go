@@ -34,12 +34,15 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 	if !isSchema(doc) {
 		return nil, fmt.Errorf("a schema is a JSON object, not a JSON %s", doc.Kind())
 	}
+
 	s := new(Schema)
 	for deadline := time.Now().Add(limit.Validation); time.Now().Before(deadline); {
 		var err error
-		if s.index, err = newIndex(doc); err != nil {
+		s.index, err = newIndex(doc)
+		if err != nil {
 			return nil, err
 		}
+
 		fixes := s.inspect()
 		if len(fixes.edits) == 0 {
 			s.quick, err = compile(s.index, quickPatternTime)
@@ -47,6 +50,7 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 				s.thorough = sync.OnceValues(func() (*validator, error) { return compile(s.index, limit.Validation) })
 				return s, nil
 			}
+
 			if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 				fixes = s.dropInvalid(invalid)
 			}
@@ -54,9 +58,11 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 				return nil, errors.New(hideBase.Replace(err.Error()))
 			}
 		}
+
 		s.Findings = append(s.Findings, fixes.findings...)
 		doc = doc.Edit(fixes.edits)
 	}
+
 	return nil, ErrTooCostly
 }
 
@@ -85,6 +91,7 @@ func (s *Schema) Validate(value *jsondoc.Value, picks Picks) ([]Problem, error) 
 	if err != nil {
 		return nil, err
 	}
+
 	failure, err := validator.validate(s.root, value, time.Now().Add(limit.Validation))
 	if failure == nil {
 		return nil, err

@@ -79,6 +79,7 @@ func TestOneBadKeywordDoesNotSpoilTheSchema(t *testing.T) {
 	for _, f := range s.Findings {
 		got[f.Pointer] = f.Rule
 	}
+
 	if diff := cmp.Diff(map[string]string{
 		"/$schema": "schema-unknown-draft", "/properties/a/type": "schema-invalid-keyword", "/properties/b/$ref": "schema-unresolved-ref",
 		"/properties/c/pattern": "schema-bad-pattern", "/properties/d": "schema-invalid-keyword", "/properties/e/maximum": "schema-invalid-keyword",
@@ -86,6 +87,7 @@ func TestOneBadKeywordDoesNotSpoilTheSchema(t *testing.T) {
 	}, got); diff != "" {
 		t.Error(diff)
 	}
+
 	if got := problems(t, s, `{"a":"x","b":1,"d":1,"f":null,"g":1}`); got != "/a: Must have at least 2 characters /g: Must be more than 1" || len(s.Rows()) != 7 {
 		t.Errorf("got %q and %d rows", got, len(s.Rows()))
 	}
@@ -94,10 +96,12 @@ func TestOneBadKeywordDoesNotSpoilTheSchema(t *testing.T) {
 func TestASchemaReadsNoFileAndMakesNoRequest(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the schema caused a request") }))
 	defer server.Close()
+
 	file := filepath.Join(t.TempDir(), "s.json")
 	if err := os.WriteFile(file, []byte(`false`), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	for _, address := range []string{server.URL, "file://" + filepath.ToSlash(file)} {
 		for _, keyword := range []string{"$ref", "$dynamicRef", "$schema"} {
 			s := load(t, fmt.Sprintf(`{%q:%q}`, keyword, address))
@@ -127,18 +131,22 @@ func TestCostlySchemasAreStopped(t *testing.T) {
 			t.Errorf("%.60s: got %v", c[0], err)
 		}
 	}
+
 	if _, err := load(t, `{"minimum":1}`).Validate(jsondoc.MustParse(`[1e999999999]`), nil); err == nil {
 		t.Error("a huge number was checked")
 	}
+
 	wide := load(t, doubling(`{"properties":{"a":NEXT,"b":NEXT},"required":["a","b"]}`))
 	if rows := len(wide.Rows()); rows != 5001 {
 		t.Errorf("the table has %d rows", rows)
 	}
+
 	for _, s := range []*schema.Schema{wide, load(t, `{"type":"array","minItems":1000000000}`), load(t, `{"type":"string","minLength":1000000000}`)} {
 		if _, err := s.Sample(0, today); err == nil {
 			t.Error("an enormous sample was made")
 		}
 	}
+
 	if _, err := schema.Load(jsondoc.MustParse(`{"allOf":[` + strings.Repeat("{},", 20_000) + `{}]}`)); err == nil || !strings.Contains(err.Error(), "20,000 subschemas") {
 		t.Errorf("past the limit: %v", err)
 	}
@@ -151,6 +159,7 @@ func TestSamplesValidate(t *testing.T) {
 		if err != nil || len(s.Findings) > 0 {
 			t.Fatalf("%s: %v %v", doc, err, s)
 		}
+
 		sample, err := s.Sample(rapid.Uint64Range(0, 3).Draw(t, "seed"), today)
 		if err != nil {
 			t.Fatalf("%s: %v", doc, err)
@@ -221,6 +230,7 @@ func TestExamplesPassTheSchemaInferredFromThem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		for _, example := range examples {
 			if found, _ := s.Validate(example, nil); len(found) > 0 {
 				t.Fatalf("%s: %v", example, found)

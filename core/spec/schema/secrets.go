@@ -29,16 +29,20 @@ func (s Shape) collectSecrets(value *jsondoc.Value, at string, secrets map[strin
 		for _, m := range slices.Concat(n.Get("dependentSchemas").Members(), n.Get("dependencies").Members()) {
 			possible = append(possible, m.Value)
 		}
+
 		for _, subschema := range possible {
 			s = s.flat(s.schema.byValue[subschema])
 		}
+
 		if n.Get("format").Str() == "password" && (value.Kind() == jsondoc.Number || strings.TrimSpace(value.Str()) != "") {
 			secrets[at] = value.Text()
 		}
 	}
+
 	for _, m := range value.Members() {
 		s.Property(m.Key).collectSecrets(m.Value, jsondoc.Child(at, m.Key), secrets)
 	}
+
 	for i, item := range value.Items() {
 		s.Item(i).collectSecrets(item, jsondoc.Item(at, i), secrets)
 	}

@@ -36,17 +36,21 @@ func (s Shape) flat(nodes ...*node) Shape {
 		if n == nil || len(s.parts) >= maxParts || slices.Contains(s.parts, n) {
 			return
 		}
+
 		s.parts = append(s.parts, n)
 		for _, target := range n.refs {
 			add(target)
 		}
+
 		for _, item := range s.keyword(n, "allOf").Items() {
 			add(s.schema.byValue[item])
 		}
 	}
+
 	for _, n := range nodes {
 		add(n)
 	}
+
 	return s
 }
 
@@ -134,13 +138,16 @@ func (s Shape) Types() Types {
 				implied |= impliedBy[m.Key]
 			}
 		}
+
 		if implied != 0 {
 			types = implied
 		}
 	}
+
 	if s.unionNull {
 		types |= Null
 	}
+
 	return types
 }
 

@@ -35,12 +35,15 @@ func (s Shape) span(least, most string) Span {
 		f, _ := r.Float64()
 		return int(min(f, Unbounded))
 	}
+
 	for _, value := range s.values(least) {
 		span.Min = max(span.Min, count(value.Rat()))
 	}
+
 	for _, value := range s.values(most) {
 		span.Max = min(span.Max, count(value.Rat()))
 	}
+
 	return span
 }
 
@@ -61,9 +64,11 @@ func (s Shape) bound(inclusive, exclusive string, tighter int) bound {
 			b = bound{value, exclusive}
 		}
 	}
+
 	for _, n := range s.parts {
 		consider(s.keyword(n, inclusive).Rat(), s.keyword(n, exclusive).IsTrue()) // Draft 4 has a flag.
 		consider(s.keyword(n, exclusive).Rat(), true)
 	}
+
 	return b
 }

@@ -13,9 +13,11 @@ func (s Shape) Names() []string {
 	seen := map[string]bool{}
 	add := func(name string) {
 		if !seen[name] {
-			names, seen[name] = append(names, name), true
+			names = append(names, name)
+			seen[name] = true
 		}
 	}
+
 	// What a schema extends comes before what it adds, unless it lists its own properties first.
 	visited := map[*node]bool{}
 	var visit func(n *node)
@@ -23,6 +25,7 @@ func (s Shape) Names() []string {
 		if visited[n] || !slices.Contains(s.parts, n) {
 			return
 		}
+
 		visited[n] = true
 		for _, m := range n.Members() {
 			switch m.Key {
@@ -41,12 +44,15 @@ func (s Shape) Names() []string {
 			}
 		}
 	}
+
 	for _, n := range s.parts {
 		visit(n)
 	}
+
 	for _, name := range s.requiredNames() {
 		add(name)
 	}
+
 	return names
 }
 
@@ -77,6 +83,7 @@ func (s Shape) Property(name string) Shape {
 			subschemas = append(subschemas, subschema)
 		}
 	}
+
 	for _, patterns := range s.values("patternProperties") {
 		for _, m := range patterns.Members() {
 			if s.schema.nameMatches(m.Key, name) {
@@ -84,9 +91,11 @@ func (s Shape) Property(name string) Shape {
 			}
 		}
 	}
+
 	if len(subschemas) == 0 {
 		subschemas = append(s.values("additionalProperties"), s.values("unevaluatedProperties")...)
 	}
+
 	return s.of(subschemas...)
 }
 
@@ -97,6 +106,7 @@ func (s Shape) Extra() (shape Shape, invited bool) {
 			return s.of(patterns.Members()[0].Value), true
 		}
 	}
+
 	rules := append(s.values("additionalProperties"), s.values("unevaluatedProperties")...)
 	shape = s.of(rules...)
 	return shape, shape.Types() != 0 && (len(rules) > 0 || len(s.Names()) == 0)
@@ -115,10 +125,13 @@ func (s Shape) TupleLen() int {
 func (s Shape) Item(index int) Shape {
 	var subschemas []*jsondoc.Value
 	for _, n := range s.parts {
-		prefix, rest := s.keyword(n, "prefixItems"), s.keyword(n, "items")
+		prefix := s.keyword(n, "prefixItems")
+		rest := s.keyword(n, "items")
 		if rest.Kind() == jsondoc.Array {
-			prefix, rest = rest, s.keyword(n, "additionalItems")
+			prefix = rest
+			rest = s.keyword(n, "additionalItems")
 		}
+
 		if index < len(prefix.Items()) {
 			rest = prefix.Items()[index]
 		}
@@ -126,9 +139,11 @@ func (s Shape) Item(index int) Shape {
 			subschemas = append(subschemas, rest)
 		}
 	}
+
 	if len(subschemas) == 0 {
 		subschemas = s.values("unevaluatedItems")
 	}
+
 	return s.of(subschemas...)
 }
 
@@ -153,6 +168,7 @@ func (s Shape) given(v *validator, value *jsondoc.Value, deadline time.Time) Sha
 			}
 			s = s.and(s.schema.byValue[n.Get(outcome)])
 		}
+
 		for _, keyword := range []string{"dependencies", "dependentSchemas", "dependentRequired"} {
 			for _, m := range s.keyword(n, keyword).Members() {
 				if value.Get(m.Key) != nil {
@@ -161,6 +177,7 @@ func (s Shape) given(v *validator, value *jsondoc.Value, deadline time.Time) Sha
 			}
 		}
 	}
+
 	return s
 }
 
@@ -168,6 +185,7 @@ func (s Shape) dependOn(dependency *jsondoc.Value, v *validator, value *jsondoc.
 	for _, name := range dependency.Items() {
 		s.alsoRequired = append(slices.Clip(s.alsoRequired), name.Str())
 	}
+
 	// A dependency that is a oneOf picks its alternative by the value, not by a picker.
 	for _, item := range dependency.Get("oneOf").Items() {
 		if properties := item.Get("properties").Members(); len(properties) > 0 {
@@ -177,5 +195,6 @@ func (s Shape) dependOn(dependency *jsondoc.Value, v *validator, value *jsondoc.
 			}
 		}
 	}
+
 	return s.and(s.schema.byValue[dependency])
 }

@@ -16,7 +16,8 @@ type Edge struct {
 
 // Edges returns the ends of the range that are not open.
 func (s Shape) Edges() (edges []Edge) {
-	ends, step := []bound{s.lower(), s.upper()}, s.step(s.Types())
+	ends := []bound{s.lower(), s.upper()}
+	step := s.step(s.Types())
 	if step == nil { // One more decimal than the limits have is near enough, and survives a float.
 		digits := 0
 		for _, end := range ends {
@@ -25,8 +26,10 @@ func (s Shape) Edges() (edges []Edge) {
 				digits = max(digits, own)
 			}
 		}
+
 		step = new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(digits+1)), nil))
 	}
+
 	for i, end := range ends {
 		if inward := int64(1 - 2*i); end.value != nil {
 			inside := end.onStep(step, inward).value
@@ -34,12 +37,14 @@ func (s Shape) Edges() (edges []Edge) {
 			edges = append(edges, Edge{numberOf(end.value), inward < 0, end.exclusive, numberOf(inside), numberOf(outside)})
 		}
 	}
+
 	return edges
 }
 
 // OffStep returns the number half a step above one that passes, or nil if any fraction will do.
 func (s Shape) OffStep(number *jsondoc.Value) *jsondoc.Value {
-	step, from := s.step(s.Types()), number.Rat()
+	step := s.step(s.Types())
+	from := number.Rat()
 	if step == nil || from == nil {
 		return nil
 	}
@@ -51,6 +56,7 @@ func (s Shape) step(types Types) (step *big.Rat) {
 	if types&fraction == 0 {
 		step = big.NewRat(1, 1)
 	}
+
 	for _, multiple := range s.values("multipleOf") {
 		step = commonMultiple(step, multiple.Rat())
 	}

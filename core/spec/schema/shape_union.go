@@ -30,12 +30,15 @@ func (s Shape) Choices() []Choice {
 }
 
 func (s Shape) enumeration() (choices []Choice, closed bool) {
-	choices, closed = slices.Clone(s.unionChoices), s.unionChoices != nil
+	choices = slices.Clone(s.unionChoices)
+	closed = s.unionChoices != nil
 	for _, n := range s.parts {
-		values, titles := s.keyword(n, "enum").Items(), n.Get("enumNames").Items()
+		values := s.keyword(n, "enum").Items()
+		titles := n.Get("enumNames").Items()
 		if constant := s.keyword(n, "const"); constant != nil {
 			values = []*jsondoc.Value{constant}
 		}
+
 		switch {
 		case values == nil:
 		case closed:
@@ -55,6 +58,7 @@ func (s Shape) enumeration() (choices []Choice, closed bool) {
 			}
 		}
 	}
+
 	types := s.declared()
 	return slices.DeleteFunc(choices, func(c Choice) bool { return !types.Allows(c.Value) }), closed
 }
@@ -82,6 +86,7 @@ func (s Shape) branches(union *jsondoc.Value) (branches []Shape, hasNull bool) {
 			branches = append(branches, branch)
 		}
 	}
+
 	return branches, hasNull && s.declared()&Null != 0
 }
 
@@ -101,6 +106,7 @@ func (s Shape) simplified() Shape {
 			return s.settle(union).simplified()
 		}
 	}
+
 	return s
 }
 
@@ -114,8 +120,10 @@ func constantsOf(branches []Shape) []Choice {
 		if title := branch.Annotation("title").Str(); title != "" && len(choices) == 1 {
 			choices[0].Title = title
 		}
+
 		all = append(all, choices...)
 	}
+
 	return all
 }
 
@@ -124,6 +132,7 @@ func (s Shape) Variants() []Variant {
 	if _, closed := s.enumeration(); closed {
 		return nil
 	}
+
 	for _, union := range s.unions() {
 		// A union such as "needs a or needs b" changes no field, so it is left to validation.
 		if branches, _ := s.branches(union); slices.ContainsFunc(branches, func(b Shape) bool {
@@ -133,17 +142,21 @@ func (s Shape) Variants() []Variant {
 			return s.variantsOf(union)
 		}
 	}
+
 	types := s.Types()
 	each := (types &^ Null).Each()
 	if types == Any || len(each) < 2 {
 		return nil
 	}
+
 	variants := make([]Variant, len(each))
 	for i, single := range each {
 		narrowed := s
-		narrowed.excluded, narrowed.unionNull = Any&^single, false
+		narrowed.excluded = Any &^ single
+		narrowed.unionNull = false
 		variants[i] = Variant{Title: human.Label(narrowed.TypeName()), Shape: narrowed}
 	}
+
 	return variants
 }
 
@@ -161,6 +174,7 @@ func (s Shape) variantsOf(union *jsondoc.Value) []Variant {
 		taken[title] = true
 		variants[i] = Variant{title, base.and(branch.parts[0]), branch.parts[0]}
 	}
+
 	return variants
 }
 
@@ -168,6 +182,7 @@ func (s Shape) variantTitle() string {
 	if title := cmp.Or(s.Annotation("title").Str(), s.refName()); title != "" {
 		return title
 	}
+
 	names := s.Names()
 	names = names[:min(len(names), 8)]
 	for _, name := range names {
@@ -175,9 +190,11 @@ func (s Shape) variantTitle() string {
 			return human.Label(choices[0].Title)
 		}
 	}
+
 	if len(names) > 0 {
 		return "With " + strings.Join(names[:min(len(names), 3)], ", ")
 	}
+
 	return human.Label(s.plainTypeName())
 }
 

@@ -13,16 +13,20 @@ func readShorthand(text string) (field *jsondoc.Value, required, ok bool) {
 	if alternatives.MatchString(text) {
 		return readAlternatives(strings.Split(strings.ReplaceAll(text, " ", ""), "|")), false, true
 	}
-	word, rest := strings.TrimSpace(text), ""
+
+	word := strings.TrimSpace(text)
+	rest := ""
 	if end := strings.IndexAny(word, " (,:"); end >= 0 {
 		word, rest = word[:end], strings.Trim(word[end:], " ,:-–—")
 	}
+
 	word = strings.ToLower(strings.TrimSuffix(word, "?"))
 	name, isType := typeAliases[word]
 	format, isFormat := formatAliases[word]
 	switch item, isList := strings.CutSuffix(word, "[]"); {
 	case isList:
-		if field, _, ok = readShorthand(item); !ok {
+		field, _, ok = readShorthand(item)
+		if !ok {
 			return nil, false, false
 		}
 		field = listOf(field)
@@ -35,9 +39,11 @@ func readShorthand(text string) (field *jsondoc.Value, required, ok bool) {
 	default:
 		return nil, false, false
 	}
+
 	if rest != "" {
 		field = field.With("description", jsondoc.NewString(rest))
 	}
+
 	rest = strings.ToLower(rest)
 	return field, strings.HasPrefix(rest, "required") || strings.Contains(rest, "(required"), true
 }
@@ -48,7 +54,8 @@ var alternatives = regexp.MustCompile(`^[\w.-]+( ?\| ?[\w.-]+)+$`)
 func readAlternatives(words []string) *jsondoc.Value {
 	names := make([]string, len(words))
 	for i, word := range words {
-		if names[i] = typeAliases[strings.ToLower(strings.Replace(word, "None", "null", 1))]; names[i] == "" {
+		names[i] = typeAliases[strings.ToLower(strings.Replace(word, "None", "null", 1))]
+		if names[i] == "" {
 			return typed("string").With("enum", jsondoc.NewStrings(words...))
 		}
 	}

@@ -37,7 +37,8 @@ func (t Types) Each() []Types {
 	var each []Types
 	for _, known := range typeNames {
 		if t&known.types == known.types {
-			each, t = append(each, known.types), t&^known.types
+			each = append(each, known.types)
+			t = t &^ known.types
 		}
 	}
 	return each
@@ -71,6 +72,7 @@ func declaredTypes(n *node) Types {
 	if declared == nil {
 		return Any
 	}
+
 	var types Types
 	for _, name := range append([]*jsondoc.Value{declared}, declared.Items()...) {
 		for _, known := range typeNames {
@@ -79,6 +81,7 @@ func declaredTypes(n *node) Types {
 			}
 		}
 	}
+
 	return types
 }
 

@@ -51,6 +51,7 @@ var drafts = map[int]*jsonschema.Draft{
 
 func compile(x *index, patternTime time.Duration) (v *validator, err error) {
 	defer recoverStop(&err)
+
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one reads files.
 	compiler.DefaultDraft(drafts[x.draft])
@@ -59,6 +60,7 @@ func compile(x *index, patternTime time.Duration) (v *validator, err error) {
 	if err := compiler.AddResource(baseURL, native(x.root.Value)); err != nil {
 		return nil, err
 	}
+
 	v = &validator{compiled: make(map[*node]*jsonschema.Schema, len(x.nodes))}
 	for _, n := range x.nodes {
 		compiled, err := compiler.Compile(baseURL + "#" + (&url.URL{Fragment: n.at}).EscapedFragment())
@@ -68,6 +70,7 @@ func compile(x *index, patternTime time.Duration) (v *validator, err error) {
 		v.compiled[n] = compiled
 		v.meter(compiled)
 	}
+
 	return v, nil
 }
 
@@ -77,8 +80,10 @@ func (v *validator) meter(s *jsonschema.Schema) {
 	if s.Format != nil {
 		format = *s.Format
 	}
+
 	s.Format = &jsonschema.Format{Name: format.Name, Validate: func(value any) error {
-		if v.steps--; v.steps < 0 || time.Now().After(v.deadline) {
+		v.steps--
+		if v.steps < 0 || time.Now().After(v.deadline) {
 			panic(stop{})
 		}
 		return format.Validate(value)
@@ -90,12 +95,15 @@ func (v *validator) validate(n *node, value *jsondoc.Value, deadline time.Time) 
 	if hasOversized(value) {
 		return nil, errOversized
 	}
+
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	defer recoverStop(&err)
+
 	// An honest schema visits each pair of subschema and value about once. Counting visits stops
 	// one that doubles at every level before its errors fill the memory.
-	v.steps, v.deadline = 50_000+4*len(v.compiled)*value.Count(), deadline
+	v.steps = 50_000 + 4*len(v.compiled)*value.Count()
+	v.deadline = deadline
 	failure, _ = errors.AsType[*jsonschema.ValidationError](v.compiled[n].Validate(native(value)))
 	return failure, nil
 }

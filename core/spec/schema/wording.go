@@ -59,6 +59,7 @@ func plainWords(failure jsonschema.ErrorKind) string {
 	case *kind.MultipleOf:
 		return "Must be a multiple of " + decimal(k.Want)
 	}
+
 	return structureWords(failure)
 }
 
@@ -89,6 +90,7 @@ func structureWords(failure jsonschema.ErrorKind) string {
 	case *kind.RefCycle:
 		return "The schema refers to itself without end"
 	}
+
 	return hideBase.Replace(failure.LocalizedString(message.NewPrinter(language.English)))
 }
 
@@ -102,9 +104,11 @@ func listValues(values []any) string {
 		_ = encoder.Encode(value) // It came from JSON.
 		words = append(words, human.Line(strings.TrimSpace(text.String()), 60))
 	}
+
 	if len(values) > shown {
 		words = append(words, "one of "+human.Count(len(values)-shown, "other"))
 	}
+
 	return cmp.Or(human.Or(words), "nothing: the list of allowed values is empty")
 }
 

@@ -50,6 +50,7 @@ func payloadsOf(doc *jsondoc.Value) func() ([]payload, error) {
 		if !jsontext.Value(doc.String()).IsValid() {
 			return nil, errors.New("it has the same key twice in one object, or text that is not Unicode")
 		}
+
 		unsigned := doc.With("signatures", nil)
 		var payloads []payload
 		for _, f := range forms {
@@ -62,6 +63,7 @@ func payloadsOf(doc *jsondoc.Value) func() ([]payload, error) {
 				payloads = append(payloads, payload{data, p.lost})
 			}
 		}
+
 		return payloads, nil
 	})
 }

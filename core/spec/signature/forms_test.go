@@ -61,7 +61,9 @@ func TestEachFormVerifiesAndSaysWhatItLeavesOut(t *testing.T) {
 			if c.uncovered != nil {
 				note = "such as " + c.uncovered[0]
 			}
-			if expect(t, got, Verified, note); !cmp.Equal(got.Uncovered, c.uncovered) {
+
+			expect(t, got, Verified, note)
+			if !cmp.Equal(got.Uncovered, c.uncovered) {
 				t.Errorf("uncovered: %q", got.Uncovered)
 			}
 		})
@@ -69,13 +71,17 @@ func TestEachFormVerifiesAndSaysWhatItLeavesOut(t *testing.T) {
 }
 
 func TestALongListOfUncoveredFieldsIsCounted(t *testing.T) {
-	key, doc := newKey(), jsondoc.MustParse(`{"name":"N"}`)
+	key := newKey()
+	doc := jsondoc.MustParse(`{"name":"N"}`)
 	doc = with(doc, signatureOf(doc, key, "k1", ""))
+
 	for i := range 150 {
 		doc = doc.With("x"+strconv.Itoa(i), jsondoc.NewInt(i))
 	}
+
 	got := Verify(doc, Keys{Trusted: []byte(jwkOf(key, "k1"))})
-	if expect(t, got, Verified, "150 fields"); len(got.Uncovered) != 100 {
+	expect(t, got, Verified, "150 fields")
+	if len(got.Uncovered) != 100 {
 		t.Errorf("listed %d", len(got.Uncovered))
 	}
 }
@@ -84,10 +90,12 @@ func TestTamperingIsCaughtOrElseListedAsUncovered(t *testing.T) {
 	key := newKey()
 	keys := Keys{Trusted: []byte(jwkOf(key, "k1"))}
 	var pointers []string
+
 	sample.Without(func(pointer string, _ *jsondoc.Value) bool {
 		pointers = append(pointers, pointer)
 		return false
 	})
+
 	payloads := must(payloadsOf(sample)())
 	rapid.Check(t, func(t *rapid.T) {
 		form := rapid.IntRange(0, len(payloads)-1).Draw(t, "form")
@@ -95,18 +103,23 @@ func TestTamperingIsCaughtOrElseListedAsUncovered(t *testing.T) {
 		if got := Verify(with(sample, signature), keys); got.State != Verified {
 			t.Fatalf("untouched, got %+v", got)
 		}
+
 		at := rapid.SampledFrom(pointers).Draw(t, "at")
 		text := jsondoc.NewString("!" + rapid.String().Draw(t, "text"))
-		changed, replacement := at, text
+		changed := at
+		replacement := text
 		switch old := sample.At(at); old.Kind() {
 		case jsondoc.Object:
 			name := rapid.SampledFrom([]string{"url", "icon_url", "tenant", "description", "a/b", ""}).Draw(t, "name")
-			changed, replacement = jsondoc.Child(at, name), old.With(name, text)
+			changed = jsondoc.Child(at, name)
+			replacement = old.With(name, text)
 		case jsondoc.Array:
-			changed, replacement = jsondoc.Item(at, old.Len()), jsondoc.NewArray(append(slices.Clone(old.Items()), text)...)
+			changed = jsondoc.Item(at, old.Len())
+			replacement = jsondoc.NewArray(append(slices.Clone(old.Items()), text)...)
 		case jsondoc.Bool:
 			replacement = jsondoc.NewBool(old.IsFalse())
 		}
+
 		got := Verify(with(sample.Edit(map[string]*jsondoc.Value{at: replacement}), signature), keys)
 		listed := slices.ContainsFunc(got.Uncovered, func(pointer string) bool { return strings.HasPrefix(changed+"/", pointer+"/") })
 		if got.State != Invalid && (form == 0 || !listed) {

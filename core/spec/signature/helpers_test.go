@@ -80,17 +80,21 @@ func (s *site) publish(path, body string) {
 
 func (s *site) keys() Keys {
 	return Keys{CardURL: s.URL + "/agent/card.json", Fetch: func(address string) ([]byte, string, error) {
-		if s.asked = append(s.asked, address); !strings.HasPrefix(address, s.URL+"/") {
+		s.asked = append(s.asked, address)
+		if !strings.HasPrefix(address, s.URL+"/") {
 			return nil, "", errors.New("not this site")
 		}
+
 		response, err := s.Client().Get(address)
 		if err != nil {
 			return nil, "", err
 		}
 		defer response.Body.Close()
+
 		if response.StatusCode != http.StatusOK {
 			return nil, "", errors.New(response.Status)
 		}
+
 		data, err := io.ReadAll(response.Body)
 		return data, response.Request.URL.String(), err
 	}}

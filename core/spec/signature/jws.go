@@ -30,7 +30,8 @@ type jws struct {
 
 // parse returns a signature, or else the verdict on one that no key could verify.
 func parse(entry *jsondoc.Value) (*jws, Verdict) {
-	protected, value := entry.Get("protected").Str(), entry.Get("signature").Str()
+	protected := entry.Get("protected").Str()
+	value := entry.Get("signature").Str()
 	decoded, err := base64.RawURLEncoding.DecodeString(protected)
 	header, _ := jsondoc.Parse(string(decoded))
 	algorithm := header.Get("alg").Str()
@@ -50,10 +51,12 @@ func parse(entry *jsondoc.Value) (*jws, Verdict) {
 	case slices.ContainsFunc(header.Get("crit").Items(), func(name *jsondoc.Value) bool { return name.Str() != "b64" }):
 		return nil, verdict(Unverifiable, "The signature depends on an extension that is not supported: %s.", human.Line(header.Get("crit").String(), 80))
 	}
+
 	parsed, err := jose.ParseDetached(protected+".."+value, []byte{}, algorithms)
 	if err != nil {
 		return nil, verdict(Invalid, "The signature is malformed: %s.", reason(err))
 	}
+
 	embeds := func(h *jsondoc.Value) bool { return h.Get("jwk") != nil || h.Get("x5c") != nil }
 	return &jws{
 		JSONWebSignature: parsed, algorithm: jose.SignatureAlgorithm(algorithm),

@@ -79,6 +79,7 @@ func (r *keyring) sourceFor(sig *jws) source {
 		}
 		return source{keys: keys, title: "your keys"}
 	}
+
 	address, err := url.Parse(cmp.Or(sig.keysURL, wellKnownKeys))
 	switch {
 	case err != nil:
@@ -88,27 +89,35 @@ func (r *keyring) sourceFor(sig *jws) source {
 	case r.card == nil:
 		return noSource("The card did not come from a server that could publish its key. %s", r.disclaimer())
 	}
+
 	address = r.card.ResolveReference(address)
 	if !isWeb(address) || origin.Of(address) != origin.Of(r.card) {
 		return noSource("The card points to a key on %s, not on %s. That proves nothing: anyone can sign a card and point to a key of their own.", originOf(address), originOf(r.card))
 	}
+
 	// The card's own spelling of the host is the one that is known to lead to the agent.
-	address.Host, address.User, address.Fragment = r.card.Host, nil, ""
+	address.Host = r.card.Host
+	address.User = nil
+	address.Fragment = ""
 	if _, known := r.fetched[address.String()]; !known {
 		r.fetched[address.String()] = r.fetch(address)
 	}
+
 	return r.fetched[address.String()]
 }
 
 func (r *keyring) fetch(address *url.URL) source {
-	publisher, shown := originOf(r.card), describe(address)
+	publisher := originOf(r.card)
+	shown := describe(address)
 	if r.Fetch == nil {
 		return noSource("The keys at %s were not fetched.", shown)
 	}
+
 	data, finalURL, err := r.Fetch(address.String())
 	if err != nil {
 		return noSource("The keys at %s could not be fetched: %s.", shown, reason(err))
 	}
+
 	final, err := address.Parse(finalURL)
 	if err != nil {
 		return noSource("The keys at %s came from an address that is not a URL.", shown)
@@ -116,13 +125,16 @@ func (r *keyring) fetch(address *url.URL) source {
 	if origin.Of(final) != origin.Of(r.card) {
 		return noSource("The request for the key ended on %s, not on %s. A key from another origin proves nothing.", originOf(final), publisher)
 	}
+
 	keys, err := readKeys(data)
 	if err != nil {
 		return noSource("The key set at %s cannot be used: %s.", shown, reason(err))
 	}
+
 	found := source{keys: keys, publisher: publisher, title: "the keys at " + shown}
 	if r.card.Scheme == "http" && !origin.IsLoopback(r.card.Hostname()) {
 		found.caveat = "The key came over plain http, so anyone on the network could have replaced both it and the card."
 	}
+
 	return found
 }

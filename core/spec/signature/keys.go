@@ -40,20 +40,24 @@ func readKeys(data []byte) ([]jose.JSONWebKey, error) {
 	if err := limit.Document.Check(len(data)); err != nil {
 		return nil, fmt.Errorf("it is %w", err)
 	}
+
 	text, err := jsondoc.FileText(data)
 	if err != nil {
 		return nil, errors.New("it is not text")
 	}
+
 	read := readPEM
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		read = readJWKs
 	}
+
 	var keys []jose.JSONWebKey
 	var skipped error
 	for key, err := range read(text) {
 		if err == nil {
 			err = usable(key)
 		}
+
 		switch {
 		case errors.Is(err, errPrivate):
 			return nil, err
@@ -63,9 +67,11 @@ func readKeys(data []byte) ([]jose.JSONWebKey, error) {
 			keys = append(keys, key)
 		}
 	}
+
 	if len(keys) == 0 {
 		return nil, cmp.Or(skipped, errors.New("it holds no key"))
 	}
+
 	return keys, nil
 }
 
@@ -79,10 +85,12 @@ func readJWKs(text string) keySeq {
 			yield(jose.JSONWebKey{}, fmt.Errorf("it is not valid JSON: %w", err))
 			return
 		}
+
 		entries := doc.Get("keys").Items()
 		if doc.Get("kty") != nil {
 			entries = []*jsondoc.Value{doc}
 		}
+
 		for _, entry := range entries {
 			var key jose.JSONWebKey
 			err := errPrivate
@@ -104,13 +112,15 @@ func readPEM(text string) keySeq {
 			if len(key.Certificates) > 0 {
 				certificate := key.Certificates[0]
 				isIssuer := certificate.IsCA && bytes.Equal(certificate.RawSubject, issuer)
-				if issuer = certificate.RawIssuer; bytes.Equal(issuer, certificate.RawSubject) {
+				issuer = certificate.RawIssuer
+				if bytes.Equal(issuer, certificate.RawSubject) {
 					issuer = nil
 				}
 				if isIssuer { // A chain's further certificates are not the signer's.
 					continue
 				}
 			}
+
 			if !yield(key, err) {
 				return
 			}
@@ -126,17 +136,21 @@ func keyIn(block *pem.Block) (key jose.JSONWebKey, err error) {
 		key.Key, err = x509.ParsePKCS1PublicKey(block.Bytes)
 	case block.Type == "CERTIFICATE":
 		var certificate *x509.Certificate
-		if certificate, err = x509.ParseCertificate(block.Bytes); err == nil {
-			key.Key, key.Certificates = certificate.PublicKey, []*x509.Certificate{certificate}
+		certificate, err = x509.ParseCertificate(block.Bytes)
+		if err == nil {
+			key.Key = certificate.PublicKey
+			key.Certificates = []*x509.Certificate{certificate}
 		}
 	case strings.HasSuffix(block.Type, "PRIVATE KEY"):
 		return key, errPrivate
 	default:
 		return key, fmt.Errorf("a PEM block of type %q is not a public key", block.Type)
 	}
+
 	if err != nil {
 		err = fmt.Errorf("its %s is damaged", strings.ToLower(block.Type))
 	}
+
 	return key, err
 }
 
@@ -147,6 +161,7 @@ func usable(key jose.JSONWebKey) error {
 	if chain := key.Certificates; len(chain) > 0 && time.Now().After(chain[0].NotAfter) {
 		return fmt.Errorf("its certificate expired on %s", chain[0].NotAfter.Format(time.DateOnly))
 	}
+
 	switch public := key.Key.(type) {
 	case *rsa.PublicKey:
 		if bits := public.N.BitLen(); bits < minRSABits || bits > maxRSABits {
@@ -156,5 +171,6 @@ func usable(key jose.JSONWebKey) error {
 	default:
 		return errors.New("it is not an RSA, EC or Ed25519 key")
 	}
+
 	return nil
 }

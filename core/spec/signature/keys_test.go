@@ -32,7 +32,9 @@ func certificate(name string, key, issuerKey crypto.Signer, lasts time.Duration)
 }
 
 func TestOnlyTheUsersKeysCountInEveryNotation(t *testing.T) {
-	key, other, s := newKey(), newKey(), newSite(t)
+	key := newKey()
+	other := newKey()
+	s := newSite(t)
 	s.publish("/.well-known/jwks.json", setOf(jwkOf(key, "k1")))
 	signed := with(sample, signatureOf(sample, key, "k1", ""))
 	for _, c := range []struct {

@@ -57,10 +57,12 @@ func (p *pruner) message(v *jsondoc.Value, at *place, as protoreflect.MessageDes
 	if as == nil || as.ParentFile().Package() == "google.protobuf" || v.Kind() != jsondoc.Object {
 		return p.children(v, at, nil)
 	}
+
 	fields := p.fieldsIn(v, as)
 	var kept []jsondoc.Member
 	for _, m := range v.Members() {
-		here, field := &place{at, m.Key}, fields[m.Key]
+		here := &place{at, m.Key}
+		field := fields[m.Key]
 		switch {
 		case field != nil && p.dropDefaults && isOmitted(m.Value, field):
 		case field != nil:
@@ -72,12 +74,14 @@ func (p *pruner) message(v *jsondoc.Value, at *place, as protoreflect.MessageDes
 			p.lost = append(p.lost, here)
 		}
 	}
+
 	pruned := jsondoc.NewObject(kept...)
 	for i := 0; p.addRequired && i < as.Fields().Len(); i++ {
 		if field := as.Fields().Get(i); isRequired(field) {
 			pruned = pruned.With(field.JSONName(), cmp.Or(pruned.Get(field.JSONName()), defaultOf(field)))
 		}
 	}
+
 	return pruned
 }
 
@@ -94,7 +98,8 @@ func (p *pruner) field(v *jsondoc.Value, at *place, field protoreflect.FieldDesc
 // fieldsIn says which field each key stands for. Of two keys for one field or one choice, the first in the
 // protocol's order counts.
 func (p *pruner) fieldsIn(v *jsondoc.Value, as protoreflect.MessageDescriptor) map[string]protoreflect.FieldDescriptor {
-	fields, chosen := map[string]protoreflect.FieldDescriptor{}, map[protoreflect.OneofDescriptor]bool{}
+	fields := map[string]protoreflect.FieldDescriptor{}
+	chosen := map[protoreflect.OneofDescriptor]bool{}
 	for i := range as.Fields().Len() {
 		field := as.Fields().Get(i)
 		key := field.JSONName()
@@ -104,14 +109,17 @@ func (p *pruner) fieldsIn(v *jsondoc.Value, as protoreflect.MessageDescriptor) m
 		if p.knownOnly && isUnset(v.Get(key)) {
 			key = string(field.Name())
 		}
+
 		if p.knownOnly && isChoice(field) {
 			if isUnset(v.Get(key)) || chosen[field.ContainingOneof()] {
 				continue
 			}
 			chosen[field.ContainingOneof()] = true
 		}
+
 		fields[key] = field
 	}
+
 	return fields
 }
 

@@ -55,6 +55,7 @@ func Verify(doc *jsondoc.Value, keys Keys) Verdict {
 	case list.Kind() != jsondoc.Array:
 		return verdict(Invalid, "The card's signatures should be a JSON array, not a JSON %s.", list.Kind())
 	}
+
 	v := verifier{newKeyring(keys), payloadsOf(doc)}
 	var worst Verdict
 	for _, entry := range list.Items()[:min(list.Len(), maxSignatures)] {
@@ -65,9 +66,11 @@ func Verify(doc *jsondoc.Value, keys Keys) Verdict {
 			worst = found
 		}
 	}
+
 	if list.Len() > maxSignatures {
 		worst.Note += fmt.Sprintf(" Only the first %d of %s were tried.", maxSignatures, human.Count(list.Len(), "signature"))
 	}
+
 	return worst
 }
 
@@ -85,6 +88,7 @@ func (v verifier) check(entry *jsondoc.Value) Verdict {
 	if sig == nil {
 		return refusal
 	}
+
 	found := v.checkWith(sig, v.ring.sourceFor(sig))
 	if found.State != Verified && sig.embedsKey && sig.keysURL == "" && !v.ring.isPinned() {
 		return verdict(Unverifiable, "The signature carries its own key, which proves nothing: anyone can sign with a key of their own. %s", v.ring.disclaimer())
@@ -96,6 +100,7 @@ func (v verifier) checkWith(sig *jws, from source) Verdict {
 	if from.problem != "" {
 		return Verdict{State: Unverifiable, Note: from.problem}
 	}
+
 	failure := verdict(Unverifiable, "The card was signed with %s %s, which is not among %s.", sig.algorithm, keyName(sig.keyID), from.title)
 	for _, key := range from.candidates(sig) {
 		signer := from.signer(key, sig)
@@ -103,15 +108,18 @@ func (v verifier) checkWith(sig *jws, from source) Verdict {
 		if err != nil {
 			return Verdict{State: Invalid, Signer: signer, Note: "The card has no canonical form for a signature to cover: " + human.Line(err.Error(), 160) + "."}
 		}
+
 		for _, p := range payloads {
 			if sig.DetachedVerify(p.data, key.Key) == nil {
 				return verified(signer, p, from.caveat)
 			}
 		}
+
 		if sig.mayName(key) {
 			failure = Verdict{State: Invalid, Signer: signer, Note: "The signature does not match: the card was changed after it was signed, or another key signed it."}
 		}
 	}
+
 	return failure
 }
 
@@ -120,13 +128,16 @@ func verified(signer string, p payload, caveat string) Verdict {
 	if len(p.lost) == 0 {
 		return found
 	}
+
 	for _, at := range p.lost[:min(len(p.lost), maxUncovered)] {
 		found.Uncovered = append(found.Uncovered, at.pointer())
 	}
+
 	example := human.Line(found.Uncovered[0], 80)
 	if len(p.lost) > 1 {
 		example = human.Count(len(p.lost), "field") + ", such as " + example
 	}
+
 	found.Note = strings.TrimSpace("The signature does not cover " + example + ", which anyone could have added or changed. " + caveat)
 	return found
 }

@@ -18,32 +18,40 @@ import (
 
 func TestTheGoSDKsSignaturesVerify(t *testing.T) {
 	_, edwards, _ := ed25519.GenerateKey(nil)
-	keys, s := map[string]crypto.Signer{"ES256": newKey(), "RS256": must(rsa.GenerateKey(rand.Reader, 2048)), "EdDSA": edwards}, newSite(t)
+	keys := map[string]crypto.Signer{"ES256": newKey(), "RS256": must(rsa.GenerateKey(rand.Reader, 2048)), "EdDSA": edwards}
+	s := newSite(t)
 	published := []string{`{"kty":"future","kid":"ES256"}`}
 	for id, key := range keys {
 		published = append(published, jwkOf(key, id))
 	}
+
 	s.publish("/keys", setOf(published...))
 	for id, key := range keys {
 		signed := with(sample, signatureOf(sample, key, id, s.URL+"/keys"))
 		got := Verify(signed, s.keys())
-		if expect(t, got, Verified, ""); got.Signer != `key "`+id+`" published by `+s.URL || got.Uncovered != nil {
+		expect(t, got, Verified, "")
+		if got.Signer != `key "`+id+`" published by `+s.URL || got.Uncovered != nil {
 			t.Errorf("got %+v", got)
 		}
+
 		expect(t, Verify(signed.With("name", jsondoc.NewString("Other")), s.keys()), Invalid, "changed after it was signed")
 	}
 }
 
 func TestKeysComeOnlyFromTheCardsOrigin(t *testing.T) {
-	key, s, other := newKey(), newSite(t), newSite(t)
+	key := newKey()
+	s := newSite(t)
+	other := newSite(t)
 	for _, path := range []string{"/.well-known/jwks.json", "/agent/keys"} {
 		s.publish(path, setOf(jwkOf(key, "k1")))
 		other.publish(path, setOf(jwkOf(key, "k1")))
 	}
+
 	s.publish("/page", "<html>")
 	s.publish("/rotated", setOf(jwkOf(newKey(), "k2")))
 	s.Handle("/moved", http.RedirectHandler("/agent/keys", http.StatusFound))
 	s.Handle("/away", http.RedirectHandler(other.URL+"/agent/keys", http.StatusFound))
+
 	for _, c := range []struct {
 		jku, asks string
 		state     State
@@ -73,12 +81,16 @@ func TestKeysComeOnlyFromTheCardsOrigin(t *testing.T) {
 }
 
 func TestNothingIsFetchedWithoutNeed(t *testing.T) {
-	key, s := newKey(), newSite(t)
+	key := newKey()
+	s := newSite(t)
 	for _, none := range []*jsondoc.Value{nil, jsondoc.NewNull(), jsondoc.NewArray()} {
 		expect(t, Verify(sample.With("signatures", none), s.keys()), Unsigned, "")
 	}
-	file, pinned := s.keys(), s.keys()
-	file.CardURL, pinned.Trusted = "", []byte(jwkOf(key, "k1"))
+
+	file := s.keys()
+	pinned := s.keys()
+	file.CardURL = ""
+	pinned.Trusted = []byte(jwkOf(key, "k1"))
 	signed := with(sample, signatureOf(sample, key, "k1", s.URL+"/keys"))
 	expect(t, Verify(signed, file), Unverifiable, s.URL+", which proves nothing")
 	expect(t, Verify(with(sample, signatureOf(sample, key, "k1", "")), file), Unverifiable, "Give the signer's public key")
@@ -107,7 +119,8 @@ func signedBy(key jose.SigningKey, options *jose.SignerOptions) *jsondoc.Value {
 }
 
 func TestSignaturesThatProveNothing(t *testing.T) {
-	key, s := newKey(), newSite(t)
+	key := newKey()
+	s := newSite(t)
 	published := setOf(jwkOf(key, "k1"))
 	s.publish("/.well-known/jwks.json", published)
 	embedded := signedBy(jose.SigningKey{Algorithm: jose.ES256, Key: newKey()}, &jose.SignerOptions{EmbedJWK: true})
@@ -115,6 +128,7 @@ func TestSignaturesThatProveNothing(t *testing.T) {
 	expect(t, Verify(embedded, Keys{}), Unverifiable, "its own key, which proves nothing")
 	expect(t, Verify(signedBy(jose.SigningKey{Algorithm: jose.ES256, Key: key}, &jose.SignerOptions{EmbedJWK: true}), s.keys()), Verified, "")
 	expect(t, Verify(signedBy(jose.SigningKey{Algorithm: jose.HS256, Key: []byte(published)}, nil), s.keys()), Unverifiable, "shared secret")
+
 	for _, c := range []struct {
 		entry *jsondoc.Value
 		state State
@@ -134,18 +148,24 @@ func TestSignaturesThatProveNothing(t *testing.T) {
 	} {
 		expect(t, Verify(with(sample, c.entry), s.keys()), c.state, c.note)
 	}
+
 	expect(t, Verify(sample.With("signatures", jsondoc.NewString("yes")), s.keys()), Invalid, "array")
 	twice := `{"name":"Other",` + with(sample, signatureOf(sample, key, "k1", "")).String()[1:]
 	expect(t, Verify(jsondoc.MustParse(twice), s.keys()), Invalid, "same key twice")
 }
 
 func TestOneOfTheFirstTenSignaturesIsEnough(t *testing.T) {
-	key, s := newKey(), newSite(t)
+	key := newKey()
+	s := newSite(t)
 	s.publish("/.well-known/jwks.json", setOf(jwkOf(key, "k1")))
-	good, forged, retired := signatureOf(sample, key, "k1", ""), signatureOf(sample, newKey(), "k1", ""), signatureOf(sample, newKey(), "k0", "")
+	good := signatureOf(sample, key, "k1", "")
+	forged := signatureOf(sample, newKey(), "k1", "")
+	retired := signatureOf(sample, newKey(), "k0", "")
 	nine := append(slices.Repeat([]*jsondoc.Value{retired}, 8), forged)
-	if expect(t, Verify(with(sample, append(nine, good)...), s.keys()), Verified, ""); len(s.asked) != 1 {
+	expect(t, Verify(with(sample, append(nine, good)...), s.keys()), Verified, "")
+	if len(s.asked) != 1 {
 		t.Errorf("asked for %q", s.asked)
 	}
+
 	expect(t, Verify(with(sample, append(nine, retired, good)...), s.keys()), Invalid, "Only the first 10 of 11")
 }

@@ -30,6 +30,7 @@ func (p Planner) ask(ctx context.Context, c *client.Client, messages []openai.Ch
 	if key != "" {
 		options = append(options, option.WithAPIKey(key))
 	}
+
 	service := openai.NewChatCompletionService(options...) // The library's client would add keys from the environment.
 	completion, err := service.New(ctx, openai.ChatCompletionNewParams{Model: strings.TrimSpace(p.Model), Messages: messages})
 	if why, known := errors.AsType[*fault.Fault](err); known {
@@ -39,6 +40,7 @@ func (p Planner) ask(ctx context.Context, c *client.Client, messages []openai.Ch
 	} else if err != nil || completion == nil || len(completion.Choices) == 0 {
 		return "", fault.New(fault.BadReply, "The answer from %s is not a chat completion", address.Host).WithHint(urlHint)
 	}
+
 	return hide.Text(completion.Choices[0].Message.Content), nil
 }
 
@@ -50,13 +52,16 @@ func refusals(hide secret.Mask) option.Middleware {
 			return response, err
 		}
 		defer response.Body.Close()
+
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // The status says enough without it.
 		page, _ := jsondoc.ParseFile(body)
 		words := cmp.Or(page.At("/error/message").Str(), page.Get("error").Str(), string(body))
 		why := fault.New(fault.BadReply, "%s answered %d: %s", request.URL.Host, response.StatusCode, human.Line(hide.Text(words), 300))
 		if response.StatusCode == http.StatusUnauthorized {
-			why.Code, why.Hint = fault.SignInNeeded, "Give its key in the planner's settings, or in "+KeyVariable+"."
+			why.Code = fault.SignInNeeded
+			why.Hint = "Give its key in the planner's settings, or in " + KeyVariable + "."
 		}
+
 		return nil, why
 	}
 }

@@ -59,6 +59,7 @@ func (p Planner) Check() error {
 	case p.Key != "" && address.Scheme != "https" && !origin.IsLoopback(address.Hostname()):
 		return fault.New(fault.Usage, "The key would cross the network unencrypted to %s", address.Host).WithHint("Use https.")
 	}
+
 	return nil
 }
 
@@ -68,25 +69,34 @@ func (p Planner) Draft(ctx context.Context, c *client.Client, roster team.Roster
 	if err := p.Check(); err != nil {
 		return plan, err
 	}
+
 	began := time.Now()
 	ctx, stop := context.WithTimeoutCause(ctx, patience, fault.New(fault.Timeout, "The planner did not answer within %s", patience))
 	defer stop()
+
 	messages := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(instructions), openai.UserMessage(brief(roster, request))}
 	for range 2 {
 		var reply string
-		if reply, err = p.ask(ctx, c, messages); err != nil {
+		reply, err = p.ask(ctx, c, messages)
+		if err != nil {
 			return plan, err
 		}
+
 		plan = team.Plan{Request: strings.TrimSpace(request), Took: time.Since(began)}
-		if plan.Steps, err = readSteps(reply); err == nil {
+		plan.Steps, err = readSteps(reply)
+		if err == nil {
 			err = plan.Check(roster)
 		}
+
 		why := fault.From(err)
-		if plan.Input = input; why == nil || why.Code == team.NobodyFits { // What is wrong with the input is for the user alone.
+		plan.Input = input
+		if why == nil || why.Code == team.NobodyFits { // What is wrong with the input is for the user alone.
 			return plan, plan.Check(roster)
 		}
+
 		messages = append(messages, openai.AssistantMessage(reply), openai.UserMessage(why.Message+"\n"+strings.Join(why.Details, "\n")+"\nReply with a corrected plan."))
 	}
+
 	return team.Plan{}, fault.New(fault.BadReply, "The model's plan was refused, twice: %v", err).WithHint("Nothing was sent.").WithDetails(fault.From(err).Details...)
 }
 
@@ -98,19 +108,23 @@ func brief(roster team.Roster, request string) string {
 		}
 		return jsondoc.Pair(key, contract.Doc)
 	}
+
 	var members []*jsondoc.Value
 	for _, s := range roster {
 		if s.Card == nil {
 			continue
 		}
+
 		var skills []*jsondoc.Value
 		for _, skill := range s.Card.Skills {
 			skills = append(skills, jsondoc.NewObject(text("id", skill.ID), text("name", skill.Name), text("description", skill.Description),
 				jsondoc.Pair("tags", jsondoc.NewStrings(skill.Tags...)), jsondoc.Pair("examples", jsondoc.NewStrings(skill.Examples...)),
 				schema("inputSchema", skill.Input), schema("outputSchema", skill.Output)))
 		}
+
 		members = append(members, jsondoc.NewObject(text("name", s.Name), text("description", s.Card.Description), jsondoc.Pair("skills", jsondoc.NewArray(skills...))))
 	}
+
 	return jsondoc.NewObject(text("today", time.Now().Format("Monday 2006-01-02")), text("request", request), jsondoc.Pair("members", jsondoc.NewArray(members...))).String()
 }
 
@@ -124,6 +138,7 @@ func readSteps(reply string) ([]team.Step, error) {
 	if _, answer, thought := strings.Cut(reply, "</think>"); thought {
 		reply = answer
 	}
+
 	var object *jsondoc.Value
 	for _, start := range objectStart.FindAllStringIndex(reply, mostObjects) {
 		var raw json.RawMessage
@@ -131,9 +146,11 @@ func readSteps(reply string) ([]team.Step, error) {
 			object, _ = jsondoc.Parse(string(raw))
 		}
 	}
+
 	if object.Get("steps").Kind() != jsondoc.Array {
 		return nil, fault.New(fault.BadReply, "The reply is not a JSON object with steps").WithDetails(human.Line(reply, 300))
 	}
+
 	isNull := func(pointer string, value *jsondoc.Value) bool {
 		return value.Kind() == jsondoc.Null && strings.Count(pointer, "/") == 2
 	}
@@ -141,5 +158,6 @@ func readSteps(reply string) ([]team.Step, error) {
 	for i := range read.Steps {
 		read.Steps[i].Reason = "the model says: " + cmp.Or(read.Steps[i].Reason, "nothing")
 	}
+
 	return read.Steps, err
 }

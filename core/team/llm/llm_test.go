@@ -50,22 +50,28 @@ func draft(t *testing.T, planner llm.Planner, input string, pages ...page) *exch
 		body, _ := io.ReadAll(r.Body)
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		e.requests, e.bodies = append(e.requests, r), append(e.bodies, string(body))
+
+		e.requests = append(e.requests, r)
+		e.bodies = append(e.bodies, string(body))
 		answer := pages[min(len(e.requests), len(pages))-1]
 		w.Header().Set("Content-Type", answer.kind)
 		w.WriteHeader(answer.status)
 		_, _ = io.WriteString(w, answer.body)
 	}))
 	defer server.Close()
+
 	sky := &teamtest.Agent{Name: "Sky", Input: `{"type":"object","properties":{"days":{"type":"integer"},"city":{"type":"string"}}}`}
 	read, err := card.Read(card.Source{Data: []byte(sky.Card().With("url", jsondoc.NewString("http://sky.invalid")).String())})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	c := client.New("test")
 	defer c.Close()
+
 	values, _ := jsondoc.Parse(input)
-	planner.URL, planner.Model = server.URL+"/v1"+planner.URL, "small"
+	planner.URL = server.URL + "/v1" + planner.URL
+	planner.Model = "small"
 	e.plan, err = planner.Draft(t.Context(), c, team.NewRoster([]team.Specialist{{Card: read}}), "Will it rain?", values)
 	e.why = fault.From(err)
 	return e
@@ -143,6 +149,7 @@ func TestOpenAIsVariablesAreNotRead(t *testing.T) {
 	for _, name := range []string{"API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "WEBHOOK_SECRET"} {
 		t.Setenv("OPENAI_"+name, "ambient")
 	}
+
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: ambient")
 	t.Setenv("OPENAI_BASE_URL", "ambient")
 	for _, path := range []string{"", "/", "/chat/completions", "/chat/completions/"} {

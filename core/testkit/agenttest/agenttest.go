@@ -90,6 +90,7 @@ func Start(t testing.TB, card string, answer func(Request, Reply)) *Agent {
 			a.mu.Lock()
 			a.requests = append(a.requests, request)
 			a.mu.Unlock()
+
 			answer(request, reply)
 		case r.URL.Path == "/.well-known/agent-card.json":
 			reply.Page(http.StatusOK, strings.ReplaceAll(card, `"URL"`, `"http://`+r.Host+`/rpc"`))
@@ -97,6 +98,7 @@ func Start(t testing.TB, card string, answer func(Request, Reply)) *Agent {
 			http.NotFound(w, r)
 		}
 	}))
+
 	t.Cleanup(a.Stop)
 	return a
 }

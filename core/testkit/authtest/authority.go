@@ -34,7 +34,9 @@ func NewAuthority(t testing.TB) *Authority {
 	write := func(kind string, der []byte) string {
 		return File(t, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
 	}
-	a.CA, a.Certificate, a.Key = write("CERTIFICATE", a.root.Leaf.Raw), write("CERTIFICATE", client.Leaf.Raw), write("PRIVATE KEY", key)
+	a.CA = write("CERTIFICATE", a.root.Leaf.Raw)
+	a.Certificate = write("CERTIFICATE", client.Leaf.Raw)
+	a.Key = write("PRIVATE KEY", key)
 	return a
 }
 
@@ -52,11 +54,14 @@ func issue(t testing.TB, template x509.Certificate, issuer tls.Certificate) tls.
 	if issuer.Leaf == nil {
 		issuer.PrivateKey = key
 	}
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().Add(time.Hour)
 	der, err := x509.CreateCertificate(rand.Reader, &template, cmp.Or(issuer.Leaf, &template), key.Public(), issuer.PrivateKey)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	leaf, _ := x509.ParseCertificate(der) // It has just been written.
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key, Leaf: leaf}
 }

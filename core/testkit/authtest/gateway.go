@@ -57,6 +57,7 @@ func Start(t testing.TB, o Options) *Gateway {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = backend.Close() })
 	inner, _ := url.Parse(backend.URL(agent))
 	front := httptest.NewUnstartedServer(nil)
@@ -66,16 +67,19 @@ func Start(t testing.TB, o Options) *Gateway {
 
 	rename := strings.NewReplacer("http://"+inner.Host, g.Origin, "ws://"+inner.Host, "ws"+g.Origin[len("http"):], inner.Host, g.Origin)
 	relay := relayTo(t, inner.Host, func(r *http.Request, text string) string {
-		if text = rename.Replace(text); o.Card != nil && IsCard(r) {
+		text = rename.Replace(text)
+		if o.Card != nil && IsCard(r) {
 			return o.Card(text)
 		}
 		return text
 	})
+
 	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		head, _ := httputil.DumpRequest(r, false)
 		g.mu.Lock()
 		g.heads = append(g.heads, string(head))
 		g.mu.Unlock()
+
 		switch {
 		case o.Intercept != nil && o.Intercept(w, r):
 		case o.Admit == nil || IsCard(r) || o.Admit(r):
@@ -84,8 +88,11 @@ func Start(t testing.TB, o Options) *Gateway {
 			http.Error(w, "Who are you?", http.StatusUnauthorized)
 		}
 	})
-	if front.Config.ErrorLog = quiet; o.TLS != nil {
-		front.TLS, front.EnableHTTP2 = o.TLS.Clone(), true
+
+	front.Config.ErrorLog = quiet
+	if o.TLS != nil {
+		front.TLS = o.TLS.Clone()
+		front.EnableHTTP2 = true
 		front.TLS.NextProtos = []string{"h2", "http/1.1"}
 		front.StartTLS()
 	} else {
@@ -93,10 +100,12 @@ func Start(t testing.TB, o Options) *Gateway {
 		front.Config.Protocols.SetHTTP1(true)
 		front.Start()
 	}
+
 	t.Cleanup(func() {
 		front.CloseClientConnections()
 		front.Close()
 	})
+
 	return g
 }
 
@@ -125,10 +134,12 @@ func relayTo(t testing.TB, hostPort string, edit func(*http.Request, string) str
 	bindings := &byBinding{grpc: http.Transport{Protocols: cleartext()}}
 	t.Cleanup(bindings.grpc.CloseIdleConnections)
 	t.Cleanup(bindings.rest.CloseIdleConnections)
+
 	return &httputil.ReverseProxy{
 		Transport: bindings, ErrorLog: quiet, FlushInterval: -1,
 		Rewrite: func(r *httputil.ProxyRequest) {
-			if r.SetURL(&url.URL{Scheme: "http", Host: hostPort}); r.In.ContentLength > 0 { // Or an early answer would cut the body off.
+			r.SetURL(&url.URL{Scheme: "http", Host: hostPort})
+			if r.In.ContentLength > 0 { // Or an early answer would cut the body off.
 				body, _ := io.ReadAll(r.In.Body)
 				r.Out.Body = io.NopCloser(bytes.NewReader(body))
 			}
@@ -137,6 +148,7 @@ func relayTo(t testing.TB, hostPort string, edit func(*http.Request, string) str
 			if response.StatusCode != http.StatusOK || transport.IsGRPC(response.Header) || response.Header.Get("Content-Type") == "text/event-stream" {
 				return nil
 			}
+
 			served, err := io.ReadAll(response.Body)
 			response.Body.Close()
 			response.Header.Del("Content-Length")

@@ -30,7 +30,8 @@ type Provider struct {
 
 // StartProvider serves /authorize and /token until the test ends.
 func StartProvider(t testing.TB) *Provider {
-	p, mux := &Provider{Life: 3600}, http.NewServeMux()
+	p := &Provider{Life: 3600}
+	mux := http.NewServeMux()
 	mux.HandleFunc("GET /authorize", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=c&state="+url.QueryEscape(r.FormValue("state")), http.StatusFound)
 	})
@@ -43,21 +44,26 @@ func StartProvider(t testing.TB) *Provider {
 func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	w.Header().Set("Content-Type", "application/json")
 	_, spelt, _ := r.BasicAuth()
 	given, _ := url.QueryUnescape(spelt)
 	given += r.FormValue("client_secret")
 	refreshing := r.FormValue("grant_type") == "refresh_token"
 	if given != ClientSecret || refreshing && r.FormValue("refresh_token") != p.refresh {
-		p.access, p.refresh = "", ""
+		p.access = ""
+		p.refresh = ""
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = fmt.Fprintf(w, `{"error":"invalid_grant","error_description":"%s %s is no good"}`, given, r.FormValue("refresh_token"))
 		return
 	}
+
 	if refreshing {
 		p.refreshes++
 	}
-	p.access, p.refresh = rand.Text()+strings.Repeat("x", p.Padding), rand.Text()
+
+	p.access = rand.Text() + strings.Repeat("x", p.Padding)
+	p.refresh = rand.Text()
 	p.issued = append(p.issued, p.access, p.refresh)
 	_, _ = fmt.Fprintf(w, `{"access_token":%q,"refresh_token":%q,"token_type":"Bearer","expires_in":%d}`, p.access, p.refresh, p.Life)
 }
@@ -98,11 +104,13 @@ func Visit(t testing.TB, page string, form url.Values) int {
 	if form != nil {
 		open = func(page string) (*http.Response, error) { return browser.PostForm(page, form) }
 	}
+
 	response, err := open(page)
 	if err != nil {
 		t.Error(err)
 		return 0
 	}
 	defer response.Body.Close()
+
 	return response.StatusCode
 }

@@ -23,7 +23,8 @@ type Proxy struct {
 func StartProxy(t testing.TB) *Proxy {
 	t.Helper()
 	const login = "me:proxy-password"
-	p, transport := new(Proxy), new(http.Transport)
+	p := new(Proxy)
+	transport := new(http.Transport)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.Requests.Add(1)
 		name, port, _ := net.SplitHostPort(r.Host)
@@ -40,6 +41,7 @@ func StartProxy(t testing.TB) *Proxy {
 			relay.ServeHTTP(w, r)
 		}
 	}))
+
 	t.Cleanup(server.Close)
 	t.Cleanup(transport.CloseIdleConnections)
 	p.URL = server.URL
@@ -62,14 +64,17 @@ func tunnel(w http.ResponseWriter, hostPort string) {
 		return
 	}
 	defer func() { _ = far.Close() }()
+
 	near, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
+
 	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
 	go func() {
 		_, _ = io.Copy(near, far)
 		_ = near.Close()
 	}()
+
 	_, _ = io.Copy(far, buffered)
 }

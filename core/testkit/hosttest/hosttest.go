@@ -36,10 +36,12 @@ func Start(t testing.TB) (url string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		if err := server.Close(); err != nil {
 			t.Error(err)
 		}
 	})
+
 	return server.URL(agent)
 }

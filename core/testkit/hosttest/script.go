@@ -36,6 +36,7 @@ func play(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Ev
 			s.emit(reply)
 			return
 		}
+
 		s.announce()
 		if match := floodPattern.FindStringSubmatch(s.text); onlyText && match != nil {
 			steps, _ := strconv.Atoi(match[1]) // Too many digits give the largest number.
@@ -43,10 +44,12 @@ func play(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Ev
 			s.status(a2a.TaskStateCompleted, "")
 			return
 		}
+
 		s.status(a2a.TaskStateWorking, "")
 		if len(s.files) > 0 {
 			s.artifact("files", false, true, s.files...)
 		}
+
 		s.status(s.work(ctx))
 	}
 }
@@ -64,6 +67,7 @@ func (s *scene) read(message *a2a.Message) {
 			s.files = append(s.files, part)
 		}
 	}
+
 	s.text = strings.TrimSpace(s.text)
 }
 
@@ -72,7 +76,8 @@ func (s *scene) read(message *a2a.Message) {
 func (s *scene) announce() {
 	task := a2a.NewSubmittedTask(s.request, s.request.Message)
 	if stored := s.request.StoredTask; stored != nil {
-		task.History, task.Artifacts = stored.History, stored.Artifacts
+		task.History = stored.History
+		task.Artifacts = stored.Artifacts
 	}
 	s.emit(task)
 }
@@ -99,6 +104,7 @@ func (s *scene) work(ctx context.Context) (a2a.TaskState, string) {
 	case len(s.files) == 0:
 		return a2a.TaskStateRejected, "Say hello, task, chunks, ask, fail, slow or flood N."
 	}
+
 	return a2a.TaskStateCompleted, ""
 }
 
@@ -125,6 +131,8 @@ func (s *scene) status(state a2a.TaskState, text string) {
 
 func (s *scene) artifact(name string, appended, last bool, parts ...*a2a.Part) {
 	event := a2a.NewArtifactUpdateEvent(s.request, a2a.ArtifactID(name), parts...)
-	event.Artifact.Name, event.Append, event.LastChunk = name, appended, last
+	event.Artifact.Name = name
+	event.Append = appended
+	event.LastChunk = last
 	s.emit(event)
 }

@@ -30,6 +30,7 @@ func summary(events []a2a.Event) string {
 			lines = append(lines, line)
 		}
 	}
+
 	return strings.Join(lines, "; ")
 }
 
@@ -59,8 +60,11 @@ func TestTheScriptPlaysAlikeOnEveryInterface(t *testing.T) {
 
 func TestDataAndFilesAreEchoed(t *testing.T) {
 	data := a2a.NewDataPart(map[string]any{"n": 1.5, "none": nil, "list": []any{"a", nil, map[string]any{}}})
-	file, link := a2a.NewRawPart([]byte{0, 255, 7}), a2a.NewFileURLPart("https://files.example/a.png", "image/png")
-	file.Filename, file.MediaType = "noise.bin", "application/octet-stream"
+	file := a2a.NewRawPart([]byte{0, 255, 7})
+	link := a2a.NewFileURLPart("https://files.example/a.png", "image/png")
+	file.Filename = "noise.bin"
+	file.MediaType = "application/octet-stream"
+
 	official.Each(t, Start(t), func(t *testing.T, c official.Client) {
 		task := c.Task(t, official.Request("", data, file, link), a2a.TaskStateCompleted)
 		files := task.Artifacts[0].Parts
@@ -70,6 +74,7 @@ func TestDataAndFilesAreEchoed(t *testing.T) {
 		if diff := cmp.Diff([]*a2a.Part{link, data}, []*a2a.Part{files[1], task.Artifacts[1].Parts[0]}); diff != "" {
 			t.Error(diff)
 		}
+
 		c.Task(t, official.Request("", link), a2a.TaskStateCompleted)
 	})
 }
@@ -83,17 +88,22 @@ func TestASlowTaskCanBeFollowedAndCancelled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		id, last := started.TaskInfo().TaskID, ""
+
+		id := started.TaskInfo().TaskID
+		last := ""
 		for event, err := range c.SubscribeToTask(t.Context(), &a2a.SubscribeToTaskRequest{ID: id}) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if last = summary([]a2a.Event{event}); strings.HasPrefix(last, "WORKING second") {
+
+			last = summary([]a2a.Event{event})
+			if strings.HasPrefix(last, "WORKING second") {
 				if _, err := c.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil {
 					t.Fatal(err)
 				}
 			}
 		}
+
 		if task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled || last != "CANCELED" {
 			t.Errorf("the stream ended in %s, and the task is %+v, %v", last, task, err)
 		}

@@ -56,6 +56,7 @@ func Pages(t testing.TB) (pages []Page) {
 	if len(paths) == 0 {
 		t.Fatal("there are no pages under " + Root)
 	}
+
 	for _, path := range paths {
 		pages = append(pages, Read(t, "docs/"+filepath.Base(path)))
 	}
@@ -69,6 +70,7 @@ func Read(t testing.TB, name string) Page {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	r := reader{Page: Page{Name: name}, source: source, headings: map[string]int{}}
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // It returns only our error.
@@ -77,6 +79,7 @@ func Read(t testing.TB, name string) Page {
 		}
 		return ast.WalkContinue, nil
 	})
+
 	return r.Page
 }
 
@@ -108,6 +111,7 @@ func (r *reader) add(node ast.Node) {
 				block.NotRun = string(found[1])
 			}
 		}
+
 		r.Blocks = append(r.Blocks, block)
 	}
 }
@@ -120,6 +124,7 @@ func (r *reader) words(node ast.Node) (all string) {
 	if leaf, isText := node.(*ast.Text); isText {
 		return string(leaf.Value(r.source))
 	}
+
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		all += r.words(child)
 	}
@@ -132,7 +137,8 @@ var punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 func (r *reader) anchorOf(heading string) string {
 	anchor := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading), ""), " ", "-")
 	earlier := r.headings[anchor]
-	if r.headings[anchor]++; earlier > 0 {
+	r.headings[anchor]++
+	if earlier > 0 {
 		return anchor + "-" + strconv.Itoa(earlier)
 	}
 	return anchor

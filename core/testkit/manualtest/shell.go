@@ -34,6 +34,7 @@ func (b Block) Statements(t testing.TB) (all []Statement) {
 	if err != nil {
 		t.Fatalf("%s: %v", b.Place(), err)
 	}
+
 	for i, parsed := range file.Stmts {
 		s := Statement{Text: Text{Page: b.Page, Line: b.Line + int(parsed.Pos().Line())}, Blocks: !parsed.Background && i < len(file.Stmts)-1}
 		syntax.Walk(parsed, func(node syntax.Node) bool {
@@ -47,12 +48,16 @@ func (b Block) Statements(t testing.TB) (all []Statement) {
 					s.Calls = append(s.Calls, wordsOf(node))
 				}
 			}
+
 			return true
 		})
-		parsed.Background, parsed.Comments = false, nil
+
+		parsed.Background = false
+		parsed.Comments = nil
 		s.Value = printed(parsed)
 		all = append(all, s)
 	}
+
 	return all
 }
 

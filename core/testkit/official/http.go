@@ -21,19 +21,23 @@ func Exchange(t *testing.T, method, url, body string, headers ...string) (status
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
 		request.Header.Set(name, value)
 	}
+
 	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
+
 	data, err := io.ReadAll(response.Body)
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	return response.StatusCode, response.Header, string(data)
 }

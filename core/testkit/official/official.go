@@ -50,26 +50,33 @@ func Dial(t *testing.T, url string) []Client {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	dialing := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(limit.Frame.Bytes)),
 	}
 	var clients []Client
 	for _, at := range served.SupportedInterfaces {
-		name, options := string(at.ProtocolBinding), []a2aclient.FactoryOption{
+		name := string(at.ProtocolBinding)
+		options := []a2aclient.FactoryOption{
 			a2agrpc.WithGRPCTransport(dialing...), legacygrpc.WithGRPCTransport(dialing...),
 			a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{}), a2av0.WithRESTTransport(a2av0.RESTTransportConfig{}),
 		}
+
 		if at.ProtocolBinding == socketBinding {
-			name, at.ProtocolBinding = "WEBSOCKET", a2a.TransportProtocolJSONRPC
+			name = "WEBSOCKET"
+			at.ProtocolBinding = a2a.TransportProtocolJSONRPC
 			options = append(options, a2aclient.WithJSONRPCTransport(&http.Client{Transport: overSocket{}}))
 		}
+
 		client, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{at}, options...)
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		t.Cleanup(func() { _ = client.Destroy() })
 		clients = append(clients, Client{Client: client, Name: name + " " + string(at.ProtocolVersion), Legacy: at.ProtocolVersion == a2av0.Version})
 	}
+
 	return clients
 }
 

@@ -25,18 +25,22 @@ func (overSocket) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	dialer := websocket.Dialer{Subprotocols: []string{"a2a.v1"}}
 	conn, refusal, err := dialer.DialContext(r.Context(), r.URL.String(), r.Header)
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		return refusal, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+
 	replies := &socketBody{conn: conn, streams: strings.Contains(r.Header.Get("Accept"), "text/event-stream")}
 	response := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: replies}
 	if replies.streams {
 		response.Header.Set("Content-Type", "text/event-stream")
 	}
+
 	return response, conn.WriteMessage(websocket.TextMessage, call)
 }
 
@@ -53,15 +57,20 @@ func (b *socketBody) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+
 		reply, _ := jsondoc.ParseFile(message)
 		if reply.Get("method").Str() == "ws/StreamEnd" {
 			return 0, io.EOF
 		}
-		if b.ended = !b.streams || reply.Get("error") != nil; b.streams {
+
+		b.ended = !b.streams || reply.Get("error") != nil
+		if b.streams {
 			message = fmt.Appendf(nil, "data: %s\n\n", message)
 		}
+
 		b.unread.Write(message)
 	}
+
 	return b.unread.Read(p)
 }
 
@@ -87,10 +96,12 @@ func OpenWith(t *testing.T, url string, header http.Header, subprotocols ...stri
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() { _ = conn.Close() })
 	if err := conn.SetReadDeadline(time.Now().Add(time.Minute)); err != nil {
 		t.Fatal(err)
 	}
+
 	return Socket{conn, t}
 }
 
@@ -119,6 +130,7 @@ func (s Socket) ClosesWith(code int) {
 	for err == nil {
 		_, _, err = s.ReadMessage()
 	}
+
 	if !websocket.IsCloseError(err, code) {
 		s.t.Errorf("got %v, want close code %d", err, code)
 	}

@@ -27,6 +27,7 @@ func Value(depth int) *rapid.Generator[*jsondoc.Value] {
 	if depth == 0 {
 		return scalars
 	}
+
 	inner := Value(depth - 1)
 	member := rapid.Custom(func(t *rapid.T) jsondoc.Member { return jsondoc.Pair(keys.Draw(t, "key"), inner.Draw(t, "value")) })
 	object := rapid.Map(rapid.SliceOfN(member, 0, 4), func(members []jsondoc.Member) *jsondoc.Value { return jsondoc.NewObject(members...) })
@@ -95,11 +96,15 @@ func Schema(depth int) *rapid.Generator[*jsondoc.Value] {
 // belong to their authors and so are not in the repository. They name real hosts: never call them.
 func PublicCards(t testing.TB) (folder string, files []string) {
 	t.Helper()
-	if folder = os.Getenv("A2ADESK_CARDS"); folder == "" {
+	folder = os.Getenv("A2ADESK_CARDS")
+	if folder == "" {
 		t.Skip("A2ADESK_CARDS is not set")
 	}
-	if files, _ = filepath.Glob(filepath.Join(folder, "*.json")); len(files) == 0 {
+
+	files, _ = filepath.Glob(filepath.Join(folder, "*.json"))
+	if len(files) == 0 {
 		t.Fatalf("no cards in %s", folder)
 	}
+
 	return folder, files
 }

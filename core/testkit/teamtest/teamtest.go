@@ -44,6 +44,7 @@ func (a *Agent) Card() *jsondoc.Value {
 			schemas += fmt.Sprintf(",%q:%s", schema[0], schema[1])
 		}
 	}
+
 	return jsondoc.MustParse(fmt.Sprintf(`{"name":%q,"description":"For tests","version":"1","capabilities":{"streaming":true},
 		"defaultInputModes":["text/plain","application/json"],"defaultOutputModes":["text/plain","application/json"],
 		"skills":[{"id":"work","name":%[1]q,"description":"For tests","tags":["job"]%s}]}`, a.Name, schemas))
@@ -56,6 +57,7 @@ func Start(t testing.TB, agents ...*Agent) {
 	for i, a := range agents {
 		hosted[i] = host.Agent{Path: fmt.Sprint("agent", i), Card: a.Card(), Executor: executor{a}}
 	}
+
 	server := Serve(t, 0, hosted...)
 	for i, a := range agents {
 		a.URL = server.URL(hosted[i])
@@ -69,11 +71,13 @@ func Serve(t testing.TB, port int, agents ...host.Agent) *host.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	t.Cleanup(func() {
 		if err := server.Close(); err != nil {
 			t.Error(err)
 		}
 	})
+
 	return server
 }
 
@@ -118,7 +122,9 @@ type executor struct{ *Agent }
 func (e executor) hear(message *a2a.Message) Turn {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.messages = append(e.messages, host.ReadMessage(message)); len(e.Turns) == 0 {
+
+	e.messages = append(e.messages, host.ReadMessage(message))
+	if len(e.Turns) == 0 {
 		return Says(e.Name + " is done")
 	}
 	return e.Turns[min(len(e.messages), len(e.Turns))-1]
@@ -131,6 +137,7 @@ func (e executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) 
 			!yield(a2a.NewStatusUpdateEvent(request, a2a.TaskStateWorking, nil), nil) {
 			return
 		}
+
 		if turn.wait != nil {
 			select {
 			case <-turn.wait():
@@ -138,12 +145,14 @@ func (e executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) 
 				return
 			}
 		}
+
 		var words *a2a.Message
 		if turn.state != "" {
 			words = a2a.NewMessageForTask(a2a.MessageRoleAgent, request, host.Parts(turn.part)...)
 		} else if !yield(a2a.NewArtifactEvent(request, host.Parts(turn.part)...), nil) {
 			return
 		}
+
 		yield(a2a.NewStatusUpdateEvent(request, cmp.Or(turn.state, a2a.TaskStateCompleted), words), nil)
 	}
 }

@@ -89,6 +89,7 @@ func attach(found client.Found, attached map[string]Schemas) client.Found {
 	if found.Card == nil || len(attached) == 0 {
 		return found
 	}
+
 	amended := *found.Card
 	amended.Skills = slices.Clone(amended.Skills)
 	for i := range amended.Skills {
@@ -96,6 +97,7 @@ func attach(found client.Found, attached map[string]Schemas) client.Found {
 		skill.Input = replace(skill.Input, attached[skill.ID].Input)
 		skill.Output = replace(skill.Output, attached[skill.ID].Output)
 	}
+
 	found.Card = &amended
 	return found
 }
@@ -104,6 +106,7 @@ func replace(contract *card.Contract, doc *jsondoc.Value) *card.Contract {
 	if doc == nil {
 		return contract
 	}
+
 	own := card.NewContract(doc, card.Attached)
 	if contract != nil {
 		own.MediaType = contract.MediaType

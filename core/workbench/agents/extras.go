@@ -61,20 +61,26 @@ func (x Extras) AddTo(m *protocol.Message) (options protocol.Options, err error)
 		if strings.TrimSpace(attachment.Value) == "" {
 			continue
 		}
+
 		part, err := attachment.part()
 		if err != nil {
 			return options, err
 		}
+
 		m.Parts = append(m.Parts, part)
 	}
-	m.Extensions, m.References = list(x.Extensions), list(x.References)
+
+	m.Extensions = list(x.Extensions)
+	m.References = list(x.References)
 	for mode := range strings.SplitSeq(x.OutputModes, ",") { // A media type may have a space before its parameters.
-		if mode = strings.TrimSpace(mode); strings.Contains(mode, ";") {
+		mode = strings.TrimSpace(mode)
+		if strings.Contains(mode, ";") {
 			options.OutputModes = append(options.OutputModes, mode)
 		} else {
 			options.OutputModes = append(options.OutputModes, list(mode)...)
 		}
 	}
+
 	var metadataErr, constraintsErr error
 	m.Metadata, metadataErr = run.ObjectText("The metadata", x.Metadata)
 	options.Constraints, constraintsErr = run.ObjectText("The constraints box", x.Constraints)
@@ -90,12 +96,15 @@ func RequestOf(skillID string, m *protocol.Message, options protocol.Options) (r
 		OutputModes: strings.Join(options.OutputModes, ", "), Extensions: strings.Join(m.Extensions, ", "), References: strings.Join(m.References, ", "),
 		Constraints: options.Constraints,
 	}}
-	if metadata = metadata.With("skillId", nil); metadata.Len() > 0 {
+
+	metadata = metadata.With("skillId", nil)
+	if metadata.Len() > 0 {
 		request.Extras.Metadata = metadata.String()
 	}
 	if options.HistoryLength != nil {
 		request.Extras.History = fmt.Sprint(*options.HistoryLength)
 	}
+
 	for i, part := range m.Parts {
 		switch {
 		case part.Kind == protocol.FilePart:
@@ -103,10 +112,13 @@ func RequestOf(skillID string, m *protocol.Message, options protocol.Options) (r
 		case i == 0 && part.Kind == protocol.TextPart:
 			request.Text = part.Content
 		case i == 0 && part.Kind == protocol.DataPart:
-			request.Mode, request.MediaType, request.Data = "form", part.MediaType, jsondoc.Indent(part.Content)
+			request.Mode = "form"
+			request.MediaType = part.MediaType
+			request.Data = jsondoc.Indent(part.Content)
 		default:
 			request.Extras.Attachments = append(request.Extras.Attachments, Attachment{part.Kind, part.Content})
 		}
 	}
+
 	return request, files
 }

@@ -21,7 +21,8 @@ func versionKey(agentID string, number int) string { return fmt.Sprintf("%s/%09d
 
 // sameContent overlooks spelling, signatures, and the texts in which signing in has masked something.
 func sameContent(a, b *card.Card) bool {
-	first, second := cmp.Or(a.Public, a).Doc, cmp.Or(b.Public, b).Doc
+	first := cmp.Or(a.Public, a).Doc
+	second := cmp.Or(b.Public, b).Doc
 	overlooked := func(pointer string, _ *jsondoc.Value) bool {
 		return pointer == "/signatures" || strings.Contains(first.At(pointer).Str()+second.At(pointer).Str(), secret.Masked)
 	}
@@ -33,8 +34,10 @@ func (r *Registry) keepVersion(agent *Agent, last *card.Card, found card.Source,
 	if last != nil && agent.Versions > 0 && sameContent(last, read) {
 		return nil
 	}
+
 	found.Extended = nil
-	if agent.Versions++; agent.Versions > 1 {
+	agent.Versions++
+	if agent.Versions > 1 {
 		agent.Changed = agent.Fetched
 	}
 	return r.versions.Save(versionKey(agent.ID, agent.Versions), Version{agent.Fetched, found})

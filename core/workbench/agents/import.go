@@ -44,20 +44,25 @@ type arrival struct {
 func (r *Registry) Import(ctx context.Context, candidates []Candidate, report func(index int, outcome Outcome)) []Outcome {
 	outcomes := make([]Outcome, len(candidates))
 	settle := func(index int, outcome Outcome) {
-		if outcomes[index] = outcome; report != nil {
+		outcomes[index] = outcome
+		if report != nil {
 			report(index, outcome)
 		}
 	}
-	pending, arrivals := make(chan arrival, len(candidates)), make(chan arrival, largestBatch)
+
+	pending := make(chan arrival, len(candidates))
+	arrivals := make(chan arrival, largestBatch)
 	for i, listed := range r.Listed(candidates) {
 		if listed.ID != "" {
 			settle(i, Outcome{Agent: listed})
 			continue
 		}
+
 		next := arrival{index: i}
 		next.Agent.ID = uuid.Must(uuid.NewV7()).String() // Made here, so that they sort as the candidates do.
 		pending <- next
 	}
+
 	close(pending)
 	var working sync.WaitGroup
 	for range importers {
@@ -68,15 +73,18 @@ func (r *Registry) Import(ctx context.Context, candidates []Candidate, report fu
 			}
 		})
 	}
+
 	go func() {
 		working.Wait()
 		close(arrivals)
 	}()
+
 	for first := range arrivals {
 		batch := []arrival{first}
 		for range len(arrivals) {
 			batch = append(batch, <-arrivals)
 		}
+
 		r.admit(ctx, batch)
 		for _, settled := range batch {
 			if settled.Fault != nil {
@@ -85,6 +93,7 @@ func (r *Registry) Import(ctx context.Context, candidates []Candidate, report fu
 			settle(settled.index, settled.Outcome)
 		}
 	}
+
 	return outcomes
 }
 
@@ -92,8 +101,11 @@ func (r *Registry) lookFor(ctx context.Context, c Candidate, into *arrival) erro
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+
 	agent := &into.Agent
-	agent.Ref, agent.Identifier, agent.PublicOnly = client.Ref{URL: c.Ref.URL, File: c.Ref.File}, c.Identifier, c.PublicOnly
+	agent.Ref = client.Ref{URL: c.Ref.URL, File: c.Ref.File}
+	agent.Identifier = c.Identifier
+	agent.PublicOnly = c.PublicOnly
 	ctx = traffic.For(client.PublicOnly(ctx, c.PublicOnly), agent.ID)
 	ref := agent.Ref // Without any credentials that came in it.
 	ref.Pasted = c.Ref.Pasted
@@ -108,6 +120,7 @@ func (r *Registry) lookFor(ctx context.Context, c Candidate, into *arrival) erro
 	if c.Nickname != found.Card.Name {
 		agent.Nickname = c.Nickname
 	}
+
 	into.found, agent.ExtendedFault = r.complete(ctx, found, card.Source{}, client.Preference{}, ref.URL != "")
 	return nil
 }
@@ -122,33 +135,44 @@ func answersAt(c *card.Card, address string) bool {
 func (r *Registry) admit(ctx context.Context, batch []arrival) {
 	failAll := func(why *fault.Fault) {
 		for i := range batch {
-			batch[i].Added, batch[i].Fault = false, why
+			batch[i].Added = false
+			batch[i].Fault = why
 		}
 	}
+
 	if ctx.Err() != nil { // Even a card that was found may lack its schemas.
 		cause, _ := errors.AsType[*fault.Fault](context.Cause(ctx))
 		failAll(cmp.Or(cause, fault.New(fault.Stopped, "The import was stopped")))
 		return
 	}
+
 	r.writing.Lock()
 	defer r.writing.Unlock()
-	versions, cards, records := kv.NewBatch(r.versions.Shelf), kv.NewBatch(r.cards.Shelf), kv.NewBatch(r.records.Shelf)
+
+	versions := kv.NewBatch(r.versions.Shelf)
+	cards := kv.NewBatch(r.cards.Shelf)
+	records := kv.NewBatch(r.records.Shelf)
 	staged := new(Registry)
-	staged.versions.Shelf, staged.cards.Shelf, staged.records.Shelf = versions, cards, records
+	staged.versions.Shelf = versions
+	staged.cards.Shelf = cards
+	staged.records.Shelf = records
 	added, err := staged.stage(batch, placesOf(r.List()))
 	for _, held := range []*kv.Batch{versions, cards, records} { // Records last: until then, no agent is in the list.
 		if err == nil {
 			err = held.Commit()
 		}
 	}
+
 	if err != nil {
 		_ = errors.Join(records.Undo(), cards.Undo(), versions.Undo()) // A card with no record is never read.
 		failAll(fault.New(fault.Storage, "The agent could not be saved: %v", err))
 		return
 	}
+
 	for _, agent := range added {
 		agent.load = r.loader(agent.Record)
 	}
+
 	r.publish(func(agents []Agent) []Agent {
 		for _, agent := range added {
 			at, _ := slices.BinarySearchFunc(agents, agent.ID, func(a Agent, id string) int { return strings.Compare(a.ID, id) })
@@ -165,17 +189,23 @@ func (r *Registry) stage(batch []arrival, known places) (added []*Agent, err err
 		if next.Fault != nil {
 			continue
 		}
+
 		agent := &next.Agent
-		agent.CardName, agent.CardURL = next.found.Card.Name, next.found.Source.URL
+		agent.CardName = next.found.Card.Name
+		agent.CardURL = next.found.Source.URL
 		if twin, listed := known.find(agent.Record); listed {
 			*agent = twin
 			continue
 		}
+
 		if err := errors.Join(r.adopt(agent, next.found), r.records.Save(agent.ID, agent.Record)); err != nil {
 			return nil, err
 		}
+
 		known.add(*agent)
-		next.Added, added = true, append(added, agent)
+		next.Added = true
+		added = append(added, agent)
 	}
+
 	return added, nil
 }

@@ -51,6 +51,7 @@ func placeKeys(record Record) (keys []string) {
 	if record.Ref.URL == "" && record.CardName != "" {
 		keys = append(keys, record.CatalogIdentifier()+"\n"+record.CardName)
 	}
+
 	for _, place := range []string{record.Ref.URL, record.Ref.File, record.CardURL} {
 		if place != "" {
 			keys = append(keys, sameMachine.Replace(place))
@@ -68,14 +69,17 @@ func (r *Record) OwnIdentifier() string { return "urn:uuid:" + r.ID }
 // Listed returns the saved agent that each candidate is, or one with no ID. It contacts no one, and may read cards.
 func (r *Registry) Listed(candidates []Candidate) []Agent {
 	saved := r.List()
-	known, listed := placesOf(saved), make([]Agent, len(candidates))
+	known := placesOf(saved)
+	listed := make([]Agent, len(candidates))
 	unplaced := map[string]bool{}
 	for i, c := range candidates {
 		var found bool
-		if listed[i], found = known.find(Record{Ref: c.Ref, Identifier: c.Identifier, CardName: c.CardName}); !found && c.Ref.Pasted != "" {
+		listed[i], found = known.find(Record{Ref: c.Ref, Identifier: c.Identifier, CardName: c.CardName})
+		if !found && c.Ref.Pasted != "" {
 			unplaced[c.CardName] = true
 		}
 	}
+
 	byCard := map[string]Agent{}
 	for _, agent := range saved {
 		if !unplaced[agent.CardName] {
@@ -85,12 +89,14 @@ func (r *Registry) Listed(candidates []Candidate) []Agent {
 			byCard[public.Doc.String()] = agent
 		}
 	}
+
 	for i, c := range candidates {
 		if listed[i].ID == "" && c.Ref.Pasted != "" && len(byCard) > 0 {
 			doc, _ := jsondoc.Parse(c.Ref.Pasted) // Adding it will say what is wrong.
 			listed[i] = byCard[doc.String()]
 		}
 	}
+
 	return listed
 }
 

@@ -18,6 +18,7 @@ import (
 func (r *Registry) note(id string, change func(*Agent)) {
 	r.writing.Lock()
 	defer r.writing.Unlock()
+
 	r.publish(func(agents []Agent) []Agent {
 		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == id }); i >= 0 {
 			change(&agents[i])
@@ -33,6 +34,7 @@ func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
 	if !found || routine && agent.Checking {
 		return
 	}
+
 	r.note(id, func(a *Agent) { a.Checking = true })
 	ctx = traffic.With(client.PublicOnly(ctx, agent.PublicOnly), traffic.Tap{Agent: id, Routine: routine})
 	fresh, err := r.refetch(ctx, agent)
@@ -41,17 +43,23 @@ func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
 		if !routine {
 			old.Source.Data = nil
 		}
+
 		fresh, extendedFault := r.complete(ctx, fresh, old.Source, agent.Preference, agent.Ref.URL != "" || !routine)
 		err = r.change(id, func(a *Agent) error {
 			a.ExtendedFault = extendedFault
 			return r.adopt(a, fresh)
 		})
 	}
+
 	r.note(id, func(a *Agent) {
-		if a.Checking = false; err == nil || ctx.Err() != nil {
+		a.Checking = false
+		if err == nil || ctx.Err() != nil {
 			return
 		}
-		if a.Fault, a.Reach = fault.From(err), Faulty; a.Fault.Code == fault.Unreachable {
+
+		a.Fault = fault.From(err)
+		a.Reach = Faulty
+		if a.Fault.Code == fault.Unreachable {
 			a.Reach = Offline
 		}
 	})
@@ -68,13 +76,17 @@ func (r *Registry) complete(ctx context.Context, found client.Found, old card.So
 		found, err = found.WithExtended(old.Extended)
 	case mayCall:
 		var target client.Target
-		if target, err = client.Choose(found.Card, want); err == nil {
+		target, err = client.Choose(found.Card, want)
+		if err == nil {
 			found, err = r.client.Extend(ctx, found, target)
 		}
 	}
-	if found.Source.Signature = old.Signature; !same {
+
+	found.Source.Signature = old.Signature
+	if !same {
 		found = r.client.Verify(ctx, found)
 	}
+
 	found, _ = r.client.FetchSchemas(ctx, found, old.Schemas, false) // A schema that is missing is a finding.
 	return found, fault.From(err)
 }
@@ -88,9 +100,11 @@ func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, erro
 		}
 		return found, err
 	}
+
 	if agent.CardURL == "" || agent.Demo != "" && !strings.HasPrefix(agent.CardURL, agent.Ref.URL+"/") { // A demo agent may have changed its port.
 		return r.client.Find(ctx, agent.Ref)
 	}
+
 	found, err := r.client.Fetch(ctx, agent.Home(), agent.CardURL)
 	if err == nil || fault.From(err).WireCode != http.StatusNotFound {
 		return found, err
@@ -99,6 +113,7 @@ func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, erro
 	if moved, searchErr := r.client.Find(ctx, agent.Ref); searchErr == nil && (!moved.Strayed(agent.Ref) || moved.Card.Name == agent.CardName) {
 		return moved, nil
 	}
+
 	return found, err
 }
 
@@ -108,10 +123,12 @@ func (r *Registry) FetchSchemas(ctx context.Context, id string) error {
 	if !found {
 		return errRemoved
 	}
+
 	current, err := agent.Card()
 	if err != nil {
 		return err
 	}
+
 	fresh, err := r.client.FetchSchemas(traffic.For(ctx, id), current, nil, true)
 	return errors.Join(err, r.change(id, func(a *Agent) error { return r.adopt(a, fresh) }))
 }

@@ -38,7 +38,9 @@ type Registry struct {
 // NewRegistry reads the saved agents. Changed is called after each change, and must not block.
 func NewRegistry(c *client.Client, shelves func(name string) kv.Shelf, changed func()) (*Registry, error) {
 	r := &Registry{client: c, changed: changed}
-	r.records.Shelf, r.cards.Shelf, r.versions.Shelf = shelves("agents"), shelves("cards"), shelves("card-versions")
+	r.records.Shelf = shelves("agents")
+	r.cards.Shelf = shelves("cards")
+	r.versions.Shelf = shelves("card-versions")
 	saved, err := r.records.All("")
 	for _, record := range saved {
 		r.agents = append(r.agents, Agent{Record: record, load: r.loader(record)})
@@ -52,6 +54,7 @@ func (r *Registry) loader(record Record) func() (client.Found, error) {
 		if err != nil {
 			return client.Found{}, err
 		}
+
 		source.Home = record.Home()
 		read, err := card.Read(source)
 		return attach(client.Found{Card: read, Source: source}, record.Attached), err
@@ -111,12 +114,16 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 	if err != nil {
 		return Agent{}, err
 	}
-	if ref, err = r.client.Settle(ctx, ref); err != nil {
+
+	ref, err = r.client.Settle(ctx, ref)
+	if err != nil {
 		return Agent{}, err
 	}
+
 	found, extendedFault := r.complete(ctx, found, card.Source{}, listed.Preference, ref.URL != "")
 	r.writing.Lock()
 	defer r.writing.Unlock()
+
 	agent, known := r.Match(ref, found.Source.URL)
 	if !known {
 		agent.Record = Record{ID: id, Ref: ref}
@@ -124,16 +131,21 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 	if err := r.adopt(&agent, found); err != nil {
 		return Agent{}, err
 	}
-	agent.ExtendedFault, agent.PublicOnly = extendedFault, false // The user has now given the address.
+
+	agent.ExtendedFault = extendedFault
+	agent.PublicOnly = false // The user has now given the address.
 	return agent, r.save(agent)
 }
 
 // adopt stores a newly found card, unless it is the one that the agent has.
 func (r *Registry) adopt(agent *Agent, found client.Found) error {
-	agent.Fetched, agent.Fault, agent.Reach = time.Now(), nil, NotChecked
+	agent.Fetched = time.Now()
+	agent.Fault = nil
+	agent.Reach = NotChecked
 	if found.Source.URL != "" {
 		agent.Reach = Reachable
 	}
+
 	found.Source.Home, found.Card.Home = agent.Home(), agent.Home() // It may have been reached by another address.
 	var old client.Found
 	if agent.load != nil {
@@ -145,10 +157,14 @@ func (r *Registry) adopt(agent *Agent, found client.Found) error {
 	if err := r.keepVersion(agent, old.Card, found.Source, found.Card); err != nil {
 		return err
 	}
-	agent.CardName, agent.CardURL, agent.Protocol = found.Card.Name, found.Source.URL, ""
+
+	agent.CardName = found.Card.Name
+	agent.CardURL = found.Source.URL
+	agent.Protocol = ""
 	if len(found.Card.Interfaces) > 0 {
 		agent.Protocol = found.Card.Interfaces[0].Version
 	}
+
 	found = attach(found, agent.Attached)
 	agent.load = func() (client.Found, error) { return found, nil }
 	agent.Revision++
@@ -159,6 +175,7 @@ func (r *Registry) save(agent Agent) error {
 	if err := r.records.Save(agent.ID, agent.Record); err != nil {
 		return fmt.Errorf("the agent could not be saved: %w", err)
 	}
+
 	r.publish(func(agents []Agent) []Agent {
 		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == agent.ID }); i >= 0 {
 			agents[i] = agent
@@ -166,6 +183,7 @@ func (r *Registry) save(agent Agent) error {
 		}
 		return append(agents, agent)
 	})
+
 	return nil
 }
 
@@ -174,6 +192,7 @@ var errRemoved = errors.New("the agent has been removed")
 func (r *Registry) change(id string, change func(*Agent) error) error {
 	r.writing.Lock()
 	defer r.writing.Unlock()
+
 	agent, found := r.Get(id)
 	if !found {
 		return errRemoved
@@ -181,6 +200,7 @@ func (r *Registry) change(id string, change func(*Agent) error) error {
 	if err := change(&agent); err != nil {
 		return err
 	}
+
 	return r.save(agent)
 }
 
@@ -211,9 +231,11 @@ func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
 func (r *Registry) Remove(id string) error {
 	r.writing.Lock()
 	defer r.writing.Unlock()
+
 	if err := r.records.Delete(id); err != nil {
 		return err
 	}
+
 	r.publish(func(agents []Agent) []Agent {
 		return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id })
 	})

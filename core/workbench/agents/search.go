@@ -44,7 +44,8 @@ type Match struct {
 func (m Match) Why() string {
 	words := make([]string, len(m.Hits))
 	for i, hit := range m.Hits {
-		if words[i] = string(hit.Field) + " " + hit.Text; hit.Field == InDescription {
+		words[i] = string(hit.Field) + " " + hit.Text
+		if hit.Field == InDescription {
 			words[i] = "description of " + hit.Text
 		}
 	}
@@ -77,8 +78,10 @@ func (r *Registry) Search(words string) (matches []Match) {
 		}
 		return matches
 	}
+
 	r.index.mu.Lock()
 	defer r.index.mu.Unlock()
+
 	current := make(map[cardRevision][]term, len(r.index.terms))
 	for _, agent := range r.List() {
 		revision := cardRevision{agent.ID, agent.Revision}
@@ -86,11 +89,13 @@ func (r *Registry) Search(words string) (matches []Match) {
 		if !known {
 			skills = r.skillTerms(agent.Record)
 		}
+
 		current[revision] = skills
 		if match, all := matchOf(agent, skills, wanted); all {
 			matches = append(matches, match)
 		}
 	}
+
 	r.index.terms = current
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.weakness, b.weakness) })
 	return matches
@@ -102,6 +107,7 @@ func (r *Registry) skillTerms(record Record) []term {
 	if err != nil {
 		return nil // It can still be found by its name.
 	}
+
 	var names, tags, descriptions []term
 	for _, skill := range found.Card.Skills {
 		names = append(names, term{Hit{InSkill, skill.Name, skill.ID}, route.Fold(skill.Name + " " + skill.ID)})
@@ -110,6 +116,7 @@ func (r *Registry) skillTerms(record Record) []term {
 			tags = append(tags, term{Hit{InTag, tag, skill.ID}, route.Fold(tag)})
 		}
 	}
+
 	return slices.Concat(names, tags, descriptions)
 }
 
@@ -118,15 +125,19 @@ func matchOf(agent Agent, skills []term, words []string) (match Match, all bool)
 		{Hit{Field: InName, Text: agent.Nickname}, route.Fold(agent.Nickname)},
 		{Hit{Field: InName, Text: agent.CardName}, route.Fold(agent.CardName)},
 	}
+
 	for _, word := range words {
 		hit, found := firstHit(word, names, skills)
 		if !found {
 			return match, false
 		}
-		if match.weakness += slices.Index(byWeight, hit.Field); !slices.Contains(match.Hits, hit) {
+
+		match.weakness += slices.Index(byWeight, hit.Field)
+		if !slices.Contains(match.Hits, hit) {
 			match.Hits = append(match.Hits, hit)
 		}
 	}
+
 	match.Agent = agent
 	return match, true
 }

@@ -55,23 +55,29 @@ func (h *History) Compare(ids [2]run.ID) (c Comparison, err error) {
 		if err != nil {
 			return c, err
 		}
+
 		messages, err := r.Messages()
 		if err != nil {
 			return c, err
 		}
+
 		for _, message := range messages {
 			inputs[side] = append(inputs[side], linesOf(message.Parts)...)
 		}
-		now, target := r.Snapshot(), r.Setup.Target
+
+		now := r.Snapshot()
+		target := r.Setup.Target
 		for _, result := range r.Results(math.MaxInt) {
 			if now.Results > 1 && !strings.HasPrefix(result.ID, strings.TrimSuffix(result.Title, "…")) { // An id differs each time.
 				results[side] = append(results[side], "["+result.Title+"]")
 			}
 			results[side] = append(results[side], linesOf(result.Parts)...)
 		}
+
 		if now.Fault != nil {
 			results[side] = append(results[side], "Error: "+now.Fault.Message)
 		}
+
 		c.Runs[side], _ = h.runs.Get(id)
 		firstEvents[side] = now.FirstEvent
 		for i, fact := range [][2]string{
@@ -90,8 +96,11 @@ func (h *History) Compare(ids [2]run.ID) (c Comparison, err error) {
 			c.Facts[i].Values[side] = human.Line(fact[1], 200)
 		}
 	}
-	c.Facts[0].Change, c.Facts[1].Change = change(c.Runs[0].Latency(), c.Runs[1].Latency()), change(firstEvents[0], firstEvents[1])
-	c.Input, c.Result = align(inputs), align(results)
+
+	c.Facts[0].Change = change(c.Runs[0].Latency(), c.Runs[1].Latency())
+	c.Facts[1].Change = change(firstEvents[0], firstEvents[1])
+	c.Input = align(inputs)
+	c.Result = align(results)
 	return c, nil
 }
 
@@ -115,13 +124,16 @@ func linesOf(parts []protocol.Part) (lines []string) {
 		} else if value, _ := jsondoc.Parse(text); value != nil && part.Kind == protocol.DataPart {
 			text = sortedKeys(value).Indented()
 		}
+
 		lines = append(lines, strings.Split(strings.TrimRight(text, "\n"), "\n")...)
 	}
+
 	return lines
 }
 
 func sortedKeys(value *jsondoc.Value) *jsondoc.Value {
-	if value = value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return sortedKeys(child) }); value.Kind() != jsondoc.Object {
+	value = value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return sortedKeys(child) })
+	if value.Kind() != jsondoc.Object {
 		return value
 	}
 	return jsondoc.NewObject(slices.SortedStableFunc(slices.Values(value.Members()), func(a, b jsondoc.Member) int { return strings.Compare(a.Key, b.Key) })...)
@@ -134,10 +146,13 @@ func align(lines [2][]string) (passages Passages) {
 			passages = append(passages, Passage{Lines: [2][]string{lines[0][at:end], lines[0][at:end]}})
 		}
 	}
+
 	for _, edit := range lcs.DiffLines(lines[0], lines[1]) {
 		same(edit.Start)
-		passages, at = append(passages, Passage{[2][]string{lines[0][edit.Start:edit.End], lines[1][edit.ReplStart:edit.ReplEnd]}, true}), edit.End
+		passages = append(passages, Passage{[2][]string{lines[0][edit.Start:edit.End], lines[1][edit.ReplStart:edit.ReplEnd]}, true})
+		at = edit.End
 	}
+
 	same(len(lines[0]))
 	return passages
 }

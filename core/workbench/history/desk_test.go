@@ -97,9 +97,11 @@ func (d *desk) add(entries ...timeline.Entry) run.ID {
 	d.t.Helper()
 	id, stored, err := d.Runs.Import(setupAt("http://127.0.0.1:1"), "A title", time.Now(), func() (batch []timeline.Entry, _ error) {
 		count := min(len(entries), 1000)
-		batch, entries = append(batch, entries[:count]...), entries[count:]
+		batch = append(batch, entries[:count]...)
+		entries = entries[count:]
 		return batch, nil
 	})
+
 	d.must(err)
 	d.must(stored())
 	return id

@@ -60,16 +60,20 @@ func (h *History) export(ctx context.Context, out *bufio.Writer, id run.ID) erro
 	if err != nil {
 		return err
 	}
+
 	head := runHead{r.Title(), r.Started, r.Snapshot().Entries, r.Portable()}
 	if err := writeLine(out, head); err != nil {
 		return err
 	}
+
 	var line []byte
 	left := head.Entries // A live run may have grown since.
 	return r.Each(func(entry timeline.Entry) error {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return nil
 		}
+
 		line = strconv.AppendInt(append(line[:0], `{"micros":`...), entry.At.Microseconds(), 10)
 		line = append(line, `,"kind":"`+entry.Kind.String()+`","operation":"`+entry.Operation.String()+`",`...)
 		if utf8.ValidString(entry.Raw) && len(entry.Raw) < limit.ExportedLine.Bytes/7 { // An escape takes up to six bytes.
@@ -77,6 +81,7 @@ func (h *History) export(ctx context.Context, out *bufio.Writer, id run.ID) erro
 		} else {
 			line = append(base64.StdEncoding.AppendEncode(append(line, `"base64":"`...), []byte(entry.Raw)), '"')
 		}
+
 		_, err := out.WriteString(jsondoc.Printable(string(append(line, "}\n"...))))
 		return cmp.Or(err, ctx.Err())
 	})

@@ -30,22 +30,31 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 				Raw: rapid.SampledFrom([]string{"", "\xff\xc2", "\u0085\x7f\u2028\ufeff\r\n"}).Draw(t, "odd") + text,
 			},
 		}).Draw(t, "entry")
+
 		entry.At = time.Duration(rapid.Int32Min(0).Draw(t, "at")) * time.Microsecond
 		return entry
 	})
-	here, there := newDesk(test), newDesk(test)
+
+	here := newDesk(test)
+	there := newDesk(test)
 	rapid.Check(test, func(t *rapid.T) {
 		here.t, there.t = t, t
-		defer func() { here.t, there.t = test, test }()
+		defer func() {
+			here.t = test
+			there.t = test
+		}()
+
 		id := here.add(rapid.SliceOfN(anyEntry, 1, 30).Draw(t, "entries")...)
 		first, err := there.History.Import(test.Context(), here.export(id))
 		there.must(err)
 		there.restart()
-		want, got := here.open(id), there.open(first.Added[0])
+		want := here.open(id)
+		got := there.open(first.Added[0])
 		if diff := cmp.Diff(here.entries(id), there.entries(got.ID)) + cmp.Diff(want.Results(math.MaxInt), got.Results(math.MaxInt)) +
 			cmp.Diff(want.Snapshot().Totals, got.Snapshot().Totals); diff != "" || got.Snapshot().State != want.Snapshot().State || !got.Started.Equal(want.Started) {
 			t.Fatal("it differs", diff)
 		}
+
 		if again, err := there.History.Import(test.Context(), here.export(id)); err != nil || len(again.Added) > 0 || !slices.Equal(again.Known, first.Added) {
 			t.Fatalf("a second import: %v, %v", again, err)
 		}
@@ -53,7 +62,8 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 }
 
 func TestAFileThatIsCutShortOrWrongImportsNothing(t *testing.T) {
-	here, there := newDesk(t), newDesk(t)
+	here := newDesk(t)
+	there := newDesk(t)
 	file := here.export(here.add(sent, done, closed), here.add(sent, done)).String()
 	wrong := map[string]string{
 		"":        "not a file of exported runs",
@@ -67,9 +77,11 @@ func TestAFileThatIsCutShortOrWrongImportsNothing(t *testing.T) {
 		strings.Replace(file, `"entries":2`, `"entries":-2`, 1):         "Line 6 cannot be imported",
 		strings.Replace(file, `"closed"`, `"shut"`, 1):                  "Line 5 cannot be imported",
 	}
+
 	for length := 1; length < len(file)-1; length += 7 {
 		wrong[file[:length]] = ""
 	}
+
 	for text, want := range wrong {
 		_, err := there.History.Import(t.Context(), strings.NewReader(text))
 		if stored, _ := there.Store.Runs(); err == nil || fault.From(err).Code != fault.Usage || !strings.Contains(err.Error(), want) || len(stored)+len(there.Runs.IDs(nil)) > 0 {
@@ -88,9 +100,12 @@ func TestRunsThatBeganTogetherAreNotTakenForOne(t *testing.T) {
 
 func TestAnImportedRunNeverCausesARequest(t *testing.T) {
 	for _, state := range []string{"WORKING", "INPUT_REQUIRED", "AUTH_REQUIRED"} {
-		here, there := newDesk(t), newDesk(t)
-		agent, setup := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { reply.Result(agenttest.Task(state)) }), setupAt("")
-		setup.Delivery, setup.Target.URL = run.Async, agent.URL
+		here := newDesk(t)
+		there := newDesk(t)
+		agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { reply.Result(agenttest.Task(state)) })
+		setup := setupAt("")
+		setup.Delivery = run.Async
+		setup.Target.URL = agent.URL
 		imported, err := there.History.Import(t.Context(), here.export(here.finish(setup, say("go")).ID))
 		there.must(err)
 		there.restart()
@@ -101,6 +116,7 @@ func TestAnImportedRunNeverCausesARequest(t *testing.T) {
 			act()
 			<-r.Done()
 		}
+
 		there.restart()
 		if summary, _ := there.Runs.Get(r.ID); agent.Calls() != "SendMessage" || summary.Pending || summary.Entries != len(here.entries(1)) {
 			t.Errorf("%s: called %s, and left %+v", state, agent.Calls(), summary)
@@ -109,12 +125,17 @@ func TestAnImportedRunNeverCausesARequest(t *testing.T) {
 }
 
 func TestAnExportHoldsNoCredentialOrPath(t *testing.T) {
-	d, agent := newDesk(t), agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
+	d := newDesk(t)
+	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 		http.SetCookie(reply, &http.Cookie{Name: "session", Value: "private-cookie"})
 		agenttest.Echo(request, reply)
 	})
-	setup, out := setupAt(agent.URL+"/rpc?api_key=private-key"), say("it is private-word")
-	setup.AgentID, setup.Target.Home, out.Secrets = "private-id", "file:///home/private/card.json", []string{"private-word"}
+
+	setup := setupAt(agent.URL + "/rpc?api_key=private-key")
+	out := say("it is private-word")
+	setup.AgentID = "private-id"
+	setup.Target.Home = "file:///home/private/card.json"
+	out.Secrets = []string{"private-word"}
 	r := d.finish(setup, out)
 	d.restart()
 	if file := d.export(r.ID).String(); strings.Contains(file, "private") || !strings.Contains(file, "TASK_STATE_COMPLETED") {
@@ -139,6 +160,7 @@ func BenchmarkExportAndImport(b *testing.B) {
 			d.must(d.History.Export(b.Context(), io.Discard, []run.ID{id}))
 		}
 	})
+
 	b.Run("import", func(b *testing.B) {
 		for b.SetBytes(int64(len(file))); b.Loop(); {
 			_, err := newDesk(b).History.Import(b.Context(), strings.NewReader(file))

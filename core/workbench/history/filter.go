@@ -68,19 +68,25 @@ func ParseAge(text string) (yamldoc.Span, error) {
 func ParseWhen(text string, now time.Time) (start, end time.Time, err error) {
 	if strings.TrimSpace(text) == "" {
 		return start, end, nil
-	} else if age, err := ParseAge(text); err == nil {
+	}
+	if age, err := ParseAge(text); err == nil {
 		return now.Add(-time.Duration(age)), now.Add(-time.Duration(age)), nil
 	}
+
 	day, err := typed.Day(text)
 	if back := slices.Index([]string{"today", "yesterday"}, strings.ToLower(strings.TrimSpace(text))); back >= 0 {
-		day, err = now.AddDate(0, 0, -back), nil
+		day = now.AddDate(0, 0, -back)
+		err = nil
 	}
+
 	if err != nil || strings.Contains(text, ":") {
-		if start, err = typed.Moment(text, now.Location()); err != nil && !strings.Contains(err.Error(), "could mean") {
+		start, err = typed.Moment(text, now.Location())
+		if err != nil && !strings.Contains(err.Error(), "could mean") {
 			err = fmt.Errorf("%w, or an age of up to a year, like 2h or 30d", err)
 		}
 		return start, start, err
 	}
+
 	start = time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, now.Location())
 	return start, start.AddDate(0, 0, 1), nil
 }

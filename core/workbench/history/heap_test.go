@@ -19,11 +19,14 @@ func BenchmarkHeap(b *testing.B) {
 	} {
 		for _, events := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprint(load, events), func(b *testing.B) {
-				d, live, most := newDesk(b), []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
+				d := newDesk(b)
+				live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+				most := uint64(0)
 				note := func() {
 					metrics.Read(live)
 					most = max(most, live[0].Value.Uint64())
 				}
+
 				for b.Loop() {
 					runtime.GC()
 					n := 0
@@ -33,10 +36,12 @@ func BenchmarkHeap(b *testing.B) {
 						}
 						return batch, nil
 					})
+
 					d.must(err)
 					d.must(stored())
 					note()
 				}
+
 				b.ReportMetric(float64(most)/(1<<20), "live-MiB")
 			})
 		}

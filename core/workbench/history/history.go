@@ -37,6 +37,7 @@ func New(runs *run.Manager, teams *team.Manager, shelves func(name string) kv.Sh
 		id, _ := strconv.ParseUint(key, 10, 64) // We wrote it.
 		pinned[run.ID(id)] = true
 	}
+
 	rule, _, err := h.settings.Load("retention")
 	h.pinned.Store(&pinned)
 	h.retention.Store(&rule)
@@ -50,16 +51,19 @@ func (h *History) Pinned(id run.ID) bool { return (*h.pinned.Load())[id] }
 func (h *History) Pin(id run.ID, pin bool) (err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	if pin {
 		err = h.pins.Put(id.String(), []byte("true"))
 	} else {
 		err = h.pins.Delete(id.String())
 	}
+
 	if err == nil {
 		pinned := maps.Clone(*h.pinned.Load())
 		pinned[id] = pin
 		h.pinned.Store(&pinned)
 		h.changed()
 	}
+
 	return err
 }

@@ -58,9 +58,11 @@ func next[T fileHead | runHead | entryLine](from *lines) (line T, err error) {
 			return line, err
 		}
 	}
+
 	if errors.Is(from.Err(), bufio.ErrTooLong) {
 		return line, &limit.Error{Size: limit.ExportedLine}
 	}
+
 	return line, cmp.Or(from.Err(), errEnded)
 }
 
@@ -74,7 +76,8 @@ type entryLine struct {
 
 func (l entryLine) entry() (timeline.Entry, error) {
 	entry := timeline.Entry{At: time.Duration(l.Micros) * time.Microsecond, Kind: timeline.KindNamed(l.Kind), Raw: l.Raw + string(l.Base64)}
-	if entry.Operation = protocol.OperationNamed(l.Operation); entry.Kind == 0 || entry.Operation.String() != l.Operation || entry.At.Microseconds() != l.Micros {
+	entry.Operation = protocol.OperationNamed(l.Operation)
+	if entry.Kind == 0 || entry.Operation.String() != l.Operation || entry.At.Microseconds() != l.Micros {
 		return entry, errors.New("it is not an entry of a run")
 	}
 	if entry.Kind == timeline.Sent { // It may hold several attachments.
@@ -97,44 +100,60 @@ func (h *History) Import(ctx context.Context, file io.Reader) (done Imported, er
 	case head.Version != fileVersion:
 		return done, fault.New(fault.Usage, "The file has version %d of the format, and this program reads %d", head.Version, fileVersion).WithHint("Upgrade to import it.")
 	}
+
 	type identity struct {
 		started      int64
 		entries      int
 		agent, title string
 	}
+
 	known := map[identity]run.ID{}
 	h.runs.List(0, func(s *run.Summary) bool {
 		known[identity{s.Started.UnixNano(), s.Entries, s.Agent, s.Title}] = s.ID
 		return false
 	})
+
 	var writing unwritten
 	for i := 0; i < head.Runs && err == nil; i++ {
 		var of runHead
-		if of, err = next[runHead](from); err != nil {
+		of, err = next[runHead](from)
+		if err != nil {
 			break
-		} else if of.Entries <= 0 {
+		}
+
+		if of.Entries <= 0 {
 			err = errors.New("it is not the head of a run")
 			break
 		}
-		id, entries := known[identity{of.Started.UnixNano(), of.Entries, of.Setup.Agent, of.Title}], batches(ctx, from, of.Entries)
+
+		id := known[identity{of.Started.UnixNano(), of.Entries, of.Setup.Agent, of.Title}]
+		entries := batches(ctx, from, of.Entries)
 		if id != 0 {
-			done.Known, err = append(done.Known, id), drain(entries)
+			done.Known = append(done.Known, id)
+			err = drain(entries)
 			continue
 		}
+
 		var stored func() error
-		if id, stored, err = h.runs.Import(of.Setup, of.Title, of.Started, entries); err == nil {
-			done.Added, writing = append(done.Added, id), append(writing, stored)
+		id, stored, err = h.runs.Import(of.Setup, of.Title, of.Started, entries)
+		if err == nil {
+			done.Added = append(done.Added, id)
+			writing = append(writing, stored)
 			err = writing.await(mostUnwritten)
 		}
 	}
-	if err = cmp.Or(writing.await(0), err); err == nil {
+
+	err = cmp.Or(writing.await(0), err)
+	if err == nil {
 		if _, more := next[fileHead](from); !errors.Is(more, errEnded) {
 			err = errors.New("the file goes on after its last run")
 		}
 	}
+
 	if err != nil {
 		return Imported{}, h.undo(done, from.number, err)
 	}
+
 	return done, nil
 }
 
@@ -169,7 +188,9 @@ func batches(ctx context.Context, from *lines, left int) func() ([]timeline.Entr
 		for size := 0; left > 0 && size < 256<<10 && err == nil; left-- {
 			line, lineErr := next[entryLine](from)
 			entry, entryErr := line.entry()
-			entries, size, err = append(entries, entry), size+len(entry.Raw)+64, cmp.Or(lineErr, entryErr)
+			entries = append(entries, entry)
+			size = size + len(entry.Raw) + 64
+			err = cmp.Or(lineErr, entryErr)
 		}
 		return entries, cmp.Or(err, ctx.Err())
 	}
@@ -190,5 +211,6 @@ func (h *History) ImportFile(ctx context.Context, path string) (Imported, error)
 		return Imported{}, fault.New(fault.Usage, "The file cannot be read: %v", err)
 	}
 	defer file.Close()
+
 	return h.Import(ctx, file)
 }

@@ -35,18 +35,23 @@ func (h *History) Latencies(ids []run.ID) (all []*Latency) {
 			bySkill[key] = &Latency{AgentID: s.AgentID, Agent: s.Agent, Skill: s.Skill}
 			all = append(all, bySkill[key])
 		}
+
 		if l := bySkill[key]; s.State.Task() == protocol.Completed {
 			l.Samples = append(l.Samples, Sample{id, s.Latency()})
 		} else if !s.State.Active() && !s.State.Task().Waiting() {
 			l.Others++
 		}
 	}
+
 	all = slices.DeleteFunc(all, func(l *Latency) bool { return len(l.Samples) == 0 })
 	for _, l := range all {
 		sorted := slices.SortedFunc(slices.Values(l.Samples), func(a, b Sample) int { return cmp.Compare(a.Took, b.Took) })
 		rank := func(share float64) time.Duration { return sorted[int(math.Ceil(share*float64(len(sorted))))-1].Took }
-		l.Median, l.P95, l.Slowest = rank(0.5), rank(0.95), rank(1)
+		l.Median = rank(0.5)
+		l.P95 = rank(0.95)
+		l.Slowest = rank(1)
 	}
+
 	slices.SortStableFunc(all, func(a, b *Latency) int { return len(b.Samples) - len(a.Samples) })
 	return all
 }

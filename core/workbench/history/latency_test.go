@@ -10,13 +10,15 @@ import (
 )
 
 func at(seconds time.Duration, operation protocol.Operation, entry timeline.Entry) timeline.Entry {
-	entry.At, entry.Operation = seconds*time.Second, operation
+	entry.At = seconds * time.Second
+	entry.Operation = operation
 	return entry
 }
 
 func TestLatencyLeavesOutTheWaitForAnAnswer(t *testing.T) {
 	const stream, poll = protocol.Stream, protocol.GetTask
-	d, asks := newDesk(t), frame(agenttest.Task("INPUT_REQUIRED"))
+	d := newDesk(t)
+	asks := frame(agenttest.Task("INPUT_REQUIRED"))
 	d.add(sent, at(1, stream, done), closed)
 	d.add(sent, at(2, stream, asks), closed, at(100, stream, sent), at(103, stream, done), closed)
 	// Asking after the task while its question stands is a part of the wait.

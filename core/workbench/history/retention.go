@@ -25,6 +25,7 @@ func (h *History) Retention() Retention { return *h.retention.Load() }
 func (h *History) SetRetention(rule Retention) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	err := h.settings.Save("retention", rule)
 	if err == nil {
 		h.retention.Store(&rule)
@@ -37,6 +38,7 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	if rule == (Retention{}) {
 		return nil
 	}
+
 	newer := 0
 	return h.Spare(h.runs.IDs(func(s *run.Summary) bool {
 		newer++
@@ -51,13 +53,16 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 // Spare returns those of some runs that may be cleared out together: all but the pinned, the unfinished,
 // and the steps of a team's run of which anything stays.
 func (h *History) Spare(ids []run.ID) []run.ID {
-	asked, staying := map[run.ID]bool{}, map[string]bool{}
+	asked := map[run.ID]bool{}
+	staying := map[string]bool{}
 	for _, id := range ids {
 		asked[id] = true
 	}
+
 	for _, whole := range h.teams.List(math.MaxInt, "") {
 		staying[whole.ID] = team.Unfinished(whole.State)
 	}
+
 	goes := func(s *run.Summary) bool {
 		return asked[s.ID] && !h.Pinned(s.ID) && (!s.Imported.IsZero() || !s.Pending && !team.Unfinished(s.State))
 	}
@@ -67,6 +72,7 @@ func (h *History) Spare(ids []run.ID) []run.ID {
 		}
 		return false
 	})
+
 	return h.runs.IDs(func(s *run.Summary) bool { return goes(s) && !staying[s.Team.Run] })
 }
 
@@ -74,21 +80,27 @@ func (h *History) Spare(ids []run.ID) []run.ID {
 func (h *History) Clear(ids []run.ID) (count int, err error) {
 	h.mu.Lock() // No pin may come between the choosing and the deleting.
 	defer h.mu.Unlock()
-	if ids = h.Spare(ids); len(ids) == 0 {
+
+	ids = h.Spare(ids)
+	if len(ids) == 0 {
 		return 0, nil
 	}
+
 	var wholes []string
 	for _, id := range ids {
 		if summary, _ := h.runs.Get(id); summary.Team.Run != "" {
 			wholes = append(wholes, summary.Team.Run)
 		}
 	}
+
 	if err = h.runs.Delete(ids...); err != nil {
 		return 0, err
 	}
+
 	for _, whole := range slices.Compact(slices.Sorted(slices.Values(wholes))) {
 		err = errors.Join(err, h.teams.Delete(whole))
 	}
+
 	return len(ids), err
 }
 

@@ -20,7 +20,8 @@ import (
 // list stores runs that are only summaries, which is all that lists and rules look at.
 func (d *desk) list(summaries []run.Summary) {
 	for i := range summaries {
-		summaries[i].ID, summaries[i].Entries = d.Store.NextRunID(), 1
+		summaries[i].ID = d.Store.NextRunID()
+		summaries[i].Entries = 1
 		d.Store.Append(run.Batch{Summary: summaries[i], Setup: new(setupAt("http://127.0.0.1:1")), Entries: []timeline.Entry{sent}, Done: func(error) {}})
 	}
 	d.restart()
@@ -35,31 +36,40 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 			State: rapid.SampledFrom(append([]timeline.State{"completed", "completed", "failed", timeline.Error, timeline.Interrupted}, unfinished...)).Draw(t, "state"),
 			Team:  run.Link{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
 		}
+
 		s.Pending = s.State == timeline.Interrupted && rapid.Bool().Draw(t, "pending")
 		return s
 	})
+
 	rapid.Check(test, func(t *rapid.T) {
-		d, all := openDesk(t, test.TempDir()), rapid.SliceOfN(anyRun, 1, 12).Draw(t, "runs")
+		d := openDesk(t, test.TempDir())
+		all := rapid.SliceOfN(anyRun, 1, 12).Draw(t, "runs")
 		defer d.quit()
+
 		d.list(all)
-		rule, pinned := history.Retention{Age: yamldoc.Span(time.Duration(rapid.IntRange(0, 5).Draw(t, "age")) * day), Runs: rapid.IntRange(0, 5).Draw(t, "keep")}, all[rapid.IntRange(0, len(all)-1).Draw(t, "pin")].ID
+		rule := history.Retention{Age: yamldoc.Span(time.Duration(rapid.IntRange(0, 5).Draw(t, "age")) * day), Runs: rapid.IntRange(0, 5).Draw(t, "keep")}
+		pinned := all[rapid.IntRange(0, len(all)-1).Draw(t, "pin")].ID
 		if count, err := d.History.Prune(); count != 0 || err != nil {
 			t.Fatalf("%d were deleted without a rule, %v", count, err)
 		}
+
 		d.must(errors.Join(d.History.Pin(pinned, true), d.History.SetRetention(rule)))
 		d.restart()
 		stays := func(s run.Summary) bool {
 			expired := rule.Runs > 0 && int(s.ID) <= len(all)-rule.Runs || rule.Age > 0 && time.Since(s.Started)-s.Elapsed > time.Duration(rule.Age)
 			return !expired || s.ID == pinned || s.Pending || slices.Contains(unfinished, s.State)
 		}
+
 		var want []run.ID
 		for _, s := range slices.Backward(all) {
 			if stays(s) || s.Team.Run != "" && slices.ContainsFunc(all, func(step run.Summary) bool { return step.Team == s.Team && stays(step) }) {
 				want = append(want, s.ID)
 			}
 		}
+
 		count, err := d.History.Prune()
-		if d.restart(); err != nil || count != len(all)-len(want) || !slices.Equal(d.Runs.IDs(nil), want) {
+		d.restart()
+		if err != nil || count != len(all)-len(want) || !slices.Equal(d.Runs.IDs(nil), want) {
 			t.Fatalf("%v are left, not %v; %v", d.Runs.IDs(nil), want, err)
 		}
 	})
@@ -68,7 +78,8 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 	agents := []*teamtest.Agent{{Name: "Quick"}, {Name: "Slow", Turns: []teamtest.Turn{teamtest.Hangs()}}}
 	teamtest.Start(t, agents...)
-	d, both := newDesk(t), team.Team{Members: []team.Member{{Agent: agents[0].URL}, {Agent: agents[1].URL}}}
+	d := newDesk(t)
+	both := team.Team{Members: []team.Member{{Agent: agents[0].URL}, {Agent: agents[1].URL}}}
 	roster := d.Roster(t.Context(), both)
 	whole, err := d.TeamRuns.Start(team.Order{Plan: team.Draft(both, roster, "Quick job and slow job", nil), Roster: roster})
 	d.must(err)
@@ -78,11 +89,13 @@ func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 	if count, err := d.History.Clear(d.Runs.IDs(nil)); count != 0 || err != nil {
 		t.Fatalf("%d steps of a live team were deleted, %v", count, err)
 	}
+
 	whole.Cancel()
 	teamtest.Eventually(t, "the end", func() bool { return len(d.History.Spare(d.Runs.IDs(nil))) == 2 })
 	half, halfErr := d.History.Clear([]run.ID{1})
 	count, err := d.History.Clear(d.Runs.IDs(nil))
-	if d.must(errors.Join(halfErr, err)); half != 0 || count != 2 || len(d.TeamRuns.List(math.MaxInt, "")) > 0 {
+	d.must(errors.Join(halfErr, err))
+	if half != 0 || count != 2 || len(d.TeamRuns.List(math.MaxInt, "")) > 0 {
 		t.Errorf("%d and then %d were deleted", half, count)
 	}
 }
@@ -93,6 +106,7 @@ func BenchmarkOpenAHundredThousandRuns(b *testing.B) {
 		AgentID: "01a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e", Agent: "Weather", SkillID: "forecast", Skill: "Forecast", Title: "Seattle, next week", Started: time.Now(),
 		State: "completed", Events: 5, Elapsed: time.Second, TaskID: "11a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e", ContextID: "21a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e",
 	}}, 100_000))
+
 	for b.Loop() {
 		d.restart()
 	}

@@ -44,20 +44,30 @@ type said struct{ artifact, text string }
 // model searches the plain texts. A hit is an entry, which is negative for a joined text.
 func model(all []said, first int, phrase string) (hits, rows []int) {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(phrase)) }
-	begins, joined, chunks, found := map[string]int{}, map[string]string{}, map[string]int{}, map[int]bool{}
+	begins := map[string]int{}
+	joined := map[string]string{}
+	chunks := map[string]int{}
+	found := map[int]bool{}
 	for i, s := range all {
 		if s.artifact == "" || chunks[s.artifact] == 0 {
 			begins[s.artifact] = first + i
 		}
-		if joined[s.artifact], chunks[s.artifact] = joined[s.artifact]+s.text, chunks[s.artifact]+1; has(s.text) {
-			hits, found[begins[s.artifact]] = append(hits, first+i), true
+
+		joined[s.artifact] = joined[s.artifact] + s.text
+		chunks[s.artifact] = chunks[s.artifact] + 1
+		if has(s.text) {
+			hits = append(hits, first+i)
+			found[begins[s.artifact]] = true
 		}
 	}
+
 	for artifact, text := range joined {
 		if artifact != "" && chunks[artifact] > 1 && has(text) {
-			hits, found[begins[artifact]] = append(hits, -begins[artifact]), true
+			hits = append(hits, -begins[artifact])
+			found[begins[artifact]] = true
 		}
 	}
+
 	slices.Sort(hits)
 	return hits, slices.Sorted(maps.Keys(found))
 }
@@ -65,20 +75,25 @@ func model(all []said, first int, phrase string) (hits, rows []int) {
 func (d *desk) search(id run.ID, phrase string) (hits, rows []int) {
 	query := search.For(phrase)
 	d.must(d.Runs.Search(context.Background(), []run.ID{id}, query, func(hit run.Hit) error {
-		if hits = append(hits, map[bool]int{false: hit.Entry, true: -hit.Entry}[hit.Joined]); query.Snippet(hit.Text).Match == "" {
+		hits = append(hits, map[bool]int{false: hit.Entry, true: -hit.Entry}[hit.Joined])
+		if query.Snippet(hit.Text).Match == "" {
 			return fmt.Errorf("no snippet of %q", hit.Text)
 		}
 		return nil
 	}))
+
 	r := d.open(id)
 	positions, caughtUp, err := r.Find(query).More(context.Background())
 	found, rowsErr := r.RowsAt(positions)
-	if d.must(cmp.Or(err, rowsErr)); !caughtUp {
+	d.must(cmp.Or(err, rowsErr))
+	if !caughtUp {
 		d.t.Fatal("the finder is behind")
 	}
+
 	for _, row := range found {
 		rows = append(rows, row.Index)
 	}
+
 	slices.Sort(hits)
 	return hits, rows
 }
@@ -89,27 +104,36 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 		reply.Stream(<-scripts...)
 		<-reply.Gone
 	})
+
 	rapid.Check(test, func(t *rapid.T) {
 		// Enough frames make a checkpoint, in which the joined texts then are.
 		results := slices.Repeat([]string{agenttest.Status("WORKING", "")}, rapid.SampledFrom([]int{1, 600}).Draw(t, "padding"))
-		all, started, padding := []said{}, map[string]bool{}, len(results)
+		all := []said{}
+		started := map[string]bool{}
+		padding := len(results)
 		for _, text := range rapid.SliceOfN(rapid.StringOfN(letters, 1, 6, -1), 3, 20).Draw(t, "texts") {
 			s := said{rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), text}
 			result := agenttest.Status("WORKING", spell(t, text))
 			if s.artifact != "" {
-				result, started[s.artifact] = agenttest.Artifact(s.artifact, spell(t, text), started[s.artifact]), true
+				result = agenttest.Artifact(s.artifact, spell(t, text), started[s.artifact])
+				started[s.artifact] = true
 			}
-			all, results = append(all, said{s.artifact, "-" + text + "-"}), append(results, result)
+
+			all = append(all, said{s.artifact, "-" + text + "-"})
+			results = append(results, result)
 		}
+
 		phrases := rapid.SliceOfN(rapid.StringMatching(`[zZqéÉж😀]([zQé<\n"/ ]?[zqÉЖ😀])?|[zqé]--|--[zqж]|-[<"/]-?[zq]`), 6, 6).Draw(t, "phrases")
 		d := openDesk(t, test.TempDir())
 		defer d.quit()
+
 		scripts <- results
 		r := d.Runs.Start(setupAt(agent.URL), say("go"), nil)
 		teamtest.Eventually(test, "the frames", func() bool {
 			stored, _ := d.Store.Runs()
 			return len(stored) == 1 && stored[0].Events == len(results)
 		})
+
 		first := slices.IndexFunc(d.entries(r.ID), func(e timeline.Entry) bool { return e.Kind == timeline.Received }) + padding
 		agree := func(d *desk, stage string) {
 			for _, phrase := range phrases {
@@ -119,12 +143,14 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 				}
 			}
 		}
+
 		agree(d, "live")
 		copied := test.TempDir() // With nothing left to write, the file is as a kill would leave it.
 		file, err := os.ReadFile(filepath.Join(d.folder, storage.FileName))
 		d.must(cmp.Or(err, os.WriteFile(filepath.Join(copied, storage.FileName), file, 0o600)))
 		killed := openDesk(t, copied)
 		defer killed.quit()
+
 		agree(killed, "killed")
 		d.restart()
 		agree(d, "closed")

@@ -81,19 +81,24 @@ func (b *Box) On(fill theme.Color) *Box {
 
 // Card makes the box a raised panel with a border.
 func (b *Box) Card() *Box {
-	b.fill, b.line, b.radius = theme.Raised, theme.Border, theme.Radius
+	b.fill = theme.Raised
+	b.line = theme.Border
+	b.radius = theme.Radius
 	return b
 }
 
 // Outlined draws a border around the box, for a group of fields that are themselves raised.
 func (b *Box) Outlined() *Box {
-	b.line, b.radius = theme.Border, theme.Radius
+	b.line = theme.Border
+	b.radius = theme.Radius
 	return b
 }
 
 // Tinted makes the box a rounded wash of a colour.
 func (b *Box) Tinted(c theme.Color) *Box {
-	b.fill, b.line, b.radius = c.Opacity(0.08), c.Opacity(0.35), theme.Radius
+	b.fill = c.Opacity(0.08)
+	b.line = c.Opacity(0.35)
+	b.radius = theme.Radius
 	return b
 }
 
@@ -125,7 +130,8 @@ func isNil(view View) bool { return view == nil }
 
 // Set replaces the views of a box that may be on screen.
 func (b *Box) Set(children ...View) {
-	if children = slices.DeleteFunc(children, isNil); !slices.Equal(b.children, children) {
+	children = slices.DeleteFunc(children, isNil)
+	if !slices.Equal(b.children, children) {
 		b.children = children
 		invalidate()
 	}
@@ -143,6 +149,7 @@ func (b *Box) shown() []View {
 		box, isBox := child.(*Box)
 		return !child.Visible() || isBox && len(box.children) == 0 && !box.grows && box.fixedWidth == 0 && box.minHeight == 0
 	}
+
 	if !slices.ContainsFunc(b.children, absent) {
 		return b.children
 	}
@@ -173,7 +180,9 @@ func (b *Box) HeightFor(width float32) float32 {
 	if m := &b.measured; m.epoch != frame.epoch+1 || m.width != width {
 		bottom := b.padding[0]
 		b.place(fyne.NewSize(width, 0), func(_ View, r Rect) { bottom = max(bottom, r.Y+r.H) })
-		m.epoch, m.width, m.height = frame.epoch+1, width, max(bottom+b.padding[2], b.minHeight)
+		m.epoch = frame.epoch + 1
+		m.width = width
+		m.height = max(bottom+b.padding[2], b.minHeight)
 	}
 	return b.measured.height
 }
@@ -187,6 +196,7 @@ func (b *Box) Draw(p *Pen, size fyne.Size) {
 	if b.edges&Bottom != 0 {
 		p.Fill(Rect{0, size.Height - 1, size.Width, 1}, theme.Border, 0)
 	}
+
 	switch {
 	case p.top <= overscan && size.Height <= p.bottom+overscan, b.direction == across:
 		b.place(size, p.child)
@@ -206,19 +216,26 @@ func (b *Box) Draw(p *Pen, size fyne.Size) {
 func (b *Box) drawLong(p *Pen, size fyne.Size) {
 	var views []View
 	var areas []Rect
-	b.place(size, func(child View, r Rect) { views, areas = append(views, child), append(areas, r) })
+	b.place(size, func(child View, r Rect) {
+		views = append(views, child)
+		areas = append(areas, r)
+	})
+
 	before := sort.Search(len(areas), func(i int) bool { return areas[i].Y+areas[i].H >= p.top-overscan }) - 1
 	after := sort.Search(len(areas), func(i int) bool { return areas[i].Y > p.bottom+overscan })
 	for before >= 0 && !holdsControl(views[before]) {
 		before--
 	}
+
 	for after < len(views) && !holdsControl(views[after]) {
 		after++
 	}
+
 	focused := baseOf(Window().Canvas().Focused())
 	for focused != nil && focused.parent != &b.Base {
 		focused = focused.parent
 	}
+
 	for i, view := range views {
 		if p.InSight(areas[i]) || i == before || i == after || view.base() == focused {
 			p.child(view, areas[i])

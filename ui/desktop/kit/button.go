@@ -146,7 +146,8 @@ func (b *Button) TypedRune(r rune) {
 
 // FocusGained explains the button to the keyboard as a hover does to the mouse.
 func (b *Button) FocusGained() {
-	if b.control.FocusGained(); b.tip != "" {
+	b.control.FocusGained()
+	if b.tip != "" {
 		offerTip(tip{text: b.tip, of: &b.Base})
 	}
 }
@@ -159,7 +160,8 @@ func (b *Button) FocusLost() {
 
 // MouseIn implements desktop.Hoverable.
 func (b *Button) MouseIn(event *desktop.MouseEvent) {
-	if update(&b.hovered, true); b.tip != "" {
+	update(&b.hovered, true)
+	if b.tip != "" {
 		offerTip(tip{text: b.tip, of: &b.Base})
 	} else {
 		b.offerCut(event)
@@ -192,9 +194,11 @@ func (b *Button) skin() skin {
 	bare := skin{text: theme.Quiet, height: theme.PillHeight, radius: 3}
 	switch b.look {
 	case Primary:
-		boxed.text, boxed.fill = theme.Strong.In(theme.OnAccent), theme.Accent
+		boxed.text = theme.Strong.In(theme.OnAccent)
+		boxed.fill = theme.Accent
 	case Danger:
-		boxed.text, boxed.fill = theme.Strong.In(theme.OnAccent), theme.Bad
+		boxed.text = theme.Strong.In(theme.OnAccent)
+		boxed.fill = theme.Bad
 	case Secondary:
 		boxed.line = theme.Border
 	case Link:
@@ -216,11 +220,14 @@ func (b *Button) skin() skin {
 		if b.look == Chip {
 			pill.fill = theme.Muted.Tint()
 		}
+
 		if b.on {
-			pill.text, pill.fill = theme.Caption.In(theme.Accent), theme.Selected
+			pill.text = theme.Caption.In(theme.Accent)
+			pill.fill = theme.Selected
 		}
 		return pill
 	}
+
 	return boxed
 }
 
@@ -239,6 +246,7 @@ func (b *Button) Width() float32 {
 	if b.label == "" {
 		return s.height
 	}
+
 	width := Measure(b.label, s.text) + 2*s.padding
 	if b.shownIcon() != "" {
 		width += buttonIcon
@@ -246,6 +254,7 @@ func (b *Button) Width() float32 {
 	if b.drops {
 		width += buttonIcon
 	}
+
 	return width
 }
 
@@ -254,8 +263,10 @@ func (b *Button) HeightFor(float32) float32 { return b.skin().height }
 
 // Draw implements View.
 func (b *Button) Draw(p *Pen, size fyne.Size) {
-	s, r := b.skin(), Whole(size)
+	s := b.skin()
+	r := Whole(size)
 	p.Frame(r, s.fill, s.line, s.radius)
+
 	switch isBare := s.padding == 0 && b.label != ""; {
 	case !b.hovered:
 	case !isBare:
@@ -265,6 +276,7 @@ func (b *Button) Draw(p *Pen, size fyne.Size) {
 	case b.look != Tab:
 		s.text.Font.Underline = true
 	}
+
 	if b.look == Tab && b.on {
 		p.Fill(Rect{0, r.H - 2, r.W, 2}, theme.Accent, 0)
 	}
@@ -274,14 +286,18 @@ func (b *Button) Draw(p *Pen, size fyne.Size) {
 	if b.look == Area {
 		return
 	}
-	if r = r.Inset(s.padding, 0); b.drops {
+
+	r = r.Inset(s.padding, 0)
+	if b.drops {
 		p.Icon(r.CutRight(12), IconDown, 12, s.text.Color)
 	}
+
 	if b.label == "" {
 		p.Icon(Whole(size), b.icon, 14, cmp.Or(s.text.Color, theme.Muted))
 	} else if icon := b.shownIcon(); icon != "" {
 		at := r.CutLeft(buttonIcon)
 		p.Icon(at.CutLeft(12), icon, 12, s.text.Color)
 	}
+
 	p.Text(r, b.label, s.text)
 }

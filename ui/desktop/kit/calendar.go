@@ -28,11 +28,13 @@ func ShowCalendar(anchor View, day time.Time, picked func(time.Time)) {
 		title.SetText(grid.day.Format("January 2006"))
 		invalidate()
 	}
+
 	grid.moved()
 	popup := ShowBelow(anchor, Column(4, Row(0,
 		NewIconButton(IconLeft, "Previous month", func() { grid.move(-1, 0) }).ForMouse(), Spacer(), title, Spacer(),
 		NewIconButton(IconRight, "Next month", func() { grid.move(1, 0) }).ForMouse(),
 	), grid).Pad(10, 10), 7*dayCell+20)
+
 	grid.picked = func(day time.Time) {
 		popup.Close()
 		picked(day)
@@ -60,10 +62,12 @@ func (g *monthGrid) Draw(p *Pen, _ fyne.Size) {
 	for cell := -7; cell < 42; cell++ {
 		day := g.dayAt(cell)
 		r := Rect{float32((cell + 7) % 7 * dayCell), float32((cell + 7) / 7 * theme.RowHeight), dayCell, theme.RowHeight}
-		label, style := strconv.Itoa(day.Day()), theme.Body
+		label := strconv.Itoa(day.Day())
+		style := theme.Body
 		switch {
 		case cell < 0:
-			label, style = day.Format("Mon")[:2], theme.Caption
+			label = day.Format("Mon")[:2]
+			style = theme.Caption
 		case day.Equal(g.day):
 			p.Fill(r.Inset(1, 1), theme.Accent, theme.Radius)
 			style = theme.Strong.In(theme.OnAccent)
@@ -72,6 +76,7 @@ func (g *monthGrid) Draw(p *Pen, _ fyne.Size) {
 		case day.Month() != g.day.Month():
 			style = theme.Quiet
 		}
+
 		p.Text(r.Centre(Measure(label, style), r.H), label, style)
 	}
 }

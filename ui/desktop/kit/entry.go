@@ -58,6 +58,7 @@ func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
 	if paste, pastes := shortcut.(*fyne.ShortcutPaste); pastes && e.input.OnPaste != nil && e.input.OnPaste(paste.Clipboard) {
 		return
 	}
+
 	e.Entry.TypedShortcut(shortcut)
 	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
 		Dispatch(shortcut)

@@ -56,11 +56,14 @@ func SaveWritten(suggested string, content func(context.Context, io.Writer) erro
 	if _, err := os.Stat(folder); err != nil {
 		folder = home
 	}
-	where, outcome := NewInput("").Monospace(), Column(0)
+
+	where := NewInput("").Monospace()
+	outcome := Column(0)
 	where.SetText(filepath.Join(folder, SafeName(suggested)))
 	var popup *Popup
 	var task Task
 	var save func(flag int)
+
 	save = func(flag int) {
 		target := strings.TrimSpace(where.Text())
 		if rest, underHome := strings.CutPrefix(target, "~/"); underHome {
@@ -68,21 +71,26 @@ func SaveWritten(suggested string, content func(context.Context, io.Writer) erro
 		} else if !filepath.IsAbs(target) {
 			target = filepath.Join(folder, target)
 		}
+
 		task.Run(outcome, "Saving…", func(ctx context.Context) (func(), error) {
 			err := writeFile(target, flag, func(to io.Writer) error { return content(ctx, to) })
 			if errors.Is(err, fs.ErrExist) {
 				return func() {
 					outcome.Set(Notice(fault.New(fault.Usage, "%s exists already", target), theme.Warn, NewButton(Link, "Replace it", func() { save(os.O_TRUNC) })))
 				}, nil
-			} else if err != nil {
+			}
+
+			if err != nil {
 				return nil, fault.New(fault.Usage, "Cannot save: %v", err)
 			}
+
 			return func() {
 				popup.Close()
 				saved(target)
 			}, nil
 		})
 	}
+
 	where.OnSubmitted = func() { save(os.O_EXCL) }
 	browse := NewButton(Secondary, "Choose a folder…", func() {
 		showPicker(dialog.NewFolderOpen(func(picked fyne.ListableURI, _ error) {
@@ -91,6 +99,7 @@ func SaveWritten(suggested string, content func(context.Context, io.Writer) erro
 			}
 		}, Window()))
 	})
+
 	popup = ShowDialog(Column(12, NewLabel("Save as", theme.Heading), where, outcome, Row(theme.Gap,
 		browse, Spacer(), NewButton(Secondary, "Cancel", func() { popup.Close() }), NewButton(Primary, "Save file", where.OnSubmitted),
 	)).Pad(20, 18), 560)
@@ -103,7 +112,9 @@ func writeFile(path string, flag int, content func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(content(file), file.Close()); err != nil && flag == os.O_EXCL {
+
+	err = errors.Join(content(file), file.Close())
+	if err != nil && flag == os.O_EXCL {
 		_ = os.Remove(path) // The first error is the one to report.
 	}
 	return err
@@ -117,15 +128,18 @@ func SafeName(name string) string {
 		}
 		return r
 	}, path.Base(strings.ReplaceAll(name, `\`, "/")))
+
 	if runes := []rune(strings.Trim(name, "./ ")); len(runes) > 0 {
 		return string(runes[max(len(runes)-60, 0):])
 	}
+
 	return "file"
 }
 
 // OpenBrowser opens an address that has been checked. Tests put their own browser in its place.
 var OpenBrowser = func(address string) error {
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	browser.Stdout = io.Discard
+	browser.Stderr = io.Discard
 	return browser.OpenURL(address)
 }
 
@@ -135,6 +149,7 @@ func Opener(address string) func() {
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
 		return nil
 	}
+
 	return func() {
 		loop.Detach(func() {
 			if OpenBrowser(parsed.String()) != nil {

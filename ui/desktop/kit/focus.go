@@ -24,6 +24,7 @@ func firstControl(view View) fyne.Focusable {
 	if control, ok := view.(focuser); ok && control.focusTarget() != nil {
 		return control.focusTarget()
 	}
+
 	for _, object := range view.base().pen.objects {
 		if child, ours := object.(View); ours {
 			if target := firstControl(child); target != nil {
@@ -31,6 +32,7 @@ func firstControl(view View) fyne.Focusable {
 			}
 		}
 	}
+
 	return nil
 }
 

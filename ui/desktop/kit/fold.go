@@ -7,6 +7,7 @@ func Fold(label string, details *Box) (toggle View, unfold func(open bool)) {
 		details.SetShown(open)
 		button.SetIcon(Disclosure(open))
 	}
+
 	button.OnTapped = func() { unfold(!details.Visible()) }
 	return Row(0, button), unfold
 }

@@ -38,7 +38,8 @@ type Input struct {
 func NewInput(placeholder string) *Input {
 	in := &Input{minRows: 1, maxRows: 1}
 	in.entry = &entry{input: in}
-	in.placeholder, in.entry.Wrapping = human.Line(placeholder, 120), fyne.TextWrap(fyne.TextTruncateClip)
+	in.placeholder = human.Line(placeholder, 120)
+	in.entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	in.entry.OnChanged = in.changed
 	in.entry.ExtendBaseWidget(in.entry)
 	in.wheelCatcher = new(wheelCatcher)
@@ -59,8 +60,10 @@ func (in *Input) buttons() (items []MenuItem) {
 
 // Lines makes the box one of several lines, which grows with its text between two heights.
 func (in *Input) Lines(least, most int) *Input {
-	in.minRows, in.maxRows = least, most
-	in.entry.MultiLine, in.entry.Wrapping = true, fyne.TextWrapWord
+	in.minRows = least
+	in.maxRows = most
+	in.entry.MultiLine = true
+	in.entry.Wrapping = fyne.TextWrapWord
 	return in
 }
 
@@ -72,7 +75,8 @@ func (in *Input) Monospace() *Input {
 
 // Secret hides what is typed, with a button to show it.
 func (in *Input) Secret() *Input {
-	in.entry.Password, in.entry.ActionItem = true, &fyne.Container{} // In place of Fyne's own button.
+	in.entry.Password = true
+	in.entry.ActionItem = &fyne.Container{} // In place of Fyne's own button.
 	return in.With(NewIconButton(IconEye, "Show the password", func() {
 		in.entry.Password = !in.entry.Password
 		in.entry.Refresh()
@@ -92,14 +96,16 @@ func (in *Input) ForFile() *Input {
 
 // MoveTo gives the box the keyboard, with the cursor at a line and column, which count from 1.
 func (in *Input) MoveTo(line, column int) {
-	in.entry.CursorRow, in.entry.CursorColumn = line-1, column-1
+	in.entry.CursorRow = line - 1
+	in.entry.CursorColumn = column - 1
 	in.entry.Refresh()
 	Focus(in)
 }
 
 // Unwrapped keeps each line of a box on one row, so that rows are the text's own lines.
 func (in *Input) Unwrapped() *Input {
-	in.entry.Wrapping, in.entry.Scroll = fyne.TextWrapOff, fyne.ScrollBoth
+	in.entry.Wrapping = fyne.TextWrapOff
+	in.entry.Scroll = fyne.ScrollBoth
 	return in
 }
 
@@ -111,6 +117,7 @@ func (in *Input) SetText(text string) {
 	if text == in.entry.Text {
 		return
 	}
+
 	if in.entry.Size().IsZero() { // Fyne would build the widget's renderer just to refresh it.
 		in.entry.Text = text
 	} else {
@@ -121,9 +128,11 @@ func (in *Input) SetText(text string) {
 		in.entry.SetText(text)
 		in.setting = false
 	}
+
 	if !in.entry.MultiLine {
 		in.entry.CursorColumn = len([]rune(text))
 	}
+
 	invalidate()
 }
 
@@ -141,8 +150,10 @@ func (in *Input) fitPlaceholder(width float32) {
 		style.Font = in.entry.TextStyle
 		text = fit(text, style, width-2*in.entry.Theme().Size(fynetheme.SizeNameInnerPadding))
 	}
+
 	if text != in.entry.PlaceHolder {
-		if in.entry.PlaceHolder = text; !in.entry.Size().IsZero() {
+		in.entry.PlaceHolder = text
+		if !in.entry.Size().IsZero() {
 			in.entry.Refresh()
 		}
 	}
@@ -170,7 +181,8 @@ const inputLine = 18
 // rows estimates the lines that the text takes.
 func (in *Input) rows(width float32) (rows int) {
 	for line := range strings.SplitSeq(in.entry.Text, "\n") {
-		if rows += 1 + int(float32(len(line))*7.5/max(width, 60)); rows > 200 {
+		rows += 1 + int(float32(len(line))*7.5/max(width, 60))
+		if rows > 200 {
 			break
 		}
 	}
@@ -196,6 +208,7 @@ func (in *Input) Draw(p *Pen, size fyne.Size) {
 			p.Child(view, at.Centre(at.W, view.HeightFor(at.W)))
 		}
 	}
+
 	in.fitPlaceholder(text.W)
 	p.Object(in.entry, text)
 	if in.maxRows == 1 || theme.ControlHeight+inputLine*float32(in.rows(size.Width)-1) <= size.Height {
@@ -212,5 +225,6 @@ func (p *Pen) field(r Rect, focused, invalid bool) {
 	case focused:
 		line = theme.Accent
 	}
+
 	p.Frame(r, theme.Raised, line, theme.Radius)
 }

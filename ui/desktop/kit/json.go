@@ -14,12 +14,14 @@ func NewJSON(text string) *Text {
 	if len(text) > maxColoured {
 		return NewText(text, theme.Code)
 	}
+
 	var rich Rich
 	for text != "" {
 		length, ink := jsonToken(text)
 		rich.Add(text[:length], theme.Code.In(ink))
 		text = text[length:]
 	}
+
 	return rich.View()
 }
 
@@ -41,18 +43,24 @@ func jsonToken(text string) (length int, ink theme.Color) {
 				length++
 			}
 		}
-		if length = min(length+1, len(text)); strings.HasPrefix(text[length:], ":") {
+
+		length = min(length+1, len(text))
+		if strings.HasPrefix(text[length:], ":") {
 			return length, theme.Ink
 		}
+
 		return length, theme.OK
 	case strings.IndexByte(punctuation, text[0]) >= 0:
 		return len(text) - len(strings.TrimLeft(text, punctuation)), theme.Muted
 	}
-	if length = strings.IndexAny(text, punctuation+`"`); length < 0 {
+
+	length = strings.IndexAny(text, punctuation+`"`)
+	if length < 0 {
 		length = len(text)
 	}
 	if text[0] == '-' || text[0] >= '0' && text[0] <= '9' {
 		return length, theme.Accent
 	}
+
 	return length, theme.Asks
 }

@@ -25,6 +25,7 @@ func windowKey(key *fyne.KeyEvent) bool {
 	} else {
 		return false
 	}
+
 	return true
 }
 
@@ -44,11 +45,13 @@ func (b *Base) showMenu() bool {
 	var items []MenuItem
 	for at := b; at != nil; at = at.parent {
 		if at.menu != nil {
-			if items = append(items, at.menu()...); at != b {
+			items = append(items, at.menu()...)
+			if at != b {
 				break
 			}
 		}
 	}
+
 	ShowMenu(b.self, items...)
 	return len(items) > 0
 }

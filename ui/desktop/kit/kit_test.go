@@ -18,8 +18,10 @@ func TestWrappedTextLosesNothingAndStaysInside(test *testing.T) {
 	u := uitest.New(test)
 	column := kit.Column(0)
 	u.Show(column)
+
 	rapid.Check(test, func(t *rapid.T) {
-		text, width := rapid.StringMatching(`[a-zé/ ]{1,200}`).Draw(t, "text"), rapid.Float32Range(60, 500).Draw(t, "width")
+		text := rapid.StringMatching(`[a-zé/ ]{1,200}`).Draw(t, "text")
+		width := rapid.Float32Range(60, 500).Draw(t, "width")
 		column.Set(kit.Fixed(width, kit.NewText(text, theme.Body)))
 		u.Settle()
 		lines := strings.Split(u.Reads(), "\n")
@@ -28,6 +30,7 @@ func TestWrappedTextLosesNothingAndStaysInside(test *testing.T) {
 				t.Fatalf("%q is wider than %v", line, width)
 			}
 		}
+
 		if strings.Join(lines, "") != text {
 			t.Fatalf("shown as %q", lines)
 		}
@@ -57,11 +60,14 @@ func TestTextCanBeSelectedAndCopied(t *testing.T) {
 	text := kit.NewText("alpha beta\ngamma", theme.Body)
 	u.Show(text)
 	kit.HandleSelection(u.Window.Canvas())
+
 	for range 2 {
 		text.MouseDown(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(50, 5)}, Button: desktop.MouseButtonPrimary})
 	}
+
 	for _, want := range []string{"beta", "alpha beta\ngamma"} {
-		if u.Shortcut(&fyne.ShortcutCopy{}); fyne.CurrentApp().Clipboard().Content() != want {
+		u.Shortcut(&fyne.ShortcutCopy{})
+		if fyne.CurrentApp().Clipboard().Content() != want {
 			t.Errorf("copied %q, want %q", fyne.CurrentApp().Clipboard().Content(), want)
 		}
 		u.Shortcut(&fyne.ShortcutSelectAll{})
@@ -77,11 +83,14 @@ func TestTypingIsNotLostToAnOldSelectionOrAHiddenBox(t *testing.T) {
 	u.Types("old")
 	input.SelectAll()
 	input.SetText("")
-	if u.Types("new"); input.Text() != "new" {
+	u.Types("new")
+	if input.Text() != "new" {
 		t.Errorf("the box holds %q", input.Text())
 	}
+
 	column.Set()
-	if u.Settle(); u.Window.Canvas().Focused() != nil {
+	u.Settle()
+	if u.Window.Canvas().Focused() != nil {
 		t.Error("a box that is gone still has the focus")
 	}
 }
@@ -92,6 +101,7 @@ func TestAnAgentChoosesNeitherAFolderNorAScheme(t *testing.T) {
 			t.Errorf("%q became %q, want %q", name, got, want)
 		}
 	}
+
 	for address, opens := range map[string]bool{"https://example.com": true, "file:///etc/passwd": false, "javascript:alert(1)": false, "-x": false} {
 		if (kit.Opener(address) != nil) != opens {
 			t.Errorf("%s: opens is not %t", address, opens)

@@ -31,16 +31,20 @@ func (b *Box) placeColumn(children []View, area Rect, sized bool, put func(View,
 		}
 		return area.W
 	}
-	spare, growers := area.H+b.gap, float32(0)
+
+	spare := area.H + b.gap
+	growers := float32(0)
 	if sized && b.givesWay() {
 		for _, child := range children {
-			if spare -= b.gap; child.base().grows {
+			spare -= b.gap
+			if child.base().grows {
 				growers++
 			} else {
 				spare -= child.HeightFor(widthFor(child))
 			}
 		}
 	}
+
 	for _, child := range children {
 		r := Rect{area.X, area.Y, widthFor(child), 0}
 		if growers > 0 && child.base().grows {
@@ -48,6 +52,7 @@ func (b *Box) placeColumn(children []View, area Rect, sized bool, put func(View,
 		} else {
 			r.H = child.HeightFor(r.W)
 		}
+
 		put(child, r)
 		area.Y += r.H + b.gap
 	}
@@ -55,7 +60,8 @@ func (b *Box) placeColumn(children []View, area Rect, sized bool, put func(View,
 
 func (b *Box) placeRow(children []View, area Rect, put func(View, Rect)) {
 	widths := make([]float32, len(children))
-	room, growers := area.W-b.gap*float32(len(children)-1), float32(0)
+	room := area.W - b.gap*float32(len(children)-1)
+	growers := float32(0)
 	for i, child := range children {
 		switch base := child.base(); {
 		case base.grows:
@@ -66,14 +72,17 @@ func (b *Box) placeRow(children []View, area Rect, put func(View, Rect)) {
 			widths[i] = child.Width()
 		}
 	}
+
 	room -= shrink(widths, room)
 	height := area.H
 	for i, child := range children {
-		if widths[i] += child.base().fixedWidth; child.base().grows {
+		widths[i] += child.base().fixedWidth
+		if child.base().grows {
 			widths[i] = max(room/growers, 0)
 		}
 		height = max(height, child.HeightFor(widths[i]))
 	}
+
 	for i, child := range children {
 		r := Rect{area.X, area.Y, widths[i], child.HeightFor(widths[i])}
 		if r.H == 0 {
@@ -82,6 +91,7 @@ func (b *Box) placeRow(children []View, area Rect, put func(View, Rect)) {
 		if !b.topAligned {
 			r.Y += (height - r.H) / 2
 		}
+
 		put(child, r)
 		area.X += r.W + b.gap
 	}
@@ -92,39 +102,51 @@ func shrink(widths []float32, room float32) (sum float32) {
 	for _, width := range widths {
 		sum += width
 	}
+
 	if sum <= room {
 		return sum
 	}
-	limit, left := float32(0), max(room, 0)
+
+	limit := float32(0)
+	left := max(room, 0)
 	for i, width := range slices.Sorted(slices.Values(widths)) {
-		if limit = left / float32(len(widths)-i); width > limit {
+		limit = left / float32(len(widths)-i)
+		if width > limit {
 			break
 		}
 		left -= width
 	}
+
 	for i := range widths {
 		widths[i] = min(widths[i], limit)
 	}
+
 	return max(room, 0)
 }
 
 func (b *Box) placeFlow(children []View, area Rect, put func(View, Rect)) {
 	for len(children) > 0 {
 		var line []Rect
-		x, height := area.X, float32(0)
+		x := area.X
+		height := float32(0)
 		for _, child := range children {
 			width := min(widthOf(child), area.W)
 			if len(line) > 0 && x+width > area.X+area.W {
 				break
 			}
+
 			line = append(line, Rect{x, area.Y, width, child.HeightFor(width)})
-			x, height = x+width+b.gap, max(height, line[len(line)-1].H)
+			x = x + width + b.gap
+			height = max(height, line[len(line)-1].H)
 		}
+
 		for i, r := range line {
 			r.Y += (height - r.H) / 2
 			put(children[i], r)
 		}
-		children, area.Y = children[len(line):], area.Y+height+min(b.gap, 6)
+
+		children = children[len(line):]
+		area.Y = area.Y + height + min(b.gap, 6)
 	}
 }
 
@@ -133,14 +155,18 @@ func locate(within View, size fyne.Size, target View) (found Rect, ok bool) {
 	if within.base() == target.base() {
 		return Whole(size), true
 	}
+
 	if box, isBox := within.base().self.(*Box); isBox {
 		box.place(size, func(child View, r Rect) {
 			if !ok {
-				if found, ok = locate(child, fyne.NewSize(r.W, r.H), target); ok {
-					found.X, found.Y = found.X+r.X, found.Y+r.Y
+				found, ok = locate(child, fyne.NewSize(r.W, r.H), target)
+				if ok {
+					found.X = found.X + r.X
+					found.Y = found.Y + r.Y
 				}
 			}
 		})
 	}
+
 	return found, ok
 }

@@ -23,6 +23,7 @@ func (t *Text) TypedKey(key *fyne.KeyEvent) {
 	if t.sharedKey(key) || !activates(key) {
 		return
 	}
+
 	var links []MenuItem
 	from := 0
 	for _, span := range t.spans {
@@ -31,6 +32,7 @@ func (t *Text) TypedKey(key *fyne.KeyEvent) {
 		}
 		from = span.End
 	}
+
 	if len(links) == 1 {
 		links[0].Action()
 	} else {

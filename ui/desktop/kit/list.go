@@ -79,7 +79,8 @@ func (l *List) Reveal(index int) {
 
 // StartAt puts a row at the top, as far as there are rows to fill the rest.
 func (l *List) StartAt(index int) {
-	l.bar.offset, l.following = float64(index)*float64(l.RowHeight), false
+	l.bar.offset = float64(index) * float64(l.RowHeight)
+	l.following = false
 }
 
 // Marked draws a row of two lines behind a badge's icon.
@@ -98,17 +99,21 @@ func (l *List) HeightFor(float32) float32 { return float32(min(l.count, l.MaxRow
 // Draw implements View.
 func (l *List) Draw(p *Pen, size fyne.Size) {
 	height := float64(l.RowHeight)
-	if l.bar.fit(float64(l.count)*height, size); l.following {
+	l.bar.fit(float64(l.count)*height, size)
+	if l.following {
 		l.bar.offset = l.bar.end()
 	}
+
 	first := int(l.bar.offset / height)
 	if l.OnShown != nil {
 		l.OnShown(first, int(l.bar.viewport/height)+2)
 	}
+
 	radius := float32(theme.Radius)
 	if l.tails { // A log runs from edge to edge.
 		radius = 0
 	}
+
 	for i := first; i < l.count && float64(i)*height < l.bar.offset+l.bar.viewport; i++ {
 		r := Rect{l.Inset, l.topOf(i), size.Width - 2*l.Inset, l.RowHeight}
 		switch {
@@ -119,11 +124,14 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 		case i == l.hover:
 			p.Fill(r, theme.Hover, radius)
 		}
+
 		l.drawRow(p, i, r)
 	}
+
 	if l.focused && l.selected < 0 && !l.byMouse {
 		p.Frame(Whole(size).Inset(l.Inset, 0), theme.Color{}, theme.Accent, radius)
 	}
+
 	l.bar.drawBar(p, size)
 }
 
@@ -139,14 +147,17 @@ func (l *List) rowAt(at fyne.Position) int {
 }
 
 func (l *List) pick(index int) {
-	if index = min(max(index, 0), l.count-1); index < 0 {
+	index = min(max(index, 0), l.count-1)
+	if index < 0 {
 		return
 	}
+
 	offerTip(tip{})
 	l.Select(index)
 	l.Reveal(index)
 	top := l.topOf(index)
-	if l.bringIntoSight(top, top+l.RowHeight); l.OnPicked != nil {
+	l.bringIntoSight(top, top+l.RowHeight)
+	if l.OnPicked != nil {
 		l.OnPicked(index)
 	}
 }
@@ -190,7 +201,9 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 	}
 	if l.OnKey != nil && l.OnKey(key) {
 		return
-	} else if asksForMenu(key) && l.Menu != nil && l.selected >= 0 && l.selected < l.count {
+	}
+
+	if asksForMenu(key) && l.Menu != nil && l.selected >= 0 && l.selected < l.count {
 		area := areaOf(l)
 		ShowMenuAt(fyne.NewPos(area.X+40, area.Y+l.topOf(l.selected+1)-4), l.Menu(l.selected)...)
 	} else if step, moves := steps[key.Name]; moves {
@@ -232,14 +245,17 @@ func (l *List) MouseOut() {
 
 // Line draws the usual row: perhaps a dot, a label, and a note at the right.
 func (p *Pen) Line(r Rect, dot theme.Color, label, note string) {
-	if r = r.Inset(theme.Gap, 0); dot != (theme.Color{}) {
+	r = r.Inset(theme.Gap, 0)
+	if dot != (theme.Color{}) {
 		p.Dot(r.CutLeft(7), dot)
 		r.CutLeft(theme.Gap)
 	}
+
 	if note != "" {
 		room := r
 		r.CutRight(p.TextRight(room.CutRight(r.W/2), note, theme.Caption) + theme.Gap)
 	}
+
 	p.Text(r, label, theme.Body)
 }
 

@@ -52,20 +52,24 @@ func (a *advances) measure(r rune) float32 {
 	if !known && r >= utf8.RuneSelf && len(a.other) > maxMeasured {
 		return a.style.Size
 	}
+
 	if !known {
 		// Never nothing, so that a line holds a bounded number of characters.
 		width = max(fyne.MeasureText(string(r), a.style.Size, a.style.Font).Width, 0.5)
-		if a.other[r] = width; r < utf8.RuneSelf {
+		a.other[r] = width
+		if r < utf8.RuneSelf {
 			a.ascii[r] = width
 		}
 	}
+
 	return width
 }
 
 // within returns how many bytes of the text fit in a width.
 func (a *advances) within(text string, width float32) int {
 	for i, r := range text {
-		if width -= a.of(r); width < 0 {
+		width -= a.of(r)
+		if width < 0 {
 			return i
 		}
 	}
@@ -78,7 +82,9 @@ func fit(text string, style theme.Style, width float32) string {
 	if a.within(text, width*1.5) == len(text) && Measure(text, style) <= width+1 {
 		return text
 	}
-	if width -= a.of('…'); width < 0 {
+
+	width -= a.of('…')
+	if width < 0 {
 		return ""
 	}
 	return text[:a.within(text, width)] + "…"
@@ -89,7 +95,8 @@ func wrapLines(text string, style theme.Style, width float32) []string {
 	starts := wrap(text, []Span{{End: len(text), Style: style}}, width)
 	lines := make([]string, len(starts))
 	for i, start := range slices.Backward(starts) {
-		lines[i], text = strings.TrimRight(text[start:], " "), text[:start]
+		lines[i] = strings.TrimRight(text[start:], " ")
+		text = text[:start]
 	}
 	return lines
 }
@@ -97,35 +104,48 @@ func wrapLines(text string, style theme.Style, width float32) []string {
 // wrap returns where each line of styled text starts. It breaks after a space or a slash if it can.
 func wrap(text string, spans []Span, width float32) []int32 {
 	starts := []int32{0}
-	start, afterSpace, at := 0, 0, 0
+	start := 0
+	afterSpace := 0
+	at := 0
 	var used, usedAtSpace float32
+
 	for _, span := range spans {
 		a := advancesOf(span.Style)
 		for at < span.End {
-			r, size := rune(text[at]), 1
+			r := rune(text[at])
+			size := 1
 			if r >= utf8.RuneSelf {
 				r, size = utf8.DecodeRuneInString(text[at:])
 			}
+
 			switch advance := a.of(r); {
 			case r == '\n':
-				start, used = at+1, 0
+				start = at + 1
+				used = 0
 				starts = append(starts, int32(start))
 			case r == ' ' && used < width:
 				used += advance
-				afterSpace, usedAtSpace = at+1, used
+				afterSpace = at + 1
+				usedAtSpace = used
 			case used+advance <= width || at == start:
-				if used += advance; r == '/' {
-					afterSpace, usedAtSpace = at+1, used
+				used += advance
+				if r == '/' {
+					afterSpace = at + 1
+					usedAtSpace = used
 				}
 			case afterSpace > start && usedAtSpace > width/3:
-				start, used = afterSpace, used-usedAtSpace+advance
+				start = afterSpace
+				used = used - usedAtSpace + advance
 				starts = append(starts, int32(start))
 			default:
-				start, used = at, advance
+				start = at
+				used = advance
 				starts = append(starts, int32(start))
 			}
+
 			at += size
 		}
 	}
+
 	return starts
 }

@@ -29,14 +29,18 @@ func showMenu(anchor *Rect, width float32, current int, items []MenuItem) (*Popu
 	if len(items) == 0 {
 		return nil, nil
 	}
+
 	for i := range items {
 		item := &items[i]
-		if item.Label = human.Line(item.Label, 120); i < 200 {
+		item.Label = human.Line(item.Label, 120)
+		if i < 200 {
 			width = max(width, min(Measure(item.Label, theme.Body)+Measure(item.Note, theme.Caption)+48, 480))
 		}
 	}
+
 	list := NewList(func(p *Pen, i int, r Rect) {
-		r, style := r.Inset(theme.Gap, 0), theme.Body
+		r = r.Inset(theme.Gap, 0)
+		style := theme.Body
 		if items[i].Action == nil {
 			style = theme.Quiet
 		}
@@ -46,19 +50,27 @@ func showMenu(anchor *Rect, width float32, current int, items []MenuItem) (*Popu
 		if items[i].Checked {
 			p.Icon(r.CutRight(14), IconCheck, 12, theme.Accent)
 		}
+
 		r.CutRight(p.TextRight(r, items[i].Note, theme.Caption))
 		p.Text(r, items[i].Label, style)
 	})
-	list.Inset, list.MaxRows, list.count, list.selected, list.byMouse = 4, 18, len(items), current, true
+
+	list.Inset = 4
+	list.MaxRows = 18
+	list.count = len(items)
+	list.selected = current
+	list.byMouse = true
 	list.Typed = typeAhead(func(i int) string { return items[i].Label }, len(items), list.pick)
 	popup := showPopup(Column(0, Grow(list)).Pad(0, 4), max(width, 140), anchor)
 	list.Reveal(max(current, 0))
+
 	list.OnActivated = func(i int) {
 		if action := items[i].Action; action != nil {
 			popup.Close()
 			action()
 		}
 	}
+
 	return popup, list
 }
 
@@ -70,7 +82,9 @@ func typeAhead(label func(int) string, count int, found func(int)) func(rune) {
 		if time.Since(last) > time.Second {
 			typed = ""
 		}
-		typed, last = typed+strings.ToLower(string(r)), time.Now()
+
+		typed = typed + strings.ToLower(string(r))
+		last = time.Now()
 		for i := range count {
 			if strings.HasPrefix(strings.ToLower(label(i)), typed) {
 				found(i)

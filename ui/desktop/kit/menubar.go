@@ -25,6 +25,7 @@ func (b *MenuBar) Open(menu int) {
 	title.SetOn(true)
 	popup, list := showMenu(areaOf(title), 0, -1, b.items(menu))
 	popup.OnClosed = func() { title.SetOn(false) }
+
 	popup.beside = func(at fyne.Position) {
 		for other, button := range b.titles {
 			if other != menu && areaOf(button).Contains(at) {
@@ -32,6 +33,7 @@ func (b *MenuBar) Open(menu int) {
 			}
 		}
 	}
+
 	list.OnKey = func(key *fyne.KeyEvent) bool {
 		step, moves := map[fyne.KeyName]int{fyne.KeyLeft: len(b.titles) - 1, fyne.KeyRight: 1}[key.Name]
 		if moves {

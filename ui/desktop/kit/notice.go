@@ -15,11 +15,13 @@ func Notice(f *fault.Fault, tone theme.Color, actions ...View) *Box {
 	if f.Hint != "" {
 		notice.Add(NewText(f.Hint, theme.Quiet))
 	}
+
 	if len(f.Details) > 0 {
 		small := theme.ID
 		small.Size = 11
 		notice.Add(NewScroll(NewText(strings.Join(f.Details, "\n"), small)).UpTo(176))
 	}
+
 	return notice.Add(Flow(14, actions...))
 }
 

@@ -22,7 +22,8 @@ func (r Rect) Inset(x, y float32) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x
 
 // CutLeft takes a strip off the left of the area and returns it.
 func (r *Rect) CutLeft(width float32) Rect {
-	r.X, r.W = r.X+width, r.W-width
+	r.X = r.X + width
+	r.W = r.W - width
 	return Rect{r.X - width, r.Y, width, r.H}
 }
 
@@ -63,7 +64,8 @@ type pool[T any] struct {
 }
 
 func (p *pool[T]) next() *T {
-	if p.used++; p.used > len(p.items) {
+	p.used++
+	if p.used > len(p.items) {
 		p.items = append(p.items, new(T))
 	}
 	return p.items[p.used-1]
@@ -71,7 +73,11 @@ func (p *pool[T]) next() *T {
 
 func (p *Pen) begin() {
 	p.objects, p.previous = p.previous[:0], p.objects
-	p.rects.used, p.texts.used, p.curves.used, p.cut = 0, 0, 0, p.cut[:0]
+	p.rects.used = 0
+	p.texts.used = 0
+	p.curves.used = 0
+	p.cut = p.cut[:0]
+
 	for _, icons := range p.icons {
 		icons.used = 0
 	}
@@ -81,21 +87,25 @@ func (p *Pen) end() { frame.changed = frame.changed || !slices.Equal(p.objects, 
 
 func set[T comparable](field *T, value T) {
 	if *field != value {
-		*field, frame.changed = value, true
+		*field = value
+		frame.changed = true
 	}
 }
 
 // Object places any canvas object.
 func (p *Pen) Object(object fyne.CanvasObject, r Rect) {
-	position, size := fyne.NewPos(round(r.X), round(r.Y)), fyne.NewSize(max(round(r.W), 0), max(round(r.H), 0))
+	position := fyne.NewPos(round(r.X), round(r.Y))
+	size := fyne.NewSize(max(round(r.W), 0), max(round(r.H), 0))
 	if object.Position() != position {
 		object.Move(position)
 		frame.changed = true
 	}
+
 	if object.Size() != size {
 		object.Resize(size)
 		frame.changed = true
 	}
+
 	p.objects = append(p.objects, object)
 }
 
@@ -111,7 +121,9 @@ func (p *Pen) Child(view View, r Rect) {
 
 func (p *Pen) child(view View, r Rect) {
 	child := view.base()
-	child.parent, child.pen.top, child.pen.bottom = p.owner, p.top-r.Y, p.bottom-r.Y
+	child.parent = p.owner
+	child.pen.top = p.top - r.Y
+	child.pen.bottom = p.bottom - r.Y
 	p.Object(child.self, r) // Fyne's focus does not see through a struct that only embeds a view.
 	child.draw()
 }
@@ -121,13 +133,16 @@ func (p *Pen) Frame(r Rect, fill, line theme.Color, radius float32) {
 	if fill == (theme.Color{}) && line == (theme.Color{}) {
 		return
 	}
+
 	if radius == 0 && line == (theme.Color{}) || r.H > 4000 { // Only what shows: a huge shape loses its corners to rounding.
 		top := max(r.Y, p.top-overscan)
 		r.Y, r.H = top, min(r.Y+r.H, p.bottom+overscan)-top
 	}
+
 	if fill == (theme.Color{}) {
 		fill = line.Opacity(0.005) // Fyne blends a line into its fill, and would darken it with a clear black one.
 	}
+
 	rect := p.rects.next()
 	set[color.Color](&rect.FillColor, fill.In(frame.variant))
 	set[color.Color](&rect.StrokeColor, line.In(frame.variant))
@@ -136,6 +151,7 @@ func (p *Pen) Frame(r Rect, fill, line theme.Color, radius float32) {
 	} else {
 		set(&rect.StrokeWidth, 1)
 	}
+
 	set(&rect.CornerRadius, min(radius, r.H/2, r.W/2))
 	p.Object(rect, r)
 }
@@ -148,7 +164,8 @@ func (p *Pen) Text(r Rect, text string, style theme.Style) float32 {
 	fitted := fit(text, style, r.W)
 	if fitted == "" {
 		return 0
-	} else if fitted != text {
+	}
+	if fitted != text {
 		p.cut = append(p.cut, tip{area: r, text: text})
 	}
 	return p.put(r, fitted, style)
@@ -179,10 +196,13 @@ func (p *Pen) Icon(r Rect, icon Icon, size float32, c theme.Color) {
 	if p.icons[key] == nil {
 		p.icons[key] = new(pool[canvas.Image])
 	}
+
 	image := p.icons[key].next()
 	if image.Resource == nil {
-		image.Resource, image.FillMode = key.resource(), canvas.ImageFillContain
+		image.Resource = key.resource()
+		image.FillMode = canvas.ImageFillContain
 	}
+
 	p.Object(image, r.Centre(size, size))
 }
 
@@ -194,14 +214,18 @@ func (p *Pen) Curve(from, to fyne.Position, fromReach, toReach float32, c theme.
 	const width, margin = 1.5, 3
 	left := min(from.X, to.X, from.X+fromReach, to.X+toReach) - margin
 	area := Rect{X: round(left), Y: round(min(from.Y, to.Y) - margin)}
-	area.W, area.H = max(from.X, to.X, from.X+fromReach, to.X+toReach)+margin-area.X, max(from.Y, to.Y)+margin-area.Y
+	area.W = max(from.X, to.X, from.X+fromReach, to.X+toReach) + margin - area.X
+	area.H = max(from.Y, to.Y) + margin - area.Y
 	if !p.InSight(area) {
 		return
 	}
+
 	curve := p.curves.next()
 	if curve.ControlPoints == nil {
-		curve.ControlPoints, curve.StrokeWidth = make([]fyne.Position, 2), width
+		curve.ControlPoints = make([]fyne.Position, 2)
+		curve.StrokeWidth = width
 	}
+
 	set(&curve.StartPoint, from.SubtractXY(area.X, area.Y))
 	set(&curve.EndPoint, to.SubtractXY(area.X, area.Y))
 	set(&curve.ControlPoints[0], curve.StartPoint.AddXY(fromReach, 0))

@@ -73,11 +73,14 @@ func (p *Pen) Pill(r Rect, b Badge) {
 }
 
 func (p *Pen) badge(r Rect, b Badge) {
-	if r = r.Inset(badgePadding, 0); b.Icon != "" {
-		r.X, r.W = r.X-2, r.W+2
+	r = r.Inset(badgePadding, 0)
+	if b.Icon != "" {
+		r.X = r.X - 2
+		r.W = r.W + 2
 		p.Icon(r.CutLeft(badgeIcon), b.Icon, 11, b.Color)
 		r.CutLeft(1)
 	}
+
 	p.Text(r, b.Word, theme.Caption.In(b.Color))
 }
 

@@ -33,6 +33,7 @@ func showPopup(content *Box, width float32, anchor *Rect) *Popup {
 	if !content.givesWay() {
 		p.content = NewScroll(content).UpTo(math.MaxFloat32)
 	}
+
 	p.Init(p)
 	offerTip(tip{})
 	canvas := Window().Canvas()
@@ -58,7 +59,8 @@ func ShowDialog(content *Box, width float32) *Popup { return showPopup(content, 
 // Close takes the popup away, and the focus goes back to where it was.
 func (p *Popup) Close() {
 	offerTip(tip{})
-	if Window().Canvas().Overlays().Remove(p); p.OnClosed != nil {
+	Window().Canvas().Overlays().Remove(p)
+	if p.OnClosed != nil {
 		p.OnClosed()
 	}
 	invalidate()
@@ -71,21 +73,27 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 	r.H = min(p.content.HeightFor(r.W), size.Height-2*margin)
 	if p.anchor == nil {
 		pen.Fill(Whole(size), theme.Shade, 0)
-		r.X, r.Y = (size.Width-r.W)/2, min(size.Height/6, (size.Height-r.H)/2)
+		r.X = (size.Width - r.W) / 2
+		r.Y = min(size.Height/6, (size.Height-r.H)/2)
 	} else {
-		if r.X, r.Y = p.anchor.X, p.anchor.Y+p.anchor.H+4; r.Y+r.H > size.Height-margin {
+		r.X = p.anchor.X
+		r.Y = p.anchor.Y + p.anchor.H + 4
+		if r.Y+r.H > size.Height-margin {
 			r.Y = max(p.anchor.Y-r.H-4, margin)
 		}
 		if r.X+r.W > size.Width-margin {
 			r.X = max(p.anchor.X+p.anchor.W-r.W, margin)
 		}
 	}
+
 	p.panel = r
 	for spread := float32(1); spread <= 4; spread++ {
 		pen.Fill(Rect{r.X, r.Y + 2, r.W, r.H}.Inset(-spread, -spread), theme.Shade.Opacity(0.035), theme.Radius+spread+2)
 	}
+
 	pen.Frame(r, theme.Surface, theme.Border, theme.Radius+2)
-	if pen.Child(p.content, r); Window().Canvas().Overlays().Top() == p {
+	pen.Child(p.content, r)
+	if Window().Canvas().Overlays().Top() == p {
 		drawTip(pen, size)
 	}
 }
@@ -93,7 +101,8 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 // Tapped closes the popup if the click was beside it.
 func (p *Popup) Tapped(event *fyne.PointEvent) {
 	if !p.panel.Contains(event.Position) && (p.Keep == nil || !p.Keep()) {
-		if p.Close(); p.beside != nil {
+		p.Close()
+		if p.beside != nil {
 			p.beside(event.Position)
 		}
 	}

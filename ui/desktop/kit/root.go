@@ -24,7 +24,8 @@ func (r *root) MinSize() fyne.Size { return r.least() }
 
 func (r *root) Draw(p *Pen, size fyne.Size) {
 	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0) // Redraw refreshes this to have the window painted.
-	if p.Child(r.content, Whole(size)); Window().Canvas().Overlays().Top() == nil {
+	p.Child(r.content, Whole(size))
+	if Window().Canvas().Overlays().Top() == nil {
 		drawTip(p, size)
 	}
 }

@@ -46,7 +46,8 @@ func (s *scroller) typedKey(key *fyne.KeyEvent) bool {
 	step, moves := map[fyne.KeyName]float64{
 		fyne.KeyUp: -theme.RowHeight, fyne.KeyDown: theme.RowHeight, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -s.extent, fyne.KeyEnd: s.extent,
 	}[key.Name]
-	if moves = moves && s.end() > 0; moves {
+	moves = moves && s.end() > 0
+	if moves {
 		s.scrollTo(s.offset + step)
 	}
 	return moves
@@ -61,7 +62,8 @@ func (s *scroller) reveal(top, bottom float64) {
 
 // fit takes the sizes of this drawing.
 func (s *scroller) fit(extent float64, size fyne.Size) {
-	s.extent, s.viewport = extent, float64(size.Height)
+	s.extent = extent
+	s.viewport = float64(size.Height)
 	s.offset = min(s.offset, s.end())
 }
 
@@ -91,7 +93,8 @@ func (s *scroller) DragEnd() { update(&s.held, false) }
 
 // MouseDown jumps to the place that was clicked, unless the thumb is there already.
 func (s *scroller) MouseDown(event *desktop.MouseEvent) {
-	travel, at := max(s.viewport-s.thumb(), 1), float64(event.Position.Y)
+	travel := max(s.viewport-s.thumb(), 1)
+	at := float64(event.Position.Y)
 	if top := s.offset / s.end() * travel; at < top || at > top+s.thumb() {
 		s.scrollTo((at - s.thumb()/2) / travel * s.end())
 	}
@@ -135,9 +138,11 @@ func (s *Scroll) HeightFor(width float32) float32 {
 func (s *Scroll) Draw(p *Pen, size fyne.Size) {
 	height := s.content.HeightFor(size.Width)
 	s.bar.fit(float64(height), size)
-	p.top, p.bottom = 0, size.Height
+	p.top = 0
+	p.bottom = size.Height
 	p.Child(s.content, Rect{0, round(float32(-s.bar.offset)), size.Width, max(height, size.Height)})
-	if s.bar.drawBar(p, size); s.focused {
+	s.bar.drawBar(p, size)
+	if s.focused {
 		p.Frame(Whole(size).Inset(1, 1), theme.Color{}, theme.Accent, theme.Radius)
 	}
 }

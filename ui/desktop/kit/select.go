@@ -34,13 +34,17 @@ func (s *Select) SetOptions(labels []string, current int, placeholder string) {
 	if len(labels) != len(s.options) || s.typed == nil {
 		s.typed = typeAhead(func(i int) string { return s.options[i].Label }, len(labels), s.pick)
 	}
-	s.options, s.current = make([]MenuItem, len(labels)), current
+
+	s.options = make([]MenuItem, len(labels))
+	s.current = current
 	for i, label := range labels {
 		s.options[i] = MenuItem{Label: label, Action: func() { s.pick(i) }}
 	}
+
 	if current >= 0 {
 		placeholder = labels[current]
 	}
+
 	update(&s.label, human.Line(placeholder, 120))
 	s.SetBlank(current < 0)
 }
@@ -67,11 +71,13 @@ func (s *Select) HeightFor(float32) float32 { return theme.ControlHeight }
 
 // Draw implements View.
 func (s *Select) Draw(p *Pen, size fyne.Size) {
-	r, style := Whole(size), theme.Body
+	r := Whole(size)
+	style := theme.Body
 	p.field(r, s.focused, s.invalid)
 	if s.blank {
 		style = theme.Quiet
 	}
+
 	p.Icon(r.CutRight(28), IconDown, 12, theme.Muted)
 	r.CutLeft(theme.Gap)
 	p.Text(r, s.label, style)

@@ -23,9 +23,11 @@ func HandleSelection(canvas fyne.Canvas) {
 			Copy(t.selected())
 		}
 	})
+
 	Bind(canvas, &fyne.ShortcutSelectAll{}, func() {
 		if t := selection.text; t != nil {
-			t.anchor, t.cursor = 0, len(t.text)
+			t.anchor = 0
+			t.cursor = len(t.text)
 			invalidate()
 		}
 	})
@@ -38,17 +40,23 @@ func (t *Text) MouseDown(event *desktop.MouseEvent) {
 	if event.Button != desktop.MouseButtonPrimary {
 		return
 	}
+
 	offset, _ := t.hit(event.Position)
 	again := selection.text == t && t.cursor == offset && time.Since(selection.pressedAt) < 400*time.Millisecond
 	if previous := selection.text; previous != nil {
 		previous.anchor = previous.cursor
 	}
-	selection.text, selection.pressedAt, t.anchor, t.cursor = t, time.Now(), offset, offset
+
+	selection.text = t
+	selection.pressedAt = time.Now()
+	t.anchor = offset
+	t.cursor = offset
 	if again {
 		inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
 		t.anchor = len(strings.TrimRightFunc(t.text[:offset], inWord))
 		t.cursor = len(t.text) - len(strings.TrimLeftFunc(t.text[offset:], inWord))
 	}
+
 	invalidate()
 }
 

@@ -12,7 +12,8 @@ func Chord(key fyne.KeyName) string {
 	name := strings.Replace(string(key), "Return", "Enter", 1)
 	if IsFunctionKey(key) {
 		return name
-	} else if runtime.GOOS == "darwin" {
+	}
+	if runtime.GOOS == "darwin" {
 		return "Cmd " + name
 	}
 	return "Ctrl " + name

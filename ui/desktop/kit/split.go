@@ -64,6 +64,7 @@ func (s *Split) position() float32 {
 	if least := s.leastFirst + s.leastSecond; s.extent() < least {
 		return round(s.extent() * s.leastFirst / least)
 	}
+
 	at, dragged := Dragged[s.name]
 	if !dragged {
 		at = min(s.at, s.share*s.extent())
@@ -77,10 +78,13 @@ func (s *Split) Draw(p *Pen, size fyne.Size) {
 		p.Child(s.second, Whole(size))
 		return
 	}
-	at, ink := s.position(), theme.Border
+
+	at := s.position()
+	ink := theme.Border
 	if s.handle.held {
 		ink = theme.Accent
 	}
+
 	p.Child(s.first, s.along(0, at))
 	p.Child(s.second, s.along(at+1, s.extent()-at-1))
 	p.Fill(s.along(at, 1), ink, 0)
@@ -100,11 +104,14 @@ func (h *splitHandle) Dragged(event *fyne.DragEvent) {
 	if !h.held {
 		Dragged[s.name] = s.position()
 	}
-	if h.held = true; s.vertical {
+
+	h.held = true
+	if s.vertical {
 		Dragged[s.name] += event.Dragged.DY
 	} else {
 		Dragged[s.name] += event.Dragged.DX
 	}
+
 	invalidate()
 }
 

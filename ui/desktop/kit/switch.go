@@ -16,17 +16,20 @@ func NewSwitch(look Look, labels []string, picked func(index int)) *Switch {
 			s.Select(i)
 			picked(i)
 		})
+
 		button.on = i == 0
 		s.buttons = append(s.buttons, button)
 		s.Add(button)
 	}
+
 	return s
 }
 
 // Starting turns a button on while the switch is being built.
 func (s *Switch) Starting(index int) *Switch {
 	s.buttons[0].on = false
-	s.buttons[index].on, s.selected = true, index
+	s.buttons[index].on = true
+	s.selected = index
 	return s
 }
 

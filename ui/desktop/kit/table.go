@@ -59,6 +59,7 @@ func NewTable(columns []TableColumn, rows []TableRow) *Table {
 		t.first = (t.first + len(t.widths)) % len(t.columns)
 		t.layOutAgain()
 	})
+
 	t.Init(t)
 	return t
 }
@@ -82,16 +83,21 @@ func (t *Table) fitColumns(width float32) {
 		for r, row := range t.rows[:min(len(t.rows), 100)] {
 			natural = max(natural, NewText(human.Line(row.Cells[c], 120), t.columns[c].Style).Width()+t.indent(r, c))
 		}
-		if room -= min(natural+2*cellPadding, narrowColumn); room < 0 && c > t.first && len(t.columns) >= manyColumns {
+
+		room -= min(natural+2*cellPadding, narrowColumn)
+		if room < 0 && c > t.first && len(t.columns) >= manyColumns {
 			break
 		}
+
 		t.widths = append(t.widths, natural+2*cellPadding)
 	}
+
 	// The first column names the row, and a name that wraps is hard to read.
 	name := min(t.widths[0], 0.42*width)
 	t.widths[0] -= name
 	spare := (width - name - shrink(t.widths, width-name)) / float32(len(t.widths))
 	t.widths[0] += name
+
 	for c := range t.widths {
 		t.widths[c] += spare
 	}
@@ -107,9 +113,11 @@ func (t *Table) cellLines(row, shown int) []string {
 }
 
 func (t *Table) layOut(width float32) {
-	if width = round(width); t.tops != nil && t.width == width {
+	width = round(width)
+	if t.tops != nil && t.width == width {
 		return
 	}
+
 	t.fitColumns(width)
 	t.width, t.tops = width, []float32{t.pagerHeight() + theme.RowHeight + 1}
 	foldedAt := -1
@@ -120,10 +128,14 @@ func (t *Table) layOut(width float32) {
 			for c := range t.widths {
 				lines = max(lines, len(t.cellLines(r, c)))
 			}
-			if height, foldedAt = theme.RowHeight+1+float32(lines-1)*cellLine, -1; t.folded[r] {
+
+			height = theme.RowHeight + 1 + float32(lines-1)*cellLine
+			foldedAt = -1
+			if t.folded[r] {
 				foldedAt = row.Depth
 			}
 		}
+
 		t.tops = append(t.tops, t.tops[r]+height)
 	}
 }
@@ -160,11 +172,13 @@ func (t *Table) Draw(p *Pen, size fyne.Size) {
 	for c, width := range t.widths {
 		p.Text(header.CutLeft(width).Inset(cellPadding, 0), human.Line(t.columns[t.first+c].Title, 60), theme.Section)
 	}
+
 	for r := t.rowAt(p.top); r < len(t.rows) && t.tops[r] < p.bottom; r++ {
 		if t.tops[r+1] > t.tops[r] {
 			t.drawRow(p, r, Rect{0, t.tops[r], size.Width, 1})
 		}
 	}
+
 	if pager := (Rect{0, 0, size.Width, t.pagerHeight()}).Inset(cellPadding, 0); pager.H > 0 {
 		p.Text(pager, fmt.Sprintf("Columns %d–%d of %d", t.first+1, t.first+len(t.widths), len(t.columns)), theme.Caption)
 		p.child(t.turn, pager.CutRight(t.turn.Width()).Inset(0, 4))
@@ -173,10 +187,12 @@ func (t *Table) Draw(p *Pen, size fyne.Size) {
 
 func (t *Table) drawRow(p *Pen, row int, r Rect) {
 	p.Fill(r, theme.Border, 0)
-	r.Y, r.H = r.Y+6, cellLine
+	r.Y = r.Y + 6
+	r.H = cellLine
 	if t.folds(row) {
 		p.Icon(Rect{t.indent(row, 0) - 6, r.Y, depthIndent, r.H}, Disclosure(!t.folded[row]), 10, theme.Muted)
 	}
+
 	for c, width := range t.widths {
 		cell := r.CutLeft(width).Inset(cellPadding, 0)
 		cell.CutLeft(t.indent(row, c))
@@ -198,6 +214,7 @@ func (t *Table) Tapped(event *fyne.PointEvent) {
 	default:
 		t.expanded[row] = !t.expanded[row]
 	}
+
 	t.layOutAgain()
 }
 
@@ -209,11 +226,13 @@ func (t *Table) layOutAgain() {
 
 // TappedSecondary offers to copy the cell.
 func (t *Table) TappedSecondary(event *fyne.PointEvent) {
-	row, x := t.rowAt(event.Position.Y), event.Position.X
+	row := t.rowAt(event.Position.Y)
+	x := event.Position.X
 	column := slices.IndexFunc(t.widths, func(width float32) bool {
 		x -= width
 		return x < 0
 	})
+
 	if row < len(t.rows) && column >= 0 {
 		ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: func() { Copy(t.rows[row].Cells[t.first+column]) }})
 	}

@@ -19,17 +19,21 @@ func (t *Task) Run(place *Box, doing string, work func(context.Context) (done fu
 		cancel()
 		place.Set()
 	}
+
 	place.Set(Row(12, NewLabel(doing, theme.Quiet), NewButton(Link, "Cancel", t.Cancel)))
 	loop.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, cancel)()
+
 		done, err := work(wanted)
 		return func() {
 			if wanted.Err() != nil {
 				return
 			}
+
 			t.cancel = nil
 			cancel()
-			if place.Set(Problem(err)); err == nil {
+			place.Set(Problem(err))
+			if err == nil {
 				done()
 			}
 		}

@@ -46,10 +46,12 @@ func (r *Rich) View() *Text {
 	if len(r.spans) == 0 {
 		r.Add("", theme.Body)
 	}
+
 	t := &Text{text: r.text.String(), spans: r.spans}
 	for _, span := range t.spans {
 		t.lineHeight = max(t.lineHeight, span.Style.LineHeight())
 	}
+
 	t.Init(t)
 	return t
 }
@@ -76,7 +78,12 @@ func NewText(text string, style theme.Style) *Text { return new(Rich).Add(text, 
 func (t *Text) SetText(text string, style theme.Style) {
 	t.SetShown(text != "")
 	if fresh := NewText(text, style); fresh.text != t.text || t.spans[0].Style != style {
-		t.text, t.spans, t.lineHeight, t.starts, t.anchor, t.cursor = fresh.text, fresh.spans, fresh.lineHeight, nil, 0, 0
+		t.text = fresh.text
+		t.spans = fresh.spans
+		t.lineHeight = fresh.lineHeight
+		t.starts = nil
+		t.anchor = 0
+		t.cursor = 0
 		invalidate()
 	}
 }
@@ -87,18 +94,23 @@ func (t *Text) Width() (width float32) {
 	for _, span := range t.spans {
 		a := advancesOf(span.Style)
 		for _, r := range t.text[from:span.End] {
-			if width += a.of(r); width > 4000 {
+			width += a.of(r)
+			if width > 4000 {
 				return width
 			}
 		}
+
 		from = span.End
 	}
+
 	return width + 2
 }
 
 func (t *Text) lines(width float32) []int32 {
-	if width = round(width); t.starts == nil || t.wrapped != width {
-		t.starts, t.wrapped = wrap(t.text, t.spans, max(width, 40)), width
+	width = round(width)
+	if t.starts == nil || t.wrapped != width {
+		t.starts = wrap(t.text, t.spans, max(width, 40))
+		t.wrapped = width
 	}
 	return t.starts
 }
@@ -108,13 +120,15 @@ func (t *Text) HeightFor(width float32) float32 { return float32(len(t.lines(wid
 
 // pieces yields the parts of a line that each have one style.
 func (t *Text) pieces(line int, yield func(from int, text string, span Span)) {
-	from, to := int(t.starts[line]), len(t.text)
+	from := int(t.starts[line])
+	to := len(t.text)
 	if line+1 < len(t.starts) {
 		to = int(t.starts[line+1])
 	}
 	if to > from && t.text[to-1] == '\n' {
 		to--
 	}
+
 	for i := sort.Search(len(t.spans), func(i int) bool { return t.spans[i].End > from }); from < to; i++ {
 		end := min(t.spans[i].End, to)
 		yield(from, t.text[from:end], t.spans[i])
@@ -128,7 +142,9 @@ func (t *Text) Draw(p *Pen, size fyne.Size) {
 	if t.focused {
 		p.Frame(Whole(size).Inset(-3, -1), theme.Color{}, theme.Accent, 4)
 	}
-	first, last := min(t.anchor, t.cursor), max(t.anchor, t.cursor)
+
+	first := min(t.anchor, t.cursor)
+	last := max(t.anchor, t.cursor)
 	for line := max(int(p.top/t.lineHeight), 0); line < lines && float32(line)*t.lineHeight < p.bottom; line++ {
 		r := Rect{0, float32(line) * t.lineHeight, size.Width, t.lineHeight}
 		t.pieces(line, func(from int, text string, span Span) {
@@ -154,14 +170,18 @@ func (t *Text) hit(at fyne.Position) (offset int, link func()) {
 	if line >= len(t.lines(t.Size().Width)) {
 		return len(t.text), nil
 	}
+
 	offset = int(t.starts[line])
 	t.pieces(line, func(from int, text string, span Span) {
 		if at.X >= 0 {
-			offset, link = from+advancesOf(span.Style).within(text, at.X+3), span.Link
-			if at.X -= Measure(text, span.Style); at.X >= 0 {
+			offset = from + advancesOf(span.Style).within(text, at.X+3)
+			link = span.Link
+			at.X -= Measure(text, span.Style)
+			if at.X >= 0 {
 				link = nil
 			}
 		}
 	})
+
 	return offset, link
 }

@@ -31,9 +31,11 @@ func offerTip(t tip) {
 	if t == tooltip.offered {
 		return
 	}
+
 	tooltip.offered = t
 	update(&tooltip.shown, false)
-	if tooltip.pause.Stop(); t.text != "" {
+	tooltip.pause.Stop()
+	if t.text != "" {
 		tooltip.pause.Start(450*time.Millisecond, func() { update(&tooltip.shown, true) })
 	}
 }
@@ -48,6 +50,7 @@ func (b *Base) offerCut(event *desktop.MouseEvent) {
 			return
 		}
 	}
+
 	offerTip(tip{})
 }
 
@@ -55,21 +58,27 @@ func drawTip(p *Pen, window fyne.Size) {
 	if !tooltip.shown {
 		return
 	}
+
 	const margin, widest = 6, 420
-	area, style := tooltip.offered.area, theme.Caption.In(theme.Surface)
+	area := tooltip.offered.area
+	style := theme.Caption.In(theme.Surface)
 	if of := tooltip.offered.of; of != nil && isStray(of) {
 		return
 	} else if of != nil {
 		area = *areaOf(of.self)
 	}
+
 	lines := wrapLines(human.Line(tooltip.offered.text, maxLabel), style, min(widest, window.Width-40))
 	r := Rect{Y: area.Y + area.H + 4, H: float32(len(lines))*style.LineHeight() + 8}
 	for _, line := range lines {
 		r.W = max(r.W, Measure(line, style)+16)
 	}
-	if r.X = max(min(area.X, window.Width-margin-r.W), margin); r.Y+r.H > window.Height-margin {
+
+	r.X = max(min(area.X, window.Width-margin-r.W), margin)
+	if r.Y+r.H > window.Height-margin {
 		r.Y = area.Y - r.H - 4
 	}
+
 	p.Fill(r, theme.Ink, theme.Radius)
 	for i, line := range lines {
 		p.put(Rect{r.X + 8, r.Y + 4 + float32(i)*style.LineHeight(), r.W, style.LineHeight()}, line, style)

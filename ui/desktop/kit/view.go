@@ -120,7 +120,8 @@ var frame struct {
 }
 
 func invalidate() {
-	if frame.epoch++; !frame.scheduled {
+	frame.epoch++
+	if !frame.scheduled {
 		frame.scheduled = true
 		loop.Post(Redraw)
 	}
@@ -131,11 +132,13 @@ func Redraw() {
 	frame.scheduled = false
 	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
 		defer dropStrayFocus(window.Canvas())
+
 		for _, object := range append([]fyne.CanvasObject{window.Content()}, window.Canvas().Overlays().List()...) {
 			if root, ours := object.(View); ours {
 				frame.changed = false
 				// Refreshing the root itself would make Fyne upload every image again.
-				if root.base().draw(); frame.changed && len(root.base().pen.objects) > 0 {
+				root.base().draw()
+				if frame.changed && len(root.base().pen.objects) > 0 {
 					window.Canvas().Refresh(root.base().pen.objects[0])
 				}
 			}
@@ -150,6 +153,7 @@ func (b *Base) draw() {
 	if b.parent == nil {
 		b.pen.top, b.pen.bottom = 0, b.Size().Height
 	}
+
 	frame.depth++
 	b.pen.begin()
 	b.self.Draw(&b.pen, b.Size())

@@ -41,9 +41,11 @@ func (s *loopState) post(fn func()) {
 	if s.ctx.Err() != nil {
 		return // With the window gone, Fyne would run it on this goroutine.
 	}
+
 	s.count(1)
 	s.do(func() {
 		defer s.count(-1)
+
 		if s.ctx.Err() == nil {
 			fn()
 		}

@@ -19,14 +19,17 @@ func (m *Manual) Until(patience time.Duration, condition func() bool) bool {
 		state.mu.Lock()
 		idle := state.busy == 0
 		state.mu.Unlock()
+
 		if idle && condition() {
 			return true
 		}
+
 		select {
 		case fn := <-m.posts:
 			fn()
 		case <-time.After(2 * time.Millisecond):
 		}
 	}
+
 	return false
 }

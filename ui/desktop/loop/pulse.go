@@ -31,14 +31,17 @@ func (p Pulse) Listen(beat func()) {
 	s.jobs.Go(func() {
 		ran := make(chan struct{}, 1)
 		for wait(s, p.signalled) {
-			rested, breathed := time.After(pace), time.After(haste)
+			rested := time.After(pace)
+			breathed := time.After(haste)
 			s.post(func() {
 				beat()
 				ran <- struct{}{}
 			})
+
 			if !wait(s, ran) || !wait(s, breathed) {
 				return
 			}
+
 			select {
 			case <-rested:
 			case <-p.hurried:

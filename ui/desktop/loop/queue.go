@@ -20,12 +20,16 @@ func (q *Queue) Replace(job Job) { q.put(job, true) }
 func (q *Queue) put(job Job, replace bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+
 	if replace {
 		q.waiting = nil
 	}
-	if q.waiting = append(q.waiting, job); q.running {
+
+	q.waiting = append(q.waiting, job)
+	if q.running {
 		return
 	}
+
 	q.running = true
 	s := state
 	s.start(func() {
@@ -38,8 +42,11 @@ func (q *Queue) put(job Job, replace bool) {
 func (q *Queue) next() (job Job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.running = len(q.waiting) > 0; q.running {
-		job, q.waiting = q.waiting[0], q.waiting[1:]
+
+	q.running = len(q.waiting) > 0
+	if q.running {
+		job = q.waiting[0]
+		q.waiting = q.waiting[1:]
 	}
 	return job
 }

@@ -16,6 +16,7 @@ func (t *Timer) Start(pause time.Duration, fn func()) {
 	t.Stop()
 	s := state
 	var timer *time.Timer
+
 	timer = time.AfterFunc(pause, func() {
 		s.post(func() {
 			if t.timer == timer {
@@ -23,7 +24,9 @@ func (t *Timer) Start(pause time.Duration, fn func()) {
 			}
 		})
 	})
-	t.timer, t.pending = timer, fn
+
+	t.timer = timer
+	t.pending = fn
 }
 
 // Stop drops the pending call.
@@ -31,13 +34,15 @@ func (t *Timer) Stop() {
 	if t.timer != nil {
 		t.timer.Stop()
 	}
-	t.timer, t.pending = nil, nil
+	t.timer = nil
+	t.pending = nil
 }
 
 // Flush makes the pending call now.
 func (t *Timer) Flush() {
 	pending := t.pending
-	if t.Stop(); pending != nil {
+	t.Stop()
+	if pending != nil {
 		pending()
 	}
 }

@@ -47,7 +47,8 @@ func (p *agentPage) showChecks(pane checks.Pane) {
 
 func (p *agentPage) setup(target client.Target, skill *card.Skill, delivery run.Delivery) run.Setup {
 	setup := run.NewSetup(p.found.Card, target, skill, delivery)
-	setup.AgentID, setup.Agent = p.agent.ID, p.agent.Name()
+	setup.AgentID = p.agent.ID
+	setup.Agent = p.agent.Name()
 	return setup
 }
 
@@ -60,10 +61,12 @@ func (p *agentPage) Send(order compose.Order) error {
 	if err != nil {
 		return err
 	}
+
 	if order.Delivery == run.Push && order.Webhook != p.Webhook() {
 		p.shell.bench.Runs.Webhooks.Configure(order.Webhook)
 		p.shell.attempt(p.shell.bench.SaveWebhook, func() {})
 	}
+
 	setup := p.setup(target, order.Skill, order.Delivery)
 	setup.Options = order.Options
 	p.slot.show(p.shell.bench.Runs.Start(setup, order.Outgoing, nil))
@@ -84,11 +87,14 @@ func (p *agentPage) ShownContext() string {
 // Follow implements tasks.Host. A run that follows the task already is shown, rather than made twice.
 func (p *agentPage) Follow(taskID string) {
 	target, err := p.Target()
-	if p.shell.status.report(err); err != nil {
+	p.shell.status.report(err)
+	if err != nil {
 		return
 	}
+
 	following, _ := p.shell.bench.Runs.List(1, func(s *run.Summary) bool { return s.AgentID == p.agent.ID && s.TaskID == taskID && s.State.Active() })
-	if p.turnTo(runsTab); len(following) > 0 {
+	p.turnTo(runsTab)
+	if len(following) > 0 {
 		p.slot.open(following[0].ID)
 	} else {
 		p.slot.show(p.shell.bench.Runs.Attach(p.setup(target, nil, run.Stream), taskID, nil))

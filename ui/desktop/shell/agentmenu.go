@@ -13,6 +13,7 @@ func (s *Shell) agentMenu(agent saved.Agent) []kit.MenuItem {
 	if agent.Ref == (client.Ref{}) {
 		refresh = nil // A pasted card has nowhere to come from.
 	}
+
 	return []kit.MenuItem{
 		{Label: "Rename…", Action: func() { s.rename(agent) }},
 		{Label: "Refresh the card", Action: refresh},
@@ -37,9 +38,11 @@ func (s *Shell) confirmRemove(agent saved.Agent) {
 			shown.composer.Discard()
 			shown.close()
 		}
+
 		s.attempt(func() error { return s.bench.RemoveAgent(agent.ID) }, func() {
 			wasShown := s.page == page(s.agents[agent.ID])
-			if delete(s.agents, agent.ID); wasShown {
+			delete(s.agents, agent.ID)
+			if wasShown {
 				s.showFirst()
 			}
 		})

@@ -72,7 +72,9 @@ type agentPage struct {
 func newAgentPage(s *Shell, id string) *agentPage {
 	p := &agentPage{shell: s, revision: -1, checked: time.Now(), body: kit.Column(0, kit.Blank("Reading the card…", ""))}
 	p.agent, _ = s.bench.Agents.Get(id)
-	p.name, p.version, p.endpoint = kit.NewLabel("", theme.Title), kit.NewLabel("", theme.Quiet), kit.NewLabel("", theme.ID)
+	p.name = kit.NewLabel("", theme.Title)
+	p.version = kit.NewLabel("", theme.Quiet)
+	p.endpoint = kit.NewLabel("", theme.ID)
 	p.reach, p.binding = kit.NewPill(kit.Badge{}), kit.NewSelect(p.pickInterface)
 	p.insecure, p.account = kit.Hidden(kit.NewPill(insecureBadge)), kit.NewButton(kit.Plain, "", func() { p.SignIn(nil, func() {}) }).WithIcon(kit.IconLock)
 	p.more = kit.NewIconButton(kit.IconMore, "More for this agent", func() { kit.ShowMenu(p.more, s.agentMenu(p.agent)...) })
@@ -89,16 +91,19 @@ func newAgentPage(s *Shell, id string) *agentPage {
 		Client: s.bench.Client, Tap: traffic.Tap{Agent: id}, Home: p.agent.Home(), Name: p.agent.Name(),
 		Records: func() []traffic.Record { return log.Of(id) }, Clear: func() { log.Clear(id) },
 	}, true)
+
 	p.server = servers.NewTab(s.bench, id)
 	p.panes = []kit.View{
 		p.card, kit.SideBySide("compose", p.composer, p.slot, 420, 320, 400), kit.SideBySide("runs", p.list, p.slot, 420, 260, 400),
 		p.checks, p.tasks, kit.SideBySide("console", p.console, p.slot, 420, 260, 400), p.traffic, p.server,
 	}
+
 	p.Box = kit.Column(0,
 		kit.Row(theme.Gap, p.name, p.version, p.endpoint, kit.Spacer(), p.reach, kit.Fixed(150, p.binding), p.more).PadEach(12, 12, 5, theme.Margin),
 		kit.Row(theme.Gap, p.tabs, kit.Spacer(), p.insecure, p.account).PadEach(0, 12, 0, theme.Margin).Ruled(kit.Bottom),
 		kit.Grow(p.body),
 	)
+
 	return p
 }
 
@@ -134,7 +139,8 @@ func (p *agentPage) turnTo(tab int) {
 }
 
 func (p *agentPage) showTab(tab int) {
-	switch p.turnTo(tab); tab {
+	p.turnTo(tab)
+	switch tab {
 	case composeTab:
 		p.whenReady(p.composer.Focus)
 	case checksTab:
@@ -148,7 +154,8 @@ func (p *agentPage) showTab(tab int) {
 
 // goTo shows a tab for a command, and brings the keyboard along.
 func (p *agentPage) goTo(tab int) {
-	if p.showTab(tab); !kit.HasFocus(p.body) {
+	p.showTab(tab)
+	if !kit.HasFocus(p.body) {
 		kit.Focus(p.tabs.Button(tab))
 	}
 }
@@ -158,9 +165,12 @@ func (p *agentPage) refresh() {
 	if !listed {
 		return
 	}
-	if p.agent = agent; agent.Revision != p.revision {
+
+	p.agent = agent
+	if agent.Revision != p.revision {
 		p.load()
 	}
+
 	p.name.SetText(agent.Name())
 	p.reach.SetBadge(reachBadge(agent))
 	p.card.SetAgent(agent)
@@ -173,11 +183,13 @@ func (p *agentPage) refresh() {
 	if p.runs() != nil {
 		p.slot.refresh()
 	}
+
 	p.checks.CatchUp()
 	p.tabs.Button(checksTab).SetLabel(human.Tally("Checks", p.checks.Problems()))
 	p.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", p.shell.bench.Client.Traffic.Count(agent.ID)))
 	_, isServed := p.shell.bench.Local(agent.ID)
 	p.tabs.Button(serverTab).SetShown(isServed)
+
 	switch p.tabs.Selected() {
 	case serverTab:
 		p.server.CatchUp()
@@ -192,8 +204,10 @@ func (p *agentPage) refresh() {
 
 // load reads the card and compiles its schemas in the background.
 func (p *agentPage) load() {
-	agent, isFirst := p.agent, p.found.Card == nil
+	agent := p.agent
+	isFirst := p.found.Card == nil
 	p.revision = agent.Revision
+
 	p.loads.Replace(func(context.Context) func() {
 		_, _ = p.shell.bench.Client.Accounts.For(agent.Home()).Load() // A call that needs it says what is wrong.
 		found, err := agent.Card()
@@ -202,11 +216,13 @@ func (p *agentPage) load() {
 				p.body.Set(kit.Column(0, kit.Problem(err, kit.NewButton(kit.Link, "Fetch the card again", p.RefreshCard))).Pad(theme.Margin, theme.Margin))
 			}
 		}
+
 		findings := found.Card.Findings()
 		var drafts []saved.Request
 		if isFirst {
 			drafts, err = p.shell.bench.Requests.Drafts(agent.ID)
 		}
+
 		return func() {
 			p.shell.status.report(err)
 			p.found = found
@@ -218,11 +234,13 @@ func (p *agentPage) load() {
 			if slices.ContainsFunc(found.Card.Interfaces, func(i card.Interface) bool { return i.Binding == card.Site }) {
 				p.tabs.Button(consoleTab).Show()
 			}
+
 			p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
 			p.showTarget()
 			for _, then := range p.ready {
 				then()
 			}
+
 			p.ready = nil
 		}
 	})
@@ -251,5 +269,6 @@ func reachBadge(agent saved.Agent) kit.Badge {
 	case agent.Ref.File != "":
 		return kit.Badge{Icon: kit.IconArtifact, Word: "From a file", Color: theme.Muted}
 	}
+
 	return kit.Badge{Icon: kit.IconArtifact, Word: "Pasted", Color: theme.Muted}
 }

@@ -26,6 +26,7 @@ func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) 
 	if err := os.WriteFile(path, []byte("hi"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	d.Clicks("+ Data")
 	d.Types(`{"n": 1}`)
 	d.Clicks("Task ids")
@@ -80,6 +81,7 @@ func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 			agenttest.Echo(request, reply)
 		}
 	})
+
 	d := open(t, agent.URL)
 	d.Types("it's me")
 	d.Presses(fyne.KeyReturn)
@@ -96,6 +98,7 @@ func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, `it'\''s me`) {
 		t.Errorf("copied %s", copied)
 	}
+
 	d.Clicks("Edit and resend")
 	d.Pastes("{oops")
 	d.Clicks("Send request")

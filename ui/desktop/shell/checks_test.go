@@ -33,6 +33,7 @@ func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
 	if page := d.saves(); !strings.Contains(page, "contract-invalid-accepted") || strings.Contains(page, "live-task-not-found") {
 		t.Errorf("the page is\n%s", page)
 	}
+
 	d.Clicks("Filter by rule")
 	d.Types("breaks the pattern")
 	d.Clicks("Open in the form")
@@ -69,6 +70,7 @@ func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 		_, _ = w.Write([]byte(strings.Replace(served.Load().(string), "URL", "/rpc", 1)))
 	}))
 	defer home.Close()
+
 	d := open(t, "")
 	d.Types(home.URL + "\n")
 	d.Sees("city *")
@@ -85,12 +87,14 @@ func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 
 func TestACardFromAFileIsCheckedAgainOnceItIsCorrected(t *testing.T) {
 	agent := agenttest.Start(t, "", agenttest.Done)
-	path, sound := filepath.Join(t.TempDir(), "card.json"), strings.Replace(agenttest.WithSkill(""), "URL", agent.URL+"/rpc", 1)
+	path := filepath.Join(t.TempDir(), "card.json")
+	sound := strings.Replace(agenttest.WithSkill(""), "URL", agent.URL+"/rpc", 1)
 	write := func(text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
+
 	write(strings.Replace(sound, `"version":"1",`, "", 1))
 	d := open(t, path)
 	d.Presses(fyne.Key4)

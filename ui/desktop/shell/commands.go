@@ -45,7 +45,8 @@ func (s *Shell) menu(index int) (items []kit.MenuItem) {
 	for _, group := range s.menus()[index] {
 		for i, c := range group {
 			item := c.item()
-			item.Ruled, item.Checked = i == 0, c.title == themeTitles[s.looks.mode]
+			item.Ruled = i == 0
+			item.Checked = c.title == themeTitles[s.looks.mode]
 			items = append(items, item)
 		}
 	}
@@ -119,23 +120,31 @@ func (s *Shell) runCommands() groups {
 		}
 		return s.onAgent(action)
 	}
+
 	var send, cancel, review, more func()
 	if slot := s.page.runs(); slot != nil {
-		if send = s.submit; slot.view != nil {
+		send = s.submit
+		if slot.view != nil {
 			more = slot.view.ShowMenu
 		}
 		if slot.view != nil && slot.view.CanCancel() {
 			cancel = slot.view.Run.Cancel
 		}
 	}
+
 	if shown != nil && shown.tabs.Selected() == checksTab && shown.checks.Running() {
 		cancel = shown.checks.Cancel
 	}
+
 	if team, isTeam := s.page.(*teamPage); isTeam {
-		if send, review, cancel = s.submit, team.Review, nil; team.CanCancel() {
+		send = s.submit
+		review = team.Review
+		cancel = nil
+		if team.CanCancel() {
 			cancel = team.Cancel
 		}
 	}
+
 	return groups{{
 		{"Send", fyne.KeyReturn, send},
 		{"Cancel the task", fyne.KeyPeriod, cancel},
@@ -158,10 +167,12 @@ func (s *Shell) viewCommands() groups {
 			s.rememberSoon()
 		}
 	}
+
 	var themes []command
 	for _, mode := range []theme.Mode{theme.System, theme.Light, theme.Dark} {
 		themes = append(themes, command{themeTitles[mode], "", remembering(func() { s.looks.setMode(mode) })})
 	}
+
 	return groups{{
 		{"Search or run a command…", fyne.KeyK, s.showPalette},
 		{"Find in the run or the history", fyne.KeyF, s.search},

@@ -13,6 +13,7 @@ func (s *Shell) dropped(_ fyne.Position, files []fyne.URI) {
 	if len(files) == 0 {
 		return
 	}
+
 	shown, _ := s.page.(*agentPage)
 	switch path, extension := files[0].Path(), strings.ToLower(files[0].Extension()); {
 	case shown != nil && shown.tabs.Selected() == composeTab:

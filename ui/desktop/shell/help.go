@@ -23,6 +23,7 @@ func (s *Shell) showShortcuts() {
 	for i, c := range keyed {
 		columns[2*i/len(keyed)].Add(kit.Row(theme.Gap, kit.Grow(kit.NewLabel(strings.TrimSuffix(c.title, "…"), theme.Body)), kit.NewLabel(kit.Chord(c.key), theme.ID)))
 	}
+
 	showNote("Keyboard shortcuts", 660, kit.Column(12, kit.Row(32, kit.Grow(columns[0]), kit.Grow(columns[1])).AlignTop(),
 		kit.NewText("Tab moves between controls, the arrows move in a list, and the page keys scroll. Shift F10 opens a row's or field's menu, and Escape closes a popup.", theme.Caption)))
 }

@@ -34,11 +34,13 @@ func newHistoryPage(s *Shell) *historyPage {
 	p.list = history.NewList(s.bench, "", p.open, s.runMenu)
 	p.latency = history.NewLatency(s.bench, func(id run.ID) { p.open(id, history.Place{}) })
 	p.beside = kit.NewSwitch(kit.Segment, []string{"Run", "Latency"}, func(int) { s.refresh() }).Starting(latencyBeside)
+
 	p.Box = kit.Column(0,
 		kit.Column(0, kit.Row(theme.Gap, kit.NewLabel("History", theme.Title), kit.Spacer(), p.beside, kit.Fixed(4, kit.Row(0)),
 			kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.importFile) }),
 			kit.NewButton(kit.Secondary, "Storage…", func() { history.ShowStorage(s.bench) })).Pad(theme.Margin, 10), p.outcome).Ruled(kit.Bottom),
 		kit.Grow(kit.SideBySide("history", p.list, p.right, 420, 300, 360)))
+
 	return p
 }
 
@@ -53,7 +55,8 @@ func (p *historyPage) importFile(path string) {
 	p.imports.Run(p.outcome, "Importing "+path+"…", func(ctx context.Context) (func(), error) {
 		done, err := p.shell.bench.History.ImportFile(ctx, path)
 		return func() {
-			if p.shell.status.say(done.String()); len(done.Added)+len(done.Known) > 0 && p.shell.page == page(p) {
+			p.shell.status.say(done.String())
+			if len(done.Added)+len(done.Known) > 0 && p.shell.page == page(p) {
 				p.open(slices.Concat(done.Added, done.Known)[0], history.Place{})
 			}
 		}, err
@@ -74,6 +77,7 @@ func (p *historyPage) refresh() {
 		p.right.Set(kit.Grow(p.slot))
 		return
 	}
+
 	p.list.CatchUp(0)
 	p.latency.Chart(p.list.IDs())
 	p.right.Set(kit.Grow(p.latency))

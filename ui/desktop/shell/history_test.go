@@ -16,19 +16,23 @@ import (
 func withThreeRuns(t *testing.T) (*desk, *agenttest.Agent) {
 	t.Helper()
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
-		city, end := request.At("/params/message/parts/0/text").Str(), "COMPLETED"
+		city := request.At("/params/message/parts/0/text").Str()
+		end := "COMPLETED"
 		if city == "Oslo" {
 			end = "FAILED"
 		}
+
 		reply.Stream(agenttest.Task("SUBMITTED"), agenttest.Status("WORKING", agenttest.Text("Looking")),
 			agenttest.Artifact("a", agenttest.Text("Take an umb"), false), agenttest.Artifact("a", agenttest.Text("rella to "+city), true), agenttest.Status(end, ""))
 	})
+
 	d := open(t, agent.URL)
 	for i, city := range []string{"Lima", "Oslo", "Rome"} {
 		d.Pastes(city)
 		d.Presses(fyne.KeyReturn)
 		d.titled("Stand-in · " + []string{"completed", "failed", "completed"}[i])
 	}
+
 	d.restart("")
 	d.Presses(fyne.KeyJ)
 	return d, agent
@@ -80,6 +84,7 @@ func TestTwoRunsAreComparedAndAPinOutlastsClearingOut(t *testing.T) {
 	if after, _ := d.bench.Store.Size(); after >= before {
 		t.Errorf("%d bytes became %d", before, after)
 	}
+
 	d.restart("")
 	d.titled("Stand-in · completed")
 	d.Sees("Rome")
@@ -96,17 +101,21 @@ func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
 	tester.Sees("Saved 1 run")
 	tester.quit()
 
-	calls, d := agent.Calls(), open(t, "")
+	calls := agent.Calls()
+	d := open(t, "")
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.titled("Stand-in · failed")
 	d.Sees("Imported 1 run", "Take an umbrella to Oslo")
-	if d.Misses("Continue"); agent.Calls() != calls {
+	d.Misses("Continue")
+	if agent.Calls() != calls {
 		t.Errorf("importing called the agent: %s", agent.Calls())
 	}
+
 	whole, _ := os.ReadFile(path)
 	if err := os.WriteFile(path, []byte(strings.Join(strings.SplitAfter(string(whole), "\n")[:4], "")), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.Sees("the file ends too soon", "Nothing was imported")
 }

@@ -25,6 +25,7 @@ func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
 	for i := range fields {
 		properties = append(properties, fmt.Sprintf(`"f%d":{"type":"string"}`, i))
 	}
+
 	agent := specialist(t, "Clerk", "forms", `"inputSchema":{"properties":{`+strings.Join(properties, ",")+`}}`, agenttest.Done)
 	d := open(t, agent.URL)
 	d.Sees("F0")

@@ -13,11 +13,13 @@ func (s *Shell) bindKeys() {
 	kit.HandleSelection(canvas)
 	kit.HandleKeys(canvas)
 	s.page = s.add
+
 	kit.FunctionKeys[fyne.KeyF10] = func() {
 		s.sidebar.setShown(true)
 		kit.Redraw() // The menu hangs from where its title is drawn.
 		s.sidebar.menus.Open(0)
 	}
+
 	twins := map[fyne.KeyName]fyne.KeyName{fyne.KeyReturn: fyne.KeyEnter, fyne.KeyEqual: fyne.KeyPlus} // On the number pad.
 	for i, c := range s.commands() {
 		run := func() {
@@ -27,6 +29,7 @@ func (s *Shell) bindKeys() {
 				action()
 			}
 		}
+
 		for _, key := range []fyne.KeyName{c.key, twins[c.key]} {
 			if kit.IsFunctionKey(key) {
 				kit.FunctionKeys[key] = run
@@ -54,10 +57,12 @@ func (s *Shell) submit() {
 		shown.console.Send()
 		return
 	}
+
 	composing := shown != nil && shown.tabs.Selected() == composeTab
 	if slot := s.page.runs(); slot != nil && slot.view != nil && slot.view.Submit(!composing && slot.view.Run.Setup.Team == (run.Link{})) {
 		return
 	}
+
 	if team, isTeam := s.page.(*teamPage); isTeam {
 		team.Submit()
 	} else if composing {

@@ -48,7 +48,8 @@ func (s *Shell) mock(agentID string, replay run.ID) {
 	loop.Go(func(ctx context.Context) func() {
 		agent, err := s.bench.MockAgent(ctx, agentID, replay)
 		return func() {
-			if s.status.report(err); err == nil {
+			s.status.report(err)
+			if err == nil {
 				s.showServer(agent.ID)
 			}
 		}
@@ -66,9 +67,11 @@ const shownReferrals = 3
 
 // Referred implements runs.Host.
 func (slot *runSlot) Referred(referrals []catalog.Referral, place *kit.Box) {
-	if place.Set(); len(referrals) == 0 {
+	place.Set()
+	if len(referrals) == 0 {
 		return
 	}
+
 	bench := slot.shell.bench
 	loop.Go(func(context.Context) func() {
 		unlisted := bench.Unlisted(referrals)
@@ -80,6 +83,7 @@ func (slot *runSlot) Referred(referrals []catalog.Referral, place *kit.Box) {
 					slot.shell.showAgent(agent.ID)
 				}))
 			}
+
 			place.Set(offers...)
 		}
 	})

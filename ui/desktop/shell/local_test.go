@@ -69,7 +69,8 @@ func TestACardIsWrittenServedTwiceAndKept(t *testing.T) {
 	d.Sees("Typed just before quitting")
 	d.Clicks("Serve as a mock")
 	d.Clicks("Card")
-	if d.Sees("Typed just before quitting"); len(d.bench.Agents.List()) != 1 {
+	d.Sees("Typed just before quitting")
+	if len(d.bench.Agents.List()) != 1 {
 		t.Error("serving it again added another agent")
 	}
 }
@@ -122,10 +123,12 @@ func TestASkillsSchemaIsWrittenInTheFormAndSurvivesATypo(t *testing.T) {
 }
 
 func TestALargeCardIsEditedAPageAtATime(t *testing.T) {
-	doc, skills := cardedit.Templates()[1].Doc, make([]*jsondoc.Value, 45)
+	doc := cardedit.Templates()[1].Doc
+	skills := make([]*jsondoc.Value, 45)
 	for i := range skills {
 		skills[i] = doc.At("/skills/0").With("id", jsondoc.NewString(fmt.Sprint("s", i)))
 	}
+
 	whole := doc.With("skills", jsondoc.NewArray(skills...)).Indented()
 	d := open(t, "")
 	d.editsCard(strings.Replace(whole, `"id": "s44"`, `"id": "s44" "x": 1`, 1))
@@ -156,9 +159,11 @@ func TestAMockIsToldToMisbehaveStoppedAndRemoved(t *testing.T) {
 	d.Types("\n")
 	d.Sees("A mock needs a card")
 	d.Types(d.fileOf(cardedit.Templates()[2].Doc.String()) + "\n") // It declares sign-in, which a mock does not ask for.
+
 	for _, habit := range []string{"Ask a question", "Cut the stream", "Fail"} {
 		d.Clicks(habit)
 	}
+
 	d.sendsText("hello")
 	d.Sees("Shall it go on?")
 	d.Types("yes\n")
@@ -210,7 +215,8 @@ func TestAServerThatCannotStartAddsNothing(t *testing.T) {
 	d.Types("\n")
 	d.Sees("choose a .wasm file")
 	d.Types(d.fileOf("{}") + "\n")
-	if d.Sees("is not"); len(d.bench.Agents.List()) > 0 {
+	d.Sees("is not")
+	if len(d.bench.Agents.List()) > 0 {
 		t.Error("an agent was added")
 	}
 }
@@ -221,6 +227,7 @@ func TestACatalogIsBrowsedAddedFromSearchedAndExported(t *testing.T) {
 		"/top.json":   `{"entries":[{"displayName":"More",` + nested + `,"url":"inner.json"},{"displayName":"Gone",` + agent + `,"url":"gone.json"}]}`,
 		"/inner.json": `{"entries":[{` + agent + `,"data":` + cardedit.Templates()[1].Doc.String() + `},{"displayName":"Back",` + nested + `,"url":"top.json"}]}`,
 	}
+
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if pages[r.URL.Path] == "" {
 			w.WriteHeader(http.StatusNotFound)
@@ -228,6 +235,7 @@ func TestACatalogIsBrowsedAddedFromSearchedAndExported(t *testing.T) {
 		_, _ = w.Write([]byte(pages[r.URL.Path]))
 	}))
 	defer server.Close()
+
 	d := open(t, "")
 	d.Clicks("Browse a catalog")
 	d.Types(server.URL + "/top.json\n")

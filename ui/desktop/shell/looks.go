@@ -43,6 +43,7 @@ func newLooks(window fyne.Window, kept preferences) *looks {
 	if slices.Contains(zooms, kept.Zoom) {
 		l.zoom = kept.Zoom
 	}
+
 	clear(kit.Dragged)
 	maps.Copy(kit.Dragged, kept.Splitters)
 	l.apply()
@@ -66,7 +67,8 @@ func (l *looks) fill(view kit.View) {
 // fit shrinks a window that would not fit in a screen of so many pixels, which is zero if it is not known.
 func (l *looks) fit(screen fyne.Size) {
 	const titleBar = 40
-	size, room := l.window.Canvas().Size(), scaled(screen, 1/l.window.Canvas().Scale())
+	size := l.window.Canvas().Size()
+	room := scaled(screen, 1/l.window.Canvas().Scale())
 	if !screen.IsZero() && (size.Width > room.Width || size.Height > room.Height) {
 		l.window.Resize(size.Min(room.SubtractWidthHeight(0, titleBar)))
 		l.window.CenterOnScreen()
@@ -94,9 +96,11 @@ func (l *looks) step(direction int) {
 // setZoom keeps the window's size on screen, where Fyne would keep the size of its content.
 func (l *looks) setZoom(zoom float32) {
 	size := l.size()
-	if l.zoom = zoom; !l.window.FullScreen() {
+	l.zoom = zoom
+	if !l.window.FullScreen() {
 		l.window.Resize(scaled(size, 1/zoom))
 	}
+
 	l.apply()
 	// The window has shrunk and grown again, and the frame in between can be the last that Fyne paints.
 	l.settle.Start(100*time.Millisecond, func() { l.window.Canvas().Refresh(l.window.Content()) })

@@ -15,7 +15,8 @@ import (
 )
 
 func TestTheWindowComesBackAsItWasLeft(t *testing.T) {
-	first, second := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done), agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
+	first := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
+	second := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
 	d := open(t, first.URL)
 	d.restart(second.URL)
 	d.Types("hello")
@@ -29,7 +30,8 @@ func TestTheWindowComesBackAsItWasLeft(t *testing.T) {
 
 	d.restart("")
 	d.titled("Stand-in · completed")
-	size, variant := d.Window.Canvas().Size(), theme.Variant(fyne.CurrentApp().Settings())
+	size := d.Window.Canvas().Size()
+	variant := theme.Variant(fyne.CurrentApp().Settings())
 	if int(size.Width+0.5) != 1000 || os.Getenv("FYNE_SCALE") != "1.1" || variant != stock.VariantLight || kit.Dragged["sidebar"] != 300 {
 		t.Errorf("it is %v at a scale of %s, in variant %d, with %v", size, os.Getenv("FYNE_SCALE"), variant, kit.Dragged)
 	}
@@ -48,6 +50,7 @@ func TestARepairIsAnnouncedAndKeepsTheAgents(t *testing.T) {
 	if err := os.WriteFile(path, whole, 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	d.restart("")
 	d.Sees("has been repaired", "1 agent", "Stand-in")
 	d.Clicks("Dismiss")

@@ -35,18 +35,22 @@ func (s *Shell) notify() {
 			unseen = append(unseen, fyne.NewNotification(title, fmt.Sprintf("Run %s, started %s", ended.ID, ended.Started.Local().Format("2 Jan 15:04"))))
 		}
 	}
+
 	shownRun := ""
 	if shown, isTeam := s.page.(*teamPage); isTeam {
 		_, shownRun, _ = shown.Showing()
 	}
+
 	for _, news := range s.bench.TeamRuns.TakeNews() {
 		if title := tidings[news.State.Task()]; title != "" && (s.away || news.ID != shownRun) {
 			unseen = append(unseen, fyne.NewNotification(title, "A team's run, started "+news.Started.Local().Format("2 Jan 15:04")))
 		}
 	}
+
 	if len(unseen) > 3 {
 		unseen = []*fyne.Notification{fyne.NewNotification(fmt.Sprintf("%d tasks have news", len(unseen)), "They have ended, or need you.")}
 	}
+
 	for _, notification := range unseen {
 		app := fyne.CurrentApp()
 		loop.Detach(func() { app.SendNotification(notification) }) // A desktop with no one listening may take long to say so.

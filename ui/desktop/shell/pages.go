@@ -74,8 +74,10 @@ func (s *Shell) showRun(summary run.Summary) {
 		s.history.open(summary.ID, history.Place{})
 		return
 	}
+
 	shown := s.showAgent(summary.AgentID)
-	if shown.slot.open(summary.ID); shown.runs() == nil {
+	shown.slot.open(summary.ID)
+	if shown.runs() == nil {
 		shown.turnTo(composeTab)
 	}
 }

@@ -26,25 +26,31 @@ func (s *Shell) everything(recent []recentRun) []kit.MenuItem {
 	for _, agent := range s.bench.Agents.List() {
 		items = append(items, kit.MenuItem{Label: agent.Name(), Note: "Agent", Action: func() { s.showAgent(agent.ID).checkReach() }})
 	}
+
 	for _, saved := range s.bench.Teams.List() {
 		items = append(items, kit.MenuItem{Label: saved.Name, Note: "Team", Action: func() { s.showTeam(saved.ID).Focus() }})
 	}
+
 	if shown, isTeam := s.page.(*teamPage); isTeam {
 		items = append(items, slices.DeleteFunc(shown.Menu(), func(item kit.MenuItem) bool { return item.Action == nil })...)
 	}
+
 	if shown, _ := s.page.(*agentPage); shown != nil && shown.found.Card != nil {
 		for _, skill := range shown.found.Card.Skills {
 			items = append(items, kit.MenuItem{Label: skill.Name, Note: "Skill", Action: func() { shown.Compose(skill.ID, "") }})
 		}
 	}
+
 	for _, c := range s.commands() {
 		if c.action != nil && c.key != fyne.KeyK {
 			items = append(items, c.item())
 		}
 	}
+
 	for _, r := range recent {
 		items = append(items, kit.MenuItem{Label: r.who + " · " + r.title, Note: "Run, " + string(r.state), Action: r.show})
 	}
+
 	return items
 }
 
@@ -53,6 +59,7 @@ func (s *Shell) deeper(words []string, shownAgent string, newestOld time.Time) (
 	if len(words) == 0 {
 		return nil
 	}
+
 	for _, match := range s.bench.Agents.Search(strings.Join(words, " ")) {
 		id := match.Agent.ID
 		i := slices.IndexFunc(match.Hits, func(hit saved.Hit) bool { return hit.Field != saved.InName })
@@ -61,10 +68,12 @@ func (s *Shell) deeper(words []string, shownAgent string, newestOld time.Time) (
 		}
 		items = append(items, kit.MenuItem{Label: match.Agent.Name(), Note: human.Line(match.Why(), 50), Action: func() { s.showAgent(id).Compose(match.Hits[i].SkillID, "") }})
 	}
+
 	older, _ := s.bench.Runs.List(paletteRuns, func(r *run.Summary) bool { return r.Started.Before(newestOld) && hasAll(r.Agent+" "+r.Title, words) })
 	for _, r := range older {
 		items = append(items, kit.MenuItem{Label: r.Agent + " · " + r.Title, Note: "Run, " + string(r.State), Action: func() { s.showRun(r) }})
 	}
+
 	return items
 }
 
@@ -84,24 +93,30 @@ func remoteness(label string, words []string) int {
 }
 
 func (s *Shell) showPalette() {
-	recent, shownAgent, newestOld := s.recent(paletteRuns), s.place().Agent, time.Time{}
+	recent := s.recent(paletteRuns)
+	shownAgent := s.place().Agent
+	newestOld := time.Time{}
 	if len(recent) == paletteRuns {
 		newestOld = recent[paletteRuns-1].started
 	}
+
 	all := s.everything(recent)
 	var matches []kit.MenuItem
 	list := kit.NewList(func(p *kit.Pen, i int, r kit.Rect) {
 		p.Line(r, theme.Color{}, human.Line(matches[i].Label, 120), matches[i].Note)
 	})
-	list.MaxRows, list.Inset = 12, 6
+	list.MaxRows = 12
+	list.Inset = 6
 	nothing := kit.Row(0, kit.NewLabel("Nothing matches", theme.Quiet)).Pad(14, 4)
 	query := kit.NewInput("Find an agent, a skill, a tag, a run or a command")
 	var searches loop.Queue
+
 	show := func() {
 		list.SetCount(len(matches))
 		list.Select(max(list.Selected(), 0))
 		nothing.SetShown(len(matches) == 0)
 	}
+
 	query.OnChanged = func(text string) {
 		words := strings.Fields(text)
 		matches = slices.DeleteFunc(slices.Clone(all), func(item kit.MenuItem) bool { return !hasAll(item.Label+" "+item.Note, words) })
@@ -109,6 +124,7 @@ func (s *Shell) showPalette() {
 		show()
 		list.Select(0)
 		list.Reveal(0)
+
 		searches.Replace(func(context.Context) func() {
 			found := s.deeper(words, shownAgent, newestOld)
 			return func() {
@@ -119,6 +135,7 @@ func (s *Shell) showPalette() {
 			}
 		})
 	}
+
 	query.OnKey = func(key *fyne.KeyEvent) bool {
 		steers := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyReturn, fyne.KeyEnter}, key.Name)
 		if steers {
@@ -126,6 +143,7 @@ func (s *Shell) showPalette() {
 		}
 		return steers
 	}
+
 	query.OnChanged("")
 	popup := kit.ShowDialog(kit.Column(6, kit.Column(0, query).Pad(6, 0), kit.Grow(list), nothing).Pad(0, 6), 560)
 	list.OnActivated = func(i int) {

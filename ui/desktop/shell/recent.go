@@ -25,9 +25,11 @@ func (s *Shell) recent(limit int) (latest []recentRun) {
 	for _, r := range alone {
 		latest = append(latest, recentRun{r.ID, s.bench.Agents.NameOf(r.AgentID, r.Agent), r.Title, r.State, r.Started, func() { s.showRun(r) }})
 	}
+
 	for _, r := range s.bench.TeamRuns.List(limit, "") {
 		latest = append(latest, recentRun{0, r.Team, human.Line(r.Request, 120), r.State, r.Started, func() { s.showTeamRun(r) }})
 	}
+
 	slices.SortStableFunc(latest, func(a, b recentRun) int { return b.started.Compare(a.started) })
 	return latest[:min(len(latest), limit)]
 }

@@ -44,13 +44,18 @@ func preferencesOf(bench *workbench.Workbench) kv.Of[preferences] {
 func (s *Shell) place() (at place) {
 	switch shown := s.page.(type) {
 	case *agentPage:
-		at.Agent, at.Tab = shown.agent.ID, shown.tabs.Selected()
+		at.Agent = shown.agent.ID
+		at.Tab = shown.tabs.Selected()
 	case *teamPage:
 		return place{Team: shown.id}
 	}
-	if at.History, at.Editor = s.page == page(s.history), s.page == page(s.editor); s.page.runs() != nil {
+
+	at.History = s.page == page(s.history)
+	at.Editor = s.page == page(s.editor)
+	if s.page.runs() != nil {
 		at.Run = s.page.runs().id
 	}
+
 	return at
 }
 
@@ -91,6 +96,7 @@ func (s *Shell) remember() {
 	if reflect.DeepEqual(now, s.remembered) {
 		return
 	}
+
 	s.remembered = now
 	s.saves.Replace(func(context.Context) func() {
 		err := preferencesOf(s.bench).Save(preferencesKey, now)

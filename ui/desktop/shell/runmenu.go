@@ -20,12 +20,14 @@ func (s *Shell) runMenu(id run.ID) []kit.MenuItem {
 		{Label: "Compare with the one before"},
 		{Label: "Mark for comparing", Action: func() { s.marked = id }},
 	}
+
 	if earlier := s.bench.History.Previous(summary); earlier != 0 {
 		items[3].Action = func() { s.compare(earlier, id) }
 	}
 	if marked, found := s.bench.Runs.Get(s.marked); found && marked.ID != id {
 		items = append(items, kit.MenuItem{Label: "Compare with the marked run", Note: human.Line(marked.Title, 20), Action: func() { s.compare(marked.ID, id) }})
 	}
+
 	return append(items,
 		kit.MenuItem{Label: map[bool]string{false: "Pin", true: "Unpin"}[pinned], Action: func() {
 			s.attempt(func() error { return s.bench.History.Pin(id, !pinned) }, func() {})
@@ -48,12 +50,17 @@ func (s *Shell) reopen(id run.ID) {
 		if err != nil {
 			return err
 		}
-		if setup = r.Setup; setup.IsImported() {
+
+		setup = r.Setup
+		if setup.IsImported() {
 			setup = run.Setup{SkillID: setup.SkillID, Skill: setup.Skill, Delivery: setup.Delivery}
 		}
-		if setup.AgentID = s.bench.AgentOf(r.Setup); setup.AgentID == "" {
+
+		setup.AgentID = s.bench.AgentOf(r.Setup)
+		if setup.AgentID == "" {
 			return errNotListed
 		}
+
 		message, err = r.FirstMessage()
 		return err
 	}, func() {

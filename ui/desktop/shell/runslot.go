@@ -42,12 +42,16 @@ func (slot *runSlot) clear() {
 	if slot.player != nil {
 		slot.player.Stop()
 	}
+
 	if view := slot.view; view != nil {
-		if view.Close(); view.State().Task().Waiting() && !view.Run.IsReplay() {
+		view.Close()
+		if view.State().Task().Waiting() && !view.Run.IsReplay() {
 			slot.waiting[slot.id] = view
 		}
 	}
-	slot.id, slot.view = 0, nil
+
+	slot.id = 0
+	slot.view = nil
 	slot.Set(kit.Blank("No run shown", "Send a message, or pick a run, to see its timeline here."))
 }
 
@@ -57,6 +61,7 @@ func (slot *runSlot) refresh() {
 		slot.clear()
 		delete(slot.waiting, id)
 	}
+
 	if slot.view != nil {
 		slot.view.CatchUp()
 		slot.offerSignIn()
@@ -70,9 +75,12 @@ func (slot *runSlot) show(r *run.Run) {
 
 func (slot *runSlot) put(r *run.Run) {
 	slot.clear()
-	if slot.id, slot.view = r.ID, slot.waiting[r.ID]; slot.view == nil || slot.view.Run != r {
+	slot.id = r.ID
+	slot.view = slot.waiting[r.ID]
+	if slot.view == nil || slot.view.Run != r {
 		slot.view = runs.NewView(r, slot)
 	}
+
 	delete(slot.waiting, r.ID)
 	slot.Set(kit.Grow(slot.view))
 }
@@ -80,12 +88,14 @@ func (slot *runSlot) put(r *run.Run) {
 func (slot *runSlot) open(id run.ID) { slot.openAt(id, history.Place{}) }
 
 func (slot *runSlot) openAt(id run.ID, place history.Place) {
-	if slot.place = place; id == slot.id {
+	slot.place = place
+	if id == slot.id {
 		if slot.view != nil && place.Phrase != "" {
 			slot.view.Find(place.Phrase, place.Entry)
 		}
 		return
 	}
+
 	slot.clear()
 	slot.id = id
 	slot.Set(kit.Blank("Opening the run…", ""))
@@ -123,11 +133,13 @@ func (slot *runSlot) Replay(r *run.Run) {
 
 // Traffic implements runs.Host.
 func (slot *runSlot) Traffic(r *run.Run) trafficview.Source {
-	c, topic := slot.shell.bench.Client, "run-"+r.ID.String()
+	c := slot.shell.bench.Client
+	topic := "run-" + r.ID.String()
 	home := r.Target().Home
 	if r.Setup.IsImported() { // A file does not get to choose whose credentials go with a request.
 		home = ""
 	}
+
 	return trafficview.Source{
 		Client: c, Tap: traffic.Tap{Agent: r.Setup.AgentKey(), Topic: topic}, Home: home, Name: topic,
 		Records: func() []traffic.Record { return append(r.Traffic(), c.Traffic.Of(topic)...) },
@@ -163,15 +175,18 @@ func (slot *runSlot) Remedies(r *run.Run, why *fault.Fault) []kit.View {
 	if why.Code == client.NotA2ASocket {
 		return []kit.View{kit.NewButton(kit.Link, "Open the console", func() { p.openConsole(r.Setup.Target.URL) })}
 	}
+
 	var remedies []kit.View
 	if origin := r.Setup.Target.AtCardOrigin(p.agent.CardURL); origin != "" && why.Code == fault.Unreachable {
 		remedies = append(remedies, kit.NewButton(kit.Link, "Use the card's own origin: "+origin, func() {
 			p.prefer(client.Preference{Endpoint: origin, Binding: r.Setup.Target.Binding, Version: r.Setup.Target.Version}, func() { slot.sendAgain(p, r) })
 		}))
 	}
+
 	if why.Code == fault.Unreachable || why.Code == fault.BadReply || why.Code == protocol.MethodNotFound {
 		remedies = append(remedies, kit.NewButton(kit.Link, "Change the endpoint…", p.editEndpoint))
 	}
+
 	return append(remedies, kit.NewButton(kit.Link, "Send again", func() { slot.sendAgain(p, r) }))
 }
 
@@ -180,10 +195,12 @@ func (slot *runSlot) sendAgain(p *agentPage, r *run.Run) {
 	setup := r.Setup
 	target, err := p.Target()
 	out, held := r.Original()
-	if slot.shell.status.report(err); err != nil || !held {
+	slot.shell.status.report(err)
+	if err != nil || !held {
 		slot.shell.reopen(r.ID)
 		return
 	}
+
 	setup.Target = target
 	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
 }

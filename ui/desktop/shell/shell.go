@@ -31,9 +31,11 @@ func (open Opener) besideFonts(changed func()) (bench *workbench.Workbench, err 
 		defer close(opened)
 		bench, err = open(changed)
 	})
+
 	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {
 		fyne.MeasureText(appName, style.Size, style.Font)
 	}
+
 	<-opened
 	return bench, err
 }
@@ -96,6 +98,7 @@ func Run(ctx context.Context, window fyne.Window, open Opener, start Start) erro
 		loop.Stop()
 		return err
 	}
+
 	return s.Close()
 }
 
@@ -110,11 +113,13 @@ func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 		newLooks(window, preferences{}).fill(kit.Row(0, kit.Spacer(), kit.Fixed(560, problem), kit.Spacer()))
 		return nil, err
 	}
+
 	kept, _, unreadable := preferencesOf(bench).Load(preferencesKey)
 	s := &Shell{window: window, bench: bench, main: kit.Column(0), agents: map[string]*agentPage{}, teams: map[string]*teamPage{}, offered: map[string]bool{}, start: start}
 	s.sidebar, s.status, s.history = newSidebar(s), newStatusBar(func() { s.sidebar.setShown(true) }), newHistoryPage(s)
 	s.add = plain(agents.NewAddPane(bench, s.added, s.planTrip, s.showCatalog, s.ownAgentWays(), s.signInTo))
-	s.looks, s.banners = newLooks(window, kept), kit.Column(0)
+	s.looks = newLooks(window, kept)
+	s.banners = kit.Column(0)
 	s.looks.fill(kit.Column(0, kit.Grow(kit.SideBySide("sidebar", s.sidebar, kit.Column(0, s.banners, kit.Grow(s.main)), 231, 216, 660)), s.status))
 	s.status.report(unreadable)
 	s.announce(start.Crash)
@@ -131,6 +136,7 @@ func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 	} else {
 		s.showAgain(kept.Place)
 	}
+
 	s.wake(start.Agent)
 	return s, nil
 }
@@ -141,15 +147,19 @@ func (s *Shell) Close() error {
 	s.ticker.Stop()
 	s.status.fade.Stop()
 	s.remember()
+
 	for _, shown := range s.agents {
 		shown.close()
 	}
+
 	for _, shown := range s.teams {
 		shown.Close()
 	}
+
 	if s.editor != nil {
 		s.editor.pane.Flush()
 	}
+
 	loop.Stop()
 	return s.bench.Close()
 }
@@ -169,6 +179,7 @@ func (s *Shell) refresh() {
 		setup := slot.view.Run.Setup
 		title = human.Line(s.bench.Agents.NameOf(setup.AgentID, setup.Agent), 80) + " · " + string(slot.view.State()) + " — " + appName
 	}
+
 	if s.window.Title() != title {
 		s.window.SetTitle(title)
 	}
@@ -188,7 +199,8 @@ func (s *Shell) attempt(work func() error, then func()) {
 	loop.Go(func(context.Context) func() {
 		err := work()
 		return func() {
-			if s.status.report(err); err == nil {
+			s.status.report(err)
+			if err == nil {
 				then()
 			}
 		}

@@ -62,14 +62,18 @@ func (d *desk) restart(agent string) {
 		}
 		return d.bench, err
 	}, shell.Start{Agent: agent})
+
 	if err != nil {
 		d.Fatal(err)
 	}
+
 	d.quit = func() {
-		if d.quit = func() {}; s.Close() != nil {
+		d.quit = func() {}
+		if s.Close() != nil {
 			d.Error("the window did not close cleanly")
 		}
 	}
+
 	d.Settle()
 }
 
@@ -131,14 +135,18 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	d := open(t, agent.URL)
 	d.Types("a < b\t-20\thunter2")
 	d.Presses(fyne.KeyReturn)
-	if d.Sees("Must be at least 0", "1 problem"); len(agent.Requests()) > 0 {
+	d.Sees("Must be at least 0", "1 problem")
+	if len(agent.Requests()) > 0 {
 		t.Fatal("a form with a problem was sent")
 	}
+
 	d.Clicks("Send anyway")
 	d.titled("Stand-in · completed")
-	if d.Sees("breaks output schema", "/total"); lastSent(agent, "/parts/0/data") != `{"city":"a < b","price":-20,"key":"hunter2"}` {
+	d.Sees("breaks output schema", "/total")
+	if lastSent(agent, "/parts/0/data") != `{"city":"a < b","price":-20,"key":"hunter2"}` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
+
 	d.Clicks("Raw frame")
 	d.Sees(`"artifactUpdate"`)
 	d.Clicks("Save")
@@ -170,10 +178,12 @@ func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
 	d.Clicks("Fill sample")
 	d.Clicks("Fill sample")
 	d.Clicks("Undo")
+
 	for range 2 {
 		d.Clicks("Save")
 		d.Types("Trip\n")
 	}
+
 	d.Sees("Replace “Trip”?")
 	d.Clicks("Replace")
 	d.restart(agent.URL)
@@ -196,6 +206,7 @@ func TestAnAgentThatIsDownDoesNotBecomeAnother(t *testing.T) {
 		}
 	}))
 	defer server.Close()
+
 	d := open(t, server.URL+"/a")
 	down.Store(true)
 	d.Presses(fyne.KeyR)
@@ -208,6 +219,7 @@ func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
 		_, _ = fmt.Fprintf(w, `{"name":"A","version":"v%d","skills":[{"id":"s",%s}]}`, fetches.Add(1), stay)
 	}))
 	defer server.Close()
+
 	d := open(t, server.URL)
 	d.Types("Os")
 	d.Presses(fyne.KeyR)
@@ -227,7 +239,8 @@ func TestFormAndJSONEditOneValue(t *testing.T) {
 	d.Clicks("Form")
 	d.Types("o")
 	d.Presses(fyne.KeyReturn)
-	if d.titled("Stand-in · completed"); lastSent(agent, "/parts/0/data") != `{"other":9007199254740993,"city":"Oslo"}` {
+	d.titled("Stand-in · completed")
+	if lastSent(agent, "/parts/0/data") != `{"other":9007199254740993,"city":"Oslo"}` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
 }
@@ -237,9 +250,11 @@ func TestASkillWithNoSchemaTakesAnExampleOrASchemaOfOnesOwn(t *testing.T) {
 	d := open(t, agent.URL)
 	d.Clicks("say hello")
 	d.Presses(fyne.KeyReturn)
-	if d.titled("Stand-in · completed"); lastSent(agent, "/parts") != `[{"text":"say hello"}]` {
+	d.titled("Stand-in · completed")
+	if lastSent(agent, "/parts") != `[{"text":"say hello"}]` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
+
 	d.Clicks("Continue this conversation")
 	d.Types("and again\n")
 	d.Sees("Runs 2", "Completed")
@@ -266,6 +281,7 @@ func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
 			"12": agenttest.Status("COMPLETED", ""),
 		}[request.At("/params/message/parts/0/data/seats").Text()])
 	})
+
 	d := open(t, agent.URL)
 	d.Types("book")
 	d.Presses(fyne.KeyReturn)
@@ -274,7 +290,8 @@ func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
 	d.Sees("Refused: /seats: too few")
 	d.Types("2")
 	d.Presses(fyne.KeyReturn)
-	if d.titled("Stand-in · completed"); !strings.Contains(lastSent(agent, "/parts/0/metadata"), `"id":"r","answered_by":"person"`) || lastSent(agent, "/taskId") != `"t1"` {
+	d.titled("Stand-in · completed")
+	if !strings.Contains(lastSent(agent, "/parts/0/metadata"), `"id":"r","answered_by":"person"`) || lastSent(agent, "/taskId") != `"t1"` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
 }
@@ -288,12 +305,14 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 		reply.Stream(agenttest.Status("WORKING", ""))
 		<-reply.Gone
 	})
+
 	d := open(t, agent.URL)
 	for _, text := range []string{"one", "two"} {
 		d.Pastes(text)
 		d.Presses(fyne.KeyReturn)
 		d.titled("Stand-in · working")
 	}
+
 	d.Presses(fyne.Key1)
 	d.Sees("2 runs live")
 	d.Clicks("Stand-in · one")
@@ -333,10 +352,12 @@ func TestACardsOwnOriginIsOfferedWhenItsAddressRefuses(t *testing.T) {
 func TestACardFromAFileContactsNoOne(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the card's host was called") }))
 	defer server.Close()
+
 	path := filepath.Join(t.TempDir(), "card.json")
 	if err := os.WriteFile(path, []byte(strings.Replace(agenttest.WithSkill(`"examples":["{\"topic\":\"a\"}"]`), "URL", server.URL, 1)), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	d := open(t, "")
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.Clicks("Compose")

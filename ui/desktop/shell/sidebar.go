@@ -36,7 +36,9 @@ type section struct {
 
 func newSection(rows int, draw func(*kit.Pen, int, kit.Rect), picked func(int)) *section {
 	s := &section{kit.NewList(draw), kit.Row(0, kit.NewLabel("None yet", theme.Quiet)).Pad(theme.Margin, 4)}
-	s.Inset, s.MaxRows, s.OnPicked = theme.Gap, rows, picked
+	s.Inset = theme.Gap
+	s.MaxRows = rows
+	s.OnPicked = picked
 	return s
 }
 
@@ -57,17 +59,20 @@ func newSidebar(s *Shell) *sidebar {
 	b.teamList = newSection(8, b.drawTeam, func(i int) { s.showTeam(b.teams[i].ID) })
 	b.teamList.Menu = func(i int) []kit.MenuItem { return s.showTeam(b.teams[i].ID).Menu() }
 	b.runList = newSection(recentRuns, b.drawRun, func(i int) { b.runs[i].show() })
+
 	b.runList.Menu = func(i int) []kit.MenuItem {
 		if b.runs[i].id == 0 {
 			return nil
 		}
 		return s.runMenu(b.runs[i].id)
 	}
+
 	var addTeam *kit.IconButton
 	addTeam = kit.NewIconButton(kit.IconPlus, "Add a team", func() {
 		kit.ShowMenu(addTeam, kit.MenuItem{Label: "New team", Action: s.newTeam},
 			kit.MenuItem{Label: "Import YAML…", Action: func() { kit.PickFile(s.importTeam) }}, kit.MenuItem{Label: "Plan a trip with the demo team", Action: s.planTrip})
 	})
+
 	b.Box = kit.Column(0,
 		kit.Column(6, b.menus, newSearchBox(s.showPalette)).PadEach(theme.Gap, theme.Gap, 0, theme.Gap),
 		kit.Grow(b.sharing(kit.Column(0,
@@ -76,6 +81,7 @@ func newSidebar(s *Shell) *sidebar {
 			b.runList.under("RECENT RUNS", kit.NewButton(kit.Segment, "All", func() { s.show(s.history) }), theme.Gap),
 		))),
 	).On(theme.Side)
+
 	return b
 }
 
@@ -119,6 +125,7 @@ func (b *sidebar) refresh() {
 	if kit.HasFocus(b.runList.List) {
 		selected = b.runList.Selected()
 	}
+
 	b.runList.set(len(b.runs), selected)
 }
 
@@ -128,13 +135,15 @@ func (b *sidebar) drawTeam(p *kit.Pen, i int, r kit.Rect) {
 
 func (b *sidebar) drawAgent(p *kit.Pen, i int, r kit.Rect) {
 	agent := b.agents[i]
-	badge, note := reachBadge(agent), agent.Protocol
+	badge := reachBadge(agent)
+	note := agent.Protocol
 	if agent.Reach == saved.Offline || agent.Reach == saved.Faulty {
 		note = strings.ToLower(badge.Word)
 	}
 	if b.shell.bench.Client.Accounts.For(agent.Home()).Profile().Trust.Insecure {
 		note = "insecure · " + note
 	}
+
 	p.Line(r, badge.Color, human.Line(agent.Name(), 80), note)
 }
 
@@ -145,7 +154,8 @@ func (b *sidebar) drawRun(p *kit.Pen, i int, r kit.Rect) {
 
 // focus gives the keyboard to the list that has the page on screen.
 func (b *sidebar) focus() {
-	switch b.setShown(true); {
+	b.setShown(true)
+	switch {
 	case b.teamList.Selected() >= 0:
 		kit.Focus(b.teamList.List)
 	case len(b.agents) > 0:

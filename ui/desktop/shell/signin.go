@@ -19,12 +19,15 @@ import (
 
 // signIn opens the panel for a saved agent. Then is called after signing in, and the card is fetched again either way.
 func (s *Shell) signIn(agent saved.Agent, request signin.Request, then func()) {
-	request.Account, request.Name = s.bench.Client.Accounts.For(agent.Home()), agent.Name()
+	request.Account = s.bench.Client.Accounts.For(agent.Home())
+	request.Name = agent.Name()
 	request.Changed = func(signedIn bool) {
-		if loop.Go(s.refreshJob(agent.ID, false)); signedIn {
+		loop.Go(s.refreshJob(agent.ID, false))
+		if signedIn {
 			then()
 		}
 	}
+
 	loop.Go(func(context.Context) func() {
 		if found, err := agent.Card(); err == nil { // Without one there are still the usual ways.
 			target, _ := client.Choose(found.Card, agent.Preference)
@@ -51,11 +54,13 @@ func (p *agentPage) SignIn(why *fault.Fault, then func()) {
 
 // SignIn implements runs.Host.
 func (slot *runSlot) SignIn(r *run.Run) {
-	now, s := r.Snapshot(), slot.shell
+	now := r.Snapshot()
+	s := slot.shell
 	why := now.Fault
 	if !why.NeedsSignIn() && now.State.Task() == protocol.AuthRequired {
 		why = fault.New(fault.SignInNeeded, "%s", cmp.Or(now.Status.Message.Text(), "The task needs you to sign in."))
 	}
+
 	if agent, listed := s.bench.Agents.Get(r.Setup.AgentID); listed {
 		s.signIn(agent, signin.Request{Why: why, Skill: r.Setup.Skill, Endpoint: r.Target().URL}, r.CarryOn)
 	} else {
@@ -66,7 +71,8 @@ func (slot *runSlot) SignIn(r *run.Run) {
 // offerSignIn opens the panel by itself the first time that an agent turns away someone who has not
 // signed in. A tester who goes on provoking that gets only the button.
 func (slot *runSlot) offerSignIn() {
-	r, s := slot.view.Run, slot.shell
+	r := slot.view.Run
+	s := slot.shell
 	if home := r.Target().Home; r.WasTurnedAway() && !s.offered[home] && !s.bench.Client.Accounts.For(home).Profile().SignedIn() && slot.MayTakeFocus() {
 		s.offered[home] = true
 		slot.SignIn(r)

@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 		}
 		return err
 	}
+
 	os.Exit(m.Run())
 }
 
@@ -80,6 +81,7 @@ func TestA401LeadsToThePanelAndTheTaskCarriesOn(t *testing.T) {
 func TestWithNoKeychainTheWindowSaysSo(t *testing.T) {
 	keyring.MockInitWithError(errors.New("no keychain"))
 	defer keyring.MockInit()
+
 	d := open(t, "")
 	d.opensBilling()
 	d.Presses(fyne.KeyL)
@@ -112,10 +114,12 @@ func TestACardBehindSignInAndAPrivateAuthorityIsAdded(t *testing.T) {
 	agent := agenttest.Start(t, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/rpc"`, 1), agenttest.Done)
 	server := httptest.NewTLSServer(gateway(agent, "gate-token"))
 	defer server.Close()
+
 	authority := filepath.Join(t.TempDir(), "ca.pem")
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	t.Setenv("GATE", "gate-token")
 	d := open(t, "")
 	d.Types(server.URL + "\n")
@@ -147,6 +151,7 @@ func TestACredentialWaitsForTheUserBeforeItFollowsACardElsewhere(t *testing.T) {
 		_, _ = w.Write([]byte(strings.Replace(agenttest.WithSkill(""), "URL", endpoint.Load().(string), 1)))
 	}))
 	defer home.Close()
+
 	d := open(t, home.URL+"/?api_key=typed-in-the-address")
 	d.Sees("Signed in")
 	endpoint.Store(elsewhere.URL + "/rpc")
@@ -158,6 +163,7 @@ func TestACredentialWaitsForTheUserBeforeItFollowsACardElsewhere(t *testing.T) {
 	if elsewhere.Calls() != "" {
 		t.Fatalf("it was sent %s", elsewhere.Calls())
 	}
+
 	d.Clicks("Review…")
 	d.Clicks("Agree to")
 	d.titled("Stand-in · completed")

@@ -31,6 +31,7 @@ func newStatusBar(showSidebar func()) *statusBar {
 		b.failure.SetText("")
 		b.dismiss.Hide()
 	}))
+
 	b.news = kit.NewLabel("", theme.Caption.In(theme.OK))
 	b.reveal = kit.Hidden(kit.NewButton(kit.SmallLink, "Show the sidebar", showSidebar))
 	b.Box = kit.Row(12, b.reveal, b.live, b.news, b.failure, b.dismiss, kit.Spacer(), b.system).Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
@@ -57,10 +58,12 @@ func (b *statusBar) refresh(bench *workbench.Workbench) {
 	} else {
 		b.live.SetText(human.Count(live, "run") + " live")
 	}
+
 	size, _ := bench.Store.Size()
 	system := "History " + human.Bytes(size)
 	if bench.DemoRunning() {
 		system = "Demo agents running · " + system
 	}
+
 	b.system.SetText(system)
 }

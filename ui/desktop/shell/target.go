@@ -25,16 +25,20 @@ func (p *agentPage) showTarget() {
 	p.composer.Offer(p.found.Card, target)
 	spoken := p.spoken()
 	var labels []string
+
 	for _, i := range spoken {
 		labels = append(labels, i.Title())
 	}
+
 	current := slices.IndexFunc(spoken, func(i card.Interface) bool { return client.SpokenIndex(i) == client.SpokenIndex(target.Interface) })
 	label := "No endpoint"
 	if p.agent.Preference.Endpoint != "" {
-		current, label = -1, "Custom · "+target.Title()
+		current = -1
+		label = "Custom · " + target.Title()
 	} else if target.URL != "" {
 		label = target.Title()
 	}
+
 	p.binding.SetOptions(append(labels, "Another endpoint…"), current, label)
 	p.binding.SetBlank(target.URL == "")
 	p.endpoint.SetText(target.URL)

@@ -30,6 +30,7 @@ func (s *Shell) showTeam(id string) *teamPage {
 	} else if s.page != page(p) {
 		p.Reload() // Its members' cards may have changed.
 	}
+
 	s.show(p)
 	return p
 }
@@ -45,7 +46,8 @@ func (s *Shell) withTeam(work func(context.Context) (team.Saved, error), then fu
 	loop.Go(func(ctx context.Context) func() {
 		saved, err := work(ctx)
 		return func() {
-			if s.status.report(err); err == nil {
+			s.status.report(err)
+			if err == nil {
 				then(s.showTeam(saved.ID))
 			}
 		}
@@ -102,7 +104,8 @@ func (p *teamPage) Changed() { p.shell.refresh() }
 // Removed implements teams.Host.
 func (p *teamPage) Removed() {
 	p.Close()
-	if delete(p.shell.teams, p.id); p.shell.page == page(p) {
+	delete(p.shell.teams, p.id)
+	if p.shell.page == page(p) {
 		p.shell.showFirst()
 	}
 }

@@ -41,10 +41,12 @@ func (d *desk) importsTeam(request string, members ...*agenttest.Agent) {
 	for _, member := range members {
 		source += "  - " + member.URL + "\n"
 	}
+
 	path := filepath.Join(d.t.TempDir(), "books.yaml")
 	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 		d.Fatal(err)
 	}
+
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.Sees(fmt.Sprint(len(members), " specialist"))
 }
@@ -104,6 +106,7 @@ func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 	d.titled("Books · completed")
 	d.Sees("Tax is settled", "Wages are paid")
 	d.Misses("Missing from this answer")
+
 	for agent, want := range map[*agenttest.Agent]int{tax: 2, payroll: 2, audit: 1} {
 		if sent := strings.Count(agent.Calls(), "Send"); sent != want {
 			t.Errorf("got %s, want %d messages", agent.Calls(), want)
@@ -139,6 +142,7 @@ func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
 	if sent := lastSent(payroll, "/parts/1/data"); sent != `{"currency":"EUR","amount":1200}` || audit.Calls() != "" {
 		t.Errorf("Paymaster got %s, and Auditor %q", sent, audit.Calls())
 	}
+
 	d.Clicks("More for this team")
 	d.Clicks("Export YAML…")
 	if text := d.saves(); !strings.Contains(text, "    take:\n      amount: taxman/due\n    when: taxman/due > 1000\n") {
@@ -155,7 +159,9 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 		reply.Stream(agenttest.Task("WORKING"))
 		<-reply.Gone
 	}
-	first, second := specialist(t, "Taxman", "tax", "", works), specialist(t, "Adviser", "tax", "", works)
+
+	first := specialist(t, "Taxman", "tax", "", works)
+	second := specialist(t, "Adviser", "tax", "", works)
 	d := open(t, "")
 	d.importsTeam("Do my tax", first, second)
 	d.Clicks("Run")
@@ -166,6 +172,7 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 	if !strings.Contains(first.Calls(), "CancelTask") || !strings.Contains(second.Calls(), "CancelTask") {
 		t.Errorf("they got %s, and %s", first.Calls(), second.Calls())
 	}
+
 	d.Clicks("1 overlap of skills")
 	d.Sees("overlap on: tax")
 }
@@ -178,6 +185,7 @@ func TestAModelsPlanIsShownBeforeItRuns(t *testing.T) {
 		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%s}}]}`, plan)
 	}))
 	defer model.Close()
+
 	d := open(t, "")
 	d.importsTeam("Settle the levy", tax)
 	d.Clicks("More for this team")
@@ -188,6 +196,7 @@ func TestAModelsPlanIsShownBeforeItRuns(t *testing.T) {
 	if tax.Calls() != "" {
 		t.Fatalf("it was sent %s", tax.Calls())
 	}
+
 	d.Clicks("Run")
 	d.titled("Books · completed")
 }

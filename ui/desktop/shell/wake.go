@@ -13,21 +13,25 @@ func (s *Shell) wake(agent string) {
 	loop.Go(func(context.Context) func() {
 		err := s.bench.ResumeDemo()
 		return func() {
-			if s.status.report(err); agent != "" {
+			s.status.report(err)
+			if agent != "" {
 				s.add.pane.Add(agent, true)
 			}
+
 			loop.Go(func(ctx context.Context) func() {
 				s.bench.ResumeLocals(ctx)
 				err := s.bench.PickUp()
 				_, pruneErr := s.bench.History.Prune()
 				return func() { s.status.report(errors.Join(err, pruneErr)) }
 			})
+
 			var queues [8]loop.Queue // A long list must not open a thousand connections at once.
 			for i, listed := range s.bench.Agents.List() {
 				if _, isLocal := s.bench.Local(listed.ID); listed.Ref.URL != "" && !isLocal {
 					queues[i%len(queues)].Add(s.refreshJob(listed.ID, true))
 				}
 			}
+
 			s.ticker.Start(tick, s.tick)
 		}
 	})
@@ -47,11 +51,13 @@ func (s *Shell) tick() {
 	if shown, isAgent := s.page.(*agentPage); isAgent {
 		shown.checkReach()
 	}
+
 	s.revivals.Replace(func(ctx context.Context) func() {
 		_, err := s.bench.History.Prune()
 		err = errors.Join(err, s.bench.Revive(ctx))
 		return func() { s.status.report(err) }
 	})
+
 	s.remember()
 	s.refresh()
 	s.ticker.Start(tick, s.tick)

@@ -52,6 +52,7 @@ func (c Color) In(variant fyne.ThemeVariant) color.NRGBA {
 	if c.role == 0 {
 		return color.NRGBA{}
 	}
+
 	rgb := dark[c.role]
 	if variant == stock.VariantLight {
 		rgb = light[c.role]

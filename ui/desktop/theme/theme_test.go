@@ -23,9 +23,11 @@ func TestEveryInkIsReadableOnEverySurface(t *testing.T) {
 	for _, ink := range []Color{Ink, Muted, Accent, OK, Warn, Bad, Asks} {
 		pairs = append(pairs, [2]Color{ink, Side}, [2]Color{ink, Surface}, [2]Color{ink, Raised})
 	}
+
 	for _, variant := range []fyne.ThemeVariant{stock.VariantLight, stock.VariantDark} {
 		for _, pair := range pairs {
-			a, b := luminance(pair[0].In(variant))+0.05, luminance(pair[1].In(variant))+0.05
+			a := luminance(pair[0].In(variant)) + 0.05
+			b := luminance(pair[1].In(variant)) + 0.05
 			if contrast := max(a/b, b/a); contrast < 4.5 {
 				t.Errorf("%v in variant %d has a contrast of %.1f", pair, variant, contrast)
 			}

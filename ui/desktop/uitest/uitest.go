@@ -69,6 +69,7 @@ func (u *User) signs() (signs []sign) {
 		if !object.Visible() {
 			return
 		}
+
 		at := origin.Add(object.Position())
 		inside := at.AddXY(3, object.Size().Height/2)
 		switch object := object.(type) {
@@ -85,16 +86,19 @@ func (u *User) signs() (signs []sign) {
 				box, _ = object.(fyne.Focusable)
 				defer func() { box = nil }()
 			}
+
 			for _, child := range test.WidgetRenderer(object).Objects() {
 				walk(child, at)
 			}
 		}
 	}
+
 	if top := u.Window.Canvas().Overlays().Top(); top != nil {
 		walk(top, fyne.Position{})
 	} else if content := u.Window.Content(); content != nil {
 		walk(content, fyne.Position{})
 	}
+
 	return signs
 }
 
@@ -131,9 +135,12 @@ func (u *User) Clicks(text string) {
 	if i < 0 {
 		i = slices.IndexFunc(signs, func(s sign) bool { return strings.HasPrefix(s.text, text) })
 	}
-	if test.TapCanvas(u.Window.Canvas(), signs[i].at); signs[i].box != nil {
+
+	test.TapCanvas(u.Window.Canvas(), signs[i].at)
+	if signs[i].box != nil {
 		u.Window.Canvas().Focus(signs[i].box) // A box takes the focus on a press, which the test driver does not make.
 	}
+
 	u.Settle()
 }
 
@@ -153,6 +160,7 @@ func (u *User) Types(text string) {
 			focused.TypedRune(r)
 		}
 	}
+
 	u.Settle()
 }
 
@@ -169,6 +177,7 @@ func (u *User) Shortcut(shortcut fyne.Shortcut) {
 	} else {
 		kit.Dispatch(shortcut)
 	}
+
 	u.Settle()
 }
 

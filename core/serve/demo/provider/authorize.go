@@ -20,6 +20,7 @@ func (p *provider) authorize(w http.ResponseWriter, r *http.Request) {
 		show(w, http.StatusBadRequest, page{Title: "Cannot return to the app", Text: "The redirect URI must be an http address on this machine, such as http://127.0.0.1:8000/callback."})
 		return
 	}
+
 	scopes, refused := p.scopesFor(query.Get("scope"))
 	challenge, _ := base64.RawURLEncoding.DecodeString(query.Get("code_challenge"))
 	answer := back.Query()
@@ -39,13 +40,16 @@ func (p *provider) authorize(w http.ResponseWriter, r *http.Request) {
 			scopes: scopes, decision: allowed, redirect: query.Get("redirect_uri"), challenge: query.Get("code_challenge"), nonce: query.Get("nonce"),
 		}))
 	}
+
 	if refused != nil {
 		answer.Set("error", refused.Code)
 		answer.Set("error_description", refused.Description)
 	}
+
 	if query.Has("state") {
 		answer.Set("state", query.Get("state"))
 	}
+
 	back.RawQuery = answer.Encode()
 	http.Redirect(w, r, back.String(), http.StatusSeeOther)
 }
@@ -76,5 +80,6 @@ func (p *provider) redeemCode(form url.Values) (grant, *refusal) {
 	case base64.RawURLEncoding.EncodeToString(digest[:]) != asked.challenge:
 		return grant{}, &refusal{invalidGrant, "The code verifier does not match the challenge."}
 	}
+
 	return grant{Access: Access{User, namesOf(asked.scopes)}, nonce: asked.nonce}, nil
 }

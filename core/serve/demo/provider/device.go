@@ -15,11 +15,13 @@ func (p *provider) authorizeDevice(w http.ResponseWriter, r *http.Request) {
 		refused.write(w)
 		return
 	}
+
 	scopes, refused := p.scopesFor(r.PostFormValue("scope"))
 	if refused != nil {
 		refused.write(w)
 		return
 	}
+
 	userCode := spell(rand.Text()[:userCodeLength])
 	reply(w, http.StatusOK, struct {
 		DeviceCode string `json:"device_code"`
@@ -46,7 +48,9 @@ func spell(typed string) string {
 }
 
 func (p *provider) confirmDevice(w http.ResponseWriter, r *http.Request) {
-	title, typed, made := "Sign in to "+p.Resource, r.FormValue("user_code"), decisionIn(r)
+	title := "Sign in to " + p.Resource
+	typed := r.FormValue("user_code")
+	made := decisionIn(r)
 	switch asked, found := p.devices.decide(spell(typed), made); {
 	case typed == "":
 		show(w, http.StatusOK, page{Title: title, Text: "Enter the code that the app shows.", AsksCode: true})

@@ -21,10 +21,12 @@ func TestADeviceWaitsForTheUser(t *testing.T) {
 			if err != nil || device.Interval != 1 {
 				t.Fatalf("got %+v, %v", device, err)
 			}
+
 			poll := url.Values{"grant_type": {deviceGrant}, "client_id": {ClientID}, "device_code": {device.DeviceCode}}.Encode()
 			if _, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, poll, "Content-Type: application/x-www-form-urlencoded"); !strings.Contains(got, "authorization_pending") {
 				t.Errorf("before the answer: %s", got)
 			}
+
 			for typed, want := range map[string]string{
 				"": `name="user_code"`, `"><b>`: `value="&#34;&gt;&lt;b&gt;"`, strings.ToLower(strings.ReplaceAll(device.UserCode, "-", " ")): ">Allow<",
 			} {
@@ -32,10 +34,12 @@ func TestADeviceWaitsForTheUser(t *testing.T) {
 					t.Errorf("%q shows %s", typed, shown)
 				}
 			}
+
 			a.press(device.VerificationURIComplete, button)
 			if status, _ := a.press(device.VerificationURIComplete, "allow"); status != http.StatusBadRequest {
 				t.Errorf("a second answer got %d", status)
 			}
+
 			if button == "allow" {
 				a.grants(a.DeviceAccessToken(t.Context(), device))(User, "read", "write")
 			} else if got := refusalOf(a.DeviceAccessToken(t.Context(), device)); got != "access_denied" {

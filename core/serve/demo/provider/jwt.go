@@ -73,23 +73,27 @@ func (k tokenKind) read(token string, now time.Time) (Access, error) {
 	if err == nil {
 		err = c.ValidateWithLeeway(jwt.Expected{AnyAudience: jwt.Audience{k.name}, Time: now}, 0)
 	}
+
 	switch {
 	case errors.Is(err, jwt.ErrExpired):
 		return Access{}, fmt.Errorf("the %s token has expired", k.name)
 	case err != nil:
 		return Access{}, fmt.Errorf("the %s token is not valid", k.name)
 	}
+
 	return Access{c.Subject, strings.Fields(c.Scope)}, nil
 }
 
 func (p *provider) idToken(g grant, now time.Time) (string, error) {
 	c := accessToken.claims(g.Subject, ClientID, now)
-	c.Issuer, c.Nonce = p.Issuer, g.nonce
+	c.Issuer = p.Issuer
+	c.Nonce = g.nonce
 	if slices.Contains(g.Scopes, "profile") {
 		c.Name = "Demo user"
 	}
 	if slices.Contains(g.Scopes, "email") {
 		c.Email = User + "@example.com"
 	}
+
 	return c.sign(jose.SigningKey{Algorithm: jose.ES256, Key: p.idKey})
 }

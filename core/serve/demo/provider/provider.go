@@ -57,10 +57,12 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	p := &provider{
 		Config: config, codes: newWaitingRoom(time.Minute), devices: newWaitingRoom(deviceLifetime),
 		idKey: jose.JSONWebKey{Key: key, KeyID: "id-" + strings.ToLower(rand.Text()[:8]), Algorithm: string(jose.ES256), Use: "sig"},
 	}
+
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /.well-known/openid-configuration":       p.describe,
@@ -75,6 +77,7 @@ func New(config Config) (http.Handler, error) {
 	} {
 		mux.Handle(pattern, handler)
 	}
+
 	return http.MaxBytesHandler(mux, maxForm), nil
 }
 
@@ -114,6 +117,7 @@ func (p *provider) scopesFor(parameter string) ([]Scope, *refusal) {
 	if !slices.ContainsFunc(p.Scopes, func(s Scope) bool { return slices.Contains(asked, s.Name) }) {
 		asked = append(asked, p.Scopes[0].Name)
 	}
+
 	known := p.knownScopes()
 	if names := namesOf(known); !includes(names, asked) {
 		return nil, &refusal{"invalid_scope", "The scopes are " + strings.Join(names, ", ") + "."}

@@ -33,6 +33,7 @@ func start(t *testing.T, scopes ...string) app {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	server.Config.Handler = handler
 	server.Start()
 	t.Cleanup(server.Close)
@@ -56,6 +57,7 @@ func (a app) grants(token *oauth2.Token, err error) func(subject string, scopes 
 		if err != nil {
 			a.Fatal(err)
 		}
+
 		access, err := Check(token.AccessToken)
 		if err != nil || access.Subject != subject || !slices.Equal(access.Scopes, scopes) || time.Until(token.Expiry).Round(time.Minute) != 5*time.Minute {
 			a.Errorf("got %+v until %v, %v", access, token.Expiry, err)
@@ -72,16 +74,19 @@ func refusalOf[T any](_ T, err error) string {
 }
 
 func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
-	a, verifier := start(t, "openid", "profile", "write"), oauth2.GenerateVerifier()
+	a := start(t, "openid", "profile", "write")
+	verifier := oauth2.GenerateVerifier()
 	address := a.AuthCodeURL("a&b <c>", oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("nonce", "n1"))
 	status, shown := official.Fetch(t, http.MethodGet, address+"&decision=allow", "")
 	if status != http.StatusOK || !strings.Contains(shown, "A &lt;shop&gt;") || !strings.Contains(shown, "<code>write</code>") || !strings.Contains(shown, ">Deny<") {
 		t.Fatalf("got %d: %s", status, shown)
 	}
+
 	_, back := a.press(address, "allow")
 	if back.Get("state") != "a&b <c>" || back.Get("app") != "1" {
 		t.Errorf("came back with %v", back)
 	}
+
 	token := a.grants(a.Exchange(t.Context(), back.Get("code"), oauth2.VerifierOption(verifier)))(User, "write", "openid", "profile")
 	if got := refusalOf(a.Exchange(t.Context(), back.Get("code"), oauth2.VerifierOption(verifier))); got != invalidGrant {
 		t.Errorf("the second time: %s", got)
@@ -104,6 +109,7 @@ func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
 	if got := refusalOf(a.TokenSource(t.Context(), &oauth2.Token{RefreshToken: token.AccessToken}).Token()); got != invalidGrant {
 		t.Errorf("refreshing with an access token: %s", got)
 	}
+
 	for scope, want := range map[string]string{"write": `"scope":"write"`, "write+read": "invalid_scope"} {
 		form := "grant_type=refresh_token&client_id=demo&scope=" + scope + "&refresh_token=" + token.RefreshToken
 		if _, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, form, "Content-Type: application/x-www-form-urlencoded"); !strings.Contains(got, want) {
@@ -113,7 +119,8 @@ func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
 }
 
 func TestAuthorizationRefusals(t *testing.T) {
-	a, verifier := start(t), oauth2.GenerateVerifier()
+	a := start(t)
+	verifier := oauth2.GenerateVerifier()
 	changed := func(name, value string) string {
 		return a.AuthCodeURL("s", oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam(name, value))
 	}
@@ -128,6 +135,7 @@ func TestAuthorizationRefusals(t *testing.T) {
 			t.Errorf("%q: came back with %v", c, back)
 		}
 	}
+
 	for _, address := range []string{
 		changed("client_id", "other"), changed("redirect_uri", ""), changed("redirect_uri", "https://app.example/"),
 		changed("redirect_uri", "http://127.0.0.1@app.example/"), changed("redirect_uri", "javascript://localhost/"),
@@ -136,6 +144,7 @@ func TestAuthorizationRefusals(t *testing.T) {
 			t.Errorf("%s: got %d, %v", address, status, back)
 		}
 	}
+
 	for _, wrong := range [][2]string{{"code_verifier", oauth2.GenerateVerifier()}, {"redirect_uri", "http://127.0.0.1:9/else"}} {
 		_, back := a.press(changed("state", "s"), "allow")
 		if got := refusalOf(a.Exchange(t.Context(), back.Get("code"), oauth2.VerifierOption(verifier), oauth2.SetAuthURLParam(wrong[0], wrong[1]))); got != invalidGrant {
@@ -151,6 +160,7 @@ func TestClientCredentialsNeedTheSecret(t *testing.T) {
 		if token := a.grants(config.Token(t.Context()))(ClientID, "read"); token.RefreshToken != "" {
 			t.Error("a service got a refresh token")
 		}
+
 		for _, config.ClientSecret = range []string{"", "wrong"} {
 			if got := refusalOf(config.Token(t.Context())); got != invalidClient {
 				t.Errorf("with the secret %q: %s", config.ClientSecret, got)
@@ -167,6 +177,7 @@ func TestTokensAndCodesExpire(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+
 	p := provider{codes: newWaitingRoom(-time.Second), devices: newWaitingRoom(-time.Second)}
 	_, code := p.redeemCode(url.Values{"code": {p.codes.add(request{decision: allowed})}})
 	_, device := p.redeemDevice(url.Values{"device_code": {p.devices.add(request{})}})

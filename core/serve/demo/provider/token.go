@@ -40,11 +40,13 @@ func (p *provider) token(w http.ResponseWriter, r *http.Request) {
 		refused.write(w)
 		return
 	}
+
 	issued, err := p.issue(granted, time.Now())
 	if err != nil {
 		reply(w, http.StatusInternalServerError, refusal{"server_error", err.Error()})
 		return
 	}
+
 	reply(w, http.StatusOK, issued)
 }
 
@@ -53,6 +55,7 @@ func (p *provider) redeem(r *http.Request) (grant, *refusal) {
 	if refused := checkClient(r, kind == clientGrant); refused != nil {
 		return grant{}, refused
 	}
+
 	switch kind {
 	case codeGrant:
 		return p.redeemCode(r.PostForm)
@@ -64,20 +67,24 @@ func (p *provider) redeem(r *http.Request) (grant, *refusal) {
 		scopes, refused := p.scopesFor(r.PostForm.Get("scope"))
 		return grant{Access: Access{ClientID, namesOf(scopes)}}, refused
 	}
+
 	return grant{}, &refusal{"unsupported_grant_type", "The discovery document lists the grant types."}
 }
 
 func checkClient(r *http.Request, needsSecret bool) *refusal {
 	id, secret, inHeader := r.BasicAuth()
 	if !inHeader {
-		id, secret = r.PostFormValue("client_id"), r.PostFormValue("client_secret")
+		id = r.PostFormValue("client_id")
+		secret = r.PostFormValue("client_secret")
 	}
+
 	switch {
 	case id != ClientID:
 		return &refusal{invalidClient, "The client id is " + ClientID + "."}
 	case secret != ClientSecret && (needsSecret || secret != ""):
 		return &refusal{invalidClient, "The client secret is missing or wrong."}
 	}
+
 	return nil
 }
 
@@ -86,27 +93,34 @@ func redeemRefresh(form url.Values) (grant, *refusal) {
 	if err != nil {
 		return grant{}, &refusal{invalidGrant, "Sign in again: " + err.Error() + "."}
 	}
+
 	if asked := strings.Fields(form.Get("scope")); !includes(access.Scopes, asked) {
 		return grant{}, &refusal{"invalid_scope", "A refresh cannot add scopes."}
 	} else if len(asked) > 0 {
 		access.Scopes = asked
 	}
+
 	return grant{Access: access, refreshToken: form.Get("refresh_token")}, nil
 }
 
 func (p *provider) issue(g grant, now time.Time) (tokens, error) {
 	issued := tokens{Type: "Bearer", ExpiresIn: int(accessToken.lifetime.Seconds()), Scope: strings.Join(g.Scopes, " "), Refresh: g.refreshToken}
 	var err error
-	if issued.Access, err = accessToken.write(g.Access, now); err != nil || g.Subject != User {
+	issued.Access, err = accessToken.write(g.Access, now)
+	if err != nil || g.Subject != User {
 		return issued, err
 	}
+
 	if issued.Refresh == "" {
-		if issued.Refresh, err = refreshToken.write(g.Access, now); err != nil {
+		issued.Refresh, err = refreshToken.write(g.Access, now)
+		if err != nil {
 			return issued, err
 		}
 	}
+
 	if slices.Contains(g.Scopes, openID) {
 		issued.ID, err = p.idToken(g, now)
 	}
+
 	return issued, err
 }

@@ -44,7 +44,9 @@ func newWaitingRoom(lifetime time.Duration) *waitingRoom { return &waitingRoom{l
 func (w *waitingRoom) add(r request) (code string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r.code, r.expires = rand.Text(), time.Now().Add(w.lifetime)
+
+	r.code = rand.Text()
+	r.expires = time.Now().Add(w.lifetime)
 	w.requests = append(w.requests[max(0, len(w.requests)+1-maxWaiting):], r)
 	return r.code
 }
@@ -53,13 +55,17 @@ func (w *waitingRoom) add(r request) (code string) {
 func (w *waitingRoom) collect(code string) (r request, found bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	i := slices.IndexFunc(w.requests, func(r request) bool { return r.code == code })
 	if i < 0 {
 		return r, false
 	}
-	if r = w.requests[i]; r.decision != undecided {
+
+	r = w.requests[i]
+	if r.decision != undecided {
 		w.requests = slices.Delete(w.requests, i, i+1)
 	}
+
 	return r, true
 }
 
@@ -67,6 +73,7 @@ func (w *waitingRoom) collect(code string) (r request, found bool) {
 func (w *waitingRoom) decide(userCode string, made decision) (request, bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+
 	for i, r := range w.requests {
 		if r.userCode == userCode && r.decision == undecided && !r.expired() {
 			w.requests[i].decision = made

@@ -41,10 +41,12 @@ func Serve(w http.ResponseWriter, r *http.Request, options Options, talk func(co
 		}
 		upgrader.Subprotocols = []string{wanted}
 	}
+
 	ws, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // The upgrader has answered.
 	}
+
 	interval := cmp.Or(options.PingEvery, 30*time.Second)
 	c := &Conn{ws: ws, patience: interval + interval/3}
 	ws.SetReadLimit(int64(limit.Frame.Bytes))
@@ -54,6 +56,7 @@ func Serve(w http.ResponseWriter, r *http.Request, options Options, talk func(co
 	var pinging sync.WaitGroup
 	defer pinging.Wait()
 	defer cancel()
+
 	pinging.Go(func() { c.keepAlive(ctx, interval) })
 	talk(ctx, c)
 }
@@ -95,6 +98,7 @@ func (c *Conn) Messages(yield func([]byte) bool) {
 		case yield(message):
 			continue
 		}
+
 		return
 	}
 }
@@ -103,6 +107,7 @@ func (c *Conn) Messages(yield func([]byte) bool) {
 func (c *Conn) Send(message []byte) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
+
 	if c.ws.SetWriteDeadline(time.Now().Add(c.patience)) != nil || c.ws.WriteMessage(websocket.TextMessage, message) != nil {
 		_ = c.ws.Close() // It may be closed already.
 	}

@@ -22,14 +22,18 @@ func TestASocketLastsAsLongAsItsPingsAreAnswered(t *testing.T) {
 		})
 	}))
 	defer server.Close()
-	ws, pings := official.Open(t, server.URL), 0
+
+	ws := official.Open(t, server.URL)
+	pings := 0
 	pong := ws.PingHandler()
 	ws.SetPingHandler(func(data string) error {
-		if pings++; pings > answered {
+		pings++
+		if pings > answered {
 			return nil
 		}
 		return pong(data)
 	})
+
 	ws.ClosesWith(websocket.CloseGoingAway)
 	if pings <= answered {
 		t.Errorf("closed after %d pings", pings)

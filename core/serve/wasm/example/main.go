@@ -53,6 +53,7 @@ func run() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&in); err != nil {
 		return fmt.Errorf("cannot read the message: %w", err)
 	}
+
 	var words []string
 	top := 5
 	for i, part := range in.Parts {
@@ -62,9 +63,11 @@ func run() error {
 			top = int(min(part.Data.Top, 100))
 		}
 	}
+
 	if len(words) == 0 {
 		return errors.New("the message has no words")
 	}
+
 	return json.NewEncoder(os.Stdout).Encode(count(words, top)) // JSON becomes a data artifact.
 }
 
@@ -77,10 +80,12 @@ func count(words []string, top int) result {
 	for _, word := range words {
 		counts[word]++
 	}
+
 	ranked := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	out := result{Words: len(words), Distinct: len(counts)}
 	for _, word := range ranked[:min(top, len(ranked))] {
 		out.Top = append(out.Top, tally{word, counts[word]})
 	}
+
 	return out
 }

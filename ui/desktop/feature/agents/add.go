@@ -44,6 +44,7 @@ func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compos
 	for _, way := range own {
 		ways.Add(kit.NewButton(kit.Secondary, way.Label, way.Action))
 	}
+
 	column := kit.Column(10,
 		kit.NewLabel("Add an agent", theme.Title),
 		kit.NewText("Give its host, its endpoint or the URL of its card. You can also drop a card file on this window, or paste the JSON.", theme.Quiet),
@@ -60,6 +61,7 @@ func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compos
 		kit.NewText("Serve the other side from this machine, before it exists.", theme.Quiet),
 		ways,
 	)
+
 	p.Box = kit.Column(0, kit.Grow(kit.NewScroll(kit.Row(0, kit.Spacer(), kit.Fixed(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0))))
 	return p
 }
@@ -79,12 +81,15 @@ func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	if ref, _ := client.ParseRef(text); ref.Pasted == "" {
 		return false
 	}
+
 	p.address.SetText("")
-	if p.pasted.SetShown(len(text) <= kit.MaxEditable); p.pasted.Visible() {
+	p.pasted.SetShown(len(text) <= kit.MaxEditable)
+	if p.pasted.Visible() {
 		p.pasted.SetText(text)
 	} else {
 		p.find(text, false) // Too long to show, and so to correct here.
 	}
+
 	return true
 }
 
@@ -109,6 +114,7 @@ func (p *AddPane) find(text string, compose bool) {
 		if err != nil {
 			return saved.Agent{}, err
 		}
+
 		agent, err := p.bench.Agents.Add(ctx, ref)
 		if known, isSaved := p.bench.Agents.Match(ref, ""); err != nil && isSaved && compose {
 			return known, nil // It is offline, but its last card is there to work with.
@@ -127,6 +133,7 @@ func (p *AddPane) work(doing string, compose bool, find func(context.Context) (s
 		if err != nil { // The task's own notice would have no way to sign in.
 			return func() { p.refuse(fault.From(err), compose) }, nil
 		}
+
 		return func() {
 			p.address.SetText("")
 			p.pasted.Hide()
@@ -140,9 +147,11 @@ func (p *AddPane) refuse(why *fault.Fault, compose bool) {
 		ref, _ := client.ParseRef(p.address.Text())
 		p.signIn(ref.Home(), why, func() { p.find(p.address.Text(), compose) })
 	}
+
 	p.outcome.Set(kit.Problem(why, kit.SignInButton(why, signIn)))
 	p.address.SetInvalid(!p.pasted.Visible())
-	if p.Focus(); why.Code == fault.SignInNeeded {
+	p.Focus()
+	if why.Code == fault.SignInNeeded {
 		signIn()
 	}
 }

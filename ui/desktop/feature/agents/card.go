@@ -60,21 +60,26 @@ func NewCardTab(host Host, registry *saved.Registry) *CardTab {
 		host: host, registry: registry, summary: kit.Column(16).PadEach(14, theme.Margin, theme.Margin, theme.Margin),
 		fetched: kit.NewLabel("", theme.Body), offline: kit.Column(theme.Gap), drift: kit.Column(0), detail: newDetailPane(),
 	}
+
 	t.addresses = kit.Column(0)
 	toggle, unfold := kit.Fold("Addresses", t.addresses)
 	t.addressesToggle = toggle
 	unfold(false)
 	t.skills = kit.NewList(t.drawSkill)
-	t.skills.MaxRows, t.skills.RowHeight = 12, 30
+	t.skills.MaxRows = 12
+	t.skills.RowHeight = 30
+
 	t.skills.OnPicked = func(index int) {
 		t.showSkill(index)
 		t.detail.ToTop()
 	}
+
 	t.refresh = kit.NewButton(kit.Secondary, "Refresh", host.RefreshCard)
 	buttons := kit.Row(theme.Gap, kit.NewButton(kit.Secondary, "Raw card", func() {
 		t.showRaw()
 		t.detail.ToTop()
 	}), kit.NewButton(kit.Secondary, "Edit a copy", host.EditCopy), t.refresh).Pad(theme.Margin, 10).Ruled(kit.Top)
+
 	t.Split = kit.SideBySide("card", kit.Column(0, kit.Grow(kit.NewScroll(t.summary)), buttons), t.detail, 340, 320, 380)
 	return t
 }
@@ -88,6 +93,7 @@ func (t *CardTab) SetAgent(agent saved.Agent) {
 		}
 		t.offline.Set(changed, t.shortfall("This is its last card. ", agent.Fault), t.shortfall("This is its public card, as the extended one could not be had. ", agent.ExtendedFault))
 	}
+
 	t.agent = agent
 	t.fetched.SetText(strings.Replace(human.Age(time.Since(agent.Fetched))+" ago", "now ago", "just now", 1))
 	t.refresh.SetShown(agent.Ref != client.Ref{})
@@ -97,15 +103,18 @@ func (t *CardTab) shortfall(consequence string, why *fault.Fault) kit.View {
 	if why == nil {
 		return nil
 	}
+
 	shown := *why
-	shown.Hint, shown.Details = consequence+why.Hint, nil
+	shown.Hint = consequence + why.Hint
+	shown.Details = nil
 	return kit.Notice(&shown, theme.Warn, kit.SignInButton(why, func() { t.host.SignIn(why, func() {}) }))
 }
 
 // SetAccount warns if the card has moved a token endpoint since the user signed in.
 func (t *CardTab) SetAccount(profile *auth.Profile) {
 	if drifted := strings.Join(profile.Drift(cmp.Or(t.found.Card, new(card.Card))), " "); drifted != t.drifted {
-		if t.drifted = drifted; drifted == "" {
+		t.drifted = drifted
+		if drifted == "" {
 			t.drift.Set()
 			return
 		}
@@ -121,22 +130,26 @@ func (t *CardTab) SetCard(found client.Found, findings []finding.Finding) {
 	} else if t.found.Card != nil {
 		selected = max(slices.IndexFunc(found.Card.Skills, func(s card.Skill) bool { return s.ID == t.found.Card.Skills[i].ID }), 0)
 	}
+
 	t.found = found
 	c := found.Card
 	var description kit.View
 	if c.Description != "" {
 		description = kit.NewText(human.Line(c.Description, 1500), theme.Body)
 	}
+
 	t.skills.SetCount(len(c.Skills))
 	skills := kit.View(t.skills)
 	if len(c.Skills) == 0 {
 		skills = kit.NewText("The card lists none. You can still send a plain message.", theme.Quiet)
 	}
+
 	if len(c.Skills) == 0 || selected < 0 {
 		t.showRaw()
 	} else {
 		t.showSkill(selected)
 	}
+
 	t.summary.Set(t.offline, t.drift, kit.Column(7, description, t.facts()), section("SKILLS", skills), additionsSection(c), t.findingsSection(findings))
 }
 
@@ -149,6 +162,7 @@ func (t *CardTab) findingsSection(findings []finding.Finding) kit.View {
 	if len(findings) == 0 {
 		return nil
 	}
+
 	cards := kit.Column(6)
 	for _, found := range findings[:min(len(findings), shown)] {
 		cards.Add(kit.FindingCard(found))
@@ -164,9 +178,11 @@ func (t *CardTab) drawSkill(p *kit.Pen, i int, r kit.Rect) {
 	} else if skill.Input != nil {
 		has = append(has, "in")
 	}
+
 	if skill.Output != nil {
 		has = append(has, "out")
 	}
+
 	p.Line(r, theme.Color{}, human.Line(skill.Name, 120), cmp.Or(strings.Join(has, " · "), "text"))
 }
 

@@ -15,35 +15,42 @@ import (
 const mostInterfaces = 50
 
 func (t *CardTab) facts() kit.View {
-	c, facts := t.found.Card, kit.Column(7)
+	c := t.found.Card
+	facts := kit.Column(7)
 	fact := func(name string, value kit.View) {
 		facts.Add(kit.Row(0, kit.Fixed(92, kit.NewLabel(name, theme.Quiet)), kit.Grow(kit.Column(0, value))).AlignTop())
 	}
 	linked := func(text, address string) kit.View {
-		open, style := kit.Opener(address), theme.Body
+		open := kit.Opener(address)
+		style := theme.Body
 		if open != nil {
 			style = style.In(theme.Accent)
 		}
 		return new(kit.Rich).Link(human.Line(text, 300), style, open).View()
 	}
+
 	if c.Provider != "" {
 		fact("Provider", linked(c.Provider, c.ProviderURL))
 	}
 	if c.DocumentationURL != "" {
 		fact("Docs", linked(c.DocumentationURL, c.DocumentationURL))
 	}
+
 	fact("Interfaces", kit.NewText(interfacesBriefly(c), theme.Body))
 	supports := kit.Flow(4)
 	for _, feature := range c.Features() {
 		supports.Add(kit.NewPill(kit.Badge{Word: feature, Color: theme.OK}))
 	}
+
 	if supports.Len() == 0 {
 		supports.Add(kit.NewLabel("Instant replies only", theme.Body))
 	}
+
 	fact("Supports", supports)
 	if len(c.Extensions) > 0 {
 		fact("Extensions", extensions(c))
 	}
+
 	fact("Sign-in", kit.NewText(human.Line(cmp.Or(c.SignInBriefly(), "None"), 600), theme.Body))
 	fact("Signature", verdict(t.found.Source.Signature, c.Public != nil))
 	fact("Fetched", t.fetched)
@@ -64,9 +71,11 @@ func interfacesBriefly(c *card.Card) string {
 			versions[binding] = append(versions[binding], version)
 		}
 	}
+
 	for i, binding := range bindings {
 		bindings[i] = human.Line(binding+" "+strings.Join(versions[binding], ", "), 80)
 	}
+
 	return cmp.Or(strings.Join(bindings, "\n"), "None")
 }
 
@@ -80,10 +89,12 @@ func addresses(c *card.Card, source string) kit.View {
 		}
 		titles[at.URL] = append(titles[at.URL], strings.Replace(at.Title(), " · ", " ", 1))
 	}
+
 	var rich kit.Rich
 	for _, address := range distinct {
 		rich.Add(human.Line(strings.Join(titles[address], ", "), 200)+"\n", theme.Body).Add(human.Line(address, 300)+"\n", theme.ID)
 	}
+
 	return rich.Add("The card\n", theme.Body).Add(source, theme.ID).View()
 }
 
@@ -115,13 +126,17 @@ func verdict(v signature.Verdict, extended bool) kit.View {
 	if !signed {
 		return kit.NewLabel("Unsigned", theme.Body)
 	}
+
 	about := v.Words()
 	if extended {
 		about += " This is of the public card."
 	}
+
 	if v.Uncovered != nil {
-		badge.Word, badge.Color = "Verified in part", theme.Warn
+		badge.Word = "Verified in part"
+		badge.Color = theme.Warn
 	}
+
 	return kit.Column(3, kit.Row(0, kit.NewPill(badge)), kit.NewText(human.Line(about, 900), theme.Caption))
 }
 

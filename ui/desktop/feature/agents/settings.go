@@ -34,7 +34,8 @@ func (p *panel) save(work func() error) {
 	loop.Go(func(context.Context) func() {
 		err := work()
 		return func() {
-			if p.outcome.Set(kit.Problem(err)); err == nil {
+			p.outcome.Set(kit.Problem(err))
+			if err == nil {
 				p.popup.Close()
 			}
 		}
@@ -46,16 +47,19 @@ func ShowRename(anchor kit.View, registry *saved.Registry, agent saved.Agent) {
 	var p panel
 	name := kit.NewInput(agent.CardName)
 	name.SetText(agent.Name())
+
 	name.OnSubmitted = func() {
 		nickname := strings.TrimSpace(name.Text())
 		p.save(func() error {
 			return registry.Edit(agent.ID, func(r *saved.Record) {
-				if r.Nickname = nickname; nickname == r.CardName {
+				r.Nickname = nickname
+				if nickname == r.CardName {
 					r.Nickname = ""
 				}
 			})
 		})
 	}
+
 	p.show(anchor, 340, "Rename the agent", []kit.View{name, kit.NewLabel("Leave it empty to use the name on the card.", theme.Caption)},
 		kit.Spacer(), kit.NewButton(kit.Primary, "Rename", name.OnSubmitted))
 	name.SelectAll()
@@ -70,20 +74,26 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 	tenant := kit.NewInput("Tenant, if any").Monospace()
 	tenant.SetText(current.Tenant)
 	var titles []string
+
 	for _, spoken := range client.Spoken {
 		titles = append(titles, spoken.Title())
 	}
-	picked, binding := max(client.SpokenIndex(current.Interface), 0), kit.NewSelect(nil)
+
+	picked := max(client.SpokenIndex(current.Interface), 0)
+	binding := kit.NewSelect(nil)
 	binding.OnPicked = func(index int) {
 		picked = index
 		binding.SetOptions(titles, index, "")
 	}
+
 	binding.OnPicked(picked)
 	prefer := func(preference client.Preference) error {
 		return bench.Agents.Edit(agent.ID, func(r *saved.Record) { r.Preference = preference })
 	}
 	address.OnSubmitted = func() {
-		typed, spoken, tenantID := address.Text(), client.Spoken[picked], strings.TrimSpace(tenant.Text())
+		typed := address.Text()
+		spoken := client.Spoken[picked]
+		tenantID := strings.TrimSpace(tenant.Text())
 		p.save(func() error {
 			endpoint, err := bench.Client.Endpoint(context.Background(), agent.Home(), typed, spoken.Binding, true)
 			if err != nil {
@@ -92,6 +102,7 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 			return prefer(client.Preference{Endpoint: endpoint, Binding: spoken.Binding, Version: spoken.Version, Tenant: tenantID})
 		})
 	}
+
 	p.show(anchor, 440, "Send to another endpoint", []kit.View{address, kit.Row(theme.Gap, kit.Fixed(170, binding), kit.Grow(tenant))},
 		kit.NewButton(kit.Secondary, "Follow the card", func() { p.save(func() error { return prefer(client.Preference{}) }) }),
 		kit.Spacer(), kit.NewButton(kit.Primary, "Use this endpoint", address.OnSubmitted))
@@ -110,6 +121,7 @@ func showAttach(anchor kit.View, current *card.Contract, attach func(*jsondoc.Va
 			return attach(doc)
 		})
 	}
+
 	buttons := []kit.View{kit.NewButton(kit.Secondary, "From a file…", func() {
 		kit.PickFile(func(path string) { use(func() ([]byte, error) { return limit.Document.ReadFile(path) }) })
 	})}
@@ -119,11 +131,13 @@ func showAttach(anchor kit.View, current *card.Contract, attach func(*jsondoc.Va
 		}
 		buttons = append(buttons, kit.NewButton(kit.Secondary, "Detach", func() { p.save(func() error { return attach(nil) }) }))
 	}
+
 	p.show(anchor, 520, "Attach your own schema", []kit.View{kit.NewLabel("It is kept on this machine, and used in place of the card's.", theme.Caption), text},
 		append(buttons, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }), kit.NewButton(kit.Primary, "Attach", func() {
 			typed := text.Text()
 			use(func() ([]byte, error) { return []byte(typed), limit.Document.Check(len(typed)) })
 		}))...)
+
 	p.popup.Keep = func() bool { return text.Text() != "" }
 }
 
@@ -132,15 +146,19 @@ func readSchema(read func() ([]byte, error)) (*jsondoc.Value, error) {
 	if err != nil {
 		return nil, fault.New(fault.Usage, "The schema cannot be read: %v", err)
 	}
+
 	doc, err := jsondoc.ParseFile(data)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "The schema is not valid JSON: %v", err)
 	}
-	if doc, _ = schema.Convert(doc, false); doc == nil {
+
+	doc, _ = schema.Convert(doc, false)
+	if doc == nil {
 		return nil, fault.New(fault.Usage, "This JSON does not describe any fields").WithHint(`A schema looks like {"type": "object", "properties": {…}}.`)
 	}
 	if _, err := schema.Load(doc); err != nil {
 		return nil, fault.New(fault.Usage, "The schema cannot be used: %v", err)
 	}
+
 	return doc, nil
 }

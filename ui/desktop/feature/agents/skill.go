@@ -36,7 +36,8 @@ func (d *detailPane) show(build func() kit.View) {
 }
 
 func rawCard(doc *jsondoc.Value) kit.View {
-	text, outcome := doc.Indented(), kit.Column(0)
+	text := doc.Indented()
+	outcome := kit.Column(0)
 	return kit.Column(10, kit.Row(12,
 		kit.Grow(kit.NewLabel("Raw card", theme.Heading)),
 		kit.NewButton(kit.Link, "Copy", func() { kit.Copy(text) }),
@@ -60,44 +61,54 @@ func (p skillPane) build() kit.View {
 		kit.NewLabel(skill.Name, theme.Heading), kit.Grow(kit.NewLabel(skill.ID, theme.ID)),
 		kit.NewButton(kit.Primary, "Compose", func() { p.host.Compose(skill.ID, "") }),
 	))
+
 	if skill.Description != "" {
 		column.Add(kit.NewText(human.Line(skill.Description, 4000), theme.Body))
 	}
 	if p.signIn != "" {
 		column.Add(kit.NewText(human.Line("Needs sign-in: "+p.signIn, 600), theme.Quiet))
 	}
+
 	tags := kit.Flow(theme.Gap)
 	for _, tag := range skill.Tags[:min(len(skill.Tags), 60)] {
 		tags.Add(kit.NewPill(kit.Badge{Word: tag, Color: theme.Muted}))
 	}
+
 	examples := kit.Column(0)
 	for _, example := range skill.Examples[:min(len(skill.Examples), 30)] {
 		examples.Add(kit.Row(0, kit.NewButton(kit.SmallLink, example, func() { p.host.Compose(skill.ID, example) })))
 	}
-	if column.Add(tags); examples.Len() > 0 {
+
+	column.Add(tags)
+	if examples.Len() > 0 {
 		column.Add(kit.Row(theme.Gap, kit.Column(0, kit.NewLabel("Try:", theme.Caption)).Pad(0, 2), kit.Grow(examples)).AlignTop())
 	}
+
 	column.Add(p.schemaSection("Input", skill.Input, skill.InputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Input = doc }))
 	for _, other := range skill.OtherInputs {
 		column.Add(p.schemaSection("Or input", other, nil, nil))
 	}
+
 	column.Add(p.schemaSection("Output", skill.Output, skill.OutputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Output = doc }))
 	for _, other := range skill.OtherOutputs {
 		column.Add(p.schemaSection("Or output", other, nil, nil))
 	}
+
 	return column
 }
 
 var originNotes = map[card.Origin]string{card.Inferred: "Inferred from examples", card.Attached: "Attached by you"}
 
 func (p skillPane) schemaSection(title string, contract *card.Contract, modes []string, assign func(*saved.Schemas, *jsondoc.Value)) kit.View {
-	header, body := kit.Row(theme.Gap, kit.NewLabel(title, theme.Strong)), kit.Column(0)
+	header := kit.Row(theme.Gap, kit.NewLabel(title, theme.Strong))
+	body := kit.Column(0)
 	if contract != nil && contract.MediaType != "" {
 		modes = []string{contract.MediaType}
 	}
 	if contract != nil && originNotes[contract.Origin] != "" {
 		header.Add(kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: originNotes[contract.Origin], Color: theme.Warn}))
 	}
+
 	header.Add(kit.Grow(kit.NewLabel(strings.Join(modes, ", "), theme.Caption)))
 	var attach *kit.Button
 	attach = kit.NewButton(kit.SmallLink, "Attach your own…", func() {
@@ -105,6 +116,7 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 			return p.registry.Attach(p.agentID, p.skill.ID, func(s *saved.Schemas) { assign(s, doc) })
 		})
 	})
+
 	switch {
 	case contract == nil:
 		body.Add(kit.Row(0, kit.NewText("The card gives no schema for this.", theme.Quiet)).Pad(10, 8).Card())
@@ -115,9 +127,11 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 		body.Add(views[0])
 		header.Add(kit.NewSwitch(kit.Segment, []string{"Fields", "JSON Schema"}, func(i int) { body.Set(views[i]) }))
 	}
+
 	if assign != nil {
 		header.Add(attach)
 	}
+
 	return kit.Column(6, header, body).PadEach(8, 0, 0, 0)
 }
 
@@ -125,6 +139,7 @@ func (p skillPane) unfetched(contract *card.Contract) kit.View {
 	if contract.Remote == nil {
 		return kit.Row(0, kit.NewText("The schema's URL cannot be used; see the findings.", theme.Quiet)).Pad(10, 8).Card()
 	}
+
 	outcome := kit.Column(0)
 	fetch := kit.NewButton(kit.Secondary, "Fetch it", func() {
 		outcome.Set(kit.NewLabel("Fetching…", theme.Quiet))
@@ -133,6 +148,7 @@ func (p skillPane) unfetched(contract *card.Contract) kit.View {
 			return func() { outcome.Set(kit.Problem(err)) }
 		})
 	})
+
 	return kit.Column(theme.Gap, kit.Row(12, kit.Grow(kit.NewText("The schema is at "+human.Line(contract.Remote.URL, 300), theme.Quiet)), fetch).Pad(10, 8).Card(), outcome)
 }
 
@@ -141,6 +157,7 @@ func fieldTable(contract *card.Contract) kit.View {
 	if err != nil {
 		return kit.Problem(fault.New(fault.CardInvalid, "The schema cannot be used: %v", err))
 	}
+
 	var rows []kit.TableRow
 	for _, row := range loaded.Rows() {
 		if row.Required {
@@ -148,14 +165,17 @@ func fieldTable(contract *card.Contract) kit.View {
 		}
 		rows = append(rows, kit.TableRow{Cells: []string{row.Name, row.Type, row.Rules, row.Description}, Depth: row.Depth})
 	}
+
 	columns := []kit.TableColumn{
 		{Title: "Field", Style: theme.Code},
 		{Title: "Type", Style: theme.Body.In(theme.Accent)},
 		{Title: "Rules", Style: theme.Quiet},
 		{Title: "Description", Style: theme.Body},
 	}
+
 	if !slices.ContainsFunc(rows, func(row kit.TableRow) bool { return row.Cells[3] != "" }) {
 		columns = columns[:3] // The rules can use the room.
 	}
+
 	return kit.NewTable(columns, rows)
 }

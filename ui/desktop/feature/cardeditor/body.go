@@ -13,13 +13,15 @@ import (
 
 // redraw builds the editor afresh once the text has been reviewed, and shows one of its pages.
 func (p *Page) redraw(page int) {
-	p.page, p.stale = page, true
+	p.page = page
+	p.stale = true
 	p.check(func() {})
 }
 
 // draw builds the editor from the text. Text that is no JSON object can only be edited as text.
 func (p *Page) draw() {
-	if p.stale = false; p.ways.Selected() == asJSON || p.review.Doc.Kind() != jsondoc.Object {
+	p.stale = false
+	if p.ways.Selected() == asJSON || p.review.Doc.Kind() != jsondoc.Object {
 		p.ways.Select(asJSON)
 		p.drawJSON()
 	} else {
@@ -28,7 +30,8 @@ func (p *Page) draw() {
 }
 
 func (p *Page) switchTo(way int) {
-	p.page, p.stale = 0, true
+	p.page = 0
+	p.stale = true
 	p.check(func() {
 		if way != p.ways.Selected() {
 			p.say("The form needs a JSON object", "Correct the JSON, or start from a template.", nil)
@@ -42,6 +45,7 @@ func pageOf[T interface{ Label() string }](p *Page, pages []T) T {
 	for i, page := range pages {
 		labels[i] = page.Label()
 	}
+
 	p.page = min(p.page, len(pages)-1)
 	p.pager.SetOptions(labels, p.page, "")
 	p.pager.SetShown(len(pages) > 1)
@@ -52,18 +56,22 @@ func (p *Page) drawJSON() {
 	page := pageOf(p, cardedit.TextPages(p.draft.Text))
 	p.json = kit.NewInput("{}").Lines(10, 26).Monospace().Unwrapped() // A new box, whose undo cannot bring another page back.
 	p.json.SetText(page.Text)
+
 	p.json.OnChanged = func(text string) {
 		whole := page.Whole(text)
-		if p.edited(whole); cardedit.Overflows(text) || whole == text && p.pager.Visible() {
+		p.edited(whole)
+		if cardedit.Overflows(text) || whole == text && p.pager.Visible() {
 			p.redraw(p.page)
 		}
 	}
+
 	p.json.OnPaste = p.pasteLarge
 	p.body.Set(kit.Grow(kit.Column(0, kit.Grow(p.json)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)))
 }
 
 func (p *Page) drawForm() {
-	page, filled := pageOf(p, cardedit.FormPages(p.review.Doc)), form.New(p.review.Form)
+	page := pageOf(p, cardedit.FormPages(p.review.Doc))
+	filled := form.New(p.review.Form)
 	last := page.Doc()
 	filled.Load(last, nil)
 	view := formview.New(filled)
@@ -71,6 +79,7 @@ func (p *Page) drawForm() {
 		last = settled(filled.Snapshot(), last)
 		p.edited(page.Whole(last).Indented())
 	}
+
 	p.body.Set(kit.Grow(kit.NewScroll(kit.Column(0, view).PadEach(2, theme.Margin, theme.Margin, theme.Margin))))
 }
 
@@ -78,7 +87,8 @@ func (p *Page) drawForm() {
 func settled(now *form.Snapshot, last *jsondoc.Value) *jsondoc.Value {
 	value := now.Value
 	for pointer := range now.Typed {
-		keys, above := jsondoc.Keys(pointer), pointer[:strings.LastIndexByte(pointer, '/')]
+		keys := jsondoc.Keys(pointer)
+		above := pointer[:strings.LastIndexByte(pointer, '/')]
 		if holder := value.At(above); holder.Kind() == jsondoc.Object {
 			value = value.Edit(map[string]*jsondoc.Value{above: holder.With(keys[len(keys)-1], last.At(pointer))})
 		}
@@ -90,7 +100,9 @@ func settled(now *form.Snapshot, last *jsondoc.Value) *jsondoc.Value {
 func (p *Page) goTo(line, column int) {
 	page, line, column := cardedit.Locate(cardedit.TextPages(p.draft.Text), line, column)
 	p.ways.Select(asJSON)
-	p.page, p.stale = page, true
+	p.page = page
+	p.stale = true
+
 	p.check(func() {
 		kit.Redraw()
 		p.json.MoveTo(line, column)

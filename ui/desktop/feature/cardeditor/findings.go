@@ -20,15 +20,18 @@ func (p *Page) showFindings() {
 		p.findings.Set(kit.Blank("No findings", "The card and its schemas are checked as you type."))
 		return
 	}
+
 	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
 	if review.Err != nil {
 		column.Add(kit.Problem(review.Err, p.wayToError(review)))
 	} else {
 		column.Add(kit.NewLabel(human.Count(len(review.Findings), "finding"), theme.Strong))
 	}
+
 	for _, f := range review.Findings[:min(len(review.Findings), shownFindings)] {
 		column.Add(kit.FindingCard(f, p.wayTo(f)))
 	}
+
 	p.findings.Set(kit.Grow(kit.NewScroll(column)))
 }
 

@@ -60,17 +60,20 @@ func New(bench *workbench.Workbench, served func(agentID string)) *Page {
 		kit.Row(theme.Gap, kit.NewLabel("Card editor", theme.Title), kit.Spacer(), start,
 			kit.NewButton(kit.Secondary, "Save…", p.Save), kit.NewButton(kit.Primary, "Serve as a mock", p.Serve)).Pad(theme.Margin, 10).Ruled(kit.Bottom),
 		kit.Grow(kit.SideBySide("editor", editor, p.findings, 700, 340, 260).Even()))
+
 	p.jobs.Add(func(context.Context) func() {
 		draft, found, err := bench.CardDrafts().Load("card")
 		if !found {
 			draft.Text = cardedit.Templates()[0].Doc.Indented()
 		}
+
 		return func() {
 			p.draft = draft
 			p.notice.Set(kit.Problem(err))
 			p.redraw(0)
 		}
 	})
+
 	return p
 }
 
@@ -86,23 +89,28 @@ func (p *Page) Flush() { p.pause.Flush() }
 // check keeps the draft and shows its findings, and then calls back unless it has been edited since.
 func (p *Page) check(then func()) {
 	p.pause.Stop()
-	draft, edits := p.draft, p.edits.Load()
+	draft := p.draft
+	edits := p.edits.Load()
 	p.jobs.Add(func(context.Context) func() {
 		if edits != p.edits.Load() { // A long card is typed into faster than it is checked, and the last edit has its own check.
 			return nil
 		}
+
 		err := p.bench.CardDrafts().Save("card", draft)
 		review := cardedit.Check(draft.Text)
 		return func() {
 			if err != nil {
 				p.notice.Set(kit.Problem(err))
 			}
+
 			if draft.Text == p.draft.Text {
 				p.review = review
 				p.convert.SetShown(review.Outdated)
-				if p.showFindings(); p.stale {
+				p.showFindings()
+				if p.stale {
 					p.draw()
 				}
+
 				then()
 			}
 		}
@@ -122,19 +130,25 @@ func (p *Page) Save() {
 // Serve mocks the card, in place of its last mock if that is still in the list.
 func (p *Page) Serve() {
 	p.check(func() {
-		review, id := p.review, p.draft.MockID
-		if p.notice.Set(kit.Problem(review.Err)); review.Err != nil {
+		review := p.review
+		id := p.draft.MockID
+		p.notice.Set(kit.Problem(review.Err))
+		if review.Err != nil {
 			return
 		}
+
 		p.jobs.Add(func(ctx context.Context) func() {
 			last, isListed := p.bench.Local(id)
 			if !isListed {
 				id = ""
 			}
-			last.Spec.Kind, last.Spec.Card = local.Mock, review.Doc
+
+			last.Spec.Kind = local.Mock
+			last.Spec.Card = review.Doc
 			agent, err := p.bench.StartLocal(ctx, id, last.Spec)
 			return func() {
-				if p.notice.Set(kit.Problem(err)); err == nil {
+				p.notice.Set(kit.Problem(err))
+				if err == nil {
 					p.draft.MockID = agent.ID
 					p.check(func() {})
 					p.served(agent.ID)

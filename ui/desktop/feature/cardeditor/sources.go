@@ -23,10 +23,12 @@ func (p *Page) sources() (items []kit.MenuItem) {
 			p.replace(workbench.CardDraft{Text: template.Doc.Indented()}, "Started from a template", template.Summary, nil)
 		}})
 	}
+
 	items = append(items, kit.MenuItem{Label: "A file…", Action: func() { kit.PickFile(p.Open) }})
 	for _, agent := range p.bench.Agents.List() {
 		items = append(items, kit.MenuItem{Label: human.Line(agent.Name(), 60), Note: "Copy", Action: func() { p.Copy(agent) }})
 	}
+
 	return items
 }
 
@@ -42,7 +44,8 @@ func (p *Page) load(message string, read func() (string, error)) {
 	p.jobs.Add(func(context.Context) func() {
 		text, err := read()
 		return func() {
-			if p.notice.Set(kit.Problem(err)); err == nil {
+			p.notice.Set(kit.Problem(err))
+			if err == nil {
 				p.replace(workbench.CardDraft{Text: text}, message, "", nil)
 			}
 		}
@@ -80,12 +83,14 @@ func (p *Page) pasteLarge(clipboard fyne.Clipboard) bool {
 	if len(text) <= kit.MaxEditable {
 		return false
 	}
+
 	p.load("Started from the pasted text", func() (string, error) {
 		if err := limit.Document.Check(len(text)); err != nil {
 			return "", fault.New(fault.Usage, "The pasted text is %v", err)
 		}
 		return laidOut(text), nil
 	})
+
 	return true
 }
 
@@ -99,7 +104,8 @@ func laidOut(text string) string {
 
 func (p *Page) toV1() {
 	p.check(func() {
-		old, draft := p.review.Card, p.draft
+		old := p.review.Card
+		draft := p.draft
 		p.jobs.Add(func(context.Context) func() {
 			if old == nil {
 				return nil

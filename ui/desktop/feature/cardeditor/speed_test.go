@@ -19,25 +19,30 @@ import (
 // BenchmarkEditor times opening a card until its findings show, and the window's own work for one key.
 func BenchmarkEditor(b *testing.B) {
 	for _, count := range []int{1, 30, 1000} {
-		doc, skills := cardedit.Templates()[1].Doc, make([]*jsondoc.Value, count)
+		doc := cardedit.Templates()[1].Doc
+		skills := make([]*jsondoc.Value, count)
 		for i := range skills {
 			skills[i] = doc.At("/skills/0").With("id", jsondoc.NewString(strconv.Itoa(i)))
 		}
+
 		file := filepath.Join(b.TempDir(), "card.json")
 		if err := os.WriteFile(file, []byte(doc.With("skills", jsondoc.NewArray(skills...)).Indented()), 0o600); err != nil {
 			b.Fatal(err)
 		}
+
 		b.Run(fmt.Sprint("open/", count), func(b *testing.B) {
 			for u, page := openEditor(b); b.Loop(); u.Settle() {
 				page.Open(file)
 			}
 		})
+
 		for way, place := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
 			b.Run(fmt.Sprint("key/", way, "/", count), func(b *testing.B) {
 				u, page := openEditor(b)
 				page.Open(file)
 				u.Clicks(way)
 				u.Clicks(place)
+
 				for box := u.Window.Canvas().Focused(); b.Loop(); kit.Redraw() {
 					box.TypedRune(' ')
 				}
@@ -51,10 +56,12 @@ func openEditor(b *testing.B) (*uitest.User, *Page) {
 	if err != nil {
 		b.Fatal(err)
 	}
+
 	bench, err := workbench.Open(store, client.New("test"), func() {})
 	if err != nil {
 		b.Fatal(err)
 	}
+
 	b.Cleanup(func() { _ = bench.Close() })
 	u := uitest.New(b)
 	page := New(bench, func(string) {})

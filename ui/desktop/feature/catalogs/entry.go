@@ -32,6 +32,7 @@ func (p *Page) describe(e *entry) kit.View {
 	if e.Ref.Pasted != "" {
 		address = "Its card is in the catalog."
 	}
+
 	for _, line := range []struct {
 		text  string
 		style theme.Style
@@ -40,13 +41,16 @@ func (p *Page) describe(e *entry) kit.View {
 			column.Add(kit.NewText(human.Line(line.text, 2000), line.style))
 		}
 	}
+
 	if e.Fault != nil {
 		column.Add(kit.Problem(e.Fault))
 	}
+
 	if e.canAdd() {
 		column.Add(kit.Row(0, kit.NewButton(kit.Secondary, "Add this agent", func() { p.add([]*entry{e}) })))
 	} else if e.Skipped == "" {
 		column.Add(kit.Row(0, kit.NewButton(kit.Secondary, "Open it", func() { p.open(e.Agent.ID) })))
 	}
+
 	return column
 }

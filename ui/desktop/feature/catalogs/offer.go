@@ -22,6 +22,7 @@ func Offer(bench *workbench.Workbench, referral catalog.Referral, added func(sav
 			return func() { added(agent) }, err
 		})
 	})
+
 	return kit.Column(6, kit.Row(theme.Gap, kit.NewLabel("The reply refers to "+human.Line(referral.Name, 60), theme.Body),
 		kit.Grow(kit.NewLabel(cmp.Or(referral.Ref.URL, "with its card"), theme.ID)), add), outcome).Pad(12, 6).Tinted(theme.Accent)
 }

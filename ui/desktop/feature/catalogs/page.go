@@ -50,7 +50,8 @@ func (e *entry) canAdd() bool { return e.Skipped == "" && (e.Agent.ID == "" || e
 func New(bench *workbench.Workbench, open func(agentID string)) *Page {
 	p := &Page{bench: bench, open: open, title: kit.NewLabel("", theme.Strong), detail: kit.Column(0)}
 	p.outcome = kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin)
-	p.address, p.filter = kit.NewInput("A catalog's URL or file, or a host that publishes one").ForFile(), kit.NewInput("Filter by name, tag or description")
+	p.address = kit.NewInput("A catalog's URL or file, or a host that publishes one").ForFile()
+	p.filter = kit.NewInput("Filter by name, tag or description")
 	p.address.OnSubmitted, p.filter.OnChanged = func() { p.Browse(p.address.Text()) }, func(string) { p.show() }
 	p.addAll = kit.NewButton(kit.Secondary, "", func() { p.add(p.shown) })
 	p.list = kit.NewList(p.drawRow)
@@ -59,12 +60,14 @@ func New(bench *workbench.Workbench, open func(agentID string)) *Page {
 		kit.Row(theme.Gap, kit.Grow(p.title), p.addAll).PadEach(10, theme.Margin, 6, theme.Margin),
 		kit.Column(0, p.filter).PadEach(0, theme.Margin, theme.Gap, theme.Margin), kit.Grow(p.list)), p.detail, 620, 320, 280).Even())
 	p.body = kit.Column(0, kit.Blank("No catalog is open", "An AI Catalog is a list of agents to share. Browsing one contacts none of them."))
+
 	p.Box = kit.Column(0,
 		kit.Column(0,
 			kit.Row(theme.Gap, kit.NewLabel("Catalogs", theme.Title), kit.Spacer(), kit.NewButton(kit.Secondary, "Export my agents…", p.Export)).Pad(theme.Margin, 10),
 			kit.Row(theme.Gap, kit.Grow(p.address), kit.NewButton(kit.Primary, "Browse", p.address.OnSubmitted)).PadEach(0, theme.Margin, 10, theme.Margin),
 			p.outcome).Ruled(kit.Bottom),
 		kit.Grow(p.body))
+
 	return p
 }
 
@@ -75,11 +78,13 @@ func (p *Page) Enter() {
 	for _, agent := range p.bench.Agents.List() {
 		listed[agent.ID] = true
 	}
+
 	for _, e := range p.entries {
 		if !listed[e.Agent.ID] {
 			e.Outcome = saved.Outcome{}
 		}
 	}
+
 	p.show()
 }
 
@@ -91,11 +96,13 @@ func (p *Page) Browse(text string) {
 		if err != nil {
 			return nil, err
 		}
+
 		listing, err := catalog.Browse(ctx, p.bench.Client, ref)
 		entries := make([]*entry, len(listing.Items))
 		for i, agent := range p.bench.Listed(listing.Items) {
 			entries[i] = &entry{listing.Items[i], saved.Outcome{Agent: agent}}
 		}
+
 		return func() {
 			p.entries = entries
 			p.title.SetText(cmp.Or(listing.Name, listing.Source) + " · " + human.Count(len(listing.Agents()), "agent"))
@@ -113,11 +120,13 @@ func (p *Page) show() {
 		text := strings.ToLower(strings.Join(slices.Concat([]string{e.Name, e.Description}, e.Tags, e.Path), " "))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
+
 	addable := len(addableOf(p.shown))
 	p.addAll.SetLabel("Add " + human.Count(addable, "agent"))
 	p.addAll.SetShown(addable > 0)
 	p.list.SetCount(len(p.shown))
-	if p.list.Select(min(max(p.list.Selected(), 0), len(p.shown)-1)); len(p.shown) == 0 {
+	p.list.Select(min(max(p.list.Selected(), 0), len(p.shown)-1))
+	if len(p.shown) == 0 {
 		p.detail.Set(kit.Blank("No entries", ""))
 	} else {
 		p.detail.Set(kit.Grow(kit.NewScroll(p.describe(p.shown[p.list.Selected()]))))
@@ -134,22 +143,27 @@ func (p *Page) add(entries []*entry) {
 	for i, e := range entries {
 		items[i] = e.Item
 	}
+
 	p.task.Run(p.outcome, "Adding "+human.Count(len(items), "agent")+"…", func(ctx context.Context) (func(), error) {
-		outcomes, failed := p.bench.ImportAgents(ctx, items, nil), 0
+		outcomes := p.bench.ImportAgents(ctx, items, nil)
+		failed := 0
 		loop.Post(func() { // Even if it was cancelled, since some may be in the list by then.
 			for i, outcome := range outcomes {
 				entries[i].Outcome = outcome
 			}
 			p.show()
 		})
+
 		for _, outcome := range outcomes {
 			if outcome.Fault != nil {
 				failed++
 			}
 		}
+
 		if failed > 0 {
 			return nil, fault.New(fault.Unreachable, "%d of %s could not be added", failed, human.Count(len(items), "agent")).WithHint("Pick one to see why.")
 		}
+
 		return func() {}, nil
 	})
 }

@@ -43,7 +43,9 @@ func newChangesPane(v *View) *changesPane {
 	p.list = kit.NewList(func(pen *kit.Pen, i int, r kit.Rect) {
 		pen.Marked(r, changeBadge(p.changes[i]), p.changes[i].Message, p.changes[i].Pointer)
 	})
-	p.list.RowHeight, p.list.Inset, p.list.OnPicked = 50, theme.Gap, p.pick
+	p.list.RowHeight = 50
+	p.list.Inset = theme.Gap
+	p.list.OnPicked = p.pick
 	left := kit.Column(0, kit.Column(theme.Gap, kit.Row(theme.Gap, kit.Grow(p.from), kit.NewLabel("to", theme.Quiet), kit.Grow(p.to)), p.summary).Pad(theme.Margin, 12), kit.Grow(p.list))
 	p.split = kit.Grow(kit.SideBySide("changes", left, p.detail, 480, 320, 380))
 	return p
@@ -57,18 +59,22 @@ func changeBadge(change diff.Change) kit.Badge {
 }
 
 func (p *changesPane) load() {
-	registry, id := p.view.bench.Agents, p.view.agent.ID
+	registry := p.view.bench.Agents
+	id := p.view.agent.ID
 	p.jobs.Add(func(context.Context) func() {
 		versions, err := registry.Versions(id, offeredVersions)
 		agent, _ := registry.Get(id)
 		if err == nil && !agent.Changed.IsZero() {
 			err = registry.Edit(id, func(r *agents.Record) { r.Changed = time.Time{} })
 		}
+
 		return func() {
-			p.versions, p.labels = versions, nil
+			p.versions = versions
+			p.labels = nil
 			for i, version := range versions {
 				p.labels = append(p.labels, fmt.Sprintf("Card %d · %s", agent.Versions-i, version.Seen.Format("2 Jan 15:04")))
 			}
+
 			switch {
 			case err != nil:
 				p.Set(kit.Column(0, kit.Problem(err)).Pad(theme.Margin, theme.Margin))
@@ -83,22 +89,27 @@ func (p *changesPane) load() {
 }
 
 func (p *changesPane) compare(before, after int) {
-	p.before, p.after = before, after
+	p.before = before
+	p.after = after
 	p.from.SetOptions(p.labels, before, "")
 	p.to.SetOptions(p.labels, after, "")
-	old, current := p.versions[before].Source, p.versions[after].Source
+	old := p.versions[before].Source
+	current := p.versions[after].Source
 	p.jobs.Replace(func(context.Context) func() {
 		first, err := card.Read(old)
 		second, secondErr := card.Read(current)
 		var changes []diff.Change
-		if err = errors.Join(err, secondErr); err == nil {
+		err = errors.Join(err, secondErr)
+		if err == nil {
 			changes = diff.Cards(first, second)
 		}
+
 		return func() {
 			p.changes = changes
 			p.summary.SetText(diff.Summary(changes))
 			p.list.SetCount(len(changes))
-			if p.detail.Set(kit.Problem(err)); len(changes) > 0 {
+			p.detail.Set(kit.Problem(err))
+			if len(changes) > 0 {
 				p.pick(0)
 			}
 		}
@@ -114,10 +125,12 @@ func (p *changesPane) pick(index int) {
 			column.Add(fact(line[0], kit.NewText(human.Line(line[1], 1200), theme.Code)))
 		}
 	}
+
 	shown := p.after
 	if change.After == "" && change.Before != "" { // It is gone.
 		shown = p.before
 	}
+
 	p.detail.Set(kit.Column(0, kit.NewScroll(column.Add(fact("In", kit.NewLabel(p.labels[shown], theme.Body))).Pad(theme.Margin, 14)).UpTo(280)).Ruled(kit.Bottom),
 		content.Source(p.versions[shown].Source.Data, change.Pointer, changeBadge(change).Color))
 }

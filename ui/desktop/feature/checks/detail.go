@@ -37,14 +37,17 @@ func (p *resultsPane) showDetail(item check.Problem) {
 			column.Add(fact(line.name, kit.NewText(human.Line(line.text, 1200), line.style)))
 		}
 	}
+
 	if result.Input != nil && result.SkillID != "" {
 		column.Add(fact("", kit.Row(0, kit.NewButton(kit.Link, "Open in the form", func() { p.view.host.OpenInput(result.SkillID, result.Input) }))))
 	}
+
 	p.detail.Set(kit.Column(0, kit.NewScroll(column.Pad(theme.Margin, 14)).UpTo(280)).Ruled(kit.Bottom), p.evidenceOf(item))
 }
 
 func (p *resultsPane) evidenceOf(item check.Problem) kit.View {
-	c, result := p.view.bench.Client, item.Result
+	c := p.view.bench.Client
+	result := item.Result
 	switch {
 	case result.Topic != "" && c.Traffic.Count(result.Topic) > 0:
 		exchanges := trafficview.New(trafficview.Source{
@@ -56,5 +59,6 @@ func (p *resultsPane) evidenceOf(item check.Problem) kit.View {
 	case item.Message != "" && (result.Group == check.Card || result.Group == check.Schemas):
 		return content.Source(p.found.Source.Shown(), item.Pointer, badgeOf(item).Color)
 	}
+
 	return nil
 }

@@ -49,24 +49,30 @@ func newResultsPane(v *View) *resultsPane {
 	p.which = kit.NewSwitch(kit.Tab, listTitles, func(int) { p.show(p.now) })
 	p.filter.OnChanged = func(string) { p.show(p.now) }
 	p.list = kit.NewList(p.draw)
-	p.list.RowHeight, p.list.Inset = 50, theme.Gap
+	p.list.RowHeight = 50
+	p.list.Inset = theme.Gap
+
 	p.list.OnPicked = func(i int) {
 		p.chosen = true
 		p.pick(i)
 	}
+
 	left := kit.Column(0, kit.Row(0, p.which).Pad(theme.Margin, 0).Ruled(kit.Bottom), kit.Column(0, p.filter).Pad(theme.Margin, theme.Gap), kit.Grow(p.rows))
 	p.Split = kit.SideBySide("checks", left, p.detail, 480, 320, 380)
 	return p
 }
 
 func (p *resultsPane) reset(found client.Found) {
-	p.found, p.picked, p.chosen = found, itemKey{}, false
+	p.found = found
+	p.picked = itemKey{}
+	p.chosen = false
 	p.which.Select(0)
 	p.show(check.Progress{})
 }
 
 func (p *resultsPane) show(now check.Progress) {
-	p.now, p.items = now, nil
+	p.now = now
+	p.items = nil
 	for i, outcome := range outcomes {
 		var items []check.Problem
 		if outcome == check.Failed {
@@ -76,10 +82,13 @@ func (p *resultsPane) show(now check.Progress) {
 				items = append(items, check.Problem{Result: result})
 			}
 		}
-		if p.which.Button(i).SetLabel(human.Tally(listTitles[i], len(items))); i == p.which.Selected() {
+
+		p.which.Button(i).SetLabel(human.Tally(listTitles[i], len(items)))
+		if i == p.which.Selected() {
 			p.items = slices.DeleteFunc(items, func(item check.Problem) bool { return !p.matches(item) })
 		}
 	}
+
 	p.list.SetCount(len(p.items))
 	if len(p.items) == 0 {
 		p.picked = itemKey{}
@@ -87,6 +96,7 @@ func (p *resultsPane) show(now check.Progress) {
 		p.detail.Set()
 		return
 	}
+
 	p.rows.Set(kit.Grow(p.list))
 	p.pick(max(slices.IndexFunc(p.items, func(item check.Problem) bool { return p.chosen && keyOf(item) == p.picked }), 0))
 }
@@ -128,6 +138,7 @@ func wordsOf(item check.Problem) (title, facts string) {
 	case result.Group == check.Suite || result.Group == check.Contract && result.Subject != "":
 		return result.Subject, join(string(result.Group), cmp.Or(result.Skipped, human.Duration(result.Took)))
 	}
+
 	return result.Rule.Demand, join(result.Subject, cmp.Or(result.Skipped, result.Rule.ID))
 }
 
@@ -137,7 +148,8 @@ func (p *resultsPane) draw(pen *kit.Pen, i int, r kit.Rect) {
 }
 
 func (p *resultsPane) pick(index int) {
-	if p.list.Select(index); keyOf(p.items[index]) != p.picked {
+	p.list.Select(index)
+	if keyOf(p.items[index]) != p.picked {
 		p.picked = keyOf(p.items[index])
 		p.showDetail(p.items[index])
 	}

@@ -50,11 +50,13 @@ func newSuitePane(v *View) *suitePane {
 		p.source = text
 		p.pause.Start(400*time.Millisecond, p.save)
 	}
+
 	footer := kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Run the suite", p.run), kit.Grow(p.count),
 		kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.read) }),
 		kit.NewButton(kit.Secondary, "Export…", func() {
 			kit.SaveFile(strings.ToLower(strings.ReplaceAll(v.agent.Name(), " ", "-"))+"-suite.yaml", p.source, v.saved)
 		})).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+
 	help := kit.Column(10, kit.NewText("A suite is saved requests, each with what it should get", theme.Strong),
 		kit.NewText("Choose “Add to the suite” in a run's ⋯ menu, or write a case like this one. Export it, and the command a2adesk check --suite FILE runs it in CI.", theme.Quiet),
 		content.Code(suiteExample)).Pad(theme.Margin, 14)
@@ -64,11 +66,13 @@ func newSuitePane(v *View) *suitePane {
 
 func (p *suitePane) load() {
 	p.pause.Flush()
-	bench, id := p.view.bench, p.view.agent.ID
+	bench := p.view.bench
+	id := p.view.agent.ID
 	p.jobs.Add(func(context.Context) func() {
 		source, err := bench.Suite(id)
 		return func() {
-			if p.outcome.Set(kit.Problem(err)); err == nil {
+			p.outcome.Set(kit.Problem(err))
+			if err == nil {
 				p.show(source)
 				p.judge(func(suite.Suite) {})
 			}
@@ -77,17 +81,22 @@ func (p *suitePane) load() {
 }
 
 func (p *suitePane) show(source string) {
-	if p.source = source; len(source) > kit.MaxEditable {
+	p.source = source
+	if len(source) > kit.MaxEditable {
 		p.place.Set(kit.NewText("It is too long to edit here. Export it, edit the file, and import that.", theme.Quiet), content.Code(source))
 		return
 	}
-	if p.place.Set(p.editor); p.editor.Text() != source {
+
+	p.place.Set(p.editor)
+	if p.editor.Text() != source {
 		p.editor.SetText(source)
 	}
 }
 
 func (p *suitePane) save() {
-	bench, id, source := p.view.bench, p.view.agent.ID, p.source
+	bench := p.view.bench
+	id := p.view.agent.ID
+	source := p.source
 	p.jobs.Add(func(context.Context) func() {
 		if err := bench.SaveSuite(id, source); err != nil {
 			return func() { p.outcome.Set(kit.Problem(err)) }
@@ -102,7 +111,8 @@ func (p *suitePane) judge(then func(suite.Suite)) {
 	p.jobs.Add(func(context.Context) func() {
 		read, err := suite.Parse([]byte(source))
 		return func() {
-			if p.outcome.Set(kit.Problem(err)); err == nil {
+			p.outcome.Set(kit.Problem(err))
+			if err == nil {
 				p.count.SetText(human.Count(len(read.Cases), "case"))
 				then(read)
 			}
@@ -117,9 +127,12 @@ func (p *suitePane) run() {
 		if len(read.Cases) == 0 {
 			err = fault.New(fault.Usage, "The suite has no cases")
 		}
-		if p.outcome.Set(kit.Problem(err)); err == nil {
+
+		p.outcome.Set(kit.Problem(err))
+		if err == nil {
 			plan := p.view.plan(check.Suite)
-			plan.Call, plan.Suite = true, read
+			plan.Call = true
+			plan.Suite = read
 			p.view.start(plan, true)
 		}
 	})
@@ -135,8 +148,10 @@ func (p *suitePane) read(path string) {
 			p.show(strings.ReplaceAll(text, "\r\n", "\n"))
 			p.save()
 		}
+
 		return func() {
-			if p.outcome.Set(kit.Problem(err)); err == nil && strings.TrimSpace(p.source) == "" {
+			p.outcome.Set(kit.Problem(err))
+			if err == nil && strings.TrimSpace(p.source) == "" {
 				replace()
 			} else if err == nil {
 				kit.Confirm("Replace the suite?", "Its present cases cannot be brought back.", "Replace", replace)

@@ -76,7 +76,8 @@ func New(host Host, bench *workbench.Workbench) *View {
 
 // SetCard gives the tab the agent's present card.
 func (v *View) SetCard(agent agents.Agent, found client.Found) {
-	v.agent, v.found = agent, found
+	v.agent = agent
+	v.found = found
 }
 
 // Turn shows a pane.
@@ -93,6 +94,7 @@ func (v *View) Turn(pane Pane) {
 	case Changes:
 		v.changes.load()
 	}
+
 	v.showControls()
 }
 
@@ -117,16 +119,21 @@ func (v *View) start(plan check.Plan, refetch bool) {
 	v.stop()
 	wanted, stop := context.WithCancel(context.Background())
 	mine := check.NewSession(plan, func() {}) // It stands for the check until the card is at hand.
-	v.stop, v.session, v.shown = stop, mine, check.Progress{}
+	v.stop = stop
+	v.session = mine
+	v.shown = check.Progress{}
 	v.notice.Set()
 	v.results.reset(plan.Found)
 	v.Turn(Results)
+
 	loop.Wait(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, stop)()
+
 		var problem error
 		if refetch {
 			plan, problem = v.refetched(wanted, plan)
 		}
+
 		session := check.NewSession(plan, v.bench.Changed)
 		loop.Post(func() {
 			if v.session == mine {
@@ -135,6 +142,7 @@ func (v *View) start(plan check.Plan, refetch bool) {
 				v.results.reset(plan.Found)
 			}
 		})
+
 		session.Run(wanted, v.bench.Client)
 		return v.CatchUp
 	})
@@ -145,16 +153,20 @@ func (v *View) refetched(ctx context.Context, plan check.Plan) (check.Plan, erro
 	agent, listed := v.bench.Agents.Get(plan.AgentID)
 	if !listed {
 		return plan, nil
-	} else if agent.Fault != nil {
+	}
+
+	if agent.Fault != nil {
 		stale := *agent.Fault
 		return plan, stale.WithHint("These checks are of its last card. " + stale.Hint)
 	}
+
 	found, err := agent.Card()
 	if err == nil {
 		plan.Found = found
 		plan.Target, _ = client.Choose(found.Card, agent.Preference)
 		plan.Targets = check.EveryTarget(found.Card, plan.Target, agent.Preference.Endpoint != "")
 	}
+
 	return plan, err
 }
 
@@ -181,10 +193,12 @@ func (v *View) CatchUp() {
 	if v.session == nil {
 		return
 	}
+
 	if now := v.session.Progress(); len(now.Results) != len(v.shown.Results) || now.Over != v.shown.Over || now.Expected != v.shown.Expected {
 		v.shown = now
 		v.results.show(now)
 	}
+
 	v.showControls()
 }
 
@@ -194,6 +208,7 @@ func (v *View) showControls() {
 	v.again.SetShown(onResults && !v.Running())
 	v.live.SetShown(onResults && !v.Running())
 	v.export.SetShown(onResults && !v.Running())
+
 	switch {
 	case v.Running():
 		v.status.SetText(fmt.Sprintf("Checking… %s of %s", human.Number(len(v.shown.Results)), human.Number(v.shown.Expected)))
@@ -213,6 +228,7 @@ func (v *View) offerFormats() {
 			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, format.Write([]check.Report{v.shown.Report}, finding.Error), v.saved)
 		}})
 	}
+
 	kit.ShowMenu(v.export, items...)
 }
 

@@ -23,8 +23,10 @@ func (c *Composer) showAttachments() {
 			c.showAttachments()
 			c.edited()
 		})
+
 		rows[i] = kit.Row(theme.Gap, kit.Fixed(34, kit.NewLabel(name, theme.Quiet)), kit.Grow(c.attachmentView(extras, i)), remove).PadEach(5, 5, 5, 10).Card()
 	}
+
 	c.attachments.Set(rows...)
 }
 
@@ -40,12 +42,14 @@ func (c *Composer) attachmentView(extras *agents.Extras, i int) kit.View {
 	case protocol.TextPart:
 		input = kit.NewInput("More text").Lines(1, 8)
 	}
+
 	input.SetText(extras.Attachments[i].Value)
 	input.OnChanged = func(text string) {
 		extras.Attachments = slices.Clone(extras.Attachments) // A draft that is being saved shares the old slice.
 		extras.Attachments[i].Value = text
 		c.edited()
 	}
+
 	return input
 }
 
@@ -55,7 +59,8 @@ func (c *Composer) attach(kind protocol.PartKind, value string) {
 	c.showAttachments()
 	c.edited()
 	added := c.attachments.Last()
-	if c.scroll.Reveal(added); kind != protocol.FilePart {
+	c.scroll.Reveal(added)
+	if kind != protocol.FilePart {
 		kit.Focus(added)
 	}
 }

@@ -70,7 +70,10 @@ func New(host Host, agentID string, requests agents.Requests) *Composer {
 		c.report(err)
 		kit.Focus(c.body)
 	})
-	c.note, c.body, c.notice = kit.Column(0), kit.Column(0), kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+
+	c.note = kit.Column(0)
+	c.body = kit.Column(0)
+	c.notice = kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
 	c.attachments, c.options, c.footer = kit.Column(6), newOptions(c), newFooter(c)
 	c.scroll = kit.NewScroll(kit.Column(12, c.note, c.body, c.attachments, c.options).PadEach(2, theme.Margin, theme.Margin, theme.Margin))
 	c.Box = kit.Column(0, kit.Row(theme.Gap, kit.Grow(c.picker), c.modes).PadEach(12, theme.Margin, 9, theme.Margin), kit.Grow(c.scroll), c.notice, c.footer)
@@ -83,9 +86,13 @@ func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 	for _, draft := range drafts {
 		c.drafts[keyOf(draft)] = draft
 	}
+
 	c.Flush()
-	shown, earlier := c.editor(), c.editors
-	c.skills, c.editors, c.current = choicesOf(read), map[int]*editor{}, 0
+	shown := c.editor()
+	earlier := c.editors
+	c.skills = choicesOf(read)
+	c.editors = map[int]*editor{}
+	c.current = 0
 
 	for _, e := range earlier {
 		// Some cards differ at every fetch, which must not disturb someone who is typing.
@@ -95,9 +102,11 @@ func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 			c.drafts[e.skill.key] = e.request()
 		}
 	}
+
 	if shown != nil {
 		c.current = max(c.indexOf(shown.skill.key), 0)
 	}
+
 	c.selectSkill(c.current)
 }
 
@@ -111,17 +120,20 @@ func (c *Composer) editor() *editor { return c.editors[c.current] }
 
 func (c *Composer) selectSkill(index int) {
 	c.Flush()
-	if c.current = index; c.editor() == nil {
+	c.current = index
+	if c.editor() == nil {
 		e := newEditor(c, c.skills[index])
 		c.editors[index] = e
 		if draft, kept := c.drafts[e.skill.key]; kept {
 			e.restore(draft)
 		}
 	}
+
 	labels := make([]string, len(c.skills))
 	for i, skill := range c.skills {
 		labels[i] = strings.TrimSuffix(skill.Name+" · "+skill.key.mediaType, " · ")
 	}
+
 	c.picker.SetOptions(labels, index, "")
 	c.note.Set(c.editor().note())
 	if c.shown != c.editor() {
@@ -130,6 +142,7 @@ func (c *Composer) selectSkill(index int) {
 		c.report(nil)
 		c.scroll.ToTop()
 	}
+
 	c.refresh()
 }
 
@@ -138,6 +151,7 @@ func (c *Composer) refresh() {
 	if e == nil {
 		return // A check has come back for a card that has since been replaced.
 	}
+
 	c.modes.Button(0).SetShown(e.form != nil)
 	c.modes.Select(slices.Index(modes, e.mode))
 	c.body.Set(e.view())
@@ -155,13 +169,17 @@ func (c *Composer) confirm(done string, actions ...kit.View) {
 
 func (c *Composer) edited() {
 	e := c.editor()
-	c.TypedSinceSend, e.wasEdited, e.replaced = true, true, nil
+	c.TypedSinceSend = true
+	e.wasEdited = true
+	e.replaced = nil
 	c.report(nil)
+
 	c.savePause.Start(400*time.Millisecond, func() {
 		if request, err := e.storable(); err == nil { // Otherwise the last good draft stays.
 			c.write(func() error { return c.requests.SaveDraft(c.agentID, request) })
 		}
 	})
+
 	c.refresh()
 }
 
@@ -238,6 +256,7 @@ func (c *Composer) replace(e *editor, request agents.Request, done string) {
 	c.showExtras()
 	c.edited()
 	e.replaced = typed
+
 	c.confirm(done, kit.NewButton(kit.SmallLink, "Undo", func() {
 		e.restore(*typed)
 		c.showExtras()

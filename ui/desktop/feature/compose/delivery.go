@@ -28,9 +28,11 @@ type deliveryPicker struct {
 func newDeliveryPicker(settings webhook.Settings, changed func()) *deliveryPicker {
 	d := &deliveryPicker{public: kit.NewInput("None: agents on this machine only").Monospace(), port: kit.NewInput("Any").Monospace(), picked: -1}
 	d.offers = func(run.Delivery) bool { return true }
-	if d.public.SetText(settings.PublicURL); settings.Port != 0 {
+	d.public.SetText(settings.PublicURL)
+	if settings.Port != 0 {
 		d.port.SetText(strconv.Itoa(int(settings.Port)))
 	}
+
 	d.public.OnChanged = func(text string) {
 		d.port.SetPlaceholder(map[bool]string{true: "Any", false: strconv.Itoa(webhook.TunnelPort)}[strings.TrimSpace(text) == ""])
 	}
@@ -38,11 +40,13 @@ func newDeliveryPicker(settings webhook.Settings, changed func()) *deliveryPicke
 	d.webhook = kit.Hidden(kit.Row(theme.Gap,
 		kit.Grow(kit.Column(3, kit.NewLabel("Public URL of a tunnel", theme.Body), d.public)),
 		kit.Fixed(80, kit.Column(3, kit.NewLabel("Local port", theme.Body), d.port))).PadEach(8, 0, 0, 0))
+
 	d.ways = kit.NewSwitch(kit.Segment, []string{"Stream", "Instant reply", "Polling", "Webhook"}, func(i int) {
 		d.picked = i
 		d.webhook.SetShown(d.chosen() == run.Push)
 		changed()
 	})
+
 	d.ways.Pad(3, 3).Card()
 	d.Box = kit.Column(3, kit.NewLabel("Delivery", theme.Body), kit.Row(0, d.ways), d.webhook)
 	return d
@@ -53,11 +57,14 @@ func (d *deliveryPicker) offer(offers func(run.Delivery) bool) {
 	for i, delivery := range deliveries {
 		d.ways.Button(i).SetShown(offers(delivery))
 	}
-	if d.usual = slices.IndexFunc(deliveries, offers); d.picked >= 0 && offers(deliveries[d.picked]) {
+
+	d.usual = slices.IndexFunc(deliveries, offers)
+	if d.picked >= 0 && offers(deliveries[d.picked]) {
 		d.ways.Select(d.picked)
 	} else {
 		d.ways.Select(d.usual)
 	}
+
 	d.webhook.SetShown(d.chosen() == run.Push)
 }
 
@@ -72,9 +79,11 @@ func (d *deliveryPicker) unusual() string {
 }
 
 func (d *deliveryPicker) settings() (webhook.Settings, error) {
-	settings, text := webhook.Settings{PublicURL: strings.TrimSpace(d.public.Text())}, strings.TrimSpace(d.port.Text())
+	settings := webhook.Settings{PublicURL: strings.TrimSpace(d.public.Text())}
+	text := strings.TrimSpace(d.port.Text())
 	port, err := strconv.ParseUint(text, 10, 16)
-	if settings.Port = uint16(port); err != nil && text != "" && d.chosen() == run.Push {
+	settings.Port = uint16(port)
+	if err != nil && text != "" && d.chosen() == run.Push {
 		return settings, fault.New(fault.Usage, "The webhook's port must be a number up to 65535, not %q", text)
 	}
 	return settings, nil

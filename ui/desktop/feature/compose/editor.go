@@ -48,12 +48,15 @@ type editor struct {
 
 func newEditor(c *Composer, skill choice) *editor {
 	e := &editor{composer: c, skill: skill, mode: textMode, jsonIsLast: true}
-	edited, checked := c.edited, c.refresh
+	edited := c.edited
+	checked := c.refresh
 	e.schema, _ = skill.Input.Schema() // The composer shows the error.
+
 	e.json = formview.NewJSONBox(e.schema, func() {
 		e.jsonIsLast = true
 		edited()
 	}, checked)
+
 	e.text = kit.NewInput("Type a message").Lines(5, 18)
 	e.text.OnChanged = func(string) { edited() }
 	e.textView = kit.Column(12, e.text, e.examples())
@@ -65,6 +68,7 @@ func newEditor(c *Composer, skill choice) *editor {
 			edited()
 		}
 	}
+
 	return e
 }
 
@@ -72,6 +76,7 @@ func (e *editor) examples() kit.View {
 	if len(e.skill.Examples) == 0 {
 		return nil
 	}
+
 	column := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
 	for _, example := range e.skill.Examples[:min(len(e.skill.Examples), 30)] {
 		column.Add(kit.Row(0, kit.NewButton(kit.Link, example, func() { e.useExample(example) })))
@@ -83,10 +88,14 @@ func (e *editor) examples() kit.View {
 func (e *editor) useExample(example string) {
 	request := e.request()
 	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
-		request.Mode, request.Data, request.Typed = string(formMode), value.Indented(), nil
+		request.Mode = string(formMode)
+		request.Data = value.Indented()
+		request.Typed = nil
 	} else {
-		request.Mode, request.Text = string(textMode), example
+		request.Mode = string(textMode)
+		request.Text = example
 	}
+
 	e.composer.replace(e, request, "Filled in an example")
 	kit.Focus(e.view())
 }
@@ -107,11 +116,14 @@ func (e *editor) setValue(value *jsondoc.Value, typed map[string]string) {
 	if e.form == nil {
 		return
 	}
-	if e.jsonIsLast = false; value == nil {
+
+	e.jsonIsLast = false
+	if value == nil {
 		e.form.Form.Reset()
 	} else {
 		e.form.Form.Load(value, typed)
 	}
+
 	e.form.Reload()
 }
 
@@ -128,6 +140,7 @@ func (e *editor) setMode(next mode) error {
 		}
 		e.setValue(value, nil)
 	}
+
 	e.mode = next
 	return nil
 }
@@ -148,7 +161,8 @@ func (e *editor) request() agents.Request {
 	request := agents.Request{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.Text(), Extras: e.extras}
 	if !e.jsonIsLast {
 		snapshot := e.form.Form.Snapshot()
-		request.Data, request.Typed = snapshot.Value.Indented(), snapshot.Typed
+		request.Data = snapshot.Value.Indented()
+		request.Typed = snapshot.Typed
 	}
 	return request
 }
@@ -159,13 +173,16 @@ func (e *editor) storable() (agents.Request, error) {
 	if e.schema == nil || !e.schema.HasSecrets() {
 		return request, nil
 	}
+
 	value, err := formview.ParseBox(request.Data)
 	if err != nil {
 		return request, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
 	}
+
 	for pointer := range e.schema.Secrets(value) {
 		delete(request.Typed, pointer)
 	}
+
 	request.Data = e.schema.WithoutSecrets(value).Indented()
 	return request, nil
 }
@@ -177,7 +194,8 @@ func (e *editor) restore(request agents.Request) {
 	isBroken := err != nil && strings.TrimSpace(request.Data) != ""
 	e.setValue(value, request.Typed)
 	e.json.SetText(request.Data)
-	e.mode, e.jsonIsLast = cmp.Or(mode(request.Mode), e.mode), e.jsonIsLast || isBroken
+	e.mode = cmp.Or(mode(request.Mode), e.mode)
+	e.jsonIsLast = e.jsonIsLast || isBroken
 	if e.mode == formMode && e.jsonIsLast {
 		e.mode = jsonMode
 	}
@@ -189,6 +207,7 @@ func (e *editor) note() kit.View {
 	if _, err := input.Schema(); err != nil {
 		return kit.Notice(fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).WithHint("You can still send JSON or text."), theme.Warn)
 	}
+
 	switch {
 	case input == nil:
 	case input.Doc == nil:
@@ -199,5 +218,6 @@ func (e *editor) note() kit.View {
 	case input.Origin == card.Attached:
 		return kit.NewLabel("From the schema that you attached", theme.Caption)
 	}
+
 	return nil
 }

@@ -36,20 +36,24 @@ func newFooter(c *Composer) *footer {
 
 func (f *footer) refresh(e *editor) {
 	problems := e.problems()
-	if f.anyway.SetShown(problems > 0); problems > 0 {
+	f.anyway.SetShown(problems > 0)
+	if problems > 0 {
 		f.hint.SetText(human.Count(problems, "problem"))
 	} else {
 		f.hint.SetText(kit.Chord(fyne.KeyReturn))
 	}
+
 	f.fill.SetShown(e.schema != nil)
 }
 
 // FillSample fills the form with a value that passes the schema.
 func (c *Composer) FillSample() {
-	e, seed := c.editor(), c.footer.samples
+	e := c.editor()
+	seed := c.footer.samples
 	if e.schema == nil {
 		return
 	}
+
 	c.footer.samples++
 	loop.Go(func(context.Context) func() {
 		value, err := e.schema.Sample(seed, time.Now())
@@ -58,8 +62,11 @@ func (c *Composer) FillSample() {
 				c.report(fault.New(fault.CardInvalid, "No sample could be made: %v", err).WithHint("The schema may ask for something impossible."))
 				return
 			}
+
 			request := e.request()
-			if request.Data, request.Typed = value.Indented(), nil; e.mode == textMode {
+			request.Data = value.Indented()
+			request.Typed = nil
+			if e.mode == textMode {
 				request.Mode = string(formMode)
 			}
 			if e == c.editor() {

@@ -37,11 +37,13 @@ func newOptions(c *Composer) *options {
 		c.edited()
 		o.relabel()
 	})
+
 	o.context.OnChanged = func(string) { o.relabel() }
 	conversation := kit.Column(3, kit.Row(0, kit.NewLabel("Context id", theme.Body), kit.Spacer(), kit.NewButton(kit.SmallLink, "Continue the run shown", func() {
 		o.context.SetText(c.host.ShownContext())
 		o.relabel()
 	})), o.context)
+
 	metadata := o.field("Metadata", kit.NewInput(`{"key": "value"}`).Lines(1, 8), func(x *agents.Extras) *string { return &x.Metadata })
 	o.forA2A = []kit.View{
 		c.attachButtons(), o.delivery, conversation,
@@ -51,10 +53,12 @@ func newOptions(c *Composer) *options {
 			kit.Fixed(110, o.field("History length", kit.NewInput("Default"), func(x *agents.Extras) *string { return &x.History }))),
 		o.field("Extensions", kit.NewInput("URIs"), func(x *agents.Extras) *string { return &x.Extensions }),
 	}
+
 	o.forSites = []kit.View{
 		o.field("Constraints", kit.NewInput(`{"max_price": 20}`).Lines(1, 8), func(x *agents.Extras) *string { return &x.Constraints }),
 		kit.Row(0, kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.send(sendEdited) })),
 	}
+
 	o.details = kit.Hidden(kit.Column(12, slices.Concat(o.forA2A, []kit.View{metadata}, o.forSites)...))
 	o.toggle = kit.NewButton(kit.Plain, "", func() { o.unfold(!o.details.Visible()) }).WithIcon(kit.IconRight)
 	o.Box = kit.Column(theme.Gap, kit.Row(0, o.toggle), o.details)
@@ -89,9 +93,11 @@ func (o *options) setSite(isSite bool) {
 	for _, view := range o.forSites {
 		view.SetShown(isSite)
 	}
+
 	for _, view := range o.forA2A {
 		view.SetShown(!isSite)
 	}
+
 	o.relabel()
 }
 
@@ -103,18 +109,22 @@ func (o *options) relabel() {
 	} else if chosen := o.delivery.unusual(); chosen != "" {
 		words = append(words, chosen)
 	}
+
 	if id := o.contextID(); id != "" {
 		words = append(words, "in "+human.ShortID(id))
 	}
+
 	filled := 0
 	for _, field := range o.fields {
 		if strings.TrimSpace(field.input.Text()) != "" {
 			filled++
 		}
 	}
+
 	if filled > 0 {
 		words = append(words, human.Number(filled)+" set")
 	}
+
 	o.toggle.SetLabel(strings.Join(words, " · "))
 }
 

@@ -36,14 +36,17 @@ func (c *Composer) ShowSaved() {
 func (p *savedPanel) save() {
 	request, err := p.editor().storable() // The panel shows the error already.
 	request.Name = strings.TrimSpace(p.name.Text())
-	if p.name.SetInvalid(request.Name == ""); request.Name == "" || err != nil {
+	p.name.SetInvalid(request.Name == "")
+	if request.Name == "" || err != nil {
 		return
 	}
+
 	store := func() {
 		p.write(func() error { return p.requests.Save(p.agentID, request) })
 		p.confirm("Saved as “" + request.Name + "”; Save also lists it")
 		p.popup.Close()
 	}
+
 	if slices.ContainsFunc(p.saved, func(other agents.Request) bool { return other.Name == request.Name }) {
 		kit.Confirm("Replace “"+request.Name+"”?", "The request that has this name now cannot be brought back.", "Replace", store)
 	} else {
@@ -59,9 +62,12 @@ func (p *savedPanel) read() {
 			for _, request := range saved {
 				rows = append(rows, p.row(request))
 			}
-			if p.saved = saved; len(saved) == 0 {
+
+			p.saved = saved
+			if len(saved) == 0 {
 				rows = append(rows, kit.NewLabel("None yet", theme.Quiet))
 			}
+
 			p.list.Set(rows...)
 		}
 	})

@@ -42,10 +42,12 @@ const (
 func (c *Composer) Send() { c.send(sendChecked) }
 
 func (c *Composer) send(how manner) {
-	e, checks := c.editor(), how == sendChecked
+	e := c.editor()
+	checks := how == sendChecked
 	attached := slices.ContainsFunc(e.extras.Attachments, func(a agents.Attachment) bool { return strings.TrimSpace(a.Value) != "" })
 	sendValue := func(data, typed *jsondoc.Value) { c.start(e, how, typed, e.skill.Input.Part(data)) }
 	c.report(nil)
+
 	switch {
 	case e.mode == textMode && e.text.Text() == "" && attached:
 		c.start(e, how, nil)
@@ -80,16 +82,20 @@ func (c *Composer) start(e *editor, how manner, value *jsondoc.Value, main ...pr
 	if e.skill.ID != "" {
 		order.Skill = &e.skill.Skill
 	}
+
 	var err error
 	order.Webhook, err = c.options.delivery.settings()
-	extras, skillID := e.extras, e.skill.ID
+	extras := e.extras
+	skillID := e.skill.ID
 	c.Flush()
 	c.TypedSinceSend = false
+
 	loop.Go(func(context.Context) func() {
 		if err == nil {
 			order.Options, err = extras.AddTo(&order.Message)
 			order.ForSkill(skillID)
 		}
+
 		return func() {
 			switch {
 			case err != nil:
@@ -110,22 +116,32 @@ func (c *Composer) editBody(order Order) {
 	if err == nil && len(body.Indented()) > kit.MaxEditable {
 		err = fault.New(fault.Usage, "The body is too long to edit here").WithHint("`a2adesk send --body FILE` takes any length.")
 	}
-	if c.report(err); err != nil {
+
+	c.report(err)
+	if err != nil {
 		return
 	}
-	text, outcome := kit.NewInput("").Lines(10, 22).Monospace(), kit.Column(0)
+
+	text := kit.NewInput("").Lines(10, 22).Monospace()
+	outcome := kit.Column(0)
 	text.SetText(body.Indented())
 	var dialog *kit.Popup
+
 	send := func() {
-		if order.Options.SiteBody, err = run.ObjectText("The body", text.Text()); err == nil && order.Options.SiteBody == "" {
+		order.Options.SiteBody, err = run.ObjectText("The body", text.Text())
+		if err == nil && order.Options.SiteBody == "" {
 			err = fault.New(fault.Usage, "The body is empty")
 		}
-		if outcome.Set(kit.Problem(err)); err == nil {
+
+		outcome.Set(kit.Problem(err))
+		if err == nil {
 			dialog.Close()
 			c.report(c.host.Send(order))
 		}
 	}
+
 	dialog = kit.ShowDialog(kit.Column(12, kit.NewLabel("POST "+protocol.SiteTasks, theme.Heading), text, outcome, kit.Row(theme.Gap, kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() }), kit.NewButton(kit.Primary, "Send this body", send))).Pad(20, 18), 620)
-	dialog.Keep, dialog.Submit = func() bool { return true }, send
+	dialog.Keep = func() bool { return true }
+	dialog.Submit = send
 }

@@ -48,6 +48,7 @@ func New(host Host) *Pane {
 			p.open()
 		}
 	})
+
 	p.address.OnSubmitted = func() { p.open() }
 	p.frame.OnChanged = func(string) { p.notice.Set() }
 	p.Box = kit.Column(0,
@@ -56,6 +57,7 @@ func New(host Host) *Pane {
 			kit.NewText("For a socket that does not speak A2A. Each frame, either way, is kept in the run.", theme.Caption)).Pad(theme.Margin, 2))),
 		p.notice,
 		kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Send frame", p.Send), kit.NewLabel(kit.Chord(fyne.KeyReturn), theme.Caption)).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top))
+
 	return p
 }
 
@@ -86,15 +88,18 @@ func (p *Pane) CatchUp() {
 func (p *Pane) open() bool {
 	target, err := p.host.ConsoleTarget(p.address.Text())
 	p.address.SetInvalid(err != nil)
-	if p.notice.Set(kit.Problem(err)); err != nil {
+	p.notice.Set(kit.Problem(err))
+	if err != nil {
 		return false
 	}
+
 	if !p.connected() || p.run.Setup.Target.URL != target.URL {
 		if p.run != nil {
 			p.run.Abandon()
 		}
 		p.run = p.host.Connect(target)
 	}
+
 	p.host.ShowRun(p.run)
 	return true
 }
@@ -115,6 +120,7 @@ func (p *Pane) send(text string) {
 	if !p.open() {
 		return
 	}
+
 	r := p.run
 	p.sends.Add(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, r.Abandon)()

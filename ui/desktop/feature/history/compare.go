@@ -28,6 +28,7 @@ func Compare(bench *workbench.Workbench, ids [2]run.ID, open func(run.Summary), 
 		}
 		return func() { body.Set(kit.Grow(kit.NewScroll(column))) }
 	})
+
 	return kit.Column(0, kit.Row(theme.Gap, kit.NewLabel("Compare two runs", theme.Title), kit.Spacer(), kit.NewButton(kit.Secondary, "Back", back)).Pad(theme.Margin, 10).Ruled(kit.Bottom), kit.Grow(body))
 }
 
@@ -48,11 +49,13 @@ func factsOf(facts []history.Fact) kit.View {
 		if fact.Values[0] == fact.Values[1] {
 			style = theme.Quiet
 		}
+
 		change := kit.NewLabel(fact.Change, theme.Body.In(map[bool]theme.Color{true: theme.Warn, false: theme.OK}[strings.HasSuffix(fact.Change, "slower")]))
 		if fact.Name != "State" && fact.Values != [2]string{} { // The headings have the state.
 			column.Add(sideBySide(fact.Name, kit.Row(0, kit.NewLabel(fact.Values[0], style)).Pad(10, 0), kit.Row(12, kit.NewLabel(fact.Values[1], style), change).Pad(10, 0)))
 		}
 	}
+
 	return column
 }
 
@@ -61,6 +64,7 @@ func passagesOf(title string, passages history.Passages) kit.View {
 	if passages.Differs() {
 		verdict = kit.Badge{Icon: kit.IconAlert, Word: "Different", Color: theme.Warn}
 	}
+
 	column := kit.Column(1, kit.Row(theme.Gap, kit.Fixed(84, kit.NewLabel(title, theme.Heading)), kit.NewPill(verdict)).PadEach(20, 0, theme.Gap, 0))
 	text := func(lines []string) *kit.Box {
 		return kit.Column(0, kit.NewText(strings.Join(lines, "\n"), theme.Code)).Pad(10, 1)
@@ -70,16 +74,20 @@ func passagesOf(title string, passages history.Passages) kit.View {
 			column.Add(sideBySide("", text(passage.Brief()), text(passage.Brief())))
 			continue
 		}
+
 		var sides [2]kit.View
 		for side, tone := range []theme.Color{theme.Bad, theme.OK} {
 			if len(passage.Lines[side]) > 0 {
 				sides[side] = text(passage.Lines[side]).On(tone.Tint())
 			}
 		}
+
 		column.Add(sideBySide("", sides[0], sides[1]))
 	}
+
 	if len(passages) > shownPassages {
 		column.Add(sideBySide("", kit.NewText("These are the first "+human.Number(shownPassages/2)+" differences. The command line's history compare prints them all.", theme.Quiet), nil))
 	}
+
 	return column
 }

@@ -30,20 +30,26 @@ type filters struct {
 
 func newFilters(bench *workbench.Workbench, agentID string, changed func()) *filters {
 	f := &filters{Box: kit.Flow(6), bench: bench, changed: changed, base: history.Filter{Agent: agentID}}
-	if f.filter = f.base; agentID == "" {
+	f.filter = f.base
+	if agentID == "" {
 		f.Add(f.facet("Agent", func(s *run.Summary) (string, string) { return cmp.Or(s.AgentID, s.Agent), s.Agent }, func(agent string) { f.filter.Agent = agent }))
 	}
-	date, pinned := kit.NewButton(kit.Chip, "Date", nil).Dropping(), kit.NewButton(kit.Chip, "Pinned", nil).WithIcon(kit.IconPin)
+
+	date := kit.NewButton(kit.Chip, "Date", nil).Dropping()
+	pinned := kit.NewButton(kit.Chip, "Pinned", nil).WithIcon(kit.IconPin)
 	date.OnTapped = func() { kit.ShowMenu(date, f.dates(date)...) }
+
 	pinned.OnTapped = func() {
 		f.filter.Pinned = !f.filter.Pinned
 		pinned.SetOn(f.filter.Pinned)
 		changed()
 	}
+
 	f.Add(
 		f.facet("State", func(s *run.Summary) (string, string) { return string(s.State), kit.StateBadge(s.State).Word }, func(state string) { f.filter.State = timeline.State(state) }),
 		f.facet("Skill", func(s *run.Summary) (string, string) { return s.Skill, s.Skill }, func(skill string) { f.filter.Skill = skill }),
 		date, pinned)
+
 	return f
 }
 
@@ -71,31 +77,38 @@ func (f *filters) facet(name string, of func(*run.Summary) (value, label string)
 			f.mark(chip, label, value != "")
 		}
 	}
+
 	chip.OnTapped = func() {
-		counts, labels := map[string]int{}, map[string]string{}
+		counts := map[string]int{}
+		labels := map[string]string{}
 		f.bench.Runs.List(0, func(s *run.Summary) bool {
 			if value, label := of(s); value != "" && (f.base.Agent == "" || f.base.Agent == s.AgentID) {
-				counts[value], labels[value] = counts[value]+1, label
+				counts[value] = counts[value] + 1
+				labels[value] = label
 			}
 			return false
 		})
+
 		var items []kit.MenuItem
 		for _, value := range slices.Sorted(maps.Keys(counts)) {
 			label := f.bench.Agents.NameOf(value, labels[value])
 			items = append(items, kit.MenuItem{Label: label, Note: human.Number(counts[value]), Action: pick(value, label)})
 		}
+
 		slices.SortStableFunc(items, func(a, b kit.MenuItem) int {
 			return strings.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))
 		})
 		kit.ShowMenu(chip, slices.Insert(items, 0, kit.MenuItem{Label: "Any " + strings.ToLower(name), Action: pick("", name)})...)
 	}
+
 	return chip
 }
 
 func (f *filters) dates(chip *kit.Button) (items []kit.MenuItem) {
 	for _, span := range [][3]string{{"Any date"}, {"Last hour", "1h"}, {"Today", "today"}, {"Yesterday", "yesterday", "yesterday"}, {"Last 7 days", "7d"}, {"Last 30 days", "30d"}} {
 		items = append(items, kit.MenuItem{Label: span[0], Action: func() {
-			f.since, f.until = span[1], span[2]
+			f.since = span[1]
+			f.until = span[2]
 			f.mark(chip, strings.Replace(span[0], "Any d", "D", 1), f.since != "")
 		}})
 	}
@@ -104,25 +117,34 @@ func (f *filters) dates(chip *kit.Button) (items []kit.MenuItem) {
 
 func (f *filters) askDates(chip *kit.Button) {
 	var popup *kit.Popup
-	since, until, outcome := kit.NewInput("YYYY-MM-DD"), kit.NewInput("YYYY-MM-DD"), kit.Column(0)
+	since := kit.NewInput("YYYY-MM-DD")
+	until := kit.NewInput("YYYY-MM-DD")
+	outcome := kit.Column(0)
 	since.SetText(f.since)
 	until.SetText(f.until)
+
 	apply := func() {
 		for _, box := range []*kit.Input{since, until} {
 			_, _, err := history.ParseWhen(box.Text(), time.Now())
-			if box.SetInvalid(err != nil); err != nil {
+			box.SetInvalid(err != nil)
+			if err != nil {
 				outcome.Set(kit.Problem(fault.New(fault.Usage, "%v", err)))
 				return
 			}
 		}
+
 		popup.Close()
-		if f.since, f.until = strings.TrimSpace(since.Text()), strings.TrimSpace(until.Text()); f.since+f.until == "" {
+		f.since = strings.TrimSpace(since.Text())
+		f.until = strings.TrimSpace(until.Text())
+		if f.since+f.until == "" {
 			f.mark(chip, "Date", false)
 		} else {
 			f.mark(chip, strings.TrimSpace(f.since+" – "+f.until), true)
 		}
 	}
-	since.OnSubmitted, until.OnSubmitted = apply, apply
+
+	since.OnSubmitted = apply
+	until.OnSubmitted = apply
 	popup = kit.ShowBelow(chip, kit.Column(10, kit.Row(theme.Gap, kit.Grow(kit.Labelled("From", since)), kit.Grow(kit.Labelled("To the end of", until))), outcome,
 		kit.Row(0, kit.Spacer(), kit.NewButton(kit.Primary, "Apply", apply))).Pad(14, 12), 340)
 }

@@ -29,7 +29,8 @@ type Latency struct {
 func NewLatency(bench *workbench.Workbench, open func(run.ID)) *Latency {
 	l := &Latency{Box: kit.Column(0), bench: bench}
 	l.list = kit.NewList(l.drawRow)
-	l.list.RowHeight, l.list.Inset = 62, theme.Gap
+	l.list.RowHeight = 62
+	l.list.Inset = theme.Gap
 	l.list.OnActivated = func(i int) {
 		open(slices.MaxFunc(l.skills[i].Samples, func(a, b history.Sample) int { return cmp.Compare(a.Took, b.Took) }).Run)
 	}
@@ -44,7 +45,8 @@ func (l *Latency) Chart(ids []run.ID) {
 		skills := l.bench.History.Latencies(ids)
 		return func() {
 			l.skills = skills
-			if l.list.SetCount(len(skills)); len(skills) == 0 {
+			l.list.SetCount(len(skills))
+			if len(skills) == 0 {
 				l.Set(kit.Blank("No completed runs", "Each skill's latency is charted here."))
 			} else {
 				l.Set(l.filled)
@@ -56,13 +58,15 @@ func (l *Latency) Chart(ids []run.ID) {
 func (l *Latency) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	skill := l.skills[i]
 	r = r.Inset(theme.Gap, 10)
-	title, facts := l.bench.Agents.NameOf(skill.AgentID, skill.Agent), human.Count(len(skill.Samples), "run")
+	title := l.bench.Agents.NameOf(skill.AgentID, skill.Agent)
+	facts := human.Count(len(skill.Samples), "run")
 	if skill.Skill != "" {
 		title, facts = skill.Skill, human.Line(title, 40)+" · "+facts
 	}
 	if skill.Others > 0 {
 		facts += " · " + human.Number(skill.Others) + " not completed"
 	}
+
 	halves := func(r kit.Rect) (kit.Rect, kit.Rect) {
 		return kit.Rect{X: r.X, Y: r.Y, W: r.W, H: 22}, kit.Rect{X: r.X, Y: r.Y + 22, W: r.W, H: 18}
 	}
@@ -83,9 +87,11 @@ func drawBars(p *kit.Pen, skill *history.Latency, chart kit.Rect) {
 	for _, sample := range latest {
 		tallest = max(tallest, sample.Took)
 	}
+
 	height := func(took time.Duration) float32 { return max(chart.H*float32(took)/float32(tallest), 1) }
 	floor := chart.Y + chart.H
 	p.Fill(kit.Rect{X: chart.X, Y: floor, W: chart.W, H: 1}, theme.Border, 0)
+
 	for i, sample := range latest {
 		ink := theme.Accent.Opacity(0.7)
 		if sample.Took > 2*skill.Median {
@@ -93,5 +99,6 @@ func drawBars(p *kit.Pen, skill *history.Latency, chart kit.Rect) {
 		}
 		p.Fill(kit.Rect{X: chart.X + chart.W - pitch*float32(len(latest)-i) + 2, Y: floor - height(sample.Took), W: pitch - 2, H: height(sample.Took)}, ink, 1)
 	}
+
 	p.Fill(kit.Rect{X: chart.X, Y: floor - height(skill.Median), W: chart.W, H: 1}, theme.Muted.Opacity(0.5), 0)
 }

@@ -40,18 +40,22 @@ type List struct {
 // NewList lists an agent's runs, or every run if the id is empty.
 func NewList(bench *workbench.Workbench, agentID string, open func(run.ID, Place), menu func(run.ID) []kit.MenuItem) *List {
 	l := &List{bench: bench, agentID: agentID, phrase: kit.NewInput("Search all that was said"), rows: kit.Column(0), count: kit.NewLabel("", theme.Caption)}
-	l.filters, l.outcome = newFilters(bench, agentID, l.restart), kit.Column(0).Pad(theme.Margin, 4)
+	l.filters = newFilters(bench, agentID, l.restart)
+	l.outcome = kit.Column(0).Pad(theme.Margin, 4)
 	l.list = kit.NewList(l.drawRow)
 	l.list.Inset = theme.Gap
 	l.list.OnPicked = func(i int) { open(l.ids[i], l.search.placeIn(l.ids[i])) }
 	l.list.Menu = func(i int) []kit.MenuItem { return menu(l.ids[i]) }
 	l.phrase.OnChanged = func(string) { l.pause.Start(120*time.Millisecond, l.restart) }
+
 	l.phrase.OnSubmitted = func() {
-		if l.pause.Flush(); len(l.ids) > 0 {
+		l.pause.Flush()
+		if len(l.ids) > 0 {
 			kit.Focus(l.list)
 			l.list.OnPicked(0)
 		}
 	}
+
 	var more *kit.IconButton
 	more = kit.NewIconButton(kit.IconMore, "More for these runs", func() { kit.ShowMenu(more, l.menu()...) })
 	l.Box = kit.Column(0, kit.Column(theme.Gap, l.phrase, l.filters).PadEach(10, theme.Margin, theme.Gap, theme.Margin), l.outcome, kit.Grow(l.rows),
@@ -77,21 +81,29 @@ func (l *List) restart() {
 
 // CatchUp reads the history again, and highlights the run on screen.
 func (l *List) CatchUp(shown run.ID) {
-	l.ids, l.shown = l.bench.History.Select(l.filters.current()), shown
-	note, blank := human.Count(len(l.ids), "run"), kit.Blank("No runs yet", "Each message that you send is kept here.")
+	l.ids = l.bench.History.Select(l.filters.current())
+	l.shown = shown
+	note := human.Count(len(l.ids), "run")
+	blank := kit.Blank("No runs yet", "Each message that you send is kept here.")
 	if l.filters.narrows() || l.search != nil {
 		blank = kit.Blank("Nothing matches", "")
 	}
-	if l.list.RowHeight = kit.TallRow; l.search != nil {
+
+	l.list.RowHeight = kit.TallRow
+	if l.search != nil {
 		var done bool
 		var err error
 		l.ids, done, err = l.search.among(l.ids)
-		if note, l.list.RowHeight = "Found in "+human.Number(len(l.ids))+" of "+note, kit.TallRow+18; !done {
-			note, blank = note+" so far…", kit.Blank("Searching…", "")
+		note = "Found in " + human.Number(len(l.ids)) + " of " + note
+		l.list.RowHeight = kit.TallRow + 18
+		if !done {
+			note = note + " so far…"
+			blank = kit.Blank("Searching…", "")
 		} else if err != nil {
 			l.outcome.Set(kit.Problem(err))
 		}
 	}
+
 	l.count.SetText(note)
 	l.list.SetCount(len(l.ids))
 	l.list.Select(slices.Index(l.ids, shown))
@@ -108,24 +120,30 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	if time.Since(summary.Started) > 12*time.Hour {
 		when = "2 Jan 15:04"
 	}
+
 	about := summary.Skill
 	if l.agentID == "" {
 		about = l.bench.Agents.NameOf(summary.AgentID, summary.Agent)
 	}
+
 	facts := []string{human.Line(about, 40), human.Count(summary.Events, "event"), human.Duration(summary.Latency())}
 	if !summary.Imported.IsZero() {
 		facts = append(facts, "imported")
 	}
+
 	if snippet, found := l.search.hitIn(summary.ID); found {
-		line, strong := kit.Rect{X: r.X + theme.Gap, Y: r.Y + 45, W: r.W - 2*theme.Gap, H: 17}, theme.Caption.In(theme.Accent).Bold()
+		line := kit.Rect{X: r.X + theme.Gap, Y: r.Y + 45, W: r.W - 2*theme.Gap, H: 17}
+		strong := theme.Caption.In(theme.Accent).Bold()
 		line.CutLeft(p.Text(line, snippet.Before, theme.Caption.In(theme.Ink)))
 		line.CutLeft(p.Text(line, snippet.Match, strong))
 		p.Text(line, snippet.After, theme.Caption.In(theme.Ink))
 	}
+
 	if l.bench.History.Pinned(summary.ID) {
 		p.Icon(kit.Rect{X: r.X + 6, Y: r.Y + 6, W: 14, H: theme.PillHeight}, kit.IconPin, 13, theme.Accent)
 		r.CutLeft(16)
 	}
+
 	p.TwoLines(r, summary.Title, kit.StateBadge(summary.State), strings.TrimPrefix(strings.Join(facts, " · "), " · "), summary.Started.Local().Format(when))
 }
 
@@ -134,6 +152,7 @@ func (l *List) menu() []kit.MenuItem {
 	if len(ids) == 0 {
 		return []kit.MenuItem{{Label: "No runs are listed"}}
 	}
+
 	return []kit.MenuItem{
 		{Label: "Export " + these + "…", Action: func() { Export(l.bench, ids, l.say) }},
 		{Label: "Delete " + these + "…", Action: func() { l.confirmClear(ids) }},
@@ -145,11 +164,13 @@ func (l *List) say(news string) {
 }
 
 func (l *List) confirmClear(listed []run.ID) {
-	ids, kept := l.bench.History.Spare(listed), "Pinned and unfinished runs stay, as does a team's run unless all its steps are listed."
+	ids := l.bench.History.Spare(listed)
+	kept := "Pinned and unfinished runs stay, as does a team's run unless all its steps are listed."
 	if len(ids) == 0 {
 		l.say("Nothing was deleted. " + kept)
 		return
 	}
+
 	kit.Confirm("Delete "+human.Count(len(ids), "run")+"?", "They are removed from this machine for good. "+kept, "Delete", func() {
 		l.task.Run(l.outcome, "Deleting…", func(context.Context) (func(), error) {
 			_, err := l.bench.History.Clear(ids)

@@ -32,26 +32,33 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, typed string) *search
 	if s.query.String() == "" {
 		return nil
 	}
+
 	wanted, cancel := context.WithCancel(context.Background())
 	s.cancel = cancel
 	loop.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, cancel)()
+
 		var last run.ID
 		err := bench.Runs.Search(wanted, ids, s.query, func(found run.Hit) error {
 			if found.Run != last {
 				s.mu.Lock()
-				last, s.hits[found.Run] = found.Run, hit{s.query.Snippet(found.Text), found.Entry}
+				last = found.Run
+				s.hits[found.Run] = hit{s.query.Snippet(found.Text), found.Entry}
 				s.mu.Unlock()
 				bench.Changed()
 			}
 			return nil
 		})
+
 		s.mu.Lock()
-		s.done, s.err = true, err
+		s.done = true
+		s.err = err
 		s.mu.Unlock()
+
 		bench.Changed()
 		return nil
 	})
+
 	return s
 }
 
@@ -85,8 +92,10 @@ func (s *searching) hitIn(id run.ID) (snippet hit, found bool) {
 	if s == nil {
 		return snippet, false
 	}
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
+
 	snippet, found = s.hits[id]
 	return snippet, found
 }

@@ -41,10 +41,12 @@ func ShowStorage(bench *workbench.Workbench) {
 		s.rule.Age = ages[i]
 		s.show()
 	})
+
 	s.most = kit.NewSelect(func(i int) {
 		s.rule.Runs = mostRuns[i]
 		s.show()
 	})
+
 	s.apply = kit.NewButton(kit.Danger, "", func() {
 		rule := s.rule
 		s.run("Applying the rule…", func(context.Context) error {
@@ -55,6 +57,7 @@ func ShowStorage(bench *workbench.Workbench) {
 			return err
 		})
 	})
+
 	s.show()
 	var popup *kit.Popup
 	popup = kit.ShowDialog(kit.Column(12, kit.NewLabel("Storage", theme.Heading),
@@ -78,13 +81,17 @@ func (s *storage) show() {
 	s.size.SetText(human.Bytes(total)+" holds "+human.Count(runs, "run")+" and your agents. "+human.Bytes(free)+" of that is free.", theme.Body)
 	s.age.SetOptions(ageLabels, slices.Index(ages, s.rule.Age), s.rule.Age.String())
 	s.most.SetOptions(mostLabels, slices.Index(mostRuns, s.rule.Runs), human.Number(s.rule.Runs))
-	effect, verb := "Nothing is deleted unless you ask.", "Keep every run"
+	effect := "Nothing is deleted unless you ask."
+	verb := "Keep every run"
 	if s.rule != (history.Retention{}) {
-		effect, verb = "Older runs are deleted while the window is open, unless they are pinned or unfinished.", "Set the rule"
+		effect = "Older runs are deleted while the window is open, unless they are pinned or unfinished."
+		verb = "Set the rule"
 	}
+
 	if expired := len(s.bench.History.Expired(s.rule, time.Now())); expired > 0 {
 		verb = "Set it, and delete " + human.Count(expired, "run")
 	}
+
 	s.effect.SetText(effect, theme.Caption)
 	s.apply.SetLabel(verb)
 	s.apply.SetShown(s.rule != s.bench.History.Retention())

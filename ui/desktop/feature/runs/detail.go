@@ -48,6 +48,7 @@ func newDetailPane(r *run.Run) *detailPane {
 		d.way = way
 		d.show(d.row)
 	})
+
 	d.scroll = kit.NewScroll(d.body.PadEach(0, theme.Margin, theme.Margin, theme.Margin))
 	d.Box = kit.Column(0,
 		kit.Row(6, kit.Grow(d.title), d.ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(d.copyText()) })).Pad(theme.Margin, theme.Gap),
@@ -77,20 +78,24 @@ func (d *detailPane) show(row run.Row) {
 	if row.Index != d.row.Index {
 		d.chunk = 0
 	}
+
 	d.row = row
 	key := detailKey{row.Index, 0, d.way, d.chunk}
-	title, hasContent := badgeOf(&row).Word, len(row.Results) > 0
+	title := badgeOf(&row).Word
+	hasContent := len(row.Results) > 0
 	if hasContent {
 		key.chunks = row.Results[0].Chunks
 	} else {
 		key.way = asRawFrame
 	}
+
 	if key == d.shown {
 		return
 	}
 	if row.Kind == timeline.ArtifactRow {
 		title = row.Results[0].Title
 	}
+
 	isAnother := key.index != d.shown.index || key.way != d.shown.way
 	d.shown = key
 	d.jobs.Replace(func(context.Context) func() {
@@ -101,11 +106,13 @@ func (d *detailPane) show(row run.Row) {
 				d.ways.Button(way).SetLabel(name)
 				d.ways.Button(way).SetShown(hasContent)
 			}
+
 			d.ways.Button(asRawFrame).SetShown(row.Entry.IsFrame()) // That is our own note, not a frame.
 			d.ways.Select(key.way)
 			d.title.SetText(title)
 			d.copyText = copyText
-			if d.body.Set(view); isAnother {
+			d.body.Set(view)
+			if isAnother {
 				d.scroll.ToTop()
 			}
 		}
@@ -120,6 +127,7 @@ func (d *detailPane) build(row run.Row, key detailKey) (kit.View, func() string)
 	for _, found := range row.Event.Findings {
 		column.Add(kit.FindingCard(found))
 	}
+
 	if key.way != asRawFrame {
 		for _, result := range row.Results {
 			if len(row.Results) > 1 {
@@ -129,15 +137,19 @@ func (d *detailPane) build(row run.Row, key detailKey) (kit.View, func() string)
 		}
 		return column, func() string { return content.PlainText(partsOf(row.Results)) }
 	}
+
 	if row.Kind == timeline.GapRow {
 		column.Add(kit.Notice(row.Event.Fault, theme.Warn), kit.NewText(gapNote, theme.Caption))
 		return column, func() string { return row.Summary }
 	}
-	entry, err := row.Entry, error(nil)
+
+	entry := row.Entry
+	err := error(nil)
 	if key.chunks > 1 {
 		entry, err = d.run.Chunk(row.Index, key.chunk)
 		column.Add(kit.Problem(err), d.stepper(key, entry))
 	}
+
 	return column.Add(content.JSON(entry.Raw)), func() string { return entry.Raw }
 }
 
@@ -148,6 +160,7 @@ func (d *detailPane) stepper(key detailKey, entry timeline.Entry) kit.View {
 			d.show(d.row)
 		}
 	}
+
 	return kit.Row(4,
 		kit.NewIconButton(kit.IconLeft, "Previous chunk", step(key.chunk-1)), kit.NewIconButton(kit.IconRight, "Next chunk", step(key.chunk+1)),
 		kit.NewLabel(fmt.Sprintf("Chunk %s of %s, at %s", human.Number(key.chunk+1), human.Number(key.chunks), human.Duration(entry.At)), theme.Caption))
@@ -165,6 +178,7 @@ func mismatch(verdict run.Verdict) kit.View {
 	if len(verdict.Problems) == 0 {
 		return nil
 	}
+
 	var rich kit.Rich
 	rich.Add("Differs from the output schema in "+human.Count(len(verdict.Problems), "place"), theme.Body.In(theme.Bad))
 	for _, problem := range verdict.Problems[:min(len(verdict.Problems), 20)] {

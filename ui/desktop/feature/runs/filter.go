@@ -41,6 +41,7 @@ func newFilterBar(pane *timelinePane) *filterBar {
 		b.kind = kind
 		b.apply()
 	})
+
 	b.phrase.OnChanged = func(string) { b.pause.Start(100*time.Millisecond, b.apply) }
 	b.phrase.OnKey = func(key *fyne.KeyEvent) bool {
 		switch key.Name {
@@ -53,8 +54,10 @@ func newFilterBar(pane *timelinePane) *filterBar {
 		default:
 			return false
 		}
+
 		return true
 	}
+
 	b.Box = kit.Hidden(kit.Row(theme.Gap, kit.Grow(b.phrase), b.count, kit.Fixed(112, b.picker),
 		kit.NewIconButton(kit.IconClose, "Show all rows", b.close)).PadEach(theme.Gap, 12, 0, theme.Margin))
 	return b
@@ -94,12 +97,18 @@ func (b *filterBar) unfilter() {
 
 func (b *filterBar) apply() {
 	b.picker.SetOptions(kindLabels, b.kind, "")
-	t, query := b.pane, search.For(b.phrase.Text())
-	if b.count.SetText(""); query.String() == "" && b.kind == 0 {
+	t := b.pane
+	query := search.For(b.phrase.Text())
+	b.count.SetText("")
+	if query.String() == "" && b.kind == 0 {
 		t.filterOff()
 		return
 	}
-	t.finder, t.picked, t.wantedFirst, t.sought = t.run.Find(query, kinds[b.kind]...), true, 0, -1
+
+	t.finder = t.run.Find(query, kinds[b.kind]...)
+	t.picked = true
+	t.wantedFirst = 0
+	t.sought = -1
 	t.list.Select(0)
 	t.list.StartAt(0)
 	t.read()
@@ -108,7 +117,9 @@ func (b *filterBar) apply() {
 // filterOff shows every row, and leaves the bar as it is.
 func (t *timelinePane) filterOff() {
 	if t.finder != nil {
-		t.finder, t.rows, t.picked = nil, nil, false
+		t.finder = nil
+		t.rows = nil
+		t.picked = false
 		t.list.FollowTail()
 		t.read()
 	}
@@ -116,7 +127,10 @@ func (t *timelinePane) filterOff() {
 
 // readFound is read for a filtered timeline. It goes on until the finder has caught up with the run.
 func (t *timelinePane) readFound() {
-	finder, from, count, selected := t.finder, max(t.wantedFirst-rowMargin, 0), t.wantedCount+2*rowMargin, t.list.Selected()
+	finder := t.finder
+	from := max(t.wantedFirst-rowMargin, 0)
+	count := t.wantedCount + 2*rowMargin
+	selected := t.list.Selected()
 	t.jobs.Replace(func(ctx context.Context) func() {
 		found, caughtUp, err := finder.More(ctx)
 		from := min(from, len(found))
@@ -125,11 +139,13 @@ func (t *timelinePane) readFound() {
 		if selected >= 0 && selected < len(found) {
 			chosen, _ = t.run.RowsAt(found[selected : selected+1])
 		}
+
 		now := t.run.Snapshot()
 		return func() {
 			if t.finder != finder {
 				return
 			}
+
 			t.found, t.rows, t.first, t.total, t.elapsed = found, rows, from, len(found), now.Elapsed
 			t.list.SetCount(len(found))
 			t.filter.count.SetText(human.Number(len(found)) + " of " + human.Number(now.Rows) + map[bool]string{false: "…"}[caughtUp])
@@ -139,6 +155,7 @@ func (t *timelinePane) readFound() {
 				t.list.Reveal(at)
 				t.pick(at)
 			}
+
 			switch {
 			case err != nil || readErr != nil:
 				t.list.OnShown = nil // Asking again would fail again.
@@ -149,6 +166,7 @@ func (t *timelinePane) readFound() {
 			case len(chosen) > 0 && selected == t.list.Selected():
 				t.detail.show(chosen[0])
 			}
+
 			if !caughtUp {
 				t.read()
 			}

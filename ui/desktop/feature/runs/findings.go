@@ -28,10 +28,13 @@ func (p *findingsPane) show(findings []timeline.Finding) {
 	if slices.Equal(findings, p.findings) {
 		return
 	}
-	if p.findings = findings; len(findings) == 0 {
+
+	p.findings = findings
+	if len(findings) == 0 {
 		p.Set(noFindings())
 		return
 	}
+
 	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
 	for _, found := range findings {
 		label := "Show in the timeline"
@@ -40,5 +43,6 @@ func (p *findingsPane) show(findings []timeline.Finding) {
 		}
 		column.Add(kit.FindingCard(found.Finding, kit.NewButton(kit.SmallLink, label, func() { p.goTo(found.Entry) })))
 	}
+
 	p.Set(kit.Grow(kit.NewScroll(column)))
 }

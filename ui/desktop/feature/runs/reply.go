@@ -53,13 +53,18 @@ func (b *ReplyBar) refresh(now run.Snapshot) {
 	case state.Terminal() && now.ContextID != "" && b.run.Setup.Team == (run.Link{}):
 		asked = askedForMore
 	}
-	if b.SetShown(asked != askedNothing && asked == b.asked); asked == askedNothing || asked == b.asked {
+
+	b.SetShown(asked != askedNothing && asked == b.asked)
+	if asked == askedNothing || asked == b.asked {
 		return
 	}
-	if b.asked = asked; asked == askedForMore {
+
+	b.asked = asked
+	if asked == askedForMore {
 		b.offerFollowUp(now.ContextID)
 		return
 	}
+
 	loop.Go(func(context.Context) func() {
 		q := question.Of(now.Status.Message)
 		_, err := q.Contract.Schema()
@@ -91,12 +96,14 @@ func (b *ReplyBar) Submit(evenUnfocused bool) bool {
 func (b *ReplyBar) words(placeholder string, send func(run.Outgoing)) *kit.Input {
 	input := kit.NewInput(placeholder)
 	b.submit = func() {
-		if input.SetInvalid(input.Text() == ""); input.Text() != "" {
+		input.SetInvalid(input.Text() == "")
+		if input.Text() != "" {
 			var out run.Outgoing
 			out.Add(protocol.Part{Content: input.Text()})
 			send(out)
 		}
 	}
+
 	input.OnSubmitted = b.submit
 	return kit.Grow(input)
 }
@@ -106,8 +113,10 @@ func (b *ReplyBar) offerFollowUp(contextID string) {
 		out.Message.ContextID = contextID
 		b.host.Continue(b.run, out)
 	})
+
 	b.Set(kit.Row(theme.Gap, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
-	if b.Show(); b.talking && kit.Window().Canvas().Focused() == nil {
+	b.Show()
+	if b.talking && kit.Window().Canvas().Focused() == nil {
 		kit.Focus(b)
 	}
 }
@@ -119,6 +128,7 @@ func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
 	for _, problem := range q.Rejections[:min(len(q.Rejections), 20)] {
 		prompt.Add("\nRefused: "+problem.String(), theme.Body.In(theme.Bad))
 	}
+
 	header := kit.Row(12, kit.Grow(kit.NewScroll(prompt.View()).UpTo(120))).AlignTop()
 	loaded, _ := q.Contract.Schema()
 	if loaded != nil {
@@ -126,28 +136,35 @@ func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
 		if inWords {
 			otherWay = "Use the form"
 		}
+
 		header.Add(kit.NewButton(kit.SmallLink, otherWay, func() {
 			b.ask(q, nil, !inWords)
 			kit.Focus(b)
 		}).ForMouse())
 	}
+
 	reply := kit.NewButton(kit.Primary, "Reply", func() { b.submit() })
 	defer b.Show()
+
 	if inWords && b.wantsSignIn {
 		input := b.words("Or answer in words", b.run.Reply)
 		b.Set(header, kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Sign in…", func() { b.host.SignIn(b.run) }),
 			kit.NewButton(kit.Secondary, "Check again", b.run.Resume), input, kit.NewButton(kit.Secondary, "Reply", b.submit)))
 		return
-	} else if inWords {
+	}
+
+	if inWords {
 		b.Set(header, unusable(schemaErr), kit.Row(theme.Gap, b.words("Your answer", b.run.Reply), reply))
 		return
 	}
+
 	filled := form.New(loaded)
 	if len(q.Rejections) > 0 && b.lastForm != nil {
 		filled.Load(b.lastForm.Value, b.lastForm.Typed)
 	} else if q.Initial != nil {
 		filled.Load(q.Initial, nil)
 	}
+
 	view := formview.New(filled)
 	scroll := kit.NewScroll(view).UpTo(250)
 	send := func(answer *form.Snapshot) {
@@ -157,6 +174,7 @@ func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
 		b.lastForm = answer
 		b.run.Reply(out)
 	}
+
 	anyway := kit.Hidden(kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) }))
 	b.submit = func() {
 		view.Submit(send, func(first kit.View) {
@@ -164,6 +182,7 @@ func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
 			kit.Focus(first)
 		})
 	}
+
 	view.OnSubmit, view.OnChecked = b.submit, func() { anyway.SetShown(view.Problems() > 0) }
 	b.Set(header, scroll, kit.Row(12, kit.Spacer(), anyway, reply))
 }

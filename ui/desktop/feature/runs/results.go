@@ -49,25 +49,32 @@ func (p *resultsPane) refresh(now run.Snapshot) {
 		p.Set(kit.Blank("No result", explanation))
 		return
 	}
+
 	results := p.run.Results(p.limit)
 	keys := make([]resultKey, len(results))
 	for i, result := range results {
 		keys[i] = resultKey{i, result.Entry, result.Chunks, p.ways[i]}
 	}
+
 	p.jobs.Replace(func(context.Context) func() {
-		views, built := make([]kit.View, len(keys)), map[resultKey]kit.View{}
+		views := make([]kit.View, len(keys))
+		built := map[resultKey]kit.View{}
 		for i, key := range keys {
-			if views[i] = p.built[key]; views[i] == nil {
+			views[i] = p.built[key]
+			if views[i] == nil {
 				views[i] = p.build(results[i], key)
 			}
 			built[key] = views[i]
 		}
-		if p.built = built; now.Results > len(results) {
+
+		p.built = built
+		if now.Results > len(results) {
 			views = append(views, kit.Row(0, kit.NewButton(kit.Secondary, "Show more of the "+human.Number(now.Results), func() {
 				p.limit += resultsPage
 				p.refresh(p.run.Snapshot())
 			})))
 		}
+
 		return func() {
 			p.column.Set(views...)
 			p.Set(p.scroll)
@@ -82,15 +89,20 @@ func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 		p.ways[key.position] = way
 		p.refresh(p.run.Snapshot())
 	}).Starting(key.way)
-	verdict, text := p.run.Check(result), func() string { return content.PlainText(result.Parts) }
-	header, outcome := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong)), kit.Column(0)
+
+	verdict := p.run.Check(result)
+	text := func() string { return content.PlainText(result.Parts) }
+	header := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong))
+	outcome := kit.Column(0)
 	if verdict.Checked && len(verdict.Problems) == 0 {
 		header.Add(kit.NewPill(verdictBadge(verdict)))
 	}
+
 	header.Add(kit.Spacer())
 	if !slices.ContainsFunc(result.Parts, func(part protocol.Part) bool { return part.Kind == protocol.FilePart }) {
 		name := result.Title + map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}[source]
 		header.Add(ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }), content.SaveButton(kit.SmallLink, name, text, outcome))
 	}
+
 	return kit.Column(theme.Gap, header, outcome, describe(result), mismatch(verdict), content.Parts(result.Parts, key.way == asSource))
 }

@@ -47,16 +47,19 @@ func newTimelinePane(r *run.Run) *timelinePane {
 	t.list.FollowTail()
 	t.list.OnPicked = t.pick
 	t.list.OnShown = t.shown
+
 	t.list.Menu = func(index int) []kit.MenuItem {
 		row := t.row(index)
 		if row == nil {
 			return nil
 		}
+
 		return []kit.MenuItem{
 			{Label: "Copy the summary", Action: func() { kit.Copy(row.Summary) }},
 			{Label: "Copy the raw frame", Action: func() { kit.Copy(row.Entry.Raw) }},
 		}
 	}
+
 	t.filter = newFilterBar(t)
 	t.Box = kit.Grow(kit.Column(0, t.filter, kit.Grow(kit.Stacked("timeline", kit.Column(0, kit.Grow(t.list)).Pad(0, 6), t.detail, 9*theme.RowHeight+12, 110))))
 	return t
@@ -70,7 +73,8 @@ func (t *timelinePane) row(index int) *run.Row {
 }
 
 func (t *timelinePane) shown(first, count int) {
-	t.wantedFirst, t.wantedCount = first, count
+	t.wantedFirst = first
+	t.wantedCount = count
 	if last := min(first+count, t.total) - 1; last >= 0 && (t.row(first) == nil || t.row(last) == nil) {
 		t.read()
 	}
@@ -82,32 +86,45 @@ func (t *timelinePane) read() {
 		t.readFound()
 		return
 	}
-	first, count, following := t.wantedFirst, t.wantedCount, t.list.Following()
-	selected, picked := t.list.Selected(), t.picked
+
+	first := t.wantedFirst
+	count := t.wantedCount
+	following := t.list.Following()
+	selected := t.list.Selected()
+	picked := t.picked
 	t.jobs.Replace(func(context.Context) func() {
 		now := t.run.Snapshot()
 		if following {
 			first = now.Rows - count
 		}
+
 		from := max(first-rowMargin, 0)
 		rows, err := t.run.Rows(from, min(first+count+rowMargin, now.Rows)-from)
 		var chosen []run.Row
 		if picked && (selected < from || selected >= from+len(rows)) {
 			chosen, _ = t.run.Rows(selected, 1)
 		}
+
 		return func() {
 			if t.finder != nil {
 				return
-			} else if err != nil {
+			}
+
+			if err != nil {
 				t.list.OnShown = nil // Asking again would fail again.
 				t.detail.fail(err)
 				return
 			}
-			t.rows, t.first, t.total, t.elapsed = rows, from, now.Rows, now.Elapsed
+
+			t.rows = rows
+			t.first = from
+			t.total = now.Rows
+			t.elapsed = now.Elapsed
 			t.list.SetCount(now.Rows)
 			if !t.picked && following {
 				t.list.Select(from + newestResult(rows))
 			}
+
 			if row := t.row(t.list.Selected()); row != nil {
 				t.detail.show(*row)
 			} else if len(chosen) > 0 && selected == t.list.Selected() {
@@ -126,9 +143,11 @@ func newestResult(rows []run.Row) int {
 			newest = i // An artifact that is still growing is newer than the rows after it.
 		}
 	}
+
 	if newest < 0 {
 		return len(rows) - 1
 	}
+
 	return newest
 }
 
@@ -150,9 +169,12 @@ func (t *timelinePane) pick(index int) {
 
 // selectRow shows every row, and picks one.
 func (t *timelinePane) selectRow(index int) {
-	if t.filter.Hide(); t.finder != nil {
-		t.finder, t.rows = nil, nil
+	t.filter.Hide()
+	if t.finder != nil {
+		t.finder = nil
+		t.rows = nil
 	}
+
 	t.total = t.run.Snapshot().Rows
 	t.list.SetCount(t.total)
 	t.list.Select(index)
@@ -164,6 +186,7 @@ func badgeOf(row *run.Row) kit.Badge {
 	if row.Kind == timeline.StatusRow {
 		return kit.StateBadge(timeline.State(row.State))
 	}
+
 	return map[timeline.RowKind]kit.Badge{
 		timeline.SentRow:     {Icon: kit.IconSent, Word: "Sent", Color: theme.Muted},
 		timeline.MessageRow:  {Icon: kit.IconMessage, Word: "Message", Color: theme.Accent},
@@ -197,6 +220,7 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	if row == nil {
 		return
 	}
+
 	badge := badgeOf(row)
 	r.CutRight(theme.Margin)
 	p.TextRight(r.CutLeft(68), human.Duration(row.Entry.At), theme.ID)
@@ -205,19 +229,24 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	t.drawBar(p, row, r.CutRight(min(110, max(r.W-320, r.W/8))), badge.Color)
 	r.CutRight(12)
 
-	summary, style := row.Summary, theme.Body
+	summary := row.Summary
+	style := theme.Body
 	switch {
 	case summary == "":
-		summary, style = "No message", theme.Quiet
+		summary = "No message"
+		style = theme.Quiet
 	case row.Index == 0 && t.run.Setup.Skill != "":
 		summary = human.Line(t.run.Setup.Skill, 60) + " · " + summary
 	}
+
 	note := remark(row)
 	if note.Word == "" {
 		p.Text(r, summary, style)
 		return
 	}
-	noteStyle, room := theme.Body.In(note.Color), r
+
+	noteStyle := theme.Body.In(note.Color)
+	room := r
 	room.W = max(r.W-kit.Measure(note.Word, noteStyle)-24, r.W/2)
 	r.CutLeft(p.Text(room, summary, style) + theme.Gap)
 	p.Icon(r.CutLeft(12), note.Icon, 12, note.Color)

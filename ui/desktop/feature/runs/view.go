@@ -82,23 +82,31 @@ func NewView(r *run.Run, host Host) *View {
 	v.now.Version = -1
 	v.cancel = kit.NewButton(kit.Link, "", r.Cancel)
 	v.more = kit.NewIconButton(kit.IconMore, "More for this run", v.ShowMenu)
-	v.timeline, v.results, v.reply = newTimelinePane(r), newResultsPane(r), NewReplyBar(r, host)
+	v.timeline = newTimelinePane(r)
+	v.results = newResultsPane(r)
+	v.reply = NewReplyBar(r, host)
+
 	v.findings = newFindingsPane(func(entry int) {
 		v.showTab(timelineTab)
 		v.timeline.selectRow(r.RowOf(entry))
 	})
+
 	v.tabs = kit.NewSwitch(kit.Tab, []string{"Timeline", "Result", "Findings", "Traffic"}, v.showTab)
 	v.traffic = trafficview.New(host.Traffic(r), false)
 	for _, tab := range []int{resultTab, findingsTab} {
 		v.tabs.Button(tab).SetShown(r.Setup.Delivery != run.Console)
 	}
-	v.notices, v.body = kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin), kit.Column(0)
+
+	v.notices = kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin)
+	v.body = kit.Column(0)
 	v.referred = kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin)
+
 	v.Box = kit.Column(0,
 		kit.Row(theme.Gap, v.state, kit.Grow(v.stats), v.cancel, v.more).PadEach(12, 12, 2, theme.Margin),
 		kit.Row(0, v.tabs, kit.Spacer(), kit.NewIconButton(kit.IconSearch, "Search the timeline", v.OpenSearch)).PadEach(0, 12, 0, theme.Margin).Ruled(kit.Bottom),
 		v.notices, v.referred, kit.Grow(v.body), v.reply,
 	)
+
 	v.showTab(timelineTab)
 	return v
 }
@@ -135,17 +143,20 @@ func (v *View) menu() []kit.MenuItem {
 			items = append(items, kit.MenuItem{Label: "Copy the " + id[0] + " id", Note: human.Line(human.ShortID(id[1]), 20), Action: func() { kit.Copy(id[1]) }})
 		}
 	}
+
 	if v.Run.IsReplay() {
 		return items
 	}
 	if !v.now.Live {
 		items = append(items, kit.MenuItem{Label: "Replay", Action: func() { v.host.Replay(v.Run) }})
 	}
+
 	if v.now.Live {
 		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.Abandon})
 	} else if v.now.TaskID != "" && !v.now.State.Task().Terminal() && !v.Run.Setup.IsImported() {
 		items = append(items, kit.MenuItem{Label: "Check on the task", Action: v.Run.Resume})
 	}
+
 	return append(items, v.host.RunMenu(v.Run.ID)...)
 }
 
@@ -166,15 +177,18 @@ func (v *View) CatchUp() {
 	if v.tabs.Selected() == trafficTab { // It also has what was resent from it, which is not the run's.
 		v.traffic.CatchUp()
 	}
+
 	now := v.Run.Snapshot()
 	if now.Version == v.now.Version {
 		return
 	}
+
 	faultChanged := now.Fault != v.now.Fault || now.SaveFault != v.now.SaveFault || now.State != v.now.State
 	v.now = now
 	v.state.SetBadge(kit.StateBadge(now.State))
 	v.showStats()
 	v.cancel.SetShown(!v.Run.IsReplay() && !now.State.Task().Terminal() && (now.Live || v.Run.Cancelable()))
+
 	switch {
 	case v.Run.Setup.Delivery == run.Console:
 		v.cancel.SetLabel("Hang up")
@@ -183,6 +197,7 @@ func (v *View) CatchUp() {
 	default:
 		v.cancel.SetLabel("Stop waiting")
 	}
+
 	v.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", now.Exchanges))
 	v.tabs.Button(timelineTab).SetLabel(human.Tally("Timeline", now.Rows))
 	v.tabs.Button(resultTab).SetLabel(human.Tally("Result", now.Results))
@@ -190,6 +205,7 @@ func (v *View) CatchUp() {
 		v.showNotices()
 		v.findReferrals()
 	}
+
 	v.reply.refresh(now)
 	switch v.tabs.Selected() {
 	case timelineTab:
@@ -197,6 +213,7 @@ func (v *View) CatchUp() {
 	case resultTab:
 		v.results.refresh(now)
 	}
+
 	v.jobs.Replace(func(context.Context) func() {
 		findings := v.Run.Findings()
 		return func() {
@@ -211,6 +228,7 @@ func (v *View) findReferrals() {
 	if state := v.now.State; state.Active() && !state.Task().Waiting() || v.Run.IsReplay() {
 		return
 	}
+
 	v.referrals.Replace(func(context.Context) func() {
 		var parts []protocol.Part
 		for _, result := range v.Run.Results(resultsPage) {
@@ -224,10 +242,12 @@ func (v *View) findReferrals() {
 func (v *View) showStats() {
 	now := v.now
 	elapsed := now.Elapsed
-	if v.clock.Stop(); now.Live && !v.Run.IsReplay() {
+	v.clock.Stop()
+	if now.Live && !v.Run.IsReplay() {
 		elapsed = max(elapsed, time.Since(v.Run.Started))
 		v.clock.Start(time.Second, v.showStats) // A silent agent must not stop the clock.
 	}
+
 	pieces := []string{human.Duration(elapsed)}
 	if now.Events > 0 {
 		pieces = append(pieces, "first event "+human.Duration(now.FirstEvent), human.Count(now.Events, "event"), human.Bytes(now.Bytes))
@@ -235,6 +255,7 @@ func (v *View) showStats() {
 	if v.Run.Setup.IsImported() {
 		pieces = slices.Insert(pieces, 0, "Imported")
 	}
+
 	v.stats.SetText(strings.Join(append(pieces, string(v.Run.Setup.Delivery), v.Run.Target().Binding.Title()), " · "))
 }
 
@@ -248,20 +269,25 @@ func (v *View) showNotices() {
 	if now.State == timeline.Interrupted {
 		why = cmp.Or(why, fault.New(fault.Interrupted, "A2A Desk stopped following this task before it finished"))
 	}
+
 	if why != nil && (v.Run.IsReplay() || v.Run.Setup.IsImported()) {
 		notices = append(notices, kit.Problem(why))
 	} else if why != nil {
-		actions, tone := v.host.Remedies(v.Run, why), theme.Bad
+		actions := v.host.Remedies(v.Run, why)
+		tone := theme.Bad
 		if now.State == timeline.Interrupted {
 			tone = theme.Warn
 		}
 		if now.State == timeline.Interrupted && now.TaskID != "" && why.Code != protocol.TaskNotFound {
 			actions = append([]kit.View{kit.NewButton(kit.Link, "Check on the task", v.Run.Resume)}, actions...)
 		}
+
 		notices = append(notices, kit.Notice(why, tone, actions...))
 	}
+
 	if now.SaveFault != nil {
 		notices = append(notices, kit.Problem(now.SaveFault))
 	}
+
 	v.notices.Set(notices...)
 }

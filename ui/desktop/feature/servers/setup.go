@@ -32,7 +32,8 @@ type setup struct {
 func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, started func(agentID string)) {
 	var task kit.Task
 	var popup *kit.Popup
-	s, outcome := &setup{bench: bench, spec: spec}, kit.Column(0)
+	s := &setup{bench: bench, spec: spec}
+	outcome := kit.Column(0)
 	start := func() {
 		read := s.read()
 		task.Run(outcome, "Starting…", func(ctx context.Context) (func(), error) {
@@ -40,6 +41,7 @@ func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, star
 			if err != nil {
 				return nil, err
 			}
+
 			agent, err := bench.StartLocal(ctx, agentID, spec)
 			return func() {
 				popup.Close()
@@ -47,6 +49,7 @@ func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, star
 			}, err
 		})
 	}
+
 	title, about, fields := s.fields(start)
 	where := kit.Column(6,
 		kit.Row(theme.Gap, kit.Grow(kit.Labelled("Address", s.address)), kit.Fixed(110, kit.Labelled("Port", s.port)), kit.Grow(kit.Labelled("Other host names", s.names))),
@@ -55,23 +58,34 @@ func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, star
 	unfold(spec.Address != "")
 	popup = kit.ShowDialog(kit.Column(12, kit.Column(4, kit.NewLabel(title, theme.Heading), kit.NewText(about, theme.Quiet)), fields, toggle, where, outcome,
 		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Close", func() { popup.Close() }), kit.NewButton(kit.Primary, "Start serving", start))).Pad(20, 18), 560)
-	popup.Submit, popup.OnClosed, popup.Keep = start, task.Cancel, func() bool { return true }
+	popup.Submit = start
+	popup.OnClosed = task.Cancel
+	popup.Keep = func() bool { return true }
 }
 
 func (s *setup) fields(start func()) (title, about string, fields kit.View) {
 	spec := s.spec
 	box := func(placeholder, text string) *kit.Input {
 		in := kit.NewInput(placeholder)
-		if in.OnSubmitted = start; text != "0" {
+		in.OnSubmitted = start
+		if text != "0" {
 			in.SetText(text)
 		}
 		return in
 	}
+
 	cardHint := map[bool]string{true: "The one that it has", false: "A card's file or URL"}[spec.Card != nil]
-	s.card, s.module, s.delay = box(cardHint, "").ForFile(), box("agent.wasm", spec.Module).ForFile(), box("None, or such as 5s", spec.Behaviour.Delay.String())
+	s.card = box(cardHint, "").ForFile()
+	s.module = box("agent.wasm", spec.Module).ForFile()
+	s.delay = box("None, or such as 5s", spec.Behaviour.Delay.String())
 	s.source = box("npx -y @modelcontextprotocol/server-everything", local.SourceText(spec.MCP)).Monospace()
-	s.memory, s.time, s.output = box("64", strconv.Itoa(spec.Limits.MemoryMiB)), box("5s", yamldoc.Span(spec.Limits.Time).String()), box("4", strconv.Itoa(spec.Limits.OutputMiB))
-	s.address, s.port, s.names = box("127.0.0.1", spec.Address), box("Any", strconv.Itoa(spec.Port)), box("None", strings.Join(spec.Names, ", "))
+	s.memory = box("64", strconv.Itoa(spec.Limits.MemoryMiB))
+	s.time = box("5s", yamldoc.Span(spec.Limits.Time).String())
+	s.output = box("4", strconv.Itoa(spec.Limits.OutputMiB))
+	s.address = box("127.0.0.1", spec.Address)
+	s.port = box("Any", strconv.Itoa(spec.Port))
+	s.names = box("None", strings.Join(spec.Names, ", "))
+
 	switch spec.Kind {
 	case local.MCP:
 		return "Bridge an MCP server", "Its tools become an agent's skills, with forms, and can join teams.", kit.Column(4, kit.Labelled("Command or URL", s.source),
@@ -91,13 +105,17 @@ func (s *setup) fields(start func()) (title, about string, fields kit.View) {
 
 // read takes what the boxes hold, and returns the rest of the work, which may fetch a card.
 func (s *setup) read() func(context.Context) (local.Spec, error) {
-	spec, cardText := s.spec, strings.TrimSpace(s.card.Text())
+	spec := s.spec
+	cardText := strings.TrimSpace(s.card.Text())
 	var problem error
+
 	note := func(in *kit.Input, label string, err error) {
-		if in.SetInvalid(err != nil); err != nil && problem == nil {
+		in.SetInvalid(err != nil)
+		if err != nil && problem == nil {
 			problem = fault.New(fault.Usage, "%s: %v", label, err)
 		}
 	}
+
 	number := func(in *kit.Input, label string) int {
 		n, err := strconv.Atoi(cmp.Or(strings.TrimSpace(in.Text()), "0"))
 		if err != nil {
@@ -106,12 +124,17 @@ func (s *setup) read() func(context.Context) (local.Spec, error) {
 		note(in, label, err)
 		return n
 	}
+
 	span := func(in *kit.Input, label string) yamldoc.Span {
 		length, err := yamldoc.ParseSpan(in.Text())
 		note(in, label, err)
 		return length
 	}
-	spec.Address, spec.Port, spec.Names = strings.TrimSpace(s.address.Text()), number(s.port, "Port"), strings.Fields(strings.ReplaceAll(s.names.Text(), ",", " "))
+
+	spec.Address = strings.TrimSpace(s.address.Text())
+	spec.Port = number(s.port, "Port")
+	spec.Names = strings.Fields(strings.ReplaceAll(s.names.Text(), ",", " "))
+
 	switch spec.Kind {
 	case local.MCP:
 		var err error
@@ -122,10 +145,14 @@ func (s *setup) read() func(context.Context) (local.Spec, error) {
 		if strings.TrimSpace(s.module.Text()) == "" {
 			note(s.module, "Module", errors.New("choose a .wasm file"))
 		}
-		spec.Limits.MemoryMiB, spec.Limits.Time, spec.Limits.OutputMiB = number(s.memory, "Memory"), time.Duration(span(s.time, "Time")), number(s.output, "Output")
+
+		spec.Limits.MemoryMiB = number(s.memory, "Memory")
+		spec.Limits.Time = time.Duration(span(s.time, "Time"))
+		spec.Limits.OutputMiB = number(s.output, "Output")
 	default:
 		spec.Behaviour.Delay = span(s.delay, "Delay")
 	}
+
 	return func(ctx context.Context) (_ local.Spec, err error) {
 		if problem == nil && cardText != "" {
 			spec.Card, problem = local.FindCard(ctx, s.bench.Client, cardText)

@@ -37,23 +37,29 @@ type Tab struct {
 // NewTab makes the tab, which is empty until CatchUp is called.
 func NewTab(bench *workbench.Workbench, agentID string) *Tab {
 	t := &Tab{bench: bench, agentID: agentID, state: kit.NewPill(kit.Badge{}), what: kit.NewLabel("", theme.Body), address: kit.NewLabel("", theme.ID)}
-	t.toggle, t.habits, t.outcome = kit.NewButton(kit.Secondary, "", t.startOrStop), kit.Flow(theme.Gap), kit.Column(0)
+	t.toggle = kit.NewButton(kit.Secondary, "", t.startOrStop)
+	t.habits = kit.Flow(theme.Gap)
+	t.outcome = kit.Column(0)
 	t.habits.Add(kit.Row(0, kit.NewLabel("Tell it to", theme.Quiet)).AtLeast(26))
+
 	for i, habit := range habits {
 		t.chips = append(t.chips, kit.NewButton(kit.Chip, habit.label, func() { t.flip(i) }))
 		t.habits.Add(t.chips[i])
 	}
+
 	log := &bench.Client.Traffic
 	t.received = trafficview.New(trafficview.Source{
 		Client: bench.Client, Tap: traffic.Tap{Agent: agentID}, Name: "received", Blank: "Each request that it receives appears here, from any caller.",
 		Records: func() []traffic.Record { return log.Of(t.now.Topic) }, Clear: func() { log.Clear(t.now.Topic) },
 	}, true)
+
 	edit := kit.NewButton(kit.Secondary, "Settings…", func() { ShowSetup(bench, agentID, t.now.Spec, func(string) { t.outcome.Set() }) })
 	copyAddress := kit.NewButton(kit.SmallLink, "Copy the address", func() {
 		if t.now.Agent != nil {
 			kit.Copy(t.now.Agent.URL)
 		}
 	})
+
 	t.Box = kit.Column(0,
 		kit.Column(10, kit.Row(theme.Gap, t.state, t.what, t.address, copyAddress, kit.Spacer(), edit, t.toggle), t.habits, t.outcome).Pad(theme.Margin, 12).Ruled(kit.Bottom),
 		t.received)
@@ -88,24 +94,33 @@ func (t *Tab) CatchUp() {
 	before := t.now
 	t.now, _ = t.bench.Local(t.agentID)
 	spec := t.now.Spec
-	badge, action, address := kit.Badge{Icon: kit.IconStopped, Word: "Stopped", Color: theme.Muted}, "Start", ""
+	badge := kit.Badge{Icon: kit.IconStopped, Word: "Stopped", Color: theme.Muted}
+	action := "Start"
+	address := ""
 	if t.now.Agent != nil {
-		badge, action, address = kit.Badge{Icon: kit.IconCheck, Word: "Serving", Color: theme.OK}, "Stop", t.now.Agent.URL
+		badge = kit.Badge{Icon: kit.IconCheck, Word: "Serving", Color: theme.OK}
+		action = "Stop"
+		address = t.now.Agent.URL
 	}
+
 	if t.now.Agent != nil && spec.IsOpen() {
 		badge = kit.Badge{Icon: kit.IconAlert, Word: "Open to the network", Color: theme.Warn}
 	}
+
 	t.state.SetBadge(badge)
 	t.toggle.SetLabel(action)
 	t.address.SetText(address)
 	t.what.SetText(describe(spec))
 	t.habits.SetShown(spec.Kind == local.Mock && spec.Replay == 0)
+
 	for i, habit := range habits {
 		t.chips[i].SetOn(habit.is(spec.Behaviour))
 	}
+
 	if why := t.now.Fault; why != before.Fault && why != nil {
 		t.outcome.Set(kit.Problem(why))
 	}
+
 	t.received.CatchUp()
 }
 
@@ -127,6 +142,7 @@ func (t *Tab) startOrStop() {
 		t.task.Run(t.outcome, "Stopping…", func(context.Context) (func(), error) { return func() {}, t.bench.StopLocal(t.agentID) })
 		return
 	}
+
 	t.task.Run(t.outcome, "Starting…", func(ctx context.Context) (func(), error) {
 		_, err := t.bench.StartLocal(ctx, t.agentID, now.Spec)
 		return func() {}, err

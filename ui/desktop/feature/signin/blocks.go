@@ -65,6 +65,7 @@ func (p *panel) slotEditor(slot card.Slot) *slotEditor {
 		e.slot.In = locations[i]
 		e.in.SetOptions([]string{"Header", "Query", "Cookie"}, i, "")
 	}
+
 	e.in.OnPicked(max(slices.Index(locations, slot.In), 0))
 	return e
 }
@@ -92,23 +93,28 @@ type keyBlock struct {
 }
 
 func newKeyBlock(p *panel, scheme card.Scheme) *keyBlock {
-	old, noun := p.inUse(scheme), map[bool]string{true: "Key", false: "Token"}[scheme.Kind == card.APIKey]
+	old := p.inUse(scheme)
+	noun := map[bool]string{true: "Key", false: "Token"}[scheme.Kind == card.APIKey]
 	known := cmp.Or(old, &auth.Credential{Slot: scheme.Slot})
 	b := &keyBlock{
 		Box: kit.Column(theme.Gap), panel: p, scheme: scheme, value: p.secretInput("", old),
 		variable: p.input("AGENT_TOKEN", known.Variable), command: p.input("az account get-access-token --resource https://ai.azure.com", known.Command),
 	}
+
 	if scheme.Kind == card.APIKey && scheme.Name == "" {
 		b.place = p.slotEditor(known.Slot)
 		b.Add(kit.Labelled("Where it goes", kit.Row(theme.Gap, kit.Fixed(110, b.place.in), kit.Grow(b.place.name))))
 	}
+
 	shown := kit.Column(3)
 	b.source = kit.NewSwitch(kit.Segment, []string{"Type it", "From a variable", "From a command"}, func(i int) {
-		if shown.Set(b.first()); i == fromCommand {
+		shown.Set(b.first())
+		if i == fromCommand {
 			shown.Add(kit.NewText("It is run in your shell whenever a new one is needed, and prints it or JSON with it.", theme.Caption))
 		}
 		kit.Focus(b.first())
 	}).Starting(max(slices.Index([]bool{false, known.Variable != "", known.Command != ""}, true), typed))
+
 	shown.Set(b.first())
 	b.Add(kit.Column(3, kit.Row(0, kit.Grow(kit.NewLabel(noun, theme.Body)), b.source), shown))
 	return b
@@ -123,6 +129,7 @@ func (b *keyBlock) credential() auth.Credential {
 	if b.place != nil {
 		c.Slot = b.place.value()
 	}
+
 	switch b.source.Selected() {
 	case fromVariable:
 		c.Variable = strings.Trim(b.variable.Text(), " $%{}")
@@ -131,6 +138,7 @@ func (b *keyBlock) credential() auth.Credential {
 	default:
 		return b.panel.withSecret(c, b.value)
 	}
+
 	return c
 }
 

@@ -55,6 +55,7 @@ func Show(r Request) {
 		for _, c := range p.current.Credentials {
 			p.lost[c.Slot] = r.Account.Lacks(c) != nil
 		}
+
 		noKeychain := auth.KeychainFault()
 		return func() { p.show(noKeychain != nil) }
 	})
@@ -67,6 +68,7 @@ func (p *panel) show(noKeychain bool) {
 	if noKeychain {
 		keeping = kit.NewText("There is no keychain here, so secrets stay in memory until A2A Desk closes.", theme.Caption.In(theme.Warn))
 	}
+
 	signOut := kit.NewButton(kit.Link, "Sign out", func() { p.work(false, func(context.Context) error { return p.Account.SignOut() }) })
 	signOut.SetShown(p.current.Stamp != "" || p.current.SignedIn())
 	p.popup = kit.ShowDialog(kit.Column(12,
@@ -75,6 +77,7 @@ func (p *panel) show(noKeychain bool) {
 		kit.Column(10, p.outcome, keeping, kit.Row(theme.Gap, signOut, kit.Spacer(),
 			kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }), kit.NewButton(kit.Primary, "Sign in", func() { p.submit("") }))).Pad(20, 0),
 	).Pad(0, 18), 580)
+
 	p.popup.Keep, p.popup.Submit, p.popup.OnClosed = func() bool { return true }, func() { p.submit("") }, func() { p.cancel() }
 	p.focus()
 }
@@ -107,6 +110,7 @@ func (p *panel) likeliest() int {
 	if i := slices.IndexFunc(p.ways, func(w auth.Way) bool { return p.Skill != "" && slices.Contains(w.Skills, p.Skill) }); i >= 0 && p.Why != nil && p.Why.Origin == "" {
 		return i
 	}
+
 	if i := slices.IndexFunc(p.ways, func(w auth.Way) bool {
 		return !slices.ContainsFunc(w.Schemes, func(s card.Scheme) bool {
 			return p.inUse(s) == nil && (s.Kind != card.MutualTLS || p.current.Trust.Certificate == "")
@@ -114,9 +118,11 @@ func (p *panel) likeliest() int {
 	}); i >= 0 {
 		return i
 	}
+
 	if p.Why == nil && p.current.Stamp != "" || p.Why != nil && p.Why.Origin != "" {
 		return len(p.ways)
 	}
+
 	return 0
 }
 
@@ -135,7 +141,9 @@ func (p *panel) pick(index int) {
 	for _, way := range p.ways {
 		titles = append(titles, way.Title)
 	}
-	p.way, p.blocks = index, nil
+
+	p.way = index
+	p.blocks = nil
 	p.picker.SetOptions(append(titles, "Only headers and certificates"), index, "")
 	p.outcome.Set()
 	var views []kit.View
@@ -146,7 +154,9 @@ func (p *panel) pick(index int) {
 			views = append(views, p.addBlock(scheme, len(p.ways[index].Schemes) > 1))
 		}
 	}
-	if p.fields.Set(views...); p.popup != nil {
+
+	p.fields.Set(views...)
+	if p.popup != nil {
 		loop.Post(p.focus)
 	}
 }
@@ -159,6 +169,7 @@ func (p *panel) addBlock(scheme card.Scheme, titled bool) kit.View {
 	if scheme.Description != "" {
 		column.Add(kit.NewText(human.Line(scheme.Description, 600), theme.Quiet))
 	}
+
 	var added block
 	switch scheme.Kind {
 	case card.MutualTLS:
@@ -171,6 +182,7 @@ func (p *panel) addBlock(scheme card.Scheme, titled bool) kit.View {
 	default:
 		added = newKeyBlock(p, scheme)
 	}
+
 	p.blocks = append(p.blocks, added)
 	return column.Add(added)
 }
@@ -181,14 +193,17 @@ func (p *panel) submit(agreed string) {
 	if p.way == len(p.ways) || p.ways[p.way].Skills == nil {
 		profile.Credentials = nil
 	}
+
 	err := p.settings.apply(&profile)
 	for _, b := range p.blocks {
 		profile.Put(b.credential())
 	}
+
 	if agreed != "" {
 		p.settings.agree(agreed)
 		profile.Allow(agreed)
 	}
+
 	p.work(true, func(ctx context.Context) error {
 		if err = cmp.Or(err, profile.CheckReach(p.Endpoint)); err != nil {
 			return err
@@ -202,8 +217,10 @@ func (p *panel) work(signsIn bool, work func(context.Context) error) {
 	wanted, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
 	p.outcome.Set(kit.NewLabel("Working…", theme.Quiet))
+
 	loop.Wait(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, cancel)()
+
 		why := fault.From(work(wanted))
 		return func() {
 			switch {
@@ -222,6 +239,7 @@ func (p *panel) prompt(ctx context.Context, prompt auth.Prompt) {
 	if ctx.Err() != nil {
 		return
 	}
+
 	open := kit.Opener(prompt.URL)
 	page, _, _ := strings.Cut(prompt.URL, "?")
 	box := kit.Column(6).Pad(12, 9).Tinted(theme.Accent)
@@ -231,6 +249,7 @@ func (p *panel) prompt(ctx context.Context, prompt auth.Prompt) {
 	} else {
 		box.Add(kit.Row(theme.Gap, kit.NewLabel("Enter this code on the provider's page:", theme.Body), kit.NewText(human.Line(prompt.Code, 40), theme.Title)))
 	}
+
 	p.outcome.Set(box.Add(kit.NewLabel(page, theme.ID), kit.Row(14,
 		kit.NewButton(kit.Link, "Open the page", open), kit.NewButton(kit.Link, "Copy its address", func() { kit.Copy(prompt.URL) }))))
 }

@@ -41,17 +41,20 @@ func newSettings(p *panel) *settings {
 	s := &settings{panel: p, origins: slices.Clone(p.current.Origins), chips: map[string]*kit.Button{}, rows: kit.Column(6), insecure: trust.Insecure}
 	s.certificate, s.key, s.authority, s.cardKeys = s.file(trust.Certificate), s.file(trust.Key), s.file(trust.CA), s.file(p.current.CardKeys)
 	s.key.SetPlaceholder("In the same file")
+
 	for _, c := range p.current.Credentials {
 		if c.Extra {
 			s.addHeader(c.Slot, &c)
 		}
 	}
+
 	skip := kit.NewButton(kit.Chip, "Skip certificate checks", nil)
 	skip.SetOn(s.insecure)
 	skip.OnTapped = func() {
 		s.insecure = !s.insecure
 		skip.SetOn(s.insecure)
 	}
+
 	pair := func(left, right *kit.Box) kit.View { return kit.Row(theme.Gap, kit.Grow(left), kit.Grow(right)) }
 	details := kit.Column(10,
 		kit.Column(3, kit.Row(0, kit.Grow(kit.NewLabel("Custom headers", theme.Body)),
@@ -59,6 +62,7 @@ func newSettings(p *panel) *settings {
 		pair(kit.Labelled("Client certificate", s.certificate), kit.Labelled("Its key", s.key)),
 		pair(kit.Labelled("Private certificate authority", s.authority), kit.Labelled("Keys that sign its card", s.cardKeys)),
 		kit.Row(theme.Gap, skip, kit.Grow(kit.NewLabel("Anyone on the way could then pose as the agent.", theme.Caption))))
+
 	var toggle kit.View
 	toggle, s.unfold = kit.Fold("Headers and certificates", details)
 	s.unfold(s.headers != nil || trust != transport.Trust{} || p.current.CardKeys != "")
@@ -74,29 +78,34 @@ func (s *settings) addHeader(slot card.Slot, old *auth.Credential) kit.View {
 	h := &header{s.panel.slotEditor(slot), s.panel.secretInput("Value", old)}
 	row := kit.Row(6, kit.Fixed(96, h.place.in), kit.Fixed(150, h.place.name), kit.Grow(h.value.Input))
 	s.headers = append(s.headers, h)
+
 	s.rows.Add(row.Add(kit.NewIconButton(kit.IconClose, "Remove the header", func() {
 		s.headers = slices.DeleteFunc(s.headers, func(other *header) bool { return other == h })
 		row.Hide()
 	})))
+
 	s.rows.Refresh()
 	return h.place.name
 }
 
 // destinations says where the credentials go, with a chip for each other origin that they could.
 func (s *settings) destinations() kit.View {
-	p, given := s.panel, auth.Profile{Home: s.panel.current.Home}
+	p := s.panel
+	given := auth.Profile{Home: s.panel.current.Home}
 	addresses := slices.Concat(s.origins, []string{given.HomeOrigin(), p.Endpoint})
 	for _, i := range cmp.Or(p.Card, new(card.Card)).Interfaces {
 		if address, err := client.ParseEndpoint(i.URL, i.Binding); err == nil {
 			addresses = append(addresses, address.String())
 		}
 	}
+
 	chips := kit.Flow(6)
 	for _, text := range addresses {
 		address, err := url.Parse(text)
 		if err != nil || text == "" || given.Refusal(address) == nil || s.chips[origin.Of(address)] != nil || chips.Len() == 12 {
 			continue
 		}
+
 		site := origin.Of(address)
 		chip := kit.NewButton(kit.Chip, site+map[bool]string{false: " (unencrypted)"}[auth.IsPrivate(address)], func() { s.toggle(site) })
 		s.chips[site] = chip
@@ -106,10 +115,12 @@ func (s *settings) destinations() kit.View {
 			s.agree(site)
 		}
 	}
+
 	says := "Credentials go only to the origins that you pick:"
 	if own := given.Destinations(); len(own) > 0 {
 		says = "Credentials go only to " + own[0] + map[bool]string{true: ", and to those that you pick:", false: "."}[chips.Len() > 0]
 	}
+
 	return kit.Column(6, kit.NewText(says, theme.Caption), chips)
 }
 
@@ -138,9 +149,12 @@ func (s *settings) apply(profile *auth.Profile) error {
 		}
 		return ""
 	}
-	profile.Origins, profile.CardKeys = slices.Clone(s.origins), path(s.cardKeys)
+
+	profile.Origins = slices.Clone(s.origins)
+	profile.CardKeys = path(s.cardKeys)
 	profile.Trust = transport.Trust{CA: path(s.authority), Certificate: path(s.certificate), Key: path(s.key), Insecure: s.insecure}
 	profile.Credentials = slices.DeleteFunc(profile.Credentials, func(c auth.Credential) bool { return c.Extra })
+
 	for _, h := range s.headers {
 		if slot := h.place.value(); slot.Name != "" {
 			profile.Put(s.panel.withSecret(auth.Credential{Slot: slot, Extra: true}, h.value))
@@ -148,5 +162,6 @@ func (s *settings) apply(profile *auth.Profile) error {
 			return fault.New(fault.Usage, "A custom header has no name")
 		}
 	}
+
 	return nil
 }

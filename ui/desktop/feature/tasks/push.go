@@ -25,8 +25,10 @@ type pushPane struct {
 
 func newPushPane(v *View, taskID string) *pushPane {
 	p := &pushPane{view: v, taskID: taskID, list: kit.Column(6, kit.NewLabel("Asking the agent…", theme.Quiet)), outcome: kit.Column(0)}
-	p.address, p.token = kit.NewInput("https://example.com/webhook").Monospace(), kit.NewInput("Token, if any").Secret()
-	p.address.OnSubmitted, p.token.OnSubmitted = p.create, p.create
+	p.address = kit.NewInput("https://example.com/webhook").Monospace()
+	p.token = kit.NewInput("Token, if any").Secret()
+	p.address.OnSubmitted = p.create
+	p.token.OnSubmitted = p.create
 	p.Box = kit.Column(12, p.list, p.outcome, kit.Column(3,
 		kit.NewLabel("Have the agent report to a webhook of yours", theme.Body),
 		kit.Row(theme.Gap, kit.Grow(p.address), kit.Fixed(150, p.token), kit.NewButton(kit.Secondary, "Add config", p.create))))
@@ -39,13 +41,15 @@ func (p *pushPane) call(operation protocol.Operation, config protocol.PushConfig
 	if operation.Reads() {
 		latest = &p.reading
 	}
+
 	config.TaskID = p.taskID
 	var configs []protocol.PushConfig
 	p.view.call(latest, func(ctx context.Context, target client.Target) (err error) {
 		configs, err = p.view.client.PushConfigs(ctx, target, operation, config)
 		return err
 	}, func(err error) {
-		if p.outcome.Set(kit.Problem(err)); err == nil {
+		p.outcome.Set(kit.Problem(err))
+		if err == nil {
 			then(configs)
 		} else if operation == protocol.ListPush {
 			p.list.Set()
@@ -59,7 +63,9 @@ func (p *pushPane) reload() {
 		for i, config := range configs {
 			rows[i] = p.row(config)
 		}
-		if p.list.Set(rows...); len(rows) == 0 {
+
+		p.list.Set(rows...)
+		if len(rows) == 0 {
 			p.list.Set(kit.NewLabel("The task has no push configs.", theme.Quiet))
 		}
 	})

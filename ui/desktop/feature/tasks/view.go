@@ -57,21 +57,28 @@ type View struct {
 // New makes the view. It asks the agent nothing until Reload.
 func New(host Host, c *client.Client, agentID string) *View {
 	v := &View{host: host, client: c, agentID: agentID, rows: kit.Column(0), pager: kit.Row(12).Pad(theme.Margin, 0).AtLeast(38).Ruled(kit.Top)}
-	v.context, v.after = kit.NewInput("Context id").Monospace(), kit.NewInput("Updated after")
+	v.context = kit.NewInput("Context id").Monospace()
+	v.after = kit.NewInput("Updated after")
+
 	v.state = kit.NewSelect(func(i int) {
 		v.pickState(i)
 		v.Reload()
 	})
+
 	v.pickState(0)
-	v.context.OnSubmitted, v.after.OnSubmitted = v.Reload, v.Reload
+	v.context.OnSubmitted = v.Reload
+	v.after.OnSubmitted = v.Reload
 	v.list = kit.NewList(v.drawRow)
-	v.list.RowHeight, v.list.Inset = kit.TallRow, theme.Gap
+	v.list.RowHeight = kit.TallRow
+	v.list.Inset = theme.Gap
 	v.detail = newDetailPane(v)
 	v.list.OnPicked = func(i int) { v.detail.open(v.page.Tasks[i].TaskID) }
+
 	left := kit.Column(0,
 		kit.Row(theme.Gap, kit.Grow(v.context), kit.NewButton(kit.Secondary, "List", v.Reload)).PadEach(12, theme.Margin, theme.Gap, theme.Margin),
 		kit.Row(theme.Gap, kit.Grow(v.state), kit.Grow(v.after)).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
 		kit.Grow(v.rows), v.pager)
+
 	v.Split = kit.SideBySide("tasks", left, v.detail, 500, 340, 320)
 	return v
 }
@@ -96,16 +103,20 @@ func (v *View) call(latest *request, work func(context.Context, client.Target) e
 	if latest.cancel != nil {
 		latest.cancel()
 	}
+
 	wanted, cancel := context.WithCancel(traffic.For(context.Background(), v.agentID))
 	latest.cancel = cancel
 	target, err := v.host.Target()
 	loop.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, cancel)()
+
 		limited, stop := context.WithTimeoutCause(wanted, patience, fault.New(fault.Timeout, "The agent did not answer in %s", human.Duration(patience)))
 		defer stop()
+
 		if err == nil {
 			err = work(limited, target)
 		}
+
 		return func() {
 			if wanted.Err() == nil {
 				done(err)
@@ -120,14 +131,18 @@ func (v *View) Reload() {
 	if v.stateIndex > 0 {
 		v.filter.State = protocol.States[v.stateIndex-1]
 	}
+
 	var err error
 	if text := strings.TrimSpace(v.after.Text()); text != "" {
 		v.filter.After, err = typed.Moment(text, time.Local)
 	}
-	if v.after.SetInvalid(err != nil); err != nil {
+
+	v.after.SetInvalid(err != nil)
+	if err != nil {
 		v.fail(fault.New(fault.Usage, "Updated after: %v", err))
 		return
 	}
+
 	v.load("", nil)
 }
 
@@ -147,6 +162,7 @@ func (v *View) load(token string, earlier []string) {
 	filter.PageToken = token
 	v.rows.Set(kit.Blank("Asking the agent…", ""))
 	var page protocol.TaskPage
+
 	v.call(&v.listing, func(ctx context.Context, target client.Target) (err error) {
 		page, err = v.client.Tasks(ctx, target, filter, protocol.Options{})
 		return err
@@ -155,13 +171,18 @@ func (v *View) load(token string, earlier []string) {
 			v.fail(err)
 			return
 		}
-		v.filter, v.page, v.earlier = filter, page, earlier
+
+		v.filter = filter
+		v.page = page
+		v.earlier = earlier
 		v.list.SetCount(len(page.Tasks))
 		v.list.Select(-1)
 		v.list.Reveal(0)
-		if v.rows.Set(kit.Grow(v.list)); len(page.Tasks) == 0 {
+		v.rows.Set(kit.Grow(v.list))
+		if len(page.Tasks) == 0 {
 			v.rows.Set(kit.Blank("No tasks", "The agent lists none that pass the filters."))
 		}
+
 		v.showPager()
 	})
 }
@@ -171,6 +192,7 @@ func (v *View) showPager() {
 	if v.page.Total > 0 {
 		where += " · " + human.Count(v.page.Total, "task") + " in all"
 	}
+
 	views := []kit.View{kit.Grow(kit.NewLabel(where, theme.Caption))}
 	if last := len(v.earlier) - 1; last >= 0 {
 		views = append(views, kit.NewButton(kit.Link, "Previous", func() { v.load(v.earlier[last], v.earlier[:last]) }))
@@ -178,6 +200,7 @@ func (v *View) showPager() {
 	if v.page.Next != "" {
 		views = append(views, kit.NewButton(kit.Link, "Next", func() { v.load(v.page.Next, append(slices.Clip(v.earlier), v.filter.PageToken)) }))
 	}
+
 	v.pager.Set(views...)
 	v.pager.SetShown(len(v.page.Tasks) > 0 || len(v.earlier) > 0)
 }
@@ -185,7 +208,8 @@ func (v *View) showPager() {
 // update keeps a task's row in step with what its own pane has learnt.
 func (v *View) update(task protocol.Event) {
 	i := slices.IndexFunc(v.page.Tasks, func(listed protocol.Event) bool { return listed.TaskID == task.TaskID })
-	if v.list.Select(i); i >= 0 {
+	v.list.Select(i)
+	if i >= 0 {
 		v.page.Tasks[i] = task
 		v.list.Refresh()
 	}
@@ -193,12 +217,14 @@ func (v *View) update(task protocol.Event) {
 
 func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	task := &v.page.Tasks[i]
-	about, when := "", ""
+	about := ""
+	when := ""
 	if len(task.History) > 0 {
 		about = timeline.Summarise(task.History[0].Parts)
 	}
 	if updated, err := time.Parse(time.RFC3339, task.Status.Timestamp); err == nil {
 		when = updated.Local().Format("2 Jan 15:04:05")
 	}
+
 	p.TwoLines(r, cmp.Or(about, "Task "+human.Line(human.ShortID(task.TaskID), 20)), kit.StateBadge(timeline.State(task.Status.State)), human.Line(task.TaskID, 80), when)
 }

@@ -49,6 +49,7 @@ func newAnswerPane(s *stage) *answerPane {
 			kit.SaveFile(a.view.Team+".md", text, func(path string) { a.outcome.Set(kit.NewText("Saved to "+path, theme.Caption.In(theme.OK))) })
 		})
 	})
+
 	a.replay = kit.NewButton(kit.SmallLink, "Replay", func() { s.play(true) })
 	copyAll := kit.NewButton(kit.SmallLink, "Copy", func() { a.withMarkdown(kit.Copy) })
 	a.scroll = kit.NewScroll(kit.Column(10, kit.Row(12, kit.Grow(a.title), a.replay, copyAll, export).AlignTop(), a.outcome, a.lacks, a.parts).Pad(theme.Margin, 14))
@@ -68,33 +69,42 @@ func (a *answerPane) show(view team.View, live bool) {
 	if view.Request != a.view.Request {
 		a.title.SetText(human.Line(view.Request, 200), theme.Heading)
 	}
+
 	a.view = view
 	a.replay.SetShown(live && !team.Unfinished(view.State))
 	if shortage := strings.Join(view.Shortfall(), "\n"); shortage != a.shortage {
-		if a.shortage = shortage; shortage == "" {
+		a.shortage = shortage
+		if shortage == "" {
 			a.lacks.Set()
 		} else {
 			a.lacks.Set(kit.Notice(fault.New(fault.Interrupted, "Missing from this answer").WithHint(human.Visible(shortage)), theme.Warn))
 		}
 	}
+
 	keys := make([]partKey, len(view.Steps))
 	for i, step := range view.Steps {
-		if keys[i] = (partKey{id: step.ID, note: step.Note, state: step.State, version: step.Version}); step.FollowUpRun != nil {
+		keys[i] = (partKey{id: step.ID, note: step.Note, state: step.State, version: step.Version})
+		if step.FollowUpRun != nil {
 			keys[i].followUp = step.FollowUpRun.Snapshot().Version
 		}
 	}
+
 	if slices.Equal(keys, a.keys) {
 		return
 	}
+
 	a.keys = keys
 	a.jobs.Replace(func(context.Context) func() {
-		views, built := make([]kit.View, len(keys)), map[partKey]kit.View{}
+		views := make([]kit.View, len(keys))
+		built := map[partKey]kit.View{}
 		for i, key := range keys {
-			if views[i] = a.built[key]; views[i] == nil {
+			views[i] = a.built[key]
+			if views[i] == nil {
 				views[i] = a.build(&view.Steps[i], live)
 			}
 			built[key] = views[i]
 		}
+
 		a.built = built
 		return func() { a.parts.Set(views...) }
 	})
@@ -112,10 +122,12 @@ func (a *answerPane) build(step *team.Progress, live bool) kit.View {
 	if step.Run != nil {
 		header.Add(kit.NewButton(kit.SmallLink, "Timeline", func() { a.stage.pick(step.ID) }))
 	}
+
 	column := kit.Column(theme.Gap, header.PadEach(0, 0, 6, 0).Ruled(kit.Bottom))
 	if step.Question != "" && step.Over() {
 		column.Add(kit.NewText(step.Question, theme.Quiet))
 	}
+
 	switch note := cmp.Or(step.Note, kit.StateBadge(step.State).Word); {
 	case step.Asks():
 		column.Add(kit.NewText("Waiting for your answer", theme.Quiet))
@@ -124,6 +136,7 @@ func (a *answerPane) build(step *team.Progress, live bool) kit.View {
 	case step.State.Task() != protocol.Completed:
 		column.Add(kit.NewText(note, theme.Quiet))
 	}
+
 	if step.FollowUpRun != nil {
 		var said []protocol.Part
 		for _, result := range step.FollowUpRun.Results(1) {
@@ -131,16 +144,19 @@ func (a *answerPane) build(step *team.Progress, live bool) kit.View {
 		}
 		column.Add(kit.NewText("It was late, and was asked how it stood. "+timeline.Summarise(said), theme.Caption.In(theme.Warn)))
 	}
+
 	results := step.Answers()
 	var parts []protocol.Part
 	for _, result := range results[:min(len(results), shownResults)] {
 		parts = append(parts, result.Parts...)
 	}
+
 	if parts != nil {
 		column.Add(content.Brief(parts))
 	}
 	if len(results) > shownResults {
 		column.Add(kit.NewLabel(human.Count(len(results)-shownResults, "more result")+" in its timeline and in the export", theme.Caption))
 	}
+
 	return column
 }

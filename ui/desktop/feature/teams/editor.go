@@ -50,23 +50,28 @@ func (e *editor) show(stepID string) {
 	pl := e.planner
 	e.unreadable = map[string]error{}
 	if i := slices.IndexFunc(pl.plan.Steps, func(s team.Step) bool { return s.ID == stepID }); i >= 0 {
-		e.stepID, e.shared = stepID, "a step"
+		e.stepID = stepID
+		e.shared = "a step"
 		e.showStep(pl.plan.Steps[i])
 		return
 	}
+
 	e.stepID = ""
-	steps, roster := pl.plan.Steps, pl.page.roster
+	steps := pl.plan.Steps
+	roster := pl.page.roster
 	e.forms.Replace(func(context.Context) func() {
 		doc := team.Form(steps, roster)
 		return func() {
 			if e.stepID != "" || doc.String() == e.shared {
 				return
 			}
+
 			e.shared = doc.String()
 			about := "Each value goes to every step that has the field. A specialist takes what you leave out from the request, or asks."
 			if doc == nil {
 				about = "No step of this plan has an input schema, so each gets the request as text."
 			}
+
 			e.set(kit.Column(3, kit.NewLabel("Input", theme.Heading), kit.NewText(about, theme.Caption)), formOf(doc, pl.input, func(value *jsondoc.Value) {
 				pl.input = merged(pl.input, doc, value)
 				pl.show()
@@ -88,6 +93,7 @@ func formOf(doc, values *jsondoc.Value, edited func(*jsondoc.Value)) kit.View {
 	if doc == nil {
 		return nil
 	}
+
 	place := kit.Column(0)
 	loop.Go(func(context.Context) func() {
 		loaded, err := schema.Load(doc)
@@ -96,14 +102,17 @@ func formOf(doc, values *jsondoc.Value, edited func(*jsondoc.Value)) kit.View {
 				place.Set(kit.Problem(fault.New(fault.CardInvalid, "The input's schema cannot be used: %v", err)))
 				return
 			}
+
 			filled := form.New(loaded)
 			if known := merged(nil, doc, values); known.Len() > 0 {
 				filled.Load(known, nil)
 			}
+
 			view := formview.New(filled)
 			view.OnEdit = func() { edited(filled.Snapshot().Value) }
 			place.Set(view)
 		}
 	})
+
 	return place
 }

@@ -40,7 +40,9 @@ func newGraph(picked func(stepID string)) *graph {
 }
 
 func (g *graph) show(view team.View, selected string, marks bool) {
-	g.view, g.selected, g.marks = view, selected, marks
+	g.view = view
+	g.selected = selected
+	g.marks = marks
 	g.Refresh()
 }
 
@@ -69,6 +71,7 @@ func (g *graph) target(place int, title string) *kit.Button {
 			}
 		})
 	}
+
 	return g.targets[place]
 }
 
@@ -86,27 +89,34 @@ func (g *graph) Draw(p *kit.Pen, _ fyne.Size) {
 	if g.view.State != "" {
 		about = fmt.Sprintf("%d of %d done · %s", g.view.Count((*team.Progress).Over), len(g.view.Steps), human.Duration(g.view.Elapsed))
 	}
+
 	g.drawNode(p, -1, "Orchestrator", about, kit.StateBadge(g.view.State), team.Unfinished(g.view.State), g.selected == "")
 	for i := range g.view.Steps {
-		step, r := &g.view.Steps[i], g.node(i)
-		to, reach := fyne.NewPos(r.X, r.Y+r.H/2), (r.X-from.X)/2
+		step := &g.view.Steps[i]
+		r := g.node(i)
+		to := fyne.NewPos(r.X, r.Y+r.H/2)
+		reach := (r.X - from.X) / 2
 		if i < fanned {
 			p.Curve(from, to, reach, -reach, inkOf(step))
 		} else if p.InSight(r) {
 			p.Fill(kit.Rect{X: to.X - 14, Y: to.Y - nodePitch, W: 1, H: nodePitch}, theme.Muted.Opacity(0.45), 0)
 			p.Fill(kit.Rect{X: to.X - 14, Y: to.Y, W: 14, H: 1}, inkOf(step), 0)
 		}
+
 		for _, earlier := range step.Earlier {
-			bow, end := min(22+6*float32(i-earlier), arcRoom+6), fyne.NewPos(r.X+r.W, to.Y-6)
+			bow := min(22+6*float32(i-earlier), arcRoom+6)
+			end := fyne.NewPos(r.X+r.W, to.Y-6)
 			if i-earlier <= 12 { // A longer one would be mostly off screen.
 				p.Curve(fyne.NewPos(end.X, g.node(earlier).Y+nodeHeight/2+6), end, bow, bow, theme.Muted)
 			}
 			p.Icon(kit.Rect{X: end.X - 2, Y: end.Y - 6, W: 10, H: 12}, kit.IconLeft, 12, theme.Muted)
 		}
+
 		if p.InSight(r) {
 			badge := kit.StateBadge(step.State)
 			if step.FollowUpRun != nil && step.State.Active() {
-				badge.Word, badge.Color = "Late", theme.Warn
+				badge.Word = "Late"
+				badge.Color = theme.Warn
 			}
 			g.drawNode(p, i, step.Title, g.view.Gist(i), badge, team.Unfinished(step.State), step.ID == g.selected)
 		}
@@ -114,17 +124,23 @@ func (g *graph) Draw(p *kit.Pen, _ fyne.Size) {
 }
 
 func (g *graph) drawNode(p *kit.Pen, place int, title, about string, badge kit.Badge, busy, selected bool) {
-	r, fill, line := g.node(place), theme.Raised, theme.Border
+	r := g.node(place)
+	fill := theme.Raised
+	line := theme.Border
 	if busy {
 		line = badge.Color
 	}
+
 	if selected && g.marks {
-		fill, line = theme.Selected, theme.Accent
+		fill = theme.Selected
+		line = theme.Accent
 	}
+
 	p.Frame(r, fill, line, theme.Radius+1)
 	p.Child(g.target(place, title), r)
 	top := kit.Rect{X: r.X + 10, Y: r.Y + 7, W: r.W - 20, H: theme.PillHeight}
 	p.Text(kit.Rect{X: top.X, Y: top.Y + 21, W: top.W, H: 18}, human.Line(about, 120), theme.Caption)
+
 	switch {
 	case badge.Word == "":
 	case top.W-badge.Width() >= min(kit.Measure(title, theme.Strong)+4, 90):
@@ -132,5 +148,6 @@ func (g *graph) drawNode(p *kit.Pen, place int, title, about string, badge kit.B
 	default: // The name matters more than the word.
 		p.Icon(top.CutRight(16), badge.Icon, 13, badge.Color)
 	}
+
 	p.Text(top, human.Line(title, 80), theme.Strong)
 }

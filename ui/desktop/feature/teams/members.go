@@ -24,11 +24,14 @@ func (p *Page) edit(change func(*team.Team) error, then func()) {
 		saved, _ := p.bench.Teams.Get(id)
 		saved.Members = slices.Clone(saved.Members)
 		err := change(&saved.Team)
-		if saved.Source = saved.YAML(); err == nil {
+		saved.Source = saved.YAML()
+		if err == nil {
 			_, err = p.bench.Teams.Save(saved)
 		}
+
 		return func() {
-			if p.notice.Set(kit.Problem(err)); err == nil {
+			p.notice.Set(kit.Problem(err))
+			if err == nil {
 				then()
 				p.host.Changed()
 			}
@@ -62,6 +65,7 @@ func (m *membersPanel) show() {
 		if s.Fault != nil {
 			about = kit.NewLabel(s.Fault.Message, theme.Caption.In(theme.Bad))
 		}
+
 		views = append(views, kit.Row(theme.Gap, kit.NewLabel(s.Name, theme.Body), kit.Grow(about), kit.NewIconButton(kit.IconClose, "Remove "+s.Name, func() {
 			p.edit(func(t *team.Team) error {
 				if i := slices.IndexFunc(t.Members, func(member team.Member) bool {
@@ -73,18 +77,21 @@ func (m *membersPanel) show() {
 			}, func() {})
 		})))
 	}
+
 	if len(p.roster) == 0 {
 		views = append(views, kit.NewLabel("None yet", theme.Quiet))
 	}
 	if p.overlaps != nil {
 		views = append(views, kit.Notice(fault.New(fault.Usage, "The same request may go to both of these").WithHint(strings.Join(p.overlaps, "\n")), theme.Warn))
 	}
+
 	offered := kit.Flow(6)
 	for _, agent := range p.bench.Agents.List() {
 		if !slices.ContainsFunc(p.roster, func(s team.Specialist) bool { return s.AgentID == agent.ID }) && offered.Len() < 60 {
 			offered.Add(kit.NewButton(kit.Chip, "+ "+human.Line(agent.Name(), 40), func() { m.add(team.Member{Name: agent.Nickname, Agent: workbench.RefOf(agent)}) }))
 		}
 	}
+
 	m.content.Set(append(views, kit.Row(0, kit.NewLabel("ADD A SPECIALIST", theme.Section)).PadEach(6, 0, 0, 0), offered)...)
 }
 
@@ -107,8 +114,10 @@ func (m *membersPanel) addTyped() {
 		if err == nil {
 			agent, err = m.page.bench.Agents.Add(ctx, ref)
 		}
+
 		return func() {
-			if m.outcome.Set(kit.Problem(err)); err == nil {
+			m.outcome.Set(kit.Problem(err))
+			if err == nil {
 				m.address.SetText("")
 				m.add(team.Member{Agent: workbench.RefOf(agent)})
 			}

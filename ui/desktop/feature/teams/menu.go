@@ -25,9 +25,12 @@ func (p *Page) Menu() (items []kit.MenuItem) {
 		}
 		items = append(items, replay, kit.MenuItem{Label: "Delete this run…", Action: func() { p.confirmDeleteRun(s.run.ID) }})
 	}
-	if items = append(items, kit.MenuItem{Label: "Earlier runs…", Action: p.showRuns}); !p.controls.Visible() {
+
+	items = append(items, kit.MenuItem{Label: "Earlier runs…", Action: p.showRuns})
+	if !p.controls.Visible() {
 		return items
 	}
+
 	return append(items,
 		kit.MenuItem{Label: "Rename…", Action: p.rename},
 		kit.MenuItem{Label: "Edit as YAML…", Action: p.editYAML},
@@ -47,9 +50,11 @@ func (p *Page) showRuns() {
 			Label: human.Line(summary.Request, 60), Note: string(summary.State) + " · " + human.Age(time.Since(summary.Started)), Action: func() { p.ShowRun(summary.ID) },
 		})
 	}
+
 	if items == nil {
 		items = []kit.MenuItem{{Label: "None yet"}}
 	}
+
 	kit.ShowMenu(p.more, items...)
 }
 
@@ -80,21 +85,25 @@ func (p *Page) dialog(title, verb string, width float32, read func() func() erro
 		loop.Go(func(context.Context) func() {
 			err := work()
 			return func() {
-				if outcome.Set(kit.Problem(err)); err == nil {
+				outcome.Set(kit.Problem(err))
+				if err == nil {
 					popup.Close()
 					p.host.Changed()
 				}
 			}
 		})
 	}
+
 	for _, view := range body {
 		if input, isInput := view.(*kit.Input); isInput {
 			input.OnSubmitted = save
 		}
 	}
+
 	popup = kit.ShowDialog(kit.Column(theme.Gap, kit.NewLabel(title, theme.Heading)).Add(body...).Add(outcome,
 		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { popup.Close() }), kit.NewButton(kit.Primary, verb, save)).PadEach(4, 0, 0, 0)).Pad(20, 18), width)
-	popup.Keep, popup.Submit = func() bool { return true }, save
+	popup.Keep = func() bool { return true }
+	popup.Submit = save
 }
 
 func (p *Page) saveSource(source string) func() error {
@@ -114,6 +123,7 @@ func (p *Page) rename() {
 		renamed.Name = strings.TrimSpace(name.Text())
 		return p.saveSource(renamed.YAML())
 	}, name)
+
 	name.SelectAll()
 }
 
@@ -122,6 +132,7 @@ func (p *Page) editYAML() {
 		p.notice.Set(kit.NewText("The team is too long to edit here. Export it, edit the file, and import that.", theme.Quiet))
 		return
 	}
+
 	text := kit.NewInput("").Lines(14, 28).Monospace()
 	text.SetText(p.saved.Source)
 	p.dialog("The team as YAML", "Save", 720, func() func() error { return p.saveSource(text.Text()) }, text)
@@ -129,10 +140,13 @@ func (p *Page) editYAML() {
 
 func (p *Page) editPlanner() {
 	current := p.bench.Planner()
-	address, model, key := kit.NewInput("Off").Monospace(), kit.NewInput("").Monospace(), kit.NewInput("If it needs one").Secret()
+	address := kit.NewInput("Off").Monospace()
+	model := kit.NewInput("").Monospace()
+	key := kit.NewInput("If it needs one").Secret()
 	address.SetText(current.URL)
 	model.SetText(current.Model)
 	key.SetText(current.Key)
+
 	p.dialog("Plan with a language model", "Save", 520, func() func() error {
 		planner := llm.Planner{URL: strings.TrimSpace(address.Text()), Model: strings.TrimSpace(model.Text()), Key: strings.TrimSpace(key.Text())}
 		if planner.URL == "" {

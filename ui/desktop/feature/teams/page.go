@@ -76,7 +76,8 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 	p.more = kit.NewIconButton(kit.IconMore, "More for this team", func() { kit.ShowMenu(p.more, p.Menu()...) })
 	p.start, p.review = kit.NewButton(kit.Primary, "Run", p.Start), kit.NewButton(kit.Secondary, "Review plan", p.Review)
 	p.cancel = kit.NewButton(kit.Secondary, "Cancel", p.Cancel)
-	p.request.OnSubmitted, p.request.OnChanged = p.Start, p.planner.retyped
+	p.request.OnSubmitted = p.Start
+	p.request.OnChanged = p.planner.retyped
 	p.controls = kit.Row(theme.Gap, kit.Grow(p.request), p.start, p.review, p.cancel).PadEach(0, theme.Margin, 12, theme.Margin)
 	p.body = kit.Column(0, p.planner)
 	p.Box = kit.Column(0,
@@ -95,6 +96,7 @@ func (p *Page) CatchUp() {
 		p.saved = saved
 		p.Reload()
 	}
+
 	p.name.SetText(saved.Name)
 	p.controls.SetShown(listed)
 	p.add.SetShown(listed)
@@ -102,6 +104,7 @@ func (p *Page) CatchUp() {
 		p.stage.catchUp()
 		p.name.SetText(cmp.Or(saved.Name, p.stage.view.Team))
 	}
+
 	p.review.SetShown(p.stage != nil)
 	p.cancel.SetShown(p.CanCancel())
 	p.start.SetLabel(map[bool]string{true: "Draft plan", false: "Run"}[p.planner.needsModel()])
@@ -116,15 +119,20 @@ func (p *Page) Reload() {
 		if len(saved.Steps) == 0 { // A saved plan does no routing.
 			overlaps = roster.Overlaps()
 		}
+
 		return func() {
-			p.roster, p.overlaps = roster, overlaps
+			p.roster = roster
+			p.overlaps = overlaps
 			size := human.Count(len(roster), "specialist")
-			if p.overlap.SetShown(overlaps != nil); overlaps == nil && len(roster) > 1 && len(saved.Steps) == 0 {
+			p.overlap.SetShown(overlaps != nil)
+			if overlaps == nil && len(roster) > 1 && len(saved.Steps) == 0 {
 				size += " · no overlapping skills"
 			}
+
 			p.size.SetText(size)
 			p.overlap.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
-			if p.planner.redraft(); p.members != nil {
+			p.planner.redraft()
+			if p.members != nil {
 				p.members.show()
 			}
 		}
@@ -145,7 +153,8 @@ func (p *Page) Showing() (name, runID string, state timeline.State) {
 func (p *Page) setStage(r *team.Run) {
 	p.Close()
 	p.host.StepView(nil)
-	if p.stage = nil; r == nil {
+	p.stage = nil
+	if r == nil {
 		p.body.Set(p.planner)
 	} else {
 		p.stage = newStage(p, r)
@@ -155,6 +164,7 @@ func (p *Page) setStage(r *team.Run) {
 		p.lastRequest = r.View().Request
 		p.body.Set(p.stage)
 	}
+
 	p.host.Changed()
 }
 
@@ -209,20 +219,25 @@ func (p *Page) Submit() {
 // A model's plan is only drafted, to be looked at first.
 func (p *Page) Start() {
 	request := strings.TrimSpace(p.request.Text())
-	if p.request.SetInvalid(request == ""); request == "" || p.starting || !p.controls.Visible() {
+	p.request.SetInvalid(request == "")
+	if request == "" || p.starting || !p.controls.Visible() {
 		return
 	}
+
 	if p.planner.needsModel() {
 		p.setStage(nil)
 		p.planner.askModel()
 		return
 	}
+
 	if err := p.planner.editor.problem(); err != nil {
 		p.notice.Set(kit.Problem(err))
 		return
 	}
+
 	p.starting = true
-	draft, saved := p.planner.drafter(), p.saved
+	draft := p.planner.drafter()
+	saved := p.saved
 	p.attempt(func(ctx context.Context) (*team.Run, error) {
 		roster := p.bench.Roster(ctx, saved.Team)
 		return p.bench.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})

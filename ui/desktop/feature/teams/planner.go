@@ -47,6 +47,7 @@ func newPlanner(p *Page) *planner {
 		pl.editor.show(stepID)
 		pl.show()
 	})
+
 	pl.addStep = kit.NewButton(kit.Link, "Add a step", pl.offerSteps).WithIcon(kit.IconPlus)
 	pl.keep = kit.NewButton(kit.Link, "Save as the team's plan", pl.save)
 	tools := kit.Row(12, pl.addStep, kit.Spacer(), pl.keep)
@@ -64,14 +65,20 @@ func (pl *planner) needsModel() bool {
 
 // drafter returns the way to make the plan as things stand, which can then run in the background.
 func (pl *planner) drafter() func(team.Roster) team.Plan {
-	t, plan, author, request, input := pl.page.saved.Team, pl.plan, pl.author, pl.request(), pl.input
+	t := pl.page.saved.Team
+	plan := pl.plan
+	author := pl.author
+	request := pl.request()
+	input := pl.input
 	plan.Steps = slices.Clone(plan.Steps)
+
 	return func(roster team.Roster) team.Plan {
 		if author == byCards {
 			plan = team.Draft(t, roster, request, input)
 		} else {
 			plan.Took = 0 // The time of reviewing it is not the run's.
 		}
+
 		plan.Request, plan.Input = request, team.Within(input, plan.Steps, roster)
 		return plan
 	}
@@ -89,7 +96,9 @@ func (pl *planner) retyped(string) {
 
 // redraft follows a change of the request or the members. A plan that the user has edited stays.
 func (pl *planner) redraft() {
-	draft, roster, author := pl.drafter(), pl.page.roster, pl.author
+	draft := pl.drafter()
+	roster := pl.page.roster
+	author := pl.author
 	pl.drafts.Replace(func(context.Context) func() {
 		plan := draft(roster)
 		return func() {
@@ -105,17 +114,26 @@ func (pl *planner) redraft() {
 
 func (pl *planner) askModel() {
 	pl.asking++
-	asking, bench, saved, request, input := pl.asking, pl.page.bench, pl.page.saved, pl.request(), pl.input
+	asking := pl.asking
+	bench := pl.page.bench
+	saved := pl.page.saved
+	request := pl.request()
+	input := pl.input
 	model := bench.Planner()
 	pl.page.notice.Set(kit.NewLabel("Asking "+model.Model+" for a plan…", theme.Quiet))
+
 	loop.Go(func(ctx context.Context) func() {
 		plan, err := model.Draft(ctx, bench.Client, bench.Roster(ctx, saved.Team), request, nil)
 		return func() {
 			if asking != pl.asking {
 				return
 			}
-			if pl.page.notice.Set(kit.Problem(err)); err == nil {
-				pl.plan, pl.author, pl.plan.Input = plan, byModel, input
+
+			pl.page.notice.Set(kit.Problem(err))
+			if err == nil {
+				pl.plan = plan
+				pl.author = byModel
+				pl.plan.Input = input
 				pl.editor.show("")
 				pl.show()
 				pl.page.host.Changed()
@@ -126,7 +144,8 @@ func (pl *planner) askModel() {
 
 // edit changes the plan's steps, which are then the user's.
 func (pl *planner) edit(change func(steps []team.Step) []team.Step) {
-	pl.plan.Steps, pl.author = change(slices.Clone(pl.plan.Steps)), byUser
+	pl.plan.Steps = change(slices.Clone(pl.plan.Steps))
+	pl.author = byUser
 	team.NameSteps(pl.plan.Steps)
 	pl.page.notice.Set()
 	pl.show()
@@ -134,7 +153,8 @@ func (pl *planner) edit(change func(steps []team.Step) []team.Step) {
 }
 
 func (pl *planner) show() {
-	roster, draft := pl.page.roster, pl.drafter()
+	roster := pl.page.roster
+	draft := pl.drafter()
 	pl.graph.show(pl.plan.Preview(roster), pl.editor.stepID, true)
 	pl.keep.SetShown(len(pl.plan.Steps) > 0)
 	pl.showOrigin()
@@ -163,6 +183,7 @@ func (pl *planner) showOrigin() {
 		pl.author = byCards
 		pl.redraft()
 	})
+
 	switch {
 	case pl.author == byUser:
 		pl.origin.Set(says("You have edited this plan, so it no longer follows the request."), discard)
@@ -183,21 +204,25 @@ func (pl *planner) offerSteps() {
 			pl.graph.picked(pl.plan.Steps[len(pl.plan.Steps)-1].ID)
 		}
 	}
+
 	var items []kit.MenuItem
 	for _, s := range pl.page.roster {
 		if s.Card == nil || len(s.Card.Skills) == 0 {
 			items = append(items, kit.MenuItem{Label: s.Name, Action: add(team.Step{Agent: s.Name})})
 			continue
 		}
+
 		for _, skill := range s.Card.Skills {
 			items = append(items, kit.MenuItem{Label: s.Name + " · " + skill.Name, Action: add(team.Step{Agent: s.Name, Skill: skill.ID})})
 		}
 	}
+
 	kit.ShowMenu(pl.addStep, append(items, kit.MenuItem{Label: "A question to you", Action: add(team.Step{Ask: "Shall the team go on?"})})...)
 }
 
 func (pl *planner) save() {
-	draft, roster := pl.drafter(), pl.page.roster
+	draft := pl.drafter()
+	roster := pl.page.roster
 	pl.page.edit(func(t *team.Team) error {
 		plan := draft(roster)
 		*t = t.WithPlan(plan, roster)

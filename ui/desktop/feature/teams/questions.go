@@ -38,16 +38,21 @@ func (q *questions) show(view team.View, except string) {
 		if !step.Asks() || step.ID == except && step.Run != nil { // Its own run is on screen, and asks there.
 			continue
 		}
-		if askers, titles = append(askers, key), append(titles, step.Title); q.bars[key] == nil && step.Run != nil {
+
+		askers = append(askers, key)
+		titles = append(titles, step.Title)
+		if q.bars[key] == nil && step.Run != nil {
 			q.bars[key] = q.stage.page.host.Question(step.Run)
 		} else if q.bars[key] == nil {
 			q.bars[key] = newPersonBar(step.Question, func(text string) { q.stage.run.Answer(key.id, text) })
 		}
 	}
+
 	if !slices.Equal(askers, q.askers) {
 		q.askers = askers
 		q.pick(max(slices.Index(askers, q.current), 0), titles)
 	}
+
 	if len(askers) > 0 {
 		q.bars[q.current].CatchUp()
 	}
@@ -58,11 +63,14 @@ func (q *questions) pick(index int, titles []string) {
 		q.Set()
 		return
 	}
+
 	var picker kit.View
-	if q.current = q.askers[index]; len(q.askers) > 1 {
+	q.current = q.askers[index]
+	if len(q.askers) > 1 {
 		ways := kit.NewSwitch(kit.Segment, titles[:min(len(titles), 6)], func(i int) { q.pick(i, titles) }).Starting(index)
 		picker = kit.Row(theme.Gap, kit.NewLabel(human.Count(len(titles), "question"), theme.Caption), ways).Pad(theme.Margin, 5).On(theme.Raised).Ruled(kit.Top)
 	}
+
 	q.Set(picker, q.bars[q.current])
 	q.bars[q.current].CatchUp()
 }
@@ -79,10 +87,12 @@ func newPersonBar(question string, answer func(string)) *personBar {
 	b := &personBar{input: kit.NewInput("Your answer")}
 	b.input.OnSubmitted = func() {
 		text := strings.TrimSpace(b.input.Text())
-		if b.input.SetInvalid(text == ""); text != "" {
+		b.input.SetInvalid(text == "")
+		if text != "" {
 			answer(text)
 		}
 	}
+
 	var prompt kit.Rich
 	prompt.Add("The team asks: ", theme.Strong.In(theme.Asks)).Add(strings.ReplaceAll(question, "\n\n", "\n"), theme.Body)
 	b.Box = kit.Column(theme.Gap, kit.NewScroll(prompt.View()).UpTo(160), kit.Row(theme.Gap, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.input.OnSubmitted))).

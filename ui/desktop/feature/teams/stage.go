@@ -49,18 +49,21 @@ func newStage(p *Page, r *team.Run) *stage {
 
 // catchUp shows the run as it is now.
 func (s *stage) catchUp() {
-	if s.clock.Stop(); s.replay != nil {
+	s.clock.Stop()
+	if s.replay != nil {
 		s.view = s.replay.View()
 	} else {
 		s.view = s.run.View()
 		s.questions.show(s.view, s.step)
 	}
+
 	if s.replay == nil && team.Unfinished(s.view.State) { // The bars grow between events too.
 		s.clock.Start(min(max(s.view.Elapsed/60, 50*time.Millisecond), time.Second), s.page.host.Changed)
 	}
 	if why := s.run.SaveFault(); why != nil && s.notice.Len() == 0 {
 		s.notice.Set(kit.Problem(why))
 	}
+
 	s.graph.show(s.view, s.step, s.step != "")
 	s.waterfall.show(s.view)
 	if i := s.placeOf(s.step); i < 0 {
@@ -77,7 +80,8 @@ func (s *stage) placeOf(stepID string) int {
 // pick shows a step's own run or, if it has none, the answer.
 func (s *stage) pick(stepID string) {
 	if i := s.placeOf(stepID); i < 0 || s.view.Steps[i].Run == nil {
-		s.step, s.stepRun = "", nil
+		s.step = ""
+		s.stepRun = nil
 		s.page.host.StepView(nil)
 		s.right.Set(kit.Grow(s.answer))
 	} else {
@@ -87,12 +91,14 @@ func (s *stage) pick(stepID string) {
 		s.right.Set(kit.Row(12, back, kit.NewLabel(step.Title, theme.Strong), kit.Grow(kit.NewLabel(step.Reason, theme.Caption))).Pad(theme.Margin-4, 9).Ruled(kit.Bottom),
 			kit.Grow(s.page.host.StepView(step.Run)))
 	}
+
 	s.page.host.Changed()
 }
 
 // retry looks the members up again first, in case one was out of reach or has been given another endpoint.
 func (s *stage) retry(stepID string) {
-	bench, saved := s.page.bench, s.page.saved
+	bench := s.page.bench
+	saved := s.page.saved
 	loop.Go(func(ctx context.Context) func() {
 		s.run.Retry(stepID, bench.Roster(ctx, saved.Team))
 		return s.page.host.Changed
@@ -103,16 +109,19 @@ func (s *stage) retry(stepID string) {
 func (s *stage) play(again bool) {
 	s.stop()
 	s.replay, s.answer = nil, newAnswerPane(s)
-	if s.below.Set(s.questions); again {
+	s.below.Set(s.questions)
+	if again {
 		s.replay = s.run.Replay()
 		s.player = player.New(s.replay.PlayTo, s.player, player.Actions{Moved: s.page.host.Changed, Again: func() { s.play(true) }, Leave: func() { s.play(false) }})
 		s.below.Set(s.player)
 	}
+
 	s.pick("")
 }
 
 func (s *stage) stop() {
-	if s.clock.Stop(); s.player != nil {
+	s.clock.Stop()
+	if s.player != nil {
 		s.player.Stop()
 	}
 }

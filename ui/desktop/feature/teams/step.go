@@ -37,21 +37,26 @@ func (e *editor) span(label string, step *team.Step, of func(*team.Step) *yamldo
 	input.SetText(of(step).String())
 	input.OnChanged = func(text string) {
 		span, err := yamldoc.ParseSpan(text)
-		if input.SetInvalid(err != nil); err != nil {
+		input.SetInvalid(err != nil)
+		if err != nil {
 			e.unreadable[label] = fmt.Errorf("%s: %w", label, err)
 			return
 		}
+
 		delete(e.unreadable, label)
 		e.change(func(s *team.Step) { *of(s) = span })
 	}
+
 	return kit.Grow(kit.Labelled(label, input))
 }
 
 func (e *editor) showStep(step team.Step) {
-	roster, title := e.planner.page.roster, cmp.Or(step.Agent, "A question to you")
+	roster := e.planner.page.roster
+	title := cmp.Or(step.Agent, "A question to you")
 	if skill := roster.SkillOf(&step); skill != nil {
 		title += " · " + skill.Name
 	}
+
 	drop := kit.NewButton(kit.SmallLink, "Drop this step", func() {
 		e.planner.edit(func(steps []team.Step) []team.Step {
 			for i := range steps {
@@ -59,8 +64,10 @@ func (e *editor) showStep(step team.Step) {
 			}
 			return slices.DeleteFunc(steps, func(s team.Step) bool { return s.ID == step.ID })
 		})
+
 		e.planner.graph.picked("")
 	})
+
 	header := kit.Column(3, kit.Row(theme.Gap, kit.NewLabel(title, theme.Heading), kit.Grow(kit.NewLabel(step.ID, theme.ID)), drop), kit.NewText(step.Reason, theme.Caption))
 	when := e.text(kit.NewInput("Always").Monospace(), &step, func(s *team.Step) *string { return &s.When })
 	links := []kit.View{e.waits(step), e.takes(step), kit.Labelled("Only if", e.withReferences(when, " == "))}
@@ -70,27 +77,32 @@ func (e *editor) showStep(step team.Step) {
 		e.set(slices.Concat([]kit.View{header, kit.Labelled("Question", question)}, links, []kit.View{kit.Row(0, deadline)})...)
 		return
 	}
+
 	views := slices.Concat([]kit.View{
 		header, kit.Labelled("Text", e.text(kit.NewInput("The request").Lines(1, 6), &step, func(s *team.Step) *string { return &s.Text })),
 	}, links, []kit.View{
 		kit.Row(theme.Gap, deadline, e.span("Follow up after", &step, func(s *team.Step) *yamldoc.Span { return &s.Late }), kit.Fixed(130, e.delivery(step))),
 	})
+
 	if doc := roster.OwnForm(&step); doc != nil {
 		views = append(views, kit.Rule(), kit.Column(3, kit.NewLabel("Its own input", theme.Strong), kit.NewText("These go before the team's values.", theme.Caption)),
 			formOf(doc, step.Input.Value, func(value *jsondoc.Value) {
 				e.change(func(s *team.Step) { s.Input.Value = merged(s.Input.Value, doc, value) })
 			}))
 	}
+
 	e.set(views...)
 }
 
 func (e *editor) delivery(step team.Step) *kit.Box {
-	ways, labels := append([]run.Delivery{""}, team.Deliveries...), []string{"Automatic", "Stream", "Instant reply", "Polling", "Webhook"}
+	ways := append([]run.Delivery{""}, team.Deliveries...)
+	labels := []string{"Automatic", "Stream", "Instant reply", "Polling", "Webhook"}
 	picker := kit.NewSelect(nil)
 	picker.OnPicked = func(i int) {
 		picker.SetOptions(labels, i, "")
 		e.change(func(s *team.Step) { s.Delivery = ways[i] })
 	}
+
 	picker.SetOptions(labels, slices.Index(ways, step.Delivery), string(step.Delivery))
 	return kit.Labelled("Delivery", picker)
 }
@@ -108,17 +120,21 @@ func (e *editor) waits(step team.Step) kit.View {
 		chip.OnTapped = func() {
 			e.change(func(s *team.Step) {
 				waited := slices.Contains(s.After, other.ID)
-				if s.After = slices.DeleteFunc(slices.Clone(s.After), func(id string) bool { return id == other.ID }); !waited {
+				s.After = slices.DeleteFunc(slices.Clone(s.After), func(id string) bool { return id == other.ID })
+				if !waited {
 					s.After = append(s.After, other.ID)
 				}
 				chip.SetOn(!waited)
 			})
 		}
+
 		chips.Add(chip)
 	}
+
 	if chips.Len() == 0 {
 		return nil
 	}
+
 	return kit.Labelled("Waits for", chips)
 }
 
@@ -133,9 +149,11 @@ func withMenu(input *kit.Input, name string, texts func() []string) *kit.Input {
 				kit.Focus(input)
 			}})
 		}
+
 		if items == nil {
 			items = []kit.MenuItem{{Label: "Nothing to offer; type it"}}
 		}
+
 		kit.ShowMenu(input, items...)
 	}).ForMouse())
 }
@@ -157,6 +175,7 @@ func (e *editor) takes(step team.Step) kit.View {
 	var rows []row
 	list := kit.Column(6)
 	var views []kit.View
+
 	commit := func(string) {
 		takes := map[string]team.Reference{}
 		delete(e.unreadable, "take")
@@ -167,8 +186,10 @@ func (e *editor) takes(step team.Step) kit.View {
 				e.unreadable["take"] = fmt.Errorf("a value to take needs both a field and a result, and %s has only one", field+from)
 			}
 		}
+
 		e.change(func(s *team.Step) { s.Take = takes })
 	}
+
 	add := func(field, from string) kit.View {
 		r := row{kit.NewInput("Field").Monospace(), kit.NewInput("step/pointer").Monospace()}
 		r.field.SetText(field)
@@ -181,12 +202,15 @@ func (e *editor) takes(step team.Step) kit.View {
 			view.Hide()
 			commit("")
 		})))
+
 		list.Set(views...)
 		return view
 	}
+
 	for _, field := range slices.Sorted(maps.Keys(step.Take)) {
 		add(field, string(step.Take[field]))
 	}
+
 	return kit.Column(3, kit.Row(0, kit.NewLabel("Takes from earlier results", theme.Body), kit.Spacer(),
 		kit.NewButton(kit.SmallLink, "Take a value", func() { kit.Focus(add("", "")) }).WithIcon(kit.IconPlus)), list)
 }

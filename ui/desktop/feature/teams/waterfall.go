@@ -44,17 +44,21 @@ func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
 	if w.view.State.Active() {
 		span = max(span, time.Second)
 	}
+
 	draw := func(title string, style theme.Style, start, end time.Duration, ink theme.Color, figure string) {
 		track := row
-		if row.Y += row.H; !p.InSight(track) {
+		row.Y += row.H
+		if !p.InSight(track) {
 			return
 		}
+
 		p.Text(track.CutLeft(108), human.Line(title, 40), style)
 		p.TextRight(track.CutRight(66), figure, theme.ID)
 		if scale := (track.W - 4) / float32(span); ink != (theme.Color{}) {
 			p.Fill(kit.Rect{X: track.X + float32(start)*scale, Y: track.Y + 9, W: max(float32(end-start)*scale, 4), H: 10}, ink, 3)
 		}
 	}
+
 	path, own := w.view.SlowestPath()
 	draw("Plan", theme.Body, 0, w.view.Planned, theme.Muted, traffic.Milliseconds(w.view.Planned))
 	for i := range w.view.Steps {
@@ -67,10 +71,12 @@ func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
 			draw(step.Title, theme.Body, step.Start, step.End, inkOf(step), human.Duration(step.End-step.Start))
 		}
 	}
+
 	var names []string
 	for _, step := range path {
 		names = append(names, step.Title)
 	}
+
 	if names != nil {
 		p.Text(row, human.Line("Slowest path: "+strings.Join(names, ", then "), 200)+" · orchestration itself "+traffic.Milliseconds(own), theme.Caption)
 	}

@@ -20,6 +20,7 @@ func Brief(parts []protocol.Part) kit.View {
 	if len(parts) > maxParts || !slices.ContainsFunc(parts, func(p protocol.Part) bool { return p.Kind != protocol.FilePart }) {
 		return Parts(parts, false)
 	}
+
 	short := kit.Column(theme.Gap)
 	var left leftOut
 	hasText := slices.ContainsFunc(parts, func(p protocol.Part) bool { return p.Kind == protocol.TextPart && strings.TrimSpace(p.Content) != "" })
@@ -28,6 +29,7 @@ func Brief(parts []protocol.Part) kit.View {
 		if part.Kind == protocol.DataPart {
 			data, _ = jsondoc.Parse(part.Content)
 		}
+
 		switch tables := left.tablesOf(data); {
 		case part.Kind == protocol.FilePart:
 			left.files++
@@ -39,16 +41,20 @@ func Brief(parts []protocol.Part) kit.View {
 			short.Add(Parts([]protocol.Part{part}, false))
 		}
 	}
+
 	if left == (leftOut{}) {
 		return short
 	}
-	whole, toggle := kit.Hidden(Parts(parts, false)), kit.NewButton(kit.SmallLink, left.String(), nil)
+
+	whole := kit.Hidden(Parts(parts, false))
+	toggle := kit.NewButton(kit.SmallLink, left.String(), nil)
 	toggle.OnTapped = func() {
 		opens := short.Visible()
 		short.SetShown(!opens)
 		whole.SetShown(opens)
 		toggle.SetLabel(map[bool]string{true: "Show less", false: left.String()}[opens])
 	}
+
 	return kit.Column(2, short, whole, kit.Row(0, toggle))
 }
 
@@ -61,15 +67,19 @@ func (l *leftOut) tablesOf(value *jsondoc.Value) (tables []kit.View) {
 	if isRecords(value) {
 		members = []jsondoc.Member{{Value: value}}
 	}
+
 	for _, m := range members {
 		if rows := m.Value.Items(); isRecords(m.Value) && len(tables) < 3 {
 			shown := min(len(rows), briefRows)
-			tables, l.rows = append(tables, records(jsondoc.NewArray(rows[:shown]...))), l.rows+len(rows)-shown
+			tables = append(tables, records(jsondoc.NewArray(rows[:shown]...)))
+			l.rows = l.rows + len(rows) - shown
 		}
 	}
+
 	if tables != nil {
 		l.fields += len(members) - len(tables)
 	}
+
 	return tables
 }
 

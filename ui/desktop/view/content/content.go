@@ -56,16 +56,20 @@ func Parts(parts []protocol.Part, asSource bool) *kit.Box {
 			column.Add(Markdown(part.Content))
 		}
 	}
+
 	if len(parts) > maxParts {
 		column.Add(kit.NewLabel(human.Count(len(parts)-maxParts, "more part")+"; Copy takes them all", theme.Caption))
 	}
+
 	return column
 }
 
 func isJSON(text string) bool {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return false
 	}
+
 	var reader jsondoc.Reader
 	reader.Reset(text)
 	reader.Raw()
@@ -83,6 +87,7 @@ func PlainText(parts []protocol.Part) string {
 			texts = append(texts, part.Content)
 		}
 	}
+
 	return strings.Join(texts, "\n")
 }
 
@@ -104,6 +109,7 @@ func link(part protocol.Part) kit.View {
 		kit.NewLabel(cmp.Or(part.Filename, "Linked file"), theme.Body),
 		kit.NewText(human.Line(part.Content, 2000), theme.ID),
 	))).Pad(10, 8).Card()
+
 	if open := kit.Opener(part.Content); open != nil {
 		row.Add(kit.NewButton(kit.Link, "Open in browser", open))
 	}
@@ -116,18 +122,21 @@ func file(part protocol.Part, asSource bool) kit.View {
 	if extensions, _ := mime.ExtensionsByType(mediaType); name == "" && len(extensions) > 0 {
 		name = "file" + extensions[len(extensions)-1]
 	}
+
 	outcome := kit.Column(0)
 	column := kit.Column(theme.Gap, kit.Row(theme.Gap,
 		kit.NewLabel(kit.SafeName(name), theme.Body),
 		kit.Grow(kit.NewLabel(mediaType+" · "+human.Bytes(int64(len(part.Content))), theme.Caption)),
 		SaveButton(kit.Link, name, func() string { return part.Content }, outcome),
 	).Pad(10, 6).Card(), outcome)
+
 	if picture := picture(part.Content); picture != nil && !asSource {
 		return column.Add(picture)
 	}
 	if utf8.ValidString(part.Content) && !strings.ContainsRune(part.Content, 0) && part.Content != "" {
 		column.Add(Code(part.Content))
 	}
+
 	return column
 }
 

@@ -21,6 +21,7 @@ import (
 func TestMarkdownKeepsAllItsTextAndFetchesNothing(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("an image was fetched") }))
 	defer server.Close()
+
 	u := uitest.New(t)
 	u.Show(content.Markdown("# Title\n\na < b & List<String> **bold** 2\\*3\n\n<script>x</script>\n\n![cat](" + server.URL + ")\n\n" +
 		"3. third\n\n| h |\n| - |\n| cell |\n\n```\n**code**\n```\n\n[ref]: /kept\n"))
@@ -44,6 +45,7 @@ func TestAnImagePastTheLimitIsNotDecoded(t *testing.T) {
 	if err := png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 1, 1))); err != nil {
 		t.Fatal(err)
 	}
+
 	header := encoded.Bytes()[12:33] // The chunk's type, its width and height, the rest, and its checksum.
 	binary.BigEndian.PutUint64(header[4:], 20_000<<32|20_000)
 	binary.BigEndian.PutUint32(header[17:], crc32.ChecksumIEEE(header[:17]))
@@ -53,10 +55,12 @@ func TestAnImagePastTheLimitIsNotDecoded(t *testing.T) {
 }
 
 func TestSavingAFileAsksBeforeReplacingOne(t *testing.T) {
-	u, path := uitest.New(t), filepath.Join(t.TempDir(), "out.bin")
+	u := uitest.New(t)
+	path := filepath.Join(t.TempDir(), "out.bin")
 	if err := os.WriteFile(path, []byte("a longer file that was there"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	u.Show(content.Parts([]protocol.Part{{Kind: protocol.FilePart, Content: "\x00\xff", Filename: "../x"}}, false))
 	u.Clicks("Save…")
 	u.Pastes(path)
@@ -64,6 +68,7 @@ func TestSavingAFileAsksBeforeReplacingOne(t *testing.T) {
 	if data, _ := os.ReadFile(path); !strings.HasPrefix(string(data), "a longer") {
 		t.Error("the file was replaced unasked")
 	}
+
 	u.Clicks("Replace it")
 	u.Sees("Saved to")
 	if data, _ := os.ReadFile(path); string(data) != "\x00\xff" {

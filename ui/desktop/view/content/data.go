@@ -18,6 +18,7 @@ func data(text string) kit.View {
 	case err != nil || value.Len() == 0:
 		return JSON(text)
 	}
+
 	column := kit.Column(10)
 	tables := 0
 	rest := value.MapChildren(func(key string, member *jsondoc.Value) *jsondoc.Value {
@@ -28,9 +29,11 @@ func data(text string) kit.View {
 		column.Add(kit.Column(4, kit.NewLabel(key, theme.ID), records(member)))
 		return nil
 	})
+
 	if rest.Len() == 0 {
 		return column
 	}
+
 	var rows []kit.TableRow
 	addFields(&rows, rest, 0)
 	return column.Add(limited(kit.NewTable([]kit.TableColumn{{Title: "Field", Style: theme.Code}, {Title: "Value", Style: theme.Body}}, rows), len(rows) == maxTableRows))
@@ -49,12 +52,14 @@ func records(list *jsondoc.Value) kit.View {
 	for i, key := range keys {
 		columns[i] = kit.TableColumn{Title: key, Style: theme.Body}
 	}
+
 	rows := make([]kit.TableRow, len(items))
 	for i, item := range items {
 		for _, column := range columns {
 			rows[i].Cells = append(rows[i].Cells, item.Get(column.Title).Text())
 		}
 	}
+
 	return limited(kit.NewTable(columns, rows), cut)
 }
 

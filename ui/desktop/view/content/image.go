@@ -27,23 +27,28 @@ func picture(data string) kit.View {
 	if err != nil || config.Width == 0 || config.Height == 0 {
 		return nil
 	}
+
 	if config.Width*config.Height > limit.ImagePixels {
 		return kit.NewText(fmt.Sprintf("At %d × %d, this image is past the limit of %d megapixels for a preview. It can still be saved.",
 			config.Width, config.Height, limit.ImagePixels/1_000_000), theme.Quiet)
 	}
+
 	sound := withoutDamagedExtras(data)
 	decoded, _, err := image.Decode(strings.NewReader(sound))
 	if err != nil {
 		return kit.NewText("The image is damaged or incomplete: "+err.Error(), theme.Quiet)
 	}
+
 	scale := min(1, maxShownSide/float32(max(config.Width, config.Height)))
 	size := fyne.NewSize(max(float32(config.Width)*scale, 1), max(float32(config.Height)*scale, 1))
 	pixels := image.NewRGBA(image.Rect(0, 0, int(size.Width), int(size.Height)))
 	draw.ApproxBiLinear.Scale(pixels, pixels.Bounds(), decoded, decoded.Bounds(), draw.Src, nil)
 	view := &imageView{image: &canvas.Image{Image: pixels, ScaleMode: canvas.ImageScaleFastest}, natural: size}
-	if view.Init(view); len(sound) < len(data) {
+	view.Init(view)
+	if len(sound) < len(data) {
 		return kit.Column(4, view, kit.NewText("Some of the image's metadata has a wrong checksum, and was passed over.", theme.Caption))
 	}
+
 	return view
 }
 

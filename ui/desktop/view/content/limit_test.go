@@ -18,6 +18,7 @@ func TestAnImageAtTheLimitIsShown(t *testing.T) {
 	if err := encoder.Encode(&encoded, image.NewGray(image.Rect(0, 0, 25_000, limit.ImagePixels/25_000))); err != nil {
 		t.Fatal(err)
 	}
+
 	u := uitest.New(t)
 	u.Show(content.Parts([]protocol.Part{{Kind: protocol.FilePart, Content: encoded.String()}}, false))
 	u.Sees("file.png")

@@ -38,9 +38,11 @@ func Markdown(source string) kit.View {
 // mostCells bounds the cells of any table. The parser pads every row to the header's width, so a
 // few kilobytes can ask for gigabytes.
 func mostCells(source string) int {
-	lines, columns := 0, 0
+	lines := 0
+	columns := 0
 	for line := range strings.Lines(source) {
-		lines, columns = lines+1, max(columns, strings.Count(line, "|"))
+		lines = lines + 1
+		columns = max(columns, strings.Count(line, "|"))
 	}
 	return lines * columns
 }
@@ -52,6 +54,7 @@ func (m markdown) blocks(parent ast.Node, style theme.Style, depth int) *kit.Box
 	if parent.Kind() == ast.KindListItem {
 		gap = 3
 	}
+
 	column := kit.Column(gap)
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		column.Add(m.block(node, style, depth))
@@ -63,6 +66,7 @@ func (m markdown) block(node ast.Node, style theme.Style, depth int) kit.View {
 	if depth > maxNesting {
 		return m.paragraph(node, style)
 	}
+
 	switch node := node.(type) {
 	case *ast.Heading:
 		return m.paragraph(node, cmp.Or(map[int]theme.Style{1: theme.Title, 2: theme.Heading}[node.Level], theme.Strong))
@@ -84,9 +88,11 @@ func (m markdown) block(node ast.Node, style theme.Style, depth int) kit.View {
 	case *gfm.Table:
 		return m.table(node)
 	}
+
 	if !node.HasChildren() { // Such as a link definition, which would otherwise vanish.
 		return kit.NewText(m.lines(node), style.In(theme.Muted))
 	}
+
 	return m.paragraph(node, style)
 }
 
@@ -95,14 +101,17 @@ func (m markdown) lines(node ast.Node) string {
 }
 
 func (m markdown) list(list *ast.List, style theme.Style, depth int) kit.View {
-	column, number := kit.Column(3), list.Start
+	column := kit.Column(3)
+	number := list.Start
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		marker := "•"
 		if list.IsOrdered() {
-			marker, number = strconv.Itoa(number)+".", number+1
+			marker = strconv.Itoa(number) + "."
+			number = number + 1
 		}
 		column.Add(kit.Row(6, kit.NewLabel(marker, theme.Quiet), kit.Grow(m.blocks(item, style, depth+1))).AlignTop().PadEach(0, 0, 0, 6))
 	}
+
 	return column
 }
 
@@ -116,14 +125,17 @@ func (m markdown) table(table *gfm.Table) kit.View {
 			m.inlines(&rich, cell, theme.Body, nil)
 			cells[i] = rich.String()
 		}
+
 		if row != table.FirstChild() {
 			rows = append(rows, kit.TableRow{Cells: cells})
 			continue
 		}
+
 		for _, title := range cells {
 			columns = append(columns, kit.TableColumn{Title: title, Style: theme.Body})
 		}
 	}
+
 	return kit.NewTable(columns, rows)
 }
 
@@ -157,7 +169,8 @@ func (m markdown) inlines(rich *kit.Rich, parent ast.Node, style theme.Style, op
 		case *ast.CodeSpan:
 			m.inlines(rich, node, theme.Code.In(style.Color), open)
 		case *ast.Emphasis:
-			inner.Font.Italic, inner.Font.Bold = style.Font.Italic || node.Level == 1, style.Font.Bold || node.Level == 2
+			inner.Font.Italic = style.Font.Italic || node.Level == 1
+			inner.Font.Bold = style.Font.Bold || node.Level == 2
 			m.inlines(rich, node, inner, open)
 		case *gfm.Strikethrough:
 			inner.Font.Strikethrough = true
@@ -173,6 +186,7 @@ func (m markdown) text(rich *kit.Rich, node *ast.Text, style theme.Style, open f
 	if !node.IsRaw() {
 		content = util.UnescapePunctuations(content)
 	}
+
 	rich.Link(string(content), style, open)
 	if node.SoftLineBreak() || node.HardLineBreak() { // Agents write plain text too, and mean its line breaks.
 		rich.Add("\n", style)
@@ -185,7 +199,9 @@ func (m markdown) link(rich *kit.Rich, words ast.Node, prefix, address string, s
 	if open != nil {
 		style = style.In(theme.Accent)
 	}
-	if rich.Link(prefix, style, open); words != nil {
+
+	rich.Link(prefix, style, open)
+	if words != nil {
 		m.inlines(rich, words, style, open)
 		rich.Add(" ("+address+")", theme.Caption)
 	}

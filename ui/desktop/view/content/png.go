@@ -14,16 +14,20 @@ func withoutDamagedExtras(data string) string {
 	if !isPNG {
 		return data
 	}
+
 	kept := []byte(signature)
 	for len(rest) >= framing {
 		length := uint64(binary.BigEndian.Uint32([]byte(rest[:4]))) + framing
 		if length > uint64(len(rest)) {
 			break
 		}
+
 		chunk := []byte(rest[:length])
-		if rest = rest[length:]; chunk[4]&optional == 0 || crc32.ChecksumIEEE(chunk[4:length-4]) == binary.BigEndian.Uint32(chunk[length-4:]) {
+		rest = rest[length:]
+		if chunk[4]&optional == 0 || crc32.ChecksumIEEE(chunk[4:length-4]) == binary.BigEndian.Uint32(chunk[length-4:]) {
 			kept = append(kept, chunk...)
 		}
 	}
+
 	return string(kept) + rest
 }

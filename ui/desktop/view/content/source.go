@@ -23,23 +23,30 @@ func Source(data []byte, pointer string, mark theme.Color) kit.View {
 		if !numbered {
 			text = jsondoc.Indent(text)
 		}
+
 		at := jsondoc.Positions(text, []string{pointer})[0]
 		first := strings.Count(text[:at.Start], "\n")
-		last, lines := first+strings.Count(text[at.Start:at.End], "\n"), slices.Collect(strings.Lines(text))
+		last := first + strings.Count(text[at.Start:at.End], "\n")
+		lines := slices.Collect(strings.Lines(text))
 		if doc, _ := jsondoc.Parse(text); pointer == "" || doc.At(pointer) == nil { // What is missing is marked where it would be.
 			last = first
 		}
+
 		return func() {
 			list := kit.NewList(func(p *kit.Pen, i int, r kit.Rect) {
 				if i >= first && i <= last {
 					p.Fill(r, mark.Opacity(0.14), 0)
 				}
-				if r.CutLeft(theme.Gap); numbered {
+
+				r.CutLeft(theme.Gap)
+				if numbered {
 					p.TextRight(r.CutLeft(38), strconv.Itoa(i+1), theme.ID)
 				}
+
 				r.CutLeft(12)
 				p.JSON(r, human.Line(strings.ReplaceAll(lines[i], "\t", "  "), 400))
 			})
+
 			list.RowHeight = theme.Code.LineHeight() + 2
 			list.Menu = func(i int) []kit.MenuItem {
 				return []kit.MenuItem{{Label: "Copy the line", Action: func() { kit.Copy(strings.TrimSpace(lines[i])) }}, {Label: "Copy the card", Action: func() { kit.Copy(text) }}}
@@ -49,5 +56,6 @@ func Source(data []byte, pointer string, mark theme.Color) kit.View {
 			place.Set(kit.Grow(list))
 		}
 	})
+
 	return place
 }

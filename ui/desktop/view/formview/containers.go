@@ -57,7 +57,8 @@ func (e *editor) emptiness() string {
 
 func (e *editor) objectControl() kit.View {
 	f := e.field
-	members, state := kit.Column(12), kit.NewLabel("", theme.Quiet)
+	members := kit.Column(12)
+	state := kit.NewLabel("", theme.Quiet)
 	action := kit.NewButton(kit.Link, "", func() {
 		if f.InvitesExtras() && (f.IsOpen() || len(f.Shape.Names()) == 0) {
 			e.add(f.AddExtra)
@@ -65,10 +66,12 @@ func (e *editor) objectControl() kit.View {
 			e.add(f.Open)
 		}
 	}).WithIcon(kit.IconPlus)
+
 	body := members
 	if e.dress == labelled {
 		body = e.nested(kit.Column(0, members))
 	}
+
 	e.follow = func(bool) {
 		action.SetShown(!f.IsOpen() || f.InvitesExtras())
 		if f.IsOpen() || len(f.Shape.Names()) == 0 {
@@ -76,6 +79,7 @@ func (e *editor) objectControl() kit.View {
 		} else {
 			action.SetLabel("Fill in")
 		}
+
 		if len(f.Children) == 0 {
 			state.SetText(e.emptiness())
 			members.Set(state)
@@ -83,6 +87,7 @@ func (e *editor) objectControl() kit.View {
 			members.Set(e.memberRows()...)
 		}
 	}
+
 	return e.withAction(body, action)
 }
 
@@ -94,18 +99,22 @@ func (e *editor) memberRows() []kit.View {
 			rows = append(rows, e.form.editorOf(children[i], bare).extraSlot())
 			continue
 		}
+
 		first := e.form.editorOf(children[i], labelled)
 		if i+1 == len(children) || !e.pairs(children[i], children[i+1]) {
 			rows = append(rows, first.view)
 			continue
 		}
+
 		i++
 		if first.pair == nil {
 			first.pair = kit.Row(theme.Gap).AlignTop()
 		}
+
 		first.pair.Set(kit.Grow(first.halved()), kit.Grow(e.form.editorOf(children[i], labelled).halved()))
 		rows = append(rows, first.pair)
 	}
+
 	return rows
 }
 
@@ -128,12 +137,14 @@ var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 func (e *editor) listControl() kit.View {
 	f := e.field
-	items, state := kit.Column(6), kit.NewLabel("", theme.Quiet)
+	items := kit.Column(6)
+	state := kit.NewLabel("", theme.Quiet)
 	blank := kit.Column(0, state).Pad(10, 5).Outlined()
 	noun := "item"
 	if name, isNamed := strings.CutPrefix(f.Shape.TypeName(), "list of "); isNamed && f.Shape.Item(0).Types() == schema.Object && name != "objects" {
 		noun = strings.ToLower(wordStart.ReplaceAllString(strings.TrimSuffix(name, " or null"), "$1 $2"))
 	}
+
 	action := kit.NewButton(kit.Link, "", func() { e.add(f.AddItem) }).WithIcon(kit.IconPlus)
 	e.follow = func(bool) {
 		action.SetShown(f.CanAddItem())
@@ -142,16 +153,20 @@ func (e *editor) listControl() kit.View {
 		} else {
 			action.SetLabel("Add " + noun)
 		}
+
 		rows := make([]kit.View, len(f.Children))
 		for i, child := range f.Children {
 			rows[i] = e.form.editorOf(child, bare).itemSlot(i)
 		}
+
 		if len(rows) == 0 {
 			state.SetText(e.emptiness())
 			rows = append(rows, blank)
 		}
+
 		items.Set(rows...)
 	}
+
 	return e.withAction(items, action)
 }
 
@@ -160,6 +175,7 @@ func (e *editor) unionControl() kit.View {
 	// Each option is an alternative, by its index, or else one of these.
 	const leaveOut, null = -1, -2
 	var options []int
+
 	picker := kit.NewSelect(func(i int) {
 		switch option := options[i]; option {
 		case leaveOut:
@@ -170,27 +186,37 @@ func (e *editor) unionControl() kit.View {
 			e.edit(func() { f.Choose(option) })
 		}
 	})
+
 	chosen := kit.Column(0)
 	e.follow = func(invalid bool) {
 		var labels []string
 		options = nil
-		offer := func(label string, option int) { labels, options = append(labels, label), append(options, option) }
+		offer := func(label string, option int) {
+			labels = append(labels, label)
+			options = append(options, option)
+		}
+
 		if !f.Required {
 			offer(e.absenceLabel(), leaveOut)
 		}
+
 		for i, variant := range f.Variants {
 			offer(variant.Title, i)
 		}
+
 		if f.Shape.Nullable() {
 			offer("null", null)
 		}
+
 		current := f.Chosen
 		if f.IsNull() {
 			current = null
 		}
+
 		picker.SetOptions(labels, slices.Index(options, current), "Choose…")
 		picker.SetBlank(f.Chosen < 0 && !f.IsNull())
 		picker.SetInvalid(invalid)
+
 		switch {
 		case !f.IsOpen():
 			chosen.Set()
@@ -200,5 +226,6 @@ func (e *editor) unionControl() kit.View {
 			chosen.Pad(0, 0).Set(e.form.editorOf(f.Children[0], bare).view)
 		}
 	}
+
 	return kit.Column(6, picker, chosen)
 }

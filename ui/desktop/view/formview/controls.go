@@ -44,7 +44,8 @@ var formatHints = map[string]string{"date": "YYYY-MM-DD", "date-time": "YYYY-MM-
 
 func (e *editor) textControl() kit.View {
 	f := e.field
-	input, hint := kit.NewInput(""), cmp.Or(formatHints[f.Shape.Format()], schema.FormatExample(f.Shape.Format()))
+	input := kit.NewInput("")
+	hint := cmp.Or(formatHints[f.Shape.Format()], schema.FormatExample(f.Shape.Format()))
 	switch {
 	case f.Kind == form.Free:
 		input.Lines(1, 12).Monospace()
@@ -57,16 +58,19 @@ func (e *editor) textControl() kit.View {
 	case strings.HasPrefix(f.Shape.Format(), "date"):
 		input.With(kit.NewIconButton(kit.IconCalendar, "Pick "+f.Label(), func() { e.pickDate(input) }).ForMouse())
 	}
+
 	unset := kit.Hidden(kit.NewIconButton(kit.IconClose, "Leave out "+f.Label(), func() { e.set(nil) }).ForMouse())
 	input.With(unset)
 	input.OnChanged = func(text string) { e.edit(func() { f.SetText(text) }) }
 	input.OnSubmitted = func() { e.form.OnSubmit() }
+
 	e.follow = func(invalid bool) {
 		input.SetText(f.Text())
 		input.SetPlaceholder(e.absence(hint))
 		input.SetInvalid(invalid)
 		unset.SetShown(f.Value() != nil && (!f.Required || f.IsNull()))
 	}
+
 	return input
 }
 
@@ -77,6 +81,7 @@ func (e *editor) pickDate(input *kit.Input) {
 	if err != nil {
 		day = time.Now()
 	}
+
 	kit.ShowCalendar(input, day, func(picked time.Time) {
 		text := picked.Format(time.DateOnly)
 		if e.field.Shape.Format() == "date-time" && err == nil && len(current) > dayLength {
@@ -84,6 +89,7 @@ func (e *editor) pickDate(input *kit.Input) {
 		} else if e.field.Shape.Format() == "date-time" {
 			text += " 09:00"
 		}
+
 		e.edit(func() { e.field.SetText(text) })
 	})
 }
@@ -92,14 +98,20 @@ func (e *editor) pickDate(input *kit.Input) {
 func (e *editor) options(choices []schema.Choice) (labels []string, values []*jsondoc.Value, current int) {
 	f := e.field
 	if !f.Required {
-		labels, values = append(labels, e.absenceLabel()), append(values, nil)
+		labels = append(labels, e.absenceLabel())
+		values = append(values, nil)
 	}
+
 	for _, choice := range choices {
-		labels, values = append(labels, choice.Title), append(values, choice.Value)
+		labels = append(labels, choice.Title)
+		values = append(values, choice.Value)
 	}
+
 	if f.Shape.Nullable() {
-		labels, values = append(labels, "null"), append(values, jsondoc.NewNull())
+		labels = append(labels, "null")
+		values = append(values, jsondoc.NewNull())
 	}
+
 	return labels, values, jsondoc.Index(values, f.Value())
 }
 
@@ -120,6 +132,7 @@ func (e *editor) choiceControl() kit.View {
 		picker.SetBlank(e.field.Value() == nil)
 		picker.SetInvalid(invalid)
 	}
+
 	return picker
 }
 
@@ -129,51 +142,66 @@ func (e *editor) booleanControl() kit.View {
 	row := kit.Row(theme.Gap).Pad(0, 2)
 	var shown []string
 	var segments *kit.Switch
+
 	e.follow = func(bool) {
 		labels, values, current := e.options(booleans)
 		if !slices.Equal(labels, shown) { // A condition has made the field required, or optional.
-			shown, segments = labels, kit.NewSwitch(kit.Segment, labels, func(i int) { e.set(values[i]) })
+			shown = labels
+			segments = kit.NewSwitch(kit.Segment, labels, func(i int) { e.set(values[i]) })
 			segments.Pad(3, 3).Card()
 			row.Set(segments)
 		}
+
 		segments.Select(current)
 	}
+
 	return row
 }
 
 func (e *editor) chipsControl() kit.View {
-	f, flow := e.field, kit.Flow(6).Pad(0, 2)
+	f := e.field
+	flow := kit.Flow(6).Pad(0, 2)
 	var shown []schema.Choice
 	var chips []*kit.Button
 	state := kit.NewLabel("", theme.Caption)
 	e.follow = func(bool) {
 		if !slices.Equal(shown, f.Choices) {
-			shown, chips = f.Choices, nil
+			shown = f.Choices
+			chips = nil
 			var views []kit.View
+
 			for _, choice := range shown {
 				chip := kit.NewButton(kit.Chip, choice.Title, func() { e.edit(func() { f.Toggle(choice) }) })
-				chips, views = append(chips, chip), append(views, chip)
+				chips = append(chips, chip)
+				views = append(views, chip)
 			}
+
 			flow.Set(append(views, state)...)
 		}
+
 		value := f.Value()
 		for i, chip := range chips {
 			chip.SetOn(jsondoc.Index(value.Items(), shown[i].Value) >= 0)
 		}
+
 		state.SetText(map[string]string{"null": "null", "[]": "Empty list"}[value.String()])
 	}
+
 	return flow
 }
 
 func (e *editor) fileControl() kit.View {
-	f, name := e.field, ""
-	state, failure := kit.NewLabel("", theme.Quiet), kit.Column(0)
+	f := e.field
+	name := ""
+	state := kit.NewLabel("", theme.Quiet)
+	failure := kit.Column(0)
 	choose := kit.NewButton(kit.Secondary, "Choose a file…", func() {
 		kit.PickFile(func(path string) {
 			loop.Go(func(context.Context) func() {
 				data, err := limit.Attachment.ReadFile(path)
 				return func() {
-					if failure.Set(kit.Problem(err)); err == nil {
+					failure.Set(kit.Problem(err))
+					if err == nil {
 						name = filepath.Base(path) + " · "
 						e.edit(func() { f.SetFile(data) })
 					}
@@ -181,6 +209,7 @@ func (e *editor) fileControl() kit.View {
 			})
 		})
 	})
+
 	e.follow = func(bool) {
 		if encoded := f.Value().Str(); encoded != "" {
 			state.SetText(name + human.Bytes(int64(len(strings.TrimRight(encoded, "="))*3/4)) + ", sent as base64")
@@ -188,5 +217,6 @@ func (e *editor) fileControl() kit.View {
 			state.SetText(e.absence("No file"))
 		}
 	}
+
 	return kit.Column(4, kit.Row(theme.Gap, choose, kit.Grow(state)), failure)
 }

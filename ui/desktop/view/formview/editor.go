@@ -49,6 +49,7 @@ func (v *View) editorOf(f *form.Field, d dress) *editor {
 		v.editors[f] = e
 		e.build()
 	}
+
 	v.order = append(v.order, e)
 	e.sync()
 	return e
@@ -59,20 +60,25 @@ func (e *editor) edit(change func()) { e.form.edit(e.field, change) }
 func (e *editor) set(value *jsondoc.Value) { e.edit(func() { e.field.Set(value) }) }
 
 func (e *editor) build() {
-	e.actions, e.aside = kit.Row(10), kit.Column(0)
-	e.help, e.message = kit.Hidden(kit.NewText("", theme.Caption)), kit.Hidden(kit.NewText("", problemStyle))
+	e.actions = kit.Row(10)
+	e.aside = kit.Column(0)
+	e.help = kit.Hidden(kit.NewText("", theme.Caption))
+	e.message = kit.Hidden(kit.NewText("", problemStyle))
 	e.sendEmpty = kit.Hidden(kit.NewButton(kit.SmallLink, "Send it empty", func() { e.set(e.field.Empty()) }).ForMouse())
 	e.control = e.newControl()
 	e.view = kit.Column(3)
 	if e.dress == labelled {
-		e.label, e.star = kit.NewLabel("", theme.Body), kit.NewLabel("*", theme.Quiet)
+		e.label = kit.NewLabel("", theme.Body)
+		e.star = kit.NewLabel("*", theme.Quiet)
 		e.view.Add(kit.Row(4, e.label, e.star, kit.Spacer(), e.actions, e.menuButton()))
 		kit.WithMenu(e.view, e.menu)
 	}
+
 	e.view.Add(e.control, e.aside)
 	if e.dress == labelled {
 		e.view.Add(e.help)
 	}
+
 	e.view.Add(e.message)
 }
 
@@ -83,6 +89,7 @@ func (e *editor) sync() {
 		e.label.SetText(cmp.Or(f.Label(), "Value"))
 		e.star.SetShown(f.Required)
 	}
+
 	e.follow(problem != "" && !form.IsAboutName(problem))
 	e.help.SetText(human.Line(f.Help(), 1000), theme.Caption)
 	if cleaned := f.Cleaned(); problem == "" && cleaned != "" {
@@ -90,10 +97,13 @@ func (e *editor) sync() {
 	} else {
 		e.message.SetText(problem, problemStyle)
 	}
+
 	offersEmpty := problem == schema.Required && f.Empty() != nil && f.Shape.Length().Min == 0 && f.Shape.Format() == "" && f.Shape.Annotation("pattern") == nil
-	if e.sendEmpty.SetShown(offersEmpty); offersEmpty && e.actions.Len() == 0 {
+	e.sendEmpty.SetShown(offersEmpty)
+	if offersEmpty && e.actions.Len() == 0 {
 		e.actions.Set(e.sendEmpty)
 	}
+
 	e.showOpaque()
 }
 
@@ -134,6 +144,7 @@ func (e *editor) menu() []kit.MenuItem {
 	if fallback := f.Default(); fallback.Kind() > jsondoc.Null {
 		offer("Use the default", fallback)
 	}
+
 	return items
 }
 
@@ -150,5 +161,6 @@ func (e *editor) absence(hint string) string {
 	case f.Default() != nil && !f.Required:
 		return strings.TrimPrefix(hint+" · default "+cmp.Or(f.Default().Text(), `""`), " · ")
 	}
+
 	return hint
 }

@@ -42,10 +42,12 @@ func NewJSONBox(s *schema.Schema, edited, checked func()) *JSONBox {
 		}
 		return len(text) > kit.MaxEditable
 	}
+
 	b.Input.OnChanged = func(string) {
 		b.pause.Start(CheckPause, func() { b.Check(func(*jsondoc.Value) {}) })
 		edited()
 	}
+
 	return b
 }
 
@@ -59,7 +61,8 @@ func (b *JSONBox) Text() string {
 
 // SetText changes what the box holds, and checks it.
 func (b *JSONBox) SetText(text string) {
-	if b.large = ""; len(text) <= kit.MaxEditable {
+	b.large = ""
+	if len(text) <= kit.MaxEditable {
 		b.Input.SetText(text)
 		b.Set(b.Input, b.messages)
 	} else {
@@ -70,6 +73,7 @@ func (b *JSONBox) SetText(text string) {
 				b.Input.OnChanged("")
 			})), b.messages, content.Code(text))
 	}
+
 	b.Check(func(*jsondoc.Value) {})
 }
 
@@ -98,10 +102,12 @@ func (b *JSONBox) Check(then func(*jsondoc.Value)) {
 			if err != nil {
 				problems = []schema.Problem{schema.Unchecked(err)}
 			}
+
 			for _, problem := range problems {
 				lines = append(lines, problem.String())
 			}
 		}
+
 		return func() {
 			b.Problems = len(lines)
 			b.messages.SetText(strings.Join(lines[:min(len(lines), 50)], "\n"), theme.Caption.In(theme.Bad))

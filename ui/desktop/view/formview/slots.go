@@ -29,6 +29,7 @@ func (e *editor) extraSlot() kit.View {
 		name.OnChanged = func(text string) { e.edit(func() { f.Rename(text) }) }
 		e.slot = &slot{name: name, view: kit.Row(6).AlignTop(), controls: kit.Row(0, e.removeButton()).Pad(0, 5)}
 	}
+
 	e.slot.name.SetText(f.Name)
 	e.slot.name.SetInvalid(form.IsAboutName(e.form.problemOf(f)))
 	e.slot.view.Set(kit.Fixed(120, e.slot.name), kit.Grow(e.halved()), e.slot.controls)
@@ -46,10 +47,12 @@ func (e *editor) itemSlot(index int) kit.View {
 				{Label: "Move down", Action: func() { e.edit(func() { f.Move(1) }) }},
 			}, e.menu()[1:])...)
 		})
+
 		e.slot.controls = kit.Row(0, more, e.removeButton())
 		if !f.Movable() && f.Shape.OwnTitle() != "" {
 			kit.Fixed(90, e.slot.number)
 		}
+
 		switch isGroup := f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union; {
 		case !isGroup:
 			e.slot.view.Add(kit.Column(0, e.slot.number).Pad(0, 5), kit.Grow(e.halved()), e.slot.controls.Pad(0, 5))
@@ -59,10 +62,12 @@ func (e *editor) itemSlot(index int) kit.View {
 			e.slot.view = e.nested(kit.Column(4, kit.Row(0, kit.Grow(e.slot.number), e.slot.controls), e.view))
 		}
 	}
+
 	e.slot.number.SetText(strconv.Itoa(index + 1))
 	if !f.Movable() {
 		e.slot.number.SetText(cmp.Or(f.Shape.OwnTitle(), strconv.Itoa(index+1)))
 	}
+
 	e.slot.controls.SetShown(f.Movable())
 	return e.slot.view
 }

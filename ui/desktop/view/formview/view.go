@@ -42,7 +42,9 @@ func New(f *form.Form) *View {
 
 // Reload draws the form afresh, after it has been loaded or reset.
 func (v *View) Reload() {
-	v.editors, v.problems, v.showAll = map[*form.Field]*editor{}, nil, false
+	v.editors = map[*form.Field]*editor{}
+	v.problems = nil
+	v.showAll = false
 	v.edits++
 	v.sync()
 	v.Check(func(*form.Snapshot) {})
@@ -72,7 +74,8 @@ func (v *View) sync() {
 // Check validates the form in the background, marks the fields, and then calls back.
 func (v *View) Check(then func(checked *form.Snapshot)) {
 	v.pause.Stop()
-	snapshot, edits := v.Form.Snapshot(), v.edits
+	snapshot := v.Form.Snapshot()
+	edits := v.edits
 	v.checks.Add(func(context.Context) func() {
 		problems := snapshot.Check()
 		return func() {
@@ -96,16 +99,19 @@ func (v *View) Submit(accepted func(*form.Snapshot), refused func(first kit.View
 			v.Submit(accepted, refused)
 			return
 		}
+
 		if len(v.problems) == 0 {
 			accepted(checked)
 			return
 		}
+
 		for _, e := range v.order {
 			if v.problems[e.field] != "" {
 				refused(e.view)
 				return
 			}
 		}
+
 		refused(v)
 	})
 }

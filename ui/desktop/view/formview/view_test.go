@@ -29,6 +29,7 @@ func show(u *uitest.User, doc *jsondoc.Value) *formview.View {
 	if err != nil {
 		u.Fatal(err)
 	}
+
 	view := formview.New(form.New(loaded))
 	u.Show(kit.NewScroll(view))
 	return view
@@ -40,7 +41,8 @@ func showsSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
 	sample, err := view.Form.Schema.Sample(seed, time.Now())
 	view.Form.Load(sample, nil)
 	view.Reload()
-	if u.Settle(); err != nil || view.Problems() > 0 || view.Form.Snapshot().Value.String() != sample.String() || u.Reads() == "" && sample.Len() > 0 {
+	u.Settle()
+	if err != nil || view.Problems() > 0 || view.Form.Snapshot().Value.String() != sample.String() || u.Reads() == "" && sample.Len() > 0 {
 		return fmt.Errorf("%s with %s: %w; it reads %s", doc, sample, err, u.Reads())
 	}
 	return nil
@@ -65,6 +67,7 @@ func TestEveryPublicSchemaRenders(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+
 		for _, skill := range c.Skills {
 			for _, contract := range []*card.Contract{skill.Input, skill.Output} {
 				if contract != nil {
@@ -83,6 +86,7 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 		"day":{"format":"date"},"urgent":{"type":"boolean"},"size":{"enum":["S","M",null]},"extras":{"items":{"enum":["wifi","gym"]}},
 		"stops":{"items":{"type":"string"}},"limits":{"additionalProperties":{"type":"number"}},
 		"who":{"oneOf":[{"title":"Person","properties":{"age":{"type":"integer"}}},{"title":"Code","type":"string"}]},"note":{"type":"string"}}}`))
+
 	kit.Focus(view)
 	u.Types("1 Feb 2027")
 	u.Sees("Sent as 2027-02-01")
@@ -92,10 +96,12 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 	u.Clicks("More for Size")
 	u.Clicks("Send null")
 	u.Clicks("gym")
+
 	for _, stop := range []string{"a", "b"} {
 		u.Clicks("Add item")
 		u.Types(stop)
 	}
+
 	u.Clicks("Move")
 	u.Clicks("Move up")
 	u.Clicks("Add field")
@@ -114,7 +120,8 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 func TestTypingInARequiredFieldDoesNotShowThatItWasEmpty(t *testing.T) {
 	u := uitest.New(t)
 	kit.Focus(show(u, jsondoc.MustParse(`{"properties":{"a":{"type":"string"}},"required":["a"]}`)))
-	if u.Types("x"); strings.Contains(u.Reads(), schema.Required) {
+	u.Types("x")
+	if strings.Contains(u.Reads(), schema.Required) {
 		t.Errorf("the window reads %s", u.Reads())
 	}
 }
@@ -133,11 +140,14 @@ func TestTabReachesFieldsThatAreOutOfSight(t *testing.T) {
 	u := uitest.New(t)
 	view := show(u, largeSchema())
 	kit.Focus(view)
+
 	for range 60 {
 		u.Types("\t")
 	}
+
 	u.Types("x")
-	if u.Sees("Field60"); view.Form.Snapshot().Value.String() != `{"field60":"x"}` {
+	u.Sees("Field60")
+	if view.Form.Snapshot().Value.String() != `{"field60":"x"}` {
 		t.Errorf("got %s", view.Form.Snapshot().Value)
 	}
 }
@@ -145,11 +155,13 @@ func TestTabReachesFieldsThatAreOutOfSight(t *testing.T) {
 // BenchmarkOpen goes from a schema, or from nothing for the bare form, to a laid-out window.
 func BenchmarkOpen(b *testing.B) {
 	b.Run("ours", func(b *testing.B) {
-		u, doc := uitest.New(b), largeSchema()
+		u := uitest.New(b)
+		doc := largeSchema()
 		for b.Loop() {
 			show(u, doc)
 		}
 	})
+
 	b.Run("bare Fyne form", func(b *testing.B) {
 		window := test.NewTempApp(b).NewWindow("")
 		for b.Loop() {

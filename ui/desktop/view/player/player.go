@@ -48,9 +48,12 @@ func New(playTo func(time.Duration) (time.Duration, error), before *Player, acti
 	for i, speed := range speeds {
 		labels[i] = fmt.Sprint(speed, "×")
 	}
-	if p.speed = kit.NewSwitch(kit.Segment, labels, func(int) {}).Starting(usualSpeed); before != nil {
+
+	p.speed = kit.NewSwitch(kit.Segment, labels, func(int) {}).Starting(usualSpeed)
+	if before != nil {
 		p.speed.Select(before.speed.Selected())
 	}
+
 	p.pause = kit.NewButton(kit.Link, "Pause", p.toggle)
 	p.Box = kit.Row(12, kit.NewLabel("Replay", theme.Strong), kit.Grow(p.clock), p.speed, p.pause, kit.NewButton(kit.Link, "Leave", actions.Leave)).
 		Pad(theme.Margin, 0).AtLeast(40).On(theme.Raised).Ruled(kit.Top)
@@ -59,7 +62,8 @@ func New(playTo func(time.Duration) (time.Duration, error), before *Player, acti
 }
 
 func (p *Player) toggle() {
-	switch p.paused = !p.paused; {
+	p.paused = !p.paused
+	switch {
 	case p.over:
 		p.actions.Again()
 	case p.paused:
@@ -75,25 +79,32 @@ func (p *Player) move(last time.Time) {
 	if p.paused || p.stopped {
 		return
 	}
-	now, speed := time.Now(), speeds[p.speed.Selected()]
+
+	now := time.Now()
+	speed := speeds[p.speed.Selected()]
 	p.at += time.Duration(float64(now.Sub(last)) * speed)
 	p.moves++
-	at, move := p.at, p.moves
+	at := p.at
+	move := p.moves
 	loop.Go(func(context.Context) func() {
 		next, err := p.playTo(at)
 		return func() {
 			if p.stopped || move != p.moves {
 				return
 			}
+
 			p.clock.SetText(human.Duration(at))
 			p.actions.Moved()
-			if p.over = next < 0 || err != nil; err != nil {
+			p.over = next < 0 || err != nil
+			if err != nil {
 				p.clock.SetText(err.Error())
 			}
+
 			if p.over {
 				p.pause.SetLabel("Play again")
 				return
 			}
+
 			p.at = max(p.at, next-time.Duration(float64(longestSilence)*max(speed, 1)))
 			p.timer.Start(beat, func() { p.move(now) })
 		}

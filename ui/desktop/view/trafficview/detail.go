@@ -48,6 +48,7 @@ func newDetailPane(v *View) *detailPane {
 		d.side = side
 		d.show(d.record)
 	})
+
 	d.curl = kit.NewButton(kit.SmallLink, "Copy as curl", func() { d.copyCurl(v) })
 	d.resend = kit.NewButton(kit.SmallLink, "Edit and resend…", func() { v.edit(d.record) })
 	d.stop = kit.NewButton(kit.SmallLink, "Hang up", func() { v.stopResent() })
@@ -61,7 +62,8 @@ func (d *detailPane) copyCurl(v *View) {
 	loop.Go(func(context.Context) func() {
 		command, err := record.Curl()
 		return func() {
-			if v.outcome.Set(kit.Problem(err)); err == nil && record.ID == d.record.ID {
+			v.outcome.Set(kit.Problem(err))
+			if err == nil && record.ID == d.record.ID {
 				kit.Copy(command)
 				d.curl.SetLabel("Copied")
 			}
@@ -84,23 +86,28 @@ func (d *detailPane) show(record traffic.Record) {
 	if key.side == framesSide && !isSeries(&record.Exchange) {
 		key.side = responseSide
 	}
+
 	d.header.Show()
 	d.sides.Select(key.side)
 	d.sides.Button(framesSide).SetShown(isSeries(&record.Exchange))
 	d.sides.Button(framesSide).SetLabel(human.Tally("Frames", record.Frames))
 	d.stop.SetShown(!record.Over && record.Title == "Resent")
 	d.resend.SetShown(record.Method != "" && record.Kind != traffic.Webhook && record.Title != "Console")
-	if d.curl.SetShown(record.Method != ""); key.side == framesSide {
+	d.curl.SetShown(record.Method != "")
+	if key.side == framesSide {
 		d.frames.show(record)
 	}
 	if key == d.shown {
 		return
 	}
+
 	d.shown = key
-	if d.curl.SetLabel("Copy as curl"); key.side == framesSide {
+	d.curl.SetLabel("Copy as curl")
+	if key.side == framesSide {
 		d.body.Set(kit.Grow(d.frames))
 		return
 	}
+
 	d.jobs.Replace(func(context.Context) func() {
 		view := []func(traffic.Record) *kit.Box{requestSide: request, responseSide: response, timingSide: timing}[key.side](record)
 		return func() {
@@ -116,6 +123,7 @@ func head(first string, headers []traffic.Header) kit.View {
 	if first == "" && len(headers) == 0 {
 		return nil
 	}
+
 	var rich kit.Rich
 	rich.Add(first, theme.Code.In(theme.Accent))
 	for i, h := range headers {
@@ -124,6 +132,7 @@ func head(first string, headers []traffic.Header) kit.View {
 		}
 		rich.Add(h.Name+": ", theme.ID).Add(h.Value, theme.Code)
 	}
+
 	return kit.Column(0, rich.View()).Pad(10, 8).Card()
 }
 
@@ -159,12 +168,15 @@ func response(r traffic.Record) *kit.Box {
 	if r.Fault != nil {
 		column.Add(kit.Problem(r.Fault))
 	}
+
 	for _, hop := range r.Redirects {
 		column.Add(caption("Redirected by " + hop))
 	}
+
 	if r.Status == 0 && !r.Over {
 		column.Add(caption("No answer yet"))
 	}
+
 	column.Add(caption(r.Note), head(r.StatusLine(), r.ReplyHeaders), body(r.Page, nil))
 	if r.Frames == 1 {
 		var only string
@@ -173,17 +185,20 @@ func response(r traffic.Record) *kit.Box {
 	} else if r.Frames > 1 {
 		column.Add(caption("The body is under Frames."))
 	}
+
 	return column.Add(head("", r.Trailers))
 }
 
 func timing(r traffic.Record) *kit.Box {
-	steps, total := r.Timing.Steps(), max(r.Timing.Total, r.Timing.FirstByte, 1)
+	steps := r.Timing.Steps()
+	total := max(r.Timing.Total, r.Timing.FirstByte, 1)
 	column := kit.Column(theme.Gap, kit.NewDrawing(0, float32(len(steps))*theme.RowHeight, func(p *kit.Pen, area kit.Rect) {
 		var before float32
 		for i, step := range steps {
 			row := kit.Rect{X: area.X, Y: area.Y + float32(i)*theme.RowHeight, W: area.W, H: theme.RowHeight}
 			p.Text(row.CutLeft(84), step.Name, theme.Body)
-			took, share := "none", float32(step.Took)/float32(total)
+			took := "none"
+			share := float32(step.Took) / float32(total)
 			if figure := row.CutRight(76); step.Took > 0 {
 				took = traffic.Milliseconds(step.Took)
 				p.Fill(kit.Rect{X: row.X + before*(row.W-3), Y: row.Y + 10, W: max(share*(row.W-3), 3), H: 8}, theme.Accent, 3)
@@ -191,9 +206,11 @@ func timing(r traffic.Record) *kit.Box {
 			} else {
 				p.TextRight(figure, took, theme.ID)
 			}
+
 			before += share
 		}
 	}))
+
 	summary := "Still open"
 	if r.Over {
 		summary = fmt.Sprintf("%s in all, for %s", traffic.Milliseconds(r.Timing.Total), human.Bytes(r.Bytes))
@@ -201,5 +218,6 @@ func timing(r traffic.Record) *kit.Box {
 	if r.Timing.Connect == 0 && r.Status != 0 && r.Kind != traffic.Webhook {
 		summary += ", on a connection that was open already"
 	}
+
 	return column.Add(caption(summary + "."))
 }

@@ -36,8 +36,10 @@ func newFramesPane() *framesPane {
 func (f *framesPane) show(record traffic.Record) {
 	isAnother := record.ID != f.record.ID || f.record.Frames == 0
 	f.record = record
-	if f.list.SetCount(record.Frames); isAnother {
-		f.frames, f.list.OnShown = nil, f.read
+	f.list.SetCount(record.Frames)
+	if isAnother {
+		f.frames = nil
+		f.list.OnShown = f.read
 		f.list.Select(0)
 		f.list.Reveal(0)
 		f.pick(0)
@@ -49,6 +51,7 @@ func (f *framesPane) read(first, count int) {
 	if first >= f.first && min(first+count, record.Frames) <= f.first+len(f.frames) {
 		return
 	}
+
 	first = max(first-frameMargin, 0)
 	f.reads.Replace(func(context.Context) func() {
 		frames, err := record.Bodies.Frames(first, count+2*frameMargin)
@@ -56,10 +59,14 @@ func (f *framesPane) read(first, count int) {
 			if record.ID != f.record.ID {
 				return
 			}
-			if f.first, f.frames = first, frames; err != nil {
+
+			f.first = first
+			f.frames = frames
+			if err != nil {
 				f.list.OnShown = nil // Asking again would fail again.
 				f.body.Set(kit.Problem(err))
 			}
+
 			f.list.Refresh()
 		}
 	})
@@ -78,10 +85,14 @@ func (f *framesPane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	if index < f.first || index >= f.first+len(f.frames) {
 		return
 	}
-	frame, arrow := f.frames[index-f.first], kit.IconReceived
-	if r = r.Inset(theme.Margin, 0); frame.Sent {
+
+	frame := f.frames[index-f.first]
+	arrow := kit.IconReceived
+	r = r.Inset(theme.Margin, 0)
+	if frame.Sent {
 		arrow = kit.IconSent
 	}
+
 	p.TextRight(r.CutLeft(54), human.Duration(frame.At), theme.ID)
 	p.Icon(r.CutLeft(26), arrow, 11, theme.Muted)
 	p.TextRight(r.CutRight(56), human.Bytes(int64(len(frame.Data))), theme.Caption)

@@ -21,8 +21,10 @@ func (v *View) edit(record traffic.Record) {
 		if indented := jsondoc.Indent(body); len(indented) <= kit.MaxEditable {
 			body = indented
 		}
+
 		return func() {
-			if v.outcome.Set(kit.Problem(err)); err == nil {
+			v.outcome.Set(kit.Problem(err))
+			if err == nil {
 				v.showEditor(record, body)
 			}
 		}
@@ -34,9 +36,12 @@ func (v *View) showEditor(record traffic.Record, body string) {
 		input.Monospace().SetText(text)
 		return input
 	}
-	method, address := box(kit.NewInput("POST"), record.Method), box(kit.NewInput("URL"), record.URL)
+
+	method := box(kit.NewInput("POST"), record.Method)
+	address := box(kit.NewInput("URL"), record.URL)
 	headers := box(kit.NewInput("Name: value").Lines(3, 7), traffic.Lines(record.Chosen()))
-	text, note := kit.NewInput("No body").Lines(6, 15), "It is sent exactly as you leave it, valid or not."
+	text := kit.NewInput("No body").Lines(6, 15)
+	note := "It is sent exactly as you leave it, valid or not."
 	switch {
 	case len(body) > kit.MaxEditable:
 		text.Hide()
@@ -44,27 +49,35 @@ func (v *View) showEditor(record traffic.Record, body string) {
 	case record.Kind == traffic.GRPC:
 		note = "It is encoded as protobuf, so it has to fit the method's request."
 	}
+
 	if text.Visible() {
 		box(text, body).OnChanged = func(edited string) { body = edited }
 	}
-	outcome, masks := kit.Column(0), ""
+
+	outcome := kit.Column(0)
+	masks := ""
 	if strings.Contains(address.Text()+headers.Text(), secret.Masked) {
 		masks = "A mask stands for your credentials. Take it out to send without them."
 	}
+
 	var dialog *kit.Popup
 	send := kit.NewButton(kit.Primary, "Send request", func() {
 		request, err := client.Edited(v.source.Home, record.Kind, method.Text(), address.Text(), headers.Text(), body)
-		if outcome.Set(kit.Problem(err)); err == nil {
+		outcome.Set(kit.Problem(err))
+		if err == nil {
 			dialog.Close()
 			v.resend(request)
 		}
 	})
+
 	dialog = kit.ShowDialog(kit.Column(theme.Gap,
 		kit.NewLabel("Edit and resend", theme.Heading), kit.Row(theme.Gap, kit.Fixed(84, method), kit.Grow(address)),
 		kit.Row(6, kit.NewLabel("Headers", theme.Body), kit.NewLabel(masks, theme.Caption)), headers, kit.Row(6, kit.NewLabel("Body", theme.Body), kit.NewLabel(note, theme.Caption)), text, outcome,
 		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() }), send).PadEach(4, 0, 0, 0),
 	).Pad(20, 18), 720)
-	dialog.Keep, dialog.Submit = func() bool { return true }, send.OnTapped
+
+	dialog.Keep = func() bool { return true }
+	dialog.Submit = send.OnTapped
 	kit.Focus(text)
 }
 
@@ -72,9 +85,12 @@ func (v *View) resend(request client.Request) {
 	v.stopResent()
 	wanted, stop := context.WithCancelCause(context.Background())
 	hangUp := func() { stop(traffic.ErrHungUp) }
-	v.stopResent, v.picked, v.detail.side = hangUp, 0, responseSide
+	v.stopResent = hangUp
+	v.picked = 0
+	v.detail.side = responseSide
 	v.filter.SetText("")
 	v.list.FollowTail()
+
 	loop.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, hangUp)()
 		_ = v.source.Client.Exchange(traffic.With(wanted, v.source.Tap), request, func([]string) {}) // Its record says how it went.

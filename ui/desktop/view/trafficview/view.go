@@ -56,27 +56,32 @@ func New(source Source, wide bool) *View {
 	v.outcome, v.detail = kit.Column(0).Pad(theme.Margin, 0), newDetailPane(v)
 	v.list = kit.NewList(v.drawRow)
 	v.list.FollowTail()
+
 	v.list.OnPicked = func(i int) {
 		v.picked = v.records[i].ID
 		v.CatchUp()
 	}
+
 	v.filter.OnChanged = func(string) { v.CatchUp() }
 	tools := kit.Row(12, kit.Grow(v.filter), kit.NewButton(kit.Link, "Export HAR…", v.export)).PadEach(10, theme.Margin, 6, theme.Margin)
 	if source.Clear != nil {
 		tools.Add(kit.NewButton(kit.Link, "Clear", source.Clear))
 	}
+
 	upper := kit.Column(0, tools, v.outcome, kit.Grow(v.rows))
 	if wide {
 		v.Box = kit.Grow(kit.Column(0, kit.Grow(kit.SideBySide("traffic", upper, v.detail, 540, 300, 340))))
 	} else {
 		v.Box = kit.Grow(kit.Column(0, kit.Grow(kit.Stacked("run traffic", upper, v.detail, 46+5*theme.RowHeight, 90))))
 	}
+
 	return v
 }
 
 // CatchUp shows the exchanges as they are now.
 func (v *View) CatchUp() {
-	all, words := v.source.Records(), strings.Fields(strings.ToLower(v.filter.Text()))
+	all := v.source.Records()
+	words := strings.Fields(strings.ToLower(v.filter.Text()))
 	total := len(all)
 	v.records = slices.DeleteFunc(all, func(r traffic.Record) bool { return !matches(&r.Exchange, words) })
 	v.list.SetCount(len(v.records))
@@ -84,7 +89,9 @@ func (v *View) CatchUp() {
 	if selected < 0 {
 		selected = len(v.records) - 1
 	}
-	switch v.list.Select(selected); {
+
+	v.list.Select(selected)
+	switch {
 	case selected >= 0:
 		v.rows.Set(kit.Grow(v.list))
 		v.detail.show(v.records[selected])
@@ -94,6 +101,7 @@ func (v *View) CatchUp() {
 	default:
 		v.rows.Set(kit.Blank("No traffic yet", cmp.Or(v.source.Blank, "Each exchange since A2A Desk started appears here. Earlier ones stay with their runs.")))
 	}
+
 	v.detail.clear()
 }
 
@@ -129,6 +137,7 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	if r.W > 260 {
 		p.TextRight(r.CutRight(60), human.Bytes(e.Bytes), theme.Caption)
 	}
+
 	r.CutLeft(p.Text(r, e.Title, theme.Body) + theme.Gap)
 	if address, err := url.Parse(e.URL); err == nil && r.W > 90 {
 		p.Text(r, human.Line(e.Method+" "+address.EscapedPath(), 120), theme.ID)
@@ -141,7 +150,8 @@ func (v *View) export() {
 	loop.Go(func(context.Context) func() {
 		archive, err := traffic.HAR(records, v.source.Client.Version)
 		return func() {
-			if v.outcome.Set(kit.Problem(err)); err == nil {
+			v.outcome.Set(kit.Problem(err))
+			if err == nil {
 				kit.SaveFile(v.source.Name+".har", archive, func(path string) {
 					v.outcome.Set(kit.NewText("Saved "+human.Count(len(records), "exchange")+" to "+path, theme.Caption.In(theme.OK)))
 				})

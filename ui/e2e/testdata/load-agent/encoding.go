@@ -34,6 +34,7 @@ func (c *encoding) encode(e event) encoded {
 func (c *encoding) encodeOnce(l load) []encoded {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+
 	events, found := c.kept[l]
 	if !found {
 		for e := range l.events() {
@@ -41,5 +42,6 @@ func (c *encoding) encodeOnce(l load) []encoded {
 		}
 		c.kept[l] = events
 	}
+
 	return events
 }

@@ -23,6 +23,7 @@ func grpcFrame(e event) []byte {
 	if err := protojson.Unmarshal(e, &response); err != nil {
 		panic(err)
 	}
+
 	message, err := proto.Marshal(&response)
 	if err != nil {
 		panic(err)
@@ -40,6 +41,7 @@ func serveGRPC(w http.ResponseWriter, r *http.Request) {
 	} else {
 		_ = stream{to: flushing{w}, encoding: grpcEncoding}.play(l)
 	}
+
 	w.Header().Set(http.TrailerPrefix+"Grpc-Status", strconv.Itoa(int(status)))
 }
 
@@ -49,9 +51,11 @@ func grpcLoad(body io.Reader) (load, error) {
 	if err != nil || len(frame) < grpcHeaderSize || proto.Unmarshal(frame[grpcHeaderSize:], &request) != nil {
 		return load{}, errUsage
 	}
+
 	var texts []string
 	for _, part := range request.GetMessage().GetParts() {
 		texts = append(texts, part.GetText())
 	}
+
 	return parseLoad(texts)
 }

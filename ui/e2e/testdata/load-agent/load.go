@@ -36,6 +36,7 @@ func parseLoad(texts []string) (load, error) {
 	if len(words) < 2 || len(words)-1 != arity[verb(words[0])] {
 		return load{}, errUsage
 	}
+
 	var numbers [2]int
 	for i, word := range words[1:] {
 		number, err := strconv.Atoi(word)
@@ -44,6 +45,7 @@ func parseLoad(texts []string) (load, error) {
 		}
 		numbers[i] = number
 	}
+
 	return load{verb(words[0]), numbers[0], numbers[1]}, nil
 }
 

@@ -25,6 +25,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	routes := http.NewServeMux()
 	routes.Handle("GET /.well-known/agent-card.json", serveCard(listener.Addr()))
 	routes.HandleFunc("POST /{$}", serveJSONRPC)

@@ -14,6 +14,7 @@ func serveJSONRPC(w http.ResponseWriter, r *http.Request) {
 		replyJSON(w, http.StatusOK, request.refusal())
 		return
 	}
+
 	playSSE(w, l, request.opening("result"), "}")
 }
 
@@ -26,6 +27,7 @@ func serveREST(w http.ResponseWriter, r *http.Request) {
 		replyJSON(w, http.StatusBadRequest, fmt.Appendf(nil, refusal, errUsage))
 		return
 	}
+
 	playSSE(w, l, "", "")
 }
 

@@ -28,11 +28,13 @@ type stream struct {
 // play sends a new task that carries the load. It fails when the client hangs up.
 func (s stream) play(l load) error {
 	// A bufio.Writer repeats its first error, so only the last write of a series is checked.
-	batch, task := bufio.NewWriterSize(s.to, batchSize), uuid.NewString()
+	batch := bufio.NewWriterSize(s.to, batchSize)
+	task := uuid.NewString()
 	add := func(e encoded) error {
 		if s.appendHeader != nil {
 			_, _ = batch.Write(s.appendHeader(batch.AvailableBuffer(), len(s.prefix)+len(e.data)+len(s.suffix)))
 		}
+
 		_, _ = batch.WriteString(s.prefix)
 		_, _ = batch.Write(e.data[:e.taskAt])
 		_, _ = batch.WriteString(task)
@@ -40,6 +42,7 @@ func (s stream) play(l load) error {
 		_, err := batch.WriteString(s.suffix)
 		return err
 	}
+
 	_ = add(s.encoding.encode(submitted()))
 	_ = batch.Flush() // The task need not wait for a load to be encoded.
 	for e := range s.due(l, batch) {
@@ -47,6 +50,7 @@ func (s stream) play(l load) error {
 			return err
 		}
 	}
+
 	_ = add(s.encoding.encode(completed()))
 	return batch.Flush()
 }
@@ -56,9 +60,11 @@ func (s stream) due(l load, batch *bufio.Writer) iter.Seq[encoded] {
 	if l.verb != rate {
 		return slices.Values(s.encoding.encodeOnce(l))
 	}
+
 	// A rate is encoded as it goes, since encoding a long one first would delay its start.
 	return func(yield func(encoded) bool) {
-		start, count := time.Now(), 0
+		start := time.Now()
+		count := 0
 		for e := range l.events() {
 			count++
 			at := start.Add(time.Duration(count) * time.Second / time.Duration(l.amount))
@@ -66,6 +72,7 @@ func (s stream) due(l load, batch *bufio.Writer) iter.Seq[encoded] {
 				_ = batch.Flush()
 				time.Sleep(max(wait, tick))
 			}
+
 			if !yield(s.encoding.encode(e)) {
 				return
 			}

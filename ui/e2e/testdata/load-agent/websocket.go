@@ -19,6 +19,7 @@ func serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.Close() }()
+
 	for {
 		var request call
 		if socket.ReadJSON(&request) != nil || answer(socket, request) != nil {
@@ -31,18 +32,22 @@ func answer(socket *websocket.Conn, request call) error {
 	if request.ID == nil {
 		return nil // A notification has no reply.
 	}
+
 	l, err := request.load()
 	if err != nil {
 		return socket.WriteMessage(websocket.TextMessage, request.refusal())
 	}
+
 	// The library would make a system call for each message.
 	reply := stream{
 		to: socket.NetConn(), encoding: jsonEncoding,
 		prefix: request.opening("result"), suffix: "}", appendHeader: appendTextHeader,
 	}
+
 	if err := reply.play(l); err != nil {
 		return err
 	}
+
 	const end = `{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":%s}}`
 	return socket.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, end, request.ID))
 }

@@ -22,6 +22,7 @@ func main() {
 	stdin, _ := io.ReadAll(os.Stdin)
 	_, text, _ := strings.Cut(string(stdin), `"text":"`)
 	text, _, _ = strings.Cut(text, `"`)
+
 	switch verb, rest, _ := strings.Cut(text, " "); verb {
 	case "echo":
 		say(string(stdin))
