@@ -42,7 +42,7 @@ func profiles() kv.Map {
 	return storage.SignIns(folder)
 }
 
-func openWorkbench(c *client.Client, changed func()) (*workbench.Workbench, error) {
+func openWorkbench(c *client.Client) (*workbench.Workbench, error) {
 	folder, err := workbench.DataFolder()
 	if err != nil {
 		return nil, err
@@ -52,5 +52,5 @@ func openWorkbench(c *client.Client, changed func()) (*workbench.Workbench, erro
 	if err != nil {
 		return nil, err
 	}
-	return workbench.Open(store, c, changed)
+	return workbench.Open(store, c)
 }

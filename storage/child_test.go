@@ -48,7 +48,7 @@ func work(job, folder string, args []string) {
 		return
 	}
 
-	runs, err := run.NewManager(client.New("test"), s, func() {})
+	runs, err := run.NewManager(client.New("test"), s)
 	if err != nil {
 		log.Fatal(err)
 	}

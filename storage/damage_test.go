@@ -131,7 +131,7 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 		t.Fatal("what was deleted is back")
 	}
 
-	runs, err := run.NewManager(client.New("test"), s, func() {})
+	runs, err := run.NewManager(client.New("test"), s)
 	must(t, err)
 	defer runs.Close()
 

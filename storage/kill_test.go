@@ -55,7 +55,7 @@ func checkPrefixes(t *testing.T, folder string) map[string]int {
 	s := open(t, folder)
 	defer s.Close()
 
-	runs, err := run.NewManager(client.New("test"), s, func() {})
+	runs, err := run.NewManager(client.New("test"), s)
 	if err != nil || s.Repaired() != nil {
 		t.Fatal(err, s.Repaired())
 	}

@@ -30,7 +30,7 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 	defer s.Close()
 	defer c.Close()
 
-	runs, err := run.NewManager(c, s, func() {})
+	runs, err := run.NewManager(c, s)
 	must(t, err)
 	defer runs.Close()
 

@@ -48,7 +48,7 @@ type contents struct {
 // readAll reads everything, and so notices any damage.
 func readAll(s *Store) (contents, error) {
 	all := contents{map[run.ID][]timeline.Entry{}, map[string]string{}}
-	agents := s.Shelf("agents")
+	agents := s.Bucket("agents")
 	runs, runsErr := s.Runs()
 	keys, err := agents.Keys("")
 	for _, key := range keys {
@@ -122,7 +122,7 @@ func fill(t rapid.TB, folder string, scale int) contents {
 		add(frame(agenttest.Status("COMPLETED", "")), timeline.Entry{Kind: timeline.Closed, Operation: protocol.Stream})
 	}
 
-	must(t, errors.Join(s.DeleteRuns(deletedRun), s.Shelf("agents").Delete("deleted")))
+	must(t, errors.Join(s.DeleteRuns(deletedRun), s.Bucket("agents").Delete("deleted")))
 	all := contentsOf(t, s)
 	must(t, s.Close())
 	return all

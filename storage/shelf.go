@@ -12,8 +12,8 @@ import (
 
 const shelfPrefix = "shelf/"
 
-// Shelf returns the durable map of a name. Its bucket is made by the first write.
-func (s *Store) Shelf(name string) kv.Shelf { return bucketShelf{s, shelfPrefix + name} }
+// Bucket returns the durable map of a name. Its bucket is made by the first write.
+func (s *Store) Bucket(name string) kv.Bucket { return bucketShelf{s, shelfPrefix + name} }
 
 type bucketShelf struct {
 	store *Store

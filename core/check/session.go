@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/finding"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/live"
@@ -54,8 +55,8 @@ func (p *Plan) contract(topic string) contract.Options {
 
 // Session is one check of one agent, which can be watched while it runs. It is safe for concurrent use.
 type Session struct {
-	plan    Plan
-	changed func()
+	plan   Plan
+	client *client.Client
 
 	mu       sync.Mutex
 	report   Report
@@ -63,10 +64,13 @@ type Session struct {
 	over     bool
 }
 
-// NewSession prepares a check. Changed is called from any goroutine after each result, and must not block.
-func NewSession(plan Plan, changed func()) *Session {
-	return &Session{plan: plan, changed: changed, report: Report{Name: plan.Card.Name, Source: plan.Source, Started: time.Now()}}
+// NewSession prepares a check.
+func NewSession(c *client.Client, plan Plan) *Session {
+	return &Session{plan: plan, client: c, report: Report{Name: plan.Card.Name, Source: plan.Source, Started: time.Now()}}
 }
+
+// Progressed is published after each result of a session.
+type Progressed struct{ event.Base }
 
 // Progress is how a session stands.
 type Progress struct {
@@ -86,11 +90,11 @@ func (s *Session) update(change func()) {
 	s.mu.Lock()
 	change()
 	s.mu.Unlock()
-	s.changed()
+	s.client.Events.Publish(Progressed{})
 }
 
 // Run carries out the plan, until it is done or the context ends.
-func (s *Session) Run(ctx context.Context, c *client.Client) Report {
+func (s *Session) Run(ctx context.Context) Report {
 	p := &s.plan
 	if p.has(Card) || p.has(Schemas) {
 		for _, trial := range static.Check(p.Card) {
@@ -99,7 +103,7 @@ func (s *Session) Run(ctx context.Context, c *client.Client) Report {
 	}
 
 	if p.Call {
-		s.call(ctx, c)
+		s.call(ctx)
 	} else {
 		s.skip(Protocol, ruleCalled, "A card from a file is checked offline.")
 	}
@@ -117,16 +121,16 @@ func (s *Session) Run(ctx context.Context, c *client.Client) Report {
 	return s.Progress().Report
 }
 
-func (s *Session) call(ctx context.Context, c *client.Client) {
+func (s *Session) call(ctx context.Context) {
 	p := &s.plan
 	topic := "check-" + rand.Text()[:8]
-	runs, _ := run.NewManager(c, nil, func() {}) // With no journal there is nothing to fail.
+	runs, _ := run.NewManager(s.client, nil) // With no journal there is nothing to fail.
 	defer runs.Close()
 
 	runs.Webhooks.Configure(p.Webhook)
 	if setup := p.setup(""); p.has(Protocol) {
 		options := live.Options{Agent: setup.AgentKey(), Topic: topic + "-p", Targets: p.Targets, Send: p.Send, Text: p.Text, SkillID: p.Skill, Webhooks: runs.Webhooks}
-		live.Check(ctx, c, p.Found, options, reporter{s, Protocol})
+		live.Check(ctx, s.client, p.Found, options, reporter{s, Protocol})
 	}
 
 	if p.has(Contract) && p.Send {

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -62,7 +62,7 @@ func (r *Run) follow(answers int, call protocol.Call) {
 	}
 
 	r.begin(answers, call.Operation, func(ctx context.Context) *fault.Fault {
-		f.began = time.Now()
+		f.began = f.clock().Now()
 		if f.standing().open {
 			f.markGap(call.Operation, errKilled)
 		}
@@ -131,7 +131,7 @@ func (f *follower) subscribe(ctx context.Context) reply {
 
 	heard := f.standing().Events
 	beside.Go(func() {
-		for pause := silentSubscription; client.Pause(ctx, pause) == nil && f.standing().Events == heard; pause = min(2*pause, 5*time.Minute) {
+		for pause := silentSubscription; clock.Sleep(ctx, f.clock(), pause) == nil && f.standing().Events == heard; pause = min(2*pause, 5*time.Minute) {
 			f.exchange(ctx, f.callOf(protocol.GetTask))
 			now := f.standing()
 			heard = now.Events
@@ -146,10 +146,13 @@ func (f *follower) subscribe(ctx context.Context) reply {
 
 // wait reports whether the time passed, rather than the turn being stopped or the webhook called.
 func (f *follower) wait(ctx context.Context, length time.Duration) bool {
+	passed, timer := clock.After(f.clock(), length)
+	defer timer.Stop()
+
 	select {
 	case <-ctx.Done():
 	case <-f.changed:
-	case <-time.After(length):
+	case <-passed:
 		return true
 	}
 	return false

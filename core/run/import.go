@@ -34,7 +34,7 @@ func (r *Run) Portable() Setup {
 func (m *Manager) Import(setup Setup, title string, started time.Time, next func() ([]timeline.Entry, error)) (_ ID, stored func() error, err error) {
 	setup.AgentID = ""
 	setup.Team = Link{}
-	setup.Imported = time.Now()
+	setup.Imported = m.client.Clock.Now()
 	r := m.open(setup, title, nil)
 	r.Started = started
 	entries, err := next()

@@ -33,7 +33,7 @@ func (f *follower) judge(ctx context.Context, got reply) (next protocol.Operatio
 		return 0, 0, nil
 	case now.TaskID != "" && got.erredInMidStream():
 		f.doubt = got.why
-		f.doubted = time.Now()
+		f.doubted = f.clock().Now()
 		f.subscriptions = 0 // It may be a gateway's, with the task going on behind it.
 		f.markGap(got.operation, got.why)
 		return protocol.GetTask, 0, nil
@@ -61,11 +61,11 @@ func (got reply) erredInMidStream() bool {
 // pursue judges a task that has an id and is not settled.
 func (f *follower) pursue(got reply, now standing) (next protocol.Operation, wait time.Duration, why *fault.Fault) {
 	switch {
-	case now.stillAsks && !now.surelyStale && time.Since(f.began) > doubtPatience:
+	case now.stillAsks && !now.surelyStale && f.clock().Since(f.began) > doubtPatience:
 		return 0, 0, nil
-	case now.stillAsks && time.Since(f.began) > answerPatience:
+	case now.stillAsks && f.clock().Since(f.began) > answerPatience:
 		return 0, 0, errUnheeded
-	case f.doubt != nil && time.Since(f.doubted) > doubtPatience:
+	case f.doubt != nil && f.clock().Since(f.doubted) > doubtPatience:
 		return 0, 0, fault.New(fault.Interrupted, "%s, and the task has not moved since", f.doubt.Message).WithHint(f.doubt.Hint)
 	case got.operation.Streams():
 		return f.afterStream(got)
@@ -112,7 +112,7 @@ func (f *follower) markGap(operation protocol.Operation, why *fault.Fault) {
 // afterStream subscribes again to a stream that was bringing news, and otherwise asks after the task.
 func (f *follower) afterStream(got reply) (protocol.Operation, time.Duration, *fault.Fault) {
 	why := cmp.Or(got.why, errStreamEnded)
-	if got.operation == protocol.Subscribe && !why.Passing() {
+	if got.operation == protocol.Subscribe && !why.Transient() {
 		f.subscriptions = 0
 		return protocol.GetTask, 0, nil
 	}
@@ -139,12 +139,12 @@ func (f *follower) afterFailure(failed protocol.Operation, why *fault.Fault) (pr
 
 	f.failures++
 	if f.failures == 1 {
-		f.failing = time.Now()
+		f.failing = f.clock().Now()
 	}
 
 	patience := min(f.failing.Sub(f.began)/10, time.Hour)
 	notReady := failed == protocol.GetResult && slices.Contains([]int{http.StatusConflict, http.StatusTooEarly}, why.WireCode)
-	if (why.Passing() || notReady) && (f.failures <= leastRetries || time.Since(f.failing) < patience) {
+	if (why.Transient() || notReady) && (f.failures <= leastRetries || f.clock().Since(f.failing) < patience) {
 		f.markGap(failed, why)
 		return failed, max(firstPause<<min(f.failures-1, 8), why.RetryAfter), nil
 	}
@@ -158,7 +158,7 @@ func (f *follower) afterFailure(failed protocol.Operation, why *fault.Fault) (pr
 	if why.Message == f.gap.Message {
 		lost.Message = why.Message
 	}
-	if why.Passing() {
+	if why.Transient() {
 		lost.Code = fault.Interrupted
 	}
 
@@ -171,7 +171,7 @@ func (f *follower) afterAnswer(got reply, now standing) (protocol.Operation, tim
 		f.gap = nil
 	}
 
-	leisure := min(time.Since(f.Started)/50, 5*time.Minute)
+	leisure := min(f.clock().Since(f.Started)/50, 5*time.Minute)
 	switch {
 	case now.ResultDue:
 		return protocol.GetResult, 0, nil
@@ -183,7 +183,7 @@ func (f *follower) afterAnswer(got reply, now standing) (protocol.Operation, tim
 
 	pause := f.pause
 	if f.Setup.Team != (Link{}) { // Other steps wait on this one, so its end is noticed within a twelfth of its time.
-		pause = min(max(time.Since(f.began)/12, firstPause/4), max(slowestPoll, leisure))
+		pause = min(max(f.clock().Since(f.began)/12, firstPause/4), max(slowestPoll, leisure))
 	}
 
 	f.pause = min(f.pause*3/2, max(slowestPoll, leisure))

@@ -17,17 +17,11 @@ import (
 // Manager starts runs and finds old ones. Runs go on whether or not anything is looking at them.
 type Manager struct {
 	Webhooks *webhook.Receiver
-	// StepChanged is told of each change to a run that is part of a team's. It is set before any run
-	// starts, and must not block.
-	StepChanged func(Link)
-	// Ended, if it is set before any run starts, is told when TakeEnded has news. It must not block.
-	Ended func()
 	// Locate, if it is set before any run starts, says where an address of an agent's is now.
 	Locate func(agentID, address string) string
 
 	client  *client.Client
 	journal Journal // Nil if nothing is to be kept.
-	changed func()
 
 	ctx  context.Context
 	stop context.CancelCauseFunc
@@ -39,15 +33,11 @@ type Manager struct {
 	loaded map[ID]weak.Pointer[Run]
 	// unsaved holds the runs that exist nowhere else.
 	unsaved map[ID]*Run
-	ended   []Summary
 }
 
-// keptEnded bounds the ended runs that nothing has taken.
-const keptEnded = 100
-
-// NewManager reads the history. Changed is called, from any goroutine, after each change; it must not block.
-func NewManager(c *client.Client, journal Journal, changed func()) (*Manager, error) {
-	m := &Manager{client: c, journal: journal, changed: changed, loaded: map[ID]weak.Pointer[Run]{}, unsaved: map[ID]*Run{}, Webhooks: webhook.NewReceiver(&c.Traffic)}
+// NewManager reads the history.
+func NewManager(c *client.Client, journal Journal) (*Manager, error) {
+	m := &Manager{client: c, journal: journal, loaded: map[ID]weak.Pointer[Run]{}, unsaved: map[ID]*Run{}, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	m.ctx, m.stop = context.WithCancelCause(context.Background())
 	var err error
 	if journal != nil {
@@ -77,7 +67,7 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 
 // open makes a run that has no entries yet.
 func (m *Manager) open(setup Setup, title string, listener Listener) *Run {
-	r := m.newRun(0, setup, human.Line(title, 120), time.Now())
+	r := m.newRun(0, setup, human.Line(title, 120), m.client.Clock.Now())
 	r.listener = listener
 	if m.journal != nil {
 		r.ID = m.journal.NextRunID()
@@ -113,40 +103,29 @@ func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
 	return r
 }
 
-// TakeEnded returns the runs that have ended, or have come to need the user, since it was last called.
-func (m *Manager) TakeEnded() (ended []Summary) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	ended, m.ended = m.ended, nil
-	return ended
-}
+// Client returns the client that the runs use.
+func (m *Manager) Client() *client.Client { return m.client }
 
 func (m *Manager) position(id ID) (int, bool) {
 	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id ID) int { return cmp.Compare(s.ID, id) })
 }
 
+// update replaces a run's summary, and publishes the change.
 func (m *Manager) update(summary Summary) {
-	m.mu.Lock()
 	hasEnded := false
+
+	m.mu.Lock()
 	if i, found := m.position(summary.ID); found {
 		hasEnded = m.summaries[i].State.Active() && !summary.State.Active()
-		if hasEnded {
-			m.ended = append(m.ended[max(len(m.ended)-keptEnded, 0):], summary)
-		}
 		m.summaries[i] = summary
 	} else if _, kept := m.loaded[summary.ID]; kept && m.journal != nil {
 		m.summaries = slices.Insert(m.summaries, i, summary)
 	}
 	m.mu.Unlock()
 
-	if summary.Team != (Link{}) && m.StepChanged != nil {
-		m.StepChanged(summary.Team)
-	}
-
-	m.changed()
-	if hasEnded && m.Ended != nil {
-		m.Ended()
+	m.client.Events.Publish(Changed{Team: summary.Team})
+	if hasEnded {
+		m.client.Events.Publish(Ended{Summary: summary})
 	}
 }
 

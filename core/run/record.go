@@ -43,7 +43,7 @@ func (r *Run) mask() secret.Mask { return r.manager.client.Traffic.Secrets.Of(r.
 
 // record numbers, folds and stores raw entries of one kind that happened together.
 func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...string) recorded {
-	at := time.Since(r.Started)
+	at := r.clock().Since(r.Started)
 	hide := r.mask()
 	entries := make([]timeline.Entry, len(raws))
 	for i, raw := range raws {
@@ -161,5 +161,5 @@ func (r *Run) notStored(err error) {
 	r.version++
 	r.mu.Unlock()
 
-	m.changed()
+	m.client.Events.Publish(Changed{})
 }

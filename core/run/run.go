@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
@@ -105,6 +106,8 @@ func (r *Run) retarget(target client.Target) {
 	defer r.mu.Unlock()
 	r.target = target
 }
+
+func (r *Run) clock() clock.Clock { return r.manager.client.Clock }
 
 // wake tells whatever waits on the run that something has happened beside it.
 func (r *Run) wake() {

@@ -13,6 +13,7 @@ import (
 	"github.com/zalando/go-keyring"
 	"go.uber.org/goleak"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
@@ -35,6 +36,8 @@ type desk struct {
 	folder string
 	close  func()
 	client *client.Client
+	// TakeEnded returns the runs that have ended since it was last called.
+	TakeEnded func() []run.Ended
 }
 
 func newDesk(t *testing.T) *desk {
@@ -54,7 +57,8 @@ func (d *desk) restart() {
 
 	c := client.New("test")
 	d.client = c
-	d.Manager, err = run.NewManager(c, store, func() {})
+	d.TakeEnded = event.NewInbox[run.Ended](c.Events).Take
+	d.Manager, err = run.NewManager(c, store)
 	if err != nil {
 		d.Fatal(err)
 	}

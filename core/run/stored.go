@@ -176,6 +176,6 @@ func (m *Manager) Delete(ids ...ID) error {
 	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return doomed[s.ID] })
 	m.mu.Unlock()
 
-	m.changed()
+	m.client.Events.Publish(Changed{})
 	return nil
 }

@@ -51,7 +51,7 @@ func (r *Run) openHook(ctx context.Context, call *protocol.Call) (told bool, why
 		why = r.exchange(ctx, renew).why
 	}
 
-	if why != nil && !why.Passing() {
+	if why != nil && !why.Transient() {
 		r.record(timeline.Gap, protocol.CreatePush, timeline.Note(fault.New(why.Code, "The task is polled, as its webhook could not be renewed: %s", why.Message)))
 	}
 
@@ -163,7 +163,7 @@ func (r *Run) retireHook() {
 	if hook, now := r.currentHook(), r.standing(); hook != nil && (now.Status.State.Terminal() || now.TaskID == "") {
 		secrets := &r.manager.client.Traffic.Secrets
 		agent := r.Setup.AgentKey()
-		time.AfterFunc(hookAfterlife, func() {
+		r.clock().AfterFunc(hookAfterlife, func() {
 			hook.Close()
 			secrets.Forget(agent, hook.Config.Token)
 		})

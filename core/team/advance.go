@@ -196,7 +196,7 @@ func (r *Run) keepTime() (due []dispatch) {
 		r.alarm.Stop()
 	}
 	if next < math.MaxInt64 {
-		r.alarm = time.AfterFunc(next-now, r.poke)
+		r.alarm = r.manager.clock.AfterFunc(next-now, r.poke)
 	}
 
 	return due

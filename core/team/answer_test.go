@@ -74,7 +74,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	c := client.New("test")
 	defer c.Close()
 
-	runs, _ := run.NewManager(c, nil, func() {})
+	runs, _ := run.NewManager(c, nil)
 	defer runs.Close()
 
 	found := team.Gather(t.Context(), []team.Member{{Agent: standIn.URL}}, team.Fetch(c, nil))[0].Card

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
@@ -38,6 +39,7 @@ type desk struct {
 	roster team.Roster
 	folder string
 	close  func()
+	ended  *event.Inbox[team.RunEnded]
 }
 
 // newDesk also serves the agents, which outlast its restarts.
@@ -70,9 +72,10 @@ func (d *desk) reopen() {
 	d.store, err = storage.Open(d.folder)
 	d.must(err)
 	d.client = client.New("test")
-	d.runs, err = run.NewManager(d.client, d.store, func() {})
+	d.ended = event.NewInbox[team.RunEnded](d.client.Events)
+	d.runs, err = run.NewManager(d.client, d.store)
 	d.must(err)
-	d.teams, err = team.NewManager(d.runs, d.store.Shelf("team-runs"), func() {})
+	d.teams, err = team.NewManager(d.runs, d.store.Bucket("team-runs"))
 	d.must(err)
 
 	d.close = func() {

@@ -36,7 +36,7 @@ func TestStepsRunSideBySideUnlessOneNeedsAnother(t *testing.T) {
 	close(gate)
 	d.await(r, "completed: a completed, b completed, c completed, d completed")
 	heard(t, last, asked)
-	teamtest.Eventually(t, "the end is news", func() bool { return len(d.teams.TakeNews()) == 1 })
+	teamtest.Eventually(t, "the end is news", func() bool { return len(d.ended.Take()) == 1 })
 	same(t, "runs of this team and of another", []int{1, 0}, []int{len(d.teams.List(9, "t")), len(d.teams.List(9, "other"))})
 }
 
@@ -48,7 +48,7 @@ func TestAQuestionHoldsUpOnlyItsOwnStep(t *testing.T) {
 	d.await(r, "working: inn input-required, sky working, again queued")
 
 	teamtest.Eventually(t, "the question is news", func() bool {
-		news := d.teams.TakeNews()
+		news := d.ended.Take()
 		return len(news) == 1 && news[0].State == "input-required"
 	})
 
@@ -167,7 +167,7 @@ func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {
 	canceledOnce(t, slow)
 }
 
-type fullShelf struct{ kv.Shelf }
+type fullShelf struct{ kv.Bucket }
 
 func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
 
@@ -175,7 +175,7 @@ func TestNothingIsSentThatCouldNotBeRecorded(t *testing.T) {
 	a := &agent{Name: "A"}
 	d := newDesk(t, a)
 	var err error
-	d.teams, err = team.NewManager(d.runs, fullShelf{d.store.Shelf("team-runs")}, func() {})
+	d.teams, err = team.NewManager(d.runs, fullShelf{d.store.Bucket("team-runs")})
 	d.must(err)
 	r := d.start("", "")
 	says(t, d.await(r, "failed: a failed").Steps[0].Note, "Nothing was sent", "no space left")

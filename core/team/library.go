@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
@@ -24,8 +25,8 @@ type Saved struct {
 
 // Library holds the saved teams. It is safe for concurrent use.
 type Library struct {
-	shelf   kv.Of[Saved]
-	changed func()
+	shelf  kv.Records[Saved]
+	events *event.Bus
 
 	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
 	writing, mu sync.Mutex
@@ -33,8 +34,8 @@ type Library struct {
 }
 
 // NewLibrary reads the saved teams. Changed is called after each change, and must not block.
-func NewLibrary(kept kv.Shelf, changed func()) (l *Library, err error) {
-	l = &Library{shelf: kv.Of[Saved]{Shelf: kept}, changed: changed}
+func NewLibrary(kept kv.Bucket, events *event.Bus) (l *Library, err error) {
+	l = &Library{shelf: kv.Records[Saved]{Bucket: kept}, events: events}
 	l.teams, err = l.shelf.All("")
 	for i := range l.teams {
 		l.teams[i].Team, _ = Parse([]byte(l.teams[i].Source)) // It was read before it was saved.
@@ -67,7 +68,7 @@ func (l *Library) publish(teams []Saved) {
 	l.mu.Lock()
 	l.teams = teams
 	l.mu.Unlock()
-	l.changed()
+	l.events.Publish(LibraryChanged{})
 }
 
 // Save stores a team's source, as a new team if it has no id.

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"weak"
 
 	"github.com/google/uuid"
 
+	"a2adesk/core/base/clock"
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
@@ -18,29 +19,34 @@ import (
 // Manager starts teams' runs and finds old ones. They go on whether or not anything is looking at them.
 type Manager struct {
 	runs    *run.Manager
-	records kv.Of[record] // Its shelf is nil if nothing is to be kept.
-	changed func()
+	records kv.Records[record] // Its shelf is nil if nothing is to be kept.
+	events  *event.Bus
+	clock   clock.Clock
 	work    sync.WaitGroup
 
 	mu        sync.Mutex
 	closed    bool
 	summaries []Summary // By id.
-	news      []Summary
 	// A run stays in memory while it is unfinished, or while something else holds it.
 	loaded     map[string]weak.Pointer[Run]
 	unfinished map[string]*Run
 }
 
-// NewManager reads the history from a shelf, which may be nil. Changed is called after each change, and must not block.
-func NewManager(runs *run.Manager, kept kv.Shelf, changed func()) (m *Manager, err error) {
+// NewManager reads the history from a shelf, which may be nil.
+func NewManager(runs *run.Manager, kept kv.Bucket) (m *Manager, err error) {
 	m = &Manager{
-		runs: runs, records: kv.Of[record]{Shelf: kept}, changed: changed,
+		runs: runs, records: kv.Records[record]{Bucket: kept}, events: runs.Client().Events, clock: runs.Client().Clock,
 		loaded: map[string]weak.Pointer[Run]{}, unfinished: map[string]*Run{},
 	}
 
-	runs.StepChanged = m.stepChanged
+	event.Subscribe(m.events, func(changed run.Changed) {
+		if changed.Team != (run.Link{}) {
+			m.stepChanged(changed.Team)
+		}
+	})
+
 	if kept != nil {
-		m.summaries, err = kv.Of[Summary]{Shelf: kept}.All("")
+		m.summaries, err = kv.Records[Summary]{Bucket: kept}.All("")
 	}
 	return m, err
 }
@@ -89,7 +95,7 @@ type Order struct {
 
 // Start checks a plan, and carries it out in the background. It may compile and validate schemas.
 func (m *Manager) Start(order Order) (*Run, error) {
-	began := time.Now()
+	began := m.clock.Now()
 	if err := order.Check(order.Roster); err != nil {
 		return nil, err
 	}
@@ -105,7 +111,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		given = append(given, values)
 	}
 
-	stored.Planned = time.Since(stored.Started)
+	stored.Planned = m.clock.Since(stored.Started)
 	r := m.newRun(stored)
 	r.plan = &Plan{Request: order.Request, Input: order.Input}
 	r.given = given
@@ -143,7 +149,7 @@ func Unfinished(state timeline.State) bool { return state.Active() || state.Task
 
 // keep notes how a run stands, and stores it if asked.
 func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
-	defer m.changed()
+	defer m.events.Publish(RunChanged{})
 
 	m.mu.Lock()
 	_, known := m.loaded[r.ID] // It may have been deleted.
@@ -152,7 +158,7 @@ func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
 		m.unfinished[r.ID] = r
 	}
 
-	known = known && m.records.Shelf != nil
+	known = known && m.records.Bucket != nil
 	if known {
 		if i, listed := m.position(r.ID); listed {
 			m.summaries[i] = stored.Summary
@@ -160,29 +166,21 @@ func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
 			m.summaries = slices.Insert(m.summaries, i, stored.Summary)
 		}
 	}
+	m.mu.Unlock()
 
 	if known && isNews {
-		m.news = append(m.news, stored.Summary)
+		ended := RunEnded{Summary: stored.Summary}
 		if Unfinished(stored.State) {
-			m.news[len(m.news)-1].State = asking
+			ended.State = asking
 		}
+		m.events.Publish(ended)
 	}
-	m.mu.Unlock()
 
 	if !known || !store {
 		return nil
 	}
 
 	return m.records.Save(r.ID, stored)
-}
-
-// TakeNews returns the runs that have ended, or have come to need the user, since it was last called.
-func (m *Manager) TakeNews() (news []Summary) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	news, m.news = m.news, nil
-	return news
 }
 
 // List returns up to limit of a team's runs or, for an empty id, of all, newest first.

@@ -37,7 +37,7 @@ func TestADataPartGoesOnlyWhereTheSchemaCanBeFilled(t *testing.T) {
 // stored returns all that the store holds of a team's run and of its steps' runs.
 func (d *desk) stored(r *team.Run) string {
 	d.reopen()
-	record, err := d.store.Shelf("team-runs").Get(r.ID)
+	record, err := d.store.Bucket("team-runs").Get(r.ID)
 	d.must(err)
 	summaries, _ := d.runs.List(100, nil)
 	for _, summary := range summaries {
@@ -96,7 +96,7 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 			r := d.start(c.steps, c.input)
 			view := d.await(r, "partial: sky completed, bank failed")
 			same(t, "what is missing", []string{"Bank (failed): It is down"}, view.Shortfall())
-			if record, _ := d.store.Shelf("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
+			if record, _ := d.store.Bucket("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
 				t.Errorf("stored %s", record)
 			}
 

@@ -114,7 +114,7 @@ func (m *Manager) Delete(id string) error {
 		err = errors.Join(err, m.runs.Delete(child.ID))
 	}
 
-	m.changed()
+	m.events.Publish(RunChanged{})
 	return err
 }
 

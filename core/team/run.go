@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
@@ -31,12 +32,12 @@ type Run struct {
 	saveFault *fault.Fault
 	asks      int
 	moved     chan struct{}
-	alarm     *time.Timer
+	alarm     clock.Timer
 	// One goroutine at a time advances the run, again if it is poked meanwhile.
 	advancing, poked bool
 }
 
-func (r *Run) now() time.Duration { return time.Since(r.record.Started) }
+func (r *Run) now() time.Duration { return r.manager.clock.Since(r.record.Started) }
 
 // Watch returns how the run stands, and a channel that is closed when that may have changed.
 func (r *Run) Watch() (View, <-chan struct{}) {

@@ -184,7 +184,7 @@ func TestCardFilesAreFoundBesideTheTeam(t *testing.T) {
 
 func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
 	d := newDesk(t)
-	library, err := team.NewLibrary(d.store.Shelf("teams"), func() {})
+	library, err := team.NewLibrary(d.store.Bucket("teams"), d.client.Events)
 	d.must(err)
 	var saved [3]team.Saved
 
@@ -200,7 +200,7 @@ func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
 	says(t, explain(err), "no name")
 
 	d.reopen()
-	library, err = team.NewLibrary(d.store.Shelf("teams"), func() {})
+	library, err = team.NewLibrary(d.store.Bucket("teams"), d.client.Events)
 	d.must(err)
 	same(t, "the teams", []team.Saved{{ID: saved[0].ID, Source: "name: First # Ours", Team: team.Team{Name: "First"}}, saved[2]}, library.List())
 }

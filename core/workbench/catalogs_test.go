@@ -40,7 +40,7 @@ func openDesk(t rapid.TB, folder string) desk {
 }
 
 func deskOver(t rapid.TB, store workbench.Store) desk {
-	bench, err := workbench.Open(store, client.New("test"), func() {})
+	bench, err := workbench.Open(store, client.New("test"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -200,15 +200,15 @@ func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) 
 // fullStore has no room for agents' records.
 type fullStore struct{ *storage.Store }
 
-type fullShelf struct{ kv.Shelf }
+type fullShelf struct{ kv.Bucket }
 
 func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
 
-func (s fullStore) Shelf(name string) kv.Shelf {
+func (s fullStore) Shelf(name string) kv.Bucket {
 	if name == "agents" {
-		return fullShelf{s.Store.Shelf(name)}
+		return fullShelf{s.Store.Bucket(name)}
 	}
-	return s.Store.Shelf(name)
+	return s.Store.Bucket(name)
 }
 
 func TestNothingIsLeftOfAnImportThatFailsOrIsCancelled(t *testing.T) {
@@ -222,8 +222,8 @@ func TestNothingIsLeftOfAnImportThatFailsOrIsCancelled(t *testing.T) {
 
 		d := deskOver(t, fullStore{store})
 		got := d.ImportAgents(ctx, d.items(catalogOf(cardOf("A", ""), cardOf("B", ""))), nil)
-		cards, _ := store.Shelf("cards").Keys("")
-		versions, _ := store.Shelf("card-versions").Keys("")
+		cards, _ := store.Bucket("cards").Keys("")
+		versions, _ := store.Bucket("card-versions").Keys("")
 		if left := len(cards) + len(versions) + len(d.Agents.List()); words(got) != "failed failed" || got[0].Fault.Code != want || left > 0 || d.Close() != nil {
 			t.Errorf("%+v, %d left", got, left)
 		}

@@ -80,7 +80,7 @@ func (w *Workbench) serveDemo() (*host.Server, error) {
 		}
 	}
 
-	waiting := w.Store.Shelf("demo-tasks")
+	waiting := w.Store.Bucket("demo-tasks")
 	server, err := host.Start(port, waiting, demo.Agents()...)
 	if err != nil {
 		server, err = host.Start(0, waiting, demo.Agents()...)
@@ -90,7 +90,7 @@ func (w *Workbench) serveDemo() (*host.Server, error) {
 	}
 
 	w.demo = server
-	defer w.changed()
+	defer w.Client.Events.Publish(ServersChanged{})
 
 	for _, served := range server.Agents {
 		moved := client.Ref{URL: server.URL(served)}

@@ -11,6 +11,6 @@ type CardDraft struct {
 }
 
 // CardDrafts keeps the editor's draft, under the key "card".
-func (w *Workbench) CardDrafts() kv.Of[CardDraft] {
-	return kv.Of[CardDraft]{Shelf: w.Store.Shelf("card-drafts")}
+func (w *Workbench) CardDrafts() kv.Records[CardDraft] {
+	return kv.Records[CardDraft]{Bucket: w.Store.Bucket("card-drafts")}
 }

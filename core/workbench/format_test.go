@@ -49,7 +49,7 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	bench, err := workbench.Open(store, client.New("test"), func() {})
+	bench, err := workbench.Open(store, client.New("test"))
 	if err != nil {
 		t.Fatal(err)
 	}

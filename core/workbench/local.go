@@ -34,8 +34,8 @@ type locals struct {
 	refreshes    sync.WaitGroup
 }
 
-func (w *Workbench) localSpecs() kv.Of[local.Spec] {
-	return kv.Of[local.Spec]{Shelf: w.Store.Shelf("local-agents")}
+func (w *Workbench) localSpecs() kv.Records[local.Spec] {
+	return kv.Records[local.Spec]{Bucket: w.Store.Bucket("local-agents")}
 }
 
 func (w *Workbench) loadLocals() error {
@@ -62,7 +62,7 @@ func (w *Workbench) setLocal(agentID string, now Local) error {
 	w.locals.mu.Lock()
 	w.locals.all[agentID] = now
 	w.locals.mu.Unlock()
-	defer w.changed()
+	defer w.Client.Events.Publish(ServersChanged{})
 
 	return w.localSpecs().Save(agentID, now.Spec.Storable())
 }

@@ -118,7 +118,7 @@ func TestBadInputLeavesNothingHalfAdded(t *testing.T) {
 		}
 	}
 
-	if stored, _ := d.Store.Shelf("local-agents").Keys(""); len(stored) > 0 || len(d.Agents.List()) > 0 {
+	if stored, _ := d.Store.Bucket("local-agents").Keys(""); len(stored) > 0 || len(d.Agents.List()) > 0 {
 		t.Errorf("stored %q, listed %q", stored, d.summary())
 	}
 }

@@ -25,7 +25,7 @@ func (w *Workbench) PickUp() error {
 func (w *Workbench) Revive(ctx context.Context) error {
 	checked := map[string]bool{}
 	return w.resume(func(s run.Summary) bool {
-		if s.State != timeline.Interrupted || silence(&s) < max(s.Elapsed/10, 15*time.Second) {
+		if s.State != timeline.Interrupted || w.silence(&s) < max(s.Elapsed/10, 15*time.Second) {
 			return false
 		}
 
@@ -39,10 +39,12 @@ func (w *Workbench) Revive(ctx context.Context) error {
 	})
 }
 
-func silence(s *run.Summary) time.Duration { return time.Since(s.Started.Add(s.Elapsed)) }
+func (w *Workbench) silence(s *run.Summary) time.Duration {
+	return w.Client.Clock.Since(s.Started.Add(s.Elapsed))
+}
 
 func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
-	pending, _ := w.Runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Pending && silence(s) < pickUpWithin })
+	pending, _ := w.Runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Pending && w.silence(s) < pickUpWithin })
 	for _, summary := range pending {
 		if !wanted(summary) {
 			continue
@@ -58,8 +60,8 @@ func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
 	return err
 }
 
-func (w *Workbench) webhookSettings() kv.Of[webhook.Settings] {
-	return kv.Of[webhook.Settings]{Shelf: w.Store.Shelf("settings")}
+func (w *Workbench) webhookSettings() kv.Records[webhook.Settings] {
+	return kv.Records[webhook.Settings]{Bucket: w.Store.Bucket("settings")}
 }
 
 // SaveWebhook keeps the webhook's present settings for the next start.

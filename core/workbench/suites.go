@@ -10,8 +10,8 @@ import (
 	"a2adesk/core/run"
 )
 
-func (w *Workbench) suites() kv.Of[string] {
-	return kv.Of[string]{Shelf: w.Store.Shelf("suites")}
+func (w *Workbench) suites() kv.Records[string] {
+	return kv.Records[string]{Bucket: w.Store.Bucket("suites")}
 }
 
 // Suite returns the YAML of an agent's suite, which is empty if it has none.

@@ -97,8 +97,8 @@ func (w *Workbench) ImportTeam(path string) (team.Saved, error) {
 	return w.Teams.Save(team.Saved{Source: strings.ReplaceAll(source, "\r\n", "\n")})
 }
 
-func (w *Workbench) plannerSettings() kv.Of[llm.Planner] {
-	return kv.Of[llm.Planner]{Shelf: w.Store.Shelf("settings")}
+func (w *Workbench) plannerSettings() kv.Records[llm.Planner] {
+	return kv.Records[llm.Planner]{Bucket: w.Store.Bucket("settings")}
 }
 
 // Planner returns the model that drafts plans. Its URL is empty unless the user has set one.

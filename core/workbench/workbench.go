@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
@@ -25,7 +26,7 @@ import (
 // Store is all that the workbench needs of storage.
 type Store interface {
 	run.Journal
-	Shelf(name string) kv.Shelf
+	Bucket(name string) kv.Bucket
 	// Size returns the bytes that it takes, and how many of them Compact would give back. It never waits.
 	Size() (total, free int64)
 	Compact(context.Context) error
@@ -45,40 +46,36 @@ type Workbench struct {
 	TeamRuns *team.Manager
 	History  *history.History
 
-	changed func()
 	planner atomic.Pointer[llm.Planner]
 	locals  locals
 	demoMu  sync.Mutex
 	demo    *host.Server
 }
 
-// Open takes over a store, which is closed on failure too. Changed is called from any goroutine
-// whenever agents or runs change, and must not block.
-func Open(store Store, c *client.Client, changed func()) (*Workbench, error) {
-	w := &Workbench{Store: store, Client: c, Requests: agents.NewRequests(store.Shelf("requests")), changed: changed}
+// Open takes over a store, which is closed on failure too. Every service publishes to the client's Events.
+func Open(store Store, c *client.Client) (*Workbench, error) {
+	w := &Workbench{Store: store, Client: c, Requests: agents.NewRequests(store.Bucket("requests"))}
 	var agentsErr, runsErr, teamsErr, teamRunsErr, historyErr error
-	w.Agents, agentsErr = agents.NewRegistry(c, store.Shelf, changed)
-	w.Runs, runsErr = run.NewManager(c, store, changed)
+	w.Agents, agentsErr = agents.NewRegistry(c, store.Bucket)
+	w.Runs, runsErr = run.NewManager(c, store)
 	webhook, _, webhookErr := w.webhookSettings().Load("webhook")
-	w.Teams, teamsErr = team.NewLibrary(store.Shelf("teams"), changed)
-	w.TeamRuns, teamRunsErr = team.NewManager(w.Runs, store.Shelf("team-runs"), changed)
-	w.History, historyErr = history.New(w.Runs, w.TeamRuns, store.Shelf, changed)
+	w.Teams, teamsErr = team.NewLibrary(store.Bucket("teams"), c.Events)
+	w.TeamRuns, teamRunsErr = team.NewManager(w.Runs, store.Bucket("team-runs"))
+	w.History, historyErr = history.New(w.Runs, w.TeamRuns, store.Bucket)
 	planner, _, plannerErr := w.plannerSettings().Load("planner")
 	if err := errors.Join(agentsErr, runsErr, webhookErr, teamsErr, teamRunsErr, historyErr, plannerErr, w.loadLocals()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 
-	c.Traffic.Changed = changed
 	w.Runs.Locate = w.locate
 	planner.Key = os.Getenv(llm.KeyVariable)
-	c.Accounts.Changed = changed
 	w.planner.Store(&planner)
 	w.Runs.Webhooks.Configure(webhook)
 	return w, nil
 }
 
-// Changed tells the front end that something which it may be showing has changed. It never blocks.
-func (w *Workbench) Changed() { w.changed() }
+// ServersChanged is published when the demo agents or a local agent start, stop or change.
+type ServersChanged struct{ event.Base }
 
 // AgentOf returns the id of the saved agent that a run was made with, or "". An imported run's is the one at the same address.
 func (w *Workbench) AgentOf(setup run.Setup) string {

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
@@ -102,7 +103,7 @@ func (in *invocation) checkOneOfMany(ctx context.Context, f *checkFlags, text st
 		return check.Unreadable(sourceOf(text, ref), err)
 	}
 
-	return check.NewSession(plan, func() {}).Run(ctx, in.client)
+	return check.NewSession(in.client, plan).Run(ctx)
 }
 
 // checkAgent takes a card that is there but is broken for a finding, and one that cannot be had for a failure.
@@ -119,10 +120,10 @@ func (in *invocation) checkAgent(ctx context.Context, f *checkFlags) (check.Repo
 		return check.Report{}, err
 	}
 
-	session := check.NewSession(plan, func() {})
+	session := check.NewSession(in.client, plan)
 	defer in.showProgress(session)()
 
-	return session.Run(ctx, in.client), nil
+	return session.Run(ctx), nil
 }
 
 // sourceOf names a file as it was given, which is what an editor or a CI system links to.
@@ -169,7 +170,7 @@ func (in *invocation) showProgress(session *check.Session) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
-		for pause := 2 * time.Second; client.Pause(ctx, pause) == nil; pause = min(pause*3/2, time.Minute) {
+		for pause := 2 * time.Second; clock.Sleep(ctx, clock.System, pause) == nil; pause = min(pause*3/2, time.Minute) {
 			now := session.Progress()
 			in.note(human.Number(len(now.Results)) + " of " + human.Count(now.Expected, "check") + " so far\n")
 		}

@@ -33,7 +33,7 @@ type Env struct {
 	Version        string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	OpenWorkbench  func(c *client.Client, changed func()) (*workbench.Workbench, error)
+	OpenWorkbench  func(c *client.Client) (*workbench.Workbench, error)
 	// Profiles is where the sign-in settings are kept, which is not the store. It is nil if there is no data folder.
 	Profiles kv.Map
 	// OpenWindow returns when the window is closed.
@@ -47,7 +47,7 @@ type Window struct {
 	Agent string
 	// Preference is the interface to use for that agent, if it is not zero.
 	Preference client.Preference
-	Open       func(changed func()) (*workbench.Workbench, error)
+	Open       func() (*workbench.Workbench, error)
 }
 
 // invocation is one run of the program.
@@ -107,7 +107,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 		Short:   "A workbench for A2A agents. With no command, it opens the window.",
 		Version: in.Version, SilenceErrors: true, SilenceUsage: true,
 		RunE: in.action(func(ctx context.Context, _ []string) error {
-			open := func(changed func()) (*workbench.Workbench, error) { return in.OpenWorkbench(in.client, changed) }
+			open := func() (*workbench.Workbench, error) { return in.OpenWorkbench(in.client) }
 			bindings, err := target.check()
 			if err != nil {
 				return err
@@ -206,7 +206,7 @@ func (in *invocation) json() bool { return in.format == "json" }
 
 // withWorkbench opens the store for the length of some work.
 func (in *invocation) withWorkbench(work func(*workbench.Workbench) error) error {
-	bench, err := in.OpenWorkbench(in.client, func() {})
+	bench, err := in.OpenWorkbench(in.client)
 	if err != nil {
 		return err
 	}

@@ -47,12 +47,12 @@ func (t *terminal) runWith(ctx context.Context, args []string, stdout, stderr io
 	return cli.Run(ctx, args, cli.Env{
 		Version: "1.2.3", Stdin: strings.NewReader(t.stdin), Stdout: stdout, Stderr: stderr,
 		Profiles: storage.SignIns(t.home),
-		OpenWorkbench: func(c *client.Client, changed func()) (*workbench.Workbench, error) {
+		OpenWorkbench: func(c *client.Client) (*workbench.Workbench, error) {
 			store, err := storage.Open(t.home)
 			if err != nil {
 				return nil, err
 			}
-			return workbench.Open(store, c, changed)
+			return workbench.Open(store, c)
 		},
 	})
 }

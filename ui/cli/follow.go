@@ -33,7 +33,7 @@ func (in *invocation) carryOut(ctx context.Context, agent peer, setup run.Setup,
 	}
 
 	if !record {
-		runs, _ := run.NewManager(in.client, nil, func() {}) // With no journal there is nothing to fail.
+		runs, _ := run.NewManager(in.client, nil) // With no journal there is nothing to fail.
 		defer runs.Close()
 
 		wait(runs)

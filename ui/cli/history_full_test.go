@@ -139,7 +139,7 @@ func TestAnUnsavedRunCanStillBeExported(test *testing.T) {
 	agent := agenttest.Start(test, "", noisy)
 	store, err := storage.Open(t.home)
 	t.must(err)
-	bench, err := workbench.Open(store, client.New("test"), func() {})
+	bench, err := workbench.Open(store, client.New("test"))
 	t.must(err)
 	defer bench.Close()
 

@@ -60,7 +60,7 @@ func (p *runPrinter) explain(now run.Snapshot) error {
 	if failure.Code == client.NotA2ASocket {
 		failure.Hint = "`a2adesk console` can send it frames of your own."
 	}
-	if now.Status.State != "" && failure.Passing() {
+	if now.Status.State != "" && failure.Transient() {
 		p.in.warn(fmt.Sprintf("The task was last seen %s. Follow it with: a2adesk task get %s --wait -- %s", now.Status.State, p.agent.flags, human.ShellWord(now.TaskID)))
 	}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
@@ -31,11 +32,11 @@ func (in *invocation) logRequests() {
 		return
 	}
 
-	in.client.Traffic.Ended = func(agent string, e traffic.Exchange) {
-		if agent == receivedTopic {
+	event.Subscribe(in.client.Events, func(ended traffic.ExchangeEnded) {
+		if e := ended.Exchange; ended.Agent == receivedTopic {
 			in.note(human.Line(fmt.Sprintf("%s %s %s %s %s in %s", e.Started.Format(time.TimeOnly), e.Method, e.URL, e.Title, e.Outcome(), traffic.Milliseconds(e.Timing.Total)), 500) + "\n")
 		}
-	}
+	})
 }
 
 // announce prints each agent's name and address, and waits until it is interrupted.
@@ -116,8 +117,8 @@ func (in *invocation) serveTeamCommand() *cobra.Command {
 
 // unrecordedTeams returns a manager that keeps nothing, with the way to stop it.
 func (in *invocation) unrecordedTeams() (teams *team.Manager, stop func()) {
-	runs, _ := run.NewManager(in.client, nil, func() {}) // With nothing to read, neither can fail.
-	teams, _ = team.NewManager(runs, nil, func() {})
+	runs, _ := run.NewManager(in.client, nil) // With nothing to read, neither can fail.
+	teams, _ = team.NewManager(runs, nil)
 	return teams, func() {
 		teams.Close()
 		runs.Close()

@@ -119,7 +119,7 @@ func (t *trail) copyAsCurl() {
 	}
 	defer store.Close()
 
-	runs, _ := run.NewManager(client.New("test"), store, func() {})
+	runs, _ := run.NewManager(client.New("test"), store)
 	defer runs.Close()
 
 	summaries, _ := runs.List(math.MaxInt, nil)

@@ -64,8 +64,8 @@ func (f *Fault) WithDetails(lines ...string) *Fault {
 	return f
 }
 
-// Passing reports whether the fault may be gone if the same thing is tried later.
-func (f *Fault) Passing() bool {
+// Transient reports whether the fault may be gone if the same thing is tried later.
+func (f *Fault) Transient() bool {
 	return f.Code == Unreachable || f.Code == Interrupted || f.Code == Timeout ||
 		f.Code == BadReply && (f.WireCode == http.StatusRequestTimeout || f.WireCode == http.StatusTooManyRequests || f.WireCode >= 500)
 }

@@ -8,12 +8,12 @@ import (
 // Batch is a shelf that holds back what is put on it, since each write waits for the disk.
 // Reading it does not show what is held.
 type Batch struct {
-	Shelf
+	Bucket
 	held map[string][]byte
 }
 
 // NewBatch starts a batch for a shelf.
-func NewBatch(s Shelf) *Batch { return &Batch{s, map[string][]byte{}} }
+func NewBatch(s Bucket) *Batch { return &Batch{s, map[string][]byte{}} }
 
 // Put holds a value until Commit.
 func (b *Batch) Put(key string, value []byte) error {
@@ -23,12 +23,12 @@ func (b *Batch) Put(key string, value []byte) error {
 
 // Commit writes all that is held, at one go if the shelf can.
 func (b *Batch) Commit() error {
-	if whole, can := b.Shelf.(interface{ PutAll(map[string][]byte) error }); can && len(b.held) > 0 {
+	if whole, can := b.Bucket.(interface{ PutAll(map[string][]byte) error }); can && len(b.held) > 0 {
 		return whole.PutAll(b.held)
 	}
 
 	for key, value := range b.held {
-		if err := b.Shelf.Put(key, value); err != nil {
+		if err := b.Bucket.Put(key, value); err != nil {
 			return err
 		}
 	}

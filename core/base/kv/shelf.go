@@ -16,18 +16,18 @@ type Map interface {
 	Delete(keys ...string) error
 }
 
-// Shelf is a Map that can be listed.
-type Shelf interface {
+// Bucket is a Map that can be listed.
+type Bucket interface {
 	Map
 	// Keys lists the keys with a prefix, in order.
 	Keys(prefix string) ([]string, error)
 }
 
-// Of keeps records of one type on a shelf, as JSON.
-type Of[T any] struct{ Shelf }
+// Records keeps records of one type on a shelf, as JSON.
+type Records[T any] struct{ Bucket }
 
 // Load returns the zero record for a key that is not there.
-func (s Of[T]) Load(key string) (record T, found bool, err error) { return Load[T](s, key) }
+func (s Records[T]) Load(key string) (record T, found bool, err error) { return Load[T](s, key) }
 
 // Load reads a record that is kept as JSON.
 func Load[T any](from Map, key string) (record T, found bool, err error) {
@@ -42,7 +42,7 @@ func Load[T any](from Map, key string) (record T, found bool, err error) {
 }
 
 // Save stores a record.
-func (s Of[T]) Save(key string, record T) error { return Save(s, key, record) }
+func (s Records[T]) Save(key string, record T) error { return Save(s, key, record) }
 
 // Save keeps a record as JSON.
 func Save[T any](to Map, key string, record T) error {
@@ -54,7 +54,7 @@ func Save[T any](to Map, key string, record T) error {
 }
 
 // All returns the records whose keys have a prefix, in the order of their keys.
-func (s Of[T]) All(prefix string) ([]T, error) {
+func (s Records[T]) All(prefix string) ([]T, error) {
 	keys, err := s.Keys(prefix)
 	records := make([]T, len(keys))
 	for i := 0; i < len(keys) && err == nil; i++ {

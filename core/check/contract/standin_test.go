@@ -39,7 +39,7 @@ type bench struct {
 func newBench(t *testing.T, address string, credentials ...auth.Credential) *bench {
 	t.Helper()
 	b := &bench{T: t, client: client.New("test")}
-	b.runs, _ = run.NewManager(b.client, nil, func() {})
+	b.runs, _ = run.NewManager(b.client, nil)
 
 	t.Cleanup(func() {
 		b.runs.Close()

@@ -102,7 +102,7 @@ func (a *answer) conclude(exchange traffic.Exchange, err error) {
 
 // isRefusedWithoutCode tells a refusal that has no number from a connection that broke.
 func (a *answer) isRefusedWithoutCode(why *fault.Fault) bool {
-	return why.Code == client.NotA2ASocket || grpcStatus(a.exchange) != nil && !why.Passing()
+	return why.Code == client.NotA2ASocket || grpcStatus(a.exchange) != nil && !why.Transient()
 }
 
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }

@@ -60,7 +60,7 @@ func (k asker) fetchCard() *answer {
 	ctx, latest := k.tapped(ctx)
 	again, err := k.client.Fetch(ctx, k.found.Source.Home, k.found.Source.URL)
 	a := &answer{session: k.session, topic: k.topic, exchange: latest(), err: err}
-	if why := fault.From(err); why != nil && (why.NeedsSignIn() || why.Passing() || ctx.Err() != nil) {
+	if why := fault.From(err); why != nil && (why.NeedsSignIn() || why.Transient() || ctx.Err() != nil) {
 		a.obstacle = sentence(why.Message)
 	} else if len(again.Source.Data) > 0 {
 		a.frames = []frame{{text: k.client.Traffic.Mask(ctx).Apply(string(again.Source.Data))}}

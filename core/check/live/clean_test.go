@@ -101,8 +101,8 @@ func TestBillingIsCleanSignedOutAndIn(t *testing.T) {
 
 func TestAServedTeamIsClean(t *testing.T) {
 	c := client.New("test")
-	runs, _ := run.NewManager(c, nil, func() {})
-	teams, _ := team.NewManager(runs, nil, func() {})
+	runs, _ := run.NewManager(c, nil)
+	teams, _ := team.NewManager(runs, nil)
 	t.Cleanup(func() {
 		teams.Close()
 		runs.Close()

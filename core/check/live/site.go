@@ -5,8 +5,8 @@ import (
 	"path"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/finding"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -69,7 +69,7 @@ func (k asker) followSiteTask() *answer {
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		a := k.ask(about(id, protocol.GetTask))
 		isUnderWay := a.succeeded() && (a.state() == protocol.Submitted || a.state() == protocol.Working)
-		if !isUnderWay || time.Now().Add(pause).After(deadline) || client.Pause(k.ctx, pause) != nil {
+		if !isUnderWay || time.Now().Add(pause).After(deadline) || clock.Sleep(k.ctx, clock.System, pause) != nil {
 			return a
 		}
 	}

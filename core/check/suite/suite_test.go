@@ -45,7 +45,7 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 	}
 
 	target, _ := client.Choose(found.Card, client.Preference{})
-	runs, _ := run.NewManager(c, nil, func() {})
+	runs, _ := run.NewManager(c, nil)
 	defer runs.Close()
 
 	var broken []string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/secret"
@@ -20,13 +21,16 @@ type Accounts struct {
 	HTTP *transport.Client
 	// Profiles may be shared with other processes, and is then a Locker too. If it is nil, none is kept.
 	Profiles kv.Map
-	// Changed, if it is set, is called after each change and must not block.
-	Changed func()
+	// Events is told of each change. It may be nil.
+	Events *event.Bus
 
 	mu       sync.Mutex
 	accounts map[string]*Account
 	clients  map[transport.Trust]*transport.Client
 }
+
+// AccountChanged is published when an account's credentials or settings change.
+type AccountChanged struct{ event.Base }
 
 // Locker has processes take turns at a key.
 type Locker interface {
@@ -116,9 +120,7 @@ func (a *Account) adopt(p *Profile, lent bool) {
 	a.lent = lent
 	a.mu.Unlock()
 
-	if a.all.Changed != nil {
-		a.all.Changed()
-	}
+	a.all.Events.Publish(AccountChanged{})
 }
 
 func (a *Account) stored() (Profile, error) {

@@ -179,8 +179,8 @@ func Header(line string) (Credential, error) {
 	return c.WithSecret(value), nil
 }
 
-// Lift takes the credentials out of an address, so that it can be stored and shown.
-func Lift(address *url.URL) (plain *url.URL, found []Credential) {
+// ExtractCredentials takes the credentials out of an address, so that it can be stored and shown.
+func ExtractCredentials(address *url.URL) (plain *url.URL, found []Credential) {
 	plain = new(*address)
 	plain.User = nil
 	if address.User != nil {

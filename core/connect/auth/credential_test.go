@@ -59,7 +59,7 @@ func TestCredentialsAreLiftedOutOfAnAddress(t *testing.T) {
 		"https://me:s3cret%40@agent.test/a2a":        {"", "", basic("me:s3cret@")},
 		"https://s3cret@agent.test/a2a":              {"", "", basic("s3cret:")},
 	} {
-		plain, found := Lift(address(typed))
+		plain, found := ExtractCredentials(address(typed))
 		p := newProcess(t)
 		p.signIn(found...)
 		signed, header := p.another().pass().Sign(plain, http.Header{}, false)

@@ -86,7 +86,7 @@ func TestADueTokenServesWhileTheProviderIsDown(t *testing.T) {
 	if got := authorization(pass); got != newest(provider) {
 		t.Errorf("got %s", got)
 	}
-	if pass.Renew(t.Context()) || !pass.Withheld.Passing() {
+	if pass.Renew(t.Context()) || !pass.Withheld.Transient() {
 		t.Errorf("once it is refused: %+v", pass.Withheld)
 	}
 }

@@ -47,7 +47,7 @@ func (p provenance) resolve(spelt string) (ref client.Ref, lifted bool, why *ski
 		return ref, false, &skip{Invalid, "Its url has no host."}
 	}
 
-	plain, credentials := auth.Lift(address)
+	plain, credentials := auth.ExtractCredentials(address)
 	plain, err = client.ParseURL(plain.String())
 	if err != nil {
 		return ref, false, &skip{Invalid, err.Error() + "."}
@@ -82,7 +82,7 @@ func withoutCredentials(text string) string {
 	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss", "grpc", "grpcs"}, address.Scheme) {
 		return text
 	}
-	if plain, _ := auth.Lift(address); address.User != nil || plain.RawQuery != address.RawQuery {
+	if plain, _ := auth.ExtractCredentials(address); address.User != nil || plain.RawQuery != address.RawQuery {
 		return plain.String()
 	}
 

@@ -137,7 +137,7 @@ func TestADeadSocketIsNoticedAndMadeAgain(t *testing.T) {
 	})
 
 	c := newClient(t)
-	if _, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {}); !strings.Contains(fmt.Sprint(err), "stopped answering pings") || !fault.From(err).Passing() {
+	if _, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {}); !strings.Contains(fmt.Sprint(err), "stopped answering pings") || !fault.From(err).Transient() {
 		t.Errorf("got %v", err)
 	}
 

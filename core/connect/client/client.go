@@ -2,6 +2,8 @@
 package client
 
 import (
+	"a2adesk/core/base/clock"
+	"a2adesk/core/base/event"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
@@ -17,6 +19,10 @@ type Client struct {
 	Public   *transport.Client
 	Accounts auth.Accounts
 	Traffic  traffic.Log
+	// Events carries the events of the client, and of every service that is built on it.
+	Events *event.Bus
+	// Clock times retries and polling. Tests replace it before they use the client.
+	Clock clock.Clock
 
 	sockets sockets
 }
@@ -25,7 +31,17 @@ type Client struct {
 func New(version string) *Client {
 	userAgent := "a2adesk/" + version
 	plain := transport.New(userAgent)
-	return &Client{Version: version, HTTP: plain, Public: transport.NewPublic(userAgent), Accounts: auth.Accounts{HTTP: plain}}
+	events := &event.Bus{}
+
+	return &Client{
+		Version:  version,
+		HTTP:     plain,
+		Public:   transport.NewPublic(userAgent),
+		Accounts: auth.Accounts{HTTP: plain, Events: events},
+		Traffic:  traffic.Log{Events: events},
+		Events:   events,
+		Clock:    clock.System,
+	}
 }
 
 // Close drops idle connections, and closes the WebSockets.

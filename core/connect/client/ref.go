@@ -40,7 +40,7 @@ func (r Ref) Home() string {
 // Credentials returns those that were taken out of its URL.
 func (r Ref) Credentials() []auth.Credential {
 	typed, _ := url.Parse(r.typed) // It has been read before.
-	_, found := auth.Lift(typed)
+	_, found := auth.ExtractCredentials(typed)
 	return found
 }
 
@@ -88,7 +88,7 @@ func ParseRef(text string) (Ref, error) {
 	if err != nil {
 		return Ref{}, err
 	}
-	if plain, found := auth.Lift(address); found != nil {
+	if plain, found := auth.ExtractCredentials(address); found != nil {
 		return Ref{URL: plain.String(), typed: address.String()}, nil
 	}
 

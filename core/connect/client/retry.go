@@ -4,19 +4,10 @@ import (
 	"context"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 )
-
-// Pause waits, unless the context ends first.
-func Pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(length):
-		return nil
-	}
-}
 
 // One read waits as it is asked to this many times, for up to this long each.
 const (
@@ -24,14 +15,14 @@ const (
 	longestWait   = time.Minute
 )
 
-// politely repeats a read whenever it is answered with Retry-After.
-func politely(ctx context.Context, read func() error) error {
+// withRetries repeats a read whenever it is answered with Retry-After.
+func (c *Client) withRetries(ctx context.Context, read func() error) error {
 	for tries := 0; ; tries++ {
 		why := fault.From(read())
 		if why == nil {
 			return nil
 		}
-		if why.RetryAfter == 0 || !why.Passing() {
+		if why.RetryAfter == 0 || !why.Transient() {
 			return why
 		}
 
@@ -39,7 +30,7 @@ func politely(ctx context.Context, read func() error) error {
 		if tries == politeRetries || why.RetryAfter > longestWait || limited && time.Until(deadline) < why.RetryAfter {
 			return why.WithHint("It asks to be tried again in " + human.Duration(why.RetryAfter) + ".")
 		}
-		if err := Pause(ctx, why.RetryAfter); err != nil {
+		if err := clock.Sleep(ctx, c.Clock, why.RetryAfter); err != nil {
 			return err
 		}
 	}

@@ -87,7 +87,7 @@ func (c *Client) Guard(agent string, target Target) {
 // Carry puts the credentials that came in an address to use for an agent. They may go to its origin,
 // but that is no consent for the agent's others: the address may be from a card or a team's file.
 func (c *Client) Carry(ctx context.Context, home string, address *url.URL, keep bool) error {
-	_, found := auth.Lift(address)
+	_, found := auth.ExtractCredentials(address)
 	if found == nil {
 		return nil
 	}

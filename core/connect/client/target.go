@@ -171,7 +171,7 @@ func (c *Client) Endpoint(ctx context.Context, home, text string, binding card.B
 		return "", err
 	}
 
-	plain, _ := auth.Lift(address)
+	plain, _ := auth.ExtractCredentials(address)
 	return plain.String(), c.Carry(ctx, home, address, keep)
 }
 

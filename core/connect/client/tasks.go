@@ -28,7 +28,7 @@ func (c *Client) askUnmasked(ctx context.Context, target Target, call protocol.C
 	}
 
 	if call.Operation.Reads() {
-		err = politely(ctx, once)
+		err = c.withRetries(ctx, once)
 	} else {
 		err = once()
 	}

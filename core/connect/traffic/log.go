@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/secret"
 )
 
@@ -42,10 +43,8 @@ const (
 // concurrent use once its fields are set.
 type Log struct {
 	Secrets secret.Keeper
-	// Changed, if it is set, is called after each change and must not block.
-	Changed func()
-	// Ended, if it is set, is given each exchange that is over, with its tap's agent, from any goroutine.
-	Ended func(agent string, e Exchange)
+	// Events is told of each change. It may be nil.
+	Events *event.Bus
 	// Print, if it is set, is given each step of each exchange as text, from any goroutine.
 	Print func(text string)
 
@@ -53,6 +52,17 @@ type Log struct {
 	recordings []*Recording
 	lastID     int
 	bytes      int
+}
+
+// LogChanged is published when an exchange is added to the log, updated or removed.
+type LogChanged struct{ event.Base }
+
+// ExchangeEnded is published when an exchange is over.
+type ExchangeEnded struct {
+	event.Base
+	// Agent is that of the exchange's tap.
+	Agent    string
+	Exchange Exchange
 }
 
 func tapOf(ctx context.Context) Tap {
@@ -119,9 +129,7 @@ func (l *Log) change(change func()) {
 	change()
 	l.mu.Unlock()
 
-	if l.Changed != nil {
-		l.Changed()
-	}
+	l.Events.Publish(LogChanged{})
 }
 
 func (l *Log) add(added *Recording) {

@@ -69,8 +69,8 @@ func (r *Recording) step(change func(*Exchange), text func(*Exchange) string) {
 	if r.tap.Keep != nil {
 		r.tap.Keep(now)
 	}
-	if r.log.Ended != nil && now.Over {
-		r.log.Ended(r.tap.Agent, now)
+	if now.Over {
+		r.log.Events.Publish(ExchangeEnded{Agent: r.tap.Agent, Exchange: now})
 	}
 	if r.log.Print != nil {
 		r.log.Print(text(&now))

@@ -67,7 +67,7 @@ func (t *Timeline) Open() bool { return t.open }
 // Pending reports whether the task is worth picking up again if nothing is following it: it was not
 // finished, and neither the agent nor the user has said to stop.
 func (t *Timeline) Pending() bool {
-	return t.TaskID != "" && !t.Settled() && (t.open || t.Fault == nil || t.Fault.Passing())
+	return t.TaskID != "" && !t.Settled() && (t.open || t.Fault == nil || t.Fault.Transient())
 }
 
 // State says how the run stands. Live is false for a run that nothing is following any more, such

@@ -60,7 +60,7 @@ func serve(t *testing.T) *host.Server {
 	return serveOver(t, nil, brisk)
 }
 
-func serveOver(t *testing.T, waiting kv.Shelf, speed Speed) *host.Server {
+func serveOver(t *testing.T, waiting kv.Bucket, speed Speed) *host.Server {
 	t.Helper()
 	server, err := host.Start(0, waiting, speed.Agents()...)
 	if err != nil {
@@ -74,7 +74,7 @@ func serveOver(t *testing.T, waiting kv.Shelf, speed Speed) *host.Server {
 func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 	server := serve(t)
 	c := client.New("test")
-	runs, _ := run.NewManager(c, nil, func() {})
+	runs, _ := run.NewManager(c, nil)
 	for _, agent := range slices.Concat(server.Agents[:3], server.Agents[5:10]) { // Those that speak both versions, and need no sign-in.
 		found, err := c.Find(t.Context(), client.Ref{URL: server.URL(agent)})
 		if err != nil || len(found.Card.Findings()) > 0 {

@@ -16,7 +16,7 @@ func isUnderWay(state a2a.TaskState) bool {
 }
 
 // resume sets an agent's shelved work going again, and returns once all of it is running.
-func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, waiting kv.Shelf) error {
+func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, waiting kv.Bucket) error {
 	if !agent.Resumes || waiting == nil {
 		return nil
 	}
@@ -28,7 +28,7 @@ func resume(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, wai
 
 	for _, key := range keys {
 		// A damaged record must not keep the agents from starting. Whoever asks for that task is told.
-		if task, found, _ := (kv.Of[*a2a.Task]{Shelf: waiting}).Load(key); found && task != nil && isUnderWay(task.Status.State) {
+		if task, found, _ := (kv.Records[*a2a.Task]{Bucket: waiting}).Load(key); found && task != nil && isUnderWay(task.Status.State) {
 			if err := repeatLastMessage(ctx, handler, task); err != nil {
 				return fault.New(fault.Internal, "Cannot resume task %s of %s: %v", task.ID, agent.Name(), err)
 			}

@@ -19,7 +19,7 @@ const siteCardPath = "/agent-card.json"
 // wellKnownPaths include the one from before 0.3, which is where Copilot Studio looks.
 var wellKnownPaths = []string{"/.well-known/agent-card.json", "/.well-known/agent.json"}
 
-func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Shelf) error {
+func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Bucket) error {
 	docs, err := s.publish(agent)
 	if err != nil {
 		return fault.New(fault.Internal, "Cannot sign the card of %s: %v", agent.Name(), err)
@@ -73,7 +73,7 @@ func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Shelf) error 
 }
 
 // handlerOf makes the one handler that all bindings share, so that a task begun on one can go on on another.
-func (s *Server) handlerOf(agent Agent, extended *jsondoc.Value, waiting kv.Shelf) (a2asrv.RequestHandler, error) {
+func (s *Server) handlerOf(agent Agent, extended *jsondoc.Value, waiting kv.Bucket) (a2asrv.RequestHandler, error) {
 	tasks := revealingStore{newTaskStore(agent, waiting, s.life)}
 	hooks := newWebhooks(tasks, newCourier(s.life))
 	options := []a2asrv.RequestHandlerOption{

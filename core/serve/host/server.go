@@ -32,7 +32,7 @@ type Options struct {
 	Place
 	// Waiting, if it is not nil, keeps the tasks that wait for an answer, which then outlive the server,
 	// as do the working tasks of an agent that Resumes.
-	Waiting kv.Shelf
+	Waiting kv.Bucket
 	// Log, if it is not nil, is given each request that comes, under the Topic.
 	Log   *traffic.Log
 	Topic string
@@ -42,7 +42,7 @@ type Options struct {
 var ErrCannotListen = errors.New("cannot listen")
 
 // Start serves agents on a loopback port.
-func Start(port int, waiting kv.Shelf, agents ...Agent) (*Server, error) {
+func Start(port int, waiting kv.Bucket, agents ...Agent) (*Server, error) {
 	return Serve(Options{Place: Place{Port: port}, Waiting: waiting}, agents...)
 }
 

@@ -17,18 +17,18 @@ type taskStore struct {
 	taskstore.Store
 	prefix  string
 	resumes bool
-	waiting kv.Of[*a2a.Task]
+	waiting kv.Records[*a2a.Task]
 	life    *lifetime
 }
 
 func shelfPrefix(agent Agent) string { return agent.Path + "/" }
 
-func newTaskStore(agent Agent, waiting kv.Shelf, life *lifetime) taskstore.Store {
+func newTaskStore(agent Agent, waiting kv.Bucket, life *lifetime) taskstore.Store {
 	memory := newMemoryStore()
 	if waiting == nil {
 		return memory
 	}
-	return taskStore{memory, shelfPrefix(agent), agent.Resumes, kv.Of[*a2a.Task]{Shelf: waiting}, life}
+	return taskStore{memory, shelfPrefix(agent), agent.Resumes, kv.Records[*a2a.Task]{Bucket: waiting}, life}
 }
 
 func (s taskStore) Create(ctx context.Context, task *a2a.Task) (taskstore.TaskVersion, error) {

@@ -127,7 +127,7 @@ func (r *remote) explain(cause error, opened bool) *fault.Fault {
 		why.Hint = "Look in the server's own log."
 		if why.NeedsSignIn() {
 			why.Hint = "The bridge does not sign in. Run the server by command, or put its key in the URL if it takes one there."
-		} else if !why.Passing() && !opened && !errors.As(cause, new(*jsonrpc.Error)) {
+		} else if !why.Transient() && !opened && !errors.As(cause, new(*jsonrpc.Error)) {
 			why.Message += ", which is not MCP"
 			why.Hint = "Check the address. An MCP server's often ends in /mcp or /sse."
 		}

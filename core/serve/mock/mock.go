@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/yamldoc"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
@@ -76,7 +76,7 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 		}
 
 		t.Say(protocol.Working, step)
-		if client.Pause(ctx, pause) != nil {
+		if clock.Sleep(ctx, clock.System, pause) != nil {
 			return
 		}
 	}

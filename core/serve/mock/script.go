@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/serve/host"
@@ -82,7 +82,7 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 	}
 
 	for i, c := range cues {
-		if client.Pause(ctx, c.after) != nil {
+		if clock.Sleep(ctx, clock.System, c.after) != nil {
 			return
 		}
 

@@ -28,7 +28,7 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 	c := client.New("test")
 	defer c.Close()
 
-	bench, err := workbench.Open(store, c, func() {})
+	bench, err := workbench.Open(store, c)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,8 +43,8 @@ func newOffice(t *testing.T, agents ...*agent) *office {
 	teamtest.Start(t, agents...)
 	c := client.New("test")
 	o := &office{T: t, find: team.Fetch(c, nil)}
-	o.runs, _ = run.NewManager(c, nil, func() {})
-	o.teams, _ = team.NewManager(o.runs, nil, func() {})
+	o.runs, _ = run.NewManager(c, nil)
+	o.teams, _ = team.NewManager(o.runs, nil)
 
 	t.Cleanup(func() {
 		o.teams.Close()

@@ -149,13 +149,13 @@ func (r *Registry) admit(ctx context.Context, batch []arrival) {
 	r.writing.Lock()
 	defer r.writing.Unlock()
 
-	versions := kv.NewBatch(r.versions.Shelf)
-	cards := kv.NewBatch(r.cards.Shelf)
-	records := kv.NewBatch(r.records.Shelf)
+	versions := kv.NewBatch(r.versions.Bucket)
+	cards := kv.NewBatch(r.cards.Bucket)
+	records := kv.NewBatch(r.records.Bucket)
 	staged := new(Registry)
-	staged.versions.Shelf = versions
-	staged.cards.Shelf = cards
-	staged.records.Shelf = records
+	staged.versions.Bucket = versions
+	staged.cards.Bucket = cards
+	staged.records.Bucket = records
 	added, err := staged.stage(batch, placesOf(r.List()))
 	for _, held := range []*kv.Batch{versions, cards, records} { // Records last: until then, no agent is in the list.
 		if err == nil {

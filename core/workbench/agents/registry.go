@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
@@ -23,10 +24,9 @@ import (
 // Registry holds the saved agents. It is safe for concurrent use.
 type Registry struct {
 	client   *client.Client
-	records  kv.Of[Record]
-	cards    kv.Of[card.Source]
-	versions kv.Of[Version]
-	changed  func()
+	records  kv.Records[Record]
+	cards    kv.Records[card.Source]
+	versions kv.Records[Version]
 	index    searchIndex
 
 	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
@@ -35,12 +35,15 @@ type Registry struct {
 	agents  []Agent // Replaced, never changed, so that List need not copy it.
 }
 
-// NewRegistry reads the saved agents. Changed is called after each change, and must not block.
-func NewRegistry(c *client.Client, shelves func(name string) kv.Shelf, changed func()) (*Registry, error) {
-	r := &Registry{client: c, changed: changed}
-	r.records.Shelf = shelves("agents")
-	r.cards.Shelf = shelves("cards")
-	r.versions.Shelf = shelves("card-versions")
+// Changed is published when an agent is added, changed or removed.
+type Changed struct{ event.Base }
+
+// NewRegistry reads the saved agents.
+func NewRegistry(c *client.Client, shelves func(name string) kv.Bucket) (*Registry, error) {
+	r := &Registry{client: c}
+	r.records.Bucket = shelves("agents")
+	r.cards.Bucket = shelves("cards")
+	r.versions.Bucket = shelves("card-versions")
 	saved, err := r.records.All("")
 	for _, record := range saved {
 		r.agents = append(r.agents, Agent{Record: record, load: r.loader(record)})
@@ -102,7 +105,7 @@ func (r *Registry) publish(change func(agents []Agent) []Agent) {
 	r.mu.Lock()
 	r.agents = change(slices.Clone(r.agents))
 	r.mu.Unlock()
-	r.changed()
+	r.client.Events.Publish(Changed{})
 }
 
 // Add finds a card and saves its agent, or refreshes the agent that has it already.

@@ -26,10 +26,10 @@ type Request struct {
 }
 
 // Requests keeps each agent's drafts and saved requests.
-type Requests struct{ shelf kv.Of[Request] }
+type Requests struct{ shelf kv.Records[Request] }
 
 // NewRequests keeps requests on a shelf.
-func NewRequests(s kv.Shelf) Requests { return Requests{kv.Of[Request]{Shelf: s}} }
+func NewRequests(s kv.Bucket) Requests { return Requests{kv.Records[Request]{Bucket: s}} }
 
 // key hashes the name, since a skill's id may be longer than a key can be.
 func key(agentID, kind, name string) string {

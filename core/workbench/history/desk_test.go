@@ -38,7 +38,7 @@ func openDesk(t rapid.TB, folder string) *desk {
 	d := &desk{t: t, folder: folder}
 	store, err := storage.Open(folder)
 	d.must(err)
-	d.Workbench, err = workbench.Open(store, client.New("test"), func() {})
+	d.Workbench, err = workbench.Open(store, client.New("test"))
 	d.must(err)
 	return d
 }

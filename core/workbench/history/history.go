@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/run"
 	"a2adesk/core/team"
@@ -18,9 +19,9 @@ import (
 type History struct {
 	runs     *run.Manager
 	teams    *team.Manager
-	pins     kv.Shelf
-	settings kv.Of[Retention]
-	changed  func()
+	pins     kv.Bucket
+	settings kv.Records[Retention]
+	events   *event.Bus
 
 	// mu orders changes. Pinned is replaced whole, so that the window reads it without waiting for the disk.
 	mu        sync.Mutex
@@ -29,8 +30,8 @@ type History struct {
 }
 
 // New reads the pins and the retention rule. Changed must not block.
-func New(runs *run.Manager, teams *team.Manager, shelves func(name string) kv.Shelf, changed func()) (*History, error) {
-	h := &History{runs: runs, teams: teams, pins: shelves("pins"), settings: kv.Of[Retention]{Shelf: shelves("settings")}, changed: changed}
+func New(runs *run.Manager, teams *team.Manager, shelves func(name string) kv.Bucket) (*History, error) {
+	h := &History{runs: runs, teams: teams, pins: shelves("pins"), settings: kv.Records[Retention]{Bucket: shelves("settings")}, events: runs.Client().Events}
 	keys, pinsErr := h.pins.Keys("")
 	pinned := map[run.ID]bool{}
 	for _, key := range keys {
@@ -62,8 +63,11 @@ func (h *History) Pin(id run.ID, pin bool) (err error) {
 		pinned := maps.Clone(*h.pinned.Load())
 		pinned[id] = pin
 		h.pinned.Store(&pinned)
-		h.changed()
+		h.events.Publish(Changed{})
 	}
 
 	return err
 }
+
+// Changed is published when the pins change.
+type Changed struct{ event.Base }

@@ -106,5 +106,5 @@ func (h *History) Clear(ids []run.ID) (count int, err error) {
 
 // Prune applies the user's rule, if there is one.
 func (h *History) Prune() (count int, err error) {
-	return h.Clear(h.Expired(h.Retention(), time.Now()))
+	return h.Clear(h.Expired(h.Retention(), h.runs.Client().Clock.Now()))
 }

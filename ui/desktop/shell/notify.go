@@ -29,7 +29,7 @@ func (s *Shell) watchFocus() {
 // goes into a notification: on Windows it would end up in a PowerShell script.
 func (s *Shell) notify() {
 	var unseen []*fyne.Notification
-	for _, ended := range s.bench.Runs.TakeEnded() {
+	for _, ended := range s.endedRuns.Take() {
 		slot := s.page.runs()
 		if title := tidings[ended.State.Task()]; title != "" && ended.Team == (run.Link{}) && (s.away || slot == nil || slot.id != ended.ID) {
 			unseen = append(unseen, fyne.NewNotification(title, fmt.Sprintf("Run %s, started %s", ended.ID, ended.Started.Local().Format("2 Jan 15:04"))))
@@ -41,7 +41,7 @@ func (s *Shell) notify() {
 		_, shownRun, _ = shown.Showing()
 	}
 
-	for _, news := range s.bench.TeamRuns.TakeNews() {
+	for _, news := range s.endedTeamRuns.Take() {
 		if title := tidings[news.State.Task()]; title != "" && (s.away || news.ID != shownRun) {
 			unseen = append(unseen, fyne.NewNotification(title, "A team's run, started "+news.Started.Local().Format("2 Jan 15:04")))
 		}

@@ -37,8 +37,8 @@ type place struct {
 
 const preferencesKey = "window"
 
-func preferencesOf(bench *workbench.Workbench) kv.Of[preferences] {
-	return kv.Of[preferences]{Shelf: bench.Store.Shelf("settings")}
+func preferencesOf(bench *workbench.Workbench) kv.Records[preferences] {
+	return kv.Records[preferences]{Bucket: bench.Store.Bucket("settings")}
 }
 
 func (s *Shell) place() (at place) {

@@ -163,7 +163,7 @@ func (slot *runSlot) RunMenu(id run.ID) []kit.MenuItem { return slot.shell.runMe
 // Remedies implements runs.Host.
 func (slot *runSlot) Remedies(r *run.Run, why *fault.Fault) []kit.View {
 	p := slot.shell.agents[r.Setup.AgentID]
-	if p != nil && why.Passing() {
+	if p != nil && why.Transient() {
 		p.checkReach()
 	}
 	if why.NeedsSignIn() {

@@ -6,10 +6,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/team"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/agents"
 	"a2adesk/ui/desktop/feature/cardeditor"
@@ -21,15 +23,15 @@ import (
 
 const appName = "A2A Desk"
 
-// Opener opens the workbench, which calls changed whenever agents or runs change.
-type Opener func(changed func()) (*workbench.Workbench, error)
+// Opener opens the workbench.
+type Opener func() (*workbench.Workbench, error)
 
 // besideFonts opens the workbench while this thread loads the fonts, which takes about as long.
-func (open Opener) besideFonts(changed func()) (bench *workbench.Workbench, err error) {
+func (open Opener) besideFonts() (bench *workbench.Workbench, err error) {
 	opened := make(chan struct{})
 	loop.Detach(func() {
 		defer close(opened)
-		bench, err = open(changed)
+		bench, err = open()
 	})
 
 	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {
@@ -42,6 +44,10 @@ func (open Opener) besideFonts(changed func()) (bench *workbench.Workbench, err 
 
 // Shell is the window's content.
 type Shell struct {
+	// These hold the ends that the user has not been notified of.
+	endedRuns     *event.Inbox[run.Ended]
+	endedTeamRuns *event.Inbox[team.RunEnded]
+
 	window fyne.Window
 	bench  *workbench.Workbench
 
@@ -106,8 +112,7 @@ func Run(ctx context.Context, window fyne.Window, open Opener, start Start) erro
 func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 	window.SetPadded(false)
 	window.SetTitle(appName)
-	pulse := loop.NewPulse()
-	bench, err := open.besideFonts(pulse.Signal)
+	bench, err := open.besideFonts()
 	if err != nil {
 		problem := kit.Column(12, kit.NewLabel("A2A Desk cannot open its data", theme.Title), kit.Problem(err))
 		newLooks(window, preferences{}).fill(kit.Row(0, kit.Spacer(), kit.Fixed(560, problem), kit.Spacer()))
@@ -128,8 +133,7 @@ func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 	s.bindKeys()
 	s.watchFocus()
 	window.SetOnDropped(s.dropped)
-	bench.Runs.Ended = pulse.Hurry
-	pulse.Listen(s.refresh)
+	s.subscribe()
 
 	if start.Agent != "" {
 		s.show(s.add)
@@ -139,6 +143,18 @@ func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 
 	s.wake(start.Agent)
 	return s, nil
+}
+
+// subscribe redraws the window after any event of the workbench, and at once when a run ends.
+func (s *Shell) subscribe() {
+	events := s.bench.Client.Events
+	s.endedRuns = event.NewInbox[run.Ended](events)
+	s.endedTeamRuns = event.NewInbox[team.RunEnded](events)
+
+	pulse := loop.NewPulse()
+	event.Subscribe(events, func(event.Event) { pulse.Signal() })
+	event.Subscribe(events, func(run.Ended) { pulse.Hurry() })
+	pulse.Listen(s.refresh)
 }
 
 // Close shuts down in order: views, then runs, hosted agents and storage.

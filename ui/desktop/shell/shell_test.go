@@ -53,12 +53,12 @@ func open(t *testing.T, agent string) *desk {
 func (d *desk) restart(agent string) {
 	d.quit()
 	d.User = uitest.New(d.t)
-	s, err := shell.New(dropTarget{d.Window, d}, func(changed func()) (*workbench.Workbench, error) {
+	s, err := shell.New(dropTarget{d.Window, d}, func() (*workbench.Workbench, error) {
 		store, err := storage.Open(d.home)
 		if err == nil {
 			c := client.New("test")
 			c.Accounts.Profiles = storage.SignIns(d.home)
-			d.bench, err = workbench.Open(store, c, changed)
+			d.bench, err = workbench.Open(store, c)
 		}
 		return d.bench, err
 	}, shell.Start{Agent: agent})

@@ -57,7 +57,7 @@ func openEditor(b *testing.B) (*uitest.User, *Page) {
 		b.Fatal(err)
 	}
 
-	bench, err := workbench.Open(store, client.New("test"), func() {})
+	bench, err := workbench.Open(store, client.New("test"))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -118,7 +118,7 @@ func (v *View) CheckAgain() {
 func (v *View) start(plan check.Plan, refetch bool) {
 	v.stop()
 	wanted, stop := context.WithCancel(context.Background())
-	mine := check.NewSession(plan, func() {}) // It stands for the check until the card is at hand.
+	mine := check.NewSession(v.bench.Client, plan) // It stands for the check until the card is at hand.
 	v.stop = stop
 	v.session = mine
 	v.shown = check.Progress{}
@@ -134,7 +134,7 @@ func (v *View) start(plan check.Plan, refetch bool) {
 			plan, problem = v.refetched(wanted, plan)
 		}
 
-		session := check.NewSession(plan, v.bench.Changed)
+		session := check.NewSession(v.bench.Client, plan)
 		loop.Post(func() {
 			if v.session == mine {
 				v.session = session
@@ -143,7 +143,7 @@ func (v *View) start(plan check.Plan, refetch bool) {
 			}
 		})
 
-		session.Run(wanted, v.bench.Client)
+		session.Run(wanted)
 		return v.CatchUp
 	})
 }

@@ -76,7 +76,7 @@ func (l *List) restart() {
 	l.search.stop()
 	l.search = startSearch(l.bench, l.bench.History.Select(l.filters.current()), l.phrase.Text())
 	l.list.StartAt(0)
-	l.bench.Changed()
+	requestRefresh(l.bench)
 }
 
 // CatchUp reads the history again, and highlights the run on screen.

@@ -45,7 +45,7 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, typed string) *search
 				last = found.Run
 				s.hits[found.Run] = hit{s.query.Snippet(found.Text), found.Entry}
 				s.mu.Unlock()
-				bench.Changed()
+				requestRefresh(bench)
 			}
 			return nil
 		})
@@ -55,7 +55,7 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, typed string) *search
 		s.err = err
 		s.mu.Unlock()
 
-		bench.Changed()
+		requestRefresh(bench)
 		return nil
 	})
 

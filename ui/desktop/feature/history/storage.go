@@ -70,7 +70,7 @@ func ShowStorage(bench *workbench.Workbench) {
 
 func (s *storage) run(doing string, work func(context.Context) error) {
 	s.task.Run(s.outcome, doing, func(ctx context.Context) (func(), error) {
-		defer s.bench.Changed()
+		defer requestRefresh(s.bench)
 		return s.show, work(ctx)
 	})
 }
