@@ -204,7 +204,7 @@ type fullShelf struct{ kv.Bucket }
 
 func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
 
-func (s fullStore) Shelf(name string) kv.Bucket {
+func (s fullStore) Bucket(name string) kv.Bucket {
 	if name == "agents" {
 		return fullShelf{s.Store.Bucket(name)}
 	}
