@@ -25,7 +25,10 @@ func main() {
 
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
 		Version: setting("Version"), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		OpenWorkbench: openWorkbench, Profiles: profiles(), OpenWindow: openWindow,
+		OpenWorkbench: openWorkbench,
+		Profiles:      inDataFolder(storage.SignIns),
+		AgentSettings: inDataFolder(storage.AgentSettings),
+		OpenWindow:    openWindow,
 	}))
 }
 
@@ -34,12 +37,13 @@ func setting(key string) string {
 	return regexp.MustCompile(`(?m)^` + key + ` = "(.*)"`).FindStringSubmatch(metadata)[1]
 }
 
-func profiles() kv.Map {
+// inDataFolder returns nil if there is no data folder.
+func inDataFolder(locate func(dataFolder string) storage.Folder) kv.Map {
 	folder, err := workbench.DataFolder()
 	if err != nil {
 		return nil
 	}
-	return storage.SignIns(folder)
+	return locate(folder)
 }
 
 func openWorkbench(c *client.Client) (*workbench.Workbench, error) {

@@ -18,6 +18,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 )
 
@@ -45,12 +46,12 @@ func (p *Plan) has(group Group) bool { return slices.Contains(p.Groups, group) }
 // ContractCases counts the messages that its contract tests would send.
 func (p *Plan) ContractCases() int { return contract.Count(p.Card, p.contract("")) }
 
-func (p *Plan) setup(topic string) run.Setup {
-	return run.Setup{AgentID: p.AgentID, Agent: p.Card.Name, Target: p.Target, Topic: topic}
+func (p *Plan) recipient() request.Recipient {
+	return request.Recipient{ID: p.AgentID, Card: p.Card, Target: p.Target}
 }
 
 func (p *Plan) contract(topic string) contract.Options {
-	return contract.Options{Setup: p.setup(""), Topic: topic, Skills: slices.DeleteFunc([]string{p.Skill}, func(id string) bool { return id == "" }), Seed: p.Seed}
+	return contract.Options{Topic: topic, Skills: slices.DeleteFunc([]string{p.Skill}, func(id string) bool { return id == "" }), Seed: p.Seed}
 }
 
 // Session is one check of one agent, which can be watched while it runs. It is safe for concurrent use.
@@ -128,16 +129,16 @@ func (s *Session) call(ctx context.Context) {
 	defer runs.Close()
 
 	runs.Webhooks.Configure(p.Webhook)
-	if setup := p.setup(""); p.has(Protocol) {
-		options := live.Options{Agent: setup.AgentKey(), Topic: topic + "-p", Targets: p.Targets, Send: p.Send, Text: p.Text, SkillID: p.Skill, Webhooks: runs.Webhooks}
+	if p.has(Protocol) {
+		options := live.Options{Agent: cmp.Or(p.AgentID, p.Card.Name), Topic: topic + "-p", Targets: p.Targets, Send: p.Send, Text: p.Text, SkillID: p.Skill, Webhooks: runs.Webhooks}
 		live.Check(ctx, s.client, p.Found, options, reporter{s, Protocol})
 	}
 
 	if p.has(Contract) && p.Send {
-		contract.Check(ctx, runs, p.Card, p.contract(topic+"-c"), reporter{s, Contract})
+		contract.Check(ctx, runs, p.recipient(), p.contract(topic+"-c"), reporter{s, Contract})
 	}
 	if p.has(Suite) {
-		p.Suite.Check(ctx, runs, p.Card, p.setup(topic+"-s"), reporter{s, Suite})
+		p.Suite.Check(ctx, runs, p.recipient(), topic+"-s", reporter{s, Suite})
 	}
 }
 

@@ -29,6 +29,9 @@ type Run struct {
 	inbox   inbox
 	changed chan struct{}
 
+	// starting is held from deciding to begin a turn until it has begun, so that two callers begin only one.
+	starting sync.Mutex
+
 	// recording orders whole batches, and is held while a full queue makes the reader wait.
 	recording sync.Mutex
 	decoder   *protocol.Decoder

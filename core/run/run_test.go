@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -357,5 +358,36 @@ func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
 	listed, _ := d.List(2, nil)
 	if recorded := fmt.Sprint(d.rows(r), d.rows(later), listed); strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
 		t.Errorf("recorded %s", recorded)
+	}
+}
+
+func TestCallersThatAnswerAtTheSameMomentSendOneAnswer(t *testing.T) {
+	d := newDesk(t)
+
+	for range 30 {
+		agent := agenttest.Start(t, "", agenttest.Script(
+			func(reply agenttest.Reply) { reply.Stream(agenttest.Task("INPUT_REQUIRED")) },
+			func(reply agenttest.Reply) { reply.Stream(agenttest.Status("COMPLETED", "")) },
+		))
+		r := d.finish(setupFor(agent, run.Stream), say("go"))
+
+		var callers sync.WaitGroup
+		start := make(chan struct{})
+		for range 8 {
+			callers.Go(func() {
+				<-start
+				r.Reply(say("Oslo"))
+			})
+		}
+
+		close(start)
+		callers.Wait()
+		<-r.Done()
+
+		// Each answer is recorded before it is sent, even if the next one cuts it off.
+		sent, err := r.Messages()
+		if len(sent) != 2 || err != nil {
+			t.Fatalf("%d messages were sent, want the first and one answer (%v)", len(sent), err)
+		}
 	}
 }

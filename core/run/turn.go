@@ -98,6 +98,9 @@ func (r *Run) send(out Outgoing, answers int) {
 // Reply answers the task's question, on the same task. It does nothing unless a question stands
 // unanswered, because a second press of Enter can arrive before the window has hidden the first.
 func (r *Run) Reply(out Outgoing) {
+	r.starting.Lock()
+	defer r.starting.Unlock()
+
 	r.mu.Lock()
 	now := r.timeline.Totals
 	current := r.turn
@@ -116,6 +119,9 @@ func (r *Run) Reply(out Outgoing) {
 // Resume asks after the task and, if it is still at work, follows it again by the run's delivery.
 // It does nothing while the run is being followed.
 func (r *Run) Resume() {
+	r.starting.Lock()
+	defer r.starting.Unlock()
+
 	if !r.Snapshot().Live {
 		r.follow(0, r.callOf(protocol.GetTask))
 	}

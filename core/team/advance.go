@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 )
 
 // resumeGrace is how long a step has after a restart to show that it met a time that has since passed.
@@ -46,8 +47,7 @@ func (r *Run) takePoke() bool {
 // dispatch is a message that is due.
 type dispatch struct {
 	place int
-	setup run.Setup
-	out   run.Outgoing
+	request.Prepared
 }
 
 // advance starts what can be started, stores that it has, and only then sends.
@@ -84,13 +84,13 @@ func (r *Run) begin(view *View, place int) []dispatch {
 		return &view.Steps[slices.IndexFunc(view.Steps, func(p Progress) bool { return p.ID == id })]
 	}
 	outcome, note := j.obstacle(earlier)
-	var out run.Outgoing
+	var prepared request.Prepared
 	if outcome == "" && j.Withheld && given == nil {
 		outcome = failed
 		note = "Its input was not kept when A2A Desk closed, since a password never is"
 	} else if outcome == "" {
 		var err error
-		out, err = j.message(view.Request, cmp.Or(given, j.Given), earlier)
+		prepared, err = r.prepare(&j, view.Request, cmp.Or(given, j.Given), earlier)
 		if err != nil {
 			outcome = failed
 			note = "Nothing was sent: " + err.Error()
@@ -115,11 +115,11 @@ func (r *Run) begin(view *View, place int) []dispatch {
 	current.Start = r.now()
 	r.unsaved = true
 	if j.Ask != "" {
-		current.Question = out.Message.Text()
+		current.Question = prepared.Outgoing.Message.Text()
 		return nil
 	}
 
-	return []dispatch{r.dispatch(place, out, false)}
+	return []dispatch{r.dispatch(place, prepared, false)}
 }
 
 // obstacle says how a step ends without being sent, if it does.
@@ -146,18 +146,37 @@ func (j *job) obstacle(earlier func(id string) *Progress) (outcome timeline.Stat
 	return "", ""
 }
 
-func (r *Run) dispatch(place int, out run.Outgoing, followUp bool) dispatch {
-	j := &r.record.Jobs[place]
-	d := dispatch{place: place, setup: j.Setup, out: out}
-	d.setup.Team = run.Link{Run: r.ID, Step: j.ID, Attempt: j.Number, FollowUp: followUp}
-	d.out.Message.Metadata = r.metadata
-	d.out.ForSkill(j.Setup.SkillID)
-	if followUp {
-		d.setup.Outputs = nil
-		d.setup.Delivery = map[bool]run.Delivery{true: run.Poll, false: d.setup.Delivery}[d.setup.Delivery == run.Push]
+// prepare makes a job's first message, from its values and the results of earlier steps.
+func (r *Run) prepare(j *job, teamRequest string, values *jsondoc.Value, earlier func(id string) *Progress) (request.Prepared, error) {
+	values, err := j.withTaken(values, earlier)
+	if err != nil {
+		return request.Prepared{}, err
 	}
 
-	return d
+	return j.prepare(cmp.Or(j.Ask, j.Text, teamRequest), values, r.metadata)
+}
+
+// followUp makes the message that asks how a late task stands. Its answer is not the skill's result.
+func (r *Run) followUp(j *job, task run.Snapshot) (request.Prepared, error) {
+	req := j.newRequest(cmp.Or(j.FollowUp, usualFollowUp), r.metadata)
+	req.ContextID = task.ContextID
+	req.References = []string{task.TaskID}
+	if req.Delivery == run.Push {
+		req.Delivery = run.Poll
+	}
+
+	setup := j.Setup
+	setup.Outputs = nil
+
+	return request.Prepare(request.RecipientOf(setup, nil), req)
+}
+
+// dispatch links a prepared message to its step.
+func (r *Run) dispatch(place int, prepared request.Prepared, followUp bool) dispatch {
+	j := &r.record.Jobs[place]
+	prepared.Setup.Team = run.Link{Run: r.ID, Step: j.ID, Attempt: j.Number, FollowUp: followUp}
+
+	return dispatch{place: place, Prepared: prepared}
 }
 
 // keepTime ends the steps that are past their deadline, asks after those that are late, and sets the alarm for the next.
@@ -185,9 +204,12 @@ func (r *Run) keepTime() (due []dispatch) {
 			r.poked = true
 		case !j.FollowedUp && p.Run != nil && p.State.Active() && !r.record.Canceled && passed(j, j.Late):
 			if task := p.Run.Snapshot(); task.TaskID != "" {
-				out := run.Outgoing{Message: protocol.Message{ContextID: task.ContextID, References: []string{task.TaskID}}}
-				out.Add(protocol.Part{Content: cmp.Or(j.FollowUp, usualFollowUp)})
-				j.FollowedUp, r.unsaved, due = true, true, append(due, r.dispatch(i, out, true))
+				j.FollowedUp = true
+				r.unsaved = true
+
+				if prepared, err := r.followUp(j, task); err == nil {
+					due = append(due, r.dispatch(i, prepared, true))
+				}
 			}
 		}
 	}
@@ -233,14 +255,14 @@ func (r *Run) send(d dispatch, saveErr error) {
 	defer r.mu.Unlock()
 
 	switch j := &r.record.Jobs[d.place]; {
-	case j.Outcome != "" || j.Number != d.setup.Team.Attempt:
-	case saveErr != nil && !d.setup.Team.FollowUp:
+	case j.Outcome != "" || j.Number != d.Setup.Team.Attempt:
+	case saveErr != nil && !d.Setup.Team.FollowUp:
 		r.end(d.place, failed, "Nothing was sent, because that could not be recorded: "+saveErr.Error())
 		r.poked = true
 	case saveErr != nil:
-	case d.setup.Team.FollowUp:
-		r.children[d.place].followUp = r.manager.runs.Start(d.setup, d.out, nil)
+	case d.Setup.Team.FollowUp:
+		r.children[d.place].followUp = r.manager.runs.Start(d.Setup, d.Outgoing, nil)
 	default:
-		r.children[d.place].main = r.manager.runs.Start(d.setup, d.out, nil)
+		r.children[d.place].main = r.manager.runs.Start(d.Setup, d.Outgoing, nil)
 	}
 }

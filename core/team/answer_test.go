@@ -77,7 +77,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	runs, _ := run.NewManager(c, nil)
 	defer runs.Close()
 
-	found := team.Gather(t.Context(), []team.Member{{Agent: standIn.URL}}, team.Fetch(c, nil))[0].Card
+	found := team.Gather(t.Context(), []team.Member{{Agent: standIn.URL}}, teamtest.Fetch(c, nil))[0].Card
 	target, _ := client.Choose(found, client.Preference{})
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
 

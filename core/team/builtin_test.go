@@ -20,7 +20,7 @@ func builtIn(t *testing.T, name string, change func(*team.Team)) (*desk, team.Te
 		change(&loaded)
 	}
 
-	d.roster = team.Gather(t.Context(), loaded.Members, team.Fetch(d.client, server.Locate))
+	d.roster = team.Gather(t.Context(), loaded.Members, teamtest.Fetch(d.client, server.Locate))
 	return d, loaded
 }
 

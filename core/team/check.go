@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
@@ -13,6 +12,7 @@ import (
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/card"
 )
 
 // Check holds a plan against the cards and their schemas. Its fault lists all that is wrong.
@@ -100,8 +100,10 @@ func (p *Plan) checkWho(step *Step, roster Roster) (problems []string) {
 		problems = append(problems, "its follow-up needs a time after which it is late")
 	}
 
+	input := roster.inputOf(step)
+	fields := fieldsOf(input)
 	for _, m := range step.Input.Members() {
-		if why := refusal(roster.SkillOf(step), m.Key, m.Value); why != "" {
+		if why := refusal(input, fields, m.Key, m.Value); why != "" {
 			problems = append(problems, why)
 		}
 	}
@@ -131,7 +133,7 @@ func checkLinks(step *Step, ids map[string]*Step, roster Roster) (problems []str
 		keys := jsondoc.Keys(reference.pointer())
 		if earlier := ids[reference.Step()]; earlier != nil && len(keys) > 0 && reference.pointer() != textPointer && reference.pointer() != statePointer {
 			if skill := roster.SkillOf(earlier); skill != nil && skill.Output.Binding() && len(skill.OtherOutputs) == 0 {
-				problems = append(problems, unlisted(skill.Output.Doc, keys[0], "the result of "+earlier.ID)...)
+				problems = append(problems, unlisted(skill.Output, keys[0], "the result of "+earlier.ID)...)
 			}
 		}
 	}
@@ -143,15 +145,17 @@ func checkLinks(step *Step, ids map[string]*Step, roster Roster) (problems []str
 	return problems
 }
 
-func unlisted(doc *jsondoc.Value, name, where string) []string {
+// unlisted words the problem if a schema names its fields, and this is not one of them.
+func unlisted(contract *card.Contract, name, where string) []string {
 	var names []string
-	for _, field := range propertiesOf(doc) {
-		names = append(names, field.name)
+	for _, f := range fieldsOf(contract) {
+		names = append(names, f.Name)
 	}
 
-	if len(names) == 0 || slices.Contains(names, name) || doc.Get("additionalProperties") != nil && !doc.Get("additionalProperties").IsFalse() {
+	if len(names) == 0 || slices.Contains(names, name) || invitesOtherFields(contract) {
 		return nil
 	}
+
 	return []string{fmt.Sprintf("%s has no field %q, only %s", where, name, human.Line(strings.Join(names, ", "), 200))}
 }
 
@@ -175,11 +179,10 @@ func (p *Plan) checkInput(roster Roster) (problems []string) {
 		}
 	}
 
-	known := sync.OnceValue(roster.fieldKeys)
 	for _, m := range p.Input.Members() {
 		if i := slices.IndexFunc(refused[m.Key], func(o offer) bool { return takers[m.Key] == nil || slices.Contains(takers[m.Key], o.kind()) }); i >= 0 {
 			problems = append(problems, refused[m.Key][i].refusal)
-		} else if takers[m.Key] == nil && roster.absences() == nil && !known()[fold(m.Key)] {
+		} else if takers[m.Key] == nil && roster.absences() == nil && !roster.hasField(m.Key) {
 			problems = append(problems, fmt.Sprintf("No member's input has a field %q", m.Key))
 		}
 	}

@@ -55,7 +55,7 @@ func newDesk(t testing.TB, agents ...*agent) *desk {
 		members = append(members, team.Member{Agent: a.URL})
 	}
 
-	d.roster = team.Gather(t.Context(), members, team.Fetch(d.client, nil))
+	d.roster = team.Gather(t.Context(), members, teamtest.Fetch(d.client, nil))
 	return d
 }
 

@@ -4,105 +4,159 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
 )
 
-// property is a top-level field of a schema, read without compiling that, which a plan has no time for.
-type property struct {
-	name string
-	// at is where its schema is, and doc that schema with any reference followed.
-	at       string
-	doc      *jsondoc.Value
-	required bool
+// field is a top-level field of a skill's input or output.
+type field struct {
+	schema.Field
 }
 
-func propertiesOf(root *jsondoc.Value) (properties []property) {
-	required := map[string]bool{}
-	seen := map[string]bool{}
-	listed := map[string]bool{}
-	var visit func(at string)
-
-	visit = func(at string) {
-		doc := root.At(at)
-		if seen[at] || doc == nil {
-			return
-		}
-
-		seen[at] = true
-		for _, m := range doc.Get("properties").Members() {
-			if !listed[m.Key] {
-				listed[m.Key] = true
-				properties = append(properties, property{name: m.Key, at: jsondoc.Child(at, "properties", m.Key), doc: followed(root, m.Value)})
-			}
-		}
-
-		for _, name := range doc.Get("required").Items() {
-			required[name.Str()] = true
-		}
-
-		if pointer, isLocal := strings.CutPrefix(doc.Get("$ref").Str(), "#"); isLocal {
-			visit(pointer)
-		}
-
-		for i := range doc.Get("allOf").Items() {
-			visit(jsondoc.Item(at+"/allOf", i))
-		}
+// shapeOf returns the shape of a schema that data must follow. Ok is false if there is no such schema.
+func shapeOf(contract *card.Contract) (shape schema.Shape, ok bool) {
+	if !contract.Binding() {
+		return schema.Shape{}, false
 	}
 
-	visit("")
-	for i := range properties {
-		properties[i].required = required[properties[i].name]
+	loaded, err := contract.Schema()
+	if err != nil { // Its skill is sent text, but its passwords must still be known.
+		return schema.Outline(contract.Doc), true
 	}
 
-	return properties
+	return loaded.Shape(), true
 }
 
-// followed returns a schema with the keywords of the one that it refers to.
-func followed(root, doc *jsondoc.Value) *jsondoc.Value {
-	if pointer, isLocal := strings.CutPrefix(doc.Get("$ref").Str(), "#"); isLocal {
-		for _, m := range root.At(pointer).Members() {
-			if doc.Get(m.Key) == nil && m.Key != "title" {
-				doc = doc.With(m.Key, m.Value)
-			}
-		}
+// fieldsOf returns the fields of a contract, which may be nil.
+func fieldsOf(contract *card.Contract) []field {
+	shape, ok := shapeOf(contract)
+	if !ok {
+		return nil
 	}
-	return doc
-}
 
-func findProperty(properties []property, name string) *property {
-	if i := slices.IndexFunc(properties, func(p property) bool { return fold(p.name) == fold(name) }); i >= 0 {
-		return &properties[i]
+	var fields []field
+	for _, f := range shape.Fields() {
+		fields = append(fields, field{Field: f})
 	}
-	return nil
+
+	return fields
 }
 
-func (p property) label() string { return cmp.Or(p.doc.Get("title").Str(), p.name) }
+// invitesOtherFields reports whether a schema asks for fields that it does not name, as a map's does.
+func invitesOtherFields(contract *card.Contract) bool {
+	shape, ok := shapeOf(contract)
+	if !ok || shape.Types()&schema.Object == 0 {
+		return false
+	}
 
-// takesRequest reports whether the field is where a skill wants to be told what to do.
-func (p property) takesRequest() bool {
-	return p.required && p.doc.Get("type").Str() == "string" && slices.Contains([]string{"text", "query", "prompt", "message", "question", "request"}, fold(p.name))
+	// A union names its fields in its alternatives, so an empty root says nothing.
+	if len(shape.Names()) == 0 && len(shape.Fields()) > 0 {
+		return false
+	}
+
+	_, invited := shape.Extra()
+	return invited
 }
 
-// kind is the same for fields that one value can fill.
-func (p property) kind() string {
-	return p.doc.Get("type").String() + p.doc.Get("format").String() + p.doc.Get("enum").String() + p.doc.Get("oneOf").String() + p.doc.Get("anyOf").String() +
-		p.doc.Get("items").String() + p.doc.Get("properties").String() + p.doc.Get("$ref").String()
+// findField looks a name up however it is spelled.
+func findField(fields []field, name string) (field, bool) {
+	i := slices.IndexFunc(fields, func(f field) bool { return fold(f.Name) == fold(name) })
+	if i < 0 {
+		return field{}, false
+	}
+
+	return fields[i], true
+}
+
+func (f field) shape() schema.Shape { return f.Shapes[0] }
+
+func (f field) title() string { return f.shape().OwnTitle() }
+
+func (f field) description() string { return f.shape().Annotation("description").Str() }
+
+func (f field) label() string { return cmp.Or(f.title(), f.Name) }
+
+// isSecret reports whether the field is a password, or has one inside it.
+func (f field) isSecret() bool { return slices.ContainsFunc(f.Shapes, schema.Shape.HoldsSecret) }
+
+// accepts reports whether a value fits the field under any alternative. The field's schema must be usable.
+func (f field) accepts(value *jsondoc.Value) bool {
+	deadline := time.Now().Add(limit.Validation)
+	return slices.ContainsFunc(f.Shapes, func(s schema.Shape) bool { return s.Matches(value, deadline) })
+}
+
+// requestFields are the usual names of the field in which a skill is told what to do.
+var requestFields = []string{"text", "query", "prompt", "message", "question", "request"}
+
+// takesRequest reports whether the field is to be filled with the request's text.
+func (f field) takesRequest() bool {
+	return f.Required && f.shape().Types() == schema.String && slices.Contains(requestFields, fold(f.Name))
+}
+
+// kindDepth is how far into lists and objects two fields are compared.
+const kindDepth = 3
+
+// kind is the same for two fields that one value can fill.
+func (f field) kind() string {
+	var kind strings.Builder
+	for _, shape := range f.Shapes {
+		writeKind(&kind, shape, kindDepth)
+	}
+
+	return kind.String()
+}
+
+func writeKind(kind *strings.Builder, shape schema.Shape, depth int) {
+	types := shape.Types() &^ schema.Null
+	kind.WriteString("(" + types.String() + " " + shape.Format())
+	defer kind.WriteString(")")
+
+	for _, choice := range shape.Choices() {
+		kind.WriteString(" " + choice.Value.String())
+	}
+
+	if depth == 0 {
+		return
+	}
+
+	for _, variant := range shape.Variants() {
+		writeKind(kind, variant.Shape, depth-1)
+	}
+
+	if types == schema.Array {
+		writeKind(kind, shape.Item(0), depth-1)
+	}
+
+	for _, name := range shape.Names() {
+		kind.WriteString(" " + name)
+		writeKind(kind, shape.Property(name), depth-1)
+	}
 }
 
 // qualified is the key of a value that is meant for one member only.
 func qualified(member, name string) string { return member + "." + name }
 
-// fieldKeys returns, folded, every key of a team's input that some skill has a field for.
-func (r Roster) fieldKeys() map[string]bool {
+// hasField reports whether a key of a team's input names a field of any member's skill.
+func (r Roster) hasField(key string) bool {
+	folded := fold(key)
+	return slices.ContainsFunc(r, func(s Specialist) bool { return s.inputKeys()[folded] })
+}
+
+// inputKeysOf returns, folded, every key of a team's input that a member has a field for. Its card may be nil.
+func inputKeysOf(member string, c *card.Card) map[string]bool {
+	if c == nil {
+		return nil
+	}
+
 	keys := map[string]bool{}
-	for _, s := range r {
-		for i := 0; s.Card != nil && i < len(s.Card.Skills); i++ {
-			if input := s.Card.Skills[i].Input; input.Binding() {
-				for _, field := range propertiesOf(input.Doc) {
-					keys[fold(field.name)], keys[fold(qualified(s.Name, field.name))] = true, true
-				}
-			}
+	for _, skill := range c.Skills {
+		for _, f := range fieldsOf(skill.Input) {
+			keys[fold(f.Name)] = true
+			keys[fold(qualified(member, f.Name))] = true
 		}
 	}
 

@@ -11,55 +11,88 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// use is one step's field.
-type use struct {
-	property
-	step   *Step
-	source int
+// stepField is a field of one step's input.
+type stepField struct {
+	field
+	step *Step
+	// source names the step's schema among the form's definitions.
+	source string
 }
+
+func sourceName(stepIndex int) string { return fmt.Sprint("step", stepIndex) }
 
 // Form merges the steps' input schemas, so that a field which they share is asked for once. Fields that
 // share only a name, and passwords, are asked for each member. It is nil if there are no fields.
 func Form(steps []Step, roster Roster) *jsondoc.Value {
 	var names []string
 	var sources []jsondoc.Member
-	uses := map[string][]use{}
+	byName := map[string][]stepField{}
+
 	for i := range steps {
-		doc := roster.inputOf(&steps[i])
-		for _, field := range propertiesOf(doc) {
-			if _, taken := steps[i].Take[field.name]; taken || steps[i].Input.Get(field.name) != nil {
-				continue
-			}
-			if uses[fold(field.name)] == nil {
-				names = append(names, fold(field.name))
-			}
-
-			uses[fold(field.name)] = append(uses[fold(field.name)], use{field, &steps[i], i})
-		}
-
-		if doc != nil {
-			sources = append(sources, sourceOf(doc, i))
-		}
-	}
-
-	var fields []jsondoc.Member
-	for _, name := range names {
-		all := uses[name]
-		if !slices.ContainsFunc(all, func(u use) bool { return u.kind() != all[0].kind() || isSecret(roster.SkillOf(u.step), u.property) }) {
-			fields = append(fields, jsondoc.Pair(all[0].name, sharedField(all)))
+		step := &steps[i]
+		input := roster.inputOf(step)
+		if input == nil {
 			continue
 		}
 
-		asked := map[string]bool{}
-		for i, u := range all {
-			if key := qualified(u.step.Agent, u.name); !asked[key] {
-				fields = append(fields, jsondoc.Pair(key, sharedField(all[i:i+1])))
-				asked[key] = true
+		sources = append(sources, asDefinition(sourceName(i), input.Doc))
+
+		for _, f := range fieldsOf(input) {
+			if step.fills(f.Name) {
+				continue
 			}
+
+			name := fold(f.Name)
+			if byName[name] == nil {
+				names = append(names, name)
+			}
+			byName[name] = append(byName[name], stepField{field: f, step: step, source: sourceName(i)})
 		}
 	}
 
-	return formOf(fields, sources)
+	var properties []jsondoc.Member
+	for _, name := range names {
+		properties = append(properties, propertiesFor(byName[name])...)
+	}
+
+	return formOf(properties, sources)
+}
+
+// propertiesFor returns one property for all the fields of a name or, if they cannot share a value, one per member.
+func propertiesFor(fields []stepField) []jsondoc.Member {
+	kind := fields[0].kind()
+	if !slices.ContainsFunc(fields, func(f stepField) bool { return f.isSecret() || f.kind() != kind }) {
+		return []jsondoc.Member{jsondoc.Pair(fields[0].Name, sharedProperty(fields))}
+	}
+
+	var properties []jsondoc.Member
+	asked := map[string]bool{}
+	for _, f := range fields {
+		key := qualified(f.step.Agent, f.Name)
+		if !asked[key] {
+			asked[key] = true
+			properties = append(properties, jsondoc.Pair(key, sharedProperty([]stepField{f})))
+		}
+	}
+
+	return properties
+}
+
+// OwnForm is the schema of a step's own input: its skill's, with every field optional. It is nil if there are none.
+func (r Roster) OwnForm(step *Step) *jsondoc.Value {
+	input := r.inputOf(step)
+	if input == nil {
+		return nil
+	}
+
+	source := sourceName(0)
+
+	var properties []jsondoc.Member
+	for _, f := range fieldsOf(input) {
+		properties = append(properties, jsondoc.Pair(f.Name, propertyFor(f, source, f.description())))
+	}
+
+	return formOf(properties, []jsondoc.Member{asDefinition(source, input.Doc)})
 }
 
 // Within returns those of a form's values that the form of some steps has a field for.
@@ -68,54 +101,88 @@ func Within(values *jsondoc.Value, steps []Step, roster Roster) *jsondoc.Value {
 		return nil
 	}
 
-	fields := Form(steps, roster).Get("properties")
+	properties := Form(steps, roster).Get("properties")
+
 	return values.MapChildren(func(key string, value *jsondoc.Value) *jsondoc.Value {
-		if fields.Get(key) == nil {
+		if properties.Get(key) == nil {
 			return nil
 		}
 		return value
 	})
 }
 
-func formOf(fields, sources []jsondoc.Member) *jsondoc.Value {
-	if len(fields) == 0 {
+func formOf(properties, sources []jsondoc.Member) *jsondoc.Value {
+	if len(properties) == 0 {
 		return nil
 	}
+
 	return jsondoc.NewObject(
-		jsondoc.Pair("type", jsondoc.NewString("object")), jsondoc.Pair("properties", jsondoc.NewObject(fields...)), jsondoc.Pair("$defs", jsondoc.NewObject(sources...)))
+		jsondoc.Pair("type", jsondoc.NewString("object")),
+		jsondoc.Pair("properties", jsondoc.NewObject(properties...)),
+		jsondoc.Pair("$defs", jsondoc.NewObject(sources...)),
+	)
 }
 
-// sharedField says who a value goes to.
-func sharedField(uses []use) *jsondoc.Value {
+// sharedProperty stands for some steps' fields, and its description says who gets the value.
+func sharedProperty(fields []stepField) *jsondoc.Value {
 	var members []string
-	for _, u := range uses {
-		members = append(members, u.step.Agent)
+	for _, f := range fields {
+		members = append(members, f.step.Agent)
 	}
 
-	about := "For " + human.Line(strings.Join(slices.Compact(members), ", "), 120)
-	if description := uses[0].doc.Get("description").Str(); len(uses) == 1 && description != "" {
-		about += " · " + description
+	first := fields[0]
+	description := "For " + human.Line(strings.Join(slices.Compact(members), ", "), 120)
+	if len(fields) == 1 && first.description() != "" {
+		description += " · " + first.description()
 	}
-	return fieldFor(uses[0], about)
+
+	return propertyFor(first.field, first.source, description)
 }
 
-// fieldFor refers to a field's schema where it stands among the sources.
-func fieldFor(u use, description string) *jsondoc.Value {
-	address := url.URL{Fragment: fmt.Sprint("/$defs/step", u.source, u.at)}
-	return jsondoc.NewObject(
-		jsondoc.Pair("title", jsondoc.NewString(cmp.Or(u.doc.Get("title").Str(), human.Label(u.name)))),
-		jsondoc.Pair("description", jsondoc.NewString(description)), jsondoc.Pair("$ref", jsondoc.NewString(address.String())))
+// propertyFor refers to a field's schema, or to each of its alternatives, within one of the form's definitions.
+func propertyFor(f field, source, description string) *jsondoc.Value {
+	property := jsondoc.NewObject(
+		jsondoc.Pair("title", jsondoc.NewString(cmp.Or(f.title(), human.Label(f.Name)))),
+		jsondoc.Pair("description", jsondoc.NewString(description)),
+	)
+
+	var references []*jsondoc.Value
+	for _, shape := range f.Shapes {
+		if pointer, ok := shape.Pointer(); ok {
+			address := url.URL{Fragment: "/$defs/" + source + pointer}
+			references = append(references, jsondoc.NewObject(jsondoc.Pair("$ref", jsondoc.NewString(address.String()))))
+		}
+	}
+
+	switch len(references) {
+	case 0:
+		return property
+	case 1:
+		return property.With("$ref", references[0].Get("$ref"))
+	default:
+		return property.With("anyOf", jsondoc.NewArray(references...))
+	}
 }
 
-// sourceOf makes a schema fit to stand among a form's definitions.
-func sourceOf(doc *jsondoc.Value, source int) jsondoc.Member {
-	home := fmt.Sprint("step", source)
+// asDefinition moves a schema under a name in a form's $defs. Its pointers get that prefix, and so do
+// its anchors, because another step's schema may use the same ones.
+func asDefinition(name string, doc *jsondoc.Value) jsondoc.Member {
 	var move func(key string, v *jsondoc.Value) *jsondoc.Value
 	move = func(key string, v *jsondoc.Value) *jsondoc.Value {
-		if pointer, isLocal := strings.CutPrefix(v.Str(), "#"); key == "$ref" && isLocal && (pointer == "" || pointer[0] == '/') {
-			return jsondoc.NewString("#/$defs/" + home + pointer)
+		fragment, isLocal := strings.CutPrefix(v.Str(), "#")
+		isPointer := fragment == "" || fragment[0] == '/'
+
+		switch {
+		case key == "$ref" && isLocal && isPointer:
+			return jsondoc.NewString("#/$defs/" + name + fragment)
+		case (key == "$ref" || key == "$id") && isLocal:
+			return jsondoc.NewString("#" + name + "-" + fragment)
+		case key == "$anchor" && v.Kind() == jsondoc.String:
+			return jsondoc.NewString(name + "-" + v.Str())
+		default:
+			return v.MapChildren(move)
 		}
-		return v.MapChildren(move)
 	}
-	return jsondoc.Pair(home, move("", doc.With("$id", nil).With("$schema", nil)))
+
+	return jsondoc.Pair(name, move("", doc.With("$id", nil).With("$schema", nil)))
 }

@@ -8,8 +8,6 @@ import (
 	"a2adesk/assets"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/connect/client"
-	"a2adesk/core/connect/traffic"
 )
 
 // DemoPrefix starts the name of a built-in agent or team, as in demo:weather.
@@ -66,32 +64,4 @@ func Gather(ctx context.Context, members []Member, find Finder) Roster {
 
 	all.Wait()
 	return NewRoster(specialists)
-}
-
-// Fetch returns a finder that gets each card afresh. Demo gives the address of a built-in agent.
-func Fetch(c *client.Client, demo func(name string) (string, error)) Finder {
-	return func(ctx context.Context, s *Specialist) (err error) {
-		address := s.Agent
-		if name, isDemo := strings.CutPrefix(address, DemoPrefix); isDemo {
-			address, err = demo(name)
-			if err != nil {
-				return err
-			}
-		}
-
-		ref, err := client.ParseRef(address)
-		if err != nil {
-			return err
-		}
-
-		ctx = traffic.For(ctx, s.Agent)
-		found, err := c.Find(ctx, ref)
-		if err != nil {
-			return err
-		}
-
-		found, _ = c.FetchSchemas(ctx, found, nil, false) // A skill whose schema is missing gets text.
-		s.Card = found.Card
-		return nil
-	}
 }

@@ -126,7 +126,7 @@ func (t Team) WithPlan(p Plan, roster Roster) Team {
 	t.Steps = slices.Clone(p.Steps)
 	for i := range t.Steps {
 		step := &t.Steps[i]
-		step.Input.Value, _ = withoutSecrets(roster.SkillOf(step), step.Input.Value)
+		step.Input.Value, _ = withoutSecrets(roster.inputOf(step), step.Input.Value)
 	}
 	return t
 }

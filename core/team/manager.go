@@ -23,6 +23,8 @@ type Manager struct {
 	events  *event.Bus
 	clock   clock.Clock
 	work    sync.WaitGroup
+	// unsubscribe stops following the changes to the steps' runs.
+	unsubscribe func()
 
 	mu        sync.Mutex
 	closed    bool
@@ -39,7 +41,7 @@ func NewManager(runs *run.Manager, kept kv.Bucket) (m *Manager, err error) {
 		loaded: map[string]weak.Pointer[Run]{}, unfinished: map[string]*Run{},
 	}
 
-	event.Subscribe(m.events, func(changed run.Changed) {
+	m.unsubscribe = event.Subscribe(m.events, func(changed run.Changed) {
 		if changed.Team != (run.Link{}) {
 			m.stepChanged(changed.Team)
 		}
@@ -65,6 +67,8 @@ func (m *Manager) spawn(work func()) bool {
 // Close starts no more steps, and waits for what is being stored. It comes before the runs' own Close,
 // so that their being interrupted is not taken for failure.
 func (m *Manager) Close() {
+	m.unsubscribe()
+
 	m.mu.Lock()
 	m.closed = true
 	m.mu.Unlock()

@@ -6,9 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/schema"
 	"a2adesk/core/team"
 	"a2adesk/core/testkit/teamtest"
 )
@@ -106,4 +108,53 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 			heard(t, sky, "Do the job")
 		})
 	}
+}
+
+func TestATeamSendsWhatASchemaAcceptsHoweverItIsWritten(t *testing.T) {
+	stay := object(city, "city")
+	kindIs := func(kind string) string { return `"kind":{"const":"` + kind + `"}` }
+	tagged := `{"oneOf":[` + object(kindIs("code")+`,"code":{}`, "kind", "code") + `,` + object(kindIs("city")+","+city, "kind", "city") + `]}`
+
+	for name, c := range map[string]struct{ schema, input string }{
+		"a union":            {`{"oneOf":[` + stay + `,` + object(`"code":{}`, "code") + `]}`, `{"city":"Oslo"}`},
+		"a tagged union":     {tagged, `{"city":"Oslo","kind":"city"}`},
+		"a union in a union": {`{"anyOf":[{"anyOf":[` + stay + `,{"type":"string"}]},{"type":"null"}]}`, `{"city":"Oslo"}`},
+		"an anchor":          {`{"$ref":"#Stay","$defs":{"Stay":{"$anchor":"Stay",` + stay[1:] + `}}`, `{"city":"Oslo"}`},
+		"an escaped pointer": {`{"$ref":"#/$defs/Page%5BStay%5D","$defs":{"Page[Stay]":` + stay + `}}`, `{"city":"Oslo"}`},
+		"an id":              {`{"$ref":"stay.json","$defs":{"s":{"$id":"stay.json",` + stay[1:] + `}}`, `{"city":"Oslo"}`},
+		"a condition":        {`{"properties":{"abroad":{}},"if":{"required":["abroad"]},"then":` + stay + `}`, `{"abroad":true,"city":"Oslo"}`},
+		"a required name":    {`{"type":"object","required":["city"]}`, `{"city":"Oslo"}`},
+		"a map":              {`{"type":"object","additionalProperties":{"type":"string"}}`, `{"city":"Oslo"}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inn := &agent{Name: "Inn", Input: c.schema}
+			d := newDesk(t, inn)
+
+			d.await(d.start("", c.input), "completed: inn completed")
+			heard(t, inn, "Do the job | "+c.input)
+
+			if merged := team.Form(planOf(t, d.roster, "", "").Steps, d.roster); merged != nil {
+				form, err := schema.Load(merged)
+				d.must(err)
+
+				problems, err := form.Validate(jsondoc.MustParse(c.input), nil)
+				if len(problems) > 0 || err != nil || len(form.Findings) > 0 {
+					t.Errorf("the team's form has %v, and finds %v (%v)", form.Findings, problems, err)
+				}
+			}
+		})
+	}
+}
+
+func TestAnOpenSchemaGetsNoValueThatIsMeantForAnotherMember(t *testing.T) {
+	bank := &agent{Name: "Bank", Input: object(city + "," + password)}
+	notes := &agent{Name: "Notes", Input: `{"type":"object"}`}
+	d := newDesk(t, bank, notes)
+
+	const steps = `{agent: Bank, skill: work}, {agent: Notes, skill: work}`
+	d.await(d.start(steps, `{"Bank.key":"hunter22","city":"Oslo","mood":"good","Notes.page":2}`), "completed: bank completed, notes completed")
+	heard(t, notes, `Do the job | {"mood":"good","page":2}`)
+
+	mistyped := planOf(t, d.roster, steps, `{"Bank.kye":"hunter22"}`)
+	says(t, explain(mistyped.Check(d.roster)), `No member's input has a field "Bank.kye"`)
 }

@@ -82,10 +82,10 @@ func (p *Plan) connect(roster Roster) {
 	needs := make([][]int, len(p.Steps))
 	for i := len(p.Steps) - 1; i >= 0; i-- { // Backwards, so that the first one stands.
 		if skill := roster.SkillOf(&p.Steps[i]); skill != nil && skill.Output.Binding() {
-			own := propertiesOf(roster.inputOf(&p.Steps[i]))
-			for _, made := range propertiesOf(skill.Output.Doc) {
-				if findProperty(own, made.name) == nil {
-					makers[fold(made.name)] = maker{i, made.name}
+			own := fieldsOf(roster.inputOf(&p.Steps[i]))
+			for _, made := range fieldsOf(skill.Output) {
+				if _, echoed := findField(own, made.Name); !echoed {
+					makers[fold(made.Name)] = maker{i, made.Name}
 				}
 			}
 		}
@@ -93,16 +93,16 @@ func (p *Plan) connect(roster Roster) {
 
 	for i := 0; i < len(p.Steps) && len(makers) > 0; i++ {
 		step := &p.Steps[i]
-		for _, field := range propertiesOf(roster.inputOf(step)) {
-			from, isMade := makers[fold(field.name)]
-			if _, given := p.valueFor(step, field.name); !field.required || !isMade || given != nil || field.takesRequest() || leadsTo(needs, from.place, i) {
+		for _, field := range fieldsOf(roster.inputOf(step)) {
+			from, isMade := makers[fold(field.Name)]
+			if _, given := p.valueFor(step, field.Name); !field.Required || !isMade || given != nil || field.takesRequest() || leadsTo(needs, from.place, i) {
 				continue
 			}
 			if step.Take == nil {
 				step.Take = map[string]Reference{}
 			}
 
-			step.Take[field.name] = Reference(jsondoc.Child(p.Steps[from.place].ID, from.field))
+			step.Take[field.Name] = Reference(jsondoc.Child(p.Steps[from.place].ID, from.field))
 			needs[i] = append(needs[i], from.place)
 		}
 	}

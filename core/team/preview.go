@@ -55,8 +55,8 @@ func (v *View) Gist(place int) string {
 
 // Fields returns the names in a step's input schema.
 func (r Roster) Fields(step *Step) (names []string) {
-	for _, field := range propertiesOf(r.inputOf(step)) {
-		names = append(names, field.name)
+	for _, field := range fieldsOf(r.inputOf(step)) {
+		names = append(names, field.Name)
 	}
 	return names
 }
@@ -90,14 +90,4 @@ func (r Roster) References(step *Step) (references []Reference) {
 	}
 
 	return append(references, Reference(step.ID+textPointer), Reference(step.ID+statePointer))
-}
-
-// OwnForm is the schema of a step's own input: its skill's, with every field optional. It is nil if there are none.
-func (r Roster) OwnForm(step *Step) *jsondoc.Value {
-	doc := r.inputOf(step)
-	var fields []jsondoc.Member
-	for _, field := range propertiesOf(doc) {
-		fields = append(fields, jsondoc.Pair(field.name, fieldFor(use{property: field}, field.doc.Get("description").Str())))
-	}
-	return formOf(fields, []jsondoc.Member{sourceOf(doc, 0)})
 }

@@ -8,6 +8,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 )
 
@@ -66,7 +67,7 @@ type attempt struct {
 func newJob(p *Plan, step Step, roster Roster) (j job, given *jsondoc.Value) {
 	j = job{Step: step}
 	given = p.inputFor(&step, roster)
-	j.Given, j.Withheld = withoutSecrets(roster.SkillOf(&step), given)
+	j.Given, j.Withheld = withoutSecrets(roster.inputOf(&step), given)
 	if s := roster.Find(step.Agent); step.Agent != "" {
 		j.aim(s, roster)
 		if s.Card == nil { // With no schema, there is no telling which values are passwords.
@@ -94,22 +95,21 @@ func (j *job) aim(s *Specialist, roster Roster) {
 		return
 	}
 
-	j.Schema = cmp.Or(j.Schema, roster.inputOf(&j.Step))
+	if input := roster.inputOf(&j.Step); input != nil {
+		j.Schema = cmp.Or(j.Schema, input.Doc)
+		j.MediaType = input.MediaType
+	}
+
 	target, err := client.Choose(s.Card, s.Preference)
 	if err != nil {
 		j.Unfit = err.Error()
 	}
 
+	to := request.Recipient{ID: s.AgentID, Name: s.Name, Card: s.Card, Target: target}
 	delivery := cmp.Or(j.Delivery, run.Stream)
-	skill := roster.SkillOf(&j.Step)
-	if !run.Offers(s.Card, target, delivery) {
+	if !to.Offers(delivery) {
 		delivery = run.Poll
 	}
 
-	j.Setup = run.NewSetup(s.Card, target, skill, delivery)
-	j.Setup.AgentID = s.AgentID
-	j.Setup.Agent = s.Name
-	if skill != nil && skill.Input.Binding() {
-		j.MediaType = skill.Input.MediaType
-	}
+	j.Setup = to.Setup(roster.SkillOf(&j.Step), delivery)
 }

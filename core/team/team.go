@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
@@ -83,6 +83,9 @@ type Specialist struct {
 	// AgentID is set for a saved agent.
 	AgentID    string
 	Preference client.Preference
+
+	// inputKeys is worked out on first use, because it loads every schema of the card.
+	inputKeys func() map[string]bool
 }
 
 // Roster is a team's specialists, each with a name of its own.
@@ -101,6 +104,9 @@ func NewRoster(specialists []Specialist) Roster {
 		} else if s.Name == "" {
 			s.Name = unique(shortAddress(s.Agent), " ", taken)
 		}
+
+		s := &specialists[i]
+		s.inputKeys = sync.OnceValue(func() map[string]bool { return inputKeysOf(s.Name, s.Card) })
 	}
 
 	return specialists
@@ -160,9 +166,9 @@ func (r Roster) SkillOf(step *Step) *card.Skill {
 }
 
 // inputOf returns the schema that a step's data must follow, or nil.
-func (r Roster) inputOf(step *Step) *jsondoc.Value {
+func (r Roster) inputOf(step *Step) *card.Contract {
 	if skill := r.SkillOf(step); skill != nil && skill.Input.Binding() {
-		return skill.Input.Doc
+		return skill.Input
 	}
 	return nil
 }

@@ -58,8 +58,8 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	var got []string
 	for _, agent := range bench.Agents.List() {
 		found, err := agent.Card()
-		drafts, _ := bench.Requests.Drafts(agent.ID)
-		saved, _ := bench.Requests.Saved(agent.ID)
+		drafts, _ := bench.Drafts.Latest(agent.ID)
+		saved, _ := bench.Drafts.Saved(agent.ID)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -63,8 +63,3 @@ func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
 func (w *Workbench) webhookSettings() kv.Records[webhook.Settings] {
 	return kv.Records[webhook.Settings]{Bucket: w.Store.Bucket("settings")}
 }
-
-// SaveWebhook keeps the webhook's present settings for the next start.
-func (w *Workbench) SaveWebhook() error {
-	return w.webhookSettings().Save("webhook", w.Runs.Webhooks.Settings())
-}

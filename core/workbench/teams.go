@@ -36,10 +36,14 @@ func (w *Workbench) Roster(ctx context.Context, t team.Team) team.Roster {
 		}
 
 		found, err := agent.Card()
-		s.Card = found.Card
-		s.AgentID = agent.ID
-		s.Preference = agent.Preference
-		return err
+		if err != nil {
+			return err
+		}
+
+		resolved, _ := SavedAgent(agent, found) // A step with no target fails alone, when it is sent.
+		resolved.fillIn(s)
+
+		return nil
 	})
 }
 

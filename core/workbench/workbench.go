@@ -27,6 +27,8 @@ import (
 type Store interface {
 	run.Journal
 	Bucket(name string) kv.Bucket
+	// AgentSettings holds a copy of some settings, which other processes can read while the store is open.
+	AgentSettings() kv.Map
 	// Size returns the bytes that it takes, and how many of them Compact would give back. It never waits.
 	Size() (total, free int64)
 	Compact(context.Context) error
@@ -37,14 +39,13 @@ type Store interface {
 
 // Workbench is the services that both front ends use.
 type Workbench struct {
-	Store    Store
-	Client   *client.Client
-	Agents   *agents.Registry
-	Requests agents.Requests
-	Runs     *run.Manager
-	Teams    *team.Library
-	TeamRuns *team.Manager
-	History  *history.History
+	*Runner
+
+	Store   Store
+	Agents  *agents.Registry
+	Drafts  agents.Drafts
+	Teams   *team.Library
+	History *history.History
 
 	planner atomic.Pointer[llm.Planner]
 	locals  locals
@@ -54,9 +55,10 @@ type Workbench struct {
 
 // Open takes over a store, which is closed on failure too. Every service publishes to the client's Events.
 func Open(store Store, c *client.Client) (*Workbench, error) {
-	w := &Workbench{Store: store, Client: c, Requests: agents.NewRequests(store.Bucket("requests"))}
+	w := &Workbench{Store: store, Runner: &Runner{Client: c}, Drafts: agents.NewDrafts(store.Bucket("requests"))}
 	var agentsErr, runsErr, teamsErr, teamRunsErr, historyErr error
-	w.Agents, agentsErr = agents.NewRegistry(c, store.Bucket)
+	w.Agents, agentsErr = agents.NewRegistry(c, store.Bucket, store.AgentSettings())
+	w.saved = w.Agents
 	w.Runs, runsErr = run.NewManager(c, store)
 	webhook, _, webhookErr := w.webhookSettings().Load("webhook")
 	w.Teams, teamsErr = team.NewLibrary(store.Bucket("teams"), c.Events)
@@ -95,13 +97,12 @@ func (w *Workbench) RemoveAgent(id string) error {
 			return err
 		}
 	}
-	return errors.Join(w.forgetLocal(id), w.Agents.Remove(id), w.Requests.Forget(id), w.suites().Delete(id))
+	return errors.Join(w.forgetLocal(id), w.Agents.Remove(id), w.Drafts.Forget(id), w.suites().Delete(id))
 }
 
 // Close stops the teams, then the runs, then the hosted agents, then the store.
 func (w *Workbench) Close() error {
-	w.TeamRuns.Close()
-	w.Runs.Close()
+	w.Runner.Close()
 	return errors.Join(w.stopLocals(), w.stopDemo(), w.Store.Close())
 }
 

@@ -100,7 +100,7 @@ func (in *invocation) agentsAddCommand() *cobra.Command {
 
 			ref, err := in.parseRef()
 			if err == nil {
-				err = in.lend(ctx, ref, nil, "")
+				err = in.Apply(ctx, ref, nil, "")
 			}
 			if err != nil {
 				return err

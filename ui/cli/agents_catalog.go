@@ -99,7 +99,7 @@ func (in *invocation) browse(ctx context.Context, given string) (listing catalog
 		}
 		ref.Pasted = string(piped)
 	} else if ref, err = client.ParseRef(given); err == nil {
-		err = in.lend(ctx, ref, nil, "")
+		err = in.Apply(ctx, ref, nil, "")
 	}
 
 	if err != nil {

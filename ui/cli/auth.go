@@ -15,6 +15,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/workbench"
 )
 
 func (in *invocation) authLoginCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func (in *invocation) authLoginCommand() *cobra.Command {
 			"These flags also work on card, send, task and console, for that command alone.",
 		Example: "  a2adesk auth login -a localhost:41300/billing --client-id demo\n" +
 			"  a2adesk auth login -a agent.example.com --token-command \"az account get-access-token --resource https://ai.azure.com\"",
-		RunE: in.action(func(ctx context.Context, _ []string) error {
+		RunE: in.callingAction(func(ctx context.Context, _ []string) error {
 			return in.login(ctx, func(prompt auth.Prompt) {
 				in.warn("Open " + prompt.URL)
 				if prompt.Code != "" {
@@ -69,7 +70,9 @@ func (in *invocation) login(ctx context.Context, prompt func(auth.Prompt)) error
 	in.unlent, _ = account.Load() // One that is damaged is replaced.
 	var found client.Found
 	if in.signIn.oauth.TokenURL+in.signIn.oauth.Discovery == "" { // Otherwise the card may be behind that very provider.
-		_, found, err = in.findCard(ctx)
+		var agent workbench.Agent
+		agent, err = in.findCard(ctx, &targetFlags{})
+		found = agent.Found
 		if err != nil && !in.signIn.given() || err != nil && !fault.From(err).NeedsSignIn() {
 			return err
 		}
@@ -177,9 +180,11 @@ func (in *invocation) printStatus(account *auth.Account, c *card.Card) error {
 func (in *invocation) authStatusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "status", Short: "Say how an agent is signed in to, and list its card's schemes", Args: cobra.NoArgs,
-		RunE: in.action(func(ctx context.Context, _ []string) error {
+		RunE: in.callingAction(func(ctx context.Context, _ []string) error {
 			in.signIn = signInFlags{}
-			ref, found, err := in.findCard(ctx)
+			agent, err := in.findCard(ctx, &targetFlags{})
+			ref := agent.Ref
+			found := agent.Found
 			if err != nil && ref == (client.Ref{}) {
 				return err
 			}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -11,27 +10,27 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/connect/client"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/signature"
+	"a2adesk/core/workbench"
 )
 
 // cardCommand makes a command about an agent's card, or its extended one.
-func (in *invocation) cardCommand(use, summary string, work func(context.Context, client.Found) error) *cobra.Command {
+func (in *invocation) cardCommand(use, summary string, work func(context.Context, workbench.Agent) error) *cobra.Command {
 	var extended bool
 	command := &cobra.Command{
 		Use: use, Short: summary, Args: cobra.NoArgs,
-		RunE: in.action(func(ctx context.Context, _ []string) error {
-			ref, found, err := in.findCard(ctx)
+		RunE: in.callingAction(func(ctx context.Context, _ []string) error {
+			agent, err := in.findCard(ctx, &targetFlags{})
 			if err == nil && extended {
-				found, err = in.extend(ctx, ref, found)
+				agent, err = in.extend(ctx, agent)
 			}
 			if err != nil {
 				return err
 			}
-			return work(ctx, found)
+			return work(ctx, agent)
 		}),
 	}
 
@@ -40,8 +39,8 @@ func (in *invocation) cardCommand(use, summary string, work func(context.Context
 }
 
 func (in *invocation) cardGetCommand() *cobra.Command {
-	return in.cardCommand("get", "Print the card as it is served", func(_ context.Context, found client.Found) error {
-		served, err := jsondoc.FileText(found.Source.Shown())
+	return in.cardCommand("get", "Print the card as it is served", func(_ context.Context, agent workbench.Agent) error {
+		served, err := jsondoc.FileText(agent.Source.Shown())
 		in.jsonLine(strings.TrimSpace(strings.ReplaceAll(served, "\r", "")))
 		return err
 	})
@@ -73,8 +72,8 @@ type inspectedSkill struct {
 }
 
 func (in *invocation) cardInspectCommand() *cobra.Command {
-	return in.cardCommand("inspect", "Print the parsed card with its schemas and findings", func(ctx context.Context, found client.Found) error {
-		found = in.client.Verify(ctx, in.withSchemas(ctx, found))
+	return in.cardCommand("inspect", "Print the parsed card with its schemas and findings", func(ctx context.Context, agent workbench.Agent) error {
+		found := in.client.Verify(ctx, in.publishedCard(ctx, agent))
 		if in.json() {
 			return printJSON(in, inspect(found.Card, found.Source), true)
 		}
@@ -174,13 +173,22 @@ func (in *invocation) printFields(label string, contract *card.Contract) {
 func (in *invocation) cardSampleCommand() *cobra.Command {
 	var skillID string
 	var seed uint64
-	command := in.cardCommand("sample", "Print a value that passes a skill's input schema", func(ctx context.Context, found client.Found) error {
-		c := in.withSchemas(ctx, found).Card
+	command := in.cardCommand("sample", "Print a value that passes a skill's input schema", func(ctx context.Context, agent workbench.Agent) error {
+		agent, err := in.runner.LoadSkill(ctx, agent, "")
+		if err != nil {
+			return err
+		}
+
+		c := agent.Card
 		if skillID == "" && len(c.Skills) == 1 {
 			skillID = c.Skills[0].ID
 		}
 
-		skill, err := findSkill(c, skillID)
+		if skillID == "" && c.Skill("") == nil {
+			return fault.New(fault.Usage, "No --skill was given").WithHint(request.SkillsHint(c))
+		}
+
+		skill, err := request.FindSkill(c, skillID)
 		if err != nil {
 			return err
 		}
@@ -205,22 +213,4 @@ func (in *invocation) cardSampleCommand() *cobra.Command {
 	command.Flags().StringVar(&skillID, "skill", "", "the skill's id, if the card has several")
 	command.Flags().Uint64Var(&seed, "seed", 0, "make a random sample from this seed")
 	return command
-}
-
-func findSkill(c *card.Card, id string) (*card.Skill, error) {
-	if skill := c.Skill(id); skill != nil {
-		return skill, nil
-	}
-
-	ids := make([]string, len(c.Skills))
-	for i, skill := range c.Skills {
-		ids[i] = skill.ID
-	}
-
-	problem := fault.New(fault.Usage, "The card has no skill %q", id)
-	if id == "" {
-		problem.Message = "No --skill was given"
-	}
-
-	return nil, problem.WithHint("Its skills: " + cmp.Or(human.Line(strings.Join(ids, ", "), 1000), "none") + ".")
 }

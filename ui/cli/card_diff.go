@@ -20,20 +20,20 @@ func (in *invocation) cardDiffCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "diff OLD NEW", Short: "Say what has changed between two cards; exit 1 if that breaks callers", Args: cobra.ExactArgs(2),
 		Example: "  a2adesk card diff released-card.json localhost:41300/hotels",
-		RunE: in.action(func(ctx context.Context, args []string) error {
+		RunE: in.callingAction(func(ctx context.Context, args []string) error {
 			var cards [2]*card.Card
 			for i, flags := range []signInFlags{{}, in.signIn} { // A credential is one agent's, and the new one is likelier to be live.
 				in.agent = args[i]
 				in.signIn = flags
 				in.unlent = nil
-				_, found, err := in.findCard(ctx)
+				agent, err := in.findCard(ctx, &targetFlags{})
 				if why := fault.From(err); why != nil {
 					named := *why
 					named.Message = []string{"OLD", "NEW"}[i] + ": " + why.Message
 					return &named
 				}
 
-				cards[i] = in.withSchemas(ctx, found).Card
+				cards[i] = in.publishedCard(ctx, agent).Card
 			}
 
 			changes := append([]diff.Change{}, diff.Cards(cards[0], cards[1])...)

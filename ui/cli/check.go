@@ -31,7 +31,7 @@ func (in *invocation) checkCommand() *cobra.Command {
 		Long: "Say what is wrong with a card, its schemas and the agent. Each CARD is a file, a folder of them, or a URL.\n" +
 			"A file is checked offline, and an agent at a URL is sent no message, unless --live or --suite says so.",
 		Example: "  a2adesk check cards/ -o junit > checks.xml\n  a2adesk check -a localhost:41300/hotels --live",
-		RunE: in.action(func(ctx context.Context, args []string) error {
+		RunE: in.callingAction(func(ctx context.Context, args []string) error {
 			if f.listedRules {
 				return in.printRules()
 			}

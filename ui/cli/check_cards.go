@@ -19,6 +19,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/workbench"
 )
 
 // cardsIn puts a folder's JSON files in its place.
@@ -87,43 +88,57 @@ func (in *invocation) checkAll(ctx context.Context, f *checkFlags, args []string
 
 func (in *invocation) checkOneOfMany(ctx context.Context, f *checkFlags, text string) check.Report {
 	ref, err := client.ParseRef(text)
-	var found client.Found
+	source := sourceOf(text, ref)
 	if ctx.Err() != nil {
-		return check.Report{Source: sourceOf(text, ref), Stopped: true}
-	}
-	if err == nil {
-		found, err = in.client.Find(ctx, ref)
-	}
-
-	var plan check.Plan
-	if err == nil {
-		plan, err = in.planFor(ctx, f, text, ref, found)
+		return check.Report{Source: source, Stopped: true}
 	}
 	if err != nil {
-		return check.Unreadable(sourceOf(text, ref), err)
+		return check.Unreadable(source, err)
 	}
 
-	return check.NewSession(in.client, plan).Run(ctx)
+	bindings, err := f.check()
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	agent, err := in.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: f.preference, Bindings: bindings})
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	session, err := in.runner.PrepareCheck(ctx, agent, f.planFor(source))
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	return session.Run(ctx)
 }
 
 // checkAgent takes a card that is there but is broken for a finding, and one that cannot be had for a failure.
 func (in *invocation) checkAgent(ctx context.Context, f *checkFlags) (check.Report, error) {
-	ref, found, err := in.findCard(ctx)
-	if why := fault.From(err); why != nil && why.Code == fault.CardInvalid {
-		return check.Unreadable(sourceOf(in.agent, ref), err), nil
-	} else if err != nil {
-		return check.Report{}, err
+	agent, err := in.findCard(ctx, &f.targetFlags)
+	source := sourceOf(in.agent, agent.Ref)
+	if err != nil && fault.From(err).Code == fault.CardInvalid {
+		return check.Unreadable(source, err), nil
 	}
-
-	plan, err := in.planFor(ctx, f, in.agent, ref, found)
 	if err != nil {
 		return check.Report{}, err
 	}
 
-	session := check.NewSession(in.client, plan)
+	session, err := in.runner.PrepareCheck(ctx, agent, f.planFor(source))
+	if err != nil {
+		return check.Report{}, err
+	}
 	defer in.showProgress(session)()
 
 	return session.Run(ctx), nil
+}
+
+func (f *checkFlags) planFor(source string) check.Plan {
+	plan := f.plan
+	plan.Source = source
+
+	return plan
 }
 
 // sourceOf names a file as it was given, which is what an editor or a CI system links to.
@@ -132,37 +147,6 @@ func sourceOf(text string, ref client.Ref) string {
 		return text
 	}
 	return ref.String()
-}
-
-func (in *invocation) planFor(ctx context.Context, f *checkFlags, text string, ref client.Ref, found client.Found) (check.Plan, error) {
-	plan := f.plan
-	found, _ = in.client.FetchSchemas(ctx, found, nil, false) // One that is missing is a finding.
-	plan.Found = in.client.Verify(ctx, found)
-	plan.Source = cmp.Or(found.Source.URL, sourceOf(text, ref))
-	plan.Call = ref.URL != "" || f.live || f.suite != ""
-	if plan.Skill != "" {
-		if _, err := findSkill(found.Card, plan.Skill); err != nil {
-			return plan, err
-		}
-	}
-
-	if !plan.Call {
-		return plan, nil
-	}
-
-	want, err := f.want(found.Card)
-	if err != nil {
-		return plan, err
-	}
-
-	chosen := want != client.Preference{}
-	plan.Target, err = in.aim(ctx, ref, found, want)
-	if err != nil && (chosen || plan.Target.URL != "" || f.suite != "") {
-		return plan, err
-	}
-
-	plan.Targets = check.EveryTarget(found.Card, plan.Target, chosen)
-	return plan, nil
 }
 
 // showProgress says now and then how far a long check has got, in lines, since stderr may be a log.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -36,6 +37,8 @@ type Env struct {
 	OpenWorkbench  func(c *client.Client) (*workbench.Workbench, error)
 	// Profiles is where the sign-in settings are kept, which is not the store. It is nil if there is no data folder.
 	Profiles kv.Map
+	// AgentSettings is the copy of the saved agents' settings that can be read without the store. It too may be nil.
+	AgentSettings kv.Map
 	// OpenWindow returns when the window is closed.
 	OpenWindow func(context.Context, Window) error
 }
@@ -54,6 +57,8 @@ type Window struct {
 type invocation struct {
 	Env
 	client *client.Client
+	// runner is set for the length of a command that calls agents.
+	runner *workbench.Runner
 	out    *bufio.Writer
 	// started is set once the arguments are understood; an error before that is one of usage.
 	started bool
@@ -62,6 +67,7 @@ type invocation struct {
 	format  string
 	timeout time.Duration
 	debug   bool
+	record  bool
 	signIn  signInFlags
 	// flaggedSignIn is set if its credentials came from flags, rather than the environment.
 	flaggedSignIn bool
@@ -80,6 +86,10 @@ func Run(ctx context.Context, args []string, env Env) int {
 	in := &invocation{Env: env, client: client.New(env.Version), out: bufio.NewWriterSize(env.Stdout, 64<<10)}
 	in.client.Accounts.Profiles = env.Profiles
 	defer in.client.Close()
+
+	event.Subscribe(in.client.Events, func(warning workbench.Warning) {
+		in.note(human.Line(warning.Text, 4000) + "\n") // Not warn, which only the command's own goroutine may call.
+	})
 
 	root := in.rootCommand()
 	root.SetArgs(append([]string{}, args...))
@@ -117,7 +127,11 @@ func (in *invocation) rootCommand() *cobra.Command {
 			}
 
 			if in.agent != "" && in.signIn.given() { // The window says what is wrong with the agent itself.
-				if _, _, err := in.reach(ctx, &target); err != nil && fault.From(err).Code == fault.Usage {
+				err := in.withRunner(func() error {
+					_, _, err := in.reach(ctx, &target)
+					return err
+				})
+				if err != nil && fault.From(err).Code == fault.Usage {
 					return err
 				}
 			}
@@ -200,6 +214,28 @@ func (in *invocation) action(work func(ctx context.Context, args []string) error
 
 		return err
 	}
+}
+
+// callingAction is the action of a command that calls agents.
+func (in *invocation) callingAction(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return in.action(func(ctx context.Context, args []string) error {
+		return in.withRunner(func() error { return work(ctx, args) })
+	})
+}
+
+// withRunner sets the runner for the length of some work. Only --record opens the store.
+func (in *invocation) withRunner(work func() error) error {
+	if in.record {
+		return in.withWorkbench(func(bench *workbench.Workbench) error {
+			in.runner = bench.Runner
+			return work()
+		})
+	}
+
+	in.runner = workbench.NewRunner(in.client, in.AgentSettings)
+	defer in.runner.Close()
+
+	return work()
 }
 
 func (in *invocation) json() bool { return in.format == "json" }

@@ -46,7 +46,8 @@ func (t *terminal) run(args ...string) outcome {
 func (t *terminal) runWith(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return cli.Run(ctx, args, cli.Env{
 		Version: "1.2.3", Stdin: strings.NewReader(t.stdin), Stdout: stdout, Stderr: stderr,
-		Profiles: storage.SignIns(t.home),
+		Profiles:      storage.SignIns(t.home),
+		AgentSettings: storage.AgentSettings(t.home),
 		OpenWorkbench: func(c *client.Client) (*workbench.Workbench, error) {
 			store, err := storage.Open(t.home)
 			if err != nil {

@@ -16,24 +16,25 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 )
 
 func (in *invocation) consoleCommand() *cobra.Command {
 	var address string
-	var record bool
 	var linger time.Duration
 
 	command := &cobra.Command{
 		Use: "console", Short: "Send each line of stdin on an agent's WebSocket, and print the frames that come back", Args: cobra.NoArgs,
-		RunE: in.action(func(ctx context.Context, _ []string) (err error) {
-			var agent peer
+		RunE: in.callingAction(func(ctx context.Context, _ []string) (err error) {
+			var agent workbench.Agent
 			var setup run.Setup
 			if in.agent != "" || address == "" {
-				agent.ref, agent.Found, err = in.findCard(ctx)
+				agent, err = in.findCard(ctx, &targetFlags{})
 				if err != nil {
 					return err
 				}
-				setup.Agent = agent.Card.Name
+				setup.AgentID = agent.Saved.ID
+				setup.Agent = cmp.Or(agent.Saved.Name(), agent.Card.Name)
 				address = cmp.Or(address, client.ConsoleURL(agent.Card))
 			}
 
@@ -47,28 +48,26 @@ func (in *invocation) consoleCommand() *cobra.Command {
 			}
 
 			setup.Agent = cmp.Or(setup.Agent, setup.Target.URL)
-			r, err := in.carryOut(ctx, agent, setup, record, func(runs *run.Manager, setup run.Setup) *run.Run {
-				r := runs.Console(setup, in.printFrames)
-				go in.sendLines(r, linger) // Reading stdin cannot be interrupted, so nothing waits for it.
-				return r
-			})
+			r := in.runner.Runs.Console(setup, in.printFrames)
+			go in.sendLines(r, linger) // Reading stdin cannot be interrupted, so nothing waits for it.
+			wait(ctx, r)
 
-			if r != nil && r.Snapshot().Fault != nil {
-				return r.Snapshot().Fault
+			if failure := r.Snapshot().Fault; failure != nil {
+				return failure
 			}
 
-			return err
+			return nil
 		}),
 	}
 
 	command.Flags().StringVar(&address, "endpoint", "", "the WebSocket's `URL` (default: the card's, or a site's /ws/agent-collaboration)")
 	command.Flags().DurationVar(&linger, "linger", time.Second, "after the last line, hang up once the agent has been silent for this long")
-	command.Flags().BoolVar(&record, "record", false, "keep the frames in the history")
+	command.Flags().BoolVar(&in.record, "record", false, "keep the frames in the history")
 	return command
 }
 
 // consoleTarget takes a socket with no card for an agent of its own.
-func (in *invocation) consoleTarget(ctx context.Context, agent peer, text string) (client.Target, error) {
+func (in *invocation) consoleTarget(ctx context.Context, agent workbench.Agent, text string) (client.Target, error) {
 	address, err := client.ParseEndpoint(text, card.WebSocket)
 	if err != nil {
 		return client.Target{}, err
@@ -76,17 +75,17 @@ func (in *invocation) consoleTarget(ctx context.Context, agent peer, text string
 
 	given := ""
 	if agent.Card == nil {
-		agent.ref.URL = address.String()
-		defer in.warnOfProfile(agent.ref.Home(), nil)
-	} else if agent.ref.URL == "" || text != client.ConsoleURL(agent.Card) {
+		agent.Ref.URL = address.String()
+		defer in.warnOfProfile(agent.Ref.Home(), nil)
+	} else if agent.Ref.URL == "" || text != client.ConsoleURL(agent.Card) {
 		given = address.String()
 	}
 
-	if err := in.lend(ctx, agent.ref, agent.Card, given); err != nil {
+	if err := in.Apply(ctx, agent.Ref, agent.Card, given); err != nil {
 		return client.Target{}, err
 	}
 
-	return in.client.ConsoleTarget(ctx, agent.Card, agent.ref.Home(), text)
+	return in.client.ConsoleTarget(ctx, agent.Card, agent.Ref.Home(), text)
 }
 
 func (in *invocation) printFrames(events []*protocol.Event) {

@@ -5,7 +5,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/client"
-	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 )
 
 func (in *invocation) parseRef() (client.Ref, error) {
@@ -16,50 +16,27 @@ func (in *invocation) parseRef() (client.Ref, error) {
 }
 
 // findCard resolves --agent-card. The flags' credentials go with the request, and then to where the card wants them.
-func (in *invocation) findCard(ctx context.Context) (ref client.Ref, found client.Found, err error) {
-	ref, err = in.parseRef()
-	if err == nil {
-		err = in.lend(ctx, ref, nil, "")
-	}
+func (in *invocation) findCard(ctx context.Context, f *targetFlags) (workbench.Agent, error) {
+	bindings, err := f.check()
 	if err != nil {
-		return ref, found, err
+		return workbench.Agent{}, err
 	}
 
-	found, err = in.client.Find(ctx, ref)
-	in.warnOfProfile(ref.Home(), found.Card)
+	ref, err := in.parseRef()
 	if err != nil {
-		return ref, found, err
-	}
-	if found.Strayed(ref) {
-		in.warn("Using the card of " + found.Card.Name + " at " + found.Source.URL)
+		return workbench.Agent{}, err
 	}
 
-	return ref, found, nil
+	agent, err := in.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: f.preference, Bindings: bindings, Credentials: in})
+	in.warnOfProfile(ref.Home(), agent.Card)
+
+	return agent, err
 }
 
-// aim picks the interface to call, and has the credentials ready for it.
-func (in *invocation) aim(ctx context.Context, ref client.Ref, found client.Found, want client.Preference) (target client.Target, err error) {
-	target, err = client.Choose(found.Card, want)
-	if err != nil {
-		return target, err
-	}
-
-	given := ""
-	if want.Endpoint != "" || ref.URL == "" {
-		given = target.URL
-	}
-
-	err = in.lend(ctx, ref, found.Card, given)
-	if err == nil && want.Endpoint != "" {
-		target.URL, err = in.client.Endpoint(ctx, ref.Home(), target.URL, target.Binding, false)
-	}
-
-	return target, err
-}
-
-// withSchemas fetches the schemas that a card gives by URL. One that fails is only a warning.
-func (in *invocation) withSchemas(ctx context.Context, found client.Found) client.Found {
-	found, err := in.client.FetchSchemas(ctx, found, nil, false)
+// publishedCard fetches the schemas that a card gives by URL, and leaves out those that the user has attached.
+// One that cannot be fetched is only a warning.
+func (in *invocation) publishedCard(ctx context.Context, agent workbench.Agent) client.Found {
+	found, err := in.client.FetchSchemas(ctx, agent.Found, nil, false)
 	if err != nil {
 		in.warn("A schema could not be fetched: " + err.Error())
 	}
@@ -67,14 +44,14 @@ func (in *invocation) withSchemas(ctx context.Context, found client.Found) clien
 }
 
 // extend gets the extended card, which the card must offer.
-func (in *invocation) extend(ctx context.Context, ref client.Ref, found client.Found) (client.Found, error) {
-	if !found.Card.Extended {
-		return found, fault.New(protocol.UnsupportedOperation, "The card does not offer an extended card")
+func (in *invocation) extend(ctx context.Context, agent workbench.Agent) (workbench.Agent, error) {
+	if agent.Card.Extended {
+		var err error
+		agent, err = in.runner.ChooseTarget(ctx, agent)
+		if err != nil {
+			return agent, err
+		}
 	}
 
-	target, err := in.aim(ctx, ref, found, client.Preference{})
-	if err != nil {
-		return found, err
-	}
-	return in.client.Extend(ctx, found, target)
+	return in.runner.Extend(ctx, agent)
 }

@@ -8,7 +8,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -44,14 +44,8 @@ func (p *partFlags) register(flags *pflag.FlagSet) {
 	})
 }
 
-// loadedPart is a part with, for data, its parsed value.
-type loadedPart struct {
-	protocol.Part
-	data *jsondoc.Value
-}
-
-func (in *invocation) loadParts(flags partFlags) ([]loadedPart, error) {
-	parts := make([]loadedPart, len(flags))
+func (in *invocation) loadParts(flags partFlags) ([]protocol.Part, error) {
+	parts := make([]protocol.Part, len(flags))
 	for i, flag := range flags {
 		var err error
 		parts[i], err = in.loadPart(flag)
@@ -64,24 +58,22 @@ func (in *invocation) loadParts(flags partFlags) ([]loadedPart, error) {
 	return parts, nil
 }
 
-func (in *invocation) loadPart(flag partFlag) (part loadedPart, err error) {
-	part.Kind = flag.kind
+func (in *invocation) loadPart(flag partFlag) (protocol.Part, error) {
 	switch flag.kind {
-	case protocol.TextPart:
-		part.Content = flag.value
 	case protocol.LinkPart:
-		part.Part, err = run.LinkPart(flag.value)
+		return request.LinkPart(flag.value)
 	case protocol.FilePart:
-		part.Part, err = run.FilePart(flag.value, in.Stdin)
+		return request.FilePart(flag.value, in.Stdin)
 	case protocol.DataPart:
-		part.data, err = in.loadJSON(flag.value)
+		data, err := in.loadJSON(flag.value)
+		return request.DataPart(data), err
+	default:
+		return request.TextPart(flag.value), nil
 	}
-
-	return part, err
 }
 
 func (in *invocation) loadJSON(path string) (*jsondoc.Value, error) {
-	file, err := run.FilePart(path, in.Stdin)
+	file, err := request.FilePart(path, in.Stdin)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func (p *runPrinter) finish(r *run.Run) error {
 	case state == protocol.AuthRequired:
 		p.in.warn(fmt.Sprintf("The task is %s. Sign in, or add --bearer, and carry on with: a2adesk send %s --task-id %s --text ...", state, p.agent.flags, human.ShellWord(now.TaskID)))
 	case state.Waiting():
-		flags := p.agent.flags + map[bool]string{true: " --record"}[p.record]
+		flags := p.agent.flags + map[bool]string{true: " --record"}[p.in.record]
 		p.in.warn(fmt.Sprintf("The task is %s. Answer with: a2adesk send %s --task-id %s --text ...", state, flags, human.ShellWord(now.TaskID)))
 	case state.Terminal() && state != protocol.Completed:
 		p.in.warn("The task ended as " + string(state) + ".")
@@ -54,7 +54,7 @@ func (p *runPrinter) finish(r *run.Run) error {
 
 func (p *runPrinter) explain(now run.Snapshot) error {
 	failure := *now.Fault
-	if otherOrigin := p.agent.target.AtCardOrigin(p.agent.Source.URL); failure.Code == fault.Unreachable && otherOrigin != "" {
+	if otherOrigin := p.agent.Target.AtCardOrigin(p.agent.Source.URL); failure.Code == fault.Unreachable && otherOrigin != "" {
 		failure.Hint = "The card came from another origin. To send there, add --endpoint " + human.ShellWord(otherOrigin)
 	}
 	if failure.Code == client.NotA2ASocket {

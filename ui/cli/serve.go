@@ -11,7 +11,6 @@ import (
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/traffic"
-	"a2adesk/core/run"
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/serve/teamagent"
@@ -88,19 +87,16 @@ func (in *invocation) serveTeamCommand() *cobra.Command {
 	var place host.Place
 	command := &cobra.Command{
 		Use: "team FILE", Short: "Serve a team as one agent until interrupted", Args: cobra.ExactArgs(1),
-		RunE: in.action(func(ctx context.Context, args []string) error {
+		RunE: in.callingAction(func(ctx context.Context, args []string) error {
 			t, err := team.Load(args[0])
 			if err != nil {
 				return err
 			}
 
-			find, stopDemo := in.teamFinder()
+			find, stopDemo := in.runner.MemberFinder()
 			defer stopDemo()
 
-			teams, stop := in.unrecordedTeams()
-			defer stop()
-
-			agent, roster, err := teamagent.Agent(ctx, t, find, teams, place.Port)
+			agent, roster, err := teamagent.Agent(ctx, t, find, in.runner.TeamRuns, place.Port)
 			if err != nil {
 				return err
 			}
@@ -113,14 +109,4 @@ func (in *invocation) serveTeamCommand() *cobra.Command {
 
 	placeFlags(command, &place, demo.Port+10)
 	return command
-}
-
-// unrecordedTeams returns a manager that keeps nothing, with the way to stop it.
-func (in *invocation) unrecordedTeams() (teams *team.Manager, stop func()) {
-	runs, _ := run.NewManager(in.client, nil) // With nothing to read, neither can fail.
-	teams, _ = team.NewManager(runs, nil)
-	return teams, func() {
-		teams.Close()
-		runs.Close()
-	}
 }

@@ -132,9 +132,9 @@ func (f *signInFlags) givesAll(p *auth.Profile) bool {
 	return !slices.ContainsFunc(p.Credentials, isKept) && (p.Trust.Certificate == "" || f.trust.Certificate != "")
 }
 
-// lend gives an agent the flags' credentials for this command. The user has given the origin of an
+// Apply implements workbench.Credentials. It gives an agent the flags' credentials for this command. The user has given the origin of an
 // endpoint, and of a card in a file, as surely as that of a URL.
-func (in *invocation) lend(ctx context.Context, ref client.Ref, c *card.Card, endpoint string) error {
+func (in *invocation) Apply(ctx context.Context, ref client.Ref, c *card.Card, endpoint string) error {
 	if !in.signIn.given() {
 		return nil
 	}

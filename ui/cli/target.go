@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -14,6 +13,7 @@ import (
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 )
 
 var transports = map[string]card.Binding{
@@ -50,50 +50,43 @@ func (f *targetFlags) check() (bindings []card.Binding, err error) {
 	return bindings, nil
 }
 
-// want returns the preference for a card, with the first of the bindings that it offers.
-func (f *targetFlags) want(c *card.Card) (client.Preference, error) {
-	bindings, err := f.check()
-	want := f.preference
-	if len(bindings) > 0 {
-		want.Binding = bindings[max(0, slices.IndexFunc(bindings, func(b card.Binding) bool {
-			return slices.ContainsFunc(c.Interfaces, func(i card.Interface) bool { return i.Binding == b })
-		}))]
-	}
-	return want, err
-}
-
 // peer is the agent that a command talks to.
 type peer struct {
-	ref client.Ref
-	client.Found
-	target client.Target
+	workbench.Agent
 	// flags are those by which another command would reach it in the same way.
 	flags string
 }
 
 // reach finds the agent's card and picks an interface. Exchanges under the context that it returns are the agent's.
 func (in *invocation) reach(ctx context.Context, f *targetFlags) (context.Context, peer, error) {
-	var p peer
-	_, err := f.check()
-	if err == nil {
-		p.ref, p.Found, err = in.findCard(ctx)
-	}
+	agent, err := in.findCard(ctx, f)
 	if err != nil {
-		return ctx, p, err
+		return ctx, peer{}, err
 	}
 
-	p.flags = "-a " + human.ShellWord(secret.Mask(nil).URL(in.agent))
-	if p.ref.Credentials() != nil {
-		p.flags = "-a " + human.ShellWord(p.ref.URL)
+	agent, err = in.runner.ChooseTarget(ctx, agent)
+
+	return traffic.For(ctx, agent.Card.Name), peer{Agent: agent, flags: f.commandLine(in.agent, agent.Ref)}, err
+}
+
+// commandLine returns, without any secret, the flags by which another command would reach the agent in the same way.
+func (f *targetFlags) commandLine(typed string, ref client.Ref) string {
+	address := secret.Mask(nil).URL(typed)
+	if ref.Credentials() != nil {
+		address = ref.URL
 	}
 
-	want, _ := f.want(p.Card)
-	for _, flag := range [][2]string{{"endpoint", secret.Mask(nil).URL(want.Endpoint)}, {"a2a-version", want.Version}, {"tenant", want.Tenant}, {"transport", strings.Join(f.transports, ",")}} {
-		if flag[1] != "" {
-			p.flags += " --" + flag[0] + " " + human.ShellWord(flag[1])
+	line := "-a " + human.ShellWord(address)
+	add := func(flag, value string) {
+		if value != "" {
+			line += " --" + flag + " " + human.ShellWord(value)
 		}
 	}
 
-	p.target, err = in.aim(ctx, p.ref, p.Found, want)
-	return traffic.For(ctx, p.Card.Name), p, err
+	add("endpoint", secret.Mask(nil).URL(f.preference.Endpoint))
+	add("a2a-version", f.preference.Version)
+	add("tenant", f.preference.Tenant)
+	add("transport", strings.Join(f.transports, ","))
+
+	return line
 }

@@ -16,7 +16,7 @@ func (in *invocation) taskCommand(use, summary string, ids int, work func(ctx co
 	var f targetFlags
 	command := &cobra.Command{
 		Use: use, Short: summary, Args: cobra.ExactArgs(ids),
-		RunE: in.action(func(ctx context.Context, args []string) error {
+		RunE: in.callingAction(func(ctx context.Context, args []string) error {
 			for _, id := range args {
 				if id == "" {
 					return fault.New(fault.Usage, "An id is empty")
@@ -38,48 +38,54 @@ func (in *invocation) taskCommand(use, summary string, ids int, work func(ctx co
 
 func (in *invocation) taskGetCommand() *cobra.Command {
 	var f followFlags
-	var wait bool
+	var waits bool
 	command := in.taskCommand("get TASK", "Print a task", 1, func(ctx context.Context, agent peer, ids []string) error {
-		if wait {
+		if waits {
 			return in.attach(ctx, agent, f, run.Poll, ids[0])
 		}
-		if f.record {
+		if in.record {
 			return fault.New(fault.Usage, "--record needs --wait")
 		}
-		return in.printTask(in.client.Task(ctx, agent.target, protocol.Call{Operation: protocol.GetTask, TaskID: ids[0], Options: f.options}))
+		return in.printTask(in.client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: ids[0], Options: f.options}))
 	})
 
-	f.register(command.Flags())
-	command.Flags().BoolVar(&wait, "wait", false, "poll until the task ends or needs an answer")
+	f.register(command.Flags(), &in.record)
+	command.Flags().BoolVar(&waits, "wait", false, "poll until the task ends or needs an answer")
 	return command
 }
 
 func (in *invocation) taskCancelCommand() *cobra.Command {
 	return in.taskCommand("cancel TASK", "Cancel a task", 1, func(ctx context.Context, agent peer, ids []string) error {
-		return in.printTask(in.client.Task(ctx, agent.target, protocol.Call{Operation: protocol.CancelTask, TaskID: ids[0]}))
+		return in.printTask(in.client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.CancelTask, TaskID: ids[0]}))
 	})
 }
 
 func (in *invocation) taskSubscribeCommand() *cobra.Command {
 	var f followFlags
 	command := in.taskCommand("subscribe TASK", "Follow a task's events until it ends or needs an answer", 1, func(ctx context.Context, agent peer, ids []string) error {
-		if !run.Offers(agent.Card, agent.target, run.Stream) {
+		if !agent.Recipient().Offers(run.Stream) {
 			in.warn("The card does not offer streaming, so the task is polled.")
 		}
 		f.stream = f.stream || !in.json()
 		return in.attach(ctx, agent, f, run.Stream, ids[0])
 	})
 
-	f.register(command.Flags())
+	f.register(command.Flags(), &in.record)
 	command.Flags().BoolVar(&f.stream, "stream", false, "with -o json, print each event as it arrives")
 	return command
 }
 
 func (in *invocation) attach(ctx context.Context, agent peer, f followFlags, delivery run.Delivery, taskID string) error {
 	printer := &runPrinter{in: in, agent: agent, followFlags: f, bare: true}
-	return printer.follow(ctx, run.NewSetup(agent.Card, agent.target, nil, delivery), func(runs *run.Manager, setup run.Setup) *run.Run {
-		return runs.Attach(setup, taskID, printer.receive)
-	})
+
+	setup := agent.Recipient().Setup(nil, delivery)
+	setup.Options = f.options
+	setup.PollEvery = max(f.pollEvery, 0)
+
+	r := in.runner.Runs.Attach(setup, taskID, printer.receive)
+	wait(ctx, r)
+
+	return printer.finish(r)
 }
 
 func (in *invocation) printTask(task protocol.Event, err error) error {

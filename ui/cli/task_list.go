@@ -24,7 +24,7 @@ func (in *invocation) taskListCommand() *cobra.Command {
 
 	command := in.taskCommand("list", "List the agent's tasks", 0, func(ctx context.Context, agent peer, _ []string) error {
 		filter.PageSize = int(pageSize)
-		page, err := in.client.Tasks(ctx, agent.target, filter, options)
+		page, err := in.client.Tasks(ctx, agent.Target, filter, options)
 		for seen := map[string]bool{}; all && err == nil && page.Next != ""; {
 			filter.PageToken = page.Next
 			if seen[page.Next] {
@@ -32,7 +32,7 @@ func (in *invocation) taskListCommand() *cobra.Command {
 			}
 
 			earlier := page.Tasks
-			page, err = in.client.Tasks(ctx, agent.target, filter, options)
+			page, err = in.client.Tasks(ctx, agent.Target, filter, options)
 			page.Tasks = append(earlier, page.Tasks...)
 			page.Size = 0
 			seen[filter.PageToken] = true

@@ -40,7 +40,7 @@ func (in *invocation) pushConfigCommand() *cobra.Command {
 }
 
 func (in *invocation) pushConfig(ctx context.Context, agent peer, operation protocol.Operation, config protocol.PushConfig) error {
-	configs, err := in.client.PushConfigs(ctx, agent.target, operation, config)
+	configs, err := in.client.PushConfigs(ctx, agent.Target, operation, config)
 	switch {
 	case err != nil:
 		return err

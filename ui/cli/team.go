@@ -1,29 +1,24 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/limit"
-	"a2adesk/core/serve/demo"
-	"a2adesk/core/serve/host"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
+	"a2adesk/core/workbench"
 )
 
 type teamFlags struct {
 	members          []string
 	file, text, data string
 	planner          llm.Planner
-	record, approved bool
+	approved         bool
 }
 
 // teamCommand makes a command that plans a request for a team.
@@ -31,13 +26,13 @@ func (in *invocation) teamCommand(f *teamFlags, use, summary string, work func(c
 	command := &cobra.Command{
 		Use: use + " [TEXT]", Short: summary, Args: cobra.MaximumNArgs(1),
 		Example: "  a2adesk team " + use + " --member demo:weather --member demo:hotels --text \"Plan a trip to Seattle next week\"",
-		RunE: in.action(func(ctx context.Context, args []string) error {
+		RunE: in.callingAction(func(ctx context.Context, args []string) error {
 			if len(args) > 0 && f.text != "" {
 				return fault.New(fault.Usage, "%q is a second request", args[0]).WithHint("Give each agent its own --member, and the request once.")
 			}
 
 			f.text += strings.Join(args, "")
-			find, stopDemo := in.teamFinder()
+			find, stopDemo := in.runner.MemberFinder()
 			defer stopDemo()
 
 			t, order, err := in.plan(ctx, f, find)
@@ -59,28 +54,6 @@ func (in *invocation) teamCommand(f *teamFlags, use, summary string, work func(c
 	command.MarkFlagsOneRequired("member", "file")
 	command.MarkFlagsRequiredTogether("llm-url", "llm-model")
 	return command
-}
-
-// teamFinder gets cards, and serves the demo agents from when one of them is asked for.
-func (in *invocation) teamFinder() (find team.Finder, stop func()) {
-	var server *host.Server
-	serve := sync.OnceValue(func() (err error) {
-		server, err = host.Start(0, nil, demo.Agents()...)
-		return err
-	})
-
-	find = team.Fetch(in.client, func(name string) (string, error) {
-		if err := serve(); err != nil {
-			return "", err
-		}
-		return server.Locate(name)
-	})
-
-	return find, func() {
-		if server != nil {
-			_ = server.Close() // Its work is done.
-		}
-	}
 }
 
 func (in *invocation) plan(ctx context.Context, f *teamFlags, find team.Finder) (t team.Team, order team.Order, err error) {
@@ -107,18 +80,8 @@ func (in *invocation) plan(ctx context.Context, f *teamFlags, find team.Finder) 
 		}
 	}
 
-	request := strings.TrimSpace(cmp.Or(f.text, t.Request))
-	if request == "" || len(t.Members) == 0 {
-		return t, order, fault.New(fault.Usage, "A team needs members and a request").WithHint("Add --member or --text.")
-	}
-	if err := limit.CheckTeam(len(t.Members), 0); err != nil {
-		return t, order, err
-	}
-
-	order = team.Order{Team: t.Name, Roster: team.Gather(ctx, t.Members, find)}
-	if !slices.ContainsFunc(order.Roster, func(s team.Specialist) bool { return s.Card != nil }) {
-		return t, order, order.Roster[0].Fault
-	}
+	f.planner.Key = os.Getenv(llm.KeyVariable)
+	order, err = in.runner.PlanTeam(ctx, workbench.TeamRequest{Team: t, Text: f.text, Input: input, Planner: f.planner}, find)
 
 	in.warnOfAbsent(order.Roster)
 	for _, s := range order.Roster {
@@ -127,14 +90,9 @@ func (in *invocation) plan(ctx context.Context, f *teamFlags, find team.Finder) 
 		}
 	}
 
-	f.planner.Key = os.Getenv(llm.KeyVariable)
-	if f.planner.URL == "" {
-		order.Plan = team.Draft(t, order.Roster, request, input)
-		if len(t.Steps) == 0 { // A team's own steps leave nothing to choose.
-			in.warnOfOverlaps(order.Roster)
-		}
-	} else if order.Plan, err = f.planner.Draft(ctx, in.client, order.Roster, request, input); err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NobodyFits {
-		err = nil // It is reported like any other empty plan.
+	// Overlaps matter only when the steps are picked from the cards.
+	if f.planner.URL == "" && len(t.Steps) == 0 {
+		in.warnOfOverlaps(order.Roster)
 	}
 
 	return t, order, err

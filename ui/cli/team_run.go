@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
-	"a2adesk/core/workbench"
 )
 
 func (in *invocation) teamRunCommand() *cobra.Command {
@@ -23,63 +20,31 @@ func (in *invocation) teamRunCommand() *cobra.Command {
 			}
 		}
 
-		if !f.record {
-			teams, stop := in.unrecordedTeams()
-			defer stop()
-			return in.runTeam(ctx, teams, order)
-		}
-
-		return in.withWorkbench(func(bench *workbench.Workbench) error { return in.runTeam(ctx, bench.TeamRuns, order) })
+		return in.runTeam(ctx, order)
 	})
 
-	command.Flags().BoolVar(&f.record, "record", false, "keep the run in the history")
+	command.Flags().BoolVar(&in.record, "record", false, "keep the run in the history")
 	command.Flags().BoolVar(&f.approved, "yes", false, "run a model's plan without stopping to show it")
 	return command
 }
 
-// cancelPatience is how long the members get to confirm a cancel.
-const cancelPatience = 5 * time.Second
-
-// runTeam waits until no step can go on without the user. If it is stopped first, it cancels them all.
-func (in *invocation) runTeam(ctx context.Context, teams *team.Manager, order team.Order) error {
-	r, err := teams.Start(order)
-	if why := fault.From(err); why != nil {
-		if why.Code == team.NobodyFits && in.json() {
+// runTeam waits until no step can go on without the user, and prints the outcome.
+func (in *invocation) runTeam(ctx context.Context, order team.Order) error {
+	outcome, err := in.runner.RunTeam(ctx, order)
+	if err != nil {
+		if fault.From(err).Code == team.NobodyFits && in.json() {
 			in.errorReport = jsondoc.MustParse(`{"state":"rejected","steps":[]}`)
 		}
 		return err
 	}
 
-	view := await(ctx, r, timeline.State.Active)
-	if ctx.Err() != nil && team.Unfinished(view.State) {
-		r.Cancel()
-		brief, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
-		defer stop()
-
-		view = await(brief, r, team.Unfinished)
-		err = fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")
-	}
-
-	if printErr := in.printTeam(&view, order.Roster, err != nil); err == nil && r.SaveFault() == nil {
+	printErr := in.printTeam(&outcome.View, order.Roster, outcome.Canceled)
+	switch {
+	case outcome.Canceled:
+		return fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")
+	case outcome.SaveFault != nil:
+		return outcome.SaveFault
+	default:
 		return printErr
-	} else if err == nil {
-		return r.SaveFault()
-	}
-
-	return err
-}
-
-func await(ctx context.Context, r *team.Run, while func(timeline.State) bool) team.View {
-	for {
-		view, moved := r.Watch()
-		if !while(view.State) {
-			return view
-		}
-
-		select {
-		case <-moved:
-		case <-ctx.Done():
-			return view
-		}
 	}
 }

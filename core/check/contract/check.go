@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/schema"
 )
@@ -16,8 +17,6 @@ const DefaultPatience = 30 * time.Second
 
 // Options say what to test, and where.
 type Options struct {
-	// Setup gives the agent and the target. Its delivery is used if it is one that waits.
-	Setup run.Setup
 	// Topic begins each case's own.
 	Topic string
 	// Skills are ids or names. Empty means all.
@@ -79,8 +78,8 @@ func Count(c *card.Card, options Options) (messages int) {
 
 // Check sends each skill's cases, and reports a trial for each case and for each skill that has none.
 // If the manager has a journal, the cases go into the history.
-func Check(ctx context.Context, runs *run.Manager, c *card.Card, options Options, reporter finding.Reporter) {
-	skills, unknown := skillsFor(c, options)
+func Check(ctx context.Context, runs *run.Manager, to request.Recipient, options Options, reporter finding.Reporter) {
+	skills, unknown := skillsFor(to.Card, options)
 	var plans []plan
 	for _, id := range unknown {
 		plans = append(plans, plan{skill: &card.Skill{Name: id}, skipped: "The card has no such skill"})
@@ -108,29 +107,11 @@ func Check(ctx context.Context, runs *run.Manager, c *card.Card, options Options
 			continue
 		}
 
-		s := &sender{plan: p, runs: runs, setup: setupFor(c, p.skill, options.Setup), patience: options.Patience, reporter: reporter, blocked: agentBlocked}
-		s.setup.Topic = fmt.Sprintf("%s/contract/%d", options.Topic, i+1)
+		s := &sender{plan: p, runs: runs, to: to.WithOnly(*p.skill), patience: options.Patience, reporter: reporter, blocked: agentBlocked}
+		s.topic = fmt.Sprintf("%s/contract/%d", options.Topic, i+1)
 		s.sendAll(ctx)
 		if s.blockedAll {
 			agentBlocked = s.blocked
 		}
 	}
-}
-
-// setupFor prefers a stream, which names a task in time for it to be cancelled if it takes too long.
-func setupFor(c *card.Card, skill *card.Skill, given run.Setup) run.Setup {
-	delivery := run.Stream
-	if given.Delivery == run.Instant || given.Delivery == run.Poll {
-		delivery = given.Delivery
-	}
-
-	setup := run.NewSetup(c, given.Target, skill, delivery)
-	setup.AgentID = given.AgentID
-	setup.Options = given.Options
-	setup.PollEvery = given.PollEvery
-	if given.Agent != "" {
-		setup.Agent = given.Agent
-	}
-
-	return setup
 }

@@ -30,7 +30,7 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 			// Each interface gets another seed, and the first gets every case that there is.
 			for i, each := range b.card.Interfaces {
 				options := Options{Seed: uint64(i), PerSkill: map[int]int{0: 1000}[i]}
-				options.Setup.Target, _ = client.Choose(b.card, client.Preference{Binding: each.Binding, Version: each.Version})
+				b.preference = client.Preference{Binding: each.Binding, Version: each.Version}
 				for _, trial := range b.check(t.Context(), options) {
 					for _, found := range trial.Findings {
 						if found.Severity.Reaches(finding.Warning) {

@@ -11,6 +11,8 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/protocol"
 )
 
 // atOnce is how many cases an agent has to work on at a time.
@@ -21,8 +23,10 @@ const cancelled = "The check was cancelled"
 // sender tries the cases of one skill.
 type sender struct {
 	plan
-	runs     *run.Manager
-	setup    run.Setup
+	runs *run.Manager
+	// to has only this skill.
+	to       request.Recipient
+	topic    string
 	patience time.Duration
 	reporter finding.Reporter
 	// blanket holds the outcomes of the valid inputs, once it is known that none was accepted.
@@ -85,20 +89,25 @@ func (s *sender) try(ctx context.Context, index int) finding.Trial {
 		return trial
 	}
 
-	setup := s.setup
-	setup.Topic = fmt.Sprintf("%s/%d", setup.Topic, index+1)
-	var out run.Outgoing
-	out.Add(s.skill.Input.Part(c.Input))
-	out.ForSkill(s.skill.ID)
-	out.Protect(s.schema, c.Input)
+	// A stream names the task in time for it to be cancelled, if it takes too long.
+	prepared, err := request.Prepare(s.to, request.Request{
+		Parts:          []protocol.Part{request.DataPart(c.Input)},
+		SkipValidation: true,
+		Delivery:       run.Stream,
+	})
+	if err != nil {
+		trial.Skipped = err.Error()
+		return trial
+	}
+	prepared.Setup.Topic = fmt.Sprintf("%s/%d", s.topic, index+1)
 
 	patience := cmp.Or(s.patience, DefaultPatience)
 	began := time.Now()
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 
-	r, now := s.runs.Await(waiting, setup, out)
-	trial.Topic = setup.Topic
+	r, now := s.runs.Await(waiting, prepared.Setup, prepared.Outgoing)
+	trial.Topic = prepared.Setup.Topic
 	trial.Took = time.Since(began)
 
 	got := answerOf(r, now)

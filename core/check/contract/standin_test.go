@@ -16,6 +16,7 @@ import (
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/testkit/agenttest"
 )
@@ -34,6 +35,8 @@ type bench struct {
 	mu       sync.Mutex
 	expected int
 	trials   []finding.Trial
+	// preference picks the interface that is checked.
+	preference client.Preference
 }
 
 func newBench(t *testing.T, address string, credentials ...auth.Credential) *bench {
@@ -68,14 +71,12 @@ func (b *bench) Report(trial finding.Trial) {
 
 func (b *bench) check(ctx context.Context, options Options) []finding.Trial {
 	b.Helper()
-	if options.Setup.Target.URL == "" {
-		options.Setup.Target, _ = client.Choose(b.card, client.Preference{})
-	}
+	target, _ := client.Choose(b.card, b.preference)
 
 	b.expected = 0
 	b.trials = nil
 	options.Topic = "check"
-	Check(ctx, b.runs, b.card, options, b)
+	Check(ctx, b.runs, request.Recipient{Card: b.card, Target: target}, options, b)
 	if b.expected != len(b.trials) {
 		b.Errorf("expected %d trials, and got %d", b.expected, len(b.trials))
 	}

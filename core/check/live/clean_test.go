@@ -14,6 +14,7 @@ import (
 	"a2adesk/core/serve/teamagent"
 	"a2adesk/core/team"
 	"a2adesk/core/testkit/hosttest"
+	"a2adesk/core/testkit/teamtest"
 )
 
 const brisk demo.Speed = 20
@@ -114,7 +115,7 @@ func TestAServedTeamIsClean(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	agent, _, err := teamagent.Agent(t.Context(), members, team.Fetch(c, nil), teams, 0)
+	agent, _, err := teamagent.Agent(t.Context(), members, teamtest.Fetch(c, nil), teams, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

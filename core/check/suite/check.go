@@ -14,10 +14,9 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
-	"a2adesk/core/spec/question"
 )
 
 // Rules are the ways in which a case can fail.
@@ -39,14 +38,14 @@ var (
 // usualPatience is how long a case gets that sets no time.
 const usualPatience = 5 * time.Minute
 
-// Check runs the cases in order, since one may rely on another. The setup names the agent and its
-// target, and its topic starts each case's.
-func (s Suite) Check(ctx context.Context, runs *run.Manager, c *card.Card, base run.Setup, reporter finding.Reporter) {
+// Check runs the cases in order, since one may rely on another. Each case's exchanges are
+// logged under the topic followed by its index.
+func (s Suite) Check(ctx context.Context, runs *run.Manager, to request.Recipient, topic string, reporter finding.Reporter) {
 	reporter.Expect(len(s.Cases))
 	for i, one := range s.Cases {
-		t := trial{Trial: finding.Trial{Rule: ruleCase, Subject: one.Name, Topic: fmt.Sprint(base.Topic, i), SkillID: one.Skill}, Case: one}
+		t := trial{Trial: finding.Trial{Rule: ruleCase, Subject: one.Name, Topic: fmt.Sprint(topic, i), SkillID: one.Skill}, Case: one}
 		if ctx.Err() == nil {
-			t.try(ctx, runs, c, base)
+			t.try(ctx, runs, to)
 		}
 
 		if ctx.Err() != nil {
@@ -69,61 +68,68 @@ func (t *trial) fail(r finding.Rule, pointer, evidence, format string, args ...a
 	t.Findings = append(t.Findings, found)
 }
 
-// outgoing wraps data as an answer to a question, or to a skill's contract. Either may be nil.
-func (m Message) outgoing(asked *question.Question) (out run.Outgoing, err error) {
+// request returns the message as a request. Its data is not validated, since a case may be meant to break the schema.
+func (m Message) request() (request.Request, error) {
+	r := request.Request{SkipValidation: true}
 	if m.Text != "" {
-		out.Add(protocol.Part{Content: m.Text})
+		r.Parts = append(r.Parts, request.TextPart(m.Text))
 	}
-
-	asked = cmp.Or(asked, new(question.Question))
 	if m.Data.Value != nil {
-		loaded, _ := asked.Contract.Schema() // One that cannot be used is a finding on the card.
-		out.Protect(loaded, m.Data.Value)
-		out.Add(asked.Answer(m.Data.Value, false))
+		r.Parts = append(r.Parts, request.DataPart(m.Data.Value))
 	}
 
 	for _, address := range m.URLs {
-		part, err := run.LinkPart(address)
+		part, err := request.LinkPart(address)
 		if err != nil {
-			return out, err
+			return r, err
 		}
-		out.Add(part)
+		r.Parts = append(r.Parts, part)
 	}
 
 	if m.Metadata.Len() > 0 {
-		out.Message.Metadata = m.Metadata.String()
+		r.Metadata = m.Metadata.String()
 	}
 
-	return out, nil
+	return r, nil
 }
 
-func (t *trial) try(ctx context.Context, runs *run.Manager, c *card.Card, base run.Setup) {
-	skill := c.Skill(t.Skill)
-	if t.Skill == "" && len(c.Skills) == 1 && t.Data.Value != nil {
-		skill = &c.Skills[0]
-	} else if skill == nil && t.Skill != "" {
-		t.fail(ruleCase, "", "", "The card has no skill %q", t.Skill)
+// prepare makes the case's first message.
+func (c Case) prepare(to request.Recipient) (request.Prepared, error) {
+	if c.Delivery != "" && !to.Offers(c.Delivery) {
+		return request.Prepared{}, fault.New(fault.Usage, "The card does not offer the delivery %q", c.Delivery)
+	}
+
+	r, err := c.request()
+	if err != nil {
+		return request.Prepared{}, err
+	}
+
+	r.Skill = c.Skill
+	r.Delivery = c.Delivery
+
+	return request.Prepare(to, r)
+}
+
+// answer sends a message as the answer to a run's question.
+func (m Message) answer(waiting *run.Run) error {
+	r, err := m.request()
+	if err != nil {
+		return err
+	}
+
+	return request.Reply(waiting, r)
+}
+
+func (t *trial) try(ctx context.Context, runs *run.Manager, to request.Recipient) {
+	prepared, err := t.prepare(to)
+	if err != nil {
+		t.fail(ruleCase, "", "", "%v", err)
 		return
 	}
 
-	if t.Delivery != "" && !run.Offers(c, base.Target, t.Delivery) {
-		t.fail(ruleCase, "", "", "The card does not offer the delivery %q", t.Delivery)
-		return
-	}
-
-	setup := run.NewSetup(c, base.Target, skill, cmp.Or(t.Delivery, run.Stream))
-	setup.AgentID = base.AgentID
-	setup.Agent = base.Agent
-	setup.Topic = t.Topic
-	first := question.Question{Contract: cmp.Or(skill, new(card.Skill)).Input}
-	out, _ := t.outgoing(&first) // It was read before.
-	out.ForSkill(setup.SkillID)
-	t.SkillID = setup.SkillID
-	t.Input = t.Data.Value
-	if out.Secrets != nil {
-		loaded, _ := first.Contract.Schema()
-		t.Input = loaded.WithoutSecrets(t.Input)
-	}
+	prepared.Setup.Topic = t.Topic
+	t.SkillID = prepared.Setup.SkillID
+	t.Input = request.PasswordsOf(to.Card, to.Card.Skill(t.SkillID), nil).RemoveFrom(t.Data.Value)
 
 	// A late answer is waited for a little, since how late it is says more than that it is.
 	began := time.Now()
@@ -131,13 +137,16 @@ func (t *trial) try(ctx context.Context, runs *run.Manager, c *card.Card, base r
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 
-	r, now := runs.Await(ctx, setup, out)
+	r, now := runs.Await(ctx, prepared.Setup, prepared.Outgoing)
 	defer r.Discard()
 
 	answers := t.Answers
 	for ; len(answers) > 0 && now.State.Task().Waiting() && ctx.Err() == nil; answers = answers[1:] {
-		out, _ := answers[0].outgoing(new(question.Of(now.Status.Message)))
-		r.Reply(out)
+		if err := answers[0].answer(r); err != nil {
+			t.fail(ruleCase, "", "", "%v", err)
+			return
+		}
+
 		now = r.Await(ctx)
 	}
 

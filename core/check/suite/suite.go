@@ -110,9 +110,9 @@ var deliveries = []run.Delivery{"", run.Stream, run.Instant, run.Poll, run.Push}
 // tidy takes a state in any of its spellings, and says what is wrong with the case.
 func (c *Case) tidy() error {
 	for _, m := range append([]Message{c.Message}, c.Answers...) {
-		if out, err := m.outgoing(nil); err != nil {
+		if r, err := m.request(); err != nil {
 			return err
-		} else if len(out.Message.Parts) == 0 {
+		} else if len(r.Parts) == 0 {
 			return errors.New("a message has no text, data or urls")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/check/suite"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/testkit/agenttest"
 )
 
@@ -76,7 +77,7 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 		}
 
 		var got trials
-		s.Check(t.Context(), runs, found.Card, run.Setup{Agent: "a", Target: target}, &got)
+		s.Check(t.Context(), runs, request.Recipient{Name: "a", Card: found.Card, Target: target}, "", &got)
 		said := ""
 		for _, f := range got[0].Findings {
 			said = said + f.Rule + ": " + f.Message

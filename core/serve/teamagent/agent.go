@@ -79,7 +79,10 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 		message := host.ReadMessage(request.Message)
 		t := e.taskOf(request.TaskID)
 		if t != nil {
-			t.answer(message)
+			if err := t.answer(message); err != nil {
+				yield(nil, err)
+				return
+			}
 		} else {
 			out.emit(a2a.NewSubmittedTask(request, request.Message))
 			r, err := e.start(ctx, message)

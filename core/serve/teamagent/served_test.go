@@ -42,7 +42,7 @@ type office struct {
 func newOffice(t *testing.T, agents ...*agent) *office {
 	teamtest.Start(t, agents...)
 	c := client.New("test")
-	o := &office{T: t, find: team.Fetch(c, nil)}
+	o := &office{T: t, find: teamtest.Fetch(c, nil)}
 	o.runs, _ = run.NewManager(c, nil)
 	o.teams, _ = team.NewManager(o.runs, nil)
 

@@ -9,7 +9,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/protocol"
@@ -52,12 +52,15 @@ type task struct {
 	asked int
 }
 
-func (t *task) answer(message *protocol.Message) {
+// answer passes the caller's message to the step that asked.
+func (t *task) answer(message *protocol.Message) error {
 	if t.asker.Run == nil {
 		t.run.Answer(t.asker.ID, message.Text())
-	} else {
-		t.asker.Run.Reply(run.Outgoing{Message: protocol.Message{Parts: message.Parts}})
+		return nil
 	}
+
+	// The member judges the answer itself, and may ask again.
+	return request.Reply(t.asker.Run, request.Request{Parts: message.Parts, SkipValidation: true})
 }
 
 // follow reports on the run until it is over or has a question. It returns whether it has one.

@@ -1,12 +1,10 @@
 package schema
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 )
@@ -48,7 +46,7 @@ type index struct {
 
 func isSchema(v *jsondoc.Value) bool { return v.Kind() == jsondoc.Object || v.Kind() == jsondoc.Bool }
 
-func newIndex(doc *jsondoc.Value) (*index, error) {
+func newIndex(doc *jsondoc.Value) *index {
 	x := &index{
 		draft:   declaredDraft(doc.Get("$schema").Str()),
 		byValue: map[*jsondoc.Value]*node{}, byPointer: map[string]*node{}, byURL: map[string]*node{},
@@ -62,14 +60,11 @@ func newIndex(doc *jsondoc.Value) (*index, error) {
 		x.link(x.nodes[i])
 	}
 
-	if len(x.nodes) > limit.Subschemas {
-		return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
-	}
 	if x.draft == 0 {
 		x.draft = x.guessDraft()
 	}
 
-	return x, nil
+	return x
 }
 
 func (x *index) add(value *jsondoc.Value, at string, base *url.URL) *node {

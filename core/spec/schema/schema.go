@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 )
@@ -37,14 +38,14 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 
 	s := new(Schema)
 	for deadline := time.Now().Add(limit.Validation); time.Now().Before(deadline); {
-		var err error
-		s.index, err = newIndex(doc)
-		if err != nil {
-			return nil, err
+		s.index = newIndex(doc)
+		if len(s.nodes) > limit.Subschemas {
+			return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
 		}
 
 		fixes := s.inspect()
 		if len(fixes.edits) == 0 {
+			var err error
 			s.quick, err = compile(s.index, quickPatternTime)
 			if err == nil {
 				s.thorough = sync.OnceValues(func() (*validator, error) { return compile(s.index, limit.Validation) })

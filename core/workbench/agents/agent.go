@@ -85,7 +85,9 @@ func (a Agent) Name() string { return cmp.Or(a.Nickname, a.CardName) }
 // Card returns the last card with the user's schemas attached. The first call reads the store.
 func (a Agent) Card() (client.Found, error) { return a.load() }
 
-func attach(found client.Found, attached map[string]Schemas) client.Found {
+// WithAttached returns a card with the user's own schemas in place of its skills'.
+func (r *Record) WithAttached(found client.Found) client.Found {
+	attached := r.Attached
 	if found.Card == nil || len(attached) == 0 {
 		return found
 	}

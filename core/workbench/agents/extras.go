@@ -2,17 +2,16 @@ package agents
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
 
-// Extras is what goes with a request's main part, as it was typed.
+// Extras is what goes with a draft's main part, as it was typed.
 type Extras struct {
 	Attachments []Attachment `json:"attachments,omitempty"`
 	Metadata    string       `json:"metadata,omitempty"`
@@ -31,94 +30,72 @@ type Attachment struct {
 	Value string            `json:"value"`
 }
 
+// IsBlank reports whether nothing has been typed into the attachment. Such a one is not sent.
+func (a Attachment) IsBlank() bool { return strings.TrimSpace(a.Value) == "" }
+
 func (a Attachment) part() (protocol.Part, error) {
 	switch a.Kind {
 	case protocol.FilePart:
-		return run.FilePart(a.Value, nil)
+		return request.FilePart(a.Value, nil)
 	case protocol.LinkPart:
-		return run.LinkPart(a.Value)
+		return request.LinkPart(a.Value)
 	case protocol.DataPart:
-		value, err := jsondoc.Parse(strings.TrimPrefix(a.Value, "\ufeff"))
+		data, err := parseTyped(a.Value)
 		if err != nil {
 			return protocol.Part{}, fault.New(fault.Usage, "An attached data part is not valid JSON: %v", err)
 		}
-		return protocol.Part{Kind: a.Kind, Content: value.String()}, nil
+		return request.DataPart(data), nil
 	default:
-		return protocol.Part{Content: a.Value}, nil
+		return request.TextPart(a.Value), nil
 	}
 }
 
-func list(text string) []string {
-	if items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }); len(items) > 0 {
-		return items
-	}
-	return nil
-}
-
-// AddTo adds the extras to a message that has no metadata yet. It reads the attached files.
-func (x Extras) AddTo(m *protocol.Message) (options protocol.Options, err error) {
+// AddTo parses the extras into a request. It reads the attached files.
+func (x Extras) AddTo(r *request.Request) error {
 	for _, attachment := range x.Attachments {
-		if strings.TrimSpace(attachment.Value) == "" {
+		if attachment.IsBlank() {
 			continue
 		}
 
 		part, err := attachment.part()
 		if err != nil {
-			return options, err
+			return err
 		}
-
-		m.Parts = append(m.Parts, part)
+		r.Attachments = append(r.Attachments, part)
 	}
 
-	m.Extensions = list(x.Extensions)
-	m.References = list(x.References)
-	for mode := range strings.SplitSeq(x.OutputModes, ",") { // A media type may have a space before its parameters.
-		mode = strings.TrimSpace(mode)
-		if strings.Contains(mode, ";") {
-			options.OutputModes = append(options.OutputModes, mode)
-		} else {
-			options.OutputModes = append(options.OutputModes, list(mode)...)
-		}
-	}
+	r.Extensions = splitList(x.Extensions)
+	r.References = splitList(x.References)
+	r.Options.OutputModes = splitMediaTypes(x.OutputModes)
 
-	var metadataErr, constraintsErr error
-	m.Metadata, metadataErr = run.ObjectText("The metadata", x.Metadata)
-	options.Constraints, constraintsErr = run.ObjectText("The constraints box", x.Constraints)
-	options.HistoryLength, err = run.HistoryLength(x.History)
-	return options, errors.Join(metadataErr, constraintsErr, err)
+	var metadataErr, constraintsErr, historyErr error
+	r.Metadata, metadataErr = request.ObjectText("The metadata", x.Metadata)
+	r.Options.Constraints, constraintsErr = request.ObjectText("The constraints box", x.Constraints)
+	r.Options.HistoryLength, historyErr = request.HistoryLength(x.History)
+
+	return errors.Join(metadataErr, constraintsErr, historyErr)
 }
 
-// RequestOf returns the request that would send a message again, and how many files it lacks:
-// a message holds their bytes, and a request only their paths.
-func RequestOf(skillID string, m *protocol.Message, options protocol.Options) (request Request, files int) {
-	metadata, _ := jsondoc.Parse(m.Metadata)
-	request = Request{SkillID: skillID, Mode: "text", Extras: Extras{
-		OutputModes: strings.Join(options.OutputModes, ", "), Extensions: strings.Join(m.Extensions, ", "), References: strings.Join(m.References, ", "),
-		Constraints: options.Constraints,
-	}}
-
-	metadata = metadata.With("skillId", nil)
-	if metadata.Len() > 0 {
-		request.Extras.Metadata = metadata.String()
-	}
-	if options.HistoryLength != nil {
-		request.Extras.History = fmt.Sprint(*options.HistoryLength)
+// splitList splits at commas and white space. It returns nil if there are no items.
+func splitList(text string) []string {
+	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(items) == 0 {
+		return nil
 	}
 
-	for i, part := range m.Parts {
-		switch {
-		case part.Kind == protocol.FilePart:
-			files++
-		case i == 0 && part.Kind == protocol.TextPart:
-			request.Text = part.Content
-		case i == 0 && part.Kind == protocol.DataPart:
-			request.Mode = "form"
-			request.MediaType = part.MediaType
-			request.Data = jsondoc.Indent(part.Content)
-		default:
-			request.Extras.Attachments = append(request.Extras.Attachments, Attachment{part.Kind, part.Content})
+	return items
+}
+
+// splitMediaTypes is like splitList, but keeps the space before a media type's parameters.
+func splitMediaTypes(text string) []string {
+	var mediaTypes []string
+	for item := range strings.SplitSeq(text, ",") {
+		if strings.Contains(item, ";") {
+			mediaTypes = append(mediaTypes, strings.TrimSpace(item))
+		} else {
+			mediaTypes = append(mediaTypes, splitList(item)...)
 		}
 	}
 
-	return request, files
+	return mediaTypes
 }

@@ -27,7 +27,9 @@ type Registry struct {
 	records  kv.Records[Record]
 	cards    kv.Records[card.Source]
 	versions kv.Records[Version]
-	index    searchIndex
+	// shared is where the Shared list is kept.
+	shared kv.Map
+	index  searchIndex
 
 	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
 	writing sync.Mutex
@@ -39,8 +41,8 @@ type Registry struct {
 type Changed struct{ event.Base }
 
 // NewRegistry reads the saved agents.
-func NewRegistry(c *client.Client, shelves func(name string) kv.Bucket) (*Registry, error) {
-	r := &Registry{client: c}
+func NewRegistry(c *client.Client, shelves func(name string) kv.Bucket, shared kv.Map) (*Registry, error) {
+	r := &Registry{client: c, shared: shared}
 	r.records.Bucket = shelves("agents")
 	r.cards.Bucket = shelves("cards")
 	r.versions.Bucket = shelves("card-versions")
@@ -48,6 +50,11 @@ func NewRegistry(c *client.Client, shelves func(name string) kv.Bucket) (*Regist
 	for _, record := range saved {
 		r.agents = append(r.agents, Agent{Record: record, load: r.loader(record)})
 	}
+
+	if err == nil {
+		_ = r.share() // A full disk must not keep the store from opening. The next change reports it.
+	}
+
 	return r, err
 }
 
@@ -60,7 +67,7 @@ func (r *Registry) loader(record Record) func() (client.Found, error) {
 
 		source.Home = record.Home()
 		read, err := card.Read(source)
-		return attach(client.Found{Card: read, Source: source}, record.Attached), err
+		return record.WithAttached(client.Found{Card: read, Source: source}), err
 	})
 }
 
@@ -93,12 +100,15 @@ func (r *Registry) NameOf(id, former string) string {
 
 var sameMachine = strings.NewReplacer("://localhost:", "://127.0.0.1:")
 
+// isAt reports whether the agent's card comes from a reference, or was found at a URL.
+func (r *Record) isAt(ref client.Ref, cardURL string) bool {
+	same := func(a, b string) bool { return a != "" && sameMachine.Replace(a) == sameMachine.Replace(b) }
+	return same(r.Ref.File, ref.File) || same(r.Ref.URL, ref.URL) || same(r.CardURL, cardURL)
+}
+
 // Match returns the saved agent whose card came from the same place.
 func (r *Registry) Match(ref client.Ref, cardURL string) (Agent, bool) {
-	same := func(a, b string) bool { return a != "" && sameMachine.Replace(a) == sameMachine.Replace(b) }
-	return r.Find(func(a Agent) bool {
-		return same(a.Ref.File, ref.File) || same(a.Ref.URL, ref.URL) || same(a.CardURL, cardURL)
-	})
+	return r.Find(func(a Agent) bool { return a.isAt(ref, cardURL) })
 }
 
 func (r *Registry) publish(change func(agents []Agent) []Agent) {
@@ -168,7 +178,7 @@ func (r *Registry) adopt(agent *Agent, found client.Found) error {
 		agent.Protocol = found.Card.Interfaces[0].Version
 	}
 
-	found = attach(found, agent.Attached)
+	found = agent.WithAttached(found)
 	agent.load = func() (client.Found, error) { return found, nil }
 	agent.Revision++
 	return r.cards.Save(agent.ID, found.Source)
@@ -187,7 +197,7 @@ func (r *Registry) save(agent Agent) error {
 		return append(agents, agent)
 	})
 
-	return nil
+	return r.share()
 }
 
 var errRemoved = errors.New("the agent has been removed")
@@ -242,5 +252,5 @@ func (r *Registry) Remove(id string) error {
 	r.publish(func(agents []Agent) []Agent {
 		return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id })
 	})
-	return errors.Join(r.cards.Delete(id), r.forgetVersions(id))
+	return errors.Join(r.cards.Delete(id), r.forgetVersions(id), r.share())
 }

@@ -7,9 +7,8 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
-	"a2adesk/core/spec/card"
+	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/checks"
-	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/loop"
 )
 
@@ -45,33 +44,16 @@ func (p *agentPage) showChecks(pane checks.Pane) {
 	p.whenReady(func() { p.checks.Turn(pane) })
 }
 
-func (p *agentPage) setup(target client.Target, skill *card.Skill, delivery run.Delivery) run.Setup {
-	setup := run.NewSetup(p.found.Card, target, skill, delivery)
-	setup.AgentID = p.agent.ID
-	setup.Agent = p.agent.Name()
-	return setup
+// setup describes a run that is of no skill, and starts with no message.
+func (p *agentPage) setup(target client.Target, delivery run.Delivery) run.Setup {
+	agent, _ := p.Agent() // The target is given.
+	agent.Target = target
+
+	return agent.Recipient().Setup(nil, delivery)
 }
 
-// Send implements compose.Host.
-func (p *agentPage) Send(order compose.Order) error {
-	target, err := p.Target()
-	if err == nil && order.Delivery == run.Push {
-		err = order.Webhook.Reaches(target.URL)
-	}
-	if err != nil {
-		return err
-	}
-
-	if order.Delivery == run.Push && order.Webhook != p.Webhook() {
-		p.shell.bench.Runs.Webhooks.Configure(order.Webhook)
-		p.shell.attempt(p.shell.bench.SaveWebhook, func() {})
-	}
-
-	setup := p.setup(target, order.Skill, order.Delivery)
-	setup.Options = order.Options
-	p.slot.show(p.shell.bench.Runs.Start(setup, order.Outgoing, nil))
-	return nil
-}
+// Agent implements compose.Host.
+func (p *agentPage) Agent() (workbench.Agent, error) { return workbench.SavedAgent(p.agent, p.found) }
 
 // Webhook implements compose.Host.
 func (p *agentPage) Webhook() webhook.Settings { return p.shell.bench.Runs.Webhooks.Settings() }
@@ -97,7 +79,7 @@ func (p *agentPage) Follow(taskID string) {
 	if len(following) > 0 {
 		p.slot.open(following[0].ID)
 	} else {
-		p.slot.show(p.shell.bench.Runs.Attach(p.setup(target, nil, run.Stream), taskID, nil))
+		p.slot.show(p.shell.bench.Runs.Attach(p.setup(target, run.Stream), taskID, nil))
 	}
 }
 
@@ -108,10 +90,10 @@ func (p *agentPage) ConsoleTarget(address string) (client.Target, error) {
 
 // Connect implements console.Host.
 func (p *agentPage) Connect(target client.Target) *run.Run {
-	return p.shell.bench.Runs.Console(p.setup(target, nil, run.Console), nil)
+	return p.shell.bench.Runs.Console(p.setup(target, run.Console), nil)
 }
 
-// ShowRun implements console.Host.
+// ShowRun implements compose.Host and console.Host.
 func (p *agentPage) ShowRun(r *run.Run) {
 	if p.slot.id != r.ID {
 		p.slot.show(r)

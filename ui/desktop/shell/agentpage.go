@@ -81,7 +81,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.tabs = kit.NewSwitch(kit.Tab, []string{"Card", "Compose", "Runs", "Checks", "Tasks", "Console", "Traffic", "Server"}, p.showTab)
 
 	p.slot = newRunSlot(s, func() bool { return !p.composer.TypedSinceSend })
-	p.card, p.composer = agents.NewCardTab(p, s.bench.Agents), compose.New(p, id, s.bench.Requests)
+	p.card, p.composer = agents.NewCardTab(p, s.bench.Agents), compose.New(p, id, s.bench)
 	p.list = history.NewList(s.bench, id, p.slot.openAt, s.runMenu)
 	p.checks = checks.New(p, s.bench)
 	p.tasks, p.console = tasks.New(p, s.bench.Client, id), console.New(p)
@@ -218,9 +218,9 @@ func (p *agentPage) load() {
 		}
 
 		findings := found.Card.Findings()
-		var drafts []saved.Request
+		var drafts []saved.Draft
 		if isFirst {
-			drafts, err = p.shell.bench.Requests.Drafts(agent.ID)
+			drafts, err = p.shell.bench.Drafts.Latest(agent.ID)
 		}
 
 		return func() {

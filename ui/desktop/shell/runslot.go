@@ -7,6 +7,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/feature/history"
@@ -116,10 +117,20 @@ func (slot *runSlot) openAt(id run.ID, place history.Place) {
 }
 
 // Continue implements runs.Host.
-func (slot *runSlot) Continue(r *run.Run, out run.Outgoing) {
-	setup := run.Setup{AgentID: r.Setup.AgentID, Agent: r.Setup.Agent, Target: r.Target(), Delivery: r.Setup.Delivery, Options: r.Setup.Options}
-	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
+func (slot *runSlot) Continue(r *run.Run, req request.Request) {
+	next, err := slot.shell.bench.Continue(r, req)
+	if err != nil {
+		slot.shell.status.report(err)
+		return
+	}
+
+	slot.show(next)
 	slot.view.KeepTalking()
+}
+
+// Reply implements runs.Host.
+func (slot *runSlot) Reply(r *run.Run, req request.Request) {
+	slot.shell.status.report(slot.shell.bench.Reply(r, req))
 }
 
 // Replay implements runs.Host.
@@ -192,15 +203,16 @@ func (slot *runSlot) Remedies(r *run.Run, why *fault.Fault) []kit.View {
 
 // sendAgain repeats a message that never became a task, to where the agent is now.
 func (slot *runSlot) sendAgain(p *agentPage, r *run.Run) {
-	setup := r.Setup
-	target, err := p.Target()
-	out, held := r.Original()
-	slot.shell.status.report(err)
-	if err != nil || !held {
+	agent, err := p.Agent()
+	if err != nil {
+		slot.shell.status.report(err)
 		slot.shell.reopen(r.ID)
 		return
 	}
 
-	setup.Target = target
-	slot.show(slot.shell.bench.Runs.Start(setup, out, nil))
+	if again := slot.shell.bench.SendAgain(agent, r); again != nil {
+		slot.show(again)
+	} else {
+		slot.shell.reopen(r.ID)
+	}
 }

@@ -12,7 +12,8 @@ import (
 
 // Target implements tasks.Host.
 func (p *agentPage) Target() (client.Target, error) {
-	return client.Choose(p.found.Card, p.agent.Preference)
+	agent, err := p.Agent()
+	return agent.Target, err
 }
 
 // spoken lists the card's interfaces that can be picked.

@@ -3,7 +3,6 @@ package checks
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 
@@ -102,11 +101,8 @@ func (v *View) Turn(pane Pane) {
 func (v *View) Enter() { v.Turn(Pane(v.panes.Selected())) }
 
 func (v *View) plan(groups ...check.Group) check.Plan {
-	target, _ := v.host.Target() // The card's own findings say why there is none.
-	return check.Plan{
-		Found: v.found, Source: cmp.Or(v.found.Source.URL, v.agent.Ref.String()), AgentID: v.agent.ID, Groups: groups, Call: v.agent.Ref.URL != "", Seed: 1,
-		Target: target, Targets: check.EveryTarget(v.found.Card, target, v.agent.Preference.Endpoint != ""), Webhook: v.bench.Runs.Webhooks.Settings(),
-	}
+	agent, _ := workbench.SavedAgent(v.agent, v.found) // The card's own findings say why there is no target.
+	return agent.CheckPlan(check.Plan{Groups: groups, Seed: 1, Webhook: v.bench.Runs.Webhooks.Settings()})
 }
 
 // CheckAgain runs the checks that send no message, on the card as it is now.
@@ -131,7 +127,7 @@ func (v *View) start(plan check.Plan, refetch bool) {
 
 		var problem error
 		if refetch {
-			plan, problem = v.refetched(wanted, plan)
+			plan, problem = v.bench.RefreshPlan(wanted, plan)
 		}
 
 		session := check.NewSession(v.bench.Client, plan)
@@ -146,28 +142,6 @@ func (v *View) start(plan check.Plan, refetch bool) {
 		session.Run(wanted)
 		return v.CatchUp
 	})
-}
-
-func (v *View) refetched(ctx context.Context, plan check.Plan) (check.Plan, error) {
-	v.bench.Agents.Refresh(ctx, plan.AgentID, false)
-	agent, listed := v.bench.Agents.Get(plan.AgentID)
-	if !listed {
-		return plan, nil
-	}
-
-	if agent.Fault != nil {
-		stale := *agent.Fault
-		return plan, stale.WithHint("These checks are of its last card. " + stale.Hint)
-	}
-
-	found, err := agent.Card()
-	if err == nil {
-		plan.Found = found
-		plan.Target, _ = client.Choose(found.Card, agent.Preference)
-		plan.Targets = check.EveryTarget(found.Card, plan.Target, agent.Preference.Endpoint != "")
-	}
-
-	return plan, err
 }
 
 // Running reports whether there is a check to cancel.

@@ -31,4 +31,4 @@ func (c choice) asksTheSame(other choice) bool {
 	return c.key == other.key && sameInput && slices.Equal(c.Examples, other.Examples)
 }
 
-func keyOf(request agents.Request) choiceKey { return choiceKey{request.SkillID, request.MediaType} }
+func keyOf(draft agents.Draft) choiceKey { return choiceKey{draft.SkillID, draft.MediaType} }

@@ -15,6 +15,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -23,8 +24,10 @@ import (
 
 // Host is what the composer needs from the window around it.
 type Host interface {
-	// Send starts a run.
-	Send(Order) error
+	// Agent returns the agent that requests go to.
+	Agent() (workbench.Agent, error)
+	// ShowRun shows the run that a request has started.
+	ShowRun(*run.Run)
 	// Webhook returns the settings that were last used for push notifications.
 	Webhook() webhook.Settings
 	// ShownContext returns the conversation of the run on screen, or "".
@@ -34,13 +37,14 @@ type Host interface {
 // Composer writes requests for one agent.
 type Composer struct {
 	*kit.Box
-	host     Host
-	agentID  string
-	requests agents.Requests
+	host    Host
+	agentID string
+	bench   *workbench.Workbench
+	card    *card.Card
 
 	skills  []choice
 	editors map[int]*editor
-	drafts  map[choiceKey]agents.Request
+	drafts  map[choiceKey]agents.Draft
 	current int
 	shown   *editor
 	// TypedSinceSend is set while the user is at work on the next request.
@@ -61,8 +65,8 @@ type Composer struct {
 }
 
 // New makes the composer. It shows nothing until SetCard.
-func New(host Host, agentID string, requests agents.Requests) *Composer {
-	c := &Composer{host: host, agentID: agentID, requests: requests, drafts: map[choiceKey]agents.Request{}}
+func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
+	c := &Composer{host: host, agentID: agentID, bench: bench, drafts: map[choiceKey]agents.Draft{}}
 	c.picker = kit.NewSelect(c.selectSkill)
 	c.modes = kit.NewSwitch(kit.Segment, []string{"Form", "JSON", "Text"}, func(i int) {
 		err := c.editor().setMode(modes[i])
@@ -82,12 +86,13 @@ func New(host Host, agentID string, requests agents.Requests) *Composer {
 
 // SetCard takes a card whose schemas are loaded. Editors start from the stored drafts, or from what
 // was typed for the card before.
-func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
+func (c *Composer) SetCard(read *card.Card, drafts []agents.Draft) {
 	for _, draft := range drafts {
 		c.drafts[keyOf(draft)] = draft
 	}
 
 	c.Flush()
+	c.card = read
 	shown := c.editor()
 	earlier := c.editors
 	c.skills = choicesOf(read)
@@ -99,7 +104,7 @@ func (c *Composer) SetCard(read *card.Card, drafts []agents.Request) {
 		if i := c.indexOf(e.skill.key); i >= 0 && c.skills[i].asksTheSame(e.skill) {
 			c.editors[i], e.skill = e, c.skills[i]
 		} else if e.wasEdited {
-			c.drafts[e.skill.key] = e.request()
+			c.drafts[e.skill.key] = e.draft()
 		}
 	}
 
@@ -175,8 +180,8 @@ func (c *Composer) edited() {
 	c.report(nil)
 
 	c.savePause.Start(400*time.Millisecond, func() {
-		if request, err := e.storable(); err == nil { // Otherwise the last good draft stays.
-			c.write(func() error { return c.requests.SaveDraft(c.agentID, request) })
+		if draft, err := e.storable(); err == nil { // Otherwise the last good draft stays.
+			c.write(func() error { return c.bench.Drafts.SaveLatest(c.agentID, draft) })
 		}
 	})
 
@@ -214,17 +219,17 @@ func (c *Composer) ShowSkill(skillID, example string) {
 
 // Reopen puts a past run's message back in the editor.
 func (c *Composer) Reopen(setup run.Setup, message *protocol.Message) {
-	request, files := agents.RequestOf(setup.SkillID, message, setup.Options)
+	draft, files := agents.DraftOf(setup.SkillID, message, setup.Options)
 	if files > 0 {
-		c.load(request, "Opened the run's message, without its "+human.Count(files, "file"))
+		c.load(draft, "Opened the run's message, without its "+human.Count(files, "file"))
 	} else {
-		c.load(request, "Opened the run's message")
+		c.load(draft, "Opened the run's message")
 	}
 }
 
 // OpenInput puts a value in a skill's form.
 func (c *Composer) OpenInput(skillID string, input *jsondoc.Value) {
-	c.load(agents.Request{SkillID: skillID, Mode: "form", Data: input.Indented()}, "Opened the case's input")
+	c.load(agents.Draft{SkillID: skillID, Mode: "form", Data: input.Indented()}, "Opened the case's input")
 }
 
 // Offer limits the options to those that the agent has, on the interface in use.
@@ -240,19 +245,19 @@ func (c *Composer) showExtras() {
 
 // load shows a request under its skill or, if the card no longer has that, as a plain message.
 
-func (c *Composer) load(request agents.Request, done string) {
-	index := c.indexOf(keyOf(request))
+func (c *Composer) load(draft agents.Draft, done string) {
+	index := c.indexOf(keyOf(draft))
 	if index < 0 {
 		index = len(c.skills) - 1
 	}
 	c.selectSkill(index)
-	c.replace(c.editor(), request, done)
+	c.replace(c.editor(), draft, done)
 }
 
 // replace fills the editor on show, and offers back what the user had typed there.
-func (c *Composer) replace(e *editor, request agents.Request, done string) {
-	typed := cmp.Or(e.replaced, new(e.request()))
-	e.restore(request)
+func (c *Composer) replace(e *editor, draft agents.Draft, done string) {
+	typed := cmp.Or(e.replaced, new(e.draft()))
+	e.restore(draft)
 	c.showExtras()
 	c.edited()
 	e.replaced = typed

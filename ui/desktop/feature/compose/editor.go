@@ -7,6 +7,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/form"
 	"a2adesk/core/spec/schema"
@@ -43,7 +44,7 @@ type editor struct {
 	jsonIsLast bool
 	wasEdited  bool
 	// replaced is what the user last typed, while samples and the like stand in its place.
-	replaced *agents.Request
+	replaced *agents.Draft
 }
 
 func newEditor(c *Composer, skill choice) *editor {
@@ -86,17 +87,17 @@ func (e *editor) examples() kit.View {
 
 // useExample puts an example in the form if it is data for one, and otherwise in the text box.
 func (e *editor) useExample(example string) {
-	request := e.request()
+	draft := e.draft()
 	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
-		request.Mode = string(formMode)
-		request.Data = value.Indented()
-		request.Typed = nil
+		draft.Mode = string(formMode)
+		draft.Data = value.Indented()
+		draft.Typed = nil
 	} else {
-		request.Mode = string(textMode)
-		request.Text = example
+		draft.Mode = string(textMode)
+		draft.Text = example
 	}
 
-	e.composer.replace(e, request, "Filled in an example")
+	e.composer.replace(e, draft, "Filled in an example")
 	kit.Focus(e.view())
 }
 
@@ -156,45 +157,37 @@ func (e *editor) problems() int {
 	}
 }
 
-// request returns all that the editor holds, passwords included.
-func (e *editor) request() agents.Request {
-	request := agents.Request{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.Text(), Extras: e.extras}
+// draft returns all that the editor holds, passwords included.
+func (e *editor) draft() agents.Draft {
+	draft := agents.Draft{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.Text(), Extras: e.extras}
 	if !e.jsonIsLast {
 		snapshot := e.form.Form.Snapshot()
-		request.Data = snapshot.Value.Indented()
-		request.Typed = snapshot.Typed
+		draft.Data = snapshot.Value.Indented()
+		draft.Typed = snapshot.Typed
 	}
-	return request
+	return draft
 }
 
-// storable returns the request with its passwords left out. In broken JSON they cannot be found, so that is refused.
-func (e *editor) storable() (agents.Request, error) {
-	request := e.request()
-	if e.schema == nil || !e.schema.HasSecrets() {
-		return request, nil
+// storable returns the draft with its passwords left out.
+func (e *editor) storable() (agents.Draft, error) {
+	c := e.composer.card
+
+	var skill *card.Skill
+	if e.skill.ID != "" {
+		skill = c.Skill(e.skill.ID)
 	}
 
-	value, err := formview.ParseBox(request.Data)
-	if err != nil {
-		return request, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
-	}
-
-	for pointer := range e.schema.Secrets(value) {
-		delete(request.Typed, pointer)
-	}
-
-	request.Data = e.schema.WithoutSecrets(value).Indented()
-	return request, nil
+	return e.draft().WithoutPasswords(request.PasswordsOf(c, skill, nil))
 }
 
-func (e *editor) restore(request agents.Request) {
-	e.text.SetText(request.Text)
-	e.extras = request.Extras
-	value, err := jsondoc.Parse(request.Data)
-	isBroken := err != nil && strings.TrimSpace(request.Data) != ""
-	e.setValue(value, request.Typed)
-	e.json.SetText(request.Data)
-	e.mode = cmp.Or(mode(request.Mode), e.mode)
+func (e *editor) restore(draft agents.Draft) {
+	e.text.SetText(draft.Text)
+	e.extras = draft.Extras
+	value, err := jsondoc.Parse(draft.Data)
+	isBroken := err != nil && strings.TrimSpace(draft.Data) != ""
+	e.setValue(value, draft.Typed)
+	e.json.SetText(draft.Data)
+	e.mode = cmp.Or(mode(draft.Mode), e.mode)
 	e.jsonIsLast = e.jsonIsLast || isBroken
 	if e.mode == formMode && e.jsonIsLast {
 		e.mode = jsonMode

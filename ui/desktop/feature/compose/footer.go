@@ -63,14 +63,14 @@ func (c *Composer) FillSample() {
 				return
 			}
 
-			request := e.request()
-			request.Data = value.Indented()
-			request.Typed = nil
+			draft := e.draft()
+			draft.Data = value.Indented()
+			draft.Typed = nil
 			if e.mode == textMode {
-				request.Mode = string(formMode)
+				draft.Mode = string(formMode)
 			}
 			if e == c.editor() {
-				c.replace(e, request, "Filled in a sample")
+				c.replace(e, draft, "Filled in a sample")
 			}
 		}
 	})

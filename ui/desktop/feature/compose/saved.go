@@ -19,7 +19,7 @@ type savedPanel struct {
 	name    *kit.Input
 	list    *kit.Box
 	outcome *kit.Box
-	saved   []agents.Request
+	saved   []agents.Draft
 }
 
 // ShowSaved opens the panel of saved requests.
@@ -34,21 +34,21 @@ func (c *Composer) ShowSaved() {
 }
 
 func (p *savedPanel) save() {
-	request, err := p.editor().storable() // The panel shows the error already.
-	request.Name = strings.TrimSpace(p.name.Text())
-	p.name.SetInvalid(request.Name == "")
-	if request.Name == "" || err != nil {
+	draft, err := p.editor().storable() // The panel shows the error already.
+	draft.Name = strings.TrimSpace(p.name.Text())
+	p.name.SetInvalid(draft.Name == "")
+	if draft.Name == "" || err != nil {
 		return
 	}
 
 	store := func() {
-		p.write(func() error { return p.requests.Save(p.agentID, request) })
-		p.confirm("Saved as “" + request.Name + "”; Save also lists it")
+		p.write(func() error { return p.bench.Drafts.Save(p.agentID, draft) })
+		p.confirm("Saved as “" + draft.Name + "”; Save also lists it")
 		p.popup.Close()
 	}
 
-	if slices.ContainsFunc(p.saved, func(other agents.Request) bool { return other.Name == request.Name }) {
-		kit.Confirm("Replace “"+request.Name+"”?", "The request that has this name now cannot be brought back.", "Replace", store)
+	if slices.ContainsFunc(p.saved, func(other agents.Draft) bool { return other.Name == draft.Name }) {
+		kit.Confirm("Replace “"+draft.Name+"”?", "The request that has this name now cannot be brought back.", "Replace", store)
 	} else {
 		store()
 	}
@@ -56,11 +56,11 @@ func (p *savedPanel) save() {
 
 func (p *savedPanel) read() {
 	p.writes.Add(func(context.Context) func() {
-		saved, err := p.requests.Saved(p.agentID)
+		saved, err := p.bench.Drafts.Saved(p.agentID)
 		return func() {
 			rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.Problem(err)}
-			for _, request := range saved {
-				rows = append(rows, p.row(request))
+			for _, draft := range saved {
+				rows = append(rows, p.row(draft))
 			}
 
 			p.saved = saved
@@ -73,17 +73,17 @@ func (p *savedPanel) read() {
 	})
 }
 
-func (p *savedPanel) row(request agents.Request) kit.View {
+func (p *savedPanel) row(draft agents.Draft) kit.View {
 	return kit.Row(theme.Gap,
-		kit.NewButton(kit.Link, request.Name, func() {
+		kit.NewButton(kit.Link, draft.Name, func() {
 			p.popup.Close()
-			p.load(request, "Opened “"+request.Name+"”")
+			p.load(draft, "Opened “"+draft.Name+"”")
 			loop.Post(p.Focus)
 		}),
-		kit.Grow(kit.NewLabel(cmp.Or(request.SkillID, "plain message"), theme.Caption)),
-		kit.NewIconButton(kit.IconClose, "Delete "+request.Name, func() {
-			kit.Confirm("Delete “"+request.Name+"”?", "The saved request cannot be brought back.", "Delete", func() {
-				p.write(func() error { return p.requests.Delete(p.agentID, request.Name) })
+		kit.Grow(kit.NewLabel(cmp.Or(draft.SkillID, "plain message"), theme.Caption)),
+		kit.NewIconButton(kit.IconClose, "Delete "+draft.Name, func() {
+			kit.Confirm("Delete “"+draft.Name+"”?", "The saved request cannot be brought back.", "Delete", func() {
+				p.write(func() error { return p.bench.Drafts.Delete(p.agentID, draft.Name) })
 				p.read()
 			})
 		}),

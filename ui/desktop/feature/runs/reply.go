@@ -1,12 +1,12 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/form"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/question"
@@ -61,7 +61,7 @@ func (b *ReplyBar) refresh(now run.Snapshot) {
 
 	b.asked = asked
 	if asked == askedForMore {
-		b.offerFollowUp(now.ContextID)
+		b.offerFollowUp()
 		return
 	}
 
@@ -92,15 +92,15 @@ func (b *ReplyBar) Submit(evenUnfocused bool) bool {
 	return meant
 }
 
+func (b *ReplyBar) reply(req request.Request) { b.host.Reply(b.run, req) }
+
 // words makes the box for an answer in text.
-func (b *ReplyBar) words(placeholder string, send func(run.Outgoing)) *kit.Input {
+func (b *ReplyBar) words(placeholder string, send func(request.Request)) *kit.Input {
 	input := kit.NewInput(placeholder)
 	b.submit = func() {
 		input.SetInvalid(input.Text() == "")
 		if input.Text() != "" {
-			var out run.Outgoing
-			out.Add(protocol.Part{Content: input.Text()})
-			send(out)
+			send(request.Text(input.Text()))
 		}
 	}
 
@@ -108,11 +108,8 @@ func (b *ReplyBar) words(placeholder string, send func(run.Outgoing)) *kit.Input
 	return kit.Grow(input)
 }
 
-func (b *ReplyBar) offerFollowUp(contextID string) {
-	input := b.words("Continue this conversation", func(out run.Outgoing) {
-		out.Message.ContextID = contextID
-		b.host.Continue(b.run, out)
-	})
+func (b *ReplyBar) offerFollowUp() {
+	input := b.words("Continue this conversation", func(req request.Request) { b.host.Continue(b.run, req) })
 
 	b.Set(kit.Row(theme.Gap, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
 	b.Show()
@@ -121,42 +118,68 @@ func (b *ReplyBar) offerFollowUp(contextID string) {
 	}
 }
 
+// ask shows a question, with its form or with a box for an answer in words.
 func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
+	defer b.Show()
+
+	prompt := b.prompt(q)
+	if !inWords {
+		b.askWithForm(q, prompt)
+		return
+	}
+
+	var useForm kit.View
+	if loaded, _ := q.Contract.Schema(); loaded != nil {
+		useForm = b.switchButton("Use the form", q, false)
+	}
+
+	if b.wantsSignIn {
+		input := b.words("Or answer in words", b.reply)
+		b.Set(prompt, kit.Row(theme.Gap,
+			kit.NewButton(kit.Primary, "Sign in…", func() { b.host.SignIn(b.run) }),
+			kit.NewButton(kit.Secondary, "Check again", b.run.Resume),
+			input,
+			kit.NewButton(kit.Secondary, "Reply", b.submit),
+			useForm,
+		))
+		return
+	}
+
+	input := b.words("Your answer", b.reply)
+	b.Set(prompt, unusable(schemaErr), kit.Row(theme.Gap, input, useForm, kit.NewButton(kit.Primary, "Reply", b.submit)))
+}
+
+// switchButton changes between the form and words. It comes after the answer, so that the answer gets the focus first.
+func (b *ReplyBar) switchButton(label string, q question.Question, toWords bool) kit.View {
+	return kit.NewButton(kit.SmallLink, label, func() {
+		b.ask(q, nil, toWords)
+		kit.Focus(b)
+	})
+}
+
+// maxRejections bounds the reasons that are shown for refusing the last answer.
+const maxRejections = 20
+
+func (b *ReplyBar) prompt(q question.Question) kit.View {
+	text := q.Text
+	if text == "" && b.wantsSignIn {
+		text = "It needs you to sign in."
+	} else if text == "" {
+		text = "It needs more input."
+	}
+
 	var prompt kit.Rich
-	prompt.Add(human.Line(b.host.AgentName(b.run), 60)+" asks: ", theme.Strong.In(theme.Asks)).
-		Add(cmp.Or(q.Text, map[bool]string{true: "It needs you to sign in.", false: "It needs more input."}[b.wantsSignIn]), theme.Body)
-	for _, problem := range q.Rejections[:min(len(q.Rejections), 20)] {
+	prompt.Add(human.Line(b.host.AgentName(b.run), 60)+" asks: ", theme.Strong.In(theme.Asks))
+	prompt.Add(text, theme.Body)
+	for _, problem := range q.Rejections[:min(len(q.Rejections), maxRejections)] {
 		prompt.Add("\nRefused: "+problem.String(), theme.Body.In(theme.Bad))
 	}
 
-	header := kit.Row(12, kit.Grow(kit.NewScroll(prompt.View()).UpTo(120))).AlignTop()
-	loaded, _ := q.Contract.Schema()
-	if loaded != nil {
-		otherWay := "Answer in words"
-		if inWords {
-			otherWay = "Use the form"
-		}
+	return kit.NewScroll(prompt.View()).UpTo(120)
+}
 
-		header.Add(kit.NewButton(kit.SmallLink, otherWay, func() {
-			b.ask(q, nil, !inWords)
-			kit.Focus(b)
-		}).ForMouse())
-	}
-
-	reply := kit.NewButton(kit.Primary, "Reply", func() { b.submit() })
-	defer b.Show()
-
-	if inWords && b.wantsSignIn {
-		input := b.words("Or answer in words", b.run.Reply)
-		b.Set(header, kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Sign in…", func() { b.host.SignIn(b.run) }),
-			kit.NewButton(kit.Secondary, "Check again", b.run.Resume), input, kit.NewButton(kit.Secondary, "Reply", b.submit)))
-		return
-	}
-
-	if inWords {
-		b.Set(header, unusable(schemaErr), kit.Row(theme.Gap, b.words("Your answer", b.run.Reply), reply))
-		return
-	}
+func (b *ReplyBar) askWithForm(q question.Question, prompt kit.View) {
+	loaded, _ := q.Contract.Schema() // A form is offered only if it loads.
 
 	filled := form.New(loaded)
 	if len(q.Rejections) > 0 && b.lastForm != nil {
@@ -165,26 +188,36 @@ func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
 		filled.Load(q.Initial, nil)
 	}
 
-	view := formview.New(filled)
-	scroll := kit.NewScroll(view).UpTo(250)
 	send := func(answer *form.Snapshot) {
-		var out run.Outgoing
-		out.Add(q.Answer(answer.Data(), true))
-		out.Protect(loaded, answer.Value)
 		b.lastForm = answer
-		b.run.Reply(out)
-	}
-
-	anyway := kit.Hidden(kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) }))
-	b.submit = func() {
-		view.Submit(send, func(first kit.View) {
-			scroll.Reveal(first)
-			kit.Focus(first)
+		b.reply(request.Request{
+			Parts:          []protocol.Part{request.DataPart(answer.Data())},
+			SkipValidation: true, // The form has validated it, unless the user chose to send anyway.
+			Question:       &q,
+			ByPerson:       true,
 		})
 	}
 
-	view.OnSubmit, view.OnChecked = b.submit, func() { anyway.SetShown(view.Problems() > 0) }
-	b.Set(header, scroll, kit.Row(12, kit.Spacer(), anyway, reply))
+	view := formview.New(filled)
+	scroll := kit.NewScroll(view).UpTo(250)
+	b.submit = func() {
+		view.Submit(send, func(firstProblem kit.View) {
+			scroll.Reveal(firstProblem)
+			kit.Focus(firstProblem)
+		})
+	}
+
+	anyway := kit.Hidden(kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) }))
+	view.OnSubmit = b.submit
+	view.OnChecked = func() { anyway.SetShown(view.Problems() > 0) }
+
+	buttons := kit.Row(12,
+		b.switchButton("Answer in words", q, true),
+		kit.Spacer(),
+		anyway,
+		kit.NewButton(kit.Primary, "Reply", b.submit),
+	)
+	b.Set(prompt, scroll, buttons)
 }
 
 func unusable(schemaErr error) kit.View {

@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/catalog"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
@@ -23,7 +24,9 @@ import (
 // Host is what a run's view needs from the window around it.
 type Host interface {
 	// Continue starts another run in the same conversation.
-	Continue(r *run.Run, out run.Outgoing)
+	Continue(r *run.Run, req request.Request)
+	// Reply answers the question that the run's task has asked.
+	Reply(r *run.Run, req request.Request)
 	// Remedies are the ways forward from a run that failed.
 	Remedies(r *run.Run, why *fault.Fault) []kit.View
 	// SignIn opens the sign-in panel, and then has the run carry on.

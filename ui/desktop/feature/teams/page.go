@@ -239,8 +239,7 @@ func (p *Page) Start() {
 	draft := p.planner.drafter()
 	saved := p.saved
 	p.attempt(func(ctx context.Context) (*team.Run, error) {
-		roster := p.bench.Roster(ctx, saved.Team)
-		return p.bench.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})
+		return p.bench.StartTeam(ctx, saved, draft)
 	})
 }
 

@@ -2,8 +2,6 @@ package run
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -12,7 +10,6 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
-	"a2adesk/core/spec/schema"
 )
 
 // NewSetup describes a run of a skill, which may be nil. A delivery that is not offered gives way to one that is.
@@ -55,13 +52,6 @@ func (o *Outgoing) ForSkill(id string) {
 
 // Add appends a part to the message.
 func (o *Outgoing) Add(part protocol.Part) { o.Message.Parts = append(o.Message.Parts, part) }
-
-// Protect keeps the passwords in a value out of the record. The schema may be nil.
-func (o *Outgoing) Protect(s *schema.Schema, value *jsondoc.Value) {
-	if s != nil {
-		o.Secrets = slices.AppendSeq(o.Secrets, maps.Values(s.Secrets(value)))
-	}
-}
 
 // titleOf names a run by its text, or by the first few values of its data.
 func titleOf(out Outgoing, hide secret.Mask) string {

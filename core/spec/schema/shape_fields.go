@@ -1,0 +1,146 @@
+package schema
+
+import (
+	"slices"
+
+	"a2adesk/core/base/jsondoc"
+)
+
+// Field is a property that an object may have, under any of its alternatives or conditions.
+type Field struct {
+	Name string
+	// Shapes has one shape, or one for each alternative that describes the field in its own way.
+	Shapes []Shape
+	// Required is set if the object needs the field whichever alternative it takes.
+	Required bool
+}
+
+// Fields returns the object's own properties, and then those of its alternatives and conditions.
+func (s Shape) Fields() []Field {
+	var fields []Field
+	positions := map[string]int{}
+	described := map[string]bool{}
+
+	for i, branch := range s.withBranches() {
+		for _, name := range branch.Names() {
+			if _, listed := positions[name]; !listed {
+				positions[name] = len(fields)
+				fields = append(fields, Field{Name: name})
+			}
+
+			property := branch.Property(name)
+			if described[name] || len(property.parts) == 0 {
+				continue
+			}
+
+			// What the object itself says of a field holds under every branch.
+			described[name] = i == 0
+			field := &fields[positions[name]]
+			field.Shapes = append(field.Shapes, property)
+		}
+	}
+
+	required := s.alwaysRequired()
+	for i := range fields {
+		field := &fields[i]
+		field.Required = required[field.Name]
+		if len(field.Shapes) == 0 {
+			field.Shapes = []Shape{s.Property(field.Name)}
+		}
+	}
+
+	return fields
+}
+
+// withBranches returns the shape itself, and then each alternative and conditional part, however deeply nested.
+func (s Shape) withBranches() []Shape {
+	shapes := []Shape{s}
+	seen := slices.Clone(s.parts)
+
+	for i := 0; i < len(shapes); i++ {
+		for _, n := range shapes[i].parts {
+			for _, subschema := range possibleSubschemas(n) {
+				branch := s.schema.byValue[subschema]
+				if branch == nil || len(shapes) >= maxParts || slices.Contains(seen, branch) {
+					continue
+				}
+
+				seen = append(seen, branch)
+				shapes = append(shapes, s.of(subschema))
+			}
+		}
+	}
+
+	return shapes
+}
+
+// possibleSubschemas returns those of a node's subschemas that apply to some values and not to others.
+func possibleSubschemas(n *node) []*jsondoc.Value {
+	possible := slices.Concat(n.Get("oneOf").Items(), n.Get("anyOf").Items())
+	possible = append(possible, n.Get("then"), n.Get("else"))
+
+	for _, m := range slices.Concat(n.Get("dependentSchemas").Members(), n.Get("dependencies").Members()) {
+		possible = append(possible, m.Value)
+	}
+
+	return possible
+}
+
+// alwaysRequired returns the names that the object requires itself, or in every variant.
+func (s Shape) alwaysRequired() map[string]bool {
+	required := s.Required()
+
+	variants := s.Variants()
+	counts := map[string]int{}
+	for _, variant := range variants {
+		for name := range variant.Shape.Required() {
+			counts[name]++
+			if counts[name] == len(variants) {
+				required[name] = true
+			}
+		}
+	}
+
+	return required
+}
+
+// Pointer returns where the shape's outermost subschema is in the schema. It has none if anything is allowed.
+func (s Shape) Pointer() (pointer string, ok bool) {
+	if len(s.parts) == 0 {
+		return "", false
+	}
+
+	return s.parts[0].at, true
+}
+
+// HoldsSecret reports whether a value of this shape can be a password, or have one at any depth.
+func (s Shape) HoldsSecret() bool {
+	seen := map[*jsondoc.Value]bool{}
+
+	var holds func(v *jsondoc.Value) bool
+	holdsNode := func(n *node) bool { return holds(n.Value) }
+	holds = func(v *jsondoc.Value) bool {
+		if seen[v] {
+			return false
+		}
+		seen[v] = true
+
+		if n := s.schema.byValue[v]; n != nil {
+			if n.Get("format").Str() == "password" || slices.ContainsFunc(n.refs, holdsNode) {
+				return true
+			}
+		}
+
+		return slices.ContainsFunc(v.Items(), holds) ||
+			slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return holds(m.Value) })
+	}
+
+	return slices.ContainsFunc(s.parts, holdsNode)
+}
+
+// Outline returns the shape of a schema that Load refuses, so that its fields and passwords can still
+// be read. Values cannot be matched against it.
+func Outline(doc *jsondoc.Value) Shape {
+	s := &Schema{index: newIndex(doc)}
+	return s.Shape()
+}

@@ -1,0 +1,115 @@
+package agents
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/protocol"
+)
+
+// Draft is a request as it was typed in the composer, which may be unfinished or broken.
+type Draft struct {
+	// Name is set for a saved request.
+	Name    string `json:"name,omitempty"`
+	SkillID string `json:"skillId"`
+	// MediaType picks one of the skill's other input schemas, if it is not empty.
+	MediaType string `json:"mediaType,omitempty"`
+	// Mode is the editor in use: form, json or text.
+	Mode string `json:"mode"`
+	// Data is JSON as it was typed.
+	Data string `json:"data,omitempty"`
+	// Typed holds the text of the form's fields that could not be understood, by pointer.
+	Typed  map[string]string `json:"typed,omitempty"`
+	Text   string            `json:"text,omitempty"`
+	Extras Extras            `json:"extras,omitzero"`
+}
+
+// DraftOf returns the draft that would send a message again, and how many files it lacks:
+// a message holds their bytes, and a draft only their paths.
+func DraftOf(skillID string, message *protocol.Message, options protocol.Options) (draft Draft, files int) {
+	draft = Draft{SkillID: skillID, Mode: "text"}
+	draft.Extras = Extras{
+		OutputModes: strings.Join(options.OutputModes, ", "),
+		Extensions:  strings.Join(message.Extensions, ", "),
+		References:  strings.Join(message.References, ", "),
+		Constraints: options.Constraints,
+	}
+
+	metadata, _ := jsondoc.Parse(message.Metadata)
+	if own := metadata.With("skillId", nil); own.Len() > 0 {
+		draft.Extras.Metadata = own.String()
+	}
+	if options.HistoryLength != nil {
+		draft.Extras.History = strconv.Itoa(*options.HistoryLength)
+	}
+
+	for i, part := range message.Parts {
+		switch {
+		case part.Kind == protocol.FilePart:
+			files++
+		case i == 0 && part.Kind == protocol.TextPart:
+			draft.Text = part.Content
+		case i == 0 && part.Kind == protocol.DataPart:
+			draft.Mode = "form"
+			draft.MediaType = part.MediaType
+			draft.Data = jsondoc.Indent(part.Content)
+		default:
+			draft.Extras.Attachments = append(draft.Extras.Attachments, Attachment{Kind: part.Kind, Value: part.Content})
+		}
+	}
+
+	return draft, files
+}
+
+// WithoutPasswords returns a copy of the draft that is fit to be stored.
+// A password cannot be found in broken JSON, so that is refused if it could hold one.
+func (d Draft) WithoutPasswords(passwords request.Passwords) (Draft, error) {
+	data, removed, err := removePasswords(d.Data, passwords)
+	if err != nil {
+		return Draft{}, err
+	}
+
+	d.Data = data
+	d.Typed = maps.Clone(d.Typed)
+	for pointer := range removed {
+		delete(d.Typed, pointer)
+	}
+
+	d.Extras.Attachments = slices.Clone(d.Extras.Attachments)
+	for i, attachment := range d.Extras.Attachments {
+		if attachment.Kind != protocol.DataPart {
+			continue
+		}
+
+		d.Extras.Attachments[i].Value, _, err = removePasswords(attachment.Value, passwords)
+		if err != nil {
+			return Draft{}, err
+		}
+	}
+
+	return d, nil
+}
+
+// removePasswords returns typed JSON without its passwords, and those passwords by their pointers.
+func removePasswords(text string, passwords request.Passwords) (string, map[string]string, error) {
+	if strings.TrimSpace(text) == "" || !passwords.Possible() {
+		return text, nil, nil
+	}
+
+	data, err := parseTyped(text)
+	if err != nil {
+		return "", nil, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
+	}
+
+	return passwords.RemoveFrom(data).Indented(), passwords.In(data), nil
+}
+
+// parseTyped parses JSON that may have been pasted with a byte order mark.
+func parseTyped(text string) (*jsondoc.Value, error) {
+	return jsondoc.Parse(strings.TrimPrefix(text, "\ufeff"))
+}

@@ -1,0 +1,71 @@
+package agents
+
+import (
+	"bytes"
+
+	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
+)
+
+// sharedKey is the one record of the shared settings.
+const sharedKey = "agents"
+
+// Shared lists the saved agents that have a chosen interface or attached schemas. The registry keeps
+// this copy outside the store, so that a command can apply those settings while the window has the store open.
+type Shared []Record
+
+// ReadShared reads the copy. If there is no map or no copy, the list is empty.
+func ReadShared(from kv.Map) (Shared, error) {
+	if from == nil {
+		return nil, nil
+	}
+
+	shared, _, err := kv.Load[Shared](from, sharedKey)
+	return shared, err
+}
+
+// Match is like Registry.Match. The agent has no card.
+func (s Shared) Match(ref client.Ref, cardURL string) (Agent, bool) {
+	for _, record := range s {
+		if record.isAt(ref, cardURL) {
+			return Agent{Record: record}, true
+		}
+	}
+
+	return Agent{}, false
+}
+
+// share brings the copy up to date. The caller holds the writing lock.
+func (r *Registry) share() error {
+	var shared Shared
+	for _, agent := range r.List() {
+		if agent.Preference == (client.Preference{}) && len(agent.Attached) == 0 {
+			continue
+		}
+
+		shared = append(shared, Record{
+			ID:         agent.ID,
+			Nickname:   agent.Nickname,
+			Ref:        agent.Ref,
+			Preference: agent.Preference,
+			Attached:   agent.Attached,
+			CardName:   agent.CardName,
+			CardURL:    agent.CardURL,
+		})
+	}
+
+	if len(shared) == 0 {
+		return r.shared.Delete(sharedKey)
+	}
+
+	encoded, err := kv.Marshal(shared)
+	if err != nil {
+		return err
+	}
+
+	if current, _ := r.shared.Get(sharedKey); bytes.Equal(current, encoded) { // One that cannot be read is replaced.
+		return nil
+	}
+
+	return r.shared.Put(sharedKey, encoded)
+}

@@ -1,0 +1,72 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+
+	"a2adesk/core/check"
+	"a2adesk/core/run/request"
+)
+
+// CheckPlan fills in the agent's part of a plan. Every interface is tried, unless the user chose one.
+func (a Agent) CheckPlan(plan check.Plan) check.Plan {
+	plan.Found = a.Found
+	plan.Source = cmp.Or(a.Source.URL, plan.Source, a.Ref.String())
+	plan.AgentID = a.Saved.ID
+	plan.Target = a.Target
+	plan.Targets = check.EveryTarget(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
+
+	// An agent whose card is a file is not called unless messages are to be sent.
+	plan.Call = a.Ref.URL != "" || plan.Send || len(plan.Suite.Cases) > 0
+
+	return plan
+}
+
+// PrepareCheck completes the card of an agent that has just been found, and returns a check that is ready to run.
+func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan) (*check.Session, error) {
+	agent, _ = r.LoadSchemas(ctx, agent) // A schema that is missing is a finding.
+	agent.Found = r.Client.Verify(ctx, agent.Found)
+
+	if plan.Skill != "" {
+		if _, err := request.FindSkill(agent.Card, plan.Skill); err != nil {
+			return nil, err
+		}
+	}
+
+	if agent.CheckPlan(plan).Call {
+		var err error
+		agent, err = r.ChooseTarget(ctx, agent)
+
+		// A card with no usable interface is a finding, unless the user asked for something that needs one.
+		needsTarget := agent.overridden || agent.Target.URL != "" || len(plan.Suite.Cases) > 0
+		if err != nil && needsTarget {
+			return nil, err
+		}
+	}
+
+	return check.NewSession(r.Client, agent.CheckPlan(plan)), nil
+}
+
+// RefreshPlan fetches a saved agent's card again, and returns the plan for that card.
+// If the card cannot be fetched, the plan stays as it was and the error says so.
+func (w *Workbench) RefreshPlan(ctx context.Context, plan check.Plan) (check.Plan, error) {
+	w.Agents.Refresh(ctx, plan.AgentID, false)
+
+	saved, listed := w.Agents.Get(plan.AgentID)
+	if !listed {
+		return plan, nil
+	}
+
+	if saved.Fault != nil {
+		stale := *saved.Fault
+		return plan, stale.WithHint("These checks are of its last card. " + stale.Hint)
+	}
+
+	found, err := saved.Card()
+	if err != nil {
+		return plan, err
+	}
+
+	agent, _ := SavedAgent(saved, found) // The card's own findings say why there is no target.
+	return agent.CheckPlan(plan), nil
+}

@@ -1,0 +1,194 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench/agents"
+)
+
+// Lookup says which agent to call, and how.
+type Lookup struct {
+	Ref client.Ref
+	// Preference replaces the saved agent's, if it is not zero.
+	Preference client.Preference
+	// Bindings are acceptable bindings, in order. The first that the card offers is used.
+	Bindings []card.Binding
+	// Credentials is nil if the agent's stored credentials are to be used.
+	Credentials Credentials
+}
+
+// Credentials are given for one command, and are not stored.
+type Credentials interface {
+	// Apply is called before the card is fetched, with no card, and again once the target is chosen.
+	// The endpoint is set if the user gave it, which approves its origin.
+	Apply(ctx context.Context, ref client.Ref, c *card.Card, endpoint string) error
+}
+
+// Agent is an agent whose card has been found, with what the user has saved about it.
+type Agent struct {
+	client.Found
+	Ref client.Ref
+	// Saved is zero unless the agent is in the list.
+	Saved agents.Agent
+	// Preference is the user's choice of interface, from the lookup or else from the list.
+	Preference client.Preference
+	// Target is zero until one has been chosen.
+	Target client.Target
+
+	// overridden is set if the preference is the lookup's.
+	overridden  bool
+	credentials Credentials
+}
+
+// Recipient returns the agent as requests address it.
+func (a Agent) Recipient() request.Recipient {
+	return request.Recipient{ID: a.Saved.ID, Name: a.Saved.Name(), Card: a.Card, Target: a.Target}
+}
+
+// SavedAgent resolves an agent of the list from its stored card, and contacts no one.
+// If the card has no usable interface, the agent comes back with the error.
+func SavedAgent(saved agents.Agent, found client.Found) (Agent, error) {
+	agent := Agent{Found: found, Ref: saved.Ref, Saved: saved, Preference: saved.Preference}
+
+	var err error
+	agent.Target, err = client.Choose(found.Card, saved.Preference)
+
+	return agent, err
+}
+
+// Find fetches an agent's card as it is served, and looks the agent up in the list.
+func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
+	agent := Agent{Ref: lookup.Ref, credentials: lookup.Credentials}
+	if err := agent.applyCredentials(ctx, ""); err != nil {
+		return agent, err
+	}
+
+	var err error
+	agent.Found, err = r.Client.Find(ctx, lookup.Ref)
+	if err != nil {
+		return agent, err
+	}
+
+	if agent.Strayed(lookup.Ref) {
+		r.warn("Using the card of " + agent.Card.Name + " at " + agent.Source.URL)
+	}
+
+	agent.Saved, _ = r.saved.Match(lookup.Ref, agent.Source.URL)
+	agent.Preference = lookup.preferenceFor(agent.Card)
+	agent.overridden = agent.Preference != client.Preference{}
+	if !agent.overridden {
+		agent.Preference = agent.Saved.Preference
+	}
+
+	return agent, nil
+}
+
+// preferenceFor adds the first of the lookup's bindings that the card offers, or else the first of them.
+func (l Lookup) preferenceFor(c *card.Card) client.Preference {
+	preference := l.Preference
+	for _, binding := range l.Bindings {
+		preference.Binding = cmp.Or(preference.Binding, binding)
+
+		if slices.ContainsFunc(c.Interfaces, func(i card.Interface) bool { return i.Binding == binding }) {
+			preference.Binding = binding
+			break
+		}
+	}
+
+	return preference
+}
+
+// ChooseTarget picks the interface to call, and gets the credentials ready for it.
+func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
+	var err error
+	agent.Target, err = client.Choose(agent.Card, agent.Preference)
+	if err != nil {
+		return agent, err
+	}
+
+	r.warnOfSavedPreference(agent)
+
+	// The user gave an endpoint if they typed it just now, or chose the card file that names it.
+	typedEndpoint := agent.overridden && agent.Preference.Endpoint != ""
+	given := ""
+	if typedEndpoint || agent.Ref.URL == "" {
+		given = agent.Target.URL
+	}
+
+	if err := agent.applyCredentials(ctx, given); err != nil {
+		return agent, err
+	}
+
+	if typedEndpoint {
+		agent.Target.URL, err = r.Client.Endpoint(ctx, agent.Ref.Home(), agent.Target.URL, agent.Target.Binding, false)
+	}
+
+	return agent, err
+}
+
+func (r *Runner) warnOfSavedPreference(agent Agent) {
+	if agent.overridden || agent.Preference == (client.Preference{}) {
+		return
+	}
+
+	address := secret.Mask(nil).URL(agent.Target.URL)
+	r.warn("Using the interface saved for " + agent.Saved.Name() + ": " + agent.Target.Title() + " at " + address)
+}
+
+func (a Agent) applyCredentials(ctx context.Context, endpoint string) error {
+	if a.credentials == nil {
+		return nil
+	}
+
+	return a.credentials.Apply(ctx, a.Ref, a.Card, endpoint)
+}
+
+// Extend fetches the extended card. The agent's target must have been chosen.
+func (r *Runner) Extend(ctx context.Context, agent Agent) (Agent, error) {
+	if !agent.Card.Extended {
+		return agent, fault.New(protocol.UnsupportedOperation, "The card does not offer an extended card")
+	}
+
+	var err error
+	agent.Found, err = r.Client.Extend(ctx, agent.Found, agent.Target)
+
+	return agent, err
+}
+
+// LoadSchemas fetches the schemas that the card gives by URL, and applies those that the user has attached.
+// The error lists the ones that could not be fetched, and the agent is usable without them.
+func (r *Runner) LoadSchemas(ctx context.Context, agent Agent) (Agent, error) {
+	found, err := r.Client.FetchSchemas(ctx, agent.Found, nil, false)
+	agent.Found = agent.Saved.WithAttached(found)
+
+	return agent, err
+}
+
+// LoadSkill completes a fetched card for a request to a skill, which may be "". If the public card
+// lacks that skill and the user is signed in, it looks in the extended card.
+func (r *Runner) LoadSkill(ctx context.Context, agent Agent, skill string) (Agent, error) {
+	var err error
+
+	isMissing := skill != "" && agent.Card.Skill(skill) == nil
+	if isMissing && agent.Card.Extended && r.Client.Accounts.For(agent.Target.Home).Profile().SignedIn() {
+		agent, err = r.Extend(ctx, agent)
+		if err != nil {
+			return agent, err
+		}
+	}
+
+	agent, err = r.LoadSchemas(ctx, agent)
+	if err != nil {
+		r.warn("A schema could not be fetched: " + err.Error())
+	}
+
+	return agent, nil
+}

@@ -1,0 +1,96 @@
+package workbench
+
+import (
+	"context"
+
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/run"
+	"a2adesk/core/run/request"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
+)
+
+// Send prepares a request and starts its run, which goes on in the background. The listener may be nil.
+// It validates, and may read the task that the request continues, so it must not run on the UI thread.
+func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, listener run.Listener) (*run.Run, error) {
+	to := agent.Recipient()
+	if req.Delivery == run.Stream && !to.Offers(run.Stream) {
+		r.warn("The card does not offer streaming, so the answer comes as one reply, or by polling.")
+	}
+
+	status := r.statusOfTask(ctx, agent, req)
+	if status.State.Waiting() {
+		req.Question = new(question.Of(status.Message))
+	}
+
+	prepared, err := request.Prepare(to, req)
+	if err != nil {
+		return nil, err
+	}
+
+	if status.State.Waiting() {
+		prepared.Setup.Asked = timeline.Fingerprint(status)
+	}
+
+	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
+}
+
+// statusOfTask reads the task that a request continues, if its question matters. Data follows the
+// question's schema. And an agent that returns immediately may still show the old question, which
+// can be told from a new one only if it was read beforehand.
+func (r *Runner) statusOfTask(ctx context.Context, agent Agent, req request.Request) protocol.Status {
+	matters := req.HasData() || req.Delivery == run.Poll || req.Delivery == run.Push
+	if req.TaskID == "" || !matters {
+		return protocol.Status{}
+	}
+
+	task, err := r.Client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: req.TaskID})
+	if err != nil {
+		r.warn("The task's question could not be read, so any data goes unchecked and untagged: " + err.Error())
+	}
+
+	return task.Status
+}
+
+// Reply answers the question that a run's task has asked, on the same task.
+func (r *Runner) Reply(waiting *run.Run, req request.Request) error {
+	return request.Reply(waiting, req)
+}
+
+// Continue starts a new run in a finished run's conversation, with the same skill, delivery and options.
+func (r *Runner) Continue(finished *run.Run, req request.Request) (*run.Run, error) {
+	prepared, err := request.PrepareAfter(finished, req)
+	if err != nil {
+		return nil, err
+	}
+
+	return r.Runs.Start(prepared.Setup, prepared.Outgoing, nil), nil
+}
+
+// SendAgain repeats a run's first message, to the agent's present target. It returns nil if the run
+// was started by another process, because the stored copy of the message has its secrets masked.
+func (r *Runner) SendAgain(agent Agent, failed *run.Run) *run.Run {
+	original, ok := failed.Original()
+	if !ok {
+		return nil
+	}
+
+	setup := failed.Setup
+	setup.Target = agent.Target
+
+	return r.Runs.Start(setup, original, nil)
+}
+
+// UseWebhook makes sure that an agent can reach a webhook, and then uses those settings from now on.
+func (w *Workbench) UseWebhook(agent Agent, settings webhook.Settings) error {
+	if err := settings.Reaches(agent.Target.URL); err != nil {
+		return err
+	}
+	if settings == w.Runs.Webhooks.Settings() {
+		return nil
+	}
+
+	w.Runs.Webhooks.Configure(settings)
+	return w.webhookSettings().Save("webhook", settings)
+}

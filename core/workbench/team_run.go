@@ -1,0 +1,182 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/serve/demo"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/team"
+	"a2adesk/core/team/llm"
+)
+
+// cancelTimeout is how long a team's members get to confirm a cancel.
+const cancelTimeout = 5 * time.Second
+
+// MemberFinder returns a finder that fetches each member's card afresh, and applies the settings of
+// those that are in the list. It serves the demo agents from when a member names one, until stop is called.
+func (r *Runner) MemberFinder() (find team.Finder, stop func()) {
+	var server *host.Server
+	startDemo := sync.OnceValue(func() (err error) {
+		server, err = host.Start(0, nil, demo.Agents()...)
+		return err
+	})
+
+	find = func(ctx context.Context, s *team.Specialist) error {
+		name, isDemo := strings.CutPrefix(s.Agent, team.DemoPrefix)
+		if !isDemo {
+			return r.findMember(ctx, s, s.Agent)
+		}
+
+		if err := startDemo(); err != nil {
+			return err
+		}
+
+		address, err := server.Locate(name)
+		if err != nil {
+			return err
+		}
+
+		return r.findMember(ctx, s, address)
+	}
+
+	stop = func() {
+		if server != nil {
+			_ = server.Close() // Its work is done.
+		}
+	}
+
+	return find, stop
+}
+
+func (r *Runner) findMember(ctx context.Context, s *team.Specialist, address string) error {
+	ref, err := client.ParseRef(address)
+	if err != nil {
+		return err
+	}
+
+	ctx = traffic.For(ctx, s.Agent)
+	agent, err := r.Find(ctx, Lookup{Ref: ref})
+	if err != nil {
+		return err
+	}
+
+	agent, _ = r.LoadSchemas(ctx, agent) // A skill whose schema is missing is sent text.
+	agent.fillIn(s)
+
+	return nil
+}
+
+// fillIn makes a team's specialist of the agent.
+func (a Agent) fillIn(s *team.Specialist) {
+	s.Card = a.Card
+	s.AgentID = a.Saved.ID
+	s.Preference = a.Preference
+}
+
+// TeamRequest is what a team is asked to do.
+type TeamRequest struct {
+	Team team.Team
+	// Text is the team's own request if it is empty.
+	Text string
+	// Input holds values for the members' input schemas.
+	Input *jsondoc.Value
+	// Planner drafts the plan if its URL is set. Otherwise the plan comes from the cards.
+	Planner llm.Planner
+}
+
+// PlanTeam gets the members' cards and plans a request. It sends them nothing.
+// The order has its roster even if the planning fails.
+func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest, find team.Finder) (team.Order, error) {
+	order := team.Order{Team: req.Team.Name}
+
+	text := strings.TrimSpace(cmp.Or(req.Text, req.Team.Request))
+	if text == "" || len(req.Team.Members) == 0 {
+		return order, fault.New(fault.Usage, "A team needs members and a request").WithHint("Add --member or --text.")
+	}
+	if err := limit.CheckTeam(len(req.Team.Members), 0); err != nil {
+		return order, err
+	}
+
+	roster := team.Gather(ctx, req.Team.Members, find)
+	if !slices.ContainsFunc(roster, func(s team.Specialist) bool { return s.Card != nil }) {
+		return order, roster[0].Fault
+	}
+	order.Roster = roster
+
+	if req.Planner.URL == "" {
+		order.Plan = team.Draft(req.Team, roster, text, req.Input)
+		return order, nil
+	}
+
+	var err error
+	order.Plan, err = req.Planner.Draft(ctx, r.Client, roster, text, req.Input)
+	if err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NobodyFits {
+		return order, nil // It is reported like any other empty plan, when it is checked.
+	}
+
+	return order, err
+}
+
+// TeamOutcome is how a team's run stood when RunTeam returned.
+type TeamOutcome struct {
+	View team.View
+	// Canceled is set if the context ended first, and the steps were cancelled.
+	Canceled bool
+	// SaveFault is why the run could not be stored, if it could not.
+	SaveFault *fault.Fault
+}
+
+// RunTeam carries out an order, and waits until no step can go on without the user.
+func (r *Runner) RunTeam(ctx context.Context, order team.Order) (TeamOutcome, error) {
+	started, err := r.TeamRuns.Start(order)
+	if err != nil {
+		return TeamOutcome{}, err
+	}
+
+	outcome := TeamOutcome{View: waitWhile(ctx, started, timeline.State.Active)}
+	if ctx.Err() != nil && team.Unfinished(outcome.View.State) {
+		started.Cancel()
+
+		confirming, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
+		defer stop()
+
+		outcome.View = waitWhile(confirming, started, team.Unfinished)
+		outcome.Canceled = true
+	}
+	outcome.SaveFault = started.SaveFault()
+
+	return outcome, nil
+}
+
+// waitWhile returns a run's view once its state fails a test, or the context ends.
+func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool) team.View {
+	for {
+		view, changed := r.Watch()
+		if !test(view.State) {
+			return view
+		}
+
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return view
+		}
+	}
+}
+
+// StartTeam starts a saved team's run in the background, with the plan that draft makes for its roster.
+func (w *Workbench) StartTeam(ctx context.Context, saved team.Saved, draft func(team.Roster) team.Plan) (*team.Run, error) {
+	roster := w.Roster(ctx, saved.Team)
+	return w.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})
+}
