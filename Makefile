@@ -1,7 +1,7 @@
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 INTEROP := $(addprefix ui/e2e/testdata/interop/,v1/node_modules v03/node_modules) ui/e2e/testdata/provider/node_modules ui/e2e/testdata/mcp/node_modules
 
-# Property tests are seeded, so that a failure can be repeated. Set another seed to explore.
+# Property tests are seeded, so that a failure can be reproduced. Set another seed to try other cases.
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE := true
 
@@ -16,7 +16,7 @@ build: window-deps
 headless:
 	CGO_ENABLED=0 go build -tags headless -o a2adesk-headless .
 
-# The ci tag swaps in Fyne's software driver, so this needs no C compiler and no display.
+# The ci tag selects Fyne's software driver, so this needs no C compiler and no display.
 test:
 	go test -tags ci ./...
 

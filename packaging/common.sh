@@ -1,10 +1,10 @@
 # shellcheck shell=sh
-# What the scripts for the three systems share. They run from the repository's root.
+# Shared by the Linux, Windows and macOS packaging scripts, which run from the repository's root.
 
 setting() { sed -n "s/^$1 = \"\(.*\)\"/\1/p" FyneApp.toml; }
 name=$(setting Name) id=$(setting ID) version=$(setting Version) icon=$(setting Icon)
 
-# Files are dated by the commit, so that one commit always gives the same packages.
+# File timestamps come from the commit, so that a commit always produces identical packages.
 export SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}"
 export LC_ALL=C TZ=UTC
 umask 022
@@ -31,7 +31,7 @@ render() {
 	rsvg-convert --width "$1" --height "$1" --output "$2" "$icon"
 }
 
-# The licences of what is linked in ask to go along with every copy.
+# notices prints the licences of all linked modules, which must be distributed with every copy.
 notices() {
 	modules=$(CGO_ENABLED=1 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' .)
 	echo "$name contains Go's standard library and the modules below, under these terms."
@@ -39,7 +39,7 @@ notices() {
 		echo "go $(go env GOVERSION) $(go env GOROOT)"
 		echo "$modules" | sort -u
 	} | while read -r module release folder; do
-		depth=3 # As deep as Fyne's fonts and GLFW's sources.
+		depth=3 # Deep enough to find the licences of Fyne's fonts and GLFW's sources.
 		[ "$module" != go ] || depth=1
 		find "$folder/" -maxdepth $depth -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) \
 			! -name '*.go' ! -path '*/testdata/*' | sort | while read -r file; do
@@ -49,7 +49,7 @@ notices() {
 	done
 }
 
-# checksums covers all that is in dist, so that it does not matter which system was packaged last.
+# checksums covers every package in dist, so it does not matter which system was packaged last.
 checksums() (
 	cd "$dist" || exit
 	sum=sha256sum

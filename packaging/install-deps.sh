@@ -1,10 +1,12 @@
 #!/bin/sh
-# Installs the system packages that are missing: "window" to build and open the window, "e2e" to
-# test it under Xvfb and against a real keychain, "package" and "windows" to make the packages, and
-# "package-test" to validate them. It does nothing if they are all there.
+# Installs a set of system packages, unless they are all installed already. The argument names the set:
+#   window            to build and open the window
+#   e2e               to test it under Xvfb and against a real keychain
+#   package, windows  to build the Linux and the Windows packages
+#   package-test      to validate the packages
 set -eu
 
-[ "$(uname)" = Linux ] || exit 0 # Elsewhere a C compiler is all that it takes.
+[ "$(uname)" = Linux ] || exit 0 # Other systems need only a C compiler.
 
 have() {
 	for program; do command -v "$program" >/dev/null || return 1; done
@@ -46,7 +48,7 @@ esac
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
 
-# The lists are meant to split into words.
+# The package lists are unquoted on purpose, so that they split into words.
 # shellcheck disable=SC2086
 if have apt-get; then
 	echo Installing $apt

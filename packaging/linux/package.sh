@@ -1,6 +1,6 @@
 #!/bin/sh
-# Writes the .deb, the tarball and the headless binary. Given the paths of a program and of a
-# headless one, it packages those in place of building them.
+# Builds the .deb, the tarball and the headless binary. To package existing binaries without
+# building them, pass the paths of the full program and the headless program.
 set -eu
 . packaging/common.sh
 
@@ -11,7 +11,7 @@ if [ $# = 0 ]; then
 	(export CGO_ENABLED=0 && build "$headless" headless)
 fi
 
-# put PATH writes its input there, under the prefix.
+# put PATH writes stdin to PATH under the prefix.
 put() { install -D -m 644 /dev/stdin "$prefix/$1"; }
 
 prefix=$work/a2adesk-$version-linux-$arch
@@ -51,7 +51,7 @@ mv "$prefix" "$root/usr"
 prefix=$root/usr
 mv "$prefix/share/zsh/site-functions" "$prefix/share/zsh/vendor-completions" # Debian's zsh looks only there.
 
-# The field is required. Mail to .invalid reaches no one.
+# The Maintainer field is required. An address under .invalid can never receive mail.
 maintainer=${DEB_MAINTAINER:-$name <a2adesk@packages.invalid>}
 printf 'a2adesk (%s) unstable; urgency=medium\n\n  * See NEWS.gz.\n\n -- %s  %s\n' \
 	"$version" "$maintainer" "$(date -R -d "@$SOURCE_DATE_EPOCH")" >"$work/debian/changelog"
@@ -64,5 +64,5 @@ cp packaging/linux/control "$work/debian/control"
 	cd "$root"
 	find usr -type f | sort | xargs md5sum >DEBIAN/md5sums
 )
-dpkg-deb --root-owner-group -Zxz --build "$root" "$dist" # Ubuntu's default, zstd, is unknown to older Debians.
+dpkg-deb --root-owner-group -Zxz --build "$root" "$dist" # Older Debians cannot read Ubuntu's default, zstd.
 checksums

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Writes the zipped .app, for both Apple's and Intel's processors. It needs a Mac.
+# Builds the zipped universal .app, for Apple silicon and Intel. It must run on a Mac.
 set -eu
 . packaging/common.sh
 
-export MACOSX_DEPLOYMENT_TARGET=12.0 # The oldest that Go 1.26 runs on.
+export MACOSX_DEPLOYMENT_TARGET=12.0 # The oldest macOS that Go 1.26 supports.
 app=$work/$name.app
 mkdir -p "$app/Contents/MacOS" "$app/Contents/Resources"
 
@@ -20,7 +20,7 @@ iconutil --convert icns --output "$app/Contents/Resources/icon.icns" "$work/icon
 fill packaging/macos/Info.plist -e "s|@MINIMUM@|$MACOSX_DEPLOYMENT_TARGET|" >"$app/Contents/Info.plist"
 notices >"$app/Contents/Resources/third-party-notices.txt"
 
-# Apple's processors run nothing unsigned. This signature names no one, so Gatekeeper still asks.
+# Apple silicon does not run unsigned code. This is an ad hoc signature, so Gatekeeper still asks the user.
 codesign --force --sign - "$app"
 ditto -c -k --keepParent "$app" "$dist/a2adesk-$version-macos-universal.zip"
 checksums

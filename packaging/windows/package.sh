@@ -1,9 +1,9 @@
 #!/bin/sh
-# Cross-builds the zip for Windows. A program there has either a window or a console, so there are two.
+# Cross-builds the Windows zip. A Windows program is either a GUI or a console application, so it builds both.
 set -eu
 . packaging/common.sh
 
-# The linker takes resources only from the package's own folder.
+# The linker reads resource files only from the Go package's own folder.
 resources=rsrc_windows_amd64.syso
 trap 'rm -rf "$work" $resources' EXIT
 
