@@ -1,7 +1,6 @@
 package host
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -13,55 +12,69 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Agent is something to serve. It has either an Executor or a Site.
+// Agent describes an agent to serve. It has either an Executor or a Site.
 type Agent struct {
-	// Path is the agent's place under the server's address, such as "hotels".
+	// Path is the agent's path under the server's address, such as "hotels".
 	Path string
-	// Card lacks only what the server adds: the addresses, the capabilities that are the server's doing,
-	// and 0.3's spelling of its security. OwnURL may stand anywhere in its text.
+
+	// Card is the agent's card. The server adds the addresses, the capabilities that it provides itself, and
+	// the 0.3 form of the security fields. OwnURL may appear anywhere in its text.
 	Card *jsondoc.Value
-	// Current, if set, gives the card as it is now, for an agent whose skills come and go. It must be quick,
-	// and return the same value for as long as nothing changes.
+	// Current, if set, returns the latest card, for an agent whose skills change. It must be quick, and must
+	// return the same pointer for as long as the card is unchanged.
 	Current func() *jsondoc.Value
-	// Extended, if set, is the extended card. It is written and completed as Card is.
+	// Extended, if set, is the extended card. The server completes it as it does Card.
 	Extended *jsondoc.Value
-	// Signed has both cards signed, with a key that is made at the start and published under the agent's path.
+	// Signed makes the server sign both cards, with a key that it generates at startup and publishes under
+	// the agent's path.
 	Signed bool
+
 	// Guard, if set, checks the credentials of every call.
 	Guard *Guard
-	// Routes, if set, is given the agent's URL at the start. It returns handlers by their place under it,
-	// such as "/oauth/". They see the paths under the agent's own, and the Guard does not apply to them.
+	// Routes, if set, is called with the agent's URL at startup. It returns extra handlers, keyed by their path
+	// under that URL, such as "/oauth/". They see paths relative to the agent's, and the Guard does not apply.
 	Routes func(agentURL string) (map[string]http.Handler, error)
-	// Around, if set, wraps all that the server answers, for an agent that meddles with connections.
+	// Around, if set, wraps the handler of the whole server, for an agent that interferes with connections.
 	Around func(http.Handler) http.Handler
-	// Executor can tell who called with CallerOf. An execution ends at auth-required, as at input-required.
+
+	// Executor does the agent's work. It can identify the caller with CallerOf. An execution ends at
+	// auth-required, just as it does at input-required.
 	Executor a2asrv.AgentExecutor
-	// Interceptors see each call that has been admitted, and what comes of it.
+	// Interceptors see each call that passed the Guard and the checks against the card, and its result.
 	Interceptors []a2asrv.CallInterceptor
-	// Resumes has working tasks outlive the server. After a restart the Executor gets each one's last
-	// message again, with the stored task, and must send an event at once and carry on.
+	// Resumes makes working tasks survive a restart. The Executor then gets each task's last message again,
+	// with the stored task. It must send an event at once, and carry on.
 	Resumes bool
-	// Interfaces are the ways to reach the Executor, in the card's order. None means JSON-RPC in both versions.
+	// Interfaces are the ways to reach the Executor, in the card's order. The default is JSON-RPC in both versions.
 	Interfaces []Interface
-	// Site answers for a site agent. It sees the paths under the agent's own, and must return once a
+
+	// Site handles the requests of a site agent. It sees paths relative to the agent's, and must return once a
 	// request's context ends.
 	Site http.Handler
 }
 
-// OwnURL stands for the agent's URL in a card, which is written before the port is known.
+// OwnURL is a placeholder for the agent's URL in a card, which is written before the port is known.
 const OwnURL = "{agent-url}"
 
-// Name is the name on the agent's card.
-func (a Agent) Name() string { return a.Card.Get("name").Str() }
+// Name returns the name on the agent's card.
+func (a Agent) Name() string {
+	return a.Card.Get("name").Str()
+}
 
-func (a Agent) offered() []Interface {
+func (a Agent) offeredInterfaces() []Interface {
 	if len(a.Interfaces) == 0 {
 		return []Interface{JSONRPC, LegacyJSONRPC}
 	}
 	return a.Interfaces
 }
 
-func (a Agent) offers(i Interface) bool { return slices.Contains(a.offered(), i) }
+func (a Agent) offers(iface Interface) bool {
+	return slices.Contains(a.offeredInterfaces(), iface)
+}
+
+func (a Agent) offersGRPC() bool {
+	return a.offers(GRPC) || a.offers(LegacyGRPC)
+}
 
 // Interface is a binding in one version of the protocol.
 type Interface struct {
@@ -71,31 +84,16 @@ type Interface struct {
 
 // The interfaces that can be served. The legacy ones speak 0.3, and the others 1.0.
 var (
-	JSONRPC       = Interface{card.JSONRPC, a2a.Version}
-	REST          = Interface{card.REST, a2a.Version}
-	GRPC          = Interface{card.GRPC, a2a.Version}
-	WebSocket     = Interface{socketBinding, a2a.Version}
-	LegacyJSONRPC = Interface{card.JSONRPC, a2av0.Version}
-	LegacyREST    = Interface{card.REST, a2av0.Version}
-	LegacyGRPC    = Interface{card.GRPC, a2av0.Version}
+	JSONRPC       = Interface{binding: card.JSONRPC, version: a2a.Version}
+	REST          = Interface{binding: card.REST, version: a2a.Version}
+	GRPC          = Interface{binding: card.GRPC, version: a2a.Version}
+	WebSocket     = Interface{binding: socketBinding, version: a2a.Version}
+	LegacyJSONRPC = Interface{binding: card.JSONRPC, version: a2av0.Version}
+	LegacyREST    = Interface{binding: card.REST, version: a2av0.Version}
+	LegacyGRPC    = Interface{binding: card.GRPC, version: a2av0.Version}
 )
 
-// EveryInterface lists them all, newest first.
+// EveryInterface returns all the interfaces that can be served, newest first.
 func EveryInterface() []Interface {
 	return []Interface{JSONRPC, REST, GRPC, WebSocket, LegacyJSONRPC, LegacyREST, LegacyGRPC}
-}
-
-// URL is where an agent answers. Its card is under it.
-func (s *Server) URL(agent Agent) string {
-	return fmt.Sprintf("http://%s/%s", s.authority(), agent.Path)
-}
-
-func (s *Server) addressOf(agent Agent, at Interface) string {
-	switch at.binding {
-	case card.GRPC:
-		return s.authority()
-	case socketBinding:
-		return fmt.Sprintf("ws://%s/%s%s", s.authority(), agent.Path, socketPath)
-	}
-	return s.URL(agent)
 }

@@ -69,7 +69,7 @@ func startGuarded(t *testing.T) string {
 	return server.URL(agent)
 }
 
-func bearing(c official.Client, token string) official.Client {
+func withToken(c official.Client, token string) official.Client {
 	return c.With("Authorization", "Bearer "+token)
 }
 
@@ -79,7 +79,11 @@ func TestAGuardRefusesOnEveryInterface(t *testing.T) {
 			official.Client
 			want   error
 			status string
-		}{{c, a2a.ErrUnauthenticated, "401"}, {bearing(c, "wrong"), a2a.ErrUnauthenticated, "401"}, {bearing(c, "ok write"), a2a.ErrUnauthorized, "403"}} {
+		}{
+			{c, a2a.ErrUnauthenticated, "401"},
+			{withToken(c, "wrong"), a2a.ErrUnauthenticated, "401"},
+			{withToken(c, "ok write"), a2a.ErrUnauthorized, "403"},
+		} {
 			failures := map[string]error{}
 			_, failures["send"] = try.SendMessage(try.Context(t), say("hi"))
 			_, failures["get"] = try.GetTask(try.Context(t), &a2a.GetTaskRequest{ID: "t"})
@@ -107,7 +111,7 @@ func TestAGuardRefusesOnEveryInterface(t *testing.T) {
 func TestARefusalSaysHowToSignIn(t *testing.T) {
 	url := startGuarded(t)
 	const message = `{"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"hi"}]}}`
-	for _, call := range [][3]string{
+	for _, call := range []struct{ path, version, body string }{
 		{"", "1.0", `{"jsonrpc":"2.0","id":1,"method":"SendStreamingMessage","params":` + message + `}`},
 		{"", "0.3", `{"jsonrpc":"2.0","id":1,"method":"tasks/list"}`},
 		{"/message:stream", "1.0", message},
@@ -118,9 +122,11 @@ func TestARefusalSaysHowToSignIn(t *testing.T) {
 			"Bearer wrong": `401 Bearer error="invalid_token" no such token`,
 			"Bearer ok":    `403 Bearer error="insufficient_scope", scope="read" this needs the scope read`,
 		} {
-			status, header, body := official.Exchange(t, http.MethodPost, url+call[0], call[2], "A2A-Version: "+call[1], "Authorization: "+credential)
+			status, header, body := official.Exchange(t, http.MethodPost, url+call.path, call.body,
+				"A2A-Version: "+call.version, "Authorization: "+credential)
 			reply, _ := jsondoc.Parse(body)
-			if got := fmt.Sprint(status, " ", header.Get("WWW-Authenticate"), " ", reply.At("/error/message").Str()); got != want || header.Get("Content-Type") != "application/json" {
+			got := fmt.Sprint(status, " ", header.Get("WWW-Authenticate"), " ", reply.At("/error/message").Str())
+			if got != want || header.Get("Content-Type") != "application/json" {
 				t.Errorf("%q: got %s, want %s", call, got, want)
 			}
 		}
@@ -130,7 +136,7 @@ func TestARefusalSaysHowToSignIn(t *testing.T) {
 func TestTheExtendedCardIsServedOnEveryInterface(t *testing.T) {
 	url := startGuarded(t)
 	official.Each(t, url, func(t *testing.T, c official.Client) {
-		got, err := c.GetExtendedAgentCard(bearing(c, "ok read").Context(t), &a2a.GetExtendedAgentCardRequest{})
+		got, err := c.GetExtendedAgentCard(withToken(c, "ok read").Context(t), &a2a.GetExtendedAgentCardRequest{})
 		if err != nil || got.Description != "More at "+url || !got.Capabilities.ExtendedAgentCard {
 			t.Errorf("got %+v, %v", got, err)
 		}
@@ -139,17 +145,23 @@ func TestTheExtendedCardIsServedOnEveryInterface(t *testing.T) {
 
 func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 	official.Each(t, startGuarded(t), func(t *testing.T, c official.Client) {
-		reader := bearing(c, "ok read")
-		writer := bearing(c, "ok read write")
+		reader := withToken(c, "ok read")
+		writer := withToken(c, "ok read write")
 		events := reader.Stream(t, say("hi"))
 		asked := events[len(events)-1].(*a2a.TaskStatusUpdateEvent)
-		if status := asked.Status; status.State != a2a.TaskStateAuthRequired || status.Message.Parts[0].Text() != "{tester [read]}" || len(status.Message.Metadata) > 0 {
+		status := asked.Status
+		if status.State != a2a.TaskStateAuthRequired ||
+			status.Message.Parts[0].Text() != "{tester [read]}" || len(status.Message.Metadata) > 0 {
 			t.Fatalf("got %+v", status)
 		}
-		if again := reader.Task(t, official.Request(asked.TaskID, a2a.NewTextPart("quietly")), a2a.TaskStateAuthRequired); again.Status.Message != nil {
+
+		again := reader.Task(t, official.Request(asked.TaskID, a2a.NewTextPart("quietly")), a2a.TaskStateAuthRequired)
+		if again.Status.Message != nil {
 			t.Errorf("got %+v", again.Status.Message)
 		}
-		if stored, err := c.GetTask(reader.Context(t), &a2a.GetTaskRequest{ID: asked.TaskID}); err != nil || stored.Status.State != a2a.TaskStateAuthRequired {
+
+		stored, err := c.GetTask(reader.Context(t), &a2a.GetTaskRequest{ID: asked.TaskID})
+		if err != nil || stored.Status.State != a2a.TaskStateAuthRequired {
 			t.Errorf("got %+v, %v", stored, err)
 		}
 
@@ -167,25 +179,29 @@ func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 }
 
 func TestAWebhookHearsThatAuthorizationIsNeeded(t *testing.T) {
-	heard := make(chan string, 10)
+	received := make(chan string, 10)
 	hook := webhook(t, func(_ http.ResponseWriter, _ *http.Request, body *jsondoc.Value) {
 		if state := body.At("/statusUpdate/status/state"); state != nil {
-			heard <- state.Str()
+			received <- state.Str()
 		}
 	})
 
-	bearing(official.Dial(t, startGuarded(t))[0], "ok read").Task(t, pushingTo(a2a.PushConfig{URL: hook}, "hi"), a2a.TaskStateAuthRequired)
-	if got := receive(t, heard); got != string(a2a.TaskStateAuthRequired) {
-		t.Errorf("heard %s", got)
+	withToken(official.Dial(t, startGuarded(t))[0], "ok read").Task(t, pushingTo(a2a.PushConfig{URL: hook}, "hi"), a2a.TaskStateAuthRequired)
+	if got := receive(t, received); got != string(a2a.TaskStateAuthRequired) {
+		t.Errorf("received %s", got)
 	}
 }
 
 func TestEachCallOnASocketIsChecked(t *testing.T) {
 	socket := official.OpenWith(t, startGuarded(t)+"/ws?A2A-Version=1.0", http.Header{"Authorization": {"Bearer ok"}}, "a2a.v1")
-	for _, c := range [][2]string{{`{}`, "-31403"}, {`{"Authorization":"Bearer old"}`, "-31401"}, {`{"Authorization":"Bearer ok read"}`, ""}} {
-		socket.Send(`{"jsonrpc":"2.0","id":1,"method":"GetExtendedAgentCard","serviceParams":` + c[0] + `}`)
-		if reply := socket.Next(); reply.At("/error/code").String() != c[1] {
-			t.Errorf("%s: got %s", c[0], reply)
+	for _, c := range []struct{ params, wantCode string }{
+		{`{}`, "-31403"},
+		{`{"Authorization":"Bearer old"}`, "-31401"},
+		{`{"Authorization":"Bearer ok read"}`, ""},
+	} {
+		socket.Send(`{"jsonrpc":"2.0","id":1,"method":"GetExtendedAgentCard","serviceParams":` + c.params + `}`)
+		if reply := socket.Next(); reply.At("/error/code").String() != c.wantCode {
+			t.Errorf("%s: got %s", c.params, reply)
 		}
 	}
 }

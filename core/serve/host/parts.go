@@ -1,67 +1,87 @@
 package host
 
 import (
-	"encoding/gob"
 	"encoding/json"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/kv"
+	"a2adesk/core/serve/host/wire"
 	"a2adesk/core/spec/protocol"
 )
 
-// The SDK copies tasks with gob. Raw JSON is how a data part keeps its digits and the order of its columns.
-func init() { gob.Register(json.RawMessage{}) }
-
-// DataPart keeps an object's top level a map, which is all that the SDK can pass to a 0.3 client unwrapped.
+// DataPart returns an SDK part that holds a value as raw JSON, which keeps its digits and the order of its keys.
+// The top level of an object is a map, because the SDK wraps any other data for a 0.3 client.
 func DataPart(value *jsondoc.Value) *a2a.Part {
 	if value.Kind() != jsondoc.Object {
 		return a2a.NewDataPart(json.RawMessage(value.String()))
 	}
 
 	data := map[string]any{}
-	for _, m := range value.Members() {
-		data[m.Key] = json.RawMessage(m.Value.String())
+	for _, member := range value.Members() {
+		data[member.Key] = json.RawMessage(member.Value.String())
 	}
 	return a2a.NewDataPart(data)
 }
 
-// Parts turns our parts into the SDK's.
+// Parts converts our parts to the SDK's.
 func Parts(parts ...protocol.Part) []*a2a.Part {
-	made := make([]*a2a.Part, len(parts))
+	converted := make([]*a2a.Part, len(parts))
 	for i, part := range parts {
-		switch part.Kind {
-		case protocol.DataPart:
-			value, _ := jsondoc.Parse(part.Content) // It was JSON when it was decoded.
-			made[i] = DataPart(value)
-		case protocol.FilePart:
-			made[i] = a2a.NewRawPart([]byte(part.Content))
-		case protocol.LinkPart:
-			made[i] = a2a.NewFileURLPart(a2a.URL(part.Content), "")
-		case protocol.TextPart:
-			made[i] = a2a.NewTextPart(part.Content)
-		}
+		converted[i] = toSDKPart(part)
+	}
+	return converted
+}
 
-		made[i].MediaType = part.MediaType
-		made[i].Filename = part.Filename
-		_ = json.Unmarshal([]byte(part.Metadata), &made[i].Metadata) // With none, there is nothing to read.
+func toSDKPart(part protocol.Part) *a2a.Part {
+	var converted *a2a.Part
+	switch part.Kind {
+	case protocol.DataPart:
+		value, _ := jsondoc.Parse(part.Content) // It was valid JSON when it was decoded.
+		converted = DataPart(value)
+	case protocol.FilePart:
+		converted = a2a.NewRawPart([]byte(part.Content))
+	case protocol.LinkPart:
+		converted = a2a.NewFileURLPart(a2a.URL(part.Content), "")
+	case protocol.TextPart:
+		converted = a2a.NewTextPart(part.Content)
 	}
 
-	return made
+	converted.MediaType = part.MediaType
+	converted.Filename = part.Filename
+	_ = json.Unmarshal([]byte(part.Metadata), &converted.Metadata) // It fails, harmlessly, if there is no metadata.
+	return converted
 }
 
-// ReadMessage turns the SDK's message into ours.
+// ReadMessage converts the SDK's message to ours.
 func ReadMessage(message *a2a.Message) *protocol.Message {
-	return new(protocol.Decoder).DecodeSent(asSent(message))
+	var decoder protocol.Decoder
+	return decoder.DecodeSent(encodeSendRequest(message))
 }
 
-func asSent(message *a2a.Message) string {
-	encoded, _ := kv.Marshal(message) // It was decoded from the wire.
-	return `{"message":` + string(encoded) + `}`
+// DataOf returns a message's first data part or, failing that, its text if that is a JSON object. It returns nil
+// if there is neither.
+func DataOf(message *protocol.Message) *jsondoc.Value {
+	for _, part := range message.Parts {
+		if part.Kind == protocol.DataPart {
+			value, _ := jsondoc.Parse(part.Content)
+			return value
+		}
+	}
+
+	if value, _ := jsondoc.Parse(message.Text()); value.Kind() == jsondoc.Object {
+		return value
+	}
+	return nil
 }
 
+// encodeSendRequest returns the JSON of a request that sends a message.
+func encodeSendRequest(message *a2a.Message) string {
+	return `{"message":` + string(wire.Encode(message)) + `}`
+}
+
+// isTooDeep reports whether a message is nested deeper than our JSON reader allows.
 func isTooDeep(message *a2a.Message) bool {
-	_, err := jsondoc.Parse(asSent(message))
+	_, err := jsondoc.Parse(encodeSendRequest(message))
 	return err != nil
 }

@@ -13,86 +13,125 @@ import (
 	"a2adesk/core/connect/traffic"
 )
 
-// recording notes each request that comes, with its answer, in a log. A WebSocket and gRPC go unnoted.
-func recording(log *traffic.Log, topic string, next http.Handler) http.Handler {
+// recordTraffic logs each incoming request with its response. WebSocket and gRPC calls are not logged.
+func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handler {
 	if log == nil {
 		return next
 	}
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Upgrade") != "" || strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc") {
+		isUpgrade := r.Header.Get("Upgrade") != ""
+		isGRPC := strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc")
+		if isUpgrade || isGRPC {
 			next.ServeHTTP(w, r)
 			return
 		}
 
-		body, err := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), failing{cmp.Or(err, io.EOF)}))
-		title := cmp.Or(gjson.GetBytes(body, "method").Str, path.Base(r.URL.Path))
-		ctx := traffic.With(r.Context(), traffic.Tap{Agent: topic, Routine: r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")})
-		log.Learn(ctx, []string{string(body)})
-		noted := log.Begin(ctx, traffic.Exchange{Title: title, Kind: traffic.HTTP, Method: r.Method, URL: "http://" + r.Host + r.RequestURI}, r.Header, string(body))
-		answer := &tee{ResponseWriter: w, noted: noted, proto: r.Proto}
-		defer answer.end()
+		recording := beginRecording(log, topic, r, peekBody(r))
+		recorder := &responseRecorder{ResponseWriter: w, recording: recording, proto: r.Proto}
+		defer recorder.finish()
 
-		next.ServeHTTP(answer, r)
+		next.ServeHTTP(recorder, r)
 	})
 }
 
-// failing ends a body as the connection did.
-type failing struct{ err error }
+func beginRecording(log *traffic.Log, topic string, r *http.Request, body []byte) *traffic.Recording {
+	isRoutine := r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")
+	ctx := traffic.With(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
+	log.Learn(ctx, []string{string(body)})
 
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
+	rpcMethod := gjson.GetBytes(body, "method").Str
+	exchange := traffic.Exchange{
+		Title:  cmp.Or(rpcMethod, path.Base(r.URL.Path)),
+		Kind:   traffic.HTTP,
+		Method: r.Method,
+		URL:    "http://" + r.Host + r.RequestURI,
+	}
+	return log.Begin(ctx, exchange, r.Header, string(body))
+}
 
-// tee copies an answer to its record, an event at a time if it is a stream.
-type tee struct {
+// peekBody reads a request's body, and replaces it with one that gives the same bytes and then the same error.
+func peekBody(r *http.Request) []byte {
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		err = io.EOF
+	}
+
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), errorReader{err: err}))
+	return body
+}
+
+type errorReader struct {
+	err error
+}
+
+func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
+
+// responseRecorder copies a response to its recording. A stream is copied one frame at a time.
+type responseRecorder struct {
 	http.ResponseWriter
-	noted    *traffic.Recording
-	proto    string
-	answered bool
+	recording *traffic.Recording
+	proto     string
+
+	headerRecorded bool
+	// pending is the part of the body that is not recorded yet.
 	pending  []byte
-	broken   error
+	flushErr error
 }
 
-func (t *tee) Unwrap() http.ResponseWriter { return t.ResponseWriter }
+func (r *responseRecorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
-func (t *tee) Flush() {
-	t.broken = cmp.Or(t.broken, http.NewResponseController(t.ResponseWriter).Flush())
-}
-
-func (t *tee) head(status int) {
-	if !t.answered {
-		t.answered = true
-		t.noted.Answered(&http.Response{Proto: t.proto, StatusCode: status, Header: t.Header()})
+func (r *responseRecorder) Flush() {
+	err := http.NewResponseController(r.ResponseWriter).Flush()
+	if r.flushErr == nil {
+		r.flushErr = err
 	}
 }
 
-func (t *tee) WriteHeader(status int) {
-	t.head(status)
-	t.ResponseWriter.WriteHeader(status)
+func (r *responseRecorder) WriteHeader(status int) {
+	r.recordHeader(status)
+	r.ResponseWriter.WriteHeader(status)
 }
 
-func (t *tee) Write(data []byte) (int, error) {
-	t.head(http.StatusOK)
-	t.pending = append(t.pending, data...)
-	for strings.HasPrefix(t.Header().Get("Content-Type"), "text/event-stream") {
-		line, rest, whole := bytes.Cut(t.pending, []byte("\n"))
-		if !whole {
-			break
+func (r *responseRecorder) Write(data []byte) (int, error) {
+	r.recordHeader(http.StatusOK)
+
+	r.pending = append(r.pending, data...)
+	if strings.HasPrefix(r.Header().Get("Content-Type"), "text/event-stream") {
+		r.recordFrames()
+	}
+
+	return r.ResponseWriter.Write(data)
+}
+
+func (r *responseRecorder) recordHeader(status int) {
+	if r.headerRecorded {
+		return
+	}
+
+	r.headerRecorded = true
+	r.recording.Answered(&http.Response{Proto: r.proto, StatusCode: status, Header: r.Header()})
+}
+
+// recordFrames consumes the complete lines of an event stream, and records those that hold data.
+func (r *responseRecorder) recordFrames() {
+	for {
+		line, rest, isComplete := bytes.Cut(r.pending, []byte("\n"))
+		if !isComplete {
+			return
 		}
+
 		if frame, isData := bytes.CutPrefix(line, []byte("data: ")); isData {
-			t.noted.Received(string(frame))
+			r.recording.Received(string(frame))
 		}
-
-		t.pending = rest
+		r.pending = rest
 	}
-
-	return t.ResponseWriter.Write(data)
 }
 
-func (t *tee) end() {
-	t.head(http.StatusOK)
-	if len(t.pending) > 0 {
-		t.noted.Received(string(t.pending))
+func (r *responseRecorder) finish() {
+	r.recordHeader(http.StatusOK)
+	if len(r.pending) > 0 {
+		r.recording.Received(string(r.pending))
 	}
-	t.noted.End(t.broken)
+	r.recording.End(r.flushErr)
 }

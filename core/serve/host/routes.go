@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"net/http"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
@@ -11,109 +10,101 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
-	"a2adesk/core/spec/card"
+	"a2adesk/core/serve/host/sdkfix"
+	"a2adesk/core/serve/host/wire"
 )
 
 const siteCardPath = "/agent-card.json"
 
-// wellKnownPaths include the one from before 0.3, which is where Copilot Studio looks.
+// wellKnownPaths include the path from before 0.3, which is where Copilot Studio looks.
 var wellKnownPaths = []string{"/.well-known/agent-card.json", "/.well-known/agent.json"}
 
-func (s *Server) mount(mux *http.ServeMux, agent Agent, waiting kv.Bucket) error {
-	docs, err := s.publish(agent)
+// mount registers all of an agent's routes.
+func (s *Server) mount(mux *http.ServeMux, agent Agent, unfinished kv.Bucket) error {
+	docs, err := s.buildDocuments(agent)
 	if err != nil {
 		return fault.New(fault.Internal, "Cannot sign the card of %s: %v", agent.Name(), err)
 	}
 
+	if agent.Site != nil {
+		mountSite(mux, agent)
+	} else {
+		handler, err := s.startRequestHandler(agent, docs, unfinished)
+		if err != nil {
+			return err
+		}
+		mountBindings(mux, agent, handler, docs.extended)
+	}
+
+	s.mountDocuments(mux, agent, docs)
+	return s.mountExtraRoutes(mux, agent)
+}
+
+func mountSite(mux *http.ServeMux, agent Agent) {
+	root := "/" + agent.Path
+	mux.Handle(root+"/", agent.Guard.requireCaller(http.StripPrefix(root, agent.Site)))
+}
+
+func mountBindings(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler, extendedDoc *jsondoc.Value) {
+	root := "/" + agent.Path
+	extended := sdkfix.VerbatimExtendedCard{Doc: extendedDoc, Handler: handler}
+	handleGuarded := func(pattern string, binding http.Handler) {
+		mux.Handle(pattern, agent.Guard.requireCaller(binding))
+	}
+
+	if agent.offers(JSONRPC) || agent.offers(LegacyJSONRPC) {
+		handleGuarded(root, newRPCHandler(agent, handler, extended))
+	}
+
+	if agent.offers(REST) {
+		rest := extended.WrapREST(a2a.Version, a2asrv.NewRESTHandler(handler))
+		handleGuarded(root+"/", http.StripPrefix(root, rest))
+	}
+
+	if agent.offers(LegacyREST) {
+		rest := extended.WrapREST(a2av0.Version, a2av0.NewRESTHandler(handler))
+		handleGuarded(root+a2av0.RESTPathPrefix+"/", http.StripPrefix(root, rest))
+	}
+
+	if agent.offers(WebSocket) {
+		handleGuarded("GET "+root+socketPath, newSocketHandler(agent.Guard, handler, extended))
+	}
+
+	if agent.offersGRPC() {
+		mountGRPC(mux, agent, handler)
+	}
+}
+
+func (s *Server) mountDocuments(mux *http.ServeMux, agent Agent, docs documents) {
 	root := "/" + agent.Path
 	cardPaths := wellKnownPaths
 	if agent.Site != nil {
 		cardPaths = []string{siteCardPath}
-		mux.Handle(root+"/", agent.Guard.requiring(http.StripPrefix(root, agent.Site)))
-	} else {
-		handler, err := s.handlerOf(agent, docs.extended, waiting)
-		if err != nil {
-			return err
-		}
-		if err := resume(s.life.ctx, agent, handler, waiting); err != nil {
-			return err
-		}
-
-		declared, err := card.Read(card.Source{Data: []byte(cmp.Or(docs.extended, docs.card).String())})
-		if err != nil {
-			return err
-		}
-
-		handler, err = admitting(declared, handler, agent.Interceptors)
-		if err != nil {
-			return err
-		}
-
-		mountBindings(mux, agent, agent.Guard.checking(handler), docs.extended)
 	}
 
-	current := s.serveCurrentCard(agent, docs.card)
+	handler := newCardHandler(s, agent, docs.card)
 	for _, path := range cardPaths {
-		mux.HandleFunc("GET "+root+path, current)
+		mux.Handle("GET "+root+path, handler)
 	}
 
 	if docs.keys != nil {
-		mux.Handle("GET "+root+keysPath, serveJSON(docs.keys))
+		mux.Handle("GET "+root+keysPath, wire.JSONHandler(docs.keys))
 	}
+}
+
+func (s *Server) mountExtraRoutes(mux *http.ServeMux, agent Agent) error {
 	if agent.Routes == nil {
 		return nil
 	}
 
 	routes, err := agent.Routes(s.URL(agent))
+	if err != nil {
+		return err
+	}
+
+	root := "/" + agent.Path
 	for path, handler := range routes {
 		mux.Handle(root+path, http.StripPrefix(root, handler))
 	}
-
-	return err
-}
-
-// handlerOf makes the one handler that all bindings share, so that a task begun on one can go on on another.
-func (s *Server) handlerOf(agent Agent, extended *jsondoc.Value, waiting kv.Bucket) (a2asrv.RequestHandler, error) {
-	tasks := revealingStore{newTaskStore(agent, waiting, s.life)}
-	hooks := newWebhooks(tasks, newCourier(s.life))
-	options := []a2asrv.RequestHandlerOption{
-		a2asrv.WithLogger(quiet), a2asrv.WithTaskStore(tasks), a2asrv.WithPushNotifications(hooks, hooks),
-		a2asrv.WithExecutorContextInterceptor(&a2asrv.ReferencedTasksLoader{Store: tasks}), a2asrv.WithCallInterceptors(revealer{}, standing{tasks}),
-	}
-
-	if extended != nil {
-		typed, err := a2av0.NewAgentCardParser()([]byte(extended.String()))
-		if err != nil {
-			return nil, fault.New(fault.CardInvalid, "The extended card of %s cannot be served: %v", agent.Name(), err)
-		}
-		options = append(options, a2asrv.WithExtendedAgentCard(typed))
-	}
-
-	return a2asrv.NewHandler(mortal{agent.Executor, s.life}, options...), nil
-}
-
-func mountBindings(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler, extendedDoc *jsondoc.Value) {
-	root := "/" + agent.Path
-	guarded := agent.Guard.requiring
-	extended := extendedCard{extendedDoc, handler}
-	if agent.offers(JSONRPC) || agent.offers(LegacyJSONRPC) {
-		mux.Handle(root, guarded(newRPCHandler(agent, handler, extended)))
-	}
-
-	if agent.offers(REST) {
-		rest := extended.overREST(a2a.Version, "/extendedAgentCard", a2asrv.NewRESTHandler(handler))
-		mux.Handle(root+"/", guarded(http.StripPrefix(root, rest)))
-	}
-
-	if agent.offers(LegacyREST) {
-		rest := extended.overREST(a2av0.Version, a2av0.RESTPathPrefix+"/card", a2av0.NewRESTHandler(handler))
-		mux.Handle(root+a2av0.RESTPathPrefix+"/", guarded(http.StripPrefix(root, rest)))
-	}
-
-	if agent.offers(WebSocket) {
-		mux.Handle("GET "+root+socketPath, guarded(newSocketHandler(agent.Guard, handler, extended)))
-	}
-	if agent.offersGRPC() {
-		mountGRPC(mux, agent, handler)
-	}
+	return nil
 }

@@ -1,9 +1,11 @@
 // Package host serves agents from this machine: A2A agents on the official Go SDK's server, and site agents.
+// The workarounds for that SDK are in package sdkfix.
 package host
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,9 +15,12 @@ import (
 	sdklog "github.com/a2aproject/a2a-go/v2/log"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/serve/host/sdkfix"
+	"a2adesk/core/spec/card"
 )
 
 // Server serves agents on one port.
@@ -23,17 +28,17 @@ type Server struct {
 	Agents []Agent
 	Place
 
-	http *http.Server
-	life *lifetime
+	http     *http.Server
+	lifetime *lifetime
 }
 
-// Options say how agents are served.
+// Options configure a Server.
 type Options struct {
 	Place
-	// Waiting, if it is not nil, keeps the tasks that wait for an answer, which then outlive the server,
-	// as do the working tasks of an agent that Resumes.
+	// Waiting, if set, stores the tasks that must survive a restart: those that wait for an answer, and the
+	// working tasks of an agent that resumes them.
 	Waiting kv.Bucket
-	// Log, if it is not nil, is given each request that comes, under the Topic.
+	// Log, if set, records each incoming request under Topic.
 	Log   *traffic.Log
 	Topic string
 }
@@ -41,37 +46,33 @@ type Options struct {
 // ErrCannotListen is the cause of a fault about the port or the address.
 var ErrCannotListen = errors.New("cannot listen")
 
-// Start serves agents on a loopback port.
-func Start(port int, waiting kv.Bucket, agents ...Agent) (*Server, error) {
-	return Serve(Options{Place: Place{Port: port}, Waiting: waiting}, agents...)
+// discardLogger silences the SDK, which logs every request and would bury a command's own output.
+var discardLogger = slog.New(slog.DiscardHandler)
+
+// Start serves agents on a loopback port. The bucket, which may be nil, is as in Options.
+func Start(port int, unfinished kv.Bucket, agents ...Agent) (*Server, error) {
+	return Serve(Options{Place: Place{Port: port}, Waiting: unfinished}, agents...)
 }
 
 // Serve serves the agents, of which at most one may offer gRPC.
 func Serve(options Options, agents ...Agent) (*Server, error) {
-	if err := checkOneGRPC(agents); err != nil {
+	if err := checkOneGRPCAgent(agents); err != nil {
 		return nil, err
 	}
 
-	listener, err := net.Listen("tcp", net.JoinHostPort(options.hostname(), strconv.Itoa(options.Port)))
+	listener, err := listen(options.hostname(), options.Port)
 	if err != nil {
-		return nil, fault.New(fault.Internal, "Cannot listen on port %d of %s: %v", options.Port, options.hostname(), errors.Unwrap(err)).
-			WithHint("Choose another port; 0 picks a free one.").Because(ErrCannotListen)
+		return nil, err
 	}
 
-	s := &Server{Agents: agents, Place: options.Place, life: newLifetime()}
+	s := &Server{Agents: agents, Place: options.Place, lifetime: newLifetime()}
 	s.Port = listener.Addr().(*net.TCPAddr).Port
+
 	mux := http.NewServeMux()
 	for _, agent := range agents {
 		if err := s.mount(mux, agent, options.Waiting); err != nil {
-			s.life.end()
+			s.lifetime.end()
 			return nil, errors.Join(err, listener.Close())
-		}
-	}
-
-	handler := withoutPatch(mux)
-	for _, agent := range agents {
-		if agent.Around != nil {
-			handler = agent.Around(handler)
 		}
 	}
 
@@ -80,22 +81,78 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 	protocols.SetUnencryptedHTTP2(true) // For gRPC.
 
 	s.http = &http.Server{
-		Handler:           s.life.handler(http.MaxBytesHandler(recording(options.Log, options.Topic, s.guarding(handler)), int64(limit.Frame.Bytes))),
+		Handler:           s.withMiddleware(mux, options),
 		Protocols:         &protocols,
 		ReadHeaderTimeout: 10 * time.Second,
-		BaseContext:       func(net.Listener) context.Context { return sdklog.AttachLogger(s.life.ctx, quiet) },
+		BaseContext: func(net.Listener) context.Context {
+			return sdklog.AttachLogger(s.lifetime.ctx, discardLogger)
+		},
 	}
 
-	s.life.spawn(func() { _ = s.http.Serve(listener) }) // It only returns once closed.
+	s.lifetime.spawn(func() {
+		_ = s.http.Serve(listener) // It returns only once the server is closed.
+	})
 	return s, nil
 }
 
-// The SDK logs every request, which would bury a command's own output.
-var quiet = slog.New(slog.DiscardHandler)
+func listen(hostname string, port int) (net.Listener, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort(hostname, strconv.Itoa(port)))
+	if err != nil {
+		return nil, fault.New(fault.Internal, "Cannot listen on port %d of %s: %v", port, hostname, errors.Unwrap(err)).
+			WithHint("Choose another port; 0 picks a free one.").
+			Because(ErrCannotListen)
+	}
+	return listener, nil
+}
 
-// Close drops the server's connections, stops the tasks that are running, and waits for both.
+// withMiddleware adds the layers that every request passes through, from the innermost outwards.
+func (s *Server) withMiddleware(handler http.Handler, options Options) http.Handler {
+	handler = sdkfix.TrimPatchVersion(handler)
+	for _, agent := range s.Agents {
+		if agent.Around != nil {
+			handler = agent.Around(handler)
+		}
+	}
+
+	handler = s.refuseWebPages(handler)
+	handler = recordTraffic(options.Log, options.Topic, handler)
+	handler = http.MaxBytesHandler(handler, int64(limit.Frame.Bytes))
+	return s.lifetime.trackRequests(handler)
+}
+
+// Close drops the server's connections, stops the running tasks, and waits for both to end.
 func (s *Server) Close() error {
 	err := s.http.Close()
-	s.life.end()
+	s.lifetime.end()
 	return err
+}
+
+// URL returns an agent's base URL. Its card is under it.
+func (s *Server) URL(agent Agent) string {
+	return fmt.Sprintf("http://%s/%s", s.localAuthority(), agent.Path)
+}
+
+// Locate returns the URL of the agent at a path.
+func (s *Server) Locate(path string) (string, error) {
+	var paths []string
+	for _, agent := range s.Agents {
+		if agent.Path == path {
+			return s.URL(agent), nil
+		}
+		paths = append(paths, agent.Path)
+	}
+
+	return "", fault.New(fault.CardNotFound, "There is no built-in agent %q", path).
+		WithHint("There is " + human.Or(paths) + ".")
+}
+
+// interfaceURL returns the address that a card gives for one of an agent's interfaces.
+func (s *Server) interfaceURL(agent Agent, iface Interface) string {
+	switch iface.binding {
+	case card.GRPC:
+		return s.localAuthority()
+	case socketBinding:
+		return fmt.Sprintf("ws://%s/%s%s", s.localAuthority(), agent.Path, socketPath)
+	}
+	return s.URL(agent)
 }

@@ -69,9 +69,9 @@ func grpcStub(t *testing.T, url string, options ...grpc.DialOption) a2apb.A2ASer
 func TestAWebPageIsRefusedOnEveryBinding(t *testing.T) {
 	url := hosttest.Start(t)
 	for _, path := range []string{"", "/tasks", "/v1/tasks", "/ws"} {
-		for _, disguise := range []string{"Host: rebound.test", "Origin: https://page.test"} {
-			if code, _ := official.Fetch(t, http.MethodGet, url+path, "", disguise); code != http.StatusForbidden {
-				t.Errorf("%s with %s: got %d", path, disguise, code)
+		for _, header := range []string{"Host: rebound.test", "Origin: https://page.test"} {
+			if code, _ := official.Fetch(t, http.MethodGet, url+path, "", header); code != http.StatusForbidden {
+				t.Errorf("%s with %s: got %d", path, header, code)
 			}
 		}
 	}
@@ -91,7 +91,9 @@ func TestARequestPastTheLimitIsRefused(t *testing.T) {
 	if _, err := grpcStub(t, url).GetTask(t.Context(), &a2apb.GetTaskRequest{Id: huge}); status.Code(err) != codes.ResourceExhausted {
 		t.Errorf("gRPC: got %v", err)
 	}
-	if _, err := grpcStub(t, url).SendMessage(t.Context(), &a2apb.SendMessageRequest{Tenant: huge[:5<<20]}); status.Code(err) != codes.InvalidArgument {
+
+	large := &a2apb.SendMessageRequest{Tenant: huge[:5<<20]}
+	if _, err := grpcStub(t, url).SendMessage(t.Context(), large); status.Code(err) != codes.InvalidArgument {
 		t.Errorf("gRPC, past only its own default limit: got %v", err)
 	}
 

@@ -11,39 +11,55 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/host/wire"
 )
 
 const keysPath = "/.well-known/jwks.json"
 
-// sign signs the cards with a key made for the purpose, and keeps its public half.
-func (p *published) sign(ctx context.Context, keysURL string) error {
+// signDocuments signs the cards with a new key, and adds the key set that holds its public half.
+func signDocuments(ctx context.Context, docs documents, keysURL string) (documents, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
-		return err
+		return documents{}, err
 	}
 
-	// A new id for each key, so that a card kept from before a restart is not taken for a forgery.
-	id := "card-" + strings.ToLower(rand.Text()[:8])
-	signer, err := a2acrypto.NewSigner(a2acrypto.SignerConfig{PrivateKey: key, KeyID: id, JWKSURL: keysURL})
+	// Each key gets a new id, so that a card saved before a restart is not mistaken for a forgery.
+	keyID := "card-" + strings.ToLower(rand.Text()[:8])
+	signer, err := a2acrypto.NewSigner(a2acrypto.SignerConfig{PrivateKey: key, KeyID: keyID, JWKSURL: keysURL})
 	if err != nil {
-		return err
+		return documents{}, err
 	}
 
-	p.keys = docOf(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: key.Public(), KeyID: id, Algorithm: string(jose.ES256), Use: "sig"}}})
-	for _, doc := range []**jsondoc.Value{&p.card, &p.extended} {
-		if *doc == nil {
-			continue
-		}
+	docs.card, err = signCard(ctx, signer, docs.card)
+	if err != nil {
+		return documents{}, err
+	}
 
-		signature, err := signer.Sign(ctx, []byte((*doc).String()))
+	if docs.extended != nil {
+		docs.extended, err = signCard(ctx, signer, docs.extended)
 		if err != nil {
-			return err
+			return documents{}, err
 		}
-
-		*doc = (*doc).With("signatures", jsondoc.NewArray(docOf(signature)))
 	}
 
-	return nil
+	publicKey := jose.JSONWebKey{
+		Key:       key.Public(),
+		KeyID:     keyID,
+		Algorithm: string(jose.ES256),
+		Use:       "sig",
+	}
+	docs.keys = toDocument(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{publicKey}})
+	return docs, nil
 }
 
-func docOf[T any](value T) *jsondoc.Value { return jsondoc.MustParse(string(encode(value))) }
+func signCard(ctx context.Context, signer *a2acrypto.Signer, doc *jsondoc.Value) (*jsondoc.Value, error) {
+	signature, err := signer.Sign(ctx, []byte(doc.String()))
+	if err != nil {
+		return nil, err
+	}
+	return doc.With("signatures", jsondoc.NewArray(toDocument(signature))), nil
+}
+
+func toDocument[T any](value T) *jsondoc.Value {
+	return jsondoc.MustParse(string(wire.Encode(value)))
+}

@@ -15,25 +15,29 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Work is an executor that handles each message of a task in our own terms. It must end each turn in a
-// state that is final or that asks, unless its context ends, as it does when the task is cancelled.
+// Work is an executor that handles each message of a task with our types rather than the SDK's. It must end each
+// turn in a terminal state or one that waits for the caller, unless its context ends first. Cancelling the task
+// ends the context.
 type Work func(ctx context.Context, t *Turn)
 
 // Execute implements a2asrv.AgentExecutor.
 func (w Work) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		t := &Turn{Message: ReadMessage(request.Message), TaskID: string(request.TaskID), request: request, yield: yield, stop: cancel}
+		t := &Turn{
+			TaskID:  string(request.TaskID),
+			Message: ReadMessage(request.Message),
+			Earlier: earlierMessages(request),
+			request: request,
+			cancel:  cancel,
+			yield:   yield,
+		}
 		defer t.close()
 
-		for i := 0; request.StoredTask != nil && i < len(request.StoredTask.History); i++ {
-			if earlier := request.StoredTask.History[i]; earlier.Role == a2a.MessageRoleUser && earlier.ID != request.Message.ID {
-				t.Earlier = append(t.Earlier, ReadMessage(earlier))
-			}
-		}
-
-		if isTooDeep(request.Message) { // The SDK accepts any depth, and our reader would stop short of the data.
-			t.Say(protocol.Rejected, fmt.Sprintf("The message is nested deeper than the limit of %d levels.", limit.Depth))
+		// The SDK accepts any depth, but our reader would stop before it reached the data.
+		if isTooDeep(request.Message) {
+			reason := fmt.Sprintf("The message is nested deeper than the limit of %d levels.", limit.Depth)
+			t.Say(protocol.Rejected, reason)
 			return
 		}
 
@@ -48,105 +52,92 @@ func (Work) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2
 	}
 }
 
-// Turn is one message of a task, and the way to answer it. It is safe for concurrent use, and does
-// nothing once the work has returned or is no longer wanted.
+func earlierMessages(request *a2asrv.ExecutorContext) []*protocol.Message {
+	if request.StoredTask == nil {
+		return nil
+	}
+
+	var earlier []*protocol.Message
+	for _, message := range request.StoredTask.History {
+		if message.Role == a2a.MessageRoleUser && message.ID != request.Message.ID {
+			earlier = append(earlier, ReadMessage(message))
+		}
+	}
+	return earlier
+}
+
+// Turn holds one message of a task, and has the methods that answer it. It is safe for concurrent use. It sends
+// nothing once the executor has returned or the SDK has stopped reading its events.
 type Turn struct {
 	TaskID  string
 	Message *protocol.Message
-	// Earlier holds what the caller has said on this task before.
+	// Earlier holds the caller's previous messages on this task. It is nil in the first turn.
 	Earlier []*protocol.Message
 
 	request *a2asrv.ExecutorContext
-	stop    context.CancelFunc
+	cancel  context.CancelFunc
 
-	mu        sync.Mutex
-	yield     func(a2a.Event, error) bool
-	announced bool
+	mu sync.Mutex
+	// yield is nil once the turn is closed.
+	yield    func(a2a.Event, error) bool
+	taskSent bool
 }
 
-func (t *Turn) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-
-	t.yield = nil
-	t.stop()
-}
-
-// emit opens the stream with the task. One that is answered goes back to submitted, since the SDK ends
-// a stream at a task that needs input.
-func (t *Turn) emit(event a2a.Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-
-	events := []a2a.Event{event}
-	if _, isReply := event.(*a2a.Message); !t.announced && !isReply {
-		task := a2a.NewSubmittedTask(t.request, t.request.Message)
-		if stored := t.request.StoredTask; stored != nil {
-			task.History = stored.History
-			task.Artifacts = stored.Artifacts
-		}
-
-		t.announced = true
-		events = []a2a.Event{task, event}
+// First returns the message that began the task.
+func (t *Turn) First() *protocol.Message {
+	if len(t.Earlier) > 0 {
+		return t.Earlier[0]
 	}
-
-	for _, event := range events {
-		if t.yield != nil && !t.yield(event, nil) {
-			t.yield = nil
-			t.stop()
-		}
-	}
+	return t.Message
 }
 
-// First is the message that began the task.
-func (t *Turn) First() *protocol.Message { return append(t.Earlier, t.Message)[0] }
-
-// SkillID is the skill that the task's first message named, if it named one.
+// SkillID returns the skill that the task's first message named, or "" if it named none.
 func (t *Turn) SkillID() string {
 	metadata, _ := jsondoc.Parse(t.First().Metadata)
 	return metadata.Get("skillId").Str()
 }
 
-// Data returns the message's first data part or, failing that, a text that is a JSON object. It is nil if there is neither.
-func (t *Turn) Data() *jsondoc.Value {
-	for _, part := range t.Message.Parts {
-		if part.Kind == protocol.DataPart {
-			value, _ := jsondoc.Parse(part.Content)
-			return value
-		}
-	}
-
-	if value, _ := jsondoc.Parse(t.Message.Text()); value.Kind() == jsondoc.Object {
-		return value
-	}
-
-	return nil
-}
-
 var sdkStates = map[protocol.State]a2a.TaskState{
-	protocol.Submitted: a2a.TaskStateSubmitted, protocol.Working: a2a.TaskStateWorking, protocol.InputRequired: a2a.TaskStateInputRequired,
-	protocol.AuthRequired: a2a.TaskStateAuthRequired, protocol.Completed: a2a.TaskStateCompleted, protocol.Failed: a2a.TaskStateFailed,
-	protocol.Canceled: a2a.TaskStateCanceled, protocol.Rejected: a2a.TaskStateRejected,
+	protocol.Submitted:     a2a.TaskStateSubmitted,
+	protocol.Working:       a2a.TaskStateWorking,
+	protocol.InputRequired: a2a.TaskStateInputRequired,
+	protocol.AuthRequired:  a2a.TaskStateAuthRequired,
+	protocol.Completed:     a2a.TaskStateCompleted,
+	protocol.Failed:        a2a.TaskStateFailed,
+	protocol.Canceled:      a2a.TaskStateCanceled,
+	protocol.Rejected:      a2a.TaskStateRejected,
 }
 
-// Status moves the task to a state, with a message if there are parts.
+// Status moves the task to a state, with a message if there are parts. An unknown state is sent as working.
 func (t *Turn) Status(state protocol.State, parts ...protocol.Part) {
+	sdkState, isKnown := sdkStates[state]
+	if !isKnown {
+		sdkState = a2a.TaskStateWorking
+	}
+
 	var message *a2a.Message
 	if len(parts) > 0 {
 		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, Parts(parts...)...)
 	}
-	t.emit(a2a.NewStatusUpdateEvent(t.request, cmp.Or(sdkStates[state], a2a.TaskStateWorking), message))
+
+	t.emit(a2a.NewStatusUpdateEvent(t.request, sdkState, message))
 }
 
-// Say is Status with a text.
-func (t *Turn) Say(state protocol.State, text string) { t.Status(state, protocol.Part{Content: text}) }
+// Say moves the task to a state, with a text message.
+func (t *Turn) Say(state protocol.State, text string) {
+	t.Status(state, protocol.Part{Content: text})
+}
 
-// Artifact sends a whole one.
-func (t *Turn) Artifact(artifact protocol.Artifact) { t.Chunk(artifact, false, true) }
+// Artifact sends a whole artifact.
+func (t *Turn) Artifact(artifact protocol.Artifact) {
+	t.Chunk(artifact, false, true)
+}
 
 // Chunk sends a piece of an artifact.
 func (t *Turn) Chunk(artifact protocol.Artifact, appended, last bool) {
-	event := a2a.NewArtifactUpdateEvent(t.request, a2a.ArtifactID(cmp.Or(artifact.ID, artifact.Name, "result")), Parts(artifact.Parts...)...)
+	id := a2a.ArtifactID(cmp.Or(artifact.ID, artifact.Name, "result"))
+
+	event := a2a.NewArtifactUpdateEvent(t.request, id, Parts(artifact.Parts...)...)
 	event.Artifact.Name = artifact.Name
 	event.Artifact.Description = artifact.Description
 	event.Append = appended
@@ -154,9 +145,52 @@ func (t *Turn) Chunk(artifact protocol.Artifact, appended, last bool) {
 	t.emit(event)
 }
 
-// Reply answers with a message, in place of a task.
+// Reply answers with a message instead of a task.
 func (t *Turn) Reply(parts ...protocol.Part) {
 	message := a2a.NewMessage(a2a.MessageRoleAgent, Parts(parts...)...)
 	message.ContextID = t.request.ContextID
 	t.emit(message)
+}
+
+// emit sends an event. Unless that is a bare message, the first one is preceded by the task. A task that has just
+// been answered goes back to submitted, because the SDK ends a stream at a task that needs input.
+func (t *Turn) emit(event a2a.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	_, isMessage := event.(*a2a.Message)
+	if !t.taskSent && !isMessage {
+		t.taskSent = true
+		t.yieldLocked(t.submittedTask())
+	}
+
+	t.yieldLocked(event)
+}
+
+func (t *Turn) submittedTask() *a2a.Task {
+	task := a2a.NewSubmittedTask(t.request, t.request.Message)
+	if stored := t.request.StoredTask; stored != nil {
+		task.History = stored.History
+		task.Artifacts = stored.Artifacts
+	}
+	return task
+}
+
+func (t *Turn) yieldLocked(event a2a.Event) {
+	if t.yield == nil {
+		return
+	}
+
+	if !t.yield(event, nil) {
+		t.yield = nil
+		t.cancel()
+	}
+}
+
+func (t *Turn) close() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	t.yield = nil
+	t.cancel()
 }

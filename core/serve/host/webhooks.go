@@ -14,34 +14,41 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv/taskstore"
 
 	"a2adesk/core/base/origin"
+	"a2adesk/core/serve/host/sdkfix"
+	"a2adesk/core/serve/host/wire"
 )
 
-// webhooks keeps an agent's push configurations, and words each notification in the version that its
-// webhook was registered in. The SDK's sender knows only 1.0, and follows redirects.
+const (
+	tokenHeader       = "A2A-Notification-Token"
+	legacyTokenHeader = "X-A2A-Notification-Token"
+)
+
+// webhooks stores an agent's push configurations, and sends each notification in the protocol version that its
+// webhook was registered with. It replaces the SDK's sender, which speaks only 1.0 and follows redirects.
 type webhooks struct {
 	push.ConfigStore
-	tasks   taskstore.Store
-	courier *courier
+	tasks  taskstore.Store
+	sender *pushSender
 
-	mu     sync.Mutex
-	legacy map[webhookID]bool
+	mu       sync.Mutex
+	isLegacy map[webhookID]bool
 }
 
 type webhookID struct {
-	task   a2a.TaskID
-	config string
+	taskID   a2a.TaskID
+	configID string
 }
 
-func newWebhooks(tasks taskstore.Store, courier *courier) *webhooks {
-	return &webhooks{ConfigStore: push.NewInMemoryStore(), tasks: tasks, courier: courier, legacy: map[webhookID]bool{}}
+func newWebhooks(tasks taskstore.Store, sender *pushSender) *webhooks {
+	return &webhooks{
+		ConfigStore: push.NewInMemoryStore(),
+		tasks:       tasks,
+		sender:      sender,
+		isLegacy:    map[webhookID]bool{},
+	}
 }
 
-func isLocalWebhook(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && origin.IsLoopback(parsed.Hostname())
-}
-
-func (h *webhooks) Save(ctx context.Context, task a2a.TaskID, config *a2a.PushConfig) (*a2a.PushConfig, error) {
+func (h *webhooks) Save(ctx context.Context, taskID a2a.TaskID, config *a2a.PushConfig) (*a2a.PushConfig, error) {
 	if config == nil || !isLocalWebhook(config.URL) {
 		return nil, fmt.Errorf("%w: this agent only calls HTTP webhooks on its own machine", a2a.ErrInvalidParams)
 	}
@@ -49,37 +56,58 @@ func (h *webhooks) Save(ctx context.Context, task a2a.TaskID, config *a2a.PushCo
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	saved, err := h.ConfigStore.Save(ctx, task, config)
-	if call, known := a2asrv.CallContextFrom(ctx); known && err == nil {
-		h.legacy[webhookID{task, saved.ID}] = call.ProtocolVersion == a2av0.Version
+	saved, err := h.ConfigStore.Save(ctx, taskID, config)
+	if err != nil {
+		return nil, err
 	}
 
-	return saved, err
+	if call, ok := a2asrv.CallContextFrom(ctx); ok {
+		id := webhookID{taskID: taskID, configID: saved.ID}
+		h.isLegacy[id] = call.ProtocolVersion == a2av0.Version
+	}
+	return saved, nil
 }
 
-// SendPush never returns an error, since the SDK would fail the task for it.
+// SendPush never returns an error, because the SDK would fail the task for it.
 func (h *webhooks) SendPush(ctx context.Context, config *a2a.PushConfig, event a2a.Event) error {
-	id := webhookID{config.TaskID, config.ID}
+	id := webhookID{taskID: config.TaskID, configID: config.ID}
+
 	h.mu.Lock()
-	isLegacy := h.legacy[id]
+	isLegacy := h.isLegacy[id]
 	h.mu.Unlock()
 
 	if !isLegacy {
-		h.courier.post(id, notificationFor(config, "A2A-Notification-Token", encode(a2a.StreamResponse{Event: restated(event, reveal)})))
-	} else if stored, err := h.tasks.Get(ctx, config.TaskID); err == nil { // A bare message has no task, and 0.3 pushes only tasks.
-		h.courier.post(id, notificationFor(config, "X-A2A-Notification-Token", encode(a2av0.FromV1Task(stored.Task))))
+		body := wire.Encode(a2a.StreamResponse{Event: sdkfix.RestoreAuthRequired(event)})
+		h.sender.enqueue(id, newNotification(config, tokenHeader, body))
+		return nil
 	}
 
+	// 0.3 pushes only whole tasks. A bare message has no task, so nothing is sent for it.
+	if stored, err := h.tasks.Get(ctx, config.TaskID); err == nil {
+		body := wire.Encode(a2av0.FromV1Task(stored.Task))
+		h.sender.enqueue(id, newNotification(config, legacyTokenHeader, body))
+	}
 	return nil
 }
 
-func notificationFor(config *a2a.PushConfig, tokenHeader string, body []byte) notification {
+func newNotification(config *a2a.PushConfig, tokenHeaderName string, body []byte) notification {
 	header := http.Header{"Content-Type": {"application/json"}}
 	if config.Token != "" {
-		header.Set(tokenHeader, config.Token)
+		header.Set(tokenHeaderName, config.Token)
 	}
 	if auth := config.Auth; auth != nil && auth.Credentials != "" {
 		header.Set("Authorization", auth.Scheme+" "+auth.Credentials)
 	}
-	return notification{config.URL, header, body}
+
+	return notification{url: config.URL, header: header, body: body}
+}
+
+func isLocalWebhook(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+
+	isHTTP := parsed.Scheme == "http" || parsed.Scheme == "https"
+	return isHTTP && origin.IsLoopback(parsed.Hostname())
 }

@@ -34,13 +34,13 @@ func pushingTo(config a2a.PushConfig, text string) *a2a.SendMessageRequest {
 	return request
 }
 
-func receive(t *testing.T, heard <-chan string) string {
+func receive(t *testing.T, received <-chan string) string {
 	t.Helper()
 	select {
-	case got := <-heard:
+	case got := <-received:
 		return got
 	case <-time.After(10 * time.Second):
-		t.Fatal("the webhook heard nothing")
+		t.Fatal("the webhook received nothing")
 		return ""
 	}
 }
@@ -58,16 +58,16 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 			want = "completed t Bearer secret"
 		}
 
-		heard := make(chan string, 20)
+		received := make(chan string, 20)
 		config := a2a.PushConfig{ID: "hook", Token: "t", Auth: &a2a.PushAuthInfo{Scheme: "Bearer", Credentials: "secret"}}
 		config.URL = webhook(t, func(_ http.ResponseWriter, r *http.Request, body *jsondoc.Value) {
 			if state := body.At(pointer).Str(); strings.HasSuffix(strings.ToLower(state), "completed") {
-				heard <- state + " " + r.Header.Get(header) + " " + r.Header.Get("Authorization")
+				received <- state + " " + r.Header.Get(header) + " " + r.Header.Get("Authorization")
 			}
 		})
 
 		c.Task(t, pushingTo(config, "task"), a2a.TaskStateCompleted)
-		if got := receive(t, heard); got != want {
+		if got := receive(t, received); got != want {
 			t.Errorf("sent with the message: got %s", got)
 		}
 
@@ -77,10 +77,12 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 		}
 
 		driver.Task(t, official.Request(config.TaskID, a2a.NewTextPart("Oslo")), a2a.TaskStateCompleted)
-		if got := receive(t, heard); got != want {
+		if got := receive(t, received); got != want {
 			t.Errorf("added later: got %s", got)
 		}
-		if got, err := c.GetTaskPushConfig(t.Context(), &a2a.GetTaskPushConfigRequest{TaskID: config.TaskID, ID: config.ID}); err != nil || got.URL != config.URL {
+
+		query := &a2a.GetTaskPushConfigRequest{TaskID: config.TaskID, ID: config.ID}
+		if got, err := c.GetTaskPushConfig(t.Context(), query); err != nil || got.URL != config.URL {
 			t.Errorf("got %+v, %v", got, err)
 		}
 		if err := c.DeleteTaskPushConfig(t.Context(), &a2a.DeleteTaskPushConfigRequest{TaskID: config.TaskID, ID: config.ID}); err != nil {
@@ -101,9 +103,9 @@ func TestABrokenWebhookNeitherFailsNorSlowsATask(t *testing.T) {
 		"redirects": http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		t.Run(name, func(t *testing.T) {
-			heard := make(chan string, 30)
+			received := make(chan string, 30)
 			hook := webhook(t, func(w http.ResponseWriter, r *http.Request, body *jsondoc.Value) {
-				heard <- body.Members()[0].Key
+				received <- body.Members()[0].Key
 				misbehave(w, r)
 			})
 
@@ -113,8 +115,8 @@ func TestABrokenWebhookNeitherFailsNorSlowsATask(t *testing.T) {
 			if took := time.Since(start); took > 10*time.Second {
 				t.Errorf("the task took %s", took)
 			}
-			if got := receive(t, heard) + " " + receive(t, heard); got != "task statusUpdate" || followed.Load() {
-				t.Errorf("heard %s; a redirect was followed: %t", got, followed.Load())
+			if got := receive(t, received) + " " + receive(t, received); got != "task statusUpdate" || followed.Load() {
+				t.Errorf("received %s; a redirect was followed: %t", got, followed.Load())
 			}
 		})
 	}

@@ -22,12 +22,12 @@ func call(id, method, params string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"method":%q,"params":%s}`, id, method, params)
 }
 
-func saying(text string) string {
+func sendParams(text string) string {
 	return fmt.Sprintf(`{"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":%q}]}}`, text)
 }
 
-// until skips the messages that have nothing at a pointer.
-func until(ws official.Socket, pointer string) *jsondoc.Value {
+// readUntil skips the messages that have nothing at a pointer.
+func readUntil(ws official.Socket, pointer string) *jsondoc.Value {
 	for {
 		if message := ws.Next(); message.At(pointer) != nil {
 			return message
@@ -38,7 +38,8 @@ func until(ws official.Socket, pointer string) *jsondoc.Value {
 func TestTheUpgradeNeedsTheSubprotocolAndTheVersion(t *testing.T) {
 	url := hosttest.Start(t)
 	for header, missing := range map[string]string{"A2A-Version: 1.0": "subprotocol a2a.v1", "Sec-WebSocket-Protocol: a2a.v1": "A2A-Version"} {
-		if code, reply := official.Fetch(t, http.MethodGet, url+"/ws", "", header); code != http.StatusBadRequest || !strings.Contains(reply, missing) {
+		code, reply := official.Fetch(t, http.MethodGet, url+"/ws", "", header)
+		if code != http.StatusBadRequest || !strings.Contains(reply, missing) {
 			t.Errorf("only %s: got %d %s", header, code, reply)
 		}
 	}
@@ -51,27 +52,27 @@ func TestTheUpgradeNeedsTheSubprotocolAndTheVersion(t *testing.T) {
 func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 	const large = "9007199254740993"
 	ws := openSocket(t, hosttest.Start(t))
-	ws.Send(call(large, "SendStreamingMessage", saying("slow")))
+	ws.Send(call(large, "SendStreamingMessage", sendParams("slow")))
 	first := ws.Next()
 	if first.Get("id").String() != large {
 		t.Errorf("got %s", first)
 	}
 
 	task := first.At("/result/task/id").String()
-	until(ws, "/result/statusUpdate")
+	readUntil(ws, "/result/statusUpdate")
 
 	ws.Send(call(large, "ListTasks", "{}"))
-	if got := until(ws, "/error"); got.At("/error/code").String() != "-32600" {
+	if got := readUntil(ws, "/error"); got.At("/error/code").String() != "-32600" {
 		t.Errorf("an id in flight: got %s", got)
 	}
 
-	ws.Send(call(`"`+large+`"`, "SendStreamingMessage", saying("hello")))
-	if got := until(ws, "/method"); got.At("/params/id").Str() != large {
+	ws.Send(call(`"`+large+`"`, "SendStreamingMessage", sendParams("hello")))
+	if got := readUntil(ws, "/method"); got.At("/params/id").Str() != large {
 		t.Errorf("a second stream: got %s", got)
 	}
 
 	ws.Send(`{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":` + large + `}}`)
-	if got := until(ws, "/method").String(); got != `{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":`+large+`}}` {
+	if got := readUntil(ws, "/method").String(); got != `{"jsonrpc":"2.0","method":"ws/StreamEnd","params":{"id":`+large+`}}` {
 		t.Errorf("cancelling: got %s", got)
 	}
 
@@ -88,7 +89,7 @@ func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 
 func TestABadMessageGetsOneErrorAndTheSocketStaysOpen(t *testing.T) {
 	ws := openSocket(t, hosttest.Start(t))
-	for _, c := range [][2]string{
+	for _, c := range []struct{ message, want string }{
 		{`{"jsonrpc":`, "null -32700"},
 		{`[` + call("1", "ListTasks", "{}") + `]`, "null -32600"},
 		{call("null", "ListTasks", "{}"), "null -32600"},
@@ -103,16 +104,19 @@ func TestABadMessageGetsOneErrorAndTheSocketStaysOpen(t *testing.T) {
 	} {
 		ws.Send(`{"jsonrpc":"2.0","method":"ws/CancelStream","params":7}`)
 		ws.Send(`{"jsonrpc":"2.0","method":"ws/Unknown"}`)
-		ws.Send(c[0])
-		if got := ws.Next(); fmt.Sprint(got.Get("id"), got.At("/error/code")) != c[1] {
-			t.Errorf("%s: got %s", c[0], got)
+		ws.Send(c.message)
+		if got := ws.Next(); fmt.Sprint(got.Get("id"), got.At("/error/code")) != c.want {
+			t.Errorf("%s: got %s", c.message, got)
 		}
 	}
 }
 
 func TestAMessageThatIsNotTextClosesTheSocket(t *testing.T) {
 	url := hosttest.Start(t)
-	for kind, code := range map[int]int{websocket.BinaryMessage: websocket.CloseUnsupportedData, websocket.TextMessage: websocket.CloseInvalidFramePayloadData} {
+	for kind, code := range map[int]int{
+		websocket.BinaryMessage: websocket.CloseUnsupportedData,
+		websocket.TextMessage:   websocket.CloseInvalidFramePayloadData,
+	} {
 		ws := openSocket(t, url)
 		if err := ws.WriteMessage(kind, []byte{0xff}); err != nil {
 			t.Fatal(err)

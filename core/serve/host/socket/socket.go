@@ -15,54 +15,109 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Options says how to accept a socket.
+const defaultPingInterval = 30 * time.Second
+
+// Options configure a socket.
 type Options struct {
-	// Subprotocol, if not empty, is one that the client must ask for.
+	// Subprotocol, if set, is a subprotocol that the client must ask for.
 	Subprotocol string
-	// PingEvery is 30 seconds unless set. A client has a third as long again to answer.
+	// PingEvery is the time between pings, 30 seconds by default. A client has a third of that time to answer.
 	PingEvery time.Duration
 }
 
 // Conn is an open socket.
 type Conn struct {
-	ws       *websocket.Conn
-	patience time.Duration
-	writing  sync.Mutex
+	ws *websocket.Conn
+	// timeout bounds each read and each write.
+	timeout time.Duration
+	writeMu sync.Mutex
 }
 
-// Serve upgrades a request and runs talk on it. The context ends, and the socket closes, when talk
-// returns or the request's context ends.
-func Serve(w http.ResponseWriter, r *http.Request, options Options, talk func(context.Context, *Conn)) {
+// Serve upgrades a request and runs handle on the socket. When handle returns or the request's context ends, the
+// socket closes and the context given to handle ends.
+func Serve(w http.ResponseWriter, r *http.Request, options Options, handle func(context.Context, *Conn)) {
 	var upgrader websocket.Upgrader
-	if wanted := options.Subprotocol; wanted != "" {
-		if !slices.Contains(websocket.Subprotocols(r), wanted) {
-			http.Error(w, "Open a WebSocket with the subprotocol "+wanted+".", http.StatusBadRequest)
+	if required := options.Subprotocol; required != "" {
+		if !slices.Contains(websocket.Subprotocols(r), required) {
+			http.Error(w, "Open a WebSocket with the subprotocol "+required+".", http.StatusBadRequest)
 			return
 		}
-		upgrader.Subprotocols = []string{wanted}
+		upgrader.Subprotocols = []string{required}
 	}
 
 	ws, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		return // The upgrader has answered.
+		return // The upgrader has already sent an error response.
 	}
 
-	interval := cmp.Or(options.PingEvery, 30*time.Second)
-	c := &Conn{ws: ws, patience: interval + interval/3}
+	interval := cmp.Or(options.PingEvery, defaultPingInterval)
+	c := &Conn{ws: ws, timeout: interval + interval/3}
 	ws.SetReadLimit(int64(limit.Frame.Bytes))
-	ws.SetPongHandler(func(string) error { return c.extend() })
+	ws.SetPongHandler(func(string) error { return c.extendReadDeadline() })
 
 	ctx, cancel := context.WithCancel(r.Context())
-	var pinging sync.WaitGroup
-	defer pinging.Wait()
+	var pinger sync.WaitGroup
+	defer pinger.Wait()
 	defer cancel()
 
-	pinging.Go(func() { c.keepAlive(ctx, interval) })
-	talk(ctx, c)
+	pinger.Go(func() { c.keepAlive(ctx, interval) })
+	handle(ctx, c)
 }
 
-func (c *Conn) extend() error { return c.ws.SetReadDeadline(time.Now().Add(c.patience)) }
+// Messages yields the client's messages until the socket closes. A message that is not text closes it.
+func (c *Conn) Messages(yield func([]byte) bool) {
+	for {
+		message, ok := c.readText()
+		if !ok || !yield(message) {
+			return
+		}
+	}
+}
 
+// Send writes a message, and is safe for concurrent use. If the write fails, it closes the socket, which ends
+// Messages.
+func (c *Conn) Send(message []byte) {
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
+
+	if err := c.writeText(message); err != nil {
+		_ = c.ws.Close() // It may be closed already.
+	}
+}
+
+func (c *Conn) readText() (message []byte, ok bool) {
+	if err := c.extendReadDeadline(); err != nil {
+		return nil, false
+	}
+
+	kind, message, err := c.ws.ReadMessage()
+	if err != nil {
+		return nil, false
+	}
+
+	if kind != websocket.TextMessage {
+		c.close(websocket.CloseUnsupportedData, "Send text messages.")
+		return nil, false
+	}
+	if !utf8.Valid(message) {
+		c.close(websocket.CloseInvalidFramePayloadData, "Send UTF-8.")
+		return nil, false
+	}
+	return message, true
+}
+
+func (c *Conn) writeText(message []byte) error {
+	if err := c.ws.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
+		return err
+	}
+	return c.ws.WriteMessage(websocket.TextMessage, message)
+}
+
+func (c *Conn) extendReadDeadline() error {
+	return c.ws.SetReadDeadline(time.Now().Add(c.timeout))
+}
+
+// keepAlive sends pings until ctx ends, and then closes the socket.
 func (c *Conn) keepAlive(ctx context.Context, interval time.Duration) {
 	for {
 		select {
@@ -70,45 +125,17 @@ func (c *Conn) keepAlive(ctx context.Context, interval time.Duration) {
 			c.close(websocket.CloseGoingAway, "")
 			return
 		case <-time.After(interval):
-			c.control(websocket.PingMessage, nil)
+			c.writeControl(websocket.PingMessage, nil)
 		}
 	}
 }
 
-// control ignores a failure, which Messages soon meets as well.
-func (c *Conn) control(kind int, data []byte) {
+// writeControl ignores a failure, because the next read in Messages soon fails too.
+func (c *Conn) writeControl(kind int, data []byte) {
 	_ = c.ws.WriteControl(kind, data, time.Now().Add(time.Second))
 }
 
 func (c *Conn) close(code int, reason string) {
-	c.control(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason))
+	c.writeControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason))
 	_ = c.ws.Close() // It may be closed already.
-}
-
-// Messages yields what the client sends, until the socket closes. A message that is not text closes it.
-func (c *Conn) Messages(yield func([]byte) bool) {
-	for c.extend() == nil {
-		kind, message, err := c.ws.ReadMessage()
-		switch {
-		case err != nil:
-		case kind != websocket.TextMessage:
-			c.close(websocket.CloseUnsupportedData, "Send text messages.")
-		case !utf8.Valid(message):
-			c.close(websocket.CloseInvalidFramePayloadData, "Send UTF-8.")
-		case yield(message):
-			continue
-		}
-
-		return
-	}
-}
-
-// Send writes a message from any goroutine. If it cannot, the socket closes, which ends Messages.
-func (c *Conn) Send(message []byte) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-
-	if c.ws.SetWriteDeadline(time.Now().Add(c.patience)) != nil || c.ws.WriteMessage(websocket.TextMessage, message) != nil {
-		_ = c.ws.Close() // It may be closed already.
-	}
 }

@@ -10,31 +10,31 @@ import (
 // Both checks only read the address, so nothing is dialled.
 func TestOnlyLoopbackPassesForAWebhook(t *testing.T) {
 	for address, want := range map[string]bool{"127.0.0.1:80": true, "[::1]:80": true, "192.0.2.1:80": false, "localhost.example:80": false} {
-		if saved, dialled := isLocalWebhook("http://"+address), loopbackOnly("tcp", address, nil) == nil; saved != want || dialled != want {
+		if saved, dialled := isLocalWebhook("http://"+address), requireLoopback("tcp", address, nil) == nil; saved != want || dialled != want {
 			t.Errorf("%s: would be saved %t, and dialled %t", address, saved, dialled)
 		}
 	}
 }
 
 func TestALongBacklogLosesItsOldestNotifications(t *testing.T) {
-	heard := make(chan string)
-	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { heard <- r.URL.RawQuery }))
+	received := make(chan string)
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { received <- r.URL.RawQuery }))
 	defer hook.Close()
 
 	life := newLifetime()
 	defer life.end()
 
-	c := newCourier(life)
-	for i := range 2 * pushBacklog {
-		c.post(webhookID{}, notification{url: hook.URL + "?" + strconv.Itoa(i), header: http.Header{}})
+	sender := newPushSender(life)
+	for i := range 2 * maxQueuedPushes {
+		sender.enqueue(webhookID{}, notification{url: hook.URL + "?" + strconv.Itoa(i), header: http.Header{}})
 	}
 
 	count := 1
-	for <-heard != strconv.Itoa(2*pushBacklog-1) {
+	for <-received != strconv.Itoa(2*maxQueuedPushes-1) {
 		count++
 	}
 
-	if count > pushBacklog+1 { // One may have been under way.
+	if count > maxQueuedPushes+1 { // One may have been under way.
 		t.Errorf("%d were kept", count)
 	}
 }
