@@ -12,105 +12,185 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// argumentsFor returns what the task's messages give a tool. If that will not do, it asks for
-// the rest or rejects the task, and returns nil.
-func argumentsFor(tool *card.Skill, messages []*protocol.Message, t *host.Turn) *jsondoc.Value {
-	loaded, _ := tool.Input.Schema() // Without one that can be used, the server is left to judge.
+// collectArguments returns the arguments that a task's messages give a tool. If they are incomplete it asks for
+// the rest, and if they are invalid it rejects the task. In both cases it returns nil.
+func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Turn) *jsondoc.Value {
+	inputSchema, _ := tool.Input.Schema() // Without a usable schema, validation is left to the server.
+
 	arguments := jsondoc.NewObject()
 	for i, message := range messages {
-		switch data := (&host.Turn{Message: message}).Data(); {
-		case data.Kind() == jsondoc.Object && arguments.Len() == 0:
-			arguments = data
+		data := host.DataOf(message)
+
+		switch {
 		case data.Kind() == jsondoc.Object:
-			arguments = merged(arguments, data)
+			arguments = mergeObjects(arguments, data)
 		case data != nil:
 			t.Say(protocol.Rejected, "The arguments of "+tool.ID+" must be a JSON object.")
 			return nil
-		case loaded != nil && strings.TrimSpace(message.Text()) != "":
-			arguments = withText(arguments, loaded.Shape(), message.Text(), i > 0)
+		case inputSchema != nil && strings.TrimSpace(message.Text()) != "":
+			isAnswer := i > 0
+			arguments = withTextArgument(arguments, inputSchema.Shape(), message.Text(), isAnswer)
 		}
 	}
 
-	if loaded == nil {
+	if inputSchema == nil {
 		return arguments
 	}
 
-	problems, err := loaded.Validate(arguments, nil)
+	problems, err := inputSchema.Validate(arguments, nil)
 	if err != nil {
 		problems = []schema.Problem{schema.Unchecked(err)}
 	}
-
-	switch missing := missingFrom(arguments, loaded.Shape()); {
-	case len(problems) == 0:
+	if len(problems) == 0 {
 		return arguments
-	case len(problems) == len(missing) && !slices.ContainsFunc(problems, func(p schema.Problem) bool { return p.Message != schema.Required }):
-		t.Status(protocol.InputRequired, protocol.Part{Content: tool.ID + " needs: " + strings.Join(missing, ", ") + "."}, form(tool.Input.Doc, missing, len(messages)))
-	default:
-		lines := []string{"The arguments do not fit " + tool.ID + ":"}
-		for _, problem := range problems[:min(len(problems), maxListed)] {
-			lines = append(lines, problem.String())
-		}
-		t.Say(protocol.Rejected, strings.Join(lines, "\n"))
 	}
 
+	missing := missingFields(arguments, inputSchema.Shape())
+	if !onlyLacksFields(problems, missing) {
+		t.Say(protocol.Rejected, describeProblems(tool, problems))
+		return nil
+	}
+
+	question := protocol.Part{Content: tool.ID + " needs: " + strings.Join(missing, ", ") + "."}
+	t.Status(protocol.InputRequired, question, formPart(tool.Input.Doc, missing, len(messages)))
 	return nil
 }
 
-func merged(earlier, later *jsondoc.Value) *jsondoc.Value {
+// onlyLacksFields reports whether the missing fields account for all the problems.
+func onlyLacksFields(problems []schema.Problem, missing []string) bool {
+	for _, problem := range problems {
+		if problem.Message != schema.Required {
+			return false
+		}
+	}
+	return len(problems) == len(missing)
+}
+
+func describeProblems(tool *card.Skill, problems []schema.Problem) string {
+	if len(problems) > maxListed {
+		problems = problems[:maxListed]
+	}
+
+	lines := []string{"The arguments do not fit " + tool.ID + ":"}
+	for _, problem := range problems {
+		lines = append(lines, problem.String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// mergeObjects returns the members of both objects. Where they share a key, the later one wins.
+func mergeObjects(earlier, later *jsondoc.Value) *jsondoc.Value {
+	if earlier.Len() == 0 {
+		return later
+	}
+
 	replaced := map[string]bool{}
 	for _, key := range later.Keys() {
 		replaced[key] = true
 	}
-	kept := slices.DeleteFunc(slices.Clone(earlier.Members()), func(m jsondoc.Member) bool { return replaced[m.Key] })
-	return jsondoc.NewObject(append(kept, later.Members()...)...)
-}
 
-func missingFrom(arguments *jsondoc.Value, shape schema.Shape) []string {
-	required := shape.Required()
-	return slices.DeleteFunc(slices.Clone(shape.Names()), func(name string) bool { return !required[name] || arguments.Get(name) != nil })
-}
-
-// withText puts a text in the one field that it can be meant for: the only one missing or, where nothing is
-// required, the only one for free text. Only an answer to a question may also be a number or the like.
-func withText(arguments *jsondoc.Value, shape schema.Shape, text string, isAnswer bool) *jsondoc.Value {
-	takesText := func(name string) bool { return shape.Property(name).Types()&schema.String != 0 }
-	fields := missingFrom(arguments, shape)
-	if len(shape.Required()) == 0 {
-		fields = slices.DeleteFunc(slices.Clone(shape.Names()), func(name string) bool { return !takesText(name) || shape.Property(name).Choices() != nil })
+	var members []jsondoc.Member
+	for _, member := range earlier.Members() {
+		if !replaced[member.Key] {
+			members = append(members, member)
+		}
 	}
-	if len(fields) != 1 {
+
+	members = append(members, later.Members()...)
+	return jsondoc.NewObject(members...)
+}
+
+// missingFields returns the required fields that the arguments lack, in the schema's order.
+func missingFields(arguments *jsondoc.Value, shape schema.Shape) []string {
+	required := shape.Required()
+
+	var missing []string
+	for _, name := range shape.Names() {
+		if required[name] && arguments.Get(name) == nil {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// withTextArgument puts a message's text into a field, if there is only one that it can be meant for: the only
+// missing field or, if nothing is required, the only free-text field. An answer to a question may also be read
+// as JSON, such as a number.
+func withTextArgument(arguments *jsondoc.Value, shape schema.Shape, text string, isAnswer bool) *jsondoc.Value {
+	candidates := missingFields(arguments, shape)
+	if len(shape.Required()) == 0 {
+		candidates = freeTextFields(shape)
+	}
+	if len(candidates) != 1 {
 		return arguments
 	}
-	if takesText(fields[0]) {
-		return arguments.With(fields[0], jsondoc.NewString(text))
+
+	field := candidates[0]
+	if acceptsString(shape.Property(field)) {
+		return arguments.With(field, jsondoc.NewString(text))
 	}
-	if value, err := jsondoc.Parse(text); isAnswer && err == nil {
-		return arguments.With(fields[0], value)
+	if !isAnswer {
+		return arguments
 	}
 
-	return arguments
+	value, err := jsondoc.Parse(text)
+	if err != nil {
+		return arguments
+	}
+	return arguments.With(field, value)
 }
 
-// form asks for fields by the Structured Input extension. It asks for all of them again if the
-// missing ones cannot be lifted out of the schema.
-func form(whole *jsondoc.Value, missing []string, number int) protocol.Part {
-	asked := whole
+func freeTextFields(shape schema.Shape) []string {
+	var names []string
+	for _, name := range shape.Names() {
+		field := shape.Property(name)
+		if acceptsString(field) && field.Choices() == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func acceptsString(field schema.Shape) bool {
+	return field.Types()&schema.String != 0
+}
+
+// formPart asks for the missing fields with the Structured Input extension.
+func formPart(inputSchema *jsondoc.Value, missing []string, questionNumber int) protocol.Part {
+	marker := jsondoc.NewObject(
+		jsondoc.Pair("type", jsondoc.NewString("input_schema")),
+		jsondoc.Pair("id", jsondoc.NewString("question-"+strconv.Itoa(questionNumber))),
+	)
+
+	return protocol.Part{
+		Kind:      protocol.DataPart,
+		Content:   narrowSchema(inputSchema, missing).String(),
+		MediaType: "application/schema+json",
+		Metadata:  jsondoc.NewObject(jsondoc.Pair(card.StructuredInput, marker)).String(),
+	}
+}
+
+// narrowSchema returns a schema of only the named fields, or the whole schema if they cannot be extracted from it.
+func narrowSchema(whole *jsondoc.Value, names []string) *jsondoc.Value {
 	fields := whole.Get("properties").MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
-		if !slices.Contains(missing, name) {
+		if !slices.Contains(names, name) {
 			return nil
 		}
 		return field
 	})
 
-	if text := whole.String(); fields.Len() == len(missing) && !strings.Contains(text, `"#/properties/`) && !strings.Contains(text, `"#"`) {
-		kept := func(key string) jsondoc.Member { return jsondoc.Pair(key, whole.Get(key)) }
-		asked = jsondoc.NewObject(kept("$schema"), kept("type"), jsondoc.Pair("properties", fields),
-			jsondoc.Pair("required", jsondoc.NewStrings(missing...)), kept("$defs"), kept("definitions"))
+	text := whole.String()
+	refersToItself := strings.Contains(text, `"#/properties/`) || strings.Contains(text, `"#"`)
+	if fields.Len() != len(names) || refersToItself {
+		return whole
 	}
 
-	tag := jsondoc.NewObject(jsondoc.Pair("type", jsondoc.NewString("input_schema")), jsondoc.Pair("id", jsondoc.NewString("question-"+strconv.Itoa(number))))
-	return protocol.Part{
-		Kind: protocol.DataPart, Content: asked.String(), MediaType: "application/schema+json",
-		Metadata: jsondoc.NewObject(jsondoc.Pair(card.StructuredInput, tag)).String(),
-	}
+	return jsondoc.NewObject(
+		jsondoc.Pair("$schema", whole.Get("$schema")),
+		jsondoc.Pair("type", whole.Get("type")),
+		jsondoc.Pair("properties", fields),
+		jsondoc.Pair("required", jsondoc.NewStrings(names...)),
+		jsondoc.Pair("$defs", whole.Get("$defs")),
+		jsondoc.Pair("definitions", whole.Get("definitions")),
+	)
 }

@@ -13,135 +13,164 @@ import (
 	"a2adesk/core/serve/host"
 )
 
-// Source is where the server is. Exactly one field is set.
+// Source says where an MCP server is. Exactly one field is set.
 type Source struct {
-	// Command is a program with its arguments, which speaks MCP on its standard input and output. No shell reads it.
+	// Command is a program and its arguments. It is run without a shell, and speaks MCP on stdin and stdout.
 	Command []string
 	URL     string
 }
 
-// relistPause keeps a server that announces changes without end from using up a core.
-const relistPause = 200 * time.Millisecond
+// refreshPause keeps a server that announces changes endlessly from using up a core.
+const refreshPause = 200 * time.Millisecond
 
-// bridge keeps one session with a server, and opens another when a task finds it gone.
+// bridge keeps one session with a server, and opens another when a task finds that it has ended.
 type bridge struct {
-	source  Source
-	http    *transport.Client
-	changed func()
-	catalog atomic.Pointer[catalog]
+	source   Source
+	http     *transport.Client
+	onChange func()
+	catalog  atomic.Pointer[catalog]
 
-	life     context.Context
-	end      context.CancelFunc
+	// ctx ends when the bridge is stopped.
+	ctx      context.Context
+	cancel   context.CancelFunc
 	watchers sync.WaitGroup
 
-	// turn is a lock on session that a cancelled task can stop waiting for.
-	turn    chan struct{}
-	session *session
+	// sessionLock guards session. It is a channel so that a cancelled task can stop waiting for it.
+	sessionLock chan struct{}
+	session     *session
 }
 
 // Open connects to a server and reads its tools. The context bounds only that, and the error is a *fault.Fault.
-// Changed, which must not block, is called when the card changes and when the server is lost or is back.
-// Stop fails the open tasks, and returns once the server's processes have ended.
-func Open(ctx context.Context, source Source, http *transport.Client, changed func()) (agent host.Agent, stop func() error, err error) {
-	if (len(source.Command) == 0) == (source.URL == "") {
-		return agent, nil, fault.New(fault.Usage, "An MCP server needs either a command or a URL")
+//
+// onChange is called when the card changes, and when the server is lost or comes back. It must not block.
+// stop fails the open tasks, and returns once the server's processes have ended.
+func Open(
+	ctx context.Context,
+	source Source,
+	http *transport.Client,
+	onChange func(),
+) (agent host.Agent, stop func() error, err error) {
+	hasCommand := len(source.Command) > 0
+	hasURL := source.URL != ""
+	if hasCommand == hasURL {
+		return host.Agent{}, nil, fault.New(fault.Usage, "An MCP server needs either a command or a URL")
 	}
 
-	b := &bridge{source: source, http: http, changed: changed, turn: make(chan struct{}, 1)}
-	b.life, b.end = context.WithCancel(context.Background())
+	b := &bridge{
+		source:      source,
+		http:        http,
+		onChange:    onChange,
+		sessionLock: make(chan struct{}, 1),
+	}
+	b.ctx, b.cancel = context.WithCancel(context.Background())
+
 	if err := b.connect(ctx); err != nil {
-		b.end()
-		return agent, nil, err
+		b.cancel()
+		return host.Agent{}, nil, err
 	}
 
-	current := func() *jsondoc.Value { return b.catalog.Load().doc }
-	return host.Agent{Path: "mcp", Card: current(), Current: current, Executor: host.Work(b.work)}, b.stop, nil
+	agent = host.Agent{
+		Path:     "mcp",
+		Card:     b.currentCard(),
+		Current:  b.currentCard,
+		Executor: host.Work(b.handleTurn),
+	}
+	return agent, b.stop, nil
+}
+
+func (b *bridge) currentCard() *jsondoc.Value {
+	return b.catalog.Load().doc
 }
 
 func (b *bridge) stop() error {
-	b.end()
-	b.turn <- struct{}{} // A task may be starting the server.
-	defer func() { <-b.turn }()
+	b.cancel()
+
+	b.sessionLock <- struct{}{} // A task may be starting the server.
+	defer func() { <-b.sessionLock }()
 
 	b.watchers.Wait()
 	return nil
 }
 
 func (b *bridge) connect(ctx context.Context) error {
-	s, tools, err := dial(ctx, b.life, b.source, b.http)
+	s, tools, err := b.dial(ctx)
 	if err != nil {
 		return err
 	}
 
 	b.session = s
-	b.publish(tools)
+	b.setCatalog(tools)
 	b.watchers.Go(func() { b.watch(s) })
 	return nil
 }
 
-// connected returns a session that is open, as far as is known.
-func (b *bridge) connected(ctx context.Context) (*session, error) {
+// ensureSession returns the current session, and reconnects first if that is known to have ended.
+func (b *bridge) ensureSession(ctx context.Context) (*session, error) {
 	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
+	case b.sessionLock <- struct{}{}:
+		defer func() { <-b.sessionLock }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 
-	if b.session.life.Err() == nil {
+	if b.session.ctx.Err() == nil {
 		return b.session, nil
 	}
 
 	b.watchers.Wait() // The old server may hold a port or a file that the new one needs.
-	if b.life.Err() != nil {
-		return nil, stopped()
+	if b.ctx.Err() != nil {
+		return nil, stoppedFault()
 	}
 	if err := b.connect(ctx); err != nil {
 		return nil, err
 	}
 
-	b.changed()
+	b.onChange()
 	return b.session, nil
 }
 
-// publish reports whether the card is a new one.
-func (b *bridge) publish(tools *catalog) bool {
+// setCatalog replaces the catalog if the card differs, and reports whether it did.
+func (b *bridge) setCatalog(tools *catalog) bool {
 	if old := b.catalog.Load(); old != nil && old.doc.String() == tools.doc.String() {
 		return false
 	}
+
 	b.catalog.Store(tools)
 	return true
 }
 
-// watch follows a session's tools for as long as it lasts, and then clears it away.
+// watch keeps the catalog up to date until a session ends, and then closes the session.
 func (b *bridge) watch(s *session) {
-	for s.life.Err() == nil {
+	for s.ctx.Err() == nil {
 		select {
-		case <-s.life.Done():
-		case <-s.stale:
-			b.relist(s)
+		case <-s.ctx.Done():
+		case <-s.toolsChanged:
+			b.refreshTools(s)
 		}
 	}
 
-	_ = s.close() // Its tasks tell why.
-	if b.life.Err() == nil {
-		b.changed()
+	_ = s.close() // The session's tasks report why it ended.
+	if b.ctx.Err() == nil {
+		b.onChange()
 	}
 }
 
-// relist keeps the last good list if the new one cannot be read.
-func (b *bridge) relist(s *session) {
-	ctx, cancel := context.WithTimeout(s.life, patience)
+// refreshTools keeps the last good list if the new one cannot be read.
+func (b *bridge) refreshTools(s *session) {
+	ctx, cancel := context.WithTimeout(s.ctx, connectTimeout)
 	defer cancel()
 
-	if tools, err := s.list(ctx); err == nil && b.publish(tools) {
-		b.changed()
+	tools, err := s.listTools(ctx)
+	if err == nil && b.setCatalog(tools) {
+		b.onChange()
 	}
 
 	select {
-	case <-s.life.Done():
-	case <-time.After(relistPause):
+	case <-s.ctx.Done():
+	case <-time.After(refreshPause):
 	}
 }
 
-func stopped() *fault.Fault { return fault.New(fault.Stopped, "The MCP bridge was stopped") }
+func stoppedFault() *fault.Fault {
+	return fault.New(fault.Stopped, "The MCP bridge was stopped")
+}

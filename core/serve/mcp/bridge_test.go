@@ -14,7 +14,7 @@ import (
 
 func TestAServerThatDiesFailsItsTasksAndIsStartedAgain(t *testing.T) {
 	b := start(t, command("sound"))
-	_, finish := b.waiting("bystander")
+	_, finish := b.startWaiting("bystander")
 	const death = "FAILED | The MCP server … ended (exit status 3) noise … out of memory"
 	b.expect("die", "{}", death)
 	task := finish()
@@ -36,7 +36,7 @@ func TestAServerAtAURLMayForgetRefuseAndVanish(t *testing.T) {
 	server := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*handler.Load()).ServeHTTP(w, r) }))
 	b := start(t, Source{URL: server.URL})
 
-	_, finish := b.waiting("bystander")
+	_, finish := b.startWaiting("bystander")
 	become(page(http.StatusServiceUnavailable, "text/plain", "busy"))
 	b.expect("echo", "one", "FAILED | … answered 503 Service Unavailable busy")
 	become(first)
@@ -46,7 +46,7 @@ func TestAServerAtAURLMayForgetRefuseAndVanish(t *testing.T) {
 	become(streamable(t))
 	b.expect("echo", "two", "COMPLETED | two")
 
-	_, finish = b.waiting("cut off")
+	_, finish = b.startWaiting("cut off")
 	_ = server.Listener.Close()
 	server.CloseClientConnections()
 	want(t, finish(), "FAILED | …")
@@ -54,8 +54,8 @@ func TestAServerAtAURLMayForgetRefuseAndVanish(t *testing.T) {
 }
 
 func TestStoppingFailsOpenTasksAndStartsNothingMore(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
-		_, finish := b.waiting("open")
+	onEachTransport(t, func(t *testing.T, b *bridged) {
+		_, finish := b.startWaiting("open")
 		if err := b.stop(); err != nil {
 			t.Error(err)
 		}
@@ -67,7 +67,7 @@ func TestStoppingFailsOpenTasksAndStartsNothingMore(t *testing.T) {
 func TestStoppingCancelsWhatARemoteServerIsDoing(t *testing.T) {
 	source := Source{URL: listen(t, streamable(t)).URL}
 	b := start(t, source)
-	b.waiting("open")
+	b.startWaiting("open")
 	_ = b.stop()
 	start(t, source).expect("cancelled", "{}", "COMPLETED | open")
 }
@@ -94,12 +94,14 @@ func page(status int, contentType, body string) http.Handler {
 func wantFault(ctx context.Context, t *testing.T, source Source, code fault.Code, words string) {
 	t.Helper()
 	_, _, err := Open(ctx, source, newHTTP(t), func() { t.Error("a bridge that did not open reported a change") })
-	why := fault.From(err)
-	if why == nil {
+	failure := fault.From(err)
+	if failure == nil {
 		t.Fatalf("%v opened", source)
 	}
-	if text := why.Message + " " + strings.Join(why.Details, " "); why.Code != code || !strings.Contains(text, words) || strings.Contains(text, "hunter2") {
-		t.Errorf("got %s: %s\nwant %s: %s", why.Code, text, code, words)
+
+	text := failure.Message + " " + strings.Join(failure.Details, " ")
+	if failure.Code != code || !strings.Contains(text, words) || strings.Contains(text, "hunter2") {
+		t.Errorf("got %s: %s\nwant %s: %s", failure.Code, text, code, words)
 	}
 }
 
@@ -153,9 +155,8 @@ func TestAServerThatNeverAnswersIsGivenUp(t *testing.T) {
 	cancel()
 	wantFault(cancelled, t, mute, fault.Stopped, "was cancelled")
 
-	defer func(usual time.Duration) { patience = usual }(patience)
-
-	patience = 200 * time.Millisecond
+	defer func(usual time.Duration) { connectTimeout = usual }(connectTimeout)
+	connectTimeout = 200 * time.Millisecond
 
 	for _, source := range []Source{command("silent"), mute} {
 		wantFault(t.Context(), t, source, fault.Timeout, "did not answer in time")

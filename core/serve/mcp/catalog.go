@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,78 +13,118 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// catalog is a server's tools at one time, as a card.
+// maxTags is how many words of a tool's name become tags.
+const maxTags = 32
+
+// catalog is a snapshot of a server's tools, in the form of a card.
 type catalog struct {
 	doc  *jsondoc.Value
 	card *card.Card
 }
 
-// The command and the URL are left off the card, since either may hold a key.
-var blankCard = jsondoc.MustParse(`{
+// baseCard is filled in for each server. The command and the URL are left off it, since either may hold a key.
+var baseCard = jsondoc.MustParse(`{
   "name": "", "description": "", "version": "",
-  "capabilities": {"streaming": true, "extensions": [{"uri": "` + card.StructuredInput + `", "description": "Asks for a tool's missing arguments."}]},
+  "capabilities": {
+    "streaming": true,
+    "extensions": [{"uri": "` + card.StructuredInput + `", "description": "Asks for a tool's missing arguments."}]
+  },
   "defaultInputModes": ["application/json", "text/plain"],
   "defaultOutputModes": ["text/plain", "application/json", "*/*"]
 }`)
 
 func newCatalog(server *sdk.Implementation, tools []*jsondoc.Value) (*catalog, error) {
-	var skills []*jsondoc.Value
-	seen := map[string]bool{"": true}
-	for _, tool := range tools {
-		if id := tool.Get("name").Str(); !seen[id] {
-			seen[id], skills = true, append(skills, skillOf(tool))
-		}
+	if server == nil {
+		server = new(sdk.Implementation)
 	}
 
-	server = cmp.Or(server, new(sdk.Implementation))
-	name := firstText(server.Title, server.Name, "MCP server")
-	doc := blankCard.With("name", name).With("description", firstText(server.Description, "The tools of "+name.Str()+", bridged from MCP.")).
-		With("version", firstText(server.Version, "0.0.0")).With("skills", jsondoc.NewArray(skills...))
-	served := doc.Indented()
-	if err := limit.Document.Check(len(served)); err != nil {
-		return nil, tooMany(err)
+	name := firstNonBlank(server.Title, server.Name, "MCP server")
+	description := firstNonBlank(server.Description, "The tools of "+name+", bridged from MCP.")
+	version := firstNonBlank(server.Version, "0.0.0")
+	doc := baseCard.
+		With("name", jsondoc.NewString(name)).
+		With("description", jsondoc.NewString(description)).
+		With("version", jsondoc.NewString(version)).
+		With("skills", toSkills(tools))
+
+	text := doc.Indented()
+	if err := limit.Document.Check(len(text)); err != nil {
+		return nil, toolListTooLarge(err)
 	}
 
-	read, err := card.Read(card.Source{Data: []byte(served)})
-	return &catalog{doc, read}, err
+	parsed, err := card.Read(card.Source{Data: []byte(text)})
+	if err != nil {
+		return nil, err
+	}
+	return &catalog{doc: doc, card: parsed}, nil
 }
 
-func skillOf(tool *jsondoc.Value) *jsondoc.Value {
+// toSkills leaves out tools that have no name, or the name of an earlier tool.
+func toSkills(tools []*jsondoc.Value) *jsondoc.Value {
+	var skills []*jsondoc.Value
+	seen := map[string]bool{}
+	for _, tool := range tools {
+		name := tool.Get("name").Str()
+		if name == "" || seen[name] {
+			continue
+		}
+
+		seen[name] = true
+		skills = append(skills, toSkill(tool))
+	}
+	return jsondoc.NewArray(skills...)
+}
+
+func toSkill(tool *jsondoc.Value) *jsondoc.Value {
 	id := tool.Get("name").Str()
-	name := firstText(tool.Get("title").Str(), tool.At("/annotations/title").Str(), human.Label(id), "Tool")
-	tags := wordsOf(id)
+	name := firstNonBlank(tool.Get("title").Str(), tool.At("/annotations/title").Str(), human.Label(id), "Tool")
+	description := firstNonBlank(tool.Get("description").Str(), "Calls the MCP tool "+id+".")
+
+	tags := distinctWords(id)
 	if len(tags) == 0 {
 		tags = []string{"tool"}
 	}
 
-	schema := func(key string) jsondoc.Member {
-		if tool.Get(key).Kind() != jsondoc.Object {
-			return jsondoc.Pair(key, nil)
-		}
-		return jsondoc.Pair(key, tool.Get(key))
-	}
-
 	return jsondoc.NewObject(
-		jsondoc.Pair("id", tool.Get("name")), jsondoc.Pair("name", name),
-		jsondoc.Pair("description", firstText(tool.Get("description").Str(), "Calls the MCP tool "+id+".")),
-		jsondoc.Pair("tags", jsondoc.NewStrings(tags...)), schema("inputSchema"), schema("outputSchema"))
+		jsondoc.Pair("id", tool.Get("name")),
+		jsondoc.Pair("name", jsondoc.NewString(name)),
+		jsondoc.Pair("description", jsondoc.NewString(description)),
+		jsondoc.Pair("tags", jsondoc.NewStrings(tags...)),
+		jsondoc.Pair("inputSchema", objectOrNil(tool.Get("inputSchema"))),
+		jsondoc.Pair("outputSchema", objectOrNil(tool.Get("outputSchema"))),
+	)
 }
 
-// firstText returns the first that is not blank.
-func firstText(texts ...string) *jsondoc.Value {
-	for i := range texts {
-		texts[i] = strings.TrimSpace(texts[i])
+func objectOrNil(value *jsondoc.Value) *jsondoc.Value {
+	if value.Kind() != jsondoc.Object {
+		return nil
 	}
-	return jsondoc.NewString(cmp.Or(texts...))
+	return value
 }
 
-// wordsOf splits a name such as "files.readText" into its distinct words, in lower case.
-func wordsOf(name string) (words []string) {
-	const most = 32
-	for word := range strings.FieldsFuncSeq(strings.ToLower(human.Label(name)), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) }) {
-		if len(words) < most && !slices.Contains(words, word) {
+// firstNonBlank returns the first text that is not blank, trimmed.
+func firstNonBlank(texts ...string) string {
+	for _, text := range texts {
+		if trimmed := strings.TrimSpace(text); trimmed != "" {
+			return trimmed
+		}
+	}
+	return ""
+}
+
+// distinctWords splits a name such as "files.readText" into at most maxTags distinct words, in lower case.
+func distinctWords(name string) []string {
+	label := strings.ToLower(human.Label(name))
+
+	var words []string
+	for word := range strings.FieldsFuncSeq(label, isWordSeparator) {
+		if len(words) < maxTags && !slices.Contains(words, word) {
 			words = append(words, word)
 		}
 	}
 	return words
+}
+
+func isWordSeparator(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
 }

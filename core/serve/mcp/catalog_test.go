@@ -36,26 +36,28 @@ func (b *bridged) card() *card.Card {
 	return read
 }
 
-func wantSound(t *testing.T, b *bridged) {
+func wantCleanCard(t *testing.T, b *bridged) {
 	for _, trial := range static.Check(b.card()) {
 		strict{t}.Report(trial)
 	}
 }
 
 func TestToolsBecomeSkillsAsTheyWereSpelt(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
+	onEachTransport(t, func(t *testing.T, b *bridged) {
 		served := b.card()
 		if served.Name != "Toolbox" || served.Version != "2.1.0" || served.Skills[len(served.Skills)-1].ID != "wait" {
 			t.Errorf("the card is %s", served.Doc)
 		}
 
-		skill := `{"id":"addNumbers","name":"Adder","description":"Adds up.","tags":["add","numbers"],"inputSchema":` + sumFields + `,"outputSchema":` + sumResult + `}`
+		skill := `{"id":"addNumbers","name":"Adder","description":"Adds up.","tags":["add","numbers"],` +
+			`"inputSchema":` + sumFields + `,"outputSchema":` + sumResult + `}`
 		if got := served.Doc.At("/skills/0").String(); got != skill {
 			t.Errorf("got %s\nwant %s", got, skill)
 		}
 
-		wantSound(t, b)
-		_, reply := official.Fetch(t, http.MethodPost, b.url, `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"messageId":"m","role":"ROLE_USER",
+		wantCleanCard(t, b)
+		_, reply := official.Fetch(t, http.MethodPost, b.url,
+			`{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"messageId":"m","role":"ROLE_USER",
 			"metadata":{"skillId":"addNumbers"},"parts":[{"data":{"z":1,"a":2}}]}}}`, "A2A-Version: 1.0", "Content-Type: application/json")
 		if !strings.Contains(reply, `{"z":1,"a":2,"exact":12345678901234567890.10}`) {
 			t.Errorf("the result was respelt: %s", reply)
@@ -64,7 +66,7 @@ func TestToolsBecomeSkillsAsTheyWereSpelt(t *testing.T) {
 }
 
 func TestTheCardFollowsTheTools(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
+	onEachTransport(t, func(t *testing.T, b *bridged) {
 		b.expect("grow", "{}", "COMPLETED | grown")
 		<-b.changes
 		if b.card().Skill("zebra") == nil || b.agent.Current() == b.agent.Card {
@@ -94,9 +96,16 @@ func TestTheBridgePassesTheLiveChecks(t *testing.T) {
 		options.Targets = append(options.Targets, target)
 	}
 
-	for _, draft := range [][2]string{{"", ""}, {"addNumbers", ""}, {"addNumbers", "asks for more"}, {"gallery", ""}, {"complain", ""}, {"", "fits nothing"}} {
-		options.SkillID = draft[0]
-		options.Text = draft[1]
+	for _, draft := range []struct{ skillID, text string }{
+		{"", ""},
+		{"addNumbers", ""},
+		{"addNumbers", "asks for more"},
+		{"gallery", ""},
+		{"complain", ""},
+		{"", "fits nothing"},
+	} {
+		options.SkillID = draft.skillID
+		options.Text = draft.text
 		live.Check(t.Context(), c, found, options, strict{t})
 	}
 }

@@ -11,123 +11,158 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 )
 
-// child is a server that we run. The SDK's own transport for that ends only the first process, which
-// is often just a launcher such as npx.
-type child struct {
+// childLink is a link to a server that we run as a child process. The SDK's own transport for that stops only the
+// first process, which is often just a launcher such as npx.
+type childLink struct {
 	command []string
-	stderr  tail
+	stderr  tailBuffer
 
 	process *exec.Cmd
-	family  family
+	group   processGroup
 	stdin   io.WriteCloser
 	stdout  *io.PipeReader
-	gone    chan struct{}
+	exited  chan struct{}
 }
 
-// open tries the older handshake first, since some servers exit or fall silent at any other first message.
-func (c *child) open(fallback bool, lose context.CancelCauseFunc) (sdk.Transport, string, error) {
-	stdout, passed := io.Pipe()
-	lines := &messageLines{out: passed, lose: lose}
-	process := exec.Command(c.command[0], c.command[1:]...)
-	process.Env = slices.DeleteFunc(os.Environ(), isOurs)
-	process.Stdout = lines
-	process.Stderr = &c.stderr
-	process.WaitDelay = grace
-	var err error
-	c.stdin, err = process.StdinPipe()
-	if err == nil {
-		c.family, err = startFamily(process)
-	}
-	if err != nil {
-		return nil, "", c.unstarted(err)
+// open tries the older handshake first, since some servers exit or go silent on any other first message.
+func (c *childLink) open(fallback bool, abort context.CancelCauseFunc) (sdk.Transport, string, error) {
+	if err := c.start(abort); err != nil {
+		return nil, "", c.explainStartError(err)
 	}
 
-	c.process = process
-	c.stdout = stdout
-	c.gone = make(chan struct{})
-
-	go func() {
-		_ = process.Wait() // Its state says more.
-		lines.flush()
-		c.family.kill()
-		c.family.release()
-		close(c.gone)
-		_ = passed.Close()
-	}()
-
-	transport := &sdk.IOTransport{Reader: stdout, Writer: c.stdin, MaxLineLength: -1} // The lines are measured already.
+	transport := &sdk.IOTransport{
+		Reader:        c.stdout,
+		Writer:        c.stdin,
+		MaxLineLength: -1, // messageFilter enforces the limit.
+	}
 	if fallback {
-		return transport, "", nil
+		return transport, newestVersion, nil
 	}
-
 	return transport, handshakeVersion, nil
 }
 
-// isOurs picks the variables that may hold the credentials of other agents.
-func isOurs(variable string) bool {
+func (c *childLink) start(abort context.CancelCauseFunc) error {
+	messageReader, messageWriter := io.Pipe()
+	filter := &messageFilter{out: messageWriter, abort: abort}
+
+	process := exec.Command(c.command[0], c.command[1:]...)
+	process.Env = slices.DeleteFunc(os.Environ(), isOwnVariable)
+	process.Stdout = filter
+	process.Stderr = &c.stderr
+	process.WaitDelay = gracePeriod
+
+	stdin, err := process.StdinPipe()
+	if err != nil {
+		return err
+	}
+
+	group, err := startProcessGroup(process)
+	if err != nil {
+		return err
+	}
+
+	c.process = process
+	c.group = group
+	c.stdin = stdin
+	c.stdout = messageReader
+	c.exited = make(chan struct{})
+
+	go func() {
+		_ = process.Wait() // ProcessState says more than the error.
+		filter.flush()
+		group.kill()
+		group.release()
+		close(c.exited)
+		_ = messageWriter.Close()
+	}()
+	return nil
+}
+
+// isOwnVariable reports whether an environment variable is one of ours, which may hold other agents' credentials.
+func isOwnVariable(variable string) bool {
 	variable = strings.ToUpper(variable) // Windows ignores case.
 	return strings.HasPrefix(variable, "A2ACLI_") || strings.HasPrefix(variable, "A2ADESK_")
 }
 
-func (c *child) name() string { return human.ShellWord(human.Line(c.command[0], 200)) }
+func (c *childLink) displayName() string {
+	return human.ShellWord(human.Line(c.command[0], 200))
+}
 
-func (c *child) unstarted(err error) *fault.Fault {
-	if !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
-		return fault.New(fault.Unreachable, "The command %s could not be started: %v", c.name(), err)
+func (c *childLink) explainStartError(err error) *fault.Fault {
+	isMissing := errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
+	if !isMissing {
+		return fault.New(fault.Unreachable, "The command %s could not be started: %v", c.displayName(), err)
 	}
 
-	why := fault.New(fault.Unreachable, "The command %s was not found", c.name())
+	hint := "Install it, or give its full path."
 	if strings.Contains(c.command[0], " ") {
-		return why.WithHint("Give the program and each argument as separate words, since no shell splits them.")
+		hint = "Give the program and each argument as separate words, since no shell splits them."
 	}
-	return why.WithHint("Install it, or give its full path.")
+	return fault.New(fault.Unreachable, "The command %s was not found", c.displayName()).WithHint(hint)
 }
 
-func (c *child) declined(err error) bool {
-	_, answered := errors.AsType[*jsonrpc.Error](err)
-	return answered && !errors.Is(err, sdk.ErrConnectionClosed)
+func (c *childLink) wasDeclined(err error) bool {
+	return isRPCError(err) && !errors.Is(err, sdk.ErrConnectionClosed)
 }
 
-// end takes the steps that MCP prescribes: close the input, ask the server to stop, and kill it.
-func (c *child) end() {
+// close takes the steps that MCP prescribes: close stdin, ask the server to stop, and kill it.
+func (c *childLink) close() {
 	if c.process == nil {
 		return
 	}
 
+	// The SDK may have closed these already.
 	_ = c.stdin.Close()
-	_ = c.stdout.Close() // The SDK may have closed them.
-	for _, insist := range []func(){c.family.terminate, c.family.kill} {
-		select {
-		case <-c.gone:
-			return
-		case <-time.After(grace):
-			insist()
-		}
+	_ = c.stdout.Close()
+	if c.exitsWithin(gracePeriod) {
+		return
 	}
 
-	<-c.gone
+	c.group.terminate()
+	if c.exitsWithin(gracePeriod) {
+		return
+	}
+
+	c.group.kill()
+	<-c.exited
 }
 
-func (c *child) explain(cause error, _ bool) *fault.Fault {
-	why, isKnown := errors.AsType[*fault.Fault](cause)
-	switch {
-	case isKnown:
-	case c.declined(cause):
-		why = fault.New(fault.BadReply, "The command %s refused to open an MCP session: %s", c.name(), human.Line(cause.Error(), maxWords))
-	case errors.Is(cause, sdk.ErrConnectionClosed), errors.Is(cause, io.EOF), errors.As(cause, new(*fs.PathError)):
-		why = fault.New(fault.Interrupted, "The MCP server %s ended (%s)", c.name(), c.process.ProcessState)
-	default:
-		why = fault.New(fault.BadReply, "The command %s does not speak MCP as expected: %s", c.name(), human.Line(cause.Error(), maxWords))
+func (c *childLink) exitsWithin(timeout time.Duration) bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(timeout):
+		return false
+	}
+}
+
+// explain adds the end of the server's stderr to the fault.
+func (c *childLink) explain(cause error, _ bool) *fault.Fault {
+	explained := *c.toFault(cause) // A copy, because the cause may be a fault that was already returned.
+	explained.Details = c.stderr.lines()
+	return &explained
+}
+
+func (c *childLink) toFault(cause error) *fault.Fault {
+	if known, ok := errors.AsType[*fault.Fault](cause); ok {
+		return known
 	}
 
-	told := *why // The cause may have been explained before.
-	told.Details = c.stderr.lines()
-	return &told
+	name := c.displayName()
+	reason := human.Line(cause.Error(), maxQuoteLength)
+	if c.wasDeclined(cause) {
+		return fault.New(fault.BadReply, "The command %s refused to open an MCP session: %s", name, reason)
+	}
+
+	_, isPipeError := errors.AsType[*fs.PathError](cause)
+	if isPipeError || errors.Is(cause, sdk.ErrConnectionClosed) || errors.Is(cause, io.EOF) {
+		return fault.New(fault.Interrupted, "The MCP server %s ended (%s)", name, c.process.ProcessState)
+	}
+	return fault.New(fault.BadReply, "The command %s does not speak MCP as expected: %s", name, reason)
 }

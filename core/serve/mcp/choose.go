@@ -10,68 +10,93 @@ import (
 	"a2adesk/core/spec/route"
 )
 
-// maxListed is how many tools a refusal names.
+// maxListed is how many tools or problems a rejection lists.
 const maxListed = 50
 
-// choose returns the tool that a task is for, or else why there is none.
-func (c *catalog) choose(id, text string) (tool *card.Skill, refusal string) {
+// chooseTool returns the tool that a task is for, or else the reason why there is none.
+func (c *catalog) chooseTool(skillID, text string) (tool *card.Skill, refusal string) {
 	tools := c.card.Skills
-	named := func(id string) int { return slices.IndexFunc(tools, func(s card.Skill) bool { return s.ID == id }) }
-	switch {
-	case len(tools) == 0:
+	if len(tools) == 0 {
 		return nil, "The MCP server has no tools at present."
-	case id != "" && named(id) < 0:
-		return nil, fmt.Sprintf("There is no tool %q. The tools are: %s.", human.Line(id, 200), listOf(tools))
-	case id != "":
-		return &tools[named(id)], ""
-	case len(tools) == 1:
-		return &tools[0], ""
-	case named(strings.TrimSpace(text)) >= 0:
-		return &tools[named(strings.TrimSpace(text))], ""
 	}
 
-	switch fits := fitting(tools, text); len(fits) {
+	if skillID != "" {
+		if named := findTool(tools, skillID); named != nil {
+			return named, ""
+		}
+		return nil, fmt.Sprintf("There is no tool %q. The tools are: %s.", human.Line(skillID, 200), joinIDs(tools))
+	}
+
+	if len(tools) == 1 {
+		return &tools[0], ""
+	}
+	if named := findTool(tools, strings.TrimSpace(text)); named != nil {
+		return named, ""
+	}
+
+	matches := matchTools(tools, text)
+	switch len(matches) {
 	case 0:
-		return nil, "No tool fits the message. Name one as skillId in its metadata: " + listOf(tools) + "."
+		return nil, "No tool fits the message. Name one as skillId in its metadata: " + joinIDs(tools) + "."
 	case 1:
-		return &fits[0], ""
+		return &matches[0], ""
 	default:
-		return nil, "Several tools fit the message. Name one as skillId in its metadata: " + listOf(fits) + "."
+		return nil, "Several tools fit the message. Name one as skillId in its metadata: " + joinIDs(matches) + "."
 	}
 }
 
-// fitting gives each tool a card of its own, since routing settles a tie within one card by chance,
-// and the tools may be read_file and delete_file. Of several, those that the text names in full are preferred.
-func fitting(tools []card.Skill, text string) (fits []card.Skill) {
+func findTool(tools []card.Skill, id string) *card.Skill {
+	for i := range tools {
+		if tools[i].ID == id {
+			return &tools[i]
+		}
+	}
+	return nil
+}
+
+// matchTools returns the tools that match a text. If the text has every word of some tools' names, it returns
+// only those.
+func matchTools(tools []card.Skill, text string) []card.Skill {
+	// Each tool gets a card of its own, because routing breaks a tie within one card arbitrarily, and the tied
+	// tools may be read_file and delete_file.
 	cards := make([]*card.Card, len(tools))
 	for i := range tools {
 		cards[i] = &card.Card{Skills: tools[i : i+1]}
 	}
 
-	var named []card.Skill
-	said := wordsOf(text)
+	words := distinctWords(text)
+	var matches, fullMatches []card.Skill
 	for _, pick := range route.Picks(text, cards) {
-		fits = append(fits, *pick.Skill)
-		if !slices.ContainsFunc(pick.Skill.Tags, func(word string) bool { return !slices.Contains(said, word) }) {
-			named = append(named, *pick.Skill)
+		matches = append(matches, *pick.Skill)
+		if containsAll(words, pick.Skill.Tags) {
+			fullMatches = append(fullMatches, *pick.Skill)
 		}
 	}
 
-	if len(named) > 0 {
-		return named
+	if len(fullMatches) > 0 {
+		return fullMatches
 	}
-
-	return fits
+	return matches
 }
 
-func listOf(tools []card.Skill) string {
-	var ids []string
-	for _, tool := range tools[:min(len(tools), maxListed)] {
-		ids = append(ids, tool.ID)
+func containsAll(words, wanted []string) bool {
+	for _, word := range wanted {
+		if !slices.Contains(words, word) {
+			return false
+		}
 	}
+	return true
+}
 
-	if len(tools) > maxListed {
-		ids = append(ids, "and "+human.Number(len(tools)-maxListed)+" more")
+// joinIDs lists the ids of the first maxListed tools.
+func joinIDs(tools []card.Skill) string {
+	var ids []string
+	for i, tool := range tools {
+		if i == maxListed {
+			ids = append(ids, "and "+human.Number(len(tools)-maxListed)+" more")
+			break
+		}
+		ids = append(ids, tool.ID)
 	}
 	return strings.Join(ids, ", ")
 }

@@ -54,8 +54,8 @@ func inProcess(t *testing.T) func(*http.Request) *sdk.Server {
 
 func streamable(t *testing.T) http.Handler { return sdk.NewStreamableHTTPHandler(inProcess(t), nil) }
 
-// everyWay runs a subtest on each transport.
-func everyWay(t *testing.T, test func(*testing.T, *bridged)) {
+// onEachTransport runs a subtest on each transport.
+func onEachTransport(t *testing.T, test func(*testing.T, *bridged)) {
 	t.Run("command", func(t *testing.T) { test(t, start(t, command("sound"))) })
 	for name, handler := range map[string]http.Handler{
 		"streamable": streamable(t),
@@ -159,8 +159,8 @@ func (b *bridged) expect(tool, input, pattern string) {
 	want(b.t, b.send("", tool, input), pattern)
 }
 
-// waiting starts the tool that waits, and returns once its progress has come. Finish waits for the task's end.
-func (b *bridged) waiting(label string) (id a2a.TaskID, finish func() *a2a.Task) {
+// startWaiting starts the tool that waits, and returns once its progress has come. Finish waits for the task's end.
+func (b *bridged) startWaiting(label string) (id a2a.TaskID, finish func() *a2a.Task) {
 	b.t.Helper()
 	next, stop := iter.Pull2(b.client.SendStreamingMessage(b.t.Context(), message("", "wait", label)))
 	b.t.Cleanup(stop)

@@ -10,14 +10,15 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// maxPages stops a list whose pages are endless, and too empty to reach the limit on size.
+// maxPages stops an endless list whose pages are too small to reach the size limit.
 const maxPages = 1000
 
-// list reads all pages of the server's tools.
-func (s *session) list(ctx context.Context) (*catalog, error) {
-	server := s.peer.InitializeResult()
+// listTools reads all pages of the server's tools.
+func (s *session) listTools(ctx context.Context) (*catalog, error) {
+	server := s.client.InitializeResult()
 	if server.Capabilities == nil || server.Capabilities.Tools == nil {
-		return nil, fault.New(fault.CardInvalid, "The MCP server offers no tools").WithHint("Only tools become skills; prompts and resources do not.")
+		return nil, fault.New(fault.CardInvalid, "The MCP server offers no tools").
+			WithHint("Only tools become skills; prompts and resources do not.")
 	}
 
 	var tools []*jsondoc.Value
@@ -25,7 +26,7 @@ func (s *session) list(ctx context.Context) (*catalog, error) {
 	size := 0
 	for range maxPages {
 		page, err := s.request(ctx, nil, func(ctx context.Context, meta sdk.Meta) (sdk.Result, error) {
-			return s.peer.ListTools(ctx, &sdk.ListToolsParams{Meta: meta, Cursor: cursor})
+			return s.client.ListTools(ctx, &sdk.ListToolsParams{Meta: meta, Cursor: cursor})
 		})
 		if err != nil {
 			return nil, err
@@ -33,7 +34,7 @@ func (s *session) list(ctx context.Context) (*catalog, error) {
 
 		size += len(page.String())
 		if err := limit.Document.Check(size); err != nil {
-			return nil, tooMany(err)
+			return nil, toolListTooLarge(err)
 		}
 
 		tools = append(tools, page.Get("tools").Items()...)
@@ -43,9 +44,10 @@ func (s *session) list(ctx context.Context) (*catalog, error) {
 		}
 	}
 
-	return nil, fault.New(fault.BadReply, "The MCP server's list of tools has more than the limit of %d pages", maxPages)
+	return nil, fault.New(fault.BadReply,
+		"The MCP server's list of tools has more than the limit of %d pages", maxPages)
 }
 
-func tooMany(err error) *fault.Fault {
+func toolListTooLarge(err error) *fault.Fault {
 	return fault.New(fault.CardInvalid, "The MCP server's list of tools is %v", err)
 }

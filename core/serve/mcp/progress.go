@@ -12,50 +12,64 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// The A2A SDK copies a task's history with each status message, so the cost of a task grows with the square
-// of their number. A pause that grows with each one keeps that cost in step with the time that the task takes.
+// The A2A SDK copies a task's history with each status message, so the cost of a task grows with the square of
+// their number. Lengthening the pause after each one keeps that cost proportional to the task's duration.
 const (
 	firstPause  = 100 * time.Millisecond
 	pauseGrowth = 10 * time.Millisecond
 )
 
-// follow calls a tool, and reports its progress meanwhile: the first at once, and then the latest after each pause.
-func (s *session) follow(ctx context.Context, tool string, arguments *jsondoc.Value, report func(progress string)) (*jsondoc.Value, error) {
+// callWithProgress calls a tool, and reports its progress while it runs. The first update is reported at once,
+// and then the latest after each pause.
+func (s *session) callWithProgress(
+	ctx context.Context,
+	tool string,
+	arguments *jsondoc.Value,
+	report func(progress string),
+) (*jsondoc.Value, error) {
 	var result *jsondoc.Value
-	updates := make(chan string, 1)
-	ended := make(chan error, 1)
+	progress := make(chan string, 1)
+	done := make(chan error, 1)
 	go func() {
 		var err error
-		result, err = s.call(ctx, tool, arguments, updates)
-		ended <- err
+		result, err = s.callTool(ctx, tool, arguments, progress)
+		done <- err
 	}()
 
-	var rested <-chan time.Time
-	for listening, pause := updates, firstPause; ; {
+	updates := progress // It is nil during a pause.
+	pause := firstPause
+	var pauseOver <-chan time.Time
+	for {
 		select {
-		case progress := <-listening:
-			report(progress)
-			listening = nil
-			rested = time.After(pause)
-			pause = pause + pauseGrowth
-		case <-rested:
-			listening = updates
-		case err := <-ended:
+		case update := <-updates:
+			report(update)
+			updates = nil
+			pauseOver = time.After(pause)
+			pause += pauseGrowth
+		case <-pauseOver:
+			updates = progress
+		case err := <-done:
 			return result, err
-		case <-ctx.Done(): // The call may be stuck in writing to a child that does not read.
+		case <-ctx.Done(): // The call may be stuck writing to a child that does not read.
 			return nil, ctx.Err()
 		}
 	}
 }
 
-func wordProgress(notice *sdk.ProgressNotificationParams) string {
-	number := func(n float64) string { return strconv.FormatFloat(math.Round(n*100)/100, 'f', -1, 64) }
-	count := number(notice.Progress)
+func formatProgress(notice *sdk.ProgressNotificationParams) string {
+	count := formatNumber(notice.Progress)
 	if notice.Total > 0 {
-		count += " of " + number(notice.Total)
+		count += " of " + formatNumber(notice.Total)
 	}
+
 	if notice.Message == "" {
 		return "Progress: " + count
 	}
 	return human.Line(notice.Message, 500) + " (" + count + ")"
+}
+
+// formatNumber rounds to at most two decimals.
+func formatNumber(n float64) string {
+	rounded := math.Round(n*100) / 100
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -7,11 +7,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"a2adesk/core/base/fault"
@@ -21,61 +19,82 @@ import (
 	"a2adesk/core/connect/transport"
 )
 
-// remote is a server at a URL. It gives the SDK our HTTP client, with its limits and its wording.
-type remote struct {
-	url  string
-	http *transport.Client
+// remoteLink is a link to a server at a URL. It makes the SDK use our HTTP client, for its limits and its error
+// messages.
+type remoteLink struct {
+	rawURL string
+	http   *transport.Client
 
-	address *url.URL
-	older   bool
-	lose    context.CancelCauseFunc
-	// refusal is the latest answer, if that was not MCP. The SDK keeps only its status.
-	refusal atomic.Pointer[fault.Fault]
+	url *url.URL
+	// usesSSE is set for the older transport, which is the fallback.
+	usesSSE bool
+	abort   context.CancelCauseFunc
+	// lastRefusal describes the latest response, if that was not MCP. The SDK keeps only its status.
+	lastRefusal atomic.Pointer[fault.Fault]
 
-	life context.Context
-	cut  context.CancelFunc
+	// ctx ends when the link is closed.
+	ctx    context.Context
+	cancel context.CancelFunc
 }
 
-func newRemote(url string, http *transport.Client) *remote {
-	r := &remote{url: url, http: http}
-	r.life, r.cut = context.WithCancel(context.Background())
+func newRemoteLink(rawURL string, http *transport.Client) *remoteLink {
+	r := &remoteLink{rawURL: rawURL, http: http}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
 	return r
 }
 
-func (r *remote) open(fallback bool, lose context.CancelCauseFunc) (sdk.Transport, string, error) {
-	address, err := url.Parse(r.url)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, "", fault.New(fault.Usage, "The MCP server's address is not an http or https URL").WithHint("It looks like http://127.0.0.1:3001/mcp.")
+func (r *remoteLink) open(fallback bool, abort context.CancelCauseFunc) (sdk.Transport, string, error) {
+	parsed, err := url.Parse(r.rawURL)
+	if err != nil || !isHTTPURL(parsed) {
+		return nil, "", fault.New(fault.Usage, "The MCP server's address is not an http or https URL").
+			WithHint("It looks like http://127.0.0.1:3001/mcp.")
 	}
 
-	r.address = address
-	r.older = fallback
-	r.lose = lose
+	r.url = parsed
+	r.usesSSE = fallback
+	r.abort = abort
+
 	client := &http.Client{Transport: r}
-	if fallback {
-		return &sdk.SSEClientTransport{Endpoint: r.url, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}, handshakeVersion, nil
+	if r.usesSSE {
+		sse := &sdk.SSEClientTransport{Endpoint: r.rawURL, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}
+		return sse, handshakeVersion, nil
 	}
 
-	return &sdk.StreamableClientTransport{Endpoint: r.url, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}, "", nil
+	streamable := &sdk.StreamableClientTransport{
+		Endpoint:     r.rawURL,
+		HTTPClient:   client,
+		MaxEventSize: limit.Frame.Bytes,
+	}
+	return streamable, newestVersion, nil
+}
+
+func isHTTPURL(address *url.URL) bool {
+	return address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 // RoundTrip implements http.RoundTripper.
-func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
-	if origin.Of(request.URL) != origin.Of(r.address) { // The older transport lets the server say where to post.
-		return nil, fault.New(fault.BadReply, "%s asks for messages to go to another origin, %s", transport.Shown(r.address), origin.Of(request.URL))
+func (r *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
+	// The SSE transport lets the server say where to post.
+	if requested := origin.Of(request.URL); requested != origin.Of(r.url) {
+		shown := transport.Shown(r.url)
+		return nil, fault.New(fault.BadReply, "%s asks for messages to go to another origin, %s", shown, requested)
 	}
 
+	// The request is cancelled if the link closes first.
 	ctx, cancel := context.WithCancel(request.Context())
-	detach := context.AfterFunc(r.life, cancel)
-	context.AfterFunc(ctx, func() { detach() })
-	if request.Method != http.MethodDelete { // That only ends the session, whose cause is still to be told.
-		r.refusal.Store(nil)
+	stopWatching := context.AfterFunc(r.ctx, cancel)
+	context.AfterFunc(ctx, func() { stopWatching() })
+
+	// A DELETE only ends the session. It must not overwrite the refusal that explains why the session ends.
+	tracksRefusal := request.Method != http.MethodDelete
+	if tracksRefusal {
+		r.lastRefusal.Store(nil)
 	}
 
 	response, err := r.http.Do(request.Clone(ctx))
 	if err != nil {
 		if fault.From(err).Code == fault.Unreachable && ctx.Err() == nil {
-			r.lose(err) // The SDK would go on trying for 20 s, with the tasks none the wiser.
+			r.abort(err) // The SDK would keep retrying for 20 s, without telling the tasks.
 		}
 		cancel()
 		return nil, err
@@ -86,6 +105,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if succeeded && strings.HasPrefix(contentType, "text/event-stream") {
 		return response, nil
 	}
+
 	defer cancel()
 	defer response.Body.Close()
 
@@ -93,53 +113,70 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, transport.Explain(request.URL, err)
 	}
-	if request.Method != http.MethodDelete && (!succeeded || transport.IsHTML(body)) {
-		r.refusal.Store(transport.Refusal(response, body))
+	if tracksRefusal && (!succeeded || transport.IsHTML(body)) {
+		r.lastRefusal.Store(transport.Refusal(response, body))
 	}
 
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
 }
 
-// declined holds for the statuses that MCP names as those of a server with the older transport.
-// That one is declined in turn by whatever is not its stream.
-func (r *remote) declined(err error) bool {
-	if _, isKnown := errors.AsType[*fault.Fault](err); isKnown {
+func (r *remoteLink) wasDeclined(err error) bool {
+	if _, isFault := errors.AsType[*fault.Fault](err); isFault {
 		return false
 	}
 
-	refusal := r.refusal.Load()
-	if r.older {
+	refusal := r.lastRefusal.Load()
+	if r.usesSSE {
+		// Any response other than its stream declines the SSE transport, except a demand to sign in.
 		return refusal == nil || !refusal.NeedsSignIn()
 	}
-	return refusal != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, refusal.WireCode)
+	if refusal == nil {
+		return false
+	}
+
+	// According to MCP, these are the statuses of a server that has only the SSE transport.
+	switch refusal.WireCode {
+	case http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed:
+		return true
+	}
+	return false
 }
 
-func (r *remote) end() { r.cut() }
+func (r *remoteLink) close() {
+	r.cancel()
+}
 
-func (r *remote) explain(cause error, opened bool) *fault.Fault {
-	if why, isKnown := errors.AsType[*fault.Fault](cause); isKnown {
-		return why
+func (r *remoteLink) explain(cause error, opened bool) *fault.Fault {
+	if known, ok := errors.AsType[*fault.Fault](cause); ok {
+		return known
+	}
+	if refusal := r.lastRefusal.Load(); refusal != nil {
+		return explainRefusal(*refusal, cause, opened)
 	}
 
-	if refusal := r.refusal.Load(); refusal != nil {
-		why := *refusal
-		why.Hint = "Look in the server's own log."
-		if why.NeedsSignIn() {
-			why.Hint = "The bridge does not sign in. Run the server by command, or put its key in the URL if it takes one there."
-		} else if !why.Transient() && !opened && !errors.As(cause, new(*jsonrpc.Error)) {
-			why.Message += ", which is not MCP"
-			why.Hint = "Check the address. An MCP server's often ends in /mcp or /sse."
-		}
-		return &why
-	}
+	// The SDK's message may quote the URL, including any key in it.
+	shown := transport.Shown(r.url)
+	reason := strings.ReplaceAll(cause.Error(), r.rawURL, shown)
+	reason = human.Line(reason, maxQuoteLength)
 
-	// The SDK's words may quote the address, key and all.
-	shown := transport.Shown(r.address)
-	words := human.Line(strings.ReplaceAll(cause.Error(), r.url, shown), maxWords)
 	if opened {
-		return fault.New(fault.Interrupted, "The MCP session with %s broke off", shown).WithDetails(words)
+		return fault.New(fault.Interrupted, "The MCP session with %s broke off", shown).WithDetails(reason)
 	}
+	return fault.New(fault.BadReply, "%s does not answer as an MCP server", shown).WithDetails(reason)
+}
 
-	return fault.New(fault.BadReply, "%s does not answer as an MCP server", shown).WithDetails(words)
+// explainRefusal returns a copy of an HTTP refusal, with a hint that applies to an MCP server.
+func explainRefusal(refusal fault.Fault, cause error, opened bool) *fault.Fault {
+	switch {
+	case refusal.NeedsSignIn():
+		refusal.Hint = "The bridge does not sign in. " +
+			"Run the server by command, or put its key in the URL if it takes one there."
+	case !refusal.Transient() && !opened && !isRPCError(cause):
+		refusal.Message += ", which is not MCP"
+		refusal.Hint = "Check the address. An MCP server's URL often ends in /mcp or /sse."
+	default:
+		refusal.Hint = "Look in the server's own log."
+	}
+	return &refusal
 }

@@ -76,7 +76,9 @@ func testServer(over <-chan struct{}) *sdk.Server {
 
 	add("gallery", noFields, func(toolCall) *sdk.CallToolResult {
 		return &sdk.CallToolResult{Content: []sdk.Content{
-			&sdk.TextContent{Text: "Look"}, &sdk.ImageContent{Data: []byte("png"), MIMEType: "image/png"}, &sdk.AudioContent{Data: []byte("wave"), MIMEType: "audio/wav"},
+			&sdk.TextContent{Text: "Look"},
+			&sdk.ImageContent{Data: []byte("png"), MIMEType: "image/png"},
+			&sdk.AudioContent{Data: []byte("wave"), MIMEType: "audio/wav"},
 			&sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: "demo://x/note.md", MIMEType: "text/markdown", Text: "# Note"}},
 			&sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: "demo://x/a.bin", Blob: []byte("bytes")}},
 			&sdk.ResourceLink{URI: "demo://x/1", Name: "report", MIMEType: "application/pdf"},
@@ -103,7 +105,10 @@ func testServer(over <-chan struct{}) *sdk.Server {
 		return echo(c)
 	})
 
-	add("release", noFields, func(toolCall) *sdk.CallToolResult { close(released); return &sdk.CallToolResult{} })
+	add("release", noFields, func(toolCall) *sdk.CallToolResult {
+		close(released)
+		return &sdk.CallToolResult{}
+	})
 	add("cancelled", noFields, func(toolCall) *sdk.CallToolResult { return says(<-cancelled) })
 	add("flood", noFields, func(c toolCall) *sdk.CallToolResult {
 		for step := range 500 {
@@ -112,16 +117,19 @@ func testServer(over <-chan struct{}) *sdk.Server {
 		return says("done")
 	})
 
-	add("grow", noFields, func(toolCall) *sdk.CallToolResult { add("zebra", oneText, echo); return says("grown") })
+	add("grow", noFields, func(toolCall) *sdk.CallToolResult {
+		add("zebra", oneText, echo)
+		return says("grown")
+	})
 	return server
 }
 
 // command runs the test binary as a server that behaves in some way.
-func command(manner string) Source { return Source{Command: []string{os.Args[0], "as-server", manner}} }
+func command(mode string) Source { return Source{Command: []string{os.Args[0], "as-server", mode}} }
 
-func play(manner string) {
+func play(mode string) {
 	server := testServer(nil)
-	switch manner {
+	switch mode {
 	case "junk":
 		fmt.Println("Listening on port 3000")
 	case "crash":
@@ -134,7 +142,7 @@ func play(manner string) {
 		_ = sdk.NewServer(&sdk.Implementation{Name: "empty"}, nil).Run(context.Background(), &sdk.StdioTransport{})
 		return
 	case "endless", "odd", "modern":
-		byHand(manner)
+		serveRawJSON(mode)
 		return
 	}
 
@@ -156,21 +164,24 @@ func play(manner string) {
 	_ = server.Run(context.Background(), &sdk.StdioTransport{})
 }
 
-// byHand answers as the SDK's server would not.
-func byHand(manner string) {
-	for lines, n := bufio.NewScanner(os.Stdin), 0; lines.Scan(); n++ {
+// serveRawJSON answers as the SDK's server would not.
+func serveRawJSON(mode string) {
+	lines := bufio.NewScanner(os.Stdin)
+	for n := 0; lines.Scan(); n++ {
 		request := jsondoc.MustParse(lines.Text())
 		answer := `"result":{"content":[{"type":"hologram","size":1e3}]}`
-		switch method := request.Get("method").Str(); {
+		method := request.Get("method").Str()
+
+		switch {
 		case request.Get("id") == nil:
 			continue
-		case method == "initialize" && manner == "modern":
+		case method == "initialize" && mode == "modern":
 			answer = `"error":{"code":-32601,"message":"no handshake here"}`
 		case method == "initialize":
 			answer = `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}}}`
 		case method == "server/discover":
 			answer = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
-		case method == "tools/list" && manner == "endless":
+		case method == "tools/list" && mode == "endless":
 			answer = `"result":{"tools":[],"nextCursor":"` + strconv.Itoa(n) + `"}`
 		case method == "tools/list":
 			answer = `"result":{"tools":[null,{"name":"???"},{"name":"???","inputSchema":7},{"description":"nameless"}]}`

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"a2adesk/core/base/fault"
@@ -15,110 +14,188 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// grace is how long a server gets at each step of being stopped.
-const grace = time.Second
+const (
+	// gracePeriod is how long a server gets at each step of being stopped.
+	gracePeriod = time.Second
+	// maxQuoteLength is how many characters of a server's own message go into a fault.
+	maxQuoteLength = 2000
+)
 
-// errExpired means that a request was not taken, since the server has forgotten the session.
-var errExpired = errors.New("the MCP server no longer knows the session")
+// errSessionExpired means that the server did not accept a request, because it has forgotten the session.
+var errSessionExpired = errors.New("the MCP server no longer knows the session")
 
-// session is one connection to a server, from its start to its loss.
+// session is one connection to a server.
 type session struct {
-	link   link
-	peer   *sdk.ClientSession
-	ledger ledger
-	// stale signals that the tools have changed.
-	stale chan struct{}
+	link link
+	// client is nil until the server has opened the session.
+	client  *sdk.ClientSession
+	tracker *requestTracker
+	// toolsChanged is signalled when the server says that its tools have changed.
+	toolsChanged chan struct{}
 
-	life context.Context
-	lose context.CancelCauseFunc
-	// close clears a lost session away, and returns why it was lost.
+	// ctx ends when the session is aborted or the bridge is stopped.
+	ctx   context.Context
+	abort context.CancelCauseFunc
+	// close frees a session whose context has ended, and returns why it ended. It may be called more than once.
 	close func() *fault.Fault
 }
 
-func newSession(life context.Context, over link) *session {
-	s := &session{link: over, stale: make(chan struct{}, 1)}
-	s.life, s.lose = context.WithCancelCause(life)
-	s.close = sync.OnceValue(s.shut)
+func newSession(bridgeCtx context.Context, link link) *session {
+	s := &session{link: link, tracker: newRequestTracker(), toolsChanged: make(chan struct{}, 1)}
+	s.ctx, s.abort = context.WithCancelCause(bridgeCtx)
+	s.close = sync.OnceValue(s.shutDown)
 	return s
 }
 
-func (s *session) shut() *fault.Fault {
-	cause := context.Cause(s.life)
-	wanted := cause == context.Canceled //nolint:errorlint // Only the bridge's own end gives it bare.
-	if s.peer != nil {
-		// Closing would drop the cancellations, and leave a remote server's tools running.
-		for deadline := time.Now().Add(grace); wanted && !s.ledger.quiet() && time.Now().Before(deadline); {
-			time.Sleep(5 * time.Millisecond)
-		}
-		impatient := time.AfterFunc(grace, s.link.end)
-		_ = s.peer.Close() // Saying goodbye is a courtesy.
-		impatient.Stop()
+func (s *session) connect(fallback bool) error {
+	transport, version, err := s.link.open(fallback, s.abort)
+	if err != nil {
+		return err
 	}
 
-	s.link.end()
-	if wanted {
-		return stopped()
+	// Some steps of the SDK's Connect ignore the context, but closing the link interrupts them.
+	stopWatching := context.AfterFunc(s.ctx, s.link.close)
+	defer stopWatching()
+
+	logged := &sdk.LoggingTransport{Transport: transport, Writer: s.tracker}
+	s.client, err = s.newSDKClient().Connect(s.ctx, logged, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	if err != nil {
+		return err
 	}
 
-	return s.link.explain(cause, s.peer != nil)
+	go func() {
+		waitErr := s.client.Wait()
+		s.abort(errors.Join(sdk.ErrConnectionClosed, waitErr))
+	}()
+	return nil
 }
 
-// call runs a tool, and returns its result as the server spelt it. Updates holds the latest progress.
-func (s *session) call(ctx context.Context, tool string, arguments *jsondoc.Value, updates chan string) (*jsondoc.Value, error) {
-	return s.request(ctx, updates, func(ctx context.Context, meta sdk.Meta) (sdk.Result, error) {
-		return s.peer.CallTool(ctx, &sdk.CallToolParams{Meta: meta, Name: tool, Arguments: arguments})
+func (s *session) newSDKClient() *sdk.Client {
+	identity := &sdk.Implementation{Name: "a2adesk", Title: "A2A Desk", Version: "1"}
+
+	return sdk.NewClient(identity, &sdk.ClientOptions{
+		Capabilities: &sdk.ClientCapabilities{}, // The default would offer roots.
+		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) {
+			select {
+			case s.toolsChanged <- struct{}{}:
+			default:
+			}
+		},
+		ProgressNotificationHandler: func(_ context.Context, request *sdk.ProgressNotificationClientRequest) {
+			s.tracker.reportProgress(request.Params)
+		},
 	})
 }
 
-// request prefers the result in the ledger to the SDK's, which also passes content of a type that the SDK refuses.
-func (s *session) request(ctx context.Context, updates chan string, send func(context.Context, sdk.Meta) (sdk.Result, error)) (*jsondoc.Value, error) {
+func (s *session) shutDown() *fault.Fault {
+	cause := context.Cause(s.ctx)
+	bridgeStopped := cause == context.Canceled //nolint:errorlint // Only stopping the bridge gives it unwrapped.
+	opened := s.client != nil
+
+	if opened {
+		if bridgeStopped {
+			s.waitForCancellations()
+		}
+
+		forceClose := time.AfterFunc(gracePeriod, s.link.close)
+		_ = s.client.Close() // Closing the session cleanly is only a courtesy to the server.
+		forceClose.Stop()
+	}
+	s.link.close()
+
+	if bridgeStopped {
+		return stoppedFault()
+	}
+	return s.link.explain(cause, opened)
+}
+
+// waitForCancellations gives the SDK time to cancel the open requests. Closing at once would drop those messages,
+// and leave a remote server's tools running.
+func (s *session) waitForCancellations() {
+	deadline := time.Now().Add(gracePeriod)
+	for !s.tracker.isIdle() && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+// callTool runs a tool, and returns its result exactly as the server wrote it. The channel holds the latest progress.
+func (s *session) callTool(
+	ctx context.Context,
+	tool string,
+	arguments *jsondoc.Value,
+	progress chan string,
+) (*jsondoc.Value, error) {
+	return s.request(ctx, progress, func(ctx context.Context, meta sdk.Meta) (sdk.Result, error) {
+		return s.client.CallTool(ctx, &sdk.CallToolParams{Meta: meta, Name: tool, Arguments: arguments})
+	})
+}
+
+// sendFunc makes one call of the SDK, with the given metadata.
+type sendFunc func(context.Context, sdk.Meta) (sdk.Result, error)
+
+// request makes a call and returns its result. It prefers the tracker's raw reply to the SDK's decoded one, which
+// also lets through content of a type that the SDK refuses.
+func (s *session) request(ctx context.Context, progress chan string, send sendFunc) (*jsondoc.Value, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(s.life, cancel)()
 
-	token := s.ledger.open(updates)
+	stopWatching := context.AfterFunc(s.ctx, cancel)
+	defer stopWatching()
+
+	token := s.tracker.begin(progress)
 	decoded, err := send(ctx, sdk.Meta{"progressToken": token})
-	sent, text := s.ledger.settle(token, ctx.Err() != nil && errors.Is(err, ctx.Err()))
-	if text == "" && err == nil { // It came from the SDK's cache.
-		encoded, _ := json.Marshal(map[string]sdk.Result{"result": decoded}) // It was JSON before.
-		text = string(encoded)
+	cancelled := ctx.Err() != nil && errors.Is(err, ctx.Err())
+	sent, reply := s.tracker.finish(token, cancelled)
+
+	if reply == "" && err == nil {
+		// The result came from the SDK's cache. It was decoded from JSON, so it can be encoded.
+		encoded, _ := json.Marshal(map[string]sdk.Result{"result": decoded})
+		reply = string(encoded)
 	}
 
-	if text != "" {
-		return resultOf(text)
+	if reply == "" {
+		return nil, s.handleRequestError(ctx, err, sent)
 	}
-
-	expired := !sent && errors.Is(errors.Join(err, context.Cause(s.life)), sdk.ErrSessionMissing)
-	if s.life.Err() == nil && !expired {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if _, alone := errors.AsType[*jsonrpc.Error](err); alone && !errors.Is(err, sdk.ErrConnectionClosed) {
-			return nil, s.link.explain(err, true) // HTTP can refuse one request and carry the others.
-		}
-	}
-
-	s.lose(err)
-	if expired {
-		return nil, errExpired
-	}
-
-	return nil, s.close()
+	return parseReply(reply)
 }
 
-func resultOf(text string) (*jsondoc.Value, error) {
-	reply, err := jsondoc.Parse(text)
-	switch refusal := reply.Get("error"); {
-	case err != nil:
-		return nil, fault.New(fault.BadReply, "The MCP server's answer cannot be read: %v", err)
-	case refusal != nil:
-		return nil, fault.New(fault.BadReply, "The request to the MCP server failed: %s", human.Line(refusal.Get("message").Text(), maxWords))
-	case reply.At("/result/resultType").Str() == "input_required":
-		return nil, fault.New(fault.BadReply, "The MCP server asks for input of its own, which the bridge does not pass on")
+// handleRequestError returns the error for a request that got no reply. It aborts the session unless the failure
+// affects only that request.
+func (s *session) handleRequestError(ctx context.Context, err error, sent bool) error {
+	isForgotten := errors.Is(err, sdk.ErrSessionMissing) || errors.Is(context.Cause(s.ctx), sdk.ErrSessionMissing)
+	if isForgotten && !sent {
+		s.abort(err)
+		return errSessionExpired
 	}
 
+	if s.ctx.Err() == nil {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if isRPCError(err) && !errors.Is(err, sdk.ErrConnectionClosed) {
+			return s.link.explain(err, true) // HTTP can refuse one request and still carry the others.
+		}
+	}
+
+	s.abort(err)
+	return s.close()
+}
+
+// parseReply returns the result in a JSON-RPC reply.
+func parseReply(text string) (*jsondoc.Value, error) {
+	reply, err := jsondoc.Parse(text)
+	if err != nil {
+		return nil, fault.New(fault.BadReply, "The MCP server's answer cannot be read: %v", err)
+	}
+
+	if rpcError := reply.Get("error"); rpcError != nil {
+		reason := human.Line(rpcError.Get("message").Text(), maxQuoteLength)
+		return nil, fault.New(fault.BadReply, "The request to the MCP server failed: %s", reason)
+	}
+
+	if reply.At("/result/resultType").Str() == "input_required" {
+		return nil, fault.New(fault.BadReply,
+			"The MCP server asks for input of its own, which the bridge does not pass on")
+	}
 	return reply.Get("result"), nil
 }
-
-// maxWords is how many characters of a server's own words go into a fault.
-const maxWords = 2000

@@ -7,50 +7,68 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
 
-// work handles one message of a task.
-func (b *bridge) work(ctx context.Context, t *host.Turn) {
-	t.Status(protocol.Working) // Starting the server again may take a while, and the task can be cancelled meanwhile.
-	err := b.attempt(ctx, t)
-	if errors.Is(err, errExpired) {
-		err = b.attempt(ctx, t)
+// handleTurn handles one message of a task.
+func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
+	// Restarting the server may take a while. Sending a status first lets the caller cancel the task meanwhile.
+	t.Status(protocol.Working)
+
+	err := b.runTool(ctx, t)
+	if errors.Is(err, errSessionExpired) {
+		err = b.runTool(ctx, t)
 	}
-	if why := fault.From(err); why != nil && ctx.Err() == nil {
-		t.Say(protocol.Failed, strings.Join(append([]string{why.Message}, why.Details...), "\n"))
+
+	failure := fault.From(err)
+	if failure == nil || ctx.Err() != nil {
+		return
 	}
+
+	lines := append([]string{failure.Message}, failure.Details...)
+	t.Say(protocol.Failed, strings.Join(lines, "\n"))
 }
 
-// attempt ends the turn, unless it returns an error.
-func (b *bridge) attempt(ctx context.Context, t *host.Turn) error {
-	s, err := b.connected(ctx)
+// runTool chooses and calls the task's tool. It ends the turn, unless it returns an error.
+func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
+	s, err := b.ensureSession(ctx)
 	if err != nil {
 		return err
 	}
 
-	messages := append(slices.Clone(t.Earlier), t.Message)
-	tool, refusal := b.catalog.Load().choose(t.SkillID(), messages[0].Text())
+	tool, refusal := b.catalog.Load().chooseTool(t.SkillID(), t.First().Text())
 	if tool == nil {
 		t.Say(protocol.Rejected, refusal)
 		return nil
 	}
 
-	arguments := argumentsFor(tool, messages, t)
+	messages := append(slices.Clone(t.Earlier), t.Message)
+	arguments := collectArguments(tool, messages, t)
 	if arguments == nil {
 		return nil
 	}
 
-	result, err := s.follow(ctx, tool.ID, arguments, func(progress string) { t.Say(protocol.Working, progress) })
+	reportProgress := func(progress string) { t.Say(protocol.Working, progress) }
+	result, err := s.callWithProgress(ctx, tool.ID, arguments, reportProgress)
 	if err != nil {
 		return err
 	}
 
-	switch parts := partsOf(result); {
-	case result.Get("isError").IsTrue() && len(parts) == 0:
+	sendResult(t, tool, result)
+	return nil
+}
+
+func sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
+	parts := resultParts(result)
+	failed := result.Get("isError").IsTrue()
+
+	switch {
+	case failed && len(parts) == 0:
 		t.Say(protocol.Failed, tool.ID+" failed, and did not say why.")
-	case result.Get("isError").IsTrue():
+	case failed:
 		t.Status(protocol.Failed, parts...)
 	case len(parts) == 0:
 		t.Say(protocol.Completed, tool.ID+" returned nothing.")
@@ -58,6 +76,4 @@ func (b *bridge) attempt(ctx context.Context, t *host.Turn) error {
 		t.Artifact(protocol.Artifact{ID: "result", Name: tool.Name, Parts: parts})
 		t.Status(protocol.Completed)
 	}
-
-	return nil
 }

@@ -12,10 +12,11 @@ import (
 )
 
 func TestResultsBecomeArtifacts(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
+	onEachTransport(t, func(t *testing.T, b *bridged) {
 		b.expect("echo", `{"text":"<hello>"}`, "COMPLETED | <hello>")
 		b.expect("addNumbers", `{"z":2,"a":3}`, `COMPLETED | {"total":{"a":3,…"z":2}} application/json`)
-		b.expect("gallery", "{}", "COMPLETED | Look | png image/png | wave audio/wav | # Note text/markdown note.md | bytes a.bin | demo://x/1 application/pdf report")
+		b.expect("gallery", "{}", "COMPLETED | Look | png image/png | wave audio/wav | "+
+			"# Note text/markdown note.md | bytes a.bin | demo://x/1 application/pdf report")
 		b.expect("complain", "{}", "FAILED | The disk is full")
 		b.expect("refuse", "{}", "FAILED | The request to the MCP server failed: no such luck")
 		large := strings.Repeat("x", 1<<20)
@@ -27,7 +28,7 @@ func TestResultsBecomeArtifacts(t *testing.T) {
 
 func TestATaskFindsItsToolAndArguments(t *testing.T) {
 	b := start(t, command("sound"))
-	for _, c := range [][3]string{
+	for _, c := range []struct{ tool, input, want string }{
 		{"echo", "plain words", "COMPLETED | plain words"},
 		{"", "please echo this", "COMPLETED | please echo this"},
 		{"", "read the file", "COMPLETED | read the file"},
@@ -39,7 +40,7 @@ func TestATaskFindsItsToolAndArguments(t *testing.T) {
 		{"addNumbers", `{"z":"two"}`, "REJECTED | The arguments do not fit addNumbers: …/z: …"},
 		{"addNumbers", `[1]`, "REJECTED | The arguments of addNumbers must be a JSON object."},
 	} {
-		b.expect(c[0], c[1], c[2])
+		b.expect(c.tool, c.input, c.want)
 	}
 }
 
@@ -49,7 +50,9 @@ func TestMissingArgumentsAreAskedFor(t *testing.T) {
 	want(t, task, "INPUT_REQUIRED | addNumbers needs: z, a. | …")
 	task = b.send(task.ID, "", `{"a":4}`)
 	want(t, task, "INPUT_REQUIRED | addNumbers needs: z. | …")
-	if asked := question.Of(host.ReadMessage(task.Status.Message)).Contract.Doc; asked.Get("properties").Len() != 1 || asked.Get("required").String() != `["z"]` {
+
+	asked := question.Of(host.ReadMessage(task.Status.Message)).Contract.Doc
+	if asked.Get("properties").Len() != 1 || asked.Get("required").String() != `["z"]` {
 		t.Errorf("the form is %s", asked)
 	}
 
@@ -57,10 +60,10 @@ func TestMissingArgumentsAreAskedFor(t *testing.T) {
 }
 
 func TestParallelTasksKeepTheirOwnProgressAndResults(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
+	onEachTransport(t, func(t *testing.T, b *bridged) {
 		var finishes []func() *a2a.Task
 		for i := range 8 {
-			_, finish := b.waiting("job " + strconv.Itoa(i))
+			_, finish := b.startWaiting("job " + strconv.Itoa(i))
 			finishes = append(finishes, finish)
 		}
 
@@ -72,9 +75,9 @@ func TestParallelTasksKeepTheirOwnProgressAndResults(t *testing.T) {
 }
 
 func TestCancelReachesTheTool(t *testing.T) {
-	everyWay(t, func(t *testing.T, b *bridged) {
-		_, finishOther := b.waiting("other")
-		id, finish := b.waiting("unwanted")
+	onEachTransport(t, func(t *testing.T, b *bridged) {
+		_, finishOther := b.startWaiting("other")
+		id, finish := b.startWaiting("unwanted")
 		if _, err := b.client.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil {
 			t.Fatal(err)
 		}
@@ -93,9 +96,9 @@ func TestAFloodOfProgressIsThinned(t *testing.T) {
 }
 
 func TestAnOddServerIsReadLeniently(t *testing.T) {
-	for _, manner := range []string{"odd", "modern"} {
-		b := start(t, command(manner))
+	for _, mode := range []string{"odd", "modern"} {
+		b := start(t, command(mode))
 		b.expect("", "anything", `COMPLETED | {…"type":"hologram"} application/json`)
-		wantSound(t, b)
+		wantCleanCard(t, b)
 	}
 }
