@@ -1,7 +1,6 @@
 package wasm
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -9,7 +8,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-const plainCard = `{
+const defaultCardFormat = `{
   "name": %s,
   "description": %s,
   "version": "1.0.0",
@@ -22,9 +21,16 @@ const plainCard = `{
   }]
 }`
 
-// cardFor makes the card of a module that has none.
-func cardFor(path string) *jsondoc.Value {
+// defaultCard makes a card for a module that has none.
+func defaultCard(path string) *jsondoc.Value {
 	file := strings.ToValidUTF8(filepath.Base(path), "\uFFFD")
-	name := cmp.Or(strings.TrimSpace(strings.TrimSuffix(file, filepath.Ext(file))), "WASM agent")
-	return jsondoc.MustParse(fmt.Sprintf(plainCard, jsondoc.NewString(name), jsondoc.NewString("Runs the WebAssembly module "+file+" in a sandbox.")))
+	description := "Runs the WebAssembly module " + file + " in a sandbox."
+
+	name := strings.TrimSpace(strings.TrimSuffix(file, filepath.Ext(file)))
+	if name == "" {
+		name = "WASM agent"
+	}
+
+	text := fmt.Sprintf(defaultCardFormat, jsondoc.NewString(name), jsondoc.NewString(description))
+	return jsondoc.MustParse(text)
 }

@@ -13,81 +13,98 @@ import (
 	"a2adesk/core/base/human"
 )
 
-// Reference types would let a module grow tables and make references, in host memory that nothing counts.
+// features leaves out reference types. They would let a module grow tables and create references, in host memory
+// that no limit covers.
 const features = api.CoreFeaturesV2 &^ api.CoreFeatureReferenceTypes
 
-// command is a compiled module that WASI alone can run, with the runtime that holds its code.
-type command struct {
-	engine wazero.Runtime
-	module wazero.CompiledModule
+// compiledModule is a program that needs nothing but WASI, with the runtime that holds its code.
+type compiledModule struct {
+	runtime wazero.Runtime
+	module  wazero.CompiledModule
 }
 
-// compile returns as soon as the context ends, and leaves wazero to finish and be freed. Its parallel
-// compiler could be stopped, but a panic in one of those workers would end the program.
-func compile(ctx context.Context, path string, code []byte) (command, error) {
+// compile returns as soon as the context ends, and lets wazero finish in the background and then frees it.
+// wazero's parallel compiler can be cancelled, but we do not use it: a panic in one of its workers would crash
+// the program.
+func compile(ctx context.Context, path string, code []byte) (compiledModule, error) {
 	stopped := fault.New(fault.Stopped, "Stopped while compiling %s", filepath.Base(path))
 	if ctx.Err() != nil {
-		return command{}, stopped
+		return compiledModule{}, stopped
 	}
 
-	// The memory limit is left to each task's allocator, which can tell when it is passed.
-	c := command{engine: wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCoreFeatures(features).WithCloseOnContextDone(true))}
-	outcome := make(chan error)
+	// The memory limit is enforced by each task's allocator, which can report that it was exceeded.
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(features).WithCloseOnContextDone(true)
+	compiled := compiledModule{runtime: wazero.NewRuntimeWithConfig(ctx, config)}
+
+	done := make(chan error)
 	go func() {
-		err := c.prepare(ctx, path, code)
+		err := compiled.compileAndCheck(ctx, path, code)
 		select {
-		case outcome <- err:
+		case done <- err:
 		case <-ctx.Done():
-			_ = c.engine.Close(ctx) // No one is left to tell.
+			_ = compiled.runtime.Close(ctx) // The caller has already returned.
 		}
 	}()
 
 	select {
-	case err := <-outcome:
+	case err := <-done:
 		if err != nil {
-			_ = c.engine.Close(ctx) // The first error says more.
+			_ = compiled.runtime.Close(ctx) // The first error is the more informative.
+			return compiledModule{}, err
 		}
-		return c, err
+		return compiled, nil
 	case <-ctx.Done():
-		return command{}, stopped
+		return compiledModule{}, stopped
 	}
 }
 
-func (c *command) prepare(ctx context.Context, path string, code []byte) (err error) {
+func (c *compiledModule) compileAndCheck(ctx context.Context, path string, code []byte) (err error) {
+	// wazero's validator trusts some of the indexes that it reads, so a damaged module can make it panic.
 	defer func() {
-		if cause := recover(); cause != nil { // wazero's validator trusts some of the indexes that it reads.
-			err = unfit(path, "is damaged, and cannot be compiled: %v", cause)
+		if cause := recover(); cause != nil {
+			err = moduleFault(path, "is damaged, and cannot be compiled: %v", cause)
 		}
 	}()
 
-	c.module, err = c.engine.CompileModule(ctx, code)
+	c.module, err = c.runtime.CompileModule(ctx, code)
 	if err != nil {
-		return unfit(path, "cannot be compiled: %s", human.Line(err.Error(), 400))
+		return moduleFault(path, "cannot be compiled: %s", human.Line(err.Error(), 400))
 	}
-	if _, err := wasi.Instantiate(ctx, c.engine); err != nil {
+
+	if _, err := wasi.Instantiate(ctx, c.runtime); err != nil {
 		return fault.From(err)
 	}
 	if missing := c.missingImports(); len(missing) > 0 {
-		return unmet(path, missing)
-	}
-	if start := c.module.ExportedFunctions()["_start"]; start == nil || len(start.ParamTypes()) > 0 {
-		return unfit(path, "exports no _start function without parameters, so it is not a program")
+		return missingImportsFault(path, missing)
 	}
 
+	start := c.module.ExportedFunctions()["_start"]
+	if start == nil || len(start.ParamTypes()) > 0 {
+		return moduleFault(path, "exports no _start function without parameters, so it is not a program")
+	}
 	return nil
 }
 
-// missingImports finds the functions that other runtimes add to WASI's module, or declare differently.
-func (c *command) missingImports() (missing []string) {
-	offered := c.engine.Module(wasiName).ExportedFunctionDefinitions()
-	for _, wanted := range c.module.ImportedFunctions() {
-		module, name, _ := wanted.Import()
-		if have := offered[name]; have == nil {
+// missingImports lists the imports that wazero's WASI module cannot satisfy. Other runtimes add functions to that
+// module, or declare them differently.
+func (c *compiledModule) missingImports() []string {
+	available := c.runtime.Module(wasiName).ExportedFunctionDefinitions()
+
+	var missing []string
+	for _, imported := range c.module.ImportedFunctions() {
+		module, name, _ := imported.Import()
+		provided := available[name]
+
+		switch {
+		case provided == nil:
 			missing = append(missing, module+"."+name)
-		} else if !slices.Equal(have.ParamTypes(), wanted.ParamTypes()) || !slices.Equal(have.ResultTypes(), wanted.ResultTypes()) {
+		case !sameSignature(provided, imported):
 			missing = append(missing, module+"."+name+" with another signature")
 		}
 	}
-
 	return missing
+}
+
+func sameSignature(a, b api.FunctionDefinition) bool {
+	return slices.Equal(a.ParamTypes(), b.ParamTypes()) && slices.Equal(a.ResultTypes(), b.ResultTypes())
 }

@@ -38,7 +38,7 @@ func example(t testing.TB) (path string, card *jsondoc.Value) {
 
 func TestTheExampleCountsWords(t *testing.T) {
 	path, card := example(t)
-	agent, _ := open(t, path, card, patient)
+	agent, _ := open(t, path, card, longTimeLimit)
 	url := serve(t, agent)
 	official.Each(t, url, func(t *testing.T, c official.Client) {
 		request := official.Request("", a2a.NewDataPart(map[string]any{"text": "To be, or not", "top": 1}), a2a.NewTextPart("to be"))
@@ -112,7 +112,7 @@ func wantClean(t *testing.T, agent host.Agent, text string) {
 func BenchmarkTask(b *testing.B) {
 	path, card := example(b)
 	start := func(b *testing.B) (send func()) {
-		agent, _ := open(b, path, card, patient)
+		agent, _ := open(b, path, card, longTimeLimit)
 		c, err := a2aclient.NewFromEndpoints(b.Context(), []*a2a.AgentInterface{a2a.NewAgentInterface(serve(b, agent), a2a.TransportProtocolJSONRPC)})
 		if err != nil {
 			b.Fatal(err)

@@ -20,8 +20,8 @@ import (
 	"a2adesk/core/testkit/official"
 )
 
-// patient keeps a busy machine from tripping the time limit.
-var patient = Limits{Time: time.Hour}
+// longTimeLimit keeps a busy machine from tripping the time limit.
+var longTimeLimit = Limits{Time: time.Hour}
 
 // builds holds the Go modules until the tests end.
 var builds string
@@ -52,7 +52,7 @@ func build(source string) (string, error) {
 // sharedGuest is compiled once and never stopped, so the leak check also shows that an idle agent runs nothing.
 var sharedGuest = sync.OnceValues(func() (host.Agent, error) {
 	path, buildErr := build("./testdata/guest")
-	agent, _, err := Open(context.Background(), path, nil, patient)
+	agent, _, err := Open(context.Background(), path, nil, longTimeLimit)
 	return agent, errors.Join(buildErr, err)
 })
 
@@ -114,7 +114,7 @@ func (c caller) result(text string) *a2a.Part {
 func (c caller) wantFailure(text, want string) {
 	c.t.Helper()
 	task := c.Task(c.t, textRequest(text), a2a.TaskStateFailed)
-	if got := said(task.Status); !strings.HasPrefix(got, want) || len(task.Artifacts) > 0 {
+	if got := statusText(task.Status); !strings.HasPrefix(got, want) || len(task.Artifacts) > 0 {
 		c.t.Errorf("%s: got %q and %d artifacts, want %q", text, got, len(task.Artifacts), want)
 	}
 }
@@ -142,7 +142,7 @@ func (c caller) cancel(id a2a.TaskID) {
 	}
 }
 
-func said(status a2a.TaskStatus) string {
+func statusText(status a2a.TaskStatus) string {
 	if status.Message == nil {
 		return ""
 	}
@@ -152,7 +152,7 @@ func said(status a2a.TaskStatus) string {
 func updates(events []a2a.Event) (lines []string) {
 	for _, event := range events {
 		if e, ok := event.(*a2a.TaskStatusUpdateEvent); ok && e.Status.State == a2a.TaskStateWorking && e.Status.Message != nil {
-			lines = append(lines, said(e.Status))
+			lines = append(lines, statusText(e.Status))
 		}
 	}
 	return lines

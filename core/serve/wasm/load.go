@@ -2,7 +2,6 @@ package wasm
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -16,61 +15,93 @@ import (
 )
 
 const (
-	wasiName  = wasi.ModuleName
-	buildHint = "Build a program for WASI preview 1, as with GOOS=wasip1 GOARCH=wasm go build, or cargo build --target wasm32-wasip1."
+	wasiName = wasi.ModuleName
+
+	buildHint = "Build a program for WASI preview 1, as with GOOS=wasip1 GOARCH=wasm go build, " +
+		"or cargo build --target wasm32-wasip1."
+
+	// textFormatPattern matches white space and comments, followed by "(module" or "(component".
+	textFormatPattern = `(?s)^(\s|;;[^\n]*\n|\(;.*?;\))*\(\s*(module|component)\b`
+	// maxTextPrefix is how much of a file is searched for textFormatPattern.
+	maxTextPrefix = 64 << 10
 )
 
-func unfit(path, format string, args ...any) *fault.Fault {
-	f := fault.New(fault.Usage, format, args...).WithHint(buildHint)
-	f.Message = filepath.Base(path) + " " + f.Message
-	return f
-}
-
-// load returns the code to compile, having refused all that can be told without compiling.
+// load reads a module, makes every check that needs no compiler, and returns the code to compile.
 func load(path string, limits Limits) ([]byte, error) {
-	data, err := moduleFile.ReadFile(path)
-	if _, tooLarge := errors.AsType[*limit.Error](err); tooLarge {
-		return nil, fault.New(fault.Usage, "%s is %v", path, err)
-	} else if err != nil {
-		return nil, fault.New(fault.Usage, "Cannot read %s: %v", path, cmp.Or(errors.Unwrap(err), err))
+	data, err := moduleFileLimit.ReadFile(path)
+	if err != nil {
+		return nil, readFault(path, err)
 	}
 
 	sections, isModule := bytes.CutPrefix(data, []byte(header))
 	if !isModule {
-		return nil, noModule(path, data)
+		return nil, notModuleFault(path, data)
 	}
 
-	o, readable := readOutline(sections)
-	switch {
-	case !readable:
-		return nil, unfit(path, "is cut short or damaged, or uses features beyond WebAssembly 2.0")
-	case len(o.foreign) > 0:
-		return nil, unmet(path, o.foreign)
-	case o.pages > limits.memoryBytes()/pageBytes:
-		return nil, unfit(path, "starts with %g MiB of memory, which is over the memory limit of %d MiB", float64(o.pages)*pageBytes/(1<<20), limits.MemoryMiB).
-			WithHint("Raise the memory limit.")
-	case o.entries > maxTable:
-		return nil, unfit(path, "has a table of %d entries, which is over the limit of %d", o.entries, maxTable)
+	module, ok := readOutline(sections)
+	if !ok {
+		return nil, moduleFault(path, "is cut short or damaged, or uses features beyond WebAssembly 2.0")
+	}
+	if len(module.foreignImports) > 0 {
+		return nil, missingImportsFault(path, module.foreignImports)
 	}
 
-	return o.code, nil
+	if module.memoryPages > limits.memoryBytes()/pageBytes {
+		const format = "starts with %g MiB of memory, which is over the memory limit of %d MiB"
+		initialMiB := float64(module.memoryPages) * pageBytes / (1 << 20)
+		return nil, moduleFault(path, format, initialMiB, limits.MemoryMiB).WithHint("Raise the memory limit.")
+	}
+
+	if module.tableEntries > maxTableEntries {
+		const format = "has a table of %d entries, which is over the limit of %d"
+		return nil, moduleFault(path, format, module.tableEntries, maxTableEntries)
+	}
+
+	return module.code, nil
 }
 
-// noModule says what a file is instead.
-func noModule(path string, data []byte) error {
+// moduleFault reports a file that cannot be run. The message begins with the file's name.
+func moduleFault(path, format string, args ...any) *fault.Fault {
+	err := fault.New(fault.Usage, format, args...).WithHint(buildHint)
+	err.Message = filepath.Base(path) + " " + err.Message
+	return err
+}
+
+func readFault(path string, err error) error {
+	if _, tooLarge := errors.AsType[*limit.Error](err); tooLarge {
+		return fault.New(fault.Usage, "%s is %v", path, err)
+	}
+
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause // The wrapper repeats the path.
+	}
+	return fault.New(fault.Usage, "Cannot read %s: %v", path, err)
+}
+
+// notModuleFault says what a file is, if it is not a core module.
+func notModuleFault(path string, data []byte) error {
+	// The upper half of the version field is the layer: 0 for a core module, and 1 for a component.
+	const layerOffset = 6
 	isBinary := bytes.HasPrefix(data, []byte(magic)) && len(data) >= len(header)
-	switch {
-	case isBinary && data[6] == 1: // The version's upper half is the layer.
-		return unfit(path, "is a WebAssembly component (WASI 0.2 or later), not a core module")
-	case isBinary:
-		return unfit(path, "is in an unknown version of WebAssembly")
-	case regexp.MustCompile(`(?s)^(\s|;;[^\n]*\n|\(;.*?;\))*\(\s*(module|component)\b`).Match(data[:min(len(data), 1<<16)]):
-		return unfit(path, "is WebAssembly text (WAT), not a binary module").WithHint("Assemble it first, as with wat2wasm.")
-	}
 
-	return unfit(path, "is not a WebAssembly module")
+	switch {
+	case isBinary && data[layerOffset] == 1:
+		return moduleFault(path, "is a WebAssembly component (WASI 0.2 or later), not a core module")
+	case isBinary:
+		return moduleFault(path, "is in an unknown version of WebAssembly")
+	case isTextFormat(data):
+		return moduleFault(path, "is WebAssembly text (WAT), not a binary module").
+			WithHint("Assemble it first, as with wat2wasm.")
+	}
+	return moduleFault(path, "is not a WebAssembly module")
 }
 
-func unmet(path string, imports []string) error {
-	return unfit(path, "imports what WASI preview 1 does not have: %s", human.Line(strings.Join(imports, ", "), 400))
+func isTextFormat(data []byte) bool {
+	prefix := data[:min(len(data), maxTextPrefix)]
+	return regexp.MustCompile(textFormatPattern).Match(prefix)
+}
+
+func missingImportsFault(path string, imports []string) error {
+	list := human.Line(strings.Join(imports, ", "), 400)
+	return moduleFault(path, "imports what WASI preview 1 does not have: %s", list)
 }

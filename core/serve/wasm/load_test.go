@@ -42,7 +42,7 @@ func TestAnUnfitFileIsRefusedWithTheReason(t *testing.T) {
 			"wasi_snapshot_preview1.sock_open, wasi_snapshot_preview1.fd_write with another signature",
 		},
 		"memory":           {program{pages: 1040}.String(), "starts with 65 MiB of memory, which is over the memory limit of 64 MiB"},
-		"table":            {program{entries: maxTable + 1}.String(), "has a table of 1048577 entries"},
+		"table":            {program{entries: maxTableEntries + 1}.String(), "has a table of 1048577 entries"},
 		"growing table":    {program{start: "\xd0\x70\x41\x01\xfc\x0f\x00\x1a"}.String(), "reference-types"},
 		"claimed list":     {header + string(globalSection) + sized(huge), "damaged"},
 		"claimed elements": {header + section(elementSection, "\x00\x41\x00\x0b"+huge), "damaged"},
@@ -57,7 +57,7 @@ func TestAFileThatCannotBeReadIsRefused(t *testing.T) {
 	wantFault(t, filepath.Join(t.TempDir(), "absent.wasm"), nil, Limits{}, fault.Usage, "Cannot read")
 	wantFault(t, t.TempDir(), nil, Limits{}, fault.Usage, "Cannot read")
 	large := write(t, header)
-	if err := os.Truncate(large, int64(moduleFile.Bytes)+1); err != nil {
+	if err := os.Truncate(large, int64(moduleFileLimit.Bytes)+1); err != nil {
 		t.Fatal(err)
 	}
 

@@ -1,8 +1,8 @@
 package wasm
 
-// header is the magic number, and the version that a core module has.
 const (
-	magic  = "\x00asm"
+	magic = "\x00asm"
+	// header is the magic number, followed by the version of a core module.
 	header = magic + "\x01\x00\x00\x00"
 )
 
@@ -30,120 +30,142 @@ const (
 	memoryKind
 )
 
+// functionType is the byte that begins a function's type.
 const functionType = 0x60
 
-// outline is what must be known of a module before wazero sees it. wazero sets no bound on a table, and
-// allocates whatever length a file claims, so that a damaged one could end the whole program.
+// The flags of a data or element segment.
+const (
+	segmentPassive     = 1 << 0
+	segmentHasIndex    = 1 << 1
+	segmentExpressions = 1 << 2
+)
+
+// outline is what we must know about a module before wazero sees it. wazero sets no limit on a table, and allocates
+// whatever length a file claims, so a damaged file could crash the whole program.
 type outline struct {
-	// code is the module to compile: interruptible, and without the custom sections, which nothing reads.
+	// code is the module to compile. It has been made interruptible, and lacks the custom sections, which
+	// nothing reads.
 	code []byte
-	// foreign names the imports that are not functions of WASI's module.
-	foreign        []string
-	pages, entries uint64
+	// foreignImports names the imports that are not functions of the WASI module.
+	foreignImports []string
+	// memoryPages and tableEntries are the initial sizes of the largest memory and table.
+	memoryPages  uint64
+	tableEntries uint64
 }
 
-// readOutline reads what follows the header. It returns false if that is cut short or malformed.
+// readOutline reads the sections that follow the header. It returns false if they are truncated or malformed.
 func readOutline(sections []byte) (outline, bool) {
 	o := outline{code: []byte(header)}
+
 	file := reader{rest: sections}
 	for len(file.rest) > 0 {
-		id := file.octet()
-		content := file.sized()
+		id := file.readByte()
+		content := file.readSized()
 		section := &reader{rest: content}
+
 		switch id {
 		case customSection:
 			continue
-		case startSection, dataCountSection: // These are no lists.
+		case startSection, dataCountSection:
+			// These hold a single number, not a list.
 		case codeSection:
-			content = interruptible(section)
+			content = makeInterruptible(section)
 		default:
-			for range section.count() {
+			for range section.readCount() {
 				o.readItem(id, section)
 			}
 		}
 
-		if section.broken {
+		if section.failed {
 			return o, false
 		}
 
-		o.code = appendSized(append(o.code, id), content)
+		o.code = append(o.code, id)
+		o.code = appendSized(o.code, content)
 	}
 
-	return o, !file.broken
+	return o, !file.failed
 }
 
-func (o *outline) readItem(section byte, r *reader) {
-	switch section {
+// readItem reads one item of a section's list.
+func (o *outline) readItem(sectionID byte, r *reader) {
+	switch sectionID {
 	case typeSection:
-		if r.octet() != functionType {
+		if r.readByte() != functionType {
 			r.fail()
 		}
-		r.sized()
-		r.sized()
+		r.readSized() // Parameters.
+		r.readSized() // Results.
 	case importSection:
 		o.readImport(r)
 	case tableSection:
-		r.octet()
-		o.entries = max(o.entries, r.least())
+		r.readByte() // Element type.
+		o.tableEntries = max(o.tableEntries, r.readInitialSize())
 	case memorySection:
-		o.pages = max(o.pages, r.least())
+		o.memoryPages = max(o.memoryPages, r.readInitialSize())
 	case exportSection:
-		r.sized()
-		r.octet()
-		r.number()
+		r.readSized() // Name.
+		r.readByte()  // Kind.
+		r.readUint()  // Index.
 	case elementSection:
-		skipElements(r)
+		skipElementSegment(r)
 	case dataSection:
-		skipPlace(r)
-		r.sized()
+		readSegmentHeader(r)
+		r.readSized()
 	}
 }
 
 func (o *outline) readImport(r *reader) {
-	module := string(r.sized())
-	name := string(r.sized())
-	kind := r.octet()
+	module := string(r.readSized())
+	name := string(r.readSized())
+	kind := r.readByte()
+
 	switch kind {
 	case functionKind:
-		r.number()
+		r.readUint() // Type index.
 	case tableKind:
-		r.octet()
-		r.least()
+		r.readByte() // Element type.
+		r.readInitialSize()
 	case memoryKind:
-		r.least()
-	default: // A global's type and whether it may change, or a tag's attribute and type.
-		r.octet()
-		r.number()
+		r.readInitialSize()
+	default:
+		// A global's type and mutability, or a tag's attribute and type.
+		r.readByte()
+		r.readUint()
 	}
 
-	if !r.broken && (module != wasiName || kind != functionKind) {
-		o.foreign = append(o.foreign, module+"."+name)
+	isWASIFunction := module == wasiName && kind == functionKind
+	if !r.failed && !isWASIFunction {
+		o.foreignImports = append(o.foreignImports, module+"."+name)
 	}
 }
 
-// skipPlace passes the start of a segment, which says where in which table or memory it goes.
-func skipPlace(r *reader) (flags uint64) {
-	flags = r.number()
-	if namesOne := flags&3 == 2; namesOne {
-		r.number()
+// readSegmentHeader returns a segment's flags. For an active segment it also skips the index of the table or
+// memory, and the offset into it.
+func readSegmentHeader(r *reader) (flags uint64) {
+	flags = r.readUint()
+	if flags&segmentPassive != 0 {
+		return flags
 	}
-	if isActive := flags&1 == 0; isActive {
-		r.skipConstant()
+
+	if flags&segmentHasIndex != 0 {
+		r.readUint()
 	}
+	r.skipConstant()
 	return flags
 }
 
-func skipElements(r *reader) {
-	flags := skipPlace(r)
-	if hasType := flags&3 != 0; hasType {
-		r.octet()
+func skipElementSegment(r *reader) {
+	flags := readSegmentHeader(r)
+	if flags&(segmentPassive|segmentHasIndex) != 0 {
+		r.readByte() // Element type.
 	}
 
-	for range r.count() {
-		if areConstants := flags&4 != 0; areConstants {
+	for range r.readCount() {
+		if flags&segmentExpressions != 0 {
 			r.skipConstant()
 		} else {
-			r.number()
+			r.readUint() // Function index.
 		}
 	}
 }

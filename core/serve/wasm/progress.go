@@ -3,97 +3,125 @@ package wasm
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"a2adesk/core/base/human"
 )
 
-// The SDK copies a task's history at each status message, so their cost grows with the square of their
-// number. After the first few only the newest line is reported, at gaps that widen by a twentieth each
-// time: under 50 updates in 5 s, and under 250 in a day.
+// The SDK copies a task's history with each status message, so their cost grows with the square of their number.
+// After the first few lines only the newest is reported, at intervals that grow by a twentieth each time. That
+// gives under 50 updates in 5 s, and under 250 in a day.
 const (
-	promptLines = 20
-	firstGap    = 100 * time.Millisecond
-	keptLines   = 20
-	lineLength  = 500
+	immediateLines = 20
+	firstInterval  = 100 * time.Millisecond
 )
 
-// progress is a module's stderr. Lines are reported apart from it, so that a slow caller never holds it up.
-type progress struct {
-	partial []byte
-	seen    int
-	last    []string
+const (
+	// keptLines is how many of the last lines are kept for the message of a failed task.
+	keptLines     = 20
+	maxLineLength = 500
+)
 
-	prompt, newest chan string
-	ended, done    chan struct{}
+// progressWriter is a module's stderr. It reports lines from a goroutine of its own, so that a slow caller never
+// blocks the module.
+type progressWriter struct {
+	partialLine []byte
+	lineCount   int
+	lastLines   []string
+
+	// immediate carries the first immediateLines lines. After those, latest holds the newest unreported line.
+	immediate chan string
+	latest    chan string
+	// finishing is closed by finish, and done once the last line has been reported.
+	finishing chan struct{}
+	done      chan struct{}
 }
 
-func newProgress(report func(line string)) *progress {
-	p := &progress{prompt: make(chan string, promptLines), newest: make(chan string, 1), ended: make(chan struct{}), done: make(chan struct{})}
-	go func() {
-		defer close(p.done)
+func newProgressWriter(report func(line string)) *progressWriter {
+	p := &progressWriter{
+		immediate: make(chan string, immediateLines),
+		latest:    make(chan string, 1),
+		finishing: make(chan struct{}),
+		done:      make(chan struct{}),
+	}
 
-		for line := range p.prompt {
-			report(line)
-		}
-
-		for gap, more := firstGap, true; more; gap += gap / 20 {
-			pause(gap, p.ended)
-			var line string
-			line, more = <-p.newest
-			if more {
-				report(line)
-			}
-		}
-	}()
-
+	go p.reportLines(report)
 	return p
 }
 
-func (p *progress) Write(data []byte) (int, error) {
+func (p *progressWriter) reportLines(report func(line string)) {
+	defer close(p.done)
+
+	for line := range p.immediate {
+		report(line)
+	}
+
+	interval := firstInterval
+	for {
+		sleepUnless(p.finishing, interval)
+
+		line, ok := <-p.latest
+		if !ok {
+			return
+		}
+
+		report(line)
+		interval += interval / 20
+	}
+}
+
+func (p *progressWriter) Write(data []byte) (int, error) {
 	for _, b := range data {
-		if b == '\n' || b == '\r' { // A progress bar ends its lines with the latter.
+		switch {
+		case b == '\n' || b == '\r': // A progress bar ends its lines with \r.
 			p.endLine()
-		} else if len(p.partial) <= 4*lineLength { // No character takes more than four bytes.
-			p.partial = append(p.partial, b)
+		case len(p.partialLine) <= utf8.UTFMax*maxLineLength:
+			p.partialLine = append(p.partialLine, b)
 		}
 	}
 	return len(data), nil
 }
 
-func (p *progress) endLine() {
-	line := human.Line(strings.ToValidUTF8(string(p.partial), "\uFFFD"), lineLength)
-	p.partial = p.partial[:0]
+func (p *progressWriter) endLine() {
+	text := strings.ToValidUTF8(string(p.partialLine), "\uFFFD")
+	p.partialLine = p.partialLine[:0]
+
+	line := human.Line(text, maxLineLength)
 	if strings.TrimSpace(line) == "" {
 		return
 	}
 
-	p.last = append(p.last[max(0, len(p.last)-keptLines+1):], line)
-	p.seen++
-	if p.seen <= promptLines {
-		p.prompt <- line
-		if p.seen == promptLines {
-			close(p.prompt)
+	if len(p.lastLines) == keptLines {
+		p.lastLines = p.lastLines[1:]
+	}
+	p.lastLines = append(p.lastLines, line)
+
+	p.lineCount++
+	if p.lineCount <= immediateLines {
+		p.immediate <- line
+		if p.lineCount == immediateLines {
+			close(p.immediate)
 		}
 		return
 	}
 
+	// Replace a line that has not been reported yet.
 	select {
-	case <-p.newest:
+	case <-p.latest:
 	default:
 	}
-
-	p.newest <- line
+	p.latest <- line
 }
 
 // finish reports what is left, and returns the last lines.
-func (p *progress) finish() []string {
+func (p *progressWriter) finish() []string {
 	p.endLine()
-	if p.seen < promptLines {
-		close(p.prompt)
+	if p.lineCount < immediateLines {
+		close(p.immediate)
 	}
 
-	close(p.newest)
-	close(p.ended)
+	close(p.latest)
+	close(p.finishing)
 	<-p.done
-	return p.last
+	return p.lastLines
 }

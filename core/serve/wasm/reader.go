@@ -2,19 +2,19 @@ package wasm
 
 import "encoding/binary"
 
-// reader takes the values of WebAssembly's binary format off the front of some bytes. Once it has run
-// out it is broken, and gives zeros.
+// reader decodes the values of WebAssembly's binary format. After the first error, failed is set and every read
+// returns zero.
 type reader struct {
 	rest   []byte
-	broken bool
+	failed bool
 }
 
 func (r *reader) fail() {
 	r.rest = nil
-	r.broken = true
+	r.failed = true
 }
 
-func (r *reader) octet() byte {
+func (r *reader) readByte() byte {
 	if len(r.rest) == 0 {
 		r.fail()
 		return 0
@@ -25,7 +25,8 @@ func (r *reader) octet() byte {
 	return first
 }
 
-func (r *reader) number() uint64 {
+// readUint reads an unsigned LEB128 number.
+func (r *reader) readUint() uint64 {
 	n, width := binary.Uvarint(r.rest)
 	if width <= 0 {
 		r.fail()
@@ -36,9 +37,9 @@ func (r *reader) number() uint64 {
 	return n
 }
 
-// count is the length of a list, each item of which takes at least a byte.
-func (r *reader) count() int {
-	n := r.number()
+// readCount reads the length of a list. Each item takes at least a byte, so a length beyond the input is an error.
+func (r *reader) readCount() int {
+	n := r.readUint()
 	if n > uint64(len(r.rest)) {
 		r.fail()
 		return 0
@@ -46,33 +47,35 @@ func (r *reader) count() int {
 	return int(n)
 }
 
-// sized reads bytes that follow their length.
-func (r *reader) sized() []byte {
-	n := r.count()
+// readSized reads a length, and then that many bytes.
+func (r *reader) readSized() []byte {
+	n := r.readCount()
 	content := r.rest[:n]
 	r.rest = r.rest[n:]
 	return content
 }
 
-// least reads the bounds of a memory or a table, and returns the size that it starts with.
-func (r *reader) least() uint64 {
-	hasMost := r.octet()&1 != 0
-	least := r.number()
-	if hasMost {
-		r.number()
+// readInitialSize reads the limits of a memory or a table, and returns the minimum.
+func (r *reader) readInitialSize() uint64 {
+	hasMaximum := r.readByte()&1 != 0
+	minimum := r.readUint()
+	if hasMaximum {
+		r.readUint()
 	}
-	return least
+	return minimum
 }
 
-// skipConstant passes an offset or a reference: an instruction, its operand, and the end.
+// skipConstant skips a constant expression, such as an offset or a reference: an opcode, its operand, and "end".
 func (r *reader) skipConstant() {
-	r.octet()
-	r.number()
-	if r.octet() != opEnd {
+	r.readByte()
+	r.readUint()
+	if r.readByte() != opEnd {
 		r.fail()
 	}
 }
 
+// appendSized appends the length of content, and then content.
 func appendSized(out, content []byte) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(content))), content...)
+	out = binary.AppendUvarint(out, uint64(len(content)))
+	return append(out, content...)
 }

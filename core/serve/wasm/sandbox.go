@@ -17,15 +17,17 @@ import (
 	"a2adesk/core/base/fault"
 )
 
-// sandbox runs one compiled module, afresh each time.
+// sandbox runs one compiled module, in a new instance each time.
 type sandbox struct {
-	command
+	compiledModule
 	name   string
 	limits Limits
-	// running holds a token for each run.
-	running chan struct{}
-	open    context.Context
-	shut    context.CancelFunc
+	// slots is a semaphore that holds a token for each running instance.
+	slots chan struct{}
+
+	// ctx ends when the sandbox is closed.
+	ctx    context.Context
+	cancel context.CancelFunc
 }
 
 func newSandbox(ctx context.Context, path string, limits Limits) (*sandbox, error) {
@@ -39,82 +41,109 @@ func newSandbox(ctx context.Context, path string, limits Limits) (*sandbox, erro
 		return nil, err
 	}
 
-	s := &sandbox{command: compiled, name: filepath.Base(path), limits: limits, running: make(chan struct{}, limits.atOnce())}
-	s.open, s.shut = context.WithCancel(context.Background())
+	s := &sandbox{
+		compiledModule: compiled,
+		name:           filepath.Base(path),
+		limits:         limits,
+		slots:          make(chan struct{}, limits.parallelTasks()),
+	}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s, nil
 }
 
-// close stops the runs, and waits for them before it frees their code.
+// close stops the running instances, and waits for them before it frees their code.
 func (s *sandbox) close() error {
-	s.shut()
-	for range cap(s.running) {
-		s.running <- struct{}{}
+	s.cancel()
+	for range cap(s.slots) {
+		s.slots <- struct{}{}
 	}
-	return s.engine.Close(context.Background())
+	return s.runtime.Close(context.Background())
 }
 
-func errClosed() error { return fault.New(fault.Stopped, "The agent has been stopped.") }
-
-// run waits for a turn, calls started, and returns what the module printed.
-func (s *sandbox) run(ctx context.Context, stdin []byte, stderr io.Writer, started func()) (string, error) {
+// run waits for a free slot, calls onStart, runs the module and returns its stdout.
+func (s *sandbox) run(ctx context.Context, stdin []byte, stderr io.Writer, onStart func()) (string, error) {
 	select {
-	case s.running <- struct{}{}:
-		defer func() { <-s.running }()
-	case <-s.open.Done():
-		return "", errClosed()
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
+	case <-s.ctx.Done():
+		return "", stoppedFault()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
 
-	started()
+	onStart()
 
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	defer context.AfterFunc(s.open, func() { stop(errClosed()) })()
-	defer time.AfterFunc(s.limits.Time, func() { stop(passed("time", s.limits.Time.Seconds(), "s")) }).Stop()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
 
-	tooLarge := func() { stop(passed("memory", float64(s.limits.MemoryMiB), "MiB")) }
-	tooLong := func() { stop(passed("output", float64(s.limits.OutputMiB), "MiB")) }
+	stopWatching := context.AfterFunc(s.ctx, func() { abort(stoppedFault()) })
+	defer stopWatching()
 
-	// Files, sockets and variables are absent unless they are given here. With no name, many can run at once.
+	onTimeExceeded := func() { abort(limitExceeded("time", s.limits.Time.Seconds(), "s")) }
+	onMemoryExceeded := func() { abort(limitExceeded("memory", float64(s.limits.MemoryMiB), "MiB")) }
+	onOutputExceeded := func() { abort(limitExceeded("output", float64(s.limits.OutputMiB), "MiB")) }
+
+	timer := time.AfterFunc(s.limits.Time, onTimeExceeded)
+	defer timer.Stop()
+
+	// The module gets no files, sockets or environment variables, because none are configured here.
 	var stdout strings.Builder
+	config := wazero.NewModuleConfig().
+		WithName(""). // Only unnamed instances can run side by side.
+		WithArgs(s.name).
+		WithStdin(bytes.NewReader(stdin)).
+		WithStdout(&limitedWriter{out: &stdout, remaining: s.limits.outputBytes(), onExceeded: onOutputExceeded}).
+		WithStderr(&limitedWriter{out: stderr, remaining: s.limits.outputBytes(), onExceeded: onOutputExceeded}).
+		WithSysWalltime().
+		WithSysNanotime().
+		WithRandSource(rand.Reader).
+		WithNanosleep(func(ns int64) { sleepUnless(ctx.Done(), time.Duration(ns)) })
+	memory := &limitedMemory{limit: s.limits.memoryBytes(), onExceeded: onMemoryExceeded}
 
-	config := wazero.NewModuleConfig().WithName("").WithArgs(s.name).WithStdin(bytes.NewReader(stdin)).
-		WithStdout(&capped{&stdout, s.limits.OutputMiB << 20, tooLong}).WithStderr(&capped{stderr, s.limits.OutputMiB << 20, tooLong}).
-		WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader).
-		WithNanosleep(func(ns int64) { pause(time.Duration(ns), ctx.Done()) })
-
-	instance, err := s.engine.InstantiateModule(experimental.WithMemoryAllocator(ctx, &memory{limit: s.limits.memoryBytes(), passed: tooLarge}), s.module, config)
-	if err == nil {
-		err = instance.Close(ctx)
+	err := s.runInstance(experimental.WithMemoryAllocator(ctx, memory), config)
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx) // This is the real reason, whatever error the module ended with.
 	}
-	if ctx.Err() != nil { // However the module ended, this is why.
-		return "", context.Cause(ctx)
-	}
-
-	return stdout.String(), explain(err)
+	return stdout.String(), explainExit(err)
 }
 
-func pause(d time.Duration, cut <-chan struct{}) {
+// runInstance instantiates the module, which runs its _start function to the end.
+func (s *sandbox) runInstance(ctx context.Context, config wazero.ModuleConfig) error {
+	instance, err := s.runtime.InstantiateModule(ctx, s.module, config)
+	if err != nil {
+		return err
+	}
+	return instance.Close(ctx)
+}
+
+// sleepUnless sleeps for a duration, or until interrupt is closed.
+func sleepUnless(interrupt <-chan struct{}, duration time.Duration) {
 	select {
-	case <-time.After(d):
-	case <-cut:
+	case <-time.After(duration):
+	case <-interrupt:
 	}
 }
 
-// explain words how a module failed. It is nil if it did not.
-func explain(err error) error {
-	exit, exited := errors.AsType[*sys.ExitError](err)
-	switch {
-	case err == nil || exited && exit.ExitCode() == 0:
+// explainExit returns a fault that says how a module failed, or nil if it succeeded.
+func explainExit(err error) error {
+	if err == nil {
 		return nil
-	case exited:
+	}
+
+	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
+		if exit.ExitCode() == 0 {
+			return nil
+		}
 		return fault.New(fault.Internal, "The module exited with code %d.", int32(exit.ExitCode()))
 	}
 
-	for errors.Unwrap(err) != nil { // The wrappers add a trace of functions that have only numbers.
+	// The wrappers only add a stack trace, in which functions have numbers instead of names.
+	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-
 	return fault.New(fault.Internal, "The module trapped: %v.", err)
+}
+
+func stoppedFault() error {
+	return fault.New(fault.Stopped, "The agent has been stopped.")
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 )
 
-func started(status a2a.TaskStatus) bool   { return said(status) == "started" }
+func started(status a2a.TaskStatus) bool   { return statusText(status) == "started" }
 func working(status a2a.TaskStatus) bool   { return status.State == a2a.TaskStateWorking }
 func submitted(status a2a.TaskStatus) bool { return status.State == a2a.TaskStateSubmitted }
 
@@ -38,7 +38,7 @@ func TestAGreedyModuleFailsAndOtherTasksGoOn(t *testing.T) {
 }
 
 func TestMemoryGrowsToTheLimitExactly(t *testing.T) {
-	limits := Limits{MemoryMiB: 1, Time: patient.Time}
+	limits := Limits{MemoryMiB: 1, Time: longTimeLimit.Time}
 	const growOrTrap = "\x40\x00\x41\x7f\x46\x04\x40\x00\x0b" // As Rust does when it gets no memory.
 	program{start: "\x41\x0f" + growOrTrap}.serve(t, limits).Task(t, textRequest("go"), a2a.TaskStateCompleted)
 	program{start: "\x41\x10" + growOrTrap}.serve(t, limits).wantFailure("go", "The module passed its memory limit of 1 MiB")
@@ -51,7 +51,7 @@ func TestATrapOrAnExitCodeFailsTheTask(t *testing.T) {
 		"The module trapped: stack overflow.":              {start: "\x10\x02"},
 		"The module exited with code -1.":                  {start: "\x41\x7f\x10\x00"},
 	} {
-		p.serve(t, patient).wantFailure("go", want)
+		p.serve(t, longTimeLimit).wantFailure("go", want)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestAModuleFindsNothingOfTheMachine(t *testing.T) {
 
 func TestParallelTasksShareNothing(t *testing.T) {
 	c := guest(t)
-	for i := range 2 * maxAtOnce {
+	for i := range 2 * maxParallelTasks {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			t.Parallel()
 			if got := (caller{c.Client, t}).result("runs " + t.Name()).Text(); got != "1 "+t.Name() {
@@ -91,7 +91,7 @@ func TestTasksWaitForATurnThatCancellingFrees(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			c := guest(t)
 			first := c.begin(text, started)
-			for range maxAtOnce - 1 {
+			for range maxParallelTasks - 1 {
 				c.begin("sleep", started)
 			}
 
@@ -108,7 +108,7 @@ func TestTasksWaitForATurnThatCancellingFrees(t *testing.T) {
 }
 
 func TestStoppingEndsTasksAndFailsLaterOnes(t *testing.T) {
-	agent, stop := open(t, write(t, program{start: spin}.String()), nil, patient)
+	agent, stop := open(t, write(t, program{start: spin}.String()), nil, longTimeLimit)
 	c := dial(t, serve(t, agent))
 	c.begin("go", working)
 	if err := stop(); err != nil {

@@ -1,4 +1,4 @@
-// Package wasm serves a WASI module as an agent. Each task runs it afresh in a sandbox, with the message
+// Package wasm serves a WASI module as an agent. Each task runs a new instance in a sandbox, with the message
 // on stdin, the artifact on stdout, and progress on stderr.
 package wasm
 
@@ -16,75 +16,106 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Open compiles the module in a file. The card is a 1.0 card without addresses, or nil to have one made.
-// The context covers only the opening; stop fails the tasks that are still running, and frees the module.
-func Open(ctx context.Context, path string, doc *jsondoc.Value, limits Limits) (agent host.Agent, stop func() error, err error) {
-	limits, err = limits.settled()
-	if err != nil {
+// sniffLength is how many bytes http.DetectContentType reads.
+const sniffLength = 512
+
+// Open compiles the module in a file. doc is a 1.0 card without addresses, or nil for a default card.
+//
+// The context bounds only the opening. stop fails the tasks that are still running, and frees the module.
+func Open(
+	ctx context.Context,
+	path string,
+	doc *jsondoc.Value,
+	limits Limits,
+) (agent host.Agent, stop func() error, err error) {
+	if err := limits.validate(); err != nil {
 		return host.Agent{}, nil, err
 	}
-	if doc == nil {
-		doc = cardFor(path)
-	}
 
+	if doc == nil {
+		doc = defaultCard(path)
+	}
 	declared, err := card.Read(card.Source{Data: []byte(doc.String())})
 	if err != nil {
 		return host.Agent{}, nil, err
 	}
 
-	box, err := newSandbox(ctx, path, limits)
+	box, err := newSandbox(ctx, path, limits.withDefaults())
 	if err != nil {
 		return host.Agent{}, nil, err
 	}
 
-	work := func(ctx context.Context, t *host.Turn) { answer(ctx, t, declared, box) }
-	return host.Agent{Path: "wasm", Card: doc, Executor: host.Work(work)}, sync.OnceValue(box.close), nil
+	work := func(ctx context.Context, t *host.Turn) { handleTurn(ctx, t, declared, box) }
+	agent = host.Agent{Path: "wasm", Card: doc, Executor: host.Work(work)}
+	return agent, sync.OnceValue(box.close), nil
 }
 
-func answer(ctx context.Context, t *host.Turn, declared *card.Card, box *sandbox) {
+func handleTurn(ctx context.Context, t *host.Turn, declared *card.Card, box *sandbox) {
 	skill := t.Admit(declared)
 	if skill == nil {
 		return
 	}
 
-	t.Status(protocol.Submitted) // So that a task can be seen and cancelled while it waits for its turn.
-	stderr := newProgress(func(line string) { t.Say(protocol.Working, line) })
-	stdout, err := box.run(ctx, encode(t.Message), stderr, func() { t.Status(protocol.Working) })
+	// Sending a status first lets the caller see and cancel the task while it waits for a slot.
+	t.Status(protocol.Submitted)
+
+	stderr := newProgressWriter(func(line string) { t.Say(protocol.Working, line) })
+	onStart := func() { t.Status(protocol.Working) }
+	stdout, err := box.run(ctx, encodeMessage(t.Message), stderr, onStart)
 	lastLines := stderr.finish()
+
 	switch {
-	case ctx.Err() != nil: // Whoever cancelled the task has set its state.
+	case ctx.Err() != nil:
+		// Whoever cancelled the task has set its state.
 	case err != nil:
-		t.Say(protocol.Failed, strings.Join(append([]string{err.Error()}, lastLines...), "\n"))
+		lines := append([]string{err.Error()}, lastLines...)
+		t.Say(protocol.Failed, strings.Join(lines, "\n"))
 	case stdout == "":
 		t.Say(protocol.Completed, "The module printed nothing.")
 	default:
-		t.Artifact(protocol.Artifact{Name: "result", Parts: []protocol.Part{partOf(stdout, skill.Output)}})
+		part := outputPart(stdout, skill.Output)
+		t.Artifact(protocol.Artifact{Name: "result", Parts: []protocol.Part{part}})
 		t.Status(protocol.Completed)
 	}
 }
 
-// encode spells a message in 1.0, on one line, without the wrapping that it has as an event.
-func encode(message *protocol.Message) []byte {
+// encodeMessage returns a message as one line of 1.0 JSON.
+func encodeMessage(message *protocol.Message) []byte {
 	event := protocol.Event{Kind: protocol.MessageEvent, Message: message}
-	wrapped := event.AppendJSON(nil)
-	return append(bytes.TrimPrefix(wrapped[:len(wrapped)-1], []byte(`{"message":`)), '\n')
+	encoded := event.AppendJSON(nil)
+
+	// Remove the object that wraps a message in an event.
+	encoded = bytes.TrimPrefix(encoded, []byte(`{"message":`))
+	encoded = bytes.TrimSuffix(encoded, []byte("}"))
+	return append(encoded, '\n')
 }
 
-func partOf(stdout string, output *card.Contract) protocol.Part {
+// outputPart turns stdout into a file if it is binary, into data if it is a JSON object or array, or else into text.
+func outputPart(stdout string, output *card.Contract) protocol.Part {
 	if !utf8.ValidString(stdout) {
-		return protocol.Part{Kind: protocol.FilePart, Content: stdout, Filename: "result", MediaType: sniff(stdout)}
+		return protocol.Part{
+			Kind:      protocol.FilePart,
+			Content:   stdout,
+			Filename:  "result",
+			MediaType: detectBinaryType(stdout),
+		}
 	}
-	if value, _ := jsondoc.Parse(stdout); value.Kind() == jsondoc.Object || value.Kind() == jsondoc.Array {
+
+	value, _ := jsondoc.Parse(stdout)
+	if value.Kind() == jsondoc.Object || value.Kind() == jsondoc.Array {
 		return output.Part(value)
 	}
 	return protocol.Part{Content: stdout}
 }
 
-// sniff names the type of bytes that are not UTF-8, though the standard library may guess that they are.
-func sniff(content string) string {
-	guess := http.DetectContentType([]byte(content[:min(len(content), 512)]))
-	if strings.HasSuffix(guess, "charset=utf-8") {
+// detectBinaryType guesses the media type of content that is not UTF-8, which the standard library may still
+// take for UTF-8 text.
+func detectBinaryType(content string) string {
+	prefix := content[:min(len(content), sniffLength)]
+
+	mediaType := http.DetectContentType([]byte(prefix))
+	if strings.HasSuffix(mediaType, "charset=utf-8") {
 		return "application/octet-stream"
 	}
-	return guess
+	return mediaType
 }

@@ -46,7 +46,7 @@ func TestStdoutIsDataOrTextOrAFile(t *testing.T) {
 		"{}\n{}\n":       {Content: "{}\n{}\n"},
 		"caf\xe9":        {Kind: protocol.FilePart, Content: "caf\xe9", Filename: "result", MediaType: "application/octet-stream"},
 	} {
-		if got := partOf(stdout, nil); got != want {
+		if got := outputPart(stdout, nil); got != want {
 			t.Errorf("%q: got %+v", stdout, got)
 		}
 	}
@@ -55,7 +55,9 @@ func TestStdoutIsDataOrTextOrAFile(t *testing.T) {
 	if got := c.result("image"); got.MediaType != "image/png" || len(got.Raw()) != 8 {
 		t.Errorf("got %+v", got)
 	}
-	if task := c.Task(t, textRequest("print"), a2a.TaskStateCompleted); len(task.Artifacts) > 0 || said(task.Status) != "The module printed nothing." {
+
+	task := c.Task(t, textRequest("print"), a2a.TaskStateCompleted)
+	if len(task.Artifacts) > 0 || statusText(task.Status) != "The module printed nothing." {
 		t.Errorf("got %+v", task)
 	}
 }
@@ -65,21 +67,23 @@ func TestStderrIsProgressAndAFloodOfItIsThinned(t *testing.T) {
 	if got := updates(c.Stream(t, textRequest("lines 3"))); !slices.Equal(got, []string{"line 1", "line 2", "line 3"}) {
 		t.Errorf("got %q", got)
 	}
-	if got := updates(c.Stream(t, textRequest("lines 20000"))); len(got) > 250 || got[promptLines-1] != "line 20" || got[len(got)-1] != "line 20000" {
+
+	got := updates(c.Stream(t, textRequest("lines 20000")))
+	if len(got) > 250 || got[immediateLines-1] != "line 20" || got[len(got)-1] != "line 20000" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestALineThatWasHeldBackComesWithoutAnother(t *testing.T) {
 	reported := make(chan string)
-	p := newProgress(func(line string) { reported <- line })
-	_, _ = p.Write([]byte(strings.Repeat("early\n", 2*promptLines) + strings.Repeat("é", 10*lineLength) + "\n"))
+	p := newProgressWriter(func(line string) { reported <- line })
+	_, _ = p.Write([]byte(strings.Repeat("early\n", 2*immediateLines) + strings.Repeat("é", 10*maxLineLength) + "\n"))
 	line := "early"
 	for line == "early" {
 		line = <-reported
 	}
 
-	if last := p.finish(); line != strings.Repeat("é", lineLength-1)+"…" || len(last) != keptLines {
+	if last := p.finish(); line != strings.Repeat("é", maxLineLength-1)+"…" || len(last) != keptLines {
 		t.Errorf("got %q, and kept %d lines", line, len(last))
 	}
 }
@@ -87,7 +91,7 @@ func TestALineThatWasHeldBackComesWithoutAnother(t *testing.T) {
 func TestAFailureHasItsCodeAndLastLines(t *testing.T) {
 	c := guest(t)
 	c.wantFailure("panic", "The module exited with code 2.\npanic: on request\n")
-	got := said(c.Task(t, textRequest("fail"), a2a.TaskStateFailed).Status)
+	got := statusText(c.Task(t, textRequest("fail"), a2a.TaskStateFailed).Status)
 	if !strings.HasPrefix(got, "The module exited with code 3.\nfirst\n") || !strings.HasSuffix(got, "\nlast") || strings.Contains(got, "\x1b") {
 		t.Errorf("got %q", got)
 	}
@@ -105,7 +109,7 @@ func TestTheClockIsReal(t *testing.T) {
 func TestDataMustFitTheSkillThatIsNamedOrElseAny(t *testing.T) {
 	agent, _ := open(t, write(t, program{}.String()), jsondoc.MustParse(`{"name": "Two", "skills": [
 		{"id": "a", "inputSchema": {"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}},
-		{"id": "b", "inputSchema": {"type": "object", "properties": {"b": {"type": "string"}}, "required": ["b"]}}]}`), patient)
+		{"id": "b", "inputSchema": {"type": "object", "properties": {"b": {"type": "string"}}, "required": ["b"]}}]}`), longTimeLimit)
 	c := dial(t, serve(t, agent))
 	for _, step := range []struct {
 		skill, key string
@@ -120,7 +124,7 @@ func TestDataMustFitTheSkillThatIsNamedOrElseAny(t *testing.T) {
 	} {
 		request := official.Request("", a2a.NewDataPart(map[string]any{step.key: "x"}))
 		request.Message.Metadata = map[string]any{"skillId": step.skill}
-		if got := said(c.Task(t, request, step.state).Status); !strings.Contains(got, step.want) {
+		if got := statusText(c.Task(t, request, step.state).Status); !strings.Contains(got, step.want) {
 			t.Errorf("%+v: got %q", step, got)
 		}
 	}
@@ -128,8 +132,8 @@ func TestDataMustFitTheSkillThatIsNamedOrElseAny(t *testing.T) {
 
 func TestAMessageThatIsTooDeepIsRejected(t *testing.T) {
 	deep := json.RawMessage(strings.Repeat("[", limit.Depth) + strings.Repeat("]", limit.Depth))
-	task := program{}.serve(t, patient).Task(t, official.Request("", a2a.NewDataPart(deep)), a2a.TaskStateRejected)
-	if got := said(task.Status); !strings.Contains(got, "limit of 256 levels") {
+	task := program{}.serve(t, longTimeLimit).Task(t, official.Request("", a2a.NewDataPart(deep)), a2a.TaskStateRejected)
+	if got := statusText(task.Status); !strings.Contains(got, "limit of 256 levels") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -18,27 +18,27 @@ import (
 	"unicode"
 )
 
-// message is as much of an A2A 1.0 message as is needed here.
+// message has the fields of an A2A 1.0 message that this agent reads.
 type message struct {
 	Parts []struct {
 		Text string `json:"text"`
 		Raw  []byte `json:"raw"`
 		Data struct {
 			Text string  `json:"text"`
-			Top  float64 `json:"top"` // JSON Schema takes 3.0 for an integer.
+			Top  float64 `json:"top"` // A float, because JSON Schema accepts 3.0 as an integer.
 		} `json:"data"`
 	} `json:"parts"`
 }
 
-type tally struct {
+type wordCount struct {
 	Word  string `json:"word"`
 	Count int    `json:"count"`
 }
 
 type result struct {
-	Words    int     `json:"words"`
-	Distinct int     `json:"distinct"`
-	Top      []tally `json:"top"`
+	Words    int         `json:"words"`
+	Distinct int         `json:"distinct"`
+	Top      []wordCount `json:"top"`
 }
 
 func main() {
@@ -58,7 +58,9 @@ func run() error {
 	top := 5
 	for i, part := range in.Parts {
 		fmt.Fprintf(os.Stderr, "Reading part %d of %d\n", i+1, len(in.Parts)) // Each line is a status update.
-		words = append(words, strings.FieldsFunc(strings.ToLower(part.Text+string(part.Raw)+part.Data.Text), separates)...)
+
+		text := strings.ToLower(part.Text + string(part.Raw) + part.Data.Text)
+		words = append(words, strings.FieldsFunc(text, isSeparator)...)
 		if part.Data.Top >= 1 {
 			top = int(min(part.Data.Top, 100))
 		}
@@ -68,23 +70,26 @@ func run() error {
 		return errors.New("the message has no words")
 	}
 
-	return json.NewEncoder(os.Stdout).Encode(count(words, top)) // JSON becomes a data artifact.
+	return json.NewEncoder(os.Stdout).Encode(countWords(words, top)) // JSON becomes a data artifact.
 }
 
-func separates(r rune) bool {
+func isSeparator(r rune) bool {
 	return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) && r != '\''
 }
 
-func count(words []string, top int) result {
+func countWords(words []string, top int) result {
 	counts := map[string]int{}
 	for _, word := range words {
 		counts[word]++
 	}
 
-	ranked := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	ranked := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+
 	out := result{Words: len(words), Distinct: len(counts)}
 	for _, word := range ranked[:min(top, len(ranked))] {
-		out.Top = append(out.Top, tally{word, counts[word]})
+		out.Top = append(out.Top, wordCount{Word: word, Count: counts[word]})
 	}
 
 	return out

@@ -23,7 +23,8 @@ func main() {
 	_, text, _ := strings.Cut(string(stdin), `"text":"`)
 	text, _, _ = strings.Cut(text, `"`)
 
-	switch verb, rest, _ := strings.Cut(text, " "); verb {
+	verb, rest, _ := strings.Cut(text, " ")
+	switch verb {
 	case "echo":
 		say(string(stdin))
 	case "print":
@@ -59,14 +60,22 @@ func main() {
 			hoard = append(hoard, make([]byte, 1<<20))
 		}
 	case "flood":
-		for line := strings.Repeat("x", 1<<16); ; {
-			map[string]*os.File{"stdout": os.Stdout, "stderr": os.Stderr}[rest].WriteString(line)
+		out := os.Stdout
+		if rest == "stderr" {
+			out = os.Stderr
+		}
+
+		line := strings.Repeat("x", 1<<16)
+		for {
+			out.WriteString(line)
 		}
 	case "read":
 		content, _ := os.ReadFile(rest)
 		entries, _ := os.ReadDir(".")
 		wrote := os.WriteFile(rest, nil, 0o600) == nil
-		say("read " + strconv.Quote(string(content)) + ", listed " + strconv.Itoa(len(entries)) + ", wrote " + strconv.FormatBool(wrote))
+		say("read " + strconv.Quote(string(content)))
+		say(", listed " + strconv.Itoa(len(entries)))
+		say(", wrote " + strconv.FormatBool(wrote))
 	case "descriptors":
 		for fd := range 64 {
 			if syscall.Fstat(fd, new(syscall.Stat_t)) == nil {
