@@ -14,41 +14,60 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Behaviour is how the mock treats each task. It is stored as JSON.
+// Behaviour says how the mock treats each task. It is stored as JSON.
 type Behaviour struct {
 	// Delay is how long a task works.
 	Delay yamldoc.Span `json:"delay,omitempty"`
-	// Asks has it ask a question first, Cuts has it drop the stream while it works on, and Fails has it end so.
-	Asks  bool `json:"asks,omitempty"`
-	Cuts  bool `json:"cuts,omitempty"`
+	// Asks makes the mock ask a question first.
+	Asks bool `json:"asks,omitempty"`
+	// Cuts makes the mock drop the stream while the task keeps working.
+	Cuts bool `json:"cuts,omitempty"`
+	// Fails makes the task end as failed.
 	Fails bool `json:"fails,omitempty"`
 }
+
+// progressSteps are the status messages of each task.
+var progressSteps = []string{"Reading the request", "Working on it", "Preparing the answer"}
+
+const (
+	// dropStep is the index of the step at which a stream is dropped.
+	dropStep = 1
+	// minPauseWhenDropping keeps the task working long enough for the client to reconnect to it.
+	minPauseWhenDropping = 150 * time.Millisecond
+)
 
 // Mock is an agent whose behaviour can be changed while it is served.
 type Mock struct {
 	card      *card.Card
 	script    Script
 	behaviour atomic.Pointer[Behaviour]
-	// cuts holds the ids of the tasks whose streams are about to be dropped.
-	cuts sync.Map
+	// streamsToDrop is the set of the ids of tasks whose streams are about to be dropped.
+	streamsToDrop sync.Map
 }
 
-// New makes a mock of a card. If there is a script, each task plays that instead.
+// New returns a mock of a card. If script is not nil, each task replays it, and the behaviour is ignored.
 func New(c *card.Card, behaviour Behaviour, script Script) *Mock {
 	m := &Mock{card: c, script: script}
 	m.Behave(behaviour)
 	return m
 }
 
-// Behave applies to the turns that begin from now on.
-func (m *Mock) Behave(behaviour Behaviour) { m.behaviour.Store(&behaviour) }
-
-// Agent returns the mock as something to serve. Its card must be 1.0, without addresses.
-func (m *Mock) Agent() host.Agent {
-	return host.Agent{Path: "mock", Card: m.card.Doc, Executor: host.Work(m.work), Around: m.cutting}
+// Behave sets the behaviour of the turns that begin after the call.
+func (m *Mock) Behave(behaviour Behaviour) {
+	m.behaviour.Store(&behaviour)
 }
 
-func (m *Mock) work(ctx context.Context, t *host.Turn) {
+// Agent returns the mock as an agent to serve. Its card must be 1.0, without addresses.
+func (m *Mock) Agent() host.Agent {
+	return host.Agent{
+		Path:     "mock",
+		Card:     m.card.Doc,
+		Executor: host.Work(m.handleTurn),
+		Around:   m.dropStreams,
+	}
+}
+
+func (m *Mock) handleTurn(ctx context.Context, t *host.Turn) {
 	if m.script != nil {
 		m.script.play(ctx, t)
 		return
@@ -56,27 +75,28 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 
 	behaviour := m.behaviour.Load()
 	skill := t.Admit(m.card)
-	switch {
-	case skill == nil:
+	if skill == nil {
 		return
-	case behaviour.Asks && t.Earlier == nil:
+	}
+
+	if behaviour.Asks && t.Earlier == nil {
 		t.Say(protocol.InputRequired, "This mock was told to ask a question. Shall it go on?")
 		return
 	}
 
-	pause := time.Duration(behaviour.Delay) / 3
-	if behaviour.Cuts { // There must be a task at work to find again.
-		pause = max(pause, 150*time.Millisecond)
+	pause := time.Duration(behaviour.Delay) / time.Duration(len(progressSteps))
+	if behaviour.Cuts {
+		pause = max(pause, minPauseWhenDropping)
+		defer m.streamsToDrop.Delete(t.TaskID)
 	}
 
-	for i, step := range []string{"Reading the request", "Working on it", "Preparing the answer"} {
-		if i == 1 && behaviour.Cuts {
-			m.cuts.Store(t.TaskID, true)
-			defer m.cuts.Delete(t.TaskID)
+	for i, step := range progressSteps {
+		if behaviour.Cuts && i == dropStep {
+			m.streamsToDrop.Store(t.TaskID, true)
 		}
 
 		t.Say(protocol.Working, step)
-		if clock.Sleep(ctx, clock.System, pause) != nil {
+		if err := clock.Sleep(ctx, clock.System, pause); err != nil {
 			return
 		}
 	}
@@ -86,7 +106,7 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 		return
 	}
 
-	parts, err := answer(skill, t.First())
+	parts, err := makeAnswer(skill, t.First())
 	if err != nil {
 		t.Say(protocol.Failed, "No sample of the output schema could be made: "+err.Error())
 		return
@@ -96,17 +116,20 @@ func (m *Mock) work(ctx context.Context, t *host.Turn) {
 	t.Status(protocol.Completed)
 }
 
-// answer is a sample of the output schema or, if there is none, an echo.
-func answer(skill *card.Skill, asked *protocol.Message) ([]protocol.Part, error) {
+// makeAnswer returns a sample of the skill's output schema or, if it has none, the parts of the message.
+func makeAnswer(skill *card.Skill, message *protocol.Message) ([]protocol.Part, error) {
 	if !skill.Output.Binding() {
-		return asked.Parts, nil
+		return message.Parts, nil
 	}
 
-	loaded, err := skill.Output.Schema()
+	outputSchema, err := skill.Output.Schema()
 	if err != nil {
 		return nil, err
 	}
 
-	sample, err := loaded.Sample(0, time.Now())
-	return []protocol.Part{skill.Output.Part(sample)}, err
+	sample, err := outputSchema.Sample(0, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return []protocol.Part{skill.Output.Part(sample)}, nil
 }

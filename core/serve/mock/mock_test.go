@@ -27,13 +27,18 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock")) // It winds down by itself.
 }
 
-var plain, quotes, guarded = cardedit.Templates()[0].Doc, cardedit.Templates()[1].Doc, cardedit.Templates()[2].Doc
+var (
+	plain   = cardedit.Templates()[0].Doc
+	quotes  = cardedit.Templates()[1].Doc
+	guarded = cardedit.Templates()[2].Doc
+)
 
 const parcel = `{"destination":"Lisbon","weightKg":2}`
 
 func serve(t *testing.T, doc *jsondoc.Value, behaviour mock.Behaviour, script mock.Script) *local.Agent {
 	t.Helper()
-	agent, err := local.Start(t.Context(), local.Spec{Kind: local.Mock, Card: doc, Behaviour: behaviour}, local.Options{Client: client.New("test"), Script: script})
+	spec := local.Spec{Kind: local.Mock, Card: doc, Behaviour: behaviour}
+	agent, err := local.Start(t.Context(), spec, local.Options{Client: client.New("test"), Script: script})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,8 +72,8 @@ func contentOf(parts []*a2a.Part) (text string) {
 	return text
 }
 
-// story is a stream's states and artifacts, each with what it said.
-func story(events []a2a.Event) string {
+// summarize lists a stream's states and artifacts, each with its content.
+func summarize(events []a2a.Event) string {
 	var lines []string
 	for _, event := range events {
 		switch e := event.(type) {
@@ -100,10 +105,14 @@ func TestAMockChecksAndAnswersOnEveryInterface(t *testing.T) {
 		behaviour         mock.Behaviour
 		skill, sent, want string
 	}{
-		"sample":          {doc: quotes, skill: "quote", sent: parcel, want: quoted},
-		"text":            {doc: quotes, sent: "2 kg to Lisbon", want: quoted},
-		"echo":            {doc: plain, sent: "a < b", want: progress + "artifact a < b | completed"},
-		"bad data":        {doc: quotes, sent: `{"destination":"Lisbon","weightKg":31}`, want: "rejected The input does not match the schema of Quote a parcel. /weightKg: Must be at most 30"},
+		"sample": {doc: quotes, skill: "quote", sent: parcel, want: quoted},
+		"text":   {doc: quotes, sent: "2 kg to Lisbon", want: quoted},
+		"echo":   {doc: plain, sent: "a < b", want: progress + "artifact a < b | completed"},
+		"bad data": {
+			doc:  quotes,
+			sent: `{"destination":"Lisbon","weightKg":31}`,
+			want: "rejected The input does not match the schema of Quote a parcel. /weightKg: Must be at most 30",
+		},
 		"no such skill":   {doc: quotes, skill: "dance", sent: parcel, want: `rejected This agent has no skill "dance".`},
 		"chosen by data":  {doc: both, sent: parcel, want: quoted},
 		"chosen by words": {doc: both, sent: "Quote a parcel", want: quoted},
@@ -113,7 +122,7 @@ func TestAMockChecksAndAnswersOnEveryInterface(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			official.Each(t, serve(t, c.doc, c.behaviour, nil).URL, func(t *testing.T, caller official.Client) {
-				if got := story(caller.Stream(t, request(c.skill, c.sent))); got != c.want {
+				if got := summarize(caller.Stream(t, request(c.skill, c.sent))); got != c.want {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}
 			})
@@ -124,7 +133,7 @@ func TestAMockChecksAndAnswersOnEveryInterface(t *testing.T) {
 func TestAMockThatAsksThenAnswersTheFirstMessage(t *testing.T) {
 	official.Each(t, serve(t, plain, mock.Behaviour{Asks: true}, nil).URL, func(t *testing.T, caller official.Client) {
 		asked := caller.Task(t, request("", "first"), a2a.TaskStateInputRequired)
-		if got := story(caller.Stream(t, official.Request(asked.ID, a2a.NewTextPart("yes")))); got != progress+"artifact first | completed" {
+		if got := summarize(caller.Stream(t, official.Request(asked.ID, a2a.NewTextPart("yes")))); got != progress+"artifact first | completed" {
 			t.Error(got)
 		}
 	})
@@ -145,7 +154,7 @@ func TestASlowTaskCanBeCancelledAndTheNextBeQuick(t *testing.T) {
 			}
 		}
 
-		if got := story(events); got != "working Reading the request | canceled" {
+		if got := summarize(events); got != "working Reading the request | canceled" {
 			t.Error(got)
 		}
 
@@ -167,16 +176,21 @@ func TestACutStreamLeavesItsTaskAtWork(t *testing.T) {
 			}
 		}
 
-		if got := story(events); broken == nil || got != "working Reading the request" {
+		if got := summarize(events); broken == nil || got != "working Reading the request" {
 			t.Fatalf("got %q, and then %v", got, broken)
 		}
 
-		for query := (&a2a.GetTaskRequest{ID: events[0].TaskInfo().TaskID}); ; time.Sleep(20 * time.Millisecond) {
-			if task, err := caller.GetTask(t.Context(), query); err != nil || task.Status.State.Terminal() && len(task.Artifacts) != 1 {
+		query := &a2a.GetTaskRequest{ID: events[0].TaskInfo().TaskID}
+		for {
+			task, err := caller.GetTask(t.Context(), query)
+			if err != nil || task.Status.State.Terminal() && len(task.Artifacts) != 1 {
 				t.Fatalf("got %+v, %v", task, err)
-			} else if task.Status.State == a2a.TaskStateCompleted {
+			}
+			if task.Status.State == a2a.TaskStateCompleted {
 				return
 			}
+
+			time.Sleep(20 * time.Millisecond)
 		}
 	})
 }

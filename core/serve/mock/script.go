@@ -1,7 +1,6 @@
 package mock
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -13,97 +12,140 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Script is what an agent said in a recorded run, for each message that it was sent.
-type Script [][]cue
+// Script holds the events that an agent sent in a recorded run, with one list for each turn.
+type Script [][]timedEvent
 
-type cue struct {
-	after time.Duration
+type timedEvent struct {
+	// delay is the time since the previous event, or since the turn began.
+	delay time.Duration
 	event protocol.Event
 }
 
 const (
-	// maxEntries exists because the SDK's server copies a whole task for each event.
+	// maxEntries limits a replay, because the SDK's server copies the whole task for each event.
 	maxEntries = 5000
-	// longestSilence keeps a task that slept for a day from doing so again.
-	longestSilence = 10 * time.Second
+	// maxDelay keeps a task that was silent for a day from being silent that long again.
+	maxDelay = 10 * time.Second
 )
 
-// ScriptOf reads a run as it stands, less all that only repeated what was known.
-func ScriptOf(runs *run.Manager, id run.ID) (script Script, err error) {
-	r, err := runs.Open(id)
+// ScriptOf makes a script from what a run has recorded so far. It leaves out events that only repeated earlier ones.
+func ScriptOf(runs *run.Manager, id run.ID) (Script, error) {
+	recorded, err := runs.Open(id)
 	if err != nil {
 		return nil, err
 	}
 
-	var fold timeline.Timeline
-	var last time.Duration
-	decoder := r.Setup.Target.Decoder()
-	entries := r.Snapshot().Entries
-	if entries > maxEntries {
+	if recorded.Snapshot().Entries > maxEntries {
 		return nil, fault.New(fault.Usage, "Run %s has more than the limit of %d events for a replay", id, maxEntries)
 	}
 
-	err = r.Each(func(entry timeline.Entry) error {
+	var builder scriptBuilder
+	var fold timeline.Timeline
+	decoder := recorded.Setup.Target.Decoder()
+	err = recorded.Each(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
-		isNews, news := fold.Add(entry, &event)
-		if entry.Kind == timeline.Sent && entry.Operation.Sends() && (script == nil || len(script[len(script)-1]) > 0) {
-			script = append(script, nil)
-			last = entry.At
+		isNew, newEvents := fold.Add(entry, &event)
+		if isNew {
+			newEvents = append([]protocol.Event{event}, newEvents...)
 		}
 
-		if isNews {
-			news = append([]protocol.Event{event}, news...)
+		switch {
+		case entry.Kind == timeline.Sent && entry.Operation.Sends():
+			builder.beginTurn(entry.At)
+		case entry.Kind == timeline.Received:
+			builder.addEvents(entry.At, newEvents)
 		}
-
-		for i := 0; i < len(news) && entry.Kind == timeline.Received && script != nil; i++ {
-			if news[i].Kind != protocol.ErrorEvent {
-				script[len(script)-1] = append(script[len(script)-1], cue{min(entry.At-last, longestSilence), news[i]})
-				last = entry.At
-			}
-		}
-
 		return nil
 	})
-
 	if err != nil {
 		return nil, err
 	}
-	if script == nil || script[0] == nil {
+
+	script := builder.script
+	if len(script) == 0 || len(script[0]) == 0 {
 		return nil, fault.New(fault.Usage, "Run %s has no answer to replay", id)
 	}
-
 	return script, nil
 }
 
-func (s Script) play(ctx context.Context, t *host.Turn) {
-	var cues []cue
-	if len(t.Earlier) < len(s) {
-		cues = s[len(t.Earlier)]
+type scriptBuilder struct {
+	script Script
+	// lastAt is the time of the last event, or of the start of the turn.
+	lastAt time.Duration
+}
+
+// beginTurn starts a new turn, unless the last one has no events yet.
+func (b *scriptBuilder) beginTurn(at time.Duration) {
+	if turns := len(b.script); turns > 0 && len(b.script[turns-1]) == 0 {
+		return
 	}
 
-	for i, c := range cues {
-		if clock.Sleep(ctx, clock.System, c.after) != nil {
+	b.script = append(b.script, nil)
+	b.lastAt = at
+}
+
+// addEvents adds events to the last turn. It leaves out errors, and anything that comes before the first turn.
+func (b *scriptBuilder) addEvents(at time.Duration, events []protocol.Event) {
+	if len(b.script) == 0 {
+		return
+	}
+
+	turn := len(b.script) - 1
+	for _, event := range events {
+		if event.Kind == protocol.ErrorEvent {
+			continue
+		}
+
+		delay := min(at-b.lastAt, maxDelay)
+		b.script[turn] = append(b.script[turn], timedEvent{delay: delay, event: event})
+		b.lastAt = at
+	}
+}
+
+// play answers a turn with the events of the same turn in the recorded run.
+func (s Script) play(ctx context.Context, t *host.Turn) {
+	var events []timedEvent
+	if turn := len(t.Earlier); turn < len(s) {
+		events = s[turn]
+	}
+
+	for i, timed := range events {
+		if err := clock.Sleep(ctx, clock.System, timed.delay); err != nil {
 			return
 		}
 
-		event := &c.event
+		event := &timed.event
+		isLastChunk := event.LastChunk || event.Kind == protocol.TaskEvent
 		for _, artifact := range event.Artifacts {
-			t.Chunk(artifact, event.Append, event.LastChunk || event.Kind == protocol.TaskEvent)
+			t.Chunk(artifact, event.Append, isLastChunk)
 		}
 
-		state := event.Status.State
-		switch {
-		case event.Kind == protocol.MessageEvent && len(cues) == 1 && t.Earlier == nil:
-			t.Reply(event.Message.Parts...)
-			return
-		case event.Kind == protocol.MessageEvent:
-			t.Status(protocol.Working, event.Message.Parts...)
-		case state == "", state == protocol.Submitted, state.Waiting() && i < len(cues)-1: // The last is the old question, shown again.
-		default:
-			t.Status(state, cmp.Or(event.Status.Message, new(protocol.Message)).Parts...)
-			if state.Terminal() || state.Waiting() {
+		if event.Kind == protocol.MessageEvent {
+			isWholeAnswer := len(events) == 1 && t.Earlier == nil
+			if isWholeAnswer {
+				t.Reply(event.Message.Parts...)
 				return
 			}
+
+			t.Status(protocol.Working, event.Message.Parts...)
+			continue
+		}
+
+		// A question that does not end the turn is the previous question, which the agent sent again.
+		state := event.Status.State
+		isOldQuestion := state.Waiting() && i < len(events)-1
+		if state == "" || state == protocol.Submitted || isOldQuestion {
+			continue
+		}
+
+		var parts []protocol.Part
+		if message := event.Status.Message; message != nil {
+			parts = message.Parts
+		}
+
+		t.Status(state, parts...)
+		if state.Terminal() || state.Waiting() {
+			return
 		}
 	}
 

@@ -39,7 +39,8 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 		var out run.Outgoing
 		out.Add(protocol.Part{Content: text})
 		if r == nil {
-			r = bench.Runs.Start(run.Setup{Delivery: run.Stream, Target: client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}}, out, nil)
+			target := client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}
+			r = bench.Runs.Start(run.Setup{Delivery: run.Stream, Target: target}, out, nil)
 		} else {
 			r.Reply(out)
 		}
@@ -59,7 +60,7 @@ func converse(t *testing.T, caller official.Client, texts []string) string {
 		all = append(all, caller.Stream(t, official.Request(task, a2a.NewTextPart(text)))...)
 		task = all[0].TaskInfo().TaskID
 	}
-	return story(all)
+	return summarize(all)
 }
 
 func TestAReplaySaysWhatTheAgentSaid(t *testing.T) {
