@@ -13,68 +13,91 @@ import (
 	"a2adesk/core/serve/mcp"
 )
 
-// ParseSource reads an MCP server's URL, or its command as a shell would split it.
+// ParseSource reads an MCP server's URL, or its command, which it splits into words as a shell would.
 func ParseSource(text string) (mcp.Source, error) {
 	text = strings.TrimSpace(text)
 	if IsURL(text) {
 		return mcp.Source{URL: text}, nil
 	}
-	if runtime.GOOS == "windows" { // Its paths have backslashes.
-		text = strings.ReplaceAll(text, `\`, `\\`)
+
+	if runtime.GOOS == "windows" {
+		text = strings.ReplaceAll(text, `\`, `\\`) // There, a backslash is part of a path and not an escape.
 	}
 
 	words, err := shellquote.Split(text)
 	if err != nil || len(words) == 0 {
 		return mcp.Source{}, fault.New(fault.Usage, "Give the MCP server's URL, or its command with each quote closed")
 	}
-
 	return mcp.Source{Command: words}, nil
 }
 
-// IsURL tells an MCP server's address from its command.
+// IsURL reports whether text is an MCP server's URL rather than its command.
 func IsURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
 // SourceText is the reverse of ParseSource.
-func SourceText(source mcp.Source) string { return source.URL + shellquote.Join(source.Command...) }
+func SourceText(source mcp.Source) string {
+	command := shellquote.Join(source.Command...)
+	return source.URL + command // A valid source has only one of the two.
+}
 
 var (
-	userInfo = regexp.MustCompile(`://[^/\s]*@`)
-	// label is a name with a value after it: --name value, NAME=value, Name: value or "name": value.
-	label = regexp.MustCompile(`([\w./?&@-]+)"?([=:\s])`)
+	userInfoPattern = regexp.MustCompile(`://[^/\s]*@`)
+	// namedValuePattern matches a name and the separator before its value: --name value, NAME=value, Name: value
+	// or "name": value.
+	namedValuePattern = regexp.MustCompile(`([\w./?&@-]+)"?([=:\s])`)
 )
 
-// Storable returns the spec with a mask over whatever in its command or URL is named like a credential.
+// Storable returns the spec with every value masked, in its command or URL, that is named like a credential.
 func (s Spec) Storable() Spec {
-	words := slices.Clone(s.MCP.Command)
-	for i, word := range words {
-		words[i] = masked(word)
-		if i > 0 && takesCredential(s.MCP.Command[i-1]) && !strings.HasPrefix(word, "-") {
-			words[i] = secret.Masked
+	command := slices.Clone(s.MCP.Command)
+	for i, word := range s.MCP.Command {
+		followsCredentialFlag := i > 0 && isCredentialFlag(s.MCP.Command[i-1])
+		if followsCredentialFlag && !strings.HasPrefix(word, "-") {
+			command[i] = secret.Masked
+		} else {
+			command[i] = maskWord(word)
 		}
 	}
 
-	s.MCP = mcp.Source{Command: words, URL: masked(s.MCP.URL)}
+	s.MCP = mcp.Source{Command: command, URL: maskWord(s.MCP.URL)}
 	return s
 }
 
-func takesCredential(flag string) bool {
-	return strings.HasPrefix(flag, "-") && !strings.ContainsAny(flag, "=: ") && secret.IsCredential(flag)
+// LacksSecret reports whether the spec has a masked value, which must be typed again before it can be started.
+func (s Spec) LacksSecret() bool {
+	return strings.Contains(SourceText(s.MCP), secret.Masked)
 }
 
-// masked hides the rest of a word after a credential's name, since a word may be a whole script or header.
-func masked(word string) string {
-	for _, at := range label.FindAllStringSubmatchIndex(word, -1) {
-		name := word[at[2]:at[3]]
-		isSpaced := strings.TrimSpace(word[at[4]:at[5]]) == ""
-		if !strings.ContainsAny(name, "/?&@") && (takesCredential(name) || !isSpaced && secret.IsCredential(name)) {
-			word = word[:at[1]] + secret.Masked
-			break
+// isCredentialFlag reports whether a word is a flag, such as --token, that is followed by a credential.
+func isCredentialFlag(word string) bool {
+	return strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "=: ") && secret.IsCredential(word)
+}
+
+// maskWord masks the credentials in a URL, or in one word of a command.
+func maskWord(word string) string {
+	word = maskAfterCredentialName(word)
+	word = userInfoPattern.ReplaceAllLiteralString(word, "://"+secret.Masked+"@")
+	return secret.Mask(nil).URL(word)
+}
+
+// maskAfterCredentialName masks everything after the first name of a credential. The end of the value cannot be
+// found, because the word may be a whole script or header.
+func maskAfterCredentialName(word string) string {
+	for _, match := range namedValuePattern.FindAllStringSubmatchIndex(word, -1) {
+		name := word[match[2]:match[3]]
+		separator := word[match[4]:match[5]]
+		valueStart := match[1]
+
+		if strings.ContainsAny(name, "/?&@") {
+			continue // It is part of a path or a URL.
+		}
+
+		isAssignment := separator == "=" || separator == ":"
+		if isCredentialFlag(name) || (isAssignment && secret.IsCredential(name)) {
+			return word[:valueStart] + secret.Masked
 		}
 	}
-	return secret.Mask(nil).URL(userInfo.ReplaceAllLiteralString(word, "://"+secret.Masked+"@"))
+	return word
 }
-
-// LacksSecret reports whether the spec cannot be started until what was masked is typed again.
-func (s Spec) LacksSecret() bool { return strings.Contains(SourceText(s.MCP), secret.Masked) }

@@ -9,41 +9,39 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/serve/cardedit"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/serve/mcp"
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/serve/wasm"
-	"a2adesk/core/spec/card"
 )
 
 // Kind is a kind of local agent.
 type Kind string
 
-// The kinds.
+// The kinds of local agent.
 const (
 	Mock Kind = "mock"
 	MCP  Kind = "mcp"
 	WASM Kind = "wasm"
 )
 
-// Spec says what to serve, and where. It is stored as JSON, and only the user's own input ever makes one.
+// Spec says what to serve, and where. It is stored as JSON, and is only ever made from the user's own input.
 type Spec struct {
 	Kind Kind `json:"kind"`
 	host.Place
-	// Card is a mock's, or optionally a module's, in any version.
+	// Card is a card in any version. A mock needs one, and a WASM module may have one.
 	Card      *jsondoc.Value `json:"card,omitempty"`
 	Behaviour mock.Behaviour `json:"behaviour,omitzero"`
-	// Replay is the run that a mock plays, if it is not zero.
+	// Replay, if not zero, is the run that a mock replays.
 	Replay run.ID      `json:"replay,omitempty"`
 	MCP    mcp.Source  `json:"mcp,omitzero"`
 	Module string      `json:"module,omitempty"`
 	Limits wasm.Limits `json:"limits,omitzero"`
-	// Stopped keeps it from being started with the window.
+	// Stopped keeps the agent from being started when the window opens.
 	Stopped bool `json:"stopped,omitempty"`
 }
 
-// Agent is one that is ready to be served, or is being served.
+// Agent is a local agent that is ready to be served, or is being served.
 type Agent struct {
 	Name string
 	// URL and Port are set by Listen.
@@ -52,73 +50,25 @@ type Agent struct {
 	// Mock is nil for the other kinds.
 	Mock *mock.Mock
 
-	served  host.Agent
-	options host.Options
-	server  *host.Server
+	hosted      host.Agent
+	hostOptions host.Options
+	server      *host.Server
+	// release frees what Open acquired.
 	release func() error
 }
 
-// Options are what starting takes besides the spec.
+// Options hold what starting an agent needs besides its spec.
 type Options struct {
 	Client *client.Client
-	// Topic is what the requests that it receives are under, in the client's traffic.
-	Topic  string
+	// Topic is the topic under which the agent's incoming requests appear in the client's traffic.
+	Topic string
+	// Script, if set, is what a mock replays.
 	Script mock.Script
-	// Changed is called when its card may have changed, and must not block.
+	// Changed is called when the agent's card may have changed. It must not block.
 	Changed func()
 }
 
-var interfaces = []host.Interface{host.JSONRPC, host.REST, host.LegacyJSONRPC, host.LegacyREST}
-
-// Open does the slow part of starting, and all that can fail but for the port. The caller must Stop the agent.
-func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
-	a := &Agent{release: func() error { return nil }, options: host.Options{Log: &options.Client.Traffic, Topic: options.Topic}}
-	read, err := servable(spec.Card)
-	switch {
-	case err != nil:
-	case spec.Kind == MCP:
-		a.served, a.release, err = mcp.Open(ctx, spec.MCP, options.Client.HTTP, options.Changed)
-	case spec.Kind == WASM:
-		a.served, a.release, err = wasm.Open(ctx, spec.Module, read.Doc, spec.Limits)
-	case read.Doc == nil:
-		err = fault.New(fault.Usage, "A mock needs a card")
-	default:
-		a.Mock = mock.New(read, spec.Behaviour, options.Script)
-		a.served = a.Mock.Agent()
-	}
-
-	if err != nil {
-		return nil, err
-	}
-
-	a.served.Interfaces, a.Name = interfaces, a.served.Name()
-	options.Client.Traffic.Secrets.Watch(options.Topic, read.Passwords...)
-	return a, nil
-}
-
-// Listen returns the agent as it is served at a place. The two share what Open made, so only one is to be stopped.
-func (a Agent) Listen(place host.Place) (_ *Agent, err error) {
-	a.options.Place = place
-	a.server, err = host.Serve(a.options, a.served)
-	if err != nil {
-		return nil, err
-	}
-
-	a.URL = a.server.URL(a.served)
-	a.Port = a.server.Port
-	return &a, nil
-}
-
-// Unlisten ends its tasks and frees its port. It can Listen again.
-func (a *Agent) Unlisten() error {
-	if a.server == nil {
-		return nil
-	}
-	return a.server.Close()
-}
-
-// Stop also ends its MCP server, or frees its module.
-func (a *Agent) Stop() error { return errors.Join(a.Unlisten(), a.release()) }
+var servedInterfaces = []host.Interface{host.JSONRPC, host.REST, host.LegacyJSONRPC, host.LegacyREST}
 
 // Start opens an agent and listens. If that fails, nothing is left running.
 func Start(ctx context.Context, spec Spec, options Options) (*Agent, error) {
@@ -127,49 +77,72 @@ func Start(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 		return nil, err
 	}
 
-	served, err := opened.Listen(spec.Place)
+	listening, err := opened.Listen(spec.Place)
 	if err != nil {
 		return nil, errors.Join(err, opened.Stop())
 	}
-	return served, nil
+	return listening, nil
 }
 
-// servable reads a card as 1.0, without its addresses and the promises that only its own agent could keep.
-// It has no Doc if there was none.
-func servable(doc *jsondoc.Value) (*card.Card, error) {
-	if doc == nil {
-		return new(card.Card), nil
-	}
-
-	given, err := card.Read(card.Source{Data: []byte(doc.String())})
+// Open does the slow part of starting an agent, and everything that can fail except binding the port. The caller
+// must Stop the agent.
+func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
+	prepared, err := prepareCard(spec.Card)
 	if err != nil {
 		return nil, err
 	}
 
-	doc, _ = cardedit.ToV1(given)
-	capabilities := doc.Get("capabilities").With("streaming", jsondoc.NewBool(true)).With("extendedAgentCard", nil)
-	capabilities = capabilities.With("extensions", capabilities.Get("extensions").MapChildren(func(_ string, extension *jsondoc.Value) *jsondoc.Value {
-		return extension.With("required", nil)
-	}))
-	doc = doc.With("capabilities", capabilities)
-
-	for _, key := range []string{"supportedInterfaces", "url", "additionalInterfaces", "preferredTransport", "protocolVersion", "signatures"} {
-		doc = doc.With(key, nil)
+	a := &Agent{
+		hostOptions: host.Options{Log: &options.Client.Traffic, Topic: options.Topic},
+		release:     func() error { return nil },
 	}
 
-	return card.Read(card.Source{Data: []byte(doc.String())})
+	switch spec.Kind {
+	case MCP:
+		a.hosted, a.release, err = mcp.Open(ctx, spec.MCP, options.Client.HTTP, options.Changed)
+	case WASM:
+		a.hosted, a.release, err = wasm.Open(ctx, spec.Module, prepared.Doc, spec.Limits)
+	default:
+		if prepared.Doc == nil {
+			return nil, fault.New(fault.Usage, "A mock needs a card")
+		}
+		a.Mock = mock.New(prepared, spec.Behaviour, options.Script)
+		a.hosted = a.Mock.Agent()
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	a.hosted.Interfaces = servedInterfaces
+	a.Name = a.hosted.Name()
+	options.Client.Traffic.Secrets.Watch(options.Topic, prepared.Passwords...)
+	return a, nil
 }
 
-// FindCard gets the card that a file, a URL or a host has.
-func FindCard(ctx context.Context, c *client.Client, text string) (*jsondoc.Value, error) {
-	ref, err := client.ParseRef(text)
+// Listen serves the agent at an address, and returns a copy of it with URL and Port set. The copy shares what Open
+// acquired with the original, so call Stop on only one of them.
+func (a Agent) Listen(address host.Place) (*Agent, error) {
+	a.hostOptions.Place = address
+	server, err := host.Serve(a.hostOptions, a.hosted)
 	if err != nil {
 		return nil, err
 	}
 
-	found, err := c.Find(ctx, ref)
-	if err != nil {
-		return nil, err
+	a.server = server
+	a.URL = server.URL(a.hosted)
+	a.Port = server.Port
+	return &a, nil
+}
+
+// Unlisten ends the agent's tasks and frees its port. Listen may be called again afterwards.
+func (a *Agent) Unlisten() error {
+	if a.server == nil {
+		return nil
 	}
-	return found.Card.Doc, nil
+	return a.server.Close()
+}
+
+// Stop stops listening, and also ends the agent's MCP server or frees its module.
+func (a *Agent) Stop() error {
+	return errors.Join(a.Unlisten(), a.release())
 }

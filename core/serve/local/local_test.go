@@ -78,9 +78,10 @@ const signed = `{"name":"Old","url":"https://old.test/a2a","protocolVersion":"0.
 	"securitySchemes":{"key":{"type":"apiKey","in":"header","name":"X-Key"}},"security":[{"key":[]}],"skills":[{"id":"s"}]}`
 
 // fetch serves a mock, and asks it for its card with some headers.
-func fetch(t *testing.T, place host.Place, hostName, origin string) (status int, body string) {
+func fetch(t *testing.T, address host.Place, hostName, origin string) (status int, body string) {
 	t.Helper()
-	agent, err := local.Start(t.Context(), local.Spec{Kind: local.Mock, Place: place, Card: jsondoc.MustParse(signed)}, local.Options{Client: client.New("test")})
+	spec := local.Spec{Kind: local.Mock, Place: address, Card: jsondoc.MustParse(signed)}
+	agent, err := local.Start(t.Context(), spec, local.Options{Client: client.New("test")})
 	if err != nil {
 		t.Fatal(err)
 	}
