@@ -10,83 +10,95 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// capabilities gathers the flags and extensions. The old field may hold the skills, or be them.
-func (o *object) capabilities(c *card.Card, skillsAt string) {
-	from := o.Find("capabilities", jsondoc.Object)
+// convertCapabilities collects the flags and extensions under capabilities. In an older card that field may contain
+// the skills, or be the list of skills. skillsAt is their pointer.
+func convertCapabilities(root *rewriter, c *card.Card, skillsAt string) {
+	from := root.Find("capabilities", jsondoc.Object)
 	if from == skillsAt {
 		from = ""
 	}
 
-	old := o.at(from)
-	if old == nil {
-		o.note("capabilities is required, so it was added.")
-	} else if old.Kind() != jsondoc.Object {
-		o.note("capabilities must be an object, so %s was replaced.", human.Line(old.String(), 300))
+	old := root.valueAt(from)
+	switch {
+	case old == nil:
+		root.note("capabilities is required, so it was added.")
+	case old.Kind() != jsondoc.Object:
+		root.note("capabilities must be an object, so %s was replaced.", human.Line(old.String(), 300))
 	}
 
-	inner := o.inner(old, "capabilities", "")
-	if within, isInside := strings.CutPrefix(skillsAt, from+"/"); isInside && from != "" {
-		inner.take("/" + within)
+	capabilities := root.child(old, "capabilities", "")
+	if from != "" && strings.HasPrefix(skillsAt, from+"/") {
+		capabilities.remove(strings.TrimPrefix(skillsAt, from))
 	}
 
-	for _, flag := range []struct {
-		name  string
-		isSet bool
-	}{{"streaming", c.Streaming}, {"pushNotifications", c.Push}, {"extendedAgentCard", c.Extended}} {
-		inner.flag(flag.name, flag.isSet)
-		if inner.Own(flag.name) == "" && o.at(o.Own(flag.name)).Kind() == jsondoc.Bool {
-			o.drop(o.Own(flag.name), "it belongs in capabilities")
-		}
-	}
+	setCapability(root, capabilities, "streaming", c.Streaming)
+	setCapability(root, capabilities, "pushNotifications", c.Push)
+	setCapability(root, capabilities, "extendedAgentCard", c.Extended)
 
-	inner.drop(inner.Own("stateTransitionHistory"), "1.0 has no such field")
+	capabilities.drop(capabilities.Own("stateTransitionHistory"), "1.0 has no such field")
 	for _, name := range []string{"supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard"} {
-		o.drop(o.Own(name), "capabilities.extendedAgentCard says it in 1.0")
+		root.drop(root.Own(name), "capabilities.extendedAgentCard says it in 1.0")
 	}
 
-	o.extensions(c, inner)
-	o.put("capabilities", from, inner.done())
+	convertExtensions(root, capabilities, c)
+	root.replace("capabilities", from, capabilities.build())
 }
 
-func (o *object) extensions(c *card.Card, capabilities *object) {
+// setCapability writes a flag, and drops it from the top level of the card if it was only there.
+func setCapability(root, capabilities *rewriter, name string, value bool) {
+	capabilities.setFlag(name, value)
+
+	misplaced := root.Own(name)
+	if capabilities.Own(name) == "" && root.valueAt(misplaced).Kind() == jsondoc.Bool {
+		root.drop(misplaced, "it belongs in capabilities")
+	}
+}
+
+func convertExtensions(root, capabilities *rewriter, c *card.Card) {
 	from := capabilities.Own("extensions")
-	written := capabilities.at(from)
-	if outside := o.Find("extensions", jsondoc.Array); len(written.Items()) == 0 && len(c.Extensions) > 0 {
-		written = o.at(outside)
-		o.drop(outside, "it belongs in capabilities")
+	old := capabilities.valueAt(from)
+	if len(old.Items()) == 0 && len(c.Extensions) > 0 {
+		misplaced := root.Find("extensions", jsondoc.Array)
+		old = root.valueAt(misplaced)
+		root.drop(misplaced, "it belongs in capabilities")
 	}
 
-	var items []*jsondoc.Value
-	for _, item := range written.Items() {
+	var extensions []*jsondoc.Value
+	for _, item := range old.Items() {
 		uri := cmp.Or(item.Get("uri").Str(), item.Str())
 		if uri == "" {
-			o.note("An extension with no uri was dropped: %s", human.Line(item.String(), 200))
+			root.note("An extension with no uri was dropped: %s", human.Line(item.String(), 200))
 			continue
 		}
 
-		extension := o.inner(item, "extension", uri)
+		extension := root.child(item, "extension", uri)
 		extension.set("uri", extension.Own("uri"), jsondoc.NewString(uri))
-		extension.ownText("description")
-		extension.ownFlag("required")
-		extension.own("params", jsondoc.Object)
-		items = append(items, extension.done())
+		extension.keep("description", jsondoc.String)
+		extension.keepFlag("required")
+		extension.keep("params", jsondoc.Object)
+		extensions = append(extensions, extension.build())
 	}
 
 	if usesNamedSchemas(c) && !slices.Contains(c.Understood(), card.NamedSchemas) {
-		o.note("The extension for named schemas is now declared, since skills use it.")
-		items = append(items, wrapped("uri", jsondoc.NewString(card.NamedSchemas)))
+		root.note("The extension for named schemas is now declared, since skills use it.")
+		extensions = append(extensions, objectWith("uri", jsondoc.NewString(card.NamedSchemas)))
 	}
 
-	if items != nil || written.Kind() == jsondoc.Array {
-		capabilities.put("extensions", from, jsondoc.NewArray(items...))
-	} else {
-		capabilities.set("extensions", from, nil)
+	if len(extensions) == 0 && old.Kind() != jsondoc.Array {
+		capabilities.omit("extensions", from)
+		return
 	}
+	capabilities.replace("extensions", from, jsondoc.NewArray(extensions...))
 }
 
 func usesNamedSchemas(c *card.Card) bool {
-	return slices.ContainsFunc(c.Skills, func(s card.Skill) bool {
-		return slices.ContainsFunc(slices.Concat([]*card.Contract{s.Input, s.Output}, s.OtherInputs, s.OtherOutputs),
-			func(contract *card.Contract) bool { return contract != nil && contract.Origin == card.Named })
-	})
+	for _, skill := range c.Skills {
+		contracts := slices.Concat([]*card.Contract{skill.Input, skill.Output}, skill.OtherInputs, skill.OtherOutputs)
+		for _, contract := range contracts {
+			if contract != nil && contract.Origin == card.Named {
+				return true
+			}
+		}
+	}
+	return false
 }

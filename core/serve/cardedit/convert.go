@@ -1,4 +1,5 @@
-// Package cardedit makes the cards that the editor starts from: templates, and any card as a clean 1.0 one.
+// Package cardedit supports the card editor. It has templates to start from, converts any card to a clean 1.0 card,
+// reviews a card as it is written, and divides a large card into pages.
 package cardedit
 
 import (
@@ -11,89 +12,92 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// ToV1 rewrites a card as 1.0 spells it, and says what was changed, guessed or dropped. Key order and
-// unknown fields are kept. A clean 1.0 card comes back as it is, signatures and all, with no notes.
+// ToV1 converts a card to 1.0, and lists what it changed, guessed or dropped. It keeps the order of keys and any
+// unknown fields. A clean 1.0 card is returned as it is, with its signatures and no changes.
 func ToV1(c *card.Card) (doc *jsondoc.Value, changes []string) {
-	said := &notes{places: map[note][]string{}}
-	o := said.rewrite(c.Fields(), "", "")
-	if o.Object != c.Doc {
-		o.note("The card was taken out of its wrapper, and the rest of that was dropped.")
+	notes := newNoteList()
+	root := newRewriter(c.Fields(), notes, "", "")
+	if root.Object != c.Doc {
+		root.note("The card was taken out of its wrapper, and the rest of the wrapper was dropped.")
 	}
 
-	o.text("name", c.Name)
-	o.requiredText("description", c.Description, c.Name, "the agent's name")
-	o.requiredText("version", c.Version, "1.0.0", "1.0.0")
-	address := o.interfaces(c)
-	o.provider(c, address)
-	o.text("documentationUrl", c.DocumentationURL)
-	o.ownText("iconUrl")
-	skillsAt := o.Own("skills")
+	root.setText("name", c.Name)
+	root.setRequiredText("description", c.Description, c.Name, "the agent's name")
+	root.setRequiredText("version", c.Version, "1.0.0", "1.0.0")
+	agentURL := convertInterfaces(root, c)
+	convertProvider(root, c, agentURL)
+	root.setText("documentationUrl", c.DocumentationURL)
+	root.keep("iconUrl", jsondoc.String)
+
+	skillsAt := root.Own("skills")
 	if len(c.Skills) > 0 {
-		skillsAt = o.Skills()
+		skillsAt = root.Skills()
 	}
 
-	o.capabilities(c, skillsAt)
-	schemes := o.security(c)
-	o.defaultModes("defaultInputModes", c.InputModes, slices.ContainsFunc(c.Skills, func(s card.Skill) bool { return s.Input != nil }))
-	o.defaultModes("defaultOutputModes", c.OutputModes, slices.ContainsFunc(c.Skills, func(s card.Skill) bool { return s.Output != nil }))
-	o.skills(c, skillsAt, schemes)
-	o.namedSchemas()
-	doc = o.done()
-	if len(said.order) == 0 && jsondoc.Equal(doc, c.Doc) && !slices.ContainsFunc(doc.Get("signatures").Items(), isNoSignature) && doc.Get("signatures").Kind() != jsondoc.Object {
+	convertCapabilities(root, c, skillsAt)
+	schemes := convertSecurity(root, c)
+	convertDefaultModes(root, c)
+	convertSkills(root, c, skillsAt, schemes)
+	convertNamedSchemas(root)
+
+	doc = root.build()
+	signatures := doc.Get("signatures")
+	if notes.isEmpty() && jsondoc.Equal(doc, c.Doc) && !hasMalformedSignatures(signatures) {
 		return c.Doc, nil
 	}
-	if signatures := doc.Get("signatures"); signatures != nil {
-		o.note("signatures was dropped: the card has changed, and must be signed again.")
+
+	if signatures != nil {
+		root.note("signatures was dropped: the card has changed, and must be signed again.")
+	}
+	return doc.With("signatures", nil), notes.lines()
+}
+
+func hasMalformedSignatures(signatures *jsondoc.Value) bool {
+	if signatures.Kind() == jsondoc.Object {
+		return true
 	}
 
-	return doc.With("signatures", nil), said.lines()
+	return slices.ContainsFunc(signatures.Items(), func(signature *jsondoc.Value) bool {
+		return signature.Get("protected").Str() == "" || signature.Get("signature").Str() == ""
+	})
 }
 
-func isNoSignature(v *jsondoc.Value) bool {
-	return v.Get("protected").Str() == "" || v.Get("signature").Str() == ""
-}
-
-func (o *object) defaultModes(name string, modes []string, hasSchemas bool) {
-	if hasSchemas {
-		o.requiredList(name, mediaTypes(modes), []string{"application/json", "text/plain"}, "JSON and plain text")
-	} else {
-		o.requiredList(name, mediaTypes(modes), []string{"text/plain"}, "plain text")
-	}
-}
-
-// provider guesses what is missing from the agent's address.
-func (o *object) provider(c *card.Card, agentAddress string) {
-	from := o.Find("provider", jsondoc.Object)
-	if c.Provider+c.ProviderURL == "" {
-		o.set("provider", from, nil)
+// convertProvider guesses a missing organization or URL from the provider's or the agent's host name.
+func convertProvider(root *rewriter, c *card.Card, agentURL string) {
+	from := root.Find("provider", jsondoc.Object)
+	if c.Provider == "" && c.ProviderURL == "" {
+		root.omit("provider", from)
 		return
 	}
 
-	site := cmp.Or(c.ProviderURL, placeholderOrigin)
-	if address, err := url.Parse(cmp.Or(c.ProviderURL, agentAddress)); err == nil && address.Host != "" {
-		site = "https://" + address.Hostname()
-	}
-
-	p := o.inner(o.at(from), "provider", "")
-	p.requiredText("organization", c.Provider, site, site)
-	if c.ProviderURL == "" {
-		p.guess("url", p.Own("url"), jsondoc.NewString(site), site)
-	} else {
-		p.text("url", c.ProviderURL)
-	}
-
-	o.put("provider", from, p.done())
+	site := guessProviderSite(c.ProviderURL, agentURL)
+	provider := root.child(root.valueAt(from), "provider", "")
+	provider.setRequiredText("organization", c.Provider, site, site)
+	provider.setRequiredText("url", c.ProviderURL, site, site)
+	root.replace("provider", from, provider.build())
 }
 
-// namedSchemas converts the shared schemas that are in another notation.
-func (o *object) namedSchemas() {
-	from := o.Own("schemas")
-	if len(o.at(from).Members()) == 0 {
+func guessProviderSite(providerURL, agentURL string) string {
+	parsed, err := url.Parse(cmp.Or(providerURL, agentURL))
+	if err != nil || parsed.Host == "" {
+		return cmp.Or(providerURL, placeholderOrigin)
+	}
+	return "https://" + parsed.Hostname()
+}
+
+// convertNamedSchemas converts the card's shared schemas that are in another notation to JSON Schema.
+func convertNamedSchemas(root *rewriter) {
+	from := root.Own("schemas")
+	old := root.valueAt(from)
+	if len(old.Members()) == 0 {
 		return
 	}
 
-	o.set("schemas", from, o.at(from).MapChildren(func(_ string, written *jsondoc.Value) *jsondoc.Value {
-		converted, _ := schema.Convert(written, true)
-		return cmp.Or(converted, written)
-	}))
+	schemas := old.MapChildren(func(_ string, original *jsondoc.Value) *jsondoc.Value {
+		if converted, _ := schema.Convert(original, true); converted != nil {
+			return converted
+		}
+		return original
+	})
+	root.set("schemas", from, schemas)
 }

@@ -29,8 +29,8 @@ func read(t rapid.TB, text string) *card.Card {
 	return c
 }
 
-// gist is what a conversion must not change.
-func gist(c *card.Card) (lines []string) {
+// essentials returns what a conversion must not change.
+func essentials(c *card.Card) (lines []string) {
 	lines = append(lines, c.Name, fmt.Sprint(c.Features()))
 	for _, skill := range c.Skills {
 		lines = append(lines, skill.Name, strings.Join(skill.Examples, ""))
@@ -46,8 +46,20 @@ func gist(c *card.Card) (lines []string) {
 
 // structural lists the rules that are about a card's form, and not about what its author chose to say.
 var structural = []string{
-	"card-missing-field", "card-wrong-type", "card-empty-field", "card-unknown-value", "card-not-one-kind", "card-snake-case", "card-misplaced-field",
-	"card-duplicate-skill", "card-undeclared-scheme", "card-unusable-address", "card-no-protocol-version", "card-legacy-field", "card-upgrade", "schema-not-json-schema",
+	"card-missing-field",
+	"card-wrong-type",
+	"card-empty-field",
+	"card-unknown-value",
+	"card-not-one-kind",
+	"card-snake-case",
+	"card-misplaced-field",
+	"card-duplicate-skill",
+	"card-undeclared-scheme",
+	"card-unusable-address",
+	"card-no-protocol-version",
+	"card-legacy-field",
+	"card-upgrade",
+	"schema-not-json-schema",
 }
 
 // convert checks all that must hold of any conversion.
@@ -55,7 +67,7 @@ func convert(t rapid.TB, c *card.Card) (*jsondoc.Value, []string) {
 	t.Helper()
 	doc, notes := cardedit.ToV1(c)
 	converted := read(t, doc.String())
-	if diff := cmp.Diff(gist(c), gist(converted)); diff != "" {
+	if diff := cmp.Diff(essentials(c), essentials(converted)); diff != "" {
 		t.Errorf("it has changed: %s", diff)
 	}
 
@@ -98,33 +110,90 @@ func TestEachKindOfCardBecomes10(t *testing.T) {
 	const at = `"name":"A","url":"https://a.example/rpc",`
 	for _, test := range []struct{ name, card, pointer, want, note string }{
 		{
-			"0.3 keeps its order", `{"x":1.50,"protocolVersion":"0.3.0",` + at + `"y":[],"preferredTransport":"GRPC","version":"2","signatures":[{}]}`, "",
-			`{"x":1.50,"name":"A","supportedInterfaces":[{"url":"https://a.example/rpc","protocolBinding":"GRPC","protocolVersion":"1.0"}],"y":[],"version":"2",` +
-				`"description":"A","capabilities":{},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"skills":[]}`, "signatures was dropped",
-		},
-		{"wrapped snake_case", `{"agent_card":{"name":"A","default_input_modes":["text","file"]}}`, "/defaultInputModes", `["text/plain","application/octet-stream"]`, "wrapper"},
-		{"under agent", `{"agent":{"name":"A","owner":"o"},"skills":[]}`, "/agent", `{"owner":"o"}`, "agent.name is now name"},
-		{"no address", `{"name":"A"}`, "/supportedInterfaces/0/url", `"https://agent.example.com/a2a"`, "stands in"},
-		{"skills as strings", `{` + at + `"skills":["x",null,"x"]}`, "/skills/1", `{"id":"x-2","name":"x","description":"x","tags":["x"]}`, "In 2 skills: tags is required"},
-		{
-			"site", `{` + at + `"capabilities":[{"name":"buy","input_schema":{"isbn":"string"},"price":3}]}`, "/skills/0",
-			`{"name":"buy","inputSchema":{"type":"object","properties":{"isbn":{"type":"string"}}},"price":3,"id":"buy","description":"buy","tags":["buy"]}`, "site agent",
+			name:    "0.3 keeps its order",
+			card:    `{"x":1.50,"protocolVersion":"0.3.0",` + at + `"y":[],"preferredTransport":"GRPC","version":"2","signatures":[{}]}`,
+			pointer: "",
+			want: `{"x":1.50,"name":"A","supportedInterfaces":[{"url":"https://a.example/rpc","protocolBinding":"GRPC","protocolVersion":"1.0"}],"y":[],"version":"2",` +
+				`"description":"A","capabilities":{},"defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"skills":[]}`,
+			note: "signatures was dropped",
 		},
 		{
-			"flags", `{` + at + `"supportsAuthenticatedExtendedCard":true,"capabilities":{"streaming":"True","stateTransitionHistory":true,"own":1,"tools":["t"],"extensions":["urn:e"]}}`,
-			"/capabilities", `{"streaming":true,"own":1,"extensions":[{"uri":"urn:e"}],"extendedAgentCard":true}`, "capabilities.tools is now skills",
-		},
-		{"provider", `{` + at + `"provider":"P"}`, "/provider", `{"organization":"P","url":"https://a.example"}`, "url is required"},
-		{"0.1 sign-in", `{` + at + `"authentication":{"schemes":["Bearer","public"]}}`, "/securityRequirements", `[{"schemes":{"Bearer":{"list":[]}}},{"schemes":{}}]`, "authentication was dropped"},
-		{
-			"API key", `{` + at + `"securitySchemes":{"k":{"type":"apiKey","in":"query","name":"key","x":1}}}`, "/securitySchemes/k",
-			`{"apiKeySecurityScheme":{"location":"query","name":"key","x":1}}`, "in is now location",
+			name:    "wrapped snake_case",
+			card:    `{"agent_card":{"name":"A","default_input_modes":["text","file"]}}`,
+			pointer: "/defaultInputModes",
+			want:    `["text/plain","application/octet-stream"]`,
+			note:    "wrapper",
 		},
 		{
-			"two flows", `{` + at + `"securitySchemes":{"o":{"type":"oauth2","flows":{"password":{"tokenUrl":"https://a.example/t"},"client_credentials":{"scopes":["r"]}}}},"security":[{"o":["r"]}]}`,
-			"/securityRequirements", `[{"schemes":{"o":{"list":["r"]}}},{"schemes":{"o-clientCredentials":{"list":["r"]}}}]`, "one flow in a scheme",
+			name:    "under agent",
+			card:    `{"agent":{"name":"A","owner":"o"},"skills":[]}`,
+			pointer: "/agent",
+			want:    `{"owner":"o"}`,
+			note:    "agent.name is now name",
 		},
-		{"undeclared scheme", `{` + at + `"skills":[{"id":"s","security":[{"basic":[]}]}]}`, "/securitySchemes", `{"basic":{"httpAuthSecurityScheme":{"scheme":"Basic"}}}`, "not declared"},
+		{
+			name:    "no address",
+			card:    `{"name":"A"}`,
+			pointer: "/supportedInterfaces/0/url",
+			want:    `"https://agent.example.com/a2a"`,
+			note:    "stands in",
+		},
+		{
+			name:    "skills as strings",
+			card:    `{` + at + `"skills":["x",null,"x"]}`,
+			pointer: "/skills/1",
+			want:    `{"id":"x-2","name":"x","description":"x","tags":["x"]}`,
+			note:    "In 2 skills: tags is required",
+		},
+		{
+			name:    "site",
+			card:    `{` + at + `"capabilities":[{"name":"buy","input_schema":{"isbn":"string"},"price":3}]}`,
+			pointer: "/skills/0",
+			want:    `{"name":"buy","inputSchema":{"type":"object","properties":{"isbn":{"type":"string"}}},"price":3,"id":"buy","description":"buy","tags":["buy"]}`,
+			note:    "site agent",
+		},
+		{
+			name:    "flags",
+			card:    `{` + at + `"supportsAuthenticatedExtendedCard":true,"capabilities":{"streaming":"True","stateTransitionHistory":true,"own":1,"tools":["t"],"extensions":["urn:e"]}}`,
+			pointer: "/capabilities",
+			want:    `{"streaming":true,"own":1,"extensions":[{"uri":"urn:e"}],"extendedAgentCard":true}`,
+			note:    "capabilities.tools is now skills",
+		},
+		{
+			name:    "provider",
+			card:    `{` + at + `"provider":"P"}`,
+			pointer: "/provider",
+			want:    `{"organization":"P","url":"https://a.example"}`,
+			note:    "url is required",
+		},
+		{
+			name:    "0.1 sign-in",
+			card:    `{` + at + `"authentication":{"schemes":["Bearer","public"]}}`,
+			pointer: "/securityRequirements",
+			want:    `[{"schemes":{"Bearer":{"list":[]}}},{"schemes":{}}]`,
+			note:    "authentication was dropped",
+		},
+		{
+			name:    "API key",
+			card:    `{` + at + `"securitySchemes":{"k":{"type":"apiKey","in":"query","name":"key","x":1}}}`,
+			pointer: "/securitySchemes/k",
+			want:    `{"apiKeySecurityScheme":{"location":"query","name":"key","x":1}}`,
+			note:    "in is now location",
+		},
+		{
+			name:    "two flows",
+			card:    `{` + at + `"securitySchemes":{"o":{"type":"oauth2","flows":{"password":{"tokenUrl":"https://a.example/t"},"client_credentials":{"scopes":["r"]}}}},"security":[{"o":["r"]}]}`,
+			pointer: "/securityRequirements",
+			want:    `[{"schemes":{"o":{"list":["r"]}}},{"schemes":{"o-clientCredentials":{"list":["r"]}}}]`,
+			note:    "one flow in a scheme",
+		},
+		{
+			name:    "undeclared scheme",
+			card:    `{` + at + `"skills":[{"id":"s","security":[{"basic":[]}]}]}`,
+			pointer: "/securitySchemes",
+			want:    `{"basic":{"httpAuthSecurityScheme":{"scheme":"Basic"}}}`,
+			note:    "not declared",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			doc, notes := convert(t, read(t, test.card))

@@ -12,118 +12,164 @@ import (
 )
 
 const (
-	// placeholderOrigin is reserved for examples, and so is nobody's.
+	// placeholderOrigin is under a domain that is reserved for examples, so it belongs to nobody.
 	placeholderOrigin = "https://agent.example.com"
-	webSocketBinding  = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
+	placeholderURL    = placeholderOrigin + "/a2a"
+
+	webSocketBinding = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
 )
 
-// interfaces writes supportedInterfaces in place of the older fields, and returns the first address.
-func (o *object) interfaces(c *card.Card) (first string) {
-	from := o.Find("supportedInterfaces", jsondoc.Array)
-	written := slices.Clone(o.at(from).Items())
-	locate := o.Own // Beside a list of interfaces, a field such as "endpoint" was not read, and is just unknown.
-	if len(written) == 0 {
-		locate = func(name string) string { return o.Find(name, jsondoc.String) }
-		if address := locate("url"); address != "" {
-			o.take(from)
-			from = address
-		}
-	}
-
-	for _, old := range []string{locate("url"), locate("preferredTransport"), locate("protocolVersion"), o.Find("additionalInterfaces", jsondoc.Array)} {
-		if old != from {
-			o.drop(old, "supportedInterfaces says it in 1.0")
-		}
-	}
+// convertInterfaces writes supportedInterfaces in place of the older fields, and returns the first interface's URL.
+func convertInterfaces(root *rewriter, c *card.Card) (firstURL string) {
+	listAt := root.Find("supportedInterfaces", jsondoc.Array)
+	unmatched := slices.Clone(root.valueAt(listAt).Items()) // An item becomes nil once it is matched.
+	from := dropLegacyInterfaceFields(root, listAt)
 
 	var items []*jsondoc.Value
-	upgraded := o.upgrade(c.Interfaces)
-	for n, i := range upgraded {
-		item := jsondoc.NewObject(
-			jsondoc.Pair("url", jsondoc.NewString(i.URL)), jsondoc.Pair("protocolBinding", bindingName(i.Binding)), jsondoc.Pair("protocolVersion", jsondoc.NewString(i.Version)))
-		at := slices.IndexFunc(written, func(v *jsondoc.Value) bool { return v.Get("url").Str() == i.URL })
-		if at < 0 && len(written) == len(upgraded) && written[n].Kind() == jsondoc.Object { // Its address has been repaired.
-			at = n
+	interfaces := upgradeInterfaces(root, c.Interfaces)
+	for i, iface := range interfaces {
+		match := slices.IndexFunc(unmatched, func(old *jsondoc.Value) bool { return old.Get("url").Str() == iface.URL })
+		if match < 0 && len(unmatched) == len(interfaces) && unmatched[i].Kind() == jsondoc.Object {
+			match = i // Its URL was repaired, so it is matched by position.
 		}
 
-		if at >= 0 {
-			item = o.rewriteInterface(written[at], i)
-			written[at] = nil
-		} else if !slices.Contains([]string{o.at(from).Str(), placeholderOrigin + "/a2a"}, i.URL) {
-			o.note("supportedInterfaces has %s at %s.", human.Line(i.Binding.Title(), 100), human.Line(i.URL, 200))
+		if match >= 0 {
+			items = append(items, rewriteInterface(root, unmatched[match], iface))
+			unmatched[match] = nil
+			continue
 		}
 
-		items = append(items, item)
+		// Other notes already cover the card's own url and the placeholder.
+		if iface.URL != root.valueAt(from).Str() && iface.URL != placeholderURL {
+			binding := human.Line(iface.Binding.Title(), 100)
+			root.note("supportedInterfaces has %s at %s.", binding, human.Line(iface.URL, 200))
+		}
+		items = append(items, newInterface(iface))
 	}
 
-	if left := len(slices.DeleteFunc(written, func(v *jsondoc.Value) bool { return v == nil })); left > 0 {
-		o.note("%s could not be kept as written.", human.Count(left, "interface"))
+	if lost := countNonNil(unmatched); lost > 0 {
+		root.note("%s could not be kept as written.", human.Count(lost, "interface"))
 	}
 
-	o.put("supportedInterfaces", from, jsondoc.NewArray(items...))
-	return upgraded[0].URL
+	root.replace("supportedInterfaces", from, jsondoc.NewArray(items...))
+	return interfaces[0].URL
 }
 
-// upgrade returns at least one interface. A card that offers 1.0 already keeps its older ones as they are.
-func (o *object) upgrade(read []card.Interface) (upgraded []card.Interface) {
-	usable := slices.DeleteFunc(slices.Clone(read), func(i card.Interface) bool {
-		spelt := i.URL
-		if i.Binding == card.GRPC && !strings.Contains(spelt, "://") {
-			spelt = "//" + spelt
+// dropLegacyInterfaceFields drops the fields that supportedInterfaces supersedes. It returns the pointer of the field
+// that the new list replaces: the old list at listAt or, if that is empty, the card's url.
+func dropLegacyInterfaceFields(root *rewriter, listAt string) (from string) {
+	hasList := len(root.valueAt(listAt).Items()) > 0
+
+	// If the card has a list, package card ignored aliases such as "endpoint", so they stay as unknown fields.
+	findField := func(name string) string {
+		if hasList {
+			return root.Own(name)
 		}
+		return root.Find(name, jsondoc.String)
+	}
 
-		address, err := url.Parse(spelt)
-		if err == nil && address.Host != "" {
-			return false
+	from = listAt
+	urlAt := findField("url")
+	if !hasList && urlAt != "" {
+		root.remove(listAt)
+		from = urlAt
+	}
+
+	legacyFields := []string{
+		urlAt,
+		findField("preferredTransport"),
+		findField("protocolVersion"),
+		root.Find("additionalInterfaces", jsondoc.Array),
+	}
+	for _, pointer := range legacyFields {
+		if pointer != from {
+			root.drop(pointer, "supportedInterfaces says it in 1.0")
 		}
+	}
+	return from
+}
 
-		o.note("The address %q was dropped: it is not an absolute URL.", human.Line(i.URL, 200))
-		return true
-	})
+// upgradeInterfaces returns at least one interface. A card that already offers 1.0 keeps its older interfaces as
+// they are.
+func upgradeInterfaces(root *rewriter, parsed []card.Interface) []card.Interface {
+	const changeAgent = "The agent itself must be changed to speak it."
 
-	speaksV1 := slices.ContainsFunc(usable, func(i card.Interface) bool { return i.Dialect() == protocol.V10 })
-	for _, i := range usable {
+	var usable []card.Interface
+	for _, iface := range parsed {
+		if !hasAbsoluteURL(iface) {
+			root.note("The address %q was dropped: it is not an absolute URL.", human.Line(iface.URL, 200))
+			continue
+		}
+		usable = append(usable, iface)
+	}
+
+	if len(usable) == 0 {
+		root.note("The card has no address, so %s stands in for it.", placeholderURL)
+		return []card.Interface{{URL: placeholderURL, Binding: card.JSONRPC, Version: string(protocol.V10)}}
+	}
+
+	offersV1 := slices.ContainsFunc(usable, func(iface card.Interface) bool { return iface.Dialect() == protocol.V10 })
+
+	var upgraded []card.Interface
+	for _, iface := range usable {
 		switch {
-		case i.Binding == card.Site:
-			o.note("A site agent has no binding, so JSON-RPC 1.0 was guessed. The agent itself must be changed to speak it.")
-			i.Binding = card.JSONRPC
-			i.Version = string(protocol.V10)
-		case !speaksV1:
-			o.note("The protocol version was %s and is now 1.0. The agent itself must be changed to speak it.", i.Version)
-			i.Version = string(protocol.V10)
+		case iface.Binding == card.Site:
+			root.note("A site agent has no binding, so JSON-RPC 1.0 was guessed. %s", changeAgent)
+			iface.Binding = card.JSONRPC
+			iface.Version = string(protocol.V10)
+		case !offersV1:
+			root.note("The protocol version was %s and is now 1.0. %s", iface.Version, changeAgent)
+			iface.Version = string(protocol.V10)
 		}
 
-		if !slices.Contains(upgraded, i) {
-			upgraded = append(upgraded, i)
+		if !slices.Contains(upgraded, iface) {
+			upgraded = append(upgraded, iface)
 		}
 	}
-
-	if upgraded == nil {
-		o.note("The card has no address, so %s/a2a stands in for it.", placeholderOrigin)
-		return []card.Interface{{URL: placeholderOrigin + "/a2a", Binding: card.JSONRPC, Version: string(protocol.V10)}}
-	}
-
 	return upgraded
 }
 
-func (o *object) rewriteInterface(written *jsondoc.Value, i card.Interface) *jsondoc.Value {
-	item := o.inner(written, "interface", i.URL)
-	addressAt := item.Find("url", jsondoc.String)
-	item.put("url", addressAt, jsondoc.NewString(i.URL))
-	if item.at(addressAt).Str() != i.URL {
-		item.note("url was %q, which callers cannot use.", human.Line(item.at(addressAt).Text(), 200))
+// hasAbsoluteURL also accepts a bare host and port for gRPC.
+func hasAbsoluteURL(iface card.Interface) bool {
+	if iface.Binding == card.GRPC && !strings.Contains(iface.URL, "://") {
+		return hasHost("//" + iface.URL)
+	}
+	return hasHost(iface.URL)
+}
+
+func hasHost(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Host != ""
+}
+
+func newInterface(iface card.Interface) *jsondoc.Value {
+	return jsondoc.NewObject(
+		jsondoc.Pair("url", jsondoc.NewString(iface.URL)),
+		jsondoc.Pair("protocolBinding", bindingName(iface.Binding)),
+		jsondoc.Pair("protocolVersion", jsondoc.NewString(iface.Version)),
+	)
+}
+
+func rewriteInterface(root *rewriter, old *jsondoc.Value, iface card.Interface) *jsondoc.Value {
+	r := root.child(old, "interface", iface.URL)
+
+	urlAt := r.Find("url", jsondoc.String)
+	r.replace("url", urlAt, jsondoc.NewString(iface.URL))
+	if oldURL := r.valueAt(urlAt); oldURL.Str() != iface.URL {
+		r.note("url was %q, which callers cannot use.", human.Line(oldURL.Text(), 200))
 	}
 
-	from := item.Find("protocolBinding", jsondoc.String)
-	if address, err := url.Parse(item.at(from).Str()); err == nil && address.Host != "" { // A binding of its own.
-		item.set("protocolBinding", from, item.at(from))
-	} else {
-		item.set("protocolBinding", from, bindingName(i.Binding))
+	bindingAt := r.Find("protocolBinding", jsondoc.String)
+	binding := r.valueAt(bindingAt)
+	isCustomBinding := hasHost(binding.Str())
+	if !isCustomBinding {
+		binding = bindingName(iface.Binding)
 	}
+	r.set("protocolBinding", bindingAt, binding)
 
-	item.text("protocolVersion", i.Version)
-	item.text("tenant", i.Tenant)
-	return item.done()
+	r.setText("protocolVersion", iface.Version)
+	r.setText("tenant", iface.Tenant)
+	return r.build()
 }
 
 func bindingName(binding card.Binding) *jsondoc.Value {
@@ -131,4 +177,14 @@ func bindingName(binding card.Binding) *jsondoc.Value {
 		return jsondoc.NewString(webSocketBinding)
 	}
 	return jsondoc.NewString(string(binding))
+}
+
+func countNonNil(values []*jsondoc.Value) int {
+	count := 0
+	for _, value := range values {
+		if value != nil {
+			count++
+		}
+	}
+	return count
 }

@@ -10,127 +10,180 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// A card is edited a page at a time, since a text box and a form do work for all that they hold at each key.
+// A card is edited one page at a time, because a text box or a form processes all its content on each keystroke.
 const (
-	pageLines  = 300
-	pageBytes  = 16 << 10
-	pageSkills = 10
+	maxPageLines  = 300
+	maxPageBytes  = 16 << 10
+	maxPageSkills = 10
 )
 
-// TextPage is a stretch of a card's text.
+// TextPage is one page of a card's text.
 type TextPage struct {
-	Text          string
-	before, after string
-	// line and column are where it starts.
-	line, column int
+	Text string
+
+	// before and after are the rest of the card's text.
+	before string
+	after  string
+	// line and column are where the page starts in the card's text, counted from 1.
+	line   int
+	column int
 }
 
-// TextPages divides any text, between lines unless one is too long. There is always a page.
-func TextPages(text string) (pages []TextPage) {
-	for start, line, column := 0, 1, 1; start < len(text) || pages == nil; {
-		page := firstPage(text[start:])
-		pages = append(pages, TextPage{page, text[:start], text[start+len(page):], line, column})
-		if breaks := strings.Count(page, "\n"); breaks > 0 {
-			line = line + breaks
+// TextPages divides any text into pages. It breaks between lines, unless a line is too long for a page. There is
+// always at least one page.
+func TextPages(text string) []TextPage {
+	var pages []TextPage
+	start := 0
+	line := 1
+	column := 1
+	for {
+		end := start + firstPageLength(text[start:])
+		page := text[start:end]
+		pages = append(pages, TextPage{
+			Text:   page,
+			before: text[:start],
+			after:  text[end:],
+			line:   line,
+			column: column,
+		})
+		if end == len(text) {
+			return pages
+		}
+
+		if newlines := strings.Count(page, "\n"); newlines > 0 {
+			line += newlines
 			column = 1
 		}
 
-		start = start + len(page)
-		column = column + utf8.RuneCountInString(page[strings.LastIndexByte(page, '\n')+1:])
+		lastLine := page[strings.LastIndexByte(page, '\n')+1:]
+		column += utf8.RuneCountInString(lastLine)
+		start = end
 	}
-
-	return pages
 }
 
-func firstPage(text string) string {
-	end := 0
-	lines := 0
+// firstPageLength returns how many bytes of a text go on its first page.
+func firstPageLength(text string) int {
+	length := 0
+	lineCount := 0
 	for line := range strings.Lines(text) {
-		lines++
-		if lines > pageLines || end+len(line) > pageBytes {
+		lineCount++
+		if lineCount > maxPageLines || length+len(line) > maxPageBytes {
 			break
 		}
-		end += len(line)
+		length += len(line)
 	}
 
-	if end == 0 && text != "" {
-		for end = pageBytes; end > pageBytes-utf8.UTFMax && !utf8.RuneStart(text[end]); {
-			end--
-		}
+	if length > 0 || text == "" {
+		return length
 	}
 
-	return text[:end]
+	// The first line is too long, so it is broken at the start of a character.
+	length = maxPageBytes
+	for length > maxPageBytes-utf8.UTFMax && !utf8.RuneStart(text[length]) {
+		length--
+	}
+	return length
 }
 
-// Label names the page among the others.
+// Label says which part of the text the page holds.
 func (p TextPage) Label() string {
 	if p.column > 1 {
 		return fmt.Sprintf("Line %s, from column %s", human.Number(p.line), human.Number(p.column))
 	}
-	return fmt.Sprintf("Lines %s to %s", human.Number(p.line), human.Number(p.line+strings.Count(strings.TrimSuffix(p.Text, "\n"), "\n")))
+
+	lastLine := p.line + strings.Count(strings.TrimSuffix(p.Text, "\n"), "\n")
+	return fmt.Sprintf("Lines %s to %s", human.Number(p.line), human.Number(lastLine))
 }
 
-// Whole returns the card's text with this page edited. A whole card that was pasted over it replaces every page.
+// Whole returns the card's text with this page replaced by its edited text. If that is a whole card that was pasted
+// over the page, it replaces every page.
 func (p TextPage) Whole(edited string) string {
-	if doc, _ := jsondoc.Parse(edited); strings.HasPrefix(edited, "{") && doc != nil {
-		return edited
+	if strings.HasPrefix(edited, "{") {
+		if _, err := jsondoc.Parse(edited); err == nil {
+			return edited
+		}
 	}
 	return p.before + edited + p.after
 }
 
-// Overflows reports whether so much has been put in a page that the text should be divided again.
-func Overflows(page string) bool {
-	return len(page) > 2*pageBytes || strings.Count(page, "\n") > 2*pageLines
+func (p TextPage) startsAfter(line, column int) bool {
+	if p.line != line {
+		return p.line > line
+	}
+	return p.column > column
 }
 
-// Locate returns the page that a place in the whole text is on, and the place on that page.
+// Overflows reports whether a page has grown so much that the text should be divided again.
+func Overflows(page string) bool {
+	return len(page) > 2*maxPageBytes || strings.Count(page, "\n") > 2*maxPageLines
+}
+
+// Locate converts a position in the whole text to the index of its page, and the position on that page.
 func Locate(pages []TextPage, line, column int) (page, pageLine, pageColumn int) {
-	for page+1 < len(pages) && (pages[page+1].line < line || pages[page+1].line == line && pages[page+1].column <= column) {
+	for page+1 < len(pages) && !pages[page+1].startsAfter(line, column) {
 		page++
 	}
 
-	if line == pages[page].line {
-		column -= pages[page].column - 1
+	found := pages[page]
+	if line == found.line {
+		column -= found.column - 1
 	}
-	return page, line - pages[page].line + 1, column
+	return page, line - found.line + 1, column
 }
 
 // FormPage is a card with only some of its skills.
 type FormPage struct {
-	whole    *jsondoc.Value
-	from, to int
+	card *jsondoc.Value
+	// The page has the skills from index start up to, but not including, end.
+	start int
+	end   int
 }
 
-// FormPages divides a card by its skills. There is always a page.
-func FormPages(doc *jsondoc.Value) (pages []FormPage) {
-	count := len(doc.Get("skills").Items())
-	for from := 0; from < count || pages == nil; from += pageSkills {
-		pages = append(pages, FormPage{doc, from, min(from+pageSkills, count)})
+// FormPages divides a card into pages by its skills. There is always at least one page.
+func FormPages(doc *jsondoc.Value) []FormPage {
+	skillCount := len(doc.Get("skills").Items())
+	if skillCount == 0 {
+		return []FormPage{{card: doc}}
+	}
+
+	var pages []FormPage
+	for start := 0; start < skillCount; start += maxPageSkills {
+		end := min(start+maxPageSkills, skillCount)
+		pages = append(pages, FormPage{card: doc, start: start, end: end})
 	}
 	return pages
 }
 
-func (p FormPage) skills() []*jsondoc.Value { return p.whole.Get("skills").Items() }
-
-func (p FormPage) isOnly() bool { return p.to-p.from == len(p.skills()) }
-
-// Label names the page among the others.
+// Label says which skills the page holds.
 func (p FormPage) Label() string {
-	return fmt.Sprintf("Skills %s to %s", human.Number(p.from+1), human.Number(p.to))
+	return fmt.Sprintf("Skills %s to %s", human.Number(p.start+1), human.Number(p.end))
 }
 
-// Doc returns what the form shows.
+// Doc returns the document that the form shows.
 func (p FormPage) Doc() *jsondoc.Value {
-	if p.isOnly() {
-		return p.whole
+	if p.isOnlyPage() {
+		return p.card
 	}
-	return p.whole.With("skills", jsondoc.NewArray(p.skills()[p.from:p.to]...))
+
+	skills := p.allSkills()[p.start:p.end]
+	return p.card.With("skills", jsondoc.NewArray(skills...))
 }
 
-// Whole returns the card with this page edited.
+// Whole returns the edited document with the skills of the other pages put back.
 func (p FormPage) Whole(edited *jsondoc.Value) *jsondoc.Value {
-	if p.isOnly() {
+	if p.isOnlyPage() {
 		return edited
 	}
-	return edited.With("skills", jsondoc.NewArray(slices.Concat(p.skills()[:p.from], edited.Get("skills").Items(), p.skills()[p.to:])...))
+
+	old := p.allSkills()
+	skills := slices.Concat(old[:p.start], edited.Get("skills").Items(), old[p.end:])
+	return edited.With("skills", jsondoc.NewArray(skills...))
+}
+
+func (p FormPage) allSkills() []*jsondoc.Value {
+	return p.card.Get("skills").Items()
+}
+
+func (p FormPage) isOnlyPage() bool {
+	return p.end-p.start == len(p.allSkills())
 }

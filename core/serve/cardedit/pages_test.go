@@ -29,8 +29,12 @@ func TestTextPagesLoseNothingAndLocateAnyPlace(t *testing.T) {
 			}
 		}
 
-		page, line, column := cardedit.Locate(pages, 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]))
-		if found := []rune(strings.Split(pages[page].Text, "\n")[line-1])[column-1]; joined != text || found != '@' {
+		textLine := 1 + strings.Count(before, "\n")
+		textColumn := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		page, line, column := cardedit.Locate(pages, textLine, textColumn)
+
+		found := []rune(strings.Split(pages[page].Text, "\n")[line-1])[column-1]
+		if joined != text || found != '@' {
 			t.Fatalf("found %q, in %d bytes of %d", found, len(joined), len(text))
 		}
 	})

@@ -10,26 +10,41 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// Review is what is known of a card that is being written.
+// Review is the result of checking a card that is being written.
 type Review struct {
-	// Doc is nil unless the text is JSON, and Card unless that has anything of a card. Err then says why.
-	Doc  *jsondoc.Value
+	// Doc is nil if the text is not JSON.
+	Doc *jsondoc.Value
+	// Card is nil if the text cannot be read as a card. Err then says why.
 	Card *card.Card
 	Err  error
-	// Findings have their lines and columns, and the worst come first.
+	// Findings have lines and columns, and are sorted with the most severe first.
 	Findings []finding.Finding
-	// Form is the schema of the version that it claims. It is the same pointer for the same version.
+	// Form is the schema of the version that the card claims. It is the same pointer for the same version.
 	Form *schema.Schema
-	// Outdated is set unless that version is 1.0.
+	// Outdated is set if that version is not 1.0.
 	Outdated bool
 }
 
-// forms holds the compiled schemas by their documents.
-var forms sync.Map
+// The form's fields for a skill's schemas.
+const (
+	inputSchemaField = `{
+  "title": "Input schema",
+  "description": "The JSON Schema of the data that it takes, from which callers get a form."
+}`
+	outputSchemaField = `{
+  "title": "Output schema",
+  "description": "The JSON Schema of the data that it gives, of which a mock sends a sample."
+}`
+)
+
+// formLoaders maps the schema document of each version to a func() *schema.Schema, which compiles its form once.
+var formLoaders sync.Map
 
 // Check reviews a card's text.
-func Check(text string) (r Review) {
-	r.Doc, _ = jsondoc.ParseFile([]byte(text)) // Reading it as a card says why not.
+func Check(text string) Review {
+	var r Review
+	r.Doc, _ = jsondoc.ParseFile([]byte(text)) // card.Read reports the same error.
+
 	r.Card, r.Err = card.Read(card.Source{Data: []byte(text)})
 	if r.Err == nil {
 		for _, trial := range static.Check(r.Card) {
@@ -38,21 +53,35 @@ func Check(text string) (r Review) {
 		finding.Sort(r.Findings)
 	}
 
-	own := r.Card.OwnSchema()
-	load, _ := forms.LoadOrStore(own, sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(withSkillSchemas(own)) }))
-	r.Form, _ = load.(func() (*schema.Schema, error))() // Our own schemas load.
-	r.Outdated = own != (*card.Card)(nil).OwnSchema()
+	var noCard *card.Card // A nil card has the schema of 1.0.
+	versionSchema := r.Card.OwnSchema()
+	r.Form = formFor(versionSchema)
+	r.Outdated = versionSchema != noCard.OwnSchema()
 	return r
 }
 
-// withSkillSchemas gives each skill a box for its schemas, which are a convention and so in no version's schema.
-func withSkillSchemas(own *jsondoc.Value) *jsondoc.Value {
-	const at = "/definitions/skill/properties"
-	fields := own.At(at).
-		With("inputSchema", jsondoc.MustParse(`{"title":"Input schema","description":"The JSON Schema of the data that it takes, from which callers get a form."}`)).
-		With("outputSchema", jsondoc.MustParse(`{"title":"Output schema","description":"The JSON Schema of the data that it gives, of which a mock sends a sample."}`))
-	return own.Edit(map[string]*jsondoc.Value{at: fields})
+func formFor(versionSchema *jsondoc.Value) *schema.Schema {
+	loader, _ := formLoaders.LoadOrStore(versionSchema, sync.OnceValue(func() *schema.Schema {
+		form, _ := schema.Load(withSkillSchemaFields(versionSchema)) // The built-in schemas always load.
+		return form
+	}))
+
+	load := loader.(func() *schema.Schema)
+	return load()
 }
 
-// Copy returns a card to edit. A signature would not survive that.
-func Copy(c *card.Card) string { return c.Doc.With("signatures", nil).Indented() }
+// withSkillSchemaFields adds fields for a skill's input and output schemas. Those are a convention, so no version's
+// schema has them.
+func withSkillSchemaFields(versionSchema *jsondoc.Value) *jsondoc.Value {
+	const pointer = "/definitions/skill/properties"
+
+	fields := versionSchema.At(pointer).
+		With("inputSchema", jsondoc.MustParse(inputSchemaField)).
+		With("outputSchema", jsondoc.MustParse(outputSchemaField))
+	return versionSchema.Edit(map[string]*jsondoc.Value{pointer: fields})
+}
+
+// Copy returns a card's text for editing. It leaves out the signatures, which any edit would break.
+func Copy(c *card.Card) string {
+	return c.Doc.With("signatures", nil).Indented()
+}

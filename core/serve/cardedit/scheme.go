@@ -2,176 +2,138 @@ package cardedit
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 )
 
-// The keys under which 1.0 holds each kind of scheme.
+// In 1.0 each security scheme is wrapped in an object with one of these keys, which gives its kind.
 const (
-	apiKeyKind    = "apiKeySecurityScheme"
-	httpKind      = "httpAuthSecurityScheme"
-	oauthKind     = "oauth2SecurityScheme"
-	openIDKind    = "openIdConnectSecurityScheme"
-	mutualTLSKind = "mtlsSecurityScheme"
+	apiKeyWrapper    = "apiKeySecurityScheme"
+	httpWrapper      = "httpAuthSecurityScheme"
+	oauthWrapper     = "oauth2SecurityScheme"
+	openIDWrapper    = "openIdConnectSecurityScheme"
+	mutualTLSWrapper = "mtlsSecurityScheme"
 )
 
-// scheme returns what a scheme becomes, by name. Written is nil for one that the card only names.
-func (o *object) scheme(s card.Scheme, written *jsondoc.Value) (schemes []jsondoc.Member) {
-	details := written
-	for _, m := range written.Members() {
-		if m.Value.Kind() == jsondoc.Object && (strings.HasSuffix(jsondoc.CamelCase(m.Key), "SecurityScheme") || written.Len() == 1 && m.Key != "flows") {
-			details = m.Value
-			break
-		}
+// convertScheme returns the 1.0 schemes that a scheme becomes, with their names. An OAuth scheme becomes one for
+// each flow. old is nil for a scheme that the card only names.
+func convertScheme(root *rewriter, scheme card.Scheme, old *jsondoc.Value) []jsondoc.Member {
+	details := unwrapScheme(old)
+
+	flows := oauthFlows(scheme, details)
+	if len(flows) == 0 {
+		r := newSchemeRewriter(root, scheme, details)
+		wrapper := convertSchemeWithoutFlows(r, scheme)
+		return []jsondoc.Member{jsondoc.Pair(scheme.Name, buildScheme(r, wrapper, old))}
 	}
 
-	start := func() *object {
-		inner := o.inner(details, "scheme", s.Name)
-		inner.take(inner.Own("type"))
-		inner.text("description", s.Description)
-		return inner
-	}
-
-	finish := func(name, kind string, inner *object) {
-		if written.Len() != 1 || written.Get(kind) == nil {
-			inner.note("its kind is now said by the key %s.", kind)
-		}
-		schemes = append(schemes, jsondoc.Pair(name, wrapped(kind, inner.done())))
-	}
-
-	flows := flowsOf(s, details)
-	if s.Kind != card.OAuth || flows == nil {
-		inner := start()
-		finish(s.Name, inner.plainScheme(s), inner)
-		return schemes
-	}
-
+	var schemes []jsondoc.Member
 	for i, flow := range flows {
-		inner := start()
-		name := s.Name
+		r := newSchemeRewriter(root, scheme, details)
+		grant := jsondoc.CamelCase(flow.Key)
+
+		name := scheme.Name
 		if i > 0 {
-			name += "-" + jsondoc.CamelCase(flow.Key)
-			inner.note("1.0 has one flow in a scheme, so %s is now the scheme %s.", flow.Key, name)
+			name += "-" + grant
+			r.note("1.0 has one flow in a scheme, so %s is now the scheme %s.", flow.Key, name)
 		}
 
-		inner.ownText("oauth2MetadataUrl")
-		inner.set("flows", inner.Own("flows"), wrapped(jsondoc.CamelCase(flow.Key), inner.flow(s, flow)))
-		finish(name, oauthKind, inner)
+		r.keep("oauth2MetadataUrl", jsondoc.String)
+		converted := convertFlow(r, scheme, grant, flow.Value)
+		r.set("flows", r.Own("flows"), objectWith(grant, converted))
+		schemes = append(schemes, jsondoc.Pair(name, buildScheme(r, oauthWrapper, old)))
 	}
-
 	return schemes
 }
 
-// plainScheme writes a scheme that has no flows, and returns its kind.
-func (o *object) plainScheme(s card.Scheme) (kind string) {
-	switch s.Kind {
+// unwrapScheme returns the object that holds a scheme's fields: the one inside its wrapper, if it has a wrapper.
+func unwrapScheme(scheme *jsondoc.Value) *jsondoc.Value {
+	for _, member := range scheme.Members() {
+		if member.Value.Kind() != jsondoc.Object {
+			continue
+		}
+
+		hasWrapperName := strings.HasSuffix(jsondoc.CamelCase(member.Key), "SecurityScheme")
+		isOnlyMember := scheme.Len() == 1 && member.Key != "flows"
+		if hasWrapperName || isOnlyMember {
+			return member.Value
+		}
+	}
+	return scheme
+}
+
+// newSchemeRewriter begins a scheme, with the fields that all kinds share.
+func newSchemeRewriter(root *rewriter, scheme card.Scheme, details *jsondoc.Value) *rewriter {
+	r := root.child(details, "scheme", scheme.Name)
+	r.remove(r.Own("type"))
+	r.setText("description", scheme.Description)
+	return r
+}
+
+// buildScheme returns the new scheme in its wrapper.
+func buildScheme(r *rewriter, wrapper string, old *jsondoc.Value) *jsondoc.Value {
+	hadWrapper := old.Len() == 1 && old.Get(wrapper) != nil
+	if !hadWrapper {
+		r.note("its kind is now given by the key %s.", wrapper)
+	}
+	return objectWith(wrapper, r.build())
+}
+
+// convertSchemeWithoutFlows writes the fields of any kind of scheme but OAuth with flows, and returns its wrapper.
+func convertSchemeWithoutFlows(r *rewriter, scheme card.Scheme) (wrapper string) {
+	switch scheme.Kind {
 	case card.APIKey:
-		location := s.Slot.In
-		if location != card.InQuery && location != card.InCookie {
-			location = card.InHeader
-		}
-
-		o.set("location", cmp.Or(o.Own("location"), o.Own("in")), jsondoc.NewString(string(location)))
-		if from := o.Own("name"); from == "" {
-			o.guess("name", "", jsondoc.NewString(s.Slot.Name), s.Slot.Name)
-		} else {
-			o.set("name", from, jsondoc.NewString(s.Slot.Name))
-		}
-
-		return apiKeyKind
+		convertAPIKeyScheme(r, scheme)
+		return apiKeyWrapper
 	case card.MutualTLS:
-		return mutualTLSKind
+		return mutualTLSWrapper
 	case card.OAuth:
-		from := cmp.Or(o.Own("openIdConnectUrl"), o.Own("openidConnectUrl"))
-		o.address("openIdConnectUrl", from, discoveryOf(s), "/.well-known/openid-configuration")
-		o.drop(o.Own("flows"), "it has no flow that 1.0 knows")
-		return openIDKind
+		convertOpenIDScheme(r, scheme)
+		return openIDWrapper
+	default:
+		convertHTTPScheme(r, scheme)
+		return httpWrapper
 	}
-
-	if from := o.Own("scheme"); o.at(from).Str() != "" {
-		o.set("scheme", from, o.at(from))
-	} else if s.Kind == "" {
-		o.guess("scheme", from, jsondoc.NewString("Bearer"), "Bearer, since its kind is not known")
-	} else {
-		o.set("scheme", from, jsondoc.NewString(s.Slot.Prefix))
-	}
-
-	o.ownText("bearerFormat")
-	return httpKind
 }
 
-func discoveryOf(s card.Scheme) string {
-	if len(s.Flows) == 0 {
-		return ""
+func convertAPIKeyScheme(r *rewriter, scheme card.Scheme) {
+	location := scheme.Slot.In
+	if location != card.InQuery && location != card.InCookie {
+		location = card.InHeader
 	}
-	return s.Flows[0].Discovery
+
+	locationAt := cmp.Or(r.Own("location"), r.Own("in"))
+	r.set("location", locationAt, jsondoc.NewString(string(location)))
+
+	name := jsondoc.NewString(scheme.Slot.Name)
+	nameAt := r.Own("name")
+	if nameAt == "" {
+		r.guess("name", nameAt, name, scheme.Slot.Name)
+		return
+	}
+	r.set("name", nameAt, name)
 }
 
-// flowAddresses lists the addresses that each flow requires.
-var flowAddresses = map[string][]string{
-	"authorizationCode": {"authorizationUrl", "tokenUrl"}, "clientCredentials": {"tokenUrl"}, "deviceCode": {"deviceAuthorizationUrl", "tokenUrl"},
-	"implicit": {"authorizationUrl"}, "password": {"tokenUrl"},
+func convertOpenIDScheme(r *rewriter, scheme card.Scheme) {
+	from := cmp.Or(r.Own("openIdConnectUrl"), r.Own("openidConnectUrl"))
+	r.setRequiredURL("openIdConnectUrl", from, discoveryURL(scheme), "/.well-known/openid-configuration")
+	r.drop(r.Own("flows"), "it has no flow that 1.0 knows")
 }
 
-// flowsOf returns the flows that 1.0 knows. It is nil for a scheme whose flows are to be discovered.
-func flowsOf(s card.Scheme, details *jsondoc.Value) []jsondoc.Member {
-	flows := slices.DeleteFunc(slices.Clone(details.Get("flows").Members()), func(m jsondoc.Member) bool {
-		return flowAddresses[jsondoc.CamelCase(m.Key)] == nil || m.Value.Kind() != jsondoc.Object
-	})
+func convertHTTPScheme(r *rewriter, scheme card.Scheme) {
+	from := r.Own("scheme")
+	old := r.valueAt(from)
+
 	switch {
-	case len(flows) > 0:
-		return flows
-	case discoveryOf(s) != "" || strings.HasPrefix(s.Summary, "OpenID"):
-		return nil
+	case old.Str() != "":
+		r.set("scheme", from, old)
+	case scheme.Kind == "":
+		r.guess("scheme", from, jsondoc.NewString("Bearer"), "Bearer, since its kind is not known")
+	default:
+		r.set("scheme", from, jsondoc.NewString(scheme.Slot.Prefix))
 	}
 
-	return []jsondoc.Member{jsondoc.Pair(string(card.ClientCredentials), nil)}
-}
-
-func (o *object) flow(s card.Scheme, written jsondoc.Member) *jsondoc.Value {
-	grant := jsondoc.CamelCase(written.Key)
-	if written.Value == nil {
-		o.note("it names no flow, so %s was guessed.", grant)
-	}
-
-	var read card.Flow // The reader has made relative addresses whole.
-	if i := slices.IndexFunc(s.Flows, func(f card.Flow) bool { return string(f.Grant) == grant }); i >= 0 {
-		read = s.Flows[i]
-	}
-
-	whole := map[string]string{"authorizationUrl": read.AuthURL, "deviceAuthorizationUrl": read.DeviceURL, "tokenUrl": read.TokenURL}
-	flow := o.inner(written.Value, o.kind, o.name)
-	for _, name := range flowAddresses[grant] {
-		flow.address(name, flow.Own(name), whole[name], "/oauth/"+strings.TrimSuffix(name, "Url"))
-	}
-
-	flow.ownText("refreshUrl")
-	flow.ownFlag("pkceRequired")
-	scopesAt := flow.Own("scopes")
-	var scopes []jsondoc.Member
-
-	for _, m := range flow.at(scopesAt).Members() {
-		if flow.at(scopesAt).Get(m.Key) == m.Value { // Of a repeated key, the last counts.
-			scopes = append(scopes, jsondoc.Pair(m.Key, jsondoc.NewString(m.Value.Str())))
-		}
-	}
-
-	for i := 0; len(flow.at(scopesAt).Members()) == 0 && i < len(read.Scopes); i++ {
-		scopes = append(scopes, jsondoc.Pair(read.Scopes[i], jsondoc.NewString("")))
-	}
-
-	flow.set("scopes", scopesAt, jsondoc.NewObject(scopes...))
-	return flow.done()
-}
-
-// address writes a URL that is required: as it was read, or else as it was written, or else a placeholder with a path.
-func (o *object) address(name, from, read, path string) {
-	if known := cmp.Or(read, o.at(from).Str()); known != "" {
-		o.set(name, from, jsondoc.NewString(known))
-	} else {
-		o.guess(name, from, jsondoc.NewString(placeholderOrigin+path), placeholderOrigin+path+" stands in for it")
-	}
+	r.keep("bearerFormat", jsondoc.String)
 }

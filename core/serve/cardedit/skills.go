@@ -9,86 +9,93 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-func (o *object) skills(c *card.Card, from string, schemes schemeNames) {
-	list := o.at(from)
-	written := slices.Clone(list.Items())
-	for _, m := range list.Members() {
-		written = append(written, m.Value)
+func convertSkills(root *rewriter, c *card.Card, from string, schemes schemeNames) {
+	old := root.valueAt(from)
+	oldSkills := readableSkills(old)
+
+	if dropped := old.Len() - len(oldSkills); dropped > 0 {
+		root.note("Dropped %s of skills that could not be read as a skill.", human.Count(dropped, "item"))
+	}
+	if old.Kind() != jsondoc.Array {
+		root.note("skills is now a list.")
 	}
 
-	written = slices.DeleteFunc(written, func(v *jsondoc.Value) bool { return !card.IsSkill(v) })
-	if dropped := list.Len() - len(written); dropped > 0 {
-		o.note("%s of skills could not be read as a skill, and went.", human.Count(dropped, "item"))
-	}
-	if list.Kind() != jsondoc.Array {
-		o.note("skills is now a list.")
-	}
-	if len(c.Skills) == 0 && (list.Kind() != jsondoc.Array || len(o.notes.order) > 0) {
-		o.note("The card has no skill. Add one, as 1.0 requires.")
+	// A card that needs no other change gets no note, so that it is returned as it is.
+	if len(c.Skills) == 0 && !root.notes.isEmpty() {
+		root.note("The card has no skill. Add one, as 1.0 requires.")
 	}
 
-	uses := map[string]int{}
+	idCounts := map[string]int{}
 	for _, skill := range c.Skills {
-		uses[skill.ID] = 0
+		idCounts[skill.ID] = 0
 	}
 
 	items := make([]*jsondoc.Value, len(c.Skills))
 	for i, skill := range c.Skills {
-		s := o.inner(written[i], "skill", skill.ID)
-		s.id(skill.ID, uses)
-		items[i] = s.skill(skill, schemes)
+		r := root.child(oldSkills[i], "skill", skill.ID)
+		setUniqueID(r, skill.ID, idCounts)
+		items[i] = convertSkill(r, skill, schemes)
 	}
 
-	o.put("skills", from, jsondoc.NewArray(items...))
+	root.replace("skills", from, jsondoc.NewArray(items...))
 }
 
-// id numbers the skills that share one. Uses has a key for every id, and counts those written so far.
-func (o *object) id(id string, uses map[string]int) {
-	uses[id]++
-	if uses[id] == 1 {
-		o.text("id", id)
+// readableSkills returns the children of a list or an object that package card reads as skills, in the same order.
+func readableSkills(container *jsondoc.Value) []*jsondoc.Value {
+	children := slices.Clone(container.Items())
+	for _, member := range container.Members() {
+		children = append(children, member.Value)
+	}
+	return slices.DeleteFunc(children, func(child *jsondoc.Value) bool { return !card.IsSkill(child) })
+}
+
+// setUniqueID writes a skill's id, and adds a number if an earlier skill has the same one. idCounts has a key for
+// every id on the card, and counts how often each has been written.
+func setUniqueID(r *rewriter, id string, idCounts map[string]int) {
+	idCounts[id]++
+	if idCounts[id] == 1 {
+		r.setText("id", id)
 		return
 	}
 
-	for ; ; uses[id]++ {
-		numbered := id + "-" + strconv.Itoa(uses[id])
-		if _, isTaken := uses[numbered]; !isTaken {
-			o.put("id", o.Find("id", jsondoc.String), jsondoc.NewString(numbered))
-			o.note("id was another skill's too, so it got a number.")
+	for {
+		numbered := id + "-" + strconv.Itoa(idCounts[id])
+		if _, isTaken := idCounts[numbered]; !isTaken {
+			r.replace("id", r.Find("id", jsondoc.String), jsondoc.NewString(numbered))
+			r.note("id was the same as another skill's, so a number was added.")
 			return
 		}
+		idCounts[id]++
 	}
 }
 
-func (o *object) skill(skill card.Skill, schemes schemeNames) *jsondoc.Value {
-	o.text("name", skill.Name)
-	o.requiredText("description", skill.Description, skill.Name, "the skill's name")
-	o.requiredList("tags", skill.Tags, []string{skill.ID}, "the skill's id")
-	o.list("examples", slices.DeleteFunc(slices.Clone(skill.Examples), func(example string) bool { return example == "" }))
-	o.skillModes("inputModes", skill.InputModes)
-	o.skillModes("outputModes", skill.OutputModes)
-	o.schema("inputSchema", o.InputSchema(), skill.Input)
-	o.schema("outputSchema", o.OutputSchema(), skill.Output)
-	o.requirements(skill.Requirements, schemes)
-	return o.done()
+func convertSkill(r *rewriter, skill card.Skill, schemes schemeNames) *jsondoc.Value {
+	examples := slices.Clone(skill.Examples)
+	examples = slices.DeleteFunc(examples, func(example string) bool { return example == "" })
+
+	r.setText("name", skill.Name)
+	r.setRequiredText("description", skill.Description, skill.Name, "the skill's name")
+	r.setRequiredList("tags", skill.Tags, []string{skill.ID}, "the skill's id")
+	r.setList("examples", examples)
+
+	setSkillModes(r, "inputModes", skill.InputModes)
+	setSkillModes(r, "outputModes", skill.OutputModes)
+	setSkillSchema(r, "inputSchema", r.InputSchema(), skill.Input)
+	setSkillSchema(r, "outputSchema", r.OutputSchema(), skill.Output)
+	convertRequirements(r, skill.Requirements, schemes)
+	return r.build()
 }
 
-// skillModes writes only the skill's own, where the reader has put the card's in place of none.
-func (o *object) skillModes(name string, modes []string) {
-	if written := o.at(o.Own(name)); written.Str() == "" && len(written.Items()) == 0 {
-		modes = nil
-	}
-	o.list(name, mediaTypes(modes))
-}
-
-// schema writes one that is on the skill. One that its modes name stays where it is, and a guess is not published.
-func (o *object) schema(name, from string, contract *card.Contract) {
-	if contract == nil || contract.Origin != card.Inline && contract.Origin != card.Attached {
+// setSkillSchema writes a schema that is on the skill itself. A schema that the skill's modes refer to by name stays
+// where it is, and a guessed schema is not published.
+func setSkillSchema(r *rewriter, name, from string, contract *card.Contract) {
+	isOnSkill := contract != nil && (contract.Origin == card.Inline || contract.Origin == card.Attached)
+	if !isOnSkill {
 		return
 	}
 
-	o.put(name, from, contract.Doc)
-	if !jsondoc.Equal(o.at(from), contract.Doc) {
-		o.note("%s is now whole JSON Schema.", name)
+	r.replace(name, from, contract.Doc)
+	if !jsondoc.Equal(r.valueAt(from), contract.Doc) {
+		r.note("%s is now a complete JSON Schema.", name)
 	}
 }

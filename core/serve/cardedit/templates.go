@@ -6,26 +6,39 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Template is a clean 1.0 card to start from. Its addresses are reserved for examples.
+// Template is a clean 1.0 card to start from. Its addresses are under domains that are reserved for examples.
 type Template struct {
-	Name, Summary string
-	Doc           *jsondoc.Value
+	Name    string
+	Summary string
+	Doc     *jsondoc.Value
 }
 
 var (
 	//go:embed templates/minimal.json
-	minimal string
+	minimalTemplate string
 	//go:embed templates/schemas.json
-	withSchemas string
+	schemasTemplate string
 	//go:embed templates/sign-in.json
-	withSignIn string
+	signInTemplate string
 )
 
-// Templates returns them, the simplest first.
+// Templates returns the templates, the simplest first.
 func Templates() []Template {
 	return []Template{
-		{"Minimal", "Only what 1.0 requires: one skill that takes and gives text", jsondoc.MustParse(minimal)},
-		{"With schemas", "A skill with input and output schemas, from which callers get a form", jsondoc.MustParse(withSchemas)},
-		{"With sign-in", "An API key or OAuth, and a skill that needs a scope of its own", jsondoc.MustParse(withSignIn)},
+		{
+			Name:    "Minimal",
+			Summary: "Only what 1.0 requires: one skill that takes and gives text",
+			Doc:     jsondoc.MustParse(minimalTemplate),
+		},
+		{
+			Name:    "With schemas",
+			Summary: "A skill with input and output schemas, from which callers get a form",
+			Doc:     jsondoc.MustParse(schemasTemplate),
+		},
+		{
+			Name:    "With sign-in",
+			Summary: "An API key or OAuth, and a skill that needs a scope of its own",
+			Doc:     jsondoc.MustParse(signInTemplate),
+		},
 	}
 }
