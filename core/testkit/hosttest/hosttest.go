@@ -18,19 +18,28 @@ const scriptCard = `{
   "defaultInputModes": ["text/plain", "application/json", "text/*", "application/*", "image/*", "audio/*", "video/*"],
   "defaultOutputModes": ["text/plain", "application/json"],
   "skills": [{
-    "id": "script", "name": "Script", "description": "Answers in a fixed way, and echoes data and files.", "tags": ["test"],
+    "id": "script",
+    "name": "Script",
+    "description": "Answers in a fixed way, and echoes data and files.",
+    "tags": ["test"],
     "examples": ["hello", "task", "chunks", "ask", "fail", "slow", "flood 100"]
   }]
 }`
 
 // Agent returns the scripted agent, for a test that runs the server itself.
 func Agent() host.Agent {
-	return host.Agent{Path: "script", Card: jsondoc.MustParse(scriptCard), Executor: a2asrv.AgentExecutorFunc(play), Interfaces: host.EveryInterface()}
+	return host.Agent{
+		Path:       "script",
+		Card:       jsondoc.MustParse(scriptCard),
+		Executor:   a2asrv.AgentExecutorFunc(execute),
+		Interfaces: host.EveryInterface(),
+	}
 }
 
-// Start serves the scripted agent until the test ends. Its card is under the URL.
+// Start serves the scripted agent until the test ends, and returns its base URL.
 func Start(t testing.TB) (url string) {
 	t.Helper()
+
 	agent := Agent()
 	server, err := host.Start(0, nil, agent)
 	if err != nil {

@@ -14,8 +14,9 @@ import (
 
 var floodPattern = regexp.MustCompile(`^flood (\d+)$`)
 
-// scene is one turn of the script, which mirrors the JavaScript agent of the end-to-end tests.
-type scene struct {
+// turn is one turn of the scripted agent, which behaves like the JavaScript agent of the end-to-end tests.
+type turn struct {
+	// The message's text, its first data part, and its files.
 	text  string
 	data  *a2a.Part
 	files []*a2a.Part
@@ -25,114 +26,138 @@ type scene struct {
 	stopped bool
 }
 
-func play(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+func execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
-		s := &scene{request: request, yield: yield}
-		s.read(request.Message)
-		onlyText := request.StoredTask == nil && s.data == nil && len(s.files) == 0
-		if onlyText && s.text == "hello" {
-			reply := a2a.NewMessage(a2a.MessageRoleAgent, a2a.NewTextPart("hi"))
-			reply.ContextID = request.ContextID
-			s.emit(reply)
-			return
-		}
-
-		s.announce()
-		if match := floodPattern.FindStringSubmatch(s.text); onlyText && match != nil {
-			steps, _ := strconv.Atoi(match[1]) // Too many digits give the largest number.
-			s.count(ctx, "step", steps, 0)
-			s.status(a2a.TaskStateCompleted, "")
-			return
-		}
-
-		s.status(a2a.TaskStateWorking, "")
-		if len(s.files) > 0 {
-			s.artifact("files", false, true, s.files...)
-		}
-
-		s.status(s.work(ctx))
+		t := &turn{request: request, yield: yield}
+		t.readMessage(request.Message)
+		t.run(ctx)
 	}
 }
 
-func (s *scene) read(message *a2a.Message) {
+func (t *turn) readMessage(message *a2a.Message) {
 	for _, part := range message.Parts {
 		switch content := part.Content.(type) {
 		case a2a.Text:
-			s.text += string(content)
+			t.text += string(content)
 		case a2a.Data:
-			if s.data == nil {
-				s.data = a2a.NewDataPart(content.Value)
+			if t.data == nil {
+				t.data = a2a.NewDataPart(content.Value)
 			}
 		case a2a.Raw, a2a.URL:
-			s.files = append(s.files, part)
+			t.files = append(t.files, part)
 		}
 	}
 
-	s.text = strings.TrimSpace(s.text)
+	t.text = strings.TrimSpace(t.text)
 }
 
-// announce opens the stream with the task. One that is answered goes back to submitted, since the SDK
-// ends a stream at a task that needs input.
-func (s *scene) announce() {
-	task := a2a.NewSubmittedTask(s.request, s.request.Message)
-	if stored := s.request.StoredTask; stored != nil {
-		task.History = stored.History
-		task.Artifacts = stored.Artifacts
+func (t *turn) run(ctx context.Context) {
+	isNewTextOnly := t.request.StoredTask == nil && t.data == nil && len(t.files) == 0
+	if isNewTextOnly && t.text == "hello" {
+		reply := a2a.NewMessage(a2a.MessageRoleAgent, a2a.NewTextPart("hi"))
+		reply.ContextID = t.request.ContextID
+		t.emit(reply)
+		return
 	}
-	s.emit(task)
+
+	t.sendTask()
+
+	flood := floodPattern.FindStringSubmatch(t.text)
+	if isNewTextOnly && flood != nil {
+		steps, _ := strconv.Atoi(flood[1]) // On overflow it returns the largest int.
+		t.sendProgress(ctx, "step", steps, 0)
+		t.sendStatus(a2a.TaskStateCompleted, "")
+		return
+	}
+
+	t.sendStatus(a2a.TaskStateWorking, "")
+	if len(t.files) > 0 {
+		t.emit(t.newArtifactEvent("files", t.files...))
+	}
+
+	state, text := t.work(ctx)
+	t.sendStatus(state, text)
 }
 
-// work returns the state that the turn ends in, and what the agent says with it.
-func (s *scene) work(ctx context.Context) (a2a.TaskState, string) {
+// work returns the state that the turn ends in, and the text of that status.
+func (t *turn) work(ctx context.Context) (a2a.TaskState, string) {
 	switch {
-	case s.request.StoredTask != nil:
-		s.artifact("result", false, true, a2a.NewTextPart("ok "+s.text))
-	case s.data != nil:
-		s.artifact("result", false, true, s.data)
-	case s.text == "task":
-		s.artifact("result", false, true, a2a.NewTextPart("done"))
-	case s.text == "chunks":
-		for i, chunk := range []string{"alpha ", "beta ", "gamma"} {
-			s.artifact("result", i > 0, i == 2, a2a.NewTextPart(chunk))
-		}
-	case s.text == "ask":
+	case t.request.StoredTask != nil:
+		t.sendResult(a2a.NewTextPart("ok " + t.text))
+	case t.data != nil:
+		t.sendResult(t.data)
+	case t.text == "task":
+		t.sendResult(a2a.NewTextPart("done"))
+	case t.text == "chunks":
+		t.sendResultInChunks("alpha ", "beta ", "gamma")
+	case t.text == "ask":
 		return a2a.TaskStateInputRequired, "Which city?"
-	case s.text == "fail":
+	case t.text == "fail":
 		return a2a.TaskStateFailed, "Failed on request."
-	case s.text == "slow":
-		s.count(ctx, "second", 30, time.Second)
-	case len(s.files) == 0:
+	case t.text == "slow":
+		t.sendProgress(ctx, "second", 30, time.Second)
+	case len(t.files) == 0:
 		return a2a.TaskStateRejected, "Say hello, task, chunks, ask, fail, slow or flood N."
 	}
 
 	return a2a.TaskStateCompleted, ""
 }
 
-func (s *scene) count(ctx context.Context, unit string, times int, pause time.Duration) {
-	for i := 1; i <= times && !s.stopped; i++ {
+// sendTask opens the stream with the task. A task that has just been answered goes back to submitted, because the
+// SDK ends a stream at a task that needs input.
+func (t *turn) sendTask() {
+	task := a2a.NewSubmittedTask(t.request, t.request.Message)
+	if stored := t.request.StoredTask; stored != nil {
+		task.History = stored.History
+		task.Artifacts = stored.Artifacts
+	}
+	t.emit(task)
+}
+
+// sendProgress sends numbered status messages, such as "step 1", with a pause before each.
+func (t *turn) sendProgress(ctx context.Context, unit string, count int, pause time.Duration) {
+	for i := 1; i <= count && !t.stopped; i++ {
 		select {
 		case <-ctx.Done():
-			s.stopped = true
+			t.stopped = true
 		case <-time.After(pause):
-			s.status(a2a.TaskStateWorking, unit+" "+strconv.Itoa(i))
+			t.sendStatus(a2a.TaskStateWorking, unit+" "+strconv.Itoa(i))
 		}
 	}
 }
 
-func (s *scene) emit(event a2a.Event) { s.stopped = s.stopped || !s.yield(event, nil) }
-
-func (s *scene) status(state a2a.TaskState, text string) {
+func (t *turn) sendStatus(state a2a.TaskState, text string) {
 	var message *a2a.Message
 	if text != "" {
-		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, s.request, a2a.NewTextPart(text))
+		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, a2a.NewTextPart(text))
 	}
-	s.emit(a2a.NewStatusUpdateEvent(s.request, state, message))
+	t.emit(a2a.NewStatusUpdateEvent(t.request, state, message))
 }
 
-func (s *scene) artifact(name string, appended, last bool, parts ...*a2a.Part) {
-	event := a2a.NewArtifactUpdateEvent(s.request, a2a.ArtifactID(name), parts...)
+func (t *turn) sendResult(part *a2a.Part) {
+	t.emit(t.newArtifactEvent("result", part))
+}
+
+func (t *turn) sendResultInChunks(chunks ...string) {
+	for i, chunk := range chunks {
+		event := t.newArtifactEvent("result", a2a.NewTextPart(chunk))
+		event.Append = i > 0
+		event.LastChunk = i == len(chunks)-1
+		t.emit(event)
+	}
+}
+
+// newArtifactEvent returns an event with a whole artifact.
+func (t *turn) newArtifactEvent(name string, parts ...*a2a.Part) *a2a.TaskArtifactUpdateEvent {
+	event := a2a.NewArtifactUpdateEvent(t.request, a2a.ArtifactID(name), parts...)
 	event.Artifact.Name = name
-	event.Append = appended
-	event.LastChunk = last
-	s.emit(event)
+	event.Append = false
+	event.LastChunk = true
+	return event
+}
+
+func (t *turn) emit(event a2a.Event) {
+	if !t.stopped {
+		t.stopped = !t.yield(event, nil)
+	}
 }

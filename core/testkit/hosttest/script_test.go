@@ -37,7 +37,7 @@ func summary(events []a2a.Event) string {
 func TestTheScriptPlaysAlikeOnEveryInterface(t *testing.T) {
 	official.Each(t, Start(t), func(t *testing.T, c official.Client) {
 		var asking a2a.TaskID
-		for _, step := range [][2]string{
+		for _, step := range []struct{ text, want string }{
 			{"hello", "message hi"},
 			{"task", `task; WORKING; result "done" false true; COMPLETED`},
 			{"chunks", `task; WORKING; result "alpha " false false; result "beta " true false; result "gamma" true true; COMPLETED`},
@@ -47,11 +47,11 @@ func TestTheScriptPlaysAlikeOnEveryInterface(t *testing.T) {
 			{"ask", "task; WORKING; INPUT_REQUIRED Which city?"},
 			{"Oslo", `task; WORKING; result "ok Oslo" false true; COMPLETED`},
 		} {
-			events := c.Stream(t, official.Request(asking, a2a.NewTextPart(step[0])))
-			if got := summary(events); got != step[1] {
-				t.Fatalf("%s:\n got %s\nwant %s", step[0], got, step[1])
+			events := c.Stream(t, official.Request(asking, a2a.NewTextPart(step.text)))
+			if got := summary(events); got != step.want {
+				t.Fatalf("%s:\n got %s\nwant %s", step.text, got, step.want)
 			}
-			if step[0] == "ask" {
+			if step.text == "ask" {
 				asking = events[0].TaskInfo().TaskID
 			}
 		}
@@ -104,7 +104,8 @@ func TestASlowTaskCanBeFollowedAndCancelled(t *testing.T) {
 			}
 		}
 
-		if task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled || last != "CANCELED" {
+		task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id})
+		if err != nil || task.Status.State != a2a.TaskStateCanceled || last != "CANCELED" {
 			t.Errorf("the stream ended in %s, and the task is %+v, %v", last, task, err)
 		}
 	})

@@ -14,20 +14,25 @@ func Fetch(t *testing.T, method, url, body string, headers ...string) (status in
 	return status, reply
 }
 
-// Exchange is Fetch with the reply's headers. It follows no redirect.
-func Exchange(t *testing.T, method, url, body string, headers ...string) (status int, header http.Header, reply string) {
+// Exchange is like Fetch, but also returns the response's headers. It follows no redirect.
+func Exchange(
+	t *testing.T,
+	method, url, body string,
+	headers ...string,
+) (status int, header http.Header, reply string) {
 	t.Helper()
+
 	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	for _, header := range headers {
-		name, value, _ := strings.Cut(header, ": ")
+	for _, line := range headers {
+		name, value, _ := strings.Cut(line, ": ")
 		request.Header.Set(name, value)
 	}
-
 	request.Host = request.Header.Get("Host")
+
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		t.Fatal(err)

@@ -1,5 +1,5 @@
 // Package official calls hosted agents with the Go SDK's clients, so that tests of the server do not
-// lean on this program's own client.
+// depend on this program's own client.
 package official
 
 import (
@@ -25,7 +25,8 @@ import (
 type Client struct {
 	*a2aclient.Client
 	// Name is the binding and version, such as "GRPC 1.0".
-	Name   string
+	Name string
+	// Legacy is set if the version is 0.3.
 	Legacy bool
 
 	params a2aclient.ServiceParams
@@ -37,7 +38,7 @@ func (c Client) With(header, value string) Client {
 	return c
 }
 
-// Context carries the header into a call of the SDK's own methods.
+// Context returns a context that adds the header from With to a call of the SDK's own methods.
 func (c Client) Context(t *testing.T) context.Context {
 	return a2aclient.AttachServiceParams(t.Context(), c.params)
 }
@@ -45,39 +46,52 @@ func (c Client) Context(t *testing.T) context.Context {
 // Dial returns a client for each interface on the card of the agent at a URL.
 func Dial(t *testing.T, url string) []Client {
 	t.Helper()
+
 	resolver := agentcard.Resolver{Client: http.DefaultClient, CardParser: a2av0.NewAgentCardParser()}
-	served, err := resolver.Resolve(t.Context(), url+card.Paths[0])
+	agentCard, err := resolver.Resolve(t.Context(), url+card.Paths[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	dialing := []grpc.DialOption{
-		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(limit.Frame.Bytes)),
-	}
 	var clients []Client
-	for _, at := range served.SupportedInterfaces {
-		name := string(at.ProtocolBinding)
-		options := []a2aclient.FactoryOption{
-			a2agrpc.WithGRPCTransport(dialing...), legacygrpc.WithGRPCTransport(dialing...),
-			a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{}), a2av0.WithRESTTransport(a2av0.RESTTransportConfig{}),
-		}
+	for _, iface := range agentCard.SupportedInterfaces {
+		clients = append(clients, dialInterface(t, iface))
+	}
+	return clients
+}
 
-		if at.ProtocolBinding == socketBinding {
-			name = "WEBSOCKET"
-			at.ProtocolBinding = a2a.TransportProtocolJSONRPC
-			options = append(options, a2aclient.WithJSONRPCTransport(&http.Client{Transport: overSocket{}}))
-		}
+func dialInterface(t *testing.T, iface *a2a.AgentInterface) Client {
+	t.Helper()
 
-		client, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{at}, options...)
-		if err != nil {
-			t.Fatal(err)
-		}
-
-		t.Cleanup(func() { _ = client.Destroy() })
-		clients = append(clients, Client{Client: client, Name: name + " " + string(at.ProtocolVersion), Legacy: at.ProtocolVersion == a2av0.Version})
+	grpcOptions := []grpc.DialOption{
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(limit.Frame.Bytes)),
+	}
+	options := []a2aclient.FactoryOption{
+		a2agrpc.WithGRPCTransport(grpcOptions...),
+		legacygrpc.WithGRPCTransport(grpcOptions...),
+		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{}),
+		a2av0.WithRESTTransport(a2av0.RESTTransportConfig{}),
 	}
 
-	return clients
+	binding := string(iface.ProtocolBinding)
+	if iface.ProtocolBinding == socketBinding {
+		binding = "WEBSOCKET"
+		iface.ProtocolBinding = a2a.TransportProtocolJSONRPC
+		options = append(options, a2aclient.WithJSONRPCTransport(&http.Client{Transport: socketTransport{}}))
+	}
+
+	client, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{iface}, options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = client.Destroy() })
+
+	return Client{
+		Client: client,
+		Name:   binding + " " + string(iface.ProtocolVersion),
+		Legacy: iface.ProtocolVersion == a2av0.Version,
+	}
 }
 
 // Each runs a subtest on every interface of the agent at a URL.
@@ -88,16 +102,17 @@ func Each(t *testing.T, url string, test func(*testing.T, Client)) {
 	}
 }
 
-// Request makes a user's message, which answers a task unless that is empty.
-func Request(task a2a.TaskID, parts ...*a2a.Part) *a2a.SendMessageRequest {
+// Request returns a request that sends a user's message. It continues a task if the id is not empty.
+func Request(taskID a2a.TaskID, parts ...*a2a.Part) *a2a.SendMessageRequest {
 	message := a2a.NewMessage(a2a.MessageRoleUser, parts...)
-	message.TaskID = task
+	message.TaskID = taskID
 	return &a2a.SendMessageRequest{Message: message}
 }
 
-// Task sends a message, and fails the test unless a task comes back in the state wanted.
+// Task sends a message, and fails the test unless a task comes back in the wanted state.
 func (c Client) Task(t *testing.T, request *a2a.SendMessageRequest, want a2a.TaskState) *a2a.Task {
 	t.Helper()
+
 	result, err := c.SendMessage(c.Context(t), request)
 	task, _ := result.(*a2a.Task)
 	if task == nil || task.Status.State != want {
@@ -109,6 +124,7 @@ func (c Client) Task(t *testing.T, request *a2a.SendMessageRequest, want a2a.Tas
 // Stream sends a message, and returns all the events.
 func (c Client) Stream(t *testing.T, request *a2a.SendMessageRequest) []a2a.Event {
 	t.Helper()
+
 	var events []a2a.Event
 	for event, err := range c.SendStreamingMessage(c.Context(t), request) {
 		if err != nil {

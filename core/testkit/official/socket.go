@@ -17,38 +17,46 @@ import (
 
 const socketBinding = "https://a2a-protocol.org/bindings/experimental-websocket/v1"
 
-// overSocket carries a request of the SDK's JSON-RPC client over a WebSocket, for which the SDK has no client.
-type overSocket struct{}
+// socketTransport sends each request of the SDK's JSON-RPC client over a new WebSocket. The SDK has no client for
+// that binding.
+type socketTransport struct{}
 
-func (overSocket) RoundTrip(r *http.Request) (*http.Response, error) {
+func (socketTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	call, err := io.ReadAll(r.Body)
 	if err != nil {
 		return nil, err
 	}
 
 	dialer := websocket.Dialer{Subprotocols: []string{"a2a.v1"}}
-	conn, refusal, err := dialer.DialContext(r.Context(), r.URL.String(), r.Header)
+	conn, handshake, err := dialer.DialContext(r.Context(), r.URL.String(), r.Header)
 	if errors.Is(err, websocket.ErrBadHandshake) {
-		return refusal, nil
+		return handshake, nil
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	replies := &socketBody{conn: conn, streams: strings.Contains(r.Header.Get("Accept"), "text/event-stream")}
-	response := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: replies}
-	if replies.streams {
-		response.Header.Set("Content-Type", "text/event-stream")
+	isStream := strings.Contains(r.Header.Get("Accept"), "text/event-stream")
+	contentType := "application/json"
+	if isStream {
+		contentType = "text/event-stream"
 	}
 
+	response := &http.Response{
+		StatusCode: http.StatusOK,
+		Header:     http.Header{"Content-Type": {contentType}},
+		Body:       &socketBody{conn: conn, isStream: isStream},
+	}
 	return response, conn.WriteMessage(websocket.TextMessage, call)
 }
 
 // socketBody reads the replies to one call as an HTTP body.
 type socketBody struct {
-	conn           *websocket.Conn
-	streams, ended bool
-	unread         bytes.Buffer
+	conn     *websocket.Conn
+	isStream bool
+
+	ended  bool
+	unread bytes.Buffer
 }
 
 func (b *socketBody) Read(p []byte) (int, error) {
@@ -63,8 +71,8 @@ func (b *socketBody) Read(p []byte) (int, error) {
 			return 0, io.EOF
 		}
 
-		b.ended = !b.streams || reply.Get("error") != nil
-		if b.streams {
+		b.ended = !b.isStream || reply.Get("error") != nil
+		if b.isStream {
 			message = fmt.Appendf(nil, "data: %s\n\n", message)
 		}
 
@@ -82,27 +90,29 @@ type Socket struct {
 	t *testing.T
 }
 
-// Open opens a WebSocket at an http URL, until the test ends.
+// Open opens a WebSocket at an http URL, and closes it when the test ends.
 func Open(t *testing.T, url string, subprotocols ...string) Socket {
 	t.Helper()
 	return OpenWith(t, url, nil, subprotocols...)
 }
 
-// OpenWith is Open with headers on the upgrade.
+// OpenWith is like Open, but sends headers with the upgrade request.
 func OpenWith(t *testing.T, url string, header http.Header, subprotocols ...string) Socket {
 	t.Helper()
+
 	dialer := websocket.Dialer{Subprotocols: subprotocols}
-	conn, _, err := dialer.DialContext(t.Context(), strings.Replace(url, "http", "ws", 1), header) //nolint:bodyclose // The dialer has read it.
+	socketURL := strings.Replace(url, "http", "ws", 1)
+	conn, _, err := dialer.DialContext(t.Context(), socketURL, header) //nolint:bodyclose // The dialer has read it.
 	if err != nil {
 		t.Fatal(err)
 	}
-
 	t.Cleanup(func() { _ = conn.Close() })
+
 	if err := conn.SetReadDeadline(time.Now().Add(time.Minute)); err != nil {
 		t.Fatal(err)
 	}
 
-	return Socket{conn, t}
+	return Socket{Conn: conn, t: t}
 }
 
 // Send sends a text message.
@@ -123,7 +133,7 @@ func (s Socket) Next() *jsondoc.Value {
 	return jsondoc.MustParse(string(message))
 }
 
-// ClosesWith reads to the end, and checks the close code.
+// ClosesWith reads until the socket closes, and checks the close code.
 func (s Socket) ClosesWith(code int) {
 	s.t.Helper()
 	var err error
