@@ -24,6 +24,12 @@ linters:
       exclude-functions:
         - (io.ReadCloser).Close
         - (*os.File).Close
+    gocritic:
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard:
+          rules: ${base-path}/core/testkit/lint/rules.go
+          failOn: all
     gocyclo:
       min-complexity: 22
     forbidigo:

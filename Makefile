@@ -5,7 +5,7 @@ INTEROP := $(addprefix ui/e2e/testdata/interop/,v1/node_modules v03/node_modules
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE := true
 
-.PHONY: run build headless test lint e2e bench fuzz screenshots package package-windows package-macos window-deps e2e-deps
+.PHONY: run build headless test race lint e2e bench fuzz screenshots package package-windows package-macos window-deps e2e-deps
 
 run: build
 	./a2adesk
@@ -19,6 +19,9 @@ headless:
 # The ci tag selects Fyne's software driver, so this needs no C compiler and no display.
 test:
 	go test -tags ci ./...
+
+race: window-deps
+	go test -race -tags ci ./...
 
 lint: window-deps
 	go vet -tags e2e ./...

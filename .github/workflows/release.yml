@@ -15,13 +15,20 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The program needs a glibc as new as the one that it is built with, so this runner is an old one.
-          - {system: linux, runner: ubuntu-22.04, target: package}
+          # The program needs a glibc as new as the one that it is built with, so it is built in an old container.
+          - {system: linux, runner: ubuntu-24.04, container: "ubuntu:22.04", target: package}
           - {system: windows, runner: ubuntu-24.04, target: package-windows}
           - {system: macos, runner: macos-15, target: package-macos}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     steps:
+      - name: Install what the container lacks
+        if: matrix.container
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends ca-certificates git make xz-utils
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
       - name: The tag is the version in FyneApp.toml
         if: github.ref_type == 'tag'
