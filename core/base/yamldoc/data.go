@@ -11,65 +11,23 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Data is a JSON object, written in YAML. Its zero value is none.
+// Data is a JSON object, written in YAML. Its zero value is absent.
 type Data struct{ *jsondoc.Value }
 
-// IsZero lets an empty one be left out.
+// IsZero reports whether the object is absent or empty, so that omitzero leaves it out.
 func (d Data) IsZero() bool { return d.Len() == 0 }
 
 // UnmarshalYAML implements yaml.NodeUnmarshaler.
 func (d *Data) UnmarshalYAML(node ast.Node) (err error) {
-	d.Value, err = valueOf(node, 1)
-	if err == nil && d.Kind() != jsondoc.Object {
-		err = fmt.Errorf("line %d: this is a list of fields, such as city: Seattle", node.GetToken().Position.Line)
-	}
-	return err
-}
-
-// valueOf keeps a number's digits, and takes 01234 for the postcode that it surely is rather than for octal.
-func valueOf(node ast.Node, depth int) (*jsondoc.Value, error) {
-	if depth > limit.Depth {
-		return nil, tooDeep(node.GetToken().Position.Line)
+	d.Value, err = toJSON(node, 1)
+	if err != nil {
+		return err
 	}
 
-	switch node := node.(type) {
-	case *ast.MappingNode:
-		var members []jsondoc.Member
-		for _, pair := range node.Values {
-			value, err := valueOf(pair.Value, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			members = append(members, jsondoc.Pair(pair.Key.GetToken().Value, value))
-		}
-		return jsondoc.NewObject(members...), nil
-	case *ast.SequenceNode:
-		items := make([]*jsondoc.Value, len(node.Values))
-		for i := range items {
-			var err error
-			items[i], err = valueOf(node.Values[i], depth+1)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return jsondoc.NewArray(items...), nil
-	case *ast.NullNode:
-		return jsondoc.NewNull(), nil
-	case *ast.LiteralNode:
-		return jsondoc.NewString(node.Value.Value), nil
-	case ast.ScalarNode:
-		spelt := node.GetToken()
-		value, _ := jsondoc.Parse(spelt.Value)
-		if isTrue := strings.EqualFold(spelt.Value, "true"); isTrue || strings.EqualFold(spelt.Value, "false") {
-			value = jsondoc.NewBool(isTrue)
-		}
-		if spelt.Type == token.StringType && (value.Kind() == jsondoc.Number || value.Kind() == jsondoc.Bool) {
-			return value, nil
-		}
-		return jsondoc.NewString(spelt.Value), nil
+	if d.Kind() != jsondoc.Object {
+		return fmt.Errorf("line %d: this is a list of fields, such as city: Seattle", lineOf(node))
 	}
-
-	return nil, fmt.Errorf("line %d: an anchor has no meaning in an input", node.GetToken().Position.Line)
+	return nil
 }
 
 // Value is any JSON value, written in YAML.
@@ -77,6 +35,81 @@ type Value struct{ *jsondoc.Value }
 
 // UnmarshalYAML implements yaml.NodeUnmarshaler.
 func (v *Value) UnmarshalYAML(node ast.Node) (err error) {
-	v.Value, err = valueOf(node, 1)
+	v.Value, err = toJSON(node, 1)
 	return err
+}
+
+func toJSON(node ast.Node, depth int) (*jsondoc.Value, error) {
+	if depth > limit.Depth {
+		return nil, tooDeepError(lineOf(node))
+	}
+
+	switch node := node.(type) {
+	case *ast.MappingNode:
+		return mappingToJSON(node, depth)
+	case *ast.SequenceNode:
+		return sequenceToJSON(node, depth)
+	case *ast.NullNode:
+		return jsondoc.NewNull(), nil
+	case *ast.LiteralNode:
+		return jsondoc.NewString(node.Value.Value), nil
+	case *ast.AnchorNode: // It implements ast.ScalarNode too, with "&" as its value.
+	case ast.ScalarNode:
+		return scalarToJSON(node.GetToken()), nil
+	}
+
+	return nil, fmt.Errorf("line %d: an anchor has no meaning in an input", lineOf(node))
+}
+
+func mappingToJSON(node *ast.MappingNode, depth int) (*jsondoc.Value, error) {
+	var members []jsondoc.Member
+	for _, pair := range node.Values {
+		value, err := toJSON(pair.Value, depth+1)
+		if err != nil {
+			return nil, err
+		}
+
+		key := pair.Key.GetToken().Value
+		members = append(members, jsondoc.Pair(key, value))
+	}
+	return jsondoc.NewObject(members...), nil
+}
+
+func sequenceToJSON(node *ast.SequenceNode, depth int) (*jsondoc.Value, error) {
+	items := make([]*jsondoc.Value, len(node.Values))
+	for i, child := range node.Values {
+		item, err := toJSON(child, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		items[i] = item
+	}
+	return jsondoc.NewArray(items...), nil
+}
+
+// scalarToJSON keeps a number's digits. Only what JSON calls a number is one, so 01234 is a string: it is far more
+// likely a postcode than octal.
+func scalarToJSON(scalar *token.Token) *jsondoc.Value {
+	text := scalar.Value
+	isUnquoted := scalar.Type == token.StringType
+	if !isUnquoted {
+		return jsondoc.NewString(text)
+	}
+
+	if strings.EqualFold(text, "true") {
+		return jsondoc.NewBool(true)
+	}
+	if strings.EqualFold(text, "false") {
+		return jsondoc.NewBool(false)
+	}
+
+	value, _ := jsondoc.Parse(text)
+	if value.Kind() == jsondoc.Number || value.Kind() == jsondoc.Bool {
+		return value
+	}
+	return jsondoc.NewString(text)
+}
+
+func lineOf(node ast.Node) int {
+	return node.GetToken().Position.Line
 }

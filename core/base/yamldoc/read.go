@@ -2,7 +2,6 @@
 package yamldoc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,36 +17,38 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Read fills a struct, and refuses a key that it has no field for. Its error gives the line.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Read decodes YAML into a struct, and refuses a key that the struct has no field for. Its error gives the line.
 func Read[T any](data []byte, into *T) error {
-	text, err := jsondoc.FileText(data)
-	if err = cmp.Or(limit.YAML.Check(len(data)), err); err != nil {
+	if err := limit.YAML.Check(len(data)); err != nil {
 		return err
 	}
 
+	text, err := jsondoc.FileText(data)
+	if err != nil {
+		return err
+	}
 	text = lineEnds.Replace(text)
+
 	tokens := lexer.Tokenize(text)
-	if err := screen(tokens); err != nil {
+	if err := prepareTokens(tokens); err != nil {
 		return err
 	}
 
 	file, err := parser.Parse(tokens, 0)
-	if err == nil {
-		err = decodeFile(file, into)
+	if err != nil {
+		return explainError(text, err)
 	}
-
-	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		at := located.GetToken().Position
-		return cmp.Or(unseenCause(text, at.Line), fmt.Errorf("line %d, column %d: %s", at.Line, at.Column, located.GetMessage()))
+	if err := decodeFile(file, into); err != nil {
+		return explainError(text, err)
 	}
-
-	return err
+	return nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// screen refuses the YAML that these files have no use for. It makes every scalar a text, so that the name 007 is not 7.
-func screen(tokens token.Tokens) error {
+// prepareTokens refuses the YAML features that these files do not need. It also marks numbers and booleans as
+// strings, so that the name 007 does not become 7.
+func prepareTokens(tokens token.Tokens) error {
 	brackets := 0
 	dashes := 0
 	line := 0
@@ -58,7 +59,7 @@ func screen(tokens token.Tokens) error {
 		}
 
 		switch t.Type {
-		case token.AliasType: // A few lines of them can stand for gigabytes.
+		case token.AliasType: // A few lines of aliases can expand to gigabytes.
 			return fmt.Errorf("line %d has an alias; write its value out", line)
 		case token.TagType:
 			return fmt.Errorf("line %d has the tag %s; put it in quotes if it is text", line, t.Value)
@@ -68,37 +69,62 @@ func screen(tokens token.Tokens) error {
 			brackets--
 		case token.SequenceEntryType, token.MappingKeyType:
 			dashes++
-		case token.IntegerType, token.BinaryIntegerType, token.OctetIntegerType, token.HexIntegerType, token.FloatType, token.InfinityType, token.NanType, token.BoolType:
+		case token.IntegerType, token.BinaryIntegerType, token.OctetIntegerType, token.HexIntegerType,
+			token.FloatType, token.InfinityType, token.NanType, token.BoolType:
 			t.Type = token.StringType
 		}
 
 		if brackets+dashes > limit.Depth {
-			return tooDeep(line)
+			return tooDeepError(line)
 		}
 	}
 
 	return nil
 }
 
-func tooDeep(line int) error {
+func tooDeepError(line int) error {
 	return fmt.Errorf("line %d is nested deeper than the limit of %d levels", line, limit.Depth)
 }
 
 func decodeFile[T any](file *ast.File, into *T) error {
-	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil || d.Body.Type() == ast.DirectiveType })
+	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool {
+		return d.Body == nil || d.Body.Type() == ast.DirectiveType
+	})
+
 	switch len(documents) {
 	case 0:
 		return nil
 	case 1:
 		return yaml.NodeToValue(documents[0].Body, into, yaml.Strict())
 	}
-	return fmt.Errorf("line %d starts a second document; a file holds one", cmp.Or(documents[1].Start, documents[1].Body.GetToken()).Position.Line)
+
+	start := documents[1].Start
+	if start == nil {
+		start = documents[1].Body.GetToken()
+	}
+	return fmt.Errorf("line %d starts a second document; a file holds one", start.Position.Line)
 }
 
-// unseenCause names a character on a faulty line that looks like a space and is none.
-func unseenCause(text string, number int) error {
+// explainError rewrites an error of the YAML library as one line that gives the position.
+func explainError(text string, err error) error {
+	yamlErr, ok := errors.AsType[yaml.Error](err)
+	if !ok || yamlErr.GetToken() == nil {
+		return err
+	}
+
+	position := yamlErr.GetToken().Position
+	if err := checkWhitespace(text, position.Line); err != nil {
+		return err
+	}
+	return fmt.Errorf("line %d, column %d: %s", position.Line, position.Column, yamlErr.GetMessage())
+}
+
+// checkWhitespace reports a character that looks like a space but is not one, on the line with the given number.
+func checkWhitespace(text string, number int) error {
 	lines := strings.Split(text, "\n")
-	line := lines[min(max(number, 1), len(lines))-1]
+	index := min(max(number, 1), len(lines)) - 1
+	line := lines[index]
+
 	if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
 		return fmt.Errorf("line %d is indented with a tab; use spaces", number)
 	}

@@ -11,64 +11,80 @@ import (
 	"github.com/goccy/go-yaml/ast"
 )
 
-// Span is a length of time as people write it, such as 30s, 5 min or 2 days. Zero is none.
+// Span is a length of time as people write it, such as 30s, 5 min or 2 days. Zero means not set.
 type Span time.Duration
 
-var (
-	spanPiece = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+) ?`)
-	spanUnits = map[time.Duration][]string{
-		time.Millisecond: {"ms"}, time.Second: {"s", "sec", "secs", "second", "seconds"}, time.Minute: {"m", "min", "mins", "minute", "minutes"},
-		time.Hour: {"h", "hr", "hrs", "hour", "hours"}, day: {"d", "day", "days"},
-	}
-)
+// spanTerm matches one number with its unit, such as "5 min".
+var spanTerm = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+) ?`)
 
-const (
-	day         = 24 * time.Hour
-	longestSpan = 366 * day
-)
-
-// ParseSpan reads a span. Nothing is none.
-func ParseSpan(text string) (Span, error) {
-	total := 0.0
-	for rest := strings.ToLower(strings.TrimSpace(text)); rest != ""; {
-		piece := spanPiece.FindStringSubmatch(rest)
-		unit := time.Duration(0)
-		for length, names := range spanUnits {
-			if piece != nil && slices.Contains(names, piece[2]) {
-				unit = length
-			}
-		}
-
-		if unit == 0 {
-			return 0, fmt.Errorf("%q is not a length of time with its unit, such as 30s, 5m or 2d", text)
-		}
-
-		count, _ := strconv.ParseFloat(piece[1], 64)
-		total = total + count*float64(unit)
-		rest = rest[len(piece[0]):]
-	}
-
-	if total > float64(longestSpan) {
-		return 0, fmt.Errorf("%q is longer than a year", text)
-	}
-	if total > 0 { // It is written in milliseconds, and a short one must not turn into none.
-		return Span(max(time.Duration(total).Round(time.Millisecond), time.Millisecond)), nil
-	}
-
-	return 0, nil
+// unitNames lists the names of each unit. String writes the first.
+var unitNames = map[time.Duration][]string{
+	time.Millisecond: {"ms"},
+	time.Second:      {"s", "sec", "secs", "second", "seconds"},
+	time.Minute:      {"m", "min", "mins", "minute", "minutes"},
+	time.Hour:        {"h", "hr", "hrs", "hour", "hours"},
+	day:              {"d", "day", "days"},
 }
 
-func (s Span) String() string {
-	for _, unit := range []time.Duration{day, time.Hour, time.Minute, time.Second} {
-		if s > 0 && time.Duration(s)%unit == 0 {
-			return fmt.Sprint(int64(time.Duration(s)/unit), spanUnits[unit][0])
+const (
+	day     = 24 * time.Hour
+	maxSpan = 366 * day
+)
+
+// ParseSpan parses a span. An empty text gives zero.
+func ParseSpan(text string) (Span, error) {
+	total := 0.0
+	rest := strings.ToLower(strings.TrimSpace(text))
+	for rest != "" {
+		nanoseconds, after, ok := cutTerm(rest)
+		if !ok {
+			return 0, fmt.Errorf("%q is not a length of time with its unit, such as 30s, 5m or 2d", text)
 		}
+		total += nanoseconds
+		rest = after
 	}
 
+	if total > float64(maxSpan) {
+		return 0, fmt.Errorf("%q is longer than a year", text)
+	}
+	if total == 0 {
+		return 0, nil
+	}
+
+	// Spans are written in whole milliseconds, and a very short one must not round to zero.
+	rounded := time.Duration(total).Round(time.Millisecond)
+	return Span(max(rounded, time.Millisecond)), nil
+}
+
+// cutTerm parses the number and unit at the start of text.
+func cutTerm(text string) (nanoseconds float64, rest string, ok bool) {
+	match := spanTerm.FindStringSubmatch(text)
+	if match == nil {
+		return 0, "", false
+	}
+
+	count, _ := strconv.ParseFloat(match[1], 64)
+	for unit, names := range unitNames {
+		if slices.Contains(names, match[2]) {
+			return count * float64(unit), text[len(match[0]):], true
+		}
+	}
+	return 0, "", false
+}
+
+// String writes the span in the largest unit that divides it. Zero gives "".
+func (s Span) String() string {
 	if s == 0 {
 		return ""
 	}
-	return fmt.Sprint(time.Duration(s).Milliseconds(), "ms")
+
+	duration := time.Duration(s)
+	for _, unit := range []time.Duration{day, time.Hour, time.Minute, time.Second} {
+		if duration > 0 && duration%unit == 0 {
+			return fmt.Sprintf("%d%s", int64(duration/unit), unitNames[unit][0])
+		}
+	}
+	return fmt.Sprintf("%dms", duration.Milliseconds())
 }
 
 // MarshalText implements encoding.TextMarshaler.
@@ -83,7 +99,7 @@ func (s *Span) UnmarshalText(text []byte) (err error) {
 // UnmarshalYAML keeps a bare number from being taken for nanoseconds.
 func (s *Span) UnmarshalYAML(node ast.Node) error {
 	if err := s.UnmarshalText([]byte(node.GetToken().Value)); err != nil {
-		return fmt.Errorf("line %d: %w", node.GetToken().Position.Line, err)
+		return fmt.Errorf("line %d: %w", lineOf(node), err)
 	}
 	return nil
 }

@@ -9,71 +9,89 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Write writes an object as people would. The library's writer is not used, since it respells numbers,
-// and leaves unquoted some texts that it then cannot read. Whatever could steer a terminal comes out escaped.
+var (
+	plainScalar  = regexp.MustCompile(`^(?:\pL|\.{0,2}/|\d+(?:ms|[smhd])$)(?:[^:#]|:[^ :#])*$`)
+	reservedWord = regexp.MustCompile(`(?i)^(?:null|true|false|yes|no|on|off|y|n)$`)
+	singleWord   = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
+)
+
+// Write formats an object as a person would write it, and escapes anything that could control a terminal.
+// It does not use the library's encoder, which changes the digits of numbers and leaves some strings unquoted
+// that it then cannot read.
 func Write(doc *jsondoc.Value) string {
 	var out strings.Builder
 	writeBlock(&out, doc, "", "")
 	return out.String()
 }
 
-// writeBlock writes a list or an object that is not empty. First indents its first line, which may follow a dash.
-func writeBlock(out *strings.Builder, v *jsondoc.Value, first, indent string) {
+// writeBlock writes a list or an object that is not empty. Its first line starts with prefix, which may end in
+// a dash. The other lines start with indent.
+func writeBlock(out *strings.Builder, v *jsondoc.Value, prefix, indent string) {
+	childIndent := indent + "  "
+
 	for _, item := range v.Items() {
-		if line, fits := inline(item, indent); fits {
-			out.WriteString(first + "- " + line + "\n")
+		if text, ok := formatInline(item, childIndent); ok {
+			out.WriteString(prefix + "- " + text + "\n")
 		} else {
-			writeBlock(out, item, first+"- ", indent+"  ")
+			writeBlock(out, item, prefix+"- ", childIndent)
 		}
-		first = indent
+		prefix = indent
 	}
 
 	for _, m := range v.Members() {
-		if line, fits := inline(m.Value, indent); fits {
-			out.WriteString(first + spell(m.Key) + ": " + line + "\n")
+		key := quoteIfNeeded(m.Key)
+		if text, ok := formatInline(m.Value, childIndent); ok {
+			out.WriteString(prefix + key + ": " + text + "\n")
 		} else {
-			out.WriteString(first + spell(m.Key) + ":\n")
-			writeBlock(out, m.Value, indent+"  ", indent+"  ")
+			out.WriteString(prefix + key + ":\n")
+			writeBlock(out, m.Value, childIndent, childIndent)
 		}
-
-		first = indent
+		prefix = indent
 	}
 }
 
-var (
-	bare     = regexp.MustCompile(`^(?:\pL|\.{0,2}/|\d+(?:ms|[smhd])$)(?:[^:#]|:[^ :#])*$`)
-	reserved = regexp.MustCompile(`(?i)^(?:null|true|false|yes|no|on|off|y|n)$`)
-	oneWord  = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
-)
-
-// inline spells a value that starts on its key's line: a scalar, or a list of words.
-func inline(v *jsondoc.Value, indent string) (line string, fits bool) {
-	if lines := strings.Split(v.Str(), "\n"); len(lines) > 1 && !slices.ContainsFunc(lines, func(line string) bool { return line == "" || !isTidy(line) }) {
-		return "|-\n" + indent + "  " + strings.Join(lines, "\n"+indent+"  "), true
-	} else if v.Kind() == jsondoc.String {
-		return spell(v.Str()), true
-	} else if v.Len() == 0 {
+// formatInline formats a value that can start on its key's line: a scalar, an empty container or a list of words.
+func formatInline(v *jsondoc.Value, indent string) (text string, ok bool) {
+	switch {
+	case v.Kind() == jsondoc.String:
+		return formatString(v.Str(), indent), true
+	case v.Len() == 0:
 		return v.String(), true
+	case v.Kind() == jsondoc.Object:
+		return "", false
 	}
 
 	var words []string
 	for _, item := range v.Items() {
-		if !oneWord.MatchString(item.Str()) {
+		if !singleWord.MatchString(item.Str()) {
 			return "", false
 		}
-		words = append(words, spell(item.Str()))
+		words = append(words, quoteIfNeeded(item.Str()))
 	}
-
-	return "[" + strings.Join(words, ", ") + "]", words != nil
+	return "[" + strings.Join(words, ", ") + "]", true
 }
 
-func isTidy(line string) bool {
-	return line == strings.TrimSpace(line) && !strings.ContainsFunc(line, func(r rune) bool { return !strconv.IsPrint(r) })
+// formatString writes several lines as a literal block, if every line survives that unchanged.
+func formatString(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	needsQuotes := func(line string) bool { return line == "" || !isTrimmedAndPrintable(line) }
+	if len(lines) == 1 || slices.ContainsFunc(lines, needsQuotes) {
+		return quoteIfNeeded(text)
+	}
+	return "|-\n" + indent + strings.Join(lines, "\n"+indent)
 }
 
-// spell quotes a text unless every reader of YAML takes it for itself. Go's escapes are all YAML's too.
-func spell(text string) string {
-	if isTidy(text) && bare.MatchString(text) && !reserved.MatchString(text) && !strings.HasSuffix(text, "<<") {
+func isTrimmedAndPrintable(line string) bool {
+	isUnprintable := func(r rune) bool { return !strconv.IsPrint(r) }
+	return line == strings.TrimSpace(line) && !strings.ContainsFunc(line, isUnprintable)
+}
+
+// quoteIfNeeded quotes text unless every YAML parser reads it as that same string.
+// All of Go's escapes are valid in YAML.
+func quoteIfNeeded(text string) string {
+	isPlain := isTrimmedAndPrintable(text) && plainScalar.MatchString(text)
+	isSpecial := reservedWord.MatchString(text) || strings.HasSuffix(text, "<<")
+	if isPlain && !isSpecial {
 		return text
 	}
 	return strconv.Quote(text)
