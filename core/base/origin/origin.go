@@ -1,30 +1,44 @@
-// Package origin says which site an address belongs to, and whether that is this machine.
+// Package origin finds the origin of a URL, and tells whether a host is this machine.
 package origin
 
 import (
-	"cmp"
 	"net"
 	"net/netip"
 	"net/url"
 	"strings"
 )
 
-// Of returns an address's scheme, host and port, in one spelling. A WebSocket has that of its
-// handshake, and localhost is 127.0.0.1.
+// Of returns a URL's scheme, host and port in a canonical form. A WebSocket URL has the origin of its
+// HTTP handshake, localhost becomes 127.0.0.1, and the scheme's default port is left out.
 func Of(address *url.URL) string {
 	scheme := strings.Replace(address.Scheme, "ws", "http", 1)
-	host := strings.ToLower(strings.TrimSuffix(address.Hostname(), "."))
+
+	host := normalizeHost(address.Hostname())
 	if host == "localhost" {
 		host = "127.0.0.1"
 	}
 
-	usual := map[string]string{"http": "80", "https": "443"}[scheme]
-	return scheme + "://" + strings.TrimSuffix(net.JoinHostPort(host, cmp.Or(address.Port(), usual)), ":"+usual)
+	port := address.Port()
+	if port == defaultPorts[scheme] {
+		port = ""
+	}
+
+	// JoinHostPort brackets an IPv6 address, but leaves a colon when there is no port.
+	return scheme + "://" + strings.TrimSuffix(net.JoinHostPort(host, port), ":")
 }
 
-// IsLoopback reports whether a host name means this machine.
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+// IsLoopback reports whether a host name or IP address means this machine.
 func IsLoopback(host string) bool {
-	address, _ := netip.ParseAddr(host)
-	host = strings.ToLower(strings.TrimSuffix(host, "."))
-	return address.IsLoopback() || address.IsUnspecified() || host == "localhost" || strings.HasSuffix(host, ".localhost")
+	if ip, err := netip.ParseAddr(host); err == nil && (ip.IsLoopback() || ip.IsUnspecified()) {
+		return true
+	}
+
+	host = normalizeHost(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+func normalizeHost(host string) string {
+	return strings.ToLower(strings.TrimSuffix(host, "."))
 }
