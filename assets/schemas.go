@@ -2,8 +2,8 @@ package assets
 
 import "embed"
 
-// Schemas holds the draft-07 schemas of cards and of extensions' entries in them, as schemas/NAME.json.
-// An object's x-section is where its source defines it, and x-tls marks an address that needs TLS.
+// Schemas holds the draft-07 schemas of cards and of their extension entries, as schemas/NAME.json.
+// In them, x-section names the specification section that defines an object, and x-tls marks a URL that needs TLS.
 //
 //go:embed schemas/*.json
 var Schemas embed.FS

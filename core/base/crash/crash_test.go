@@ -21,9 +21,9 @@ func TestMain(m *testing.M) {
 
 func TestTheNextStartSaysWhereTheLogIsOnce(t *testing.T) {
 	folder := t.TempDir()
-	doomed := exec.Command(os.Args[0])
-	doomed.Env = append(os.Environ(), "CRASH_IN="+folder)
-	if doomed.Run() == nil {
+	child := exec.Command(os.Args[0])
+	child.Env = append(os.Environ(), "CRASH_IN="+folder)
+	if child.Run() == nil {
 		t.Fatal("it did not crash")
 	}
 

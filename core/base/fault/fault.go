@@ -8,11 +8,11 @@ import (
 	"time"
 )
 
-// Code classifies a fault. The values are those of the A2A CLI specification, where a protocol
-// error goes by its own name, such as TaskNotFoundError.
+// Code classifies a fault. The values follow the A2A CLI specification, in which the code of a protocol
+// error is its name, such as TaskNotFoundError.
 type Code string
 
-// The faults that the protocol has no name for.
+// The codes of faults that are not protocol errors.
 const (
 	Usage        Code = "A2ACLI_ERR_USAGE"
 	CardNotFound Code = "A2ACLI_ERR_CARD_NOT_FOUND"
@@ -20,7 +20,7 @@ const (
 	Unreachable  Code = "A2ACLI_ERR_UNREACHABLE"
 	SignInNeeded Code = "A2ACLI_ERR_CREDENTIALS_MISSING"
 	SignInFailed Code = "A2ACLI_ERR_AUTH_FAILED"
-	// OriginNotAllowed means that a credential would have gone where the user has not agreed to.
+	// OriginNotAllowed means that a credential would have gone to an origin that the user has not approved.
 	OriginNotAllowed Code = "A2ADESK_ERR_ORIGIN_NOT_ALLOWED"
 	Timeout          Code = "A2ACLI_ERR_TIMEOUT"
 	Internal         Code = "A2ACLI_ERR_INTERNAL"
@@ -30,7 +30,7 @@ const (
 	Storage          Code = "A2ADESK_ERR_STORAGE"
 )
 
-// Fault is an error with a cause and a way forward. Runs store it as JSON.
+// Fault is an error with a code and a hint about what to do next. Runs store it as JSON.
 type Fault struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
@@ -39,9 +39,9 @@ type Fault struct {
 	Details []string `json:"details,omitempty"`
 	// WireCode is the JSON-RPC error code or the HTTP status, if there was one.
 	WireCode int `json:"a2aCode,omitempty"`
-	// Origin is the one that was not allowed, or whose certificate is not trusted.
+	// Origin is set if an origin was not allowed, or if its certificate is not trusted.
 	Origin string `json:"origin,omitempty"`
-	// Cause is the error behind it, where a caller needs more than its words.
+	// Cause is the underlying error, for callers that need more than the message.
 	Cause error `json:"-"`
 	// RetryAfter is how long the other side asked us to wait, if it did.
 	RetryAfter time.Duration `json:"-"`
@@ -64,15 +64,26 @@ func (f *Fault) WithDetails(lines ...string) *Fault {
 	return f
 }
 
-// Transient reports whether the fault may be gone if the same thing is tried later.
+// Transient reports whether a later retry may succeed.
 func (f *Fault) Transient() bool {
-	return f.Code == Unreachable || f.Code == Interrupted || f.Code == Timeout ||
-		f.Code == BadReply && (f.WireCode == http.StatusRequestTimeout || f.WireCode == http.StatusTooManyRequests || f.WireCode >= 500)
+	switch f.Code {
+	case Unreachable, Interrupted, Timeout:
+		return true
+	case BadReply:
+		return f.WireCode == http.StatusRequestTimeout ||
+			f.WireCode == http.StatusTooManyRequests ||
+			f.WireCode >= http.StatusInternalServerError
+	default:
+		return false
+	}
 }
 
-// NeedsSignIn reports whether the way forward is to sign in, or to change how.
+// NeedsSignIn reports whether the user has to sign in, or change the sign-in settings.
 func (f *Fault) NeedsSignIn() bool {
-	return f != nil && (f.Code == SignInNeeded || f.Code == SignInFailed || f.Origin != "")
+	if f == nil {
+		return false
+	}
+	return f.Code == SignInNeeded || f.Code == SignInFailed || f.Origin != ""
 }
 
 func (f *Fault) Error() string { return f.Message }

@@ -14,43 +14,55 @@ const (
 )
 
 // Reaches reports whether a severity is at least as bad as another.
-func (s Severity) Reaches(other Severity) bool { return s.rank() <= other.rank() }
+func (s Severity) Reaches(other Severity) bool {
+	return s.rank() <= other.rank()
+}
 
-func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Info}, s) }
+func (s Severity) rank() int {
+	return slices.Index([]Severity{Error, Warning, Info}, s)
+}
 
 // Finding is one flaw: the rule it breaks, where, what was seen, and how to fix it.
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
-	// Section is the specification's, in the version that the agent claims.
+	// Section is the section of the specification, in the version that the agent claims.
 	Section string `json:"section,omitempty"`
-	// Pointer is into the card or, for a flaw in an answer, into that frame.
+	// Pointer points into the card or, for a flaw in a response, into that frame.
 	Pointer string `json:"pointer"`
-	// Line and Column are set for a place in the card, once that has been looked up.
+	// Line and Column are set for a finding in the card, once its pointer has been located in the text.
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
-	// Evidence is the start of what was seen there.
+	// Evidence is the start of the offending value.
 	Evidence string `json:"evidence,omitempty"`
 	Fix      string `json:"fix,omitempty"`
 }
 
-// Rule is a kind of flaw.
+// Rule is what a check tests.
 type Rule struct {
 	ID       string
 	Severity Severity
-	// Section is of A2A 1.0.1, such as "§4.4.1", or names another source, such as "JSON Schema". It is empty for advice of our own.
+	// Section is a section of A2A 1.0.1, such as "§4.4.1", or another source, such as "JSON Schema".
+	// It is empty for advice of our own.
 	Section string
-	// Legacy is the section of A2A 0.3.0, if the rule is there too.
+	// Legacy is the section of A2A 0.3.0, if that version has the rule too.
 	Legacy string
-	// Demand says what holds when the rule is kept.
+	// Demand states what is true of an agent that follows the rule.
 	Demand string
 	Fix    string
 }
 
 // At makes a finding of this rule.
 func (r Rule) At(pointer, message string) Finding {
-	return Finding{Rule: r.ID, Severity: r.Severity, Section: r.Section, Pointer: pointer, Message: message, Fix: r.Fix}
+	return Finding{
+		Rule:     r.ID,
+		Severity: r.Severity,
+		Section:  r.Section,
+		Pointer:  pointer,
+		Message:  message,
+		Fix:      r.Fix,
+	}
 }
 
 // InLegacy returns the rule as it applies to an agent on 0.3.
@@ -72,5 +84,7 @@ func (t *Table) Add(r Rule) Rule {
 
 // Sort puts the worst findings first and otherwise keeps their order.
 func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Severity.rank() - b.Severity.rank() })
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return a.Severity.rank() - b.Severity.rank()
+	})
 }

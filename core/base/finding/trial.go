@@ -6,23 +6,23 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Trial is one rule tried on one subject. It has passed if it has neither findings nor a reason for being skipped.
+// Trial is the result of checking one rule on one subject. It passed if it has no findings and was not skipped.
 type Trial struct {
 	Rule Rule
-	// Subject is what it was tried on, such as an interface, or a case of a skill. It is empty for the card.
+	// Subject is what was checked, such as an interface or a skill's test case. It is empty for the card.
 	Subject  string
 	Findings []Finding
-	// Skipped says why it could not be tried, if it could not.
+	// Skipped is the reason why the check could not run, or empty if it ran.
 	Skipped string
 	Took    time.Duration
-	// Topic is what its exchanges are under in the traffic, if it made any.
+	// Topic is the traffic topic of the check's exchanges, if it made any.
 	Topic string
-	// SkillID and Input are what was sent, if that can be opened in the form.
+	// SkillID and Input are what was sent. They are set if the request can be opened in the form.
 	SkillID string
 	Input   *jsondoc.Value
 }
 
-// Reporter is told how trials go, from any goroutine.
+// Reporter receives the progress of trials. It may be called from any goroutine.
 type Reporter interface {
 	// Expect adds to the number of trials that are to come.
 	Expect(trials int)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestWording(t *testing.T) {
-	for _, pair := range [][2]string{
+	for _, c := range []struct{ got, want string }{
 		{Bytes(999), "999 B"},
 		{Bytes(9800), "9.8 KB"},
 		{Bytes(999_990), "1.0 MB"},
@@ -26,8 +26,8 @@ func TestWording(t *testing.T) {
 		{Line(strings.Repeat("é", 1000), 4), "ééé…"},
 		{Line("éééé", 4), "éééé"},
 	} {
-		if pair[0] != pair[1] {
-			t.Errorf("got %q, want %q", pair[0], pair[1])
+		if c.got != c.want {
+			t.Errorf("got %q, want %q", c.got, c.want)
 		}
 	}
 }

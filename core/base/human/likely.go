@@ -4,44 +4,63 @@ import "strings"
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// Likely returns the word that a misspelling most likely stands for, or "". Case and separators do
-// not count. A word of four letters may have one slip, and one of ten may have two.
-func Likely(spelt string, words []string) (likely string) {
-	fold := func(word string) string { return strings.ToLower(separators.Replace(word)) }
-	spelt = fold(spelt)
-	fewest := 3
-	for _, word := range words {
-		folded := fold(word)
-		allowed := 0
-		if length := max(len(folded), len(spelt)); length >= 10 {
-			allowed = 2
-		} else if length >= 4 {
-			allowed = 1
-		}
+// maxTypos is the number of typos allowed in a long word.
+const maxTypos = 2
 
-		for slips := range min(allowed+1, fewest) {
-			if within(spelt, folded, slips) {
-				likely = word
-				fewest = slips
+// Likely returns the word that a misspelling most likely stands for, or "". It ignores case and separators.
+// A word of four letters may have one typo, and a word of ten may have two.
+func Likely(misspelling string, words []string) string {
+	misspelling = normalize(misspelling)
+
+	best := ""
+	bestTypos := maxTypos + 1
+	for _, word := range words {
+		normalized := normalize(word)
+		allowed := allowedTypos(max(len(normalized), len(misspelling)))
+		for typos := 0; typos <= allowed && typos < bestTypos; typos++ {
+			if isWithinTypos(misspelling, normalized, typos) {
+				best = word
+				bestTypos = typos
 				break
 			}
 		}
 	}
 
-	return likely
+	return best
 }
 
-// within reports whether a few slips turn one text into the other: a letter added, lost, changed, or swapped with the next.
-func within(a, b string, slips int) bool {
+func normalize(word string) string {
+	return strings.ToLower(separators.Replace(word))
+}
+
+func allowedTypos(length int) int {
+	switch {
+	case length >= 10:
+		return maxTypos
+	case length >= 4:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// isWithinTypos reports whether at most the given number of typos turn a into b. A typo is a letter that is added,
+// dropped, changed, or swapped with the next.
+func isWithinTypos(a, b string, typos int) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a = a[1:]
 		b = b[1:]
 	}
 
-	if a == "" || b == "" || slips == 0 {
-		return len(a)+len(b) <= slips
+	if a == "" || b == "" || typos == 0 {
+		return len(a)+len(b) <= typos
+	}
+
+	left := typos - 1
+	if isWithinTypos(a[1:], b, left) || isWithinTypos(a, b[1:], left) || isWithinTypos(a[1:], b[1:], left) {
+		return true
 	}
 
 	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return within(a[1:], b, slips-1) || within(a, b[1:], slips-1) || within(a[1:], b[1:], slips-1) || swapped && within(a[2:], b[2:], slips-1)
+	return swapped && isWithinTypos(a[2:], b[2:], left)
 }

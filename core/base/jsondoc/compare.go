@@ -15,6 +15,7 @@ func (v *Value) Rat() *big.Rat {
 	if v.Kind() != Number || v.Oversized() {
 		return nil
 	}
+
 	rat, _ := new(big.Rat).SetString(v.text)
 	return rat
 }
@@ -44,16 +45,37 @@ func Equal(a, b *Value) bool {
 	case Array:
 		return slices.EqualFunc(a.items, b.items, Equal)
 	case Object:
-		// With a repeated key, as many members need not be as many keys.
-		return !slices.ContainsFunc(a.members, func(m Member) bool { return !Equal(a.Get(m.Key), b.Get(m.Key)) }) &&
-			!slices.ContainsFunc(b.members, func(m Member) bool { return a.Get(m.Key) == nil })
+		return equalObjects(a, b)
 	case Number:
-		if x, y := a.Rat(), b.Rat(); x != nil && y != nil {
-			return x.Cmp(y) == 0
+		return equalNumbers(a, b)
+	default:
+		return a.text == b.text
+	}
+}
+
+func equalObjects(a, b *Value) bool {
+	for _, m := range a.members {
+		if !Equal(a.Get(m.Key), b.Get(m.Key)) {
+			return false
 		}
 	}
 
-	return a.text == b.text
+	// If a repeats a key, b can have a key that a lacks even though their lengths are equal.
+	for _, m := range b.members {
+		if a.Get(m.Key) == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func equalNumbers(a, b *Value) bool {
+	x := a.Rat()
+	y := b.Rat()
+	if x == nil || y == nil {
+		return a.text == b.text
+	}
+	return x.Cmp(y) == 0
 }
 
 // Index returns the position of the first value equal to want, or -1.

@@ -21,22 +21,27 @@ func Unescaped(text string) string {
 		}
 
 		plain.WriteString(text[:at])
-		char, size := escapeAt(text[at:])
-		if utf16.IsSurrogate(char) && len(text) > at+size+1 && text[at+size] == '\\' {
-			low, lowSize := escapeAt(text[at+size:])
-			char = utf16.DecodeRune(char, low)
-			size = size + lowSize
-		}
-
-		plain.WriteRune(char)
+		char, size := decodeEscape(text[at:])
 		text = text[at+size:]
+		if utf16.IsSurrogate(char) && len(text) > 1 && text[0] == '\\' {
+			low, lowSize := decodeEscape(text)
+			char = utf16.DecodeRune(char, low)
+			text = text[lowSize:]
+		}
+		plain.WriteRune(char)
 	}
 }
 
-// escapeAt reads the escape that a text starts with. A backslash that starts none stands for itself.
-func escapeAt(text string) (char rune, size int) {
-	if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 2
+// JSON's two-character escapes: the character after the backslash, and at the same index what it stands for.
+const (
+	escapeLetters = `"\/bfnrt`
+	escapedChars  = "\"\\/\b\f\n\r\t"
+)
+
+// decodeEscape decodes the escape at the start of text. A backslash that starts no valid escape stands for itself.
+func decodeEscape(text string) (char rune, size int) {
+	if i := strings.IndexByte(escapeLetters, text[1]); i >= 0 {
+		return rune(escapedChars[i]), 2
 	}
 
 	if text[1] == 'u' && len(text) >= 6 {
@@ -50,6 +55,8 @@ func escapeAt(text string) (char rune, size int) {
 // Printable makes JSON safe for a terminal: it escapes the control characters that JSON itself lets through.
 func Printable(json string) string {
 	var done strings.Builder
+
+	// Those characters are DEL (0x7f) and the C1 controls, whose UTF-8 starts with 0xc2.
 	for strings.IndexByte(json, 0xc2) >= 0 || strings.IndexByte(json, 0x7f) >= 0 {
 		at := strings.IndexFunc(json, func(r rune) bool { return r >= 0x7f && unicode.IsControl(r) })
 		if at < 0 {

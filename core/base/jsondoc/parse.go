@@ -13,44 +13,48 @@ import (
 
 // SyntaxError says where JSON goes wrong. Lines and columns count characters from 1.
 type SyntaxError struct {
-	Line, Column int
-	Reason       string
+	Line   int
+	Column int
+	Reason string
 }
 
 func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
 }
 
-func syntaxError(text string, offset int, reason string) *SyntaxError {
+func newSyntaxError(text string, offset int, reason string) *SyntaxError {
 	at := textStart.advance(text, min(offset, len(text)))
-	return &SyntaxError{at.Line, at.Column, reason}
+	return &SyntaxError{Line: at.Line, Column: at.Column, Reason: reason}
 }
 
-// locate turns a decoder's error into one that a person can follow.
-func locate(text string, offset int, err error) *SyntaxError {
+// explainError turns a decoder's error into one that a person can follow.
+func explainError(text string, offset int, err error) *SyntaxError {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset = int(syntax.ByteOffset)
 		err = syntax.Err
 	}
 
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return syntaxError(text, len(text), "the text ends before the JSON does")
+		return newSyntaxError(text, len(text), "the text ends before the JSON does")
 	}
-	return syntaxError(text, offset, err.Error())
+	return newSyntaxError(text, offset, err.Error())
 }
 
 // FileText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
 func FileText(data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil || utf8.ValidString(text) {
+	if err != nil {
 		return text, err
+	}
+	if utf8.ValidString(text) {
+		return text, nil
 	}
 
 	offset := 0
 	for {
 		r, size := utf8.DecodeRuneInString(text[offset:])
 		if r == utf8.RuneError && size == 1 {
-			return "", syntaxError(text, offset, "the text is not UTF-8; save it as UTF-8")
+			return "", newSyntaxError(text, offset, "the text is not UTF-8; save it as UTF-8")
 		}
 		offset += size
 	}
@@ -91,7 +95,7 @@ func (r *Reader) Value() *Value {
 	case Object:
 		var members []Member
 		for key := range r.Members {
-			members = append(members, Member{key, r.Value()})
+			members = append(members, Member{Key: key, Value: r.Value()})
 		}
 		return NewObject(members...)
 	case Array:
@@ -101,18 +105,20 @@ func (r *Reader) Value() *Value {
 		}
 		return NewArray(items...)
 	case String:
-		quoted := r.scalar()
+		quoted := r.readScalar()
 		return &Value{kind: String, text: unquote(quoted), quoted: quoted}
 	default:
-		return &Value{kind: kind, text: r.scalar()}
+		return &Value{kind: kind, text: r.readScalar()}
 	}
 }
 
 // UnmarshalJSON lets a Value be a field of a stored record.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	parsed, err := Parse(string(data))
-	if err == nil {
-		*v = *parsed
+	if err != nil {
+		return err
 	}
-	return err
+
+	*v = *parsed
+	return nil
 }

@@ -22,7 +22,9 @@ func Child(pointer string, keys ...string) string {
 }
 
 // Item extends a JSON pointer by an array index.
-func Item(pointer string, index int) string { return pointer + "/" + strconv.Itoa(index) }
+func Item(pointer string, index int) string {
+	return pointer + "/" + strconv.Itoa(index)
+}
 
 // Keys splits a JSON pointer.
 func Keys(pointer string) []string {
@@ -33,7 +35,7 @@ func Keys(pointer string) []string {
 	return keys
 }
 
-// CamelCase respells a snake_case key.
+// CamelCase converts a snake_case key to camelCase.
 func CamelCase(key string) string {
 	words := strings.Split(key, "_")
 	for i, word := range words[1:] {
@@ -47,7 +49,8 @@ func CamelCase(key string) string {
 // At returns the value that a JSON pointer names, or nil.
 func (v *Value) At(pointer string) *Value {
 	for _, key := range Keys(pointer) {
-		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(v.Items()) {
+		i, err := strconv.Atoi(key)
+		if err == nil && i >= 0 && i < len(v.Items()) {
 			v = v.items[i]
 		} else {
 			v = v.Get(key)
@@ -56,17 +59,17 @@ func (v *Value) At(pointer string) *Value {
 	return v
 }
 
-// Without returns a copy that lacks the values that a test picks. In an array they become null,
-// so that the other items keep their places.
-func (v *Value) Without(picks func(pointer string, value *Value) bool) *Value {
-	var walk func(v *Value, at string) *Value
-	walk = func(v *Value, at string) *Value {
-		if picks(at, v) {
+// Without returns a copy without the values for which remove returns true. In an array they become null,
+// so that the other items keep their indexes.
+func (v *Value) Without(remove func(pointer string, value *Value) bool) *Value {
+	var walk func(v *Value, pointer string) *Value
+	walk = func(v *Value, pointer string) *Value {
+		if remove(pointer, v) {
 			return nil
 		}
 
 		return v.MapChildren(func(key string, child *Value) *Value {
-			child = walk(child, Child(at, key))
+			child = walk(child, Child(pointer, key))
 			if child == nil && v.kind == Array {
 				return NewNull()
 			}
@@ -77,25 +80,27 @@ func (v *Value) Without(picks func(pointer string, value *Value) bool) *Value {
 	return walk(v, "")
 }
 
-// Edit returns a copy in which the value at each pointer is replaced, or removed by nil.
+// Edit returns a copy in which the value at each pointer is replaced. A nil replacement removes the value.
 func (v *Value) Edit(edits map[string]*Value) *Value {
-	above := map[string]bool{}
+	ancestors := map[string]bool{}
 	for pointer := range edits {
 		for pointer != "" {
 			pointer = pointer[:strings.LastIndexByte(pointer, '/')]
-			above[pointer] = true
+			ancestors[pointer] = true
 		}
 	}
 
-	var edit func(v *Value, at string) *Value
-	edit = func(v *Value, at string) *Value {
-		if replacement, ok := edits[at]; ok {
+	var edit func(v *Value, pointer string) *Value
+	edit = func(v *Value, pointer string) *Value {
+		if replacement, ok := edits[pointer]; ok {
 			return replacement
 		}
-		if !above[at] {
+		if !ancestors[pointer] {
 			return v
 		}
-		return v.MapChildren(func(key string, child *Value) *Value { return edit(child, Child(at, key)) })
+		return v.MapChildren(func(key string, child *Value) *Value {
+			return edit(child, Child(pointer, key))
+		})
 	}
 
 	return edit(v, "")

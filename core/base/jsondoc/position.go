@@ -7,18 +7,20 @@ import (
 	"unicode/utf8"
 )
 
-// Position is where a value stands in a text. That of an object's member starts at its key.
+// Position is where a value is in a text. The position of an object's member starts at its key.
 type Position struct {
 	// Line and Column count from 1, and columns count characters.
-	Line, Column int
+	Line   int
+	Column int
 	// Start and End are offsets in bytes.
-	Start, End int
+	Start int
+	End   int
 }
 
-// Positions finds what each pointer names, in one pass over a text such as FileText gives. A pointer
-// that names nothing gets the nearest value above it. In a text that is not JSON, all are zero.
+// Positions locates each pointer in one pass over a text that is already decoded. A pointer that names
+// nothing gets the position of its nearest ancestor. If the text is not JSON, all positions are zero.
 func Positions(text string, pointers []string) []Position {
-	root := new(sought)
+	root := new(pointerNode)
 	paths := make([][]string, len(pointers))
 	for i, pointer := range pointers {
 		paths[i] = Keys(pointer)
@@ -27,7 +29,8 @@ func Positions(text string, pointers []string) []Position {
 
 	var r Reader
 	r.Reset(text)
-	root.find(&r, r.Mark())
+	root.locate(&r, r.Mark())
+
 	positions := make([]Position, len(pointers))
 	if r.Finish() != nil {
 		return positions
@@ -36,7 +39,8 @@ func Positions(text string, pointers []string) []Position {
 	inOrder := make([]*Position, len(pointers))
 	for i, path := range paths {
 		found := root.nearest(path)
-		positions[i], inOrder[i] = Position{Start: found.start, End: found.end}, &positions[i]
+		positions[i] = Position{Start: found.start, End: found.end}
+		inOrder[i] = &positions[i]
 	}
 
 	slices.SortFunc(inOrder, func(a, b *Position) int { return a.Start - b.Start })
@@ -52,39 +56,42 @@ func Positions(text string, pointers []string) []Position {
 
 var textStart = Position{Line: 1, Column: 1}
 
-// advance counts lines and columns on to a later offset.
+// advance returns the position of a later offset, counting lines and columns from p.
 func (p Position) advance(text string, offset int) Position {
 	passed := text[p.Start:offset]
 	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-		p.Line = p.Line + strings.Count(passed, "\n")
+		p.Line += strings.Count(passed, "\n")
 		p.Column = 1
 		passed = passed[last+1:]
 	}
-	return Position{Line: p.Line, Column: p.Column + utf8.RuneCountInString(passed), Start: offset}
+
+	p.Column += utf8.RuneCountInString(passed)
+	return Position{Line: p.Line, Column: p.Column, Start: offset}
 }
 
-// sought is a tree of the pointers that are looked for.
-type sought struct {
-	below      map[string]*sought
-	start, end int
+// pointerNode is a node in the tree of the pointers to locate.
+type pointerNode struct {
+	children map[string]*pointerNode
+	start    int
+	end      int
 }
 
-func (s *sought) add(path []string) {
+func (n *pointerNode) add(path []string) {
 	for _, key := range path {
-		if s.below == nil {
-			s.below = map[string]*sought{}
+		if n.children == nil {
+			n.children = map[string]*pointerNode{}
 		}
-		if s.below[key] == nil {
-			s.below[key] = new(sought)
+		if n.children[key] == nil {
+			n.children[key] = new(pointerNode)
 		}
 
-		s = s.below[key]
+		n = n.children[key]
 	}
 }
 
-// find reads the next value, whose member began after a mark.
-func (s *sought) find(r *Reader, mark int) {
-	if s == nil {
+// locate reads the next value and records its offsets. For a member, mark is the offset before its key.
+func (n *pointerNode) locate(r *Reader, mark int) {
+	if n == nil {
 		r.Raw()
 		return
 	}
@@ -93,28 +100,30 @@ func (s *sought) find(r *Reader, mark int) {
 	case Object:
 		next := r.Mark() + strings.IndexByte(r.text[r.Mark():], '{') + 1
 		for key := range r.Members {
-			s.below[key].find(r, next)
+			n.children[key].locate(r, next)
 			next = r.Mark()
 		}
 	case Array:
 		for i := range r.Items {
-			s.below[strconv.Itoa(i)].find(r, r.Mark())
+			n.children[strconv.Itoa(i)].locate(r, r.Mark())
 		}
 	default:
 		r.Raw()
 	}
 
-	s.start = r.Mark() - len(r.Since(mark))
-	s.end = r.Mark()
+	n.start = r.Mark() - len(r.Since(mark))
+	n.end = r.Mark()
 }
 
-func (s *sought) nearest(path []string) *sought {
+// nearest returns the deepest node on a path that was found in the text.
+func (n *pointerNode) nearest(path []string) *pointerNode {
 	for _, key := range path {
-		// What starts earlier was under an earlier copy of a repeated key, and the last copy counts.
-		if s.below[key].start <= s.start {
+		// A child that starts before its parent is missing, or was under an earlier copy of a repeated key.
+		// Only the last copy counts.
+		if n.children[key].start <= n.start {
 			break
 		}
-		s = s.below[key]
+		n = n.children[key]
 	}
-	return s
+	return n
 }

@@ -36,10 +36,12 @@ func (r *Reader) Reset(text string) {
 // Finish reports the first error, or anything that follows the value, as a *SyntaxError.
 func (r *Reader) Finish() error {
 	if r.err != nil {
-		return locate(r.text, r.offset(), r.err)
+		return explainError(r.text, r.offset(), r.err)
 	}
-	if rest := strings.TrimLeft(r.text[r.offset():], " \t\r\n"); rest != "" {
-		return syntaxError(r.text, len(r.text)-len(rest), "more text follows the JSON value")
+
+	rest := strings.TrimLeft(r.text[r.offset():], " \t\r\n")
+	if rest != "" {
+		return newSyntaxError(r.text, len(r.text)-len(rest), "more text follows the JSON value")
 	}
 	return nil
 }
@@ -73,20 +75,22 @@ func (r *Reader) Peek() Kind {
 // Members yields each key of the next value, which must be an object. The loop must read or skip
 // each member's value and must not stop early.
 func (r *Reader) Members(yield func(key string) bool) {
-	for r.open(); r.more('}'); {
-		yield(unquote(r.scalar()))
+	r.enter()
+	for r.hasNext('}') {
+		yield(unquote(r.readScalar()))
 	}
 }
 
-// Items yields each index of the next value, which must be an array, on the terms of Members.
+// Items yields each index of the next value, which must be an array. The rules of Members apply to the loop.
 func (r *Reader) Items(yield func(index int) bool) {
-	r.open()
-	for i := 0; r.more(']'); i++ {
+	r.enter()
+	for i := 0; r.hasNext(']'); i++ {
 		yield(i)
 	}
 }
 
-func (r *Reader) open() {
+// enter reads the opening bracket of an object or array.
+func (r *Reader) enter() {
 	if r.err != nil {
 		return
 	}
@@ -97,28 +101,36 @@ func (r *Reader) open() {
 	}
 }
 
-func (r *Reader) more(closing jsontext.Kind) bool {
-	if r.err == nil && r.decoder.PeekKind() == closing {
-		_, r.err = r.decoder.ReadToken()
+// hasNext reports whether the current object or array has another element. If not, it reads the closing bracket.
+func (r *Reader) hasNext(closing jsontext.Kind) bool {
+	if r.err != nil {
 		return false
 	}
-	return r.err == nil
+	if r.decoder.PeekKind() != closing {
+		return true
+	}
+
+	_, r.err = r.decoder.ReadToken()
+	return false
 }
 
-func (r *Reader) scalar() string {
+// readScalar reads a key or a scalar value, and returns its source text.
+func (r *Reader) readScalar() string {
 	if r.err != nil {
 		return ""
 	}
 
-	var spelling jsontext.Value
-	spelling, r.err = r.decoder.ReadValue()
-	if r.err != nil {
+	raw, err := r.decoder.ReadValue()
+	if err != nil {
+		r.err = err
 		return ""
 	}
-	return r.text[r.offset()-len(spelling) : r.offset()]
+
+	end := r.offset()
+	return r.text[end-len(raw) : end]
 }
 
-// Raw passes over the next value and returns its spelling.
+// Raw skips the next value and returns its source text.
 func (r *Reader) Raw() string {
 	start := r.Mark()
 	switch r.Peek() {
@@ -131,7 +143,7 @@ func (r *Reader) Raw() string {
 			r.Raw()
 		}
 	default:
-		return r.scalar()
+		return r.readScalar()
 	}
 
 	return r.Since(start)
@@ -140,14 +152,15 @@ func (r *Reader) Raw() string {
 // Mark returns the position before the next value, for Since.
 func (r *Reader) Mark() int { return r.offset() }
 
-// Since returns the spelling of the value that was read after a mark.
+// Since returns the source text of the value that was read after a mark.
 func (r *Reader) Since(mark int) string {
 	return strings.TrimLeft(r.text[mark:r.offset()], " \t\r\n:,")
 }
 
-// Text reads a string's content, or the spelling of anything else. Null gives "".
+// Text reads a string's content, or the source text of anything else. Null gives "".
 func (r *Reader) Text() string {
-	switch raw := r.Raw(); {
+	raw := r.Raw()
+	switch {
 	case raw == "null":
 		return ""
 	case strings.HasPrefix(raw, `"`):

@@ -2,25 +2,29 @@ package jsondoc
 
 import "slices"
 
-// MaxColumns is how many keys still make a table.
+// MaxColumns is the maximum number of columns in a table.
 const MaxColumns = 24
 
 // Columns returns the keys of a list of records in the order that they first appear, or nil if the
-// value is not such a list. Cut is set if there are more than a table can hold.
-func (v *Value) Columns() (keys []string, cut bool) {
+// value is not such a list. It sets truncated if there are more than MaxColumns.
+func (v *Value) Columns() (keys []string, truncated bool) {
 	for _, item := range v.Items() {
 		if len(item.Members()) == 0 {
 			return nil, false
 		}
 
 		for _, m := range item.Members() {
-			if isNew := !slices.Contains(keys, m.Key); isNew && len(keys) < MaxColumns {
+			if slices.Contains(keys, m.Key) {
+				continue
+			}
+
+			if len(keys) < MaxColumns {
 				keys = append(keys, m.Key)
-			} else if isNew {
-				cut = true
+			} else {
+				truncated = true
 			}
 		}
 	}
 
-	return keys, cut
+	return keys, truncated
 }

@@ -20,18 +20,26 @@ const (
 	Object
 )
 
-func (k Kind) String() string {
-	return [...]string{"nothing", "null", "boolean", "number", "string", "array", "object"}[k]
+var kindNames = [...]string{
+	Absent: "nothing",
+	Null:   "null",
+	Bool:   "boolean",
+	Number: "number",
+	String: "string",
+	Array:  "array",
+	Object: "object",
 }
+
+func (k Kind) String() string { return kindNames[k] }
 
 // Value is an immutable JSON value. Nil means absent, and every method accepts it.
 type Value struct {
 	kind    Kind
 	text    string // A scalar's content.
-	quoted  string // A parsed string's spelling.
+	quoted  string // A parsed string's source text.
 	items   []*Value
 	members []Member
-	index   map[string]int // Only for objects too large to search.
+	index   map[string]int // Only for objects too large to search linearly.
 }
 
 // Member is one key of an object with its value.
@@ -40,7 +48,8 @@ type Member struct {
 	Value *Value
 }
 
-const indexFrom = 24
+// minIndexedMembers is the size from which an object gets an index.
+const minIndexedMembers = 24
 
 // NewNull returns null.
 func NewNull() *Value { return &Value{kind: Null, text: "null"} }
@@ -69,10 +78,12 @@ func NewStrings(texts ...string) *Value {
 	return NewArray(items...)
 }
 
-// NewObject returns an object of the members that are not absent. It keeps the slice.
+// NewObject returns an object of the members that are not absent. It takes ownership of the slice.
 func NewObject(members ...Member) *Value {
-	v := &Value{kind: Object, members: slices.DeleteFunc(members, func(m Member) bool { return m.Value == nil })}
-	if len(v.members) >= indexFrom {
+	present := slices.DeleteFunc(members, func(m Member) bool { return m.Value == nil })
+
+	v := &Value{kind: Object, members: present}
+	if len(v.members) >= minIndexedMembers {
 		v.index = make(map[string]int, len(v.members))
 		for i, m := range v.members {
 			v.index[m.Key] = i
@@ -82,7 +93,7 @@ func NewObject(members ...Member) *Value {
 }
 
 // Pair makes a Member.
-func Pair(key string, value *Value) Member { return Member{key, value} }
+func Pair(key string, value *Value) Member { return Member{Key: key, Value: value} }
 
 // Kind returns the value's JSON type.
 func (v *Value) Kind() Kind {
@@ -133,15 +144,15 @@ func (v *Value) Members() []Member {
 // Len counts an array's items or an object's members.
 func (v *Value) Len() int { return len(v.Items()) + len(v.Members()) }
 
-// Get returns a member's value. Of repeated keys the last counts, as in most parsers.
+// Get returns a member's value. If the key is repeated, the last one counts, as in most parsers.
 func (v *Value) Get(key string) *Value {
-	if i := v.find(key); i >= 0 {
+	if i := v.indexOf(key); i >= 0 {
 		return v.members[i].Value
 	}
 	return nil
 }
 
-func (v *Value) find(key string) int {
+func (v *Value) indexOf(key string) int {
 	if v != nil && v.index != nil {
 		if i, ok := v.index[key]; ok {
 			return i
@@ -158,18 +169,18 @@ func (v *Value) find(key string) int {
 	return -1
 }
 
-// With returns a copy of an object with one member set in place, added at the end, or removed by nil.
+// With returns a copy of an object with one member replaced, or added at the end. A nil value removes it.
 func (v *Value) With(key string, value *Value) *Value {
 	members := slices.Clone(v.Members())
-	if i := v.find(key); i >= 0 {
+	if i := v.indexOf(key); i >= 0 {
 		members[i].Value = value
 	} else {
-		members = append(members, Member{key, value})
+		members = append(members, Pair(key, value))
 	}
 	return NewObject(members...)
 }
 
-// MapChildren returns a copy of an array or object with each child replaced, or dropped by nil.
+// MapChildren returns a copy of an array or object with each child replaced. A nil replacement drops it.
 // An item's key is its index. Anything else is returned as it is.
 func (v *Value) MapChildren(replace func(key string, child *Value) *Value) *Value {
 	switch v.Kind() {
@@ -185,7 +196,7 @@ func (v *Value) MapChildren(replace func(key string, child *Value) *Value) *Valu
 	case Object:
 		members := make([]Member, len(v.members))
 		for i, m := range v.members {
-			members[i] = Member{m.Key, replace(m.Key, m.Value)}
+			members[i] = Pair(m.Key, replace(m.Key, m.Value))
 		}
 		return NewObject(members...)
 	default:
@@ -199,7 +210,6 @@ func (v *Value) Count() int {
 	for _, item := range v.Items() {
 		n += item.Count()
 	}
-
 	for _, m := range v.Members() {
 		n += m.Value.Count()
 	}

@@ -4,14 +4,17 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// compact is the depth at which appendJSON writes no line breaks or indentation.
+const compact = -1
+
 // String returns compact JSON, or "" for an absent value.
-func (v *Value) String() string { return string(v.append(nil, -1)) }
+func (v *Value) String() string { return string(v.appendJSON(nil, compact)) }
 
 // Indented returns JSON laid out for reading.
-func (v *Value) Indented() string { return string(v.append(nil, 0)) }
+func (v *Value) Indented() string { return string(v.appendJSON(nil, 0)) }
 
 // MarshalJSON lets a Value be a field of a stored record.
-func (v *Value) MarshalJSON() ([]byte, error) { return v.append(nil, -1), nil }
+func (v *Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil, compact), nil }
 
 // AppendString appends text as a JSON string, escaping only what JSON requires.
 func AppendString(out []byte, text string) []byte {
@@ -21,14 +24,15 @@ func AppendString(out []byte, text string) []byte {
 
 // Indent lays out JSON text for reading. Anything else comes back as it is.
 func Indent(text string) string {
-	if value, err := Parse(text); err == nil {
-		return value.Indented()
+	value, err := Parse(text)
+	if err != nil {
+		return text
 	}
-	return text
+	return value.Indented()
 }
 
-// append writes compactly when depth is negative.
-func (v *Value) append(out []byte, depth int) []byte {
+// appendJSON appends the value, indented for the given depth of nesting.
+func (v *Value) appendJSON(out []byte, depth int) []byte {
 	switch {
 	case v == nil:
 		return out
@@ -41,12 +45,13 @@ func (v *Value) append(out []byte, depth int) []byte {
 	}
 
 	brackets := "[]"
-	inner := depth
 	if v.kind == Object {
 		brackets = "{}"
 	}
-	if depth >= 0 {
-		inner++
+
+	childDepth := depth
+	if depth != compact {
+		childDepth++
 	}
 
 	out = append(out, brackets[0])
@@ -54,33 +59,33 @@ func (v *Value) append(out []byte, depth int) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
+		out = appendLineBreak(out, childDepth)
 
-		out = newLine(out, inner)
 		if v.kind == Array {
-			out = v.items[i].append(out, inner)
+			out = v.items[i].appendJSON(out, childDepth)
 			continue
 		}
 
-		out = append(AppendString(out, v.members[i].Key), ':')
-		if depth >= 0 {
+		out = AppendString(out, v.members[i].Key)
+		out = append(out, ':')
+		if depth != compact {
 			out = append(out, ' ')
 		}
-
-		out = v.members[i].Value.append(out, inner)
+		out = v.members[i].Value.appendJSON(out, childDepth)
 	}
 
 	if v.Len() > 0 {
-		out = newLine(out, depth)
+		out = appendLineBreak(out, depth)
 	}
-
 	return append(out, brackets[1])
 }
 
-func newLine(out []byte, depth int) []byte {
-	if depth >= 0 {
-		out = append(out, '\n')
+func appendLineBreak(out []byte, depth int) []byte {
+	if depth == compact {
+		return out
 	}
 
+	out = append(out, '\n')
 	for range depth {
 		out = append(out, "  "...)
 	}

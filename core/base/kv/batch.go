@@ -5,29 +5,39 @@ import (
 	"slices"
 )
 
-// Batch is a shelf that holds back what is put on it, since each write waits for the disk.
-// Reading it does not show what is held.
+// Batch is a Bucket that buffers its writes until Commit, because each write waits for the disk.
+// Reads do not see the buffered writes.
 type Batch struct {
 	Bucket
-	held map[string][]byte
+	pending map[string][]byte
 }
 
-// NewBatch starts a batch for a shelf.
-func NewBatch(s Bucket) *Batch { return &Batch{s, map[string][]byte{}} }
+// bulkWriter is a bucket that can write many values at once.
+type bulkWriter interface {
+	PutAll(values map[string][]byte) error
+}
 
-// Put holds a value until Commit.
+// NewBatch starts a batch of writes to a bucket.
+func NewBatch(bucket Bucket) *Batch {
+	return &Batch{Bucket: bucket, pending: map[string][]byte{}}
+}
+
+// Put buffers a value until Commit.
 func (b *Batch) Put(key string, value []byte) error {
-	b.held[key] = value
+	b.pending[key] = value
 	return nil
 }
 
-// Commit writes all that is held, at one go if the shelf can.
+// Commit writes the buffered values, all at once if the bucket supports that.
 func (b *Batch) Commit() error {
-	if whole, can := b.Bucket.(interface{ PutAll(map[string][]byte) error }); can && len(b.held) > 0 {
-		return whole.PutAll(b.held)
+	if len(b.pending) == 0 {
+		return nil
+	}
+	if bulk, ok := b.Bucket.(bulkWriter); ok {
+		return bulk.PutAll(b.pending)
 	}
 
-	for key, value := range b.held {
+	for key, value := range b.pending {
 		if err := b.Bucket.Put(key, value); err != nil {
 			return err
 		}
@@ -35,5 +45,8 @@ func (b *Batch) Commit() error {
 	return nil
 }
 
-// Undo removes the keys that Commit has written, or would have.
-func (b *Batch) Undo() error { return b.Delete(slices.Collect(maps.Keys(b.held))...) }
+// Undo deletes every key that was put, whether or not Commit wrote it.
+func (b *Batch) Undo() error {
+	keys := slices.Collect(maps.Keys(b.pending))
+	return b.Delete(keys...)
+}

@@ -2,15 +2,19 @@ package limit
 
 import "time"
 
-// The limits of reading one catalog with all that are nested in it.
+// The limits on reading one catalog together with the catalogs nested in it.
 const (
-	// CatalogDepth is the levels of nesting that the format recommends.
-	CatalogDepth   = 4
+	// CatalogDepth is the depth of nesting that the format recommends.
+	CatalogDepth = 4
+	// NestedCatalogs is the maximum number of nested catalogs.
 	NestedCatalogs = 100
+	// CatalogEntries is the maximum number of entries.
 	CatalogEntries = 10_000
-	NestedCatalog  = 10 * time.Second
-	Browsing       = time.Minute
+	// NestedCatalog is the timeout for one nested catalog.
+	NestedCatalog = 10 * time.Second
+	// Browsing is the timeout for all of them.
+	Browsing = time.Minute
 )
 
-// Catalogs bounds the bytes of them all.
-var Catalogs = Size{"a catalog with those nested in it", 32 << 20}
+// Catalogs limits the total size of a catalog and the catalogs nested in it.
+var Catalogs = Size{What: "a catalog with those nested in it", Bytes: 32 << 20}

@@ -34,7 +34,7 @@ const (
 	Validation  = 2 * time.Second
 	ImagePixels = 50_000_000
 	Connect     = 30 * time.Second
-	// Subschemas exists because the validator's compile time grows with the square of their number.
+	// Subschemas is limited because the validator's compile time grows with the square of their number.
 	Subschemas = 20_000
 	Members    = 1000
 	Steps      = 1000
@@ -51,7 +51,7 @@ func (e *Error) Error() string {
 // Check refuses a length that is past the limit.
 func (s Size) Check(length int) error {
 	if length > s.Bytes {
-		return &Error{s}
+		return &Error{Size: s}
 	}
 	return nil
 }
@@ -79,7 +79,8 @@ func (s Size) ReadFile(path string) ([]byte, error) {
 // CheckTeam refuses a team with too many members, or a plan with too many steps.
 func CheckTeam(members, steps int) error {
 	if members > Members || steps > Steps {
-		return fault.New(fault.Usage, "A team has at most %d members and a plan %d steps; this has %d and %d", Members, Steps, members, steps)
+		const format = "A team has at most %d members and a plan %d steps; this has %d and %d"
+		return fault.New(fault.Usage, format, Members, Steps, members, steps)
 	}
 	return nil
 }

@@ -11,62 +11,97 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Query is a phrase to find. Its zero value is found in everything.
+// Query is a phrase to find. Its zero value matches everything.
 type Query struct {
 	phrase string
-	clues
+	prefilter
 }
 
 // For makes a query of what was typed.
 func For(typed string) Query {
 	phrase := strings.TrimSpace(strings.ToValidUTF8(typed, ""))
-	return Query{phrase, cluesTo(phrase)}
+	return Query{phrase: phrase, prefilter: newPrefilter(phrase)}
 }
 
 func (q Query) String() string { return q.phrase }
 
 // InText reports whether a plain text has the phrase.
-func (q Query) InText(text string) bool { return strcase.Contains(text, q.phrase) }
+func (q Query) InText(text string) bool {
+	return strcase.Contains(text, q.phrase)
+}
 
 // In reports whether a frame has the phrase, as it is or once its escapes are undone.
 func (q Query) In(frame string) bool {
-	return q.InText(frame) || strings.IndexByte(frame, '\\') >= 0 && q.InText(jsondoc.Unescaped(frame))
+	if q.InText(frame) {
+		return true
+	}
+
+	hasEscapes := strings.IndexByte(frame, '\\') >= 0
+	return hasEscapes && q.InText(jsondoc.Unescaped(frame))
 }
 
-// Snippet is the phrase where it was found, with a little of what is around it, on one line.
-type Snippet struct{ Before, Match, After string }
+// Snippet is a match with a little of the text around it, on one line.
+type Snippet struct {
+	Before string
+	Match  string
+	After  string
+}
 
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
 
-// How much of a text is shown around the phrase, in bytes.
-const lead, trail = 30, 90
+// How much of a text is shown around the match, in bytes.
+const (
+	maxBefore = 30
+	maxAfter  = 90
+)
 
-// Snippet quotes a text that has the phrase. In JSON it keeps to the string that has it.
+// Snippet quotes a text that has the phrase. In JSON it quotes only the string that has the match.
 func (q Query) Snippet(text string) Snippet {
-	at := strcase.Index(text, q.phrase)
-	if at < 0 {
+	start := strcase.Index(text, q.phrase)
+	if start < 0 {
 		text = jsondoc.Unescaped(text)
-		at = max(strcase.Index(text, q.phrase), 0)
+		start = strcase.Index(text, q.phrase)
+	}
+	if start < 0 {
+		start = 0
 	}
 
-	rest, _ := strcase.CutPrefix(text[at:], q.phrase)
-	before := text[max(at-lead, 0):at]
-	after := rest[:min(trail, len(rest))]
-	if start := strings.LastIndex(before, `":"`); start >= 0 {
-		before = before[start+3:]
-	} else if at > lead {
-		before = "…" + strings.TrimLeftFunc(before, func(r rune) bool { return r == utf8.RuneError })
+	rest, _ := strcase.CutPrefix(text[start:], q.phrase)
+	end := len(text) - len(rest)
+
+	return Snippet{
+		Before: contextLine(contextBefore(text[:start])),
+		Match:  human.Line(text[start:end], 200),
+		After:  contextLine(contextAfter(rest)),
+	}
+}
+
+// contextBefore returns the end of the text before a match, back to the start of its JSON string at most.
+func contextBefore(text string) string {
+	const stringStart = `":"`
+
+	tail := text[max(len(text)-maxBefore, 0):]
+	if i := strings.LastIndex(tail, stringStart); i >= 0 {
+		return tail[i+len(stringStart):]
+	}
+	if len(tail) == len(text) {
+		return tail
 	}
 
-	for _, end := range []string{`"}`, `","`} {
-		after, _, _ = strings.Cut(after, end)
-	}
+	// The cut may have split a character.
+	return "…" + strings.TrimLeftFunc(tail, func(r rune) bool { return r == utf8.RuneError })
+}
 
-	// The marks keep the spaces at either end from being trimmed.
-	line := func(piece string) string {
-		marked := human.Line("|"+jsondoc.Unescaped(strings.ToValidUTF8(piece, ""))+"|", 400)
-		return strings.TrimSuffix(strings.TrimPrefix(marked, "|"), "|")
-	}
+// contextAfter returns the start of the text after a match, up to the end of its JSON string at most.
+func contextAfter(text string) string {
+	head := text[:min(maxAfter, len(text))]
+	head, _, _ = strings.Cut(head, `"}`)
+	head, _, _ = strings.Cut(head, `","`)
+	return head
+}
 
-	return Snippet{line(before), human.Line(text[at:len(text)-len(rest)], 200), line(after)}
+// contextLine turns raw JSON from beside a match into one line of visible text.
+func contextLine(raw string) string {
+	text := jsondoc.Unescaped(strings.ToValidUTF8(raw, ""))
+	return human.Line(text, 400)
 }

@@ -9,105 +9,135 @@ import (
 )
 
 // Keeper remembers the secrets that each agent has been sent, any of which it may echo later.
-// Its zero value is ready, and it is safe for concurrent use.
+// Its zero value is ready to use, and it is safe for concurrent use.
 type Keeper struct {
 	mu     sync.Mutex
-	agents map[string]known
+	agents map[string]agentSecrets
 }
 
-type known struct {
+type agentSecrets struct {
 	mask Mask
-	// fields are the names of the agent's password fields.
-	fields []string
-	// pushed follows the texts of its webhook calls.
-	pushed Splicer
+	// passwordFields are the names of the agent's password fields.
+	passwordFields []string
+	// pushSplicer tracks secrets that are split across the agent's push notifications.
+	pushSplicer Splicer
 }
 
-func (k *Keeper) change(agent string, change func(*known)) {
+func (k *Keeper) update(agent string, change func(*agentSecrets)) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 
 	if k.agents == nil {
-		k.agents = map[string]known{}
+		k.agents = map[string]agentSecrets{}
 	}
 
-	entry := k.agents[agent]
-	change(&entry)
-	k.agents[agent] = entry
+	state := k.agents[agent]
+	change(&state)
+	k.agents[agent] = state
 }
 
-func (k *Keeper) of(agent string) known {
+func (k *Keeper) get(agent string) agentSecrets {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+
 	return k.agents[agent]
 }
 
 // Protect adds to an agent's secrets.
 func (k *Keeper) Protect(agent string, secrets ...string) {
-	k.change(agent, func(entry *known) { entry.mask = entry.mask.With(secrets...) })
+	k.update(agent, func(state *agentSecrets) {
+		state.mask = state.mask.With(secrets...)
+	})
 }
 
-// Forget drops a secret that opens nothing any more, since each one costs time on every frame.
+// Forget drops a secret that is no longer valid, because each secret costs time on every frame.
 func (k *Keeper) Forget(agent, secret string) {
-	k.change(agent, func(entry *known) { entry.mask = entry.mask.Without(secret) })
+	k.update(agent, func(state *agentSecrets) {
+		state.mask = state.mask.Without(secret)
+	})
 }
 
 // Of returns the mask for an agent.
-func (k *Keeper) Of(agent string) Mask { return k.of(agent).mask }
+func (k *Keeper) Of(agent string) Mask { return k.get(agent).mask }
 
-// Continue masks a frame that cannot wait for the next, as the latest of a series from an agent.
+// Continue masks the part of a secret that a frame continues from the agent's earlier frames.
+// It is for frames that cannot be held back until the next one arrives.
 func (k *Keeper) Continue(agent, frame string) string {
-	k.change(agent, func(entry *known) {
-		frame = append(entry.pushed.Take(entry.mask, []string{frame}), entry.pushed.Flush()...)[0]
+	k.update(agent, func(state *agentSecrets) {
+		ready := state.pushSplicer.Take(state.mask, []string{frame})
+		ready = append(ready, state.pushSplicer.Flush()...)
+		frame = ready[0]
 	})
 	return frame
 }
 
-// Watch names password fields. A password that was sent before this process began is known again
-// from the first time that the agent shows the message which held it.
+// Watch registers the names of password fields. With them, a password that was sent before this process started
+// can be recovered as soon as the agent repeats the message that held it.
 func (k *Keeper) Watch(agent string, fields ...string) {
-	k.change(agent, func(entry *known) {
-		entry.fields = slices.Compact(slices.Sorted(slices.Values(slices.Concat(entry.fields, fields))))
+	k.update(agent, func(state *agentSecrets) {
+		all := slices.Concat(state.passwordFields, fields)
+		slices.Sort(all)
+		state.passwordFields = slices.Compact(all)
 	})
 }
 
 // WatchMasked watches the fields that were masked in a recorded request.
 func (k *Keeper) WatchMasked(agent, request string) {
-	if strings.Contains(request, Masked) {
-		eachUserField(request, func(name string, value *jsondoc.Value) {
-			if value.Str() == Masked {
-				k.Watch(agent, name)
-			}
-		})
+	if !strings.Contains(request, Masked) {
+		return
 	}
+
+	visitUserFields(request, func(name string, value *jsondoc.Value) {
+		if value.Str() == Masked {
+			k.Watch(agent, name)
+		}
+	})
 }
 
-// Learn takes the passwords out of any of the user's messages that some frames repeat, and returns the mask.
+// Learn protects the passwords in any user messages that the frames repeat, and returns the agent's mask.
 func (k *Keeper) Learn(agent string, frames ...string) Mask {
-	fields := k.of(agent).fields
-	for i := 0; i < len(frames) && len(fields) > 0; i++ {
-		if slices.ContainsFunc(fields, func(name string) bool { return strings.Contains(frames[i], `"`+name+`"`) }) {
-			eachUserField(frames[i], func(name string, value *jsondoc.Value) {
-				if kind := value.Kind(); slices.Contains(fields, name) && (kind == jsondoc.String || kind == jsondoc.Number) && value.Str() != Masked {
-					k.Protect(agent, value.Text())
-				}
-			})
+	fields := k.get(agent).passwordFields
+	for _, frame := range frames {
+		if !mentionsAnyKey(frame, fields) {
+			continue
 		}
+
+		visitUserFields(frame, func(name string, value *jsondoc.Value) {
+			canBePassword := value.Kind() == jsondoc.String || value.Kind() == jsondoc.Number
+			if canBePassword && slices.Contains(fields, name) && value.Str() != Masked {
+				k.Protect(agent, value.Text())
+			}
+		})
 	}
 
 	return k.Of(agent)
 }
 
-// eachUserField visits the members of the data in a frame's messages from the user.
-func eachUserField(frame string, visit func(name string, value *jsondoc.Value)) {
+func mentionsAnyKey(frame string, keys []string) bool {
+	for _, key := range keys {
+		if strings.Contains(frame, `"`+key+`"`) {
+			return true
+		}
+	}
+	return false
+}
+
+// visitUserFields visits every field in the data parts of a frame's user messages.
+func visitUserFields(frame string, visit func(name string, value *jsondoc.Value)) {
 	var walk func(v *jsondoc.Value, fromUser, inData bool)
 	walk = func(v *jsondoc.Value, fromUser, inData bool) {
-		fromUser = fromUser || strings.HasSuffix(strings.ToLower(v.Get("role").Str()), "user")
+		if !fromUser {
+			role := strings.ToLower(v.Get("role").Str())
+			fromUser = strings.HasSuffix(role, "user")
+		}
+
 		v.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
 			if inData {
 				visit(key, child)
 			}
-			walk(child, fromUser, inData || fromUser && key == "data")
+
+			startsData := fromUser && key == "data"
+			walk(child, fromUser, inData || startsData)
 			return child
 		})
 	}

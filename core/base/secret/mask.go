@@ -1,11 +1,7 @@
-// Package secret keeps passwords and tokens out of all that is recorded or shown.
+// Package secret keeps passwords and tokens out of everything that is recorded or shown.
 package secret
 
 import (
-	"cmp"
-	"encoding/base64"
-	"html"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -13,50 +9,26 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Masked stands in the record for a secret.
+// Masked replaces a secret in the record.
 const Masked = "••••••"
 
-// Mask is some secrets in each of their spellings, the longest first, so that one which holds another is hidden whole.
-type Mask []spelling
-
-// spelling is one way in which a secret may come back, with what takes its place.
-type spelling struct{ text, cover string }
-
 const (
-	// shortSecret is the length below which a secret could be part of any word, so only an exact echo is masked.
-	shortSecret = 4
-	// Distinctive is the length from which a text is taken to be the secret wherever it turns up, and not a word like "password".
+	// minSubstring is the length below which a secret could be part of any word, so only an exact echo is masked.
+	minSubstring = 4
+	// Distinctive is the length from which any match is taken to be the secret, and not a word like "password".
 	Distinctive = 10
 )
 
-func spellingsOf(secret string) []spelling {
-	all := []spelling{{secret, Masked}}
-	if len(secret) < shortSecret {
-		return all
-	}
+// Mask holds secrets in each of their encodings. The longest comes first, so that a secret which contains
+// another is masked whole.
+type Mask []encoding
 
-	escaped := jsondoc.NewString(secret).String() // As it reads when JSON is echoed as text.
-	for _, text := range []string{escaped[1 : len(escaped)-1], url.QueryEscape(secret), url.QueryEscape(url.QueryEscape(secret)), url.PathEscape(secret), html.EscapeString(secret)} {
-		all = append(all, spelling{text, Masked})
-	}
-
-	// Inside a file it is base64, which has three alignments. The cover is too, so that the file still decodes.
-	for _, s := range all[:3] { // As it is, in JSON, and in an address.
-		for shift := 0; shift < 3 && len(secret) >= Distinctive; shift++ {
-			core := s.text[shift : len(s.text)-(len(s.text)-shift)%3]
-			all = append(all, spelling{base64.StdEncoding.EncodeToString([]byte(core)), strings.Repeat("Kioq", len(core)/3)})
-		}
-	}
-
-	return all
-}
-
-// With returns a mask that hides some more secrets.
+// With returns a mask that also hides the given secrets.
 func (m Mask) With(secrets ...string) Mask {
 	all := slices.Clip(m)
 	for _, secret := range secrets {
 		if secret != "" && !all.has(secret) {
-			all = append(all, spellingsOf(secret)...)
+			all = append(all, encodingsOf(secret)...)
 		}
 	}
 
@@ -64,42 +36,54 @@ func (m Mask) With(secrets ...string) Mask {
 		return m
 	}
 
-	slices.SortFunc(all, func(a, b spelling) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
+	slices.SortFunc(all, compareLongestFirst)
 	return slices.Compact(all)
 }
 
-// Without returns a mask that no longer hides some secrets.
+// Without returns a mask that no longer hides the given secrets.
 func (m Mask) Without(secrets ...string) Mask {
 	dropped := Mask{}.With(secrets...)
-	return slices.DeleteFunc(slices.Clone(m), func(s spelling) bool { return slices.Contains(dropped, s) })
+	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
+		return slices.Contains(dropped, e)
+	})
 }
 
-func (m Mask) has(secret string) bool { return slices.Contains(m, spelling{secret, Masked}) }
+func (m Mask) has(secret string) bool {
+	return slices.Contains(m, textEncoding(secret))
+}
 
 // OnlyDistinctive returns the mask without the secrets that could be ordinary words.
 func (m Mask) OnlyDistinctive() Mask {
-	return slices.DeleteFunc(slices.Clone(m), func(s spelling) bool { return len(s.text) < Distinctive })
+	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
+		return len(e.text) < Distinctive
+	})
 }
 
-// steering lists the protocol's own fields. A PIN that turns up in a task's id does so by chance,
-// and masking it there would lose the task.
-var steering = []string{"jsonrpc", "method", "kind", "state", "role", "timestamp", "id", "taskId", "contextId", "messageId", "artifactId", "code"}
-
-// mayBeIn is quick, as it sees every frame. Only an escape could spell a secret in another way.
+// mayBeIn runs on every frame, so it does not parse. Only JSON escapes could disguise a secret in raw text.
 func (m Mask) mayBeIn(raw string) bool {
-	if len(m) == 0 || len(raw) < len(m[len(m)-1].text) {
+	if len(m) == 0 {
 		return false
 	}
-	return m.isIn(raw) || strings.IndexByte(raw, '\\') >= 0 && m.isIn(jsondoc.Unescaped(raw))
+
+	shortest := m[len(m)-1]
+	if len(raw) < len(shortest.text) {
+		return false
+	}
+	if m.isIn(raw) {
+		return true
+	}
+
+	hasEscapes := strings.IndexByte(raw, '\\') >= 0
+	return hasEscapes && m.isIn(jsondoc.Unescaped(raw))
 }
 
 func (m Mask) isIn(text string) bool {
-	return slices.ContainsFunc(m, func(s spelling) bool { return strings.Contains(text, s.text) })
+	return slices.ContainsFunc(m, func(e encoding) bool { return strings.Contains(text, e.text) })
 }
 
-// Apply returns a frame with the secrets masked. One that holds none comes back byte for byte.
+// Apply returns a frame with the secrets masked. A frame without secrets comes back byte for byte.
 func (m Mask) Apply(raw string) string {
-	raw = hideTokens(raw)
+	raw = maskTokens(raw)
 	if !m.mayBeIn(raw) {
 		return raw
 	}
@@ -109,89 +93,124 @@ func (m Mask) Apply(raw string) string {
 		return m.Text(raw)
 	}
 
-	w := walker{Mask: m, distinctive: m.OnlyDistinctive()}
-	if hidden := w.walk("", doc, false); w.found {
-		return w.distinctive.Text(hidden.String()) // Which also takes one that is a key.
+	masker := treeMasker{mask: m}
+	masked := masker.walk("", doc, false)
+	if masker.changed {
+		raw = masked.String()
 	}
 
-	return w.distinctive.Text(raw)
+	// The walk covers only values. This also catches a secret that is used as a key.
+	return m.OnlyDistinctive().Text(raw)
 }
 
-type walker struct {
-	Mask
-	distinctive Mask
-	found       bool
+// protocolFields are not masked outside content. A PIN that appears in a task's id does so by chance,
+// and masking it there would lose the task.
+var protocolFields = []string{
+	"jsonrpc", "method", "kind", "state", "role", "timestamp",
+	"id", "taskId", "contextId", "messageId", "artifactId", "code",
 }
 
-func (w *walker) walk(key string, v *jsondoc.Value, inContent bool) *jsondoc.Value {
-	hidden := w.Text(v.Str())
-	if v.Kind() == jsondoc.Number && w.has(v.Text()) {
-		hidden = Masked
+// treeMasker masks the values of a parsed frame.
+type treeMasker struct {
+	mask    Mask
+	changed bool
+}
+
+// walk returns a masked copy of v. Content is anything inside "data" or "metadata".
+func (t *treeMasker) walk(key string, v *jsondoc.Value, inContent bool) *jsondoc.Value {
+	masked := t.mask.Text(v.Str())
+	if v.Kind() == jsondoc.Number && t.mask.has(v.Text()) {
+		masked = Masked
 	}
 
-	switch {
-	case hidden != v.Str() && (inContent || !slices.Contains(steering, key)):
-		w.found = true
-		return jsondoc.NewString(hidden)
-	case isQuestion(key, v):
+	hasSecret := masked != v.Str()
+	if hasSecret && (inContent || !slices.Contains(protocolFields, key)) {
+		t.changed = true
+		return jsondoc.NewString(masked)
+	}
+	if isQuestionSchema(key, v) {
 		return v
 	}
 
-	return v.MapChildren(func(inner string, child *jsondoc.Value) *jsondoc.Value {
-		return w.walk(inner, child, inContent || key == "data" || key == "metadata")
+	childrenAreContent := inContent || key == "data" || key == "metadata"
+	return v.MapChildren(func(childKey string, child *jsondoc.Value) *jsondoc.Value {
+		return t.walk(childKey, child, childrenAreContent)
 	})
 }
 
-// isQuestion reports whether a value is the schema of a question, whose words must stay as they are:
-// the password "password" would otherwise unmark the next password field.
-func isQuestion(key string, v *jsondoc.Value) bool {
-	return key == "form" && v.Get("properties") != nil ||
-		slices.ContainsFunc(v.Get("metadata").Members(), func(m jsondoc.Member) bool { return m.Value.Get("type").Str() == "input_schema" })
+// isQuestionSchema reports whether a value is the schema of a question, which must not be masked. Otherwise the
+// password "password" would erase the format that marks the next password field.
+func isQuestionSchema(key string, v *jsondoc.Value) bool {
+	if key == "form" && v.Get("properties") != nil {
+		return true
+	}
+
+	return slices.ContainsFunc(v.Get("metadata").Members(), func(m jsondoc.Member) bool {
+		return m.Value.Get("type").Str() == "input_schema"
+	})
 }
 
 // Text masks the secrets in plain text.
 func (m Mask) Text(text string) string {
-	text = hideTokens(text)
-	for _, s := range m {
-		if text == s.text || len(s.text) >= shortSecret {
-			text = strings.ReplaceAll(text, s.text, s.cover)
+	text = maskTokens(text)
+	for _, e := range m {
+		if text == e.text || len(e.text) >= minSubstring {
+			text = strings.ReplaceAll(text, e.text, e.replacement)
 		}
 	}
 	return text
 }
 
-// Error returns an error whose words are masked, if it is a fault that holds a secret.
+// Error returns err as a fault with its message and details masked. If they hold no secret, it returns err itself.
 func (m Mask) Error(err error) error {
-	why := fault.From(err)
-	if why == nil {
+	original := fault.From(err)
+	if original == nil {
 		return nil
 	}
 
-	hidden := *why
-	hidden.Message = m.quote(why.Message)
-	hidden.Details = nil
-
-	for _, detail := range why.Details {
-		hidden.Details = append(hidden.Details, m.quote(detail))
+	masked := *original
+	masked.Message = m.maskExcerpt(original.Message)
+	masked.Details = nil
+	for _, detail := range original.Details {
+		masked.Details = append(masked.Details, m.maskExcerpt(detail))
 	}
 
-	if hidden.Message == why.Message && slices.Equal(hidden.Details, why.Details) {
-		return err // Callers know some errors by their identity.
+	if masked.Message == original.Message && slices.Equal(masked.Details, original.Details) {
+		return err // Callers compare some errors by identity.
 	}
-
-	return &hidden
+	return &masked
 }
 
-// quote masks what an error quotes of an answer, which may be JSON, and may be cut off inside a secret.
-func (m Mask) quote(text string) string {
-	if plain := jsondoc.Unescaped(text); m.isIn(plain) || m.unfinished(strings.TrimSuffix(plain, "…")) >= Distinctive {
-		text = m.Text(plain)
+// maskExcerpt masks what an error quotes of a response, which may be JSON, and may be cut off inside a secret.
+func (m Mask) maskExcerpt(text string) string {
+	unescaped := jsondoc.Unescaped(text)
+	if m.isIn(unescaped) || m.partialMatchLen(strings.TrimSuffix(unescaped, "…")) >= Distinctive {
+		text = m.Text(unescaped)
 	}
-
 	text = m.Text(text)
-	whole := strings.TrimSuffix(text, "…")
-	if start := m.unfinished(whole); start >= Distinctive || start >= shortSecret && whole != text {
-		return whole[:len(whole)-start] + Masked
+
+	body, isTruncated := strings.CutSuffix(text, "…")
+	partial := m.partialMatchLen(body)
+	if partial >= Distinctive || (isTruncated && partial >= minSubstring) {
+		return body[:len(body)-partial] + Masked
 	}
 	return text
+}
+
+// partialMatchLen returns the length of the longest suffix of text that is the start of a secret, but not all of it.
+func (m Mask) partialMatchLen(text string) int {
+	longest := 0
+	for _, e := range m {
+		if !e.canSpanChunks() {
+			continue
+		}
+
+		earliest := max(len(text)-len(e.text)+1, 0)
+		for at := earliest; at < len(text)-longest; at++ {
+			if text[at] == e.text[0] && strings.HasPrefix(e.text, text[at:]) {
+				longest = len(text) - at
+			}
+		}
+	}
+	return longest
 }

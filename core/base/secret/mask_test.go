@@ -23,8 +23,8 @@ func TestMaskingSparesTheProtocolButNoContent(t *testing.T) {
 	}
 
 	const asks = `{"data":{"format":"password"},"metadata":{"u":{"type":"input_schema"}}}`
-	hide := Mask{}.With("pass", "password", "987654")
-	if got := hide.Apply(`[{"data":[987654,"password"]},` + asks + `]`); got != `[{"data":["••••••","••••••"]},`+asks+`]` {
+	mask := Mask{}.With("pass", "password", "987654")
+	if got := mask.Apply(`[{"data":[987654,"password"]},` + asks + `]`); got != `[{"data":["••••••","••••••"]},`+asks+`]` {
 		t.Errorf("got %s", got)
 	}
 	if spaced := `{ "a": 1 }`; (Mask{}.With("1234")).Apply(spaced) != spaced {
@@ -34,19 +34,22 @@ func TestMaskingSparesTheProtocolButNoContent(t *testing.T) {
 
 func TestASecretIsMaskedInEachSpelling(t *testing.T) {
 	const secret = `s3cr/t+"key"=&more`
-	hide := Mask{}.With(secret)
+	mask := Mask{}.With(secret)
 	for _, frame := range []string{
-		`{"text":"s3cr\/t+\"key\"=\u0026more"}`, `{"text":"{\"k\":\"s3cr/t+\\\"key\\\"=&more\"}"}`, `{"url":"http://x/?k=` + url.QueryEscape(secret) + `"}`,
+		`{"text":"s3cr\/t+\"key\"=\u0026more"}`,
+		`{"text":"{\"k\":\"s3cr/t+\\\"key\\\"=&more\"}"}`,
+		`{"url":"http://x/?k=` + url.QueryEscape(secret) + `"}`,
 		`{"data":{"s3cr/t+\"key\"=&more":1}}`, "not JSON: " + secret,
 	} {
-		if got := hide.Apply(frame); strings.Contains(got, "s3cr") || !strings.Contains(got, Masked) {
+		if got := mask.Apply(frame); strings.Contains(got, "s3cr") || !strings.Contains(got, Masked) {
 			t.Errorf("%s became %s", frame, got)
 		}
 	}
 
 	for _, before := range []string{"", "a", "ab"} {
-		masked := jsondoc.MustParse(hide.Apply(`{"raw":"` + base64.StdEncoding.EncodeToString([]byte(before+secret+" end")) + `"}`))
-		if file, err := base64.StdEncoding.DecodeString(masked.Get("raw").Str()); err != nil || strings.Contains(string(file), "key") || !strings.HasSuffix(string(file), " end") {
+		masked := jsondoc.MustParse(mask.Apply(`{"raw":"` + base64.StdEncoding.EncodeToString([]byte(before+secret+" end")) + `"}`))
+		file, err := base64.StdEncoding.DecodeString(masked.Get("raw").Str())
+		if err != nil || strings.Contains(string(file), "key") || !strings.HasSuffix(string(file), " end") {
 			t.Errorf("the file became %q: %v", file, err)
 		}
 	}
@@ -55,7 +58,8 @@ func TestASecretIsMaskedInEachSpelling(t *testing.T) {
 func TestAPasswordIsKnownAgainFromTheHistory(t *testing.T) {
 	var keeper Keeper
 	keeper.WatchMasked("a", `{"message":{"role":"user","parts":[{"data":{"pin":"••••••","city":"Oslo"}}]}}`)
-	const task = `{"history":[{"role":"ROLE_USER","parts":[{"data":{"pin":"hunter2","city":"Oslo"}}]}],"artifacts":[{"parts":[{"text":"Oslo, hunter2"},{"data":{"pin":"a map pin"}}]}]}`
+	const task = `{"history":[{"role":"ROLE_USER","parts":[{"data":{"pin":"hunter2","city":"Oslo"}}]}],` +
+		`"artifacts":[{"parts":[{"text":"Oslo, hunter2"},{"data":{"pin":"a map pin"}}]}]}`
 	if got := keeper.Learn("a", task).Apply(task); got != strings.ReplaceAll(task, "hunter2", Masked) {
 		t.Errorf("got %s", got)
 	}

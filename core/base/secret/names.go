@@ -6,25 +6,33 @@ import (
 	"strings"
 )
 
-var credentialName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw|token|(^|[-_]|api|app|auth|access|subscription)key$|(^|[-_])(auth|jwt|pwd)$|^(sig|signature|code)$`)
+var credentialName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw|token` +
+	`|(^|[-_]|api|app|auth|access|subscription)key$` +
+	`|(^|[-_])(auth|jwt|pwd)$` +
+	`|^(sig|signature|code)$`)
 
-// IsCredential reports whether a header or a query parameter is named like one.
+// IsCredential reports whether the name of a header or query parameter suggests a credential.
 func IsCredential(name string) bool {
-	return credentialName.MatchString(name) && !strings.EqualFold(name, "pageToken") && !strings.EqualFold(name, "Sec-WebSocket-Key")
+	if strings.EqualFold(name, "pageToken") || strings.EqualFold(name, "Sec-WebSocket-Key") {
+		return false
+	}
+	return credentialName.MatchString(name)
 }
 
-// Header masks a header's value. Of a credential it leaves only the scheme, such as "Bearer".
+// Header masks a header's value. For a credential it keeps only the scheme, such as "Bearer".
 func (m Mask) Header(name, value string) string {
 	if !IsCredential(name) {
 		return m.Text(value)
 	}
-	if scheme, _, hasScheme := strings.Cut(value, " "); hasScheme && strings.HasSuffix(strings.ToLower(name), "authorization") {
+
+	scheme, _, hasScheme := strings.Cut(value, " ")
+	if hasScheme && strings.HasSuffix(strings.ToLower(name), "authorization") {
 		return scheme + " " + Masked
 	}
 	return Masked
 }
 
-// URL masks an address, with any credential in its query.
+// URL masks a URL, including any credential in its query.
 func (m Mask) URL(address string) string {
 	base, query, hasQuery := strings.Cut(m.Text(address), "?")
 	if !hasQuery {
@@ -33,9 +41,10 @@ func (m Mask) URL(address string) string {
 
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
-		spelt, _, _ := strings.Cut(pair, "=")
-		if name, _ := url.QueryUnescape(spelt); IsCredential(name) {
-			pairs[i] = spelt + "=" + Masked
+		escapedName, _, _ := strings.Cut(pair, "=")
+		name, _ := url.QueryUnescape(escapedName)
+		if IsCredential(name) {
+			pairs[i] = escapedName + "=" + Masked
 		}
 	}
 

@@ -28,7 +28,7 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		secret := rapid.SampledFrom([]string{"7731", `xy"é\z`, "xxy-long-token-xy1"}).Draw(t, "secret")
 		said := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{secret, "x", "xy", "77 ", " and ", "\n", "é"})).Draw(t, "said"), "")
-		hide := Mask{}.With(secret)
+		mask := Mask{}.With(secret)
 		var splicer Splicer
 		var sent, kept []string
 
@@ -36,13 +36,13 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 			n := rapid.IntRange(0, min(len(rest), 9)).Draw(t, "n")
 			frames := []string{chunk("a", string(rest[:n])), chunk("b", "other ")}
 			sent = append(sent, frames...)
-			kept = append(kept, splicer.Take(hide, frames)...)
+			kept = append(kept, splicer.Take(mask, frames)...)
 			rest = rest[n:]
 		}
 
 		kept = append(kept, splicer.Flush()...)
 		for i := range kept {
-			kept[i] = hide.Apply(kept[i])
+			kept[i] = mask.Apply(kept[i])
 		}
 
 		if !strings.Contains(said, secret) && !slices.Equal(kept, sent) {
@@ -65,11 +65,11 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 
 func TestTheRestOfASecretIsMaskedAfterItsStartWasLetGo(t *testing.T) {
 	var splicer Splicer
-	hide := Mask{}.With("slow-echo-token")
-	if ready := splicer.Take(hide, []string{chunk("a", "It is slow-")}); len(ready) != 0 {
+	mask := Mask{}.With("slow-echo-token")
+	if ready := splicer.Take(mask, []string{chunk("a", "It is slow-")}); len(ready) != 0 {
 		t.Fatalf("%s was not held", ready)
 	}
-	if got := textOf(append(splicer.Flush(), splicer.Take(hide, []string{chunk("a", "echo-token.")})...), "a"); got != "It is slow-"+Masked+"." {
+	if got := textOf(append(splicer.Flush(), splicer.Take(mask, []string{chunk("a", "echo-token.")})...), "a"); got != "It is slow-"+Masked+"." {
 		t.Errorf("got %q", got)
 	}
 }
@@ -79,11 +79,11 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var splicer Splicer
 		var kept []string
-		hide := Mask{}.With(secret)
+		mask := Mask{}.With(secret)
 		said := "it is " + secret + " indeed"
 		for rest := said; rest != ""; {
 			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "n")
-			kept = append(kept, splicer.Take(hide, []string{chunk("a", rest[:n])})...)
+			kept = append(kept, splicer.Take(mask, []string{chunk("a", rest[:n])})...)
 			rest = rest[n:]
 			if rapid.Bool().Draw(t, "overdue") {
 				kept = append(kept, splicer.Flush()...)
@@ -102,14 +102,14 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	const ids = `{"taskId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11","contextId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11",`
 	for _, length := range []int{40, 1000} {
-		hide := Mask{}.With("eyJ" + strings.Repeat("x", length-3))
+		mask := Mask{}.With("eyJ" + strings.Repeat("x", length-3))
 		for name, text := range map[string]string{"plain": "word ", "escapes": `caf\u00e9\n`, "a start": `caf\u00e9\nthe`} {
 			frames := slices.Repeat([]string{ids + strings.Replace(chunk("a", "TEXT"), "TEXT", text, 1)[1:]}, 100)
 			b.Run(fmt.Sprint(length, "/", name), func(b *testing.B) {
 				var splicer Splicer
 				for b.Loop() {
-					for _, frame := range splicer.Take(hide, frames) {
-						hide.Apply(frame)
+					for _, frame := range splicer.Take(mask, frames) {
+						mask.Apply(frame)
 					}
 				}
 

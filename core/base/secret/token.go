@@ -6,18 +6,18 @@ import (
 	"strings"
 )
 
-// tokenPrefix lets every mask know our tokens by sight, even those made before a restart. It starts
+// tokenPrefix lets every mask recognize our tokens, even those made before a restart. It starts
 // with a rare character, since every frame is searched for it.
 const tokenPrefix = "~a2adesk_token_"
 
-var token = regexp.MustCompile(tokenPrefix + `[A-Z2-7]+`)
+var tokenPattern = regexp.MustCompile(tokenPrefix + `[A-Z2-7]+`)
 
 // NewToken returns a token that cannot be guessed.
 func NewToken() string { return tokenPrefix + rand.Text() }
 
-func hideTokens(text string) string {
+func maskTokens(text string) string {
 	if !strings.Contains(text, tokenPrefix) {
 		return text
 	}
-	return token.ReplaceAllLiteralString(text, Masked)
+	return tokenPattern.ReplaceAllLiteralString(text, Masked)
 }

@@ -2,23 +2,44 @@ package typed
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
 )
 
 var (
-	weekday  = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
-	ordinal  = regexp.MustCompile(`(?i)(\d)(st|nd|rd|th)\b( of\b)?`)
-	sept     = regexp.MustCompile(`(?i)\bsept\b`)
-	dateMark = regexp.MustCompile(`[-/., 年月日]+`)
-	clockAt  = regexp.MustCompile(`(?i)(?:T|,? +(?:at +)?)(\d{1,2}(?::\d\d| ?[ap]\.?m).*)$`)
-	clock    = regexp.MustCompile(`(?i)^(\d{1,2})(?::(\d\d))?(?::(\d\d)(\.\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-]\d\d):?(\d\d)?)?$`)
+	leadingWeekday = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
+	ordinalDay     = regexp.MustCompile(`(?i)(\d)(st|nd|rd|th)\b( of\b)?`)
+	sept           = regexp.MustCompile(`(?i)\bsept\b`)
+	dateSeparator  = regexp.MustCompile(`[-/., 年月日]+`)
+	// trailingTime matches the time of day after a date. Its group leaves out what separates the two.
+	trailingTime = regexp.MustCompile(`(?i)(?:T|,? +(?:at +)?)(\d{1,2}(?::\d\d| ?[ap]\.?m).*)$`)
+	timePattern  = regexp.MustCompile(`(?i)^(\d{1,2})(?::(\d\d))?(?::(\d\d)(\.\d+)?)?` +
+		` ?(?:([ap])\.?m\.?)?` +
+		` ?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-]\d\d):?(\d\d)?)?$`)
 
 	errNotDate = errors.New("Must be a date, like 2027-01-12 or 12 Jan 2027")
 	errNotTime = errors.New("Must be a time, like 09:30, 2:15 pm or 09:30:00+01:00")
 )
+
+// The groups of timePattern.
+const (
+	hourGroup = iota + 1
+	minuteGroup
+	secondGroup
+	fractionGroup
+	meridiemGroup
+	utcGroup
+	offsetHourGroup
+	offsetMinuteGroup
+)
+
+// dateLayouts are tried after every separator has become a space.
+var dateLayouts = []string{
+	"2006 1 2", "20060102", "2006 Jan 2",
+	"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+	"2 1 2006", "1 2 2006",
+}
 
 // Date returns a date as 2027-01-12.
 func Date(text string) (string, error) {
@@ -26,90 +47,118 @@ func Date(text string) (string, error) {
 	return day.Format(time.DateOnly), err
 }
 
-// Day reads a date, as midnight in UTC.
+// Day parses a date, as midnight in UTC.
 func Day(text string) (time.Time, error) {
-	typed := fold(text)
-	text = sept.ReplaceAllString(ordinal.ReplaceAllString(weekday.ReplaceAllString(typed, ""), "$1"), "Sep")
-	text = strings.TrimSpace(dateMark.ReplaceAllString(text, " "))
-	var readings []time.Time
+	text = normalize(text)
+	simplified := simplifyDate(text)
 
-	for _, layout := range []string{
-		"2006 1 2", "20060102", "2006 Jan 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 1 2006", "1 2 2006",
-	} {
-		if day, err := time.Parse(layout, text); err == nil && (len(readings) == 0 || !day.Equal(readings[0])) {
-			readings = append(readings, day)
+	var candidates []time.Time
+	for _, layout := range dateLayouts {
+		day, err := time.Parse(layout, simplified)
+		if err != nil {
+			continue
+		}
+		if len(candidates) == 0 || !day.Equal(candidates[0]) {
+			candidates = append(candidates, day)
 		}
 	}
 
-	switch len(readings) {
+	switch len(candidates) {
 	case 0:
 		return time.Time{}, errNotDate
 	case 1:
-		return readings[0], nil
+		return candidates[0], nil
+	default:
+		const layout = "2 Jan 2006"
+		return time.Time{}, ambiguityError(text, candidates[0].Format(layout), candidates[1].Format(layout))
 	}
-
-	return time.Time{}, fmt.Errorf("%s could mean %s or %s; type the one you mean",
-		typed, readings[0].Format("2 Jan 2006"), readings[1].Format("2 Jan 2006"))
 }
 
-// Moment reads a date with or without a time. A date alone is its start, in the given zone.
+// simplifyDate rewrites a date such as "Tue, 12th of Sept. 2027" as "12 Sep 2027".
+func simplifyDate(text string) string {
+	text = leadingWeekday.ReplaceAllString(text, "")
+	text = ordinalDay.ReplaceAllString(text, "$1")
+	text = sept.ReplaceAllString(text, "Sep")
+	text = dateSeparator.ReplaceAllString(text, " ")
+	return strings.TrimSpace(text)
+}
+
+// Moment parses a date with or without a time. A date alone means the start of that day in the given zone.
 func Moment(text string, zone *time.Location) (time.Time, error) {
-	if !clockAt.MatchString(fold(text)) {
+	if !trailingTime.MatchString(normalize(text)) {
 		day, err := Day(text)
-		return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone), err
+		return startOfDay(day, zone), err
 	}
 
-	spelt, err := DateTime(text, zone)
+	formatted, err := DateTime(text, zone)
 	if err != nil {
 		return time.Time{}, err
 	}
-	return time.Parse(time.RFC3339, spelt)
+	return time.Parse(time.RFC3339, formatted)
 }
 
-// DateTime returns a moment in RFC 3339. One typed without a zone is taken to be in the given one.
+// DateTime returns a date and time in RFC 3339. If the text has no zone, the given one applies.
 func DateTime(text string, zone *time.Location) (string, error) {
-	text = fold(text)
-	at := clockAt.FindStringSubmatchIndex(text)
-	if at == nil {
+	text = normalize(text)
+	match := trailingTime.FindStringSubmatchIndex(text)
+	if match == nil {
 		return "", errors.New("Must be a date and a time, like 2027-01-12 09:30")
 	}
+	dateText := text[:match[0]]
+	timeText := text[match[2]:]
 
-	day, err := Day(text[:at[0]])
+	day, err := Day(dateText)
 	if err != nil {
 		return "", err
 	}
 
-	timeOfDay, err := Time(text[at[2]:], time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone))
+	timeOfDay, err := Time(timeText, startOfDay(day, zone))
 	return day.Format(time.DateOnly) + "T" + timeOfDay, err
 }
 
-// Time returns a time of day in RFC 3339. One typed without a zone takes that of the given day.
+// Time returns a time of day in RFC 3339. If the text has no zone, it gets the offset that applies on the given day.
 func Time(text string, day time.Time) (string, error) {
-	match := clock.FindStringSubmatch(fold(text))
-	if match == nil || match[2] == "" && match[5] == "" {
+	match := timePattern.FindStringSubmatch(normalize(text))
+	if match == nil {
 		return "", errNotTime
 	}
 
-	pad := func(digits string) string { return "00"[len(digits):] + digits }
-	layout := "15:04:05"
-	spelt := pad(match[1]) + ":" + pad(match[2]) + ":" + pad(match[3])
-	if half := strings.ToUpper(match[5]); half != "" {
-		layout = "03:04:05PM"
-		spelt = spelt + half + "M"
+	meridiem := strings.ToUpper(match[meridiemGroup])
+	if match[minuteGroup] == "" && meridiem == "" { // A bare number.
+		return "", errNotTime
 	}
 
-	parsed, err := time.Parse(layout, spelt)
+	layout := time.TimeOnly
+	clock := twoDigits(match[hourGroup]) + ":" + twoDigits(match[minuteGroup]) + ":" + twoDigits(match[secondGroup])
+	if meridiem != "" {
+		layout = "03:04:05PM"
+		clock += meridiem + "M"
+	}
+
+	parsed, err := time.Parse(layout, clock)
 	if err != nil {
 		return "", errNotTime
 	}
 
-	zone := time.Date(day.Year(), day.Month(), day.Day(), parsed.Hour(), parsed.Minute(), 0, 0, day.Location()).Format("Z07:00")
+	var offset string
 	switch {
-	case match[6] != "":
-		zone = "Z"
-	case match[7] != "":
-		zone = match[7] + ":" + pad(match[8])
+	case match[utcGroup] != "":
+		offset = "Z"
+	case match[offsetHourGroup] != "":
+		offset = match[offsetHourGroup] + ":" + twoDigits(match[offsetMinuteGroup])
+	default:
+		local := time.Date(day.Year(), day.Month(), day.Day(), parsed.Hour(), parsed.Minute(), 0, 0, day.Location())
+		offset = local.Format("Z07:00")
 	}
 
-	return parsed.Format(time.TimeOnly) + match[4] + zone, nil
+	return parsed.Format(time.TimeOnly) + match[fractionGroup] + offset, nil
+}
+
+func startOfDay(day time.Time, zone *time.Location) time.Time {
+	return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone)
+}
+
+// twoDigits pads up to two digits with leading zeros.
+func twoDigits(digits string) string {
+	return strings.Repeat("0", 2-len(digits)) + digits
 }

@@ -11,7 +11,11 @@ func check(t *testing.T, read func(string) (string, error), cases map[string]str
 	t.Helper()
 	for typed, want := range cases {
 		got, err := read(typed)
-		if message, fails := strings.CutPrefix(want, "!"); fails && (err == nil || !strings.Contains(err.Error(), message)) || !fails && (err != nil || got != want) {
+		ok := err == nil && got == want
+		if message, wantsError := strings.CutPrefix(want, "!"); wantsError {
+			ok = err != nil && strings.Contains(err.Error(), message)
+		}
+		if !ok {
 			t.Errorf("%q: got %q, %v; want %s", typed, got, err, want)
 		}
 	}

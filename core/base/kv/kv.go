@@ -1,4 +1,4 @@
-// Package kv is how the core keeps small records without knowing where.
+// Package kv defines the key-value interfaces through which the core stores small records.
 package kv
 
 import (
@@ -23,18 +23,21 @@ type Bucket interface {
 	Keys(prefix string) ([]string, error)
 }
 
-// Records keeps records of one type on a shelf, as JSON.
+// Records stores records of one type in a bucket, as JSON.
 type Records[T any] struct{ Bucket }
 
-// Load returns the zero record for a key that is not there.
-func (s Records[T]) Load(key string) (record T, found bool, err error) { return Load[T](s, key) }
+// Load reads a record. For a missing key it returns the zero record.
+func (r Records[T]) Load(key string) (record T, found bool, err error) {
+	return Load[T](r, key)
+}
 
-// Load reads a record that is kept as JSON.
+// Load reads a record that is stored as JSON.
 func Load[T any](from Map, key string) (record T, found bool, err error) {
 	data, err := from.Get(key)
 	if data == nil || err != nil {
 		return record, false, err
 	}
+
 	if err := json.Unmarshal(data, &record); err != nil {
 		return record, false, fmt.Errorf("the stored record %q is damaged: %w", key, err)
 	}
@@ -42,9 +45,11 @@ func Load[T any](from Map, key string) (record T, found bool, err error) {
 }
 
 // Save stores a record.
-func (s Records[T]) Save(key string, record T) error { return Save(s, key, record) }
+func (r Records[T]) Save(key string, record T) error {
+	return Save(r, key, record)
+}
 
-// Save keeps a record as JSON.
+// Save stores a record as JSON.
 func Save[T any](to Map, key string, record T) error {
 	data, err := Marshal(record)
 	if err != nil {
@@ -54,16 +59,23 @@ func Save[T any](to Map, key string, record T) error {
 }
 
 // All returns the records whose keys have a prefix, in the order of their keys.
-func (s Records[T]) All(prefix string) ([]T, error) {
-	keys, err := s.Keys(prefix)
+func (r Records[T]) All(prefix string) ([]T, error) {
+	keys, err := r.Keys(prefix)
 	records := make([]T, len(keys))
-	for i := 0; i < len(keys) && err == nil; i++ {
-		records[i], _, err = s.Load(keys[i])
+	if err != nil {
+		return records, err
 	}
-	return records, err
+
+	for i, key := range keys {
+		records[i], _, err = r.Load(key)
+		if err != nil {
+			return records, err
+		}
+	}
+	return records, nil
 }
 
-// Marshal encodes a record without respelling the <, > and & in the JSON that it holds.
+// Marshal encodes a record without escaping <, > and &, so that any JSON inside it stays as it was written.
 func Marshal[T any](record T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
