@@ -9,7 +9,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Call is one request, in no particular version or binding.
+// Call is one request, independent of version and binding.
 type Call struct {
 	Operation Operation
 	// Message and ReturnImmediately are for sending; TaskID is for the other operations.
@@ -22,17 +22,18 @@ type Call struct {
 	Filter TaskFilter
 }
 
-// Options are a sender's wishes for the answer.
+// Options are the sender's preferences for the response.
 type Options struct {
 	OutputModes []string `json:"outputModes,omitempty"`
 	// HistoryLength is nil to leave it to the agent.
 	HistoryLength *int `json:"historyLength,omitempty"`
-	// Constraints and SiteBody are JSON, for site agents only. The second replaces the whole body.
+	// Constraints is JSON, for site agents only.
 	Constraints string `json:"-"`
-	SiteBody    string `json:"-"`
+	// SiteBody is JSON that replaces the whole body of a request to a site agent.
+	SiteBody string `json:"-"`
 }
 
-// TaskFilter picks a page of tasks. Each zero field is left out.
+// TaskFilter selects a page of tasks. Zero fields are left out of the request.
 type TaskFilter struct {
 	ContextID string
 	State     State
@@ -42,121 +43,149 @@ type TaskFilter struct {
 	Artifacts bool
 }
 
-// JSONRPC encodes the call as a JSON-RPC request. WebSocket has the same.
+// JSONRPC encodes the call as a JSON-RPC request, which the WebSocket binding also uses.
 func (c Call) JSONRPC(id string, version Version, tenant string) (string, error) {
-	names := methods[c.Operation]
-	method := map[Version]string{V10: names.v10, V03: names.v03, V01: names.v01}[version]
+	method := c.Operation.jsonRPCMethod(version)
 	if method == "" {
-		return "", unsupported("A2A "+string(version), c.Operation)
+		return "", unsupportedError("A2A "+string(version), c.Operation)
 	}
 
 	e := encoder{version: version, partsKey: "parts"}
-	e.open("")
-	e.text("jsonrpc", "2.0")
-	e.text("id", id)
-	e.text("method", method)
-	c.params(&e, "params", tenant)
-	e.close()
+	e.beginObject("")
+	e.writeString("jsonrpc", "2.0")
+	e.writeString("id", id)
+	e.writeString("method", method)
+	c.writeParams(&e, "params", tenant)
+	e.endObject()
 	return string(e.out), nil
 }
 
 // GRPC returns the call's method, and its request in protobuf's JSON mapping.
 func (c Call) GRPC(version Version, tenant string) (method, request string, err error) {
-	method = "/lf.a2a.v1.A2AService/" + methods[c.Operation].v10
-	if version != V10 {
+	if version == V10 {
+		method = "/lf.a2a.v1.A2AService/" + methods[c.Operation].v10
+	} else {
 		method = "/a2a.v1.A2AService/" + methods[c.Operation].grpc03
 	}
-	request, err = c.protoRequest(version, tenant, "parts")
+
+	request, err = c.protoJSON(version, tenant, "parts")
 	return method, request, err
 }
 
-// protoRequest takes the name that 0.3 gives a message's parts, on which its definitions disagree.
-func (c Call) protoRequest(version Version, tenant, partsKey string) (string, error) {
+// protoJSON encodes the request in protobuf's JSON mapping. The definitions of 0.3 disagree on the name of
+// a message's parts, so the caller gives it as legacyPartsKey.
+func (c Call) protoJSON(version Version, tenant, legacyPartsKey string) (string, error) {
 	e := encoder{version: V10, partsKey: "parts"}
 	if version != V10 {
-		e = encoder{version: proto03, partsKey: partsKey}
-		for _, part := range c.Message.Parts {
-			if data, _ := jsondoc.Parse(part.Content); part.Kind == DataPart && data.Kind() != jsondoc.Object {
-				return "", fault.New(fault.Usage, "This binding of A2A 0.3 carries only objects as data, not a JSON %s", data.Kind()).
-					WithHint("Nothing was sent. Wrap it in an object, or use another interface.")
-			}
+		if err := checkDataIsObjects(c.Message.Parts); err != nil {
+			return "", err
 		}
+		e = encoder{version: proto03, partsKey: legacyPartsKey}
 	}
 
-	c.params(&e, "", tenant)
+	c.writeParams(&e, "", tenant)
 	return string(e.out), nil
 }
 
-func unsupported(who string, operation Operation) error {
-	return fault.New(UnsupportedOperation, "%s has no %s", who, operation)
+func checkDataIsObjects(parts []Part) error {
+	for _, part := range parts {
+		if part.Kind != DataPart {
+			continue
+		}
+
+		data, _ := jsondoc.Parse(part.Content)
+		if data.Kind() != jsondoc.Object {
+			const format = "This binding of A2A 0.3 carries only objects as data, not a JSON %s"
+			return fault.New(fault.Usage, format, data.Kind()).
+				WithHint("Nothing was sent. Wrap it in an object, or use another interface.")
+		}
+	}
+	return nil
 }
 
-func (c Call) params(e *encoder, key, tenant string) {
-	e.open(key)
+func unsupportedError(subject string, operation Operation) error {
+	return fault.New(UnsupportedOperation, "%s has no %s", subject, operation)
+}
+
+func (c Call) writeParams(e *encoder, key, tenant string) {
+	e.beginObject(key)
 	if e.version == V10 {
-		e.text("tenant", tenant)
+		e.writeString("tenant", tenant)
 	}
 
 	switch c.Operation {
 	case Send, Stream:
-		c.sendParams(e)
+		c.writeSendParams(e)
 	case ListTasks:
-		c.Filter.params(e)
-		e.count("historyLength", c.HistoryLength)
+		c.Filter.writeParams(e)
+		e.writeInt("historyLength", c.HistoryLength)
 	case CreatePush, GetPush, ListPush, DeletePush:
-		c.pushParams(e)
-	case GetExtendedCard:
+		c.writePushParams(e)
+	case GetExtendedCard: // It has no parameters.
 	default:
-		if e.version == proto03 {
-			e.text("name", "tasks/"+c.TaskID)
-		} else {
-			e.text("id", c.TaskID)
-		}
-
-		if c.Operation == GetTask {
-			e.count("historyLength", c.HistoryLength)
-		}
+		c.writeTaskParams(e)
 	}
 
-	e.close()
+	e.endObject()
 }
 
-func (c Call) sendParams(e *encoder) {
-	if e.version == V01 { // The client names the task.
-		e.text("id", cmp.Or(c.Message.TaskID, c.Message.ID))
-		e.text("sessionId", c.Message.ContextID)
-		e.message("message", &c.Message)
-		e.texts("acceptedOutputModes", c.OutputModes)
-		e.count("historyLength", c.HistoryLength)
-		e.pushConfig("pushNotification", c.Push)
-		return
-	}
-
-	e.message("message", &c.Message)
-	// 0.3 leaves open whether a call blocks unless it is told.
-	saysBlocking := e.version != V10 && c.Operation == Send
-	if !saysBlocking && !c.ReturnImmediately && c.OutputModes == nil && c.HistoryLength == nil && c.Push.URL == "" {
-		return
-	}
-
-	e.open("configuration")
-	e.texts("acceptedOutputModes", c.OutputModes)
-	if len(c.OutputModes) == 0 && e.version == V03 {
-		e.raw("acceptedOutputModes", "[]") // 0.2 requires it.
-	}
-
-	e.count("historyLength", c.HistoryLength)
-	e.pushConfig(map[Version]string{V10: "taskPushNotificationConfig", V03: "pushNotificationConfig", proto03: "pushNotification"}[e.version], c.Push)
-	if saysBlocking {
-		e.raw("blocking", strconv.FormatBool(!c.ReturnImmediately))
+func (c Call) writeTaskParams(e *encoder) {
+	if e.version == proto03 {
+		e.writeString("name", "tasks/"+c.TaskID)
 	} else {
-		e.flag("returnImmediately", c.ReturnImmediately)
+		e.writeString("id", c.TaskID)
 	}
 
-	e.close()
+	if c.Operation == GetTask {
+		e.writeInt("historyLength", c.HistoryLength)
+	}
 }
 
-func (f TaskFilter) params(e *encoder) {
+func (c Call) writeSendParams(e *encoder) {
+	if e.version == V01 {
+		taskID := cmp.Or(c.Message.TaskID, c.Message.ID) // In 0.1 the client chooses a new task's id.
+		e.writeString("id", taskID)
+		e.writeString("sessionId", c.Message.ContextID)
+		e.writeMessage("message", &c.Message)
+		e.writeStrings("acceptedOutputModes", c.OutputModes)
+		e.writeInt("historyLength", c.HistoryLength)
+		e.writePushConfig("pushNotification", c.Push)
+		return
+	}
+
+	e.writeMessage("message", &c.Message)
+
+	// 0.3 does not define whether a call blocks by default, so we always say.
+	needsBlocking := e.version != V10 && c.Operation == Send
+	hasOptions := c.ReturnImmediately || c.OutputModes != nil || c.HistoryLength != nil || c.Push.URL != ""
+	if !needsBlocking && !hasOptions {
+		return
+	}
+
+	e.beginObject("configuration")
+	e.writeStrings("acceptedOutputModes", c.OutputModes)
+	if len(c.OutputModes) == 0 && e.version == V03 {
+		e.writeRaw("acceptedOutputModes", "[]") // 0.2 requires it.
+	}
+
+	e.writeInt("historyLength", c.HistoryLength)
+	e.writePushConfig(pushConfigKeys[e.version], c.Push)
+	if needsBlocking {
+		e.writeRaw("blocking", strconv.FormatBool(!c.ReturnImmediately))
+	} else {
+		e.writeFlag("returnImmediately", c.ReturnImmediately)
+	}
+	e.endObject()
+}
+
+// pushConfigKeys has the key of the push config in a message's configuration.
+var pushConfigKeys = map[Version]string{
+	V10:     "taskPushNotificationConfig",
+	V03:     "pushNotificationConfig",
+	proto03: "pushNotification",
+}
+
+func (f TaskFilter) writeParams(e *encoder) {
 	state := protoNames[f.State]
 	afterKey := "statusTimestampAfter"
 	switch e.version {
@@ -169,15 +198,14 @@ func (f TaskFilter) params(e *encoder) {
 		}
 	}
 
-	e.text("contextId", f.ContextID)
-	e.text("status", state)
+	e.writeString("contextId", f.ContextID)
+	e.writeString("status", state)
 	if !f.After.IsZero() {
-		e.text(afterKey, f.After.UTC().Format(time.RFC3339Nano))
+		e.writeString(afterKey, f.After.UTC().Format(time.RFC3339Nano))
 	}
 	if f.PageSize != 0 {
-		e.count("pageSize", &f.PageSize)
+		e.writeInt("pageSize", &f.PageSize)
 	}
-
-	e.text("pageToken", f.PageToken)
-	e.flag("includeArtifacts", f.Artifacts)
+	e.writeString("pageToken", f.PageToken)
+	e.writeFlag("includeArtifacts", f.Artifacts)
 }

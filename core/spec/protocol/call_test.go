@@ -23,7 +23,10 @@ func TestWhatIsSentArrivesUnchanged(t *testing.T) {
 
 		call := Call{Operation: Send, Message: sent}
 		version := rapid.SampledFrom([]Version{V10, V03, V01}).Draw(t, "version")
-		bare := map[bool]Framing{true: Bare, false: Bare03}[version == V10]
+		bare := Bare03
+		if version == V10 {
+			bare = Bare
+		}
 		enveloped, _ := call.JSONRPC("1", version, "")
 		route, _ := call.REST(version, "")
 		_, message, _ := call.GRPC(version, "")
@@ -37,7 +40,9 @@ func TestWhatIsSentArrivesUnchanged(t *testing.T) {
 
 func TestRequestsFollowTheirVersion(t *testing.T) {
 	call := Call{
-		Operation: Send, ReturnImmediately: true, Message: Message{ID: "m", FromUser: true, ContextID: "c", Parts: []Part{{Kind: DataPart, Content: "{}", MediaType: "a/b"}}},
+		Operation: Send, ReturnImmediately: true, Message: Message{ID: "m", FromUser: true, ContextID: "c", Parts: []Part{
+			{Kind: DataPart, Content: "{}", MediaType: "a/b"},
+		}},
 		Options: Options{HistoryLength: new(0)}, Push: PushConfig{URL: "u", Scheme: "Bearer", Credentials: "k"},
 	}
 

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -10,74 +11,73 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-var (
-	ruleNotJSON   = finding.Rule{ID: "frame-not-json", Severity: finding.Error, Fix: "Send one JSON-RPC response in each frame."}
-	ruleUnknown   = finding.Rule{ID: "frame-unknown-kind", Severity: finding.Error, Fix: "Send a task, a message, a status update or an artifact update."}
-	ruleType      = finding.Rule{ID: "frame-wrong-type", Severity: finding.Error}
-	ruleState     = finding.Rule{ID: "frame-unknown-state", Severity: finding.Error, Fix: "Use one of the specification's task states."}
-	ruleTimestamp = finding.Rule{ID: "frame-timestamp", Severity: finding.Warning, Fix: "Write it like 2027-01-02T10:00:00.000Z (§5.6.1)."}
-	rulePart      = finding.Rule{ID: "frame-bad-part", Severity: finding.Error}
-	ruleTwice     = finding.Rule{ID: "file-encoded-twice", Severity: finding.Warning, Fix: "Put the file's own bytes in file_with_bytes. The raw frame has what was sent."}
-	ruleEnvelope  = finding.Rule{ID: "frame-no-envelope", Severity: finding.Error, Fix: "Send the event as the result of a JSON-RPC response."}
-)
-
-// Framing is what a binding's frames look like, as far as their shape does not tell.
+// Framing tells the decoder what it cannot infer from the shape of a binding's frames.
 type Framing uint8
 
 // The framings.
 const (
 	// Enveloped frames are JSON-RPC responses.
 	Enveloped Framing = iota
-	// Bare frames are events with nothing around them.
+	// Bare frames are events with no envelope.
 	Bare
-	// Bare03 frames also wrap data twice, which cannot be told from data that has a member "data".
+	// Bare03 frames are bare, and follow 0.3's protobuf, which wraps a part's data in a second "data" object.
+	// By shape alone that looks like data that has a member "data".
 	Bare03
+	// SiteReplies are the responses of a site agent.
 	SiteReplies
 )
 
-// Decoder decodes frames of any version by their shape, each alone and in one pass.
+// Decoder decodes frames of any version by their shape, each on its own and in one pass.
 // Reusing one saves its buffers. It is not safe for concurrent use.
 type Decoder struct {
 	Framing Framing
 
 	json     jsondoc.Reader
 	findings []finding.Finding
-	// legacy records that the frame departs from the 1.0 shape, so that it cannot be passed on as it is.
-	legacy bool
-	// unwraps is set while the frame is one that wraps data twice.
-	unwraps bool
+	// needsReencoding is set when the frame departs from the 1.0 shape, and so cannot be passed on verbatim.
+	needsReencoding bool
+	// unwrapsParts is set when the frame's parts are wrapped as in 0.3's protobuf.
+	unwrapsParts bool
 }
 
-// Decode reads a frame of an operation's answer. One that makes no sense gives an Unreadable event with a finding.
+// Decode decodes one frame of an operation's response. A frame that makes no sense gives an Unreadable event
+// with a finding.
 func (d *Decoder) Decode(operation Operation, frame string) Event {
 	if d.Framing == SiteReplies {
-		return d.site(operation, frame)
+		return decodeSiteReply(operation, frame)
 	}
 
 	d.reset(frame)
-	d.unwraps = d.unwraps && operation != Webhook // Webhooks are JSON, whatever the binding.
+	wantsEnvelope := d.Framing == Enveloped
+	if operation == Webhook { // Webhook calls are bare JSON, whatever the binding.
+		wantsEnvelope = false
+		d.unwrapsParts = false
+	}
+
 	var event Event
 	if d.json.Peek() == jsondoc.Object {
-		d.frame(&event, d.Framing == Enveloped && operation != Webhook)
+		d.readFrame(&event, wantsEnvelope)
 	} else {
 		d.json.Raw()
 	}
-
 	if err := d.json.Finish(); err != nil {
-		return notJSON(frame, err)
+		return notJSONEvent(frame, err)
 	}
 
-	// A bare error reads as a flawed event, since it has a message or a status too.
-	if event.TaskID == "" && (event.Kind == Unreadable || len(d.findings) > 0) {
-		if doc, _ := jsondoc.Parse(frame); errorIn(doc) != nil {
-			return Event{Kind: ErrorEvent, Fault: errorIn(doc)}
+	// A bare error also has a "message" or a "status", so up to here it looks like a flawed event.
+	isFlawed := event.Kind == Unreadable || len(d.findings) > 0
+	if isFlawed && event.TaskID == "" {
+		doc, _ := jsondoc.Parse(frame)
+		if agentErr := findError(doc); agentErr != nil {
+			return Event{Kind: ErrorEvent, Fault: agentErr}
 		}
 	}
 
 	if event.Kind == Unreadable {
-		d.findings = append(d.findings, ruleUnknown.At("", "The frame holds no event of a known kind: "+human.Line(frame, 200)))
+		message := "The frame holds no event of a known kind: " + human.Line(frame, 200)
+		d.findings = append(d.findings, ruleUnknownKind.At("", message))
 	}
-	if d.legacy {
+	if d.needsReencoding {
 		event.verbatim = ""
 	}
 
@@ -85,81 +85,86 @@ func (d *Decoder) Decode(operation Operation, frame string) Event {
 	return event
 }
 
-func notJSON(frame string, err error) Event {
-	return Event{Findings: []finding.Finding{ruleNotJSON.At("", fmt.Sprintf("The frame is not JSON (%v): %s", err, human.Line(frame, 120)))}}
+func notJSONEvent(frame string, err error) Event {
+	message := fmt.Sprintf("The frame is not JSON (%v): %s", err, human.Line(frame, 120))
+	return Event{Findings: []finding.Finding{ruleNotJSON.At("", message)}}
 }
 
-// DecodeSent reads the message out of one of our own requests. It is nil if there is none.
+// DecodeSent returns the message in one of our own requests, or nil if it has none.
 func (d *Decoder) DecodeSent(request string) *Message {
 	if d.Framing == SiteReplies {
-		return siteMessage(request)
+		return decodeSiteRequest(request)
 	}
 
 	d.reset(request)
-	var b body
-	for key := range d.object("") {
+	var fields eventFields
+	for key := range d.members("") {
 		if key == "params" {
-			d.body(&b)
+			d.readEventFields(&fields)
 		} else {
-			d.member(&b, key)
+			d.readEventField(&fields, key)
 		}
 	}
 
-	return b.Message
+	return fields.Message
 }
 
 func (d *Decoder) reset(text string) {
 	d.json.Reset(text)
 	d.findings = nil
-	d.legacy = false
-	d.unwraps = d.Framing == Bare03
+	d.needsReencoding = false
+	d.unwrapsParts = d.Framing == Bare03
 }
 
-// frame reads an event with or without a JSON-RPC envelope.
-func (d *Decoder) frame(event *Event, wantsEnvelope bool) {
-	var b body
-	var why *fault.Fault
+// readFrame reads an event with or without a JSON-RPC envelope.
+func (d *Decoder) readFrame(event *Event, wantsEnvelope bool) {
+	var fields eventFields
+	var agentErr *fault.Fault
 	result := ""
 	for key := range d.json.Members {
 		switch {
 		case key == "result" && d.json.Peek() == jsondoc.Object:
 			start := d.json.Mark()
-			b = body{}
-			d.body(&b)
+			fields = eventFields{}
+			d.readEventFields(&fields)
 			result = d.json.Since(start)
 		case key == "error" && d.json.Peek() != jsondoc.Null:
-			why = readError(d.json.Value())
+			agentErr = parseError(d.json.Value())
 		case result != "" || key == "jsonrpc":
 			d.json.Raw()
 		default:
-			d.member(&b, key)
+			d.readEventField(&fields, key)
 		}
 	}
 
-	if why != nil {
-		*event = Event{Kind: ErrorEvent, Fault: why}
+	if agentErr != nil {
+		*event = Event{Kind: ErrorEvent, Fault: agentErr}
 		d.findings = nil
 		return
 	}
 
-	*event = b.event()
+	*event = fields.toEvent()
 	if result == "" {
 		result = d.json.Since(0)
 		if wantsEnvelope && event.Kind != Unreadable {
-			d.report(ruleEnvelope, "", "The event is not inside a JSON-RPC response")
+			d.report(ruleNoEnvelope, "", "The event is not inside a JSON-RPC response")
 		}
 	}
-
 	event.verbatim = result
-	d.legacy = d.legacy || b.Kind == Unreadable || d.unwraps
+
+	hadWrapper := fields.Kind != Unreadable // Only the wrapper of 1.0 sets the kind while reading.
+	if !hadWrapper || d.unwrapsParts {
+		d.needsReencoding = true
+	}
 }
 
-// camel accepts the snake_case keys that protobuf's JSON mapping allows.
-func (d *Decoder) camel(key string) string {
+// normalizeKey converts the snake_case keys that protobuf's JSON mapping allows to camelCase.
+func (d *Decoder) normalizeKey(key string) string {
 	if strings.IndexByte(key, '_') < 0 {
 		return key
 	}
-	d.legacy = true
+
+	d.needsReencoding = true
 	return jsondoc.CamelCase(key)
 }
 
@@ -167,13 +172,14 @@ func (d *Decoder) camel(key string) string {
 const maxFindings = 20
 
 func (d *Decoder) report(rule finding.Rule, pointer, message string) {
-	d.legacy = true
+	d.needsReencoding = true
 	if len(d.findings) < maxFindings {
 		d.findings = append(d.findings, rule.At(pointer, message))
 	}
 }
 
-// expect passes over a value of the wrong kind. Null counts as leaving it out.
+// expect reports whether the next value is of the wanted kind. If not, it skips the value and reports a finding,
+// except for null, which counts as leaving the value out.
 func (d *Decoder) expect(want jsondoc.Kind, name string) bool {
 	got := d.json.Peek()
 	if got == want {
@@ -181,13 +187,14 @@ func (d *Decoder) expect(want jsondoc.Kind, name string) bool {
 	}
 
 	d.json.Raw()
-	if got > jsondoc.Null {
-		d.report(ruleType, "", fmt.Sprintf("Expected an %s for %s, found a JSON %s", want, name, got))
+	if got != jsondoc.Absent && got != jsondoc.Null {
+		d.report(ruleWrongType, "", fmt.Sprintf("Expected an %s for %s, found a JSON %s", want, name, got))
 	}
 	return false
 }
 
-func (d *Decoder) object(name string) func(yield func(string) bool) {
+// members yields the keys of the next value, which should be an object. Name identifies it in a finding.
+func (d *Decoder) members(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if d.expect(jsondoc.Object, name) {
 			d.json.Members(yield)
@@ -195,10 +202,16 @@ func (d *Decoder) object(name string) func(yield func(string) bool) {
 	}
 }
 
-func (d *Decoder) array(name string) func(yield func(int) bool) {
+// items yields the indexes of the next value, which should be an array. Name identifies it in a finding.
+func (d *Decoder) items(name string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		if d.expect(jsondoc.Array, name) {
 			d.json.Items(yield)
 		}
 	}
+}
+
+// readFlag reads any value, and reports whether it is true.
+func (d *Decoder) readFlag() bool {
+	return d.json.Raw() == "true"
 }

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"encoding/base64"
 	"net/http"
 	"strings"
@@ -10,25 +9,24 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-func (d *Decoder) message() *Message {
+func (d *Decoder) readMessage() *Message {
 	if d.json.Peek() == jsondoc.String {
-		d.report(ruleType, "", "A message is a string, not an object")
+		d.report(ruleWrongType, "", "A message is a string, not an object")
 		return &Message{Parts: []Part{{Content: d.json.Text()}}}
 	}
-
 	if !d.expect(jsondoc.Object, "message") {
 		return nil
 	}
 
 	message := new(Message)
 	for key := range d.json.Members {
-		d.messageMember(message, d.camel(key))
+		d.readMessageField(message, d.normalizeKey(key))
 	}
 
 	return message
 }
 
-func (d *Decoder) messageMember(m *Message, key string) {
+func (d *Decoder) readMessageField(m *Message, key string) {
 	switch key {
 	case "messageId":
 		m.ID = d.json.Text()
@@ -39,47 +37,58 @@ func (d *Decoder) messageMember(m *Message, key string) {
 	case "role":
 		role := d.json.Text()
 		m.FromUser = role == "ROLE_USER" || role == "user"
-		d.legacy = d.legacy || !strings.HasPrefix(role, "ROLE_")
-	case "parts", "content":
-		d.legacy = d.legacy || key != "parts"
-		m.Parts = d.parts()
+		if !strings.HasPrefix(role, "ROLE_") {
+			d.needsReencoding = true
+		}
+	case "parts":
+		m.Parts = d.readParts()
+	case "content":
+		d.needsReencoding = true
+		m.Parts = d.readParts()
 	case "metadata":
-		m.Metadata = d.metadata()
+		m.Metadata = d.readMetadata()
 	case "extensions":
-		m.Extensions = d.strings(key)
+		m.Extensions = d.readStrings(key)
 	case "referenceTaskIds":
-		m.References = d.strings(key)
+		m.References = d.readStrings(key)
 	default:
 		d.json.Raw()
 	}
 }
 
-// artifact also takes the flags that 0.1 keeps inside an artifact, for the update that carries it.
-func (d *Decoder) artifact(update *Event) Artifact {
+// readArtifact reads an artifact. 0.1 keeps an update's flags inside the artifact, so it also sets those on update.
+func (d *Decoder) readArtifact(update *Event) Artifact {
 	var a Artifact
-	for key := range d.object("artifact") {
-		switch d.camel(key) {
+	for key := range d.members("artifact") {
+		switch d.normalizeKey(key) {
 		case "artifactId":
 			a.ID = d.json.Text()
 		case "index":
-			a.ID = cmp.Or(a.ID, "artifact-"+d.json.Text())
-			d.legacy = true
+			index := d.json.Text()
+			if a.ID == "" {
+				a.ID = "artifact-" + index
+			}
+			d.needsReencoding = true
 		case "append":
-			update.Append = d.json.Raw() == "true" || update.Append
-			d.legacy = true
+			if d.readFlag() {
+				update.Append = true
+			}
+			d.needsReencoding = true
 		case "lastChunk":
-			update.LastChunk = d.json.Raw() == "true" || update.LastChunk
-			d.legacy = true
+			if d.readFlag() {
+				update.LastChunk = true
+			}
+			d.needsReencoding = true
 		case "name":
 			a.Name = d.json.Text()
 		case "description":
 			a.Description = d.json.Text()
 		case "parts":
-			a.Parts = d.parts()
+			a.Parts = d.readParts()
 		case "metadata":
-			a.Metadata = d.metadata()
+			a.Metadata = d.readMetadata()
 		case "extensions":
-			a.Extensions = d.strings(key)
+			a.Extensions = d.readStrings(key)
 		default:
 			d.json.Raw()
 		}
@@ -88,20 +97,20 @@ func (d *Decoder) artifact(update *Event) Artifact {
 	return a
 }
 
-func (d *Decoder) parts() []Part {
+func (d *Decoder) readParts() []Part {
 	var parts []Part
-	for range d.array("parts") {
+	for range d.items("parts") {
 		start := d.json.Mark()
 		part := Part{}
-		filled := false
+		hasContent := false
 		if d.json.Peek() == jsondoc.Object {
-			filled = d.part(&part, true)
+			hasContent = d.readPart(&part, true)
 		} else {
 			d.json.Raw()
 		}
 
-		if !filled { // Shown as data, so that nothing is hidden.
-			d.report(rulePart, "", "A part has no text, data, file or URL")
+		if !hasContent { // Shown as data, so that nothing is hidden.
+			d.report(ruleBadPart, "", "A part has no text, data, file or URL")
 			part = Part{Kind: DataPart, Content: d.json.Since(start)}
 		}
 
@@ -111,12 +120,15 @@ func (d *Decoder) parts() []Part {
 	return parts
 }
 
-// part reads a part, or the file object inside a 0.3 one, and reports whether it had content.
-func (d *Decoder) part(p *Part, outermost bool) (filled bool) {
-	tagged := false
+// readPart reads a part, or the file object inside a 0.3 part, and reports whether it had content.
+func (d *Decoder) readPart(p *Part, isOutermost bool) (hasContent bool) {
+	hasKind := false
 	for key := range d.json.Members {
-		key = d.camel(key)
-		if d.json.Peek() == jsondoc.Null && (key != "data" || filled) {
+		key = d.normalizeKey(key)
+
+		// Null means that a member is left out, but it is valid data in a part that has no other content.
+		nullIsContent := key == "data" && !hasContent
+		if d.json.Peek() == jsondoc.Null && !nullIsContent {
 			d.json.Raw()
 			continue
 		}
@@ -125,38 +137,40 @@ func (d *Decoder) part(p *Part, outermost bool) (filled bool) {
 		case "text":
 			p.Kind = TextPart
 			p.Content = d.json.Text()
-			filled = true
+			hasContent = true
 		case "data":
 			p.Kind = DataPart
 			p.Content = d.json.Raw()
-			filled = true
+			hasContent = true
 		case "url", "uri", "fileWithUri":
 			p.Kind = LinkPart
 			p.Content = d.json.Text()
-			filled = true
+			hasContent = true
 		case "raw", "bytes", "fileWithBytes":
-			d.fileBytes(p)
-			filled = true
+			d.readFileBytes(p)
+			hasContent = true
 		case "file":
-			d.legacy = true
-			filled = d.expect(jsondoc.Object, key) && d.part(p, false) || filled
+			d.needsReencoding = true
+			if d.expect(jsondoc.Object, key) && d.readPart(p, false) {
+				hasContent = true
+			}
 		case "mediaType", "mimeType":
 			p.MediaType = d.json.Text()
 		case "filename", "name":
 			p.Filename = d.json.Text()
 		case "metadata":
-			p.Metadata = d.metadata()
+			p.Metadata = d.readMetadata()
 		case "kind", "type":
-			d.legacy = true
-			tagged = true
+			d.needsReencoding = true
+			hasKind = true
 			d.json.Raw()
 		default:
 			d.json.Raw()
 		}
 	}
 
-	if d.unwraps && !tagged && outermost {
-		d.unwrap(p)
+	if d.unwrapsParts && !hasKind && isOutermost {
+		d.unwrapPart(p)
 	}
 
 	if p.MediaType == "" && strings.Contains(p.Metadata, `"mimeType"`) {
@@ -164,11 +178,11 @@ func (d *Decoder) part(p *Part, outermost bool) (filled bool) {
 		p.MediaType = metadata.Get("mimeType").Str()
 	}
 
-	return filled
+	return hasContent
 }
 
-// fileBytes accepts both base64 alphabets, padded or not, as protobuf's JSON mapping does.
-func (d *Decoder) fileBytes(p *Part) {
+// readFileBytes accepts both base64 alphabets, padded or not, as protobuf's JSON mapping does.
+func (d *Decoder) readFileBytes(p *Part) {
 	text := d.json.Text()
 	encoding := base64.RawStdEncoding
 	if strings.ContainsAny(text, "-_") {
@@ -177,7 +191,7 @@ func (d *Decoder) fileBytes(p *Part) {
 
 	data, err := encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
 	if err != nil {
-		d.report(rulePart, "", "A file's bytes are not base64")
+		d.report(ruleBadPart, "", "A file's bytes are not base64")
 		p.Kind = TextPart
 		p.Content = text
 		return
@@ -187,36 +201,50 @@ func (d *Decoder) fileBytes(p *Part) {
 	p.Content = string(data)
 }
 
-// unwrap takes off what 0.3's protobuf puts around a part's content.
-func (d *Decoder) unwrap(p *Part) {
-	if p.Kind == FilePart {
+// unwrapPart removes what 0.3's protobuf puts around a part's content.
+func (d *Decoder) unwrapPart(p *Part) {
+	switch p.Kind {
+	case FilePart:
 		d.undoSecondBase64(p)
-	} else if data, _ := jsondoc.Parse(p.Content); p.Kind == DataPart && data.Len() == 1 && data.Get("data") != nil {
-		p.Content = data.Get("data").String()
+	case DataPart:
+		wrapper, _ := jsondoc.Parse(p.Content)
+		if data := wrapper.Get("data"); data != nil && wrapper.Len() == 1 {
+			p.Content = data.String()
+		}
 	}
 }
 
-// undoSecondBase64 reads a file as the Go SDK means it, which fills 0.3's protobuf bytes with their base64.
-// A text that merely looks like base64 is left alone, since what it decodes to is not text.
+// undoSecondBase64 decodes a file once more, because the Go SDK fills the bytes of 0.3's protobuf with base64.
 func (d *Decoder) undoSecondBase64(p *Part) {
 	data, err := base64.StdEncoding.Strict().DecodeString(p.Content)
-	isText := p.MediaType == "" || strings.HasPrefix(p.MediaType, "text/")
-	if err == nil && len(p.Content) >= 8 && !strings.ContainsAny(p.Content, "\r\n") && (!isText || http.DetectContentType(data) != "application/octet-stream" && utf8.Valid(data)) {
-		p.Content = string(data)
-		d.report(ruleTwice, "", "A file's bytes are themselves base64, and were decoded once more")
+	if err != nil || len(p.Content) < 8 || strings.ContainsAny(p.Content, "\r\n") {
+		return
 	}
+
+	// A text that only happens to look like base64 does not decode to text.
+	shouldBeText := p.MediaType == "" || strings.HasPrefix(p.MediaType, "text/")
+	if shouldBeText && !looksLikeText(data) {
+		return
+	}
+
+	p.Content = string(data)
+	d.report(ruleEncodedTwice, "", "A file's bytes are themselves base64, and were decoded once more")
 }
 
-func (d *Decoder) metadata() string {
+func looksLikeText(data []byte) bool {
+	return http.DetectContentType(data) != "application/octet-stream" && utf8.Valid(data)
+}
+
+func (d *Decoder) readMetadata() string {
 	if !d.expect(jsondoc.Object, "metadata") {
 		return ""
 	}
 	return d.json.Raw()
 }
 
-func (d *Decoder) strings(name string) []string {
+func (d *Decoder) readStrings(name string) []string {
 	var texts []string
-	for range d.array(name) {
+	for range d.items(name) {
 		texts = append(texts, d.json.Text())
 	}
 	return texts

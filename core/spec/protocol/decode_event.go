@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -8,163 +9,193 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// body is the union of the members of every kind of event, since the kind may be named last or never.
-type body struct {
+// eventFields collects the members of every kind of event, because a frame may name its kind last, or not at all.
+type eventFields struct {
 	Event
-	message  Message
-	id       string
-	tag      string
-	isUpdate bool
-	hasState bool
-	hasParts bool
-	// hasFinal tells a status update of 0.1, which has no tag, from a task.
+	// message has the members that a message has. Other events share some of them.
+	message Message
+	id      string
+	// kindName is the "kind" member of 0.3.
+	kindName    string
+	hasArtifact bool
+	hasStatus   bool
+	hasParts    bool
+	// hasFinal distinguishes a status update from a task in 0.1, which does not name kinds.
 	hasFinal bool
 }
 
 var eventKinds = map[string]EventKind{
-	"task": TaskEvent, "message": MessageEvent,
-	"statusUpdate": StatusEvent, "status-update": StatusEvent,
-	"artifactUpdate": ArtifactEvent, "artifact-update": ArtifactEvent,
+	"task":            TaskEvent,
+	"message":         MessageEvent,
+	"statusUpdate":    StatusEvent,
+	"status-update":   StatusEvent,
+	"artifactUpdate":  ArtifactEvent,
+	"artifact-update": ArtifactEvent,
 }
 
-// body reads an event, through the wrapper that 1.0 puts around it.
-func (d *Decoder) body(b *body) {
-	for key := range d.object("") {
-		d.member(b, key)
+// readEventFields reads an event, with or without the wrapper that 1.0 puts around it.
+func (d *Decoder) readEventFields(f *eventFields) {
+	for key := range d.members("") {
+		d.readEventField(f, key)
 	}
 }
 
-func (d *Decoder) member(b *body, key string) {
-	key = d.camel(key)
+func (d *Decoder) readEventField(f *eventFields, key string) {
+	key = d.normalizeKey(key)
 	switch key {
 	case "task", "statusUpdate", "artifactUpdate":
 		if d.json.Peek() == jsondoc.Object {
-			b.Kind = eventKinds[key]
+			f.Kind = eventKinds[key]
 		}
-		d.body(b)
+		d.readEventFields(f)
 	case "message", "msg":
-		b.Message = d.message()
-		if b.Message != nil {
-			b.Kind = MessageEvent
-			d.legacy = d.legacy || key == "msg"
+		f.Message = d.readMessage()
+		if f.Message != nil {
+			f.Kind = MessageEvent
+			if key == "msg" {
+				d.needsReencoding = true
+			}
 		}
 	case "kind":
-		b.tag = d.json.Text()
-		d.legacy = true
+		f.kindName = d.json.Text()
+		d.needsReencoding = true
 	case "id":
-		b.id = d.json.Text()
+		f.id = d.json.Text()
 	case "status":
-		b.Status = d.status()
-		b.hasState = true
+		f.Status = d.readStatus()
+		f.hasStatus = true
 	case "final":
-		b.hasFinal = d.json.Raw() != ""
-		d.legacy = true
+		f.hasFinal = d.json.Raw() != ""
+		d.needsReencoding = true
 	case "artifact":
-		artifact := d.artifact(&b.Event)
-		b.Artifacts = []Artifact{artifact}
-		b.isUpdate = true
+		artifact := d.readArtifact(&f.Event)
+		f.Artifacts = []Artifact{artifact}
+		f.hasArtifact = true
 	case "artifacts":
-		for range d.array(key) {
-			b.Artifacts = append(b.Artifacts, d.artifact(new(Event)))
+		for range d.items(key) {
+			f.Artifacts = append(f.Artifacts, d.readArtifact(new(Event)))
 		}
 	case "history":
-		for range d.array(key) {
-			if message := d.message(); message != nil {
-				b.History = append(b.History, *message)
+		for range d.items(key) {
+			if message := d.readMessage(); message != nil {
+				f.History = append(f.History, *message)
 			}
 		}
 	case "append":
-		b.Append = d.json.Raw() == "true"
+		f.Append = d.readFlag()
 	case "lastChunk":
-		b.LastChunk = d.json.Raw() == "true"
+		f.LastChunk = d.readFlag()
+	case "parts", "content":
+		f.hasParts = true
+		d.readMessageField(&f.message, key)
 	default:
-		b.hasParts = b.hasParts || key == "parts" || key == "content"
-		d.messageMember(&b.message, key)
+		d.readMessageField(&f.message, key)
 	}
 }
 
-func (b *body) event() Event {
-	event := b.Event
-	event.TaskID = b.message.TaskID
-	event.ContextID = b.message.ContextID
-	event.Metadata = b.message.Metadata
-
+// inferKind returns the kind that the frame names or, if it names none, the kind that its members suggest.
+func (f *eventFields) inferKind() EventKind {
 	switch {
-	case b.Kind != Unreadable:
-	case b.tag != "":
-		event.Kind = eventKinds[b.tag]
-	case b.isUpdate:
-		event.Kind = ArtifactEvent
-	case b.hasState && (b.id == "" || b.hasFinal):
-		event.Kind = StatusEvent
-	case b.hasState:
-		event.Kind = TaskEvent
-	case b.hasParts:
-		event.Kind = MessageEvent
+	case f.Kind != Unreadable:
+		return f.Kind
+	case f.kindName != "":
+		return eventKinds[f.kindName]
+	case f.hasArtifact:
+		return ArtifactEvent
+	case f.hasStatus && (f.id == "" || f.hasFinal):
+		return StatusEvent
+	case f.hasStatus:
+		return TaskEvent
+	case f.hasParts:
+		return MessageEvent
+	default:
+		return Unreadable
 	}
+}
+
+func (f *eventFields) toEvent() Event {
+	event := f.Event
+	event.Kind = f.inferKind()
 
 	if event.Kind == MessageEvent {
 		if event.Message == nil {
-			message := b.message
+			message := f.message
 			event.Message = &message
 		}
 
 		event.TaskID = event.Message.TaskID
 		event.ContextID = event.Message.ContextID
-		event.Metadata = ""
-	} else if event.TaskID == "" {
-		event.TaskID = b.id
+		return event
 	}
 
+	event.TaskID = cmp.Or(f.message.TaskID, f.id)
+	event.ContextID = f.message.ContextID
+	event.Metadata = f.message.Metadata
+
 	switch {
-	case event.Kind == ArtifactEvent && len(event.Artifacts) == 0, event.Kind == StatusEvent && !b.hasState:
+	case event.Kind == ArtifactEvent && len(event.Artifacts) == 0:
 		event.Kind = Unreadable
-	case event.Kind == TaskEvent && !b.hasState:
+	case event.Kind == StatusEvent && !f.hasStatus:
+		event.Kind = Unreadable
+	case event.Kind == TaskEvent && !f.hasStatus:
 		event.Status.State = Unknown
 	}
 
 	return event
 }
 
-func (d *Decoder) status() Status {
+func (d *Decoder) readStatus() Status {
 	var status Status
-	spelling := ""
+	stateName := ""
 	if d.json.Peek() == jsondoc.String {
-		d.report(ruleType, "/status", "status is a string, not an object")
-		spelling = d.json.Text()
+		d.report(ruleWrongType, "/status", "status is a string, not an object")
+		stateName = d.json.Text()
 	} else {
-		for key := range d.object("status") {
+		for key := range d.members("status") {
 			switch key {
 			case "state":
-				spelling = d.json.Text()
+				stateName = d.json.Text()
 			case "timestamp":
-				status.Timestamp = d.timestamp()
+				status.Timestamp = d.readTimestamp()
 			case "message":
-				status.Message = d.message()
+				status.Message = d.readMessage()
 			default:
 				d.json.Raw()
 			}
 		}
 	}
 
-	state, known := ParseState(spelling)
+	state, known := ParseState(stateName)
 	if !known {
-		d.report(ruleState, "/status/state", fmt.Sprintf("Unknown task state %q", human.Line(spelling, 60)))
+		d.report(ruleUnknownState, "/status/state", unknownStateMessage(stateName))
+	}
+	if stateName != protoNames[state] {
+		d.needsReencoding = true
 	}
 
 	status.State = state
-	d.legacy = d.legacy || spelling != protoNames[state]
 	return status
 }
 
-func (d *Decoder) timestamp() string {
+func unknownStateMessage(name string) string {
+	return fmt.Sprintf("Unknown task state %q", human.Line(name, 60))
+}
+
+func (d *Decoder) readTimestamp() string {
 	text := d.json.Text()
-	if _, err := time.Parse(time.RFC3339, text); err != nil && text != "" {
-		problem := "is not ISO 8601"
-		if _, err := time.Parse(time.RFC3339, text+"Z"); err == nil {
-			problem = "has no time zone"
-		}
-		d.report(ruleTimestamp, "/status/timestamp", "Timestamp "+human.Line(text, 60)+" "+problem)
+	if text == "" || isRFC3339(text) {
+		return text
 	}
+
+	problem := "is not ISO 8601"
+	if isRFC3339(text + "Z") {
+		problem = "has no time zone"
+	}
+	d.report(ruleTimestamp, "/status/timestamp", "Timestamp "+human.Line(text, 60)+" "+problem)
 	return text
+}
+
+func isRFC3339(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
 }

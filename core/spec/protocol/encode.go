@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -15,55 +14,53 @@ func (ev *Event) AppendJSON(out []byte) []byte {
 
 	e := encoder{out: append(out, '{'), version: V10, partsKey: "parts"}
 	if ev.Kind == MessageEvent {
-		e.message("message", ev.Message)
+		e.writeMessage("message", ev.Message)
 	} else {
-		e.taskEvent(ev)
+		e.writeTaskEvent(ev)
 	}
 
-	e.close()
+	e.endObject()
 	return e.out
 }
 
-func (e *encoder) taskEvent(ev *Event) {
+func (e *encoder) writeTaskEvent(ev *Event) {
 	switch ev.Kind {
 	case TaskEvent:
-		e.open("task")
-		e.text("id", ev.TaskID)
+		e.beginObject("task")
+		e.writeString("id", ev.TaskID)
 	case StatusEvent:
-		e.open("statusUpdate")
-		e.text("taskId", ev.TaskID)
+		e.beginObject("statusUpdate")
+		e.writeString("taskId", ev.TaskID)
 	default:
-		e.open("artifactUpdate")
-		e.text("taskId", ev.TaskID)
+		e.beginObject("artifactUpdate")
+		e.writeString("taskId", ev.TaskID)
 	}
 
-	e.text("contextId", ev.ContextID)
+	e.writeString("contextId", ev.ContextID)
 	if ev.Kind == ArtifactEvent {
-		e.artifact("artifact", &ev.Artifacts[0])
-		e.flag("append", ev.Append)
-		e.flag("lastChunk", ev.LastChunk)
+		e.writeArtifact("artifact", &ev.Artifacts[0])
+		e.writeFlag("append", ev.Append)
+		e.writeFlag("lastChunk", ev.LastChunk)
 	} else {
-		e.open("status")
-		e.text("state", protoNames[ev.Status.State])
-		e.message("message", ev.Status.Message)
-		e.text("timestamp", ev.Status.Timestamp)
-		e.close()
-		e.list("artifacts", len(ev.Artifacts), func(i int) { e.artifact("", &ev.Artifacts[i]) })
-		e.list("history", len(ev.History), func(i int) { e.message("", &ev.History[i]) })
+		e.beginObject("status")
+		e.writeString("state", protoNames[ev.Status.State])
+		e.writeMessage("message", ev.Status.Message)
+		e.writeString("timestamp", ev.Status.Timestamp)
+		e.endObject()
+
+		e.writeArray("artifacts", len(ev.Artifacts), func(i int) { e.writeArtifact("", &ev.Artifacts[i]) })
+		e.writeArray("history", len(ev.History), func(i int) { e.writeMessage("", &ev.History[i]) })
 	}
 
-	e.raw("metadata", ev.Metadata)
-	e.close()
+	e.writeRaw("metadata", ev.Metadata)
+	e.endObject()
 }
 
-func (e *encoder) message(key string, m *Message) {
+func (e *encoder) writeMessage(key string, m *Message) {
 	if m == nil {
 		return
 	}
 
-	e.open(key)
-	e.tag("message")
-	e.text("messageId", m.ID)
 	role := "agent"
 	if m.FromUser {
 		role = "user"
@@ -72,74 +69,93 @@ func (e *encoder) message(key string, m *Message) {
 		role = "ROLE_" + strings.ToUpper(role)
 	}
 
-	e.text("role", role)
-	e.text("taskId", m.TaskID)
-	e.text("contextId", m.ContextID)
-	e.list(e.partsKey, len(m.Parts), func(i int) { e.part(m.Parts[i]) })
-	e.raw("metadata", m.Metadata)
-	e.texts("extensions", m.Extensions)
-	e.texts("referenceTaskIds", m.References)
-	e.close()
+	e.beginObject(key)
+	e.writeKind("message")
+	e.writeString("messageId", m.ID)
+	e.writeString("role", role)
+	e.writeString("taskId", m.TaskID)
+	e.writeString("contextId", m.ContextID)
+	e.writeArray(e.partsKey, len(m.Parts), func(i int) { e.writePart(m.Parts[i]) })
+	e.writeRaw("metadata", m.Metadata)
+	e.writeStrings("extensions", m.Extensions)
+	e.writeStrings("referenceTaskIds", m.References)
+	e.endObject()
 }
 
-func (e *encoder) artifact(key string, a *Artifact) {
-	e.open(key)
-	e.text("artifactId", a.ID)
-	e.text("name", a.Name)
-	e.text("description", a.Description)
-	e.list("parts", len(a.Parts), func(i int) { e.part(a.Parts[i]) })
-	e.raw("metadata", a.Metadata)
-	e.texts("extensions", a.Extensions)
-	e.close()
+func (e *encoder) writeArtifact(key string, a *Artifact) {
+	e.beginObject(key)
+	e.writeString("artifactId", a.ID)
+	e.writeString("name", a.Name)
+	e.writeString("description", a.Description)
+	e.writeArray("parts", len(a.Parts), func(i int) { e.writePart(a.Parts[i]) })
+	e.writeRaw("metadata", a.Metadata)
+	e.writeStrings("extensions", a.Extensions)
+	e.endObject()
 }
 
-func (e *encoder) part(p Part) {
-	e.open("")
-	isFile := p.Kind == FilePart || p.Kind == LinkPart
+func (e *encoder) writePart(p Part) {
+	e.beginObject("")
 	switch {
 	case e.version == V10:
-		e.content(p, "raw", "url")
-		e.text("mediaType", p.MediaType)
-		e.text("filename", p.Filename)
-	case isFile:
-		e.tag("file")
-		e.open("file")
-		if e.version == proto03 {
-			e.content(p, "fileWithBytes", "fileWithUri")
-		} else {
-			e.content(p, "bytes", "uri")
-		}
-
-		e.text("mimeType", p.MediaType)
-		e.text("name", p.Filename)
-		e.close()
+		e.writeContent(p, "raw", "url")
+		e.writeString("mediaType", p.MediaType)
+		e.writeString("filename", p.Filename)
+		e.writeRaw("metadata", p.Metadata)
+	case p.Kind == FilePart || p.Kind == LinkPart:
+		e.writeLegacyFile(p)
 	default:
-		e.tag(map[PartKind]string{TextPart: "text", DataPart: "data"}[p.Kind])
-		if e.version == proto03 && p.Kind == DataPart {
-			p.Content = `{"data":` + p.Content + `}`
-		}
-
-		e.content(p, "", "")
-		if p.MediaType != "" { // 0.3 has no field for it.
-			metadata, _ := jsondoc.Parse(p.Metadata)
-			p.Metadata = metadata.With("mimeType", jsondoc.NewString(p.MediaType)).String()
-		}
+		e.writeLegacyTextOrData(p)
 	}
-
-	e.raw("metadata", p.Metadata)
-	e.close()
+	e.endObject()
 }
 
-func (e *encoder) content(p Part, bytesKey, linkKey string) {
+// writeLegacyFile writes the members of a file or link part before 1.0.
+func (e *encoder) writeLegacyFile(p Part) {
+	e.writeKind("file")
+
+	e.beginObject("file")
+	if e.version == proto03 {
+		e.writeContent(p, "fileWithBytes", "fileWithUri")
+	} else {
+		e.writeContent(p, "bytes", "uri")
+	}
+	e.writeString("mimeType", p.MediaType)
+	e.writeString("name", p.Filename)
+	e.endObject()
+
+	e.writeRaw("metadata", p.Metadata)
+}
+
+// writeLegacyTextOrData writes the members of a text or data part before 1.0.
+func (e *encoder) writeLegacyTextOrData(p Part) {
 	switch p.Kind {
 	case TextPart:
-		e.quoted("text", p.Content)
+		e.writeKind("text")
+		e.writeRequiredString("text", p.Content)
 	case DataPart:
-		e.raw("data", p.Content)
+		if e.version == proto03 {
+			p.Content = `{"data":` + p.Content + `}`
+		}
+		e.writeKind("data")
+		e.writeRaw("data", p.Content)
+	}
+
+	if p.MediaType != "" { // 0.3 has no field for it.
+		metadata, _ := jsondoc.Parse(p.Metadata)
+		p.Metadata = metadata.With("mimeType", jsondoc.NewString(p.MediaType)).String()
+	}
+	e.writeRaw("metadata", p.Metadata)
+}
+
+func (e *encoder) writeContent(p Part, bytesKey, urlKey string) {
+	switch p.Kind {
+	case TextPart:
+		e.writeRequiredString("text", p.Content)
+	case DataPart:
+		e.writeRaw("data", p.Content)
 	case LinkPart:
-		e.quoted(linkKey, p.Content)
+		e.writeRequiredString(urlKey, p.Content)
 	case FilePart:
-		e.key(bytesKey)
-		e.out = append(base64.StdEncoding.AppendEncode(append(e.out, '"'), []byte(p.Content)), '"')
+		e.writeBase64(bytesKey, p.Content)
 	}
 }

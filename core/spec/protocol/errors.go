@@ -3,7 +3,6 @@ package protocol
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +28,7 @@ const (
 	VersionNotSupported       fault.Code = "VersionNotSupportedError"
 )
 
-// Unauthenticated is the Go SDK's number for a 401, which it sends under status 200.
+// Unauthenticated is the Go SDK's JSON-RPC code for a 401, which it sends with HTTP status 200.
 const Unauthenticated = -31401
 
 const otherVersionHint = "The agent may speak another protocol version than its card says. Try the other one."
@@ -43,71 +42,111 @@ type knownError struct {
 }
 
 var knownErrors = []knownError{
-	{-32700, ParseError, "", ""},
-	{-32600, InvalidRequest, "", ""},
-	{-32601, MethodNotFound, "UNIMPLEMENTED", otherVersionHint},
-	{-32602, InvalidParams, "INVALID_ARGUMENT", "Compare the message with the skill's schema and examples."},
-	{-32603, "InternalError", "INTERNAL", "Look in the agent's own log."},
-	{-32001, TaskNotFound, "NOT_FOUND", "The agent does not know this task, or no longer does."},
-	{-32002, TaskNotCancelable, "", ""},
-	{-32003, PushNotSupported, "", ""},
-	{-32004, UnsupportedOperation, "", ""},
-	{-32005, ContentTypeNotSupported, "", "The card lists the input modes that the agent accepts."},
-	{-32006, InvalidAgentResponse, "", ""},
-	{-32007, ExtendedCardNotConfigured, "", ""},
-	{-32008, ExtensionRequired, "", "The card lists the extensions that the agent requires. Ask for them with the message."},
-	{-32009, VersionNotSupported, "", otherVersionHint},
-	{Unauthenticated, fault.SignInNeeded, "UNAUTHENTICATED", ""},
-	{-31403, fault.SignInNeeded, "PERMISSION_DENIED", ""},
+	{number: -32700, code: ParseError},
+	{number: -32600, code: InvalidRequest},
+	{number: -32601, code: MethodNotFound, status: "UNIMPLEMENTED", hint: otherVersionHint},
+	{
+		number: -32602,
+		code:   InvalidParams,
+		status: "INVALID_ARGUMENT",
+		hint:   "Compare the message with the skill's schema and examples.",
+	},
+	{number: -32603, code: "InternalError", status: "INTERNAL", hint: "Look in the agent's own log."},
+	{
+		number: -32001,
+		code:   TaskNotFound,
+		status: "NOT_FOUND",
+		hint:   "The agent does not know this task, or no longer does.",
+	},
+	{number: -32002, code: TaskNotCancelable},
+	{number: -32003, code: PushNotSupported},
+	{number: -32004, code: UnsupportedOperation},
+	{number: -32005, code: ContentTypeNotSupported, hint: "The card lists the input modes that the agent accepts."},
+	{number: -32006, code: InvalidAgentResponse},
+	{number: -32007, code: ExtendedCardNotConfigured},
+	{
+		number: -32008,
+		code:   ExtensionRequired,
+		hint:   "The card lists the extensions that the agent requires. Ask for them with the message.",
+	},
+	{number: -32009, code: VersionNotSupported, hint: otherVersionHint},
+	{number: Unauthenticated, code: fault.SignInNeeded, status: "UNAUTHENTICATED"},
+	{number: -31403, code: fault.SignInNeeded, status: "PERMISSION_DENIED"},
 }
 
 // ErrorNumber returns an error's JSON-RPC code, or zero if it has none.
 func ErrorNumber(code fault.Code) int {
-	if i := slices.IndexFunc(knownErrors, func(k knownError) bool { return k.code == code }); i >= 0 {
-		return knownErrors[i].number
+	for _, known := range knownErrors {
+		if known.code == code {
+			return known.number
+		}
 	}
 	return 0
 }
 
 var separators = strings.NewReplacer("_", "", "-", "")
 
-// plainName makes TASK_NOT_FOUND, task-not-found and TaskNotFoundError the same.
-func plainName(name string) string {
-	return strings.TrimSuffix(strings.ToLower(separators.Replace(name)), "error")
+// normalizeErrorName makes TASK_NOT_FOUND, task-not-found and TaskNotFoundError the same.
+func normalizeErrorName(name string) string {
+	return strings.TrimSuffix(normalizeName(name), "error")
 }
 
-// IsNamed reports whether a name is an error's, in any binding's spelling.
-func IsNamed(code fault.Code, name string) bool { return plainName(string(code)) == plainName(name) }
+// normalizeName drops a name's case, underscores and hyphens.
+func normalizeName(name string) string {
+	return strings.ToLower(separators.Replace(name))
+}
 
-// Refusal names an agent's error by the first that is known of its JSON-RPC number, its reason and
-// its gRPC status, so that an error is the same on every binding.
+// IsNamed reports whether name means the given error, in any binding's spelling.
+func IsNamed(code fault.Code, name string) bool {
+	return normalizeErrorName(string(code)) == normalizeErrorName(name)
+}
+
+// Refusal makes the fault for an agent's error. It identifies the error by its JSON-RPC code, or else its reason,
+// or else its gRPC status, so that an error is the same on every binding.
 func Refusal(message string, number int, reason, status string) *fault.Fault {
-	f := &fault.Fault{Code: "AgentError", Message: message, WireCode: number}
-	for _, names := range []func(knownError) bool{
-		func(k knownError) bool { return k.number == number },
-		func(k knownError) bool { return plainName(string(k.code)) == plainName(reason) },
-		func(k knownError) bool { return k.status == status && status != "" },
-	} {
-		if i := slices.IndexFunc(knownErrors, names); i >= 0 {
-			f.Code = knownErrors[i].code
-			f.Hint = knownErrors[i].hint
-			f.WireCode = knownErrors[i].number
-			break
+	known, ok := lookUpError(number, reason, status)
+	if !ok {
+		return &fault.Fault{Code: "AgentError", Message: message, WireCode: number}
+	}
+
+	return &fault.Fault{
+		Code:     known.code,
+		Message:  message,
+		Hint:     known.hint,
+		WireCode: known.number,
+	}
+}
+
+func lookUpError(number int, reason, status string) (knownError, bool) {
+	for _, known := range knownErrors {
+		if known.number == number {
+			return known, true
 		}
 	}
-
-	return f
+	for _, known := range knownErrors {
+		if IsNamed(known.code, reason) {
+			return known, true
+		}
+	}
+	for _, known := range knownErrors {
+		if status != "" && known.status == status {
+			return known, true
+		}
+	}
+	return knownError{}, false
 }
 
-// errorIn finds the error in a reply: under "error", or as the whole of it, as in 0.3's REST and RFC 9457.
-func errorIn(reply *jsondoc.Value) *fault.Fault {
-	if object := reply.Get("error"); object.Kind() > jsondoc.Null {
-		return readError(object)
+// findError returns the error in a reply, or nil. The error is under "error", or it is the whole reply,
+// as in 0.3's REST binding and in RFC 9457.
+func findError(reply *jsondoc.Value) *fault.Fault {
+	if object := reply.Get("error"); isPresent(object) {
+		return parseError(object)
 	}
 
-	if reply.Get("code").Kind() == jsondoc.Number && reply.Get("message").Kind() == jsondoc.String ||
-		reply.Get("status").Kind() == jsondoc.Number && reply.Get("type").Kind() == jsondoc.String {
-		return readError(reply)
+	isBareError := reply.Get("code").Kind() == jsondoc.Number && reply.Get("message").Kind() == jsondoc.String
+	isProblemDetails := reply.Get("status").Kind() == jsondoc.Number && reply.Get("type").Kind() == jsondoc.String
+	if isBareError || isProblemDetails {
+		return parseError(reply)
 	}
 	return nil
 }
@@ -115,24 +154,35 @@ func errorIn(reply *jsondoc.Value) *fault.Fault {
 // IsError reports whether a body is an A2A error, rather than a gateway's or a framework's.
 func IsError(body string) bool {
 	reply, _ := jsondoc.Parse(body)
-	why := errorIn(reply)
-	return why != nil && (why.WireCode < 0 || reply.Get("jsonrpc") != nil)
+	agentErr := findError(reply)
+	if agentErr == nil {
+		return false
+	}
+	return agentErr.WireCode < 0 || reply.Get("jsonrpc") != nil
 }
 
-// readError reads an error object, or the bare string that some agents send instead.
-func readError(object *jsondoc.Value) *fault.Fault {
+// parseError reads an error object, or the bare string that some agents send instead.
+func parseError(object *jsondoc.Value) *fault.Fault {
 	number, _ := strconv.Atoi(object.Get("code").Text())
-	reason := path.Base(object.Get("type").Str())
 	details := cmp.Or(object.Get("data"), object.Get("details"))
+
+	reason := path.Base(object.Get("type").Str())
 	for _, detail := range details.Items() {
-		reason = cmp.Or(detail.Get("reason").Str(), reason)
+		if given := detail.Get("reason").Str(); given != "" {
+			reason = given
+		}
 	}
 
-	message := cmp.Or(object.Get("message").Text(), object.Get("detail").Text(), object.Get("title").Text(), object.Text())
-	f := Refusal(message, number, reason, object.Get("status").Str())
-	if details.Kind() > jsondoc.Null {
-		f.Details = []string{details.Text()}
-	}
+	message := cmp.Or(
+		object.Get("message").Text(),
+		object.Get("detail").Text(),
+		object.Get("title").Text(),
+		object.Text(),
+	)
 
-	return f
+	agentErr := Refusal(message, number, reason, object.Get("status").Str())
+	if isPresent(details) {
+		agentErr.Details = []string{details.Text()}
+	}
+	return agentErr
 }

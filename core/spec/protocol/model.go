@@ -17,14 +17,16 @@ const (
 	V01 Version = "0.1"
 	V03 Version = "0.3"
 	V10 Version = "1.0"
-	// proto03 is 0.3 as its gRPC and REST bindings spell it.
+	// proto03 is 0.3 as its gRPC and REST bindings encode it.
 	proto03 Version = "0.3 protobuf"
 )
 
 // DialectOf returns the dialect of a version such as "0.2.5" or "v1", or "" if it has none.
 func DialectOf(version string) Version {
-	major, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(version), "v"), ".")
+	version = strings.TrimPrefix(strings.TrimSpace(version), "v")
+	major, rest, _ := strings.Cut(version, ".")
 	minor, _, _ := strings.Cut(rest, ".")
+
 	switch {
 	case major == "1":
 		return V10
@@ -32,9 +34,9 @@ func DialectOf(version string) Version {
 		return V01
 	case major == "0" && minor != "":
 		return V03
+	default:
+		return ""
 	}
-
-	return ""
 }
 
 // PartKind says what a part holds.
@@ -51,14 +53,14 @@ const (
 // Part is one piece of a message or an artifact.
 type Part struct {
 	Kind PartKind
-	// Content is the text, the JSON as it was spelt, the file's bytes, or the URL.
+	// Content is the text, the JSON as it was written, the file's bytes, or the URL.
 	Content   string
 	MediaType string
 	Filename  string
 	Metadata  string // JSON
 }
 
-// Message is one turn of a conversation.
+// Message is one message from the user or the agent.
 type Message struct {
 	ID         string
 	FromUser   bool
@@ -139,10 +141,11 @@ type Event struct {
 	verbatim string // The result as it came, when it already has the 1.0 shape.
 }
 
-// Revise gives an artifact update other parts.
+// Revise replaces the parts and the append flag of an artifact update.
 func (ev *Event) Revise(parts []Part, appended bool) {
 	artifact := ev.Artifacts[0]
 	artifact.Parts = parts
+
 	ev.Artifacts = []Artifact{artifact}
 	ev.Append = appended
 	ev.verbatim = ""

@@ -17,33 +17,109 @@ const (
 	DeletePush
 	// GetResult fetches what a site agent's task produced.
 	GetResult
-	// Webhook is the agent calling us.
+	// Webhook is a push notification from the agent.
 	Webhook
 	// Console is a frame on a WebSocket that does not speak A2A.
 	Console
 	GetExtendedCard
 
-	// Operations is one more than the highest.
+	// Operations is one more than the highest operation.
 	Operations
 )
 
-// methods names each operation in 1.0, in 0.3's JSON-RPC, in 0.3's gRPC and in 0.1.
-var methods = [Operations]struct{ v10, v03, grpc03, v01 string }{
-	Send:       {"SendMessage", "message/send", "SendMessage", "tasks/send"},
-	Stream:     {"SendStreamingMessage", "message/stream", "SendStreamingMessage", "tasks/sendSubscribe"},
-	GetTask:    {"GetTask", "tasks/get", "GetTask", "tasks/get"},
-	CancelTask: {"CancelTask", "tasks/cancel", "CancelTask", "tasks/cancel"},
-	Subscribe:  {"SubscribeToTask", "tasks/resubscribe", "TaskSubscription", "tasks/resubscribe"},
-	ListTasks:  {"ListTasks", "tasks/list", "ListTasks", ""},
-	CreatePush: {"CreateTaskPushNotificationConfig", "tasks/pushNotificationConfig/set", "CreateTaskPushNotificationConfig", "tasks/pushNotification/set"},
-	GetPush:    {"GetTaskPushNotificationConfig", "tasks/pushNotificationConfig/get", "GetTaskPushNotificationConfig", "tasks/pushNotification/get"},
-	ListPush:   {"ListTaskPushNotificationConfigs", "tasks/pushNotificationConfig/list", "ListTaskPushNotificationConfig", "tasks/pushNotification/get"},
-	DeletePush: {"DeleteTaskPushNotificationConfig", "tasks/pushNotificationConfig/delete", "DeleteTaskPushNotificationConfig", ""},
-	GetResult:  {v10: "GetResult"},
-	Webhook:    {v10: "Webhook"},
-	Console:    {v10: "Console"},
+// methodNames are an operation's names. A name is empty in a version that lacks the operation.
+type methodNames struct {
+	v10 string
+	// v03 is the name in 0.3's JSON-RPC binding.
+	v03    string
+	grpc03 string
+	v01    string
+}
 
-	GetExtendedCard: {"GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard", "GetAgentCard", ""},
+var methods = [Operations]methodNames{
+	Send: {
+		v10:    "SendMessage",
+		v03:    "message/send",
+		grpc03: "SendMessage",
+		v01:    "tasks/send",
+	},
+	Stream: {
+		v10:    "SendStreamingMessage",
+		v03:    "message/stream",
+		grpc03: "SendStreamingMessage",
+		v01:    "tasks/sendSubscribe",
+	},
+	GetTask: {
+		v10:    "GetTask",
+		v03:    "tasks/get",
+		grpc03: "GetTask",
+		v01:    "tasks/get",
+	},
+	CancelTask: {
+		v10:    "CancelTask",
+		v03:    "tasks/cancel",
+		grpc03: "CancelTask",
+		v01:    "tasks/cancel",
+	},
+	Subscribe: {
+		v10:    "SubscribeToTask",
+		v03:    "tasks/resubscribe",
+		grpc03: "TaskSubscription",
+		v01:    "tasks/resubscribe",
+	},
+	ListTasks: {
+		v10:    "ListTasks",
+		v03:    "tasks/list",
+		grpc03: "ListTasks",
+	},
+	CreatePush: {
+		v10:    "CreateTaskPushNotificationConfig",
+		v03:    "tasks/pushNotificationConfig/set",
+		grpc03: "CreateTaskPushNotificationConfig",
+		v01:    "tasks/pushNotification/set",
+	},
+	GetPush: {
+		v10:    "GetTaskPushNotificationConfig",
+		v03:    "tasks/pushNotificationConfig/get",
+		grpc03: "GetTaskPushNotificationConfig",
+		v01:    "tasks/pushNotification/get",
+	},
+	ListPush: {
+		v10:    "ListTaskPushNotificationConfigs",
+		v03:    "tasks/pushNotificationConfig/list",
+		grpc03: "ListTaskPushNotificationConfig",
+		v01:    "tasks/pushNotification/get",
+	},
+	DeletePush: {
+		v10:    "DeleteTaskPushNotificationConfig",
+		v03:    "tasks/pushNotificationConfig/delete",
+		grpc03: "DeleteTaskPushNotificationConfig",
+	},
+	GetExtendedCard: {
+		v10:    "GetExtendedAgentCard",
+		v03:    "agent/getAuthenticatedExtendedCard",
+		grpc03: "GetAgentCard",
+	},
+
+	// These are not A2A methods. Their names are only for display.
+	GetResult: {v10: "GetResult"},
+	Webhook:   {v10: "Webhook"},
+	Console:   {v10: "Console"},
+}
+
+// jsonRPCMethod returns the operation's JSON-RPC method in a version, or "" if that version lacks it.
+func (op Operation) jsonRPCMethod(version Version) string {
+	names := methods[op]
+	switch version {
+	case V10:
+		return names.v10
+	case V03:
+		return names.v03
+	case V01:
+		return names.v01
+	default:
+		return ""
+	}
 }
 
 // String returns the operation's name in 1.0.
@@ -67,10 +143,15 @@ func OperationNamed(method string) Operation {
 // Sends reports whether the operation carries a message.
 func (op Operation) Sends() bool { return op == Send || op == Stream }
 
-// Streams reports whether the answer is a series of frames.
+// Streams reports whether the response is a series of frames.
 func (op Operation) Streams() bool { return op == Stream || op == Subscribe }
 
 // Reads reports whether the operation changes nothing, so that it is safe to repeat.
 func (op Operation) Reads() bool {
-	return op == GetTask || op == Subscribe || op == ListTasks || op == GetPush || op == ListPush || op == GetResult || op == GetExtendedCard
+	switch op {
+	case GetTask, Subscribe, ListTasks, GetPush, ListPush, GetResult, GetExtendedCard:
+		return true
+	default:
+		return false
+	}
 }

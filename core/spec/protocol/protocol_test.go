@@ -106,14 +106,18 @@ func TestEachDialectIsReadAsTheSameEvent(t *testing.T) {
 			`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"data":1}},{"raw":"YWJjZGVmZ2g=","mediaType":"text/plain"},{"url":"u"}]}}`,
 		},
 		{ // The Go SDK's second layer of base64.
-			Bare03, `{"message":{"role":"ROLE_AGENT","content":[{"file":{"fileWithBytes":"YUdWc2JHOGg="}}]}}`, `{"message":{"role":"ROLE_AGENT","parts":[{"raw":"aGVsbG8h"}]}}`,
+			Bare03, `{"message":{"role":"ROLE_AGENT","content":[{"file":{"fileWithBytes":"YUdWc2JHOGg="}}]}}`,
+			`{"message":{"role":"ROLE_AGENT","parts":[{"raw":"aGVsbG8h"}]}}`,
 		},
 		{Enveloped, `{"result":{"id":"t","status":{"state":"working"},"final":false}}`, `{"statusUpdate":{"taskId":"t","status":{"state":"TASK_STATE_WORKING"}}}`},
 		{
 			Enveloped, `{"result":{"id":"t","artifact":{"index":1,"append":true,"parts":[{"type":"text","text":"a"}]}}}`,
 			`{"artifactUpdate":{"taskId":"t","artifact":{"artifactId":"artifact-1","parts":[{"text":"a"}]},"append":true}}`,
 		},
-		{Enveloped, `{"result":{"id":"t","sessionId":"s","status":{"state":"failed"}}}`, `{"task":{"id":"t","contextId":"s","status":{"state":"TASK_STATE_FAILED"}}}`},
+		{
+			Enveloped, `{"result":{"id":"t","sessionId":"s","status":{"state":"failed"}}}`,
+			`{"task":{"id":"t","contextId":"s","status":{"state":"TASK_STATE_FAILED"}}}`,
+		},
 		{SiteReplies, `{"task_id":7,"status":"In Progress"}`, `{"task":{"id":"7","status":{"state":"TASK_STATE_WORKING"}}}`},
 		{SiteReplies, `{"data":{"taskId":"t","state":"queued"}}`, `{"task":{"id":"t","status":{"state":"TASK_STATE_SUBMITTED"}}}`},
 		{
@@ -135,7 +139,9 @@ func TestASiteResultKeepsItsOwnIDAndStatus(t *testing.T) {
 		`{"result":"win","score":3}`:                            `{"result":"win","score":3}`,
 		`plain words`:                                           `plain words`,
 	} {
-		if got := (&Decoder{Framing: SiteReplies}).Decode(GetResult, frame); got.Status.State != Completed || got.TaskID != "" || got.Artifacts[0].Parts[0].Content != want {
+		decoder := Decoder{Framing: SiteReplies}
+		got := decoder.Decode(GetResult, frame)
+		if got.Status.State != Completed || got.TaskID != "" || got.Artifacts[0].Parts[0].Content != want {
 			t.Errorf("%s: got %+v", frame, got)
 		}
 	}

@@ -7,103 +7,124 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// PushConfig tells an agent where to report on a task.
+// PushConfig tells an agent where to send a task's push notifications.
 type PushConfig struct {
-	ID, TaskID, URL, Token string
-	// Scheme and Credentials make the Authorization header that the agent is to send.
-	Scheme, Credentials string
+	ID     string
+	TaskID string
+	URL    string
+	Token  string
+	// Scheme and Credentials make up the Authorization header that the agent is to send.
+	Scheme      string
+	Credentials string
 }
 
-func (e *encoder) pushConfig(key string, p PushConfig) {
-	if p.URL != "" {
-		e.open(key)
-		e.pushMembers(p)
-		e.close()
+func (e *encoder) writePushConfig(key string, p PushConfig) {
+	if p.URL == "" {
+		return
 	}
+
+	e.beginObject(key)
+	e.writePushFields(p)
+	e.endObject()
 }
 
-func (e *encoder) pushMembers(p PushConfig) {
+func (e *encoder) writePushFields(p PushConfig) {
 	if e.version != V01 {
-		e.text("id", p.ID)
+		e.writeString("id", p.ID)
 	}
 
-	e.text("url", p.URL)
-	e.text("token", p.Token)
+	e.writeString("url", p.URL)
+	e.writeString("token", p.Token)
 	if p.Scheme == "" {
 		return
 	}
 
-	e.open("authentication")
+	e.beginObject("authentication")
 	if e.version == V10 {
-		e.text("scheme", p.Scheme)
+		e.writeString("scheme", p.Scheme)
 	} else {
-		e.texts("schemes", []string{p.Scheme})
+		e.writeStrings("schemes", []string{p.Scheme})
 	}
 
-	e.text("credentials", p.Credentials)
-	e.close()
+	e.writeString("credentials", p.Credentials)
+	e.endObject()
 }
 
-func (c Call) pushParams(e *encoder) {
-	creates := c.Operation == CreatePush
+func (c Call) writePushParams(e *encoder) {
+	isCreate := c.Operation == CreatePush
 	task := "tasks/" + c.TaskID
 	name := task + "/pushNotificationConfigs/" + c.Push.ID
+
 	switch {
 	case e.version == V10:
-		e.text("taskId", c.TaskID)
-		e.pushMembers(c.Push)
-	case e.version == proto03 && creates:
-		e.text("parent", task)
-		e.text("configId", c.Push.ID)
-		e.open("config")
-		e.text("name", name)
-		e.pushConfig("pushNotificationConfig", c.Push)
-		e.close()
+		e.writeString("taskId", c.TaskID)
+		e.writePushFields(c.Push)
+	case e.version == proto03 && isCreate:
+		e.writeString("parent", task)
+		e.writeString("configId", c.Push.ID)
+		e.beginObject("config")
+		e.writeString("name", name)
+		e.writePushConfig("pushNotificationConfig", c.Push)
+		e.endObject()
 	case e.version == proto03 && c.Operation == ListPush:
-		e.text("parent", task)
+		e.writeString("parent", task)
 	case e.version == proto03:
-		e.text("name", name)
-	case e.version == V03 && creates:
-		e.text("taskId", c.TaskID)
-		e.pushConfig("pushNotificationConfig", c.Push)
+		e.writeString("name", name)
+	case e.version == V03 && isCreate:
+		e.writeString("taskId", c.TaskID)
+		e.writePushConfig("pushNotificationConfig", c.Push)
 	case e.version == V03:
-		e.text("id", c.TaskID)
-		e.text("pushNotificationConfigId", c.Push.ID)
+		e.writeString("id", c.TaskID)
+		e.writeString("pushNotificationConfigId", c.Push.ID)
 	default:
-		e.text("id", c.TaskID)
-		e.pushConfig("pushNotificationConfig", c.Push)
+		e.writeString("id", c.TaskID)
+		e.writePushConfig("pushNotificationConfig", c.Push)
 	}
 
 	if c.Operation == ListPush && e.version != V03 {
-		e.text("pageToken", c.Filter.PageToken)
+		e.writeString("pageToken", c.Filter.PageToken)
 	}
 }
 
 // String returns the config as 1.0 JSON.
 func (p PushConfig) String() string {
 	e := encoder{version: V10}
-	e.open("")
-	e.text("taskId", p.TaskID)
-	e.pushMembers(p)
-	e.close()
+	e.beginObject("")
+	e.writeString("taskId", p.TaskID)
+	e.writePushFields(p)
+	e.endObject()
 	return string(e.out)
 }
 
 // ReadPushConfigs reads the result of any operation on a task's push configs.
 func ReadPushConfigs(result *jsondoc.Value, taskID string) (configs []PushConfig, nextPage string) {
-	for _, item := range append(listIn(result, "configs"), result) {
-		flat := cmp.Or(member(item, "pushNotificationConfig"), item)
-		_, named, _ := strings.Cut(item.Get("name").Str(), "/pushNotificationConfigs/")
-		auth := flat.Get("authentication")
-		config := PushConfig{
-			cmp.Or(flat.Get("id").Str(), named), taskID, flat.Get("url").Str(), flat.Get("token").Str(),
-			cmp.Or(auth.Get("scheme"), auth.At("/schemes/0")).Str(), auth.Get("credentials").Str(),
-		}
-
-		if config.URL != "" {
+	// The result is either a list of configs or a single one. Whatever is not a config has no URL.
+	candidates := append(listItems(result, "configs"), result)
+	for _, item := range candidates {
+		if config := parsePushConfig(item, taskID); config.URL != "" {
 			configs = append(configs, config)
 		}
 	}
 
-	return configs, member(result, "nextPageToken").Str()
+	return configs, protoField(result, "nextPageToken").Str()
+}
+
+func parsePushConfig(item *jsondoc.Value, taskID string) PushConfig {
+	config := protoField(item, "pushNotificationConfig")
+	if config == nil { // 1.0 does not nest it.
+		config = item
+	}
+
+	_, idInName, _ := strings.Cut(item.Get("name").Str(), "/pushNotificationConfigs/")
+	auth := config.Get("authentication")
+	scheme := cmp.Or(auth.Get("scheme"), auth.At("/schemes/0"))
+
+	return PushConfig{
+		ID:          cmp.Or(config.Get("id").Str(), idInName),
+		TaskID:      taskID,
+		URL:         config.Get("url").Str(),
+		Token:       config.Get("token").Str(),
+		Scheme:      scheme.Str(),
+		Credentials: auth.Get("credentials").Str(),
+	}
 }

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -10,20 +9,34 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Result returns what a reply that is not an event holds, or the error that it reports.
+// Result returns the result of a reply that is not an event, or the error that the reply reports.
 func Result(frame string) (*jsondoc.Value, *fault.Fault) {
-	doc, err := jsondoc.Parse(cmp.Or(frame, "{}"))
+	if frame == "" {
+		frame = "{}"
+	}
+
+	doc, err := jsondoc.Parse(frame)
 	if err != nil {
-		return nil, fault.New(fault.BadReply, "The agent's answer is not JSON (%v)", err).WithDetails(human.Line(frame, 2000))
+		excerpt := human.Line(frame, 2000)
+		return nil, fault.New(fault.BadReply, "The agent's answer is not JSON (%v)", err).WithDetails(excerpt)
 	}
-	if why := errorIn(doc); why != nil {
-		return nil, why
+	if agentErr := findError(doc); agentErr != nil {
+		return nil, agentErr
 	}
-	return cmp.Or(doc.Get("result"), doc), nil
+
+	if result := doc.Get("result"); result != nil {
+		return result, nil
+	}
+	return doc, nil
 }
 
-// member finds a member by its name in camelCase, or in the snake_case that protobuf also allows.
-func member(object *jsondoc.Value, name string) *jsondoc.Value {
+// isPresent reports whether a value exists and is not null.
+func isPresent(v *jsondoc.Value) bool {
+	return v.Kind() != jsondoc.Absent && v.Kind() != jsondoc.Null
+}
+
+// protoField finds a member by its name in camelCase, or in the snake_case that protobuf also allows.
+func protoField(object *jsondoc.Value, name string) *jsondoc.Value {
 	for _, m := range object.Members() {
 		if jsondoc.CamelCase(m.Key) == name {
 			return m.Value
@@ -32,43 +45,55 @@ func member(object *jsondoc.Value, name string) *jsondoc.Value {
 	return nil
 }
 
-// listIn returns the items under a name or, as 0.3 has it, of the result itself.
-func listIn(result *jsondoc.Value, name string) []*jsondoc.Value {
-	return slices.Clone(cmp.Or(result.Get(name), result).Items())
+// listItems returns a copy of the items under a name. In 0.3 the result is itself the list.
+func listItems(result *jsondoc.Value, name string) []*jsondoc.Value {
+	list := result.Get(name)
+	if list == nil {
+		list = result
+	}
+	return slices.Clone(list.Items())
 }
 
 // TaskPage is one page of an agent's tasks.
 type TaskPage struct {
 	Tasks []Event
-	// Next is the token of the page after this, if there is one.
-	Next        string
-	Size, Total int
+	// Next is the token of the next page, if there is one.
+	Next  string
+	Size  int
+	Total int
 }
 
 // ReadTaskPage reads the result of ListTasks.
 func (d *Decoder) ReadTaskPage(result *jsondoc.Value) TaskPage {
-	page := TaskPage{Next: member(result, "nextPageToken").Str()}
-	page.Size, _ = strconv.Atoi(member(result, "pageSize").Text())
-	page.Total, _ = strconv.Atoi(member(result, "totalSize").Text())
+	page := TaskPage{Next: protoField(result, "nextPageToken").Str()}
+	page.Size, _ = strconv.Atoi(protoField(result, "pageSize").Text())
+	page.Total, _ = strconv.Atoi(protoField(result, "totalSize").Text())
 
-	for _, item := range listIn(result, "tasks") {
-		page.Tasks = append(page.Tasks, d.Decode(ListTasks, `{"result":{"task":`+item.String()+`}}`))
+	for _, item := range listItems(result, "tasks") {
+		frame := `{"result":{"task":` + item.String() + `}}`
+		page.Tasks = append(page.Tasks, d.Decode(ListTasks, frame))
 	}
 	return page
 }
 
 // String returns the page as a 1.0 ListTasksResponse.
 func (p TaskPage) String() string {
+	size := p.Size
+	if size == 0 {
+		size = len(p.Tasks)
+	}
+	total := max(p.Total, len(p.Tasks))
+
 	e := encoder{out: []byte(`{"tasks":[`)}
 	for i := range p.Tasks {
-		e.raw("", p.Tasks[i].BareJSON())
+		e.writeRaw("", p.Tasks[i].BareJSON())
 	}
-
 	e.out = append(e.out, ']')
-	e.quoted("nextPageToken", p.Next)
-	e.count("pageSize", new(cmp.Or(p.Size, len(p.Tasks))))
-	e.count("totalSize", new(max(p.Total, len(p.Tasks))))
-	e.close()
+
+	e.writeRequiredString("nextPageToken", p.Next)
+	e.writeInt("pageSize", &size)
+	e.writeInt("totalSize", &total)
+	e.endObject()
 	return string(e.out)
 }
 

@@ -38,7 +38,8 @@ var protoNames = map[State]string{
 var stateSpellings = func() map[string]State {
 	spellings := map[string]State{"cancelled": Canceled}
 	for state, name := range protoNames {
-		spellings[name], spellings[string(state)] = state, state
+		spellings[name] = state
+		spellings[string(state)] = state
 	}
 	return spellings
 }()
@@ -49,8 +50,9 @@ func ParseState(text string) (State, bool) {
 		return state, true
 	}
 
-	plain := strings.ToLower(strings.TrimPrefix(strings.ToUpper(text), statePrefix))
-	if state, ok := stateSpellings[strings.ReplaceAll(plain, "_", "-")]; ok {
+	name := strings.TrimPrefix(strings.ToUpper(text), statePrefix)
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	if state, ok := stateSpellings[name]; ok {
 		return state, true
 	}
 	return Unknown, false
