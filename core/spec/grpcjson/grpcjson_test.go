@@ -63,7 +63,8 @@ func TestANumberThatWouldBeRoundedIsRefused(t *testing.T) {
 		return err
 	}
 
-	if err := request("9007199254740993"); err == nil || !strings.Contains(err.Error(), "arrive as 9007199254740992") || request("9007199254740992,0.1,-0") != nil {
+	err := request("9007199254740993")
+	if err == nil || !strings.Contains(err.Error(), "arrive as 9007199254740992") || request("9007199254740992,0.1,-0") != nil {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,13 +4,14 @@ import "google.golang.org/protobuf/reflect/protoreflect"
 
 // layout is a message's definition in a form that is quick to look up.
 type layout struct {
-	// wellKnown is the name of one of protobuf's own types, which have their own JSON.
+	// wellKnown is set for protobuf's well-known types, which have their own JSON mapping.
 	wellKnown protoreflect.Name
-	fields    []field // By number.
+	// fields is indexed by field number.
+	fields []field
 }
 
 type field struct {
-	// key is the member's name as it starts in JSON. It is empty for a number that is not defined.
+	// key is the quoted JSON name with its colon. It is empty for a field number that is not defined.
 	key      string
 	kind     protoreflect.Kind
 	repeated bool
@@ -18,32 +19,44 @@ type field struct {
 	enum     protoreflect.EnumValueDescriptors
 }
 
-// layouts holds those made so far, since messages can hold themselves.
-type layouts map[protoreflect.FullName]*layout
+// layoutCache holds the layouts built so far, because a message can contain itself.
+type layoutCache map[protoreflect.FullName]*layout
 
-func (made layouts) of(message protoreflect.MessageDescriptor) *layout {
-	if l := made[message.FullName()]; l != nil {
+func (cache layoutCache) build(message protoreflect.MessageDescriptor) *layout {
+	if l := cache[message.FullName()]; l != nil {
 		return l
 	}
 
 	l := new(layout)
-	made[message.FullName()] = l
+	cache[message.FullName()] = l
 	if message.ParentFile().Package() == "google.protobuf" {
 		l.wellKnown = message.Name()
 	}
 
 	for i := range message.Fields().Len() {
-		defined := message.Fields().Get(i)
-		f := field{key: `"` + defined.JSONName() + `":`, kind: defined.Kind(), repeated: defined.Cardinality() == protoreflect.Repeated}
-		if defined.Message() != nil {
-			f.message = made.of(defined.Message())
-		} else if defined.Enum() != nil {
-			f.enum = defined.Enum().Values()
+		descriptor := message.Fields().Get(i)
+		number := int(descriptor.Number())
+		for len(l.fields) <= number {
+			l.fields = append(l.fields, field{})
 		}
-
-		l.fields = append(l.fields, make([]field, max(0, int(defined.Number())+1-len(l.fields)))...)
-		l.fields[defined.Number()] = f
+		l.fields[number] = cache.buildField(descriptor)
 	}
 
 	return l
+}
+
+func (cache layoutCache) buildField(descriptor protoreflect.FieldDescriptor) field {
+	f := field{
+		key:      `"` + descriptor.JSONName() + `":`,
+		kind:     descriptor.Kind(),
+		repeated: descriptor.Cardinality() == protoreflect.Repeated,
+	}
+
+	if message := descriptor.Message(); message != nil {
+		f.message = cache.build(message)
+	}
+	if enum := descriptor.Enum(); enum != nil {
+		f.enum = enum.Values()
+	}
+	return f
 }

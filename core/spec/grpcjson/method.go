@@ -29,32 +29,40 @@ type Method struct {
 // Find returns the method that a path ends in, such as /lf.a2a.v1.A2AService/GetTask.
 func Find(path string) (*Method, error) {
 	segments := strings.Split(path, "/")
-	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(strings.Join(segments[max(len(segments)-2, 0):], ".")))
-	method, isMethod := found.(protoreflect.MethodDescriptor)
-	if !isMethod {
+	if len(segments) > 2 {
+		segments = segments[len(segments)-2:]
+	}
+	name := protoreflect.FullName(strings.Join(segments, "."))
+
+	descriptor, _ := protoregistry.GlobalFiles.FindDescriptorByName(name)
+	method, ok := descriptor.(protoreflect.MethodDescriptor)
+	if !ok {
 		return nil, fault.New(fault.Usage, "%s is not a method of A2A's gRPC service", path)
 	}
-	return &Method{request: method.Input(), reply: layouts{}.of(method.Output())}, nil
+
+	return &Method{request: method.Input(), reply: layoutCache{}.build(method.Output())}, nil
 }
 
 // Request encodes a request's JSON as protobuf.
 func (m *Method) Request(json string) ([]byte, error) {
 	doc, _ := jsondoc.Parse(json)
-	if number, becomes := rounded(doc); number != "" {
-		return nil, fault.New(fault.Usage, "gRPC carries numbers as doubles, so %s would arrive as %s", number, becomes).
+	if number, rounded := findLossyInteger(doc); number != "" {
+		const format = "gRPC carries numbers as doubles, so %s would arrive as %s"
+		return nil, fault.New(fault.Usage, format, number, rounded).
 			WithHint("Nothing was sent. Send it as a string, or use another binding.")
 	}
 
 	message := dynamicpb.NewMessage(m.request)
 	if err := protojson.Unmarshal([]byte(json), message); err != nil {
-		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.request.Name(), err).WithHint("Nothing was sent.")
+		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.request.Name(), err).
+			WithHint("Nothing was sent.")
 	}
 
 	return proto.MarshalOptions{Deterministic: true}.Marshal(message)
 }
 
-// rounded finds a whole number that a double would change.
-func rounded(value *jsondoc.Value) (number, becomes string) {
+// findLossyInteger returns the first whole number that a double would change, and what it would become.
+func findLossyInteger(value *jsondoc.Value) (number, rounded string) {
 	if value.Kind() == jsondoc.Number {
 		exact, isWhole := new(big.Int).SetString(value.Text(), 10)
 		if !isWhole {
@@ -62,18 +70,18 @@ func rounded(value *jsondoc.Value) (number, becomes string) {
 		}
 
 		double, _ := exact.Float64()
-		becomes = strconv.FormatFloat(double, 'f', -1, 64)
-		if becomes != exact.String() {
-			return value.Text(), becomes
+		rounded = strconv.FormatFloat(double, 'f', -1, 64)
+		if rounded == exact.String() {
+			return "", ""
 		}
+		return value.Text(), rounded
 	}
 
 	value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value {
 		if number == "" {
-			number, becomes = rounded(child)
+			number, rounded = findLossyInteger(child)
 		}
 		return child
 	})
-
-	return number, becomes
+	return number, rounded
 }

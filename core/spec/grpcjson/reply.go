@@ -14,185 +14,258 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Reply returns a message's JSON. It goes straight from the bytes: unmarshalling and marshalling takes
-// several times as long, loses the order of the keys, and drops the fields that it does not know.
+// maxDepth allows for each level of JSON taking up to three levels of protobuf.
+const maxDepth = 3 * limit.Depth
+
+// Reply returns a message's JSON. It converts the bytes directly, because unmarshalling and marshalling takes
+// several times as long, loses the order of the keys, and drops unknown fields.
 func (m *Method) Reply(message []byte) string {
 	w := writer{out: m.out[:0]}
-	w.message(m.reply, message, 0)
+	w.writeMessage(m.reply, message, 0)
 	m.out = w.out
-	if w.broken {
-		return fmt.Sprintf("Not a protobuf message of the expected type: %s", base64.StdEncoding.EncodeToString(message))
+
+	if w.malformed {
+		return "Not a protobuf message of the expected type: " + base64.StdEncoding.EncodeToString(message)
 	}
 	return string(w.out)
 }
 
+// writer converts protobuf to JSON.
 type writer struct {
-	out    []byte
-	broken bool
+	out       []byte
+	malformed bool
 }
 
-// item is one field as it is on the wire: a number, or some bytes.
-type item struct {
-	field   protowire.Number
-	number  uint64
+// wireField is one field as it is on the wire. Its value is a scalar, or some bytes.
+type wireField struct {
+	number  protowire.Number
+	scalar  uint64
 	bytes   []byte
 	isBytes bool
 }
 
-// next takes the first field off a message. It reports false at the end, or at a flaw.
-func (w *writer) next(message *[]byte, it *item) bool {
-	if len(*message) == 0 || w.broken {
+// readField moves the first field of a message into wire. It returns false at the end, or if the input is malformed.
+func (w *writer) readField(message *[]byte, wire *wireField) bool {
+	if len(*message) == 0 || w.malformed {
 		return false
 	}
 
-	number, kind, tagSize := protowire.ConsumeTag(*message)
-	rest := (*message)[max(tagSize, 0):]
-	size := 0
-	*it = (item{field: number})
+	number, wireType, tagSize := protowire.ConsumeTag(*message)
+	if tagSize < 0 {
+		w.malformed = true
+		return false
+	}
+	rest := (*message)[tagSize:]
 
-	switch kind {
+	*wire = wireField{number: number}
+	var size int
+	switch wireType {
 	case protowire.BytesType:
-		it.bytes, size = protowire.ConsumeBytes(rest)
-		it.isBytes = true
+		wire.bytes, size = protowire.ConsumeBytes(rest)
+		wire.isBytes = true
 	case protowire.VarintType:
-		it.number, size = protowire.ConsumeVarint(rest)
+		wire.scalar, size = protowire.ConsumeVarint(rest)
 	case protowire.Fixed64Type:
-		it.number, size = protowire.ConsumeFixed64(rest)
+		wire.scalar, size = protowire.ConsumeFixed64(rest)
 	default:
-		size = protowire.ConsumeFieldValue(number, kind, rest)
+		size = protowire.ConsumeFieldValue(number, wireType, rest)
+	}
+	if size < 0 {
+		w.malformed = true
+		return false
 	}
 
-	*message = rest[max(size, 0):]
-	w.broken = tagSize < 0 || size < 0
-	return !w.broken
+	*message = rest[size:]
+	return true
 }
 
-func (w *writer) add(text string) { w.out = append(w.out, text...) }
+func (w *writer) write(text string) {
+	w.out = append(w.out, text...)
+}
 
-// start begins a member, or an item if the key is empty.
-func (w *writer) start(key string) {
+// beginValue starts a member, or an array item if the key is empty.
+func (w *writer) beginValue(key string) {
 	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
-		w.add(",")
+		w.write(",")
 	}
-	w.add(key)
+	w.write(key)
 }
 
-func (w *writer) message(l *layout, message []byte, depth int) {
-	w.broken = w.broken || depth > 3*limit.Depth
-	if l.wellKnown != "" { // Each level of JSON takes up to three of protobuf.
-		w.wellKnown(l, message, depth)
+func (w *writer) writeMessage(l *layout, message []byte, depth int) {
+	if depth > maxDepth {
+		w.malformed = true
+	}
+	if l.wellKnown != "" {
+		w.writeWellKnown(l, message, depth)
 		return
 	}
 
-	w.add("{")
-	var listed uint64
-	var it item
+	var listsWritten uint64 // A bit for each field number.
+	var wire wireField
 
-	for before := message; w.next(&message, &it); before = message {
-		if int(it.field) >= len(l.fields) || l.fields[it.field].key == "" {
-			w.start(fmt.Sprintf(`"unknownField%d":`, it.field))
-			w.value(&field{kind: map[bool]protoreflect.Kind{true: protoreflect.BytesKind, false: protoreflect.Int64Kind}[it.isBytes]}, &it, depth)
-		} else if f := &l.fields[it.field]; !f.repeated {
-			w.start(f.key)
-			w.value(f, &it, depth)
-		} else if listed&(1<<it.field) == 0 {
-			listed |= 1 << it.field
-			w.start(f.key)
-			w.list(f, it.field, before, depth)
+	w.write("{")
+	for {
+		fromThisField := message
+		if !w.readField(&message, &wire) {
+			break
+		}
+
+		if int(wire.number) >= len(l.fields) || l.fields[wire.number].key == "" {
+			w.writeUnknownField(&wire, depth)
+			continue
+		}
+
+		f := &l.fields[wire.number]
+		switch {
+		case !f.repeated:
+			w.beginValue(f.key)
+			w.writeValue(f, &wire, depth)
+		case listsWritten&(1<<wire.number) == 0:
+			listsWritten |= 1 << wire.number
+			w.beginValue(f.key)
+			w.writeList(f, wire.number, fromThisField, depth)
 		}
 	}
-
-	w.add("}")
+	w.write("}")
 }
 
-// list gathers a repeated field, whose items need not be neighbours.
-func (w *writer) list(f *field, number protowire.Number, message []byte, depth int) {
-	w.add("[")
-	for it := new(item); w.next(&message, it); {
-		if it.field == number {
-			w.start("")
-			w.value(f, it, depth)
-		}
+func (w *writer) writeUnknownField(wire *wireField, depth int) {
+	f := field{kind: protoreflect.Int64Kind}
+	if wire.isBytes {
+		f.kind = protoreflect.BytesKind
 	}
 
-	w.add("]")
+	w.beginValue(fmt.Sprintf(`"unknownField%d":`, wire.number))
+	w.writeValue(&f, wire, depth)
 }
 
-func (w *writer) value(f *field, it *item, depth int) {
-	wantsBytes := f.kind == protoreflect.MessageKind || f.kind == protoreflect.StringKind || f.kind == protoreflect.BytesKind
-	w.broken = w.broken || wantsBytes != it.isBytes
+// writeList writes all the items of a repeated field, which need not be adjacent in the message.
+func (w *writer) writeList(f *field, number protowire.Number, message []byte, depth int) {
+	var wire wireField
+
+	w.write("[")
+	for w.readField(&message, &wire) {
+		if wire.number == number {
+			w.beginValue("")
+			w.writeValue(f, &wire, depth)
+		}
+	}
+	w.write("]")
+}
+
+func (w *writer) writeValue(f *field, wire *wireField, depth int) {
+	wantsBytes := f.kind == protoreflect.MessageKind ||
+		f.kind == protoreflect.StringKind ||
+		f.kind == protoreflect.BytesKind
+	if wantsBytes != wire.isBytes {
+		w.malformed = true
+	}
+
 	switch f.kind {
 	case protoreflect.MessageKind:
-		w.message(f.message, it.bytes, depth+1)
+		w.writeMessage(f.message, wire.bytes, depth+1)
 	case protoreflect.StringKind:
-		w.out, _ = jsontext.AppendQuote(w.out, it.bytes) // Bytes that are not UTF-8 become U+FFFD.
+		w.out, _ = jsontext.AppendQuote(w.out, wire.bytes) // Bytes that are not UTF-8 become U+FFFD.
 	case protoreflect.BytesKind:
-		w.out = append(base64.StdEncoding.AppendEncode(append(w.out, '"'), it.bytes), '"')
+		w.write(`"`)
+		w.out = base64.StdEncoding.AppendEncode(w.out, wire.bytes)
+		w.write(`"`)
 	case protoreflect.BoolKind:
-		w.out = strconv.AppendBool(w.out, it.number != 0)
+		w.out = strconv.AppendBool(w.out, wire.scalar != 0)
 	case protoreflect.DoubleKind:
-		w.double(math.Float64frombits(it.number))
+		w.writeDouble(math.Float64frombits(wire.scalar))
 	default:
-		if f.enum != nil {
-			if named := f.enum.ByNumber(protoreflect.EnumNumber(it.number)); named != nil {
-				w.out, _ = jsontext.AppendQuote(w.out, named.Name())
-				return
-			}
-		}
-
-		w.out = strconv.AppendInt(w.out, int64(it.number), 10)
+		w.writeEnumOrInt(f, wire.scalar)
 	}
 }
 
-func (w *writer) double(number float64) {
-	switch size := math.Abs(number); {
+func (w *writer) writeEnumOrInt(f *field, scalar uint64) {
+	if f.enum != nil {
+		if value := f.enum.ByNumber(protoreflect.EnumNumber(scalar)); value != nil {
+			w.out, _ = jsontext.AppendQuote(w.out, value.Name())
+			return
+		}
+	}
+
+	w.out = strconv.AppendInt(w.out, int64(scalar), 10)
+}
+
+func (w *writer) writeDouble(number float64) {
+	magnitude := math.Abs(number)
+	switch {
 	case math.IsNaN(number) || math.IsInf(number, 0):
-		w.add(fmt.Sprintf(`"%v"`, number))
-	case size != 0 && (size < 1e-6 || size >= 1e21):
+		w.write(fmt.Sprintf(`"%v"`, number))
+	case magnitude != 0 && (magnitude < 1e-6 || magnitude >= 1e21):
 		w.out = strconv.AppendFloat(w.out, number, 'e', -1, 64)
 	default:
 		w.out = strconv.AppendFloat(w.out, number, 'f', -1, 64)
 	}
 }
 
-// pair returns a message's fields 1 and 2.
-func (w *writer) pair(message []byte) (first, second item) {
-	for it := new(item); w.next(&message, it); {
-		switch it.field {
+// readPair returns a message's fields 1 and 2.
+func (w *writer) readPair(message []byte) (first, second wireField) {
+	var wire wireField
+	for w.readField(&message, &wire) {
+		switch wire.number {
 		case 1:
-			first = *it
+			first = wire
 		case 2:
-			second = *it
+			second = wire
 		}
 	}
 	return first, second
 }
 
-func (w *writer) wellKnown(l *layout, message []byte, depth int) {
-	var it item
+func (w *writer) writeWellKnown(l *layout, message []byte, depth int) {
 	switch l.wellKnown {
 	case "Timestamp":
-		seconds, nanos := w.pair(message)
-		w.out = append(time.Unix(int64(seconds.number), int64(nanos.number)).UTC().AppendFormat(append(w.out, '"'), time.RFC3339Nano), '"')
+		w.writeTimestamp(message)
 	case "ListValue":
-		w.list(&l.fields[1], 1, message, depth)
+		w.writeList(&l.fields[1], 1, message, depth)
 	case "Value":
-		if w.next(&message, &it) && it.field > 1 && int(it.field) < len(l.fields) {
-			w.value(&l.fields[it.field], &it, depth)
-		} else {
-			w.add("null")
-		}
+		w.writeDynamicValue(l, message, depth)
 	case "Struct":
-		for w.add("{"); w.next(&message, &it); {
-			key, value := w.pair(it.bytes)
-			w.start("")
-			w.out, _ = jsontext.AppendQuote(w.out, key.bytes)
-			w.add(":")
-			w.message(l.fields[1].message.fields[2].message, value.bytes, depth+2)
-		}
-
-		w.add("}")
+		w.writeStruct(l, message, depth)
 	default:
-		w.add("{}")
+		w.write("{}")
 	}
+}
+
+func (w *writer) writeTimestamp(message []byte) {
+	seconds, nanos := w.readPair(message)
+	timestamp := time.Unix(int64(seconds.scalar), int64(nanos.scalar)).UTC()
+
+	w.write(`"`)
+	w.out = timestamp.AppendFormat(w.out, time.RFC3339Nano)
+	w.write(`"`)
+}
+
+// writeDynamicValue writes a google.protobuf.Value.
+func (w *writer) writeDynamicValue(l *layout, message []byte, depth int) {
+	const nullValueField = 1
+
+	var wire wireField
+	isSet := w.readField(&message, &wire)
+	if !isSet || wire.number <= nullValueField || int(wire.number) >= len(l.fields) {
+		w.write("null")
+		return
+	}
+	w.writeValue(&l.fields[wire.number], &wire, depth)
+}
+
+// writeStruct writes a google.protobuf.Struct. Its only field is a map, which on the wire is a list of pairs.
+func (w *writer) writeStruct(l *layout, message []byte, depth int) {
+	entryLayout := l.fields[1].message
+	valueLayout := entryLayout.fields[2].message
+	var entry wireField
+
+	w.write("{")
+	for w.readField(&message, &entry) {
+		key, value := w.readPair(entry.bytes)
+		w.beginValue("")
+		w.out, _ = jsontext.AppendQuote(w.out, key.bytes)
+		w.write(":")
+		w.writeMessage(valueLayout, value.bytes, depth+2)
+	}
+	w.write("}")
 }
