@@ -10,84 +10,103 @@ import (
 	"a2adesk/core/base/origin"
 )
 
-var webSchemes = []string{"http", "https", "ws", "wss"}
+var (
+	webSchemes   = []string{"http", "https", "ws", "wss"}
+	httpBindings = []Binding{JSONRPC, REST, Site}
+)
 
-// usableAddress replaces an address that can only be right on the agent's own machine.
-func (r *reader) usableAddress(found Interface, pointer string) string {
-	if found.URL == "" {
-		if r.from == nil {
+// usableAddress returns an interface's URL. It repairs and reports one that works only on the agent's own machine.
+func (r *reader) usableAddress(iface Interface, pointer string) string {
+	given := iface.URL
+	if given == "" {
+		if r.cardURL == nil {
 			return ""
 		}
-		return BaseOf(r.from).String()
+		return BaseOf(r.cardURL).String()
 	}
 
-	spelt := found.URL
-	prefix := ""
-	if !strings.Contains(spelt, "://") && !strings.HasPrefix(spelt, "/") {
-		prefix = "//" // A bare host and port, as gRPC addresses often are.
+	toParse := given
+	isBareHost := !strings.Contains(given, "://") && !strings.HasPrefix(given, "/") // As gRPC addresses often are.
+	if isBareHost {
+		toParse = "//" + given
 	}
 
-	address, err := url.Parse(prefix + spelt)
-	if err != nil || address.Host == "" && r.from == nil {
-		r.report(ruleAddress, pointer, "%q is not an absolute URL", spelt)
-		return spelt
+	address, err := url.Parse(toParse)
+	if err != nil || (address.Host == "" && r.cardURL == nil) {
+		r.report(ruleAddress, pointer, "%q is not an absolute URL", given)
+		return given
 	}
 
-	why := ""
-	switch host, _ := netip.ParseAddr(address.Hostname()); {
+	ip, _ := netip.ParseAddr(address.Hostname())
+	isRemoteCard := r.cardURL != nil && !origin.IsLoopback(r.cardURL.Hostname())
+
+	var problem string
+	switch {
 	case address.Host == "":
-		why = "is relative"
-		address = r.from.ResolveReference(address)
-	case host.IsUnspecified() && r.from == nil:
-		why = "is a wildcard address"
-		address.Host = withPort("localhost", address.Port())
-	case host.IsUnspecified():
-		why = "is a wildcard address"
-		address = AtOrigin(address, found.Binding, r.from)
-	case r.from != nil && origin.IsLoopback(address.Hostname()) && !origin.IsLoopback(r.from.Hostname()):
-		why = "names localhost in a remote card"
-		address = AtOrigin(address, found.Binding, r.from)
-	case prefix != "" && found.Binding != GRPC:
-		why = "has no scheme"
+		problem = "is relative"
+		address = r.cardURL.ResolveReference(address)
+	case ip.IsUnspecified() && r.cardURL == nil:
+		problem = "is a wildcard address"
+		address.Host = joinHostPort("localhost", address.Port())
+	case ip.IsUnspecified():
+		problem = "is a wildcard address"
+		address = AtOrigin(address, iface.Binding, r.cardURL)
+	case isRemoteCard && origin.IsLoopback(address.Hostname()):
+		problem = "names localhost in a remote card"
+		address = AtOrigin(address, iface.Binding, r.cardURL)
+	case isBareHost && iface.Binding != GRPC:
+		problem = "has no scheme"
 		address.Scheme = SchemeFor(address.Hostname())
-	case prefix == "" && slices.Contains([]Binding{JSONRPC, REST, Site}, found.Binding) && !slices.Contains(webSchemes, address.Scheme):
-		r.report(ruleAddress, pointer, "%s does not run over %s", found.Binding.Title(), address.Scheme)
-		return spelt
+	case slices.Contains(httpBindings, iface.Binding) && !slices.Contains(webSchemes, address.Scheme):
+		r.report(ruleAddress, pointer, "%s does not run over %s", iface.Binding.Title(), address.Scheme)
+		return given
 	default:
-		return spelt
+		return given
 	}
 
-	usable := strings.TrimPrefix(address.String(), "//")
-	r.report(ruleAddress, pointer, "%s %s; %s is used instead", spelt, why, usable)
-	return usable
+	repaired := strings.TrimPrefix(address.String(), "//")
+	r.report(ruleAddress, pointer, "%s %s; %s is used instead", given, problem, repaired)
+	return repaired
 }
 
 // AtOrigin moves an address to the origin that served the card. gRPC keeps its own port.
-func AtOrigin(address *url.URL, binding Binding, origin *url.URL) *url.URL {
+func AtOrigin(address *url.URL, binding Binding, cardURL *url.URL) *url.URL {
 	moved := *address
 	switch binding {
 	case GRPC:
-		moved.Host = withPort(origin.Hostname(), address.Port())
+		moved.Host = joinHostPort(cardURL.Hostname(), address.Port())
 	case WebSocket:
-		moved.Scheme = strings.Replace(origin.Scheme, "http", "ws", 1)
-		moved.Host = origin.Host
+		moved.Scheme = strings.Replace(cardURL.Scheme, "http", "ws", 1)
+		moved.Host = cardURL.Host
 	default:
-		moved.Scheme = origin.Scheme
-		moved.Host = origin.Host
+		moved.Scheme = cardURL.Scheme
+		moved.Host = cardURL.Host
 	}
 
 	return &moved
 }
 
-func withPort(host, port string) string { return strings.TrimSuffix(net.JoinHostPort(host, port), ":") }
+// joinHostPort is like net.JoinHostPort, but allows an empty port.
+func joinHostPort(host, port string) string {
+	return strings.TrimSuffix(net.JoinHostPort(host, port), ":")
+}
 
-// SchemeFor picks the scheme of a bare host: https, unless no public certificate could name it.
+// SchemeFor picks the scheme for a bare host: https, unless the host cannot have a public certificate.
 func SchemeFor(host string) string {
-	address, err := netip.ParseAddr(host)
-	if origin.IsLoopback(host) || address.IsPrivate() || err != nil && (!strings.Contains(host, ".") || strings.HasSuffix(host, ".local")) {
+	if isPrivateHost(host) {
 		return "http"
 	}
 	return "https"
+}
+
+func isPrivateHost(host string) bool {
+	if origin.IsLoopback(host) {
+		return true
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsPrivate()
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local")
 }
 
 // Paths lists where cards are served under an agent's address, most likely first.
@@ -96,7 +115,7 @@ var Paths = []string{
 	"/agentCard/v1.0", "/agentCard/v0.3", // Azure AI Foundry
 }
 
-// BaseOf returns the agent's address that a card's URL lies under.
+// BaseOf returns an agent's base URL, given the URL of its card.
 func BaseOf(cardURL *url.URL) *url.URL {
 	base := *cardURL
 	for _, path := range Paths {

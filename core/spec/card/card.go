@@ -1,9 +1,8 @@
-// Package card reads an agent card of any version, however far it strays, into one model with
-// findings. It does no I/O.
+// Package card reads an agent card of any version into one model, and reports how the card departs from
+// the specification. It does no I/O.
 package card
 
 import (
-	"cmp"
 	"slices"
 
 	"a2adesk/core/base/finding"
@@ -16,26 +15,34 @@ type Card struct {
 	// Doc is the whole document as it was served.
 	Doc *jsondoc.Value
 
-	Name, Description, Version string
-	Provider, ProviderURL      string
-	DocumentationURL           string
-	Interfaces                 []Interface
-	Streaming, Push, Extended  bool
-	Extensions                 []Extension
-	Schemes                    []Scheme
+	Name             string
+	Description      string
+	Version          string
+	Provider         string
+	ProviderURL      string
+	DocumentationURL string
+	Interfaces       []Interface
+	Streaming        bool
+	Push             bool
+	// Extended is set if the agent offers an extended card.
+	Extended   bool
+	Extensions []Extension
+	Schemes    []Scheme
 	// Requirements are the alternative ways to sign in.
-	Requirements            []Requirement
-	InputModes, OutputModes []string
-	Skills                  []Skill
-	// Passwords names the fields that its schemas mark as that.
+	Requirements []Requirement
+	InputModes   []string
+	OutputModes  []string
+	Skills       []Skill
+	// Passwords names the fields that the card's schemas mark as passwords.
 	Passwords []string
-	// Home is its source's.
+	// Home is the account of the card's Source.
 	Home string
-	// Public is the card that anyone gets, if this is the extended one.
+	// Public is the public card, if this is the extended one.
 	Public *Card
 
 	// text is what Doc was parsed from.
-	text   string
+	text string
+	// trials checks the card on its first call.
 	trials func() []finding.Trial
 	reader *reader
 }
@@ -52,10 +59,22 @@ const (
 	Site      Binding = "SITE"
 )
 
-// Title is the binding's everyday name.
+// Title returns the binding's everyday name.
 func (b Binding) Title() string {
-	titles := map[Binding]string{JSONRPC: "JSON-RPC", REST: "REST", GRPC: "gRPC", WebSocket: "WebSocket", Site: "Site"}
-	return cmp.Or(titles[b], string(b))
+	switch b {
+	case JSONRPC:
+		return "JSON-RPC"
+	case REST:
+		return "REST"
+	case GRPC:
+		return "gRPC"
+	case WebSocket:
+		return "WebSocket"
+	case Site:
+		return "Site"
+	default:
+		return string(b)
+	}
 }
 
 // Interface is one address at which the agent answers.
@@ -67,7 +86,7 @@ type Interface struct {
 	Tenant  string `json:"tenant,omitempty"`
 }
 
-// Dialect returns the frames that the interface speaks.
+// Dialect returns the wire dialect that the interface speaks.
 func (i Interface) Dialect() protocol.Version { return protocol.DialectOf(i.Version) }
 
 // Title names the interface, such as "JSON-RPC · 1.0".
@@ -83,39 +102,49 @@ type Extension struct {
 	URI      string
 	Required bool
 
-	entry place
+	entry node
 }
 
 // Skill is one thing that the agent can do.
 type Skill struct {
-	ID, Name, Description   string
-	Tags, Examples          []string
-	InputModes, OutputModes []string
+	ID          string
+	Name        string
+	Description string
+	Tags        []string
+	Examples    []string
+	InputModes  []string
+	OutputModes []string
 	// Input and Output are nil if the skill has no schema.
-	Input, Output *Contract
+	Input  *Contract
+	Output *Contract
 	// OtherInputs and OtherOutputs are the schemas of the skill's other media types.
-	OtherInputs, OtherOutputs []*Contract
+	OtherInputs  []*Contract
+	OtherOutputs []*Contract
 	// Requirements are the ways to sign in for this skill, if it has its own.
 	Requirements []Requirement
-	// Pointer is where the card has it.
+	// Pointer locates the skill in the card.
 	Pointer string
 }
 
-// InputOf returns the schema for data of a media type, which is the main one unless another has that type.
+// InputOf returns the input schema for a media type. That is the main schema, unless another one has that type.
 func (s *Skill) InputOf(mediaType string) *Contract {
-	if i := slices.IndexFunc(s.OtherInputs, func(c *Contract) bool { return SameMode(c.MediaType, mediaType) }); i >= 0 {
-		return s.OtherInputs[i]
+	for _, contract := range s.OtherInputs {
+		if SameMode(contract.MediaType, mediaType) {
+			return contract
+		}
 	}
 	return s.Input
 }
 
 // Skill finds a skill by its id, or else by its name.
 func (c *Card) Skill(id string) *Skill {
-	for _, matches := range []func(Skill) bool{
-		func(s Skill) bool { return s.ID == id },
-		func(s Skill) bool { return s.Name == id },
-	} {
-		if i := slices.IndexFunc(c.Skills, matches); i >= 0 {
+	for i := range c.Skills {
+		if c.Skills[i].ID == id {
+			return &c.Skills[i]
+		}
+	}
+	for i := range c.Skills {
+		if c.Skills[i].Name == id {
 			return &c.Skills[i]
 		}
 	}
@@ -125,20 +154,30 @@ func (c *Card) Skill(id string) *Skill {
 // Features names the optional parts of the protocol that the agent supports.
 func (c *Card) Features() []string {
 	var names []string
-	for i, supported := range []bool{c.Streaming, c.Push, c.Extended} {
-		if supported {
-			names = append(names, []string{"Streaming", "Push", "Extended card"}[i])
-		}
+	if c.Streaming {
+		names = append(names, "Streaming")
+	}
+	if c.Push {
+		names = append(names, "Push")
+	}
+	if c.Extended {
+		names = append(names, "Extended card")
 	}
 	return names
 }
 
+func (c *Card) hasExtension(uri string) bool {
+	return slices.ContainsFunc(c.Extensions, func(e Extension) bool { return e.URI == uri })
+}
+
+// contracts lists the schemas of all skills, each once.
 func (c *Card) contracts() []*Contract {
 	var contracts []*Contract
-	seen := map[*Contract]bool{nil: true}
+	seen := map[*Contract]bool{}
 	for _, skill := range c.Skills {
-		for _, contract := range slices.Concat([]*Contract{skill.Input, skill.Output}, skill.OtherInputs, skill.OtherOutputs) {
-			if !seen[contract] {
+		main := []*Contract{skill.Input, skill.Output}
+		for _, contract := range slices.Concat(main, skill.OtherInputs, skill.OtherOutputs) {
+			if contract != nil && !seen[contract] {
 				contracts = append(contracts, contract)
 				seen[contract] = true
 			}

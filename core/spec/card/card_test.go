@@ -55,7 +55,10 @@ var departures = []struct{ card, want, rule string }{
 	{`{"name":"A","skills":{"s":{"description":"d"}}}`, "A [s]", "card-wrong-type"},
 	{`{"name":7,"provider":"P","url":null,"skills":[null,{"id":"s","tags":"a,b","examples":[{"q":1}]},{"id":"s"}]}`, "7 [s s]", "card-duplicate-skill"},
 	{`{"name":"A","skills":[],"defaultInputModes":["text"]}`, "A []", "card-mode-not-media-type"},
-	{`{"name":"A","url":"https://a.test","capabilities":[{"name":"search","input_schema":{"q":"string"}}]}`, "A [search] SITE site https://a.test", "card-site-agent"},
+	{
+		`{"name":"A","url":"https://a.test","capabilities":[{"name":"search","input_schema":{"q":"string"}}]}`,
+		"A [search] SITE site https://a.test", "card-site-agent",
+	},
 }
 
 func TestDeparturesGiveOneModelAndAFinding(t *testing.T) {
@@ -66,7 +69,10 @@ func TestDeparturesGiveOneModelAndAFinding(t *testing.T) {
 			ids = append(ids, skill.ID)
 		}
 
-		got := fmt.Sprint(c.Name, " ", ids, map[bool]string{true: " streaming"}[c.Streaming])
+		got := fmt.Sprint(c.Name, " ", ids)
+		if c.Streaming {
+			got += " streaming"
+		}
 		for _, i := range c.Interfaces {
 			got += fmt.Sprintf(" %s %s %s", i.Binding, i.Version, i.URL)
 		}
@@ -77,9 +83,9 @@ func TestDeparturesGiveOneModelAndAFinding(t *testing.T) {
 	}
 }
 
-func TestAddressesThatOnlyWorkAtHome(t *testing.T) {
+func TestAddressesThatOnlyWorkOnTheAgentsMachine(t *testing.T) {
 	const remote, local = "https://a.test/x/.well-known/agent-card.json", "http://localhost:9000/.well-known/agent-card.json"
-	for _, c := range [][3]string{
+	for _, c := range []struct{ given, cardURL, want string }{
 		{"http://0.0.0.0:8000/rpc", remote, "https://a.test/rpc"},
 		{"http://[::]:8000/", local, "http://localhost:9000/"},
 		{"http://localhost:8000/rpc", remote, "https://a.test/rpc"},
@@ -88,9 +94,11 @@ func TestAddressesThatOnlyWorkAtHome(t *testing.T) {
 		{"http://0.0.0.0:8000", "", "http://localhost:8000"},
 		{"http://localhost:8000/rpc", local, "http://localhost:8000/rpc"},
 	} {
-		got := read(t, fmt.Sprintf(`{"name":"A","url":%q}`, c[0]), c[1])
-		if flagged := slices.Contains(rules(got), "card-unusable-address"); got.Interfaces[0].URL != c[2] || c[0] != "" && flagged == (c[0] == c[2]) {
-			t.Errorf("%q from %q: got %s with %v", c[0], c[1], got.Interfaces[0].URL, rules(got))
+		got := read(t, fmt.Sprintf(`{"name":"A","url":%q}`, c.given), c.cardURL)
+		flagged := slices.Contains(rules(got), "card-unusable-address")
+		wantFlagged := c.given != c.want
+		if got.Interfaces[0].URL != c.want || (c.given != "" && flagged != wantFlagged) {
+			t.Errorf("%q from %q: got %s with %v", c.given, c.cardURL, got.Interfaces[0].URL, rules(got))
 		}
 	}
 }
@@ -149,8 +157,10 @@ func TestASchemaBorrowsOnlyWhatItNeedsFromTheCard(t *testing.T) {
 
 func TestSignIn(t *testing.T) {
 	for text, want := range map[string]string{
-		`"securitySchemes":{"k":{"type":"apiKey","in":"query","name":"key"},"b":{"type":"http","scheme":"bearer"}},"security":[{"k":[]},{"b":[]}]`:                        "API key in query key or Bearer token",
-		`"securitySchemes":{"o":{"oauth2SecurityScheme":{"flows":{"deviceCode":{}}}},"m":{"mtlsSecurityScheme":{}}},"securityRequirements":[{"schemes":{"o":{},"m":{}}}]`: "OAuth 2.0 (device code) and Mutual TLS",
+		`"securitySchemes":{"k":{"type":"apiKey","in":"query","name":"key"},"b":{"type":"http","scheme":"bearer"}},` +
+			`"security":[{"k":[]},{"b":[]}]`: "API key in query key or Bearer token",
+		`"securitySchemes":{"o":{"oauth2SecurityScheme":{"flows":{"deviceCode":{}}}},"m":{"mtlsSecurityScheme":{}}},` +
+			`"securityRequirements":[{"schemes":{"o":{},"m":{}}}]`: "OAuth 2.0 (device code) and Mutual TLS",
 		`"authentication":{"schemes":["Basic"]}`: "Basic",
 	} {
 		if got := read(t, `{"name":"A",`+text+`}`, "").SignIn(); got != want {
@@ -187,12 +197,15 @@ func TestPublicCards(t *testing.T) {
 	for _, row := range rows[1:] {
 		data, _ := os.ReadFile(filepath.Join(folder, row[0]))
 		c := read(t, string(data), "")
-		count := map[bool]int{true: 1}
 		inputs := 0
 		outputs := 0
 		for _, skill := range c.Skills {
-			inputs = inputs + count[skill.Input.Binding()]
-			outputs = outputs + count[skill.Output.Binding()]
+			if skill.Input.Binding() {
+				inputs++
+			}
+			if skill.Output.Binding() {
+				outputs++
+			}
 		}
 
 		if got := fmt.Sprint(c.Name, " ", len(c.Skills), inputs, outputs); got != strings.Join(row[1:5], " ") {

@@ -22,7 +22,7 @@ const (
 
 // Contract is the schema of a skill's input or output, with how to label data that follows it.
 type Contract struct {
-	// Doc is JSON Schema. It is nil for a remote schema that is not at hand.
+	// Doc is JSON Schema. It is nil for a remote schema that is not available.
 	Doc    *jsondoc.Value
 	Origin Origin
 	// MediaType labels a data part, if the schema is tied to one.
@@ -35,7 +35,8 @@ type Contract struct {
 
 // NewContract wraps a JSON Schema.
 func NewContract(doc *jsondoc.Value, origin Origin) *Contract {
-	return &Contract{Doc: doc, Origin: origin, load: sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(doc) })}
+	load := sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(doc) })
+	return &Contract{Doc: doc, Origin: origin, load: load}
 }
 
 // Schema loads the schema, once. It is nil, with no error, if there is none.
@@ -46,7 +47,7 @@ func (c *Contract) Schema() (*schema.Schema, error) {
 	return c.load()
 }
 
-// Validate lists what is wrong with a value. The error is for one that could not be checked.
+// Validate lists what is wrong with a value. It returns an error if the value could not be checked.
 func (c *Contract) Validate(value *jsondoc.Value) ([]schema.Problem, error) {
 	loaded, err := c.Schema()
 	if loaded == nil {
@@ -55,8 +56,10 @@ func (c *Contract) Validate(value *jsondoc.Value) ([]schema.Problem, error) {
 	return loaded.Validate(value, nil)
 }
 
-// Binding reports whether data must follow the schema, as it need not follow a guess.
-func (c *Contract) Binding() bool { return c != nil && c.Doc != nil && c.Origin != Inferred }
+// Binding reports whether data must follow the schema. It need not follow one that was inferred from examples.
+func (c *Contract) Binding() bool {
+	return c != nil && c.Doc != nil && c.Origin != Inferred
+}
 
 // Part wraps data in the way that the schema's convention expects.
 func (c *Contract) Part(data *jsondoc.Value) protocol.Part {

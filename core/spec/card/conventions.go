@@ -1,8 +1,7 @@
 package card
 
 import (
-	"cmp"
-	"maps"
+	"iter"
 	"mime"
 	"slices"
 
@@ -18,53 +17,190 @@ const (
 	StructuredInput  = "https://github.com/a2aproject/experimental-ext-structured-input/tree/main/v1"
 )
 
-// Understood lists the card's extensions that A2A Desk follows, and so may ask the agent to use.
+var supportedExtensions = []string{MediaTypeSchemas, InvocationHints, NamedSchemas, StructuredInput}
+
+// Understood lists the card's extensions that A2A Desk supports, and so may ask the agent to use.
 func (c *Card) Understood() []string {
 	var uris []string
 	for _, extension := range c.Extensions {
-		if slices.Contains([]string{MediaTypeSchemas, InvocationHints, NamedSchemas, StructuredInput}, extension.URI) {
+		if slices.Contains(supportedExtensions, extension.URI) {
 			uris = append(uris, extension.URI)
 		}
 	}
 	return uris
 }
 
-// direction says under which names a skill keeps its input schema, or its output schema.
+// publishesSchemas reports whether an extension's params may hold schemas or invocation hints.
+func (e Extension) publishesSchemas() bool {
+	return e.URI == MediaTypeSchemas || e.URI == InvocationHints
+}
+
+// direction holds the keys that describe a skill's input, or those that describe its output.
 type direction struct {
-	// keys always mean a schema. Under looseKeys some cards keep settings instead.
-	keys, looseKeys      []string
-	canonicalMode, modes string
+	// schemaKey always holds a schema.
+	schemaKey string
+	// looseKeys hold a schema in some cards, and settings in others.
+	looseKeys        []string
+	canonicalModeKey string
+	modesKey         string
+	defaultModesKey  string
 }
 
 var (
-	input  = direction{[]string{"inputSchema"}, []string{"parameters", "schema", "input", "inputs"}, "canonicalInputMode", "inputModes"}
-	output = direction{[]string{"outputSchema"}, []string{"output", "outputs", "returns"}, "canonicalOutputMode", "outputModes"}
+	input = &direction{
+		schemaKey:        "inputSchema",
+		looseKeys:        []string{"parameters", "schema", "input", "inputs"},
+		canonicalModeKey: "canonicalInputMode",
+		modesKey:         "inputModes",
+		defaultModesKey:  "defaultInputModes",
+	}
+	output = &direction{
+		schemaKey:        "outputSchema",
+		looseKeys:        []string{"output", "outputs", "returns"},
+		canonicalModeKey: "canonicalOutputMode",
+		modesKey:         "outputModes",
+		defaultModesKey:  "defaultOutputModes",
+	}
 )
 
-// maxModes bounds the modes that are looked through for each skill, since all skills may share one long list.
-const maxModes = 32
+// inlineCandidates yields the values on a skill that may be its schema, the most likely first.
+// With each it yields whether its key always means a schema.
+func (d *direction) inlineCandidates(skill node) iter.Seq2[node, bool] {
+	return func(yield func(node, bool) bool) {
+		parents := []node{skill, skill.child("metadata")}
+		keys := append([]string{d.schemaKey}, d.looseKeys...)
+		for _, key := range keys {
+			for _, parent := range parents {
+				if parent.Len() == 0 {
+					continue
+				}
 
-// contracts finds a skill's schemas. The main one is that of its canonical mode, or else the one on
-// the skill, or else that of its first mode with a schema.
-func (r *reader) contracts(skill place, id string, way direction, modes []string) (main *Contract, others []*Contract) {
-	if canonical := r.hints[id].child(way.canonicalMode); canonical.Value != nil {
-		main = r.typeRefs[modeKey(canonical.Str())]
-	}
-
-	holders := []place{skill, skill.child("metadata")}
-	for _, key := range slices.Concat(way.keys, way.looseKeys) {
-		for _, holder := range holders {
-			if main != nil || holder.Len() == 0 {
-				continue
-			}
-			if found := holder.child(key); found.Len() > 0 || found.Str() != "" {
-				main = r.converted(found, slices.Contains(way.keys, key), Inline)
+				found := parent.child(key)
+				hasContent := found.Len() > 0 || found.Str() != ""
+				if hasContent && !yield(found, key == d.schemaKey) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// modeKey normalizes a media type, so that equivalent ones compare equal.
+func modeKey(mode string) string {
+	name, params, err := mime.ParseMediaType(mode)
+	if err != nil {
+		return mode
+	}
+
+	delete(params, "charset")
+	return mime.FormatMediaType(name, params)
+}
+
+// SameMode reports whether two media types are equivalent.
+func SameMode(a, b string) bool { return modeKey(a) == modeKey(b) }
+
+// maxModes bounds the modes that are searched for each skill, since all skills may share one long list.
+const maxModes = 32
+
+// schemaReader finds a card's schemas, by any of the conventions for publishing them.
+type schemaReader struct {
+	*findingSet
+	root node
+	// fetched holds the remote schemas, by URL.
+	fetched map[string][]byte
+
+	// named is the card's "schemas" object.
+	named node
+	// byMode holds the schemas that skills share, by modeKey.
+	byMode map[string]*Contract
+	// hints holds the invocation hints, by skill id.
+	hints     map[string]node
+	published []publishedSchema
+	// copiedValues counts the values that were copied into schemas from elsewhere in the card.
+	copiedValues int
+}
+
+// publishedSchema is a schema with the node in the card that holds it, or that holds its URL.
+type publishedSchema struct {
+	node
+	contract *Contract
+}
+
+func newSchemaReader(findings *findingSet, root node, fetched map[string][]byte) *schemaReader {
+	return &schemaReader{
+		findingSet: findings,
+		root:       root,
+		fetched:    fetched,
+		named:      root.child("schemas"),
+		byMode:     map[string]*Contract{},
+		hints:      map[string]node{},
+	}
+}
+
+// readShared reads the schemas that skills refer to by media type, and the invocation hints.
+func (r *schemaReader) readShared(extensions []Extension) {
+	for name, found := range r.named.members {
+		if contract := r.convert(found, true, Named); contract != nil {
+			contract.MediaType = "application/json;schema=" + name
+			r.byMode[modeKey(contract.MediaType)] = contract
+		}
+	}
+
+	for _, extension := range extensions {
+		if !extension.publishesSchemas() {
+			continue
+		}
+
+		for entry := range extension.entry.path("params/schemas").items {
+			r.readMediaTypeSchema(entry)
+		}
+		for hint := range extension.entry.path("params/skills").items {
+			r.hints[hint.child("skillId").Str()] = hint
+		}
+	}
+}
+
+func (r *schemaReader) readMediaTypeSchema(entry node) {
+	inline := entry.child("schema")
+
+	var contract *Contract
+	switch {
+	case inline.Kind() == jsondoc.Object || inline.Kind() == jsondoc.Bool:
+		contract = r.publish(inline, withDialect(inline.Value, entry), MediaType)
+	case entry.child("url").Str() != "":
+		contract = r.readRemote(entry)
+	default:
+		return
+	}
+
+	contract.MediaType = entry.child("mediaType").Str()
+	r.byMode[modeKey(contract.MediaType)] = contract
+}
+
+// withDialect gives a schema that names no dialect the one that its entry names.
+func withDialect(doc *jsondoc.Value, entry node) *jsondoc.Value {
+	dialect := entry.child("dialect")
+	if !dialect.exists() || doc.Kind() != jsondoc.Object || doc.Get("$schema") != nil {
+		return doc
+	}
+	return doc.With("$schema", dialect.Value)
+}
+
+// skillContracts finds a skill's input or output schemas. The main one is that of its canonical mode, or else
+// the one on the skill, or else that of its first mode with a schema.
+func (r *schemaReader) skillContracts(
+	skill node, id string, dir *direction, modes []string,
+) (main *Contract, others []*Contract) {
+	if canonical := r.hints[id].child(dir.canonicalModeKey); canonical.exists() {
+		main = r.byMode[modeKey(canonical.Str())]
+	}
+	if main == nil {
+		main = r.readInline(skill, dir)
+	}
 
 	for _, mode := range modes[:min(len(modes), maxModes)] {
-		switch contract := r.typeRefs[modeKey(mode)]; {
+		contract := r.byMode[modeKey(mode)]
+		switch {
 		case main == nil:
 			main = contract
 		case contract != nil && contract != main && !slices.Contains(others, contract):
@@ -75,96 +211,41 @@ func (r *reader) contracts(skill place, id string, way direction, modes []string
 	return main, others
 }
 
-// converted reads a schema in any notation. It is nil for something else.
-func (r *reader) converted(found place, certain bool, origin Origin) *Contract {
-	doc, notation := schema.Convert(found.Value, certain)
-	r.try(ruleNotSchema, ruleNotation)
+func (r *schemaReader) readInline(skill node, dir *direction) *Contract {
+	for candidate, isCertain := range dir.inlineCandidates(skill) {
+		if contract := r.convert(candidate, isCertain, Inline); contract != nil {
+			return contract
+		}
+	}
+	return nil
+}
+
+// convert reads a schema in any notation. It returns nil if the value is not a schema.
+func (r *schemaReader) convert(found node, isCertain bool, origin Origin) *Contract {
+	r.markChecked(ruleNotSchema, ruleNotation)
+
+	doc, notation := schema.Convert(found.Value, isCertain)
 	if notation == schema.NotASchema {
-		r.report(ruleNotSchema, found.at, "This does not describe fields, so it is not taken as a schema")
+		r.report(ruleNotSchema, found.pointer, "This does not describe fields, so it is not taken as a schema")
 		return nil
 	}
-
 	if notation != schema.JSONSchema {
-		r.report(ruleNotation, found.at, "This is %s, not JSON Schema", notation)
+		r.report(ruleNotation, found.pointer, "This is %s, not JSON Schema", notation)
 	}
 
-	return r.newContract(found, doc, origin)
+	return r.publish(found, doc, origin)
 }
 
-func (r *reader) newContract(found place, doc *jsondoc.Value, origin Origin) *Contract {
-	r.try(ruleOutsideRefs)
-	if whole := r.withBorrowed(doc); whole != doc {
-		doc = whole
-		r.report(ruleOutsideRefs, found.at, "The schema refers to parts of the card that are outside it")
+// publish makes a contract of a schema in the card, and records it for checking.
+func (r *schemaReader) publish(found node, doc *jsondoc.Value, origin Origin) *Contract {
+	r.markChecked(ruleOutsideRefs)
+
+	complete := r.withExternalRefs(doc)
+	if complete != doc {
+		r.report(ruleOutsideRefs, found.pointer, "The schema refers to parts of the card that are outside it")
 	}
 
-	contract := NewContract(doc, origin)
-	r.published = append(r.published, publishedSchema{found, contract})
+	contract := NewContract(complete, origin)
+	r.published = append(r.published, publishedSchema{node: found, contract: contract})
 	return contract
-}
-
-// modeKey spells a media type so that equal ones compare equal.
-func modeKey(mode string) string {
-	name, params, err := mime.ParseMediaType(mode)
-	if err != nil {
-		return mode
-	}
-	maps.DeleteFunc(params, func(key, _ string) bool { return key == "charset" })
-	return mime.FormatMediaType(name, params)
-}
-
-// SameMode reports whether two media types name the same thing.
-func SameMode(a, b string) bool { return modeKey(a) == modeKey(b) }
-
-// sharedSchemas reads the schemas that skills name by media type.
-func (r *reader) sharedSchemas() {
-	r.typeRefs = map[string]*Contract{}
-	r.hints = map[string]place{}
-	r.named = r.root.child("schemas")
-
-	for name, found := range r.named.members {
-		if contract := r.converted(found, true, Named); contract != nil {
-			contract.MediaType = "application/json;schema=" + name
-			r.typeRefs[modeKey(contract.MediaType)] = contract
-		}
-	}
-
-	for _, extension := range r.card.Extensions {
-		if extension.URI != MediaTypeSchemas && extension.URI != InvocationHints {
-			continue
-		}
-
-		entries := extension.entry.path("params/schemas")
-		hints := extension.entry.path("params/skills")
-		for i := range entries.Items() {
-			r.mediaTypeSchema(entries.item(i))
-		}
-
-		for i := range hints.Items() {
-			r.hints[hints.item(i).child("skillId").Str()] = hints.item(i)
-		}
-	}
-}
-
-func (r *reader) mediaTypeSchema(entry place) {
-	mediaType := entry.child("mediaType").Str()
-	var contract *Contract
-	switch inline := entry.child("schema"); {
-	case inline.Kind() == jsondoc.Object || inline.Kind() == jsondoc.Bool:
-		contract = r.newContract(inline, withDialect(inline.Value, entry), MediaType)
-	case entry.child("url").Str() != "":
-		contract = r.remote(entry)
-	default:
-		return
-	}
-
-	contract.MediaType = mediaType
-	r.typeRefs[modeKey(mediaType)] = contract
-}
-
-func withDialect(doc *jsondoc.Value, entry place) *jsondoc.Value {
-	if dialect := entry.child("dialect"); dialect.Value != nil && doc.Kind() == jsondoc.Object {
-		return doc.With("$schema", cmp.Or(doc.Get("$schema"), dialect.Value))
-	}
-	return doc
 }

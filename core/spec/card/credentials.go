@@ -1,9 +1,9 @@
 package card
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,85 +13,121 @@ import (
 	"a2adesk/core/base/secret"
 )
 
-// everyValue looks through the whole document, known fields or not, for credentials and repeated keys.
-func (j *judge) everyValue() {
-	j.try(ruleCredential, ruleRepeatedKey)
-	var path []string
-	var visit func(name string, v *jsondoc.Value)
-
-	into := func(key, name string, v *jsondoc.Value) {
-		path = append(path, key)
-		visit(name, v)
-		path = path[:len(path)-1]
-	}
-
-	visit = func(name string, v *jsondoc.Value) {
-		if found := credentialsIn(name, v.Str()); len(found) > 0 {
-			for _, credential := range found {
-				j.secrets = append(j.secrets, credential.text)
-			}
-			if !j.cut[ruleCredential.ID] {
-				j.report(ruleCredential, jsondoc.Child("", path...), "This looks like %s", found[0].what)
-			}
-		}
-
-		for i, item := range v.Items() {
-			into(strconv.Itoa(i), "", item)
-		}
-
-		for _, m := range v.Members() {
-			if v.Get(m.Key) != m.Value && !j.cut[ruleRepeatedKey.ID] {
-				j.report(ruleRepeatedKey, jsondoc.Child(jsondoc.Child("", path...), m.Key), "The key %q is here more than once", human.Line(m.Key, 60))
-			}
-
-			if m.Key == "default" || m.Key == "const" || m.Key == "value" { // These speak for the field that they are in.
-				into(m.Key, name, m.Value)
-			} else {
-				into(m.Key, m.Key, m.Value)
-			}
-		}
-	}
-
-	visit("", j.card.Doc)
+// valueScanner searches a whole document, including unknown fields, for credentials and repeated keys.
+type valueScanner struct {
+	*findingSet
+	// path has the keys that lead to the current value.
+	path    []string
+	secrets []string
 }
 
-// credential is a secret, with what kind it seems to be.
-type credential struct{ text, what string }
+// scanValues reports a document's credentials and repeated keys, and returns the credentials.
+func scanValues(findings *findingSet, doc *jsondoc.Value) (secrets []string) {
+	s := valueScanner{findingSet: findings}
+	s.markChecked(ruleCredential, ruleRepeatedKey)
+	s.scan("", doc)
+	return s.secrets
+}
+
+func (s *valueScanner) scan(fieldName string, v *jsondoc.Value) {
+	credentials := findCredentials(fieldName, v.Str())
+	for _, found := range credentials {
+		s.secrets = append(s.secrets, found.text)
+	}
+	if len(credentials) > 0 && !s.isTruncated(ruleCredential) {
+		s.report(ruleCredential, s.pointer(), "This looks like %s", credentials[0].description)
+	}
+
+	for i, item := range v.Items() {
+		s.scanChild(strconv.Itoa(i), "", item)
+	}
+
+	for _, m := range v.Members() {
+		isOverridden := v.Get(m.Key) != m.Value
+		if isOverridden && !s.isTruncated(ruleRepeatedKey) {
+			pointer := jsondoc.Child(s.pointer(), m.Key)
+			s.report(ruleRepeatedKey, pointer, "The key %q is here more than once", human.Line(m.Key, 60))
+		}
+
+		switch m.Key {
+		case "default", "const", "value": // These hold a value of the enclosing field.
+			s.scanChild(m.Key, fieldName, m.Value)
+		default:
+			s.scanChild(m.Key, m.Key, m.Value)
+		}
+	}
+}
+
+func (s *valueScanner) scanChild(key, fieldName string, v *jsondoc.Value) {
+	s.path = append(s.path, key)
+	s.scan(fieldName, v)
+	s.path = s.path[:len(s.path)-1]
+}
+
+func (s *valueScanner) pointer() string {
+	return jsondoc.Child("", s.path...)
+}
+
+// credential is a secret that was found in a card.
+type credential struct {
+	text string
+	// description says what kind of secret it seems to be.
+	description string
+}
 
 var (
-	// issuedToken matches the tokens that well-known issuers make easy to recognise, and JWTs.
-	issuedToken = regexp.MustCompile(`^(?:(?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|hf_|AIza|ya29\.)[\w.-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})$`)
-	// placeholder matches what stands in for a credential, or names where one is kept.
-	placeholder = regexp.MustCompile(`(?i:your|example|sample|demo|dummy|placeholder|change.?me|redacted|xxxx|\.\.\.|[<{$*…•])|^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|^(env|vault|secret|arn):|^/`)
-	// chainAddress is public, though cards that take payments call it a token.
-	chainAddress = regexp.MustCompile(`^0x[0-9a-fA-F]{40}$`)
+	// issuedToken matches JWTs, and the tokens of well-known issuers that have a recognisable prefix.
+	issuedToken = regexp.MustCompile(`^(?:` +
+		`(?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|hf_|AIza|ya29\.)[\w.-]{20,}` +
+		`|(?:AKIA|ASIA)[A-Z0-9]{16}` +
+		`|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}` +
+		`)$`)
+	// placeholder matches text that stands in for a credential, or names where one is kept.
+	placeholder = regexp.MustCompile(
+		`(?i:your|example|sample|demo|dummy|placeholder|change.?me|redacted|xxxx|\.\.\.|[<{$*…•])` +
+			`|^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$` +
+			`|^(env|vault|secret|arn):` +
+			`|^/`)
+	// blockchainAddress is public, although cards that take payments call it a token.
+	blockchainAddress = regexp.MustCompile(`^0x[0-9a-fA-F]{40}$`)
+	// userInfo matches a password in a URL, or a user name that is long enough to be a token. It captures the
+	// punctuation around them too, because masking a short password without it would garble every message.
+	userInfo = regexp.MustCompile(`://[^/?#@:]*(:[^/?#]+@)|:/(/\w{20,}@)`)
 )
 
-const shortestToken = 20
+const (
+	minCredentialLength = 6
+	minTokenLength      = 20
+)
 
-// credentialsIn finds the credentials in a text. Name is that of its field.
-func credentialsIn(name, text string) (found []credential) {
-	if len(text) < len("secret") {
+// findCredentials finds the credentials in the text of a field.
+func findCredentials(fieldName, text string) []credential {
+	if len(text) < minCredentialLength {
 		return nil
 	}
 	if _, key, isKey := strings.Cut(text, "PRIVATE KEY-----"); isKey && len(key) > 100 {
-		return []credential{{text, "a private key"}}
-	}
-	if value := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic "); isSecretValue(name, value) {
-		found = append(found, credential{value, "a credential, by its name and its value"})
+		return []credential{{text: text, description: "a private key"}}
 	}
 
-	if strings.Contains(text, "://") && strings.Contains(text, "@") || strings.Contains(text, "?") && strings.Contains(text, "=") {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`", r) }) {
-			found = append(found, credentialsInURL(word)...)
+	var found []credential
+	value := strings.TrimPrefix(strings.TrimPrefix(text, "Bearer "), "Basic ")
+	if isSecretField(fieldName, value) {
+		found = append(found, credential{text: value, description: "a credential, by its name and its value"})
+	}
+
+	mayHaveUserInfo := strings.Contains(text, "://") && strings.Contains(text, "@")
+	mayHaveQuery := strings.Contains(text, "?") && strings.Contains(text, "=")
+	if mayHaveUserInfo || mayHaveQuery {
+		for word := range strings.FieldsFuncSeq(text, endsURL) {
+			found = append(found, findCredentialsInURL(word)...)
 		}
 	}
 
-	if len(text) >= shortestToken {
+	if len(text) >= minTokenLength {
 		for word := range strings.FieldsFuncSeq(text, endsToken) {
 			word = strings.TrimRight(word, ".")
-			if len(word) >= shortestToken && issuedToken.MatchString(word) && looksRandom(word) {
-				found = append(found, credential{word, "an API key or a token"})
+			if len(word) >= minTokenLength && issuedToken.MatchString(word) && looksRandom(word) {
+				found = append(found, credential{text: word, description: "an API key or a token"})
 			}
 		}
 	}
@@ -99,51 +135,84 @@ func credentialsIn(name, text string) (found []credential) {
 	return found
 }
 
-func endsToken(r rune) bool {
-	return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && r != '_' && r != '-' && r != '.'
+func endsURL(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("\"'`", r)
 }
 
-// userInfo matches a password, or a user name long enough to be a token, with the signs around it.
-// Without them, masking a short password would garble every message.
-var userInfo = regexp.MustCompile(`://[^/?#@:]*(:[^/?#]+@)|:/(/\w{20,}@)`)
+func endsToken(r rune) bool {
+	switch {
+	case r >= 'a' && r <= 'z', r >= 'A' && r <= 'Z', r >= '0' && r <= '9':
+		return false
+	default:
+		return r != '_' && r != '-' && r != '.'
+	}
+}
 
-func credentialsInURL(address string) (found []credential) {
-	if parts := userInfo.FindStringSubmatch(address); parts != nil && !placeholder.MatchString((parts[1] + parts[2])[1:]) {
-		found = append(found, credential{parts[1] + parts[2], "a password in a URL"})
+func endsQueryParam(r rune) bool { return r == '&' || r == '#' }
+
+func findCredentialsInURL(address string) []credential {
+	var found []credential
+	if match := userInfo.FindStringSubmatch(address); match != nil {
+		text := cmp.Or(match[1], match[2])
+		if !placeholder.MatchString(text[1:]) {
+			found = append(found, credential{text: text, description: "a password in a URL"})
+		}
 	}
 
 	_, query, _ := strings.Cut(address, "?")
-	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == '#' }) {
-		spelt, value, _ := strings.Cut(pair, "=")
-		if name, _ := url.QueryUnescape(spelt); len(value) >= 8 && secret.IsCredential(name) && looksRandom(value) {
-			found = append(found, credential{value, "a credential in a URL's query, as " + human.Line(name, 40)})
+	for param := range strings.FieldsFuncSeq(query, endsQueryParam) {
+		escapedName, value, _ := strings.Cut(param, "=")
+		name, _ := url.QueryUnescape(escapedName)
+		if len(value) >= 8 && secret.IsCredential(name) && looksRandom(value) {
+			description := "a credential in a URL's query, as " + human.Line(name, 40)
+			found = append(found, credential{text: value, description: description})
 		}
 	}
 
 	return found
 }
 
-// isSecretValue goes by the end of a field's name, since tokenUrl and apiKeyHeader only describe one.
-func isSecretValue(name, value string) bool {
+var (
+	passwordSuffixes = []string{"password", "passwd", "secret", "passphrase"}
+	tokenSuffixes    = []string{
+		"apikey", "api_key", "api-key", "accesskey", "access_key", "privatekey", "private_key",
+		"secretkey", "secret_key", "token", "authorization", "credential", "credentials",
+	}
+	pageTokenSuffixes = []string{"pagetoken", "page_token"}
+)
+
+// isSecretField reports whether a field holds a secret. It looks only at the end of the name, because fields
+// such as tokenUrl and apiKeyHeader only describe one.
+func isSecretField(name, value string) bool {
 	if name == "" || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") {
 		return false
 	}
 
 	name = strings.ToLower(name)
-	endsIn := func(ends ...string) bool {
-		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
-	}
 	switch {
-	case endsIn("password", "passwd", "secret", "passphrase"):
+	case hasAnySuffix(name, passwordSuffixes):
 		return looksRandom(value)
-	case endsIn("apikey", "api_key", "api-key", "accesskey", "access_key", "privatekey", "private_key", "secretkey", "secret_key", "token", "authorization", "credential", "credentials"):
-		return len(value) >= 12 && looksRandom(value) && !endsIn("pagetoken", "page_token") && !chainAddress.MatchString(value)
+	case hasAnySuffix(name, tokenSuffixes) && !hasAnySuffix(name, pageTokenSuffixes):
+		return len(value) >= 12 && looksRandom(value) && !blockchainAddress.MatchString(value)
+	default:
+		return false
 	}
+}
 
+func hasAnySuffix(text string, suffixes []string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(text, suffix) {
+			return true
+		}
+	}
 	return false
 }
 
-// looksRandom tells a real credential from a word, and from a stand-in such as YOUR_KEY.
+// looksRandom tells a real credential from a word, and from a placeholder such as YOUR_KEY.
 func looksRandom(text string) bool {
-	return (strings.ContainsAny(text, "0123456789") || len(text) >= shortestToken && !strings.ContainsAny(text[5:], "-_.")) && !placeholder.MatchString(text)
+	const prefixLength = 5 // A separator is normal in a prefix such as "sk-".
+
+	hasDigit := strings.ContainsAny(text, "0123456789")
+	isOneLongWord := len(text) >= minTokenLength && !strings.ContainsAny(text[prefixLength:], "-_.")
+	return (hasDigit || isOneLongWord) && !placeholder.MatchString(text)
 }

@@ -11,74 +11,107 @@ import (
 
 const (
 	maxEvidence = 160
-	// maxMasked is how much of a text is masked before it is cut. It has room for any key.
-	maxMasked = 64 << 10
+	// maxNestedEvidence is the limit for a string inside a list or an object.
+	maxNestedEvidence = maxEvidence / 4
+	// maxEvidenceDepth is the depth at which lists and objects are abbreviated.
+	maxEvidenceDepth = 2
+	// maxMaskedBytes is how much of a text is masked before it is shortened. It has room for any key.
+	maxMaskedBytes = 64 << 10
+	// minMaskedPrefix is the shortest start of a secret that is masked where a text was cut off.
+	minMaskedPrefix = 12
+	// maxReplacerArgs bounds the work for a card that is full of secrets.
+	maxReplacerArgs = 100_000
 )
 
-// mask returns what hides the card's credentials in a text. A message may hold only the start of one.
-func (j *judge) mask() func(string) string {
-	if len(j.secrets) == 0 {
+// newMask returns a function that hides the given secrets in a text, even if the text was cut off inside one.
+func newMask(secrets []string) func(string) string {
+	if len(secrets) == 0 {
 		return func(text string) string { return text }
 	}
 
-	slices.SortFunc(j.secrets, func(a, b string) int { return len(b) - len(a) })
-	pairs := make([]string, 0, 2*len(j.secrets))
-	for _, text := range j.secrets {
-		cover := secret.Masked
-		if strings.HasSuffix(text, "@") { // The URL stays readable.
-			cover = text[:1] + cover + "@"
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+
+	oldNew := make([]string, 0, 2*len(secrets))
+	for _, text := range secrets {
+		replacement := secret.Masked
+		if strings.HasSuffix(text, "@") { // Keep a URL's punctuation, so that it stays readable.
+			replacement = text[:1] + secret.Masked + "@"
 		}
-		pairs = append(pairs, text, cover)
+		oldNew = append(oldNew, text, replacement)
 	}
 
-	const telling = 12
-	for _, text := range j.secrets {
-		for length := min(len(text)-1, maxEvidence); length >= telling && len(pairs) < 100_000; length-- {
-			pairs = append(pairs, text[:length]+"…", secret.Masked)
+	for _, text := range secrets {
+		longest := min(len(text)-1, maxEvidence)
+		for length := longest; length >= minMaskedPrefix && len(oldNew) < maxReplacerArgs; length-- {
+			oldNew = append(oldNew, text[:length]+"…", secret.Masked)
 		}
 	}
 
-	return strings.NewReplacer(pairs...).Replace
+	return strings.NewReplacer(oldNew...).Replace
 }
 
-// evidence shows the start of what a pointer names. For a missing field it shows the object that lacks it.
-func evidence(doc *jsondoc.Value, pointer string, mask func(string) string) string {
+// evidenceAt shows the start of the value at a pointer. For a missing field it shows the object that lacks it.
+func evidenceAt(doc *jsondoc.Value, pointer string, mask func(string) string) string {
 	for doc.At(pointer) == nil {
-		pointer = pointer[:strings.LastIndexByte(pointer, '/')]
+		pointer = parentPointer(pointer)
 	}
 
-	var out strings.Builder
-	var write func(v *jsondoc.Value, depth int)
-	write = func(v *jsondoc.Value, depth int) {
-		brackets, isContainer := map[jsondoc.Kind]string{jsondoc.Array: "[]", jsondoc.Object: "{}"}[v.Kind()]
-		switch {
-		case v.Kind() == jsondoc.String:
-			out.Write(jsondoc.AppendString(nil, human.Line(mask(v.Str()[:min(len(v.Str()), maxMasked)]), maxEvidence/(1+3*min(depth, 1)))))
-		case !isContainer:
-			out.WriteString(human.Line(v.Text(), maxEvidence))
-		case depth == 2 && v.Len() > 0:
-			out.WriteString(brackets[:1] + "…" + brackets[1:])
-		default:
-			out.WriteByte(brackets[0])
-			for i := 0; i < v.Len() && out.Len() < maxEvidence; i++ {
-				if i > 0 {
-					out.WriteString(", ")
-				}
+	w := evidenceWriter{mask: mask}
+	w.writeValue(doc.At(pointer), 0)
+	return human.Line(w.out.String(), maxEvidence)
+}
 
-				if v.Kind() == jsondoc.Array {
-					write(v.Items()[i], depth+1)
-					continue
-				}
+// evidenceWriter writes abbreviated JSON with its secrets masked.
+type evidenceWriter struct {
+	out  strings.Builder
+	mask func(string) string
+}
 
-				write(jsondoc.NewString(v.Members()[i].Key), 1)
-				out.WriteString(": ")
-				write(v.Members()[i].Value, depth+1)
-			}
-
-			out.WriteByte(brackets[1])
+func (w *evidenceWriter) writeValue(v *jsondoc.Value, depth int) {
+	switch v.Kind() {
+	case jsondoc.String:
+		limit := maxEvidence
+		if depth > 0 {
+			limit = maxNestedEvidence
 		}
+		w.writeString(v.Str(), limit)
+	case jsondoc.Array:
+		w.out.WriteByte('[')
+		w.writeChildren(v, depth)
+		w.out.WriteByte(']')
+	case jsondoc.Object:
+		w.out.WriteByte('{')
+		w.writeChildren(v, depth)
+		w.out.WriteByte('}')
+	default:
+		w.out.WriteString(human.Line(v.Text(), maxEvidence))
+	}
+}
+
+func (w *evidenceWriter) writeString(text string, limit int) {
+	text = w.mask(text[:min(len(text), maxMaskedBytes)])
+	w.out.Write(jsondoc.AppendString(nil, human.Line(text, limit)))
+}
+
+func (w *evidenceWriter) writeChildren(v *jsondoc.Value, depth int) {
+	if depth == maxEvidenceDepth && v.Len() > 0 {
+		w.out.WriteString("…")
+		return
 	}
 
-	write(doc.At(pointer), 0)
-	return human.Line(out.String(), maxEvidence)
+	for i := 0; i < v.Len() && w.out.Len() < maxEvidence; i++ {
+		if i > 0 {
+			w.out.WriteString(", ")
+		}
+
+		if v.Kind() == jsondoc.Array {
+			w.writeValue(v.Items()[i], depth+1)
+			continue
+		}
+
+		m := v.Members()[i]
+		w.writeString(m.Key, maxNestedEvidence)
+		w.out.WriteString(": ")
+		w.writeValue(m.Value, depth+1)
+	}
 }

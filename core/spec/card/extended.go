@@ -1,15 +1,14 @@
 package card
 
 import (
-	"cmp"
 	"slices"
 
 	"a2adesk/core/base/human"
 )
 
-// extend returns the extended card, with what the public one knows and it does not. The official SDKs
-// serve it from typed cards, which have no place for a skill's schemas.
-func extend(public *Card, source Source) (*Card, error) {
+// readExtended reads the extended card, and fills in from the public card whatever it lacks. The official SDKs
+// serve the extended card from typed structs, which have no field for a skill's schemas.
+func readExtended(public *Card, source Source) (*Card, error) {
 	source.Data = source.Extended
 	source.Extended = nil
 	c, err := Read(source)
@@ -17,41 +16,55 @@ func extend(public *Card, source Source) (*Card, error) {
 		return nil, err
 	}
 
-	c.Public, c.Passwords = public, slices.Concat(c.Passwords, public.Passwords)
-	if !slices.ContainsFunc([]string{"supportedInterfaces", "url"}, func(name string) bool { return unwrap(c.Doc).child(name).Value != nil }) {
+	c.Public = public
+	c.Passwords = slices.Concat(c.Passwords, public.Passwords)
+	if !findRoot(c.Doc).hasAny("supportedInterfaces", "url") {
 		c.Interfaces = public.Interfaces
 	}
-
 	if len(c.Schemes) == 0 {
 		c.Schemes = public.Schemes
 		c.Requirements = public.Requirements
 	}
 
 	for i := range c.Skills {
-		if skill, known := &c.Skills[i], public.Skill(c.Skills[i].ID); known != nil {
-			skill.Output = cmp.Or(skill.Output, known.Output)
-			if !skill.Input.Binding() && known.Input != nil {
-				skill.Input = known.Input
-				skill.OtherInputs = known.OtherInputs
-			}
+		skill := &c.Skills[i]
+		publicSkill := public.Skill(skill.ID)
+		if publicSkill == nil {
+			continue
+		}
+
+		if skill.Output == nil {
+			skill.Output = publicSkill.Output
+		}
+		if !skill.Input.Binding() && publicSkill.Input != nil {
+			skill.Input = publicSkill.Input
+			skill.OtherInputs = publicSkill.OtherInputs
 		}
 	}
 
 	return c, nil
 }
 
-// Additions words what an extended card has that the public one lacks.
-func (c *Card) Additions() (lines []string) {
+// addsDetailTo reports whether a skill of the extended card says more than its public version.
+func (s *Skill) addsDetailTo(public *Skill) bool {
+	addsSchema := s.Input.Binding() && !public.Input.Binding()
+	return addsSchema || s.Description != public.Description || len(s.Examples) > len(public.Examples)
+}
+
+// Additions describes what an extended card has that the public one lacks.
+func (c *Card) Additions() []string {
 	public := c.Public
 	if public == nil {
 		return nil
 	}
 
+	var lines []string
 	for _, skill := range c.Skills {
-		switch known := public.Skill(skill.ID); {
-		case known == nil:
+		publicSkill := public.Skill(skill.ID)
+		switch {
+		case publicSkill == nil:
 			lines = append(lines, "The skill "+skill.Name)
-		case known.Description != skill.Description || len(known.Examples) < len(skill.Examples) || !known.Input.Binding() && skill.Input.Binding():
+		case skill.addsDetailTo(publicSkill):
 			lines = append(lines, "More about "+skill.Name)
 		}
 	}
@@ -63,7 +76,7 @@ func (c *Card) Additions() (lines []string) {
 	}
 
 	for _, e := range c.Extensions {
-		if !slices.ContainsFunc(public.Extensions, func(known Extension) bool { return known.URI == e.URI }) {
+		if !public.hasExtension(e.URI) {
 			lines = append(lines, "The extension "+e.URI)
 		}
 	}

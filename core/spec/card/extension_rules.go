@@ -1,91 +1,97 @@
 package card
 
 import (
-	"encoding/base64"
-	"mime"
 	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
 )
 
-func (c *Card) declares(uri string) bool {
-	return slices.ContainsFunc(c.Extensions, func(e Extension) bool { return e.URI == uri })
+var genericMediaTypes = []string{
+	"application/json", "application/xml", "application/octet-stream", "text/plain", "text/xml",
 }
 
-// namedMode holds a mode such as application/json;schema=order to the extension that defines it.
-func (j *judge) namedMode(p place) {
-	if !strings.Contains(p.Str(), ";") {
+// extensionChecker checks the rules of the extensions that publish schemas.
+type extensionChecker struct {
+	*checker
+	// declaresSchemas is set if the card declares Media Type Schemas.
+	declaresSchemas bool
+	// hasSchema holds the media types that have a schema entry, by modeKey.
+	hasSchema map[string]bool
+	// skillByInputMode holds the id of the skill that each canonical input mode calls, by modeKey.
+	skillByInputMode map[string]string
+}
+
+func (c *checker) checkExtensions() {
+	e := extensionChecker{
+		checker:          c,
+		declaresSchemas:  c.card.hasExtension(MediaTypeSchemas),
+		hasSchema:        map[string]bool{},
+		skillByInputMode: map[string]string{},
+	}
+	e.checkNamedSchemasDeclared()
+
+	var hints []node
+	for _, extension := range c.card.Extensions {
+		if extension.publishesSchemas() && extension.entry.Kind() == jsondoc.Object {
+			e.checkExtension(extension)
+			hints = slices.AppendSeq(hints, extension.entry.path("params/skills").items)
+		}
+	}
+
+	e.checkHints(hints)
+}
+
+func (c *extensionChecker) checkNamedSchemasDeclared() {
+	if !c.usesNamedSchemas {
 		return
 	}
 
-	mediaType, params, _ := mime.ParseMediaType(p.Str())
-	name := params["schema"]
-	if mediaType != "application/json" || name == "" || strings.Contains(name, "://") {
+	c.markChecked(ruleUndeclaredExtension)
+	if !c.card.hasExtension(NamedSchemas) {
+		rule := withFix(ruleUndeclaredExtension, `Add {"uri": %q} to capabilities.extensions.`, NamedSchemas)
+		c.report(rule, c.schemas.named.pointer, "The card uses named schemas, but does not declare their extension")
+	}
+}
+
+func (c *extensionChecker) checkExtension(extension Extension) {
+	entry := extension.entry
+
+	section := mediaTypesSection
+	if extension.URI == MediaTypeSchemas {
+		c.validate(entry, mediaTypesSchema())
+	} else {
+		section = hintsSection
+		c.validate(entry, hintsSchema())
+		c.checkHintsDependency(entry)
+	}
+
+	c.markChecked(ruleRequiredExtension)
+	if extension.Required {
+		rule := withSection(ruleRequiredExtension, section)
+		c.report(rule, entry.child("required").pointer, "The extension is required of every caller")
+	}
+
+	for schemaEntry := range entry.path("params/schemas").items {
+		c.checkSchemaEntry(schemaEntry)
+	}
+}
+
+func (c *extensionChecker) checkHintsDependency(entry node) {
+	c.markChecked(ruleUndeclaredExtension)
+	if c.declaresSchemas {
 		return
 	}
 
-	j.try(ruleNoSuch)
-	if j.named.Get(name) == nil && j.typeRefs[modeKey(p.Str())] == nil {
-		j.report(ruleNoSuch, p.at, "The card has no schema called %q under schemas", name)
-	}
-
-	j.usesNamed = j.usesNamed || j.named.Get(name) != nil
+	rule := withSection(ruleUndeclaredExtension, hintsSection)
+	rule = withFix(rule, "Declare %s in capabilities.extensions, with the schemas.", MediaTypeSchemas)
+	c.report(rule, entry.pointer, "Skill Invocation Hints needs Media Type Schemas, which the card does not declare")
 }
 
-// extensions holds the card to the rules of the extensions that publish schemas.
-func (j *judge) extensions() {
-	if j.usesNamed {
-		j.try(ruleUndeclared)
-		if !j.card.declares(NamedSchemas) {
-			j.report(fixedBy(ruleUndeclared, `Add {"uri": %q} to capabilities.extensions.`, NamedSchemas),
-				j.named.at, "The card uses named schemas, but does not declare their extension")
-		}
-	}
-
-	described := map[string]bool{}
-	hasSchemas := j.card.declares(MediaTypeSchemas)
-	var hints []place
-
-	for _, extension := range j.card.Extensions {
-		entry := extension.entry
-		section := mediaTypesSection
-		if extension.URI != MediaTypeSchemas && extension.URI != InvocationHints || entry.Kind() != jsondoc.Object {
-			continue
-		}
-
-		if extension.URI == MediaTypeSchemas {
-			j.conform(mediaTypesOutline(), entry)
-		} else {
-			section = hintsSection
-			j.conform(hintsOutline(), entry)
-			j.try(ruleUndeclared)
-			if !hasSchemas {
-				j.report(fixedBy(under(section, ruleUndeclared), "Declare %s in capabilities.extensions, with the schemas.", MediaTypeSchemas),
-					entry.at, "Skill Invocation Hints needs Media Type Schemas, which the card does not declare")
-			}
-		}
-
-		j.try(ruleRequiredExtension)
-		if extension.Required {
-			j.report(under(section, ruleRequiredExtension), entry.child("required").at, "The extension is required of every caller")
-		}
-
-		for schemaEntry := range entry.path("params/schemas").items {
-			j.schemaEntry(schemaEntry, described)
-		}
-
-		hints = slices.AppendSeq(hints, entry.path("params/skills").items)
-	}
-
-	j.invocationHints(hints, described, hasSchemas)
-}
-
-var genericTypes = []string{"application/json", "application/xml", "application/octet-stream", "text/plain", "text/xml"}
-
-func (j *judge) schemaEntry(entry place, described map[string]bool) {
-	if digest := entry.child("digest"); digest.Str() != "" && !isDigest(digest.Str()) {
-		j.report(ruleDigest, digest.at, "This is not a SHA-256, SHA-384 or SHA-512 hash as Subresource Integrity writes it")
+func (c *extensionChecker) checkSchemaEntry(entry node) {
+	if digest := entry.child("digest"); digest.Str() != "" && !isValidDigest(digest.Str()) {
+		const message = "This is not a SHA-256, SHA-384 or SHA-512 hash as Subresource Integrity writes it"
+		c.report(ruleDigest, digest.pointer, message)
 	}
 
 	mediaType := entry.child("mediaType")
@@ -93,80 +99,78 @@ func (j *judge) schemaEntry(entry place, described map[string]bool) {
 		return
 	}
 
-	j.try(ruleSchemaType, ruleGenericType, ruleUnused)
+	c.markChecked(ruleSchemaType, ruleGenericType, ruleUnused)
 	key := modeKey(mediaType.Str())
 	switch {
 	case !isMediaType(key) || strings.Contains(key, "*"):
-		j.report(ruleSchemaType, mediaType.at, "%q is not one media type", mediaType.Str())
-	case described[key]:
-		j.report(ruleSchemaType, mediaType.at, "An earlier entry describes %s too", key)
-	case slices.Contains(genericTypes, key):
-		j.report(ruleGenericType, mediaType.at, "%s is a generic type", key)
-	case !j.modes[key]:
-		j.report(ruleUnused, mediaType.at, "No mode of the card or of a skill is %s", key)
+		c.report(ruleSchemaType, mediaType.pointer, "%q is not one media type", mediaType.Str())
+	case c.hasSchema[key]:
+		c.report(ruleSchemaType, mediaType.pointer, "An earlier entry describes %s too", key)
+	case slices.Contains(genericMediaTypes, key):
+		c.report(ruleGenericType, mediaType.pointer, "%s is a generic type", key)
+	case !c.modes[key]:
+		c.report(ruleUnused, mediaType.pointer, "No mode of the card or of a skill is %s", key)
 	}
 
-	described[key] = true
+	c.hasSchema[key] = true
 }
 
-func isDigest(text string) bool {
-	return slices.ContainsFunc(strings.Fields(text), func(digest string) bool {
-		algorithm, encoded, _ := strings.Cut(digest, "-")
-		sum, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
-		return err == nil && digestHashes[algorithm] != nil && len(sum) == digestHashes[algorithm]().Size()
-	})
-}
-
-func (j *judge) invocationHints(hints []place, described map[string]bool, hasSchemas bool) {
+func (c *extensionChecker) checkHints(hints []node) {
 	if len(hints) == 0 {
 		return
 	}
+	c.markChecked(ruleHintSkill, ruleHintMode, ruleSchemaNotFound)
 
-	j.try(ruleHintSkill, ruleHintMode, ruleNoSuch)
-	skills := map[string]place{}
-	for _, entry := range j.entries {
-		skills[entry.id.text()] = entry.place
+	skills := map[string]node{}
+	for _, entry := range c.skillEntries {
+		skills[entry.id.text()] = entry.node
+	}
+	defaultInputModes := c.root.child(input.defaultModesKey)
+	defaultOutputModes := c.root.child(output.defaultModesKey)
+
+	hasHint := map[string]bool{}
+	for _, hint := range hints {
+		idNode := hint.child("skillId")
+		id := idNode.Str()
+		skill := skills[id]
+
+		switch {
+		case id == "": // Validation reports that.
+		case !skill.exists():
+			c.report(ruleHintSkill, idNode.pointer, "The card has no skill with the id %q", id)
+		case hasHint[id]:
+			c.report(ruleHintSkill, idNode.pointer, "An earlier hint is for %q too", id)
+		default:
+			hasHint[id] = true
+			c.checkCanonicalMode(hint, skill, input, defaultInputModes)
+			c.checkCanonicalMode(hint, skill, output, defaultOutputModes)
+
+			inputMode := hint.child(input.canonicalModeKey).Str()
+			c.skillByInputMode[modeKey(inputMode)] = id
+		}
+	}
+}
+
+func (c *extensionChecker) checkCanonicalMode(hint, skill node, dir *direction, defaultModes node) {
+	mode := hint.child(dir.canonicalModeKey)
+	key := modeKey(mode.Str())
+	if key == "" {
+		return
 	}
 
-	defaults := map[string]place{input.modes: j.root.child("defaultInputModes"), output.modes: j.root.child("defaultOutputModes")}
-	hinted := map[string]bool{}
-	calls := map[string]string{}
-	for _, hint := range hints {
-		id := hint.child("skillId")
-		if id.Str() == "" {
-			continue
-		}
+	modes := skill.child(dir.modesKey)
+	if modes.Len() == 0 {
+		modes = defaultModes
+	}
+	isThisMode := func(v *jsondoc.Value) bool { return SameMode(v.Str(), key) }
 
-		if skills[id.Str()].Value == nil {
-			j.report(ruleHintSkill, id.at, "The card has no skill with the id %q", id.Str())
-			continue
-		}
-
-		if hinted[id.Str()] {
-			j.report(ruleHintSkill, id.at, "An earlier hint is for %q too", id.Str())
-			continue
-		}
-
-		hinted[id.Str()] = true
-		for _, way := range []direction{input, output} {
-			mode := hint.child(way.canonicalMode)
-			key := modeKey(mode.Str())
-			modes := skills[id.Str()].child(way.modes)
-			if modes.Len() == 0 {
-				modes = defaults[way.modes]
-			}
-
-			switch {
-			case key == "":
-			case hasSchemas && !described[key]:
-				j.report(under(hintsSection, ruleNoSuch), mode.at, "No schema is published for %s", key)
-			case way.modes == input.modes && calls[key] != "":
-				j.report(ruleHintMode, mode.at, "%s already calls the skill %q", key, calls[key])
-			case modes.Len() <= maxModes && !slices.ContainsFunc(modes.Items(), func(v *jsondoc.Value) bool { return SameMode(v.Str(), key) }):
-				j.report(ruleHintMode, mode.at, "%s is not among the %s of %q", key, way.modes, id.Str())
-			}
-		}
-
-		calls[modeKey(hint.child(input.canonicalMode).Str())] = id.Str()
+	switch {
+	case c.declaresSchemas && !c.hasSchema[key]:
+		c.report(withSection(ruleSchemaNotFound, hintsSection), mode.pointer, "No schema is published for %s", key)
+	case dir == input && c.skillByInputMode[key] != "":
+		c.report(ruleHintMode, mode.pointer, "%s already calls the skill %q", key, c.skillByInputMode[key])
+	case modes.Len() <= maxModes && !slices.ContainsFunc(modes.Items(), isThisMode):
+		id := hint.child("skillId").Str()
+		c.report(ruleHintMode, mode.pointer, "%s is not among the %s of %q", key, dir.modesKey, id)
 	}
 }

@@ -1,73 +1,74 @@
 package card
 
 import (
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
 )
 
-// Fields tells where an object keeps the fields that Read takes from it, for those who rewrite a card.
-// Each pointer is from the object, and is "" for a field that is not there.
+// Fields locates the fields that Read takes from an object, for code that rewrites a card.
+// Each pointer is relative to the object, and is "" for a field that is not there.
 type Fields struct {
 	Object *jsondoc.Value
-	scopes []place
+	scopes []node
 }
 
 // FieldsOf returns the fields of an object within a card, such as a skill.
-func FieldsOf(object *jsondoc.Value) Fields { return Fields{object, []place{{Value: object}}} }
-
-// Fields returns the card's own, without any wrapper around them.
-func (c *Card) Fields() Fields {
-	body := unwrap(c.Doc).Value
-	return Fields{body, scopesOf(place{Value: body})}
+func FieldsOf(object *jsondoc.Value) Fields {
+	return Fields{Object: object, scopes: []node{{Value: object}}}
 }
 
-// Own finds a field under its own name, in either spelling.
-func (f Fields) Own(name string) string { return pointerOf(f.scopes[0].child(name)) }
+// Fields returns the card's own fields, without any wrapper around them.
+func (c *Card) Fields() Fields {
+	body := findRoot(c.Doc).Value
+	return Fields{Object: body, scopes: scopesOf(node{Value: body})}
+}
 
-// Find finds a field of a kind under any of its names, or else whatever is under its own.
-func (f Fields) Find(name string, kind jsondoc.Kind) string { return f.search(name, ofKind(kind)) }
+// Own finds a field under its standard name, in camelCase or snake_case.
+func (f Fields) Own(name string) string {
+	return pointerIfExists(f.scopes[0].child(name))
+}
+
+// Find finds a field of a kind under any of its aliases, or else whatever is under its standard name.
+func (f Fields) Find(name string, kind jsondoc.Kind) string {
+	return f.findField(name, hasKind(kind))
+}
 
 // Skills finds the list of skills.
-func (f Fields) Skills() string { return f.search("skills", isSkillList) }
+func (f Fields) Skills() string { return f.findField("skills", isSkillList) }
 
-// IsSkill reports whether an item of that list is read as a skill.
+// IsSkill reports whether an item of the list of skills is read as a skill.
 func IsSkill(item *jsondoc.Value) bool {
 	return item.Kind() == jsondoc.Object || strings.TrimSpace(item.Str()) != ""
 }
 
-// Authentication finds where 0.1 and site agents name their schemes.
-func (f Fields) Authentication() string { return f.search("authentication", isAnything) }
+// Authentication finds the field in which 0.1 and site agents name their schemes.
+func (f Fields) Authentication() string { return f.findField("authentication", acceptAny) }
 
-// InputSchema finds the input schema that is on a skill.
-func (f Fields) InputSchema() string { return f.schema(input) }
+// InputSchema finds a skill's inline input schema.
+func (f Fields) InputSchema() string { return f.findSchema(input) }
 
-// OutputSchema finds the output schema that is on a skill.
-func (f Fields) OutputSchema() string { return f.schema(output) }
+// OutputSchema finds a skill's inline output schema.
+func (f Fields) OutputSchema() string { return f.findSchema(output) }
 
-func (f Fields) search(name string, wanted func(*jsondoc.Value) bool) string {
-	r := new(reader)
-	r.moved = map[string]place{}
-	return pointerOf(r.find(f.scopes, name, wanted))
+func (f Fields) findField(name string, accept func(*jsondoc.Value) bool) string {
+	found := newFieldFinder().find(f.scopes, name, accept)
+	return pointerIfExists(found)
 }
 
-func (f Fields) schema(way direction) string {
-	for _, key := range slices.Concat(way.keys, way.looseKeys) {
-		for _, holder := range []place{f.scopes[0], f.scopes[0].child("metadata")} {
-			found := holder.child(key)
-			if _, notation := schema.Convert(found.Value, slices.Contains(way.keys, key)); (found.Len() > 0 || found.Str() != "") && notation != schema.NotASchema {
-				return found.at
-			}
+func (f Fields) findSchema(dir *direction) string {
+	for candidate, isCertain := range dir.inlineCandidates(f.scopes[0]) {
+		if _, notation := schema.Convert(candidate.Value, isCertain); notation != schema.NotASchema {
+			return candidate.pointer
 		}
 	}
 	return ""
 }
 
-func pointerOf(found place) string {
-	if found.Value == nil {
+func pointerIfExists(n node) string {
+	if !n.exists() {
 		return ""
 	}
-	return found.at
+	return n.pointer
 }

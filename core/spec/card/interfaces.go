@@ -9,9 +9,11 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// bindingSigns maps a word in a transport's name to its binding. The first that matches wins.
-var bindingSigns = []struct {
-	sign    string
+const maxInterfaces = 100
+
+// bindingKeywords maps a word in a transport's name to its binding. The first that matches wins.
+var bindingKeywords = []struct {
+	keyword string
 	binding Binding
 }{
 	{"jsonrpc", JSONRPC},
@@ -25,103 +27,157 @@ var bindingSigns = []struct {
 	{"http-json", REST},
 }
 
-// vagueBindings are transport names that say no more than "the usual one".
+// vagueBindings are transport names that do not identify a binding.
 var vagueBindings = []string{"http", "https", "a2a", "sse"}
 
-func (r *reader) interfaces() {
-	if r.site {
-		r.addInterface(r.typed(r.scopes, "url", jsondoc.String), Interface{Binding: Site, Version: "site"})
+func (r *reader) readInterfaces() {
+	if r.isSite {
+		r.addInterface(r.findString(r.scopes, "url"), Interface{Binding: Site, Version: "site"})
 		return
 	}
 
-	claimed := r.typed(r.scopes, "protocolVersion", jsondoc.String)
-	supported := r.typed(r.scopes, "supportedInterfaces", jsondoc.Array)
-	for i := range supported.Items() {
-		item := supported.item(i)
-		scope := []place{item}
-		version := r.typed(scope, "protocolVersion", jsondoc.String)
-		r.addInterface(r.interfaceURL(item), Interface{
-			Binding: bindingNamed(r.typed(scope, "protocolBinding", jsondoc.String)),
-			Version: cmp.Or(majorMinor(version.text()), majorMinor(claimed.text()), string(protocol.V10)),
+	stated := r.findString(r.scopes, "protocolVersion")
+	statedVersion := majorMinor(stated.text())
+
+	supported := r.findArray(r.scopes, "supportedInterfaces")
+	for item := range supported.items {
+		scope := []node{item}
+		ownVersion := majorMinor(r.findString(scope, "protocolVersion").text())
+		r.addInterface(r.findInterfaceURL(item), Interface{
+			Binding: r.findBinding(scope, "protocolBinding"),
+			Version: cmp.Or(ownVersion, statedVersion, string(protocol.V10)),
 			Tenant:  item.child("tenant").text(),
 		})
 	}
 
-	address := r.typed(r.scopes, "url", jsondoc.String)
-	version := cmp.Or(majorMinor(claimed.text()), r.impliedVersion())
-	r.claim = r.claimOf(claimed, supported, address, version)
-	if len(r.card.Interfaces) > 0 && (address.Value == nil || !isLegacy(claimed.text())) {
-		return
+	version := statedVersion
+	if version == "" {
+		version = r.impliedVersion()
 	}
 
-	preferred := bindingNamed(r.typed(r.scopes, "preferredTransport", jsondoc.String))
-	r.addInterface(address, Interface{Binding: preferred, Version: version})
-	additional := r.typed(r.scopes, "additionalInterfaces", jsondoc.Array)
-	for i := range additional.Items() {
-		item := additional.item(i)
-		binding := bindingNamed(r.typed([]place{item}, "transport", jsondoc.String))
-		r.addInterface(r.interfaceURL(item), Interface{Binding: binding, Version: version})
+	address := r.findString(r.scopes, "url")
+	r.claim = r.inferClaim(stated, supported, address, version)
+
+	alsoOffersV03 := address.exists() && protocol.DialectOf(stated.text()) == protocol.V03
+	if len(r.card.Interfaces) == 0 || alsoOffersV03 {
+		r.readLegacyInterfaces(address, version)
 	}
 }
 
-func isLegacy(version string) bool { return protocol.DialectOf(version) == protocol.V03 }
+// readLegacyInterfaces reads the fields that describe interfaces before 1.0.
+func (r *reader) readLegacyInterfaces(address node, version string) {
+	preferred := r.findBinding(r.scopes, "preferredTransport")
+	r.addInterface(address, Interface{Binding: preferred, Version: version})
 
-func (r *reader) interfaceURL(item place) place {
+	for item := range r.findArray(r.scopes, "additionalInterfaces").items {
+		binding := r.findBinding([]node{item}, "transport")
+		r.addInterface(r.findInterfaceURL(item), Interface{Binding: binding, Version: version})
+	}
+}
+
+func (f fieldFinder) findInterfaceURL(item node) node {
 	if item.Kind() == jsondoc.String {
 		return item
 	}
-	return r.typed([]place{item}, "url", jsondoc.String)
+	return f.findString([]node{item}, "url")
 }
 
-// impliedVersion goes by the one field that only 0.1 had.
+func (f fieldFinder) findBinding(scopes []node, name string) Binding {
+	return parseBinding(f.findString(scopes, name).text())
+}
+
+// impliedVersion guesses the version of a card that states none. Only 0.1 had authentication.schemes.
 func (r *reader) impliedVersion() string {
-	if r.root.path("authentication/schemes").Value != nil && r.root.child("securitySchemes").Value == nil &&
-		r.root.child("preferredTransport").Value == nil && !strings.Contains(r.source.URL, "agent-card.json") {
+	hasV01Field := r.root.path("authentication/schemes").exists()
+	hasLaterField := r.root.hasAny("securitySchemes", "preferredTransport")
+	hasLaterPath := strings.Contains(r.source.URL, "agent-card.json")
+	if hasV01Field && !hasLaterField && !hasLaterPath {
 		return string(protocol.V01)
 	}
 	return string(protocol.V03)
 }
 
+// majorMinor shortens a version such as "v0.3.0" to "0.3". It returns "" for an unknown version.
 func majorMinor(version string) string {
 	if protocol.DialectOf(version) == "" {
 		return ""
 	}
-	numbers := append(strings.Split(strings.TrimPrefix(version, "v"), "."), "0")
+
+	numbers := strings.Split(strings.TrimPrefix(version, "v"), ".")
+	if len(numbers) == 1 {
+		return numbers[0] + ".0"
+	}
 	return numbers[0] + "." + numbers[1]
 }
 
-// bindingNamed returns "" if the card leaves it open.
-func bindingNamed(name place) Binding {
-	spelt := name.text()
-	lower := strings.ToLower(spelt)
-	binding := Binding(spelt)
-	if slices.Contains(vagueBindings, lower) {
-		binding = ""
-	}
-
-	for _, known := range bindingSigns {
-		if strings.Contains(lower, known.sign) {
-			binding = known.binding
-			break
+// parseBinding returns the binding that a transport's name means, or "" if the name leaves it open.
+func parseBinding(name string) Binding {
+	lower := strings.ToLower(name)
+	for _, known := range bindingKeywords {
+		if strings.Contains(lower, known.keyword) {
+			return known.binding
 		}
 	}
 
-	return binding
+	if slices.Contains(vagueBindings, lower) {
+		return ""
+	}
+	return Binding(name)
 }
 
-func (r *reader) addInterface(address place, found Interface) {
-	found.URL = address.text()
-	if strings.HasPrefix(found.URL, "ws://") || strings.HasPrefix(found.URL, "wss://") {
-		found.Binding = WebSocket
+func (r *reader) addInterface(address node, iface Interface) {
+	iface.URL = address.text()
+	if strings.HasPrefix(iface.URL, "ws://") || strings.HasPrefix(iface.URL, "wss://") {
+		iface.Binding = WebSocket
+	}
+	if iface.Binding == "" {
+		iface.Binding = JSONRPC
 	}
 
-	found.Binding = cmp.Or(found.Binding, JSONRPC)
 	if address.Str() != "" {
 		r.addresses = append(r.addresses, address)
 	}
 
-	found.URL = r.usableAddress(found, address.at)
-	if found.URL != "" && len(r.card.Interfaces) < 100 && !slices.Contains(r.card.Interfaces, found) {
-		r.card.Interfaces = append(r.card.Interfaces, found)
+	iface.URL = r.usableAddress(iface, address.pointer)
+	if iface.URL != "" && len(r.card.Interfaces) < maxInterfaces && !slices.Contains(r.card.Interfaces, iface) {
+		r.card.Interfaces = append(r.card.Interfaces, iface)
 	}
+}
+
+// versionClaim says which protocol versions a card offers, and so is checked against.
+type versionClaim struct {
+	// isCurrent is set if the card offers 1.0.
+	isCurrent bool
+	// legacyVersion is the version before 1.0 that it offers, if any.
+	legacyVersion string
+	// stated is the card's protocolVersion field.
+	stated node
+}
+
+// isOnlyV01 reports whether the card offers only 0.1, which required less.
+func (c versionClaim) isOnlyV01() bool {
+	return !c.isCurrent && c.legacyVersion == string(protocol.V01)
+}
+
+// inferClaim combines the stated version with the evidence of which fields hold the addresses.
+// Version is the one that the card states or implies.
+func (r *reader) inferClaim(stated, supported, address node, version string) versionClaim {
+	dialect := protocol.DialectOf(stated.text())
+	statesLegacy := dialect != "" && dialect != protocol.V10
+
+	var listsInterfaces bool
+	switch {
+	case !supported.exists():
+		listsInterfaces = false
+	case supported.pointer == r.root.child("supportedInterfaces").pointer:
+		listsInterfaces = !address.exists() || !isEmptyList(supported.Value)
+	default: // The list is under an alias, which is weaker evidence.
+		listsInterfaces = !address.exists() && !statesLegacy
+	}
+
+	claim := versionClaim{isCurrent: listsInterfaces || dialect == protocol.V10, stated: stated}
+	if !claim.isCurrent || (statesLegacy && address.exists()) {
+		claim.legacyVersion = version
+	}
+	return claim
 }

@@ -9,12 +9,13 @@ import (
 	"sync"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/signature"
 )
 
-// Source is a card's bytes with what is needed to make sense of them.
+// Source is a card's bytes with the context that is needed to read them.
 type Source struct {
 	Data []byte `json:"data"`
 	// URL is where the card was fetched from. It is empty for a file or pasted text.
@@ -25,7 +26,7 @@ type Source struct {
 	Extended []byte `json:"extended,omitempty"`
 	// Signature is the verdict on the public card's signatures, once they have been checked.
 	Signature signature.Verdict `json:"signature,omitzero"`
-	// Home names the agent by what the user gave. Its credentials are kept under that.
+	// Home selects the account that holds the agent's credentials. It comes from the address that the user gave.
 	Home string `json:"-"`
 }
 
@@ -37,79 +38,128 @@ func (s Source) Shown() []byte {
 	return s.Data
 }
 
+// reader builds a Card from a document.
 type reader struct {
-	ledger
-	notes
-	card     *Card
-	source   Source
-	from     *url.URL
-	root     place
-	scopes   []place // The card, then the objects under it that sometimes hold its fields.
-	site     bool
-	typeRefs map[string]*Contract // Schemas that skills share, by media type.
-	hints    map[string]place     // Canonical modes, by skill id.
-	borrowed int                  // Values that schemas have taken from elsewhere in the card.
+	*findingSet
+	fieldFinder
+	schemas *schemaReader
+
+	card   *Card
+	source Source
+	// cardURL is nil unless the card was fetched.
+	cardURL *url.URL
+	// root is the card itself, inside any wrapper.
+	root node
+	// scopes are the root, and then the objects under it that sometimes hold its fields.
+	scopes []node
+	isSite bool
+
+	// The rest is recorded for the checker.
+	claim           versionClaim
+	addresses       []node
+	securitySchemes node
+	skillEntries    []skillEntry
+	dataExamples    []dataExample
 }
 
-// Read reads a card. It fails only if the bytes are not JSON, or have nothing of a card about them.
+// Read reads a card. It fails only if the bytes are not JSON, or do not resemble a card at all.
 func Read(source Source) (*Card, error) {
 	if err := limit.Document.Check(len(source.Data)); err != nil {
 		return nil, fault.New(fault.CardInvalid, "The card is %v", err)
 	}
 
-	var doc *jsondoc.Value
 	text, err := jsondoc.FileText(source.Data)
-	if err == nil {
-		doc, err = jsondoc.Parse(text)
-	}
 	if err != nil {
-		return nil, fault.New(fault.CardInvalid, "The card is not valid JSON: %v", err).WithHint("Correct the JSON at that place, then try again.").Because(err)
+		return nil, invalidJSONError(err)
 	}
 
+	doc, err := jsondoc.Parse(text)
+	if err != nil {
+		return nil, invalidJSONError(err)
+	}
 	if Resemblance(doc) == NoCard {
-		return nil, fault.New(fault.CardInvalid, "This JSON is not an agent card: it has no name, skills or capabilities").
+		const message = "This JSON is not an agent card: it has no name, skills or capabilities"
+		return nil, fault.New(fault.CardInvalid, message).
 			WithHint("An agent usually serves its card at /.well-known/agent-card.json.")
 	}
 
-	r := &reader{card: &Card{Doc: doc, Home: source.Home, text: text}, source: source, root: unwrap(doc)}
-	r.moved, r.card.trials, r.card.reader = map[string]place{}, sync.OnceValue(r.judge), r
-	if source.URL != "" {
-		r.from, _ = url.Parse(source.URL)
-	}
+	c := &Card{Doc: doc, Home: source.Home, text: text}
+	r := newReader(c, source)
+	r.read()
+	c.reader = r
+	c.trials = sync.OnceValue(func() []finding.Trial { return check(r) })
 
-	r.scopes = scopesOf(r.root)
-	r.site = r.isSiteCard()
-	r.identity()
-	r.interfaces()
-	r.capabilities()
-	r.security()
-	r.card.InputModes = modesOf(r.typed(r.scopes, "defaultInputModes", jsondoc.Array))
-	r.card.OutputModes = modesOf(r.typed(r.scopes, "defaultOutputModes", jsondoc.Array))
-	r.sharedSchemas()
-	r.skills()
-	if bytes.Contains(source.Data, []byte("password")) {
-		r.card.Passwords = passwordFields(doc)
-	}
 	if source.Extended != nil {
-		return extend(r.card, source)
+		return readExtended(c, source)
 	}
-
-	return r.card, nil
+	return c, nil
 }
 
-func unwrap(doc *jsondoc.Value) place {
-	root := place{Value: doc}
-	for _, name := range []string{"agentCard", "card", "result", "data"} {
-		if inner := root.child(name); inner.Kind() == jsondoc.Object && root.child("skills").Value == nil &&
-			(name == "agentCard" || root.child("name").Value == nil && inner.child("name").Value != nil) {
+func invalidJSONError(err error) error {
+	return fault.New(fault.CardInvalid, "The card is not valid JSON: %v", err).
+		WithHint("Correct the JSON at that place, then try again.").
+		Because(err)
+}
+
+func newReader(c *Card, source Source) *reader {
+	root := findRoot(c.Doc)
+	findings := newFindingSet()
+	r := &reader{
+		findingSet:  findings,
+		fieldFinder: newFieldFinder(),
+		schemas:     newSchemaReader(findings, root, source.Schemas),
+		card:        c,
+		source:      source,
+		root:        root,
+		scopes:      scopesOf(root),
+		isSite:      isSiteCard(root),
+	}
+
+	if source.URL != "" {
+		r.cardURL, _ = url.Parse(source.URL)
+	}
+	return r
+}
+
+func (r *reader) read() {
+	r.readIdentity()
+	r.readInterfaces()
+	r.readCapabilities()
+	r.readSecurity()
+
+	r.card.InputModes = r.findModes(r.scopes, input.defaultModesKey)
+	r.card.OutputModes = r.findModes(r.scopes, output.defaultModesKey)
+	r.schemas.readShared(r.card.Extensions)
+	r.readSkills()
+
+	if bytes.Contains(r.source.Data, []byte("password")) {
+		r.card.Passwords = passwordFields(r.card.Doc)
+	}
+}
+
+// findRoot returns the card in a document, which some agents wrap in another object.
+func findRoot(doc *jsondoc.Value) node {
+	outer := node{Value: doc}
+	if outer.hasAny("skills") {
+		return outer
+	}
+	if inner := outer.child("agentCard"); inner.Kind() == jsondoc.Object {
+		return inner
+	}
+	if outer.hasAny("name") {
+		return outer
+	}
+
+	for _, key := range []string{"card", "result", "data"} {
+		if inner := outer.child(key); inner.hasAny("name") {
 			return inner
 		}
 	}
-	return root
+	return outer
 }
 
-func scopesOf(root place) []place {
-	scopes := []place{root}
+func scopesOf(root node) []node {
+	scopes := []node{root}
 	for _, name := range []string{"agent", "identity"} {
 		if scope := root.child(name); scope.Kind() == jsondoc.Object {
 			scopes = append(scopes, scope)
@@ -128,78 +178,93 @@ const (
 	SurelyCard
 )
 
-// Resemblance judges whether a document is a card.
+// Resemblance estimates whether a document is a card.
 func Resemblance(doc *jsondoc.Value) Likeness {
-	scopes := scopesOf(unwrap(doc))
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(scopes, func(scope place) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return scope.child(name).Value != nil })
-		})
+	scopes := scopesOf(findRoot(doc))
+	hasAny := func(names ...string) bool {
+		return slices.ContainsFunc(scopes, func(scope node) bool { return scope.hasAny(names...) })
 	}
 
 	switch {
-	case has("skills", "supportedInterfaces", "defaultInputModes"), has("name") && has("url") && has("capabilities", "protocolVersion"):
+	case hasAny("skills", "supportedInterfaces", "defaultInputModes"):
 		return SurelyCard
-	case has("name", "agentName", "displayName", "capabilities"):
+	case hasAny("name") && hasAny("url") && hasAny("capabilities", "protocolVersion"):
+		return SurelyCard
+	case hasAny("name", "agentName", "displayName", "capabilities"):
 		return MaybeCard
+	default:
+		return NoCard
 	}
-
-	return NoCard
 }
 
-func (r *reader) isSiteCard() bool {
-	for _, name := range []string{"skills", "supportedInterfaces", "protocolVersion", "preferredTransport"} {
-		if r.root.child(name).Value != nil {
-			return false
-		}
+func isSiteCard(root node) bool {
+	if root.hasAny("skills", "supportedInterfaces", "protocolVersion", "preferredTransport") {
+		return false
 	}
-	return slices.ContainsFunc(r.root.child("capabilities").Items(), ofKind(jsondoc.Object))
+	return slices.ContainsFunc(root.child("capabilities").Items(), hasKind(jsondoc.Object))
 }
 
-func (r *reader) identity() {
+func (r *reader) readIdentity() {
 	c := r.card
-	c.Name = cmp.Or(r.typed(r.scopes, "name", jsondoc.String).text(), "Unnamed agent")
-	c.Description = r.typed(r.scopes, "description", jsondoc.String).text()
-	c.Version = r.typed(r.scopes, "version", jsondoc.String).text()
-	c.DocumentationURL = r.typed(r.scopes, "documentationUrl", jsondoc.String).text()
-	if provider := r.typed(r.scopes, "provider", jsondoc.Object); provider.Kind() == jsondoc.Object {
-		c.Provider = r.typed([]place{provider}, "organization", jsondoc.String).text()
+	c.Name = r.findString(r.scopes, "name").text()
+	if c.Name == "" {
+		c.Name = "Unnamed agent"
+	}
+
+	c.Description = r.findString(r.scopes, "description").text()
+	c.Version = r.findString(r.scopes, "version").text()
+	c.DocumentationURL = r.findString(r.scopes, "documentationUrl").text()
+
+	if provider := r.findObject(r.scopes, "provider"); provider.Kind() == jsondoc.Object {
+		c.Provider = r.findString([]node{provider}, "organization").text()
 		c.ProviderURL = provider.child("url").text()
 	} else {
 		c.Provider = provider.text()
 	}
 }
 
-func (r *reader) capabilities() {
-	if r.site {
+func (r *reader) readCapabilities() {
+	if r.isSite {
 		return
 	}
 
-	c := r.card
-	capabilities := r.typed(r.scopes, "capabilities", jsondoc.Object)
-	scopes := append([]place{capabilities}, r.scopes...)
-	listed := func(word string) bool {
-		return slices.ContainsFunc(capabilities.list(), func(item string) bool { return strings.EqualFold(jsondoc.CamelCase(item), word) })
+	capabilities := r.findObject(r.scopes, "capabilities")
+	scopes := append([]node{capabilities}, r.scopes...)
+
+	// Some cards give their capabilities as a list of words.
+	isListed := func(name string) bool {
+		return slices.ContainsFunc(capabilities.list(), func(item string) bool {
+			return strings.EqualFold(jsondoc.CamelCase(item), name)
+		})
 	}
-	c.Streaming = r.flag(scopes, "streaming") || listed("streaming")
-	c.Push = r.flag(scopes, "pushNotifications") || listed("pushNotifications")
-	c.Extended = r.flag(scopes, "extendedAgentCard") || r.flag(r.scopes, "supportsAuthenticatedExtendedCard") ||
-		r.flag(r.scopes, "supportsExtendedAgentCard")
-	extensions := r.typed(scopes, "extensions", jsondoc.Array)
-	for i := range extensions.Items() {
-		item := extensions.item(i)
-		if uri := cmp.Or(item.child("uri").Str(), item.Str()); uri != "" {
-			c.Extensions = append(c.Extensions, Extension{uri, r.flag([]place{item}, "required"), item})
+
+	c := r.card
+	c.Streaming = r.findFlag(scopes, "streaming") || isListed("streaming")
+	c.Push = r.findFlag(scopes, "pushNotifications") || isListed("pushNotifications")
+	c.Extended = r.findFlag(scopes, "extendedAgentCard") ||
+		r.findFlag(r.scopes, "supportsAuthenticatedExtendedCard") ||
+		r.findFlag(r.scopes, "supportsExtendedAgentCard")
+
+	for entry := range r.findArray(scopes, "extensions").items {
+		uri := cmp.Or(entry.child("uri").Str(), entry.Str())
+		if uri == "" {
+			continue
 		}
+
+		required := r.findFlag([]node{entry}, "required")
+		c.Extensions = append(c.Extensions, Extension{URI: uri, Required: required, entry: entry})
 	}
 }
 
-var bareModes = map[string]string{"text": "text/plain", "json": "application/json", "data": "application/json"}
+// shorthandModes has the media type for each word that cards use in place of one.
+var shorthandModes = map[string]string{"text": "text/plain", "json": "application/json", "data": "application/json"}
 
-func modesOf(found place) []string {
-	modes := found.list()
+func (f fieldFinder) findModes(scopes []node, name string) []string {
+	modes := f.findArray(scopes, name).list()
 	for i, mode := range modes {
-		modes[i] = cmp.Or(bareModes[strings.ToLower(mode)], mode)
+		if mediaType, ok := shorthandModes[strings.ToLower(mode)]; ok {
+			modes[i] = mediaType
+		}
 	}
 	return modes
 }

@@ -8,96 +8,86 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// publishedSchema is a schema with where the card has it, or its URL.
-type publishedSchema struct {
-	place
-	contract *Contract
-}
+// maxTimeouts is how many schemas may run into the time limit before the rest are left unchecked.
+const maxTimeouts = 3
 
-// dataExample is a skill's example that is JSON, with the schemas of which it should pass one.
-type dataExample struct {
-	place
-	inputs []*Contract
-}
+var errTooManyTimeouts = errors.New("too many schemas before it ran into the time limit")
 
-// maxCostly is how many schemas may run into the time limit before the rest are left unchecked.
-const maxCostly = 3
+// checkSchemas checks each published schema, and each JSON example against its skill's input schemas.
+func (c *checker) checkSchemas() {
+	timeouts := 0
+	run := func(pointer string, checkOne func() error) {
+		err := errTooManyTimeouts
+		if timeouts < maxTimeouts {
+			err = checkOne()
+		}
 
-func (j *judge) schemas() {
-	costly := 0
-	giveUp := func(pointer string, err error) {
-		j.report(ruleUnchecked, pointer, "%s was not checked in full: %v", pointer, err)
+		if err != nil {
+			c.report(ruleUnchecked, pointer, "%s was not checked in full: %v", pointer, err)
+		}
 		if errors.Is(err, schema.ErrTooCostly) {
-			costly++
+			timeouts++
 		}
 	}
 
-	tooMany := errors.New("too many schemas before it ran into the time limit")
-	for _, published := range j.published {
-		if costly >= maxCostly {
-			giveUp(published.at, tooMany)
-		} else if err := j.schema(published); err != nil {
-			giveUp(published.at, err)
-		}
+	for _, published := range c.schemas.published {
+		run(published.pointer, func() error { return c.checkSchema(published) })
 	}
-
-	for _, example := range j.examples {
-		if costly >= maxCostly {
-			giveUp(example.at, tooMany)
-		} else if err := j.example(example); err != nil {
-			giveUp(example.at, err)
-		}
+	for _, example := range c.dataExamples {
+		run(example.pointer, func() error { return c.checkExample(example) })
 	}
 }
 
-// schema returns an error if the schema could not be checked in full.
-func (j *judge) schema(published publishedSchema) error {
-	j.try(ruleUnusable)
+// checkSchema returns an error if the schema could not be checked in full.
+func (c *checker) checkSchema(published publishedSchema) error {
+	c.markChecked(ruleUnusable)
+
 	loaded, err := published.contract.Schema()
 	if errors.Is(err, schema.ErrTooCostly) {
 		return err
 	}
-
 	if err != nil {
-		j.report(ruleUnusable, published.at, "The schema cannot be used: %v", err)
+		c.report(ruleUnusable, published.pointer, "The schema cannot be used: %v", err)
 		return nil
 	}
 
-	j.try(schema.Rules...)
+	c.markChecked(schema.Rules...)
 	flaws, err := loaded.Flaws()
 	for _, flaw := range flaws {
-		j.add(j.inCard(flaw, published))
+		c.add(published.relocate(flaw, c.root))
 	}
-
 	return err
 }
 
-// inCard moves a finding from a schema to where the card has that part of it.
-func (j *judge) inCard(flaw finding.Finding, published publishedSchema) finding.Finding {
-	within := flaw.Pointer
-	seen := published.contract.Doc.At(flaw.Pointer)
-	switch asField := strings.TrimPrefix(within, "/properties"); {
-	case published.At(within) != nil:
-		flaw.Pointer = published.at + within
-	case seen != nil && j.root.At(within) == seen: // It was borrowed.
-		flaw.Pointer = j.root.at + within
-	case published.At(asField) != nil: // It was converted from a map of properties.
-		flaw.Pointer = published.at + asField
+// relocate turns a finding that points into the schema into one that points into the card.
+func (p publishedSchema) relocate(flaw finding.Finding, root node) finding.Finding {
+	inSchema := flaw.Pointer
+	value := p.contract.Doc.At(inSchema)
+	inPropertyMap := strings.TrimPrefix(inSchema, "/properties")
+
+	switch {
+	case p.At(inSchema) != nil:
+		flaw.Pointer = p.pointer + inSchema
+	case value != nil && root.At(inSchema) == value: // It was copied from elsewhere in the card.
+		flaw.Pointer = root.pointer + inSchema
+	case p.At(inPropertyMap) != nil: // The schema was converted from a map of properties.
+		flaw.Pointer = p.pointer + inPropertyMap
 	default:
-		flaw.Pointer = published.at
-		flaw.Message = flaw.Message + " (at " + within + " of the schema)"
+		flaw.Pointer = p.pointer
+		flaw.Message += " (at " + inSchema + " of the schema)"
 	}
 
 	return flaw
 }
 
-func (j *judge) example(example dataExample) error {
-	j.try(ruleSkillExample)
-	if j.cut[ruleSkillExample.ID] {
+// checkExample returns an error if the example could not be checked in full.
+func (c *checker) checkExample(example dataExample) error {
+	c.markChecked(ruleSkillExample)
+	if c.isTruncated(ruleSkillExample) {
 		return nil
 	}
 
-	var first []schema.Problem
+	var firstProblems []schema.Problem
 	for _, contract := range example.inputs {
 		loaded, _ := contract.Schema() // A schema that does not load has its own finding.
 		if loaded == nil {
@@ -108,10 +98,9 @@ func (j *judge) example(example dataExample) error {
 		if len(problems) == 0 {
 			return err
 		}
-
-		first = append(first, problems[0])
+		firstProblems = append(firstProblems, problems[0])
 	}
 
-	j.report(ruleSkillExample, example.at, "The example breaks the skill's input schema. %s", first[0])
+	c.report(ruleSkillExample, example.pointer, "The example breaks the skill's input schema. %s", firstProblems[0])
 	return nil
 }

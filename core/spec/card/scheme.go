@@ -2,6 +2,7 @@ package card
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// SchemeKind is what a scheme takes. It is empty for one that is not known.
+// SchemeKind is the kind of credential that a scheme takes. It is empty for an unknown scheme.
 type SchemeKind string
 
 // The kinds of scheme. Token is any HTTP scheme besides Basic, such as Bearer.
@@ -35,31 +36,31 @@ const (
 type Slot struct {
 	In   Location `json:"in"`
 	Name string   `json:"name"`
-	// Prefix goes before it, with a space, as "Bearer" does.
+	// Prefix goes before the credential, with a space, as "Bearer" does.
 	Prefix string `json:"prefix,omitempty"`
 }
 
-// The slots that need no card.
+// The usual slots, for when the card does not name one.
 var (
-	BearerSlot = Slot{InHeader, "Authorization", "Bearer"}
-	BasicSlot  = Slot{InHeader, "Authorization", "Basic"}
+	BearerSlot = Slot{In: InHeader, Name: "Authorization", Prefix: "Bearer"}
+	BasicSlot  = Slot{In: InHeader, Name: "Authorization", Prefix: "Basic"}
 	KeySlot    = Slot{In: InHeader, Name: "X-API-Key"}
 )
 
 // Grant is an OAuth flow, by its name in a card.
 type Grant string
 
-// The flows that can be carried out.
+// The supported flows.
 const (
 	AuthorizationCode Grant = "authorizationCode"
 	ClientCredentials Grant = "clientCredentials"
 	DeviceCode        Grant = "deviceCode"
 )
 
-// Grants lists them, the most usual first.
+// Grants lists the supported flows, the most common first.
 var Grants = []Grant{AuthorizationCode, DeviceCode, ClientCredentials}
 
-// Title is the flow's everyday name.
+// Title returns the flow's everyday name.
 func (g Grant) Title() string { return strings.ToLower(human.Label(string(g))) }
 
 // Flow is one way to get a token. Its addresses are empty if they are to be discovered.
@@ -75,52 +76,61 @@ type Flow struct {
 
 // Scheme is a way to sign in.
 type Scheme struct {
-	Name, Description string
+	Name        string
+	Description string
 	// Summary says what it takes, such as "API key in header X-Key".
 	Summary string
 	Kind    SchemeKind
 	Slot    Slot
-	// Flows are those of its OAuth flows that can be carried out.
+	// Flows are those of its OAuth flows that we support.
 	Flows []Flow
 }
 
-// kindOf reads a kind in any of its spellings, with what to call it.
-func kindOf(spelt string) (kind SchemeKind, title string) {
-	folded := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(spelt))
-	for _, known := range []struct {
-		start string
-		kind  SchemeKind
-		title string
-	}{
-		{"apikey", APIKey, "API key"},
-		{"bearer", Token, "Bearer token"},
-		{"jwt", Token, "Bearer token"},
-		{"basic", Basic, "Basic"},
-		{"oauth", OAuth, "OAuth 2.0"},
-		{"openid", OAuth, "OpenID Connect"},
-		{"mtls", MutualTLS, "Mutual TLS"},
-		{"mutualtls", MutualTLS, "Mutual TLS"},
-	} {
-		if strings.HasPrefix(folded, known.start) {
+// schemeTypes maps the start of a normalized type name to its kind and title.
+var schemeTypes = []struct {
+	prefix string
+	kind   SchemeKind
+	title  string
+}{
+	{"apikey", APIKey, "API key"},
+	{"bearer", Token, "Bearer token"},
+	{"jwt", Token, "Bearer token"},
+	{"basic", Basic, "Basic"},
+	{"oauth", OAuth, "OAuth 2.0"},
+	{"openid", OAuth, "OpenID Connect"},
+	{"mtls", MutualTLS, "Mutual TLS"},
+	{"mutualtls", MutualTLS, "Mutual TLS"},
+}
+
+var nameSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// parseSchemeType reads a scheme's type in any of its spellings.
+func parseSchemeType(typeName string) (kind SchemeKind, title string) {
+	if typeName == "" {
+		return "", "Unnamed scheme"
+	}
+
+	normalized := nameSeparators.Replace(strings.ToLower(typeName))
+	for _, known := range schemeTypes {
+		if strings.HasPrefix(normalized, known.prefix) {
 			return known.kind, known.title
 		}
 	}
-
-	return "", cmp.Or(spelt, "Unnamed scheme")
+	return "", typeName
 }
 
-func (r *reader) scheme(name, spelt string, at place) Scheme {
-	// 1.0 wraps each kind, and a card for both versions may also spell it out.
-	if i := slices.IndexFunc(at.Members(), func(m jsondoc.Member) bool {
-		return m.Value.Kind() == jsondoc.Object && (strings.HasSuffix(jsondoc.CamelCase(m.Key), "SecurityScheme") || spelt == "" && at.Len() == 1)
-	}); i >= 0 {
-		spelt = at.Members()[i].Key
-		at = place{Value: at.Members()[i].Value}
+// parseScheme reads a scheme's definition. It resolves relative URLs against cardURL, which may be nil.
+func parseScheme(name, typeName string, definition *jsondoc.Value, cardURL *url.URL) Scheme {
+	typeName, definition = unwrapScheme(typeName, definition)
+	fields := node{Value: definition}
+
+	httpScheme := fields.child("scheme").Str()
+	if httpScheme != "" {
+		typeName = httpScheme
 	}
 
-	httpScheme := at.child("scheme").Str()
-	s := Scheme{Name: name, Description: at.child("description").text(), Slot: BearerSlot}
-	s.Kind, s.Summary = kindOf(cmp.Or(httpScheme, spelt))
+	s := Scheme{Name: name, Description: fields.child("description").text(), Slot: BearerSlot}
+	s.Kind, s.Summary = parseSchemeType(typeName)
 
 	switch {
 	case httpScheme != "" && s.Kind != Basic && s.Kind != Token:
@@ -129,56 +139,87 @@ func (r *reader) scheme(name, spelt string, at place) Scheme {
 	case s.Kind == Basic:
 		s.Slot = BasicSlot
 	case s.Kind == APIKey:
-		named := cmp.Or(at.child("name").Str(), at.child("apiKeyHeader").Str(), at.child("header").Str(), at.child("headerName").Str())
-		s.Slot = Slot{In: Location(strings.ToLower(cmp.Or(at.child("location").Str(), at.child("in").Str(), "header"))), Name: cmp.Or(named, KeySlot.Name)}
-		if named != "" {
-			s.Summary += " in " + string(s.Slot.In) + " " + named
-		}
+		s.readKeySlot(fields)
 	case s.Kind == OAuth:
-		r.flows(&s, at)
+		s.readFlows(fields, cardURL)
 	}
 
 	return s
 }
 
-func (r *reader) flows(s *Scheme, at place) {
-	address := func(p place, names ...string) string {
-		for _, name := range names {
-			if text := p.child(name).text(); strings.HasPrefix(text, "/") && r.from != nil { // OpenAPI allows a relative one.
-				return r.from.Scheme + "://" + r.from.Host + text
-			} else if strings.Contains(text, "://") && !strings.ContainsAny(text, " {") {
-				return text
-			}
+// unwrapScheme removes the wrapper that names a scheme's type in 1.0. The wrapper wins over a type field,
+// which a card for both versions may also have.
+func unwrapScheme(typeName string, definition *jsondoc.Value) (string, *jsondoc.Value) {
+	isOnlyMember := typeName == "" && definition.Len() == 1
+	for _, m := range definition.Members() {
+		if m.Value.Kind() != jsondoc.Object {
+			continue
 		}
-		return ""
+		if isOnlyMember || strings.HasSuffix(jsondoc.CamelCase(m.Key), "SecurityScheme") {
+			return m.Key, m.Value
+		}
+	}
+	return typeName, definition
+}
+
+func (s *Scheme) readKeySlot(fields node) {
+	location := cmp.Or(fields.child("location").Str(), fields.child("in").Str(), string(InHeader))
+	s.Slot = Slot{In: Location(strings.ToLower(location)), Name: KeySlot.Name}
+
+	for _, key := range []string{"name", "apiKeyHeader", "header", "headerName"} {
+		if name := fields.child(key).Str(); name != "" {
+			s.Slot.Name = name
+			s.Summary += " in " + string(s.Slot.In) + " " + name
+			return
+		}
+	}
+}
+
+func (s *Scheme) readFlows(fields node, cardURL *url.URL) {
+	discovery := findURL(fields, cardURL, "openIdConnectUrl", "openidConnectUrl", "oauth2MetadataUrl", "credentials")
+
+	flows := fields.child("flows").Members()
+	if len(flows) == 0 {
+		for _, grant := range Grants {
+			s.Flows = append(s.Flows, Flow{Grant: grant, Discovery: discovery})
+		}
+		return
 	}
 
-	discovery := address(at, "openIdConnectUrl", "openidConnectUrl", "oauth2MetadataUrl", "credentials")
 	var titles []string
-	for _, m := range at.child("flows").Members() {
-		flow := place{Value: m.Value}
+	for _, m := range flows {
 		grant := Grant(jsondoc.CamelCase(m.Key))
 		titles = append(titles, grant.Title())
 		if !slices.Contains(Grants, grant) {
 			continue
 		}
 
+		flow := node{Value: m.Value}
+		scopes := flow.child("scopes") // A list of names, or a map from names to descriptions.
 		s.Flows = append(s.Flows, Flow{
-			Grant: grant, AuthURL: address(flow, "authorizationUrl"), DeviceURL: address(flow, "deviceAuthorizationUrl"),
-			TokenURL: address(flow, "tokenUrl"), RefreshURL: address(flow, "refreshUrl"), Discovery: discovery, Scopes: flow.child("scopes").list(),
+			Grant:      grant,
+			AuthURL:    findURL(flow, cardURL, "authorizationUrl"),
+			DeviceURL:  findURL(flow, cardURL, "deviceAuthorizationUrl"),
+			TokenURL:   findURL(flow, cardURL, "tokenUrl"),
+			RefreshURL: findURL(flow, cardURL, "refreshUrl"),
+			Discovery:  discovery,
+			Scopes:     append(scopes.list(), scopes.Keys()...),
 		})
+	}
 
-		for _, scope := range flow.child("scopes").Members() {
-			s.Flows[len(s.Flows)-1].Scopes = append(s.Flows[len(s.Flows)-1].Scopes, scope.Key)
+	s.Summary += " (" + strings.Join(titles, ", ") + ")"
+}
+
+// findURL returns the first usable URL among the named fields, or "".
+func findURL(fields node, cardURL *url.URL, names ...string) string {
+	for _, name := range names {
+		text := fields.child(name).text()
+		if strings.HasPrefix(text, "/") && cardURL != nil { // OpenAPI allows a relative URL.
+			return cardURL.Scheme + "://" + cardURL.Host + text
+		}
+		if strings.Contains(text, "://") && !strings.ContainsAny(text, " {") {
+			return text
 		}
 	}
-
-	if titles != nil {
-		s.Summary += " (" + strings.Join(titles, ", ") + ")"
-		return
-	}
-
-	for _, grant := range Grants {
-		s.Flows = append(s.Flows, Flow{Grant: grant, Discovery: discovery})
-	}
+	return ""
 }

@@ -9,7 +9,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Requirement is schemes that are needed together. An empty one means that no sign-in is needed.
+// Requirement is a set of schemes that are needed together. An empty one means that no sign-in is needed.
 type Requirement []Need
 
 // Need is a scheme, by its name, with the scopes that it must grant.
@@ -18,118 +18,154 @@ type Need struct {
 	Scopes []string
 }
 
-func (r *reader) security() {
+const maxRequirements = 100
+
+// requirementKeys are the keys of the list of requirements in 1.0 and in 0.3.
+var requirementKeys = []string{"securityRequirements", "security"}
+
+func (r *reader) readSecurity() {
 	c := r.card
-	r.schemes = r.typed(r.scopes, "securitySchemes", jsondoc.Object)
-	for _, m := range r.schemes.Members() {
-		c.Schemes = append(c.Schemes, r.scheme(m.Key, cmp.Or(m.Value.Get("type").Str(), m.Value.Str()), place{Value: m.Value}))
+	r.securitySchemes = r.findObject(r.scopes, "securitySchemes")
+	for _, m := range r.securitySchemes.Members() {
+		typeName := cmp.Or(m.Value.Get("type").Str(), m.Value.Str())
+		c.Schemes = append(c.Schemes, parseScheme(m.Key, typeName, m.Value, r.cardURL))
 	}
 
 	// 0.1 and site agents only name their schemes.
-	legacy := r.find(r.scopes, "authentication", isAnything)
-	for _, name := range slices.Concat(legacy.list(), legacy.child("schemes").list(), legacy.child("type").list()) {
-		details := legacy
-		if parsed, err := jsondoc.Parse(name); err == nil {
+	legacy := r.find(r.scopes, "authentication", acceptAny)
+	names := slices.Concat(legacy.list(), legacy.child("schemes").list(), legacy.child("type").list())
+	for _, name := range names {
+		definition := legacy.Value
+		if parsed, err := jsondoc.Parse(name); err == nil { // The list had an object instead of a name.
 			name = cmp.Or(parsed.Get("scheme").Str(), parsed.Get("type").Str(), name)
-			details = place{Value: parsed}
+			definition = parsed
 		}
 
 		if !strings.EqualFold(name, "none") && !strings.EqualFold(name, "public") {
-			c.Schemes = append(c.Schemes, r.scheme(name, name, details))
+			c.Schemes = append(c.Schemes, parseScheme(name, name, definition, r.cardURL))
 		}
 	}
 
-	c.Requirements = r.requirements(r.scopes)
+	c.Requirements = r.findRequirements(r.scopes)
 }
 
-// requirements reads both versions' lists, which one card may have side by side.
-func (r *reader) requirements(scopes []place) (all []Requirement) {
-	for _, name := range []string{"securityRequirements", "security"} {
-		for _, item := range r.typed(scopes, name, jsondoc.Array).Items() {
-			var together Requirement
-			for _, m := range cmp.Or(item.Get("schemes"), item).Members() {
-				together = append(together, Need{m.Key, place{Value: cmp.Or(m.Value.Get("list"), m.Value)}.list()})
-			}
-
-			if !slices.ContainsFunc(all, func(earlier Requirement) bool {
-				return slices.EqualFunc(earlier, together, func(a, b Need) bool { return a.Scheme == b.Scheme && slices.Equal(a.Scopes, b.Scopes) })
-			}) && len(all) < maxPerRule {
-				all = append(all, together)
+// findRequirements reads the lists of both versions, which one card may have side by side.
+func (f fieldFinder) findRequirements(scopes []node) []Requirement {
+	var all []Requirement
+	for _, key := range requirementKeys {
+		for _, item := range f.findArray(scopes, key).Items() {
+			requirement := parseRequirement(item)
+			if len(all) < maxRequirements && !slices.ContainsFunc(all, requirement.equal) {
+				all = append(all, requirement)
 			}
 		}
 	}
-
 	return all
 }
 
-// Scheme returns the scheme of a name. Of one that the card does not declare, only the name can tell.
-func (c *Card) Scheme(name string) Scheme {
-	if i := slices.IndexFunc(c.Schemes, func(s Scheme) bool { return s.Name == name }); i >= 0 {
-		return c.Schemes[i]
+// parseRequirement reads {"schemes": {NAME: {"list": SCOPES}}}, as in 1.0, or {NAME: SCOPES}, as in 0.3.
+func parseRequirement(item *jsondoc.Value) Requirement {
+	var requirement Requirement
+	schemes := cmp.Or(item.Get("schemes"), item)
+	for _, m := range schemes.Members() {
+		scopes := cmp.Or(m.Value.Get("list"), m.Value)
+		requirement = append(requirement, Need{Scheme: m.Key, Scopes: stringList(scopes)})
 	}
-	return new(reader).scheme(name, name, place{})
+	return requirement
+}
+
+func (r Requirement) equal(other Requirement) bool {
+	return slices.EqualFunc(r, other, func(a, b Need) bool {
+		return a.Scheme == b.Scheme && slices.Equal(a.Scopes, b.Scopes)
+	})
+}
+
+// Scheme returns the scheme with a name. If the card does not declare it, its kind is guessed from the name.
+func (c *Card) Scheme(name string) Scheme {
+	for _, scheme := range c.Schemes {
+		if scheme.Name == name {
+			return scheme
+		}
+	}
+	return parseScheme(name, name, nil, nil)
 }
 
 // Ways returns the alternatives for signing in. A card that states no requirement has one for each scheme.
 func (c *Card) Ways() []Requirement {
+	if len(c.Requirements) > 0 {
+		return c.Requirements
+	}
+
 	ways := c.Requirements
-	for i := 0; i < len(c.Schemes) && len(c.Requirements) == 0; i++ {
-		ways = append(ways, Requirement{{Scheme: c.Schemes[i].Name}})
+	for _, scheme := range c.Schemes {
+		ways = append(ways, Requirement{{Scheme: scheme.Name}})
 	}
 	return ways
 }
 
-// Word words alternatives, such as "API key or OAuth 2.0". It is "" for none.
+// Word describes alternative requirements, such as "API key or OAuth 2.0". It returns "" if there are none.
 func (c *Card) Word(ways ...Requirement) string {
-	var texts []string
-	for _, together := range ways {
-		words := make([]string, len(together))
-		for i, need := range together {
-			words[i] = c.Scheme(need.Scheme).Summary
+	var alternatives []string
+	for _, requirement := range ways {
+		summaries := make([]string, len(requirement))
+		for i, need := range requirement {
+			summaries[i] = c.Scheme(need.Scheme).Summary
 			if len(need.Scopes) > 0 {
-				words[i] += " for " + strings.Join(need.Scopes, " ")
+				summaries[i] += " for " + strings.Join(need.Scopes, " ")
 			}
 		}
 
-		texts = append(texts, cmp.Or(strings.Join(words, " and "), "none"))
+		alternatives = append(alternatives, joinSummaries(summaries))
 	}
 
-	return human.Or(texts)
+	return human.Or(alternatives)
 }
 
-// SignIn words the ways to sign in.
+// SignIn describes the ways to sign in.
 func (c *Card) SignIn() string { return c.Word(c.Ways()...) }
 
-// SignInBriefly is SignIn without flows and scopes.
+// SignInBriefly describes the ways to sign in, without flows and scopes.
 func (c *Card) SignInBriefly() string {
-	var texts []string
-	for _, together := range c.Ways() {
-		words := make([]string, len(together))
-		for i, need := range together {
-			words[i], _, _ = strings.Cut(c.Scheme(need.Scheme).Summary, " (")
+	var alternatives []string
+	for _, requirement := range c.Ways() {
+		summaries := make([]string, len(requirement))
+		for i, need := range requirement {
+			summaries[i], _, _ = strings.Cut(c.Scheme(need.Scheme).Summary, " (")
 		}
 
-		if text := cmp.Or(strings.Join(words, " and "), "none"); !slices.Contains(texts, text) {
-			texts = append(texts, text)
+		if text := joinSummaries(summaries); !slices.Contains(alternatives, text) {
+			alternatives = append(alternatives, text)
 		}
 	}
 
-	return human.Or(texts)
+	return human.Or(alternatives)
 }
 
-// passwordFields names the fields that any schema of a card marks as passwords, without compiling one.
-func passwordFields(doc *jsondoc.Value) (names []string) {
-	var walk func(key string, v *jsondoc.Value)
-	walk = func(key string, v *jsondoc.Value) {
+// joinSummaries describes the schemes of one requirement.
+func joinSummaries(summaries []string) string {
+	text := strings.Join(summaries, " and ")
+	if text == "" {
+		return "none"
+	}
+	return text
+}
+
+// passwordFields names the fields that any schema in a card marks as passwords, without compiling the schemas.
+func passwordFields(doc *jsondoc.Value) []string {
+	var names []string
+
+	var walk func(fieldName string, v *jsondoc.Value)
+	walk = func(fieldName string, v *jsondoc.Value) {
 		for _, m := range v.Members() {
-			if m.Key == "format" && m.Value.Str() == "password" && !slices.Contains(names, key) {
-				names = append(names, key)
+			if m.Key == "format" && m.Value.Str() == "password" && !slices.Contains(names, fieldName) {
+				names = append(names, fieldName)
 			}
 			walk(m.Key, m.Value)
 		}
 
 		for _, item := range v.Items() {
-			walk(cmp.Or(item.Get("name").Str(), key), item)
+			itemName := cmp.Or(item.Get("name").Str(), fieldName)
+			walk(itemName, item)
 		}
 	}
 

@@ -9,67 +9,87 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// isSkillList accepts a list, or a map from ids to skills, but not a map of capability flags.
-func isSkillList(v *jsondoc.Value) bool {
-	return v.Kind() == jsondoc.Array || v.Len() > 0 && !slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool {
-		return m.Value.Get("description") == nil && m.Value.Get("name") == nil
-	})
+// skillEntry is a skill in the card, with the id that the card gives it, if any.
+type skillEntry struct {
+	node
+	id node
 }
 
-func (r *reader) skills() {
-	list := r.find(r.scopes, "skills", isSkillList)
-	if own := r.root.child("skills"); isEmptyList(own.Value) && list.at == r.root.child("capabilities").at {
-		list = own // A card that knows the field means words such as "streaming" by its capabilities.
-		delete(r.moved, own.at)
+// dataExample is a skill's example that is JSON. It should be valid against at least one of the inputs.
+type dataExample struct {
+	node
+	inputs []*Contract
+}
+
+// isSkillList accepts a list, or a map from ids to skills, but not a map of capability flags.
+func isSkillList(v *jsondoc.Value) bool {
+	if v.Kind() == jsondoc.Array {
+		return true
 	}
 
-	count := list.Len()
-	r.card.Skills = slices.Grow(r.card.Skills, count)
-	r.entries = make([]skillEntry, 0, count)
-
-	add := func(entry place, key string) {
-		if IsSkill(entry.Value) {
-			skill := r.skill(entry, key)
-			skill.Pointer = entry.at
-			r.card.Skills = append(r.card.Skills, skill)
+	for _, m := range v.Members() {
+		if m.Value.Get("description") == nil && m.Value.Get("name") == nil {
+			return false
 		}
 	}
+	return v.Len() > 0
+}
 
+func (r *reader) readSkills() {
+	list := r.find(r.scopes, "skills", isSkillList)
+
+	// If a card has a skills field at all, its capabilities are words such as "streaming" and not skills.
+	standard := r.root.child("skills")
+	if isEmptyList(standard.Value) && list.pointer == r.root.child("capabilities").pointer {
+		list = standard
+		delete(r.moved, standard.pointer)
+	}
+
+	r.card.Skills = slices.Grow(r.card.Skills, list.Len())
+	r.skillEntries = make([]skillEntry, 0, list.Len())
+
+	add := func(entry node, key string) {
+		if IsSkill(entry.Value) {
+			r.card.Skills = append(r.card.Skills, r.readSkill(entry, key))
+		}
+	}
 	for entry := range list.items {
 		add(entry, "")
 	}
-
 	for key, entry := range list.members {
 		add(entry, key)
 	}
 }
 
-func (r *reader) skill(entry place, key string) Skill {
+// readSkill reads one skill. Key is its key if the skills are a map, and otherwise empty.
+func (r *reader) readSkill(entry node, key string) Skill {
 	if entry.Kind() == jsondoc.String {
-		return Skill{ID: cmp.Or(key, entry.text()), Name: cmp.Or(key, entry.text())}
+		name := cmp.Or(key, entry.text())
+		return Skill{ID: name, Name: name, Pointer: entry.pointer}
 	}
 
-	scope := []place{entry}
-	givenID := r.typed(scope, "id", jsondoc.String)
-	givenName := r.typed(scope, "name", jsondoc.String)
-	id := cmp.Or(givenID.text(), key)
-	name := givenName.text()
-	if givenID.Value == nil && r.site {
-		givenID = givenName
-	}
+	scope := []node{entry}
+	idNode := r.findString(scope, "id")
+	nameNode := r.findString(scope, "name")
+	id := cmp.Or(idNode.text(), key)
+	name := nameNode.text()
 
-	r.entries = append(r.entries, skillEntry{entry, givenID})
-	unnamed := "skill-" + strconv.Itoa(len(r.card.Skills)+1)
+	if r.isSite && !idNode.exists() { // A site agent identifies a capability by its name.
+		idNode = nameNode
+	}
+	r.skillEntries = append(r.skillEntries, skillEntry{node: entry, id: idNode})
+
+	fallback := "skill-" + strconv.Itoa(len(r.card.Skills)+1)
 	skill := Skill{
-		ID: cmp.Or(id, name, unnamed), Name: cmp.Or(name, id, unnamed),
-		Description: r.typed(scope, "description", jsondoc.String).text(),
-		Tags:        r.typed(scope, "tags", jsondoc.Array).list(),
-		InputModes:  modesOf(r.typed(scope, "inputModes", jsondoc.Array)),
-		OutputModes: modesOf(r.typed(scope, "outputModes", jsondoc.Array)),
-
-		Requirements: r.requirements(scope),
+		ID:           cmp.Or(id, name, fallback),
+		Name:         cmp.Or(name, id, fallback),
+		Description:  r.findString(scope, "description").text(),
+		Tags:         r.findArray(scope, "tags").list(),
+		InputModes:   r.findModes(scope, input.modesKey),
+		OutputModes:  r.findModes(scope, output.modesKey),
+		Requirements: r.findRequirements(scope),
+		Pointer:      entry.pointer,
 	}
-
 	if len(skill.InputModes) == 0 {
 		skill.InputModes = r.card.InputModes
 	}
@@ -77,41 +97,51 @@ func (r *reader) skill(entry place, key string) Skill {
 		skill.OutputModes = r.card.OutputModes
 	}
 
-	skill.Input, skill.OtherInputs = r.contracts(entry, skill.ID, input, skill.InputModes)
-	skill.Output, skill.OtherOutputs = r.contracts(entry, skill.ID, output, skill.OutputModes)
+	skill.Input, skill.OtherInputs = r.schemas.skillContracts(entry, skill.ID, input, skill.InputModes)
+	skill.Output, skill.OtherOutputs = r.schemas.skillContracts(entry, skill.ID, output, skill.OutputModes)
+	r.readExamples(&skill, r.findArray(scope, "examples"))
+	return skill
+}
 
-	examples := r.typed(scope, "examples", jsondoc.Array)
+// readExamples sets a skill's examples. If the skill has no input schema, it infers one from those that are JSON.
+func (r *reader) readExamples(skill *Skill, examples node) {
 	if examples.Kind() == jsondoc.String {
 		skill.Examples = []string{examples.Str()}
+		return
 	}
 
-	var structured []*jsondoc.Value
+	var objects []*jsondoc.Value
 	for i, example := range examples.Items() {
 		text := exampleText(example)
 		if text == "" {
 			continue
 		}
-
 		skill.Examples = append(skill.Examples, text)
-		if value, _ := jsondoc.Parse(text); len(value.Members()) > 0 {
-			structured = append(structured, value)
-			if skill.Input.Binding() {
-				r.examples = append(r.examples, dataExample{place{value, examples.item(i).at}, append([]*Contract{skill.Input}, skill.OtherInputs...)})
-			}
+
+		value, _ := jsondoc.Parse(text)
+		if len(value.Members()) == 0 {
+			continue
+		}
+
+		objects = append(objects, value)
+		if skill.Input.Binding() {
+			r.dataExamples = append(r.dataExamples, dataExample{
+				node:   node{Value: value, pointer: examples.childAt(i).pointer},
+				inputs: append([]*Contract{skill.Input}, skill.OtherInputs...),
+			})
 		}
 	}
 
-	if skill.Input == nil && len(structured) > 0 {
-		skill.Input = NewContract(schema.Infer(structured), Inferred)
+	if skill.Input == nil && len(objects) > 0 {
+		skill.Input = NewContract(schema.Infer(objects), Inferred)
 	}
-
-	return skill
 }
 
-// exampleText digs the request out of an example that is an object, such as {"input": {"parts": […]}}.
+// exampleText extracts the request from an example, which may be an object such as {"input": {"parts": […]}}.
 func exampleText(example *jsondoc.Value) string {
 	for _, key := range []string{"input", "request"} {
-		if inner := example.Get(key); inner != nil && (example.Len() > 1 && !isPlainData(example) || inner.Kind() == jsondoc.Object) {
+		inner := example.Get(key)
+		if inner != nil && (inner.Kind() == jsondoc.Object || describesCall(example)) {
 			example = inner
 		}
 	}
@@ -122,11 +152,15 @@ func exampleText(example *jsondoc.Value) string {
 	if example.Kind() == jsondoc.Null {
 		return ""
 	}
-
 	return example.Text()
 }
 
-// isPlainData tells data that has a field called input from a description of an exchange.
-func isPlainData(example *jsondoc.Value) bool {
-	return !slices.ContainsFunc([]string{"output", "response", "description", "name"}, func(key string) bool { return example.Get(key) != nil })
+// describesCall tells a description of a call from plain data that happens to have a field called input.
+func describesCall(example *jsondoc.Value) bool {
+	for _, key := range []string{"output", "response", "description", "name"} {
+		if example.Get(key) != nil {
+			return true
+		}
+	}
+	return false
 }

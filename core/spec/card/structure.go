@@ -10,159 +10,191 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// structure holds the card to the schema of each version that it claims.
-func (j *judge) structure() {
-	j.try(ruleMissing, ruleType, ruleEmpty)
-	if j.site {
-		j.report(ruleSite, j.root.child("capabilities").at, "This is a site agent: its capabilities list actions")
-		j.conform(siteOutline(), j.root)
+// checkStructure validates the card against the schema of each version that it claims.
+func (c *checker) checkStructure() {
+	c.markChecked(ruleMissing, ruleWrongType, ruleEmpty)
+	if c.isSite {
+		c.report(ruleSite, c.root.child("capabilities").pointer, "This is a site agent: its capabilities list actions")
+		c.validate(c.root, siteCardSchema())
 		return
 	}
 
-	j.try(ruleSnakeCase, ruleMisplaced, ruleMisplacedOption)
-	if j.root.at != "" {
-		j.report(ruleMisplaced, j.root.at, "The card is wrapped in %s", j.root.at)
+	c.markChecked(ruleSnakeCase, ruleMisplaced, ruleMisplacedOption)
+	if c.root.pointer != "" {
+		c.report(ruleMisplaced, c.root.pointer, "The card is wrapped in %s", c.root.pointer)
 	}
 
-	if j.claim.current {
-		j.try(ruleNoSkills)
-		j.conform(currentOutline(), j.root)
+	if c.claim.isCurrent {
+		c.markChecked(ruleNoSkills)
+		c.validate(c.root, currentCardSchema())
 	}
-
-	if j.claim.legacy != "" {
-		j.try(ruleNull)
-		j.conform(legacyOutline(), j.root)
+	if c.claim.legacyVersion != "" {
+		c.markChecked(ruleNull)
+		c.validate(c.root, legacyCardSchema())
 	}
 }
 
-// The validator keeps every error that it finds, so a huge card is given to it in batches, until enough have come.
+// The validator keeps every error that it finds, so a huge card is validated in batches, until there are enough errors.
 const (
-	batchValues = 2000
-	maxErrors   = 200 * maxPerRule
+	maxBatchValues      = 2000
+	maxValidationErrors = 200 * maxPerRule
 )
 
-// spot is a value of the card, with what should be there.
-type spot struct {
-	place
-	want  *outline
+// subject is a value of the card, with the schema that it should follow.
+type subject struct {
+	node
+	want *schemaNode
+	// order is its position in the batch.
 	order int
 }
 
-// batch is a part of the card as the validator sees it: only the fields that the schema knows, each
-// under its proper name. So a field that is misspelt or misplaced is not also missing.
+// pendingValue is a value that is waiting for validation, from the child at firstChild on.
+type pendingValue struct {
+	node
+	want       *schemaNode
+	firstChild int
+}
+
+// batch is a part of the card as the validator sees it: only the fields that the schema knows, each under its
+// standard name. That way a field that is misspelt or misplaced is not also reported as missing.
 type batch struct {
-	*judge
-	legacy bool
-	// spots says where each value came from, by the validator's path to it.
-	spots map[string]spot
-	later []remainder
+	formatChecker
+	// subjects says where each value came from, by the validator's path to it.
+	subjects map[string]subject
+	// overflow holds the values that did not fit.
+	overflow []pendingValue
 }
 
-// remainder is a value of which the children from some index on are still to be validated.
-type remainder struct {
-	spot
-	from int
-}
+// validate checks a part of the card against one of our own schemas.
+func (c *checker) validate(n node, want *schemaNode) {
+	formats := formatChecker{checker: c, isLegacySchema: strings.HasSuffix(want.section, legacySuffix)}
+	queue := []pendingValue{{node: n, want: want}}
+	errorCount := 0
 
-func (j *judge) conform(root *outline, at place) {
-	errors := 0
-	for queue := []remainder{{spot: spot{place: at, want: root}}}; len(queue) > 0 && errors < maxErrors; queue = queue[1:] {
+	for len(queue) > 0 && errorCount < maxValidationErrors {
 		next := queue[0]
-		b := &batch{judge: j, legacy: strings.HasSuffix(root.section, legacySuffix), spots: map[string]spot{}}
-		doc := b.tidy(next.place, next.want, gojsonschema.STRING_CONTEXT_ROOT, next.from)
+		queue = queue[1:]
+
+		b := &batch{formatChecker: formats, subjects: map[string]subject{}}
+		doc := b.convert(next.node, next.want, gojsonschema.STRING_CONTEXT_ROOT, next.firstChild)
 		result, _ := next.want.validator().Validate(gojsonschema.NewRawLoader(doc)) // A raw loader cannot fail.
-		errors += b.explain(result.Errors())
-		queue = append(queue, b.later...)
+		b.reportErrors(result.Errors())
+
+		errorCount += len(result.Errors())
+		queue = append(queue, b.overflow...)
 	}
 }
 
-// tidy converts a value to the untyped form that the validator takes.
-func (b *batch) tidy(p place, o *outline, path string, from int) any {
-	b.spots[path] = spot{p, o, len(b.spots)}
-	switch p.Kind() {
+// convert turns a value into the untyped form that the validator takes.
+func (b *batch) convert(n node, want *schemaNode, path string, firstChild int) any {
+	b.subjects[path] = subject{node: n, want: want, order: len(b.subjects)}
+
+	switch n.Kind() {
 	case jsondoc.String:
-		b.formatted(p, o)
-		return p.Str()
+		b.checkFormat(n, want)
+		return n.Str()
 	case jsondoc.Bool:
-		return p.IsTrue()
+		return n.IsTrue()
 	case jsondoc.Number:
 		return json.Number("0") // No field takes a number, and the validator would expand 1e999999999.
 	case jsondoc.Array:
-		return b.children(p, o, path, from)
+		return b.convertElements(n, want, path, firstChild)
 	case jsondoc.Object:
-		if o.Get("oneOf") != nil {
-			b.try(ruleOneKind)
-		}
-
-		members := map[string]any{}
-		for i, child := range b.children(p, o, path, from) {
-			members[strconv.Itoa(i)] = child // A map's keys are free text, which would make paths ambiguous.
-		}
-
-		for _, f := range o.fields {
-			if found := b.field(p, o, f); found.Value != nil {
-				members[f.name] = b.tidy(found, f.outline, path+"/"+f.name, 0)
-			}
-		}
-
-		return members
+		return b.convertObject(n, want, path, firstChild)
+	default:
+		return nil
 	}
-
-	return nil
 }
 
-// children tidies the items of a list or the values of a map, and leaves some for later once the batch is full.
-func (b *batch) children(p place, o *outline, path string, from int) []any {
-	children := []any{}
-	for i := from; o.each != nil && o.Get("type").Str() == p.Kind().String() && i < p.Len(); i++ {
-		if len(b.spots) >= batchValues && i > from {
-			b.later = append(b.later, remainder{spot{place: p, want: o}, i})
+func (b *batch) convertObject(n node, want *schemaNode, path string, firstChild int) map[string]any {
+	if want.Get("oneOf") != nil {
+		b.markChecked(ruleOneKind)
+	}
+
+	members := map[string]any{}
+	for i, element := range b.convertElements(n, want, path, firstChild) {
+		members[strconv.Itoa(i)] = element // A map's own keys are free text, which would make paths ambiguous.
+	}
+
+	for _, field := range want.fields {
+		if found := b.resolveField(n, want, field); found.exists() {
+			members[field.name] = b.convert(found, field.schemaNode, path+"/"+field.name, 0)
+		}
+	}
+	return members
+}
+
+// convertElements converts the items of a list or the values of a map. Once the batch is full, it leaves the rest
+// for a later one.
+func (b *batch) convertElements(n node, want *schemaNode, path string, firstChild int) []any {
+	elements := []any{}
+	if want.element == nil || want.Get("type").Str() != n.Kind().String() {
+		return elements
+	}
+
+	for i := firstChild; i < n.Len(); i++ {
+		if len(b.subjects) >= maxBatchValues && i > firstChild {
+			b.overflow = append(b.overflow, pendingValue{node: n, want: want, firstChild: i})
 			break
 		}
-		children = append(children, b.tidy(p.nth(i), o.each, path+"/"+strconv.Itoa(i-from), 0))
+
+		elementPath := path + "/" + strconv.Itoa(i-firstChild)
+		elements = append(elements, b.convert(n.childAt(i), want.element, elementPath, 0))
 	}
-	return children
+	return elements
 }
 
-// field finds what the card gives for a field, and reports it if it is under another name.
-func (b *batch) field(holder place, o *outline, f outlineField) place {
-	found := holder.child(f.name)
-	isBlank := found.Value == nil || isEmptyList(found.Value) || found.Kind() == jsondoc.String && found.Str() == ""
-	elsewhere, isMoved := b.moved[found.at]
-	switch {
-	case isMoved && isBlank:
-		b.misplaced(elsewhere, found, o, f)
-		if elsewhere.at == jsondoc.Child(b.root.at, "capabilities") {
-			return place{standInSkills, elsewhere.at}
+// placeholderSkills replaces skills that were read from capabilities, because those are validated as capabilities.
+var placeholderSkills = jsondoc.MustParse(`[{"id":"-","name":"-","description":"-","tags":["-"]}]`)
+
+// resolveField returns the value to validate for a field. It reports a field that is misplaced, null or in snake_case.
+func (b *batch) resolveField(parent node, parentSchema *schemaNode, field schemaField) node {
+	found := parent.child(field.name)
+
+	if elsewhere, isMoved := b.moved[found.pointer]; isMoved && isBlank(found.Value) {
+		b.reportMisplaced(elsewhere, found, parentSchema, field)
+		if elsewhere.pointer == jsondoc.Child(b.root.pointer, "capabilities") {
+			elsewhere.Value = placeholderSkills
 		}
 		return elsewhere
-	case found.Value == nil:
-		if b.legacy && !f.required && holder.Get(f.name) != nil && !b.claim.isEarliest() {
-			b.report(under(o.section, ruleNull), found.at, "%s is null", f.name)
+	}
+
+	if !found.exists() {
+		isNull := parent.Get(field.name) != nil
+		if isNull && b.isLegacySchema && !field.required && !b.claim.isOnlyV01() {
+			b.report(withSection(ruleNull, parentSchema.section), found.pointer, "%s is null", field.name)
 		}
-	case found.key() != f.name && !b.site:
-		b.report(fixedBy(ruleSnakeCase, "Rename it to %s. With Pydantic, serialise the card with by_alias=True.", f.name),
-			found.at, "%s should be spelt %s", found.key(), f.name)
+		return found
 	}
 
-	if isBlank && !f.required && f.Get("type").Str() == "string" && found.Kind() == jsondoc.String && f.Get("format") != nil {
-		return place{} // Generated code writes "" for what is not set.
+	if found.key() != field.name && !b.isSite {
+		const fix = "Rename it to %s. With Pydantic, serialise the card with by_alias=True."
+		rule := withFix(ruleSnakeCase, fix, field.name)
+		b.report(rule, found.pointer, "%s should be spelt %s", found.key(), field.name)
 	}
 
+	// Generated code writes "" for a field that is not set.
+	if isEmptyString(found.Value) && field.isOptionalFormattedString() {
+		return node{}
+	}
 	return found
 }
 
-// standInSkills takes the place of skills that were read from capabilities, which are judged as those.
-var standInSkills = jsondoc.MustParse(`[{"id":"-","name":"-","description":"-","tags":["-"]}]`)
+func (f schemaField) isOptionalFormattedString() bool {
+	return !f.required && f.Get("type").Str() == "string" && f.Get("format") != nil
+}
 
-func (b *batch) misplaced(found, proper place, holder *outline, f outlineField) {
+func (b *batch) reportMisplaced(actual, standard node, parentSchema *schemaNode, field schemaField) {
+	if b.isSite {
+		return
+	}
+
 	rule := ruleMisplacedOption
-	if f.required {
+	if field.required {
 		rule = ruleMisplaced
 	}
 
-	if !b.site {
-		b.report(fixedBy(under(holder.section, rule), "Put it at %s. Other clients do not look anywhere else.", proper.at),
-			found.at, "%s was read from %s", f.name, found.at)
-	}
+	rule = withSection(rule, parentSchema.section)
+	rule = withFix(rule, "Put it at %s. Other clients do not look anywhere else.", standard.pointer)
+	b.report(rule, actual.pointer, "%s was read from %s", field.name, actual.pointer)
 }
