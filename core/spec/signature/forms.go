@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"sync"
 
 	a2apb "github.com/a2aproject/a2a-go/v2/a2apb/v1"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,21 +11,21 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// form is one way to make a payload of a card. The zero form takes the card as it is.
+// form is one way to turn a card into the payload that is signed. The zero form takes the card as it is.
 type form struct {
-	// dropDefaults follows §8.4.1: fields go if they hold their default, unless REQUIRED or optional.
+	// dropDefaults follows §8.4.1: a field that holds its default is dropped, unless it is REQUIRED or optional.
 	dropDefaults bool
 	// addRequired restores the REQUIRED fields that protobuf's JSON omits when they hold their default.
 	addRequired bool
-	// knownOnly reads the card as protobuf does: other fields go, and snake_case ones are respelt.
+	// knownOnly reads the card as protobuf does: unknown fields are dropped, and snake_case names become camelCase.
 	knownOnly bool
 	// dropEmpty removes null, "", [] and {} at any depth.
 	dropEmpty bool
-	// dropSchemes matches a slip of the JS SDK: given a card in its own types, it signs none of the security schemes.
+	// dropSchemes matches a bug in the JS SDK: given a card in its own types, it signs no security schemes.
 	dropSchemes bool
 }
 
-// forms are those that signers use, with the ones that cover most first.
+// forms lists the forms that signers use. Those that cover most of the card come first.
 var forms = []form{
 	{}, // The Go SDK.
 	{dropDefaults: true},
@@ -37,33 +36,38 @@ var forms = []form{
 	{dropDefaults: true, knownOnly: true, dropEmpty: true, dropSchemes: true},
 }
 
-// payload is a card in canonical form, and the places that hold something which that form leaves out.
+// payload is a card in canonical form.
 type payload struct {
 	data []byte
-	lost []*place
+	// uncovered locates the content of the card that this form leaves out.
+	uncovered []*location
 }
 
-// payloadsOf puts the work off until there is a key to check with.
-func payloadsOf(doc *jsondoc.Value) func() ([]payload, error) {
-	return sync.OnceValues(func() ([]payload, error) {
-		// Readers disagree on which of two equal keys counts, so no signature can vouch for such a card.
-		if !jsontext.Value(doc.String()).IsValid() {
-			return nil, errors.New("it has the same key twice in one object, or text that is not Unicode")
+// buildPayloads returns the distinct payloads that a card's signatures may cover.
+func buildPayloads(doc *jsondoc.Value) ([]payload, error) {
+	// Parsers disagree on which of two equal keys counts, so no signature can vouch for such a card.
+	if !jsontext.Value(doc.String()).IsValid() {
+		return nil, errors.New("it has the same key twice in one object, or text that is not Unicode")
+	}
+
+	unsigned := doc.With("signatures", nil)
+	cardType := new(a2apb.AgentCard).ProtoReflect().Descriptor()
+
+	var payloads []payload
+	for _, f := range forms {
+		p := pruner{form: f}
+		pruned := p.pruneMessage(unsigned, nil, cardType)
+
+		data := jsontext.Value(pruned.String())
+		if err := data.Canonicalize(); err != nil {
+			return nil, err
 		}
 
-		unsigned := doc.With("signatures", nil)
-		var payloads []payload
-		for _, f := range forms {
-			p := pruner{form: f}
-			data := jsontext.Value(p.message(unsigned, nil, new(a2apb.AgentCard).ProtoReflect().Descriptor()).String())
-			if err := data.Canonicalize(); err != nil {
-				return nil, err
-			}
-			if !slices.ContainsFunc(payloads, func(other payload) bool { return bytes.Equal(other.data, data) }) {
-				payloads = append(payloads, payload{data, p.lost})
-			}
+		isDuplicate := slices.ContainsFunc(payloads, func(other payload) bool { return bytes.Equal(other.data, data) })
+		if !isDuplicate {
+			payloads = append(payloads, payload{data: data, uncovered: p.uncovered})
 		}
+	}
 
-		return payloads, nil
-	})
+	return payloads, nil
 }

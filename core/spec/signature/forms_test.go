@@ -96,7 +96,7 @@ func TestTamperingIsCaughtOrElseListedAsUncovered(t *testing.T) {
 		return false
 	})
 
-	payloads := must(payloadsOf(sample)())
+	payloads := must(buildPayloads(sample))
 	rapid.Check(t, func(t *rapid.T) {
 		form := rapid.IntRange(0, len(payloads)-1).Draw(t, "form")
 		signature := signatureOf(must(jsondoc.ParseFile(payloads[form].data)), key, "k1", "")

@@ -2,7 +2,6 @@ package signature
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/rsa"
@@ -10,6 +9,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 	"time"
 
@@ -20,22 +20,25 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Shorter RSA keys are refused by RFC 7518, and longer ones take too long to check with.
-const minRSABits, maxRSABits = 2048, 16384
+// RFC 7518 forbids shorter RSA keys, and longer ones take too long to verify with.
+const (
+	minRSABits = 2048
+	maxRSABits = 16384
+)
 
-var errPrivate = errors.New("it holds a private or secret key")
+var errPrivateKey = errors.New("it holds a private or secret key")
 
-// CheckKeys reports whether data can serve as Keys.Trusted.
+// CheckKeys returns an error if data cannot serve as Keys.Trusted.
 func CheckKeys(data []byte) error {
 	if _, err := readKeys(data); err != nil {
-		return fault.New(fault.Usage, "The key cannot be used: %s", reason(err)).
+		return fault.New(fault.Usage, "The key cannot be used: %s", errorText(err)).
 			WithHint("Give the signer's public key: a JWK, a JWK set, or a PEM public key or certificate.")
 	}
 	return nil
 }
 
 // readKeys skips keys that cannot check a signature, as RFC 7517 asks, and fails if that leaves none.
-// A private key fails the whole set: ours would get stored, and a published one lets anyone sign.
+// A private key fails the whole set: the user's would be stored, and a published one lets anyone sign.
 func readKeys(data []byte) ([]jose.JSONWebKey, error) {
 	if err := limit.Document.Check(len(data)); err != nil {
 		return nil, fmt.Errorf("it is %w", err)
@@ -52,31 +55,33 @@ func readKeys(data []byte) ([]jose.JSONWebKey, error) {
 	}
 
 	var keys []jose.JSONWebKey
-	var skipped error
+	var firstErr error
 	for key, err := range read(text) {
 		if err == nil {
-			err = usable(key)
+			err = checkUsable(key)
 		}
 
 		switch {
-		case errors.Is(err, errPrivate):
-			return nil, err
-		case err != nil:
-			skipped = cmp.Or(skipped, err)
-		default:
+		case err == nil:
 			keys = append(keys, key)
+		case errors.Is(err, errPrivateKey):
+			return nil, err
+		case firstErr == nil:
+			firstErr = err
 		}
 	}
 
-	if len(keys) == 0 {
-		return nil, cmp.Or(skipped, errors.New("it holds no key"))
+	if len(keys) > 0 {
+		return keys, nil
 	}
-
-	return keys, nil
+	if firstErr != nil {
+		return nil, firstErr
+	}
+	return nil, errors.New("it holds no key")
 }
 
 // keySeq yields each key, or why it cannot be read.
-type keySeq = func(yield func(jose.JSONWebKey, error) bool)
+type keySeq = iter.Seq2[jose.JSONWebKey, error]
 
 func readJWKs(text string) keySeq {
 	return func(yield func(jose.JSONWebKey, error) bool) {
@@ -92,23 +97,35 @@ func readJWKs(text string) keySeq {
 		}
 
 		for _, entry := range entries {
-			var key jose.JSONWebKey
-			err := errPrivate
-			if entry.Get("d") == nil && entry.Get("k") == nil {
-				err = key.UnmarshalJSON([]byte(entry.String()))
-			}
-			if !yield(key, err) {
+			if !yield(parseJWK(entry)) {
 				return
 			}
 		}
 	}
 }
 
+func parseJWK(entry *jsondoc.Value) (jose.JSONWebKey, error) {
+	var key jose.JSONWebKey
+	if entry.Get("d") != nil || entry.Get("k") != nil {
+		return key, errPrivateKey
+	}
+
+	err := key.UnmarshalJSON([]byte(entry.String()))
+	return key, err
+}
+
 func readPEM(text string) keySeq {
 	return func(yield func(jose.JSONWebKey, error) bool) {
-		var issuer []byte
-		for block, rest := pem.Decode([]byte(strings.TrimSpace(text))); block != nil; block, rest = pem.Decode(rest) {
-			key, err := keyIn(block)
+		var issuer []byte // The issuer of the previous certificate, unless that was self-signed.
+		rest := []byte(strings.TrimSpace(text))
+		for {
+			var block *pem.Block
+			block, rest = pem.Decode(rest)
+			if block == nil {
+				return
+			}
+
+			key, err := parsePEMBlock(block)
 			if len(key.Certificates) > 0 {
 				certificate := key.Certificates[0]
 				isIssuer := certificate.IsCA && bytes.Equal(certificate.RawSubject, issuer)
@@ -116,7 +133,8 @@ func readPEM(text string) keySeq {
 				if bytes.Equal(issuer, certificate.RawSubject) {
 					issuer = nil
 				}
-				if isIssuer { // A chain's further certificates are not the signer's.
+
+				if isIssuer { // Only the first certificate of a chain is the signer's.
 					continue
 				}
 			}
@@ -128,7 +146,7 @@ func readPEM(text string) keySeq {
 	}
 }
 
-func keyIn(block *pem.Block) (key jose.JSONWebKey, err error) {
+func parsePEMBlock(block *pem.Block) (key jose.JSONWebKey, err error) {
 	switch {
 	case block.Type == "PUBLIC KEY":
 		key.Key, err = x509.ParsePKIXPublicKey(block.Bytes)
@@ -142,19 +160,18 @@ func keyIn(block *pem.Block) (key jose.JSONWebKey, err error) {
 			key.Certificates = []*x509.Certificate{certificate}
 		}
 	case strings.HasSuffix(block.Type, "PRIVATE KEY"):
-		return key, errPrivate
+		return key, errPrivateKey
 	default:
 		return key, fmt.Errorf("a PEM block of type %q is not a public key", block.Type)
 	}
 
 	if err != nil {
-		err = fmt.Errorf("its %s is damaged", strings.ToLower(block.Type))
+		return key, fmt.Errorf("its %s is damaged", strings.ToLower(block.Type))
 	}
-
-	return key, err
+	return key, nil
 }
 
-func usable(key jose.JSONWebKey) error {
+func checkUsable(key jose.JSONWebKey) error {
 	if key.Use != "" && key.Use != "sig" {
 		return errors.New("it is not meant for signatures")
 	}
@@ -167,10 +184,10 @@ func usable(key jose.JSONWebKey) error {
 		if bits := public.N.BitLen(); bits < minRSABits || bits > maxRSABits {
 			return fmt.Errorf("an RSA key must have %d to %d bits, not %d", minRSABits, maxRSABits, bits)
 		}
+		return nil
 	case *ecdsa.PublicKey, ed25519.PublicKey:
+		return nil
 	default:
 		return errors.New("it is not an RSA, EC or Ed25519 key")
 	}
-
-	return nil
 }

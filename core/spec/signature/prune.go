@@ -1,7 +1,6 @@
 package signature
 
 import (
-	"cmp"
 	"slices"
 
 	"google.golang.org/genproto/googleapis/api/annotations"
@@ -11,110 +10,134 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// place is a position in a card. It links to its parent, so that a walk spells no pointer that it does not need.
-type place struct {
-	parent *place
+type (
+	messageType = protoreflect.MessageDescriptor
+	fieldType   = protoreflect.FieldDescriptor
+)
+
+// location is a position in a card. It links to its parent, so that a pointer is only built when it is needed.
+// Nil is the root.
+type location struct {
+	parent *location
 	key    string
 }
 
-func (p *place) pointer() string {
-	if p == nil {
+func (l *location) child(key string) *location {
+	return &location{parent: l, key: key}
+}
+
+func (l *location) pointer() string {
+	if l == nil {
 		return ""
 	}
-	return jsondoc.Child(p.parent.pointer(), p.key)
+	return jsondoc.Child(l.parent.pointer(), l.key)
 }
 
-// pruner puts a card into a form, and notes what that loses. Its methods return nil for a value that goes.
+// pruner converts a card to a form, and records the content that the form leaves out.
+// Its methods return nil for a value that is dropped.
 type pruner struct {
 	form
-	lost []*place
+	uncovered []*location
 }
 
-// settle drops an empty value if the form does. What was lost inside it then counts as one loss, and so
-// does the value itself if its mere presence says something, as that of a scheme with no scopes does.
-func (p *pruner) settle(at *place, presenceCounts bool, prune func() *jsondoc.Value) *jsondoc.Value {
-	before := len(p.lost)
+// dropIfEmpty runs prune, and drops an empty result if the form does. Whatever was left out inside the value is then
+// recorded as the value itself. So is a value whose mere presence matters, such as a scheme with no scopes.
+func (p *pruner) dropIfEmpty(at *location, presenceMatters bool, prune func() *jsondoc.Value) *jsondoc.Value {
+	before := len(p.uncovered)
 	v := prune()
-	if !p.dropEmpty || !isBlank(v) {
+	if !p.dropEmpty || !isEmpty(v) {
 		return v
 	}
-	if presenceCounts || len(p.lost) > before {
-		p.lost = append(p.lost[:before], at)
+
+	if presenceMatters || len(p.uncovered) > before {
+		p.uncovered = append(p.uncovered[:before], at)
 	}
 	return nil
 }
 
-// children prunes the items of a list, or the entries of a map or of free-form JSON.
-func (p *pruner) children(v *jsondoc.Value, at *place, as protoreflect.MessageDescriptor) *jsondoc.Value {
+// pruneChildren prunes the items of a list, or the entries of a map or of free-form JSON.
+func (p *pruner) pruneChildren(v *jsondoc.Value, at *location, childType messageType) *jsondoc.Value {
 	return v.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
-		here := &place{at, key}
-		return p.settle(here, true, func() *jsondoc.Value { return p.message(child, here, as) })
+		here := at.child(key)
+		return p.dropIfEmpty(here, true, func() *jsondoc.Value {
+			return p.pruneMessage(child, here, childType)
+		})
 	})
 }
 
-// message takes a value for free-form JSON unless it is an object of one of the protocol's types.
-func (p *pruner) message(v *jsondoc.Value, at *place, as protoreflect.MessageDescriptor) *jsondoc.Value {
-	if as == nil || as.ParentFile().Package() == "google.protobuf" || v.Kind() != jsondoc.Object {
-		return p.children(v, at, nil)
+// pruneMessage prunes an object of one of the protocol's types. It treats any other value as free-form JSON.
+func (p *pruner) pruneMessage(v *jsondoc.Value, at *location, message messageType) *jsondoc.Value {
+	isProtocolType := message != nil && message.ParentFile().Package() != "google.protobuf"
+	if !isProtocolType || v.Kind() != jsondoc.Object {
+		return p.pruneChildren(v, at, nil)
 	}
 
-	fields := p.fieldsIn(v, as)
+	fields := p.matchFields(v, message)
 	var kept []jsondoc.Member
 	for _, m := range v.Members() {
-		here := &place{at, m.Key}
-		field := fields[m.Key]
-		switch {
-		case field != nil && p.dropDefaults && isOmitted(m.Value, field):
-		case field != nil:
-			value := p.settle(here, isChoice(field), func() *jsondoc.Value { return p.field(m.Value, here, field) })
-			kept = append(kept, jsondoc.Pair(field.JSONName(), value))
-		case !p.knownOnly:
-			kept = append(kept, jsondoc.Pair(m.Key, p.settle(here, false, func() *jsondoc.Value { return p.children(m.Value, here, nil) })))
-		case !isBlank(m.Value):
-			p.lost = append(p.lost, here)
+		here := at.child(m.Key)
+		if field := fields[m.Key]; field != nil {
+			kept = append(kept, jsondoc.Pair(field.JSONName(), p.pruneField(m.Value, here, field)))
+		} else {
+			kept = append(kept, jsondoc.Pair(m.Key, p.pruneUnknownField(m.Value, here)))
 		}
 	}
 
 	pruned := jsondoc.NewObject(kept...)
-	for i := 0; p.addRequired && i < as.Fields().Len(); i++ {
-		if field := as.Fields().Get(i); isRequired(field) {
-			pruned = pruned.With(field.JSONName(), cmp.Or(pruned.Get(field.JSONName()), defaultOf(field)))
-		}
+	if p.addRequired {
+		return withRequiredFields(pruned, message)
 	}
-
 	return pruned
 }
 
-func (p *pruner) field(v *jsondoc.Value, at *place, field protoreflect.FieldDescriptor) *jsondoc.Value {
-	switch {
-	case field.IsMap():
-		return p.children(v, at, field.MapValue().Message())
-	case field.IsList():
-		return p.children(v, at, field.Message())
+func (p *pruner) pruneField(v *jsondoc.Value, at *location, field fieldType) *jsondoc.Value {
+	if p.dropDefaults && isOmittable(v, field) {
+		return nil
 	}
-	return p.message(v, at, field.Message())
+
+	return p.dropIfEmpty(at, isInOneof(field), func() *jsondoc.Value {
+		switch {
+		case field.IsMap():
+			return p.pruneChildren(v, at, field.MapValue().Message())
+		case field.IsList():
+			return p.pruneChildren(v, at, field.Message())
+		default:
+			return p.pruneMessage(v, at, field.Message())
+		}
+	})
 }
 
-// fieldsIn says which field each key stands for. Of two keys for one field or one choice, the first in the
-// protocol's order counts.
-func (p *pruner) fieldsIn(v *jsondoc.Value, as protoreflect.MessageDescriptor) map[string]protoreflect.FieldDescriptor {
-	fields := map[string]protoreflect.FieldDescriptor{}
-	chosen := map[protoreflect.OneofDescriptor]bool{}
-	for i := range as.Fields().Len() {
-		field := as.Fields().Get(i)
+func (p *pruner) pruneUnknownField(v *jsondoc.Value, at *location) *jsondoc.Value {
+	if !p.knownOnly {
+		return p.dropIfEmpty(at, false, func() *jsondoc.Value { return p.pruneChildren(v, at, nil) })
+	}
+
+	if !isEmpty(v) {
+		p.uncovered = append(p.uncovered, at)
+	}
+	return nil
+}
+
+// matchFields maps an object's keys to the message's fields. If two keys name the same field, or members of the
+// same oneof, the first in the protocol's order wins.
+func (p *pruner) matchFields(v *jsondoc.Value, message messageType) map[string]fieldType {
+	fields := map[string]fieldType{}
+	oneofsSet := map[protoreflect.OneofDescriptor]bool{}
+	for i := range message.Fields().Len() {
+		field := message.Fields().Get(i)
 		key := field.JSONName()
 		if p.dropSchemes && key == "securitySchemes" {
 			continue
 		}
 		if p.knownOnly && isUnset(v.Get(key)) {
-			key = string(field.Name())
+			key = string(field.Name()) // The snake_case name.
 		}
 
-		if p.knownOnly && isChoice(field) {
-			if isUnset(v.Get(key)) || chosen[field.ContainingOneof()] {
+		if p.knownOnly && isInOneof(field) {
+			if isUnset(v.Get(key)) || oneofsSet[field.ContainingOneof()] {
 				continue
 			}
-			chosen[field.ContainingOneof()] = true
+			oneofsSet[field.ContainingOneof()] = true
 		}
 
 		fields[key] = field
@@ -123,27 +146,50 @@ func (p *pruner) fieldsIn(v *jsondoc.Value, as protoreflect.MessageDescriptor) m
 	return fields
 }
 
-func isUnset(v *jsondoc.Value) bool { return v.Kind() == jsondoc.Absent || v.Kind() == jsondoc.Null }
-
-func isBlank(v *jsondoc.Value) bool {
-	return v.Kind() != jsondoc.Bool && v.Kind() != jsondoc.Number && v.Str() == "" && v.Len() == 0
+// withRequiredFields adds the default value of each REQUIRED field that an object lacks.
+func withRequiredFields(object *jsondoc.Value, message messageType) *jsondoc.Value {
+	for i := range message.Fields().Len() {
+		field := message.Fields().Get(i)
+		if isRequired(field) && object.Get(field.JSONName()) == nil {
+			object = object.With(field.JSONName(), defaultValue(field))
+		}
+	}
+	return object
 }
 
-func isChoice(field protoreflect.FieldDescriptor) bool {
-	return field.ContainingOneof() != nil && !field.ContainingOneof().IsSynthetic()
+func isUnset(v *jsondoc.Value) bool {
+	return v.Kind() == jsondoc.Absent || v.Kind() == jsondoc.Null
 }
 
-func isRequired(field protoreflect.FieldDescriptor) bool {
-	behaviours, _ := proto.GetExtension(field.Options(), annotations.E_FieldBehavior).([]annotations.FieldBehavior)
-	return slices.Contains(behaviours, annotations.FieldBehavior_REQUIRED)
+// isEmpty reports whether a value is absent, null, "", [] or {}.
+func isEmpty(v *jsondoc.Value) bool {
+	if v.Kind() == jsondoc.Bool || v.Kind() == jsondoc.Number {
+		return false
+	}
+	return v.Str() == "" && v.Len() == 0
 }
 
-func isOmitted(v *jsondoc.Value, field protoreflect.FieldDescriptor) bool {
-	return isUnset(v) || !field.HasPresence() && jsondoc.Equal(v, defaultOf(field)) && !isRequired(field)
+func isInOneof(field fieldType) bool {
+	oneof := field.ContainingOneof()
+	return oneof != nil && !oneof.IsSynthetic()
 }
 
-// defaultOf knows no numbers, since a card has none.
-func defaultOf(field protoreflect.FieldDescriptor) *jsondoc.Value {
+func isRequired(field fieldType) bool {
+	extension := proto.GetExtension(field.Options(), annotations.E_FieldBehavior)
+	behaviors, _ := extension.([]annotations.FieldBehavior)
+	return slices.Contains(behaviors, annotations.FieldBehavior_REQUIRED)
+}
+
+// isOmittable reports whether §8.4.1 leaves a field with this value out.
+func isOmittable(v *jsondoc.Value, field fieldType) bool {
+	if isUnset(v) {
+		return true
+	}
+	return !field.HasPresence() && jsondoc.Equal(v, defaultValue(field)) && !isRequired(field)
+}
+
+// defaultValue does not handle numbers, because a card has no numeric fields.
+func defaultValue(field fieldType) *jsondoc.Value {
 	switch {
 	case field.IsList():
 		return jsondoc.NewArray()
@@ -151,6 +197,7 @@ func defaultOf(field protoreflect.FieldDescriptor) *jsondoc.Value {
 		return jsondoc.NewObject()
 	case field.Kind() == protoreflect.BoolKind:
 		return jsondoc.NewBool(false)
+	default:
+		return jsondoc.NewString("")
 	}
-	return jsondoc.NewString("")
 }

@@ -4,6 +4,7 @@ package signature
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -25,10 +26,18 @@ type Verdict struct {
 	State State `json:"state"`
 	// Signer says whose key it was, such as `your key "k1"`. It is empty if no key was found.
 	Signer string `json:"signer,omitempty"`
-	// Note says why, or what the signature does not prove.
+	// Note explains the state, or says what the signature does not prove.
 	Note string `json:"note,omitempty"`
-	// Uncovered points at the fields that a verified signature leaves out: the first 100, which the note counts in full.
+	// Uncovered has pointers to the first 100 fields that a verified signature leaves out. Note counts them all.
 	Uncovered []string `json:"uncovered,omitempty"`
+}
+
+// Words says whose key was used and what that proves. It does not include the state.
+func (v Verdict) Words() string {
+	if v.Signer == "" {
+		return v.Note
+	}
+	return strings.TrimSpace("Checked with " + v.Signer + ". " + v.Note)
 }
 
 // Keys says where a signer's key may come from.
@@ -48,75 +57,94 @@ const (
 
 // Verify checks a card as it was served. One signature that verifies is enough.
 func Verify(doc *jsondoc.Value, keys Keys) Verdict {
-	list := doc.Get("signatures")
-	switch {
-	case isBlank(list):
+	signatures := doc.Get("signatures")
+	if isEmpty(signatures) {
 		return Verdict{State: Unsigned}
-	case list.Kind() != jsondoc.Array:
-		return verdict(Invalid, "The card's signatures should be a JSON array, not a JSON %s.", list.Kind())
+	}
+	if signatures.Kind() != jsondoc.Array {
+		return invalid("The card's signatures should be a JSON array, not a JSON %s.", signatures.Kind())
 	}
 
-	v := verifier{newKeyring(keys), payloadsOf(doc)}
+	v := verifier{
+		ring:     newKeyring(keys),
+		payloads: sync.OnceValues(func() ([]payload, error) { return buildPayloads(doc) }),
+	}
+
+	// If none verifies, report the first invalid signature, or else the first one.
 	var worst Verdict
-	for _, entry := range list.Items()[:min(list.Len(), maxSignatures)] {
-		switch found := v.check(entry); {
-		case found.State == Verified:
-			return found
-		case worst.State == "", found.State == Invalid && worst.State != Invalid:
-			worst = found
+	tried := min(signatures.Len(), maxSignatures)
+	for i, entry := range signatures.Items()[:tried] {
+		verdict := v.check(entry)
+		if verdict.State == Verified {
+			return verdict
+		}
+		if i == 0 || (verdict.State == Invalid && worst.State != Invalid) {
+			worst = verdict
 		}
 	}
 
-	if list.Len() > maxSignatures {
-		worst.Note += fmt.Sprintf(" Only the first %d of %s were tried.", maxSignatures, human.Count(list.Len(), "signature"))
+	if tried < signatures.Len() {
+		total := human.Count(signatures.Len(), "signature")
+		worst.Note += fmt.Sprintf(" Only the first %d of %s were tried.", maxSignatures, total)
 	}
-
 	return worst
 }
 
-func verdict(state State, format string, args ...any) Verdict {
-	return Verdict{State: state, Note: fmt.Sprintf(format, args...)}
+func invalid(format string, args ...any) Verdict {
+	return Verdict{State: Invalid, Note: fmt.Sprintf(format, args...)}
+}
+
+func unverifiable(format string, args ...any) Verdict {
+	return Verdict{State: Unverifiable, Note: fmt.Sprintf(format, args...)}
 }
 
 type verifier struct {
-	ring     *keyring
+	ring *keyring
+	// payloads is lazy, so that the work is only done once there is a key to check with.
 	payloads func() ([]payload, error)
 }
 
 func (v verifier) check(entry *jsondoc.Value) Verdict {
-	sig, refusal := parse(entry)
+	sig, rejection := parseJWS(entry)
 	if sig == nil {
-		return refusal
+		return rejection
 	}
 
-	found := v.checkWith(sig, v.ring.sourceFor(sig))
-	if found.State != Verified && sig.embedsKey && sig.keysURL == "" && !v.ring.isPinned() {
-		return verdict(Unverifiable, "The signature carries its own key, which proves nothing: anyone can sign with a key of their own. %s", v.ring.disclaimer())
+	verdict := v.checkWithKeys(sig, v.ring.keysFor(sig))
+	hasOnlyEmbeddedKey := sig.embedsKey && sig.keysURL == "" && !v.ring.hasUserKeys()
+	if verdict.State != Verified && hasOnlyEmbeddedKey {
+		const format = "The signature carries its own key, which proves nothing: " +
+			"anyone can sign with a key of their own. %s"
+		return unverifiable(format, v.ring.missingKeyNote())
 	}
-	return found
+	return verdict
 }
 
-func (v verifier) checkWith(sig *jws, from source) Verdict {
-	if from.problem != "" {
-		return Verdict{State: Unverifiable, Note: from.problem}
+func (v verifier) checkWithKeys(sig *jws, set keySet) Verdict {
+	if set.problem != "" {
+		return Verdict{State: Unverifiable, Note: set.problem}
 	}
 
-	failure := verdict(Unverifiable, "The card was signed with %s %s, which is not among %s.", sig.algorithm, keyName(sig.keyID), from.title)
-	for _, key := range from.candidates(sig) {
-		signer := from.signer(key, sig)
+	const keyNotFound = "The card was signed with %s %s, which is not among %s."
+	failure := unverifiable(keyNotFound, sig.algorithm, keyName(sig.keyID), set.title)
+
+	for _, key := range set.candidates(sig) {
+		signer := set.describeSigner(key, sig)
 		payloads, err := v.payloads()
 		if err != nil {
-			return Verdict{State: Invalid, Signer: signer, Note: "The card has no canonical form for a signature to cover: " + human.Line(err.Error(), 160) + "."}
+			note := "The card has no canonical form for a signature to cover: " + human.Line(err.Error(), 160) + "."
+			return Verdict{State: Invalid, Signer: signer, Note: note}
 		}
 
 		for _, p := range payloads {
 			if sig.DetachedVerify(p.data, key.Key) == nil {
-				return verified(signer, p, from.caveat)
+				return verified(signer, p, set.caveat)
 			}
 		}
 
-		if sig.mayName(key) {
-			failure = Verdict{State: Invalid, Signer: signer, Note: "The signature does not match: the card was changed after it was signed, or another key signed it."}
+		if sig.matchesKeyID(key) {
+			note := "The signature does not match: the card was changed after it was signed, or another key signed it."
+			failure = Verdict{State: Invalid, Signer: signer, Note: note}
 		}
 	}
 
@@ -124,22 +152,24 @@ func (v verifier) checkWith(sig *jws, from source) Verdict {
 }
 
 func verified(signer string, p payload, caveat string) Verdict {
-	found := Verdict{State: Verified, Signer: signer, Note: caveat}
-	if len(p.lost) == 0 {
-		return found
+	verdict := Verdict{State: Verified, Signer: signer, Note: caveat}
+	count := len(p.uncovered)
+	if count == 0 {
+		return verdict
 	}
 
-	for _, at := range p.lost[:min(len(p.lost), maxUncovered)] {
-		found.Uncovered = append(found.Uncovered, at.pointer())
+	for _, at := range p.uncovered[:min(count, maxUncovered)] {
+		verdict.Uncovered = append(verdict.Uncovered, at.pointer())
 	}
 
-	example := human.Line(found.Uncovered[0], 80)
-	if len(p.lost) > 1 {
-		example = human.Count(len(p.lost), "field") + ", such as " + example
+	fields := human.Line(verdict.Uncovered[0], 80)
+	if count > 1 {
+		fields = human.Count(count, "field") + ", such as " + fields
 	}
 
-	found.Note = strings.TrimSpace("The signature does not cover " + example + ", which anyone could have added or changed. " + caveat)
-	return found
+	note := "The signature does not cover " + fields + ", which anyone could have added or changed. " + caveat
+	verdict.Note = strings.TrimSpace(note)
+	return verdict
 }
 
 func keyName(id string) string {
