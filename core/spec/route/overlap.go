@@ -12,64 +12,28 @@ type Side struct {
 	Skill  *card.Skill
 }
 
-// Overlap is two members' skills that the same requests would pick.
+// Overlap is a pair of skills, of different members, that the same requests would pick.
 type Overlap struct {
-	First, Second Side
-	// Words are those that both declare.
+	First  Side
+	Second Side
+	// Words are the words that both declare.
 	Words []string
 }
 
 // maxOverlaps bounds the list, and the work, for a team of many members that are all alike.
 const maxOverlaps = 100
 
-// Overlaps returns the pairs of skills, of different members, that share a word that one of them is
-// named by, or half their words. A few shared tags are only a common topic.
-func Overlaps(cards []*card.Card) (overlaps []Overlap) {
-	type claim struct {
-		Side
-		named bool
-	}
+// Overlaps returns the pairs of skills, of different members, that share a word in the name of either, or share
+// half their words. A few shared tags only mean a common topic.
+func Overlaps(cards []*card.Card) []Overlap {
+	index := overlapIndex{uses: map[string][]stemUse{}, stemCounts: map[Side]int{}}
 
-	claims := map[string][]claim{}
-	sizes := map[Side]int{}
+	var overlaps []Overlap
 	for member, c := range cards {
 		skills := skillsOf(c)
 		for i := range skills {
-			side := Side{member, &skills[i]}
-			var shared []Overlap
-			var own []string
-			places := map[Side]int{}
-			byName := map[Side]bool{}
-			for n, text := range append([]string{side.Skill.Name}, side.Skill.Tags...) {
-				subjectsOf(text, func(stem, word string) {
-					if slices.Contains(own, stem) {
-						return
-					}
-
-					for _, earlier := range claims[stem] {
-						if earlier.Member == member {
-							continue
-						}
-
-						if _, known := places[earlier.Side]; !known {
-							places[earlier.Side] = len(shared)
-							shared = append(shared, Overlap{First: earlier.Side, Second: side})
-						}
-
-						pair := &shared[places[earlier.Side]]
-						pair.Words = append(pair.Words, word)
-						byName[earlier.Side] = byName[earlier.Side] || earlier.named || n == 0
-					}
-
-					own = append(own, stem)
-					claims[stem] = append(claims[stem], claim{side, n == 0})
-				})
-			}
-
-			sizes[side] = len(own)
-			overlaps = append(overlaps, slices.DeleteFunc(shared, func(o Overlap) bool {
-				return !byName[o.First] && (len(o.Words) < 2 || 2*len(o.Words) < min(len(own), sizes[o.First]))
-			})...)
+			found := index.add(Side{Member: member, Skill: &skills[i]})
+			overlaps = append(overlaps, found...)
 			if len(overlaps) >= maxOverlaps {
 				return overlaps[:maxOverlaps]
 			}
@@ -77,4 +41,65 @@ func Overlaps(cards []*card.Card) (overlaps []Overlap) {
 	}
 
 	return overlaps
+}
+
+// overlapIndex holds the stems in the names and tags of the skills seen so far.
+type overlapIndex struct {
+	uses       map[string][]stemUse
+	stemCounts map[Side]int
+}
+
+// stemUse is a skill that declares a stem.
+type stemUse struct {
+	side     Side
+	isInName bool
+}
+
+// add indexes a skill, and returns its overlaps with the skills that were added before it.
+func (x overlapIndex) add(side Side) []Overlap {
+	var stems []string
+	var pairs []Overlap
+	pairIndexes := map[Side]int{}
+	sharesNameWord := map[Side]bool{}
+
+	for i, text := range nameAndTags(side.Skill) {
+		isName := i == 0
+		visitSubjects(text, func(stem, word string) {
+			if slices.Contains(stems, stem) {
+				return
+			}
+
+			for _, earlier := range x.uses[stem] {
+				if earlier.side.Member == side.Member {
+					continue
+				}
+
+				at, isKnown := pairIndexes[earlier.side]
+				if !isKnown {
+					at = len(pairs)
+					pairIndexes[earlier.side] = at
+					pairs = append(pairs, Overlap{First: earlier.side, Second: side})
+				}
+
+				pairs[at].Words = append(pairs[at].Words, word)
+				if isName || earlier.isInName {
+					sharesNameWord[earlier.side] = true
+				}
+			}
+
+			stems = append(stems, stem)
+			x.uses[stem] = append(x.uses[stem], stemUse{side: side, isInName: isName})
+		})
+	}
+	x.stemCounts[side] = len(stems)
+
+	return slices.DeleteFunc(pairs, func(pair Overlap) bool {
+		fewerStems := min(len(stems), x.stemCounts[pair.First])
+		sharesHalf := len(pair.Words) >= 2 && 2*len(pair.Words) >= fewerStems
+		return !sharesNameWord[pair.First] && !sharesHalf
+	})
+}
+
+func nameAndTags(skill *card.Skill) []string {
+	return append([]string{skill.Name}, skill.Tags...)
 }

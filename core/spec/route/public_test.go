@@ -34,9 +34,15 @@ type tally struct{ examples, agent, skill, alone int }
 
 func (t *tally) add(picks []Pick, member int, skill string) {
 	t.examples++
-	t.agent += boolNumber(slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member }))
-	t.skill += boolNumber(slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member && p.Skill.ID == skill }))
-	t.alone += boolNumber(len(picks) > 0 && !slices.ContainsFunc(picks, func(p Pick) bool { return p.Member != member }))
+	if slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member }) {
+		t.agent++
+	}
+	if slices.ContainsFunc(picks, func(p Pick) bool { return p.Member == member && p.Skill.ID == skill }) {
+		t.skill++
+	}
+	if len(picks) > 0 && !slices.ContainsFunc(picks, func(p Pick) bool { return p.Member != member }) {
+		t.alone++
+	}
 }
 
 func withoutExample(c *card.Card, example string) *card.Card {
@@ -50,18 +56,18 @@ func withoutExample(c *card.Card, example string) *card.Card {
 // The cards' authors wrote the examples, so these labels are theirs. Each is asked of a team of five.
 func TestPublicCardsGetTheirOwnExamples(t *testing.T) {
 	cards := publicCards(t)
-	dice := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	var listed, heldOut tally
 	strays := 0
 	for i, own := range cards {
 		others := slices.Delete(slices.Clone(cards), i, i+1)
 		for _, skill := range own.Skills {
 			for _, example := range skill.Examples {
-				dice.Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
+				random.Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
 				rest := slices.Clip(others[:min(4, len(others))])
-				place := dice.IntN(min(5, len(cards)))
-				listed.add(Picks(example, slices.Insert(rest, place, own)), place, skill.ID)
-				heldOut.add(Picks(example, slices.Insert(rest, place, withoutExample(own, example))), place, skill.ID)
+				position := random.IntN(min(5, len(cards)))
+				listed.add(Picks(example, slices.Insert(rest, position, own)), position, skill.ID)
+				heldOut.add(Picks(example, slices.Insert(rest, position, withoutExample(own, example))), position, skill.ID)
 				strays += min(len(Picks(example, rest)), 1)
 			}
 		}

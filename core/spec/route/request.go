@@ -1,6 +1,7 @@
 package route
 
 import (
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,137 +9,220 @@ import (
 	"unicode/utf8"
 )
 
-// term is a word of the request that may say what it is about.
+const (
+	// maxRoutedBytes is how much of a request is read. The rest is taken to be content, such as a pasted document.
+	maxRoutedBytes = 4000
+	// maxClauseTerms is the capacity of a termSet.
+	maxClauseTerms = 64
+	// clauseSeparators is the punctuation that ends a clause.
+	clauseSeparators = ",;.!?\n&+，。、"
+)
+
+var (
+	// conjunctions start a new clause.
+	conjunctions = wordSet(`and then plus also with but or after before without except excluding skip no
+		y e et und oder puis luego ohne sans sem senza`)
+	// exclusions start a clause that names something unwanted.
+	exclusions = wordSet("without except excluding skip ohne sans sem senza")
+	// prohibition matches a negative instruction, and captures its verb. It does not match a statement about
+	// something else, such as "these shoes don't fit".
+	prohibition = regexp.MustCompile(`(?i)^(?:(?:but|and|just|please) )*` +
+		`(?:don['’]?t|do not|never|no need (?:to|for)|i (?:don['’]?t|do not) (?:need|want)) (\w+)`)
+	// idiomVerbs make a figure of speech rather than a prohibition, as in "don't forget".
+	idiomVerbs = wordSet("forget know understand have think remember hesitate see seem got received")
+	// lightVerbs are nouns too. As verbs they say little: "book a flight" is not about books.
+	lightVerbs = wordSet("book order buy reserve schedule arrange organise organize place open file update turn")
+	articles   = wordSet("a an the me my us our some this that two three four")
+)
+
+// term is a word of the request that may say what the request is about.
 type term struct {
-	stem, spelt string
-	// proper is set for a name, such as a city's, which no card is expected to have.
-	vague, proper bool
+	stem string
+	// word is the word as it was typed, in lower case.
+	word    string
+	isVague bool
+	// isProperNoun is set for a name, such as a city's, which no card is expected to have.
+	isProperNoun bool
 }
 
-// clause is one wish within a request.
+// termSet is a set of one clause's terms. Bit i stands for clause.terms[i].
+type termSet uint64
+
+func (s termSet) has(position int) bool         { return s&(1<<position) != 0 }
+func (s termSet) intersects(other termSet) bool { return s&other != 0 }
+func (s termSet) isSubsetOf(other termSet) bool { return s&^other == 0 }
+func (s termSet) minus(other termSet) termSet   { return s &^ other }
+func (s termSet) count() int                    { return bits.OnesCount64(uint64(s)) }
+
+// clause is one thing that a request asks for.
 type clause struct {
-	// terms index the request's. There are at most 64, so that a set of them is a number.
+	// terms are indexes into request.terms.
 	terms []int
-	// opener is the word that began it, such as "without".
-	opener string
-	// forbids is set for a wish that something be left undone.
-	forbids bool
-	// phrases are the sets of terms that follow an article, and so name one thing, as in "a blog post".
-	phrases []uint64
+	// firstWord is the word that began it, such as "without".
+	firstWord string
+	// isProhibition is set if it asks for something not to be done.
+	isProhibition bool
+	// nounPhrases are the sets of terms that follow an article, and so name one thing, as in "a blog post".
+	nounPhrases []termSet
+}
+
+// isNegative reports whether the clause may name something unwanted.
+func (c *clause) isNegative() bool {
+	return c.isProhibition || exclusions[c.firstWord] || c.firstWord == "no"
 }
 
 type request struct {
 	text    string
 	terms   []term
 	clauses []clause
-	// byStart finds the terms that start with two letters, which spares stemming most words of a card.
-	byStart map[[2]byte][]int
-	known   map[string][]int
+	// termsByPrefix indexes the terms by their first two letters, so that most words of a card need no stemming.
+	termsByPrefix map[prefixKey][]int
+	// termsByWord caches the results of matchingTerms.
+	termsByWord map[string][]int
 }
 
-var (
-	joiners  = setOf("and then plus also with but or after before without except excluding skip no y e et und oder puis luego ohne sans sem senza")
-	refusers = setOf("without except excluding skip ohne sans sem senza")
-	// prohibition has no subject, unlike "these shoes don't fit", and a verb that is more than a manner of speaking.
-	prohibition = regexp.MustCompile(`(?i)^(?:(?:but|and|just|please) )*(?:don['’]?t|do not|never|no need (?:to|for)|i (?:don['’]?t|do not) (?:need|want)) (\w+)`)
-	manners     = setOf("forget know understand have think remember hesitate see seem got received")
-	// lightVerbs are nouns too. As verbs they say little: "book a flight" is not about books.
-	lightVerbs = setOf("book order buy reserve schedule arrange organise organize place open file update turn")
-	articles   = setOf("a an the me my us our some this that two three four")
-)
+// prefixKey stands for the start of a word. It is the same for all forms and spellings of the word.
+type prefixKey [2]byte
 
-// routedLength is how much of a request is read. The rest is taken for its content, such as a pasted document.
-const routedLength = 4000
+// asciiLowerBit turns an ASCII letter into lower case.
+const asciiLowerBit = 0x20
 
-// startOf is the same for all forms and spellings of a word.
-func startOf(word string) [2]byte {
+func prefixKeyOf(word string) prefixKey {
 	if word[0] >= utf8.RuneSelf {
 		first, _ := utf8.DecodeRuneInString(word)
 		first = unicode.ToLower(first)
-		return [2]byte{byte(first>>8) | utf8.RuneSelf, byte(first)}
+		return prefixKey{byte(first>>8) | utf8.RuneSelf, byte(first)}
 	}
 
-	start := [2]byte{word[0] | 0x20, word[1] | 0x20}
-	if word[1] == '-' && len(word) > 2 {
-		start[1] = word[2] | 0x20
+	key := prefixKey{word[0] | asciiLowerBit, word[1] | asciiLowerBit}
+	if word[1] == '-' && len(word) > 2 { // As in e-mail.
+		key[1] = word[2] | asciiLowerBit
 	}
 
-	for i, c := range start {
-		if c == 'z' {
-			start[i] = 's'
+	for i, c := range key {
+		if c == 'z' { // stemOf does the same.
+			key[i] = 's'
 		}
 	}
-
-	return start
+	return key
 }
 
-func readRequest(text string) *request {
-	r := &request{text: strings.TrimSpace(text), byStart: map[[2]byte][]int{}, known: map[string][]int{}, clauses: []clause{{}}}
-	text = plain(text[:min(len(text), routedLength)])
-	shouted := text == strings.ToUpper(text)
-	end := 0
-	verb := -1
-	inPhrase := false
-	eachWord(text, func(word string, at int) {
-		lower := strings.ToLower(word)
-		current := &r.clauses[len(r.clauses)-1]
-		if verb >= 0 && articles[lower] {
-			r.terms[verb].vague = true
-		}
-
-		verb = -1
-		if end == 0 || joiners[lower] || len(current.terms) == 64 || strings.ContainsAny(text[min(end, at):at], ",;.!?\n&+，。、") {
-			r.clauses = append(r.clauses, clause{opener: lower})
-			current = &r.clauses[len(r.clauses)-1]
-			inPhrase = false
-			forbidden := prohibition.FindStringSubmatch(text[at:])
-			current.forbids = forbidden != nil && !manners[strings.ToLower(forbidden[1])]
-		}
-
-		end = at + len(word)
-		stem := termOf(word, shouted)
-		if len(stem) < 2 || joiners[lower] || slices.ContainsFunc(current.terms, func(i int) bool { return r.terms[i].stem == stem }) {
-			inPhrase = articles[lower]
-			if inPhrase {
-				current.phrases = append(current.phrases, 0)
-			}
-			return
-		}
-
-		if inPhrase {
-			current.phrases[len(current.phrases)-1] |= 1 << len(current.terms)
-		}
-
-		index := len(r.terms)
-		r.terms = append(r.terms, term{stem, lower, vague[stem], at > 0 && isProper(word)})
-		if lightVerbs[lower] {
-			verb = index
-		}
-
-		current.terms = append(current.terms, index)
-		r.byStart[startOf(stem)] = append(r.byStart[startOf(stem)], index)
-	})
-
-	return r
-}
-
-// matches returns the terms that a word of a card is a form of.
-func (r *request) matches(word string) []int {
+// matchingTerms returns the indexes of the terms that a word of a card is a form of.
+func (r *request) matchingTerms(word string) []int {
 	if len(word) < 2 {
 		return nil
 	}
 
-	near := r.byStart[startOf(word)]
-	if near == nil {
+	samePrefix := r.termsByPrefix[prefixKeyOf(word)]
+	if samePrefix == nil {
 		return nil
 	}
-
-	found, known := r.known[word]
-	if !known {
-		stem := termOf(word, false)
-		found = slices.DeleteFunc(slices.Clone(near), func(i int) bool { return !akin(r.terms[i].stem, stem) })
-		r.known[word] = found
+	if cached, ok := r.termsByWord[word]; ok {
+		return cached
 	}
 
-	return found
+	stem := significantStem(word, false)
+	var matching []int
+	for _, index := range samePrefix {
+		if isSameWord(r.terms[index].stem, stem) {
+			matching = append(matching, index)
+		}
+	}
+
+	r.termsByWord[word] = matching
+	return matching
+}
+
+// requestParser splits a request into clauses and terms, one word at a time.
+type requestParser struct {
+	request   *request
+	text      string
+	isAllCaps bool
+	// previousEnd is the offset at which the previous word ended.
+	previousEnd int
+	// afterLightVerb is set if the previous word was a light verb. That word is then the last term.
+	afterLightVerb bool
+	inNounPhrase   bool
+}
+
+func parseRequest(text string) *request {
+	r := &request{
+		text:          strings.TrimSpace(text),
+		clauses:       []clause{{}},
+		termsByPrefix: map[prefixKey][]int{},
+		termsByWord:   map[string][]int{},
+	}
+
+	text = removeAccents(text[:min(len(text), maxRoutedBytes)])
+	p := requestParser{request: r, text: text, isAllCaps: text == strings.ToUpper(text)}
+	visitWords(text, p.addWord)
+	return r
+}
+
+func (p *requestParser) currentClause() *clause {
+	return &p.request.clauses[len(p.request.clauses)-1]
+}
+
+func (p *requestParser) addWord(word string, offset int) {
+	r := p.request
+	lower := strings.ToLower(word)
+
+	if p.afterLightVerb && articles[lower] { // An article shows that it was used as a verb.
+		r.terms[len(r.terms)-1].isVague = true
+	}
+	p.afterLightVerb = false
+
+	if p.startsClause(lower, offset) {
+		r.clauses = append(r.clauses, clause{firstWord: lower, isProhibition: startsProhibition(p.text[offset:])})
+		p.inNounPhrase = false
+	}
+	p.previousEnd = offset + len(word)
+
+	current := p.currentClause()
+	stem := significantStem(word, p.isAllCaps)
+	isRepeated := slices.ContainsFunc(current.terms, func(i int) bool { return r.terms[i].stem == stem })
+	if len(stem) < 2 || conjunctions[lower] || isRepeated {
+		p.inNounPhrase = articles[lower]
+		if p.inNounPhrase {
+			current.nounPhrases = append(current.nounPhrases, 0)
+		}
+		return
+	}
+
+	p.addTerm(term{
+		stem:         stem,
+		word:         lower,
+		isVague:      vagueStems[stem],
+		isProperNoun: offset > 0 && isCapitalized(word),
+	})
+	p.afterLightVerb = lightVerbs[lower]
+}
+
+func (p *requestParser) startsClause(word string, offset int) bool {
+	if p.previousEnd == 0 || conjunctions[word] || len(p.currentClause().terms) == maxClauseTerms {
+		return true
+	}
+
+	// Words overlap in scripts that have no spaces.
+	return p.previousEnd < offset && strings.ContainsAny(p.text[p.previousEnd:offset], clauseSeparators)
+}
+
+func (p *requestParser) addTerm(t term) {
+	r := p.request
+	current := p.currentClause()
+	if p.inNounPhrase {
+		current.nounPhrases[len(current.nounPhrases)-1] |= 1 << len(current.terms)
+	}
+
+	index := len(r.terms)
+	r.terms = append(r.terms, t)
+	current.terms = append(current.terms, index)
+
+	key := prefixKeyOf(t.stem)
+	r.termsByPrefix[key] = append(r.termsByPrefix[key], index)
+}
+
+func startsProhibition(text string) bool {
+	match := prohibition.FindStringSubmatch(text)
+	return match != nil && !idiomVerbs[strings.ToLower(match[1])]
 }

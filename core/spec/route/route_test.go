@@ -26,7 +26,13 @@ func team(table string) (cards []*card.Card) {
 		}
 
 		c := cards[len(cards)-1]
-		c.Skills = append(c.Skills, card.Skill{ID: f[1], Name: f[1], Tags: strings.Split(f[2], ","), Description: f[3], Examples: strings.Split(f[4], ";")})
+		c.Skills = append(c.Skills, card.Skill{
+			ID:          f[1],
+			Name:        f[1],
+			Tags:        strings.Split(f[2], ","),
+			Description: f[3],
+			Examples:    strings.Split(f[4], ";"),
+		})
 	}
 
 	return cards
@@ -150,18 +156,18 @@ func TestOverlapsNameTheWordsThatCollide(t *testing.T) {
 
 // BenchmarkPicks plans over 1,000 skills of 60 words each, drawn from 5,000.
 func BenchmarkPicks(b *testing.B) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
-		for range 2 + dice.IntN(3) {
-			vocabulary[i] += string("bcdfghklmnprstvw"[dice.IntN(16)]) + string("aeiou"[dice.IntN(5)])
+		for range 2 + random.IntN(3) {
+			vocabulary[i] += string("bcdfghklmnprstvw"[random.IntN(16)]) + string("aeiou"[random.IntN(5)])
 		}
 	}
 
 	words := func(count int) string {
 		drawn := make([]string, count)
 		for i := range drawn {
-			drawn[i] = vocabulary[dice.IntN(1+dice.IntN(len(vocabulary)))]
+			drawn[i] = vocabulary[random.IntN(1+random.IntN(len(vocabulary)))]
 		}
 		return strings.Join(drawn, " ")
 	}
@@ -170,7 +176,12 @@ func BenchmarkPicks(b *testing.B) {
 	for i := range cards {
 		cards[i] = &card.Card{Name: words(1), Description: words(20)}
 		for range 20 {
-			cards[i].Skills = append(cards[i].Skills, card.Skill{Name: words(3), Tags: []string{words(4), "shared"}, Description: words(30), Examples: []string{words(22)}})
+			cards[i].Skills = append(cards[i].Skills, card.Skill{
+				Name:        words(3),
+				Tags:        []string{words(4), "shared"},
+				Description: words(30),
+				Examples:    []string{words(22)},
+			})
 		}
 	}
 

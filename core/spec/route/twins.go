@@ -7,104 +7,138 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Twins is two skills of one card that a request could hardly tell apart.
+// Twins is a pair of skills of one card that a request could hardly tell apart.
 type Twins struct {
-	First, Second *card.Skill
-	// Words are those that both declare. There are none if it is their descriptions that are the same.
+	First  *card.Skill
+	Second *card.Skill
+	// Words are the words that both declare. It is empty if the skills are twins by their identical descriptions.
 	Words []string
 }
 
-// maxRivals bounds the earlier skills, and the words of each, that a skill is compared with.
-const maxRivals = 50
+// Limits on the work of comparing skills.
+const (
+	maxComparedSkills = 50
+	maxDeclaredWords  = 50
+)
 
-// declaration is the words of a skill's name, and then of its tags.
-type declaration struct {
-	skill        *card.Skill
-	stems, words []string
-	named        int
-}
-
-func declarationOf(skill *card.Skill) declaration {
-	d := declaration{skill: skill}
-	for i, text := range append([]string{skill.Name}, skill.Tags...) {
-		eachWord(plain(text), func(word string, _ int) {
-			// Small words count here: "Turn on" and "Turn off" are different skills.
-			word = strings.ToLower(word)
-			if len(d.stems) < maxRivals {
-				if root := stem(word); !slices.Contains(d.stems, root) {
-					d.stems = append(d.stems, root)
-					d.words = append(d.words, word)
-				}
-			}
-		})
-
-		if i == 0 {
-			d.named = len(d.stems)
-		}
+// TwinsOf returns each skill that has the description of an earlier one, or that shares most of its words with
+// one while neither's name has a word that the other lacks. This is stricter than the test for an Overlap,
+// because the skills of one agent are expected to share a topic.
+func TwinsOf(c *card.Card) []Twins {
+	if len(c.Skills) < 2 {
+		return nil
 	}
 
-	return d
-}
+	var twins []Twins
+	byStem := map[string][]declaration{}
+	byDescription := map[string]*card.Skill{}
+	for i := range c.Skills {
+		if len(twins) >= maxOverlaps {
+			break
+		}
 
-// covers reports whether a skill declares every word of another's name.
-func (d declaration) covers(other declaration) bool {
-	return !slices.ContainsFunc(other.stems[:other.named], func(root string) bool { return !slices.Contains(d.stems, root) })
-}
-
-// TwinsOf returns each skill that has the description of an earlier one, or shares most of its words
-// with one while neither is named by a word that the other lacks. This asks more than Overlaps does,
-// since the skills of one agent are expected to share a topic.
-func TwinsOf(c *card.Card) (twins []Twins) {
-	declaring := map[string][]declaration{}
-	described := map[string]*card.Skill{}
-	for i := 0; i < len(c.Skills) && len(c.Skills) > 1 && len(twins) < maxOverlaps; i++ {
-		if c.Skills[i].Description == "" && len(c.Skills[i].Tags) == 0 { // It declares too little to go by.
+		skill := &c.Skills[i]
+		if skill.Description == "" && len(skill.Tags) == 0 { // It declares too little to compare.
 			continue
 		}
 
-		d := declarationOf(&c.Skills[i])
-		pair := Twins{First: described[d.skill.Description], Second: d.skill}
-		if d.named > 0 {
-			rivals := declaring[d.stems[0]]
-			for _, rival := range rivals[max(len(rivals)-maxRivals, 0):] {
-				if shared := d.sharedWith(rival); shared != nil {
-					pair.First = rival.skill
-					pair.Words = shared
-					break
-				}
+		pair := Twins{First: byDescription[skill.Description], Second: skill}
+		if d := declarationOf(skill); d.nameLength > 0 {
+			if twin, shared := d.findTwin(byStem[d.stems[0]]); twin != nil {
+				pair.First = twin
+				pair.Words = shared
 			}
 
-			for _, root := range d.stems {
-				declaring[root] = append(declaring[root], d)
+			for _, stem := range d.stems {
+				byStem[stem] = append(byStem[stem], d)
 			}
 		}
 
-		if pair.First != nil && pair.First.ID != d.skill.ID {
+		if pair.First != nil && pair.First.ID != skill.ID {
 			twins = append(twins, pair)
 		}
-		if strings.Contains(d.skill.Description, " ") { // One word is only a stand-in for a description.
-			described[d.skill.Description] = d.skill
+		if strings.Contains(skill.Description, " ") { // A one-word description is only a placeholder.
+			byDescription[skill.Description] = skill
 		}
 	}
 
 	return twins
 }
 
-// sharedWith returns the words that two skills share, or nil if they can be told apart.
-func (d declaration) sharedWith(rival declaration) (shared []string) {
-	if !d.covers(rival) || !rival.covers(d) {
+// declaration holds the words of a skill's name, followed by those of its tags.
+type declaration struct {
+	skill *card.Skill
+	words []string
+	// stems has the stem of each word.
+	stems []string
+	// nameLength is the number of words that come from the name.
+	nameLength int
+}
+
+// declarationOf keeps stop words, because "Turn on" and "Turn off" are different skills.
+func declarationOf(skill *card.Skill) declaration {
+	d := declaration{skill: skill}
+	for i, text := range nameAndTags(skill) {
+		visitWords(removeAccents(text), func(word string, _ int) {
+			if len(d.stems) >= maxDeclaredWords {
+				return
+			}
+
+			word = strings.ToLower(word)
+			if stem := stemOf(word); !slices.Contains(d.stems, stem) {
+				d.stems = append(d.stems, stem)
+				d.words = append(d.words, word)
+			}
+		})
+
+		if i == 0 {
+			d.nameLength = len(d.stems)
+		}
+	}
+
+	return d
+}
+
+// findTwin looks among the latest of some earlier skills for a twin, and returns it with the shared words.
+func (d declaration) findTwin(earlier []declaration) (*card.Skill, []string) {
+	if len(earlier) > maxComparedSkills {
+		earlier = earlier[len(earlier)-maxComparedSkills:]
+	}
+
+	for _, other := range earlier {
+		if shared := d.sharedWords(other); shared != nil {
+			return other.skill, shared
+		}
+	}
+	return nil, nil
+}
+
+// sharedWords returns the words that two skills share, or nil if the skills can be told apart.
+func (d declaration) sharedWords(other declaration) []string {
+	if !d.coversNameOf(other) || !other.coversNameOf(d) {
 		return nil
 	}
 
-	for i, root := range d.stems {
-		if slices.Contains(rival.stems, root) {
+	var shared []string
+	for i, stem := range d.stems {
+		if slices.Contains(other.stems, stem) {
 			shared = append(shared, d.words[i])
 		}
 	}
 
-	if 4*len(shared) < 3*max(len(d.stems), len(rival.stems)) {
+	longer := max(len(d.stems), len(other.stems))
+	if 4*len(shared) < 3*longer { // Less than three quarters.
 		return nil
 	}
-
 	return shared
+}
+
+// coversNameOf reports whether a skill declares every word of another's name.
+func (d declaration) coversNameOf(other declaration) bool {
+	for _, stem := range other.stems[:other.nameLength] {
+		if !slices.Contains(d.stems, stem) {
+			return false
+		}
+	}
+	return true
 }
