@@ -1,4 +1,4 @@
-// Package agenttest is a stand-in agent on a real loopback socket, whose replies a test writes itself.
+// Package agenttest runs a fake agent on a real loopback socket. The test writes the agent's replies.
 package agenttest
 
 import (
@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,23 +19,25 @@ import (
 // Request is one call that the agent received.
 type Request struct {
 	Header http.Header
-	// Line is the HTTP method and what followed it, such as "GET /rpc/tasks/t1".
+	// Line is the HTTP method and the request URI, such as "GET /rpc/tasks/t1".
 	Line string
 	Body string
 	*jsondoc.Value
 }
 
-// Method is the JSON-RPC method.
+// Method returns the JSON-RPC method.
 func (r Request) Method() string { return r.Get("method").Str() }
 
-// Reply writes the answer to one call.
+// Reply writes the response to one call.
 type Reply struct {
 	http.ResponseWriter
-	// Gone is closed when the client hangs up.
+	// Gone is closed when the client disconnects.
 	Gone <-chan struct{}
 }
 
-func envelope(result string) string { return `{"jsonrpc":"2.0","id":"1","result":` + result + `}` }
+func envelope(result string) string {
+	return `{"jsonrpc":"2.0","id":"1","result":` + result + `}`
+}
 
 // Stream sends results as events.
 func (r Reply) Stream(results ...string) {
@@ -59,39 +62,35 @@ func (r Reply) Page(status int, body string) {
 	_, _ = io.WriteString(r, body)
 }
 
-// Agent is the stand-in.
+// Agent is the fake agent.
 type Agent struct {
 	*httptest.Server
 	mu       sync.Mutex
 	requests []Request
 }
 
-// Card is a sound 1.0 card. SKILLS is to be replaced, and the agent replaces URL.
+// Card is a valid 1.0 card with two placeholders. The test replaces SKILLS, and the agent replaces URL.
 const Card = `{"name":"Stand-in","description":"For tests","version":"1","capabilities":{"streaming":true},
 "supportedInterfaces":[{"url":"URL","protocolBinding":"JSONRPC","protocolVersion":"1.0"}],
 "defaultInputModes":["text/plain"],"defaultOutputModes":["text/plain"],"skills":[SKILLS]}`
 
-// WithSkill returns a card with one skill, whose id is "s" and which has the given members too.
+// WithSkill returns a card with one skill, whose id is "s" and which also has the given JSON members.
 func WithSkill(members string) string {
-	return strings.Replace(Card, "SKILLS", `{"id":"s","name":"Skill","description":"d","tags":["t"]`+strings.TrimSuffix(","+members, ",")+`}`, 1)
+	skill := `{"id":"s","name":"Skill","description":"d","tags":["t"],` + members
+	skill = strings.TrimSuffix(skill, ",") + `}`
+	return strings.Replace(Card, "SKILLS", skill, 1)
 }
 
 // Start serves a card, and answers calls until the test ends.
 func Start(t testing.TB, card string, answer func(Request, Reply)) *Agent {
 	t.Helper()
+
 	a := new(Agent)
 	a.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply := Reply{w, r.Context().Done()}
+		reply := Reply{ResponseWriter: w, Gone: r.Context().Done()}
 		switch {
 		case r.Method == http.MethodPost || strings.HasPrefix(r.URL.Path, "/rpc/"):
-			body, _ := io.ReadAll(r.Body)
-			value, _ := jsondoc.ParseFile(body)
-			request := Request{r.Header, r.Method + " " + r.RequestURI, string(body), value}
-			a.mu.Lock()
-			a.requests = append(a.requests, request)
-			a.mu.Unlock()
-
-			answer(request, reply)
+			answer(a.record(r), reply)
 		case r.URL.Path == "/.well-known/agent-card.json":
 			reply.Page(http.StatusOK, strings.ReplaceAll(card, `"URL"`, `"http://`+r.Host+`/rpc"`))
 		default:
@@ -103,7 +102,25 @@ func Start(t testing.TB, card string, answer func(Request, Reply)) *Agent {
 	return a
 }
 
-// Stop takes the agent off the network, cutting any stream.
+// record reads a call and adds it to the agent's requests.
+func (a *Agent) record(r *http.Request) Request {
+	body, _ := io.ReadAll(r.Body)
+	value, _ := jsondoc.ParseFile(body)
+	request := Request{
+		Header: r.Header,
+		Line:   r.Method + " " + r.RequestURI,
+		Body:   string(body),
+		Value:  value,
+	}
+
+	a.mu.Lock()
+	defer a.mu.Unlock()
+
+	a.requests = append(a.requests, request)
+	return request
+}
+
+// Stop shuts the agent down, and breaks any open stream.
 func (a *Agent) Stop() {
 	a.CloseClientConnections()
 	a.Close()
@@ -113,10 +130,11 @@ func (a *Agent) Stop() {
 func (a *Agent) Requests() []Request {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return append([]Request(nil), a.requests...)
+
+	return slices.Clone(a.requests)
 }
 
-// Calls names the calls so far: by their JSON-RPC method, or else by their line.
+// Calls lists the calls so far, each by its JSON-RPC method or, if it has none, by its Line.
 func (a *Agent) Calls() string {
 	var names []string
 	for _, request := range a.Requests() {
@@ -125,43 +143,55 @@ func (a *Agent) Calls() string {
 	return strings.Join(names, ", ")
 }
 
-// Snapshot is a 1.0 task "t1" with the text of its one artifact, "a".
+// Snapshot returns the 1.0 task "t1" with one artifact, "a", that holds the given text.
 func Snapshot(state, text string) string {
-	return strings.TrimSuffix(Task(state), "}}") + `,"artifacts":[{"artifactId":"a","name":"a","parts":` + Text(text) + `}]}}`
+	artifacts := `"artifacts":[{"artifactId":"a","name":"a","parts":` + Text(text) + `}]`
+	return strings.TrimSuffix(Task(state), "}}") + "," + artifacts + "}}"
 }
 
-// Script is an agent that gives its answers in order, and then the last one again and again.
+// Script answers calls with the given functions in order, and then keeps repeating the last one.
 func Script(answers ...func(Reply)) func(Request, Reply) {
 	var calls atomic.Int64
-	return func(_ Request, reply Reply) { answers[min(int(calls.Add(1)), len(answers))-1](reply) }
+	return func(_ Request, reply Reply) {
+		index := int(calls.Add(1)) - 1
+		if index >= len(answers) {
+			index = len(answers) - 1
+		}
+		answers[index](reply)
+	}
 }
 
-// Done is an agent that completes every task at once.
+// Done answers every call with a completed task.
 func Done(_ Request, reply Reply) { reply.Result(Task("COMPLETED")) }
 
-// Echo is an agent that gives each message's parts back as an artifact.
+// Echo answers with a stream that returns the message's parts as an artifact.
 func Echo(request Request, reply Reply) {
-	reply.Stream(Task("SUBMITTED"), Artifact("echo", request.At("/params/message/parts").String(), false), Status("COMPLETED", ""))
+	parts := request.At("/params/message/parts").String()
+	reply.Stream(Task("SUBMITTED"), Artifact("echo", parts, false), Status("COMPLETED", ""))
 }
 
-// Task is a 1.0 result holding the task "t1".
+// Task returns a 1.0 result holding the task "t1".
 func Task(state string) string {
 	return `{"task":{"id":"t1","contextId":"c1","status":{"state":"TASK_STATE_` + state + `"}}}`
 }
 
-// Status is a 1.0 status update, with a message if there are parts.
+// Status returns a 1.0 status update, with a message if there are parts.
 func Status(state, parts string) string {
 	message := ""
 	if parts != "" {
 		message = `,"message":{"messageId":"m","role":"ROLE_AGENT","parts":` + parts + `}`
 	}
-	return `{"statusUpdate":{"taskId":"t1","contextId":"c1","status":{"state":"TASK_STATE_` + state + `"` + message + `}}}`
+
+	status := `{"state":"TASK_STATE_` + state + `"` + message + `}`
+	return `{"statusUpdate":{"taskId":"t1","contextId":"c1","status":` + status + `}}`
 }
 
-// Artifact is a 1.0 artifact update.
+// Artifact returns a 1.0 artifact update.
 func Artifact(id, parts string, appended bool) string {
-	return fmt.Sprintf(`{"artifactUpdate":{"taskId":"t1","contextId":"c1","append":%t,"artifact":{"artifactId":%q,"name":%[2]q,"parts":%s}}}`, appended, id, parts)
+	const format = `{"artifactUpdate":{"taskId":"t1","contextId":"c1","append":%t,"artifact":%s}}`
+	artifact := fmt.Sprintf(`{"artifactId":%q,"name":%q,"parts":%s}`, id, id, parts)
+	return fmt.Sprintf(format, appended, artifact)
 }
 
-// Text is a list of one text part.
+// Text returns a list of one text part.
 func Text(text string) string { return `[{"text":` + jsondoc.NewString(text).String() + `}]` }
