@@ -27,7 +27,7 @@ func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (got *p
 	r.Header.Set("Accept", "application/json, */*;q=0.5")
 	r.Header.Set("A2A-Version", cmp.Or(versionIn(address.String()), "1.0"))
 
-	err = c.withRetries(ctx, func() error {
+	err = c.WithRetries(ctx, func() error {
 		return c.signed(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) (err error) {
 			c.confine(ctx, r.pass)
 			got, err = download(ctx, r, recording)

@@ -15,8 +15,8 @@ const (
 	longestWait   = time.Minute
 )
 
-// withRetries repeats a read whenever it is answered with Retry-After.
-func (c *Client) withRetries(ctx context.Context, read func() error) error {
+// WithRetries repeats a read whenever it is answered with Retry-After.
+func (c *Client) WithRetries(ctx context.Context, read func() error) error {
 	for tries := 0; ; tries++ {
 		why := fault.From(read())
 		if why == nil {

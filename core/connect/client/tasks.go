@@ -28,7 +28,7 @@ func (c *Client) askUnmasked(ctx context.Context, target Target, call protocol.C
 	}
 
 	if call.Operation.Reads() {
-		err = c.withRetries(ctx, once)
+		err = c.WithRetries(ctx, once)
 	} else {
 		err = once()
 	}

@@ -1,67 +1,164 @@
 package llm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
+	"net/url"
 	"strings"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/transport"
 )
 
-// ask returns the model's next message. The key is hidden wherever the endpoint echoes it.
-func (p Planner) ask(ctx context.Context, c *client.Client, messages []openai.ChatCompletionMessageParamUnion) (string, error) {
-	address, _ := client.ParseURL(p.URL)
-	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")
-	key := strings.TrimSpace(p.Key)
-	hide := secret.Mask(nil).With(key)
-	options := []option.RequestOption{
-		option.WithBaseURL(address.String()), option.WithHTTPClient(c.HTTP), option.WithMaxRetries(0), option.WithMiddleware(refusals(hide)),
-	}
-	if key != "" {
-		options = append(options, option.WithAPIKey(key))
-	}
+const (
+	completionsPath = "/chat/completions"
+	// maxErrorBytes is how much of an error response is read.
+	maxErrorBytes = 64 << 10
+)
 
-	service := openai.NewChatCompletionService(options...) // The library's client would add keys from the environment.
-	completion, err := service.New(ctx, openai.ChatCompletionNewParams{Model: strings.TrimSpace(p.Model), Messages: messages})
-	if why, known := errors.AsType[*fault.Fault](err); known {
-		return "", fault.New(why.Code, "The planner could not be asked: %s", hide.Text(why.Message)).WithHint(why.Hint)
-	} else if ctx.Err() != nil {
-		return "", context.Cause(ctx)
-	} else if err != nil || completion == nil || len(completion.Choices) == 0 {
-		return "", fault.New(fault.BadReply, "The answer from %s is not a chat completion", address.Host).WithHint(urlHint)
-	}
-
-	return hide.Text(completion.Choices[0].Message.Content), nil
+type chatMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
 }
 
-// refusals makes a fault of an error page. The library reads only those in OpenAI's own shape.
-func refusals(hide secret.Mask) option.Middleware {
-	return func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-		response, err := next(request)
-		if err != nil || response.StatusCode < http.StatusBadRequest {
-			return response, err
-		}
-		defer response.Body.Close()
+type chatRequest struct {
+	Model    string        `json:"model"`
+	Messages []chatMessage `json:"messages"`
+}
 
-		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // The status says enough without it.
-		page, _ := jsondoc.ParseFile(body)
-		words := cmp.Or(page.At("/error/message").Str(), page.Get("error").Str(), string(body))
-		why := fault.New(fault.BadReply, "%s answered %d: %s", request.URL.Host, response.StatusCode, human.Line(hide.Text(words), 300))
-		if response.StatusCode == http.StatusUnauthorized {
-			why.Code = fault.SignInNeeded
-			why.Hint = "Give its key in the planner's settings, or in " + KeyVariable + "."
-		}
+type chatResponse struct {
+	Choices []struct {
+		Message chatMessage `json:"message"`
+	} `json:"choices"`
+}
 
-		return nil, why
+// endpoint is the chat completions resource of an OpenAI-compatible API.
+type endpoint struct {
+	client *client.Client
+	url    *url.URL
+	model  string
+	key    string
+	mask   secret.Mask
+}
+
+// newEndpoint requires settings that have passed Check. Their URL may already end in /chat/completions,
+// and any query in it is kept.
+func newEndpoint(c *client.Client, settings Planner) endpoint {
+	address, _ := client.ParseURL(settings.URL)
+	basePath := strings.TrimSuffix(strings.TrimRight(address.Path, "/"), completionsPath)
+	address.Path = basePath + completionsPath
+
+	key := strings.TrimSpace(settings.Key)
+
+	return endpoint{
+		client: c,
+		url:    address,
+		model:  strings.TrimSpace(settings.Model),
+		key:    key,
+		mask:   secret.Mask(nil).With(key),
 	}
+}
+
+// ask returns the model's next message. The key is masked wherever the endpoint echoes it.
+func (e endpoint) ask(ctx context.Context, messages []chatMessage) (string, error) {
+	body, _ := json.Marshal(chatRequest{Model: e.model, Messages: messages}) // Strings always encode.
+
+	var completion chatResponse
+	err := e.client.WithRetries(ctx, func() (err error) {
+		completion, err = e.post(ctx, body)
+		return err
+	})
+
+	switch {
+	case err == nil && len(completion.Choices) > 0:
+		return e.mask.Text(completion.Choices[0].Message.Content), nil
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case err != nil:
+		cause := fault.From(err)
+		message := e.mask.Text(cause.Message)
+		return "", fault.New(cause.Code, "The planner could not be asked: %s", message).WithHint(cause.Hint)
+	}
+
+	return "", fault.New(fault.BadReply, "The answer from %s is not a chat completion", e.url.Host).WithHint(urlHint)
+}
+
+// post makes one request. If the response is not a chat completion, the result has no choices.
+func (e endpoint) post(ctx context.Context, body []byte) (chatResponse, error) {
+	ctx = transport.OnRedirect(ctx, e.dropKeyAcrossOrigins)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
+	if err != nil {
+		return chatResponse{}, err
+	}
+
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
+	if e.key != "" {
+		request.Header.Set("Authorization", "Bearer "+e.key)
+	}
+
+	response, err := e.client.HTTP.Do(request)
+	if err != nil {
+		return chatResponse{}, err
+	}
+	defer response.Body.Close()
+
+	if response.StatusCode >= http.StatusBadRequest {
+		return chatResponse{}, e.statusFault(response)
+	}
+
+	data, err := limit.Frame.ReadAll(response.Body)
+	if _, tooLarge := errors.AsType[*limit.Error](err); tooLarge {
+		return chatResponse{}, transport.Explain(e.url, err)
+	}
+
+	var completion chatResponse
+	if err == nil && isJSON(response) && json.Unmarshal(data, &completion) == nil {
+		return completion, nil
+	}
+
+	return chatResponse{}, nil
+}
+
+// dropKeyAcrossOrigins is stricter than net/http, which forwards the key to a subdomain or to another port.
+func (e endpoint) dropKeyAcrossOrigins(next *http.Request) error {
+	if origin.Of(next.URL) != origin.Of(e.url) {
+		next.Header.Del("Authorization")
+	}
+	return nil
+}
+
+// statusFault describes an error response, whether or not its body has OpenAI's shape.
+func (e endpoint) statusFault(response *http.Response) *fault.Fault {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // The status says enough without it.
+	doc, _ := jsondoc.ParseFile(body)
+	message := cmp.Or(doc.At("/error/message").Str(), doc.Get("error").Str(), string(body))
+	message = human.Line(e.mask.Text(message), 300)
+
+	failure := fault.New(fault.BadReply, "%s answered %d: %s", e.url.Host, response.StatusCode, message)
+	failure.WireCode = response.StatusCode
+	failure.RetryAfter = transport.RetryAfter(response.Header)
+	if response.StatusCode == http.StatusUnauthorized {
+		failure.Code = fault.SignInNeeded
+		failure.Hint = "Give its key in the planner's settings, or in " + KeyVariable + "."
+	}
+
+	return failure
+}
+
+func isJSON(response *http.Response) bool {
+	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return strings.Contains(mediaType, "application/json") || strings.HasSuffix(mediaType, "+json")
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -74,10 +72,11 @@ func (p Planner) Draft(ctx context.Context, c *client.Client, roster team.Roster
 	ctx, stop := context.WithTimeoutCause(ctx, patience, fault.New(fault.Timeout, "The planner did not answer within %s", patience))
 	defer stop()
 
-	messages := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(instructions), openai.UserMessage(brief(roster, request))}
+	model := newEndpoint(c, p)
+	messages := []chatMessage{{Role: "system", Content: instructions}, {Role: "user", Content: brief(roster, request)}}
 	for range 2 {
 		var reply string
-		reply, err = p.ask(ctx, c, messages)
+		reply, err = model.ask(ctx, messages)
 		if err != nil {
 			return plan, err
 		}
@@ -94,7 +93,8 @@ func (p Planner) Draft(ctx context.Context, c *client.Client, roster team.Roster
 			return plan, plan.Check(roster)
 		}
 
-		messages = append(messages, openai.AssistantMessage(reply), openai.UserMessage(why.Message+"\n"+strings.Join(why.Details, "\n")+"\nReply with a corrected plan."))
+		correction := why.Message + "\n" + strings.Join(why.Details, "\n") + "\nReply with a corrected plan."
+		messages = append(messages, chatMessage{Role: "assistant", Content: reply}, chatMessage{Role: "user", Content: correction})
 	}
 
 	return team.Plan{}, fault.New(fault.BadReply, "The model's plan was refused, twice: %v", err).WithHint("Nothing was sent.").WithDetails(fault.From(err).Details...)
