@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	key   = "sk-0123456789abcdef"
-	sound = `{"steps":[{"id":"sky","agent":"Sky","skill":"work","reason":"rain: *maybe*","input":{"days":3},"when":null},{"agent":"sky","after":["sky"],"text":"Again\n😀"}]}`
+	key       = "sk-0123456789abcdef"
+	validPlan = `{"steps":[{"id":"sky","agent":"Sky","skill":"work","reason":"rain: *maybe*","input":{"days":3},"when":null},{"agent":"sky","after":["sky"],"text":"Again\n😀"}]}`
 )
 
 // page is a whole HTTP answer.
@@ -36,7 +36,7 @@ func completion(text string) page {
 // exchange is one drafting against a stand-in for an OpenAI-compatible endpoint.
 type exchange struct {
 	plan team.Plan
-	why  *fault.Fault
+	err  *fault.Fault
 
 	mu       sync.Mutex
 	requests []*http.Request
@@ -73,17 +73,17 @@ func draft(t *testing.T, planner llm.Planner, input string, pages ...page) *exch
 	planner.URL = server.URL + "/v1" + planner.URL
 	planner.Model = "small"
 	e.plan, err = planner.Draft(t.Context(), c, team.NewRoster([]team.Specialist{{Card: read}}), "Will it rain?", values)
-	e.why = fault.From(err)
+	e.err = fault.From(err)
 	return e
 }
 
 func TestAPlanIsReadHoweverTheModelWrapsIt(t *testing.T) {
 	const want = `{"id":"sky","agent":"Sky","skill":"work","reason":"the model says: rain: *maybe*","input":{"days":3}} ` +
 		`{"id":"sky-2","agent":"sky","reason":"the model says: nothing","text":"Again\n😀","after":["sky"]}`
-	for _, reply := range []string{sound, "Here it is:\n```json\n" + sound + "\n```\nEnjoy!", `<think>Maybe {"steps":[]}</think>` + sound, "For {you}: " + sound + " {done}"} {
+	for _, reply := range []string{validPlan, "Here it is:\n```json\n" + validPlan + "\n```\nEnjoy!", `<think>Maybe {"steps":[]}</think>` + validPlan, "For {you}: " + validPlan + " {done}"} {
 		e := draft(t, llm.Planner{}, `{"city":"Oslo"}`, completion(reply))
-		if e.why != nil || len(e.requests) != 1 || fmt.Sprint(e.plan.Steps[0].Doc(), " ", e.plan.Steps[1].Doc()) != want {
-			t.Fatalf("%q gives %+v, %+v", reply, e.plan, e.why)
+		if e.err != nil || len(e.requests) != 1 || fmt.Sprint(e.plan.Steps[0].Doc(), " ", e.plan.Steps[1].Doc()) != want {
+			t.Fatalf("%q gives %+v, %+v", reply, e.plan, e.err)
 		}
 		if sent := e.bodies[0]; !strings.Contains(sent, "Will it rain?") || !strings.Contains(sent, "inputSchema") || strings.Contains(sent, "Oslo") || strings.Contains(sent, "sky.invalid") {
 			t.Errorf("the model was sent %s", sent)
@@ -99,11 +99,11 @@ func TestARefusedPlanGoesBackOnce(t *testing.T) {
 		`{"steps":[{"agent":"Sky","url":"http://other.invalid"}]}`:           "unknown field",
 		`{"steps":[7]}`: "cannot be read", `{"steps":{}}`: "not a JSON object with steps", "} I cannot help {": "not a JSON object", "": "not a JSON object",
 	} {
-		if e := draft(t, llm.Planner{}, "", completion(reply), completion(sound)); e.why != nil || len(e.plan.Steps) != 2 || !strings.Contains(e.bodies[1], told) {
-			t.Errorf("%q, repaired, gives %+v after %q", reply, e.why, e.bodies)
+		if e := draft(t, llm.Planner{}, "", completion(reply), completion(validPlan)); e.err != nil || len(e.plan.Steps) != 2 || !strings.Contains(e.bodies[1], told) {
+			t.Errorf("%q, repaired, gives %+v after %q", reply, e.err, e.bodies)
 		}
-		if e := draft(t, llm.Planner{}, "", completion(reply)); e.why == nil || e.why.Code != fault.BadReply || len(e.requests) != 2 || len(e.plan.Steps) > 0 {
-			t.Errorf("%q, repeated, gives %+v and %+v after %d requests", reply, e.plan, e.why, len(e.requests))
+		if e := draft(t, llm.Planner{}, "", completion(reply)); e.err == nil || e.err.Code != fault.BadReply || len(e.requests) != 2 || len(e.plan.Steps) > 0 {
+			t.Errorf("%q, repeated, gives %+v and %+v after %d requests", reply, e.plan, e.err, len(e.requests))
 		}
 	}
 }
@@ -112,9 +112,9 @@ func TestWhatIsNotTheModelsFaultDoesNotGoBackToIt(t *testing.T) {
 	for input, c := range map[string]struct {
 		reply string
 		code  fault.Code
-	}{"": {`{"steps":[]}`, team.NobodyFits}, `{"salary":1}`: {sound, fault.Usage}} {
-		if e := draft(t, llm.Planner{}, input, completion(c.reply)); e.why == nil || e.why.Code != c.code || len(e.requests) != 1 {
-			t.Errorf("%q gives %+v after %d requests", input, e.why, len(e.requests))
+	}{"": {`{"steps":[]}`, team.NobodyFits}, `{"salary":1}`: {validPlan, fault.Usage}} {
+		if e := draft(t, llm.Planner{}, input, completion(c.reply)); e.err == nil || e.err.Code != c.code || len(e.requests) != 1 {
+			t.Errorf("%q gives %+v after %d requests", input, e.err, len(e.requests))
 		}
 	}
 }
@@ -135,8 +135,8 @@ func TestAFailingEndpointIsReportedWithoutTheKey(t *testing.T) {
 		{completion("You sent " + key), fault.BadReply, "You sent ••••••"},
 	} {
 		e := draft(t, llm.Planner{Key: key + "\n"}, "", c.page)
-		told := fmt.Sprintf("%+v", []fault.Fault{*e.why})
-		if e.why.Code != c.code || !strings.Contains(told, c.says) || len(e.requests) == 0 || e.requests[0].Header.Get("Authorization") != "Bearer "+key {
+		told := fmt.Sprintf("%+v", []fault.Fault{*e.err})
+		if e.err.Code != c.code || !strings.Contains(told, c.says) || len(e.requests) == 0 || e.requests[0].Header.Get("Authorization") != "Bearer "+key {
 			t.Errorf("%v gives %s", c.page, told)
 		}
 		if strings.Contains(told, key[:10]) {
@@ -153,9 +153,9 @@ func TestOpenAIsVariablesAreNotRead(t *testing.T) {
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: ambient")
 	t.Setenv("OPENAI_BASE_URL", "ambient")
 	for _, path := range []string{"", "/", "/chat/completions", "/chat/completions/"} {
-		e := draft(t, llm.Planner{URL: path}, "", completion(sound))
-		if e.why != nil {
-			t.Fatal(e.why)
+		e := draft(t, llm.Planner{URL: path}, "", completion(validPlan))
+		if e.err != nil {
+			t.Fatal(e.err)
 		}
 		if sent := e.requests[0]; sent.URL.Path != "/v1/chat/completions" || sent.Header.Get("Authorization") != "" || strings.Contains(fmt.Sprint(sent.Header), "ambient") {
 			t.Errorf("for %q it sent %s %v", path, sent.URL, sent.Header)

@@ -83,7 +83,7 @@ func (api *fakeAPI) draft(ctx context.Context, testClock clock.Clock) error {
 
 func servePlan(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = io.WriteString(w, completion(sound).body)
+	_, _ = io.WriteString(w, completion(validPlan).body)
 }
 
 func rateLimit(retryAfter string) http.HandlerFunc {
@@ -108,9 +108,9 @@ func newSkippingClock(t *testing.T) *clocktest.Clock {
 }
 
 func TestTheRequestIsAChatCompletion(t *testing.T) {
-	e := draft(t, llm.Planner{}, "", completion("No."), completion(sound))
-	if e.why != nil {
-		t.Fatal(e.why)
+	e := draft(t, llm.Planner{}, "", completion("No."), completion(validPlan))
+	if e.err != nil {
+		t.Fatal(e.err)
 	}
 
 	request := e.requests[1]
@@ -136,9 +136,9 @@ func TestTheQueryOfTheURLIsKept(t *testing.T) {
 	const query = "?api-version=2024-10-21&tag=a%2Fb/"
 
 	for _, path := range []string{"", "/", "/chat/completions", "/chat/completions/"} {
-		e := draft(t, llm.Planner{URL: path + query}, "", completion(sound))
-		if e.why != nil {
-			t.Fatal(e.why)
+		e := draft(t, llm.Planner{URL: path + query}, "", completion(validPlan))
+		if e.err != nil {
+			t.Fatal(e.err)
 		}
 		if got := e.requests[0].RequestURI; got != "/v1/chat/completions"+query {
 			t.Errorf("for %q it requested %s", path, got)
