@@ -14,36 +14,48 @@ import (
 //go:embed page.html
 var pageSource string
 
-var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"line": line}).Parse(pageSource))
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	funcs := template.FuncMap{"line": oneLine}
+	return template.Must(template.New("").Funcs(funcs).Parse(pageSource))
 })
 
 type pageData struct {
-	Title, When string
-	Failed      bool
-	Tally       check.Tally
-	Sections    []pageSection
+	Title    string
+	When     string
+	Failed   bool
+	Tally    check.Tally
+	Sections []pageSection
 }
 
 type pageSection struct {
 	*check.Report
 	Tally  check.Tally
-	Skips  []skip
+	Skips  []skipGroup
 	Passed []*check.Result
 }
 
-// HTML is one page with no scripts, which loads nothing.
+// HTML renders one self-contained page, which has no scripts and loads nothing.
 func HTML(reports []check.Report, failOn finding.Severity) string {
-	data := pageData{Title: subjectOf(reports), Tally: check.Count(reports...)}
+	tally := check.Count(reports...)
+	data := pageData{Title: titleOf(reports), Failed: tally.Reaches(failOn), Tally: tally}
+
 	for i := range reports {
-		r := &reports[i]
-		data.Sections = append(data.Sections, pageSection{r, check.Count(*r), skipsOf(*r), r.Having(check.Passed)})
-		data.When = r.Started.UTC().Format(time.DateTime) + " UTC"
-		data.Failed = data.Failed || r.Stopped
+		report := &reports[i]
+		data.Sections = append(data.Sections, pageSection{
+			Report: report,
+			Tally:  check.Count(*report),
+			Skips:  groupSkips(*report),
+			Passed: report.Having(check.Passed),
+		})
+
+		data.When = report.Started.UTC().Format(time.DateTime) + " UTC"
+		if report.Stopped {
+			data.Failed = true
+		}
 	}
 
-	data.Failed = data.Failed || data.Tally.Reaches(failOn)
 	var out strings.Builder
-	_ = page().Execute(&out, data) // The template is tested, and a builder cannot fail.
+	_ = pageTemplate().Execute(&out, data) // The template is tested, and a builder cannot fail.
+
 	return out.String()
 }

@@ -19,7 +19,7 @@ type jsonFinding struct {
 	finding.Finding
 	Source  string         `json:"source"`
 	Subject string         `json:"subject,omitempty"`
-	Also    []string       `json:"alsoOn,omitempty"`
+	AlsoOn  []string       `json:"alsoOn,omitempty"`
 	Input   *jsondoc.Value `json:"input,omitempty"`
 }
 
@@ -33,22 +33,40 @@ type jsonCheck struct {
 	Ms      int64         `json:"ms,omitempty"`
 }
 
-// JSON has one list of findings and one of checks, whatever the number of cards.
+// JSON renders one list of findings and one of checks, however many cards were checked.
 func JSON(reports []check.Report, failOn finding.Severity) string {
 	all := jsonReport{Summary: check.Count(reports...), Findings: []jsonFinding{}, Checks: []jsonCheck{}}
-	for _, r := range reports {
-		for _, p := range r.Problems() {
-			all.Findings = append(all.Findings, jsonFinding{p.Finding, r.Source, p.Result.Subject, p.Also, p.Result.Input})
+
+	for _, report := range reports {
+		for _, problem := range report.Problems() {
+			all.Findings = append(all.Findings, jsonFinding{
+				Finding: problem.Finding,
+				Source:  report.Source,
+				Subject: problem.Result.Subject,
+				AlsoOn:  problem.Also,
+				Input:   problem.Result.Input,
+			})
 		}
 
-		for _, result := range r.Results {
-			all.Checks = append(all.Checks, jsonCheck{r.Source, result.Group, result.Rule.ID, result.Subject, result.Outcome(), result.Skipped, result.Took.Milliseconds()})
+		for _, result := range report.Results {
+			all.Checks = append(all.Checks, jsonCheck{
+				Source:  report.Source,
+				Group:   result.Group,
+				Rule:    result.Rule.ID,
+				Subject: result.Subject,
+				Outcome: result.Outcome(),
+				Reason:  result.Skipped,
+				Ms:      result.Took.Milliseconds(),
+			})
 		}
 
-		all.Stopped = all.Stopped || r.Stopped
+		if report.Stopped {
+			all.Stopped = true
+		}
 	}
 
 	all.Passed = !all.Summary.Reaches(failOn) && !all.Stopped
 	data, _ := kv.Marshal(all) // All its types encode.
+
 	return jsondoc.Indent(string(data)) + "\n"
 }

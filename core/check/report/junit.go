@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+	"time"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
@@ -45,63 +46,95 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit has a suite for each card, and a case for each trial.
+// JUnit renders a test suite for each card, and a test case for each trial.
 func JUnit(reports []check.Report, failOn finding.Severity) string {
 	all := junitSuites{junitCounts: junitCounts{Name: "a2adesk check"}}
-	for _, r := range reports {
-		suite := junitSuite{junitCounts: junitCounts{Name: line(r.Source), Seconds: float64(r.Took.Milliseconds()) / 1000}}
-		for i := range r.Results {
-			suite.Cases = append(suite.Cases, caseOf(&r, &r.Results[i], failOn))
-		}
 
-		if r.Stopped {
-			suite.Cases = append(suite.Cases, junitCase{Name: "the check ran to its end", Class: line(r.Source), Failure: &junitNote{Message: "It was stopped"}})
-		}
-
-		for _, c := range suite.Cases {
-			suite.Tests++
-			if c.Failure != nil {
-				suite.Failures++
-			} else if c.Skipped != nil {
-				suite.Skipped++
-			}
-		}
-
+	for i := range reports {
+		suite := newJUnitSuite(&reports[i], failOn)
 		all.Suites = append(all.Suites, suite)
-		all.Tests = all.Tests + suite.Tests
-		all.Failures = all.Failures + suite.Failures
-		all.Skipped = all.Skipped + suite.Skipped
+		all.Tests += suite.Tests
+		all.Failures += suite.Failures
+		all.Skipped += suite.Skipped
 		all.Seconds = max(all.Seconds, suite.Seconds)
 	}
 
 	data, _ := xml.MarshalIndent(all, "", "  ") // All its types encode.
+
 	return xml.Header + string(data) + "\n"
 }
 
-func caseOf(r *check.Report, result *check.Result, failOn finding.Severity) junitCase {
-	c := junitCase{Name: line(result.Title()), Class: line(r.Source) + "." + string(result.Group), Seconds: float64(result.Took.Milliseconds()) / 1000}
+func newJUnitSuite(report *check.Report, failOn finding.Severity) junitSuite {
+	name := oneLine(report.Source)
+	suite := junitSuite{junitCounts: junitCounts{Name: name, Seconds: seconds(report.Took)}}
+
+	for i := range report.Results {
+		suite.Cases = append(suite.Cases, newJUnitCase(name, &report.Results[i], failOn))
+	}
+
+	if report.Stopped {
+		suite.Cases = append(suite.Cases, junitCase{
+			Name:    "the check ran to its end",
+			Class:   name,
+			Failure: &junitNote{Message: "It was stopped"},
+		})
+	}
+
+	suite.Tests = len(suite.Cases)
+	for _, testCase := range suite.Cases {
+		if testCase.Failure != nil {
+			suite.Failures++
+		} else if testCase.Skipped != nil {
+			suite.Skipped++
+		}
+	}
+
+	return suite
+}
+
+func newJUnitCase(suiteName string, result *check.Result, failOn finding.Severity) junitCase {
+	testCase := junitCase{
+		Name:    oneLine(result.Title()),
+		Class:   suiteName + "." + string(result.Group),
+		Seconds: seconds(result.Took),
+	}
+
+	text := describeFindings(result)
+	for _, found := range result.Findings {
+		if found.Severity.Reaches(failOn) {
+			testCase.Failure = &junitNote{Message: oneLine(found.Message), Type: found.Rule, Text: text}
+			return testCase
+		}
+	}
+
+	if result.Outcome() == check.Skipped {
+		testCase.Skipped = &junitNote{Message: oneLine(result.Skipped)}
+	} else {
+		testCase.Output = text
+	}
+
+	return testCase
+}
+
+// describeFindings gives a line for each finding, with its details indented below it.
+func describeFindings(result *check.Result) string {
 	var lines []string
 	for _, found := range result.Findings {
-		if found.Severity.Reaches(failOn) && c.Failure == nil {
-			c.Failure = &junitNote{Message: line(found.Message), Type: found.Rule}
-		}
+		lines = append(lines, fmt.Sprintf("%s: %s [%s]", found.Severity, oneLine(found.Message), ruleLabel(found)))
 
-		lines = append(lines, fmt.Sprintf("%s: %s [%s]", found.Severity, line(found.Message), strings.TrimSpace(found.Rule+" "+found.Section)))
-		for _, detail := range []string{check.Problem{Finding: found, Result: result}.Place(), result.Input.String(), found.Evidence, found.Fix} {
+		problem := check.Problem{Finding: found, Result: result}
+		details := []string{problem.Place(), result.Input.String(), found.Evidence, found.Fix}
+		for _, detail := range details {
 			if detail != "" {
-				lines = append(lines, "  "+line(detail))
+				lines = append(lines, "  "+oneLine(detail))
 			}
 		}
 	}
 
-	switch text := strings.Join(lines, "\n"); {
-	case c.Failure != nil:
-		c.Failure.Text = text
-	case result.Outcome() == check.Skipped:
-		c.Skipped = &junitNote{Message: line(result.Skipped)}
-	default:
-		c.Output = text
-	}
+	return strings.Join(lines, "\n")
+}
 
-	return c
+// seconds has a precision of one millisecond.
+func seconds(d time.Duration) float64 {
+	return float64(d.Milliseconds()) / 1000
 }
