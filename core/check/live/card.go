@@ -13,100 +13,151 @@ import (
 )
 
 var cardProbes = []probe{
-	{Rule: finding.Rule{
-		ID: "live-card", Severity: finding.Error, Section: "§8.1, §14.3", Legacy: "§5.1",
-		Demand: "The card's address returns an agent card.", Fix: "Serve the card as a JSON object at /.well-known/agent-card.json.",
-	}, try: tryCard},
-	{Rule: finding.Rule{
-		ID: "live-card-max-age", Severity: finding.Warning, Section: "§8.6.1",
-		Demand: "The card is served with a Cache-Control max-age.", Fix: "Add a header such as Cache-Control: max-age=300.",
-	}, try: tryMaxAge},
-	{Rule: finding.Rule{
-		ID: "live-card-etag", Severity: finding.Warning, Section: "§8.6.1",
-		Demand: "The card is served with an ETag.", Fix: "Add an ETag made from the card's version, or from a hash of it.",
-	}, try: tryETag},
-	{Rule: finding.Rule{
-		ID: "live-card-signature", Severity: finding.Error, Section: "§8.4.1",
-		Demand: "A signature verifies over the card's canonical form.",
-		Fix:    "Sign the RFC 8785 form of the card as it is served, without its signatures and default values.",
-	}, try: trySignature},
+	{
+		Rule: finding.Rule{
+			ID:       "live-card",
+			Severity: finding.Error,
+			Section:  "§8.1, §14.3",
+			Legacy:   "§5.1",
+			Demand:   "The card's address returns an agent card.",
+			Fix:      "Serve the card as a JSON object at /.well-known/agent-card.json.",
+		},
+		try: tryCard,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-card-max-age",
+			Severity: finding.Warning,
+			Section:  "§8.6.1",
+			Demand:   "The card is served with a Cache-Control max-age.",
+			Fix:      "Add a header such as Cache-Control: max-age=300.",
+		},
+		try: tryMaxAge,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-card-etag",
+			Severity: finding.Warning,
+			Section:  "§8.6.1",
+			Demand:   "The card is served with an ETag.",
+			Fix:      "Add an ETag made from the card's version, or from a hash of it.",
+		},
+		try: tryETag,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-card-signature",
+			Severity: finding.Error,
+			Section:  "§8.4.1",
+			Demand:   "A signature verifies over the card's canonical form.",
+			Fix:      "Sign the RFC 8785 form of the card as it is served, without its signatures and default values.",
+		},
+		try: trySignature,
+	},
 }
 
-// cardSession judges a card by the newest version that it claims. A site's card is not A2A's.
-func (c *check) cardSession() *session {
-	s := &session{check: c, heading: c.Topic + "/card/"}
-	s.served = shared(s, "fetch", asker.fetchCard)
-	claimed := card.Interface{Binding: card.JSONRPC, Version: string(protocol.V03)}
-	offered := c.found.Card.Interfaces
-	if slices.ContainsFunc(offered, func(i card.Interface) bool { return i.Dialect() == protocol.V10 }) {
-		claimed.Version = string(protocol.V10)
+// newCardSession judges a card by the newest version that it declares. A site's card is not an A2A card,
+// and gets no probes.
+func newCardSession(c *check) *session {
+	s := &session{check: c, topicPrefix: c.Topic + "/card/"}
+	s.cardResponse = runOnce(s, "fetch", fetchCard)
+
+	interfaces := c.found.Card.Interfaces
+	if len(interfaces) > 0 && interfaces[0].Binding == card.Site {
+		return s
 	}
-	if len(offered) == 0 || offered[0].Binding != card.Site {
-		s.plan = planFor(claimed, cardProbes)
+
+	version := protocol.V03
+	if slices.ContainsFunc(interfaces, func(i card.Interface) bool { return i.Dialect() == protocol.V10 }) {
+		version = protocol.V10
 	}
+	s.probes = probesFor(card.Interface{Binding: card.JSONRPC, Version: string(version)}, cardProbes)
 
 	return s
 }
 
 // fetchCard gets the card again, for its headers.
-func (k asker) fetchCard() *answer {
-	if k.found.Source.URL == "" {
-		return unasked("The card was not fetched from an address.")
+func fetchCard(c caller) *response {
+	source := c.found.Source
+	if source.URL == "" {
+		return notSent("The card was not fetched from an address.")
 	}
 
-	ctx, cancel := context.WithTimeout(k.ctx, k.replyPatience())
+	ctx, cancel := context.WithTimeout(c.ctx, c.replyTimeout())
 	defer cancel()
 
-	ctx, latest := k.tapped(ctx)
-	again, err := k.client.Fetch(ctx, k.found.Source.Home, k.found.Source.URL)
-	a := &answer{session: k.session, topic: k.topic, exchange: latest(), err: err}
-	if why := fault.From(err); why != nil && (why.NeedsSignIn() || why.Transient() || ctx.Err() != nil) {
-		a.obstacle = sentence(why.Message)
-	} else if len(again.Source.Data) > 0 {
-		a.frames = []frame{{text: k.client.Traffic.Mask(ctx).Apply(string(again.Source.Data))}}
-		if again.Card != nil {
-			a.frames[0].doc = again.Card.Doc
-		}
+	ctx, latestExchange := c.withTap(ctx)
+	fetched, err := c.client.Fetch(ctx, source.Home, source.URL)
+	resp := &response{session: c.session, topic: c.topic, exchange: latestExchange(), err: err}
+
+	failure := fault.From(err)
+	if failure != nil && (failure.NeedsSignIn() || failure.Transient() || ctx.Err() != nil) {
+		resp.skipReason = asSentence(failure.Message)
+		return resp
 	}
 
-	return a
+	if len(fetched.Source.Data) > 0 {
+		body := frame{text: c.client.Traffic.Mask(ctx).Apply(string(fetched.Source.Data))}
+		if fetched.Card != nil {
+			body.doc = fetched.Card.Doc
+		}
+		resp.frames = []frame{body}
+	}
+
+	return resp
 }
 
 func tryCard(t *trial) {
-	switch a := t.served(); {
-	case !t.heard(a):
-	case a.err != nil:
-		t.flag(a, "The card cannot be had: %s", a.err)
-	case card.Resemblance(a.last().Value) != card.SurelyCard:
-		t.flag(a, "The card's address returns JSON that is not an agent card")
+	resp := t.cardResponse()
+	if !t.requireResponse(resp) {
+		return
+	}
+
+	if resp.err != nil {
+		t.report(resp, "The card cannot be had: %s", resp.err)
+	} else if card.Resemblance(resp.lastNode().Value) != card.SurelyCard {
+		t.report(resp, "The card's address returns JSON that is not an agent card")
 	}
 }
 
-var maxAge = regexp.MustCompile(`(?im)^Cache-Control:(.*[ ,])?max-age="?\d`)
+var maxAgeHeader = regexp.MustCompile(`(?im)^Cache-Control:(.*[ ,])?max-age="?\d`)
 
 func tryMaxAge(t *trial) {
-	if a := t.served(); t.hasCard(a) && !maxAge.MatchString(a.head().evidence) {
-		t.flagAt(a.head(), "The card is served without a Cache-Control max-age")
+	resp := t.cardResponse()
+	if !requireCard(t, resp) {
+		return
+	}
+
+	if headers := resp.headerNode(); !maxAgeHeader.MatchString(headers.evidence) {
+		t.reportAt(headers, "The card is served without a Cache-Control max-age")
 	}
 }
 
 func tryETag(t *trial) {
-	if a := t.served(); t.hasCard(a) && a.header("ETag") == "" {
-		t.flagAt(a.head(), "The card is served without an ETag")
+	resp := t.cardResponse()
+	if requireCard(t, resp) && resp.header("ETag") == "" {
+		t.reportAt(resp.headerNode(), "The card is served without an ETag")
 	}
 }
 
-func (t *trial) hasCard(a *answer) bool {
-	if t.heard(a) && a.err != nil {
-		t.skip("The card could not be fetched again.")
+// requireCard reports whether the card was fetched, and skips the trial if not.
+func requireCard(t *trial, resp *response) bool {
+	if !t.requireResponse(resp) {
+		return false
 	}
-	return t.result.Skipped == ""
+
+	if resp.err != nil {
+		t.skip("The card could not be fetched again.")
+		return false
+	}
+
+	return true
 }
 
 func trySignature(t *trial) {
 	verdict := t.found.Source.Signature
 	if verdict.State == "" {
-		ctx, _ := t.tapped(t.ctx)
+		ctx, _ := t.withTap(t.ctx)
 		verdict = t.client.Verify(ctx, t.found).Source.Signature
 	}
 
@@ -119,7 +170,9 @@ func trySignature(t *trial) {
 		if signed.Public != nil {
 			signed = signed.Public
 		}
-		t.flagAt(place{pointer: "/signatures", evidence: signed.Doc.Get("signatures").Text()}, "%s", verdict.Note)
+
+		signatures := node{pointer: "/signatures", evidence: signed.Doc.Get("signatures").Text()}
+		t.reportAt(signatures, "%s", verdict.Note)
 	default:
 		t.skip("%s", verdict.Note)
 	}

@@ -132,7 +132,10 @@ func TestTheFaultyAgentShowsItsFaults(t *testing.T) {
 		want    []string
 	}{
 		{live.Options{}, []string{"live-list-page-size", "live-task-not-found"}},
-		{live.Options{Send: true}, []string{"live-history-omitted", "live-list-artifacts", "live-list-page-size", "live-required-fields", "live-task-not-found"}},
+		{live.Options{Send: true}, []string{
+			"live-history-omitted", "live-list-artifacts", "live-list-page-size",
+			"live-required-fields", "live-task-not-found",
+		}},
 	} {
 		if diff := cmp.Diff(c.want, u.check(c.options).rules(failed)); diff != "" {
 			t.Errorf("with %+v: %s", c.options, diff)

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -14,95 +15,108 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// keptCalls is how many of a webhook's latest calls are kept.
-const keptCalls = 10
+// maxNotifications is how many of a webhook's latest notifications are kept.
+const maxNotifications = 10
 
-// inbox is a webhook with the calls that came to it.
+// inbox is a webhook, with the notifications that it has received.
 type inbox struct {
 	config protocol.PushConfig
 
-	mu    sync.Mutex
-	calls []delivery
-	// rang is closed, and replaced, at each call.
-	rang chan struct{}
+	mu       sync.Mutex
+	received []notification
+	// changed is closed, and replaced, at each notification.
+	changed chan struct{}
 }
 
-type delivery struct {
-	body place
-	// authorized is set if it had the scheme and the credentials that were configured.
+// notification is one call to a webhook.
+type notification struct {
+	body node
+	// authorized is set if the call had the scheme and the credentials that were configured.
 	authorized bool
 	state      protocol.State
 }
 
-// openInbox returns a new webhook, or why there can be none.
-func (k asker) openInbox() (*inbox, string) {
-	if !k.card().Push {
+// openInbox returns a new webhook, or else the reason why there can be none.
+func openInbox(c caller) (box *inbox, skipReason string) {
+	if !c.card().Push {
 		return nil, "The card does not declare push notifications."
 	}
-	if k.Webhooks == nil {
+	if c.Webhooks == nil {
 		return nil, "There is no webhook for the agent to call."
 	}
 
-	ctx, _ := k.tapped(k.ctx)
-	box := &inbox{rang: make(chan struct{})}
-	hook, err := k.Webhooks.Open(k.Agent, k.target.URL, func(call webhook.Call) {
+	ctx, _ := c.withTap(c.ctx)
+	opened := &inbox{changed: make(chan struct{})}
+
+	hook, err := c.Webhooks.Open(c.Agent, c.target.URL, func(call webhook.Call) {
 		if len(call.Body) <= maxBytes {
-			box.take(call, k.client.Traffic.Mask(ctx).Apply(call.Body), k.topic)
+			maskedBody := c.client.Traffic.Mask(ctx).Apply(call.Body)
+			opened.add(newNotification(call, maskedBody, c.topic))
 		}
 	})
-
 	if err != nil {
-		return nil, sentence(err.Error())
+		return nil, asSentence(err.Error())
 	}
 
-	k.client.Traffic.Protect(ctx, hook.Config.Token)
-	// Without a token, only the Authorization header can get a call accepted.
-	box.config = hook.Config
-	box.config.ID = uuid.NewString()
-	box.config.Token = ""
-	k.mu.Lock()
-	defer k.mu.Unlock()
+	c.client.Traffic.Protect(ctx, hook.Config.Token)
 
-	k.hooks = append(k.hooks, hook)
-	return box, ""
+	opened.config = hook.Config
+	opened.config.ID = uuid.NewString()
+	opened.config.Token = "" // Without a token, a call is accepted only by its Authorization header.
+	c.addHook(hook)
+
+	return opened, ""
 }
 
-func (s *session) closeInboxes() {
-	for _, hook := range s.hooks {
-		hook.Close()
-	}
-}
-
-func (b *inbox) take(call webhook.Call, body, topic string) {
+func newNotification(call webhook.Call, body, topic string) notification {
 	doc, _ := jsondoc.Parse(body)
 	scheme, _, _ := strings.Cut(traffic.Value(call.Headers, "Authorization"), " ")
-	came := delivery{place{doc, "", body, topic}, call.Fault == nil && strings.EqualFold(scheme, "Bearer"), new(protocol.Decoder).Decode(protocol.Webhook, body).Status.State}
+	event := new(protocol.Decoder).Decode(protocol.Webhook, body)
+
+	return notification{
+		body:       node{Value: doc, evidence: body, topic: topic},
+		authorized: call.Fault == nil && strings.EqualFold(scheme, "Bearer"),
+		state:      event.Status.State,
+	}
+}
+
+func (b *inbox) add(n notification) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 
-	b.calls = append(b.calls[max(0, len(b.calls)+1-keptCalls):], came)
-	close(b.rang)
-	b.rang = make(chan struct{})
+	if len(b.received) == maxNotifications {
+		b.received = b.received[1:]
+	}
+	b.received = append(b.received, n)
+
+	close(b.changed)
+	b.changed = make(chan struct{})
 }
 
-// await returns the calls so far, once one is as wanted or the time is up.
-func (k asker) await(b *inbox, patience time.Duration, wanted func(delivery) bool) (calls []delivery, came bool) {
-	for timeUp := time.After(patience); ; {
+// waitFor returns the notifications so far, as soon as one matches or the wait ends. It reports whether one matched.
+func (b *inbox) waitFor(
+	ctx context.Context,
+	timeout time.Duration,
+	matches func(notification) bool,
+) ([]notification, bool) {
+	expired := time.After(timeout)
+
+	for {
 		b.mu.Lock()
-		calls = slices.Clone(b.calls)
-		rang := b.rang
+		received := slices.Clone(b.received)
+		changed := b.changed
 		b.mu.Unlock()
 
-		if slices.ContainsFunc(calls, wanted) {
-			return calls, true
+		if slices.ContainsFunc(received, matches) {
+			return received, true
 		}
 
 		select {
-		case <-rang:
-		case <-timeUp:
-			return calls, false
-		case <-k.ctx.Done():
-			return calls, false
+		case <-changed:
+		case <-expired:
+			return received, false
+		case <-ctx.Done():
+			return received, false
 		}
 	}
 }

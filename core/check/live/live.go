@@ -1,11 +1,9 @@
-// Package live tries the specification's rules on a running agent, on each of its interfaces.
+// Package live tests a running agent against the specification's rules, on each of its interfaces.
 package live
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,32 +13,41 @@ import (
 	"a2adesk/core/connect/webhook"
 )
 
-// DefaultPatience is how long a task may take, unless the options say.
-const DefaultPatience = 30 * time.Second
+// DefaultTaskTimeout is how long a task may take, unless the options set another limit.
+const DefaultTaskTimeout = 30 * time.Second
 
-// Options say where a check goes, and what it may do there.
+// Options say which interfaces a check calls, and what it may do there.
 type Options struct {
-	// Agent is whose the exchanges are in the traffic, and each trial's topic there begins with Topic.
-	Agent, Topic string
-	Targets      []client.Target
+	// Agent is the agent that the traffic log files the exchanges under.
+	Agent string
+	// Topic is the prefix of each trial's topic in the traffic log.
+	Topic   string
+	Targets []client.Target
 	// Send allows messages, which a real agent may act on.
 	Send bool
-	// Text, SkillID and Data are what to send. What is left out is picked from the card.
-	Text, SkillID string
-	Data          *jsondoc.Value
+
+	// Text, SkillID and Data are what to send. Whatever is left out is picked from the card.
+	Text    string
+	SkillID string
+	Data    *jsondoc.Value
+
 	// Patience is how long each task may take.
 	Patience time.Duration
-	// Webhooks is nil to leave push notifications untried.
+	// Webhooks receives push notifications. If it is nil, they are not tested.
 	Webhooks *webhook.Receiver
 }
 
-// replyPatience is how long to wait for an answer that takes no work.
-func (o Options) replyPatience() time.Duration { return min(o.Patience, 10*time.Second) }
+// replyTimeout is how long to wait for a response that takes no work.
+func (o Options) replyTimeout() time.Duration {
+	return min(o.Patience, 10*time.Second)
+}
 
-// grace is how long to wait for what should happen at once, such as the end of a finished stream.
-func (o Options) grace() time.Duration { return min(o.Patience/4, 2*time.Second) }
+// gracePeriod is how long to wait for what should happen at once, such as the end of a finished stream.
+func (o Options) gracePeriod() time.Duration {
+	return min(o.Patience/4, 2*time.Second)
+}
 
-// check is what all the trials of one run share.
+// check holds what all the trials of one call to Check share.
 type check struct {
 	Options
 	ctx      context.Context
@@ -50,43 +57,42 @@ type check struct {
 }
 
 // Check reports a trial of each rule on each target. It returns once the tasks that it started are
-// over or cancelled. If the context ends first, the trials that are left are reported as skipped.
+// over or cancelled. If the context ends first, the remaining trials are reported as skipped.
 func Check(ctx context.Context, c *client.Client, found client.Found, options Options, reporter finding.Reporter) {
-	options.Patience = cmp.Or(options.Patience, DefaultPatience)
-	options.Topic = cmp.Or(options.Topic, "check-"+rand.Text())
-	run := &check{options, ctx, c, found, reporter}
-	sessions := []*session{run.cardSession()}
-	for i, target := range options.Targets {
-		sessions = append(sessions, run.session(i, target, sessions[1:]))
+	if options.Patience == 0 {
+		options.Patience = DefaultTaskTimeout
 	}
+	if options.Topic == "" {
+		options.Topic = "check-" + rand.Text()
+	}
+
+	shared := &check{
+		Options:  options,
+		ctx:      ctx,
+		client:   c,
+		found:    found,
+		reporter: reporter,
+	}
+
+	var interfaceSessions []*session
+	for i, target := range options.Targets {
+		interfaceSessions = append(interfaceSessions, newSession(shared, i, target, interfaceSessions))
+	}
+	sessions := append([]*session{newCardSession(shared)}, interfaceSessions...)
 
 	total := 0
 	for _, s := range sessions {
-		total += len(s.plan)
+		total += len(s.probes)
 	}
-
 	reporter.Expect(total)
+
 	inParallel(sessions, (*session).run)
 }
 
-func (s *session) run() {
-	s.runStage(probing)
-	s.tidyUp()
-	s.closeInboxes()
-	s.runStage(lookingBack)
-	s.runStage(reviewing)
-}
-
-func (s *session) runStage(now stage) {
-	inParallel(slices.DeleteFunc(slices.Clone(s.plan), func(p probe) bool { return p.stage != now }), func(p probe) {
-		s.reporter.Report(s.try(p))
-	})
-}
-
 func inParallel[T any](items []T, do func(T)) {
-	var work sync.WaitGroup
+	var wg sync.WaitGroup
 	for _, item := range items {
-		work.Go(func() { do(item) })
+		wg.Go(func() { do(item) })
 	}
-	work.Wait()
+	wg.Wait()
 }

@@ -6,58 +6,64 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
 
-// greeting goes to an agent whose card offers nothing that looks harmless.
+// greeting is sent to an agent whose card offers nothing that looks harmless.
 const greeting = "Hello. This is a test of the protocol, and asks for no action."
 
-// maxDrafts is how many messages are tried in looking for one that starts a task.
-const maxDrafts = 3
+// maxCandidates is how many messages are tried in the search for one that starts a task.
+const maxCandidates = 3
 
 var (
-	acting = regexp.MustCompile(`(?i)\b(add|approve|book|buy|call|cancel|charge|create|delete|deploy|e-?mail|enroll?|execute|hold|log|onboard|open|order|` +
-		`pay|post|prepare|publish|purchase|refund|remove|reserve|reset|restart|run|schedule|sell|send|set|submit|trade|transfer|update|write)\b`)
-	reading = regexp.MustCompile(`(?i)\b(check|describe|echo|find|forecast|get|list|look|query|read|search|show|track)\b`)
+	actionVerb = regexp.MustCompile(`(?i)\b(add|approve|book|buy|call|cancel|charge|create|delete|deploy|e-?mail|` +
+		`enroll?|execute|hold|log|onboard|open|order|pay|post|prepare|publish|purchase|refund|remove|reserve|` +
+		`reset|restart|run|schedule|sell|send|set|submit|trade|transfer|update|write)\b`)
+	queryVerb = regexp.MustCompile(
+		`(?i)\b(check|describe|echo|find|forecast|get|list|look|query|read|search|show|track)\b`)
 )
 
-func titleOf(skill card.Skill) string { return human.Label(skill.ID) + " " + skill.Name }
+// candidateMessages returns the messages worth trying, best first. There is always at least one.
+func candidateMessages(s *session) []protocol.Message {
+	chosenSkill := s.card().Skill(s.SkillID)
+	if s.Text != "" || s.Data != nil {
+		return []protocol.Message{messageFromOptions(s.Options, chosenSkill)}
+	}
 
-// drafts returns the messages worth trying, the best first.
-func (s *session) drafts() (drafts []protocol.Message) {
-	named := s.card().Skill(s.SkillID)
-	switch {
-	case s.Text != "" || s.Data != nil:
-		return []protocol.Message{s.given(named)}
-	case named != nil && s.SkillID != "":
-		drafts = s.draftsFor(*named, func(string) bool { return false })
-	default:
-		for _, skill := range harmless(s.card().Skills) {
-			if len(drafts) < maxDrafts {
-				drafts = append(drafts, s.draftsFor(skill, acting.MatchString)...)
+	var candidates []protocol.Message
+	if chosenSkill != nil && s.SkillID != "" {
+		candidates = messagesForSkill(*chosenSkill, s.target.Binding, chosenSkill.Examples)
+	} else {
+		for _, skill := range harmlessSkills(s.card().Skills) {
+			if len(candidates) >= maxCandidates {
+				break
 			}
+
+			harmlessExamples := slices.DeleteFunc(slices.Clone(skill.Examples), actionVerb.MatchString)
+			candidates = append(candidates, messagesForSkill(skill, s.target.Binding, harmlessExamples)...)
 		}
 	}
 
-	if len(drafts) == 0 {
-		return []protocol.Message{draft(s.SkillID, protocol.Part{Content: greeting})}
+	if len(candidates) == 0 {
+		return []protocol.Message{newMessage(s.SkillID, protocol.Part{Content: greeting})}
 	}
 
-	return drafts[:min(len(drafts), maxDrafts)]
+	return candidates[:min(len(candidates), maxCandidates)]
 }
 
-// harmless leaves out the skills that are named like an action, and puts first those named like a query.
-func harmless(skills []card.Skill) []card.Skill {
+// harmlessSkills leaves out the skills that are named like an action, and puts first those named like a query.
+func harmlessSkills(skills []card.Skill) []card.Skill {
 	var queries, others []card.Skill
 	for _, skill := range skills {
-		if title := titleOf(skill); acting.MatchString(title) {
+		title := human.Label(skill.ID) + " " + skill.Name
+		if actionVerb.MatchString(title) {
 			continue
-		} else if reading.MatchString(title) {
+		}
+
+		if queryVerb.MatchString(title) {
 			queries = append(queries, skill)
 		} else {
 			others = append(others, skill)
@@ -67,51 +73,56 @@ func harmless(skills []card.Skill) []card.Skill {
 	return append(queries, others...)
 }
 
-func (s *session) given(skill *card.Skill) protocol.Message {
+// messageFromOptions builds the message that the user gave. The skill may be nil.
+func messageFromOptions(options Options, skill *card.Skill) protocol.Message {
 	var parts []protocol.Part
-	if s.Text != "" {
-		parts = append(parts, protocol.Part{Content: s.Text})
+	if options.Text != "" {
+		parts = append(parts, protocol.Part{Content: options.Text})
 	}
 
-	if s.Data != nil {
+	if options.Data != nil {
 		var contract *card.Contract
 		if skill != nil {
 			contract = skill.Input
 		}
-		parts = append(parts, contract.Part(s.Data))
+		parts = append(parts, contract.Part(options.Data))
 	}
 
-	return draft(s.SkillID, parts...)
+	return newMessage(options.SkillID, parts...)
 }
 
-// draftsFor prefers the author's examples to a sample, which knows the schema but not what makes sense.
-func (s *session) draftsFor(skill card.Skill, shunned func(string) bool) (drafts []protocol.Message) {
-	takesText := s.target.Binding != card.Site && slices.ContainsFunc(skill.InputModes, func(mode string) bool { return strings.HasPrefix(mode, "text") })
-	for _, example := range skill.Examples {
-		if (takesText || !skill.Input.Binding()) && !shunned(example) {
-			drafts = append(drafts, draft(skill.ID, protocol.Part{Content: example}))
+// messagesForSkill prefers the author's examples to a generated sample, which fits the schema but may make no sense.
+func messagesForSkill(skill card.Skill, binding card.Binding, examples []string) []protocol.Message {
+	isText := func(mode string) bool { return strings.HasPrefix(mode, "text") }
+	acceptsText := binding != card.Site && slices.ContainsFunc(skill.InputModes, isText)
+
+	var messages []protocol.Message
+	if acceptsText || !skill.Input.Binding() {
+		for _, example := range examples {
+			messages = append(messages, newMessage(skill.ID, protocol.Part{Content: example}))
 		}
 	}
-
-	if loaded, _ := skill.Input.Schema(); loaded != nil && len(drafts) == 0 {
-		if sample, err := loaded.Sample(0, time.Now()); err == nil {
-			drafts = append(drafts, draft(skill.ID, skill.Input.Part(sample)))
-		}
+	if len(messages) > 0 {
+		return messages
 	}
 
-	return drafts
+	inputSchema, _ := skill.Input.Schema()
+	if inputSchema == nil {
+		return nil
+	}
+
+	sample, err := inputSchema.Sample(0, time.Now())
+	if err != nil {
+		return nil
+	}
+
+	return []protocol.Message{newMessage(skill.ID, skill.Input.Part(sample))}
 }
 
-func draft(skillID string, parts ...protocol.Part) protocol.Message {
+func newMessage(skillID string, parts ...protocol.Part) protocol.Message {
 	message := protocol.Message{FromUser: true, Parts: parts}
 	if skillID != "" {
-		message.Metadata = jsondoc.NewObject(jsondoc.Pair("skillId", jsondoc.NewString(skillID))).String()
+		message.Metadata = jsondoc.NewObject(stringMember("skillId", skillID)).String()
 	}
 	return message
-}
-
-// sending sends a draft under a new id, and does not wait for its task.
-func sending(message protocol.Message) question {
-	message.ID = uuid.NewString()
-	return question{Call: protocol.Call{Operation: protocol.Send, Message: message, ReturnImmediately: true}}
 }

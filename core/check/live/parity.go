@@ -8,46 +8,72 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-var parityProbe = probe{Rule: finding.Rule{
-	ID: "live-bindings-agree", Severity: finding.Error, Section: "§5.1", Legacy: "§3.4.1",
-	Demand: "All bindings give equivalent results and errors.", Fix: "Serve every binding from one handler and one store of tasks.",
-}, compares: true, stage: lookingBack, try: tryParity}
-
-// isComparableWith is false for another version or tenant, which may rightly be another agent.
-func (s *session) isComparableWith(other *session) bool {
-	return other.target.Binding != s.target.Binding && other.target.Dialect() == s.target.Dialect() && other.target.Tenant == s.target.Tenant
+var parityProbe = probe{
+	Rule: finding.Rule{
+		ID:       "live-bindings-agree",
+		Severity: finding.Error,
+		Section:  "§5.1",
+		Legacy:   "§3.4.1",
+		Demand:   "All bindings give equivalent results and errors.",
+		Fix:      "Serve every binding from one handler and one store of tasks.",
+	},
+	needsPeer: true,
+	stage:     stageAfterTasks,
+	try:       tryParity,
 }
 
 func tryParity(t *trial) {
-	peer := t.peer
-	if why := peer.outOfReach(); why != "" {
-		t.skip("It cannot be compared with %s. %s", peer.subject, why)
+	if reason := unreachableReason(t.peer); reason != "" {
+		t.skip("It cannot be compared with %s. %s", t.peer.subject, reason)
 		return
 	}
 
-	here := t.reached()
-	there := peer.reached()
-	t.cite(here)
-	if here.is(protocol.TaskNotFound) != there.is(protocol.TaskNotFound) {
-		t.flagAt(here.errorPlace(), "An unknown task gave %s here, and %s on %s", here.outcome(), there.outcome(), peer.subject)
-	}
-	if !t.Send || peer.finished().lack != "" {
-		return
-	}
-
-	get := about(peer.finished().taskID, protocol.GetTask)
-	here = t.ask(get)
-	there = asker{peer, t.topic}.ask(get)
-	if t.heard(there) && t.heard(here) && gist(here) != gist(there) {
-		t.flag(here, "A task that was made on %s is %s there, and %s here", peer.subject, gist(there), gist(here))
+	compareUnknownTask(t)
+	if t.Send {
+		compareFinishedTask(t)
 	}
 }
 
-// gist is what must be the same of a task, however it is spelt.
-func gist(a *answer) string {
-	if a.refused() {
+func compareUnknownTask(t *trial) {
+	here := t.baseline()
+	there := t.peer.baseline()
+	t.linkTraffic(here)
+
+	if here.isError(protocol.TaskNotFound) != there.isError(protocol.TaskNotFound) {
+		t.reportAt(here.errorNode(), "An unknown task gave %s here, and %s on %s",
+			here.outcome(), there.outcome(), t.peer.subject)
+	}
+}
+
+// compareFinishedTask gets the peer's finished task from both interfaces.
+func compareFinishedTask(t *trial) {
+	task := t.peer.finishedTask()
+	if task.skipReason != "" {
+		return
+	}
+
+	call := taskCall(task.taskID, protocol.GetTask)
+	peerCaller := caller{session: t.peer, topic: t.topic}
+	here := t.do(call)
+	there := peerCaller.do(call)
+	if !t.requireResponse(there) || !t.requireResponse(here) {
+		return
+	}
+
+	if summarizeTask(here) != summarizeTask(there) {
+		t.report(here, "A task that was made on %s is %s there, and %s here",
+			t.peer.subject, summarizeTask(there), summarizeTask(here))
+	}
+}
+
+// summarizeTask describes the parts of a task that must be the same on every binding.
+func summarizeTask(resp *response) string {
+	if resp.refused() {
 		return "not given"
 	}
-	task := a.event()
-	return fmt.Sprintf("%s with %s in context %q", task.Status.State, human.Count(len(task.Artifacts), "artifact"), quote(task.ContextID))
+
+	task := resp.firstEvent()
+	artifacts := human.Count(len(task.Artifacts), "artifact")
+
+	return fmt.Sprintf("%s with %s in context %q", task.Status.State, artifacts, excerpt(task.ContextID))
 }

@@ -8,85 +8,110 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// probe is a rule with the way to try it.
+// probe is a rule, with the function that tests it.
 type probe struct {
 	finding.Rule
-	// on is nil for all of A2A's bindings. legacyOn is set if 0.3 has the rule on other ones.
-	on, legacyOn bindings
-	// legacySeverity is set if 0.3 demands less.
+	// bindings are those that the rule applies to. Nil means all of A2A's.
+	bindings []card.Binding
+	// legacyBindings is set if the rule applies to other bindings in 0.3.
+	legacyBindings []card.Binding
+	// legacySeverity is set if 0.3 is less strict.
 	legacySeverity finding.Severity
 	stage          stage
-	// sends is set if it needs a message to be sent, and unsigned if it needs no credentials.
-	sends, unsigned bool
-	// compares is set if it needs an earlier interface to compare with.
-	compares bool
-	try      func(*trial)
+	// needsSend is set if the probe needs a message to be sent.
+	needsSend bool
+	// anonymous is set if the probe needs no credentials.
+	anonymous bool
+	// needsPeer is set if the probe needs an earlier interface to compare with.
+	needsPeer bool
+	try       func(*trial)
 }
 
 // stage orders the probes of an interface.
 type stage uint8
 
 const (
-	probing stage = iota
-	// lookingBack comes once the check's tasks are over.
-	lookingBack
-	// reviewing asks nothing more, and judges all the answers that came.
-	reviewing
+	stageMain stage = iota
+	// stageAfterTasks runs once the check's tasks are over.
+	stageAfterTasks
+	// stageReview makes no more calls, and judges all the responses that came.
+	stageReview
 )
 
-type bindings []card.Binding
-
 var (
-	everyBinding = bindings{card.JSONRPC, card.REST, card.GRPC, card.WebSocket}
-	enveloped    = bindings{card.JSONRPC, card.WebSocket}
-	overHTTP     = bindings{card.JSONRPC, card.REST}
-	inJSON       = bindings{card.JSONRPC, card.REST, card.WebSocket}
-	onSite       = bindings{card.Site}
+	allBindings  = []card.Binding{card.JSONRPC, card.REST, card.GRPC, card.WebSocket}
+	rpcBindings  = []card.Binding{card.JSONRPC, card.WebSocket}
+	httpBindings = []card.Binding{card.JSONRPC, card.REST}
+	jsonBindings = []card.Binding{card.JSONRPC, card.REST, card.WebSocket}
+	siteBindings = []card.Binding{card.Site}
 )
 
 var interfaceProbes = slices.Concat(
-	[]probe{reachProbe}, versionProbes, rpcProbes, errorProbes, capabilityProbes, signInProbes, listProbes, []probe{parityProbe},
-	refusedProbes, sendProbes, shapeProbes, turnProbes, streamProbes, pushProbes, siteProbes,
+	[]probe{reachProbe},
+	versionProbes,
+	rpcProbes,
+	errorProbes,
+	capabilityProbes,
+	signInProbes,
+	listProbes,
+	[]probe{parityProbe},
+	invalidMessageProbes,
+	sendProbes,
+	shapeProbes,
+	turnProbes,
+	streamProbes,
+	pushProbes,
+	siteProbes,
 )
 
-// Rules lists all that Check tries.
-var Rules = func() (table finding.Table) {
+// Rules lists every rule that Check tests.
+var Rules = collectRules()
+
+func collectRules() finding.Table {
+	var table finding.Table
 	for _, p := range slices.Concat(cardProbes, interfaceProbes) {
 		table.Add(p.Rule)
 	}
 	return table
-}()
+}
 
-// inLegacy returns the probe as 0.3 has it.
-func (p probe) inLegacy() probe {
+// forLegacy returns the probe as it applies to 0.3.
+func (p probe) forLegacy() probe {
 	p.Rule = p.InLegacy()
 	if p.legacySeverity != "" {
 		p.Severity = p.legacySeverity
 	}
-	if p.legacyOn != nil {
-		p.on = p.legacyOn
+	if p.legacyBindings != nil {
+		p.bindings = p.legacyBindings
 	}
+
 	return p
 }
 
-// planFor returns the probes whose rules exist for an interface's binding and version.
-func planFor(at card.Interface, probes []probe) (plan []probe) {
+// probesFor returns the probes whose rules exist for an interface's binding and version.
+func probesFor(iface card.Interface, probes []probe) []probe {
+	version := iface.Dialect()
+
+	var selected []probe
 	for _, p := range probes {
-		if p.on == nil {
-			p.on = everyBinding
-		}
-
-		switch version := at.Dialect(); {
-		case version == protocol.V01 && p.ID != reachProbe.ID, version == protocol.V03 && p.Legacy == "":
+		if version == protocol.V01 && p.ID != reachProbe.ID {
 			continue
-		case version == protocol.V03:
-			p = p.inLegacy()
+		}
+		if version == protocol.V03 && p.Legacy == "" {
+			continue
 		}
 
-		if slices.Contains(p.on, at.Binding) {
-			plan = append(plan, p)
+		if p.bindings == nil {
+			p.bindings = allBindings
+		}
+		if version == protocol.V03 {
+			p = p.forLegacy()
+		}
+
+		if slices.Contains(p.bindings, iface.Binding) {
+			selected = append(selected, p)
 		}
 	}
 
-	return plan
+	return selected
 }

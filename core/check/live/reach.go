@@ -13,57 +13,102 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-var reachProbe = probe{Rule: finding.Rule{
-	ID: "live-interface", Severity: finding.Error, Section: "§8.3.1", Legacy: "§5.6",
-	Demand: "Each interface answers in the binding and version that it declares.",
-	Fix:    "Correct the interface's URL, binding or version in the card, or serve it there.",
-}, try: tryReach}
+var reachProbe = probe{
+	Rule: finding.Rule{
+		ID:       "live-interface",
+		Severity: finding.Error,
+		Section:  "§8.3.1",
+		Legacy:   "§5.6",
+		Demand:   "Each interface answers in the binding and version that it declares.",
+		Fix:      "Correct the interface's URL, binding or version in the card, or serve it there.",
+	},
+	try: tryReach,
+}
 
-// reach asks what every agent can answer without doing any work.
-func (k asker) reach() *answer { return k.ask(aboutNoTask(protocol.GetTask)) }
+func getUnknownTask(c caller) *response {
+	return c.do(unknownTaskCall(protocol.GetTask))
+}
 
 func tryReach(t *trial) {
-	a := t.reached()
-	if flaw := t.reachFlaw(); flaw != "" {
-		t.flag(a, "%s", flaw)
-	} else {
-		t.heard(a)
+	resp := t.baseline()
+	if problem := interfaceProblem(t.session); problem != "" {
+		t.report(resp, "%s", problem)
+		return
 	}
+
+	t.requireResponse(resp)
 }
 
-// outOfReach says why nothing more can be tried on the interface, if it cannot.
-func (s *session) outOfReach() string {
-	if s.reachFlaw() != "" {
+// unreachableReason says why nothing more can be tested on the interface. It is empty if testing can go on.
+func unreachableReason(s *session) string {
+	if interfaceProblem(s) != "" {
 		return "The interface does not answer as the card declares."
 	}
-	return s.reached().obstacle
+	return s.baseline().skipReason
 }
 
-// reachFlaw says how the first answer shows that the interface is not there, if it does.
-func (s *session) reachFlaw() string {
-	a := s.reached()
+// interfaceProblem says how the baseline response shows that the interface is not served as the card declares.
+// It is empty if the response does not show that.
+func interfaceProblem(s *session) string {
+	resp := s.baseline()
+
+	wasCancelled := s.ctx.Err() != nil && resp.skipReason != ""
+	if resp.needsSignIn || errors.Is(resp.err, errTimedOut) || wasCancelled {
+		return ""
+	}
+
+	if failure := fault.From(resp.err); failure != nil && isNotServed(resp, failure) {
+		return failure.Message
+	}
+	if resp.skipReason != "" {
+		return ""
+	}
+
 	binding := s.target.Binding
-	why := fault.From(a.err)
-	body := a.last()
-	switch {
-	case a.signIn, errors.Is(a.err, errOverdue), s.ctx.Err() != nil && a.obstacle != "":
+	if !matchesBinding(s, resp) {
+		return fmt.Sprintf("The answer (%s) is not one of the %s binding", resp.exchange.StatusLine(), binding.Title())
+	}
+	if binding == card.Site {
 		return ""
-	case why != nil && (a.isDown() || why.Code == fault.Unreachable || why.Code == client.NotA2ASocket || why.Code == fault.Interrupted && a.exchange.Status == 0):
-		return why.Message
-	case a.obstacle != "":
-		return ""
-	case binding == card.Site && a.exchange.Status < http.StatusInternalServerError:
-		return ""
-	case binding == card.Site, body.Kind() != jsondoc.Object, s.isEnveloped() != (body.Get("jsonrpc") != nil) && !s.isBareReply(body):
-		return fmt.Sprintf("The answer (%s) is not one of the %s binding", a.exchange.StatusLine(), binding.Title())
-	case a.named() == protocol.MethodNotFound, a.named() == protocol.VersionNotSupported, a.code() == "UNIMPLEMENTED":
-		return fmt.Sprintf("Getting a task as in A2A %s gave %s", s.target.Version, a.outcome())
+	}
+
+	name := resp.errorName()
+	if name == protocol.MethodNotFound || name == protocol.VersionNotSupported || resp.errorCode() == "UNIMPLEMENTED" {
+		return fmt.Sprintf("Getting a task as in A2A %s gave %s", s.target.Version, resp.outcome())
 	}
 
 	return ""
 }
 
-// isBareReply reports whether a body is JSON-RPC in all but its version, which another rule is about.
-func (s *session) isBareReply(body place) bool {
-	return s.isEnveloped() && body.Get("id") != nil && (body.Get("error") != nil || body.Get("result") != nil)
+// isNotServed reports whether a failure means that no agent is listening at the interface's address.
+func isNotServed(resp *response, failure *fault.Fault) bool {
+	droppedBeforeStatus := failure.Code == fault.Interrupted && resp.exchange.Status == 0
+
+	return resp.isGatewayError() ||
+		failure.Code == fault.Unreachable ||
+		failure.Code == client.NotA2ASocket ||
+		droppedBeforeStatus
+}
+
+// matchesBinding reports whether a response has the general shape of the session's binding.
+func matchesBinding(s *session, resp *response) bool {
+	if s.target.Binding == card.Site {
+		return resp.exchange.Status < http.StatusInternalServerError
+	}
+
+	body := resp.lastNode()
+	if body.Kind() != jsondoc.Object {
+		return false
+	}
+
+	hasVersion := body.Get("jsonrpc") != nil
+	if !s.usesJSONRPC() {
+		return !hasVersion
+	}
+
+	// A reply that lacks only its version still counts as JSON-RPC. Another rule reports the version.
+	hasOutcome := body.Get("error") != nil || body.Get("result") != nil
+	looksLikeReply := body.Get("id") != nil && hasOutcome
+
+	return hasVersion || looksLikeReply
 }

@@ -11,78 +11,165 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// atOnce is how many quick requests one interface gets at a time.
-const atOnce = 4
+// maxConcurrentCalls is how many short calls one interface gets at a time.
+const maxConcurrentCalls = 4
 
 // session is the check of one interface, or of the card's own address.
 type session struct {
 	*check
-	target  client.Target
-	subject string
-	// heading is what its topics begin with.
-	heading string
-	plan    []probe
+	sharedSteps
+
+	target      client.Target
+	subject     string
+	topicPrefix string
+	probes      []probe
 	// peer is an earlier interface that should behave the same, if there is one.
-	peer  *session
-	slots chan struct{}
-	tasks ledger
-	// turn keeps calls about the finished task from getting in each other's way.
-	turn sync.Mutex
+	peer      *session
+	callSlots chan struct{}
+	tasks     taskTracker
+	// finishedTaskMu keeps calls about the finished task from interfering with each other.
+	finishedTaskMu sync.Mutex
 
-	// These are done by the first trial that needs them, and shared with the others.
-	reached, served, listed, waited, siteTask func() *answer
-	opened                                    func() opening
-	streamed                                  func() streaming
-	continued                                 func() continuation
-	finished                                  func() ending
-	configured                                func() configuration
-
-	mu      sync.Mutex
-	answers []*answer
-	hooks   []*webhook.Hook
+	mu        sync.Mutex
+	responses []*response
+	hooks     []*webhook.Hook
 }
 
-func (c *check) session(index int, target client.Target, earlier []*session) *session {
-	target.Extensions = slices.Concat(target.Extensions, requiredExtensions(c.found.Card)) // Or else all might be refused.
-	s := &session{check: c, target: target, subject: target.Title(), heading: fmt.Sprintf("%s/%d/", c.Topic, index+1), slots: make(chan struct{}, atOnce)}
-	if i := slices.IndexFunc(earlier, s.isComparableWith); i >= 0 {
-		s.peer = earlier[i]
+// sharedSteps are calls that several trials judge. Each runs once, for the first trial that needs it.
+type sharedSteps struct {
+	// cardResponse is the only step of the card's session, and the only one that an interface's lacks.
+	cardResponse func() *response
+
+	// baseline is GetTask for a task that does not exist, which any agent can answer without doing any work.
+	baseline      func() *response
+	taskList      func() *response
+	firstSend     func() firstSend
+	streamedTask  func() streamedTask
+	blockingSend  func() *response
+	followUps     func() followUps
+	finishedTask  func() finishedTask
+	pushLifecycle func() pushLifecycle
+	siteTask      func() *response
+}
+
+func newSession(c *check, index int, target client.Target, earlier []*session) *session {
+	// Without the required extensions, the agent might refuse every call.
+	target.Extensions = slices.Concat(target.Extensions, requiredExtensions(c.found.Card))
+
+	s := &session{
+		check:       c,
+		target:      target,
+		subject:     target.Title(),
+		topicPrefix: fmt.Sprintf("%s/%d/", c.Topic, index+1),
+		probes:      probesFor(target.Interface, interfaceProbes),
+		callSlots:   make(chan struct{}, maxConcurrentCalls),
 	}
 
-	s.plan = slices.DeleteFunc(planFor(target.Interface, interfaceProbes), func(p probe) bool { return p.compares && s.peer == nil })
-	s.reached = shared(s, "reach", asker.reach)
-	s.listed = shared(s, "list", asker.list)
-	s.opened = shared(s, "first-task", asker.open)
-	s.streamed = shared(s, "streamed-task", asker.stream)
-	s.waited = shared(s, "awaited-task", asker.sendAndWait)
-	s.continued = shared(s, "next-turn", asker.carryOn)
-	s.finished = shared(s, "finished-task", asker.finish)
-	s.configured = shared(s, "push-config", asker.configure)
-	s.siteTask = shared(s, "site-task", asker.followSiteTask)
+	if i := slices.IndexFunc(earlier, s.isComparableWith); i >= 0 {
+		s.peer = earlier[i]
+	} else {
+		s.probes = slices.DeleteFunc(s.probes, func(p probe) bool { return p.needsPeer })
+	}
+
+	s.sharedSteps = sharedSteps{
+		baseline:      runOnce(s, "reach", getUnknownTask),
+		taskList:      runOnce(s, "list", listTasks),
+		firstSend:     runOnce(s, "first-task", sendFirstMessage),
+		streamedTask:  runOnce(s, "streamed-task", streamTask),
+		blockingSend:  runOnce(s, "awaited-task", sendBlocking),
+		followUps:     runOnce(s, "next-turn", sendFollowUps),
+		finishedTask:  runOnce(s, "finished-task", finishTask),
+		pushLifecycle: runOnce(s, "push-config", runPushLifecycle),
+		siteTask:      runOnce(s, "site-task", followSiteTask),
+	}
+
 	return s
 }
 
-func shared[T any](s *session, topic string, do func(asker) T) func() T {
-	return sync.OnceValue(func() T { return do(s.under(topic)) })
+// runOnce makes a shared step, whose exchanges are recorded under their own topic.
+func runOnce[T any](s *session, topic string, step func(caller) T) func() T {
+	return sync.OnceValue(func() T { return step(s.newCaller(topic)) })
 }
 
-func (s *session) under(topic string) asker { return asker{s, s.heading + topic} }
+func (s *session) run() {
+	s.runStage(stageMain)
+	cancelOpenTasks(s)
 
-func (s *session) card() *card.Card { return s.found.Card }
+	for _, hook := range s.hooks {
+		hook.Close()
+	}
 
-func (s *session) isLegacy() bool { return s.target.Dialect() != protocol.V10 }
-
-func (s *session) isEnveloped() bool { return slices.Contains(enveloped, s.target.Binding) }
-
-func (s *session) keep(a *answer) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.answers = append(s.answers, a)
+	s.runStage(stageAfterTasks)
+	s.runStage(stageReview)
 }
 
-// heardSoFar returns the answers that came from the agent itself, and so can be judged.
-func (s *session) heardSoFar() []*answer {
+func (s *session) runStage(current stage) {
+	var probes []probe
+	for _, p := range s.probes {
+		if p.stage == current {
+			probes = append(probes, p)
+		}
+	}
+
+	inParallel(probes, func(p probe) {
+		s.reporter.Report(runTrial(s, p))
+	})
+}
+
+func (s *session) newCaller(topic string) caller {
+	return caller{session: s, topic: s.topicPrefix + topic}
+}
+
+func (s *session) card() *card.Card {
+	return s.found.Card
+}
+
+func (s *session) isLegacy() bool {
+	return s.target.Dialect() != protocol.V10
+}
+
+// usesJSONRPC reports whether frames have a JSON-RPC envelope, over HTTP or a WebSocket.
+func (s *session) usesJSONRPC() bool {
+	return slices.Contains(rpcBindings, s.target.Binding)
+}
+
+// usesKindTags reports whether each object names its own kind, as in 0.3's JSON-RPC.
+func (s *session) usesKindTags() bool {
+	return s.isLegacy() && s.usesJSONRPC()
+}
+
+// isComparableWith is false for another version or tenant, which may legitimately be another agent.
+func (s *session) isComparableWith(other *session) bool {
+	return other.target.Binding != s.target.Binding &&
+		other.target.Dialect() == s.target.Dialect() &&
+		other.target.Tenant == s.target.Tenant
+}
+
+func (s *session) addResponse(resp *response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.answers), func(a *answer) bool { return a.aside || len(a.frames) == 0 || a.isTurnedAway() })
+
+	s.responses = append(s.responses, resp)
+}
+
+func (s *session) addHook(hook *webhook.Hook) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	s.hooks = append(s.hooks, hook)
+}
+
+// reviewableResponses returns the responses so far that came from the agent itself, and so can be judged.
+func (s *session) reviewableResponses() []*response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	var reviewable []*response
+	for _, resp := range s.responses {
+		if !resp.skipReview && len(resp.frames) > 0 && !resp.missedHandler() {
+			reviewable = append(reviewable, resp)
+		}
+	}
+
+	return reviewable
 }

@@ -11,77 +11,124 @@ import (
 )
 
 var signInProbes = []probe{
-	{Rule: finding.Rule{
-		ID: "live-extended-card-auth", Severity: finding.Error, Section: "§13.3", Legacy: "§7.10",
-		Demand: "The extended card is given only to those who have signed in.", Fix: "Check credentials, by a scheme of the public card, before giving it.",
-	}, unsigned: true, try: tryUnsignedExtendedCard},
-	{Rule: finding.Rule{
-		ID: "live-auth-enforced", Severity: finding.Error, Section: "§7.4, §3.3.2", Legacy: "§4.4",
-		Demand: "If the card requires sign-in, a request without credentials is refused.", Fix: "Authenticate every request before looking at it.",
-	}, unsigned: true, try: tryUnsigned},
-	{Rule: finding.Rule{
-		ID: "live-auth-challenge", Severity: finding.Warning, Section: "§7.4, §3.3.2", Legacy: "§4.4",
-		Demand: "A 401 says how to sign in.", Fix: "Add a WWW-Authenticate header that names the scheme.",
-	}, on: inJSON, unsigned: true, try: tryChallenge},
+	{
+		Rule: finding.Rule{
+			ID:       "live-extended-card-auth",
+			Severity: finding.Error,
+			Section:  "§13.3",
+			Legacy:   "§7.10",
+			Demand:   "The extended card is given only to those who have signed in.",
+			Fix:      "Check credentials, by a scheme of the public card, before giving it.",
+		},
+		anonymous: true,
+		try:       tryAnonymousExtendedCard,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-auth-enforced",
+			Severity: finding.Error,
+			Section:  "§7.4, §3.3.2",
+			Legacy:   "§4.4",
+			Demand:   "If the card requires sign-in, a request without credentials is refused.",
+			Fix:      "Authenticate every request before looking at it.",
+		},
+		anonymous: true,
+		try:       tryAnonymousCall,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-auth-challenge",
+			Severity: finding.Warning,
+			Section:  "§7.4, §3.3.2",
+			Legacy:   "§4.4",
+			Demand:   "A 401 says how to sign in.",
+			Fix:      "Add a WWW-Authenticate header that names the scheme.",
+		},
+		bindings:  jsonBindings,
+		anonymous: true,
+		try:       tryChallenge,
+	},
 }
 
-// askUnsigned asks without credentials. It returns nil, and skips, if that cannot be done.
-func (t *trial) askUnsigned(q question) *answer {
-	if slices.ContainsFunc(t.card().Schemes, func(s card.Scheme) bool { return s.Kind == card.MutualTLS }) && !t.reached().signIn {
+const reasonUnclearRefusal = "Without credentials it gave %s, which does not say whether they are needed."
+
+// callAnonymously makes a call without credentials. If it cannot, it skips the trial and returns nil.
+func callAnonymously(t *trial, call testCall) *response {
+	usesMutualTLS := slices.ContainsFunc(t.card().Schemes, func(s card.Scheme) bool { return s.Kind == card.MutualTLS })
+	if usesMutualTLS && !t.baseline().needsSignIn {
 		t.skip("A client certificate goes with the connection, so a request cannot go without it.")
 		return nil
 	}
 
-	a := t.ask(q.edited(func(r *client.Request) { *r = r.Unsigned() }))
-	t.cite(a)
-	if (!a.signIn || a.exchange.Status == 0) && !t.heard(a) {
-		return nil
+	resp := t.do(call.withEdit(func(r *client.Request) { *r = r.Unsigned() }))
+	t.linkTraffic(resp)
+
+	agentAskedForSignIn := resp.needsSignIn && resp.exchange.Status != 0
+	if agentAskedForSignIn || t.requireResponse(resp) {
+		return resp
 	}
 
-	return a
+	return nil
 }
 
-// askAsStranger is askUnsigned for an agent that should refuse any call.
-func (t *trial) askAsStranger() *answer {
-	ways := t.card().Requirements
-	if len(ways) == 0 || slices.ContainsFunc(ways, func(together card.Requirement) bool { return len(together) == 0 }) {
+// getTaskAnonymously is callAnonymously for an agent whose card says that every call needs sign-in.
+func getTaskAnonymously(t *trial) *response {
+	requirements := t.card().Requirements
+	isOptional := slices.ContainsFunc(requirements, func(r card.Requirement) bool { return len(r) == 0 })
+	if len(requirements) == 0 || isOptional {
 		t.skip("The card requires no sign-in.")
 		return nil
 	}
-	return t.askUnsigned(aboutNoTask(protocol.GetTask))
+
+	return callAnonymously(t, unknownTaskCall(protocol.GetTask))
 }
 
-func tryUnsignedExtendedCard(t *trial) {
+func tryAnonymousExtendedCard(t *trial) {
 	if !t.card().Extended {
 		t.skip("The card declares no extended card.")
 		return
 	}
 
-	switch a := t.askUnsigned(extendedCard); {
-	case a == nil || a.signIn:
-	case a.refused():
-		t.skip("Without credentials it gave %s, which does not say whether they are needed.", a.outcome())
-	default:
-		t.flag(a, "The extended card was given without credentials")
+	resp := callAnonymously(t, extendedCardCall())
+	if resp == nil || resp.needsSignIn {
+		return
 	}
+
+	if resp.refused() {
+		t.skip(reasonUnclearRefusal, resp.outcome())
+		return
+	}
+
+	t.report(resp, "The extended card was given without credentials")
 }
 
-func tryUnsigned(t *trial) {
-	switch a := t.askAsStranger(); {
-	case a == nil || a.signIn:
-	case a.refused() && !a.is(protocol.TaskNotFound): // JSON-RPC has no code for this, so an agent may use its own.
-		t.skip("Without credentials it gave %s, which does not say whether they are needed.", a.outcome())
-	default:
-		t.flagAt(a.errorPlace(), "Getting a task without credentials gave %s, not a call to sign in", a.outcome())
+func tryAnonymousCall(t *trial) {
+	resp := getTaskAnonymously(t)
+	if resp == nil || resp.needsSignIn {
+		return
 	}
+
+	// JSON-RPC has no code for missing credentials, so an agent may use its own.
+	if resp.refused() && !resp.isError(protocol.TaskNotFound) {
+		t.skip(reasonUnclearRefusal, resp.outcome())
+		return
+	}
+
+	t.reportAt(resp.errorNode(), "Getting a task without credentials gave %s, not a call to sign in", resp.outcome())
 }
 
 func tryChallenge(t *trial) {
-	switch a := t.askAsStranger(); {
-	case a == nil:
-	case a.exchange.Status != http.StatusUnauthorized:
+	resp := getTaskAnonymously(t)
+	if resp == nil {
+		return
+	}
+
+	if resp.exchange.Status != http.StatusUnauthorized {
 		t.skip("A request without credentials did not give a 401.")
-	case a.header("WWW-Authenticate") == "":
-		t.flagAt(a.head(), "The 401 has no WWW-Authenticate header")
+		return
+	}
+
+	if resp.header("WWW-Authenticate") == "" {
+		t.reportAt(resp.headerNode(), "The 401 has no WWW-Authenticate header")
 	}
 }

@@ -3,7 +3,6 @@ package live
 import (
 	"errors"
 	"net/http"
-	"slices"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
@@ -11,146 +10,229 @@ import (
 )
 
 var streamProbes = []probe{
-	{Rule: finding.Rule{
-		ID: "live-stream-content-type", Severity: finding.Error, Section: "§9.4.2, §11.7", Legacy: "§3.3",
-		Demand: "A stream is text/event-stream.", Fix: "Send server-sent events, even if there is only one.",
-	}, on: overHTTP, sends: true, try: tryStreamType},
-	{Rule: finding.Rule{
-		ID: "live-stream-start", Severity: finding.Error, Section: "§3.1.2",
-		Demand: "A stream is one message alone, or begins with the task.", Fix: "Send the task before any update of it.",
-	}, sends: true, try: tryStreamStart},
-	{Rule: finding.Rule{
-		ID: "live-stream-closes", Severity: finding.Error, Section: "§3.1.2, §3.1.6",
-		Demand: "A stream closes once its task is over, or after its one message.", Fix: "End the response after the last event.",
-	}, sends: true, try: tryStreamCloses},
-	{Rule: finding.Rule{
-		ID: "live-subscribe-start", Severity: finding.Error, Section: "§3.1.6",
-		Demand: "A subscription begins with the task as it stands.", Fix: "Send the task first, so that no update is lost.",
-	}, sends: true, try: trySubscribeStart},
-	{Rule: finding.Rule{
-		ID: "live-finished-subscribe", Severity: finding.Error, Section: "§3.1.6",
-		Demand: "Subscribing to a finished task gives UnsupportedOperationError.", Fix: "Check the task's state before opening the stream.",
-	}, sends: true, try: trySubscribeToFinished},
-	{Rule: finding.Rule{
-		ID: "live-streams-agree", Severity: finding.Error, Section: "§3.5.2",
-		Demand: "All streams of a task get the same events in the same order, and closing one spares the others.",
-		Fix:    "Give each stream a queue of its own, and send each event to them all.",
-	}, sends: true, try: tryStreamsAgree},
+	{
+		Rule: finding.Rule{
+			ID:       "live-stream-content-type",
+			Severity: finding.Error,
+			Section:  "§9.4.2, §11.7",
+			Legacy:   "§3.3",
+			Demand:   "A stream is text/event-stream.",
+			Fix:      "Send server-sent events, even if there is only one.",
+		},
+		bindings:  httpBindings,
+		needsSend: true,
+		try:       tryStreamType,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-stream-start",
+			Severity: finding.Error,
+			Section:  "§3.1.2",
+			Demand:   "A stream is one message alone, or begins with the task.",
+			Fix:      "Send the task before any update of it.",
+		},
+		needsSend: true,
+		try:       tryStreamStart,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-stream-closes",
+			Severity: finding.Error,
+			Section:  "§3.1.2, §3.1.6",
+			Demand:   "A stream closes once its task is over, or after its one message.",
+			Fix:      "End the response after the last event.",
+		},
+		needsSend: true,
+		try:       tryStreamCloses,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-subscribe-start",
+			Severity: finding.Error,
+			Section:  "§3.1.6",
+			Demand:   "A subscription begins with the task as it stands.",
+			Fix:      "Send the task first, so that no update is lost.",
+		},
+		needsSend: true,
+		try:       trySubscribeStart,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-finished-subscribe",
+			Severity: finding.Error,
+			Section:  "§3.1.6",
+			Demand:   "Subscribing to a finished task gives UnsupportedOperationError.",
+			Fix:      "Check the task's state before opening the stream.",
+		},
+		needsSend: true,
+		try:       trySubscribeToFinished,
+	},
+	{
+		Rule: finding.Rule{
+			ID:       "live-streams-agree",
+			Severity: finding.Error,
+			Section:  "§3.5.2",
+			Demand:   "All streams of a task get the same events in the same order, and closing one spares the others.",
+			Fix:      "Give each stream a queue of its own, and send each event to them all.",
+		},
+		needsSend: true,
+		try:       tryStreamsAgree,
+	},
 }
 
-// began reports whether a stream has a first event to judge, however it ended. If not, it skips.
-func (t *trial) began(a *answer) bool {
-	t.cite(a)
-	if len(a.frames) > 0 && a.event().Fault == nil && !a.signIn && a.exchange.Status < http.StatusBadRequest {
+const reasonTooFastToSubscribe = "The task was over too soon to subscribe to it."
+
+// requireFirstEvent reports whether a stream has a first event to judge, however it ended. If not, it skips the trial.
+func requireFirstEvent(t *trial, stream *response) bool {
+	t.linkTraffic(stream)
+
+	wasAccepted := !stream.needsSignIn && stream.exchange.Status < http.StatusBadRequest
+	if wasAccepted && startsWithEvent(stream) {
 		return true
 	}
-	if t.heard(a) {
-		t.skip("The stream gave no event, and %s.", a.outcome())
+
+	if t.requireResponse(stream) {
+		t.skip("The stream gave no event, and %s.", stream.outcome())
 	}
+
 	return false
 }
 
+// startsWithEvent reports whether a stream has a first frame that is not an error.
+func startsWithEvent(stream *response) bool {
+	return len(stream.frames) > 0 && stream.firstEvent().Fault == nil
+}
+
 func tryStreamType(t *trial) {
-	if a := t.streamed().origin; t.began(a) && a.mediaType() != eventStream {
-		t.flagAt(a.head(), "The stream came as %s", typeName(a.mediaType()))
+	stream := t.streamedTask().original
+	if requireFirstEvent(t, stream) && stream.mediaType() != eventStreamType {
+		t.reportAt(stream.headerNode(), "The stream came as %s", describeMediaType(stream.mediaType()))
 	}
 }
 
 func tryStreamStart(t *trial) {
-	switch a := t.streamed().origin; {
-	case a.obstacle == "" && (len(a.frames) == 0 || a.event().Fault != nil):
-		t.flagAt(a.errorPlace(), "Streaming a message that was taken before gave no event, and %s", a.outcome())
-	case !t.began(a):
-	case a.event().Kind != protocol.MessageEvent:
-		t.expectTaskFirst(a, "stream")
-	case len(a.frames) > 1:
-		t.flagAt(a.root(a.frames[1]), "The stream began with a message, and yet went on")
+	stream := t.streamedTask().original
+	if stream.skipReason == "" && !startsWithEvent(stream) {
+		t.reportAt(stream.errorNode(), "Streaming a message that was taken before gave no event, and %s",
+			stream.outcome())
+		return
+	}
+	if !requireFirstEvent(t, stream) {
+		return
+	}
+
+	if stream.firstEvent().Kind != protocol.MessageEvent {
+		checkStartsWithTask(t, stream, "stream")
+	} else if len(stream.frames) > 1 {
+		t.reportAt(stream.frameNode(stream.frames[1]), "The stream began with a message, and yet went on")
 	}
 }
 
-func (t *trial) expectTaskFirst(a *answer, what string) {
-	if kind := a.event().Kind; kind == protocol.Unreadable {
-		t.flagAt(a.root(a.frames[0]), "The %s does not begin with the task", what)
+func checkStartsWithTask(t *trial, stream *response, noun string) {
+	kind := stream.firstEvent().Kind
+	first := stream.frameNode(stream.frames[0])
+
+	if kind == protocol.Unreadable {
+		t.reportAt(first, "The %s does not begin with the task", noun)
 	} else if kind != protocol.TaskEvent {
-		t.flagAt(a.root(a.frames[0]), "The %s begins with the %s, not with the task", what, events[kind].model)
+		t.reportAt(first, "The %s begins with the %s, not with the task", noun, eventShapes[kind].typ)
 	}
 }
 
 func tryStreamCloses(t *trial) {
-	s := t.streamed()
-	if !t.began(s.origin) {
+	task := t.streamedTask()
+	if !requireFirstEvent(t, task.original) {
 		return
 	}
-	if t.heard(s.origin) && !s.origin.state().Terminal() && s.origin.event().Kind != protocol.MessageEvent {
-		t.skip("The task did not finish: it was last %s.", s.origin.state())
+
+	state := task.original.state()
+	isFinished := state.Terminal() || task.original.firstEvent().Kind == protocol.MessageEvent
+	if t.requireResponse(task.original) && !isFinished {
+		t.skip("The task did not finish: it was last %s.", state)
 	}
 
-	for _, a := range []*answer{s.origin, s.subscriber} {
-		if errors.Is(a.err, errLingered) {
-			t.flag(a, "The answer to %s stayed open after its last event", a.Operation)
+	for _, stream := range []*response{task.original, task.subscriber} {
+		if errors.Is(stream.err, errStreamLeftOpen) {
+			t.report(stream, "The answer to %s stayed open after its last event", stream.Operation)
 		}
 	}
 }
 
-const tooFast = "The task was over too soon to subscribe to it."
-
-// subscribed returns the subscriber's stream if it began, and otherwise skips.
-func (t *trial) subscribed() (_ *answer, began bool) {
-	s := t.streamed()
-	if s.subscriber.is(protocol.UnsupportedOperation) && s.origin.state().Terminal() {
-		t.skip(tooFast)
+// requireSubscription returns the subscriber's stream. If that has no first event, it skips the trial.
+func requireSubscription(t *trial) (stream *response, ok bool) {
+	task := t.streamedTask()
+	if task.subscriber.isError(protocol.UnsupportedOperation) && task.original.state().Terminal() {
+		t.skip(reasonTooFastToSubscribe)
 	}
-	return s.subscriber, t.began(s.subscriber)
+	return task.subscriber, requireFirstEvent(t, task.subscriber)
 }
 
 func trySubscribeStart(t *trial) {
-	if a, began := t.subscribed(); began {
-		t.expectTaskFirst(a, "subscription")
+	if stream, ok := requireSubscription(t); ok {
+		checkStartsWithTask(t, stream, "subscription")
 	}
 }
 
 func trySubscribeToFinished(t *trial) {
 	if !t.card().Streaming {
-		t.skip(noStreaming)
-	} else if a := t.askOfFinished(func(task ending) question {
-		return about(task.taskID, protocol.Subscribe).wanting(protocol.UnsupportedOperation)
-	}); a != nil {
-		t.judge("Subscribing to a finished task", a)
+		t.skip(reasonNoStreaming)
+		return
+	}
+
+	resp := callFinishedTask(t, func(task finishedTask) testCall {
+		return taskCall(task.taskID, protocol.Subscribe).expecting(protocol.UnsupportedOperation)
+	})
+	if resp != nil {
+		t.checkError("Subscribing to a finished task", resp)
 	}
 }
 
-// tryStreamsAgree compares the streams from their ends, since the subscriber came late.
 func tryStreamsAgree(t *trial) {
-	late, began := t.subscribed()
-	origin := t.streamed().origin
-	switch {
-	case !began || !t.heard(origin):
-	case isSettled(late.event().Status.State):
-		t.skip(tooFast)
-	case late.err == nil && !isSettled(late.state()) && isSettled(origin.state()), origin.err == nil && !isSettled(origin.state()) && isSettled(late.state()):
-		t.flag(late, "The first stream ended when the task was %s, and a subscriber's when it was %s", origin.state(), late.state())
-	case errors.Is(late.err, errOverdue) && isSettled(origin.state()):
-		t.flag(late, "A subscriber was never told that the task was %s", origin.state())
-	case t.heard(late):
-		all := origin.updates()
-		some := late.updates()
-		if len(some) == 0 {
-			t.skip("No update came after subscribing.")
-		}
+	subscriber, ok := requireSubscription(t)
+	original := t.streamedTask().original
+	if !ok || !t.requireResponse(original) {
+		return
+	}
 
-		for i, update := range some {
-			if at := len(all) - len(some) + i; at < 0 || !jsondoc.Equal(update.Value, all[at].Value) {
-				t.flagAt(update, "A subscriber's updates are not the last ones of the first stream, in their order")
-			}
+	switch {
+	case endsTurn(subscriber.firstEvent().Status.State):
+		t.skip(reasonTooFastToSubscribe)
+	case closedEarly(subscriber, original) || closedEarly(original, subscriber):
+		t.report(subscriber, "The first stream ended when the task was %s, and a subscriber's when it was %s",
+			original.state(), subscriber.state())
+	case errors.Is(subscriber.err, errTimedOut) && endsTurn(original.state()):
+		t.report(subscriber, "A subscriber was never told that the task was %s", original.state())
+	case t.requireResponse(subscriber):
+		compareUpdates(t, updatesIn(original), updatesIn(subscriber))
+	}
+}
+
+// closedEarly reports whether the agent closed a stream before the end of the turn, which the other stream reached.
+func closedEarly(stream, other *response) bool {
+	return stream.err == nil && !endsTurn(stream.state()) && endsTurn(other.state())
+}
+
+// compareUpdates aligns the two lists at their ends, since the subscriber joined late.
+func compareUpdates(t *trial, original, subscriber []node) {
+	if len(subscriber) == 0 {
+		t.skip("No update came after subscribing.")
+		return
+	}
+
+	offset := len(original) - len(subscriber)
+	for i, update := range subscriber {
+		if offset+i < 0 || !jsondoc.Equal(update.Value, original[offset+i].Value) {
+			t.reportAt(update, "A subscriber's updates are not the last ones of the first stream, in their order")
 		}
 	}
 }
 
-// updates leaves out snapshots of the task, which each stream gets for itself.
-func (a *answer) updates() (updates []place) {
-	for _, f := range a.frames {
-		if slices.Contains([]protocol.EventKind{protocol.StatusEvent, protocol.ArtifactEvent}, f.event.Kind) {
-			updates = append(updates, a.payload(a.root(f)))
+// updatesIn leaves out snapshots of the task, since each stream gets its own.
+func updatesIn(stream *response) []node {
+	var updates []node
+	for _, f := range stream.frames {
+		if f.event.Kind == protocol.StatusEvent || f.event.Kind == protocol.ArtifactEvent {
+			updates = append(updates, stream.payload(stream.frameNode(f)))
 		}
 	}
 	return updates

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,25 +10,29 @@ import (
 )
 
 const (
-	maxFindings    = 5
-	evidenceLength = 400
-	// quoteLength is how much of an agent's text goes into a sentence of ours.
-	quoteLength = 120
+	maxFindings       = 5
+	maxEvidenceLength = 400
+	// maxExcerptLength is how much of an agent's text a finding's message quotes.
+	maxExcerptLength = 120
 
-	stopped = "The check was cancelled."
-	sendOff = "It needs a message to be sent, which a real agent may act on."
+	reasonCancelled      = "The check was cancelled."
+	reasonSendNotAllowed = "It needs a message to be sent, which a real agent may act on."
 )
 
-// trial is one probe under way on one interface.
+// trial is one probe running on one interface.
 type trial struct {
-	asker
+	caller
 	result finding.Trial
 }
 
-func (s *session) try(p probe) finding.Trial {
-	began := time.Now()
-	t := &trial{s.under(p.ID), finding.Trial{Rule: p.Rule, Subject: s.subject}}
-	t.result.Skipped = s.hindrance(p)
+func runTrial(s *session, p probe) finding.Trial {
+	start := time.Now()
+	t := &trial{
+		caller: s.newCaller(p.ID),
+		result: finding.Trial{Rule: p.Rule, Subject: s.subject},
+	}
+
+	t.result.Skipped = cannotStartReason(s, p)
 	if t.result.Skipped == "" {
 		p.try(t)
 	}
@@ -38,96 +41,143 @@ func (s *session) try(p probe) finding.Trial {
 	case len(t.result.Findings) > 0:
 		t.result.Skipped = ""
 	case t.result.Skipped != "" && s.ctx.Err() != nil:
-		t.result.Skipped = stopped
+		t.result.Skipped = reasonCancelled
 	}
 
-	t.result.Took = time.Since(began)
+	t.result.Took = time.Since(start)
+
 	return t.result
 }
 
-// hindrance says why a probe cannot begin, if it cannot.
-func (s *session) hindrance(p probe) string {
+// cannotStartReason says why a probe cannot start. It is empty if the probe can.
+func cannotStartReason(s *session, p probe) string {
+	isCardSession := s.baseline == nil
+	testsReach := p.ID == reachProbe.ID || p.ID == siteReachProbe.ID
+
 	switch {
 	case s.ctx.Err() != nil:
-		return stopped
-	case p.sends && !s.Send:
-		return sendOff
-	case s.reached == nil || p.ID == reachProbe.ID || p.ID == siteReachProbe.ID:
+		return reasonCancelled
+	case p.needsSend && !s.Send:
+		return reasonSendNotAllowed
+	case isCardSession || testsReach:
 		return ""
-	case s.reached().signIn && p.unsigned:
+	case s.baseline().needsSignIn && p.anonymous:
 		return ""
+	default:
+		return unreachableReason(s)
 	}
-
-	return s.outOfReach()
 }
 
-// skip gives the reason why some or all of the rule could not be tried. A finding outweighs it.
+// skip records why some or all of the rule could not be tested. The first reason is kept, and any finding
+// overrides it.
 func (t *trial) skip(format string, args ...any) {
-	t.result.Skipped = cmp.Or(t.result.Skipped, fmt.Sprintf(format, args...))
-}
-
-// needs skips the trial for a reason, if there is one, and reports whether there was none.
-func (t *trial) needs(lack string) bool {
-	if lack != "" {
-		t.skip("%s", lack)
-	}
-	return lack == ""
-}
-
-// cite makes an answer's exchange the one that the trial leads to, unless a finding's is.
-func (t *trial) cite(a *answer) {
-	if len(t.result.Findings) == 0 && (t.result.Topic == "" || a.topic == t.topic) {
-		t.result.Topic = a.topic
+	if t.result.Skipped == "" {
+		t.result.Skipped = fmt.Sprintf(format, args...)
 	}
 }
 
-// heard reports whether an answer can be judged, and skips the trial if not.
-func (t *trial) heard(a *answer) bool {
-	t.cite(a)
-	if a.obstacle != "" {
-		t.skip("%s", a.obstacle)
+// skipFor skips the trial if reason is not empty, and reports whether it did.
+func (t *trial) skipFor(reason string) bool {
+	if reason == "" {
+		return false
 	}
-	return a.obstacle == ""
+
+	t.skip("%s", reason)
+	return true
 }
 
-// flag reports a flaw in an answer as a whole.
-func (t *trial) flag(a *answer, format string, args ...any) { t.flagAt(a.last(), format, args...) }
+// linkTraffic links the trial to a response's exchange, unless it is already linked to a finding's.
+// The trial's own exchanges take priority over those of shared steps.
+func (t *trial) linkTraffic(resp *response) {
+	if len(t.result.Findings) > 0 {
+		return
+	}
+	if t.result.Topic == "" || resp.topic == t.topic {
+		t.result.Topic = resp.topic
+	}
+}
 
-// flagAt reports a flaw at a place in a frame. The same words are said only once.
-func (t *trial) flagAt(at place, format string, args ...any) {
+// requireResponse reports whether a response can be judged, and skips the trial if not.
+func (t *trial) requireResponse(resp *response) bool {
+	t.linkTraffic(resp)
+	return !t.skipFor(resp.skipReason)
+}
+
+// requireTask reports whether a send gave a task, and skips the trial if not.
+func (t *trial) requireTask(resp *response) bool {
+	t.linkTraffic(resp)
+	return !t.skipFor(resp.noTaskReason())
+}
+
+// report adds a finding about a response as a whole.
+func (t *trial) report(resp *response, format string, args ...any) {
+	t.reportAt(resp.lastNode(), format, args...)
+}
+
+// reportAt adds a finding about one value in a frame. A repeated message is dropped.
+func (t *trial) reportAt(at node, format string, args ...any) {
 	found := t.result.Rule.At(at.pointer, fmt.Sprintf(format, args...))
-	found.Evidence = human.Line(at.evidence, evidenceLength)
-	known := t.result.Findings
-	if len(known) == 0 {
+	found.Evidence = human.Line(at.evidence, maxEvidenceLength)
+
+	earlier := t.result.Findings
+	if len(earlier) == 0 {
 		t.result.Topic = at.topic
 	}
-	if len(known) < maxFindings && !slices.ContainsFunc(known, func(f finding.Finding) bool { return f.Message == found.Message }) {
+
+	isRepeat := slices.ContainsFunc(earlier, func(f finding.Finding) bool { return f.Message == found.Message })
+	if len(earlier) < maxFindings && !isRepeat {
 		t.result.Findings = append(t.result.Findings, found)
 	}
 }
 
-// expect asks a question that must be refused with the error that it wants.
-func (t *trial) expect(what string, q question) { t.judge(what, t.ask(q)) }
+// expectError makes a call, which must fail with its wantError. The subject starts the finding's message.
+func (t *trial) expectError(subject string, call testCall) {
+	t.checkError(subject, t.do(call))
+}
 
-func (t *trial) judge(what string, a *answer) {
-	if t.heard(a) && !a.is(a.wants) {
-		t.flagAt(a.errorPlace(), "%s gave %s, not %s", what, a.outcome(), t.nameOf(a.wants))
+// checkError is expectError for a call that has already been made.
+func (t *trial) checkError(subject string, resp *response) {
+	if !t.requireResponse(resp) || resp.isError(resp.wantError) {
+		return
+	}
+
+	wantCode := allowedCodes(t.target.Binding, resp.wantError)[0]
+	t.reportAt(resp.errorNode(), "%s gave %s, not %s (%s)", subject, resp.outcome(), resp.wantError, wantCode)
+}
+
+// checkValidationError accepts any client error, since the specification gives only examples of codes for
+// an invalid request.
+func (t *trial) checkValidationError(subject string, resp *response) {
+	if t.requireResponse(resp) && !resp.isClientError() {
+		t.reportAt(resp.errorNode(), "%s gave %s, not a validation error", subject, resp.outcome())
 	}
 }
 
-// review judges each answer so far. The judge reports whether the rule had any bearing on it.
-func (t *trial) review(otherwise string, judge func(*answer) bool) {
-	bore := false
-	for _, a := range t.heardSoFar() {
-		if judge(a) {
-			bore = true
-			t.cite(a)
+// review passes each response so far to judge, which reports whether the rule applied to it.
+// If it applied to none, the trial is skipped for skipReason.
+func (t *trial) review(skipReason string, judge func(*response) bool) {
+	applied := false
+	for _, resp := range t.reviewableResponses() {
+		if judge(resp) {
+			applied = true
+			t.linkTraffic(resp)
 		}
 	}
 
-	if !bore {
-		t.skip("%s", otherwise)
+	if !applied {
+		t.skip("%s", skipReason)
 	}
 }
 
-func quote(text string) string { return human.Line(text, quoteLength) }
+// reviewSends is review for a rule about the results of messages. If the agent accepted no message, that
+// replaces skipReason.
+func (t *trial) reviewSends(skipReason string, judge func(*response) bool) {
+	if reason := t.firstSend().failureReason(); reason != "" {
+		skipReason = reason
+	}
+	t.review(skipReason, judge)
+}
+
+func excerpt(text string) string {
+	return human.Line(text, maxExcerptLength)
+}

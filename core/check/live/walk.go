@@ -6,81 +6,118 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// model names an object of the protocol's data model.
-type model string
+// objectType names an object of the protocol's data model, as findings spell it.
+type objectType string
 
 const (
-	taskModel           model = "task"
-	statusModel         model = "status"
-	messageModel        model = "message"
-	artifactModel       model = "artifact"
-	partModel           model = "part"
-	statusUpdateModel   model = "status update"
-	artifactUpdateModel model = "artifact update"
-	// noEvent stands where a stream has something of no known kind.
-	noEvent model = "event"
+	taskType           objectType = "task"
+	statusType         objectType = "status"
+	messageType        objectType = "message"
+	artifactType       objectType = "artifact"
+	partType           objectType = "part"
+	statusUpdateType   objectType = "status update"
+	artifactUpdateType objectType = "artifact update"
+	// unknownEventType is an item of a stream that is no known kind of event.
+	unknownEventType objectType = "event"
 )
 
-type child struct {
+type objectShape struct {
+	required []string
+	// requiredIfTagged are the further fields that 0.3's JSON-RPC requires.
+	requiredIfTagged []string
+	children         []childField
+}
+
+// childField is a field that holds another object of the data model, or a list of them.
+type childField struct {
 	key    string
-	model  model
+	typ    objectType
 	isList bool
 }
 
-// models has what each object must hold, what more it must in 0.3's JSON-RPC, and the objects in it.
-var models = map[model]struct {
-	required, requiredIfTagged []string
-	children                   []child
-}{
-	taskModel: {[]string{"id", "status"}, []string{"contextId", "kind"}, []child{
-		{"status", statusModel, false}, {"artifacts", artifactModel, true}, {"history", messageModel, true},
-	}},
-	statusModel:         {[]string{"state"}, nil, []child{{"message", messageModel, false}}},
-	messageModel:        {[]string{"messageId", "role", "parts"}, []string{"kind"}, []child{{"parts", partModel, true}}},
-	artifactModel:       {[]string{"artifactId", "parts"}, nil, []child{{"parts", partModel, true}}},
-	partModel:           {nil, []string{"kind"}, nil},
-	statusUpdateModel:   {[]string{"taskId", "contextId", "status"}, []string{"final"}, []child{{"status", statusModel, false}}},
-	artifactUpdateModel: {[]string{"taskId", "contextId", "artifact"}, nil, []child{{"artifact", artifactModel, false}}},
+var objectShapes = map[objectType]objectShape{
+	taskType: {
+		required:         []string{"id", "status"},
+		requiredIfTagged: []string{"contextId", "kind"},
+		children: []childField{
+			{key: "status", typ: statusType},
+			{key: "artifacts", typ: artifactType, isList: true},
+			{key: "history", typ: messageType, isList: true},
+		},
+	},
+	statusType: {
+		required: []string{"state"},
+		children: []childField{{key: "message", typ: messageType}},
+	},
+	messageType: {
+		required:         []string{"messageId", "role", "parts"},
+		requiredIfTagged: []string{"kind"},
+		children:         []childField{{key: "parts", typ: partType, isList: true}},
+	},
+	artifactType: {
+		required: []string{"artifactId", "parts"},
+		children: []childField{{key: "parts", typ: partType, isList: true}},
+	},
+	partType: {
+		requiredIfTagged: []string{"kind"},
+	},
+	statusUpdateType: {
+		required:         []string{"taskId", "contextId", "status"},
+		requiredIfTagged: []string{"final"},
+		children:         []childField{{key: "status", typ: statusType}},
+	},
+	artifactUpdateType: {
+		required: []string{"taskId", "contextId", "artifact"},
+		children: []childField{{key: "artifact", typ: artifactType}},
+	},
 }
 
-// events has each kind of event, with the key that wraps it and the kind that tags it.
-var events = map[protocol.EventKind]struct {
-	model        model
-	wrapper, tag string
-}{
-	protocol.TaskEvent:     {taskModel, "task", "task"},
-	protocol.MessageEvent:  {messageModel, "message", "message"},
-	protocol.StatusEvent:   {statusUpdateModel, "statusUpdate", "status-update"},
-	protocol.ArtifactEvent: {artifactUpdateModel, "artifactUpdate", "artifact-update"},
+// eventShape says how one kind of event is marked: by the key that wraps it or, in 0.3's JSON-RPC, by its "kind".
+type eventShape struct {
+	typ        objectType
+	wrapperKey string
+	kindTag    string
 }
 
-// isTagged reports whether objects say their kind themselves, as in 0.3's JSON-RPC.
-func (s *session) isTagged() bool { return s.isLegacy() && s.isEnveloped() }
+var eventShapes = map[protocol.EventKind]eventShape{
+	protocol.TaskEvent:     {typ: taskType, wrapperKey: "task", kindTag: "task"},
+	protocol.MessageEvent:  {typ: messageType, wrapperKey: "message", kindTag: "message"},
+	protocol.StatusEvent:   {typ: statusUpdateType, wrapperKey: "statusUpdate", kindTag: "status-update"},
+	protocol.ArtifactEvent: {typ: artifactUpdateType, wrapperKey: "artifactUpdate", kindTag: "artifact-update"},
+}
 
-// legacyAliases are other names that 0.3's protobuf definitions give a field.
+// legacyAliases are the other names that 0.3's protobuf definitions give some fields.
 var legacyAliases = map[string]string{"parts": "content", "message": "msg"}
 
-func (s *session) field(object place, key string) place {
-	if alias := object.child(legacyAliases[key]); s.isLegacy() && !s.isTagged() && alias.isSet() {
-		return alias
+// fieldOrAlias returns a field of an object, preferring its alias on 0.3's REST and gRPC.
+func fieldOrAlias(s *session, object node, key string) node {
+	if s.isLegacy() && !s.usesKindTags() {
+		if alias := object.child(legacyAliases[key]); alias.isSet() {
+			return alias
+		}
 	}
 	return object.child(key)
 }
 
-// unwrap finds the one event in a payload. Unlike the decoder, it takes only the shape of the version.
-func (s *session) unwrap(payload place) (protocol.EventKind, place) {
-	found := protocol.Unreadable
-	event := payload
-	count := 0
-	for kind, e := range events {
-		if s.isTagged() && payload.Get("kind").Str() == e.tag {
-			return kind, payload
+// unwrapEvent finds the one event in a payload. Unlike the decoder, it accepts only the shape of the session's version.
+func unwrapEvent(s *session, payload node) (protocol.EventKind, node) {
+	if s.usesKindTags() {
+		for kind, shape := range eventShapes {
+			if payload.Get("kind").Str() == shape.kindTag {
+				return kind, payload
+			}
 		}
+		return protocol.Unreadable, payload
+	}
 
-		if inner := s.field(payload, e.wrapper); !s.isTagged() && inner.isSet() {
-			found = kind
-			event = inner
-			count = count + 1
+	var foundKind protocol.EventKind
+	var event node
+	count := 0
+	for kind, shape := range eventShapes {
+		if wrapped := fieldOrAlias(s, payload, shape.wrapperKey); wrapped.isSet() {
+			foundKind = kind
+			event = wrapped
+			count++
 		}
 	}
 
@@ -88,34 +125,47 @@ func (s *session) unwrap(payload place) (protocol.EventKind, place) {
 		return protocol.Unreadable, payload
 	}
 
-	return found, event
+	return foundKind, event
 }
 
-// walkAnswer visits the objects in an answer about a task. One to a spoilt message may repeat our own flaw.
-func (s *session) walkAnswer(a *answer, visit func(model, place)) {
-	for _, f := range a.frames {
-		payload := a.payload(a.root(f))
-		switch kind, event := s.unwrap(payload); {
-		case a.malformed, a.wants != "", f.event.Fault != nil, a.exchange.Status >= http.StatusBadRequest:
-		case a.Operation == protocol.GetTask, a.Operation == protocol.CancelTask:
-			s.walk(taskModel, payload, visit)
-		case kind != protocol.Unreadable && (a.Operation.Sends() || a.Operation.Streams()):
-			s.walk(events[kind].model, event, visit)
-		case a.Operation.Streams():
-			visit(noEvent, payload)
+// walkResponse visits the objects in a response about a task. It skips the response to a deliberately invalid
+// call, which may echo our own flaw.
+func walkResponse(s *session, resp *response, visit func(objectType, node)) {
+	if resp.malformed || resp.wantError != "" || resp.exchange.Status >= http.StatusBadRequest {
+		return
+	}
+
+	operation := resp.Operation
+	for _, f := range resp.frames {
+		if f.event.Fault != nil {
+			continue
+		}
+
+		payload := resp.payload(resp.frameNode(f))
+		kind, event := unwrapEvent(s, payload)
+
+		switch {
+		case operation == protocol.GetTask || operation == protocol.CancelTask:
+			walkObject(s, taskType, payload, visit)
+		case kind != protocol.Unreadable && (operation.Sends() || operation.Streams()):
+			walkObject(s, eventShapes[kind].typ, event, visit)
+		case operation.Streams():
+			visit(unknownEventType, payload)
 		}
 	}
 }
 
-func (s *session) walk(name model, at place, visit func(model, place)) {
-	visit(name, at)
-	for _, c := range models[name].children {
-		if inner := s.field(at, c.key); c.isList {
-			for _, item := range inner.items() {
-				s.walk(c.model, item, visit)
+func walkObject(s *session, typ objectType, object node, visit func(objectType, node)) {
+	visit(typ, object)
+
+	for _, child := range objectShapes[typ].children {
+		field := fieldOrAlias(s, object, child.key)
+		if child.isList {
+			for _, item := range field.items() {
+				walkObject(s, child.typ, item, visit)
 			}
-		} else if inner.isSet() {
-			s.walk(c.model, inner, visit)
+		} else if field.isSet() {
+			walkObject(s, child.typ, field, visit)
 		}
 	}
 }

@@ -1,0 +1,195 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
+)
+
+// response is a call and everything that came back. It does not change once it is returned.
+type response struct {
+	testCall
+	session  *session
+	topic    string
+	request  client.Request
+	exchange traffic.Exchange
+	frames   []frame
+	// err is nil if the agent ended the response cleanly.
+	err error
+	// skipReason is set if the response shows nothing about the agent, and says why.
+	skipReason string
+	// needsSignIn is one such reason.
+	needsSignIn bool
+}
+
+// frame is one reply or event, masked. Its doc is nil if it is not JSON.
+type frame struct {
+	text  string
+	doc   *jsondoc.Value
+	event protocol.Event
+}
+
+// notSent stands for the response to a call that was not made.
+func notSent(reason string) *response {
+	return &response{skipReason: reason}
+}
+
+func (r *response) addFrame(text string, decoder *protocol.Decoder) protocol.Event {
+	doc, _ := jsondoc.Parse(text)
+	event := decoder.Decode(r.Operation, text)
+	r.frames = append(r.frames, frame{text: text, doc: doc, event: event})
+
+	return event
+}
+
+// finish records how the exchange ended.
+func (r *response) finish(exchange traffic.Exchange, err error) {
+	r.exchange = exchange
+	r.err = err
+	if exchange.Started.IsZero() {
+		r.topic = "" // Nothing was sent.
+	}
+
+	if status := grpcStatus(exchange); status != nil {
+		r.addFrame(status.String(), new(protocol.Decoder))
+	} else if _, parseErr := jsondoc.Parse(exchange.Page); parseErr == nil {
+		// The client records an error that it does not recognise as a page.
+		r.addFrame(exchange.Page, r.session.target.Decoder())
+	}
+
+	failure := fault.From(err)
+	if failure == nil || errors.Is(err, traffic.ErrHungUp) || errors.Is(err, errStreamLeftOpen) {
+		return
+	}
+
+	if failure.NeedsSignIn() {
+		r.needsSignIn = true
+		r.skipReason = "It needs sign-in: " + asSentence(failure.Message)
+		return
+	}
+
+	connectionBroke := failure.WireCode == 0 && !r.isRefusalWithoutCode(failure)
+	if exchange.Status == 0 || r.missedHandler() || connectionBroke {
+		r.skipReason = asSentence(failure.Message)
+	}
+}
+
+// isRefusalWithoutCode distinguishes a refusal that has no numeric code from a broken connection.
+func (r *response) isRefusalWithoutCode(failure *fault.Fault) bool {
+	if failure.Code == client.NotA2ASocket {
+		return true
+	}
+	return grpcStatus(r.exchange) != nil && !failure.Transient()
+}
+
+// isGatewayError reports whether a gateway responded for an agent that it could not reach.
+func (r *response) isGatewayError() bool {
+	status := r.exchange.Status
+	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout && r.errorName() == ""
+}
+
+// missedHandler reports whether the request was stopped before it reached the agent's handler.
+func (r *response) missedHandler() bool {
+	return r.needsSignIn ||
+		r.isGatewayError() ||
+		r.exchange.Status == http.StatusTooManyRequests ||
+		r.exchange.Status == http.StatusRequestTimeout
+}
+
+func (r *response) frameNode(f frame) node {
+	return node{Value: f.doc, evidence: f.text, topic: r.topic}
+}
+
+// lastNode is the final frame or, if there is none, the error page or the status line.
+func (r *response) lastNode() node {
+	if len(r.frames) == 0 {
+		return node{evidence: cmp.Or(r.exchange.Page, r.exchange.StatusLine()), topic: r.topic}
+	}
+	return r.frameNode(r.frames[len(r.frames)-1])
+}
+
+// headerNode is where a flaw in the status or the headers is reported.
+func (r *response) headerNode() node {
+	evidence := r.exchange.StatusLine() + "\n" + traffic.Lines(r.exchange.ReplyHeaders)
+	return node{evidence: evidence, topic: r.topic}
+}
+
+// payload removes any JSON-RPC envelope from a frame.
+func (r *response) payload(root node) node {
+	if r.session.usesJSONRPC() {
+		return root.child("result")
+	}
+	return root
+}
+
+// result is the payload of the final frame.
+func (r *response) result() node {
+	return r.payload(r.lastNode())
+}
+
+func (r *response) header(name string) string {
+	return traffic.Value(r.exchange.ReplyHeaders, name)
+}
+
+func (r *response) mediaType() string {
+	mediaType, _, _ := mime.ParseMediaType(r.header("Content-Type"))
+	return mediaType
+}
+
+// firstEvent is the only event, unless the response is a stream.
+func (r *response) firstEvent() protocol.Event {
+	if len(r.frames) == 0 {
+		return protocol.Event{}
+	}
+	return r.frames[0].event
+}
+
+// state is the last task state in the response.
+func (r *response) state() protocol.State {
+	for _, f := range slices.Backward(r.frames) {
+		if f.event.Status.State != "" {
+			return f.event.Status.State
+		}
+	}
+	return ""
+}
+
+func (r *response) succeeded() bool {
+	return r.skipReason == "" && !r.refused()
+}
+
+// noTaskReason says why a send gave no task to test a rule on. It is empty if there is a task.
+func (r *response) noTaskReason() string {
+	event := r.firstEvent()
+
+	switch {
+	case r.skipReason != "":
+		return r.skipReason
+	case r.refused():
+		return "The agent refused the message with " + r.outcome() + ". Give one that it accepts."
+	case event.Kind == protocol.MessageEvent:
+		return "The agent answered with a message, and made no task."
+	case event.TaskID == "":
+		return "The agent's answer names no task."
+	default:
+		return ""
+	}
+}
+
+// endsTurn reports whether a task in this state is over or waits for the user.
+func endsTurn(state protocol.State) bool {
+	return state.Terminal() || state.Waiting()
+}
+
+func asSentence(text string) string {
+	return strings.TrimSuffix(text, ".") + "."
+}
