@@ -3,7 +3,6 @@ package demo
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -18,65 +17,88 @@ const (
 	readScope    = "invoices:read"
 	refundScope  = "invoices:refund"
 	providerPath = "/oauth"
+	// extendedSkillID is the skill that only the extended card lists.
+	extendedSkillID = "revenue-report"
 )
 
-// billing is the agent that requires sign-in. Its card file is the extended card.
-func (s Speed) billing() host.Agent {
-	const extraSkill = "revenue-report"
-	agent := s.agent("billing", []host.Interface{host.JSONRPC, host.REST, host.WebSocket, host.LegacyJSONRPC, host.LegacyREST},
+// newBillingAgent returns the agent that requires sign-in. Its card file is the extended card.
+func (s Speed) newBillingAgent() host.Agent {
+	interfaces := []host.Interface{host.JSONRPC, host.REST, host.WebSocket, host.LegacyJSONRPC, host.LegacyREST}
+	agent := s.newAgent("billing", interfaces,
 		skill{id: "list-invoices", scope: readScope, slots: invoiceSlots, work: listInvoices},
-		skill{id: "refund-invoice", scope: refundScope, cue: "refund", assume: findInvoice, work: refundInvoice},
-		skill{id: extraSkill, scope: readScope, cue: "revenue", work: reportRevenue},
+		skill{id: "refund-invoice", scope: refundScope, keyword: "refund", infer: inferInvoice, work: refundInvoice},
+		skill{id: extendedSkillID, scope: readScope, keyword: "revenue", work: reportRevenue},
 	)
 
-	public := slices.DeleteFunc(slices.Clone(agent.Card.Get("skills").Items()), func(k *jsondoc.Value) bool { return k.Get("id").Str() == extraSkill })
-	agent.Card, agent.Extended = agent.Card.With("skills", jsondoc.NewArray(public...)), agent.Card
+	agent.Extended = agent.Card
+	agent.Card = publicCard(agent.Extended)
 	agent.Signed = true
-	agent.Routes = billingProvider
-
+	agent.Routes = billingRoutes
 	agent.Guard = &host.Guard{
-		Identify:   identify,
+		Identify:   identifyCaller,
 		Challenges: []string{`Bearer realm="Billing"`, `ApiKey realm="Billing", header="X-API-Key"`},
-		Scope:      agent.Executor.(*specialist).scopeFor,
+		Scope:      agent.Executor.(*executor).requiredScope,
 	}
 
 	return agent
 }
 
-func billingProvider(agentURL string) (map[string]http.Handler, error) {
-	endpoints, err := provider.New(provider.Config{
-		Issuer: agentURL + providerPath, Resource: "Billing",
-		Scopes: []provider.Scope{{Name: readScope, Allows: "Read invoices"}, {Name: refundScope, Allows: "Refund invoices"}},
-	})
+func publicCard(extended *jsondoc.Value) *jsondoc.Value {
+	var publicSkills []*jsondoc.Value
+	for _, item := range extended.Get("skills").Items() {
+		if item.Get("id").Str() != extendedSkillID {
+			publicSkills = append(publicSkills, item)
+		}
+	}
 
+	return extended.With("skills", jsondoc.NewArray(publicSkills...))
+}
+
+// billingRoutes serves the OAuth provider under the agent's URL.
+func billingRoutes(agentURL string) (map[string]http.Handler, error) {
+	handler, err := provider.New(provider.Config{
+		Issuer:   agentURL + providerPath,
+		Resource: "Billing",
+		Scopes: []provider.Scope{
+			{Name: readScope, Description: "Read invoices"},
+			{Name: refundScope, Description: "Refund invoices"},
+		},
+	})
 	if err != nil {
 		return nil, err
 	}
-	return map[string]http.Handler{providerPath + "/": http.StripPrefix(providerPath, endpoints)}, nil
+
+	return map[string]http.Handler{providerPath + "/": http.StripPrefix(providerPath, handler)}, nil
 }
 
-// identify prefers a token to the key, so that a client which steps up may keep sending both.
-func identify(r *http.Request) (host.Caller, error) {
+// identifyCaller prefers a token to the API key, so that a client which steps up to OAuth may keep sending both.
+func identifyCaller(r *http.Request) (host.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	switch key := r.Header.Get("X-API-Key"); {
-	case strings.EqualFold(scheme, "Bearer"):
-		access, err := provider.Check(strings.TrimSpace(token))
+	if strings.EqualFold(scheme, "Bearer") {
+		access, err := provider.VerifyAccessToken(strings.TrimSpace(token))
 		return host.Caller{Name: access.Subject, Scopes: access.Scopes}, err
-	case key == BillingKey:
+	}
+
+	switch r.Header.Get("X-API-Key") {
+	case BillingKey:
 		return host.Caller{Name: "api-key", Scopes: []string{readScope}}, nil
-	case key != "":
+	case "":
+		return host.Caller{}, host.ErrNoCredentials
+	default:
 		return host.Caller{}, errors.New("the API key is not valid")
 	}
-
-	return host.Caller{}, host.ErrNoCredentials
 }
 
-// scopeFor refuses outright only what reads invoices. A refund asks for its scope from within the task,
-// and anyone who is signed in may follow or answer a task.
-func (s *specialist) scopeFor(call host.Call) string {
-	startsReading := call.Message != nil && call.Message.TaskID == "" && s.pick(call.Message).scope == readScope
-	if startsReading || call.Method == "ListTasks" || call.Method == "GetExtendedAgentCard" {
+// requiredScope returns the scope without which a call is refused outright. Only reading invoices has one:
+// a refund asks for its scope from within the task, and anyone who is signed in may follow or answer a task.
+func (e *executor) requiredScope(call host.Call) string {
+	startsTask := call.Message != nil && call.Message.TaskID == ""
+	if startsTask && e.selectSkill(call.Message).scope == readScope {
 		return readScope
 	}
+	if call.Method == "ListTasks" || call.Method == "GetExtendedAgentCard" {
+		return readScope
+	}
+
 	return ""
 }

@@ -51,7 +51,8 @@ func TestBillingsCardsAreSignedAndKeepTheirSchemas(t *testing.T) {
 		}
 
 		last := read.Skills[len(read.Skills)-1]
-		if len(read.Findings()) > 0 || !read.Extended || len(read.Interfaces) != 5 || last.Input == nil || (last.ID == "revenue-report") == (name == "public") {
+		if len(read.Findings()) > 0 || !read.Extended || len(read.Interfaces) != 5 ||
+			last.Input == nil || (last.ID == "revenue-report") == (name == "public") {
 			t.Errorf("%s: got %s, with %v", name, doc, read.Findings())
 		}
 		if got := signature.Verify(doc, keys); got.State != signature.Verified || got.Note != "" {

@@ -52,7 +52,8 @@ func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 			{c.With("Authorization", "Bearer "+BillingKey), a2a.ErrUnauthenticated, "401"},
 			{withToken(t, c, address, refundScope), a2a.ErrUnauthorized, "403"},
 		} {
-			if _, err := c.SendMessage(try.Context(t), text("List my invoices")); !errors.Is(err, try.want) && !strings.Contains(fmt.Sprint(err), try.status) {
+			_, err := c.SendMessage(try.Context(t), text("List my invoices"))
+			if !errors.Is(err, try.want) && !strings.Contains(fmt.Sprint(err), try.status) {
 				t.Errorf("got %v, want %v", err, try.want)
 			}
 		}
@@ -62,7 +63,8 @@ func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 			t.Errorf("got %s", overdue)
 		}
 
-		paid := resultOf(t, withKey(c).Task(t, official.Request("", a2a.NewDataPart(map[string]any{"status": "paid"})), a2a.TaskStateCompleted), "list-invoices")
+		listPaid := official.Request("", a2a.NewDataPart(map[string]any{"status": "paid"}))
+		paid := resultOf(t, withKey(c).Task(t, listPaid, a2a.TaskStateCompleted), "list-invoices")
 		revenue := resultOf(t, withToken(t, c, address).Task(t, text("Show revenue by customer"), a2a.TaskStateCompleted), "revenue-report")
 		if !jsondoc.Equal(revenue.Get("total"), paid.Get("total")) {
 			t.Errorf("%s does not add up %s", revenue, paid)
@@ -95,20 +97,21 @@ func TestARefundWaitsForItsScope(t *testing.T) {
 }
 
 func TestATokenAndAWaitingRefundOutliveARestart(t *testing.T) {
-	waiting := &memoryShelf{}
-	server := serveOver(t, waiting, brisk)
+	waiting := &memoryBucket{}
+	server := serveOver(t, waiting, testSpeed)
 	before := urlOf(server, "billing")
 	c := official.Dial(t, before)[0]
 	id := withKey(c).Task(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID
 	allowed := withToken(t, c, before, refundScope)
-	allowed.Client = official.Dial(t, urlOf(restart(t, server, waiting, brisk), "billing"))[0].Client
+	allowed.Client = official.Dial(t, urlOf(restart(t, server, waiting, testSpeed), "billing"))[0].Client
 	allowed.Task(t, official.Request(id, a2a.NewTextPart("Go on")), a2a.TaskStateCompleted)
 }
 
 // allow presses Allow as a browser does, which names the page's origin, and returns the code if one comes back.
 func allow(t *testing.T, page string) string {
 	at, _ := url.Parse(page)
-	_, header, _ := official.Exchange(t, http.MethodPost, page, "decision=allow", "Content-Type: application/x-www-form-urlencoded", "Origin: http://"+at.Host)
+	_, header, _ := official.Exchange(t, http.MethodPost, page, "decision=allow",
+		"Content-Type: application/x-www-form-urlencoded", "Origin: http://"+at.Host)
 	back, _ := url.Parse(header.Get("Location"))
 	return back.Query().Get("code")
 }
@@ -139,7 +142,13 @@ func signIn(t *testing.T, scheme a2a.SecurityScheme, scopes []string) (*oauth2.T
 	oauth, _ := scheme.(a2a.OAuth2SecurityScheme)
 	switch flow := oauth.Flows.(type) {
 	case a2a.ClientCredentialsOAuthFlow:
-		return (&clientcredentials.Config{ClientID: provider.ClientID, ClientSecret: provider.ClientSecret, TokenURL: flow.TokenURL, Scopes: scopes}).Token(t.Context())
+		service := clientcredentials.Config{
+			ClientID:     provider.ClientID,
+			ClientSecret: provider.ClientSecret,
+			TokenURL:     flow.TokenURL,
+			Scopes:       scopes,
+		}
+		return service.Token(t.Context())
 	case a2a.DeviceCodeOAuthFlow:
 		config.Endpoint = oauth2.Endpoint{DeviceAuthURL: flow.DeviceAuthorizationURL, TokenURL: flow.TokenURL}
 		device, err := config.DeviceAuth(t.Context())

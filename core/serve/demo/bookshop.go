@@ -16,20 +16,23 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// bookshop is a site agent: plain HTTP, by a convention that is no part of any A2A release.
+// bookshop is a site agent: it uses plain HTTP, by a convention that is not part of any A2A release.
 type bookshop struct {
 	card  *card.Card
-	tasks ledger
+	tasks shopTaskStore
 }
 
-// action is one of the capabilities on the bookshop's card.
-type action struct {
-	// textField takes the words of an input that has nothing but text.
+// capability is one of those on the bookshop's card.
+type capability struct {
+	// textField receives the text of an input that has only text.
 	textField string
 	work      func(input *jsondoc.Value, maxPrice float64) outcome
 }
 
-var actions = map[string]action{"search_books": {"query", searchBooks}, "order_book": {"title", orderBook}}
+var shopCapabilities = map[string]capability{
+	"search_books": {textField: "query", work: searchBooks},
+	"order_book":   {textField: "title", work: orderBook},
+}
 
 const shopGuide = `# Bookshop
 
@@ -44,118 +47,163 @@ const shopGuide = `# Bookshop
 
 func newBookshop() host.Agent {
 	const path = "bookshop"
-	shop := &bookshop{card: cardOf(path)}
+	shop := &bookshop{card: mustReadCard(path)}
+
 	mux := http.NewServeMux()
-	route := func(method, pattern string, handle http.HandlerFunc) {
-		mux.Handle(method+" "+pattern, handle)
+	route := func(method, pattern string, handler http.HandlerFunc) {
+		mux.Handle(method+" "+pattern, handler)
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", method)
-			refuse(w, http.StatusMethodNotAllowed, "Use "+method+" here.")
+			writeError(w, http.StatusMethodNotAllowed, "Use "+method+" here.")
 		})
 	}
 
-	route(http.MethodGet, "/llms.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, shopGuide) })
-	route(http.MethodPost, "/a2a/tasks", shop.create)
-	route(http.MethodGet, "/a2a/tasks/{id}", shop.withTask(sendStatus))
-	route(http.MethodGet, "/a2a/tasks/{id}/result", shop.withTask(sendResult))
-	route(http.MethodGet, "/ws/agent-collaboration", negotiate)
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		refuse(w, http.StatusNotFound, "There is nothing at this address. llms.txt lists what there is.")
-	})
+	route(http.MethodGet, "/llms.txt", serveGuide)
+	route(http.MethodPost, "/a2a/tasks", shop.createTask)
+	route(http.MethodGet, "/a2a/tasks/{id}", shop.withTask(writeStatus))
+	route(http.MethodGet, "/a2a/tasks/{id}/result", shop.withTask(writeResult))
+	route(http.MethodGet, "/ws/agent-collaboration", serveNegotiation)
+	mux.HandleFunc("/", serveNotFound)
+
 	return host.Agent{Path: path, Card: shop.card.Doc, Site: mux}
 }
 
-func (s *bookshop) create(w http.ResponseWriter, r *http.Request) {
+func serveGuide(w http.ResponseWriter, _ *http.Request) {
+	_, _ = io.WriteString(w, shopGuide)
+}
+
+func serveNotFound(w http.ResponseWriter, _ *http.Request) {
+	writeError(w, http.StatusNotFound, "There is nothing at this address. llms.txt lists what there is.")
+}
+
+func (s *bookshop) createTask(w http.ResponseWriter, r *http.Request) {
 	data, err := limit.Frame.ReadAll(r.Body)
 	if err != nil {
-		refuse(w, http.StatusRequestEntityTooLarge, "The request could not be read: "+err.Error())
+		writeError(w, http.StatusRequestEntityTooLarge, "The request could not be read: "+err.Error())
 		return
 	}
 
 	request, err := jsondoc.ParseFile(data)
 	if err != nil {
-		refuse(w, http.StatusBadRequest, "The request is not JSON: "+err.Error())
+		writeError(w, http.StatusBadRequest, "The request is not JSON: "+err.Error())
 		return
 	}
 
-	done, problem := s.carryOut(request)
+	result, problem := s.execute(request)
 	if problem != "" {
-		refuse(w, http.StatusBadRequest, problem)
+		writeError(w, http.StatusBadRequest, problem)
 		return
 	}
 
-	task := s.tasks.add(done)
-	respond(w, http.StatusAccepted, task.report(task.created))
+	task := s.tasks.add(result)
+	writeJSON(w, http.StatusAccepted, task.reportAt(task.created))
 }
 
-// carryOut gives a problem for a request that cannot become a task. A task that fails has it in its outcome.
-func (s *bookshop) carryOut(request *jsondoc.Value) (done outcome, problem string) {
+// execute returns a problem if the request cannot become a task. A task that fails has its problem in the outcome.
+func (s *bookshop) execute(request *jsondoc.Value) (result outcome, problem string) {
 	name := request.Get("capability").Str()
-	input := cmp.Or(request.Get("input"), jsondoc.NewObject())
+	input := request.Get("input")
+	if input == nil {
+		input = jsondoc.NewObject()
+	}
+
 	if text := input.Get("text"); text != nil && input.Len() == 1 {
 		name = cmp.Or(name, "search_books")
-		input = jsondoc.NewObject(jsondoc.Pair(actions[name].textField, text))
+		input = jsondoc.NewObject(jsondoc.Pair(shopCapabilities[name].textField, text))
 	}
 
-	chosen, known := actions[name]
+	selected, known := shopCapabilities[name]
 	if !known {
-		return done, `Send {"capability": "search_books" or "order_book", "input": {…}}.`
+		return outcome{}, `Send {"capability": "search_books" or "order_book", "input": {…}}.`
 	}
 
-	problems, err := s.card.Skill(name).Input.Validate(input)
+	problem = describeInputProblems(s.card.Skill(name).Input, input)
+	if problem != "" {
+		return outcome{}, problem
+	}
+
+	maxPrice, problem := parseMaxPrice(request.Get("constraints"))
+	if problem != "" {
+		return outcome{}, problem
+	}
+
+	return selected.work(input, maxPrice), ""
+}
+
+// describeInputProblems returns "" if the input is valid.
+func describeInputProblems(contract *card.Contract, input *jsondoc.Value) string {
+	problems, err := contract.Validate(input)
 	if err != nil {
-		return done, "The input could not be checked: " + err.Error()
+		return "The input could not be checked: " + err.Error()
+	}
+	if len(problems) == 0 {
+		return ""
 	}
 
-	var wrong []string
-	for _, p := range problems {
-		wrong = append(wrong, p.String())
+	var descriptions []string
+	for _, problem := range problems {
+		descriptions = append(descriptions, problem.String())
 	}
 
-	constraints := request.Get("constraints")
-	switch maxPrice := constraints.Get("max_price"); {
-	case len(wrong) > 0:
-		return done, "The input does not match the capability's schema. " + strings.Join(wrong, "; ")
-	case constraints.Kind() > jsondoc.Null && constraints.Kind() != jsondoc.Object:
-		return done, `constraints must be an object, such as {"max_price": 10}.`
-	case maxPrice.Kind() > jsondoc.Null && number(maxPrice, -1) < 0:
-		return done, "constraints.max_price must be a number of dollars, 0 or more."
-	default:
-		return chosen.work(input, number(maxPrice, math.Inf(1))), ""
-	}
+	return "The input does not match the capability's schema. " + strings.Join(descriptions, "; ")
 }
 
-func (s *bookshop) withTask(send func(http.ResponseWriter, shopTask)) http.HandlerFunc {
+// parseMaxPrice returns infinity if the constraints set no price.
+func parseMaxPrice(constraints *jsondoc.Value) (maxPrice float64, problem string) {
+	if constraints.Kind() > jsondoc.Null && constraints.Kind() != jsondoc.Object {
+		return 0, `constraints must be an object, such as {"max_price": 10}.`
+	}
+
+	value := constraints.Get("max_price")
+	if value.Kind() <= jsondoc.Null {
+		return math.Inf(1), ""
+	}
+
+	maxPrice = numberOr(value, -1)
+	if maxPrice < 0 {
+		return 0, "constraints.max_price must be a number of dollars, 0 or more."
+	}
+
+	return maxPrice, ""
+}
+
+// withTask returns a handler that looks up the task in the request's path.
+func (s *bookshop) withTask(write func(http.ResponseWriter, shopTask)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if task, found := s.tasks.find(r.PathValue("id")); found {
-			send(w, task)
-		} else {
-			refuse(w, http.StatusNotFound, fmt.Sprintf("There is no such task. The shop remembers the last %d.", shopTasksKept))
+		task, found := s.tasks.find(r.PathValue("id"))
+		if !found {
+			message := fmt.Sprintf("There is no such task. The shop remembers the last %d.", maxShopTasks)
+			writeError(w, http.StatusNotFound, message)
+			return
 		}
+
+		write(w, task)
 	}
 }
 
-func sendStatus(w http.ResponseWriter, task shopTask) {
-	respond(w, http.StatusOK, task.report(time.Now()))
+func writeStatus(w http.ResponseWriter, task shopTask) {
+	writeJSON(w, http.StatusOK, task.reportAt(time.Now()))
 }
 
-func sendResult(w http.ResponseWriter, task shopTask) {
-	report := task.report(time.Now())
-	if report.Status == completed {
-		respond(w, http.StatusOK, task.result)
+func writeResult(w http.ResponseWriter, task shopTask) {
+	report := task.reportAt(time.Now())
+	if report.Status == shopCompleted {
+		writeJSON(w, http.StatusOK, task.result)
 		return
 	}
 
-	report.Error = cmp.Or(report.Error, "The task has no result yet.")
-	respond(w, http.StatusConflict, report)
+	if report.Error == "" {
+		report.Error = "The task has no result yet."
+	}
+	writeJSON(w, http.StatusConflict, report)
 }
 
-func refuse(w http.ResponseWriter, status int, why string) {
-	respond(w, status, shopReport{Error: why})
+func writeError(w http.ResponseWriter, status int, message string) {
+	writeJSON(w, status, shopReport{Error: message})
 }
 
-func respond[T any](w http.ResponseWriter, status int, body T) {
+func writeJSON[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // The client has gone.
+	_ = json.NewEncoder(w).Encode(body) // It fails only if the client has gone.
 }

@@ -31,7 +31,7 @@ func TestTheBookshopIsASiteAgent(t *testing.T) {
 		t.Errorf("got %v, with %v", read.Interfaces, findings)
 	}
 
-	for name := range actions {
+	for name := range shopCapabilities {
 		if skill := read.Skill(name); skill == nil || skill.Input == nil || skill.Output == nil {
 			t.Errorf("%s: got %+v", name, skill)
 		}
@@ -55,7 +55,8 @@ func TestAShopTaskEndsInAResultOrAnError(t *testing.T) {
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			t.Parallel()
-			report := callShop(t, http.MethodPost, tasks, fmt.Sprintf(`{"capability":%q,"input":%s,"constraints":%s}`, c.capability, c.input, c.constraints), http.StatusAccepted)
+			body := fmt.Sprintf(`{"capability":%q,"input":%s,"constraints":%s}`, c.capability, c.input, c.constraints)
+			report := callShop(t, http.MethodPost, tasks, body, http.StatusAccepted)
 			task := tasks + "/" + report.Get("task_id").Str()
 			if report.Get("status").Str() != "pending" {
 				t.Errorf("began as %s", report)
@@ -66,7 +67,12 @@ func TestAShopTaskEndsInAResultOrAnError(t *testing.T) {
 				report = callShop(t, http.MethodGet, task, "", http.StatusOK)
 			}
 
-			result := callShop(t, http.MethodGet, task+"/result", "", map[string]int{"completed": http.StatusOK, "failed": http.StatusConflict}[c.end])
+			wantStatus := http.StatusOK
+			if c.end == "failed" {
+				wantStatus = http.StatusConflict
+			}
+
+			result := callShop(t, http.MethodGet, task+"/result", "", wantStatus)
 			if report.Get("status").Str() != c.end || !strings.Contains(result.String(), c.want) || report.Get("error").Str() != result.Get("error").Str() {
 				t.Errorf("got %s and %s", report, result)
 			}
@@ -77,17 +83,17 @@ func TestAShopTaskEndsInAResultOrAnError(t *testing.T) {
 	}
 }
 
-func TestTheLedgerPacesTasksAndForgetsTheOldest(t *testing.T) {
-	var tasks ledger
+func TestTheShopPacesTasksAndForgetsTheOldest(t *testing.T) {
+	var tasks shopTaskStore
 	first := tasks.add(outcome{})
 	second := tasks.add(outcome{})
-	for age, want := range map[time.Duration]shopStatus{0: pending, pendingFor: running, finishedAfter: completed} {
-		if got := first.report(first.created.Add(age)).Status; got != want {
+	for age, want := range map[time.Duration]shopStatus{0: shopPending, runningAfter: shopRunning, finishedAfter: shopCompleted} {
+		if got := first.reportAt(first.created.Add(age)).Status; got != want {
 			t.Errorf("after %s: got %s", age, got)
 		}
 	}
 
-	for range shopTasksKept - 1 {
+	for range maxShopTasks - 1 {
 		tasks.add(outcome{})
 	}
 
@@ -123,7 +129,7 @@ func TestTheShopHaggles(t *testing.T) {
 	server := serve(t)
 	ws := official.Open(t, urlOf(server, "bookshop")+"/ws/agent-collaboration")
 	last := ws.Next()
-	for _, step := range [][2]string{
+	for _, step := range []struct{ frame, want string }{
 		{"", "counter 9.00"},
 		{"{", "error "},
 		{`{"type":"offer","title":"Frankenstein","price":"7"}`, "error "},
@@ -135,14 +141,14 @@ func TestTheShopHaggles(t *testing.T) {
 		{`{"type":"offer","title":"Frankenstein","price":7.5}`, "counter 8.00"},
 		{"", "accepted 8.00"},
 	} {
-		frame := step[0]
+		frame := step.frame
 		if frame == "" {
 			frame = last.Get("example").String()
 		}
 
 		ws.Send(frame)
 		last = ws.Next()
-		if last.Get("type").Str()+" "+last.Get("price").Text() != step[1] {
+		if last.Get("type").Str()+" "+last.Get("price").Text() != step.want {
 			t.Errorf("%s: got %s", frame, last)
 		}
 	}

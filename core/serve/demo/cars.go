@@ -10,25 +10,36 @@ import (
 	"a2adesk/core/base/human"
 )
 
-var rentalSlots = slots{places: []string{"city"}, start: "pickUp", end: "dropOff", phrases: []phrase{
-	{"pickUpTime", lazily(`(?i)(?:\bat\s+)?\b(\d{1,2}(?::\d\d)?\s?[ap]m|\d{1,2}:\d\d|noon|midnight)\b`)},
-	{"carClass", lazily(`(?i)\b(economy|compact|suv|van)s?\b`)},
-}}
+var (
+	timeOfDay = newPattern(`(?i)(?:\bat\s+)?\b(\d{1,2}(?::\d\d)?\s?[ap]m|\d{1,2}:\d\d|noon|midnight)\b`)
+	carClass  = newPattern(`(?i)\b(economy|compact|suv|van)s?\b`)
+)
 
-// model is a car that every city has for rent.
-type model struct {
-	name, class string
-	seats       int
-	rate        float64
+var rentalSlots = slots{
+	destination: "city",
+	start:       "pickUp",
+	end:         "dropOff",
+	phrases: []phrase{
+		{field: "pickUpTime", pattern: timeOfDay},
+		{field: "carClass", pattern: carClass},
+	},
 }
 
-var fleet = []model{
-	{"Wren City", "economy", 4, 28},
-	{"Wren Electric", "economy", 4, 34},
-	{"Heron Hatch", "compact", 5, 39},
-	{"Heron Estate", "compact", 5, 46},
-	{"Ibex Trail", "suv", 5, 64},
-	{"Bison Shuttle", "van", 8, 82},
+// carModel is a car that every city has for rent.
+type carModel struct {
+	name      string
+	class     string
+	seats     int
+	dailyRate float64
+}
+
+var carModels = []carModel{
+	{name: "Wren City", class: "economy", seats: 4, dailyRate: 28},
+	{name: "Wren Electric", class: "economy", seats: 4, dailyRate: 34},
+	{name: "Heron Hatch", class: "compact", seats: 5, dailyRate: 39},
+	{name: "Heron Estate", class: "compact", seats: 5, dailyRate: 46},
+	{name: "Ibex Trail", class: "suv", seats: 5, dailyRate: 64},
+	{name: "Bison Shuttle", class: "van", seats: 8, dailyRate: 82},
 }
 
 type rental struct {
@@ -41,40 +52,66 @@ type rental struct {
 	price float64
 }
 
+type rentalList struct {
+	City       string   `json:"city"`
+	Days       int      `json:"days"`
+	PickUpTime string   `json:"pickUpTime,omitempty"`
+	Cars       []rental `json:"cars"`
+}
+
 func searchCars(t *task) {
-	pickUp := t.day("pickUp")
-	dropOff := t.day("dropOff")
-	city := locate(t.input.Get("city").Str())
+	pickUp := t.inputDate("pickUp")
+	dropOff := t.inputDate("dropOff")
 	if dropOff.Before(pickUp) {
 		t.reject("The drop-off is before the pick-up.")
 		return
 	}
 
-	days := max(int(dropOff.Sub(pickUp).Hours()/24), 1)
-	t.progress("Asking the rental desks in "+city.name, 280*time.Millisecond)
+	cityName := resolveCity(t.input.Get("city").Str()).name
+	days := max(daysBetween(pickUp, dropOff), 1)
+	t.progress("Asking the rental desks in "+cityName, 280*time.Millisecond)
 	t.progress("Pricing cars for "+human.Count(days, "day"), 240*time.Millisecond)
-	var cars []rental
+	cars := findRentals(cityName, t.input.Get("carClass").Str(), pickUp, days)
 
-	for _, m := range fleet {
-		if cmp.Or(t.input.Get("carClass").Str(), m.class) == m.class {
-			price := m.rate + float64(diceFor(city.name, m.name, pickUp.Format(time.DateOnly)).IntN(30))/2
-			cars = append(cars, rental{m.name, m.class, m.seats, money(price), money(price * float64(days)), price})
+	readyOn := pickUp.Format("2 January")
+	pickUpTime := t.input.Get("pickUpTime").Str()
+	if pickUpTime != "" {
+		readyOn += " (" + escapeMarkdown(pickUpTime) + ")"
+	}
+
+	cheapest := cars[0]
+	t.streamSummary(fmt.Sprintf("**A car for %s in %s**, ready on %s: the cheapest is %s, at $%s in all.",
+		human.Count(days, "day"), escapeMarkdown(cityName), readyOn, cheapest.Car, cheapest.Total))
+
+	finish(t, "cars", rentalList{
+		City:       cityName,
+		Days:       days,
+		PickUpTime: pickUpTime,
+		Cars:       cars,
+	})
+}
+
+// findRentals lists the cars of a class, cheapest first. An empty class matches all.
+func findRentals(cityName, class string, pickUp time.Time, days int) []rental {
+	var rentals []rental
+	for _, model := range carModels {
+		if class != "" && model.class != class {
+			continue
 		}
+
+		random := seededRand(cityName, model.name, pickUp.Format(time.DateOnly))
+		price := model.dailyRate + float64(random.IntN(30))/2
+		rentals = append(rentals, rental{
+			Car:         model.name,
+			Class:       model.class,
+			Seats:       model.seats,
+			PricePerDay: money(price),
+			Total:       money(price * float64(days)),
+			price:       price,
+		})
 	}
 
-	slices.SortStableFunc(cars, func(a, b rental) int { return cmp.Compare(a.price, b.price) })
-	ready := pickUp.Format("2 January")
-	hour := t.input.Get("pickUpTime").Str()
-	if hour != "" {
-		ready += " (" + plain.Replace(hour) + ")"
-	}
+	slices.SortStableFunc(rentals, func(a, b rental) int { return cmp.Compare(a.price, b.price) })
 
-	t.narrate(fmt.Sprintf("**A car for %s in %s**, ready on %s: the cheapest is %s, at $%s in all.",
-		human.Count(days, "day"), plain.Replace(city.name), ready, cars[0].Car, cars[0].Total))
-	finish(t, "cars", struct {
-		City       string   `json:"city"`
-		Days       int      `json:"days"`
-		PickUpTime string   `json:"pickUpTime,omitempty"`
-		Cars       []rental `json:"cars"`
-	}{city.name, days, hour, cars})
+	return rentals
 }

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -13,125 +12,98 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
-	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/schema"
 )
 
-// specialist gathers a skill's input from data and from plain text, and asks for what is missing.
-type specialist struct {
+// executor runs an agent's skills. It reads a skill's input from data and from plain text, and asks for
+// whatever is missing.
+type executor struct {
 	skills []skill
 	speed  Speed
 }
 
-func (s *specialist) pick(first *a2a.Message) skill {
-	named, _ := first.Metadata["skillId"].(string)
-	text := strings.ToLower(textOf(first))
-	for _, picks := range []func(skill) bool{
-		func(k skill) bool { return k.id == named },
-		func(k skill) bool { return k.cue != "" && slices.Contains(strings.Fields(text), k.cue) },
-	} {
-		if i := slices.IndexFunc(s.skills, picks); i >= 0 {
-			return s.skills[i]
+// selectSkill returns the skill that a task's first message names, or else one whose keyword it contains,
+// or else the first.
+func (e *executor) selectSkill(first *a2a.Message) skill {
+	skillID, _ := first.Metadata["skillId"].(string)
+	for _, s := range e.skills {
+		if s.id == skillID {
+			return s
 		}
 	}
 
-	return s.skills[0]
+	words := strings.Fields(strings.ToLower(textOf(first)))
+	for _, s := range e.skills {
+		if s.keyword != "" && slices.Contains(words, s.keyword) {
+			return s
+		}
+	}
+
+	return e.skills[0]
 }
 
-func (s *specialist) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+// Execute implements a2asrv.AgentExecutor.
+func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
-		said := userMessages(request)
-		chosen := s.pick(said[0])
-		t := &task{ctx: ctx, request: request, yield: yield, speed: s.speed}
-		switch at, interrupted := checkpointOf(request.StoredTask); {
-		case chosen.reply != nil:
-			t.answer(chosen.reply(textOf(request.Message)))
-		case chosen.isLong() && request.StoredTask == nil && len(request.RelatedTasks) > 0:
-			t.answer(describeTasks(request.RelatedTasks))
-		case interrupted:
-			t.input = at.input
-			t.carryOut(chosen, at.stage)
-		default:
-			if request.StoredTask == nil {
-				t.emit(a2a.NewSubmittedTask(request, request.Message))
-			}
-
-			t.input = chosen.gather(said, time.Now())
-			if t.complete(chosen.input, len(said) > 1 || dataOf(said[0]) == nil) && t.authorized(chosen.scope) {
-				t.carryOut(chosen, 0)
-			}
-		}
+		e.execute(&task{
+			ctx:     ctx,
+			request: request,
+			yield:   yield,
+			speed:   e.speed,
+		})
 	}
 }
 
-func (s *specialist) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+func (e *executor) execute(t *task) {
+	request := t.request
+	isNewTask := request.StoredTask == nil
+	messages := userMessages(request)
+	selected := e.selectSkill(messages[0])
+
+	if selected.reply != nil {
+		t.reply(selected.reply(textOf(request.Message)))
+		return
+	}
+	if selected.isLongRunning() && isNewTask && len(request.RelatedTasks) > 0 {
+		t.reply(describeTasks(request.RelatedTasks))
+		return
+	}
+
+	if saved, found := loadCheckpoint(request.StoredTask); found {
+		t.input = saved.input
+		runSkill(t, selected, saved.stage)
+		return
+	}
+
+	if isNewTask {
+		t.emit(a2a.NewSubmittedTask(request, request.Message))
+	}
+
+	t.input = selected.readInput(messages, time.Now())
+	mayAskAgain := len(messages) > 1 || dataOf(messages[0]) == nil
+	if requireValidInput(t, selected.input, mayAskAgain) && t.requireScope(selected.scope) {
+		runSkill(t, selected, 0)
+	}
+}
+
+// Cancel implements a2asrv.AgentExecutor.
+func (e *executor) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		yield(a2a.NewStatusUpdateEvent(request, a2a.TaskStateCanceled, nil), nil)
 	}
 }
 
-// complete checks the input. It asks for what is missing, and for an answer that was wrong; data that
-// was wrong from the start is rejected.
-func (t *task) complete(contract *card.Contract, mayAsk bool) bool {
-	problems, err := contract.Validate(t.input)
-	if err != nil {
-		t.reject("The input could not be checked: " + err.Error())
-		return false
-	}
-
-	declared := contract.Doc.Get("properties")
-	wanted := map[string]bool{}
-	var wrong []string
-
-	for _, problem := range problems {
-		if keys := jsondoc.Keys(problem.Pointer); len(keys) > 0 {
-			wanted[keys[0]] = true
-		}
-		if problem.Message != schema.Required || strings.Count(problem.Pointer, "/") > 1 {
-			wrong = append(wrong, problem.String())
-		}
-	}
-
-	fields := declared.MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
-		if !wanted[name] {
-			return nil
-		}
-		return field
-	})
-
-	switch {
-	case len(problems) == 0:
-		return true
-	case len(wrong) > 0 && (!mayAsk || fields.Len() == 0):
-		t.reject("The input does not match the skill's schema. " + strings.Join(wrong, "; "))
-	default:
-		var titles []string
-		for _, m := range fields.Members() {
-			titles = append(titles, strings.ToLower(cmp.Or(m.Value.Get("title").Str(), m.Key)))
-		}
-
-		var definitions *jsondoc.Value
-		if strings.Contains(fields.String(), `"$ref"`) {
-			definitions = contract.Doc.Get("$defs")
-		}
-
-		t.ask(strings.Join(append(wrong, "I still need: "+strings.Join(titles, ", ")+"."), ". "), fields, definitions)
-	}
-
-	return false
-}
-
-// userMessages returns all that the user has said on this task, so that the agent keeps no state of its own.
+// userMessages returns all of the user's messages on this task, so that the agent needs no state of its own.
 func userMessages(request *a2asrv.ExecutorContext) []*a2a.Message {
-	var said []*a2a.Message
+	var messages []*a2a.Message
 	if request.StoredTask != nil {
 		for _, message := range request.StoredTask.History {
 			if message.Role == a2a.MessageRoleUser && message.ID != request.Message.ID {
-				said = append(said, message)
+				messages = append(messages, message)
 			}
 		}
 	}
-	return append(said, request.Message)
+
+	return append(messages, request.Message)
 }
 
 func textOf(message *a2a.Message) string {
@@ -142,6 +114,7 @@ func textOf(message *a2a.Message) string {
 	return strings.TrimSpace(strings.Join(texts, " "))
 }
 
+// dataOf returns a message's first data part, or nil.
 func dataOf(message *a2a.Message) *jsondoc.Value {
 	for _, part := range message.Parts {
 		if data := part.Data(); data != nil {

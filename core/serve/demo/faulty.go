@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,76 +15,110 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// FaultyPath is the place of the agent that is wrong on purpose.
+// FaultyPath is the path of the agent that is wrong on purpose.
 const FaultyPath = "faulty"
 
-// faulty has mistakes that real agents make: in its card, in its contract, and in the protocol.
-func (s Speed) faulty() host.Agent {
-	agent := s.agent(FaultyPath, []host.Interface{host.JSONRPC},
-		skill{id: "track-parcel", assume: findParcel, work: trackParcel},
-		skill{id: "price-parcel", cue: "price", work: priceParcel},
+// laxTrackingSchema is what tracking really validates. The schema in the card is stricter.
+const laxTrackingSchema = `{
+	"type": "object",
+	"properties": {"trackingNumber": {"title": "Tracking number", "type": "string"}},
+	"required": ["trackingNumber"]
+}`
+
+// newFaultyAgent returns an agent with mistakes that real agents make: in its card, in its contract, and in
+// the protocol.
+func (s Speed) newFaultyAgent() host.Agent {
+	agent := s.newAgent(FaultyPath, []host.Interface{host.JSONRPC},
+		skill{id: "track-parcel", infer: inferTrackingNumber, work: trackParcel},
+		skill{id: "price-parcel", keyword: "price", work: priceParcel},
 	)
 
-	// Tracking does not hold its input to the schema in the card.
-	agent.Executor.(*specialist).skills[0].input = card.NewContract(jsondoc.MustParse(
-		`{"type": "object", "properties": {"trackingNumber": {"title": "Tracking number", "type": "string"}}, "required": ["trackingNumber"]}`), card.Inline)
-	agent.Interceptors = []a2asrv.CallInterceptor{slips{}}
+	tracking := &agent.Executor.(*executor).skills[0]
+	tracking.input = card.NewContract(jsondoc.MustParse(laxTrackingSchema), card.Inline)
+	agent.Interceptors = []a2asrv.CallInterceptor{protocolMistakes{}}
+
 	return agent
 }
 
 var trackingNumber = regexp.MustCompile(`PX-\d+`)
 
-func findParcel(input *jsondoc.Value, prose string) *jsondoc.Value {
-	if found := trackingNumber.FindString(prose); found != "" && input.Get("trackingNumber") == nil {
-		return input.With("trackingNumber", jsondoc.NewString(found))
+func inferTrackingNumber(input *jsondoc.Value, prose string) *jsondoc.Value {
+	found := trackingNumber.FindString(prose)
+	if found == "" || input.Get("trackingNumber") != nil {
+		return input
 	}
-	return input
+	return input.With("trackingNumber", jsondoc.NewString(found))
+}
+
+var parcelStatuses = []string{"accepted", "in transit", "delivered"}
+
+type parcel struct {
+	TrackingNumber string `json:"trackingNumber"`
+	Status         string `json:"status"`
 }
 
 func trackParcel(t *task) {
-	parcel := t.input.Get("trackingNumber").Str()
+	number := t.input.Get("trackingNumber").Str()
 	t.progress("Asking the depots", 200*time.Millisecond)
-	finish(t, "parcel", struct {
-		TrackingNumber string `json:"trackingNumber"`
-		Status         string `json:"status"`
-	}{parcel, []string{"accepted", "in transit", "delivered"}[diceFor(parcel).IntN(3)]})
+
+	status := parcelStatuses[seededRand(number).IntN(len(parcelStatuses))]
+	finish(t, "parcel", parcel{TrackingNumber: number, Status: status})
 }
 
-// priceParcel breaks its output schema twice: the price is text, and there is no currency.
+// postage breaks the skill's output schema twice: the price is text, and there is no currency.
+type postage struct {
+	Price string `json:"price"`
+}
+
 func priceParcel(t *task) {
-	perKilogram := cmp.Or(map[string]float64{"express": 3}[t.input.Get("service").Str()], 1.2)
-	finish(t, "postage", struct {
-		Price string `json:"price"`
-	}{fmt.Sprintf("$%.2f", 4+perKilogram*number(t.input.Get("kilograms"), 1))})
+	perKilogram := 1.2
+	if t.input.Get("service").Str() == "express" {
+		perKilogram = 3
+	}
+
+	price := 4 + perKilogram*numberOr(t.input.Get("kilograms"), 1)
+	finish(t, "postage", postage{Price: fmt.Sprintf("$%.2f", price)})
 }
 
-// slips are the faulty agent's mistakes in the protocol.
-type slips struct{}
+// protocolMistakes is the interceptor that makes the faulty agent break the protocol.
+type protocolMistakes struct{}
 
-func (slips) Before(ctx context.Context, _ *a2asrv.CallContext, request *a2asrv.Request) (context.Context, any, error) {
-	switch asked := request.Payload.(type) {
-	case *a2a.ListTasksRequest: // It corrects a size that it should refuse, and sends more than was asked for.
-		asked.PageSize = min(max(asked.PageSize, 0), 100)
-		asked.IncludeArtifacts = true
-	case *a2a.GetTaskRequest: // It takes zero for unset.
-		if asked.HistoryLength != nil && *asked.HistoryLength == 0 {
-			asked.HistoryLength = nil
+// Before implements a2asrv.CallInterceptor.
+func (protocolMistakes) Before(
+	ctx context.Context,
+	_ *a2asrv.CallContext,
+	request *a2asrv.Request,
+) (context.Context, any, error) {
+	switch payload := request.Payload.(type) {
+	case *a2a.ListTasksRequest:
+		// It corrects a page size that it should refuse, and sends artifacts that were not asked for.
+		payload.PageSize = min(max(payload.PageSize, 0), 100)
+		payload.IncludeArtifacts = true
+	case *a2a.GetTaskRequest:
+		// It treats zero as unset.
+		if payload.HistoryLength != nil && *payload.HistoryLength == 0 {
+			payload.HistoryLength = nil
 		}
 	}
 
 	return ctx, nil, nil
 }
 
-func (slips) After(_ context.Context, from *a2asrv.CallContext, response *a2asrv.Response) error {
-	if from.Method() == "GetTask" && errors.Is(response.Err, a2a.ErrTaskNotFound) {
+// After implements a2asrv.CallInterceptor.
+func (protocolMistakes) After(_ context.Context, call *a2asrv.CallContext, response *a2asrv.Response) error {
+	// It gives the wrong error for an unknown task.
+	if call.Method() == "GetTask" && errors.Is(response.Err, a2a.ErrTaskNotFound) {
 		return fmt.Errorf("%w: no row for that key", a2a.ErrInternalError)
 	}
 
-	if update, isUpdate := response.Payload.(*a2a.TaskStatusUpdateEvent); isUpdate && update.Status.Message != nil {
-		sent := *update
-		unnamed := *update.Status.Message // All who follow the task share the event.
-		unnamed.ID, sent.Status.Message = "", &unnamed
-		response.Payload = &sent
+	// It drops the id of a status message. The event is copied, since all of the task's subscribers share it.
+	if update, ok := response.Payload.(*a2a.TaskStatusUpdateEvent); ok && update.Status.Message != nil {
+		message := *update.Status.Message
+		message.ID = ""
+
+		changed := *update
+		changed.Status.Message = &message
+		response.Payload = &changed
 	}
 
 	return nil

@@ -28,7 +28,12 @@ func TestTheFaultyAgentBreaksItsContracts(t *testing.T) {
 	} {
 		skill := found.Card.Skill(want.skill)
 		input := jsondoc.MustParse(want.input)
-		message := protocol.Message{ID: want.input, FromUser: true, Parts: []protocol.Part{skill.Input.Part(input)}, Metadata: `{"skillId": "` + skill.ID + `"}`}
+		message := protocol.Message{
+			ID:       want.input,
+			FromUser: true,
+			Parts:    []protocol.Part{skill.Input.Part(input)},
+			Metadata: `{"skillId": "` + skill.ID + `"}`,
+		}
 		task, err := c.Task(t.Context(), target, protocol.Call{Operation: protocol.Send, Message: message})
 		if err != nil || task.Status.State != protocol.Completed {
 			t.Fatalf("%s: %s, %v", want.input, task.Status.State, err)

@@ -1,33 +1,35 @@
 package demo
 
-import (
-	"a2adesk/core/base/jsondoc"
-)
+import "a2adesk/core/base/jsondoc"
 
 var (
-	tripWord = lazily(`(?i)\btrips?\b`)
-	// sampleHome is compared by identity, which tells it from a São Paulo that the user named.
-	sampleHome = jsondoc.NewString("São Paulo")
+	tripWord = newPattern(`(?i)\btrips?\b`)
+	// assumedOrigin is compared by pointer, which distinguishes it from a São Paulo that the user typed.
+	assumedOrigin = jsondoc.NewString("São Paulo")
 )
 
-const otherHome = "Lisbon"
+// fallbackOrigin is assumed for a trip to assumedOrigin itself.
+const fallbackOrigin = "Lisbon"
 
-// assumeOrigin spares a request for a whole trip the question that only Flights would ask.
+// assumeOrigin supplies an origin when the request is for a whole trip. Otherwise Flights would be the only one of
+// the trip's agents to ask a question.
 func assumeOrigin(input *jsondoc.Value, prose string) *jsondoc.Value {
 	if input.Get("from") == nil && tripWord().MatchString(prose) {
-		return input.With("from", sampleHome)
+		return input.With("from", assumedOrigin)
 	}
 	return input
 }
 
-// originFor returns where the flight starts and, if that was assumed, a paragraph that says so.
-func originFor(input *jsondoc.Value, to place) (from place, caveat string) {
-	from = locate(input.Get("from").Str())
-	if input.Get("from") != sampleHome {
+// resolveOrigin returns where the flight starts and, if that was assumed, a sentence that says so.
+func resolveOrigin(input *jsondoc.Value, to city) (from city, caveat string) {
+	from = resolveCity(input.Get("from").Str())
+	if input.Get("from") != assumedOrigin {
 		return from, ""
 	}
+
 	if from == to {
-		from = locate(otherHome)
+		from = resolveCity(fallbackOrigin)
 	}
+
 	return from, " No origin was given, so this assumes that the sample traveller lives in " + from.name + "."
 }

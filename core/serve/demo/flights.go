@@ -6,13 +6,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
 )
 
+var flightSlots = slots{
+	destination: "to",
+	origin:      "from",
+	start:       "depart",
+	end:         "return",
+}
+
+var cabinFactors = map[string]float64{"": 1, "economy": 1, "premium": 1.7, "business": 3.4}
+
 type flight struct {
-	Flight  string      `json:"flight"`
+	Number  string      `json:"flight"`
 	Route   string      `json:"route"`
 	Departs string      `json:"departs"`
 	Arrives string      `json:"arrives"`
@@ -20,74 +30,103 @@ type flight struct {
 	Price   json.Number `json:"price"`
 }
 
-var cabinFactors = map[string]float64{"": 1, "economy": 1, "premium": 1.7, "business": 3.4}
+type flightList struct {
+	Flights []flight `json:"flights"`
+}
 
 func searchFlights(t *task) {
-	to := locate(t.input.Get("to").Str())
-	from, caveat := originFor(t.input, to)
-	depart := t.day("depart")
-	back := t.day("return")
-	switch {
-	case from == to:
+	to := resolveCity(t.input.Get("to").Str())
+	from, caveat := resolveOrigin(t.input, to)
+	if from == to {
 		t.reject("The flight would end where it starts.")
 		return
-	case !back.IsZero() && back.Before(depart):
+	}
+
+	departDate := t.inputDate("depart")
+	returnDate := t.inputDate("return")
+	isRoundTrip := !returnDate.IsZero()
+	if isRoundTrip && returnDate.Before(departDate) {
 		t.reject("The return is before the departure.")
 		return
 	}
 
-	passengers := int(number(t.input.Get("passengers"), 1))
-	factor := float64(passengers) * cabinFactors[t.input.Get("cabin").Str()]
+	passengers := int(numberOr(t.input.Get("passengers"), 1))
+	priceFactor := float64(passengers) * cabinFactors[t.input.Get("cabin").Str()]
 	nonstop := t.input.Get("nonstop").IsTrue()
-	t.progress(fmt.Sprintf("Searching routes from %s to %s", from.name, to.name), 260*time.Millisecond)
-	flights := flightsOn(from, to, depart, factor, nonstop)
-	if !back.IsZero() {
-		t.progress("Searching the way back", 180*time.Millisecond)
-		flights = append(flights, flightsOn(to, from, back, factor, nonstop)...)
-	}
 
+	t.progress(fmt.Sprintf("Searching routes from %s to %s", from.name, to.name), 260*time.Millisecond)
+	flights := findFlights(from, to, departDate, priceFactor, nonstop)
+	if isRoundTrip {
+		t.progress("Searching the way back", 180*time.Millisecond)
+		flights = append(flights, findFlights(to, from, returnDate, priceFactor, nonstop)...)
+	}
 	t.progress("Pricing seats for "+human.Count(passengers, "passenger"), 240*time.Millisecond)
-	t.narrate(fmt.Sprintf("**%s to %s:** %s over %s km. The first is **%s**, which leaves at %s and costs **$%s** in all.%s",
-		plain.Replace(from.name), plain.Replace(to.name), human.Count(len(flights), "flight"), human.Number(int(from.kilometresTo(to))),
-		flights[0].Flight, flights[0].Departs[len(time.DateOnly)+1:], flights[0].Price, caveat))
-	t.file("flights.csv", "text/csv", timetable(flights))
-	finish(t, "flights", struct {
-		Flights []flight `json:"flights"`
-	}{flights})
+
+	t.streamSummary(summarizeFlights(from, to, flights) + caveat)
+	t.sendFile("flights.csv", "text/csv", timetableCSV(flights))
+	finish(t, "flights", flightList{Flights: flights})
 }
 
-func flightsOn(from, to place, day time.Time, factor float64, nonstop bool) []flight {
+func summarizeFlights(from, to city, flights []flight) string {
+	route := escapeMarkdown(from.name) + " to " + escapeMarkdown(to.name)
+	count := human.Count(len(flights), "flight")
+	distance := human.Number(int(from.kilometresTo(to)))
+
+	first := flights[0]
+	_, departureTime, _ := strings.Cut(first.Departs, " ")
+
+	return fmt.Sprintf("**%s:** %s over %s km. The first is **%s**, which leaves at %s and costs **$%s** in all.",
+		route, count, distance, first.Number, departureTime, first.Price)
+}
+
+// findFlights makes up three flights, about five hours apart from 06:00.
+func findFlights(from, to city, day time.Time, priceFactor float64, nonstop bool) []flight {
 	const localTime = "2006-01-02 15:04"
-	dice := diceFor(from.name, to.name, day.Format(time.DateOnly))
+
+	random := seededRand(from.name, to.name, day.Format(time.DateOnly))
 	distance := from.kilometresTo(to)
+	zoneOffset := time.Duration((to.longitude-from.longitude)/15) * time.Hour
+	baseFare := 60 + distance*0.07
+
 	flights := make([]flight, 3)
 	for i := range flights {
-		stops := dice.IntN(2)
+		stops := random.IntN(2)
 		if nonstop {
 			stops = 0
 		}
 
-		departs := day.Add(time.Duration(6*60+i*5*60+dice.IntN(36)*5) * time.Minute)
-		zones := time.Duration((to.longitude-from.longitude)/15) * time.Hour
-		airborne := (time.Duration(40+distance/14+float64(stops)*95) * time.Minute).Round(5 * time.Minute)
+		minuteOfDay := (6+i*5)*60 + random.IntN(36)*5
+		departs := day.Add(time.Duration(minuteOfDay) * time.Minute)
+		travelTime := time.Duration(40+distance/14+float64(stops)*95) * time.Minute
+		arrives := departs.Add(travelTime.Round(5*time.Minute) + zoneOffset)
+
+		number := 100 + random.IntN(900)
+		markup := 1.15 + random.Float64()*0.3 - 0.25*float64(stops)
+		fare := int(baseFare * markup)
+
 		flights[i] = flight{
-			Flight: fmt.Sprintf("EX %d", 100+dice.IntN(900)), Route: from.airport + "–" + to.airport,
-			Departs: departs.Format(localTime), Arrives: departs.Add(airborne + zones).Format(localTime), Stops: stops,
-			Price: money(float64(int((60+distance*0.07)*(1.15+dice.Float64()*0.3-0.25*float64(stops)))) * factor),
+			Number:  fmt.Sprintf("EX %d", number),
+			Route:   from.airport + "–" + to.airport,
+			Departs: departs.Format(localTime),
+			Arrives: arrives.Format(localTime),
+			Stops:   stops,
+			Price:   money(float64(fare) * priceFactor),
 		}
 	}
 
 	return flights
 }
 
-// timetable leaves the route out, since a spreadsheet could take a typed city for a formula.
-func timetable(flights []flight) []byte {
+// timetableCSV leaves the route out, since a spreadsheet could read a city that the user typed as a formula.
+func timetableCSV(flights []flight) []byte {
 	rows := [][]string{{"flight", "departs", "arrives", "stops", "price", "note"}}
 	for _, f := range flights {
-		rows = append(rows, []string{f.Flight, f.Departs, f.Arrives, strconv.Itoa(f.Stops), f.Price.String(), sampleNote})
+		row := []string{f.Number, f.Departs, f.Arrives, strconv.Itoa(f.Stops), f.Price.String(), sampleNote}
+		rows = append(rows, row)
 	}
 
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // A buffer cannot fail.
+
 	return out.Bytes()
 }

@@ -7,52 +7,57 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-var hireSlots = slots{start: "startDate", read: readHire}
+var hireSlots = slots{start: "startDate", readMore: readHire}
 
 const (
-	capitalWord = `(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}'’-]*)`
-	// Small words may join those of a name, as in "Sam de Sample".
-	capitalWords = `(` + capitalWord + `(?: +(?:(?:d[aeo]s?|van|von) +)?` + capitalWord + `)*)`
-	anyWords     = `(\p{L}[\p{L}\p{M}'’ -]*)`
-	article      = `(?:an?|our|the) +(?:new +)?`
+	capitalWordExpr = `(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}'’-]*)`
+	// capitalWordsExpr allows particles between the words of a name, as in "Sam de Sample".
+	capitalWordsExpr = `(` + capitalWordExpr + `(?: +(?:(?:d[aeo]s?|van|von) +)?` + capitalWordExpr + `)*)`
+	anyWordsExpr     = `(\p{L}[\p{L}\p{M}'’ -]*)`
+	articleExpr      = `(?:an?|our|the) +(?:new +)?`
 )
 
-// Each list has its surest pattern first.
+// Each list has its most reliable pattern first.
 var (
 	namePatterns = []pattern{
-		lazily(`\b(?i:named|called) +` + capitalWords),
-		lazily(`\b(?i:named|called) +` + anyWords),
-		lazily(`\b(?i:onboard) +` + capitalWords),
+		newPattern(`\b(?i:named|called) +` + capitalWordsExpr),
+		newPattern(`\b(?i:named|called) +` + anyWordsExpr),
+		newPattern(`\b(?i:onboard) +` + capitalWordsExpr),
 	}
-	bareName     = lazily(`^(?i:(?:(?:his|her|their|the) name is|it is|it['’]s) +)?` + anyWords)
 	rolePatterns = []pattern{
-		lazily(`(?i)\bas +` + article + anyWords),
-		lazily(`(?i).*\b` + article + anyWords + ` (?:named|called)\b`),
-		lazily(`(?i)(?:\bonboard|,) +` + article + anyWords),
-	}
-	clauseWords = []string{
-		"a", "an", "as", "at", "by", "our", "who", "with", "named", "called", "next", "start", "starts", "starting", "joins", "joining", "beginning",
+		newPattern(`(?i)\bas +` + articleExpr + anyWordsExpr),
+		newPattern(`(?i).*\b` + articleExpr + anyWordsExpr + ` (?:named|called)\b`),
+		newPattern(`(?i)(?:\bonboard|,) +` + articleExpr + anyWordsExpr),
 	}
 )
 
-// readHire finds who is joining, and as what. In an answer, bare words are taken as the name.
+var bareName = newPattern(`^(?i:(?:(?:his|her|their|the) name is|it is|it['’]s) +)?` + anyWordsExpr)
+
+// clauseWords start the next clause of a sentence, and so end a name or a role.
+var clauseWords = []string{
+	"a", "an", "as", "at", "by", "our", "who", "with", "named", "called",
+	"next", "start", "starts", "starting", "joins", "joining", "beginning",
+}
+
+// readHire finds the new employee's name and role. In an answer, bare words are taken as the name.
 func readHire(input *jsondoc.Value, text string, isAnswer bool) *jsondoc.Value {
-	name := firstPhrase(text, namePatterns...)
+	name := findPhrase(text, namePatterns...)
 	if name == "" && isAnswer && input.Get("employee") == nil {
-		name = firstPhrase(text, bareName)
+		name = findPhrase(text, bareName)
 	}
 	if name != "" {
 		input = input.With("employee", jsondoc.NewString(name))
 	}
-	if role := firstPhrase(text, rolePatterns...); role != "" {
+
+	if role := findPhrase(text, rolePatterns...); role != "" {
 		input = input.With("role", jsondoc.NewString(role))
 	}
 
 	return input
 }
 
-// firstPhrase returns what the first fruitful pattern finds, up to where the sentence moves on.
-func firstPhrase(text string, patterns ...pattern) string {
+// findPhrase returns the first non-empty phrase that a pattern captures, cut off at the next clause.
+func findPhrase(text string, patterns ...pattern) string {
 	for _, candidate := range patterns {
 		match := candidate().FindStringSubmatch(text)
 		if match == nil {
@@ -60,8 +65,7 @@ func firstPhrase(text string, patterns ...pattern) string {
 		}
 
 		words := strings.Fields(match[1])
-		movesOn := func(word string) bool { return isFiller(word) || slices.Contains(clauseWords, strings.ToLower(word)) }
-		if end := slices.IndexFunc(words, movesOn); end >= 0 {
+		if end := slices.IndexFunc(words, endsPhrase); end >= 0 {
 			words = words[:end]
 		}
 		if len(words) > 0 {
@@ -70,4 +74,8 @@ func firstPhrase(text string, patterns ...pattern) string {
 	}
 
 	return ""
+}
+
+func endsPhrase(word string) bool {
+	return isFiller(word) || slices.Contains(clauseWords, strings.ToLower(word))
 }

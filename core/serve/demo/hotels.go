@@ -12,21 +12,58 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-var staySlots = slots{places: []string{"city"}, start: "checkIn", end: "checkOut"}
+var staySlots = slots{destination: "city", start: "checkIn", end: "checkOut"}
 
-// chain is a hotel that every city has one of.
-type chain struct {
+// hotelChain has one hotel in every city.
+type hotelChain struct {
 	name      string
 	stars     int
 	amenities []string
 }
 
-var chains = []chain{
+var hotelChains = []hotelChain{
 	{"Harbour View", 4, []string{"wifi", "gym", "pool"}},
 	{"Pine Street Inn", 3, []string{"wifi", "gym", "parking"}},
 	{"The Cascade", 5, []string{"wifi", "gym", "pool", "parking"}},
 	{"Station Lodge", 2, []string{"wifi", "parking"}},
 	{"Old Mill Rooms", 3, []string{"wifi"}},
+}
+
+var boardPrices = map[string]float64{"breakfast": 18, "half": 45}
+
+func (c hotelChain) hasAmenities(wanted []*jsondoc.Value) bool {
+	for _, amenity := range wanted {
+		if !slices.Contains(c.amenities, amenity.Str()) {
+			return false
+		}
+	}
+	return true
+}
+
+// nightlyPrice covers all the rooms, guests and meals in a request.
+func (c hotelChain) nightlyPrice(cityName string, input *jsondoc.Value) float64 {
+	random := seededRand(cityName, c.name, input.Get("checkIn").Str())
+	roomRate := 35 + float64(c.stars*c.stars)*9 + float64(random.IntN(80))/2
+
+	rooms := input.Get("rooms")
+	price := roomRate * float64(max(rooms.Len(), 1))
+	for _, room := range rooms.Items() {
+		extraAdults := numberOr(room.Get("adults"), 2) - 2
+		price += 20 * extraAdults
+	}
+
+	return price + boardPrices[input.Get("board").Str()]
+}
+
+// findHotelName returns the name of a hotel that the text mentions, or "".
+func findHotelName(text string) string {
+	text = strings.ToLower(text)
+	for _, chain := range hotelChains {
+		if strings.Contains(text, strings.ToLower(chain.name)) {
+			return chain.name
+		}
+	}
+	return ""
 }
 
 type hotel struct {
@@ -39,110 +76,134 @@ type hotel struct {
 	price float64
 }
 
-func namedHotel(text string) string {
-	for _, c := range chains {
-		if strings.Contains(strings.ToLower(text), strings.ToLower(c.name)) {
-			return c.name
-		}
-	}
-	return ""
-}
+// findHotels lists the hotels that meet the request, nearest first.
+func findHotels(input *jsondoc.Value) []hotel {
+	cityName := resolveCity(input.Get("city").Str()).name
 
-var boardPrices = map[string]float64{"breakfast": 18, "half": 45}
-
-// hotelsFor lists the hotels that meet the request, nearest first.
-func hotelsFor(input *jsondoc.Value) []hotel {
-	city := locate(input.Get("city").Str())
 	found := []hotel{}
-	for _, c := range chains {
-		rate := 35 + float64(c.stars*c.stars)*9 + float64(diceFor(city.name, c.name, input.Get("checkIn").Str()).IntN(80))/2
-		price := rate * float64(max(input.Get("rooms").Len(), 1))
-		for _, room := range input.Get("rooms").Items() {
-			price += 20 * (number(room.Get("adults"), 2) - 2)
+	for _, chain := range hotelChains {
+		price := chain.nightlyPrice(cityName, input)
+		maxPrice := numberOr(input.Get("maxPrice"), price)
+		if price > maxPrice || !chain.hasAmenities(input.Get("amenities").Items()) {
+			continue
 		}
 
-		price += boardPrices[input.Get("board").Str()]
-		lacks := func(wanted *jsondoc.Value) bool { return !slices.Contains(c.amenities, wanted.Str()) }
-		if price <= number(input.Get("maxPrice"), price) && !slices.ContainsFunc(input.Get("amenities").Items(), lacks) {
-			dice := diceFor(city.name, c.name)
-			found = append(found, hotel{c.name, c.stars, float64(2+dice.IntN(30)) / 10, money(price), dice.IntN(3) > 0, price})
-		}
+		random := seededRand(cityName, chain.name)
+		distance := float64(2+random.IntN(30)) / 10
+		refundable := random.IntN(3) > 0
+
+		found = append(found, hotel{
+			Name:          chain.name,
+			Stars:         chain.stars,
+			DistanceKm:    distance,
+			PricePerNight: money(price),
+			Refundable:    refundable,
+			price:         price,
+		})
 	}
 
 	slices.SortStableFunc(found, func(a, b hotel) int { return cmp.Compare(a.DistanceKm, b.DistanceKm) })
+
 	return found
 }
 
-// nights rejects the task, and returns 0, if the stay has none.
-func (t *task) nights() int {
-	nights := int(t.day("checkOut").Sub(t.day("checkIn")).Hours() / 24)
+// requireNights returns the length of the stay. If that is less than a night, it rejects the task.
+func requireNights(t *task) (nights int, ok bool) {
+	nights = daysBetween(t.inputDate("checkIn"), t.inputDate("checkOut"))
 	if nights < 1 {
 		t.reject("Check-out must be after check-in.")
-		return 0
+		return 0, false
 	}
-	return nights
+
+	return nights, true
+}
+
+type hotelList struct {
+	Hotels []hotel `json:"hotels"`
 }
 
 func searchHotels(t *task) {
-	nights := t.nights()
-	city := locate(t.input.Get("city").Str())
-	if nights == 0 {
+	nights, ok := requireNights(t)
+	if !ok {
 		return
 	}
 
-	t.progress(fmt.Sprintf("Searching %d hotels in %s", len(chains), city.name), 380*time.Millisecond)
-	t.progress("Comparing rates for "+human.Count(nights, "night"), 300*time.Millisecond)
-	found := hotelsFor(t.input)
-	verdict := "no hotel meets all of that. Try a higher price or fewer amenities."
-	if len(found) > 0 {
-		cheapest := slices.MinFunc(found, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
-		verdict = fmt.Sprintf("the nearest is %s, %.1f km from the centre, and the cheapest is %s, at $%s for the stay.",
-			found[0].Name, found[0].DistanceKm, cheapest.Name, money(cheapest.price*float64(nights)))
+	cityName := resolveCity(t.input.Get("city").Str()).name
+	stay := human.Count(nights, "night")
+	t.progress(fmt.Sprintf("Searching %d hotels in %s", len(hotelChains), cityName), 380*time.Millisecond)
+	t.progress("Comparing rates for "+stay, 300*time.Millisecond)
+	found := findHotels(t.input)
+
+	t.streamSummary(fmt.Sprintf("**%s in %s:** %s", stay, escapeMarkdown(cityName), summarizeHotels(found, nights)))
+	finish(t, "hotels", hotelList{Hotels: found})
+}
+
+func summarizeHotels(hotels []hotel, nights int) string {
+	if len(hotels) == 0 {
+		return "no hotel meets all of that. Try a higher price or fewer amenities."
 	}
 
-	t.narrate(fmt.Sprintf("**%s in %s:** %s", human.Count(nights, "night"), plain.Replace(city.name), verdict))
-	finish(t, "hotels", struct {
-		Hotels []hotel `json:"hotels"`
-	}{found})
+	nearest := hotels[0]
+	cheapest := slices.MinFunc(hotels, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
+
+	return fmt.Sprintf("the nearest is %s, %.1f km from the centre, and the cheapest is %s, at $%s for the stay.",
+		nearest.Name, nearest.DistanceKm, cheapest.Name, money(cheapest.price*float64(nights)))
+}
+
+type roomHold struct {
+	Reference string      `json:"reference"`
+	Hotel     string      `json:"hotel"`
+	Nights    int         `json:"nights"`
+	Total     json.Number `json:"total"`
 }
 
 func holdRoom(t *task) {
-	nights := t.nights()
-	found := hotelsFor(t.input)
-	if nights == 0 {
+	nights, ok := requireNights(t)
+	if !ok {
 		return
 	}
 
 	t.progress("Checking which rooms are free", 250*time.Millisecond)
-	i := slices.IndexFunc(found, func(h hotel) bool { return strings.EqualFold(h.Name, t.input.Get("hotel").Str()) })
-	if i < 0 {
-		names := make([]string, len(found))
-		for i, h := range found {
-			names[i] = h.Name
-		}
+	found := findHotels(t.input)
 
-		choice := jsondoc.MustParse(`{"title":"Hotel","type":"string"}`).With("enum", jsondoc.NewStrings(names...))
-		t.ask("Which hotel should I hold?", jsondoc.NewObject(jsondoc.Pair("hotel", choice)), nil)
+	wanted := t.input.Get("hotel").Str()
+	index := slices.IndexFunc(found, func(h hotel) bool { return strings.EqualFold(h.Name, wanted) })
+	if index < 0 {
+		askWhichHotel(t, found)
 		return
 	}
 
-	t.progress("Holding a room at "+found[i].Name, 300*time.Millisecond)
-	dice := diceFor(found[i].Name, t.input.Get("city").Str(), t.input.Get("checkIn").Str())
-	finish(t, "hold", struct {
-		Reference string      `json:"reference"`
-		Hotel     string      `json:"hotel"`
-		Nights    int         `json:"nights"`
-		Total     json.Number `json:"total"`
-	}{fmt.Sprintf("SAMPLE-%04d", dice.IntN(10000)), found[i].Name, nights, money(found[i].price * float64(nights))})
+	chosen := found[index]
+	t.progress("Holding a room at "+chosen.Name, 300*time.Millisecond)
+	finish(t, "hold", roomHold{
+		Reference: sampleID(chosen.Name, t.input.Get("city").Str(), t.input.Get("checkIn").Str()),
+		Hotel:     chosen.Name,
+		Nights:    nights,
+		Total:     money(chosen.price * float64(nights)),
+	})
 }
 
+func askWhichHotel(t *task, hotels []hotel) {
+	names := make([]string, len(hotels))
+	for i, h := range hotels {
+		names[i] = h.Name
+	}
+
+	field := jsondoc.MustParse(`{"title":"Hotel","type":"string"}`).With("enum", jsondoc.NewStrings(names...))
+	t.ask("Which hotel should I hold?", jsondoc.NewObject(jsondoc.Pair("hotel", field)), nil)
+}
+
+// describeHotel describes the hotel that the text mentions, or else all of them.
 func describeHotel(text string) string {
-	named := namedHotel(text)
+	wanted := findHotelName(text)
+
 	var lines []string
-	for _, c := range chains {
-		if named == "" || c.name == named {
-			lines = append(lines, fmt.Sprintf("- **%s** has %d stars, with %s.", c.name, c.stars, strings.Join(c.amenities, ", ")))
+	for _, chain := range hotelChains {
+		if wanted == "" || chain.name == wanted {
+			amenities := strings.Join(chain.amenities, ", ")
+			lines = append(lines, fmt.Sprintf("- **%s** has %d stars, with %s.", chain.name, chain.stars, amenities))
 		}
 	}
+
 	return strings.Join(lines, "\n") + "\n\n*" + sampleNote + ".*"
 }

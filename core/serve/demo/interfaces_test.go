@@ -32,7 +32,7 @@ func fetchCard(t *testing.T, url string) *card.Card {
 
 func checkResult(t *testing.T, agent, skill string, result *jsondoc.Value) {
 	t.Helper()
-	if problems, err := cardOf(agent).Skill(skill).Output.Validate(result); err != nil || len(problems) > 0 || result.Get("note").Str() != sampleNote {
+	if problems, err := mustReadCard(agent).Skill(skill).Output.Validate(result); err != nil || len(problems) > 0 || result.Get("note").Str() != sampleNote {
 		t.Errorf("%s: %v, %v", result, problems, err)
 	}
 }
@@ -52,7 +52,8 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 		}
 
 		for _, at := range read.Interfaces {
-			got = append(got, strings.Join([]string{read.Name, string(at.Binding), at.Version, strings.Replace(at.URL, "127.0.0.1:"+strconv.Itoa(server.Port), "HOST", 1)}, " "))
+			address := strings.Replace(at.URL, "127.0.0.1:"+strconv.Itoa(server.Port), "HOST", 1)
+			got = append(got, strings.Join([]string{read.Name, string(at.Binding), at.Version, address}, " "))
 		}
 	}
 
@@ -115,7 +116,7 @@ func TestCarRentalAsksForDatesAndPricesTheDays(t *testing.T) {
 	result := dataIn(done.Artifacts[1].Parts[0])
 	checkResult(t, "cars", "search-cars", result)
 	if cheapest := result.At("/cars/0"); result.Get("pickUpTime").Str() != "3pm" || result.Get("cars").Len() != 2 ||
-		number(cheapest.Get("total"), 0) != 3*number(cheapest.Get("pricePerDay"), 1) {
+		numberOr(cheapest.Get("total"), 0) != 3*numberOr(cheapest.Get("pricePerDay"), 1) {
 		t.Errorf("got %s", result)
 	}
 

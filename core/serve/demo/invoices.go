@@ -13,110 +13,152 @@ import (
 	"a2adesk/core/serve/host"
 )
 
-var (
-	invoiceSlots  = slots{phrases: []phrase{{"status", lazily(`(?i)\b(paid|open|overdue)\b`)}}}
-	invoiceNumber = lazily(`(?i)\b(?:INV|invoice)[- #]*([0-9]{4})\b`)
-
-	customers = []string{"Sample Bakery", "Sample Cycles", "Sample Print Shop", "Sample Studio"}
-	// invoiceStates repeats at another period than customers, so that each customer has a mix.
-	invoiceStates = []string{"paid", "paid", "open", "paid", "overdue"}
+const (
+	firstInvoice = 1001
+	invoiceCount = 12
 )
 
-const firstInvoice, invoiceCount = 1001, 12
+var (
+	invoiceSlots = slots{
+		phrases: []phrase{{field: "status", pattern: newPattern(`(?i)\b(paid|open|overdue)\b`)}},
+	}
+	invoiceNumber = newPattern(`(?i)\b(?:INV|invoice)[- #]*([0-9]{4})\b`)
+
+	customers = []string{"Sample Bakery", "Sample Cycles", "Sample Print Shop", "Sample Studio"}
+	// invoiceStatuses differs in length from customers, so that each customer gets a mix.
+	invoiceStatuses = []string{"paid", "paid", "open", "paid", "overdue"}
+)
 
 type invoice struct {
-	Invoice  string      `json:"invoice"`
+	ID       string      `json:"invoice"`
 	Customer string      `json:"customer"`
 	Status   string      `json:"status"`
 	Amount   json.Number `json:"amount"`
-	dollars  float64
+
+	dollars float64
 }
 
-func invoiceCalled(id string) invoice {
+func invoiceByID(id string) invoice {
 	var serial int
-	_, _ = fmt.Sscanf(id, "INV-%d", &serial) // The schema has passed it.
-	dollars := float64(4000+diceFor(id).IntN(96000)) / 100
-	return invoice{id, customers[serial%len(customers)], invoiceStates[serial%len(invoiceStates)], money(dollars), dollars}
+	_, _ = fmt.Sscanf(id, "INV-%d", &serial) // The id has passed validation.
+	cents := 4000 + seededRand(id).IntN(96000)
+	dollars := float64(cents) / 100
+
+	return invoice{
+		ID:       id,
+		Customer: customers[serial%len(customers)],
+		Status:   invoiceStatuses[serial%len(invoiceStatuses)],
+		Amount:   money(dollars),
+		dollars:  dollars,
+	}
 }
 
-// invoicesFor returns the invoices that match, and their total. An empty status or customer matches all.
-func invoicesFor(status, customer string) (found []invoice, total float64) {
+// findInvoices returns the invoices that match, and their total. An empty status or customer matches all.
+func findInvoices(status, customer string) (found []invoice, total float64) {
 	found = []invoice{}
 	for i := range invoiceCount {
-		if v := invoiceCalled(fmt.Sprintf("INV-%d", firstInvoice+i)); cmp.Or(status, v.Status) == v.Status && cmp.Or(customer, v.Customer) == v.Customer {
-			found = append(found, v)
-			total = total + v.dollars
+		inv := invoiceByID(fmt.Sprintf("INV-%d", firstInvoice+i))
+		if status != "" && inv.Status != status {
+			continue
 		}
+		if customer != "" && inv.Customer != customer {
+			continue
+		}
+
+		found = append(found, inv)
+		total += inv.dollars
 	}
+
 	return found, total
+}
+
+type invoiceList struct {
+	Invoices   []invoice   `json:"invoices"`
+	Total      json.Number `json:"total"`
+	SignedInAs string      `json:"signedInAs"`
 }
 
 func listInvoices(t *task) {
 	t.progress("Reading the ledger", 200*time.Millisecond)
-	found, total := invoicesFor(t.input.Get("status").Str(), t.input.Get("customer").Str())
+	found, total := findInvoices(t.input.Get("status").Str(), t.input.Get("customer").Str())
 	caller := host.CallerOf(t.request).Name
-	t.narrate(fmt.Sprintf("Found %s, for **$%s** in all. You are signed in as `%s`.", human.Count(len(found), "invoice"), money(total), caller))
 
-	finish(t, "invoices", struct {
-		Invoices   []invoice   `json:"invoices"`
-		Total      json.Number `json:"total"`
-		SignedInAs string      `json:"signedInAs"`
-	}{found, money(total), caller})
+	t.streamSummary(fmt.Sprintf("Found %s, for **$%s** in all. You are signed in as `%s`.",
+		human.Count(len(found), "invoice"), money(total), caller))
+	finish(t, "invoices", invoiceList{Invoices: found, Total: money(total), SignedInAs: caller})
 }
 
-func findInvoice(input *jsondoc.Value, prose string) *jsondoc.Value {
+func inferInvoice(input *jsondoc.Value, prose string) *jsondoc.Value {
 	if match := invoiceNumber().FindStringSubmatch(prose); match != nil {
 		return input.With("invoice", jsondoc.NewString("INV-"+match[1]))
 	}
 	return input
 }
 
+type refundResult struct {
+	Refund     string         `json:"refund"`
+	Invoice    string         `json:"invoice"`
+	Amount     json.Number    `json:"amount"`
+	Method     string         `json:"method"`
+	Reason     *jsondoc.Value `json:"reason,omitempty"`
+	ApprovedBy string         `json:"approvedBy"`
+}
+
 func refundInvoice(t *task) {
-	v := invoiceCalled(t.input.Get("invoice").Str())
+	inv := invoiceByID(t.input.Get("invoice").Str())
 	caller := host.CallerOf(t.request).Name
-	t.progress("Refunding "+v.Invoice, 300*time.Millisecond)
+	t.progress("Refunding "+inv.ID, 300*time.Millisecond)
+
 	method := "credit note"
-	if v.Status == "paid" {
+	if inv.Status == "paid" {
 		method = "original payment method"
 	}
 
-	t.narrate(fmt.Sprintf("Refunded **$%s** of %s to %s, by %s.", v.Amount, v.Invoice, v.Customer, method))
-	finish(t, "refund", struct {
-		Refund     string         `json:"refund"`
-		Invoice    string         `json:"invoice"`
-		Amount     json.Number    `json:"amount"`
-		Method     string         `json:"method"`
-		Reason     *jsondoc.Value `json:"reason,omitempty"`
-		ApprovedBy string         `json:"approvedBy"`
-	}{strings.Replace(v.Invoice, "INV", "SAMPLE", 1), v.Invoice, v.Amount, method, t.input.Get("reason"), caller})
+	t.streamSummary(fmt.Sprintf("Refunded **$%s** of %s to %s, by %s.", inv.Amount, inv.ID, inv.Customer, method))
+	finish(t, "refund", refundResult{
+		Refund:     strings.Replace(inv.ID, "INV", "SAMPLE", 1),
+		Invoice:    inv.ID,
+		Amount:     inv.Amount,
+		Method:     method,
+		Reason:     t.input.Get("reason"),
+		ApprovedBy: caller,
+	})
+}
+
+type revenueReport struct {
+	Customers []customerRevenue `json:"customers"`
+	Total     json.Number       `json:"total"`
+}
+
+type customerRevenue struct {
+	Customer string      `json:"customer"`
+	Invoices int         `json:"invoices"`
+	Revenue  json.Number `json:"revenue"`
+
+	dollars float64
 }
 
 func reportRevenue(t *task) {
-	type row struct {
-		Customer string      `json:"customer"`
-		Invoices int         `json:"invoices"`
-		Revenue  json.Number `json:"revenue"`
-		dollars  float64
-	}
-
 	t.progress("Adding up the invoices", 300*time.Millisecond)
+
 	status := "paid"
 	if t.input.Get("includeUnpaid").IsTrue() {
 		status = ""
 	}
 
-	var rows []row
+	var rows []customerRevenue
 	for _, customer := range customers {
-		found, total := invoicesFor(status, customer)
-		rows = append(rows, row{customer, len(found), money(total), total})
+		found, subtotal := findInvoices(status, customer)
+		rows = append(rows, customerRevenue{
+			Customer: customer,
+			Invoices: len(found),
+			Revenue:  money(subtotal),
+			dollars:  subtotal,
+		})
 	}
+	slices.SortFunc(rows, func(a, b customerRevenue) int { return cmp.Compare(b.dollars, a.dollars) })
 
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(b.dollars, a.dollars) })
-	_, total := invoicesFor(status, "")
-	t.narrate(fmt.Sprintf("Revenue is **$%s**. The largest customer is %s.", money(total), rows[0].Customer))
-
-	finish(t, "revenue", struct {
-		Customers []row       `json:"customers"`
-		Total     json.Number `json:"total"`
-	}{rows, money(total)})
+	_, total := findInvoices(status, "")
+	t.streamSummary(fmt.Sprintf("Revenue is **$%s**. The largest customer is %s.", money(total), rows[0].Customer))
+	finish(t, "revenue", revenueReport{Customers: rows, Total: money(total)})
 }

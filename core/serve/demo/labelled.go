@@ -8,45 +8,58 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-var blankLine = lazily(`\n[ \t\r]*\n`)
+var blankLine = newPattern(`\n[ \t\r]*\n`)
 
 // splitLabelled takes lines such as "Origin: Lisbon" out of a text, as fields of a skill's input.
-// They follow a blank line, unless the text has none.
+// If the text has a blank line, only the lines after it count.
 func splitLabelled(text string, contract *card.Contract) (prose string, fields *jsondoc.Value) {
-	loaded, _ := contract.Schema() // The cards are part of the program.
+	inputSchema, _ := contract.Schema() // The cards are part of the program.
+
 	start := 0
-	if blank := blankLine().FindStringIndex(text); blank != nil {
-		start = blank[1]
+	if match := blankLine().FindStringIndex(text); match != nil {
+		start = match[1]
 	}
 
 	var rest strings.Builder
 	fields = jsondoc.NewObject()
 	for line := range strings.Lines(text[start:]) {
 		label, value, hasColon := strings.Cut(line, ":")
-		if name := fieldCalled(loaded.Shape(), strings.TrimSpace(label)); hasColon && name != "" {
-			fields = fields.With(name, valueFor(loaded.Shape().Property(name), strings.TrimSpace(value)))
-		} else {
+		name := findField(inputSchema.Shape(), strings.TrimSpace(label))
+		if !hasColon || name == "" {
 			rest.WriteString(line)
+			continue
 		}
+
+		field := inputSchema.Shape().Property(name)
+		fields = fields.With(name, parseFieldValue(field, strings.TrimSpace(value)))
 	}
 
 	return strings.TrimSpace(text[:start] + rest.String()), fields
 }
 
-// fieldCalled finds a property by its title or its name.
-func fieldCalled(object schema.Shape, label string) string {
+// findField returns the name of the property whose title or name is label, or "".
+func findField(object schema.Shape, label string) string {
+	if label == "" {
+		return ""
+	}
+
 	for _, name := range object.Names() {
-		if label != "" && (strings.EqualFold(label, object.Property(name).OwnTitle()) || strings.EqualFold(label, name)) {
+		title := object.Property(name).OwnTitle()
+		if strings.EqualFold(label, title) || strings.EqualFold(label, name) {
 			return name
 		}
 	}
+
 	return ""
 }
 
-// valueFor leaves broken JSON as a string, so that the schema refuses it and it is asked for.
-func valueFor(field schema.Shape, text string) *jsondoc.Value {
-	if value, err := jsondoc.Parse(text); err == nil && field.Types()&schema.String == 0 {
-		return value
+// parseFieldValue leaves invalid JSON as a string, so that the schema refuses it and it is asked for.
+func parseFieldValue(field schema.Shape, text string) *jsondoc.Value {
+	acceptsString := field.Types()&schema.String != 0
+	value, err := jsondoc.Parse(text)
+	if err != nil || acceptsString {
+		return jsondoc.NewString(text)
 	}
-	return jsondoc.NewString(text)
+
+	return value
 }

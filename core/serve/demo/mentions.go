@@ -4,60 +4,89 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// mention is a place in a sentence, with the word before it.
-type mention struct {
-	name, after string
+// maxCityWords is the most words in the name of a city.
+const maxCityWords = 3
+
+var cityPrepositions = []string{"to", "from", "in", "for", "near", "at"}
+
+// cityMention is the name of a city in a sentence.
+type cityMention struct {
+	name string
+	// previousWord is in lower case.
+	previousWord string
 	// guessed is set for a name that is not in the table of cities.
 	guessed bool
 }
 
-var (
-	wordPattern  = lazily(`\p{L}[\p{L}\p{M}'’-]*`)
-	placeSigns   = []string{"to", "from", "in", "for", "near", "at"}
-	fillerWords  = []string{"from", "to", "on", "for", "and", "until", "the", "in", "i", "yes", "no", "not", "ok", "please", "any", "anywhere", "what", "hello"}
-	longestPlace = 3
-)
+// findCities finds the cities that are in the table, and capitalised names after words such as "to".
+func findCities(text string) []cityMention {
+	words := splitWords(text)
 
-func isFiller(text string) bool {
-	return !slices.ContainsFunc(wordPattern().FindAllString(text, -1), func(word string) bool { return !slices.Contains(fillerWords, strings.ToLower(word)) })
+	var mentions []cityMention
+	for i := 0; i < len(words); {
+		var mention cityMention
+		if i > 0 {
+			mention.previousWord = strings.ToLower(words[i-1])
+		}
+
+		name, length := knownCityPrefix(words[i:])
+		if length == 0 && slices.Contains(cityPrepositions, mention.previousWord) {
+			name, length = capitalisedPrefix(words[i:])
+			mention.guessed = true
+		}
+		if length == 0 {
+			i++
+			continue
+		}
+
+		mention.name = name
+		mentions = append(mentions, mention)
+		i += length
+	}
+
+	hasKnownCity := slices.ContainsFunc(mentions, func(m cityMention) bool { return !m.guessed })
+	if !hasKnownCity {
+		return mentions
+	}
+
+	// Alongside a known city, a guessed name counts only if it follows "to" or "from".
+	return slices.DeleteFunc(mentions, func(m cityMention) bool {
+		return m.guessed && m.previousWord != "to" && m.previousWord != "from"
+	})
 }
 
-// findPlaces picks out the cities that it knows, and capitalised names after words such as "to".
-func findPlaces(text string) []mention {
-	words := wordPattern().FindAllString(text, -1)
-	var mentions []mention
-	for i := 0; i < len(words); i++ {
-		after := ""
-		length := 0
-		if i > 0 {
-			after = strings.ToLower(words[i-1])
+// knownCityPrefix returns the longest known city at the start of words, and how many words it takes.
+func knownCityPrefix(words []string) (name string, length int) {
+	for n := min(maxCityWords, len(words)); n > 0; n-- {
+		if known, ok := lookUpCity(strings.Join(words[:n], " ")); ok {
+			return known.name, n
 		}
+	}
+	return "", 0
+}
 
-		for n := min(longestPlace, len(words)-i); n > 0 && length == 0; n-- {
-			if found, ok := knownPlace(strings.Join(words[i:i+n], " ")); ok {
-				mentions = append(mentions, mention{found.name, after, false})
-				length = n
-			}
+// capitalisedPrefix returns the capitalised name at the start of words, and how many words it takes.
+func capitalisedPrefix(words []string) (name string, length int) {
+	for _, word := range words {
+		initial, _ := utf8.DecodeRuneInString(word)
+		if !unicode.IsUpper(initial) || isFiller(word) {
+			break
 		}
-
-		if length == 0 && slices.Contains(placeSigns, after) {
-			for i+length < len(words) && unicode.IsUpper([]rune(words[i+length])[0]) && !isFiller(words[i+length]) {
-				length++
-			}
-			if length > 0 {
-				mentions = append(mentions, mention{strings.Join(words[i:i+length], " "), after, true})
-			}
-		}
-
-		i += max(length, 1) - 1
+		length++
 	}
 
-	// Beside a city that is known, only a name that is travelled to or from counts as another.
-	if slices.ContainsFunc(mentions, func(m mention) bool { return !m.guessed }) {
-		return slices.DeleteFunc(mentions, func(m mention) bool { return m.guessed && m.after != "to" && m.after != "from" })
+	return strings.Join(words[:length], " "), length
+}
+
+// guessCityFromAnswer takes an answer of a few bare words as the name of a city.
+func guessCityFromAnswer(text string) []cityMention {
+	words := strings.Fields(strings.Trim(text, " .,!"))
+	if len(words) == 0 || len(words) > maxCityWords || isFiller(words[0]) {
+		return nil
 	}
 
-	return mentions
+	return []cityMention{{name: strings.Join(words, " "), guessed: true}}
 }

@@ -11,11 +11,11 @@ import (
 	"a2adesk/core/serve/host/socket"
 )
 
-// The shop's rule, in tenths of the list price: each fair offer takes one off what it asks, down to
-// a floor, and a lower offer is declined.
+// The shop's pricing, in tenths of the list price. An offer below minOfferTenths is declined. Any other
+// lowers the asking price by one tenth, down to minPriceTenths.
 const (
-	floorTenths = 8
-	fairTenths  = 5
+	minPriceTenths = 8
+	minOfferTenths = 5
 )
 
 // bid is a frame of the negotiation, from either side.
@@ -28,67 +28,97 @@ type bid struct {
 	Example *bid `json:"example,omitempty"`
 }
 
-var openingBid = &bid{Type: "offer", Title: "Frankenstein", Price: "7"}
+var exampleOffer = &bid{Type: "offer", Title: "Frankenstein", Price: "7"}
 
-// haggle is what one socket has negotiated: the tenths taken off each title that is still in talks.
-type haggle map[string]int
+// negotiation is the state of one WebSocket.
+type negotiation struct {
+	// discountTenths has the discount so far on each title that is still being negotiated.
+	discountTenths map[string]int
+}
 
-func negotiate(w http.ResponseWriter, r *http.Request) {
+func serveNegotiation(w http.ResponseWriter, r *http.Request) {
 	socket.Serve(w, r, socket.Options{}, func(_ context.Context, conn *socket.Conn) {
-		say := func(b bid) { conn.Send([]byte(sampled(b).String())) }
-		say(bid{Type: "greeting", Message: "Name a book and your price in dollars. Nothing is really sold.", Example: openingBid})
-		talks := haggle{}
+		send := func(b bid) {
+			conn.Send([]byte(encodeSample(b).String()))
+		}
+
+		send(bid{
+			Type:    "greeting",
+			Message: "Name a book and your price in dollars. Nothing is really sold.",
+			Example: exampleOffer,
+		})
+
+		n := negotiation{discountTenths: map[string]int{}}
 		for frame := range conn.Messages {
-			say(talks.answer(frame))
+			send(n.answerFrame(frame))
 		}
 	})
 }
 
-func badFrame(why string) bid { return bid{Type: "error", Message: why, Example: openingBid} }
+func errorBid(message string) bid {
+	return bid{Type: "error", Message: message, Example: exampleOffer}
+}
 
-func (h haggle) answer(data []byte) bid {
+func (n negotiation) answerFrame(data []byte) bid {
 	frame, err := jsondoc.ParseFile(data)
 	if err != nil {
-		return badFrame("The frame is not JSON: " + err.Error())
+		return errorBid("The frame is not JSON: " + err.Error())
 	}
 
-	offer := number(frame.Get("price"), 0)
+	offer := numberOr(frame.Get("price"), 0)
 	title := frame.Get("title").Str()
 	switch {
 	case frame.Get("type").Str() != "offer":
-		return badFrame(`Send an object whose type is "offer".`)
+		return errorBid(`Send an object whose type is "offer".`)
 	case title == "" || len(title) > 200:
-		return badFrame("An offer needs the title of a book.")
+		return errorBid("An offer needs the title of a book.")
 	case offer <= 0:
-		return badFrame("An offer needs a price: a number above 0.")
+		return errorBid("An offer needs a price: a number above 0.")
 	}
 
 	b, problem := findBook(title)
 	if problem != "" {
-		return badFrame(problem)
+		return errorBid(problem)
 	}
 
-	return h.weigh(b, offer)
+	return n.answerOffer(b, offer)
 }
 
-func (h haggle) weigh(b book, offer float64) bid {
-	share := func(tenths int) float64 { return math.Round(b.dollars()*float64(tenths)*10) / 100 }
-	switch {
-	case b.Stock == 0:
+func (n negotiation) answerOffer(b book, offer float64) bid {
+	if b.Stock == 0 {
 		return bid{Type: "declined", Title: b.Title, Message: "It is out of stock."}
-	case offer < share(fairTenths):
-		return bid{Type: "declined", Title: b.Title, Message: fmt.Sprintf("That is under half of the list price of $%s.", b.Price)}
+	}
+	if offer < tenthsOfPrice(b, minOfferTenths) {
+		message := fmt.Sprintf("That is under half of the list price of $%s.", b.Price)
+		return bid{Type: "declined", Title: b.Title, Message: message}
 	}
 
-	h[b.Title] = min(h[b.Title]+1, 10-floorTenths)
-	asked := share(10 - h[b.Title])
-	if offer >= asked {
-		delete(h, b.Title)
-		return bid{Type: "accepted", Title: b.Title, Price: money(min(offer, b.dollars())), Message: "It is a deal."}
+	discount := min(n.discountTenths[b.Title]+1, 10-minPriceTenths)
+	n.discountTenths[b.Title] = discount
+	askingPrice := tenthsOfPrice(b, 10-discount)
+
+	if offer >= askingPrice {
+		delete(n.discountTenths, b.Title)
+		return bid{
+			Type:    "accepted",
+			Title:   b.Title,
+			Price:   money(min(offer, b.dollars())),
+			Message: "It is a deal.",
+		}
 	}
+
+	price := money(askingPrice)
 
 	return bid{
-		Type: "counter", Title: b.Title, Price: money(asked), Message: fmt.Sprintf("The list price is $%s, but you can have it for $%s.", b.Price, money(asked)),
-		Example: &bid{Type: "offer", Title: b.Title, Price: money(asked)},
+		Type:    "counter",
+		Title:   b.Title,
+		Price:   price,
+		Message: fmt.Sprintf("The list price is $%s, but you can have it for $%s.", b.Price, price),
+		Example: &bid{Type: "offer", Title: b.Title, Price: price},
 	}
+}
+
+// tenthsOfPrice returns a share of a book's list price, rounded to the cent.
+func tenthsOfPrice(b book, tenths int) float64 {
+	return math.Round(b.dollars()*float64(tenths)*10) / 100
 }

@@ -28,73 +28,119 @@ var (
 	}
 )
 
-// hire is what each onboarding result repeats of its input.
+// hire is the part of the input that each onboarding result repeats.
 type hire struct {
 	Employee  string `json:"employee"`
 	Role      string `json:"role,omitempty"`
 	StartDate string `json:"startDate,omitempty"`
 }
 
-func (t *task) hire() hire {
-	return hire{t.input.Get("employee").Str(), t.input.Get("role").Str(), t.input.Get("startDate").Str()}
+func hireOf(t *task) hire {
+	return hire{
+		Employee:  t.input.Get("employee").Str(),
+		Role:      t.input.Get("role").Str(),
+		StartDate: t.input.Get("startDate").Str(),
+	}
 }
 
-func (h hire) serial(kind string) string {
-	return fmt.Sprintf("SAMPLE-%s-%04d", kind, diceFor(kind, h.Employee).IntN(10000))
+// serialNumber returns an id such as SAMPLE-PC-0042, which is the same for the same employee.
+func (h hire) serialNumber(kind string) string {
+	return fmt.Sprintf("SAMPLE-%s-%04d", kind, seededRand(kind, h.Employee).IntN(10000))
 }
 
 var (
-	demandingRole = lazily(`(?i)analyst|engineer|developer|designer|scientist`)
-	accountWord   = lazily(`[a-z0-9]+`)
+	technicalRole = newPattern(`(?i)analyst|engineer|developer|designer|scientist`)
+	usernameWord  = newPattern(`[a-z0-9]+`)
 )
 
+type equipmentResult struct {
+	hire
+	AssetTag string `json:"assetTag"`
+	Laptop   string `json:"laptop"`
+	Account  string `json:"account"`
+}
+
 func setUpEquipment(t *task) {
-	h := t.hire()
+	h := hireOf(t)
+	assetTag := h.serialNumber("PC")
+
 	laptop := "Samplebook Light 13"
-	if demandingRole().MatchString(h.Role) {
+	if technicalRole().MatchString(h.Role) {
 		laptop = "Samplebook Pro 16"
 	}
 
-	tag := h.serial("PC")
-	account := cmp.Or(strings.Join(accountWord().FindAllString(fold(h.Employee), -1), "."), strings.ToLower(tag)) + "@example.com"
-	t.narrate(fmt.Sprintf("## Equipment for %s\n\n- Laptop: **%s**, tagged %s\n- Account: `%s`", plain.Replace(h.Employee), laptop, tag, account))
+	nameWords := usernameWord().FindAllString(normalize(h.Employee), -1)
+	username := strings.Join(nameWords, ".")
+	if username == "" {
+		username = strings.ToLower(assetTag)
+	}
+	account := username + "@example.com"
 
-	finish(t, "equipment", struct {
-		hire
-		AssetTag string `json:"assetTag"`
-		Laptop   string `json:"laptop"`
-		Account  string `json:"account"`
-	}{h, tag, laptop, account})
+	t.streamSummary(fmt.Sprintf("## Equipment for %s\n\n- Laptop: **%s**, tagged %s\n- Account: `%s`",
+		escapeMarkdown(h.Employee), laptop, assetTag, account))
+
+	finish(t, "equipment", equipmentResult{
+		hire:     h,
+		AssetTag: assetTag,
+		Laptop:   laptop,
+		Account:  account,
+	})
+}
+
+var benefitsPlans = []string{"Standard", "Plus", "Flexible"}
+
+type enrolmentResult struct {
+	hire
+	EmployeeID   string `json:"employeeId"`
+	BenefitsPlan string `json:"benefitsPlan"`
+	Orientation  string `json:"orientation"`
 }
 
 func enrolEmployee(t *task) {
-	h := t.hire()
-	id := h.serial("EMP")
-	dice := diceFor(h.Employee, h.Role)
-	plan := []string{"Standard", "Plus", "Flexible"}[dice.IntN(3)]
-	orientation := fmt.Sprintf("%s at %d:00", cmp.Or(h.StartDate, "The first day"), 9+dice.IntN(3))
-	t.narrate(fmt.Sprintf("## %s is enrolled\n\n- Employee ID: **%s**\n- Benefits plan: %s\n- Orientation: %s", plain.Replace(h.Employee), id, plan, orientation))
+	h := hireOf(t)
+	id := h.serialNumber("EMP")
 
-	finish(t, "enrolment", struct {
-		hire
-		EmployeeID   string `json:"employeeId"`
-		BenefitsPlan string `json:"benefitsPlan"`
-		Orientation  string `json:"orientation"`
-	}{h, id, plan, orientation})
+	random := seededRand(h.Employee, h.Role)
+	plan := benefitsPlans[random.IntN(len(benefitsPlans))]
+	hour := 9 + random.IntN(3)
+	orientation := fmt.Sprintf("%s at %d:00", cmp.Or(h.StartDate, "The first day"), hour)
+
+	t.streamSummary(fmt.Sprintf("## %s is enrolled\n\n- Employee ID: **%s**\n- Benefits plan: %s\n- Orientation: %s",
+		escapeMarkdown(h.Employee), id, plan, orientation))
+
+	finish(t, "enrolment", enrolmentResult{
+		hire:         h,
+		EmployeeID:   id,
+		BenefitsPlan: plan,
+		Orientation:  orientation,
+	})
+}
+
+type deskResult struct {
+	hire
+	Desk       string `json:"desk"`
+	Badge      string `json:"badge"`
+	AssetTag   string `json:"assetTag,omitempty"`
+	EmployeeID string `json:"employeeId,omitempty"`
 }
 
 func prepareDesk(t *task) {
-	h := t.hire()
-	dice := diceFor("desk", h.Employee)
-	desk := fmt.Sprintf("Floor %d, desk %d", 1+dice.IntN(5), 1+dice.IntN(40))
-	badge := h.serial("BADGE")
-	t.narrate(fmt.Sprintf("## A desk for %s\n\n- Desk: **%s**\n- Badge: %s", plain.Replace(h.Employee), desk, badge))
+	h := hireOf(t)
+	badge := h.serialNumber("BADGE")
 
-	finish(t, "desk", struct {
-		hire
-		Desk       string `json:"desk"`
-		Badge      string `json:"badge"`
-		AssetTag   string `json:"assetTag,omitempty"`
-		EmployeeID string `json:"employeeId,omitempty"`
-	}{h, desk, badge, t.input.Get("assetTag").Str(), t.input.Get("employeeId").Str()})
+	random := seededRand("desk", h.Employee)
+	floor := 1 + random.IntN(5)
+	deskNumber := 1 + random.IntN(40)
+	desk := fmt.Sprintf("Floor %d, desk %d", floor, deskNumber)
+
+	t.streamSummary(fmt.Sprintf("## A desk for %s\n\n- Desk: **%s**\n- Badge: %s",
+		escapeMarkdown(h.Employee), desk, badge))
+
+	finish(t, "desk", deskResult{
+		hire:       h,
+		Desk:       desk,
+		Badge:      badge,
+		AssetTag:   t.input.Get("assetTag").Str(),
+		EmployeeID: t.input.Get("employeeId").Str(),
+	})
 }

@@ -20,9 +20,18 @@ func TestWhatPlainTextSaysOfAHire(t *testing.T) {
 		want string
 	}{
 		{[]string{onboardSam}, `{"startDate":"2027-01-04","employee":"Sam Sample","role":"data analyst"}`},
-		{[]string{"Onboard Sam de Sample as a QA engineer on 12 January"}, `{"startDate":"2027-01-12","employee":"Sam de Sample","role":"QA engineer"}`},
-		{[]string{"Prepare a desk for our new designer called pat placeholder starting tomorrow"}, `{"startDate":"2027-01-03","employee":"pat placeholder","role":"designer"}`},
-		{[]string{"Please onboard Pat Q. Placeholder, a tester, Monday"}, `{"startDate":"2027-01-04","employee":"Pat Q. Placeholder","role":"tester"}`},
+		{
+			[]string{"Onboard Sam de Sample as a QA engineer on 12 January"},
+			`{"startDate":"2027-01-12","employee":"Sam de Sample","role":"QA engineer"}`,
+		},
+		{
+			[]string{"Prepare a desk for our new designer called pat placeholder starting tomorrow"},
+			`{"startDate":"2027-01-03","employee":"pat placeholder","role":"designer"}`,
+		},
+		{
+			[]string{"Please onboard Pat Q. Placeholder, a tester, Monday"},
+			`{"startDate":"2027-01-04","employee":"Pat Q. Placeholder","role":"tester"}`,
+		},
 		{[]string{"Onboard a tester next week"}, `{"startDate":"2027-01-04","role":"tester"}`},
 		{[]string{"Onboard someone", "I don't know", "It's Sam Sample, in Oslo"}, `{"employee":"Sam Sample"}`},
 	} {
@@ -81,7 +90,7 @@ func referring(to a2a.TaskID) *a2a.SendMessageRequest {
 	return request
 }
 
-func checkStanding(t *testing.T, c official.Client, id a2a.TaskID, want string) {
+func checkProgressReply(t *testing.T, c official.Client, id a2a.TaskID, want string) {
 	t.Helper()
 	result, err := c.SendMessage(t.Context(), referring(id))
 	if message, ok := result.(*a2a.Message); !ok || !strings.Contains(textOf(message), string(id)+" "+want) {
@@ -93,11 +102,11 @@ func TestAFollowUpIsToldHowTheTaskStandsAndStartsNothing(t *testing.T) {
 	clients := official.Dial(t, urlOf(serveOver(t, nil, 1), "hr"))
 	for _, c := range clients {
 		id := beginUntil(t, c, "Stage 1")
-		checkStanding(t, c, id, "is still under way. Stage 1 of 5")
+		checkProgressReply(t, c, id, "is still under way. Stage 1 of 5")
 		if _, err := c.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil {
 			t.Fatal(err)
 		}
-		checkStanding(t, c, id, "was cancelled")
+		checkProgressReply(t, c, id, "was cancelled")
 	}
 
 	if page, err := clients[0].ListTasks(t.Context(), &a2a.ListTasksRequest{}); err != nil || len(page.Tasks) != len(clients) {
@@ -109,6 +118,6 @@ func TestAReferenceToAnotherAgentsTaskIsNoFollowUp(t *testing.T) {
 	server := serve(t)
 	it := dial(t, server, "it")
 	id := it.Task(t, say("", onboardSam), a2a.TaskStateCompleted).ID
-	checkStanding(t, it, id, "is complete")
+	checkProgressReply(t, it, id, "is complete")
 	dial(t, server, "facilities").Task(t, referring(id), a2a.TaskStateCompleted)
 }

@@ -16,27 +16,27 @@ import (
 	"a2adesk/core/serve/host"
 )
 
-type memoryShelf struct{ records sync.Map }
+type memoryBucket struct{ records sync.Map }
 
-func (s *memoryShelf) Get(key string) ([]byte, error) {
+func (s *memoryBucket) Get(key string) ([]byte, error) {
 	record, _ := s.records.Load(key)
 	value, _ := record.([]byte)
 	return value, nil
 }
 
-func (s *memoryShelf) Put(key string, value []byte) error {
+func (s *memoryBucket) Put(key string, value []byte) error {
 	s.records.Store(key, value)
 	return nil
 }
 
-func (s *memoryShelf) Delete(keys ...string) error {
+func (s *memoryBucket) Delete(keys ...string) error {
 	for _, key := range keys {
 		s.records.Delete(key)
 	}
 	return nil
 }
 
-func (s *memoryShelf) Keys(prefix string) (keys []string, _ error) {
+func (s *memoryBucket) Keys(prefix string) (keys []string, _ error) {
 	for key := range s.records.Range {
 		if strings.HasPrefix(key.(string), prefix) {
 			keys = append(keys, key.(string))
@@ -47,7 +47,7 @@ func (s *memoryShelf) Keys(prefix string) (keys []string, _ error) {
 	return keys, nil
 }
 
-func restart(t *testing.T, server *host.Server, waiting *memoryShelf, speed Speed) *host.Server {
+func restart(t *testing.T, server *host.Server, waiting *memoryBucket, speed Speed) *host.Server {
 	t.Helper()
 	if err := server.Close(); err != nil {
 		t.Fatal(err)
@@ -68,7 +68,7 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 			}))
 			defer hook.Close()
 
-			waiting := &memoryShelf{}
+			waiting := &memoryBucket{}
 			server := serveOver(t, waiting, 8)
 			id := beginUntil(t, dial(t, server, path), "Stage 2")
 			server = restart(t, server, waiting, 8)
@@ -105,14 +105,14 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 					t.Errorf("pushed %s and %d more, with %v left to resume", got, len(pushed), left)
 				}
 			case <-time.After(10 * time.Second):
-				t.Error("the webhook heard nothing")
+				t.Error("the webhook was not called")
 			}
 		})
 	}
 }
 
 func TestAResumedTaskCanBeReadAndCancelled(t *testing.T) {
-	waiting := &memoryShelf{}
+	waiting := &memoryBucket{}
 	_ = waiting.Put("hr/damaged", []byte("{"))
 	server := serveOver(t, waiting, 1)
 	id := beginUntil(t, dial(t, server, "hr"), "Stage 1")
@@ -122,17 +122,17 @@ func TestAResumedTaskCanBeReadAndCancelled(t *testing.T) {
 		t.Fatalf("got %+v, %v", task, err)
 	}
 
-	checkStanding(t, c, id, "is still under way")
+	checkProgressReply(t, c, id, "is still under way")
 	if task, err := c.CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled {
 		t.Fatalf("got %+v, %v", task, err)
 	}
 	if left, _ := waiting.Keys(""); !slices.Equal(left, []string{"hr/damaged"}) {
-		t.Errorf("the shelf has %v", left)
+		t.Errorf("the bucket has %v", left)
 	}
 }
 
 func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
-	waiting := &memoryShelf{}
+	waiting := &memoryBucket{}
 	server := serveOver(t, waiting, 1)
 	asked := dial(t, server, "it").Task(t, say("", "Onboard a tester"), a2a.TaskStateInputRequired)
 	short := say("", "The VPN is down")
@@ -141,9 +141,9 @@ func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	server = restart(t, server, waiting, brisk)
+	server = restart(t, server, waiting, testSpeed)
 	if left, _ := waiting.Keys(""); !slices.Equal(left, []string{"it/" + string(asked.ID)}) {
-		t.Errorf("the shelf has %v", left)
+		t.Errorf("the bucket has %v", left)
 	}
 
 	dial(t, server, "it").Task(t, say(asked.ID, "Sam Sample"), a2a.TaskStateCompleted)

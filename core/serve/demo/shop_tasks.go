@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -11,18 +10,18 @@ import (
 )
 
 const (
-	shopTasksKept = 256
-	pendingFor    = 250 * time.Millisecond
+	maxShopTasks  = 256
+	runningAfter  = 250 * time.Millisecond
 	finishedAfter = 700 * time.Millisecond
 )
 
 type shopStatus string
 
 const (
-	pending   shopStatus = "pending"
-	running   shopStatus = "running"
-	completed shopStatus = "completed"
-	failed    shopStatus = "failed"
+	shopPending   shopStatus = "pending"
+	shopRunning   shopStatus = "running"
+	shopCompleted shopStatus = "completed"
+	shopFailed    shopStatus = "failed"
 )
 
 // outcome is a result, or a sentence that says why there is none.
@@ -31,7 +30,7 @@ type outcome struct {
 	problem string
 }
 
-// shopTask is worked out at once and revealed as time passes, so that nothing runs in the background.
+// shopTask has its outcome from the start. Its status follows from its age, so that nothing runs in the background.
 type shopTask struct {
 	outcome
 	id      string
@@ -44,39 +43,50 @@ type shopReport struct {
 	Error  string     `json:"error,omitempty"`
 }
 
-func (t shopTask) report(now time.Time) shopReport {
-	switch age := now.Sub(t.created); {
-	case age < pendingFor:
-		return shopReport{t.id, pending, ""}
+func (t shopTask) reportAt(now time.Time) shopReport {
+	age := now.Sub(t.created)
+
+	switch {
+	case age < runningAfter:
+		return shopReport{TaskID: t.id, Status: shopPending}
 	case age < finishedAfter:
-		return shopReport{t.id, running, ""}
+		return shopReport{TaskID: t.id, Status: shopRunning}
 	case t.problem != "":
-		return shopReport{t.id, failed, t.problem}
+		return shopReport{TaskID: t.id, Status: shopFailed, Error: t.problem}
+	default:
+		return shopReport{TaskID: t.id, Status: shopCompleted}
 	}
-	return shopReport{t.id, completed, ""}
 }
 
-// ledger remembers the bookshop's latest tasks.
-type ledger struct {
+// shopTaskStore keeps the bookshop's latest tasks.
+type shopTaskStore struct {
 	mu    sync.Mutex
 	tasks []shopTask
 }
 
-func (l *ledger) add(o outcome) shopTask {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (s *shopTaskStore) add(result outcome) shopTask {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	task := shopTask{o, uuid.NewString(), time.Now()}
-	l.tasks = append(l.tasks[max(0, len(l.tasks)+1-shopTasksKept):], task)
+	if len(s.tasks) == maxShopTasks {
+		s.tasks = s.tasks[1:]
+	}
+
+	task := shopTask{outcome: result, id: uuid.NewString(), created: time.Now()}
+	s.tasks = append(s.tasks, task)
+
 	return task
 }
 
-func (l *ledger) find(id string) (shopTask, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (s *shopTaskStore) find(id string) (shopTask, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	if i := slices.IndexFunc(l.tasks, func(t shopTask) bool { return t.id == id }); i >= 0 {
-		return l.tasks[i], true
+	for _, task := range s.tasks {
+		if task.id == id {
+			return task, true
+		}
 	}
+
 	return shopTask{}, false
 }

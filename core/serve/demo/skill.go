@@ -10,39 +10,46 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// skill is one thing that a demo agent does.
+// skill is one thing that a demo agent does. It has either work or reply.
 type skill struct {
 	id    string
 	input *card.Contract
 	slots slots
-	// scope is what a caller must hold for the work to begin.
+	// scope is the OAuth scope that a caller needs before the work can begin.
 	scope string
-	// cue is a word that picks this skill when a message names none.
-	cue string
-	// assume fills in what the skill would rather not ask for.
-	assume func(input *jsondoc.Value, prose string) *jsondoc.Value
-	// stages come before the work of a long task, which outlives the server and can be asked after.
+	// keyword selects this skill if it appears in a message that names no skill.
+	keyword string
+	// infer fills in fields from the prose, so that the skill need not ask for them.
+	infer func(input *jsondoc.Value, prose string) *jsondoc.Value
+	// stages come before the work of a long-running task. Such a task survives a restart of the server,
+	// and a later message can ask for its progress.
 	stages []stage
-	// work carries out a task whose input is complete and valid. A skill has either that, or reply,
-	// which answers at once with a message.
-	work  func(t *task)
+	// work carries out a task whose input is complete and valid.
+	work func(t *task)
+	// reply answers at once with a message, and starts no task.
 	reply func(text string) string
 }
 
-func (k skill) isLong() bool { return len(k.stages) > 0 }
+func (s skill) isLongRunning() bool {
+	return len(s.stages) > 0
+}
 
-// gather reads the input. Within a message, data overrides labelled lines, and both override the prose.
-func (k skill) gather(said []*a2a.Message, now time.Time) *jsondoc.Value {
+// readInput builds the input from the user's messages. Within a message, data overrides labelled lines,
+// and both override the prose.
+func (s skill) readInput(messages []*a2a.Message, now time.Time) *jsondoc.Value {
 	input := jsondoc.NewObject()
-	for i, message := range said {
-		prose, labelled := splitLabelled(textOf(message), k.input)
-		input = k.slots.fill(input, prose, i > 0, now)
-		for _, m := range slices.Concat(labelled.Members(), dataOf(message).Members()) {
-			input = input.With(m.Key, m.Value)
+
+	for i, message := range messages {
+		isAnswer := i > 0
+		prose, labelled := splitLabelled(textOf(message), s.input)
+		input = s.slots.fill(input, prose, isAnswer, now)
+
+		for _, field := range slices.Concat(labelled.Members(), dataOf(message).Members()) {
+			input = input.With(field.Key, field.Value)
 		}
 
-		if k.assume != nil {
-			input = k.assume(input, prose)
+		if s.infer != nil {
+			input = s.infer(input, prose)
 		}
 	}
 

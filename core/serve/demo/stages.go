@@ -10,14 +10,14 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// stage is one step of a long task.
+// stage is one step of a long-running task.
 type stage struct {
-	doing string
-	takes time.Duration
+	title    string
+	duration time.Duration
 }
 
-// checkpoint is how far a long task has come. It rides on the status message, which the server
-// stores. It holds the input, because "next Monday" may mean another day after a restart.
+// checkpoint is the progress of a long-running task. It is saved in the metadata of the status message, which
+// the server stores. It includes the input, because "next Monday" may mean another day after a restart.
 type checkpoint struct {
 	stage int
 	input *jsondoc.Value
@@ -26,32 +26,42 @@ type checkpoint struct {
 const checkpointKey = "checkpoint"
 
 func (c checkpoint) metadata() map[string]any {
-	return map[string]any{checkpointKey: jsondoc.NewObject(jsondoc.Pair("stage", jsondoc.NewInt(c.stage)), jsondoc.Pair("input", c.input)).String()}
+	doc := jsondoc.NewObject(
+		jsondoc.Pair("stage", jsondoc.NewInt(c.stage)),
+		jsondoc.Pair("input", c.input),
+	)
+	return map[string]any{checkpointKey: doc.String()}
 }
 
-func checkpointOf(stored *a2a.Task) (at checkpoint, found bool) {
+func loadCheckpoint(stored *a2a.Task) (checkpoint, bool) {
 	if stored == nil || stored.Status.Message == nil {
-		return at, false
+		return checkpoint{}, false
 	}
+
 	text, _ := stored.Status.Message.Metadata[checkpointKey].(string)
-	saved, err := jsondoc.Parse(text)
-	return checkpoint{int(number(saved.Get("stage"), 0)), saved.Get("input")}, err == nil
-}
-
-// carryOut goes through a skill's stages, from the one given, and then does its work.
-func (t *task) carryOut(k skill, from int) {
-	for i := from; i < len(k.stages); i++ {
-		text := fmt.Sprintf("Stage %d of %d: %s", i+1, len(k.stages), k.stages[i].doing)
-		message := a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, a2a.NewTextPart(text))
-		message.Metadata = checkpoint{i, t.input}.metadata()
-		t.emit(a2a.NewStatusUpdateEvent(t.request, a2a.TaskStateWorking, message))
-		t.pause(k.stages[i].takes)
+	doc, err := jsondoc.Parse(text)
+	if err != nil {
+		return checkpoint{}, false
 	}
 
-	k.work(t)
+	return checkpoint{stage: int(numberOr(doc.Get("stage"), 0)), input: doc.Get("input")}, true
 }
 
-var standings = map[a2a.TaskState]string{
+// runSkill goes through a skill's stages, starting at firstStage, and then does its work.
+func runSkill(t *task, s skill, firstStage int) {
+	for i := firstStage; i < len(s.stages); i++ {
+		text := fmt.Sprintf("Stage %d of %d: %s", i+1, len(s.stages), s.stages[i].title)
+		message := a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, a2a.NewTextPart(text))
+		message.Metadata = checkpoint{stage: i, input: t.input}.metadata()
+
+		t.emit(a2a.NewStatusUpdateEvent(t.request, a2a.TaskStateWorking, message))
+		t.pause(s.stages[i].duration)
+	}
+
+	s.work(t)
+}
+
+var statePhrases = map[a2a.TaskState]string{
 	a2a.TaskStateSubmitted:     "is about to start",
 	a2a.TaskStateWorking:       "is still under way",
 	a2a.TaskStateInputRequired: "is waiting for an answer",
@@ -61,14 +71,15 @@ var standings = map[a2a.TaskState]string{
 	a2a.TaskStateFailed:        "has failed",
 }
 
-// describeTasks answers a follow-up with each task's state and latest words.
+// describeTasks answers a follow-up with each task's state and latest status message.
 func describeTasks(tasks []*a2a.Task) string {
 	lines := make([]string, len(tasks))
-	for i, asked := range tasks {
-		lines[i] = fmt.Sprintf("Task %s %s.", asked.ID, standings[asked.Status.State])
-		if latest := asked.Status.Message; latest != nil {
+	for i, related := range tasks {
+		lines[i] = fmt.Sprintf("Task %s %s.", related.ID, statePhrases[related.Status.State])
+		if latest := related.Status.Message; latest != nil {
 			lines[i] += " " + textOf(latest)
 		}
 	}
+
 	return strings.Join(lines, "\n")
 }

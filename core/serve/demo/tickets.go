@@ -9,34 +9,39 @@ import (
 )
 
 var (
-	problemSlots = slots{whole: "problem"}
-	ticketSlots  = slots{whole: "problem", list: "steps"}
-	blocksWork   = anyOf(`urgent|outage|down|locked out|cannot|can['’]?t|won['’]?t`)
+	ticketSlots   = slots{wholeText: "problem", list: "steps"}
+	urgentProblem = anyWordPattern(`urgent|outage|down|locked out|cannot|can['’]?t|won['’]?t`)
 )
+
+type ticket struct {
+	ID         string         `json:"ticket"`
+	Status     string         `json:"status"`
+	Priority   string         `json:"priority"`
+	StepsTried *jsondoc.Value `json:"stepsTried"`
+}
 
 func logTicket(t *task) {
 	problem := t.input.Get("problem").Str()
-	steps := t.input.Get("steps")
-	status := "open"
-	priority := "normal"
-	switch {
-	case t.input.Get("solved").IsTrue():
-		status = "resolved"
-		priority = "low"
-	case blocksWork().MatchString(problem):
-		priority = "high"
+	logged := ticket{
+		ID:         sampleID(problem),
+		Status:     "open",
+		Priority:   "normal",
+		StepsTried: t.input.Get("steps"),
 	}
 
-	t.progress("Looking for a ticket on the same problem", 200*time.Millisecond)
-	t.progress("Recording "+human.Count(steps.Len(), "step"), 200*time.Millisecond)
-	ticket := fmt.Sprintf("SAMPLE-%04d", diceFor(problem).IntN(10000))
-	t.narrate(fmt.Sprintf("## Ticket %s\n\n%s\n\n- Status: **%s**\n- Priority: %s\n- Tried: %s",
-		ticket, plain.Replace(human.Line(problem, 200)), status, priority, human.Count(steps.Len(), "step")))
+	if t.input.Get("solved").IsTrue() {
+		logged.Status = "resolved"
+		logged.Priority = "low"
+	} else if urgentProblem().MatchString(problem) {
+		logged.Priority = "high"
+	}
 
-	finish(t, "ticket", struct {
-		Ticket     string         `json:"ticket"`
-		Status     string         `json:"status"`
-		Priority   string         `json:"priority"`
-		StepsTried *jsondoc.Value `json:"stepsTried"`
-	}{ticket, status, priority, steps})
+	stepCount := human.Count(logged.StepsTried.Len(), "step")
+	t.progress("Looking for a ticket on the same problem", 200*time.Millisecond)
+	t.progress("Recording "+stepCount, 200*time.Millisecond)
+
+	description := escapeMarkdown(human.Line(problem, 200))
+	t.streamSummary(fmt.Sprintf("## Ticket %s\n\n%s\n\n- Status: **%s**\n- Priority: %s\n- Tried: %s",
+		logged.ID, description, logged.Status, logged.Priority, stepCount))
+	finish(t, "ticket", logged)
 }

@@ -30,7 +30,7 @@ func outputOf(t *testing.T, path string, done *a2a.Task) (summary string, result
 	}
 
 	result = dataIn(done.Artifacts[len(done.Artifacts)-1].Parts[0])
-	checkResult(t, path, cardOf(path).Skills[0].ID, result)
+	checkResult(t, path, mustReadCard(path).Skills[0].ID, result)
 	return summary, result
 }
 
@@ -49,7 +49,7 @@ func TestOneSentencePlansATripOnAllFour(t *testing.T) {
 		results := map[string]*jsondoc.Value{}
 		for _, path := range []string{"weather", "flights", "hotels", "cars"} {
 			summaries[path], results[path] = complete(t, server, path, text)
-			if !strings.Contains(summaries[path], "Seattle") || !slices.Contains(cardOf(path).Skills[0].Tags, "trip") {
+			if !strings.Contains(summaries[path], "Seattle") || !slices.Contains(mustReadCard(path).Skills[0].Tags, "trip") {
 				t.Errorf("%s, for %q: %s", path, text, summaries[path])
 			}
 		}
@@ -63,7 +63,7 @@ func TestOneSentencePlansATripOnAllFour(t *testing.T) {
 		if len(days) != nights+1 || flights[0].Get("route").Str() != "GRU–SEA" ||
 			!strings.HasPrefix(flights[0].Get("departs").Str(), first) || !strings.HasPrefix(flights[len(flights)-1].Get("departs").Str(), last) ||
 			!jsondoc.Equal(stay, results["hotels"]) ||
-			int(number(results["cars"].Get("days"), 0)) != nights || !strings.Contains(summaries["cars"], arrival.Format("on 2 January")) {
+			int(numberOr(results["cars"].Get("days"), 0)) != nights || !strings.Contains(summaries["cars"], arrival.Format("on 2 January")) {
 			t.Errorf("%q: they disagree: %v", text, results)
 		}
 	}
@@ -97,12 +97,17 @@ func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 
 func TestLabelledLinesAreFields(t *testing.T) {
 	for _, c := range []struct{ path, text, prose, want string }{
-		{"hotels", "A hotel\n\nMax price per night: 200\nAmenities: [\"gym\"]\ncheckIn: 2027-01-12", "A hotel", `{"maxPrice":200,"amenities":["gym"],"checkIn":"2027-01-12"}`},
+		{
+			"hotels",
+			"A hotel\n\nMax price per night: 200\nAmenities: [\"gym\"]\ncheckIn: 2027-01-12",
+			"A hotel",
+			`{"maxPrice":200,"amenities":["gym"],"checkIn":"2027-01-12"}`,
+		},
 		{"weather", "Oslo\r\n\r\nunits: fahrenheit\r\nCity: 1066\r\nNote: cold", "Oslo\r\n\r\nNote: cold", `{"units":"fahrenheit","city":"1066"}`},
 		{"flights", "To: do list\n\nNonstop only: true\nCabin", "To: do list\n\nCabin", `{"nonstop":true}`},
 		{"flights", "Passengers: a few", "", `{"passengers":"a few"}`},
 	} {
-		if prose, fields := splitLabelled(c.text, cardOf(c.path).Skills[0].Input); prose != c.prose || fields.String() != c.want {
+		if prose, fields := splitLabelled(c.text, mustReadCard(c.path).Skills[0].Input); prose != c.prose || fields.String() != c.want {
 			t.Errorf("%q: got %q and %s", c.text, prose, fields)
 		}
 	}

@@ -13,6 +13,24 @@ import (
 	"a2adesk/core/base/human"
 )
 
+const (
+	celsius    = "°C"
+	fahrenheit = "°F"
+	// wetRainChance is the chance of rain, in percent, from which a day counts as wet.
+	wetRainChance = 60
+)
+
+var forecastSlots = slots{destination: "city", start: "from", length: "days"}
+
+// conditionsByRain has an entry for each 20% chance of rain.
+var conditionsByRain = []string{"Clear", "Partly cloudy", "Cloudy", "Light rain", "Showers"}
+
+type forecastResult struct {
+	City string        `json:"city"`
+	Unit string        `json:"unit"`
+	Days []forecastDay `json:"days"`
+}
+
 type forecastDay struct {
 	Date       string `json:"date"`
 	Conditions string `json:"conditions"`
@@ -22,25 +40,28 @@ type forecastDay struct {
 }
 
 func forecast(t *task) {
-	city := locate(t.input.Get("city").Str())
-	from := t.day("from")
+	location := resolveCity(t.input.Get("city").Str())
+	dayCount := int(numberOr(t.input.Get("days"), 5))
+
+	from := t.inputDate("from")
 	if from.IsZero() {
 		from = time.Now()
 	}
 
-	unit := "°C"
+	unit := celsius
 	if t.input.Get("units").Str() == "fahrenheit" {
-		unit = "°F"
+		unit = fahrenheit
 	}
 
-	t.progress("Finding weather stations near "+city.name, 150*time.Millisecond)
-	days := make([]forecastDay, int(number(t.input.Get("days"), 5)))
-	t.progress("Forecasting "+human.Count(len(days), "day"), 220*time.Millisecond)
+	t.progress("Finding weather stations near "+location.name, 150*time.Millisecond)
+	t.progress("Forecasting "+human.Count(dayCount, "day"), 220*time.Millisecond)
+
+	days := make([]forecastDay, dayCount)
 	low := math.MaxInt
 	high := math.MinInt
 	wettest := 0
 	for i := range days {
-		days[i] = weatherOn(city, from.AddDate(0, 0, i), unit)
+		days[i] = weatherOn(location, from.AddDate(0, 0, i), unit)
 		low = min(low, days[i].Low)
 		high = max(high, days[i].High)
 		if days[i].RainChance > days[wettest].RainChance {
@@ -48,51 +69,71 @@ func forecast(t *task) {
 		}
 	}
 
-	t.narrate(fmt.Sprintf("**%s from %s:** between %d%s and %d%s, and wettest on %s (%d%% chance of rain).",
-		plain.Replace(city.name), from.Format("2 January"), low, unit, high, unit, from.AddDate(0, 0, wettest).Format("Monday"), days[wettest].RainChance))
-	t.file("temperatures.png", "image/png", temperatureChart(days, low, high))
-	finish(t, "forecast", struct {
-		City string        `json:"city"`
-		Unit string        `json:"unit"`
-		Days []forecastDay `json:"days"`
-	}{city.name, unit, days})
+	heading := escapeMarkdown(location.name) + " from " + from.Format("2 January")
+	wettestDay := from.AddDate(0, 0, wettest).Weekday()
+	t.streamSummary(fmt.Sprintf("**%s:** between %d%s and %d%s, and wettest on %s (%d%% chance of rain).",
+		heading, low, unit, high, unit, wettestDay, days[wettest].RainChance))
+
+	t.sendFile("temperatures.png", "image/png", temperatureChart(days, low, high))
+	finish(t, "forecast", forecastResult{City: location.name, Unit: unit, Days: days})
 }
 
-// weatherOn follows the latitude and the season, with some noise.
-func weatherOn(city place, day time.Time, unit string) forecastDay {
+// weatherOn makes up a day's weather from the latitude and the season, with some noise.
+func weatherOn(location city, day time.Time, unit string) forecastDay {
 	date := day.Format(time.DateOnly)
-	dice := diceFor(city.name, date)
-	winter := math.Cos(2 * math.Pi * float64(day.YearDay()-20) / 365)
-	high := 32 - 0.33*math.Abs(city.latitude) - 0.19*city.latitude*winter + dice.Float64()*5 - 2.5
-	low := high - 4 - dice.Float64()*4
-	rain := dice.IntN(10) * 10
-	conditions := []string{"Clear", "Partly cloudy", "Cloudy", "Light rain", "Showers"}[rain/20]
-	if rain >= 60 && high < 2 {
+	random := seededRand(location.name, date)
+
+	northernWinter := math.Cos(2 * math.Pi * float64(day.YearDay()-20) / 365)
+	usualHigh := 32 - 0.33*math.Abs(location.latitude) - 0.19*location.latitude*northernWinter
+	high := usualHigh + random.Float64()*5 - 2.5
+	low := high - 4 - random.Float64()*4
+	rainChance := random.IntN(10) * 10
+
+	conditions := conditionsByRain[rainChance/20]
+	if rainChance >= wetRainChance && high < 2 {
 		conditions = "Snow"
 	}
 
-	if unit == "°F" {
+	if unit == fahrenheit {
 		high = high*1.8 + 32
 		low = low*1.8 + 32
 	}
 
-	return forecastDay{date, conditions, int(math.Round(high)), int(math.Round(low)), rain}
+	return forecastDay{
+		Date:       date,
+		Conditions: conditions,
+		High:       int(math.Round(high)),
+		Low:        int(math.Round(low)),
+		RainChance: rainChance,
+	}
 }
 
-// temperatureChart draws a bar from each day's low to its high.
+// temperatureChart draws a PNG with a bar from each day's low to its high.
 func temperatureChart(days []forecastDay, low, high int) []byte {
-	const step, height, margin = 48, 120, 12
-	chart := image.NewNRGBA(image.Rect(0, 0, step*len(days), height))
-	y := func(degrees int) int { return height - margin - (degrees-low)*(height-2*margin)/max(high-low, 1) }
+	const (
+		dayWidth = 48
+		height   = 120
+		margin   = 12
+	)
+
+	span := max(high-low, 1)
+	yOf := func(degrees int) int {
+		return height - margin - (degrees-low)*(height-2*margin)/span
+	}
+
+	chart := image.NewNRGBA(image.Rect(0, 0, dayWidth*len(days), height))
 	for i, day := range days {
-		fill := color.NRGBA{0xe5, 0xb4, 0x54, 0xff}
-		if day.RainChance >= 60 {
-			fill = color.NRGBA{0x6e, 0xa8, 0xfe, 0xff}
+		fill := color.NRGBA{R: 0xe5, G: 0xb4, B: 0x54, A: 0xff}
+		if day.RainChance >= wetRainChance {
+			fill = color.NRGBA{R: 0x6e, G: 0xa8, B: 0xfe, A: 0xff}
 		}
-		draw.Draw(chart, image.Rect(i*step+margin, y(day.High), (i+1)*step-margin, y(day.Low)), image.NewUniform(fill), image.Point{}, draw.Src)
+
+		bar := image.Rect(i*dayWidth+margin, yOf(day.High), (i+1)*dayWidth-margin, yOf(day.Low))
+		draw.Draw(chart, bar, image.NewUniform(fill), image.Point{}, draw.Src)
 	}
 
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, chart) // A buffer cannot fail.
+
 	return encoded.Bytes()
 }

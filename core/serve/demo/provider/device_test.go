@@ -23,14 +23,16 @@ func TestADeviceWaitsForTheUser(t *testing.T) {
 			}
 
 			poll := url.Values{"grant_type": {deviceGrant}, "client_id": {ClientID}, "device_code": {device.DeviceCode}}.Encode()
-			if _, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, poll, "Content-Type: application/x-www-form-urlencoded"); !strings.Contains(got, "authorization_pending") {
+			_, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, poll, formContentType)
+			if !strings.Contains(got, "authorization_pending") {
 				t.Errorf("before the answer: %s", got)
 			}
 
 			for typed, want := range map[string]string{
 				"": `name="user_code"`, `"><b>`: `value="&#34;&gt;&lt;b&gt;"`, strings.ToLower(strings.ReplaceAll(device.UserCode, "-", " ")): ">Allow<",
 			} {
-				if _, shown := official.Fetch(t, http.MethodGet, device.VerificationURI+"?user_code="+url.QueryEscape(typed), ""); !strings.Contains(shown, want) {
+				_, shown := official.Fetch(t, http.MethodGet, device.VerificationURI+"?user_code="+url.QueryEscape(typed), "")
+				if !strings.Contains(shown, want) {
 					t.Errorf("%q shows %s", typed, shown)
 				}
 			}

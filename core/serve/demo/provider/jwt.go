@@ -12,7 +12,7 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 )
 
-// tokenKey is fixed, so that tokens outlive the server and its port.
+// tokenKey is fixed, so that tokens stay valid when the server restarts, even on another port.
 const tokenKey = "A2A Desk demo provider; this key is no secret"
 
 // Access is what a token allows, and to whom.
@@ -21,18 +21,25 @@ type Access struct {
 	Scopes  []string
 }
 
-// Check reads an access token. Its error tells the bearer what is wrong.
-func Check(token string) (Access, error) { return accessToken.read(token, time.Now()) }
+func newAccess(subject string, scopes []Scope) Access {
+	return Access{Subject: subject, Scopes: scopeNames(scopes)}
+}
 
-// tokenKind's name is its tokens' audience, so that one kind cannot pass for the other.
+// VerifyAccessToken returns what an access token allows. Its error is fit to show to the token's bearer.
+func VerifyAccessToken(token string) (Access, error) {
+	return accessToken.verify(token, time.Now())
+}
+
+// tokenKind is access tokens or refresh tokens.
 type tokenKind struct {
+	// name is also the tokens' audience, so that one kind cannot be used as the other.
 	name     string
 	lifetime time.Duration
 }
 
 var (
-	accessToken  = tokenKind{"access", 5 * time.Minute}
-	refreshToken = tokenKind{"refresh", 30 * 24 * time.Hour}
+	accessToken  = tokenKind{name: "access", lifetime: 5 * time.Minute}
+	refreshToken = tokenKind{name: "refresh", lifetime: 30 * 24 * time.Hour}
 )
 
 type claims struct {
@@ -43,10 +50,13 @@ type claims struct {
 	Email string `json:"email,omitempty"`
 }
 
-func (k tokenKind) claims(subject, audience string, now time.Time) claims {
+func (k tokenKind) newClaims(subject, audience string, now time.Time) claims {
 	return claims{Claims: jwt.Claims{
-		ID: rand.Text(), Subject: subject, Audience: jwt.Audience{audience},
-		IssuedAt: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(now.Add(k.lifetime)),
+		ID:       rand.Text(),
+		Subject:  subject,
+		Audience: jwt.Audience{audience},
+		IssuedAt: jwt.NewNumericDate(now),
+		Expiry:   jwt.NewNumericDate(now.Add(k.lifetime)),
 	}}
 }
 
@@ -55,39 +65,54 @@ func (c claims) sign(key jose.SigningKey) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	return jwt.Signed(signer).Claims(c).Serialize()
 }
 
-func (k tokenKind) write(access Access, now time.Time) (string, error) {
-	c := k.claims(access.Subject, k.name, now)
+func (k tokenKind) issue(access Access, now time.Time) (string, error) {
+	c := k.newClaims(access.Subject, k.name, now)
 	c.Scope = strings.Join(access.Scopes, " ")
+
 	return c.sign(jose.SigningKey{Algorithm: jose.HS256, Key: []byte(tokenKey)})
 }
 
-func (k tokenKind) read(token string, now time.Time) (Access, error) {
-	var c claims
-	parsed, err := jwt.ParseSigned(token, []jose.SignatureAlgorithm{jose.HS256})
-	if err == nil {
-		err = parsed.Claims([]byte(tokenKey), &c)
-	}
-	if err == nil {
-		err = c.ValidateWithLeeway(jwt.Expected{AnyAudience: jwt.Audience{k.name}, Time: now}, 0)
-	}
-
-	switch {
-	case errors.Is(err, jwt.ErrExpired):
+func (k tokenKind) verify(token string, now time.Time) (Access, error) {
+	c, err := k.parseClaims(token, now)
+	if errors.Is(err, jwt.ErrExpired) {
 		return Access{}, fmt.Errorf("the %s token has expired", k.name)
-	case err != nil:
+	}
+	if err != nil {
 		return Access{}, fmt.Errorf("the %s token is not valid", k.name)
 	}
 
-	return Access{c.Subject, strings.Fields(c.Scope)}, nil
+	return Access{Subject: c.Subject, Scopes: strings.Fields(c.Scope)}, nil
 }
 
-func (p *provider) idToken(g grant, now time.Time) (string, error) {
-	c := accessToken.claims(g.Subject, ClientID, now)
+// parseClaims checks a token's signature, audience and expiry.
+func (k tokenKind) parseClaims(token string, now time.Time) (claims, error) {
+	parsed, err := jwt.ParseSigned(token, []jose.SignatureAlgorithm{jose.HS256})
+	if err != nil {
+		return claims{}, err
+	}
+
+	var c claims
+	if err := parsed.Claims([]byte(tokenKey), &c); err != nil {
+		return claims{}, err
+	}
+
+	expected := jwt.Expected{AnyAudience: jwt.Audience{k.name}, Time: now}
+	if err := c.ValidateWithLeeway(expected, 0); err != nil {
+		return claims{}, err
+	}
+
+	return c, nil
+}
+
+func (p *provider) issueIDToken(g grant, now time.Time) (string, error) {
+	c := accessToken.newClaims(g.Subject, ClientID, now)
 	c.Issuer = p.Issuer
 	c.Nonce = g.nonce
+
 	if slices.Contains(g.Scopes, "profile") {
 		c.Name = "Demo user"
 	}
@@ -95,5 +120,5 @@ func (p *provider) idToken(g grant, now time.Time) (string, error) {
 		c.Email = User + "@example.com"
 	}
 
-	return c.sign(jose.SigningKey{Algorithm: jose.ES256, Key: p.idKey})
+	return c.sign(jose.SigningKey{Algorithm: jose.ES256, Key: p.idTokenKey})
 }

@@ -8,36 +8,29 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
 )
 
-// The one client. Only client credentials need its secret; in the other flows it is a public client.
+// The one client. Only the client credentials flow needs its secret; in the others it is a public client.
 const (
 	ClientID     = "demo"
 	ClientSecret = "demo-client-secret"
 )
 
-// User is the subject of every token that a person approves. That of the others is ClientID.
+// User is the subject of every token that a person approves. Any other token's subject is ClientID.
 const User = "demo-user"
 
-const maxForm = 64 << 10
-
-// Scope is a permission, with the words in which the user is asked for it.
-type Scope struct{ Name, Allows string }
-
-const openID = "openid"
-
-var standardScopes = []Scope{
-	{openID, "Know who you are"}, {"profile", "See your name"}, {"email", "See your email address"}, {"offline_access", "Stay signed in"},
-}
+const (
+	maxFormBytes = 64 << 10
+	codeLifetime = time.Minute
+)
 
 // Config describes a provider.
 type Config struct {
-	// Issuer is the provider's URL. The handler must be given the paths under it.
+	// Issuer is the provider's URL. The handler expects paths that are relative to it.
 	Issuer string
 	// Resource is the name of what the user signs in to.
 	Resource string
@@ -47,11 +40,12 @@ type Config struct {
 
 type provider struct {
 	Config
-	idKey          jose.JSONWebKey
-	codes, devices *waitingRoom
+	idTokenKey jose.JSONWebKey
+	codes      *requestStore
+	devices    *requestStore
 }
 
-// New returns a provider's endpoints.
+// New returns a handler for a provider's endpoints.
 func New(config Config) (http.Handler, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -59,103 +53,71 @@ func New(config Config) (http.Handler, error) {
 	}
 
 	p := &provider{
-		Config: config, codes: newWaitingRoom(time.Minute), devices: newWaitingRoom(deviceLifetime),
-		idKey: jose.JSONWebKey{Key: key, KeyID: "id-" + strings.ToLower(rand.Text()[:8]), Algorithm: string(jose.ES256), Use: "sig"},
+		Config: config,
+		idTokenKey: jose.JSONWebKey{
+			Key:       key,
+			KeyID:     "id-" + strings.ToLower(rand.Text()[:8]),
+			Algorithm: string(jose.ES256),
+			Use:       "sig",
+		},
+		codes:   newRequestStore(codeLifetime),
+		devices: newRequestStore(deviceLifetime),
 	}
 
 	mux := http.NewServeMux()
-	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /.well-known/openid-configuration":       p.describe,
-		"GET /.well-known/oauth-authorization-server": p.describe,
-		"GET /jwks":                  p.publishKeys,
-		"GET /authorize":             p.authorize,
-		"POST /authorize":            p.authorize,
-		"POST /token":                p.token,
-		"POST /device_authorization": p.authorizeDevice,
-		"GET /device":                p.confirmDevice,
-		"POST /device":               p.confirmDevice,
-	} {
-		mux.Handle(pattern, handler)
-	}
+	mux.HandleFunc("GET /.well-known/openid-configuration", p.serveMetadata)
+	mux.HandleFunc("GET /.well-known/oauth-authorization-server", p.serveMetadata)
+	mux.HandleFunc("GET /jwks", p.serveKeys)
+	mux.HandleFunc("GET /authorize", p.authorize)
+	mux.HandleFunc("POST /authorize", p.authorize)
+	mux.HandleFunc("POST /token", p.serveToken)
+	mux.HandleFunc("POST /device_authorization", p.authorizeDevice)
+	mux.HandleFunc("GET /device", p.confirmDevice)
+	mux.HandleFunc("POST /device", p.confirmDevice)
 
-	return http.MaxBytesHandler(mux, maxForm), nil
+	return http.MaxBytesHandler(mux, maxFormBytes), nil
 }
 
-func (p *provider) describe(w http.ResponseWriter, _ *http.Request) {
-	reply(w, http.StatusOK, struct {
-		Issuer        string   `json:"issuer"`
-		Authorization string   `json:"authorization_endpoint"`
-		Token         string   `json:"token_endpoint"`
-		Device        string   `json:"device_authorization_endpoint"`
-		Keys          string   `json:"jwks_uri"`
-		Scopes        []string `json:"scopes_supported"`
-		Responses     []string `json:"response_types_supported"`
-		Grants        []string `json:"grant_types_supported"`
-		Challenges    []string `json:"code_challenge_methods_supported"`
-		ClientAuth    []string `json:"token_endpoint_auth_methods_supported"`
-		Subjects      []string `json:"subject_types_supported"`
-		Algorithms    []string `json:"id_token_signing_alg_values_supported"`
-	}{
-		Issuer: p.Issuer, Authorization: p.Issuer + "/authorize", Token: p.Issuer + "/token",
-		Device: p.Issuer + "/device_authorization", Keys: p.Issuer + "/jwks",
-		Scopes: namesOf(p.knownScopes()), Responses: []string{"code"}, Challenges: []string{"S256"},
-		Grants:     []string{codeGrant, refreshGrant, clientGrant, deviceGrant},
-		ClientAuth: []string{"none", "client_secret_basic", "client_secret_post"},
-		Subjects:   []string{"public"}, Algorithms: []string{p.idKey.Algorithm},
+// metadata is the discovery document.
+type metadata struct {
+	Issuer                string   `json:"issuer"`
+	AuthorizationEndpoint string   `json:"authorization_endpoint"`
+	TokenEndpoint         string   `json:"token_endpoint"`
+	DeviceEndpoint        string   `json:"device_authorization_endpoint"`
+	JWKSURI               string   `json:"jwks_uri"`
+	Scopes                []string `json:"scopes_supported"`
+	ResponseTypes         []string `json:"response_types_supported"`
+	GrantTypes            []string `json:"grant_types_supported"`
+	ChallengeMethods      []string `json:"code_challenge_methods_supported"`
+	ClientAuthMethods     []string `json:"token_endpoint_auth_methods_supported"`
+	SubjectTypes          []string `json:"subject_types_supported"`
+	SigningAlgorithms     []string `json:"id_token_signing_alg_values_supported"`
+}
+
+func (p *provider) serveMetadata(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, metadata{
+		Issuer:                p.Issuer,
+		AuthorizationEndpoint: p.Issuer + "/authorize",
+		TokenEndpoint:         p.Issuer + "/token",
+		DeviceEndpoint:        p.Issuer + "/device_authorization",
+		JWKSURI:               p.Issuer + "/jwks",
+		Scopes:                scopeNames(p.knownScopes()),
+		ResponseTypes:         []string{"code"},
+		GrantTypes:            []string{codeGrant, refreshGrant, clientGrant, deviceGrant},
+		ChallengeMethods:      []string{"S256"},
+		ClientAuthMethods:     []string{"none", "client_secret_basic", "client_secret_post"},
+		SubjectTypes:          []string{"public"},
+		SigningAlgorithms:     []string{p.idTokenKey.Algorithm},
 	})
 }
 
-func (p *provider) publishKeys(w http.ResponseWriter, _ *http.Request) {
-	reply(w, http.StatusOK, jose.JSONWebKeySet{Keys: []jose.JSONWebKey{p.idKey.Public()}})
+func (p *provider) serveKeys(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, jose.JSONWebKeySet{Keys: []jose.JSONWebKey{p.idTokenKey.Public()}})
 }
 
-func (p *provider) knownScopes() []Scope { return slices.Concat(p.Scopes, standardScopes) }
-
-// scopesFor reads a request's scope parameter.
-func (p *provider) scopesFor(parameter string) ([]Scope, *refusal) {
-	asked := strings.Fields(parameter)
-	if !slices.ContainsFunc(p.Scopes, func(s Scope) bool { return slices.Contains(asked, s.Name) }) {
-		asked = append(asked, p.Scopes[0].Name)
-	}
-
-	known := p.knownScopes()
-	if names := namesOf(known); !includes(names, asked) {
-		return nil, &refusal{"invalid_scope", "The scopes are " + strings.Join(names, ", ") + "."}
-	}
-	return slices.DeleteFunc(known, func(s Scope) bool { return !slices.Contains(asked, s.Name) }), nil
-}
-
-func includes(all, some []string) bool {
-	return !slices.ContainsFunc(some, func(name string) bool { return !slices.Contains(all, name) })
-}
-
-func namesOf(scopes []Scope) (names []string) {
-	for _, scope := range scopes {
-		names = append(names, scope.Name)
-	}
-	return names
-}
-
-// refusal is an error of RFC 6749.
-type refusal struct {
-	Code        string `json:"error"`
-	Description string `json:"error_description"`
-}
-
-const invalidClient = "invalid_client"
-
-func (r *refusal) write(w http.ResponseWriter) {
-	status := http.StatusBadRequest
-	if r.Code == invalidClient {
-		status = http.StatusUnauthorized
-		w.Header().Set("WWW-Authenticate", `Basic realm="demo"`)
-	}
-	reply(w, status, r)
-}
-
-func reply[T any](w http.ResponseWriter, status int, body T) {
+func writeJSON[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // The client has gone.
+	_ = json.NewEncoder(w).Encode(body) // It fails only if the client has gone.
 }

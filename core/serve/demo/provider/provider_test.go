@@ -20,6 +20,8 @@ import (
 	"a2adesk/core/testkit/official"
 )
 
+const formContentType = "Content-Type: application/x-www-form-urlencoded"
+
 // app is a client that has configured itself by discovery.
 type app struct {
 	*testing.T
@@ -29,7 +31,11 @@ type app struct {
 
 func start(t *testing.T, scopes ...string) app {
 	server := httptest.NewUnstartedServer(nil)
-	handler, err := New(Config{"http://" + server.Listener.Addr().String(), "A <shop>", []Scope{{"read", "Read"}, {"write", "Write"}}})
+	handler, err := New(Config{
+		Issuer:   "http://" + server.Listener.Addr().String(),
+		Resource: "A <shop>",
+		Scopes:   []Scope{{"read", "Read"}, {"write", "Write"}},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,14 +45,23 @@ func start(t *testing.T, scopes ...string) app {
 	t.Cleanup(server.Close)
 	_, body := official.Fetch(t, http.MethodGet, server.URL+"/.well-known/openid-configuration", "")
 	doc := jsondoc.MustParse(body)
-	return app{t, oauth2.Config{ClientID: ClientID, RedirectURL: "http://127.0.0.1:9/back?app=1", Scopes: scopes, Endpoint: oauth2.Endpoint{
-		AuthURL: doc.Get("authorization_endpoint").Str(), TokenURL: doc.Get("token_endpoint").Str(), DeviceAuthURL: doc.Get("device_authorization_endpoint").Str(),
-	}}, doc}
+	config := oauth2.Config{
+		ClientID:    ClientID,
+		RedirectURL: "http://127.0.0.1:9/back?app=1",
+		Scopes:      scopes,
+		Endpoint: oauth2.Endpoint{
+			AuthURL:       doc.Get("authorization_endpoint").Str(),
+			TokenURL:      doc.Get("token_endpoint").Str(),
+			DeviceAuthURL: doc.Get("device_authorization_endpoint").Str(),
+		},
+	}
+
+	return app{T: t, Config: config, discovered: doc}
 }
 
 // press presses a button, and returns what the browser is sent on with.
 func (a app) press(address, button string) (status int, back url.Values) {
-	status, header, _ := official.Exchange(a.T, http.MethodPost, address, "decision="+button, "Content-Type: application/x-www-form-urlencoded")
+	status, header, _ := official.Exchange(a.T, http.MethodPost, address, "decision="+button, formContentType)
 	location, _ := url.Parse(header.Get("Location"))
 	return status, location.Query()
 }
@@ -58,7 +73,7 @@ func (a app) grants(token *oauth2.Token, err error) func(subject string, scopes 
 			a.Fatal(err)
 		}
 
-		access, err := Check(token.AccessToken)
+		access, err := VerifyAccessToken(token.AccessToken)
 		if err != nil || access.Subject != subject || !slices.Equal(access.Scopes, scopes) || time.Until(token.Expiry).Round(time.Minute) != 5*time.Minute {
 			a.Errorf("got %+v until %v, %v", access, token.Expiry, err)
 		}
@@ -78,7 +93,8 @@ func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
 	verifier := oauth2.GenerateVerifier()
 	address := a.AuthCodeURL("a&b <c>", oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("nonce", "n1"))
 	status, shown := official.Fetch(t, http.MethodGet, address+"&decision=allow", "")
-	if status != http.StatusOK || !strings.Contains(shown, "A &lt;shop&gt;") || !strings.Contains(shown, "<code>write</code>") || !strings.Contains(shown, ">Deny<") {
+	if status != http.StatusOK || !strings.Contains(shown, "A &lt;shop&gt;") ||
+		!strings.Contains(shown, "<code>write</code>") || !strings.Contains(shown, ">Deny<") {
 		t.Fatalf("got %d: %s", status, shown)
 	}
 
@@ -96,8 +112,9 @@ func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
 	var id claims
 	_, published := official.Fetch(t, http.MethodGet, a.discovered.Get("jwks_uri").Str(), "")
 	parsed, err := jwt.ParseSigned(token.Extra("id_token").(string), []jose.SignatureAlgorithm{jose.ES256})
-	if err := errors.Join(err, json.Unmarshal([]byte(published), &keys), parsed.Claims(keys, &id),
-		id.Validate(jwt.Expected{Issuer: a.discovered.Get("issuer").Str(), Subject: User, AnyAudience: jwt.Audience{ClientID}})); err != nil || id.Nonce != "n1" || !keys.Keys[0].IsPublic() {
+	expected := jwt.Expected{Issuer: a.discovered.Get("issuer").Str(), Subject: User, AnyAudience: jwt.Audience{ClientID}}
+	err = errors.Join(err, json.Unmarshal([]byte(published), &keys), parsed.Claims(keys, &id), id.Validate(expected))
+	if err != nil || id.Nonce != "n1" || !keys.Keys[0].IsPublic() {
 		t.Errorf("the ID token has %+v, %v", id, err)
 	}
 
@@ -112,7 +129,8 @@ func TestACodeGivesTokensOnceAndTheyRefresh(t *testing.T) {
 
 	for scope, want := range map[string]string{"write": `"scope":"write"`, "write+read": "invalid_scope"} {
 		form := "grant_type=refresh_token&client_id=demo&scope=" + scope + "&refresh_token=" + token.RefreshToken
-		if _, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, form, "Content-Type: application/x-www-form-urlencoded"); !strings.Contains(got, want) {
+		_, got := official.Fetch(t, http.MethodPost, a.Endpoint.TokenURL, form, formContentType)
+		if !strings.Contains(got, want) {
 			t.Errorf("refreshing for %s: %s", scope, got)
 		}
 	}
@@ -124,14 +142,15 @@ func TestAuthorizationRefusals(t *testing.T) {
 	changed := func(name, value string) string {
 		return a.AuthCodeURL("s", oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam(name, value))
 	}
-	for _, c := range [][4]string{
+	for _, c := range []struct{ param, value, button, want string }{
 		{"state", "s", "deny", "access_denied"},
 		{"code_challenge", "", "allow", "invalid_request"},
 		{"code_challenge_method", "plain", "allow", "invalid_request"},
 		{"response_type", "token", "allow", "unsupported_response_type"},
 		{"scope", "admin", "allow", "invalid_scope"},
 	} {
-		if _, back := a.press(changed(c[0], c[1]), c[2]); back.Get("error") != c[3] || back.Get("state") != "s" || back.Has("code") {
+		_, back := a.press(changed(c.param, c.value), c.button)
+		if back.Get("error") != c.want || back.Get("state") != "s" || back.Has("code") {
 			t.Errorf("%q: came back with %v", c, back)
 		}
 	}
@@ -145,10 +164,15 @@ func TestAuthorizationRefusals(t *testing.T) {
 		}
 	}
 
-	for _, wrong := range [][2]string{{"code_verifier", oauth2.GenerateVerifier()}, {"redirect_uri", "http://127.0.0.1:9/else"}} {
+	for _, wrong := range []struct{ param, value string }{
+		{"code_verifier", oauth2.GenerateVerifier()},
+		{"redirect_uri", "http://127.0.0.1:9/else"},
+	} {
 		_, back := a.press(changed("state", "s"), "allow")
-		if got := refusalOf(a.Exchange(t.Context(), back.Get("code"), oauth2.VerifierOption(verifier), oauth2.SetAuthURLParam(wrong[0], wrong[1]))); got != invalidGrant {
-			t.Errorf("with another %s: %s", wrong[0], got)
+		override := oauth2.SetAuthURLParam(wrong.param, wrong.value)
+		got := refusalOf(a.Exchange(t.Context(), back.Get("code"), oauth2.VerifierOption(verifier), override))
+		if got != invalidGrant {
+			t.Errorf("with another %s: %s", wrong.param, got)
 		}
 	}
 }
@@ -170,15 +194,15 @@ func TestClientCredentialsNeedTheSecret(t *testing.T) {
 }
 
 func TestTokensAndCodesExpire(t *testing.T) {
-	old, _ := accessToken.write(Access{Subject: User}, time.Now().Add(-301*time.Second))
-	refresh, _ := refreshToken.write(Access{Subject: User}, time.Now())
+	old, _ := accessToken.issue(Access{Subject: User}, time.Now().Add(-301*time.Second))
+	refresh, _ := refreshToken.issue(Access{Subject: User}, time.Now())
 	for token, want := range map[string]string{old: "has expired", refresh: "not valid", old + "A": "not valid", "": "not valid"} {
-		if _, err := Check(token); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := VerifyAccessToken(token); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 
-	p := provider{codes: newWaitingRoom(-time.Second), devices: newWaitingRoom(-time.Second)}
+	p := provider{codes: newRequestStore(-time.Second), devices: newRequestStore(-time.Second)}
 	_, code := p.redeemCode(url.Values{"code": {p.codes.add(request{decision: allowed})}})
 	_, device := p.redeemDevice(url.Values{"device_code": {p.devices.add(request{})}})
 	if !strings.Contains(code.Description, "expired") || device.Code != "expired_token" {

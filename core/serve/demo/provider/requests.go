@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-const maxWaiting = 256
+const maxRequests = 256
 
 type decision string
 
@@ -17,68 +17,82 @@ const (
 	denied    decision = "deny"
 )
 
-// request is a sign-in that has not yet become a token.
+// request is a sign-in that has not yet been exchanged for a token.
 type request struct {
 	code     string
 	expires  time.Time
 	scopes   []Scope
 	decision decision
-	// Of an authorization code.
-	redirect, challenge, nonce string
-	// Of a device.
+
+	// These are set in the authorization code flow.
+	redirectURI   string
+	codeChallenge string
+	nonce         string
+
+	// userCode is set in the device flow.
 	userCode string
 }
 
-func (r request) expired() bool { return time.Now().After(r.expires) }
+func (r request) expired() bool {
+	return time.Now().After(r.expires)
+}
 
-// waitingRoom remembers the latest requests.
-type waitingRoom struct {
+// requestStore keeps the latest requests.
+type requestStore struct {
 	lifetime time.Duration
 
 	mu       sync.Mutex
 	requests []request
 }
 
-func newWaitingRoom(lifetime time.Duration) *waitingRoom { return &waitingRoom{lifetime: lifetime} }
+func newRequestStore(lifetime time.Duration) *requestStore {
+	return &requestStore{lifetime: lifetime}
+}
 
-func (w *waitingRoom) add(r request) (code string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+func (s *requestStore) add(r request) (code string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	if len(s.requests) == maxRequests {
+		s.requests = s.requests[1:]
+	}
 
 	r.code = rand.Text()
-	r.expires = time.Now().Add(w.lifetime)
-	w.requests = append(w.requests[max(0, len(w.requests)+1-maxWaiting):], r)
+	r.expires = time.Now().Add(s.lifetime)
+	s.requests = append(s.requests, r)
+
 	return r.code
 }
 
-// collect finds a request by its code. One that has been decided can be collected only once.
-func (w *waitingRoom) collect(code string) (r request, found bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+// take finds a request by its code. It removes one that has been decided, so that its code works only once.
+func (s *requestStore) take(code string) (request, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	i := slices.IndexFunc(w.requests, func(r request) bool { return r.code == code })
+	i := slices.IndexFunc(s.requests, func(r request) bool { return r.code == code })
 	if i < 0 {
-		return r, false
+		return request{}, false
 	}
 
-	r = w.requests[i]
-	if r.decision != undecided {
-		w.requests = slices.Delete(w.requests, i, i+1)
+	found := s.requests[i]
+	if found.decision != undecided {
+		s.requests = slices.Delete(s.requests, i, i+1)
 	}
 
-	return r, true
+	return found, true
 }
 
-// decide records a decision, which may be none yet, on a device's request that is still open.
-func (w *waitingRoom) decide(userCode string, made decision) (request, bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+// decide finds a device's request that is still open, and records the choice, which may be undecided.
+func (s *requestStore) decide(userCode string, choice decision) (request, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
-	for i, r := range w.requests {
+	for i, r := range s.requests {
 		if r.userCode == userCode && r.decision == undecided && !r.expired() {
-			w.requests[i].decision = made
+			s.requests[i].decision = choice
 			return r, true
 		}
 	}
+
 	return request{}, false
 }

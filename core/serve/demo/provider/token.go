@@ -13,114 +13,132 @@ const (
 	refreshGrant = "refresh_token"
 	clientGrant  = "client_credentials"
 	deviceGrant  = "urn:ietf:params:oauth:grant-type:device_code"
-
-	invalidGrant = "invalid_grant"
 )
 
-// grant is what a client has shown that it may have.
+// grant is the access that a client has proved it may have.
 type grant struct {
 	Access
 	nonce string
-	// refreshToken is the one that was redeemed, if any. It stays good, with all of its scopes.
+	// refreshToken is the one that was redeemed, if any. It stays valid, with all of its scopes.
 	refreshToken string
 }
 
-type tokens struct {
-	Access    string `json:"access_token"`
-	Type      string `json:"token_type"`
-	ExpiresIn int    `json:"expires_in"`
-	Scope     string `json:"scope"`
-	Refresh   string `json:"refresh_token,omitempty"`
-	ID        string `json:"id_token,omitempty"`
+type tokenResponse struct {
+	AccessToken  string `json:"access_token"`
+	TokenType    string `json:"token_type"`
+	ExpiresIn    int    `json:"expires_in"`
+	Scope        string `json:"scope"`
+	RefreshToken string `json:"refresh_token,omitempty"`
+	IDToken      string `json:"id_token,omitempty"`
 }
 
-func (p *provider) token(w http.ResponseWriter, r *http.Request) {
-	granted, refused := p.redeem(r)
-	if refused != nil {
-		refused.write(w)
+func (p *provider) serveToken(w http.ResponseWriter, r *http.Request) {
+	granted, oauthErr := p.redeem(r)
+	if oauthErr != nil {
+		oauthErr.write(w)
 		return
 	}
 
-	issued, err := p.issue(granted, time.Now())
+	tokens, err := p.issueTokens(granted, time.Now())
 	if err != nil {
-		reply(w, http.StatusInternalServerError, refusal{"server_error", err.Error()})
+		writeJSON(w, http.StatusInternalServerError, newError("server_error", err.Error()))
 		return
 	}
 
-	reply(w, http.StatusOK, issued)
+	writeJSON(w, http.StatusOK, tokens)
 }
 
-func (p *provider) redeem(r *http.Request) (grant, *refusal) {
-	kind := r.PostFormValue("grant_type")
-	if refused := checkClient(r, kind == clientGrant); refused != nil {
-		return grant{}, refused
+func (p *provider) redeem(r *http.Request) (grant, *oauthError) {
+	grantType := r.PostFormValue("grant_type")
+	if oauthErr := checkClient(r, grantType == clientGrant); oauthErr != nil {
+		return grant{}, oauthErr
 	}
 
-	switch kind {
+	switch grantType {
 	case codeGrant:
 		return p.redeemCode(r.PostForm)
 	case deviceGrant:
 		return p.redeemDevice(r.PostForm)
 	case refreshGrant:
-		return redeemRefresh(r.PostForm)
+		return redeemRefreshToken(r.PostForm)
 	case clientGrant:
-		scopes, refused := p.scopesFor(r.PostForm.Get("scope"))
-		return grant{Access: Access{ClientID, namesOf(scopes)}}, refused
+		scopes, oauthErr := p.parseScopes(r.PostForm.Get("scope"))
+		return grant{Access: newAccess(ClientID, scopes)}, oauthErr
+	default:
+		return grant{}, newError("unsupported_grant_type", "The discovery document lists the grant types.")
 	}
-
-	return grant{}, &refusal{"unsupported_grant_type", "The discovery document lists the grant types."}
 }
 
-func checkClient(r *http.Request, needsSecret bool) *refusal {
+// checkClient authenticates the client. A secret that is given must be right, even if none is needed.
+func checkClient(r *http.Request, needsSecret bool) *oauthError {
 	id, secret, inHeader := r.BasicAuth()
 	if !inHeader {
 		id = r.PostFormValue("client_id")
 		secret = r.PostFormValue("client_secret")
 	}
 
-	switch {
-	case id != ClientID:
-		return &refusal{invalidClient, "The client id is " + ClientID + "."}
-	case secret != ClientSecret && (needsSecret || secret != ""):
-		return &refusal{invalidClient, "The client secret is missing or wrong."}
+	if id != ClientID {
+		return newError(invalidClient, "The client id is "+ClientID+".")
+	}
+
+	mustMatch := needsSecret || secret != ""
+	if mustMatch && secret != ClientSecret {
+		return newError(invalidClient, "The client secret is missing or wrong.")
 	}
 
 	return nil
 }
 
-func redeemRefresh(form url.Values) (grant, *refusal) {
-	access, err := refreshToken.read(form.Get("refresh_token"), time.Now())
+func redeemRefreshToken(form url.Values) (grant, *oauthError) {
+	token := form.Get("refresh_token")
+	access, err := refreshToken.verify(token, time.Now())
 	if err != nil {
-		return grant{}, &refusal{invalidGrant, "Sign in again: " + err.Error() + "."}
+		return grant{}, newError(invalidGrant, "Sign in again: "+err.Error()+".")
 	}
 
-	if asked := strings.Fields(form.Get("scope")); !includes(access.Scopes, asked) {
-		return grant{}, &refusal{"invalid_scope", "A refresh cannot add scopes."}
-	} else if len(asked) > 0 {
-		access.Scopes = asked
+	requested := strings.Fields(form.Get("scope"))
+	if !containsAll(access.Scopes, requested) {
+		return grant{}, newError("invalid_scope", "A refresh cannot add scopes.")
+	}
+	if len(requested) > 0 {
+		access.Scopes = requested
 	}
 
-	return grant{Access: access, refreshToken: form.Get("refresh_token")}, nil
+	return grant{Access: access, refreshToken: token}, nil
 }
 
-func (p *provider) issue(g grant, now time.Time) (tokens, error) {
-	issued := tokens{Type: "Bearer", ExpiresIn: int(accessToken.lifetime.Seconds()), Scope: strings.Join(g.Scopes, " "), Refresh: g.refreshToken}
-	var err error
-	issued.Access, err = accessToken.write(g.Access, now)
-	if err != nil || g.Subject != User {
-		return issued, err
+func (p *provider) issueTokens(g grant, now time.Time) (tokenResponse, error) {
+	token, err := accessToken.issue(g.Access, now)
+	if err != nil {
+		return tokenResponse{}, err
 	}
 
-	if issued.Refresh == "" {
-		issued.Refresh, err = refreshToken.write(g.Access, now)
+	tokens := tokenResponse{
+		AccessToken:  token,
+		TokenType:    "Bearer",
+		ExpiresIn:    int(accessToken.lifetime.Seconds()),
+		Scope:        strings.Join(g.Scopes, " "),
+		RefreshToken: g.refreshToken,
+	}
+
+	// A client that acts for itself gets no refresh token or ID token.
+	if g.Subject != User {
+		return tokens, nil
+	}
+
+	if tokens.RefreshToken == "" {
+		tokens.RefreshToken, err = refreshToken.issue(g.Access, now)
 		if err != nil {
-			return issued, err
+			return tokenResponse{}, err
 		}
 	}
 
-	if slices.Contains(g.Scopes, openID) {
-		issued.ID, err = p.idToken(g, now)
+	if slices.Contains(g.Scopes, openIDScope) {
+		tokens.IDToken, err = p.issueIDToken(g, now)
+		if err != nil {
+			return tokenResponse{}, err
+		}
 	}
 
-	return issued, err
+	return tokens, nil
 }

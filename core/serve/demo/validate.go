@@ -1,0 +1,73 @@
+package demo
+
+import (
+	"cmp"
+	"strings"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema"
+)
+
+// requireValidInput reports whether the task's input is valid. If not, it asks for the fields that are missing
+// or wrong. A wrong value rejects the task instead unless mayAskAgain is set, which it is not for data in
+// the first message.
+func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool {
+	problems, err := contract.Validate(t.input)
+	if err != nil {
+		t.reject("The input could not be checked: " + err.Error())
+		return false
+	}
+	if len(problems) == 0 {
+		return true
+	}
+
+	needed := map[string]bool{}
+	var mistakes []string
+	for _, problem := range problems {
+		if keys := jsondoc.Keys(problem.Pointer); len(keys) > 0 {
+			needed[keys[0]] = true
+		}
+
+		isMissingField := problem.Message == schema.Required && strings.Count(problem.Pointer, "/") <= 1
+		if !isMissingField {
+			mistakes = append(mistakes, problem.String())
+		}
+	}
+
+	fields := contract.Doc.Get("properties").MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
+		if !needed[name] {
+			return nil
+		}
+		return field
+	})
+
+	canAsk := mayAskAgain && fields.Len() > 0
+	if len(mistakes) > 0 && !canAsk {
+		t.reject("The input does not match the skill's schema. " + strings.Join(mistakes, "; "))
+		return false
+	}
+
+	askForFields(t, contract, fields, mistakes)
+	return false
+}
+
+func askForFields(t *task, contract *card.Contract, fields *jsondoc.Value, mistakes []string) {
+	var titles []string
+	for _, field := range fields.Members() {
+		title := cmp.Or(field.Value.Get("title").Str(), field.Key)
+		titles = append(titles, strings.ToLower(title))
+	}
+
+	question := "I still need: " + strings.Join(titles, ", ") + "."
+	if len(mistakes) > 0 {
+		question = strings.Join(mistakes, ". ") + ". " + question
+	}
+
+	var definitions *jsondoc.Value
+	if strings.Contains(fields.String(), `"$ref"`) {
+		definitions = contract.Doc.Get("$defs")
+	}
+
+	t.ask(question, fields, definitions)
+}
