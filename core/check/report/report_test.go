@@ -45,7 +45,9 @@ func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
 		}
 
 		text := report.Text(reports, finding.Error)
-		if strings.Count(text, "\n") != strings.Count(report.Text(harmless, finding.Error), "\n") || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
+		wantLines := strings.Count(report.Text(harmless, finding.Error), "\n")
+		hasControl := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' })
+		if strings.Count(text, "\n") != wantLines || hasControl {
 			t.Errorf("the text is %q", text)
 		}
 		if err := xml.Unmarshal([]byte(report.JUnit(reports, finding.Error)), new(struct{})); err != nil {
@@ -58,7 +60,10 @@ func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
 }
 
 func TestAWarningFailsOnlyIfThatIsAskedFor(t *testing.T) {
-	for failOn, want := range map[finding.Severity]string{finding.Error: `tests="4" failures="0" errors="0" skipped="1"`, finding.Warning: `tests="4" failures="2" errors="0" skipped="1"`} {
+	for failOn, want := range map[finding.Severity]string{
+		finding.Error:   `tests="4" failures="0" errors="0" skipped="1"`,
+		finding.Warning: `tests="4" failures="2" errors="0" skipped="1"`,
+	} {
 		if got := report.JUnit(reportOf("x"), failOn); !strings.Contains(got, want) {
 			t.Errorf("on %s:\n%s", failOn, got)
 		}

@@ -80,12 +80,19 @@ func draft(t *testing.T, planner llm.Planner, input string, pages ...page) *exch
 func TestAPlanIsReadHoweverTheModelWrapsIt(t *testing.T) {
 	const want = `{"id":"sky","agent":"Sky","skill":"work","reason":"the model says: rain: *maybe*","input":{"days":3}} ` +
 		`{"id":"sky-2","agent":"sky","reason":"the model says: nothing","text":"Again\n😀","after":["sky"]}`
-	for _, reply := range []string{validPlan, "Here it is:\n```json\n" + validPlan + "\n```\nEnjoy!", `<think>Maybe {"steps":[]}</think>` + validPlan, "For {you}: " + validPlan + " {done}"} {
+	for _, reply := range []string{
+		validPlan,
+		"Here it is:\n```json\n" + validPlan + "\n```\nEnjoy!",
+		`<think>Maybe {"steps":[]}</think>` + validPlan,
+		"For {you}: " + validPlan + " {done}",
+	} {
 		e := draft(t, llm.Planner{}, `{"city":"Oslo"}`, completion(reply))
 		if e.err != nil || len(e.requests) != 1 || fmt.Sprint(e.plan.Steps[0].Doc(), " ", e.plan.Steps[1].Doc()) != want {
 			t.Fatalf("%q gives %+v, %+v", reply, e.plan, e.err)
 		}
-		if sent := e.bodies[0]; !strings.Contains(sent, "Will it rain?") || !strings.Contains(sent, "inputSchema") || strings.Contains(sent, "Oslo") || strings.Contains(sent, "sky.invalid") {
+		sent := e.bodies[0]
+		if !strings.Contains(sent, "Will it rain?") || !strings.Contains(sent, "inputSchema") ||
+			strings.Contains(sent, "Oslo") || strings.Contains(sent, "sky.invalid") {
 			t.Errorf("the model was sent %s", sent)
 		}
 	}
@@ -99,10 +106,13 @@ func TestARefusedPlanGoesBackOnce(t *testing.T) {
 		`{"steps":[{"agent":"Sky","url":"http://other.invalid"}]}`:           "unknown field",
 		`{"steps":[7]}`: "cannot be read", `{"steps":{}}`: "not a JSON object with steps", "} I cannot help {": "not a JSON object", "": "not a JSON object",
 	} {
-		if e := draft(t, llm.Planner{}, "", completion(reply), completion(validPlan)); e.err != nil || len(e.plan.Steps) != 2 || !strings.Contains(e.bodies[1], told) {
+		e := draft(t, llm.Planner{}, "", completion(reply), completion(validPlan))
+		if e.err != nil || len(e.plan.Steps) != 2 || !strings.Contains(e.bodies[1], told) {
 			t.Errorf("%q, repaired, gives %+v after %q", reply, e.err, e.bodies)
 		}
-		if e := draft(t, llm.Planner{}, "", completion(reply)); e.err == nil || e.err.Code != fault.BadReply || len(e.requests) != 2 || len(e.plan.Steps) > 0 {
+
+		e = draft(t, llm.Planner{}, "", completion(reply))
+		if e.err == nil || e.err.Code != fault.BadReply || len(e.requests) != 2 || len(e.plan.Steps) > 0 {
 			t.Errorf("%q, repeated, gives %+v and %+v after %d requests", reply, e.plan, e.err, len(e.requests))
 		}
 	}
@@ -157,7 +167,9 @@ func TestOpenAIsVariablesAreNotRead(t *testing.T) {
 		if e.err != nil {
 			t.Fatal(e.err)
 		}
-		if sent := e.requests[0]; sent.URL.Path != "/v1/chat/completions" || sent.Header.Get("Authorization") != "" || strings.Contains(fmt.Sprint(sent.Header), "ambient") {
+		sent := e.requests[0]
+		if sent.URL.Path != "/v1/chat/completions" || sent.Header.Get("Authorization") != "" ||
+			strings.Contains(fmt.Sprint(sent.Header), "ambient") {
 			t.Errorf("for %q it sent %s %v", path, sent.URL, sent.Header)
 		}
 	}
