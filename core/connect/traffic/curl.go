@@ -14,10 +14,10 @@ import (
 	"a2adesk/core/spec/grpcjson"
 )
 
-// longestArgument is well under the 128 KiB that Linux allows.
-const longestArgument = 32 << 10
+// maxArgumentBytes is well under the 128 KiB that Linux allows.
+const maxArgumentBytes = 32 << 10
 
-// Curl returns a command for a POSIX shell that makes the same request. Of a WebSocket, that is the handshake.
+// Curl returns a POSIX shell command that makes the same request. For a WebSocket, it makes the handshake.
 func (r Record) Curl() (string, error) {
 	body, err := r.Bodies.Request()
 	if err != nil {
@@ -26,43 +26,60 @@ func (r Record) Curl() (string, error) {
 
 	address := r.URL
 	headers := r.Chosen()
-	words := []string{"curl --globoff --path-as-is --no-buffer"}
+	command := "curl --globoff --path-as-is --no-buffer"
+
 	switch r.Kind {
 	case GRPC:
 		body, err = grpcBody(r.URL, body)
 		if err != nil {
 			return "", err
 		}
-		words[0] += " --http2-prior-knowledge --output -"
+		command += " --http2-prior-knowledge --output -"
 	case WebSocket:
 		address = "http" + strings.TrimPrefix(address, "ws")
 		body = ""
-		words[0] = words[0] + " --http1.1 --include"
-		headers = append(headers, Header{"Connection", "Upgrade"}, Header{"Upgrade", "websocket"},
-			Header{"Sec-WebSocket-Version", "13"}, Header{"Sec-WebSocket-Key", base64.StdEncoding.EncodeToString([]byte(rand.Text()[:16]))})
+		headers = append(headers, handshakeHeaders()...)
+		command += " --http1.1 --include"
 	case HTTP, Webhook:
 	}
 
 	if len(r.Redirects) > 0 {
-		words[0] += " --location"
+		command += " --location"
 	}
 	if r.Method != http.MethodGet || body != "" {
-		words[0] += " -X " + human.ShellWord(r.Method)
+		command += " -X " + human.ShellWord(r.Method)
 	}
 
-	words = append(words, "--url "+human.ShellWord(address))
-	for _, h := range headers {
-		words = append(words, "-H "+human.ShellWord(h.Name+": "+h.Value))
+	lines := []string{command, "--url " + human.ShellWord(address)}
+	for _, header := range headers {
+		lines = append(lines, "-H "+human.ShellWord(header.Name+": "+header.Value))
 	}
 
 	switch {
-	case len(body) > longestArgument || !utf8.ValidString(body) || human.Visible(body) != body:
-		words[0], words = "printf -- '"+printfFormat(body)+"' |\n"+words[0], append(words, "--data-binary @-")
+	case !fitsInArgument(body):
+		lines[0] = "printf -- '" + printfFormat(body) + "' |\n" + command
+		lines = append(lines, "--data-binary @-")
 	case body != "":
-		words = append(words, "--data-raw "+human.ShellWord(body))
+		lines = append(lines, "--data-raw "+human.ShellWord(body))
 	}
 
-	return strings.Join(words, " \\\n  "), nil
+	return strings.Join(lines, " \\\n  "), nil
+}
+
+func handshakeHeaders() []Header {
+	key := base64.StdEncoding.EncodeToString([]byte(rand.Text()[:16]))
+
+	return []Header{
+		{"Connection", "Upgrade"},
+		{"Upgrade", "websocket"},
+		{"Sec-WebSocket-Version", "13"},
+		{"Sec-WebSocket-Key", key},
+	}
+}
+
+// fitsInArgument reports whether a body is short and printable enough to be pasted as an argument.
+func fitsInArgument(body string) bool {
+	return len(body) <= maxArgumentBytes && utf8.ValidString(body) && human.Visible(body) == body
 }
 
 func grpcBody(address, json string) (string, error) {
@@ -76,15 +93,18 @@ func grpcBody(address, json string) (string, error) {
 	return string(transport.GRPCBody(message)), err
 }
 
-// printfFormat spells any bytes in printable ASCII, so that pasting them cannot steer a terminal.
+// printfFormat escapes any bytes into printable ASCII, so that pasting them cannot control a terminal.
 func printfFormat(body string) string {
 	var out strings.Builder
 	for _, c := range []byte(body) {
-		if c < ' ' || c >= unicode.MaxASCII || c == '\'' || c == '\\' || c == '%' {
-			fmt.Fprintf(&out, `\%03o`, c)
-		} else {
+		isPrintable := c >= ' ' && c < unicode.MaxASCII
+		isSpecial := c == '\'' || c == '\\' || c == '%'
+		if isPrintable && !isSpecial {
 			out.WriteByte(c)
+		} else {
+			fmt.Fprintf(&out, `\%03o`, c)
 		}
 	}
+
 	return out.String()
 }

@@ -2,9 +2,7 @@
 package traffic
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,7 +10,6 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/secret"
 )
 
 // Kind is how an exchange is carried.
@@ -23,18 +20,12 @@ const (
 	HTTP      Kind = "http"
 	GRPC      Kind = "grpc"
 	WebSocket Kind = "websocket"
-	// Webhook is a request that came to us.
+	// Webhook is an incoming request.
 	Webhook Kind = "webhook"
 )
 
-// Header is one line of headers.
-type Header struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
-
-// Timing is how long the steps of an exchange took. FirstByte and Total count from its start, and
-// the others are zero on a connection that was open already.
+// Timing is how long the steps of an exchange took. FirstByte and Total count from its start.
+// The others are zero on a reused connection.
 type Timing struct {
 	DNS       time.Duration `json:"dns,omitempty"`
 	Connect   time.Duration `json:"connect,omitempty"`
@@ -43,15 +34,16 @@ type Timing struct {
 	Total     time.Duration `json:"total,omitempty"`
 }
 
-// Exchange is a request and its answer, without their bodies. Runs store it as JSON.
+// Exchange is a request and its response, without their bodies.
+// Runs store it as JSON, and their checkpoints as gob, which depends on the names of its fields.
 type Exchange struct {
-	// Title is what it was for, such as "GetTask".
+	// Title says what it was for, such as "GetTask".
 	Title   string    `json:"title"`
 	Kind    Kind      `json:"kind"`
 	Started time.Time `json:"started"`
 	Method  string    `json:"method"`
 	URL     string    `json:"url"`
-	// Headers and ReplyHeaders are the handshake's, on a WebSocket.
+	// On a WebSocket, the request's and the response's headers are those of the handshake.
 	Headers      []Header `json:"headers,omitempty"`
 	Redirects    []string `json:"redirects,omitempty"`
 	Protocol     string   `json:"protocol,omitempty"`
@@ -64,7 +56,7 @@ type Exchange struct {
 	Bytes  int64  `json:"bytes,omitempty"`
 	Timing Timing `json:"timing"`
 	Over   bool   `json:"over,omitempty"`
-	// Note says what was made of a webhook's call.
+	// Note says how a webhook's call was handled.
 	Note  string       `json:"note,omitempty"`
 	Fault *fault.Fault `json:"fault,omitempty"`
 }
@@ -80,24 +72,30 @@ type Frame struct {
 // Bodies gives what an exchange carried. Its methods may read the store.
 type Bodies interface {
 	Request() (string, error)
-	// Frames returns up to count frames from a position on.
+	// Frames returns up to count frames, starting at the index from.
 	Frames(from, count int) ([]Frame, error)
 }
 
 // Record is an exchange with its bodies.
 type Record struct {
-	// ID tells it from the others in the same list.
+	// ID is unique among the records of one list.
 	ID int
 	Exchange
 	Bodies Bodies
 }
 
+// framesPerRead is how many frames EachFrame holds at a time.
+const framesPerRead = 1000
+
 // EachFrame visits the frames that the record counts, reading a few at a time.
 func (r Record) EachFrame(visit func(Frame)) error {
 	for from := 0; from < r.Frames; {
-		frames, err := r.Bodies.Frames(from, min(r.Frames-from, 1000))
-		if len(frames) == 0 || err != nil {
+		frames, err := r.Bodies.Frames(from, min(r.Frames-from, framesPerRead))
+		if err != nil {
 			return err
+		}
+		if len(frames) == 0 {
+			return nil
 		}
 
 		for _, frame := range frames {
@@ -112,81 +110,35 @@ func (r Record) EachFrame(visit func(Frame)) error {
 
 // Outcome is the status in a word or two, such as "200" or "gRPC 5".
 func (e *Exchange) Outcome() string {
-	switch status := Value(slices.Concat(e.Trailers, e.ReplyHeaders), "grpc-status"); {
-	case status == "0":
+	grpcStatus := Value(slices.Concat(e.Trailers, e.ReplyHeaders), "grpc-status")
+
+	switch {
+	case grpcStatus == "0":
 		return "OK"
-	case status != "":
-		return "gRPC " + status
+	case grpcStatus != "":
+		return "gRPC " + grpcStatus
 	case e.Status != 0:
 		return strconv.Itoa(e.Status)
 	case e.Fault != nil:
 		return "Failed"
 	case e.Over:
 		return "Done"
+	default:
+		return "Waiting"
 	}
-
-	return "Waiting"
 }
 
-// StatusLine is the first line of the answer, or empty if none came.
+// StatusLine is the first line of the response, or empty if none came.
 func (e *Exchange) StatusLine() string {
 	if e.Status == 0 {
 		return ""
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s %d %s", e.Protocol, e.Status, http.StatusText(e.Status)))
+
+	line := fmt.Sprintf("%s %d %s", e.Protocol, e.Status, http.StatusText(e.Status))
+	return strings.TrimSpace(line)
 }
-
-// Value returns a header's first value.
-func Value(headers []Header, name string) string {
-	if i := slices.IndexFunc(headers, func(h Header) bool { return strings.EqualFold(h.Name, name) }); i >= 0 {
-		return headers[i].Value
-	}
-	return ""
-}
-
-// Lines writes headers one to a line.
-func Lines(headers []Header) string {
-	lines := make([]string, len(headers))
-	for i, h := range headers {
-		lines[i] = h.Name + ": " + h.Value
-	}
-	return strings.Join(lines, "\n")
-}
-
-// ParseLines reads headers as Lines writes them.
-func ParseLines(text string) (http.Header, error) {
-	header := http.Header{}
-	for line := range strings.Lines(text) {
-		name, value, found := strings.Cut(strings.TrimSpace(line), ":")
-		name = strings.TrimSpace(name)
-		if !found && name == "" {
-			continue
-		}
-		if !found || name == "" || strings.ContainsAny(name, " \t") {
-			return nil, fault.New(fault.Usage, "%q is not a header", cmp.Or(name, strings.TrimSpace(line))).WithHint("Write one to a line, like Accept: application/json")
-		}
-
-		header.Add(name, strings.TrimSpace(value))
-	}
-
-	return header, nil
-}
-
-func headersOf(header http.Header, hide secret.Mask) (headers []Header) {
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		for _, value := range header[name] {
-			headers = append(headers, Header{name, hide.Header(name, value)})
-		}
-	}
-	return headers
-}
-
-// automatic lists the headers that the connection writes for itself.
-var automatic = []string{"host", "content-length", "transfer-encoding", "accept-encoding", "connection", "upgrade", "sec-websocket-key", "sec-websocket-version"}
 
 // Chosen returns the request's headers without those that the connection writes for itself.
 func (e *Exchange) Chosen() []Header {
-	return slices.DeleteFunc(slices.Clone(e.Headers), func(h Header) bool {
-		return strings.HasPrefix(h.Name, ":") || slices.Contains(automatic, strings.ToLower(h.Name))
-	})
+	return slices.DeleteFunc(slices.Clone(e.Headers), Header.isAutomatic)
 }

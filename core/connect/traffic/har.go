@@ -11,17 +11,19 @@ import (
 	"a2adesk/core/base/kv"
 )
 
-// These follow HAR 1.2. Members that start with an underscore are the extensions that browsers use.
+// These types follow HAR 1.2. Members that start with an underscore are browsers' extensions.
 type (
 	harLog struct {
 		Version string     `json:"version"`
 		Creator harCreator `json:"creator"`
 		Entries []harEntry `json:"entries"`
 	}
+
 	harCreator struct {
 		Name    string `json:"name"`
 		Version string `json:"version"`
 	}
+
 	harEntry struct {
 		Started  string             `json:"startedDateTime"`
 		Time     float64            `json:"time"`
@@ -32,6 +34,7 @@ type (
 		Comment  string             `json:"comment"`
 		Messages []harMessage       `json:"_webSocketMessages,omitempty"`
 	}
+
 	harHead struct {
 		HTTPVersion string   `json:"httpVersion"`
 		Cookies     []Header `json:"cookies"`
@@ -39,6 +42,7 @@ type (
 		HeadersSize int      `json:"headersSize"`
 		BodySize    int      `json:"bodySize"`
 	}
+
 	harRequest struct {
 		Method string `json:"method"`
 		URL    string `json:"url"`
@@ -46,6 +50,7 @@ type (
 		Query    []Header `json:"queryString"`
 		PostData *harBody `json:"postData,omitempty"`
 	}
+
 	harResponse struct {
 		Status     int    `json:"status"`
 		StatusText string `json:"statusText"`
@@ -54,14 +59,17 @@ type (
 		RedirectURL string     `json:"redirectURL"`
 		Error       string     `json:"_error,omitempty"`
 	}
+
 	harBody struct {
 		MimeType string `json:"mimeType"`
 		Text     string `json:"text"`
 	}
+
 	harContent struct {
 		Size int `json:"size"`
 		harBody
 	}
+
 	harMessage struct {
 		Type   string  `json:"type"`
 		Time   float64 `json:"time"`
@@ -70,15 +78,27 @@ type (
 	}
 )
 
+const (
+	harTimeLayout = "2006-01-02T15:04:05.000Z07:00"
+	// textOpcode marks a WebSocket message as text.
+	textOpcode = 1
+)
+
 // HAR returns exchanges as an HTTP Archive. The version is this program's.
 func HAR(records []Record, version string) (string, error) {
-	log := harLog{"1.2", harCreator{"A2A Desk", version}, make([]harEntry, len(records))}
+	log := harLog{
+		Version: "1.2",
+		Creator: harCreator{Name: "A2A Desk", Version: version},
+		Entries: make([]harEntry, len(records)),
+	}
+
 	for i, record := range records {
-		var err error
-		log.Entries[i], err = record.harEntry()
+		entry, err := record.harEntry()
 		if err != nil {
 			return "", err
 		}
+
+		log.Entries[i] = entry
 	}
 
 	data, err := kv.Marshal(map[string]harLog{"log": log})
@@ -86,71 +106,136 @@ func HAR(records []Record, version string) (string, error) {
 }
 
 func (r Record) harEntry() (harEntry, error) {
-	request, err := r.Bodies.Request()
+	requestBody, err := r.Bodies.Request()
 	if err != nil {
 		return harEntry{}, err
 	}
 
-	entry := harEntry{Started: r.Started.Format("2006-01-02T15:04:05.000Z07:00"), Comment: strings.TrimSuffix(r.Title+": "+r.Note, ": ")}
-	if r.Kind == WebSocket && request != "" {
-		entry.addMessage(r.Started, Frame{Sent: true, Data: request})
-		request = ""
+	entry := harEntry{
+		Started: r.Started.Format(harTimeLayout),
+		Comment: strings.TrimSuffix(r.Title+": "+r.Note, ": "),
 	}
 
-	replyType := Value(r.ReplyHeaders, "Content-Type")
-	var reply strings.Builder
-	err = r.EachFrame(func(f Frame) {
+	if r.Kind == WebSocket && requestBody != "" {
+		entry.addMessage(r.Started, Frame{Sent: true, Data: requestBody})
+		requestBody = ""
+	}
+
+	isEventStream := strings.HasPrefix(Value(r.ReplyHeaders, "Content-Type"), "text/event-stream")
+	var responseBody strings.Builder
+	err = r.EachFrame(func(frame Frame) {
 		switch {
 		case r.Kind == WebSocket:
-			entry.addMessage(r.Started, f)
-		case strings.HasPrefix(replyType, "text/event-stream"):
-			reply.WriteString("data: " + strings.ReplaceAll(f.Data, "\n", "\ndata: ") + "\n\n")
+			entry.addMessage(r.Started, frame)
+		case isEventStream:
+			responseBody.WriteString("data: " + strings.ReplaceAll(frame.Data, "\n", "\ndata: ") + "\n\n")
 		case r.Kind == GRPC:
-			reply.WriteString(f.Data + "\n")
+			responseBody.WriteString(frame.Data + "\n")
 		default:
-			reply.WriteString(f.Data)
+			responseBody.WriteString(frame.Data)
 		}
 	})
-
-	content := cmp.Or(reply.String(), r.Page)
-
-	head := func(headers []Header, body string) harHead {
-		return harHead{cmp.Or(r.Protocol, "HTTP/1.1"), []Header{}, append([]Header{}, headers...), -1, len(body)}
-	}
-	entry.Request = harRequest{Method: r.Method, URL: r.URL, harHead: head(r.Headers, request), Query: queryOf(r.URL)}
-	if request != "" {
-		entry.Request.PostData = &harBody{Value(r.Headers, "Content-Type"), request}
+	if err != nil {
+		return harEntry{}, err
 	}
 
-	entry.Response = harResponse{
-		Status: r.Status, StatusText: http.StatusText(r.Status), harHead: head(slices.Concat(r.ReplyHeaders, r.Trailers), content),
-		Content: harContent{len(content), harBody{replyType, content}},
+	entry.Request = r.harRequest(requestBody)
+	entry.Response = r.harResponse(responseBody.String())
+	entry.setTimings(r.Timing)
+	return entry, nil
+}
+
+func (r Record) harRequest(body string) harRequest {
+	request := harRequest{
+		Method:  r.Method,
+		URL:     r.URL,
+		harHead: r.harHead(r.Headers, body),
+		Query:   harQuery(r.URL),
+	}
+
+	if body != "" {
+		request.PostData = &harBody{MimeType: Value(r.Headers, "Content-Type"), Text: body}
+	}
+
+	return request
+}
+
+func (r Record) harResponse(body string) harResponse {
+	if body == "" {
+		body = r.Page
+	}
+
+	response := harResponse{
+		Status:     r.Status,
+		StatusText: http.StatusText(r.Status),
+		harHead:    r.harHead(slices.Concat(r.ReplyHeaders, r.Trailers), body),
+		Content: harContent{
+			Size:    len(body),
+			harBody: harBody{MimeType: Value(r.ReplyHeaders, "Content-Type"), Text: body},
+		},
 	}
 
 	if r.Fault != nil {
-		entry.Response.Error = r.Fault.Message
+		response.Error = r.Fault.Message
 	}
 
-	var took []float64
-	for _, step := range r.Timing.Steps() {
-		took = append(took, step.Took.Seconds()*1000)
-		entry.Time = entry.Time + step.Took.Seconds()*1000
-	}
-
-	entry.Timings = map[string]float64{"dns": took[0], "connect": took[1] + took[2], "ssl": took[2], "send": 0, "wait": took[3], "receive": took[4]}
-	return entry, err
+	return response
 }
 
-func (e *harEntry) addMessage(started time.Time, f Frame) {
-	message := harMessage{"receive", float64(started.Add(f.At).UnixMicro()) / 1e6, 1, f.Data}
-	if f.Sent {
+func (r Record) harHead(headers []Header, body string) harHead {
+	return harHead{
+		HTTPVersion: cmp.Or(r.Protocol, "HTTP/1.1"),
+		Cookies:     []Header{},
+		Headers:     nonNil(headers),
+		HeadersSize: -1, // Unknown.
+		BodySize:    len(body),
+	}
+}
+
+func (e *harEntry) addMessage(started time.Time, frame Frame) {
+	message := harMessage{
+		Type:   "receive",
+		Time:   float64(started.Add(frame.At).UnixMicro()) / 1e6,
+		Opcode: textOpcode,
+		Data:   frame.Data,
+	}
+	if frame.Sent {
 		message.Type = "send"
 	}
+
 	e.Messages = append(e.Messages, message)
 }
 
-func queryOf(address string) []Header {
+func (e *harEntry) setTimings(timing Timing) {
+	dns := inMilliseconds(timing.DNS)
+	connect := inMilliseconds(timing.Connect)
+	ssl := inMilliseconds(timing.TLS)
+	wait := inMilliseconds(timing.waiting())
+	receive := inMilliseconds(timing.receiving())
+
+	e.Time = dns + connect + ssl + wait + receive
+	e.Timings = map[string]float64{
+		"dns":     dns,
+		"connect": connect + ssl, // HAR counts the TLS handshake as a part of connecting.
+		"ssl":     ssl,
+		"send":    0,
+		"wait":    wait,
+		"receive": receive,
+	}
+}
+
+func harQuery(address string) []Header {
 	_, query, _ := strings.Cut(address, "?")
 	values, _ := url.ParseQuery(query) // It returns all that it could read.
-	return append([]Header{}, headersOf(http.Header(values), nil)...)
+
+	return nonNil(maskedHeaders(http.Header(values), nil))
+}
+
+// nonNil makes a list encode as [] rather than null, as HAR requires.
+func nonNil(headers []Header) []Header {
+	if headers == nil {
+		return []Header{}
+	}
+
+	return headers
 }

@@ -9,34 +9,42 @@ import (
 	"a2adesk/core/base/secret"
 )
 
-// Tap says whose exchanges are made under a context.
+// Tap says how the exchanges that are made under a context are recorded.
 type Tap struct {
 	// Agent is a saved agent's id, or else its name.
 	Agent string
-	// Topic, if it is set, is a second heading that they can be found under.
+	// Topic is an optional second key under which the exchanges are listed.
 	Topic string
-	// Routine exchanges are listed only if they turn out unlike the one before, so that checking on an
-	// agent does not bury the rest.
+	// Routine exchanges are listed only if their outcome differs from the previous one's, so that health
+	// checks do not bury the rest.
 	Routine bool
-	// Keep is told of the exchange as it begins, is answered and ends, if a run is to store it.
+	// Keep is called when an exchange begins, gets its response and ends. A run sets it to store the exchange.
 	Keep func(Exchange)
-	// Bodies is set if they are stored elsewhere already. It is called as each exchange begins.
+	// Bodies is set if the bodies are stored elsewhere already. It is called as each exchange begins.
 	Bodies func() Bodies
 }
 
 type tapKey struct{}
 
 // With returns a context whose exchanges are recorded as the tap says.
-func With(ctx context.Context, tap Tap) context.Context { return context.WithValue(ctx, tapKey{}, tap) }
+func With(ctx context.Context, tap Tap) context.Context {
+	return context.WithValue(ctx, tapKey{}, tap)
+}
 
-// For returns a context whose exchanges are an agent's.
-func For(ctx context.Context, agent string) context.Context { return With(ctx, Tap{Agent: agent}) }
+// For returns a context whose exchanges are recorded as an agent's.
+func For(ctx context.Context, agent string) context.Context {
+	return With(ctx, Tap{Agent: agent})
+}
 
-// The log lets go of its oldest exchanges beyond these. Those of runs stay with their runs.
+func tapOf(ctx context.Context) Tap {
+	tap, _ := ctx.Value(tapKey{}).(Tap)
+	return tap
+}
+
+// Beyond these limits the log drops its oldest exchanges. A run keeps its own exchanges regardless.
 const (
-	keptExchanges = 5000
-	keptBytes     = 128 << 20
-	keptPage      = 1 << 20
+	maxExchanges = 5000
+	maxLogBytes  = 128 << 20
 )
 
 // Log holds the exchanges since the program started. Its zero value is ready, and it is safe for
@@ -65,47 +73,51 @@ type ExchangeEnded struct {
 	Exchange Exchange
 }
 
-func tapOf(ctx context.Context) Tap {
-	tap, _ := ctx.Value(tapKey{}).(Tap)
-	return tap
+// Mask returns the mask for the context's agent.
+func (l *Log) Mask(ctx context.Context) secret.Mask {
+	return l.Secrets.Of(tapOf(ctx).Agent)
 }
 
-// Mask returns the mask for the agent that a context is about.
-func (l *Log) Mask(ctx context.Context) secret.Mask { return l.Secrets.Of(tapOf(ctx).Agent) }
-
-// Protect adds to the secrets of the agent that a context is about.
+// Protect adds to the secrets of the context's agent.
 func (l *Log) Protect(ctx context.Context, secrets ...string) {
 	l.Secrets.Protect(tapOf(ctx).Agent, secrets...)
 }
 
-// Learn returns the mask for some frames from the agent that a context is about, which may add to it.
+// Learn adds any secrets that some frames reveal to those of the context's agent, and returns its mask.
 func (l *Log) Learn(ctx context.Context, frames []string) secret.Mask {
 	return l.Secrets.Learn(tapOf(ctx).Agent, frames...)
 }
 
-// Watch names password fields of the agent that a context is about.
+// Watch registers password fields of the context's agent, so that their values are masked.
 func (l *Log) Watch(ctx context.Context, fields []string) {
 	l.Secrets.Watch(tapOf(ctx).Agent, fields...)
 }
 
 // Of returns the exchanges of an agent or a topic, oldest first.
-func (l *Log) Of(agent string) (records []Record) {
-	l.each(agent, func(r *Recording) { records = append(records, r.record) })
+func (l *Log) Of(agentOrTopic string) []Record {
+	var records []Record
+	l.each(agentOrTopic, func(r *Recording) {
+		records = append(records, r.record)
+	})
+
 	return records
 }
 
-// Count counts an agent's exchanges.
-func (l *Log) Count(agent string) (count int) {
-	l.each(agent, func(*Recording) { count++ })
+// Count counts the exchanges of an agent or a topic.
+func (l *Log) Count(agentOrTopic string) int {
+	count := 0
+	l.each(agentOrTopic, func(*Recording) { count++ })
+
 	return count
 }
 
-func (l *Log) each(agent string, visit func(*Recording)) {
+func (l *Log) each(agentOrTopic string, visit func(*Recording)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 
 	for _, r := range l.recordings {
-		if r.tap.Agent == agent || r.tap.Topic == agent && agent != "" {
+		hasTopic := agentOrTopic != "" && r.tap.Topic == agentOrTopic
+		if r.tap.Agent == agentOrTopic || hasTopic {
 			visit(r)
 		}
 	}
@@ -113,18 +125,19 @@ func (l *Log) each(agent string, visit func(*Recording)) {
 
 // Clear forgets an agent's exchanges that are over.
 func (l *Log) Clear(agent string) {
-	l.change(func() {
-		l.recordings = slices.DeleteFunc(l.recordings, func(r *Recording) bool {
-			r.listed = r.tap.Agent != agent || !r.record.Over
-			if !r.listed {
-				l.bytes -= r.bytes
+	l.update(func() {
+		for _, r := range l.recordings {
+			if r.tap.Agent == agent && r.record.Over {
+				l.unlist(r)
 			}
-			return !r.listed
-		})
+		}
+
+		l.recordings = slices.DeleteFunc(l.recordings, func(r *Recording) bool { return !r.listed })
 	})
 }
 
-func (l *Log) change(change func()) {
+// update makes a change under the lock, and publishes it.
+func (l *Log) update(change func()) {
 	l.mu.Lock()
 	change()
 	l.mu.Unlock()
@@ -132,37 +145,53 @@ func (l *Log) change(change func()) {
 	l.Events.Publish(LogChanged{})
 }
 
-func (l *Log) add(added *Recording) {
+// add lists a recording. Like the methods below, it needs the lock to be held.
+func (l *Log) add(r *Recording) {
 	l.lastID++
-	held := added.bytes + len(added.request)
-	added.record.ID = l.lastID
-	added.listed = true
-	added.bytes = 0
-	l.recordings = append(l.recordings, added)
-	l.charge(added, held)
+	r.record.ID = l.lastID
+	r.listed = true
+	l.recordings = append(l.recordings, r)
+
+	// What it collected while it was not listed is counted again, this time in the log's total too.
+	size := r.bytes + len(r.request)
+	r.bytes = 0
+	l.addBytes(r, size)
 }
 
-// repeats reports whether an exchange went as the agent's last one with the same address did.
-func (l *Log) repeats(r *Recording) bool {
-	for _, earlier := range slices.Backward(l.recordings) {
-		if a, b := &earlier.record, &r.record; earlier.tap.Agent == r.tap.Agent && a.URL == b.URL && a.Method == b.Method {
-			return a.Outcome() == b.Outcome() && a.Bytes == b.Bytes
+// unlist takes a recording out of the log's total. The caller removes it from the list.
+func (l *Log) unlist(r *Recording) {
+	r.listed = false
+	l.bytes -= r.bytes
+}
+
+// isRepeat reports whether an exchange ended like the agent's previous one with the same method and URL.
+func (l *Log) isRepeat(r *Recording) bool {
+	current := &r.record
+	for _, other := range slices.Backward(l.recordings) {
+		previous := &other.record
+		if other.tap.Agent == r.tap.Agent && previous.URL == current.URL && previous.Method == current.Method {
+			return previous.Outcome() == current.Outcome() && previous.Bytes == current.Bytes
 		}
 	}
+
 	return false
 }
 
-// charge counts bytes that a recording holds, and makes room for them.
-func (l *Log) charge(r *Recording, bytes int) {
+// addBytes counts more bytes that a recording holds, and drops the oldest recordings to make room.
+func (l *Log) addBytes(r *Recording, bytes int) {
 	r.bytes += bytes
 	if r.listed {
 		l.bytes += bytes
 	}
 
-	for len(l.recordings) > keptExchanges || l.bytes > keptBytes && len(l.recordings) > 1 {
-		oldest := l.recordings[0]
-		l.recordings[0], l.recordings = nil, l.recordings[1:]
-		oldest.listed = false
-		l.bytes = l.bytes - oldest.bytes
+	for l.isOverLimit() {
+		l.unlist(l.recordings[0])
+		l.recordings[0] = nil
+		l.recordings = l.recordings[1:]
 	}
+}
+
+func (l *Log) isOverLimit() bool {
+	tooLarge := l.bytes > maxLogBytes && len(l.recordings) > 1
+	return tooLarge || len(l.recordings) > maxExchanges
 }

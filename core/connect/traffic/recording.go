@@ -12,12 +12,24 @@ import (
 	"a2adesk/core/base/secret"
 )
 
-// Recording is an exchange in the making. All that it is told is masked before it is kept.
+const (
+	// maxRecordingBytes is how much of one exchange's frames is kept in memory.
+	maxRecordingBytes = maxLogBytes / 2
+	// maxErrorBodyBytes is how much is kept of a body that is not frames.
+	maxErrorBodyBytes = 1 << 20
+	// frameOverhead is the memory that a frame takes besides its text.
+	frameOverhead = 64
+)
+
+// ErrHungUp ends an exchange that the client no longer needs. It is not recorded as a fault.
+var ErrHungUp = errors.New("the agent is done")
+
+// Recording is an exchange in progress. It masks everything before it keeps it.
 type Recording struct {
 	log *Log
 	tap Tap
-	// concealed names the headers that are masked whatever they are called.
-	concealed []string
+	// secretHeaders names the headers that are masked even if their names do not suggest a credential.
+	secretHeaders []string
 
 	// The log's lock guards these.
 	record  Record
@@ -27,88 +39,108 @@ type Recording struct {
 	listed  bool
 }
 
-// Begin starts to record an exchange, of which the title, kind, method and URL are known.
-func (l *Log) Begin(ctx context.Context, e Exchange, header http.Header, body string) *Recording {
+// Begin starts to record an exchange, whose title, kind, method and URL the caller has set.
+func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, body string) *Recording {
 	tap := tapOf(ctx)
 	r := &Recording{log: l, tap: tap}
-	if e.Kind == Webhook {
+	if exchange.Kind == Webhook {
 		body = l.Secrets.Continue(tap.Agent, body)
 	}
 
-	e.Started, e.URL, e.Headers = time.Now(), r.hide().URL(e.URL), headersOf(header, r.hide())
-	r.record.Exchange = e
+	exchange.Started = time.Now()
+	exchange.URL = r.mask().URL(exchange.URL)
+	exchange.Headers = maskedHeaders(header, r.mask())
+	r.record.Exchange = exchange
+
 	if tap.Bodies == nil {
-		r.record.Bodies, r.request = held{r}, r.hide().Apply(body)
+		r.record.Bodies = memoryBodies{r}
+		r.request = r.mask().Apply(body)
 	} else {
 		r.record.Bodies = tap.Bodies()
 	}
 
-	r.step(func(*Exchange) {
+	list := func(*Exchange) {
 		if !tap.Routine {
 			l.add(r)
 		}
-	}, func(e *Exchange) string { return requestText(e, r.hide().Apply(body)) })
+	}
+	format := func(e *Exchange) string {
+		return requestText(e, r.mask().Apply(body))
+	}
+	r.advance(list, format)
 
 	return r
 }
 
-// hide is asked for each time, since a secret may become known in mid-stream.
-func (r *Recording) hide() secret.Mask { return r.log.Secrets.Of(r.tap.Agent) }
+// mask is looked up each time, since a secret may become known in mid-stream.
+func (r *Recording) mask() secret.Mask {
+	return r.log.Secrets.Of(r.tap.Agent)
+}
 
-// Conceal names more of the request's headers that hold credentials. It comes before Trace.
-func (r *Recording) Conceal(headers []string) { r.concealed = headers }
+// MaskHeaders names more request headers that hold credentials. It must be called before Trace.
+func (r *Recording) MaskHeaders(names []string) {
+	r.secretHeaders = names
+}
 
-// step changes the exchange, and tells those who follow it.
-func (r *Recording) step(change func(*Exchange), text func(*Exchange) string) {
-	var now Exchange
-	r.log.change(func() {
+// advance takes the exchange to its next stage, and notifies the tap, the event bus and the printer.
+func (r *Recording) advance(change func(*Exchange), format func(*Exchange) string) {
+	var snapshot Exchange
+	r.log.update(func() {
 		change(&r.record.Exchange)
-		now = r.record.Exchange
+		snapshot = r.record.Exchange
 	})
 
 	if r.tap.Keep != nil {
-		r.tap.Keep(now)
+		r.tap.Keep(snapshot)
 	}
-	if now.Over {
-		r.log.Events.Publish(ExchangeEnded{Agent: r.tap.Agent, Exchange: now})
+	if snapshot.Over {
+		r.log.Events.Publish(ExchangeEnded{Agent: r.tap.Agent, Exchange: snapshot})
 	}
 	if r.log.Print != nil {
-		r.log.Print(text(&now))
+		r.log.Print(format(&snapshot))
 	}
 }
 
-// Answered records the head of the answer, if there is one.
+// Answered records the status, headers and redirects of the response, which may be nil.
 func (r *Recording) Answered(response *http.Response) {
 	if response == nil {
 		return
 	}
 
-	r.step(func(e *Exchange) {
+	change := func(e *Exchange) {
 		e.Protocol = response.Proto
 		e.Status = response.StatusCode
-		e.ReplyHeaders = headersOf(response.Header, r.hide())
+		e.ReplyHeaders = maskedHeaders(response.Header, r.mask())
+
 		for hop := response.Request; hop != nil && hop.Response != nil; hop = hop.Response.Request {
-			e.Redirects = slices.Insert(e.Redirects, 0, hop.Response.Status+" to "+r.hide().URL(hop.URL.String()))
+			redirect := hop.Response.Status + " to " + r.mask().URL(hop.URL.String())
+			e.Redirects = slices.Insert(e.Redirects, 0, redirect)
 		}
-	}, replyText)
+	}
+	r.advance(change, responseText)
 }
 
 // Received records frames that came together.
-func (r *Recording) Received(frames ...string) { r.carried(false, frames) }
+func (r *Recording) Received(frames ...string) {
+	r.addFrames(frames, false)
+}
 
-// Heard reports whether any frame has been carried.
+// Sent records a frame that was sent on an open socket.
+func (r *Recording) Sent(frame string) {
+	r.addFrames([]string{frame}, true)
+}
+
+// Heard reports whether any frame has been sent or received.
 func (r *Recording) Heard() bool {
 	r.log.mu.Lock()
 	defer r.log.mu.Unlock()
+
 	return r.record.Frames > 0
 }
 
-// Sent records a frame that we sent on an open socket.
-func (r *Recording) Sent(frame string) { r.carried(true, []string{frame}) }
-
-func (r *Recording) carried(sent bool, frames []string) {
-	hide := r.hide()
-	r.log.change(func() {
+func (r *Recording) addFrames(frames []string, sent bool) {
+	mask := r.mask()
+	r.log.update(func() {
 		e := &r.record.Exchange
 		at := time.Since(e.Started)
 		if e.Frames == 0 && e.Timing.FirstByte == 0 {
@@ -116,67 +148,81 @@ func (r *Recording) carried(sent bool, frames []string) {
 		}
 
 		for _, frame := range frames {
-			e.Frames = e.Frames + 1
-			e.Bytes = e.Bytes + int64(len(frame))
-			if r.tap.Bodies == nil && r.bytes < keptBytes/2 {
-				r.frames = append(r.frames, Frame{at, sent, hide.Apply(frame)})
-				r.log.charge(r, len(frame)+64)
+			e.Frames++
+			e.Bytes += int64(len(frame))
+
+			if r.tap.Bodies == nil && r.bytes < maxRecordingBytes {
+				r.frames = append(r.frames, Frame{At: at, Sent: sent, Data: mask.Apply(frame)})
+				r.log.addBytes(r, len(frame)+frameOverhead)
 			}
 		}
 	})
 
-	for i := 0; r.log.Print != nil && i < len(frames); i++ {
-		r.log.Print(frameText(Frame{Sent: sent, Data: r.hide().Apply(frames[i])}))
+	if r.log.Print == nil {
+		return
+	}
+
+	for _, frame := range frames {
+		r.log.Print(frameText(Frame{Sent: sent, Data: r.mask().Apply(frame)}))
 	}
 }
 
-// Page records a body that is not frames.
+// Page records a body that is not frames, such as a gateway's error.
 func (r *Recording) Page(body []byte) {
-	page := r.hide().Apply(string(body))
-	r.log.change(func() {
-		r.record.Page = strings.Clone(page[:min(len(page), keptPage)])
+	masked := r.mask().Apply(string(body))
+	start := masked[:min(len(masked), maxErrorBodyBytes)]
+
+	r.log.update(func() {
+		r.record.Page = strings.Clone(start)
 		r.record.Bytes = int64(len(body))
-		r.log.charge(r, len(r.record.Page))
+		r.log.addBytes(r, len(start))
 	})
 }
 
-// Trailed records the headers that came after the body.
-func (r *Recording) Trailed(trailer http.Header) {
-	r.log.change(func() { r.record.Trailers = headersOf(trailer, r.hide()) })
+// SetTrailers records the headers that came after the body.
+func (r *Recording) SetTrailers(trailer http.Header) {
+	r.log.update(func() {
+		r.record.Trailers = maskedHeaders(trailer, r.mask())
+	})
 }
 
-// Note says what was made of the exchange.
-func (r *Recording) Note(note string) { r.log.change(func() { r.record.Note = note }) }
-
-// ErrHungUp ends an exchange that we had no more need of, which is no fault.
-var ErrHungUp = errors.New("the agent is done")
+// Note records how the exchange was handled.
+func (r *Recording) Note(note string) {
+	r.log.update(func() { r.record.Note = note })
+}
 
 // End records that the exchange is over, with the error that ended it, if any.
 func (r *Recording) End(err error) {
-	r.step(func(e *Exchange) {
-		e.Over, e.Timing.Total = true, time.Since(e.Started)
+	change := func(e *Exchange) {
+		e.Over = true
+		e.Timing.Total = time.Since(e.Started)
+
 		if err != nil && !errors.Is(err, ErrHungUp) {
-			why := fault.From(err)
-			e.Fault = &fault.Fault{Code: why.Code, Message: r.hide().URL(why.Message), Hint: why.Hint}
+			failure := fault.From(err)
+			e.Fault = &fault.Fault{Code: failure.Code, Message: r.mask().URL(failure.Message), Hint: failure.Hint}
 		}
 
-		if r.tap.Routine && !r.log.repeats(r) {
+		if r.tap.Routine && !r.log.isRepeat(r) {
 			r.log.add(r)
 		}
-	}, endText)
+	}
+	r.advance(change, endText)
 }
 
-// held gives the bodies that a recording keeps in memory.
-type held struct{ *Recording }
+// memoryBodies gives the bodies that a recording keeps in memory.
+type memoryBodies struct{ *Recording }
 
-func (h held) Request() (string, error) { return h.request, nil }
+func (b memoryBodies) Request() (string, error) { return b.request, nil }
 
-func (h held) Frames(from, count int) ([]Frame, error) {
-	h.log.mu.Lock()
-	defer h.log.mu.Unlock()
+func (b memoryBodies) Frames(from, count int) ([]Frame, error) {
+	b.log.mu.Lock()
+	defer b.log.mu.Unlock()
 
-	if from >= len(h.frames) && from < h.record.Frames {
-		return nil, fault.New(fault.Usage, "Only the first %d MiB of an exchange that is not a run's are kept", keptBytes>>21)
+	kept := len(b.frames)
+	if from >= kept && from < b.record.Frames {
+		const format = "Only the first %d MiB of an exchange that is not a run's are kept"
+		return nil, fault.New(fault.Usage, format, maxRecordingBytes>>20)
 	}
-	return h.frames[min(from, len(h.frames)):min(from+count, len(h.frames))], nil
+
+	return b.frames[min(from, kept):min(from+count, kept)], nil
 }

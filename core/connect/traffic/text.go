@@ -8,55 +8,60 @@ import (
 	"a2adesk/core/base/human"
 )
 
-// marked starts each line with a mark, and shows the characters that could steer a terminal.
-func marked(mark string, texts ...string) string {
+// prefixLines starts each line with a prefix, and escapes the characters that could control a terminal.
+func prefixLines(prefix string, texts ...string) string {
 	var out strings.Builder
 	for _, text := range texts {
 		for line := range strings.Lines(human.Visible(text)) {
-			out.WriteString(mark + " " + strings.TrimSuffix(line, "\n") + "\n")
+			out.WriteString(prefix + " " + strings.TrimSuffix(line, "\n") + "\n")
 		}
 	}
+
 	return out.String()
 }
 
 func requestText(e *Exchange, body string) string {
-	return marked("*", e.Title) + marked(">", e.Method+" "+e.URL, Lines(e.Headers), body)
+	return prefixLines("*", e.Title) + prefixLines(">", e.Method+" "+e.URL, Lines(e.Headers), body)
 }
 
-func replyText(e *Exchange) string {
-	return marked("*", e.Redirects...) + marked("<", e.StatusLine(), Lines(e.ReplyHeaders))
+func responseText(e *Exchange) string {
+	return prefixLines("*", e.Redirects...) + prefixLines("<", e.StatusLine(), Lines(e.ReplyHeaders))
 }
 
-func frameText(f Frame) string {
-	if f.Sent {
-		return marked(">", f.Data)
+func frameText(frame Frame) string {
+	if frame.Sent {
+		return prefixLines(">", frame.Data)
 	}
-	return marked("<", f.Data)
+
+	return prefixLines("<", frame.Data)
 }
 
 func endText(e *Exchange) string {
-	text := marked("<", e.Page, Lines(e.Trailers)) + marked("*", e.Note)
+	text := prefixLines("<", e.Page, Lines(e.Trailers)) + prefixLines("*", e.Note)
 	if e.Fault != nil {
-		text += marked("*", e.Fault.Message)
+		text += prefixLines("*", e.Fault.Message)
 	}
 
 	var steps []string
 	for _, step := range e.Timing.Steps() {
 		steps = append(steps, strings.ToLower(step.Name)+" "+Milliseconds(step.Took))
 	}
-	return text + marked("*", fmt.Sprintf("%s took %s: %s", e.Title, Milliseconds(e.Timing.Total), strings.Join(steps, ", ")))
+
+	summary := fmt.Sprintf("%s took %s: %s", e.Title, Milliseconds(e.Timing.Total), strings.Join(steps, ", "))
+	return text + prefixLines("*", summary)
 }
 
-// Write hands over a whole exchange as text, in the way that it is printed while it happens.
+// Write passes a whole exchange to write, as the same text that is printed while it happens.
 func (r Record) Write(write func(text string)) error {
 	body, err := r.Bodies.Request()
 	if err != nil {
 		return err
 	}
 
-	write(requestText(&r.Exchange, body) + replyText(&r.Exchange))
-	err = r.EachFrame(func(f Frame) { write(frameText(f)) })
+	write(requestText(&r.Exchange, body) + responseText(&r.Exchange))
+	err = r.EachFrame(func(frame Frame) { write(frameText(frame)) })
 	write(endText(&r.Exchange))
+
 	return err
 }
 
@@ -66,29 +71,60 @@ type Step struct {
 	Took time.Duration
 }
 
-// Steps lays the times end to end. The wait for the first byte includes sending the request.
+// Steps splits the time into consecutive steps. The wait for the first byte includes sending the request.
 func (t Timing) Steps() []Step {
-	ready := t.DNS + t.Connect + t.TLS
-	answered := max(t.FirstByte, ready)
-	if t.FirstByte == 0 {
-		answered = max(t.Total, ready)
+	return []Step{
+		{"DNS", t.DNS},
+		{"Connect", t.Connect},
+		{"TLS", t.TLS},
+		{"First byte", t.waiting()},
+		{"Receive", t.receiving()},
 	}
-	return []Step{{"DNS", t.DNS}, {"Connect", t.Connect}, {"TLS", t.TLS}, {"First byte", answered - ready}, {"Receive", max(t.Total-answered, 0)}}
 }
 
-// Milliseconds words a time finely enough for loopback.
+// connecting is the time until the connection was ready.
+func (t Timing) connecting() time.Duration {
+	return t.DNS + t.Connect + t.TLS
+}
+
+// waiting is the time from then until the first byte, or until the end if none came.
+func (t Timing) waiting() time.Duration {
+	end := t.FirstByte
+	if end == 0 {
+		end = t.Total
+	}
+
+	return max(end-t.connecting(), 0)
+}
+
+// receiving is the rest of the time.
+func (t Timing) receiving() time.Duration {
+	return max(t.Total-t.connecting()-t.waiting(), 0)
+}
+
+// Milliseconds formats a duration precisely enough for loopback.
 func Milliseconds(d time.Duration) string {
 	if d > 0 && d < 10*time.Millisecond {
-		return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
+		return fmt.Sprintf("%.2f ms", inMilliseconds(d))
 	}
+
 	return human.Duration(d)
 }
 
-// Gist returns a frame without the JSON-RPC envelope, which is the same in every frame of a stream.
+func inMilliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// Gist returns a frame without the start of its JSON-RPC envelope, which is the same in every frame of a stream.
 func Gist(frame string) string {
-	const envelope = 120
-	if at := strings.Index(frame[:min(len(frame), envelope)], `"result":`); at >= 0 && strings.Contains(frame[:at], `"jsonrpc"`) {
-		return "… " + frame[at+len(`"result":`):]
+	const (
+		maxEnvelopeBytes = 120
+		resultKey        = `"result":`
+	)
+
+	start := frame[:min(len(frame), maxEnvelopeBytes)]
+	envelope, _, hasResult := strings.Cut(start, resultKey)
+	if !hasResult || !strings.Contains(envelope, `"jsonrpc"`) {
+		return frame
 	}
-	return frame
+
+	return "… " + frame[len(envelope)+len(resultKey):]
 }

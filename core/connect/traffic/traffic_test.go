@@ -49,7 +49,10 @@ func TestTheCurlCommandMakesTheSameRequest(test *testing.T) {
 	c := client.New("test")
 	defer c.Close()
 
-	pieces := rapid.SampledFrom([]string{"'", `"`, "$(echo x)", "`", `\`, "%s", "@", "-", "é", "\n", "\r\n", "\x00", "\x1b[2J", "\xff", "!", " ", strings.Repeat("x", 140_000)})
+	pieces := rapid.SampledFrom([]string{
+		"'", `"`, "$(echo x)", "`", `\`, "%s", "@", "-", "é",
+		"\n", "\r\n", "\x00", "\x1b[2J", "\xff", "!", " ", strings.Repeat("x", 140_000),
+	})
 	rapid.Check(test, func(t *rapid.T) {
 		body := strings.Join(rapid.SliceOfN(pieces, 0, 5).Draw(t, "body"), "")
 		record := send(t, c, traffic.Tap{}, server.URL+"/a/../b?q=[1]&r={a,b}'", "X-Note: it's $HOME \"é\"\nContent-Type: a/b", body)
@@ -84,27 +87,33 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 	var printed strings.Builder
 	c.Traffic.Print = func(text string) { printed.WriteString(text) }
 	c.Traffic.Secrets.Protect("a", "hush-2")
-	record := send(t, c, traffic.Tap{Agent: "a"}, server.URL+"/old?api_key=hush-3&pageToken=p", "Authorization: Bearer hush-4\nX-API-Key: hush-5", `{"broken":"hush-2`)
+	address := server.URL + "/old?api_key=hush-3&pageToken=p"
+	headers := "Authorization: Bearer hush-4\nX-API-Key: hush-5"
+	record := send(t, c, traffic.Tap{Agent: "a"}, address, headers, `{"broken":"hush-2`)
 
 	timing := record.Timing
-	if timing.Connect <= 0 || timing.TLS <= 0 || timing.FirstByte < timing.TLS || timing.Total < timing.FirstByte || len(record.Redirects) != 1 || record.Frames != 2 {
+	if timing.Connect <= 0 || timing.TLS <= 0 || timing.FirstByte < timing.TLS || timing.Total < timing.FirstByte ||
+		len(record.Redirects) != 1 || record.Frames != 2 {
 		t.Errorf("recorded %+v", record.Exchange)
 	}
 
 	archive, _ := traffic.HAR([]traffic.Record{record}, "1")
 	command, _ := record.Curl()
-	if all := archive + command + printed.String(); strings.Contains(all, "hush") || strings.Contains(all, "\x1b") || strings.Count(all, "Bearer ••••••") != 3 {
+	all := archive + command + printed.String()
+	if strings.Contains(all, "hush") || strings.Contains(all, "\x1b") || strings.Count(all, "Bearer ••••••") != 3 {
 		t.Errorf("wrote %s", all)
 	}
 
 	entry := jsondoc.MustParse(archive).At("/log/entries/0")
-	if entry.At("/response/content/text").Str() != "data: one \x1b[2J\n\ndata: \"••••••\"\n\n" || entry.At("/request/queryString/1/value").Str() != "p" ||
+	if entry.At("/response/content/text").Str() != "data: one \x1b[2J\n\ndata: \"••••••\"\n\n" ||
+		entry.At("/request/queryString/1/value").Str() != "p" ||
 		entry.At("/request/postData/text").Str() != `{"broken":"••••••` || entry.At("/timings/ssl").Rat().Sign() <= 0 {
 		t.Errorf("archived %s", entry)
 	}
 
 	edited, _ := client.Edited("", record.Kind, record.Method, server.URL, traffic.Lines(record.Chosen()), "")
-	if _, err := client.Edited("", record.Kind, record.Method, server.URL, "", secret.Masked); err == nil || strings.Contains(fmt.Sprint(edited.Header), secret.Masked) {
+	_, err := client.Edited("", record.Kind, record.Method, server.URL, "", secret.Masked)
+	if err == nil || strings.Contains(fmt.Sprint(edited.Header), secret.Masked) {
 		t.Error("a mask could be sent in place of its secret")
 	}
 }

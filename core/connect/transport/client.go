@@ -2,17 +2,11 @@
 package transport
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"slices"
-	"syscall"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -22,74 +16,85 @@ import (
 
 // Client makes requests. A response has no time limit of its own, since a stream may last for days.
 type Client struct {
-	http      *http.Client
+	http *http.Client
+	// h2c speaks HTTP/2 without TLS, as gRPC does on a private network.
+	h2c       *http.Client
 	userAgent string
-	// cleartext speaks HTTP/2 without TLS, as gRPC does on a private network.
-	cleartext *http.Client
-	route     router
+	router    router
 }
+
+var defaultDialer = &net.Dialer{Timeout: limit.Connect}
 
 // New returns the client for the addresses that the user gives.
 func New(userAgent string) *Client {
-	return newClient(userAgent, direct, true, &tls.Config{GetClientCertificate: offering(new(tls.Certificate))})
-}
-
-var direct = &net.Dialer{Timeout: limit.Connect}
-
-// NewPublic returns the client for addresses that an agent chooses. It reaches public hosts only,
-// and so uses no proxy, behind which it could not tell.
-func NewPublic(userAgent string) *Client {
-	return newClient(userAgent, &net.Dialer{Timeout: limit.Connect, Control: refusePrivate}, false, nil)
+	return newProxiedClient(userAgent, newTLSConfig())
 }
 
 // NewWith returns a client on the given transport, such as one that trusts a test's certificate.
 func NewWith(userAgent string, transport http.RoundTripper) *Client {
 	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
-	return &Client{http: client, cleartext: client, userAgent: userAgent, route: router{dialer: direct}}
+
+	return &Client{
+		http:      client,
+		h2c:       client,
+		userAgent: userAgent,
+		router:    router{dialer: defaultDialer},
+	}
 }
 
-func newClient(userAgent string, dialer *net.Dialer, proxied bool, config *tls.Config) *Client {
-	route := router{dialer: dialer, tls: config}
-	if proxied {
-		route.proxies = httpproxy.FromEnvironment().ProxyFunc()
-	}
+// newProxiedClient returns a client that uses the proxies named in the environment.
+func newProxiedClient(userAgent string, config *tls.Config) *Client {
+	proxies := httpproxy.FromEnvironment().ProxyFunc()
+	return newClient(userAgent, router{dialer: defaultDialer, tls: config, proxies: proxies})
+}
 
+func newClient(userAgent string, router router) *Client {
 	transport := &http.Transport{
-		DialContext:         route.dial,
-		TLSClientConfig:     config.Clone(), // The transport adds h2 to it, which a WebSocket must not offer.
+		DialContext:         router.dial,
+		TLSClientConfig:     router.tls.Clone(), // The transport adds h2 to it, which a WebSocket must not offer.
 		ForceAttemptHTTP2:   true,
 		TLSHandshakeTimeout: limit.Connect,
-		// Shorter than common servers keep a connection, so that a message is never sent into one
-		// that is closing: it could not be sent again without the risk of sending it twice.
+		// Shorter than the idle timeout of common servers, so that a message is never sent on a connection
+		// that is closing. Such a message could not be retried without the risk of sending it twice.
 		IdleConnTimeout: time.Second,
 	}
 
-	bare := transport.Clone()
-	bare.Protocols = new(http.Protocols)
-	bare.DialContext = route.tunnel("http")
-	bare.Protocols.SetUnencryptedHTTP2(true)
-	transport.Proxy = func(request *http.Request) (*url.URL, error) { return route.proxyFor(request.URL) }
-	transport.OnProxyConnectResponse = func(_ context.Context, proxy *url.URL, request *http.Request, response *http.Response) error {
-		return tunnelRefusal(proxy, request.Host, response)
+	// This is cloned before the proxy is set, because it reaches a proxy through a tunnel.
+	h2c := transport.Clone()
+	h2c.DialContext = router.tunnelDialer("http")
+	h2c.Protocols = new(http.Protocols)
+	h2c.Protocols.SetUnencryptedHTTP2(true)
+
+	transport.Proxy = func(request *http.Request) (*url.URL, error) {
+		return router.proxyFor(request.URL)
 	}
-	c := NewWith(userAgent, transport)
-	c.cleartext = &http.Client{Transport: bare, CheckRedirect: checkRedirect}
-	c.route = route
-	return c
+	transport.OnProxyConnectResponse = checkProxyConnect
+
+	return &Client{
+		http:      &http.Client{Transport: transport, CheckRedirect: checkRedirect},
+		h2c:       &http.Client{Transport: h2c, CheckRedirect: checkRedirect},
+		userAgent: userAgent,
+		router:    router,
+	}
+}
+
+func checkProxyConnect(_ context.Context, proxy *url.URL, request *http.Request, response *http.Response) error {
+	return checkTunnelResponse(proxy, request.Host, response)
 }
 
 // Do sends a request. Its error is a *fault.Fault.
 func (c *Client) Do(request *http.Request) (*http.Response, error) {
-	request.Header.Set("User-Agent", cmp.Or(request.UserAgent(), c.userAgent))
+	c.setUserAgent(request.Header)
+
 	client := c.http
 	if request.URL.Scheme == "http" && IsGRPC(request.Header) {
-		client = c.cleartext
+		client = c.h2c
 	}
 
-	ctx, asked := noteAsking(request.Context())
+	ctx, certificateRequested := trackCertificateRequest(request.Context())
 	response, err := client.Do(request.WithContext(ctx))
-	if err != nil && asked.Load() && ctx.Err() == nil {
-		return nil, explainAsked(request.URL, err, true)
+	if err != nil && certificateRequested.Load() && ctx.Err() == nil {
+		return nil, explainAfterCertificateRequest(request.URL, err, true)
 	}
 	if err != nil {
 		return nil, Explain(request.URL, err)
@@ -98,57 +103,18 @@ func (c *Client) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// setUserAgent leaves the headers with one User-Agent: the caller's, or else the client's.
+func (c *Client) setUserAgent(header http.Header) {
+	userAgent := header.Get("User-Agent")
+	if userAgent == "" {
+		userAgent = c.userAgent
+	}
+
+	header.Set("User-Agent", userAgent)
+}
+
 // Close drops idle connections.
 func (c *Client) Close() {
 	c.http.CloseIdleConnections()
-	c.cleartext.CloseIdleConnections()
-}
-
-type redirectError string
-
-func (e redirectError) Error() string { return string(e) }
-
-type redirectKey struct{}
-
-// OnRedirect returns a context whose requests go through prepare before they follow a redirect.
-func OnRedirect(ctx context.Context, prepare func(next *http.Request) error) context.Context {
-	return context.WithValue(ctx, redirectKey{}, prepare)
-}
-
-func checkRedirect(next *http.Request, earlier []*http.Request) error {
-	switch first := earlier[0]; {
-	case len(earlier) > limit.Redirects:
-		return redirectError(fmt.Sprintf("redirects more than the limit of %d times", limit.Redirects))
-	case earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
-		return redirectError("redirects from https to " + Shown(next.URL))
-	case next.Method != first.Method:
-		return redirectError("redirects to " + Shown(next.URL) + " in a way that drops the message")
-	}
-
-	next.Header.Del("Referer") // It would tell the next host the last one's query.
-	if prepare, _ := next.Context().Value(redirectKey{}).(func(*http.Request) error); prepare != nil {
-		return prepare(next)
-	}
-
-	return nil
-}
-
-var errPrivate = errors.New("it is not a public address")
-
-// notPublic lists the ranges that are global in form only, or that can carry a private address inside.
-var notPublic = []netip.Prefix{
-	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"), netip.MustParsePrefix("192.0.0.0/24"),
-	netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("240.0.0.0/4"),
-	netip.MustParsePrefix("64:ff9b::/32"), netip.MustParsePrefix("2002::/16"),
-}
-
-// refusePrivate runs after the name is resolved, for every connection, so a redirect cannot get round it.
-func refusePrivate(_, hostPort string, _ syscall.RawConn) error {
-	target, err := netip.ParseAddrPort(hostPort)
-	address := target.Addr().Unmap()
-	if err != nil || !address.IsGlobalUnicast() || address.IsPrivate() ||
-		slices.ContainsFunc(notPublic, func(p netip.Prefix) bool { return p.Contains(address) }) {
-		return errPrivate
-	}
-	return nil
+	c.h2c.CloseIdleConnections()
 }

@@ -12,30 +12,40 @@ import (
 	"a2adesk/core/base/limit"
 )
 
+// grpcPrefixSize is one byte that says whether a message is compressed, and four for its length.
+const grpcPrefixSize = 5
+
 // IsGRPC reports whether headers announce gRPC.
 func IsGRPC(header http.Header) bool {
 	return strings.HasPrefix(header.Get("Content-Type"), "application/grpc")
 }
 
-// prefixSize is a byte that says whether a gRPC message is compressed, and four for its length.
-const prefixSize = 5
-
 // GRPCBody frames a message as the body of a request.
 func GRPCBody(message []byte) []byte {
-	return append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message))), message...)
+	const uncompressed = 0
+
+	prefix := binary.BigEndian.AppendUint32([]byte{uncompressed}, uint32(len(message)))
+	return append(prefix, message...)
 }
 
-// ReadMessages reads the body of a gRPC response, and hands over all the messages that have arrived
-// whenever it would have to wait for another. Each goes through read, which must not keep its bytes.
-func ReadMessages(body io.Reader, read func(message []byte) string, deliver func(frames []string)) error {
+// ReadMessages reads the body of a gRPC response. Whenever it would have to wait for more, it delivers the
+// frames that have arrived. Decode turns a message into a frame, and must not keep the message's bytes.
+func ReadMessages(body io.Reader, decode func(message []byte) string, deliver func(frames []string)) error {
 	stream := bufio.NewReaderSize(body, readSize)
 	var frames []string
 	var buffer []byte
 
-	next := func(size int) ([]byte, error) {
-		if stream.Buffered() < size && len(frames) > 0 {
+	flush := func() {
+		if len(frames) > 0 {
 			deliver(frames)
 			frames = frames[:0]
+		}
+	}
+	defer flush()
+
+	read := func(size int) ([]byte, error) {
+		if stream.Buffered() < size {
+			flush()
 		}
 
 		buffer = slices.Grow(buffer[:0], size)[:size]
@@ -43,20 +53,15 @@ func ReadMessages(body io.Reader, read func(message []byte) string, deliver func
 		return buffer, err
 	}
 
-	defer func() {
-		if len(frames) > 0 {
-			deliver(frames)
-		}
-	}()
-
 	for {
-		prefix, err := next(prefixSize)
+		prefix, err := read(grpcPrefixSize)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
+
 		if prefix[0] != 0 {
 			return errors.New("a message is compressed, which was not offered")
 		}
@@ -66,11 +71,11 @@ func ReadMessages(body io.Reader, read func(message []byte) string, deliver func
 			return err
 		}
 
-		message, err := next(size)
+		message, err := read(size)
 		if err != nil {
 			return err
 		}
 
-		frames = append(frames, read(message))
+		frames = append(frames, decode(message))
 	}
 }

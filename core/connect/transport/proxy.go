@@ -2,7 +2,6 @@ package transport
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/base64"
@@ -14,16 +13,17 @@ import (
 
 	"golang.org/x/net/proxy"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/origin"
 )
 
 const (
-	// proxyConnect is how net/http marks a failure to reach a proxy.
-	proxyConnect = "proxyconnect"
-	proxyHint    = "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY. A proxy's user and password go in its URL."
+	// proxyConnectOp is how net/http marks a failure to reach a proxy.
+	proxyConnectOp = "proxyconnect"
+	proxyHint      = "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY. A proxy's user and password go in its URL."
 )
+
+type dialFunc = func(ctx context.Context, network, hostPort string) (net.Conn, error)
 
 // router makes a client's connections, through the environment's proxies if it has any.
 type router struct {
@@ -32,104 +32,141 @@ type router struct {
 	proxies func(*url.URL) (*url.URL, error)
 }
 
-// proxyFor keeps every name of this machine from the proxy, since credentials go to them unencrypted.
+// proxyFor returns the proxy for an address, or nil. Loopback names never go through a proxy,
+// because credentials are sent to them unencrypted.
 func (r router) proxyFor(address *url.URL) (*url.URL, error) {
 	if r.proxies == nil || origin.IsLoopback(address.Hostname()) {
 		return nil, nil
 	}
+
 	return r.proxies(address)
 }
 
-// dial does not leave a name under .localhost to DNS, for the same reason. Nor localhost itself, which
-// would go there on a system that has no hosts file.
+// dial connects directly. Names under .localhost never go to DNS, because credentials are sent to them
+// unencrypted. Nor does localhost itself, which would go there on a system with no hosts file.
 func (r router) dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
-	if host, port, _ := net.SplitHostPort(hostPort); origin.IsLoopback(host) && strings.Contains(strings.ToLower(host), "localhost") {
-		conn, err := r.dialer.DialContext(ctx, network, net.JoinHostPort("127.0.0.1", port))
-		if err != nil {
-			if conn, err := r.dialer.DialContext(ctx, network, net.JoinHostPort("::1", port)); err == nil {
-				return conn, nil
-			}
-		}
-		return conn, err
+	host, port, _ := net.SplitHostPort(hostPort)
+	isLocalhost := origin.IsLoopback(host) && strings.Contains(strings.ToLower(host), "localhost")
+	if !isLocalhost {
+		return r.dialer.DialContext(ctx, network, hostPort)
 	}
 
-	return r.dialer.DialContext(ctx, network, hostPort)
+	conn, ipv4Err := r.dialer.DialContext(ctx, network, net.JoinHostPort("127.0.0.1", port))
+	if ipv4Err == nil {
+		return conn, nil
+	}
+
+	conn, err := r.dialer.DialContext(ctx, network, net.JoinHostPort("::1", port))
+	if err != nil {
+		return nil, ipv4Err
+	}
+
+	return conn, nil
 }
 
-// tunnel dials for what a proxy cannot forward as requests: WebSockets, and HTTP/2 without TLS.
-func (r router) tunnel(scheme string) func(ctx context.Context, network, hostPort string) (net.Conn, error) {
-	return func(ctx context.Context, network, hostPort string) (conn net.Conn, err error) {
-		via, err := r.proxyFor(&url.URL{Scheme: scheme, Host: hostPort})
+// tunnelDialer dials for what a proxy cannot forward as requests: WebSockets, and HTTP/2 without TLS.
+func (r router) tunnelDialer(scheme string) dialFunc {
+	return func(ctx context.Context, network, hostPort string) (net.Conn, error) {
+		proxyURL, err := r.proxyFor(&url.URL{Scheme: scheme, Host: hostPort})
 		if err != nil {
 			return nil, err
 		}
-		if via == nil {
+		if proxyURL == nil {
 			return r.dial(ctx, network, hostPort)
 		}
 
-		ctx, stop := context.WithTimeout(ctx, limit.Connect)
-		defer stop()
+		ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+		defer cancel()
 
-		if via.Scheme == "http" || via.Scheme == "https" {
-			conn, err = r.connect(ctx, via, hostPort)
-		} else if socks, unknown := proxy.FromURL(via, r.dialer); unknown != nil {
-			err = unknown
-		} else {
-			conn, err = socks.(proxy.ContextDialer).DialContext(ctx, network, hostPort)
-		}
-
+		conn, err := r.openTunnel(ctx, proxyURL, network, hostPort)
 		if err != nil {
-			return nil, &net.OpError{Op: proxyConnect, Net: network, Err: err}
+			return nil, &net.OpError{Op: proxyConnectOp, Net: network, Err: err}
 		}
 
 		return conn, nil
 	}
 }
 
-func (r router) connect(ctx context.Context, via *url.URL, hostPort string) (net.Conn, error) {
-	dial := r.dial
-	port := "80"
-	if via.Scheme == "https" {
-		dial = (&tls.Dialer{NetDialer: r.dialer, Config: r.tls}).DialContext
-		port = "443"
+func (r router) openTunnel(ctx context.Context, proxyURL *url.URL, network, hostPort string) (net.Conn, error) {
+	if proxyURL.Scheme == "http" || proxyURL.Scheme == "https" {
+		return r.openHTTPTunnel(ctx, proxyURL, hostPort)
 	}
 
-	conn, err := dial(ctx, "tcp", net.JoinHostPort(via.Hostname(), cmp.Or(via.Port(), port)))
+	socks, err := proxy.FromURL(proxyURL, r.dialer)
 	if err != nil {
 		return nil, err
 	}
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: hostPort}, Host: hostPort, Header: http.Header{}}
-	if password, _ := via.User.Password(); via.User != nil {
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)))
+	return socks.(proxy.ContextDialer).DialContext(ctx, network, hostPort)
+}
+
+func (r router) openHTTPTunnel(ctx context.Context, proxyURL *url.URL, hostPort string) (net.Conn, error) {
+	dial := r.dial
+	port := "80"
+	if proxyURL.Scheme == "https" {
+		tlsDialer := &tls.Dialer{NetDialer: r.dialer, Config: r.tls}
+		dial = tlsDialer.DialContext
+		port = "443"
+	}
+	if proxyURL.Port() != "" {
+		port = proxyURL.Port()
 	}
 
-	var response *http.Response
-	err = request.Write(conn)
-	if err == nil {
-		response, err = http.ReadResponse(bufio.NewReader(byByte{conn}), request) //nolint:bodyclose // Its body is the tunnel.
-	}
-	if err == nil {
-		err = tunnelRefusal(via, hostPort, response)
-	}
-
+	conn, err := dial(ctx, "tcp", net.JoinHostPort(proxyURL.Hostname(), port))
 	if err != nil {
-		_ = conn.Close() // It is of no use.
+		return nil, err
+	}
+
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer stop()
+
+	if err := sendConnect(conn, proxyURL, hostPort); err != nil {
+		_ = conn.Close() // The first error is the one to report.
 		return nil, err
 	}
 
 	return conn, nil
 }
 
-// byByte keeps a buffer from reading past the proxy's answer, as a gRPC server speaks first.
-type byByte struct{ io.Reader }
+// sendConnect asks a proxy to turn its connection into a tunnel.
+func sendConnect(conn net.Conn, proxyURL *url.URL, hostPort string) error {
+	request := &http.Request{
+		Method: http.MethodConnect,
+		URL:    &url.URL{Opaque: hostPort},
+		Host:   hostPort,
+		Header: http.Header{},
+	}
 
-func (b byByte) Read(p []byte) (int, error) { return b.Reader.Read(p[:min(len(p), 1)]) }
+	if proxyURL.User != nil {
+		password, _ := proxyURL.User.Password()
+		login := proxyURL.User.Username() + ":" + password
+		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
+	}
 
-func tunnelRefusal(via *url.URL, hostPort string, response *http.Response) error {
+	if err := request.Write(conn); err != nil {
+		return err
+	}
+
+	reader := bufio.NewReader(oneByteReader{conn})
+	response, err := http.ReadResponse(reader, request) //nolint:bodyclose // Its body is the tunnel.
+	if err != nil {
+		return err
+	}
+
+	return checkTunnelResponse(proxyURL, hostPort, response)
+}
+
+// oneByteReader keeps a buffer from reading past the proxy's response, since a gRPC server speaks first.
+type oneByteReader struct{ io.Reader }
+
+func (r oneByteReader) Read(p []byte) (int, error) {
+	return r.Reader.Read(p[:min(len(p), 1)])
+}
+
+func checkTunnelResponse(proxyURL *url.URL, hostPort string, response *http.Response) error {
 	if response.StatusCode == http.StatusOK {
 		return nil
 	}
-	return fault.New(fault.Unreachable, "The proxy %s answered %s for %s", via.Host, response.Status, hostPort).WithHint(proxyHint)
+
+	return unreachable("The proxy %s answered %s for %s", proxyURL.Host, response.Status, hostPort).WithHint(proxyHint)
 }

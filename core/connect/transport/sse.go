@@ -13,61 +13,71 @@ import (
 
 const readSize = 256 << 10
 
-// ReadEvents reads a stream of server-sent events, and hands over the data of all those that one
-// read completed. The slice is reused. The SSE libraries rescan an unfinished event after every
-// read, which takes a second for a frame of 20 MB; this takes time in step with the bytes.
+// ReadEvents reads a stream of server-sent events. After each read, it delivers the data of the events which
+// that read completed, in a slice that it reuses.
+//
+// The SSE libraries rescan an unfinished event after every read, which takes a second for a frame of 20 MB.
+// This takes time in proportion to the bytes.
 func ReadEvents(body io.Reader, deliver func(frames []string)) error {
-	var p eventParser
+	var parser eventParser
 	buffer := make([]byte, 0, 16<<10)
+
 	for {
-		fresh := len(buffer)
-		n, err := body.Read(buffer[fresh:cap(buffer)])
-		filled := fresh+n == cap(buffer)
-		buffer = buffer[:fresh+len(p.unifyLineEnds(buffer[fresh:fresh+n]))]
-		if rest := p.lines(buffer, fresh); len(rest) < len(buffer) {
+		start := len(buffer)
+		n, err := body.Read(buffer[start:cap(buffer)])
+		wasFull := start+n == cap(buffer)
+		atEOF := errors.Is(err, io.EOF)
+
+		chunk := parser.normalizeLineEnds(buffer[start : start+n])
+		buffer = buffer[:start+len(chunk)]
+
+		rest := parser.parseLines(buffer, start)
+		if len(rest) < len(buffer) {
 			buffer = append(buffer[:0], rest...)
 		}
-
-		if errors.Is(err, io.EOF) { // An unfinished last event is still shown.
-			p.line(buffer)
-			p.line(nil)
-			if p.largest <= 0 && len(p.stray) > 0 {
-				p.frames = append(p.frames, string(bytes.TrimSpace(p.stray)))
-			}
+		if atEOF {
+			parser.finish(buffer)
 		}
 
-		if len(p.frames) > 0 {
-			deliver(p.frames)
-			p.frames = p.frames[:0]
+		if len(parser.frames) > 0 {
+			deliver(parser.frames)
+			parser.frames = parser.frames[:0]
 		}
 
-		switch tooLarge := limit.Frame.Check(max(p.largest, p.size+len(p.stray)+len(buffer)-len("data: "))); {
-		case tooLarge != nil:
+		if tooLarge := parser.checkSize(buffer); tooLarge != nil {
 			return tooLarge
-		case errors.Is(err, io.EOF):
+		}
+		if atEOF {
 			return nil
-		case err != nil:
+		}
+		if err != nil {
 			return err
-		case filled && (cap(buffer) < readSize || len(buffer) > cap(buffer)/2):
+		}
+
+		hasLongLine := len(buffer) > cap(buffer)/2
+		if wasFull && (cap(buffer) < readSize || hasLongLine) {
 			buffer = slices.Grow(buffer, 2*cap(buffer)-len(buffer))
 		}
 	}
 }
 
-var otherField = regexp.MustCompile(`^(data|event|id|retry|)(:|$)`)
+// eventField matches a line that belongs in an event stream: a known field, or a comment.
+var eventField = regexp.MustCompile(`^(data|event|id|retry|)(:|$)`)
 
 type eventParser struct {
-	frames  []string
-	data    []string // The data lines of the current event.
-	size    int      // Their size, each with a line feed.
-	stray   []byte   // What is no event at all, as when plain JSON is labelled as a stream.
-	largest int
-	started bool
-	afterCR bool
+	frames []string
+	// data holds the data lines of the current event, and dataSize their size, each with a line feed.
+	data     []string
+	dataSize int
+	// otherText is what is not an event at all, as when plain JSON is labelled as a stream.
+	otherText    []byte
+	largestEvent int
+	started      bool
+	afterCR      bool
 }
 
-// unifyLineEnds turns CR and CRLF into LF, in place.
-func (p *eventParser) unifyLineEnds(chunk []byte) []byte {
+// normalizeLineEnds turns CR and CRLF into LF, in place.
+func (p *eventParser) normalizeLineEnds(chunk []byte) []byte {
 	if !p.afterCR && bytes.IndexByte(chunk, '\r') < 0 {
 		return chunk
 	}
@@ -87,38 +97,65 @@ func (p *eventParser) unifyLineEnds(chunk []byte) []byte {
 	return out
 }
 
-// lines consumes each whole line, knowing that none ends before from, and returns what is left.
-func (p *eventParser) lines(buffer []byte, from int) []byte {
+// parseLines consumes each whole line, and returns what is left. No line ends before the offset from.
+func (p *eventParser) parseLines(buffer []byte, from int) []byte {
 	for {
 		end := bytes.IndexByte(buffer[from:], '\n')
 		if end < 0 {
 			return buffer
 		}
 
-		p.line(buffer[:from+end])
+		p.parseLine(buffer[:from+end])
 		buffer = buffer[from+end+1:]
 		from = 0
 	}
 }
 
-func (p *eventParser) line(line []byte) {
+func (p *eventParser) parseLine(line []byte) {
 	if !p.started {
 		line = bytes.TrimPrefix(line, []byte("\ufeff"))
 		p.started = true
 	}
 
-	if value, isData := bytes.CutPrefix(line, []byte("data:")); isData {
+	value, isData := bytes.CutPrefix(line, []byte("data:"))
+	switch {
+	case isData:
 		value = bytes.TrimPrefix(value, []byte(" "))
 		p.data = append(p.data, string(value))
-		p.size = p.size + len(value) + 1
-	} else if len(line) == 0 {
-		p.largest = max(p.largest, p.size-1)
-		if p.size > 1 && p.largest <= limit.Frame.Bytes {
-			p.frames = append(p.frames, strings.Join(p.data, "\n"))
-		}
-		p.data = p.data[:0]
-		p.size = 0
-	} else if p.largest <= 0 && !otherField.Match(line) {
-		p.stray = append(append(p.stray, line...), '\n')
+		p.dataSize += len(value) + 1
+	case len(line) == 0:
+		p.endEvent()
+	case !p.sawEvent() && !eventField.Match(line):
+		p.otherText = append(p.otherText, line...)
+		p.otherText = append(p.otherText, '\n')
 	}
+}
+
+func (p *eventParser) endEvent() {
+	size := p.dataSize - 1 // The last line has no line feed.
+	p.largestEvent = max(p.largestEvent, size)
+	if size > 0 && p.largestEvent <= limit.Frame.Bytes {
+		p.frames = append(p.frames, strings.Join(p.data, "\n"))
+	}
+
+	p.data = p.data[:0]
+	p.dataSize = 0
+}
+
+func (p *eventParser) sawEvent() bool { return p.largestEvent > 0 }
+
+// finish ends the stream. An unfinished last event becomes a frame, and so does a body with no event in it.
+func (p *eventParser) finish(lastLine []byte) {
+	p.parseLine(lastLine)
+	p.endEvent()
+
+	if !p.sawEvent() && len(p.otherText) > 0 {
+		p.frames = append(p.frames, string(bytes.TrimSpace(p.otherText)))
+	}
+}
+
+// checkSize fails if any event so far, or the one that is being read, is larger than a frame may be.
+func (p *eventParser) checkSize(unfinishedLine []byte) error {
+	pending := p.dataSize + len(p.otherText) + len(unfinishedLine) - len("data: ")
+	return limit.Frame.Check(max(p.largestEvent, pending))
 }
