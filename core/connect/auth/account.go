@@ -1,226 +1,182 @@
 package auth
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"slices"
 	"sync"
 
-	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
 )
 
-// Accounts holds every agent's account. It is safe for concurrent use once its fields are set.
-type Accounts struct {
-	// HTTP is the client for an agent with no TLS settings of its own.
-	HTTP *transport.Client
-	// Profiles may be shared with other processes, and is then a Locker too. If it is nil, none is kept.
-	Profiles kv.Map
-	// Events is told of each change. It may be nil.
-	Events *event.Bus
-
-	mu       sync.Mutex
-	accounts map[string]*Account
-	clients  map[transport.Trust]*transport.Client
-}
-
-// AccountChanged is published when an account's credentials or settings change.
-type AccountChanged struct{ event.Base }
-
-// Locker has processes take turns at a key.
-type Locker interface {
-	Lock(ctx context.Context, key string) (unlock func(), err error)
-}
-
-// For returns the account of an agent's home. It reads nothing.
-func (all *Accounts) For(home string) *Account {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-
-	if all.accounts == nil {
-		all.accounts = map[string]*Account{}
-	}
-	if all.accounts[home] == nil {
-		all.accounts[home] = &Account{all: all, home: home, profile: &Profile{Home: home}}
-	}
-	return all.accounts[home]
-}
-
-func (all *Accounts) clientFor(trust transport.Trust) (client *transport.Client, err error) {
-	if trust == (transport.Trust{}) {
-		return all.HTTP, nil
-	}
-
-	all.mu.Lock()
-	client = all.clients[trust]
-	all.mu.Unlock()
-
-	if client != nil {
-		return client, nil
-	}
-
-	client, err = all.HTTP.Trusting(trust)
-	if err != nil {
-		return nil, err
-	}
-
-	all.mu.Lock()
-	defer all.mu.Unlock()
-
-	if all.clients == nil {
-		all.clients = map[transport.Trust]*transport.Client{}
-	}
-
-	all.clients[trust] = client
-	return client, nil
-}
-
-// Close drops idle connections. Certificates are read again when they are next needed.
-func (all *Accounts) Close() {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-
-	for _, client := range all.clients {
-		client.Close()
-	}
-	all.clients = nil
-}
-
-// Account is the user's standing with one agent.
+// Account holds the user's credentials and sign-in settings for one agent.
 type Account struct {
-	all  *Accounts
-	home string
+	accounts *Accounts
+	id       string
 
-	// saving orders the changes to what is stored.
-	saving sync.Mutex
-	// reading keeps what is stored and the profile in step. It is never held while the keychain may be asking the user.
-	reading sync.Mutex
-	// mu is only ever held briefly, so the window may take it.
-	mu      sync.Mutex
-	profile *Profile // Replaced, never changed.
-	// lent is set while the profile is this process's own, as from flags.
-	lent bool
+	// saveMu orders the changes to what is stored.
+	saveMu sync.Mutex
+	// loadMu keeps the stored profile and the one in memory in step.
+	// It is never held while the keychain may be prompting the user.
+	loadMu sync.Mutex
+
+	// mu is only ever held briefly, so the UI thread may take it.
+	mu sync.Mutex
+	// profile is replaced, never changed.
+	profile *Profile
+	// temporary is set while the profile is for this process only, as one from flags is.
+	temporary bool
 }
 
 // Profile returns the profile as it was last read. The caller must not change it.
 func (a *Account) Profile() *Profile {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+
 	return a.profile
 }
 
-func (a *Account) adopt(p *Profile, lent bool) {
+func (a *Account) setProfile(profile *Profile, temporary bool) {
 	a.mu.Lock()
-	a.profile = p
-	a.lent = lent
+	a.profile = profile
+	a.temporary = temporary
 	a.mu.Unlock()
 
-	a.all.Events.Publish(AccountChanged{})
+	a.accounts.Events.Publish(AccountChanged{})
 }
 
-func (a *Account) stored() (Profile, error) {
-	if a.all.Profiles == nil || a.home == "" {
-		return Profile{Home: a.home}, nil
+// readProfile returns the stored profile. It is empty if there is none, and with an error.
+func (a *Account) readProfile() (Profile, error) {
+	empty := Profile{Home: a.id}
+	if a.accounts.Profiles == nil || a.id == "" {
+		return empty, nil
 	}
 
-	p, _, err := kv.Load[Profile](a.all.Profiles, a.home)
-	p.Home = a.home
+	profile, _, err := kv.Load[Profile](a.accounts.Profiles, a.id)
 	if err != nil {
-		return Profile{Home: a.home}, fault.New(fault.SignInNeeded, "The sign-in settings cannot be read: %v", err).WithHint("Sign in again, or sign out.")
+		return empty, fault.New(fault.SignInNeeded, "The sign-in settings cannot be read: %v", err).
+			WithHint("Sign in again, or sign out.")
 	}
-	return p, nil
+
+	profile.Home = a.id
+	return profile, nil
 }
 
-// Load returns the profile as it is now, which another process may have changed. It does not open the keychain.
+// Load returns the current profile, which another process may have changed. It does not open the keychain.
 func (a *Account) Load() (*Profile, error) {
-	a.reading.Lock()
-	defer a.reading.Unlock()
+	a.loadMu.Lock()
+	defer a.loadMu.Unlock()
 
 	a.mu.Lock()
 	current := a.profile
-	lent := a.lent
+	temporary := a.temporary
 	a.mu.Unlock()
 
-	if lent || a.all.Profiles == nil {
+	if temporary || a.accounts.Profiles == nil {
 		return current, nil
 	}
 
-	p, err := a.stored()
-	if err != nil || p.Stamp == current.Stamp {
+	stored, err := a.readProfile()
+	if err != nil {
 		return current, err
 	}
+	if stored.Stamp == current.Stamp {
+		return current, nil
+	}
 
-	for i, c := range p.Credentials {
-		p.Credentials[i].held = newHeld(kept{}, false)
-		if known := current.withEntry(c.Entry); known != nil { // Memory may be the only place that has it.
-			p.Credentials[i].held = known.held
+	for i := range stored.Credentials {
+		c := &stored.Credentials[i]
+		if known := current.findByEntry(c.Entry); known != nil {
+			c.cache = known.cache // The secrets may be in memory only.
+		} else {
+			c.cache = newEmptyCache()
 		}
 	}
 
-	a.adopt(&p, false)
-	return &p, nil
+	a.setProfile(&stored, false)
+	return &stored, nil
 }
 
-// Volatile is why some of the account's secrets are only in memory, or nil.
+// Volatile returns the error that left some of the account's secrets in memory only, or nil.
 func (a *Account) Volatile() error {
 	for _, c := range a.Profile().Credentials {
-		if _, _, volatile := c.held.get(); volatile != nil {
-			return volatile
+		if err := c.cache.saveError(); err != nil {
+			return err
 		}
 	}
+
 	return nil
 }
 
 // Lost reports whether a secret has turned out not to be in the keychain.
 func (a *Account) Lost() bool {
-	return slices.ContainsFunc(a.Profile().Credentials, func(c Credential) bool { return c.held.lost.Load() })
-}
-
-// Secrets returns those that are in memory, any of which the agent may echo.
-func (a *Account) Secrets() (secrets []string) {
 	for _, c := range a.Profile().Credentials {
-		if held, _, _ := c.held.get(); c.Variable != "" {
-			secrets = append(secrets, c.tidy(os.Getenv(c.Variable)))
-		} else if c.Extra && c.Slot.In == card.InHeader {
-			secrets = append(secrets, c.tellingParts(held.Secret)...)
-		} else {
-			secrets = append(secrets, held.secrets()...)
+		if c.cache.missing.Load() {
+			return true
 		}
 	}
 
-	return secrets
+	return false
 }
 
-// Guesses returns those of the secrets that only look like one: a custom header may as well name a tenant.
-func (a *Account) Guesses() (guesses []string) {
+// Secrets returns the secrets that are in memory, any of which the agent may echo.
+func (a *Account) Secrets() []string {
+	var values []string
 	for _, c := range a.Profile().Credentials {
-		if held, _, _ := c.held.get(); c.Extra && !secret.IsCredential(c.Slot.Name) {
-			guesses = append(guesses, c.tellingParts(held.Secret)...)
+		secrets, _ := c.cache.get()
+
+		switch {
+		case c.Variable != "":
+			values = append(values, c.cleanValue(os.Getenv(c.Variable)))
+		case c.Extra && c.Slot.In == card.InHeader:
+			values = append(values, c.secretParts(secrets.Secret)...)
+		default:
+			values = append(values, secrets.values()...)
 		}
 	}
-	return guesses
+
+	return values
 }
 
-// Anew returns OAuth settings that are to sign in afresh, with the client's secret of the old ones.
+// GuessedSecrets returns those of Secrets that only look secret. A custom header may just as well name a tenant.
+func (a *Account) GuessedSecrets() []string {
+	var values []string
+	for _, c := range a.Profile().Credentials {
+		if c.Extra && !secret.IsCredential(c.Slot.Name) {
+			secrets, _ := c.cache.get()
+			values = append(values, c.secretParts(secrets.Secret)...)
+		}
+	}
+
+	return values
+}
+
+// Anew returns a credential with new settings and the old one's secret, which for OAuth is the client's.
+// It has no token, so it signs in afresh.
 func (a *Account) Anew(settings, old Credential) Credential {
-	defer a.lock(context.Background(), old)()
+	unlock := a.lockToken(context.Background(), old)
+	defer unlock()
 
-	secrets, _ := a.unlock(old) // If it is gone, the provider will say that it is missing.
-	if old.KeyAsUser {          // It is no password.
-		settings.User = cmp.Or(settings.User, secrets.Secret)
-		secrets.Secret = ""
+	secrets, _ := a.loadSecrets(old) // If the secret is gone, the provider will say that it is missing.
+	if !old.KeyAsUser {
+		return settings.WithSecret(secrets.Secret)
 	}
-	return settings.WithSecret(secrets.Secret)
+
+	// The old secret is a user name, not a password.
+	if settings.User == "" {
+		settings.User = secrets.Secret
+	}
+
+	return settings.WithSecret("")
 }
 
-// Lacks says why a credential cannot be used without signing in again, or is nil. It may open the keychain.
+// Lacks returns an error if a credential cannot be used without signing in again. It may open the keychain.
 func (a *Account) Lacks(c Credential) error {
-	defer a.lock(context.Background(), c)()
-	_, err := a.unlock(c)
+	unlock := a.lockToken(context.Background(), c)
+	defer unlock()
+
+	_, err := a.loadSecrets(c)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -18,74 +19,97 @@ import (
 )
 
 const (
-	commandPatience = time.Minute
-	// unstatedLife is how long a command's token is used if nothing says when it ends.
-	unstatedLife = 6 * time.Minute
+	commandTimeout = time.Minute
+	// defaultTokenLifetime is how long a command's token is used if nothing says when it expires.
+	defaultTokenLifetime = 6 * time.Minute
 )
 
-// run gets a token from the user's command: all that it prints, or the token in its JSON.
-func (c Credential) run(ctx context.Context) (*oauth2.Token, error) {
-	ctx, stop := context.WithTimeoutCause(ctx, commandPatience, fault.New(fault.Timeout, "it took more than a minute"))
+// runCommand gets a token from the user's command: its whole output, or the token in the JSON that it prints.
+func (c Credential) runCommand(ctx context.Context) (*oauth2.Token, error) {
+	var stderr bytes.Buffer
+	output, err := commandOutput(ctx, c.Command, &stderr)
+	if err != nil {
+		failure := fault.New(fault.SignInFailed, "The token's command failed: %v", err)
+		if message := strings.TrimSpace(stderr.String()); message != "" {
+			failure.Details = []string{human.Line(message, 1000)}
+		}
+		return nil, failure
+	}
+
+	return c.parseToken(output)
+}
+
+// commandOutput runs a line in the shell, within the limits of time and size, and returns what it prints.
+func commandOutput(ctx context.Context, line string, stderr io.Writer) ([]byte, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fault.New(fault.Timeout, "it took more than a minute"))
+	defer cancel()
+
+	command := shellCommand(ctx, line)
+	command.Stderr = stderr
+	command.WaitDelay = time.Second
+
+	stdout, err := command.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+
+	stop := context.AfterFunc(ctx, func() { _ = stdout.Close() }) // A child of the shell may hold it open.
 	defer stop()
 
-	var complaints bytes.Buffer
-	command := shell(ctx, c.Command)
-	command.Stderr = &complaints
-	command.WaitDelay = time.Second
-	pipe, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
+	output, readErr := limit.Token.ReadAll(stdout)
+	if readErr != nil {
+		_ = command.Process.Kill() // It may have ended already.
 	}
 
-	var printed []byte
-	if err == nil {
-		defer context.AfterFunc(ctx, func() { _ = pipe.Close() })() // A child of the shell may hold it open.
-
-		printed, err = limit.Token.ReadAll(pipe)
-		if err != nil {
-			_ = command.Process.Kill() // It may have ended already.
-		}
-
-		waited := command.Wait()
-		err = cmp.Or(context.Cause(ctx), err, waited)
+	waitErr := command.Wait()
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case readErr != nil:
+		return nil, readErr
+	default:
+		return output, waitErr
 	}
+}
 
-	if err != nil {
-		why := fault.New(fault.SignInFailed, "The token's command failed: %v", err)
-		if said := strings.TrimSpace(complaints.String()); said != "" {
-			why.Details = []string{human.Line(said, 1000)}
-		}
-		return nil, why
-	}
-
-	text, _ := jsondoc.FileText(printed)
+func (c Credential) parseToken(output []byte) (*oauth2.Token, error) {
+	text, _ := jsondoc.FileText(output)
 	token := &oauth2.Token{AccessToken: text}
+
 	if doc, _ := jsondoc.Parse(text); doc.Kind() == jsondoc.Object {
-		token.AccessToken = cmp.Or(doc.Get("accessToken"), doc.Get("access_token"), doc.Get("token")).Str()
+		member := cmp.Or(doc.Get("accessToken"), doc.Get("access_token"), doc.Get("token"))
+		token.AccessToken = member.Str()
 		token.Expiry = unixTime(doc.Get("expires_on"))
 	}
 
-	token.AccessToken = c.tidy(token.AccessToken)
+	token.AccessToken = c.cleanValue(token.AccessToken)
 	if token.AccessToken == "" || strings.ContainsAny(token.AccessToken, "\r\n") {
-		return nil, fault.New(fault.SignInFailed, "The token's command printed no token").WithHint("It must print one line, or JSON with accessToken, access_token or token.")
+		return nil, fault.New(fault.SignInFailed, "The token's command printed no token").
+			WithHint("It must print one line, or JSON with accessToken, access_token or token.")
 	}
 
-	token.Expiry = cmp.Or(token.Expiry, expiryOf(token.AccessToken), time.Now().Add(unstatedLife))
+	token.Expiry = cmp.Or(token.Expiry, jwtExpiry(token.AccessToken), time.Now().Add(defaultTokenLifetime))
 	return token, nil
 }
 
-// expiryOf reads a JWT's end, which is zero for any other token.
-func expiryOf(token string) time.Time {
+// jwtExpiry returns when a JWT expires. It is zero for any other token.
+func jwtExpiry(token string) time.Time {
 	_, rest, _ := strings.Cut(token, ".")
 	encoded, _, _ := strings.Cut(rest, ".")
 	payload, _ := base64.RawURLEncoding.DecodeString(encoded)
 	claims, _ := jsondoc.Parse(string(payload))
+
 	return unixTime(claims.Get("exp"))
 }
 
 func unixTime(value *jsondoc.Value) time.Time {
-	if seconds, err := strconv.ParseInt(value.Text(), 10, 64); err == nil {
-		return time.Unix(seconds, 0)
+	seconds, err := strconv.ParseInt(value.Text(), 10, 64)
+	if err != nil {
+		return time.Time{}
 	}
-	return time.Time{}
+
+	return time.Unix(seconds, 0)
 }

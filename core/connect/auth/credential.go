@@ -1,7 +1,7 @@
 package auth
 
 import (
-	"net/url"
+	"encoding/base64"
 	"os"
 	"regexp"
 	"slices"
@@ -11,69 +11,119 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/origin"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/card"
 )
 
-// Credential is one value that goes with each request. It is typed, unless it has a Variable, a Command or OAuth.
+// Credential is one value that goes with each request.
+// The value comes from Variable, Command or OAuth if one is set. Otherwise it is a literal that the user typed.
 type Credential struct {
 	// Scheme is the card's name for it, if the card has one.
 	Scheme string    `json:"scheme,omitempty"`
 	Slot   card.Slot `json:"slot"`
 	// Extra marks a custom header, or a key that came in the address. It stays when the way of signing in changes.
 	Extra bool `json:"extra,omitempty"`
-	// User makes the secret a password.
+	// User is the user name for Basic. The secret is then the password.
 	User string `json:"user,omitempty"`
-	// KeyAsUser has Basic send the secret as the user's name, with no password, as some services take a key.
+	// KeyAsUser makes Basic send the secret as the user name, with no password. Some services take a key that way.
 	KeyAsUser bool `json:"keyAsUser,omitempty"`
-	// Origin is that of the address that it was taken out of. It may go there, which says nothing of the others.
+	// Origin is that of the address which the credential was extracted from. The credential may be sent there,
+	// but that does not approve the origin for the account's other credentials.
 	Origin   string `json:"origin,omitempty"`
 	Variable string `json:"variable,omitempty"`
 	Command  string `json:"command,omitempty"`
 	OAuth    *OAuth `json:"oauth,omitempty"`
 	// Entry names its secrets in the keychain. It is empty if it has none there.
 	Entry string `json:"entry,omitempty"`
-	// Unkept is set if the keychain did not take them.
-	Unkept bool `json:"unkept,omitempty"`
+	// NotInKeychain is set if its secrets could not be saved there.
+	NotInKeychain bool `json:"unkept,omitempty"`
 
-	held *held
+	cache *secretCache
 }
 
-// WithSecret returns the credential with a typed value or, for OAuth, the client's secret.
+// Header parses a custom header, written as "Name: value".
+func Header(line string) (Credential, error) {
+	name, value, hasColon := strings.Cut(line, ":")
+	slot := card.Slot{In: card.InHeader, Name: strings.TrimSpace(name)}
+	c := Credential{Slot: slot, Extra: true}
+
+	if !hasColon || c.validate() != nil {
+		// The message does not quote the line, which may be all secret.
+		return c, fault.New(fault.Usage, "A custom header is written as Name: value")
+	}
+
+	return c.WithSecret(value), nil
+}
+
+// WithSecret returns the credential with a literal value or, for OAuth, the client's secret.
 func (c Credential) WithSecret(text string) Credential {
-	if c.Slot != card.BasicSlot {
-		text = c.tidy(text)
-	} else if c.KeyAsUser = text == "" && c.User != ""; c.KeyAsUser {
-		text = c.User
-		c.User = ""
+	if c.Slot == card.BasicSlot {
+		c.KeyAsUser = text == "" && c.User != ""
+		if c.KeyAsUser {
+			text = c.User
+			c.User = ""
+		}
+	} else {
+		text = c.cleanValue(text)
 	}
 
 	c.Entry = ""
-	c.held = newHeld(kept{Secret: text}, true)
+	c.cache = newLoadedCache(secretSet{Secret: text})
 	return c
 }
 
-// tidy takes off what comes along when a token is copied from a terminal, a .env file or a curl command.
-func (c Credential) tidy(text string) string {
+// cleanValue removes what comes along when a token is copied from a terminal, a .env file or a curl command.
+func (c Credential) cleanValue(text string) string {
 	text = strings.Trim(text, " \t\r\n\ufeff\u00a0")
-	if len(text) > 1 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] && !c.Extra {
+	if !c.Extra && isQuoted(text) {
 		text = text[1 : len(text)-1]
 	}
 
-	for _, lead := range []string{c.Slot.Name + map[bool]string{true: ":", false: "="}[c.Slot.In == card.InHeader], c.Slot.Prefix + " "} {
-		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
-			text = strings.TrimSpace(text[len(lead):])
-		}
+	separator := "="
+	if c.Slot.In == card.InHeader {
+		separator = ":"
 	}
 
-	return text
+	text = trimLabel(text, c.Slot.Name+separator)
+	return trimLabel(text, c.Slot.Prefix+" ")
 }
 
-// Title says what it is, and never what it holds.
+func isQuoted(text string) bool {
+	if len(text) < 2 {
+		return false
+	}
+
+	quote := text[0]
+	return (quote == '"' || quote == '\'') && text[len(text)-1] == quote
+}
+
+// trimLabel removes a leading label in any case, unless nothing follows it.
+func trimLabel(text, label string) string {
+	if len(text) <= len(label) || !strings.EqualFold(text[:len(label)], label) {
+		return text
+	}
+
+	return strings.TrimSpace(text[len(label):])
+}
+
+// encodeValue returns a value as it is sent.
+func (c Credential) encodeValue(value string) string {
+	switch {
+	case c.KeyAsUser:
+		return base64.StdEncoding.EncodeToString([]byte(value + ":"))
+	case c.Slot == card.BasicSlot:
+		return base64.StdEncoding.EncodeToString([]byte(c.User + ":" + value))
+	default:
+		return value
+	}
+}
+
+// Title describes the credential. It never includes the secret.
 func (c Credential) Title() string {
+	kind := c.Kind()
 	title := string(c.Slot.In) + " " + c.Slot.Name
-	switch kind := c.Kind(); {
+
+	switch {
 	case kind == card.OAuth:
 		return "OAuth 2.0 (" + c.OAuth.Grant.Title() + ") as " + c.OAuth.ClientID
 	case c.KeyAsUser:
@@ -91,12 +141,12 @@ func (c Credential) Title() string {
 		return title + " from $" + c.Variable
 	case c.Command != "":
 		return title + " from a command"
+	default:
+		return title
 	}
-
-	return title
 }
 
-// Kind is that of the schemes which it would meet.
+// Kind is the kind of security scheme that the credential satisfies.
 func (c Credential) Kind() card.SchemeKind {
 	switch {
 	case c.OAuth != nil:
@@ -105,59 +155,49 @@ func (c Credential) Kind() card.SchemeKind {
 		return card.Basic
 	case c.Slot.Prefix != "":
 		return card.Token
+	default:
+		return card.APIKey
 	}
-	return card.APIKey
 }
 
-func (c Credential) isTyped() bool { return c.Variable == "" && c.Command == "" && c.OAuth == nil }
+// isExternal reports whether the value comes from an environment variable or a command.
+func (c Credential) isExternal() bool {
+	return c.Variable != "" || c.Command != ""
+}
 
-func (c Credential) check() error {
+// isLiteral reports whether the user typed the value itself.
+func (c Credential) isLiteral() bool {
+	return !c.isExternal() && c.OAuth == nil
+}
+
+// needsEntry reports whether the credential has secrets that are yet to be saved in the keychain.
+func (c Credential) needsEntry() bool {
+	return c.Entry == "" && !c.isExternal()
+}
+
+// validate checks the credential's settings, but not its value.
+func (c Credential) validate() error {
+	in := c.Slot.In
+	name := c.Slot.Name
+
 	switch {
-	case c.Slot.In != card.InHeader && c.Slot.In != card.InQuery && c.Slot.In != card.InCookie:
-		return fault.New(fault.Usage, "A key goes in a header, the query or a cookie, not in %q", c.Slot.In)
-	case c.Slot.Name == "" || c.Slot.In != card.InQuery && !httpguts.ValidHeaderFieldName(c.Slot.Name):
-		return fault.New(fault.Usage, "%q cannot be the name of a %s", c.Slot.Name, c.Slot.In)
+	case in != card.InHeader && in != card.InQuery && in != card.InCookie:
+		return fault.New(fault.Usage, "A key goes in a header, the query or a cookie, not in %q", in)
+	case name == "" || (in != card.InQuery && !httpguts.ValidHeaderFieldName(name)):
+		return fault.New(fault.Usage, "%q cannot be the name of a %s", name, in)
 	case strings.Contains(c.User, ":"):
 		return fault.New(fault.Usage, "A user name for Basic cannot hold a colon")
-	case c.Variable != "" && !namesVariable(c.Variable): // It is not quoted, and must not be stored.
-		return fault.New(fault.Usage, "That is not the name of an environment variable").WithHint("Give the name without a $, or the shell puts the token itself there.")
+	case c.Variable != "" && !isVariableName(c.Variable):
+		// It may be the token itself, which must be neither quoted nor stored.
+		return fault.New(fault.Usage, "That is not the name of an environment variable").
+			WithHint("Give the name without a $, or the shell puts the token itself there.")
 	}
 
 	return nil
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-// namesVariable also tells a name from a token that looks like one, since that is some variable's value.
-func namesVariable(text string) bool {
-	_, isSet := os.LookupEnv(text)
-	return isSet || variableName.MatchString(text) && !slices.ContainsFunc(os.Environ(), func(pair string) bool { return strings.HasSuffix(pair, "="+text) })
-}
-
-// tellingParts returns what is to be masked of a custom header's value in what the agent says. "production" is not.
-func (c Credential) tellingParts(value string) (parts []string) {
-	if secret.IsCredential(c.Slot.Name) {
-		_, token, _ := strings.Cut(value, " ")
-		parts = []string{value, token}
-	}
-
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ' ' || r == ';' || r == ',' }) {
-		if _, after, _ := strings.Cut(word, "="); strings.Trim(after, "=") != "" { // As in a cookie, and unlike base64.
-			word = after
-		}
-
-		isPath := strings.Contains(word, "://") || strings.Contains(word, "/") && word == strings.ToLower(word)
-		word = strings.Trim(word, `"`)
-		if len(word) >= 12 && !isPath {
-			parts = append(parts, word)
-		}
-	}
-
-	return parts
-}
-
-// checkValue never quotes the value.
-func (c Credential) checkValue(value string) error {
+// validateValue checks a value. Its error never quotes the value.
+func (c Credential) validateValue(value string) error {
 	switch {
 	case value == "" && c.User == "":
 		return fault.New(fault.Usage, "The %s is empty", c.Title())
@@ -166,51 +206,55 @@ func (c Credential) checkValue(value string) error {
 	case strings.Contains(value, "••"):
 		return fault.New(fault.Usage, "The %s is a mask, and not the secret itself", c.Title())
 	}
+
 	return nil
 }
 
-// Header reads a custom header, as "Name: value".
-func Header(line string) (Credential, error) {
-	name, value, found := strings.Cut(line, ":")
-	c := Credential{Slot: card.Slot{In: card.InHeader, Name: strings.TrimSpace(name)}, Extra: true}
-	if !found || c.check() != nil { // The line may be all secret.
-		return c, fault.New(fault.Usage, "A custom header is written as Name: value")
+var variableNamePattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// isVariableName reports whether a text names an environment variable, set or not.
+// A token that looks like a name is recognised by being some variable's value.
+func isVariableName(text string) bool {
+	if _, isSet := os.LookupEnv(text); isSet {
+		return true
 	}
-	return c.WithSecret(value), nil
+
+	hasValue := func(assignment string) bool { return strings.HasSuffix(assignment, "="+text) }
+	return variableNamePattern.MatchString(text) && !slices.ContainsFunc(os.Environ(), hasValue)
 }
 
-// ExtractCredentials takes the credentials out of an address, so that it can be stored and shown.
-func ExtractCredentials(address *url.URL) (plain *url.URL, found []Credential) {
-	plain = new(*address)
-	plain.User = nil
-	if address.User != nil {
-		password, _ := address.User.Password()
-		found = append(found, Credential{Slot: card.BasicSlot, User: address.User.Username(), Origin: origin.Of(address)}.WithSecret(password))
+// minSecretWordLength keeps ordinary words in a custom header, such as "production", from being masked.
+const minSecretWordLength = 12
+
+// secretParts returns the parts of a custom header's value that must be masked in what the agent says.
+func (c Credential) secretParts(value string) []string {
+	var parts []string
+	if secret.IsCredential(c.Slot.Name) {
+		_, token, _ := strings.Cut(value, " ")
+		parts = []string{value, token}
 	}
 
-	plain.RawQuery = withoutParameters(address.RawQuery, func(name, value string) bool {
-		if secret.IsCredential(name) && value != "" && value != secret.Masked {
-			found = append(found, Credential{Slot: card.Slot{In: card.InQuery, Name: name}, Extra: true, Origin: origin.Of(address)}.WithSecret(value))
+	isSeparator := func(r rune) bool { return r == ' ' || r == ';' || r == ',' }
+	for word := range strings.FieldsFuncSeq(value, isSeparator) {
+		// Take the value of name=value, as in a cookie. The padding of base64 is not such a pair.
+		if _, after, _ := strings.Cut(word, "="); strings.Trim(after, "=") != "" {
+			word = after
 		}
-		return secret.IsCredential(name)
-	})
 
-	return plain, found
+		word = strings.Trim(word, `"`)
+		if len(word) >= minSecretWordLength && !looksLikePath(word) {
+			parts = append(parts, word)
+		}
+	}
+
+	return parts
 }
 
-// withoutParameters keeps the rest of a query as it was spelt. A + is kept too, since a key is likelier to have one than a space.
-func withoutParameters(query string, drop func(name, value string) bool) string {
-	var rest []string
-	for pair := range strings.SplitSeq(query, "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		name, _ = url.QueryUnescape(name)
-		if plain, err := url.PathUnescape(value); err == nil {
-			value = plain
-		}
-		if pair != "" && !drop(name, value) {
-			rest = append(rest, pair)
-		}
+// looksLikePath reports whether a word is a URL, or a lower-case path such as a media type.
+func looksLikePath(word string) bool {
+	if strings.Contains(word, "://") {
+		return true
 	}
 
-	return strings.Join(rest, "&")
+	return strings.Contains(word, "/") && word == strings.ToLower(word)
 }

@@ -17,13 +17,16 @@ import (
 
 func TestValuesAsPeoplePasteThem(t *testing.T) {
 	for slot, spellings := range map[card.Slot][]string{
-		card.BearerSlot:                  {" k3y==\r\n", "\ufeffk3y==\u00a0", `"k3y=="`, "'Bearer k3y=='", "bearer  k3y==", "Authorization: Bearer k3y==", "authorization:Bearer k3y=="},
+		card.BearerSlot: {
+			" k3y==\r\n", "\ufeffk3y==\u00a0", `"k3y=="`, "'Bearer k3y=='", "bearer  k3y==",
+			"Authorization: Bearer k3y==", "authorization:Bearer k3y==",
+		},
 		card.KeySlot:                     {"X-API-Key: k3y==", `"x-api-key: k3y=="`},
 		{In: card.InCookie, Name: "sid"}: {"sid=k3y=="},
 		{In: card.InQuery, Name: "key"}:  {"key=k3y==", "k3y=="},
 	} {
 		for _, pasted := range spellings {
-			if got, _, _ := (Credential{Slot: slot}).WithSecret(pasted).held.get(); got.Secret != "k3y==" {
+			if got, _ := (Credential{Slot: slot}).WithSecret(pasted).cache.get(); got.Secret != "k3y==" {
 				t.Errorf("%q was read as %q", pasted, got.Secret)
 			}
 		}
@@ -51,19 +54,19 @@ func TestWhatCannotBeACredentialIsRefusedUnquoted(t *testing.T) {
 	}
 }
 
-func TestCredentialsAreLiftedOutOfAnAddress(t *testing.T) {
+func TestCredentialsAreExtractedFromAnAddress(t *testing.T) {
 	basic := func(pair string) string { return "Basic " + base64.StdEncoding.EncodeToString([]byte(pair)) }
 	for typed, want := range map[string][3]string{
-		home + "?api-version=v1&code=s3cret%2Fa+b==": {"?api-version=v1", "api-version=v1&code=s3cret%2Fa%2Bb%3D%3D", ""},
-		home + "?subscriptionKey=s3cret&author=me":   {"?author=me", "author=me&subscriptionKey=s3cret", ""},
-		"https://me:s3cret%40@agent.test/a2a":        {"", "", basic("me:s3cret@")},
-		"https://s3cret@agent.test/a2a":              {"", "", basic("s3cret:")},
+		accountID + "?api-version=v1&code=s3cret%2Fa+b==": {"?api-version=v1", "api-version=v1&code=s3cret%2Fa%2Bb%3D%3D", ""},
+		accountID + "?subscriptionKey=s3cret&author=me":   {"?author=me", "author=me&subscriptionKey=s3cret", ""},
+		"https://me:s3cret%40@agent.test/a2a":             {"", "", basic("me:s3cret@")},
+		"https://s3cret@agent.test/a2a":                   {"", "", basic("s3cret:")},
 	} {
 		plain, found := ExtractCredentials(address(typed))
 		p := newProcess(t)
 		p.signIn(found...)
-		signed, header := p.another().pass().Sign(plain, http.Header{}, false)
-		if got := [3]string{strings.TrimPrefix(plain.String(), home), signed.RawQuery, header.Get("Authorization")}; got != want {
+		signed, header := p.another().signer().Sign(plain, http.Header{}, false)
+		if got := [3]string{strings.TrimPrefix(plain.String(), accountID), signed.RawQuery, header.Get("Authorization")}; got != want {
 			t.Errorf("%s: got %q", typed, got)
 		}
 
@@ -92,7 +95,7 @@ func TestWhatIsMaskedOfACustomHeader(t *testing.T) {
 		header, _ := Header(line)
 		p := newProcess(t)
 		p.signIn(header)
-		if got := p.pass().Secrets; want == nil && got != nil || want != nil && !slices.Contains(got, want[0]) {
+		if got := p.signer().Secrets; want == nil && got != nil || want != nil && !slices.Contains(got, want[0]) {
 			t.Errorf("%s: got %q", line, got)
 		}
 	}
@@ -109,11 +112,11 @@ func TestWhatACommandMayPrint(t *testing.T) {
 		"{\n  \"accessToken\": \"t0k\",\n  \"expiresOn\": \"2100-01-01 00:00:00.000000\",\n  \"expires_on\": 4102444800\n}\n": "t0k 2100",
 		"": "no token", "Welcome\nt0k\n": "no token", `{"error":"log in"}`: "no token",
 	} {
-		token, err := Credential{Slot: card.BearerSlot, Command: "cat '" + authtest.File(t, printed) + "'"}.run(t.Context())
+		token, err := Credential{Slot: card.BearerSlot, Command: "cat '" + authtest.File(t, printed) + "'"}.runCommand(t.Context())
 		got := strings.TrimPrefix(fmt.Sprint(err), "The token's command printed ")
 		if err == nil {
 			got = token.AccessToken
-			if time.Until(token.Expiry) > unstatedLife {
+			if time.Until(token.Expiry) > defaultTokenLifetime {
 				got += token.Expiry.UTC().Format(" 2006")
 			}
 		}
@@ -133,23 +136,23 @@ func TestWhatACommandMayPrint(t *testing.T) {
 // This only classifies text; nothing is dialled.
 func TestWhereCredentialsMayGo(t *testing.T) {
 	for _, c := range []struct {
-		home, to string
-		may      bool
+		accountID, to string
+		may           bool
 	}{
-		{home, "https://AGENT.test.:443/other", true},
-		{home, "wss://agent.test/ws", true},
-		{home, "https://agent.test:8443", false},
-		{home, "https://sub.agent.test", false},
-		{home, "https://agent.test@other.test", false},
-		{home, "http://agent.test", false},
-		{home, "ws://agreed.test", true},
+		{accountID, "https://AGENT.test.:443/other", true},
+		{accountID, "wss://agent.test/ws", true},
+		{accountID, "https://agent.test:8443", false},
+		{accountID, "https://sub.agent.test", false},
+		{accountID, "https://agent.test@other.test", false},
+		{accountID, "http://agent.test", false},
+		{accountID, "ws://agreed.test", true},
 		{"http://agent.test", "http://agent.test", false},
 		{"http://127.0.0.1:1", "ws://localhost:1", true},
 		{"http://127.0.0.1:1", "http://localhost:2", false},
 		{"file:/card.json", "https://agent.test", false},
 	} {
-		if p := (Profile{Home: c.home, Origins: []string{"http://agreed.test"}}); (p.Refusal(address(c.to)) == nil) != c.may {
-			t.Errorf("from %s to %s: %v", c.home, c.to, p.Refusal(address(c.to)))
+		if p := (Profile{Home: c.accountID, Origins: []string{"http://agreed.test"}}); (p.Refusal(address(c.to)) == nil) != c.may {
+			t.Errorf("from %s to %s: %v", c.accountID, c.to, p.Refusal(address(c.to)))
 		}
 	}
 }

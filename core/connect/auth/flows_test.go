@@ -31,9 +31,12 @@ func TestTheCodeFlowWithDiscoveryAndRefreshAgainstMockOIDC(t *testing.T) {
 
 	for _, issuer := range []string{provider.Issuer(), provider.Issuer() + "/", provider.DiscoveryEndpoint()} {
 		p := newProcess(t)
-		credential := byOAuth(card.Flow{Grant: card.AuthorizationCode, Discovery: issuer, Scopes: []string{"openid", "email"}}, provider.ClientID, provider.ClientSecret)
+		flow := card.Flow{Grant: card.AuthorizationCode, Discovery: issuer, Scopes: []string{"openid", "email"}}
+		credential := byOAuth(flow, provider.ClientID, provider.ClientSecret)
 		err := p.SignIn(t.Context(), Profile{Credentials: []Credential{credential}}, func(prompt Prompt) {
-			if query := address(prompt.URL).Query(); query.Get("code_challenge_method") != "S256" || address(query.Get("redirect_uri")).Hostname() != "127.0.0.1" {
+			query := address(prompt.URL).Query()
+			if query.Get("code_challenge_method") != "S256" ||
+				address(query.Get("redirect_uri")).Hostname() != "127.0.0.1" {
 				t.Errorf("the browser opens %s", prompt.URL)
 			}
 			authtest.Visit(t, prompt.URL, nil)
@@ -44,9 +47,9 @@ func TestTheCodeFlowWithDiscoveryAndRefreshAgainstMockOIDC(t *testing.T) {
 		}
 
 		provider.FastForward(2 * provider.AccessTTL)
-		pass := p.another().pass()
-		if isGood(authorization(pass)) || !pass.Renew(t.Context()) || !isGood(authorization(pass)) {
-			t.Errorf("after a refusal it sends %s", authorization(pass))
+		signer := p.another().signer()
+		if isGood(authorization(signer)) || !signer.Renew(t.Context()) || !isGood(authorization(signer)) {
+			t.Errorf("after a refusal it sends %s", authorization(signer))
 		}
 	}
 }
@@ -180,7 +183,7 @@ func TestAMovedEndpointIsRefusedUntilAgreed(t *testing.T) {
 		first := authtest.StartProvider(t)
 		second := authtest.StartProvider(t)
 		p := newProcess(t)
-		p.Account = p.all.For(second.URL) // The agent's own origin, which has its calls but not the client's secret.
+		p.Account = p.accounts.For(second.URL) // The agent's own origin, which has its calls but not the client's secret.
 		p.signIn(byCode(first))
 		profile := p.Profile().Clone()
 		profile.Put(byCode(first))

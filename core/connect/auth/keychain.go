@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -13,92 +12,120 @@ import (
 	"github.com/zalando/go-keyring"
 )
 
-const service = "a2adesk"
+const (
+	keychainService = "a2adesk"
+	// pieceSize fits Windows and macOS, whose keychain items are shorter than a pair of tokens can be.
+	pieceSize = 2000
+	// continuationMark ends each piece but the last. It is not a character of base64.
+	continuationMark = "&"
+)
 
-// pieceSize fits Windows and macOS, whose entries are shorter than a pair of tokens can be.
-const pieceSize = 2000
+// keychainMu lets one caller use the keychain at a time, so that a locked keychain prompts the user once.
+var keychainMu sync.Mutex
 
-// more ends each piece but the last. It is not a character of base64.
-const more = "&"
-
-var errNotKept = keyring.ErrNotFound
-
-// keychain has one caller at a time use it, so that one that is locked asks the user once.
-var keychain sync.Mutex
-
-// Unkeepable says why the keychain cannot take the profile's secrets, or is nil. It may ask the user to unlock it.
+// Unkeepable returns an error if the profile has secrets to save, and the keychain cannot take them.
+// It may ask the user to unlock the keychain.
 func (p *Profile) Unkeepable() error {
-	if slices.ContainsFunc(p.Credentials, Credential.needsEntry) {
-		return KeychainFault()
+	if !slices.ContainsFunc(p.Credentials, Credential.needsEntry) {
+		return nil
 	}
-	return nil
+
+	return KeychainFault()
 }
 
-// KeychainFault says why there is no keychain to use, or is nil.
+// KeychainFault returns an error if there is no keychain to use.
 func KeychainFault() error {
-	keychain.Lock()
-	defer keychain.Unlock()
+	keychainMu.Lock()
+	defer keychainMu.Unlock()
 
-	if _, err := keyring.Get(service, "probe"); !errors.Is(err, errNotKept) {
-		return err
-	}
-	return nil
-}
-
-func (c Credential) needsEntry() bool { return c.Entry == "" && c.Variable+c.Command == "" }
-
-func pieceName(home, entry string, piece int) string { return fmt.Sprint(home, " ", entry, "/", piece) }
-
-func save(home, entry string, secrets kept) error {
-	keychain.Lock()
-	defer keychain.Unlock()
-
-	data, err := json.Marshal(secrets)
-	for piece, rest := 0, base64.StdEncoding.EncodeToString(data); err == nil; piece++ {
-		if len(rest) <= pieceSize {
-			return cmp.Or(keyring.Set(service, pieceName(home, entry, piece), rest), erasePieces(home, entry, piece+1))
-		}
-		err = keyring.Set(service, pieceName(home, entry, piece), rest[:pieceSize]+more)
-		rest = rest[pieceSize:]
+	_, err := keyring.Get(keychainService, "probe")
+	if errors.Is(err, keyring.ErrNotFound) {
+		return nil
 	}
 
 	return err
 }
 
-func load(home, entry string) (secrets kept, err error) {
-	keychain.Lock()
-	defer keychain.Unlock()
+func pieceName(accountID, entry string, piece int) string {
+	return fmt.Sprintf("%s %s/%d", accountID, entry, piece)
+}
 
-	whole := ""
-	for piece, continues := 0, true; continues; piece++ {
-		text, err := keyring.Get(service, pieceName(home, entry, piece))
+// writeEntry saves secrets in as many pieces as they need, and deletes any pieces left from longer ones.
+func writeEntry(accountID, entry string, secrets secretSet) error {
+	keychainMu.Lock()
+	defer keychainMu.Unlock()
+
+	data, err := json.Marshal(secrets)
+	if err != nil {
+		return err
+	}
+
+	rest := base64.StdEncoding.EncodeToString(data)
+	piece := 0
+	for len(rest) > pieceSize {
+		err := keyring.Set(keychainService, pieceName(accountID, entry, piece), rest[:pieceSize]+continuationMark)
+		if err != nil {
+			return err
+		}
+
+		rest = rest[pieceSize:]
+		piece++
+	}
+
+	setErr := keyring.Set(keychainService, pieceName(accountID, entry, piece), rest)
+	deleteErr := deletePieces(accountID, entry, piece+1)
+	if setErr != nil {
+		return setErr
+	}
+
+	return deleteErr
+}
+
+// readEntry returns keyring.ErrNotFound for an entry that is missing, and for one that is garbled.
+func readEntry(accountID, entry string) (secrets secretSet, err error) {
+	keychainMu.Lock()
+	defer keychainMu.Unlock()
+
+	var encoded strings.Builder
+	for piece := 0; ; piece++ {
+		text, err := keyring.Get(keychainService, pieceName(accountID, entry, piece))
 		if err != nil {
 			return secrets, err
 		}
-		text, continues = strings.CutSuffix(text, more)
-		whole += text
+
+		text, continues := strings.CutSuffix(text, continuationMark)
+		encoded.WriteString(text)
+		if !continues {
+			break
+		}
 	}
 
-	data, err := base64.StdEncoding.DecodeString(whole)
-	if err != nil || json.Unmarshal(data, &secrets) != nil {
-		return secrets, errNotKept
+	data, err := base64.StdEncoding.DecodeString(encoded.String())
+	if err != nil {
+		return secrets, keyring.ErrNotFound
+	}
+	if err := json.Unmarshal(data, &secrets); err != nil {
+		return secrets, keyring.ErrNotFound
 	}
 
 	return secrets, nil
 }
 
-func erase(home, entry string) error {
-	keychain.Lock()
-	defer keychain.Unlock()
-	return erasePieces(home, entry, 0)
+func deleteEntry(accountID, entry string) error {
+	keychainMu.Lock()
+	defer keychainMu.Unlock()
+
+	return deletePieces(accountID, entry, 0)
 }
 
-// erasePieces removes an entry's pieces from one on.
-func erasePieces(home, entry string, from int) error {
+// deletePieces deletes an entry's pieces, starting at the index from.
+func deletePieces(accountID, entry string, from int) error {
 	for piece := from; ; piece++ {
-		if err := keyring.Delete(service, pieceName(home, entry, piece)); errors.Is(err, errNotKept) {
+		err := keyring.Delete(keychainService, pieceName(accountID, entry, piece))
+		if errors.Is(err, keyring.ErrNotFound) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

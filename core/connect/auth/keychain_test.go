@@ -15,11 +15,11 @@ import (
 )
 
 func pieces(entry string) (count int) {
-	keychain.Lock()
-	defer keychain.Unlock()
+	keychainMu.Lock()
+	defer keychainMu.Unlock()
 
 	for piece := range 20 {
-		if _, err := keyring.Get(service, pieceName(home, entry, piece)); err == nil {
+		if _, err := keyring.Get(keychainService, pieceName(accountID, entry, piece)); err == nil {
 			count++
 		}
 	}
@@ -34,10 +34,11 @@ func withoutKeychain(t *testing.T) {
 func TestASecretOfAnyLengthReplacesOneOfAnyOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		length := rapid.OneOf(rapid.IntRange(0, 5*pieceSize), rapid.IntRange(1480, 1495)).Draw(t, "length")
-		want := kept{Secret: strings.Repeat("k", length)}
-		err := save(home, "e", want)
-		got, loadErr := load(home, "e")
-		if wanted := (length+len(`{"secret":""}`)-1)/(pieceSize/4*3) + 1; err != nil || loadErr != nil || got.Secret != want.Secret || pieces("e") != wanted {
+		want := secretSet{Secret: strings.Repeat("k", length)}
+		err := writeEntry(accountID, "e", want)
+		got, loadErr := readEntry(accountID, "e")
+		wantPieces := (length+len(`{"secret":""}`)-1)/(pieceSize/4*3) + 1
+		if err != nil || loadErr != nil || got.Secret != want.Secret || pieces("e") != wantPieces {
 			t.Fatalf("got %d characters in %d pieces: %v, %v", len(got.Secret), pieces("e"), err, loadErr)
 		}
 	})
@@ -68,7 +69,9 @@ func TestNothingOfAnOldSecretStays(t *testing.T) {
 		return os.WriteFile(p.file(), []byte(strings.TrimRight(authtest.Read(t, p.file()), "}]")), 0o600)
 	}
 	intact := func(process, string) error { return nil }
-	garbled := func(_ process, entry string) error { return keyring.Set(service, pieceName(home, entry, 1), "?") }
+	garbled := func(_ process, entry string) error {
+		return keyring.Set(keychainService, pieceName(accountID, entry, 1), "?")
+	}
 	for _, c := range []struct {
 		damage        func(p process, entry string) error
 		before, after string

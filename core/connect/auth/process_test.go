@@ -17,8 +17,8 @@ import (
 // OpenFolder is set from outside the package, which storage imports.
 var OpenFolder func(path string) kv.Map
 
-// home is never called.
-const home = "https://agent.test/a2a"
+// accountID is an address that no test calls.
+const accountID = "https://agent.test/a2a"
 
 // process is one program's view of an account, whose folder and keychain others may share.
 type process struct {
@@ -34,7 +34,7 @@ func newProcess(t *testing.T) process {
 func (p process) another() process {
 	all := &Accounts{HTTP: transport.New("test"), Profiles: OpenFolder(p.folder)}
 	p.Cleanup(all.HTTP.Close)
-	p.Account = all.For(home)
+	p.Account = all.For(accountID)
 	return p
 }
 
@@ -43,22 +43,22 @@ func address(text string) *url.URL {
 	return parsed
 }
 
-func (p process) pass() *Pass {
-	pass, err := p.Pass(p.Context(), address(home))
+func (p process) signer() *Signer {
+	signer, err := p.SignerFor(p.Context(), address(accountID))
 	if err != nil {
 		p.Error(err)
 	}
-	return pass
+	return signer
 }
 
 // sends returns the Authorization header of a call, or why there is none.
-func (p process) sends() string { return authorization(p.pass()) }
+func (p process) sends() string { return authorization(p.signer()) }
 
-func authorization(pass *Pass) string {
-	if pass.Withheld != nil {
-		return pass.Withheld.Message
+func authorization(signer *Signer) string {
+	if signer.Withheld != nil {
+		return signer.Withheld.Message
 	}
-	_, header := pass.Sign(address(home), http.Header{}, false)
+	_, header := signer.Sign(address(accountID), http.Header{}, false)
 	return header.Get("Authorization")
 }
 
@@ -86,12 +86,18 @@ func byOAuth(flow card.Flow, id, secret string) Credential {
 }
 
 func byCode(provider *authtest.Provider) Credential {
-	return byOAuth(card.Flow{Grant: card.AuthorizationCode, AuthURL: provider.URL + "/authorize", TokenURL: provider.URL + "/token"}, "me", authtest.ClientSecret)
+	flow := card.Flow{
+		Grant:    card.AuthorizationCode,
+		AuthURL:  provider.URL + "/authorize",
+		TokenURL: provider.URL + "/token",
+	}
+
+	return byOAuth(flow, "me", authtest.ClientSecret)
 }
 
 func wantFault(t *testing.T, err error, code fault.Code, says string) {
 	t.Helper()
-	if why := fault.From(err); why == nil || why.Code != code || !strings.Contains(why.Message, says) {
-		t.Errorf("got %#v, want %s with %q", why, code, says)
+	if failure := fault.From(err); failure == nil || failure.Code != code || !strings.Contains(failure.Message, says) {
+		t.Errorf("got %#v, want %s with %q", failure, code, says)
 	}
 }

@@ -21,78 +21,144 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// OAuth is how a token is got. Its endpoints are pinned at sign-in, whatever the card says later.
+// OAuth is the settings for getting a token. Its endpoints are pinned at sign-in, whatever the card says later.
 type OAuth struct {
 	card.Flow
 	ClientID string `json:"clientId"`
-	// Typed is set if the user gave the endpoints, rather than the card.
+	// Typed is set if the endpoints came from the user, rather than from the card.
 	Typed bool `json:"typed,omitempty"`
-	// Redirect is the loopback URL that the provider has on record, if it does not accept any port.
+	// Redirect is the loopback URL that is registered with the provider, if the provider does not accept any port.
 	Redirect string `json:"redirectUrl,omitempty"`
 	// Audience is the API that the token is for, which some providers want to be told.
 	Audience string `json:"audience,omitempty"`
-	// IDToken has the agent sent the ID token, in place of the access token.
+	// IDToken sends the agent the ID token in place of the access token.
 	IDToken bool `json:"idToken,omitempty"`
 }
 
-// provider talks to an OAuth provider. None of it is recorded, since nearly all of it is secret.
+func (o *OAuth) refreshURL() string {
+	return cmp.Or(o.RefreshURL, o.TokenURL)
+}
+
+// hasEndpoints reports whether every endpoint that the grant needs is known.
+func (o *OAuth) hasEndpoints() bool {
+	if o.TokenURL == "" {
+		return false
+	}
+
+	switch o.Grant {
+	case card.AuthorizationCode:
+		return o.AuthURL != ""
+	case card.DeviceCode:
+		return o.DeviceURL != ""
+	case card.ClientCredentials:
+		return true
+	default:
+		return false
+	}
+}
+
+// changedEndpoint returns the token endpoint or issuer that a card's flow has in place of the pinned one, or "".
+func (o *OAuth) changedEndpoint(flow card.Flow) string {
+	switch {
+	case flow.Grant != o.Grant:
+		return ""
+	case flow.TokenURL != "" && flow.TokenURL != o.TokenURL:
+		return flow.TokenURL
+	case flow.Discovery != o.Discovery:
+		return flow.Discovery
+	default:
+		return ""
+	}
+}
+
+// provider talks to an OAuth provider. Its traffic is not recorded, since nearly all of it is secret.
 type provider struct {
 	*OAuth
 	accounts *Accounts
 	profile  *Profile
-	secrets  kept
+	secrets  secretSet
 }
 
-func (a *Account) provider(p *Profile, settings *OAuth, secrets kept) *provider {
-	return &provider{settings, a.all, p, secrets}
-}
-
-// RoundTrip gives the agent's certificate, and its skipping of checks, only to the agent's own host or an agreed origin.
-func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
-	trust := p.profile.Trust
-	if home, _ := url.Parse(p.profile.HomeOrigin()); p.profile.Refusal(request.URL) != nil && !strings.EqualFold(home.Hostname(), request.URL.Hostname()) {
-		trust = transport.Trust{CA: trust.CA}
+func (a *Account) newProvider(profile *Profile, settings *OAuth, secrets secretSet) *provider {
+	return &provider{
+		OAuth:    settings,
+		accounts: a.accounts,
+		profile:  profile,
+		secrets:  secrets,
 	}
+}
 
-	client, err := p.accounts.clientFor(trust)
+// RoundTrip sends a request to the provider. It follows no redirect to another origin.
+func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
+	client, err := p.accounts.clientFor(p.tlsSettingsFor(request.URL))
 	if err != nil {
 		return nil, err
 	}
 
-	return client.Do(request.Clone(transport.OnRedirect(request.Context(), func(next *http.Request) error {
-		if origin.Of(next.URL) == origin.Of(request.URL) {
+	ctx := transport.OnRedirect(request.Context(), func(next *http.Request) error {
+		destination := origin.Of(next.URL)
+		if destination == origin.Of(request.URL) {
 			return nil
 		}
-		return fault.New(fault.SignInFailed, "%s redirects to %s, which was not followed", transport.Shown(request.URL), origin.Of(next.URL))
-	})))
+
+		source := transport.Shown(request.URL)
+		return fault.New(fault.SignInFailed, "%s redirects to %s, which was not followed", source, destination)
+	})
+
+	return client.Do(request.Clone(ctx))
+}
+
+// tlsSettingsFor presents the client certificate, and skips verification, only for the agent's own host
+// or an approved origin.
+func (p *provider) tlsSettingsFor(address *url.URL) transport.Trust {
+	agent, _ := url.Parse(p.profile.HomeOrigin())
+	isApproved := p.profile.Refusal(address) == nil
+	if isApproved || strings.EqualFold(agent.Hostname(), address.Hostname()) {
+		return p.profile.Trust
+	}
+
+	return transport.Trust{CA: p.profile.Trust.CA}
 }
 
 func (p *provider) httpClient() *http.Client {
 	return &http.Client{Transport: p, Timeout: limit.Connect}
 }
 
-// address reads one of the provider's, which must not be open to the network unless the user has agreed.
-func (p *provider) address(what, text string) (*url.URL, error) {
+// withHTTPClient returns a context under which package oauth2 sends its requests through RoundTrip.
+func (p *provider) withHTTPClient(ctx context.Context) context.Context {
+	return context.WithValue(ctx, oauth2.HTTPClient, p.httpClient())
+}
+
+// parseEndpoint parses one of the provider's addresses, which the messages call by name.
+// An address that is reached unencrypted over the network needs the user's approval.
+func (p *provider) parseEndpoint(name, text string) (*url.URL, error) {
+	if text == "" {
+		return nil, fault.New(fault.Usage, "The %s flow has no %s", p.Grant.Title(), name).
+			WithHint("Give it, or the provider's issuer, or choose another flow.")
+	}
+
 	address, err := url.Parse(strings.TrimSpace(text))
-	switch {
-	case text == "":
-		return nil, fault.New(fault.Usage, "The %s flow has no %s", p.Grant.Title(), what).WithHint("Give it, or the provider's issuer, or choose another flow.")
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return nil, fault.New(fault.Usage, "The %s %q is not an http or https URL", what, human.Line(text, 200))
-	case !IsPrivate(address) && p.profile.Refusal(address) != nil:
-		return nil, p.profile.Refusal(address)
+	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
+		return nil, fault.New(fault.Usage, "The %s %q is not an http or https URL", name, human.Line(text, 200))
+	}
+
+	if IsPrivate(address) {
+		return address, nil
+	}
+	if refusal := p.profile.Refusal(address); refusal != nil {
+		return nil, refusal
 	}
 
 	return address, nil
 }
 
-// discover fills in the endpoints that are missing, from OpenID Connect's or RFC 8414's document.
+// discover fills in the missing endpoints from the provider's OpenID Connect or RFC 8414 document.
 func (p *provider) discover(ctx context.Context) error {
-	if p.Discovery == "" || p.TokenURL != "" && map[card.Grant]string{card.AuthorizationCode: p.AuthURL, card.DeviceCode: p.DeviceURL, card.ClientCredentials: p.TokenURL}[p.Grant] != "" {
+	if p.Discovery == "" || p.hasEndpoints() {
 		return nil
 	}
 
-	address, err := p.address("issuer", p.Discovery)
+	address, err := p.parseEndpoint("issuer", p.Discovery)
 	if err != nil {
 		return err
 	}
@@ -100,75 +166,114 @@ func (p *provider) discover(ctx context.Context) error {
 		address = address.JoinPath(".well-known/openid-configuration")
 	}
 
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil) // The address has been read.
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil) // The address is valid.
 	response, err := p.httpClient().Do(request)
 	if err != nil {
 		return p.explain(err)
 	}
 	defer response.Body.Close()
 
-	body, _ := limit.Document.ReadAll(response.Body) // What is cut short does not parse.
+	body, _ := limit.Document.ReadAll(response.Body) // A body that is cut short does not parse.
 	doc, _ := jsondoc.ParseFile(body)
-	if doc.Get("token_endpoint").Str() == "" {
-		return fault.New(fault.SignInFailed, "%s answered %s, with no token endpoint", transport.Shown(address), response.Status).WithHint("Check the provider's issuer.")
+
+	tokenURL := doc.Get("token_endpoint").Str()
+	if tokenURL == "" {
+		shown := transport.Shown(address)
+		return fault.New(fault.SignInFailed, "%s answered %s, with no token endpoint", shown, response.Status).
+			WithHint("Check the provider's issuer.")
 	}
 
-	p.TokenURL, p.AuthURL = cmp.Or(p.TokenURL, doc.Get("token_endpoint").Str()), cmp.Or(p.AuthURL, doc.Get("authorization_endpoint").Str())
+	p.TokenURL = cmp.Or(p.TokenURL, tokenURL)
+	p.AuthURL = cmp.Or(p.AuthURL, doc.Get("authorization_endpoint").Str())
 	p.DeviceURL = cmp.Or(p.DeviceURL, doc.Get("device_authorization_endpoint").Str())
+
 	return nil
 }
 
-// checkEndpoints refuses a token endpoint that has moved since the last sign-in, unless the user agrees now.
-// That it has moved to the agent's own origin is no comfort: the agent is not to have the client's secret.
-func (p *provider) checkEndpoints(before *Profile) error {
-	var pinned []string
-	for _, c := range before.Credentials {
+// checkEndpoints checks each endpoint that is sent the client's secret.
+func (p *provider) checkEndpoints(previous *Profile) error {
+	pinned := previous.oauthOrigins()
+
+	if err := p.checkEndpoint("token endpoint", p.TokenURL, pinned); err != nil {
+		return err
+	}
+	if err := p.checkEndpoint("token endpoint", p.refreshURL(), pinned); err != nil {
+		return err
+	}
+	if p.Grant == card.DeviceCode && p.DeviceURL != "" {
+		return p.checkEndpoint("device endpoint", p.DeviceURL, pinned)
+	}
+
+	return nil
+}
+
+// checkEndpoint refuses an endpoint that has moved since the last sign-in, unless the user approves it in this one.
+// That includes a move to the agent's own origin, because the agent must not get the client's secret.
+func (p *provider) checkEndpoint(name, text string, pinned []string) error {
+	address, err := p.parseEndpoint(name, text)
+	if err != nil {
+		return err
+	}
+	if len(pinned) == 0 || p.Typed {
+		return nil
+	}
+
+	current := origin.Of(address)
+	if slices.Contains(pinned, current) || slices.Contains(p.profile.justApproved, current) {
+		return nil
+	}
+
+	return originNotAllowed(current, "The "+name+" has moved from "+pinned[0]+" to "+current)
+}
+
+// oauthOrigins lists the origins of the profile's token, refresh and device endpoints.
+func (p *Profile) oauthOrigins() []string {
+	var origins []string
+	for _, c := range p.Credentials {
 		if c.OAuth == nil {
 			continue
 		}
 
-		for _, text := range []string{c.OAuth.TokenURL, c.OAuth.RefreshURL, c.OAuth.DeviceURL} {
-			if old, err := url.Parse(text); err == nil && old.Host != "" {
-				pinned = append(pinned, origin.Of(old))
+		for _, endpoint := range []string{c.OAuth.TokenURL, c.OAuth.RefreshURL, c.OAuth.DeviceURL} {
+			if address, err := url.Parse(endpoint); err == nil && address.Host != "" {
+				origins = append(origins, origin.Of(address))
 			}
 		}
 	}
 
-	endpoints := [][2]string{{"token endpoint", p.TokenURL}, {"token endpoint", cmp.Or(p.RefreshURL, p.TokenURL)}}
-	if p.Grant == card.DeviceCode && p.DeviceURL != "" { // It is sent the client's secret too.
-		endpoints = append(endpoints, [2]string{"device endpoint", p.DeviceURL})
-	}
-
-	for _, endpoint := range endpoints {
-		address, err := p.address(endpoint[0], endpoint[1])
-		if err != nil {
-			return err
-		}
-		if site := origin.Of(address); pinned != nil && !p.Typed && !slices.Contains(slices.Concat(pinned, p.profile.agreed), site) {
-			return notAllowed(site, "The "+endpoint[0]+" has moved from "+pinned[0]+" to "+site)
-		}
-	}
-
-	return nil
+	return origins
 }
 
-// explain words a failure, which may quote what was sent.
+// explain turns an error into a fault. It masks the secrets, since the provider may quote what it was sent.
 func (p *provider) explain(err error) error {
-	why := fault.From(err)
-	switch refused, _ := errors.AsType[*oauth2.RetrieveError](err); {
-	case why == nil:
-		return nil
-	case refused != nil:
-		reason := cmp.Or(strings.Trim(refused.ErrorCode+": "+refused.ErrorDescription, ": "), refused.Response.Status)
-		why = fault.New(fault.SignInFailed, "The provider refused: %s", reason)
-		if refused.Response.StatusCode >= 500 {
-			why.Code = fault.Unreachable // A task that is being followed then tries again.
-		}
-	case why.Code == fault.Interrupted: // Which would mean that a message may have gone.
-		why = fault.New(fault.Unreachable, "%s", why.Message)
-	case why.Code == fault.Internal:
-		why = fault.New(fault.SignInFailed, "Signing in failed: %s", strings.TrimPrefix(why.Message, "oauth2: "))
+	failure := fault.From(err)
+	rejection, isRejection := errors.AsType[*oauth2.RetrieveError](err)
+
+	switch {
+	case isRejection:
+		failure = explainRejection(rejection)
+	case failure.Code == fault.Interrupted:
+		// Interrupted would tell the caller that its message may have reached the agent.
+		failure = fault.New(fault.Unreachable, "%s", failure.Message)
+	case failure.Code == fault.Internal:
+		reason := strings.TrimPrefix(failure.Message, "oauth2: ")
+		failure = fault.New(fault.SignInFailed, "Signing in failed: %s", reason)
 	}
 
-	return secret.Mask(nil).With(p.secrets.secrets()...).Error(why)
+	mask := secret.Mask(nil).With(p.secrets.values()...)
+	return mask.Error(failure)
+}
+
+func explainRejection(rejection *oauth2.RetrieveError) *fault.Fault {
+	reason := strings.Trim(rejection.ErrorCode+": "+rejection.ErrorDescription, ": ")
+	if reason == "" {
+		reason = rejection.Response.Status
+	}
+
+	code := fault.SignInFailed
+	if rejection.Response.StatusCode >= http.StatusInternalServerError {
+		code = fault.Unreachable // This is transient, so a task that is being followed tries again.
+	}
+
+	return fault.New(code, "The provider refused: %s", reason)
 }

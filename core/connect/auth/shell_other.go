@@ -7,6 +7,6 @@ import (
 	"os/exec"
 )
 
-func shell(ctx context.Context, line string) *exec.Cmd {
+func shellCommand(ctx context.Context, line string) *exec.Cmd {
 	return exec.CommandContext(ctx, "/bin/sh", "-c", line)
 }

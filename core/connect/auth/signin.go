@@ -11,6 +11,8 @@ import (
 	"a2adesk/core/base/kv"
 )
 
+const entryNameLength = 10
+
 // Prompt is what the user must do in a browser.
 type Prompt struct {
 	URL string
@@ -18,185 +20,217 @@ type Prompt struct {
 	Code string
 }
 
-// prepare checks a profile, and gets the first token of each new credential. Without a way to prompt,
-// only flows that need no person can be used.
-func (a *Account) prepare(ctx context.Context, p *Profile, prompt func(Prompt)) error {
-	p.Home = a.home
-	if _, err := a.all.clientFor(p.Trust); err != nil {
-		return err
-	}
-	if _, err := p.ReadCardKeys(); err != nil {
+// SignIn runs a profile's flows, and saves it. If there is no keychain, its secrets stay in memory only.
+// If it fails, the account is unchanged.
+func (a *Account) SignIn(ctx context.Context, profile Profile, prompt func(Prompt)) error {
+	if err := a.Obtain(ctx, &profile, prompt); err != nil {
 		return err
 	}
 
-	before, _ := a.stored() // One that is damaged is about to be replaced.
-	for i := range p.Credentials {
-		c := &p.Credentials[i]
-		if c.held == nil {
-			c.held = a.heldFor(*c)
+	return a.Keep(profile)
+}
+
+// SignOut deletes the account's credentials and settings.
+func (a *Account) SignOut() error {
+	return a.Keep(Profile{Home: a.id})
+}
+
+// Lend uses a profile until the process ends, and saves nothing of it.
+func (a *Account) Lend(ctx context.Context, profile Profile) error {
+	if err := a.prepare(ctx, &profile, nil); err != nil {
+		return err
+	}
+
+	a.loadMu.Lock()
+	defer a.loadMu.Unlock()
+
+	a.setProfile(&profile, true)
+	return nil
+}
+
+// Obtain is the first half of SignIn: it runs the flows and the commands, and saves nothing.
+func (a *Account) Obtain(ctx context.Context, profile *Profile, prompt func(Prompt)) error {
+	a.accounts.Close() // A certificate's file may have been replaced.
+
+	if err := a.prepare(ctx, profile, prompt); err != nil {
+		return err
+	}
+
+	for i, c := range profile.Credentials {
+		if c.Command == "" {
+			continue // A variable need not be set, since it may be meant for another process.
 		}
 
-		secrets, _, _ := c.held.get()
-		err := c.check()
-		switch {
-		case err != nil || c.Entry != "":
-		case c.isTyped():
-			err = c.checkValue(secrets.Secret)
-		case c.OAuth != nil && secrets.Token == nil:
-			secrets.Token, err = a.provider(p, c.OAuth, secrets).signIn(ctx, &before, prompt)
-			if err == nil {
-				c.held.set(secrets.with(secrets.Token), nil)
-			}
-		}
-
+		token, err := a.currentValue(ctx, profile, c, "")
 		if err != nil {
 			return err
 		}
-	}
 
-	return nil
-}
-
-// heldFor keeps the token of a command that is lent already: flags are applied before and after the card is read.
-func (a *Account) heldFor(c Credential) *held {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-
-	for _, known := range a.profile.Credentials {
-		if a.lent && c.Command != "" && known.Command == c.Command {
-			return known.held
+		// A command that contains its token is a secret itself, so only the token is kept.
+		if strings.Contains(c.Command, token) {
+			c.Command = ""
+			profile.Credentials[i] = c.WithSecret(token)
 		}
 	}
-	return newHeld(kept{}, true)
-}
 
-// Lend puts a profile to use until the process ends, and keeps nothing of it.
-func (a *Account) Lend(ctx context.Context, p Profile) error {
-	if err := a.prepare(ctx, &p, nil); err != nil {
-		return err
-	}
-
-	a.reading.Lock()
-	defer a.reading.Unlock()
-
-	a.adopt(&p, true)
 	return nil
 }
 
-// SignIn carries out a profile's flows, and keeps it. If there is no keychain its secrets stay in
-// memory, and Volatile says so. If it fails, the account is as it was.
-func (a *Account) SignIn(ctx context.Context, p Profile, prompt func(Prompt)) error {
-	if err := a.Obtain(ctx, &p, prompt); err != nil {
+// prepare validates a profile, and gets the first token of each new OAuth credential.
+// If prompt is nil, only flows that need no person can be used.
+func (a *Account) prepare(ctx context.Context, profile *Profile, prompt func(Prompt)) error {
+	profile.Home = a.id
+
+	if _, err := a.accounts.clientFor(profile.Trust); err != nil {
 		return err
 	}
-	return a.Keep(p)
-}
-
-// Obtain is the first half of SignIn: it carries out the flows and runs the commands, and keeps nothing.
-func (a *Account) Obtain(ctx context.Context, p *Profile, prompt func(Prompt)) error {
-	a.all.Close() // A certificate's file may have been replaced.
-	if err := a.prepare(ctx, p, prompt); err != nil {
+	if _, err := profile.ReadCardKeys(); err != nil {
 		return err
 	}
 
-	for i, c := range p.Credentials {
-		if c.Variable+c.Command == "" {
+	previous, _ := a.readProfile() // A damaged profile is about to be replaced.
+	for i := range profile.Credentials {
+		c := &profile.Credentials[i]
+		if c.cache == nil {
+			c.cache = a.cacheFor(*c)
+		}
+
+		if err := c.validate(); err != nil {
+			return err
+		}
+		if c.Entry != "" {
 			continue
 		}
 
-		token, err := a.value(ctx, p, c, "")
-		if err != nil && c.Command != "" { // A variable may be meant for another process.
-			return err
-		}
+		secrets, _ := c.cache.get()
+		switch {
+		case c.isLiteral():
+			if err := c.validateValue(secrets.Secret); err != nil {
+				return err
+			}
+		case c.OAuth != nil && secrets.Token == nil:
+			token, err := a.newProvider(profile, c.OAuth, secrets).signIn(ctx, &previous, prompt)
+			if err != nil {
+				return err
+			}
 
-		if strings.Contains(c.Command, token) && c.Command != "" { // The command is then a secret itself.
-			c.Command = ""
-			p.Credentials[i] = c.WithSecret(token)
+			c.cache.set(secrets.withToken(token), nil)
 		}
 	}
 
 	return nil
 }
 
-// SignOut forgets all about signing in to the agent.
-func (a *Account) SignOut() error { return a.Keep(Profile{Home: a.home}) }
+// cacheFor returns the cache for a new credential. A command that the temporary profile has already keeps its
+// token, because flags are applied twice: before and after the card is read.
+func (a *Account) cacheFor(c Credential) *secretCache {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 
-// Keep is the second half of SignIn: it makes an obtained profile the account's.
-func (a *Account) Keep(p Profile) error {
-	a.saving.Lock()
-	defer a.saving.Unlock()
-
-	before := a.remains()
-	given := p.Clone()
-	for i := range p.Credentials {
-		if c := &p.Credentials[i]; c.needsEntry() {
-			secrets, _, _ := c.held.get()
-			c.Entry = rand.Text()[:entryLength]
-			volatile := save(a.home, c.Entry, secrets)
-			c.held.set(secrets, volatile)
-			c.Unkept = volatile != nil
-		}
-	}
-
-	if err := a.store(&p); err != nil {
-		_ = a.discard(&p, &given) // The first error is the one to act on.
-		return fault.New(fault.Storage, "The sign-in settings could not be saved: %v", err)
-	}
-
-	if err := a.discard(&before, &p); err != nil {
-		return fault.New(fault.Storage, "An old secret is still in the keychain: %v", err).WithHint("Its service is named " + service + ".")
-	}
-
-	return nil
-}
-
-func (a *Account) store(p *Profile) (err error) {
-	a.reading.Lock()
-	defer a.reading.Unlock()
-
-	p.Stamp = rand.Text()
-	p.agreed = nil
-
-	switch {
-	case a.all.Profiles == nil:
-	case p.isEmpty():
-		p.Stamp = ""
-		err = a.all.Profiles.Delete(a.home)
-	default:
-		err = kv.Save(a.all.Profiles, a.home, p)
-	}
-
-	if err == nil {
-		a.adopt(p, false)
-	}
-
-	return err
-}
-
-// discard erases the secrets of one profile that another has no use for.
-func (a *Account) discard(old, current *Profile) (err error) {
-	for _, c := range old.Credentials {
-		if c.Entry != "" && current.withEntry(c.Entry) == nil {
-			if failure := erase(a.home, c.Entry); !c.Unkept {
-				err = errors.Join(err, failure)
+	if a.temporary && c.Command != "" {
+		for _, known := range a.profile.Credentials {
+			if known.Command == c.Command {
+				return known.cache
 			}
 		}
 	}
-	return err
+
+	return newLoadedCache(secretSet{})
 }
 
-const entryLength = 10
+// Keep is the second half of SignIn: it saves a profile whose flows have been run, and makes it the account's.
+func (a *Account) Keep(profile Profile) error {
+	a.saveMu.Lock()
+	defer a.saveMu.Unlock()
 
-var entryName = regexp.MustCompile(`"entry":\s*"([A-Z2-7]+)"`)
+	previous := a.salvageProfile()
+	given := profile.Clone()
 
-// remains is the stored profile or, if that is damaged, the names of its secrets that can still be made out.
-func (a *Account) remains() Profile {
-	p, err := a.stored()
-	if err != nil {
-		data, _ := a.all.Profiles.Get(a.home) // Then nothing can.
-		for _, match := range entryName.FindAllSubmatch(data, -1) {
-			p.Credentials = append(p.Credentials, Credential{Entry: string(match[1]), Unkept: true})
+	for i := range profile.Credentials {
+		if c := &profile.Credentials[i]; c.needsEntry() {
+			a.createEntry(c)
 		}
 	}
-	return p
+
+	if err := a.writeProfile(&profile); err != nil {
+		_ = a.deleteUnusedEntries(&profile, &given) // The first error is the one to act on.
+		return fault.New(fault.Storage, "The sign-in settings could not be saved: %v", err)
+	}
+
+	if err := a.deleteUnusedEntries(&previous, &profile); err != nil {
+		return fault.New(fault.Storage, "An old secret is still in the keychain: %v", err).
+			WithHint("Its service is named " + keychainService + ".")
+	}
+
+	return nil
+}
+
+// createEntry saves a credential's secrets under a new name in the keychain. If that fails, they stay in memory.
+func (a *Account) createEntry(c *Credential) {
+	secrets, _ := c.cache.get()
+	c.Entry = rand.Text()[:entryNameLength]
+
+	saveErr := writeEntry(a.id, c.Entry, secrets)
+	c.cache.set(secrets, saveErr)
+	c.NotInKeychain = saveErr != nil
+}
+
+// writeProfile stores a profile, or deletes the stored one if it is empty, and makes it the account's.
+func (a *Account) writeProfile(profile *Profile) error {
+	a.loadMu.Lock()
+	defer a.loadMu.Unlock()
+
+	profile.Stamp = rand.Text()
+	profile.justApproved = nil
+
+	var err error
+	switch {
+	case a.accounts.Profiles == nil: // Nothing is stored.
+	case profile.isEmpty():
+		profile.Stamp = ""
+		err = a.accounts.Profiles.Delete(a.id)
+	default:
+		err = kv.Save(a.accounts.Profiles, a.id, profile)
+	}
+	if err != nil {
+		return err
+	}
+
+	a.setProfile(profile, false)
+	return nil
+}
+
+// deleteUnusedEntries deletes the keychain entries of the old profile that the current one does not use.
+func (a *Account) deleteUnusedEntries(old, current *Profile) error {
+	var errs []error
+	for _, c := range old.Credentials {
+		if c.Entry == "" || current.findByEntry(c.Entry) != nil {
+			continue
+		}
+
+		err := deleteEntry(a.id, c.Entry)
+		if !c.NotInKeychain {
+			errs = append(errs, err)
+		}
+	}
+
+	return errors.Join(errs...)
+}
+
+var entryNamePattern = regexp.MustCompile(`"entry":\s*"([A-Z2-7]+)"`)
+
+// salvageProfile returns the stored profile. If that is damaged, it returns one with only the names of the
+// keychain entries that can still be read from it.
+func (a *Account) salvageProfile() Profile {
+	profile, err := a.readProfile()
+	if err == nil {
+		return profile
+	}
+
+	data, _ := a.accounts.Profiles.Get(a.id) // If this fails too, there is nothing to salvage.
+	for _, match := range entryNamePattern.FindAllSubmatch(data, -1) {
+		profile.Credentials = append(profile.Credentials, Credential{Entry: string(match[1]), NotInKeychain: true})
+	}
+
+	return profile
 }

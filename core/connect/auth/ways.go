@@ -8,92 +8,137 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Way is one alternative for signing in: the schemes that it takes together.
+const maxWays = 60
+
+// Way is one alternative for signing in: the schemes that are needed together.
 type Way struct {
 	Title   string
 	Schemes []card.Scheme
-	// Skills names those whose own requirement it is, if it is not the card's. It then adds to the credentials in use.
+	// Skills names the skills that require it, if the card as a whole does not.
+	// Its credentials are then added to those in use.
 	Skills []string
 }
 
-// OwnSchemes are for an agent whose card declares nothing, is wrong, or cannot be had without signing in.
+// OwnSchemes are offered for an agent whose card declares nothing, is wrong, or cannot be read without signing in.
 var OwnSchemes = []card.Scheme{
 	{Summary: "Bearer token", Kind: card.Token, Slot: card.BearerSlot},
 	{Summary: "API key", Kind: card.APIKey, Slot: card.KeySlot},
 	{Summary: "Basic", Kind: card.Basic, Slot: card.BasicSlot},
-	{Summary: "OAuth 2.0 or OpenID Connect", Kind: card.OAuth, Slot: card.BearerSlot, Flows: []card.Flow{
-		{Grant: card.AuthorizationCode}, {Grant: card.DeviceCode}, {Grant: card.ClientCredentials},
-	}},
+	{
+		Summary: "OAuth 2.0 or OpenID Connect",
+		Kind:    card.OAuth,
+		Slot:    card.BearerSlot,
+		Flows: []card.Flow{
+			{Grant: card.AuthorizationCode},
+			{Grant: card.DeviceCode},
+			{Grant: card.ClientCredentials},
+		},
+	},
 }
 
 // Ways lists a card's alternatives, then its skills', then those that need no card. The card may be nil.
-func Ways(c *card.Card) (ways []Way) {
-	add := func(way Way) {
-		if len(way.Schemes) > 0 && !slices.ContainsFunc(ways, func(w Way) bool { return w.Title == way.Title }) && len(ways) < 60 {
-			ways = append(ways, way)
-		}
+func Ways(c *card.Card) []Way {
+	list := wayList{card: c, usedSchemes: map[string]bool{}}
+	if c != nil {
+		list.addFromCard()
 	}
 
-	if c != nil {
-		used := map[string]bool{}
-		for _, requirement := range c.Ways() {
-			add(wayOf(c, requirement, used))
-		}
-
-		for _, skill := range c.Skills {
-			for _, requirement := range skill.Requirements {
-				way := wayOf(c, requirement, used)
-				widen(&way, ways)
-				if i := slices.IndexFunc(ways, func(w Way) bool { return strings.HasSuffix(w.Title, way.Title) }); i < 0 {
-					way.Title = human.Line(skill.Name, 40) + ": " + way.Title
-					way.Skills = []string{skill.Name}
-					add(way)
-				} else if ways[i].Skills != nil {
-					ways[i].Skills = append(ways[i].Skills, skill.Name)
-				}
-			}
-		}
-
-		for _, scheme := range c.Schemes {
-			if !used[scheme.Name] {
-				add(wayOf(c, card.Requirement{{Scheme: scheme.Name}}, used))
-			}
-		}
+	prefix := ""
+	if len(list.ways) > 0 && list.ways[0].Schemes[0].Name != "" {
+		prefix = "Another way: "
 	}
 
 	for _, scheme := range OwnSchemes {
-		add(Way{Title: map[bool]string{true: "Another way: "}[len(ways) > 0 && ways[0].Schemes[0].Name != ""] + scheme.Summary, Schemes: []card.Scheme{scheme}})
+		list.add(Way{Title: prefix + scheme.Summary, Schemes: []card.Scheme{scheme}})
 	}
 
-	return ways
+	return list.ways
 }
 
-// widen adds the card's scopes to a skill's, since one token has to serve both.
-func widen(way *Way, others []Way) {
-	for _, scheme := range way.Schemes {
-		for _, other := range others {
-			same := slices.IndexFunc(other.Schemes, func(s card.Scheme) bool { return s.Name == scheme.Name })
-			for i := 0; same >= 0 && other.Skills == nil && i < len(scheme.Flows); i++ {
-				scheme.Flows[i].Scopes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(scheme.Flows[i].Scopes, other.Schemes[same].Flows[i].Scopes))))
-			}
+// wayList collects the ways of signing in to one agent.
+type wayList struct {
+	card *card.Card
+	ways []Way
+	// usedSchemes holds the names of the schemes that some requirement mentions.
+	usedSchemes map[string]bool
+}
+
+func (l *wayList) add(way Way) {
+	isListed := slices.ContainsFunc(l.ways, func(other Way) bool { return other.Title == way.Title })
+	if len(way.Schemes) > 0 && !isListed && len(l.ways) < maxWays {
+		l.ways = append(l.ways, way)
+	}
+}
+
+func (l *wayList) addFromCard() {
+	for _, requirement := range l.card.Ways() {
+		l.add(l.newWay(requirement))
+	}
+
+	for _, skill := range l.card.Skills {
+		for _, requirement := range skill.Requirements {
+			l.addForSkill(skill.Name, requirement)
+		}
+	}
+
+	for _, scheme := range l.card.Schemes {
+		if !l.usedSchemes[scheme.Name] {
+			l.add(l.newWay(card.Requirement{{Scheme: scheme.Name}}))
 		}
 	}
 }
 
-// wayOf has each flow ask for the scopes that are required, if any are, rather than for all that there are.
-func wayOf(c *card.Card, requirement card.Requirement, used map[string]bool) Way {
-	way := Way{Title: c.Word(requirement)}
+// addForSkill adds a skill's requirement. Skills with the same requirement share one way.
+func (l *wayList) addForSkill(skill string, requirement card.Requirement) {
+	way := l.newWay(requirement)
+	for _, scheme := range way.Schemes {
+		l.addCardScopes(scheme)
+	}
+
+	i := slices.IndexFunc(l.ways, func(other Way) bool { return strings.HasSuffix(other.Title, way.Title) })
+	switch {
+	case i < 0:
+		way.Title = human.Line(skill, 40) + ": " + way.Title
+		way.Skills = []string{skill}
+		l.add(way)
+	case l.ways[i].Skills != nil:
+		l.ways[i].Skills = append(l.ways[i].Skills, skill)
+	}
+}
+
+// addCardScopes adds the scopes that the card requires to the flows of a skill's scheme, since one token serves both.
+func (l *wayList) addCardScopes(scheme card.Scheme) {
+	for _, way := range l.ways {
+		same := slices.IndexFunc(way.Schemes, func(other card.Scheme) bool { return other.Name == scheme.Name })
+		if same < 0 || way.Skills != nil {
+			continue
+		}
+
+		for i := range scheme.Flows {
+			scopes := slices.Concat(scheme.Flows[i].Scopes, way.Schemes[same].Flows[i].Scopes)
+			slices.Sort(scopes)
+			scheme.Flows[i].Scopes = slices.Compact(scopes)
+		}
+	}
+}
+
+// newWay returns the way that meets a requirement.
+// If the requirement names scopes, each flow asks for those rather than for all that it offers.
+func (l *wayList) newWay(requirement card.Requirement) Way {
+	way := Way{Title: l.card.Word(requirement)}
 	for _, need := range requirement {
-		scheme := c.Scheme(need.Scheme)
+		l.usedSchemes[need.Scheme] = true
+		scheme := l.card.Scheme(need.Scheme)
 		scheme.Flows = slices.Clone(scheme.Flows)
-		used[need.Scheme] = true
 
 		for i := range scheme.Flows {
 			flow := &scheme.Flows[i]
 			if len(need.Scopes) > 0 {
 				flow.Scopes = need.Scopes
 			}
-			if flow.TokenURL == "" && flow.Grant != card.ClientCredentials && !slices.Contains(flow.Scopes, "openid") && scheme.Summary == "OpenID Connect" {
+
+			isOpenID := scheme.Summary == "OpenID Connect" && flow.TokenURL == ""
+			if isOpenID && flow.Grant != card.ClientCredentials && !slices.Contains(flow.Scopes, "openid") {
 				flow.Scopes = append([]string{"openid"}, flow.Scopes...)
 			}
 		}

@@ -1,4 +1,4 @@
-// Package authtest is what stands between a client and a real agent, on loopback: a gateway, a proxy,
+// Package authtest provides, on loopback, what stands between a client and a real agent: a gateway, a proxy,
 // a certificate authority and an OAuth provider.
 package authtest
 
@@ -27,145 +27,148 @@ import (
 // Options describe a gateway. With none, it lets everyone through to the scripted agent.
 type Options struct {
 	Agent *host.Agent
-	// Host is its name in place of 127.0.0.1, which only a Proxy can resolve.
+	// Host replaces 127.0.0.1 in the gateway's address. Only a Proxy can resolve it.
 	Host string
 	TLS  *tls.Config
-	// Admit says who may call. The card is open to all.
+	// Admit reports whether a request is authorized. Requests for the card always are.
 	Admit func(*http.Request) bool
-	// Intercept reports whether it has answered a request itself.
+	// Intercept may answer a request itself, and reports whether it has.
 	Intercept func(http.ResponseWriter, *http.Request) bool
 	// Card edits the card's text.
 	Card func(string) string
 }
 
-// Gateway passes every binding on to an agent of the official SDK.
+// Gateway forwards every binding to an agent of the official SDK.
 type Gateway struct {
-	// URL is the agent's, under Origin.
-	Origin, URL string
+	Origin string
+	// URL is the agent's address, under Origin.
+	URL string
 
-	mu    sync.Mutex
-	heads []string
+	mu sync.Mutex
+	// requests holds the request line and headers of each request.
+	requests []string
 }
 
-var quiet = log.New(io.Discard, "", 0)
+var discardLog = log.New(io.Discard, "", 0)
 
 // Start serves an agent behind a gateway until the test ends.
-func Start(t testing.TB, o Options) *Gateway {
+func Start(t testing.TB, options Options) *Gateway {
 	t.Helper()
-	agent := *cmp.Or(o.Agent, new(hosttest.Agent()))
-	backend, err := host.Start(0, nil, agent)
-	if err != nil {
-		t.Fatal(err)
-	}
 
-	t.Cleanup(func() { _ = backend.Close() })
-	inner, _ := url.Parse(backend.URL(agent))
-	front := httptest.NewUnstartedServer(nil)
-	_, port, _ := net.SplitHostPort(front.Listener.Addr().String())
-	g := &Gateway{Origin: map[bool]string{true: "http://", false: "https://"}[o.TLS == nil] + cmp.Or(o.Host, "127.0.0.1") + ":" + port}
-	g.URL = g.Origin + inner.Path
+	backend := startBackend(t, options.Agent)
+	server := httptest.NewUnstartedServer(nil)
+	origin := options.origin(server.Listener)
+	g := &Gateway{Origin: origin, URL: origin + backend.Path}
 
-	rename := strings.NewReplacer("http://"+inner.Host, g.Origin, "ws://"+inner.Host, "ws"+g.Origin[len("http"):], inner.Host, g.Origin)
-	relay := relayTo(t, inner.Host, func(r *http.Request, text string) string {
-		text = rename.Replace(text)
-		if o.Card != nil && IsCard(r) {
-			return o.Card(text)
+	socketOrigin := "ws" + strings.TrimPrefix(origin, "http")
+	addresses := strings.NewReplacer(
+		"http://"+backend.Host, origin,
+		"ws://"+backend.Host, socketOrigin,
+		backend.Host, origin,
+	)
+
+	proxy := newReverseProxy(t, backend.Host, func(r *http.Request, body string) string {
+		body = addresses.Replace(body)
+		if options.Card != nil && IsCard(r) {
+			return options.Card(body)
 		}
-		return text
+
+		return body
 	})
 
-	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		head, _ := httputil.DumpRequest(r, false)
-		g.mu.Lock()
-		g.heads = append(g.heads, string(head))
-		g.mu.Unlock()
-
-		switch {
-		case o.Intercept != nil && o.Intercept(w, r):
-		case o.Admit == nil || IsCard(r) || o.Admit(r):
-			relay.ServeHTTP(w, r)
-		default:
-			http.Error(w, "Who are you?", http.StatusUnauthorized)
-		}
-	})
-
-	front.Config.ErrorLog = quiet
-	if o.TLS != nil {
-		front.TLS = o.TLS.Clone()
-		front.EnableHTTP2 = true
-		front.TLS.NextProtos = []string{"h2", "http/1.1"}
-		front.StartTLS()
-	} else {
-		front.Config.Protocols = cleartext()
-		front.Config.Protocols.SetHTTP1(true)
-		front.Start()
-	}
-
-	t.Cleanup(func() {
-		front.CloseClientConnections()
-		front.Close()
-	})
+	server.Config.Handler = g.handler(options, proxy)
+	startServer(t, server, options.TLS)
 
 	return g
 }
 
-// IsCard reports whether a request is one of those that look for a card.
+// startBackend serves an agent, or the scripted one if that is nil, and returns its address.
+func startBackend(t testing.TB, agent *host.Agent) *url.URL {
+	t.Helper()
+	if agent == nil {
+		agent = new(hosttest.Agent())
+	}
+
+	backend, err := host.Start(0, nil, *agent)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = backend.Close() })
+
+	address, _ := url.Parse(backend.URL(*agent))
+	return address
+}
+
+func (o Options) origin(listener net.Listener) string {
+	scheme := "http"
+	if o.TLS != nil {
+		scheme = "https"
+	}
+
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	return scheme + "://" + cmp.Or(o.Host, "127.0.0.1") + ":" + port
+}
+
+// startServer serves HTTP/1.1 and HTTP/2, with TLS if there is a config.
+func startServer(t testing.TB, server *httptest.Server, config *tls.Config) {
+	server.Config.ErrorLog = discardLog
+
+	if config != nil {
+		server.TLS = config.Clone()
+		server.TLS.NextProtos = []string{"h2", "http/1.1"}
+		server.EnableHTTP2 = true
+		server.StartTLS()
+	} else {
+		server.Config.Protocols = h2cProtocols()
+		server.Config.Protocols.SetHTTP1(true)
+		server.Start()
+	}
+
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+}
+
+func (g *Gateway) handler(options Options, next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		g.record(r)
+
+		if options.Intercept != nil && options.Intercept(w, r) {
+			return
+		}
+		if options.Admit != nil && !IsCard(r) && !options.Admit(r) {
+			http.Error(w, "Who are you?", http.StatusUnauthorized)
+			return
+		}
+
+		next.ServeHTTP(w, r)
+	}
+}
+
+func (g *Gateway) record(r *http.Request) {
+	dump, _ := httputil.DumpRequest(r, false)
+
+	g.mu.Lock()
+	defer g.mu.Unlock()
+
+	g.requests = append(g.requests, string(dump))
+}
+
+// Seen returns the request line and the headers of every request so far.
+func (g *Gateway) Seen() string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+
+	return strings.Join(g.requests, "")
+}
+
+// IsCard reports whether a request is for one of the paths where a card may be.
 func IsCard(r *http.Request) bool {
 	return slices.ContainsFunc(card.Paths, func(path string) bool { return strings.HasSuffix(r.URL.Path, path) })
 }
 
-func cleartext() *http.Protocols {
-	protocols := new(http.Protocols)
-	protocols.SetUnencryptedHTTP2(true)
-	return protocols
-}
-
-type byBinding struct{ grpc, rest http.Transport }
-
-func (b *byBinding) RoundTrip(r *http.Request) (*http.Response, error) {
-	if transport.IsGRPC(r.Header) {
-		return b.grpc.RoundTrip(r)
-	}
-	return b.rest.RoundTrip(r)
-}
-
-// relayTo edits each reply that is not a stream, any of which may be an extended card.
-func relayTo(t testing.TB, hostPort string, edit func(*http.Request, string) string) http.Handler {
-	bindings := &byBinding{grpc: http.Transport{Protocols: cleartext()}}
-	t.Cleanup(bindings.grpc.CloseIdleConnections)
-	t.Cleanup(bindings.rest.CloseIdleConnections)
-
-	return &httputil.ReverseProxy{
-		Transport: bindings, ErrorLog: quiet, FlushInterval: -1,
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(&url.URL{Scheme: "http", Host: hostPort})
-			if r.In.ContentLength > 0 { // Or an early answer would cut the body off.
-				body, _ := io.ReadAll(r.In.Body)
-				r.Out.Body = io.NopCloser(bytes.NewReader(body))
-			}
-		},
-		ModifyResponse: func(response *http.Response) error {
-			if response.StatusCode != http.StatusOK || transport.IsGRPC(response.Header) || response.Header.Get("Content-Type") == "text/event-stream" {
-				return nil
-			}
-
-			served, err := io.ReadAll(response.Body)
-			response.Body.Close()
-			response.Header.Del("Content-Length")
-			response.Body = io.NopCloser(strings.NewReader(edit(response.Request, string(served))))
-			return err
-		},
-	}
-}
-
-// Seen returns the line and the headers of every request so far.
-func (g *Gateway) Seen() string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return strings.Join(g.heads, "")
-}
-
-// Bearer admits those who have a token.
+// Bearer returns a check that passes the requests with a bearer token.
 func Bearer(token string) func(*http.Request) bool {
 	return func(r *http.Request) bool { return r.Header.Get("Authorization") == "Bearer "+token }
 }
@@ -173,4 +176,64 @@ func Bearer(token string) func(*http.Request) bool {
 // With returns an edit that adds members to a card.
 func With(members string) func(string) string {
 	return func(text string) string { return strings.Replace(text, "{", "{"+members+",", 1) }
+}
+
+func h2cProtocols() *http.Protocols {
+	protocols := new(http.Protocols)
+	protocols.SetUnencryptedHTTP2(true)
+
+	return protocols
+}
+
+// backendTransport sends gRPC over HTTP/2, and everything else over HTTP/1.1.
+type backendTransport struct {
+	grpc  http.Transport
+	other http.Transport
+}
+
+func (b *backendTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if transport.IsGRPC(r.Header) {
+		return b.grpc.RoundTrip(r)
+	}
+
+	return b.other.RoundTrip(r)
+}
+
+// newReverseProxy edits each response that is not a stream, since any of them may be an extended card.
+func newReverseProxy(t testing.TB, hostPort string, edit func(*http.Request, string) string) http.Handler {
+	backend := &backendTransport{grpc: http.Transport{Protocols: h2cProtocols()}}
+	t.Cleanup(backend.grpc.CloseIdleConnections)
+	t.Cleanup(backend.other.CloseIdleConnections)
+
+	return &httputil.ReverseProxy{
+		Transport:     backend,
+		ErrorLog:      discardLog,
+		FlushInterval: -1,
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(&url.URL{Scheme: "http", Host: hostPort})
+
+			// The body is read first, because an early response would cut it off.
+			if r.In.ContentLength > 0 {
+				body, _ := io.ReadAll(r.In.Body)
+				r.Out.Body = io.NopCloser(bytes.NewReader(body))
+			}
+		},
+		ModifyResponse: func(response *http.Response) error {
+			if response.StatusCode != http.StatusOK || isStream(response.Header) {
+				return nil
+			}
+
+			body, err := io.ReadAll(response.Body)
+			response.Body.Close()
+
+			edited := edit(response.Request, string(body))
+			response.Header.Del("Content-Length")
+			response.Body = io.NopCloser(strings.NewReader(edited))
+			return err
+		},
+	}
+}
+
+func isStream(header http.Header) bool {
+	return transport.IsGRPC(header) || header.Get("Content-Type") == "text/event-stream"
 }

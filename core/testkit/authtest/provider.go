@@ -12,80 +12,107 @@ import (
 	"testing"
 )
 
-// ClientSecret is what a Provider wants of any client.
+// ClientSecret is the secret that a Provider requires of every client.
 const ClientSecret = "Cs9~planted+client/secret"
 
-// Provider is a strict OAuth provider, whose every token a test can see. It approves at once, and
-// rotates: each new pair of tokens revokes the one before, and a refresh token that is reused revokes all.
+// Provider is a strict OAuth provider, whose every token a test can see. It approves at once, and rotates tokens:
+// each new pair revokes the one before, and a refresh token that is reused revokes all.
 type Provider struct {
 	*httptest.Server
-	// Life is the tokens' in seconds, and Padding makes them longer. They are set before the first request.
-	Life, Padding int
+	// Lifetime is that of an access token, in seconds. It is set before the first request.
+	Lifetime int
+	// Padding is how many characters are added to each access token. It is set before the first request.
+	Padding int
 
-	mu              sync.Mutex
-	access, refresh string
-	issued          []string
-	refreshes       int
+	mu           sync.Mutex
+	accessToken  string
+	refreshToken string
+	issued       []string
+	refreshes    int
 }
 
 // StartProvider serves /authorize and /token until the test ends.
 func StartProvider(t testing.TB) *Provider {
-	p := &Provider{Life: 3600}
+	p := &Provider{Lifetime: 3600}
+
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /authorize", func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=c&state="+url.QueryEscape(r.FormValue("state")), http.StatusFound)
-	})
-	mux.HandleFunc("POST /token", p.token)
+	mux.HandleFunc("GET /authorize", serveAuthorize)
+	mux.HandleFunc("POST /token", p.serveToken)
+
 	p.Server = httptest.NewServer(mux)
 	t.Cleanup(p.Close)
+
 	return p
 }
 
-func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
+func serveAuthorize(w http.ResponseWriter, r *http.Request) {
+	callback := r.FormValue("redirect_uri") + "?code=c&state=" + url.QueryEscape(r.FormValue("state"))
+	http.Redirect(w, r, callback, http.StatusFound)
+}
+
+func (p *Provider) serveToken(w http.ResponseWriter, r *http.Request) {
+	const (
+		errorFormat = `{"error":"invalid_grant","error_description":"%s %s is no good"}`
+		tokenFormat = `{"access_token":%q,"refresh_token":%q,"token_type":"Bearer","expires_in":%d}`
+	)
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
 	w.Header().Set("Content-Type", "application/json")
-	_, spelt, _ := r.BasicAuth()
-	given, _ := url.QueryUnescape(spelt)
-	given += r.FormValue("client_secret")
-	refreshing := r.FormValue("grant_type") == "refresh_token"
-	if given != ClientSecret || refreshing && r.FormValue("refresh_token") != p.refresh {
-		p.access = ""
-		p.refresh = ""
+
+	secret := clientSecretIn(r)
+	refreshToken := r.FormValue("refresh_token")
+	isRefresh := r.FormValue("grant_type") == "refresh_token"
+
+	if secret != ClientSecret || (isRefresh && refreshToken != p.refreshToken) {
+		p.accessToken = ""
+		p.refreshToken = ""
 		w.WriteHeader(http.StatusBadRequest)
-		_, _ = fmt.Fprintf(w, `{"error":"invalid_grant","error_description":"%s %s is no good"}`, given, r.FormValue("refresh_token"))
+		_, _ = fmt.Fprintf(w, errorFormat, secret, refreshToken)
 		return
 	}
 
-	if refreshing {
+	if isRefresh {
 		p.refreshes++
 	}
 
-	p.access = rand.Text() + strings.Repeat("x", p.Padding)
-	p.refresh = rand.Text()
-	p.issued = append(p.issued, p.access, p.refresh)
-	_, _ = fmt.Fprintf(w, `{"access_token":%q,"refresh_token":%q,"token_type":"Bearer","expires_in":%d}`, p.access, p.refresh, p.Life)
+	p.accessToken = rand.Text() + strings.Repeat("x", p.Padding)
+	p.refreshToken = rand.Text()
+	p.issued = append(p.issued, p.accessToken, p.refreshToken)
+	_, _ = fmt.Fprintf(w, tokenFormat, p.accessToken, p.refreshToken, p.Lifetime)
 }
 
-// Admit lets in the newest access token.
+// clientSecretIn joins the secrets in the header and in the form, so that a client which sends both is refused.
+func clientSecretIn(r *http.Request) string {
+	_, escaped, _ := r.BasicAuth()
+	inHeader, _ := url.QueryUnescape(escaped)
+
+	return inHeader + r.FormValue("client_secret")
+}
+
+// Admit reports whether a request has the newest access token.
 func (p *Provider) Admit(r *http.Request) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.access != "" && Bearer(p.access)(r)
+
+	hasToken := Bearer(p.accessToken)
+	return p.accessToken != "" && hasToken(r)
 }
 
-// Expire has the access token refused from now on.
+// Expire makes the current access token invalid.
 func (p *Provider) Expire() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.access = ""
+
+	p.accessToken = ""
 }
 
 // Refreshes counts the refresh tokens that were redeemed.
 func (p *Provider) Refreshes() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	return p.refreshes
 }
 
@@ -93,12 +120,15 @@ func (p *Provider) Refreshes() int {
 func (p *Provider) Issued() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+
 	return slices.Clone(p.issued)
 }
 
-// Visit is a browser that opens a page, or posts a form to it, and follows it to the end. It returns the last status.
+// Visit acts as a browser: it opens a page, or posts a form to it, and follows the redirects.
+// It returns the last status.
 func Visit(t testing.TB, page string, form url.Values) int {
 	t.Helper()
+
 	browser := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	open := browser.Get
 	if form != nil {

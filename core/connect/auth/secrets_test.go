@@ -15,10 +15,10 @@ import (
 // age leaves the stored token with half a minute to live.
 func (p process) age() {
 	c := p.Profile().Credentials[0]
-	secrets, _, _ := c.held.get()
-	secrets.Token.Expiry = time.Now().Add(earlyBy / 2)
-	secrets.Due = time.Now().Add(-earlyBy / 2)
-	c.held.set(secrets, save(home, c.Entry, secrets))
+	secrets, _ := c.cache.get()
+	secrets.Token.Expiry = time.Now().Add(renewalMargin / 2)
+	secrets.RenewAt = time.Now().Add(-renewalMargin / 2)
+	c.cache.set(secrets, writeEntry(accountID, c.Entry, secrets))
 }
 
 func newest(provider *authtest.Provider) string {
@@ -29,12 +29,12 @@ func newest(provider *authtest.Provider) string {
 func TestATokenIsDueBeforeItEnds(t *testing.T) {
 	for life, early := range map[time.Duration]time.Duration{time.Hour: time.Minute, 100 * time.Second: 50 * time.Second} {
 		token := &oauth2.Token{Expiry: time.Now().Add(life)}
-		if got := token.Expiry.Sub(kept{}.with(token).Due); got > early || got < early/2 {
+		if got := token.Expiry.Sub(secretSet{}.withToken(token).RenewAt); got > early || got < early/2 {
 			t.Errorf("one of %s is due %s early", life, got)
 		}
 	}
 
-	if !(kept{}).with(&oauth2.Token{AccessToken: "endless"}).serves("") {
+	if !(secretSet{}).withToken(&oauth2.Token{AccessToken: "endless"}).hasFreshToken("") {
 		t.Error("a token with no end is due")
 	}
 }
@@ -69,8 +69,8 @@ func TestARefusedTokenGivesWayToTheOneThatAnotherProcessGot(t *testing.T) {
 	p := newProcess(t)
 	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
-	ours := p.pass()
-	theirs := p.another().pass()
+	ours := p.signer()
+	theirs := p.another().signer()
 	if !theirs.Renew(t.Context()) || !ours.Renew(t.Context()) || authorization(ours) != newest(provider) || provider.Refreshes() != 1 {
 		t.Errorf("it sends %s after %d refreshes", authorization(ours), provider.Refreshes())
 	}
@@ -82,12 +82,12 @@ func TestADueTokenServesWhileTheProviderIsDown(t *testing.T) {
 	p.signIn(byCode(provider))
 	p.age()
 	provider.Close()
-	pass := p.pass()
-	if got := authorization(pass); got != newest(provider) {
+	signer := p.signer()
+	if got := authorization(signer); got != newest(provider) {
 		t.Errorf("got %s", got)
 	}
-	if pass.Renew(t.Context()) || !pass.Withheld.Transient() {
-		t.Errorf("once it is refused: %+v", pass.Withheld)
+	if signer.Renew(t.Context()) || !signer.Withheld.Transient() {
+		t.Errorf("once it is refused: %+v", signer.Withheld)
 	}
 }
 
@@ -96,9 +96,12 @@ func TestARefusedRefreshQuotesNoSecret(t *testing.T) {
 	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
 	newProcess(t).signIn(byCode(provider)) // Which revokes the first.
-	pass := p.pass()
-	pass.Renew(t.Context())
-	if got := authorization(pass); !strings.HasSuffix(got, "could not be renewed. The provider refused: invalid_grant: "+secret.Masked+" "+secret.Masked+" is no good") {
+	signer := p.signer()
+	signer.Renew(t.Context())
+
+	want := "could not be renewed. The provider refused: invalid_grant: " +
+		secret.Masked + " " + secret.Masked + " is no good"
+	if got := authorization(signer); !strings.HasSuffix(got, want) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -107,12 +110,12 @@ func TestARefreshDoesNotUndoASignOutElsewhere(t *testing.T) {
 	p := newProcess(t)
 	provider := authtest.StartProvider(t)
 	p.signIn(byCode(provider))
-	pass := p.pass()
+	signer := p.signer()
 	entry := p.Profile().Credentials[0].Entry
 	if err := p.another().SignOut(); err != nil {
 		t.Fatal(err)
 	}
-	if pass.Renew(t.Context()) || pieces(entry) != 0 || p.sends() != "" {
+	if signer.Renew(t.Context()) || pieces(entry) != 0 || p.sends() != "" {
 		t.Errorf("it sends %q, and the keychain has %d pieces", p.sends(), pieces(entry))
 	}
 }
