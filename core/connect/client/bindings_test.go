@@ -58,11 +58,14 @@ func say(conn *websocket.Conn, format string, args ...any) {
 	_ = conn.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, format, args...))
 }
 
-func exchange(ctx context.Context, c *client.Client, target client.Target, operation protocol.Operation, id string, heard func()) (frames []string, err error) {
+func exchange(
+	ctx context.Context, c *client.Client, target client.Target,
+	operation protocol.Operation, id string, onFrames func(),
+) (frames []string, err error) {
 	request, _ := target.Encode(protocol.Call{Operation: operation, TaskID: id})
 	err = c.Exchange(ctx, request, func(more []string) {
 		frames = append(frames, more...)
-		heard()
+		onFrames()
 	})
 	return frames, err
 }
@@ -137,23 +140,29 @@ func TestADeadSocketIsNoticedAndMadeAgain(t *testing.T) {
 	})
 
 	c := newClient(t)
-	if _, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {}); !strings.Contains(fmt.Sprint(err), "stopped answering pings") || !fault.From(err).Transient() {
+	_, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {})
+	if !strings.Contains(fmt.Sprint(err), "stopped answering pings") || !fault.From(err).Transient() {
 		t.Errorf("got %v", err)
 	}
 
 	ctx, hangUp := context.WithCancel(t.Context())
-	if frames, _ := exchange(ctx, c, target, protocol.Subscribe, "t", hangUp); len(frames) != 1 || <-cancelled != `{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":ID}}` {
+	frames, _ := exchange(ctx, c, target, protocol.Subscribe, "t", hangUp)
+	if len(frames) != 1 || <-cancelled != `{"jsonrpc":"2.0","method":"ws/CancelStream","params":{"id":ID}}` {
 		t.Errorf("got %q", frames)
 	}
-	if frames, err := exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {}); err != nil || len(frames) != 1 || !strings.Contains(frames[0], "-32001") {
+
+	frames, err = exchange(t.Context(), c, target, protocol.Subscribe, "t", func() {})
+	if err != nil || len(frames) != 1 || !strings.Contains(frames[0], "-32001") {
 		t.Errorf("got %q, %v", frames, err)
 	}
 }
 
 func TestASocketOfAnotherKindIsSentNothing(t *testing.T) {
-	heard := make(chan *jsondoc.Value, 1)
-	target := socketAgent(t, "chat", func(conn *websocket.Conn, _ int) { heard <- next(conn) })
-	if _, err := exchange(t.Context(), newClient(t), target, protocol.GetTask, "t", func() {}); fault.From(err).Code != client.NotA2ASocket || <-heard != nil {
+	received := make(chan *jsondoc.Value, 1)
+	target := socketAgent(t, "chat", func(conn *websocket.Conn, _ int) { received <- next(conn) })
+
+	_, err := exchange(t.Context(), newClient(t), target, protocol.GetTask, "t", func() {})
+	if fault.From(err).Code != client.NotA2ASocket || <-received != nil {
 		t.Errorf("got %v", err)
 	}
 }

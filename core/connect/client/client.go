@@ -24,20 +24,20 @@ type Client struct {
 	// Clock times retries and polling. Tests replace it before they use the client.
 	Clock clock.Clock
 
-	sockets sockets
+	sockets socketPool
 }
 
 // New returns a client that gives the program's version in its requests.
 func New(version string) *Client {
 	userAgent := "a2adesk/" + version
-	plain := transport.New(userAgent)
+	httpClient := transport.New(userAgent)
 	events := &event.Bus{}
 
 	return &Client{
 		Version:  version,
-		HTTP:     plain,
+		HTTP:     httpClient,
 		Public:   transport.NewPublic(userAgent),
-		Accounts: auth.Accounts{HTTP: plain, Events: events},
+		Accounts: auth.Accounts{HTTP: httpClient, Events: events},
 		Traffic:  traffic.Log{Events: events},
 		Events:   events,
 		Clock:    clock.System,

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -25,10 +26,14 @@ const aCard = `{"name":"A","skills":[]}`
 func site(t *testing.T, pages map[string]string) string {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status := 0
 		page, known := pages[r.URL.RequestURI()]
-		if _, err := fmt.Sscanf(page, "%3d", &status); !known || err == nil {
-			w.WriteHeader(max(status, 401+3*map[bool]int{false: 1}[known]))
+		if !known {
+			w.WriteHeader(http.StatusNotFound)
+			return
+		}
+
+		if status, err := strconv.Atoi(page); err == nil {
+			w.WriteHeader(status)
 		}
 		_, _ = io.WriteString(w, page)
 	}))
@@ -85,7 +90,10 @@ func TestFailuresSayWhatWasTried(t *testing.T) {
 	}{
 		{site(t, map[string]string{"/": "<!doctype html><html>"}), fault.CardNotFound, ": an HTML page, not a card"},
 		{site(t, nil), fault.CardNotFound, "/.well-known/agent.json: 404 Not Found"},
-		{site(t, map[string]string{"/a/.well-known/agent-card.json": "{\n\"name\" 1}", "/agent-card.json": aCard}) + "/a", fault.CardInvalid, "line 2, column 8"},
+		{
+			site(t, map[string]string{"/a/.well-known/agent-card.json": "{\n\"name\" 1}", "/agent-card.json": aCard}) + "/a",
+			fault.CardInvalid, "line 2, column 8",
+		},
 		{site(t, map[string]string{"/.well-known/agent-card.json": "401"}), fault.SignInNeeded, "401 Unauthorized"},
 		{site(t, map[string]string{"/.well-known/agent-card.json": strings.Repeat(" ", 9<<20)}), fault.CardInvalid, "limit of 8 MiB"},
 		{site(t, map[string]string{"/a/card.json": "401", "/agent-card.json": aCard}) + "/a/card.json", fault.SignInNeeded, "401 Unauthorized"},
@@ -96,7 +104,9 @@ func TestFailuresSayWhatWasTried(t *testing.T) {
 		{"two words", fault.Usage, "is not an address"},
 	} {
 		_, err := find(t, c.ref)
-		if f := fault.From(err); f == nil || f.Code != c.code || !strings.Contains(f.Message+strings.Join(f.Details, "\n"), c.says) || strings.Contains(f.Message, "hunter2") {
+		f := fault.From(err)
+		if f == nil || f.Code != c.code || !strings.Contains(f.Message+strings.Join(f.Details, "\n"), c.says) ||
+			strings.Contains(f.Message, "hunter2") {
 			t.Errorf("%s: got %+v, want %s saying %q", c.ref, f, c.code, c.says)
 		}
 	}
@@ -166,7 +176,8 @@ func TestAFileOrPastedCardContactsNoOne(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	for _, ref := range []string{text, "```json\n" + text + "\n```", path, `"` + path + `"`, "file://" + strings.ReplaceAll(filepath.ToSlash(path), " ", "%20")} {
+	fileURL := "file://" + strings.ReplaceAll(filepath.ToSlash(path), " ", "%20")
+	for _, ref := range []string{text, "```json\n" + text + "\n```", path, `"` + path + `"`, fileURL} {
 		if found, err := find(t, ref); err != nil || found.Card.Name != "A" {
 			t.Errorf("%s: %v", ref, err)
 		}

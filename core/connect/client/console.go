@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -13,80 +12,132 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
+// siteSocketPath is where a site agent usually has its WebSocket.
+const siteSocketPath = "/ws/agent-collaboration"
+
 // ConsoleURL returns the WebSocket that an agent is likeliest to have, or "" if its card suggests none.
 func ConsoleURL(c *card.Card) string {
-	for _, i := range c.Interfaces {
-		if i.Binding == card.Site {
-			i.URL = under(siteRoot(i.URL), "/ws/agent-collaboration", nil)
+	for _, offered := range c.Interfaces {
+		if offered.Binding != card.Site && offered.Binding != card.WebSocket {
+			continue
 		}
-		if address, err := ParseEndpoint(i.URL, card.WebSocket); err == nil && (i.Binding == card.Site || i.Binding == card.WebSocket) {
+
+		endpoint := offered.URL
+		if offered.Binding == card.Site {
+			endpoint = joinURL(siteRoot(endpoint), siteSocketPath, nil)
+		}
+
+		if address, err := ParseEndpoint(endpoint, card.WebSocket); err == nil {
 			return address.String()
 		}
 	}
+
 	return ""
 }
 
-// ConsoleTarget reads the address of an agent's WebSocket. It has a version if the card, which may be
+// ConsoleTarget parses the address of an agent's WebSocket. The target has a version if the card, which may be
 // nil, says that the socket speaks A2A.
-func (c *Client) ConsoleTarget(ctx context.Context, described *card.Card, home, text string) (Target, error) {
-	address, err := c.Endpoint(ctx, home, text, card.WebSocket, false)
-	target := Target{Interface: card.Interface{URL: address, Binding: card.WebSocket}, Home: home}
-	for _, i := range cmp.Or(described, new(card.Card)).Interfaces {
-		if own, unusable := ParseEndpoint(i.URL, card.WebSocket); unusable == nil && i.Binding == card.WebSocket && own.String() == text {
-			target.Version = i.Version
-		}
+func (c *Client) ConsoleTarget(ctx context.Context, agentCard *card.Card, accountID, text string) (Target, error) {
+	endpoint, err := c.Endpoint(ctx, accountID, text, card.WebSocket, false)
+	target := Target{
+		Interface: card.Interface{URL: endpoint, Binding: card.WebSocket, Version: socketVersion(agentCard, text)},
+		Home:      accountID,
 	}
+
 	return target, err
 }
 
-// Console opens a WebSocket of any kind, and delivers its frames until either side hangs up. Once it
-// is open, opened is given the way to send a frame.
-func (c *Client) Console(ctx context.Context, target Target, opened func(send func(frame string) error), deliver func(frame string)) error {
-	r := Request{Title: protocol.Console.String(), Kind: traffic.WebSocket, Method: http.MethodGet, URL: target.URL, Header: http.Header{}, Home: target.Home}
-	if target.Version != "" { // Such a socket refuses any other handshake.
-		r.Header = target.headers(protocol.Call{})
+// socketVersion returns the version that a card gives for a WebSocket, or "".
+func socketVersion(agentCard *card.Card, endpoint string) string {
+	if agentCard == nil {
+		return ""
 	}
 
-	return c.signed(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
-		return c.converse(ctx, r, recording, opened, deliver)
+	version := ""
+	for _, offered := range agentCard.Interfaces {
+		if offered.Binding != card.WebSocket {
+			continue
+		}
+
+		if address, err := ParseEndpoint(offered.URL, card.WebSocket); err == nil && address.String() == endpoint {
+			version = offered.Version
+		}
+	}
+
+	return version
+}
+
+// Console opens a WebSocket of any kind, and delivers its frames until either side closes it. Once it
+// is open, onOpen is given the function that sends a frame.
+func (c *Client) Console(
+	ctx context.Context, target Target, onOpen func(send func(frame string) error), deliver func(frame string),
+) error {
+	request := Request{
+		Title:  protocol.Console.String(),
+		Kind:   traffic.WebSocket,
+		Method: http.MethodGet,
+		URL:    target.URL,
+		Header: http.Header{},
+		Home:   target.Home,
+	}
+	if target.Version != "" { // A socket that speaks A2A refuses a handshake without its headers.
+		request.Header = target.headers(protocol.Call{})
+	}
+
+	return c.sendSigned(ctx, request, func(ctx context.Context, r Request, recording *traffic.Recording) error {
+		socket, _, err := dialSocket(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
+		if err != nil {
+			return err
+		}
+		defer socket.Close()
+
+		stop := context.AfterFunc(ctx, socket.Close)
+		defer stop()
+
+		onOpen(func(frame string) error {
+			recording.Sent(frame)
+			return socket.Write(frame)
+		})
+
+		return c.readConsole(ctx, socket, func(frame string) {
+			recording.Received(frame)
+			deliver(frame)
+		})
 	})
 }
 
-func (c *Client) converse(ctx context.Context, r Request, recording *traffic.Recording, opened func(send func(frame string) error), deliver func(frame string)) error {
-	socket, _, err := dial(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
-	if err != nil {
-		return err
-	}
-	defer socket.Close()
-	defer context.AfterFunc(ctx, socket.Close)()
-
-	opened(func(frame string) error {
-		recording.Sent(frame)
-		return socket.Write(frame)
-	})
-
+// readConsole delivers a socket's frames until it closes. A normal close by either side is not an error.
+func (c *Client) readConsole(ctx context.Context, socket *transport.Socket, deliver func(frame string)) error {
 	batches := make(chan []string)
+	var readErr error
+
 	go func() {
 		defer close(batches)
 
-		var frame string
-		for frame, err = socket.Read(); err == nil; frame, err = socket.Read() {
+		for {
+			frame, err := socket.Read()
+			if err != nil {
+				readErr = err
+				return
+			}
+
 			batches <- []string{frame}
 		}
 	}()
 
-	c.pass(ctx, batches, func(frames []string) {
+	c.forwardFrames(ctx, batches, func(frames []string) {
 		for _, frame := range frames {
-			recording.Received(frame)
 			deliver(frame)
 		}
 	})
 
-	if why := fault.From(context.Cause(ctx)); why != nil && why.Code == fault.Usage {
-		return why
-	} else if why != nil || errors.Is(err, transport.ErrClosed) {
+	cause := fault.From(context.Cause(ctx))
+	switch {
+	case cause != nil && cause.Code == fault.Usage:
+		return cause
+	case cause != nil || errors.Is(readErr, transport.ErrClosed):
 		return nil
+	default:
+		return readErr
 	}
-
-	return err
 }

@@ -2,8 +2,9 @@ package client
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"iter"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -16,53 +17,24 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Found is a card with its source.
-type Found struct {
-	Card   *card.Card
-	Source card.Source
-	// served is the card before any secret in it was masked, which is what its signature is of.
-	served []byte
-}
+// endpointTimeout is how long discovery waits for an address that does not look like a card's.
+const endpointTimeout = 5 * time.Second
 
-// Find gets the card that a reference leads to. For a file or pasted text it contacts no one.
-func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
-	source := card.Source{Data: []byte(ref.Pasted)}
-	err := c.CarryRef(ctx, ref, false)
-	switch {
-	case err != nil:
-	case ref.File != "":
-		source.Data, err = readCardFile(ref.File)
-	case ref.URL != "":
-		source, err = c.discover(ctx, ref)
-	}
+// discovery is one search for a card.
+type discovery struct {
+	client *Client
+	// signer is made once, before any timeout starts: all addresses share an origin, and a token's command may be slow.
+	signer *auth.Signer
+	seen   map[string]bool
+	// attempts has a line for each address that gave no card.
+	attempts []string
 
-	if err != nil {
-		return Found{}, err
-	}
-
-	source.Home = ref.Home()
-	return c.read(ctx, source)
-}
-
-// Strayed reports whether the card came from outside the address that was given, as from its origin.
-func (f Found) Strayed(ref Ref) bool {
-	given, err := url.Parse(ref.URL)
-	used, usedErr := url.Parse(f.Source.URL)
-	return err == nil && usedErr == nil && (used.Host != given.Host || !strings.HasPrefix(used.Path, strings.TrimSuffix(card.BaseOf(given).Path, "/")))
-}
-
-// search is one hunt for a card.
-type search struct {
-	*Client
-	// pass is got once, before any clock starts: every address is on one origin, and a token's command may be slow.
-	pass  *auth.Pass
-	seen  map[string]bool
-	tried []string
-	// The best that was found short of a card: JSON with only a name, a broken card, a call to sign in.
-	weak    *card.Source
+	// fallback is JSON that has a name and may be a card. It is used if nothing better is found.
+	fallback *card.Source
+	// problem is the most useful failure so far, such as a broken card or a demand to sign in.
 	problem *fault.Fault
-	// guarded is set once a card is known to be there: it is broken, or the card URL that was given failed.
-	guarded bool
+	// cardExists is set once a card is known to be there: it is broken, or the card URL that was given failed.
+	cardExists bool
 }
 
 func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
@@ -71,8 +43,7 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 		return card.Source{}, err
 	}
 
-	s := &search{Client: c, seen: map[string]bool{}}
-	s.pass, err = c.Accounts.For(ref.Home()).Pass(ctx, start)
+	signer, err := c.Accounts.For(ref.Home()).SignerFor(ctx, start)
 	if err != nil {
 		return card.Source{}, err
 	}
@@ -80,55 +51,58 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
 
-	for candidate := range s.candidates(ctx, start) {
-		source, failure := s.try(ctx, candidate)
+	d := &discovery{client: c, signer: signer, seen: map[string]bool{}}
+	for candidate := range d.candidates(ctx, start) {
+		source, failure := d.try(ctx, candidate)
 		if source != nil {
 			return *source, nil
 		}
-		if failure != nil { // The other addresses are on the same host, and would fare no better.
-			return card.Source{}, failure.WithDetails(s.tried...)
+		if failure != nil { // The other addresses are on the same host, and would fail too.
+			return card.Source{}, failure.WithDetails(d.attempts...)
 		}
 	}
 
-	switch {
-	case s.problem != nil && (s.weak == nil || s.problem.Code != fault.BadReply):
-		return card.Source{}, s.problem.WithDetails(s.tried...)
-	case s.weak != nil:
-		return *s.weak, nil
+	if d.fallback != nil && (d.problem == nil || d.problem.Code == fault.BadReply) {
+		return *d.fallback, nil
+	}
+	if d.problem != nil {
+		return card.Source{}, d.problem.WithDetails(d.attempts...)
 	}
 
 	return card.Source{}, fault.New(fault.CardNotFound, "No agent card was found at %s", transport.Shown(start)).
-		WithHint("Check the address, or give the card's own URL.").WithDetails(s.tried...)
+		WithHint("Check the address, or give the card's own URL.").
+		WithDetails(d.attempts...)
 }
 
-// candidates yields the address itself, the card paths under it and at its origin, then links in llms.txt.
-func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func(*url.URL) bool) {
+// candidates yields the address itself, the card paths under it and at its origin, then the links in llms.txt.
+func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*url.URL] {
 	base := card.BaseOf(start)
-	origin := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
-	under := func(parent *url.URL, path string) *url.URL {
-		joined := *parent
-		joined.Path = strings.TrimSuffix(parent.Path, "/") + path
-		joined.RawPath = strings.TrimSuffix(parent.EscapedPath(), "/") + path
-		return &joined
-	}
-
-	list := []*url.URL{start}
-	for _, parent := range []*url.URL{base, origin} {
-		for _, path := range card.Paths {
-			list = append(list, under(parent, path))
-		}
-	}
+	root := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
 
 	return func(yield func(*url.URL) bool) {
-		for _, candidate := range list {
-			// A card that is there but cannot be had is the answer: one further off would be another agent's.
-			if !yield(candidate) || s.guarded && candidate == list[len(card.Paths)] {
+		if !yield(start) {
+			return
+		}
+
+		for _, path := range card.Paths {
+			if !yield(appendPath(base, path)) {
 				return
 			}
 		}
 
-		for _, parent := range []*url.URL{base, origin} {
-			for _, link := range s.links(ctx, under(parent, "/llms.txt")) {
+		// If the agent's card is there but cannot be read, a card further away would be another agent's.
+		if d.cardExists {
+			return
+		}
+
+		for _, path := range card.Paths {
+			if !yield(appendPath(root, path)) {
+				return
+			}
+		}
+
+		for _, parent := range []*url.URL{base, root} {
+			for _, link := range d.cardLinks(ctx, appendPath(parent, "/llms.txt")) {
 				if !yield(link) {
 					return
 				}
@@ -137,86 +111,126 @@ func (s *search) candidates(ctx context.Context, start *url.URL) func(yield func
 	}
 }
 
-func (s *search) note(address *url.URL, outcome string) {
-	s.tried = append(s.tried, transport.Shown(address)+": "+outcome)
+func appendPath(parent *url.URL, path string) *url.URL {
+	joined := *parent
+	joined.Path = strings.TrimSuffix(parent.Path, "/") + path
+	joined.RawPath = strings.TrimSuffix(parent.EscapedPath(), "/") + path
+
+	return &joined
 }
 
-func namesCard(address *url.URL) bool {
+func looksLikeCardURL(address *url.URL) bool {
 	return strings.HasSuffix(address.Path, ".json") || card.BaseOf(address).Path != address.Path
 }
 
+func (d *discovery) logAttempt(address *url.URL, outcome string) {
+	d.attempts = append(d.attempts, transport.Shown(address)+": "+outcome)
+}
+
 // try returns the card at an address, or the fault that ends the search, or neither.
-func (s *search) try(ctx context.Context, address *url.URL) (*card.Source, *fault.Fault) {
-	response, failure := s.get(ctx, address)
-	if response == nil {
+func (d *discovery) try(ctx context.Context, address *url.URL) (*card.Source, *fault.Fault) {
+	page, failure := d.get(ctx, address)
+	if page == nil {
 		return nil, failure
 	}
 
-	source := &card.Source{Data: response.body, URL: response.url.String()}
-	doc, err := jsondoc.ParseFile(response.body)
-	switch likeness := card.Resemblance(doc); {
-	case likeness == card.SurelyCard, likeness == card.MaybeCard && namesCard(address):
+	source := &card.Source{Data: page.body, URL: page.url.String()}
+	doc, err := jsondoc.ParseFile(page.body)
+	resemblance := card.Resemblance(doc)
+	mayBeCard := resemblance == card.MaybeCard
+
+	switch {
+	case resemblance == card.SurelyCard || (mayBeCard && looksLikeCardURL(address)):
 		return source, nil
-	case likeness == card.MaybeCard && s.weak == nil && (doc.Get("capabilities") != nil || doc.Get("description") != nil && doc.Get("url") != nil):
-		s.weak = source
-		s.note(address, "JSON that may be a card")
-	case transport.IsHTML(response.body):
-		s.note(address, "an HTML page, not a card")
+	case mayBeCard && d.fallback == nil && hasCardMembers(doc):
+		d.fallback = source
+		d.logAttempt(address, "JSON that may be a card")
+	case transport.IsHTML(page.body):
+		d.logAttempt(address, "an HTML page, not a card")
 	case err == nil:
-		s.note(address, "JSON, but not a card")
-	case bytes.HasPrefix(bytes.TrimLeft(response.body, "\ufeff \t\r\n"), []byte("{")):
-		s.note(address, "invalid JSON at "+err.Error())
-		s.guarded = true
-		if s.problem == nil || s.problem.Code != fault.CardInvalid {
-			s.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", transport.Shown(address), err).
-				WithHint("Correct the JSON at that place, then try again.")
-		}
+		d.logAttempt(address, "JSON, but not a card")
+	case startsLikeObject(page.body):
+		d.logAttempt(address, "invalid JSON at "+err.Error())
+		d.noteBrokenCard(address, err)
 	default:
-		s.note(address, "not JSON")
+		d.logAttempt(address, "not JSON")
 	}
 
 	return nil, nil
 }
 
-type page struct {
-	url  *url.URL
-	body []byte
+func hasCardMembers(doc *jsondoc.Value) bool {
+	if doc.Get("capabilities") != nil {
+		return true
+	}
+
+	return doc.Get("description") != nil && doc.Get("url") != nil
 }
 
-// endpointPatience is how long an address that is not a card's may keep the search waiting.
-const endpointPatience = 5 * time.Second
+func startsLikeObject(body []byte) bool {
+	body = bytes.TrimLeft(body, "\ufeff \t\r\n")
+	return bytes.HasPrefix(body, []byte("{"))
+}
 
-// get notes why there is no page, if there is none. It returns a fault only if the search should end.
-func (s *search) get(ctx context.Context, address *url.URL) (*page, *fault.Fault) {
-	if s.seen[address.String()] {
+// noteBrokenCard makes the first card with invalid JSON the problem to report, over any other kind.
+func (d *discovery) noteBrokenCard(address *url.URL, err error) {
+	d.cardExists = true
+	if d.problem != nil && d.problem.Code == fault.CardInvalid {
+		return
+	}
+
+	d.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", transport.Shown(address), err).
+		WithHint("Correct the JSON at that place, then try again.")
+}
+
+func (d *discovery) noteProblem(problem *fault.Fault) {
+	if d.problem == nil {
+		d.problem = problem
+	}
+}
+
+// get fetches an address once, and logs why if there is no page. It returns a fault only if the search should end.
+func (d *discovery) get(ctx context.Context, address *url.URL) (*page, *fault.Fault) {
+	if d.seen[address.String()] {
 		return nil, nil
 	}
 
-	s.seen[address.String()] = true
-	attempt := ctx
-	if !namesCard(address) {
+	isGivenAddress := len(d.seen) == 0
+	d.seen[address.String()] = true
+
+	isCardURL := looksLikeCardURL(address)
+	attemptCtx := ctx
+	if !isCardURL {
 		var cancel context.CancelFunc
-		attempt, cancel = context.WithTimeout(ctx, endpointPatience)
+		attemptCtx, cancel = context.WithTimeout(ctx, endpointTimeout)
 		defer cancel()
 	}
 
-	got, err := s.fetch(attempt, Request{Title: "Card", pass: s.pass}, address)
+	page, err := d.client.fetch(attemptCtx, Request{Title: "Card", signer: d.signer}, address)
 	if err == nil {
-		return got, nil
+		return page, nil
 	}
 
 	failure := fault.From(err)
-	s.note(address, strings.TrimPrefix(failure.Message, transport.Shown(address)+" answered "))
+	d.logAttempt(address, strings.TrimPrefix(failure.Message, transport.Shown(address)+" answered "))
+
+	isHostUnreachable := failure.Code == fault.Unreachable && attemptCtx.Err() == nil
+	isServerError := failure.WireCode >= http.StatusInternalServerError
+
 	switch {
-	case ctx.Err() != nil, failure.Code == fault.Usage, failure.Code == fault.Unreachable && attempt.Err() == nil:
+	case ctx.Err() != nil, failure.Code == fault.Usage, isHostUnreachable:
 		return nil, failure
-	case failure.Code == fault.CardInvalid && namesCard(address):
+	case failure.Code == fault.CardInvalid && isCardURL:
 		return nil, failure
 	case failure.Code == fault.Interrupted && transport.MayWantCertificate(failure):
-		s.problem = cmp.Or(s.problem, fault.New(fault.SignInNeeded, "%s", failure.Message).WithHint(failure.Hint))
-	case failure.NeedsSignIn(), failure.WireCode >= 500 && namesCard(address):
-		// Gateways guard everything under an endpoint, so only the card that the user named is sure to be there.
-		s.problem, s.guarded = cmp.Or(s.problem, failure), s.guarded || len(s.seen) == 1 && namesCard(address)
+		d.noteProblem(fault.New(fault.SignInNeeded, "%s", failure.Message).WithHint(failure.Hint))
+	case failure.NeedsSignIn(), isServerError && isCardURL:
+		d.noteProblem(failure)
+
+		// A gateway guards every path under an endpoint, so only a card that the user named is sure to exist.
+		if isGivenAddress && isCardURL {
+			d.cardExists = true
+		}
 	}
 
 	return nil, nil

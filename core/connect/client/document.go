@@ -13,30 +13,34 @@ import (
 
 // Document is a download that is not a card.
 type Document struct {
-	// URL is where it came from in the end.
+	// URL is where it came from, after any redirects.
 	URL  *url.URL
 	Body []byte
 	// Public is set if a public host served it, or redirected to it.
 	Public bool
 }
 
-// Download gets a document of at most a card's size, with the credentials of a home if there are any
-// for its origin. The title is for the traffic.
-func (c *Client) Download(ctx context.Context, title, home string, address *url.URL) (Document, error) {
-	var metPublic atomic.Bool
-	// The connection tells, since looking the name up again could get another answer.
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
-		if peer, err := netip.ParseAddrPort(info.Conn.RemoteAddr().String()); err != nil || transport.IsPublic(peer.Addr()) {
-			metPublic.Store(true)
-		}
-	}})
+// Download gets a document of at most a card's size, with an account's credentials if they may go to its origin.
+// The title labels the exchange in the traffic.
+func (c *Client) Download(ctx context.Context, title, accountID string, address *url.URL) (Document, error) {
+	// The connection says whether the host is public. Looking the name up again could get another answer.
+	var reachedPublicHost atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(info httptrace.GotConnInfo) {
+			peer, err := netip.ParseAddrPort(info.Conn.RemoteAddr().String())
+			if err != nil || transport.IsPublic(peer.Addr()) {
+				reachedPublicHost.Store(true)
+			}
+		},
+	})
 
-	got, err := c.fetch(ctx, Request{Title: title, Home: home}, address)
+	page, err := c.fetch(ctx, Request{Title: title, Home: accountID}, address)
 	if err != nil {
 		return Document{}, err
 	}
 
-	return Document{got.url, got.body, metPublic.Load() || mayBePublicBehindProxy(address) || mayBePublicBehindProxy(got.url)}, nil
+	isPublic := reachedPublicHost.Load() || mayBePublicBehindProxy(address) || mayBePublicBehindProxy(page.url)
+	return Document{URL: page.url, Body: page.body, Public: isPublic}, nil
 }
 
 func mayBePublicBehindProxy(address *url.URL) bool {

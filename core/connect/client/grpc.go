@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"net/http"
@@ -22,8 +21,8 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// overGRPC goes through the one HTTP client, so that gRPC has the same limits, proxies and record as the rest.
-func (c *Client) overGRPC(ctx context.Context, r Request, recording *traffic.Recording, deliver func(frames []string)) error {
+// sendGRPC uses the same HTTP client as the other bindings, so that gRPC has their limits, proxies and recording.
+func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
 	method, err := grpcjson.Find(r.URL)
 	if err != nil {
 		return err
@@ -34,66 +33,82 @@ func (c *Client) overGRPC(ctx context.Context, r Request, recording *traffic.Rec
 		return err
 	}
 
-	response, err := do(ctx, r, string(transport.GRPCBody(message)), recording)
+	response, err := doHTTP(ctx, r, string(transport.GRPCBody(message)), recording)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 
 	if !transport.IsGRPC(response.Header) && response.Header.Get("Grpc-Status") == "" {
-		body, _ := limit.Document.ReadAll(response.Body) // What there is of it is evidence enough.
-		return refuse(response, body, recording)
+		body, _ := limit.Document.ReadAll(response.Body) // Even a part of it is useful evidence.
+		return unexpectedResponse(response, body, recording)
 	}
 
 	if err := transport.ReadMessages(response.Body, method.Reply, deliver); err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
 
-	recording.Trailed(response.Trailer)
+	recording.SetTrailers(response.Trailer)
 	if response.Trailer.Get("Grpc-Status") == "" {
-		return grpcOutcome(response.Header) // An answer with no messages may be all headers.
+		return grpcError(response.Header) // A response with no messages may have its status in the headers.
 	}
 
-	return grpcOutcome(response.Trailer)
+	return grpcError(response.Trailer)
 }
 
-func grpcOutcome(trailer http.Header) error {
+// grpcError returns the fault for a call's status, or nil if that is OK.
+func grpcError(trailer http.Header) error {
 	number, err := strconv.Atoi(trailer.Get("Grpc-Status"))
 	if err != nil {
 		return fault.New(fault.Interrupted, "The gRPC call ended without a status")
 	}
 
-	outcome := code.Code(number)
-	message, err := url.PathUnescape(trailer.Get("Grpc-Message"))
-	if err != nil {
-		message = trailer.Get("Grpc-Message")
-	}
+	statusCode := code.Code(number)
+	name := statusCode.String()
+	message := grpcMessage(trailer)
 
-	message = cmp.Or(message, "The agent gave no reason")
-	switch outcome {
+	switch statusCode {
 	case code.Code_OK:
 		return nil
 	case code.Code_UNAUTHENTICATED, code.Code_PERMISSION_DENIED:
-		return protocol.Refusal(outcome.String()+": "+message, 0, "", outcome.String())
+		return protocol.Refusal(name+": "+message, 0, "", name)
 	case code.Code_UNAVAILABLE, code.Code_CANCELLED, code.Code_DEADLINE_EXCEEDED, code.Code_RESOURCE_EXHAUSTED:
-		why := fault.New(fault.Interrupted, "%s: %s", outcome, message)
-		why.RetryAfter = transport.RetryAfter(trailer)
-		return why
+		failure := fault.New(fault.Interrupted, "%s: %s", name, message)
+		failure.RetryAfter = transport.RetryAfter(trailer)
+		return failure
 	default:
-		return protocol.Refusal(message, 0, grpcReason(trailer), outcome.String()).WithDetails("gRPC status " + outcome.String())
+		return protocol.Refusal(message, 0, grpcReason(trailer), name).WithDetails("gRPC status " + name)
 	}
+}
+
+func grpcMessage(trailer http.Header) string {
+	escaped := trailer.Get("Grpc-Message")
+	if escaped == "" {
+		return "The agent gave no reason"
+	}
+
+	message, err := url.PathUnescape(escaped)
+	if err != nil {
+		return escaped
+	}
+
+	return message
 }
 
 // grpcReason returns A2A's name for the error, if the status has details that give it.
 func grpcReason(trailer http.Header) string {
+	encoded := strings.TrimRight(trailer.Get("Grpc-Status-Details-Bin"), "=")
+	data, _ := base64.RawStdEncoding.DecodeString(encoded)
+
 	var details status.Status
-	data, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(trailer.Get("Grpc-Status-Details-Bin"), "="))
-	_ = proto.Unmarshal(data, &details) // Broken details are no details.
+	_ = proto.Unmarshal(data, &details) // Broken details count as none.
 
 	for _, detail := range details.GetDetails() {
-		if info := new(errdetails.ErrorInfo); detail.UnmarshalTo(info) == nil {
+		var info errdetails.ErrorInfo
+		if err := detail.UnmarshalTo(&info); err == nil {
 			return info.GetReason()
 		}
 	}
+
 	return ""
 }

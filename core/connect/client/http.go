@@ -12,32 +12,39 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// do makes a request with a body, and records the head of its answer.
-func do(ctx context.Context, r Request, body string, recording *traffic.Recording) (*http.Response, error) {
+// maxExaminedBytes is how much of an unexpected body is used for its fault.
+const maxExaminedBytes = 16 << 10
+
+// doHTTP sends a request with a body, and records the status and headers of its response.
+// The URL in the response has no credentials, so that it can be shown.
+func doHTTP(ctx context.Context, r Request, body string, recording *traffic.Recording) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, strings.NewReader(body))
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%v", err)
 	}
 
-	request.Header, request.Host = r.Header.Clone(), r.Header.Get("Host")
-	response, err := r.pass.HTTP.Do(request)
-	recording.Answered(response)
-	if err == nil {
-		response.Request = &http.Request{URL: r.pass.Strip(response.Request.URL)}
+	request.Header = r.Header.Clone()
+	request.Host = r.Header.Get("Host")
+
+	response, err := r.signer.HTTP.Do(request)
+	if err != nil {
+		return nil, err
 	}
 
-	return response, err
+	recording.Answered(response)
+	response.Request = &http.Request{URL: r.signer.Strip(response.Request.URL)}
+	return response, nil
 }
 
-// overHTTP carries JSON-RPC, REST and the calls of site agents.
-func (c *Client) overHTTP(ctx context.Context, r Request, recording *traffic.Recording, deliver func(frames []string)) error {
-	response, err := do(ctx, r, r.Body, recording)
+// sendHTTP carries JSON-RPC, REST and the calls of site agents.
+func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+	response, err := doHTTP(ctx, r, r.Body, recording)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 
-	succeeded := response.StatusCode/100 == 2
+	succeeded := isSuccess(response)
 	if succeeded && isEventStream(response) {
 		if err := transport.ReadEvents(response.Body, deliver); err != nil {
 			return transport.Explain(response.Request.URL, err)
@@ -51,33 +58,44 @@ func (c *Client) overHTTP(ctx context.Context, r Request, recording *traffic.Rec
 	}
 
 	frame := strings.TrimPrefix(string(body), "\ufeff")
+	isResult := succeeded && r.Operation == protocol.GetResult // A result may be anything, even HTML or empty.
+	isProtocolError := !succeeded && !r.isSite && !isGatewayStatus(response) && protocol.IsError(frame)
+
 	switch {
-	case succeeded && r.Operation == protocol.GetResult, !succeeded && !r.site && !isGatewayStatus(response) && protocol.IsError(frame):
+	case isResult || isProtocolError:
+		deliver([]string{frame})
 	case !succeeded || transport.IsHTML(body):
-		return refuse(response, body, recording)
-	case len(body) == 0:
-		return nil
+		return unexpectedResponse(response, body, recording)
+	case len(body) > 0:
+		deliver([]string{frame})
 	}
 
-	deliver([]string{frame})
 	return nil
 }
 
-// isGatewayStatus reports whether the status says more than any error in the body: sign in, or come back later.
-func isGatewayStatus(response *http.Response) bool {
-	switch response.StatusCode {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return true
-	}
-	return transport.RetryAfter(response.Header) > 0
+// unexpectedResponse records a response that is not the agent's answer, and returns its fault.
+func unexpectedResponse(response *http.Response, body []byte, recording *traffic.Recording) error {
+	recording.Page(body)
+	return transport.Refusal(response, body[:min(len(body), maxExaminedBytes)])
 }
 
-// refuse records a response that is not the agent's answer, and words it.
-func refuse(response *http.Response, body []byte, recording *traffic.Recording) error {
-	recording.Page(body)
-	return transport.Refusal(response, body[:min(len(body), 16<<10)])
+// isGatewayStatus reports whether the status matters more than any error in the body: sign in, or come back later.
+func isGatewayStatus(response *http.Response) bool {
+	switch response.StatusCode {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return true
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	default:
+		return transport.RetryAfter(response.Header) > 0
+	}
+}
+
+func isSuccess(response *http.Response) bool {
+	return response.StatusCode/100 == 2
 }
 
 func isEventStream(response *http.Response) bool {
-	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "text/event-stream")
+	contentType := strings.ToLower(response.Header.Get("Content-Type"))
+	return strings.HasPrefix(contentType, "text/event-stream")
 }

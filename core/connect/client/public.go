@@ -12,26 +12,32 @@ import (
 
 type publicOnlyKey struct{}
 
-// PublicOnly returns a context in which, if only is set, documents are fetched from public hosts alone.
-// It is for addresses that a stranger chose.
-func PublicOnly(ctx context.Context, only bool) context.Context {
-	if !only {
+// PublicOnly returns a context in which, if enabled is set, documents are fetched from public hosts only.
+// It is for addresses that an untrusted party chose.
+func PublicOnly(ctx context.Context, enabled bool) context.Context {
+	if !enabled {
 		return ctx
 	}
+
 	return context.WithValue(ctx, publicOnlyKey{}, true)
 }
 
-// confine applies PublicOnly, except to a host that the user has vouched for by giving it TLS settings.
-func (c *Client) confine(ctx context.Context, pass *auth.Pass) {
-	if ctx.Value(publicOnlyKey{}) != nil && pass.HTTP == c.Accounts.HTTP {
-		pass.HTTP = c.Public
+// applyPublicOnly switches a signer to the public client if the context asks for that.
+// A host that the user has given TLS settings is trusted, and keeps its own client.
+func (c *Client) applyPublicOnly(ctx context.Context, signer *auth.Signer) {
+	isPublicOnly := ctx.Value(publicOnlyKey{}) != nil
+	hasTLSSettings := signer.HTTP != c.Accounts.HTTP
+
+	if isPublicOnly && !hasTLSSettings {
+		signer.HTTP = c.Public
 	}
 }
 
-// LooksPrivate reports whether an address is not public by its spelling alone. Any other name may still lead to one.
+// LooksPrivate reports whether an address is private by its spelling alone. Any other name may still resolve to one.
 func LooksPrivate(address *url.URL) bool {
-	if literal, err := netip.ParseAddr(address.Hostname()); err == nil {
-		return !transport.IsPublic(literal)
+	if ip, err := netip.ParseAddr(address.Hostname()); err == nil {
+		return !transport.IsPublic(ip)
 	}
+
 	return card.SchemeFor(address.Hostname()) == "http"
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"context"
 	"maps"
 	"net/http"
 	"net/url"
@@ -18,77 +17,93 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Request is a call as it will go out, so that it can be recorded, or edited, before it is sent.
+// Request is a call as it will be sent, so that it can be recorded or edited first.
 type Request struct {
-	// Title says what it is for, in the traffic.
-	Title       string
-	Kind        traffic.Kind
-	Method, URL string
-	Header      http.Header
-	// Body is JSON even for gRPC, which encodes it on the way out.
+	// Title labels the exchange in the traffic.
+	Title  string
+	Kind   traffic.Kind
+	Method string
+	URL    string
+	Header http.Header
+	// Body is JSON even for gRPC, which encodes it when it is sent.
 	Body string
-	// Operation is zero for a request of the user's own.
+	// Operation is zero for a request that the user wrote.
 	Operation protocol.Operation
-	// site is set if any reply may be a result, and an error is never the protocol's.
-	site bool
-
-	// Home is the agent's whose credentials go with it. It is empty for none.
+	// Home selects the credentials to attach. It is empty for none.
 	Home string
-	pass *auth.Pass
-	// mayGoUnsigned goes without credentials that cannot go, and anonymous without any.
-	mayGoUnsigned, anonymous bool
-	passwords                []string
+
+	// isSite is set for a site agent. Any of its replies may be a result, and its errors are not the protocol's.
+	isSite bool
+	// signer, if it is set, is used in place of a new one from the account.
+	signer *auth.Signer
+	// credentialsOptional sends the request without its credentials if they are withheld.
+	credentialsOptional bool
+	// anonymous sends the request without any credentials.
+	anonymous bool
+	// passwords names the fields whose values must be masked.
+	passwords []string
 }
 
-// Encode prepares a call. Its error says why the target cannot carry it.
-func (t Target) Encode(call protocol.Call) (r Request, err error) {
-	r = Request{Title: call.Operation.String(), Kind: traffic.HTTP, Operation: call.Operation, Header: t.headers(call), site: t.Binding == card.Site, Home: t.Home, passwords: t.Passwords}
-	route := protocol.Route{Method: http.MethodPost}
+// Unsigned returns the request as someone who has not signed in would send it.
+func (r Request) Unsigned() Request {
+	r.anonymous = true
+	return r
+}
+
+// Encode turns a call into a request. Its error says why the target cannot carry the call.
+func (t Target) Encode(call protocol.Call) (Request, error) {
+	kind := traffic.HTTP
 	base := t.URL
+	route := protocol.Route{Method: http.MethodPost}
+
+	var err error
 	switch t.Binding {
 	case card.REST:
 		route, err = call.REST(t.Dialect(), t.Tenant)
 	case card.Site:
-		route, err = call.Site()
 		base = siteRoot(base)
+		route, err = call.Site()
 	case card.GRPC:
-		r.Kind = traffic.GRPC
+		kind = traffic.GRPC
+		base = schemeAndHost(base) // A gRPC path is the method, and can have no prefix.
 		route.Path, route.Body, err = call.GRPC(t.Dialect(), t.Tenant)
-		if address, parseErr := url.Parse(base); parseErr == nil { // gRPC has no place for a path.
-			base = address.Scheme + "://" + address.Host
-		}
 	case card.WebSocket:
-		r.Kind = traffic.WebSocket
+		kind = traffic.WebSocket
 		route.Method = http.MethodGet
-		fallthrough
+		route.Body, err = call.JSONRPC(uuid.NewString(), t.Dialect(), t.Tenant)
 	default:
 		route.Body, err = call.JSONRPC(uuid.NewString(), t.Dialect(), t.Tenant)
 	}
 
-	r.Method = route.Method
-	r.URL = under(base, route.Path, route.Query)
-	r.Body = route.Body
-	if r.Body == "" {
-		r.Header.Del("Content-Type")
+	header := t.headers(call)
+	if route.Body == "" {
+		header.Del("Content-Type")
 	}
 
-	return r, err
-}
-
-// under adds an escaped path and a query to an address, which keeps its own query.
-func under(address, path string, query url.Values) string {
-	if path == "" {
-		return address
+	request := Request{
+		Title:     call.Operation.String(),
+		Kind:      kind,
+		Method:    route.Method,
+		URL:       joinURL(base, route.Path, route.Query),
+		Header:    header,
+		Body:      route.Body,
+		Operation: call.Operation,
+		Home:      t.Home,
+		isSite:    t.Binding == card.Site,
+		passwords: t.Passwords,
 	}
-	base, own, _ := strings.Cut(address, "?")
-	return strings.TrimSuffix(strings.TrimSuffix(base, "/")+path+"?"+strings.Trim(own+"&"+query.Encode(), "&"), "?")
+
+	return request, err
 }
 
-// siteRoot returns a site's address, which some cards give as that of its tasks.
-func siteRoot(address string) string {
-	base, query, _ := strings.Cut(address, "?")
-	base = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, "/"), protocol.SiteTasks), "/a2a")
-	return strings.TrimSuffix(base+"?"+query, "?")
+// schemeAndHost drops the rest of an address. One that does not parse is returned as it is.
+func schemeAndHost(text string) string {
+	address, err := url.Parse(text)
+	if err != nil {
+		return text
+	}
+
+	return address.Scheme + "://" + address.Host
 }
 
 func (t Target) headers(call protocol.Call) http.Header {
@@ -107,14 +122,19 @@ func (t Target) headers(call protocol.Call) http.Header {
 		header.Set("Accept", "application/json")
 	}
 
-	if t.Dialect() == protocol.V10 || t.Dialect() == protocol.V03 {
-		header.Set("A2A-Version", string(t.Dialect()))
+	dialect := t.Dialect()
+	if dialect == protocol.V10 || dialect == protocol.V03 {
+		header.Set("A2A-Version", string(dialect))
 	}
 
-	if extensions := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Extensions, call.Message.Extensions)))); len(extensions) > 0 {
-		name := "A2A-Extensions"
-		if t.Dialect() != protocol.V10 {
-			name = "X-" + name
+	extensions := slices.Concat(t.Extensions, call.Message.Extensions)
+	slices.Sort(extensions)
+	extensions = slices.Compact(extensions)
+
+	if len(extensions) > 0 {
+		name := "X-A2A-Extensions"
+		if dialect == protocol.V10 {
+			name = "A2A-Extensions"
 		}
 		header.Set(name, strings.Join(extensions, ","))
 	}
@@ -122,29 +142,12 @@ func (t Target) headers(call protocol.Call) http.Header {
 	return header
 }
 
-// Exchange sends a request and delivers the frames of the answer as they arrive, whether it is one
-// reply or a stream. The error is a *fault.Fault, or the cause of the context's end.
-func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []string)) error {
-	c.Traffic.Watch(ctx, r.passwords)
-	err := c.signed(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
-		return c.carry(ctx, r, recording, deliver)
-	})
-	// The specification subscribes with POST, and its protobuf definition with GET.
-	if why := fault.From(err); why != nil && r.Operation == protocol.Subscribe && r.Method == http.MethodPost && strings.Contains(r.URL, ":subscribe") &&
-		(why.WireCode == http.StatusNotFound || why.WireCode == http.StatusMethodNotAllowed) {
-		r.Method = http.MethodGet
-		r.Body = ""
-		return c.Exchange(ctx, r, deliver)
-	}
-
-	return err
-}
-
-// Edited makes a request of what the user has written, however malformed its body. A header or a
-// parameter that is still masked stands for the credentials of the agent with that home.
-func Edited(home string, kind traffic.Kind, method, address, headers, body string) (Request, error) {
-	if strings.Contains(body, secret.Masked) {
-		return Request{}, fault.New(fault.Usage, "The request holds a masked secret").WithHint("Type it in place of " + secret.Masked + ", or take it out.")
+// Edited makes a request from what the user has written, however malformed its body is.
+// A header or a parameter that is still masked stands for the account's credentials.
+func Edited(accountID string, kind traffic.Kind, method, address, headers, body string) (Request, error) {
+	if hasMask(body) {
+		return Request{}, fault.New(fault.Usage, "The request holds a masked secret").
+			WithHint("Type it in place of " + secret.Masked + ", or take it out.")
 	}
 
 	binding := card.JSONRPC
@@ -152,17 +155,30 @@ func Edited(home string, kind traffic.Kind, method, address, headers, body strin
 		binding = card.WebSocket
 	}
 
-	parsed, err := ParseEndpoint(address, binding)
+	endpoint, err := ParseEndpoint(address, binding)
 	if err != nil {
 		return Request{}, err
 	}
 
-	header, err := traffic.ParseLines(headers)
-	maps.DeleteFunc(header, func(_ string, values []string) bool { return strings.Contains(values[0], secret.Masked) })
-	parsed.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(parsed.RawQuery, "&"), func(pair string) bool { return strings.Contains(pair, secret.Masked) }), "&")
+	parameters := strings.Split(endpoint.RawQuery, "&")
+	parameters = slices.DeleteFunc(parameters, hasMask)
+	endpoint.RawQuery = strings.Join(parameters, "&")
 
-	return Request{
-		Title: "Resent", Kind: kind, Method: strings.TrimSpace(method), URL: parsed.String(), Header: header, Body: body,
-		Home: home, anonymous: !strings.Contains(address+headers, secret.Masked),
-	}, err
+	header, err := traffic.ParseHeaders(headers)
+	maps.DeleteFunc(header, func(_ string, values []string) bool { return hasMask(values[0]) })
+
+	request := Request{
+		Title:     "Resent",
+		Kind:      kind,
+		Method:    strings.TrimSpace(method),
+		URL:       endpoint.String(),
+		Header:    header,
+		Body:      body,
+		Home:      accountID,
+		anonymous: !hasMask(address) && !hasMask(headers),
+	}
+
+	return request, err
 }
+
+func hasMask(text string) bool { return strings.Contains(text, secret.Masked) }

@@ -9,29 +9,38 @@ import (
 	"a2adesk/core/base/human"
 )
 
-// One read waits as it is asked to this many times, for up to this long each.
 const (
-	politeRetries = 3
-	longestWait   = time.Minute
+	// maxRetries is how many times one read is repeated.
+	maxRetries = 3
+	// maxRetryAfter is the longest Retry-After that is waited for.
+	maxRetryAfter = time.Minute
 )
 
-// WithRetries repeats a read whenever it is answered with Retry-After.
+// WithRetries repeats a read that fails with a transient fault and a Retry-After, after waiting that long.
 func (c *Client) WithRetries(ctx context.Context, read func() error) error {
-	for tries := 0; ; tries++ {
-		why := fault.From(read())
-		if why == nil {
+	for retries := 0; ; retries++ {
+		failure := fault.From(read())
+		if failure == nil {
 			return nil
 		}
-		if why.RetryAfter == 0 || !why.Transient() {
-			return why
+
+		delay := failure.RetryAfter
+		if delay == 0 || !failure.Transient() {
+			return failure
 		}
 
-		deadline, limited := ctx.Deadline()
-		if tries == politeRetries || why.RetryAfter > longestWait || limited && time.Until(deadline) < why.RetryAfter {
-			return why.WithHint("It asks to be tried again in " + human.Duration(why.RetryAfter) + ".")
+		if retries == maxRetries || delay > maxRetryAfter || expiresWithin(ctx, delay) {
+			return failure.WithHint("It asks to be tried again in " + human.Duration(delay) + ".")
 		}
-		if err := clock.Sleep(ctx, c.Clock, why.RetryAfter); err != nil {
+
+		if err := clock.Sleep(ctx, c.Clock, delay); err != nil {
 			return err
 		}
 	}
+}
+
+// expiresWithin uses the real time, as a context's deadline does.
+func expiresWithin(ctx context.Context, d time.Duration) bool {
+	deadline, hasDeadline := ctx.Deadline()
+	return hasDeadline && time.Until(deadline) < d
 }

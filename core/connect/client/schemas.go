@@ -14,9 +14,11 @@ import (
 const maxRemoteSchemas = 32
 
 // FetchSchemas adds the schemas that the card gives by URL, reusing those in known that still verify.
-// Unless the user asked, it calls out only for a card from the network, and only where there is a
-// digest to check. What could not be fetched is in the error, and is a finding on the card.
-func (c *Client) FetchSchemas(ctx context.Context, found Found, known map[string][]byte, asked bool) (Found, error) {
+// Unless the user asked, it fetches only for a card from the network, and only where there is a digest to check.
+// A schema that could not be fetched is reported in the error, and is a finding on the card.
+func (c *Client) FetchSchemas(
+	ctx context.Context, found Found, known map[string][]byte, userAsked bool,
+) (Found, error) {
 	remotes := found.Card.Remotes()
 	if len(remotes) == 0 {
 		return found, nil
@@ -27,35 +29,50 @@ func (c *Client) FetchSchemas(ctx context.Context, found Found, known map[string
 
 	source := found.Source
 	source.Schemas = map[string][]byte{}
-	var failures []error
 	requested := map[string]bool{}
+	var errs []error
+
 	for _, remote := range remotes {
 		if data, ok := known[remote.URL]; ok && remote.Verifies(data) {
 			source.Schemas[remote.URL] = data
 			continue
 		}
 
-		if requested[remote.URL] || len(requested) == maxRemoteSchemas || !asked && (source.URL == "" || remote.Digest == "") {
+		mayFetch := userAsked || (source.URL != "" && remote.Digest != "")
+		if !mayFetch || requested[remote.URL] || len(requested) == maxRemoteSchemas {
 			continue
 		}
 
 		requested[remote.URL] = true
-		address, err := url.Parse(remote.URL)
-		if err == nil {
-			var got *page
-			got, err = c.fetch(ctx, Request{Title: "Schema", pass: auth.Open(c.Public)}, address)
-			if err == nil {
-				source.Schemas[remote.URL] = got.body
-			}
+		data, err := c.fetchSchema(ctx, remote.URL)
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
 
-		failures = append(failures, err)
+		source.Schemas[remote.URL] = data
 	}
 
-	read, err := card.Read(source)
+	withSchemas, err := card.Read(source)
 	if err != nil {
 		return found, err
 	}
 
-	return Found{read, source, found.served}, errors.Join(failures...)
+	found.Card = withSchemas
+	found.Source = source
+	return found, errors.Join(errs...)
+}
+
+func (c *Client) fetchSchema(ctx context.Context, schemaURL string) ([]byte, error) {
+	address, err := url.Parse(schemaURL)
+	if err != nil {
+		return nil, err
+	}
+
+	page, err := c.fetch(ctx, Request{Title: "Schema", signer: auth.NewAnonymousSigner(c.Public)}, address)
+	if err != nil {
+		return nil, err
+	}
+
+	return page.body, nil
 }

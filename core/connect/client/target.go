@@ -2,30 +2,28 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"slices"
-	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/connect/auth"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
 
-// Target is where and how messages go. Runs store it as JSON.
+// Target is the interface that calls go to, with what each call needs. Runs store it as JSON.
 type Target struct {
 	card.Interface
 	Extensions []string `json:"extensions,omitempty"`
-	// Guessed is set if only the look of the card says that the agent speaks 0.1.
+	// Guessed is set if the version is 0.1 only because the card looks like one of that version.
 	Guessed bool `json:"guessed,omitempty"`
-	// Home and Passwords are the card's.
-	Home      string   `json:"home,omitempty"`
+	// Home selects the credentials to attach.
+	Home string `json:"home,omitempty"`
+	// Passwords names the card's password fields.
 	Passwords []string `json:"passwords,omitempty"`
 }
 
-// Preference is the user's say in the target. Each empty field is left to the card.
+// Preference is what the user wants of the target. The card decides each field that is empty.
 type Preference struct {
 	Endpoint string       `json:"endpoint,omitempty"`
 	Binding  card.Binding `json:"binding,omitempty"`
@@ -33,7 +31,7 @@ type Preference struct {
 	Tenant   string       `json:"tenant,omitempty"`
 }
 
-// Spoken lists each binding in each of its versions, the most usual first.
+// Spoken lists each supported binding in each of its versions, the most common first.
 var Spoken = []card.Interface{
 	{Binding: card.JSONRPC, Version: "1.0"},
 	{Binding: card.JSONRPC, Version: "0.3"},
@@ -47,53 +45,50 @@ var Spoken = []card.Interface{
 	{Binding: card.Site, Version: "site"},
 }
 
-// SpokenIndex returns an interface's place in Spoken, or -1 if messages cannot be sent to it.
+// SpokenIndex returns an interface's index among the supported ones, or -1 if messages cannot be sent to it.
 func SpokenIndex(i card.Interface) int {
-	return slices.IndexFunc(Spoken, func(s card.Interface) bool { return s.Binding == i.Binding && s.Dialect() == i.Dialect() })
+	return slices.IndexFunc(Spoken, func(supported card.Interface) bool {
+		return supported.Binding == i.Binding && supported.Dialect() == i.Dialect()
+	})
 }
 
 // Speaks reports whether messages can be sent to an interface.
 func Speaks(i card.Interface) bool { return SpokenIndex(i) >= 0 }
 
-// Choose picks the card's first interface that fits the preference and can be spoken. With an
-// endpoint or a version of their own, the user may know better than the card.
+// Choose picks the card's first supported interface that fits the preference.
+// An endpoint or a version from the user overrides the card, since the user may know better.
 func Choose(c *card.Card, want Preference) (Target, error) {
-	if strings.HasPrefix(want.Endpoint, "ws://") || strings.HasPrefix(want.Endpoint, "wss://") {
-		want.Binding = cmp.Or(want.Binding, card.WebSocket)
+	if want.Binding == "" && hasWebSocketScheme(want.Endpoint) {
+		want.Binding = card.WebSocket
+	}
+	if want.Version == "" {
+		want.Version = versionInQuery(want.Endpoint)
 	}
 
-	want.Version = cmp.Or(want.Version, versionIn(want.Endpoint))
 	target := Target{Extensions: c.Understood(), Home: c.Home, Passwords: c.Passwords}
-	version := protocol.DialectOf(want.Version)
-	usable := slices.DeleteFunc(slices.Clone(c.Interfaces), func(i card.Interface) bool {
-		return !Speaks(i) || want.Binding != "" && i.Binding != want.Binding
-	})
-	exact := slices.IndexFunc(usable, func(i card.Interface) bool { return i.Dialect() == version })
-	switch {
-	case len(usable) > 0:
-		target.Interface = usable[max(exact, 0)]
-	case len(c.Interfaces) > 0 && (want.Endpoint != "" || want.Binding == card.Site || want.Binding == "" && version != ""):
-		target.Interface = c.Interfaces[0]
-		target.Binding = cmp.Or(want.Binding, card.JSONRPC)
-	case want.Endpoint != "":
-		target.Binding = cmp.Or(want.Binding, card.JSONRPC)
-	default:
-		return target, noInterface(c, want.Binding)
+	chosen, hasWantedVersion, err := chooseInterface(c, want)
+	if err != nil {
+		return target, err
 	}
 
+	target.Interface = chosen
+	target.Tenant = cmp.Or(want.Tenant, chosen.Tenant)
+
+	version := protocol.DialectOf(want.Version)
 	switch {
-	case version != "" && target.Binding == card.Site && want.Binding == "":
+	case target.Binding == card.Site && version != "" && want.Binding == "":
 		target.Binding = card.JSONRPC
 		target.Version = string(version)
 	case target.Binding == card.Site:
 		target.Version = "site"
-	case version != "" && exact < 0:
+	case version != "" && !hasWantedVersion:
 		target.Version = string(version)
 	case !Speaks(target.Interface):
-		target.Version = map[bool]string{true: "1.0", false: "0.3"}[target.Binding == card.WebSocket]
+		target.Version = defaultVersion(target.Binding)
 	}
 
-	target.Tenant, target.Guessed = cmp.Or(want.Tenant, target.Tenant), version == "" && target.Dialect() == protocol.V01
+	target.Guessed = version == "" && target.Dialect() == protocol.V01
+
 	address, err := ParseEndpoint(cmp.Or(want.Endpoint, target.URL), target.Binding)
 	if err != nil {
 		return target, err
@@ -107,85 +102,89 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	return target, nil
 }
 
-// versionIn returns the version that an address asks for in its query, or "". Azure AI Foundry refuses
-// a request whose header names another.
-func versionIn(address string) string {
-	_, rawQuery, _ := strings.Cut(address, "?")
-	query, _ := url.ParseQuery(strings.ToLower(rawQuery)) // What can be read is enough.
-	return string(protocol.DialectOf(query.Get("a2a-version")))
+// chooseInterface returns the interface to start from, and whether the card offers it in the wanted version.
+func chooseInterface(c *card.Card, want Preference) (chosen card.Interface, hasWantedVersion bool, err error) {
+	var usable []card.Interface
+	for _, offered := range c.Interfaces {
+		hasWantedBinding := want.Binding == "" || offered.Binding == want.Binding
+		if hasWantedBinding && Speaks(offered) {
+			usable = append(usable, offered)
+		}
+	}
+
+	version := protocol.DialectOf(want.Version)
+	for _, offered := range usable {
+		if offered.Dialect() == version {
+			return offered, true, nil
+		}
+	}
+	if len(usable) > 0 {
+		return usable[0], false, nil
+	}
+
+	// Nothing in the card fits, but the preference may say enough to try anyway.
+	wantsOnlyVersion := want.Binding == "" && version != ""
+	canUseCardAddress := len(c.Interfaces) > 0 && (want.Binding == card.Site || wantsOnlyVersion)
+	if want.Endpoint == "" && !canUseCardAddress {
+		return chosen, false, noUsableInterface(c, want.Binding)
+	}
+
+	if len(c.Interfaces) > 0 {
+		chosen = c.Interfaces[0]
+	}
+
+	chosen.Binding = cmp.Or(want.Binding, card.JSONRPC)
+	return chosen, false, nil
 }
 
-func noInterface(c *card.Card, wanted card.Binding) error {
+// defaultVersion is the version to try if neither the card nor the user gives a supported one.
+func defaultVersion(binding card.Binding) string {
+	if binding == card.WebSocket {
+		return "1.0"
+	}
+
+	return "0.3"
+}
+
+func noUsableInterface(c *card.Card, wanted card.Binding) error {
 	if len(c.Interfaces) == 0 {
-		return fault.New(fault.CardInvalid, "The card gives no address to send to").WithHint("Set the endpoint yourself.")
+		return fault.New(fault.CardInvalid, "The card gives no address to send to").
+			WithHint("Set the endpoint yourself.")
 	}
 
 	var titles []string
 	for _, i := range c.Interfaces {
 		titles = append(titles, i.Title())
 	}
+	offered := human.Or(slices.Compact(titles))
 
 	const hint = "If the agent has another interface too, set the endpoint yourself."
 	if wanted != "" {
-		return fault.New(fault.Usage, "The card offers %s, and not %s", human.Or(slices.Compact(titles)), wanted.Title()).WithHint(hint)
+		return fault.New(fault.Usage, "The card offers %s, and not %s", offered, wanted.Title()).WithHint(hint)
 	}
 
-	return fault.New(fault.CardInvalid, "The card only offers %s, which A2A Desk does not speak", human.Or(slices.Compact(titles))).WithHint(hint)
-}
-
-// httpSchemes respells the schemes of WebSocket and gRPC addresses.
-var httpSchemes = [][2]string{{"ws://", "http://"}, {"wss://", "https://"}, {"grpc://", "http://"}, {"grpcs://", "https://"}, {"dns:///", ""}}
-
-// ParseEndpoint reads a binding's address, of which the scheme may be left out.
-func ParseEndpoint(text string, binding card.Binding) (*url.URL, error) {
-	text = strings.TrimSpace(text)
-	for _, scheme := range httpSchemes {
-		if rest, found := strings.CutPrefix(text, scheme[0]); found && (binding == card.GRPC || binding == card.WebSocket) {
-			text = scheme[1] + rest
-		}
-	}
-
-	address, err := ParseURL(text)
-	if err != nil {
-		return nil, err
-	}
-	if address.Port() == "443" && !strings.Contains(text, "://") {
-		address.Scheme = "https"
-	}
-	if binding == card.WebSocket {
-		address.Scheme = strings.Replace(address.Scheme, "http", "ws", 1)
-	}
-
-	return address, nil
-}
-
-// Endpoint reads an endpoint that the user typed for an agent, and returns it without its credentials,
-// which become the agent's.
-func (c *Client) Endpoint(ctx context.Context, home, text string, binding card.Binding, keep bool) (string, error) {
-	if strings.HasPrefix(text, "ws://") || strings.HasPrefix(text, "wss://") {
-		binding = cmp.Or(binding, card.WebSocket)
-	}
-
-	address, err := ParseEndpoint(text, binding)
-	if err != nil {
-		return "", err
-	}
-
-	plain, _ := auth.ExtractCredentials(address)
-	return plain.String(), c.Carry(ctx, home, address, keep)
+	return fault.New(fault.CardInvalid, "The card only offers %s, which A2A Desk does not speak", offered).
+		WithHint(hint)
 }
 
 // AtCardOrigin returns the target's address moved to the origin that served the card, or "" if it is there already.
 func (t Target) AtCardOrigin(cardURL string) string {
 	address, err := url.Parse(t.URL)
-	origin, originErr := url.Parse(cardURL)
-	if err != nil || originErr != nil || origin.Host == "" {
+	if err != nil {
 		return ""
 	}
-	if moved := card.AtOrigin(address, t.Binding, origin); *moved != *address {
-		return moved.String()
+
+	origin, err := url.Parse(cardURL)
+	if err != nil || origin.Host == "" {
+		return ""
 	}
-	return ""
+
+	moved := card.AtOrigin(address, t.Binding, origin)
+	if *moved == *address {
+		return ""
+	}
+
+	return moved.String()
 }
 
 // Decoder returns a decoder of the target's frames.
@@ -197,6 +196,7 @@ func (t Target) Decoder() *protocol.Decoder {
 		return &protocol.Decoder{Framing: protocol.Enveloped}
 	case t.Dialect() == protocol.V03:
 		return &protocol.Decoder{Framing: protocol.Bare03}
+	default:
+		return &protocol.Decoder{Framing: protocol.Bare}
 	}
-	return &protocol.Decoder{Framing: protocol.Bare}
 }

@@ -1,8 +1,8 @@
 package client
 
 import (
-	"cmp"
 	"context"
+	"net/http"
 
 	"github.com/google/uuid"
 
@@ -12,53 +12,56 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// ask makes a call that has one reply, outside any run.
-func (c *Client) ask(ctx context.Context, target Target, call protocol.Call) (string, error) {
-	reply, err := c.askUnmasked(ctx, target, call)
+// call makes a call that has one reply, outside any run, and masks the reply.
+func (c *Client) call(ctx context.Context, target Target, call protocol.Call) (string, error) {
+	reply, err := c.callUnmasked(ctx, target, call)
 	return c.Traffic.Mask(ctx).Apply(reply), err
 }
 
-func (c *Client) askUnmasked(ctx context.Context, target Target, call protocol.Call) (reply string, err error) {
-	once := func() error {
+func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.Call) (reply string, err error) {
+	send := func() error {
 		request, err := target.Encode(call)
 		if err != nil {
 			return err
 		}
+
 		return c.Exchange(ctx, request, func(frames []string) { reply = frames[len(frames)-1] })
 	}
 
 	if call.Operation.Reads() {
-		err = c.WithRetries(ctx, once)
+		err = c.WithRetries(ctx, send)
 	} else {
-		err = once()
+		err = send()
 	}
 
 	return reply, err
 }
 
-func (c *Client) result(ctx context.Context, target Target, call protocol.Call) (*jsondoc.Value, error) {
-	reply, err := c.ask(ctx, target, call)
+// callForResult makes a call, and returns the result in its reply.
+func (c *Client) callForResult(ctx context.Context, target Target, call protocol.Call) (*jsondoc.Value, error) {
+	reply, err := c.call(ctx, target, call)
 	if err != nil {
 		return nil, err
 	}
 
-	result, why := protocol.Result(reply)
-	if why != nil {
-		return nil, why
+	result, failure := protocol.Result(reply)
+	if failure != nil {
+		return nil, failure
 	}
+
 	return result, nil
 }
 
-// Task gets or cancels a task, and returns it as it then stands.
+// Task gets or cancels a task, and returns its resulting state.
 func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (protocol.Event, error) {
-	reply, err := c.ask(ctx, target, call)
+	reply, err := c.call(ctx, target, call)
 	if err != nil {
 		return protocol.Event{}, err
 	}
 
 	task := target.Decoder().Decode(call.Operation, reply)
 	switch {
-	case reply == "" && call.Operation == protocol.CancelTask: // It was accepted with nothing to say.
+	case reply == "" && call.Operation == protocol.CancelTask: // It was accepted with an empty body.
 		call.Operation = protocol.GetTask
 		return c.Task(ctx, target, call)
 	case task.Fault != nil:
@@ -78,39 +81,59 @@ func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (p
 }
 
 // Tasks returns one page of an agent's tasks.
-func (c *Client) Tasks(ctx context.Context, target Target, filter protocol.TaskFilter, options protocol.Options) (protocol.TaskPage, error) {
-	result, err := c.result(ctx, target, protocol.Call{Operation: protocol.ListTasks, Filter: filter, Options: options})
-	if why := fault.From(err); why != nil && target.Dialect() != protocol.V10 && (why.Code == protocol.MethodNotFound || why.WireCode == 404) {
-		why.Hint = "Listing tasks came with A2A 1.0, and few older agents have it."
+func (c *Client) Tasks(
+	ctx context.Context, target Target, filter protocol.TaskFilter, options protocol.Options,
+) (protocol.TaskPage, error) {
+	call := protocol.Call{Operation: protocol.ListTasks, Filter: filter, Options: options}
+	result, err := c.callForResult(ctx, target, call)
+
+	failure := fault.From(err)
+	isUnknown := failure != nil && (failure.Code == protocol.MethodNotFound || failure.WireCode == http.StatusNotFound)
+	if isUnknown && target.Dialect() != protocol.V10 {
+		failure.Hint = "Listing tasks came with A2A 1.0, and few older agents have it."
 	}
+
 	return target.Decoder().ReadTaskPage(result), err
 }
 
-// PushConfigs carries out an operation on a task's push configs, and returns those in the answer.
-func (c *Client) PushConfigs(ctx context.Context, target Target, operation protocol.Operation, config protocol.PushConfig) (configs []protocol.PushConfig, err error) {
+// PushConfigs carries out an operation on a task's push configs, and returns those on every page of the reply.
+func (c *Client) PushConfigs(
+	ctx context.Context, target Target, operation protocol.Operation, config protocol.PushConfig,
+) ([]protocol.PushConfig, error) {
 	if operation == protocol.CreatePush {
 		address, err := ParseURL(config.URL)
 		if err != nil {
 			return nil, fault.From(err).WithHint("Give the webhook's URL.")
 		}
-		config.URL, config.ID = address.String(), cmp.Or(config.ID, uuid.NewString()) // 0.3's protobuf needs an id.
+
+		config.URL = address.String()
+		if config.ID == "" {
+			config.ID = uuid.NewString() // The protobuf of 0.3 needs an id.
+		}
 	}
 
-	call := protocol.Call{Operation: operation, TaskID: config.TaskID, Push: config}
 	c.Traffic.Protect(ctx, config.Token, config.Credentials)
-	for seen := map[string]bool{}; !seen[call.Filter.PageToken]; {
-		seen[call.Filter.PageToken] = true
-		result, err := c.result(ctx, target, call)
-		if why := fault.From(err); why != nil {
-			if why.Code == protocol.TaskNotFound && operation != protocol.ListPush && operation != protocol.CreatePush {
-				why.Hint = "The agent does not know this task, or this config of it."
+
+	call := protocol.Call{Operation: operation, TaskID: config.TaskID, Push: config}
+	namesConfig := operation != protocol.ListPush && operation != protocol.CreatePush
+	var configs []protocol.PushConfig
+
+	// The last page gives the empty token, which was the first. An agent that repeats a token ends the loop too.
+	seenTokens := map[string]bool{}
+	for !seenTokens[call.Filter.PageToken] {
+		seenTokens[call.Filter.PageToken] = true
+
+		result, err := c.callForResult(ctx, target, call)
+		if err != nil {
+			if failure := fault.From(err); failure.Code == protocol.TaskNotFound && namesConfig {
+				failure.Hint = "The agent does not know this task, or this config of it."
 			}
 			return nil, err
 		}
 
-		var page []protocol.PushConfig
-		page, call.Filter.PageToken = protocol.ReadPushConfigs(result, config.TaskID)
+		page, nextToken := protocol.ReadPushConfigs(result, config.TaskID)
 		configs = append(configs, page...)
+		call.Filter.PageToken = nextToken
 	}
 
 	return configs, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -21,73 +22,45 @@ const Subprotocol = "a2a.v1"
 // NotA2ASocket is the fault of a WebSocket that speaks something else, which a console can still talk to.
 const NotA2ASocket fault.Code = "A2ADESK_ERR_NOT_A2A_SOCKET"
 
-// sockets keeps one connection for each agent, address and set of headers. One that has ended is made again
-// by the next call.
-type sockets struct {
-	mu   sync.Mutex
-	open map[string]*socketSlot
+// socketPool keeps one connection for each account, address and set of headers.
+// If a connection has ended, the next call opens another.
+type socketPool struct {
+	mu    sync.Mutex
+	slots map[string]*socketSlot
 }
 
 type socketSlot struct {
-	// dialing is a lock that a caller can stop waiting for.
-	dialing chan struct{}
-	link    *link
-	opener  opener
+	// dialing guards the slot. It is a channel so that a caller can stop waiting for it.
+	dialing  chan struct{}
+	conn     *socketConn
+	identity socketIdentity
 }
 
-// opener is who opened a socket.
-type opener struct {
-	client  *transport.Client
-	request string
+// socketIdentity is the TLS settings and the credentials that a socket was opened with.
+type socketIdentity struct {
+	client *transport.Client
+	// handshake is the signed URL and headers.
+	handshake string
 }
 
-func (s *sockets) slot(key string) *socketSlot {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	if s.open == nil {
-		s.open = map[string]*socketSlot{}
-	}
-	if s.open[key] == nil {
-		s.open[key] = &socketSlot{dialing: make(chan struct{}, 1)}
-	}
-	return s.open[key]
-}
-
-func (s *sockets) close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	for _, slot := range s.open {
-		slot.dialing <- struct{}{}
-		if slot.link != nil {
-			slot.link.close()
-		}
-		<-slot.dialing
-	}
-}
-
-// dial opens a socket, and records its handshake.
-func dial(ctx context.Context, r Request, recording *traffic.Recording) (*transport.Socket, *http.Response, error) {
-	address, err := url.Parse(r.URL)
+// send makes a call on the connection for a request.
+func (p *socketPool) send(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+	conn, err := p.acquire(ctx, r, recording)
 	if err != nil {
-		return nil, nil, fault.New(fault.Usage, "%v", err)
+		return err
 	}
+	defer conn.release()
 
-	socket, response, err := r.pass.HTTP.Dial(ctx, address, r.Header.Clone())
-	recording.Answered(response)
-	return socket, response, err
+	// The method is read from the body, because the user may have written the request.
+	method := gjson.Get(r.Body, "method").Str
+	isStream := protocol.OperationNamed(method).Streams()
+
+	return conn.call(ctx, r.Body, isStream, deliver)
 }
 
-func (c *Client) linkFor(ctx context.Context, r Request, recording *traffic.Recording) (*link, error) {
-	address, _ := url.Parse(r.URL) // It has been read before.
-	header := r.Header.Clone()
-	for _, name := range r.pass.Headers() {
-		header.Del(name)
-	}
-
-	slot := c.sockets.slot(r.Home + " " + r.pass.Strip(address).String() + " " + url.Values(header).Encode())
-	opener := opener{r.pass.HTTP, r.URL + " " + url.Values(r.Header).Encode()}
+// acquire returns the connection for a request, and opens it if need be. The caller must release it.
+func (p *socketPool) acquire(ctx context.Context, r Request, recording *traffic.Recording) (*socketConn, error) {
+	slot := p.slot(poolKey(r))
 	select {
 	case slot.dialing <- struct{}{}:
 		defer func() { <-slot.dialing }()
@@ -95,42 +68,125 @@ func (c *Client) linkFor(ctx context.Context, r Request, recording *traffic.Reco
 		return nil, context.Cause(ctx)
 	}
 
-	if slot.link != nil && slot.opener != opener { // The credentials have changed. Its calls may finish.
-		slot.link.retire()
-		slot.link = nil
+	identity := socketIdentity{client: r.signer.HTTP, handshake: r.URL + " " + url.Values(r.Header).Encode()}
+	if slot.conn != nil && slot.identity != identity {
+		// The credentials have changed. The calls on the old connection may finish.
+		go slot.conn.closeWhenIdle()
+		slot.conn = nil
 	}
 
-	if slot.link != nil && slot.link.alive() {
-		recording.Answered(slot.link.handshake)
-		return slot.link.borrow(), nil
-	}
-
-	socket, response, err := dial(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
-	if why := fault.From(err); why != nil && why.WireCode != http.StatusBadRequest {
-		return nil, err
-	}
-
-	if err != nil || response.Header.Get("Sec-WebSocket-Protocol") != r.Header.Get("Sec-WebSocket-Protocol") {
-		why := fault.New(NotA2ASocket, "%s did not accept A2A %s on its WebSocket (%s)", secret.Mask(nil).URL(r.URL), r.Header.Get("A2A-Version"), Subprotocol).WithHint("The console can send it frames of your own.")
+	if slot.conn != nil && slot.conn.isAlive() {
+		recording.Answered(slot.conn.handshake)
+	} else {
+		conn, err := dialA2A(ctx, r, recording)
 		if err != nil {
-			return nil, why.WithDetails(err.Error()).WithDetails(fault.From(err).Details...)
+			return nil, err
 		}
-		socket.Close()
-		return nil, why
+
+		slot.conn = conn
+		slot.identity = identity
 	}
 
-	slot.link = newLink(socket, response)
-	slot.opener = opener
-	return slot.link.borrow(), nil
+	slot.conn.acquire()
+	return slot.conn, nil
 }
 
-func (c *Client) overSocket(ctx context.Context, r Request, recording *traffic.Recording, deliver func(frames []string)) error {
-	l, err := c.linkFor(ctx, r, recording)
-	if err != nil {
-		return err
-	}
-	defer l.update(func() { l.borrowers-- })
+// poolKey is a request's account, address and headers, without the credentials.
+func poolKey(r Request) string {
+	address, _ := url.Parse(r.URL) // It has been parsed before.
+	address = r.signer.Strip(address)
 
-	streams := protocol.OperationNamed(gjson.Get(r.Body, "method").Str).Streams() // The user may have written it.
-	return l.call(ctx, gjson.Get(r.Body, "id"), r.Body, streams, deliver)
+	header := r.Header.Clone()
+	for _, name := range r.signer.Headers() {
+		header.Del(name)
+	}
+
+	return r.Home + " " + address.String() + " " + url.Values(header).Encode()
+}
+
+func (p *socketPool) slot(key string) *socketSlot {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	if p.slots == nil {
+		p.slots = map[string]*socketSlot{}
+	}
+	if p.slots[key] == nil {
+		p.slots[key] = &socketSlot{dialing: make(chan struct{}, 1)}
+	}
+
+	return p.slots[key]
+}
+
+// drop closes and forgets the connection that has a request id among its headers. Its one call must be over.
+func (p *socketPool) drop(requestID string) {
+	var conn *socketConn
+
+	p.mu.Lock()
+	for key, slot := range p.slots {
+		if strings.Contains(key, requestID) {
+			conn = slot.conn
+			delete(p.slots, key)
+		}
+	}
+	p.mu.Unlock()
+
+	if conn != nil {
+		conn.close()
+	}
+}
+
+func (p *socketPool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	for _, slot := range p.slots {
+		slot.dialing <- struct{}{}
+		if slot.conn != nil {
+			slot.conn.close()
+		}
+		<-slot.dialing
+	}
+}
+
+// dialSocket opens a socket, and records its handshake.
+func dialSocket(
+	ctx context.Context, r Request, recording *traffic.Recording,
+) (*transport.Socket, *http.Response, error) {
+	address, err := url.Parse(r.URL)
+	if err != nil {
+		return nil, nil, fault.New(fault.Usage, "%v", err)
+	}
+
+	socket, response, err := r.signer.HTTP.Dial(ctx, address, r.Header.Clone())
+	recording.Answered(response)
+
+	return socket, response, err
+}
+
+// dialA2A opens a socket, and checks that it has accepted the subprotocol.
+func dialA2A(ctx context.Context, r Request, recording *traffic.Recording) (*socketConn, error) {
+	socket, response, err := dialSocket(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
+	if err != nil {
+		failure := fault.From(err)
+		if failure.WireCode != http.StatusBadRequest {
+			return nil, err
+		}
+		return nil, notA2ASocket(r).WithDetails(err.Error()).WithDetails(failure.Details...)
+	}
+
+	if response.Header.Get("Sec-WebSocket-Protocol") != r.Header.Get("Sec-WebSocket-Protocol") {
+		socket.Close()
+		return nil, notA2ASocket(r)
+	}
+
+	return newSocketConn(socket, response), nil
+}
+
+func notA2ASocket(r Request) *fault.Fault {
+	address := secret.Mask(nil).URL(r.URL)
+	version := r.Header.Get("A2A-Version")
+
+	return fault.New(NotA2ASocket, "%s did not accept A2A %s on its WebSocket (%s)", address, version, Subprotocol).
+		WithHint("The console can send it frames of your own.")
 }

@@ -66,7 +66,9 @@ func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 	if err == nil {
 		flow := card.Flow{Grant: card.AuthorizationCode, AuthURL: g.provider.URL + "/authorize", TokenURL: g.provider.URL + "/token"}
 		credential := auth.Credential{Slot: card.BearerSlot, OAuth: &auth.OAuth{Flow: flow, ClientID: "me"}}.WithSecret(authtest.ClientSecret)
-		err = g.Accounts.For(ref.Home()).SignIn(t.Context(), auth.Profile{Credentials: []auth.Credential{credential}}, func(p auth.Prompt) { authtest.Visit(t, p.URL, nil) })
+		profile := auth.Profile{Credentials: []auth.Credential{credential}}
+		visit := func(p auth.Prompt) { authtest.Visit(t, p.URL, nil) }
+		err = g.Accounts.For(ref.Home()).SignIn(t.Context(), profile, visit)
 	}
 
 	if err != nil {
@@ -78,7 +80,8 @@ func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 
 func (g *guarded) send(ctx context.Context, at card.Interface, operation protocol.Operation) error {
 	target, _ := client.Choose(g.card, client.Preference{Binding: at.Binding, Version: at.Version})
-	request, _ := target.Encode(protocol.Call{Operation: operation, Message: protocol.Message{ID: "m", FromUser: true, Parts: []protocol.Part{{Content: "task"}}}})
+	message := protocol.Message{ID: "m", FromUser: true, Parts: []protocol.Part{{Content: "task"}}}
+	request, _ := target.Encode(protocol.Call{Operation: operation, Message: message})
 	return g.Exchange(ctx, request, func([]string) {})
 }
 
@@ -94,7 +97,12 @@ func TestARefusedTokenIsRenewedOnceOnEveryBinding(t *testing.T) {
 				g.shut.Store(shut)
 				err := g.send(traffic.For(t.Context(), name), at, operation)
 				got := [3]int{g.provider.Refreshes() - refreshes, g.Traffic.Count(name), int(g.accepted.Swap(0))}
-				if want := [3]int{1, 2, map[bool]int{false: 1}[shut]}; got != want || (err != nil) != shut || shut && fault.From(err).Code != fault.SignInFailed {
+
+				want := [3]int{1, 2, 1}
+				if shut {
+					want = [3]int{1, 2, 0}
+				}
+				if got != want || (err != nil) != shut || shut && fault.From(err).Code != fault.SignInFailed {
 					t.Errorf("%s: the refreshes, tries and messages are %v, want %v: %v", name, got, want, err)
 				}
 			}
@@ -191,7 +199,8 @@ func TestASchemaIsFetchedWithoutCredentialsEvenFromTheAgentsOrigin(t *testing.T)
 	source := card.Source{Home: server.URL, Data: fmt.Appendf(nil, `{"name":"A","skills":[{"id":"s","inputModes":["a/b"]}],
 		"capabilities":{"extensions":[{"uri":%q,"params":{"schemas":[{"mediaType":"a/b","url":"%s/s.json"}]}}]}}`, card.MediaTypeSchemas, server.URL)}
 	read, _ := card.Read(source)
-	err := c.Accounts.For(server.URL).Lend(t.Context(), auth.Profile{Credentials: []auth.Credential{auth.Credential{Slot: card.BearerSlot}.WithSecret("a-token")}})
+	token := auth.Credential{Slot: card.BearerSlot}.WithSecret("a-token")
+	err := c.Accounts.For(server.URL).Lend(t.Context(), auth.Profile{Credentials: []auth.Credential{token}})
 	if err == nil {
 		_, err = c.FetchSchemas(t.Context(), client.Found{Card: read, Source: source}, nil, true)
 	}

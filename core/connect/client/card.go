@@ -1,0 +1,204 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/signature"
+)
+
+// Found is a card with its source.
+type Found struct {
+	Card   *card.Card
+	Source card.Source
+	// unmasked is the card as it was served, before any secret in it was masked. Its signature covers these bytes.
+	unmasked []byte
+}
+
+// Find gets the card that a reference leads to. For a file or pasted text it contacts no one.
+func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
+	if err := c.CarryRef(ctx, ref, false); err != nil {
+		return Found{}, err
+	}
+
+	source, err := c.loadSource(ctx, ref)
+	if err != nil {
+		return Found{}, err
+	}
+
+	source.Home = ref.Home()
+	return c.readCard(ctx, source)
+}
+
+func (c *Client) loadSource(ctx context.Context, ref Ref) (card.Source, error) {
+	switch {
+	case ref.File != "":
+		data, err := readCardFile(ref.File)
+		return card.Source{Data: data}, err
+	case ref.URL != "":
+		return c.discover(ctx, ref)
+	default:
+		return card.Source{Data: []byte(ref.Pasted)}, nil
+	}
+}
+
+// Fetch gets an agent's card from the card's own URL, without looking anywhere else.
+func (c *Client) Fetch(ctx context.Context, accountID, cardURL string) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	defer cancel()
+
+	address, err := url.Parse(cardURL)
+	if err != nil {
+		return Found{}, err
+	}
+
+	page, err := c.fetch(ctx, Request{Title: "Card", Home: accountID}, address)
+	if err != nil {
+		return Found{}, err
+	}
+
+	return c.readCard(ctx, card.Source{Data: page.body, URL: page.url.String(), Home: accountID})
+}
+
+func (c *Client) readCard(ctx context.Context, source card.Source) (Found, error) {
+	unmasked := source.Data
+	source.Data = []byte(c.maskCard(ctx, source.Home, string(unmasked)))
+
+	parsed, err := card.Read(source)
+	return Found{Card: parsed, Source: source, unmasked: unmasked}, err
+}
+
+// maskCard masks the secrets that a card repeats, as one does that builds its address from the request's.
+// A custom header's value that turns out to be part of a host or a path stays, since calls would fail without it.
+func (c *Client) maskCard(ctx context.Context, accountID, text string) string {
+	var notSecret []string
+	for _, value := range c.Accounts.For(accountID).GuessedSecrets() {
+		if isInHostOrPath(value, text) {
+			notSecret = append(notSecret, value)
+		}
+	}
+
+	mask := c.Traffic.Mask(ctx).Without(notSecret...).OnlyDistinctive()
+	text = mask.Text(text)  // This keeps the card's layout.
+	return mask.Apply(text) // This finds the secrets that are written with JSON escapes.
+}
+
+// isInHostOrPath reports whether a value is part of a host or a path in some string of a JSON text.
+func isInHostOrPath(value, text string) bool {
+	quoted := regexp.QuoteMeta(value)
+	afterSeparator := `"[^"?\s]*[/.]` + quoted
+	atStartOfHost := `"` + quoted + `[.:]`
+
+	// A value that is not UTF-8 makes the pattern invalid, and is not part of an address.
+	matched, _ := regexp.MatchString(afterSeparator+"|"+atStartOfHost, text)
+	return matched
+}
+
+// Strayed reports whether the card came from outside the address that was given, such as from the root of its origin.
+func (f Found) Strayed(ref Ref) bool {
+	given, err := url.Parse(ref.URL)
+	if err != nil {
+		return false
+	}
+
+	used, err := url.Parse(f.Source.URL)
+	if err != nil {
+		return false
+	}
+
+	basePath := strings.TrimSuffix(card.BaseOf(given).Path, "/")
+	return used.Host != given.Host || !strings.HasPrefix(used.Path, basePath)
+}
+
+// Extend adds the extended card, which the agent gives to those who have signed in. If that fails,
+// it returns the public card with the error.
+func (c *Client) Extend(ctx context.Context, found Found, target Target) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	defer cancel()
+
+	reply, err := c.callUnmasked(ctx, target, protocol.Call{Operation: protocol.GetExtendedCard})
+	if err != nil {
+		return found, err
+	}
+
+	doc, failure := protocol.Result(c.maskCard(ctx, target.Home, reply))
+	if failure != nil {
+		return found, c.Traffic.Mask(ctx).Error(failure)
+	}
+
+	return found.WithExtended([]byte(doc.Indented()))
+}
+
+// WithExtended reads the card again with an extended card, or with none if data is nil.
+func (f Found) WithExtended(data []byte) (Found, error) {
+	source := f.Source
+	source.Extended = data
+
+	extended, err := card.Read(source)
+	if err != nil {
+		return f, fault.New(fault.CardInvalid, "The extended card cannot be read: %v", err)
+	}
+
+	f.Card = extended
+	f.Source = source
+	return f, nil
+}
+
+// Verify checks a card's signatures, and adds the verdict. It contacts only the origin that served the card.
+func (c *Client) Verify(ctx context.Context, found Found) Found {
+	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	defer cancel()
+
+	accountID := found.Source.Home
+	profile, _ := c.Accounts.For(accountID).Load() // A damaged profile has no keys.
+
+	trusted, err := profile.ReadCardKeys()
+	if err != nil {
+		found.Source.Signature = signature.Verdict{State: signature.Unverifiable, Note: err.Error() + "."}
+		return found
+	}
+
+	keys := signature.Keys{CardURL: found.Source.URL, Trusted: trusted, Fetch: c.keyFetcher(ctx, accountID)}
+	found.Source.Signature = signature.Verify(found.signedDoc(), keys)
+	return found
+}
+
+// signedDoc returns what the signatures cover: the public card, with nothing masked.
+func (f Found) signedDoc() *jsondoc.Value {
+	wasMasked := f.unmasked != nil && !bytes.Equal(f.unmasked, f.Source.Data)
+
+	switch {
+	case wasMasked:
+		doc, _ := jsondoc.ParseFile(f.unmasked)
+		return doc
+	case f.Card.Public != nil:
+		return f.Card.Public.Doc
+	default:
+		return f.Card.Doc
+	}
+}
+
+// keyFetcher returns a function that downloads a key set, and says which URL served it after any redirects.
+func (c *Client) keyFetcher(ctx context.Context, accountID string) func(string) ([]byte, string, error) {
+	return func(keysURL string) ([]byte, string, error) {
+		address, err := url.Parse(keysURL)
+		if err != nil {
+			return nil, "", err
+		}
+
+		page, err := c.fetch(ctx, Request{Title: "Keys", Home: accountID}, address)
+		if err != nil {
+			return nil, "", err
+		}
+
+		return page.body, page.url.String(), nil
+	}
+}

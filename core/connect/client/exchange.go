@@ -1,0 +1,180 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/protocol"
+)
+
+// deliverFunc takes frames that arrived together.
+type deliverFunc = func(frames []string)
+
+// Exchange sends a request and delivers the frames of the response as they arrive, whether it is one
+// reply or a stream. The error is a *fault.Fault, or the cause of the context's end.
+func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []string)) error {
+	c.Traffic.Watch(ctx, r.passwords)
+
+	err := c.sendSigned(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
+		return c.roundTrip(ctx, r, recording, deliver)
+	})
+	if !needsSubscribeByGet(r, err) {
+		return err
+	}
+
+	r.Method = http.MethodGet
+	r.Body = ""
+	return c.Exchange(ctx, r, deliver)
+}
+
+// needsSubscribeByGet reports whether a REST subscription failed in a way that GET may fix.
+// The specification subscribes with POST, but its protobuf definition with GET.
+func needsSubscribeByGet(r Request, err error) bool {
+	if err == nil || r.Operation != protocol.Subscribe {
+		return false
+	}
+	if r.Method != http.MethodPost || !strings.Contains(r.URL, ":subscribe") {
+		return false
+	}
+
+	status := fault.From(err).WireCode
+	return status == http.StatusNotFound || status == http.StatusMethodNotAllowed
+}
+
+// Probe is Exchange for a request that may upset the agent. On WebSocket it has a connection of its
+// own, so that no other call is cut off or given its response.
+func (c *Client) Probe(ctx context.Context, r Request, deliver func(frames []string)) error {
+	if r.Kind == traffic.WebSocket {
+		// Calls share a connection only if their headers are the same.
+		requestID := uuid.NewString()
+		r.Header = r.Header.Clone()
+		r.Header.Set("X-Request-Id", requestID)
+		defer c.sockets.drop(requestID)
+	}
+
+	return c.Exchange(ctx, r, deliver)
+}
+
+// roundTrip sends a signed request, and records and delivers the frames of its response.
+// Another goroutine reads the next frames while these are being decoded.
+func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+	batches := make(chan []string, 1)
+	var signInDemand *fault.Fault
+	var sendErr error
+
+	go func() {
+		defer close(batches)
+
+		isFirstBatch := true
+		sendErr = c.send(ctx, r, recording, func(frames []string) {
+			if isFirstBatch && len(frames) == 1 {
+				signInDemand = signInDemandIn(frames[0])
+			}
+			isFirstBatch = false
+
+			if r.Operation == protocol.GetPush || r.Operation == protocol.ListPush {
+				c.protectPushTokens(ctx, frames)
+			}
+
+			if signInDemand != nil {
+				recording.Page([]byte(frames[0]))
+			} else {
+				batches <- slices.Clone(frames)
+			}
+		})
+	}()
+
+	c.forwardFrames(ctx, batches, func(frames []string) {
+		if len(frames) > 0 {
+			recording.Received(frames...)
+			deliver(frames)
+		}
+	})
+
+	switch {
+	case signInDemand != nil:
+		return signInDemand
+	case sendErr != nil && ctx.Err() != nil:
+		return context.Cause(ctx)
+	default:
+		return sendErr
+	}
+}
+
+// send sends a request over its kind of connection.
+func (c *Client) send(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+	switch r.Kind {
+	case traffic.GRPC:
+		return sendGRPC(ctx, r, recording, deliver)
+	case traffic.WebSocket:
+		return c.sockets.send(ctx, r, recording, deliver)
+	default:
+		return sendHTTP(ctx, r, recording, deliver)
+	}
+}
+
+// maxSignInDemandBytes is the size of the largest frame that is checked for a demand to sign in.
+const maxSignInDemandBytes = 4096
+
+// signInDemandIn returns the fault in a frame that demands a sign-in, as the Go SDK sends one, or nil.
+func signInDemandIn(frame string) *fault.Fault {
+	if len(frame) > maxSignInDemandBytes || !strings.Contains(frame, `"error"`) {
+		return nil
+	}
+
+	_, failure := protocol.Result(frame)
+	if !failure.NeedsSignIn() {
+		return nil
+	}
+
+	return failure
+}
+
+// protectPushTokens masks the tokens in push configs, including those that this process did not make.
+func (c *Client) protectPushTokens(ctx context.Context, frames []string) {
+	for _, frame := range frames {
+		result, _ := protocol.Result(frame) // An error holds no configs.
+		configs, _ := protocol.ReadPushConfigs(result, "")
+		for _, config := range configs {
+			c.Traffic.Protect(ctx, config.Token, config.Credentials)
+		}
+	}
+}
+
+// forwardFrames delivers batches of frames until the channel closes, and masks any secret that is split across
+// frames. A frame that may end in the start of a secret is held back for a short time.
+func (c *Client) forwardFrames(ctx context.Context, batches <-chan []string, deliver deliverFunc) {
+	var splicer secret.Splicer
+	var holdExpired <-chan time.Time
+
+	for open := true; open; {
+		var frames []string
+		select {
+		case frames, open = <-batches:
+		case <-holdExpired:
+		}
+
+		mask := c.Traffic.Learn(ctx, frames)
+		ready := splicer.Take(mask, frames)
+		if frames == nil { // The hold has expired, or the channel has closed.
+			ready = splicer.Flush()
+		}
+
+		deliver(ready)
+
+		switch {
+		case !splicer.Holds():
+			holdExpired = nil
+		case holdExpired == nil || len(ready) > 0:
+			holdExpired = time.After(secret.LongestHold)
+		}
+	}
+}
