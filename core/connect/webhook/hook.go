@@ -14,133 +14,166 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
+const (
+	// maxRejectedBytes is how much of a body is read from a caller without the token.
+	maxRejectedBytes = 16 << 10
+	// maxRejectedCalls is how many rejected calls a hook records.
+	maxRejectedCalls = 100
+)
+
 // Call is one call to a hook.
 type Call struct {
 	traffic.Exchange
 	Body string
-	// Accepted is false for one that was rejected, and for a duplicate.
+	// Accepted is false for a call that was rejected, and for a duplicate.
 	Accepted bool
 }
 
-// Hook is the place where one task's events arrive.
+// Hook receives one task's events.
 type Hook struct {
 	// Config is what to give the agent.
 	Config protocol.PushConfig
 
-	receiver  *Receiver
-	id, agent string
+	receiver *Receiver
+	id       string
+	agent    string
 
-	mu       sync.Mutex
-	called   func(Call)
+	mu sync.Mutex
+	// onCall is nil once the hook is closed.
+	onCall func(Call)
+	// seen holds the digests of the bodies that were accepted in this turn.
 	seen     map[[sha256.Size]byte]bool
 	rejected int
 }
 
-// Whoever lacks the token gets this much of each body read, and this many calls recorded.
-const (
-	rejectedBytes = 16 << 10
-	rejectedCalls = 100
-)
+func (h *Hook) serve(w http.ResponseWriter, request *http.Request) {
+	if request.Method == http.MethodGet {
+		echoValidationToken(w, request)
+		return
+	}
 
-// authorize takes the token from any of the headers that the SDKs put it in.
-func (h *Hook) authorize(header http.Header) *fault.Fault {
+	body, status, err := h.readBody(request)
+	h.handleCall(request, string(body), status, err)
+	w.WriteHeader(status)
+}
+
+// echoValidationToken answers an A2A 0.1 agent, which verifies a webhook by having it echo a token.
+func echoValidationToken(w http.ResponseWriter, request *http.Request) {
+	w.Header().Set("Content-Type", "text/plain")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_, _ = io.WriteString(w, request.URL.Query().Get("validationToken"))
+}
+
+// readBody returns a call's body, the status to answer with, and why the call is rejected, if it is.
+func (h *Hook) readBody(request *http.Request) (body []byte, status int, err error) {
+	if err = h.authorize(request.Header); err != nil {
+		body, _ = io.ReadAll(io.LimitReader(request.Body, maxRejectedBytes))
+		return body, http.StatusUnauthorized, err
+	}
+
+	body, err = limit.Frame.ReadAll(request.Body)
+	if err != nil {
+		return nil, http.StatusBadRequest, fault.New(fault.BadReply, "A call to the webhook could not be read: %v", err)
+	}
+
+	return body, http.StatusOK, nil
+}
+
+// authorize accepts the token in any of the headers that the SDKs put it in.
+func (h *Hook) authorize(header http.Header) error {
 	authorization := header.Get("Authorization")
-	given := false
-	for _, token := range []string{
-		header.Get("A2A-Notification-Token"), header.Get("X-A2A-Notification-Token"), authorization[strings.LastIndexByte(authorization, ' ')+1:],
-	} {
+	withoutScheme := authorization[strings.LastIndexByte(authorization, ' ')+1:]
+	tokens := []string{header.Get("A2A-Notification-Token"), header.Get("X-A2A-Notification-Token"), withoutScheme}
+
+	hasToken := false
+	for _, token := range tokens {
 		if subtle.ConstantTimeCompare([]byte(token), []byte(h.Config.Token)) == 1 {
 			return nil
 		}
-		given = given || token != ""
+		if token != "" {
+			hasToken = true
+		}
 	}
 
-	if given {
+	if hasToken {
 		return fault.New(fault.BadReply, "A call to the webhook had the wrong token, and was rejected")
 	}
 
 	return fault.New(fault.BadReply, "A call to the webhook had no token, and was rejected")
 }
 
-func (h *Hook) serve(w http.ResponseWriter, request *http.Request) {
-	if request.Method == http.MethodGet { // Agents on 0.1 prove a webhook by having it echo a token of theirs.
-		w.Header().Set("Content-Type", "text/plain")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_, _ = io.WriteString(w, request.URL.Query().Get("validationToken"))
-		return
-	}
-
-	status := http.StatusOK
-	why := h.authorize(request.Header)
-	var body []byte
-	var err error
-	if why != nil {
-		status = http.StatusUnauthorized
-		body, _ = io.ReadAll(io.LimitReader(request.Body, rejectedBytes))
-	} else if body, err = limit.Frame.ReadAll(request.Body); err != nil {
-		status = http.StatusBadRequest
-		body = nil
-		why = fault.New(fault.BadReply, "A call to the webhook could not be read: %v", err)
-	}
-
-	h.take(request, string(body), status, why)
-	w.WriteHeader(status)
-}
-
-func (h *Hook) take(request *http.Request, body string, status int, why *fault.Fault) {
+// handleCall records a call in the traffic, and passes it to the hook's owner.
+func (h *Hook) handleCall(request *http.Request, body string, status int, rejection error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	if why != nil {
+	if rejection != nil {
 		h.rejected++
+		if h.rejected > maxRejectedCalls {
+			return
+		}
 	}
-	if h.called == nil || why != nil && h.rejected > rejectedCalls {
+	if h.onCall == nil {
 		return
 	}
 
 	call := Call{Body: body}
-	digest := sha256.Sum256([]byte(body))
-	ctx := traffic.With(request.Context(), traffic.Tap{Agent: h.agent, Keep: func(e traffic.Exchange) { call.Exchange = e }})
-	recording := h.receiver.log.Begin(ctx, traffic.Exchange{Title: protocol.Webhook.String(), Kind: traffic.Webhook, Method: request.Method, URL: h.Config.URL, Bytes: int64(len(body))}, request.Header, body)
-	recording.Answered(&http.Response{Proto: request.Proto, StatusCode: status})
-
-	switch {
-	case why != nil:
-		recording.End(why)
-	case h.seen[digest]:
-		recording.Note("A duplicate, which was ignored")
-		recording.End(nil)
-	default:
-		if h.seen == nil {
-			h.seen = map[[sha256.Size]byte]bool{}
-		}
-		h.seen[digest] = true
-		call.Accepted = true
-		recording.End(nil)
+	tap := traffic.Tap{Agent: h.agent, Keep: func(e traffic.Exchange) { call.Exchange = e }}
+	exchange := traffic.Exchange{
+		Title:  protocol.Webhook.String(),
+		Kind:   traffic.Webhook,
+		Method: request.Method,
+		URL:    h.Config.URL,
+		Bytes:  int64(len(body)),
 	}
 
-	h.called(call)
+	recording := h.receiver.log.Begin(traffic.With(request.Context(), tap), exchange, request.Header, body)
+	recording.Answered(&http.Response{Proto: request.Proto, StatusCode: status})
+
+	if rejection == nil {
+		call.Accepted = h.markSeen(body)
+		if !call.Accepted {
+			recording.Note("A duplicate, which was ignored")
+		}
+	}
+
+	recording.End(rejection)
+	h.onCall(call)
 }
 
-// NewTurn forgets the calls so far: after another message, an agent may rightly say the same again.
+// markSeen remembers a body, and reports whether it is new in this turn.
+func (h *Hook) markSeen(body string) (isNew bool) {
+	digest := sha256.Sum256([]byte(body))
+	if h.seen[digest] {
+		return false
+	}
+
+	if h.seen == nil {
+		h.seen = map[[sha256.Size]byte]bool{}
+	}
+
+	h.seen[digest] = true
+	return true
+}
+
+// NewTurn forgets the calls so far: after another message, an agent may rightly send the same event again.
 func (h *Hook) NewTurn() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+
 	h.seen = nil
 }
 
-// Close makes the hook take no more calls. A nil one has none.
+// Close stops the hook from taking calls. It does nothing for a nil hook.
 func (h *Hook) Close() {
 	if h == nil {
 		return
 	}
 
-	h.receiver.mu.Lock()
-	delete(h.receiver.hooks, h.id)
-	h.receiver.mu.Unlock()
+	h.receiver.remove(h)
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	h.called = nil
+	h.onCall = nil
 }

@@ -2,7 +2,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,55 +10,26 @@ import (
 	"net/url"
 	"path"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/origin"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/spec/protocol"
 )
 
-// TunnelPort is where the receiver listens behind a public URL, unless it is told otherwise.
-const TunnelPort = 41301
+// shutdownTimeout is how long Close waits for the calls in progress.
+const shutdownTimeout = 200 * time.Millisecond
 
-// Settings say how agents reach the receiver. They are stored as JSON.
-type Settings struct {
-	// PublicURL is a tunnel's address, which leads to the port. Without one, only this machine can call.
-	PublicURL string `json:"publicUrl,omitempty"`
-	// Port is zero for any free one, or for TunnelPort behind a public URL.
-	Port uint16 `json:"port,omitempty"`
-}
-
-// Reaches says why an agent at an address could not call the receiver, if it could not.
-func (s Settings) Reaches(agentURL string) error {
-	if s.PublicURL != "" && !strings.Contains(s.PublicURL, "://") {
-		return fault.New(fault.Usage, "The webhook's public URL %q does not start with https:// or http://", s.PublicURL).WithHint("Nothing was sent.")
-	}
-
-	if s.PublicURL != "" {
-		_, err := client.ParseURL(s.PublicURL)
-		return err
-	}
-
-	if agent, err := url.Parse(agentURL); err == nil && !origin.IsLoopback(agent.Hostname()) {
-		return fault.New(fault.Usage, "%s cannot reach a webhook on this machine's loopback address", agent.Hostname()).
-			WithHint("Nothing was sent. Open a tunnel to port " + strconv.Itoa(int(cmp.Or(s.Port, TunnelPort))) + ", and give its public URL.")
-	}
-
-	return nil
-}
-
-// Receiver listens on loopback, from when a hook is first asked for. It is safe for concurrent use.
+// Receiver listens on loopback, starting when the first hook is opened. It is safe for concurrent use.
 type Receiver struct {
 	log *traffic.Log
 
 	mu       sync.Mutex
 	settings Settings
-	// servers are by the port that was asked for. An old one stays, since agents still have its address.
+	// servers is keyed by the requested port. A server outlives its settings, since agents still have its address.
 	servers map[uint16]*http.Server
 	hooks   map[string]*Hook
 	serving sync.WaitGroup
@@ -74,6 +44,7 @@ func NewReceiver(log *traffic.Log) *Receiver {
 func (r *Receiver) Settings() Settings {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	return r.settings
 }
 
@@ -81,11 +52,12 @@ func (r *Receiver) Settings() Settings {
 func (r *Receiver) Configure(settings Settings) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	r.settings = settings
 }
 
-// Open makes a hook for one task of the agent at an address. Called is told of each call to it.
-func (r *Receiver) Open(agent, agentURL string, called func(Call)) (*Hook, error) {
+// Open makes a hook for one task of the agent at an address. Each call to the hook is passed to onCall.
+func (r *Receiver) Open(agent, agentURL string, onCall func(Call)) (*Hook, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
@@ -93,44 +65,82 @@ func (r *Receiver) Open(agent, agentURL string, called func(Call)) (*Hook, error
 		return nil, err
 	}
 
-	base, err := r.listen()
+	baseURL, err := r.listen()
 	if err != nil {
 		return nil, err
 	}
 
 	id := rand.Text()
 	token := secret.NewToken()
-	hook := &Hook{receiver: r, id: id, agent: agent, called: called, Config: protocol.PushConfig{
-		ID: "a2adesk", URL: base.JoinPath("a2a-push", id).String(), Token: token, Scheme: "Bearer", Credentials: token,
-	}}
+	hook := &Hook{
+		Config: protocol.PushConfig{
+			ID:          "a2adesk",
+			URL:         baseURL.JoinPath("a2a-push", id).String(),
+			Token:       token,
+			Scheme:      "Bearer",
+			Credentials: token,
+		},
+		receiver: r,
+		id:       id,
+		agent:    agent,
+		onCall:   onCall,
+	}
+
 	r.hooks[id] = hook
 	return hook, nil
 }
 
-// listen returns the address by which agents reach the receiver.
+func (r *Receiver) remove(hook *Hook) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	delete(r.hooks, hook.id)
+}
+
+// listen starts a server for the current settings if there is none, and returns the address that agents call.
 func (r *Receiver) listen() (*url.URL, error) {
+	isTunnelled := r.settings.PublicURL != ""
 	port := r.settings.Port
-	if r.settings.PublicURL != "" {
-		port = cmp.Or(port, TunnelPort)
+	if isTunnelled {
+		port = r.settings.tunnelPort()
 	}
 
 	if r.servers[port] == nil {
-		listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))))
-		if err != nil {
-			return nil, fault.New(fault.Internal, "The webhook cannot listen on port %d: %v", port, errors.Unwrap(err)).WithHint("Nothing was sent. Choose another port.")
+		if err := r.startServer(port); err != nil {
+			return nil, err
 		}
-
-		server := &http.Server{Addr: listener.Addr().String(), Handler: http.HandlerFunc(r.serve), ReadHeaderTimeout: 10 * time.Second}
-		r.servers[port] = server
-		r.serving.Go(func() { _ = server.Serve(listener) }) // It only returns once closed.
 	}
 
-	return client.ParseURL(cmp.Or(r.settings.PublicURL, r.servers[port].Addr))
+	if isTunnelled {
+		return client.ParseURL(r.settings.PublicURL)
+	}
+
+	return client.ParseURL(r.servers[port].Addr)
+}
+
+func (r *Receiver) startServer(port uint16) error {
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))))
+	if err != nil {
+		return fault.New(fault.Internal, "The webhook cannot listen on port %d: %v", port, errors.Unwrap(err)).
+			WithHint("Nothing was sent. Choose another port.")
+	}
+
+	server := &http.Server{
+		Addr:              listener.Addr().String(),
+		Handler:           http.HandlerFunc(r.serve),
+		ReadHeaderTimeout: 10 * time.Second,
+	}
+	r.servers[port] = server
+	r.serving.Go(func() { _ = server.Serve(listener) }) // It only returns once closed.
+
+	return nil
 }
 
 func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
+	id := path.Base(request.URL.Path) // A tunnel may add or remove a prefix.
+
 	r.mu.Lock()
-	hook := r.hooks[path.Base(request.URL.Path)] // A tunnel may add to the path, or take from it.
+	hook := r.hooks[id]
 	r.mu.Unlock()
 
 	if hook == nil {
@@ -141,7 +151,7 @@ func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 	hook.serve(w, request)
 }
 
-// Close stops listening, and waits a moment for the calls in hand to be answered.
+// Close stops listening, and waits briefly for the calls in progress to be answered.
 func (r *Receiver) Close() {
 	r.mu.Lock()
 	servers := r.servers
@@ -150,12 +160,12 @@ func (r *Receiver) Close() {
 	r.hooks = map[string]*Hook{}
 	r.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
 
 	for _, server := range servers {
-		if server.Shutdown(ctx) != nil {
-			_ = server.Close() // It is gone either way.
+		if err := server.Shutdown(ctx); err != nil {
+			_ = server.Close() // It stops listening even if this fails.
 		}
 	}
 
