@@ -12,79 +12,107 @@ import (
 	"a2adesk/core/connect/client"
 )
 
-// provenance is where a catalog came from, which decides what its entries may name. It is zero for pasted text.
-type provenance struct {
+const trustHint = "To trust the catalog, save it to a file and import that."
+
+// source is where a catalog came from, which decides what its entries may refer to. It is zero for pasted text.
+type source struct {
 	url    *url.URL
 	file   string
 	public bool
 }
 
-const trustHint = " To trust the catalog, save it to a file and import that."
+func (s source) ref() client.Ref {
+	if s.url != nil {
+		return client.Ref{URL: s.url.String()}
+	}
 
-// resolve reads an entry's URL. Lifted is set if it held credentials.
-func (p provenance) resolve(spelt string) (ref client.Ref, lifted bool, why *skip) {
-	address, err := url.Parse(spelt)
-	switch {
-	case spelt == "":
-		return ref, false, &skip{Invalid, "It has neither a url nor data."}
-	case err != nil:
-		return ref, false, &skip{Invalid, "Its url is not an address."}
-	case p.url != nil:
-		address = p.url.ResolveReference(address)
-	case address.Scheme != "":
-	case p.file != "" && address.Host == "" && filepath.IsLocal(filepath.FromSlash(address.Path)):
-		return client.Ref{File: filepath.Join(filepath.Dir(p.file), filepath.FromSlash(address.Path))}, false, nil
-	case p.file != "":
-		return ref, false, &skip{NotHTTP, "Its url is a path outside the catalog's folder."}
-	default:
-		return ref, false, &skip{NotHTTP, "Its url is relative, and pasted text has no address."}
+	return client.Ref{File: s.file}
+}
+
+// resolve turns an entry's URL into a reference, without any credentials that the URL held.
+func (s source) resolve(rawURL string) (ref client.Ref, hadCredentials bool, rejected *rejection) {
+	if rawURL == "" {
+		return client.Ref{}, false, reject(Invalid, "It has neither a url nor data.")
+	}
+
+	address, err := url.Parse(rawURL)
+	if err != nil {
+		return client.Ref{}, false, reject(Invalid, "Its url is not an address.")
+	}
+
+	if s.url != nil {
+		address = s.url.ResolveReference(address)
+	} else if address.Scheme == "" {
+		ref, rejected = s.resolveFile(address)
+		return ref, false, rejected
 	}
 
 	if address.Scheme != "http" && address.Scheme != "https" {
-		return ref, false, &skip{NotHTTP, "Its url starts with " + human.Line(address.Scheme, 20) + ":, not with http or https."}
+		note := "Its url starts with " + human.Line(address.Scheme, 20) + ":, not with http or https."
+		return client.Ref{}, false, reject(NotHTTP, note)
 	}
 	if address.Host == "" {
-		return ref, false, &skip{Invalid, "Its url has no host."}
+		return client.Ref{}, false, reject(Invalid, "Its url has no host.")
 	}
 
 	plain, credentials := auth.ExtractCredentials(address)
 	plain, err = client.ParseURL(plain.String())
 	if err != nil {
-		return ref, false, &skip{Invalid, err.Error() + "."}
+		return client.Ref{}, false, reject(Invalid, err.Error()+".")
 	}
 
-	return client.Ref{URL: plain.String()}, credentials != nil, p.refusal(plain)
+	return client.Ref{URL: plain.String()}, len(credentials) > 0, s.rejectIfPrivate(plain)
 }
 
-// refusal is nil unless a public catalog names an address that is plainly private.
-func (p provenance) refusal(address *url.URL) *skip {
-	if p.public && client.LooksPrivate(address) {
-		return &skip{Private, "A public catalog may not name the private address " + address.Host + "." + trustHint}
+// resolveFile resolves a relative URL in a catalog that has no URL of its own.
+func (s source) resolveFile(address *url.URL) (client.Ref, *rejection) {
+	if s.file == "" {
+		return client.Ref{}, reject(NotHTTP, "Its url is relative, and pasted text has no address.")
 	}
-	return nil
+
+	path := filepath.FromSlash(address.Path)
+	if address.Host != "" || !filepath.IsLocal(path) {
+		return client.Ref{}, reject(NotHTTP, "Its url is a path outside the catalog's folder.")
+	}
+
+	return client.Ref{File: filepath.Join(filepath.Dir(s.file), path)}, nil
 }
 
-// placeOf spells a reference so that two of one document compare equal.
-func placeOf(ref client.Ref) string {
+// rejectIfPrivate returns nil unless a public catalog names an address that is plainly private.
+func (s source) rejectIfPrivate(address *url.URL) *rejection {
+	if !s.public || !client.LooksPrivate(address) {
+		return nil
+	}
+
+	return reject(Private, "A public catalog may not name the private address "+address.Host+". "+trustHint)
+}
+
+// refKey returns a key that is the same for all references to one document.
+func refKey(ref client.Ref) string {
 	if address, err := url.Parse(ref.URL); err == nil && ref.URL != "" {
 		return origin.Of(address) + address.RequestURI()
 	}
+
 	return ref.File
 }
 
-// withoutCredentials takes them out of a text that is a URL. Any other comes back as it is.
+var endpointSchemes = []string{"http", "https", "ws", "wss", "grpc", "grpcs"}
+
+// withoutCredentials takes the credentials out of a text that is a URL. Any other text is returned as it is.
 func withoutCredentials(text string) string {
 	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?") {
 		return text
 	}
 
 	address, err := url.Parse(text)
-	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss", "grpc", "grpcs"}, address.Scheme) {
+	if err != nil || !slices.Contains(endpointSchemes, address.Scheme) {
 		return text
 	}
-	if plain, _ := auth.ExtractCredentials(address); address.User != nil || plain.RawQuery != address.RawQuery {
-		return plain.String()
+
+	plain, _ := auth.ExtractCredentials(address)
+	if address.User == nil && plain.RawQuery == address.RawQuery {
+		return text
 	}
 
-	return text
+	return plain.String()
 }

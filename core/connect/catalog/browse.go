@@ -17,142 +17,174 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// browser is one reading of a catalog. Only downloads leave its goroutine, so the listing is always the same.
+const maxTags = 20
+
+// browser is one reading of a catalog. Only downloads run on other goroutines, so the listing is deterministic.
 type browser struct {
 	client *client.Client
-	// home has the credentials of the address that the user gave, which go to its origin only.
-	home, homeOrigin string
-	// cards and catalogs hold the places of those that have been met.
-	cards, catalogs  map[string]bool
-	entries, fetches int
-	bytes            atomic.Int64
-	items            []Item
+	// accountID selects the credentials of the address that the user gave. They go to accountOrigin only.
+	accountID     string
+	accountOrigin string
+
+	seenCards    map[string]bool
+	seenCatalogs map[string]bool
+	entryCount   int
+	fetchCount   int
+	bytesRead    atomic.Int64
+
+	items []Item
 }
 
-// level is a catalog within those around it.
+// level is a catalog's position among nested catalogs.
 type level struct {
-	provenance
+	source
 	path []string
-	// around holds the places of this catalog and those that lead to it.
-	around []string
+	// ancestors holds the keys of this catalog and of those that lead to it.
+	ancestors []string
 }
 
 // Browse lists a catalog: a file, pasted text, a URL, or a host with one at the well-known path. It contacts
-// only catalogs, never agents. It fails only if the first cannot be read, or the context ends.
+// only catalogs, never agents. It fails only if the top catalog cannot be read, or the context ends.
 func Browse(ctx context.Context, c *client.Client, ref client.Ref) (Listing, error) {
-	bounded, cancel := context.WithTimeout(ctx, limit.Browsing)
-	defer cancel()
-
-	b := &browser{client: c, cards: map[string]bool{}, catalogs: map[string]bool{}}
-	first, doc, err := b.open(bounded, ref)
-	if err == nil {
-		b.bytes.Store(int64(len(first.data)))
-		b.walk(bounded, doc, level{provenance: first.provenance, around: []string{placeOf(ref), placeOf(first.ref())}})
+	listing, err := browse(ctx, c, ref)
+	if ctx.Err() != nil {
+		return Listing{}, context.Cause(ctx)
 	}
 
-	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+	return listing, err
+}
+
+// browse lists what can be read within the time limit.
+func browse(ctx context.Context, c *client.Client, ref client.Ref) (Listing, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.Browsing)
+	defer cancel()
+
+	b := &browser{client: c, seenCards: map[string]bool{}, seenCatalogs: map[string]bool{}}
+	top, doc, err := b.open(ctx, ref)
+	if err != nil {
 		return Listing{}, err
 	}
 
-	return Listing{text(field(doc, "host"), "displayName", "name"), first.ref().String(), b.items}, nil
+	b.bytesRead.Store(int64(len(top.data)))
+	b.walk(ctx, doc, level{source: top.source, ancestors: []string{refKey(ref), refKey(top.ref())}})
+
+	name := fieldText(field(doc, "host"), "displayName", "name")
+	return Listing{Name: name, Source: top.ref().String(), Items: b.items}, nil
 }
 
 func (b *browser) walk(ctx context.Context, doc *jsondoc.Value, at level) {
-	entries, rest := entriesOf(doc, limit.CatalogEntries-b.entries)
-	b.entries += len(entries)
+	entries, omitted := readEntries(doc, limit.CatalogEntries-b.entryCount)
+	b.entryCount += len(entries)
 	downloads := b.downloadNested(ctx, entries, at)
+
 	for i, e := range entries {
-		var why *skip
 		e.Path = at.path
+
+		var rejected *rejection
 		switch {
-		case e.Skipped != "":
+		case e.Skipped != "": // It is an older version.
 		case e.kind == cardKind:
-			why = b.readAgent(&e, at.provenance)
+			rejected = b.resolveAgent(&e, at.source)
 		case e.kind == catalogKind:
-			why = b.enter(ctx, e, downloads[i], at)
-			if why == nil {
+			rejected = b.walkNested(ctx, e, downloads[i], at)
+			if rejected == nil {
 				continue
 			}
 		case e.kind == endpointKind:
-			why = &skip{OtherType, "It is an endpoint with no card."}
+			rejected = reject(OtherType, "It is an endpoint with no card.")
 		case e.mediaType == "":
-			why = &skip{Invalid, "It has no type."}
+			rejected = reject(Invalid, "It has no type.")
 		default:
-			why = &skip{OtherType, "It is " + human.Line(e.mediaType, 100) + ", not an A2A agent."}
+			rejected = reject(OtherType, "It is "+human.Line(e.mediaType, 100)+", not an A2A agent.")
 		}
 
-		if why != nil {
-			e.Item = e.skipped(why)
+		if rejected != nil {
+			e.skip(rejected)
 		}
-
 		b.items = append(b.items, e.Item)
 	}
 
-	if rest > 0 {
-		why := &skip{TooMany, "The limit is " + human.Number(limit.CatalogEntries) + " entries in all."}
-		b.items = append(b.items, Item{Name: human.Number(rest) + " more", Path: at.path}.skipped(why))
+	if omitted > 0 {
+		rest := Item{Name: human.Number(omitted) + " more", Path: at.path}
+		rest.skip(reject(TooMany, "The limit is "+human.Number(limit.CatalogEntries)+" entries in all."))
+		b.items = append(b.items, rest)
 	}
 }
 
-// readAgent gives an entry its reference. As in the official inspector, a card in the entry wins over its URL.
-func (b *browser) readAgent(e *entry, from provenance) (why *skip) {
-	place := ""
+// resolveAgent sets an entry's reference. As in the official inspector, an inline card wins over the entry's URL.
+func (b *browser) resolveAgent(e *entry, from source) *rejection {
+	var key string
+	var rejected *rejection
 	if e.data != nil {
-		why = readInline(e, from)
-		place = e.Identifier + "\n" + e.CardName
+		rejected = e.readInlineCard(from)
+		key = e.Identifier + "\n" + e.CardName
 	} else {
-		var lifted bool
-		e.Ref, lifted, why = from.resolve(e.url)
-		if lifted {
-			e.Note = "The credentials in its url were left out."
-		}
-
-		place = placeOf(e.Ref)
-		e.PublicOnly = from.public
+		rejected = e.resolveURL(from)
+		key = refKey(e.Ref)
 	}
 
-	if why != nil {
-		return why
+	if rejected != nil {
+		return rejected
 	}
-	if b.cards[place] {
-		return &skip{Repeated, "It is listed above."}
+	if b.seenCards[key] {
+		return reject(Repeated, "It is listed above.")
 	}
 
-	b.cards[place] = true
+	b.seenCards[key] = true
 	return nil
 }
 
-func readInline(e *entry, from provenance) *skip {
+func (e *entry) resolveURL(from source) *rejection {
+	ref, hadCredentials, rejected := from.resolve(e.url)
+	e.Ref = ref
+	e.PublicOnly = from.public
+	if hadCredentials {
+		e.Note = "The credentials in its url were left out."
+	}
+
+	return rejected
+}
+
+func (e *entry) readInlineCard(from source) *rejection {
 	compact := e.data.String()
 	c, err := card.Read(card.Source{Data: []byte(compact)})
 	if err != nil {
-		return &skip{Invalid, err.Error() + "."}
+		return reject(Invalid, err.Error()+".")
 	}
 
-	e.Ref.Pasted, e.CardName, e.Name, e.Description = compact, c.Name, cmp.Or(e.DisplayName, c.Name), cmp.Or(e.Description, c.Description)
+	e.Ref.Pasted = compact
+	e.CardName = c.Name
+	e.Name = cmp.Or(e.DisplayName, c.Name)
+	e.Description = cmp.Or(e.Description, c.Description)
+
 	if e.Identifier == "" {
 		e.Identifier = fmt.Sprintf("urn:sha256:%x", sha256.Sum256([]byte(compact)))
 	}
 	if e.Tags == nil {
-		e.Tags = tagsOf(c)
+		e.Tags = skillTags(c)
 	}
 
-	for _, i := range c.Interfaces {
-		spelt := i.URL
-		if !strings.Contains(spelt, "://") {
-			spelt = "//" + spelt // As a gRPC address may be.
+	for _, offered := range c.Interfaces {
+		rawURL := offered.URL
+		if !strings.Contains(rawURL, "://") {
+			rawURL = "//" + rawURL // A gRPC address may have no scheme.
 		}
-		if address, err := url.Parse(spelt); err == nil && address.Host != "" && from.refusal(address) != nil {
-			return from.refusal(address)
+
+		address, err := url.Parse(rawURL)
+		if err != nil || address.Host == "" {
+			continue
+		}
+		if rejected := from.rejectIfPrivate(address); rejected != nil {
+			return rejected
 		}
 	}
 
 	return nil
 }
 
-const maxTags = 20
-
-func tagsOf(c *card.Card) (tags []string) {
+// skillTags returns the first distinct tags of a card's skills.
+func skillTags(c *card.Card) []string {
+	var tags []string
 	for _, skill := range c.Skills {
 		for _, tag := range skill.Tags {
 			if len(tags) < maxTags && !slices.Contains(tags, tag) {
@@ -160,5 +192,6 @@ func tagsOf(c *card.Card) (tags []string) {
 			}
 		}
 	}
+
 	return tags
 }

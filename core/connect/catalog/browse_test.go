@@ -114,12 +114,21 @@ func TestEverySpellingOfAnEntryIsRead(t *testing.T) {
 		{`{` + typed + `,"url":"/a","extensions":{"com.github.a2aproject.inspector":{"name":"A"}}}`, []string{"A SITE/a"}},
 		{`{` + typed + `,"url":"/a","data":` + inlineCard + `}`, []string{"Inner pasted JSON"}},
 		{fmt.Sprintf(`{"inline":%q}`, inlineCard), []string{"Inner pasted JSON"}},
-		{`{"name":"A","url":"/.well-known/agent.json"},{"name":"B","url":"/b"},7`, []string{"A SITE/.well-known/agent.json", "B invalid", "Unnamed entry invalid"}},
+		{
+			`{"name":"A","url":"/.well-known/agent.json"},{"name":"B","url":"/b"},7`,
+			[]string{"A SITE/.well-known/agent.json", "B invalid", "Unnamed entry invalid"},
+		},
 		{entry("application/mcp-server-card+json", "M", "/m"), []string{"M other-type"}},
 		{agent("A", "") + "," + agent("B", `{"x":1}`) + "," + agent("C", "http://"), []string{"A invalid", "B invalid", "C invalid"}},
-		{agent("A", "file:///card.json") + "," + nested("B", "file:///c.json") + "," + agent("C", `c:/card.json`), []string{"A not-http", "B not-http", "C not-http"}},
+		{
+			agent("A", "file:///card.json") + "," + nested("B", "file:///c.json") + "," + agent("C", `c:/card.json`),
+			[]string{"A not-http", "B not-http", "C not-http"},
+		},
 		{agent("A", "/a?api_key=k&v=1") + "," + agent("B", "/a?v=1#x"), []string{"A SITE/a?v=1", "B repeated"}},
-		{`{"id":"a","version":"1.9.0",` + typed + `,"url":"/9"},{"id":"a","version":"1.10.0",` + typed + `,"url":"/10"}`, []string{"a older-version", "a SITE/10"}},
+		{
+			`{"id":"a","version":"1.9.0",` + typed + `,"url":"/9"},{"id":"a","version":"1.10.0",` + typed + `,"url":"/10"}`,
+			[]string{"a older-version", "a SITE/10"},
+		},
 		{nested("N", of(agent("A", "a"))) + "," + nested("Bad", `{}`), []string{"N/A SITE/in/a", "Bad invalid"}},
 	} {
 		s := serve(t, pages{"/in/c.json": of(test.entries)}.get)
@@ -158,21 +167,24 @@ func TestFloodsEndAtTheLimits(t *testing.T) {
 	}
 
 	for name, test := range map[string]struct {
-		page         func(path string) string
-		mostRequests int
-		last         catalog.Reason
+		page        func(path string) string
+		maxRequests int
+		last        catalog.Reason
 	}{
 		"deep":        {func(path string) string { return of(nested("n", path+"x")) }, 1 + limit.CatalogDepth, catalog.TooDeep},
 		"deep inline": {func(string) string { return deep }, 1, catalog.TooDeep},
-		"wide":        {func(path string) string { return many(60, func(n string) string { return nested(n, path+"-"+n) }) }, 1 + limit.NestedCatalogs, catalog.TooMany},
-		"long":        {func(string) string { return many(limit.CatalogEntries+5, func(n string) string { return agent(n, n) }) }, 1, catalog.TooMany},
+		"wide": {func(path string) string {
+			return many(60, func(n string) string { return nested(n, path+"-"+n) })
+		}, 1 + limit.NestedCatalogs, catalog.TooMany},
+		"long": {func(string) string { return many(limit.CatalogEntries+5, func(n string) string { return agent(n, n) }) }, 1, catalog.TooMany},
 		"heavy": {func(path string) string {
 			return many(30, func(n string) string { return nested(n, path+"-"+n) }) + strings.Repeat(" ", 7<<20)
 		}, 15, catalog.TooMany},
 	} {
 		s := serve(t, test.page)
 		listing, err := browse(t, nil, s.URL+"/c")
-		if err != nil || len(s.asked) > test.mostRequests || len(listing.Items) > limit.CatalogEntries+1 || listing.Items[len(listing.Items)-1].Skipped != test.last {
+		if err != nil || len(s.asked) > test.maxRequests || len(listing.Items) > limit.CatalogEntries+1 ||
+			listing.Items[len(listing.Items)-1].Skipped != test.last {
 			t.Errorf("%s: %d requests, %d items, %v", name, len(s.asked), len(listing.Items), err)
 		}
 	}
@@ -180,8 +192,10 @@ func TestFloodsEndAtTheLimits(t *testing.T) {
 
 func TestAFileNamesOnlyFilesBesideIt(t *testing.T) {
 	folder := t.TempDir()
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(of(agent("É", "cards/a%20b.json"), agent("Up", "../a.json"), nested("N", "n.json")))
-	for name, text := range map[string]string{"c.json": wide, "n.json": "\ufeff```json\r\n" + of(agent("Root", "/a.json"), nested("Back", "c.json")) + "\r\n```\r\n"} {
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	wide, _ := utf16.String(of(agent("É", "cards/a%20b.json"), agent("Up", "../a.json"), nested("N", "n.json")))
+	fenced := "\ufeff```json\r\n" + of(agent("Root", "/a.json"), nested("Back", "c.json")) + "\r\n```\r\n"
+	for name, text := range map[string]string{"c.json": wide, "n.json": fenced} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -198,9 +212,14 @@ func TestWhatIsNoCatalogIsExplained(t *testing.T) {
 	}.get)
 
 	for path, want := range map[string]string{
-		"": "No catalog was found", "/card.json": "an agent's card", "/broken.json": "line 2, column 1", "/new.json": "specVersion is 2.x", "/large.json": "limit of 8 MiB",
+		"":             "No catalog was found",
+		"/card.json":   "an agent's card",
+		"/broken.json": "line 2, column 1",
+		"/new.json":    "specVersion is 2.x",
+		"/large.json":  "limit of 8 MiB",
 	} {
-		if _, err := browse(t, nil, s.URL+path); err == nil || !strings.Contains(err.Error(), want) || (fault.From(err).Code == fault.CardNotFound) != (path == "") {
+		_, err := browse(t, nil, s.URL+path)
+		if err == nil || !strings.Contains(err.Error(), want) || (fault.From(err).Code == fault.CardNotFound) != (path == "") {
 			t.Errorf("%s: %v", path, err)
 		}
 	}

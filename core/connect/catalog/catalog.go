@@ -11,7 +11,7 @@ const (
 	CardType    = "application/a2a-agent-card+json"
 )
 
-// Listing is a catalog with those nested in it, laid flat in their order.
+// Listing is a catalog with those nested in it, flattened in order.
 type Listing struct {
 	// Name is that of the catalog's host, if it gives one.
 	Name string
@@ -20,14 +20,18 @@ type Listing struct {
 	Items  []Item
 }
 
-// Item is an entry. A nested catalog is one only if it is skipped.
+// Item is an entry of a listing. A nested catalog is an item only if it is skipped.
 type Item struct {
 	Identifier string
-	// Name is never empty. DisplayName is the entry's own, if it has one, and CardName that of an inline card.
-	Name, DisplayName, CardName string
-	Description                 string
-	Tags                        []string
-	// Path names the nested catalogs that it lies in, outermost first.
+	// Name is never empty.
+	Name string
+	// DisplayName is the entry's own name, if it has one.
+	DisplayName string
+	// CardName is the name in an inline card.
+	CardName    string
+	Description string
+	Tags        []string
+	// Path names the nested catalogs that contain it, outermost first.
 	Path []string
 
 	// Ref is the agent's card, unless the item is skipped. It holds no credentials.
@@ -36,7 +40,7 @@ type Item struct {
 	PublicOnly bool
 	// Skipped is empty for an agent that can be added.
 	Skipped Reason
-	// Note is a sentence on why it is skipped, or on what was left out of it.
+	// Note is a sentence that says why it is skipped, or what was left out of it.
 	Note string
 }
 
@@ -58,24 +62,29 @@ const (
 )
 
 // Agents returns the items that can be added.
-func (l Listing) Agents() (items []Item) {
+func (l Listing) Agents() []Item {
+	var agents []Item
 	for _, item := range l.Items {
 		if item.Skipped == "" {
-			items = append(items, item)
+			agents = append(agents, item)
 		}
 	}
-	return items
+
+	return agents
 }
 
-// skip is a reason with its sentence.
-type skip struct {
+// rejection is why an item is skipped, with the sentence that explains it.
+type rejection struct {
 	reason Reason
 	note   string
 }
 
-func (i Item) skipped(why *skip) Item {
+func reject(reason Reason, note string) *rejection {
+	return &rejection{reason: reason, note: note}
+}
+
+func (i *Item) skip(r *rejection) {
 	i.Ref = client.Ref{}
-	i.Skipped = why.reason
-	i.Note = why.note
-	return i
+	i.Skipped = r.reason
+	i.Note = r.note
 }

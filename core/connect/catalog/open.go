@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -16,135 +15,156 @@ import (
 	"a2adesk/core/connect/transport"
 )
 
-// page is a catalog's bytes, with where they came from.
-type page struct {
-	provenance
+const catalogHint = "Give the URL or the file of an AI Catalog, or a host that has " + WellKnown + "."
+
+// document is a catalog's bytes, with where they came from.
+type document struct {
+	source
 	data []byte
 }
 
-func (p page) ref() client.Ref {
-	if p.url != nil {
-		return client.Ref{URL: p.url.String()}
-	}
-	return client.Ref{File: p.file}
-}
-
-const catalogHint = "Give the URL or the file of an AI Catalog, or a host that has " + WellKnown + "."
-
-func (p page) parse() (*jsondoc.Value, error) {
-	doc, err := parse(p.data)
+func (d document) parse() (*jsondoc.Value, error) {
+	doc, err := parseCatalog(d.data)
 	if err == nil {
 		return doc, nil
 	}
 
-	why := fault.New(fault.CardInvalid, "%s is not a catalog: %v", p.ref(), err).WithHint(catalogHint)
-	if errors.Is(err, errCard) {
-		why.Hint = "Add it as an agent."
-	} else if _, isSyntax := errors.AsType[*jsondoc.SyntaxError](err); isSyntax {
-		why.Hint = "Correct the JSON at that place, then try again."
+	hint := catalogHint
+	_, isSyntaxError := errors.AsType[*jsondoc.SyntaxError](err)
+	switch {
+	case errors.Is(err, errIsCard):
+		hint = "Add it as an agent."
+	case isSyntaxError:
+		hint = "Correct the JSON at that place, then try again."
 	}
 
-	return nil, why
+	return nil, fault.New(fault.CardInvalid, "%s is not a catalog: %v", d.ref(), err).WithHint(hint)
 }
 
 // get reads exactly what a reference names.
-func (b *browser) get(ctx context.Context, ref client.Ref, publicOnly bool) (page, error) {
+func (b *browser) get(ctx context.Context, ref client.Ref, publicOnly bool) (document, error) {
 	if ref.URL == "" {
 		return readLocal(ref)
 	}
 
 	address, err := client.ParseURL(ref.URL)
 	if err != nil {
-		return page{}, err
+		return document{}, err
 	}
 
-	home := ""
-	if origin.Of(address) == b.homeOrigin {
-		home = b.home
+	accountID := ""
+	if origin.Of(address) == b.accountOrigin {
+		accountID = b.accountID
 	}
 
-	got, err := b.client.Download(client.PublicOnly(ctx, publicOnly), "Catalog", home, address)
-	return page{provenance{url: got.URL, public: publicOnly || got.Public}, got.Body}, err
+	fetched, err := b.client.Download(client.PublicOnly(ctx, publicOnly), "Catalog", accountID, address)
+	if err != nil {
+		return document{}, err
+	}
+
+	from := source{url: fetched.URL, public: publicOnly || fetched.Public}
+	return document{source: from, data: fetched.Body}, nil
 }
 
-func readLocal(ref client.Ref) (p page, err error) {
-	p.file = ref.File
-	if p.file == "" {
-		p.data = []byte(ref.Pasted)
+// readLocal reads a file or pasted text.
+func readLocal(ref client.Ref) (d document, err error) {
+	d.file = ref.File
+	if ref.File == "" {
+		d.data = []byte(ref.Pasted)
 		err = limit.Document.Check(len(ref.Pasted))
 	} else {
-		p.data, err = limit.Document.ReadFile(ref.File)
+		d.data, err = limit.Document.ReadFile(ref.File)
 	}
 
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return p, fault.New(fault.CardNotFound, "Cannot read %s: %v", ref, pathError.Err).WithHint(catalogHint)
-	} else if err != nil {
-		return p, fault.New(fault.CardInvalid, "%s is %v", ref, err)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return d, fault.New(fault.CardNotFound, "Cannot read %s: %v", ref, pathErr.Err).WithHint(catalogHint)
+	}
+	if err != nil {
+		return d, fault.New(fault.CardInvalid, "%s is %v", ref, err)
 	}
 
-	return p, nil
+	return d, nil
+}
+
+// load reads and parses exactly what a reference names. If that is not a catalog, it still returns the document.
+func (b *browser) load(ctx context.Context, ref client.Ref) (document, *jsondoc.Value, error) {
+	d, err := b.get(ctx, ref, false)
+	if err != nil {
+		return d, nil, err
+	}
+
+	doc, err := d.parse()
+	return d, doc, err
 }
 
 // open finds the catalog that the user means.
-func (b *browser) open(ctx context.Context, ref client.Ref) (page, *jsondoc.Value, error) {
-	read := func(ref client.Ref) (p page, doc *jsondoc.Value, err error) {
-		p, err = b.get(ctx, ref, false)
-		if err == nil {
-			doc, err = p.parse()
-		}
-		return p, doc, err
-	}
-
+func (b *browser) open(ctx context.Context, ref client.Ref) (document, *jsondoc.Value, error) {
 	if ref.URL == "" {
-		return read(ref)
+		return b.load(ctx, ref)
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
 	defer cancel()
 
 	given, err := client.ParseURL(ref.URL)
-	if err == nil {
-		err = b.client.CarryRef(ctx, ref, false)
-	}
 	if err != nil {
-		return page{}, nil, err
+		return document{}, nil, err
+	}
+	if err := b.client.CarryRef(ctx, ref, false); err != nil {
+		return document{}, nil, err
 	}
 
-	b.home = ref.Home()
-	b.homeOrigin = origin.Of(given)
-	var tried []string
-	var telling *fault.Fault
-
-	for _, address := range candidates(given) {
-		p, doc, err := read(client.Ref{URL: address.String()})
-		why := fault.From(err)
-		if why == nil || why.Code == fault.Unreachable || ctx.Err() != nil {
-			return p, doc, err
-		}
-
-		// Many sites answer any path with a page, and guard their front one.
-		isPage := transport.IsHTML(p.data) || why.WireCode/100 == 4 && !why.NeedsSignIn()
-		tried = append(tried, why.Message)
-		if !isPage && (address.Path != "/" || len(tried) == 1) {
-			telling = cmp.Or(telling, why)
-		}
-	}
-
-	return page{}, nil, cmp.Or(telling, fault.New(fault.CardNotFound, "No catalog was found at %s", transport.Shown(given)).WithHint(catalogHint).WithDetails(tried...))
+	b.accountID = ref.Home()
+	b.accountOrigin = origin.Of(given)
+	return b.discover(ctx, given)
 }
 
-// candidates never leaves the path that was given, since a catalog further off would be another's.
-func candidates(given *url.URL) []*url.URL {
-	under := given.JoinPath(WellKnown)
-	under.Path = "/" + strings.TrimPrefix(under.Path, "/")
-	switch {
-	case strings.Trim(given.Path, "/") == "":
-		front := *given
-		front.Path = "/"
-		return []*url.URL{under, &front}
-	case strings.HasSuffix(given.Path, ".json"):
-		return []*url.URL{given}
+// discover tries each address where the catalog may be.
+func (b *browser) discover(ctx context.Context, given *url.URL) (document, *jsondoc.Value, error) {
+	var attempts []string
+	var problem *fault.Fault
+
+	for i, address := range candidates(given) {
+		d, doc, err := b.load(ctx, client.Ref{URL: address.String()})
+		failure := fault.From(err)
+		if failure == nil || failure.Code == fault.Unreachable || ctx.Err() != nil {
+			return d, doc, err
+		}
+
+		attempts = append(attempts, failure.Message)
+
+		// Many sites answer any path with a page, and guard their front page. Neither says anything of a catalog.
+		isAbsent := transport.IsHTML(d.data) || (failure.WireCode/100 == 4 && !failure.NeedsSignIn())
+		isFrontPage := address.Path == "/" && i > 0
+		if problem == nil && !isAbsent && !isFrontPage {
+			problem = failure
+		}
 	}
 
-	return []*url.URL{given, under}
+	if problem != nil {
+		return document{}, nil, problem
+	}
+
+	return document{}, nil, fault.New(fault.CardNotFound, "No catalog was found at %s", transport.Shown(given)).
+		WithHint(catalogHint).
+		WithDetails(attempts...)
+}
+
+// candidates lists the addresses to try. None is outside the given path, where a catalog would be someone else's.
+func candidates(given *url.URL) []*url.URL {
+	wellKnown := given.JoinPath(WellKnown)
+	if !strings.HasPrefix(wellKnown.Path, "/") {
+		wellKnown.Path = "/" + wellKnown.Path
+	}
+
+	switch {
+	case strings.Trim(given.Path, "/") == "":
+		frontPage := *given
+		frontPage.Path = "/"
+		return []*url.URL{wellKnown, &frontPage}
+	case strings.HasSuffix(given.Path, ".json"):
+		return []*url.URL{given}
+	default:
+		return []*url.URL{given, wellKnown}
+	}
 }

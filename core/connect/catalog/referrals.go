@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -21,144 +20,200 @@ type Referral struct {
 	Ref client.Ref
 }
 
-// A reply is searched for this many referrals, in this many of its bytes.
+// The limits on the search of one reply.
 const (
-	maxReferrals = 20
-	maxSearched  = 1 << 20
-	longestURL   = 2048
-	longestLabel = 200
+	maxReferrals     = 20
+	maxSearchedBytes = 1 << 20
+	maxURLLength     = 2048
+	maxLabelLength   = 200
 )
-
-type referrals []Referral
 
 // Referrals finds the cards that a reply's parts link to or hold, in order and each once. It fetches nothing.
 func Referrals(parts []protocol.Part) []Referral {
-	var found referrals
-	budget := maxSearched
+	var s referralScanner
+	bytesLeft := maxSearchedBytes
+
 	for _, part := range parts {
-		labelled := kindOf(part.MediaType) == cardKind
-		if part.Kind == protocol.FilePart && !labelled && !strings.Contains(part.MediaType, "json") && !strings.HasSuffix(strings.ToLower(part.Filename), ".json") {
+		if part.Kind == protocol.FilePart && !mayBeJSON(part) {
 			continue
 		}
 
-		content := part.Content[:min(len(part.Content), budget)]
-		budget -= len(content)
-		switch part.Kind {
-		case protocol.LinkPart:
-			found.addURL(content, "", labelled || cardFile.MatchString(part.Filename))
-		case protocol.TextPart:
-			found.inText(content)
-		default:
-			if doc, err := jsondoc.ParseFile([]byte(content)); err != nil { // It may have been cut short.
-				found.inLinks(content)
-			} else if labelled || cardFile.MatchString(part.Filename) {
-				found.addCard(doc)
-			} else {
-				found.inData(doc)
-			}
-		}
+		part.Content = part.Content[:min(len(part.Content), bytesLeft)]
+		bytesLeft -= len(part.Content)
+		s.scanPart(part)
 
-		if budget == 0 || found.full() {
+		if bytesLeft == 0 || s.isFull() {
 			break
 		}
 	}
 
-	return found
+	return s.found
 }
 
-func (found *referrals) full() bool { return len(*found) == maxReferrals }
+func mayBeJSON(part protocol.Part) bool {
+	return kindOf(part.MediaType) == cardKind ||
+		strings.Contains(part.MediaType, "json") ||
+		strings.HasSuffix(strings.ToLower(part.Filename), ".json")
+}
 
-func (found *referrals) add(referral Referral) {
-	if !found.full() && !slices.ContainsFunc(*found, func(known Referral) bool { return known.Ref == referral.Ref }) {
-		*found = append(*found, referral)
+func isLabelledAsCard(part protocol.Part) bool {
+	return kindOf(part.MediaType) == cardKind || cardFilePattern.MatchString(part.Filename)
+}
+
+// referralScanner collects the referrals in one reply.
+type referralScanner struct {
+	found []Referral
+}
+
+func (s *referralScanner) isFull() bool { return len(s.found) == maxReferrals }
+
+func (s *referralScanner) add(referral Referral) {
+	isKnown := slices.ContainsFunc(s.found, func(other Referral) bool { return other.Ref == referral.Ref })
+	if !isKnown && !s.isFull() {
+		s.found = append(s.found, referral)
 	}
 }
 
-func (found *referrals) addCard(doc *jsondoc.Value) {
+func (s *referralScanner) addCard(doc *jsondoc.Value) {
 	compact := doc.String()
 	if c, err := card.Read(card.Source{Data: []byte(compact)}); err == nil {
-		found.add(Referral{c.Name, client.Ref{Pasted: compact}})
+		s.add(Referral{Name: c.Name, Ref: client.Ref{Pasted: compact}})
 	}
 }
 
-// addURL takes an address that is spelt like a card's, or any if it is known to be one.
-func (found *referrals) addURL(spelt, name string, known bool) {
-	if len(spelt) > longestURL || !known && !namesCard(spelt) {
+// addURL adds an address that looks like a card's, or any address that is known to be one.
+func (s *referralScanner) addURL(rawURL, name string, isKnownCard bool) {
+	if len(rawURL) > maxURLLength {
+		return
+	}
+	if !isKnownCard && !looksLikeCardURL(rawURL) {
 		return
 	}
 
-	ref, _, why := provenance{}.resolve(spelt)
-	address, _ := url.Parse(ref.URL) // It has just been read.
-	if why != nil || isPlaceholder(address.Hostname()) {
+	ref, _, rejected := source{}.resolve(rawURL)
+	if rejected != nil {
 		return
 	}
-	if strings.Contains(name, "://") || len(name) > longestLabel { // It could pose as another address.
-		name = ""
+
+	address, _ := url.Parse(ref.URL) // It has just been parsed.
+	if isPlaceholder(address.Hostname()) {
+		return
 	}
 
-	found.add(Referral{cmp.Or(name, address.Host+card.BaseOf(address).Path), ref})
+	couldPoseAsAddress := strings.Contains(name, "://") || len(name) > maxLabelLength
+	if name == "" || couldPoseAsAddress {
+		name = address.Host + card.BaseOf(address).Path
+	}
+
+	s.add(Referral{Name: name, Ref: ref})
 }
 
-// inText also reads JSON that is the whole text, or a fenced block of it.
-func (found *referrals) inText(text string) {
+func (s *referralScanner) scanPart(part protocol.Part) {
+	switch part.Kind {
+	case protocol.LinkPart:
+		s.addURL(part.Content, "", isLabelledAsCard(part))
+	case protocol.TextPart:
+		s.scanText(part.Content)
+	default:
+		s.scanJSONPart(part)
+	}
+}
+
+func (s *referralScanner) scanJSONPart(part protocol.Part) {
+	doc, err := jsondoc.ParseFile([]byte(part.Content))
+	switch {
+	case err != nil: // It may have been cut short.
+		s.scanLinks(part.Content)
+	case isLabelledAsCard(part):
+		s.addCard(doc)
+	default:
+		s.scanData(doc)
+	}
+}
+
+// scanText also reads JSON that is the whole text, or a fenced block of it.
+func (s *referralScanner) scanText(text string) {
 	for block := range strings.SplitSeq(text, "```") {
-		if json := strings.TrimSpace(strings.TrimPrefix(block, "json")); strings.HasPrefix(json, "{") || strings.HasPrefix(json, "[") {
-			if doc, err := jsondoc.Parse(json); err == nil {
-				found.inData(doc)
-				continue
-			}
+		if doc, isJSON := parseCodeBlock(block); isJSON {
+			s.scanData(doc)
+		} else {
+			s.scanLinks(block)
 		}
-
-		found.inLinks(block)
 	}
 }
 
-// link ends an address where prose or Markdown would. Brackets belong to one only around an IPv6 host.
-var link = regexp.MustCompile(`https?://(?:(?:[\w.:%-]+@)?\[[0-9a-fA-F:.]+\])?[-\w.~:/?#@!$&+,;=%]*`)
+func parseCodeBlock(block string) (doc *jsondoc.Value, isJSON bool) {
+	text := strings.TrimSpace(strings.TrimPrefix(block, "json"))
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return nil, false
+	}
 
-func (found *referrals) inLinks(text string) {
+	doc, err := jsondoc.Parse(text)
+	return doc, err == nil
+}
+
+// linkPattern ends an address where prose or Markdown would. Brackets are part of one only around an IPv6 host.
+var linkPattern = regexp.MustCompile(`https?://(?:(?:[\w.:%-]+@)?\[[0-9a-fA-F:.]+\])?[-\w.~:/?#@!$&+,;=%]*`)
+
+func (s *referralScanner) scanLinks(text string) {
 	if !strings.Contains(text, "://") {
 		return
 	}
 
-	for _, at := range link.FindAllStringIndex(text, -1) {
-		if found.full() {
+	for _, match := range linkPattern.FindAllStringIndex(text, -1) {
+		if s.isFull() {
 			return
 		}
 
-		name := ""
-		if before, isMarkdown := strings.CutSuffix(text[max(0, at[0]-longestLabel):at[0]], "]("); isMarkdown && strings.Contains(before, "[") {
-			name = strings.Trim(before[strings.LastIndexByte(before, '[')+1:], " *_`")
-		}
-
-		found.addURL(strings.TrimRight(text[at[0]:at[1]], ".,;:!?_~"), name, false)
+		start := match[0]
+		end := match[1]
+		rawURL := strings.TrimRight(text[start:end], ".,;:!?_~")
+		s.addURL(rawURL, markdownLabel(text[:start]), false)
 	}
 }
 
-func (found *referrals) inData(v *jsondoc.Value) {
+// markdownLabel returns the label of the Markdown link whose address comes right after a text, or "".
+func markdownLabel(before string) string {
+	before = before[max(0, len(before)-maxLabelLength):]
+	before, isLink := strings.CutSuffix(before, "](")
+	bracket := strings.LastIndexByte(before, '[')
+	if !isLink || bracket < 0 {
+		return ""
+	}
+
+	return strings.Trim(before[bracket+1:], " *_`")
+}
+
+func (s *referralScanner) scanData(v *jsondoc.Value) {
 	switch {
-	case found.full():
+	case s.isFull():
 		return
 	case isCard(v):
-		found.addCard(v)
-		return // Its own addresses are not other agents'.
+		s.addCard(v)
+		return // The addresses in a card are not other agents'.
 	case v.Kind() == jsondoc.String:
-		found.inText(v.Str())
+		s.scanText(v.Str())
 	case v.Kind() == jsondoc.Object:
-		name := text(v, "displayName", "agentName", "name")
-		if address := text(v, "agentCardUrl", "agentCardUri", "agentCard"); address != "" {
-			found.addURL(address, name, true)
-		}
-		if address := text(v, "url", "cardUrl", "uri", "href"); address != "" {
-			found.addURL(address, name, kindOf(text(v, "type", "mediaType")) == cardKind)
-		}
+		s.scanURLFields(v)
 	}
 
 	for _, item := range v.Items() {
-		found.inData(item)
+		s.scanData(item)
+	}
+	for _, member := range v.Members() {
+		s.scanData(member.Value)
+	}
+}
+
+func (s *referralScanner) scanURLFields(object *jsondoc.Value) {
+	name := fieldText(object, "displayName", "agentName", "name")
+
+	if cardURL := fieldText(object, "agentCardUrl", "agentCardUri", "agentCard"); cardURL != "" {
+		s.addURL(cardURL, name, true)
 	}
 
-	for _, m := range v.Members() {
-		found.inData(m.Value)
+	if rawURL := fieldText(object, "url", "cardUrl", "uri", "href"); rawURL != "" {
+		mediaType := fieldText(object, "type", "mediaType")
+		s.addURL(rawURL, name, kindOf(mediaType) == cardKind)
 	}
 }

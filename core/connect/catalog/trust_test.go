@@ -59,18 +59,30 @@ func TestOnlyTheUsersCredentialsAreSentAndOnlyToTheirOrigin(t *testing.T) {
 	other := serve(t, func(string) string { return of() })
 	planted := strings.Replace(other.URL, "://", "://user:planted@", 1)
 	s := serve(t, pages{
-		catalog.WellKnown: of(nested("Own", "/own"), nested("Other", planted+"/n?token=planted"), `{"identifier":"`+planted+`","url":"`+planted+`/agent-card.json"}`),
-		"/own":            of(),
+		catalog.WellKnown: of(
+			nested("Own", "/own"),
+			nested("Other", planted+"/n?token=planted"),
+			`{"identifier":"`+planted+`","url":"`+planted+`/agent-card.json"}`,
+		),
+		"/own": of(),
 	}.get)
 
 	listing, err := browse(t, nil, s.URL+"?token=typed-by-the-user")
 	if err != nil || len(listing.Items) != 1 {
 		t.Fatal(listing, err)
 	}
-	if item := listing.Items[0]; strings.Contains(item.Name+item.Identifier+item.Ref.URL+listing.Source, "@") || strings.Contains(listing.Source, "typed") || item.Ref.Credentials() != nil || item.Note == "" {
+
+	item := listing.Items[0]
+	shown := item.Name + item.Identifier + item.Ref.URL + listing.Source
+	if strings.Contains(shown, "@") || strings.Contains(listing.Source, "typed") ||
+		item.Ref.Credentials() != nil || item.Note == "" {
 		t.Errorf("%+v", listing)
 	}
-	if own, foreign := s.asked[1], other.asked[0]; own.URL.RawQuery != "token=typed-by-the-user" || foreign.URL.RawQuery+foreign.Header.Get("Authorization") != "" {
+
+	own := s.asked[1]
+	foreign := other.asked[0]
+	foreignGotCredentials := foreign.URL.RawQuery != "" || foreign.Header.Get("Authorization") != ""
+	if own.URL.RawQuery != "token=typed-by-the-user" || foreignGotCredentials {
 		t.Errorf("asked %v and %v", own, foreign)
 	}
 }

@@ -9,57 +9,74 @@ import (
 
 // Entry is an agent that is to be written to a catalog.
 type Entry struct {
-	Identifier, Name string
+	Identifier string
+	Name       string
 	// URL is the card's. Without one, the card itself is written.
 	URL  string
 	Card *card.Card
-	// Secrets are masked wherever they are. Credentials in addresses need not be among them.
+	// Secrets are masked wherever they appear. Credentials in addresses are removed even if they are not listed.
 	Secrets []string
 }
 
-// Write returns a catalog's text, laid out for reading unless that would make it too large to read back.
+// Write returns a catalog's text. It is indented, unless that would make it too large to read back.
 func Write(entries []Entry) string {
 	items := make([]*jsondoc.Value, len(entries))
 	for i, e := range entries {
-		items[i] = e.value()
+		items[i] = e.toJSON()
 	}
 
-	doc := jsondoc.NewObject(jsondoc.Pair("specVersion", jsondoc.NewString("1.0")), jsondoc.Pair("entries", jsondoc.NewArray(items...)))
-	if indented := doc.Indented() + "\n"; limit.Document.Check(len(indented)) == nil {
-		return indented
+	doc := jsondoc.NewObject(
+		jsondoc.Pair("specVersion", jsondoc.NewString("1.0")),
+		jsondoc.Pair("entries", jsondoc.NewArray(items...)),
+	)
+
+	indented := doc.Indented() + "\n"
+	if err := limit.Document.Check(len(indented)); err != nil {
+		return doc.String() + "\n"
 	}
-	return doc.String() + "\n"
+
+	return indented
 }
 
-func (e Entry) value() *jsondoc.Value {
-	pair := func(key, text string) jsondoc.Member {
-		if text == "" {
-			return jsondoc.Pair(key, nil)
-		}
-		return jsondoc.Pair(key, jsondoc.NewString(text))
-	}
-
+func (e Entry) toJSON() *jsondoc.Value {
 	members := []jsondoc.Member{
-		pair("identifier", e.Identifier), pair("displayName", e.Name),
-		// The official inspector reads only type, which the format used to call mediaType.
-		pair("type", CardType), pair("mediaType", CardType),
-		pair("description", e.Card.Description), pair("url", e.URL),
+		optionalString("identifier", e.Identifier),
+		optionalString("displayName", e.Name),
+		// The official inspector reads only type. Earlier drafts of the format call it mediaType.
+		optionalString("type", CardType),
+		optionalString("mediaType", CardType),
+		optionalString("description", e.Card.Description),
+		optionalString("url", e.URL),
 	}
 
-	if tags := tagsOf(e.Card); tags != nil {
+	if tags := skillTags(e.Card); len(tags) > 0 {
 		members = append(members, jsondoc.Pair("tags", jsondoc.NewStrings(tags...)))
 	}
 	if e.URL == "" {
 		members = append(members, jsondoc.Pair("data", e.Card.Doc))
 	}
 
-	return withoutSecrets(jsondoc.NewObject(members...), secret.Mask(nil).With(e.Secrets...).OnlyDistinctive())
+	mask := secret.Mask(nil).With(e.Secrets...).OnlyDistinctive()
+	return withoutSecrets(jsondoc.NewObject(members...), mask)
 }
 
-// withoutSecrets keeps the spelling of every text that holds none, so that a signed card still verifies.
-func withoutSecrets(v *jsondoc.Value, mask secret.Mask) *jsondoc.Value {
-	if safe := mask.Text(withoutCredentials(v.Str())); safe != v.Str() {
-		return jsondoc.NewString(safe)
+// optionalString returns a member that is left out of its object if the text is empty.
+func optionalString(key, text string) jsondoc.Member {
+	if text == "" {
+		return jsondoc.Pair(key, nil)
 	}
-	return v.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return withoutSecrets(child, mask) })
+
+	return jsondoc.Pair(key, jsondoc.NewString(text))
+}
+
+// withoutSecrets leaves each string that holds no secret exactly as written, so that a signed card still verifies.
+func withoutSecrets(v *jsondoc.Value, mask secret.Mask) *jsondoc.Value {
+	masked := mask.Text(withoutCredentials(v.Str()))
+	if masked != v.Str() {
+		return jsondoc.NewString(masked)
+	}
+
+	return v.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value {
+		return withoutSecrets(child, mask)
+	})
 }
