@@ -6,27 +6,30 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"os"
+	"slices"
+
+	"go.etcd.io/bbolt"
 )
 
-// audit checks a file's pages before bbolt sees them, since it trusts them all. A wrong count would drop
-// records without a word, a cycle overflow the stack, and a wrong free list have records written over.
-type audit struct {
-	file     *os.File
-	pageSize int64
-	// claimed has a place for each page, and each must be claimed once.
-	claimed []bool
-	// buffers holds one page for each level of the walk.
-	buffers [deepest][]byte
-}
-
-// deepest is more levels of pages than any file has.
-const deepest = 32
+// maxDepth is more levels of pages than any sound file has.
+const maxDepth = 32
 
 var (
-	errPages = damage{errors.New("its pages do not fit together")}
-	errHead  = damage{errors.New("it does not begin as a store does")}
-	errEnd   = damage{errors.New("its end is missing")}
+	errBadPages  = damageError{errors.New("its pages do not fit together")}
+	errBadHeader = damageError{errors.New("it does not begin as a store does")}
+	errTruncated = damageError{errors.New("its end is missing")}
 )
+
+// auditor checks a file's pages before bbolt sees them, since bbolt trusts them all. A wrong count would silently
+// drop records, a cycle would overflow the stack, and a wrong free list would have records overwritten.
+type auditor struct {
+	file     *os.File
+	pageSize int64
+	// claimed has a flag for each page. Each page must be claimed exactly once.
+	claimed []bool
+	// buffers holds one page for each level of the walk.
+	buffers [maxDepth][]byte
+}
 
 // auditFile returns fs.ErrNotExist for a file that is missing or empty.
 func auditFile(path string) error {
@@ -44,130 +47,164 @@ func auditFile(path string) error {
 		return fs.ErrNotExist
 	}
 
-	a := &audit{file: file}
-	return guard(func() error { return a.run(info.Size()) })
+	a := &auditor{file: file}
+	return catchPanics(func() error { return a.audit(info.Size()) })
 }
 
-// meta reads one of the two pages that say where all else is.
-func (a *audit) meta(id int64) (meta []byte, isSound bool) {
-	meta = make([]byte, metaChecksumAt+8)
-	sum := fnv.New64a()
-	_, err := a.file.ReadAt(meta, id*a.pageSize)
-	_, _ = sum.Write(meta[pageHeadSize:metaChecksumAt])
-	return meta, err == nil && native.Uint64(meta) == uint64(id) && sum.Sum64() == native.Uint64(meta[metaChecksumAt:])
+// require ends the audit with a panic, which auditFile turns into its error.
+func require(condition bool) {
+	if !condition {
+		panic(errBadPages)
+	}
 }
 
-func (a *audit) run(size int64) error {
-	// Both must be sound: bbolt would fall back on the older, and so undo the last write.
-	meta, isSound := a.meta(0)
-	a.pageSize = int64(native.Uint32(meta[metaPageSizeAt:]))
-	if other, otherIsSound := a.meta(1); !isSound || !otherIsSound {
-		return errHead
-	} else if native.Uint64(other[metaWrittenAt:]) > native.Uint64(meta[metaWrittenAt:]) {
+func (a *auditor) audit(fileSize int64) error {
+	meta, isValid := a.readMeta(0)
+	a.pageSize = int64(native.Uint32(meta[metaPageSizeOffset:]))
+	other, isOtherValid := a.readMeta(1)
+
+	// Both must be valid, because bbolt would fall back on the older one, and so undo the last write.
+	if !isValid || !isOtherValid {
+		return errBadHeader
+	}
+	if native.Uint64(other[metaTxIDOffset:]) > native.Uint64(meta[metaTxIDOffset:]) {
 		meta = other
 	}
 
-	pages := native.Uint64(meta[metaPagesAt:])
-	if pages > uint64(size/a.pageSize) {
-		return errEnd
+	pageCount := native.Uint64(meta[metaHighWaterOffset:])
+	if pageCount > uint64(fileSize/a.pageSize) {
+		return errTruncated
 	}
 
-	a.claimed = make([]bool, pages)
-	a.claim(0, 2)
-	a.claimFree(a.page(native.Uint64(meta[metaFreeListAt:]), 0))
-	a.walk(a.page(native.Uint64(meta[metaRootAt:]), 0), 0, &order{ofBuckets: true})
+	a.claimed = make([]bool, pageCount)
+	a.claim(0, metaPageCount)
 
-	for _, isClaimed := range a.claimed {
-		require(isClaimed)
-	}
+	freeList := a.claimPage(native.Uint64(meta[metaFreeListOffset:]), 0)
+	a.claimFreePages(freeList)
 
+	root := a.claimPage(native.Uint64(meta[metaRootOffset:]), 0)
+	a.walk(root, 0, &keyOrder{onlyBuckets: true})
+
+	require(!slices.Contains(a.claimed, false))
 	return nil
 }
 
-// require ends the audit, through its guard.
-func require(holds bool) {
-	if !holds {
-		panic(errPages)
+// readMeta reads one of the two meta pages, which say where everything else is.
+func (a *auditor) readMeta(id int64) (meta []byte, isValid bool) {
+	meta = make([]byte, metaChecksumOffset+8)
+	if _, err := a.file.ReadAt(meta, id*a.pageSize); err != nil {
+		return meta, false
+	}
+
+	checksum := fnv.New64a()
+	_, _ = checksum.Write(meta[pageHeaderSize:metaChecksumOffset])
+
+	hasOwnID := native.Uint64(meta) == uint64(id)
+	return meta, hasOwnID && checksum.Sum64() == native.Uint64(meta[metaChecksumOffset:])
+}
+
+func (a *auditor) claim(first, count uint64) {
+	for i := range count {
+		id := first + i
+		require(id < uint64(len(a.claimed)) && !a.claimed[id])
+		a.claimed[id] = true
 	}
 }
 
-func (a *audit) claim(first, count uint64) {
-	for page := range count {
-		require(first+page < uint64(len(a.claimed)) && !a.claimed[first+page])
-		a.claimed[first+page] = true
-	}
-}
-
-// page claims a page with those that it runs on to, and reads only the first.
-func (a *audit) page(id uint64, level int) page {
-	require(level < deepest)
+// claimPage claims a page with its overflow pages, and reads only the first.
+func (a *auditor) claimPage(id uint64, depth int) page {
+	require(depth < maxDepth)
 	a.claim(id, 1)
-	if a.buffers[level] == nil {
-		a.buffers[level] = make([]byte, a.pageSize)
+
+	if a.buffers[depth] == nil {
+		a.buffers[depth] = make([]byte, a.pageSize)
 	}
 
-	p := page{file: a.file, start: a.buffers[level], offset: int64(id) * a.pageSize}
+	p := page{file: a.file, start: a.buffers[depth], offset: int64(id) * a.pageSize}
 	_, err := a.file.ReadAt(p.start, p.offset)
 	require(err == nil && native.Uint64(p.start) == id)
+
 	a.claim(id+1, uint64(p.overflow()))
 	p.size = (1 + p.overflow()) * a.pageSize
+
 	return p
 }
 
-func (a *audit) claimFree(list page) {
+func (a *auditor) claimFreePages(list page) {
 	require(list.kind() == freeListPage)
-	at := int64(pageHeadSize)
+
+	offset := int64(pageHeaderSize)
 	count := list.count()
-	if count == 0xffff { // The count is too large for its place, and comes first in the list.
-		at, count = at+8, int64(native.Uint64(list.read(at, 8)))
+	if count == 0xffff { // The count is too large for the header, and comes first in the list.
+		count = int64(native.Uint64(list.read(offset, pageIDSize)))
+		offset += pageIDSize
 	}
 
-	for ids := list.read(at, 8*count); len(ids) > 0; ids = ids[8:] {
-		a.claim(native.Uint64(ids), 1)
+	ids := list.read(offset, count*pageIDSize)
+	for id := range slices.Chunk(ids, pageIDSize) {
+		a.claim(native.Uint64(id), 1)
 	}
 }
 
-// order follows the keys of one bucket, which must rise. A branch's key may come again in its first child.
-type order struct {
-	last             []byte
-	again, ofBuckets bool
+// keyOrder checks that the keys of one bucket ascend.
+type keyOrder struct {
+	last []byte
+	// mayRepeat is set after a branch's key, which may come again in its first child.
+	mayRepeat bool
+	// onlyBuckets is set for the root, where every key names a bucket.
+	onlyBuckets bool
 }
 
-func (o *order) next(key []byte, ofBranch bool) {
-	comparison := bytes.Compare(o.last, key)
-	require(comparison < 0 || comparison == 0 && o.again)
+func (o *keyOrder) check(key []byte, isBranch bool) {
+	order := bytes.Compare(o.last, key)
+	require(order < 0 || (order == 0 && o.mayRepeat))
+
 	o.last = append(o.last[:0], key...)
-	o.again = ofBranch
+	o.mayRepeat = isBranch
 }
 
-// walk visits a page's elements. Their keys and values follow them with no space between, which proves the count.
-func (a *audit) walk(p page, level int, keys *order) {
+// walk checks a page's elements and everything under them.
+// Their keys and values follow the elements with no space between, which proves that the count is right.
+func (a *auditor) walk(p page, depth int, keys *keyOrder) {
 	isBranch := p.kind() == branchPage
-	require(isBranch && p.count() > 0 || p.kind() == leafPage)
-	// A count that has become zero leaves its first element behind. Only a bucket kept inside its parent is ever empty.
-	require(p.count() > 0 || p.size == pageHeadSize)
-	at := pageHeadSize + p.count()*elementSize
-	for i := range p.count() {
+	require(isBranch || p.kind() == leafPage)
+
+	// Only an inline bucket is ever empty. A count that damage has zeroed leaves its first element behind.
+	count := p.count()
+	isEmptyInlineBucket := !isBranch && p.size == pageHeaderSize
+	require(count > 0 || isEmptyInlineBucket)
+
+	offset := pageHeaderSize + count*elementSize
+	for i := range count {
 		e := p.element(i, isBranch)
-		require(e.keyAt == at && e.keySize <= longestKey && (e.isBucket || isBranch || !keys.ofBuckets))
-		keys.next(p.read(at, e.keySize), isBranch)
-		valueAt := at + e.keySize
-		at = valueAt + e.valueSize
-		require(at <= p.size)
-		if isBranch {
-			a.walk(a.page(e.child, level+1), level+1, keys)
-		} else if e.isBucket {
-			a.walk(a.bucket(p, valueAt, e.valueSize, level+1), level+1, new(order))
+		require(e.keyOffset == offset && e.keySize <= bbolt.MaxKeySize)
+		require(isBranch || e.isBucket || !keys.onlyBuckets)
+		keys.check(p.read(offset, e.keySize), isBranch)
+
+		valueOffset := offset + e.keySize
+		offset = valueOffset + e.valueSize
+		require(offset <= p.size)
+
+		switch {
+		case isBranch:
+			child := a.claimPage(e.child, depth+1)
+			a.walk(child, depth+1, keys)
+		case e.isBucket:
+			root := a.bucketRoot(p, valueOffset, e.valueSize, depth+1)
+			a.walk(root, depth+1, new(keyOrder))
 		}
 	}
 }
 
-// bucket returns the top page of a bucket. A small one's is inside its parent's.
-func (a *audit) bucket(parent page, at, size int64, level int) page {
-	if root := native.Uint64(parent.read(at, bucketHeadSize)); root != 0 {
-		return a.page(root, level)
+// bucketRoot returns the root page of a bucket. A small bucket has it inline, inside its parent's page.
+func (a *auditor) bucketRoot(parent page, offset, size int64, depth int) page {
+	rootID := native.Uint64(parent.read(offset, bucketHeaderSize))
+	if rootID != 0 {
+		return a.claimPage(rootID, depth)
 	}
-	require(level < deepest && size <= a.pageSize)
-	inside := parent.read(at+bucketHeadSize, size-bucketHeadSize)
-	return page{start: inside, size: int64(len(inside))}
+
+	require(depth < maxDepth && size <= a.pageSize)
+	inline := parent.read(offset+bucketHeaderSize, size-bucketHeaderSize)
+
+	return page{start: inline, size: int64(len(inline))}
 }

@@ -9,58 +9,79 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// blockBytes is how much is compressed together: enough to shrink well, little enough to page in at once.
-const blockBytes = 128 << 10
+// A block is a compressed series of entries. Each has a byte for its kind, a byte for its operation,
+// varints for its time in microseconds and for the length of its text, and then the text.
+const (
+	// blockBytes is how much is compressed together: enough to compress well, and little enough to read at once.
+	blockBytes = 128 << 10
 
-var errBlock = damage{errors.New("a block of entries cannot be unpacked")}
+	entryTimeOffset    = 2
+	minEntryBytes      = 4
+	typicalEntryHeader = 8
+	typicalEntryBytes  = 256
+)
 
-// encodeBlock packs the first entries, up to the size of a block, and says how many it took.
+var errBadBlock = damageError{errors.New("a block of entries cannot be unpacked")}
+
+// encodeBlock compresses the first entries, up to the size of a block, and says how many it took.
 func encodeBlock(entries []timeline.Entry, scratch *[]byte) (block []byte, count int) {
-	p := packer{plain: (*scratch)[:0]}
-	for size := 0; count < len(entries) && size < blockBytes; count++ {
+	c := compressor{pending: (*scratch)[:0]}
+	size := 0
+
+	for count < len(entries) && size < blockBytes {
 		entry := &entries[count]
-		p.plain = append(p.plain, byte(entry.Kind), byte(entry.Operation))
-		p.plain = binary.AppendUvarint(p.plain, uint64(entry.At.Microseconds()))
-		p.plain = binary.AppendUvarint(p.plain, uint64(len(entry.Raw)))
-		p.add(entry.Raw)
-		size += len(entry.Raw) + 8
+		c.pending = append(c.pending, byte(entry.Kind), byte(entry.Operation))
+		c.pending = binary.AppendUvarint(c.pending, uint64(entry.At.Microseconds()))
+		c.pending = binary.AppendUvarint(c.pending, uint64(len(entry.Raw)))
+		c.write(entry.Raw)
+
+		size += typicalEntryHeader + len(entry.Raw)
+		count++
 	}
 
-	*scratch = p.plain
-	return p.finish(), count
+	*scratch = c.pending
+	return c.finish(), count
 }
 
 func decodeBlock(block []byte) ([]timeline.Entry, error) {
-	plain, err := unpack(block, nil)
+	data, err := decompress(block, nil)
 	if err != nil {
 		return nil, err
 	}
-	return entriesIn(plain)
+
+	return parseEntries(data)
 }
 
-// entriesIn returns entries that share one copy of the bytes.
-func entriesIn(plain []byte) ([]timeline.Entry, error) {
-	text := string(plain)
-	entries := make([]timeline.Entry, 0, min(len(plain), blockBytes)/256)
-	for len(plain) > 0 {
-		if len(plain) < 4 {
-			return nil, errBlock
+// parseEntries reads a decompressed block. The entries share one copy of its bytes.
+func parseEntries(data []byte) ([]timeline.Entry, error) {
+	text := string(data)
+	entries := make([]timeline.Entry, 0, min(len(data), blockBytes)/typicalEntryBytes)
+
+	for len(data) > 0 {
+		if len(data) < minEntryBytes {
+			return nil, errBadBlock
 		}
 
-		at, atSize := binary.Uvarint(plain[2:])
-		length, lengthSize := binary.Uvarint(plain[2+max(atSize, 0):])
-		start := 2 + atSize + lengthSize
-		if atSize <= 0 || lengthSize <= 0 || length > uint64(len(plain)-start) {
-			return nil, errBlock
+		microseconds, timeSize := binary.Uvarint(data[entryTimeOffset:])
+		if timeSize <= 0 {
+			return nil, errBadBlock
+		}
+
+		length, lengthSize := binary.Uvarint(data[entryTimeOffset+timeSize:])
+		start := entryTimeOffset + timeSize + lengthSize
+		if lengthSize <= 0 || length > uint64(len(data)-start) {
+			return nil, errBadBlock
 		}
 
 		end := start + int(length)
 		entries = append(entries, timeline.Entry{
-			Kind: timeline.Kind(plain[0]), Operation: protocol.Operation(plain[1]),
-			At: time.Duration(at) * time.Microsecond, Raw: text[start:end],
+			Kind:      timeline.Kind(data[0]),
+			Operation: protocol.Operation(data[1]),
+			At:        time.Duration(microseconds) * time.Microsecond,
+			Raw:       text[start:end],
 		})
 
-		plain = plain[end:]
+		data = data[end:]
 		text = text[end:]
 	}
 

@@ -24,8 +24,8 @@ import (
 type victim struct {
 	contents
 	file []byte
-	// sealed holds the records in use, and pages the offsets of the pages in use.
-	sealed   map[address][]byte
+	// encoded holds the records in use, and pages the offsets of the pages in use.
+	encoded  map[recordID][]byte
 	pages    []int
 	pageSize int
 }
@@ -33,7 +33,7 @@ type victim struct {
 func newVictim(t *testing.T) *victim {
 	t.Helper()
 	folder := t.TempDir()
-	v := &victim{contents: fill(t, folder, 1), sealed: map[address][]byte{}}
+	v := &victim{contents: fill(t, folder, 1), encoded: map[recordID][]byte{}}
 	v.file = read(t, pathIn(folder))
 
 	edit(t, pathIn(folder), func(tx *bbolt.Tx) error {
@@ -42,14 +42,14 @@ func newVictim(t *testing.T) *victim {
 		for id := 0; id*v.pageSize < len(v.file); id++ {
 			if page, _ := tx.Page(id); page.Type != "free" {
 				v.pages = append(v.pages, id*v.pageSize)
-				id = id + page.OverflowCount
+				id += page.OverflowCount
 			}
 		}
 
 		return tx.ForEach(func(_ []byte, bucket *bbolt.Bucket) error {
-			return bucket.ForEach(func(_, sealed []byte) error {
-				if r, err := unseal(sealed); err == nil {
-					v.sealed[address{string(r.bucket), string(r.key)}] = bytes.Clone(sealed)
+			return bucket.ForEach(func(_, encoded []byte) error {
+				if r, err := decodeRecord(encoded); err == nil {
+					v.encoded[recordID{string(r.bucket), string(r.key)}] = bytes.Clone(encoded)
 				}
 				return nil
 			})
@@ -65,21 +65,27 @@ func openDamaged(t rapid.TB, folder string, damaged []byte) *Store {
 	must(t, os.WriteFile(pathIn(folder), damaged, 0o600))
 	s, err := Open(folder)
 	if err != nil {
-		if why := fault.From(err); why.Code != fault.Storage || !strings.Contains(why.Hint, "left as it is") || !bytes.Equal(read(t, pathIn(folder)), damaged) {
-			t.Fatalf("refused with %+v", why)
+		failure := fault.From(err)
+		if failure.Code != fault.Storage || !strings.Contains(failure.Hint, "left as it is") ||
+			!bytes.Equal(read(t, pathIn(folder)), damaged) {
+			t.Fatalf("refused with %+v", failure)
 		}
 		return nil
 	}
 
 	if _, err := readAll(s); err != nil {
-		if why := fault.From(err); s.Repaired() != nil || !strings.Contains(why.Message, "is damaged") || !strings.Contains(why.Hint, "Start A2A Desk again") {
-			t.Fatalf("read with %+v", why)
+		failure := fault.From(err)
+		if s.Repaired() != nil || !strings.Contains(failure.Message, "is damaged") ||
+			!strings.Contains(failure.Hint, "Start A2A Desk again") {
+			t.Fatalf("read with %+v", failure)
 		}
 		must(t, s.Close())
 		s = open(t, folder)
 	}
 
-	if kept := keptIn(folder); s.Repaired() != nil && (len(kept) != 1 || !bytes.Equal(read(t, kept[0]), damaged) || !strings.Contains(s.Repaired().Hint, kept[0])) {
+	kept := keptIn(folder)
+	if s.Repaired() != nil &&
+		(len(kept) != 1 || !bytes.Equal(read(t, kept[0]), damaged) || !strings.Contains(s.Repaired().Hint, kept[0])) {
 		t.Fatalf("the damaged file was not kept: %+v", s.Repaired())
 	}
 
@@ -92,11 +98,12 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 	must(t, err)
 	defer os.RemoveAll(folder) //nolint:errcheck // Hundreds of them should not wait for the test's end.
 
-	whole := func(place address) bool { return bytes.Contains(damaged, v.sealed[place]) }
+	whole := func(id recordID) bool { return bytes.Contains(damaged, v.encoded[id]) }
 	s := openDamaged(t, folder, damaged)
 	if s == nil {
 		// One bit turns the format into a newer one, which must be taken at its word.
-		if slices.ContainsFunc(slices.Collect(maps.Keys(v.sealed)), whole) && bytes.Count(damaged, []byte("format2")) == bytes.Count(v.file, []byte("format2")) {
+		isSameFormat := bytes.Count(damaged, []byte("format2")) == bytes.Count(v.file, []byte("format2"))
+		if isSameFormat && slices.ContainsFunc(slices.Collect(maps.Keys(v.encoded)), whole) {
 			t.Fatal("a file with whole records was refused")
 		}
 		return
@@ -122,12 +129,14 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 	}
 
 	for key, value := range v.Agents {
-		if back, isBack := got.Agents[key]; isBack && back != value || !isBack && whole(address{shelfPrefix + "agents", key}) {
+		if back, isBack := got.Agents[key]; isBack && back != value || !isBack && whole(recordID{kvBucketPrefix + "agents", key}) {
 			t.Fatalf("%s is %q", key, back)
 		}
 	}
 
-	if got.Agents["deleted"] != "" && whole(address{shelfPrefix + "agents", "deleted"}) || got.Runs[deletedRun] != nil && whole(address{runsBucket, string(runKey(deletedRun))}) {
+	isAgentBack := got.Agents["deleted"] != "" && whole(recordID{kvBucketPrefix + "agents", "deleted"})
+	isRunBack := got.Runs[deletedRun] != nil && whole(recordID{runsBucket, string(runKey(deletedRun))})
+	if isAgentBack || isRunBack {
 		t.Fatal("what was deleted is back")
 	}
 
@@ -140,8 +149,8 @@ func (v *victim) survives(t rapid.TB, damaged []byte) {
 		checkRecovered(t, got.Runs[id], entries, summary)
 	}
 
-	for place, sealed := range v.sealed {
-		if r, _ := unseal(sealed); place.bucket == entriesBucket && whole(place) {
+	for id, encoded := range v.encoded {
+		if r, _ := decodeRecord(encoded); id.bucket == entriesBucket && whole(id) {
 			block, _ := decodeBlock(r.value)
 			if back := got.Runs[run.ID(r.key[7])]; !slices.Contains(back, block[0]) || !slices.Contains(back, block[len(block)-1]) {
 				t.Fatalf("the whole block %x was not recovered", r.key)
@@ -217,11 +226,14 @@ func TestWrongCountsPointersAndFreeLists(t *testing.T) {
 		"a leaf's last record":  {leafPage, recount(0xffff)},
 		"all of a leaf":         {leafPage, func(page []byte) { clear(page[10:12]) }},
 		"a branch's last child": {branchPage, recount(0xffff)},
-		"a cycle":               {branchPage, func(page []byte) { copy(page[pageHeadSize+8:], page[:8]) }},
-		"a child twice":         {branchPage, func(page []byte) { copy(page[pageHeadSize+8:][:8], page[pageHeadSize+elementSize+8:]) }},
-		"a used page as free":   {freeListPage, func(page []byte) { native.PutUint64(page[pageHeadSize:], uint64(v.pages[9]/v.pageSize)) }},
-		"an endless free list":  {freeListPage, func(page []byte) { native.PutUint16(page[10:], 0xffff); native.PutUint64(page[pageHeadSize:], 1<<36) }},
-		"one meta page":         {metaPage, func(page []byte) { page[metaWrittenAt]++ }},
+		"a cycle":               {branchPage, func(page []byte) { copy(page[pageHeaderSize+8:], page[:8]) }},
+		"a child twice":         {branchPage, func(page []byte) { copy(page[pageHeaderSize+8:][:8], page[pageHeaderSize+elementSize+8:]) }},
+		"a used page as free":   {freeListPage, func(page []byte) { native.PutUint64(page[pageHeaderSize:], uint64(v.pages[9]/v.pageSize)) }},
+		"an endless free list": {freeListPage, func(page []byte) {
+			native.PutUint16(page[10:], 0xffff)
+			native.PutUint64(page[pageHeaderSize:], 1<<36)
+		}},
+		"one meta page": {metaPage, func(page []byte) { page[metaTxIDOffset]++ }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			pages := slices.DeleteFunc(slices.Clone(v.pages), func(at int) bool { return native.Uint16(v.file[at+8:]) != harm.kind })
@@ -240,7 +252,7 @@ func TestWrongCountsPointersAndFreeLists(t *testing.T) {
 }
 
 func TestAForgedRecordStaysInItsFrame(t *testing.T) {
-	forged := record{bucket: []byte(shelfPrefix + "agents"), key: []byte("forged"), value: []byte("{}"), written: 1 << 40}.seal()
+	forged := record{bucket: []byte(kvBucketPrefix + "agents"), key: []byte("forged"), value: []byte("{}"), txID: 1 << 40}.encode()
 	noise := make([]byte, 4000) // What does not shrink is stored as it is.
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	entry := timeline.Entry{Kind: timeline.Received, Raw: string(slices.Concat(noise[:2000], forged, noise[2000:]))}
@@ -256,7 +268,8 @@ func TestAForgedRecordStaysInItsFrame(t *testing.T) {
 	clear(file[:100])
 
 	// Without its own head, the frame's record is searched byte by byte.
-	for want, damaged := range map[timeline.Kind][]byte{timeline.Received: file, timeline.Gap: bytes.ReplaceAll(file, []byte(entriesBucket), []byte("entrieZ"))} {
+	headless := bytes.ReplaceAll(file, []byte(entriesBucket), []byte("entrieZ"))
+	for want, damaged := range map[timeline.Kind][]byte{timeline.Received: file, timeline.Gap: headless} {
 		s := openDamaged(t, t.TempDir(), damaged)
 		if got := contentsOf(t, s); len(got.Agents) > 0 || got.Runs[1][0].Kind != want || want == timeline.Received && got.Runs[1][0] != entry {
 			t.Errorf("got the agents %v, and an entry that is %s", got.Agents, got.Runs[1][0].Kind)

@@ -8,17 +8,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/gofrs/flock"
 )
 
 // Folder keeps each record in a file of its own, so that any number of processes can use it at once,
-// which the store does not allow. The folder is made by the first write.
+// which the store does not allow. The folder is created by the first write.
 type Folder string
 
-// SignIns is where a data folder has the agents' sign-in settings.
-func SignIns(dataFolder string) Folder { return Folder(filepath.Join(dataFolder, "sign-ins")) }
+// SignIns returns the folder of the agents' sign-in settings.
+func SignIns(dataFolder string) Folder {
+	return Folder(filepath.Join(dataFolder, "sign-ins"))
+}
 
 func (f Folder) path(key string) string {
 	sum := sha256.Sum256([]byte(key))
@@ -31,10 +32,11 @@ func (f Folder) Get(key string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+
 	return data, err
 }
 
-// Put replaces the file whole, so that no reader sees half of it.
+// Put replaces the file atomically, so that no reader sees half of it.
 func (f Folder) Put(key string, value []byte) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
@@ -56,21 +58,24 @@ func (f Folder) Put(key string, value []byte) error {
 // Delete removes the given keys, whether or not they are there.
 func (f Folder) Delete(keys ...string) error {
 	for _, key := range keys {
-		if err := os.Remove(f.path(key)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		path := f.path(key)
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		_ = os.Remove(f.path(key) + lockSuffix) // It is empty, and may well not be there.
+
+		_ = os.Remove(path + lockSuffix) // It is empty, and may well not be there.
 	}
+
 	return nil
 }
 
-const lockSuffix = ".lock"
-
-// Lock waits until no other process holds a key. The system lets go of it if this one dies.
+// Lock waits until no other process holds a key, and takes it. The system releases it if this process dies.
 func (f Folder) Lock(ctx context.Context, key string) (unlock func(), err error) {
 	lock := flock.New(f.path(key) + lockSuffix)
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	if _, err := lock.TryLockContext(ctx, lockRetryDelay); err != nil {
 		return nil, err
 	}
-	return func() { _ = lock.Unlock() }, nil // Closing its file cannot fail to free it.
+
+	unlock = func() { _ = lock.Unlock() } // This closes its file, which always releases it.
+	return unlock, nil
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -14,90 +13,110 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
+var errIncompleteRun = damageError{errors.New("a part of a run is missing")}
+
 // Runs returns every run's summary, oldest first.
-func (s *Store) Runs() (runs []run.Summary, err error) {
+func (s *Store) Runs() (summaries []run.Summary, err error) {
 	err = s.view(func(tx *bbolt.Tx) error {
-		var unreadable error
-		runs = make([]run.Summary, 0, tableOf(tx, runsBucket).Stats().KeyN)
-		err := tableOf(tx, runsBucket).each(nil, func(_, value []byte) bool {
-			runs = append(runs, run.Summary{})
-			unreadable = jsonv2.Unmarshal(value, &runs[len(runs)-1], jsonv1.FormatDurationAsNano(true))
-			return unreadable == nil
+		runs := tableOf(tx, runsBucket)
+		summaries = make([]run.Summary, 0, runs.Stats().KeyN)
+
+		var decodeErr error
+		readErr := runs.each(nil, func(_, value []byte) bool {
+			summaries = append(summaries, run.Summary{})
+			last := &summaries[len(summaries)-1]
+			decodeErr = jsonv2.Unmarshal(value, last, jsonv1.FormatDurationAsNano(true))
+
+			return decodeErr == nil
 		})
-		return errors.Join(err, unreadable)
+
+		return errors.Join(readErr, decodeErr)
 	})
 
-	return runs, err
+	return summaries, err
 }
 
-// Setup returns what was fixed when a run started.
+// Setup returns the settings that a run started with.
 func (s *Store) Setup(id run.ID) (setup run.Setup, err error) {
 	err = s.view(func(tx *bbolt.Tx) error {
 		data, err := tableOf(tx, setupsBucket).get(runKey(id))
 		if data != nil {
 			return json.Unmarshal(data, &setup)
 		}
-		if summary, _ := tableOf(tx, runsBucket).get(runKey(id)); summary != nil {
-			return cmp.Or[error](err, errMissing)
+		if err != nil {
+			return err
 		}
-		return err
+
+		// Every run that has a summary has a setup.
+		if summary, _ := tableOf(tx, runsBucket).get(runKey(id)); summary != nil {
+			return errIncompleteRun
+		}
+
+		return nil
 	})
 
 	return setup, err
 }
 
-// blockAt returns the last of a run's blocks that begins at or before an entry, or nil.
-func blockAt(blocks *table, id run.ID, entry int) (first int, block []byte, err error) {
-	if blocks.Bucket == nil {
+// blockAt returns the last of a run's blocks that starts at or before an entry's index, or nil.
+func blockAt(blocks *table, id run.ID, index int) (first int, block []byte, err error) {
+	if !blocks.exists() {
 		return 0, nil, nil
 	}
 
+	wanted := blockKey(id, index)
 	cursor := blocks.Cursor()
-	key, sealed := cursor.Seek(blockKey(id, entry))
-	if key == nil {
-		key, sealed = cursor.Last()
-	} else if !bytes.Equal(key, blockKey(id, entry)) {
-		key, sealed = cursor.Prev()
+	key, encoded := cursor.Seek(wanted)
+	switch {
+	case key == nil:
+		key, encoded = cursor.Last()
+	case !bytes.Equal(key, wanted):
+		key, encoded = cursor.Prev()
 	}
 
 	if !bytes.HasPrefix(key, runKey(id)) {
 		return 0, nil, nil
 	}
 
-	block, err = blocks.open(key, sealed)
+	block, err = blocks.decodeValue(key, encoded)
 	if err != nil {
 		return 0, nil, err
 	}
 
-	return firstOf(key), block, nil
+	return blockStart(key), block, nil
 }
-
-var errMissing = damage{errors.New("a part of a run is missing")}
 
 // Entries returns the entries from an index to the end of its block.
 func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 	var block []byte
 	var first, total int
+
+	// The block is copied out and decompressed afterwards, because a long transaction would stall the writer.
 	err := s.view(func(tx *bbolt.Tx) error {
 		summary, err := getJSON[struct{ Entries int }](tableOf(tx, runsBucket), runKey(id))
-		total = summary.Entries
-		if from < total && err == nil {
-			first, block, err = blockAt(tableOf(tx, entriesBucket), id, from)
-			block = bytes.Clone(block) // It is unpacked afterwards, because a long read would stall the writer.
+		if err != nil {
+			return err
 		}
+
+		total = summary.Entries
+		if from >= total {
+			return nil
+		}
+
+		first, block, err = blockAt(tableOf(tx, entriesBucket), id, from)
+		block = bytes.Clone(block)
 		return err
 	})
-
-	if from >= total || err != nil {
+	if err != nil || from >= total {
 		return nil, err
 	}
 
 	entries, err := decodeBlock(block)
-	if err == nil && from-first >= len(entries) {
-		err = errMissing
-	}
 	if err != nil {
-		return nil, s.noticed(err)
+		return nil, s.reportDamage(err)
+	}
+	if from-first >= len(entries) {
+		return nil, s.reportDamage(errIncompleteRun)
 	}
 
 	return entries[from-first:], nil
@@ -105,12 +124,16 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 
 // Cache returns what the run's last batch had under a name, or nil.
 func (s *Store) Cache(id run.ID, name run.Cache) (data []byte) {
-	_ = s.view(func(tx *bbolt.Tx) error { // It can be made again.
-		packed, err := tableOf(tx, cachesBucket).get(append(runKey(id), name...))
-		if packed != nil {
-			data, err = unpack(packed, nil)
+	// The error is dropped, because a cache can be rebuilt.
+	_ = s.view(func(tx *bbolt.Tx) error {
+		compressed, err := tableOf(tx, cachesBucket).get(cacheKey(id, name))
+		if compressed == nil {
+			return err
 		}
+
+		data, err = decompress(compressed, nil)
 		return err
 	})
+
 	return data
 }

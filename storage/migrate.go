@@ -11,28 +11,37 @@ import (
 	"a2adesk/core/run"
 )
 
-// migrateFrom1 reads values that were only followed by their checksum.
+// migrateFrom1 copies a store of format 1, where a value has a checksum after it and no header.
 func migrateFrom1(old *bbolt.DB, to *copier) error {
-	return eachSealed(old, to, func(from *table, key, sealed []byte) error {
-		if _, err := unseal(sealed); err == nil {
-			return damage{errors.New("it does not have the format that it says")}
+	return eachStored(old, to, func(from *table, key, encoded []byte) error {
+		if _, err := decodeRecord(encoded); err == nil {
+			return damageError{errors.New("it does not have the format that it says")}
 		}
 
-		value, err := checked(sealed)
-		if err != nil { // It goes across as it is, to be noticed and repaired like any other damage.
-			damaged := tableOf(to.tx, string(from.name))
-			if err := damaged.create(); err != nil {
-				return err
-			}
-			return damaged.Put(key, bytes.Clone(sealed))
+		bucket := string(from.name)
+		value, err := verifyChecksum(encoded)
+		if err != nil {
+			// It is copied as it is, to be noticed and repaired like any other damage.
+			return tableOf(to.tx, bucket).putEncoded(key, bytes.Clone(encoded))
 		}
 
-		var summary run.Summary
-		if string(from.name) == runsBucket && json.Unmarshal(value, &summary) == nil {
-			summary.Stale = true           // It lacks what search and latency need.
-			value, _ = kv.Marshal(summary) // It has just been decoded.
+		if bucket == runsBucket {
+			value = markStale(value)
 		}
 
-		return to.put(string(from.name), key, value)
+		return to.put(bucket, key, value)
 	})
+}
+
+// markStale has a summary of format 1 rebuilt, since it lacks what search and latency need.
+func markStale(summaryJSON []byte) []byte {
+	var summary run.Summary
+	if err := json.Unmarshal(summaryJSON, &summary); err != nil {
+		return summaryJSON
+	}
+
+	summary.Stale = true
+	marked, _ := kv.Marshal(summary) // It has just been decoded.
+
+	return marked
 }

@@ -18,12 +18,12 @@ func downgrade(t rapid.TB, folder string) {
 	older := pathIn(folder) + ".1"
 	edit(t, pathIn(folder), func(from *bbolt.Tx) error {
 		edit(t, older, func(to *bbolt.Tx) error {
-			must(t, prepare(to))
-			for _, name := range []string{runsBucket, setupsBucket, entriesBucket, shelfPrefix + "agents"} {
+			must(t, initBuckets(to))
+			for _, name := range []string{runsBucket, setupsBucket, entriesBucket, kvBucketPrefix + "agents"} {
 				bucket := tableOf(to, name)
 				must(t, bucket.create())
 				must(t, tableOf(from, name).each(nil, func(key, value []byte) bool {
-					return bucket.Put(key, binary.BigEndian.AppendUint32(bytes.Clone(value), crc32.Checksum(value, checksums))) == nil
+					return bucket.Put(key, binary.BigEndian.AppendUint32(bytes.Clone(value), crc32.Checksum(value, crcTable))) == nil
 				}))
 			}
 			return tableOf(to, metaBucket).Put(formatKey, []byte("1"))

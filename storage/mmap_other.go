@@ -2,4 +2,4 @@
 
 package storage
 
-const initialMap = 1 << 30
+const initialMmapSize = 1 << 30

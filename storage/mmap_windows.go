@@ -1,4 +1,4 @@
 package storage
 
 // On Windows the file grows to the size of its map, so the map starts small.
-const initialMap = 0
+const initialMmapSize = 0

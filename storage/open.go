@@ -18,49 +18,60 @@ import (
 	"a2adesk/core/base/fault"
 )
 
-// format is the version of the layout. A change to it needs a migration and a fixture.
-const format = 2
-
 // FileName is the store's name in the data folder.
 const FileName = "a2adesk.db"
 
-// patience is how long another process is given to finish with the store.
-const patience = 500 * time.Millisecond
+const (
+	// currentFormat is the version of the layout. A change to it needs a migration and a fixture.
+	currentFormat = 2
+
+	// lockTimeout is how long another process is given to finish with the store.
+	lockTimeout    = 500 * time.Millisecond
+	lockRetryDelay = 20 * time.Millisecond
+	lockSuffix     = ".lock"
+
+	// runIDLimit keeps a flipped bit from making ids that wrap around.
+	runIDLimit = 1 << 48
+)
+
+const unrecoverableHint = "Nothing in it could be recovered, and it was left as it is. " +
+	"Restore it from a backup, or move it away to start afresh."
 
 var formatKey = []byte("format")
 
-// Open opens the store in a folder, creating both if need be. It brings an old one up to date, and repairs a damaged one.
+// Open opens the store in a folder, creating both if need be. It migrates an old store, and repairs a damaged one.
 func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fault.New(fault.Storage, "Cannot create the data folder: %v", err).WithHint("Set A2ADESK_HOME to a folder that you can write to.")
+		return nil, fault.New(fault.Storage, "Cannot create the data folder: %v", err).
+			WithHint("Set A2ADESK_HOME to a folder that you can write to.")
 	}
 
-	s := &Store{path: filepath.Join(folder, FileName)}
-	s.lock = flock.New(s.path + lockSuffix)
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	path := filepath.Join(folder, FileName)
+	s := &Store{path: path, lock: flock.New(path + lockSuffix)}
+
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 
-	if _, err := s.lock.TryLockContext(ctx, patience/25); err != nil {
-		return nil, s.explain(err)
+	if _, err := s.lock.TryLockContext(ctx, lockRetryDelay); err != nil {
+		return nil, s.explainOpen(err)
 	}
 
-	err := s.connect()
-	if why, isDamage := errors.AsType[damage](err); isDamage {
-		err = s.repair(why)
+	err := s.openDB()
+	if damage, ok := errors.AsType[damageError](err); ok {
+		err = s.repair(damage)
 	}
-
 	if err != nil {
-		s.disconnect()
+		s.closeDB()
 		_ = s.lock.Unlock() // The first error is the one to report.
-		return nil, s.explain(err)
+		return nil, s.explainOpen(err)
 	}
 
-	s.measure()
+	s.updateSize()
 	s.queue = startQueue(s.commit)
 	return s, nil
 }
 
-func (s *Store) explain(err error) error {
+func (s *Store) explainOpen(err error) error {
 	if known, ok := errors.AsType[*fault.Fault](err); ok {
 		return known
 	}
@@ -70,127 +81,150 @@ func (s *Store) explain(err error) error {
 			WithHint("Close that one, or set A2ADESK_HOME to another folder.")
 	}
 
-	why := fault.New(fault.Storage, "Cannot open %s: %v", s.path, err)
+	hint := needsRoomHint
 	if isDamage(err) {
-		return why.WithHint("Nothing in it could be recovered, and it was left as it is. Restore it from a backup, or move it away to start afresh.")
+		hint = unrecoverableHint
 	}
 
-	return why.WithHint(needsRoom)
+	return fault.New(fault.Storage, "Cannot open %s: %v", s.path, err).WithHint(hint)
 }
 
-// file is one that bbolt has open. If bbolt panics over it, only we can close it.
-type file struct{ *os.File }
-
-func (f *file) open(path string) (db *bbolt.DB, err error) {
-	// The large map spares a growing file from being remapped, which has to wait for every reader.
-	options := &bbolt.Options{Timeout: patience, InitialMmapSize: initialMap, OpenFile: func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
-		f.File, err = os.OpenFile(name, flag, mode)
-		return f.File, err
-	}}
-
-	err = guard(func() (err error) { db, err = bbolt.Open(path, 0o600, options); return err })
-	if err == nil {
-		db.AllocSize = 1 << 20
-		return db, nil
+// openBolt opens a bbolt file. Any failure but the system's or a timeout counts as damage.
+func openBolt(path string) (*bbolt.DB, error) {
+	// The file is noted here, because bbolt leaves it open if it panics.
+	var file *os.File
+	options := &bbolt.Options{
+		Timeout: lockTimeout,
+		// A large map spares a growing file from being remapped, which has to wait for every reader.
+		InitialMmapSize: initialMmapSize,
+		OpenFile: func(name string, flag int, mode fs.FileMode) (*os.File, error) {
+			var err error
+			file, err = os.OpenFile(name, flag, mode)
+			return file, err
+		},
 	}
 
-	_ = f.Close() // It may never have been opened.
-	if _, isSystems := errors.AsType[syscall.Errno](err); !isSystems && !errors.Is(err, bolterrors.ErrTimeout) {
-		err = damage{err}
-	}
-
-	return nil, err
-}
-
-func (s *Store) disconnect() {
-	if s.db != nil {
-		_ = guard(s.db.Close) // It has only been read.
-	}
-}
-
-// connect checks the format before it writes anything.
-func (s *Store) connect() (err error) {
-	if err := auditFile(s.path); errors.Is(err, fs.ErrNotExist) { // It is made aside, so that a full disk leaves no half of one.
-		return s.rewrite(func(*bbolt.DB, *copier) error { return nil }, "")
-	} else if err != nil {
+	var db *bbolt.DB
+	err := catchPanics(func() (err error) {
+		db, err = bbolt.Open(path, 0o600, options)
 		return err
+	})
+	if err != nil {
+		_ = file.Close() // It may never have been opened.
+
+		_, isSystemError := errors.AsType[syscall.Errno](err)
+		if isSystemError || errors.Is(err, bolterrors.ErrTimeout) {
+			return nil, err
+		}
+		return nil, damageError{err}
 	}
 
-	db, err := new(file).open(s.path)
+	db.AllocSize = 1 << 20
+	return db, nil
+}
+
+// openDB opens the store's file, after creating or migrating it if need be. It checks the format before it writes.
+func (s *Store) openDB() error {
+	err := auditFile(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		// The file is made under another name, so that a full disk cannot leave half of a store.
+		return s.rewrite(leaveEmpty, "")
+	}
 	if err != nil {
 		return err
 	}
 
+	db, err := openBolt(s.path)
+	if err != nil {
+		return err
+	}
 	s.db = db
-	var found int
-	err = guard(func() error {
-		return db.View(func(tx *bbolt.Tx) (err error) {
-			found, err = s.formatOf(tx)
-			if found == format && err == nil {
-				err = s.verify(tx)
-			}
-			return err
-		})
-	})
 
-	if err != nil || found == format {
+	var format int
+	check := func(tx *bbolt.Tx) (err error) {
+		format, err = s.readFormat(tx)
+		if err != nil || format != currentFormat {
+			return err
+		}
+
+		return s.verify(tx)
+	}
+	if err := catchPanics(func() error { return db.View(check) }); err != nil {
 		return err
 	}
 
-	return s.rewrite(migrateFrom1, "")
+	if format != currentFormat {
+		return s.rewrite(migrateFrom1, "")
+	}
+
+	return nil
 }
 
-func (s *Store) formatOf(tx *bbolt.Tx) (int, error) {
+func leaveEmpty(*bbolt.DB, *copier) error { return nil }
+
+func (s *Store) closeDB() {
+	if s.db != nil {
+		_ = catchPanics(s.db.Close) // It has no unsaved writes.
+	}
+}
+
+func (s *Store) readFormat(tx *bbolt.Tx) (int, error) {
 	meta := tx.Bucket([]byte(metaBucket))
 	if meta == nil {
-		return 0, damage{errors.New("it is not an A2A Desk store")}
+		return 0, damageError{errors.New("it is not an A2A Desk store")}
 	}
 
-	found, err := strconv.Atoi(string(meta.Get(formatKey)))
-	if err != nil || found < 1 {
-		return 0, damage{errors.New("it does not say its format")}
+	format, err := strconv.Atoi(string(meta.Get(formatKey)))
+	if err != nil || format < 1 {
+		return 0, damageError{errors.New("it does not say its format")}
 	}
 
-	if found > format {
-		return 0, fault.New(fault.Storage, "%s has format %d, and this version reads format %d", s.path, found, format).
+	if format > currentFormat {
+		const tooNew = "%s has format %d, and this version reads format %d"
+		return 0, fault.New(fault.Storage, tooNew, s.path, format, currentFormat).
 			WithHint("It was written by a newer A2A Desk and has been left as it is. Upgrade to open it.")
 	}
 
-	return found, nil
+	return format, nil
 }
 
-func prepare(tx *bbolt.Tx) error {
-	meta := tableOf(tx, metaBucket)
-	if err := errors.Join(meta.create(), tableOf(tx, runsBucket).create()); err != nil {
+// initBuckets makes a new file an empty store.
+func initBuckets(tx *bbolt.Tx) error {
+	if err := tableOf(tx, runsBucket).create(); err != nil {
 		return err
 	}
-	return meta.Put(formatKey, []byte(strconv.Itoa(format)))
+
+	return tableOf(tx, metaBucket).putEncoded(formatKey, []byte(strconv.Itoa(currentFormat)))
 }
 
-// lastRunIn does not rely on the sequence alone, which has no checksum.
-func lastRunIn(tx *bbolt.Tx) uint64 {
+// lastRunID also looks at the last key, because the bucket's sequence has no checksum.
+func lastRunID(tx *bbolt.Tx) uint64 {
 	runs := tableOf(tx, runsBucket)
+	last := runs.Sequence() % runIDLimit
+
 	if key, _ := runs.Cursor().Last(); key != nil {
-		return max(runs.Sequence()%mostRuns, binary.BigEndian.Uint64(key)%mostRuns)
+		last = max(last, binary.BigEndian.Uint64(key)%runIDLimit)
 	}
-	return runs.Sequence() % mostRuns
+
+	return last
 }
 
-// mostRuns keeps a flipped bit from making ids that wrap around.
-const mostRuns = 1 << 48
-
-// verify reads all that the program needs to start. Damage to a run's entries shows when they are read.
+// verify reads all that the program needs to start. Damage to a run's entries shows only when they are read.
 func (s *Store) verify(tx *bbolt.Tx) error {
 	if _, err := os.Stat(s.path + repairSuffix); err == nil {
-		return damage{errors.New("a part of it could not be read")}
+		return damageError{errors.New("a part of it could not be read")}
 	}
 
-	s.lastRun.Store(max(s.lastRun.Load(), lastRunIn(tx)))
+	last := max(s.lastRun.Load(), lastRunID(tx))
+	s.lastRun.Store(last)
+
 	return tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {
 		switch string(name) {
 		case metaBucket, setupsBucket, entriesBucket, cachesBucket, deletedBucket:
 			return nil
+		default:
+			// Visiting a record checks it.
+			return tableOf(tx, string(name)).each(nil, func(_, _ []byte) bool { return true })
 		}
-		return tableOf(tx, string(name)).each(nil, func(_, _ []byte) bool { return true })
 	})
 }

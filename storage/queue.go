@@ -9,50 +9,66 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// queueBytes is how much may wait for the disk before readers are made to wait too.
-const queueBytes = 8 << 20
+const (
+	// maxQueueBytes is how much may wait for the disk before the streams' readers are made to wait too.
+	maxQueueBytes = 8 << 20
+	// urgentQueueBytes is how much may wait before the writer stops pausing.
+	urgentQueueBytes = maxQueueBytes / 16
+	// entryOverhead is the memory that an entry takes even if it is empty.
+	entryOverhead = 64
 
-// pace is the rest between two commits of a trickle of frames, each of which costs a sync.
-const pace = 20 * time.Millisecond
+	// commitInterval is the pause between commits while frames trickle in, since each commit costs a sync.
+	commitInterval = 20 * time.Millisecond
+)
 
 var errClosed = errors.New("the store is closed")
 
 // queue feeds one writer, which commits all that is waiting in one transaction.
 type queue struct {
 	mu      sync.Mutex
-	change  sync.Cond
+	changed sync.Cond
 	waiting []run.Batch
 	bytes   int
 	closed  bool
+
+	// wakeup ends the writer's pause early.
+	wakeup chan struct{}
+	// stopped is closed when the writer has ended.
 	stopped chan struct{}
-	// hurry cuts the rest short.
-	hurry chan struct{}
 }
 
 func startQueue(commit func([]run.Batch)) *queue {
-	q := &queue{stopped: make(chan struct{}), hurry: make(chan struct{}, 1)}
-	q.change.L = &q.mu
-	go func() {
-		defer close(q.stopped)
+	q := &queue{wakeup: make(chan struct{}, 1), stopped: make(chan struct{})}
+	q.changed.L = &q.mu
 
-		for batches := q.take(); batches != nil; batches = q.take() {
-			commit(batches)
-			select {
-			case <-q.hurry:
-			case <-time.After(pace):
-			}
-		}
-	}()
-
+	go q.writeLoop(commit)
 	return q
+}
+
+func (q *queue) writeLoop(commit func([]run.Batch)) {
+	defer close(q.stopped)
+
+	for {
+		batches := q.take()
+		if batches == nil {
+			return
+		}
+
+		commit(batches)
+
+		select {
+		case <-q.wakeup:
+		case <-time.After(commitInterval):
+		}
+	}
 }
 
 func (q *queue) add(batch run.Batch) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 
-	for q.bytes >= queueBytes {
-		q.change.Wait()
+	for q.bytes >= maxQueueBytes {
+		q.changed.Wait()
 	}
 
 	if q.closed {
@@ -61,19 +77,22 @@ func (q *queue) add(batch run.Batch) {
 	}
 
 	for _, entry := range batch.Entries {
-		q.bytes += len(entry.Raw) + 64 // An entry costs memory even if it is empty.
+		q.bytes += len(entry.Raw) + entryOverhead
 	}
 
 	q.waiting = append(q.waiting, batch)
-	q.change.Broadcast()
-	if len(batch.Entries) == 0 || batch.Entries[0].Kind != timeline.Received || q.bytes > queueBytes/16 {
-		q.press()
+	q.changed.Broadcast()
+
+	// Only received frames wait for the pause to end.
+	isReceived := len(batch.Entries) > 0 && batch.Entries[0].Kind == timeline.Received
+	if !isReceived || q.bytes > urgentQueueBytes {
+		q.wakeWriter()
 	}
 }
 
-func (q *queue) press() {
+func (q *queue) wakeWriter() {
 	select {
-	case q.hurry <- struct{}{}:
+	case q.wakeup <- struct{}{}:
 	default:
 	}
 }
@@ -84,23 +103,24 @@ func (q *queue) take() []run.Batch {
 	defer q.mu.Unlock()
 
 	for len(q.waiting) == 0 && !q.closed {
-		q.change.Wait()
+		q.changed.Wait()
 	}
 
 	batches := q.waiting
 	q.waiting = nil
 	q.bytes = 0
 
+	// Any pending wakeup was for the batches just taken.
 	select {
-	case <-q.hurry: // It was for these.
+	case <-q.wakeup:
 	default:
 	}
 
 	if q.closed {
-		q.press()
+		q.wakeWriter()
 	}
 
-	q.change.Broadcast()
+	q.changed.Broadcast()
 	return batches
 }
 
@@ -114,8 +134,8 @@ func (q *queue) flush() {
 func (q *queue) close() {
 	q.mu.Lock()
 	q.closed = true
-	q.press()
-	q.change.Broadcast()
+	q.wakeWriter()
+	q.changed.Broadcast()
 	q.mu.Unlock()
 
 	<-q.stopped

@@ -34,24 +34,28 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 	must(t, err)
 	defer runs.Close()
 
-	s.writing.Lock() // The disk takes as long as we like.
+	s.writeMu.Lock() // The disk takes as long as we like.
 	r := runs.Start(setupAt(agent.URL), say("go"), nil)
-	for before := int64(-1); before < queueBytes/2 || r.Snapshot().Bytes > before; time.Sleep(100 * time.Millisecond) {
+	for before := int64(-1); before < maxQueueBytes/2 || r.Snapshot().Bytes > before; time.Sleep(100 * time.Millisecond) {
 		before = r.Snapshot().Bytes
 	}
 
 	held := r.Snapshot().Bytes
-	s.writing.Unlock()
+	s.writeMu.Unlock()
 
 	<-r.Done()
 	s.queue.flush()
 	// One queue's worth may be in the writer's hands, and another waiting.
-	if stored, _ := s.Runs(); held > 3*queueBytes || stored[0].Events != frames || stored[0].State.Task() != protocol.Completed {
+	if stored, _ := s.Runs(); held > 3*maxQueueBytes || stored[0].Events != frames || stored[0].State.Task() != protocol.Completed {
 		t.Errorf("held %d bytes, and stored %+v", held, stored)
 	}
 }
 
 func TestATrickleTakesAtMostHalfItsBytes(t *testing.T) {
+	const format = `{"statusUpdate":{"taskId":%q,"contextId":%q,` +
+		`"status":{"state":"TASK_STATE_WORKING","timestamp":"2026-01-02T10:%02d:%02d.%03dZ",` +
+		`"message":{"messageId":%q,"role":"ROLE_AGENT","parts":[{"text":"step %d"}]}}}}`
+
 	s := open(t, t.TempDir())
 	raw := 0
 	defer s.Close()
@@ -61,11 +65,15 @@ func TestATrickleTakesAtMostHalfItsBytes(t *testing.T) {
 	context := uuid.NewString()
 	setup := new(run.Setup)
 	for n := range 3000 {
-		entry := frame(fmt.Sprintf(`{"statusUpdate":{"taskId":%q,"contextId":%q,"status":{"state":"TASK_STATE_WORKING","timestamp":"2026-01-02T10:%02d:%02d.%03dZ",`+
-			`"message":{"messageId":%q,"role":"ROLE_AGENT","parts":[{"text":"step %d"}]}}}}`, task, context, n/60, n%60, n*7%1000, uuid.NewString(), n))
+		entry := frame(fmt.Sprintf(format, task, context, n/60, n%60, n*7%1000, uuid.NewString(), n))
 		entry.At = time.Duration(n) * 1001 * time.Millisecond
-		raw = raw + len(entry.Raw)
-		s.commit([]run.Batch{{Summary: run.Summary{ID: 1, Entries: n + 1}, Setup: setup, Entries: []timeline.Entry{entry}, Done: func(err error) { must(t, err) }}})
+		raw += len(entry.Raw)
+		s.commit([]run.Batch{{
+			Summary: run.Summary{ID: 1, Entries: n + 1},
+			Setup:   setup,
+			Entries: []timeline.Entry{entry},
+			Done:    func(err error) { must(t, err) },
+		}})
 		setup = nil
 	}
 

@@ -8,92 +8,115 @@ import (
 	"hash/crc32"
 )
 
-// record is a value that says where it belongs and when it was written. So a flipped bit is noticed,
-// which bbolt does not do, and a record can be found again in a file whose pages are past reading.
+// record is a value that says where it belongs and when it was written, with a checksum. That catches a flipped
+// bit, which bbolt does not, and lets a repair find the record in a file whose pages are unreadable.
 type record struct {
-	bucket, key, value []byte
-	// written is the number of its transaction.
-	written uint64
-	// deleted marks a record that only says that the earlier ones of its key are gone.
+	bucket []byte
+	key    []byte
+	value  []byte
+	// txID is the number of the transaction that wrote it.
+	txID uint64
+	// deleted marks a tombstone, which only says that the earlier records of its key are gone.
 	deleted bool
 }
 
-// magic begins each record. It is not UTF-8, so no key has it. It ends in the format, so that no repair takes a newer file for its own.
+// magic starts each record. It is not UTF-8, so no key contains it.
+// Its last byte is the format, so that a repair never mistakes a newer file's records for its own.
 var magic = []byte{0xff, 0xa2, 0xd5, 0x02}
 
-// Where the parts of a record's head are.
+// The layout of a record's header, which the bucket, the key, the value and the checksum follow.
 const (
-	lengthAt       = 4
-	writtenAt      = 8
-	flagsAt        = 16
-	bucketLengthAt = 17
-	keyLengthAt    = 18
-	headSize       = 20
+	lengthOffset       = 4
+	txIDOffset         = 8
+	flagsOffset        = 16
+	bucketLengthOffset = 17
+	keyLengthOffset    = 18
+	recordHeaderSize   = 20
 )
 
 const (
 	deletedFlag = 1 << iota
-	// hexFlag marks a value that holds the magic, which must not pass for a record of its own.
+	// hexFlag marks a value that is stored in hex because it contains the magic, and could pass for a record.
 	hexFlag
 )
 
 var (
-	checksums   = crc32.MakeTable(crc32.Castagnoli)
-	errChecksum = damage{errors.New("a record's checksum does not match")}
+	crcTable    = crc32.MakeTable(crc32.Castagnoli)
+	errChecksum = damageError{errors.New("a record's checksum does not match")}
 )
 
-func (r record) seal() []byte {
+func (r record) encode() []byte {
 	var flags byte
 	if r.deleted {
 		flags |= deletedFlag
 	}
 
-	if bytes.Contains(r.value, magic) {
-		flags = flags | hexFlag
-		r.value = hex.AppendEncode(nil, r.value)
+	value := r.value
+	if bytes.Contains(value, magic) {
+		flags |= hexFlag
+		value = hex.AppendEncode(nil, value)
 	}
 
-	length := headSize + len(r.bucket) + len(r.key) + len(r.value) + crc32.Size
-	sealed := binary.BigEndian.AppendUint32(append(make([]byte, 0, length), magic...), uint32(length))
-	sealed = append(binary.BigEndian.AppendUint64(sealed, r.written), flags, byte(len(r.bucket)))
-	sealed = binary.BigEndian.AppendUint16(sealed, uint16(len(r.key)))
-	sealed = append(append(append(sealed, r.bucket...), r.key...), r.value...)
-	return binary.BigEndian.AppendUint32(sealed, crc32.Checksum(sealed, checksums))
+	length := recordHeaderSize + len(r.bucket) + len(r.key) + len(value) + crc32.Size
+	out := make([]byte, 0, length)
+
+	out = append(out, magic...)
+	out = binary.BigEndian.AppendUint32(out, uint32(length))
+	out = binary.BigEndian.AppendUint64(out, r.txID)
+	out = append(out, flags, byte(len(r.bucket)))
+	out = binary.BigEndian.AppendUint16(out, uint16(len(r.key)))
+
+	out = append(out, r.bucket...)
+	out = append(out, r.key...)
+	out = append(out, value...)
+
+	return binary.BigEndian.AppendUint32(out, crc32.Checksum(out, crcTable))
 }
 
-// claimedLength reads the head of what may be a record.
-func claimedLength(head []byte) int { return int(binary.BigEndian.Uint32(head[lengthAt:])) }
+// declaredLength reads the length from the header of what may be a record.
+func declaredLength(header []byte) int {
+	return int(binary.BigEndian.Uint32(header[lengthOffset:]))
+}
 
-// unseal returns a record that shares memory with the sealed one.
-func unseal(sealed []byte) (r record, err error) {
-	if len(sealed) < headSize+crc32.Size || claimedLength(sealed) != len(sealed) {
-		return r, errChecksum
+// decodeRecord returns a record that shares memory with the encoded one.
+func decodeRecord(encoded []byte) (record, error) {
+	if len(encoded) < recordHeaderSize+crc32.Size || declaredLength(encoded) != len(encoded) {
+		return record{}, errChecksum
 	}
 
-	body, err := checked(sealed)
+	body, err := verifyChecksum(encoded)
 	if err != nil {
-		return r, err
+		return record{}, err
 	}
 
-	keyAt := headSize + int(body[bucketLengthAt])
-	valueAt := keyAt + int(binary.BigEndian.Uint16(body[keyLengthAt:]))
-	if valueAt > len(body) {
-		return r, errChecksum
+	keyOffset := recordHeaderSize + int(body[bucketLengthOffset])
+	valueOffset := keyOffset + int(binary.BigEndian.Uint16(body[keyLengthOffset:]))
+	if valueOffset > len(body) {
+		return record{}, errChecksum
 	}
 
-	r = record{body[headSize:keyAt], body[keyAt:valueAt], body[valueAt:], binary.BigEndian.Uint64(body[writtenAt:]), body[flagsAt]&deletedFlag != 0}
-	if body[flagsAt]&hexFlag != 0 {
+	flags := body[flagsOffset]
+	r := record{
+		bucket:  body[recordHeaderSize:keyOffset],
+		key:     body[keyOffset:valueOffset],
+		value:   body[valueOffset:],
+		txID:    binary.BigEndian.Uint64(body[txIDOffset:]),
+		deleted: flags&deletedFlag != 0,
+	}
+
+	if flags&hexFlag != 0 {
 		r.value, err = hex.AppendDecode(nil, r.value)
 	}
 
 	return r, err
 }
 
-// checked returns bytes without the checksum that ends them.
-func checked(sealed []byte) ([]byte, error) {
-	end := len(sealed) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != crc32.Checksum(sealed[:end], checksums) {
+// verifyChecksum checks the checksum that ends some bytes, and returns them without it.
+func verifyChecksum(data []byte) ([]byte, error) {
+	end := len(data) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(data[end:]) != crc32.Checksum(data[:end], crcTable) {
 		return nil, errChecksum
 	}
-	return sealed[:end], nil
+
+	return data[:end], nil
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"cmp"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
@@ -24,79 +23,91 @@ import (
 // repairSuffix names an empty file, which says that damage was noticed while the store was open.
 const repairSuffix = ".needs-repair"
 
-// repair makes a new store of all that can be read in a damaged one, which is kept beside it. A file in
-// which nothing can be read is left alone, since it may be anything.
-func (s *Store) repair(why damage) error {
-	s.disconnect()
-	damaged, err := os.Open(s.path)
+var errEntriesLost = fault.New(fault.Storage, "Entries were lost here, when the store was damaged")
+
+// repair makes a new store of all that can be read in a damaged one, which is kept beside it.
+// A file in which nothing can be read is left alone, since it may not be a store at all.
+func (s *Store) repair(damage damageError) error {
+	s.closeDB()
+
+	file, err := os.Open(s.path)
 	if err != nil {
 		return err
 	}
-	defer damaged.Close()
+	defer file.Close()
 
-	info, err := damaged.Stat()
+	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
 
-	w, err := search(io.NewSectionReader(damaged, 0, info.Size()))
+	salvaged, err := scanRecords(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
 		return err
 	}
-	if len(w.finds) == 0 {
-		return why
+	if len(salvaged.locations) == 0 {
+		return damage
 	}
 
-	kept := s.path + time.Now().Format(".damaged-20060102-150405.000")
-	r := rebuilder{wreck: w, modified: info.ModTime()}
-	if err := s.rewrite(func(_ *bbolt.DB, to *copier) error {
-		defer damaged.Close() // Windows moves no file that is open.
+	r := rebuilder{salvage: salvaged, modified: info.ModTime()}
+	fill := func(_ *bbolt.DB, to *copier) error {
+		defer file.Close() // Windows cannot move a file that is open.
+
 		return r.fill(to)
-	}, kept); err != nil {
-		return fault.New(fault.Storage, "%s is damaged (%v), and could not be repaired: %v", s.path, why, err).WithHint(needsRoom)
 	}
 
-	recovered := human.Count(r.agents, "agent") + " and " + human.Count(r.runs, "run")
-	if r.patchy > 0 {
-		recovered += ", with a gap in " + human.Count(r.patchy, "run")
+	backupPath := s.path + time.Now().Format(".damaged-20060102-150405.000")
+	if err := s.rewrite(fill, backupPath); err != nil {
+		return fault.New(fault.Storage, "%s is damaged (%v), and could not be repaired: %v", s.path, damage, err).
+			WithHint(needsRoomHint)
 	}
 
-	s.repaired = fault.New(fault.Storage, "The store was damaged (%s), and has been repaired", human.Line(why.Error(), 100)).
-		WithHint("Recovered: " + recovered + ". The damaged file is kept as " + kept + ".")
+	cause := human.Line(damage.Error(), 100)
+	s.repaired = fault.New(fault.Storage, "The store was damaged (%s), and has been repaired", cause).
+		WithHint("Recovered: " + r.describe() + ". The damaged file is kept as " + backupPath + ".")
+
 	return nil
 }
 
-// rebuilder puts a wreck's records back together.
+// rebuilder writes salvaged records to a new store, and counts what it recovers.
 type rebuilder struct {
-	wreck
-	modified             time.Time
-	agents, runs, patchy int
+	salvage
+	// modified is the damaged file's time, which stands in for the start of a run whose summary is lost.
+	modified time.Time
+
+	agents       int
+	runs         int
+	runsWithGaps int
+}
+
+func (r *rebuilder) describe() string {
+	text := human.Count(r.agents, "agent") + " and " + human.Count(r.runs, "run")
+	if r.runsWithGaps > 0 {
+		text += ", with a gap in " + human.Count(r.runsWithGaps, "run")
+	}
+
+	return text
 }
 
 func (r *rebuilder) fill(to *copier) error {
-	ofRuns := map[run.ID][]address{}
-	for _, place := range r.addresses() {
+	recordsByRun := map[run.ID][]recordID{}
+
+	for _, id := range r.sortedIDs() {
 		switch {
-		case place.bucket == cachesBucket: // They are made again when they are needed.
-		case !strings.HasPrefix(place.bucket, shelfPrefix):
-			id := run.ID(binary.BigEndian.Uint64([]byte(place.key)))
-			to.lastRun = max(to.lastRun, uint64(id))
-			ofRuns[id] = append(ofRuns[id], place)
-		case !r.finds[place].deleted:
-			if err := to.put(place.bucket, []byte(place.key), r.value(place)); err != nil {
+		case id.bucket == cachesBucket: // Caches are rebuilt when they are needed.
+		case strings.HasPrefix(id.bucket, kvBucketPrefix):
+			if err := r.restoreValue(to, id); err != nil {
 				return err
-			} else if place.bucket == shelfPrefix+"agents" {
-				r.agents++
 			}
+		default:
+			runID := runIDOf([]byte(id.key))
+			to.lastRun = max(to.lastRun, uint64(runID))
+			recordsByRun[runID] = append(recordsByRun[runID], id)
 		}
 	}
 
-	for _, id := range slices.Sorted(maps.Keys(ofRuns)) {
-		blocks := slices.DeleteFunc(ofRuns[id], func(place address) bool { return place.bucket != entriesBucket })
-		if r.finds[address{runsBucket, string(runKey(id))}].deleted {
-			continue
-		}
-		if err := r.restore(to, id, blocks); err != nil {
+	for _, runID := range slices.Sorted(maps.Keys(recordsByRun)) {
+		if err := r.restoreRun(to, runID, recordsByRun[runID]); err != nil {
 			return err
 		}
 	}
@@ -104,54 +115,120 @@ func (r *rebuilder) fill(to *copier) error {
 	return nil
 }
 
-var errLost = fault.New(fault.Storage, "Entries were lost here, when the store was damaged")
+// restoreValue copies a record of a key-value bucket, unless it was deleted.
+func (r *rebuilder) restoreValue(to *copier, id recordID) error {
+	if r.isDeleted(id) {
+		return nil
+	}
 
-// restore closes up a run's entries, with a gap for those that are lost.
-func (r *rebuilder) restore(to *copier, id run.ID, blocks []address) (err error) {
+	if err := to.put(id.bucket, []byte(id.key), r.value(id)); err != nil {
+		return err
+	}
+	if id.bucket == kvBucketPrefix+"agents" {
+		r.agents++
+	}
+
+	return nil
+}
+
+// restoreRun copies a run, unless it was deleted. Its entries are renumbered, with a gap for those that are lost.
+func (r *rebuilder) restoreRun(to *copier, id run.ID, records []recordID) error {
 	key := runKey(id)
+	summaryID := recordID{bucket: runsBucket, key: string(key)}
+	setupID := recordID{bucket: setupsBucket, key: string(key)}
+	if r.isDeleted(summaryID) {
+		return nil
+	}
+
 	summary := run.Summary{ID: id, Title: "A recovered run", Started: r.modified}
-	setup := run.Setup{}
-	// Whichever is lost, the other stands in for it.
-	summaryErr := json.Unmarshal(r.value(address{runsBucket, string(key)}), &summary)
-	setupErr := json.Unmarshal(r.value(address{setupsBucket, string(key)}), &setup)
-	setup.Agent, setup.AgentID = cmp.Or(setup.Agent, summary.Agent, "Unknown agent"), cmp.Or(setup.AgentID, summary.AgentID)
-	count := 0
-	expected := 0
-	gaps := 0
-	add := func(block []byte, entries int) {
-		err = cmp.Or(err, to.put(entriesBucket, blockKey(id, count), block))
-		count += entries
-	}
+	hasSummary := json.Unmarshal(r.value(summaryID), &summary) == nil
 
-	var last timeline.Entry
-	addGap := func() {
-		add(encodeBlock([]timeline.Entry{{At: last.At, Kind: timeline.Gap, Operation: last.Operation, Raw: timeline.Note(errLost)}}, new([]byte)))
-		gaps++
-	}
+	// If the setup is lost, the summary stands in for it. A stale summary is rebuilt from the setup.
+	var setup run.Setup
+	hasSetup := json.Unmarshal(r.value(setupID), &setup) == nil
+	setup.Agent = cmp.Or(setup.Agent, summary.Agent, "Unknown agent")
+	setup.AgentID = cmp.Or(setup.AgentID, summary.AgentID)
 
-	for _, place := range blocks {
-		block := r.value(place)
-		entries, _ := decodeBlock(block) // Its checksum has matched.
-		if first := firstOf([]byte(place.key)); len(entries) > 0 && first >= expected {
-			if first > expected {
-				addGap()
-			}
-			add(block, len(entries))
-			last = entries[len(entries)-1]
-			expected = first + len(entries)
+	entries := entryRestorer{to: to, id: id}
+	for _, record := range records {
+		if record.bucket == entriesBucket {
+			entries.addBlock(blockStart([]byte(record.key)), r.value(record))
 		}
 	}
 
-	// The summary may be lost too, or an old copy. Then only a run that closes is known to have its end.
-	if expected < max(summary.Entries, 1) || last.Kind != timeline.Closed && (summaryErr != nil || gaps > 0) {
-		addGap()
+	// The summary may be lost too, or be an old copy. Then only a run that closes is known to have its end.
+	isEndLost := entries.nextOriginal == 0 || entries.nextOriginal < summary.Entries
+	isSummaryInDoubt := !hasSummary || entries.hasGaps
+	if isEndLost || (isSummaryInDoubt && entries.last.Kind != timeline.Closed) {
+		entries.addGap()
 	}
 
-	r.runs = r.runs + 1
-	r.patchy = r.patchy + min(gaps, 1)
-	summary.Stale = summary.Stale || gaps > 0 || count != summary.Entries || summaryErr != nil || setupErr != nil
-	summary.Entries = count
+	r.runs++
+	if entries.hasGaps {
+		r.runsWithGaps++
+	}
+
+	if entries.hasGaps || entries.count != summary.Entries || !hasSummary || !hasSetup {
+		summary.Stale = true
+	}
+	summary.Entries = entries.count
+
 	summaryJSON, _ := kv.Marshal(summary) // Both have just been decoded.
 	setupJSON, _ := kv.Marshal(setup)
-	return errors.Join(err, to.put(runsBucket, key, summaryJSON), to.put(setupsBucket, key, setupJSON))
+
+	return errors.Join(entries.err, to.put(runsBucket, key, summaryJSON), to.put(setupsBucket, key, setupJSON))
+}
+
+// entryRestorer writes the surviving blocks of one run next to each other.
+type entryRestorer struct {
+	to *copier
+	id run.ID
+
+	// count is how many entries have been written.
+	count int
+	// nextOriginal is the index that the entry after the last one had in the damaged store.
+	nextOriginal int
+	last         timeline.Entry
+	hasGaps      bool
+	// err is the first error of a write.
+	err error
+}
+
+// addBlock adds a block that started at an index in the damaged store. It ignores one that overlaps those before it.
+func (e *entryRestorer) addBlock(first int, block []byte) {
+	entries, _ := decodeBlock(block) // Its checksum has matched.
+	if len(entries) == 0 || first < e.nextOriginal {
+		return
+	}
+
+	if first > e.nextOriginal {
+		e.addGap()
+	}
+
+	e.write(block, len(entries))
+	e.last = entries[len(entries)-1]
+	e.nextOriginal = first + len(entries)
+}
+
+func (e *entryRestorer) addGap() {
+	gap := timeline.Entry{
+		At:        e.last.At,
+		Kind:      timeline.Gap,
+		Operation: e.last.Operation,
+		Raw:       timeline.Note(errEntriesLost),
+	}
+
+	var scratch []byte
+	block, count := encodeBlock([]timeline.Entry{gap}, &scratch)
+	e.write(block, count)
+	e.hasGaps = true
+}
+
+func (e *entryRestorer) write(block []byte, count int) {
+	err := e.to.put(entriesBucket, blockKey(e.id, e.count), block)
+	if e.err == nil {
+		e.err = err
+	}
+
+	e.count += count
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,24 +12,30 @@ import (
 	"a2adesk/core/base/fault"
 )
 
-const needsRoom = "Nothing has been changed. The data folder must be writable, and have room for a second copy of the store."
+const needsRoomHint = "Nothing has been changed. " +
+	"The data folder must be writable, and have room for a second copy of the store."
+
+const (
+	maxCopyTxBytes = 8 << 20
+	// recordOverhead is about what a record takes besides its value.
+	recordOverhead = 100
+)
+
+// fillFunc writes the contents of a new file. Old is the store's current file, if it has one.
+type fillFunc func(old *bbolt.DB, to *copier) error
 
 // copier fills a new file, in transactions of a bounded size.
 type copier struct {
 	db      *bbolt.DB
 	tx      *bbolt.Tx
-	pending int
+	txBytes int
 	lastRun uint64
 }
 
-func (c *copier) put(bucket string, key, value []byte) (err error) {
-	c.pending += len(value) + 100
-	if c.pending > queueBytes {
-		c.pending, err = 0, c.tx.Commit()
-		if err == nil {
-			c.tx, err = c.db.Begin(true)
-		}
-		if err != nil {
+func (c *copier) put(bucket string, key, value []byte) error {
+	c.txBytes += len(value) + recordOverhead
+	if c.txBytes > maxCopyTxBytes {
+		if err := c.nextTx(); err != nil {
 			return err
 		}
 	}
@@ -38,105 +43,157 @@ func (c *copier) put(bucket string, key, value []byte) (err error) {
 	return tableOf(c.tx, bucket).put(key, value)
 }
 
-// rewrite puts a new file in the place of the store's, which is untouched unless all has gone well. It is
-// then gone, unless there is a path to keep it under.
-func (s *Store) rewrite(fill func(old *bbolt.DB, to *copier) error, keepAs string) error {
-	fresh := s.path + ".new"
-	_ = os.Remove(fresh)   // One may be left from a kill.
-	defer os.Remove(fresh) //nolint:errcheck // If all has gone well, it has been moved.
+func (c *copier) nextTx() (err error) {
+	c.txBytes = 0
+	if err = c.tx.Commit(); err != nil {
+		return err
+	}
 
-	db, err := new(file).open(fresh)
+	c.tx, err = c.db.Begin(true)
+	return err
+}
+
+// run fills the file, and syncs it once at the end.
+func (c *copier) run(old *bbolt.DB, fill fillFunc) (err error) {
+	c.db.NoSync = true
+	c.tx, err = c.db.Begin(true)
+	if err != nil {
+		return err
+	}
+
+	err = catchPanics(func() error { return errors.Join(initBuckets(c.tx), fill(old, c)) })
+	if err != nil {
+		if c.tx != nil {
+			_ = c.tx.Rollback() // The file is about to be removed.
+		}
+		return err
+	}
+
+	return errors.Join(
+		tableOf(c.tx, runsBucket).SetSequence(c.lastRun),
+		c.tx.Commit(),
+		c.db.Sync(),
+	)
+}
+
+// rewrite replaces the store's file with a new one. The old file is untouched unless the new one is complete.
+// It is then kept at backupPath, or deleted if that is empty.
+func (s *Store) rewrite(fill fillFunc, backupPath string) error {
+	newPath := s.path + ".new"
+	_ = os.Remove(newPath)   // A process that was killed may have left one.
+	defer os.Remove(newPath) //nolint:errcheck // If all has gone well, it has been moved.
+
+	if err := s.writeNewFile(newPath, fill); err != nil {
+		return err
+	}
+
+	s.dbMu.Lock()
+	defer s.dbMu.Unlock()
+
+	s.closeDB()
+	if err := replaceFile(s.path, newPath, backupPath); err != nil {
+		isOpening := s.queue == nil
+		if isOpening {
+			return err // Opening the old file again would only lead back here.
+		}
+		return errors.Join(err, s.openDB())
+	}
+
+	err := os.RemoveAll(s.path + repairSuffix)
+	syncFolder(filepath.Dir(s.path))
+
+	return errors.Join(err, s.openDB())
+}
+
+func (s *Store) writeNewFile(path string, fill fillFunc) error {
+	db, err := openBolt(path)
 	if err != nil {
 		return err
 	}
 
 	to := &copier{db: db, lastRun: s.lastRun.Load()}
-	db.NoSync = true
-	to.tx, err = db.Begin(true)
-	if err == nil {
-		err = guard(func() error { return errors.Join(prepare(to.tx), fill(s.db, to)) })
-	}
+	err = to.run(s.db, fill)
 
-	if err == nil {
-		err = errors.Join(tableOf(to.tx, runsBucket).SetSequence(to.lastRun), to.tx.Commit(), db.Sync())
-	} else if to.tx != nil {
-		_ = to.tx.Rollback() // The file is about to be removed.
-	}
-
-	if err = errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-
-	s.swapping.Lock()
-	defer s.swapping.Unlock()
-
-	s.disconnect()
-	if keepAs != "" {
-		err = keep(s.path, keepAs)
-	}
-	if err == nil {
-		err = os.Rename(fresh, s.path)
-	}
-
-	if err == nil {
-		err = os.RemoveAll(s.path + repairSuffix)
-		syncFolder(filepath.Dir(s.path))
-	} else if s.queue == nil { // It is being opened, and to connect would only lead here again.
-		return err
-	}
-
-	return errors.Join(err, s.connect())
+	return errors.Join(err, db.Close())
 }
 
-// keep gives a file a second name, so that no kill can leave the folder without a store. Where there are no links, it moves it.
-func keep(path, as string) error {
-	if os.Link(path, as) == nil {
-		return nil
+func replaceFile(path, newPath, backupPath string) error {
+	if backupPath != "" {
+		if err := backUp(path, backupPath); err != nil {
+			return err
+		}
 	}
-	return os.Rename(path, as)
+
+	return os.Rename(newPath, path)
 }
 
-// syncFolder has a change of name outlast a power cut, as the writes that follow it will. Not every system can.
+// backUp gives a file a second name, so that the folder has a store even if the process is killed.
+// Where there are no hard links, it moves the file instead.
+func backUp(path, backupPath string) error {
+	if err := os.Link(path, backupPath); err != nil {
+		return os.Rename(path, backupPath)
+	}
+
+	return nil
+}
+
+// syncFolder makes a rename survive a power cut, as the writes that follow it will. Not every system supports it.
 func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
+	folder, err := os.Open(path)
+	if err != nil {
+		return
 	}
+
+	_ = folder.Sync()
+	_ = folder.Close()
 }
 
-// eachSealed visits every value that is in use, with a key that outlasts the old file.
-func eachSealed(old *bbolt.DB, to *copier, visit func(from *table, key, sealed []byte) error) error {
+// eachStored visits every value that is in use, still encoded, with a key that outlasts the old file.
+// It also passes the last run's id on to the copier.
+func eachStored(old *bbolt.DB, to *copier, visit func(from *table, key, encoded []byte) error) error {
 	return old.View(func(tx *bbolt.Tx) error {
-		to.lastRun = max(to.lastRun, lastRunIn(tx))
+		to.lastRun = max(to.lastRun, lastRunID(tx))
+
 		return tx.ForEach(func(name []byte, bucket *bbolt.Bucket) error {
 			if string(name) == metaBucket || string(name) == deletedBucket {
 				return nil
 			}
+
 			from := tableOf(tx, string(name))
-			return bucket.ForEach(func(key, sealed []byte) error { return visit(from, bytes.Clone(key), sealed) })
+			return bucket.ForEach(func(key, encoded []byte) error {
+				return visit(from, bytes.Clone(key), encoded)
+			})
 		})
 	})
 }
 
-// Compact gives the free space back to the system, with all trace of what was deleted. Writes wait for it, and reads go on.
+// Compact gives the free space back to the system, and removes every trace of what was deleted.
+// Writes wait for it, and reads go on.
 func (s *Store) Compact(ctx context.Context) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	defer s.measure()
+	s.writeMu.Lock()
+	defer s.writeMu.Unlock()
+	defer s.updateSize()
 
-	err := s.rewrite(func(old *bbolt.DB, to *copier) error {
-		return eachSealed(old, to, func(from *table, key, sealed []byte) error {
-			value, err := from.open(key, sealed)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+	copyAll := func(old *bbolt.DB, to *copier) error {
+		return eachStored(old, to, func(from *table, key, encoded []byte) error {
+			value, err := from.decodeValue(key, encoded)
+			if err != nil {
 				return err
 			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+
 			return to.put(string(from.name), key, value)
 		})
-	}, "")
-
-	if err != nil && !isDamage(err) && ctx.Err() == nil {
-		return fault.New(fault.Storage, "The store could not be compacted: %v", err).Because(err).WithHint(needsRoom)
 	}
 
-	return s.noticed(err)
+	err := s.rewrite(copyAll, "")
+	if err != nil && !isDamage(err) && ctx.Err() == nil {
+		return fault.New(fault.Storage, "The store could not be compacted: %v", err).
+			Because(err).
+			WithHint(needsRoomHint)
+	}
+
+	return s.reportDamage(err)
 }

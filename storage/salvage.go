@@ -9,86 +9,119 @@ import (
 	"strings"
 )
 
-// address is where a record belongs.
-type address struct{ bucket, key string }
+const (
+	scanWindowBytes = 1 << 20
+	// maxRecordBytes is far more than the largest frame takes, even in hex.
+	maxRecordBytes = 512 << 20
+)
 
-// find is where a record was found in a damaged file.
-type find struct {
+// recordID is where a record belongs.
+type recordID struct {
+	bucket string
+	key    string
+}
+
+// location is where a record was found in a damaged file.
+type location struct {
 	offset  int64
 	length  int
-	written uint64
+	txID    uint64
 	deleted bool
 }
 
-// wreck is a damaged file, with the newest copy of each record that is whole in it. It asks nothing of bbolt's pages.
-type wreck struct {
-	file  *io.SectionReader
-	finds map[address]find
+// salvage is a damaged file, with the location of the newest intact copy of each record.
+type salvage struct {
+	file      *io.SectionReader
+	locations map[recordID]location
 }
 
-func search(file *io.SectionReader) (wreck, error) {
-	w := wreck{file, map[address]find{}}
-	window := make([]byte, 1<<20)
-	for start := int64(0); start+headSize <= file.Size(); {
-		size, err := file.ReadAt(window, start)
-		if size < headSize {
-			return w, err
+// scanRecords finds the records in a file by their magic, without relying on bbolt's pages.
+func scanRecords(file *io.SectionReader) (salvage, error) {
+	s := salvage{file: file, locations: map[recordID]location{}}
+	window := make([]byte, scanWindowBytes)
+
+	for offset := int64(0); offset+recordHeaderSize <= file.Size(); {
+		size, err := file.ReadAt(window, offset)
+		if size < recordHeaderSize {
+			return s, err
 		}
 
-		at := 0
-		end := size - headSize + 1 // A head that begins later is read whole with the next window.
-		for at < end {
-			next := bytes.Index(window[at:end+len(magic)-1], magic)
-			if next < 0 {
-				at = end
-				break
-			}
-
-			at += next
-			at += w.take(start+int64(at), claimedLength(window[at:]))
-		}
-
-		start += int64(at)
+		offset += int64(s.scanWindow(window[:size], offset))
 	}
 
-	return w, nil
+	return s, nil
 }
 
-// take notes what may be a record, and returns how many bytes can then be passed over.
-func (w wreck) take(offset int64, length int) int {
-	r, err := w.read(find{offset: offset, length: length})
+// scanWindow notes the records that start in some bytes of the file, and returns how far to move on.
+func (s salvage) scanWindow(window []byte, offset int64) int {
+	end := len(window) - recordHeaderSize + 1 // A header that starts later is read whole with the next window.
+
+	position := 0
+	for position < end {
+		distance := bytes.Index(window[position:end+len(magic)-1], magic)
+		if distance < 0 {
+			return end
+		}
+
+		position += distance
+		length := declaredLength(window[position:])
+		if s.noteRecord(offset+int64(position), length) {
+			position += length
+		} else {
+			position++
+		}
+	}
+
+	return position
+}
+
+// noteRecord reports whether there is an intact record at an offset, and keeps its location if it is the newest copy.
+func (s salvage) noteRecord(offset int64, length int) bool {
+	r, err := s.readRecord(offset, length)
 	if err != nil {
-		return 1
+		return false
 	}
-	if place := (address{string(r.bucket), string(r.key)}); r.written >= w.finds[place].written {
-		w.finds[place] = find{offset, length, r.written, r.deleted}
+
+	id := recordID{bucket: string(r.bucket), key: string(r.key)}
+	if r.txID >= s.locations[id].txID {
+		s.locations[id] = location{
+			offset:  offset,
+			length:  length,
+			txID:    r.txID,
+			deleted: r.deleted,
+		}
 	}
-	return length
+
+	return true
 }
 
-// longestRecord is far more than the largest frame takes, even in hex.
-const longestRecord = 512 << 20
-
-func (w wreck) read(f find) (record, error) {
-	if f.length > longestRecord || f.offset+int64(f.length) > w.file.Size() {
+func (s salvage) readRecord(offset int64, length int) (record, error) {
+	if length > maxRecordBytes || offset+int64(length) > s.file.Size() {
 		return record{}, errChecksum
 	}
 
-	sealed := make([]byte, f.length)
-	if _, err := w.file.ReadAt(sealed, f.offset); err != nil {
+	encoded := make([]byte, length)
+	if _, err := s.file.ReadAt(encoded, offset); err != nil {
 		return record{}, err
 	}
-	return unseal(sealed)
+
+	return decodeRecord(encoded)
 }
 
-// value is nil for a record that was not found.
-func (w wreck) value(place address) []byte {
-	r, _ := w.read(w.finds[place])
+// value returns nil for a record that was not found.
+func (s salvage) value(id recordID) []byte {
+	found := s.locations[id]
+	r, _ := s.readRecord(found.offset, found.length)
+
 	return r.value
 }
 
-func (w wreck) addresses() []address {
-	return slices.SortedFunc(maps.Keys(w.finds), func(a, b address) int {
+func (s salvage) isDeleted(id recordID) bool {
+	return s.locations[id].deleted
+}
+
+func (s salvage) sortedIDs() []recordID {
+	return slices.SortedFunc(maps.Keys(s.locations), func(a, b recordID) int {
 		return cmp.Or(strings.Compare(a.bucket, b.bucket), strings.Compare(a.key, b.key))
 	})
 }

@@ -99,7 +99,7 @@ func fill(t rapid.TB, folder string, scale int) contents {
 		agents[fmt.Sprint("agent ", i)] = fmt.Appendf(nil, "%0100d", i)
 	}
 
-	must(t, bucketShelf{s, shelfPrefix + "agents"}.PutAll(agents))
+	must(t, kvBucket{store: s, name: kvBucketPrefix + "agents"}.PutAll(agents))
 	for range deletedRun {
 		summary := run.Summary{ID: s.NextRunID(), Agent: "A", State: timeline.Interrupted}
 		setup := new(setupAt("http://127.0.0.1:1"))

@@ -19,87 +19,101 @@ import (
 // Store is the open file. It is safe for concurrent use, by one process at a time.
 type Store struct {
 	path string
-	// lock is a file of its own, because the store's is replaced when it is compacted or repaired.
+	// lock is a separate file, because the store's own is replaced when it is compacted or repaired.
 	lock     *flock.Flock
 	repaired *fault.Fault
 	queue    *queue
-	// scratch is the writer's.
+	// scratch is the buffer in which the writer builds blocks.
 	scratch []byte
 
 	lastRun    atomic.Uint64
-	size, free atomic.Int64
+	totalBytes atomic.Int64
+	freeBytes  atomic.Int64
 
-	// writing is held for each write, and for as long as the file is being copied. Swapping is held while db changes.
-	writing  sync.Mutex
-	swapping sync.RWMutex
-	db       *bbolt.DB
+	// writeMu is held for each write, and for as long as the file is being copied.
+	writeMu sync.Mutex
+	// dbMu is held exclusively while db is replaced.
+	dbMu sync.RWMutex
+	db   *bbolt.DB
 }
 
-// damage is an error that a repair can deal with.
-type damage struct{ error }
+// damageError is an error that a repair can deal with.
+type damageError struct{ error }
 
-func isDamage(err error) bool { return errors.As(err, new(damage)) }
+func isDamage(err error) bool { return errors.As(err, new(damageError)) }
 
-// guard turns the panics and memory faults with which bbolt meets a damaged file into errors.
-func guard(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+// catchPanics turns the panics and memory faults that a damaged file causes in bbolt into errors.
+func catchPanics(work func() error) (err error) {
+	previous := debug.SetPanicOnFault(true)
+	defer debug.SetPanicOnFault(previous)
 
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = damage{fmt.Errorf("%v", cause)}
+			err = damageError{fmt.Errorf("%v", cause)}
 		}
 	}()
 
 	return work()
 }
 
-// noticed has any damage repaired when the store is next opened.
-func (s *Store) noticed(err error) error {
+// reportDamage turns damage into a fault, and marks the store for repair when it is next opened.
+// Any other error is returned as it is.
+func (s *Store) reportDamage(err error) error {
 	if !isDamage(err) {
 		return err
 	}
 
-	why := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).Because(err)
-	if os.WriteFile(s.path+repairSuffix, nil, 0o600) == nil {
-		why.Hint = "Start A2A Desk again. It then recovers all that can be read, and keeps the damaged file."
+	failure := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).Because(err)
+	if markErr := os.WriteFile(s.path+repairSuffix, nil, 0o600); markErr == nil {
+		failure.Hint = "Start A2A Desk again. It then recovers all that can be read, and keeps the damaged file."
 	}
-	return why
+
+	return failure
 }
 
 func (s *Store) view(read func(*bbolt.Tx) error) error {
-	s.swapping.RLock()
-	defer s.swapping.RUnlock()
-	return s.noticed(guard(func() error { return s.db.View(read) }))
+	s.dbMu.RLock()
+	defer s.dbMu.RUnlock()
+
+	err := catchPanics(func() error { return s.db.View(read) })
+	return s.reportDamage(err)
 }
 
 func (s *Store) update(write func(*bbolt.Tx) error) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	defer s.measure()
+	s.writeMu.Lock()
+	defer s.writeMu.Unlock()
+	defer s.updateSize()
 
-	return s.noticed(guard(func() error { return s.db.Update(write) }))
+	err := catchPanics(func() error { return s.db.Update(write) })
+	return s.reportDamage(err)
 }
 
-func (s *Store) measure() {
-	_ = s.view(func(tx *bbolt.Tx) error { // A closed store keeps its last size.
+func (s *Store) updateSize() {
+	// This fails for a closed store, which keeps its last size.
+	_ = s.view(func(tx *bbolt.Tx) error {
 		stats := s.db.Stats()
-		s.size.Store(tx.Size())
-		s.free.Store(int64(stats.FreePageN+stats.PendingPageN) * int64(s.db.Info().PageSize))
+		freePages := int64(stats.FreePageN + stats.PendingPageN)
+
+		s.totalBytes.Store(tx.Size())
+		s.freeBytes.Store(freePages * int64(s.db.Info().PageSize))
 		return nil
 	})
 }
 
 // Size returns the bytes that the store's pages take, and how many of those are free. It never waits.
-func (s *Store) Size() (total, free int64) { return s.size.Load(), s.free.Load() }
+func (s *Store) Size() (total, free int64) {
+	return s.totalBytes.Load(), s.freeBytes.Load()
+}
 
-// Repaired says what was done, if the store had to be repaired as it was opened.
+// Repaired describes the repair that was made when the store was opened, or is nil.
 func (s *Store) Repaired() *fault.Fault { return s.repaired }
 
 // Close writes what is still queued and closes the file.
 func (s *Store) Close() error {
 	s.queue.close()
-	s.writing.Lock()
-	defer s.writing.Unlock()
+
+	s.writeMu.Lock()
+	defer s.writeMu.Unlock()
 
 	return errors.Join(s.db.Close(), s.lock.Unlock())
 }

@@ -95,7 +95,7 @@ func TestARunNeverGetsAGapAndDeletingSparesTheOthers(t *testing.T) {
 
 	appendTo(s, 1, 0, anEntry)
 	s.queue.flush()
-	if err := <-appendTo(s, 1, 5, anEntry); !errors.Is(err, errGap) {
+	if err := <-appendTo(s, 1, 5, anEntry); !errors.Is(err, errNotContiguous) {
 		t.Errorf("got %v", err)
 	}
 
@@ -146,7 +146,9 @@ func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 		fill(t, folder, 1)
 		spoil(pathIn(folder))
 		before := read(t, pathIn(folder))
-		if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(before, read(t, pathIn(folder))) || len(keptIn(folder)) > 0 {
+		_, err := Open(folder)
+		if err == nil || !strings.Contains(err.Error(), want) ||
+			!bytes.Equal(before, read(t, pathIn(folder))) || len(keptIn(folder)) > 0 {
 			t.Errorf("got %v, want %q and the file untouched", err, want)
 		}
 	}

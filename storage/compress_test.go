@@ -8,15 +8,16 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-func TestALargeTextIsUnpackedWithoutBeingMoved(t *testing.T) {
+func TestALargeTextIsDecompressedWithoutBeingMoved(t *testing.T) {
 	pieces := []string{"head", strings.Repeat("0123456789abcde ", limit.Frame.Bytes/16), "", "tail"}
-	packed := pack(pieces)
+	compressed := compress(pieces)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	plain, err := unpack(packed, nil)
+	plain, err := decompress(compressed, nil)
 	runtime.ReadMemStats(&after)
 	// Moving it for each piece would take hundreds of times its size.
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 4*uint64(len(plain)) || err != nil || string(plain) != strings.Join(pieces, "") {
+	allocated := after.TotalAlloc - before.TotalAlloc
+	if allocated > 4*uint64(len(plain)) || err != nil || string(plain) != strings.Join(pieces, "") {
 		t.Errorf("%d bytes took %d, %v", len(plain), allocated, err)
 	}
 }

@@ -1,0 +1,159 @@
+package storage
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"sync"
+
+	"go.etcd.io/bbolt"
+
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+)
+
+const (
+	// scanJobBytes is how much is read in one transaction, and handed to one worker.
+	scanJobBytes   = 48 << 10
+	maxScanWorkers = 8
+)
+
+// Sift visits, in order, those blocks of some runs whose decompressed bytes match.
+// It decompresses on several cores.
+func (s *Store) Sift(
+	ctx context.Context,
+	ids []run.ID,
+	matches func([]byte) bool,
+	visit func(id run.ID, first int, entries []timeline.Entry) error,
+) error {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	// Each job goes to both channels: to whichever worker is free, and in order to this goroutine.
+	workers := min(runtime.GOMAXPROCS(0), maxScanWorkers)
+	toWorkers := make(chan *scanJob, 2*workers)
+	inOrder := make(chan *scanJob, 2*workers)
+
+	wg.Go(func() {
+		defer close(toWorkers)
+		defer close(inOrder)
+
+		cursor := scanCursor{ids: ids}
+		for len(cursor.ids) > 0 {
+			job := s.readScanJob(&cursor)
+			select {
+			case inOrder <- job:
+				toWorkers <- job
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+
+	for range workers {
+		wg.Go(func() {
+			var scratch []byte
+			for job := range toWorkers {
+				job.filter(matches, &scratch)
+			}
+		})
+	}
+
+	for job := range inOrder {
+		<-job.done
+		if job.err != nil {
+			return s.reportDamage(job.err)
+		}
+
+		for _, block := range job.blocks {
+			if block.entries == nil {
+				continue
+			}
+			if err := visit(block.id, block.first, block.entries); err != nil {
+				return err
+			}
+		}
+	}
+
+	return ctx.Err()
+}
+
+// scanCursor is how far a scan has read.
+type scanCursor struct {
+	// ids are the runs that are left.
+	ids []run.ID
+	// nextEntry is the lowest index at which the first run's next block can start.
+	nextEntry int
+}
+
+// scanJob is the blocks that one worker decompresses and tests together.
+type scanJob struct {
+	blocks []scannedBlock
+	err    error
+	// done is closed when the worker has finished.
+	done chan struct{}
+}
+
+type scannedBlock struct {
+	id         run.ID
+	first      int
+	compressed []byte
+	// entries is nil unless the block matches.
+	entries []timeline.Entry
+}
+
+// readScanJob reads the next blocks, and moves the cursor past them.
+func (s *Store) readScanJob(cursor *scanCursor) *scanJob {
+	job := &scanJob{done: make(chan struct{})}
+	size := 0
+
+	job.err = s.view(func(tx *bbolt.Tx) error {
+		blocks := tableOf(tx, entriesBucket)
+
+		for len(cursor.ids) > 0 {
+			id := cursor.ids[0]
+			err := blocks.each(blockKey(id, cursor.nextEntry), func(key, block []byte) bool {
+				if runIDOf(key) != id {
+					return false
+				}
+
+				first := blockStart(key)
+				job.blocks = append(job.blocks, scannedBlock{id: id, first: first, compressed: bytes.Clone(block)})
+				cursor.nextEntry = first + 1
+				size += len(block)
+
+				return size < scanJobBytes
+			})
+			if err != nil || size >= scanJobBytes {
+				return err
+			}
+
+			cursor.ids = cursor.ids[1:]
+			cursor.nextEntry = 0
+		}
+
+		return nil
+	})
+
+	return job
+}
+
+// filter parses the entries of each block that matches. It stops at the first error.
+func (j *scanJob) filter(matches func([]byte) bool, scratch *[]byte) {
+	defer close(j.done)
+
+	for i := range j.blocks {
+		if j.err != nil {
+			return
+		}
+
+		block := &j.blocks[i]
+		*scratch, j.err = decompress(block.compressed, (*scratch)[:0])
+		if j.err == nil && matches(*scratch) {
+			block.entries, j.err = parseEntries(*scratch)
+		}
+	}
+}
