@@ -4,6 +4,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
+
+	"a2adesk/ui/desktop/fynefix"
 )
 
 // wheelCatcher lies over an entry, which would swallow the wheel even with nothing to scroll.
@@ -22,8 +24,7 @@ func (e *entry) base() *Base { return &e.input.Base }
 // CreateRenderer hides the stock background and border, which are its first two objects.
 func (e *entry) CreateRenderer() fyne.WidgetRenderer {
 	renderer := e.Entry.CreateRenderer()
-	renderer.Objects()[0].Hide()
-	renderer.Objects()[1].Hide()
+	fynefix.HideEntryFrame(renderer)
 	return renderer
 }
 

@@ -3,6 +3,8 @@ package kit
 import (
 	"slices"
 
+	"a2adesk/ui/desktop/fynefix"
+
 	"fyne.io/fyne/v2"
 )
 
@@ -14,7 +16,7 @@ func Focus(view View) {
 	Redraw() // Fyne only focuses what is in its tree.
 	if target := firstControl(view); target != nil && !isStray(view.base()) {
 		for b := baseOf(target); b != nil; b = b.parent {
-			b.BaseWidget.MinSize() // Makes its renderer again: Fyne drops an idle one, and then cannot see past it.
+			fynefix.RestoreRenderer(&b.BaseWidget)
 		}
 		Window().Canvas().Focus(target)
 	}

@@ -7,6 +7,7 @@ import (
 	fynetheme "fyne.io/fyne/v2/theme"
 
 	"a2adesk/core/base/human"
+	"a2adesk/ui/desktop/fynefix"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -76,7 +77,7 @@ func (in *Input) Monospace() *Input {
 // Secret hides what is typed, with a button to show it.
 func (in *Input) Secret() *Input {
 	in.entry.Password = true
-	in.entry.ActionItem = &fyne.Container{} // In place of Fyne's own button.
+	fynefix.HidePasswordButton(&in.entry.Entry)
 	return in.With(NewIconButton(IconEye, "Show the password", func() {
 		in.entry.Password = !in.entry.Password
 		in.entry.Refresh()
@@ -121,9 +122,7 @@ func (in *Input) SetText(text string) {
 	if in.entry.Size().IsZero() { // Fyne would build the widget's renderer just to refresh it.
 		in.entry.Text = text
 	} else {
-		if in.entry.SelectedText() != "" { // Fyne would keep the selection, and swallow the next key with it.
-			in.entry.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
-		}
+		fynefix.ClearSelection(&in.entry.Entry)
 		in.setting = true
 		in.entry.SetText(text)
 		in.setting = false

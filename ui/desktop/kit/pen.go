@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"a2adesk/ui/desktop/fynefix"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -140,7 +141,7 @@ func (p *Pen) Frame(r Rect, fill, line theme.Color, radius float32) {
 	}
 
 	if fill == (theme.Color{}) {
-		fill = line.Opacity(0.005) // Fyne blends a line into its fill, and would darken it with a clear black one.
+		fill = line.Opacity(fynefix.OutlineFillOpacity)
 	}
 
 	rect := p.rects.next()

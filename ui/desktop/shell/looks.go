@@ -2,15 +2,13 @@ package shell
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"fyne.io/fyne/v2"
 
+	"a2adesk/ui/desktop/fynefix"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -21,12 +19,6 @@ var (
 	leastSize = fyne.NewSize(900, 560)
 	zooms     = []float32{0.8, 0.9, 1, 1.1, 1.3, 1.5, 1.7, 2} // Fyne rounds its scale to tenths.
 )
-
-// scaleVariable is the only way to set Fyne's scale. It is read again whenever the theme is set.
-const scaleVariable = "FYNE_SCALE"
-
-// ownScale is the one that the user has set for all Fyne programs, or zero.
-var ownScale, _ = strconv.ParseFloat(os.Getenv(scaleVariable), 32)
 
 // looks is the window's theme, zoom and size.
 type looks struct {
@@ -52,7 +44,7 @@ func newLooks(window fyne.Window, kept preferences) *looks {
 
 func (l *looks) apply() {
 	settings := fyne.CurrentApp().Settings()
-	_ = os.Setenv(scaleVariable, fmt.Sprint(l.zoom*cmp.Or(float32(ownScale), settings.Scale(), 1))) // The name and the value are valid.
+	fynefix.SetZoom(settings, l.zoom)
 	settings.SetTheme(theme.Fyne(l.mode))
 }
 
