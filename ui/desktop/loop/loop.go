@@ -1,5 +1,5 @@
-// Package loop holds the only fyne.Do and the only goroutines of the window. Views hand it work,
-// and it runs the outcome on the UI thread.
+// Package loop holds the window's only call of fyne.Do and starts all of its goroutines. Views hand
+// it background work, and it applies the results on the UI thread.
 package loop
 
 import (
@@ -9,42 +9,50 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Job runs in the background and returns what is then to be done on the UI thread, or nil.
+// Job runs in the background. It returns a function to run on the UI thread afterwards, or nil.
 type Job func(ctx context.Context) (done func())
 
-// state is global because the UI thread is.
-var state = newState(fyne.Do)
+// current is global because the UI thread is.
+var current = newScheduler(fyne.Do)
 
-type loopState struct {
-	ctx    context.Context
-	cancel context.CancelFunc
-	do     func(func())
-	jobs   sync.WaitGroup
+// scheduler runs jobs in the background and posts functions to the UI thread, until its context ends.
+type scheduler struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	runOnUI func(func())
+	jobs    sync.WaitGroup
 
-	mu   sync.Mutex
-	busy int // Jobs and posts that are not over, for tests to wait on.
+	mu      sync.Mutex
+	pending int // Unfinished jobs and posts, for tests to wait on.
 }
 
-func newState(do func(func())) *loopState {
-	s := &loopState{do: do}
-	s.ctx, s.cancel = context.WithCancel(context.Background())
-	return s
+func newScheduler(runOnUI func(func())) *scheduler {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &scheduler{ctx: ctx, cancel: cancel, runOnUI: runOnUI}
 }
 
-func (s *loopState) count(change int) {
+func (s *scheduler) addPending(delta int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.busy += change
+
+	s.pending += delta
 }
 
-func (s *loopState) post(fn func()) {
+func (s *scheduler) isIdle() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	return s.pending == 0
+}
+
+func (s *scheduler) post(fn func()) {
 	if s.ctx.Err() != nil {
-		return // With the window gone, Fyne would run it on this goroutine.
+		return // With the window gone, Fyne would run fn on this goroutine.
 	}
 
-	s.count(1)
-	s.do(func() {
-		defer s.count(-1)
+	s.addPending(1)
+	s.runOnUI(func() {
+		defer s.addPending(-1)
 
 		if s.ctx.Err() == nil {
 			fn()
@@ -52,49 +60,52 @@ func (s *loopState) post(fn func()) {
 	})
 }
 
-func (s *loopState) start(work func()) {
-	s.count(1)
+// start runs work on a new goroutine, and counts it as pending until it returns.
+func (s *scheduler) start(work func()) {
+	s.addPending(1)
 	s.jobs.Go(func() {
-		defer s.count(-1)
+		defer s.addPending(-1)
+
 		work()
 	})
 }
 
-func (s *loopState) run(job Job) {
+// run runs a job on this goroutine and posts its result.
+func (s *scheduler) run(job Job) {
 	if done := job(s.ctx); done != nil {
 		s.post(done)
 	}
 }
 
-// Post runs a function on the UI thread, after whatever is running there now.
-func Post(fn func()) { state.post(fn) }
+// Post runs a function on the UI thread, after whatever is running there.
+func Post(fn func()) { current.post(fn) }
 
-// Go runs a job.
+// Go runs a job in the background.
 func Go(job Job) {
-	s := state
+	s := current
 	s.start(func() { s.run(job) })
 }
 
-// Wait runs a job that may wait for a person, during which the window counts as idle.
+// Wait is Go for a job that may wait for the user. The window counts as idle while it runs.
 func Wait(job Job) {
-	s := state
+	s := current
 	s.jobs.Go(func() { s.run(job) })
 }
 
-// Detach runs something that may never return, such as a browser, and that Stop does not wait for.
+// Detach runs something that may never return, such as a browser. Stop does not wait for it.
 func Detach(work func()) { go work() }
 
-// When calls fn on the UI thread once a context ends.
+// When calls fn on the UI thread once a context ends, unless stop is called first.
 func When(ctx context.Context, fn func()) (stop func() bool) {
-	s := state
+	s := current
 	return context.AfterFunc(ctx, func() { s.post(fn) })
 }
 
-// Halt cancels the jobs' context, and drops all that they post from now on.
-func Halt() { state.cancel() }
+// Halt cancels the jobs' context. No posted function runs after it.
+func Halt() { current.cancel() }
 
-// Stop halts the loop and waits for its jobs. Those that are still queued run, so that writes are kept.
+// Stop halts the loop and waits for its jobs. Queued jobs still run, so that no write is lost.
 func Stop() {
 	Halt()
-	state.jobs.Wait()
+	current.jobs.Wait()
 }

@@ -2,58 +2,71 @@ package loop
 
 import "time"
 
-// The least time between two beats is pace, or haste if the second is hurried. One fyne.Do for each
-// event would never catch up.
-const pace, haste = 50 * time.Millisecond, 5 * time.Millisecond
+// The shortest time between two calls of a listener. With one fyne.Do for each event, the UI thread
+// would never catch up.
+const (
+	pulseInterval   = 50 * time.Millisecond
+	hurriedInterval = 5 * time.Millisecond
+)
 
-// Pulse turns any number of signals into about twenty calls a second on the UI thread.
-type Pulse struct{ signalled, hurried chan struct{} }
+// Pulse coalesces any number of signals into at most twenty calls a second on the UI thread.
+type Pulse struct {
+	signalled chan struct{}
+	hurried   chan struct{}
+}
 
-// NewPulse returns a pulse that remembers a signal until something listens.
-func NewPulse() Pulse { return Pulse{make(chan struct{}, 1), make(chan struct{}, 1)} }
-
-// Signal says that something has changed. It never blocks, and any goroutine may call it.
-func (p Pulse) Signal() { raise(p.signalled) }
-
-// Hurry brings the next beat forward, for a change that the user is waiting to see.
-func (p Pulse) Hurry() { raise(p.hurried) }
-
-func raise(flag chan<- struct{}) {
-	select {
-	case flag <- struct{}{}:
-	default:
+// NewPulse returns a pulse. It remembers a signal until something listens.
+func NewPulse() Pulse {
+	return Pulse{
+		signalled: make(chan struct{}, 1),
+		hurried:   make(chan struct{}, 1),
 	}
 }
 
-// Listen calls beat after each signal, and never again before the last call has run.
-func (p Pulse) Listen(beat func()) {
-	s := state
+// Signal says that something has changed. It never blocks, and any goroutine may call it.
+func (p Pulse) Signal() { trySend(p.signalled) }
+
+// Hurry brings the next call forward, for a change that the user is waiting to see.
+func (p Pulse) Hurry() { trySend(p.hurried) }
+
+// Listen calls onSignal on the UI thread after signals. It posts no call until the last one has run.
+func (p Pulse) Listen(onSignal func()) {
+	s := current
 	s.jobs.Go(func() {
-		ran := make(chan struct{}, 1)
-		for wait(s, p.signalled) {
-			rested := time.After(pace)
-			breathed := time.After(haste)
+		called := make(chan struct{}, 1)
+
+		for receive(s, p.signalled) {
+			intervalOver := time.After(pulseInterval)
+			hurriedIntervalOver := time.After(hurriedInterval)
 			s.post(func() {
-				beat()
-				ran <- struct{}{}
+				onSignal()
+				called <- struct{}{}
 			})
 
-			if !wait(s, ran) || !wait(s, breathed) {
+			if !receive(s, called) || !receive(s, hurriedIntervalOver) {
 				return
 			}
 
 			select {
-			case <-rested:
+			case <-intervalOver:
 			case <-p.hurried:
 			}
 		}
 	})
 }
 
-// wait reports false if the loop stopped first.
-func wait[T any](s *loopState, ready <-chan T) bool {
+// trySend sends on a channel unless it is full.
+func trySend(ch chan<- struct{}) {
 	select {
-	case <-ready:
+	case ch <- struct{}{}:
+	default:
+	}
+}
+
+// receive waits for a value on a channel. It reports false if the loop halts first.
+func receive[T any](s *scheduler, ch <-chan T) bool {
+	select {
+	case <-ch:
 		return true
 	case <-s.ctx.Done():
 		return false

@@ -1,24 +1,23 @@
 package loop
 
-import (
-	"time"
-)
+import "time"
 
-// Timer calls a function on the UI thread after a pause, which starts again with each call of Start.
-// It belongs to the UI thread, and its zero value is ready.
+// Timer calls a function on the UI thread after a delay, which restarts with each call of Start.
+// Only the UI thread may use it. Its zero value is ready to use.
 type Timer struct {
 	timer   *time.Timer
 	pending func()
 }
 
-// Start replaces whatever was pending.
-func (t *Timer) Start(pause time.Duration, fn func()) {
+// Start schedules fn in place of any pending call.
+func (t *Timer) Start(delay time.Duration, fn func()) {
 	t.Stop()
-	s := state
-	var timer *time.Timer
 
-	timer = time.AfterFunc(pause, func() {
+	s := current
+	var timer *time.Timer
+	timer = time.AfterFunc(delay, func() {
 		s.post(func() {
+			// The timer may have been stopped or restarted while this waited for the UI thread.
 			if t.timer == timer {
 				t.Flush()
 			}
@@ -34,14 +33,16 @@ func (t *Timer) Stop() {
 	if t.timer != nil {
 		t.timer.Stop()
 	}
+
 	t.timer = nil
 	t.pending = nil
 }
 
-// Flush makes the pending call now.
+// Flush makes the pending call at once, if there is one.
 func (t *Timer) Flush() {
 	pending := t.pending
 	t.Stop()
+
 	if pending != nil {
 		pending()
 	}
