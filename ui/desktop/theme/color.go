@@ -1,61 +1,110 @@
-// Package theme is the colours, text styles and sizes of the window, in light and dark.
+// Package theme holds the window's colours, text styles and sizes, in light and dark.
 package theme
 
 import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
-	stock "fyne.io/fyne/v2/theme"
+	fynetheme "fyne.io/fyne/v2/theme"
 )
 
-// Color is a role in the palette. Its zero value is no colour at all.
+// Color is a role in the palette, with an opacity. Its zero value is no colour at all.
 type Color struct {
-	role int
-	// fade takes away from full opacity.
-	fade uint8
+	role role
+	// transparency is 0 for an opaque colour and 255 for an invisible one.
+	transparency uint8
 }
 
-// The palette: three surfaces, one border, two inks, one accent and four states.
+// role is an index into the palette.
+type role int
+
+const (
+	roleNone role = iota
+	roleSide
+	roleSurface
+	roleRaised
+	roleBorder
+	roleInk
+	roleMuted
+	roleAccent
+	roleOK
+	roleWarn
+	roleBad
+	roleAsks
+	roleOnAccent
+	roleShade
+)
+
+// The colours: three surfaces, one border, two for text, one accent and four for states.
 var (
-	Side    = Color{role: 1}
-	Surface = Color{role: 2}
-	Raised  = Color{role: 3}
-	Border  = Color{role: 4}
-	Ink     = Color{role: 5}
-	Muted   = Color{role: 6}
-	Accent  = Color{role: 7}
-	OK      = Color{role: 8}
-	Warn    = Color{role: 9}
-	Bad     = Color{role: 10}
-	Asks    = Color{role: 11}
-	// OnAccent is the ink on a primary button, and Shade dims what lies under a dialog.
-	OnAccent = Color{role: 12}
-	Shade    = Color{role: 13, fade: 0xa0}
+	Side    = Color{role: roleSide}
+	Surface = Color{role: roleSurface}
+	Raised  = Color{role: roleRaised}
+	Border  = Color{role: roleBorder}
+	Ink     = Color{role: roleInk}
+	Muted   = Color{role: roleMuted}
+	Accent  = Color{role: roleAccent}
+	OK      = Color{role: roleOK}
+	Warn    = Color{role: roleWarn}
+	Bad     = Color{role: roleBad}
+	// Asks marks something that is waiting for the user's input or credentials.
+	Asks = Color{role: roleAsks}
+
+	// OnAccent is the colour of text on a primary button.
+	OnAccent = Color{role: roleOnAccent}
+	// Shade dims what lies under a dialog.
+	Shade = Color{role: roleShade, transparency: 0xa0}
 
 	Hover    = Muted.Opacity(0.1)
 	Selected = Accent.Opacity(0.16)
 )
 
-var (
-	dark  = [...]uint32{0, 0x14161b, 0x1a1d23, 0x22262e, 0x2f343e, 0xe4e7ec, 0x98a1b0, 0x6ea8fe, 0x56c288, 0xe5b454, 0xf2777a, 0xc39bf5, 0x14161b, 0}
-	light = [...]uint32{0, 0xf2f3f6, 0xffffff, 0xf8f9fb, 0xdfe2e8, 0x1c2128, 0x5c6675, 0x2563d9, 0x177a45, 0x8f6200, 0xc9303a, 0x7d45c9, 0xffffff, 0x1c2128}
-)
+// palette holds the RGB values of each role.
+var palette = [...]struct {
+	dark  uint32
+	light uint32
+}{
+	roleSide:     {dark: 0x14161b, light: 0xf2f3f6},
+	roleSurface:  {dark: 0x1a1d23, light: 0xffffff},
+	roleRaised:   {dark: 0x22262e, light: 0xf8f9fb},
+	roleBorder:   {dark: 0x2f343e, light: 0xdfe2e8},
+	roleInk:      {dark: 0xe4e7ec, light: 0x1c2128},
+	roleMuted:    {dark: 0x98a1b0, light: 0x5c6675},
+	roleAccent:   {dark: 0x6ea8fe, light: 0x2563d9},
+	roleOK:       {dark: 0x56c288, light: 0x177a45},
+	roleWarn:     {dark: 0xe5b454, light: 0x8f6200},
+	roleBad:      {dark: 0xf2777a, light: 0xc9303a},
+	roleAsks:     {dark: 0xc39bf5, light: 0x7d45c9},
+	roleOnAccent: {dark: 0x14161b, light: 0xffffff},
+	roleShade:    {dark: 0x000000, light: 0x1c2128},
+}
 
-// Opacity returns the colour as a wash, from 0 for none of it to 1 for all.
-func (c Color) Opacity(share float64) Color { return Color{c.role, uint8(255 - share*255)} }
+// IsZero reports whether c is no colour at all.
+func (c Color) IsZero() bool { return c == Color{} }
 
-// Tint is the wash behind text of this colour.
+// Opacity returns the colour with an opacity from 0, for invisible, to 1.
+func (c Color) Opacity(opacity float64) Color {
+	return Color{role: c.role, transparency: uint8(255 - opacity*255)}
+}
+
+// Tint returns the faint background that goes behind text of this colour.
 func (c Color) Tint() Color { return c.Opacity(0.14) }
 
-// In returns the colour in a variant.
+// In returns the colour's value in the light or the dark variant.
 func (c Color) In(variant fyne.ThemeVariant) color.NRGBA {
-	if c.role == 0 {
+	if c.role == roleNone {
 		return color.NRGBA{}
 	}
 
-	rgb := dark[c.role]
-	if variant == stock.VariantLight {
-		rgb = light[c.role]
+	rgb := palette[c.role].dark
+	if variant == fynetheme.VariantLight {
+		rgb = palette[c.role].light
 	}
-	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255 - c.fade}
+
+	return color.NRGBA{
+		R: uint8(rgb >> 16),
+		G: uint8(rgb >> 8),
+		B: uint8(rgb),
+		A: 255 - c.transparency,
+	}
 }

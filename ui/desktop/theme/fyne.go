@@ -4,13 +4,10 @@ import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
-	stock "fyne.io/fyne/v2/theme"
+	fynetheme "fyne.io/fyne/v2/theme"
 )
 
-// Fyne returns the theme for the few stock widgets in use: text boxes, their menus and file dialogs.
-func Fyne(mode Mode) fyne.Theme { return fyneTheme{stock.DefaultTheme(), mode} }
-
-// Mode is the user's choice of variant. It is stored.
+// Mode is the user's choice of variant. Its values are stored in the preferences.
 type Mode string
 
 // The modes.
@@ -20,55 +17,84 @@ const (
 	Dark   Mode = "dark"
 )
 
-func (m Mode) or(systems fyne.ThemeVariant) fyne.ThemeVariant {
+// variant returns the variant that the mode selects, given the system's.
+func (m Mode) variant(system fyne.ThemeVariant) fyne.ThemeVariant {
 	switch m {
 	case Light:
-		return stock.VariantLight
+		return fynetheme.VariantLight
 	case Dark:
-		return stock.VariantDark
+		return fynetheme.VariantDark
 	default:
-		return systems
+		return system
 	}
 }
 
-// Variant returns the one that is in force.
+// Variant returns the variant that is in effect.
 func Variant(settings fyne.Settings) fyne.ThemeVariant {
-	ours, _ := settings.Theme().(fyneTheme)
-	return ours.mode.or(settings.ThemeVariant())
+	current, _ := settings.Theme().(fyneTheme) // Any other theme counts as System.
+	return current.mode.variant(settings.ThemeVariant())
 }
 
+// Fyne returns the theme for the few Fyne widgets in use: entries, their menus and file dialogs.
+func Fyne(mode Mode) fyne.Theme {
+	return fyneTheme{Theme: fynetheme.DefaultTheme(), mode: mode}
+}
+
+// fyneTheme is Fyne's default theme with our colours and sizes.
 type fyneTheme struct {
 	fyne.Theme
 	mode Mode
 }
 
-var stockColors = map[fyne.ThemeColorName]Color{
-	stock.ColorNameBackground: Surface, stock.ColorNameOverlayBackground: Surface, stock.ColorNameMenuBackground: Raised,
-	stock.ColorNameHeaderBackground: Raised, stock.ColorNameButton: Raised, stock.ColorNameDisabledButton: Raised,
-	stock.ColorNameInputBackground: Raised, stock.ColorNameInputBorder: Border, stock.ColorNameSeparator: Border,
-	stock.ColorNameForeground: Ink, stock.ColorNamePlaceHolder: Muted, stock.ColorNameDisabled: Muted,
-	stock.ColorNamePrimary: Accent, stock.ColorNameHyperlink: Accent, stock.ColorNameForegroundOnPrimary: OnAccent,
-	stock.ColorNameFocus: Selected, stock.ColorNameSelection: Accent.Opacity(0.3), stock.ColorNameHover: Hover,
-	stock.ColorNameScrollBar: Muted.Opacity(0.4), stock.ColorNameScrollBarBackground: {}, stock.ColorNameShadow: Shade.Opacity(0.15),
-	stock.ColorNameError: Bad, stock.ColorNameSuccess: OK, stock.ColorNameWarning: Warn,
+var colorOverrides = map[fyne.ThemeColorName]Color{
+	fynetheme.ColorNameBackground:          Surface,
+	fynetheme.ColorNameOverlayBackground:   Surface,
+	fynetheme.ColorNameMenuBackground:      Raised,
+	fynetheme.ColorNameHeaderBackground:    Raised,
+	fynetheme.ColorNameButton:              Raised,
+	fynetheme.ColorNameDisabledButton:      Raised,
+	fynetheme.ColorNameInputBackground:     Raised,
+	fynetheme.ColorNameInputBorder:         Border,
+	fynetheme.ColorNameSeparator:           Border,
+	fynetheme.ColorNameForeground:          Ink,
+	fynetheme.ColorNamePlaceHolder:         Muted,
+	fynetheme.ColorNameDisabled:            Muted,
+	fynetheme.ColorNamePrimary:             Accent,
+	fynetheme.ColorNameHyperlink:           Accent,
+	fynetheme.ColorNameForegroundOnPrimary: OnAccent,
+	fynetheme.ColorNameFocus:               Selected,
+	fynetheme.ColorNameSelection:           Accent.Opacity(0.3),
+	fynetheme.ColorNameHover:               Hover,
+	fynetheme.ColorNameScrollBar:           Muted.Opacity(0.4),
+	fynetheme.ColorNameScrollBarBackground: {},
+	fynetheme.ColorNameShadow:              Shade.Opacity(0.15),
+	fynetheme.ColorNameError:               Bad,
+	fynetheme.ColorNameSuccess:             OK,
+	fynetheme.ColorNameWarning:             Warn,
 }
 
-var stockSizes = map[fyne.ThemeSizeName]float32{
-	stock.SizeNameText: Body.Size, stock.SizeNameCaptionText: Caption.Size, stock.SizeNameInnerPadding: 6,
-	stock.SizeNameInlineIcon: 16, stock.SizeNameInputBorder: 1, stock.SizeNameInputRadius: Radius,
-	stock.SizeNameScrollBar: 8, stock.SizeNameScrollBarSmall: 2, stock.SizeNameModalBlurRadius: 0,
+var sizeOverrides = map[fyne.ThemeSizeName]float32{
+	fynetheme.SizeNameText:            Body.Size,
+	fynetheme.SizeNameCaptionText:     Caption.Size,
+	fynetheme.SizeNameInnerPadding:    6,
+	fynetheme.SizeNameInlineIcon:      16,
+	fynetheme.SizeNameInputBorder:     1,
+	fynetheme.SizeNameInputRadius:     Radius,
+	fynetheme.SizeNameScrollBar:       8,
+	fynetheme.SizeNameScrollBarSmall:  2,
+	fynetheme.SizeNameModalBlurRadius: 0,
 }
 
-func (t fyneTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	variant = t.mode.or(variant)
-	if c, ours := stockColors[name]; ours {
+func (t fyneTheme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.Color {
+	variant := t.mode.variant(system)
+	if c, ok := colorOverrides[name]; ok {
 		return c.In(variant)
 	}
 	return t.Theme.Color(name, variant)
 }
 
 func (t fyneTheme) Size(name fyne.ThemeSizeName) float32 {
-	if size, ours := stockSizes[name]; ours {
+	if size, ok := sizeOverrides[name]; ok {
 		return size
 	}
 	return t.Theme.Size(name)

@@ -8,9 +8,10 @@ const (
 	ControlHeight = 30
 	PillHeight    = 20
 	Radius        = 5
-	// Margin is the space at a pane's edge, and Gap that between its controls.
+	// Margin is the space at a pane's edge.
 	Margin = 16
-	Gap    = 8
+	// Gap is the space between a pane's controls.
+	Gap = 8
 )
 
 // Style is how text looks.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	stock "fyne.io/fyne/v2/theme"
+	fynetheme "fyne.io/fyne/v2/theme"
 )
 
 // luminance is as WCAG defines it.
@@ -19,15 +19,20 @@ func luminance(c color.NRGBA) (sum float64) {
 }
 
 func TestEveryInkIsReadableOnEverySurface(t *testing.T) {
-	pairs := [][2]Color{{OnAccent, Accent}, {OnAccent, Bad}}
-	for _, ink := range []Color{Ink, Muted, Accent, OK, Warn, Bad, Asks} {
-		pairs = append(pairs, [2]Color{ink, Side}, [2]Color{ink, Surface}, [2]Color{ink, Raised})
+	type colorPair struct {
+		text       Color
+		background Color
 	}
 
-	for _, variant := range []fyne.ThemeVariant{stock.VariantLight, stock.VariantDark} {
+	pairs := []colorPair{{OnAccent, Accent}, {OnAccent, Bad}}
+	for _, ink := range []Color{Ink, Muted, Accent, OK, Warn, Bad, Asks} {
+		pairs = append(pairs, colorPair{ink, Side}, colorPair{ink, Surface}, colorPair{ink, Raised})
+	}
+
+	for _, variant := range []fyne.ThemeVariant{fynetheme.VariantLight, fynetheme.VariantDark} {
 		for _, pair := range pairs {
-			a := luminance(pair[0].In(variant)) + 0.05
-			b := luminance(pair[1].In(variant)) + 0.05
+			a := luminance(pair.text.In(variant)) + 0.05
+			b := luminance(pair.background.In(variant)) + 0.05
 			if contrast := max(a/b, b/a); contrast < 4.5 {
 				t.Errorf("%v in variant %d has a contrast of %.1f", pair, variant, contrast)
 			}
