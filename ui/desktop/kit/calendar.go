@@ -9,92 +9,134 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-const dayCell = 30
+const (
+	daysPerWeek     = 7
+	weeksShown      = 6
+	dayWidth        = 30
+	calendarPadding = 10
+)
 
-// monthGrid is six weeks of days, from Monday.
+// monthGrid shows a row of weekday names above six weeks of days. Weeks start on Monday.
 type monthGrid struct {
 	control
-	day    time.Time // The one under the keyboard, whose month is shown.
-	moved  func()
-	picked func(time.Time)
+	// cursor is the day that the keyboard is on. Its month is the one shown.
+	cursor   time.Time
+	onMoved  func()
+	onPicked func(time.Time)
 }
 
-// ShowCalendar hangs a calendar from a view, open at a day.
-func ShowCalendar(anchor View, day time.Time, picked func(time.Time)) {
-	grid := &monthGrid{day: time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, time.UTC)}
+// ShowCalendar shows a calendar below a view, open at a day.
+func ShowCalendar(anchor View, day time.Time, onPicked func(time.Time)) {
+	grid := &monthGrid{cursor: time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, time.UTC)}
 	grid.Init(grid)
+
 	title := NewLabel("", theme.Strong)
-	grid.moved = func() {
-		title.SetText(grid.day.Format("January 2006"))
+	grid.onMoved = func() {
+		title.SetText(grid.cursor.Format("January 2006"))
 		invalidate()
 	}
+	grid.onMoved()
 
-	grid.moved()
-	popup := ShowBelow(anchor, Column(4, Row(0,
-		NewIconButton(IconLeft, "Previous month", func() { grid.move(-1, 0) }).ForMouse(), Spacer(), title, Spacer(),
-		NewIconButton(IconRight, "Next month", func() { grid.move(1, 0) }).ForMouse(),
-	), grid).Pad(10, 10), 7*dayCell+20)
+	previous := NewIconButton(IconLeft, "Previous month", func() { grid.moveMonths(-1) }).ForMouse()
+	next := NewIconButton(IconRight, "Next month", func() { grid.moveMonths(1) }).ForMouse()
+	header := Row(0, previous, Spacer(), title, Spacer(), next)
+	content := Column(4, header, grid).Pad(calendarPadding, calendarPadding)
 
-	grid.picked = func(day time.Time) {
+	popup := ShowBelow(anchor, content, daysPerWeek*dayWidth+2*calendarPadding)
+	grid.onPicked = func(day time.Time) {
 		popup.Close()
-		picked(day)
+		onPicked(day)
 	}
 }
 
-func (g *monthGrid) move(months, days int) {
-	if months != 0 { // The 31st has no neighbour in every month.
-		days = min(g.day.Day(), 28) - g.day.Day()
-	}
-	g.day = g.day.AddDate(0, months, days)
-	g.moved()
+func (g *monthGrid) moveDays(days int) {
+	g.cursor = g.cursor.AddDate(0, 0, days)
+	g.onMoved()
 }
 
-func (g *monthGrid) dayAt(cell int) time.Time {
-	first := g.day.AddDate(0, 0, 1-g.day.Day())
-	return first.AddDate(0, 0, cell-(int(first.Weekday())+6)%7)
+func (g *monthGrid) moveMonths(months int) {
+	// Not every month has a day after the 28th, and AddDate would overflow into the next one.
+	day := min(g.cursor.Day(), 28)
+	g.cursor = g.cursor.AddDate(0, months, day-g.cursor.Day())
+	g.onMoved()
+}
+
+// dayAt returns the day in a cell of the grid. Week 0 holds the first of the month.
+func (g *monthGrid) dayAt(week, column int) time.Time {
+	firstOfMonth := g.cursor.AddDate(0, 0, 1-g.cursor.Day())
+	daysSinceMonday := (int(firstOfMonth.Weekday()) + 6) % daysPerWeek
+	return firstOfMonth.AddDate(0, 0, week*daysPerWeek+column-daysSinceMonday)
 }
 
 func (g *monthGrid) focusTarget() fyne.Focusable { return g }
-func (g *monthGrid) HeightFor(float32) float32   { return 7 * theme.RowHeight }
+
+func (g *monthGrid) HeightFor(float32) float32 { return (1 + weeksShown) * theme.RowHeight }
 
 func (g *monthGrid) Draw(p *Pen, _ fyne.Size) {
-	today := time.Now().Format(time.DateOnly)
-	for cell := -7; cell < 42; cell++ {
-		day := g.dayAt(cell)
-		r := Rect{float32((cell + 7) % 7 * dayCell), float32((cell + 7) / 7 * theme.RowHeight), dayCell, theme.RowHeight}
-		label := strconv.Itoa(day.Day())
-		style := theme.Body
-		switch {
-		case cell < 0:
-			label = day.Format("Mon")[:2]
-			style = theme.Caption
-		case day.Equal(g.day):
-			p.Fill(r.Inset(1, 1), theme.Accent, theme.Radius)
-			style = theme.Strong.In(theme.OnAccent)
-		case day.Format(time.DateOnly) == today:
-			style = theme.Strong.In(theme.Accent)
-		case day.Month() != g.day.Month():
-			style = theme.Quiet
-		}
+	for column := range daysPerWeek {
+		weekday := g.dayAt(0, column).Format("Mon")[:2]
+		drawCentred(p, calendarCell(0, column), weekday, theme.Caption)
+	}
 
-		p.Text(r.Centre(Measure(label, style), r.H), label, style)
+	today := time.Now().Format(time.DateOnly)
+	for week := range weeksShown {
+		for column := range daysPerWeek {
+			day := g.dayAt(week, column)
+			cell := calendarCell(1+week, column)
+
+			style := theme.Body
+			switch {
+			case day.Equal(g.cursor):
+				p.Fill(cell.Inset(1, 1), theme.Accent, theme.Radius)
+				style = theme.Strong.In(theme.OnAccent)
+			case day.Format(time.DateOnly) == today:
+				style = theme.Strong.In(theme.Accent)
+			case day.Month() != g.cursor.Month():
+				style = theme.Quiet
+			}
+
+			drawCentred(p, cell, strconv.Itoa(day.Day()), style)
+		}
 	}
 }
 
+func calendarCell(row, column int) Rect {
+	return Rect{float32(column * dayWidth), float32(row * theme.RowHeight), dayWidth, theme.RowHeight}
+}
+
+func drawCentred(p *Pen, r Rect, text string, style theme.Style) {
+	p.Text(r.Centre(Measure(text, style), r.H), text, style)
+}
+
 func (g *monthGrid) Tapped(event *fyne.PointEvent) {
-	if week := int(event.Position.Y/theme.RowHeight) - 1; week >= 0 {
-		g.picked(g.dayAt(week*7 + int(event.Position.X/dayCell)))
+	week := int(event.Position.Y/theme.RowHeight) - 1
+	column := int(event.Position.X / dayWidth)
+	if week >= 0 {
+		g.onPicked(g.dayAt(week, column))
 	}
 }
 
 func (g *monthGrid) TypedKey(key *fyne.KeyEvent) {
-	days := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1, fyne.KeyUp: -7, fyne.KeyDown: 7}
-	months := map[fyne.KeyName]int{fyne.KeyPageUp: -1, fyne.KeyPageDown: 1}
-	switch {
-	case g.sharedKey(key):
-	case activates(key):
-		g.picked(g.day)
-	default:
-		g.move(months[key.Name], days[key.Name])
+	if g.handleCommonKey(key) {
+		return
+	}
+	if isActivationKey(key) {
+		g.onPicked(g.cursor)
+		return
+	}
+
+	switch key.Name {
+	case fyne.KeyLeft:
+		g.moveDays(-1)
+	case fyne.KeyRight:
+		g.moveDays(1)
+	case fyne.KeyUp:
+		g.moveDays(-daysPerWeek)
+	case fyne.KeyDown:
+		g.moveDays(daysPerWeek)
+	case fyne.KeyPageUp:
+		g.moveMonths(-1)
+	case fyne.KeyPageDown:
+		g.moveMonths(1)
 	}
 }

@@ -8,12 +8,7 @@ import (
 	"a2adesk/ui/desktop/fynefix"
 )
 
-// wheelCatcher lies over an entry, which would swallow the wheel even with nothing to scroll.
-type wheelCatcher struct{ Base }
-
-func (w *wheelCatcher) Draw(*Pen, fyne.Size)             {}
-func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) { w.wheel(nil, event) }
-
+// entry is the Fyne widget inside an Input. It passes focus changes, keys and shortcuts on to the kit.
 type entry struct {
 	widget.Entry
 	input *Input
@@ -21,14 +16,14 @@ type entry struct {
 
 func (e *entry) base() *Base { return &e.input.Base }
 
-// CreateRenderer hides the stock background and border, which are its first two objects.
+// CreateRenderer leaves out Fyne's frame, since the Input draws its own.
 func (e *entry) CreateRenderer() fyne.WidgetRenderer {
 	renderer := e.Entry.CreateRenderer()
 	fynefix.HideEntryFrame(renderer)
 	return renderer
 }
 
-// AcceptsTab lets Tab leave even a box of many lines.
+// AcceptsTab returns false, so that Tab moves the focus on even from a multi-line input.
 func (e *entry) AcceptsTab() bool { return false }
 
 func (e *entry) FocusGained() {
@@ -42,26 +37,48 @@ func (e *entry) FocusLost() {
 }
 
 func (e *entry) TypedKey(key *fyne.KeyEvent) {
-	switch in := e.input; {
-	case in.OnKey != nil && in.OnKey(key):
-	case e.MultiLine && (key.Name == fyne.KeyPageUp || key.Name == fyne.KeyPageDown):
-		e.Entry.TypedKey(key)
-	case in.sharedKey(key):
-	case !e.MultiLine && in.OnSubmitted != nil && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter):
-		in.OnSubmitted()
-	default:
-		e.Entry.TypedKey(key)
+	in := e.input
+	if in.OnKey != nil && in.OnKey(key) {
+		return
 	}
+
+	// In a multi-line input the page keys belong to the text, not to the pane around it.
+	pagesOwnText := e.MultiLine && isPageKey(key)
+	if !pagesOwnText && in.handleCommonKey(key) {
+		return
+	}
+
+	if !e.MultiLine && in.OnSubmitted != nil && isEnterKey(key) {
+		in.OnSubmitted()
+		return
+	}
+
+	e.Entry.TypedKey(key)
 }
 
-// TypedShortcut passes the window's own shortcuts on, which Fyne does not while an entry has the focus.
+// TypedShortcut also runs the window's shortcuts, which Fyne does not while an entry has the focus.
 func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
-	if paste, pastes := shortcut.(*fyne.ShortcutPaste); pastes && e.input.OnPaste != nil && e.input.OnPaste(paste.Clipboard) {
+	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
+	if isPaste && e.input.OnPaste != nil && e.input.OnPaste(paste.Clipboard) {
 		return
 	}
 
 	e.Entry.TypedShortcut(shortcut)
-	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
+	if _, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
 		Dispatch(shortcut)
 	}
 }
+
+// wheelCatcher lies over an entry and passes the wheel to the pane around it. The entry would
+// swallow the wheel even when it has nothing to scroll.
+type wheelCatcher struct{ Base }
+
+func newWheelCatcher() *wheelCatcher {
+	w := &wheelCatcher{}
+	w.Init(w)
+	return w
+}
+
+func (w *wheelCatcher) Draw(*Pen, fyne.Size) {}
+
+func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) { w.forwardWheel(event) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,147 +13,183 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
-	"github.com/pkg/browser"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
-// picker is Fyne's own dialog while that is open, so that Escape can close it too.
-var picker *dialog.FileDialog
+// openPicker is Fyne's file dialog while one is open, so that Escape can close it.
+var openPicker *dialog.FileDialog
 
-func showPicker(d *dialog.FileDialog) {
-	picker = d
-	d.SetOnClosed(func() { picker = nil })
-	d.Show()
-	d.Resize(fyne.NewSize(760, 520).Min(Window().Canvas().Size()))
+func showPicker(picker *dialog.FileDialog) {
+	openPicker = picker
+	picker.SetOnClosed(func() { openPicker = nil })
+
+	picker.Show()
+	picker.Resize(fyne.NewSize(760, 520).Min(Window().Canvas().Size()))
 }
 
-// PickFile asks for a file, and calls back unless the user cancels.
-func PickFile(picked func(path string)) {
-	showPicker(dialog.NewFileOpen(func(file fyne.URIReadCloser, _ error) {
-		if file != nil {
-			_ = file.Close() // Only its path is wanted.
-			picked(file.URI().Path())
+// PickFile asks the user for a file, and calls onPicked unless they cancel.
+func PickFile(onPicked func(path string)) {
+	onClosed := func(file fyne.URIReadCloser, _ error) {
+		if file == nil {
+			return
 		}
-	}, Window()))
+
+		_ = file.Close() // Only its path is needed.
+		onPicked(file.URI().Path())
+	}
+
+	showPicker(dialog.NewFileOpen(onClosed, Window()))
 }
 
-// SaveFile asks where to save content, and calls back with the path once it is there.
-func SaveFile(suggested, content string, saved func(path string)) {
-	SaveWritten(suggested, func(_ context.Context, w io.Writer) error {
+// SaveFile asks the user where to save content, and calls onSaved once the file is written.
+func SaveFile(suggestedName, content string, onSaved func(path string)) {
+	write := func(_ context.Context, w io.Writer) error {
 		_, err := io.WriteString(w, content)
 		return err
-	}, saved)
+	}
+
+	SaveWritten(suggestedName, write, onSaved)
 }
 
-// SaveWritten is SaveFile for content that is made as it is written, in the background.
-func SaveWritten(suggested string, content func(context.Context, io.Writer) error, saved func(path string)) {
+// SaveWritten is SaveFile for content that is produced as it is written. It calls write in the background.
+func SaveWritten(suggestedName string, write func(context.Context, io.Writer) error, onSaved func(path string)) {
 	home, _ := os.UserHomeDir()
 	folder := filepath.Join(home, "Downloads")
 	if _, err := os.Stat(folder); err != nil {
 		folder = home
 	}
 
-	where := NewInput("").Monospace()
-	outcome := Column(0)
-	where.SetText(filepath.Join(folder, SafeName(suggested)))
-	var popup *Popup
-	var task Task
-	var save func(flag int)
-
-	save = func(flag int) {
-		target := strings.TrimSpace(where.Text())
-		if rest, underHome := strings.CutPrefix(target, "~/"); underHome {
-			target = filepath.Join(home, rest)
-		} else if !filepath.IsAbs(target) {
-			target = filepath.Join(folder, target)
-		}
-
-		task.Run(outcome, "Saving…", func(ctx context.Context) (func(), error) {
-			err := writeFile(target, flag, func(to io.Writer) error { return content(ctx, to) })
-			if errors.Is(err, fs.ErrExist) {
-				return func() {
-					outcome.Set(Notice(fault.New(fault.Usage, "%s exists already", target), theme.Warn, NewButton(Link, "Replace it", func() { save(os.O_TRUNC) })))
-				}, nil
-			}
-
-			if err != nil {
-				return nil, fault.New(fault.Usage, "Cannot save: %v", err)
-			}
-
-			return func() {
-				popup.Close()
-				saved(target)
-			}, nil
-		})
+	d := &saveDialog{
+		home:          home,
+		defaultFolder: folder,
+		write:         write,
+		onSaved:       onSaved,
 	}
-
-	where.OnSubmitted = func() { save(os.O_EXCL) }
-	browse := NewButton(Secondary, "Choose a folder…", func() {
-		showPicker(dialog.NewFolderOpen(func(picked fyne.ListableURI, _ error) {
-			if picked != nil {
-				where.SetText(filepath.Join(picked.Path(), filepath.Base(where.Text())))
-			}
-		}, Window()))
-	})
-
-	popup = ShowDialog(Column(12, NewLabel("Save as", theme.Heading), where, outcome, Row(theme.Gap,
-		browse, Spacer(), NewButton(Secondary, "Cancel", func() { popup.Close() }), NewButton(Primary, "Save file", where.OnSubmitted),
-	)).Pad(20, 18), 560)
-	popup.OnClosed = task.Cancel
+	d.show(SafeName(suggestedName))
 }
 
-// writeFile leaves no half of a new file behind.
-func writeFile(path string, flag int, content func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+// saveDialog asks for a path and writes a file there.
+type saveDialog struct {
+	home          string
+	defaultFolder string
+	write         func(context.Context, io.Writer) error
+	onSaved       func(path string)
+
+	popup  *Popup
+	path   *Input
+	status *Box
+	task   Task
+}
+
+func (d *saveDialog) show(name string) {
+	saveNew := func() { d.save(os.O_EXCL) }
+
+	d.status = Column(0)
+	d.path = NewInput("").Monospace()
+	d.path.SetText(filepath.Join(d.defaultFolder, name))
+	d.path.OnSubmitted = saveNew
+
+	buttons := Row(theme.Gap,
+		NewButton(Secondary, "Choose a folder…", d.chooseFolder),
+		Spacer(),
+		NewButton(Secondary, "Cancel", func() { d.popup.Close() }),
+		NewButton(Primary, "Save file", saveNew),
+	)
+	content := Column(12, NewLabel("Save as", theme.Heading), d.path, d.status, buttons)
+
+	d.popup = ShowDialog(content.Pad(20, 18), 560)
+	d.popup.OnClosed = d.task.Cancel
+}
+
+func (d *saveDialog) chooseFolder() {
+	onClosed := func(folder fyne.ListableURI, _ error) {
+		if folder != nil {
+			name := filepath.Base(d.path.Text())
+			d.path.SetText(filepath.Join(folder.Path(), name))
+		}
+	}
+
+	showPicker(dialog.NewFolderOpen(onClosed, Window()))
+}
+
+// targetPath resolves the typed path: "~/" is the home folder, and a relative path starts at the
+// default folder.
+func (d *saveDialog) targetPath() string {
+	typed := strings.TrimSpace(d.path.Text())
+	if rest, ok := strings.CutPrefix(typed, "~/"); ok {
+		return filepath.Join(d.home, rest)
+	}
+	if !filepath.IsAbs(typed) {
+		return filepath.Join(d.defaultFolder, typed)
+	}
+	return typed
+}
+
+// save writes the file. The flag is os.O_EXCL to ask before replacing a file, or os.O_TRUNC to replace it.
+func (d *saveDialog) save(flag int) {
+	target := d.targetPath()
+
+	d.task.Run(d.status, "Saving…", func(ctx context.Context) (func(), error) {
+		err := writeFile(target, flag, func(w io.Writer) error { return d.write(ctx, w) })
+		if errors.Is(err, fs.ErrExist) {
+			return func() { d.offerToReplace(target) }, nil
+		}
+		if err != nil {
+			return nil, fault.New(fault.Usage, "Cannot save: %v", err)
+		}
+
+		return func() {
+			d.popup.Close()
+			d.onSaved(target)
+		}, nil
+	})
+}
+
+func (d *saveDialog) offerToReplace(target string) {
+	exists := fault.New(fault.Usage, "%s exists already", target)
+	replace := NewButton(Link, "Replace it", func() { d.save(os.O_TRUNC) })
+	d.status.Set(Notice(exists, theme.Warn, replace))
+}
+
+// writeFile opens a file with an extra flag and writes it. If that fails for a new file, it removes the file.
+func writeFile(name string, flag int, write func(io.Writer) error) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, 0o666)
 	if err != nil {
 		return err
 	}
 
-	err = errors.Join(content(file), file.Close())
+	writeErr := write(file)
+	err = errors.Join(writeErr, file.Close())
 	if err != nil && flag == os.O_EXCL {
-		_ = os.Remove(path) // The first error is the one to report.
+		_ = os.Remove(name) // The first error is the one to report.
 	}
+
 	return err
 }
 
-// SafeName reduces a name that an agent chose to one that cannot pick a folder or hide the file.
+// SafeName reduces a file name that an agent chose to one that cannot pick a folder or hide the file.
 func SafeName(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || strings.ContainsRune(`<>:"|?*`, r) {
-			return '_'
-		}
-		return r
-	}, path.Base(strings.ReplaceAll(name, `\`, "/")))
+	const maxLength = 60
 
-	if runes := []rune(strings.Trim(name, "./ ")); len(runes) > 0 {
-		return string(runes[max(len(runes)-60, 0):])
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	name = strings.Map(replaceUnsafeRune, name)
+	name = strings.Trim(name, "./ ")
+	if name == "" {
+		return "file"
 	}
 
-	return "file"
+	runes := []rune(name)
+	if len(runes) > maxLength {
+		runes = runes[len(runes)-maxLength:] // The end has the extension.
+	}
+	return string(runes)
 }
 
-// OpenBrowser opens an address that has been checked. Tests put their own browser in its place.
-var OpenBrowser = func(address string) error {
-	browser.Stdout = io.Discard
-	browser.Stderr = io.Discard
-	return browser.OpenURL(address)
-}
-
-// Opener returns the action that opens an address in the browser, or nil if it is not http or https.
-func Opener(address string) func() {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
-		return nil
+func replaceUnsafeRune(r rune) rune {
+	if !unicode.IsPrint(r) || strings.ContainsRune(`<>:"|?*`, r) {
+		return '_'
 	}
-
-	return func() {
-		loop.Detach(func() {
-			if OpenBrowser(parsed.String()) != nil {
-				loop.Post(func() { Copy(parsed.String()) }) // With no browser, the address is at least at hand.
-			}
-		})
-	}
+	return r
 }

@@ -3,117 +3,127 @@ package kit
 import (
 	"slices"
 
-	"a2adesk/ui/desktop/fynefix"
-
 	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/desktop/fynefix"
 )
 
-// focuser is a view that takes the keyboard, perhaps through a widget inside it.
-type focuser interface{ focusTarget() fyne.Focusable }
-
-// Focus gives the keyboard to the first control in a view that is on screen.
-func Focus(view View) {
-	Redraw() // Fyne only focuses what is in its tree.
-	if target := firstControl(view); target != nil && !isStray(view.base()) {
-		for b := baseOf(target); b != nil; b = b.parent {
-			fynefix.RestoreRenderer(&b.BaseWidget)
-		}
-		Window().Canvas().Focus(target)
-	}
+// focuser is a view that can take the focus, itself or through a widget inside it.
+type focuser interface {
+	// focusTarget returns the widget to focus, or nil if there is none at the moment.
+	focusTarget() fyne.Focusable
 }
 
+// Focus gives the focus to the first control in a view that is on screen.
+func Focus(view View) {
+	Redraw() // Fyne only focuses what has been drawn.
+
+	target := firstControl(view)
+	if target == nil || isStray(view.base()) {
+		return
+	}
+
+	for b := baseOf(target); b != nil; b = b.parent {
+		fynefix.RestoreRenderer(&b.BaseWidget)
+	}
+	Window().Canvas().Focus(target)
+}
+
+// firstControl returns the first drawn control in a view that can take the focus, or nil.
 func firstControl(view View) fyne.Focusable {
-	if control, ok := view.(focuser); ok && control.focusTarget() != nil {
-		return control.focusTarget()
+	if control, ok := view.(focuser); ok {
+		if target := control.focusTarget(); target != nil {
+			return target
+		}
 	}
 
 	for _, object := range view.base().pen.objects {
-		if child, ours := object.(View); ours {
-			if target := firstControl(child); target != nil {
-				return target
-			}
+		child, isView := object.(View)
+		if !isView {
+			continue
+		}
+		if target := firstControl(child); target != nil {
+			return target
 		}
 	}
 
 	return nil
 }
 
-// HasFocus reports whether the keyboard is with a control inside a view.
+// HasFocus reports whether the focused control is inside a view.
 func HasFocus(view View) bool {
-	b := baseOf(Window().Canvas().Focused())
-	for b != nil && b != view.base() {
-		b = b.parent
-	}
-	return b != nil
-}
-
-// baseOf returns the view that a control belongs to, or nil if it is not the kit's.
-func baseOf(control fyne.Focusable) *Base {
-	if ours, isOurs := control.(interface{ base() *Base }); isOurs {
-		return ours.base()
-	}
-	return nil
-}
-
-// holdsControl reports whether Tab stops anywhere in a view, drawn or not.
-func holdsControl(view View) bool {
-	switch self := view.base().self.(type) {
-	case *Box:
-		return self.Visible() && slices.ContainsFunc(self.children, holdsControl)
-	case *Scroll:
-		return self.Visible() && (self.bar.end() > 0 || holdsControl(self.content))
-	}
-	return view.Visible() && firstControl(view) != nil
-}
-
-// dropStrayFocus takes the keyboard from a control that has been hidden or replaced, which Fyne
-// would go on typing into.
-func dropStrayFocus(canvas fyne.Canvas) {
-	if focused := baseOf(canvas.Focused()); focused != nil && isStray(focused) {
-		canvas.Unfocus()
-	}
-}
-
-func isStray(b *Base) bool {
-	for ; b.parent != nil; b = b.parent {
-		box, inBox := b.parent.self.(*Box)
-		if b.Hidden || inBox && !slices.ContainsFunc(box.children, func(child View) bool { return child.base() == b }) {
+	for b := baseOf(Window().Canvas().Focused()); b != nil; b = b.parent {
+		if b == view.base() {
 			return true
 		}
 	}
 	return false
 }
 
-// enclosingScroll returns the nearest Scroll around the view, and where in its content the view starts.
-func (b *Base) enclosingScroll() (scroll *Scroll, top float32) {
-	for ; b.parent != nil; b = b.parent {
-		if scroll, found := b.parent.self.(*Scroll); found {
-			return scroll, top
-		}
-		top += b.Position().Y
+// baseOf returns the view that a control belongs to, or nil if it is not one of the kit's.
+func baseOf(control fyne.Focusable) *Base {
+	if view, ok := control.(interface{ base() *Base }); ok {
+		return view.base()
 	}
-	return nil, 0
+	return nil
 }
 
-// control is the focus and hover state of a view that takes keys and clicks.
+// hasTabStop reports whether Tab stops anywhere in a view, whether or not it is drawn.
+func hasTabStop(view View) bool {
+	switch self := view.base().self.(type) {
+	case *Box:
+		return self.Visible() && slices.ContainsFunc(self.children, hasTabStop)
+	case *Scroll:
+		return self.Visible() && (self.bar.canScroll() || hasTabStop(self.content))
+	default:
+		return view.Visible() && firstControl(view) != nil
+	}
+}
+
+// dropStrayFocus takes the focus from a control that has been hidden or removed. Fyne would go on
+// sending keys to it.
+func dropStrayFocus(canvas fyne.Canvas) {
+	focused := baseOf(canvas.Focused())
+	if focused != nil && isStray(focused) {
+		canvas.Unfocus()
+	}
+}
+
+// isStray reports whether a view, or any view around it, has been hidden or removed from its box.
+func isStray(b *Base) bool {
+	for ; b.parent != nil; b = b.parent {
+		if b.Hidden {
+			return true
+		}
+		if box, ok := b.parent.self.(*Box); ok && !box.hasChild(b) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *Box) hasChild(view *Base) bool {
+	return slices.ContainsFunc(b.children, func(child View) bool { return child.base() == view })
+}
+
+// control is the base of a view that takes keys and clicks.
 type control struct {
 	Base
-	focused, hovered bool
+	focused bool
+	hovered bool
 }
 
-// FocusGained implements fyne.Focusable.
+// FocusGained implements fyne.Focusable. It scrolls the control into sight, with the label above it
+// and any message below it.
 func (c *control) FocusGained() {
-	update(&c.focused, true)
-	c.bringIntoSight(-30, min(c.Size().Height, 120)+24) // With its label, and any message under it.
-}
+	const (
+		labelHeight   = 30
+		messageHeight = 24
+		maxRevealed   = 120
+	)
 
-// bringIntoSight scrolls all that is around the view to a stretch of it.
-func (b *Base) bringIntoSight(from, to float32) {
-	if scroll, top := b.enclosingScroll(); scroll != nil {
-		scroll.reveal(top+from, top+to)
-		shift := top - float32(scroll.bar.offset)
-		scroll.bringIntoSight(from+shift, to+shift)
-	}
+	update(&c.focused, true)
+	c.scrollIntoSight(-labelHeight, min(c.Size().Height, maxRevealed)+messageHeight)
 }
 
 // FocusLost implements fyne.Focusable.
@@ -122,8 +132,10 @@ func (c *control) FocusLost() { update(&c.focused, false) }
 // TypedRune implements fyne.Focusable.
 func (c *control) TypedRune(rune) {}
 
-// selfEnabling completes fyne.Disableable for a view that knows by itself whether Tab stops at it.
-type selfEnabling struct{}
+// autoTabStop completes fyne.Disableable for a view whose Disabled method decides, from the view's
+// content, whether Tab skips it.
+type autoTabStop struct{}
 
-func (selfEnabling) Enable()  {}
-func (selfEnabling) Disable() {}
+func (autoTabStop) Enable() {}
+
+func (autoTabStop) Disable() {}

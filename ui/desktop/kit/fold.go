@@ -1,13 +1,13 @@
 package kit
 
-// Fold returns a button that shows and hides some details, and the way to do so without it.
-func Fold(label string, details *Box) (toggle View, unfold func(open bool)) {
+// Fold returns a toggle that shows and hides some details, and a function that does the same from code.
+func Fold(label string, details *Box) (toggle View, setOpen func(open bool)) {
 	button := NewButton(Plain, label, nil)
-	unfold = func(open bool) {
+	setOpen = func(open bool) {
 		details.SetShown(open)
 		button.SetIcon(Disclosure(open))
 	}
+	button.OnTapped = func() { setOpen(!details.Visible()) }
 
-	button.OnTapped = func() { unfold(!details.Visible()) }
-	return Row(0, button), unfold
+	return Row(0, button), setOpen
 }

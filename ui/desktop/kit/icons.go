@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Icon is the strokes of a drawing on a 16 by 16 grid, as SVG path data.
+// Icon is a line drawing on a 16 by 16 grid, as SVG path data.
 type Icon string
 
 const ring = "M2.5 8A5.5 5.5 0 0 1 13.5 8A5.5 5.5 0 0 1 2.5 8Z"
@@ -40,7 +40,7 @@ const (
 	IconEye      Icon = "M1.5 8C4.5 2.7 11.5 2.7 14.5 8C11.5 13.3 4.5 13.3 1.5 8ZM6.5 8A1.5 1.5 0 0 1 9.5 8A1.5 1.5 0 0 1 6.5 8Z"
 )
 
-// Disclosure is the arrow of something that is open or folded.
+// Disclosure returns the arrow for something that is expanded or collapsed.
 func Disclosure(open bool) Icon {
 	if open {
 		return IconDown
@@ -48,16 +48,24 @@ func Disclosure(open bool) Icon {
 	return IconRight
 }
 
+const iconStrokeWidth = 1.4
+
+const iconSVG = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">` +
+	`<path d="%s" fill="none" stroke="#%02x%02x%02x" stroke-width="%.2f" ` +
+	`stroke-linecap="round" stroke-linejoin="round"/></svg>`
+
+// iconKey is everything that an icon's picture depends on.
 type iconKey struct {
-	icon Icon
-	ink  color.NRGBA
-	// scale is the window's. Fyne enlarges a picture's shapes, but not the width of its lines.
+	icon  Icon
+	color color.NRGBA
+	// scale is the window's. Fyne scales a picture's shapes, but not the width of its strokes.
 	scale float32
 }
 
 func (k iconKey) resource() fyne.Resource {
-	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="%s" fill="none" stroke="#%02x%02x%02x" `+
-		`stroke-width="%.2f" stroke-linecap="round" stroke-linejoin="round"/></svg>`, k.icon, k.ink.R, k.ink.G, k.ink.B, 1.4*k.scale)
-	// Fyne caches the picture by the resource's name.
-	return fyne.NewStaticResource(fmt.Sprintf("%v.svg", k), []byte(svg))
+	svg := fmt.Sprintf(iconSVG, k.icon, k.color.R, k.color.G, k.color.B, iconStrokeWidth*k.scale)
+
+	// Fyne caches a picture by its name, so the name holds the whole key.
+	name := fmt.Sprintf("%v.svg", k)
+	return fyne.NewStaticResource(name, []byte(svg))
 }

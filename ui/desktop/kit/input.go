@@ -2,6 +2,7 @@ package kit
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	fynetheme "fyne.io/fyne/v2/theme"
@@ -11,91 +12,116 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// MaxEditable is the most text that an Input handles briskly, since Fyne lays out all that it holds.
+// MaxEditable is the most bytes of text that an Input handles without lag. Fyne lays out all of its text.
 const MaxEditable = 64 << 10
 
-// Input is a text box: Fyne's own editing inside the kit's frame.
+const (
+	maxPlaceholderLength = 120
+	inputLineHeight      = 18
+)
+
+// Input is a text input: Fyne's entry inside the kit's frame.
 type Input struct {
 	control
-	// OnChanged is called for the user's edits, not for SetText.
+	// OnChanged is called for the user's edits, but not for SetText.
 	OnChanged func(text string)
-	// OnSubmitted is called for Enter in a box of one line.
+	// OnSubmitted is called for Enter in a single-line input.
 	OnSubmitted func()
-	// OnKey sees each key first, and reports whether it dealt with it.
+	// OnKey sees each key first, and reports whether it handled it.
 	OnKey func(*fyne.KeyEvent) bool
-	// OnPaste sees a paste first, and reports whether it dealt with it.
+	// OnPaste sees a paste first, and reports whether it handled it.
 	OnPaste func(fyne.Clipboard) bool
 
-	entry            *entry
-	placeholder      string
-	wheelCatcher     *wheelCatcher
-	trailing         []View
-	minRows, maxRows int
-	invalid          bool
-	setting          bool
+	entry        *entry
+	wheelCatcher *wheelCatcher
+	// trailing holds the views inside the right edge.
+	trailing    []View
+	placeholder string
+	minRows     int
+	maxRows     int
+	invalid     bool
+	// inSetText is true while SetText changes the entry, so that OnChanged is not called.
+	inSetText bool
 }
 
-// NewInput makes a box of one line.
+// NewInput makes a single-line input.
 func NewInput(placeholder string) *Input {
-	in := &Input{minRows: 1, maxRows: 1}
+	in := &Input{
+		wheelCatcher: newWheelCatcher(),
+		placeholder:  human.Line(placeholder, maxPlaceholderLength),
+		minRows:      1,
+		maxRows:      1,
+	}
+
 	in.entry = &entry{input: in}
-	in.placeholder = human.Line(placeholder, 120)
 	in.entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	in.entry.OnChanged = in.changed
+	in.entry.OnChanged = in.entryChanged
 	in.entry.ExtendBaseWidget(in.entry)
-	in.wheelCatcher = new(wheelCatcher)
-	in.wheelCatcher.Init(in.wheelCatcher)
+
 	in.Init(in)
-	return WithMenu(in, in.buttons)
+	return WithMenu(in, in.buttonMenuItems)
 }
 
-// buttons lists those inside the box, which Tab passes by. The one that clears it has Backspace.
-func (in *Input) buttons() (items []MenuItem) {
+// buttonMenuItems offers the buttons inside the input to the menu key, since Tab skips them. It
+// leaves out the button that clears the input, as Backspace does that.
+func (in *Input) buttonMenuItems() []MenuItem {
+	var items []MenuItem
 	for _, view := range in.trailing {
-		if button, isButton := view.(*IconButton); isButton && button.Visible() && button.icon != IconClose {
-			items = append(items, MenuItem{Label: button.tip, Action: button.OnTapped})
+		button, isButton := view.(*IconButton)
+		if isButton && button.Visible() && button.Enabled() && button.icon != IconClose {
+			items = append(items, MenuItem{Label: button.tooltip, Action: button.OnTapped})
 		}
 	}
 	return items
 }
 
-// Lines makes the box one of several lines, which grows with its text between two heights.
-func (in *Input) Lines(least, most int) *Input {
-	in.minRows = least
-	in.maxRows = most
+// Lines makes the input multi-line. It grows with its text from minRows to maxRows.
+func (in *Input) Lines(minRows, maxRows int) *Input {
+	in.minRows = minRows
+	in.maxRows = maxRows
 	in.entry.MultiLine = true
 	in.entry.Wrapping = fyne.TextWrapWord
 	return in
 }
 
-// Monospace sets the box in the font of code.
+// Unwrapped turns off wrapping, so that each row is one line of the text.
+func (in *Input) Unwrapped() *Input {
+	in.entry.Wrapping = fyne.TextWrapOff
+	in.entry.Scroll = fyne.ScrollBoth
+	return in
+}
+
+// Monospace shows the text in the monospace font.
 func (in *Input) Monospace() *Input {
 	in.entry.TextStyle.Monospace = true
 	return in
 }
 
-// Secret hides what is typed, with a button to show it.
+// Secret hides what is typed, and adds a button that shows it.
 func (in *Input) Secret() *Input {
 	in.entry.Password = true
 	fynefix.HidePasswordButton(&in.entry.Entry)
-	return in.With(NewIconButton(IconEye, "Show the password", func() {
+
+	reveal := NewIconButton(IconEye, "Show the password", func() {
 		in.entry.Password = !in.entry.Password
 		in.entry.Refresh()
-	}).ForMouse())
+	})
+	return in.With(reveal.ForMouse())
 }
 
-// With puts a small view inside the right edge of the box.
+// ForFile adds a button that lets the user pick a file, and fills in its path.
+func (in *Input) ForFile() *Input {
+	choose := NewIconButton(IconArtifact, "Choose a file", func() { PickFile(in.SetText) })
+	return in.With(choose.ForMouse())
+}
+
+// With puts a small view inside the input's right edge.
 func (in *Input) With(trailing View) *Input {
 	in.trailing = append(in.trailing, trailing)
 	return in
 }
 
-// ForFile adds a button that fills the box with a file's path.
-func (in *Input) ForFile() *Input {
-	return in.With(NewIconButton(IconArtifact, "Choose a file", func() { PickFile(in.SetText) }).ForMouse())
-}
-
-// MoveTo gives the box the keyboard, with the cursor at a line and column, which count from 1.
+// MoveTo focuses the input, with the cursor at a line and column. Both count from 1.
 func (in *Input) MoveTo(line, column int) {
 	in.entry.CursorRow = line - 1
 	in.entry.CursorColumn = column - 1
@@ -103,69 +129,48 @@ func (in *Input) MoveTo(line, column int) {
 	Focus(in)
 }
 
-// Unwrapped keeps each line of a box on one row, so that rows are the text's own lines.
-func (in *Input) Unwrapped() *Input {
-	in.entry.Wrapping = fyne.TextWrapOff
-	in.entry.Scroll = fyne.ScrollBoth
-	return in
-}
-
-// Text returns what the box holds.
+// Text returns the input's text.
 func (in *Input) Text() string { return in.entry.Text }
 
-// SetText changes what the box holds, and puts the cursor at the end.
+// SetText replaces the text. In a single-line input it puts the cursor at the end.
 func (in *Input) SetText(text string) {
 	if text == in.entry.Text {
 		return
 	}
 
-	if in.entry.Size().IsZero() { // Fyne would build the widget's renderer just to refresh it.
-		in.entry.Text = text
-	} else {
+	if in.hasBeenDrawn() {
 		fynefix.ClearSelection(&in.entry.Entry)
-		in.setting = true
+		in.inSetText = true
 		in.entry.SetText(text)
-		in.setting = false
+		in.inSetText = false
+	} else {
+		in.entry.Text = text // Fyne's SetText would build the entry's renderer just to refresh it.
 	}
 
 	if !in.entry.MultiLine {
-		in.entry.CursorColumn = len([]rune(text))
+		in.entry.CursorColumn = utf8.RuneCountInString(text)
 	}
-
 	invalidate()
 }
+
+func (in *Input) hasBeenDrawn() bool { return !in.entry.Size().IsZero() }
 
 // SelectAll selects the text, so that typing replaces it.
 func (in *Input) SelectAll() { in.entry.TypedShortcut(&fyne.ShortcutSelectAll{}) }
 
-// SetPlaceholder changes the text that an empty box shows.
-func (in *Input) SetPlaceholder(text string) { update(&in.placeholder, human.Line(text, 120)) }
-
-// fitPlaceholder cuts that of a box of one line, which Fyne would give a scroll bar.
-func (in *Input) fitPlaceholder(width float32) {
-	text := in.placeholder
-	if !in.entry.MultiLine {
-		style := theme.Body
-		style.Font = in.entry.TextStyle
-		text = fit(text, style, width-2*in.entry.Theme().Size(fynetheme.SizeNameInnerPadding))
-	}
-
-	if text != in.entry.PlaceHolder {
-		in.entry.PlaceHolder = text
-		if !in.entry.Size().IsZero() {
-			in.entry.Refresh()
-		}
-	}
+// SetPlaceholder changes the text that an empty input shows.
+func (in *Input) SetPlaceholder(text string) {
+	update(&in.placeholder, human.Line(text, maxPlaceholderLength))
 }
 
-// SetInvalid turns the frame red, or back.
+// SetInvalid sets whether the frame is red.
 func (in *Input) SetInvalid(invalid bool) { update(&in.invalid, invalid) }
 
-func (in *Input) changed(text string) {
-	if in.maxRows > in.minRows {
+func (in *Input) entryChanged(text string) {
+	if in.maxRows > in.minRows { // The height may have changed.
 		invalidate()
 	}
-	if !in.setting && in.OnChanged != nil {
+	if !in.inSetText && in.OnChanged != nil {
 		in.OnChanged(text)
 	}
 }
@@ -175,55 +180,90 @@ func (in *Input) focusTarget() fyne.Focusable { return in.entry }
 // Width implements View.
 func (in *Input) Width() float32 { return 160 }
 
-const inputLine = 18
-
-// rows estimates the lines that the text takes.
-func (in *Input) rows(width float32) (rows int) {
-	for line := range strings.SplitSeq(in.entry.Text, "\n") {
-		rows += 1 + int(float32(len(line))*7.5/max(width, 60))
-		if rows > 200 {
-			break
-		}
-	}
-	return rows
-}
-
 // HeightFor implements View.
 func (in *Input) HeightFor(width float32) float32 {
 	if in.maxRows == 1 {
 		return theme.ControlHeight
 	}
-	return theme.ControlHeight + inputLine*float32(min(max(in.rows(width), in.minRows), in.maxRows)-1)
+	return inputHeight(clamp(in.estimateRows(width), in.minRows, in.maxRows))
+}
+
+func inputHeight(rows int) float32 {
+	return theme.ControlHeight + inputLineHeight*float32(rows-1)
+}
+
+// estimateRows guesses how many rows the text wraps to. It stops counting past any input's height.
+func (in *Input) estimateRows(width float32) int {
+	const (
+		averageCharWidth = 7.5
+		minWidth         = 60
+		maxCounted       = 200
+	)
+
+	rows := 0
+	for line := range strings.SplitSeq(in.entry.Text, "\n") {
+		lineWidth := float32(len(line)) * averageCharWidth
+		rows += 1 + int(lineWidth/max(width, minWidth))
+		if rows > maxCounted {
+			break
+		}
+	}
+
+	return rows
 }
 
 // Draw implements View.
 func (in *Input) Draw(p *Pen, size fyne.Size) {
-	p.field(Whole(size), in.focused, in.invalid)
-	text := Rect{2, 0, size.Width - 6, size.Height}
+	p.fieldFrame(Whole(size), in.focused, in.invalid)
+
+	textArea := Rect{2, 0, size.Width - 6, size.Height}
 	for _, view := range in.trailing {
 		if view.Visible() {
-			at := text.CutRight(view.Width())
-			at.H = theme.ControlHeight
-			p.Child(view, at.Centre(at.W, view.HeightFor(at.W)))
+			area := textArea.CutRight(view.Width())
+			area.H = theme.ControlHeight
+			p.Child(view, area.Centre(area.W, view.HeightFor(area.W)))
 		}
 	}
 
-	in.fitPlaceholder(text.W)
-	p.Object(in.entry, text)
-	if in.maxRows == 1 || theme.ControlHeight+inputLine*float32(in.rows(size.Width)-1) <= size.Height {
-		p.Child(in.wheelCatcher, text)
+	in.fitPlaceholder(textArea.W)
+	p.Object(in.entry, textArea)
+
+	textFits := in.maxRows == 1 || inputHeight(in.estimateRows(size.Width)) <= size.Height
+	if textFits {
+		p.Child(in.wheelCatcher, textArea)
 	}
 }
 
-// field draws the frame that text boxes and pickers share.
-func (p *Pen) field(r Rect, focused, invalid bool) {
-	line := theme.Border
-	switch {
-	case invalid:
-		line = theme.Bad
-	case focused:
-		line = theme.Accent
+// fitPlaceholder gives the entry its placeholder. In a single-line input it truncates the text, as
+// Fyne would add a scroll bar for one that is too long.
+func (in *Input) fitPlaceholder(width float32) {
+	text := in.placeholder
+	if !in.entry.MultiLine {
+		style := theme.Body
+		style.Font = in.entry.TextStyle
+		padding := in.entry.Theme().Size(fynetheme.SizeNameInnerPadding)
+		text = truncate(text, style, width-2*padding)
 	}
 
-	p.Frame(r, theme.Raised, line, theme.Radius)
+	if text == in.entry.PlaceHolder {
+		return
+	}
+
+	in.entry.PlaceHolder = text
+	if in.hasBeenDrawn() {
+		in.entry.Refresh()
+	}
+}
+
+// fieldFrame draws the frame of an Input or a Select.
+func (p *Pen) fieldFrame(r Rect, focused, invalid bool) {
+	border := theme.Border
+	switch {
+	case invalid:
+		border = theme.Bad
+	case focused:
+		border = theme.Accent
+	}
+
+	p.Frame(r, theme.Raised, border, theme.Radius)
 }

@@ -6,61 +6,79 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// maxColoured is the most JSON that is worth a span for each token.
-const maxColoured = 2 << 20
+// maxColouredJSON is the most bytes of JSON that are coloured, which takes a span for each token.
+const maxColouredJSON = 2 << 20
 
-// NewJSON shows JSON text, valid or not, in colour.
+const jsonPunctuation = "{}[],: \t\r\n"
+
+// NewJSON shows JSON text in colour, whether or not it is valid.
 func NewJSON(text string) *Text {
-	if len(text) > maxColoured {
+	if len(text) > maxColouredJSON {
 		return NewText(text, theme.Code)
 	}
 
 	var rich Rich
 	for text != "" {
-		length, ink := jsonToken(text)
-		rich.Add(text[:length], theme.Code.In(ink))
+		length, color := nextJSONToken(text)
+		rich.Add(text[:length], theme.Code.In(color))
 		text = text[length:]
 	}
 
 	return rich.View()
 }
 
-// JSON draws one line of JSON in colour, as far as it fits.
+// JSON draws as much of one line of JSON as fits, in colour.
 func (p *Pen) JSON(r Rect, line string) {
-	for line != "" && r.W > 12 {
-		length, ink := jsonToken(line)
-		r.CutLeft(p.Text(r, line[:length], theme.Code.In(ink)))
+	const minWidth = 12
+
+	for line != "" && r.W > minWidth {
+		length, color := nextJSONToken(line)
+		width := p.Text(r, line[:length], theme.Code.In(color))
+		r.CutLeft(width)
 		line = line[length:]
 	}
 }
 
-func jsonToken(text string) (length int, ink theme.Color) {
-	const punctuation = "{}[],: \t\r\n"
-	switch {
-	case text[0] == '"':
-		for length = 1; length < len(text) && text[length] != '"'; length++ {
-			if text[length] == '\\' {
-				length++
-			}
-		}
+// nextJSONToken returns the length and colour of the token that starts text, which must not be empty.
+func nextJSONToken(text string) (length int, color theme.Color) {
+	first := text[0]
 
-		length = min(length+1, len(text))
-		if strings.HasPrefix(text[length:], ":") {
+	if first == '"' {
+		length = jsonStringLength(text)
+		isKey := strings.HasPrefix(text[length:], ":")
+		if isKey {
 			return length, theme.Ink
 		}
-
 		return length, theme.OK
-	case strings.IndexByte(punctuation, text[0]) >= 0:
-		return len(text) - len(strings.TrimLeft(text, punctuation)), theme.Muted
 	}
 
-	length = strings.IndexAny(text, punctuation+`"`)
+	if strings.IndexByte(jsonPunctuation, first) >= 0 {
+		rest := strings.TrimLeft(text, jsonPunctuation)
+		return len(text) - len(rest), theme.Muted
+	}
+
+	length = strings.IndexAny(text, jsonPunctuation+`"`)
 	if length < 0 {
 		length = len(text)
 	}
-	if text[0] == '-' || text[0] >= '0' && text[0] <= '9' {
+
+	isNumber := first == '-' || (first >= '0' && first <= '9')
+	if isNumber {
 		return length, theme.Accent
 	}
-
 	return length, theme.Asks
+}
+
+// jsonStringLength returns the length of the string that starts text, with its quotes. A string
+// that is never closed runs to the end.
+func jsonStringLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	return len(text)
 }

@@ -5,50 +5,80 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// FunctionKeys holds what keys such as F10 do while no popup is open, wherever the focus is.
+// FunctionKeys holds the actions of keys such as F10. They work wherever the focus is, as long as
+// no popup is open.
 var FunctionKeys = map[fyne.KeyName]func(){}
 
 // HandleKeys makes Escape and the function keys work even when nothing has the focus.
 func HandleKeys(canvas fyne.Canvas) {
-	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) { windowKey(key) })
+	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) { handleWindowKey(key) })
 }
 
-// windowKey deals with the keys that mean the same everywhere: Escape closes the popup that is on top.
-func windowKey(key *fyne.KeyEvent) bool {
+// handleCommonKey handles the keys that work the same in every control, and reports whether it did.
+func (b *Base) handleCommonKey(key *fyne.KeyEvent) bool {
+	if isMenuKey(key) && b.showContextMenu() {
+		return true
+	}
+	return handleWindowKey(key) || b.handlePageKey(key)
+}
+
+// handleWindowKey closes the top popup for Escape, or runs a function key's action. It reports
+// whether it did either.
+func handleWindowKey(key *fyne.KeyEvent) bool {
 	top := Window().Canvas().Overlays().Top()
-	if popup, ours := top.(*Popup); ours && key.Name == fyne.KeyEscape {
-		popup.Close()
-	} else if picker != nil && key.Name == fyne.KeyEscape {
-		picker.Hide()
-	} else if action := FunctionKeys[key.Name]; action != nil && top == nil {
-		action()
-	} else {
+
+	if key.Name == fyne.KeyEscape {
+		if popup, ok := top.(*Popup); ok {
+			popup.Close()
+			return true
+		}
+		if openPicker != nil {
+			openPicker.Hide()
+			return true
+		}
+	}
+
+	action := FunctionKeys[key.Name]
+	if action == nil || top != nil {
 		return false
 	}
 
+	action()
 	return true
 }
 
-// sharedKey deals with the keys that are no control's own, and reports whether this was one.
-func (b *Base) sharedKey(key *fyne.KeyEvent) bool {
-	return asksForMenu(key) && b.showMenu() || windowKey(key) || b.turnPage(key)
+// handlePageKey scrolls the nearest enclosing Scroll that can scroll, for Page Up or Page Down. It
+// reports whether it did.
+func (b *Base) handlePageKey(key *fyne.KeyEvent) bool {
+	if !isPageKey(key) {
+		return false
+	}
+
+	scroll, _ := b.enclosingScroll()
+	if scroll == nil {
+		return false
+	}
+	return scroll.bar.handleKey(key) || scroll.handlePageKey(key)
 }
 
-// WithMenu gives the keyboard's menu key some items for any control in a view.
+// WithMenu sets the items that the keyboard's menu key offers for any control in a view.
 func WithMenu[V View](view V, items func() []MenuItem) V {
-	view.base().menu = items
+	view.base().menuItems = items
 	return view
 }
 
-// showMenu offers the view's own items, and those of the nearest view around it that has any.
-func (b *Base) showMenu() bool {
+// showContextMenu shows the view's own menu items, then those of the nearest enclosing view that
+// has a menu. It reports whether there were any.
+func (b *Base) showContextMenu() bool {
 	var items []MenuItem
-	for at := b; at != nil; at = at.parent {
-		if at.menu != nil {
-			items = append(items, at.menu()...)
-			if at != b {
-				break
-			}
+	if b.menuItems != nil {
+		items = append(items, b.menuItems()...)
+	}
+
+	for outer := b.parent; outer != nil; outer = outer.parent {
+		if outer.menuItems != nil {
+			items = append(items, outer.menuItems()...)
+			break
 		}
 	}
 
@@ -56,20 +86,27 @@ func (b *Base) showMenu() bool {
 	return len(items) > 0
 }
 
-// turnPage scrolls the nearest view around this one that has more to show.
-func (b *Base) turnPage(key *fyne.KeyEvent) bool {
-	if key.Name != fyne.KeyPageUp && key.Name != fyne.KeyPageDown {
-		return false
+// isMenuKey reports whether a key is the menu key or Shift+F10.
+func isMenuKey(key *fyne.KeyEvent) bool {
+	if key.Name == desktop.KeyMenu {
+		return true
 	}
-	scroll, _ := b.enclosingScroll()
-	return scroll != nil && (scroll.bar.typedKey(key) || scroll.turnPage(key))
+	return key.Name == fyne.KeyF10 && isShiftDown()
 }
 
-func asksForMenu(key *fyne.KeyEvent) bool {
-	driver, hasKeyboard := fyne.CurrentApp().Driver().(desktop.Driver)
-	return key.Name == desktop.KeyMenu || key.Name == fyne.KeyF10 && hasKeyboard && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
+func isShiftDown() bool {
+	driver, isDesktop := fyne.CurrentApp().Driver().(desktop.Driver)
+	return isDesktop && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
 }
 
-func activates(key *fyne.KeyEvent) bool {
-	return key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter
+func isPageKey(key *fyne.KeyEvent) bool {
+	return key.Name == fyne.KeyPageUp || key.Name == fyne.KeyPageDown
+}
+
+func isEnterKey(key *fyne.KeyEvent) bool {
+	return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter
+}
+
+func isActivationKey(key *fyne.KeyEvent) bool {
+	return key.Name == fyne.KeySpace || isEnterKey(key)
 }

@@ -61,8 +61,12 @@ func TestTextCanBeSelectedAndCopied(t *testing.T) {
 	u.Show(text)
 	kit.HandleSelection(u.Window.Canvas())
 
+	press := &desktop.MouseEvent{
+		PointEvent: fyne.PointEvent{Position: fyne.NewPos(50, 5)},
+		Button:     desktop.MouseButtonPrimary,
+	}
 	for range 2 {
-		text.MouseDown(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(50, 5)}, Button: desktop.MouseButtonPrimary})
+		text.MouseDown(press)
 	}
 
 	for _, want := range []string{"beta", "alpha beta\ngamma"} {
@@ -96,13 +100,25 @@ func TestTypingIsNotLostToAnOldSelectionOrAHiddenBox(t *testing.T) {
 }
 
 func TestAnAgentChoosesNeitherAFolderNorAScheme(t *testing.T) {
-	for name, want := range map[string]string{"../../.bashrc": "bashrc", `C:\x\a.exe`: "a.exe", "a\u202egnp.exe": "a_gnp.exe", "..": "file", "": "file"} {
+	safeNames := map[string]string{
+		"../../.bashrc": "bashrc", `C:\x\a.exe`: "a.exe",
+		"a\u202egnp.exe": "a_gnp.exe",
+		"..":             "file",
+		"":               "file",
+	}
+	for name, want := range safeNames {
 		if got := kit.SafeName(name); got != want {
 			t.Errorf("%q became %q, want %q", name, got, want)
 		}
 	}
 
-	for address, opens := range map[string]bool{"https://example.com": true, "file:///etc/passwd": false, "javascript:alert(1)": false, "-x": false} {
+	addresses := map[string]bool{
+		"https://example.com": true,
+		"file:///etc/passwd":  false,
+		"javascript:alert(1)": false,
+		"-x":                  false,
+	}
+	for address, opens := range addresses {
 		if (kit.Opener(address) != nil) != opens {
 			t.Errorf("%s: opens is not %t", address, opens)
 		}

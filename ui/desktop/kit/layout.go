@@ -6,85 +6,135 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// place says where each view goes. A height of 0 asks for the natural one.
-func (b *Box) place(size fyne.Size, put func(View, Rect)) {
-	area := Rect{b.padding[3], b.padding[0], size.Width - b.padding[1] - b.padding[3], size.Height - b.padding[0] - b.padding[2]}
-	switch children := b.shown(); b.direction {
-	case down:
-		b.placeColumn(children, area, size.Height > 0, put)
-	case across:
-		b.placeRow(children, area, put)
-	case flowing:
-		b.placeFlow(children, area, put)
+// maxFlowRowGap limits the gap between the rows of a flow, however wide the gap within a row is.
+const maxFlowRowGap = 6
+
+// layOut calls place with the area of each shown child. A height of 0 asks for the natural height.
+func (b *Box) layOut(size fyne.Size, place func(View, Rect)) {
+	children := b.shownChildren()
+	area := Rect{
+		X: b.padding.left,
+		Y: b.padding.top,
+		W: size.Width - b.padding.right - b.padding.left,
+		H: size.Height - b.padding.top - b.padding.bottom,
+	}
+
+	switch b.kind {
+	case columnBox:
+		b.layOutColumn(children, area, size.Height > 0, place)
+	case rowBox:
+		b.layOutRow(children, area, place)
+	case flowBox:
+		b.layOutFlow(children, area, place)
 	}
 }
 
-// givesWay reports whether the box is a column with a view that takes up any difference in its height.
-func (b *Box) givesWay() bool {
-	return b.direction == down && slices.ContainsFunc(b.children, func(child View) bool { return child.base().grows && child.Visible() })
+// shownChildren leaves out hidden views and empty boxes, so that neither leaves a gap.
+func (b *Box) shownChildren() []View {
+	if !slices.ContainsFunc(b.children, takesNoSpace) {
+		return b.children
+	}
+	return slices.DeleteFunc(slices.Clone(b.children), takesNoSpace)
 }
 
-func (b *Box) placeColumn(children []View, area Rect, sized bool, put func(View, Rect)) {
-	widthFor := func(child View) float32 {
+func takesNoSpace(view View) bool {
+	if !view.Visible() {
+		return true
+	}
+
+	box, isBox := view.(*Box)
+	if !isBox || len(box.children) > 0 {
+		return false
+	}
+	return !box.grows && box.fixedWidth == 0 && box.minHeight == 0
+}
+
+func preferredWidth(view View) float32 {
+	if fixed := view.base().fixedWidth; fixed > 0 {
+		return fixed
+	}
+	return view.Width()
+}
+
+// hasFlexibleHeight reports whether the box is a column with a child that grows or shrinks to fill it.
+func (b *Box) hasFlexibleHeight() bool {
+	if b.kind != columnBox {
+		return false
+	}
+
+	return slices.ContainsFunc(b.children, func(child View) bool {
+		return child.base().grows && child.Visible()
+	})
+}
+
+func (b *Box) layOutColumn(children []View, area Rect, hasHeight bool, place func(View, Rect)) {
+	widthOf := func(child View) float32 {
 		if fixed := child.base().fixedWidth; fixed > 0 {
 			return min(fixed, area.W)
 		}
 		return area.W
 	}
 
-	spare := area.H + b.gap
-	growers := float32(0)
-	if sized && b.givesWay() {
+	spare := area.H + b.gap // There is one gap fewer than there are children.
+	growing := 0
+	if hasHeight && b.hasFlexibleHeight() {
 		for _, child := range children {
 			spare -= b.gap
 			if child.base().grows {
-				growers++
+				growing++
 			} else {
-				spare -= child.HeightFor(widthFor(child))
+				spare -= child.HeightFor(widthOf(child))
 			}
 		}
 	}
 
+	y := area.Y
 	for _, child := range children {
-		r := Rect{area.X, area.Y, widthFor(child), 0}
-		if growers > 0 && child.base().grows {
-			r.H = max(spare/growers, 0)
+		r := Rect{X: area.X, Y: y, W: widthOf(child)}
+		if growing > 0 && child.base().grows {
+			r.H = max(spare/float32(growing), 0)
 		} else {
 			r.H = child.HeightFor(r.W)
 		}
 
-		put(child, r)
-		area.Y += r.H + b.gap
+		place(child, r)
+		y += r.H + b.gap
 	}
 }
 
-func (b *Box) placeRow(children []View, area Rect, put func(View, Rect)) {
+func (b *Box) layOutRow(children []View, area Rect, place func(View, Rect)) {
 	widths := make([]float32, len(children))
-	room := area.W - b.gap*float32(len(children)-1)
-	growers := float32(0)
+	spare := area.W - b.gap*float32(len(children)-1)
+	growing := 0
 	for i, child := range children {
-		switch base := child.base(); {
+		base := child.base()
+		switch {
 		case base.grows:
-			growers++
+			growing++
 		case base.fixedWidth > 0:
-			room -= base.fixedWidth
+			spare -= base.fixedWidth
 		default:
 			widths[i] = child.Width()
 		}
 	}
 
-	room -= shrink(widths, room)
+	// The widths of fixed and growing children are still zero, so only the others shrink.
+	spare -= shrinkToFit(widths, spare)
+
 	height := area.H
 	for i, child := range children {
-		widths[i] += child.base().fixedWidth
-		if child.base().grows {
-			widths[i] = max(room/growers, 0)
+		base := child.base()
+		if base.grows {
+			widths[i] = max(spare/float32(growing), 0)
+		} else if base.fixedWidth > 0 {
+			widths[i] = base.fixedWidth
 		}
 		height = max(height, child.HeightFor(widths[i]))
 	}
 
+	x := area.X
 	for i, child := range children {
-		r := Rect{area.X, area.Y, widths[i], child.HeightFor(widths[i])}
+		r := Rect{x, area.Y, widths[i], child.HeightFor(widths[i])}
 		if r.H == 0 {
 			r.H = height
 		}
@@ -92,81 +142,90 @@ func (b *Box) placeRow(children []View, area Rect, put func(View, Rect)) {
 			r.Y += (height - r.H) / 2
 		}
 
-		put(child, r)
-		area.X += r.W + b.gap
+		place(child, r)
+		x += r.W + b.gap
 	}
 }
 
-// shrink caps the widest of the widths until all fit the room, and returns their sum.
-func shrink(widths []float32, room float32) (sum float32) {
+// shrinkToFit caps the largest widths until their sum fits in the available width, and returns the sum.
+func shrinkToFit(widths []float32, available float32) float32 {
+	var sum float32
 	for _, width := range widths {
 		sum += width
 	}
-
-	if sum <= room {
+	if sum <= available {
 		return sum
 	}
 
-	limit := float32(0)
-	left := max(room, 0)
+	// From the narrowest up, each keeps its width if that is no more than an equal share of the rest.
+	available = max(available, 0)
+	remaining := available
+	var limit float32
 	for i, width := range slices.Sorted(slices.Values(widths)) {
-		limit = left / float32(len(widths)-i)
+		limit = remaining / float32(len(widths)-i)
 		if width > limit {
 			break
 		}
-		left -= width
+		remaining -= width
 	}
 
 	for i := range widths {
 		widths[i] = min(widths[i], limit)
 	}
 
-	return max(room, 0)
+	return available
 }
 
-func (b *Box) placeFlow(children []View, area Rect, put func(View, Rect)) {
+func (b *Box) layOutFlow(children []View, area Rect, place func(View, Rect)) {
+	y := area.Y
 	for len(children) > 0 {
-		var line []Rect
+		var row []Rect
+		var rowHeight float32
 		x := area.X
-		height := float32(0)
 		for _, child := range children {
-			width := min(widthOf(child), area.W)
-			if len(line) > 0 && x+width > area.X+area.W {
+			width := min(preferredWidth(child), area.W)
+			if len(row) > 0 && x+width > area.X+area.W {
 				break
 			}
 
-			line = append(line, Rect{x, area.Y, width, child.HeightFor(width)})
-			x = x + width + b.gap
-			height = max(height, line[len(line)-1].H)
+			height := child.HeightFor(width)
+			row = append(row, Rect{x, y, width, height})
+			rowHeight = max(rowHeight, height)
+			x += width + b.gap
 		}
 
-		for i, r := range line {
-			r.Y += (height - r.H) / 2
-			put(children[i], r)
+		for i, r := range row {
+			r.Y += (rowHeight - r.H) / 2
+			place(children[i], r)
 		}
 
-		children = children[len(line):]
-		area.Y = area.Y + height + min(b.gap, 6)
+		children = children[len(row):]
+		y += rowHeight + min(b.gap, maxFlowRowGap)
 	}
 }
 
-// locate finds a view inside boxes, drawn or not.
-func locate(within View, size fyne.Size, target View) (found Rect, ok bool) {
-	if within.base() == target.base() {
+// locate returns the area of target inside parent and its nested boxes, whether or not it is drawn.
+func locate(parent View, size fyne.Size, target View) (area Rect, found bool) {
+	if parent.base() == target.base() {
 		return Whole(size), true
 	}
 
-	if box, isBox := within.base().self.(*Box); isBox {
-		box.place(size, func(child View, r Rect) {
-			if !ok {
-				found, ok = locate(child, fyne.NewSize(r.W, r.H), target)
-				if ok {
-					found.X = found.X + r.X
-					found.Y = found.Y + r.Y
-				}
-			}
-		})
+	box, isBox := parent.base().self.(*Box)
+	if !isBox {
+		return Rect{}, false
 	}
 
-	return found, ok
+	box.layOut(size, func(child View, r Rect) {
+		if found {
+			return
+		}
+
+		area, found = locate(child, fyne.NewSize(r.W, r.H), target)
+		if found {
+			area.X += r.X
+			area.Y += r.Y
+		}
+	})
+
+	return area, found
 }

@@ -6,36 +6,44 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Disabled is what Fyne asks to decide whether Tab stops here, which it does only for links.
-func (t *Text) Disabled() bool {
-	return !slices.ContainsFunc(t.spans, func(span Span) bool { return span.Link != nil })
+// Disabled tells Fyne whether Tab skips the text. Tab only stops at a text with links.
+func (t *Text) Disabled() bool { return !t.hasLinks() }
+
+func (t *Text) hasLinks() bool {
+	return slices.ContainsFunc(t.spans, func(s span) bool { return s.onTapped != nil })
 }
 
 func (t *Text) focusTarget() fyne.Focusable {
-	if t.Disabled() {
+	if !t.hasLinks() {
 		return nil
 	}
 	return t
 }
 
-// TypedKey follows the link or, if there are several, asks which.
+// TypedKey follows the link for Enter or Space. If there are several links, it asks which.
 func (t *Text) TypedKey(key *fyne.KeyEvent) {
-	if t.sharedKey(key) || !activates(key) {
+	if t.handleCommonKey(key) || !isActivationKey(key) {
 		return
 	}
 
-	var links []MenuItem
-	from := 0
-	for _, span := range t.spans {
-		if span.Link != nil {
-			links = append(links, MenuItem{Label: t.text[from:span.End], Action: span.Link})
-		}
-		from = span.End
-	}
-
+	links := t.linkMenuItems()
 	if len(links) == 1 {
 		links[0].Action()
-	} else {
-		ShowMenu(t, links...)
+		return
 	}
+
+	ShowMenu(t, links...)
+}
+
+func (t *Text) linkMenuItems() []MenuItem {
+	var items []MenuItem
+	start := 0
+	for _, span := range t.spans {
+		if span.onTapped != nil {
+			items = append(items, MenuItem{Label: t.text[start:span.end], Action: span.onTapped})
+		}
+		start = span.end
+	}
+
+	return items
 }

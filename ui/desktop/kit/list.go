@@ -4,58 +4,73 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"a2adesk/core/base/human"
 	"a2adesk/ui/desktop/theme"
 )
 
-// List shows any number of rows of one height, of which one may be selected.
+// List shows any number of rows of equal height. At most one of them is selected.
 type List struct {
 	control
 	// OnPicked is called when the user clicks a row or moves to it with the keys.
 	OnPicked func(index int)
-	// OnActivated is called for a click or Enter.
+	// OnActivated is called for a click, Enter or Space.
 	OnActivated func(index int)
-	// Menu gives the items for a right click, or the keyboard's menu key.
+	// Menu returns a row's items, for a right click or the keyboard's menu key.
 	Menu func(index int) []MenuItem
-	// OnKey sees each key first, and reports whether it dealt with it.
+	// OnKey sees each key first, and reports whether it handled it.
 	OnKey func(*fyne.KeyEvent) bool
-	// Typed is called with each character typed.
+	// Typed is called with each character that is typed.
 	Typed func(rune)
-	// OnShown is told, as the list is drawn, which rows are in sight.
+	// OnShown is called with the rows that are in sight, each time the list is drawn.
 	OnShown func(first, count int)
-	// Inset keeps the rows this far from the sides.
+
+	// Inset is the space between the rows and each side.
 	Inset     float32
 	RowHeight float32
-	// MaxRows makes the list as tall as its rows, up to this many.
+	// MaxRows, if it is set, makes the list as tall as its rows, up to this many.
 	MaxRows int
 
-	drawRow         func(p *Pen, index int, r Rect)
-	count           int
-	selected, hover int
-	// tails makes the list follow new rows for as long as the user stays at the bottom.
-	tails, following bool
-	byMouse          bool
-	bar              *scroller
+	drawRow    func(p *Pen, index int, r Rect)
+	bar        *scrollBar
+	count      int
+	selected   int
+	hoveredRow int
+
+	// isLog makes the list follow new rows whenever the user is at the bottom.
+	isLog     bool
+	following bool
+	// hideFocusRing is set while the user works the list with the mouse.
+	hideFocusRing bool
 }
 
 // NewList makes an empty list.
 func NewList(drawRow func(p *Pen, index int, r Rect)) *List {
-	l := &List{drawRow: drawRow, RowHeight: theme.RowHeight, selected: -1, hover: -1, bar: newScroller()}
-	l.bar.moved = func() { l.following = l.tails && l.bar.offset >= l.bar.end()-1 }
+	l := &List{
+		RowHeight:  theme.RowHeight,
+		drawRow:    drawRow,
+		bar:        newScrollBar(),
+		selected:   -1,
+		hoveredRow: -1,
+	}
+
+	l.bar.onScrolled = func() {
+		atBottom := l.bar.offset >= l.bar.maxOffset()-1
+		l.following = l.isLog && atBottom
+	}
+
 	l.Init(l)
 	return l
 }
 
-// FollowTail goes to the last row, and stays with it until the user scrolls away.
+// FollowTail scrolls to the last row, and keeps it in sight until the user scrolls away.
 func (l *List) FollowTail() {
-	l.tails = true
+	l.isLog = true
 	update(&l.following, true)
 }
 
-// Following reports whether the list is staying with its last row.
+// Following reports whether the list is keeping its last row in sight.
 func (l *List) Following() bool { return l.following }
 
-// SetCount sets the number of rows, and has them drawn again.
+// SetCount sets the number of rows, and schedules a redraw even if that has not changed.
 func (l *List) SetCount(count int) {
 	l.count = count
 	invalidate()
@@ -70,100 +85,106 @@ func (l *List) Select(index int) { update(&l.selected, index) }
 // Selected returns the highlighted row, or -1.
 func (l *List) Selected() int { return l.selected }
 
-// Reveal scrolls to a row.
+func (l *List) hasSelection() bool { return l.selected >= 0 && l.selected < l.count }
+
+// Reveal scrolls a row into sight.
 func (l *List) Reveal(index int) {
-	Redraw()
-	top := float64(index) * float64(l.RowHeight)
+	Redraw() // The scroll bar gets its sizes from a draw.
+
+	top := l.rowOffset(index)
 	l.bar.reveal(top, top+float64(l.RowHeight))
 }
 
-// StartAt puts a row at the top, as far as there are rows to fill the rest.
+// StartAt scrolls a row to the top, or as near to it as the rows below allow.
 func (l *List) StartAt(index int) {
-	l.bar.offset = float64(index) * float64(l.RowHeight)
+	l.bar.offset = l.rowOffset(index)
 	l.following = false
 }
 
-// Marked draws a row of two lines behind a badge's icon.
-func (p *Pen) Marked(r Rect, badge Badge, title, facts string) {
-	line := Rect{r.X + 6, r.Y + 6, r.W - 14, 20}
-	p.Icon(line.CutLeft(20), badge.Icon, 14, badge.Color)
-	line.CutLeft(4)
-	p.Text(line, human.Line(title, 200), theme.Body)
-	line.Y += 19
-	p.Text(line, human.Line(facts, 200), theme.Caption)
-}
-
 // HeightFor implements View.
-func (l *List) HeightFor(float32) float32 { return float32(min(l.count, l.MaxRows)) * l.RowHeight }
+func (l *List) HeightFor(float32) float32 {
+	return float32(min(l.count, l.MaxRows)) * l.RowHeight
+}
 
 // Draw implements View.
 func (l *List) Draw(p *Pen, size fyne.Size) {
-	height := float64(l.RowHeight)
-	l.bar.fit(float64(l.count)*height, size)
+	l.bar.setSizes(l.rowOffset(l.count), size)
 	if l.following {
-		l.bar.offset = l.bar.end()
+		l.bar.offset = l.bar.maxOffset()
 	}
 
-	first := int(l.bar.offset / height)
+	first := int(l.bar.offset / float64(l.RowHeight))
 	if l.OnShown != nil {
-		l.OnShown(first, int(l.bar.viewport/height)+2)
+		wholeRows := int(l.bar.viewHeight / float64(l.RowHeight))
+		l.OnShown(first, wholeRows+2) // Part of a row may show at each end.
 	}
 
 	radius := float32(theme.Radius)
-	if l.tails { // A log runs from edge to edge.
+	if l.isLog { // A log's rows run from edge to edge.
 		radius = 0
 	}
 
-	for i := first; i < l.count && float64(i)*height < l.bar.offset+l.bar.viewport; i++ {
-		r := Rect{l.Inset, l.topOf(i), size.Width - 2*l.Inset, l.RowHeight}
+	showFocusRing := l.focused && !l.hideFocusRing
+	bottom := l.bar.offset + l.bar.viewHeight
+	for i := first; i < l.count && l.rowOffset(i) < bottom; i++ {
+		r := Rect{l.Inset, l.rowTop(i), size.Width - 2*l.Inset, l.RowHeight}
 		switch {
-		case i == l.selected && l.focused && !l.byMouse:
+		case i == l.selected && showFocusRing:
 			p.Frame(r, theme.Selected, theme.Accent, radius)
 		case i == l.selected:
 			p.Fill(r, theme.Selected, radius)
-		case i == l.hover:
+		case i == l.hoveredRow:
 			p.Fill(r, theme.Hover, radius)
 		}
 
 		l.drawRow(p, i, r)
 	}
 
-	if l.focused && l.selected < 0 && !l.byMouse {
-		p.Frame(Whole(size).Inset(l.Inset, 0), theme.Color{}, theme.Accent, radius)
+	if showFocusRing && l.selected < 0 {
+		p.Frame(Whole(size).Inset(l.Inset, 0), theme.None, theme.Accent, radius)
 	}
 
-	l.bar.drawBar(p, size)
+	l.bar.drawAtEdge(p, size)
 }
 
-func (l *List) topOf(row int) float32 {
-	return round(float32(float64(row)*float64(l.RowHeight) - l.bar.offset))
+// rowOffset returns the distance of a row from the first row.
+func (l *List) rowOffset(row int) float64 { return float64(row) * float64(l.RowHeight) }
+
+// rowTop returns the distance of a row from the top of the view.
+func (l *List) rowTop(row int) float32 {
+	return round(float32(l.rowOffset(row) - l.bar.offset))
 }
 
-func (l *List) rowAt(at fyne.Position) int {
-	if row := int((float64(at.Y) + l.bar.offset) / float64(l.RowHeight)); row < l.count {
-		return row
+// rowAt returns the row at a position in the view, or -1.
+func (l *List) rowAt(position fyne.Position) int {
+	row := int((float64(position.Y) + l.bar.offset) / float64(l.RowHeight))
+	if row >= l.count {
+		return -1
 	}
-	return -1
+	return row
 }
 
+// pick selects the row nearest to index on the user's behalf.
 func (l *List) pick(index int) {
-	index = min(max(index, 0), l.count-1)
-	if index < 0 {
+	if l.count <= 0 {
 		return
 	}
 
-	offerTip(tip{})
+	index = clamp(index, 0, l.count-1)
+	hideTooltip()
 	l.Select(index)
 	l.Reveal(index)
-	top := l.topOf(index)
-	l.bringIntoSight(top, top+l.RowHeight)
+
+	top := l.rowTop(index)
+	l.scrollIntoSight(top, top+l.RowHeight)
+
 	if l.OnPicked != nil {
 		l.OnPicked(index)
 	}
 }
 
 func (l *List) activate() {
-	if l.OnActivated != nil && l.selected >= 0 && l.selected < l.count {
+	if l.OnActivated != nil && l.hasSelection() {
 		l.OnActivated(l.selected)
 	}
 }
@@ -172,45 +193,76 @@ func (l *List) focusTarget() fyne.Focusable { return l }
 
 // FocusLost implements fyne.Focusable.
 func (l *List) FocusLost() {
-	l.byMouse = false
+	l.hideFocusRing = false
 	l.control.FocusLost()
 }
 
 // Tapped implements fyne.Tappable.
 func (l *List) Tapped(event *fyne.PointEvent) {
-	if row := l.rowAt(event.Position); row >= 0 {
-		Window().Canvas().Focus(l)
-		l.byMouse = true
-		l.pick(row)
-		l.activate()
+	row := l.rowAt(event.Position)
+	if row < 0 {
+		return
 	}
+
+	Window().Canvas().Focus(l)
+	l.hideFocusRing = true
+	l.pick(row)
+	l.activate()
 }
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (l *List) TappedSecondary(event *fyne.PointEvent) {
-	if row := l.rowAt(event.Position); row >= 0 && l.Menu != nil {
+	row := l.rowAt(event.Position)
+	if row >= 0 && l.Menu != nil {
 		ShowMenuAt(event.AbsolutePosition, l.Menu(row)...)
 	}
 }
 
-// TypedKey moves through the rows.
+// TypedKey implements fyne.Focusable.
 func (l *List) TypedKey(key *fyne.KeyEvent) {
-	page := int(l.Size().Height / l.RowHeight)
-	steps := map[fyne.KeyName]int{
-		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -l.count, fyne.KeyEnd: l.count,
-	}
 	if l.OnKey != nil && l.OnKey(key) {
 		return
 	}
 
-	if asksForMenu(key) && l.Menu != nil && l.selected >= 0 && l.selected < l.count {
-		area := areaOf(l)
-		ShowMenuAt(fyne.NewPos(area.X+40, area.Y+l.topOf(l.selected+1)-4), l.Menu(l.selected)...)
-	} else if step, moves := steps[key.Name]; moves {
-		l.byMouse = l.byMouse && l.MaxRows > 0
+	if isMenuKey(key) && l.Menu != nil && l.hasSelection() {
+		area := areaInWindow(l)
+		belowRow := fyne.NewPos(area.X+40, area.Y+l.rowTop(l.selected+1)-4)
+		ShowMenuAt(belowRow, l.Menu(l.selected)...)
+		return
+	}
+
+	if step, ok := l.stepFor(key); ok {
+		if l.MaxRows <= 0 { // A list as tall as its rows, such as a menu, keeps its ring hidden.
+			l.hideFocusRing = false
+		}
 		l.pick(l.selected + step)
-	} else if !l.sharedKey(key) && activates(key) {
+		return
+	}
+
+	if !l.handleCommonKey(key) && isActivationKey(key) {
 		l.activate()
+	}
+}
+
+// stepFor returns the number of rows by which a key moves the selection, if it is such a key.
+func (l *List) stepFor(key *fyne.KeyEvent) (rows int, ok bool) {
+	page := int(l.Size().Height / l.RowHeight)
+
+	switch key.Name {
+	case fyne.KeyUp:
+		return -1, true
+	case fyne.KeyDown:
+		return 1, true
+	case fyne.KeyPageUp:
+		return -page, true
+	case fyne.KeyPageDown:
+		return page, true
+	case fyne.KeyHome:
+		return -l.count, true
+	case fyne.KeyEnd:
+		return l.count, true
+	default:
+		return 0, false
 	}
 }
 
@@ -223,9 +275,9 @@ func (l *List) TypedRune(r rune) {
 
 // Scrolled implements fyne.Scrollable.
 func (l *List) Scrolled(event *fyne.ScrollEvent) {
-	l.hover = -1
-	offerTip(tip{})
-	l.wheel(l.bar, event)
+	l.hoveredRow = -1
+	hideTooltip()
+	l.handleWheel(l.bar, event)
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -233,42 +285,12 @@ func (l *List) MouseIn(event *desktop.MouseEvent) { l.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
 func (l *List) MouseMoved(event *desktop.MouseEvent) {
-	update(&l.hover, l.rowAt(event.Position))
-	l.offerCut(event)
+	update(&l.hoveredRow, l.rowAt(event.Position))
+	l.showTruncatedText(event)
 }
 
 // MouseOut implements desktop.Hoverable.
 func (l *List) MouseOut() {
-	update(&l.hover, -1)
-	offerTip(tip{})
+	update(&l.hoveredRow, -1)
+	hideTooltip()
 }
-
-// Line draws the usual row: perhaps a dot, a label, and a note at the right.
-func (p *Pen) Line(r Rect, dot theme.Color, label, note string) {
-	r = r.Inset(theme.Gap, 0)
-	if dot != (theme.Color{}) {
-		p.Dot(r.CutLeft(7), dot)
-		r.CutLeft(theme.Gap)
-	}
-
-	if note != "" {
-		room := r
-		r.CutRight(p.TextRight(room.CutRight(r.W/2), note, theme.Caption) + theme.Gap)
-	}
-
-	p.Text(r, label, theme.Body)
-}
-
-// TwoLines draws a row of TallRow's height: a title with a badge, above some facts with a time.
-func (p *Pen) TwoLines(r Rect, title string, badge Badge, facts, when string) {
-	top := Rect{X: r.X + theme.Gap, Y: r.Y + 6, W: r.W - 2*theme.Gap, H: theme.PillHeight}
-	bottom := Rect{X: top.X, Y: top.Y + 21, W: top.W, H: 17}
-	p.Pill(top.CutRight(badge.Width()), badge)
-	top.CutRight(theme.Gap)
-	p.Text(top, title, theme.Body)
-	bottom.CutRight(p.TextRight(bottom, when, theme.Caption) + theme.Gap)
-	p.Text(bottom, facts, theme.Caption)
-}
-
-// TallRow is the height of a row of two lines.
-const TallRow = 50

@@ -11,64 +11,74 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Measure returns the width of one line of text.
+// Measure returns the width of one line of text, rounded up.
 func Measure(text string, style theme.Style) float32 {
 	if text == "" {
 		return 0
 	}
-	return float32(math.Ceil(float64(fyne.MeasureText(text, style.Size, style.Font).Width)))
+
+	size := fyne.MeasureText(text, style.Size, style.Font)
+	return float32(math.Ceil(float64(size.Width)))
 }
 
-// advances holds the width of each character of a font. Adding them up ignores kerning, but is a
-// thousand times faster than shaping, which is what lets megabytes wrap at once.
-type advances struct {
+// runeWidths caches the width of each character of a font. Adding these up ignores kerning, but it
+// is a thousand times faster than shaping the text, so that megabytes wrap at once.
+type runeWidths struct {
 	style theme.Style
+	// ascii repeats the most used part of all, for speed. Zero means not yet measured.
 	ascii [utf8.RuneSelf]float32
-	other map[rune]float32
+	all   map[rune]float32
 }
 
-var advancesByStyle = map[theme.Style]*advances{}
+// maxCachedRunes bounds the shaping that a text with very many distinct characters can cause.
+const maxCachedRunes = 8000
 
-func advancesOf(style theme.Style) *advances {
-	style.Color = theme.Color{}
-	if advancesByStyle[style] == nil {
-		advancesByStyle[style] = &advances{style: style, other: map[rune]float32{}}
+var runeWidthsByStyle = map[theme.Style]*runeWidths{}
+
+func runeWidthsOf(style theme.Style) *runeWidths {
+	style.Color = theme.None // All colours share one cache.
+
+	widths := runeWidthsByStyle[style]
+	if widths == nil {
+		widths = &runeWidths{style: style, all: map[rune]float32{}}
+		runeWidthsByStyle[style] = widths
 	}
-	return advancesByStyle[style]
+	return widths
 }
 
-func (a *advances) of(r rune) float32 {
-	if r < utf8.RuneSelf && a.ascii[r] != 0 {
-		return a.ascii[r]
+// of returns the width of a character.
+func (w *runeWidths) of(r rune) float32 {
+	if r < utf8.RuneSelf && w.ascii[r] != 0 {
+		return w.ascii[r]
 	}
-	return a.measure(r)
+	return w.measure(r)
 }
 
-// maxMeasured bounds the shaping that a text of ever new characters can cause.
-const maxMeasured = 8000
-
-func (a *advances) measure(r rune) float32 {
-	width, known := a.other[r]
-	if !known && r >= utf8.RuneSelf && len(a.other) > maxMeasured {
-		return a.style.Size
+func (w *runeWidths) measure(r rune) float32 {
+	if width, ok := w.all[r]; ok {
+		return width
 	}
 
-	if !known {
-		// Never nothing, so that a line holds a bounded number of characters.
-		width = max(fyne.MeasureText(string(r), a.style.Size, a.style.Font).Width, 0.5)
-		a.other[r] = width
-		if r < utf8.RuneSelf {
-			a.ascii[r] = width
-		}
+	isASCII := r < utf8.RuneSelf
+	if !isASCII && len(w.all) > maxCachedRunes {
+		return w.style.Size
 	}
 
+	// No width is zero, so that a line holds a bounded number of characters.
+	size := fyne.MeasureText(string(r), w.style.Size, w.style.Font)
+	width := max(size.Width, 0.5)
+
+	w.all[r] = width
+	if isASCII {
+		w.ascii[r] = width
+	}
 	return width
 }
 
-// within returns how many bytes of the text fit in a width.
-func (a *advances) within(text string, width float32) int {
+// bytesThatFit returns the length of the longest prefix of text that fits in a width.
+func (w *runeWidths) bytesThatFit(text string, width float32) int {
 	for i, r := range text {
-		width -= a.of(r)
+		width -= w.of(r)
 		if width < 0 {
 			return i
 		}
@@ -76,23 +86,27 @@ func (a *advances) within(text string, width float32) int {
 	return len(text)
 }
 
-// fit cuts text to a width, with an ellipsis.
-func fit(text string, style theme.Style, width float32) string {
-	a := advancesOf(style)
-	if a.within(text, width*1.5) == len(text) && Measure(text, style) <= width+1 {
+// truncate shortens text to fit in a width, ending it with an ellipsis.
+func truncate(text string, style theme.Style, width float32) string {
+	widths := runeWidthsOf(style)
+
+	// The estimate spares Measure from shaping a text that is far too long.
+	mayFit := widths.bytesThatFit(text, width*1.5) == len(text)
+	if mayFit && Measure(text, style) <= width+1 {
 		return text
 	}
 
-	width -= a.of('…')
+	width -= widths.of('…')
 	if width < 0 {
 		return ""
 	}
-	return text[:a.within(text, width)] + "…"
+	return text[:widths.bytesThatFit(text, width)] + "…"
 }
 
 // wrapLines breaks text of one style into lines.
 func wrapLines(text string, style theme.Style, width float32) []string {
-	starts := wrap(text, []Span{{End: len(text), Style: style}}, width)
+	starts := wrap(text, []span{{end: len(text), style: style}}, width)
+
 	lines := make([]string, len(starts))
 	for i, start := range slices.Backward(starts) {
 		lines[i] = strings.TrimRight(text[start:], " ")
@@ -101,49 +115,55 @@ func wrapLines(text string, style theme.Style, width float32) []string {
 	return lines
 }
 
-// wrap returns where each line of styled text starts. It breaks after a space or a slash if it can.
-func wrap(text string, spans []Span, width float32) []int32 {
+// wrap returns the offset at which each line of styled text starts. It breaks after a space or a
+// slash, unless that would leave the line less than a third full.
+func wrap(text string, spans []span, width float32) []int32 {
+	var (
+		offset       int
+		lineStart    int
+		lineWidth    float32
+		breakOffset  int // Just after the last space or slash.
+		widthAtBreak float32
+	)
 	starts := []int32{0}
-	start := 0
-	afterSpace := 0
-	at := 0
-	var used, usedAtSpace float32
 
 	for _, span := range spans {
-		a := advancesOf(span.Style)
-		for at < span.End {
-			r := rune(text[at])
+		widths := runeWidthsOf(span.style)
+
+		for offset < span.end {
+			r := rune(text[offset])
 			size := 1
 			if r >= utf8.RuneSelf {
-				r, size = utf8.DecodeRuneInString(text[at:])
+				r, size = utf8.DecodeRuneInString(text[offset:])
 			}
 
-			switch advance := a.of(r); {
+			runeWidth := widths.of(r)
+			switch {
 			case r == '\n':
-				start = at + 1
-				used = 0
-				starts = append(starts, int32(start))
-			case r == ' ' && used < width:
-				used += advance
-				afterSpace = at + 1
-				usedAtSpace = used
-			case used+advance <= width || at == start:
-				used += advance
+				lineStart = offset + 1
+				lineWidth = 0
+				starts = append(starts, int32(lineStart))
+			case r == ' ' && lineWidth < width: // A space may overhang the end of the line.
+				lineWidth += runeWidth
+				breakOffset = offset + 1
+				widthAtBreak = lineWidth
+			case lineWidth+runeWidth <= width || offset == lineStart:
+				lineWidth += runeWidth
 				if r == '/' {
-					afterSpace = at + 1
-					usedAtSpace = used
+					breakOffset = offset + 1
+					widthAtBreak = lineWidth
 				}
-			case afterSpace > start && usedAtSpace > width/3:
-				start = afterSpace
-				used = used - usedAtSpace + advance
-				starts = append(starts, int32(start))
-			default:
-				start = at
-				used = advance
-				starts = append(starts, int32(start))
+			case breakOffset > lineStart && widthAtBreak > width/3: // Move the last word to a new line.
+				lineStart = breakOffset
+				lineWidth = lineWidth - widthAtBreak + runeWidth
+				starts = append(starts, int32(lineStart))
+			default: // Break inside the word.
+				lineStart = offset
+				lineWidth = runeWidth
+				starts = append(starts, int32(lineStart))
 			}
 
-			at += size
+			offset += size
 		}
 	}
 

@@ -10,59 +10,62 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+const (
+	minMenuWidth       = 140
+	maxMenuWidth       = 480
+	maxMenuRows        = 18
+	maxMenuLabelLength = 120
+	// maxMeasuredItems is how many items are measured to find a menu's width.
+	maxMeasuredItems = 200
+)
+
 // MenuItem is one line of a menu.
 type MenuItem struct {
-	Label, Note string
-	// Action is nil for a line that cannot be picked.
+	Label string
+	// Note is shown at the right.
+	Note string
+	// Action is nil for an item that cannot be picked.
 	Action func()
-	// Ruled starts a group, and Checked marks the choice that is in force.
-	Ruled, Checked bool
+	// Ruled draws a line above the item, to start a group.
+	Ruled bool
+	// Checked marks the current choice.
+	Checked bool
 }
 
-// ShowMenu hangs a menu from a view.
-func ShowMenu(anchor View, items ...MenuItem) { showMenu(areaOf(anchor), 0, -1, items) }
+// ShowMenu shows a menu below a view.
+func ShowMenu(anchor View, items ...MenuItem) {
+	showMenu(areaInWindow(anchor), 0, -1, items)
+}
 
-// ShowMenuAt shows a menu at the pointer.
-func ShowMenuAt(at fyne.Position, items ...MenuItem) { showMenu(&Rect{X: at.X, Y: at.Y}, 0, -1, items) }
+// ShowMenuAt shows a menu at a position in the window, such as the pointer's.
+func ShowMenuAt(position fyne.Position, items ...MenuItem) {
+	showMenu(Rect{X: position.X, Y: position.Y}, 0, -1, items)
+}
 
-func showMenu(anchor *Rect, width float32, current int, items []MenuItem) (*Popup, *List) {
+// showMenu shows a menu with one item selected, or none for -1. With no items it shows nothing and
+// returns nils.
+func showMenu(anchor Rect, minWidth float32, selected int, items []MenuItem) (*Popup, *List) {
 	if len(items) == 0 {
 		return nil, nil
 	}
 
 	for i := range items {
-		item := &items[i]
-		item.Label = human.Line(item.Label, 120)
-		if i < 200 {
-			width = max(width, min(Measure(item.Label, theme.Body)+Measure(item.Note, theme.Caption)+48, 480))
-		}
+		items[i].Label = human.Line(items[i].Label, maxMenuLabelLength)
 	}
 
-	list := NewList(func(p *Pen, i int, r Rect) {
-		r = r.Inset(theme.Gap, 0)
-		style := theme.Body
-		if items[i].Action == nil {
-			style = theme.Quiet
-		}
-		if items[i].Ruled && i > 0 {
-			p.Fill(Rect{r.X, r.Y, r.W, 1}, theme.Border, 0)
-		}
-		if items[i].Checked {
-			p.Icon(r.CutRight(14), IconCheck, 12, theme.Accent)
-		}
-
-		r.CutRight(p.TextRight(r, items[i].Note, theme.Caption))
-		p.Text(r, items[i].Label, style)
-	})
-
+	list := NewList(func(p *Pen, i int, r Rect) { drawMenuItem(p, r, items[i], i == 0) })
 	list.Inset = 4
-	list.MaxRows = 18
+	list.MaxRows = maxMenuRows
 	list.count = len(items)
-	list.selected = current
-	list.byMouse = true
-	list.Typed = typeAhead(func(i int) string { return items[i].Label }, len(items), list.pick)
-	popup := showPopup(Column(0, Grow(list)).Pad(0, 4), max(width, 140), anchor)
-	list.Reveal(max(current, 0))
+	list.selected = selected
+	list.hideFocusRing = true
+
+	labelOf := func(i int) string { return items[i].Label }
+	list.Typed = newTypeAhead(labelOf, len(items), list.pick)
+
+	content := Column(0, Grow(list)).Pad(0, 4)
+	popup := showPopup(content, max(menuWidth(items), minWidth), &anchor)
+	list.Reveal(max(selected, 0))
 
 	list.OnActivated = func(i int) {
 		if action := items[i].Action; action != nil {
@@ -74,20 +77,53 @@ func showMenu(anchor *Rect, width float32, current int, items []MenuItem) (*Popu
 	return popup, list
 }
 
-// typeAhead finds the first label that starts with what has just been typed.
-func typeAhead(label func(int) string, count int, found func(int)) func(rune) {
-	var typed string
-	var last time.Time
-	return func(r rune) {
-		if time.Since(last) > time.Second {
-			typed = ""
-		}
+func menuWidth(items []MenuItem) float32 {
+	const padding = 48
 
-		typed = typed + strings.ToLower(string(r))
-		last = time.Now()
+	var widest float32
+	for _, item := range items[:min(len(items), maxMeasuredItems)] {
+		width := Measure(item.Label, theme.Body) + Measure(item.Note, theme.Caption)
+		widest = max(widest, width)
+	}
+
+	return clamp(widest+padding, minMenuWidth, maxMenuWidth)
+}
+
+func drawMenuItem(p *Pen, r Rect, item MenuItem, isFirst bool) {
+	r = r.Inset(theme.Gap, 0)
+	if item.Ruled && !isFirst {
+		p.Fill(Rect{r.X, r.Y, r.W, 1}, theme.Border, 0)
+	}
+	if item.Checked {
+		p.Icon(r.CutRight(14), IconCheck, 12, theme.Accent)
+	}
+
+	noteWidth := p.TextRight(r, item.Note, theme.Caption)
+	r.CutRight(noteWidth)
+
+	style := theme.Body
+	if item.Action == nil {
+		style = theme.Quiet
+	}
+	p.Text(r, item.Label, style)
+}
+
+// newTypeAhead returns a handler for typed characters. It calls onFound with the first label that
+// starts with what has been typed since the last pause of a second.
+func newTypeAhead(labelOf func(index int) string, count int, onFound func(index int)) func(rune) {
+	var prefix string
+	var lastTyped time.Time
+
+	return func(r rune) {
+		if time.Since(lastTyped) > time.Second {
+			prefix = ""
+		}
+		prefix += strings.ToLower(string(r))
+		lastTyped = time.Now()
+
 		for i := range count {
-			if strings.HasPrefix(strings.ToLower(label(i)), typed) {
-				found(i)
+			if strings.HasPrefix(strings.ToLower(labelOf(i)), prefix) {
+				onFound(i)
 				return
 			}
 		}

@@ -2,19 +2,20 @@ package kit
 
 import "fyne.io/fyne/v2"
 
-// MenuBar is a row of titles, each with a menu. Left and Right move between them.
+// MenuBar is a row of titles, each with a menu. Left and Right move between the menus.
 type MenuBar struct {
 	*Box
-	titles []*Button
-	items  func(menu int) []MenuItem
+	titles  []*Button
+	itemsOf func(menu int) []MenuItem
 }
 
-// NewMenuBar makes a bar whose items are asked for as each menu opens.
-func NewMenuBar(titles []string, items func(menu int) []MenuItem) *MenuBar {
-	b := &MenuBar{Box: Flow(0), items: items}
+// NewMenuBar makes a menu bar. It calls itemsOf each time a menu opens, which must return some items.
+func NewMenuBar(titles []string, itemsOf func(menu int) []MenuItem) *MenuBar {
+	b := &MenuBar{Box: Flow(0), itemsOf: itemsOf}
 	for i, title := range titles {
-		b.titles = append(b.titles, NewButton(Segment, title, func() { b.Open(i) }).ForMouse())
-		b.Add(b.titles[i])
+		button := NewButton(Segment, title, func() { b.Open(i) }).ForMouse()
+		b.titles = append(b.titles, button)
+		b.Add(button)
 	}
 	return b
 }
@@ -23,23 +24,32 @@ func NewMenuBar(titles []string, items func(menu int) []MenuItem) *MenuBar {
 func (b *MenuBar) Open(menu int) {
 	title := b.titles[menu]
 	title.SetOn(true)
-	popup, list := showMenu(areaOf(title), 0, -1, b.items(menu))
+
+	popup, list := showMenu(areaInWindow(title), 0, -1, b.itemsOf(menu))
 	popup.OnClosed = func() { title.SetOn(false) }
 
-	popup.beside = func(at fyne.Position) {
+	popup.onTappedOutside = func(position fyne.Position) {
 		for other, button := range b.titles {
-			if other != menu && areaOf(button).Contains(at) {
+			if other != menu && areaInWindow(button).Contains(position) {
 				b.Open(other)
 			}
 		}
 	}
 
 	list.OnKey = func(key *fyne.KeyEvent) bool {
-		step, moves := map[fyne.KeyName]int{fyne.KeyLeft: len(b.titles) - 1, fyne.KeyRight: 1}[key.Name]
-		if moves {
-			popup.Close()
-			b.Open((menu + step) % len(b.titles))
+		var step int
+		switch key.Name {
+		case fyne.KeyLeft:
+			step = -1
+		case fyne.KeyRight:
+			step = 1
+		default:
+			return false
 		}
-		return moves
+
+		count := len(b.titles)
+		popup.Close()
+		b.Open((menu + step + count) % count)
+		return true
 	}
 }

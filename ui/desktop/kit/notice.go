@@ -9,23 +9,28 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Notice is an inline message about a fault: its cause, a next step, the evidence, and ways forward.
-func Notice(f *fault.Fault, tone theme.Color, actions ...View) *Box {
-	notice := Column(4, NewText(human.Line(f.Message, 600), theme.Body.In(tone))).Pad(12, 9).Tinted(tone)
+const maxMessageLength = 600
+
+// Notice shows a fault inline: its message, hint and details, and any actions that may resolve it.
+func Notice(f *fault.Fault, color theme.Color, actions ...View) *Box {
+	message := NewText(human.Line(f.Message, maxMessageLength), theme.Body.In(color))
+	notice := Column(4, message).Pad(12, 9).Tinted(color)
+
 	if f.Hint != "" {
 		notice.Add(NewText(f.Hint, theme.Quiet))
 	}
 
 	if len(f.Details) > 0 {
-		small := theme.ID
-		small.Size = 11
-		notice.Add(NewScroll(NewText(strings.Join(f.Details, "\n"), small)).UpTo(176))
+		style := theme.ID
+		style.Size = 11
+		details := NewText(strings.Join(f.Details, "\n"), style)
+		notice.Add(NewScroll(details).UpTo(176))
 	}
 
 	return notice.Add(Flow(14, actions...))
 }
 
-// Problem is a Notice of an error, or nothing if the error is nil.
+// Problem returns a red Notice for an error, or nil if the error is nil.
 func Problem(err error, actions ...View) View {
 	if err == nil {
 		return nil
@@ -33,7 +38,7 @@ func Problem(err error, actions ...View) View {
 	return Notice(fault.From(err), theme.Bad, actions...)
 }
 
-// SignInButton is the way forward from a fault that needs the sign-in panel, or nil for any other.
+// SignInButton returns a link that opens the sign-in panel, or nil if that would not resolve the fault.
 func SignInButton(f *fault.Fault, open func()) View {
 	switch {
 	case !f.NeedsSignIn():
@@ -42,31 +47,43 @@ func SignInButton(f *fault.Fault, open func()) View {
 		return NewButton(Link, "Certificate settings…", open)
 	case f.Origin != "":
 		return NewButton(Link, "Review…", open)
+	default:
+		return NewButton(Link, "Sign in…", open)
 	}
-	return NewButton(Link, "Sign in…", open)
 }
 
-// FindingCard shows a finding, with any views that act on it.
+// FindingCard shows a finding, with any actions for it.
 func FindingCard(f finding.Finding, actions ...View) *Box {
-	card := Column(3, Row(6, NewPill(SeverityBadge(f.Severity)), Grow(NewText(human.Line(f.Message, 600), theme.Body))).AlignTop()).Pad(10, 9).Card()
+	severity := NewPill(SeverityBadge(f.Severity))
+	message := NewText(human.Line(f.Message, maxMessageLength), theme.Body)
+	header := Row(6, severity, Grow(message)).AlignTop()
+
+	card := Column(3, header).Pad(10, 9).Card()
 	if f.Pointer != "" {
 		card.Add(NewText(human.Line(f.Pointer, 300), theme.ID))
 	}
 	if f.Fix != "" {
 		card.Add(NewText(f.Fix, theme.Caption))
 	}
+
 	return card.Add(Flow(14, actions...))
 }
 
-// Blank is what a pane shows when it has nothing to show, or is waiting for it.
+// Blank returns the centred message that fills a pane which is empty or still loading.
 func Blank(title, explanation string, actions ...View) View {
-	centred := func(view View) View { return Row(0, Spacer(), view, Spacer()) }
-	blank := Column(6, Spacer(), centred(NewLabel(title, theme.Heading.In(theme.Muted))))
+	heading := NewLabel(title, theme.Heading.In(theme.Muted))
+
+	column := Column(6, Spacer(), centred(heading)).Pad(32, 24)
 	if explanation != "" {
-		blank.Add(centred(NewText(explanation, theme.Quiet)))
+		column.Add(centred(NewText(explanation, theme.Quiet)))
 	}
 	if len(actions) > 0 {
-		blank.Add(centred(Row(theme.Gap, actions...).Pad(0, 6)))
+		buttons := Row(theme.Gap, actions...).Pad(0, 6)
+		column.Add(centred(buttons))
 	}
-	return Grow(blank.Add(Spacer()).Pad(32, 24))
+	column.Add(Spacer())
+
+	return Grow(column)
 }
+
+func centred(view View) View { return Row(0, Spacer(), view, Spacer()) }

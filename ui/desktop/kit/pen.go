@@ -2,7 +2,6 @@ package kit
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -12,185 +11,201 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Rect is an area of a view.
-type Rect struct{ X, Y, W, H float32 }
+const (
+	// overscan is how far beyond the screen views are still drawn, so that Tab can reach them.
+	overscan = 300
+	// maxShapeHeight is the tallest rectangle that is drawn whole. A huge one loses its corners to
+	// rounding errors.
+	maxShapeHeight = 4000
+	dotSize        = 7
+)
 
-// Whole returns the area of a view of this size.
-func Whole(size fyne.Size) Rect { return Rect{0, 0, size.Width, size.Height} }
-
-// Inset returns the area less a margin at the sides, and one at the top and bottom.
-func (r Rect) Inset(x, y float32) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x, r.H - 2*y} }
-
-// CutLeft takes a strip off the left of the area and returns it.
-func (r *Rect) CutLeft(width float32) Rect {
-	r.X = r.X + width
-	r.W = r.W - width
-	return Rect{r.X - width, r.Y, width, r.H}
-}
-
-// CutRight takes a strip off the right of the area and returns it.
-func (r *Rect) CutRight(width float32) Rect {
-	r.W -= width
-	return Rect{r.X + r.W, r.Y, width, r.H}
-}
-
-// Centre returns an area of the given size in the middle of this one.
-func (r Rect) Centre(width, height float32) Rect { return r.Inset((r.W-width)/2, (r.H-height)/2) }
-
-// Contains reports whether a point is in the area.
-func (r Rect) Contains(at fyne.Position) bool {
-	return at.X >= r.X && at.X < r.X+r.W && at.Y >= r.Y && at.Y < r.Y+r.H
-}
-
-func round(v float32) float32 { return float32(math.Round(float64(v))) }
-
-// Pen draws one view, reusing the canvas objects of the time before.
+// Pen draws one view. It reuses the canvas objects of the previous draw.
 type Pen struct {
 	owner *Base
-	// top and bottom are the part of the view that is on screen.
-	top, bottom float32
+	// top and bottom bound the part of the view that is on screen.
+	top    float32
+	bottom float32
 
-	objects, previous []fyne.CanvasObject
-	rects             pool[canvas.Rectangle]
-	texts             pool[canvas.Text]
-	curves            pool[canvas.BezierCurve]
-	icons             map[iconKey]*pool[canvas.Image]
-	// cut holds the texts that did not fit, for a tooltip to show whole.
-	cut []tip
+	objects         []fyne.CanvasObject
+	previousObjects []fyne.CanvasObject
+
+	rects  pool[canvas.Rectangle]
+	texts  pool[canvas.Text]
+	curves pool[canvas.BezierCurve]
+	icons  map[iconKey]*pool[canvas.Image]
+
+	// truncated holds a tooltip with the whole of each text that did not fit.
+	truncated []tooltip
 }
 
+// pool hands out the same objects, in the same order, in each draw.
 type pool[T any] struct {
 	items []*T
 	used  int
 }
 
 func (p *pool[T]) next() *T {
-	p.used++
-	if p.used > len(p.items) {
+	if p.used == len(p.items) {
 		p.items = append(p.items, new(T))
 	}
-	return p.items[p.used-1]
+
+	item := p.items[p.used]
+	p.used++
+	return item
 }
 
 func (p *Pen) begin() {
-	p.objects, p.previous = p.previous[:0], p.objects
+	p.objects, p.previousObjects = p.previousObjects, p.objects
+	p.objects = p.objects[:0]
+	p.truncated = p.truncated[:0]
+
 	p.rects.used = 0
 	p.texts.used = 0
 	p.curves.used = 0
-	p.cut = p.cut[:0]
-
 	for _, icons := range p.icons {
 		icons.used = 0
 	}
 }
 
-func (p *Pen) end() { frame.changed = frame.changed || !slices.Equal(p.objects, p.previous) }
+func (p *Pen) end() {
+	if !drawState.changed && !slices.Equal(p.objects, p.previousObjects) {
+		drawState.changed = true
+	}
+}
 
-func set[T comparable](field *T, value T) {
+// setProperty sets a field of a canvas object, and notes whether that changed it.
+func setProperty[T comparable](field *T, value T) {
 	if *field != value {
 		*field = value
-		frame.changed = true
+		drawState.changed = true
 	}
+}
+
+func setColor(field *color.Color, c theme.Color) {
+	setProperty[color.Color](field, c.In(drawState.variant))
+}
+
+// InSight reports whether any part of an area is on or near the screen.
+func (p *Pen) InSight(r Rect) bool {
+	return r.Y <= p.bottom+overscan && r.Y+r.H >= p.top-overscan
 }
 
 // Object places any canvas object.
 func (p *Pen) Object(object fyne.CanvasObject, r Rect) {
 	position := fyne.NewPos(round(r.X), round(r.Y))
-	size := fyne.NewSize(max(round(r.W), 0), max(round(r.H), 0))
 	if object.Position() != position {
 		object.Move(position)
-		frame.changed = true
+		drawState.changed = true
 	}
 
+	size := fyne.NewSize(max(round(r.W), 0), max(round(r.H), 0))
 	if object.Size() != size {
 		object.Resize(size)
-		frame.changed = true
+		drawState.changed = true
 	}
 
 	p.objects = append(p.objects, object)
 }
 
-// overscan keeps views just out of sight in the tree, where the Tab key can reach them.
-const overscan = 300
-
-// Child places and draws another view, if it is anywhere near the screen.
+// Child places and draws another view, unless it is hidden or far from the screen.
 func (p *Pen) Child(view View, r Rect) {
 	if view.Visible() && p.InSight(r) {
-		p.child(view, r)
+		p.placeChild(view, r)
 	}
 }
 
-func (p *Pen) child(view View, r Rect) {
+// placeChild places and draws another view, wherever it is.
+func (p *Pen) placeChild(view View, r Rect) {
 	child := view.base()
 	child.parent = p.owner
 	child.pen.top = p.top - r.Y
 	child.pen.bottom = p.bottom - r.Y
-	p.Object(child.self, r) // Fyne's focus does not see through a struct that only embeds a view.
+
+	// Fyne gets the widget itself, as its focus does not see through a struct that only embeds one.
+	p.Object(child.self, r)
 	child.draw()
 }
 
-// Frame draws a rectangle with a hairline around it. Either colour may be none.
-func (p *Pen) Frame(r Rect, fill, line theme.Color, radius float32) {
-	if fill == (theme.Color{}) && line == (theme.Color{}) {
+// Frame draws a rectangle with a hairline border. Either colour may be theme.None.
+func (p *Pen) Frame(r Rect, fill, border theme.Color, radius float32) {
+	hasFill := !fill.IsZero()
+	hasBorder := !border.IsZero()
+	if !hasFill && !hasBorder {
 		return
 	}
 
-	if radius == 0 && line == (theme.Color{}) || r.H > 4000 { // Only what shows: a huge shape loses its corners to rounding.
-		top := max(r.Y, p.top-overscan)
-		r.Y, r.H = top, min(r.Y+r.H, p.bottom+overscan)-top
+	isPlainFill := radius == 0 && !hasBorder
+	if isPlainFill || r.H > maxShapeHeight {
+		r = p.clipToSight(r)
+	}
+	if !hasFill {
+		fill = border.Opacity(fynefix.OutlineFillOpacity)
 	}
 
-	if fill == (theme.Color{}) {
-		fill = line.Opacity(fynefix.OutlineFillOpacity)
+	var strokeWidth float32
+	if hasBorder {
+		strokeWidth = 1
 	}
 
 	rect := p.rects.next()
-	set[color.Color](&rect.FillColor, fill.In(frame.variant))
-	set[color.Color](&rect.StrokeColor, line.In(frame.variant))
-	if line == (theme.Color{}) {
-		set(&rect.StrokeWidth, 0)
-	} else {
-		set(&rect.StrokeWidth, 1)
-	}
-
-	set(&rect.CornerRadius, min(radius, r.H/2, r.W/2))
+	setColor(&rect.FillColor, fill)
+	setColor(&rect.StrokeColor, border)
+	setProperty(&rect.StrokeWidth, strokeWidth)
+	setProperty(&rect.CornerRadius, min(radius, r.H/2, r.W/2))
 	p.Object(rect, r)
 }
 
-// Fill draws a rectangle.
-func (p *Pen) Fill(r Rect, fill theme.Color, radius float32) { p.Frame(r, fill, theme.Color{}, radius) }
+// clipToSight returns the part of an area that is on or near the screen.
+func (p *Pen) clipToSight(r Rect) Rect {
+	top := max(r.Y, p.top-overscan)
+	bottom := min(r.Y+r.H, p.bottom+overscan)
+	return Rect{r.X, top, r.W, bottom - top}
+}
 
-// Text draws one line at the left of an area, cut to fit, and returns the width that it took.
+// Fill draws a rectangle with no border.
+func (p *Pen) Fill(r Rect, fill theme.Color, radius float32) { p.Frame(r, fill, theme.None, radius) }
+
+// Dot draws the small disc that shows a state in a list.
+func (p *Pen) Dot(r Rect, c theme.Color) { p.Fill(r.Centre(dotSize, dotSize), c, 4) }
+
+// Text draws one line at the left of an area, truncated to fit, and returns its width.
 func (p *Pen) Text(r Rect, text string, style theme.Style) float32 {
-	fitted := fit(text, style, r.W)
-	if fitted == "" {
+	shown := truncate(text, style, r.W)
+	if shown == "" {
 		return 0
 	}
-	if fitted != text {
-		p.cut = append(p.cut, tip{area: r, text: text})
+
+	if shown != text {
+		p.truncated = append(p.truncated, tooltip{area: r, text: text})
 	}
-	return p.put(r, fitted, style)
+	return p.unclippedText(r, shown, style)
 }
 
-// TextRight draws one line at the right of an area, and returns the width that it took.
+// TextRight draws one line at the right of an area, truncated to fit, and returns its width.
 func (p *Pen) TextRight(r Rect, text string, style theme.Style) float32 {
-	return p.Text(r.CutRight(min(Measure(text, style), r.W)), text, style)
+	width := min(Measure(text, style), r.W)
+	return p.Text(r.CutRight(width), text, style)
 }
 
-func (p *Pen) put(r Rect, text string, style theme.Style) float32 {
+// unclippedText draws the whole of a line at the left of an area, and returns its width.
+func (p *Pen) unclippedText(r Rect, text string, style theme.Style) float32 {
 	object := p.texts.next()
-	set(&object.Text, text)
-	set(&object.TextSize, style.Size)
-	set(&object.TextStyle, style.Font)
-	set[color.Color](&object.Color, style.Color.In(frame.variant))
+	setProperty(&object.Text, text)
+	setProperty(&object.TextSize, style.Size)
+	setProperty(&object.TextStyle, style.Font)
+	setColor(&object.Color, style.Color)
+
 	size := fyne.MeasureText(text, style.Size, style.Font)
-	p.Object(object, Rect{r.X, r.Y + (r.H-size.Height)/2 - 0.3, size.Width, size.Height})
+	top := r.Y + (r.H-size.Height)/2 - 0.3
+	p.Object(object, Rect{r.X, top, size.Width, size.Height})
+
 	return size.Width
 }
 
 // Icon draws an icon in the middle of an area.
 func (p *Pen) Icon(r Rect, icon Icon, size float32, c theme.Color) {
-	key := iconKey{icon, c.In(frame.variant), Window().Canvas().Scale()}
+	key := iconKey{icon: icon, color: c.In(drawState.variant), scale: Window().Canvas().Scale()}
 	if p.icons == nil {
 		p.icons = map[iconKey]*pool[canvas.Image]{}
 	}
@@ -207,16 +222,20 @@ func (p *Pen) Icon(r Rect, icon Icon, size float32, c theme.Color) {
 	p.Object(image, r.Centre(size, size))
 }
 
-// InSight reports whether any of an area is near the screen.
-func (p *Pen) InSight(r Rect) bool { return r.Y <= p.bottom+overscan && r.Y+r.H >= p.top-overscan }
-
-// Curve draws a line between two points, which leaves and meets them level: each is pulled sideways by its reach.
+// Curve draws a Bézier curve between two points, horizontal at both ends. Each reach is the
+// horizontal distance from an end to its control point.
 func (p *Pen) Curve(from, to fyne.Position, fromReach, toReach float32, c theme.Color) {
-	const width, margin = 1.5, 3
-	left := min(from.X, to.X, from.X+fromReach, to.X+toReach) - margin
-	area := Rect{X: round(left), Y: round(min(from.Y, to.Y) - margin)}
-	area.W = max(from.X, to.X, from.X+fromReach, to.X+toReach) + margin - area.X
-	area.H = max(from.Y, to.Y) + margin - area.Y
+	const (
+		strokeWidth = 1.5
+		margin      = 3
+	)
+
+	left := round(min(from.X, to.X, from.X+fromReach, to.X+toReach) - margin)
+	right := max(from.X, to.X, from.X+fromReach, to.X+toReach) + margin
+	top := round(min(from.Y, to.Y) - margin)
+	bottom := max(from.Y, to.Y) + margin
+
+	area := Rect{left, top, right - left, bottom - top}
 	if !p.InSight(area) {
 		return
 	}
@@ -224,16 +243,13 @@ func (p *Pen) Curve(from, to fyne.Position, fromReach, toReach float32, c theme.
 	curve := p.curves.next()
 	if curve.ControlPoints == nil {
 		curve.ControlPoints = make([]fyne.Position, 2)
-		curve.StrokeWidth = width
+		curve.StrokeWidth = strokeWidth
 	}
 
-	set(&curve.StartPoint, from.SubtractXY(area.X, area.Y))
-	set(&curve.EndPoint, to.SubtractXY(area.X, area.Y))
-	set(&curve.ControlPoints[0], curve.StartPoint.AddXY(fromReach, 0))
-	set(&curve.ControlPoints[1], curve.EndPoint.AddXY(toReach, 0))
-	set[color.Color](&curve.StrokeColor, c.In(frame.variant))
+	setProperty(&curve.StartPoint, from.SubtractXY(left, top))
+	setProperty(&curve.EndPoint, to.SubtractXY(left, top))
+	setProperty(&curve.ControlPoints[0], curve.StartPoint.AddXY(fromReach, 0))
+	setProperty(&curve.ControlPoints[1], curve.EndPoint.AddXY(toReach, 0))
+	setColor(&curve.StrokeColor, c)
 	p.Object(curve, area)
 }
-
-// Dot draws the small disc that shows a state in a list.
-func (p *Pen) Dot(r Rect, c theme.Color) { p.Fill(r.Centre(7, 7), c, 4) }

@@ -10,7 +10,7 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Badge is a word in a colour, perhaps with an icon.
+// Badge is a coloured word with an optional icon.
 type Badge struct {
 	Icon  Icon
 	Word  string
@@ -39,52 +39,57 @@ var stateBadges = map[timeline.State]Badge{
 	timeline.Error:                         {IconAlert, "Error", theme.Bad},
 }
 
-// StateBadge is how a state looks, everywhere.
-func StateBadge(state timeline.State) Badge { return stateBadges[state] }
-
-// SeverityBadge is how a finding's severity looks, everywhere.
-func SeverityBadge(severity finding.Severity) Badge {
-	return map[finding.Severity]Badge{
-		finding.Error:   {IconClose, "Error", theme.Bad},
-		finding.Warning: {IconAlert, "Warning", theme.Warn},
-		finding.Info:    {IconInfo, "Info", theme.Muted},
-	}[severity]
+var severityBadges = map[finding.Severity]Badge{
+	finding.Error:   {IconClose, "Error", theme.Bad},
+	finding.Warning: {IconAlert, "Warning", theme.Warn},
+	finding.Info:    {IconInfo, "Info", theme.Muted},
 }
 
+// StateBadge returns the badge that shows a state throughout the window.
+func StateBadge(state timeline.State) Badge { return stateBadges[state] }
+
+// SeverityBadge returns the badge that shows a finding's severity throughout the window.
+func SeverityBadge(severity finding.Severity) Badge { return severityBadges[severity] }
+
 const (
-	badgePadding = 8
-	badgeIcon    = 14
+	badgePadding   = 8
+	badgeIconWidth = 14
+	// badgeIconOverhang is how far the icon reaches into the padding.
+	badgeIconOverhang = 2
+	badgeIconGap      = 1
 )
 
-// Width is the width of the badge as a pill.
+// Width returns the width of the badge when it is drawn as a pill.
 func (b Badge) Width() float32 {
 	width := Measure(b.Word, theme.Caption) + 2*badgePadding
 	if b.Icon != "" {
-		width += badgeIcon - 1
+		width += badgeIconWidth + badgeIconGap - badgeIconOverhang
 	}
 	return width
 }
 
 // Pill draws a badge at the left of an area.
 func (p *Pen) Pill(r Rect, b Badge) {
-	r = Rect{r.X, r.Y + (r.H-theme.PillHeight)/2, min(b.Width(), r.W), theme.PillHeight}
-	p.Fill(r, b.Color.Tint(), theme.PillHeight)
-	p.badge(r, b)
-}
+	pill := Rect{
+		X: r.X,
+		Y: r.Y + (r.H-theme.PillHeight)/2,
+		W: min(b.Width(), r.W),
+		H: theme.PillHeight,
+	}
+	p.Fill(pill, b.Color.Tint(), theme.PillHeight)
 
-func (p *Pen) badge(r Rect, b Badge) {
-	r = r.Inset(badgePadding, 0)
+	content := pill.Inset(badgePadding, 0)
 	if b.Icon != "" {
-		r.X = r.X - 2
-		r.W = r.W + 2
-		p.Icon(r.CutLeft(badgeIcon), b.Icon, 11, b.Color)
-		r.CutLeft(1)
+		content.X -= badgeIconOverhang
+		content.W += badgeIconOverhang
+		p.Icon(content.CutLeft(badgeIconWidth), b.Icon, 11, b.Color)
+		content.CutLeft(badgeIconGap)
 	}
 
-	p.Text(r, b.Word, theme.Caption.In(b.Color))
+	p.Text(content, b.Word, theme.Caption.In(b.Color))
 }
 
-// Pill is a badge as a view.
+// Pill is a view that shows a badge.
 type Pill struct {
 	Base
 	badge Badge
@@ -93,12 +98,13 @@ type Pill struct {
 // NewPill makes a pill.
 func NewPill(badge Badge) *Pill {
 	badge.Word = human.Line(badge.Word, 60)
+
 	p := &Pill{badge: badge}
 	p.Init(p)
 	return p
 }
 
-// SetBadge changes what the pill says.
+// SetBadge changes the badge.
 func (p *Pill) SetBadge(badge Badge) { update(&p.badge, badge) }
 
 // Width implements View.

@@ -9,57 +9,63 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Popup shows a view above the window until Escape or a click beside it.
+// Popup shows a view above the window's content, until Escape or a click outside it.
 type Popup struct {
 	Base
-	content View
-	width   float32
-	// anchor is what the popup hangs from. Without one it is a dialog, in the upper middle.
-	anchor *Rect
-	panel  Rect
-	// beside, if it is set, is told of the click that closed the popup.
-	beside func(fyne.Position)
-	// Keep, if it is set, says that a click beside the popup would throw work away, and so must not close it.
+	// Keep, if it is set, reports whether closing would lose work. If so, a click outside is ignored.
 	Keep func() bool
-	// Submit, if it is set, is what the key that sends does while the popup is on top.
+	// Submit, if it is set, is called for the send shortcut while the popup is on top.
 	Submit func()
 	// OnClosed, if it is set, is called however the popup is closed.
 	OnClosed func()
+
+	content View
+	width   float32
+	// anchor is the area that the popup is shown below. It is nil for a dialog.
+	anchor *Rect
+	// panel is where the content was last drawn. The popup itself covers the whole window.
+	panel Rect
+	// onTappedOutside, if it is set, is called with the click that closed the popup.
+	onTappedOutside func(fyne.Position)
 }
 
-// showPopup scrolls content that is taller than the window, unless a part of it grows, and so can shrink.
+// ShowBelow shows a popup below a view, or above it if there is no space.
+func ShowBelow(anchor View, content *Box, width float32) *Popup {
+	area := areaInWindow(anchor)
+	return showPopup(content, width, &area)
+}
+
+// ShowDialog shows a popup in the upper middle of the window, and dims the rest.
+func ShowDialog(content *Box, width float32) *Popup { return showPopup(content, width, nil) }
+
 func showPopup(content *Box, width float32, anchor *Rect) *Popup {
 	p := &Popup{content: content, width: width, anchor: anchor}
-	if !content.givesWay() {
+	if !content.hasFlexibleHeight() { // It cannot shrink to fit a short window, so it must scroll.
 		p.content = NewScroll(content).UpTo(math.MaxFloat32)
 	}
-
 	p.Init(p)
-	offerTip(tip{})
+
+	hideTooltip()
 	canvas := Window().Canvas()
 	p.Resize(canvas.Size())
 	canvas.Overlays().Add(p)
 	Focus(content)
+
 	return p
 }
 
-func areaOf(view View) *Rect {
-	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(view.base().self)
-	return &Rect{at.X, at.Y, view.Size().Width, view.Size().Height}
+// areaInWindow returns the area of a view, relative to the window.
+func areaInWindow(view View) Rect {
+	position := fyne.CurrentApp().Driver().AbsolutePositionForObject(view.base().self)
+	size := view.Size()
+	return Rect{position.X, position.Y, size.Width, size.Height}
 }
 
-// ShowBelow hangs a popup from a view.
-func ShowBelow(anchor View, content *Box, width float32) *Popup {
-	return showPopup(content, width, areaOf(anchor))
-}
-
-// ShowDialog shows a popup over the dimmed window.
-func ShowDialog(content *Box, width float32) *Popup { return showPopup(content, width, nil) }
-
-// Close takes the popup away, and the focus goes back to where it was.
+// Close removes the popup. The focus returns to where it was.
 func (p *Popup) Close() {
-	offerTip(tip{})
+	hideTooltip()
 	Window().Canvas().Overlays().Remove(p)
+
 	if p.OnClosed != nil {
 		p.OnClosed()
 	}
@@ -68,57 +74,88 @@ func (p *Popup) Close() {
 
 // Draw implements View.
 func (p *Popup) Draw(pen *Pen, size fyne.Size) {
-	const margin = 8
-	r := Rect{W: min(p.width, size.Width-2*margin)}
-	r.H = min(p.content.HeightFor(r.W), size.Height-2*margin)
+	p.panel = p.panelArea(size)
+
 	if p.anchor == nil {
 		pen.Fill(Whole(size), theme.Shade, 0)
-		r.X = (size.Width - r.W) / 2
-		r.Y = min(size.Height/6, (size.Height-r.H)/2)
-	} else {
-		r.X = p.anchor.X
-		r.Y = p.anchor.Y + p.anchor.H + 4
-		if r.Y+r.H > size.Height-margin {
-			r.Y = max(p.anchor.Y-r.H-4, margin)
-		}
-		if r.X+r.W > size.Width-margin {
-			r.X = max(p.anchor.X+p.anchor.W-r.W, margin)
-		}
 	}
+	drawShadow(pen, p.panel)
+	pen.Frame(p.panel, theme.Surface, theme.Border, theme.Radius+2)
+	pen.Child(p.content, p.panel)
 
-	p.panel = r
-	for spread := float32(1); spread <= 4; spread++ {
-		pen.Fill(Rect{r.X, r.Y + 2, r.W, r.H}.Inset(-spread, -spread), theme.Shade.Opacity(0.035), theme.Radius+spread+2)
-	}
-
-	pen.Frame(r, theme.Surface, theme.Border, theme.Radius+2)
-	pen.Child(p.content, r)
 	if Window().Canvas().Overlays().Top() == p {
-		drawTip(pen, size)
+		drawTooltip(pen, size)
 	}
 }
 
-// Tapped closes the popup if the click was beside it.
+// panelArea returns where the content goes in a window.
+func (p *Popup) panelArea(window fyne.Size) Rect {
+	const (
+		margin    = 8
+		anchorGap = 4
+	)
+
+	var r Rect
+	r.W = min(p.width, window.Width-2*margin)
+	r.H = min(p.content.HeightFor(r.W), window.Height-2*margin)
+
+	if p.anchor == nil {
+		r.X = (window.Width - r.W) / 2
+		r.Y = min(window.Height/6, (window.Height-r.H)/2)
+		return r
+	}
+
+	r.X = p.anchor.X
+	if r.X+r.W > window.Width-margin { // Align the right edges instead.
+		r.X = max(p.anchor.X+p.anchor.W-r.W, margin)
+	}
+
+	r.Y = p.anchor.Y + p.anchor.H + anchorGap
+	if r.Y+r.H > window.Height-margin { // Go above the anchor instead.
+		r.Y = max(p.anchor.Y-r.H-anchorGap, margin)
+	}
+
+	return r
+}
+
+func drawShadow(p *Pen, r Rect) {
+	r.Y += 2
+	for spread := float32(1); spread <= 4; spread++ {
+		p.Fill(r.Inset(-spread, -spread), theme.Shade.Opacity(0.035), theme.Radius+spread+2)
+	}
+}
+
+// Tapped closes the popup if the click was outside it.
 func (p *Popup) Tapped(event *fyne.PointEvent) {
-	if !p.panel.Contains(event.Position) && (p.Keep == nil || !p.Keep()) {
-		p.Close()
-		if p.beside != nil {
-			p.beside(event.Position)
-		}
+	if p.panel.Contains(event.Position) {
+		return
+	}
+	if p.Keep != nil && p.Keep() {
+		return
+	}
+
+	p.Close()
+	if p.onTappedOutside != nil {
+		p.onTappedOutside(event.Position)
 	}
 }
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (p *Popup) TappedSecondary(event *fyne.PointEvent) { p.Tapped(event) }
 
-// Confirm asks before something is destroyed.
-func Confirm(title, consequence, verb string, confirmed func()) {
+// Confirm asks before something is destroyed. The verb is the label of the button that goes ahead.
+func Confirm(title, consequence, verb string, onConfirmed func()) {
 	var dialog *Popup
-	dialog = ShowDialog(Column(12,
-		NewText(human.Line(title, 200), theme.Heading), NewText(consequence, theme.Quiet),
-		Row(theme.Gap, Spacer(), NewButton(Secondary, "Cancel", func() { dialog.Close() }), NewButton(Danger, verb, func() {
-			dialog.Close()
-			confirmed()
-		})),
-	).Pad(20, 18), 420)
+	cancel := NewButton(Secondary, "Cancel", func() { dialog.Close() })
+	confirm := NewButton(Danger, verb, func() {
+		dialog.Close()
+		onConfirmed()
+	})
+
+	content := Column(12,
+		NewText(human.Line(title, 200), theme.Heading),
+		NewText(consequence, theme.Quiet),
+		Row(theme.Gap, Spacer(), cancel, confirm),
+	)
+	dialog = ShowDialog(content.Pad(20, 18), 420)
 }

@@ -10,23 +10,25 @@ import (
 type root struct {
 	Base
 	content View
-	least   func() fyne.Size
+	minSize func() fyne.Size
 }
 
-// NewRoot fills the window with a view, and gives the window its least size.
-func NewRoot(content View, least func() fyne.Size) View {
-	r := &root{content: content, least: least}
+// NewRoot returns the content for a window that a view fills. It gives the window a minimum size.
+func NewRoot(content View, minSize func() fyne.Size) View {
+	r := &root{content: content, minSize: minSize}
 	r.Init(r)
 	return r
 }
 
-func (r *root) MinSize() fyne.Size { return r.least() }
+func (r *root) MinSize() fyne.Size { return r.minSize() }
 
 func (r *root) Draw(p *Pen, size fyne.Size) {
-	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0) // Redraw refreshes this to have the window painted.
+	// This pixel is the object that redrawRoot refreshes to have the window repainted.
+	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0)
 	p.Child(r.content, Whole(size))
+
 	if Window().Canvas().Overlays().Top() == nil {
-		drawTip(p, size)
+		drawTooltip(p, size)
 	}
 }
 

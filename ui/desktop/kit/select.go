@@ -8,7 +8,7 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Select is a box that picks one of a list.
+// Select is a drop-down that picks one of a list of options.
 type Select struct {
 	control
 	// OnPicked is called when the user picks an option.
@@ -17,42 +17,46 @@ type Select struct {
 	options []MenuItem
 	current int
 	label   string
-	// blank shows the label as the absence of a value.
-	blank, invalid bool
-	typed          func(rune)
+	// blank mutes the label, to show that it stands for no value.
+	blank     bool
+	invalid   bool
+	typeAhead func(rune)
 }
 
 // NewSelect makes a select with no options.
-func NewSelect(picked func(index int)) *Select {
-	s := &Select{OnPicked: picked, current: -1}
+func NewSelect(onPicked func(index int)) *Select {
+	s := &Select{OnPicked: onPicked, current: -1}
 	s.Init(s)
 	return s
 }
 
-// SetOptions sets the options and shows the current one, or the placeholder if that is -1.
+// SetOptions sets the options and shows the current one, or the placeholder if current is -1.
 func (s *Select) SetOptions(labels []string, current int, placeholder string) {
-	if len(labels) != len(s.options) || s.typed == nil {
-		s.typed = typeAhead(func(i int) string { return s.options[i].Label }, len(labels), s.pick)
+	// A pick usually sets the options again, which must not forget what has been typed so far.
+	if len(labels) != len(s.options) || s.typeAhead == nil {
+		labelOf := func(i int) string { return s.options[i].Label }
+		s.typeAhead = newTypeAhead(labelOf, len(labels), s.pick)
 	}
 
-	s.options = make([]MenuItem, len(labels))
 	s.current = current
+	s.options = make([]MenuItem, len(labels))
 	for i, label := range labels {
 		s.options[i] = MenuItem{Label: label, Action: func() { s.pick(i) }}
 	}
 
+	shown := placeholder
 	if current >= 0 {
-		placeholder = labels[current]
+		shown = labels[current]
 	}
 
-	update(&s.label, human.Line(placeholder, 120))
+	update(&s.label, human.Line(shown, maxMenuLabelLength))
 	s.SetBlank(current < 0)
 }
 
-// SetBlank shows the current option as the absence of a value.
+// SetBlank sets whether the label is muted, for an option that stands for no value.
 func (s *Select) SetBlank(blank bool) { update(&s.blank, blank) }
 
-// SetInvalid turns the frame red, or back.
+// SetInvalid sets whether the frame is red.
 func (s *Select) SetInvalid(invalid bool) { update(&s.invalid, invalid) }
 
 func (s *Select) pick(index int) {
@@ -72,28 +76,32 @@ func (s *Select) HeightFor(float32) float32 { return theme.ControlHeight }
 // Draw implements View.
 func (s *Select) Draw(p *Pen, size fyne.Size) {
 	r := Whole(size)
+	p.fieldFrame(r, s.focused, s.invalid)
+	p.Icon(r.CutRight(28), IconDown, 12, theme.Muted)
+
 	style := theme.Body
-	p.field(r, s.focused, s.invalid)
 	if s.blank {
 		style = theme.Quiet
 	}
 
-	p.Icon(r.CutRight(28), IconDown, 12, theme.Muted)
 	r.CutLeft(theme.Gap)
 	p.Text(r, s.label, style)
 }
 
-// Tapped opens the list.
+// Tapped opens the list of options.
 func (s *Select) Tapped(*fyne.PointEvent) {
 	Window().Canvas().Focus(s)
-	showMenu(areaOf(s), s.Size().Width, s.current, s.options)
+	showMenu(areaInWindow(s), s.Size().Width, s.current, s.options)
 }
 
-// TypedKey opens the list, or steps through it.
+// TypedKey opens the list of options, or steps through them.
 func (s *Select) TypedKey(key *fyne.KeyEvent) {
+	if s.handleCommonKey(key) {
+		return
+	}
+
 	switch {
-	case s.sharedKey(key):
-	case activates(key):
+	case isActivationKey(key):
 		s.Tapped(nil)
 	case key.Name == fyne.KeyDown:
 		s.pick(s.current + 1)
@@ -102,10 +110,10 @@ func (s *Select) TypedKey(key *fyne.KeyEvent) {
 	}
 }
 
-// TypedRune picks the option that starts with what is typed.
+// TypedRune picks the first option that starts with what has been typed.
 func (s *Select) TypedRune(r rune) {
 	if r != ' ' {
-		s.typed(r)
+		s.typeAhead(r)
 	}
 }
 

@@ -9,23 +9,25 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// selection is the one Text that has the selection. A click gives no Text the focus, so
-// the window's shortcuts act on this.
-var selection struct {
-	text      *Text
-	pressedAt time.Time
+const doubleClickInterval = 400 * time.Millisecond
+
+// lastClick records the Text that was clicked last, which is the only one that can have a selection.
+// A click does not focus a Text, so the window's shortcuts act on this one.
+var lastClick struct {
+	text *Text
+	time time.Time
 }
 
-// HandleSelection makes Copy and Select All work on the text that was last clicked.
+// HandleSelection makes Copy and Select All work on the text that was clicked last.
 func HandleSelection(canvas fyne.Canvas) {
 	Bind(canvas, &fyne.ShortcutCopy{}, func() {
-		if t := selection.text; t != nil && t.anchor != t.cursor {
-			Copy(t.selected())
+		if t := lastClick.text; t != nil && t.anchor != t.cursor {
+			Copy(t.selectedText())
 		}
 	})
 
 	Bind(canvas, &fyne.ShortcutSelectAll{}, func() {
-		if t := selection.text; t != nil {
+		if t := lastClick.text; t != nil {
 			t.anchor = 0
 			t.cursor = len(t.text)
 			invalidate()
@@ -33,31 +35,52 @@ func HandleSelection(canvas fyne.Canvas) {
 	})
 }
 
-func (t *Text) selected() string { return t.text[min(t.anchor, t.cursor):max(t.anchor, t.cursor)] }
+// selection returns the ends of the selection, in order.
+func (t *Text) selection() (start, end int) {
+	return min(t.anchor, t.cursor), max(t.anchor, t.cursor)
+}
 
-// MouseDown starts a selection, or selects a word on a second click.
+func (t *Text) selectedText() string {
+	start, end := t.selection()
+	return t.text[start:end]
+}
+
+// MouseDown starts a selection. A double click selects a word.
 func (t *Text) MouseDown(event *desktop.MouseEvent) {
 	if event.Button != desktop.MouseButtonPrimary {
 		return
 	}
 
-	offset, _ := t.hit(event.Position)
-	again := selection.text == t && t.cursor == offset && time.Since(selection.pressedAt) < 400*time.Millisecond
-	if previous := selection.text; previous != nil {
+	offset, _ := t.hitTest(event.Position)
+	samePlace := lastClick.text == t && t.cursor == offset
+	isDoubleClick := samePlace && time.Since(lastClick.time) < doubleClickInterval
+
+	if previous := lastClick.text; previous != nil {
 		previous.anchor = previous.cursor
 	}
+	lastClick.text = t
+	lastClick.time = time.Now()
 
-	selection.text = t
-	selection.pressedAt = time.Now()
-	t.anchor = offset
-	t.cursor = offset
-	if again {
-		inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
-		t.anchor = len(strings.TrimRightFunc(t.text[:offset], inWord))
-		t.cursor = len(t.text) - len(strings.TrimLeftFunc(t.text[offset:], inWord))
+	if isDoubleClick {
+		t.selectWordAt(offset)
+	} else {
+		t.anchor = offset
+		t.cursor = offset
 	}
 
 	invalidate()
+}
+
+func (t *Text) selectWordAt(offset int) {
+	before := strings.TrimRightFunc(t.text[:offset], isWordRune)
+	after := strings.TrimLeftFunc(t.text[offset:], isWordRune)
+
+	t.anchor = len(before)
+	t.cursor = len(t.text) - len(after)
+}
+
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_'
 }
 
 // MouseUp implements desktop.Mouseable.
@@ -65,30 +88,35 @@ func (t *Text) MouseUp(*desktop.MouseEvent) {}
 
 // Dragged extends the selection, and scrolls to keep its end in sight.
 func (t *Text) Dragged(event *fyne.DragEvent) {
-	at := event.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(t))
-	offset, _ := t.hit(at)
+	origin := fyne.CurrentApp().Driver().AbsolutePositionForObject(t)
+	position := event.AbsolutePosition.Subtract(origin)
+
+	offset, _ := t.hitTest(position)
 	update(&t.cursor, offset)
+
 	if scroll, top := t.enclosingScroll(); scroll != nil {
-		scroll.reveal(top+at.Y, top+at.Y)
+		scroll.revealRange(top+position.Y, top+position.Y)
 	}
 }
 
 // DragEnd implements fyne.Draggable.
 func (t *Text) DragEnd() {}
 
-// Tapped follows a link.
+// Tapped follows the link under the pointer, if there is one.
 func (t *Text) Tapped(event *fyne.PointEvent) {
-	if _, link := t.hit(event.Position); link != nil {
+	if _, link := t.hitTest(event.Position); link != nil {
 		link()
 	}
 }
 
-// TappedSecondary offers to copy.
+// TappedSecondary offers to copy the selection or the whole text.
 func (t *Text) TappedSecondary(event *fyne.PointEvent) {
-	items := []MenuItem{{Label: "Copy all", Action: func() { Copy(t.text) }}}
-	if selected := t.selected(); selected != "" {
-		items = append([]MenuItem{{Label: "Copy", Action: func() { Copy(selected) }}}, items...)
+	var items []MenuItem
+	if selected := t.selectedText(); selected != "" {
+		items = append(items, MenuItem{Label: "Copy", Action: func() { Copy(selected) }})
 	}
+	items = append(items, MenuItem{Label: "Copy all", Action: func() { Copy(t.text) }})
+
 	ShowMenuAt(event.AbsolutePosition, items...)
 }
 
@@ -97,7 +125,7 @@ func (t *Text) MouseIn(event *desktop.MouseEvent) { t.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
 func (t *Text) MouseMoved(event *desktop.MouseEvent) {
-	_, link := t.hit(event.Position)
+	_, link := t.hitTest(event.Position)
 	t.overLink = link != nil
 }
 

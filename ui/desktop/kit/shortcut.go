@@ -7,22 +7,24 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Chord words a shortcut, such as "Ctrl K".
+// Chord returns the label for a key's shortcut, such as "Ctrl K".
 func Chord(key fyne.KeyName) string {
 	name := strings.Replace(string(key), "Return", "Enter", 1)
-	if IsFunctionKey(key) {
+
+	switch {
+	case IsFunctionKey(key):
 		return name
-	}
-	if runtime.GOOS == "darwin" {
+	case runtime.GOOS == "darwin":
 		return "Cmd " + name
+	default:
+		return "Ctrl " + name
 	}
-	return "Ctrl " + name
 }
 
-// IsFunctionKey reports whether a key works by itself, rather than with Ctrl or Cmd.
+// IsFunctionKey reports whether a key is one such as F10, which is a shortcut without Ctrl or Cmd.
 func IsFunctionKey(key fyne.KeyName) bool { return len(key) > 1 && key[0] == 'F' }
 
-// shortcuts repeats the canvas's own table, which Fyne does not consult while a text box has the focus.
+// shortcuts is a copy of the canvas's table, which Fyne does not consult while an entry has the focus.
 var shortcuts fyne.ShortcutHandler
 
 // Bind makes a shortcut work anywhere in the window.
@@ -32,5 +34,5 @@ func Bind(canvas fyne.Canvas, shortcut fyne.Shortcut, action func()) {
 	shortcuts.AddShortcut(shortcut, handler)
 }
 
-// Dispatch runs what is bound to a shortcut.
+// Dispatch runs the action that is bound to a shortcut.
 func Dispatch(shortcut fyne.Shortcut) { shortcuts.TypedShortcut(shortcut) }

@@ -7,69 +7,88 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Split is two views with a hairline between them that can be dragged.
+// Split shows two views with a divider between them that the user can drag.
 type Split struct {
 	Base
-	first, second View
-	vertical      bool
-	name          string
-	// at is the size of the first view, which gives way to keep each view at its least size.
-	at, leastFirst, leastSecond float32
-	// share is the most of a small window that the first view takes, until the line is dragged.
-	share  float32
-	handle *splitHandle
+	name    string
+	first   View
+	second  View
+	stacked bool
+	handle  *splitHandle
+
+	// defaultPosition is the size of the first view until the divider is dragged.
+	defaultPosition float32
+	// maxDefaultShare limits defaultPosition to a fraction of the split, for small windows.
+	maxDefaultShare float32
+	minFirst        float32
+	minSecond       float32
 }
 
-// Dragged holds where the user has put each splitter, by its name. Those of one name move together.
+// Dragged holds the position to which the user has dragged each split's divider, by the split's
+// name. Splits with the same name move together.
 var Dragged = map[string]float32{}
 
-// SideBySide splits left from right.
-func SideBySide(name string, left, right View, at, leastLeft, leastRight float32) *Split {
-	s := &Split{name: name, first: left, second: right, at: at, leastFirst: leastLeft, leastSecond: leastRight, share: 0.42}
+// SideBySide makes a split with a left and a right view. The divider starts at position, but moves
+// to keep each view at its minimum width.
+func SideBySide(name string, left, right View, position, minLeft, minRight float32) *Split {
+	s := &Split{
+		name:            name,
+		first:           left,
+		second:          right,
+		defaultPosition: position,
+		maxDefaultShare: 0.42,
+		minFirst:        minLeft,
+		minSecond:       minRight,
+	}
+	s.Init(s)
+
 	s.handle = &splitHandle{split: s}
 	s.handle.Init(s.handle)
-	s.Init(s)
+
 	return s
 }
 
-// Stacked splits top from bottom.
-func Stacked(name string, top, bottom View, at, least float32) *Split {
-	s := SideBySide(name, top, bottom, at, least, least)
-	s.vertical = true
+// Stacked makes a split with a top and a bottom view, which have the same minimum height.
+func Stacked(name string, top, bottom View, position, minHeight float32) *Split {
+	s := SideBySide(name, top, bottom, position, minHeight, minHeight)
+	s.stacked = true
 	return s
 }
 
-// Even lets the first view keep half of a small window, where the second would have the larger share.
+// Even lets the first view take about half of a small window. By default the second view gets more.
 func (s *Split) Even() *Split {
-	s.share = 0.52
+	s.maxDefaultShare = 0.52
 	return s
 }
 
-// along returns the strip of the view that starts at a distance and has a length.
-func (s *Split) along(from, length float32) Rect {
-	if s.vertical {
-		return Rect{0, from, s.Size().Width, length}
-	}
-	return Rect{from, 0, length, s.Size().Height}
-}
-
-func (s *Split) extent() float32 {
-	if s.vertical {
+// length returns the size of the split in the direction in which the divider moves.
+func (s *Split) length() float32 {
+	if s.stacked {
 		return s.Size().Height
 	}
 	return s.Size().Width
 }
 
-func (s *Split) position() float32 {
-	if least := s.leastFirst + s.leastSecond; s.extent() < least {
-		return round(s.extent() * s.leastFirst / least)
+// strip returns a part of the split, measured in the direction in which the divider moves.
+func (s *Split) strip(start, length float32) Rect {
+	if s.stacked {
+		return Rect{0, start, s.Size().Width, length}
+	}
+	return Rect{start, 0, length, s.Size().Height}
+}
+
+func (s *Split) dividerPosition() float32 {
+	length := s.length()
+	minLength := s.minFirst + s.minSecond
+	if length < minLength { // Both views shrink in proportion.
+		return round(length * s.minFirst / minLength)
 	}
 
-	at, dragged := Dragged[s.name]
-	if !dragged {
-		at = min(s.at, s.share*s.extent())
+	position, wasDragged := Dragged[s.name]
+	if !wasDragged {
+		position = min(s.defaultPosition, s.maxDefaultShare*length)
 	}
-	return round(min(max(at, s.leastFirst), s.extent()-s.leastSecond))
+	return round(clamp(position, s.minFirst, length-s.minSecond))
 }
 
 // Draw implements View.
@@ -79,34 +98,35 @@ func (s *Split) Draw(p *Pen, size fyne.Size) {
 		return
 	}
 
-	at := s.position()
-	ink := theme.Border
-	if s.handle.held {
-		ink = theme.Accent
-	}
+	divider := s.dividerPosition()
+	p.Child(s.first, s.strip(0, divider))
+	p.Child(s.second, s.strip(divider+1, s.length()-divider-1))
 
-	p.Child(s.first, s.along(0, at))
-	p.Child(s.second, s.along(at+1, s.extent()-at-1))
-	p.Fill(s.along(at, 1), ink, 0)
-	p.Child(s.handle, s.along(at-1, 6))
+	color := theme.Border
+	if s.handle.dragging {
+		color = theme.Accent
+	}
+	p.Fill(s.strip(divider, 1), color, 0)
+	p.Child(s.handle, s.strip(divider-1, 6))
 }
 
+// splitHandle is the invisible strip over the divider that takes the mouse.
 type splitHandle struct {
 	Base
-	split *Split
-	held  bool
+	split    *Split
+	dragging bool
 }
 
 func (h *splitHandle) Draw(*Pen, fyne.Size) {}
 
 func (h *splitHandle) Dragged(event *fyne.DragEvent) {
 	s := h.split
-	if !h.held {
-		Dragged[s.name] = s.position()
+	if !h.dragging {
+		Dragged[s.name] = s.dividerPosition()
+		h.dragging = true
 	}
 
-	h.held = true
-	if s.vertical {
+	if s.stacked {
 		Dragged[s.name] += event.Dragged.DY
 	} else {
 		Dragged[s.name] += event.Dragged.DX
@@ -115,9 +135,9 @@ func (h *splitHandle) Dragged(event *fyne.DragEvent) {
 	invalidate()
 }
 
-func (h *splitHandle) DragEnd() { update(&h.held, false) }
+func (h *splitHandle) DragEnd() { update(&h.dragging, false) }
 
-// DoubleTapped puts the line back where it began.
+// DoubleTapped returns the divider to its default position.
 func (h *splitHandle) DoubleTapped(*fyne.PointEvent) {
 	delete(Dragged, h.split.name)
 	invalidate()
@@ -125,10 +145,11 @@ func (h *splitHandle) DoubleTapped(*fyne.PointEvent) {
 
 // MouseDown keeps the view underneath from taking the press.
 func (h *splitHandle) MouseDown(*desktop.MouseEvent) {}
-func (h *splitHandle) MouseUp(*desktop.MouseEvent)   {}
+
+func (h *splitHandle) MouseUp(*desktop.MouseEvent) {}
 
 func (h *splitHandle) Cursor() desktop.Cursor {
-	if h.split.vertical {
+	if h.split.stacked {
 		return desktop.VResizeCursor
 	}
 	return desktop.HResizeCursor

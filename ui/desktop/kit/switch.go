@@ -1,5 +1,8 @@
 package kit
 
+// tabGap is the space between tabs, which have no padding of their own.
+const tabGap = 20
+
 // Switch is a row of tabs or segments, of which one is on.
 type Switch struct {
 	*Box
@@ -7,17 +10,22 @@ type Switch struct {
 	selected int
 }
 
-// NewSwitch makes a switch whose buttons have the look Tab or Segment. Picked is called when the
-// user picks one, which is then already on.
-func NewSwitch(look Look, labels []string, picked func(index int)) *Switch {
-	s := &Switch{Box: Row(map[Look]float32{Tab: 20}[look])}
+// NewSwitch makes a switch whose buttons have the look Tab or Segment. When the user picks one, the
+// switch turns it on and then calls onPicked.
+func NewSwitch(look Look, labels []string, onPicked func(index int)) *Switch {
+	var gap float32
+	if look == Tab {
+		gap = tabGap
+	}
+
+	s := &Switch{Box: Row(gap)}
 	for i, label := range labels {
 		button := NewButton(look, label, func() {
 			s.Select(i)
-			picked(i)
+			onPicked(i)
 		})
-
 		button.on = i == 0
+
 		s.buttons = append(s.buttons, button)
 		s.Add(button)
 	}
@@ -25,7 +33,7 @@ func NewSwitch(look Look, labels []string, picked func(index int)) *Switch {
 	return s
 }
 
-// Starting turns a button on while the switch is being built.
+// Starting turns on a button other than the first, while the switch is being built.
 func (s *Switch) Starting(index int) *Switch {
 	s.buttons[0].on = false
 	s.buttons[index].on = true
@@ -44,5 +52,5 @@ func (s *Switch) Select(index int) {
 // Selected returns the index of the button that is on.
 func (s *Switch) Selected() int { return s.selected }
 
-// Button returns one of the buttons, to relabel or hide it.
+// Button returns one of the buttons, so that it can be relabelled or hidden.
 func (s *Switch) Button(index int) *Button { return s.buttons[index] }

@@ -3,237 +3,167 @@ package kit
 import (
 	"fmt"
 	"slices"
-	"sort"
 
 	"fyne.io/fyne/v2"
 
-	"a2adesk/core/base/human"
 	"a2adesk/ui/desktop/theme"
 )
 
-// TableColumn is a column's title, and how its cells look.
+// TableColumn is a column's title and the style of its cells.
 type TableColumn struct {
 	Title string
 	Style theme.Style
 }
 
-// TableRow is a row's cells. A row folds away the deeper ones that follow it.
+// TableRow is a row's cells. The deeper rows that follow a row are its children.
 type TableRow struct {
 	Cells []string
 	Depth int
 }
 
-// Table is rows of text that wrap. A click folds a row or shows all of a long one; a right click copies.
+// Table shows rows of wrapped text. A click folds a row's children or shows all the lines of a long
+// row, and a right click offers to copy a cell. Columns that do not fit are shown a page at a time.
 type Table struct {
 	Base
-	columns []TableColumn
-	rows    []TableRow
-	nested  bool
-	turn    *Button
-	// These hold the rows that are folded, and those that show all their lines.
-	folded, expanded map[int]bool
+	columns  []TableColumn
+	rows     []TableRow
+	isNested bool
+	nextPage *Button
 
-	width float32
-	// widths are those of the columns on show, from first on.
-	first  int
-	widths []float32
-	tops   []float32 // Of each row, then the bottom of the last.
+	// folded holds the rows whose children are hidden.
+	folded map[int]bool
+	// expanded holds the rows that show all their lines.
+	expanded map[int]bool
+	// firstColumn is the first column of the current page.
+	firstColumn int
+
+	// layoutWidth is the width for which columnWidths and rowTops were computed.
+	layoutWidth float32
+	// columnWidths holds the width of each column of the current page.
+	columnWidths []float32
+	// rowTops holds the top of each row, and then the bottom of the last.
+	rowTops []float32
 }
-
-const (
-	cellPadding = 10
-	cellLine    = 18
-	cellLines   = 4
-	maxCellText = 2000
-	depthIndent = 14
-	// A table of many columns shows them a page at a time, rather than squeeze any below this.
-	narrowColumn = 130
-	manyColumns  = 5
-)
 
 // NewTable makes a table. Every row must have a cell for each column.
 func NewTable(columns []TableColumn, rows []TableRow) *Table {
-	t := &Table{columns: columns, rows: rows, folded: map[int]bool{}, expanded: map[int]bool{}}
-	t.nested = slices.ContainsFunc(rows, func(row TableRow) bool { return row.Depth > 0 })
-	t.turn = NewButton(SmallLink, "Other columns", func() {
-		t.first = (t.first + len(t.widths)) % len(t.columns)
-		t.layOutAgain()
-	})
+	t := &Table{
+		columns:  columns,
+		rows:     rows,
+		isNested: slices.ContainsFunc(rows, func(row TableRow) bool { return row.Depth > 0 }),
+		folded:   map[int]bool{},
+		expanded: map[int]bool{},
+	}
+	t.nextPage = NewButton(SmallLink, "Other columns", t.showNextPage)
 
 	t.Init(t)
 	return t
 }
 
-func (t *Table) indent(row, column int) float32 {
-	if column > 0 || !t.nested {
-		return 0
-	}
-	return float32(t.rows[row].Depth+1) * depthIndent
+func (t *Table) showNextPage() {
+	t.firstColumn = (t.firstColumn + len(t.columnWidths)) % len(t.columns)
+	t.layOutAgain()
 }
 
-func (t *Table) folds(row int) bool {
+func (t *Table) hasChildren(row int) bool {
 	return row+1 < len(t.rows) && t.rows[row+1].Depth > t.rows[row].Depth
 }
 
-// fitColumns gives as many columns as fit their natural width, and shares out what is left.
-func (t *Table) fitColumns(width float32) {
-	t.widths = nil
-	for c, room := t.first, width; c < len(t.columns); c++ {
-		natural := Measure(human.Line(t.columns[c].Title, 60), theme.Section)
-		for r, row := range t.rows[:min(len(t.rows), 100)] {
-			natural = max(natural, NewText(human.Line(row.Cells[c], 120), t.columns[c].Style).Width()+t.indent(r, c))
-		}
-
-		room -= min(natural+2*cellPadding, narrowColumn)
-		if room < 0 && c > t.first && len(t.columns) >= manyColumns {
-			break
-		}
-
-		t.widths = append(t.widths, natural+2*cellPadding)
+func (t *Table) focusTarget() fyne.Focusable {
+	if !t.isPaged() {
+		return nil
 	}
-
-	// The first column names the row, and a name that wraps is hard to read.
-	name := min(t.widths[0], 0.42*width)
-	t.widths[0] -= name
-	spare := (width - name - shrink(t.widths, width-name)) / float32(len(t.widths))
-	t.widths[0] += name
-
-	for c := range t.widths {
-		t.widths[c] += spare
-	}
-}
-
-func (t *Table) cellLines(row, shown int) []string {
-	column := t.first + shown
-	lines := wrapLines(human.Line(t.rows[row].Cells[column], maxCellText), t.columns[column].Style, max(t.widths[shown]-2*cellPadding-t.indent(row, column)+1, 20))
-	if len(lines) > cellLines && !t.expanded[row] {
-		lines = append(lines[:cellLines-1], lines[cellLines-1]+"…")
-	}
-	return lines
-}
-
-func (t *Table) layOut(width float32) {
-	width = round(width)
-	if t.tops != nil && t.width == width {
-		return
-	}
-
-	t.fitColumns(width)
-	t.width, t.tops = width, []float32{t.pagerHeight() + theme.RowHeight + 1}
-	foldedAt := -1
-	for r, row := range t.rows {
-		height := float32(0)
-		if foldedAt < 0 || row.Depth <= foldedAt {
-			lines := 1
-			for c := range t.widths {
-				lines = max(lines, len(t.cellLines(r, c)))
-			}
-
-			height = theme.RowHeight + 1 + float32(lines-1)*cellLine
-			foldedAt = -1
-			if t.folded[r] {
-				foldedAt = row.Depth
-			}
-		}
-
-		t.tops = append(t.tops, t.tops[r]+height)
-	}
+	return t.nextPage
 }
 
 // HeightFor implements View.
 func (t *Table) HeightFor(width float32) float32 {
 	t.layOut(width)
-	return t.tops[len(t.rows)] + 1
-}
-
-func (t *Table) pagerHeight() float32 {
-	if len(t.widths) < len(t.columns) {
-		return theme.RowHeight
-	}
-	return 0
-}
-
-func (t *Table) focusTarget() fyne.Focusable {
-	if t.pagerHeight() == 0 {
-		return nil
-	}
-	return t.turn
-}
-
-func (t *Table) rowAt(y float32) int {
-	return sort.Search(len(t.rows), func(r int) bool { return t.tops[r+1] > y })
+	return t.rowTops[len(t.rows)] + 1
 }
 
 // Draw implements View.
 func (t *Table) Draw(p *Pen, size fyne.Size) {
 	t.layOut(size.Width)
 	p.Frame(Whole(size), theme.Raised, theme.Border, theme.Radius)
+
 	header := Rect{0, 1 + t.pagerHeight(), size.Width, theme.RowHeight}
-	for c, width := range t.widths {
-		p.Text(header.CutLeft(width).Inset(cellPadding, 0), human.Line(t.columns[t.first+c].Title, 60), theme.Section)
+	for i, width := range t.columnWidths {
+		cell := header.CutLeft(width).Inset(cellPadding, 0)
+		p.Text(cell, t.title(t.firstColumn+i), theme.Section)
 	}
 
-	for r := t.rowAt(p.top); r < len(t.rows) && t.tops[r] < p.bottom; r++ {
-		if t.tops[r+1] > t.tops[r] {
-			t.drawRow(p, r, Rect{0, t.tops[r], size.Width, 1})
+	for row := t.rowAt(p.top); row < len(t.rows) && t.rowTops[row] < p.bottom; row++ {
+		isShown := t.rowTops[row+1] > t.rowTops[row]
+		if isShown {
+			t.drawRow(p, row, size.Width)
 		}
 	}
 
-	if pager := (Rect{0, 0, size.Width, t.pagerHeight()}).Inset(cellPadding, 0); pager.H > 0 {
-		p.Text(pager, fmt.Sprintf("Columns %d–%d of %d", t.first+1, t.first+len(t.widths), len(t.columns)), theme.Caption)
-		p.child(t.turn, pager.CutRight(t.turn.Width()).Inset(0, 4))
+	if t.isPaged() {
+		t.drawPager(p, size.Width)
 	}
 }
 
-func (t *Table) drawRow(p *Pen, row int, r Rect) {
-	p.Fill(r, theme.Border, 0)
-	r.Y = r.Y + 6
-	r.H = cellLine
-	if t.folds(row) {
-		p.Icon(Rect{t.indent(row, 0) - 6, r.Y, depthIndent, r.H}, Disclosure(!t.folded[row]), 10, theme.Muted)
+func (t *Table) drawRow(p *Pen, row int, width float32) {
+	top := t.rowTops[row]
+	p.Fill(Rect{0, top, width, 1}, theme.Border, 0)
+
+	firstLine := Rect{0, top + 6, width, cellLineHeight}
+	if t.hasChildren(row) {
+		arrow := Rect{t.indent(row, 0) - 6, firstLine.Y, depthIndent, firstLine.H}
+		p.Icon(arrow, Disclosure(!t.folded[row]), 10, theme.Muted)
 	}
 
-	for c, width := range t.widths {
-		cell := r.CutLeft(width).Inset(cellPadding, 0)
-		cell.CutLeft(t.indent(row, c))
-		for _, line := range t.cellLines(row, c) {
+	for i, columnWidth := range t.columnWidths {
+		cell := firstLine.CutLeft(columnWidth).Inset(cellPadding, 0)
+		cell.CutLeft(t.indent(row, i))
+
+		style := t.columns[t.firstColumn+i].Style
+		for _, line := range t.cellLines(row, i) {
 			if line != "" {
-				p.put(cell, line, t.columns[t.first+c].Style)
+				p.unclippedText(cell, line, style)
 			}
-			cell.Y += cellLine
+			cell.Y += cellLineHeight
 		}
 	}
+}
+
+func (t *Table) drawPager(p *Pen, width float32) {
+	pager := Rect{0, 0, width, t.pagerHeight()}.Inset(cellPadding, 0)
+
+	lastColumn := t.firstColumn + len(t.columnWidths)
+	caption := fmt.Sprintf("Columns %d–%d of %d", t.firstColumn+1, lastColumn, len(t.columns))
+	p.Text(pager, caption, theme.Caption)
+
+	button := pager.CutRight(t.nextPage.Width()).Inset(0, 4)
+	p.placeChild(t.nextPage, button)
 }
 
 // Tapped implements fyne.Tappable.
 func (t *Table) Tapped(event *fyne.PointEvent) {
-	switch row := t.rowAt(event.Position.Y); {
-	case event.Position.Y < t.tops[0] || row == len(t.rows):
-	case t.folds(row) && event.Position.X < t.widths[0]:
-		t.folded[row] = !t.folded[row]
-	default:
-		t.expanded[row] = !t.expanded[row]
+	row := t.rowAt(event.Position.Y)
+	isOnRow := event.Position.Y >= t.rowTops[0] && row < len(t.rows)
+
+	if isOnRow {
+		if t.hasChildren(row) && event.Position.X < t.columnWidths[0] {
+			t.folded[row] = !t.folded[row]
+		} else {
+			t.expanded[row] = !t.expanded[row]
+		}
 	}
 
 	t.layOutAgain()
 }
 
-func (t *Table) layOutAgain() {
-	t.tops = nil
-	t.layOut(t.width)
-	invalidate()
-}
-
 // TappedSecondary offers to copy the cell.
 func (t *Table) TappedSecondary(event *fyne.PointEvent) {
 	row := t.rowAt(event.Position.Y)
-	x := event.Position.X
-	column := slices.IndexFunc(t.widths, func(width float32) bool {
-		x -= width
-		return x < 0
-	})
-
-	if row < len(t.rows) && column >= 0 {
-		ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: func() { Copy(t.rows[row].Cells[t.first+column]) }})
+	pageColumn := t.pageColumnAt(event.Position.X)
+	if row >= len(t.rows) || pageColumn < 0 {
+		return
 	}
+
+	copyCell := func() { Copy(t.rows[row].Cells[t.firstColumn+pageColumn]) }
+	ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: copyCell})
 }

@@ -7,32 +7,37 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Task is a pane's long work, of which there is one at a time. Its zero value is ready.
-type Task struct{ cancel context.CancelFunc }
+// Task runs a pane's slow work in the background, one piece at a time. Its zero value is ready to use.
+type Task struct {
+	cancel context.CancelFunc
+}
 
-// Run stops the last work and starts this one. A box says what is being done, with a way to cancel,
-// and then why it failed. If it did not, what it returns is run on the UI thread.
-func (t *Task) Run(place *Box, doing string, work func(context.Context) (done func(), err error)) {
+// Run cancels any earlier work and starts this one. While it runs, the status box shows the label and
+// a Cancel link. If it fails, the box shows the error. If it succeeds, done runs on the UI thread.
+func (t *Task) Run(status *Box, label string, work func(context.Context) (done func(), err error)) {
 	t.Cancel()
-	wanted, cancel := context.WithCancel(context.Background())
+
+	ctx, cancel := context.WithCancel(context.Background())
 	t.cancel = func() {
 		cancel()
-		place.Set()
+		status.Set()
 	}
+	status.Set(Row(12, NewLabel(label, theme.Quiet), NewButton(Link, "Cancel", t.Cancel)))
 
-	place.Set(Row(12, NewLabel(doing, theme.Quiet), NewButton(Link, "Cancel", t.Cancel)))
-	loop.Go(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, cancel)()
+	loop.Go(func(loopCtx context.Context) func() {
+		stop := context.AfterFunc(loopCtx, cancel)
+		defer stop()
 
-		done, err := work(wanted)
+		done, err := work(ctx)
 		return func() {
-			if wanted.Err() != nil {
+			if ctx.Err() != nil {
 				return
 			}
 
 			t.cancel = nil
 			cancel()
-			place.Set(Problem(err))
+
+			status.Set(Problem(err))
 			if err == nil {
 				done()
 			}

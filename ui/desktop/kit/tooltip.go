@@ -11,76 +11,99 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// tip is a text that explains an area.
-type tip struct {
-	area Rect
+const tooltipDelay = 450 * time.Millisecond
+
+// tooltip is a text that explains an area.
+type tooltip struct {
 	text string
-	// of stands for the area if it is set, since a view may move before its tip shows.
-	of *Base
+	area Rect
+	// owner, if it is set, gives the area instead, since a view may move before its tooltip shows.
+	owner *Base
 }
 
-// tooltip is drawn by whatever is on top. An overlay of its own would take the pointer and the keys.
-var tooltip struct {
-	offered tip
-	shown   bool
-	pause   loop.Timer
+// tooltipState holds the window's one tooltip. The top layer draws it, because an overlay of its
+// own would take the pointer and the keys.
+var tooltipState struct {
+	requested tooltip
+	shown     bool
+	delay     loop.Timer
 }
 
-// offerTip shows a tip for an area of the window once the pointer has rested. The zero tip takes it away.
-func offerTip(t tip) {
-	if t == tooltip.offered {
+// requestTooltip shows a tooltip after a delay, in place of any other. Its area is relative to the window.
+func requestTooltip(t tooltip) {
+	if t == tooltipState.requested {
 		return
 	}
 
-	tooltip.offered = t
-	update(&tooltip.shown, false)
-	tooltip.pause.Stop()
+	tooltipState.requested = t
+	update(&tooltipState.shown, false)
+
+	tooltipState.delay.Stop()
 	if t.text != "" {
-		tooltip.pause.Start(450*time.Millisecond, func() { update(&tooltip.shown, true) })
+		tooltipState.delay.Start(tooltipDelay, func() { update(&tooltipState.shown, true) })
 	}
 }
 
-// offerCut offers the whole of any text under the pointer that had to be cut.
-func (b *Base) offerCut(event *desktop.MouseEvent) {
-	for _, cut := range b.pen.cut {
-		if cut.area.Contains(event.Position) {
-			origin := event.AbsolutePosition.Subtract(event.Position)
-			cut.area.X, cut.area.Y = round(cut.area.X+origin.X), round(cut.area.Y+origin.Y)
-			offerTip(cut)
+func hideTooltip() { requestTooltip(tooltip{}) }
+
+// showTruncatedText requests a tooltip with the whole of any truncated text under the pointer.
+func (b *Base) showTruncatedText(event *desktop.MouseEvent) {
+	for _, t := range b.pen.truncated {
+		if !t.area.Contains(event.Position) {
+			continue
+		}
+
+		origin := event.AbsolutePosition.Subtract(event.Position)
+		t.area.X = round(t.area.X + origin.X)
+		t.area.Y = round(t.area.Y + origin.Y)
+		requestTooltip(t)
+		return
+	}
+
+	hideTooltip()
+}
+
+func drawTooltip(p *Pen, window fyne.Size) {
+	const (
+		maxWidth  = 420
+		margin    = 6
+		anchorGap = 4
+		paddingX  = 8
+		paddingY  = 4
+	)
+
+	if !tooltipState.shown {
+		return
+	}
+
+	t := tooltipState.requested
+	anchor := t.area
+	if t.owner != nil {
+		if isStray(t.owner) {
 			return
 		}
+		anchor = areaInWindow(t.owner.self)
 	}
 
-	offerTip(tip{})
-}
-
-func drawTip(p *Pen, window fyne.Size) {
-	if !tooltip.shown {
-		return
-	}
-
-	const margin, widest = 6, 420
-	area := tooltip.offered.area
 	style := theme.Caption.In(theme.Surface)
-	if of := tooltip.offered.of; of != nil && isStray(of) {
-		return
-	} else if of != nil {
-		area = *areaOf(of.self)
-	}
+	lineHeight := style.LineHeight()
+	lines := wrapLines(human.Line(t.text, maxLabelLength), style, min(maxWidth, window.Width-40))
 
-	lines := wrapLines(human.Line(tooltip.offered.text, maxLabel), style, min(widest, window.Width-40))
-	r := Rect{Y: area.Y + area.H + 4, H: float32(len(lines))*style.LineHeight() + 8}
+	var r Rect
 	for _, line := range lines {
-		r.W = max(r.W, Measure(line, style)+16)
+		r.W = max(r.W, Measure(line, style)+2*paddingX)
 	}
+	r.H = float32(len(lines))*lineHeight + 2*paddingY
 
-	r.X = max(min(area.X, window.Width-margin-r.W), margin)
-	if r.Y+r.H > window.Height-margin {
-		r.Y = area.Y - r.H - 4
+	r.X = max(min(anchor.X, window.Width-margin-r.W), margin)
+	r.Y = anchor.Y + anchor.H + anchorGap
+	if r.Y+r.H > window.Height-margin { // Go above the anchor instead.
+		r.Y = anchor.Y - r.H - anchorGap
 	}
 
 	p.Fill(r, theme.Ink, theme.Radius)
 	for i, line := range lines {
-		p.put(Rect{r.X + 8, r.Y + 4 + float32(i)*style.LineHeight(), r.W, style.LineHeight()}, line, style)
+		top := r.Y + paddingY + float32(i)*lineHeight
+		p.unclippedText(Rect{r.X + paddingX, top, r.W, lineHeight}, line, style)
 	}
 }

@@ -33,7 +33,11 @@ const (
 	roleAsks
 	roleOnAccent
 	roleShade
+	roleDisabled
 )
+
+// None is no colour at all, for a shape without a fill or without a border.
+var None Color
 
 // The colours: three surfaces, one border, two for text, one accent and four for states.
 var (
@@ -54,6 +58,8 @@ var (
 	OnAccent = Color{role: roleOnAccent}
 	// Shade dims what lies under a dialog.
 	Shade = Color{role: roleShade, transparency: 0xa0}
+	// Disabled is the colour of a disabled control's text. It is fainter than Muted on purpose.
+	Disabled = Color{role: roleDisabled}
 
 	Hover    = Muted.Opacity(0.1)
 	Selected = Accent.Opacity(0.16)
@@ -77,6 +83,7 @@ var palette = [...]struct {
 	roleAsks:     {dark: 0xc39bf5, light: 0x7d45c9},
 	roleOnAccent: {dark: 0x14161b, light: 0xffffff},
 	roleShade:    {dark: 0x000000, light: 0x1c2128},
+	roleDisabled: {dark: 0x6b7482, light: 0x8f98a5},
 }
 
 // IsZero reports whether c is no colour at all.

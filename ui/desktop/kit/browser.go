@@ -1,0 +1,41 @@
+package kit
+
+import (
+	"io"
+	"net/url"
+
+	"github.com/pkg/browser"
+
+	"a2adesk/ui/desktop/loop"
+)
+
+// OpenBrowser opens an address that has already been checked. Tests replace it.
+var OpenBrowser = func(address string) error {
+	browser.Stdout = io.Discard
+	browser.Stderr = io.Discard
+	return browser.OpenURL(address)
+}
+
+// Opener returns an action that opens an address in the browser, or nil if it is not http or https.
+func Opener(address string) func() {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil
+	}
+
+	isWeb := parsed.Scheme == "http" || parsed.Scheme == "https"
+	if !isWeb || parsed.Host == "" {
+		return nil
+	}
+
+	return func() {
+		loop.Detach(func() { openOrCopy(parsed.String()) })
+	}
+}
+
+// openOrCopy opens an address. If there is no browser, it leaves the address on the clipboard.
+func openOrCopy(address string) {
+	if err := OpenBrowser(address); err != nil {
+		loop.Post(func() { Copy(address) })
+	}
+}
