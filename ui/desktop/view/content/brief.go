@@ -11,84 +11,135 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// briefRows is how many rows of a table are in a brief.
-const briefRows = 3
+const (
+	// maxBriefTables is how many of a data part's tables a brief shows.
+	maxBriefTables = 3
+	// maxBriefRows is how many of a table's rows a brief shows.
+	maxBriefRows = 3
+)
 
-// Brief shows parts in little room, for a pane that holds several agents' answers: their text and the
-// start of their tables. A link names what is left out, and shows it all.
+// Brief shows parts in little space, for a pane that holds several agents' answers. It shows their
+// text and the first rows of their tables. A link says what is left out, and shows everything.
 func Brief(parts []protocol.Part) kit.View {
-	if len(parts) > maxParts || !slices.ContainsFunc(parts, func(p protocol.Part) bool { return p.Kind != protocol.FilePart }) {
+	onlyFiles := !slices.ContainsFunc(parts, isNotFile)
+	if len(parts) > maxParts || onlyFiles {
 		return Parts(parts, false)
 	}
 
-	short := kit.Column(theme.Gap)
-	var left leftOut
-	hasText := slices.ContainsFunc(parts, func(p protocol.Part) bool { return p.Kind == protocol.TextPart && strings.TrimSpace(p.Content) != "" })
+	b := brief{
+		column:  kit.Column(theme.Gap),
+		hasText: slices.ContainsFunc(parts, isNonBlankText),
+	}
 	for _, part := range parts {
-		var data *jsondoc.Value
-		if part.Kind == protocol.DataPart {
-			data, _ = jsondoc.Parse(part.Content)
-		}
-
-		switch tables := left.tablesOf(data); {
-		case part.Kind == protocol.FilePart:
-			left.files++
-		case tables != nil:
-			short.Add(tables...)
-		case hasText && data.Members() != nil:
-			left.fields += data.Len()
-		default:
-			short.Add(Parts([]protocol.Part{part}, false))
-		}
+		b.add(part)
 	}
 
-	if left == (leftOut{}) {
-		return short
+	if b.omitted == (omissions{}) {
+		return b.column
 	}
+	return expandable(b.column, Parts(parts, false), b.omitted.label())
+}
 
-	whole := kit.Hidden(Parts(parts, false))
-	toggle := kit.NewButton(kit.SmallLink, left.String(), nil)
+func isNotFile(part protocol.Part) bool { return part.Kind != protocol.FilePart }
+
+func isNonBlankText(part protocol.Part) bool {
+	return part.Kind == protocol.TextPart && strings.TrimSpace(part.Content) != ""
+}
+
+// expandable shows a short view, with a link that swaps it for the full one and back.
+func expandable(short, full *kit.Box, expandLabel string) kit.View {
+	toggle := kit.NewButton(kit.SmallLink, expandLabel, nil)
 	toggle.OnTapped = func() {
-		opens := short.Visible()
-		short.SetShown(!opens)
-		whole.SetShown(opens)
-		toggle.SetLabel(map[bool]string{true: "Show less", false: left.String()}[opens])
-	}
+		expand := short.Visible()
+		short.SetShown(!expand)
+		full.SetShown(expand)
 
-	return kit.Column(2, short, whole, kit.Row(0, toggle))
-}
-
-// leftOut counts what a brief does not show.
-type leftOut struct{ rows, fields, files int }
-
-// tablesOf returns the start of each table in some data, or nil if it has none.
-func (l *leftOut) tablesOf(value *jsondoc.Value) (tables []kit.View) {
-	members := value.Members()
-	if isRecords(value) {
-		members = []jsondoc.Member{{Value: value}}
-	}
-
-	for _, m := range members {
-		if rows := m.Value.Items(); isRecords(m.Value) && len(tables) < 3 {
-			shown := min(len(rows), briefRows)
-			tables = append(tables, records(jsondoc.NewArray(rows[:shown]...)))
-			l.rows = l.rows + len(rows) - shown
+		if expand {
+			toggle.SetLabel("Show less")
+		} else {
+			toggle.SetLabel(expandLabel)
 		}
 	}
 
-	if tables != nil {
-		l.fields += len(members) - len(tables)
-	}
-
-	return tables
+	return kit.Column(2, short, kit.Hidden(full), kit.Row(0, toggle))
 }
 
-func (l *leftOut) String() string {
+// brief builds the short view of some parts.
+type brief struct {
+	column *kit.Box
+	// hasText is true if any part is text, in which case the fields of an object are left out.
+	hasText bool
+	omitted omissions
+}
+
+func (b *brief) add(part protocol.Part) {
+	switch part.Kind {
+	case protocol.FilePart:
+		b.omitted.files++
+		return
+	case protocol.DataPart:
+		data, _ := jsondoc.Parse(part.Content) // Invalid JSON gives nil, and is shown in full below.
+		if b.addTables(data) {
+			return
+		}
+		if b.hasText && data.Members() != nil {
+			b.omitted.fields += data.Len()
+			return
+		}
+	}
+
+	b.column.Add(Parts([]protocol.Part{part}, false))
+}
+
+// addTables adds the first rows of the tables in some data, and reports whether there were any.
+func (b *brief) addTables(data *jsondoc.Value) bool {
+	if isRecordList(data) {
+		b.addTable(data)
+		return true
+	}
+
+	tables := 0
+	for _, member := range data.Members() {
+		if tables < maxBriefTables && isRecordList(member.Value) {
+			b.addTable(member.Value)
+			tables++
+		}
+	}
+	if tables == 0 {
+		return false
+	}
+
+	b.omitted.fields += data.Len() - tables
+	return true
+}
+
+func (b *brief) addTable(list *jsondoc.Value) {
+	records := list.Items()
+	shown := records[:min(len(records), maxBriefRows)]
+
+	b.column.Add(recordTable(jsondoc.NewArray(shown...)))
+	b.omitted.rows += len(records) - len(shown)
+}
+
+// omissions counts what a brief leaves out.
+type omissions struct {
+	rows   int
+	fields int
+	files  int
+}
+
+// label returns the text of the link that shows what is left out.
+func (o omissions) label() string {
 	var counts []string
-	for i, count := range []int{l.rows, l.fields, l.files} {
-		if count > 0 {
-			counts = append(counts, human.Count(count, []string{"more row", "field", "file"}[i]))
-		}
+	if o.rows > 0 {
+		counts = append(counts, human.Count(o.rows, "more row"))
 	}
+	if o.fields > 0 {
+		counts = append(counts, human.Count(o.fields, "field"))
+	}
+	if o.files > 0 {
+		counts = append(counts, human.Count(o.files, "file"))
+	}
+
 	return "Show " + strings.Join(counts, ", ")
 }

@@ -19,24 +19,32 @@ import (
 )
 
 func TestMarkdownKeepsAllItsTextAndFetchesNothing(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("an image was fetched") }))
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("an image was fetched")
+	}))
 	defer server.Close()
 
 	u := uitest.New(t)
-	u.Show(content.Markdown("# Title\n\na < b & List<String> **bold** 2\\*3\n\n<script>x</script>\n\n![cat](" + server.URL + ")\n\n" +
-		"3. third\n\n| h |\n| - |\n| cell |\n\n```\n**code**\n```\n\n[ref]: /kept\n"))
-	u.Sees("Title", "a < b & List<String> \nbold\n 2*3", "<script>x</script>", "Image: ", server.URL, "3.\nthird", "h\ncell", "**code**", "/kept")
+	source := "# Title\n\na < b & List<String> **bold** 2\\*3\n\n<script>x</script>\n\n" +
+		"![cat](" + server.URL + ")\n\n" +
+		"3. third\n\n| h |\n| - |\n| cell |\n\n```\n**code**\n```\n\n[ref]: /kept\n"
+	u.Show(content.Markdown(source))
+
+	u.Sees("Title", "a < b & List<String> \nbold\n 2*3", "<script>x</script>")
+	u.Sees("Image: ", server.URL, "3.\nthird", "h\ncell", "**code**", "/kept")
 }
 
 func TestATableThatWouldExplodeStaysText(t *testing.T) {
 	u := uitest.New(t)
-	u.Show(content.Markdown(strings.Repeat("|a", 500) + "|\n" + strings.Repeat("|-", 500) + "|\n" + strings.Repeat("|x|\n", 500)))
+	header := strings.Repeat("|a", 500) + "|\n" + strings.Repeat("|-", 500) + "|\n"
+	u.Show(content.Markdown(header + strings.Repeat("|x|\n", 500)))
 	u.Sees("|a|a|a")
 }
 
 func TestDataShowsAsTablesWithItsDigits(t *testing.T) {
 	u := uitest.New(t)
-	u.Show(content.Parts([]protocol.Part{{Kind: protocol.DataPart, Content: `{"rows":[{"z":9007199254740993},{"a":1.50}],"deep":{"k":null}}`}}, false))
+	const data = `{"rows":[{"z":9007199254740993},{"a":1.50}],"deep":{"k":null}}`
+	u.Show(content.Parts([]protocol.Part{{Kind: protocol.DataPart, Content: data}}, false))
 	u.Sees("rows\nz\na\n9007199254740993\n1.50", "deep\nk\nnull")
 }
 

@@ -18,44 +18,67 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// maxShownSide is the most pixels kept on a side, which is more than a pane has.
-const maxShownSide = 1600
+// maxImageSide is the most pixels that are kept along a side, which is more than a pane can show.
+const maxImageSide = 1600
 
-// picture shows bytes that are an image, whatever their media type claims. Otherwise it is nil.
-func picture(data string) kit.View {
+const (
+	tooLargeFormat = "At %d × %d, this image is past the limit of %d megapixels for a preview. It can still be saved."
+	repairedNote   = "Some of the image's metadata has a wrong checksum, and was passed over."
+)
+
+// imagePreview shows bytes that are an image, whatever their declared media type. It returns nil if
+// they are not.
+func imagePreview(data string) kit.View {
 	config, _, err := image.DecodeConfig(strings.NewReader(data))
 	if err != nil || config.Width == 0 || config.Height == 0 {
 		return nil
 	}
 
 	if config.Width*config.Height > limit.ImagePixels {
-		return kit.NewText(fmt.Sprintf("At %d × %d, this image is past the limit of %d megapixels for a preview. It can still be saved.",
-			config.Width, config.Height, limit.ImagePixels/1_000_000), theme.Quiet)
+		message := fmt.Sprintf(tooLargeFormat, config.Width, config.Height, limit.ImagePixels/1_000_000)
+		return kit.NewText(message, theme.Quiet)
 	}
 
-	sound := withoutDamagedExtras(data)
-	decoded, _, err := image.Decode(strings.NewReader(sound))
+	repaired := dropDamagedPNGChunks(data)
+	decoded, _, err := image.Decode(strings.NewReader(repaired))
 	if err != nil {
 		return kit.NewText("The image is damaged or incomplete: "+err.Error(), theme.Quiet)
 	}
 
-	scale := min(1, maxShownSide/float32(max(config.Width, config.Height)))
-	size := fyne.NewSize(max(float32(config.Width)*scale, 1), max(float32(config.Height)*scale, 1))
-	pixels := image.NewRGBA(image.Rect(0, 0, int(size.Width), int(size.Height)))
-	draw.ApproxBiLinear.Scale(pixels, pixels.Bounds(), decoded, decoded.Bounds(), draw.Src, nil)
-	view := &imageView{image: &canvas.Image{Image: pixels, ScaleMode: canvas.ImageScaleFastest}, natural: size}
-	view.Init(view)
-	if len(sound) < len(data) {
-		return kit.Column(4, view, kit.NewText("Some of the image's metadata has a wrong checksum, and was passed over.", theme.Caption))
+	view := newImageView(decoded, previewSize(config))
+	if len(repaired) < len(data) {
+		return kit.Column(4, view, kit.NewText(repairedNote, theme.Caption))
 	}
-
 	return view
 }
 
+// previewSize returns an image's size, scaled down if a side is longer than maxImageSide.
+func previewSize(config image.Config) fyne.Size {
+	width := float32(config.Width)
+	height := float32(config.Height)
+	scale := min(1, maxImageSide/max(width, height))
+
+	return fyne.NewSize(max(width*scale, 1), max(height*scale, 1))
+}
+
+// imageView shows an image at its natural size, or smaller if the pane is narrower.
 type imageView struct {
 	kit.Base
 	image   *canvas.Image
 	natural fyne.Size
+}
+
+// newImageView makes a view that keeps a copy of an image, scaled to a size.
+func newImageView(source image.Image, size fyne.Size) *imageView {
+	scaled := image.NewRGBA(image.Rect(0, 0, int(size.Width), int(size.Height)))
+	draw.ApproxBiLinear.Scale(scaled, scaled.Bounds(), source, source.Bounds(), draw.Src, nil)
+
+	v := &imageView{
+		image:   &canvas.Image{Image: scaled, ScaleMode: canvas.ImageScaleFastest},
+		natural: size,
+	}
+	v.Init(v)
+	return v
 }
 
 func (v *imageView) HeightFor(width float32) float32 {

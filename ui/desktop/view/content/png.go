@@ -6,28 +6,46 @@ import (
 	"strings"
 )
 
-// withoutDamagedExtras drops a PNG's optional chunks that have a wrong checksum, as browsers do.
-// Go's decoder refuses the whole image for one. Anything else comes back as it is.
-func withoutDamagedExtras(data string) string {
-	const signature, framing, optional = "\x89PNG\r\n\x1a\n", 12, 0x20
-	rest, isPNG := strings.CutPrefix(data, signature)
+const pngSignature = "\x89PNG\r\n\x1a\n"
+
+// A PNG chunk is a length, a type, the data and a checksum. All but the data take four bytes each.
+const (
+	chunkFieldSize = 4
+	chunkOverhead  = 3 * chunkFieldSize
+	// ancillaryBit is set in the first byte of the type of a chunk that a decoder may skip.
+	ancillaryBit = 0x20
+)
+
+// dropDamagedPNGChunks removes a PNG's ancillary chunks that have a wrong checksum, as browsers do.
+// Go's decoder would refuse the whole image. Data that is not a PNG is returned as it is.
+func dropDamagedPNGChunks(data string) string {
+	rest, isPNG := strings.CutPrefix(data, pngSignature)
 	if !isPNG {
 		return data
 	}
 
-	kept := []byte(signature)
-	for len(rest) >= framing {
-		length := uint64(binary.BigEndian.Uint32([]byte(rest[:4]))) + framing
-		if length > uint64(len(rest)) {
+	kept := []byte(pngSignature)
+	for len(rest) >= chunkOverhead {
+		dataLength := binary.BigEndian.Uint32([]byte(rest[:chunkFieldSize]))
+		chunkLength := uint64(dataLength) + chunkOverhead
+		if chunkLength > uint64(len(rest)) {
 			break
 		}
 
-		chunk := []byte(rest[:length])
-		rest = rest[length:]
-		if chunk[4]&optional == 0 || crc32.ChecksumIEEE(chunk[4:length-4]) == binary.BigEndian.Uint32(chunk[length-4:]) {
+		chunk := []byte(rest[:chunkLength])
+		rest = rest[chunkLength:]
+
+		isCritical := chunk[chunkFieldSize]&ancillaryBit == 0
+		if isCritical || hasValidChecksum(chunk) {
 			kept = append(kept, chunk...)
 		}
 	}
 
 	return string(kept) + rest
+}
+
+func hasValidChecksum(chunk []byte) bool {
+	checksumStart := len(chunk) - chunkFieldSize
+	typeAndData := chunk[chunkFieldSize:checksumStart]
+	return crc32.ChecksumIEEE(typeAndData) == binary.BigEndian.Uint32(chunk[checksumStart:])
 }

@@ -14,13 +14,14 @@ func TestOnlyADamagedOptionalChunkIsDropped(t *testing.T) {
 	}
 
 	const afterHeader = 33
-	sound := encoded.String()
-	if got := withoutDamagedExtras(sound[:afterHeader] + "\x00\x00\x00\x01iCCPxbad!" + sound[afterHeader:]); got != sound {
+	valid := encoded.String()
+	damaged := valid[:afterHeader] + "\x00\x00\x00\x01iCCPxbad!" + valid[afterHeader:]
+	if got := dropDamagedPNGChunks(damaged); got != valid {
 		t.Errorf("got %q", got)
 	}
 
-	for _, other := range []string{sound, sound[:50], sound[:len(sound)-1] + "!", "GIF89a"} {
-		if got := withoutDamagedExtras(other); got != other {
+	for _, other := range []string{valid, valid[:50], valid[:len(valid)-1] + "!", "GIF89a"} {
+		if got := dropDamagedPNGChunks(other); got != other {
 			t.Errorf("%q became %q", other, got)
 		}
 	}

@@ -13,49 +13,92 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Source shows a JSON file with the place of a pointer marked, and scrolled to. Its lines are numbered,
-// unless it had too few of them to read and was laid out.
-func Source(data []byte, pointer string, mark theme.Color) kit.View {
-	place := kit.Grow(kit.Column(0).PadEach(6, 0, 0, 0))
+const (
+	// maxSourceLineLength is how much of a line is shown. A file whose lines are this long on average
+	// is indented first.
+	maxSourceLineLength = 400
+	// linesAboveMark is how many lines are in sight above the marked ones at first.
+	linesAboveMark = 5
+)
+
+// Source shows a JSON file, scrolled to the value at a pointer and with that value's lines marked.
+// The lines are numbered, unless the file had to be indented to be readable.
+func Source(data []byte, pointer string, markColor theme.Color) kit.View {
+	container := kit.Grow(kit.Column(0).PadEach(6, 0, 0, 0))
+
 	loop.Go(func(context.Context) func() {
-		text, _ := jsondoc.FileText(data)
-		numbered := strings.Count(text, "\n") > len(text)/400
-		if !numbered {
-			text = jsondoc.Indent(text)
-		}
-
-		at := jsondoc.Positions(text, []string{pointer})[0]
-		first := strings.Count(text[:at.Start], "\n")
-		last := first + strings.Count(text[at.Start:at.End], "\n")
-		lines := slices.Collect(strings.Lines(text))
-		if doc, _ := jsondoc.Parse(text); pointer == "" || doc.At(pointer) == nil { // What is missing is marked where it would be.
-			last = first
-		}
-
-		return func() {
-			list := kit.NewList(func(p *kit.Pen, i int, r kit.Rect) {
-				if i >= first && i <= last {
-					p.Fill(r, mark.Opacity(0.14), 0)
-				}
-
-				r.CutLeft(theme.Gap)
-				if numbered {
-					p.TextRight(r.CutLeft(38), strconv.Itoa(i+1), theme.ID)
-				}
-
-				r.CutLeft(12)
-				p.JSON(r, human.Line(strings.ReplaceAll(lines[i], "\t", "  "), 400))
-			})
-
-			list.RowHeight = theme.Code.LineHeight() + 2
-			list.Menu = func(i int) []kit.MenuItem {
-				return []kit.MenuItem{{Label: "Copy the line", Action: func() { kit.Copy(strings.TrimSpace(lines[i])) }}, {Label: "Copy the card", Action: func() { kit.Copy(text) }}}
-			}
-			list.SetCount(len(lines))
-			list.StartAt(max(first-5, 0))
-			place.Set(kit.Grow(list))
-		}
+		file := newSourceFile(data, pointer, markColor)
+		return func() { container.Set(kit.Grow(file.newList())) }
 	})
 
-	return place
+	return container
+}
+
+// sourceFile is the lines of a JSON file, of which a range is marked.
+type sourceFile struct {
+	text     string
+	lines    []string
+	numbered bool
+
+	firstMarked int
+	lastMarked  int
+	markColor   theme.Color
+}
+
+func newSourceFile(data []byte, pointer string, markColor theme.Color) *sourceFile {
+	text, _ := jsondoc.FileText(data)
+	isReadable := strings.Count(text, "\n") > len(text)/maxSourceLineLength
+	if !isReadable {
+		text = jsondoc.Indent(text)
+	}
+
+	position := jsondoc.Positions(text, []string{pointer})[0]
+	first := strings.Count(text[:position.Start], "\n")
+
+	// For the root, or for a value that is missing, only the line where it would start is marked.
+	last := first
+	doc, _ := jsondoc.Parse(text)
+	if pointer != "" && doc.At(pointer) != nil {
+		last += strings.Count(text[position.Start:position.End], "\n")
+	}
+
+	return &sourceFile{
+		text:        text,
+		lines:       slices.Collect(strings.Lines(text)),
+		numbered:    isReadable,
+		firstMarked: first,
+		lastMarked:  last,
+		markColor:   markColor,
+	}
+}
+
+func (f *sourceFile) newList() *kit.List {
+	list := kit.NewList(f.drawLine)
+	list.RowHeight = theme.Code.LineHeight() + 2
+	list.Menu = f.menuItems
+	list.SetCount(len(f.lines))
+	list.StartAt(max(f.firstMarked-linesAboveMark, 0))
+	return list
+}
+
+func (f *sourceFile) drawLine(p *kit.Pen, i int, r kit.Rect) {
+	if i >= f.firstMarked && i <= f.lastMarked {
+		p.Fill(r, f.markColor.Tint(), 0)
+	}
+
+	r.CutLeft(theme.Gap)
+	if f.numbered {
+		p.TextRight(r.CutLeft(38), strconv.Itoa(i+1), theme.ID)
+	}
+	r.CutLeft(12)
+
+	line := strings.ReplaceAll(f.lines[i], "\t", "  ")
+	p.JSON(r, human.Line(line, maxSourceLineLength))
+}
+
+func (f *sourceFile) menuItems(i int) []kit.MenuItem {
+	return []kit.MenuItem{
+		{Label: "Copy the line", Action: func() { kit.Copy(strings.TrimSpace(f.lines[i])) }},
+		{Label: "Copy the card", Action: func() { kit.Copy(f.text) }},
+	}
 }

@@ -1,15 +1,12 @@
 package formview
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/typed"
 	"a2adesk/core/spec/form"
@@ -19,33 +16,35 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// newControl makes the control for the field's kind, and sets e.syncControl to update it.
 func (e *editor) newControl() kit.View {
 	switch e.field.Kind {
 	case form.Boolean:
-		return e.booleanControl()
+		return e.newBooleanControl()
 	case form.Choice:
-		return e.choiceControl()
+		return e.newChoiceControl()
 	case form.MultiChoice:
-		return e.chipsControl()
+		return e.newMultiChoiceControl()
 	case form.File:
-		return e.fileControl()
+		return e.newFileControl()
 	case form.Object:
-		return e.objectControl()
+		return e.newObjectControl()
 	case form.List:
-		return e.listControl()
+		return e.newListControl()
 	case form.Union:
-		return e.unionControl()
+		return e.newUnionControl()
 	default:
-		return e.textControl()
+		return e.newTextControl()
 	}
 }
 
-var formatHints = map[string]string{"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DD hh:mm", "time": "hh:mm"}
-
-func (e *editor) textControl() kit.View {
+func (e *editor) newTextControl() kit.View {
 	f := e.field
 	input := kit.NewInput("")
-	hint := cmp.Or(formatHints[f.Shape.Format()], schema.FormatExample(f.Shape.Format()))
+	input.OnChanged = func(text string) { e.setText(text) }
+	input.OnSubmitted = func() { e.form.OnSubmit() }
+
+	hint := formatHint(f.Shape.Format())
 	switch {
 	case f.Kind == form.Free:
 		input.Lines(1, 12).Monospace()
@@ -56,167 +55,93 @@ func (e *editor) textControl() kit.View {
 		input.Secret()
 		hint = "Never stored, so type it each time"
 	case strings.HasPrefix(f.Shape.Format(), "date"):
-		input.With(kit.NewIconButton(kit.IconCalendar, "Pick "+f.Label(), func() { e.pickDate(input) }).ForMouse())
+		calendar := kit.NewIconButton(kit.IconCalendar, "Pick "+f.Label(), func() { e.pickDate(input) })
+		input.With(calendar.ForMouse())
 	}
 
-	unset := kit.Hidden(kit.NewIconButton(kit.IconClose, "Leave out "+f.Label(), func() { e.set(nil) }).ForMouse())
-	input.With(unset)
-	input.OnChanged = func(text string) { e.edit(func() { f.SetText(text) }) }
-	input.OnSubmitted = func() { e.form.OnSubmit() }
+	leaveOut := kit.NewIconButton(kit.IconClose, "Leave out "+f.Label(), func() { e.setValue(nil) })
+	input.With(kit.Hidden(leaveOut.ForMouse()))
 
-	e.follow = func(invalid bool) {
+	e.syncControl = func(invalid bool) {
 		input.SetText(f.Text())
-		input.SetPlaceholder(e.absence(hint))
+		input.SetPlaceholder(placeholder(f, hint))
 		input.SetInvalid(invalid)
-		unset.SetShown(f.Value() != nil && (!f.Required || f.IsNull()))
+		leaveOut.SetShown(f.Value() != nil && (!f.Required || f.IsNull()))
 	}
 
 	return input
 }
 
+func (e *editor) setText(text string) {
+	e.edit(func() { e.field.SetText(text) })
+}
+
+// formatHint returns a pattern or an example for a string format.
+func formatHint(format string) string {
+	switch format {
+	case "date":
+		return "YYYY-MM-DD"
+	case "date-time":
+		return "YYYY-MM-DD hh:mm"
+	case "time":
+		return "hh:mm"
+	default:
+		return schema.FormatExample(format)
+	}
+}
+
+// pickDate shows a calendar below the input. A date-time keeps its time of day, if it has one.
 func (e *editor) pickDate(input *kit.Input) {
-	const dayLength = len(time.DateOnly)
 	current := e.field.Value().Str()
-	day, err := typed.Day(current[:min(len(current), dayLength)])
+	dateLength := min(len(current), len(time.DateOnly))
+
+	timeOfDay := " 09:00"
+	day, err := typed.Day(current[:dateLength])
 	if err != nil {
 		day = time.Now()
+	} else if len(current) > dateLength {
+		timeOfDay = current[dateLength:]
 	}
 
 	kit.ShowCalendar(input, day, func(picked time.Time) {
 		text := picked.Format(time.DateOnly)
-		if e.field.Shape.Format() == "date-time" && err == nil && len(current) > dayLength {
-			text += current[dayLength:]
-		} else if e.field.Shape.Format() == "date-time" {
-			text += " 09:00"
+		if e.field.Shape.Format() == "date-time" {
+			text += timeOfDay
 		}
-
-		e.edit(func() { e.field.SetText(text) })
+		e.setText(text)
 	})
 }
 
-// options lists what a picker offers: leaving the field out, each choice, and perhaps null.
-func (e *editor) options(choices []schema.Choice) (labels []string, values []*jsondoc.Value, current int) {
+func (e *editor) newFileControl() kit.View {
 	f := e.field
-	if !f.Required {
-		labels = append(labels, e.absenceLabel())
-		values = append(values, nil)
-	}
+	description := kit.NewLabel("", theme.Quiet)
+	status := kit.Column(0)
+	namePrefix := "" // Only known for a file that was picked here.
 
-	for _, choice := range choices {
-		labels = append(labels, choice.Title)
-		values = append(values, choice.Value)
-	}
-
-	if f.Shape.Nullable() {
-		labels = append(labels, "null")
-		values = append(values, jsondoc.NewNull())
-	}
-
-	return labels, values, jsondoc.Index(values, f.Value())
-}
-
-func (e *editor) absenceLabel() string {
-	if fallback := e.field.Default(); fallback != nil {
-		return "Not set · default " + cmp.Or(fallback.Text(), `""`)
-	}
-	return "Not set"
-}
-
-func (e *editor) choiceControl() kit.View {
-	var values []*jsondoc.Value
-	picker := kit.NewSelect(func(i int) { e.set(values[i]) })
-	e.follow = func(invalid bool) {
-		labels, offered, current := e.options(e.field.Choices)
-		values = offered
-		picker.SetOptions(labels, current, cmp.Or(e.field.Value().Text(), "Choose…"))
-		picker.SetBlank(e.field.Value() == nil)
-		picker.SetInvalid(invalid)
-	}
-
-	return picker
-}
-
-var booleans = []schema.Choice{{Value: jsondoc.NewBool(true), Title: "Yes"}, {Value: jsondoc.NewBool(false), Title: "No"}}
-
-func (e *editor) booleanControl() kit.View {
-	row := kit.Row(theme.Gap).Pad(0, 2)
-	var shown []string
-	var segments *kit.Switch
-
-	e.follow = func(bool) {
-		labels, values, current := e.options(booleans)
-		if !slices.Equal(labels, shown) { // A condition has made the field required, or optional.
-			shown = labels
-			segments = kit.NewSwitch(kit.Segment, labels, func(i int) { e.set(values[i]) })
-			segments.Pad(3, 3).Card()
-			row.Set(segments)
-		}
-
-		segments.Select(current)
-	}
-
-	return row
-}
-
-func (e *editor) chipsControl() kit.View {
-	f := e.field
-	flow := kit.Flow(6).Pad(0, 2)
-	var shown []schema.Choice
-	var chips []*kit.Button
-	state := kit.NewLabel("", theme.Caption)
-	e.follow = func(bool) {
-		if !slices.Equal(shown, f.Choices) {
-			shown = f.Choices
-			chips = nil
-			var views []kit.View
-
-			for _, choice := range shown {
-				chip := kit.NewButton(kit.Chip, choice.Title, func() { e.edit(func() { f.Toggle(choice) }) })
-				chips = append(chips, chip)
-				views = append(views, chip)
-			}
-
-			flow.Set(append(views, state)...)
-		}
-
-		value := f.Value()
-		for i, chip := range chips {
-			chip.SetOn(jsondoc.Index(value.Items(), shown[i].Value) >= 0)
-		}
-
-		state.SetText(map[string]string{"null": "null", "[]": "Empty list"}[value.String()])
-	}
-
-	return flow
-}
-
-func (e *editor) fileControl() kit.View {
-	f := e.field
-	name := ""
-	state := kit.NewLabel("", theme.Quiet)
-	failure := kit.Column(0)
-	choose := kit.NewButton(kit.Secondary, "Choose a file…", func() {
-		kit.PickFile(func(path string) {
-			loop.Go(func(context.Context) func() {
-				data, err := limit.Attachment.ReadFile(path)
-				return func() {
-					failure.Set(kit.Problem(err))
-					if err == nil {
-						name = filepath.Base(path) + " · "
-						e.edit(func() { f.SetFile(data) })
-					}
+	load := func(path string) {
+		loop.Go(func(context.Context) func() {
+			data, err := limit.Attachment.ReadFile(path)
+			return func() {
+				status.Set(kit.Problem(err))
+				if err == nil {
+					namePrefix = filepath.Base(path) + " · "
+					e.edit(func() { f.SetFile(data) })
 				}
-			})
+			}
 		})
-	})
-
-	e.follow = func(bool) {
-		if encoded := f.Value().Str(); encoded != "" {
-			state.SetText(name + human.Bytes(int64(len(strings.TrimRight(encoded, "="))*3/4)) + ", sent as base64")
-		} else {
-			state.SetText(e.absence("No file"))
-		}
 	}
 
-	return kit.Column(4, kit.Row(theme.Gap, choose, kit.Grow(state)), failure)
+	e.syncControl = func(bool) {
+		encoded := f.Value().Str()
+		if encoded == "" {
+			description.SetText(placeholder(f, "No file"))
+			return
+		}
+
+		size := len(strings.TrimRight(encoded, "=")) * 3 / 4
+		description.SetText(namePrefix + human.Bytes(int64(size)) + ", sent as base64")
+	}
+
+	choose := kit.NewButton(kit.Secondary, "Choose a file…", func() { kit.PickFile(load) })
+	return kit.Column(4, kit.Row(theme.Gap, choose, kit.Grow(description)), status)
 }

@@ -1,9 +1,6 @@
 package formview
 
 import (
-	"cmp"
-	"strings"
-
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/form"
@@ -12,155 +9,228 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// dress says what goes around a field's control.
-type dress uint8
+// labelMode says whether a field's control has a label, a menu and help around it.
+type labelMode uint8
 
 const (
-	labelled dress = iota
-	// bare is for the root, a list's items and a union's alternative, whose label is on what holds them.
-	bare
+	labelled labelMode = iota
+	// unlabelled is for the root, a list's items and a union's variant, whose container has the label.
+	unlabelled
 )
 
 // editor is one field's widgets.
 type editor struct {
-	form     *View
-	field    *form.Field
+	form  *View
+	field *form.Field
+	// revision is that of the field when the editor was built.
 	revision int
-	dress    dress
+	mode     labelMode
 
-	view           *kit.Box
-	control        kit.View
-	label, star    *kit.Label
-	help, message  *kit.Text
-	sendEmpty      *kit.Button
-	actions, aside *kit.Box
-	// follow updates the control from the field.
-	follow func(invalid bool)
-	// slot is the row that a list or a map wraps around the view.
+	view    *kit.Box
+	control kit.View
+	// syncControl updates the control from the field.
+	syncControl func(invalid bool)
+
+	label        *kit.Label
+	requiredMark *kit.Label
+	// actions holds the links at the right of the label.
+	actions   *kit.Box
+	sendEmpty *kit.Button
+	// opaqueValue replaces the control while the field has a value that the control cannot show.
+	opaqueValue *kit.Box
+	help        *kit.Text
+	message     *kit.Text
+
+	// slot is the row around the view, if the field is a list's item or an extra member of an object.
 	slot *slot
-	// pair is the row that this field shares with the next, and half is its share of a row.
-	pair, half *kit.Box
+	// pairRow is the row that this field shares with the next one, if any.
+	pairRow *kit.Box
+	// cell wraps the view for use in a row.
+	cell *kit.Box
 }
 
-func (v *View) editorOf(f *form.Field, d dress) *editor {
+// syncEditor returns a field's editor, updated from the field. It builds one if there is none that fits.
+func (v *View) syncEditor(f *form.Field, mode labelMode) *editor {
 	e := v.editors[f]
-	if e == nil || e.revision != f.Revision || e.dress != d {
-		e = &editor{form: v, field: f, revision: f.Revision, dress: d}
+	if e == nil || e.revision != f.Revision || e.mode != mode {
+		e = &editor{
+			form:     v,
+			field:    f,
+			revision: f.Revision,
+			mode:     mode,
+		}
 		v.editors[f] = e
 		e.build()
 	}
 
-	v.order = append(v.order, e)
+	v.shownEditors = append(v.shownEditors, e)
 	e.sync()
 	return e
 }
 
 func (e *editor) edit(change func()) { e.form.edit(e.field, change) }
 
-func (e *editor) set(value *jsondoc.Value) { e.edit(func() { e.field.Set(value) }) }
+// setValue sets the field on the user's behalf. A nil value leaves the field out.
+func (e *editor) setValue(value *jsondoc.Value) {
+	e.edit(func() { e.field.Set(value) })
+}
 
 func (e *editor) build() {
 	e.actions = kit.Row(10)
-	e.aside = kit.Column(0)
+	e.opaqueValue = kit.Column(0)
 	e.help = kit.Hidden(kit.NewText("", theme.Caption))
 	e.message = kit.Hidden(kit.NewText("", problemStyle))
-	e.sendEmpty = kit.Hidden(kit.NewButton(kit.SmallLink, "Send it empty", func() { e.set(e.field.Empty()) }).ForMouse())
+
+	sendEmpty := kit.NewButton(kit.SmallLink, "Send it empty", func() { e.setValue(e.field.Empty()) })
+	e.sendEmpty = kit.Hidden(sendEmpty.ForMouse())
 	e.control = e.newControl()
-	e.view = kit.Column(3)
-	if e.dress == labelled {
-		e.label = kit.NewLabel("", theme.Body)
-		e.star = kit.NewLabel("*", theme.Quiet)
-		e.view.Add(kit.Row(4, e.label, e.star, kit.Spacer(), e.actions, e.menuButton()))
-		kit.WithMenu(e.view, e.menu)
+
+	if e.mode == unlabelled {
+		e.view = kit.Column(3, e.control, e.opaqueValue, e.message)
+		return
 	}
 
-	e.view.Add(e.control, e.aside)
-	if e.dress == labelled {
-		e.view.Add(e.help)
-	}
+	e.label = kit.NewLabel("", theme.Body)
+	e.requiredMark = kit.NewLabel("*", theme.Quiet)
+	header := kit.Row(4, e.label, e.requiredMark, kit.Spacer(), e.actions, e.newMenuButton())
 
-	e.view.Add(e.message)
+	e.view = kit.Column(3, header, e.control, e.opaqueValue, e.help, e.message)
+	kit.WithMenu(e.view, e.menuItems)
 }
 
 func (e *editor) sync() {
 	f := e.field
-	problem := e.form.problemOf(f)
-	if e.dress == labelled {
-		e.label.SetText(cmp.Or(f.Label(), "Value"))
-		e.star.SetShown(f.Required)
+	problem := e.form.shownProblem(f)
+
+	if e.mode == labelled {
+		label := f.Label()
+		if label == "" {
+			label = "Value"
+		}
+		e.label.SetText(label)
+		e.requiredMark.SetShown(f.Required)
 	}
 
-	e.follow(problem != "" && !form.IsAboutName(problem))
+	hasInvalidValue := problem != "" && !form.IsAboutName(problem)
+	e.syncControl(hasInvalidValue)
 	e.help.SetText(human.Line(f.Help(), 1000), theme.Caption)
-	if cleaned := f.Cleaned(); problem == "" && cleaned != "" {
+
+	cleaned := f.Cleaned()
+	if problem == "" && cleaned != "" {
 		e.message.SetText("Sent as "+cleaned, theme.Caption.In(theme.OK))
 	} else {
 		e.message.SetText(problem, problemStyle)
 	}
 
-	offersEmpty := problem == schema.Required && f.Empty() != nil && f.Shape.Length().Min == 0 && f.Shape.Format() == "" && f.Shape.Annotation("pattern") == nil
-	e.sendEmpty.SetShown(offersEmpty)
-	if offersEmpty && e.actions.Len() == 0 {
+	offerEmpty := problem == schema.Required && acceptsEmpty(f)
+	e.sendEmpty.SetShown(offerEmpty)
+	if offerEmpty && e.actions.Len() == 0 {
 		e.actions.Set(e.sendEmpty)
 	}
 
-	e.showOpaque()
+	e.syncOpaqueValue()
 }
 
-// showOpaque stands in for a value that the control cannot show.
-func (e *editor) showOpaque() {
-	opaque := e.field.Opaque()
-	e.control.SetShown(opaque == nil)
-	switch {
-	case opaque == nil:
-		e.aside.Set()
-	case e.aside.Len() == 0:
-		e.aside.Set(kit.Row(theme.Gap,
-			kit.Grow(kit.Column(2, kit.NewLabel(opaque.String(), theme.Code), kit.NewLabel("Kept as it is; edit it in the JSON view", theme.Caption))),
-			kit.NewButton(kit.Link, "Start over", func() { e.edit(e.field.Open) }),
-		).Pad(10, 6).Card())
+// acceptsEmpty reports whether a field has an empty value that its schema is likely to accept.
+func acceptsEmpty(f *form.Field) bool {
+	if f.Empty() == nil {
+		return false
 	}
+	return f.Shape.Length().Min == 0 && f.Shape.Format() == "" && f.Shape.Annotation("pattern") == nil
 }
 
-// menuButton offers the values that typing cannot give: left out, null and empty.
-func (e *editor) menuButton() kit.View {
-	var button *kit.IconButton
-	button = kit.NewIconButton(kit.IconMore, "More for "+e.field.Label(), func() { kit.ShowMenu(button, e.menu()...) }).ForMouse()
+// syncOpaqueValue shows the field's value in place of the control, if the control cannot show it.
+func (e *editor) syncOpaqueValue() {
+	value := e.field.Opaque()
+	e.control.SetShown(value == nil)
+	if value == nil {
+		e.opaqueValue.Set()
+		return
+	}
+	if e.opaqueValue.Len() > 0 {
+		return
+	}
+
+	description := kit.Column(2,
+		kit.NewLabel(value.String(), theme.Code),
+		kit.NewLabel("Kept as it is; edit it in the JSON view", theme.Caption),
+	)
+	startOver := kit.NewButton(kit.Link, "Start over", func() { e.edit(e.field.Open) })
+	row := kit.Row(theme.Gap, kit.Grow(description), startOver)
+	e.opaqueValue.Set(row.Pad(10, 6).Card())
+}
+
+func (e *editor) newMenuButton() kit.View {
+	button := kit.NewIconButton(kit.IconMore, "More for "+e.field.Label(), nil).ForMouse()
+	button.OnTapped = func() { kit.ShowMenu(button, e.menuItems()...) }
 	return button
 }
 
-func (e *editor) menu() []kit.MenuItem {
+// menuItems offers what typing cannot do: leave the field out, or give it a special value.
+func (e *editor) menuItems() []kit.MenuItem {
+	leaveOut := kit.MenuItem{Label: "Leave out", Action: func() { e.setValue(nil) }}
+	return append([]kit.MenuItem{leaveOut}, e.specialValueItems()...)
+}
+
+// specialValueItems offers the field's empty value, null and its default, where it has them.
+func (e *editor) specialValueItems() []kit.MenuItem {
 	f := e.field
-	items := []kit.MenuItem{{Label: "Leave out", Action: func() { e.set(nil) }}}
-	offer := func(label string, value *jsondoc.Value) {
-		items = append(items, kit.MenuItem{Label: label, Note: human.Line(value.String(), 30), Action: func() { e.set(value) }})
-	}
+
+	var items []kit.MenuItem
 	if empty := f.Empty(); empty != nil {
-		offer("Send it empty", empty)
+		items = append(items, e.valueItem("Send it empty", empty))
 	}
 	if f.Shape.Nullable() {
-		offer("Send null", jsondoc.NewNull())
+		items = append(items, e.valueItem("Send null", jsondoc.NewNull()))
 	}
-	if fallback := f.Default(); fallback.Kind() > jsondoc.Null {
-		offer("Use the default", fallback)
+	if value := f.Default(); value.Kind() > jsondoc.Null {
+		items = append(items, e.valueItem("Use the default", value))
 	}
 
 	return items
 }
 
-// absence words what a blank control means, which may be any of three things.
-func (e *editor) absence(hint string) string {
-	f := e.field
-	switch value := f.Value(); {
+func (e *editor) valueItem(label string, value *jsondoc.Value) kit.MenuItem {
+	return kit.MenuItem{
+		Label:  label,
+		Note:   human.Line(value.String(), 30),
+		Action: func() { e.setValue(value) },
+	}
+}
+
+// placeholder says what a blank control stands for: text too long to show, null, empty text, or no
+// value at all. Only the last gets the hint.
+func placeholder(f *form.Field, hint string) string {
+	value := f.Value()
+
+	switch {
 	case f.TooLong():
 		return human.Bytes(int64(len(value.Text()))) + " of text; typing replaces it"
 	case f.IsNull():
 		return "null"
 	case value != nil:
 		return "Empty text"
-	case f.Default() != nil && !f.Required:
-		return strings.TrimPrefix(hint+" · default "+cmp.Or(f.Default().Text(), `""`), " · ")
+	case f.Default() == nil || f.Required:
+		return hint
+	case hint == "":
+		return describeDefault(f.Default())
+	default:
+		return hint + " · " + describeDefault(f.Default())
 	}
+}
 
-	return hint
+// notSetLabel names the choice of leaving a field out.
+func notSetLabel(f *form.Field) string {
+	if value := f.Default(); value != nil {
+		return "Not set · " + describeDefault(value)
+	}
+	return "Not set"
+}
+
+func describeDefault(value *jsondoc.Value) string {
+	text := value.Text()
+	if text == "" {
+		text = `""`
+	}
+	return "default " + text
 }

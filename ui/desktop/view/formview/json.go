@@ -15,105 +15,150 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// JSONBox edits a value as JSON, with its problems underneath.
+const (
+	maxShownProblems = 50
+	byteOrderMark    = "\ufeff"
+)
+
+// JSONBox edits a value as JSON text, and lists its problems below.
 type JSONBox struct {
 	*kit.Box
-	schema   *schema.Schema
-	Input    *kit.Input
-	messages *kit.Text
-	// large holds a text too long for the box, which is then only shown.
-	large string
-	// Problems counts what the last check found.
+	Input *kit.Input
+	// Problems is the number of problems that the last check found.
 	Problems int
-	checked  func()
-	pause    loop.Timer
-	checks   loop.Queue
+
+	schema    *schema.Schema
+	onEdited  func()
+	onChecked func()
+	messages  *kit.Text
+	// readOnlyText holds a text that is too long for the input. It is shown, but cannot be edited.
+	readOnlyText string
+	checkTimer   loop.Timer
+	checks       loop.Queue
 }
 
-// NewJSONBox makes a box. With no schema, only the syntax is checked.
-func NewJSONBox(s *schema.Schema, edited, checked func()) *JSONBox {
-	b := &JSONBox{schema: s, Input: kit.NewInput("{}").Lines(10, 26).Monospace(), messages: kit.Hidden(kit.NewText("", theme.Caption)), checked: checked}
-	b.Box = kit.Column(6, b.Input, b.messages)
-	b.Input.OnPaste = func(clipboard fyne.Clipboard) bool {
-		text := clipboard.Content()
-		if len(text) > kit.MaxEditable {
-			b.SetText(text)
-			edited()
-		}
-		return len(text) > kit.MaxEditable
+// NewJSONBox makes an empty box. With a nil schema, only the syntax is checked.
+func NewJSONBox(s *schema.Schema, onEdited, onChecked func()) *JSONBox {
+	b := &JSONBox{
+		Input:     kit.NewInput("{}").Lines(10, 26).Monospace(),
+		schema:    s,
+		onEdited:  onEdited,
+		onChecked: onChecked,
+		messages:  kit.Hidden(kit.NewText("", theme.Caption)),
 	}
+	b.Box = kit.Column(6, b.Input, b.messages)
 
+	b.Input.OnPaste = b.handleLargePaste
 	b.Input.OnChanged = func(string) {
-		b.pause.Start(CheckPause, func() { b.Check(func(*jsondoc.Value) {}) })
-		edited()
+		b.checkTimer.Start(checkDelay, b.markProblems)
+		b.onEdited()
 	}
 
 	return b
 }
 
-// Text returns what the box holds.
+// handleLargePaste takes over a paste that is too long for the input, and reports whether it did.
+func (b *JSONBox) handleLargePaste(clipboard fyne.Clipboard) bool {
+	text := clipboard.Content()
+	if len(text) <= kit.MaxEditable {
+		return false
+	}
+
+	b.SetText(text)
+	b.onEdited()
+	return true
+}
+
+// Text returns the box's text.
 func (b *JSONBox) Text() string {
-	if b.large != "" {
-		return b.large
+	if b.readOnlyText != "" {
+		return b.readOnlyText
 	}
 	return b.Input.Text()
 }
 
-// SetText changes what the box holds, and checks it.
+// SetText replaces the text, and checks it.
 func (b *JSONBox) SetText(text string) {
-	b.large = ""
 	if len(text) <= kit.MaxEditable {
+		b.readOnlyText = ""
 		b.Input.SetText(text)
 		b.Set(b.Input, b.messages)
 	} else {
-		b.large = text
-		b.Set(kit.Row(theme.Gap, kit.NewLabel(human.Bytes(int64(len(text)))+" is too much to edit here; it is used as it is.", theme.Caption),
-			kit.NewButton(kit.SmallLink, "Clear", func() {
-				b.SetText("")
-				b.Input.OnChanged("")
-			})), b.messages, content.Code(text))
+		b.readOnlyText = text
+		b.Set(b.newTooLongNotice(len(text)), b.messages, content.Code(text))
 	}
 
-	b.Check(func(*jsondoc.Value) {})
+	b.markProblems()
 }
 
-// Value is nil, with no error, for an empty box.
+func (b *JSONBox) newTooLongNotice(size int) kit.View {
+	message := human.Bytes(int64(size)) + " is too much to edit here; it is used as it is."
+	clearButton := kit.NewButton(kit.SmallLink, "Clear", func() {
+		b.SetText("")
+		b.Input.OnChanged("")
+	})
+
+	return kit.Row(theme.Gap, kit.NewLabel(message, theme.Caption), clearButton)
+}
+
+// Value parses the box's text. For a blank box it returns nil and no error.
 func (b *JSONBox) Value() (*jsondoc.Value, error) { return ParseBox(b.Text()) }
 
-// ParseBox reads a box's text.
+// ParseBox parses text as a JSONBox does. For blank text it returns nil and no error.
 func ParseBox(text string) (*jsondoc.Value, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	return jsondoc.Parse(strings.TrimPrefix(text, "\ufeff"))
+	return jsondoc.Parse(strings.TrimPrefix(text, byteOrderMark))
 }
 
-// Check validates in the background, and calls back with the value, which is nil unless it parses.
-func (b *JSONBox) Check(then func(*jsondoc.Value)) {
-	b.pause.Stop()
+// markProblems is Check with no callback.
+func (b *JSONBox) markProblems() {
+	b.Check(func(*jsondoc.Value) {})
+}
+
+// Check validates the text in the background, shows its problems, and calls onDone with the value.
+// The value is nil if the text does not parse.
+func (b *JSONBox) Check(onDone func(*jsondoc.Value)) {
+	b.checkTimer.Stop()
 	text := b.Text()
+
 	b.checks.Add(func(context.Context) func() {
-		var lines []string
-		value, err := ParseBox(text)
-		if err != nil {
-			lines = []string{"Not valid JSON: " + err.Error()}
-		} else if value != nil && b.schema != nil {
-			problems, err := b.schema.Validate(value, nil)
-			if err != nil {
-				problems = []schema.Problem{schema.Unchecked(err)}
-			}
-
-			for _, problem := range problems {
-				lines = append(lines, problem.String())
-			}
-		}
-
+		value, problems := validateJSON(text, b.schema)
 		return func() {
-			b.Problems = len(lines)
-			b.messages.SetText(strings.Join(lines[:min(len(lines), 50)], "\n"), theme.Caption.In(theme.Bad))
-			b.Input.SetInvalid(b.Problems > 0)
-			b.checked()
-			then(value)
+			b.showProblems(problems)
+			b.onChecked()
+			onDone(value)
 		}
 	})
+}
+
+func (b *JSONBox) showProblems(problems []string) {
+	shown := problems[:min(len(problems), maxShownProblems)]
+
+	b.Problems = len(problems)
+	b.messages.SetText(strings.Join(shown, "\n"), problemStyle)
+	b.Input.SetInvalid(len(problems) > 0)
+}
+
+// validateJSON parses text and validates it against a schema, which may be nil. It returns a message
+// for each problem.
+func validateJSON(text string, s *schema.Schema) (value *jsondoc.Value, messages []string) {
+	value, err := ParseBox(text)
+	if err != nil {
+		return value, []string{"Not valid JSON: " + err.Error()}
+	}
+	if value == nil || s == nil {
+		return value, nil
+	}
+
+	problems, err := s.Validate(value, nil)
+	if err != nil {
+		problems = []schema.Problem{schema.Unchecked(err)}
+	}
+
+	for _, problem := range problems {
+		messages = append(messages, problem.String())
+	}
+	return value, messages
 }

@@ -1,8 +1,6 @@
 package formview
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 
 	"a2adesk/core/spec/form"
@@ -10,64 +8,114 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// slot is the row around a list's item or a map's entry.
+// slot is the row around a list's item, or around an extra member of an object.
 type slot struct {
-	view     *kit.Box
-	number   *kit.Label
-	name     *kit.Input
-	controls *kit.Box
+	view *kit.Box
+	// title is an item's number or title. It is nil for an extra member.
+	title *kit.Label
+	// name is an extra member's name. It is nil for an item.
+	name    *kit.Input
+	buttons *kit.Box
 }
 
-func (e *editor) removeButton() kit.View {
+// syncExtraSlot updates and returns the row of a member whose name the user chooses.
+func (e *editor) syncExtraSlot() kit.View {
+	if e.slot == nil {
+		e.slot = e.newExtraSlot()
+	}
+
+	problem := e.form.shownProblem(e.field)
+	e.slot.name.SetText(e.field.Name)
+	e.slot.name.SetInvalid(form.IsAboutName(problem))
+	e.slot.view.Set(e.slot.name, e.growingCell(), e.slot.buttons)
+
+	return e.slot.view
+}
+
+func (e *editor) newExtraSlot() *slot {
+	name := kit.NewInput("Name").Monospace()
+	name.OnChanged = func(text string) {
+		e.edit(func() { e.field.Rename(text) })
+	}
+
+	return &slot{
+		view:    kit.Row(6).AlignTop(),
+		name:    kit.Fixed(120, name),
+		buttons: kit.Row(0, e.newRemoveButton()).Pad(0, 5),
+	}
+}
+
+// syncItemSlot updates and returns the row of a list's item.
+func (e *editor) syncItemSlot(index int) kit.View {
+	if e.slot == nil {
+		e.slot = e.newItemSlot()
+	}
+
+	title := tupleItemTitle(e.field)
+	if title == "" {
+		title = strconv.Itoa(index + 1)
+	}
+
+	e.slot.title.SetText(title)
+	e.slot.buttons.SetShown(e.field.Movable())
+	return e.slot.view
+}
+
+// tupleItemTitle returns the title of an item that has a fixed position in its list, if it has one.
+func tupleItemTitle(item *form.Field) string {
+	if item.Movable() {
+		return ""
+	}
+	return item.Shape.OwnTitle()
+}
+
+func (e *editor) newItemSlot() *slot {
+	f := e.field
+	s := &slot{
+		title:   kit.NewLabel("", theme.Quiet),
+		buttons: kit.Row(0, e.newMoveButton(), e.newRemoveButton()),
+	}
+	if tupleItemTitle(f) != "" {
+		kit.Fixed(90, s.title)
+	}
+
+	isGroup := f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union
+	isOneRowObject := f.Kind == form.Object && len(f.Children) == 2 && e.shareRow(f.Children[0], f.Children[1])
+
+	switch {
+	case !isGroup:
+		title := kit.Column(0, s.title).Pad(0, 5)
+		s.view = kit.Row(6, title, e.growingCell(), s.buttons.Pad(0, 5)).AlignTop()
+	case isOneRowObject:
+		row := kit.Row(6, s.title, e.growingCell(), s.buttons).AlignTop()
+		s.view = row.PadEach(8, 4, 8, 10).Outlined()
+	default:
+		// The title and buttons go above the group, which leaves the full width to groups inside it.
+		header := kit.Row(0, kit.Grow(s.title), s.buttons)
+		s.view = e.frameGroup(kit.Column(4, header, e.view))
+	}
+
+	return s
+}
+
+func (e *editor) newMoveButton() kit.View {
+	button := kit.NewIconButton(kit.IconMove, "Move", nil)
+	button.OnTapped = func() {
+		items := []kit.MenuItem{
+			{Label: "Move up", Action: func() { e.move(-1) }},
+			{Label: "Move down", Action: func() { e.move(1) }},
+		}
+		items = append(items, e.specialValueItems()...)
+		kit.ShowMenu(button, items...)
+	}
+
+	return button
+}
+
+func (e *editor) move(step int) {
+	e.edit(func() { e.field.Move(step) })
+}
+
+func (e *editor) newRemoveButton() kit.View {
 	return kit.NewIconButton(kit.IconClose, "Remove", func() { e.edit(e.field.Remove) })
-}
-
-func (e *editor) extraSlot() kit.View {
-	f := e.field
-	if e.slot == nil {
-		name := kit.NewInput("Name").Monospace()
-		name.OnChanged = func(text string) { e.edit(func() { f.Rename(text) }) }
-		e.slot = &slot{name: name, view: kit.Row(6).AlignTop(), controls: kit.Row(0, e.removeButton()).Pad(0, 5)}
-	}
-
-	e.slot.name.SetText(f.Name)
-	e.slot.name.SetInvalid(form.IsAboutName(e.form.problemOf(f)))
-	e.slot.view.Set(kit.Fixed(120, e.slot.name), kit.Grow(e.halved()), e.slot.controls)
-	return e.slot.view
-}
-
-func (e *editor) itemSlot(index int) kit.View {
-	f := e.field
-	if e.slot == nil {
-		e.slot = &slot{number: kit.NewLabel("", theme.Quiet), view: kit.Row(6).AlignTop()}
-		var more *kit.IconButton
-		more = kit.NewIconButton(kit.IconMove, "Move", func() {
-			kit.ShowMenu(more, slices.Concat([]kit.MenuItem{
-				{Label: "Move up", Action: func() { e.edit(func() { f.Move(-1) }) }},
-				{Label: "Move down", Action: func() { e.edit(func() { f.Move(1) }) }},
-			}, e.menu()[1:])...)
-		})
-
-		e.slot.controls = kit.Row(0, more, e.removeButton())
-		if !f.Movable() && f.Shape.OwnTitle() != "" {
-			kit.Fixed(90, e.slot.number)
-		}
-
-		switch isGroup := f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union; {
-		case !isGroup:
-			e.slot.view.Add(kit.Column(0, e.slot.number).Pad(0, 5), kit.Grow(e.halved()), e.slot.controls.Pad(0, 5))
-		case f.Kind == form.Object && len(f.Children) == 2 && e.pairs(f.Children[0], f.Children[1]):
-			e.slot.view.Add(e.slot.number, kit.Grow(e.halved()), e.slot.controls).PadEach(8, 4, 8, 10).Outlined()
-		default: // With its controls above it, a group leaves the width to the groups inside it.
-			e.slot.view = e.nested(kit.Column(4, kit.Row(0, kit.Grow(e.slot.number), e.slot.controls), e.view))
-		}
-	}
-
-	e.slot.number.SetText(strconv.Itoa(index + 1))
-	if !f.Movable() {
-		e.slot.number.SetText(cmp.Or(f.Shape.OwnTitle(), strconv.Itoa(index+1)))
-	}
-
-	e.slot.controls.SetShown(f.Movable())
-	return e.slot.view
 }

@@ -1,9 +1,8 @@
-// Package formview draws a form, for the composer and for an agent's questions.
+// Package formview shows a form as widgets, for the composer and for an agent's questions.
 package formview
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"a2adesk/core/spec/form"
@@ -12,126 +11,160 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// CheckPause keeps a message from flashing up while a value is half typed.
-const CheckPause = 350 * time.Millisecond
+// checkDelay is the time from the last edit to validation. It keeps a message from flashing up while
+// a value is half typed.
+const checkDelay = 350 * time.Millisecond
+
+var problemStyle = theme.Caption.In(theme.Bad)
 
 // View is a form's widgets.
 type View struct {
 	*kit.Box
 	Form *form.Form
-	// OnEdit is called after each edit, OnChecked after each validation, and OnSubmit for Enter.
-	OnEdit, OnChecked, OnSubmit func()
+	// OnEdit is called after each edit.
+	OnEdit func()
+	// OnChecked is called after each validation.
+	OnChecked func()
+	// OnSubmit is called for Enter in a single-line field.
+	OnSubmit func()
 
-	editors  map[*form.Field]*editor
-	order    []*editor // Those in use, from the top down.
+	editors map[*form.Field]*editor
+	// shownEditors holds the editors that are in use, from the top down.
+	shownEditors []*editor
+
 	problems form.Problems
-	// showAll also marks the fields that the user has not come to yet.
-	showAll bool
-	edits   int
-	pause   loop.Timer
-	checks  loop.Queue
+	// showAllProblems also marks the fields that the user has not touched.
+	showAllProblems bool
+	// version counts edits and reloads, so that a stale validation can be ignored.
+	version    int
+	checkTimer loop.Timer
+	checks     loop.Queue
 }
 
-// New draws a form.
+// New makes the widgets for a form.
 func New(f *form.Form) *View {
-	nothing := func() {}
-	v := &View{Box: kit.Column(12), Form: f, OnEdit: nothing, OnChecked: nothing, OnSubmit: nothing}
+	v := &View{
+		Box:       kit.Column(12),
+		Form:      f,
+		OnEdit:    func() {},
+		OnChecked: func() {},
+		OnSubmit:  func() {},
+	}
 	v.Reload()
 	return v
 }
 
-// Reload draws the form afresh, after it has been loaded or reset.
+// Reload rebuilds the widgets, after the form has been loaded or reset.
 func (v *View) Reload() {
 	v.editors = map[*form.Field]*editor{}
 	v.problems = nil
-	v.showAll = false
-	v.edits++
+	v.showAllProblems = false
+	v.version++
+
 	v.sync()
-	v.Check(func(*form.Snapshot) {})
+	v.markProblems()
 }
 
 // edit makes one change to a field on the user's behalf.
 func (v *View) edit(edited *form.Field, change func()) {
-	// Until the next check, nothing may show that was about the value before.
-	maps.DeleteFunc(v.problems, func(f *form.Field, _ string) bool { return f == edited || v.problemOf(f) == "" })
+	// Drop the edited field's problem, and those that are not shown but that the edit might reveal.
+	// They describe the value before the edit.
+	for field := range v.problems {
+		if field == edited || v.shownProblem(field) == "" {
+			delete(v.problems, field)
+		}
+	}
+
 	change()
-	v.edits++
+	v.version++
 	v.sync()
-	v.pause.Start(CheckPause, func() { v.Check(func(*form.Snapshot) {}) })
+
+	v.checkTimer.Start(checkDelay, v.markProblems)
 	v.OnEdit()
 }
 
-// sync makes the widgets follow the form. Editors are kept, so that typing is never disturbed.
+// sync updates the widgets from the form. It reuses the editors, so that typing is not interrupted.
 func (v *View) sync() {
-	v.order = v.order[:0]
-	if root := v.Form.Root; root.Kind == form.Object && root.IsOpen() {
-		v.Set(v.editorOf(root, bare).view)
-	} else {
-		v.Set(v.editorOf(root, labelled).view)
+	root := v.Form.Root
+	mode := labelled
+	if root.Kind == form.Object && root.IsOpen() {
+		mode = unlabelled
 	}
+
+	v.shownEditors = v.shownEditors[:0]
+	v.Set(v.syncEditor(root, mode).view)
 }
 
-// Check validates the form in the background, marks the fields, and then calls back.
-func (v *View) Check(then func(checked *form.Snapshot)) {
-	v.pause.Stop()
+// markProblems is Check with no callback.
+func (v *View) markProblems() {
+	v.Check(func(*form.Snapshot) {})
+}
+
+// Check validates the form in the background, marks the fields that have problems, and calls onDone.
+func (v *View) Check(onDone func(checked *form.Snapshot)) {
+	v.checkTimer.Stop()
 	snapshot := v.Form.Snapshot()
-	edits := v.edits
+	version := v.version
+
 	v.checks.Add(func(context.Context) func() {
 		problems := snapshot.Check()
 		return func() {
-			if edits == v.edits {
+			if version == v.version {
 				v.problems = problems
 				v.sync()
 				v.OnChecked()
 			}
-			then(snapshot)
+
+			onDone(snapshot)
 		}
 	})
 }
 
-// Submit checks the form, and calls back with its value if that passes. If not, it marks every
-// field that has a problem and calls refused with the first of them.
-func (v *View) Submit(accepted func(*form.Snapshot), refused func(first kit.View)) {
-	v.showAll = true
-	edits := v.edits
+// Submit validates the form, and calls onValid with its value if there are no problems. Otherwise it
+// marks every field that has one, and calls onInvalid with the first of them.
+func (v *View) Submit(onValid func(*form.Snapshot), onInvalid func(first kit.View)) {
+	v.showAllProblems = true
+	version := v.version
+
 	v.Check(func(checked *form.Snapshot) {
-		if edits != v.edits {
-			v.Submit(accepted, refused)
-			return
+		switch {
+		case version != v.version: // The form was edited during the check.
+			v.Submit(onValid, onInvalid)
+		case len(v.problems) == 0:
+			onValid(checked)
+		default:
+			onInvalid(v.firstInvalidField())
 		}
-
-		if len(v.problems) == 0 {
-			accepted(checked)
-			return
-		}
-
-		for _, e := range v.order {
-			if v.problems[e.field] != "" {
-				refused(e.view)
-				return
-			}
-		}
-
-		refused(v)
 	})
 }
 
-// Problems counts the problems that are marked.
-func (v *View) Problems() (count int) {
+// firstInvalidField returns the view of the first field with a problem, or else the whole form.
+func (v *View) firstInvalidField() kit.View {
+	for _, e := range v.shownEditors {
+		if v.problems[e.field] != "" {
+			return e.view
+		}
+	}
+	return v
+}
+
+// Problems returns the number of problems that are shown.
+func (v *View) Problems() int {
+	count := 0
 	for field := range v.problems {
-		if v.problemOf(field) != "" {
+		if v.shownProblem(field) != "" {
 			count++
 		}
 	}
 	return count
 }
 
-func (v *View) problemOf(f *form.Field) string {
-	// A container is touched by an edit inside it, which is too early to say what else it lacks.
-	if v.showAll || f.Touched && f.Kind != form.Object {
+// shownProblem returns a field's problem, or "" if it has none or it is too early to show it.
+func (v *View) shownProblem(f *form.Field) string {
+	// Any edit inside an object touches it, and that is too early to say what else it lacks.
+	wasEdited := f.Touched && f.Kind != form.Object
+	if v.showAllProblems || wasEdited {
 		return v.problems[f]
 	}
 	return ""
 }
-
-var problemStyle = theme.Caption.In(theme.Bad)

@@ -35,14 +35,17 @@ func show(u *uitest.User, doc *jsondoc.Value) *formview.View {
 	return view
 }
 
-// showsSample checks that drawing a form, blank and filled, leaves its value as it is.
-func showsSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
+// checkSample checks that drawing a form, blank and filled, leaves its value as it is.
+func checkSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
 	view := show(u, doc)
 	sample, err := view.Form.Schema.Sample(seed, time.Now())
 	view.Form.Load(sample, nil)
 	view.Reload()
 	u.Settle()
-	if err != nil || view.Problems() > 0 || view.Form.Snapshot().Value.String() != sample.String() || u.Reads() == "" && sample.Len() > 0 {
+
+	valueChanged := view.Form.Snapshot().Value.String() != sample.String()
+	showsNothing := u.Reads() == "" && sample.Len() > 0
+	if err != nil || view.Problems() > 0 || valueChanged || showsNothing {
 		return fmt.Errorf("%s with %s: %w; it reads %s", doc, sample, err, u.Reads())
 	}
 	return nil
@@ -51,7 +54,9 @@ func showsSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
 func TestAnySchemaRenders(test *testing.T) {
 	u := uitest.New(test)
 	rapid.Check(test, func(t *rapid.T) {
-		if err := showsSample(u, schematest.Schema(2).Draw(t, "schema"), rapid.Uint64().Draw(t, "seed")); err != nil {
+		doc := schematest.Schema(2).Draw(t, "schema")
+		seed := rapid.Uint64().Draw(t, "seed")
+		if err := checkSample(u, doc, seed); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -71,7 +76,7 @@ func TestEveryPublicSchemaRenders(t *testing.T) {
 		for _, skill := range c.Skills {
 			for _, contract := range []*card.Contract{skill.Input, skill.Output} {
 				if contract != nil {
-					if err := showsSample(u, contract.Doc, 0); err != nil {
+					if err := checkSample(u, contract.Doc, 0); err != nil {
 						t.Errorf("%s: %v", file, err)
 					}
 				}
@@ -83,9 +88,11 @@ func TestEveryPublicSchemaRenders(t *testing.T) {
 func TestFillingInEachKindOfControl(t *testing.T) {
 	u := uitest.New(t)
 	view := show(u, jsondoc.MustParse(`{"properties":{
-		"day":{"format":"date"},"urgent":{"type":"boolean"},"size":{"enum":["S","M",null]},"extras":{"items":{"enum":["wifi","gym"]}},
+		"day":{"format":"date"},"urgent":{"type":"boolean"},
+		"size":{"enum":["S","M",null]},"extras":{"items":{"enum":["wifi","gym"]}},
 		"stops":{"items":{"type":"string"}},"limits":{"additionalProperties":{"type":"number"}},
-		"who":{"oneOf":[{"title":"Person","properties":{"age":{"type":"integer"}}},{"title":"Code","type":"string"}]},"note":{"type":"string"}}}`))
+		"who":{"oneOf":[{"title":"Person","properties":{"age":{"type":"integer"}}},{"title":"Code","type":"string"}]},
+		"note":{"type":"string"}}}`))
 
 	kit.Focus(view)
 	u.Types("1 Feb 2027")
@@ -111,7 +118,9 @@ func TestFillingInEachKindOfControl(t *testing.T) {
 	u.Types("\t40")
 	u.Clicks("More for Note")
 	u.Clicks("Send it empty")
-	const want = `{"day":"2027-02-17","urgent":false,"size":null,"extras":["gym"],"stops":["b","a"],"limits":{"cpu":1.5},"who":{"age":40},"note":""}`
+
+	const want = `{"day":"2027-02-17","urgent":false,"size":null,"extras":["gym"],` +
+		`"stops":["b","a"],"limits":{"cpu":1.5},"who":{"age":40},"note":""}`
 	if got := view.Form.Snapshot().Value.String(); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
@@ -129,9 +138,11 @@ func TestTypingInARequiredFieldDoesNotShowThatItWasEmpty(t *testing.T) {
 const manyFields = 500
 
 func largeSchema() *jsondoc.Value {
+	const field = `{"type":"string","maxLength":80,"description":"Some help"}`
+
 	properties := make([]jsondoc.Member, manyFields)
 	for i := range properties {
-		properties[i] = jsondoc.Pair(fmt.Sprint("field", i), jsondoc.MustParse(`{"type":"string","maxLength":80,"description":"Some help"}`))
+		properties[i] = jsondoc.Pair(fmt.Sprint("field", i), jsondoc.MustParse(field))
 	}
 	return jsondoc.NewObject(jsondoc.Pair("properties", jsondoc.NewObject(properties...)))
 }

@@ -1,4 +1,4 @@
-// Package player is the bar that plays a stored run again, at a speed of the user's choosing.
+// Package player is the bar that replays a stored run, at a speed that the user picks.
 package player
 
 import (
@@ -15,100 +15,144 @@ import (
 var speeds = []float64{0.1, 0.25, 0.5, 1, 2, 10}
 
 const (
-	usualSpeed = 3
-	beat       = 40 * time.Millisecond
-	// longestSilence is how long the screen may stand still. A task that slept for a day need not do so again.
-	longestSilence = 4 * time.Second
+	// defaultSpeedIndex is the index of normal speed in speeds.
+	defaultSpeedIndex = 3
+	tickInterval      = 40 * time.Millisecond
+	// maxSilence is the longest wait for the next event, at normal speed or faster. A task that was
+	// silent for a day does not take a day to replay.
+	maxSilence = 4 * time.Second
 )
 
-// Actions are what the player asks of its owner.
-type Actions struct{ Moved, Again, Leave func() }
+// Actions are the player's callbacks to its owner.
+type Actions struct {
+	// Moved is called each time the replay has advanced.
+	Moved func()
+	// Again is called when the user asks to play a finished replay again.
+	Again func()
+	// Leave is called when the user leaves the replay.
+	Leave func()
+}
 
-// Player moves a replay on, from when it is made until it is stopped.
+// Player advances a replay, from when it is made until it is stopped.
 type Player struct {
 	*kit.Box
 	playTo  func(time.Duration) (next time.Duration, err error)
 	actions Actions
-	speed   *kit.Switch
-	pause   *kit.Button
-	clock   *kit.Label
-	timer   loop.Timer
 
-	at                    time.Duration
-	paused, over, stopped bool
-	// moves counts the starts, so that a move which was under way at a pause does not double the pace after it.
-	moves int
+	speed       *kit.Switch
+	pauseButton *kit.Button
+	clock       *kit.Label
+	timer       loop.Timer
+
+	position time.Duration
+	paused   bool
+	finished bool
+	stopped  bool
+	// ticks numbers the ticks, so that only the latest schedules another. Otherwise one that was
+	// under way during a pause would double the rate after it.
+	ticks int
 }
 
-// New starts a replay. PlayTo returns the time of the next event, or -1. The speed is that of the
-// player before, which may be nil.
-func New(playTo func(time.Duration) (time.Duration, error), before *Player, actions Actions) *Player {
-	p := &Player{playTo: playTo, actions: actions, clock: kit.NewLabel("", theme.ID)}
+// New starts a replay. The function playTo plays the events up to a time, and returns the time of
+// the next one, or -1 at the end. The player takes its speed from the previous one, which may be nil.
+func New(playTo func(time.Duration) (time.Duration, error), previous *Player, actions Actions) *Player {
+	p := &Player{
+		playTo:  playTo,
+		actions: actions,
+		speed:   newSpeedSwitch(),
+		clock:   kit.NewLabel("", theme.ID),
+	}
+	p.pauseButton = kit.NewButton(kit.Link, "Pause", p.togglePause)
+	if previous != nil {
+		p.speed.Select(previous.speed.Selected())
+	}
+
+	bar := kit.Row(12,
+		kit.NewLabel("Replay", theme.Strong),
+		kit.Grow(p.clock),
+		p.speed,
+		p.pauseButton,
+		kit.NewButton(kit.Link, "Leave", actions.Leave),
+	)
+	p.Box = bar.Pad(theme.Margin, 0).AtLeast(40).On(theme.Raised).Ruled(kit.Top)
+
+	p.tick(time.Now())
+	return p
+}
+
+func newSpeedSwitch() *kit.Switch {
 	labels := make([]string, len(speeds))
 	for i, speed := range speeds {
 		labels[i] = fmt.Sprint(speed, "×")
 	}
 
-	p.speed = kit.NewSwitch(kit.Segment, labels, func(int) {}).Starting(usualSpeed)
-	if before != nil {
-		p.speed.Select(before.speed.Selected())
-	}
-
-	p.pause = kit.NewButton(kit.Link, "Pause", p.toggle)
-	p.Box = kit.Row(12, kit.NewLabel("Replay", theme.Strong), kit.Grow(p.clock), p.speed, p.pause, kit.NewButton(kit.Link, "Leave", actions.Leave)).
-		Pad(theme.Margin, 0).AtLeast(40).On(theme.Raised).Ruled(kit.Top)
-	p.move(time.Now())
-	return p
+	// Each tick reads the speed, so there is nothing to do when it is picked.
+	return kit.NewSwitch(kit.Segment, labels, func(int) {}).Starting(defaultSpeedIndex)
 }
 
-func (p *Player) toggle() {
+func (p *Player) togglePause() {
 	p.paused = !p.paused
+
 	switch {
-	case p.over:
+	case p.finished:
 		p.actions.Again()
 	case p.paused:
-		p.pause.SetLabel("Play")
+		p.pauseButton.SetLabel("Play")
 	default:
-		p.pause.SetLabel("Pause")
-		p.move(time.Now())
+		p.pauseButton.SetLabel("Pause")
+		p.tick(time.Now())
 	}
 }
 
-// move plays the time that has passed since the last move.
-func (p *Player) move(last time.Time) {
+// tick plays the time that has passed since the last tick, and schedules the next.
+func (p *Player) tick(lastTick time.Time) {
 	if p.paused || p.stopped {
 		return
 	}
 
 	now := time.Now()
 	speed := speeds[p.speed.Selected()]
-	p.at += time.Duration(float64(now.Sub(last)) * speed)
-	p.moves++
-	at := p.at
-	move := p.moves
+	p.position += time.Duration(float64(now.Sub(lastTick)) * speed)
+	p.ticks++
+
+	position := p.position
+	thisTick := p.ticks
 	loop.Go(func(context.Context) func() {
-		next, err := p.playTo(at)
+		next, err := p.playTo(position)
 		return func() {
-			if p.stopped || move != p.moves {
+			if p.stopped || thisTick != p.ticks {
 				return
 			}
 
-			p.clock.SetText(human.Duration(at))
-			p.actions.Moved()
-			p.over = next < 0 || err != nil
-			if err != nil {
-				p.clock.SetText(err.Error())
+			p.showProgress(position, next, err)
+			if !p.finished {
+				p.skipSilence(next, speed)
+				p.timer.Start(tickInterval, func() { p.tick(now) })
 			}
-
-			if p.over {
-				p.pause.SetLabel("Play again")
-				return
-			}
-
-			p.at = max(p.at, next-time.Duration(float64(longestSilence)*max(speed, 1)))
-			p.timer.Start(beat, func() { p.move(now) })
 		}
 	})
+}
+
+// showProgress shows the result of playing up to a position.
+func (p *Player) showProgress(position, next time.Duration, err error) {
+	p.clock.SetText(human.Duration(position))
+	p.actions.Moved()
+	if err != nil {
+		p.clock.SetText(err.Error())
+	}
+
+	p.finished = next < 0 || err != nil
+	if p.finished {
+		p.pauseButton.SetLabel("Play again")
+	}
+}
+
+// skipSilence jumps ahead if the next event is too far off.
+func (p *Player) skipSilence(next time.Duration, speed float64) {
+	maxWait := time.Duration(float64(maxSilence) * max(speed, 1))
+	if next-p.position > maxWait {
+		p.position = next - maxWait
+	}
 }
 
 // Stop ends the replay.

@@ -10,60 +10,66 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// framesPane lists an exchange's frames above the one that is selected. It holds only those in sight.
+// extraFrames is how many frames are loaded on each side of those in sight.
+const extraFrames = 30
+
+// framesPane lists an exchange's frames above the selected one. It only loads those in sight.
 type framesPane struct {
 	*kit.Split
-	list         *kit.List
-	body         *kit.Box
-	reads, picks loop.Queue
+	list      *kit.List
+	body      *kit.Box
+	rowLoads  loop.Queue
+	bodyLoads loop.Queue
 
 	record traffic.Record
-	first  int
-	frames []traffic.Frame
+	// loaded holds the frames from the index firstLoaded on.
+	loaded      []traffic.Frame
+	firstLoaded int
 }
-
-// frameMargin is how many frames either side of those in sight are read.
-const frameMargin = 30
 
 func newFramesPane() *framesPane {
 	f := &framesPane{body: kit.Column(0).Pad(theme.Margin, theme.Gap)}
 	f.list = kit.NewList(f.drawRow)
-	f.list.OnPicked = f.pick
+	f.list.OnPicked = f.showFrame
 	f.Split = kit.Stacked("frames", f.list, kit.NewScroll(f.body), 6*theme.RowHeight, 56)
 	return f
 }
 
 func (f *framesPane) show(record traffic.Record) {
-	isAnother := record.ID != f.record.ID || f.record.Frames == 0
+	startOver := record.ID != f.record.ID || f.record.Frames == 0
 	f.record = record
 	f.list.SetCount(record.Frames)
-	if isAnother {
-		f.frames = nil
-		f.list.OnShown = f.read
-		f.list.Select(0)
-		f.list.Reveal(0)
-		f.pick(0)
-	}
-}
-
-func (f *framesPane) read(first, count int) {
-	record := f.record
-	if first >= f.first && min(first+count, record.Frames) <= f.first+len(f.frames) {
+	if !startOver {
 		return
 	}
 
-	first = max(first-frameMargin, 0)
-	f.reads.Replace(func(context.Context) func() {
-		frames, err := record.Bodies.Frames(first, count+2*frameMargin)
+	f.loaded = nil
+	f.list.OnShown = f.loadRows
+	f.list.Select(0)
+	f.list.Reveal(0)
+	f.showFrame(0)
+}
+
+// loadRows loads the frames for the rows in sight, unless they are loaded already.
+func (f *framesPane) loadRows(first, count int) {
+	record := f.record
+	end := min(first+count, record.Frames)
+	if first >= f.firstLoaded && end <= f.firstLoaded+len(f.loaded) {
+		return
+	}
+
+	start := max(first-extraFrames, 0)
+	f.rowLoads.Replace(func(context.Context) func() {
+		frames, err := record.Bodies.Frames(start, count+2*extraFrames)
 		return func() {
 			if record.ID != f.record.ID {
 				return
 			}
 
-			f.first = first
-			f.frames = frames
+			f.firstLoaded = start
+			f.loaded = frames
 			if err != nil {
-				f.list.OnShown = nil // Asking again would fail again.
+				f.list.OnShown = nil // Loading again would fail again.
 				f.body.Set(kit.Problem(err))
 			}
 
@@ -72,27 +78,34 @@ func (f *framesPane) read(first, count int) {
 	})
 }
 
-func (f *framesPane) pick(index int) {
+// showFrame loads a frame and shows it below the list.
+func (f *framesPane) showFrame(index int) {
 	record := f.record
-	f.picks.Replace(func(context.Context) func() {
+	f.bodyLoads.Replace(func(context.Context) func() {
 		frames, err := record.Bodies.Frames(index, 1)
-		view := body(append(frames[:len(frames):len(frames)], traffic.Frame{})[0].Data, err)
+
+		var data string
+		if len(frames) > 0 {
+			data = frames[0].Data
+		}
+
+		view := bodyView(data, err)
 		return func() { f.body.Set(view) }
 	})
 }
 
 func (f *framesPane) drawRow(p *kit.Pen, index int, r kit.Rect) {
-	if index < f.first || index >= f.first+len(f.frames) {
+	if index < f.firstLoaded || index >= f.firstLoaded+len(f.loaded) {
 		return
 	}
 
-	frame := f.frames[index-f.first]
+	frame := f.loaded[index-f.firstLoaded]
 	arrow := kit.IconReceived
-	r = r.Inset(theme.Margin, 0)
 	if frame.Sent {
 		arrow = kit.IconSent
 	}
 
+	r = r.Inset(theme.Margin, 0)
 	p.TextRight(r.CutLeft(54), human.Duration(frame.At), theme.ID)
 	p.Icon(r.CutLeft(26), arrow, 11, theme.Muted)
 	p.TextRight(r.CutRight(56), human.Bytes(int64(len(frame.Data))), theme.Caption)

@@ -14,8 +14,8 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// edit reads a request's body, then offers the request for editing.
-func (v *View) edit(record traffic.Record) {
+// editAndResend loads a request's body, and then opens the request for editing.
+func (v *View) editAndResend(record traffic.Record) {
 	loop.Go(func(context.Context) func() {
 		body, err := record.Bodies.Request()
 		if indented := jsondoc.Indent(body); len(indented) <= kit.MaxEditable {
@@ -23,77 +23,115 @@ func (v *View) edit(record traffic.Record) {
 		}
 
 		return func() {
-			v.outcome.Set(kit.Problem(err))
+			v.status.Set(kit.Problem(err))
 			if err == nil {
-				v.showEditor(record, body)
+				v.showResendDialog(record, body)
 			}
 		}
 	})
 }
 
-func (v *View) showEditor(record traffic.Record, body string) {
-	box := func(input *kit.Input, text string) *kit.Input {
-		input.Monospace().SetText(text)
-		return input
-	}
+func (v *View) showResendDialog(record traffic.Record, body string) {
+	methodInput := kit.NewInput("POST").Monospace()
+	methodInput.SetText(record.Method)
 
-	method := box(kit.NewInput("POST"), record.Method)
-	address := box(kit.NewInput("URL"), record.URL)
-	headers := box(kit.NewInput("Name: value").Lines(3, 7), traffic.Lines(record.Chosen()))
-	text := kit.NewInput("No body").Lines(6, 15)
-	note := "It is sent exactly as you leave it, valid or not."
-	switch {
-	case len(body) > kit.MaxEditable:
-		text.Hide()
-		note = human.Bytes(int64(len(body))) + " is too much to edit here; it is sent as it was."
-	case record.Kind == traffic.GRPC:
-		note = "It is encoded as protobuf, so it has to fit the method's request."
-	}
+	urlInput := kit.NewInput("URL").Monospace()
+	urlInput.SetText(record.URL)
 
-	if text.Visible() {
-		box(text, body).OnChanged = func(edited string) { body = edited }
-	}
+	headersInput := kit.NewInput("Name: value").Lines(3, 7).Monospace()
+	headersInput.SetText(traffic.Lines(record.Chosen()))
 
-	outcome := kit.Column(0)
-	masks := ""
-	if strings.Contains(address.Text()+headers.Text(), secret.Masked) {
-		masks = "A mask stands for your credentials. Take it out to send without them."
+	bodyInput := kit.NewInput("No body").Lines(6, 15).Monospace()
+	if len(body) > kit.MaxEditable {
+		bodyInput.Hide()
+	} else {
+		bodyInput.SetText(body)
+		bodyInput.OnChanged = func(edited string) { body = edited }
 	}
 
 	var dialog *kit.Popup
+	status := kit.Column(0)
+	cancel := kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() })
 	send := kit.NewButton(kit.Primary, "Send request", func() {
-		request, err := client.Edited(v.source.Home, record.Kind, method.Text(), address.Text(), headers.Text(), body)
-		outcome.Set(kit.Problem(err))
-		if err == nil {
-			dialog.Close()
-			v.resend(request)
+		request, err := client.Edited(
+			v.source.Home,
+			record.Kind,
+			methodInput.Text(),
+			urlInput.Text(),
+			headersInput.Text(),
+			body,
+		)
+		status.Set(kit.Problem(err))
+		if err != nil {
+			return
 		}
+
+		dialog.Close()
+		v.resend(request)
 	})
 
-	dialog = kit.ShowDialog(kit.Column(theme.Gap,
-		kit.NewLabel("Edit and resend", theme.Heading), kit.Row(theme.Gap, kit.Fixed(84, method), kit.Grow(address)),
-		kit.Row(6, kit.NewLabel("Headers", theme.Body), kit.NewLabel(masks, theme.Caption)), headers, kit.Row(6, kit.NewLabel("Body", theme.Body), kit.NewLabel(note, theme.Caption)), text, outcome,
-		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() }), send).PadEach(4, 0, 0, 0),
-	).Pad(20, 18), 720)
+	content := kit.Column(theme.Gap,
+		kit.NewLabel("Edit and resend", theme.Heading),
+		kit.Row(theme.Gap, kit.Fixed(84, methodInput), kit.Grow(urlInput)),
+		labelWithNote("Headers", maskNote(urlInput.Text(), headersInput.Text())),
+		headersInput,
+		labelWithNote("Body", bodyNote(record.Kind, body)),
+		bodyInput,
+		status,
+		kit.Row(theme.Gap, kit.Spacer(), cancel, send).PadEach(4, 0, 0, 0),
+	)
 
+	dialog = kit.ShowDialog(content.Pad(20, 18), 720)
 	dialog.Keep = func() bool { return true }
 	dialog.Submit = send.OnTapped
-	kit.Focus(text)
+	kit.Focus(bodyInput)
 }
 
+func labelWithNote(label, note string) kit.View {
+	return kit.Row(6, kit.NewLabel(label, theme.Body), kit.NewLabel(note, theme.Caption))
+}
+
+// maskNote explains the masks in a request's URL or headers. It is empty if there are none.
+func maskNote(address, headers string) string {
+	if strings.Contains(address, secret.Masked) || strings.Contains(headers, secret.Masked) {
+		return "A mask stands for your credentials. Take it out to send without them."
+	}
+	return ""
+}
+
+// bodyNote explains how a request's body will be sent.
+func bodyNote(kind traffic.Kind, body string) string {
+	switch {
+	case len(body) > kit.MaxEditable:
+		return human.Bytes(int64(len(body))) + " is too much to edit here; it is sent as it was."
+	case kind == traffic.GRPC:
+		return "It is encoded as protobuf, so it has to fit the method's request."
+	default:
+		return "It is sent exactly as you leave it, valid or not."
+	}
+}
+
+// resend hangs up on the last resent request, sends this one, and shows its response.
 func (v *View) resend(request client.Request) {
-	v.stopResent()
-	wanted, stop := context.WithCancelCause(context.Background())
-	hangUp := func() { stop(traffic.ErrHungUp) }
-	v.stopResent = hangUp
-	v.picked = 0
-	v.detail.side = responseSide
+	v.hangUp()
+
+	ctx, cancel := context.WithCancelCause(context.Background())
+	hangUp := func() { cancel(traffic.ErrHungUp) }
+	v.hangUp = hangUp
+
+	v.pickedID = 0
+	v.detail.pickedTab = responseTab
 	v.filter.SetText("")
 	v.list.FollowTail()
 
-	loop.Go(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, hangUp)()
-		_ = v.source.Client.Exchange(traffic.With(wanted, v.source.Tap), request, func([]string) {}) // Its record says how it went.
+	loop.Go(func(loopCtx context.Context) func() {
+		stop := context.AfterFunc(loopCtx, hangUp)
+		defer stop()
+
+		// The exchange's record holds the frames and any error, so neither is needed here.
+		ignoreFrames := func([]string) {}
+		_ = v.source.Client.Exchange(traffic.With(ctx, v.source.Tap), request, ignoreFrames)
+
 		return v.CatchUp
 	})
 }
