@@ -12,7 +12,7 @@
 //   - [RestoreRenderer]: Fyne cannot focus a control inside a widget whose renderer it has dropped.
 //   - [ClearSelection]: an entry keeps its selection when its text is replaced.
 //   - [HidePasswordButton]: a password entry adds a button of its own.
-//   - [HideEntryFrame]: an entry always draws its own background and border.
+//   - [HideEntryBorder]: an entry always draws its own background and border.
 //   - [OutlineFillOpacity]: a rectangle's stroke is blended with its fill.
 //   - Package earlyenv: the lifetime of cached textures is read from the environment at start-up.
 //

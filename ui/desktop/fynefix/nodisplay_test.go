@@ -15,7 +15,11 @@ func TestOnlyThePanicForAMissingDisplayIsRecovered(t *testing.T) {
 		wantPanic     any
 	}{
 		{name: "no panic"},
-		{name: "no display", cause: errors.New("NotInitialized: The GLFW library is not initialized"), wantNoDisplay: true},
+		{
+			name:          "no display",
+			cause:         errors.New("NotInitialized: The GLFW library is not initialized"),
+			wantNoDisplay: true,
+		},
 		{name: "another panic", cause: "a bug", wantPanic: "a bug"},
 	}
 

@@ -40,7 +40,7 @@ type Box struct {
 	children []View
 
 	kind       boxKind
-	gap        float32
+	spacing    float32
 	padding    insets
 	topAligned bool
 	minHeight  float32
@@ -61,20 +61,20 @@ type measurement struct {
 	height float32
 }
 
-func newBox(kind boxKind, gap float32, children []View) *Box {
-	b := &Box{kind: kind, gap: gap}
+func newBox(kind boxKind, spacing float32, children []View) *Box {
+	b := &Box{kind: kind, spacing: spacing}
 	b.Init(b)
 	return b.Add(children...)
 }
 
 // Column stacks views, each at the column's full width.
-func Column(gap float32, children ...View) *Box { return newBox(columnBox, gap, children) }
+func Column(spacing float32, children ...View) *Box { return newBox(columnBox, spacing, children) }
 
 // Row puts views side by side, centred vertically. If they do not fit, the widest shrink.
-func Row(gap float32, children ...View) *Box { return newBox(rowBox, gap, children) }
+func Row(spacing float32, children ...View) *Box { return newBox(rowBox, spacing, children) }
 
 // Flow puts views side by side, and starts another row when one is full.
-func Flow(gap float32, children ...View) *Box { return newBox(flowBox, gap, children) }
+func Flow(spacing float32, children ...View) *Box { return newBox(flowBox, spacing, children) }
 
 // Spacer returns an empty view that takes the space that is left.
 func Spacer() View { return Grow(Column(0)) }
@@ -168,7 +168,7 @@ func (b *Box) Width() float32 {
 		case i == 0:
 			width = preferredWidth(child)
 		default:
-			width += preferredWidth(child) + b.gap
+			width += preferredWidth(child) + b.spacing
 		}
 	}
 

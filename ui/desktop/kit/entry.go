@@ -16,10 +16,10 @@ type entry struct {
 
 func (e *entry) base() *Base { return &e.input.Base }
 
-// CreateRenderer leaves out Fyne's frame, since the Input draws its own.
+// CreateRenderer leaves out Fyne's border, since the Input draws its own.
 func (e *entry) CreateRenderer() fyne.WidgetRenderer {
 	renderer := e.Entry.CreateRenderer()
-	fynefix.HideEntryFrame(renderer)
+	fynefix.HideEntryBorder(renderer)
 	return renderer
 }
 

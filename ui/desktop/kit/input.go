@@ -20,7 +20,7 @@ const (
 	inputLineHeight      = 18
 )
 
-// Input is a text input: Fyne's entry inside the kit's frame.
+// Input is a text input: Fyne's entry inside the kit's border.
 type Input struct {
 	control
 	// OnChanged is called for the user's edits, but not for SetText.
@@ -163,7 +163,7 @@ func (in *Input) SetPlaceholder(text string) {
 	update(&in.placeholder, human.Line(text, maxPlaceholderLength))
 }
 
-// SetInvalid sets whether the frame is red.
+// SetInvalid sets whether the border is red.
 func (in *Input) SetInvalid(invalid bool) { update(&in.invalid, invalid) }
 
 func (in *Input) entryChanged(text string) {
@@ -214,7 +214,7 @@ func (in *Input) estimateRows(width float32) int {
 
 // Draw implements View.
 func (in *Input) Draw(p *Pen, size fyne.Size) {
-	p.fieldFrame(Whole(size), in.focused, in.invalid)
+	p.fieldBox(Whole(size), in.focused, in.invalid)
 
 	textArea := Rect{2, 0, size.Width - 6, size.Height}
 	for _, view := range in.trailing {
@@ -255,8 +255,8 @@ func (in *Input) fitPlaceholder(width float32) {
 	}
 }
 
-// fieldFrame draws the frame of an Input or a Select.
-func (p *Pen) fieldFrame(r Rect, focused, invalid bool) {
+// fieldBox draws the background and border of an Input or a Select.
+func (p *Pen) fieldBox(r Rect, focused, invalid bool) {
 	border := theme.Border
 	switch {
 	case invalid:

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// maxFlowRowGap limits the gap between the rows of a flow, however wide the gap within a row is.
-const maxFlowRowGap = 6
+// maxFlowRowSpacing limits the spacing between the rows of a flow.
+const maxFlowRowSpacing = 6
 
 // layOut calls place with the area of each shown child. A height of 0 asks for the natural height.
 func (b *Box) layOut(size fyne.Size, place func(View, Rect)) {
@@ -29,7 +29,7 @@ func (b *Box) layOut(size fyne.Size, place func(View, Rect)) {
 	}
 }
 
-// shownChildren leaves out hidden views and empty boxes, so that neither leaves a gap.
+// shownChildren leaves out hidden views and empty boxes, so that no spacing is added for them.
 func (b *Box) shownChildren() []View {
 	if !slices.ContainsFunc(b.children, takesNoSpace) {
 		return b.children
@@ -75,11 +75,11 @@ func (b *Box) layOutColumn(children []View, area Rect, hasHeight bool, place fun
 		return area.W
 	}
 
-	spare := area.H + b.gap // There is one gap fewer than there are children.
+	spare := area.H + b.spacing // There is no spacing after the last child.
 	growing := 0
 	if hasHeight && b.hasFlexibleHeight() {
 		for _, child := range children {
-			spare -= b.gap
+			spare -= b.spacing
 			if child.base().grows {
 				growing++
 			} else {
@@ -98,13 +98,13 @@ func (b *Box) layOutColumn(children []View, area Rect, hasHeight bool, place fun
 		}
 
 		place(child, r)
-		y += r.H + b.gap
+		y += r.H + b.spacing
 	}
 }
 
 func (b *Box) layOutRow(children []View, area Rect, place func(View, Rect)) {
 	widths := make([]float32, len(children))
-	spare := area.W - b.gap*float32(len(children)-1)
+	spare := area.W - b.spacing*float32(len(children)-1)
 	growing := 0
 	for i, child := range children {
 		base := child.base()
@@ -143,7 +143,7 @@ func (b *Box) layOutRow(children []View, area Rect, place func(View, Rect)) {
 		}
 
 		place(child, r)
-		x += r.W + b.gap
+		x += r.W + b.spacing
 	}
 }
 
@@ -191,7 +191,7 @@ func (b *Box) layOutFlow(children []View, area Rect, place func(View, Rect)) {
 			height := child.HeightFor(width)
 			row = append(row, Rect{x, y, width, height})
 			rowHeight = max(rowHeight, height)
-			x += width + b.gap
+			x += width + b.spacing
 		}
 
 		for i, r := range row {
@@ -200,7 +200,7 @@ func (b *Box) layOutFlow(children []View, area Rect, place func(View, Rect)) {
 		}
 
 		children = children[len(row):]
-		y += rowHeight + min(b.gap, maxFlowRowGap)
+		y += rowHeight + min(b.spacing, maxFlowRowSpacing)
 	}
 }
 

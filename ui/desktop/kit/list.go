@@ -18,8 +18,8 @@ type List struct {
 	Menu func(index int) []MenuItem
 	// OnKey sees each key first, and reports whether it handled it.
 	OnKey func(*fyne.KeyEvent) bool
-	// Typed is called with each character that is typed.
-	Typed func(rune)
+	// OnTypedRune is called with each character that is typed.
+	OnTypedRune func(rune)
 	// OnShown is called with the rows that are in sight, each time the list is drawn.
 	OnShown func(first, count int)
 
@@ -268,8 +268,8 @@ func (l *List) stepFor(key *fyne.KeyEvent) (rows int, ok bool) {
 
 // TypedRune implements fyne.Focusable.
 func (l *List) TypedRune(r rune) {
-	if l.Typed != nil {
-		l.Typed(r)
+	if l.OnTypedRune != nil {
+		l.OnTypedRune(r)
 	}
 }
 

@@ -61,7 +61,7 @@ func showMenu(anchor Rect, minWidth float32, selected int, items []MenuItem) (*P
 	list.hideFocusRing = true
 
 	labelOf := func(i int) string { return items[i].Label }
-	list.Typed = newTypeAhead(labelOf, len(items), list.pick)
+	list.OnTypedRune = newTypeAhead(labelOf, len(items), list.pick)
 
 	content := Column(0, Grow(list)).Pad(0, 4)
 	popup := showPopup(content, max(menuWidth(items), minWidth), &anchor)

@@ -56,14 +56,14 @@ const (
 	badgeIconWidth = 14
 	// badgeIconOverhang is how far the icon reaches into the padding.
 	badgeIconOverhang = 2
-	badgeIconGap      = 1
+	badgeIconSpacing  = 1
 )
 
 // Width returns the width of the badge when it is drawn as a pill.
 func (b Badge) Width() float32 {
 	width := Measure(b.Word, theme.Caption) + 2*badgePadding
 	if b.Icon != "" {
-		width += badgeIconWidth + badgeIconGap - badgeIconOverhang
+		width += badgeIconWidth + badgeIconSpacing - badgeIconOverhang
 	}
 	return width
 }
@@ -83,7 +83,7 @@ func (p *Pen) Pill(r Rect, b Badge) {
 		content.X -= badgeIconOverhang
 		content.W += badgeIconOverhang
 		p.Icon(content.CutLeft(badgeIconWidth), b.Icon, 11, b.Color)
-		content.CutLeft(badgeIconGap)
+		content.CutLeft(badgeIconSpacing)
 	}
 
 	p.Text(content, b.Word, theme.Caption.In(b.Color))

@@ -91,8 +91,8 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 // panelArea returns where the content goes in a window.
 func (p *Popup) panelArea(window fyne.Size) Rect {
 	const (
-		margin    = 8
-		anchorGap = 4
+		margin        = 8
+		anchorSpacing = 4
 	)
 
 	var r Rect
@@ -110,9 +110,9 @@ func (p *Popup) panelArea(window fyne.Size) Rect {
 		r.X = max(p.anchor.X+p.anchor.W-r.W, margin)
 	}
 
-	r.Y = p.anchor.Y + p.anchor.H + anchorGap
+	r.Y = p.anchor.Y + p.anchor.H + anchorSpacing
 	if r.Y+r.H > window.Height-margin { // Go above the anchor instead.
-		r.Y = max(p.anchor.Y-r.H-anchorGap, margin)
+		r.Y = max(p.anchor.Y-r.H-anchorSpacing, margin)
 	}
 
 	return r

@@ -56,7 +56,7 @@ func (s *Select) SetOptions(labels []string, current int, placeholder string) {
 // SetBlank sets whether the label is muted, for an option that stands for no value.
 func (s *Select) SetBlank(blank bool) { update(&s.blank, blank) }
 
-// SetInvalid sets whether the frame is red.
+// SetInvalid sets whether the border is red.
 func (s *Select) SetInvalid(invalid bool) { update(&s.invalid, invalid) }
 
 func (s *Select) pick(index int) {
@@ -76,7 +76,7 @@ func (s *Select) HeightFor(float32) float32 { return theme.ControlHeight }
 // Draw implements View.
 func (s *Select) Draw(p *Pen, size fyne.Size) {
 	r := Whole(size)
-	p.fieldFrame(r, s.focused, s.invalid)
+	p.fieldBox(r, s.focused, s.invalid)
 	p.Icon(r.CutRight(28), IconDown, 12, theme.Muted)
 
 	style := theme.Body

@@ -1,7 +1,7 @@
 package kit
 
-// tabGap is the space between tabs, which have no padding of their own.
-const tabGap = 20
+// tabSpacing is the space between tabs, which have no padding of their own.
+const tabSpacing = 20
 
 // Switch is a row of tabs or segments, of which one is on.
 type Switch struct {
@@ -13,12 +13,12 @@ type Switch struct {
 // NewSwitch makes a switch whose buttons have the look Tab or Segment. When the user picks one, the
 // switch turns it on and then calls onPicked.
 func NewSwitch(look Look, labels []string, onPicked func(index int)) *Switch {
-	var gap float32
+	var spacing float32
 	if look == Tab {
-		gap = tabGap
+		spacing = tabSpacing
 	}
 
-	s := &Switch{Box: Row(gap)}
+	s := &Switch{Box: Row(spacing)}
 	for i, label := range labels {
 		button := NewButton(look, label, func() {
 			s.Select(i)

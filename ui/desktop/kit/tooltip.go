@@ -65,11 +65,11 @@ func (b *Base) showTruncatedText(event *desktop.MouseEvent) {
 
 func drawTooltip(p *Pen, window fyne.Size) {
 	const (
-		maxWidth  = 420
-		margin    = 6
-		anchorGap = 4
-		paddingX  = 8
-		paddingY  = 4
+		maxWidth      = 420
+		margin        = 6
+		anchorSpacing = 4
+		paddingX      = 8
+		paddingY      = 4
 	)
 
 	if !tooltipState.shown {
@@ -96,9 +96,9 @@ func drawTooltip(p *Pen, window fyne.Size) {
 	r.H = float32(len(lines))*lineHeight + 2*paddingY
 
 	r.X = max(min(anchor.X, window.Width-margin-r.W), margin)
-	r.Y = anchor.Y + anchor.H + anchorGap
+	r.Y = anchor.Y + anchor.H + anchorSpacing
 	if r.Y+r.H > window.Height-margin { // Go above the anchor instead.
-		r.Y = anchor.Y - r.H - anchorGap
+		r.Y = anchor.Y - r.H - anchorSpacing
 	}
 
 	p.Fill(r, theme.Ink, theme.Radius)

@@ -55,12 +55,12 @@ type markdownRenderer struct {
 }
 
 func (m markdownRenderer) blocks(parent ast.Node, style theme.Style, depth int) *kit.Box {
-	gap := float32(theme.Gap)
+	spacing := float32(theme.Gap)
 	if parent.Kind() == ast.KindListItem {
-		gap = 3
+		spacing = 3
 	}
 
-	column := kit.Column(gap)
+	column := kit.Column(spacing)
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		column.Add(m.block(node, style, depth))
 	}
