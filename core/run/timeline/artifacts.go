@@ -11,33 +11,96 @@ import (
 )
 
 var (
-	ruleOrphanChunk = finding.Rule{ID: "artifact-append-unknown", Severity: finding.Warning, Fix: "Send the first chunk with append false."}
-	ruleReplaced    = finding.Rule{
-		ID: "artifact-chunks-replaced", Severity: finding.Warning,
-		Fix: "Set append on the last chunk too, unless it holds the whole text. The earlier chunks are still in their row.",
+	ruleOrphanChunk = finding.Rule{
+		ID:       "artifact-append-unknown",
+		Severity: finding.Warning,
+		Fix:      "Send the first chunk with append false.",
+	}
+	ruleChunksReplaced = finding.Rule{
+		ID:       "artifact-chunks-replaced",
+		Severity: finding.Warning,
+		Fix: "Set append on the last chunk too, unless it holds the whole text. " +
+			"The earlier chunks are still in their row.",
 	}
 )
 
-// put makes an artifact the current one of its id.
-func (r *results) put(artifact protocol.Artifact, index int) *output {
-	o := &output{artifact: artifact, Result: Result{
-		Title: cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"),
-		ID:    artifact.ID, Description: artifact.Description, IsArtifact: true, Entry: index,
-	}}
+// addArtifact folds in an artifact update.
+func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
+	r := &t.results
+	o := r.find(event.Artifacts[0].ID)
+	if o != nil && mayRedeliver(entry.Operation) && o.absorbReplay(event) {
+		return false, false
+	}
 
+	artifact := event.Artifacts[0] // Read only here, since absorbReplay may have revised it.
+	if event.Append && o != nil {
+		o.join(artifact.Parts, true)
+
+		// An artifact that began inside a task has no row of its own until its first chunk.
+		isRow = o.Chunks == 0
+		if isRow {
+			o.Entry = index
+			r.chunked[index] = o
+		}
+	} else {
+		t.checkArtifactStart(event, o, index)
+		o = r.put(artifact, index)
+		isRow = true
+	}
+
+	r.recordChunk(o, index, entry.At)
+	o.ended = event.LastChunk
+	return isRow, true
+}
+
+// checkArtifactStart adds a finding if an update that starts an artifact has the wrong append flag.
+// Previous is the artifact that the update replaces, or nil.
+func (t *Timeline) checkArtifactStart(event *protocol.Event, previous *output, index int) {
+	if event.Append {
+		t.addFinding(ruleOrphanChunk.At("/append", "A chunk appends to an artifact that was never started"), index)
+		return
+	}
+	if previous == nil || event.Artifacts[0].ID == "" {
+		return
+	}
+
+	endsUnfinished := previous.Chunks == 1 && event.LastChunk && !previous.ended
+	if previous.Chunks > 1 || endsUnfinished {
+		chunks := human.Count(previous.Chunks, "chunk")
+		message := fmt.Sprintf("A frame without append replaced the %s of %s", chunks, previous.Title)
+		t.addFinding(ruleChunksReplaced.At("/append", message), index)
+	}
+}
+
+// put adds an artifact, or replaces the one that has its id.
+func (r *results) put(artifact protocol.Artifact, index int) *output {
+	o := &output{
+		artifact: artifact,
+		Result: Result{
+			ID:          artifact.ID,
+			Title:       cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"),
+			Description: artifact.Description,
+			IsArtifact:  true,
+			Entry:       index,
+		},
+	}
 	o.join(artifact.Parts, false)
+
 	if r.byID == nil {
 		r.byID = map[string]int{}
-		r.grown = map[int]*output{}
+		r.chunked = map[int]*output{}
 	}
 
 	if i, known := r.byID[artifact.ID]; known && artifact.ID != "" {
 		r.outputs[i] = o
-	} else {
-		r.byID[artifact.ID], r.outputs = len(r.outputs), append(r.outputs, o)
-		if artifact.ID == "" {
-			r.unnamed = append(r.unnamed, len(r.outputs)-1)
-		}
+		return o
+	}
+
+	position := len(r.outputs)
+	r.outputs = append(r.outputs, o)
+	r.byID[artifact.ID] = position
+	if artifact.ID == "" {
+		r.unnamed = append(r.unnamed, position)
 	}
 
 	return o
@@ -50,95 +113,76 @@ func (r *results) find(id string) *output {
 	return nil
 }
 
-func (r *results) grow(o *output, index int, at time.Duration) {
+// recordChunk counts an entry as a chunk of an artifact.
+func (r *results) recordChunk(o *output, index int, at time.Duration) {
 	o.chunks.add(index)
-	if o.Chunks == 1 {
-		r.grown[o.Entry] = o
-	}
-
-	r.joined = r.joined || o.joined
-	o.Chunks = o.Chunks + 1
+	o.Chunks++
 	o.LastAt = max(at, o.LastAt)
+
+	if o.Chunks == 2 {
+		r.chunked[o.Entry] = o
+	}
+	if o.joined {
+		r.joined = true
+	}
 }
 
-// addSnapshot takes a task's artifacts, and returns the updates that would have had the same effect.
+// addSnapshot folds in a whole task's artifacts, and returns the updates that would have had the same effect.
 func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protocol.Event) {
-	unnamed := 0
+	isFinal := task.Status.State.Terminal()
+	unnamedCount := 0
 	for i, artifact := range task.Artifacts {
-		if artifact.ID == "" { // Only its place can tell which it is.
+		if artifact.ID == "" { // Only its position can identify it.
 			artifact.ID = fmt.Sprintf("#%d", i+1)
-			if unnamed < len(r.unnamed) {
-				r.byID[artifact.ID] = r.unnamed[unnamed]
+			if unnamedCount < len(r.unnamed) {
+				r.byID[artifact.ID] = r.unnamed[unnamedCount]
 			}
-			unnamed++
+			unnamedCount++
 		}
 
-		if update, changed := r.reconcile(artifact, index, task.Status.State.Terminal()); changed {
+		if update, changed := r.reconcile(artifact, index, isFinal); changed {
 			updates = append(updates, update)
 		}
 	}
 
-	if n := len(task.History); n > 0 && !task.History[n-1].FromUser && task.Status.Message == nil && task.Status.State.Terminal() {
-		r.lastWords = Result{Title: "Message", Parts: task.History[n-1].Parts, Entry: index}
+	if isFinal && task.Status.Message == nil && len(task.History) > 0 {
+		last := task.History[len(task.History)-1]
+		if !last.FromUser {
+			r.lastMessage = Result{Title: "Message", Parts: last.Parts, Entry: index}
+		}
 	}
 
 	return updates
 }
 
-func (r *results) reconcile(artifact protocol.Artifact, index int, final bool) (update protocol.Event, changed bool) {
+// reconcile merges one artifact of a whole task with what is known of it.
+func (r *results) reconcile(artifact protocol.Artifact, index int, isFinal bool) (update protocol.Event, changed bool) {
 	update = protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
-	o := r.find(artifact.ID)
-	if o == nil {
+	known := r.find(artifact.ID)
+	if known == nil {
 		r.put(artifact, index)
 		return update, true
 	}
 
-	rest, extends := after(o.Parts, artifact.Parts)
-	// A task at work may be stored a little behind its stream.
-	if _, lags := after(artifact.Parts, o.Parts); lags && (extends || !final) {
+	added, extendsKnown := cutPrefix(artifact.Parts, known.Parts)
+	_, isPrefixOfKnown := cutPrefix(known.Parts, artifact.Parts)
+	isSame := isPrefixOfKnown && extendsKnown
+	// The agent's stored copy of an unfinished task may lag a little behind its stream.
+	lags := isPrefixOfKnown && !isFinal
+	if isSame || lags {
 		return update, false
 	}
-	if extends {
-		update.Revise(rest, true)
+
+	if extendsKnown {
+		update.Revise(added, true)
 	}
 
-	if extends && o.Chunks > 0 {
-		o.join(rest, true)
-		r.grow(o, index, 0)
+	if extendsKnown && known.Chunks > 0 {
+		known.join(added, true)
+		r.recordChunk(known, index, 0)
 	} else {
 		r.put(artifact, index)
 	}
 
 	return update, true
-}
-
-func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow, isNews bool) {
-	r := &t.results
-	o := r.find(event.Artifacts[0].ID)
-	if o != nil && (entry.Operation == protocol.Subscribe || entry.Operation == protocol.Webhook) && o.replays(event) {
-		return false, false
-	}
-
-	switch artifact := event.Artifacts[0]; {
-	case event.Append && o != nil:
-		o.join(artifact.Parts, true)
-		isRow = o.Chunks == 0
-		if isRow { // It began inside a task, whose row is about more than this.
-			o.Entry, r.grown[index] = index, o
-		}
-	case event.Append:
-		t.report(ruleOrphanChunk.At("/append", "A chunk appends to an artifact that was never started"), index)
-		o = r.put(artifact, index)
-		isRow = true
-	default:
-		if o != nil && artifact.ID != "" && (o.Chunks > 1 || o.Chunks == 1 && event.LastChunk && !o.ended) {
-			t.report(ruleReplaced.At("/append", fmt.Sprintf("A frame without append replaced the %s of %s", human.Count(o.Chunks, "chunk"), o.Title)), index)
-		}
-		o = r.put(artifact, index)
-		isRow = true
-	}
-
-	r.grow(o, index, entry.At)
-	o.ended = event.LastChunk
-	return isRow, true
 }

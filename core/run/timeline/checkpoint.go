@@ -12,37 +12,43 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// foldVersion must change with the fold, so that a checkpoint of an older one is not used.
+// foldVersion must be raised whenever the fold changes, so that older checkpoints are not used.
 const foldVersion = 2
 
-// checkpoint is a timeline with its fields in the open, and places instead of shared pointers.
+// checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
+// pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
+// also needs a new foldVersion.
 type checkpoint struct {
-	Version          int
-	Totals           Totals
-	Findings         []Finding
-	Asked, Continues string
-	Flags            [10]bool
-	TurnEvents       int
-	Whole            *protocol.Event
-	Rows             rowIndex
+	Version    int
+	Totals     Totals
+	Findings   []Finding
+	Asked      string
+	Continues  string
+	Flags      [flagCount]bool
+	TurnEvents int
+	Whole      *protocol.Event // Timeline.outcome.
+	Rows       rowIndex
 
-	Outputs          []savedOutput
-	Current, Unnamed []int
-	ByID             map[string]int
-	Grown            map[int]int
-	LastWords        Result
+	Outputs   []savedOutput
+	Current   []int // results.outputs, as indexes into Outputs.
+	Unnamed   []int
+	ByID      map[string]int
+	Grown     map[int]int // results.chunked, as indexes into Outputs.
+	LastWords Result      // results.lastMessage.
 
 	Exchanges []savedExchange
-	Latest    map[protocol.Operation]int
+	Latest    map[protocol.Operation]int // exchanges.latest, as indexes into Exchanges.
 }
 
 type savedOutput struct {
-	Result        Result
-	Artifact      protocol.Artifact
-	Chunks        rowIndex
-	Joined, Ended bool
-	Heard, ToCome []protocol.Part
-	// Lengths are those of the result's parts, whose contents follow the checkpoint.
+	Result   Result
+	Artifact protocol.Artifact
+	Chunks   rowIndex
+	Joined   bool
+	Ended    bool
+	Heard    []protocol.Part // replay.received.
+	ToCome   []protocol.Part // replay.remaining.
+	// Lengths holds the length of each of the result's parts. Their contents follow the checkpoint.
 	Lengths []int
 }
 
@@ -54,107 +60,197 @@ type savedExchange struct {
 	Bytes    int64
 }
 
-func (t *Timeline) flags() [10]*bool {
-	return [...]*bool{&t.Hasty, &t.open, &t.isConsole, &t.lost, &t.awaiting, &t.answered, &t.guessed, &t.seen.replaying, &t.results.finalWords, &t.results.joined}
+const flagCount = 10
+
+// flags lists the timeline's bools. They are stored by position, so the order must not change.
+func (t *Timeline) flags() [flagCount]*bool {
+	return [...]*bool{
+		&t.Hasty,
+		&t.turnOpen,
+		&t.isConsole,
+		&t.inGap,
+		&t.awaitingAgent,
+		&t.repliedWithMessage,
+		&t.questionGuessed,
+		&t.seen.replaying,
+		&t.results.lastMessageIsFinal,
+		&t.results.joined,
+	}
 }
 
-// Checkpoint returns pieces that together are all that Restore needs to stand in for the fold. The results'
-// contents are pieces of their own, so that they are not copied.
+// Checkpoint encodes the timeline as pieces, whose concatenation Restore reads. The content of each
+// result's part is a piece of its own, so that it is not copied.
 func (t *Timeline) Checkpoint() ([]string, error) {
-	r := &t.results
-	pieces := []string{""}
 	c := checkpoint{
-		Version: foldVersion, Totals: t.Totals, Findings: t.Findings, Asked: t.Asked, Continues: t.continues, TurnEvents: t.turnEvents, Whole: t.whole,
-		Rows: t.rows, Unnamed: r.unnamed, ByID: r.byID, LastWords: r.lastWords, Grown: map[int]int{}, Latest: map[protocol.Operation]int{},
+		Version:    foldVersion,
+		Totals:     t.Totals,
+		Findings:   t.Findings,
+		Asked:      t.Asked,
+		Continues:  t.continuedTaskID,
+		TurnEvents: t.turnEvents,
+		Whole:      t.outcome,
+		Rows:       t.rows,
 	}
-
 	if t.Fault != nil {
-		c.Totals.Fault = new(*t.Fault).Because(nil)
+		withoutCause := *t.Fault
+		withoutCause.Cause = nil
+		c.Totals.Fault = &withoutCause
 	}
-
 	for i, flag := range t.flags() {
 		c.Flags[i] = *flag
 	}
 
-	places := map[*output]int{}
-	placeOf := func(o *output) int {
-		if _, saved := places[o]; !saved {
-			saving := savedOutput{o.snapshot(), o.artifact, o.chunks, o.joined, o.ended, o.replay.heard, o.replay.toCome, nil}
-			for i, part := range o.Parts {
-				pieces = append(pieces, part.Content)
-				saving.Lengths = append(saving.Lengths, len(part.Content))
-				saving.Result.Parts[i].Content = ""
-			}
+	contents := c.saveResults(&t.results)
+	c.saveExchanges(&t.exchanges)
 
-			places[o] = len(c.Outputs)
-			c.Outputs = append(c.Outputs, saving)
+	var encoded strings.Builder
+	err := gob.NewEncoder(&encoded).Encode(c)
+	return slices.Insert(contents, 0, encoded.String()), err
+}
+
+// saveResults saves the results without the contents of their parts, and returns those contents.
+func (c *checkpoint) saveResults(r *results) (contents []string) {
+	c.Unnamed = r.unnamed
+	c.ByID = r.byID
+	c.LastWords = r.lastMessage
+	c.Grown = map[int]int{}
+
+	indexes := map[*output]int{}
+	saveOnce := func(o *output) int {
+		if index, saved := indexes[o]; saved {
+			return index
 		}
 
-		return places[o]
+		for _, part := range o.Parts {
+			contents = append(contents, part.Content)
+		}
+		indexes[o] = len(c.Outputs)
+		c.Outputs = append(c.Outputs, newSavedOutput(o))
+		return indexes[o]
 	}
 
 	for _, o := range r.outputs {
-		c.Current = append(c.Current, placeOf(o))
+		c.Current = append(c.Current, saveOnce(o))
+	}
+	for entry, o := range r.chunked {
+		c.Grown[entry] = saveOnce(o)
 	}
 
-	for entry, o := range r.grown {
-		c.Grown[entry] = placeOf(o)
-	}
+	return contents
+}
 
-	for i, e := range t.exchanges.all {
-		c.Exchanges = append(c.Exchanges, savedExchange{e.Exchange, e.Request, e.At, e.frames, e.bytes})
-		if operation := slices.Index(t.exchanges.latest[:], e); operation >= 0 {
+func newSavedOutput(o *output) savedOutput {
+	saved := savedOutput{
+		Result:   o.snapshot(),
+		Artifact: o.artifact,
+		Chunks:   o.chunks,
+		Joined:   o.joined,
+		Ended:    o.ended,
+		Heard:    o.replay.received,
+		ToCome:   o.replay.remaining,
+	}
+	for i, part := range o.Parts {
+		saved.Lengths = append(saved.Lengths, len(part.Content))
+		saved.Result.Parts[i].Content = ""
+	}
+	return saved
+}
+
+func (c *checkpoint) saveExchanges(x *exchanges) {
+	c.Latest = map[protocol.Operation]int{}
+	for i, exchange := range x.all {
+		c.Exchanges = append(c.Exchanges, savedExchange{
+			Exchange: exchange.Exchange,
+			Request:  exchange.Request,
+			At:       exchange.At,
+			Frames:   exchange.frames,
+			Bytes:    exchange.bytes,
+		})
+		if operation := slices.Index(x.latest[:], exchange); operation >= 0 {
 			c.Latest[protocol.Operation(operation)] = i
 		}
 	}
-
-	var data strings.Builder
-	err := gob.NewEncoder(&data).Encode(c)
-	pieces[0] = data.String()
-	return pieces, err
 }
 
-// Restore makes the timeline that a checkpoint was taken of, which has forgotten what it has seen. It is nil
-// if the checkpoint cannot be used.
+// Restore rebuilds a timeline from a checkpoint, without the hashes of the statuses that it had seen.
+// It returns nil if the checkpoint cannot be used.
 func Restore(data []byte) *Timeline {
-	var c checkpoint
-	rest := bytes.NewBuffer(data)
-	if len(data) == 0 || gob.NewDecoder(rest).Decode(&c) != nil || c.Version != foldVersion {
+	if len(data) == 0 {
 		return nil
 	}
 
-	t := &Timeline{Totals: c.Totals, Findings: c.Findings, Asked: c.Asked, continues: c.Continues, turnEvents: c.TurnEvents, whole: c.Whole, rows: c.Rows}
-	t.results = results{byID: map[string]int{}, grown: map[int]*output{}, unnamed: c.Unnamed, lastWords: c.LastWords}
-	maps.Copy(t.results.byID, c.ByID)
+	var c checkpoint
+	buffer := bytes.NewBuffer(data)
+	if err := gob.NewDecoder(buffer).Decode(&c); err != nil || c.Version != foldVersion {
+		return nil
+	}
 
+	t := &Timeline{
+		Totals:          c.Totals,
+		Findings:        c.Findings,
+		Asked:           c.Asked,
+		rows:            c.Rows,
+		results:         c.restoreResults(buffer),
+		exchanges:       c.restoreExchanges(),
+		seen:            seenEvents{incomplete: true},
+		outcome:         c.Whole,
+		continuedTaskID: c.Continues,
+		turnEvents:      c.TurnEvents,
+	}
 	for i, flag := range t.flags() {
 		*flag = c.Flags[i]
 	}
 
-	outputs := make([]output, len(c.Outputs))
-	for i, o := range c.Outputs {
-		for part, length := range o.Lengths {
-			o.Result.Parts[part].Content = string(rest.Next(length))
-		}
-		outputs[i] = output{Result: o.Result, artifact: o.Artifact, chunks: o.Chunks, joined: o.Joined, ended: o.Ended, replay: replay{o.Heard, o.ToCome}}
-	}
-
-	for _, place := range c.Current {
-		t.results.outputs = append(t.results.outputs, &outputs[place])
-	}
-
-	for entry, place := range c.Grown {
-		t.results.grown[entry] = &outputs[place]
-	}
-
-	for _, e := range c.Exchanges {
-		t.exchanges.all = append(t.exchanges.all, &Exchange{e.Exchange, e.Request, e.At, e.Frames, e.Bytes})
-	}
-
-	for operation, place := range c.Latest {
-		t.exchanges.latest[operation] = t.exchanges.all[place]
-	}
-
-	t.seen.forgot = true
 	return t
+}
+
+// restoreResults rebuilds the results, reading the contents of their parts from a buffer.
+func (c *checkpoint) restoreResults(contents *bytes.Buffer) results {
+	outputs := make([]output, len(c.Outputs))
+	for i, saved := range c.Outputs {
+		for part, length := range saved.Lengths {
+			saved.Result.Parts[part].Content = string(contents.Next(length))
+		}
+		outputs[i] = output{
+			Result:   saved.Result,
+			artifact: saved.Artifact,
+			chunks:   saved.Chunks,
+			joined:   saved.Joined,
+			ended:    saved.Ended,
+			replay:   replay{received: saved.Heard, remaining: saved.ToCome},
+		}
+	}
+
+	r := results{
+		byID:        map[string]int{},
+		unnamed:     c.Unnamed,
+		chunked:     map[int]*output{},
+		lastMessage: c.LastWords,
+	}
+	maps.Copy(r.byID, c.ByID)
+	for _, index := range c.Current {
+		r.outputs = append(r.outputs, &outputs[index])
+	}
+	for entry, index := range c.Grown {
+		r.chunked[entry] = &outputs[index]
+	}
+
+	return r
+}
+
+func (c *checkpoint) restoreExchanges() exchanges {
+	var x exchanges
+	for _, saved := range c.Exchanges {
+		x.all = append(x.all, &Exchange{
+			Exchange: saved.Exchange,
+			Request:  saved.Request,
+			At:       saved.At,
+			frames:   saved.Frames,
+			bytes:    saved.Bytes,
+		})
+	}
+	for operation, index := range c.Latest {
+		x.latest[operation] = x.all[index]
+	}
+	return x
 }

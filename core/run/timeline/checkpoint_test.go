@@ -19,15 +19,17 @@ import (
 
 // A new field must go into the checkpoint, and into anyEntry if it takes a new sort of entry to set it.
 func TestTheCheckpointKnowsEveryField(t *testing.T) {
-	for kind, want := range map[reflect.Type]string{
-		reflect.TypeFor[Timeline]():  "Totals Findings Hasty Asked rows results exchanges seen whole news open isConsole lost awaiting answered continues guessed turnEvents",
-		reflect.TypeFor[results]():   "outputs byID unnamed grown lastWords finalWords joined",
-		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended replay",
-		reflect.TypeFor[replay]():    "heard toCome",
-		reflect.TypeFor[exchanges](): "all latest",
-		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes",
-		reflect.TypeFor[seen]():      "replaying list set forgot",
-	} {
+	fields := map[reflect.Type]string{
+		reflect.TypeFor[Timeline](): "Totals Findings Hasty Asked rows results exchanges seen outcome updates " +
+			"turnOpen isConsole inGap awaitingAgent repliedWithMessage continuedTaskID questionGuessed turnEvents",
+		reflect.TypeFor[results]():    "outputs byID unnamed chunked lastMessage lastMessageIsFinal joined",
+		reflect.TypeFor[output]():     "Result artifact tail chunks joined ended replay",
+		reflect.TypeFor[replay]():     "received remaining",
+		reflect.TypeFor[exchanges]():  "all latest",
+		reflect.TypeFor[Exchange]():   "Exchange Request At frames bytes",
+		reflect.TypeFor[seenEvents](): "replaying list set incomplete",
+	}
+	for kind, want := range fields {
 		var names []string
 		for field := range kind.Fields() {
 			names = append(names, field.Name)
@@ -38,8 +40,15 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 		}
 	}
 
-	// Gob passes over the others without a word.
-	for _, kind := range []reflect.Type{reflect.TypeFor[Totals](), reflect.TypeFor[Result](), reflect.TypeFor[Finding](), reflect.TypeFor[rowIndex](), reflect.TypeFor[traffic.Exchange]()} {
+	// These types are stored as they are, and gob silently skips unexported fields.
+	stored := []reflect.Type{
+		reflect.TypeFor[Totals](),
+		reflect.TypeFor[Result](),
+		reflect.TypeFor[Finding](),
+		reflect.TypeFor[rowIndex](),
+		reflect.TypeFor[traffic.Exchange](),
+	}
+	for _, kind := range stored {
 		for field := range kind.Fields() {
 			if !field.IsExported() {
 				t.Errorf("%s.%s is not exported", kind, field.Name)
@@ -52,34 +61,56 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	state := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED")
 	word := pick("a", "ab", "é")
-	why := Note(fault.New(fault.Interrupted, "cut"))
-	operations := []protocol.Operation{protocol.Stream, protocol.Subscribe, protocol.Send, protocol.GetTask, protocol.Webhook, protocol.CancelTask}
-	entry := Entry{Kind: rapid.SampledFrom([]Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}).Draw(t, "kind"), Operation: rapid.SampledFrom(operations).Draw(t, "operation")}
+	cut := Note(fault.New(fault.Interrupted, "cut"))
+	kinds := []Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}
+	operations := []protocol.Operation{
+		protocol.Stream, protocol.Subscribe, protocol.Send, protocol.GetTask, protocol.Webhook, protocol.CancelTask,
+	}
+
+	entry := Entry{
+		Kind:      rapid.SampledFrom(kinds).Draw(t, "kind"),
+		Operation: rapid.SampledFrom(operations).Draw(t, "operation"),
+	}
 	switch entry.Kind {
 	case Sent:
 		entry.Raw = pick("{}", `{"params":{"message":{"taskId":"t1","parts":[{"text":"yes"}]}}}`)
 	case Closed, Gap:
-		entry.Raw = pick("", why)
+		entry.Raw = pick("", cut)
 	case Exchanged:
-		entry.Raw = Note(&traffic.Exchange{Status: 200, Over: rapid.Bool().Draw(t, "over"), Started: time.Unix(9, 0).UTC()})
+		over := rapid.Bool().Draw(t, "over")
+		entry.Raw = Note(&traffic.Exchange{Status: 200, Over: over, Started: time.Unix(9, 0).UTC()})
 	default:
-		chunk := agenttest.Artifact(pick("a", "a", "b", ""), pick(agenttest.Text(word), `[{"data":{"n":1}}]`), rapid.Bool().Draw(t, "append"))
-		entry.Raw = `{"result":` + pick(chunk, chunk, strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1), agenttest.Task(state), agenttest.Snapshot(state, word),
-			agenttest.Status(state, pick("", "[]", agenttest.Text(word))), `{"message":{"role":"ROLE_AGENT","parts":`+agenttest.Text(word)+`}}`, `0,"error":{"code":-32001}`, "{") + `}`
+		id := pick("a", "a", "b", "")
+		parts := pick(agenttest.Text(word), `[{"data":{"n":1}}]`)
+		chunk := agenttest.Artifact(id, parts, rapid.Bool().Draw(t, "append"))
+		result := pick(
+			chunk,
+			chunk,
+			strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1),
+			agenttest.Task(state),
+			agenttest.Snapshot(state, word),
+			agenttest.Status(state, pick("", "[]", agenttest.Text(word))),
+			`{"message":{"role":"ROLE_AGENT","parts":`+agenttest.Text(word)+`}}`,
+			`0,"error":{"code":-32001}`,
+			"{",
+		)
+		entry.Raw = `{"result":` + result + `}`
 	}
 
 	return entry
 })
 
+// add folds in an entry, and returns what Add reported as text.
 func add(t *Timeline, entry Entry) string {
 	entry.At = time.Duration(t.Entries) * time.Second
 	event := Decode(new(protocol.Decoder), entry)
-	isNews, news := t.Add(entry, &event)
-	told := fmt.Sprint(isNews)
-	for _, event := range news {
-		told += string(event.AppendJSON(nil))
+	isNew, updates := t.Add(entry, &event)
+
+	reported := fmt.Sprint(isNew)
+	for _, update := range updates {
+		reported += string(update.AppendJSON(nil))
 	}
-	return told
+	return reported
 }
 
 func fold(entries []Entry) *Timeline {
@@ -92,8 +123,12 @@ func fold(entries []Entry) *Timeline {
 
 func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 	same := cmp.Options{
-		cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(strings.Builder{}), cmpopts.IgnoreUnexported(protocol.Event{}),
-		cmpopts.IgnoreFields(Timeline{}, "news"), cmpopts.IgnoreFields(seen{}, "list", "set", "forgot"),
+		cmp.Exporter(func(reflect.Type) bool { return true }),
+		cmpopts.EquateEmpty(),
+		cmpopts.IgnoreTypes(strings.Builder{}),
+		cmpopts.IgnoreUnexported(protocol.Event{}),
+		cmpopts.IgnoreFields(Timeline{}, "updates"),
+		cmpopts.IgnoreFields(seenEvents{}, "list", "set", "incomplete"),
 	}
 
 	rapid.Check(t, func(t *rapid.T) {
@@ -108,12 +143,13 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		for _, entry := range rapid.SliceOfN(anyEntry, 5, 20).Draw(t, "after") {
 			if diff := cmp.Diff(folded, restored, same); diff != "" {
 				t.Fatal(diff)
-			} else if restored.NeedsRecall(entry.Operation) {
+			}
+			if restored.NeedsRecall(entry.Operation) {
 				restored.Recall(fold(entries))
 			}
 
 			if want, got := add(folded, entry), add(restored, entry); got != want {
-				t.Fatalf("told %s, not %s", got, want)
+				t.Fatalf("reported %s, not %s", got, want)
 			}
 
 			entries = append(entries, entry)

@@ -15,7 +15,7 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Kind says what an entry records. The store keeps its number.
+// Kind says what an entry records. Its number is stored, so the order must not change.
 type Kind uint8
 
 // The kinds of entry.
@@ -23,20 +23,32 @@ const (
 	Sent      Kind = iota + 1 // Raw is the request.
 	Received                  // Raw is one frame.
 	Closed                    // The turn is over. Raw is empty, or the fault that ended it as JSON.
-	Exchanged                 // Raw is a traffic.Exchange as JSON, as far as it had got.
-	Gap                       // We stopped hearing from the task, and are trying again. Raw is the fault.
+	Exchanged                 // Raw is a traffic.Exchange as JSON, which may still be in progress.
+	Gap                       // The stream broke, and we are trying again. Raw is the fault.
 )
 
-var kindNames = []string{Sent: "sent", Received: "received", Closed: "closed", Exchanged: "exchange", Gap: "gap"}
+var kindNames = []string{
+	Sent:      "sent",
+	Received:  "received",
+	Closed:    "closed",
+	Exchanged: "exchange",
+	Gap:       "gap",
+}
 
 func (k Kind) String() string { return kindNames[k] }
 
-// KindNamed is the reverse of String, or zero.
-func KindNamed(name string) Kind { return Kind(max(slices.Index(kindNames, name), 0)) }
+// KindNamed is the inverse of String. It returns zero for an unknown name.
+func KindNamed(name string) Kind {
+	index := slices.Index(kindNames, name)
+	if index < 0 {
+		return 0
+	}
+	return Kind(index)
+}
 
-// Entry is one thing that happened. Its raw bytes are the record; all else is a view of them.
+// Entry is one item of a run's log. Its raw bytes are the record, and everything else is derived from them.
 type Entry struct {
-	// At counts from the start of the run.
+	// At is the time since the start of the run.
 	At        time.Duration
 	Kind      Kind
 	Operation protocol.Operation
@@ -46,47 +58,71 @@ type Entry struct {
 // IsFrame reports whether the entry's bytes crossed the wire, rather than being a note of our own.
 func (e Entry) IsFrame() bool { return e.Kind == Sent || e.Kind == Received }
 
-// Exchange reads an Exchanged entry.
-func (e Entry) Exchange() (exchange traffic.Exchange) {
-	_ = json.Unmarshal([]byte(e.Raw), &exchange) // We wrote it; what cannot be read shows as blank.
+// Exchange decodes an Exchanged entry.
+func (e Entry) Exchange() traffic.Exchange {
+	var exchange traffic.Exchange
+	_ = json.Unmarshal([]byte(e.Raw), &exchange) // We wrote it. Anything unreadable shows as blank.
 	return exchange
 }
 
-// Note returns the raw form of a fault or an exchange. That of nil is empty.
+// Note encodes a fault or an exchange for Entry.Raw. It returns "" for nil.
 func Note[T fault.Fault | traffic.Exchange](record *T) string {
 	if record == nil {
 		return ""
 	}
+
 	data, _ := kv.Marshal(record) // Strings and numbers always encode.
 	return string(data)
 }
 
-var ruleBadWebhook = finding.Rule{ID: "webhook-rejected", Severity: finding.Error, Fix: "POST the task's events with the token from its push config."}
+var ruleBadWebhook = finding.Rule{
+	ID:       "webhook-rejected",
+	Severity: finding.Error,
+	Fix:      "POST the task's events with the token from its push config.",
+}
 
-// Decode reads an entry. What was sent comes back as a message event, and a fault as an error event.
+// Decode returns an entry's event. A sent message becomes a message event, and a fault becomes an error event.
 func Decode(decoder *protocol.Decoder, entry Entry) protocol.Event {
 	switch {
 	case entry.Operation == protocol.Console && entry.IsFrame():
-		part := protocol.Part{Content: entry.Raw}
-		if value, _ := jsondoc.Parse(entry.Raw); value != nil {
-			part.Kind = protocol.DataPart
-		}
-		return protocol.Event{Kind: protocol.MessageEvent, Message: &protocol.Message{FromUser: entry.Kind == Sent, Parts: []protocol.Part{part}}}
+		return decodeConsoleFrame(entry)
 	case entry.Kind == Received && entry.Operation != protocol.CreatePush:
 		return decoder.Decode(entry.Operation, entry.Raw)
 	case entry.Kind == Sent && entry.Operation.Sends():
 		return protocol.Event{Kind: protocol.MessageEvent, Message: decoder.DecodeSent(entry.Raw)}
 	case entry.Kind == Exchanged && entry.Operation == protocol.Webhook:
-		if why := entry.Exchange().Fault; why != nil {
-			return protocol.Event{Findings: []finding.Finding{ruleBadWebhook.At("", why.Message)}}
-		}
+		return decodeWebhookExchange(entry)
 	case (entry.Kind == Closed || entry.Kind == Gap) && entry.Raw != "":
-		why := new(fault.Fault)
-		if err := json.Unmarshal([]byte(entry.Raw), why); err != nil {
-			why = fault.New(fault.Storage, "%s", entry.Raw)
-		}
-		return protocol.Event{Kind: protocol.ErrorEvent, Fault: why}
+		return protocol.Event{Kind: protocol.ErrorEvent, Fault: decodeFault(entry.Raw)}
+	default:
+		return protocol.Event{}
+	}
+}
+
+// decodeConsoleFrame wraps a frame, which need not be A2A, in a message of one part.
+func decodeConsoleFrame(entry Entry) protocol.Event {
+	part := protocol.Part{Content: entry.Raw}
+	if value, _ := jsondoc.Parse(entry.Raw); value != nil {
+		part.Kind = protocol.DataPart
 	}
 
-	return protocol.Event{}
+	message := &protocol.Message{FromUser: entry.Kind == Sent, Parts: []protocol.Part{part}}
+	return protocol.Event{Kind: protocol.MessageEvent, Message: message}
+}
+
+// decodeWebhookExchange returns an event with a finding if the webhook rejected the call, or else an empty event.
+func decodeWebhookExchange(entry Entry) protocol.Event {
+	rejection := entry.Exchange().Fault
+	if rejection == nil {
+		return protocol.Event{}
+	}
+	return protocol.Event{Findings: []finding.Finding{ruleBadWebhook.At("", rejection.Message)}}
+}
+
+func decodeFault(raw string) *fault.Fault {
+	decoded := new(fault.Fault)
+	if err := json.Unmarshal([]byte(raw), decoded); err != nil {
+		return fault.New(fault.Storage, "%s", raw)
+	}
+	return decoded
 }

@@ -9,42 +9,44 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Exchange is one exchange of a run, with where its bodies are among the entries.
+// Exchange is one exchange of a run, with the entries that hold its bodies.
 type Exchange struct {
 	traffic.Exchange
 	// Request is the entry of the request's body, or -1 if there is none.
 	Request int
-	// At is when it began, from the start of the run.
+	// At is when it began, measured from the start of the run.
 	At     time.Duration
 	frames rowIndex
 	bytes  int64
 }
 
-// exchanges sorts entries by exchange. Those that overlap are of different operations.
+// exchanges groups entries by exchange. Exchanges that overlap in time always have different operations.
 type exchanges struct {
 	all    []*Exchange
 	latest [protocol.Operations]*Exchange
 }
 
-// add returns how many exchanges there then are.
+// add assigns an entry to its exchange, and returns the number of exchanges.
 func (x *exchanges) add(entry Entry, index int) int {
 	if entry.Operation >= protocol.Operations {
 		return len(x.all)
 	}
 
 	current := x.latest[entry.Operation]
+	noneInProgress := current == nil || current.Over
 	isRequest := entry.Kind == Sent && entry.Operation != protocol.Console
-	if isRequest || entry.Kind == Exchanged && (current == nil || current.Over) {
-		current = &Exchange{Exchange: traffic.Exchange{Title: entry.Operation.String()}, Request: -1, At: entry.At}
-		x.all = append(x.all, current)
-		x.latest[entry.Operation] = current
+	if isRequest || (entry.Kind == Exchanged && noneInProgress) {
+		current = x.start(entry)
+	}
+	if current == nil {
+		return len(x.all)
 	}
 
+	isWebhookRequest := entry.Kind == Received && entry.Operation == protocol.Webhook
 	switch {
-	case current == nil:
 	case entry.Kind == Exchanged:
 		current.Exchange = entry.Exchange()
-	case isRequest, entry.Kind == Received && entry.Operation == protocol.Webhook:
+	case isRequest, isWebhookRequest:
 		current.Request = index
 	case entry.IsFrame():
 		current.frames.add(index)
@@ -54,30 +56,49 @@ func (x *exchanges) add(entry Entry, index int) int {
 	return len(x.all)
 }
 
-// createdTask returns the id of a site agent's task, where the answer to the message gave its address.
-func (x *exchanges) createdTask() string {
-	if sent := x.latest[protocol.Send]; sent != nil && sent.Over && sent.Status/100 == 2 {
-		address, err := url.Parse(traffic.Value(sent.ReplyHeaders, "Location"))
-		if err == nil {
-			_, id, _ := strings.Cut(address.Path, protocol.SiteTasks+"/")
-			return id
-		}
+func (x *exchanges) start(entry Entry) *Exchange {
+	exchange := &Exchange{
+		Exchange: traffic.Exchange{Title: entry.Operation.String()},
+		Request:  -1,
+		At:       entry.At,
 	}
-	return ""
+	x.all = append(x.all, exchange)
+	x.latest[entry.Operation] = exchange
+	return exchange
 }
 
-// Exchange returns one of the exchanges.
+// createdTaskID returns the id of a site agent's task, if the response to the message gave its URL.
+func (x *exchanges) createdTaskID() string {
+	send := x.latest[protocol.Send]
+	succeeded := send != nil && send.Over && send.Status/100 == 2
+	if !succeeded {
+		return ""
+	}
+
+	location, err := url.Parse(traffic.Value(send.ReplyHeaders, "Location"))
+	if err != nil {
+		return ""
+	}
+
+	_, id, _ := strings.Cut(location.Path, protocol.SiteTasks+"/")
+	return id
+}
+
+// Exchange returns one of the run's exchanges.
 func (t *Timeline) Exchange(position int) Exchange {
-	e := *t.exchanges.all[position]
-	e.Frames = e.frames.Count
-	e.Bytes = max(e.Bytes, e.bytes)
-	return e
+	exchange := *t.exchanges.all[position]
+	exchange.Frames = exchange.frames.Count
+	exchange.Bytes = max(exchange.Bytes, exchange.bytes)
+	return exchange
 }
 
-// EntriesOfFrames returns the entries of up to count of an exchange's frames, from a position on.
-func (t *Timeline) EntriesOfFrames(exchange, from, count int) (entries []int) {
+// EntriesOfFrames returns the entries of up to count frames of an exchange, starting at frame from.
+func (t *Timeline) EntriesOfFrames(exchange, from, count int) []int {
 	frames := &t.exchanges.all[exchange].frames
-	for i := from; i < min(from+count, frames.Count); i++ {
+	end := min(from+count, frames.Count)
+
+	var entries []int
+	for i := from; i < end; i++ {
 		entries = append(entries, frames.at(i))
 	}
 	return entries

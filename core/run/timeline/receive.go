@@ -1,9 +1,8 @@
 package timeline
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"slices"
 	"time"
 
@@ -11,152 +10,256 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-var ruleOtherTask = finding.Rule{ID: "webhook-other-task", Severity: finding.Error, Fix: "Send each task's events to its own push config."}
+var ruleOtherTask = finding.Rule{
+	ID:       "webhook-other-task",
+	Severity: finding.Error,
+	Fix:      "Send each task's events to its own push config.",
+}
 
-// receive folds in a frame. Neither a chunk that joins an artifact nor a repeat gets a row.
-func (t *Timeline) receive(entry Entry, index int, event *protocol.Event) (isRow, isNews bool) {
+// addReceived counts a received frame, and folds in its event.
+func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
+	t.Events++
+	t.Bytes += int64(len(entry.Raw))
+	t.Elapsed = entry.At
+	if t.Events == 1 {
+		t.FirstEvent = entry.At
+	}
+
+	isRow, isNew = t.addEvent(entry, index, event)
+
+	isNewAndReadable := isNew && event.Kind != protocol.Unreadable
+	if isNewAndReadable || len(t.updates) > 0 {
+		t.Advances++
+	}
+
+	return isRow, isNew
+}
+
+// addEvent folds in a received event. A repeat gets no row, nor does a chunk that is appended to an artifact.
+func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
 	operation := entry.Operation
 	switch {
 	case t.isConsole, event.Kind == protocol.Unreadable:
 		return true, true
 	case event.Kind == protocol.ErrorEvent:
-		// The turn decides what a read's error means: the task may well be found another way.
-		isRow = !operation.Reads() && operation != protocol.Webhook
-		if isRow {
-			t.Fault = event.Fault
-		}
-		return !operation.Reads(), false
-	case operation == protocol.Webhook && event.TaskID != "" && t.TaskID != "" && event.TaskID != t.TaskID:
-		t.report(ruleOtherTask.At("", "The webhook was told of another task, "+event.TaskID+"; it was ignored"), index)
+		return t.addError(operation, event), false
+	case operation == protocol.Webhook && t.isForOtherTask(event):
+		message := "The webhook was told of another task, " + event.TaskID + "; it was ignored"
+		t.addFinding(ruleOtherTask.At("", message), index)
 		return false, false
 	}
 
-	if event.Kind != protocol.MessageEvent {
-		t.TaskID = cmp.Or(event.TaskID, t.TaskID)
+	if event.TaskID != "" && event.Kind != protocol.MessageEvent {
+		t.TaskID = event.TaskID
+	}
+	if event.ContextID != "" {
+		t.ContextID = event.ContextID
 	}
 
-	t.ContextID = cmp.Or(event.ContextID, t.ContextID)
-	wasLost := t.lost
-	t.turnEvents = t.turnEvents + 1
-	t.lost = false
-	if event.Kind == protocol.TaskEvent {
-		isNews = t.receiveTask(operation, index, event)
-		return isNews || wasLost || len(t.news) > 0, isNews
-	}
+	endsGap := t.inGap
+	t.inGap = false
+	t.turnEvents++
 
-	if event.Kind == protocol.ArtifactEvent {
-		t.whole = nil
+	switch event.Kind {
+	case protocol.TaskEvent:
+		isNew = t.addTask(operation, index, event)
+		return isNew || endsGap || len(t.updates) > 0, isNew
+	case protocol.ArtifactEvent:
+		t.outcome = nil
 		return t.addArtifact(entry, index, event)
+	default:
+		isNew = t.addStatusOrMessage(operation, index, event)
+		return isNew, isNew
 	}
-
-	if t.seen.repeats(operation, event) || operation == protocol.Webhook && t.isPast(event.Status) {
-		return false, false
-	}
-
-	t.whole = nil
-	if event.Kind == protocol.StatusEvent {
-		t.setStatus(event.Status, index)
-		t.awaiting = false
-	} else if !event.Message.FromUser {
-		t.results.addMessage(event.Message, index)
-		t.answered = true
-		t.awaiting = false
-		t.whole = new(*event)
-	}
-
-	return true, true
 }
 
-// receiveTask takes a whole task. One that we asked for, or that was pushed, is only news in part.
-func (t *Timeline) receiveTask(operation protocol.Operation, index int, task *protocol.Event) (isNews bool) {
-	isNews = t.turnEvents == 1 || !operation.Reads() && operation != protocol.Webhook
+func (t *Timeline) isForOtherTask(event *protocol.Event) bool {
+	return event.TaskID != "" && t.TaskID != "" && event.TaskID != t.TaskID
+}
+
+func (t *Timeline) addError(operation protocol.Operation, event *protocol.Event) (isRow bool) {
+	// The turn decides what a read's error means, since it may find the task another way.
+	if operation.Reads() {
+		return false
+	}
+
+	if operation != protocol.Webhook {
+		t.Fault = event.Fault
+	}
+	return true
+}
+
+func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, event *protocol.Event) (isNew bool) {
+	if repeated := t.seen.record(operation, event); repeated {
+		return false
+	}
+	if operation == protocol.Webhook && t.isOutdated(event.Status) {
+		return false
+	}
+
+	t.outcome = nil
+	switch {
+	case event.Kind == protocol.StatusEvent:
+		t.setStatus(event.Status, index)
+		t.awaitingAgent = false
+	case !event.Message.FromUser:
+		t.results.addMessage(event.Message, index)
+		t.repliedWithMessage = true
+		t.awaitingAgent = false
+		t.outcome = new(*event)
+	}
+
+	return true
+}
+
+// addTask folds in a whole task. After a turn's first frame, a task that was read or pushed is new
+// only in part, and that part goes into t.updates.
+func (t *Timeline) addTask(operation protocol.Operation, index int, task *protocol.Event) (isNew bool) {
 	t.ResultDue = task.ResultDue
 	if t.ResultDue {
 		return false
 	}
 
-	same := sameStatus(t.Status, task.Status)
-	stale := t.isStale(operation, task.Status)
-	if repeats := t.seen.repeats(operation, task); operation == protocol.Webhook && (repeats && !same || t.isPast(task.Status)) {
+	isPushed := operation == protocol.Webhook
+	statusChanged := !sameStatus(t.Status, task.Status)
+	isStale := t.detectStaleQuestion(operation, task.Status)
+	repeated := t.seen.record(operation, task)
+	repeatsEarlierStatus := repeated && statusChanged
+	if isPushed && (repeatsEarlierStatus || t.isOutdated(task.Status)) {
 		return false
 	}
 
-	changes := t.results.addSnapshot(task, index)
-	if operation == protocol.Subscribe && task.Status.State == protocol.Submitted && t.isPast(task.Status) {
-		same = true // The agent replays the stream from its start.
-	} else if !same || t.awaiting {
+	updates := t.results.addSnapshot(task, index)
+	if t.startsReplay(operation, task.Status) {
+		statusChanged = false
+	} else if statusChanged || t.awaitingAgent {
 		t.setStatus(task.Status, index)
 	}
 
-	t.awaiting = t.awaiting && stale
-	t.whole = nil
-	if t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID) {
-		t.whole = new(*task)
-		t.whole.TaskID = t.TaskID
+	if !isStale {
+		t.awaitingAgent = false
+	}
+	t.setOutcome(task)
+
+	isResponseToMessage := !operation.Reads() && !isPushed
+	if t.turnEvents == 1 || isResponseToMessage {
+		return true
 	}
 
-	if !same && t.StatusEntry == index {
-		changes = append(changes, protocol.Event{Kind: protocol.StatusEvent, Status: task.Status})
+	if statusChanged && t.StatusEntry == index {
+		updates = append(updates, protocol.Event{Kind: protocol.StatusEvent, Status: task.Status})
+	}
+	for _, update := range updates {
+		update.TaskID = t.TaskID
+		update.ContextID = t.ContextID
+		t.updates = append(t.updates, update)
 	}
 
-	for i := 0; i < len(changes) && !isNews; i++ {
-		changes[i].TaskID = t.TaskID
-		changes[i].ContextID = t.ContextID
-		t.news = append(t.news, changes[i])
-	}
-
-	return isNews
+	return false
 }
 
-// isStale reports whether a task still shows the question that has just been answered.
-func (t *Timeline) isStale(operation protocol.Operation, status protocol.Status) bool {
-	if t.continues == "" || !t.awaiting || !status.State.Waiting() || operation == protocol.Send && !t.Hasty {
+// startsReplay reports whether a task's status shows that the agent is replaying the stream from its start.
+func (t *Timeline) startsReplay(operation protocol.Operation, status protocol.Status) bool {
+	return operation == protocol.Subscribe && status.State == protocol.Submitted && t.isOutdated(status)
+}
+
+// setOutcome keeps a task as the run's outcome, unless the timeline knows more than the task holds.
+func (t *Timeline) setOutcome(task *protocol.Event) {
+	isCurrent := t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID)
+	if !isCurrent {
+		t.outcome = nil
+		return
+	}
+
+	t.outcome = new(*task)
+	t.outcome.TaskID = t.TaskID
+}
+
+// detectStaleQuestion reports whether a task still shows the question that has just been answered.
+// If that question is not known yet, or this task opens a stream, it records the task's question as that one.
+func (t *Timeline) detectStaleQuestion(operation protocol.Operation, status protocol.Status) bool {
+	answerPending := t.continuedTaskID != "" && t.awaitingAgent
+	isBlockingSend := operation == protocol.Send && !t.Hasty
+	if !answerPending || !status.State.Waiting() || isBlockingSend {
 		return false
 	}
 
-	if t.Asked == "" || operation == protocol.Stream && t.turnEvents == 1 {
-		t.Asked, t.guessed = Fingerprint(status), t.Asked == "" && operation != protocol.Stream
+	isStream := operation == protocol.Stream
+	opensStream := isStream && t.turnEvents == 1
+	if t.Asked == "" || opensStream {
+		t.questionGuessed = t.Asked == "" && !isStream
+		t.Asked = Fingerprint(status)
 		return true
 	}
-	return t.Asked == Fingerprint(status) && operation != protocol.Stream
+
+	return !isStream && t.Asked == Fingerprint(status)
 }
 
-// Fingerprint tells one question from another.
+// Fingerprint returns a short hash that tells one question from another.
 func Fingerprint(status protocol.Status) string {
-	message := cmp.Or(status.Message, new(protocol.Message))
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(status.Timestamp+"\n"+message.ID+"\n"+message.Text())))[:16]
+	message := status.Message
+	if message == nil {
+		message = new(protocol.Message)
+	}
+
+	sum := sha256.Sum256([]byte(status.Timestamp + "\n" + message.ID + "\n" + message.Text()))
+	return hex.EncodeToString(sum[:8])
 }
 
 func sameStatus(a, b protocol.Status) bool {
-	return a.State == b.State && (a.Message == nil) == (b.Message == nil) && (a.Message == nil || slices.EqualFunc(a.Message.Parts, b.Message.Parts, samePart))
-}
-
-// isPast reports whether a status is older than the one that we have, as a late webhook's is. Where
-// their times do not tell, a task is taken to move only forwards.
-func (t *Timeline) isPast(status protocol.Status) bool {
-	then, err := time.Parse(time.RFC3339, status.Timestamp)
-	now, nowErr := time.Parse(time.RFC3339, t.Status.Timestamp)
-	if err == nil && nowErr == nil && !then.Equal(now) && !status.State.Terminal() && !t.Status.State.Terminal() {
-		return then.Before(now)
+	if a.State != b.State {
+		return false
 	}
-	return status.State != "" && progress(status.State) < progress(t.Status.State) && !t.awaiting
+	if a.Message == nil || b.Message == nil {
+		return a.Message == b.Message
+	}
+	return slices.EqualFunc(a.Message.Parts, b.Message.Parts, samePart)
 }
 
+// isOutdated reports whether a status is older than the current one, as a late webhook call's is.
+// If the timestamps cannot decide, it assumes that a task only moves forwards.
+func (t *Timeline) isOutdated(status protocol.Status) bool {
+	incoming, incomingErr := time.Parse(time.RFC3339, status.Timestamp)
+	current, currentErr := time.Parse(time.RFC3339, t.Status.Timestamp)
+	timesDiffer := incomingErr == nil && currentErr == nil && !incoming.Equal(current)
+	eitherTerminal := status.State.Terminal() || t.Status.State.Terminal()
+	if timesDiffer && !eitherTerminal {
+		return incoming.Before(current)
+	}
+
+	if status.State == "" || t.awaitingAgent {
+		return false
+	}
+	return progress(status.State) < progress(t.Status.State)
+}
+
+// progress ranks a state by how far along a task in it is.
 func progress(state protocol.State) int {
-	return slices.Index([]bool{state == protocol.Working, state.Waiting(), state.Terminal()}, true)
+	switch {
+	case state.Terminal():
+		return 3
+	case state.Waiting():
+		return 2
+	case state == protocol.Working:
+		return 1
+	default:
+		return 0
+	}
 }
 
 func (t *Timeline) setStatus(status protocol.Status, index int) {
-	// The answer to a cancel may overtake updates that were already on their way.
-	if t.Status.State.Terminal() && !status.State.Terminal() && !t.awaiting {
+	// The response to a cancel may overtake updates that were already on their way.
+	if t.Status.State.Terminal() && !status.State.Terminal() && !t.awaitingAgent {
 		return
 	}
 
 	t.Status = status
 	t.StatusEntry = index
-	t.answered = false
-	if status.Message != nil && len(status.Message.Parts) > 0 && !status.State.Waiting() {
-		t.results.lastWords = Result{Title: "Status message", Parts: status.Message.Parts, Entry: index}
-		t.results.finalWords = status.State.Terminal()
+	t.repliedWithMessage = false
+
+	hasContent := status.Message != nil && len(status.Message.Parts) > 0
+	if hasContent && !status.State.Waiting() {
+		t.results.lastMessage = Result{Title: "Status message", Parts: status.Message.Parts, Entry: index}
+		t.results.lastMessageIsFinal = status.State.Terminal()
 	}
 }

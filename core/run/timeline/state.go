@@ -1,20 +1,22 @@
 package timeline
 
 import (
+	"net/http"
+
 	"a2adesk/core/base/fault"
 	"a2adesk/core/spec/protocol"
 )
 
-// State is how a run stands: its task's state, unless the connection tells another story.
+// State is the state of a run. It is the task's state, unless the connection's state overrides that.
 type State string
 
-// The states that are about the connection. Any protocol.State is a State too.
+// The states of the connection. Every protocol.State is a State too.
 const (
 	Sending State = "sending"
-	// Reconnecting means that we stopped hearing from a task that was not finished, and Interrupted
-	// that we have also stopped trying.
+	// Reconnecting means that we lost contact with an unfinished task, and are trying again.
 	Reconnecting State = "reconnecting"
-	Interrupted  State = "interrupted"
+	// Interrupted means that we lost contact with an unfinished task, and have stopped trying.
+	Interrupted State = "interrupted"
 	// Error means that the request was refused, or never arrived.
 	Error State = "error"
 	// Connected and Disconnected are the states of a console.
@@ -24,71 +26,115 @@ const (
 
 // The states that only a team and its steps have.
 const (
-	// Queued waits for earlier steps, and Blocked for one that has gone wrong.
-	Queued  State = "queued"
+	// Queued is a step that waits for earlier steps.
+	Queued State = "queued"
+	// Blocked is a step that waits for one that has gone wrong.
 	Blocked State = "blocked"
 	Skipped State = "skipped"
 	// Partial is a team's answer with a part missing.
 	Partial State = "partial"
 )
 
-// Task returns the state as a task's.
+// Task converts the state to a task's state.
 func (s State) Task() protocol.State { return protocol.State(s) }
 
-// Active reports whether more is expected without the user doing anything.
+// Active reports whether more events are expected without the user doing anything.
 func (s State) Active() bool {
+	if s == Sending || s == Reconnecting || s == Connected {
+		return true
+	}
+
 	task := s.Task()
-	return s == Sending || s == Reconnecting || s == Connected || task == protocol.Submitted || task == protocol.Working || task == protocol.Unknown
+	return task == protocol.Submitted || task == protocol.Working || task == protocol.Unknown
 }
 
-// Settled reports whether the agent has said all that it will until it hears from the user.
+// Settled reports whether the agent will send nothing more until the user does.
 func (t *Timeline) Settled() bool {
+	if t.awaitingAgent {
+		return false
+	}
+
 	state := t.Status.State
-	return !t.awaiting && (state.Terminal() || state.Waiting() || t.answered && t.TaskID == "")
+	repliedWithoutTask := t.repliedWithMessage && t.TaskID == ""
+	return state.Terminal() || state.Waiting() || repliedWithoutTask
 }
 
-// StillAsks reports whether all that the agent has said in this turn is that the task waits for the user.
+// StillAsks reports whether the agent's only response in this turn is that the task still waits for the user.
 func (t *Timeline) StillAsks() bool {
-	return t.awaiting && t.turnEvents > 0 && t.Status.State.Waiting()
+	return t.awaitingAgent && t.turnEvents > 0 && t.Status.State.Waiting()
 }
 
-// SurelyStale reports whether the question on show is known to be the one that was answered, and not
-// one that is asked again in the same words.
+// SurelyStale reports whether the current question is known to be the one that was answered, rather
+// than a new one in the same words.
 func (t *Timeline) SurelyStale() bool {
-	return t.StillAsks() && !t.guessed && (t.Status.Timestamp != "" || t.Status.Message != nil && t.Status.Message.ID != "")
+	message := t.Status.Message
+	hasMessageID := message != nil && message.ID != ""
+	identifiable := t.Status.Timestamp != "" || hasMessageID
+	return t.StillAsks() && !t.questionGuessed && identifiable
 }
 
-// Continues returns the task that the last message was for, if it existed already.
-func (t *Timeline) Continues() string { return t.continues }
+// Continues returns the id of the existing task that the last message was sent to, or "".
+func (t *Timeline) Continues() string { return t.continuedTaskID }
 
 // Open reports whether the last turn has no recorded end.
-func (t *Timeline) Open() bool { return t.open }
+func (t *Timeline) Open() bool { return t.turnOpen }
 
-// Pending reports whether the task is worth picking up again if nothing is following it: it was not
-// finished, and neither the agent nor the user has said to stop.
+// Pending reports whether the task should be resumed if nothing is following it: it is unfinished,
+// and neither the agent nor the user has said to stop.
 func (t *Timeline) Pending() bool {
-	return t.TaskID != "" && !t.Settled() && (t.open || t.Fault == nil || t.Fault.Transient())
+	resumable := t.turnOpen || t.Fault == nil || t.Fault.Transient()
+	return t.TaskID != "" && !t.Settled() && resumable
 }
 
-// State says how the run stands. Live is false for a run that nothing is following any more, such
-// as one read back after the program was killed.
+// State returns the state of the run. Live is false if nothing is following the run any more, as
+// when it is read back after the program was killed.
 func (t *Timeline) State(live bool) State {
 	switch {
 	case t.isConsole:
 		return t.consoleState(live)
-	case t.Settled() && t.Status.State == "":
-		return State(protocol.Completed)
 	case t.Settled():
-		return State(t.Status.State)
-	case live && t.lost:
+		return t.taskStateOr(protocol.Completed)
+	case live:
+		return t.liveState()
+	default:
+		return t.unfollowedState()
+	}
+}
+
+// taskStateOr returns the task's state, or a fallback if the agent has reported none.
+func (t *Timeline) taskStateOr(fallback protocol.State) State {
+	if t.Status.State == "" {
+		return State(fallback)
+	}
+	return State(t.Status.State)
+}
+
+// liveState is the state of an unsettled run that is being followed.
+func (t *Timeline) liveState() State {
+	switch {
+	case t.inGap:
 		return Reconnecting
-	case live && (t.awaiting || t.Entries == 0):
+	case t.awaitingAgent || t.Entries == 0:
 		return Sending
-	case live && t.Status.State == "":
-		return State(protocol.Working)
-	case live, !t.open && !t.lost && t.Fault == nil && t.Status.State != "": // The second was not meant to be waited for.
+	default:
+		return t.taskStateOr(protocol.Working)
+	}
+}
+
+// unfollowedState is the state of an unsettled run that nothing is following.
+func (t *Timeline) unfollowedState() State {
+	if t.turnOpen {
+		return Interrupted
+	}
+
+	// A turn that closed cleanly before the task settled was not meant to wait for it.
+	closedCleanly := !t.inGap && t.Fault == nil
+	if closedCleanly && t.Status.State != "" {
 		return State(t.Status.State)
-	case t.TaskID == "" && !t.awaiting && !t.open && t.Fault != nil && t.Fault.Code != fault.Interrupted && t.Fault.Code != fault.Stopped:
+	}
+
+	failed := t.Fault != nil && t.Fault.Code != fault.Interrupted && t.Fault.Code != fault.Stopped
+	if failed && t.TaskID == "" && !t.awaitingAgent {
 		return Error
 	}
 
@@ -96,7 +142,9 @@ func (t *Timeline) State(live bool) State {
 }
 
 func (t *Timeline) consoleState(live bool) State {
-	opened := len(t.exchanges.all) > 0 && t.exchanges.all[0].Status == 101
+	all := t.exchanges.all
+	opened := len(all) > 0 && all[0].Status == http.StatusSwitchingProtocols
+
 	switch {
 	case live && opened:
 		return Connected
@@ -106,7 +154,7 @@ func (t *Timeline) consoleState(live bool) State {
 		return Error
 	case t.Fault != nil:
 		return Interrupted
+	default:
+		return Disconnected
 	}
-
-	return Disconnected
 }

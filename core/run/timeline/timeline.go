@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -10,12 +9,13 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Timeline is what a run's entries add up to. It holds the results and, unless it is told to forget them, eight bytes for each status.
+// Timeline is the fold of a run's entries. It holds the results in memory, and an eight-byte hash of
+// each status unless it is told to forget those.
 type Timeline struct {
 	Totals
 	// Findings holds one finding for each rule that was broken.
 	Findings []Finding
-	// Hasty says that messages ask to be answered at once, perhaps before the agent has acted on them.
+	// Hasty is set if messages ask for an immediate response, which may come before the agent has acted on them.
 	Hasty bool
 	// Asked is the fingerprint of the question that the last message answers, if that is known.
 	Asked string
@@ -23,44 +23,50 @@ type Timeline struct {
 	rows      rowIndex
 	results   results
 	exchanges exchanges
-	seen      seen
-	// whole is the last event if it was a task or a message, which says all that there is to say.
-	whole *protocol.Event
-	news  []protocol.Event
+	seen      seenEvents
+	// outcome is the last event if that was a whole task or a message, which needs nothing added to it.
+	outcome *protocol.Event
+	// updates is the buffer that Add returns.
+	updates []protocol.Event
 
-	open      bool
+	turnOpen  bool
 	isConsole bool
-	// lost is set from a gap until the task is heard from again.
-	lost bool
-	// awaiting is set from when a message is sent until the agent has acted on it.
-	awaiting bool
-	// answered is set once the agent has replied with a message and no task.
-	answered bool
-	// continues is the task that the last message was for, if it existed already.
-	continues string
-	// guessed is set if Asked is only the first question that we saw after answering.
-	guessed bool
+	// inGap is set from a gap until the task's next event.
+	inGap bool
+	// awaitingAgent is set from when a message is sent until the agent has acted on it.
+	awaitingAgent bool
+	// repliedWithMessage is set once the agent has replied with a message rather than a task.
+	repliedWithMessage bool
+	// continuedTaskID is the existing task that the last message was sent to, if any.
+	continuedTaskID string
+	// questionGuessed is set if the answered question's fingerprint is a guess: that of the first
+	// question seen after the answer was sent.
+	questionGuessed bool
 	// turnEvents counts the frames of this turn.
 	turnEvents int
 }
 
-// Totals is the part of a timeline that is cheap to copy.
+// Totals is the part of a timeline that is cheap to copy. Checkpoints store its fields by name.
 type Totals struct {
 	Entries   int
 	Rows      int
 	Exchanges int
-	// Events counts the frames received, and Bytes their size.
+	// Events counts the frames received.
 	Events int
-	Bytes  int64
-	// Advances counts the frames that told us something new.
+	// Bytes is the size of those frames.
+	Bytes int64
+	// Advances counts the frames that held something new.
 	Advances int
-	// FirstEvent and Elapsed are the times of the first frame and of the last row.
-	FirstEvent, Elapsed time.Duration
+	// FirstEvent is the time of the first frame.
+	FirstEvent time.Duration
+	// Elapsed is the time of the last frame or row.
+	Elapsed time.Duration
 	// Waited is how long questions have waited for their answers.
-	Waited            time.Duration
-	TaskID, ContextID string
-	Status            protocol.Status
-	// StatusEntry is the entry that set the status, which tells one question from the next.
+	Waited    time.Duration
+	TaskID    string
+	ContextID string
+	Status    protocol.Status
+	// StatusEntry is the entry that set the status. It tells one question from the next.
 	StatusEntry int
 	// ResultDue is set while a site agent's task is complete but its result has not been fetched.
 	ResultDue bool
@@ -68,119 +74,145 @@ type Totals struct {
 	Fault *fault.Fault
 }
 
-// Finding is a flaw with the first entry that had it, and how many did.
+// Finding is a finding with where it occurred. Checkpoints store its fields by name.
 type Finding struct {
 	finding.Finding
-	Entry, Count int
+	// Entry is the first entry that broke the rule.
+	Entry int
+	// Count is how many times the rule was broken.
+	Count int
 }
 
-// Add folds in the next entry, with the event that Decode gives for it. It returns whether the event
-// is news as it is. If it repeats some of what was known, news holds the rest until the next call.
-func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNews bool, news []protocol.Event) {
+// Add folds in the next entry, with the event that Decode returned for it. It reports whether the
+// event is new as a whole. If the event partly repeats what was known, updates holds the new part,
+// and is valid until the next call.
+func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates []protocol.Event) {
 	index := t.Entries
-	isRow := false
-	t.Entries++
-	asked := t.Settled() && t.Status.State.Waiting()
-	before := t.Elapsed
-	t.news = t.news[:0]
-	t.isConsole = t.isConsole || entry.Operation == protocol.Console
-	t.Exchanges = t.exchanges.add(entry, index)
+	wasWaitingForUser := t.Settled() && t.Status.State.Waiting()
+	elapsedBefore := t.Elapsed
 
+	t.Entries++
+	t.updates = t.updates[:0]
+	t.Exchanges = t.exchanges.add(entry, index)
+	if entry.Operation == protocol.Console {
+		t.isConsole = true
+	}
 	for _, found := range event.Findings {
-		t.report(found, index)
+		t.addFinding(found, index)
 	}
 
+	isRow := false
 	switch {
 	case entry.Kind == Exchanged:
 		isRow = len(event.Findings) > 0
-		t.TaskID = cmp.Or(t.TaskID, t.exchanges.createdTask())
+		if t.TaskID == "" {
+			t.TaskID = t.exchanges.createdTaskID()
+		}
 	case entry.Kind == Gap:
 		isRow = true
-		isNews = true
-		t.lost = entry.Operation != protocol.CreatePush
-		t.TaskID = cmp.Or(t.TaskID, t.continues)
-		t.results.forgetReplays()
+		isNew = true
+		t.addGap(entry.Operation)
 	case entry.Kind == Closed:
-		isRow = t.close(entry.Operation, event.Fault)
-	case entry.Operation == protocol.CreatePush: // It is only there for the traffic.
+		isRow = event.Fault != nil
+		t.addClosed(entry.Operation, event.Fault)
+	case entry.Operation == protocol.CreatePush:
+		// Its frames are logged only for the traffic view.
 	case entry.Kind == Sent:
-		isRow = t.send(entry, event)
+		isRow = t.addSent(entry.Operation, event)
 	default:
-		t.Events++
-		if t.Events == 1 {
-			t.FirstEvent = entry.At
-		}
-
-		t.Bytes = t.Bytes + int64(len(entry.Raw))
-		t.Elapsed = entry.At
-		isRow, isNews = t.receive(entry, index, event)
-		if isNews && event.Kind != protocol.Unreadable || len(t.news) > 0 {
-			t.Advances++
-		}
+		isRow, isNew = t.addReceived(entry, index, event)
 	}
 
 	if isRow {
 		t.rows.add(index)
-		t.Rows = t.Rows + 1
+		t.Rows++
 		t.Elapsed = entry.At
 	}
 
-	if asked { // Not only up to the answer: the task may be asked after meanwhile.
-		t.Waited += t.Elapsed - before
+	// Every entry counts, not only the answer, since the task may be polled while its question is open.
+	if wasWaitingForUser {
+		t.Waited += t.Elapsed - elapsedBefore
 	}
 
-	return isNews, t.news
+	return isNew, t.updates
 }
 
-// send gives a row to all but the reads by which a turn follows its task.
-func (t *Timeline) send(entry Entry, event *protocol.Event) (isRow bool) {
-	operation := entry.Operation
-	isRow = !operation.Reads() || !t.open
+func (t *Timeline) addGap(operation protocol.Operation) {
+	t.inGap = operation != protocol.CreatePush
+	if t.TaskID == "" {
+		t.TaskID = t.continuedTaskID
+	}
+	t.results.resetReplays()
+}
+
+// addSent folds in a request. Each gets a row, except the reads by which an open turn follows its task.
+func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) (isRow bool) {
 	t.Fault = nil
-	if operation == protocol.CancelTask || t.isConsole { // A cancel runs beside the turn.
+	if operation == protocol.CancelTask || t.isConsole { // A cancel runs in parallel with the turn.
 		return true
 	}
-	if isRow {
+
+	startsTurn := !operation.Reads() || !t.turnOpen
+	if startsTurn {
 		t.turnEvents = 0
 	}
 
-	t.open = true
+	t.turnOpen = true
 	t.seen.replaying = operation == protocol.Subscribe
 	if operation.Sends() {
-		t.awaiting = true
-		t.answered = false
-		t.continues = cmp.Or(event.Message, new(protocol.Message)).TaskID
-		if t.Status.State.Waiting() {
-			t.Asked = Fingerprint(t.Status)
-			t.guessed = false
-		}
+		t.awaitAgent(event.Message)
 	}
 
-	return isRow
+	return startsTurn
 }
 
-func (t *Timeline) close(operation protocol.Operation, why *fault.Fault) (isRow bool) {
-	if why != nil {
-		t.Fault = why
+// awaitAgent records that a message has been sent. The message is nil if it could not be decoded.
+func (t *Timeline) awaitAgent(message *protocol.Message) {
+	t.awaitingAgent = true
+	t.repliedWithMessage = false
+
+	t.continuedTaskID = ""
+	if message != nil {
+		t.continuedTaskID = message.TaskID
 	}
 
-	if operation != protocol.CancelTask {
-		t.open = false
-		t.lost = false
-		// A message that was refused, or never left, changes nothing: a question still stands.
-		t.awaiting = t.awaiting && why != nil && (why.Code == fault.Interrupted || why.Code == fault.Timeout || why.Code == fault.Stopped)
+	if t.Status.State.Waiting() {
+		t.Asked = Fingerprint(t.Status)
+		t.questionGuessed = false
 	}
-
-	return why != nil
 }
 
-func (t *Timeline) report(found finding.Finding, index int) {
-	if i := slices.IndexFunc(t.Findings, func(f Finding) bool { return f.Rule == found.Rule }); i >= 0 {
+func (t *Timeline) addClosed(operation protocol.Operation, failure *fault.Fault) {
+	if failure != nil {
+		t.Fault = failure
+	}
+	if operation == protocol.CancelTask {
+		return
+	}
+
+	t.turnOpen = false
+	t.inGap = false
+
+	// A message that was refused, or never sent, changes nothing: an open question stays open.
+	if !mayHaveArrived(failure) {
+		t.awaitingAgent = false
+	}
+}
+
+// mayHaveArrived reports whether a turn failed in a way that leaves it unknown if the agent got the message.
+func mayHaveArrived(failure *fault.Fault) bool {
+	if failure == nil {
+		return false
+	}
+	return failure.Code == fault.Interrupted || failure.Code == fault.Timeout || failure.Code == fault.Stopped
+}
+
+func (t *Timeline) addFinding(found finding.Finding, index int) {
+	sameRule := func(known Finding) bool { return known.Rule == found.Rule }
+	if i := slices.IndexFunc(t.Findings, sameRule); i >= 0 {
 		t.Findings[i].Count++
-	} else {
-		t.Findings = append(t.Findings, Finding{found, index, 1})
+		return
 	}
-}
 
-// EntryOfRow returns the entry that a row starts with.
-func (t *Timeline) EntryOfRow(row int) int { return t.rows.at(row) }
+	t.Findings = append(t.Findings, Finding{Finding: found, Entry: index, Count: 1})
+}

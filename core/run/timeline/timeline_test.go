@@ -39,7 +39,7 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 				chunks[id] = nil
 			}
 
-			texts[id] = texts[id] + text
+			texts[id] += text
 			chunks[id] = append(chunks[id], index)
 			entry := timeline.Entry{Kind: timeline.Received, Operation: protocol.Stream, Raw: `{"result":` + result + `}`}
 			event := timeline.Decode(&decoder, entry)
@@ -50,7 +50,8 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 		}
 
 		for row, entry := range rows {
-			if found, begins := folded.RowOfEntry(entry); folded.Rows != len(rows) || folded.EntryOfRow(row) != entry || found != row || !begins {
+			found, begins := folded.RowOfEntry(entry)
+			if folded.Rows != len(rows) || folded.EntryOfRow(row) != entry || found != row || !begins {
 				t.Fatalf("row %d of %d is not entry %d", row, folded.Rows, entry)
 			}
 		}
@@ -68,7 +69,7 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 	})
 }
 
-// listener is someone who is told only the news, and keeps the text as the specification says to.
+// listener gets only what Add reports as new, and builds the texts as the specification says to.
 type listener struct {
 	timeline.Timeline
 	texts    map[string]string
@@ -76,21 +77,21 @@ type listener struct {
 	replaced int
 }
 
-func (l *listener) hear(kind timeline.Kind, operation protocol.Operation, result string) {
+func (l *listener) add(kind timeline.Kind, operation protocol.Operation, result string) {
 	entry := timeline.Entry{Kind: kind, Operation: operation, Raw: `{"result":` + result + `}`}
 	event := timeline.Decode(new(protocol.Decoder), entry)
-	isNews, news := l.Add(entry, &event)
-	if isNews {
-		news = append(news, event)
+	isNew, updates := l.Add(entry, &event)
+	if isNew {
+		updates = append(updates, event)
 	}
 
-	for _, told := range news {
-		if text := told.Status.Message.Text(); text != "" {
+	for _, update := range updates {
+		if text := update.Status.Message.Text(); text != "" {
 			l.statuses = append(l.statuses, text)
 		}
 
-		for _, artifact := range told.Artifacts {
-			if _, known := l.texts[artifact.ID]; known && !told.Append {
+		for _, artifact := range update.Artifacts {
+			if _, known := l.texts[artifact.ID]; known && !update.Append {
 				l.replaced++
 			}
 			for _, part := range artifact.Parts {
@@ -113,46 +114,49 @@ func TestNothingIsToldTwiceAfterAGap(t *testing.T) {
 				stream = append(stream, agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i))))
 			} else {
 				stream = append(stream, agenttest.Artifact(id, agenttest.Text(word), texts[id] != ""))
-				texts[id] = texts[id] + word
+				texts[id] += word
 			}
 
 			var artifacts []string
 			for _, id := range slices.Sorted(maps.Keys(texts)) {
-				artifacts = append(artifacts, `{"artifactId":"`+id+`","name":"`+id+`","parts":`+agenttest.Text(texts[id])+`}`)
+				artifact := `{"artifactId":"` + id + `","name":"` + id + `","parts":` + agenttest.Text(texts[id]) + `}`
+				artifacts = append(artifacts, artifact)
 			}
 
-			snapshots = append(snapshots, `{"task":{"id":"t1","status":{"state":"working"},"artifacts":[`+strings.Join(artifacts, ",")+`]}}`)
+			list := strings.Join(artifacts, ",")
+			snapshots = append(snapshots, `{"task":{"id":"t1","status":{"state":"working"},"artifacts":[`+list+`]}}`)
 		}
 
 		l := listener{texts: map[string]string{}}
 		operation := protocol.Stream
-		l.hear(timeline.Sent, operation, "{}")
-		l.hear(timeline.Received, operation, agenttest.Task("SUBMITTED"))
+		l.add(timeline.Sent, operation, "{}")
+		l.add(timeline.Received, operation, agenttest.Task("SUBMITTED"))
 
 		for at, from := 0, 0; ; operation = protocol.Subscribe {
 			at = rapid.IntRange(max(at, 1), len(stream)).Draw(t, "cut")
 			for _, result := range stream[from:at] {
-				l.hear(timeline.Received, operation, result)
+				l.add(timeline.Received, operation, result)
 			}
 
 			if at == len(stream) {
 				break
 			}
 
-			l.hear(timeline.Gap, operation, "{}")
-			l.hear(timeline.Sent, protocol.Subscribe, "{}")
+			l.add(timeline.Gap, operation, "{}")
+			l.add(timeline.Sent, protocol.Subscribe, "{}")
 			at = rapid.IntRange(at, len(stream)).Draw(t, "back")
 			from = 0
 			way := rapid.SampledFrom([]string{"task", "replay", "both"}).Draw(t, "way")
 			if way != "replay" {
-				l.hear(timeline.Received, protocol.Subscribe, snapshots[at-1])
+				l.add(timeline.Received, protocol.Subscribe, snapshots[at-1])
 			}
 			if way == "task" {
 				from = at
 			}
 		}
 
-		if !maps.Equal(l.texts, texts) || l.replaced > 0 || len(l.Findings) > 0 || len(slices.Compact(slices.Sorted(slices.Values(l.statuses)))) != len(l.statuses) {
+		distinct := slices.Compact(slices.Sorted(slices.Values(l.statuses)))
+		if !maps.Equal(l.texts, texts) || l.replaced > 0 || len(l.Findings) > 0 || len(distinct) != len(l.statuses) {
 			t.Fatalf("told %v and %q, not %v; %d replaced, %v", l.texts, l.statuses, texts, l.replaced, l.Findings)
 		}
 
