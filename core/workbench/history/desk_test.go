@@ -68,7 +68,8 @@ func (d *desk) restart() {
 }
 
 func setupAt(url string) run.Setup {
-	return run.Setup{Agent: "A", Delivery: run.Stream, Target: client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}}
+	target := client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}
+	return run.Setup{Agent: "A", Delivery: run.Stream, Target: target}
 }
 
 func say(text string) (out run.Outgoing) {
@@ -89,19 +90,21 @@ var (
 )
 
 func frame(result string) timeline.Entry {
-	return timeline.Entry{Kind: timeline.Received, Operation: protocol.Stream, Raw: `{"jsonrpc":"2.0","id":"1","result":` + result + `}`}
+	raw := `{"jsonrpc":"2.0","id":"1","result":` + result + `}`
+	return timeline.Entry{Kind: timeline.Received, Operation: protocol.Stream, Raw: raw}
 }
 
 // add stores a run of exactly these entries.
 func (d *desk) add(entries ...timeline.Entry) run.ID {
 	d.t.Helper()
-	id, stored, err := d.Runs.Import(setupAt("http://127.0.0.1:1"), "A title", time.Now(), func() (batch []timeline.Entry, _ error) {
+	nextBatch := func() (batch []timeline.Entry, _ error) {
 		count := min(len(entries), 1000)
 		batch = append(batch, entries[:count]...)
 		entries = entries[count:]
 		return batch, nil
-	})
+	}
 
+	id, stored, err := d.Runs.Import(setupAt("http://127.0.0.1:1"), "A title", time.Now(), nextBatch)
 	d.must(err)
 	d.must(stored())
 	return id

@@ -2,7 +2,6 @@ package history
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/base64"
 	"io"
@@ -18,71 +17,118 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// The first line of a file of runs names its format. docs/history.md describes it.
+// The first line of an exported file names its format, which docs/history.md describes.
 const (
 	fileFormat  = "a2adesk-runs"
 	fileVersion = 1
 )
 
-type fileHead struct {
+const fileBufferSize = 256 << 10
+
+// fileHeader is the first line of a file.
+type fileHeader struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	Runs    int    `json:"runs"`
 }
 
-// runHead is the line before a run's entries.
-type runHead struct {
+// runHeader is the line before a run's entries.
+type runHeader struct {
 	Title   string    `json:"title"`
 	Started time.Time `json:"started"`
 	Entries int       `json:"entries"`
 	Setup   run.Setup `json:"setup"`
 }
 
-func writeLine[T fileHead | runHead](out *bufio.Writer, head T) error {
-	data, err := kv.Marshal(head)
-	_, _ = out.WriteString(jsondoc.Printable(string(data)) + "\n") // The writer keeps its first error.
+// Export writes runs as JSON Lines, oldest first. It writes them as they were recorded, so the file
+// holds no credentials.
+func (h *History) Export(ctx context.Context, to io.Writer, ids []run.ID) error {
+	out := bufio.NewWriterSize(to, fileBufferSize)
+	writeErr := h.writeFile(ctx, out, sortedUnique(ids))
+	flushErr := out.Flush()
+	if writeErr != nil {
+		return writeErr
+	}
+	return flushErr
+}
+
+func sortedUnique[T run.ID | string](values []T) []T {
+	sorted := slices.Sorted(slices.Values(values))
+	return slices.Compact(sorted)
+}
+
+func (h *History) writeFile(ctx context.Context, out *bufio.Writer, ids []run.ID) error {
+	header := fileHeader{Format: fileFormat, Version: fileVersion, Runs: len(ids)}
+	if err := writeHeader(out, header); err != nil {
+		return err
+	}
+
+	for _, id := range ids {
+		if err := h.writeRun(ctx, out, id); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+func writeHeader[T fileHeader | runHeader](out *bufio.Writer, header T) error {
+	data, err := kv.Marshal(header)
+	_, _ = out.WriteString(jsondoc.Printable(string(data)) + "\n") // The writer keeps its first error for Flush.
 	return err
 }
 
-// Export writes runs as JSON Lines, oldest first. They are as they were recorded, and so hold no credential.
-func (h *History) Export(ctx context.Context, to io.Writer, ids []run.ID) error {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	out := bufio.NewWriterSize(to, 256<<10)
-	err := writeLine(out, fileHead{fileFormat, fileVersion, len(ids)})
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = h.export(ctx, out, ids[i])
-	}
-	return cmp.Or(err, out.Flush())
-}
-
-func (h *History) export(ctx context.Context, out *bufio.Writer, id run.ID) error {
+func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) error {
 	r, err := h.runs.Open(id)
 	if err != nil {
 		return err
 	}
 
-	head := runHead{r.Title(), r.Started, r.Snapshot().Entries, r.Portable()}
-	if err := writeLine(out, head); err != nil {
+	header := runHeader{
+		Title:   r.Title(),
+		Started: r.Started,
+		Entries: r.Snapshot().Entries,
+		Setup:   r.Portable(),
+	}
+	if err := writeHeader(out, header); err != nil {
 		return err
 	}
 
 	var line []byte
-	left := head.Entries // A live run may have grown since.
+	written := 0
 	return r.Each(func(entry timeline.Entry) error {
-		left--
-		if left < 0 {
+		if written == header.Entries { // A live run may have grown since its header was written.
 			return nil
 		}
+		written++
 
-		line = strconv.AppendInt(append(line[:0], `{"micros":`...), entry.At.Microseconds(), 10)
-		line = append(line, `,"kind":"`+entry.Kind.String()+`","operation":"`+entry.Operation.String()+`",`...)
-		if utf8.ValidString(entry.Raw) && len(entry.Raw) < limit.ExportedLine.Bytes/7 { // An escape takes up to six bytes.
-			line = jsondoc.AppendString(append(line, `"raw":`...), entry.Raw)
-		} else {
-			line = append(base64.StdEncoding.AppendEncode(append(line, `"base64":"`...), []byte(entry.Raw)), '"')
+		line = appendEntryLine(line[:0], entry)
+		if _, err := out.WriteString(jsondoc.Printable(string(line))); err != nil {
+			return err
 		}
-
-		_, err := out.WriteString(jsondoc.Printable(string(append(line, "}\n"...))))
-		return cmp.Or(err, ctx.Err())
+		return ctx.Err()
 	})
+}
+
+// appendEntryLine appends an entry in the form of an entryLine.
+func appendEntryLine(line []byte, entry timeline.Entry) []byte {
+	line = append(line, `{"micros":`...)
+	line = strconv.AppendInt(line, entry.At.Microseconds(), 10)
+	line = append(line, `,"kind":"`...)
+	line = append(line, entry.Kind.String()...)
+	line = append(line, `","operation":"`...)
+	line = append(line, entry.Operation.String()...)
+	line = append(line, `",`...)
+
+	fitsIfEscaped := len(entry.Raw) < limit.ExportedLine.Bytes/7 // An escape takes up to six bytes.
+	if fitsIfEscaped && utf8.ValidString(entry.Raw) {
+		line = append(line, `"raw":`...)
+		line = jsondoc.AppendString(line, entry.Raw)
+	} else {
+		line = append(line, `"base64":"`...)
+		line = base64.StdEncoding.AppendEncode(line, []byte(entry.Raw))
+		line = append(line, '"')
+	}
+
+	return append(line, "}\n"...)
 }

@@ -21,13 +21,19 @@ import (
 )
 
 func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
+	oddPrefixes := []string{"", "\xff\xc2", "\u0085\x7f\u2028\ufeff\r\n"}
 	anyEntry := rapid.Custom(func(t *rapid.T) timeline.Entry {
 		text := rapid.String().Draw(t, "text")
 		entry := rapid.SampledFrom([]timeline.Entry{
-			sent, done, closed, frame(agenttest.Status("WORKING", agenttest.Text(text))), frame(agenttest.Artifact("a", agenttest.Text(text), true)),
+			sent,
+			done,
+			closed,
+			frame(agenttest.Status("WORKING", agenttest.Text(text))),
+			frame(agenttest.Artifact("a", agenttest.Text(text), true)),
 			{
-				Kind: timeline.Kind(rapid.IntRange(1, 5).Draw(t, "kind")), Operation: protocol.Operation(rapid.IntRange(0, int(protocol.Operations)-1).Draw(t, "operation")),
-				Raw: rapid.SampledFrom([]string{"", "\xff\xc2", "\u0085\x7f\u2028\ufeff\r\n"}).Draw(t, "odd") + text,
+				Kind:      timeline.Kind(rapid.IntRange(1, 5).Draw(t, "kind")),
+				Operation: protocol.Operation(rapid.IntRange(0, int(protocol.Operations)-1).Draw(t, "operation")),
+				Raw:       rapid.SampledFrom(oddPrefixes).Draw(t, "odd") + text,
 			},
 		}).Draw(t, "entry")
 
@@ -38,7 +44,8 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 	here := newDesk(test)
 	there := newDesk(test)
 	rapid.Check(test, func(t *rapid.T) {
-		here.t, there.t = t, t
+		here.t = t
+		there.t = t
 		defer func() {
 			here.t = test
 			there.t = test
@@ -50,12 +57,15 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 		there.restart()
 		want := here.open(id)
 		got := there.open(first.Added[0])
-		if diff := cmp.Diff(here.entries(id), there.entries(got.ID)) + cmp.Diff(want.Results(math.MaxInt), got.Results(math.MaxInt)) +
-			cmp.Diff(want.Snapshot().Totals, got.Snapshot().Totals); diff != "" || got.Snapshot().State != want.Snapshot().State || !got.Started.Equal(want.Started) {
+		diff := cmp.Diff(here.entries(id), there.entries(got.ID)) +
+			cmp.Diff(want.Results(math.MaxInt), got.Results(math.MaxInt)) +
+			cmp.Diff(want.Snapshot().Totals, got.Snapshot().Totals)
+		if diff != "" || got.Snapshot().State != want.Snapshot().State || !got.Started.Equal(want.Started) {
 			t.Fatal("it differs", diff)
 		}
 
-		if again, err := there.History.Import(test.Context(), here.export(id)); err != nil || len(again.Added) > 0 || !slices.Equal(again.Known, first.Added) {
+		again, err := there.History.Import(test.Context(), here.export(id))
+		if err != nil || len(again.Added) > 0 || !slices.Equal(again.Known, first.Added) {
 			t.Fatalf("a second import: %v, %v", again, err)
 		}
 	})
@@ -84,7 +94,9 @@ func TestAFileThatIsCutShortOrWrongImportsNothing(t *testing.T) {
 
 	for text, want := range wrong {
 		_, err := there.History.Import(t.Context(), strings.NewReader(text))
-		if stored, _ := there.Store.Runs(); err == nil || fault.From(err).Code != fault.Usage || !strings.Contains(err.Error(), want) || len(stored)+len(there.Runs.IDs(nil)) > 0 {
+		stored, _ := there.Store.Runs()
+		refused := err != nil && fault.From(err).Code == fault.Usage && strings.Contains(err.Error(), want)
+		if !refused || len(stored) > 0 || len(there.Runs.IDs(nil)) > 0 {
 			t.Fatalf("%q: got %v and %d runs, want %q", text, err, len(stored), want)
 		}
 	}
@@ -118,7 +130,8 @@ func TestAnImportedRunNeverCausesARequest(t *testing.T) {
 		}
 
 		there.restart()
-		if summary, _ := there.Runs.Get(r.ID); agent.Calls() != "SendMessage" || summary.Pending || summary.Entries != len(here.entries(1)) {
+		summary, _ := there.Runs.Get(r.ID)
+		if agent.Calls() != "SendMessage" || summary.Pending || summary.Entries != len(here.entries(1)) {
 			t.Errorf("%s: called %s, and left %+v", state, agent.Calls(), summary)
 		}
 	}
@@ -138,7 +151,8 @@ func TestAnExportHoldsNoCredentialOrPath(t *testing.T) {
 	out.Secrets = []string{"private-word"}
 	r := d.finish(setup, out)
 	d.restart()
-	if file := d.export(r.ID).String(); strings.Contains(file, "private") || !strings.Contains(file, "TASK_STATE_COMPLETED") {
+	file := d.export(r.ID).String()
+	if strings.Contains(file, "private") || !strings.Contains(file, "TASK_STATE_COMPLETED") {
 		t.Error(file)
 	}
 }
@@ -156,13 +170,15 @@ func BenchmarkExportAndImport(b *testing.B) {
 	id := longRun(d, 100_000)
 	file := d.export(id).String()
 	b.Run("export", func(b *testing.B) {
-		for b.SetBytes(int64(len(file))); b.Loop(); {
+		b.SetBytes(int64(len(file)))
+		for b.Loop() {
 			d.must(d.History.Export(b.Context(), io.Discard, []run.ID{id}))
 		}
 	})
 
 	b.Run("import", func(b *testing.B) {
-		for b.SetBytes(int64(len(file))); b.Loop(); {
+		b.SetBytes(int64(len(file)))
+		for b.Loop() {
 			_, err := newDesk(b).History.Import(b.Context(), strings.NewReader(file))
 			d.must(err)
 		}

@@ -1,92 +1,79 @@
 package history
 
 import (
-	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"a2adesk/core/base/typed"
-	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
 
-// Filter picks runs. What is left zero picks any.
+// Filter selects runs. A zero field matches every run.
 type Filter struct {
-	// Agent is a saved agent's id or the name that a run was made under, and Skill a name. Case does not count.
-	Agent, Skill string
-	State        timeline.State
-	// Runs that began at Since are in, and those that began at Until are out.
-	Since, Until time.Time
-	Pinned       bool
+	// Agent is a saved agent's id, or the agent's name at the time of the run. Names ignore case.
+	Agent string
+	// Skill is a skill's id or name.
+	Skill string
+	State timeline.State
+	// Since (inclusive) and Until (exclusive) bound the time at which a run started.
+	Since  time.Time
+	Until  time.Time
+	Pinned bool
 }
 
-// Select returns the runs that pass a filter, newest first.
-func (h *History) Select(f Filter) []run.ID {
-	return h.runs.IDs(func(s *run.Summary) bool {
-		return (f.Agent == "" || f.Agent == s.AgentID || strings.EqualFold(f.Agent, s.Agent)) &&
-			(f.Skill == "" || strings.EqualFold(f.Skill, s.Skill) || f.Skill == s.SkillID) &&
-			(f.State == "" || f.State == s.State) &&
-			!s.Started.Before(f.Since) && (f.Until.IsZero() || s.Started.Before(f.Until)) &&
-			(!f.Pinned || h.Pinned(s.ID))
-	})
-}
-
-// States are those that a run can have, the commonest first.
+// States lists the states that a run can have, the most common first.
 var States = []timeline.State{
-	"completed", "failed", timeline.Error, timeline.Interrupted, "input-required", "auth-required", "canceled", "rejected",
-	"working", "submitted", "unknown", timeline.Sending, timeline.Reconnecting, timeline.Connected, timeline.Disconnected,
+	"completed",
+	"failed",
+	timeline.Error,
+	timeline.Interrupted,
+	"input-required",
+	"auth-required",
+	"canceled",
+	"rejected",
+	"working",
+	"submitted",
+	"unknown",
+	timeline.Sending,
+	timeline.Reconnecting,
+	timeline.Connected,
+	timeline.Disconnected,
 }
 
-// Previous returns the run before another that has the same agent and skill, or zero.
+// Select returns the runs that match a filter, newest first.
+func (h *History) Select(f Filter) []run.ID {
+	return h.runs.IDs(func(s *run.Summary) bool { return h.matches(&f, s) })
+}
+
+func (h *History) matches(f *Filter, s *run.Summary) bool {
+	if !matchesIDOrName(f.Agent, s.AgentID, s.Agent) || !matchesIDOrName(f.Skill, s.SkillID, s.Skill) {
+		return false
+	}
+	if f.State != "" && f.State != s.State {
+		return false
+	}
+	if s.Started.Before(f.Since) {
+		return false
+	}
+	if !f.Until.IsZero() && !s.Started.Before(f.Until) {
+		return false
+	}
+	return !f.Pinned || h.Pinned(s.ID)
+}
+
+func matchesIDOrName(want, id, name string) bool {
+	return want == "" || want == id || strings.EqualFold(want, name)
+}
+
+// Previous returns the latest earlier run with the same agent and skill, or zero.
 func (h *History) Previous(of run.Summary) run.ID {
 	earlier, _ := h.runs.List(1, func(s *run.Summary) bool {
-		return s.ID < of.ID && s.AgentID == of.AgentID && (s.AgentID != "" || s.Agent == of.Agent) && s.Skill == of.Skill
+		// An agent that is not saved has no id, so only its name identifies it.
+		sameAgent := s.AgentID == of.AgentID && (s.AgentID != "" || s.Agent == of.Agent)
+		return s.ID < of.ID && sameAgent && s.Skill == of.Skill
 	})
 	if len(earlier) == 0 {
 		return 0
 	}
 	return earlier[0].ID
-}
-
-var weeks = regexp.MustCompile(`^(\d{1,3}) ?(?:w|wks?|weeks?)$`)
-
-// ParseAge reads how long ago something was, such as 30d or "2 weeks ago".
-func ParseAge(text string) (yamldoc.Span, error) {
-	text = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), " ago")
-	if found := weeks.FindStringSubmatch(text); found != nil {
-		count, _ := strconv.Atoi(found[1])
-		text = strconv.Itoa(7*count) + "d"
-	}
-	return yamldoc.ParseSpan(text)
-}
-
-// ParseWhen reads an age, a day, or a day and a time of this machine's. A day has an end that is not its start.
-func ParseWhen(text string, now time.Time) (start, end time.Time, err error) {
-	if strings.TrimSpace(text) == "" {
-		return start, end, nil
-	}
-	if age, err := ParseAge(text); err == nil {
-		return now.Add(-time.Duration(age)), now.Add(-time.Duration(age)), nil
-	}
-
-	day, err := typed.Day(text)
-	if back := slices.Index([]string{"today", "yesterday"}, strings.ToLower(strings.TrimSpace(text))); back >= 0 {
-		day = now.AddDate(0, 0, -back)
-		err = nil
-	}
-
-	if err != nil || strings.Contains(text, ":") {
-		start, err = typed.Moment(text, now.Location())
-		if err != nil && !strings.Contains(err.Error(), "could mean") {
-			err = fmt.Errorf("%w, or an age of up to a year, like 2h or 30d", err)
-		}
-		return start, start, err
-	}
-
-	start = time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, now.Location())
-	return start, start.AddDate(0, 0, 1), nil
 }

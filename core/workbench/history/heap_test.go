@@ -11,7 +11,7 @@ import (
 	"a2adesk/core/testkit/agenttest"
 )
 
-// BenchmarkHeap reports the most that any collection found alive while a run was folded and stored.
+// BenchmarkHeap reports the peak live heap that any collection found while a run was folded and stored.
 func BenchmarkHeap(b *testing.B) {
 	for load, result := range map[string]func(n int) string{
 		"flood":  func(n int) string { return agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n))) },
@@ -21,17 +21,18 @@ func BenchmarkHeap(b *testing.B) {
 			b.Run(fmt.Sprint(load, events), func(b *testing.B) {
 				d := newDesk(b)
 				live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-				most := uint64(0)
-				note := func() {
+				peak := uint64(0)
+				sample := func() {
 					metrics.Read(live)
-					most = max(most, live[0].Value.Uint64())
+					peak = max(peak, live[0].Value.Uint64())
 				}
 
 				for b.Loop() {
 					runtime.GC()
 					n := 0
 					_, stored, err := d.Runs.Import(setupAt(""), load, time.Now(), func() (batch []timeline.Entry, _ error) {
-						for note(); n < events && len(batch) < 500; n++ {
+						sample()
+						for ; n < events && len(batch) < 500; n++ {
 							batch = append(batch, frame(result(n)))
 						}
 						return batch, nil
@@ -39,10 +40,10 @@ func BenchmarkHeap(b *testing.B) {
 
 					d.must(err)
 					d.must(stored())
-					note()
+					sample()
 				}
 
-				b.ReportMetric(float64(most)/(1<<20), "live-MiB")
+				b.ReportMetric(float64(peak)/(1<<20), "live-MiB")
 			})
 		}
 	}

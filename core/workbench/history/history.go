@@ -1,5 +1,4 @@
-// Package history is what can be done with stored runs besides following them: filtering, pinning,
-// clearing out, comparing, and handing them over in a file.
+// Package history works on stored runs: it filters, pins, deletes, compares, exports and imports them.
 package history
 
 import (
@@ -15,7 +14,7 @@ import (
 	"a2adesk/core/team"
 )
 
-// History is safe for concurrent use.
+// History gives access to the stored runs. It is safe for concurrent use.
 type History struct {
 	runs     *run.Manager
 	teams    *team.Manager
@@ -23,51 +22,66 @@ type History struct {
 	settings kv.Records[Retention]
 	events   *event.Bus
 
-	// mu orders changes. Pinned is replaced whole, so that the window reads it without waiting for the disk.
+	// mu serialises changes. The values below are replaced rather than modified, so that the window
+	// can read them without waiting for the disk.
 	mu        sync.Mutex
 	pinned    atomic.Pointer[map[run.ID]bool]
 	retention atomic.Pointer[Retention]
 }
 
-// New reads the pins and the retention rule. Changed must not block.
-func New(runs *run.Manager, teams *team.Manager, shelves func(name string) kv.Bucket) (*History, error) {
-	h := &History{runs: runs, teams: teams, pins: shelves("pins"), settings: kv.Records[Retention]{Bucket: shelves("settings")}, events: runs.Client().Events}
+// Changed is published when the pins change.
+type Changed struct{ event.Base }
+
+// New loads the pins and the retention rule. The History is usable even if that fails.
+func New(runs *run.Manager, teams *team.Manager, bucket func(name string) kv.Bucket) (*History, error) {
+	h := &History{
+		runs:     runs,
+		teams:    teams,
+		pins:     bucket("pins"),
+		settings: kv.Records[Retention]{Bucket: bucket("settings")},
+		events:   runs.Client().Events,
+	}
+
 	keys, pinsErr := h.pins.Keys("")
 	pinned := map[run.ID]bool{}
 	for _, key := range keys {
 		id, _ := strconv.ParseUint(key, 10, 64) // We wrote it.
 		pinned[run.ID(id)] = true
 	}
-
-	rule, _, err := h.settings.Load("retention")
 	h.pinned.Store(&pinned)
+
+	rule, _, ruleErr := h.settings.Load(retentionKey)
 	h.retention.Store(&rule)
-	return h, errors.Join(pinsErr, err)
+
+	return h, errors.Join(pinsErr, ruleErr)
 }
 
-// Pinned reports whether a run is kept whatever is cleared out.
-func (h *History) Pinned(id run.ID) bool { return (*h.pinned.Load())[id] }
+// Pinned reports whether a run is pinned, which protects it from bulk deletion.
+func (h *History) Pinned(id run.ID) bool {
+	pinned := *h.pinned.Load()
+	return pinned[id]
+}
 
 // Pin pins a run, or unpins it.
-func (h *History) Pin(id run.ID, pin bool) (err error) {
+func (h *History) Pin(id run.ID, pin bool) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	if pin {
-		err = h.pins.Put(id.String(), []byte("true"))
-	} else {
-		err = h.pins.Delete(id.String())
+	if err := h.savePin(id, pin); err != nil {
+		return err
 	}
 
-	if err == nil {
-		pinned := maps.Clone(*h.pinned.Load())
-		pinned[id] = pin
-		h.pinned.Store(&pinned)
-		h.events.Publish(Changed{})
-	}
+	pinned := maps.Clone(*h.pinned.Load())
+	pinned[id] = pin
+	h.pinned.Store(&pinned)
 
-	return err
+	h.events.Publish(Changed{})
+	return nil
 }
 
-// Changed is published when the pins change.
-type Changed struct{ event.Base }
+func (h *History) savePin(id run.ID, pin bool) error {
+	if pin {
+		return h.pins.Put(id.String(), []byte("true"))
+	}
+	return h.pins.Delete(id.String())
+}

@@ -1,207 +1,31 @@
 package history
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"time"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/limit"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 )
 
-// Imported is what became of a file's runs.
+// Imported says what an import did with each run of a file.
 type Imported struct {
 	Added []run.ID
-	// Known are those that the history had already.
+	// Known lists the runs that were in the history already.
 	Known []run.ID
 }
 
 func (i Imported) String() string {
+	added := human.Count(len(i.Added), "run")
 	if len(i.Known) > 0 {
-		return fmt.Sprintf("Imported %s; %s here already", human.Count(len(i.Added), "run"), human.Number(len(i.Known)))
+		return fmt.Sprintf("Imported %s; %s here already", added, human.Number(len(i.Known)))
 	}
-	return "Imported " + human.Count(len(i.Added), "run")
-}
-
-// lines reads a file's lines that are not blank.
-type lines struct {
-	*bufio.Scanner
-	number int
-}
-
-var errEnded = errors.New("the file ends too soon")
-
-func next[T fileHead | runHead | entryLine](from *lines) (line T, err error) {
-	for from.number++; from.Scan(); from.number++ {
-		if text := bytes.TrimSpace(from.Bytes()); len(text) > 0 {
-			if _, isEntry := any(&line).(*entryLine); isEntry { // There may be millions, and this is four times as fast.
-				err = jsonv2.Unmarshal(text, &line)
-			} else {
-				err = json.Unmarshal(text, &line)
-			}
-			return line, err
-		}
-	}
-
-	if errors.Is(from.Err(), bufio.ErrTooLong) {
-		return line, &limit.Error{Size: limit.ExportedLine}
-	}
-
-	return line, cmp.Or(from.Err(), errEnded)
-}
-
-type entryLine struct {
-	Micros    int64  `json:"micros"`
-	Kind      string `json:"kind"`
-	Operation string `json:"operation"`
-	Raw       string `json:"raw"`
-	Base64    []byte `json:"base64"`
-}
-
-func (l entryLine) entry() (timeline.Entry, error) {
-	entry := timeline.Entry{At: time.Duration(l.Micros) * time.Microsecond, Kind: timeline.KindNamed(l.Kind), Raw: l.Raw + string(l.Base64)}
-	entry.Operation = protocol.OperationNamed(l.Operation)
-	if entry.Kind == 0 || entry.Operation.String() != l.Operation || entry.At.Microseconds() != l.Micros {
-		return entry, errors.New("it is not an entry of a run")
-	}
-	if entry.Kind == timeline.Sent { // It may hold several attachments.
-		return entry, nil
-	}
-	return entry, limit.Frame.Check(len(entry.Raw))
-}
-
-// Import adds the runs of an exported file: all of them or, if anything is wrong with it, none. It contacts no one.
-func (h *History) Import(ctx context.Context, file io.Reader) (done Imported, err error) {
-	from := &lines{Scanner: bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(encoding.Nop.NewDecoder())))}
-	from.Buffer(make([]byte, 256<<10), limit.ExportedLine.Bytes)
-	head, err := next[fileHead](from)
-	switch {
-	case head.Format != fileFormat:
-		return done, fault.New(fault.Usage, "This is not a file of exported runs").Because(err).
-			WithHint("One begins with a line like " + `{"format":"a2adesk-runs",…}, as "history export" writes it.`)
-	case err != nil:
-		return done, h.undo(done, from.number, err)
-	case head.Version != fileVersion:
-		return done, fault.New(fault.Usage, "The file has version %d of the format, and this program reads %d", head.Version, fileVersion).WithHint("Upgrade to import it.")
-	}
-
-	type identity struct {
-		started      int64
-		entries      int
-		agent, title string
-	}
-
-	known := map[identity]run.ID{}
-	h.runs.List(0, func(s *run.Summary) bool {
-		known[identity{s.Started.UnixNano(), s.Entries, s.Agent, s.Title}] = s.ID
-		return false
-	})
-
-	var writing unwritten
-	for i := 0; i < head.Runs && err == nil; i++ {
-		var of runHead
-		of, err = next[runHead](from)
-		if err != nil {
-			break
-		}
-
-		if of.Entries <= 0 {
-			err = errors.New("it is not the head of a run")
-			break
-		}
-
-		id := known[identity{of.Started.UnixNano(), of.Entries, of.Setup.Agent, of.Title}]
-		entries := batches(ctx, from, of.Entries)
-		if id != 0 {
-			done.Known = append(done.Known, id)
-			err = drain(entries)
-			continue
-		}
-
-		var stored func() error
-		id, stored, err = h.runs.Import(of.Setup, of.Title, of.Started, entries)
-		if err == nil {
-			done.Added = append(done.Added, id)
-			writing = append(writing, stored)
-			err = writing.await(mostUnwritten)
-		}
-	}
-
-	err = cmp.Or(writing.await(0), err)
-	if err == nil {
-		if _, more := next[fileHead](from); !errors.Is(more, errEnded) {
-			err = errors.New("the file goes on after its last run")
-		}
-	}
-
-	if err != nil {
-		return Imported{}, h.undo(done, from.number, err)
-	}
-
-	return done, nil
-}
-
-// unwritten holds the way to wait for each run that may not be on disk yet, oldest first.
-type unwritten []func() error
-
-const mostUnwritten = 500
-
-// await waits until only some are left, and returns the first failure.
-func (u *unwritten) await(left int) (err error) {
-	for ; len(*u) > left; *u = (*u)[1:] {
-		err = cmp.Or(err, (*u)[0]())
-	}
-	return err
-}
-
-// undo takes back what has been added, and says why.
-func (h *History) undo(done Imported, line int, err error) error {
-	why := fault.New(fault.Usage, "Line %s cannot be imported: %v", human.Number(line), err).Because(err)
-	if cause := fault.From(err); cause.Code == fault.Storage { // The file is not to blame.
-		why = fault.New(fault.Storage, "The import failed. %s", cause.Message)
-	}
-	if err := h.runs.Delete(done.Added...); err != nil {
-		return why.WithHint("What had been imported could not be deleted again: " + err.Error())
-	}
-	return why.WithHint("Nothing was imported.")
-}
-
-// batches returns a function that reads some entries a few at a time, and none once it has read them all.
-func batches(ctx context.Context, from *lines, left int) func() ([]timeline.Entry, error) {
-	return func() (entries []timeline.Entry, err error) {
-		for size := 0; left > 0 && size < 256<<10 && err == nil; left-- {
-			line, lineErr := next[entryLine](from)
-			entry, entryErr := line.entry()
-			entries = append(entries, entry)
-			size = size + len(entry.Raw) + 64
-			err = cmp.Or(lineErr, entryErr)
-		}
-		return entries, cmp.Or(err, ctx.Err())
-	}
-}
-
-func drain(entries func() ([]timeline.Entry, error)) error {
-	for {
-		if batch, err := entries(); len(batch) == 0 || err != nil {
-			return err
-		}
-	}
+	return "Imported " + added
 }
 
 // ImportFile is Import for the file at a path.
@@ -213,4 +37,152 @@ func (h *History) ImportFile(ctx context.Context, path string) (Imported, error)
 	defer file.Close()
 
 	return h.Import(ctx, file)
+}
+
+// Import adds all the runs of an exported file, or none if anything is wrong with it. It makes no network requests.
+func (h *History) Import(ctx context.Context, file io.Reader) (Imported, error) {
+	im := &importer{runs: h.runs, file: newFileReader(file)}
+
+	var header fileHeader
+	err := im.file.readHeader(&header)
+	switch {
+	case header.Format != fileFormat:
+		const hint = `One begins with a line like {"format":"a2adesk-runs",…}, as "history export" writes it.`
+		return Imported{}, fault.New(fault.Usage, "This is not a file of exported runs").Because(err).WithHint(hint)
+	case err != nil:
+		return Imported{}, im.rollBack(err)
+	case header.Version != fileVersion:
+		const message = "The file has version %d of the format, and this program reads %d"
+		unsupported := fault.New(fault.Usage, message, header.Version, fileVersion)
+		return Imported{}, unsupported.WithHint("Upgrade to import it.")
+	}
+
+	if err := im.importAll(ctx, header.Runs); err != nil {
+		return Imported{}, im.rollBack(err)
+	}
+	return im.result, nil
+}
+
+// importer holds the state of one import.
+type importer struct {
+	runs *run.Manager
+	file *fileReader
+	// existing holds the runs that were in the history before the import.
+	existing map[runKey]run.ID
+	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
+	pendingWrites []func() error
+	result        Imported
+}
+
+const maxPendingWrites = 500
+
+// runKey identifies a run across stores, in which its id differs.
+type runKey struct {
+	started int64
+	entries int
+	agent   string
+	title   string
+}
+
+func (im *importer) importAll(ctx context.Context, count int) error {
+	im.indexExistingRuns()
+
+	importErr := im.importRuns(ctx, count)
+	if err := im.awaitWrites(0); err != nil {
+		return err
+	}
+	if importErr != nil {
+		return importErr
+	}
+
+	if _, err := im.file.readLine(); !errors.Is(err, errEndOfFile) {
+		return errors.New("the file goes on after its last run")
+	}
+	return nil
+}
+
+func (im *importer) indexExistingRuns() {
+	im.existing = map[runKey]run.ID{}
+	im.runs.List(0, func(s *run.Summary) bool {
+		key := runKey{
+			started: s.Started.UnixNano(),
+			entries: s.Entries,
+			agent:   s.Agent,
+			title:   s.Title,
+		}
+		im.existing[key] = s.ID
+		return false
+	})
+}
+
+func (im *importer) importRuns(ctx context.Context, count int) error {
+	for range count {
+		if err := im.importRun(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) importRun(ctx context.Context) error {
+	var header runHeader
+	if err := im.file.readHeader(&header); err != nil {
+		return err
+	}
+	if header.Entries <= 0 {
+		return errors.New("it is not the header of a run")
+	}
+
+	batches := &batchReader{file: im.file, remaining: header.Entries}
+	key := runKey{
+		started: header.Started.UnixNano(),
+		entries: header.Entries,
+		agent:   header.Setup.Agent,
+		title:   header.Title,
+	}
+	if id := im.existing[key]; id != 0 {
+		im.result.Known = append(im.result.Known, id)
+		return batches.discard(ctx)
+	}
+
+	nextBatch := func() ([]timeline.Entry, error) { return batches.next(ctx) }
+	id, awaitWrite, err := im.runs.Import(header.Setup, header.Title, header.Started, nextBatch)
+	if err != nil {
+		return err
+	}
+
+	im.result.Added = append(im.result.Added, id)
+	im.pendingWrites = append(im.pendingWrites, awaitWrite)
+	return im.awaitWrites(maxPendingWrites)
+}
+
+// awaitWrites waits until at most maxLeft writes are pending, and returns the first error.
+func (im *importer) awaitWrites(maxLeft int) error {
+	var firstErr error
+	for len(im.pendingWrites) > maxLeft {
+		await := im.pendingWrites[0]
+		im.pendingWrites = im.pendingWrites[1:]
+		if err := await(); err != nil && firstErr == nil {
+			firstErr = err
+		}
+	}
+	return firstErr
+}
+
+// rollBack deletes the runs that have been added, and returns the fault to report.
+func (im *importer) rollBack(cause error) error {
+	failure := im.describeFailure(cause)
+	if err := im.runs.Delete(im.result.Added...); err != nil {
+		return failure.WithHint("What had been imported could not be deleted again: " + err.Error())
+	}
+	return failure.WithHint("Nothing was imported.")
+}
+
+func (im *importer) describeFailure(err error) *fault.Fault {
+	if cause := fault.From(err); cause.Code == fault.Storage { // The file is not to blame.
+		return fault.New(fault.Storage, "The import failed. %s", cause.Message)
+	}
+
+	line := human.Number(im.file.lineNumber)
+	return fault.New(fault.Usage, "Line %s cannot be imported: %v", line, err).Because(err)
 }

@@ -10,13 +10,18 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Latency is how long one skill of one agent has taken, without the time in which it waited for the user.
+// Latency is how long one skill of one agent has taken, excluding the time spent waiting for the user.
 type Latency struct {
-	AgentID, Agent, Skill string
-	// Samples are its completed runs, oldest first. Others counts those that ended in any other way.
-	Samples              []Sample
-	Others               int
-	Median, P95, Slowest time.Duration
+	AgentID string
+	Agent   string
+	Skill   string
+	// Samples holds the skill's completed runs, oldest first.
+	Samples []Sample
+	// Others counts the runs that ended in any other way.
+	Others  int
+	Median  time.Duration
+	P95     time.Duration
+	Slowest time.Duration
 }
 
 // Sample is one run's latency.
@@ -25,33 +30,58 @@ type Sample struct {
 	Took time.Duration
 }
 
-// Latencies sums up some runs by skill, the most used first. A skill with no completed run is left out.
-func (h *History) Latencies(ids []run.ID) (all []*Latency) {
-	bySkill := map[[2]string]*Latency{}
-	for _, id := range slices.Sorted(slices.Values(ids)) {
-		s, _ := h.runs.Get(id)
-		key := [2]string{cmp.Or(s.AgentID, s.Agent), s.Skill}
-		if bySkill[key] == nil {
-			bySkill[key] = &Latency{AgentID: s.AgentID, Agent: s.Agent, Skill: s.Skill}
-			all = append(all, bySkill[key])
-		}
-
-		if l := bySkill[key]; s.State.Task() == protocol.Completed {
-			l.Samples = append(l.Samples, Sample{id, s.Latency()})
-		} else if !s.State.Active() && !s.State.Task().Waiting() {
-			l.Others++
-		}
-	}
-
+// Latencies groups runs by skill, the most used first. A skill with no completed run is left out.
+func (h *History) Latencies(ids []run.ID) []*Latency {
+	all := h.groupBySkill(ids)
 	all = slices.DeleteFunc(all, func(l *Latency) bool { return len(l.Samples) == 0 })
-	for _, l := range all {
-		sorted := slices.SortedFunc(slices.Values(l.Samples), func(a, b Sample) int { return cmp.Compare(a.Took, b.Took) })
-		rank := func(share float64) time.Duration { return sorted[int(math.Ceil(share*float64(len(sorted))))-1].Took }
-		l.Median = rank(0.5)
-		l.P95 = rank(0.95)
-		l.Slowest = rank(1)
+	for _, latency := range all {
+		latency.setPercentiles()
 	}
 
 	slices.SortStableFunc(all, func(a, b *Latency) int { return len(b.Samples) - len(a.Samples) })
 	return all
+}
+
+func (h *History) groupBySkill(ids []run.ID) []*Latency {
+	type skillKey struct {
+		agent string
+		skill string
+	}
+
+	var all []*Latency
+	bySkill := map[skillKey]*Latency{}
+	for _, id := range slices.Sorted(slices.Values(ids)) {
+		s, _ := h.runs.Get(id)
+		key := skillKey{agent: cmp.Or(s.AgentID, s.Agent), skill: s.Skill}
+		latency := bySkill[key]
+		if latency == nil {
+			latency = &Latency{AgentID: s.AgentID, Agent: s.Agent, Skill: s.Skill}
+			bySkill[key] = latency
+			all = append(all, latency)
+		}
+
+		switch {
+		case s.State.Task() == protocol.Completed:
+			latency.Samples = append(latency.Samples, Sample{Run: id, Took: s.Latency()})
+		case !s.State.Active() && !s.State.Task().Waiting():
+			latency.Others++
+		}
+	}
+
+	return all
+}
+
+func (l *Latency) setPercentiles() {
+	byDuration := func(a, b Sample) int { return cmp.Compare(a.Took, b.Took) }
+	sorted := slices.SortedFunc(slices.Values(l.Samples), byDuration)
+
+	l.Median = percentile(sorted, 0.5)
+	l.P95 = percentile(sorted, 0.95)
+	l.Slowest = percentile(sorted, 1)
+}
+
+// percentile uses the nearest-rank method.
+func percentile(sorted []Sample, fraction float64) time.Duration {
+	rank := int(math.Ceil(fraction * float64(len(sorted))))
+	return sorted[rank-1].Took
 }

@@ -21,13 +21,19 @@ func TestLatencyLeavesOutTheWaitForAnAnswer(t *testing.T) {
 	asks := frame(agenttest.Task("INPUT_REQUIRED"))
 	d.add(sent, at(1, stream, done), closed)
 	d.add(sent, at(2, stream, asks), closed, at(100, stream, sent), at(103, stream, done), closed)
-	// Asking after the task while its question stands is a part of the wait.
-	d.add(sent, at(2, stream, asks), closed, at(50, poll, sent), at(51, poll, asks), at(51, poll, closed), at(100, stream, sent), at(107, stream, done), closed)
+	// Polling the task while its question is open counts as part of the wait.
+	d.add(
+		sent, at(2, stream, asks), closed,
+		at(50, poll, sent), at(51, poll, asks), at(51, poll, closed),
+		at(100, stream, sent), at(107, stream, done), closed,
+	)
 	d.add(sent, at(60, stream, frame(agenttest.Task("FAILED"))), closed)
 	d.add(sent, at(60, stream, asks), closed)
 	d.restart()
 	all := d.History.Latencies(d.Runs.IDs(nil))
-	if l := all[0]; len(all) != 1 || len(l.Samples) != 3 || l.Others != 1 || l.Median != 5*time.Second || l.P95 != 9*time.Second || l.Slowest != l.P95 {
+	l := all[0]
+	countsRight := len(all) == 1 && len(l.Samples) == 3 && l.Others == 1
+	if !countsRight || l.Median != 5*time.Second || l.P95 != 9*time.Second || l.Slowest != l.P95 {
 		t.Errorf("got %+v", l)
 	}
 }

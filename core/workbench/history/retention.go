@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"a2adesk/core/base/yamldoc"
@@ -11,74 +10,90 @@ import (
 	"a2adesk/core/team"
 )
 
-// Retention says which runs are no longer wanted. Its zero value keeps them all. It is stored as JSON.
+const retentionKey = "retention"
+
+// Retention says which runs to keep. Its zero value keeps them all. It is stored as JSON.
 type Retention struct {
-	// Age is how long a run is kept after its last event, and Runs how many of the newest are kept.
-	Age  yamldoc.Span `json:"age,omitempty"`
-	Runs int          `json:"runs,omitempty"`
+	// Age is how long a run is kept after its last event.
+	Age yamldoc.Span `json:"age,omitempty"`
+	// Runs is how many of the newest runs are kept.
+	Runs int `json:"runs,omitempty"`
 }
 
 // Retention returns the rule that the user has set.
 func (h *History) Retention() Retention { return *h.retention.Load() }
 
-// SetRetention keeps a rule. It deletes nothing yet.
+// SetRetention saves a rule. It deletes nothing.
 func (h *History) SetRetention(rule Retention) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	err := h.settings.Save("retention", rule)
-	if err == nil {
-		h.retention.Store(&rule)
+	if err := h.settings.Save(retentionKey, rule); err != nil {
+		return err
 	}
-	return err
+
+	h.retention.Store(&rule)
+	return nil
 }
 
-// Expired returns the runs that a rule would clear out. An imported run is as old as its import.
+// Expired returns the runs that a rule would delete.
 func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	if rule == (Retention{}) {
 		return nil
 	}
 
-	newer := 0
-	return h.Spare(h.runs.IDs(func(s *run.Summary) bool {
-		newer++
-		last := s.Started.Add(s.Elapsed)
-		if !s.Imported.IsZero() {
-			last = s.Imported
-		}
-		return rule.Runs > 0 && newer > rule.Runs || rule.Age > 0 && now.Sub(last) > time.Duration(rule.Age)
-	}))
+	count := 0
+	expired := h.runs.IDs(func(s *run.Summary) bool { // Newest first.
+		count++
+		tooMany := rule.Runs > 0 && count > rule.Runs
+		tooOld := rule.Age > 0 && now.Sub(lastActivity(s)) > time.Duration(rule.Age)
+		return tooMany || tooOld
+	})
+	return h.Spare(expired)
 }
 
-// Spare returns those of some runs that may be cleared out together: all but the pinned, the unfinished,
-// and the steps of a team's run of which anything stays.
+// lastActivity returns the time from which a run's age counts. For an imported run, that is its import.
+func lastActivity(s *run.Summary) time.Time {
+	if !s.Imported.IsZero() {
+		return s.Imported
+	}
+	return s.Started.Add(s.Elapsed)
+}
+
+// Spare returns the runs among ids that may be deleted together. It leaves out pinned runs,
+// unfinished runs, and the steps of a team's run that cannot be deleted as a whole.
 func (h *History) Spare(ids []run.ID) []run.ID {
-	asked := map[run.ID]bool{}
-	staying := map[string]bool{}
+	requested := map[run.ID]bool{}
 	for _, id := range ids {
-		asked[id] = true
+		requested[id] = true
+	}
+	isCandidate := func(s *run.Summary) bool {
+		return requested[s.ID] && !h.Pinned(s.ID) && !mayContinue(s)
 	}
 
-	for _, whole := range h.teams.List(math.MaxInt, "") {
-		staying[whole.ID] = team.Unfinished(whole.State)
-	}
-
-	goes := func(s *run.Summary) bool {
-		return asked[s.ID] && !h.Pinned(s.ID) && (!s.Imported.IsZero() || !s.Pending && !team.Unfinished(s.State))
+	keptTeamRuns := map[string]bool{}
+	for _, teamRun := range h.teams.List(math.MaxInt, "") {
+		keptTeamRuns[teamRun.ID] = team.Unfinished(teamRun.State)
 	}
 	h.runs.List(0, func(s *run.Summary) bool {
-		if s.Team.Run != "" && !goes(s) {
-			staying[s.Team.Run] = true
+		if s.Team.Run != "" && !isCandidate(s) {
+			keptTeamRuns[s.Team.Run] = true
 		}
 		return false
 	})
 
-	return h.runs.IDs(func(s *run.Summary) bool { return goes(s) && !staying[s.Team.Run] })
+	return h.runs.IDs(func(s *run.Summary) bool { return isCandidate(s) && !keptTeamRuns[s.Team.Run] })
 }
 
-// Clear deletes what Spare leaves of some runs, with the teams' runs that they were the steps of, and counts them.
+// mayContinue reports whether a run is unfinished. An imported run never continues, whatever its state.
+func mayContinue(s *run.Summary) bool {
+	return s.Imported.IsZero() && (s.Pending || team.Unfinished(s.State))
+}
+
+// Clear deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
+// It returns how many runs it deleted.
 func (h *History) Clear(ids []run.ID) (count int, err error) {
-	h.mu.Lock() // No pin may come between the choosing and the deleting.
+	h.mu.Lock() // No run may be pinned between choosing and deleting.
 	defer h.mu.Unlock()
 
 	ids = h.Spare(ids)
@@ -86,10 +101,10 @@ func (h *History) Clear(ids []run.ID) (count int, err error) {
 		return 0, nil
 	}
 
-	var wholes []string
+	var teamRuns []string
 	for _, id := range ids {
 		if summary, _ := h.runs.Get(id); summary.Team.Run != "" {
-			wholes = append(wholes, summary.Team.Run)
+			teamRuns = append(teamRuns, summary.Team.Run)
 		}
 	}
 
@@ -97,14 +112,15 @@ func (h *History) Clear(ids []run.ID) (count int, err error) {
 		return 0, err
 	}
 
-	for _, whole := range slices.Compact(slices.Sorted(slices.Values(wholes))) {
-		err = errors.Join(err, h.teams.Delete(whole))
+	for _, teamRun := range sortedUnique(teamRuns) {
+		err = errors.Join(err, h.teams.Delete(teamRun))
 	}
-
 	return len(ids), err
 }
 
-// Prune applies the user's rule, if there is one.
+// Prune applies the user's rule, if there is one. It returns how many runs it deleted.
 func (h *History) Prune() (count int, err error) {
-	return h.Clear(h.Expired(h.Retention(), h.runs.Client().Clock.Now()))
+	now := h.runs.Client().Clock.Now()
+	expired := h.Expired(h.Retention(), now)
+	return h.Clear(expired)
 }

@@ -22,7 +22,12 @@ func (d *desk) list(summaries []run.Summary) {
 	for i := range summaries {
 		summaries[i].ID = d.Store.NextRunID()
 		summaries[i].Entries = 1
-		d.Store.Append(run.Batch{Summary: summaries[i], Setup: new(setupAt("http://127.0.0.1:1")), Entries: []timeline.Entry{sent}, Done: func(error) {}})
+		d.Store.Append(run.Batch{
+			Summary: summaries[i],
+			Setup:   new(setupAt("http://127.0.0.1:1")),
+			Entries: []timeline.Entry{sent},
+			Done:    func(error) {},
+		})
 	}
 	d.restart()
 }
@@ -30,11 +35,14 @@ func (d *desk) list(summaries []run.Summary) {
 func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 	const day = 24 * time.Hour
 	unfinished := []timeline.State{"working", "input-required", "auth-required"}
+	states := []timeline.State{"completed", "completed", "failed", timeline.Error, timeline.Interrupted}
+	states = append(states, unfinished...)
 	anyRun := rapid.Custom(func(t *rapid.T) run.Summary {
 		s := run.Summary{
-			Started: time.Now().Add(-time.Duration(rapid.IntRange(0, 9).Draw(t, "days"))*day - day/2), Elapsed: time.Duration(rapid.IntRange(0, 1).Draw(t, "took")) * day,
-			State: rapid.SampledFrom(append([]timeline.State{"completed", "completed", "failed", timeline.Error, timeline.Interrupted}, unfinished...)).Draw(t, "state"),
-			Team:  run.Link{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
+			Started: time.Now().Add(-time.Duration(rapid.IntRange(0, 9).Draw(t, "days"))*day - day/2),
+			Elapsed: time.Duration(rapid.IntRange(0, 1).Draw(t, "took")) * day,
+			State:   rapid.SampledFrom(states).Draw(t, "state"),
+			Team:    run.Link{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
 		}
 
 		s.Pending = s.State == timeline.Interrupted && rapid.Bool().Draw(t, "pending")
@@ -47,7 +55,10 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 		defer d.quit()
 
 		d.list(all)
-		rule := history.Retention{Age: yamldoc.Span(time.Duration(rapid.IntRange(0, 5).Draw(t, "age")) * day), Runs: rapid.IntRange(0, 5).Draw(t, "keep")}
+		rule := history.Retention{
+			Age:  yamldoc.Span(time.Duration(rapid.IntRange(0, 5).Draw(t, "age")) * day),
+			Runs: rapid.IntRange(0, 5).Draw(t, "keep"),
+		}
 		pinned := all[rapid.IntRange(0, len(all)-1).Draw(t, "pin")].ID
 		if count, err := d.History.Prune(); count != 0 || err != nil {
 			t.Fatalf("%d were deleted without a rule, %v", count, err)
@@ -56,13 +67,16 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 		d.must(errors.Join(d.History.Pin(pinned, true), d.History.SetRetention(rule)))
 		d.restart()
 		stays := func(s run.Summary) bool {
-			expired := rule.Runs > 0 && int(s.ID) <= len(all)-rule.Runs || rule.Age > 0 && time.Since(s.Started)-s.Elapsed > time.Duration(rule.Age)
+			tooMany := rule.Runs > 0 && int(s.ID) <= len(all)-rule.Runs
+			tooOld := rule.Age > 0 && time.Since(s.Started)-s.Elapsed > time.Duration(rule.Age)
+			expired := tooMany || tooOld
 			return !expired || s.ID == pinned || s.Pending || slices.Contains(unfinished, s.State)
 		}
 
 		var want []run.ID
 		for _, s := range slices.Backward(all) {
-			if stays(s) || s.Team.Run != "" && slices.ContainsFunc(all, func(step run.Summary) bool { return step.Team == s.Team && stays(step) }) {
+			keepsTeamRun := func(step run.Summary) bool { return step.Team == s.Team && stays(step) }
+			if stays(s) || s.Team.Run != "" && slices.ContainsFunc(all, keepsTeamRun) {
 				want = append(want, s.ID)
 			}
 		}
@@ -81,16 +95,18 @@ func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 	d := newDesk(t)
 	both := team.Team{Members: []team.Member{{Agent: agents[0].URL}, {Agent: agents[1].URL}}}
 	roster := d.Roster(t.Context(), both)
-	whole, err := d.TeamRuns.Start(team.Order{Plan: team.Draft(both, roster, "Quick job and slow job", nil), Roster: roster})
+	teamRun, err := d.TeamRuns.Start(team.Order{Plan: team.Draft(both, roster, "Quick job and slow job", nil), Roster: roster})
 	d.must(err)
 	teamtest.Eventually(t, "one step's end", func() bool {
-		return len(d.History.Select(history.Filter{State: "completed"})) == 1 && len(d.History.Select(history.Filter{State: "working"})) == 1
+		completed := d.History.Select(history.Filter{State: "completed"})
+		working := d.History.Select(history.Filter{State: "working"})
+		return len(completed) == 1 && len(working) == 1
 	})
 	if count, err := d.History.Clear(d.Runs.IDs(nil)); count != 0 || err != nil {
 		t.Fatalf("%d steps of a live team were deleted, %v", count, err)
 	}
 
-	whole.Cancel()
+	teamRun.Cancel()
 	teamtest.Eventually(t, "the end", func() bool { return len(d.History.Spare(d.Runs.IDs(nil))) == 2 })
 	half, halfErr := d.History.Clear([]run.ID{1})
 	count, err := d.History.Clear(d.Runs.IDs(nil))
@@ -103,8 +119,17 @@ func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 func BenchmarkOpenAHundredThousandRuns(b *testing.B) {
 	d := newDesk(b)
 	d.list(slices.Repeat([]run.Summary{{
-		AgentID: "01a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e", Agent: "Weather", SkillID: "forecast", Skill: "Forecast", Title: "Seattle, next week", Started: time.Now(),
-		State: "completed", Events: 5, Elapsed: time.Second, TaskID: "11a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e", ContextID: "21a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e",
+		AgentID:   "01a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e",
+		Agent:     "Weather",
+		SkillID:   "forecast",
+		Skill:     "Forecast",
+		Title:     "Seattle, next week",
+		Started:   time.Now(),
+		State:     "completed",
+		Events:    5,
+		Elapsed:   time.Second,
+		TaskID:    "11a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e",
+		ContextID: "21a0c1e2-7b1c-7c55-9d0e-3f2a1b4c5d6e",
 	}}, 100_000))
 
 	for b.Loop() {

@@ -25,24 +25,36 @@ import (
 // No phrase of these is in a frame's own keys and values, or in an escape.
 var letters = rapid.SampledFrom([]rune("zZzZqQéÉжЖ😀<\n\"/ "))
 
+var shortEscapes = map[rune]string{'\n': `\n`, '"': `\"`, '/': `\/`}
+
 // spell writes a text part as any JSON writer might.
 func spell(t *rapid.T, text string) string {
 	spelt := ""
 	for _, r := range text {
-		ways := []string{cmp.Or(map[rune]string{'\n': `\n`, '"': `\"`, '/': `\/`}[r], string(r)), "", ""}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			ways[1], ways[2] = ways[1]+fmt.Sprintf(`\u%04x`, unit), ways[2]+fmt.Sprintf(`\u%04X`, unit)
+		plain := string(r)
+		if escape, found := shortEscapes[r]; found {
+			plain = escape
 		}
-		spelt += rapid.SampledFrom(append(ways, ways[0], ways[0], ways[0])).Draw(t, "spelling")
+
+		var lower, upper string
+		for _, unit := range utf16.AppendRune(nil, r) {
+			lower += fmt.Sprintf(`\u%04x`, unit)
+			upper += fmt.Sprintf(`\u%04X`, unit)
+		}
+
+		spelt += rapid.SampledFrom([]string{plain, lower, upper, plain, plain, plain}).Draw(t, "spelling")
 	}
 	return `[{"text":"-` + spelt + `-"}]`
 }
 
-// said is a frame's text, with the artifact that it is a chunk of, if any.
-type said struct{ artifact, text string }
+// frameText is a frame's text, with the artifact that it is a chunk of, if any.
+type frameText struct {
+	artifact string
+	text     string
+}
 
 // model searches the plain texts. A hit is an entry, which is negative for a joined text.
-func model(all []said, first int, phrase string) (hits, rows []int) {
+func model(all []frameText, first int, phrase string) (hits, rows []int) {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(phrase)) }
 	begins := map[string]int{}
 	joined := map[string]string{}
@@ -53,8 +65,8 @@ func model(all []said, first int, phrase string) (hits, rows []int) {
 			begins[s.artifact] = first + i
 		}
 
-		joined[s.artifact] = joined[s.artifact] + s.text
-		chunks[s.artifact] = chunks[s.artifact] + 1
+		joined[s.artifact] += s.text
+		chunks[s.artifact]++
 		if has(s.text) {
 			hits = append(hits, first+i)
 			found[begins[s.artifact]] = true
@@ -75,7 +87,12 @@ func model(all []said, first int, phrase string) (hits, rows []int) {
 func (d *desk) search(id run.ID, phrase string) (hits, rows []int) {
 	query := search.For(phrase)
 	d.must(d.Runs.Search(context.Background(), []run.ID{id}, query, func(hit run.Hit) error {
-		hits = append(hits, map[bool]int{false: hit.Entry, true: -hit.Entry}[hit.Joined])
+		if hit.Joined {
+			hits = append(hits, -hit.Entry)
+		} else {
+			hits = append(hits, hit.Entry)
+		}
+
 		if query.Snippet(hit.Text).Match == "" {
 			return fmt.Errorf("no snippet of %q", hit.Text)
 		}
@@ -107,23 +124,24 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 
 	rapid.Check(test, func(t *rapid.T) {
 		// Enough frames make a checkpoint, in which the joined texts then are.
-		results := slices.Repeat([]string{agenttest.Status("WORKING", "")}, rapid.SampledFrom([]int{1, 600}).Draw(t, "padding"))
-		all := []said{}
+		padding := rapid.SampledFrom([]int{1, 600}).Draw(t, "padding")
+		results := slices.Repeat([]string{agenttest.Status("WORKING", "")}, padding)
+		all := []frameText{}
 		started := map[string]bool{}
-		padding := len(results)
 		for _, text := range rapid.SliceOfN(rapid.StringOfN(letters, 1, 6, -1), 3, 20).Draw(t, "texts") {
-			s := said{rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), text}
+			s := frameText{rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), text}
 			result := agenttest.Status("WORKING", spell(t, text))
 			if s.artifact != "" {
 				result = agenttest.Artifact(s.artifact, spell(t, text), started[s.artifact])
 				started[s.artifact] = true
 			}
 
-			all = append(all, said{s.artifact, "-" + text + "-"})
+			all = append(all, frameText{s.artifact, "-" + text + "-"})
 			results = append(results, result)
 		}
 
-		phrases := rapid.SliceOfN(rapid.StringMatching(`[zZqéÉж😀]([zQé<\n"/ ]?[zqÉЖ😀])?|[zqé]--|--[zqж]|-[<"/]-?[zq]`), 6, 6).Draw(t, "phrases")
+		anyPhrase := rapid.StringMatching(`[zZqéÉж😀]([zQé<\n"/ ]?[zqÉЖ😀])?|[zqé]--|--[zqж]|-[<"/]-?[zq]`)
+		phrases := rapid.SliceOfN(anyPhrase, 6, 6).Draw(t, "phrases")
 		d := openDesk(t, test.TempDir())
 		defer d.quit()
 
@@ -134,11 +152,13 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 			return len(stored) == 1 && stored[0].Events == len(results)
 		})
 
-		first := slices.IndexFunc(d.entries(r.ID), func(e timeline.Entry) bool { return e.Kind == timeline.Received }) + padding
+		isReceived := func(e timeline.Entry) bool { return e.Kind == timeline.Received }
+		first := slices.IndexFunc(d.entries(r.ID), isReceived) + padding
 		agree := func(d *desk, stage string) {
 			for _, phrase := range phrases {
 				hits, rows := d.search(r.ID, phrase)
-				if wantHits, wantRows := model(all, first, phrase); !slices.Equal(hits, wantHits) || !slices.Equal(rows, wantRows) {
+				wantHits, wantRows := model(all, first, phrase)
+				if !slices.Equal(hits, wantHits) || !slices.Equal(rows, wantRows) {
 					t.Fatalf("%q in the %s run: hits %v, not %v; rows %v, not %v", phrase, stage, hits, wantHits, rows, wantRows)
 				}
 			}
