@@ -1,4 +1,4 @@
-// Package agents is the panes about an agent itself: adding it, reading its card, and its settings.
+// Package agents holds the panes about an agent itself: adding it, reading its card, and its settings.
 package agents
 
 import (
@@ -14,68 +14,116 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// AddPane is the first screen, and where any later agent is added.
+// AddPane is where an agent is added. It is also the first screen.
 type AddPane struct {
 	*kit.Box
-	bench  *workbench.Workbench
-	added  func(agent saved.Agent, compose bool)
-	signIn SignIn
+	bench   *workbench.Workbench
+	onAdded func(agent saved.Agent, openComposer bool)
+	signIn  SignIn
 
 	address *kit.Input
-	add     *kit.Button
-	outcome *kit.Box
-	task    kit.Task
-	// pasted shows a card that was pasted, which is too much for a box of one line.
-	pasted *kit.Input
+	// pastedCard shows a pasted card, which would not fit in the one-line address input.
+	pastedCard *kit.Input
+	outcome    *kit.Box
+	task       kit.Task
 }
 
-// SignIn opens the sign-in panel for an agent's home, and calls back once the user has signed in.
-type SignIn func(home string, why *fault.Fault, then func())
+// SignIn opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
+type SignIn func(account string, reason *fault.Fault, onSignedIn func())
 
-// NewAddPane makes the pane. Added is called with each agent that it adds, and planTrip to show the demo team at work.
-// Own lists the ways to run an agent of the user's own.
-func NewAddPane(bench *workbench.Workbench, added func(agent saved.Agent, compose bool), planTrip, browse func(), own []kit.MenuItem, signIn SignIn) *AddPane {
-	p := &AddPane{bench: bench, added: added, signIn: signIn, outcome: kit.Column(0)}
-	p.address = kit.NewInput("localhost:8080, https://example.com/agent, or a card file")
-	p.pasted = kit.Hidden(kit.NewInput("").Lines(6, 14).Monospace())
-	p.address.OnPaste, p.address.OnChanged = p.paste, func(string) { p.pasted.Hide() }
-	p.address.OnSubmitted, p.add = p.submit, kit.NewButton(kit.Primary, "Add agent", p.submit)
-	ways := kit.Flow(theme.Gap).PadEach(4, 0, 0, 0)
-	for _, way := range own {
-		ways.Add(kit.NewButton(kit.Secondary, way.Label, way.Action))
+// NewAddPane makes the pane. It calls onAdded with each agent that it adds, planTrip to show the demo
+// team at work, and browseCatalog to open the catalogs page. LocalAgents lists the ways to serve an
+// agent from this machine.
+func NewAddPane(
+	bench *workbench.Workbench,
+	onAdded func(agent saved.Agent, openComposer bool),
+	planTrip, browseCatalog func(),
+	localAgents []kit.MenuItem,
+	signIn SignIn,
+) *AddPane {
+	p := &AddPane{
+		bench:      bench,
+		onAdded:    onAdded,
+		signIn:     signIn,
+		address:    kit.NewInput("localhost:8080, https://example.com/agent, or a card file"),
+		pastedCard: kit.Hidden(kit.NewInput("").Lines(6, 14).Monospace()),
+		outcome:    kit.Column(0),
 	}
+	p.address.OnPaste = p.paste
+	p.address.OnChanged = func(string) { p.pastedCard.Hide() }
+	p.address.OnSubmitted = p.submit
 
-	column := kit.Column(10,
-		kit.NewLabel("Add an agent", theme.Title),
-		kit.NewText("Give its host, its endpoint or the URL of its card. You can also drop a card file on this window, or paste the JSON.", theme.Quiet),
-		kit.Row(theme.Gap, kit.Grow(p.address), p.add).PadEach(4, 0, 0, 0),
-		p.pasted,
-		kit.Row(18, kit.NewButton(kit.Link, "Open a card file…", func() { kit.PickFile(func(path string) { p.Add(path, false) }) }), kit.NewButton(kit.Link, "Browse a catalog", browse)),
-		p.outcome,
-		kit.Column(0, kit.Rule()).Pad(0, 12),
-		kit.NewLabel("No agent at hand?", theme.Heading),
-		kit.NewText("Demo agents for weather, flights, hotels and more run inside this app, with no key and no network. A team of them can plan a trip together.", theme.Quiet),
-		kit.Row(theme.Gap, kit.NewButton(kit.Secondary, "Plan a trip to Seattle", planTrip), kit.NewButton(kit.Secondary, "Start the demo agents", p.StartDemo)).PadEach(4, 0, 0, 0),
-		kit.Column(0, kit.Rule()).Pad(0, 12),
-		kit.NewLabel("Building one?", theme.Heading),
-		kit.NewText("Serve the other side from this machine, before it exists.", theme.Quiet),
-		ways,
-	)
+	column := kit.Column(10)
+	column.Add(p.addressSection(browseCatalog)...)
+	column.Add(p.demoSection(planTrip)...)
+	column.Add(localAgentsSection(localAgents)...)
 
-	p.Box = kit.Column(0, kit.Grow(kit.NewScroll(kit.Row(0, kit.Spacer(), kit.Fixed(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0))))
+	centred := kit.Row(0, kit.Spacer(), kit.Fixed(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0)
+	p.Box = kit.Column(0, kit.Grow(kit.NewScroll(centred)))
 	return p
 }
 
-// Focus puts the keyboard in the box that is in use.
-func (p *AddPane) Focus() {
-	if p.pasted.Visible() {
-		kit.Focus(p.pasted)
-	} else {
-		kit.Focus(p.address)
+func (p *AddPane) addressSection(browseCatalog func()) []kit.View {
+	const help = "Give its host, its endpoint or the URL of its card. " +
+		"You can also drop a card file on this window, or paste the JSON."
+
+	add := kit.NewButton(kit.Primary, "Add agent", p.submit)
+	openFile := kit.NewButton(kit.Link, "Open a card file…", p.pickCardFile)
+	browse := kit.NewButton(kit.Link, "Browse a catalog", browseCatalog)
+
+	return []kit.View{
+		kit.NewLabel("Add an agent", theme.Title),
+		kit.NewText(help, theme.Quiet),
+		kit.Row(theme.Gap, kit.Grow(p.address), add).PadEach(4, 0, 0, 0),
+		p.pastedCard,
+		kit.Row(18, openFile, browse),
+		p.outcome,
 	}
 }
 
-// paste keeps a pasted card whole, so that an error in it has its true line and column.
+func (p *AddPane) demoSection(planTrip func()) []kit.View {
+	const help = "Demo agents for weather, flights, hotels and more run inside this app, " +
+		"with no key and no network. A team of them can plan a trip together."
+
+	plan := kit.NewButton(kit.Secondary, "Plan a trip to Seattle", planTrip)
+	start := kit.NewButton(kit.Secondary, "Start the demo agents", p.StartDemo)
+
+	return []kit.View{
+		divider(),
+		kit.NewLabel("No agent at hand?", theme.Heading),
+		kit.NewText(help, theme.Quiet),
+		kit.Row(theme.Gap, plan, start).PadEach(4, 0, 0, 0),
+	}
+}
+
+func localAgentsSection(items []kit.MenuItem) []kit.View {
+	buttons := kit.Flow(theme.Gap).PadEach(4, 0, 0, 0)
+	for _, item := range items {
+		buttons.Add(kit.NewButton(kit.Secondary, item.Label, item.Action))
+	}
+
+	return []kit.View{
+		divider(),
+		kit.NewLabel("Building one?", theme.Heading),
+		kit.NewText("Serve an agent from this machine, even before the real one exists.", theme.Quiet),
+		buttons,
+	}
+}
+
+func divider() kit.View { return kit.Column(0, kit.Rule()).Pad(0, 12) }
+
+// Focus gives the keyboard to the input that is in use.
+func (p *AddPane) Focus() { kit.Focus(p.activeInput()) }
+
+func (p *AddPane) activeInput() *kit.Input {
+	if p.pastedCard.Visible() {
+		return p.pastedCard
+	}
+	return p.address
+}
+
+// paste keeps a pasted card's line breaks, so that an error in it has the right line and column.
+// It reports whether the clipboard held a card.
 func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	text := clipboard.Content()
 	if ref, _ := client.ParseRef(text); ref.Pasted == "" {
@@ -83,75 +131,82 @@ func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	}
 
 	p.address.SetText("")
-	p.pasted.SetShown(len(text) <= kit.MaxEditable)
-	if p.pasted.Visible() {
-		p.pasted.SetText(text)
+	editable := len(text) <= kit.MaxEditable
+	p.pastedCard.SetShown(editable)
+	if editable {
+		p.pastedCard.SetText(text)
 	} else {
-		p.find(text, false) // Too long to show, and so to correct here.
+		p.addFromText(text, false) // It is too long to show, so it cannot be corrected here.
 	}
 
 	return true
 }
 
-// Add adds the agent that a reference leads to, as if it had been typed.
-func (p *AddPane) Add(text string, compose bool) {
+func (p *AddPane) pickCardFile() {
+	kit.PickFile(func(path string) { p.Add(path, false) })
+}
+
+// Add adds the agent that a reference leads to, as if the user had typed it.
+func (p *AddPane) Add(text string, openComposer bool) {
 	p.address.SetText(text)
-	p.pasted.Hide()
-	p.find(text, compose)
+	p.pastedCard.Hide()
+	p.addFromText(text, openComposer)
 }
 
-func (p *AddPane) submit() {
-	if p.pasted.Visible() {
-		p.find(p.pasted.Text(), false)
-	} else {
-		p.find(p.address.Text(), false)
-	}
-}
+func (p *AddPane) submit() { p.addFromText(p.activeInput().Text(), false) }
 
-func (p *AddPane) find(text string, compose bool) {
-	p.work("Looking for the card…", compose, func(ctx context.Context) (saved.Agent, error) {
+func (p *AddPane) addFromText(text string, openComposer bool) {
+	p.runAdd("Looking for the card…", openComposer, func(ctx context.Context) (saved.Agent, error) {
 		ref, err := client.ParseRef(text)
 		if err != nil {
 			return saved.Agent{}, err
 		}
 
 		agent, err := p.bench.Agents.Add(ctx, ref)
-		if known, isSaved := p.bench.Agents.Match(ref, ""); err != nil && isSaved && compose {
-			return known, nil // It is offline, but its last card is there to work with.
+		if err == nil || !openComposer {
+			return agent, err
+		}
+
+		// A saved agent that is offline still has its last card to compose with.
+		if known, isSaved := p.bench.Agents.Match(ref, ""); isSaved {
+			return known, nil
 		}
 		return agent, err
 	})
 }
 
 // StartDemo serves the demo agents and adds them.
-func (p *AddPane) StartDemo() { p.work("Starting the demo agents…", false, p.bench.StartDemo) }
+func (p *AddPane) StartDemo() { p.runAdd("Starting the demo agents…", false, p.bench.StartDemo) }
 
-func (p *AddPane) work(doing string, compose bool, find func(context.Context) (saved.Agent, error)) {
+// runAdd calls add in the background, and shows a status until it returns.
+func (p *AddPane) runAdd(status string, openComposer bool, add func(context.Context) (saved.Agent, error)) {
 	p.address.SetInvalid(false)
-	p.task.Run(p.outcome, doing, func(ctx context.Context) (func(), error) {
-		agent, err := find(ctx)
-		if err != nil { // The task's own notice would have no way to sign in.
-			return func() { p.refuse(fault.From(err), compose) }, nil
+	p.task.Run(p.outcome, status, func(ctx context.Context) (func(), error) {
+		agent, err := add(ctx)
+		if err != nil { // The task's own error notice would have no sign-in button.
+			return func() { p.showFailure(fault.From(err), openComposer) }, nil
 		}
 
 		return func() {
 			p.address.SetText("")
-			p.pasted.Hide()
-			p.added(agent, compose)
+			p.pastedCard.Hide()
+			p.onAdded(agent, openComposer)
 		}, nil
 	})
 }
 
-func (p *AddPane) refuse(why *fault.Fault, compose bool) {
+func (p *AddPane) showFailure(failure *fault.Fault, openComposer bool) {
+	retry := func() { p.addFromText(p.address.Text(), openComposer) }
 	signIn := func() {
 		ref, _ := client.ParseRef(p.address.Text())
-		p.signIn(ref.Home(), why, func() { p.find(p.address.Text(), compose) })
+		p.signIn(ref.Home(), failure, retry)
 	}
 
-	p.outcome.Set(kit.Problem(why, kit.SignInButton(why, signIn)))
-	p.address.SetInvalid(!p.pasted.Visible())
+	p.outcome.Set(kit.Problem(failure, kit.SignInButton(failure, signIn)))
+	p.address.SetInvalid(!p.pastedCard.Visible())
 	p.Focus()
-	if why.Code == fault.SignInNeeded {
+
+	if failure.Code == fault.SignInNeeded {
 		signIn()
 	}
 }

@@ -12,58 +12,88 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-const mostInterfaces = 50
+// The most items of each list that the card tab shows.
+const (
+	maxInterfaces = 50
+	maxExtensions = 20
+	maxAdditions  = 40
+	maxFindings   = 5
+	maxTags       = 60
+	maxExamples   = 30
+)
 
-func (t *CardTab) facts() kit.View {
+func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
+// factsView lists the card's main properties.
+func (t *CardTab) factsView() kit.View {
 	c := t.found.Card
 	facts := kit.Column(7)
-	fact := func(name string, value kit.View) {
-		facts.Add(kit.Row(0, kit.Fixed(92, kit.NewLabel(name, theme.Quiet)), kit.Grow(kit.Column(0, value))).AlignTop())
-	}
-	linked := func(text, address string) kit.View {
-		open := kit.Opener(address)
-		style := theme.Body
-		if open != nil {
-			style = style.In(theme.Accent)
-		}
-		return new(kit.Rich).Link(human.Line(text, 300), style, open).View()
-	}
 
 	if c.Provider != "" {
-		fact("Provider", linked(c.Provider, c.ProviderURL))
+		facts.Add(factRow("Provider", linkView(c.Provider, c.ProviderURL)))
 	}
 	if c.DocumentationURL != "" {
-		fact("Docs", linked(c.DocumentationURL, c.DocumentationURL))
+		facts.Add(factRow("Docs", linkView(c.DocumentationURL, c.DocumentationURL)))
 	}
 
-	fact("Interfaces", kit.NewText(interfacesBriefly(c), theme.Body))
-	supports := kit.Flow(4)
-	for _, feature := range c.Features() {
-		supports.Add(kit.NewPill(kit.Badge{Word: feature, Color: theme.OK}))
-	}
-
-	if supports.Len() == 0 {
-		supports.Add(kit.NewLabel("Instant replies only", theme.Body))
-	}
-
-	fact("Supports", supports)
+	facts.Add(
+		factRow("Interfaces", kit.NewText(summariseInterfaces(c), theme.Body)),
+		factRow("Supports", featuresView(c)),
+	)
 	if len(c.Extensions) > 0 {
-		fact("Extensions", extensions(c))
+		facts.Add(factRow("Extensions", extensionsView(c)))
 	}
 
-	fact("Sign-in", kit.NewText(human.Line(cmp.Or(c.SignInBriefly(), "None"), 600), theme.Body))
-	fact("Signature", verdict(t.found.Source.Signature, c.Public != nil))
-	fact("Fetched", t.fetched)
-	t.addresses.Set(addresses(c, cmp.Or(t.found.Source.URL, t.agent.Ref.String())))
+	signIn := cmp.Or(c.SignInBriefly(), "None")
+	isExtended := c.Public != nil
+	facts.Add(
+		factRow("Sign-in", kit.NewText(human.Line(signIn, 600), theme.Body)),
+		factRow("Signature", signatureView(t.found.Source.Signature, isExtended)),
+		factRow("Fetched", t.fetched),
+	)
+
+	source := cmp.Or(t.found.Source.URL, t.agent.Ref.String())
+	t.addresses.Set(addressesView(c, source))
 	return facts.Add(t.addressesToggle, t.addresses)
 }
 
-// interfacesBriefly names each binding once, with its versions.
-func interfacesBriefly(c *card.Card) string {
+func factRow(name string, value kit.View) kit.View {
+	left := kit.Fixed(92, kit.NewLabel(name, theme.Quiet))
+	right := kit.Grow(kit.Column(0, value))
+	return kit.Row(0, left, right).AlignTop()
+}
+
+// linkView shows text as a link, or as plain text if the address is not one to open in a browser.
+func linkView(text, address string) kit.View {
+	open := kit.Opener(address)
+	style := theme.Body
+	if open != nil {
+		style = style.In(theme.Accent)
+	}
+
+	var rich kit.Rich
+	rich.Link(human.Line(text, 300), style, open)
+	return rich.View()
+}
+
+func featuresView(c *card.Card) kit.View {
+	pills := kit.Flow(4)
+	for _, feature := range c.Features() {
+		pills.Add(kit.NewPill(kit.Badge{Word: feature, Color: theme.OK}))
+	}
+
+	if pills.Len() == 0 {
+		pills.Add(kit.NewLabel("Instant replies only", theme.Body))
+	}
+	return pills
+}
+
+// summariseInterfaces returns a line for each binding, with its versions.
+func summariseInterfaces(c *card.Card) string {
 	var bindings []string
 	versions := map[string][]string{}
-	for _, at := range c.Interfaces[:min(len(c.Interfaces), mostInterfaces)] {
-		binding, version, _ := strings.Cut(at.Title(), " · ")
+	for _, iface := range firstN(c.Interfaces, maxInterfaces) {
+		binding, version, _ := strings.Cut(iface.Title(), " · ")
 		if versions[binding] == nil {
 			bindings = append(bindings, binding)
 		}
@@ -72,41 +102,51 @@ func interfacesBriefly(c *card.Card) string {
 		}
 	}
 
+	lines := make([]string, len(bindings))
 	for i, binding := range bindings {
-		bindings[i] = human.Line(binding+" "+strings.Join(versions[binding], ", "), 80)
+		lines[i] = human.Line(binding+" "+strings.Join(versions[binding], ", "), 80)
 	}
-
-	return cmp.Or(strings.Join(bindings, "\n"), "None")
+	return cmp.Or(strings.Join(lines, "\n"), "None")
 }
 
-// addresses gives each address once, under what answers there.
-func addresses(c *card.Card, source string) kit.View {
-	var distinct []string
+// addressesView lists each URL once, under the interfaces that it serves, and then the card's source.
+func addressesView(c *card.Card, source string) kit.View {
+	var urls []string
 	titles := map[string][]string{}
-	for _, at := range c.Interfaces[:min(len(c.Interfaces), mostInterfaces)] {
-		if titles[at.URL] == nil {
-			distinct = append(distinct, at.URL)
+	for _, iface := range firstN(c.Interfaces, maxInterfaces) {
+		if titles[iface.URL] == nil {
+			urls = append(urls, iface.URL)
 		}
-		titles[at.URL] = append(titles[at.URL], strings.Replace(at.Title(), " · ", " ", 1))
+		title := strings.Replace(iface.Title(), " · ", " ", 1)
+		titles[iface.URL] = append(titles[iface.URL], title)
 	}
 
 	var rich kit.Rich
-	for _, address := range distinct {
-		rich.Add(human.Line(strings.Join(titles[address], ", "), 200)+"\n", theme.Body).Add(human.Line(address, 300)+"\n", theme.ID)
+	for _, url := range urls {
+		heading := strings.Join(titles[url], ", ")
+		rich.Add(human.Line(heading, 200)+"\n", theme.Body)
+		rich.Add(human.Line(url, 300)+"\n", theme.ID)
 	}
 
-	return rich.Add("The card\n", theme.Body).Add(source, theme.ID).View()
+	rich.Add("The card\n", theme.Body)
+	rich.Add(source, theme.ID)
+	return rich.View()
 }
 
 var extensionNames = map[string]string{
-	card.MediaTypeSchemas: "Media Type Schemas", card.InvocationHints: "Skill Invocation Hints",
-	card.NamedSchemas: "Named schemas", card.StructuredInput: "Structured Input",
+	card.MediaTypeSchemas: "Media Type Schemas",
+	card.InvocationHints:  "Skill Invocation Hints",
+	card.NamedSchemas:     "Named schemas",
+	card.StructuredInput:  "Structured Input",
 }
 
-func extensions(c *card.Card) kit.View {
+func extensionsView(c *card.Card) kit.View {
 	var lines []string
-	for _, extension := range c.Extensions[:min(len(c.Extensions), 20)] {
-		line := cmp.Or(extensionNames[extension.URI], human.Line(extension.URI, 200))
+	for _, extension := range firstN(c.Extensions, maxExtensions) {
+		line, known := extensionNames[extension.URI]
+		if !known {
+			line = human.Line(extension.URI, 200)
+		}
 		if extension.Required {
 			line += " (required)"
 		}
@@ -121,29 +161,34 @@ var signatureBadges = map[signature.State]kit.Badge{
 	signature.Unverifiable: {Icon: kit.IconQuestion, Word: "Unverifiable", Color: theme.Warn},
 }
 
-func verdict(v signature.Verdict, extended bool) kit.View {
-	badge, signed := signatureBadges[v.State]
+func signatureView(verdict signature.Verdict, isExtended bool) kit.View {
+	badge, signed := signatureBadges[verdict.State]
 	if !signed {
 		return kit.NewLabel("Unsigned", theme.Body)
 	}
-
-	about := v.Words()
-	if extended {
-		about += " This is of the public card."
-	}
-
-	if v.Uncovered != nil {
+	if verdict.Uncovered != nil {
 		badge.Word = "Verified in part"
 		badge.Color = theme.Warn
 	}
 
-	return kit.Column(3, kit.Row(0, kit.NewPill(badge)), kit.NewText(human.Line(about, 900), theme.Caption))
+	explanation := verdict.Words()
+	if isExtended {
+		explanation += " This applies to the public card."
+	}
+
+	return kit.Column(3,
+		kit.Row(0, kit.NewPill(badge)),
+		kit.NewText(human.Line(explanation, 900), theme.Caption),
+	)
 }
 
+// additionsSection lists what an extended card adds to the public one. It is nil for a public card.
 func additionsSection(c *card.Card) kit.View {
 	if c.Public == nil {
 		return nil
 	}
-	lines := c.Additions()
-	return section("THE EXTENDED CARD ADDS", kit.NewText(cmp.Or(strings.Join(lines[:min(len(lines), 40)], "\n"), "Nothing"), theme.Body))
+
+	lines := firstN(c.Additions(), maxAdditions)
+	text := cmp.Or(strings.Join(lines, "\n"), "Nothing")
+	return section("THE EXTENDED CARD ADDS", kit.NewText(text, theme.Body))
 }

@@ -5,12 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/client"
-	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/schema"
 	"a2adesk/core/workbench"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
@@ -18,25 +13,33 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// panel is a small form in a popup, which stays open with the error if saving fails.
-type panel struct {
+// popupForm is a small form in a popup. If saving fails, it stays open and shows the error.
+type popupForm struct {
 	popup   *kit.Popup
 	outcome *kit.Box
 }
 
-func (p *panel) show(anchor kit.View, width float32, title string, body []kit.View, buttons ...kit.View) {
-	p.outcome = kit.Column(0)
-	column := kit.Column(theme.Gap, kit.NewLabel(title, theme.Strong)).Add(body...).Add(p.outcome, kit.Row(theme.Gap, buttons...))
-	p.popup = kit.ShowBelow(anchor, column.Pad(14, 12), width)
+func (f *popupForm) show(anchor kit.View, width float32, title string, fields, buttons []kit.View) {
+	f.outcome = kit.Column(0)
+
+	column := kit.Column(theme.Gap).Pad(14, 12)
+	column.Add(kit.NewLabel(title, theme.Strong))
+	column.Add(fields...)
+	column.Add(f.outcome, kit.Row(theme.Gap, buttons...))
+
+	f.popup = kit.ShowBelow(anchor, column, width)
 }
 
-func (p *panel) save(work func() error) {
+func (f *popupForm) close() { f.popup.Close() }
+
+// save calls write in the background, and closes the form if that succeeds.
+func (f *popupForm) save(write func() error) {
 	loop.Go(func(context.Context) func() {
-		err := work()
+		err := write()
 		return func() {
-			p.outcome.Set(kit.Problem(err))
+			f.outcome.Set(kit.Problem(err))
 			if err == nil {
-				p.popup.Close()
+				f.close()
 			}
 		}
 	})
@@ -44,121 +47,115 @@ func (p *panel) save(work func() error) {
 
 // ShowRename asks for an agent's name.
 func ShowRename(anchor kit.View, registry *saved.Registry, agent saved.Agent) {
-	var p panel
+	var form popupForm
 	name := kit.NewInput(agent.CardName)
 	name.SetText(agent.Name())
 
-	name.OnSubmitted = func() {
+	rename := func() {
 		nickname := strings.TrimSpace(name.Text())
-		p.save(func() error {
-			return registry.Edit(agent.ID, func(r *saved.Record) {
-				r.Nickname = nickname
-				if nickname == r.CardName {
-					r.Nickname = ""
-				}
-			})
-		})
+		form.save(func() error { return saveNickname(registry, agent.ID, nickname) })
 	}
+	name.OnSubmitted = rename
 
-	p.show(anchor, 340, "Rename the agent", []kit.View{name, kit.NewLabel("Leave it empty to use the name on the card.", theme.Caption)},
-		kit.Spacer(), kit.NewButton(kit.Primary, "Rename", name.OnSubmitted))
+	fields := []kit.View{
+		name,
+		kit.NewLabel("Leave it empty to use the name on the card.", theme.Caption),
+	}
+	buttons := []kit.View{
+		kit.Spacer(),
+		kit.NewButton(kit.Primary, "Rename", rename),
+	}
+	form.show(anchor, 340, "Rename the agent", fields, buttons)
 	name.SelectAll()
 }
 
-// ShowEndpoint asks where to send instead of where the card says.
-func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent, current client.Target) {
-	var p panel
-
-	address := kit.NewInput("https://example.com/a2a").Monospace()
-	address.SetText(cmp.Or(agent.Preference.Endpoint, current.URL))
-	tenant := kit.NewInput("Tenant, if any").Monospace()
-	tenant.SetText(current.Tenant)
-	var titles []string
-
-	for _, spoken := range client.Spoken {
-		titles = append(titles, spoken.Title())
-	}
-
-	picked := max(client.SpokenIndex(current.Interface), 0)
-	binding := kit.NewSelect(nil)
-	binding.OnPicked = func(index int) {
-		picked = index
-		binding.SetOptions(titles, index, "")
-	}
-
-	binding.OnPicked(picked)
-	prefer := func(preference client.Preference) error {
-		return bench.Agents.Edit(agent.ID, func(r *saved.Record) { r.Preference = preference })
-	}
-	address.OnSubmitted = func() {
-		typed := address.Text()
-		spoken := client.Spoken[picked]
-		tenantID := strings.TrimSpace(tenant.Text())
-		p.save(func() error {
-			endpoint, err := bench.Client.Endpoint(context.Background(), agent.Home(), typed, spoken.Binding, true)
-			if err != nil {
-				return err
-			}
-			return prefer(client.Preference{Endpoint: endpoint, Binding: spoken.Binding, Version: spoken.Version, Tenant: tenantID})
-		})
-	}
-
-	p.show(anchor, 440, "Send to another endpoint", []kit.View{address, kit.Row(theme.Gap, kit.Fixed(170, binding), kit.Grow(tenant))},
-		kit.NewButton(kit.Secondary, "Follow the card", func() { p.save(func() error { return prefer(client.Preference{}) }) }),
-		kit.Spacer(), kit.NewButton(kit.Primary, "Use this endpoint", address.OnSubmitted))
-}
-
-// showAttach asks for a schema of the user's own. Attach is given nil to go back to the card's.
-func showAttach(anchor kit.View, current *card.Contract, attach func(*jsondoc.Value) error) {
-	var p panel
-	text := kit.NewInput("Paste a JSON Schema").Lines(10, 16).Monospace()
-	use := func(read func() ([]byte, error)) {
-		p.save(func() error {
-			doc, err := readSchema(read)
-			if err != nil {
-				return err
-			}
-			return attach(doc)
-		})
-	}
-
-	buttons := []kit.View{kit.NewButton(kit.Secondary, "From a file…", func() {
-		kit.PickFile(func(path string) { use(func() ([]byte, error) { return limit.Document.ReadFile(path) }) })
-	})}
-	if current != nil && current.Origin == card.Attached {
-		if spelt := current.Doc.Indented(); len(spelt) < 64<<10 {
-			text.SetText(spelt)
+func saveNickname(registry *saved.Registry, agentID, nickname string) error {
+	return registry.Edit(agentID, func(r *saved.Record) {
+		r.Nickname = nickname
+		if nickname == r.CardName {
+			r.Nickname = ""
 		}
-		buttons = append(buttons, kit.NewButton(kit.Secondary, "Detach", func() { p.save(func() error { return attach(nil) }) }))
-	}
-
-	p.show(anchor, 520, "Attach your own schema", []kit.View{kit.NewLabel("It is kept on this machine, and used in place of the card's.", theme.Caption), text},
-		append(buttons, kit.Spacer(), kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }), kit.NewButton(kit.Primary, "Attach", func() {
-			typed := text.Text()
-			use(func() ([]byte, error) { return []byte(typed), limit.Document.Check(len(typed)) })
-		}))...)
-
-	p.popup.Keep = func() bool { return text.Text() != "" }
+	})
 }
 
-func readSchema(read func() ([]byte, error)) (*jsondoc.Value, error) {
-	data, err := read()
-	if err != nil {
-		return nil, fault.New(fault.Usage, "The schema cannot be read: %v", err)
+// endpointForm overrides the endpoint that an agent's card gives.
+type endpointForm struct {
+	popupForm
+	bench *workbench.Workbench
+	agent saved.Agent
+
+	address *kit.Input
+	tenant  *kit.Input
+	binding *kit.Select
+	// bindingIndex is the position of the picked binding and version among those that the client supports.
+	bindingIndex int
+}
+
+// ShowEndpoint asks for an endpoint to use instead of the card's.
+func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent, current client.Target) {
+	f := &endpointForm{
+		bench:   bench,
+		agent:   agent,
+		address: kit.NewInput("https://example.com/a2a").Monospace(),
+		tenant:  kit.NewInput("Tenant, if any").Monospace(),
+	}
+	f.address.SetText(cmp.Or(agent.Preference.Endpoint, current.URL))
+	f.address.OnSubmitted = f.useEndpoint
+	f.tenant.SetText(current.Tenant)
+
+	index := client.SpokenIndex(current.Interface)
+	if index < 0 {
+		index = 0
+	}
+	f.binding = kit.NewSelect(f.pickBinding)
+	f.pickBinding(index)
+
+	fields := []kit.View{
+		f.address,
+		kit.Row(theme.Gap, kit.Fixed(170, f.binding), kit.Grow(f.tenant)),
+	}
+	buttons := []kit.View{
+		kit.NewButton(kit.Secondary, "Follow the card", f.followCard),
+		kit.Spacer(),
+		kit.NewButton(kit.Primary, "Use this endpoint", f.useEndpoint),
+	}
+	f.show(anchor, 440, "Send to another endpoint", fields, buttons)
+}
+
+func (f *endpointForm) pickBinding(index int) {
+	var titles []string
+	for _, iface := range client.Spoken {
+		titles = append(titles, iface.Title())
 	}
 
-	doc, err := jsondoc.ParseFile(data)
-	if err != nil {
-		return nil, fault.New(fault.Usage, "The schema is not valid JSON: %v", err)
-	}
+	f.bindingIndex = index
+	f.binding.SetOptions(titles, index, "")
+}
 
-	doc, _ = schema.Convert(doc, false)
-	if doc == nil {
-		return nil, fault.New(fault.Usage, "This JSON does not describe any fields").WithHint(`A schema looks like {"type": "object", "properties": {…}}.`)
-	}
-	if _, err := schema.Load(doc); err != nil {
-		return nil, fault.New(fault.Usage, "The schema cannot be used: %v", err)
-	}
+func (f *endpointForm) useEndpoint() {
+	address := f.address.Text()
+	iface := client.Spoken[f.bindingIndex]
+	tenant := strings.TrimSpace(f.tenant.Text())
 
-	return doc, nil
+	f.save(func() error {
+		endpoint, err := f.bench.Client.Endpoint(context.Background(), f.agent.Home(), address, iface.Binding, true)
+		if err != nil {
+			return err
+		}
+
+		return f.savePreference(client.Preference{
+			Endpoint: endpoint,
+			Binding:  iface.Binding,
+			Version:  iface.Version,
+			Tenant:   tenant,
+		})
+	})
+}
+
+func (f *endpointForm) followCard() {
+	f.save(func() error { return f.savePreference(client.Preference{}) })
+}
+
+func (f *endpointForm) savePreference(preference client.Preference) error {
+	return f.bench.Agents.Edit(f.agent.ID, func(r *saved.Record) { r.Preference = preference })
 }

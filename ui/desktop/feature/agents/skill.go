@@ -2,7 +2,6 @@ package agents
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -16,7 +15,7 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// detailPane is the right side of the card tab. What it shows is built in the background.
+// detailPane is the right side of the card tab. Its content is built in the background.
 type detailPane struct {
 	*kit.Scroll
 	body *kit.Box
@@ -35,14 +34,17 @@ func (d *detailPane) show(build func() kit.View) {
 	})
 }
 
-func rawCard(doc *jsondoc.Value) kit.View {
+func rawCardView(doc *jsondoc.Value) kit.View {
 	text := doc.Indented()
 	outcome := kit.Column(0)
-	return kit.Column(10, kit.Row(12,
+
+	header := kit.Row(12,
 		kit.Grow(kit.NewLabel("Raw card", theme.Heading)),
 		kit.NewButton(kit.Link, "Copy", func() { kit.Copy(text) }),
 		content.SaveButton(kit.Link, "agent-card.json", func() string { return text + "\n" }, outcome),
-	).AtLeast(theme.ControlHeight), outcome, content.JSON(text))
+	).AtLeast(theme.ControlHeight)
+
+	return kit.Column(10, header, outcome, content.JSON(text))
 }
 
 // skillPane builds the view of one skill.
@@ -51,45 +53,35 @@ type skillPane struct {
 	registry *saved.Registry
 	agentID  string
 	skill    card.Skill
-	// signIn words the skill's own ways to sign in, if it has any.
-	signIn string
+	// requirements describes the skill's own security requirements, if it has any.
+	requirements string
 }
 
 func (p skillPane) build() kit.View {
 	skill := p.skill
-	column := kit.Column(6, kit.Row(theme.Gap,
-		kit.NewLabel(skill.Name, theme.Heading), kit.Grow(kit.NewLabel(skill.ID, theme.ID)),
+	header := kit.Row(theme.Gap,
+		kit.NewLabel(skill.Name, theme.Heading),
+		kit.Grow(kit.NewLabel(skill.ID, theme.ID)),
 		kit.NewButton(kit.Primary, "Compose", func() { p.host.Compose(skill.ID, "") }),
-	))
+	)
 
+	column := kit.Column(6, header)
 	if skill.Description != "" {
 		column.Add(kit.NewText(human.Line(skill.Description, 4000), theme.Body))
 	}
-	if p.signIn != "" {
-		column.Add(kit.NewText(human.Line("Needs sign-in: "+p.signIn, 600), theme.Quiet))
+	if p.requirements != "" {
+		column.Add(kit.NewText(human.Line("Needs sign-in: "+p.requirements, 600), theme.Quiet))
 	}
+	column.Add(p.tagsView(), p.examplesView())
 
-	tags := kit.Flow(theme.Gap)
-	for _, tag := range skill.Tags[:min(len(skill.Tags), 60)] {
-		tags.Add(kit.NewPill(kit.Badge{Word: tag, Color: theme.Muted}))
-	}
-
-	examples := kit.Column(0)
-	for _, example := range skill.Examples[:min(len(skill.Examples), 30)] {
-		examples.Add(kit.Row(0, kit.NewButton(kit.SmallLink, example, func() { p.host.Compose(skill.ID, example) })))
-	}
-
-	column.Add(tags)
-	if examples.Len() > 0 {
-		column.Add(kit.Row(theme.Gap, kit.Column(0, kit.NewLabel("Try:", theme.Caption)).Pad(0, 2), kit.Grow(examples)).AlignTop())
-	}
-
-	column.Add(p.schemaSection("Input", skill.Input, skill.InputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Input = doc }))
+	attachInput := p.attachButton(skill.Input, func(s *saved.Schemas, doc *jsondoc.Value) { s.Input = doc })
+	column.Add(p.schemaSection("Input", skill.Input, skill.InputModes, attachInput))
 	for _, other := range skill.OtherInputs {
 		column.Add(p.schemaSection("Or input", other, nil, nil))
 	}
 
-	column.Add(p.schemaSection("Output", skill.Output, skill.OutputModes, func(s *saved.Schemas, doc *jsondoc.Value) { s.Output = doc }))
+	attachOutput := p.attachButton(skill.Output, func(s *saved.Schemas, doc *jsondoc.Value) { s.Output = doc })
+	column.Add(p.schemaSection("Output", skill.Output, skill.OutputModes, attachOutput))
 	for _, other := range skill.OtherOutputs {
 		column.Add(p.schemaSection("Or output", other, nil, nil))
 	}
@@ -97,47 +89,90 @@ func (p skillPane) build() kit.View {
 	return column
 }
 
-var originNotes = map[card.Origin]string{card.Inferred: "Inferred from examples", card.Attached: "Attached by you"}
+func (p skillPane) tagsView() kit.View {
+	tags := kit.Flow(theme.Gap)
+	for _, tag := range firstN(p.skill.Tags, maxTags) {
+		tags.Add(kit.NewPill(kit.Badge{Word: tag, Color: theme.Muted}))
+	}
+	return tags
+}
 
-func (p skillPane) schemaSection(title string, contract *card.Contract, modes []string, assign func(*saved.Schemas, *jsondoc.Value)) kit.View {
-	header := kit.Row(theme.Gap, kit.NewLabel(title, theme.Strong))
-	body := kit.Column(0)
+func (p skillPane) examplesView() kit.View {
+	if len(p.skill.Examples) == 0 {
+		return nil
+	}
+
+	links := kit.Column(0)
+	for _, example := range firstN(p.skill.Examples, maxExamples) {
+		link := kit.NewButton(kit.SmallLink, example, func() { p.host.Compose(p.skill.ID, example) })
+		links.Add(kit.Row(0, link))
+	}
+
+	label := kit.Column(0, kit.NewLabel("Try:", theme.Caption)).Pad(0, 2)
+	return kit.Row(theme.Gap, label, kit.Grow(links)).AlignTop()
+}
+
+// attachButton opens the form that replaces a schema. Assign picks which of the skill's schemas that is.
+func (p skillPane) attachButton(current *card.Contract, assign func(*saved.Schemas, *jsondoc.Value)) kit.View {
+	attach := func(doc *jsondoc.Value) error {
+		return p.registry.Attach(p.agentID, p.skill.ID, func(s *saved.Schemas) { assign(s, doc) })
+	}
+
+	button := kit.NewButton(kit.SmallLink, "Attach your own…", nil)
+	button.OnTapped = func() { showAttachForm(button, current, attach) }
+	return button
+}
+
+// schemaSection shows one of the skill's schemas. The contract and the attach button may be nil.
+func (p skillPane) schemaSection(title string, contract *card.Contract, modes []string, attach kit.View) kit.View {
 	if contract != nil && contract.MediaType != "" {
 		modes = []string{contract.MediaType}
 	}
-	if contract != nil && originNotes[contract.Origin] != "" {
-		header.Add(kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: originNotes[contract.Origin], Color: theme.Warn}))
-	}
 
-	header.Add(kit.Grow(kit.NewLabel(strings.Join(modes, ", "), theme.Caption)))
-	var attach *kit.Button
-	attach = kit.NewButton(kit.SmallLink, "Attach your own…", func() {
-		showAttach(attach, contract, func(doc *jsondoc.Value) error {
-			return p.registry.Attach(p.agentID, p.skill.ID, func(s *saved.Schemas) { assign(s, doc) })
-		})
-	})
+	header := kit.Row(theme.Gap,
+		kit.NewLabel(title, theme.Strong),
+		originPill(contract),
+		kit.Grow(kit.NewLabel(strings.Join(modes, ", "), theme.Caption)),
+	)
 
+	body := kit.Column(0)
 	switch {
 	case contract == nil:
-		body.Add(kit.Row(0, kit.NewText("The card gives no schema for this.", theme.Quiet)).Pad(10, 8).Card())
+		body.Add(noteCard("The card gives no schema for this."))
 	case contract.Doc == nil:
-		body.Add(p.unfetched(contract))
+		body.Add(p.unfetchedView(contract))
 	default:
 		views := []kit.View{fieldTable(contract), content.JSON(contract.Doc.String())}
+		showView := func(i int) { body.Set(views[i]) }
+		header.Add(kit.NewSwitch(kit.Segment, []string{"Fields", "JSON Schema"}, showView))
 		body.Add(views[0])
-		header.Add(kit.NewSwitch(kit.Segment, []string{"Fields", "JSON Schema"}, func(i int) { body.Set(views[i]) }))
 	}
-
-	if assign != nil {
-		header.Add(attach)
-	}
+	header.Add(attach)
 
 	return kit.Column(6, header, body).PadEach(8, 0, 0, 0)
 }
 
-func (p skillPane) unfetched(contract *card.Contract) kit.View {
+var originNotes = map[card.Origin]string{
+	card.Inferred: "Inferred from examples",
+	card.Attached: "Attached by you",
+}
+
+// originPill marks a schema that the card does not declare. It is nil for any other.
+func originPill(contract *card.Contract) kit.View {
+	if contract == nil || originNotes[contract.Origin] == "" {
+		return nil
+	}
+	return kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: originNotes[contract.Origin], Color: theme.Warn})
+}
+
+func noteCard(text string) kit.View {
+	return kit.Row(0, kit.NewText(text, theme.Quiet)).Pad(10, 8).Card()
+}
+
+// unfetchedView stands in for a schema that the card gives only by URL, and offers to fetch it.
+func (p skillPane) unfetchedView(contract *card.Contract) kit.View {
 	if contract.Remote == nil {
-		return kit.Row(0, kit.NewText("The schema's URL cannot be used; see the findings.", theme.Quiet)).Pad(10, 8).Card()
+		return noteCard("The schema's URL cannot be used; see the findings.")
 	}
 
 	outcome := kit.Column(0)
@@ -149,7 +184,9 @@ func (p skillPane) unfetched(contract *card.Contract) kit.View {
 		})
 	})
 
-	return kit.Column(theme.Gap, kit.Row(12, kit.Grow(kit.NewText("The schema is at "+human.Line(contract.Remote.URL, 300), theme.Quiet)), fetch).Pad(10, 8).Card(), outcome)
+	location := kit.NewText("The schema is at "+human.Line(contract.Remote.URL, 300), theme.Quiet)
+	offer := kit.Row(12, kit.Grow(location), fetch).Pad(10, 8).Card()
+	return kit.Column(theme.Gap, offer, outcome)
 }
 
 func fieldTable(contract *card.Contract) kit.View {
@@ -159,22 +196,26 @@ func fieldTable(contract *card.Contract) kit.View {
 	}
 
 	var rows []kit.TableRow
-	for _, row := range loaded.Rows() {
-		if row.Required {
-			row.Name += " *"
+	hasDescriptions := false
+	for _, field := range loaded.Rows() {
+		if field.Required {
+			field.Name += " *"
 		}
-		rows = append(rows, kit.TableRow{Cells: []string{row.Name, row.Type, row.Rules, row.Description}, Depth: row.Depth})
+		if field.Description != "" {
+			hasDescriptions = true
+		}
+
+		cells := []string{field.Name, field.Type, field.Rules, field.Description}
+		rows = append(rows, kit.TableRow{Cells: cells, Depth: field.Depth})
 	}
 
 	columns := []kit.TableColumn{
 		{Title: "Field", Style: theme.Code},
 		{Title: "Type", Style: theme.Body.In(theme.Accent)},
 		{Title: "Rules", Style: theme.Quiet},
-		{Title: "Description", Style: theme.Body},
 	}
-
-	if !slices.ContainsFunc(rows, func(row kit.TableRow) bool { return row.Cells[3] != "" }) {
-		columns = columns[:3] // The rules can use the room.
+	if hasDescriptions { // Otherwise the rules can use the room.
+		columns = append(columns, kit.TableColumn{Title: "Description", Style: theme.Body})
 	}
 
 	return kit.NewTable(columns, rows)
