@@ -3,6 +3,7 @@ package cardeditor
 import (
 	"strings"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/cardedit"
 	"a2adesk/core/spec/form"
@@ -11,100 +12,114 @@ import (
 	"a2adesk/ui/desktop/view/formview"
 )
 
-// redraw builds the editor afresh once the text has been reviewed, and shows one of its pages.
-func (p *Page) redraw(page int) {
-	p.page = page
-	p.stale = true
-	p.check(func() {})
+// showPage checks the text, and then rebuilds the body to show one of the card's pages.
+func (p *Page) showPage(index int) { p.showPageThen(index, nil) }
+
+func (p *Page) showPageThen(index int, onShown func()) {
+	p.pageIndex = index
+	p.needsRebuild = true
+	p.saveAndCheck(onShown)
 }
 
-// draw builds the editor from the text. Text that is no JSON object can only be edited as text.
-func (p *Page) draw() {
-	p.stale = false
-	if p.ways.Selected() == asJSON || p.review.Doc.Kind() != jsondoc.Object {
-		p.ways.Select(asJSON)
-		p.drawJSON()
-	} else {
-		p.drawForm()
+// rebuildBody builds the editor from the text. Text that is not a JSON object can only be edited as JSON.
+func (p *Page) rebuildBody() {
+	p.needsRebuild = false
+	if p.mode.Selected() == jsonMode || p.review.Doc.Kind() != jsondoc.Object {
+		p.mode.Select(jsonMode)
+		p.buildJSONEditor()
+		return
 	}
+
+	p.buildForm()
 }
 
-func (p *Page) switchTo(way int) {
-	p.page = 0
-	p.stale = true
-	p.check(func() {
-		if way != p.ways.Selected() {
-			p.say("The form needs a JSON object", "Correct the JSON, or start from a template.", nil)
+func (p *Page) switchMode(mode int) {
+	p.showPageThen(0, func() {
+		if p.mode.Selected() == mode {
+			return
 		}
+		p.showNotice(&fault.Fault{
+			Message: "The form needs a JSON object",
+			Hint:    "Correct the JSON, or start from a template.",
+		})
 	})
 }
 
-// pageOf offers the pages, and returns the one to show.
-func pageOf[T interface{ Label() string }](p *Page, pages []T) T {
+// updatePager lists the pages in the pager, and returns the current one.
+func updatePager[T interface{ Label() string }](p *Page, pages []T) T {
 	labels := make([]string, len(pages))
 	for i, page := range pages {
 		labels[i] = page.Label()
 	}
 
-	p.page = min(p.page, len(pages)-1)
-	p.pager.SetOptions(labels, p.page, "")
+	p.pageIndex = min(p.pageIndex, len(pages)-1)
+	p.pager.SetOptions(labels, p.pageIndex, "")
 	p.pager.SetShown(len(pages) > 1)
-	return pages[p.page]
+	return pages[p.pageIndex]
 }
 
-func (p *Page) drawJSON() {
-	page := pageOf(p, cardedit.TextPages(p.draft.Text))
-	p.json = kit.NewInput("{}").Lines(10, 26).Monospace().Unwrapped() // A new box, whose undo cannot bring another page back.
-	p.json.SetText(page.Text)
+func (p *Page) buildJSONEditor() {
+	page := updatePager(p, cardedit.TextPages(p.draft.Text))
 
-	p.json.OnChanged = func(text string) {
-		whole := page.Whole(text)
-		p.edited(whole)
-		if cardedit.Overflows(text) || whole == text && p.pager.Visible() {
-			p.redraw(p.page)
+	// Each page gets a new input, so that undo cannot bring another page's text back.
+	p.jsonInput = kit.NewInput("{}").Lines(10, 26).Monospace().Unwrapped()
+	p.jsonInput.SetText(page.Text)
+	p.jsonInput.OnPaste = p.pasteLargeText
+	p.jsonInput.OnChanged = func(pageText string) {
+		cardText := page.Whole(pageText)
+		p.recordEdit(cardText)
+
+		becameOnePage := cardText == pageText && p.pager.Visible()
+		if cardedit.Overflows(pageText) || becameOnePage {
+			p.showPage(p.pageIndex)
 		}
 	}
 
-	p.json.OnPaste = p.pasteLarge
-	p.body.Set(kit.Grow(kit.Column(0, kit.Grow(p.json)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)))
+	padded := kit.Column(0, kit.Grow(p.jsonInput)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)
+	p.body.Set(kit.Grow(padded))
 }
 
-func (p *Page) drawForm() {
-	page := pageOf(p, cardedit.FormPages(p.review.Doc))
-	filled := form.New(p.review.Form)
-	last := page.Doc()
-	filled.Load(last, nil)
-	view := formview.New(filled)
+func (p *Page) buildForm() {
+	page := updatePager(p, cardedit.FormPages(p.review.Doc))
+	value := page.Doc()
+	fields := form.New(p.review.Form)
+	fields.Load(value, nil)
+
+	view := formview.New(fields)
 	view.OnEdit = func() {
-		last = settled(filled.Snapshot(), last)
-		p.edited(page.Whole(last).Indented())
+		value = mergeEdit(fields.Snapshot(), value)
+		p.recordEdit(page.Whole(value).Indented())
 	}
 
-	p.body.Set(kit.Grow(kit.NewScroll(kit.Column(0, view).PadEach(2, theme.Margin, theme.Margin, theme.Margin))))
+	padded := kit.Column(0, view).PadEach(2, theme.Margin, theme.Margin, theme.Margin)
+	p.body.Set(kit.Grow(kit.NewScroll(padded)))
 }
 
-// settled is the form's value, in which a field that is half typed, such as a schema, stays as it last was.
-func settled(now *form.Snapshot, last *jsondoc.Value) *jsondoc.Value {
-	value := now.Value
-	for pointer := range now.Typed {
-		keys := jsondoc.Keys(pointer)
-		above := pointer[:strings.LastIndexByte(pointer, '/')]
-		if holder := value.At(above); holder.Kind() == jsondoc.Object {
-			value = value.Edit(map[string]*jsondoc.Value{above: holder.With(keys[len(keys)-1], last.At(pointer))})
+// mergeEdit returns the form's value. A field that is half typed, such as a schema, keeps its previous value.
+func mergeEdit(snapshot *form.Snapshot, previous *jsondoc.Value) *jsondoc.Value {
+	value := snapshot.Value
+	for pointer := range snapshot.Typed {
+		parentPointer := pointer[:strings.LastIndexByte(pointer, '/')]
+		parent := value.At(parentPointer)
+		if parent.Kind() != jsondoc.Object {
+			continue
 		}
+
+		keys := jsondoc.Keys(pointer)
+		restored := parent.With(keys[len(keys)-1], previous.At(pointer))
+		value = value.Edit(map[string]*jsondoc.Value{parentPointer: restored})
 	}
 	return value
 }
 
-// goTo puts the cursor at a place in the JSON.
+// goTo shows the JSON, with the cursor at a line and column of the whole text.
 func (p *Page) goTo(line, column int) {
-	page, line, column := cardedit.Locate(cardedit.TextPages(p.draft.Text), line, column)
-	p.ways.Select(asJSON)
-	p.page = page
-	p.stale = true
+	pages := cardedit.TextPages(p.draft.Text)
+	index, pageLine, pageColumn := cardedit.Locate(pages, line, column)
 
-	p.check(func() {
+	p.mode.Select(jsonMode)
+	p.showPageThen(index, func() {
 		kit.Redraw()
-		p.json.MoveTo(line, column)
+		p.jsonInput.MoveTo(pageLine, pageColumn)
 	})
 }

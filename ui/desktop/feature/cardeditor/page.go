@@ -1,4 +1,4 @@
-// Package cardeditor is the page on which a card is written.
+// Package cardeditor is the page on which the user writes a card.
 package cardeditor
 
 import (
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/serve/cardedit"
 	"a2adesk/core/serve/local"
 	"a2adesk/core/workbench"
@@ -16,53 +17,83 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// The ways to edit.
+// The editing modes, in the order of their switch.
 const (
-	asForm = iota
-	asJSON
+	formMode = iota
+	jsonMode
 )
 
-// Page edits one card. Its text is the truth: the form writes it after each edit.
+const (
+	draftKey = "card"
+	// checkDelay is how long typing must pause before the draft is saved and checked.
+	checkDelay = 150 * time.Millisecond
+)
+
+// Page edits one card. The draft's text is the source of truth, and the form rewrites it after each edit.
 type Page struct {
 	*kit.Box
-	bench  *workbench.Workbench
-	served func(agentID string)
+	bench    *workbench.Workbench
+	onServed func(agentID string)
 
 	draft  workbench.CardDraft
 	review cardedit.Review
 
-	ways     *kit.Switch
-	pager    *kit.Select
-	convert  *kit.Button
-	json     *kit.Input
-	notice   *kit.Box
-	body     *kit.Box
-	findings *kit.Box
-	// page is the one that is shown, of a long card. Stale is set while the body waits to be drawn again.
-	page  int
-	stale bool
+	mode      *kit.Switch
+	pager     *kit.Select
+	convert   *kit.Button
+	jsonInput *kit.Input
+	notice    *kit.Box
+	body      *kit.Box
+	findings  *kit.Box
+	// pageIndex says which page of a long card is shown.
+	pageIndex int
+	// needsRebuild is set while the body waits for a check to finish before it is rebuilt.
+	needsRebuild bool
 
-	pause loop.Timer
-	jobs  loop.Queue
-	edits atomic.Int64
+	checkTimer loop.Timer
+	jobs       loop.Queue
+	editCount  atomic.Int64
 }
 
-// New opens the draft, or else the first template. Served is called with the agent that mocks the card.
-func New(bench *workbench.Workbench, served func(agentID string)) *Page {
-	p := &Page{bench: bench, served: served, notice: kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin), body: kit.Column(0), findings: kit.Column(0)}
-	p.ways = kit.NewSwitch(kit.Segment, []string{"Form", "JSON"}, p.switchTo).Starting(asForm)
-	p.pager = kit.Hidden(kit.NewSelect(p.redraw))
-	p.convert = kit.Hidden(kit.NewButton(kit.Link, "Convert to 1.0", p.toV1))
-	var start *kit.Button
-	start = kit.NewButton(kit.Secondary, "Start from…", func() { kit.ShowMenu(start, p.sources()...) })
-	editor := kit.Column(0, kit.Row(theme.Gap, p.ways, p.pager, kit.Spacer(), p.convert).Pad(theme.Margin, 8).AtLeast(theme.ControlHeight+16), p.notice, kit.Grow(p.body))
-	p.Box = kit.Column(0,
-		kit.Row(theme.Gap, kit.NewLabel("Card editor", theme.Title), kit.Spacer(), start,
-			kit.NewButton(kit.Secondary, "Save…", p.Save), kit.NewButton(kit.Primary, "Serve as a mock", p.Serve)).Pad(theme.Margin, 10).Ruled(kit.Bottom),
-		kit.Grow(kit.SideBySide("editor", editor, p.findings, 700, 340, 260).Even()))
+// New opens the saved draft, or else the first template. It calls onServed with the agent that mocks the card.
+func New(bench *workbench.Workbench, onServed func(agentID string)) *Page {
+	p := &Page{
+		bench:    bench,
+		onServed: onServed,
+		notice:   kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		body:     kit.Column(0),
+		findings: kit.Column(0),
+	}
+	p.mode = kit.NewSwitch(kit.Segment, []string{"Form", "JSON"}, p.switchMode).Starting(formMode)
+	p.pager = kit.Hidden(kit.NewSelect(p.showPage))
+	p.convert = kit.Hidden(kit.NewButton(kit.Link, "Convert to 1.0", p.convertToV1))
 
+	toolbar := kit.Row(theme.Gap, p.mode, p.pager, kit.Spacer(), p.convert)
+	toolbar.Pad(theme.Margin, 8).AtLeast(theme.ControlHeight + 16)
+	editor := kit.Column(0, toolbar, p.notice, kit.Grow(p.body))
+	split := kit.SideBySide("editor", editor, p.findings, 700, 340, 260).Even()
+	p.Box = kit.Column(0, p.header(), kit.Grow(split))
+
+	p.loadDraft()
+	return p
+}
+
+func (p *Page) header() kit.View {
+	startFrom := kit.NewButton(kit.Secondary, "Start from…", nil)
+	startFrom.OnTapped = func() { kit.ShowMenu(startFrom, p.sourceMenu()...) }
+
+	return kit.Row(theme.Gap,
+		kit.NewLabel("Card editor", theme.Title),
+		kit.Spacer(),
+		startFrom,
+		kit.NewButton(kit.Secondary, "Save…", p.Save),
+		kit.NewButton(kit.Primary, "Serve as a mock", p.Serve),
+	).Pad(theme.Margin, 10).Ruled(kit.Bottom)
+}
+
+func (p *Page) loadDraft() {
 	p.jobs.Add(func(context.Context) func() {
-		draft, found, err := bench.CardDrafts().Load("card")
+		draft, found, err := p.bench.CardDrafts().Load(draftKey)
 		if !found {
 			draft.Text = cardedit.Templates()[0].Doc.Indented()
 		}
@@ -70,90 +101,106 @@ func New(bench *workbench.Workbench, served func(agentID string)) *Page {
 		return func() {
 			p.draft = draft
 			p.notice.Set(kit.Problem(err))
-			p.redraw(0)
+			p.showPage(0)
 		}
 	})
-
-	return p
 }
 
-func (p *Page) edited(text string) {
+// recordEdit takes the draft's new text, and schedules a check.
+func (p *Page) recordEdit(text string) {
 	p.draft.Text = text
-	p.edits.Add(1)
-	p.pause.Start(150*time.Millisecond, func() { p.check(func() {}) })
+	p.editCount.Add(1)
+	p.checkTimer.Start(checkDelay, func() { p.saveAndCheck(nil) })
 }
 
-// Flush keeps what was typed a moment ago.
-func (p *Page) Flush() { p.pause.Flush() }
+// Flush saves any edit that is still waiting for a pause in typing.
+func (p *Page) Flush() { p.checkTimer.Flush() }
 
-// check keeps the draft and shows its findings, and then calls back unless it has been edited since.
-func (p *Page) check(then func()) {
-	p.pause.Stop()
+// saveAndCheck saves the draft and shows its findings. It then calls onChecked, unless that is nil
+// or the draft has been edited meanwhile.
+func (p *Page) saveAndCheck(onChecked func()) {
+	p.checkTimer.Stop()
 	draft := p.draft
-	edits := p.edits.Load()
+	editCount := p.editCount.Load()
+
 	p.jobs.Add(func(context.Context) func() {
-		if edits != p.edits.Load() { // A long card is typed into faster than it is checked, and the last edit has its own check.
+		// Edits to a long card come faster than it can be checked. The last edit has its own check.
+		if editCount != p.editCount.Load() {
 			return nil
 		}
 
-		err := p.bench.CardDrafts().Save("card", draft)
+		err := p.bench.CardDrafts().Save(draftKey, draft)
 		review := cardedit.Check(draft.Text)
 		return func() {
 			if err != nil {
 				p.notice.Set(kit.Problem(err))
 			}
+			if draft.Text != p.draft.Text {
+				return
+			}
 
-			if draft.Text == p.draft.Text {
-				p.review = review
-				p.convert.SetShown(review.Outdated)
-				p.showFindings()
-				if p.stale {
-					p.draw()
-				}
-
-				then()
+			p.showReview(review)
+			if onChecked != nil {
+				onChecked()
 			}
 		}
 	})
 }
 
-func (p *Page) say(message, hint string, details []string, actions ...kit.View) {
+func (p *Page) showReview(review cardedit.Review) {
+	p.review = review
+	p.convert.SetShown(review.Outdated)
+	p.showFindings()
+	if p.needsRebuild {
+		p.rebuildBody()
+	}
+}
+
+func (p *Page) showNotice(notice *fault.Fault, actions ...kit.View) {
 	dismiss := kit.NewButton(kit.Link, "Dismiss", func() { p.notice.Set() })
-	p.notice.Set(kit.Notice(&fault.Fault{Message: message, Hint: hint, Details: details}, theme.Accent, append(actions, dismiss)...))
+	actions = append(actions, dismiss)
+	p.notice.Set(kit.Notice(notice, theme.Accent, actions...))
 }
 
 // Save asks where to write the card.
 func (p *Page) Save() {
-	kit.SaveFile("agent-card.json", strings.TrimRight(p.draft.Text, "\n")+"\n", func(path string) { p.say("Saved to "+path, "", nil) })
+	text := strings.TrimRight(p.draft.Text, "\n") + "\n"
+	kit.SaveFile("agent-card.json", text, func(path string) {
+		p.showNotice(&fault.Fault{Message: "Saved to " + path})
+	})
 }
 
-// Serve mocks the card, in place of its last mock if that is still in the list.
+// Serve mocks the card. It replaces the card's last mock, if that is still in the agent list.
 func (p *Page) Serve() {
-	p.check(func() {
-		review := p.review
-		id := p.draft.MockID
-		p.notice.Set(kit.Problem(review.Err))
-		if review.Err != nil {
-			return
+	p.saveAndCheck(func() {
+		p.notice.Set(kit.Problem(p.review.Err))
+		if p.review.Err == nil {
+			p.startMock(p.draft.MockID, p.review.Doc)
+		}
+	})
+}
+
+func (p *Page) startMock(mockID string, doc *jsondoc.Value) {
+	p.jobs.Add(func(ctx context.Context) func() {
+		previous, isListed := p.bench.Local(mockID)
+		if !isListed {
+			mockID = ""
 		}
 
-		p.jobs.Add(func(ctx context.Context) func() {
-			last, isListed := p.bench.Local(id)
-			if !isListed {
-				id = ""
+		spec := previous.Spec
+		spec.Kind = local.Mock
+		spec.Card = doc
+		agent, err := p.bench.StartLocal(ctx, mockID, spec)
+
+		return func() {
+			p.notice.Set(kit.Problem(err))
+			if err != nil {
+				return
 			}
 
-			last.Spec.Kind = local.Mock
-			last.Spec.Card = review.Doc
-			agent, err := p.bench.StartLocal(ctx, id, last.Spec)
-			return func() {
-				p.notice.Set(kit.Problem(err))
-				if err == nil {
-					p.draft.MockID = agent.ID
-					p.check(func() {})
-					p.served(agent.ID)
-				}
-			}
-		})
+			p.draft.MockID = agent.ID
+			p.saveAndCheck(nil)
+			p.onServed(agent.ID)
+		}
 	})
 }

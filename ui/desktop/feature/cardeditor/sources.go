@@ -16,37 +16,50 @@ import (
 	"a2adesk/ui/desktop/kit"
 )
 
-// sources lists what a card can be started from.
-func (p *Page) sources() (items []kit.MenuItem) {
+// sourceMenu lists what a card can be started from.
+func (p *Page) sourceMenu() []kit.MenuItem {
+	var items []kit.MenuItem
 	for _, template := range cardedit.Templates() {
-		items = append(items, kit.MenuItem{Label: template.Name, Note: "Template", Action: func() {
-			p.replace(workbench.CardDraft{Text: template.Doc.Indented()}, "Started from a template", template.Summary, nil)
-		}})
+		start := func() {
+			draft := workbench.CardDraft{Text: template.Doc.Indented()}
+			p.replaceDraft(draft, &fault.Fault{Message: "Started from a template", Hint: template.Summary})
+		}
+		items = append(items, kit.MenuItem{Label: template.Name, Note: "Template", Action: start})
 	}
 
 	items = append(items, kit.MenuItem{Label: "A file…", Action: func() { kit.PickFile(p.Open) }})
+
 	for _, agent := range p.bench.Agents.List() {
-		items = append(items, kit.MenuItem{Label: human.Line(agent.Name(), 60), Note: "Copy", Action: func() { p.Copy(agent) }})
+		items = append(items, kit.MenuItem{
+			Label:  human.Line(agent.Name(), 60),
+			Note:   "Copy",
+			Action: func() { p.Copy(agent) },
+		})
 	}
 
 	return items
 }
 
-// replace puts another draft in the editor, with the way back.
-func (p *Page) replace(next workbench.CardDraft, message, hint string, details []string) {
-	before := p.draft
+// replaceDraft puts another draft in the editor, and shows a notice with a button to undo that.
+func (p *Page) replaceDraft(next workbench.CardDraft, notice *fault.Fault) {
+	previous := p.draft
 	p.draft = next
-	p.say(message, hint, details, kit.NewButton(kit.Link, "Undo", func() { p.replace(before, "The earlier card is back", "", nil) }))
-	p.redraw(0)
+
+	undo := kit.NewButton(kit.Link, "Undo", func() {
+		p.replaceDraft(previous, &fault.Fault{Message: "The earlier card is back"})
+	})
+	p.showNotice(notice, undo)
+	p.showPage(0)
 }
 
-func (p *Page) load(message string, read func() (string, error)) {
+// startFrom calls read in the background, and replaces the draft with the text that it returns.
+func (p *Page) startFrom(message string, read func() (string, error)) {
 	p.jobs.Add(func(context.Context) func() {
 		text, err := read()
 		return func() {
 			p.notice.Set(kit.Problem(err))
 			if err == nil {
-				p.replace(workbench.CardDraft{Text: text}, message, "", nil)
+				p.replaceDraft(workbench.CardDraft{Text: text}, &fault.Fault{Message: message})
 			}
 		}
 	})
@@ -54,7 +67,7 @@ func (p *Page) load(message string, read func() (string, error)) {
 
 // Copy starts from a saved agent's card.
 func (p *Page) Copy(agent saved.Agent) {
-	p.load("Started from a copy of "+agent.Name(), func() (string, error) {
+	p.startFrom("Started from a copy of "+agent.Name(), func() (string, error) {
 		found, err := agent.Card()
 		if err != nil {
 			return "", err
@@ -63,56 +76,65 @@ func (p *Page) Copy(agent saved.Agent) {
 	})
 }
 
-// Open starts from a file, even one that needs mending before it is a card.
+// Open starts from a file, even one that is not yet a valid card.
 func (p *Page) Open(path string) {
-	p.load("Started from "+path, func() (text string, err error) {
-		data, err := limit.Document.ReadFile(path)
-		if err == nil {
-			text, err = jsondoc.FileText(data)
-		}
+	p.startFrom("Started from "+path, func() (string, error) {
+		text, err := readTextFile(path)
 		if err != nil {
 			return "", fault.New(fault.Usage, "%s cannot be read: %v", path, err)
 		}
-		return laidOut(text), nil
+		return indentIfOneLine(text), nil
 	})
 }
 
-// pasteLarge starts from a text that is more than a page, which the box would be slow to take.
-func (p *Page) pasteLarge(clipboard fyne.Clipboard) bool {
+func readTextFile(path string) (string, error) {
+	data, err := limit.Document.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return jsondoc.FileText(data)
+}
+
+// pasteLargeText starts from the clipboard if that holds more than a page, which would be slow to
+// paste into the input. It reports whether it did.
+func (p *Page) pasteLargeText(clipboard fyne.Clipboard) bool {
 	text := clipboard.Content()
 	if len(text) <= kit.MaxEditable {
 		return false
 	}
 
-	p.load("Started from the pasted text", func() (string, error) {
+	p.startFrom("Started from the pasted text", func() (string, error) {
 		if err := limit.Document.Check(len(text)); err != nil {
 			return "", fault.New(fault.Usage, "The pasted text is %v", err)
 		}
-		return laidOut(text), nil
+		return indentIfOneLine(text), nil
 	})
-
 	return true
 }
 
-// laidOut indents JSON that came on one line.
-func laidOut(text string) string {
+func indentIfOneLine(text string) string {
 	if strings.Contains(strings.TrimSpace(text), "\n") {
 		return text
 	}
 	return jsondoc.Indent(text)
 }
 
-func (p *Page) toV1() {
-	p.check(func() {
-		old := p.review.Card
+func (p *Page) convertToV1() {
+	p.saveAndCheck(func() {
+		original := p.review.Card
+		if original == nil {
+			return
+		}
+
 		draft := p.draft
 		p.jobs.Add(func(context.Context) func() {
-			if old == nil {
-				return nil
-			}
-			doc, changes := cardedit.ToV1(old)
+			doc, changes := cardedit.ToV1(original)
 			draft.Text = doc.Indented()
-			return func() { p.replace(draft, "Converted to 1.0, with "+human.Count(len(changes), "change"), "", changes) }
+			notice := &fault.Fault{
+				Message: "Converted to 1.0, with " + human.Count(len(changes), "change"),
+				Details: changes,
+			}
+			return func() { p.replaceDraft(draft, notice) }
 		})
 	})
 }

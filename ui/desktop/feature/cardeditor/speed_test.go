@@ -26,25 +26,30 @@ func BenchmarkEditor(b *testing.B) {
 		}
 
 		file := filepath.Join(b.TempDir(), "card.json")
-		if err := os.WriteFile(file, []byte(doc.With("skills", jsondoc.NewArray(skills...)).Indented()), 0o600); err != nil {
+		text := doc.With("skills", jsondoc.NewArray(skills...)).Indented()
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			b.Fatal(err)
 		}
 
 		b.Run(fmt.Sprint("open/", count), func(b *testing.B) {
-			for u, page := openEditor(b); b.Loop(); u.Settle() {
+			u, page := openEditor(b)
+			for b.Loop() {
 				page.Open(file)
+				u.Settle()
 			}
 		})
 
-		for way, place := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
-			b.Run(fmt.Sprint("key/", way, "/", count), func(b *testing.B) {
+		for mode, field := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
+			b.Run(fmt.Sprint("key/", mode, "/", count), func(b *testing.B) {
 				u, page := openEditor(b)
 				page.Open(file)
-				u.Clicks(way)
-				u.Clicks(place)
+				u.Clicks(mode)
+				u.Clicks(field)
 
-				for box := u.Window.Canvas().Focused(); b.Loop(); kit.Redraw() {
-					box.TypedRune(' ')
+				input := u.Window.Canvas().Focused()
+				for b.Loop() {
+					input.TypedRune(' ')
+					kit.Redraw()
 				}
 			})
 		}
