@@ -12,17 +12,23 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Offer is a line that adds an agent to which a reply refers. The reply chose its name, so its address is there too.
-func Offer(bench *workbench.Workbench, referral catalog.Referral, added func(saved.Agent)) kit.View {
+// Offer makes a banner that offers to add an agent to which a reply refers. It shows the agent's URL
+// as well as its name, because the reply can give it any name.
+func Offer(bench *workbench.Workbench, referral catalog.Referral, onAdded func(saved.Agent)) kit.View {
 	var task kit.Task
 	outcome := kit.Column(0)
-	add := kit.NewButton(kit.Link, "Add it", func() {
+	add := func() {
 		task.Run(outcome, "Looking for the card…", func(ctx context.Context) (func(), error) {
 			agent, err := bench.Agents.Add(ctx, referral.Ref)
-			return func() { added(agent) }, err
+			return func() { onAdded(agent) }, err
 		})
-	})
+	}
 
-	return kit.Column(6, kit.Row(theme.Gap, kit.NewLabel("The reply refers to "+human.Line(referral.Name, 60), theme.Body),
-		kit.Grow(kit.NewLabel(cmp.Or(referral.Ref.URL, "with its card"), theme.ID)), add), outcome).Pad(12, 6).Tinted(theme.Accent)
+	location := cmp.Or(referral.Ref.URL, "with its card")
+	row := kit.Row(theme.Gap,
+		kit.NewLabel("The reply refers to "+human.Line(referral.Name, 60), theme.Body),
+		kit.Grow(kit.NewLabel(location, theme.ID)),
+		kit.NewButton(kit.Link, "Add it", add),
+	)
+	return kit.Column(6, row, outcome).Pad(12, 6).Tinted(theme.Accent)
 }

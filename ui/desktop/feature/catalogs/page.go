@@ -1,10 +1,9 @@
-// Package catalogs is the page on which a catalog is browsed and added from, and the saved agents are exported.
+// Package catalogs is the page on which the user browses a catalog, adds its agents, and exports the saved ones.
 package catalogs
 
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -21,74 +20,97 @@ import (
 // Page shows one catalog at a time.
 type Page struct {
 	*kit.Box
-	bench *workbench.Workbench
-	open  func(agentID string)
+	bench     *workbench.Workbench
+	openAgent func(agentID string)
 
 	entries []*entry
-	// shown holds those that pass the filter.
-	shown []*entry
+	// filtered holds the entries that match the filter.
+	filtered []*entry
 
-	address, filter *kit.Input
-	title           *kit.Label
-	addAll          *kit.Button
-	list            *kit.List
-	outcome, body   *kit.Box
-	detail          *kit.Box
-	filled          kit.View
-	task            kit.Task
+	address *kit.Input
+	outcome *kit.Box
+	// body holds a placeholder until a catalog is open, and then catalogView.
+	body        *kit.Box
+	catalogView kit.View
+	title       *kit.Label
+	addAll      *kit.Button
+	filter      *kit.Input
+	list        *kit.List
+	detail      *kit.Box
+	task        kit.Task
 }
 
-// entry is an item with what has become of it.
-type entry struct {
-	catalog.Item
-	saved.Outcome
-}
+// New makes the page. It calls openAgent to show a saved agent.
+func New(bench *workbench.Workbench, openAgent func(agentID string)) *Page {
+	const about = "An AI Catalog is a list of agents to share. Browsing one contacts none of them."
 
-func (e *entry) canAdd() bool { return e.Skipped == "" && (e.Agent.ID == "" || e.Fault != nil) }
+	p := &Page{
+		bench:     bench,
+		openAgent: openAgent,
+		address:   kit.NewInput("A catalog's URL or file, or a host that publishes one").ForFile(),
+		outcome:   kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
+		body:      kit.Column(0, kit.Blank("No catalog is open", about)),
+		title:     kit.NewLabel("", theme.Strong),
+		filter:    kit.NewInput("Filter by name, tag or description"),
+		detail:    kit.Column(0),
+	}
+	p.address.OnSubmitted = p.browseTyped
+	p.filter.OnChanged = func(string) { p.updateList() }
+	p.addAll = kit.NewButton(kit.Secondary, "", func() { p.addAgents(p.filtered) })
 
-// New makes the page. Open shows a saved agent.
-func New(bench *workbench.Workbench, open func(agentID string)) *Page {
-	p := &Page{bench: bench, open: open, title: kit.NewLabel("", theme.Strong), detail: kit.Column(0)}
-	p.outcome = kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin)
-	p.address = kit.NewInput("A catalog's URL or file, or a host that publishes one").ForFile()
-	p.filter = kit.NewInput("Filter by name, tag or description")
-	p.address.OnSubmitted, p.filter.OnChanged = func() { p.Browse(p.address.Text()) }, func(string) { p.show() }
-	p.addAll = kit.NewButton(kit.Secondary, "", func() { p.add(p.shown) })
 	p.list = kit.NewList(p.drawRow)
-	p.list.RowHeight, p.list.Inset, p.list.OnPicked = kit.TallRow, theme.Gap, func(int) { p.show() }
-	p.filled = kit.Grow(kit.SideBySide("catalog", kit.Column(0,
-		kit.Row(theme.Gap, kit.Grow(p.title), p.addAll).PadEach(10, theme.Margin, 6, theme.Margin),
-		kit.Column(0, p.filter).PadEach(0, theme.Margin, theme.Gap, theme.Margin), kit.Grow(p.list)), p.detail, 620, 320, 280).Even())
-	p.body = kit.Column(0, kit.Blank("No catalog is open", "An AI Catalog is a list of agents to share. Browsing one contacts none of them."))
+	p.list.RowHeight = kit.TallRow
+	p.list.Inset = theme.Gap
+	p.list.OnPicked = func(int) { p.updateList() }
 
-	p.Box = kit.Column(0,
-		kit.Column(0,
-			kit.Row(theme.Gap, kit.NewLabel("Catalogs", theme.Title), kit.Spacer(), kit.NewButton(kit.Secondary, "Export my agents…", p.Export)).Pad(theme.Margin, 10),
-			kit.Row(theme.Gap, kit.Grow(p.address), kit.NewButton(kit.Primary, "Browse", p.address.OnSubmitted)).PadEach(0, theme.Margin, 10, theme.Margin),
-			p.outcome).Ruled(kit.Bottom),
-		kit.Grow(p.body))
-
+	p.catalogView = p.newCatalogView()
+	p.Box = kit.Column(0, p.header(), kit.Grow(p.body))
 	return p
 }
 
-// Enter puts the keyboard in the address, and offers again the agents that have been removed meanwhile.
+func (p *Page) header() kit.View {
+	titleRow := kit.Row(theme.Gap,
+		kit.NewLabel("Catalogs", theme.Title),
+		kit.Spacer(),
+		kit.NewButton(kit.Secondary, "Export my agents…", p.Export),
+	).Pad(theme.Margin, 10)
+
+	addressRow := kit.Row(theme.Gap,
+		kit.Grow(p.address),
+		kit.NewButton(kit.Primary, "Browse", p.browseTyped),
+	).PadEach(0, theme.Margin, 10, theme.Margin)
+
+	return kit.Column(0, titleRow, addressRow, p.outcome).Ruled(kit.Bottom)
+}
+
+func (p *Page) newCatalogView() kit.View {
+	titleRow := kit.Row(theme.Gap, kit.Grow(p.title), p.addAll).PadEach(10, theme.Margin, 6, theme.Margin)
+	filterRow := kit.Column(0, p.filter).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+	left := kit.Column(0, titleRow, filterRow, kit.Grow(p.list))
+	split := kit.SideBySide("catalog", left, p.detail, 620, 320, 280).Even()
+	return kit.Grow(split)
+}
+
+// Enter focuses the address, and offers again any agents that have been removed since they were added.
 func (p *Page) Enter() {
 	kit.Focus(p.address)
-	listed := map[string]bool{"": true}
-	for _, agent := range p.bench.Agents.List() {
-		listed[agent.ID] = true
-	}
 
+	isSaved := map[string]bool{}
+	for _, agent := range p.bench.Agents.List() {
+		isSaved[agent.ID] = true
+	}
 	for _, e := range p.entries {
-		if !listed[e.Agent.ID] {
+		if e.Agent.ID != "" && !isSaved[e.Agent.ID] {
 			e.Outcome = saved.Outcome{}
 		}
 	}
 
-	p.show()
+	p.updateList()
 }
 
-// Browse lists a catalog, as if its address had been typed.
+func (p *Page) browseTyped() { p.Browse(p.address.Text()) }
+
+// Browse lists a catalog, as if the user had typed its address.
 func (p *Page) Browse(text string) {
 	p.address.SetText(text)
 	p.task.Run(p.outcome, "Reading the catalog…", func(ctx context.Context) (func(), error) {
@@ -98,85 +120,111 @@ func (p *Page) Browse(text string) {
 		}
 
 		listing, err := catalog.Browse(ctx, p.bench.Client, ref)
-		entries := make([]*entry, len(listing.Items))
-		for i, agent := range p.bench.Listed(listing.Items) {
-			entries[i] = &entry{listing.Items[i], saved.Outcome{Agent: agent}}
+		if err != nil {
+			return nil, err
 		}
 
-		return func() {
-			p.entries = entries
-			p.title.SetText(cmp.Or(listing.Name, listing.Source) + " · " + human.Count(len(listing.Agents()), "agent"))
-			p.filter.SetText("")
-			p.list.Select(0)
-			p.body.Set(p.filled)
-			p.show()
-		}, err
+		entries := make([]*entry, len(listing.Items))
+		for i, agent := range p.bench.Listed(listing.Items) {
+			entries[i] = &entry{Item: listing.Items[i], Outcome: saved.Outcome{Agent: agent}}
+		}
+
+		name := cmp.Or(listing.Name, listing.Source)
+		title := name + " · " + human.Count(len(listing.Agents()), "agent")
+		return func() { p.showCatalog(title, entries) }, nil
 	})
 }
 
-func (p *Page) show() {
+func (p *Page) showCatalog(title string, entries []*entry) {
+	p.entries = entries
+	p.title.SetText(title)
+	p.filter.SetText("")
+	p.list.Select(0)
+	p.body.Set(p.catalogView)
+	p.updateList()
+}
+
+// updateList applies the filter, and shows the details of the selected entry.
+func (p *Page) updateList() {
 	words := strings.Fields(strings.ToLower(p.filter.Text()))
-	p.shown = slices.DeleteFunc(slices.Clone(p.entries), func(e *entry) bool {
-		text := strings.ToLower(strings.Join(slices.Concat([]string{e.Name, e.Description}, e.Tags, e.Path), " "))
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	})
+	p.filtered = filterEntries(p.entries, func(e *entry) bool { return e.containsAll(words) })
 
-	addable := len(addableOf(p.shown))
-	p.addAll.SetLabel("Add " + human.Count(addable, "agent"))
-	p.addAll.SetShown(addable > 0)
-	p.list.SetCount(len(p.shown))
-	p.list.Select(min(max(p.list.Selected(), 0), len(p.shown)-1))
-	if len(p.shown) == 0 {
+	addable := filterEntries(p.filtered, (*entry).canAdd)
+	p.addAll.SetLabel("Add " + human.Count(len(addable), "agent"))
+	p.addAll.SetShown(len(addable) > 0)
+
+	p.list.SetCount(len(p.filtered))
+	if len(p.filtered) == 0 {
+		p.list.Select(-1)
 		p.detail.Set(kit.Blank("No entries", ""))
-	} else {
-		p.detail.Set(kit.Grow(kit.NewScroll(p.describe(p.shown[p.list.Selected()]))))
+		return
 	}
+
+	selected := min(max(p.list.Selected(), 0), len(p.filtered)-1)
+	p.list.Select(selected)
+	details := p.detailView(p.filtered[selected])
+	p.detail.Set(kit.Grow(kit.NewScroll(details)))
 }
 
-func addableOf(entries []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.canAdd() })
+func filterEntries(entries []*entry, keep func(*entry) bool) []*entry {
+	kept := make([]*entry, 0, len(entries))
+	for _, e := range entries {
+		if keep(e) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
-func (p *Page) add(entries []*entry) {
-	entries = addableOf(entries)
+func (p *Page) addAgents(entries []*entry) {
+	entries = filterEntries(entries, (*entry).canAdd)
 	items := make([]catalog.Item, len(entries))
 	for i, e := range entries {
 		items[i] = e.Item
 	}
 
-	p.task.Run(p.outcome, "Adding "+human.Count(len(items), "agent")+"…", func(ctx context.Context) (func(), error) {
+	total := human.Count(len(items), "agent")
+	p.task.Run(p.outcome, "Adding "+total+"…", func(ctx context.Context) (func(), error) {
 		outcomes := p.bench.ImportAgents(ctx, items, nil)
-		failed := 0
-		loop.Post(func() { // Even if it was cancelled, since some may be in the list by then.
+
+		// Show the outcomes even after a cancel, since some agents may have been added by then.
+		loop.Post(func() {
 			for i, outcome := range outcomes {
 				entries[i].Outcome = outcome
 			}
-			p.show()
+			p.updateList()
 		})
 
-		for _, outcome := range outcomes {
-			if outcome.Fault != nil {
-				failed++
-			}
+		if failed := countFailed(outcomes); failed > 0 {
+			failure := fault.New(fault.Unreachable, "%d of %s could not be added", failed, total)
+			return nil, failure.WithHint("Pick one to see why.")
 		}
-
-		if failed > 0 {
-			return nil, fault.New(fault.Unreachable, "%d of %s could not be added", failed, human.Count(len(items), "agent")).WithHint("Pick one to see why.")
-		}
-
 		return func() {}, nil
 	})
+}
+
+func countFailed(outcomes []saved.Outcome) int {
+	failed := 0
+	for _, outcome := range outcomes {
+		if outcome.Fault != nil {
+			failed++
+		}
+	}
+	return failed
 }
 
 // Export asks where to write the saved agents as a catalog.
 func (p *Page) Export() {
 	p.task.Run(p.outcome, "Reading the cards…", func(context.Context) (func(), error) {
 		export := p.bench.ExportAgents()
-		return func() {
-			kit.SaveFile("ai-catalog.json", export.Text, func(path string) {
-				done := &fault.Fault{Message: "Saved to " + path, Hint: "It holds " + human.Count(export.Count, "agent") + ", and no credential.", Details: export.Warnings}
-				p.outcome.Set(kit.Notice(done, theme.OK))
-			})
-		}, nil
+		onSaved := func(path string) {
+			notice := &fault.Fault{
+				Message: "Saved to " + path,
+				Hint:    "It holds " + human.Count(export.Count, "agent") + ", and no credential.",
+				Details: export.Warnings,
+			}
+			p.outcome.Set(kit.Notice(notice, theme.OK))
+		}
+		return func() { kit.SaveFile("ai-catalog.json", export.Text, onSaved) }, nil
 	})
 }
