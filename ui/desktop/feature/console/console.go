@@ -1,4 +1,4 @@
-// Package console is the pane from which frames of the user's own go out on a WebSocket.
+// Package console is the pane in which the user sends raw frames on a WebSocket.
 package console
 
 import (
@@ -18,7 +18,7 @@ import (
 
 // Host is what the console needs from the window around it.
 type Host interface {
-	// ConsoleTarget reads a WebSocket's address as the agent's.
+	// ConsoleTarget parses a WebSocket's address as a target of the agent.
 	ConsoleTarget(address string) (client.Target, error)
 	// Connect opens a WebSocket as a run.
 	Connect(client.Target) *run.Run
@@ -26,49 +26,59 @@ type Host interface {
 	ShowRun(*run.Run)
 }
 
-// Pane holds the socket's address and the next frame. The run beside it shows what is said.
+// Pane holds the socket's address and the next frame to send. The run beside it shows the frames so far.
 type Pane struct {
 	*kit.Box
-	host           Host
-	address, frame *kit.Input
-	connect        *kit.Button
-	notice         *kit.Box
-	run            *run.Run
-	sends          loop.Queue
+	host Host
+	run  *run.Run
+
+	address *kit.Input
+	toggle  *kit.Button
+	frame   *kit.Input
+	notice  *kit.Box
+	sends   loop.Queue
 }
 
 // New makes a console that is not connected.
 func New(host Host) *Pane {
-	p := &Pane{host: host, address: kit.NewInput("wss://example.com/ws").Monospace(), frame: kit.NewInput(`{"type": "hello"}`).Lines(8, 24).Monospace()}
-	p.notice = kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
-	p.connect = kit.NewButton(kit.Secondary, "Connect", func() {
-		if p.connected() {
-			p.run.Abandon()
-		} else {
-			p.open()
-		}
-	})
+	const help = "For a socket that does not speak A2A. The run records every frame, sent or received."
 
-	p.address.OnSubmitted = func() { p.open() }
+	p := &Pane{
+		host:    host,
+		address: kit.NewInput("wss://example.com/ws").Monospace(),
+		frame:   kit.NewInput(`{"type": "hello"}`).Lines(8, 24).Monospace(),
+		notice:  kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+	}
+	p.toggle = kit.NewButton(kit.Secondary, "Connect", p.toggleConnection)
+	p.address.OnSubmitted = func() { p.connect() }
 	p.frame.OnChanged = func(string) { p.notice.Set() }
-	p.Box = kit.Column(0,
-		kit.Row(theme.Gap, kit.Grow(p.address), p.connect).PadEach(12, theme.Margin, 9, theme.Margin),
-		kit.Grow(kit.NewScroll(kit.Column(3, kit.NewLabel("Frame", theme.Body), p.frame,
-			kit.NewText("For a socket that does not speak A2A. Each frame, either way, is kept in the run.", theme.Caption)).Pad(theme.Margin, 2))),
-		p.notice,
-		kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Send frame", p.Send), kit.NewLabel(kit.Chord(fyne.KeyReturn), theme.Caption)).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top))
 
+	addressRow := kit.Row(theme.Gap, kit.Grow(p.address), p.toggle).PadEach(12, theme.Margin, 9, theme.Margin)
+	editor := kit.Column(3,
+		kit.NewLabel("Frame", theme.Body),
+		p.frame,
+		kit.NewText(help, theme.Caption),
+	).Pad(theme.Margin, 2)
+	footer := kit.Row(theme.Gap,
+		kit.NewButton(kit.Primary, "Send frame", p.Send),
+		kit.NewLabel(kit.Chord(fyne.KeyReturn), theme.Caption),
+	).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+
+	p.Box = kit.Column(0, addressRow, kit.Grow(kit.NewScroll(editor)), p.notice, footer)
 	return p
 }
 
-// Suggest fills in an address, unless one is in use or the user has typed another and it is not to be replaced.
+// Suggest fills in an address, unless the console is connected. It overwrites another only if replace is set.
 func (p *Pane) Suggest(address string, replace bool) {
-	if !p.connected() && (replace || p.address.Text() == "") {
+	if p.connected() {
+		return
+	}
+	if replace || p.address.Text() == "" {
 		p.address.SetText(address)
 	}
 }
 
-// Focus puts the keyboard where there is something to type.
+// Focus gives the keyboard to the address if that is empty, and otherwise to the frame.
 func (p *Pane) Focus() {
 	if p.address.Text() == "" {
 		kit.Focus(p.address)
@@ -77,15 +87,27 @@ func (p *Pane) Focus() {
 	}
 }
 
-func (p *Pane) connected() bool { return p.run != nil && p.run.Snapshot().Live }
-
 // CatchUp shows whether the socket is open.
 func (p *Pane) CatchUp() {
-	p.connect.SetLabel(map[bool]string{true: "Disconnect", false: "Connect"}[p.connected()])
+	if p.connected() {
+		p.toggle.SetLabel("Disconnect")
+	} else {
+		p.toggle.SetLabel("Connect")
+	}
 }
 
-// open reports whether the address could be used.
-func (p *Pane) open() bool {
+func (p *Pane) connected() bool { return p.run != nil && p.run.Snapshot().Live }
+
+func (p *Pane) toggleConnection() {
+	if p.connected() {
+		p.run.Abandon()
+	} else {
+		p.connect()
+	}
+}
+
+// connect opens a socket to the address, unless one is open already. It reports whether the address is valid.
+func (p *Pane) connect() bool {
 	target, err := p.host.ConsoleTarget(p.address.Text())
 	p.address.SetInvalid(err != nil)
 	p.notice.Set(kit.Problem(err))
@@ -93,7 +115,8 @@ func (p *Pane) open() bool {
 		return false
 	}
 
-	if !p.connected() || p.run.Setup.Target.URL != target.URL {
+	alreadyOpen := p.connected() && p.run.Setup.Target.URL == target.URL
+	if !alreadyOpen {
 		if p.run != nil {
 			p.run.Abandon()
 		}
@@ -104,26 +127,37 @@ func (p *Pane) open() bool {
 	return true
 }
 
-// Send sends the frame if it is JSON, connecting first if need be.
+// Send sends the frame if it is valid JSON, connecting first if necessary.
 func (p *Pane) Send() {
-	text := strings.TrimSpace(strings.TrimPrefix(p.frame.Text(), "\ufeff"))
-	if _, err := jsondoc.Parse(text); text == "" {
+	const byteOrderMark = "\ufeff"
+
+	text := strings.TrimPrefix(p.frame.Text(), byteOrderMark)
+	text = strings.TrimSpace(text)
+	if text == "" {
 		p.notice.Set(kit.Problem(fault.New(fault.Usage, "There is nothing to send yet")))
-	} else if err != nil {
-		p.notice.Set(kit.Problem(fault.New(fault.Usage, "The frame is not valid JSON: %v", err), kit.NewButton(kit.Link, "Send it anyway", func() { p.send(text) })))
-	} else {
-		p.send(text)
+		return
 	}
+
+	if _, err := jsondoc.Parse(text); err != nil {
+		invalid := fault.New(fault.Usage, "The frame is not valid JSON: %v", err)
+		sendAnyway := kit.NewButton(kit.Link, "Send it anyway", func() { p.sendFrame(text) })
+		p.notice.Set(kit.Problem(invalid, sendAnyway))
+		return
+	}
+
+	p.sendFrame(text)
 }
 
-func (p *Pane) send(text string) {
-	if !p.open() {
+func (p *Pane) sendFrame(text string) {
+	if !p.connect() {
 		return
 	}
 
 	r := p.run
 	p.sends.Add(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, r.Abandon)()
+		stop := context.AfterFunc(ctx, r.Abandon)
+		defer stop()
+
 		err := r.SendFrame(text)
 		return func() { p.notice.Set(kit.Problem(err)) }
 	})
