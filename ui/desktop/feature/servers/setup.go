@@ -1,162 +1,185 @@
 package servers
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/yamldoc"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/serve/local"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
 
-// setup is the dialog that makes or changes a spec.
-type setup struct {
-	bench *workbench.Workbench
-	spec  local.Spec
+// setupDialog creates or changes a local agent's spec, and starts the agent.
+type setupDialog struct {
+	bench     *workbench.Workbench
+	agentID   string
+	spec      local.Spec
+	onStarted func(agentID string)
 
-	card, source, module, delay *kit.Input
-	memory, time, output        *kit.Input
-	address, port, names        *kit.Input
+	card        *kit.Input
+	delay       *kit.Input
+	mcpSource   *kit.Input
+	module      *kit.Input
+	memoryLimit *kit.Input
+	timeLimit   *kit.Input
+	outputLimit *kit.Input
+	address     *kit.Input
+	port        *kit.Input
+	hostNames   *kit.Input
+
+	popup   *kit.Popup
+	outcome *kit.Box
+	task    kit.Task
 }
 
-// ShowSetup asks for what a kind of agent needs, and starts it: a new one or, given its id, a saved one.
-func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, started func(agentID string)) {
-	var task kit.Task
-	var popup *kit.Popup
-	s := &setup{bench: bench, spec: spec}
-	outcome := kit.Column(0)
-	start := func() {
-		read := s.read()
-		task.Run(outcome, "Starting…", func(ctx context.Context) (func(), error) {
-			spec, err := read(ctx)
+// ShowSetup asks for the settings of a local agent, and starts it. The id is empty for a new agent.
+func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, onStarted func(agentID string)) {
+	d := &setupDialog{
+		bench:     bench,
+		agentID:   agentID,
+		spec:      spec,
+		onStarted: onStarted,
+		outcome:   kit.Column(0),
+	}
+	d.createInputs()
+
+	heading, fields := d.kindFields()
+	listenFields := d.listenFields()
+	listenToggle, setOpen := kit.Fold("Where it listens", listenFields)
+	setOpen(spec.Address != "")
+
+	buttons := kit.Row(theme.Gap,
+		kit.Spacer(),
+		kit.NewButton(kit.Secondary, "Close", func() { d.popup.Close() }),
+		kit.NewButton(kit.Primary, "Start serving", d.start),
+	)
+	body := kit.Column(12, heading, fields, listenToggle, listenFields, d.outcome, buttons).Pad(20, 18)
+
+	d.popup = kit.ShowDialog(body, 560)
+	d.popup.Submit = d.start
+	d.popup.OnClosed = d.task.Cancel
+	d.popup.Keep = func() bool { return true }
+}
+
+func (d *setupDialog) createInputs() {
+	spec := d.spec
+	cardPlaceholder := "A card's file or URL"
+	if spec.Card != nil {
+		cardPlaceholder = "Keep the current card"
+	}
+
+	d.card = d.newInput(cardPlaceholder, "").ForFile()
+	d.delay = d.newInput("None (e.g. 5s)", spec.Behaviour.Delay.String())
+	d.mcpSource = d.newInput("npx -y @modelcontextprotocol/server-everything", local.SourceText(spec.MCP)).Monospace()
+
+	d.module = d.newInput("agent.wasm", spec.Module).ForFile()
+	d.memoryLimit = d.newInput("64", strconv.Itoa(spec.Limits.MemoryMiB))
+	d.timeLimit = d.newInput("5s", yamldoc.Span(spec.Limits.Time).String())
+	d.outputLimit = d.newInput("4", strconv.Itoa(spec.Limits.OutputMiB))
+
+	d.address = d.newInput("127.0.0.1", spec.Address)
+	d.port = d.newInput("Any", strconv.Itoa(spec.Port))
+	d.hostNames = d.newInput("None", strings.Join(spec.Names, ", "))
+}
+
+// newInput makes an input in which Enter starts the agent. Zero means the default, and leaves it empty.
+func (d *setupDialog) newInput(placeholder, text string) *kit.Input {
+	input := kit.NewInput(placeholder)
+	input.OnSubmitted = d.start
+	if text != "0" {
+		input.SetText(text)
+	}
+	return input
+}
+
+// kindFields returns the parts of the dialog that depend on the kind of agent.
+func (d *setupDialog) kindFields() (heading, fields kit.View) {
+	switch {
+	case d.spec.Kind == local.MCP:
+		const about = "Its tools become an agent's skills, with forms, and can join teams."
+		return headingView("Bridge an MCP server", about), d.mcpFields()
+	case d.spec.Kind == local.WASM:
+		const about = "Each task runs the WASI module afresh, with no files, network or environment."
+		return headingView("Run a WASM module", about), d.wasmFields()
+	case d.spec.Replay != 0:
+		about := "Each task is answered as run " + d.spec.Replay.String() + " was."
+		return headingView("Replay a run", about), kit.Labelled("Card", d.card)
+	default:
+		const about = "It checks input against the card's schemas, and answers with samples."
+		return headingView("Mock a card", about), d.mockFields()
+	}
+}
+
+func headingView(title, about string) kit.View {
+	return kit.Column(4, kit.NewLabel(title, theme.Heading), kit.NewText(about, theme.Quiet))
+}
+
+func (d *setupDialog) mcpFields() kit.View {
+	return kit.Column(4,
+		kit.Labelled("Command or URL", d.mcpSource),
+		kit.NewText("A command runs as you, and again when A2A Desk starts, until you stop it.", theme.Caption),
+	)
+}
+
+func (d *setupDialog) wasmFields() kit.View {
+	limits := kit.Row(theme.Gap,
+		kit.Grow(kit.Labelled("Memory, in MiB", d.memoryLimit)),
+		kit.Grow(kit.Labelled("Time", d.timeLimit)),
+		kit.Grow(kit.Labelled("Output, in MiB", d.outputLimit)),
+	)
+	return kit.Column(10,
+		kit.Labelled("Module", d.module),
+		kit.Labelled("Card, if it has one", d.card),
+		limits,
+	)
+}
+
+func (d *setupDialog) mockFields() kit.View {
+	return kit.Row(theme.Gap,
+		kit.Grow(kit.Labelled("Card", d.card)),
+		kit.Fixed(150, kit.Labelled("Delay", d.delay)),
+	)
+}
+
+func (d *setupDialog) listenFields() *kit.Box {
+	const warning = "On any address but loopback, anyone who can reach it can call it, with no sign-in."
+
+	inputs := kit.Row(theme.Gap,
+		kit.Grow(kit.Labelled("Address", d.address)),
+		kit.Fixed(110, kit.Labelled("Port", d.port)),
+		kit.Grow(kit.Labelled("Other host names", d.hostNames)),
+	)
+	return kit.Column(6, inputs, kit.NewText(warning, theme.Caption))
+}
+
+func (d *setupDialog) start() {
+	spec, inputErr := d.readSpec()
+	cardRef := strings.TrimSpace(d.card.Text())
+
+	d.task.Run(d.outcome, "Starting…", func(ctx context.Context) (func(), error) {
+		if inputErr != nil {
+			return nil, inputErr
+		}
+
+		if cardRef != "" {
+			doc, err := local.FindCard(ctx, d.bench.Client, cardRef)
 			if err != nil {
 				return nil, err
 			}
-
-			agent, err := bench.StartLocal(ctx, agentID, spec)
-			return func() {
-				popup.Close()
-				started(agent.ID)
-			}, err
-		})
-	}
-
-	title, about, fields := s.fields(start)
-	where := kit.Column(6,
-		kit.Row(theme.Gap, kit.Grow(kit.Labelled("Address", s.address)), kit.Fixed(110, kit.Labelled("Port", s.port)), kit.Grow(kit.Labelled("Other host names", s.names))),
-		kit.NewText("On any address but loopback, anyone who can reach it can call it, with no sign-in.", theme.Caption))
-	toggle, unfold := kit.Fold("Where it listens", where)
-	unfold(spec.Address != "")
-	popup = kit.ShowDialog(kit.Column(12, kit.Column(4, kit.NewLabel(title, theme.Heading), kit.NewText(about, theme.Quiet)), fields, toggle, where, outcome,
-		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Close", func() { popup.Close() }), kit.NewButton(kit.Primary, "Start serving", start))).Pad(20, 18), 560)
-	popup.Submit = start
-	popup.OnClosed = task.Cancel
-	popup.Keep = func() bool { return true }
-}
-
-func (s *setup) fields(start func()) (title, about string, fields kit.View) {
-	spec := s.spec
-	box := func(placeholder, text string) *kit.Input {
-		in := kit.NewInput(placeholder)
-		in.OnSubmitted = start
-		if text != "0" {
-			in.SetText(text)
+			spec.Card = doc
 		}
-		return in
-	}
 
-	cardHint := map[bool]string{true: "The one that it has", false: "A card's file or URL"}[spec.Card != nil]
-	s.card = box(cardHint, "").ForFile()
-	s.module = box("agent.wasm", spec.Module).ForFile()
-	s.delay = box("None, or such as 5s", spec.Behaviour.Delay.String())
-	s.source = box("npx -y @modelcontextprotocol/server-everything", local.SourceText(spec.MCP)).Monospace()
-	s.memory = box("64", strconv.Itoa(spec.Limits.MemoryMiB))
-	s.time = box("5s", yamldoc.Span(spec.Limits.Time).String())
-	s.output = box("4", strconv.Itoa(spec.Limits.OutputMiB))
-	s.address = box("127.0.0.1", spec.Address)
-	s.port = box("Any", strconv.Itoa(spec.Port))
-	s.names = box("None", strings.Join(spec.Names, ", "))
-
-	switch spec.Kind {
-	case local.MCP:
-		return "Bridge an MCP server", "Its tools become an agent's skills, with forms, and can join teams.", kit.Column(4, kit.Labelled("Command or URL", s.source),
-			kit.NewText("A command runs as you, and again when A2A Desk starts, until you stop it.", theme.Caption))
-	case local.WASM:
-		return "Run a WASM module", "Each task runs the WASI module afresh, with no files, network or environment.", kit.Column(10,
-			kit.Labelled("Module", s.module), kit.Labelled("Card, if it has one", s.card),
-			kit.Row(theme.Gap, kit.Grow(kit.Labelled("Memory, in MiB", s.memory)), kit.Grow(kit.Labelled("Time", s.time)), kit.Grow(kit.Labelled("Output, in MiB", s.output))))
-	default:
-		if spec.Replay != 0 {
-			return "Replay a run", "Each task is answered as run " + spec.Replay.String() + " was.", kit.Labelled("Card", s.card)
-		}
-		return "Mock a card", "It checks input against the card's schemas, and answers with samples.",
-			kit.Row(theme.Gap, kit.Grow(kit.Labelled("Card", s.card)), kit.Fixed(150, kit.Labelled("Delay", s.delay)))
-	}
-}
-
-// read takes what the boxes hold, and returns the rest of the work, which may fetch a card.
-func (s *setup) read() func(context.Context) (local.Spec, error) {
-	spec := s.spec
-	cardText := strings.TrimSpace(s.card.Text())
-	var problem error
-
-	note := func(in *kit.Input, label string, err error) {
-		in.SetInvalid(err != nil)
-		if err != nil && problem == nil {
-			problem = fault.New(fault.Usage, "%s: %v", label, err)
-		}
-	}
-
-	number := func(in *kit.Input, label string) int {
-		n, err := strconv.Atoi(cmp.Or(strings.TrimSpace(in.Text()), "0"))
+		agent, err := d.bench.StartLocal(ctx, d.agentID, spec)
 		if err != nil {
-			err = fmt.Errorf("%q is not a whole number", in.Text())
-		}
-		note(in, label, err)
-		return n
-	}
-
-	span := func(in *kit.Input, label string) yamldoc.Span {
-		length, err := yamldoc.ParseSpan(in.Text())
-		note(in, label, err)
-		return length
-	}
-
-	spec.Address = strings.TrimSpace(s.address.Text())
-	spec.Port = number(s.port, "Port")
-	spec.Names = strings.Fields(strings.ReplaceAll(s.names.Text(), ",", " "))
-
-	switch spec.Kind {
-	case local.MCP:
-		var err error
-		spec.MCP, err = local.ParseSource(s.source.Text())
-		note(s.source, "Command or URL", err)
-	case local.WASM:
-		spec.Module = client.LocalPath(strings.TrimSpace(s.module.Text()))
-		if strings.TrimSpace(s.module.Text()) == "" {
-			note(s.module, "Module", errors.New("choose a .wasm file"))
+			return nil, err
 		}
 
-		spec.Limits.MemoryMiB = number(s.memory, "Memory")
-		spec.Limits.Time = time.Duration(span(s.time, "Time"))
-		spec.Limits.OutputMiB = number(s.output, "Output")
-	default:
-		spec.Behaviour.Delay = span(s.delay, "Delay")
-	}
-
-	return func(ctx context.Context) (_ local.Spec, err error) {
-		if problem == nil && cardText != "" {
-			spec.Card, problem = local.FindCard(ctx, s.bench.Client, cardText)
-		}
-		return spec, problem
-	}
+		return func() {
+			d.popup.Close()
+			d.onStarted(agent.ID)
+		}, nil
+	})
 }

@@ -4,12 +4,9 @@ package servers
 import (
 	"context"
 	"path/filepath"
-	"time"
 
-	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/serve/local"
-	"a2adesk/core/serve/mock"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -17,111 +14,138 @@ import (
 	"a2adesk/ui/desktop/view/trafficview"
 )
 
-// Tab is a local agent's own side.
+// Tab shows the server side of a local agent: its state, and the requests that it receives.
 type Tab struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	agentID string
-	now     workbench.Local
+	server  workbench.Local
 
-	state           *kit.Pill
-	what, address   *kit.Label
-	toggle          *kit.Button
-	habits, outcome *kit.Box
-	chips           []*kit.Button
-	received        *trafficview.View
-	task            kit.Task
-	writes          loop.Queue
+	state       *kit.Pill
+	description *kit.Label
+	address     *kit.Label
+	startStop   *kit.Button
+	behaviours  *kit.Box
+	// chips holds a chip for each of behaviourOptions.
+	chips    []*kit.Button
+	outcome  *kit.Box
+	received *trafficview.View
+
+	task   kit.Task
+	writes loop.Queue
 }
 
-// NewTab makes the tab, which is empty until CatchUp is called.
+// NewTab makes the tab, which is empty until its first update.
 func NewTab(bench *workbench.Workbench, agentID string) *Tab {
-	t := &Tab{bench: bench, agentID: agentID, state: kit.NewPill(kit.Badge{}), what: kit.NewLabel("", theme.Body), address: kit.NewLabel("", theme.ID)}
-	t.toggle = kit.NewButton(kit.Secondary, "", t.startOrStop)
-	t.habits = kit.Flow(theme.Gap)
-	t.outcome = kit.Column(0)
-	t.habits.Add(kit.Row(0, kit.NewLabel("Tell it to", theme.Quiet)).AtLeast(26))
-
-	for i, habit := range habits {
-		t.chips = append(t.chips, kit.NewButton(kit.Chip, habit.label, func() { t.flip(i) }))
-		t.habits.Add(t.chips[i])
+	t := &Tab{
+		bench:       bench,
+		agentID:     agentID,
+		state:       kit.NewPill(kit.Badge{}),
+		description: kit.NewLabel("", theme.Body),
+		address:     kit.NewLabel("", theme.ID),
+		outcome:     kit.Column(0),
 	}
+	t.startStop = kit.NewButton(kit.Secondary, "", t.startOrStop)
+	t.createBehaviourChips()
+	t.received = t.newTrafficView()
 
-	log := &bench.Client.Traffic
-	t.received = trafficview.New(trafficview.Source{
-		Client: bench.Client, Tap: traffic.Tap{Agent: agentID}, Name: "received", Blank: "Each request that it receives appears here, from any caller.",
-		Records: func() []traffic.Record { return log.Of(t.now.Topic) }, Clear: func() { log.Clear(t.now.Topic) },
-	}, true)
+	statusRow := kit.Row(theme.Gap,
+		t.state,
+		t.description,
+		t.address,
+		kit.NewButton(kit.SmallLink, "Copy the address", t.copyAddress),
+		kit.Spacer(),
+		kit.NewButton(kit.Secondary, "Settings…", t.showSettings),
+		t.startStop,
+	)
+	header := kit.Column(10, statusRow, t.behaviours, t.outcome).Pad(theme.Margin, 12).Ruled(kit.Bottom)
 
-	edit := kit.NewButton(kit.Secondary, "Settings…", func() { ShowSetup(bench, agentID, t.now.Spec, func(string) { t.outcome.Set() }) })
-	copyAddress := kit.NewButton(kit.SmallLink, "Copy the address", func() {
-		if t.now.Agent != nil {
-			kit.Copy(t.now.Agent.URL)
-		}
-	})
-
-	t.Box = kit.Column(0,
-		kit.Column(10, kit.Row(theme.Gap, t.state, t.what, t.address, copyAddress, kit.Spacer(), edit, t.toggle), t.habits, t.outcome).Pad(theme.Margin, 12).Ruled(kit.Bottom),
-		t.received)
+	t.Box = kit.Column(0, header, t.received)
 	return t
 }
 
-// slowly is how long a mock works when it is told to be slow, unless its settings say.
-const slowly = yamldoc.Span(5 * time.Second)
+func (t *Tab) createBehaviourChips() {
+	label := kit.Row(0, kit.NewLabel("Tell it to", theme.Quiet)).AtLeast(26)
+	t.behaviours = kit.Flow(theme.Gap, label)
 
-var habits = []struct {
-	label string
-	is    func(mock.Behaviour) bool
-	flip  func(*mock.Behaviour)
-}{
-	{"Be slow", func(b mock.Behaviour) bool { return b.Delay > 0 }, func(b *mock.Behaviour) { b.Delay = map[bool]yamldoc.Span{true: slowly}[b.Delay == 0] }},
-	{"Ask a question", func(b mock.Behaviour) bool { return b.Asks }, func(b *mock.Behaviour) { b.Asks = !b.Asks }},
-	{"Cut the stream", func(b mock.Behaviour) bool { return b.Cuts }, func(b *mock.Behaviour) { b.Cuts = !b.Cuts }},
-	{"Fail", func(b mock.Behaviour) bool { return b.Fails }, func(b *mock.Behaviour) { b.Fails = !b.Fails }},
+	for _, option := range behaviourOptions {
+		chip := kit.NewButton(kit.Chip, option.label, func() { t.toggleBehaviour(option) })
+		t.chips = append(t.chips, chip)
+		t.behaviours.Add(chip)
+	}
 }
 
-func (t *Tab) flip(habit int) {
+func (t *Tab) newTrafficView() *trafficview.View {
+	log := &t.bench.Client.Traffic
+	source := trafficview.Source{
+		Client:  t.bench.Client,
+		Tap:     traffic.Tap{Agent: t.agentID},
+		Name:    "received",
+		Blank:   "Each request that it receives appears here, from any caller.",
+		Records: func() []traffic.Record { return log.Of(t.server.Topic) },
+		Clear:   func() { log.Clear(t.server.Topic) },
+	}
+	return trafficview.New(source, true)
+}
+
+func (t *Tab) copyAddress() {
+	if t.server.Agent != nil {
+		kit.Copy(t.server.Agent.URL)
+	}
+}
+
+func (t *Tab) showSettings() {
+	ShowSetup(t.bench, t.agentID, t.server.Spec, func(string) { t.outcome.Set() })
+}
+
+func (t *Tab) toggleBehaviour(option behaviourOption) {
 	t.writes.Add(func(context.Context) func() {
-		now, _ := t.bench.Local(t.agentID)
-		habits[habit].flip(&now.Spec.Behaviour)
-		err := t.bench.Behave(t.agentID, now.Spec.Behaviour)
+		server, _ := t.bench.Local(t.agentID)
+		behaviour := server.Spec.Behaviour
+		option.toggle(&behaviour)
+
+		err := t.bench.Behave(t.agentID, behaviour)
 		return func() { t.outcome.Set(kit.Problem(err)) }
 	})
 }
 
-// CatchUp shows how the agent stands now.
+// CatchUp shows the agent's current state.
 func (t *Tab) CatchUp() {
-	before := t.now
-	t.now, _ = t.bench.Local(t.agentID)
-	spec := t.now.Spec
-	badge := kit.Badge{Icon: kit.IconStopped, Word: "Stopped", Color: theme.Muted}
-	action := "Start"
-	address := ""
-	if t.now.Agent != nil {
-		badge = kit.Badge{Icon: kit.IconCheck, Word: "Serving", Color: theme.OK}
-		action = "Stop"
-		address = t.now.Agent.URL
+	previousFault := t.server.Fault
+	t.server, _ = t.bench.Local(t.agentID)
+	spec := t.server.Spec
+
+	t.state.SetBadge(stateBadge(t.server))
+	t.description.SetText(describe(spec))
+	if t.server.Agent != nil {
+		t.startStop.SetLabel("Stop")
+		t.address.SetText(t.server.Agent.URL)
+	} else {
+		t.startStop.SetLabel("Start")
+		t.address.SetText("")
 	}
 
-	if t.now.Agent != nil && spec.IsOpen() {
-		badge = kit.Badge{Icon: kit.IconAlert, Word: "Open to the network", Color: theme.Warn}
+	t.behaviours.SetShown(spec.Kind == local.Mock && spec.Replay == 0)
+	for i, option := range behaviourOptions {
+		t.chips[i].SetOn(option.isOn(spec.Behaviour))
 	}
 
-	t.state.SetBadge(badge)
-	t.toggle.SetLabel(action)
-	t.address.SetText(address)
-	t.what.SetText(describe(spec))
-	t.habits.SetShown(spec.Kind == local.Mock && spec.Replay == 0)
-
-	for i, habit := range habits {
-		t.chips[i].SetOn(habit.is(spec.Behaviour))
-	}
-
-	if why := t.now.Fault; why != before.Fault && why != nil {
-		t.outcome.Set(kit.Problem(why))
+	if failure := t.server.Fault; failure != nil && failure != previousFault {
+		t.outcome.Set(kit.Problem(failure))
 	}
 
 	t.received.CatchUp()
+}
+
+func stateBadge(server workbench.Local) kit.Badge {
+	switch {
+	case server.Agent == nil:
+		return kit.Badge{Icon: kit.IconStopped, Word: "Stopped", Color: theme.Muted}
+	case server.Spec.IsOpen():
+		return kit.Badge{Icon: kit.IconAlert, Word: "Open to the network", Color: theme.Warn}
+	default:
+		return kit.Badge{Icon: kit.IconCheck, Word: "Serving", Color: theme.OK}
+	}
 }
 
 func describe(spec local.Spec) string {
@@ -132,19 +156,22 @@ func describe(spec local.Spec) string {
 		return "The module " + filepath.Base(spec.Module)
 	case spec.Replay != 0:
 		return "A mock that replays run " + spec.Replay.String()
+	default:
+		return "A mock of the card"
 	}
-	return "A mock of the card"
 }
 
 func (t *Tab) startOrStop() {
-	now := t.now
-	if now.Agent != nil {
-		t.task.Run(t.outcome, "Stopping…", func(context.Context) (func(), error) { return func() {}, t.bench.StopLocal(t.agentID) })
+	if t.server.Agent != nil {
+		t.task.Run(t.outcome, "Stopping…", func(context.Context) (func(), error) {
+			return func() {}, t.bench.StopLocal(t.agentID)
+		})
 		return
 	}
 
+	spec := t.server.Spec
 	t.task.Run(t.outcome, "Starting…", func(ctx context.Context) (func(), error) {
-		_, err := t.bench.StartLocal(ctx, t.agentID, now.Spec)
+		_, err := t.bench.StartLocal(ctx, t.agentID, spec)
 		return func() {}, err
 	})
 }
