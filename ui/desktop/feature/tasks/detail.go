@@ -15,146 +15,190 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// The ways to show a task.
+// The tabs of a task, in order.
 const (
-	asContent = iota
-	asJSON
-	asPushConfigs
+	contentTab = iota
+	jsonTab
+	pushConfigsTab
 )
 
-// detailPane gets one task by its id, and acts on it.
+// detailPane fetches one task by its id, shows it, and acts on it.
 type detailPane struct {
 	*kit.Box
 	view    *View
-	id      *kit.Input
-	header  *kit.Box
+	idInput *kit.Input
 	outcome *kit.Box
+	header  *kit.Box
 	body    *kit.Box
-	ways    *kit.Switch
-	panes   [2]kit.View
-	task    protocol.Event
-	latest  request
+	tabs    *kit.Switch
+
+	task     loadedTask
+	taskCall callSlot
+}
+
+// loadedTask is a task with its views, which are built in the background.
+type loadedTask struct {
+	protocol.Event
+	contentView kit.View
+	jsonView    kit.View
+	// fromSiteAgent is set for a site agent's task, which has no push configs and cannot be cancelled.
+	fromSiteAgent bool
 }
 
 func newDetailPane(v *View) *detailPane {
-	d := &detailPane{view: v, id: kit.NewInput("Task id").Monospace(), header: kit.Row(12).PadEach(2, theme.Margin, 0, theme.Margin)}
-	d.outcome = kit.Column(0).Pad(theme.Margin, 4)
-	d.body = kit.Column(0, kit.Blank("No task shown", "Pick one from the list, or give its id."))
-
-	d.id.OnSubmitted = func() {
-		d.id.SetInvalid(strings.TrimSpace(d.id.Text()) == "")
-		if strings.TrimSpace(d.id.Text()) != "" {
-			d.open(strings.TrimSpace(d.id.Text()))
-		}
+	d := &detailPane{
+		view:    v,
+		idInput: kit.NewInput("Task id").Monospace(),
+		outcome: kit.Column(0).Pad(theme.Margin, 4),
+		header:  kit.Row(12).PadEach(2, theme.Margin, 0, theme.Margin),
+		body:    kit.Column(0, kit.Blank("No task shown", "Pick one from the list, or give its id.")),
 	}
+	d.idInput.OnSubmitted = d.openTyped
+	d.tabs = kit.NewSwitch(kit.Tab, []string{"Content", "JSON", "Push configs"}, d.showTab)
 
-	d.ways = kit.NewSwitch(kit.Tab, []string{"Content", "JSON", "Push configs"}, d.showWay)
-	d.Box = kit.Column(0,
-		kit.Row(theme.Gap, kit.Grow(d.id), kit.NewButton(kit.Secondary, "Get task", d.id.OnSubmitted)).PadEach(12, theme.Margin, theme.Gap, theme.Margin),
-		d.outcome, d.header, kit.Grow(d.body))
+	idRow := kit.Row(theme.Gap,
+		kit.Grow(d.idInput),
+		kit.NewButton(kit.Secondary, "Get task", d.openTyped),
+	).PadEach(12, theme.Margin, theme.Gap, theme.Margin)
+
+	d.Box = kit.Column(0, idRow, d.outcome, d.header, kit.Grow(d.body))
 	return d
 }
 
-func (d *detailPane) open(taskID string) {
-	d.id.SetText(taskID)
-	d.header.Set()
-	d.body.Set(kit.Blank("Getting the task…", ""))
-	d.ask(protocol.GetTask, taskID)
+func (d *detailPane) openTyped() {
+	taskID := strings.TrimSpace(d.idInput.Text())
+	d.idInput.SetInvalid(taskID == "")
+	if taskID != "" {
+		d.open(taskID)
+	}
 }
 
-func (d *detailPane) ask(operation protocol.Operation, taskID string) {
-	var task protocol.Event
-	var panes [2]kit.View
-	isSite := false
+func (d *detailPane) open(taskID string) {
+	d.idInput.SetText(taskID)
+	d.header.Set()
+	d.body.Set(kit.Blank("Getting the task…", ""))
+	d.request(protocol.GetTask, taskID)
+}
+
+// request gets or cancels a task, and shows the task that the agent returns.
+func (d *detailPane) request(operation protocol.Operation, taskID string) {
 	d.outcome.Set()
 
-	d.view.call(&d.latest, func(ctx context.Context, target client.Target) (err error) {
-		task, err = d.view.client.Task(ctx, target, protocol.Call{Operation: operation, TaskID: taskID})
-		if err == nil {
-			panes = [...]kit.View{contentOf(&task), content.JSON(task.BareJSON())}
-			isSite = target.Binding == card.Site
-		}
-		return err
-	}, func(err error) {
-		d.outcome.Set(d.view.problem(err, func() { d.ask(operation, taskID) }))
+	var loaded loadedTask
+	fetch := func(ctx context.Context, target client.Target) error {
+		task, err := d.view.client.Task(ctx, target, protocol.Call{Operation: operation, TaskID: taskID})
 		if err != nil {
-			if operation == protocol.GetTask {
-				d.header.Set()
-				d.body.Set()
-			}
-			return
+			return err
 		}
 
-		d.task = task
-		d.panes = panes
-		d.view.update(task)
-		d.showHeader(isSite)
-		d.ways.Button(asPushConfigs).SetShown(!isSite)
-		d.showWay(d.ways.Selected())
+		loaded = loadedTask{
+			Event:         task,
+			contentView:   newContentView(&task),
+			jsonView:      content.JSON(task.BareJSON()),
+			fromSiteAgent: target.Binding == card.Site,
+		}
+		return nil
+	}
+
+	retry := func() { d.request(operation, taskID) }
+	d.view.call(&d.taskCall, fetch, func(err error) {
+		d.outcome.Set(d.view.errorView(err, retry))
+		switch {
+		case err == nil:
+			d.showTask(loaded)
+		case operation == protocol.GetTask:
+			d.header.Set()
+			d.body.Set()
+		}
 	})
 }
 
-func (d *detailPane) showHeader(isSite bool) {
+func (d *detailPane) showTask(task loadedTask) {
+	d.task = task
+	d.view.updateRow(task.Event)
+	d.showHeader()
+	d.tabs.Button(pushConfigsTab).SetShown(!task.fromSiteAgent)
+	d.showTab(d.tabs.Selected())
+}
+
+func (d *detailPane) showHeader() {
 	task := d.task
-	views := []kit.View{kit.NewPill(kit.StateBadge(timeline.State(task.Status.State))), kit.Spacer()}
-	if task.ContextID != "" {
-		views[1] = kit.Grow(kit.NewLabel("context "+task.ContextID, theme.ID))
+	views := []kit.View{kit.NewPill(stateBadge(task.Status.State))}
+	if task.ContextID == "" {
+		views = append(views, kit.Spacer())
+	} else {
+		views = append(views, kit.Grow(kit.NewLabel("context "+task.ContextID, theme.ID)))
 	}
 
-	if !task.Status.State.Terminal() {
-		views = append(views, kit.NewButton(kit.Link, "Subscribe", func() { d.view.host.Follow(task.TaskID) }))
-		if !isSite {
-			views = append(views, kit.NewButton(kit.Link, "Cancel task", func() { d.ask(protocol.CancelTask, task.TaskID) }))
-		}
+	unfinished := !task.Status.State.Terminal()
+	if unfinished {
+		subscribe := func() { d.view.host.Follow(task.TaskID) }
+		views = append(views, kit.NewButton(kit.Link, "Subscribe", subscribe))
+	}
+	if unfinished && !task.fromSiteAgent {
+		cancel := func() { d.request(protocol.CancelTask, task.TaskID) }
+		views = append(views, kit.NewButton(kit.Link, "Cancel task", cancel))
 	}
 
 	d.header.Set(views...)
 }
 
-func (d *detailPane) showWay(way int) {
+func (d *detailPane) showTab(tab int) {
 	var pane kit.View
-	if way == asPushConfigs {
+	switch tab {
+	case contentTab:
+		pane = d.task.contentView
+	case jsonTab:
+		pane = d.task.jsonView
+	case pushConfigsTab:
 		pane = newPushPane(d.view, d.task.TaskID)
-	} else {
-		pane = d.panes[way]
 	}
 
-	d.body.Set(kit.Row(0, d.ways).Pad(theme.Margin, 0).Ruled(kit.Bottom), kit.Grow(kit.NewScroll(kit.Column(0, pane).Pad(theme.Margin, 12))))
+	tabBar := kit.Row(0, d.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom)
+	padded := kit.Column(0, pane).Pad(theme.Margin, 12)
+	d.body.Set(tabBar, kit.Grow(kit.NewScroll(padded)))
 }
 
-// shownOfEach is how many artifacts, and how many messages, get a view. The JSON has them all.
-const shownOfEach = 50
+// maxShown is how many artifacts, and how many messages, get a view. The JSON tab has them all.
+const maxShown = 50
 
-// contentOf runs in the background.
-func contentOf(task *protocol.Event) kit.View {
+// newContentView shows a task's findings, status message, artifacts and history. It runs in the background.
+func newContentView(task *protocol.Event) kit.View {
 	column := kit.Column(theme.Gap)
-	add := func(title string, parts []protocol.Part) {
-		column.Add(kit.Row(0, kit.NewLabel(title, theme.Strong)).PadEach(4, 0, 0, 0), content.Parts(parts, false))
+	addParts := func(title string, parts []protocol.Part) {
+		heading := kit.Row(0, kit.NewLabel(title, theme.Strong)).PadEach(4, 0, 0, 0)
+		column.Add(heading, content.Parts(parts, false))
 	}
+
 	for _, found := range task.Findings {
 		column.Add(kit.FindingCard(found))
 	}
-
-	if said := task.Status.Message; said != nil {
-		add("Status message", said.Parts)
+	if message := task.Status.Message; message != nil {
+		addParts("Status message", message.Parts)
 	}
 
-	for _, artifact := range task.Artifacts[:min(len(task.Artifacts), shownOfEach)] {
-		add(cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"), timeline.Join(artifact.Parts))
+	firstArtifacts := task.Artifacts[:min(len(task.Artifacts), maxShown)]
+	for _, artifact := range firstArtifacts {
+		title := cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact")
+		addParts(title, timeline.Join(artifact.Parts))
 	}
 
-	if len(task.History) > 0 {
+	latestMessages := task.History[max(len(task.History)-maxShown, 0):]
+	if len(latestMessages) > 0 {
 		column.Add(kit.Row(0, kit.NewLabel("HISTORY", theme.Section)).PadEach(12, 0, 0, 0))
 	}
-
-	for _, message := range task.History[max(len(task.History)-shownOfEach, 0):] {
-		add(map[bool]string{true: "User", false: "Agent"}[message.FromUser], message.Parts)
+	for _, message := range latestMessages {
+		sender := "Agent"
+		if message.FromUser {
+			sender = "User"
+		}
+		addParts(sender, message.Parts)
 	}
 
 	switch {
 	case column.Len() == 0:
 		column.Add(kit.NewLabel("The task holds no messages and no artifacts.", theme.Quiet))
-	case max(len(task.History), len(task.Artifacts)) > shownOfEach:
+	case len(task.History) > maxShown || len(task.Artifacts) > maxShown:
 		column.Add(kit.NewLabel("There is more under JSON.", theme.Caption))
 	}
 
