@@ -1,8 +1,6 @@
 package signin
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"a2adesk/core/connect/auth"
@@ -11,154 +9,153 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// block is the fields of one scheme.
-type block interface {
+// schemeForm holds the inputs for one security scheme.
+type schemeForm interface {
 	kit.View
-	// first is where the keyboard starts.
-	first() kit.View
+	// focusTarget returns the input that gets the keyboard first.
+	focusTarget() kit.View
 	credential() auth.Credential
 }
 
-const keptHint = "Kept; type to replace it"
-
-// input makes a box in which Enter signs in.
-func (p *panel) input(placeholder, text string) *kit.Input {
-	in := kit.NewInput(placeholder).Monospace()
-	in.SetText(text)
-	in.OnSubmitted = func() { p.submit("") }
-	return in
-}
-
-// secretInput is empty even if there is a secret, which is never put on screen.
-type secretInput struct {
-	*kit.Input
-	// kept is the credential whose secret an empty box stands for, or nil.
-	kept *auth.Credential
-}
-
-func (p *panel) secretInput(placeholder string, old *auth.Credential) secretInput {
-	if old == nil || p.lost[old.Slot] || old.Variable+old.Command != "" {
-		return secretInput{Input: p.input(placeholder, "").Secret()}
-	}
-	return secretInput{p.input(keptHint, "").Secret(), old}
-}
-
-func (p *panel) withSecret(c auth.Credential, in secretInput) auth.Credential {
-	if in.Text() == "" && in.kept != nil {
-		return p.Account.Anew(c, *in.kept)
-	}
-	return c.WithSecret(in.Text())
-}
-
-var locations = []card.Location{card.InHeader, card.InQuery, card.InCookie}
-
-// slotEditor is where a key goes, for when no card says.
-type slotEditor struct {
-	in   *kit.Select
-	name *kit.Input
-	slot card.Slot
-}
-
-func (p *panel) slotEditor(slot card.Slot) *slotEditor {
-	e := &slotEditor{in: kit.NewSelect(nil), name: p.input("Name", slot.Name), slot: slot}
-	e.in.OnPicked = func(i int) {
-		e.slot.In = locations[i]
-		e.in.SetOptions([]string{"Header", "Query", "Cookie"}, i, "")
-	}
-
-	e.in.OnPicked(max(slices.Index(locations, slot.In), 0))
-	return e
-}
-
-func (e *slotEditor) value() card.Slot {
-	return card.Slot{In: e.slot.In, Name: strings.TrimSuffix(strings.TrimSpace(e.name.Text()), ":")}
-}
-
-// The sources of a key.
+// The sources of a key, in the order of their switch.
 const (
-	typed = iota
+	fromInput = iota
 	fromVariable
 	fromCommand
 )
 
-// keyBlock takes an API key or a token.
-type keyBlock struct {
+// keyForm asks for an API key or a token.
+type keyForm struct {
 	*kit.Box
-	panel             *panel
-	scheme            card.Scheme
-	place             *slotEditor
-	source            *kit.Switch
-	value             secretInput
-	variable, command *kit.Input
+	panel  *panel
+	scheme card.Scheme
+	// slotEditor is nil if the scheme says where the key goes.
+	slotEditor *slotEditor
+
+	source *kit.Switch
+	// sourceArea shows the input of the selected source.
+	sourceArea *kit.Box
+	secret     secretInput
+	variable   *kit.Input
+	command    *kit.Input
 }
 
-func newKeyBlock(p *panel, scheme card.Scheme) *keyBlock {
-	old := p.inUse(scheme)
-	noun := map[bool]string{true: "Key", false: "Token"}[scheme.Kind == card.APIKey]
-	known := cmp.Or(old, &auth.Credential{Slot: scheme.Slot})
-	b := &keyBlock{
-		Box: kit.Column(theme.Gap), panel: p, scheme: scheme, value: p.secretInput("", old),
-		variable: p.input("AGENT_TOKEN", known.Variable), command: p.input("az account get-access-token --resource https://ai.azure.com", known.Command),
+func newKeyForm(p *panel, scheme card.Scheme) *keyForm {
+	existing := p.credentialFor(scheme)
+	initial := auth.Credential{Slot: scheme.Slot}
+	if existing != nil {
+		initial = *existing
+	}
+
+	f := &keyForm{
+		Box:        kit.Column(theme.Gap),
+		panel:      p,
+		scheme:     scheme,
+		sourceArea: kit.Column(3),
+		secret:     p.newSecretInput("", existing),
+		variable:   p.newInput("AGENT_TOKEN", initial.Variable),
+		command:    p.newInput("az account get-access-token --resource https://ai.azure.com", initial.Command),
 	}
 
 	if scheme.Kind == card.APIKey && scheme.Name == "" {
-		b.place = p.slotEditor(known.Slot)
-		b.Add(kit.Labelled("Where it goes", kit.Row(theme.Gap, kit.Fixed(110, b.place.in), kit.Grow(b.place.name))))
+		f.slotEditor = p.newSlotEditor(initial.Slot)
+		inputs := kit.Row(theme.Gap, kit.Fixed(110, f.slotEditor.picker), kit.Grow(f.slotEditor.name))
+		f.Add(kit.Labelled("Where it goes", inputs))
 	}
 
-	shown := kit.Column(3)
-	b.source = kit.NewSwitch(kit.Segment, []string{"Type it", "From a variable", "From a command"}, func(i int) {
-		shown.Set(b.first())
-		if i == fromCommand {
-			shown.Add(kit.NewText("It is run in your shell whenever a new one is needed, and prints it or JSON with it.", theme.Caption))
-		}
-		kit.Focus(b.first())
-	}).Starting(max(slices.Index([]bool{false, known.Variable != "", known.Command != ""}, true), typed))
+	sources := []string{"Type it", "From a variable", "From a command"}
+	f.source = kit.NewSwitch(kit.Segment, sources, f.showSource).Starting(sourceOf(initial))
+	f.sourceArea.Set(f.focusTarget())
 
-	shown.Set(b.first())
-	b.Add(kit.Column(3, kit.Row(0, kit.Grow(kit.NewLabel(noun, theme.Body)), b.source), shown))
-	return b
-}
-
-func (b *keyBlock) first() kit.View {
-	return []kit.View{b.value.Input, b.variable, b.command}[b.source.Selected()]
-}
-
-func (b *keyBlock) credential() auth.Credential {
-	c := auth.Credential{Scheme: b.scheme.Name, Slot: b.scheme.Slot}
-	if b.place != nil {
-		c.Slot = b.place.value()
+	label := "Token"
+	if scheme.Kind == card.APIKey {
+		label = "Key"
 	}
+	header := kit.Row(0, kit.Grow(kit.NewLabel(label, theme.Body)), f.source)
+	f.Add(kit.Column(3, header, f.sourceArea))
 
-	switch b.source.Selected() {
-	case fromVariable:
-		c.Variable = strings.Trim(b.variable.Text(), " $%{}")
-	case fromCommand:
-		c.Command = strings.TrimSpace(b.command.Text())
+	return f
+}
+
+func sourceOf(c auth.Credential) int {
+	switch {
+	case c.Variable != "":
+		return fromVariable
+	case c.Command != "":
+		return fromCommand
 	default:
-		return b.panel.withSecret(c, b.value)
+		return fromInput
+	}
+}
+
+func (f *keyForm) showSource(source int) {
+	const commandHelp = "Runs in your shell whenever a new value is needed. It must print the value, or JSON with it."
+
+	f.sourceArea.Set(f.focusTarget())
+	if source == fromCommand {
+		f.sourceArea.Add(kit.NewText(commandHelp, theme.Caption))
+	}
+	kit.Focus(f.focusTarget())
+}
+
+func (f *keyForm) focusTarget() kit.View {
+	switch f.source.Selected() {
+	case fromVariable:
+		return f.variable
+	case fromCommand:
+		return f.command
+	default:
+		return f.secret.Input
+	}
+}
+
+func (f *keyForm) credential() auth.Credential {
+	c := auth.Credential{Scheme: f.scheme.Name, Slot: f.scheme.Slot}
+	if f.slotEditor != nil {
+		c.Slot = f.slotEditor.slot()
+	}
+
+	switch f.source.Selected() {
+	case fromVariable:
+		c.Variable = strings.Trim(f.variable.Text(), " $%{}")
+	case fromCommand:
+		c.Command = trimmedText(f.command)
+	default:
+		c = f.panel.withSecret(c, f.secret)
 	}
 
 	return c
 }
 
-type basicBlock struct {
+// basicForm asks for a user name and a password.
+type basicForm struct {
 	*kit.Box
-	panel    *panel
-	scheme   string
-	user     *kit.Input
-	password secretInput
+	panel      *panel
+	schemeName string
+	user       *kit.Input
+	password   secretInput
 }
 
-func newBasicBlock(p *panel, scheme card.Scheme) *basicBlock {
-	old := p.inUse(scheme)
-	b := &basicBlock{panel: p, scheme: scheme.Name, user: p.input("", cmp.Or(old, new(auth.Credential)).User), password: p.secretInput("", old)}
-	b.Box = kit.Row(theme.Gap, kit.Grow(kit.Labelled("User name", b.user)), kit.Grow(kit.Labelled("Password", b.password.Input)))
-	return b
+func newBasicForm(p *panel, scheme card.Scheme) *basicForm {
+	existing := p.credentialFor(scheme)
+	user := ""
+	if existing != nil {
+		user = existing.User
+	}
+
+	f := &basicForm{
+		panel:      p,
+		schemeName: scheme.Name,
+		user:       p.newInput("", user),
+		password:   p.newSecretInput("", existing),
+	}
+	f.Box = fieldPair(kit.Labelled("User name", f.user), kit.Labelled("Password", f.password.Input))
+	return f
 }
 
-func (b *basicBlock) first() kit.View { return b.user }
+func (f *basicForm) focusTarget() kit.View { return f.user }
 
-func (b *basicBlock) credential() auth.Credential {
-	return b.panel.withSecret(auth.Credential{Scheme: b.scheme, Slot: card.BasicSlot, User: strings.TrimSpace(b.user.Text())}, b.password)
+func (f *basicForm) credential() auth.Credential {
+	c := auth.Credential{Scheme: f.schemeName, Slot: card.BasicSlot, User: trimmedText(f.user)}
+	return f.panel.withSecret(c, f.password)
 }

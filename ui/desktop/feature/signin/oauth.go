@@ -13,149 +13,221 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-var flowTitles = map[card.Grant]string{card.AuthorizationCode: "In the browser", card.DeviceCode: "With a device code", card.ClientCredentials: "Client credentials"}
+var flowTitles = map[card.Grant]string{
+	card.AuthorizationCode: "In the browser",
+	card.DeviceCode:        "With a device code",
+	card.ClientCredentials: "Client credentials",
+}
 
-// oauthBlock takes a client, and whatever of the provider the card does not say.
-type oauthBlock struct {
+// oauthForm asks for an OAuth client, and for any details of the provider that the card does not give.
+type oauthForm struct {
 	*kit.Box
 	panel  *panel
 	scheme card.Scheme
-	old    *auth.Credential
-	// untouched is what the block held at first, so that a token is kept unless the user asks for another.
-	untouched *auth.OAuth
+	// existing is the account's OAuth credential for the scheme, or nil.
+	existing *auth.Credential
+	// initial is what the form held at first. The existing token is kept if that is unchanged.
+	initial *auth.OAuth
 
-	flow                                     *kit.Switch
-	client, scopes                           *kit.Input
-	secret                                   secretInput
-	issuer, page, tokens, redirect, audience *kit.Input
-	idToken                                  *kit.Button
-	wantsIDToken                             bool
-	source                                   *kit.Box
+	flow         *kit.Switch
+	clientID     *kit.Input
+	clientSecret secretInput
+	scopes       *kit.Input
+	providerNote *kit.Box
+
+	issuer *kit.Input
+	// authURL holds the device URL instead in the device code flow.
+	authURL      *kit.Input
+	tokenURL     *kit.Input
+	redirectURL  *kit.Input
+	audience     *kit.Input
+	idTokenChip  *kit.Button
+	sendsIDToken bool
 }
 
-func newOAuthBlock(p *panel, scheme card.Scheme) *oauthBlock {
-	if len(scheme.Flows) == 0 { // It has only flows that are no longer safe, and its provider may have others.
-		scheme.Flows = auth.OwnSchemes[len(auth.OwnSchemes)-1].Flows
+func newOAuthForm(p *panel, scheme card.Scheme) *oauthForm {
+	// The scheme lists only flows that are no longer safe. Its provider may support others, so offer them all.
+	if len(scheme.Flows) == 0 {
+		genericOAuth := auth.OwnSchemes[len(auth.OwnSchemes)-1]
+		scheme.Flows = genericOAuth.Flows
 	}
 
-	b := &oauthBlock{panel: p, scheme: scheme, source: kit.Column(0)}
-	known := new(auth.OAuth)
-	if old := p.inUse(scheme); old != nil && old.OAuth != nil {
-		b.old, known = old, old.OAuth
+	f := &oauthForm{panel: p, scheme: scheme, providerNote: kit.Column(0)}
+	saved := new(auth.OAuth)
+	if existing := p.credentialFor(scheme); existing != nil && existing.OAuth != nil {
+		f.existing = existing
+		saved = existing.OAuth
 	}
 
-	own := map[bool]card.Flow{true: known.Flow}[known.Typed]
-	b.client, b.secret, b.scopes = p.input("", known.ClientID), p.secretInput("If it has one", b.old), p.input("", "")
-	b.issuer = p.input("https://login.example.com/tenant", own.Discovery)
-	b.tokens = p.input("", own.TokenURL)
-	b.page = p.input("", map[bool]string{true: own.DeviceURL, false: own.AuthURL}[own.Grant == card.DeviceCode])
-	b.redirect = p.input("http://127.0.0.1:PORT/callback", known.Redirect)
-	b.audience = p.input("None", known.Audience)
-	b.idToken = kit.NewButton(kit.Chip, "Send the ID token, not the access token", func() { b.setIDToken(!b.wantsIDToken) })
-	b.setIDToken(known.IDToken)
+	f.createInputs(saved)
+	f.createFlowSwitch(saved.Grant)
+	if f.existing != nil {
+		f.restoreScopes(saved.Scopes)
+	}
 
+	f.initial = f.settings()
+	f.Box = f.layout(saved)
+	return f
+}
+
+func (f *oauthForm) createInputs(saved *auth.OAuth) {
+	// Only endpoints that the user typed are filled in. The card's appear as placeholders.
+	var typed card.Flow
+	if saved.Typed {
+		typed = saved.Flow
+	}
+
+	authURL := typed.AuthURL
+	if typed.Grant == card.DeviceCode {
+		authURL = typed.DeviceURL
+	}
+
+	p := f.panel
+	f.clientID = p.newInput("", saved.ClientID)
+	f.clientSecret = p.newSecretInput("If it has one", f.existing)
+	f.scopes = p.newInput("", "")
+	f.issuer = p.newInput("https://login.example.com/tenant", typed.Discovery)
+	f.tokenURL = p.newInput("", typed.TokenURL)
+	f.authURL = p.newInput("", authURL)
+	f.redirectURL = p.newInput("http://127.0.0.1:PORT/callback", saved.Redirect)
+	f.audience = p.newInput("None", saved.Audience)
+
+	toggleIDToken := func() { f.setSendsIDToken(!f.sendsIDToken) }
+	f.idTokenChip = kit.NewButton(kit.Chip, "Send the ID token, not the access token", toggleIDToken)
+	f.setSendsIDToken(saved.IDToken)
+}
+
+func (f *oauthForm) createFlowSwitch(savedGrant card.Grant) {
 	var titles []string
-
-	for _, flow := range scheme.Flows {
+	for _, flow := range f.scheme.Flows {
 		titles = append(titles, flowTitles[flow.Grant])
 	}
 
-	b.flow = kit.NewSwitch(kit.Segment, titles, b.showFlow).Starting(max(slices.IndexFunc(scheme.Flows, func(f card.Flow) bool { return f.Grant == known.Grant }), 0))
-	b.showFlow(b.flow.Selected())
-	if b.old != nil && p.ways[p.way].Skills == nil {
-		b.scopes.SetText(strings.Join(known.Scopes, " "))
-	} else if b.old != nil { // A skill's scopes add to those in use.
-		b.scopes.SetText(strings.Join(slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.Scopes, strings.Fields(b.scopes.Text()))))), " "))
+	isSaved := func(flow card.Flow) bool { return flow.Grant == savedGrant }
+	selected := indexOrFirst(slices.IndexFunc(f.scheme.Flows, isSaved))
+	f.flow = kit.NewSwitch(kit.Segment, titles, f.showFlow).Starting(selected)
+	f.showFlow(selected)
+}
+
+// restoreScopes fills in the scopes that are in use. If the sign-in is for a skill, its scopes are added to them.
+func (f *oauthForm) restoreScopes(scopes []string) {
+	if f.panel.addsToCredentials() {
+		scopes = slices.Concat(scopes, strings.Fields(f.scopes.Text()))
+		slices.Sort(scopes)
+		scopes = slices.Compact(scopes)
 	}
-
-	b.untouched = b.settings()
-	b.lay(known)
-	return b
+	f.scopes.SetText(strings.Join(scopes, " "))
 }
 
-func (b *oauthBlock) lay(known *auth.OAuth) {
-	pair := func(left, right *kit.Box) kit.View { return kit.Row(theme.Gap, kit.Grow(left), kit.Grow(right)) }
-	details := kit.Column(theme.Gap, kit.Labelled("Issuer, or its discovery URL", b.issuer),
-		pair(kit.Labelled("Authorization or device URL", b.page), kit.Labelled("Token URL", b.tokens)),
-		pair(kit.Labelled("Redirect URL", b.redirect), kit.Labelled("Audience", b.audience)), kit.Row(0, b.idToken))
-	first := b.scheme.Flows[0]
-	flows := kit.Row(0, b.flow)
-	flows.SetShown(len(b.scheme.Flows) > 1)
-	toggle, unfold := kit.Fold("The provider", details)
-	unfold(known.Typed || first.TokenURL+first.Discovery == "")
-	b.Box = kit.Column(theme.Gap, b.drift(), flows, pair(kit.Labelled("Client id", b.client), kit.Labelled("Client secret", b.secret.Input)),
-		kit.Column(3, kit.Labelled("Scopes", b.scopes), b.source), toggle, details)
+func (f *oauthForm) layout(saved *auth.OAuth) *kit.Box {
+	flows := kit.Row(0, f.flow)
+	flows.SetShown(len(f.scheme.Flows) > 1)
+
+	client := fieldPair(kit.Labelled("Client id", f.clientID), kit.Labelled("Client secret", f.clientSecret.Input))
+	scopes := kit.Column(3, kit.Labelled("Scopes", f.scopes), f.providerNote)
+	provider := kit.Column(theme.Gap,
+		kit.Labelled("Issuer, or its discovery URL", f.issuer),
+		fieldPair(kit.Labelled("Authorization or device URL", f.authURL), kit.Labelled("Token URL", f.tokenURL)),
+		fieldPair(kit.Labelled("Redirect URL", f.redirectURL), kit.Labelled("Audience", f.audience)),
+		kit.Row(0, f.idTokenChip),
+	)
+
+	firstFlow := f.scheme.Flows[0]
+	cardLacksProvider := firstFlow.TokenURL == "" && firstFlow.Discovery == ""
+	providerToggle, setOpen := kit.Fold("The provider", provider)
+	setOpen(saved.Typed || cardLacksProvider)
+
+	return kit.Column(theme.Gap, f.driftNotice(), flows, client, scopes, providerToggle, provider)
 }
 
-func (b *oauthBlock) drift() kit.View {
-	if b.old == nil || b.panel.Card == nil {
+// driftNotice warns if the card has moved a token endpoint since the user signed in. Otherwise it is nil.
+func (f *oauthForm) driftNotice() kit.View {
+	if f.existing == nil || f.panel.Card == nil {
 		return nil
 	}
 
-	lines := b.panel.current.Drift(b.panel.Card)
-	if lines == nil {
+	warnings := f.panel.profile.Drift(f.panel.Card)
+	if warnings == nil {
 		return nil
 	}
 
-	return kit.Notice(fault.New(fault.Usage, "%s", lines[0]), theme.Warn, kit.NewButton(kit.Link, "Sign in there", func() {
-		b.untouched = nil
-		b.panel.submit("")
-	}))
+	signInAgain := kit.NewButton(kit.Link, "Sign in there", func() {
+		f.initial = nil
+		f.panel.submit()
+	})
+	return kit.Notice(fault.New(fault.Usage, "%s", warnings[0]), theme.Warn, signInAgain)
 }
 
-func (b *oauthBlock) setIDToken(on bool) {
-	b.wantsIDToken = on
-	b.idToken.SetOn(on)
+func (f *oauthForm) setSendsIDToken(on bool) {
+	f.sendsIDToken = on
+	f.idTokenChip.SetOn(on)
 }
 
-func (b *oauthBlock) showFlow(index int) {
-	flow := b.scheme.Flows[index]
-	b.scopes.SetText(strings.Join(flow.Scopes, " "))
-	b.tokens.SetPlaceholder(cmp.Or(flow.TokenURL, "From the issuer"))
-	b.page.SetPlaceholder(cmp.Or(flow.DeviceURL, flow.AuthURL, "From the issuer"))
+func (f *oauthForm) showFlow(index int) {
+	flow := f.scheme.Flows[index]
+	f.scopes.SetText(strings.Join(flow.Scopes, " "))
+	f.tokenURL.SetPlaceholder(cmp.Or(flow.TokenURL, "From the issuer"))
+	f.authURL.SetPlaceholder(cmp.Or(flow.DeviceURL, flow.AuthURL, "From the issuer"))
+
 	if provider := cmp.Or(flow.TokenURL, flow.Discovery); provider != "" {
-		b.source.Set(kit.NewText("The card's provider is at "+provider, theme.Caption))
+		f.providerNote.Set(kit.NewText("The card's provider is at "+provider, theme.Caption))
 	}
 }
 
-func (b *oauthBlock) first() kit.View { return b.client }
+func (f *oauthForm) focusTarget() kit.View { return f.clientID }
 
-func (b *oauthBlock) settings() *auth.OAuth {
-	text := func(in *kit.Input) string { return strings.TrimSpace(in.Text()) }
-	s := &auth.OAuth{
-		Flow: b.scheme.Flows[b.flow.Selected()], ClientID: text(b.client), Redirect: text(b.redirect), Audience: text(b.audience), IDToken: b.wantsIDToken,
-		Typed: text(b.issuer)+text(b.tokens) != "",
+// settings returns the selected flow, overridden by whatever the user has typed.
+func (f *oauthForm) settings() *auth.OAuth {
+	issuer := trimmedText(f.issuer)
+	tokenURL := trimmedText(f.tokenURL)
+	authURL := trimmedText(f.authURL)
+
+	flow := f.scheme.Flows[f.flow.Selected()]
+	if issuer != "" {
+		flow = card.Flow{Grant: flow.Grant, Discovery: issuer}
 	}
-
-	if text(b.issuer) != "" {
-		s.Flow = card.Flow{Grant: s.Grant, Discovery: text(b.issuer)}
+	if tokenURL != "" {
+		flow.TokenURL = tokenURL
+		flow.RefreshURL = ""
 	}
-
-	if text(b.tokens) != "" {
-		s.TokenURL = text(b.tokens)
-		s.RefreshURL = ""
+	if authURL != "" {
+		if flow.Grant == card.DeviceCode {
+			flow.DeviceURL = authURL
+		} else {
+			flow.AuthURL = authURL
+		}
 	}
+	flow.Scopes = strings.Fields(strings.ReplaceAll(f.scopes.Text(), ",", " "))
 
-	if s.Grant == card.DeviceCode {
-		s.DeviceURL = cmp.Or(text(b.page), s.DeviceURL)
-	} else {
-		s.AuthURL = cmp.Or(text(b.page), s.AuthURL)
+	return &auth.OAuth{
+		Flow:     flow,
+		ClientID: trimmedText(f.clientID),
+		Typed:    issuer != "" || tokenURL != "",
+		Redirect: trimmedText(f.redirectURL),
+		Audience: trimmedText(f.audience),
+		IDToken:  f.sendsIDToken,
 	}
-
-	s.Scopes = strings.Fields(strings.ReplaceAll(b.scopes.Text(), ",", " "))
-	return s
 }
 
-func (b *oauthBlock) credential() auth.Credential {
-	p := b.panel
-	settings := b.settings()
-	refused := p.Why != nil && p.Why.Origin == ""
-	if b.secret.kept != nil && b.secret.Text() == "" && !refused && reflect.DeepEqual(settings, b.untouched) && slices.Equal(settings.Scopes, b.old.OAuth.Scopes) {
-		return *b.old
-	}
-	if b.old != nil && settings.ClientID != b.old.OAuth.ClientID {
-		return auth.Credential{Scheme: b.scheme.Name, Slot: card.BearerSlot, OAuth: settings}.WithSecret(b.secret.Text())
+func (f *oauthForm) credential() auth.Credential {
+	settings := f.settings()
+	if f.canKeepToken(settings) {
+		return *f.existing
 	}
 
-	return p.withSecret(auth.Credential{Scheme: b.scheme.Name, Slot: card.BearerSlot, OAuth: settings}, b.secret)
+	c := auth.Credential{Scheme: f.scheme.Name, Slot: card.BearerSlot, OAuth: settings}
+	clientChanged := f.existing != nil && settings.ClientID != f.existing.OAuth.ClientID
+	if clientChanged { // The stored secret belongs to the old client.
+		return c.WithSecret(f.clientSecret.Text())
+	}
+	return f.panel.withSecret(c, f.clientSecret)
+}
+
+// canKeepToken reports whether the existing token still serves: the agent has not refused it, and
+// the user has changed nothing.
+func (f *oauthForm) canKeepToken(settings *auth.OAuth) bool {
+	if !f.clientSecret.keepsStoredSecret() || f.panel.refusedByAgent() {
+		return false
+	}
+	return reflect.DeepEqual(settings, f.initial) && slices.Equal(settings.Scopes, f.existing.OAuth.Scopes)
 }

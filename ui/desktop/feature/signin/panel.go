@@ -1,11 +1,9 @@
-// Package signin is the panel in which the user signs in to an agent, built from its card.
+// Package signin is the panel in which the user signs in to an agent. The panel is built from the agent's card.
 package signin
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
@@ -16,240 +14,240 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Request says whom to sign in to, and why.
+// Request says which agent to sign in to, and why.
 type Request struct {
 	Account *auth.Account
 	Name    string
-	// Card is nil if it cannot be had yet, and Endpoint then empty.
+	// Card is nil if it cannot be fetched yet. Endpoint is then empty.
 	Card     *card.Card
 	Endpoint string
-	// Why is what stopped the user, if anything did, and Skill the name of the one that they asked for.
-	Why   *fault.Fault
+	// Why is the fault that led to the panel, if any.
+	Why *fault.Fault
+	// Skill is the name of the skill that the user was calling, if any.
 	Skill string
-	// Changed is called once they have signed in, or out.
+	// Changed is called once the user has signed in or out.
 	Changed func(signedIn bool)
 }
 
+// refusedByAgent reports whether the panel was opened because of a fault, other than an unapproved origin.
+func (r *Request) refusedByAgent() bool { return r.Why != nil && r.Why.Origin == "" }
+
+// needsOriginApproval reports whether the panel was opened because an origin needs the user's approval.
+func (r *Request) needsOriginApproval() bool { return r.Why != nil && r.Why.Origin != "" }
+
 type panel struct {
 	Request
-	popup   *kit.Popup
-	current *auth.Profile
-	// lost holds the slots whose secrets are no longer at hand.
-	lost map[card.Slot]bool
+	// profile is the account as it was when the panel opened.
+	profile *auth.Profile
+	// secretLost marks the slots whose secrets are no longer available.
+	secretLost map[card.Slot]bool
 
-	ways     []auth.Way
-	way      int
-	picker   *kit.Select
-	blocks   []block
-	fields   *kit.Box
-	settings *settings
-	outcome  *kit.Box
-	cancel   context.CancelFunc
+	methods []auth.Way
+	// methodIndex is the picked method. The option after the last means only headers and certificates.
+	methodIndex int
+	forms       []schemeForm
+
+	popup        *kit.Popup
+	methodPicker *kit.Select
+	formArea     *kit.Box
+	settings     *commonSettings
+	outcome      *kit.Box
+	// cancel stops the sign-in or sign-out that is in progress.
+	cancel context.CancelFunc
 }
 
-// Show opens the panel, once the account has been read.
-func Show(r Request) {
+// Show loads the account in the background, and then opens the panel.
+func Show(request Request) {
 	loop.Go(func(context.Context) func() {
-		p := &panel{Request: r, lost: map[card.Slot]bool{}, ways: auth.Ways(r.Card), cancel: func() {}}
-		p.current, _ = r.Account.Load() // One that is damaged is replaced.
-		for _, c := range p.current.Credentials {
-			p.lost[c.Slot] = r.Account.Lacks(c) != nil
+		p := &panel{
+			Request:    request,
+			secretLost: map[card.Slot]bool{},
+			methods:    auth.Ways(request.Card),
+			cancel:     func() {},
 		}
 
-		noKeychain := auth.KeychainFault()
-		return func() { p.show(noKeychain != nil) }
+		p.profile, _ = request.Account.Load() // A damaged profile is replaced on signing in.
+		for _, c := range p.profile.Credentials {
+			p.secretLost[c.Slot] = request.Account.Lacks(c) != nil
+		}
+
+		hasKeychain := auth.KeychainFault() == nil
+		return func() { p.open(hasKeychain) }
 	})
 }
 
-func (p *panel) show(noKeychain bool) {
-	p.fields, p.outcome, p.picker, p.settings = kit.Column(14), kit.Column(0), kit.NewSelect(p.pick), newSettings(p)
-	p.pick(p.likeliest())
-	keeping := kit.NewText("Secrets are kept in your system's keychain.", theme.Caption)
-	if noKeychain {
-		keeping = kit.NewText("There is no keychain here, so secrets stay in memory until A2A Desk closes.", theme.Caption.In(theme.Warn))
-	}
+func (p *panel) open(hasKeychain bool) {
+	p.formArea = kit.Column(14)
+	p.outcome = kit.Column(0)
+	p.methodPicker = kit.NewSelect(p.pickMethod)
+	p.settings = newCommonSettings(p)
+	p.pickMethod(p.initialMethod())
 
-	signOut := kit.NewButton(kit.Link, "Sign out", func() { p.work(false, func(context.Context) error { return p.Account.SignOut() }) })
-	signOut.SetShown(p.current.Stamp != "" || p.current.SignedIn())
-	p.popup = kit.ShowDialog(kit.Column(12,
-		kit.Row(0, kit.NewLabel("Sign in to "+human.Line(p.Name, 80), theme.Heading)).Pad(20, 0),
-		kit.Grow(kit.NewScroll(kit.Column(14, p.reason(), p.picker, p.fields, p.settings).Pad(20, 2)).UpTo(520)),
-		kit.Column(10, p.outcome, keeping, kit.Row(theme.Gap, signOut, kit.Spacer(),
-			kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }), kit.NewButton(kit.Primary, "Sign in", func() { p.submit("") }))).Pad(20, 0),
-	).Pad(0, 18), 580)
+	title := kit.NewLabel("Sign in to "+human.Line(p.Name, 80), theme.Heading)
+	header := kit.Row(0, title).Pad(20, 0)
+	fields := kit.Column(14, p.reasonNotice(), p.methodPicker, p.formArea, p.settings).Pad(20, 2)
+	body := kit.NewScroll(fields).UpTo(520)
+	footer := kit.Column(10, p.outcome, keychainNote(hasKeychain), p.buttonRow()).Pad(20, 0)
+	dialog := kit.Column(12, header, kit.Grow(body), footer).Pad(0, 18)
 
-	p.popup.Keep, p.popup.Submit, p.popup.OnClosed = func() bool { return true }, func() { p.submit("") }, func() { p.cancel() }
-	p.focus()
+	p.popup = kit.ShowDialog(dialog, 580)
+	p.popup.Keep = func() bool { return true }
+	p.popup.Submit = p.submit
+	p.popup.OnClosed = func() { p.cancel() }
+	p.focusFirstForm()
 }
 
-func (p *panel) focus() {
-	if len(p.blocks) > 0 {
-		kit.Focus(p.blocks[0].first())
+func keychainNote(hasKeychain bool) kit.View {
+	if hasKeychain {
+		return kit.NewText("Secrets are kept in your system's keychain.", theme.Caption)
+	}
+
+	const warning = "There is no keychain here, so secrets stay in memory until A2A Desk closes."
+	return kit.NewText(warning, theme.Caption.In(theme.Warn))
+}
+
+func (p *panel) buttonRow() kit.View {
+	signOut := kit.NewButton(kit.Link, "Sign out", p.signOut)
+	signOut.SetShown(p.hasSavedProfile() || p.profile.SignedIn())
+
+	return kit.Row(theme.Gap,
+		signOut,
+		kit.Spacer(),
+		kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }),
+		kit.NewButton(kit.Primary, "Sign in", p.submit),
+	)
+}
+
+func (p *panel) hasSavedProfile() bool { return p.profile.Stamp != "" }
+
+func (p *panel) focusFirstForm() {
+	if len(p.forms) > 0 {
+		kit.Focus(p.forms[0].focusTarget())
 	}
 }
 
-func (p *panel) reason() kit.View {
+// reasonNotice shows the fault that led to the panel, or is nil.
+func (p *panel) reasonNotice() kit.View {
 	if p.Why == nil {
 		return nil
 	}
-	why := *p.Why
-	why.Details = nil
-	return kit.Notice(&why, theme.Warn, p.agreement(&why))
+
+	reason := *p.Why
+	reason.Details = nil
+	return kit.Notice(&reason, theme.Warn, p.approveButton(&reason))
 }
 
-// agreement is the way past an origin that has not been agreed to, or nil.
-func (p *panel) agreement(why *fault.Fault) kit.View {
-	if why.Code != fault.OriginNotAllowed {
+// approveButton approves the origin that a fault is about, and signs in. It is nil for any other fault.
+func (p *panel) approveButton(failure *fault.Fault) kit.View {
+	if failure.Code != fault.OriginNotAllowed {
 		return nil
 	}
-	return kit.NewButton(kit.Link, "Agree to "+why.Origin, func() { p.submit(why.Origin) })
+	return kit.NewButton(kit.Link, "Agree to "+failure.Origin, func() { p.signIn(failure.Origin) })
 }
 
-// likeliest picks the way of the skill that wants more, or else the one in use.
-func (p *panel) likeliest() int {
-	if i := slices.IndexFunc(p.ways, func(w auth.Way) bool { return p.Skill != "" && slices.Contains(w.Skills, p.Skill) }); i >= 0 && p.Why != nil && p.Why.Origin == "" {
+// initialMethod picks the method that a refused skill requires, or else the one in use.
+func (p *panel) initialMethod() int {
+	if p.Skill != "" && p.refusedByAgent() {
+		isForSkill := func(method auth.Way) bool { return slices.Contains(method.Skills, p.Skill) }
+		if i := slices.IndexFunc(p.methods, isForSkill); i >= 0 {
+			return i
+		}
+	}
+
+	if i := slices.IndexFunc(p.methods, p.hasCredentialsFor); i >= 0 {
 		return i
 	}
 
-	if i := slices.IndexFunc(p.ways, func(w auth.Way) bool {
-		return !slices.ContainsFunc(w.Schemes, func(s card.Scheme) bool {
-			return p.inUse(s) == nil && (s.Kind != card.MutualTLS || p.current.Trust.Certificate == "")
-		})
-	}); i >= 0 {
-		return i
+	editsSavedProfile := p.Why == nil && p.hasSavedProfile()
+	if editsSavedProfile || p.needsOriginApproval() {
+		return p.headersOnlyIndex()
 	}
-
-	if p.Why == nil && p.current.Stamp != "" || p.Why != nil && p.Why.Origin != "" {
-		return len(p.ways)
-	}
-
 	return 0
 }
 
-// inUse returns the credential that the account has for a scheme, or nil.
-func (p *panel) inUse(s card.Scheme) *auth.Credential {
-	for _, c := range p.current.Credentials {
-		if !c.Extra && c.Scheme == s.Name && (s.Name != "" || c.Kind() == s.Kind) {
+func (p *panel) headersOnlyIndex() int { return len(p.methods) }
+
+// addsToCredentials reports whether the picked method is a skill's own, whose credentials add to those in use.
+func (p *panel) addsToCredentials() bool {
+	return p.methodIndex != p.headersOnlyIndex() && p.methods[p.methodIndex].Skills != nil
+}
+
+// hasCredentialsFor reports whether the account satisfies every scheme of a method.
+func (p *panel) hasCredentialsFor(method auth.Way) bool {
+	for _, scheme := range method.Schemes {
+		hasCertificate := scheme.Kind == card.MutualTLS && p.profile.Trust.Certificate != ""
+		if p.credentialFor(scheme) == nil && !hasCertificate {
+			return false
+		}
+	}
+	return true
+}
+
+// credentialFor returns a copy of the account's credential for a scheme, or nil.
+func (p *panel) credentialFor(scheme card.Scheme) *auth.Credential {
+	for _, c := range p.profile.Credentials {
+		if c.Extra || c.Scheme != scheme.Name {
+			continue
+		}
+		// A scheme that is not from the card has no name, so only its kind identifies it.
+		if scheme.Name != "" || c.Kind() == scheme.Kind {
 			return &c
 		}
 	}
 	return nil
 }
 
-func (p *panel) pick(index int) {
+func (p *panel) pickMethod(index int) {
 	var titles []string
-	for _, way := range p.ways {
-		titles = append(titles, way.Title)
+	for _, method := range p.methods {
+		titles = append(titles, method.Title)
 	}
+	titles = append(titles, "Only headers and certificates")
 
-	p.way = index
-	p.blocks = nil
-	p.picker.SetOptions(append(titles, "Only headers and certificates"), index, "")
+	p.methodIndex = index
+	p.methodPicker.SetOptions(titles, index, "")
 	p.outcome.Set()
-	var views []kit.View
-	if index == len(p.ways) {
-		p.settings.unfold(true)
+	p.forms = nil
+
+	var sections []kit.View
+	if index == p.headersOnlyIndex() {
+		p.settings.setOpen(true)
 	} else {
-		for _, scheme := range p.ways[index].Schemes {
-			views = append(views, p.addBlock(scheme, len(p.ways[index].Schemes) > 1))
+		schemes := p.methods[index].Schemes
+		for _, scheme := range schemes {
+			sections = append(sections, p.addScheme(scheme, len(schemes) > 1))
 		}
 	}
+	p.formArea.Set(sections...)
 
-	p.fields.Set(views...)
 	if p.popup != nil {
-		loop.Post(p.focus)
+		loop.Post(p.focusFirstForm)
 	}
 }
 
-func (p *panel) addBlock(scheme card.Scheme, titled bool) kit.View {
-	column := kit.Column(theme.Gap)
-	if titled {
-		column.Add(kit.NewLabel(scheme.Summary, theme.Strong))
+// addScheme adds a scheme's form to p.forms, and returns the section that shows it.
+func (p *panel) addScheme(scheme card.Scheme, withTitle bool) kit.View {
+	section := kit.Column(theme.Gap)
+	if withTitle {
+		section.Add(kit.NewLabel(scheme.Summary, theme.Strong))
 	}
 	if scheme.Description != "" {
-		column.Add(kit.NewText(human.Line(scheme.Description, 600), theme.Quiet))
+		section.Add(kit.NewText(human.Line(scheme.Description, 600), theme.Quiet))
 	}
 
-	var added block
+	var form schemeForm
 	switch scheme.Kind {
 	case card.MutualTLS:
-		p.settings.unfold(true)
-		return column.Add(kit.NewText("Give the client certificate below.", theme.Quiet))
+		p.settings.setOpen(true)
+		return section.Add(kit.NewText("Give the client certificate below.", theme.Quiet))
 	case card.OAuth:
-		added = newOAuthBlock(p, scheme)
+		form = newOAuthForm(p, scheme)
 	case card.Basic:
-		added = newBasicBlock(p, scheme)
+		form = newBasicForm(p, scheme)
 	default:
-		added = newKeyBlock(p, scheme)
+		form = newKeyForm(p, scheme)
 	}
 
-	p.blocks = append(p.blocks, added)
-	return column.Add(added)
-}
-
-// submit signs in with what the panel holds, having first agreed to an origin unless that is empty.
-func (p *panel) submit(agreed string) {
-	profile := p.current.Clone()
-	if p.way == len(p.ways) || p.ways[p.way].Skills == nil {
-		profile.Credentials = nil
-	}
-
-	err := p.settings.apply(&profile)
-	for _, b := range p.blocks {
-		profile.Put(b.credential())
-	}
-
-	if agreed != "" {
-		p.settings.agree(agreed)
-		profile.Allow(agreed)
-	}
-
-	p.work(true, func(ctx context.Context) error {
-		if err = cmp.Or(err, profile.CheckReach(p.Endpoint)); err != nil {
-			return err
-		}
-		return p.Account.SignIn(ctx, profile, func(prompt auth.Prompt) { loop.Post(func() { p.prompt(ctx, prompt) }) })
-	})
-}
-
-func (p *panel) work(signsIn bool, work func(context.Context) error) {
-	p.cancel()
-	wanted, cancel := context.WithCancel(context.Background())
-	p.cancel = cancel
-	p.outcome.Set(kit.NewLabel("Working…", theme.Quiet))
-
-	loop.Wait(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, cancel)()
-
-		why := fault.From(work(wanted))
-		return func() {
-			switch {
-			case why == nil:
-				p.popup.Close()
-				p.Changed(signsIn)
-			case wanted.Err() == nil:
-				p.outcome.Set(kit.Problem(why, p.agreement(why)))
-			}
-		}
-	})
-}
-
-// prompt opens the browser at once, unless there is a code to read first.
-func (p *panel) prompt(ctx context.Context, prompt auth.Prompt) {
-	if ctx.Err() != nil {
-		return
-	}
-
-	open := kit.Opener(prompt.URL)
-	page, _, _ := strings.Cut(prompt.URL, "?")
-	box := kit.Column(6).Pad(12, 9).Tinted(theme.Accent)
-	if prompt.Code == "" {
-		box.Add(kit.NewText("Waiting for you to sign in, in your browser.", theme.Body))
-		open()
-	} else {
-		box.Add(kit.Row(theme.Gap, kit.NewLabel("Enter this code on the provider's page:", theme.Body), kit.NewText(human.Line(prompt.Code, 40), theme.Title)))
-	}
-
-	p.outcome.Set(box.Add(kit.NewLabel(page, theme.ID), kit.Row(14,
-		kit.NewButton(kit.Link, "Open the page", open), kit.NewButton(kit.Link, "Copy its address", func() { kit.Copy(prompt.URL) }))))
+	p.forms = append(p.forms, form)
+	return section.Add(form)
 }
