@@ -8,5 +8,5 @@ import (
 // viewChanged is published when a search, a filter or compacting changes what the history shows.
 type viewChanged struct{ event.Base }
 
-// requestRefresh has the window refresh on its next beat. Any goroutine may call it.
+// requestRefresh schedules a refresh of the window. Any goroutine may call it.
 func requestRefresh(bench *workbench.Workbench) { bench.Client.Events.Publish(viewChanged{}) }

@@ -17,134 +17,216 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// filters is a chip for each way to narrow the list.
-type filters struct {
+// filterBar has a chip for each way to filter the list.
+type filterBar struct {
 	*kit.Box
-	bench   *workbench.Workbench
-	changed func()
-	// base is what the list is always narrowed to.
-	base, filter history.Filter
-	// since and until are as they were typed, so that "today" moves on with the clock.
-	since, until string
+	bench     *workbench.Workbench
+	onChanged func()
+
+	// base always applies to the list.
+	base history.Filter
+	// filter is base with the user's choices, apart from the dates.
+	filter history.Filter
+	// since and until are kept as typed, so that "today" moves on with the clock.
+	since string
+	until string
+
+	dateChip *kit.Button
 }
 
-func newFilters(bench *workbench.Workbench, agentID string, changed func()) *filters {
-	f := &filters{Box: kit.Flow(6), bench: bench, changed: changed, base: history.Filter{Agent: agentID}}
-	f.filter = f.base
+func newFilterBar(bench *workbench.Workbench, agentID string, onChanged func()) *filterBar {
+	base := history.Filter{Agent: agentID}
+	f := &filterBar{
+		Box:       kit.Flow(6),
+		bench:     bench,
+		onChanged: onChanged,
+		base:      base,
+		filter:    base,
+	}
+	f.dateChip = kit.NewButton(kit.Chip, "Date", f.showDateMenu).Dropping()
+
 	if agentID == "" {
-		f.Add(f.facet("Agent", func(s *run.Summary) (string, string) { return cmp.Or(s.AgentID, s.Agent), s.Agent }, func(agent string) { f.filter.Agent = agent }))
+		f.Add(f.facetChip(agentFacet))
 	}
-
-	date := kit.NewButton(kit.Chip, "Date", nil).Dropping()
-	pinned := kit.NewButton(kit.Chip, "Pinned", nil).WithIcon(kit.IconPin)
-	date.OnTapped = func() { kit.ShowMenu(date, f.dates(date)...) }
-
-	pinned.OnTapped = func() {
-		f.filter.Pinned = !f.filter.Pinned
-		pinned.SetOn(f.filter.Pinned)
-		changed()
-	}
-
-	f.Add(
-		f.facet("State", func(s *run.Summary) (string, string) { return string(s.State), kit.StateBadge(s.State).Word }, func(state string) { f.filter.State = timeline.State(state) }),
-		f.facet("Skill", func(s *run.Summary) (string, string) { return s.Skill, s.Skill }, func(skill string) { f.filter.Skill = skill }),
-		date, pinned)
-
+	f.Add(f.facetChip(stateFacet), f.facetChip(skillFacet), f.dateChip, f.pinnedChip())
 	return f
 }
 
-func (f *filters) current() history.Filter {
+func (f *filterBar) current() history.Filter {
+	// Both dates were validated when they were typed.
 	filter := f.filter
-	filter.Since, _, _ = history.ParseWhen(f.since, time.Now()) // Both were checked as they were typed.
+	filter.Since, _, _ = history.ParseWhen(f.since, time.Now())
 	_, filter.Until, _ = history.ParseWhen(f.until, time.Now())
 	return filter
 }
 
-func (f *filters) narrows() bool { return f.current() != f.base }
+// isActive reports whether the user has set any filter.
+func (f *filterBar) isActive() bool { return f.current() != f.base }
 
-func (f *filters) mark(chip *kit.Button, label string, on bool) {
+// updateChip shows a new choice on its chip, and reports the change.
+func (f *filterBar) updateChip(chip *kit.Button, label string, on bool) {
 	chip.SetLabel(human.Line(label, 28))
 	chip.SetOn(on)
-	f.changed()
+	f.onChanged()
 }
 
-// facet makes a chip that offers the values which the runs have, with how many have each.
-func (f *filters) facet(name string, of func(*run.Summary) (value, label string), set func(value string)) *kit.Button {
-	chip := kit.NewButton(kit.Chip, name, nil).Dropping()
-	pick := func(value, label string) func() {
-		return func() {
-			set(value)
-			f.mark(chip, label, value != "")
-		}
-	}
-
+func (f *filterBar) pinnedChip() *kit.Button {
+	chip := kit.NewButton(kit.Chip, "Pinned", nil).WithIcon(kit.IconPin)
 	chip.OnTapped = func() {
-		counts := map[string]int{}
-		labels := map[string]string{}
-		f.bench.Runs.List(0, func(s *run.Summary) bool {
-			if value, label := of(s); value != "" && (f.base.Agent == "" || f.base.Agent == s.AgentID) {
-				counts[value] = counts[value] + 1
-				labels[value] = label
-			}
-			return false
-		})
-
-		var items []kit.MenuItem
-		for _, value := range slices.Sorted(maps.Keys(counts)) {
-			label := f.bench.Agents.NameOf(value, labels[value])
-			items = append(items, kit.MenuItem{Label: label, Note: human.Number(counts[value]), Action: pick(value, label)})
-		}
-
-		slices.SortStableFunc(items, func(a, b kit.MenuItem) int {
-			return strings.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))
-		})
-		kit.ShowMenu(chip, slices.Insert(items, 0, kit.MenuItem{Label: "Any " + strings.ToLower(name), Action: pick("", name)})...)
+		f.filter.Pinned = !f.filter.Pinned
+		chip.SetOn(f.filter.Pinned)
+		f.onChanged()
 	}
-
 	return chip
 }
 
-func (f *filters) dates(chip *kit.Button) (items []kit.MenuItem) {
-	for _, span := range [][3]string{{"Any date"}, {"Last hour", "1h"}, {"Today", "today"}, {"Yesterday", "yesterday", "yesterday"}, {"Last 7 days", "7d"}, {"Last 30 days", "30d"}} {
-		items = append(items, kit.MenuItem{Label: span[0], Action: func() {
-			f.since = span[1]
-			f.until = span[2]
-			f.mark(chip, strings.Replace(span[0], "Any d", "D", 1), f.since != "")
-		}})
-	}
-	return append(items, kit.MenuItem{Label: "Between…", Action: func() { f.askDates(chip) }})
+// facet is a property of a run by whose value the list can be filtered.
+type facet struct {
+	name string
+	get  func(*run.Summary) (value, label string)
+	set  func(filter *history.Filter, value string)
 }
 
-func (f *filters) askDates(chip *kit.Button) {
-	var popup *kit.Popup
-	since := kit.NewInput("YYYY-MM-DD")
-	until := kit.NewInput("YYYY-MM-DD")
-	outcome := kit.Column(0)
-	since.SetText(f.since)
-	until.SetText(f.until)
+var (
+	agentFacet = facet{
+		name: "Agent",
+		get:  func(s *run.Summary) (string, string) { return cmp.Or(s.AgentID, s.Agent), s.Agent },
+		set:  func(filter *history.Filter, agent string) { filter.Agent = agent },
+	}
+	stateFacet = facet{
+		name: "State",
+		get:  func(s *run.Summary) (string, string) { return string(s.State), kit.StateBadge(s.State).Word },
+		set:  func(filter *history.Filter, state string) { filter.State = timeline.State(state) },
+	}
+	skillFacet = facet{
+		name: "Skill",
+		get:  func(s *run.Summary) (string, string) { return s.Skill, s.Skill },
+		set:  func(filter *history.Filter, skill string) { filter.Skill = skill },
+	}
+)
 
+func (f *filterBar) facetChip(by facet) *kit.Button {
+	chip := kit.NewButton(kit.Chip, by.name, nil).Dropping()
+	chip.OnTapped = func() { kit.ShowMenu(chip, f.facetMenu(by, chip)...) }
+	return chip
+}
+
+// facetMenu lists the values that the runs have for a facet, with the number of runs that have each.
+func (f *filterBar) facetMenu(by facet, chip *kit.Button) []kit.MenuItem {
+	pickAction := func(value, label string) func() {
+		return func() {
+			by.set(&f.filter, value)
+			f.updateChip(chip, label, value != "")
+		}
+	}
+
+	counts, labels := f.countValues(by)
+	var items []kit.MenuItem
+	for _, value := range slices.Sorted(maps.Keys(counts)) {
+		label := f.bench.Agents.NameOf(value, labels[value])
+		items = append(items, kit.MenuItem{
+			Label:  label,
+			Note:   human.Number(counts[value]),
+			Action: pickAction(value, label),
+		})
+	}
+	slices.SortStableFunc(items, func(a, b kit.MenuItem) int {
+		return strings.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))
+	})
+
+	anyValue := kit.MenuItem{Label: "Any " + strings.ToLower(by.name), Action: pickAction("", by.name)}
+	return slices.Insert(items, 0, anyValue)
+}
+
+func (f *filterBar) countValues(by facet) (counts map[string]int, labels map[string]string) {
+	counts = map[string]int{}
+	labels = map[string]string{}
+	f.bench.Runs.List(0, func(s *run.Summary) bool {
+		value, label := by.get(s)
+		matchesBase := f.base.Agent == "" || f.base.Agent == s.AgentID
+		if value != "" && matchesBase {
+			counts[value]++
+			labels[value] = label
+		}
+		return false
+	})
+	return counts, labels
+}
+
+var datePresets = []struct {
+	label string
+	since string
+	until string
+}{
+	{label: "Last hour", since: "1h"},
+	{label: "Today", since: "today"},
+	{label: "Yesterday", since: "yesterday", until: "yesterday"},
+	{label: "Last 7 days", since: "7d"},
+	{label: "Last 30 days", since: "30d"},
+}
+
+func (f *filterBar) showDateMenu() {
+	items := []kit.MenuItem{{Label: "Any date", Action: func() { f.setDates("", "", "") }}}
+	for _, preset := range datePresets {
+		pick := func() { f.setDates(preset.since, preset.until, preset.label) }
+		items = append(items, kit.MenuItem{Label: preset.label, Action: pick})
+	}
+	items = append(items, kit.MenuItem{Label: "Between…", Action: f.showDateForm})
+
+	kit.ShowMenu(f.dateChip, items...)
+}
+
+// setDates filters by date, and labels the chip. If both dates are empty, it resets the chip instead.
+func (f *filterBar) setDates(since, until, label string) {
+	f.since = since
+	f.until = until
+
+	if since == "" && until == "" {
+		f.updateChip(f.dateChip, "Date", false)
+		return
+	}
+	f.updateChip(f.dateChip, label, true)
+}
+
+func (f *filterBar) showDateForm() {
+	sinceInput := kit.NewInput("YYYY-MM-DD")
+	sinceInput.SetText(f.since)
+	untilInput := kit.NewInput("YYYY-MM-DD")
+	untilInput.SetText(f.until)
+	outcome := kit.Column(0)
+
+	var popup *kit.Popup
 	apply := func() {
-		for _, box := range []*kit.Input{since, until} {
-			_, _, err := history.ParseWhen(box.Text(), time.Now())
-			box.SetInvalid(err != nil)
-			if err != nil {
-				outcome.Set(kit.Problem(fault.New(fault.Usage, "%v", err)))
-				return
-			}
+		if err := validateDates(sinceInput, untilInput); err != nil {
+			outcome.Set(kit.Problem(err))
+			return
 		}
 
 		popup.Close()
-		f.since = strings.TrimSpace(since.Text())
-		f.until = strings.TrimSpace(until.Text())
-		if f.since+f.until == "" {
-			f.mark(chip, "Date", false)
-		} else {
-			f.mark(chip, strings.TrimSpace(f.since+" – "+f.until), true)
+		since := strings.TrimSpace(sinceInput.Text())
+		until := strings.TrimSpace(untilInput.Text())
+		f.setDates(since, until, strings.TrimSpace(since+" – "+until))
+	}
+	sinceInput.OnSubmitted = apply
+	untilInput.OnSubmitted = apply
+
+	inputs := kit.Row(theme.Gap,
+		kit.Grow(kit.Labelled("From", sinceInput)),
+		kit.Grow(kit.Labelled("To the end of", untilInput)),
+	)
+	buttons := kit.Row(0, kit.Spacer(), kit.NewButton(kit.Primary, "Apply", apply))
+	form := kit.Column(10, inputs, outcome, buttons).Pad(14, 12)
+	popup = kit.ShowBelow(f.dateChip, form, 340)
+}
+
+// validateDates marks the first input that holds no valid date, and returns its error.
+func validateDates(inputs ...*kit.Input) error {
+	for _, input := range inputs {
+		_, _, err := history.ParseWhen(input.Text(), time.Now())
+		input.SetInvalid(err != nil)
+		if err != nil {
+			return fault.New(fault.Usage, "%v", err)
 		}
 	}
-
-	since.OnSubmitted = apply
-	until.OnSubmitted = apply
-	popup = kit.ShowBelow(chip, kit.Column(10, kit.Row(theme.Gap, kit.Grow(kit.Labelled("From", since)), kit.Grow(kit.Labelled("To the end of", until))), outcome,
-		kit.Row(0, kit.Spacer(), kit.NewButton(kit.Primary, "Apply", apply))).Pad(14, 12), 340)
+	return nil
 }

@@ -15,90 +15,135 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Latency is a small chart for each skill: a bar for each of its latest runs, across a line at the median.
+// Latency shows a small chart for each skill, with a bar for each of its latest runs and a line at the median.
 type Latency struct {
 	*kit.Box
 	bench  *workbench.Workbench
 	skills []*history.Latency
 	list   *kit.List
-	filled kit.View
+	// charts is the pane's content while there is anything to chart.
+	charts kit.View
 	jobs   loop.Queue
 }
 
-// NewLatency makes the pane. Open shows a skill's slowest run.
-func NewLatency(bench *workbench.Workbench, open func(run.ID)) *Latency {
+// NewLatency makes the pane. It calls openRun to show a skill's slowest run.
+func NewLatency(bench *workbench.Workbench, openRun func(run.ID)) *Latency {
+	const help = "Covers the completed runs that are listed, without time spent waiting for you. " +
+		"Pick a skill to open its slowest run."
+
 	l := &Latency{Box: kit.Column(0), bench: bench}
 	l.list = kit.NewList(l.drawRow)
 	l.list.RowHeight = 62
 	l.list.Inset = theme.Gap
-	l.list.OnActivated = func(i int) {
-		open(slices.MaxFunc(l.skills[i].Samples, func(a, b history.Sample) int { return cmp.Compare(a.Took, b.Took) }).Run)
-	}
-	l.filled = kit.Grow(kit.Column(0, kit.Column(2, kit.NewLabel("Latency by skill", theme.Heading),
-		kit.NewText("Of the completed runs that are listed, less any wait for your answer. Pick one to open its slowest run.", theme.Caption)).Pad(theme.Margin, 12), kit.Grow(l.list)))
+	l.list.OnActivated = func(i int) { openRun(slowestRun(l.skills[i])) }
+
+	header := kit.Column(2,
+		kit.NewLabel("Latency by skill", theme.Heading),
+		kit.NewText(help, theme.Caption),
+	).Pad(theme.Margin, 12)
+	l.charts = kit.Grow(kit.Column(0, header, kit.Grow(l.list)))
+
 	return l
 }
 
-// Chart shows some runs.
+func slowestRun(skill *history.Latency) run.ID {
+	byDuration := func(a, b history.Sample) int { return cmp.Compare(a.Took, b.Took) }
+	return slices.MaxFunc(skill.Samples, byDuration).Run
+}
+
+// Chart sets the runs whose latency is shown.
 func (l *Latency) Chart(ids []run.ID) {
 	l.jobs.Replace(func(context.Context) func() {
 		skills := l.bench.History.Latencies(ids)
-		return func() {
-			l.skills = skills
-			l.list.SetCount(len(skills))
-			if len(skills) == 0 {
-				l.Set(kit.Blank("No completed runs", "Each skill's latency is charted here."))
-			} else {
-				l.Set(l.filled)
-			}
-		}
+		return func() { l.showSkills(skills) }
 	})
+}
+
+func (l *Latency) showSkills(skills []*history.Latency) {
+	l.skills = skills
+	l.list.SetCount(len(skills))
+
+	if len(skills) == 0 {
+		l.Set(kit.Blank("No completed runs", "Each skill's latency is charted here."))
+	} else {
+		l.Set(l.charts)
+	}
 }
 
 func (l *Latency) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	skill := l.skills[i]
 	r = r.Inset(theme.Gap, 10)
-	title := l.bench.Agents.NameOf(skill.AgentID, skill.Agent)
-	facts := human.Count(len(skill.Samples), "run")
-	if skill.Skill != "" {
-		title, facts = skill.Skill, human.Line(title, 40)+" · "+facts
-	}
-	if skill.Others > 0 {
-		facts += " · " + human.Number(skill.Others) + " not completed"
-	}
 
-	halves := func(r kit.Rect) (kit.Rect, kit.Rect) {
-		return kit.Rect{X: r.X, Y: r.Y, W: r.W, H: 22}, kit.Rect{X: r.X, Y: r.Y + 22, W: r.W, H: 18}
-	}
-	upper, lower := halves(r.CutRight(112))
-	p.TextRight(upper, human.Duration(skill.Median)+" median", theme.Body)
-	p.TextRight(lower, human.Duration(skill.P95)+" p95", theme.Caption)
-	drawBars(p, skill, r.CutRight(min(r.W*0.45, 280)))
+	medianLine, p95Line := splitIntoLines(r.CutRight(112))
+	p.TextRight(medianLine, human.Duration(skill.Median)+" median", theme.Body)
+	p.TextRight(p95Line, human.Duration(skill.P95)+" p95", theme.Caption)
+
+	chartWidth := min(r.W*0.45, 280)
+	drawChart(p, skill, r.CutRight(chartWidth))
 	r.CutRight(12)
-	upper, lower = halves(r)
-	p.Text(upper, human.Line(title, 80), theme.Body)
-	p.Text(lower, facts, theme.Caption)
+
+	title, subtitle := l.describe(skill)
+	titleLine, subtitleLine := splitIntoLines(r)
+	p.Text(titleLine, human.Line(title, 80), theme.Body)
+	p.Text(subtitleLine, subtitle, theme.Caption)
 }
 
-func drawBars(p *kit.Pen, skill *history.Latency, chart kit.Rect) {
-	pitch := float32(min(max(int(chart.W)/len(skill.Samples), 6), 18))
-	latest := skill.Samples[max(len(skill.Samples)-int(chart.W/pitch), 0):]
-	tallest := max(skill.Median*3/2, time.Microsecond) // The median's line must not pass for the chart's top edge.
-	for _, sample := range latest {
-		tallest = max(tallest, sample.Took)
+func (l *Latency) describe(skill *history.Latency) (title, subtitle string) {
+	counts := human.Count(len(skill.Samples), "run")
+	if skill.Others > 0 {
+		counts += " · " + human.Number(skill.Others) + " not completed"
 	}
 
-	height := func(took time.Duration) float32 { return max(chart.H*float32(took)/float32(tallest), 1) }
-	floor := chart.Y + chart.H
-	p.Fill(kit.Rect{X: chart.X, Y: floor, W: chart.W, H: 1}, theme.Border, 0)
+	agent := l.bench.Agents.NameOf(skill.AgentID, skill.Agent)
+	if skill.Skill == "" {
+		return agent, counts
+	}
+	return skill.Skill, human.Line(agent, 40) + " · " + counts
+}
+
+func splitIntoLines(r kit.Rect) (upper, lower kit.Rect) {
+	upper = kit.Rect{X: r.X, Y: r.Y, W: r.W, H: 22}
+	lower = kit.Rect{X: r.X, Y: r.Y + upper.H, W: r.W, H: 18}
+	return upper, lower
+}
+
+// drawChart draws as many of a skill's latest runs as fit, with the newest at the right edge.
+func drawChart(p *kit.Pen, skill *history.Latency, area kit.Rect) {
+	const (
+		minPitch = 6
+		maxPitch = 18
+		barGap   = 2
+	)
+
+	// The pitch is the distance from one bar to the next.
+	evenPitch := int(area.W) / len(skill.Samples)
+	pitch := float32(min(max(evenPitch, minPitch), maxPitch))
+	maxBars := int(area.W / pitch)
+	latest := skill.Samples[max(len(skill.Samples)-maxBars, 0):]
+
+	// Leave room above the median, so that its line does not look like the chart's top edge.
+	scale := max(skill.Median*3/2, time.Microsecond)
+	for _, sample := range latest {
+		scale = max(scale, sample.Took)
+	}
+	heightOf := func(took time.Duration) float32 { return max(area.H*float32(took)/float32(scale), 1) }
+
+	bottom := area.Y + area.H
+	baseline := kit.Rect{X: area.X, Y: bottom, W: area.W, H: 1}
+	p.Fill(baseline, theme.Border, 0)
 
 	for i, sample := range latest {
-		ink := theme.Accent.Opacity(0.7)
+		color := theme.Accent.Opacity(0.7)
 		if sample.Took > 2*skill.Median {
-			ink = theme.Warn
+			color = theme.Warn
 		}
-		p.Fill(kit.Rect{X: chart.X + chart.W - pitch*float32(len(latest)-i) + 2, Y: floor - height(sample.Took), W: pitch - 2, H: height(sample.Took)}, ink, 1)
+
+		left := area.X + area.W - pitch*float32(len(latest)-i) + barGap
+		height := heightOf(sample.Took)
+		bar := kit.Rect{X: left, Y: bottom - height, W: pitch - barGap, H: height}
+		p.Fill(bar, color, 1)
 	}
 
-	p.Fill(kit.Rect{X: chart.X, Y: floor - height(skill.Median), W: chart.W, H: 1}, theme.Muted.Opacity(0.5), 0)
+	medianLine := kit.Rect{X: area.X, Y: bottom - heightOf(skill.Median), W: area.W, H: 1}
+	p.Fill(medianLine, theme.Muted.Opacity(0.5), 0)
 }

@@ -1,15 +1,15 @@
-// Package history is the panes over many runs: their list with its filters and search, latency, comparing, and storage.
+// Package history holds the panes that cover many runs: their list with its filters and search,
+// latency charts, the comparison of two runs, and storage settings.
 package history
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/search"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
@@ -17,53 +17,69 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// List shows the runs of one agent, or of all, newest first.
+const (
+	// searchDelay is how long typing must pause before a search starts.
+	searchDelay = 120 * time.Millisecond
+	// snippetHeight is the extra height of a row that shows a search hit.
+	snippetHeight = 18
+)
+
+// List shows the runs of one agent, or of all agents, newest first.
 type List struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	agentID string
 	ids     []run.ID
-	shown   run.ID
-	// search is nil unless there is a phrase.
-	search *searching
+	// search is nil while there is no phrase to search for.
+	search *runSearch
 
 	phrase  *kit.Input
-	filters *filters
-	list    *kit.List
-	rows    *kit.Box
-	count   *kit.Label
+	filters *filterBar
 	outcome *kit.Box
-	pause   loop.Timer
-	task    kit.Task
+	// listArea holds the list, or a placeholder if that is empty.
+	listArea *kit.Box
+	list     *kit.List
+	count    *kit.Label
+
+	searchTimer loop.Timer
+	task        kit.Task
 }
 
-// NewList lists an agent's runs, or every run if the id is empty.
-func NewList(bench *workbench.Workbench, agentID string, open func(run.ID, Place), menu func(run.ID) []kit.MenuItem) *List {
-	l := &List{bench: bench, agentID: agentID, phrase: kit.NewInput("Search all that was said"), rows: kit.Column(0), count: kit.NewLabel("", theme.Caption)}
-	l.filters = newFilters(bench, agentID, l.restart)
-	l.outcome = kit.Column(0).Pad(theme.Margin, 4)
+// NewList lists an agent's runs, or every run if the id is empty. It calls openRun when a run is
+// picked, and runMenu for a run's context menu.
+func NewList(
+	bench *workbench.Workbench,
+	agentID string,
+	openRun func(run.ID, Place),
+	runMenu func(run.ID) []kit.MenuItem,
+) *List {
+	l := &List{
+		bench:    bench,
+		agentID:  agentID,
+		phrase:   kit.NewInput("Search all that was said"),
+		outcome:  kit.Column(0).Pad(theme.Margin, 4),
+		listArea: kit.Column(0),
+		count:    kit.NewLabel("", theme.Caption),
+	}
+	l.filters = newFilterBar(bench, agentID, l.restartSearch)
+	l.phrase.OnChanged = func(string) { l.searchTimer.Start(searchDelay, l.restartSearch) }
+	l.phrase.OnSubmitted = l.openFirstRun
+
 	l.list = kit.NewList(l.drawRow)
 	l.list.Inset = theme.Gap
-	l.list.OnPicked = func(i int) { open(l.ids[i], l.search.placeIn(l.ids[i])) }
-	l.list.Menu = func(i int) []kit.MenuItem { return menu(l.ids[i]) }
-	l.phrase.OnChanged = func(string) { l.pause.Start(120*time.Millisecond, l.restart) }
-
-	l.phrase.OnSubmitted = func() {
-		l.pause.Flush()
-		if len(l.ids) > 0 {
-			kit.Focus(l.list)
-			l.list.OnPicked(0)
-		}
-	}
+	l.list.OnPicked = func(i int) { openRun(l.ids[i], l.search.positionIn(l.ids[i])) }
+	l.list.Menu = func(i int) []kit.MenuItem { return runMenu(l.ids[i]) }
 
 	var more *kit.IconButton
-	more = kit.NewIconButton(kit.IconMore, "More for these runs", func() { kit.ShowMenu(more, l.menu()...) })
-	l.Box = kit.Column(0, kit.Column(theme.Gap, l.phrase, l.filters).PadEach(10, theme.Margin, theme.Gap, theme.Margin), l.outcome, kit.Grow(l.rows),
-		kit.Row(0, kit.Grow(l.count), more).PadEach(2, 12, 2, theme.Margin).Ruled(kit.Top))
+	more = kit.NewIconButton(kit.IconMore, "More for these runs", func() { kit.ShowMenu(more, l.bulkMenu()...) })
+
+	header := kit.Column(theme.Gap, l.phrase, l.filters).PadEach(10, theme.Margin, theme.Gap, theme.Margin)
+	footer := kit.Row(0, kit.Grow(l.count), more).PadEach(2, 12, 2, theme.Margin).Ruled(kit.Top)
+	l.Box = kit.Column(0, header, l.outcome, kit.Grow(l.listArea), footer)
 	return l
 }
 
-// Focus puts the keyboard in the search.
+// Focus gives the keyboard to the search input.
 func (l *List) Focus() {
 	kit.Focus(l.phrase)
 	l.phrase.SelectAll()
@@ -72,106 +88,155 @@ func (l *List) Focus() {
 // IDs returns the runs that are listed.
 func (l *List) IDs() []run.ID { return l.ids }
 
-func (l *List) restart() {
+func (l *List) openFirstRun() {
+	l.searchTimer.Flush()
+	if len(l.ids) > 0 {
+		kit.Focus(l.list)
+		l.list.OnPicked(0)
+	}
+}
+
+func (l *List) filteredRuns() []run.ID { return l.bench.History.Select(l.filters.current()) }
+
+func (l *List) restartSearch() {
 	l.search.stop()
-	l.search = startSearch(l.bench, l.bench.History.Select(l.filters.current()), l.phrase.Text())
+	l.search = startSearch(l.bench, l.filteredRuns(), l.phrase.Text())
 	l.list.StartAt(0)
 	requestRefresh(l.bench)
 }
 
-// CatchUp reads the history again, and highlights the run on screen.
+// CatchUp reads the history again, and highlights the run that is on screen.
 func (l *List) CatchUp(shown run.ID) {
-	l.ids = l.bench.History.Select(l.filters.current())
-	l.shown = shown
-	note := human.Count(len(l.ids), "run")
-	blank := kit.Blank("No runs yet", "Each message that you send is kept here.")
-	if l.filters.narrows() || l.search != nil {
-		blank = kit.Blank("Nothing matches", "")
-	}
-
+	l.ids = l.filteredRuns()
+	countText := human.Count(len(l.ids), "run")
 	l.list.RowHeight = kit.TallRow
+
+	searching := false
 	if l.search != nil {
-		var done bool
-		var err error
-		l.ids, done, err = l.search.among(l.ids)
-		note = "Found in " + human.Number(len(l.ids)) + " of " + note
-		l.list.RowHeight = kit.TallRow + 18
-		if !done {
-			note = note + " so far…"
-			blank = kit.Blank("Searching…", "")
-		} else if err != nil {
+		matches, done, err := l.search.keepMatches(l.ids)
+		if err != nil {
 			l.outcome.Set(kit.Problem(err))
 		}
+
+		l.ids = matches
+		l.list.RowHeight += snippetHeight
+		countText = "Found in " + human.Number(len(matches)) + " of " + countText
+		searching = !done
+	}
+	if searching {
+		countText += " so far…"
 	}
 
-	l.count.SetText(note)
+	l.count.SetText(countText)
 	l.list.SetCount(len(l.ids))
 	l.list.Select(slices.Index(l.ids, shown))
+
 	if len(l.ids) == 0 {
-		l.rows.Set(blank)
+		l.listArea.Set(l.emptyView(searching))
 	} else {
-		l.rows.Set(kit.Grow(l.list))
+		l.listArea.Set(kit.Grow(l.list))
+	}
+}
+
+func (l *List) emptyView(searching bool) kit.View {
+	switch {
+	case searching:
+		return kit.Blank("Searching…", "")
+	case l.search != nil || l.filters.isActive():
+		return kit.Blank("Nothing matches", "")
+	default:
+		return kit.Blank("No runs yet", "Each message that you send is kept here.")
 	}
 }
 
 func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	summary, _ := l.bench.Runs.Get(l.ids[i])
-	when := "15:04"
-	if time.Since(summary.Started) > 12*time.Hour {
-		when = "2 Jan 15:04"
-	}
-
-	about := summary.Skill
-	if l.agentID == "" {
-		about = l.bench.Agents.NameOf(summary.AgentID, summary.Agent)
-	}
-
-	facts := []string{human.Line(about, 40), human.Count(summary.Events, "event"), human.Duration(summary.Latency())}
-	if !summary.Imported.IsZero() {
-		facts = append(facts, "imported")
-	}
-
-	if snippet, found := l.search.hitIn(summary.ID); found {
-		line := kit.Rect{X: r.X + theme.Gap, Y: r.Y + 45, W: r.W - 2*theme.Gap, H: 17}
-		strong := theme.Caption.In(theme.Accent).Bold()
-		line.CutLeft(p.Text(line, snippet.Before, theme.Caption.In(theme.Ink)))
-		line.CutLeft(p.Text(line, snippet.Match, strong))
-		p.Text(line, snippet.After, theme.Caption.In(theme.Ink))
+	if first, found := l.search.firstHitIn(summary.ID); found {
+		drawSnippet(p, r, first.snippet)
 	}
 
 	if l.bench.History.Pinned(summary.ID) {
-		p.Icon(kit.Rect{X: r.X + 6, Y: r.Y + 6, W: 14, H: theme.PillHeight}, kit.IconPin, 13, theme.Accent)
+		pin := kit.Rect{X: r.X + 6, Y: r.Y + 6, W: 14, H: theme.PillHeight}
+		p.Icon(pin, kit.IconPin, 13, theme.Accent)
 		r.CutLeft(16)
 	}
 
-	p.TwoLines(r, summary.Title, kit.StateBadge(summary.State), strings.TrimPrefix(strings.Join(facts, " · "), " · "), summary.Started.Local().Format(when))
+	p.TwoLines(r, summary.Title, kit.StateBadge(summary.State), l.subtitle(&summary), formatStart(summary.Started))
 }
 
-func (l *List) menu() []kit.MenuItem {
-	ids, these := l.ids, cmp.Or(map[int]string{1: "this run"}[len(l.ids)], "these "+human.Count(len(l.ids), "run"))
+func drawSnippet(p *kit.Pen, row kit.Rect, snippet search.Snippet) {
+	plain := theme.Caption.In(theme.Ink)
+	highlighted := theme.Caption.In(theme.Accent).Bold()
+	line := kit.Rect{X: row.X + theme.Gap, Y: row.Y + 45, W: row.W - 2*theme.Gap, H: 17}
+
+	width := p.Text(line, snippet.Before, plain)
+	line.CutLeft(width)
+	width = p.Text(line, snippet.Match, highlighted)
+	line.CutLeft(width)
+	p.Text(line, snippet.After, plain)
+}
+
+// subtitle gives a run's skill, or its agent if the list has several, and then its size and latency.
+func (l *List) subtitle(summary *run.Summary) string {
+	text := human.Count(summary.Events, "event") + " · " + human.Duration(summary.Latency())
+	if !summary.Imported.IsZero() {
+		text += " · imported"
+	}
+
+	name := summary.Skill
+	if l.agentID == "" {
+		name = l.bench.Agents.NameOf(summary.AgentID, summary.Agent)
+	}
+	name = human.Line(name, 40)
+	if name == "" {
+		return text
+	}
+	return name + " · " + text
+}
+
+func formatStart(started time.Time) string {
+	if time.Since(started) > 12*time.Hour {
+		return started.Local().Format("2 Jan 15:04")
+	}
+	return started.Local().Format("15:04")
+}
+
+// bulkMenu lists what can be done to all the listed runs.
+func (l *List) bulkMenu() []kit.MenuItem {
+	ids := l.ids
 	if len(ids) == 0 {
 		return []kit.MenuItem{{Label: "No runs are listed"}}
 	}
 
+	theseRuns := "this run"
+	if len(ids) > 1 {
+		theseRuns = "these " + human.Count(len(ids), "run")
+	}
+
 	return []kit.MenuItem{
-		{Label: "Export " + these + "…", Action: func() { Export(l.bench, ids, l.say) }},
-		{Label: "Delete " + these + "…", Action: func() { l.confirmClear(ids) }},
+		{Label: "Export " + theseRuns + "…", Action: func() { Export(l.bench, ids, l.showMessage) }},
+		{Label: "Delete " + theseRuns + "…", Action: func() { l.confirmDelete(ids) }},
 	}
 }
 
-func (l *List) say(news string) {
-	l.outcome.Set(kit.Row(theme.Gap, kit.Grow(kit.NewText(news, theme.Caption)), kit.NewIconButton(kit.IconClose, "Dismiss", func() { l.outcome.Set() })))
+func (l *List) showMessage(message string) {
+	text := kit.NewText(message, theme.Caption)
+	dismiss := kit.NewIconButton(kit.IconClose, "Dismiss", func() { l.outcome.Set() })
+	l.outcome.Set(kit.Row(theme.Gap, kit.Grow(text), dismiss))
 }
 
-func (l *List) confirmClear(listed []run.ID) {
+func (l *List) confirmDelete(listed []run.ID) {
+	const exceptions = "Pinned and unfinished runs stay, as does a team's run unless all its steps are listed."
+
 	ids := l.bench.History.Spare(listed)
-	kept := "Pinned and unfinished runs stay, as does a team's run unless all its steps are listed."
 	if len(ids) == 0 {
-		l.say("Nothing was deleted. " + kept)
+		l.showMessage("Nothing was deleted. " + exceptions)
 		return
 	}
 
-	kit.Confirm("Delete "+human.Count(len(ids), "run")+"?", "They are removed from this machine for good. "+kept, "Delete", func() {
+	question := "Delete " + human.Count(len(ids), "run") + "?"
+	consequence := "They are removed from this machine for good. " + exceptions
+	kit.Confirm(question, consequence, "Delete", func() {
 		l.task.Run(l.outcome, "Deleting…", func(context.Context) (func(), error) {
 			_, err := l.bench.History.Clear(ids)
 			return func() {}, err
@@ -179,12 +244,14 @@ func (l *List) confirmClear(listed []run.ID) {
 	})
 }
 
-// Export asks where to write some runs, and says where they went.
-func Export(bench *workbench.Workbench, ids []run.ID, say func(string)) {
+// Export asks where to write some runs, and then passes showMessage a line that says where they went.
+func Export(bench *workbench.Workbench, ids []run.ID, showMessage func(string)) {
 	name := "runs.jsonl"
 	if len(ids) == 1 {
 		name = "run-" + ids[0].String() + ".jsonl"
 	}
-	kit.SaveWritten(name, func(ctx context.Context, to io.Writer) error { return bench.History.Export(ctx, to, ids) },
-		func(path string) { say("Saved " + human.Count(len(ids), "run") + " as " + path) })
+
+	write := func(ctx context.Context, to io.Writer) error { return bench.History.Export(ctx, to, ids) }
+	onSaved := func(path string) { showMessage("Saved " + human.Count(len(ids), "run") + " as " + path) }
+	kit.SaveWritten(name, write, onSaved)
 }

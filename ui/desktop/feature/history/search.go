@@ -11,91 +11,104 @@ import (
 	"a2adesk/ui/desktop/loop"
 )
 
-// searching is one search in the background, with the first hit in each run so far. Nil is no search.
-type searching struct {
+// runSearch is one search of the runs, in the background. Nil means no search.
+type runSearch struct {
 	query  search.Query
 	cancel context.CancelFunc
 
-	mu   sync.Mutex
-	hits map[run.ID]hit
-	done bool
-	err  error
+	mu sync.Mutex
+	// firstHits holds the first hit in each run that has had one so far.
+	firstHits map[run.ID]hit
+	done      bool
+	err       error
 }
 
 type hit struct {
-	search.Snippet
-	entry int
+	snippet search.Snippet
+	entry   int
 }
 
-func startSearch(bench *workbench.Workbench, ids []run.ID, typed string) *searching {
-	s := &searching{query: search.For(typed), hits: map[run.ID]hit{}}
-	if s.query.String() == "" {
+// Place is where in a run a search has found its phrase. The zero value means no particular position.
+type Place struct {
+	Phrase string
+	Entry  int
+}
+
+// startSearch searches some runs for a phrase. It returns nil if the phrase is blank.
+func startSearch(bench *workbench.Workbench, ids []run.ID, phrase string) *runSearch {
+	query := search.For(phrase)
+	if query.String() == "" {
 		return nil
 	}
 
-	wanted, cancel := context.WithCancel(context.Background())
-	s.cancel = cancel
-	loop.Go(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, cancel)()
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &runSearch{query: query, cancel: cancel, firstHits: map[run.ID]hit{}}
+	loop.Go(func(loopCtx context.Context) func() {
+		stop := context.AfterFunc(loopCtx, cancel)
+		defer stop()
 
-		var last run.ID
-		err := bench.Runs.Search(wanted, ids, s.query, func(found run.Hit) error {
-			if found.Run != last {
-				s.mu.Lock()
-				last = found.Run
-				s.hits[found.Run] = hit{s.query.Snippet(found.Text), found.Entry}
-				s.mu.Unlock()
-				requestRefresh(bench)
-			}
-			return nil
-		})
-
-		s.mu.Lock()
-		s.done = true
-		s.err = err
-		s.mu.Unlock()
-
-		requestRefresh(bench)
+		s.scan(ctx, bench, ids)
 		return nil
 	})
 
 	return s
 }
 
-func (s *searching) stop() {
+func (s *runSearch) scan(ctx context.Context, bench *workbench.Workbench, ids []run.ID) {
+	var lastRun run.ID
+	err := bench.Runs.Search(ctx, ids, s.query, func(found run.Hit) error {
+		if found.Run == lastRun {
+			return nil
+		}
+		lastRun = found.Run
+
+		s.mu.Lock()
+		s.firstHits[found.Run] = hit{snippet: s.query.Snippet(found.Text), entry: found.Entry}
+		s.mu.Unlock()
+
+		requestRefresh(bench)
+		return nil
+	})
+
+	s.mu.Lock()
+	s.done = true
+	s.err = err
+	s.mu.Unlock()
+
+	requestRefresh(bench)
+}
+
+func (s *runSearch) stop() {
 	if s != nil {
 		s.cancel()
 	}
 }
 
-// Place is where in a run a search has found its phrase. It is zero for nowhere in particular.
-type Place struct {
-	Phrase string
-	Entry  int
+// keepMatches removes from ids the runs that have had no hit so far. It also reports whether the
+// search is done, and the error with which it ended.
+func (s *runSearch) keepMatches(ids []run.ID) (matches []run.ID, done bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	hasNoHit := func(id run.ID) bool { return s.firstHits[id] == hit{} }
+	return slices.DeleteFunc(ids, hasNoHit), s.done, s.err
 }
 
-func (s *searching) placeIn(id run.ID) Place {
-	if first, found := s.hitIn(id); found {
-		return Place{s.query.String(), first.entry}
+func (s *runSearch) firstHitIn(id run.ID) (first hit, found bool) {
+	if s == nil {
+		return hit{}, false
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	first, found = s.firstHits[id]
+	return first, found
+}
+
+func (s *runSearch) positionIn(id run.ID) Place {
+	if first, found := s.firstHitIn(id); found {
+		return Place{Phrase: s.query.String(), Entry: first.entry}
 	}
 	return Place{}
-}
-
-// among keeps those of some runs in which the phrase has been found.
-func (s *searching) among(ids []run.ID) (found []run.ID, done bool, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.DeleteFunc(ids, func(id run.ID) bool { return s.hits[id] == hit{} }), s.done, s.err
-}
-
-func (s *searching) hitIn(id run.ID) (snippet hit, found bool) {
-	if s == nil {
-		return snippet, false
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	snippet, found = s.hits[id]
-	return snippet, found
 }

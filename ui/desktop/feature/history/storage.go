@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,84 +16,122 @@ import (
 
 const day = yamldoc.Span(24 * time.Hour)
 
+// The retention limits on offer, each list with its labels in the same order. Zero is no limit.
 var (
-	ages       = []yamldoc.Span{0, day, 7 * day, 30 * day, 90 * day, 365 * day}
-	ageLabels  = []string{"For ever", "For a day", "For 7 days", "For 30 days", "For 90 days", "For a year"}
-	mostRuns   = []int{0, 100, 1000, 10_000, 100_000}
-	mostLabels = []string{"However many", "The newest 100", "The newest 1,000", "The newest 10,000", "The newest 100,000"}
+	ageLimits = []yamldoc.Span{0, day, 7 * day, 30 * day, 90 * day, 365 * day}
+	ageLabels = []string{"For ever", "For a day", "For 7 days", "For 30 days", "For 90 days", "For a year"}
+
+	countLimits = []int{0, 100, 1000, 10_000, 100_000}
+	countLabels = []string{
+		"Any number",
+		"The newest 100",
+		"The newest 1,000",
+		"The newest 10,000",
+		"The newest 100,000",
+	}
 )
 
-// storage is the dialog about the store's size and the retention rule.
-type storage struct {
+// storageDialog shows the store's size, and edits the retention rule.
+type storageDialog struct {
 	bench *workbench.Workbench
-	rule  history.Retention
+	// rule is the user's choice, which may not have been saved yet.
+	rule history.Retention
 
-	size, effect *kit.Text
-	age, most    *kit.Select
-	apply        *kit.Button
-	outcome      *kit.Box
-	task         kit.Task
+	size       *kit.Text
+	ageLimit   *kit.Select
+	countLimit *kit.Select
+	effect     *kit.Text
+	outcome    *kit.Box
+	apply      *kit.Button
+	popup      *kit.Popup
+	task       kit.Task
 }
 
-// ShowStorage opens that dialog.
+// ShowStorage opens the dialog about the store's size and the retention rule.
 func ShowStorage(bench *workbench.Workbench) {
-	s := &storage{bench: bench, rule: bench.History.Retention(), size: kit.NewText("", theme.Body), effect: kit.NewText("", theme.Caption), outcome: kit.Column(0)}
-	s.age = kit.NewSelect(func(i int) {
-		s.rule.Age = ages[i]
-		s.show()
-	})
+	d := &storageDialog{
+		bench:   bench,
+		rule:    bench.History.Retention(),
+		size:    kit.NewText("", theme.Body),
+		effect:  kit.NewText("", theme.Caption),
+		outcome: kit.Column(0),
+	}
+	d.ageLimit = kit.NewSelect(d.pickAgeLimit)
+	d.countLimit = kit.NewSelect(d.pickCountLimit)
+	d.apply = kit.NewButton(kit.Danger, "", d.applyRule)
 
-	s.most = kit.NewSelect(func(i int) {
-		s.rule.Runs = mostRuns[i]
-		s.show()
-	})
+	d.update()
+	d.popup = kit.ShowDialog(d.layout(), 500)
+}
 
-	s.apply = kit.NewButton(kit.Danger, "", func() {
-		rule := s.rule
-		s.run("Applying the rule…", func(context.Context) error {
-			err := bench.History.SetRetention(rule)
-			if err == nil {
-				_, err = bench.History.Prune()
-			}
+func (d *storageDialog) layout() *kit.Box {
+	title := kit.NewLabel("Storage", theme.Heading)
+	compact := kit.NewButton(kit.Secondary, "Reclaim space", d.compact)
+	sizeRow := kit.Row(12, kit.Grow(d.size), compact)
+
+	limits := kit.Row(theme.Gap, kit.Grow(d.ageLimit), kit.Grow(d.countLimit))
+	retention := kit.Column(6, kit.Labelled("Keep runs", limits), d.effect)
+
+	closeButton := kit.NewButton(kit.Secondary, "Close", func() { d.popup.Close() })
+	buttons := kit.Row(theme.Gap, kit.Spacer(), closeButton, d.apply)
+
+	return kit.Column(12, title, sizeRow, kit.Rule(), retention, d.outcome, buttons).Pad(20, 18)
+}
+
+func (d *storageDialog) pickAgeLimit(index int) {
+	d.rule.Age = ageLimits[index]
+	d.update()
+}
+
+func (d *storageDialog) pickCountLimit(index int) {
+	d.rule.Runs = countLimits[index]
+	d.update()
+}
+
+func (d *storageDialog) compact() { d.runTask("Compacting the store…", d.bench.Store.Compact) }
+
+func (d *storageDialog) applyRule() {
+	rule := d.rule
+	d.runTask("Applying the rule…", func(context.Context) error {
+		if err := d.bench.History.SetRetention(rule); err != nil {
 			return err
-		})
-	})
+		}
 
-	s.show()
-	var popup *kit.Popup
-	popup = kit.ShowDialog(kit.Column(12, kit.NewLabel("Storage", theme.Heading),
-		kit.Row(12, kit.Grow(s.size), kit.NewButton(kit.Secondary, "Reclaim space", func() { s.run("Copying what is in use…", bench.Store.Compact) })),
-		kit.Rule(),
-		kit.Column(6, kit.Labelled("Keep runs", kit.Row(theme.Gap, kit.Grow(s.age), kit.Grow(s.most))), s.effect),
-		s.outcome,
-		kit.Row(theme.Gap, kit.Spacer(), kit.NewButton(kit.Secondary, "Close", func() { popup.Close() }), s.apply)).Pad(20, 18), 500)
-}
-
-func (s *storage) run(doing string, work func(context.Context) error) {
-	s.task.Run(s.outcome, doing, func(ctx context.Context) (func(), error) {
-		defer requestRefresh(s.bench)
-		return s.show, work(ctx)
+		_, err := d.bench.History.Prune()
+		return err
 	})
 }
 
-func (s *storage) show() {
-	total, free := s.bench.Store.Size()
-	_, runs := s.bench.Runs.List(0, nil)
-	s.size.SetText(human.Bytes(total)+" holds "+human.Count(runs, "run")+" and your agents. "+human.Bytes(free)+" of that is free.", theme.Body)
-	s.age.SetOptions(ageLabels, slices.Index(ages, s.rule.Age), s.rule.Age.String())
-	s.most.SetOptions(mostLabels, slices.Index(mostRuns, s.rule.Runs), human.Number(s.rule.Runs))
+func (d *storageDialog) runTask(status string, work func(context.Context) error) {
+	d.task.Run(d.outcome, status, func(ctx context.Context) (func(), error) {
+		defer requestRefresh(d.bench)
+		return d.update, work(ctx)
+	})
+}
+
+func (d *storageDialog) update() {
+	d.size.SetText(d.describeSize(), theme.Body)
+	d.ageLimit.SetOptions(ageLabels, slices.Index(ageLimits, d.rule.Age), d.rule.Age.String())
+	d.countLimit.SetOptions(countLabels, slices.Index(countLimits, d.rule.Runs), human.Number(d.rule.Runs))
+
 	effect := "Nothing is deleted unless you ask."
-	verb := "Keep every run"
-	if s.rule != (history.Retention{}) {
+	applyLabel := "Keep every run"
+	if d.rule != (history.Retention{}) {
 		effect = "Older runs are deleted while the window is open, unless they are pinned or unfinished."
-		verb = "Set the rule"
+		applyLabel = "Set the rule"
+	}
+	if expired := d.bench.History.Expired(d.rule, time.Now()); len(expired) > 0 {
+		applyLabel = "Set it, and delete " + human.Count(len(expired), "run")
 	}
 
-	if expired := len(s.bench.History.Expired(s.rule, time.Now())); expired > 0 {
-		verb = "Set it, and delete " + human.Count(expired, "run")
-	}
+	d.effect.SetText(effect, theme.Caption)
+	d.apply.SetLabel(applyLabel)
+	d.apply.SetShown(d.rule != d.bench.History.Retention())
+}
 
-	s.effect.SetText(effect, theme.Caption)
-	s.apply.SetLabel(verb)
-	s.apply.SetShown(s.rule != s.bench.History.Retention())
+func (d *storageDialog) describeSize() string {
+	total, free := d.bench.Store.Size()
+	_, runCount := d.bench.Runs.List(0, nil)
+	runs := human.Count(runCount, "run")
+	return fmt.Sprintf("%s holds %s and your agents. %s of that is free.", human.Bytes(total), runs, human.Bytes(free))
 }
