@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/spec/signature"
 	"a2adesk/core/workbench"
 )
@@ -198,15 +199,15 @@ func (in *invocation) cardSampleCommand() *cobra.Command {
 			return fault.New(fault.CardInvalid, "The skill %s has no input schema at hand", skill.ID).WithHint("`card inspect` shows its examples and any findings.")
 		}
 
-		var sample *jsondoc.Value
+		var value *jsondoc.Value
 		if err == nil {
-			sample, err = loaded.Sample(seed, time.Now())
+			value, err = sample.Generate(loaded, seed, time.Now())
 		}
 		if err != nil {
 			return fault.New(fault.CardInvalid, "No sample for %s: %v", skill.ID, err)
 		}
 
-		in.jsonLine(sample.Indented())
+		in.jsonLine(value.Indented())
 		return nil
 	})
 

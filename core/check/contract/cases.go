@@ -14,6 +14,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 )
 
 // Kind says how an input stands to its schema.
@@ -51,7 +52,7 @@ const (
 
 type generator struct {
 	schema  *schema.Schema
-	sampler *schema.Sampler
+	sampler *sample.Generator
 	random  *rand.Rand
 	// deadline is only ever reached by a schema that is costly to validate.
 	deadline time.Time
@@ -65,7 +66,7 @@ type generator struct {
 // generate makes inputs from a skill's own examples on, the valid ones first, or says why it can make
 // none. The same seed and day give the same cases.
 func generate(s *schema.Schema, examples []string, seed uint64, most int, now time.Time) ([]Case, error) {
-	sampler, err := s.Sampler(seed, now)
+	sampler, err := sample.NewGenerator(s, seed, now)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func (g *generator) firstInput(examples []string, now time.Time) (input *jsondoc
 		return g.inOrder(input, ""), nil
 	}
 
-	return g.schema.Sample(0, now) // Its error names the place.
+	return sample.Generate(g.schema, 0, now) // Its error names the place.
 }
 
 func (g *generator) spent() bool { return time.Now().After(g.deadline) }

@@ -111,12 +111,12 @@ func messagesForSkill(skill card.Skill, binding card.Binding, examples []string)
 		return nil
 	}
 
-	sample, err := inputSchema.Sample(0, time.Now())
+	value, err := sample.Generate(inputSchema, 0, time.Now())
 	if err != nil {
 		return nil
 	}
 
-	return []protocol.Message{newMessage(skill.ID, skill.Input.Part(sample))}
+	return []protocol.Message{newMessage(skill.ID, skill.Input.Part(value))}
 }
 
 func newMessage(skillID string, parts ...protocol.Part) protocol.Message {

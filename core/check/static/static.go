@@ -10,11 +10,11 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/route"
-	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/lint"
 )
 
 // Rules lists every rule that Check may try.
-var Rules finding.Table = slices.Concat(card.Rules, schema.Rules)
+var Rules finding.Table = slices.Concat(card.Rules, lint.Rules)
 
 var ruleOverlap = Rules.Add(finding.Rule{
 	ID: "card-overlapping-skills", Severity: finding.Warning, Demand: "A request can tell any two skills apart",

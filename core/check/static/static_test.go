@@ -22,6 +22,7 @@ import (
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/lint"
 	"a2adesk/core/testkit/schematest"
 )
 
@@ -137,7 +138,7 @@ func TestOurOwnSchemasHaveNoFlaws(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if flaws, err := loaded.Flaws(); len(flaws) > 0 || err != nil {
+		if flaws, err := lint.Check(loaded); len(flaws) > 0 || err != nil {
 			t.Errorf("%s: %+v, %v", file.Name(), flaws, err)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/schema/sample"
 )
 
 func TestWhatPlainTextGives(t *testing.T) {
@@ -103,8 +104,8 @@ func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 					t.Parallel()
 					var out run.Outgoing
 					if loaded, _ := skill.Input.Schema(); loaded != nil {
-						sample, _ := loaded.Sample(0, time.Now())
-						out.Add(skill.Input.Part(sample))
+						value, _ := sample.Generate(loaded, 0, time.Now())
+						out.Add(skill.Input.Part(value))
 					} else {
 						out.Add(protocol.Part{Content: skill.Examples[0]})
 					}

@@ -127,9 +127,9 @@ func makeAnswer(skill *card.Skill, message *protocol.Message) ([]protocol.Part, 
 		return nil, err
 	}
 
-	sample, err := outputSchema.Sample(0, time.Now())
+	value, err := sample.Generate(outputSchema, 0, time.Now())
 	if err != nil {
 		return nil, err
 	}
-	return []protocol.Part{skill.Output.Part(sample)}, nil
+	return []protocol.Part{skill.Output.Part(value)}, nil
 }

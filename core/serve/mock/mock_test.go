@@ -19,6 +19,7 @@ import (
 	"a2adesk/core/serve/local"
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/testkit/official"
 	"a2adesk/core/testkit/schematest"
 )
@@ -223,11 +224,11 @@ func tryOut(t *testing.T, caller official.Client, skill *card.Skill) error {
 	t.Helper()
 	sent := "hello"
 	if input, _ := skill.Input.Schema(); input != nil {
-		sample, err := input.Sample(0, time.Now())
+		value, err := sample.Generate(input, 0, time.Now())
 		if err != nil {
 			return err
 		}
-		sent = sample.String()
+		sent = value.String()
 	}
 
 	task := caller.Task(t, request(skill.ID, sent), a2a.TaskStateCompleted)

@@ -51,8 +51,8 @@ func (c *checker) checkSchema(published publishedSchema) error {
 		return nil
 	}
 
-	c.markChecked(schema.Rules...)
-	flaws, err := loaded.Flaws()
+	c.markChecked(lint.Rules...)
+	flaws, err := lint.Check(loaded)
 	for _, flaw := range flaws {
 		c.add(published.relocate(flaw, c.root))
 	}

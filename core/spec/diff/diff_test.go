@@ -40,8 +40,8 @@ func read(t rapid.TB, text string) *card.Card {
 	return c
 }
 
-// compare words each change, with a "!" before one that breaks, and checks that its pointer leads somewhere.
-func compare(t rapid.TB, before, after string) (lines []string) {
+// changeLines words each change, with a "!" before one that breaks, and checks that its pointer leads somewhere.
+func changeLines(t rapid.TB, before, after string) (lines []string) {
 	t.Helper()
 	old := read(t, before)
 	now := read(t, after)
@@ -57,7 +57,7 @@ func compare(t rapid.TB, before, after string) (lines []string) {
 
 func TestSpellingIsNoChange(t *testing.T) {
 	for _, other := range []string{legacy, jsondoc.Indent(legacy), modern, `{"agentCard":` + modern + `}`} {
-		if changes := append(compare(t, legacy, other), compare(t, other, legacy)...); changes != nil {
+		if changes := append(changeLines(t, legacy, other), changeLines(t, other, legacy)...); changes != nil {
 			t.Errorf("got %q", changes)
 		}
 	}
@@ -97,7 +97,7 @@ func TestChangesToACard(t *testing.T) {
 		{hold, hold + `,"parameters":{"q":"string"}`, "!Hold: the input now has a schema"},
 		{`"inputSchema"`, `"outputSchema"`, "Search: the input no longer has a schema", "Search: the output now has a schema"},
 	} {
-		if diff := cmp.Diff(try[2:], compare(t, legacy, strings.ReplaceAll(legacy, try[0], try[1]))); diff != "" {
+		if diff := cmp.Diff(try[2:], changeLines(t, legacy, strings.ReplaceAll(legacy, try[0], try[1]))); diff != "" {
 			t.Errorf("%s to %s: %s", try[0], try[1], diff)
 		}
 	}
@@ -105,7 +105,7 @@ func TestChangesToACard(t *testing.T) {
 
 func TestANewSignInBreaks(t *testing.T) {
 	open := jsondoc.MustParse(legacy).With("security", nil).With("securitySchemes", nil).String()
-	if got := compare(t, open, legacy); len(got) != 3 || !strings.HasPrefix(got[0], "!The agent now requires a sign-in: API key") {
+	if got := changeLines(t, open, legacy); len(got) != 3 || !strings.HasPrefix(got[0], "!The agent now requires a sign-in: API key") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -146,7 +146,7 @@ func unnoticed(t *testing.T, text string) (pointers []string) {
 		}
 
 		edited := old.Doc.Edit(map[string]*jsondoc.Value{all[i]: other})
-		if !strings.Contains(all[i], "/signatures/") && !jsondoc.Equal(edited, old.Doc) && compare(t, text, edited.String()) == nil {
+		if !strings.Contains(all[i], "/signatures/") && !jsondoc.Equal(edited, old.Doc) && changeLines(t, text, edited.String()) == nil {
 			pointers = append(pointers, all[i])
 		}
 	}
@@ -167,14 +167,14 @@ func TestPublicCards(t *testing.T) {
 	previous := legacy
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
-		if changes := compare(t, string(data), string(data)); changes != nil {
+		if changes := changeLines(t, string(data), string(data)); changes != nil {
 			t.Errorf("%s against itself: %q", file, changes)
 		}
 		if pointers := unnoticed(t, string(data)); pointers != nil {
 			t.Errorf("%s: edits go unnoticed at %q", file, pointers)
 		}
 
-		compare(t, previous, string(data))
+		changeLines(t, previous, string(data))
 		previous = string(data)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/compare"
 )
 
 // schemaComparison words the changes to one schema, without the name of a skill.
@@ -40,7 +41,7 @@ func (s schemaComparison) changes(before, after *card.Contract) []Change {
 		return []Change{{Pointer: s.is.at, Breaking: true, Message: undecided("the "+s.way.noun+" schema", why)}}
 	}
 
-	changes := slices.Concat(s.gapChanges(old.Gaps(now), now.Gaps(old)), s.noteChanges(old, now))
+	changes := slices.Concat(s.gapChanges(compare.Schemas(old, now), compare.Schemas(now, old)), s.noteChanges(old, now))
 	if len(changes) == 0 {
 		return []Change{{Pointer: s.is.at, Message: "the " + s.way.noun + " schema is written differently, but allows the same"}}
 	}
@@ -53,7 +54,7 @@ func undecided(what, why string) string {
 }
 
 // gapChanges words what is no longer allowed and what newly is. The first breaks an input, and the second an output.
-func (s schemaComparison) gapChanges(lost, gained []schema.Gap) []Change {
+func (s schemaComparison) gapChanges(lost, gained []compare.Difference) []Change {
 	type worded struct {
 		Change
 		// topic is shared by the changes that say the same thing from the two sides.
@@ -62,20 +63,20 @@ func (s schemaComparison) gapChanges(lost, gained []schema.Gap) []Change {
 
 	var all []worded
 	// That a field is new or gone says more than whether it is required.
-	rank := map[schema.GapKind]int{schema.FieldUnnamed: -1}
-	namedFirst := func(a, b schema.Gap) int { return rank[a.Kind] - rank[b.Kind] }
-	for i, gaps := range [][]schema.Gap{lost, gained} {
+	rank := map[compare.Kind]int{compare.FieldUnnamed: -1}
+	namedFirst := func(a, b compare.Difference) int { return rank[a.Kind] - rank[b.Kind] }
+	for i, gaps := range [][]compare.Difference{lost, gained} {
 		for _, gap := range slices.SortedStableFunc(slices.Values(gaps), namedFirst) {
 			change := s.change(gap, i == 0)
 			topic := change.Message
 			switch gap.Kind {
-			case schema.FieldAllowed, schema.FieldRequired, schema.FieldUnnamed:
+			case compare.FieldAllowed, compare.FieldRequired, compare.FieldUnnamed:
 				topic = gap.Path() + "\x00" + gap.Detail
-			case schema.Demanded, schema.Undecided:
-				if gap.Inner.Text != "" && gap.Outer.Text != "" {
-					topic = gap.Path() + "\x00" + path.Base(gap.Outer.Pointer) + change.Before + "\x00" + change.After
+			case compare.Constrained, compare.Undecided:
+				if gap.Source.Text != "" && gap.Target.Text != "" {
+					topic = gap.Path() + "\x00" + path.Base(gap.Target.Pointer) + change.Before + "\x00" + change.After
 				}
-			case schema.Allowed:
+			case compare.ValuesAllowed:
 			}
 
 			all = append(all, worded{change, topic})
@@ -97,17 +98,17 @@ func (s schemaComparison) gapChanges(lost, gained []schema.Gap) []Change {
 }
 
 // wordings are for a gap that was lost and for one that was gained, given its subject and its detail.
-var wordings = map[schema.GapKind][2]string{
-	schema.Allowed:       {"%s no longer allows %s", "%s now allows %s"},
-	schema.Demanded:      {"%s must now %s", "%s need no longer %s"},
-	schema.FieldAllowed:  {"%s no longer allows the field %s", "%s now allows the field %s"},
-	schema.FieldRequired: {"%s now requires %s", "%s no longer requires %s"},
-	schema.FieldUnnamed:  {"%s has the new field %s", "%s no longer has the field %s"},
+var wordings = map[compare.Kind][2]string{
+	compare.ValuesAllowed: {"%s no longer allows %s", "%s now allows %s"},
+	compare.Constrained:   {"%s must now %s", "%s need no longer %s"},
+	compare.FieldAllowed:  {"%s no longer allows the field %s", "%s now allows the field %s"},
+	compare.FieldRequired: {"%s now requires %s", "%s no longer requires %s"},
+	compare.FieldUnnamed:  {"%s has the new field %s", "%s no longer has the field %s"},
 }
 
-func (s schemaComparison) change(gap schema.Gap, isLost bool) Change {
-	old := gap.Inner
-	now := gap.Outer
+func (s schemaComparison) change(gap compare.Difference, isLost bool) Change {
+	old := gap.Source
+	now := gap.Target
 	wording := wordings[gap.Kind][0]
 	if !isLost {
 		old, now, wording = now, old, wordings[gap.Kind][1]
@@ -125,18 +126,18 @@ func (s schemaComparison) change(gap schema.Gap, isLost bool) Change {
 	}
 
 	switch gap.Kind {
-	case schema.Undecided:
+	case compare.Undecided:
 		change.Message = undecided(subject, detail)
 		if !change.Breaking {
 			change.Message = "the rules for " + subject + " changed"
 		}
 		return change
-	case schema.FieldUnnamed: // No caller sends it yet, but one may read it.
+	case compare.FieldUnnamed: // No caller sends it yet, but one may read it.
 		change.Breaking = change.Breaking && !s.way.isInput()
 		fallthrough
-	case schema.FieldAllowed, schema.FieldRequired:
+	case compare.FieldAllowed, compare.FieldRequired:
 		detail = quoted(detail)
-	case schema.Allowed, schema.Demanded:
+	case compare.ValuesAllowed, compare.Constrained:
 	}
 
 	change.Message = fmt.Sprintf(wording, subject, detail)

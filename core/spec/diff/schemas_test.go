@@ -12,6 +12,7 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/testkit/schematest"
 )
@@ -20,7 +21,7 @@ func withSchema(key, text string) string { return agenttest.WithSkill(`"` + key 
 
 func compareSchemas(t rapid.TB, key, before, after string) []string {
 	t.Helper()
-	lines := compare(t, withSchema(key, before), withSchema(key, after))
+	lines := changeLines(t, withSchema(key, before), withSchema(key, after))
 	for i := range lines {
 		lines[i] = strings.Replace(lines[i], "Skill: ", "", 1)
 	}
@@ -99,12 +100,12 @@ func TestSchemasThatSkillsShare(t *testing.T) {
 			{"uri":"https://a2a-protocol.org/extensions/media-type-schemas/v1","params":{"schemas":[{"mediaType":"application/x+json",` + entry + `}]}}]}}`
 	}
 
-	got := compare(t, shared(`"schema":{}`), shared(`"schema":{"required":["a"]}`))
+	got := changeLines(t, shared(`"schema":{}`), shared(`"schema":{"required":["a"]}`))
 	if want := []string{`!A: the input now requires "a"`, `!B: the input now requires "a"`}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 
-	got = compare(t, shared(`"url":"https://a.test/1"`), shared(`"url":"https://a.test/2"`))
+	got = changeLines(t, shared(`"url":"https://a.test/1"`), shared(`"url":"https://a.test/2"`))
 	if len(got) < 2 || !strings.HasPrefix(got[0], "!A: it cannot be decided") {
 		t.Errorf("got %q", got)
 	}
@@ -189,12 +190,12 @@ func TestAValueThatNoLongerPassesMeansABreakingChange(t *testing.T) {
 		to := read(t, withSchema("inputSchema", taken.String())).Skills[0].Input
 		source, _ := from.Schema()
 		for seed := uint64(0); seed < 12 && source != nil; seed++ {
-			sample, err := source.Sample(seed, today)
+			value, err := sample.Generate(source, seed, today)
 			if err != nil {
 				return
 			}
-			if problems, _ := to.Validate(sample); len(problems) > 0 {
-				t.Fatalf("%s passes %s\nand has %v under %s\nbut the changes are %q and %q", sample, sent, problems, taken, asInput, asOutput)
+			if problems, _ := to.Validate(value); len(problems) > 0 {
+				t.Fatalf("%s passes %s\nand has %v under %s\nbut the changes are %q and %q", value, sent, problems, taken, asInput, asOutput)
 			}
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/form"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/testkit/schematest"
 )
 
@@ -23,9 +24,9 @@ func TestValueToFormToValueLosesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 
-		sample, _ := s.Sample(rapid.Uint64().Draw(t, "seed"), time.Now())
+		generated, _ := sample.Generate(s, rapid.Uint64().Draw(t, "seed"), time.Now())
 		f := form.New(s)
-		for _, value := range []*jsondoc.Value{schematest.Value(3).Draw(t, "any value"), sample} {
+		for _, value := range []*jsondoc.Value{schematest.Value(3).Draw(t, "any value"), generated} {
 			f.Load(value, nil)
 			if f.Snapshot().Value.String() != value.String() {
 				t.Fatalf("with %s\n%s\ncame back as\n%s", doc, value, f.Snapshot().Value)
@@ -33,7 +34,7 @@ func TestValueToFormToValueLosesNothing(t *testing.T) {
 		}
 
 		for field, problem := range f.Snapshot().Check() {
-			t.Fatalf("with %s\nthe sample %s has a problem at %q: %s", doc, sample, field.Name, problem)
+			t.Fatalf("with %s\nthe sample %s has a problem at %q: %s", doc, generated, field.Name, problem)
 		}
 	})
 }

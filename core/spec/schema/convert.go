@@ -68,7 +68,7 @@ func isKeyword(m jsondoc.Member) bool {
 	if slices.Contains([]string{"title", "description", "format", "pattern"}, m.Key) {
 		return m.Value.Kind() == jsondoc.String && !describesField(m.Value)
 	}
-	return (slices.Contains(directKeywords, m.Key) || slices.Contains(namedKeywords, m.Key) || impliedBy[m.Key] != 0) &&
+	return (slices.Contains(SubschemaKeywords, m.Key) || slices.Contains(SubschemaMapKeywords, m.Key) || ImpliedType(m.Key) != 0) &&
 		m.Value.Kind() != jsondoc.String && m.Value.Get("required").Kind() != jsondoc.Bool
 }
 

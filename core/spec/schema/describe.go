@@ -46,7 +46,7 @@ func (s Shape) plainTypeName() string {
 		return "constant"
 	case len(choices) > 1:
 		return fmt.Sprintf("one of %d", len(choices))
-	case len(s.unions()) > 0 && s.Annotation("properties") == nil && types == Any:
+	case len(s.OpenUnions()) > 0 && s.Annotation("properties") == nil && types == Any:
 		return "alternatives"
 	case types == Any:
 		return "any"
@@ -83,12 +83,12 @@ func (s Shape) Rules() string {
 		rules = append(rules, choice.Value.Text())
 	}
 
-	rules = append(rules, numberRange(s.lower(), s.upper()), s.Length().words("character"), s.span("minItems", "maxItems").words("item"))
-	for _, step := range s.values("multipleOf") {
+	rules = append(rules, numberRange(s.Lower(), s.Upper()), s.Length().words("character"), s.Span("minItems", "maxItems").words("item"))
+	for _, step := range s.Values("multipleOf") {
 		rules = append(rules, "steps of "+step.Text())
 	}
 
-	for _, source := range s.values("pattern") {
+	for _, source := range s.Values("pattern") {
 		rules = append(rules, "matches "+source.Str())
 	}
 
@@ -108,20 +108,20 @@ func (s Shape) Rules() string {
 	return strings.Join(slices.DeleteFunc(rules, func(rule string) bool { return rule == "" }), ", ")
 }
 
-func numberRange(lower, upper bound) string {
-	if lower.value != nil && upper.value != nil && !lower.exclusive && !upper.exclusive {
-		if lower.value.Sign() < 0 {
-			return decimal(lower.value) + " to " + decimal(upper.value)
+func numberRange(lower, upper Bound) string {
+	if lower.Value != nil && upper.Value != nil && !lower.Exclusive && !upper.Exclusive {
+		if lower.Value.Sign() < 0 {
+			return Decimal(lower.Value) + " to " + Decimal(upper.Value)
 		}
-		return decimal(lower.value) + "–" + decimal(upper.value)
+		return Decimal(lower.Value) + "–" + Decimal(upper.Value)
 	}
 
 	var ends []string
-	add := func(end bound, inclusive, exclusive string) {
-		if end.value != nil && end.exclusive {
-			ends = append(ends, exclusive+decimal(end.value))
-		} else if end.value != nil {
-			ends = append(ends, inclusive+decimal(end.value))
+	add := func(end Bound, inclusive, exclusive string) {
+		if end.Value != nil && end.Exclusive {
+			ends = append(ends, exclusive+Decimal(end.Value))
+		} else if end.Value != nil {
+			ends = append(ends, inclusive+Decimal(end.Value))
 		}
 	}
 

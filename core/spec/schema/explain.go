@@ -139,7 +139,7 @@ func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Prob
 	return best
 }
 
-func isUnder(location string, branch *node) bool { return pointerOf(location) == branch.at }
+func isUnder(location string, branch *Node) bool { return pointerOf(location) == branch.Pointer }
 
 // isMismatchKind reports whether the failure at a pointer is of the type or the constant, not of a bound.
 func isMismatchKind(e *jsonschema.ValidationError, pointer string) bool {

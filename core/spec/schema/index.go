@@ -1,10 +1,12 @@
 package schema
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 )
@@ -12,44 +14,30 @@ import (
 // baseURL names the schema for the validator. Nothing is ever fetched from it.
 const baseURL = "https://schema.invalid/root"
 
+// hideBase removes baseURL from the library's messages.
 var hideBase = strings.NewReplacer(baseURL, "", "https://schema.invalid/", "")
 
-// The keywords that hold subschemas: one or a list of them, or a map of them by name.
-var (
-	directKeywords = []string{
-		"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains",
-		"additionalProperties", "unevaluatedProperties", "propertyNames", "contentSchema",
-		"allOf", "anyOf", "oneOf", "not", "if", "then", "else",
-	}
-	namedKeywords = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
-	refKeywords   = []string{"$ref", "$dynamicRef", "$recursiveRef"}
-)
-
-// node is one subschema.
-type node struct {
-	*jsondoc.Value
-	at   string
-	base *url.URL
-	refs []*node
-}
-
-// index knows every subschema of a document and where its references lead.
+// index holds every subschema of a document, with its references resolved.
 type index struct {
-	root      *node
+	root      *Node
 	draft     int
-	nodes     []*node
-	byValue   map[*jsondoc.Value]*node
-	byPointer map[string]*node
-	byURL     map[string]*node // Resources, and anchors after a "#".
+	nodes     []*Node
+	byValue   map[*jsondoc.Value]*Node
+	byPointer map[string]*Node
+	byURL     map[string]*Node // Resources, and anchors after a "#".
 	dangling  []string         // Pointers to the references that lead nowhere.
 }
 
-func isSchema(v *jsondoc.Value) bool { return v.Kind() == jsondoc.Object || v.Kind() == jsondoc.Bool }
+func isSchema(v *jsondoc.Value) bool {
+	return v.Kind() == jsondoc.Object || v.Kind() == jsondoc.Bool
+}
 
-func newIndex(doc *jsondoc.Value) *index {
+func newIndex(doc *jsondoc.Value) (*index, error) {
 	x := &index{
-		draft:   declaredDraft(doc.Get("$schema").Str()),
-		byValue: map[*jsondoc.Value]*node{}, byPointer: map[string]*node{}, byURL: map[string]*node{},
+		draft:     declaredDraft(doc.Get("$schema").Str()),
+		byValue:   map[*jsondoc.Value]*Node{},
+		byPointer: map[string]*Node{},
+		byURL:     map[string]*Node{},
 	}
 
 	base, _ := url.Parse(baseURL)
@@ -57,35 +45,46 @@ func newIndex(doc *jsondoc.Value) *index {
 	x.byURL[baseURL] = x.root
 
 	for i := 0; i < len(x.nodes); i++ { // Following a reference may add nodes.
-		x.link(x.nodes[i])
+		x.linkRefs(x.nodes[i])
+	}
+
+	if len(x.nodes) > limit.Subschemas {
+		return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
 	}
 
 	if x.draft == 0 {
 		x.draft = x.guessDraft()
 	}
 
-	return x
+	return x, nil
 }
 
-func (x *index) add(value *jsondoc.Value, at string, base *url.URL) *node {
-	if known := x.byPointer[at]; known != nil || !isSchema(value) || len(x.nodes) > limit.Subschemas {
+// add indexes a subschema and those inside it. It returns nil for a value that is not a schema.
+func (x *index) add(value *jsondoc.Value, pointer string, base *url.URL) *Node {
+	if known := x.byPointer[pointer]; known != nil {
 		return known
 	}
+	if !isSchema(value) || len(x.nodes) > limit.Subschemas {
+		return nil
+	}
 
-	n := &node{Value: value, at: at, base: base}
-	x.nodes, x.byValue[value], x.byPointer[at] = append(x.nodes, n), n, n
-	x.name(n)
+	n := &Node{Value: value, Pointer: pointer, base: base}
+	x.nodes = append(x.nodes, n)
+	x.byValue[value] = n
+	x.byPointer[pointer] = n
+	x.registerURLs(n)
 
 	for _, m := range value.Members() {
 		switch {
-		case slices.Contains(directKeywords, m.Key):
-			x.add(m.Value, jsondoc.Child(at, m.Key), n.base)
+		case slices.Contains(SubschemaKeywords, m.Key):
+			keywordPointer := jsondoc.Child(pointer, m.Key)
+			x.add(m.Value, keywordPointer, n.base)
 			for i, item := range m.Value.Items() {
-				x.add(item, jsondoc.Item(jsondoc.Child(at, m.Key), i), n.base)
+				x.add(item, jsondoc.Item(keywordPointer, i), n.base)
 			}
-		case slices.Contains(namedKeywords, m.Key):
+		case slices.Contains(SubschemaMapKeywords, m.Key):
 			for _, named := range m.Value.Members() {
-				x.add(named.Value, jsondoc.Child(at, m.Key, named.Key), n.base)
+				x.add(named.Value, jsondoc.Child(pointer, m.Key, named.Key), n.base)
 			}
 		}
 	}
@@ -93,8 +92,8 @@ func (x *index) add(value *jsondoc.Value, at string, base *url.URL) *node {
 	return n
 }
 
-// name records the URLs by which references may know a node.
-func (x *index) name(n *node) {
+// registerURLs records the URLs by which references may name a node.
+func (x *index) registerURLs(n *Node) {
 	idKeyword := "$id"
 	if x.draft == 4 {
 		idKeyword = "id"
@@ -105,7 +104,8 @@ func (x *index) name(n *node) {
 		if resource, fragment, ok := resolve(n.base, id); ok {
 			anchors = append(anchors, fragment)
 			if id[0] != '#' {
-				n.base, x.byURL[resource.String()] = resource, n
+				n.base = resource
+				x.byURL[resource.String()] = n
 			}
 		}
 	}
@@ -132,55 +132,68 @@ func resolve(base *url.URL, ref string) (resource *url.URL, fragment string, ok 
 	return resource, parsed.Fragment, true
 }
 
-// link follows a node's references. A dynamic one is read as static, which only the form relies on.
-func (x *index) link(n *node) {
-	for _, keyword := range refKeywords {
+// linkRefs resolves a node's references. A dynamic reference is treated as static. That affects
+// shapes, and so forms, but not validation.
+func (x *index) linkRefs(n *Node) {
+	for _, keyword := range RefKeywords {
 		ref := n.Get(keyword)
 		if ref.Kind() != jsondoc.String {
 			continue
 		}
 
-		resource, fragment, ok := resolve(n.base, ref.Str())
-		var target *node
-		switch {
-		case !ok:
-		case fragment == "" && declaredDraft(resource.String()) != 0:
-			continue // The validator has the drafts' own schemas built in.
-		case fragment != "" && fragment[0] != '/':
-			target = x.byURL[resource.String()+"#"+fragment]
-		default:
-			if home := x.byURL[resource.String()]; home != nil {
-				target = x.add(home.At(fragment), jsondoc.Child(home.at, jsondoc.Keys(fragment)...), home.base)
+		var target *Node
+		if resource, fragment, ok := resolve(n.base, ref.Str()); ok {
+			if fragment == "" && declaredDraft(resource.String()) != 0 {
+				continue // The validator has the meta-schemas built in.
 			}
+			target = x.findTarget(resource.String(), fragment)
 		}
 
 		if target == nil {
-			x.dangling = append(x.dangling, jsondoc.Child(n.at, keyword))
+			x.dangling = append(x.dangling, jsondoc.Child(n.Pointer, keyword))
 		} else {
-			n.refs = append(n.refs, target)
+			n.Refs = append(n.Refs, target)
 		}
 	}
+}
+
+// findTarget returns the subschema that an anchor or a pointer names within a resource, or nil.
+func (x *index) findTarget(resource, fragment string) *Node {
+	if isAnchor := fragment != "" && fragment[0] != '/'; isAnchor {
+		return x.byURL[resource+"#"+fragment]
+	}
+
+	root := x.byURL[resource]
+	if root == nil {
+		return nil
+	}
+
+	pointer := jsondoc.Child(root.Pointer, jsondoc.Keys(fragment)...)
+	return x.add(root.At(fragment), pointer, root.base)
+}
+
+var draftByURL = map[string]int{
+	"json-schema.org/draft-04/schema":      4,
+	"json-schema.org/draft-06/schema":      6,
+	"json-schema.org/draft-07/schema":      7,
+	"json-schema.org/draft/2019-09/schema": 2019,
+	"json-schema.org/draft/2020-12/schema": 2020,
 }
 
 // declaredDraft returns the draft that a $schema URL names, or 0.
 func declaredDraft(address string) int {
-	address = strings.TrimPrefix(strings.TrimPrefix(address, "http://"), "https://")
-	return map[string]int{
-		"json-schema.org/draft-04/schema":      4,
-		"json-schema.org/draft-06/schema":      6,
-		"json-schema.org/draft-07/schema":      7,
-		"json-schema.org/draft/2019-09/schema": 2019,
-		"json-schema.org/draft/2020-12/schema": 2020,
-	}[strings.TrimSuffix(address, "#")]
+	address = strings.TrimPrefix(address, "http://")
+	address = strings.TrimPrefix(address, "https://")
+	address = strings.TrimSuffix(address, "#")
+	return draftByURL[address]
 }
 
-// guessDraft picks the newest draft in which an undeclared schema's idioms are valid.
+// guessDraft picks the newest draft in which a schema that declares none is valid.
 func (x *index) guessDraft() int {
-	draft := 2020
 	for _, n := range x.nodes {
 		if n.Get("items").Kind() == jsondoc.Array || n.Get("$recursiveRef") != nil {
-			draft = 2019
+			return 2019
 		}
 	}
-	return draft
+	return 2020
 }

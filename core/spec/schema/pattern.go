@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"time"
@@ -10,32 +9,49 @@ import (
 	"github.com/dlclark/regexp2"
 )
 
-// pattern is an ECMAScript regular expression that gives up rather than backtrack for ever.
+// pattern is an ECMAScript regular expression with a timeout, so that it cannot backtrack for ever.
 type pattern struct{ *regexp2.Regexp }
 
 var unicodeProperty = regexp.MustCompile(`(\\[pP]\{)(?:\w+=)?(\w+)\}`)
 
-// commonSpelling respells the long names of Unicode properties, and Python's named groups, in ways that regexp2 knows.
-func commonSpelling(source string) string {
-	return unicodeProperty.ReplaceAllStringFunc(strings.ReplaceAll(source, "(?P<", "(?<"), func(property string) string {
-		parts := unicodeProperty.FindStringSubmatch(property)
-		return parts[1] + cmp.Or(unicode.CategoryAliases[parts[2]], parts[2]) + "}"
+// NormalizePattern rewrites Python's named groups, and the long names of Unicode properties, in the
+// spelling that both regexp2 and Go's regexp accept.
+func NormalizePattern(source string) string {
+	source = strings.ReplaceAll(source, "(?P<", "(?<")
+	return unicodeProperty.ReplaceAllStringFunc(source, func(property string) string {
+		match := unicodeProperty.FindStringSubmatch(property)
+		name := match[2]
+		if short := unicode.CategoryAliases[name]; short != "" {
+			name = short
+		}
+		return match[1] + name + "}"
 	})
 }
 
 func compilePattern(source string, timeout time.Duration) (pattern, error) {
-	re, err := regexp2.Compile(commonSpelling(source), regexp2.ECMAScript|regexp2.Unicode)
-	if err == nil {
-		re.MatchTimeout = timeout
+	re, err := regexp2.Compile(NormalizePattern(source), regexp2.ECMAScript|regexp2.Unicode)
+	if err != nil {
+		return pattern{}, err
 	}
-	return pattern{re}, err
+
+	re.MatchTimeout = timeout
+	return pattern{re}, nil
 }
 
-// nameMatches reports whether a property's name matches one of the schema's patternProperties.
-func (s *Schema) nameMatches(source, name string) bool {
+// MatchString implements jsonschema.Regexp. A timeout aborts the whole validation.
+func (p pattern) MatchString(text string) bool {
+	matched, err := p.Regexp.MatchString(text)
+	if err != nil {
+		panic(abort{})
+	}
+	return matched
+}
+
+// NameMatches reports whether a property's name matches a key of patternProperties.
+func (s *Schema) NameMatches(source, name string) bool {
 	cached, ok := s.namePatterns.Load(source)
 	if !ok {
-		cached, _ = compilePattern(source, quickPatternTime) // Load dropped those that do not compile.
+		cached, _ = compilePattern(source, QuickPatternTimeout) // Load dropped those that do not compile.
 		s.namePatterns.Store(source, cached)
 	}
 
@@ -46,16 +62,8 @@ func (s *Schema) nameMatches(source, name string) bool {
 
 	matched, err := re.Regexp.MatchString(name)
 	if err != nil {
-		s.namePatterns.Store(source, pattern{}) // It has used up its time for good.
+		s.namePatterns.Store(source, pattern{}) // A pattern that times out is never tried again.
 	}
 
-	return matched
-}
-
-func (p pattern) MatchString(text string) bool {
-	matched, err := p.Regexp.MatchString(text)
-	if err != nil {
-		panic(stop{})
-	}
 	return matched
 }

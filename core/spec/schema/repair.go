@@ -39,7 +39,7 @@ func (x *index) inspect() repairs {
 	for _, pointer := range x.dangling {
 		ref := human.Line(x.root.At(pointer).Str(), 120)
 		if strings.HasPrefix(ref, "#") {
-			r.drop(ruleRef, pointer, fmt.Sprintf("The reference %q leads nowhere", ref))
+			r.drop(ruleUnresolvedRef, pointer, fmt.Sprintf("The reference %q leads nowhere", ref))
 		} else {
 			r.drop(ruleExternalRef, pointer, fmt.Sprintf("The reference %q leaves the schema, and is not followed", ref))
 		}
@@ -52,26 +52,26 @@ func (x *index) inspect() repairs {
 	return r
 }
 
-func (x *index) inspectNode(n *node, r *repairs) {
+func (x *index) inspectNode(n *Node, r *repairs) {
 	checkPattern := func(pattern string, keys ...string) {
 		if _, err := compilePattern(pattern, 0); err != nil {
-			r.drop(rulePattern, jsondoc.Child(n.at, keys...), fmt.Sprintf("The pattern %q does not compile", human.Line(pattern, 120)))
+			r.drop(ruleBadPattern, jsondoc.Child(n.Pointer, keys...), fmt.Sprintf("The pattern %q does not compile", human.Line(pattern, 120)))
 		}
 	}
 
 	for _, m := range n.Members() {
 		switch {
 		case m.Key == "$schema" && declaredDraft(m.Value.Str()) == 0:
-			r.drop(ruleDraft, jsondoc.Child(n.at, m.Key), "Unknown draft "+human.Line(m.Value.String(), 120))
+			r.drop(ruleUnknownDraft, jsondoc.Child(n.Pointer, m.Key), "Unknown draft "+human.Line(m.Value.String(), 120))
 		case m.Key == "pattern":
 			checkPattern(m.Value.Str(), m.Key)
 		case m.Key == "patternProperties":
 			for _, pattern := range m.Value.Members() {
 				checkPattern(pattern.Key, m.Key, pattern.Key)
 			}
-		case slices.Contains(directKeywords, m.Key), slices.Contains(namedKeywords, m.Key):
+		case slices.Contains(SubschemaKeywords, m.Key), slices.Contains(SubschemaMapKeywords, m.Key):
 		case hasOversized(m.Value):
-			r.drop(ruleKeyword, jsondoc.Child(n.at, m.Key), m.Key+" holds a number too large to work with")
+			r.drop(ruleInvalidKeyword, jsondoc.Child(n.Pointer, m.Key), m.Key+" holds a number too large to work with")
 		}
 	}
 
@@ -79,35 +79,35 @@ func (x *index) inspectNode(n *node, r *repairs) {
 }
 
 // translateOpenAPI respells the two idioms of OpenAPI 3.0 that would otherwise change a schema's meaning.
-func (x *index) translateOpenAPI(n *node, r *repairs) {
+func (x *index) translateOpenAPI(n *Node, r *repairs) {
 	if n.Get("nullable").IsTrue() {
-		r.drop(ruleDialect, jsondoc.Child(n.at, "nullable"), `nullable is OpenAPI; JSON Schema lists "null" among the types`)
+		r.drop(RuleForeignKeyword, jsondoc.Child(n.Pointer, "nullable"), `nullable is OpenAPI; JSON Schema lists "null" among the types`)
 		allowNull(n, r)
 	}
 
 	for _, bound := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
 		if x.draft != 4 && n.Get(bound[0]).IsTrue() && n.Get(bound[1]).Rat() != nil {
-			pointer := jsondoc.Child(n.at, bound[0])
+			pointer := jsondoc.Child(n.Pointer, bound[0])
 			r.edit(pointer, n.Get(bound[1]))
-			r.findings = append(r.findings, ruleDialect.At(pointer, bound[0]+" has been a number since draft 6"))
+			r.findings = append(r.findings, RuleForeignKeyword.At(pointer, bound[0]+" has been a number since draft 6"))
 		}
 	}
 }
 
-func allowNull(n *node, r *repairs) {
+func allowNull(n *Node, r *repairs) {
 	name := n.Get("type").Str()
 	values := n.Get("enum").Items()
 	if name != "" && name != "null" {
-		r.edit(jsondoc.Child(n.at, "type"), jsondoc.NewStrings(name, "null"))
+		r.edit(jsondoc.Child(n.Pointer, "type"), jsondoc.NewStrings(name, "null"))
 	}
 	if values != nil && jsondoc.Index(values, jsondoc.NewNull()) < 0 {
-		r.edit(jsondoc.Child(n.at, "enum"), jsondoc.NewArray(append(slices.Clip(values), jsondoc.NewNull())...))
+		r.edit(jsondoc.Child(n.Pointer, "enum"), jsondoc.NewArray(append(slices.Clip(values), jsondoc.NewNull())...))
 	}
 
 	for _, keyword := range []string{"$ref", "allOf", "oneOf", "anyOf"} {
-		if rule := n.Get(keyword); rule != nil && name == "" && n.at != "" {
+		if rule := n.Get(keyword); rule != nil && name == "" && n.Pointer != "" {
 			either := jsondoc.NewArray(jsondoc.NewObject(jsondoc.Pair(keyword, rule)), typed("null"))
-			r.edit(n.at, n.With("nullable", nil).With(keyword, nil).With("anyOf", either))
+			r.edit(n.Pointer, n.With("nullable", nil).With(keyword, nil).With("anyOf", either))
 			return
 		}
 	}
@@ -138,7 +138,7 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 			continue
 		}
 
-		isSubschema := len(keys) > 1 && (slices.Contains(namedKeywords, keys[0]) || slices.Contains(directKeywords, keys[0]))
+		isSubschema := len(keys) > 1 && (slices.Contains(SubschemaMapKeywords, keys[0]) || slices.Contains(SubschemaKeywords, keys[0]))
 		if !isSubschema {
 			keys = keys[:1]
 		}
@@ -146,9 +146,9 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 		at := jsondoc.Child(owner, keys[:min(len(keys), 2)]...)
 		complaint := fmt.Sprintf("%s is not valid for %s", human.Line(x.root.At(at).String(), 60), strings.Join(keys, "/"))
 		if meant := respell(keys[0], x.root.At(at)); meant != nil && !isSubschema {
-			r.drop(ruleRespelt, at, complaint+"; it is read as "+meant.String())
+			r.drop(ruleMisspeltValue, at, complaint+"; it is read as "+meant.String())
 			r.edit(at, meant)
-		} else if r.drop(ruleKeyword, at, complaint); isSubschema {
+		} else if r.drop(ruleInvalidKeyword, at, complaint); isSubschema {
 			r.edit(at, jsondoc.NewObject()) // The field stays, free of rules.
 		}
 	}

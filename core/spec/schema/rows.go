@@ -86,20 +86,20 @@ func (t *table) children(shape Shape, outer []Shape) {
 
 	for _, variant := range shape.Variants() {
 		if variant.branch != nil {
-			t.add("as "+variant.Title, shape.of(variant.branch.Value), false, outer)
+			t.add("as "+variant.Title, shape.schema.ShapeOf(variant.branch.Value), false, outer)
 		}
 	}
 
 	for _, keyword := range []string{"then", "else"} {
-		for _, outcome := range shape.values(keyword) {
-			t.addConditional(shape.of(outcome), names, outer)
+		for _, outcome := range shape.Values(keyword) {
+			t.addConditional(shape.schema.ShapeOf(outcome), names, outer)
 		}
 	}
 
-	for _, dependencies := range append(shape.values("dependentSchemas"), shape.values("dependencies")...) {
+	for _, dependencies := range append(shape.Values("dependentSchemas"), shape.Values("dependencies")...) {
 		for _, m := range dependencies.Members() {
 			if m.Value.Kind() == jsondoc.Object {
-				t.addConditional(shape.of(m.Value), names, outer)
+				t.addConditional(shape.schema.ShapeOf(m.Value), names, outer)
 			}
 		}
 	}

@@ -1,6 +1,9 @@
-// Package schema reads an agent's JSON Schema, of drafts 4 to 2020-12: it validates values,
-// describes what the schema allows, and makes samples. A schema is untrusted, so all work on one is
-// bounded and nothing that it refers to is ever loaded.
+// Package schema reads an agent's JSON Schema, of drafts 4 to 2020-12. It validates values and
+// describes what the schema allows. A schema is untrusted, so all work on one is bounded and nothing
+// that it refers to is ever loaded.
+//
+// Most callers need only Load, Validate and Shape. Node, Validator and the methods in shape_nodes.go
+// are a lower level, for the subpackages sample, lint and compare, which read individual keywords.
 package schema
 
 import (
@@ -12,7 +15,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"a2adesk/core/base/finding"
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 )
@@ -23,11 +25,11 @@ type Schema struct {
 	Findings []finding.Finding
 
 	*index
-	// quick answers a form's questions on the UI thread, so it must never queue behind a validation.
-	quick    *validator
-	thorough func() (*validator, error)
+	quick    *Validator
+	thorough func() (*Validator, error)
 
-	namePatterns sync.Map // By source.
+	// namePatterns caches the compiled keys of patternProperties, by source.
+	namePatterns sync.Map
 }
 
 // Load prepares a schema, leaving out the keywords that are broken. It fails only if nothing can be used.
@@ -37,34 +39,51 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 	}
 
 	s := new(Schema)
-	for deadline := time.Now().Add(limit.Validation); time.Now().Before(deadline); {
-		s.index = newIndex(doc)
-		if len(s.nodes) > limit.Subschemas {
-			return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
+	deadline := time.Now().Add(limit.Validation)
+	for time.Now().Before(deadline) {
+		needed, err := s.tryLoad(doc)
+		if err != nil {
+			return nil, err
+		}
+		if len(needed.edits) == 0 {
+			return s, nil
 		}
 
-		fixes := s.inspect()
-		if len(fixes.edits) == 0 {
-			var err error
-			s.quick, err = compile(s.index, quickPatternTime)
-			if err == nil {
-				s.thorough = sync.OnceValues(func() (*validator, error) { return compile(s.index, limit.Validation) })
-				return s, nil
-			}
-
-			if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-				fixes = s.dropInvalid(invalid)
-			}
-			if len(fixes.edits) == 0 {
-				return nil, errors.New(hideBase.Replace(err.Error()))
-			}
-		}
-
-		s.Findings = append(s.Findings, fixes.findings...)
-		doc = doc.Edit(fixes.edits)
+		s.Findings = append(s.Findings, needed.findings...)
+		doc = doc.Edit(needed.edits)
 	}
 
 	return nil, ErrTooCostly
+}
+
+// tryLoad indexes and compiles a document, or returns the repairs that it needs first.
+func (s *Schema) tryLoad(doc *jsondoc.Value) (needed repairs, err error) {
+	s.index, err = newIndex(doc)
+	if err != nil {
+		return repairs{}, err
+	}
+
+	needed = s.inspect()
+	if len(needed.edits) > 0 {
+		return needed, nil
+	}
+
+	s.quick, err = compile(s.index, QuickPatternTimeout)
+	if err == nil {
+		s.thorough = sync.OnceValues(func() (*Validator, error) {
+			return compile(s.index, limit.Validation)
+		})
+		return repairs{}, nil
+	}
+
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		needed = s.dropInvalid(invalid)
+	}
+	if len(needed.edits) == 0 {
+		return repairs{}, errors.New(hideBase.Replace(err.Error()))
+	}
+
+	return needed, nil
 }
 
 // Problem is one way in which a value breaks a schema.
@@ -80,25 +99,30 @@ func (p Problem) String() string {
 	return p.Pointer + ": " + p.Message
 }
 
-// Unchecked words a failure to validate as a problem, so that the value is not taken for valid.
-func Unchecked(err error) Problem { return Problem{Message: "Could not be checked: " + err.Error()} }
+// Unchecked turns a failure to validate into a problem, so that the value is not mistaken for valid.
+func Unchecked(err error) Problem {
+	return Problem{Message: "Could not be checked: " + err.Error()}
+}
 
-// Picks says which alternative the user chose at each pointer, so that problems speak of that one.
+// Picks holds the variants that the user chose at each pointer. A failed union is explained by them.
 type Picks map[string][]Variant
 
-// Validate lists what is wrong with a value. The error is for a value that could not be checked.
+// Validate lists what is wrong with a value. An error means that the value could not be checked.
 func (s *Schema) Validate(value *jsondoc.Value, picks Picks) ([]Problem, error) {
-	validator, err := s.thorough()
-	if err != nil {
-		return nil, err
-	}
-
-	failure, err := validator.validate(s.root, value, time.Now().Add(limit.Validation))
+	failure, err := s.validateRoot(value)
 	if failure == nil {
 		return nil, err
 	}
 	return explain(failure, value, picks), nil
 }
 
+func (s *Schema) validateRoot(value *jsondoc.Value) (*jsonschema.ValidationError, error) {
+	validator, err := s.thorough()
+	if err != nil {
+		return nil, err
+	}
+	return validator.validate(s.root, value, time.Now().Add(limit.Validation))
+}
+
 // Shape returns what the schema allows at its root.
-func (s *Schema) Shape() Shape { return Shape{schema: s}.and(s.root) }
+func (s *Schema) Shape() Shape { return s.ExactShape(s.root).simplified() }

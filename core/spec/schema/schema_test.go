@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -18,17 +17,6 @@ import (
 	"a2adesk/core/spec/schema"
 	"a2adesk/core/testkit/schematest"
 )
-
-var today = time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)
-
-func load(t *testing.T, text string) *schema.Schema {
-	t.Helper()
-	loaded, err := schema.Load(jsondoc.MustParse(text))
-	if err != nil {
-		t.Fatalf("%.200s: %v", text, err)
-	}
-	return loaded
-}
 
 func problems(t *testing.T, s *schema.Schema, value string) string {
 	t.Helper()
@@ -66,14 +54,14 @@ func TestProblemsAreInPlainWords(t *testing.T) {
 		{`{"type":"OBJECT","properties":{"a":{"type":"int","minimum":"5"}}}`, `{"a":4}`, "/a: Must be at least 5"},
 		{`{"$ref":"#"}`, `1`, "The schema refers to itself without end"},
 	} {
-		if got := problems(t, load(t, c[0]), c[1]); got != c[2] {
+		if got := problems(t, schematest.Load(t, c[0]), c[1]); got != c[2] {
 			t.Errorf("%s with %s: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}
 }
 
 func TestOneBadKeywordDoesNotSpoilTheSchema(t *testing.T) {
-	s := load(t, `{"$schema":"mine","properties":{"a":{"type":"strnig","minLength":2},"b":{"$ref":"#/nowhere"},"c":{"pattern":"("},
+	s := schematest.Load(t, `{"$schema":"mine","properties":{"a":{"type":"strnig","minLength":2},"b":{"$ref":"#/nowhere"},"c":{"pattern":"("},
 		"d":"string","e":{"maximum":1e999999999},"f":{"type":"string","nullable":true},"g":{"minimum":1,"exclusiveMinimum":true}}}`)
 	got := map[string]string{}
 	for _, f := range s.Findings {
@@ -104,7 +92,7 @@ func TestASchemaReadsNoFileAndMakesNoRequest(t *testing.T) {
 
 	for _, address := range []string{server.URL, "file://" + filepath.ToSlash(file)} {
 		for _, keyword := range []string{"$ref", "$dynamicRef", "$schema"} {
-			s := load(t, fmt.Sprintf(`{%q:%q}`, keyword, address))
+			s := schematest.Load(t, fmt.Sprintf(`{%q:%q}`, keyword, address))
 			if got := problems(t, s, `1`); got != "" || len(s.Findings) != 1 {
 				t.Errorf("%s %s: got %q, %v", keyword, address, got, s.Findings)
 			}
@@ -112,39 +100,24 @@ func TestASchemaReadsNoFileAndMakesNoRequest(t *testing.T) {
 	}
 }
 
-// doubling makes a small schema whose every level refers to the next twice.
-func doubling(level string) string {
-	definitions := `"d40":{"type":"string"}`
-	for i := range 40 {
-		definitions += fmt.Sprintf(`,"d%d":`, i) + strings.ReplaceAll(level, "NEXT", fmt.Sprintf(`{"$ref":"#/$defs/d%d"}`, i+1))
-	}
-	return `{"$ref":"#/$defs/d0","$defs":{` + definitions + `}}`
-}
-
 func TestCostlySchemasAreStopped(t *testing.T) {
 	for _, c := range [][2]string{
-		{doubling(`{"allOf":[NEXT,NEXT]}`), `"a"`},
-		{doubling(`{"anyOf":[NEXT,NEXT]}`), `1`},
+		{schematest.Doubling(`{"allOf":[NEXT,NEXT]}`), `"a"`},
+		{schematest.Doubling(`{"anyOf":[NEXT,NEXT]}`), `1`},
 		{`{"pattern":"^(a+)+$"}`, `"` + strings.Repeat("a", 60) + `!"`},
 	} {
-		if _, err := load(t, c[0]).Validate(jsondoc.MustParse(c[1]), nil); !errors.Is(err, schema.ErrTooCostly) {
+		if _, err := schematest.Load(t, c[0]).Validate(jsondoc.MustParse(c[1]), nil); !errors.Is(err, schema.ErrTooCostly) {
 			t.Errorf("%.60s: got %v", c[0], err)
 		}
 	}
 
-	if _, err := load(t, `{"minimum":1}`).Validate(jsondoc.MustParse(`[1e999999999]`), nil); err == nil {
+	if _, err := schematest.Load(t, `{"minimum":1}`).Validate(jsondoc.MustParse(`[1e999999999]`), nil); err == nil {
 		t.Error("a huge number was checked")
 	}
 
-	wide := load(t, doubling(`{"properties":{"a":NEXT,"b":NEXT},"required":["a","b"]}`))
+	wide := schematest.Load(t, schematest.Doubling(`{"properties":{"a":NEXT,"b":NEXT},"required":["a","b"]}`))
 	if rows := len(wide.Rows()); rows != 5001 {
 		t.Errorf("the table has %d rows", rows)
-	}
-
-	for _, s := range []*schema.Schema{wide, load(t, `{"type":"array","minItems":1000000000}`), load(t, `{"type":"string","minLength":1000000000}`)} {
-		if _, err := s.Sample(0, today); err == nil {
-			t.Error("an enormous sample was made")
-		}
 	}
 
 	if _, err := schema.Load(jsondoc.MustParse(`{"allOf":[` + strings.Repeat("{},", 20_000) + `{}]}`)); err == nil || !strings.Contains(err.Error(), "20,000 subschemas") {
@@ -152,36 +125,8 @@ func TestCostlySchemasAreStopped(t *testing.T) {
 	}
 }
 
-func TestSamplesValidate(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		doc := schematest.Schema(3).Draw(t, "schema")
-		s, err := schema.Load(doc)
-		if err != nil || len(s.Findings) > 0 {
-			t.Fatalf("%s: %v %v", doc, err, s)
-		}
-
-		sample, err := s.Sample(rapid.Uint64Range(0, 3).Draw(t, "seed"), today)
-		if err != nil {
-			t.Fatalf("%s: %v", doc, err)
-		}
-		if found, err := s.Validate(sample, nil); len(found) > 0 || err != nil {
-			t.Fatalf("%s gave %s: %v %v", doc, sample, found, err)
-		}
-	})
-}
-
-func TestTheFirstSampleReadsWell(t *testing.T) {
-	s := load(t, `{"properties":{"city":{"examples":["Oslo"]},"from":{"format":"date"},"to":{"format":"date"},"n":{"type":"integer","default":0,"minimum":3},"fullName":{"type":"string"}}}`)
-	if got, _ := s.Sample(0, today); got.String() != `{"city":"Oslo","from":"2027-01-09","to":"2027-01-12","n":3,"fullName":"Sample full name"}` {
-		t.Errorf("got %s", got)
-	}
-	if _, err := load(t, `{"required":["a"],"properties":{"a":{"type":"integer","minimum":2,"maximum":1}}}`).Sample(0, today); err == nil || !strings.Contains(err.Error(), "/a") {
-		t.Errorf("an impossible schema gave %v", err)
-	}
-}
-
 func TestRows(t *testing.T) {
-	s := load(t, `{"required":["rooms"],"properties":{"price":{"type":["number","null"],"minimum":0,"description":"Per night"},
+	s := schematest.Load(t, `{"required":["rooms"],"properties":{"price":{"type":["number","null"],"minimum":0,"description":"Per night"},
 		"rooms":{"type":"array","minItems":1,"maxItems":4,"items":{"$ref":"#/$defs/Room"}}},
 		"$defs":{"Room":{"properties":{"bed":{"enum":["king","twin"],"default":"king"},"next":{"$ref":"#/$defs/Room"}}}}}`)
 	if diff := cmp.Diff([]schema.Row{
@@ -240,14 +185,14 @@ func TestExamplesPassTheSchemaInferredFromThem(t *testing.T) {
 }
 
 func TestLeavingASecretOutMovesNothingElse(t *testing.T) {
-	s := load(t, `{"prefixItems":[{"type":"integer","format":"password"},{}]}`)
+	s := schematest.Load(t, `{"prefixItems":[{"type":"integer","format":"password"},{}]}`)
 	if got := s.WithoutSecrets(jsondoc.MustParse(`[987654,"host"]`)).String(); got != `[null,"host"]` {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestSecretsAreFoundUnderAnyAlternative(t *testing.T) {
-	s := load(t, `{"properties":{"logins":{"items":{"oneOf":[{"properties":{"key":{"$ref":"#/$defs/p"}}},{"type":"string"}]}}},"$defs":{"p":{"format":"password"}}}`)
+	s := schematest.Load(t, `{"properties":{"logins":{"items":{"oneOf":[{"properties":{"key":{"$ref":"#/$defs/p"}}},{"type":"string"}]}}},"$defs":{"p":{"format":"password"}}}`)
 	if got := s.WithoutSecrets(jsondoc.MustParse(`{"logins":[{"key":"hunter2","user":"u"}]}`)).String(); got != `{"logins":[{"user":"u"}]}` {
 		t.Errorf("got %s", got)
 	}

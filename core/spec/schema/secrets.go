@@ -9,7 +9,7 @@ import (
 
 // HasSecrets reports whether any field is a password.
 func (s *Schema) HasSecrets() bool {
-	return slices.ContainsFunc(s.nodes, func(n *node) bool { return n.Get("format").Str() == "password" })
+	return slices.ContainsFunc(s.nodes, func(n *Node) bool { return n.Get("format").Str() == "password" })
 }
 
 // Secrets returns the value's passwords by pointer: the strings and numbers whose schema has that format.
@@ -23,15 +23,15 @@ func (s *Schema) Secrets(value *jsondoc.Value) map[string]string {
 
 // collectSecrets looks under every alternative and condition, since hiding too much is the safe mistake.
 func (s Shape) collectSecrets(value *jsondoc.Value, at string, secrets map[string]string) {
-	for i := 0; i < len(s.parts); i++ {
-		n := s.parts[i]
+	for i := 0; i < len(s.nodes); i++ {
+		n := s.nodes[i]
 		possible := slices.Concat(n.Get("oneOf").Items(), n.Get("anyOf").Items(), []*jsondoc.Value{n.Get("then"), n.Get("else")})
 		for _, m := range slices.Concat(n.Get("dependentSchemas").Members(), n.Get("dependencies").Members()) {
 			possible = append(possible, m.Value)
 		}
 
 		for _, subschema := range possible {
-			s = s.flat(s.schema.byValue[subschema])
+			s = s.AndExact(s.schema.byValue[subschema])
 		}
 
 		if n.Get("format").Str() == "password" && (value.Kind() == jsondoc.Number || strings.TrimSpace(value.Str()) != "") {

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"time"
 
 	"a2adesk/core/base/jsondoc"
 )
@@ -18,11 +17,11 @@ func (s Shape) Names() []string {
 		}
 	}
 
-	// What a schema extends comes before what it adds, unless it lists its own properties first.
-	visited := map[*node]bool{}
-	var visit func(n *node)
-	visit = func(n *node) {
-		if visited[n] || !slices.Contains(s.parts, n) {
+	// Inherited properties come first or last according to whether $ref or allOf is written before properties.
+	visited := map[*Node]bool{}
+	var visit func(n *Node)
+	visit = func(n *Node) {
+		if visited[n] || !slices.Contains(s.nodes, n) {
 			return
 		}
 
@@ -30,7 +29,7 @@ func (s Shape) Names() []string {
 		for _, m := range n.Members() {
 			switch m.Key {
 			case "$ref":
-				for _, target := range n.refs {
+				for _, target := range n.Refs {
 					visit(target)
 				}
 			case "allOf":
@@ -38,27 +37,27 @@ func (s Shape) Names() []string {
 					visit(s.schema.byValue[item])
 				}
 			case "properties":
-				for _, property := range s.keyword(n, m.Key).Members() {
+				for _, property := range s.Keyword(n, m.Key).Members() {
 					add(property.Key)
 				}
 			}
 		}
 	}
 
-	for _, n := range s.parts {
+	for _, n := range s.nodes {
 		visit(n)
 	}
-
-	for _, name := range s.requiredNames() {
+	for _, name := range s.RequiredNames() {
 		add(name)
 	}
 
 	return names
 }
 
-func (s Shape) requiredNames() []string {
+// RequiredNames returns the properties that must be present, in the schema's order. A name may repeat.
+func (s Shape) RequiredNames() []string {
 	var names []string
-	for _, list := range s.values("required") {
+	for _, list := range s.Values("required") {
 		for _, name := range list.Items() {
 			names = append(names, name.Str())
 		}
@@ -69,7 +68,7 @@ func (s Shape) requiredNames() []string {
 // Required returns the set of properties that must be present.
 func (s Shape) Required() map[string]bool {
 	required := map[string]bool{}
-	for _, name := range s.requiredNames() {
+	for _, name := range s.RequiredNames() {
 		required[name] = true
 	}
 	return required
@@ -78,123 +77,82 @@ func (s Shape) Required() map[string]bool {
 // Property returns the shape of an object's member, whether the schema names it or not.
 func (s Shape) Property(name string) Shape {
 	var subschemas []*jsondoc.Value
-	for _, properties := range s.values("properties") {
+	for _, properties := range s.Values("properties") {
 		if subschema := properties.Get(name); subschema != nil {
 			subschemas = append(subschemas, subschema)
 		}
 	}
 
-	for _, patterns := range s.values("patternProperties") {
+	for _, patterns := range s.Values("patternProperties") {
 		for _, m := range patterns.Members() {
-			if s.schema.nameMatches(m.Key, name) {
+			if s.schema.NameMatches(m.Key, name) {
 				subschemas = append(subschemas, m.Value)
 			}
 		}
 	}
 
 	if len(subschemas) == 0 {
-		subschemas = append(s.values("additionalProperties"), s.values("unevaluatedProperties")...)
+		subschemas = s.additionalProperties()
 	}
 
-	return s.of(subschemas...)
+	return s.schema.ShapeOf(subschemas...)
 }
 
-// Extra returns the shape of members that the schema does not name, and whether it invites them.
-func (s Shape) Extra() (shape Shape, invited bool) {
-	for _, patterns := range s.values("patternProperties") {
+func (s Shape) additionalProperties() []*jsondoc.Value {
+	return append(s.Values("additionalProperties"), s.Values("unevaluatedProperties")...)
+}
+
+// Extra returns the shape of the members that the schema does not name. They are expected if the
+// schema describes them, or allows them and names no others.
+func (s Shape) Extra() (shape Shape, expected bool) {
+	for _, patterns := range s.Values("patternProperties") {
 		if patterns.Len() > 0 {
-			return s.of(patterns.Members()[0].Value), true
+			return s.schema.ShapeOf(patterns.Members()[0].Value), true
 		}
 	}
 
-	rules := append(s.values("additionalProperties"), s.values("unevaluatedProperties")...)
-	shape = s.of(rules...)
-	return shape, shape.Types() != 0 && (len(rules) > 0 || len(s.Names()) == 0)
+	subschemas := s.additionalProperties()
+	shape = s.schema.ShapeOf(subschemas...)
+	if shape.Types() == 0 {
+		return shape, false
+	}
+
+	return shape, len(subschemas) > 0 || len(s.Names()) == 0
 }
 
 // TupleLen returns how many leading items of a list have rules of their own.
 func (s Shape) TupleLen() int {
 	length := 0
-	for _, list := range append(s.values("prefixItems"), s.values("items")...) {
+	lists := append(s.Values("prefixItems"), s.Values("items")...)
+	for _, list := range lists {
 		length = max(length, len(list.Items()))
 	}
 	return length
 }
 
 // Item returns the shape of a list's item at an index.
-func (s Shape) Item(index int) Shape {
+func (s Shape) Item(index int) Shape { return s.schema.ShapeOf(s.ItemSubschemas(index)...) }
+
+// ItemSubschemas returns the subschemas that apply to a list's item at an index.
+func (s Shape) ItemSubschemas(index int) []*jsondoc.Value {
 	var subschemas []*jsondoc.Value
-	for _, n := range s.parts {
-		prefix := s.keyword(n, "prefixItems")
-		rest := s.keyword(n, "items")
-		if rest.Kind() == jsondoc.Array {
+	for _, n := range s.nodes {
+		prefix := s.Keyword(n, "prefixItems")
+		rest := s.Keyword(n, "items")
+		if rest.Kind() == jsondoc.Array { // A tuple, as drafts before 2020-12 write it.
 			prefix = rest
-			rest = s.keyword(n, "additionalItems")
+			rest = s.Keyword(n, "additionalItems")
 		}
 
 		if index < len(prefix.Items()) {
-			rest = prefix.Items()[index]
-		}
-		if rest != nil {
+			subschemas = append(subschemas, prefix.Items()[index])
+		} else if rest != nil {
 			subschemas = append(subschemas, rest)
 		}
 	}
 
 	if len(subschemas) == 0 {
-		subschemas = s.values("unevaluatedItems")
+		return s.Values("unevaluatedItems")
 	}
-
-	return s.of(subschemas...)
-}
-
-// Conditional reports whether the shape depends on its value.
-func (s Shape) Conditional() bool {
-	return slices.ContainsFunc([]string{"if", "dependencies", "dependentSchemas", "dependentRequired"},
-		func(keyword string) bool { return s.Annotation(keyword) != nil })
-}
-
-// Given returns the shape with the conditions applied that hold for a value.
-func (s Shape) Given(value *jsondoc.Value, deadline time.Time) Shape {
-	return s.given(s.schema.quick, value, deadline)
-}
-
-func (s Shape) given(v *validator, value *jsondoc.Value, deadline time.Time) Shape {
-	for i := 0; i < len(s.parts); i++ { // A condition that holds may add parts.
-		n := s.parts[i]
-		if condition := s.keyword(n, "if"); condition != nil && s.schema.draft >= 7 {
-			outcome := "else"
-			if v.accepts(s.schema.byValue[condition], value, deadline) {
-				outcome = "then"
-			}
-			s = s.and(s.schema.byValue[n.Get(outcome)])
-		}
-
-		for _, keyword := range []string{"dependencies", "dependentSchemas", "dependentRequired"} {
-			for _, m := range s.keyword(n, keyword).Members() {
-				if value.Get(m.Key) != nil {
-					s = s.dependOn(m.Value, v, value, deadline)
-				}
-			}
-		}
-	}
-
-	return s
-}
-
-func (s Shape) dependOn(dependency *jsondoc.Value, v *validator, value *jsondoc.Value, deadline time.Time) Shape {
-	for _, name := range dependency.Items() {
-		s.alsoRequired = append(slices.Clip(s.alsoRequired), name.Str())
-	}
-
-	// A dependency that is a oneOf picks its alternative by the value, not by a picker.
-	for _, item := range dependency.Get("oneOf").Items() {
-		if properties := item.Get("properties").Members(); len(properties) > 0 {
-			selector := properties[0]
-			if held := value.Get(selector.Key); held != nil && v.accepts(s.schema.byValue[selector.Value], held, deadline) {
-				return s.settle(dependency.Get("oneOf")).and(s.schema.byValue[dependency], s.schema.byValue[item])
-			}
-		}
-	}
-
-	return s.and(s.schema.byValue[dependency])
+	return subschemas
 }

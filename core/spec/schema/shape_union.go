@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,111 +15,133 @@ type Choice struct {
 	Title string
 }
 
-// Variant is one alternative of a union, or one type of several.
+func (c Choice) isNull() bool { return c.Value.Kind() == jsondoc.Null }
+
+// Variant is one branch of a union, or one type of several.
 type Variant struct {
-	Title  string
-	Shape  Shape
-	branch *node
+	Title string
+	Shape Shape
+	// branch is nil for a type.
+	branch *Node
 }
 
 // Choices returns the values allowed besides null, or nil if they are not a fixed set.
 func (s Shape) Choices() []Choice {
-	choices, _ := s.enumeration()
-	return slices.DeleteFunc(choices, func(c Choice) bool { return c.Value.Kind() == jsondoc.Null })
+	choices, _ := s.Enum()
+	return slices.DeleteFunc(choices, Choice.isNull)
 }
 
-func (s Shape) enumeration() (choices []Choice, closed bool) {
+// Enum returns the values allowed, including null, and whether they are a fixed set. That set may be empty.
+func (s Shape) Enum() (choices []Choice, isEnum bool) {
 	choices = slices.Clone(s.unionChoices)
-	closed = s.unionChoices != nil
-	for _, n := range s.parts {
-		values := s.keyword(n, "enum").Items()
-		titles := n.Get("enumNames").Items()
-		if constant := s.keyword(n, "const"); constant != nil {
+	isEnum = s.unionChoices != nil
+
+	for _, n := range s.nodes {
+		values := s.Keyword(n, "enum").Items()
+		if constant := s.Keyword(n, "const"); constant != nil {
 			values = []*jsondoc.Value{constant}
 		}
+		if values == nil {
+			continue
+		}
 
-		switch {
-		case values == nil:
-		case closed:
-			allowed := make(map[string]bool, len(values))
-			for _, value := range values {
-				allowed[value.String()] = true
-			}
-			choices = slices.DeleteFunc(choices, func(c Choice) bool { return !allowed[c.Value.String()] })
-		default:
-			closed = true
-			for i, value := range values {
-				choice := Choice{value, cmp.Or(value.Text(), `""`)}
-				if i < len(titles) {
-					choice.Title = titles[i].Text()
-				}
-				choices = append(choices, choice)
-			}
+		if isEnum {
+			choices = intersect(choices, values)
+		} else {
+			choices = newChoices(values, n.Get("enumNames").Items())
+			isEnum = true
 		}
 	}
 
-	types := s.declared()
-	return slices.DeleteFunc(choices, func(c Choice) bool { return !types.Allows(c.Value) }), closed
+	types := s.DeclaredTypes()
+	choices = slices.DeleteFunc(choices, func(c Choice) bool { return !types.Allows(c.Value) })
+	return choices, isEnum
 }
 
-// unions returns the oneOf and anyOf lists that are still open.
-func (s Shape) unions() []*jsondoc.Value {
-	return slices.DeleteFunc(append(s.values("oneOf"), s.values("anyOf")...),
-		func(union *jsondoc.Value) bool { return slices.Contains(s.settled, union) })
+func newChoices(values, titles []*jsondoc.Value) []Choice {
+	var choices []Choice
+	for i, value := range values {
+		choice := Choice{Value: value, Title: visibleText(value)}
+		if i < len(titles) {
+			choice.Title = titles[i].Text()
+		}
+		choices = append(choices, choice)
+	}
+	return choices
 }
 
-func (s Shape) settle(union *jsondoc.Value) Shape {
-	s.settled = append(slices.Clone(s.settled), union)
-	return s
+// visibleText returns a value's text, or a pair of quotes for the empty string.
+func visibleText(value *jsondoc.Value) string {
+	if text := value.Text(); text != "" {
+		return text
+	}
+	return `""`
 }
 
-// branches reads each alternative of a union alone, and sets the ones that are only null apart.
+// intersect removes the choices that are not among some values.
+func intersect(choices []Choice, values []*jsondoc.Value) []Choice {
+	allowed := make(map[string]bool, len(values))
+	for _, value := range values {
+		allowed[value.String()] = true
+	}
+	return slices.DeleteFunc(choices, func(c Choice) bool { return !allowed[c.Value.String()] })
+}
+
+// branches returns the shape of each branch of a union on its own. Branches that allow only null are
+// left out and reported as hasNull.
 func (s Shape) branches(union *jsondoc.Value) (branches []Shape, hasNull bool) {
+	allowed := s.DeclaredTypes()
 	for _, item := range union.Items() {
-		branch := Shape{schema: s.schema}.flat(s.schema.byValue[item])
-		choices, _ := branch.enumeration()
+		branch := s.schema.ExactShape(s.schema.byValue[item])
+		types := branch.DeclaredTypes()
+		choices, _ := branch.Enum()
+
 		switch {
-		case branch.declared() == Null, len(choices) == 1 && choices[0].Value.Kind() == jsondoc.Null:
+		case types == Null, len(choices) == 1 && choices[0].isNull():
 			hasNull = true
-		case branch.declared()&s.declared() != 0 && len(branch.parts) > 0:
+		case types&allowed != 0 && len(branch.nodes) > 0:
 			branches = append(branches, branch)
 		}
 	}
 
-	return branches, hasNull && s.declared()&Null != 0
+	return branches, hasNull && allowed&Null != 0
 }
 
 // simplified folds away the unions that need no picker: "this or null", and lists of titled constants.
 func (s Shape) simplified() Shape {
-	for _, union := range s.unions() {
+	for _, union := range s.OpenUnions() {
 		branches, hasNull := s.branches(union)
-		s.unionNull = s.unionNull || hasNull
-		switch choices := constantsOf(branches); {
-		case len(branches) == 0 && hasNull:
-			s.excluded = Any &^ Null
-			return s.settle(union)
-		case len(branches) == 1:
-			return s.settle(union).and(branches[0].parts[0])
-		case choices != nil:
+		if hasNull {
+			s.unionNull = true
+		}
+
+		if len(branches) == 0 && hasNull {
+			return s.LimitedTo(Null).Settle(union)
+		}
+		if len(branches) == 1 {
+			return s.Settle(union).AndExact(branches[0].nodes[0]).simplified()
+		}
+		if choices := constantsOf(branches); choices != nil {
 			s.unionChoices = choices
-			return s.settle(union).simplified()
+			return s.Settle(union).simplified()
 		}
 	}
 
 	return s
 }
 
+// constantsOf returns the values of all the branches, or nil unless each is a fixed set.
 func constantsOf(branches []Shape) []Choice {
 	var all []Choice
 	for _, branch := range branches {
-		choices, closed := branch.enumeration()
-		if !closed {
+		choices, isEnum := branch.Enum()
+		if !isEnum {
 			return nil
 		}
+
 		if title := branch.Annotation("title").Str(); title != "" && len(choices) == 1 {
 			choices[0].Title = title
 		}
-
 		all = append(all, choices...)
 	}
 
@@ -129,30 +150,26 @@ func constantsOf(branches []Shape) []Choice {
 
 // Variants returns the alternatives that a person must pick from, or nil if there is only one.
 func (s Shape) Variants() []Variant {
-	if _, closed := s.enumeration(); closed {
+	if _, isEnum := s.Enum(); isEnum {
 		return nil
 	}
 
-	for _, union := range s.unions() {
+	for _, union := range s.OpenUnions() {
 		// A union such as "needs a or needs b" changes no field, so it is left to validation.
-		if branches, _ := s.branches(union); slices.ContainsFunc(branches, func(b Shape) bool {
-			return b.declared() != Any && b.declared() != s.declared() ||
-				b.Annotation("properties") != nil || b.Annotation("items") != nil || len(b.unions()) > 0
-		}) {
-			return s.variantsOf(union)
+		if branches, _ := s.branches(union); slices.ContainsFunc(branches, s.isRestructuredBy) {
+			return s.VariantsOf(union)
 		}
 	}
 
 	types := s.Types()
-	each := (types &^ Null).Each()
-	if types == Any || len(each) < 2 {
+	singles := (types &^ Null).Each()
+	if types == Any || len(singles) < 2 {
 		return nil
 	}
 
-	variants := make([]Variant, len(each))
-	for i, single := range each {
-		narrowed := s
-		narrowed.excluded = Any &^ single
+	variants := make([]Variant, len(singles))
+	for i, single := range singles {
+		narrowed := s.LimitedTo(single)
 		narrowed.unionNull = false
 		variants[i] = Variant{Title: human.Label(narrowed.TypeName()), Shape: narrowed}
 	}
@@ -160,51 +177,75 @@ func (s Shape) Variants() []Variant {
 	return variants
 }
 
-func (s Shape) variantsOf(union *jsondoc.Value) []Variant {
+// isRestructuredBy reports whether choosing a branch would change the shape's type or its fields.
+func (s Shape) isRestructuredBy(branch Shape) bool {
+	if types := branch.DeclaredTypes(); types != Any && types != s.DeclaredTypes() {
+		return true
+	}
+	return branch.Annotation("properties") != nil || branch.Annotation("items") != nil || len(branch.OpenUnions()) > 0
+}
+
+// VariantsOf returns a variant for each branch of one of the shape's open unions, except null.
+func (s Shape) VariantsOf(union *jsondoc.Value) []Variant {
 	branches, _ := s.branches(union)
-	base := s.settle(union)
+	base := s.Settle(union)
 	base.unionNull = false
+
 	variants := make([]Variant, len(branches))
 	taken := map[string]bool{}
 	for i, branch := range branches {
-		title := branch.variantTitle()
+		title := branch.VariantTitle()
 		if taken[title] {
 			title += " " + strconv.Itoa(i+1)
 		}
 		taken[title] = true
-		variants[i] = Variant{title, base.and(branch.parts[0]), branch.parts[0]}
+
+		n := branch.nodes[0]
+		variants[i] = Variant{Title: title, Shape: base.AndExact(n).simplified(), branch: n}
 	}
 
 	return variants
 }
 
-func (s Shape) variantTitle() string {
-	if title := cmp.Or(s.Annotation("title").Str(), s.refName()); title != "" {
+// VariantTitle names the shape as a branch of a union. It prefers the title, then the name of the
+// definition, then the value of a constant property, then the first properties, then the type.
+func (s Shape) VariantTitle() string {
+	const (
+		maxSearched = 8
+		maxListed   = 3
+	)
+
+	if title := s.Annotation("title").Str(); title != "" {
 		return title
+	}
+	if name := s.refName(); name != "" {
+		return name
 	}
 
 	names := s.Names()
-	names = names[:min(len(names), 8)]
-	for _, name := range names {
+	if len(names) == 0 {
+		return human.Label(s.plainTypeName())
+	}
+
+	for _, name := range firstN(names, maxSearched) {
 		if choices := s.Property(name).Choices(); len(choices) == 1 {
 			return human.Label(choices[0].Title)
 		}
 	}
 
-	if len(names) > 0 {
-		return "With " + strings.Join(names[:min(len(names), 3)], ", ")
-	}
-
-	return human.Label(s.plainTypeName())
+	return "With " + strings.Join(firstN(names, maxListed), ", ")
 }
 
 // refName returns the name under which the shape was defined, such as "Room".
 func (s Shape) refName() string {
-	for _, n := range s.parts {
-		if len(n.refs) > 0 && n.refs[0].at != "" {
-			keys := jsondoc.Keys(n.refs[0].at)
+	for _, n := range s.nodes {
+		if len(n.Refs) > 0 && n.Refs[0].Pointer != "" {
+			keys := jsondoc.Keys(n.Refs[0].Pointer)
 			return keys[len(keys)-1]
 		}
 	}
 	return ""
 }
+
+// firstN returns at most n items from the start of a list.
+func firstN[T any](list []T, n int) []T { return list[:min(len(list), n)] }

@@ -71,8 +71,3 @@ var typeAliases = map[string]string{
 	"object": "object", "dict": "object", "map": "object", "json": "object",
 	"null": "null", "any": "",
 }
-
-var formatAliases = map[string]string{
-	"date": "date", "datetime": "date-time", "date-time": "date-time", "time": "time",
-	"url": "uri", "uri": "uri", "email": "email", "uuid": "uuid",
-}

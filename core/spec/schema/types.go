@@ -1,21 +1,24 @@
 package schema
 
-import "a2adesk/core/base/jsondoc"
+import (
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+)
 
 // Types is a set of JSON types.
 type Types uint8
 
-// The types. A number is an integer or a fraction, so that sets intersect as they should.
+// The types. A number is an Integer or a Fraction, so that the intersection of Number and Integer is Integer.
 const (
 	String Types = 1 << iota
 	Integer
-	fraction
+	Fraction
 	Boolean
 	Object
 	Array
 	Null
 
-	Number = Integer | fraction
+	Number = Integer | Fraction
 	Any    = String | Number | Boolean | Object | Array | Null
 )
 
@@ -32,13 +35,23 @@ var typeNames = []struct {
 	{Null, "null"},
 }
 
+// typeNamed returns the type that JSON Schema calls by a name, or 0.
+func typeNamed(name string) Types {
+	for _, known := range typeNames {
+		if known.name == name {
+			return known.types
+		}
+	}
+	return 0
+}
+
 // Each splits the set into single types.
 func (t Types) Each() []Types {
 	var each []Types
 	for _, known := range typeNames {
 		if t&known.types == known.types {
 			each = append(each, known.types)
-			t = t &^ known.types
+			t &^= known.types
 		}
 	}
 	return each
@@ -54,41 +67,34 @@ func (t Types) String() string {
 	return "nothing"
 }
 
-// Allows reports whether a value is of one of the types. It leaves whole numbers to validation.
+// Describe lists the types in plain words, such as "text or null".
+func (t Types) Describe() string {
+	if t == Any {
+		return "any value"
+	}
+
+	var words []string
+	for _, single := range t.Each() {
+		words = append(words, typeWords[single.String()])
+	}
+
+	if t&Number == Fraction {
+		words = append(words, "a fraction")
+	}
+
+	return human.Or(words)
+}
+
+// Allows reports whether a value is of one of the types. It does not tell integers from fractions.
 func (t Types) Allows(v *jsondoc.Value) bool { return t&typeOf(v) != 0 }
 
-func typeOf(v *jsondoc.Value) Types {
-	return [...]Types{
-		jsondoc.Null: Null, jsondoc.Bool: Boolean, jsondoc.Number: Number,
-		jsondoc.String: String, jsondoc.Array: Array, jsondoc.Object: Object,
-	}[v.Kind()]
+var typeOfKind = [...]Types{
+	jsondoc.Null:   Null,
+	jsondoc.Bool:   Boolean,
+	jsondoc.Number: Number,
+	jsondoc.String: String,
+	jsondoc.Array:  Array,
+	jsondoc.Object: Object,
 }
 
-func declaredTypes(n *node) Types {
-	declared := n.Get("type")
-	if n.IsFalse() {
-		return 0
-	}
-	if declared == nil {
-		return Any
-	}
-
-	var types Types
-	for _, name := range append([]*jsondoc.Value{declared}, declared.Items()...) {
-		for _, known := range typeNames {
-			if known.name == name.Str() {
-				types |= known.types
-			}
-		}
-	}
-
-	return types
-}
-
-// impliedBy gives the type that an author means by a keyword when the schema names none.
-var impliedBy = map[string]Types{
-	"properties": Object, "required": Object, "additionalProperties": Object, "patternProperties": Object,
-	"items": Array, "prefixItems": Array, "minItems": Array, "maxItems": Array, "contains": Array,
-	"minLength": String, "maxLength": String, "pattern": String, "format": String, "contentEncoding": String,
-	"minimum": Number, "maximum": Number, "exclusiveMinimum": Number, "exclusiveMaximum": Number, "multipleOf": Number,
-}
+func typeOf(v *jsondoc.Value) Types { return typeOfKind[v.Kind()] }

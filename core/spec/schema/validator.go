@@ -20,96 +20,165 @@ var ErrTooCostly = fmt.Errorf("checking it would pass the limit of %s for one va
 
 var errOversized = errors.New("it holds a number too large to check")
 
-const quickPatternTime = 20 * time.Millisecond
+// QuickPatternTimeout is how long the quick validator may spend on matching one pattern.
+const QuickPatternTimeout = 20 * time.Millisecond
 
-// validator is a compiled schema whose every step counts against a budget.
-type validator struct {
-	compiled map[*node]*jsonschema.Schema
+// Validator checks values against the subschemas of one schema, within a budget of steps and a
+// deadline. It is safe for concurrent use, but runs one check at a time.
+type Validator struct {
+	compiled map[*Node]*jsonschema.Schema
 
-	mu       sync.Mutex
-	steps    int
-	deadline time.Time
+	mu        sync.Mutex
+	stepsLeft int
+	deadline  time.Time
 }
 
-// stop is the panic that unwinds the library, which cannot be cancelled in any other way.
-type stop struct{}
+// QuickValidator returns the validator that forms use on the UI thread. It is separate from the
+// thorough one so that it never waits for a long validation. Keep calls to it short.
+func (s *Schema) QuickValidator() *Validator { return s.quick }
 
-func recoverStop(err *error) {
+// ThoroughValidator returns the validator that Validate uses, in which a pattern may take the whole
+// time limit. The first call compiles it.
+func (s *Schema) ThoroughValidator() (*Validator, error) { return s.thorough() }
+
+// Passes reports whether a value passes a subschema. An error means that it could not be checked.
+func (v *Validator) Passes(n *Node, value *jsondoc.Value, deadline time.Time) (bool, error) {
+	failure, err := v.validate(n, value, deadline)
+	return failure == nil && err == nil, err
+}
+
+// Problems lists how a value breaks a subschema. An error means that it could not be checked.
+func (v *Validator) Problems(n *Node, value *jsondoc.Value, deadline time.Time) ([]Problem, error) {
+	failure, err := v.validate(n, value, deadline)
+	if failure == nil {
+		return nil, err
+	}
+	return explain(failure, value, nil), nil
+}
+
+// Matches is Shape.Matches with this validator.
+func (v *Validator) Matches(shape Shape, value *jsondoc.Value, deadline time.Time) bool {
+	if value.Kind() == jsondoc.Null && shape.unionNull {
+		return true // The nodes include the union's other branch, which null would fail.
+	}
+	if shape.excluded.Allows(value) {
+		return false
+	}
+
+	for _, n := range shape.nodes {
+		if !v.accepts(n, value, deadline) {
+			return false
+		}
+	}
+
+	return true
+}
+
+// accepts is like Passes, but treats a nil node, an error or a missed deadline as a failure.
+func (v *Validator) accepts(n *Node, value *jsondoc.Value, deadline time.Time) bool {
+	if n == nil || time.Now().After(deadline) {
+		return false
+	}
+
+	passes, _ := v.Passes(n, value, deadline)
+	return passes
+}
+
+// abort is the panic that unwinds the library, which cannot be cancelled in any other way.
+type abort struct{}
+
+func recoverAbort(err *error) {
 	switch r := recover(); r {
 	case nil:
-	case stop{}:
+	case abort{}:
 		*err = ErrTooCostly
-	default: // The schema is untrusted, so a fault that it finds in the library must not end the app.
+	default: // The schema is untrusted, so a bug that it triggers in the library must not end the app.
 		*err = fmt.Errorf("the validator failed: %v", r)
 	}
 }
 
 var drafts = map[int]*jsonschema.Draft{
-	4: jsonschema.Draft4, 6: jsonschema.Draft6, 7: jsonschema.Draft7,
-	2019: jsonschema.Draft2019, 2020: jsonschema.Draft2020,
+	4:    jsonschema.Draft4,
+	6:    jsonschema.Draft6,
+	7:    jsonschema.Draft7,
+	2019: jsonschema.Draft2019,
+	2020: jsonschema.Draft2020,
 }
 
-func compile(x *index, patternTime time.Duration) (v *validator, err error) {
-	defer recoverStop(&err)
+func compile(x *index, patternTimeout time.Duration) (v *Validator, err error) {
+	defer recoverAbort(&err)
 
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one reads files.
 	compiler.DefaultDraft(drafts[x.draft])
 	compiler.AssertFormat()
-	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) { return compilePattern(source, patternTime) })
-	if err := compiler.AddResource(baseURL, native(x.root.Value)); err != nil {
+	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		return compilePattern(source, patternTimeout)
+	})
+
+	if err := compiler.AddResource(baseURL, toAny(x.root.Value)); err != nil {
 		return nil, err
 	}
 
-	v = &validator{compiled: make(map[*node]*jsonschema.Schema, len(x.nodes))}
+	v = &Validator{compiled: make(map[*Node]*jsonschema.Schema, len(x.nodes))}
 	for _, n := range x.nodes {
-		compiled, err := compiler.Compile(baseURL + "#" + (&url.URL{Fragment: n.at}).EscapedFragment())
+		location := url.URL{Fragment: n.Pointer}
+		compiled, err := compiler.Compile(baseURL + "#" + location.EscapedFragment())
 		if err != nil {
 			return nil, err
 		}
+
 		v.compiled[n] = compiled
-		v.meter(compiled)
+		v.countVisits(compiled)
 	}
 
 	return v, nil
 }
 
-// meter charges each visit to a subschema. The format check is the one hook that runs before it recurses.
-func (v *validator) meter(s *jsonschema.Schema) {
+// countVisits makes each visit to a subschema cost a step. It wraps the format check, which is the
+// only hook that the library runs before it recurses.
+func (v *Validator) countVisits(s *jsonschema.Schema) {
 	format := jsonschema.Format{Validate: func(any) error { return nil }}
 	if s.Format != nil {
 		format = *s.Format
 	}
 
-	s.Format = &jsonschema.Format{Name: format.Name, Validate: func(value any) error {
-		v.steps--
-		if v.steps < 0 || time.Now().After(v.deadline) {
-			panic(stop{})
-		}
-		return format.Validate(value)
-	}}
+	s.Format = &jsonschema.Format{
+		Name: format.Name,
+		Validate: func(value any) error {
+			v.stepsLeft--
+			if v.stepsLeft < 0 || time.Now().After(v.deadline) {
+				panic(abort{})
+			}
+			return format.Validate(value)
+		},
+	}
 }
 
 // validate returns why a value breaks a subschema, or nil if it passes.
-func (v *validator) validate(n *node, value *jsondoc.Value, deadline time.Time) (failure *jsonschema.ValidationError, err error) {
+func (v *Validator) validate(
+	n *Node, value *jsondoc.Value, deadline time.Time,
+) (failure *jsonschema.ValidationError, err error) {
 	if hasOversized(value) {
 		return nil, errOversized
 	}
 
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	defer recoverStop(&err)
+	defer recoverAbort(&err)
 
-	// An honest schema visits each pair of subschema and value about once. Counting visits stops
-	// one that doubles at every level before its errors fill the memory.
-	v.steps = 50_000 + 4*len(v.compiled)*value.Count()
+	// An ordinary schema visits each pair of subschema and value about once. Counting visits stops
+	// a schema that doubles the work at every level, before its errors fill the memory.
+	v.stepsLeft = 50_000 + 4*len(v.compiled)*value.Count()
 	v.deadline = deadline
-	failure, _ = errors.AsType[*jsonschema.ValidationError](v.compiled[n].Validate(native(value)))
+
+	result := v.compiled[n].Validate(toAny(value))
+	failure, _ = errors.AsType[*jsonschema.ValidationError](result)
 	return failure, nil
 }
 
-// native converts a value to the untyped form that the library takes.
-func native(v *jsondoc.Value) any {
+// toAny converts a value to the untyped form that the library takes.
+func toAny(v *jsondoc.Value) any {
 	switch v.Kind() {
 	case jsondoc.Bool:
 		return v.IsTrue()
@@ -120,13 +189,13 @@ func native(v *jsondoc.Value) any {
 	case jsondoc.Array:
 		items := make([]any, v.Len())
 		for i, item := range v.Items() {
-			items[i] = native(item)
+			items[i] = toAny(item)
 		}
 		return items
 	case jsondoc.Object:
 		members := make(map[string]any, v.Len())
 		for _, m := range v.Members() {
-			members[m.Key] = native(m.Value)
+			members[m.Key] = toAny(m.Value)
 		}
 		return members
 	default:
@@ -134,7 +203,7 @@ func native(v *jsondoc.Value) any {
 	}
 }
 
-// pointerOf returns the JSON pointer in one of the library's schema locations.
+// pointerOf returns the JSON Pointer in one of the library's schema locations.
 func pointerOf(location string) string {
 	_, fragment, _ := strings.Cut(location, "#")
 	pointer, _ := url.PathUnescape(fragment)

@@ -49,15 +49,15 @@ func plainWords(failure jsonschema.ErrorKind) string {
 	case *kind.MaxLength:
 		return "Must have at most " + human.Count(k.Want, "character")
 	case *kind.Minimum:
-		return "Must be at least " + decimal(k.Want)
+		return "Must be at least " + Decimal(k.Want)
 	case *kind.Maximum:
-		return "Must be at most " + decimal(k.Want)
+		return "Must be at most " + Decimal(k.Want)
 	case *kind.ExclusiveMinimum:
-		return "Must be more than " + decimal(k.Want)
+		return "Must be more than " + Decimal(k.Want)
 	case *kind.ExclusiveMaximum:
-		return "Must be less than " + decimal(k.Want)
+		return "Must be less than " + Decimal(k.Want)
 	case *kind.MultipleOf:
-		return "Must be a multiple of " + decimal(k.Want)
+		return "Must be a multiple of " + Decimal(k.Want)
 	}
 
 	return structureWords(failure)
@@ -112,8 +112,31 @@ func listValues(values []any) string {
 	return cmp.Or(human.Or(words), "nothing: the list of allowed values is empty")
 }
 
-// decimal writes a number that came from JSON, and so has a finite expansion.
-func decimal(r *big.Rat) string {
+// Decimal writes a number that came from JSON, and so has a finite expansion.
+func Decimal(r *big.Rat) string {
 	digits, _ := r.FloatPrec()
 	return r.FloatString(digits)
+}
+
+// DescribeChoices lists some values in plain words, such as `"a" or "b"`.
+func DescribeChoices(choices []Choice) string {
+	values := make([]any, len(choices))
+	for i, choice := range choices {
+		values[i] = toAny(choice.Value)
+	}
+	return listValues(values)
+}
+
+// Describe states a bound that has a limit, such as "at least 1" or "less than 10".
+func (b Bound) Describe() string {
+	switch {
+	case b.Upper && b.Exclusive:
+		return "less than " + Decimal(b.Value)
+	case b.Upper:
+		return "at most " + Decimal(b.Value)
+	case b.Exclusive:
+		return "more than " + Decimal(b.Value)
+	default:
+		return "at least " + Decimal(b.Value)
+	}
 }

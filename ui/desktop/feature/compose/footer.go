@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -56,7 +57,7 @@ func (c *Composer) FillSample() {
 
 	c.footer.samples++
 	loop.Go(func(context.Context) func() {
-		value, err := e.schema.Sample(seed, time.Now())
+		value, err := sample.Generate(e.schema, seed, time.Now())
 		return func() {
 			if err != nil {
 				c.report(fault.New(fault.CardInvalid, "No sample could be made: %v", err).WithHint("The schema may ask for something impossible."))

@@ -1,4 +1,4 @@
-package schema_test
+package lint_test
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/lint"
 	"a2adesk/core/testkit/schematest"
 )
 
@@ -47,7 +48,7 @@ func TestFlaws(t *testing.T) {
 		`{"additionalProperties":{"type":"string"},"required":["a"]}`:                                             "",
 		`{"type":"integer","minimum":1,"maximum":1,"allOf":[{"enum":[1.0]},{"const":1}],"$defs":{"never":false}}`: "",
 	} {
-		flaws, err := load(t, text).Flaws()
+		flaws, err := lint.Check(schematest.Load(t, text))
 		var got []string
 		for _, f := range flaws {
 			got = append(got, f.Rule+" "+f.Pointer+": "+f.Message)
@@ -65,15 +66,15 @@ func TestASchemaThatSomeValuePassesHasNoFlaws(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if flaws, err := loaded.Flaws(); len(flaws) > 0 || err != nil {
+		if flaws, err := lint.Check(loaded); len(flaws) > 0 || err != nil {
 			t.Fatal(flaws, err)
 		}
 	})
 }
 
 func TestACostlyDefaultIsNotTakenForSound(t *testing.T) {
-	text := strings.Replace(doubling(`{"allOf":[NEXT,NEXT]}`), "{", `{"default":1,`, 1)
-	if _, err := load(t, text).Flaws(); !errors.Is(err, schema.ErrTooCostly) {
+	text := strings.Replace(schematest.Doubling(`{"allOf":[NEXT,NEXT]}`), "{", `{"default":1,`, 1)
+	if _, err := lint.Check(schematest.Load(t, text)); !errors.Is(err, schema.ErrTooCostly) {
 		t.Errorf("got %v", err)
 	}
 }
