@@ -2,42 +2,48 @@ package schema
 
 import (
 	"slices"
-	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/limit"
 )
 
-// Breach is how a value breaks a schema. It is zero for one that passes.
+// Breach says how a value breaks a schema. It is zero for a value that passes.
 type Breach struct {
 	Problems []Problem
-	// Keywords are those that failed, in any alternative. A schema that allows nothing goes by "false", as does "not".
+	// Keywords are those that failed, in any alternative. Both "not" and the schema false are listed as "false".
 	Keywords []string
 }
 
-// Breach is Validate for a caller that must know which rules were broken.
+// Breach is like Validate, but also says which keywords failed.
 func (s *Schema) Breach(value *jsondoc.Value) (Breach, error) {
-	validator, err := s.thorough()
-	if err != nil {
-		return Breach{}, err
-	}
-
-	failure, err := validator.validate(s.root, value, time.Now().Add(limit.Validation))
+	failure, err := s.validateRoot(value)
 	if failure == nil {
 		return Breach{}, err
 	}
-	return Breach{explain(failure, value, nil), failedKeywords(failure, nil)}, nil
+
+	return Breach{
+		Problems: explain(failure, value, nil),
+		Keywords: appendFailedKeywords(nil, failure),
+	}, nil
 }
 
-func failedKeywords(failure *jsonschema.ValidationError, keywords []string) []string {
-	for _, cause := range failure.Causes {
-		keywords = failedKeywords(cause, keywords)
+// appendFailedKeywords appends the keyword of each leaf in a tree of failures, without repeats.
+func appendFailedKeywords(keywords []string, failure *jsonschema.ValidationError) []string {
+	if len(failure.Causes) > 0 {
+		for _, cause := range failure.Causes {
+			keywords = appendFailedKeywords(keywords, cause)
+		}
+		return keywords
 	}
 
-	if keyword := append(failure.ErrorKind.KeywordPath(), "false")[0]; len(failure.Causes) == 0 && !slices.Contains(keywords, keyword) {
-		keywords = append(keywords, keyword)
+	keyword := "false"
+	if path := failure.ErrorKind.KeywordPath(); len(path) > 0 {
+		keyword = path[0]
 	}
-	return keywords
+
+	if slices.Contains(keywords, keyword) {
+		return keywords
+	}
+	return append(keywords, keyword)
 }

@@ -3,33 +3,22 @@ package schema
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/human"
 )
 
+// maxListedChoices bounds the choices that Rules spells out.
+const maxListedChoices = 50
+
 // TypeName says in a few words what kind of value goes here, such as "list of Room" or "date or null".
 func (s Shape) TypeName() string {
 	name := s.plainTypeName()
-	switch {
-	case name == "list" && s.TupleLen() > 0:
-		name = fmt.Sprintf("tuple of %d", s.TupleLen())
-	case name == "list":
-		item := s.Item(0)
-		if itemName := item.plainTypeName(); itemName == "object" {
-			name += " of " + cmp.Or(item.refName(), item.Annotation("title").Str(), "objects")
-		} else if itemName != "any" {
-			name += " of " + strings.Replace(itemName, "one of", "any of", 1)
-		}
-
-		name = strings.Replace(name, "list of any of", "any of", 1)
-	case name == "object":
-		if extra, invited := s.Extra(); invited && len(s.Names()) == 0 && extra.Types() != Any {
-			name = "map of " + extra.plainTypeName()
-		} else {
-			name = cmp.Or(s.refName(), name)
-		}
+	switch name {
+	case "list":
+		name = s.listTypeName()
+	case "object":
+		name = s.objectTypeName()
 	}
 
 	if s.Nullable() && name != "null" {
@@ -39,14 +28,51 @@ func (s Shape) TypeName() string {
 	return name
 }
 
+func (s Shape) listTypeName() string {
+	if tupleLen := s.TupleLen(); tupleLen > 0 {
+		return fmt.Sprintf("tuple of %d", tupleLen)
+	}
+
+	item := s.Item(0)
+	itemName := item.plainTypeName()
+	switch itemName {
+	case "any":
+		return "list"
+	case "object":
+		itemName = cmp.Or(item.refName(), item.Annotation("title").Str(), "objects")
+	default:
+		itemName = strings.Replace(itemName, "one of", "any of", 1)
+	}
+
+	if strings.HasPrefix(itemName, "any of") {
+		return itemName
+	}
+	return "list of " + itemName
+}
+
+func (s Shape) objectTypeName() string {
+	extra, expected := s.Extra()
+	if expected && len(s.Names()) == 0 && extra.Types() != Any {
+		return "map of " + extra.plainTypeName()
+	}
+
+	if name := s.refName(); name != "" {
+		return name
+	}
+	return "object"
+}
+
+// plainTypeName is TypeName without null, and without what a list or an object holds.
 func (s Shape) plainTypeName() string {
 	types := s.Types()
-	switch choices := s.Choices(); {
+	choices := s.Choices()
+
+	switch {
 	case len(choices) == 1:
 		return "constant"
 	case len(choices) > 1:
 		return fmt.Sprintf("one of %d", len(choices))
-	case len(s.OpenUnions()) > 0 && s.Annotation("properties") == nil && types == Any:
+	case types == Any && len(s.OpenUnions()) > 0 && s.Annotation("properties") == nil:
 		return "alternatives"
 	case types == Any:
 		return "any"
@@ -56,81 +82,103 @@ func (s Shape) plainTypeName() string {
 
 	var names []string
 	for _, single := range (types &^ Null).Each() {
-		switch {
-		case single == String && s.Base64():
-			names = append(names, "file")
-		case single == String:
-			names = append(names, cmp.Or(s.Format(), "string"))
-		case single == Array:
-			names = append(names, "list")
-		default:
-			names = append(names, single.String())
-		}
+		names = append(names, s.singleTypeName(single))
 	}
 
 	return human.Or(names)
 }
 
-// Rules words the limits on a value, such as "1–4, default 2".
+func (s Shape) singleTypeName(single Types) string {
+	switch {
+	case single == String && s.Base64():
+		return "file"
+	case single == String && s.Format() != "":
+		return s.Format()
+	case single == Array:
+		return "list"
+	default:
+		return single.String()
+	}
+}
+
+// Rules summarizes the constraints on a value, such as "1–4, default 2".
 func (s Shape) Rules() string {
 	var rules []string
+	add := func(rule string) {
+		if rule != "" {
+			rules = append(rules, rule)
+		}
+	}
+
 	choices := s.Choices()
 	if s.Types()&^Null == Array {
 		choices = s.Item(0).Choices()
 	}
-
-	for _, choice := range choices[:min(len(choices), 50)] {
-		rules = append(rules, choice.Value.Text())
+	for _, choice := range firstN(choices, maxListedChoices) {
+		add(choice.Value.Text())
 	}
 
-	rules = append(rules, numberRange(s.Lower(), s.Upper()), s.Length().words("character"), s.Span("minItems", "maxItems").words("item"))
+	add(describeRange(s.Lower(), s.Upper()))
+	add(s.Length().describe("character"))
+	add(s.Span("minItems", "maxItems").describe("item"))
+
 	for _, step := range s.Values("multipleOf") {
-		rules = append(rules, "steps of "+step.Text())
+		add("steps of " + step.Text())
 	}
-
-	for _, source := range s.Values("pattern") {
-		rules = append(rules, "matches "+source.Str())
+	for _, source := range s.Patterns() {
+		add("matches " + source)
 	}
 
 	if s.Unique() && len(choices) == 0 {
-		rules = append(rules, "no repeats")
+		add("no repeats")
 	}
-	if fallback := s.Annotation("default"); fallback != nil {
-		rules = append(rules, "default "+cmp.Or(fallback.Text(), `""`))
+	if value := s.Annotation("default"); value != nil {
+		add("default " + visibleText(value))
+	}
+	if s.Annotation("readOnly").IsTrue() {
+		add("read-only")
+	}
+	if s.Annotation("deprecated").IsTrue() {
+		add("deprecated")
 	}
 
-	for _, flag := range [][2]string{{"readOnly", "read-only"}, {"deprecated", "deprecated"}} {
-		if s.Annotation(flag[0]).IsTrue() {
-			rules = append(rules, flag[1])
-		}
-	}
-
-	return strings.Join(slices.DeleteFunc(rules, func(rule string) bool { return rule == "" }), ", ")
+	return strings.Join(rules, ", ")
 }
 
-func numberRange(lower, upper Bound) string {
+func describeRange(lower, upper Bound) string {
 	if lower.Value != nil && upper.Value != nil && !lower.Exclusive && !upper.Exclusive {
+		separator := "–"
 		if lower.Value.Sign() < 0 {
-			return Decimal(lower.Value) + " to " + Decimal(upper.Value)
+			separator = " to "
 		}
-		return Decimal(lower.Value) + "–" + Decimal(upper.Value)
+		return Decimal(lower.Value) + separator + Decimal(upper.Value)
 	}
 
 	var ends []string
-	add := func(end Bound, inclusive, exclusive string) {
-		if end.Value != nil && end.Exclusive {
-			ends = append(ends, exclusive+Decimal(end.Value))
-		} else if end.Value != nil {
-			ends = append(ends, inclusive+Decimal(end.Value))
+	for _, bound := range []Bound{lower, upper} {
+		if bound.Value != nil {
+			ends = append(ends, bound.symbol()+" "+Decimal(bound.Value))
 		}
 	}
 
-	add(lower, "≥ ", "> ")
-	add(upper, "≤ ", "< ")
 	return strings.Join(ends, ", ")
 }
 
-func (s Span) words(noun string) string {
+func (b Bound) symbol() string {
+	switch {
+	case b.Upper && b.Exclusive:
+		return "<"
+	case b.Upper:
+		return "≤"
+	case b.Exclusive:
+		return ">"
+	default:
+		return "≥"
+	}
+}
+
+// describe states the range of a count, or returns "" if it has no limits.
+func (s Span) describe(noun string) string {
 	switch {
 	case s.Min == s.Max:
 		return human.Count(s.Min, noun)
@@ -140,7 +188,7 @@ func (s Span) words(noun string) string {
 		return "at least " + human.Count(s.Min, noun)
 	case s.Min == 0:
 		return "up to " + human.Count(s.Max, noun)
+	default:
+		return fmt.Sprintf("%d–%s", s.Min, human.Count(s.Max, noun))
 	}
-
-	return fmt.Sprintf("%d–%s", s.Min, human.Count(s.Max, noun))
 }

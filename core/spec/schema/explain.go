@@ -16,136 +16,188 @@ const Required = "Required"
 
 const maxProblems = 1000
 
-// explain turns the library's tree of failures into problems, in the order of the value.
+// explain turns the library's tree of failures into problems, in the order of the value's members.
 func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Picks) []Problem {
-	problems := flatten(failure, picks, nil)
-	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Pointer, b.Pointer) })
+	problems := appendProblems(nil, failure, picks)
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return strings.Compare(a.Pointer, b.Pointer)
+	})
 	problems = slices.Compact(problems)
-	positions := make(map[string][]int, len(problems))
-	for _, p := range problems {
-		positions[p.Pointer] = position(value, p.Pointer)
-	}
 
-	slices.SortStableFunc(problems, func(a, b Problem) int { return slices.Compare(positions[a.Pointer], positions[b.Pointer]) })
+	indexes := make(map[string][]int, len(problems))
+	for _, p := range problems {
+		indexes[p.Pointer] = indexPath(value, p.Pointer)
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return slices.Compare(indexes[a.Pointer], indexes[b.Pointer])
+	})
+
 	return problems
 }
 
-// position gives a pointer's place in the document, with missing keys last.
-func position(value *jsondoc.Value, pointer string) []int {
+// indexPath returns the index of each step of a pointer within its parent. A missing key comes last.
+func indexPath(value *jsondoc.Value, pointer string) []int {
 	var path []int
 	for _, key := range jsondoc.Keys(pointer) {
 		child := value.At(jsondoc.Child("", key))
-		i := max(slices.Index(value.Items(), child),
-			slices.IndexFunc(value.Members(), func(m jsondoc.Member) bool { return m.Key == key }))
-		if child == nil {
-			i = value.Len()
+
+		var index int
+		switch {
+		case child == nil:
+			index = value.Len()
+		case value.Kind() == jsondoc.Array:
+			index = slices.Index(value.Items(), child)
+		default:
+			index = slices.IndexFunc(value.Members(), func(m jsondoc.Member) bool { return m.Key == key })
 		}
 
-		path = append(path, i)
+		path = append(path, index)
 		value = child
 	}
 
 	return path
 }
 
-func flatten(e *jsonschema.ValidationError, picks Picks, out []Problem) []Problem {
-	if len(out) >= maxProblems {
-		return out
-	}
-
-	at := jsondoc.Child("", e.InstanceLocation...)
-	each := func(keys []string, message string) []Problem {
-		for _, key := range keys[:min(len(keys), maxProblems)] {
-			out = append(out, Problem{jsondoc.Child(at, key), message})
-		}
-		return out
-	}
-
-	switch k := e.ErrorKind.(type) {
-	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
-		for _, cause := range e.Causes {
-			out = flatten(cause, picks, out)
-		}
-		return out
-	case *kind.AnyOf, *kind.OneOf:
-		if len(e.Causes) == 0 {
-			return append(out, Problem{at, "Fits more than one alternative, but must fit exactly one"})
-		}
-		return append(out, closestBranch(e, at, picks)...)
-	case *kind.Required:
-		return each(k.Missing, Required)
-	case *kind.Dependency:
-		return each(k.Missing, Required+" when "+k.Prop+" is set")
-	case *kind.DependentRequired:
-		return each(k.Missing, Required+" when "+k.Prop+" is set")
-	case *kind.AdditionalProperties:
-		return each(k.Properties, "The schema has no such field")
-	case *kind.PropertyNames:
-		return each([]string{k.Property}, "This name is not allowed")
-	}
-
-	return append(out, Problem{at, plainWords(e.ErrorKind)})
+// instancePointer returns the pointer to the value that failed.
+func instancePointer(failure *jsonschema.ValidationError) string {
+	return jsondoc.Child("", failure.InstanceLocation...)
 }
 
-// closestBranch explains a failed union by the alternative that the user picked or most likely meant.
-func closestBranch(e *jsonschema.ValidationError, at string, picks Picks) []Problem {
-	var best []Problem
-	var missing []string
-	wanted := map[string][]string{} // By pointer, the type or constant that each alternative asks for.
-	bestCost := 0
-	for _, cause := range e.Causes {
-		problems := flatten(cause, picks, nil)
-		if slices.ContainsFunc(picks[at], func(v Variant) bool { return v.branch != nil && isUnder(cause.SchemaURL, v.branch) }) {
+func appendProblems(problems []Problem, failure *jsonschema.ValidationError, picks Picks) []Problem {
+	if len(problems) >= maxProblems {
+		return problems
+	}
+
+	pointer := instancePointer(failure)
+	appendForKeys := func(keys []string, message string) []Problem {
+		for _, key := range firstN(keys, maxProblems) {
+			problems = append(problems, Problem{Pointer: jsondoc.Child(pointer, key), Message: message})
+		}
+		return problems
+	}
+
+	switch k := failure.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		for _, cause := range failure.Causes {
+			problems = appendProblems(problems, cause, picks)
+		}
+		return problems
+	case *kind.AnyOf, *kind.OneOf:
+		return append(problems, explainUnion(failure, pointer, picks)...)
+	case *kind.Required:
+		return appendForKeys(k.Missing, Required)
+	case *kind.Dependency:
+		return appendForKeys(k.Missing, Required+" when "+k.Prop+" is set")
+	case *kind.DependentRequired:
+		return appendForKeys(k.Missing, Required+" when "+k.Prop+" is set")
+	case *kind.AdditionalProperties:
+		return appendForKeys(k.Properties, "The schema has no such field")
+	case *kind.PropertyNames:
+		return appendForKeys([]string{k.Property}, "This name is not allowed")
+	default:
+		return append(problems, Problem{Pointer: pointer, Message: failureMessage(failure.ErrorKind)})
+	}
+}
+
+// explainUnion explains a failed union by the branch that the user picked or most likely meant.
+func explainUnion(failure *jsonschema.ValidationError, pointer string, picks Picks) []Problem {
+	if len(failure.Causes) == 0 {
+		return []Problem{{Pointer: pointer, Message: "Fits more than one alternative, but must fit exactly one"}}
+	}
+
+	union := failedUnion{pointer: pointer, expected: map[string][]string{}}
+	for _, branch := range failure.Causes {
+		problems := appendProblems(nil, branch, picks)
+		if isPicked(branch, picks[pointer]) {
 			return problems
 		}
-
-		cost := len(problems)
-		for _, p := range problems {
-			expectation, isMismatch := strings.CutPrefix(p.Message, mustBe)
-			isMismatch = isMismatch && isMismatchKind(cause, p.Pointer)
-			if isMismatch {
-				wanted[p.Pointer] = append(wanted[p.Pointer], expectation)
-			}
-
-			switch {
-			case isMismatch && p.Pointer == at:
-				cost += 2 * maxProblems
-			case isMismatch:
-				cost += 10 // Likely the field that tells the alternatives apart.
-			case p.Message == Required && len(problems) == 1:
-				missing = append(missing, strings.TrimPrefix(p.Pointer, at+"/"))
-			}
-		}
-
-		if best == nil || cost < bestCost {
-			best = problems
-			bestCost = cost
-		}
+		union.addBranch(branch, problems)
 	}
 
-	for _, p := range best {
-		if asked := wanted[p.Pointer]; len(asked) == len(e.Causes) {
-			return []Problem{{p.Pointer, mustBe + human.Line(human.Or(slices.Compact(asked)), 200)}}
-		}
-	}
-
-	if len(missing) == len(e.Causes) {
-		missing = slices.Compact(missing)
-		if len(missing) > 1 {
-			return []Problem{{at, "Needs " + human.Line(human.Or(missing), 200)}}
-		}
-	}
-
-	return best
+	return union.problems()
 }
 
-func isUnder(location string, branch *Node) bool { return pointerOf(location) == branch.Pointer }
+func isPicked(branch *jsonschema.ValidationError, picked []Variant) bool {
+	return slices.ContainsFunc(picked, func(v Variant) bool {
+		return v.branch != nil && v.branch.Pointer == pointerOf(branch.SchemaURL)
+	})
+}
 
-// isMismatchKind reports whether the failure at a pointer is of the type or the constant, not of a bound.
-func isMismatchKind(e *jsonschema.ValidationError, pointer string) bool {
-	switch e.ErrorKind.(type) {
-	case *kind.Type, *kind.Const, *kind.Enum:
-		return jsondoc.Child("", e.InstanceLocation...) == pointer
+// A branch costs 1 for each problem, plus these for a wrong type or constant. The cheapest is the one meant.
+const (
+	// valueMismatchCost is for the union's value as a whole. It outweighs any number of other problems.
+	valueMismatchCost = 2 * maxProblems
+	// fieldMismatchCost is for a field, which is likely the one that tells the branches apart.
+	fieldMismatchCost = 10
+)
+
+// failedUnion gathers the problems of each branch of a union.
+type failedUnion struct {
+	pointer  string
+	branches int
+	// expected holds, by pointer, the type or constant that each branch asks for there.
+	expected map[string][]string
+	// missing holds a field for each branch whose only problem is that the field is missing.
+	missing []string
+
+	best     []Problem
+	bestCost int
+}
+
+func (u *failedUnion) addBranch(branch *jsonschema.ValidationError, problems []Problem) {
+	u.branches++
+
+	cost := len(problems)
+	for _, p := range problems {
+		expected, hasPrefix := strings.CutPrefix(p.Message, mustBe)
+		if !hasPrefix || !isMismatchAt(branch, p.Pointer) {
+			continue
+		}
+
+		u.expected[p.Pointer] = append(u.expected[p.Pointer], expected)
+		if p.Pointer == u.pointer {
+			cost += valueMismatchCost
+		} else {
+			cost += fieldMismatchCost
+		}
 	}
-	return slices.ContainsFunc(e.Causes, func(cause *jsonschema.ValidationError) bool { return isMismatchKind(cause, pointer) })
+
+	if len(problems) == 1 && problems[0].Message == Required {
+		u.missing = append(u.missing, strings.TrimPrefix(problems[0].Pointer, u.pointer+"/"))
+	}
+
+	if u.best == nil || cost < u.bestCost {
+		u.best = problems
+		u.bestCost = cost
+	}
+}
+
+// problems returns one combined problem if every branch fails in the same way, or else the best branch's.
+func (u *failedUnion) problems() []Problem {
+	for _, p := range u.best {
+		if expected := u.expected[p.Pointer]; len(expected) == u.branches {
+			options := human.Or(slices.Compact(expected))
+			return []Problem{{Pointer: p.Pointer, Message: mustBe + human.Line(options, 200)}}
+		}
+	}
+
+	if len(u.missing) == u.branches {
+		if fields := slices.Compact(u.missing); len(fields) > 1 {
+			return []Problem{{Pointer: u.pointer, Message: "Needs " + human.Line(human.Or(fields), 200)}}
+		}
+	}
+
+	return u.best
+}
+
+// isMismatchAt reports whether the value at a pointer failed by its type or constant, and not by a bound.
+func isMismatchAt(failure *jsonschema.ValidationError, pointer string) bool {
+	switch failure.ErrorKind.(type) {
+	case *kind.Type, *kind.Const, *kind.Enum:
+		return instancePointer(failure) == pointer
+	}
+
+	return slices.ContainsFunc(failure.Causes, func(cause *jsonschema.ValidationError) bool {
+		return isMismatchAt(cause, pointer)
+	})
 }

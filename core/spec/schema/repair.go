@@ -13,27 +13,29 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// repairs are edits that make a schema usable, each with its finding.
+// repairs holds the edits that make a schema usable, and the findings that explain them.
 type repairs struct {
+	// edits holds the new values by pointer. Nil removes a value.
 	edits    map[string]*jsondoc.Value
 	findings []finding.Finding
 }
 
-func (r *repairs) edit(pointer string, value *jsondoc.Value) {
+func (r *repairs) set(pointer string, value *jsondoc.Value) {
 	if r.edits == nil {
 		r.edits = map[string]*jsondoc.Value{}
 	}
 	r.edits[pointer] = value
 }
 
+// drop removes a value and reports it, unless it is already edited.
 func (r *repairs) drop(rule finding.Rule, pointer, message string) {
-	if _, done := r.edits[pointer]; !done {
-		r.edit(pointer, nil)
+	if _, isEdited := r.edits[pointer]; !isEdited {
+		r.set(pointer, nil)
 		r.findings = append(r.findings, rule.At(pointer, message))
 	}
 }
 
-// inspect finds the flaws that the validator would stop at one by one, or crash on.
+// inspect finds the mistakes that the library would report only one at a time, or crash on.
 func (x *index) inspect() repairs {
 	var r repairs
 	for _, pointer := range x.dangling {
@@ -41,84 +43,104 @@ func (x *index) inspect() repairs {
 		if strings.HasPrefix(ref, "#") {
 			r.drop(ruleUnresolvedRef, pointer, fmt.Sprintf("The reference %q leads nowhere", ref))
 		} else {
-			r.drop(ruleExternalRef, pointer, fmt.Sprintf("The reference %q leaves the schema, and is not followed", ref))
+			message := fmt.Sprintf("The reference %q leaves the schema, and is not followed", ref)
+			r.drop(ruleExternalRef, pointer, message)
 		}
 	}
 
 	for _, n := range x.nodes {
-		x.inspectNode(n, &r)
+		r.dropUnusableKeywords(n)
+
+		// These two idioms of OpenAPI 3.0 would change the schema's meaning if they were only dropped.
+		r.translateNullable(n)
+		if x.draft != 4 {
+			r.translateExclusiveFlag(n, "exclusiveMinimum", "minimum")
+			r.translateExclusiveFlag(n, "exclusiveMaximum", "maximum")
+		}
 	}
 
 	return r
 }
 
-func (x *index) inspectNode(n *Node, r *repairs) {
-	checkPattern := func(pattern string, keys ...string) {
-		if _, err := compilePattern(pattern, 0); err != nil {
-			r.drop(ruleBadPattern, jsondoc.Child(n.Pointer, keys...), fmt.Sprintf("The pattern %q does not compile", human.Line(pattern, 120)))
-		}
-	}
-
+func (r *repairs) dropUnusableKeywords(n *Node) {
 	for _, m := range n.Members() {
 		switch {
 		case m.Key == "$schema" && declaredDraft(m.Value.Str()) == 0:
-			r.drop(ruleUnknownDraft, jsondoc.Child(n.Pointer, m.Key), "Unknown draft "+human.Line(m.Value.String(), 120))
+			message := "Unknown draft " + human.Line(m.Value.String(), 120)
+			r.drop(ruleUnknownDraft, jsondoc.Child(n.Pointer, m.Key), message)
 		case m.Key == "pattern":
-			checkPattern(m.Value.Str(), m.Key)
+			r.dropIfBadPattern(m.Value.Str(), n, m.Key)
 		case m.Key == "patternProperties":
-			for _, pattern := range m.Value.Members() {
-				checkPattern(pattern.Key, m.Key, pattern.Key)
+			for _, property := range m.Value.Members() {
+				r.dropIfBadPattern(property.Key, n, m.Key, property.Key)
 			}
-		case slices.Contains(SubschemaKeywords, m.Key), slices.Contains(SubschemaMapKeywords, m.Key):
-		case hasOversized(m.Value):
+		case !holdsSubschemas(m.Key) && hasOversized(m.Value):
 			r.drop(ruleInvalidKeyword, jsondoc.Child(n.Pointer, m.Key), m.Key+" holds a number too large to work with")
 		}
 	}
-
-	x.translateOpenAPI(n, r)
 }
 
-// translateOpenAPI respells the two idioms of OpenAPI 3.0 that would otherwise change a schema's meaning.
-func (x *index) translateOpenAPI(n *Node, r *repairs) {
-	if n.Get("nullable").IsTrue() {
-		r.drop(RuleForeignKeyword, jsondoc.Child(n.Pointer, "nullable"), `nullable is OpenAPI; JSON Schema lists "null" among the types`)
-		allowNull(n, r)
-	}
-
-	for _, bound := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
-		if x.draft != 4 && n.Get(bound[0]).IsTrue() && n.Get(bound[1]).Rat() != nil {
-			pointer := jsondoc.Child(n.Pointer, bound[0])
-			r.edit(pointer, n.Get(bound[1]))
-			r.findings = append(r.findings, RuleForeignKeyword.At(pointer, bound[0]+" has been a number since draft 6"))
-		}
+// dropIfBadPattern drops the value that the keys lead to from a node, if a pattern does not compile.
+func (r *repairs) dropIfBadPattern(source string, n *Node, keys ...string) {
+	if _, err := compilePattern(source, 0); err != nil {
+		message := fmt.Sprintf("The pattern %q does not compile", human.Line(source, 120))
+		r.drop(ruleBadPattern, jsondoc.Child(n.Pointer, keys...), message)
 	}
 }
 
-func allowNull(n *Node, r *repairs) {
-	name := n.Get("type").Str()
-	values := n.Get("enum").Items()
-	if name != "" && name != "null" {
-		r.edit(jsondoc.Child(n.Pointer, "type"), jsondoc.NewStrings(name, "null"))
-	}
-	if values != nil && jsondoc.Index(values, jsondoc.NewNull()) < 0 {
-		r.edit(jsondoc.Child(n.Pointer, "enum"), jsondoc.NewArray(append(slices.Clip(values), jsondoc.NewNull())...))
+// translateNullable replaces "nullable": true with keywords that allow null.
+func (r *repairs) translateNullable(n *Node) {
+	if !n.Get("nullable").IsTrue() {
+		return
 	}
 
+	const message = `nullable is OpenAPI; JSON Schema lists "null" among the types`
+	r.drop(RuleForeignKeyword, jsondoc.Child(n.Pointer, "nullable"), message)
+
+	typeName := n.Get("type").Str()
+	if typeName != "" && typeName != "null" {
+		r.set(jsondoc.Child(n.Pointer, "type"), jsondoc.NewStrings(typeName, "null"))
+	}
+
+	if values := n.Get("enum").Items(); values != nil && jsondoc.Index(values, jsondoc.NewNull()) < 0 {
+		values = append(slices.Clip(values), jsondoc.NewNull())
+		r.set(jsondoc.Child(n.Pointer, "enum"), jsondoc.NewArray(values...))
+	}
+
+	if typeName != "" || n.Pointer == "" {
+		return
+	}
+
+	// The type comes from another subschema, so that becomes one branch of a union with null.
 	for _, keyword := range []string{"$ref", "allOf", "oneOf", "anyOf"} {
-		if rule := n.Get(keyword); rule != nil && name == "" && n.Pointer != "" {
-			either := jsondoc.NewArray(jsondoc.NewObject(jsondoc.Pair(keyword, rule)), typed("null"))
-			r.edit(n.Pointer, n.With("nullable", nil).With(keyword, nil).With("anyOf", either))
+		if value := n.Get(keyword); value != nil {
+			branch := jsondoc.NewObject(jsondoc.Pair(keyword, value))
+			rest := n.With("nullable", nil).With(keyword, nil)
+			r.set(n.Pointer, rest.With("anyOf", jsondoc.NewArray(branch, typeSchema("null"))))
 			return
 		}
 	}
 }
 
-func hasOversized(v *jsondoc.Value) bool {
-	return v.Oversized() || slices.ContainsFunc(v.Items(), hasOversized) ||
-		slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return hasOversized(m.Value) })
+// translateExclusiveFlag replaces an exclusive keyword that is true with the limit that it qualifies.
+func (r *repairs) translateExclusiveFlag(n *Node, exclusiveKeyword, limitKeyword string) {
+	if !n.Get(exclusiveKeyword).IsTrue() || n.Get(limitKeyword).Rat() == nil {
+		return
+	}
+
+	pointer := jsondoc.Child(n.Pointer, exclusiveKeyword)
+	r.set(pointer, n.Get(limitKeyword))
+	r.findings = append(r.findings, RuleForeignKeyword.At(pointer, exclusiveKeyword+" has been a number since draft 6"))
 }
 
-// dropInvalid removes each keyword that the draft's own schema rejects.
+func hasOversized(v *jsondoc.Value) bool {
+	if v.Oversized() || slices.ContainsFunc(v.Items(), hasOversized) {
+		return true
+	}
+	return slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return hasOversized(m.Value) })
+}
+
+// dropInvalid removes or corrects each keyword that the draft's meta-schema rejects.
 func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 	var r repairs
 	failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err)
@@ -126,38 +148,62 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 		return r
 	}
 
-	within := pointerOf(invalid.URL)
-	for _, pointer := range deepestLocations(failure) {
-		owner := within + pointer
-		for owner != "" && (owner == within+pointer || x.byPointer[owner] == nil) {
-			owner = owner[:strings.LastIndexByte(owner, '/')]
-		}
-
-		keys := jsondoc.Keys((within + pointer)[len(owner):])
-		if len(keys) == 0 {
-			continue
-		}
-
-		isSubschema := len(keys) > 1 && (slices.Contains(SubschemaMapKeywords, keys[0]) || slices.Contains(SubschemaKeywords, keys[0]))
-		if !isSubschema {
-			keys = keys[:1]
-		}
-
-		at := jsondoc.Child(owner, keys[:min(len(keys), 2)]...)
-		complaint := fmt.Sprintf("%s is not valid for %s", human.Line(x.root.At(at).String(), 60), strings.Join(keys, "/"))
-		if meant := respell(keys[0], x.root.At(at)); meant != nil && !isSubschema {
-			r.drop(ruleMisspeltValue, at, complaint+"; it is read as "+meant.String())
-			r.edit(at, meant)
-		} else if r.drop(ruleInvalidKeyword, at, complaint); isSubschema {
-			r.edit(at, jsondoc.NewObject()) // The field stays, free of rules.
-		}
+	base := pointerOf(invalid.URL)
+	for _, location := range deepestLocations(failure) {
+		x.repairInvalid(base+location, &r)
 	}
 
 	return r
 }
 
-// respell returns what an invalid keyword plainly means, such as "STRING" or "int" for a type and "5" for 5, or nil.
-func respell(keyword string, value *jsondoc.Value) *jsondoc.Value {
+// repairInvalid repairs the keyword that holds the invalid value at a pointer.
+func (x *index) repairInvalid(invalid string, r *repairs) {
+	owner := x.enclosingSubschema(invalid)
+	keys := jsondoc.Keys(invalid[len(owner):])
+	if len(keys) == 0 {
+		return
+	}
+
+	keyword := keys[0]
+	isSubschema := len(keys) > 1 && holdsSubschemas(keyword)
+	if !isSubschema {
+		keys = keys[:1]
+	}
+
+	pointer := jsondoc.Child(owner, firstN(keys, 2)...)
+	value := x.root.At(pointer)
+	message := fmt.Sprintf("%s is not valid for %s", human.Line(value.String(), 60), strings.Join(keys, "/"))
+
+	if isSubschema {
+		r.drop(ruleInvalidKeyword, pointer, message)
+		r.set(pointer, jsondoc.NewObject()) // The field stays, but allows any value.
+		return
+	}
+
+	intended := intendedValue(keyword, value)
+	if intended == nil {
+		r.drop(ruleInvalidKeyword, pointer, message)
+		return
+	}
+
+	r.drop(ruleMisspeltValue, pointer, message+"; it is read as "+intended.String())
+	r.set(pointer, intended)
+}
+
+// enclosingSubschema returns the pointer of the nearest subschema above a pointer.
+func (x *index) enclosingSubschema(pointer string) string {
+	for pointer != "" {
+		pointer = pointer[:strings.LastIndexByte(pointer, '/')]
+		if x.byPointer[pointer] != nil {
+			break
+		}
+	}
+	return pointer
+}
+
+// intendedValue returns what an invalid value plainly means, or nil. For example, "STRING" and "int"
+// mean types, and "5" means 5.
+func intendedValue(keyword string, value *jsondoc.Value) *jsondoc.Value {
 	text := strings.ToLower(strings.TrimSpace(value.Str()))
 	if name := typeAliases[text]; keyword == "type" && name != "" {
 		return jsondoc.NewString(name)
@@ -168,24 +214,24 @@ func respell(keyword string, value *jsondoc.Value) *jsondoc.Value {
 	return nil
 }
 
-// deepestLocations lists where a value failed, without the places that only contain a failure.
+// deepestLocations lists the pointers at which a value failed, except those above another failure.
 func deepestLocations(failure *jsonschema.ValidationError) []string {
-	var all []string
-	contains := map[string]bool{}
-	var collect func(*jsonschema.ValidationError)
+	var pointers []string
+	isAbove := map[string]bool{}
 
+	var collect func(e *jsonschema.ValidationError)
 	collect = func(e *jsonschema.ValidationError) {
-		all = append(all, jsondoc.Child("", e.InstanceLocation...))
+		pointers = append(pointers, instancePointer(e))
 		for depth := range e.InstanceLocation {
-			contains[jsondoc.Child("", e.InstanceLocation[:depth]...)] = true
+			isAbove[jsondoc.Child("", e.InstanceLocation[:depth]...)] = true
 		}
-
 		for _, cause := range e.Causes {
 			collect(cause)
 		}
 	}
-
 	collect(failure)
-	slices.Sort(all)
-	return slices.DeleteFunc(slices.Compact(all), func(pointer string) bool { return contains[pointer] })
+
+	slices.Sort(pointers)
+	pointers = slices.Compact(pointers)
+	return slices.DeleteFunc(pointers, func(pointer string) bool { return isAbove[pointer] })
 }

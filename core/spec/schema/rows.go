@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,104 +11,144 @@ import (
 
 // Row is one line of a schema's table of fields.
 type Row struct {
-	Depth                          int
-	Name, Type, Rules, Description string
-	Required                       bool
+	Depth       int
+	Name        string
+	Type        string
+	Rules       string
+	Description string
+	Required    bool
 }
 
-// maxRows ends the table of a schema whose references multiply.
-const maxRows = 5000
+func (r *Row) addRule(rule string) {
+	r.Rules = strings.TrimPrefix(r.Rules+", "+rule, ", ")
+}
+
+const (
+	// maxRows bounds the table, since references can multiply a small schema's fields.
+	maxRows     = 5000
+	maxRowDepth = 16
+)
 
 // Rows lists the schema's fields, each followed by those inside it.
 func (s *Schema) Rows() []Row {
 	var t table
 	root := s.Shape()
 	if root.Types()&^Null == Object || root.Variants() != nil {
-		t.children(root, nil)
+		t.addChildren(root, nil)
 	}
+
 	if len(t.rows) == 0 {
-		t.add("(value)", root, false, nil)
+		t.addField("(value)", root, false, nil)
 	}
-	if len(t.rows) >= maxRows {
+	if t.isFull() {
 		t.rows = append(t.rows, Row{Name: "…", Description: "The rest is in the JSON Schema"})
 	}
 
 	return t.rows
 }
 
-type table struct{ rows []Row }
+type table struct {
+	rows []Row
+}
 
-func (t *table) add(name string, shape Shape, required bool, outer []Shape) {
-	if len(t.rows) >= maxRows {
+func (t *table) isFull() bool { return len(t.rows) >= maxRows }
+
+// addField adds a field's row, and then the rows of the fields inside it.
+func (t *table) addField(name string, shape Shape, required bool, ancestors []Shape) {
+	if t.isFull() {
 		return
 	}
 
 	row := Row{
-		Depth: len(outer), Name: name, Type: shape.TypeName(), Rules: shape.Rules(), Required: required,
-		Description: shape.Annotation("description").Str(),
+		Depth:       len(ancestors),
+		Name:        name,
+		Type:        shape.TypeName(),
+		Rules:       shape.Rules(),
+		Description: fieldDescription(name, shape),
+		Required:    required,
 	}
 
-	if title := shape.OwnTitle(); !strings.EqualFold(title, human.Label(name)) && !strings.EqualFold(title, name) {
-		row.Description = cmp.Or(row.Description, title)
-	}
 	if shape.Types()&^Null == Array && shape.TupleLen() == 0 {
-		shape = shape.Item(0)
+		shape = shape.Item(0) // The item's fields go directly under the list.
 	}
 
-	recurs := slices.ContainsFunc(outer, shape.Recurs)
+	recurs := slices.ContainsFunc(ancestors, shape.Recurs)
 	if recurs {
-		row.Rules = strings.TrimPrefix(row.Rules+", recursive", ", ")
+		row.addRule("recursive")
 	}
 
 	t.rows = append(t.rows, row)
-	if !recurs && len(outer) < 16 {
-		t.children(shape, append(slices.Clip(outer), shape))
+	if !recurs && len(ancestors) < maxRowDepth {
+		t.addChildren(shape, append(slices.Clip(ancestors), shape))
 	}
 }
 
-func (t *table) children(shape Shape, outer []Shape) {
+// fieldDescription returns a field's description, or else its title unless that only repeats its name.
+func fieldDescription(name string, shape Shape) string {
+	if description := shape.Annotation("description").Str(); description != "" {
+		return description
+	}
+
+	title := shape.OwnTitle()
+	if strings.EqualFold(title, human.Label(name)) || strings.EqualFold(title, name) {
+		return ""
+	}
+	return title
+}
+
+func (t *table) addChildren(shape Shape, ancestors []Shape) {
 	required := shape.Required()
 	names := shape.Names()
 	for _, name := range names {
-		if len(t.rows) < maxRows {
-			t.add(name, shape.Property(name), required[name], outer)
+		if t.isFull() {
+			break
 		}
+		t.addField(name, shape.Property(name), required[name], ancestors)
 	}
 
-	if extra, invited := shape.Extra(); invited && extra.Types() != Any {
-		t.add("(any key)", extra, false, outer)
+	if extra, expected := shape.Extra(); expected && extra.Types() != Any {
+		t.addField("(any key)", extra, false, ancestors)
 	}
 
 	for i := range min(shape.TupleLen(), maxRows) {
-		t.add(fmt.Sprintf("[%d]", i), shape.Item(i), i < shape.ItemCount().Min, outer)
+		isRequired := i < shape.ItemCount().Min
+		t.addField(fmt.Sprintf("[%d]", i), shape.Item(i), isRequired, ancestors)
 	}
 
 	for _, variant := range shape.Variants() {
 		if variant.branch != nil {
-			t.add("as "+variant.Title, shape.schema.ShapeOf(variant.branch.Value), false, outer)
+			t.addField("as "+variant.Title, shape.schema.ShapeOf(variant.branch.Value), false, ancestors)
 		}
 	}
 
-	for _, keyword := range []string{"then", "else"} {
-		for _, outcome := range shape.Values(keyword) {
-			t.addConditional(shape.schema.ShapeOf(outcome), names, outer)
-		}
-	}
-
-	for _, dependencies := range append(shape.Values("dependentSchemas"), shape.Values("dependencies")...) {
-		for _, m := range dependencies.Members() {
-			if m.Value.Kind() == jsondoc.Object {
-				t.addConditional(shape.schema.ShapeOf(m.Value), names, outer)
-			}
-		}
+	for _, subschema := range conditionalSubschemas(shape) {
+		t.addConditionalFields(shape.schema.ShapeOf(subschema), names, ancestors)
 	}
 }
 
-func (t *table) addConditional(shape Shape, listed []string, outer []Shape) {
-	for _, name := range shape.Names() {
-		if at := len(t.rows); at < maxRows && !slices.Contains(listed, name) {
-			t.add(name, shape.Property(name), false, outer)
-			t.rows[at].Rules = strings.TrimPrefix(t.rows[at].Rules+", conditional", ", ")
+// conditionalSubschemas returns the outcomes of a shape's conditions, and then its dependent schemas.
+func conditionalSubschemas(shape Shape) []*jsondoc.Value {
+	subschemas := append(shape.Values("then"), shape.Values("else")...)
+	for _, dependencies := range slices.Concat(shape.Values("dependentSchemas"), shape.Values("dependencies")) {
+		for _, m := range dependencies.Members() {
+			if m.Value.Kind() == jsondoc.Object {
+				subschemas = append(subschemas, m.Value)
+			}
 		}
+	}
+
+	return subschemas
+}
+
+// addConditionalFields adds those of a shape's fields that are not listed already.
+func (t *table) addConditionalFields(shape Shape, listed []string, ancestors []Shape) {
+	for _, name := range shape.Names() {
+		if t.isFull() || slices.Contains(listed, name) {
+			continue
+		}
+
+		index := len(t.rows)
+		t.addField(name, shape.Property(name), false, ancestors)
+		t.rows[index].addRule("conditional")
 	}
 }

@@ -28,8 +28,9 @@ func problems(t *testing.T, s *schema.Schema, value string) string {
 }
 
 func TestProblemsAreInPlainWords(t *testing.T) {
-	const pets = `{"oneOf":[{"properties":{"kind":{"const":"cat"},"lives":{"maximum":9}},"required":["kind"]},{"properties":{"kind":{"const":"dog"}},"required":["kind","breed"]}]}`
-	for _, c := range [][3]string{
+	const pets = `{"oneOf":[{"properties":{"kind":{"const":"cat"},"lives":{"maximum":9}},"required":["kind"]},` +
+		`{"properties":{"kind":{"const":"dog"}},"required":["kind","breed"]}]}`
+	for _, c := range []struct{ schema, value, want string }{
 		{`{"minimum":0}`, `-20`, "Must be at least 0"},
 		{`{"type":"integer"}`, `1.5`, "Must be a whole number"},
 		{`{"maximum":9007199254740992}`, `9007199254740993`, "Must be at most 9007199254740992"},
@@ -48,14 +49,18 @@ func TestProblemsAreInPlainWords(t *testing.T) {
 		{pets, `{"kind":"dog"}`, "/breed: Required"},
 		{`{"pattern":"^(?!admin)\\p{L}+$"}`, `"admin"`, `Must match the pattern ^(?!admin)\p{L}+$`},
 		{`{"$schema":"http://json-schema.org/draft-04/schema#","minimum":1,"exclusiveMinimum":true}`, `1`, "Must be more than 1"},
-		{`{"$schema":"http://json-schema.org/draft-07/schema#","definitions":{"n":{}},"items":{"$ref":"#/definitions/n","type":"string"}}`, `[1]`, ""},
+		{
+			`{"$schema":"http://json-schema.org/draft-07/schema#","definitions":{"n":{}},"items":{"$ref":"#/definitions/n","type":"string"}}`,
+			`[1]`,
+			"",
+		},
 		{`{"items":[{"type":"string"}],"additionalItems":false}`, `[1]`, "/0: Must be text"},
 		{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1,"b":1}`, "/b: Not allowed here"},
 		{`{"type":"OBJECT","properties":{"a":{"type":"int","minimum":"5"}}}`, `{"a":4}`, "/a: Must be at least 5"},
 		{`{"$ref":"#"}`, `1`, "The schema refers to itself without end"},
 	} {
-		if got := problems(t, schematest.Load(t, c[0]), c[1]); got != c[2] {
-			t.Errorf("%s with %s: got %q, want %q", c[0], c[1], got, c[2])
+		if got := problems(t, schematest.Load(t, c.schema), c.value); got != c.want {
+			t.Errorf("%s with %s: got %q, want %q", c.schema, c.value, got, c.want)
 		}
 	}
 }
@@ -68,21 +73,30 @@ func TestOneBadKeywordDoesNotSpoilTheSchema(t *testing.T) {
 		got[f.Pointer] = f.Rule
 	}
 
-	if diff := cmp.Diff(map[string]string{
-		"/$schema": "schema-unknown-draft", "/properties/a/type": "schema-invalid-keyword", "/properties/b/$ref": "schema-unresolved-ref",
-		"/properties/c/pattern": "schema-bad-pattern", "/properties/d": "schema-invalid-keyword", "/properties/e/maximum": "schema-invalid-keyword",
-		"/properties/f/nullable": "schema-foreign-keyword", "/properties/g/exclusiveMinimum": "schema-foreign-keyword",
-	}, got); diff != "" {
+	want := map[string]string{
+		"/$schema":                       "schema-unknown-draft",
+		"/properties/a/type":             "schema-invalid-keyword",
+		"/properties/b/$ref":             "schema-unresolved-ref",
+		"/properties/c/pattern":          "schema-bad-pattern",
+		"/properties/d":                  "schema-invalid-keyword",
+		"/properties/e/maximum":          "schema-invalid-keyword",
+		"/properties/f/nullable":         "schema-foreign-keyword",
+		"/properties/g/exclusiveMinimum": "schema-foreign-keyword",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 
-	if got := problems(t, s, `{"a":"x","b":1,"d":1,"f":null,"g":1}`); got != "/a: Must have at least 2 characters /g: Must be more than 1" || len(s.Rows()) != 7 {
-		t.Errorf("got %q and %d rows", got, len(s.Rows()))
+	found := problems(t, s, `{"a":"x","b":1,"d":1,"f":null,"g":1}`)
+	if found != "/a: Must have at least 2 characters /g: Must be more than 1" || len(s.Rows()) != 7 {
+		t.Errorf("got %q and %d rows", found, len(s.Rows()))
 	}
 }
 
 func TestASchemaReadsNoFileAndMakesNoRequest(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the schema caused a request") }))
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the schema caused a request")
+	}))
 	defer server.Close()
 
 	file := filepath.Join(t.TempDir(), "s.json")
@@ -101,13 +115,13 @@ func TestASchemaReadsNoFileAndMakesNoRequest(t *testing.T) {
 }
 
 func TestCostlySchemasAreStopped(t *testing.T) {
-	for _, c := range [][2]string{
+	for _, c := range []struct{ schema, value string }{
 		{schematest.Doubling(`{"allOf":[NEXT,NEXT]}`), `"a"`},
 		{schematest.Doubling(`{"anyOf":[NEXT,NEXT]}`), `1`},
 		{`{"pattern":"^(a+)+$"}`, `"` + strings.Repeat("a", 60) + `!"`},
 	} {
-		if _, err := schematest.Load(t, c[0]).Validate(jsondoc.MustParse(c[1]), nil); !errors.Is(err, schema.ErrTooCostly) {
-			t.Errorf("%.60s: got %v", c[0], err)
+		if _, err := schematest.Load(t, c.schema).Validate(jsondoc.MustParse(c.value), nil); !errors.Is(err, schema.ErrTooCostly) {
+			t.Errorf("%.60s: got %v", c.schema, err)
 		}
 	}
 
@@ -120,7 +134,8 @@ func TestCostlySchemasAreStopped(t *testing.T) {
 		t.Errorf("the table has %d rows", rows)
 	}
 
-	if _, err := schema.Load(jsondoc.MustParse(`{"allOf":[` + strings.Repeat("{},", 20_000) + `{}]}`)); err == nil || !strings.Contains(err.Error(), "20,000 subschemas") {
+	tooMany := jsondoc.MustParse(`{"allOf":[` + strings.Repeat("{},", 20_000) + `{}]}`)
+	if _, err := schema.Load(tooMany); err == nil || !strings.Contains(err.Error(), "20,000 subschemas") {
 		t.Errorf("past the limit: %v", err)
 	}
 }
@@ -148,17 +163,28 @@ func TestConvert(t *testing.T) {
 	}{
 		{query, schema.JSONSchema, query},
 		{jsondoc.NewString(query).String(), schema.JSONSchema, query},
-		{`[{"name":"query","type":"string","required":true},{"name":"limit","type":"int","required":false}]`, schema.ParameterList, query},
+		{
+			`[{"name":"query","type":"string","required":true},{"name":"limit","type":"int","required":false}]`,
+			schema.ParameterList,
+			query,
+		},
 		{`{"query":{"type":"string","required":true},"limit":{"type":"integer"}}`, schema.PropertyMap, query},
-		{`{"type":"object","properties":{"query":{"type":"string","required":true},"limit":{"type":"integer"}}}`, schema.PropertyMap, query},
+		{
+			`{"type":"object","properties":{"query":{"type":"string","required":true},"limit":{"type":"integer"}}}`,
+			schema.PropertyMap,
+			query,
+		},
 		{
 			`{"type":"string","tags":["string"],"day":"date"}`, schema.Shorthand,
 			`{"type":"object","properties":{"type":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}},"day":{"type":"string","format":"date"}}}`,
 		},
 		{`{"additionalProperties":{"type":"integer"}}`, schema.JSONSchema, `{"additionalProperties":{"type":"integer"}}`},
 		{`{"title":"T","not":{"required":["a"]}}`, schema.JSONSchema, `{"title":"T","not":{"required":["a"]}}`},
-		{`{"a":"string | null","b":"asc|desc","c":"The city","d":null}`, schema.Shorthand, `{"type":"object","properties":{"a":{"type":["string","null"]},` +
-			`"b":{"type":"string","enum":["asc","desc"]},"c":{"type":"string","description":"The city"},"d":{}}}`},
+		{
+			`{"a":"string | null","b":"asc|desc","c":"The city","d":null}`, schema.Shorthand,
+			`{"type":"object","properties":{"a":{"type":["string","null"]},` +
+				`"b":{"type":"string","enum":["asc","desc"]},"c":{"type":"string","description":"The city"},"d":{}}}`,
+		},
 		{`{"temperature":0.2,"model":"large"}`, schema.NotASchema, ""},
 		{`["a","b"]`, schema.NotASchema, ""},
 	} {
@@ -192,7 +218,8 @@ func TestLeavingASecretOutMovesNothingElse(t *testing.T) {
 }
 
 func TestSecretsAreFoundUnderAnyAlternative(t *testing.T) {
-	s := schematest.Load(t, `{"properties":{"logins":{"items":{"oneOf":[{"properties":{"key":{"$ref":"#/$defs/p"}}},{"type":"string"}]}}},"$defs":{"p":{"format":"password"}}}`)
+	s := schematest.Load(t, `{"properties":{"logins":{"items":{"oneOf":[{"properties":{"key":{"$ref":"#/$defs/p"}}},{"type":"string"}]}}},
+		"$defs":{"p":{"format":"password"}}}`)
 	if got := s.WithoutSecrets(jsondoc.MustParse(`{"logins":[{"key":"hunter2","user":"u"}]}`)).String(); got != `{"logins":[{"user":"u"}]}` {
 		t.Errorf("got %s", got)
 	}

@@ -111,7 +111,8 @@ func (c *comparison) compareEachBranch(source alternative, union *jsondoc.Value,
 func (c *comparison) compareBestBranch(source alternative, target schema.Shape, union *jsondoc.Value) []Difference {
 	candidates := c.overlappingBranches(source, target, union)
 	if len(candidates) == 0 {
-		return []Difference{keywordDifference(ValuesAllowed, c.describe(source), source.Shape, target, "oneOf", "anyOf")}
+		detail := c.describe(source)
+		return []Difference{keywordDifference(ValuesAllowed, detail, source.Shape, target, "oneOf", "anyOf")}
 	}
 
 	var best []Difference

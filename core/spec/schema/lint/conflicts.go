@@ -75,7 +75,8 @@ func findConflict(shape schema.Shape) *conflict {
 		return &conflict{keyword: "minItems", reason: reason}
 	}
 	if slices.ContainsFunc(shape.Values("oneOf"), isIdenticalPair) {
-		return &conflict{keyword: "oneOf", reason: "its two alternatives are the same, and a value must fit exactly one"}
+		const reason = "its two alternatives are the same, and a value must fit exactly one"
+		return &conflict{keyword: "oneOf", reason: reason}
 	}
 
 	return nil

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -18,11 +17,17 @@ import (
 const mustBe = "Must be "
 
 var typeWords = map[string]string{
-	"string": "text", "number": "a number", "integer": "a whole number", "boolean": "true or false",
-	"array": "a list", "object": "an object", "null": "null",
+	"string":  "text",
+	"number":  "a number",
+	"integer": "a whole number",
+	"boolean": "true or false",
+	"array":   "a list",
+	"object":  "an object",
+	"null":    "null",
 }
 
-func plainWords(failure jsonschema.ErrorKind) string {
+// failureMessage states in plain words why a value failed a keyword.
+func failureMessage(failure jsonschema.ErrorKind) string {
 	switch k := failure.(type) {
 	case *kind.Type:
 		words := make([]string, len(k.Want))
@@ -58,12 +63,13 @@ func plainWords(failure jsonschema.ErrorKind) string {
 		return "Must be less than " + Decimal(k.Want)
 	case *kind.MultipleOf:
 		return "Must be a multiple of " + Decimal(k.Want)
+	default:
+		return structureFailureMessage(failure)
 	}
-
-	return structureWords(failure)
 }
 
-func structureWords(failure jsonschema.ErrorKind) string {
+// structureFailureMessage covers the keywords that do not constrain a scalar.
+func structureFailureMessage(failure jsonschema.ErrorKind) string {
 	switch k := failure.(type) {
 	case *kind.MinItems:
 		return "Needs at least " + human.Count(k.Want, "item")
@@ -89,30 +95,39 @@ func structureWords(failure jsonschema.ErrorKind) string {
 		return "Not allowed here"
 	case *kind.RefCycle:
 		return "The schema refers to itself without end"
+	default:
+		printer := message.NewPrinter(language.English)
+		return hideBase.Replace(failure.LocalizedString(printer))
 	}
-
-	return hideBase.Replace(failure.LocalizedString(message.NewPrinter(language.English)))
 }
 
 func listValues(values []any) string {
-	const shown = 8
+	const maxShown = 8
+
+	if len(values) == 0 {
+		return "nothing: the list of allowed values is empty"
+	}
+
 	var words []string
-	for _, value := range values[:min(len(values), shown)] {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // It came from JSON.
-		words = append(words, human.Line(strings.TrimSpace(text.String()), 60))
+	for _, value := range firstN(values, maxShown) {
+		words = append(words, human.Line(encodeJSON(value), 60))
+	}
+	if hidden := len(values) - maxShown; hidden > 0 {
+		words = append(words, "one of "+human.Count(hidden, "other"))
 	}
 
-	if len(values) > shown {
-		words = append(words, "one of "+human.Count(len(values)-shown, "other"))
-	}
-
-	return cmp.Or(human.Or(words), "nothing: the list of allowed values is empty")
+	return human.Or(words)
 }
 
-// Decimal writes a number that came from JSON, and so has a finite expansion.
+func encodeJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It came from JSON, so it can be encoded.
+	return strings.TrimSpace(text.String())
+}
+
+// Decimal formats a number exactly. It must have a finite decimal expansion, as any number from JSON has.
 func Decimal(r *big.Rat) string {
 	digits, _ := r.FloatPrec()
 	return r.FloatString(digits)
