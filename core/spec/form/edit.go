@@ -8,38 +8,44 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// edit runs one action of the user, then lets the conditions around the field take effect.
+// edit runs one action of the user, and then applies the conditions of the objects around the field.
 func (f *Field) edit(change func()) {
-	f.form.begin()
+	f.form.resetBudget()
 	change()
+
 	for field := f; field != nil; field = field.parent {
 		field.Touched = true
 		if field.Kind == Object && field.Shape.Conditional() {
-			field.resync()
+			field.applyConditions()
 		}
 	}
 }
 
-// SetText takes what the user has typed so far, and never rewrites it. Text that is not understood
-// is held as a string, so that nothing is lost and a tester can send it anyway.
+// SetText takes what the user has typed so far, and never rewrites it. Text that cannot be parsed
+// becomes a string value, so that nothing is lost and a tester can send it anyway.
 func (f *Field) SetText(text string) {
 	f.edit(func() {
-		f.text, f.misread, f.cleared = text, "", text == ""
-		var err error
-		f.held, err = f.parse(text)
+		f.text = text
+		f.emptied = text == ""
+
+		value, err := f.parse(text)
 		if err != nil {
-			f.held = jsondoc.NewString(text)
-			f.misread = err.Error()
+			f.value = jsondoc.NewString(text)
+			f.parseError = err.Error()
+			return
 		}
+
+		f.value = value
+		f.parseError = ""
 	})
 }
 
 // Set gives the field a value, or leaves it out if the value is nil.
 func (f *Field) Set(value *jsondoc.Value) {
 	f.edit(func() {
-		was := f.Kind
+		oldKind := f.Kind
 		f.load(value)
-		if f.Kind != was {
+		if f.Kind != oldKind {
 			f.Revision++
 		}
 	})
@@ -50,7 +56,8 @@ func (f *Field) SetFile(data []byte) {
 	f.Set(jsondoc.NewString(base64.StdEncoding.EncodeToString(data)))
 }
 
-// Empty returns the field's empty value, which differs from leaving it out, or nil if it has none.
+// Empty returns the field's empty value, such as "" or [], or nil if its kind has none. Sending that
+// differs from leaving the field out.
 func (f *Field) Empty() *jsondoc.Value {
 	switch f.Kind {
 	case Text, LongText:
@@ -67,35 +74,37 @@ func (f *Field) Empty() *jsondoc.Value {
 // Toggle adds a choice to a MultiChoice or takes it out.
 func (f *Field) Toggle(choice schema.Choice) {
 	f.edit(func() {
-		items := slices.Clone(f.held.Items())
+		items := slices.Clone(f.value.Items())
 		if i := jsondoc.Index(items, choice.Value); i >= 0 {
 			items = slices.Delete(items, i, i+1)
 		} else {
 			items = append(items, choice.Value)
 		}
 
-		f.held = jsondoc.NewArray(items...)
 		if len(items) == 0 && !f.Required {
-			f.held = nil
+			f.value = nil
+		} else {
+			f.value = jsondoc.NewArray(items...)
 		}
 	})
 }
 
-// Open shows a container's children, blank, in place of whatever it held.
+// Open replaces whatever a container held with blank children.
 func (f *Field) Open() {
 	f.edit(func() {
 		f.clear()
-		if f.Kind.container() {
-			f.unfold()
+		if f.Kind.isContainer() {
+			f.expand()
 		}
 	})
 }
 
 // Remove takes an item out of its list, or an extra member out of its object.
 func (f *Field) Remove() {
-	f.parent.edit(func() {
-		f.parent.Children = slices.DeleteFunc(f.parent.Children, func(child *Field) bool { return child == f })
-		f.parent.keepEmpty = f.parent.Required
-		f.parent.renumber()
+	parent := f.parent
+	parent.edit(func() {
+		parent.Children = slices.DeleteFunc(parent.Children, func(child *Field) bool { return child == f })
+		parent.keepEmpty = parent.Required
+		parent.reshapeTupleItems()
 	})
 }

@@ -196,7 +196,8 @@ func TestUnsetNullEmptyAndFalseDiffer(test *testing.T) {
 }
 
 func TestTypingIsNeverRewritten(test *testing.T) {
-	t := newTester(test, `{"properties":{"x":{"type":"number"},"day":{"format":"date"},"name":{"type":"string"},"key":{"format":"password"}}}`)
+	t := newTester(test, `{"properties":{"x":{"type":"number"},"day":{"format":"date"},
+		"name":{"type":"string"},"key":{"format":"password"}}}`)
 	x := t.field("x")
 	day := t.field("day")
 	for _, typed := range []string{"-", "-7", "-74.", "-74.0", "-74.01"} {
@@ -238,7 +239,8 @@ func TestConditionsShowAndHideFields(test *testing.T) {
 }
 
 func TestABlankFieldFollowsTheConditionThatRequiresIt(test *testing.T) {
-	t := newTester(test, `{"properties":{"on":{"type":"boolean"},"n":{"type":"integer","default":2},"s":{"type":"string"}},"dependentRequired":{"on":["n","s"]}}`)
+	t := newTester(test, `{"properties":{"on":{"type":"boolean"},"n":{"type":"integer","default":2},"s":{"type":"string"}},
+		"dependentRequired":{"on":["n","s"]}}`)
 	t.field("on").Set(jsondoc.NewBool(true))
 	t.field("s").SetText("")
 	t.want("", `{"on":true,"n":2,"s":""}`)

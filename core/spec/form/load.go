@@ -8,64 +8,91 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// maxTyped is the longest text put in a text box, which lays out all that it holds.
-const maxTyped = 64 << 10
+const (
+	// maxTextBoxBytes bounds the text put in a text box, since the box lays out all that it holds.
+	maxTextBoxBytes = 64 << 10
+	// maxAutoExpandDepth is the depth at which containers stop opening by themselves.
+	maxAutoExpandDepth = 32
+	// maxInitialItems bounds the blank items that a list is given to meet its minItems.
+	maxInitialItems = 20
+)
 
+// clear removes the field's value, text and children.
 func (f *Field) clear() {
-	f.held = nil
+	f.value = nil
 	f.text = ""
-	f.misread = ""
-	f.cleared = false
+	f.parseError = ""
+	f.emptied = false
 	f.open = false
 	f.keepEmpty = false
 	f.Children = nil
-	f.dormant = nil
-	f.order = nil
+	f.stash = nil
+	f.keyOrder = nil
 	f.Chosen = -1
 }
 
-// start makes the field blank. One that is required takes its default, or unfolds.
-func (f *Field) start() {
+// reset makes the field blank. A required field takes its default, or expands.
+func (f *Field) reset() {
 	f.clear()
-	switch fallback := f.Default(); {
-	case !f.Required:
-	case fallback.Kind() > jsondoc.Null && f.Shape.Matches(fallback, f.form.deadline):
-		f.load(fallback)
+	if !f.Required {
+		return
+	}
+
+	defaultValue := f.Default()
+	switch {
+	case defaultValue.Kind() > jsondoc.Null && f.Shape.Matches(defaultValue, f.form.deadline):
+		f.load(defaultValue)
 		f.Touched = false
 	case f.Kind == Choice && len(f.Choices) == 1 && !f.Shape.Nullable():
-		f.held = f.Choices[0].Value
+		f.value = f.Choices[0].Value
 	case f.Kind == MultiChoice:
-		f.held = jsondoc.NewArray()
-	case f.Kind.container() && f.mayUnfold():
-		f.unfold()
+		f.value = jsondoc.NewArray()
+	case f.Kind.isContainer() && f.canAutoExpand():
+		f.expand()
 	}
 }
 
-// mayUnfold stops at recursion, where the user opens one level at a time.
-func (f *Field) mayUnfold() bool {
-	for outer := f.parent; outer != nil; outer = outer.parent {
-		if outer.Kind != Union && f.Shape.Recurs(outer.Shape) {
+// resetAndExpand is reset for a field that the user asked for. It opens even a recursive container.
+func (f *Field) resetAndExpand() {
+	f.reset()
+	if f.Kind.isContainer() && !f.open && f.value == nil {
+		f.expand()
+	}
+}
+
+// canAutoExpand reports whether a container may open by itself. In a recursive schema it may not,
+// and the user opens one level at a time.
+func (f *Field) canAutoExpand() bool {
+	for ancestor := f.parent; ancestor != nil; ancestor = ancestor.parent {
+		if ancestor.Kind != Union && f.Shape.Recurs(ancestor.Shape) {
 			return false
 		}
 	}
-	return f.form.budget > 0 && f.Depth() < 32
+	return f.form.fieldsLeft > 0 && f.Depth() < maxAutoExpandDepth
 }
 
-// unfold gives a container blank children.
-func (f *Field) unfold() {
-	f.held = nil
+// markOpen makes a container take its value from its children.
+func (f *Field) markOpen(keepEmpty bool) {
+	f.value = nil
 	f.open = true
-	f.keepEmpty = f.Required
+	f.keepEmpty = keepEmpty
+}
+
+// expand opens a container and gives it blank children.
+func (f *Field) expand() {
+	f.markOpen(f.Required)
 
 	switch f.Kind {
 	case Union:
-		f.choose(0).start()
+		f.setVariant(0).reset()
 	case Object:
-		f.syncMembers(nil, (*Field).start)
+		f.syncMembers(nil, (*Field).reset)
 	default:
 		count := f.Shape.ItemCount()
-		for len(f.Children) < max(min(count.Min, 20), min(f.Shape.TupleLen(), count.Max)) && f.form.budget > 0 {
-			f.appendItem().start()
+		requiredItems := min(count.Min, maxInitialItems)
+		tupleItems := min(f.Shape.TupleLen(), count.Max)
+		for len(f.Children) < max(requiredItems, tupleItems) && f.form.fieldsLeft > 0 {
+			f.appendItem().reset()
 		}
 	}
 }
@@ -73,31 +100,29 @@ func (f *Field) unfold() {
 // load makes the field hold exactly this value.
 func (f *Field) load(value *jsondoc.Value) {
 	f.clear()
-	f.held = value
+	f.value = value
 	f.Touched = value != nil
-	if f.Kind == MultiChoice && value.Kind() == jsondoc.Array && !f.fitsChips(value) {
+
+	if f.Kind == MultiChoice && value.Kind() == jsondoc.Array && !f.fitsMultiChoice(value) {
 		f.Kind = List
 	}
 
 	switch {
 	case value == nil:
-		if f.Required && f.Kind == Object && f.mayUnfold() {
+		if f.Required && f.Kind == Object && f.canAutoExpand() {
 			f.open = true
 			f.syncMembers(nil, func(child *Field) { child.load(nil) })
 		}
-	case f.Kind.typed():
+	case f.Kind.hasTextBox():
 		f.loadText(value)
-	case value.Kind() == jsondoc.Null, f.form.budget < value.Len():
+	case value.Kind() == jsondoc.Null, value.Len() > f.form.fieldsLeft:
+		// The value is kept whole, without children.
 	case f.Kind == Union:
-		f.held = nil
-		f.choose(f.bestVariant(value)).load(value)
+		f.setVariant(f.bestVariant(value)).load(value)
 	case f.Kind == Object && value.Kind() == jsondoc.Object:
 		f.loadMembers(value)
 	case f.Kind == List && value.Kind() == jsondoc.Array:
-		f.held, f.open, f.keepEmpty = nil, true, f.Required || value.Len() == 0
-		for _, item := range value.Items() {
-			f.appendItem().load(item)
-		}
+		f.loadItems(value)
 	}
 }
 
@@ -111,46 +136,50 @@ func (f *Field) loadText(value *jsondoc.Value) {
 	if f.Kind == Text && strings.ContainsAny(f.text, "\r\n") && !f.Shape.Secret() {
 		f.Kind = LongText
 	}
-	if len(f.text) > maxTyped {
+	if len(f.text) > maxTextBoxBytes {
 		f.text = ""
 	}
 }
 
-// TooLong reports whether the field holds more text than its box can show. Typing replaces it.
-func (f *Field) TooLong() bool {
-	return f.Kind.typed() && f.text == "" && len(f.held.Text()) > len("null")
-}
+// fitsMultiChoice reports whether every item of a list is one of the choices, and none is repeated.
+func (f *Field) fitsMultiChoice(list *jsondoc.Value) bool {
+	items := list.Items()
+	if len(items) > maxMultiChoices {
+		return false
+	}
 
-func (f *Field) fitsChips(list *jsondoc.Value) bool {
-	for i, item := range list.Items() {
-		if i >= maxChips || jsondoc.Index(list.Items(), item) != i ||
-			!slices.ContainsFunc(f.Choices, func(c schema.Choice) bool { return jsondoc.Equal(c.Value, item) }) {
+	for i, item := range items {
+		isChoice := slices.ContainsFunc(f.Choices, func(c schema.Choice) bool { return jsondoc.Equal(c.Value, item) })
+		if !isChoice || jsondoc.Index(items, item) != i {
 			return false
 		}
 	}
+
 	return true
 }
 
-// reshape gives the field other rules, as when a condition starts to hold, and keeps its value.
+// reshape gives the field another shape, as when a condition starts to hold, and keeps its value.
 func (f *Field) reshape(shape schema.Shape) {
 	if f.Shape.Same(shape) {
 		return
 	}
 
 	value := f.Value()
-	was := f.Kind
+	oldKind := f.Kind
 	f.setShape(shape)
 
-	switch {
-	case f.Kind == was && !was.container():
-	case f.Kind == was && was == Object:
-		f.resync()
-	default:
-		f.Revision++
-		if value == nil {
-			f.start()
-		} else {
-			f.load(value)
-		}
+	if f.Kind == oldKind && !f.Kind.isContainer() {
+		return
+	}
+	if f.Kind == oldKind && f.Kind == Object {
+		f.applyConditions()
+		return
+	}
+
+	f.Revision++
+	if value == nil {
+		f.reset()
+	} else {
+		f.load(value)
 	}
 }

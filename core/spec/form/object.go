@@ -1,51 +1,41 @@
 package form
 
 import (
-	"cmp"
 	"slices"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
 )
 
-// syncMembers makes the children those that the schema names for this value. New ones go to fill.
-func (f *Field) syncMembers(value *jsondoc.Value, fill func(*Field)) {
+// maxConditionRounds bounds how often one action re-applies an object's conditions.
+const maxConditionRounds = 4
+
+// syncMembers makes the children match the properties that the schema names for a value, followed
+// by the extra members. It calls initialize on each child that it creates.
+func (f *Field) syncMembers(value *jsondoc.Value, initialize func(*Field)) {
 	shape := f.Shape
 	if shape.Conditional() {
-		shape = shape.Given(cmp.Or(value, jsondoc.NewObject()), f.form.deadline)
-	}
-	if f.dormant == nil {
-		f.dormant = map[string]*Field{}
-	}
-
-	var extras []*Field
-	for _, child := range f.Children {
-		if child.Extra {
-			extras = append(extras, child)
-		} else {
-			f.dormant[child.Name] = child
+		if value == nil {
+			value = jsondoc.NewObject()
 		}
+		shape = shape.Given(value, f.form.deadline)
 	}
 
-	f.Children = nil
+	extras := f.stashMembers()
 	required := shape.Required()
 	for _, name := range shape.Names() {
 		property := shape.Property(name)
-		child := f.dormant[name]
 		if property.Types() == 0 {
 			continue
 		}
 
-		if i := slices.IndexFunc(extras, func(extra *Field) bool { return extra.Name == name }); child == nil && i >= 0 {
-			child = extras[i]
-			extras = slices.Delete(extras, i, i+1)
-			child.Extra = false
-			child.Revision++
+		child := f.stash[name]
+		if child == nil {
+			child, extras = adoptExtra(extras, name)
 		}
-
 		if child == nil {
 			child = f.form.newField(f, name, property, required[name])
-			fill(child)
+			initialize(child)
 		}
 
 		child.reshape(property)
@@ -56,7 +46,38 @@ func (f *Field) syncMembers(value *jsondoc.Value, fill func(*Field)) {
 	f.Children = append(f.Children, extras...)
 }
 
-// setRequired gives a blank field the meaning that a blank has under its new rule.
+// stashMembers removes all the children. It stashes those that the schema names, and returns the others.
+func (f *Field) stashMembers() (extras []*Field) {
+	if f.stash == nil {
+		f.stash = map[string]*Field{}
+	}
+
+	for _, child := range f.Children {
+		if child.Extra {
+			extras = append(extras, child)
+		} else {
+			f.stash[child.Name] = child
+		}
+	}
+
+	f.Children = nil
+	return extras
+}
+
+// adoptExtra turns the extra member of a name, if there is one, into a member that the schema names.
+func adoptExtra(extras []*Field, name string) (adopted *Field, rest []*Field) {
+	i := slices.IndexFunc(extras, func(extra *Field) bool { return extra.Name == name })
+	if i < 0 {
+		return nil, extras
+	}
+
+	adopted = extras[i]
+	adopted.Extra = false
+	adopted.Revision++
+	return adopted, slices.Delete(extras, i, i+1)
+}
+
+// setRequired changes whether the field is required, and with that what a blank field sends.
 func (f *Field) setRequired(required bool) {
 	if f.Required == required {
 		return
@@ -65,17 +86,18 @@ func (f *Field) setRequired(required bool) {
 	f.Required = required
 	switch {
 	case !f.Touched:
-		f.start()
-	case f.cleared:
-		f.held, _ = f.parse("")
+		f.reset()
+	case f.emptied:
+		f.value, _ = f.parse("")
 	}
 }
 
-// resync applies conditions until they settle, since a field that appears may meet another.
-func (f *Field) resync() {
-	for round := 0; f.open && round < 4; round++ {
+// applyConditions updates the members until they stop changing, since a field that appears may meet
+// another condition.
+func (f *Field) applyConditions() {
+	for round := 0; f.open && round < maxConditionRounds; round++ {
 		before := slices.Clone(f.Children)
-		f.syncMembers(f.Value(), (*Field).start)
+		f.syncMembers(f.Value(), (*Field).reset)
 		if slices.Equal(before, f.Children) {
 			return
 		}
@@ -83,17 +105,18 @@ func (f *Field) resync() {
 }
 
 func (f *Field) loadMembers(object *jsondoc.Value) {
-	order := make(map[string]int, object.Len())
+	keyOrder := make(map[string]int, object.Len())
 	for i, m := range object.Members() {
-		order[m.Key] = i
+		keyOrder[m.Key] = i
 	}
 
-	if len(order) < object.Len() {
-		return // Repeated keys can only be kept whole.
+	if len(keyOrder) < object.Len() {
+		return // Fields cannot hold a repeated key, so the object is kept whole.
 	}
 
-	f.held, f.open, f.keepEmpty = nil, true, f.Required || object.Len() == 0
+	f.markOpen(f.Required || object.Len() == 0)
 	f.syncMembers(object, func(child *Field) { child.load(object.Get(child.Name)) })
+
 	shown := make(map[string]bool, len(f.Children))
 	for _, child := range f.Children {
 		shown[child.Name] = true
@@ -102,20 +125,30 @@ func (f *Field) loadMembers(object *jsondoc.Value) {
 	for _, m := range object.Members() {
 		if !shown[m.Key] {
 			extra := f.appendExtra(m.Key, f.Shape.Property(m.Key))
-			extra.named = true
+			extra.hasName = true
 			extra.load(m.Value)
 		}
 	}
 
-	last := -1
-	for _, child := range f.Children {
-		if position, present := order[child.Name]; present {
-			if position < last {
-				f.order = order
-			}
-			last = position
-		}
+	if !isInKeyOrder(f.Children, keyOrder) {
+		f.keyOrder = keyOrder
 	}
+}
+
+func isInKeyOrder(fields []*Field, keyOrder map[string]int) bool {
+	last := -1
+	for _, field := range fields {
+		index, ok := keyOrder[field.Name]
+		if !ok {
+			continue
+		}
+		if index < last {
+			return false
+		}
+		last = index
+	}
+
+	return true
 }
 
 func (f *Field) appendExtra(name string, shape schema.Shape) *Field {
@@ -125,20 +158,21 @@ func (f *Field) appendExtra(name string, shape schema.Shape) *Field {
 	return extra
 }
 
-// InvitesExtras reports whether an Object is a map, or otherwise asks for members of the user's naming.
+// InvitesExtras reports whether an Object is a map, or otherwise expects members that the user names.
 func (f *Field) InvitesExtras() bool {
-	_, invited := f.Shape.Extra()
-	return f.Kind == Object && invited
+	_, expected := f.Shape.Extra()
+	return f.Kind == Object && expected
 }
 
 // AddExtra adds a member with no name yet.
 func (f *Field) AddExtra() {
 	f.edit(func() {
 		if !f.open {
-			f.unfold()
+			f.expand()
 		}
+
 		shape, _ := f.Shape.Extra()
-		f.appendExtra("", shape).start()
+		f.appendExtra("", shape).reset()
 	})
 }
 
@@ -146,8 +180,8 @@ func (f *Field) AddExtra() {
 func (f *Field) Rename(name string) {
 	f.edit(func() {
 		f.Name = name
-		f.named = name != ""
-		if shape := f.parent.Shape.Property(name); f.named && shape.Types() != 0 {
+		f.hasName = name != ""
+		if shape := f.parent.Shape.Property(name); f.hasName && shape.Types() != 0 {
 			f.reshape(shape)
 		}
 	})
@@ -161,37 +195,42 @@ const (
 // IsAboutName reports whether a problem is with an extra member's name rather than its value.
 func IsAboutName(problem string) bool { return problem == needsName || problem == nameTaken }
 
-func (f *Field) readMembers(at string, s *Snapshot) *jsondoc.Value {
+func (f *Field) readMembers(pointer string, s *Snapshot) *jsondoc.Value {
 	members := make([]jsondoc.Member, 0, len(f.Children))
 	taken := make(map[string]bool, len(f.Children))
 	for _, child := range f.Children {
-		switch {
-		case child.Extra && !child.named:
+		if child.Extra && !child.hasName {
 			if child.Touched {
-				s.note(child, needsName)
+				s.addProblem(child, needsName)
 			}
-		case taken[child.Name]:
-			s.note(child, nameTaken)
-		default:
-			taken[child.Name] = true
-			value := child.read(jsondoc.Child(at, child.Name), s)
-			if value == nil && child.Extra {
-				s.note(child, needsValue)
-			}
-			members = append(members, jsondoc.Pair(child.Name, value))
+			continue
 		}
+		if taken[child.Name] {
+			s.addProblem(child, nameTaken)
+			continue
+		}
+
+		taken[child.Name] = true
+		value := child.read(jsondoc.Child(pointer, child.Name), s)
+		if value == nil && child.Extra {
+			s.addProblem(child, needsValue)
+		}
+		members = append(members, jsondoc.Pair(child.Name, value))
 	}
 
-	if f.order != nil {
-		position := func(m jsondoc.Member) int {
-			if i, loaded := f.order[m.Key]; loaded {
-				return i
-			}
-			return len(f.order)
-		}
-
-		slices.SortStableFunc(members, func(a, b jsondoc.Member) int { return position(a) - position(b) })
+	if f.keyOrder != nil {
+		slices.SortStableFunc(members, func(a, b jsondoc.Member) int {
+			return f.keyIndex(a.Key) - f.keyIndex(b.Key)
+		})
 	}
 
 	return jsondoc.NewObject(members...)
+}
+
+// keyIndex returns a key's index in the loaded object. Keys that were added later come last.
+func (f *Field) keyIndex(key string) int {
+	if index, ok := f.keyOrder[key]; ok {
+		return index
+	}
+	return len(f.keyOrder)
 }

@@ -11,49 +11,65 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// parse reads a field's text as its value. Nil leaves the field out.
+// parse turns a field's text into its value. Nil leaves the field out.
 func (f *Field) parse(text string) (*jsondoc.Value, error) {
-	isText := f.Kind == Text || f.Kind == LongText
-	// Spaces around a one-line value are a slip; in a password or a paragraph they are content.
-	if f.Kind != LongText && (f.Kind != Text || !f.Shape.Secret()) {
+	// Spaces around a one-line value are accidental. In a password or a paragraph they are content.
+	keepsSpaces := f.Kind == LongText || f.Kind == Text && f.Shape.Secret()
+	if !keepsSpaces {
 		text = strings.TrimSpace(text)
 	}
 
-	switch {
-	case text == "" && isText && f.Required && schema.FormatExample(f.Shape.Format()) == "":
-		return jsondoc.NewString(""), nil
-	case text == "":
-		return nil, nil
-	case f.Kind == Number:
-		digits, err := typed.Number(text, f.Shape.Types()&schema.Number == schema.Integer)
+	if text == "" {
+		return f.blankValue(), nil
+	}
+
+	switch f.Kind {
+	case Number:
+		isInteger := f.Shape.Types()&schema.Number == schema.Integer
+		digits, err := typed.Number(text, isInteger)
 		return jsondoc.NewNumber(digits), err
-	case f.Kind == Free:
+	case Free:
 		return parseJSON(text)
+	default:
+		normalized, err := normalize(text, f.Shape.Format())
+		return jsondoc.NewString(normalized), err
 	}
+}
 
-	var err error
-	switch f.Shape.Format() {
+// blankValue returns what an empty text box means: "" for required text without a known format, or else nil.
+func (f *Field) blankValue() *jsondoc.Value {
+	isText := f.Kind == Text || f.Kind == LongText
+	if isText && f.Required && schema.FormatExample(f.Shape.Format()) == "" {
+		return jsondoc.NewString("")
+	}
+	return nil
+}
+
+// normalize converts text, as a person types it, to the spelling of a format.
+func normalize(text, format string) (string, error) {
+	switch format {
 	case "date":
-		text, err = typed.Date(text)
+		return typed.Date(text)
 	case "date-time":
-		text, err = typed.DateTime(text, time.Local)
+		return typed.DateTime(text, time.Local)
 	case "time":
-		text, err = typed.Time(text, time.Now())
+		return typed.Time(text, time.Now())
 	case "uuid":
-		text = strings.Trim(text, "{}")
+		return strings.Trim(text, "{}"), nil
 	case "email":
-		text = strings.TrimPrefix(text, "mailto:")
+		return strings.TrimPrefix(text, "mailto:"), nil
+	default:
+		return text, nil
 	}
-
-	return jsondoc.NewString(text), err
 }
 
 func parseJSON(text string) (*jsondoc.Value, error) {
 	value, err := jsondoc.Parse(text)
-	switch {
-	case err == nil:
+	if err == nil {
 		return value, nil
-	case strings.ContainsAny(text[:1], `{["`):
+	}
+
+	if startsLikeJSON := strings.ContainsAny(text[:1], `{["`); startsLikeJSON {
 		return nil, fmt.Errorf("Not JSON: %w", err)
 	}
 	return nil, errors.New("Not JSON. Put text in double quotes")

@@ -4,16 +4,17 @@ import (
 	"strconv"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/schema"
 )
 
-// choose makes a new field for one of a Union's alternatives.
-func (f *Field) choose(index int) *Field {
-	inner := f.form.newField(f, f.Name, f.Variants[index].Shape, f.Required)
-	f.held = nil
+// setVariant gives a Union a new child for one of its alternatives, and returns it.
+func (f *Field) setVariant(index int) *Field {
+	child := f.form.newField(f, f.Name, f.Variants[index].Shape, f.Required)
+	f.value = nil
 	f.open = true
 	f.Chosen = index
-	f.Children = []*Field{inner}
-	return inner
+	f.Children = []*Field{child}
+	return child
 }
 
 // Choose switches a Union to an alternative. Members that both have keep their values, and
@@ -21,67 +22,80 @@ func (f *Field) choose(index int) *Field {
 func (f *Field) Choose(index int) {
 	f.edit(func() {
 		previous := f.Value()
-		if f.dormant == nil {
-			f.dormant = map[string]*Field{}
+		if f.stash == nil {
+			f.stash = map[string]*Field{}
 		}
 		if f.open {
-			f.dormant[strconv.Itoa(f.Chosen)] = f.Children[0]
+			f.stash[strconv.Itoa(f.Chosen)] = f.Children[0]
 		}
 
-		inner := f.choose(index)
-		if earlier := f.dormant[strconv.Itoa(index)]; earlier != nil && earlier.Shape.Same(inner.Shape) {
-			inner = earlier
-			f.Children[0] = earlier
-		} else if inner.start(); inner.Kind.container() && !inner.open && inner.held == nil {
-			inner.unfold()
+		child := f.setVariant(index)
+		if stashed := f.stash[strconv.Itoa(index)]; stashed != nil && stashed.Shape.Same(child.Shape) {
+			child = stashed
+			f.Children[0] = stashed
+		} else {
+			child.resetAndExpand()
 		}
 
-		if inner.Kind != Object {
-			return
+		if child.Kind == Object {
+			child.keepEmpty = true
+			child.copyMatchingMembers(previous)
+			child.applyConditions()
 		}
-
-		inner.keepEmpty = true
-		for _, child := range inner.Children {
-			if value := previous.Get(child.Name); value != nil && child.Shape.Matches(value, f.form.deadline) {
-				child.load(value)
-				child.Revision++
-			}
-		}
-
-		inner.resync()
 	})
 }
 
-// bestVariant finds the alternative that a value passes, or else the one that it most resembles.
+// copyMatchingMembers loads those of an object's members that pass the schema of the child of the same name.
+func (f *Field) copyMatchingMembers(object *jsondoc.Value) {
+	for _, child := range f.Children {
+		if value := object.Get(child.Name); value != nil && child.Shape.Matches(value, f.form.deadline) {
+			child.load(value)
+			child.Revision++
+		}
+	}
+}
+
+// The points that an alternative scores for resembling a value. Each is meant to outweigh those below it.
+const (
+	scorePasses       = 1 << 20
+	scoreSameType     = 1 << 16
+	scoreSameConstant = 1 << 8
+	scoreSameName     = 1
+)
+
+// bestVariant returns the index of the alternative that a value passes, or else most resembles.
 func (f *Field) bestVariant(value *jsondoc.Value) int {
 	best := 0
-	bestScore := -1 << 30
+	bestScore := -1
 	for i, variant := range f.Variants {
-		score := 0
-		if variant.Shape.Matches(value, f.form.deadline) {
-			score += 1 << 20
-		}
-		if variant.Shape.Types().Allows(value) {
-			score += 1 << 16
-		}
-
-		for _, name := range variant.Shape.Names() {
-			member := value.Get(name)
-			if member == nil {
-				continue
-			}
-
-			score++
-			if choices := variant.Shape.Property(name).Choices(); len(choices) == 1 && jsondoc.Equal(choices[0].Value, member) {
-				score += 1 << 8
-			}
-		}
-
-		if score > bestScore {
+		if score := f.scoreVariant(variant.Shape, value); score > bestScore {
 			best = i
 			bestScore = score
 		}
 	}
-
 	return best
+}
+
+func (f *Field) scoreVariant(shape schema.Shape, value *jsondoc.Value) int {
+	score := 0
+	if shape.Matches(value, f.form.deadline) {
+		score += scorePasses
+	}
+	if shape.Types().Allows(value) {
+		score += scoreSameType
+	}
+
+	for _, name := range shape.Names() {
+		member := value.Get(name)
+		if member == nil {
+			continue
+		}
+
+		score += scoreSameName
+		if choices := shape.Property(name).Choices(); len(choices) == 1 && jsondoc.Equal(choices[0].Value, member) {
+			score += scoreSameConstant
+		}
+	}
+
+	return score
 }
