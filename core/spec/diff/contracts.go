@@ -8,126 +8,183 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// direction is a skill's input or its output.
-type direction struct {
-	noun string
-	// keys are where a skill may keep the schema in another notation. Under all but the first it may keep settings.
-	keys     []string
-	all      func(*card.Skill) []*card.Contract
-	modes    func(*card.Skill) []string
-	defaults func(*card.Card) []string
-}
+// direction is a skill's input or its output. Its value is the word used in messages.
+type direction string
 
-var (
-	inputs = direction{
-		"input",
-		[]string{"inputSchema", "parameters", "schema", "input", "inputs"},
-		func(s *card.Skill) []*card.Contract { return append([]*card.Contract{s.Input}, s.OtherInputs...) },
-		func(s *card.Skill) []string { return s.InputModes },
-		func(c *card.Card) []string { return c.InputModes },
-	}
-	outputs = direction{
-		"output",
-		[]string{"outputSchema", "output", "outputs", "returns"},
-		func(s *card.Skill) []*card.Contract { return append([]*card.Contract{s.Output}, s.OtherOutputs...) },
-		func(s *card.Skill) []string { return s.OutputModes },
-		func(c *card.Card) []string { return c.OutputModes },
-	}
+const (
+	input  direction = "input"
+	output direction = "output"
 )
 
-func (d direction) isInput() bool { return d.noun == inputs.noun }
-
-// of returns the schemas that a skill publishes, the main one first.
-func (d direction) of(s *card.Skill) []*card.Contract {
-	return slices.DeleteFunc(d.all(s), func(c *card.Contract) bool { return c == nil || c.Origin == card.Inferred })
+// schemaKeys returns the keys under which a skill may have a schema in another notation. All but the
+// first may hold mere settings instead.
+func (d direction) schemaKeys() []string {
+	if d == input {
+		return []string{"inputSchema", "parameters", "schema", "input", "inputs"}
+	}
+	return []string{"outputSchema", "output", "outputs", "returns"}
 }
 
-// schemaPlace is where a schema is in a card. Only if it is verbatim do pointers into it lead anywhere.
-type schemaPlace struct {
-	at       string
+func (d direction) modes(s *card.Skill) []string {
+	if d == input {
+		return s.InputModes
+	}
+	return s.OutputModes
+}
+
+func (d direction) defaultModes(c *card.Card) []string {
+	if d == input {
+		return c.InputModes
+	}
+	return c.OutputModes
+}
+
+// published returns the contracts that a skill publishes, the main one first. Inferred ones are left out.
+func (d direction) published(s *card.Skill) []*card.Contract {
+	var contracts []*card.Contract
+	if d == input {
+		contracts = append([]*card.Contract{s.Input}, s.OtherInputs...)
+	} else {
+		contracts = append([]*card.Contract{s.Output}, s.OtherOutputs...)
+	}
+
+	return slices.DeleteFunc(contracts, func(c *card.Contract) bool {
+		return c == nil || c.Origin == card.Inferred
+	})
+}
+
+// schemaLocation is where a schema is in a card.
+type schemaLocation struct {
+	pointer string
+	// verbatim is set if the card holds the schema exactly as it is used, and not in another notation.
 	verbatim bool
 }
 
-// placeOf also has the comparison of the raw rest leave the schema out.
-func (s side) placeOf(way direction, k skill, contract *card.Contract) schemaPlace {
-	if at, found := s.schemaAt[contract.Doc]; found {
-		return schemaPlace{at, true}
+// resolve turns a pointer into the schema into a pointer into the card, as far as that is possible.
+func (l schemaLocation) resolve(pointer string) string {
+	if l.verbatim {
+		return l.pointer + pointer
+	}
+	return l.pointer
+}
+
+// locateSchema finds a contract's schema in the card, and marks it as modelled.
+func (s side) locateSchema(dir direction, sk skill, contract *card.Contract) schemaLocation {
+	if pointer, found := s.schemaPointers[contract.Doc]; found {
+		return schemaLocation{pointer: pointer, verbatim: true}
+	}
+	if contract.Origin != card.Inline {
+		return schemaLocation{pointer: sk.entry.pointer}
 	}
 
-	for i, key := range way.keys {
-		written := k.entry.child(key).or(k.entry.child("metadata").child(key))
-		if contract.Origin != card.Inline || written.Len() == 0 && written.Str() == "" {
+	metadata := sk.entry.child("metadata")
+	for i, key := range dir.schemaKeys() {
+		written := sk.entry.child(key).or(metadata.child(key))
+		if written.Len() == 0 && written.Str() == "" {
 			continue
 		}
 
-		if _, notation := schema.Convert(written.Value, i == 0); notation != schema.NotASchema {
-			s.accounted[written.Value] = true
-			return schemaPlace{at: written.at}
+		certain := i == 0
+		if _, notation := schema.Convert(written.Value, certain); notation != schema.NotASchema {
+			s.modelled[written.Value] = true
+			return schemaLocation{pointer: written.pointer}
 		}
 	}
 
-	return schemaPlace{at: k.entry.at}
+	return schemaLocation{pointer: sk.entry.pointer}
 }
 
-// contracts pairs the schemas by their media types, and those that are left in order.
-func (c *comparison) contracts(way direction, old, now skill) {
-	before := way.of(old.Skill)
-	after := way.of(now.Skill)
-	for i := 0; i < len(before); i++ {
-		if j := slices.IndexFunc(after, func(c *card.Contract) bool { return card.SameMode(c.MediaType, before[i].MediaType) }); j >= 0 {
-			c.contract(way, old, now, before[i], after[j])
-			before = slices.Delete(before, i, i+1)
-			after = slices.Delete(after, j, j+1)
-			i = i - 1
+// contractPair is a contract of the old card and its counterpart in the new one.
+type contractPair struct {
+	dir    direction
+	before *card.Contract
+	after  *card.Contract
+}
+
+// pairContracts pairs contracts by media type, and then those that are left in order.
+func pairContracts(dir direction, before, after *card.Skill) (pairs []contractPair, removed, added []*card.Contract) {
+	added = dir.published(after)
+	for _, old := range dir.published(before) {
+		i := slices.IndexFunc(added, func(c *card.Contract) bool { return card.SameMode(c.MediaType, old.MediaType) })
+		if i < 0 {
+			removed = append(removed, old)
+			continue
 		}
+
+		pairs = append(pairs, contractPair{dir: dir, before: old, after: added[i]})
+		added = slices.Delete(added, i, i+1)
 	}
 
-	for ; len(before) > 0 && len(after) > 0; before, after = before[1:], after[1:] {
-		c.contract(way, old, now, before[0], after[0])
+	for len(removed) > 0 && len(added) > 0 {
+		pairs = append(pairs, contractPair{dir: dir, before: removed[0], after: added[0]})
+		removed = removed[1:]
+		added = added[1:]
 	}
 
-	for _, gone := range before {
-		c.add(!way.isInput(), c.before.placeOf(way, old, gone).at, gone.MediaType, "", "%s: the %s no longer has a schema%s", now.title(), way.noun, forType(gone))
+	return pairs, removed, added
+}
+
+func (c *comparison) compareContracts(dir direction, before, after skill) {
+	pairs, removed, added := pairContracts(dir, before.Skill, after.Skill)
+	for _, pair := range pairs {
+		c.compareContract(pair, before, after)
 	}
 
-	for _, added := range after {
-		// A schema for a new media type binds no one who sends another.
-		binds := way.isInput() && (len(way.of(old.Skill)) == 0 || slices.Contains(old.InputModes, added.MediaType))
-		c.add(binds, c.after.placeOf(way, now, added).at, "", added.MediaType, "%s: the %s now has a schema%s", now.title(), way.noun, forType(added))
+	for _, contract := range removed {
+		change := Change{
+			Pointer:  c.before.locateSchema(dir, before, contract).pointer,
+			Breaking: dir == output,
+			Before:   contract.MediaType,
+		}
+		c.add(change, "%s: the %s no longer has a schema%s", after.title(), dir, forMediaType(contract))
+	}
+
+	for _, contract := range added {
+		// A schema for a new media type does not affect callers who send another type.
+		hadSchema := len(dir.published(before.Skill)) > 0
+		affectsCallers := !hadSchema || slices.Contains(before.InputModes, contract.MediaType)
+
+		change := Change{
+			Pointer:  c.after.locateSchema(dir, after, contract).pointer,
+			Breaking: dir == input && affectsCallers,
+			After:    contract.MediaType,
+		}
+		c.add(change, "%s: the %s now has a schema%s", after.title(), dir, forMediaType(contract))
 	}
 }
 
-func forType(contract *card.Contract) string {
+func forMediaType(contract *card.Contract) string {
 	if contract.MediaType == "" {
 		return ""
 	}
 	return " for " + contract.MediaType
 }
 
-type schemaPair struct {
-	before, after *card.Contract
-	isInput       bool
-}
+func (c *comparison) compareContract(pair contractPair, before, after skill) {
+	schemas := schemaComparison{
+		dir:         pair.dir,
+		oldLocation: c.before.locateSchema(pair.dir, before, pair.before),
+		newLocation: c.after.locateSchema(pair.dir, after, pair.after),
+	}
 
-func (c *comparison) contract(way direction, old, now skill, before, after *card.Contract) {
-	pair := schemaPair{before, after, way.isInput()}
-	was := c.before.placeOf(way, old, before)
-	is := c.after.placeOf(way, now, after)
-	changes, known := c.schemaChanges[pair]
-	if !known {
-		changes = schemaComparison{way, was, is}.changes(before, after)
+	changes, cached := c.schemaChanges[pair]
+	if !cached {
+		changes = schemas.changes(pair.before, pair.after)
 		c.schemaChanges[pair] = changes
 	}
 
 	for _, change := range changes {
-		c.add(change.Breaking, change.Pointer, change.Before, change.After, "%s: %s", now.title(), change.Message)
+		c.add(change, "%s: %s", after.title(), change.Message)
 	}
 }
 
-// isSame reports whether two schemas are plainly one, which spares loading them.
-func isSame(before, after *card.Contract) bool {
+// areIdentical reports whether two contracts plainly have the same schema, so that neither need be loaded.
+func areIdentical(before, after *card.Contract) bool {
 	if before.Doc != nil && after.Doc != nil {
 		return jsondoc.Equal(before.Doc, after.Doc)
 	}
-	return before.Remote == after.Remote || before.Remote != nil && after.Remote != nil && *before.Remote == *after.Remote
+	if before.Remote != nil && after.Remote != nil {
+		return *before.Remote == *after.Remote
+	}
+	return before.Remote == nil && after.Remote == nil
 }

@@ -10,7 +10,7 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Change is one difference.
+// Change is one difference between two cards.
 type Change struct {
 	// Pointer is into the new card, or into the old one for what is gone.
 	Pointer string `json:"pointer"`
@@ -22,112 +22,151 @@ type Change struct {
 }
 
 const (
-	breaking = true
-	harmless = false
+	maxMessageLength = 400
+	// maxValueLength bounds the characters of a change's Before and After.
+	maxValueLength = 120
+	// maxListed bounds a list in which each entry must be compared with all of the other card's.
+	maxListed = 100
 )
 
-// maxShown is how many characters of a value a change holds.
-const maxShown = 120
-
-// maxListed bounds the work on a list whose entries must each be held against all of the other card's.
-const maxListed = 100
-
-// side is one card, with where its parts are in its document.
+// side is one of the two cards.
 type side struct {
 	*card.Card
 	layout
 	schemes map[string]card.Scheme
 }
 
-type comparison struct {
-	before, after side
-	changes       []Change
-	// reported holds the pointers that have a change, which the comparison of the raw rest must not repeat.
-	reported map[string]bool
-	// schemaChanges spares comparing a shared schema again for each skill.
-	schemaChanges map[schemaPair][]Change
+func newSide(c *card.Card) side {
+	schemes := map[string]card.Scheme{}
+	for _, scheme := range slices.Backward(c.Schemes) { // The first of a repeated name wins.
+		schemes[scheme.Name] = scheme
+	}
+	return side{Card: c, layout: newLayout(c), schemes: schemes}
 }
 
-// Cards lists the changes, the breaking ones first. It is empty only if the cards mean the same.
+type comparison struct {
+	before  side
+	after   side
+	changes []Change
+	// reported holds the pointers that have a change, so that the comparison of unmodelled fields skips them.
+	reported map[string]bool
+	// schemaChanges caches the comparison of schemas, which several skills may share.
+	schemaChanges map[contractPair][]Change
+}
+
+// Cards lists the changes between two cards, the breaking ones first. The list is empty only if the
+// cards mean the same.
 func Cards(before, after *card.Card) []Change {
-	c := &comparison{before: sideOf(before), after: sideOf(after), reported: map[string]bool{}, schemaChanges: map[schemaPair][]Change{}}
-	c.identity()
-	c.interfaces()
-	c.capabilities()
-	c.extensions()
-	c.security()
-	c.defaultModes()
-	c.skills()
-	c.restOfCard()
-	rank := map[bool]int{harmless: 1}
-	slices.SortStableFunc(c.changes, func(a, b Change) int { return rank[a.Breaking] - rank[b.Breaking] })
+	c := &comparison{
+		before:        newSide(before),
+		after:         newSide(after),
+		reported:      map[string]bool{},
+		schemaChanges: map[contractPair][]Change{},
+	}
+
+	c.compareIdentity()
+	c.compareInterfaces()
+	c.compareCapabilities()
+	c.compareExtensions()
+	c.compareSecurity()
+	c.compareDefaultModes()
+	c.compareSkills()
+	c.compareUnmodelledCardFields()
+
+	slices.SortStableFunc(c.changes, func(a, b Change) int { return trueFirst(a.Breaking, b.Breaking) })
 	return c.changes
 }
 
-func sideOf(c *card.Card) side {
-	s := side{c, layoutOf(c), map[string]card.Scheme{}}
-	for _, scheme := range slices.Backward(c.Schemes) {
-		s.schemes[scheme.Name] = scheme
-	}
-	return s
-}
-
-func (c *comparison) add(isBreaking bool, pointer, before, after, format string, args ...any) {
-	message := human.Line(fmt.Sprintf(format, args...), 400)
-	c.changes = append(c.changes, Change{pointer, message, isBreaking, human.Line(before, maxShown), human.Line(after, maxShown)})
-	c.reported[pointer] = true
-}
-
-// text compares wording, which breaks no one.
-func (c *comparison) text(what string, old, now place, before, after string) {
+// trueFirst is a comparison for sorting, in which true comes before false.
+func trueFirst(a, b bool) int {
 	switch {
-	case before == after:
-	case after == "":
-		c.add(harmless, old.at, before, "", "%s is gone", what)
-	case before == "":
-		c.add(harmless, now.at, "", after, "%s is new", what)
+	case a == b:
+		return 0
+	case a:
+		return -1
 	default:
-		c.add(harmless, now.at, before, after, "%s changed", what)
+		return 1
 	}
 }
 
-func (c *comparison) identity() {
-	field := func(what, name, before, after string) {
-		c.text(what, c.before.root.child(name), c.after.root.child(name), before, after)
-	}
-	field("The name", "name", c.before.Name, c.after.Name)
-	field("The description", "description", c.before.Description, c.after.Description)
-	field("The version", "version", c.before.Version, c.after.Version)
-	field("The documentation's address", "documentationUrl", c.before.DocumentationURL, c.after.DocumentationURL)
+// add records a change, with a message made from the format and its arguments.
+func (c *comparison) add(change Change, format string, args ...any) {
+	change.Message = human.Line(fmt.Sprintf(format, args...), maxMessageLength)
+	change.Before = human.Line(change.Before, maxValueLength)
+	change.After = human.Line(change.After, maxValueLength)
+
+	c.changes = append(c.changes, change)
+	c.reported[change.Pointer] = true
 }
 
-// quoted keeps an agent's name for something short, and apart from our words.
+// breaking starts a change that breaks callers.
+func breaking(pointer, before, after string) Change {
+	return Change{Pointer: pointer, Breaking: true, Before: before, After: after}
+}
+
+// compatible starts a change that breaks no caller.
+func compatible(pointer, before, after string) Change {
+	return Change{Pointer: pointer, Before: before, After: after}
+}
+
+// compareText reports a change of text, which breaks no caller. The subject starts the message.
+func (c *comparison) compareText(subject string, oldNode, newNode node, before, after string) {
+	if before == after {
+		return
+	}
+
+	switch {
+	case after == "":
+		c.add(compatible(oldNode.pointer, before, ""), "%s is gone", subject)
+	case before == "":
+		c.add(compatible(newNode.pointer, "", after), "%s is new", subject)
+	default:
+		c.add(compatible(newNode.pointer, before, after), "%s changed", subject)
+	}
+}
+
+func (c *comparison) compareIdentity() {
+	compareField := func(subject, key, before, after string) {
+		c.compareText(subject, c.before.root.child(key), c.after.root.child(key), before, after)
+	}
+
+	compareField("The name", "name", c.before.Name, c.after.Name)
+	compareField("The description", "description", c.before.Description, c.after.Description)
+	compareField("The version", "version", c.before.Version, c.after.Version)
+	compareField("The documentation's address", "documentationUrl", c.before.DocumentationURL, c.after.DocumentationURL)
+}
+
+// quoted shortens a name that comes from a card, and sets it apart from the message around it.
 func quoted(name string) string { return `"` + human.Line(name, 80) + `"` }
 
-// lacking returns the entries of a list that another does not have.
-func lacking[T comparable](list, other []T) []T {
-	has := make(map[T]bool, len(other))
+// subtract returns the entries of a list that another does not have.
+func subtract[T comparable](list, other []T) []T {
+	inOther := make(map[T]bool, len(other))
 	for _, entry := range other {
-		has[entry] = true
+		inOther[entry] = true
 	}
-	return slices.DeleteFunc(slices.Clone(list), func(entry T) bool { return has[entry] })
+	return slices.DeleteFunc(slices.Clone(list), func(entry T) bool { return inOther[entry] })
 }
 
-// Summary counts some changes in words.
+// truncate returns at most the first maxListed entries of a list.
+func truncate[T any](list []T) []T { return list[:min(len(list), maxListed)] }
+
+// Summary counts some changes in words, such as "3 changes, 1 breaking".
 func Summary(changes []Change) string {
-	breaking := 0
+	if len(changes) == 0 {
+		return "No change"
+	}
+
+	breakingCount := 0
 	for _, change := range changes {
 		if change.Breaking {
-			breaking++
+			breakingCount++
 		}
 	}
 
-	switch {
-	case len(changes) == 0:
-		return "No change"
-	case breaking == 0:
-		return human.Count(len(changes), "change") + ", none breaking"
+	total := human.Count(len(changes), "change")
+	if breakingCount == 0 {
+		return total + ", none breaking"
 	}
-
-	return human.Count(len(changes), "change") + ", " + human.Number(breaking) + " breaking"
+	return total + ", " + human.Number(breakingCount) + " breaking"
 }

@@ -20,16 +20,19 @@ const legacy = `{"name":"Hotels","description":"Rooms","version":"1","protocolVe
 "securitySchemes":{"key":{"type":"apiKey","in":"header","name":"X-Key"},
  "oauth":{"type":"oauth2","flows":{"clientCredentials":{"tokenUrl":"https://a.test/token","scopes":{"read":"Read"}}}}},
 "security":[{"key":[]},{"oauth":["read"]}],"defaultInputModes":["text/plain","image/png"],"defaultOutputModes":["text/plain"],
-"skills":[{"id":"search","name":"Search","description":"d","tags":["a","b"],"inputSchema":{"type":"object"}},{"id":"hold","name":"Hold","description":"d","tags":["a"]}]}`
+"skills":[{"id":"search","name":"Search","description":"d","tags":["a","b"],"inputSchema":{"type":"object"}},
+ {"id":"hold","name":"Hold","description":"d","tags":["a"]}]}`
 
 const modern = `{"skills":[{"tags":["a"],"id":"hold","name":"Hold","description":"d","examples":[]},
  {"id":"search","name":"Search","description":"d","tags":["b","a"],"input_schema":{"type":"object"},"input_modes":["image/png","text"]}],
 "name":"Hotels","description":"Rooms","version":"1","signatures":[{"protected":"a","signature":"b"}],"icon_url":null,
-"supported_interfaces":[{"url":"https://a.test/rpc","protocolBinding":"JSONRPC","protocolVersion":"0.3"},{"url":"https://a.test/rest","protocol_binding":"HTTP+JSON","protocolVersion":"0.3"}],
+"supported_interfaces":[{"url":"https://a.test/rpc","protocolBinding":"JSONRPC","protocolVersion":"0.3"},
+ {"url":"https://a.test/rest","protocol_binding":"HTTP+JSON","protocolVersion":"0.3"}],
 "capabilities":{"streaming":true,"push_notifications":false,"extendedAgentCard":true,"extensions":[{"uri":"urn:x","params":{"level":1.0}}]},
 "securitySchemes":{"key":{"apiKeySecurityScheme":{"location":"header","name":"X-Key"}},
  "oauth":{"oauth2SecurityScheme":{"flows":{"client_credentials":{"token_url":"https://a.test/token","scopes":{"read":"Read"}}}}}},
-"securityRequirements":[{"schemes":{"oauth":{"list":["read"]}}},{"schemes":{"key":{}}}],"defaultInputModes":["text/plain","image/png"],"defaultOutputModes":["text/plain"]}`
+"securityRequirements":[{"schemes":{"oauth":{"list":["read"]}}},{"schemes":{"key":{}}}],
+"defaultInputModes":["text/plain","image/png"],"defaultOutputModes":["text/plain"]}`
 
 func read(t rapid.TB, text string) *card.Card {
 	t.Helper()
@@ -40,16 +43,21 @@ func read(t rapid.TB, text string) *card.Card {
 	return c
 }
 
-// changeLines words each change, with a "!" before one that breaks, and checks that its pointer leads somewhere.
+// changeLines returns the message of each change, with a "!" before one that breaks, and checks that its pointer leads somewhere.
 func changeLines(t rapid.TB, before, after string) (lines []string) {
 	t.Helper()
 	old := read(t, before)
-	now := read(t, after)
-	for _, change := range Cards(old, now) {
-		if old.Doc.At(change.Pointer) == nil && now.Doc.At(change.Pointer) == nil {
+	updated := read(t, after)
+	for _, change := range Cards(old, updated) {
+		if old.Doc.At(change.Pointer) == nil && updated.Doc.At(change.Pointer) == nil {
 			t.Errorf("%+v leads nowhere", change)
 		}
-		lines = append(lines, map[bool]string{true: "!"}[change.Breaking]+change.Message)
+
+		line := change.Message
+		if change.Breaking {
+			line = "!" + line
+		}
+		lines = append(lines, line)
 	}
 
 	return lines
@@ -64,14 +72,29 @@ func TestSpellingIsNoChange(t *testing.T) {
 }
 
 func TestChangesToACard(t *testing.T) {
-	const hold, key = `"id":"hold"`, `{"key":[]}`
-	for _, try := range [][]string{
+	const (
+		hold = `"id":"hold"`
+		key  = `{"key":[]}`
+	)
+
+	// Each row has the text to replace, its replacement, and then the changes expected.
+	for _, row := range [][]string{
 		{`"version":"1"`, `"version":"2"`, "The version changed"},
 		{`"version":"1"`, `"version":"1","x-beta":false`, `The field "x-beta" is new`},
 		{`"streaming":true`, `"streaming":true,"x":{"y":1}`, `The field "capabilities.x" is new`},
 		{`"0.3.0"`, `"0.3.1"`, `The field "protocolVersion" changed`},
-		{`"0.3.0"`, `"0.2.6"`, "The interface JSON-RPC · 0.3 now speaks 0.2 instead", "The interface REST · 0.3 now speaks 0.2 instead"},
-		{`"0.3.0"`, `"1.0"`, "!The interface JSON-RPC · 0.3 now speaks 1.0 instead", "!The interface REST · 0.3 now speaks 1.0 instead"},
+		{
+			`"0.3.0"`,
+			`"0.2.6"`,
+			"The interface JSON-RPC · 0.3 now speaks 0.2 instead",
+			"The interface REST · 0.3 now speaks 0.2 instead",
+		},
+		{
+			`"0.3.0"`,
+			`"1.0"`,
+			"!The interface JSON-RPC · 0.3 now speaks 1.0 instead",
+			"!The interface REST · 0.3 now speaks 1.0 instead",
+		},
 		{`/rpc`, `/v2`, "!The interface JSON-RPC · 0.3 has moved"},
 		{`"HTTP+JSON"`, `"GRPC"`, "!The interface REST · 0.3 is gone", "The interface gRPC · 0.3 is new"},
 		{`"HTTP+JSON"`, `"HTTP+JSON","region":"eu"`, `The interface REST · 0.3: the field "region" is new`},
@@ -80,7 +103,12 @@ func TestChangesToACard(t *testing.T) {
 		{`urn:x`, `urn:y`, "!The extension urn:x is gone", "The extension urn:y is new"},
 		{`"level":1`, `"level":2`, `The extension urn:x: the field "params.level" changed`},
 		{`image/png`, `audio/wav`, "!The default input mode image/png is gone", "The default input mode audio/wav is new"},
-		{`image/png`, `image/*`, "The default input mode image/png is now covered by a wildcard", "The default input mode image/* is new"},
+		{
+			`image/png`,
+			`image/*`,
+			"The default input mode image/png is now covered by a wildcard",
+			"The default input mode image/* is new",
+		},
 		{`"in":"header"`, `"in":"query"`, `!The sign-in scheme "key" takes its credential in another place`},
 		{`X-Key`, `x-key`, `The sign-in scheme "key": the field "name" changed`},
 		{`/token`, `/t`, `!The sign-in scheme "oauth" has moved its token endpoint`},
@@ -89,7 +117,11 @@ func TestChangesToACard(t *testing.T) {
 		{key + ",", ``, "!The agent no longer takes this sign-in: API key in header X-Key"},
 		{`["read"]`, `["read","write"]`, "!The agent now asks more of a sign-in: OAuth 2.0 (client credentials) for read write"},
 		{key, key + `,{}`, "The agent now takes this sign-in: none"},
-		{hold, hold + `,"security":[` + key + `]`, "!Hold: the skill no longer takes this sign-in: OAuth 2.0 (client credentials) for read"},
+		{
+			hold,
+			hold + `,"security":[` + key + `]`,
+			"!Hold: the skill no longer takes this sign-in: OAuth 2.0 (client credentials) for read",
+		},
 		{hold, `"id":"book"`, `!Hold: the skill's id is now "book"`},
 		{hold + `,"name":"Hold"`, `"id":"book","name":"Book"`, "!Hold: the skill is gone", "Book: the skill is new"},
 		{hold, hold + `,"inputModes":["text/plain"]`, "!Hold: the input mode image/png is gone"},
@@ -97,8 +129,8 @@ func TestChangesToACard(t *testing.T) {
 		{hold, hold + `,"parameters":{"q":"string"}`, "!Hold: the input now has a schema"},
 		{`"inputSchema"`, `"outputSchema"`, "Search: the input no longer has a schema", "Search: the output now has a schema"},
 	} {
-		if diff := cmp.Diff(try[2:], changeLines(t, legacy, strings.ReplaceAll(legacy, try[0], try[1]))); diff != "" {
-			t.Errorf("%s to %s: %s", try[0], try[1], diff)
+		if diff := cmp.Diff(row[2:], changeLines(t, legacy, strings.ReplaceAll(legacy, row[0], row[1]))); diff != "" {
+			t.Errorf("%s to %s: %s", row[0], row[1], diff)
 		}
 	}
 }
@@ -114,8 +146,18 @@ func TestAChangeSaysWhereAndWhat(t *testing.T) {
 	before := withSchema("inputSchema", `{"properties":{"n":{"maximum":9},"gone":{"type":"string"}}}`)
 	after := `{"agentCard":` + withSchema("input_schema", `{"properties":{"n":{"maximum":5}}}`) + `}`
 	want := []Change{
-		{"/agentCard/skills/0/input_schema/properties/n/maximum", `Skill: "n" in the input must now be at most 5`, true, "9", "5"},
-		{"/skills/0/inputSchema/properties/gone", `Skill: the input no longer has the field "gone"`, false, "string", ""},
+		{
+			Pointer:  "/agentCard/skills/0/input_schema/properties/n/maximum",
+			Message:  `Skill: "n" in the input must now be at most 5`,
+			Breaking: true,
+			Before:   "9",
+			After:    "5",
+		},
+		{
+			Pointer: "/skills/0/inputSchema/properties/gone",
+			Message: `Skill: the input no longer has the field "gone"`,
+			Before:  "string",
+		},
 	}
 
 	if diff := cmp.Diff(want, Cards(read(t, before), read(t, after))); diff != "" {
@@ -124,13 +166,13 @@ func TestAChangeSaysWhereAndWhat(t *testing.T) {
 }
 
 // leaves lists the pointers to a document's scalars.
-func leaves(p place) (pointers []string) {
+func leaves(p node) (pointers []string) {
 	for _, entry := range p.entries() {
 		pointers = append(pointers, leaves(entry)...)
 	}
 
 	if p.Kind() < jsondoc.Array && p.Kind() > jsondoc.Null {
-		pointers = append(pointers, p.at)
+		pointers = append(pointers, p.pointer)
 	}
 	return pointers
 }
@@ -138,7 +180,7 @@ func leaves(p place) (pointers []string) {
 // unnoticed returns the scalars of a card that can be replaced with no change being listed.
 func unnoticed(t *testing.T, text string) (pointers []string) {
 	old := read(t, text)
-	all := leaves(place{Value: old.Doc})
+	all := leaves(node{Value: old.Doc})
 	for i := 0; i < len(all); i += 1 + len(all)/200 {
 		other := jsondoc.NewString("other")
 		if value := old.Doc.At(all[i]); value.Kind() == jsondoc.Bool {
@@ -180,27 +222,27 @@ func TestPublicCards(t *testing.T) {
 }
 
 func BenchmarkCards(b *testing.B) {
-	build := func(skills, most int) string {
+	build := func(skills, maximum int) string {
 		entries := make([]string, skills)
 		for i := range entries {
 			entries[i] = fmt.Sprintf(`{"id":"s%d","name":"Skill","description":"d","tags":["t"],
-				"inputSchema":{"type":"object","properties":{"q":{"type":"string"},"n":{"type":"integer","maximum":%d}}}}`, i, most)
+				"inputSchema":{"type":"object","properties":{"q":{"type":"string"},"n":{"type":"integer","maximum":%d}}}}`, i, maximum)
 		}
 		return `{"name":"Many","skills":[` + strings.Join(entries, ",") + `]}`
 	}
 
 	for _, skills := range []int{1000, 8000} {
-		for _, try := range []struct {
-			name string
-			most int
+		for _, row := range []struct {
+			name    string
+			maximum int
 		}{{"the same", 9}, {"each narrowed", 5}} {
-			b.Run(fmt.Sprint(skills, " skills, ", try.name), func(b *testing.B) {
+			b.Run(fmt.Sprint(skills, " skills, ", row.name), func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
 					old := read(b, build(skills, 9))
-					now := read(b, build(skills, try.most))
+					updated := read(b, build(skills, row.maximum))
 					b.StartTimer()
-					Cards(old, now)
+					Cards(old, updated)
 				}
 			})
 		}

@@ -7,85 +7,122 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-func (c *comparison) interfaces() {
-	before := c.before.Interfaces
-	after := c.after.Interfaces
-	earlier := len(c.changes)
-	added := lacking(after, before)
-	for _, old := range lacking(before, after) {
-		i := successor(old, added)
+var modelledInterfaceFields = []string{"url", "transport", "protocolBinding", "protocolVersion", "tenant"}
+
+func (c *comparison) compareInterfaces() {
+	changeCount := len(c.changes)
+	removed := subtract(c.before.Interfaces, c.after.Interfaces)
+	added := subtract(c.after.Interfaces, c.before.Interfaces)
+	oldOrder := subtract(c.before.Interfaces, removed)
+	newOrder := subtract(c.after.Interfaces, added)
+
+	for _, old := range removed {
+		i := successorIndex(old, added)
 		if i < 0 {
-			c.add(breaking, c.before.interfaceAt(old).at, addressOf(old), "", "The interface %s is gone", old.Title())
+			pointer := c.before.interfaceNode(old).pointer
+			c.add(breaking(pointer, addressOf(old), ""), "The interface %s is gone", old.Title())
 			continue
 		}
 
-		now := added[i]
-		switch at := c.after.interfaceAt(now).at; {
-		case addressOf(old) != addressOf(now):
-			c.add(breaking, at, addressOf(old), addressOf(now), "The interface %s has moved", old.Title())
-		default:
-			c.add(old.Dialect() != now.Dialect(), at, old.Version, now.Version, "The interface %s now speaks %s instead", old.Title(), now.Version)
-		}
-
+		c.addReplacedInterface(old, added[i])
 		added = slices.Delete(added, i, i+1)
 	}
 
-	for _, now := range added {
-		c.add(harmless, c.after.interfaceAt(now).at, "", addressOf(now), "The interface %s is new", now.Title())
+	for _, iface := range added {
+		pointer := c.after.interfaceNode(iface).pointer
+		c.add(compatible(pointer, "", addressOf(iface)), "The interface %s is new", iface.Title())
 	}
 
-	if kept, keptNow := lacking(before, lacking(before, after)), lacking(after, lacking(after, before)); !slices.Equal(kept, keptNow) {
-		c.add(harmless, c.after.interfaceAt(keptNow[0]).at, titlesOf(kept), titlesOf(keptNow), "The interfaces are in another order of preference")
+	if !slices.Equal(oldOrder, newOrder) {
+		pointer := c.after.interfaceNode(newOrder[0]).pointer
+		change := compatible(pointer, joinTitles(oldOrder), joinTitles(newOrder))
+		c.add(change, "The interfaces are in another order of preference")
 	}
 
-	c.restOfInterfaces(len(c.changes) > earlier)
+	// The model drops some details, such as a patch number or an address that it overrides.
+	if len(c.changes) == changeCount {
+		c.compareSpellings("", c.before.root, c.after.root, "url", "protocolVersion", "preferredTransport")
+	}
+	c.compareKeptInterfaces()
 }
 
-// successor finds the new interface that takes an old one's place: at another address, or else in another version.
-func successor(old card.Interface, added []card.Interface) int {
-	if i := slices.IndexFunc(added, func(now card.Interface) bool { return now.Binding == old.Binding && now.Dialect() == old.Dialect() }); i >= 0 {
-		return i
+func (c *comparison) addReplacedInterface(before, after card.Interface) {
+	pointer := c.after.interfaceNode(after).pointer
+	if addressOf(before) != addressOf(after) {
+		c.add(breaking(pointer, addressOf(before), addressOf(after)), "The interface %s has moved", before.Title())
+		return
 	}
-	return slices.IndexFunc(added, func(now card.Interface) bool { return now.Binding == old.Binding && addressOf(now) == addressOf(old) })
+
+	change := Change{
+		Pointer:  pointer,
+		Breaking: before.Dialect() != after.Dialect(),
+		Before:   before.Version,
+		After:    after.Version,
+	}
+	c.add(change, "The interface %s now speaks %s instead", before.Title(), after.Version)
 }
 
-func addressOf(i card.Interface) string {
-	if i.Tenant != "" {
-		return i.URL + " (tenant " + i.Tenant + ")"
+// compareKeptInterfaces compares the raw JSON of the interfaces that both cards have.
+func (c *comparison) compareKeptInterfaces() {
+	for _, iface := range c.after.Interfaces {
+		if !slices.Contains(c.before.Interfaces, iface) {
+			continue
+		}
+
+		subject := "The interface " + iface.Title()
+		oldNode := c.before.interfaceNode(iface)
+		newNode := c.after.interfaceNode(iface)
+		c.compareSpellings(subject, oldNode, newNode, modelledInterfaceFields...)
+		c.compareUnmodelled(subject, oldNode, newNode, modelledInterfaceFields...)
 	}
-	return i.URL
 }
 
-func titlesOf(interfaces []card.Interface) string {
+// successorIndex finds the added interface that replaces an old one, or returns -1. It has the same
+// binding, and either the same dialect or else the same address.
+func successorIndex(old card.Interface, added []card.Interface) int {
+	moved := slices.IndexFunc(added, func(iface card.Interface) bool {
+		return iface.Binding == old.Binding && iface.Dialect() == old.Dialect()
+	})
+	if moved >= 0 {
+		return moved
+	}
+
+	return slices.IndexFunc(added, func(iface card.Interface) bool {
+		return iface.Binding == old.Binding && addressOf(iface) == addressOf(old)
+	})
+}
+
+func addressOf(iface card.Interface) string {
+	if iface.Tenant != "" {
+		return iface.URL + " (tenant " + iface.Tenant + ")"
+	}
+	return iface.URL
+}
+
+func joinTitles(interfaces []card.Interface) string {
 	titles := make([]string, len(interfaces))
-	for i, each := range interfaces {
-		titles[i] = each.Title()
+	for i, iface := range interfaces {
+		titles[i] = iface.Title()
 	}
 	return strings.Join(titles, ", ")
 }
 
-// interfaceAt finds the entry that an interface is likeliest to have been read from.
-func (s side) interfaceAt(i card.Interface) place {
+// interfaceNode finds the entry that an interface was most likely read from.
+func (s side) interfaceNode(iface card.Interface) node {
 	supported := s.root.child("supportedInterfaces")
 	if supported.Len() == len(s.Interfaces) {
-		return supported.entries()[slices.Index(s.Interfaces, i)]
+		return supported.entries()[slices.Index(s.Interfaces, iface)]
 	}
 
 	best := s.root.child("url").or(supported)
-	bestScore := 0
-	if i == s.Interfaces[0] && supported.Value == nil {
+	if iface == s.Interfaces[0] && supported.Value == nil {
 		return best
 	}
 
-	for _, entry := range slices.Concat(supported.entries(), s.root.child("additionalInterfaces").entries()) {
-		score := 0
-		for _, m := range entry.Members() {
-			if text := m.Value.Str(); text == i.URL || text == string(i.Binding) || text == i.Version {
-				score++
-			}
-		}
-
-		if score > bestScore && entry.child("url").Str() == i.URL {
+	bestScore := 0
+	additional := s.root.child("additionalInterfaces")
+	for _, entry := range slices.Concat(supported.entries(), additional.entries()) {
+		if score := countMatchingMembers(entry, iface); score > bestScore && entry.child("url").Str() == iface.URL {
 			best = entry
 			bestScore = score
 		}
@@ -94,21 +131,12 @@ func (s side) interfaceAt(i card.Interface) place {
 	return best
 }
 
-// restOfInterfaces lists what the model drops: a patch number, an address that it overrides, and members of the agent's own.
-func (c *comparison) restOfInterfaces(changed bool) {
-	if !changed {
-		c.spellings("", c.before.root, c.after.root, "url", "protocolVersion", "preferredTransport")
-	}
-
-	for _, i := range c.after.Interfaces {
-		if slices.Contains(c.before.Interfaces, i) {
-			what := "The interface " + i.Title()
-			old := c.before.interfaceAt(i)
-			now := c.after.interfaceAt(i)
-			c.spellings(what, old, now, interfaceFields...)
-			c.rest(what, old, now, interfaceFields...)
+func countMatchingMembers(entry node, iface card.Interface) int {
+	count := 0
+	for _, m := range entry.Members() {
+		if text := m.Value.Str(); text == iface.URL || text == string(iface.Binding) || text == iface.Version {
+			count++
 		}
 	}
+	return count
 }
-
-var interfaceFields = []string{"url", "transport", "protocolBinding", "protocolVersion", "tenant"}

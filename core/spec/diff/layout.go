@@ -8,135 +8,133 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// place is a value in a card with its pointer. If there is no value, the pointer is to what lacks it.
-type place struct {
-	*jsondoc.Value
-	at string
-}
-
-// child finds the first of some members, in either case style. Null counts as absent.
-func (p place) child(names ...string) place {
-	for _, name := range names {
-		if value := p.Get(name); value.Kind() > jsondoc.Null {
-			return place{value, jsondoc.Child(p.at, name)}
-		}
-
-		for _, m := range p.Members() {
-			if strings.Contains(m.Key, "_") && m.Value.Kind() > jsondoc.Null && jsondoc.CamelCase(m.Key) == name {
-				return place{m.Value, jsondoc.Child(p.at, m.Key)}
-			}
-		}
-	}
-
-	return place{nil, p.at}
-}
-
-// entries returns a list's items or an object's members.
-func (p place) entries() (all []place) {
-	for i, item := range p.Items() {
-		all = append(all, place{item, jsondoc.Item(p.at, i)})
-	}
-
-	for _, m := range p.Members() {
-		all = append(all, place{m.Value, jsondoc.Child(p.at, m.Key)})
-	}
-	return all
-}
-
-// or returns another place if this one has no value.
-func (p place) or(other place) place {
-	if p.Value == nil && other.Value != nil {
-		return other
-	}
-	return p
-}
-
-// layout is where the model's parts are in the document, which the model does not say.
+// layout says where in a card's JSON the contents of its model, card.Card, came from.
 type layout struct {
-	doc, root place
-	// skills go with the model's one by one. They have no values if the list was not found.
-	skills []place
-	// schemaAt locates the schemas that the card holds as they are used.
-	schemaAt map[*jsondoc.Value]string
-	// accounted holds the values that are compared through the model, wherever they turn up.
-	accounted map[*jsondoc.Value]bool
+	doc node
+	// root is the card itself, which is inside doc if doc is a wrapper.
+	root node
+	// skillNodes has an entry for each of the model's skills. They have no values if the list was not found.
+	skillNodes []node
+	// schemaPointers locates the schemas that are used exactly as the card writes them.
+	schemaPointers map[*jsondoc.Value]string
+	// modelled holds the values that are compared through the model, and so are skipped as raw JSON.
+	modelled map[*jsondoc.Value]bool
 }
 
-func layoutOf(c *card.Card) layout {
-	l := layout{doc: place{Value: c.Doc}, schemaAt: map[*jsondoc.Value]string{}, accounted: map[*jsondoc.Value]bool{}}
-	l.root = l.doc
-	if i := slices.IndexFunc(c.Doc.Members(), func(m jsondoc.Member) bool { return card.Resemblance(m.Value) != card.NoCard }); i >= 0 {
-		if key := c.Doc.Members()[i].Key; card.Resemblance(c.Doc.With(key, nil)) == card.NoCard {
-			l.root = l.doc.child(key)
-			l.accounted[l.root.Value] = true
-		}
+func newLayout(c *card.Card) layout {
+	doc := node{Value: c.Doc}
+	l := layout{
+		doc:            doc,
+		root:           doc,
+		schemaPointers: map[*jsondoc.Value]string{},
+		modelled:       map[*jsondoc.Value]bool{},
 	}
 
-	list := skillList(l.root, c.Skills)
-	l.accounted[list.Value] = true
-	for l.skills = skillEntries(list); len(l.skills) < len(c.Skills); {
-		l.skills = append(l.skills, place{nil, l.root.at})
+	if key, isWrapped := wrapperKey(c.Doc); isWrapped {
+		l.root = doc.child(key)
+		l.modelled[l.root.Value] = true
 	}
 
-	wanted := map[*jsondoc.Value]bool{}
+	list := findSkillList(l.root, c.Skills)
+	l.modelled[list.Value] = true
+	l.skillNodes = skillEntries(list)
+	for len(l.skillNodes) < len(c.Skills) {
+		l.skillNodes = append(l.skillNodes, node{pointer: l.root.pointer})
+	}
+
+	schemas := map[*jsondoc.Value]bool{}
 	for i := range c.Skills {
-		for _, contract := range slices.Concat(inputs.of(&c.Skills[i]), outputs.of(&c.Skills[i])) {
-			wanted[contract.Doc] = true
+		skill := &c.Skills[i]
+		for _, contract := range slices.Concat(input.published(skill), output.published(skill)) {
+			schemas[contract.Doc] = true
 		}
 	}
+	l.locateSchemas(doc, schemas)
 
-	l.findSchemas(l.doc, wanted)
 	return l
 }
 
-func skillEntries(list place) []place {
-	return slices.DeleteFunc(list.entries(), func(entry place) bool { return entry.Kind() != jsondoc.Object && entry.Str() == "" })
+// wrapperKey returns the key under which a document wraps its card, as in {"agentCard": …}.
+func wrapperKey(doc *jsondoc.Value) (key string, isWrapped bool) {
+	for _, m := range doc.Members() {
+		if card.Resemblance(m.Value) != card.NoCard {
+			rest := doc.With(m.Key, nil)
+			return m.Key, card.Resemblance(rest) == card.NoCard
+		}
+	}
+	return "", false
 }
 
-// skillList finds the list that the skills were read from, which cards keep under many names.
-func skillList(root place, skills []card.Skill) place {
+// skillEntries returns the entries of a list or map that could be skills: objects and non-empty strings.
+func skillEntries(list node) []node {
+	return slices.DeleteFunc(list.entries(), func(entry node) bool {
+		return entry.Kind() != jsondoc.Object && entry.Str() == ""
+	})
+}
+
+const maxSkillListDepth = 3
+
+// findSkillList finds the list that the skills were read from. Cards keep it under many names.
+func findSkillList(root node, skills []card.Skill) node {
 	if len(skills) == 0 {
-		return place{}
+		return node{}
 	}
-
-	namesFirst := func(p place) bool {
-		text := strings.TrimSpace(p.Text())
-		return p.Len() == 0 && (text == skills[0].ID || text == skills[0].Name)
-	}
-
-	if own := root.child("skills"); len(skillEntries(own)) == len(skills) {
-		return own
+	if standard := root.child("skills"); len(skillEntries(standard)) == len(skills) {
+		return standard
 	}
 
 	level := root.entries()
-	for range 3 {
-		var below []place
-		for _, list := range level {
-			if entries := skillEntries(list); len(entries) == len(skills) && (list.Get(skills[0].ID) != nil ||
-				list.Kind() == jsondoc.Array && namesFirst(entries[0]) || slices.ContainsFunc(entries[0].entries(), namesFirst)) {
-				return list
+	for range maxSkillListDepth {
+		var nextLevel []node
+		for _, candidate := range level {
+			if listsSkills(candidate, skills) {
+				return candidate
 			}
-
-			if list.Kind() == jsondoc.Object {
-				below = append(below, list.entries()...)
+			if candidate.Kind() == jsondoc.Object {
+				nextLevel = append(nextLevel, candidate.entries()...)
 			}
 		}
 
-		level = below
+		level = nextLevel
 	}
 
-	return place{}
+	return node{}
 }
 
-func (l *layout) findSchemas(p place, wanted map[*jsondoc.Value]bool) {
-	if wanted[p.Value] {
-		l.schemaAt[p.Value], l.accounted[p.Value] = p.at, true
+// listsSkills reports whether a list or map has an entry for each skill, and names the first skill.
+func listsSkills(list node, skills []card.Skill) bool {
+	entries := skillEntries(list)
+	if len(entries) != len(skills) {
+		return false
+	}
+
+	first := &skills[0]
+	namesFirst := func(n node) bool {
+		text := strings.TrimSpace(n.Text())
+		return n.Len() == 0 && (text == first.ID || text == first.Name)
+	}
+
+	if list.Get(first.ID) != nil {
+		return true
+	}
+	if list.Kind() == jsondoc.Array && namesFirst(entries[0]) {
+		return true
+	}
+	return slices.ContainsFunc(entries[0].entries(), namesFirst)
+}
+
+// locateSchemas searches under a node for some schemas, and records their pointers.
+func (l *layout) locateSchemas(n node, schemas map[*jsondoc.Value]bool) {
+	if schemas[n.Value] {
+		l.schemaPointers[n.Value] = n.pointer
+		l.modelled[n.Value] = true
+		return
+	}
+	if len(l.schemaPointers) >= len(schemas) {
 		return
 	}
 
-	if len(l.schemaAt) < len(wanted) {
-		for _, entry := range p.entries() {
-			l.findSchemas(entry, wanted)
-		}
+	for _, entry := range n.entries() {
+		l.locateSchemas(entry, schemas)
 	}
 }

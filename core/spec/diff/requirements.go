@@ -6,85 +6,138 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// ways reports each way to sign in that no longer gets a caller through.
-func (c *comparison) ways(who string, old, now place, before, after []card.Requirement) {
-	before = orOpen(before)
-	after = orOpen(after)
-	at := now.child("securityRequirements", "security").or(old.child("securityRequirements", "security")).at
-	report := func(isBreaking bool, format, detail string) {
-		c.add(isBreaking, at, c.before.Word(before...), c.after.Word(after...), "%s "+format, who, detail)
+// compareRequirements compares the security requirements of the card or of a skill. Each is one way
+// to sign in, so a change breaks callers if an old one no longer satisfies any new one.
+func (c *comparison) compareRequirements(subject string, oldNode, newNode node, before, after []card.Requirement) {
+	before = normalizeRequirements(before)
+	after = normalizeRequirements(after)
+
+	pointer := requirementsNode(newNode).or(requirementsNode(oldNode)).pointer
+	report := func(isBreaking bool, predicate, detail string) {
+		change := Change{
+			Pointer:  pointer,
+			Breaking: isBreaking,
+			Before:   c.before.Word(before...),
+			After:    c.after.Word(after...),
+		}
+		c.add(change, "%s %s: %s", subject, predicate, detail)
 	}
-	gained := slices.DeleteFunc(slices.Clone(after), func(way card.Requirement) bool {
-		return slices.ContainsFunc(before, func(old card.Requirement) bool { return c.meets(old, way) && sizeOf(old) == sizeOf(way) })
-	})
-	for _, way := range before {
-		if slices.ContainsFunc(after, func(now card.Requirement) bool { return c.meets(way, now) }) {
+
+	added := c.addedRequirements(before, after)
+	for _, old := range before {
+		if c.satisfiesAny(old, after) {
 			continue
 		}
 
-		stricter := slices.IndexFunc(gained, func(now card.Requirement) bool { return len(lacking(namesOf(way), namesOf(now))) == 0 })
+		stricter := slices.IndexFunc(added, func(r card.Requirement) bool { return hasAllSchemes(r, old) })
 		switch {
-		case len(way) == 0:
-			report(breaking, "now requires a sign-in: %s", c.after.Word(after...))
-			gained = nil
+		case len(old) == 0:
+			report(true, "now requires a sign-in", c.after.Word(after...))
+			added = nil
 		case stricter >= 0:
-			report(breaking, "now asks more of a sign-in: %s", c.after.Word(gained[stricter]))
-			gained = slices.Delete(gained, stricter, stricter+1)
+			report(true, "now asks more of a sign-in", c.after.Word(added[stricter]))
+			added = slices.Delete(added, stricter, stricter+1)
 		default:
-			report(breaking, "no longer takes this sign-in: %s", c.before.Word(way))
+			report(true, "no longer takes this sign-in", c.before.Word(old))
 		}
 	}
 
-	for _, way := range gained {
-		report(harmless, "now takes this sign-in: %s", c.after.Word(way))
+	for _, requirement := range added {
+		report(false, "now takes this sign-in", c.after.Word(requirement))
 	}
 }
 
-// orOpen gives a card that asks for nothing its one way in.
-func orOpen(ways []card.Requirement) []card.Requirement {
-	if len(ways) == 0 {
+func requirementsNode(owner node) node { return owner.child("securityRequirements", "security") }
+
+// normalizeRequirements bounds a list of requirements, and turns none at all into one that asks for nothing.
+func normalizeRequirements(requirements []card.Requirement) []card.Requirement {
+	if len(requirements) == 0 {
 		return []card.Requirement{nil}
 	}
-	return ways[:min(len(ways), maxListed)]
+	return truncate(requirements)
 }
 
-func namesOf(way card.Requirement) (names []string) {
-	for _, need := range way {
+// addedRequirements returns the new requirements that have no equivalent among the old.
+func (c *comparison) addedRequirements(before, after []card.Requirement) []card.Requirement {
+	var added []card.Requirement
+	for _, requirement := range after {
+		existed := slices.ContainsFunc(before, func(old card.Requirement) bool {
+			return c.satisfies(old, requirement) && countSchemesAndScopes(old) == countSchemesAndScopes(requirement)
+		})
+		if !existed {
+			added = append(added, requirement)
+		}
+	}
+
+	return added
+}
+
+// hasAllSchemes reports whether a requirement uses every scheme that another does.
+func hasAllSchemes(requirement, other card.Requirement) bool {
+	return len(subtract(schemeNames(other), schemeNames(requirement))) == 0
+}
+
+func schemeNames(requirement card.Requirement) []string {
+	var names []string
+	for _, need := range requirement {
 		names = append(names, need.Scheme)
 	}
 	return names
 }
 
-func sizeOf(way card.Requirement) (schemesAndScopes int) {
-	for _, need := range way {
-		schemesAndScopes += 1 + len(need.Scopes)
+func countSchemesAndScopes(requirement card.Requirement) int {
+	count := 0
+	for _, need := range requirement {
+		count += 1 + len(need.Scopes)
 	}
-	return schemesAndScopes
+	return count
 }
 
-// meets reports whether a caller who signs in by an old way has all that a new one needs. A scheme that
-// kept its name counts as held, since any change to it is reported once, for all the ways that use it.
-func (c *comparison) meets(held, needed card.Requirement) bool {
-	return !slices.ContainsFunc(needed, func(need card.Need) bool {
-		return !slices.ContainsFunc(held, func(have card.Need) bool {
-			old, declared := c.before.schemes[have.Scheme]
-			now, stillDeclared := c.after.schemes[need.Scheme]
-			same := have.Scheme == need.Scheme && (stillDeclared || !declared) || declared && stillDeclared && movesOf(old, now) == nil
-			return same && len(lacking(need.Scopes, have.Scopes)) == 0
+func (c *comparison) satisfiesAny(old card.Requirement, requirements []card.Requirement) bool {
+	return slices.ContainsFunc(requirements, func(r card.Requirement) bool { return c.satisfies(old, r) })
+}
+
+// satisfies reports whether a caller who meets a requirement of the old card also meets one of the new.
+func (c *comparison) satisfies(before, after card.Requirement) bool {
+	for _, need := range after {
+		isMet := slices.ContainsFunc(before, func(held card.Need) bool {
+			return c.acceptsCredentials(held.Scheme, need.Scheme) && len(subtract(need.Scopes, held.Scopes)) == 0
 		})
-	})
+		if !isMet {
+			return false
+		}
+	}
+
+	return true
 }
 
-// skillWays compares a skill's own sign-in, for which the card's stands in where it has none.
-func (c *comparison) skillWays(old, now skill) {
-	ways := func(s side, k skill) []card.Requirement {
-		if len(k.Requirements) > 0 {
-			return k.Requirements
-		}
-		return s.Ways()
+// acceptsCredentials reports whether credentials for a scheme of the old card work with a scheme of
+// the new. A scheme that kept its name counts as working, because any change to it is reported once,
+// and not again for each requirement that uses it.
+func (c *comparison) acceptsCredentials(oldName, newName string) bool {
+	before, wasDeclared := c.before.schemes[oldName]
+	after, isDeclared := c.after.schemes[newName]
+	if oldName == newName {
+		return isDeclared || !wasDeclared
+	}
+	return wasDeclared && isDeclared && len(schemeBreaks(before, after)) == 0
+}
+
+// compareSkillRequirements compares a skill's requirements, if it has its own in either card.
+func (c *comparison) compareSkillRequirements(before, after skill) {
+	if len(before.Requirements) == 0 && len(after.Requirements) == 0 {
+		return
 	}
 
-	if len(old.Requirements)+len(now.Requirements) > 0 {
-		c.ways(now.title()+": the skill", old.entry, now.entry, ways(c.before, old), ways(c.after, now))
+	oldRequirements := c.before.effectiveRequirements(before)
+	newRequirements := c.after.effectiveRequirements(after)
+	c.compareRequirements(after.title()+": the skill", before.entry, after.entry, oldRequirements, newRequirements)
+}
+
+// effectiveRequirements returns a skill's own requirements, or else the card's.
+func (s side) effectiveRequirements(sk skill) []card.Requirement {
+	if len(sk.Requirements) > 0 {
+		return sk.Requirements
 	}
+	return s.Ways()
 }

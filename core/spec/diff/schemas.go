@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -13,92 +12,108 @@ import (
 	"a2adesk/core/spec/schema/compare"
 )
 
-// schemaComparison words the changes to one schema, without the name of a skill.
+// schemaComparison describes the changes to one schema. Its messages name no skill, since several may share it.
 type schemaComparison struct {
-	way     direction
-	was, is schemaPlace
+	dir         direction
+	oldLocation schemaLocation
+	newLocation schemaLocation
 }
 
-func (p schemaPlace) pointer(inside string) string {
-	if p.verbatim {
-		return p.at + inside
-	}
-	return p.at
-}
+// subject names the whole input or output in a message.
+func (s schemaComparison) subject() string { return "the " + string(s.dir) }
 
 func (s schemaComparison) changes(before, after *card.Contract) []Change {
-	if isSame(before, after) {
+	if areIdentical(before, after) {
 		return nil
 	}
 
-	old, oldErr := before.Schema()
-	now, err := after.Schema()
-	if old == nil || now == nil {
-		why := "one of the two has not been fetched"
-		if err = cmp.Or(err, oldErr); err != nil {
-			why = "one of the two cannot be used: " + err.Error()
-		}
-		return []Change{{Pointer: s.is.at, Breaking: true, Message: undecided("the "+s.way.noun+" schema", why)}}
+	oldSchema, oldErr := before.Schema()
+	newSchema, newErr := after.Schema()
+	if oldSchema == nil || newSchema == nil {
+		message := undecidedMessage(s.subject()+" schema", unavailableReason(newErr, oldErr))
+		return []Change{{Pointer: s.newLocation.pointer, Message: message, Breaking: true}}
 	}
 
-	changes := slices.Concat(s.gapChanges(compare.Schemas(old, now), compare.Schemas(now, old)), s.noteChanges(old, now))
+	changes := slices.Concat(s.constraintChanges(oldSchema, newSchema), s.noteChanges(oldSchema, newSchema))
 	if len(changes) == 0 {
-		return []Change{{Pointer: s.is.at, Message: "the " + s.way.noun + " schema is written differently, but allows the same"}}
+		message := s.subject() + " schema is written differently, but allows the same"
+		return []Change{{Pointer: s.newLocation.pointer, Message: message}}
 	}
 
 	return changes
 }
 
-func undecided(what, why string) string {
-	return "it cannot be decided whether the change to " + what + " breaks callers, since " + why
+// unavailableReason says why one of two schemas is missing, given the errors from loading them.
+func unavailableReason(errs ...error) string {
+	for _, err := range errs {
+		if err != nil {
+			return "one of the two cannot be used: " + err.Error()
+		}
+	}
+	return "one of the two has not been fetched"
 }
 
-// gapChanges words what is no longer allowed and what newly is. The first breaks an input, and the second an output.
-func (s schemaComparison) gapChanges(lost, gained []compare.Difference) []Change {
-	type worded struct {
+func undecidedMessage(subject, reason string) string {
+	return "it cannot be decided whether the change to " + subject + " breaks callers, since " + reason
+}
+
+// constraintChanges describes what the new schema no longer allows, which breaks an input, and what
+// it newly allows, which breaks an output.
+func (s schemaComparison) constraintChanges(before, after *schema.Schema) []Change {
+	type candidate struct {
 		Change
-		// topic is shared by the changes that say the same thing from the two sides.
 		topic string
 	}
 
-	var all []worded
-	// That a field is new or gone says more than whether it is required.
-	rank := map[compare.Kind]int{compare.FieldUnnamed: -1}
-	namedFirst := func(a, b compare.Difference) int { return rank[a.Kind] - rank[b.Kind] }
-	for i, gaps := range [][]compare.Difference{lost, gained} {
-		for _, gap := range slices.SortedStableFunc(slices.Values(gaps), namedFirst) {
-			change := s.change(gap, i == 0)
-			topic := change.Message
-			switch gap.Kind {
-			case compare.FieldAllowed, compare.FieldRequired, compare.FieldUnnamed:
-				topic = gap.Path() + "\x00" + gap.Detail
-			case compare.Constrained, compare.Undecided:
-				if gap.Source.Text != "" && gap.Target.Text != "" {
-					topic = gap.Path() + "\x00" + path.Base(gap.Target.Pointer) + change.Before + "\x00" + change.After
-				}
-			case compare.ValuesAllowed:
-			}
+	var candidates []candidate
+	collect := func(diffs []compare.Difference, narrowed bool) {
+		// That a field is new or gone says more than whether it is required, so it goes first.
+		slices.SortStableFunc(diffs, func(a, b compare.Difference) int {
+			return trueFirst(a.Kind == compare.FieldUnnamed, b.Kind == compare.FieldUnnamed)
+		})
 
-			all = append(all, worded{change, topic})
+		for _, diff := range diffs {
+			change := s.describe(diff, narrowed)
+			candidates = append(candidates, candidate{Change: change, topic: topicOf(diff, change)})
 		}
 	}
 
+	collect(compare.Schemas(before, after), true)
+	collect(compare.Schemas(after, before), false)
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return trueFirst(a.Breaking, b.Breaking) })
+
 	var changes []Change
-	said := map[string]bool{}
-	for _, wanted := range []bool{breaking, harmless} {
-		for _, each := range all {
-			if each.Breaking == wanted && !said[each.topic] {
-				changes = append(changes, each.Change)
-				said[each.topic] = true
-			}
+	seen := map[string]bool{}
+	for _, c := range candidates {
+		if !seen[c.topic] {
+			changes = append(changes, c.Change)
+			seen[c.topic] = true
 		}
 	}
 
 	return changes
 }
 
-// wordings are for a gap that was lost and for one that was gained, given its subject and its detail.
-var wordings = map[compare.Kind][2]string{
+// topicOf returns a key that is the same for one change as seen from either schema.
+func topicOf(diff compare.Difference, change Change) string {
+	switch diff.Kind {
+	case compare.FieldAllowed, compare.FieldRequired, compare.FieldUnnamed:
+		return diff.Path() + "\x00" + diff.Detail
+	case compare.Constrained, compare.Undecided:
+		if diff.Source.Text != "" && diff.Target.Text != "" {
+			keyword := path.Base(diff.Target.Pointer)
+			return diff.Path() + "\x00" + keyword + change.Before + "\x00" + change.After
+		}
+	}
+
+	return change.Message
+}
+
+// messageFormats take a difference's subject and its detail.
+var messageFormats = map[compare.Kind]struct {
+	narrowed string
+	widened  string
+}{
 	compare.ValuesAllowed: {"%s no longer allows %s", "%s now allows %s"},
 	compare.Constrained:   {"%s must now %s", "%s need no longer %s"},
 	compare.FieldAllowed:  {"%s no longer allows the field %s", "%s now allows the field %s"},
@@ -106,82 +121,110 @@ var wordings = map[compare.Kind][2]string{
 	compare.FieldUnnamed:  {"%s has the new field %s", "%s no longer has the field %s"},
 }
 
-func (s schemaComparison) change(gap compare.Difference, isLost bool) Change {
-	old := gap.Source
-	now := gap.Target
-	wording := wordings[gap.Kind][0]
-	if !isLost {
-		old, now, wording = now, old, wordings[gap.Kind][1]
+// describe turns a difference into a change. Narrowed is set if the difference's source is the old schema.
+func (s schemaComparison) describe(diff compare.Difference, narrowed bool) Change {
+	oldClause := diff.Source
+	newClause := diff.Target
+	format := messageFormats[diff.Kind].narrowed
+	if !narrowed {
+		oldClause, newClause = newClause, oldClause
+		format = messageFormats[diff.Kind].widened
 	}
 
-	change := Change{Pointer: s.is.pointer(now.Pointer), Breaking: isLost == s.way.isInput(), Before: old.Text, After: now.Text}
-	if now.Text == "" && old.Text != "" {
-		change.Pointer = s.was.pointer(old.Pointer)
+	change := Change{
+		Pointer:  s.newLocation.resolve(newClause.Pointer),
+		Breaking: s.isBreaking(diff, narrowed),
+		Before:   oldClause.Text,
+		After:    newClause.Text,
+	}
+	if newClause.Text == "" && oldClause.Text != "" {
+		change.Pointer = s.oldLocation.resolve(oldClause.Pointer)
 	}
 
-	subject := "the " + s.way.noun
-	detail := gap.Detail
-	if within := gap.Path(); within != "" {
-		subject = quoted(within) + " in " + subject
+	subject := s.subject()
+	if field := diff.Path(); field != "" {
+		subject = quoted(field) + " in " + subject
 	}
 
-	switch gap.Kind {
+	switch diff.Kind {
 	case compare.Undecided:
-		change.Message = undecided(subject, detail)
-		if !change.Breaking {
+		if change.Breaking {
+			change.Message = undecidedMessage(subject, diff.Detail)
+		} else {
 			change.Message = "the rules for " + subject + " changed"
 		}
-		return change
-	case compare.FieldUnnamed: // No caller sends it yet, but one may read it.
-		change.Breaking = change.Breaking && !s.way.isInput()
-		fallthrough
-	case compare.FieldAllowed, compare.FieldRequired:
-		detail = quoted(detail)
-	case compare.ValuesAllowed, compare.Constrained:
+	case compare.FieldAllowed, compare.FieldRequired, compare.FieldUnnamed:
+		change.Message = fmt.Sprintf(format, subject, quoted(diff.Detail))
+	default:
+		change.Message = fmt.Sprintf(format, subject, diff.Detail)
 	}
 
-	change.Message = fmt.Sprintf(wording, subject, detail)
 	return change
 }
 
-// noteChanges lists the changes to titles, defaults and the like, in the subschemas that kept their place.
-func (s schemaComparison) noteChanges(old, now *schema.Schema) (changes []Change) {
-	olds := notesOf(old, now)
-	nows := notesOf(now, old)
-	add := func(pointer string, in schemaPlace, verb string) {
-		keys := jsondoc.Keys(pointer)
-		owner := "the " + s.way.noun
-		if len(keys) > 1 {
-			names := slices.DeleteFunc(slices.Clone(keys[:len(keys)-1]), func(key string) bool { return key == "properties" || key == "$defs" || key == "definitions" })
-			owner = quoted(strings.Join(names, ".")) + " in " + owner
-		}
-
-		message := fmt.Sprintf("%s of %s %s", quoted(keys[len(keys)-1]), owner, verb)
-		changes = append(changes, Change{Pointer: in.pointer(pointer), Message: message, Before: olds.Get(pointer).Text(), After: nows.Get(pointer).Text()})
+func (s schemaComparison) isBreaking(diff compare.Difference, narrowed bool) bool {
+	if s.dir == output {
+		return !narrowed // Even an optional field that is gone breaks a caller who reads it.
 	}
-
-	for _, m := range nows.Members() {
-		if was := olds.Get(m.Key); was == nil {
-			add(m.Key, s.is, "is new")
-		} else if !jsondoc.Equal(was, m.Value) {
-			add(m.Key, s.is, "changed")
-		}
-	}
-
-	for _, m := range olds.Members() {
-		if nows.Get(m.Key) == nil {
-			add(m.Key, s.was, "is gone")
-		}
-	}
-
-	return changes[:min(len(changes), maxListed)]
+	return narrowed && diff.Kind != compare.FieldUnnamed // No caller sends a new optional field yet.
 }
 
-// notesOf returns, by their pointers, the notes of the subschemas that another schema has too.
-func notesOf(own, other *schema.Schema) *jsondoc.Value {
+// noteChanges lists the changes to titles, defaults and the like, in the subschemas that both schemas have.
+func (s schemaComparison) noteChanges(before, after *schema.Schema) []Change {
+	oldNotes := sharedNotes(before, after)
+	newNotes := sharedNotes(after, before)
+
+	var changes []Change
+	add := func(location schemaLocation, pointer, verb string) {
+		changes = append(changes, Change{
+			Pointer: location.resolve(pointer),
+			Message: s.noteSubject(pointer) + " " + verb,
+			Before:  oldNotes.Get(pointer).Text(),
+			After:   newNotes.Get(pointer).Text(),
+		})
+	}
+
+	for _, note := range newNotes.Members() {
+		if old := oldNotes.Get(note.Key); old == nil {
+			add(s.newLocation, note.Key, "is new")
+		} else if !jsondoc.Equal(old, note.Value) {
+			add(s.newLocation, note.Key, "changed")
+		}
+	}
+
+	for _, note := range oldNotes.Members() {
+		if newNotes.Get(note.Key) == nil {
+			add(s.oldLocation, note.Key, "is gone")
+		}
+	}
+
+	return truncate(changes)
+}
+
+// noteSubject names the note at a pointer, such as `"title" of "room.bed" in the input`.
+func (s schemaComparison) noteSubject(pointer string) string {
+	keys := jsondoc.Keys(pointer)
+	keyword := keys[len(keys)-1]
+	if len(keys) == 1 {
+		return quoted(keyword) + " of " + s.subject()
+	}
+
+	var names []string
+	for _, key := range keys[:len(keys)-1] {
+		if key != "properties" && key != "$defs" && key != "definitions" {
+			names = append(names, key)
+		}
+	}
+
+	return quoted(keyword) + " of " + quoted(strings.Join(names, ".")) + " in " + s.subject()
+}
+
+// sharedNotes returns, as an object keyed by pointer, the notes of the subschemas that another schema has too.
+func sharedNotes(own, other *schema.Schema) *jsondoc.Value {
 	var notes []jsondoc.Member
 	for _, note := range own.Notes() {
-		if other.Has(note.Pointer[:strings.LastIndexByte(note.Pointer, '/')]) {
+		subschema := note.Pointer[:strings.LastIndexByte(note.Pointer, '/')]
+		if other.Has(subschema) {
 			notes = append(notes, jsondoc.Pair(note.Pointer, note.Value))
 		}
 	}

@@ -43,53 +43,107 @@ func pets(dog string) string {
 }
 
 func TestChangesToAnInput(t *testing.T) {
-	const text, closed, same = `{"type":"string"}`, `"additionalProperties":false`, "the input schema is written differently, but allows the same"
+	const (
+		text   = `{"type":"string"}`
+		closed = `"additionalProperties":false`
+		same   = "the input schema is written differently, but allows the same"
+	)
 	conditional := func(then string) string { return `{"if":{"required":["a"]},"then":` + then + `}` }
-	for _, try := range [][]string{
+
+	// Each row has the old schema, the new one, and then the changes expected.
+	for _, row := range [][]string{
 		{object("", ""), object(`"rooms":{}`, `"required":["rooms"]`), `!the input now requires "rooms"`},
 		{object("", closed), object(`"f":`+text, closed), `the input has the new field "f"`},
 		{object(`"f":`+text, `"required":["f"]`), field(text), `the input no longer requires "f"`},
 		{object(`"f":`+text, closed), object("", closed), `!the input no longer allows the field "f"`},
 		{field(text), object(`"f":`+text, closed), "!the input no longer allows fields that it does not name"},
-		{object("", `"additionalProperties":`+text), object(`"f":{"type":"null"}`, `"additionalProperties":`+text), `!"f" in the input no longer allows text`, `"f" in the input now allows null`},
+		{
+			object("", `"additionalProperties":`+text),
+			object(`"f":{"type":"null"}`, `"additionalProperties":`+text),
+			`!"f" in the input no longer allows text`,
+			`"f" in the input now allows null`,
+		},
 		{field(`{"type":"number"}`), field(`{"type":"integer"}`), `!"f" in the input no longer allows a fraction`},
 		{field(`{"type":"string","nullable":true}`), field(text), `!"f" in the input no longer allows null`},
-		{field(`{"enum":["a","b"]}`), field(`{"oneOf":[{"const":"a"},{"const":"c"}]}`), `!"f" in the input no longer allows "b"`, `"f" in the input now allows "c"`},
+		{
+			field(`{"enum":["a","b"]}`),
+			field(`{"oneOf":[{"const":"a"},{"const":"c"}]}`),
+			`!"f" in the input no longer allows "b"`,
+			`"f" in the input now allows "c"`,
+		},
 		{field(text), field(`{"enum":["a"]}`), `!"f" in the input must now be "a"`},
-		{field(`{"maxLength":5}`), field(`{"minLength":1,"maxLength":9}`), `!"f" in the input must now have at least 1 character`, `"f" in the input need no longer have at most 5 characters`},
-		{field(text), field(`{"type":"string","pattern":"^a","format":"date"}`), `!"f" in the input must now match the pattern ^a`, `!"f" in the input must now have the format date`},
-		{field(`{"pattern":"^a"}`), field(`{"pattern":"^b"}`), `!it cannot be decided whether the change to "f" in the input breaks callers, since its pattern has changed`},
-		{field(`{"items":` + field(text) + `}`), field(`{"uniqueItems":true,"items":` + field(`{"allOf":[`+text+`,{"maxLength":3}]}`) + `}`), `!"f" in the input must now have no item twice`, `!"f[].f" in the input must now have at most 3 characters`},
+		{
+			field(`{"maxLength":5}`),
+			field(`{"minLength":1,"maxLength":9}`),
+			`!"f" in the input must now have at least 1 character`,
+			`"f" in the input need no longer have at most 5 characters`,
+		},
+		{
+			field(text),
+			field(`{"type":"string","pattern":"^a","format":"date"}`),
+			`!"f" in the input must now match the pattern ^a`,
+			`!"f" in the input must now have the format date`,
+		},
+		{
+			field(`{"pattern":"^a"}`),
+			field(`{"pattern":"^b"}`),
+			`!it cannot be decided whether the change to "f" in the input breaks callers, since its pattern has changed`,
+		},
+		{
+			field(`{"items":` + field(text) + `}`),
+			field(`{"uniqueItems":true,"items":` + field(`{"allOf":[`+text+`,{"maxLength":3}]}`) + `}`),
+			`!"f" in the input must now have no item twice`,
+			`!"f[].f" in the input must now have at most 3 characters`,
+		},
 		{tree(text), tree(`{"type":"string","maxLength":3}`), `!"name" in the input must now have at most 3 characters`},
 		{pets(""), pets(`,"breed":` + text), `the input has the new field "breed"`},
-		{pets(""), strings.Replace(pets(""), "dog", "fox", 1), `!the input no longer allows the alternative "Dog"`, `the input now allows the alternative "Fox"`},
-		{conditional(`{"required":["b"]}`), conditional(`{"required":["c"]}`), `!the input now requires "c"`, `the input no longer requires "b"`},
-		{field(`{"title":"A"}`), field(`{"title":"B","default":1}`), `"title" of "f" in the input changed`, `"default" of "f" in the input is new`},
+		{
+			pets(""),
+			strings.Replace(pets(""), "dog", "fox", 1),
+			`!the input no longer allows the alternative "Dog"`,
+			`the input now allows the alternative "Fox"`,
+		},
+		{
+			conditional(`{"required":["b"]}`),
+			conditional(`{"required":["c"]}`),
+			`!the input now requires "c"`,
+			`the input no longer requires "b"`,
+		},
+		{
+			field(`{"title":"A"}`),
+			field(`{"title":"B","default":1}`),
+			`"title" of "f" in the input changed`,
+			`"default" of "f" in the input is new`,
+		},
 		{field(`{"type":"integer","exclusiveMinimum":0}`), field(`{"type":"integer","minimum":1}`), same},
 		{field(`{"type":["string","null"]}`), field(`{"anyOf":[{"type":"null"},` + text + `]}`), same},
 		{field(text), object(`"f":{"$ref":"#/$defs/F"}`, `"$defs":{"F":`+text+`}`), same},
 	} {
-		if diff := cmp.Diff(try[2:], compareSchemas(t, "inputSchema", try[0], try[1])); diff != "" {
-			t.Errorf("%s to %s: %s", try[0], try[1], diff)
+		if diff := cmp.Diff(row[2:], compareSchemas(t, "inputSchema", row[0], row[1])); diff != "" {
+			t.Errorf("%s to %s: %s", row[0], row[1], diff)
 		}
 	}
 }
 
 func TestChangesToAnOutput(t *testing.T) {
 	const text = `{"type":"string"}`
-	for _, try := range [][]string{
+	for _, row := range [][]string{
 		{object(`"f":`+text, `"required":["f"]`), field(text), `!the output no longer requires "f"`},
 		{object(`"f":`+text, `"required":["f"]`), object("", ""), `!the output no longer has the field "f"`},
 		{object("", ""), object(`"f":`+text, `"required":["f"]`), `the output has the new field "f"`},
-		{object("", `"additionalProperties":false`), object(`"f":`+text, `"additionalProperties":false`), `!the output now allows the field "f"`},
+		{
+			object("", `"additionalProperties":false`),
+			object(`"f":`+text, `"additionalProperties":false`),
+			`!the output now allows the field "f"`,
+		},
 		{field(text), field(`{"type":["string","null"]}`), `!"f" in the output now allows null`},
 		{field(`{"enum":[1]}`), field(`{"enum":[1,2]}`), `!"f" in the output now allows 2`},
 		{field(`{"maximum":5}`), field(`{"maximum":9}`), `!"f" in the output need no longer be at most 5`},
 		{field(`{"maximum":9}`), field(`{"maximum":5}`), `"f" in the output must now be at most 5`},
 		{field(text), "null", "!the output no longer has a schema"},
 	} {
-		if diff := cmp.Diff(try[2:], compareSchemas(t, "outputSchema", try[0], try[1])); diff != "" {
-			t.Errorf("%s to %s: %s", try[0], try[1], diff)
+		if diff := cmp.Diff(row[2:], compareSchemas(t, "outputSchema", row[0], row[1])); diff != "" {
+			t.Errorf("%s to %s: %s", row[0], row[1], diff)
 		}
 	}
 }
@@ -115,12 +169,18 @@ func TestIntricateSchemasAreComparedOrGivenUpOn(t *testing.T) {
 	chain := func(levels int, level, last string) string {
 		var definitions []string
 		for i := range levels {
-			definitions = append(definitions, fmt.Sprintf(`"%d":%s`, i, strings.ReplaceAll(level, "NEXT", fmt.Sprintf(`{"$ref":"#/$defs/%d"}`, i+1))))
+			next := fmt.Sprintf(`{"$ref":"#/$defs/%d"}`, i+1)
+			definitions = append(definitions, fmt.Sprintf(`"%d":%s`, i, strings.ReplaceAll(level, "NEXT", next)))
 		}
 		return fmt.Sprintf(`{"$ref":"#/$defs/0","$defs":{%s,"%d":%s}}`, strings.Join(definitions, ","), levels, last)
 	}
 
-	for _, level := range []string{object(`"a":NEXT,"b":NEXT`, ""), `{"anyOf":[NEXT,NEXT]}`, `{"oneOf":[` + field("NEXT") + `,` + field("NEXT") + `]}`, `{"allOf":[NEXT,NEXT]}`} {
+	for _, level := range []string{
+		object(`"a":NEXT,"b":NEXT`, ""),
+		`{"anyOf":[NEXT,NEXT]}`,
+		`{"oneOf":[` + field("NEXT") + `,` + field("NEXT") + `]}`,
+		`{"allOf":[NEXT,NEXT]}`,
+	} {
 		got := compareSchemas(t, "inputSchema", chain(30, level, `{"maximum":9}`), chain(30, level, `{"maximum":5}`))
 		if len(got) == 0 || len(got) > 2*maxListed || got[0][0] != '!' {
 			t.Errorf("%s: got %q", level, got)
@@ -132,18 +192,18 @@ func TestIntricateSchemasAreComparedOrGivenUpOn(t *testing.T) {
 func edit(t *rapid.T, doc *jsondoc.Value) *jsondoc.Value {
 	s, _ := schema.Load(doc)
 	var pointers []string
-	var walk func(p place)
+	var walk func(p node)
 
-	walk = func(p place) {
-		if s != nil && s.Has(p.at) && p.Kind() == jsondoc.Object {
-			pointers = append(pointers, p.at)
+	walk = func(p node) {
+		if s != nil && s.Has(p.pointer) && p.Kind() == jsondoc.Object {
+			pointers = append(pointers, p.pointer)
 		}
 		for _, entry := range p.entries() {
 			walk(entry)
 		}
 	}
 
-	walk(place{Value: doc})
+	walk(node{Value: doc})
 	if pointers == nil {
 		return doc
 	}
@@ -203,23 +263,29 @@ func TestAValueThatNoLongerPassesMeansABreakingChange(t *testing.T) {
 
 // The schemas are loaded beforehand, since that takes far longer than comparing them.
 func BenchmarkTheLargestSchemas(b *testing.B) {
-	build := func(most int) string {
+	build := func(lastMaximum int) string {
 		const count = 4900
 		definitions := make([]string, count)
 		for i := range definitions {
-			fields := fmt.Sprintf(`"next":{"$ref":"#/$defs/%d"},"far":{"$ref":"#/$defs/%d"},"n":{"maximum":%d}`, (i+1)%count, i*7%count, 9-(9-most)*(i/(count-1)))
+			maximum := 9
+			if i == count-1 {
+				maximum = lastMaximum
+			}
+
+			fields := fmt.Sprintf(`"next":{"$ref":"#/$defs/%d"},"far":{"$ref":"#/$defs/%d"},"n":{"maximum":%d}`,
+				(i+1)%count, i*7%count, maximum)
 			definitions[i] = fmt.Sprintf(`"%d":%s`, i, object(fields, ""))
 		}
 		return withSchema("inputSchema", `{"$ref":"#/$defs/0","$defs":{`+strings.Join(definitions, ",")+`}}`)
 	}
 
 	old := read(b, build(9))
-	now := read(b, build(5))
-	if changes := Cards(old, now); !strings.Contains(changes[0].Message, "at most 5") {
+	updated := read(b, build(5))
+	if changes := Cards(old, updated); !strings.Contains(changes[0].Message, "at most 5") {
 		b.Fatal(changes[0])
 	}
 
 	for b.Loop() {
-		Cards(old, now)
+		Cards(old, updated)
 	}
 }

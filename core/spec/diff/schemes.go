@@ -8,100 +8,156 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// move is a change to a scheme that makes a caller's credentials useless.
-type move struct{ words, key, before, after string }
+// schemeBreak is a change to a security scheme that makes a caller's credentials useless.
+type schemeBreak struct {
+	// predicate completes a sentence that starts with the scheme's name.
+	predicate string
+	// key is the member that changed, in the scheme or in one of its flows.
+	key    string
+	before string
+	after  string
+}
 
-func slotOf(s card.Scheme) string {
+func slotText(s card.Scheme) string {
 	return strings.TrimSpace(string(s.Slot.In) + " " + s.Slot.Name + " " + s.Slot.Prefix)
 }
 
-// movesOf says how callers of one scheme would fail with another.
-func movesOf(old, now card.Scheme) (moves []move) {
-	switch {
-	case old.Kind != now.Kind || old.Kind == "" && old.Summary != now.Summary:
-		return []move{{"is of another kind", "type", old.Summary, now.Summary}}
-	case !strings.EqualFold(slotOf(old), slotOf(now)) || old.Slot.In != card.InHeader && old.Slot != now.Slot:
-		return []move{{"takes its credential in another place", "name", slotOf(old), slotOf(now)}}
+// sameSlot reports whether two schemes take their credential in the same place. Only a header ignores case.
+func sameSlot(before, after card.Scheme) bool {
+	if before.Slot.In == card.InHeader {
+		return strings.EqualFold(slotText(before), slotText(after))
+	}
+	return before.Slot == after.Slot
+}
+
+// schemeBreaks lists how callers of one scheme would fail with another.
+func schemeBreaks(before, after card.Scheme) []schemeBreak {
+	isUnknownKind := before.Kind == ""
+	if before.Kind != after.Kind || isUnknownKind && before.Summary != after.Summary {
+		return []schemeBreak{{
+			predicate: "is of another kind",
+			key:       "type",
+			before:    before.Summary,
+			after:     after.Summary,
+		}}
 	}
 
-	for _, flow := range old.Flows {
-		i := slices.IndexFunc(now.Flows, func(f card.Flow) bool { return f.Grant == flow.Grant })
-		if i < 0 {
-			moves = append(moves, move{"no longer has the " + flow.Grant.Title() + " flow", string(flow.Grant), old.Summary, now.Summary})
+	if !sameSlot(before, after) {
+		return []schemeBreak{{
+			predicate: "takes its credential in another place",
+			key:       "name",
+			before:    slotText(before),
+			after:     slotText(after),
+		}}
+	}
+
+	var breaks []schemeBreak
+	for _, flow := range before.Flows {
+		i := slices.IndexFunc(after.Flows, func(f card.Flow) bool { return f.Grant == flow.Grant })
+		if i >= 0 {
+			breaks = appendMovedEndpoints(breaks, flow, after.Flows[i])
 			continue
 		}
 
-		for _, m := range []move{
-			{"token endpoint", "tokenUrl", flow.TokenURL, now.Flows[i].TokenURL},
-			{"authorization endpoint", "authorizationUrl", flow.AuthURL, now.Flows[i].AuthURL},
-			{"device endpoint", "deviceAuthorizationUrl", flow.DeviceURL, now.Flows[i].DeviceURL},
-			{"refresh endpoint", "refreshUrl", flow.RefreshURL, now.Flows[i].RefreshURL},
-			{"discovery document", "openIdConnectUrl", flow.Discovery, now.Flows[i].Discovery},
-		} {
-			m.words = "has moved its " + m.words
-			if m.before != "" && m.before != m.after && !slices.Contains(moves, m) {
-				moves = append(moves, m)
-			}
-		}
+		breaks = append(breaks, schemeBreak{
+			predicate: "no longer has the " + flow.Grant.Title() + " flow",
+			key:       string(flow.Grant),
+			before:    before.Summary,
+			after:     after.Summary,
+		})
 	}
 
-	return moves
+	return breaks
 }
 
-// schemeAt finds a scheme, inside the wrapper that 1.0 gives it.
-func (s side) schemeAt(name string) place {
-	schemes := s.root.child("securitySchemes")
-	scheme := schemes.child(name)
-	for _, entry := range scheme.entries() {
-		if entry.Kind() == jsondoc.Object && strings.HasSuffix(jsondoc.CamelCase(entry.at), "SecurityScheme") {
-			return entry
+// appendMovedEndpoints appends a break for each of a flow's endpoints that moved, unless it is listed already.
+func appendMovedEndpoints(breaks []schemeBreak, before, after card.Flow) []schemeBreak {
+	check := func(title, key, oldURL, newURL string) {
+		moved := schemeBreak{
+			predicate: "has moved its " + title,
+			key:       key,
+			before:    oldURL,
+			after:     newURL,
+		}
+		if oldURL != "" && oldURL != newURL && !slices.Contains(breaks, moved) {
+			breaks = append(breaks, moved)
 		}
 	}
-	return scheme.or(place{nil, schemes.or(s.root.child("authentication")).at})
+
+	check("token endpoint", "tokenUrl", before.TokenURL, after.TokenURL)
+	check("authorization endpoint", "authorizationUrl", before.AuthURL, after.AuthURL)
+	check("device endpoint", "deviceAuthorizationUrl", before.DeviceURL, after.DeviceURL)
+	check("refresh endpoint", "refreshUrl", before.RefreshURL, after.RefreshURL)
+	check("discovery document", "openIdConnectUrl", before.Discovery, after.Discovery)
+	return breaks
 }
 
-func (c *comparison) security() {
-	for _, old := range c.before.Schemes {
-		was := c.before.schemeAt(old.Name)
-		what := "The sign-in scheme " + quoted(old.Name)
-		now, kept := c.after.schemes[old.Name]
-		if !kept { // The ways to sign in tell whether anyone needed it.
-			c.add(harmless, was.at, old.Summary, "", "%s is gone", what)
-			continue
-		}
-
-		is := c.after.schemeAt(old.Name)
-		moves := movesOf(old, now)
-		for _, m := range moves {
-			c.add(breaking, m.within(is).or(m.within(was)).at, m.before, m.after, "%s %s", what, m.words)
-			for _, flow := range is.child("flows").entries() {
-				c.reported[flow.child(m.key).at] = flow.child(m.key).Text() == m.after
-			}
-		}
-
-		if old.Kind == now.Kind {
-			c.spellings(what, was, is, "type")
-			c.rest(what, was, is, "type", "in", "location", "scheme")
-		}
-	}
-
-	for _, now := range c.after.Schemes {
-		if _, known := c.before.schemes[now.Name]; !known {
-			c.add(harmless, c.after.schemeAt(now.Name).at, "", now.Summary, "The sign-in scheme %s is new", quoted(now.Name))
-		}
-	}
-
-	c.ways("The agent", c.before.root, c.after.root, c.before.Ways(), c.after.Ways())
-}
-
-// within finds what moved in a scheme or in one of its flows.
-func (m move) within(scheme place) place {
+// locate finds the member that changed, in a scheme or in one of its flows.
+func (b schemeBreak) locate(scheme node) node {
 	flows := scheme.child("flows")
-	found := scheme.child(m.key).or(flows.child(m.key))
+	found := scheme.child(b.key).or(flows.child(b.key))
 	for _, flow := range flows.entries() {
-		if address := flow.child(m.key); address.Str() == m.after {
+		if address := flow.child(b.key); address.Str() == b.after {
 			return found.or(address)
 		}
 	}
 	return found
+}
+
+// schemeNode finds a scheme. In a 1.0 card that is inside a wrapper such as apiKeySecurityScheme.
+func (s side) schemeNode(name string) node {
+	schemes := s.root.child("securitySchemes")
+	scheme := schemes.child(name)
+	for _, entry := range scheme.entries() {
+		if entry.Kind() == jsondoc.Object && strings.HasSuffix(jsondoc.CamelCase(entry.pointer), "SecurityScheme") {
+			return entry
+		}
+	}
+	return scheme
+}
+
+func schemeSubject(scheme card.Scheme) string { return "The sign-in scheme " + quoted(scheme.Name) }
+
+func (c *comparison) compareSecurity() {
+	for _, old := range c.before.Schemes {
+		if current, isKept := c.after.schemes[old.Name]; isKept {
+			c.compareScheme(old, current)
+			continue
+		}
+
+		// If any caller needed it, the comparison of the requirements reports the break.
+		pointer := c.before.schemeNode(old.Name).pointer
+		c.add(compatible(pointer, old.Summary, ""), "%s is gone", schemeSubject(old))
+	}
+
+	for _, scheme := range c.after.Schemes {
+		if _, existed := c.before.schemes[scheme.Name]; !existed {
+			pointer := c.after.schemeNode(scheme.Name).pointer
+			c.add(compatible(pointer, "", scheme.Summary), "%s is new", schemeSubject(scheme))
+		}
+	}
+
+	c.compareRequirements("The agent", c.before.root, c.after.root, c.before.Ways(), c.after.Ways())
+}
+
+func (c *comparison) compareScheme(before, after card.Scheme) {
+	subject := schemeSubject(before)
+	oldNode := c.before.schemeNode(before.Name)
+	newNode := c.after.schemeNode(before.Name)
+
+	for _, b := range schemeBreaks(before, after) {
+		pointer := b.locate(newNode).or(b.locate(oldNode)).pointer
+		c.add(breaking(pointer, b.before, b.after), "%s %s", subject, b.predicate)
+
+		// One change stands for every flow that moved to the same address.
+		for _, flow := range newNode.child("flows").entries() {
+			address := flow.child(b.key)
+			c.reported[address.pointer] = address.Text() == b.after
+		}
+	}
+
+	if before.Kind == after.Kind {
+		c.compareSpellings(subject, oldNode, newNode, "type")
+		c.compareUnmodelled(subject, oldNode, newNode, "type", "in", "location", "scheme")
+	}
 }

@@ -8,111 +8,141 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// modelledFields are the card's that are compared by what they mean, or not at all.
-var modelledFields = []string{
+// modelledCardFields are the top-level fields that are compared through the model, or not at all.
+var modelledCardFields = []string{
 	"name", "description", "version", "documentationUrl", "defaultInputModes", "defaultOutputModes", "signatures",
 	"url", "protocolVersion", "preferredTransport", "additionalInterfaces", "supportedInterfaces",
-	"capabilities", "supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard", "securitySchemes", "security", "securityRequirements",
+	"capabilities", "supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard",
+	"securitySchemes", "security", "securityRequirements",
 }
 
 // blankByDefault are the specification's fields that mean the same when false or empty as when left out.
 var blankByDefault = []string{
-	"stateTransitionHistory", "pkceRequired", "description", "iconUrl", "bearerFormat", "params", "scopes", "refreshUrl", "skills", "oauth2MetadataUrl",
+	"stateTransitionHistory", "pkceRequired", "description", "iconUrl", "bearerFormat",
+	"params", "scopes", "refreshUrl", "skills", "oauth2MetadataUrl",
 }
 
-func (c *comparison) restOfCard() {
-	c.rest("", c.before.root, c.after.root, modelledFields...)
-	wrapper := func(s side) place {
-		if s.root.at == "" {
-			return place{}
-		}
-		return s.doc
+func (c *comparison) compareUnmodelledCardFields() {
+	c.compareUnmodelled("", c.before.root, c.after.root, modelledCardFields...)
+	c.compareUnmodelled("", c.before.wrapper(), c.after.wrapper())
+}
+
+// wrapper returns the object that the card is wrapped in. It has no value if there is none.
+func (s side) wrapper() node {
+	if s.root.pointer == "" {
+		return node{}
 	}
-
-	c.rest("", wrapper(c.before), wrapper(c.after))
+	return s.doc
 }
 
-// rest lists the changes to the members of an object that the model does not know. The prefix names the object.
-func (c *comparison) rest(prefix string, old, now place, modelled ...string) {
-	c.members(prefix, "", old, now, modelled)
+// compareUnmodelled compares, as raw JSON, the members of an object that the model does not cover.
+// The subject names the object in messages, and is "" for the card itself.
+func (c *comparison) compareUnmodelled(subject string, before, after node, modelled ...string) {
+	c.compareMembers(subject, "", before, after, modelled)
 }
 
-// spellings lists the changes to members that the model reads leniently. One that only one card has is a matter of version.
-func (c *comparison) spellings(prefix string, old, now place, names ...string) {
+// compareSpellings compares, as raw JSON, members that the model reads leniently. It skips a member
+// that only one card has, since that comes of using another protocol version.
+func (c *comparison) compareSpellings(subject string, before, after node, names ...string) {
 	for _, name := range names {
-		if was, is := old.child(name), now.child(name); was.Value != nil && is.Value != nil {
-			c.values(prefix, name, was, is)
+		oldMember := before.child(name)
+		newMember := after.child(name)
+		if oldMember.Value != nil && newMember.Value != nil {
+			c.compareValues(subject, name, oldMember, newMember)
 		}
 	}
 }
 
-func (c *comparison) members(prefix, path string, old, now place, modelled []string) {
-	olds, oldNames := membersOf(old, modelled)
-	nows, newNames := membersOf(now, modelled)
-	for _, name := range slices.Concat(newNames, lacking(oldNames, newNames)) {
-		c.values(prefix, path+"."+name, olds[name], nows[name])
+func (c *comparison) compareMembers(subject, path string, before, after node, modelled []string) {
+	oldMembers, oldNames := unmodelledMembers(before, modelled)
+	newMembers, newNames := unmodelledMembers(after, modelled)
+	for _, name := range slices.Concat(newNames, subtract(oldNames, newNames)) {
+		c.compareValues(subject, path+"."+name, oldMembers[name], newMembers[name])
 	}
 }
 
-// membersOf gives an object's members by their names in camel case, unless two would then be one.
-func membersOf(object place, modelled []string) (members map[string]place, names []string) {
-	members = map[string]place{}
+// unmodelledMembers returns an object's members by canonical name, and those names in order. It
+// leaves out the members that are modelled, and those that mean the same as being absent.
+func unmodelledMembers(object node, modelled []string) (members map[string]node, names []string) {
+	members = map[string]node{}
 	for _, m := range object.Members() {
-		name := jsondoc.CamelCase(m.Key)
-		if name != m.Key && (object.Get(name) != nil || strings.HasPrefix(m.Key, "_")) {
-			name = m.Key
-		}
-
-		blank := slices.Contains([]string{"false", `""`}, scalarText(m.Value)) || m.Value.Kind() >= jsondoc.Array && m.Value.Len() == 0
-		if m.Value.Kind() == jsondoc.Null || slices.Contains(modelled, name) || blank && slices.Contains(blankByDefault, name) {
+		name := canonicalName(object, m.Key)
+		if m.Value.Kind() == jsondoc.Null || slices.Contains(modelled, name) {
 			continue
 		}
-		if _, repeated := members[name]; !repeated {
-			names = append(names, name)
+		if isBlank(m.Value) && slices.Contains(blankByDefault, name) {
+			continue
 		}
 
-		members[name] = place{m.Value, jsondoc.Child(object.at, m.Key)}
+		if _, isRepeat := members[name]; !isRepeat {
+			names = append(names, name)
+		}
+		members[name] = object.member(m.Key, m.Value)
 	}
 
 	return members, names
 }
 
-func scalarText(v *jsondoc.Value) string {
-	if v.Kind() >= jsondoc.Array {
-		return ""
+// canonicalName returns a key in camel case, unless it starts with "_" or would then collide with another.
+func canonicalName(object node, key string) string {
+	name := jsondoc.CamelCase(key)
+	if object.Get(name) != nil || strings.HasPrefix(key, "_") {
+		return key
 	}
-	return v.String()
+	return name
 }
 
-func (c *comparison) values(prefix, path string, old, now place) {
-	if old.Value != nil && c.before.accounted[old.Value] {
-		old = place{}
+func isBlank(v *jsondoc.Value) bool {
+	switch v.Kind() {
+	case jsondoc.Array, jsondoc.Object:
+		return v.Len() == 0
+	case jsondoc.String:
+		return v.Str() == ""
+	default:
+		return v.IsFalse()
 	}
-	if now.Value != nil && c.after.accounted[now.Value] {
-		now = place{}
+}
+
+// skipModelled returns an absent node in place of one that is compared through the model.
+func (s side) skipModelled(n node) node {
+	if n.Value != nil && s.modelled[n.Value] {
+		return node{}
 	}
+	return n
+}
+
+// compareValues compares raw JSON. The path names the value within the subject, such as "params.level".
+func (c *comparison) compareValues(subject, path string, before, after node) {
+	before = c.before.skipModelled(before)
+	after = c.after.skipModelled(after)
 
 	switch {
-	case old.Kind() == jsondoc.Object && now.Kind() == jsondoc.Object:
-		c.members(prefix, path, old, now, nil)
-	case old.Kind() == jsondoc.Array && now.Kind() == jsondoc.Array && old.Len() == now.Len():
-		olds := old.entries()
-		for i, item := range now.entries() {
-			c.values(prefix, path+"["+human.Number(i)+"]", olds[i], item)
+	case before.Kind() == jsondoc.Object && after.Kind() == jsondoc.Object:
+		c.compareMembers(subject, path, before, after, nil)
+	case before.Kind() == jsondoc.Array && after.Kind() == jsondoc.Array && before.Len() == after.Len():
+		oldItems := before.entries()
+		for i, newItem := range after.entries() {
+			c.compareValues(subject, path+"["+human.Number(i)+"]", oldItems[i], newItem)
 		}
-	case !jsondoc.Equal(old.Value, now.Value) && !c.reported[now.or(old).at]:
-		what := "The field "
-		if prefix != "" {
-			what = prefix + ": the field "
-		}
-
-		before := old.Text()
-		after := now.Text()
-		if before == after || before == "" || after == "" { // Only their JSON tells them apart.
-			before = old.String()
-			after = now.String()
-		}
-
-		c.text(what+quoted(strings.TrimPrefix(path, ".")), old, now, before, after)
+	case !jsondoc.Equal(before.Value, after.Value) && !c.reported[after.or(before).pointer]:
+		c.addChangedField(subject, path, before, after)
 	}
+}
+
+func (c *comparison) addChangedField(subject, path string, before, after node) {
+	name := quoted(strings.TrimPrefix(path, "."))
+	if subject == "" {
+		subject = "The field " + name
+	} else {
+		subject += ": the field " + name
+	}
+
+	oldText := before.Text()
+	newText := after.Text()
+	if oldText == newText || oldText == "" || newText == "" { // Only their JSON tells them apart.
+		oldText = before.String()
+		newText = after.String()
+	}
+
+	c.compareText(subject, before, after, oldText, newText)
 }
