@@ -15,7 +15,7 @@ const madeUp = "q7Lm2Zr9Tx4Vb8Nc1Hd5Kf3Jg6"
 func isCredential(f finding.Finding) bool { return f.Rule == "card-credential" }
 
 func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
-	for _, edit := range [][2]string{
+	for _, edit := range []struct{ pointer, value string }{
 		{"/url", `"http://me:` + madeUp + `@0.0.0.0/"`},
 		{"/url", `"https://` + madeUp + `@a.test/"`},
 		{"/url", `"/rpc?v=1&api_key=` + madeUp + `"`},
@@ -28,9 +28,9 @@ func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
 		{"/skills/0/inputSchema", `{"properties":{"password":{"type":"integer","default":"` + madeUp + `"}}}`},
 		{"/skills/0/inputSchema", `{"type":"object","minProperties":"ghp_` + strings.Repeat(madeUp, 4) + `"}`},
 	} {
-		findings := findingsOf(t, with(legacy, "/version", "", edit[0], edit[1]))
+		findings := findingsOf(t, with(legacy, "/version", "", edit.pointer, edit.value))
 		if !slices.ContainsFunc(findings, isCredential) || strings.Contains(fmt.Sprint(findings), madeUp[:8]) {
-			t.Errorf("%s: got %+v", edit[1], findings)
+			t.Errorf("%s: got %+v", edit.value, findings)
 		}
 	}
 }

@@ -20,15 +20,25 @@ const (
 	oauth    = `{"oauth2SecurityScheme":{"flows":{"clientCredentials":{"tokenUrl":"https://a.test/t","scopes":{"read":""}}}}}`
 )
 
+type brokenCard struct {
+	rule    string
+	pointer string
+	card    string
+}
+
 // broken holds cards with one flaw each, and the one finding that each must give.
-var broken = []struct{ rule, pointer, card string }{
+var broken = []brokenCard{
 	{"card-missing-field", "/version", with(current, "/version", "")},
 	{"card-missing-field", "/version", with(both, "/version", "null")},
 	{"card-missing-field", "/supportedInterfaces", with(legacy, "/protocolVersion", `"1.0"`)},
 	{"card-missing-field", endpoint + "/url", with(current, endpoint+"/url", "")},
 	{"card-missing-field", "/provider/url", with(legacy, "/provider", `{"organization":"O"}`)},
 	{"card-missing-field", "/securitySchemes/k/in", withScheme(legacy, `{"type":"apiKey","name":"K"}`)},
-	{"card-missing-field", "/securitySchemes/a~1b.c/httpAuthSecurityScheme/scheme", with(current, "/securitySchemes", `{"a/b.c":{"httpAuthSecurityScheme":{}}}`)},
+	{
+		"card-missing-field",
+		"/securitySchemes/a~1b.c/httpAuthSecurityScheme/scheme",
+		with(current, "/securitySchemes", `{"a/b.c":{"httpAuthSecurityScheme":{}}}`),
+	},
 	{"card-missing-field", "/capabilities/0/description", with(site, "/capabilities/0/description", "")},
 	{"card-missing-field", entry + "/mediaType", withTyped(`{"schema":{}}`)},
 	{"card-missing-field", hint + "/canonicalInputMode", withHints(`{"skillId":"s"}`)},
@@ -43,7 +53,11 @@ var broken = []struct{ rule, pointer, card string }{
 	{"card-null-field", "/provider", with(legacy, "/provider", `null`)},
 	{"card-unknown-value", "/securitySchemes/k/type", withScheme(legacy, `{"type":"bearer"}`)},
 	{"card-not-one-kind", "/securitySchemes/k", withScheme(current, `{"type":"http","scheme":"bearer"}`)},
-	{"card-not-one-kind", "/securitySchemes/k/oauth2SecurityScheme/flows", withScheme(current, oauth, "/securitySchemes/k/oauth2SecurityScheme/flows/implicit", `{}`)},
+	{
+		"card-not-one-kind",
+		"/securitySchemes/k/oauth2SecurityScheme/flows",
+		withScheme(current, oauth, "/securitySchemes/k/oauth2SecurityScheme/flows/implicit", `{}`),
+	},
 	{"card-not-one-kind", entry, withTyped(`{"mediaType":"application/a+json"}`)},
 	{"card-snake-case", "/default_input_modes", strings.Replace(both, "defaultInputModes", "default_input_modes", 1)},
 	{"card-snake-case", "/securitySchemes/k/mtls_security_scheme", withScheme(current, `{"mtls_security_scheme":{}}`)},
@@ -61,7 +75,11 @@ var broken = []struct{ rule, pointer, card string }{
 	{"card-unusable-address", endpoint + "/url", with(current, endpoint+"/url", `"http://0.0.0.0:8000"`)},
 	{"card-unusable-address", "/url", with(legacy, "/url", `"htps://a.test"`)},
 	{"card-no-tls", "/url", with(legacy, "/url", `"http://a.test"`)},
-	{"card-no-tls", "/securitySchemes/k/openIdConnectUrl", withScheme(legacy, `{"type":"openIdConnect","openIdConnectUrl":"http://a.test"}`)},
+	{
+		"card-no-tls",
+		"/securitySchemes/k/openIdConnectUrl",
+		withScheme(legacy, `{"type":"openIdConnect","openIdConnectUrl":"http://a.test"}`),
+	},
 	{"card-no-tls-private", "/url", with(legacy, "/url", `"http://agent:8000"`)},
 	{"card-bad-url", "/documentationUrl", with(both, "/documentationUrl", `"a.test/docs"`)},
 	{"card-legacy-field", "/security", withScheme(current, oauth, "/security", `[{"k":[]}]`)},
@@ -71,12 +89,24 @@ var broken = []struct{ rule, pointer, card string }{
 
 	{"card-mode-not-media-type", "/defaultInputModes/1", with(both, "/defaultInputModes/-", `"text"`)},
 	{"card-mode-not-media-type", "/defaultInputModes/1", with(both, "/defaultInputModes/-", `"aplication/json"`)},
-	{"card-duplicate-skill", "/skills/1/id", with(current, "/skills/-", `{"id":"s","name":"Skill","description":"Does it","tags":["t"]}`)},
+	{
+		"card-duplicate-skill",
+		"/skills/1/id",
+		with(current, "/skills/-", `{"id":"s","name":"Skill","description":"Does it","tags":["t"]}`),
+	},
 	{"card-duplicate-skill", "/capabilities/1/name", with(site, "/capabilities/-", `{"name":"search","description":"d"}`)},
 	{"card-overlapping-skills", "/skills/1", with(current, "/skills/-", `{"id":"t","name":"Skills","description":"d","tags":["t"]}`)},
-	{"card-overlapping-skills", "/skills/1", with(current, "/skills/-", `{"id":"t","name":"Other","description":"Does it","tags":["u"]}`)},
+	{
+		"card-overlapping-skills",
+		"/skills/1",
+		with(current, "/skills/-", `{"id":"t","name":"Other","description":"Does it","tags":["u"]}`),
+	},
 	{"card-undeclared-scheme", "/skills/0/security/0/k", with(legacy, "/skills/0/security", `[{"k":[]}]`)},
-	{"card-undeclared-scope", "/securityRequirements/0/schemes/k/list/1", withScheme(current, oauth, "/securityRequirements", `[{"schemes":{"k":{"list":["read","write"]}}}]`)},
+	{
+		"card-undeclared-scope",
+		"/securityRequirements/0/schemes/k/list/1",
+		withScheme(current, oauth, "/securityRequirements", `[{"schemes":{"k":{"list":["read","write"]}}}]`),
+	},
 	{"card-extended-without-scheme", "/securitySchemes", with(current, "/capabilities/extendedAgentCard", `true`)},
 	{"card-credential", "/metadata/apiKey", with(current, "/metadata", `{"apiKey":"q7Lm2Zr9Tx4Vb8"}`)},
 	{"card-signature-header", "/signatures/0/protected", signed(current, `{"alg":"ES256","typ":"JOSE"}`)},
@@ -91,15 +121,27 @@ var broken = []struct{ rule, pointer, card string }{
 	{"schema-not-checked", input, withInput(doubling())},
 	{"schema-not-fetched", entry + "/url", withTyped(`{"mediaType":"application/a+json","url":"https://a.test/s"}`)},
 	{"schema-digest", entry + "/digest", withTyped(typedEntry, entry+"/digest", `"md5-AAAA"`)},
-	{"schema-bad-skill-example", "/skills/0/examples/1", with(withInput(`{"properties":{"n":{"minimum":1}}}`), "/skills/0/examples", `["Hello","{\"n\":0}"]`)},
+	{
+		"schema-bad-skill-example",
+		"/skills/0/examples/1",
+		with(withInput(`{"properties":{"n":{"minimum":1}}}`), "/skills/0/examples", `["Hello","{\"n\":0}"]`),
+	},
 	{"schema-not-found", "/defaultInputModes/1", with(current, "/defaultInputModes/-", `"application/json;schema=order"`)},
 	{"schema-not-found", hint + "/canonicalOutputMode", withHints(aHint, hint+"/canonicalOutputMode", `"text/plain"`)},
 	{"schema-unused", entry + "/mediaType", withTyped(typedEntry, "/skills/0/inputModes", "")},
 	{"schema-bad-media-type", entry + "/mediaType", withTyped(`{"mediaType":"application/*","schema":{}}`)},
 	{"schema-bad-media-type", "/capabilities/extensions/0/params/schemas/1/mediaType", withTyped(typedEntry + "," + typedEntry)},
 	{"schema-generic-media-type", entry + "/mediaType", withTyped(`{"mediaType":"application/json","schema":{}}`)},
-	{"schema-extension-required", "/capabilities/extensions/0/required", withTyped(typedEntry, "/capabilities/extensions/0/required", `true`)},
-	{"schema-extension-undeclared", "/schemas", with(current, "/defaultInputModes/-", `"application/json;schema=order"`, "/schemas", `{"order":{}}`)},
+	{
+		"schema-extension-required",
+		"/capabilities/extensions/0/required",
+		withTyped(typedEntry, "/capabilities/extensions/0/required", `true`),
+	},
+	{
+		"schema-extension-undeclared",
+		"/schemas",
+		with(current, "/defaultInputModes/-", `"application/json;schema=order"`, "/schemas", `{"order":{}}`),
+	},
 	{"schema-extension-undeclared", "/capabilities/extensions/1", withHints(aHint, "/capabilities/extensions/0/uri", `"urn:other"`)},
 	{"schema-hint-skill", hint + "/skillId", withHints(aHint, hint+"/skillId", `"other"`)},
 	{"schema-hint-skill", "/capabilities/extensions/1/params/skills/1/skillId", withHints(aHint + "," + aHint)},
@@ -109,7 +151,11 @@ var broken = []struct{ rule, pointer, card string }{
 	{"schema-misspelt-value", input + "/type", withInput(`{"type":"OBJECT","properties":{}}`)},
 	{"schema-unresolved-ref", input + "/$ref", withInput(`{"$ref":"#/$defs/a"}`)},
 	{"schema-external-ref", input + "/$ref", withInput(`{"$ref":"https://a.test/s"}`)},
-	{"schema-bad-pattern", entry + "/schema/pattern", withTyped(typedEntry, entry+"/schema/pattern", `"("`, entry+"/dialect", `"http://json-schema.org/draft-07/schema#"`)},
+	{
+		"schema-bad-pattern",
+		entry + "/schema/pattern",
+		withTyped(typedEntry, entry+"/schema/pattern", `"("`, entry+"/dialect", `"http://json-schema.org/draft-07/schema#"`),
+	},
 	{"schema-unknown-draft", input + "/$schema", withInput(`{"$schema":"mine"}`)},
 	{"schema-foreign-keyword", input + "/nullable", withInput(`{"type":"object","nullable":true}`)},
 	{"schema-misspelt-keyword", input + "/requierd", withInput(`{"type":"object","requierd":[]}`)},
@@ -153,7 +199,7 @@ func TestEachFlawGivesOneFinding(t *testing.T) {
 func TestEveryRuleHasABrokenCard(t *testing.T) {
 	listed := map[string]bool{}
 	for _, rule := range static.Rules {
-		if !slices.ContainsFunc(broken, func(b struct{ rule, pointer, card string }) bool { return b.rule == rule.ID }) {
+		if !slices.ContainsFunc(broken, func(b brokenCard) bool { return b.rule == rule.ID }) {
 			t.Errorf("no card trips %s", rule.ID)
 		}
 		if listed[rule.ID] || rule.Demand == "" || rule.Fix == "" {
@@ -167,8 +213,9 @@ func TestEveryRuleHasABrokenCard(t *testing.T) {
 func TestSoundCardsGiveNoErrorOrWarning(t *testing.T) {
 	for name, text := range map[string]string{
 		"1.0": current, "0.3": legacy, "both": both, "site": site, "hints": withHints(aHint),
-		"0.2":                 with(legacy, "/protocolVersion", `"0.2.5"`, "/preferredTransport", ""),
-		"0.1":                 `{"name":"A","url":"https://a.test","version":"1","protocolVersion":"0.1.0","capabilities":{},"provider":null,"defaultInputModes":["text"],"skills":[{"id":"s","name":"S"}]}`,
+		"0.2": with(legacy, "/protocolVersion", `"0.2.5"`, "/preferredTransport", ""),
+		"0.1": `{"name":"A","url":"https://a.test","version":"1","protocolVersion":"0.1.0","capabilities":{},` +
+			`"provider":null,"defaultInputModes":["text"],"skills":[{"id":"s","name":"S"}]}`,
 		"0.3 in 1.0's fields": with(current, endpoint+"/protocolVersion", `"0.3"`),
 		"empty lists in 0.3":  with(legacy, "/skills/0/tags", `[]`),
 		"defaults written out": with(current, "/provider", `null`, "/iconUrl", `""`, endpoint+"/tenant", `""`,

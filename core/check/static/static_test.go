@@ -51,9 +51,13 @@ func TestOnlyRulesThatApplyAreTried(t *testing.T) {
 func TestARemoteSchemaIsSkippedUntilItIsAtHand(t *testing.T) {
 	const file = `{"type":"string","default":1}`
 	sum := sha256.Sum256([]byte(file))
-	source := card.Source{Data: []byte(withTyped(`{"mediaType":"application/a+json","url":"https://a.test/s","digest":"sha256-` + base64.StdEncoding.EncodeToString(sum[:]) + `"}`))}
+	digest := "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+	text := withTyped(`{"mediaType":"application/a+json","url":"https://a.test/s","digest":"` + digest + `"}`)
+	source := card.Source{Data: []byte(text)}
+
 	_, trials := check(t, source)
-	if remote := trialOf(trials, "schema-not-fetched"); !strings.Contains(remote.Skipped, "https://a.test/s") || remote.Findings != nil || trialOf(trials, "schema-digest") != nil {
+	remote := trialOf(trials, "schema-not-fetched")
+	if !strings.Contains(remote.Skipped, "https://a.test/s") || remote.Findings != nil || trialOf(trials, "schema-digest") != nil {
 		t.Errorf("got %+v", trials)
 	}
 
@@ -65,7 +69,7 @@ func TestARemoteSchemaIsSkippedUntilItIsAtHand(t *testing.T) {
 	}
 }
 
-func TestPlacesAreThoseOfTheBytesAsServed(t *testing.T) {
+func TestPositionsAreThoseOfTheBytesAsServed(t *testing.T) {
 	text := "{\r\n\"iconUrl\": \"https://a.test/東京\", \"provider\": {\r\n\"organization\": \"O\"},\r\n" + current[1:]
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for name, source := range map[string]card.Source{
@@ -106,14 +110,17 @@ func TestALongCardIsCheckedToItsEndAndItsFindingsAreCapped(t *testing.T) {
 
 func TestAnyValueAnywhereGivesWellFormedFindings(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		doc := jsondoc.MustParse(rapid.SampledFrom(broken).Filter(func(b struct{ rule, pointer, card string }) bool { return b.rule != "schema-not-checked" }).Draw(t, "card").card)
+		cheapCards := rapid.SampledFrom(broken).Filter(func(b brokenCard) bool { return b.rule != "schema-not-checked" })
+		doc := jsondoc.MustParse(cheapCards.Draw(t, "card").card)
+
 		var pointers []string
 		doc.Without(func(pointer string, _ *jsondoc.Value) bool {
 			pointers = append(pointers, pointer)
 			return false
 		})
 
-		doc = doc.Edit(map[string]*jsondoc.Value{rapid.SampledFrom(pointers[1:]).Draw(t, "pointer"): schematest.Value(2).Draw(t, "value")})
+		pointer := rapid.SampledFrom(pointers[1:]).Draw(t, "pointer")
+		doc = doc.Edit(map[string]*jsondoc.Value{pointer: schematest.Value(2).Draw(t, "value")})
 		c, err := card.Read(card.Source{Data: []byte(doc.Indented())})
 		if err != nil {
 			return
@@ -188,7 +195,7 @@ func publicCards(t testing.TB) (cards [][]byte) {
 	return cards
 }
 
-// The rules that go by likelihood find nothing in these cards, and rightly so.
+// The heuristic rules must raise no false alarm on these cards.
 func TestGuessesRaiseNoAlarmOnPublicCards(t *testing.T) {
 	for _, data := range publicCards(t) {
 		for _, f := range findingsOf(t, string(data)) {

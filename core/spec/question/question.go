@@ -1,4 +1,4 @@
-// Package question reads what an agent asks for in the middle of a task, and words the answer in
+// Package question reads what an agent asks for in the middle of a task, and encodes the answer in
 // the convention that the agent used.
 package question
 
@@ -14,18 +14,20 @@ import (
 // Question is the content of an input-required status.
 type Question struct {
 	Text string
-	// Contract describes the answer. It is nil if the agent only asks in words.
+	// Contract describes the answer. It is nil if the agent asks only in words.
 	Contract *card.Contract
 	// Initial holds the values that the agent has filled in already.
 	Initial *jsondoc.Value
 	// Rejections are the agent's reasons for refusing the last answer.
 	Rejections []schema.Problem
 
-	structured bool
-	id         *jsondoc.Value
+	// isStructured is set if the agent used the structured input extension.
+	isStructured bool
+	// id is what that extension's answer must echo.
+	id *jsondoc.Value
 }
 
-// Of reads a status message, which may be nil.
+// Of reads the question in a status message, which may be nil.
 func Of(message *protocol.Message) Question {
 	q := Question{Text: message.Text()}
 	if message == nil {
@@ -33,58 +35,83 @@ func Of(message *protocol.Message) Question {
 	}
 
 	for _, part := range message.Parts {
-		if part.Kind != protocol.DataPart {
-			continue
-		}
-
-		data, _ := jsondoc.Parse(part.Content)
-		metadata, _ := jsondoc.Parse(part.Metadata)
-		switch tag := metadata.Get(card.StructuredInput); {
-		case tag.Get("type").Str() == "input_schema":
-			q.Contract = card.NewContract(data, card.Inline)
-			q.structured = true
-			q.id = tag.Get("id")
-		case tag.Get("type").Str() == "validation_error":
-			q.Rejections = rejections(data)
-		case data.Get("type").Str() == "form" && data.Get("form").Kind() == jsondoc.Object:
-			converted, _ := schema.Convert(data.Get("form"), true)
-			q.Contract = card.NewContract(converted, card.Inline)
-			if initial := data.Get("form_data"); len(initial.Members()) > 0 {
-				q.Initial = initial
-			}
-			q.Text = cmp.Or(q.Text, data.Get("instructions").Str())
+		if part.Kind == protocol.DataPart {
+			q.readDataPart(part)
 		}
 	}
 
 	return q
 }
 
-// rejections reads JSON Schema's basic output format.
-func rejections(output *jsondoc.Value) []schema.Problem {
-	var problems []schema.Problem
-	for _, unit := range cmp.Or(output.Get("errors"), output).Items() {
-		problems = append(problems, schema.Problem{
-			Pointer: unit.Get("instanceLocation").Str(),
-			Message: cmp.Or(unit.Get("error"), unit.Get("message"), unit).Text(),
-		})
+func (q *Question) readDataPart(part protocol.Part) {
+	data, _ := jsondoc.Parse(part.Content)
+	metadata, _ := jsondoc.Parse(part.Metadata)
+	tag := metadata.Get(card.StructuredInput)
+	tagType := tag.Get("type").Str()
+
+	switch {
+	case tagType == "input_schema":
+		q.Contract = card.NewContract(data, card.Inline)
+		q.isStructured = true
+		q.id = tag.Get("id")
+	case tagType == "validation_error":
+		q.Rejections = parseRejections(data)
+	case data.Get("type").Str() == "form" && data.Get("form").Kind() == jsondoc.Object:
+		q.readForm(data)
+	}
+}
+
+// readForm reads the convention {"type": "form", "form": …, "form_data": …, "instructions": …}.
+func (q *Question) readForm(data *jsondoc.Value) {
+	converted, _ := schema.Convert(data.Get("form"), true)
+	q.Contract = card.NewContract(converted, card.Inline)
+
+	if initial := data.Get("form_data"); len(initial.Members()) > 0 {
+		q.Initial = initial
+	}
+	if q.Text == "" {
+		q.Text = data.Get("instructions").Str()
+	}
+}
+
+// parseRejections reads JSON Schema's basic output format, or a bare list of errors. Anything else
+// becomes a single problem.
+func parseRejections(output *jsondoc.Value) []schema.Problem {
+	units := output.Get("errors")
+	if units == nil {
+		units = output
+	}
+	if len(units.Items()) == 0 {
+		return []schema.Problem{{Message: output.Text()}}
 	}
 
-	if len(problems) == 0 {
-		problems = []schema.Problem{{Message: output.Text()}}
+	var problems []schema.Problem
+	for _, unit := range units.Items() {
+		message := cmp.Or(unit.Get("error"), unit.Get("message"), unit)
+		problems = append(problems, schema.Problem{
+			Pointer: unit.Get("instanceLocation").Str(),
+			Message: message.Text(),
+		})
 	}
 
 	return problems
 }
 
-// Answer wraps the data of an answer. ByPerson is only for data that a person filled in for this question.
+// Answer wraps an answer's data in a part. Set byPerson only if a person filled it in for this question.
 func (q Question) Answer(data *jsondoc.Value, byPerson bool) protocol.Part {
 	part := q.Contract.Part(data)
-	if q.structured {
-		tag := jsondoc.NewObject(jsondoc.Pair("type", jsondoc.NewString("structured_input")), jsondoc.Pair("id", q.id))
-		if byPerson {
-			tag = tag.With("answered_by", jsondoc.NewString("person"))
-		}
-		part.Metadata = jsondoc.NewObject(jsondoc.Pair(card.StructuredInput, tag)).String()
+	if !q.isStructured {
+		return part
 	}
+
+	tag := jsondoc.NewObject(
+		jsondoc.Pair("type", jsondoc.NewString("structured_input")),
+		jsondoc.Pair("id", q.id),
+	)
+	if byPerson {
+		tag = tag.With("answered_by", jsondoc.NewString("person"))
+	}
+
+	part.Metadata = jsondoc.NewObject(jsondoc.Pair(card.StructuredInput, tag)).String()
 	return part
 }

@@ -37,7 +37,7 @@ func TestStructuredInput(t *testing.T) {
 	}
 }
 
-func TestSampleForm(t *testing.T) {
+func TestFormConvention(t *testing.T) {
 	q := Of(&protocol.Message{Parts: []protocol.Part{
 		data(`{"type":"form","form":{"type":"object","properties":{"n":{}}},"form_data":{"n":1},"instructions":"Check it"}`, ""),
 	}})
