@@ -106,7 +106,7 @@ func TestFynesCacheIsSetBeforeFyneReadsIt(t *testing.T) {
 	command := home(t.TempDir()).command(binary, "--version")
 	command.Env = append(command.Env, "GODEBUG=inittrace=1")
 	output, _ := command.CombinedOutput()
-	if ours := strings.Index(string(output), "a2adesk/ui/desktop/earlyenv"); ours < 0 || ours > strings.Index(string(output), "fyne/v2/internal/cache") {
+	if ours := strings.Index(string(output), "a2adesk/ui/desktop/fynefix/earlyenv"); ours < 0 || ours > strings.Index(string(output), "fyne/v2/internal/cache") {
 		t.Errorf("packages start in this order:\n%s", output)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/schema/sample"
 )
 
 // greeting is sent to an agent whose card offers nothing that looks harmless.

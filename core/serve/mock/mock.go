@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/schema/sample"
 )
 
 // Behaviour says how the mock treats each task. It is stored as JSON.

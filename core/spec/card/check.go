@@ -8,7 +8,7 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/lint"
 )
 
 // Trials checks each rule that applies to the card or its schemas. The first call does the work.
@@ -107,7 +107,7 @@ const maxMessage = 400
 func (c *checker) buildTrials(mask func(string) string) []finding.Trial {
 	var trials []finding.Trial
 	var all []finding.Finding
-	for _, general := range slices.Concat(Rules, schema.Rules) {
+	for _, general := range slices.Concat(Rules, lint.Rules) {
 		findings, wasChecked := c.byRule[general.ID]
 		if !wasChecked {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/lint"
 )
 
 // maxTimeouts is how many schemas may run into the time limit before the rest are left unchecked.

@@ -1,14 +1,11 @@
 package schema
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/limit"
 )
 
 // baseURL names the schema for the validator. Nothing is ever fetched from it.
@@ -26,14 +23,17 @@ type index struct {
 	byPointer map[string]*Node
 	byURL     map[string]*Node // Resources, and anchors after a "#".
 	dangling  []string         // Pointers to the references that lead nowhere.
+	// maxNodes is where indexing stops. A schema that has more ends up with one node over it.
+	maxNodes int
 }
 
 func isSchema(v *jsondoc.Value) bool {
 	return v.Kind() == jsondoc.Object || v.Kind() == jsondoc.Bool
 }
 
-func newIndex(doc *jsondoc.Value) (*index, error) {
+func newIndex(doc *jsondoc.Value, maxNodes int) *index {
 	x := &index{
+		maxNodes:  maxNodes,
 		draft:     declaredDraft(doc.Get("$schema").Str()),
 		byValue:   map[*jsondoc.Value]*Node{},
 		byPointer: map[string]*Node{},
@@ -48,15 +48,11 @@ func newIndex(doc *jsondoc.Value) (*index, error) {
 		x.linkRefs(x.nodes[i])
 	}
 
-	if len(x.nodes) > limit.Subschemas {
-		return nil, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
-	}
-
 	if x.draft == 0 {
 		x.draft = x.guessDraft()
 	}
 
-	return x, nil
+	return x
 }
 
 // add indexes a subschema and those inside it. It returns nil for a value that is not a schema.
@@ -64,7 +60,7 @@ func (x *index) add(value *jsondoc.Value, pointer string, base *url.URL) *Node {
 	if known := x.byPointer[pointer]; known != nil {
 		return known
 	}
-	if !isSchema(value) || len(x.nodes) > limit.Subschemas {
+	if !isSchema(value) || len(x.nodes) > x.maxNodes {
 		return nil
 	}
 

@@ -15,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 )
@@ -58,9 +59,9 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 
 // tryLoad indexes and compiles a document, or returns the repairs that it needs first.
 func (s *Schema) tryLoad(doc *jsondoc.Value) (needed repairs, err error) {
-	s.index, err = newIndex(doc)
-	if err != nil {
-		return repairs{}, err
+	s.index = newIndex(doc, limit.Subschemas)
+	if len(s.nodes) > limit.Subschemas {
+		return repairs{}, fmt.Errorf("it has more than the limit of %s", human.Count(limit.Subschemas, "subschema"))
 	}
 
 	needed = s.inspect()

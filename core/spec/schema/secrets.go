@@ -47,14 +47,7 @@ func (s Shape) collectSecrets(value *jsondoc.Value, pointer string, secrets map[
 // withEveryBranch adds every subschema that a union, a condition or a dependency might apply.
 func (s Shape) withEveryBranch() Shape {
 	for i := 0; i < len(s.nodes); i++ { // A branch may have branches of its own.
-		n := s.nodes[i]
-		branches := slices.Concat(n.Get("oneOf").Items(), n.Get("anyOf").Items())
-		branches = append(branches, n.Get("then"), n.Get("else"))
-		for _, m := range slices.Concat(n.Get("dependentSchemas").Members(), n.Get("dependencies").Members()) {
-			branches = append(branches, m.Value)
-		}
-
-		for _, branch := range branches {
+		for _, branch := range possibleSubschemas(s.nodes[i]) {
 			s = s.AndExact(s.schema.byValue[branch])
 		}
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 
 	"a2adesk/core/base/jsondoc"
@@ -29,7 +30,7 @@ func (s Shape) Fields() []Field {
 			}
 
 			property := branch.Property(name)
-			if described[name] || len(property.parts) == 0 {
+			if described[name] || len(property.nodes) == 0 {
 				continue
 			}
 
@@ -55,18 +56,18 @@ func (s Shape) Fields() []Field {
 // withBranches returns the shape itself, and then each alternative and conditional part, however deeply nested.
 func (s Shape) withBranches() []Shape {
 	shapes := []Shape{s}
-	seen := slices.Clone(s.parts)
+	seen := slices.Clone(s.nodes)
 
 	for i := 0; i < len(shapes); i++ {
-		for _, n := range shapes[i].parts {
+		for _, n := range shapes[i].nodes {
 			for _, subschema := range possibleSubschemas(n) {
 				branch := s.schema.byValue[subschema]
-				if branch == nil || len(shapes) >= maxParts || slices.Contains(seen, branch) {
+				if branch == nil || len(shapes) >= maxShapeNodes || slices.Contains(seen, branch) {
 					continue
 				}
 
 				seen = append(seen, branch)
-				shapes = append(shapes, s.of(subschema))
+				shapes = append(shapes, s.schema.ShapeOf(subschema))
 			}
 		}
 	}
@@ -75,7 +76,7 @@ func (s Shape) withBranches() []Shape {
 }
 
 // possibleSubschemas returns those of a node's subschemas that apply to some values and not to others.
-func possibleSubschemas(n *node) []*jsondoc.Value {
+func possibleSubschemas(n *Node) []*jsondoc.Value {
 	possible := slices.Concat(n.Get("oneOf").Items(), n.Get("anyOf").Items())
 	possible = append(possible, n.Get("then"), n.Get("else"))
 
@@ -106,11 +107,11 @@ func (s Shape) alwaysRequired() map[string]bool {
 
 // Pointer returns where the shape's outermost subschema is in the schema. It has none if anything is allowed.
 func (s Shape) Pointer() (pointer string, ok bool) {
-	if len(s.parts) == 0 {
+	if len(s.nodes) == 0 {
 		return "", false
 	}
 
-	return s.parts[0].at, true
+	return s.nodes[0].Pointer, true
 }
 
 // HoldsSecret reports whether a value of this shape can be a password, or have one at any depth.
@@ -118,7 +119,7 @@ func (s Shape) HoldsSecret() bool {
 	seen := map[*jsondoc.Value]bool{}
 
 	var holds func(v *jsondoc.Value) bool
-	holdsNode := func(n *node) bool { return holds(n.Value) }
+	holdsNode := func(n *Node) bool { return holds(n.Value) }
 	holds = func(v *jsondoc.Value) bool {
 		if seen[v] {
 			return false
@@ -126,7 +127,7 @@ func (s Shape) HoldsSecret() bool {
 		seen[v] = true
 
 		if n := s.schema.byValue[v]; n != nil {
-			if n.Get("format").Str() == "password" || slices.ContainsFunc(n.refs, holdsNode) {
+			if isPassword(n) || slices.ContainsFunc(n.Refs, holdsNode) {
 				return true
 			}
 		}
@@ -135,12 +136,12 @@ func (s Shape) HoldsSecret() bool {
 			slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return holds(m.Value) })
 	}
 
-	return slices.ContainsFunc(s.parts, holdsNode)
+	return slices.ContainsFunc(s.nodes, holdsNode)
 }
 
 // Outline returns the shape of a schema that Load refuses, so that its fields and passwords can still
 // be read. Values cannot be matched against it.
 func Outline(doc *jsondoc.Value) Shape {
-	s := &Schema{index: newIndex(doc)}
+	s := &Schema{index: newIndex(doc, math.MaxInt)}
 	return s.Shape()
 }

@@ -17,6 +17,7 @@ import (
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/form"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/testkit/schematest"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/uitest"
@@ -38,15 +39,15 @@ func show(u *uitest.User, doc *jsondoc.Value) *formview.View {
 // checkSample checks that drawing a form, blank and filled, leaves its value as it is.
 func checkSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
 	view := show(u, doc)
-	sample, err := view.Form.Schema.Sample(seed, time.Now())
-	view.Form.Load(sample, nil)
+	value, err := sample.Generate(view.Form.Schema, seed, time.Now())
+	view.Form.Load(value, nil)
 	view.Reload()
 	u.Settle()
 
-	valueChanged := view.Form.Snapshot().Value.String() != sample.String()
-	showsNothing := u.Reads() == "" && sample.Len() > 0
+	valueChanged := view.Form.Snapshot().Value.String() != value.String()
+	showsNothing := u.Reads() == "" && value.Len() > 0
 	if err != nil || view.Problems() > 0 || valueChanged || showsNothing {
-		return fmt.Errorf("%s with %s: %w; it reads %s", doc, sample, err, u.Reads())
+		return fmt.Errorf("%s with %s: %w; it reads %s", doc, value, err, u.Reads())
 	}
 	return nil
 }
