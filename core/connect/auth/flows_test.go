@@ -88,7 +88,7 @@ func TestEachFlowIsAllowedOrDenied(t *testing.T) {
 			profile := Profile{Credentials: []Credential{byOAuth(card.Flow{Grant: c.grant, Discovery: demoIssuer(t)}, demo.ClientID, c.secret)}}
 			err := p.SignIn(t.Context(), profile, func(prompt Prompt) { authtest.Visit(t, prompt.URL, url.Values{"decision": {c.decision}}) })
 			token := strings.TrimPrefix(p.another().sends(), "Bearer ")
-			if access, _ := demo.Check(token); access.Subject != c.user {
+			if access, _ := demo.VerifyAccessToken(token); access.Subject != c.user {
 				t.Errorf("signed in as %q: %v", access.Subject, err)
 			}
 
