@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/diff"
 	"a2adesk/core/workbench/agents"
@@ -16,39 +15,58 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// offeredVersions is how many of the latest cards can be picked.
-const offeredVersions = 200
+// maxVersions is how many of the latest cards can be picked.
+const maxVersions = 200
 
-// changesPane compares two of the agent's cards.
+// changesPane compares two versions of the agent's card.
 type changesPane struct {
 	*kit.Box
-	view     *View
-	from, to *kit.Select
-	summary  *kit.Label
-	list     *kit.List
-	detail   *kit.Box
-	split    kit.View
-	jobs     loop.Queue
+	view *View
+	jobs loop.Queue
 
-	// versions are newest first.
-	versions      []agents.Version
-	labels        []string
-	before, after int
-	changes       []diff.Change
+	beforePicker *kit.Select
+	afterPicker  *kit.Select
+	summary      *kit.Label
+	list         *kit.List
+	detail       *kit.Box
+	split        kit.View
+
+	// versions are newest first, and labels has a name for each.
+	versions []agents.Version
+	labels   []string
+	// before and after are the indexes of the versions being compared.
+	before  int
+	after   int
+	changes []diff.Change
 }
 
 func newChangesPane(v *View) *changesPane {
-	p := &changesPane{Box: kit.Column(0), view: v, summary: kit.NewLabel("", theme.Quiet), detail: kit.Column(0)}
-	p.from, p.to = kit.NewSelect(func(i int) { p.compare(i, p.after) }), kit.NewSelect(func(i int) { p.compare(p.before, i) })
-	p.list = kit.NewList(func(pen *kit.Pen, i int, r kit.Rect) {
-		pen.Marked(r, changeBadge(p.changes[i]), p.changes[i].Message, p.changes[i].Pointer)
-	})
-	p.list.RowHeight = 50
+	p := &changesPane{
+		Box:     kit.Column(0),
+		view:    v,
+		summary: kit.NewLabel("", theme.Quiet),
+		detail:  kit.Column(0),
+	}
+	p.beforePicker = kit.NewSelect(func(i int) { p.compare(i, p.after) })
+	p.afterPicker = kit.NewSelect(func(i int) { p.compare(p.before, i) })
+
+	p.list = kit.NewList(p.drawRow)
+	p.list.RowHeight = rowHeight
 	p.list.Inset = theme.Gap
-	p.list.OnPicked = p.pick
-	left := kit.Column(0, kit.Column(theme.Gap, kit.Row(theme.Gap, kit.Grow(p.from), kit.NewLabel("to", theme.Quiet), kit.Grow(p.to)), p.summary).Pad(theme.Margin, 12), kit.Grow(p.list))
+	p.list.OnPicked = p.selectRow
+
+	to := kit.NewLabel("to", theme.Quiet)
+	pickers := kit.Row(theme.Gap, kit.Grow(p.beforePicker), to, kit.Grow(p.afterPicker))
+	header := kit.Column(theme.Gap, pickers, p.summary).Pad(theme.Margin, 12)
+	left := kit.Column(0, header, kit.Grow(p.list))
 	p.split = kit.Grow(kit.SideBySide("changes", left, p.detail, 480, 320, 380))
+
 	return p
+}
+
+func (p *changesPane) drawRow(pen *kit.Pen, i int, r kit.Rect) {
+	change := p.changes[i]
+	pen.Marked(r, changeBadge(change), change.Message, change.Pointer)
 }
 
 func changeBadge(change diff.Change) kit.Badge {
@@ -58,28 +76,28 @@ func changeBadge(change diff.Change) kit.Badge {
 	return kit.Badge{Icon: kit.IconInfo, Word: "Harmless", Color: theme.Muted}
 }
 
+// load reads the card's versions, and marks the latest change as seen.
 func (p *changesPane) load() {
 	registry := p.view.bench.Agents
 	id := p.view.agent.ID
+
 	p.jobs.Add(func(context.Context) func() {
-		versions, err := registry.Versions(id, offeredVersions)
+		versions, err := registry.Versions(id, maxVersions)
 		agent, _ := registry.Get(id)
 		if err == nil && !agent.Changed.IsZero() {
 			err = registry.Edit(id, func(r *agents.Record) { r.Changed = time.Time{} })
 		}
 
 		return func() {
-			p.versions = versions
-			p.labels = nil
-			for i, version := range versions {
-				p.labels = append(p.labels, fmt.Sprintf("Card %d · %s", agent.Versions-i, version.Seen.Format("2 Jan 15:04")))
-			}
+			p.setVersions(versions, agent.Versions)
 
 			switch {
 			case err != nil:
 				p.Set(kit.Column(0, kit.Problem(err)).Pad(theme.Margin, theme.Margin))
 			case len(versions) < 2:
-				p.Set(kit.Blank("The card has not changed", "Each different card of this agent is kept. Here you will see what changed, and whether it breaks callers."))
+				const explanation = "Every version of this agent's card is kept. " +
+					"Here you will see what changed, and whether it breaks callers."
+				p.Set(kit.Blank("The card has not changed", explanation))
 			default:
 				p.Set(p.split)
 				p.compare(1, 0)
@@ -88,21 +106,27 @@ func (p *changesPane) load() {
 	})
 }
 
+// setVersions numbers the latest versions, out of a total that may be larger.
+func (p *changesPane) setVersions(latest []agents.Version, total int) {
+	p.versions = latest
+	p.labels = nil
+	for i, version := range latest {
+		label := fmt.Sprintf("Card %d · %s", total-i, version.Seen.Format("2 Jan 15:04"))
+		p.labels = append(p.labels, label)
+	}
+}
+
 func (p *changesPane) compare(before, after int) {
 	p.before = before
 	p.after = after
-	p.from.SetOptions(p.labels, before, "")
-	p.to.SetOptions(p.labels, after, "")
-	old := p.versions[before].Source
-	current := p.versions[after].Source
+	p.beforePicker.SetOptions(p.labels, before, "")
+	p.afterPicker.SetOptions(p.labels, after, "")
+
+	beforeSource := p.versions[before].Source
+	afterSource := p.versions[after].Source
+
 	p.jobs.Replace(func(context.Context) func() {
-		first, err := card.Read(old)
-		second, secondErr := card.Read(current)
-		var changes []diff.Change
-		err = errors.Join(err, secondErr)
-		if err == nil {
-			changes = diff.Cards(first, second)
-		}
+		changes, err := diffCards(beforeSource, afterSource)
 
 		return func() {
 			p.changes = changes
@@ -110,27 +134,40 @@ func (p *changesPane) compare(before, after int) {
 			p.list.SetCount(len(changes))
 			p.detail.Set(kit.Problem(err))
 			if len(changes) > 0 {
-				p.pick(0)
+				p.selectRow(0)
 			}
 		}
 	})
 }
 
-func (p *changesPane) pick(index int) {
+func diffCards(before, after card.Source) ([]diff.Change, error) {
+	beforeCard, beforeErr := card.Read(before)
+	afterCard, afterErr := card.Read(after)
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return nil, err
+	}
+
+	return diff.Cards(beforeCard, afterCard), nil
+}
+
+// selectRow describes a change, above the card with the changed value marked.
+func (p *changesPane) selectRow(index int) {
 	p.list.Select(index)
 	change := p.changes[index]
-	column := kit.Column(7, kit.Row(theme.Gap, kit.NewPill(changeBadge(change)), kit.Grow(kit.NewText(human.Line(change.Message, 1200), theme.Strong))).AlignTop())
-	for _, line := range [][2]string{{"Was", change.Before}, {"Now", change.After}} {
-		if line[1] != "" {
-			column.Add(fact(line[0], kit.NewText(human.Line(line[1], 1200), theme.Code)))
-		}
+	badge := changeBadge(change)
+
+	version := p.after
+	wasRemoved := change.Before != "" && change.After == ""
+	if wasRemoved {
+		version = p.before
 	}
 
-	shown := p.after
-	if change.After == "" && change.Before != "" { // It is gone.
-		shown = p.before
-	}
-
-	p.detail.Set(kit.Column(0, kit.NewScroll(column.Add(fact("In", kit.NewLabel(p.labels[shown], theme.Body))).Pad(theme.Margin, 14)).UpTo(280)).Ruled(kit.Bottom),
-		content.Source(p.versions[shown].Source.Data, change.Pointer, changeBadge(change).Color))
+	facts := kit.Column(7,
+		detailHeading(badge, change.Message),
+		textFact("Was", change.Before, theme.Code),
+		textFact("Now", change.After, theme.Code),
+		factRow("In", kit.NewLabel(p.labels[version], theme.Body)),
+	)
+	source := content.Source(p.versions[version].Source.Data, change.Pointer, badge.Color)
+	p.detail.Set(factsPanel(facts), source)
 }

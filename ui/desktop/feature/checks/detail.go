@@ -2,7 +2,6 @@ package checks
 
 import (
 	"cmp"
-	"strings"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
@@ -13,52 +12,94 @@ import (
 	"a2adesk/ui/desktop/view/trafficview"
 )
 
-func fact(name string, value kit.View) kit.View {
-	return kit.Row(0, kit.Fixed(72, kit.NewLabel(name, theme.Quiet)), kit.Grow(kit.Column(0, value))).AlignTop()
+// maxDetailLength is the length at which a heading or a fact is cut short.
+const maxDetailLength = 1200
+
+func detailHeading(badge kit.Badge, title string) *kit.Box {
+	text := kit.NewText(human.Line(title, maxDetailLength), theme.Strong)
+	return kit.Row(theme.Gap, kit.NewPill(badge), kit.Grow(text)).AlignTop()
 }
 
-// showDetail says all that is known of an item, above its place in the card or its exchanges.
+func factRow(name string, value kit.View) kit.View {
+	nameCell := kit.Fixed(72, kit.NewLabel(name, theme.Quiet))
+	valueCell := kit.Grow(kit.Column(0, value))
+	return kit.Row(0, nameCell, valueCell).AlignTop()
+}
+
+// textFact returns nil, which a box skips, if the text is empty.
+func textFact(name, text string, style theme.Style) kit.View {
+	if text == "" {
+		return nil
+	}
+	return factRow(name, kit.NewText(human.Line(text, maxDetailLength), style))
+}
+
+// factsPanel is the upper part of a detail. It scrolls, to leave room for the evidence below it.
+func factsPanel(facts *kit.Box) kit.View {
+	scroll := kit.NewScroll(facts.Pad(theme.Margin, 14)).UpTo(280)
+	return kit.Column(0, scroll).Ruled(kit.Bottom)
+}
+
+// showDetail shows everything that is known about an item, above its evidence.
 func (p *resultsPane) showDetail(item check.Problem) {
 	result := item.Result
-	title, _ := wordsOf(item)
-	column := kit.Column(7, kit.Row(theme.Gap, kit.NewPill(badgeOf(item)), kit.Grow(kit.NewText(human.Line(title, 1200), theme.Strong))).AlignTop().PadEach(0, 0, 3, 0))
-	for _, line := range []struct {
-		name, text string
-		style      theme.Style
-	}{
-		{"Rule", strings.TrimSuffix(cmp.Or(item.Rule, result.Rule.ID)+" · "+cmp.Or(item.Section, result.Rule.Section), " · "), theme.Code},
-		{"Where", item.Place(), theme.Code},
-		{"Why not", result.Skipped, theme.Body},
-		{"Sent", result.Input.String(), theme.Code},
-		{"Seen", human.Line(traffic.Gist(item.Evidence), 240), theme.Code},
-		{"Fix", item.Fix, theme.Body},
-	} {
-		if line.text != "" {
-			column.Add(fact(line.name, kit.NewText(human.Line(line.text, 1200), line.style)))
-		}
+	title, _ := describeItem(item)
+	evidence := human.Line(traffic.Gist(item.Evidence), 240)
+
+	rule := cmp.Or(item.Rule, result.Rule.ID)
+	if section := cmp.Or(item.Section, result.Rule.Section); section != "" {
+		rule += " · " + section
 	}
+
+	facts := kit.Column(7,
+		detailHeading(itemBadge(item), title).PadEach(0, 0, 3, 0),
+		textFact("Rule", rule, theme.Code),
+		textFact("Where", item.Place(), theme.Code),
+		textFact("Reason", result.Skipped, theme.Body),
+		textFact("Sent", result.Input.String(), theme.Code),
+		textFact("Seen", evidence, theme.Code),
+		textFact("Fix", item.Fix, theme.Body),
+	)
 
 	if result.Input != nil && result.SkillID != "" {
-		column.Add(fact("", kit.Row(0, kit.NewButton(kit.Link, "Open in the form", func() { p.view.host.OpenInput(result.SkillID, result.Input) }))))
+		open := kit.NewButton(kit.Link, "Open in the form", func() {
+			p.view.host.OpenInput(result.SkillID, result.Input)
+		})
+		facts.Add(factRow("", kit.Row(0, open)))
 	}
 
-	p.detail.Set(kit.Column(0, kit.NewScroll(column.Pad(theme.Margin, 14)).UpTo(280)).Ruled(kit.Bottom), p.evidenceOf(item))
+	p.detail.Set(factsPanel(facts), p.evidenceView(item))
 }
 
-func (p *resultsPane) evidenceOf(item check.Problem) kit.View {
-	c := p.view.bench.Client
+// evidenceView returns an item's exchanges, or the card with the flawed value marked, or nil.
+func (p *resultsPane) evidenceView(item check.Problem) kit.View {
 	result := item.Result
-	switch {
-	case result.Topic != "" && c.Traffic.Count(result.Topic) > 0:
-		exchanges := trafficview.New(trafficview.Source{
-			Client: c, Tap: traffic.Tap{Agent: p.view.agent.ID, Topic: result.Topic}, Home: p.view.agent.Home(), Name: result.Rule.ID,
-			Records: func() []traffic.Record { return c.Traffic.Of(result.Topic) },
-		}, false)
-		exchanges.CatchUp()
-		return kit.Grow(exchanges)
-	case item.Message != "" && (result.Group == check.Card || result.Group == check.Schemas):
-		return content.Source(p.found.Source.Shown(), item.Pointer, badgeOf(item).Color)
+	hasExchanges := result.Topic != "" && p.view.bench.Client.Traffic.Count(result.Topic) > 0
+	if hasExchanges {
+		return kit.Grow(p.exchangesView(item))
+	}
+
+	isAboutCard := result.Group == check.Card || result.Group == check.Schemas
+	if isAboutCard && item.Message != "" {
+		return content.Source(p.found.Source.Shown(), item.Pointer, itemBadge(item).Color)
 	}
 
 	return nil
+}
+
+func (p *resultsPane) exchangesView(item check.Problem) kit.View {
+	client := p.view.bench.Client
+	topic := item.Result.Topic
+	source := trafficview.Source{
+		Client:  client,
+		Tap:     traffic.Tap{Agent: p.view.agent.ID, Topic: topic},
+		Home:    p.view.agent.Home(),
+		Name:    item.Result.Rule.ID,
+		Records: func() []traffic.Record { return client.Traffic.Of(topic) },
+	}
+
+	exchanges := trafficview.New(source, false)
+	exchanges.CatchUp()
+
+	return exchanges
 }

@@ -12,145 +12,228 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// rowHeight fits a badge and two lines of text.
+const rowHeight = 50
+
 var (
 	passedBadge  = kit.Badge{Icon: kit.IconCheck, Word: "Passed", Color: theme.OK}
 	skippedBadge = kit.Badge{Icon: kit.IconRing, Word: "Skipped", Color: theme.Muted}
-	outcomes     = []check.Outcome{check.Failed, check.Skipped, check.Passed}
-	listTitles   = []string{"Problems", "Skipped", "Passed"}
 )
 
-// resultsPane lists the problems, or the trials without any, beside the one that is selected.
+// The tabs above the list, and the outcome that each one lists.
+var (
+	tabTitles   = []string{"Problems", "Skipped", "Passed"}
+	tabOutcomes = []check.Outcome{check.Failed, check.Skipped, check.Passed}
+)
+
+// resultsPane lists the problems, or the skipped or passed trials, beside the detail of the selected one.
 type resultsPane struct {
 	*kit.Split
-	view   *View
-	found  client.Found
-	now    check.Progress
-	which  *kit.Switch
-	filter *kit.Input
-	list   *kit.List
-	rows   *kit.Box
-	detail *kit.Box
+	view     *View
+	found    client.Found
+	progress check.Progress
 
-	// items have no finding unless they are problems.
+	tabs     *kit.Switch
+	filter   *kit.Input
+	list     *kit.List
+	listArea *kit.Box
+	detail   *kit.Box
+
+	// items are the list's rows. That of a skipped or passed trial has no finding.
 	items []check.Problem
-	// picked is the item whose detail is on show, and chosen is set if the user picked it.
-	picked itemKey
-	chosen bool
+	// selected is the item whose detail is shown.
+	selected       itemKey
+	selectedByUser bool
 }
 
-type itemKey struct{ rule, subject, pointer, message string }
+// itemKey identifies an item while results arrive and its row moves.
+type itemKey struct {
+	rule    string
+	subject string
+	pointer string
+	message string
+}
 
-func keyOf(p check.Problem) itemKey {
-	return itemKey{p.Result.Rule.ID, p.Result.Subject, p.Pointer, p.Message}
+func keyOf(item check.Problem) itemKey {
+	return itemKey{
+		rule:    item.Result.Rule.ID,
+		subject: item.Result.Subject,
+		pointer: item.Pointer,
+		message: item.Message,
+	}
 }
 
 func newResultsPane(v *View) *resultsPane {
-	p := &resultsPane{view: v, filter: kit.NewInput("Filter by rule, place or words"), rows: kit.Column(0), detail: kit.Column(0)}
-	p.which = kit.NewSwitch(kit.Tab, listTitles, func(int) { p.show(p.now) })
-	p.filter.OnChanged = func(string) { p.show(p.now) }
-	p.list = kit.NewList(p.draw)
-	p.list.RowHeight = 50
-	p.list.Inset = theme.Gap
+	p := &resultsPane{
+		view:     v,
+		filter:   kit.NewInput("Filter by rule, location or text"),
+		listArea: kit.Column(0),
+		detail:   kit.Column(0),
+	}
+	p.tabs = kit.NewSwitch(kit.Tab, tabTitles, func(int) { p.show(p.progress) })
+	p.filter.OnChanged = func(string) { p.show(p.progress) }
 
+	p.list = kit.NewList(p.drawRow)
+	p.list.RowHeight = rowHeight
+	p.list.Inset = theme.Gap
 	p.list.OnPicked = func(i int) {
-		p.chosen = true
-		p.pick(i)
+		p.selectedByUser = true
+		p.selectRow(i)
 	}
 
-	left := kit.Column(0, kit.Row(0, p.which).Pad(theme.Margin, 0).Ruled(kit.Bottom), kit.Column(0, p.filter).Pad(theme.Margin, theme.Gap), kit.Grow(p.rows))
+	tabRow := kit.Row(0, p.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom)
+	filterRow := kit.Column(0, p.filter).Pad(theme.Margin, theme.Gap)
+	left := kit.Column(0, tabRow, filterRow, kit.Grow(p.listArea))
 	p.Split = kit.SideBySide("checks", left, p.detail, 480, 320, 380)
+
 	return p
 }
 
+// reset empties the pane for a new check of a card.
 func (p *resultsPane) reset(found client.Found) {
 	p.found = found
-	p.picked = itemKey{}
-	p.chosen = false
-	p.which.Select(0)
+	p.selected = itemKey{}
+	p.selectedByUser = false
+	p.tabs.Select(0)
 	p.show(check.Progress{})
 }
 
-func (p *resultsPane) show(now check.Progress) {
-	p.now = now
+func (p *resultsPane) show(progress check.Progress) {
+	p.progress = progress
 	p.items = nil
-	for i, outcome := range outcomes {
-		var items []check.Problem
-		if outcome == check.Failed {
-			items = now.Problems()
-		} else {
-			for _, result := range now.Having(outcome) {
-				items = append(items, check.Problem{Result: result})
-			}
-		}
-
-		p.which.Button(i).SetLabel(human.Tally(listTitles[i], len(items)))
-		if i == p.which.Selected() {
-			p.items = slices.DeleteFunc(items, func(item check.Problem) bool { return !p.matches(item) })
+	for i, outcome := range tabOutcomes {
+		items := itemsWithOutcome(progress, outcome)
+		p.tabs.Button(i).SetLabel(human.Tally(tabTitles[i], len(items)))
+		if i == p.tabs.Selected() {
+			p.items = slices.DeleteFunc(items, func(item check.Problem) bool { return !p.matchesFilter(item) })
 		}
 	}
 
 	p.list.SetCount(len(p.items))
 	if len(p.items) == 0 {
-		p.picked = itemKey{}
-		p.rows.Set(p.blank())
+		p.selected = itemKey{}
+		p.listArea.Set(p.emptyView())
 		p.detail.Set()
 		return
 	}
 
-	p.rows.Set(kit.Grow(p.list))
-	p.pick(max(slices.IndexFunc(p.items, func(item check.Problem) bool { return p.chosen && keyOf(item) == p.picked }), 0))
+	p.listArea.Set(kit.Grow(p.list))
+	p.selectRow(p.rowToSelect())
 }
 
-func (p *resultsPane) matches(item check.Problem) bool {
-	title, facts := wordsOf(item)
-	text := strings.ToLower(title + " " + facts + " " + string(item.Severity) + " " + string(item.Result.Group))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(p.filter.Text())), func(word string) bool { return !strings.Contains(text, word) })
+func itemsWithOutcome(progress check.Progress, outcome check.Outcome) []check.Problem {
+	if outcome == check.Failed {
+		return progress.Problems()
+	}
+
+	var items []check.Problem
+	for _, result := range progress.Having(outcome) {
+		items = append(items, check.Problem{Result: result})
+	}
+
+	return items
 }
 
-func (p *resultsPane) blank() kit.View {
-	switch tally := check.Count(p.now.Report); {
-	case !p.now.Over:
+// rowToSelect returns the row of the item that the user selected if it is still listed, or else the first.
+func (p *resultsPane) rowToSelect() int {
+	if !p.selectedByUser {
+		return 0
+	}
+
+	for i, item := range p.items {
+		if keyOf(item) == p.selected {
+			return i
+		}
+	}
+
+	return 0
+}
+
+// matchesFilter reports whether an item has every word of the filter.
+func (p *resultsPane) matchesFilter(item check.Problem) bool {
+	title, subtitle := describeItem(item)
+	text := strings.ToLower(title + " " + subtitle + " " + string(item.Severity) + " " + string(item.Result.Group))
+
+	for word := range strings.FieldsSeq(strings.ToLower(p.filter.Text())) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+
+	return true
+}
+
+// emptyView says why the list has no rows.
+func (p *resultsPane) emptyView() kit.View {
+	switch {
+	case !p.progress.Over:
 		return kit.Blank("Checking…", "")
 	case p.filter.Text() != "":
 		return kit.Blank("Nothing matches", "")
-	case p.which.Selected() > 0:
+	case p.tabs.Selected() > 0:
 		return kit.Blank("None", "")
-	case tally.Skipped > 0:
-		return kit.Blank("No problems found", human.Count(tally.Passed, "check")+" passed, and "+human.Number(tally.Skipped)+" could not be tried.")
+	}
+
+	tally := check.Count(p.progress.Report)
+	summary := human.Count(tally.Passed, "check") + " passed"
+	if tally.Skipped > 0 {
+		summary += ", and " + human.Number(tally.Skipped) + " could not be run"
+	}
+
+	return kit.Blank("No problems found", summary+".")
+}
+
+func itemBadge(item check.Problem) kit.Badge {
+	switch item.Result.Outcome() {
+	case check.Failed:
+		return kit.SeverityBadge(item.Severity)
+	case check.Skipped:
+		return skippedBadge
 	default:
-		return kit.Blank("No problems found", human.Count(tally.Passed, "check")+" passed.")
+		return passedBadge
 	}
 }
 
-func badgeOf(item check.Problem) kit.Badge {
-	return map[check.Outcome]kit.Badge{check.Failed: kit.SeverityBadge(item.Severity), check.Skipped: skippedBadge, check.Passed: passedBadge}[item.Result.Outcome()]
-}
+// describeItem returns the two lines of an item's row.
+func describeItem(item check.Problem) (title, subtitle string) {
+	if item.Message != "" {
+		return item.Message, joinNonEmpty(item.Rule, item.Place())
+	}
 
-// wordsOf gives an item's two lines.
-func wordsOf(item check.Problem) (title, facts string) {
 	result := item.Result
-	join := func(texts ...string) string {
-		return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " · ")
+	isContractCase := result.Group == check.Contract && result.Subject != ""
+	if isContractCase || result.Group == check.Suite {
+		note := cmp.Or(result.Skipped, human.Duration(result.Took))
+		return result.Subject, joinNonEmpty(string(result.Group), note)
 	}
+
+	note := cmp.Or(result.Skipped, result.Rule.ID)
+	return result.Rule.Demand, joinNonEmpty(result.Subject, note)
+}
+
+func joinNonEmpty(first, second string) string {
 	switch {
-	case item.Message != "":
-		return item.Message, join(item.Rule, item.Place())
-	case result.Group == check.Suite || result.Group == check.Contract && result.Subject != "":
-		return result.Subject, join(string(result.Group), cmp.Or(result.Skipped, human.Duration(result.Took)))
+	case first == "":
+		return second
+	case second == "":
+		return first
+	default:
+		return first + " · " + second
 	}
-
-	return result.Rule.Demand, join(result.Subject, cmp.Or(result.Skipped, result.Rule.ID))
 }
 
-func (p *resultsPane) draw(pen *kit.Pen, i int, r kit.Rect) {
-	title, facts := wordsOf(p.items[i])
-	pen.Marked(r, badgeOf(p.items[i]), title, facts)
+func (p *resultsPane) drawRow(pen *kit.Pen, i int, r kit.Rect) {
+	item := p.items[i]
+	title, subtitle := describeItem(item)
+	pen.Marked(r, itemBadge(item), title, subtitle)
 }
 
-func (p *resultsPane) pick(index int) {
+func (p *resultsPane) selectRow(index int) {
 	p.list.Select(index)
-	if keyOf(p.items[index]) != p.picked {
-		p.picked = keyOf(p.items[index])
-		p.showDetail(p.items[index])
+
+	item := p.items[index]
+	if key := keyOf(item); key != p.selected {
+		p.selected = key
+		p.showDetail(item)
 	}
 }

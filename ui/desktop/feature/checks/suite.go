@@ -17,6 +17,12 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
+// saveDelay is how long after the last keystroke the suite is saved.
+const saveDelay = 400 * time.Millisecond
+
+const suiteHelp = "Choose “Add to the suite” in a run's ⋯ menu, or write a case like this one. " +
+	"To run the suite in CI, export it and use a2adesk check --suite FILE."
+
 const suiteExample = `cases:
   - name: Three nights in Seattle
     skill: search-hotels
@@ -30,64 +36,87 @@ const suiteExample = `cases:
       outputSchema: true
       within: 5s`
 
-// suitePane edits the agent's suite as YAML. All that is typed is kept, whether or not it can be read yet.
+// suitePane edits the agent's suite as YAML. Whatever is typed is saved, even if it does not parse yet.
 type suitePane struct {
 	*kit.Split
-	view           *View
-	editor         *kit.Input
-	place, outcome *kit.Box
-	count          *kit.Label
-	jobs           loop.Queue
-	pause          loop.Timer
+	view      *View
+	jobs      loop.Queue
+	saveTimer loop.Timer
+
+	editor     *kit.Input
+	editorArea *kit.Box
+	errorArea  *kit.Box
+	caseCount  *kit.Label
 
 	source string
 }
 
 func newSuitePane(v *View) *suitePane {
-	p := &suitePane{view: v, editor: kit.NewInput("No cases yet").Lines(24, 2000).Monospace(), place: kit.Column(0).Pad(theme.Margin, 12), count: kit.NewLabel("", theme.Caption)}
-	p.outcome = kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+	p := &suitePane{
+		view:       v,
+		editor:     kit.NewInput("No cases yet").Lines(24, 2000).Monospace(),
+		editorArea: kit.Column(0).Pad(theme.Margin, 12),
+		errorArea:  kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		caseCount:  kit.NewLabel("", theme.Caption),
+	}
 	p.editor.OnChanged = func(text string) {
 		p.source = text
-		p.pause.Start(400*time.Millisecond, p.save)
+		p.saveTimer.Start(saveDelay, p.save)
 	}
 
-	footer := kit.Row(theme.Gap, kit.NewButton(kit.Primary, "Run the suite", p.run), kit.Grow(p.count),
-		kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.read) }),
-		kit.NewButton(kit.Secondary, "Export…", func() {
-			kit.SaveFile(strings.ToLower(strings.ReplaceAll(v.agent.Name(), " ", "-"))+"-suite.yaml", p.source, v.saved)
-		})).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+	footer := kit.Row(theme.Gap,
+		kit.NewButton(kit.Primary, "Run the suite", p.run),
+		kit.Grow(p.caseCount),
+		kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.importFile) }),
+		kit.NewButton(kit.Secondary, "Export…", p.export),
+	).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+	left := kit.Column(0, kit.Grow(kit.NewScroll(p.editorArea)), p.errorArea, footer)
 
-	help := kit.Column(10, kit.NewText("A suite is saved requests, each with what it should get", theme.Strong),
-		kit.NewText("Choose “Add to the suite” in a run's ⋯ menu, or write a case like this one. Export it, and the command a2adesk check --suite FILE runs it in CI.", theme.Quiet),
-		content.Code(suiteExample)).Pad(theme.Margin, 14)
-	p.Split = kit.SideBySide("suite", kit.Column(0, kit.Grow(kit.NewScroll(p.place)), p.outcome, footer), kit.NewScroll(help), 720, 420, 260).Even()
+	help := kit.Column(10,
+		kit.NewText("A suite is a list of requests, each with its expected result", theme.Strong),
+		kit.NewText(suiteHelp, theme.Quiet),
+		content.Code(suiteExample),
+	).Pad(theme.Margin, 14)
+
+	p.Split = kit.SideBySide("suite", left, kit.NewScroll(help), 720, 420, 260).Even()
+
 	return p
 }
 
+// showError shows an error below the editor. Nil clears it.
+func (p *suitePane) showError(err error) {
+	p.errorArea.Set(kit.Problem(err))
+}
+
 func (p *suitePane) load() {
-	p.pause.Flush()
+	p.saveTimer.Flush()
 	bench := p.view.bench
 	id := p.view.agent.ID
+
 	p.jobs.Add(func(context.Context) func() {
 		source, err := bench.Suite(id)
+
 		return func() {
-			p.outcome.Set(kit.Problem(err))
-			if err == nil {
-				p.show(source)
-				p.judge(func(suite.Suite) {})
+			p.showError(err)
+			if err != nil {
+				return
 			}
+
+			p.setSource(source)
+			p.validate()
 		}
 	})
 }
 
-func (p *suitePane) show(source string) {
+func (p *suitePane) setSource(source string) {
 	p.source = source
 	if len(source) > kit.MaxEditable {
-		p.place.Set(kit.NewText("It is too long to edit here. Export it, edit the file, and import that.", theme.Quiet), content.Code(source))
+		const tooLong = "The suite is too long to edit here. Export it, edit the file, and import that."
+		p.editorArea.Set(kit.NewText(tooLong, theme.Quiet), content.Code(source))
 		return
 	}
 
-	p.place.Set(p.editor)
+	p.editorArea.Set(p.editor)
 	if p.editor.Text() != source {
 		p.editor.SetText(source)
 	}
@@ -97,65 +126,95 @@ func (p *suitePane) save() {
 	bench := p.view.bench
 	id := p.view.agent.ID
 	source := p.source
+
 	p.jobs.Add(func(context.Context) func() {
 		if err := bench.SaveSuite(id, source); err != nil {
-			return func() { p.outcome.Set(kit.Problem(err)) }
+			return func() { p.showError(err) }
 		}
-		return func() { p.judge(func(suite.Suite) {}) }
+		return p.validate
 	})
 }
 
-// judge says whether the YAML can be read, and passes it on if so.
-func (p *suitePane) judge(then func(suite.Suite)) {
+// validate shows the number of cases, or why the YAML does not parse.
+func (p *suitePane) validate() {
+	p.validateThen(func(suite.Suite) {})
+}
+
+// validateThen is like validate, and calls onValid with the suite if it parses.
+func (p *suitePane) validateThen(onValid func(suite.Suite)) {
 	source := p.source
+
 	p.jobs.Add(func(context.Context) func() {
-		read, err := suite.Parse([]byte(source))
+		parsed, err := suite.Parse([]byte(source))
+
 		return func() {
-			p.outcome.Set(kit.Problem(err))
-			if err == nil {
-				p.count.SetText(human.Count(len(read.Cases), "case"))
-				then(read)
+			p.showError(err)
+			if err != nil {
+				return
 			}
+
+			p.caseCount.SetText(human.Count(len(parsed.Cases), "case"))
+			onValid(parsed)
 		}
 	})
 }
 
 func (p *suitePane) run() {
-	p.pause.Flush()
-	p.judge(func(read suite.Suite) {
+	p.saveTimer.Flush()
+
+	p.validateThen(func(parsed suite.Suite) {
 		_, err := p.view.host.Target()
-		if len(read.Cases) == 0 {
+		if len(parsed.Cases) == 0 {
 			err = fault.New(fault.Usage, "The suite has no cases")
 		}
 
-		p.outcome.Set(kit.Problem(err))
-		if err == nil {
-			plan := p.view.plan(check.Suite)
-			plan.Call = true
-			plan.Suite = read
-			p.view.start(plan, true)
+		p.showError(err)
+		if err != nil {
+			return
+		}
+
+		plan := p.view.newPlan(check.Suite)
+		plan.Call = true
+		plan.Suite = parsed
+		p.view.start(plan, true)
+	})
+}
+
+// importFile replaces the suite with a file's text, if that is a valid suite.
+func (p *suitePane) importFile(path string) {
+	p.jobs.Add(func(context.Context) func() {
+		_, err := suite.ReadFile(path)
+		if err != nil {
+			return func() { p.showError(err) }
+		}
+
+		// suite.ReadFile has just read and decoded the same file.
+		data, _ := limit.YAML.ReadFile(path)
+		text, _ := jsondoc.FileText(data)
+
+		return func() {
+			p.showError(nil)
+			p.confirmReplace(strings.ReplaceAll(text, "\r\n", "\n"))
 		}
 	})
 }
 
-// read replaces the suite with a file's, once that is known to be one.
-func (p *suitePane) read(path string) {
-	p.jobs.Add(func(context.Context) func() {
-		_, err := suite.ReadFile(path)
-		data, _ := limit.YAML.ReadFile(path)
-		text, _ := jsondoc.FileText(data)
-		replace := func() {
-			p.show(strings.ReplaceAll(text, "\r\n", "\n"))
-			p.save()
-		}
+// confirmReplace replaces the suite, and asks first unless the current one is empty.
+func (p *suitePane) confirmReplace(source string) {
+	replace := func() {
+		p.setSource(source)
+		p.save()
+	}
 
-		return func() {
-			p.outcome.Set(kit.Problem(err))
-			if err == nil && strings.TrimSpace(p.source) == "" {
-				replace()
-			} else if err == nil {
-				kit.Confirm("Replace the suite?", "Its present cases cannot be brought back.", "Replace", replace)
-			}
-		}
-	})
+	if strings.TrimSpace(p.source) == "" {
+		replace()
+		return
+	}
+
+	kit.Confirm("Replace the suite?", "Its current cases cannot be brought back.", "Replace", replace)
+}
+
+func (p *suitePane) export() {
+	name := strings.ToLower(strings.ReplaceAll(p.view.agent.Name(), " ", "-"))
+	kit.SaveFile(name+"-suite.yaml", p.source, p.view.showSaved)
 }

@@ -1,4 +1,4 @@
-// Package checks is the tab that says what is wrong with an agent, keeps its suite, and shows how its card has changed.
+// Package checks is the tab that checks an agent, edits its suite, and shows how its card has changed.
 package checks
 
 import (
@@ -21,16 +21,16 @@ import (
 
 // Host is what the tab needs from the window around it.
 type Host interface {
-	// Target is where the agent's calls go now.
+	// Target returns the interface that the agent's calls currently go to.
 	Target() (client.Target, error)
 	// OpenInput puts an input in a skill's form.
 	OpenInput(skillID string, input *jsondoc.Value)
 }
 
-// Pane is one of the tab's.
+// Pane identifies one of the tab's panes.
 type Pane int
 
-// The panes.
+// The panes, in the order of their buttons.
 const (
 	Results Pane = iota
 	Suite
@@ -45,35 +45,57 @@ type View struct {
 	agent agents.Agent
 	found client.Found
 
-	panes               *kit.Switch
-	status              *kit.Label
-	again, live, export *kit.Button
-	cancel              *kit.Button
-	notice, body        *kit.Box
-	results             *resultsPane
-	suite               *suitePane
-	changes             *changesPane
+	paneSwitch   *kit.Switch
+	status       *kit.Label
+	exportButton *kit.Button
+	againButton  *kit.Button
+	liveButton   *kit.Button
+	cancelButton *kit.Button
+	notice       *kit.Box
+	body         *kit.Box
 
-	session *check.Session
-	stop    context.CancelFunc
-	shown   check.Progress
+	results *resultsPane
+	suite   *suitePane
+	changes *changesPane
+
+	// session is the latest check, or nil before the first.
+	session     *check.Session
+	cancelCheck context.CancelFunc
+	// progress is the session's, as last shown.
+	progress check.Progress
 }
 
 // New makes the tab. It checks nothing until it is shown.
 func New(host Host, bench *workbench.Workbench) *View {
-	v := &View{host: host, bench: bench, status: kit.NewLabel("", theme.Quiet), stop: func() {}, body: kit.Column(0)}
-	v.notice = kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
-	v.results, v.suite, v.changes = newResultsPane(v), newSuitePane(v), newChangesPane(v)
-	v.panes = kit.NewSwitch(kit.Segment, []string{"Results", "Suite", "Changes"}, func(i int) { v.Turn(Pane(i)) })
-	v.again, v.live = kit.NewButton(kit.Secondary, "Check again", v.CheckAgain), kit.NewButton(kit.Secondary, "Live checks…", v.confirmLive)
-	v.cancel, v.export = kit.Hidden(kit.NewButton(kit.Secondary, "Cancel", v.Cancel)), kit.NewButton(kit.Link, "Export…", v.offerFormats)
-	v.Box = kit.Column(0,
-		kit.Column(0, kit.Row(12, v.panes, kit.Grow(v.status), v.export, kit.Row(theme.Gap, v.again, v.live, v.cancel)).Pad(theme.Margin, theme.Gap).AtLeast(46), v.notice).Ruled(kit.Bottom),
-		kit.Grow(v.body))
+	v := &View{
+		host:        host,
+		bench:       bench,
+		status:      kit.NewLabel("", theme.Quiet),
+		notice:      kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		body:        kit.Column(0),
+		cancelCheck: func() {},
+	}
+	v.results = newResultsPane(v)
+	v.suite = newSuitePane(v)
+	v.changes = newChangesPane(v)
+
+	paneTitles := []string{"Results", "Suite", "Changes"}
+	v.paneSwitch = kit.NewSwitch(kit.Segment, paneTitles, func(i int) { v.Turn(Pane(i)) })
+	v.exportButton = kit.NewButton(kit.Link, "Export…", v.showExportMenu)
+	v.againButton = kit.NewButton(kit.Secondary, "Check again", v.CheckAgain)
+	v.liveButton = kit.NewButton(kit.Secondary, "Live checks…", v.confirmLiveChecks)
+	v.cancelButton = kit.Hidden(kit.NewButton(kit.Secondary, "Cancel", v.Cancel))
+
+	actions := kit.Row(theme.Gap, v.againButton, v.liveButton, v.cancelButton)
+	toolbar := kit.Row(12, v.paneSwitch, kit.Grow(v.status), v.exportButton, actions)
+	toolbar.Pad(theme.Margin, theme.Gap).AtLeast(46)
+	header := kit.Column(0, toolbar, v.notice).Ruled(kit.Bottom)
+	v.Box = kit.Column(0, header, kit.Grow(v.body))
+
 	return v
 }
 
-// SetCard gives the tab the agent's present card.
+// SetCard gives the tab the agent's current card.
 func (v *View) SetCard(agent agents.Agent, found client.Found) {
 	v.agent = agent
 	v.found = found
@@ -81,84 +103,102 @@ func (v *View) SetCard(agent agents.Agent, found client.Found) {
 
 // Turn shows a pane.
 func (v *View) Turn(pane Pane) {
-	v.panes.Select(int(pane))
-	v.body.Set(kit.Grow([]kit.View{v.results, v.suite, v.changes}[pane]))
+	v.paneSwitch.Select(int(pane))
+
 	switch pane {
 	case Results:
+		v.body.Set(kit.Grow(v.results))
 		if v.session == nil {
 			v.CheckAgain()
 		}
 	case Suite:
+		v.body.Set(kit.Grow(v.suite))
 		v.suite.load()
 	case Changes:
+		v.body.Set(kit.Grow(v.changes))
 		v.changes.load()
 	}
 
-	v.showControls()
+	v.updateToolbar()
 }
 
-// Enter shows the pane that was last on show.
-func (v *View) Enter() { v.Turn(Pane(v.panes.Selected())) }
+// Enter shows the pane that was selected last.
+func (v *View) Enter() { v.Turn(v.selectedPane()) }
 
-func (v *View) plan(groups ...check.Group) check.Plan {
-	agent, _ := workbench.SavedAgent(v.agent, v.found) // The card's own findings say why there is no target.
-	return agent.CheckPlan(check.Plan{Groups: groups, Seed: 1, Webhook: v.bench.Runs.Webhooks.Settings()})
+func (v *View) selectedPane() Pane { return Pane(v.paneSwitch.Selected()) }
+
+func (v *View) newPlan(groups ...check.Group) check.Plan {
+	agent, _ := workbench.SavedAgent(v.agent, v.found) // If there is no target, the card's findings say why.
+
+	return agent.CheckPlan(check.Plan{
+		Groups:  groups,
+		Seed:    1,
+		Webhook: v.bench.Runs.Webhooks.Settings(),
+	})
 }
 
-// CheckAgain runs the checks that send no message, on the card as it is now.
+// CheckAgain runs the checks that send no message, on the current card.
 func (v *View) CheckAgain() {
-	v.start(v.plan(check.Card, check.Schemas, check.Protocol, check.Contract), v.session != nil)
+	plan := v.newPlan(check.Card, check.Schemas, check.Protocol, check.Contract)
+	refetch := v.session != nil
+	v.start(plan, refetch)
 }
 
-// start first fetches the card again if asked, since the user has most likely just corrected it.
+// start runs a plan in place of any running check. With refetch, it first fetches the card again, since
+// the user has most likely just corrected it.
 func (v *View) start(plan check.Plan, refetch bool) {
-	v.stop()
-	wanted, stop := context.WithCancel(context.Background())
-	mine := check.NewSession(v.bench.Client, plan) // It stands for the check until the card is at hand.
-	v.stop = stop
-	v.session = mine
-	v.shown = check.Progress{}
+	v.cancelCheck()
+	checkCtx, cancel := context.WithCancel(context.Background())
+	v.cancelCheck = cancel
+
+	// This session never runs. It represents the check until the card has been fetched.
+	placeholder := check.NewSession(v.bench.Client, plan)
+	v.session = placeholder
+	v.progress = check.Progress{}
 	v.notice.Set()
 	v.results.reset(plan.Found)
 	v.Turn(Results)
 
 	loop.Wait(func(ctx context.Context) func() {
-		defer context.AfterFunc(ctx, stop)()
+		unlink := context.AfterFunc(ctx, cancel)
+		defer unlink()
 
-		var problem error
+		var fetchErr error
 		if refetch {
-			plan, problem = v.bench.RefreshPlan(wanted, plan)
+			plan, fetchErr = v.bench.RefreshPlan(checkCtx, plan)
 		}
 
 		session := check.NewSession(v.bench.Client, plan)
 		loop.Post(func() {
-			if v.session == mine {
-				v.session = session
-				v.notice.Set(kit.Problem(problem))
-				v.results.reset(plan.Found)
+			if v.session != placeholder { // Another check has started since.
+				return
 			}
+
+			v.session = session
+			v.notice.Set(kit.Problem(fetchErr))
+			v.results.reset(plan.Found)
 		})
 
-		session.Run(wanted)
+		session.Run(checkCtx)
 		return v.CatchUp
 	})
 }
 
 // Running reports whether there is a check to cancel.
-func (v *View) Running() bool { return v.session != nil && !v.shown.Over }
+func (v *View) Running() bool { return v.session != nil && !v.progress.Over }
 
-// Cancel stops the check. The tasks that it began are cancelled.
-func (v *View) Cancel() { v.stop() }
+// Cancel stops the check, and cancels the tasks that it started.
+func (v *View) Cancel() { v.cancelCheck() }
 
 // Close stops the check, and saves the suite.
 func (v *View) Close() {
-	v.stop()
-	v.suite.pause.Flush()
+	v.cancelCheck()
+	v.suite.saveTimer.Flush()
 }
 
 // Problems counts the errors and warnings of the last check.
 func (v *View) Problems() int {
-	tally := check.Count(v.shown.Report)
+	tally := check.Count(v.progress.Report)
 	return tally.Errors + tally.Warnings
 }
 
@@ -168,45 +208,63 @@ func (v *View) CatchUp() {
 		return
 	}
 
-	if now := v.session.Progress(); len(now.Results) != len(v.shown.Results) || now.Over != v.shown.Over || now.Expected != v.shown.Expected {
-		v.shown = now
-		v.results.show(now)
+	progress := v.session.Progress()
+	hasChanged := len(progress.Results) != len(v.progress.Results) ||
+		progress.Over != v.progress.Over ||
+		progress.Expected != v.progress.Expected
+	if hasChanged {
+		v.progress = progress
+		v.results.show(progress)
 	}
 
-	v.showControls()
+	v.updateToolbar()
 }
 
-func (v *View) showControls() {
-	onResults := Pane(v.panes.Selected()) == Results
-	v.cancel.SetShown(v.Running())
-	v.again.SetShown(onResults && !v.Running())
-	v.live.SetShown(onResults && !v.Running())
-	v.export.SetShown(onResults && !v.Running())
+func (v *View) updateToolbar() {
+	showsFinalResults := v.selectedPane() == Results && !v.Running()
 
+	v.cancelButton.SetShown(v.Running())
+	v.againButton.SetShown(showsFinalResults)
+	v.liveButton.SetShown(showsFinalResults)
+	v.exportButton.SetShown(showsFinalResults)
+	v.status.SetText(v.statusText())
+}
+
+func (v *View) statusText() string {
 	switch {
 	case v.Running():
-		v.status.SetText(fmt.Sprintf("Checking… %s of %s", human.Number(len(v.shown.Results)), human.Number(v.shown.Expected)))
-	case !onResults:
-		v.status.SetText("")
+		done := human.Number(len(v.progress.Results))
+		return fmt.Sprintf("Checking… %s of %s", done, human.Number(v.progress.Expected))
+	case v.selectedPane() != Results:
+		return ""
 	case !bytes.Equal(v.found.Source.Data, v.results.found.Source.Data):
-		v.status.SetText("The card has changed since these checks")
-	default:
-		v.status.SetText(check.Count(v.shown.Report).String() + " · " + map[bool]string{true: "stopped after "}[v.shown.Stopped] + human.Duration(v.shown.Took))
+		return "The card has changed since these checks"
 	}
+
+	duration := human.Duration(v.progress.Took)
+	if v.progress.Stopped {
+		duration = "stopped after " + duration
+	}
+
+	return check.Count(v.progress.Report).String() + " · " + duration
 }
 
-func (v *View) offerFormats() {
+func (v *View) showExportMenu() {
 	var items []kit.MenuItem
 	for _, format := range report.Formats {
-		items = append(items, kit.MenuItem{Label: format.Title, Note: format.Extension, Action: func() {
-			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, format.Write([]check.Report{v.shown.Report}, finding.Error), v.saved)
-		}})
+		export := func() {
+			text := format.Write([]check.Report{v.progress.Report}, finding.Error)
+			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, text, v.showSaved)
+		}
+		items = append(items, kit.MenuItem{Label: format.Title, Note: format.Extension, Action: export})
 	}
 
-	kit.ShowMenu(v.export, items...)
+	kit.ShowMenu(v.exportButton, items...)
 }
 
-// Say shows a piece of good news.
-func (v *View) Say(text string) { v.notice.Set(kit.NewText(text, theme.Caption.In(theme.OK))) }
+// Say shows a message of success below the toolbar.
+func (v *View) Say(text string) {
+	v.notice.Set(kit.NewText(text, theme.Caption.In(theme.OK)))
+}
 
-func (v *View) saved(path string) { v.Say("Saved to " + path) }
+func (v *View) showSaved(path string) { v.Say("Saved to " + path) }
