@@ -17,146 +17,216 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// answerPane is the merged answer: each step's part, under its source.
+// maxShownResults is how many of a step's results the answer shows. The step's run has them all.
+const maxShownResults = 12
+
+// answerPane shows the merged answer: a section for each step, headed by its source.
 type answerPane struct {
 	*kit.Box
-	stage          *stage
-	title          *kit.Text
-	lacks, outcome *kit.Box
-	parts          *kit.Box
-	replay         *kit.Button
-	scroll         *kit.Scroll
-	jobs           loop.Queue
+	runPane *runPane
+	jobs    loop.Queue
 
-	view     team.View
-	shortage string
-	keys     []partKey
-	// built is touched only by the jobs.
-	built map[partKey]kit.View
+	title         *kit.Text
+	replayButton  *kit.Button
+	exportNotice  *kit.Box
+	missingNotice *kit.Box
+	sections      *kit.Box
+
+	view team.View
+	// missing is the text of missingNotice.
+	missing string
+	keys    []sectionKey
+	// cache holds the sections last built. Only the jobs use it, so it needs no lock.
+	cache map[sectionKey]kit.View
 }
 
-// partKey tells whether a step's part is still as it was built.
-type partKey struct {
-	id, note          string
-	state             timeline.State
-	version, followUp int
+// sectionKey changes whenever a step's section has to be built again.
+type sectionKey struct {
+	stepID          string
+	note            string
+	state           timeline.State
+	version         int
+	followUpVersion int
 }
 
-func newAnswerPane(s *stage) *answerPane {
-	a := &answerPane{stage: s, title: kit.NewText("", theme.Heading), lacks: kit.Column(0), outcome: kit.Column(0), parts: kit.Column(12)}
-	export := kit.NewButton(kit.SmallLink, "Export…", func() {
-		a.withMarkdown(func(text string) {
-			kit.SaveFile(a.view.Team+".md", text, func(path string) { a.outcome.Set(kit.NewText("Saved to "+path, theme.Caption.In(theme.OK))) })
-		})
-	})
+func sectionKeyOf(step *team.Progress) sectionKey {
+	key := sectionKey{
+		stepID:  step.ID,
+		note:    step.Note,
+		state:   step.State,
+		version: step.Version,
+	}
+	if step.FollowUpRun != nil {
+		key.followUpVersion = step.FollowUpRun.Snapshot().Version
+	}
 
-	a.replay = kit.NewButton(kit.SmallLink, "Replay", func() { s.play(true) })
-	copyAll := kit.NewButton(kit.SmallLink, "Copy", func() { a.withMarkdown(kit.Copy) })
-	a.scroll = kit.NewScroll(kit.Column(10, kit.Row(12, kit.Grow(a.title), a.replay, copyAll, export).AlignTop(), a.outcome, a.lacks, a.parts).Pad(theme.Margin, 14))
-	a.Box = kit.Column(0, kit.Grow(a.scroll))
+	return key
+}
+
+func newAnswerPane(parent *runPane) *answerPane {
+	a := &answerPane{
+		runPane:       parent,
+		title:         kit.NewText("", theme.Heading),
+		replayButton:  kit.NewButton(kit.SmallLink, "Replay", parent.startReplay),
+		exportNotice:  kit.Column(0),
+		missingNotice: kit.Column(0),
+		sections:      kit.Column(12),
+	}
+
+	copyButton := kit.NewButton(kit.SmallLink, "Copy", func() { a.withMarkdown(kit.Copy) })
+	exportButton := kit.NewButton(kit.SmallLink, "Export…", func() { a.withMarkdown(a.export) })
+	header := kit.Row(12, kit.Grow(a.title), a.replayButton, copyButton, exportButton).AlignTop()
+	body := kit.Column(10, header, a.exportNotice, a.missingNotice, a.sections).Pad(theme.Margin, 14)
+	a.Box = kit.Column(0, kit.Grow(kit.NewScroll(body)))
+
 	return a
 }
 
-func (a *answerPane) withMarkdown(use func(string)) {
+// withMarkdown renders the answer in the background, and calls use on the UI thread.
+func (a *answerPane) withMarkdown(use func(markdown string)) {
 	view := a.view
 	loop.Go(func(context.Context) func() {
-		text := view.Markdown()
-		return func() { use(text) }
+		markdown := view.Markdown()
+		return func() { use(markdown) }
 	})
 }
 
-func (a *answerPane) show(view team.View, live bool) {
+func (a *answerPane) export(markdown string) {
+	kit.SaveFile(a.view.Team+".md", markdown, func(path string) {
+		a.exportNotice.Set(savedNotice(path))
+	})
+}
+
+func savedNotice(path string) kit.View {
+	return kit.NewText("Saved to "+path, theme.Caption.In(theme.OK))
+}
+
+// show updates the pane. During a replay, isLive is false and the Replay and Retry buttons are left out.
+func (a *answerPane) show(view team.View, isLive bool) {
 	if view.Request != a.view.Request {
 		a.title.SetText(human.Line(view.Request, 200), theme.Heading)
 	}
 
 	a.view = view
-	a.replay.SetShown(live && !team.Unfinished(view.State))
-	if shortage := strings.Join(view.Shortfall(), "\n"); shortage != a.shortage {
-		a.shortage = shortage
-		if shortage == "" {
-			a.lacks.Set()
-		} else {
-			a.lacks.Set(kit.Notice(fault.New(fault.Interrupted, "Missing from this answer").WithHint(human.Visible(shortage)), theme.Warn))
-		}
+	a.replayButton.SetShown(isLive && !team.Unfinished(view.State))
+	a.showMissing(strings.Join(view.Shortfall(), "\n"))
+	a.showSections(view.Steps, isLive)
+}
+
+func (a *answerPane) showMissing(missing string) {
+	if missing == a.missing {
+		return
 	}
 
-	keys := make([]partKey, len(view.Steps))
-	for i, step := range view.Steps {
-		keys[i] = (partKey{id: step.ID, note: step.Note, state: step.State, version: step.Version})
-		if step.FollowUpRun != nil {
-			keys[i].followUp = step.FollowUpRun.Snapshot().Version
-		}
+	a.missing = missing
+	if missing == "" {
+		a.missingNotice.Set()
+		return
+	}
+
+	warning := fault.New(fault.Interrupted, "Missing from this answer").WithHint(human.Visible(missing))
+	a.missingNotice.Set(kit.Notice(warning, theme.Warn))
+}
+
+// showSections builds, in the background, the sections of the steps that have changed.
+func (a *answerPane) showSections(steps []team.Progress, isLive bool) {
+	keys := make([]sectionKey, len(steps))
+	for i := range steps {
+		keys[i] = sectionKeyOf(&steps[i])
 	}
 
 	if slices.Equal(keys, a.keys) {
 		return
 	}
-
 	a.keys = keys
-	a.jobs.Replace(func(context.Context) func() {
-		views := make([]kit.View, len(keys))
-		built := map[partKey]kit.View{}
-		for i, key := range keys {
-			views[i] = a.built[key]
-			if views[i] == nil {
-				views[i] = a.build(&view.Steps[i], live)
-			}
-			built[key] = views[i]
-		}
 
-		a.built = built
-		return func() { a.parts.Set(views...) }
+	a.jobs.Replace(func(context.Context) func() {
+		sections := make([]kit.View, len(keys))
+		cache := map[sectionKey]kit.View{}
+		for i, key := range keys {
+			section := a.cache[key]
+			if section == nil {
+				section = a.buildSection(&steps[i], isLive)
+			}
+			sections[i] = section
+			cache[key] = section
+		}
+		a.cache = cache
+
+		return func() { a.sections.Set(sections...) }
 	})
 }
 
-// shownResults is how many of a step's results are in the answer's pane. Its run has them all.
-const shownResults = 12
-
-// build runs in the background.
-func (a *answerPane) build(step *team.Progress, live bool) kit.View {
-	header := kit.Row(theme.Gap, kit.NewLabel(step.Title, theme.Strong), kit.Grow(kit.NewLabel(step.Source(), theme.Caption)))
-	if step.CanRetry() && live {
-		header.Add(kit.NewButton(kit.SmallLink, "Retry", func() { a.stage.retry(step.ID) }))
-	}
-	if step.Run != nil {
-		header.Add(kit.NewButton(kit.SmallLink, "Timeline", func() { a.stage.pick(step.ID) }))
-	}
-
-	column := kit.Column(theme.Gap, header.PadEach(0, 0, 6, 0).Ruled(kit.Bottom))
+// buildSection runs in the background.
+func (a *answerPane) buildSection(step *team.Progress, isLive bool) kit.View {
+	section := kit.Column(theme.Gap, a.sectionHeader(step, isLive))
 	if step.Question != "" && step.Over() {
-		column.Add(kit.NewText(step.Question, theme.Quiet))
+		section.Add(kit.NewText(step.Question, theme.Quiet))
 	}
-
-	switch note := cmp.Or(step.Note, kit.StateBadge(step.State).Word); {
-	case step.Asks():
-		column.Add(kit.NewText("Waiting for your answer", theme.Quiet))
-	case step.Missing():
-		column.Add(kit.NewText(note, theme.Body.In(kit.StateBadge(step.State).Color)))
-	case step.State.Task() != protocol.Completed:
-		column.Add(kit.NewText(note, theme.Quiet))
-	}
-
-	if step.FollowUpRun != nil {
-		var said []protocol.Part
-		for _, result := range step.FollowUpRun.Results(1) {
-			said = result.Parts
-		}
-		column.Add(kit.NewText("It was late, and was asked how it stood. "+timeline.Summarise(said), theme.Caption.In(theme.Warn)))
-	}
+	section.Add(stateNote(step), followUpNote(step))
 
 	results := step.Answers()
+	shownCount := min(len(results), maxShownResults)
+
 	var parts []protocol.Part
-	for _, result := range results[:min(len(results), shownResults)] {
+	for _, result := range results[:shownCount] {
 		parts = append(parts, result.Parts...)
 	}
-
 	if parts != nil {
-		column.Add(content.Brief(parts))
-	}
-	if len(results) > shownResults {
-		column.Add(kit.NewLabel(human.Count(len(results)-shownResults, "more result")+" in its timeline and in the export", theme.Caption))
+		section.Add(content.Brief(parts))
 	}
 
-	return column
+	if hiddenCount := len(results) - shownCount; hiddenCount > 0 {
+		note := human.Count(hiddenCount, "more result") + " in its timeline and in the export"
+		section.Add(kit.NewLabel(note, theme.Caption))
+	}
+
+	return section
+}
+
+func (a *answerPane) sectionHeader(step *team.Progress, isLive bool) kit.View {
+	title := kit.NewLabel(step.Title, theme.Strong)
+	source := kit.NewLabel(step.Source(), theme.Caption)
+	header := kit.Row(theme.Gap, title, kit.Grow(source))
+
+	if step.CanRetry() && isLive {
+		header.Add(kit.NewButton(kit.SmallLink, "Retry", func() { a.runPane.retry(step.ID) }))
+	}
+	if step.Run != nil {
+		header.Add(kit.NewButton(kit.SmallLink, "Timeline", func() { a.runPane.selectStep(step.ID) }))
+	}
+
+	return header.PadEach(0, 0, 6, 0).Ruled(kit.Bottom)
+}
+
+// stateNote says why a step has no complete answer. It returns nil if the step has one.
+func stateNote(step *team.Progress) kit.View {
+	badge := kit.StateBadge(step.State)
+	note := cmp.Or(step.Note, badge.Word)
+
+	switch {
+	case step.Asks():
+		return kit.NewText("Waiting for your answer", theme.Quiet)
+	case step.Missing():
+		return kit.NewText(note, theme.Body.In(badge.Color))
+	case step.State.Task() != protocol.Completed:
+		return kit.NewText(note, theme.Quiet)
+	default:
+		return nil
+	}
+}
+
+// followUpNote shows what a late step's agent replied to the follow-up. It returns nil if none was sent.
+func followUpNote(step *team.Progress) kit.View {
+	if step.FollowUpRun == nil {
+		return nil
+	}
+
+	var reply []protocol.Part
+	for _, result := range step.FollowUpRun.Results(1) {
+		reply = result.Parts
+	}
+
+	note := "This step was late, so the agent was asked for its status. " + timeline.Summarise(reply)
+	return kit.NewText(note, theme.Caption.In(theme.Warn))
 }

@@ -17,102 +17,132 @@ import (
 	"a2adesk/ui/desktop/view/formview"
 )
 
-// editor is the pane beside the plan: the team's form, or one step's settings.
+// noTeamForm is the value of editor.teamSchema while the team's form is not shown. It cannot be empty,
+// because that is the text of a plan with no input schema.
+const noTeamForm = "not shown"
+
+// editor is the pane beside the plan. It shows either the team's form or one step's settings.
 type editor struct {
 	*kit.Box
-	planner *planner
-	// stepID is empty while the team's form is on show.
+	planPane *planPane
+	formJobs loop.Queue
+
+	// stepID is empty while the team's form is shown.
 	stepID string
-	// shared is the schema of the team's form on show, which is built again only if that changes.
-	shared string
-	forms  loop.Queue
-	// unreadable holds, by label, what is wrong with the boxes on show whose text is not in the plan.
-	unreadable map[string]error
+	// teamSchema is the text of the schema of the team's form. The form is rebuilt only if it changes.
+	teamSchema string
+	// inputErrors holds, by label, the errors of the inputs whose text could not be put in the plan.
+	inputErrors map[string]error
 }
 
-func newEditor(pl *planner) *editor {
-	return &editor{Box: kit.Column(0), planner: pl, shared: "none yet"}
+func newEditor(parent *planPane) *editor {
+	return &editor{Box: kit.Column(0), planPane: parent, teamSchema: noTeamForm}
 }
 
-func (e *editor) problem() error {
-	if err := errors.Join(slices.Collect(maps.Values(e.unreadable))...); err != nil {
+// validate returns an error if any input holds text that could not be put in the plan.
+func (e *editor) validate() error {
+	errs := slices.Collect(maps.Values(e.inputErrors))
+	if err := errors.Join(errs...); err != nil {
 		return fault.New(fault.Usage, "%v", err).WithHint("Nothing was sent.")
 	}
+
 	return nil
 }
 
-func (e *editor) set(views ...kit.View) {
-	e.Set(kit.Grow(kit.NewScroll(kit.Column(12, views...).Pad(theme.Margin, 14))))
+func (e *editor) setContent(views ...kit.View) {
+	body := kit.Column(12, views...).Pad(theme.Margin, 14)
+	e.Set(kit.Grow(kit.NewScroll(body)))
 }
 
-// show edits a step or, if the plan has none of that id, the team's form.
+// show edits a step or, if the plan has none with that id, the team's form.
 func (e *editor) show(stepID string) {
-	pl := e.planner
-	e.unreadable = map[string]error{}
-	if i := slices.IndexFunc(pl.plan.Steps, func(s team.Step) bool { return s.ID == stepID }); i >= 0 {
+	e.inputErrors = map[string]error{}
+
+	steps := e.planPane.plan.Steps
+	if i := indexOfStep(steps, stepID); i >= 0 {
 		e.stepID = stepID
-		e.shared = "a step"
-		e.showStep(pl.plan.Steps[i])
+		e.teamSchema = noTeamForm
+		e.setContent(newStepForm(e, steps[i]).views()...)
 		return
 	}
 
 	e.stepID = ""
-	steps := pl.plan.Steps
-	roster := pl.page.roster
-	e.forms.Replace(func(context.Context) func() {
+	roster := e.planPane.page.roster
+	e.formJobs.Replace(func(context.Context) func() {
 		doc := team.Form(steps, roster)
-		return func() {
-			if e.stepID != "" || doc.String() == e.shared {
-				return
-			}
-
-			e.shared = doc.String()
-			about := "Each value goes to every step that has the field. A specialist takes what you leave out from the request, or asks."
-			if doc == nil {
-				about = "No step of this plan has an input schema, so each gets the request as text."
-			}
-
-			e.set(kit.Column(3, kit.NewLabel("Input", theme.Heading), kit.NewText(about, theme.Caption)), formOf(doc, pl.input, func(value *jsondoc.Value) {
-				pl.input = merged(pl.input, doc, value)
-				pl.show()
-			}))
-		}
+		return func() { e.showTeamForm(doc) }
 	})
 }
 
-// merged puts a form's value in place of the fields that the form has, and keeps the rest for when they are back.
-func merged(all, doc, value *jsondoc.Value) *jsondoc.Value {
-	for _, field := range doc.Get("properties").Members() {
-		all = all.With(field.Key, value.Get(field.Key))
-	}
-	return all
+func indexOfStep(steps []team.Step, id string) int {
+	return slices.IndexFunc(steps, func(s team.Step) bool { return s.ID == id })
 }
 
-// formOf returns the place where a schema's form appears once it is compiled, with those of some values that it has fields for.
-func formOf(doc, values *jsondoc.Value, edited func(*jsondoc.Value)) kit.View {
+// showTeamForm shows the form of a schema, unless it is already shown or a step has been selected since.
+func (e *editor) showTeamForm(doc *jsondoc.Value) {
+	if e.stepID != "" {
+		return
+	}
+
+	text := doc.String()
+	if text == e.teamSchema {
+		return
+	}
+	e.teamSchema = text
+
+	help := "Each value goes to every step that has the field. " +
+		"If you leave one out, the specialist takes it from the request or asks you."
+	if doc == nil {
+		help = "No step of this plan has an input schema, so each gets the request as text."
+	}
+	heading := kit.Column(3, kit.NewLabel("Input", theme.Heading), kit.NewText(help, theme.Caption))
+
+	pane := e.planPane
+	fields := newSchemaForm(doc, pane.input, func(shape schema.Shape, edited *jsondoc.Value) {
+		pane.input = copyFields(pane.input, edited, shape)
+		pane.update()
+	})
+
+	e.setContent(heading, fields)
+}
+
+// copyFields returns dst with each field that a shape names replaced by src's, or removed if src lacks it.
+// Other members of dst are kept, because a later plan may have fields for them again.
+func copyFields(dst, src *jsondoc.Value, shape schema.Shape) *jsondoc.Value {
+	for _, name := range shape.Names() {
+		dst = dst.With(name, src.Get(name))
+	}
+
+	return dst
+}
+
+// newSchemaForm returns a box in which a schema's form appears once the schema is compiled, or nil if
+// there is no schema. The form starts with those of the values that it has fields for.
+func newSchemaForm(doc, values *jsondoc.Value, onEdit func(schema.Shape, *jsondoc.Value)) kit.View {
 	if doc == nil {
 		return nil
 	}
 
-	place := kit.Column(0)
+	box := kit.Column(0)
 	loop.Go(func(context.Context) func() {
 		loaded, err := schema.Load(doc)
+		if err != nil {
+			unusable := fault.New(fault.CardInvalid, "The input's schema cannot be used: %v", err)
+			return func() { box.Set(kit.Problem(unusable)) }
+		}
+		shape := loaded.Shape()
+
 		return func() {
-			if err != nil {
-				place.Set(kit.Problem(fault.New(fault.CardInvalid, "The input's schema cannot be used: %v", err)))
-				return
+			model := form.New(loaded)
+			if initial := copyFields(nil, values, shape); initial.Len() > 0 {
+				model.Load(initial, nil)
 			}
 
-			filled := form.New(loaded)
-			if known := merged(nil, doc, values); known.Len() > 0 {
-				filled.Load(known, nil)
-			}
-
-			view := formview.New(filled)
-			view.OnEdit = func() { edited(filled.Snapshot().Value) }
-			place.Set(view)
+			view := formview.New(model)
+			view.OnEdit = func() { onEdit(shape, model.Snapshot().Value) }
+			box.Set(view)
 		}
 	})
 
-	return place
+	return box
 }

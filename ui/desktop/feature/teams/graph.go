@@ -11,143 +11,219 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// graph draws the orchestrator and its steps, with an arc from each step to those that need it.
+const (
+	nodeHeight = 54
+	// nodePitch is the distance from the top of one node to the top of the next.
+	nodePitch    = 68
+	graphPadding = 14
+	// arcMargin is the width kept free on the right for the arcs between steps.
+	arcMargin = 36
+	// maxArcSpan is how many steps apart the ends of an arc may be. A longer one would be mostly off screen.
+	maxArcSpan = 12
+	// maxCurves is how many steps get their own curve from the orchestrator. The rest share a vertical line.
+	maxCurves = 7
+)
+
+// orchestratorIndex stands for the orchestrator where a step's index is expected.
+const orchestratorIndex = -1
+
+// graph draws the orchestrator and its steps, with an arc from each step to those that depend on it.
 type graph struct {
 	kit.Base
 	view team.View
-	// selected is a step's id, or empty for the orchestrator. It is marked only if marks is set.
-	selected string
-	marks    bool
-	picked   func(stepID string)
-	// targets holds a button for each place that has been on screen.
-	targets map[int]*kit.Button
+	// selectedID is a step's id, or empty for the orchestrator.
+	selectedID     string
+	showsSelection bool
+	onSelect       func(stepID string)
+	// buttons holds, by index, a button for each node that has been on screen.
+	buttons map[int]*kit.Button
 }
 
-const (
-	nodeHeight = 54
-	nodePitch  = 68
-	graphPad   = 14
-	// arcRoom is kept free at the right for the arcs.
-	arcRoom = 36
-	// fanned is how many steps get a curve of their own. The rest hang from a trunk.
-	fanned = 7
-)
+// node is what one box of the graph shows.
+type node struct {
+	index      int
+	title      string
+	subtitle   string
+	badge      kit.Badge
+	isBusy     bool
+	isSelected bool
+}
 
-func newGraph(picked func(stepID string)) *graph {
-	g := &graph{picked: picked, targets: map[int]*kit.Button{}}
+func newGraph(onSelect func(stepID string)) *graph {
+	g := &graph{onSelect: onSelect, buttons: map[int]*kit.Button{}}
 	g.Init(g)
+
 	return g
 }
 
-func (g *graph) show(view team.View, selected string, marks bool) {
+func (g *graph) show(view team.View, selectedID string, showsSelection bool) {
 	g.view = view
-	g.selected = selected
-	g.marks = marks
+	g.selectedID = selectedID
+	g.showsSelection = showsSelection
 	g.Refresh()
 }
 
+// rowCount is at least one, for the orchestrator.
+func (g *graph) rowCount() int { return max(len(g.view.Steps), 1) }
+
 func (g *graph) HeightFor(float32) float32 {
-	return float32(max(len(g.view.Steps), 1))*nodePitch - (nodePitch - nodeHeight) + 2*graphPad
+	return float32(g.rowCount()-1)*nodePitch + nodeHeight + 2*graphPadding
 }
 
-// node returns where a step is, or the orchestrator for -1.
-func (g *graph) node(place int) kit.Rect {
-	room := g.Size().Width - theme.Margin - arcRoom
-	if place < 0 {
-		return kit.Rect{X: theme.Margin, Y: graphPad + float32(min(max(len(g.view.Steps), 1), fanned)-1)*nodePitch/2, W: min(214, room*0.42), H: nodeHeight}
-	}
-	width := min(250, room*0.48)
-	return kit.Rect{X: theme.Margin + room - width, Y: graphPad + float32(place)*nodePitch, W: width, H: nodeHeight}
-}
+func (g *graph) nodeRect(index int) kit.Rect {
+	available := g.Size().Width - theme.Margin - arcMargin
 
-// target returns the button that lies over a node, for the mouse and the keyboard alike.
-func (g *graph) target(place int, title string) *kit.Button {
-	if g.targets[place] == nil {
-		g.targets[place] = kit.NewButton(kit.Area, title, func() {
-			if place < 0 {
-				g.picked("")
-			} else {
-				g.picked(g.view.Steps[place].ID)
-			}
-		})
+	if index == orchestratorIndex {
+		// It is centred on the steps that have a curve.
+		curves := min(g.rowCount(), maxCurves)
+		y := graphPadding + float32(curves-1)*nodePitch/2
+		return kit.Rect{X: theme.Margin, Y: y, W: min(214, available*0.42), H: nodeHeight}
 	}
 
-	return g.targets[place]
+	width := min(250, available*0.48)
+	y := graphPadding + float32(index)*nodePitch
+	return kit.Rect{X: theme.Margin + available - width, Y: y, W: width, H: nodeHeight}
 }
 
-func inkOf(step *team.Progress) theme.Color {
+// nodeButton returns the button that covers a node, for both the mouse and the keyboard.
+func (g *graph) nodeButton(index int, title string) *kit.Button {
+	if button := g.buttons[index]; button != nil {
+		return button
+	}
+
+	button := kit.NewButton(kit.Area, title, func() {
+		if index == orchestratorIndex {
+			g.onSelect("")
+		} else {
+			g.onSelect(g.view.Steps[index].ID)
+		}
+	})
+	g.buttons[index] = button
+
+	return button
+}
+
+func faintColor() theme.Color { return theme.Muted.Opacity(0.45) }
+
+func stepColor(step *team.Progress) theme.Color {
 	if !step.Begun {
-		return theme.Muted.Opacity(0.45)
+		return faintColor()
 	}
 	return kit.StateBadge(step.State).Color
 }
 
 func (g *graph) Draw(p *kit.Pen, _ fyne.Size) {
-	hub := g.node(-1)
-	from := fyne.NewPos(hub.X+hub.W, hub.Y+hub.H/2)
-	about := human.Count(len(g.view.Steps), "step") + " planned"
-	if g.view.State != "" {
-		about = fmt.Sprintf("%d of %d done · %s", g.view.Count((*team.Progress).Over), len(g.view.Steps), human.Duration(g.view.Elapsed))
-	}
+	orchestrator := g.nodeRect(orchestratorIndex)
+	origin := fyne.NewPos(orchestrator.X+orchestrator.W, orchestrator.Y+orchestrator.H/2)
+	g.drawNode(p, orchestrator, g.orchestratorNode())
 
-	g.drawNode(p, -1, "Orchestrator", about, kit.StateBadge(g.view.State), team.Unfinished(g.view.State), g.selected == "")
 	for i := range g.view.Steps {
-		step := &g.view.Steps[i]
-		r := g.node(i)
-		to := fyne.NewPos(r.X, r.Y+r.H/2)
-		reach := (r.X - from.X) / 2
-		if i < fanned {
-			p.Curve(from, to, reach, -reach, inkOf(step))
-		} else if p.InSight(r) {
-			p.Fill(kit.Rect{X: to.X - 14, Y: to.Y - nodePitch, W: 1, H: nodePitch}, theme.Muted.Opacity(0.45), 0)
-			p.Fill(kit.Rect{X: to.X - 14, Y: to.Y, W: 14, H: 1}, inkOf(step), 0)
-		}
-
-		for _, earlier := range step.Earlier {
-			bow := min(22+6*float32(i-earlier), arcRoom+6)
-			end := fyne.NewPos(r.X+r.W, to.Y-6)
-			if i-earlier <= 12 { // A longer one would be mostly off screen.
-				p.Curve(fyne.NewPos(end.X, g.node(earlier).Y+nodeHeight/2+6), end, bow, bow, theme.Muted)
-			}
-			p.Icon(kit.Rect{X: end.X - 2, Y: end.Y - 6, W: 10, H: 12}, kit.IconLeft, 12, theme.Muted)
-		}
-
+		r := g.nodeRect(i)
+		g.drawLink(p, origin, i, r)
+		g.drawDependencies(p, i, r)
 		if p.InSight(r) {
-			badge := kit.StateBadge(step.State)
-			if step.FollowUpRun != nil && step.State.Active() {
-				badge.Word = "Late"
-				badge.Color = theme.Warn
-			}
-			g.drawNode(p, i, step.Title, g.view.Gist(i), badge, team.Unfinished(step.State), step.ID == g.selected)
+			g.drawNode(p, r, g.stepNode(i))
 		}
 	}
 }
 
-func (g *graph) drawNode(p *kit.Pen, place int, title, about string, badge kit.Badge, busy, selected bool) {
-	r := g.node(place)
+func (g *graph) orchestratorNode() node {
+	total := len(g.view.Steps)
+	subtitle := human.Count(total, "step") + " planned"
+	if g.view.State != "" {
+		done := g.view.Count((*team.Progress).Over)
+		subtitle = fmt.Sprintf("%d of %d done · %s", done, total, human.Duration(g.view.Elapsed))
+	}
+
+	return node{
+		index:      orchestratorIndex,
+		title:      "Orchestrator",
+		subtitle:   subtitle,
+		badge:      kit.StateBadge(g.view.State),
+		isBusy:     team.Unfinished(g.view.State),
+		isSelected: g.selectedID == "",
+	}
+}
+
+func (g *graph) stepNode(index int) node {
+	step := &g.view.Steps[index]
+	badge := kit.StateBadge(step.State)
+	if step.FollowUpRun != nil && step.State.Active() {
+		badge.Word = "Late"
+		badge.Color = theme.Warn
+	}
+
+	return node{
+		index:      index,
+		title:      step.Title,
+		subtitle:   g.view.Gist(index),
+		badge:      badge,
+		isBusy:     team.Unfinished(step.State),
+		isSelected: step.ID == g.selectedID,
+	}
+}
+
+// drawLink joins the orchestrator, at origin, to the left side of the step at r.
+func (g *graph) drawLink(p *kit.Pen, origin fyne.Position, index int, r kit.Rect) {
+	step := &g.view.Steps[index]
+	end := fyne.NewPos(r.X, r.Y+r.H/2)
+
+	if index < maxCurves {
+		bend := (end.X - origin.X) / 2
+		p.Curve(origin, end, bend, -bend, stepColor(step))
+		return
+	}
+
+	if p.InSight(r) {
+		const branchWidth = 14
+		trunk := kit.Rect{X: end.X - branchWidth, Y: end.Y - nodePitch, W: 1, H: nodePitch}
+		branch := kit.Rect{X: end.X - branchWidth, Y: end.Y, W: branchWidth, H: 1}
+		p.Fill(trunk, faintColor(), 0)
+		p.Fill(branch, stepColor(step), 0)
+	}
+}
+
+// drawDependencies draws an arc to the right side of the step at r from each step that it waits for.
+func (g *graph) drawDependencies(p *kit.Pen, index int, r kit.Rect) {
+	end := fyne.NewPos(r.X+r.W, r.Y+r.H/2-6)
+	arrowhead := kit.Rect{X: end.X - 2, Y: end.Y - 6, W: 10, H: 12}
+
+	for _, earlier := range g.view.Steps[index].Earlier {
+		if span := index - earlier; span <= maxArcSpan {
+			start := fyne.NewPos(end.X, g.nodeRect(earlier).Y+nodeHeight/2+6)
+			bend := min(22+6*float32(span), arcMargin+6)
+			p.Curve(start, end, bend, bend, theme.Muted)
+		}
+		p.Icon(arrowhead, kit.IconLeft, 12, theme.Muted)
+	}
+}
+
+func (g *graph) drawNode(p *kit.Pen, r kit.Rect, n node) {
 	fill := theme.Raised
-	line := theme.Border
-	if busy {
-		line = badge.Color
-	}
-
-	if selected && g.marks {
-		fill = theme.Selected
-		line = theme.Accent
-	}
-
-	p.Frame(r, fill, line, theme.Radius+1)
-	p.Child(g.target(place, title), r)
-	top := kit.Rect{X: r.X + 10, Y: r.Y + 7, W: r.W - 20, H: theme.PillHeight}
-	p.Text(kit.Rect{X: top.X, Y: top.Y + 21, W: top.W, H: 18}, human.Line(about, 120), theme.Caption)
-
+	border := theme.Border
 	switch {
-	case badge.Word == "":
-	case top.W-badge.Width() >= min(kit.Measure(title, theme.Strong)+4, 90):
-		p.Pill(top.CutRight(badge.Width()), badge)
-	default: // The name matters more than the word.
-		p.Icon(top.CutRight(16), badge.Icon, 13, badge.Color)
+	case n.isSelected && g.showsSelection:
+		fill = theme.Selected
+		border = theme.Accent
+	case n.isBusy:
+		border = n.badge.Color
 	}
 
-	p.Text(top, human.Line(title, 80), theme.Strong)
+	p.Frame(r, fill, border, theme.Radius+1)
+	p.Child(g.nodeButton(n.index, n.title), r)
+
+	titleLine := kit.Rect{X: r.X + 10, Y: r.Y + 7, W: r.W - 20, H: theme.PillHeight}
+	subtitleLine := kit.Rect{X: titleLine.X, Y: titleLine.Y + 21, W: titleLine.W, H: 18}
+	p.Text(subtitleLine, human.Line(n.subtitle, 120), theme.Caption)
+
+	if n.badge.Word != "" {
+		minTitleWidth := min(kit.Measure(n.title, theme.Strong)+4, 90)
+		if titleLine.W-n.badge.Width() >= minTitleWidth {
+			p.Pill(titleLine.CutRight(n.badge.Width()), n.badge)
+		} else { // The title matters more than the badge's word.
+			p.Icon(titleLine.CutRight(16), n.badge.Icon, 13, n.badge.Color)
+		}
+	}
+
+	p.Text(titleLine, human.Line(n.title, 80), theme.Strong)
 }

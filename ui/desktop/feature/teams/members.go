@@ -17,110 +17,142 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// edit changes the saved team in the background. Its YAML is written afresh.
-func (p *Page) edit(change func(*team.Team) error, then func()) {
-	id := p.saved.ID
-	p.jobs.Add(func(context.Context) func() {
-		saved, _ := p.bench.Teams.Get(id)
-		saved.Members = slices.Clone(saved.Members)
-		err := change(&saved.Team)
-		saved.Source = saved.YAML()
-		if err == nil {
-			_, err = p.bench.Teams.Save(saved)
-		}
+// maxCandidates is how many saved agents the panel offers to add.
+const maxCandidates = 60
 
-		return func() {
-			p.notice.Set(kit.Problem(err))
-			if err == nil {
-				then()
-				p.host.Changed()
-			}
-		}
-	})
-}
-
-// membersPanel lists the specialists and their overlaps, and adds and removes them.
+// membersPanel lists the specialists and their overlapping skills, and adds and removes specialists.
 type membersPanel struct {
 	page    *Page
-	content *kit.Box
+	list    *kit.Box
 	address *kit.Input
-	outcome *kit.Box
+	status  *kit.Box
 }
 
 func (p *Page) showMembers() {
-	m := &membersPanel{page: p, content: kit.Column(theme.Gap), address: kit.NewInput("Or a host, a URL or a card file"), outcome: kit.Column(0)}
-	m.address.OnSubmitted = m.addTyped
+	m := &membersPanel{
+		page:    p,
+		list:    kit.Column(theme.Gap),
+		address: kit.NewInput("Or a host, a URL or a card file"),
+		status:  kit.Column(0),
+	}
+	m.address.OnSubmitted = m.addByAddress
 	p.members = m
-	m.show()
-	kit.ShowBelow(p.add, kit.Column(10, kit.NewScroll(m.content).UpTo(460), m.outcome,
-		kit.Row(theme.Gap, kit.Grow(m.address), kit.NewButton(kit.Secondary, "Add", m.addTyped))).Pad(14, 12), 480)
+	m.update()
+
+	list := kit.NewScroll(m.list).UpTo(460)
+	addButton := kit.NewButton(kit.Secondary, "Add", m.addByAddress)
+	addressRow := kit.Row(theme.Gap, kit.Grow(m.address), addButton)
+	body := kit.Column(10, list, m.status, addressRow).Pad(14, 12)
+
+	kit.ShowBelow(p.membersButton, body, 480)
 	kit.Focus(m.address)
 }
 
-func (m *membersPanel) show() {
-	p := m.page
+func (m *membersPanel) update() {
+	roster := m.page.roster
+
 	views := []kit.View{kit.NewLabel("SPECIALISTS", theme.Section)}
-	for _, s := range p.roster {
-		about := kit.NewLabel(s.Agent, theme.Caption)
-		if s.Fault != nil {
-			about = kit.NewLabel(s.Fault.Message, theme.Caption.In(theme.Bad))
-		}
-
-		views = append(views, kit.Row(theme.Gap, kit.NewLabel(s.Name, theme.Body), kit.Grow(about), kit.NewIconButton(kit.IconClose, "Remove "+s.Name, func() {
-			p.edit(func(t *team.Team) error {
-				if i := slices.IndexFunc(t.Members, func(member team.Member) bool {
-					return member.Agent == s.Agent && (member.Name == "" || member.Name == s.Name)
-				}); i >= 0 {
-					t.Members = slices.Delete(t.Members, i, i+1)
-				}
-				return nil
-			}, func() {})
-		})))
+	for _, specialist := range roster {
+		views = append(views, m.specialistRow(specialist))
 	}
-
-	if len(p.roster) == 0 {
+	if len(roster) == 0 {
 		views = append(views, kit.NewLabel("None yet", theme.Quiet))
 	}
-	if p.overlaps != nil {
-		views = append(views, kit.Notice(fault.New(fault.Usage, "The same request may go to both of these").WithHint(strings.Join(p.overlaps, "\n")), theme.Warn))
+
+	if overlaps := m.page.overlaps; overlaps != nil {
+		hint := strings.Join(overlaps, "\n")
+		warning := fault.New(fault.Usage, "The same request may go to both of these").WithHint(hint)
+		views = append(views, kit.Notice(warning, theme.Warn))
 	}
 
-	offered := kit.Flow(6)
-	for _, agent := range p.bench.Agents.List() {
-		if !slices.ContainsFunc(p.roster, func(s team.Specialist) bool { return s.AgentID == agent.ID }) && offered.Len() < 60 {
-			offered.Add(kit.NewButton(kit.Chip, "+ "+human.Line(agent.Name(), 40), func() { m.add(team.Member{Name: agent.Nickname, Agent: workbench.RefOf(agent)}) }))
+	addHeading := kit.Row(0, kit.NewLabel("ADD A SPECIALIST", theme.Section)).PadEach(6, 0, 0, 0)
+	views = append(views, addHeading, m.candidateChips())
+
+	m.list.Set(views...)
+}
+
+func (m *membersPanel) specialistRow(specialist team.Specialist) kit.View {
+	name := kit.NewLabel(specialist.Name, theme.Body)
+	detail := kit.NewLabel(specialist.Agent, theme.Caption)
+	if specialist.Fault != nil {
+		detail = kit.NewLabel(specialist.Fault.Message, theme.Caption.In(theme.Bad))
+	}
+	remove := kit.NewIconButton(kit.IconClose, "Remove "+specialist.Name, func() { m.remove(specialist) })
+
+	return kit.Row(theme.Gap, name, kit.Grow(detail), remove)
+}
+
+// candidateChips offers the saved agents that are not in the team.
+func (m *membersPanel) candidateChips() kit.View {
+	chips := kit.Flow(6)
+	for _, agent := range m.page.bench.Agents.List() {
+		if chips.Len() == maxCandidates {
+			break
 		}
+
+		isMember := slices.ContainsFunc(m.page.roster, func(s team.Specialist) bool { return s.AgentID == agent.ID })
+		if isMember {
+			continue
+		}
+
+		label := "+ " + human.Line(agent.Name(), 40)
+		chips.Add(kit.NewButton(kit.Chip, label, func() {
+			m.add(team.Member{Name: agent.Nickname, Agent: workbench.RefOf(agent)})
+		}))
 	}
 
-	m.content.Set(append(views, kit.Row(0, kit.NewLabel("ADD A SPECIALIST", theme.Section)).PadEach(6, 0, 0, 0), offered)...)
+	return chips
 }
 
 func (m *membersPanel) add(member team.Member) {
-	m.page.edit(func(t *team.Team) error {
+	m.page.editTeam(func(t *team.Team) error {
 		if !slices.Contains(t.Members, member) {
 			t.Members = append(t.Members, member)
 		}
 		return limit.CheckTeam(len(t.Members), 0)
-	}, func() {})
+	})
 }
 
-// addTyped finds the agent first, so that a mistyped address does not become a member.
-func (m *membersPanel) addTyped() {
-	text := m.address.Text()
-	m.outcome.Set(kit.NewLabel("Looking for the card…", theme.Quiet))
-	loop.Go(func(ctx context.Context) func() {
-		ref, err := client.ParseRef(text)
-		var agent agents.Agent
-		if err == nil {
-			agent, err = m.page.bench.Agents.Add(ctx, ref)
+func (m *membersPanel) remove(specialist team.Specialist) {
+	matches := func(member team.Member) bool {
+		nameMatches := member.Name == "" || member.Name == specialist.Name
+		return member.Agent == specialist.Agent && nameMatches
+	}
+
+	m.page.editTeam(func(t *team.Team) error {
+		if i := slices.IndexFunc(t.Members, matches); i >= 0 {
+			t.Members = slices.Delete(t.Members, i, i+1)
 		}
+		return nil
+	})
+}
+
+// addByAddress fetches the agent's card first, so that a mistyped address does not become a member.
+func (m *membersPanel) addByAddress() {
+	address := m.address.Text()
+	m.status.Set(kit.NewLabel("Looking for the card…", theme.Quiet))
+
+	loop.Go(func(ctx context.Context) func() {
+		agent, err := m.saveAgent(ctx, address)
 
 		return func() {
-			m.outcome.Set(kit.Problem(err))
-			if err == nil {
-				m.address.SetText("")
-				m.add(team.Member{Agent: workbench.RefOf(agent)})
+			m.status.Set(kit.Problem(err))
+			if err != nil {
+				return
 			}
+
+			m.address.SetText("")
+			m.add(team.Member{Agent: workbench.RefOf(agent)})
 		}
 	})
+}
+
+// saveAgent adds the agent at an address to the saved agents. It runs in the background.
+func (m *membersPanel) saveAgent(ctx context.Context, address string) (agents.Agent, error) {
+	ref, err := client.ParseRef(address)
+	if err != nil {
+		return agents.Agent{}, err
+	}
+
+	return m.page.bench.Agents.Add(ctx, ref)
 }

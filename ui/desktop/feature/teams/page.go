@@ -4,9 +4,8 @@ package teams
 import (
 	"cmp"
 	"context"
-	"strings"
+	"slices"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
@@ -19,13 +18,13 @@ import (
 
 // Host is what the page needs from the window around it.
 type Host interface {
-	// StepView returns the view of one step's run. Nil takes it down.
+	// StepView returns the view of one step's run. A nil run closes that view.
 	StepView(*run.Run) kit.View
 	// Question returns the bar in which a run's question is answered.
 	Question(*run.Run) Reply
-	// Changed has the window brought up to date, this page included.
+	// Changed updates the whole window, including this page.
 	Changed()
-	// Removed says that the team is gone.
+	// Removed tells the window that the team has been removed.
 	Removed()
 }
 
@@ -33,63 +32,99 @@ type Host interface {
 type Reply interface {
 	kit.View
 	CatchUp()
-	// Submit sends the answer if the keyboard is there, and reports whether it was.
+	// Submit sends the answer if the bar has the focus or evenUnfocused is set, and reports whether it did.
 	Submit(evenUnfocused bool) bool
 }
 
-const splitAt = 660
-
-// Page is one team. If that is not in the list, it only shows runs.
+// Page shows one team. If the team is not among the saved ones, the page only shows runs.
 type Page struct {
 	*kit.Box
 	host  Host
 	bench *workbench.Workbench
-
-	name, size            *kit.Label
-	overlap, add          *kit.Button
-	more                  *kit.IconButton
-	request               *kit.Input
-	start, review, cancel *kit.Button
-	controls, notice      *kit.Box
-	body                  *kit.Box
-	planner               *planner
-	// members is the last panel of them that was opened, if any.
-	members *membersPanel
-	// stage is nil while the plan is on show.
-	stage *stage
 	jobs  loop.Queue
+
+	title          *kit.Label
+	subtitle       *kit.Label
+	overlapsButton *kit.Button
+	membersButton  *kit.Button
+	menuButton     *kit.IconButton
+
+	requestRow   *kit.Box
+	request      *kit.Input
+	startButton  *kit.Button
+	reviewButton *kit.Button
+	cancelButton *kit.Button
+
+	notice   *kit.Box
+	body     *kit.Box
+	planPane *planPane
+	// runPane is nil while the plan is shown.
+	runPane *runPane
+	// members is the members panel that was opened last, or nil.
+	members *membersPanel
 
 	saved    team.Saved
 	roster   team.Roster
 	overlaps []string
-	// lastRequest is that of the last run on show.
+	// lastRequest is the request of the run that was shown last.
 	lastRequest string
-	starting    bool
+	isStarting  bool
 }
 
 // New makes a team's page.
 func New(host Host, bench *workbench.Workbench, teamID string) *Page {
-	p := &Page{host: host, bench: bench, name: kit.NewLabel("", theme.Title), size: kit.NewLabel("", theme.Quiet), request: kit.NewInput("What should the team do?")}
-	p.saved.ID, p.notice, p.planner = teamID, kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin), newPlanner(p)
-	p.overlap = kit.Hidden(kit.NewButton(kit.Link, "", p.showMembers).WithIcon(kit.IconAlert))
-	p.add = kit.NewButton(kit.Secondary, "Specialists", p.showMembers)
-	p.more = kit.NewIconButton(kit.IconMore, "More for this team", func() { kit.ShowMenu(p.more, p.Menu()...) })
-	p.start, p.review = kit.NewButton(kit.Primary, "Run", p.Start), kit.NewButton(kit.Secondary, "Review plan", p.Review)
-	p.cancel = kit.NewButton(kit.Secondary, "Cancel", p.Cancel)
-	p.request.OnSubmitted = p.Start
-	p.request.OnChanged = p.planner.retyped
-	p.controls = kit.Row(theme.Gap, kit.Grow(p.request), p.start, p.review, p.cancel).PadEach(0, theme.Margin, 12, theme.Margin)
-	p.body = kit.Column(0, p.planner)
-	p.Box = kit.Column(0,
-		kit.Column(0, kit.Row(theme.Gap, p.name, p.size, p.overlap, kit.Spacer(), p.add, p.more).PadEach(12, 12, theme.Gap, theme.Margin), p.controls, p.notice).Ruled(kit.Bottom),
-		kit.Grow(p.body))
+	p := &Page{
+		host:   host,
+		bench:  bench,
+		notice: kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
+	}
+	p.saved.ID = teamID
+	p.planPane = newPlanPane(p)
+
+	titleRow := p.newTitleRow()
+	p.requestRow = p.newRequestRow()
+	header := kit.Column(0, titleRow, p.requestRow, p.notice).Ruled(kit.Bottom)
+	p.body = kit.Column(0, p.planPane)
+	p.Box = kit.Column(0, header, kit.Grow(p.body))
+
 	return p
 }
 
-// CatchUp shows the team and its run as they are now.
+func (p *Page) newTitleRow() *kit.Box {
+	p.title = kit.NewLabel("", theme.Title)
+	p.subtitle = kit.NewLabel("", theme.Quiet)
+	p.overlapsButton = kit.Hidden(kit.NewButton(kit.Link, "", p.showMembers).WithIcon(kit.IconAlert))
+	p.membersButton = kit.NewButton(kit.Secondary, "Specialists", p.showMembers)
+	p.menuButton = kit.NewIconButton(kit.IconMore, "More for this team", func() {
+		kit.ShowMenu(p.menuButton, p.Menu()...)
+	})
+
+	row := kit.Row(theme.Gap, p.title, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton)
+	return row.PadEach(12, 12, theme.Gap, theme.Margin)
+}
+
+func (p *Page) newRequestRow() *kit.Box {
+	p.request = kit.NewInput("What should the team do?")
+	p.request.OnSubmitted = p.Start
+	p.request.OnChanged = p.planPane.onRequestChanged
+	p.startButton = kit.NewButton(kit.Primary, "Run", p.Start)
+	p.reviewButton = kit.NewButton(kit.Secondary, "Review plan", p.Review)
+	p.cancelButton = kit.NewButton(kit.Secondary, "Cancel", p.Cancel)
+
+	row := kit.Row(theme.Gap, kit.Grow(p.request), p.startButton, p.reviewButton, p.cancelButton)
+	return row.PadEach(0, theme.Margin, 12, theme.Margin)
+}
+
+// newSplit lays out the plan pane or the run pane. They share a name, and so the position of the divider.
+func newSplit(left, right kit.View) *kit.Split {
+	split := kit.SideBySide("team", left, right, 660, 380, 380)
+	return kit.Grow(split.Even())
+}
+
+// CatchUp shows the current state of the team and its run.
 func (p *Page) CatchUp() {
-	saved, listed := p.bench.Teams.Get(p.saved.ID)
-	if saved.Source != p.saved.Source && listed {
+	saved, isSaved := p.bench.Teams.Get(p.saved.ID)
+	if isSaved && saved.Source != p.saved.Source {
 		if p.request.Text() == p.saved.Request {
 			p.request.SetText(saved.Request)
 		}
@@ -97,160 +132,117 @@ func (p *Page) CatchUp() {
 		p.Reload()
 	}
 
-	p.name.SetText(saved.Name)
-	p.controls.SetShown(listed)
-	p.add.SetShown(listed)
-	if p.stage != nil {
-		p.stage.catchUp()
-		p.name.SetText(cmp.Or(saved.Name, p.stage.view.Team))
+	p.title.SetText(saved.Name)
+	p.requestRow.SetShown(isSaved)
+	p.membersButton.SetShown(isSaved)
+	if p.runPane != nil {
+		p.runPane.catchUp()
+		p.title.SetText(cmp.Or(saved.Name, p.runPane.view.Team))
 	}
 
-	p.review.SetShown(p.stage != nil)
-	p.cancel.SetShown(p.CanCancel())
-	p.start.SetLabel(map[bool]string{true: "Draft plan", false: "Run"}[p.planner.needsModel()])
+	p.reviewButton.SetShown(p.runPane != nil)
+	p.cancelButton.SetShown(p.CanCancel())
+	if p.planPane.needsModelDraft() {
+		p.startButton.SetLabel("Draft plan")
+	} else {
+		p.startButton.SetLabel("Run")
+	}
 }
 
-// Reload looks the members up again, and plans afresh unless the user has edited the plan.
+// hasSavedTeam reports whether the last CatchUp found the team among the saved ones.
+func (p *Page) hasSavedTeam() bool { return p.requestRow.Visible() }
+
+// Reload looks the members up again, and drafts a new plan unless the user has edited the current one.
 func (p *Page) Reload() {
 	saved := p.saved
+	plansFromCards := len(saved.Steps) == 0
+
 	p.jobs.Add(func(ctx context.Context) func() {
 		roster := p.bench.Roster(ctx, saved.Team)
+
 		var overlaps []string
-		if len(saved.Steps) == 0 { // A saved plan does no routing.
+		if plansFromCards { // A saved plan does no routing, so overlaps do not matter to it.
 			overlaps = roster.Overlaps()
 		}
 
 		return func() {
 			p.roster = roster
 			p.overlaps = overlaps
-			size := human.Count(len(roster), "specialist")
-			p.overlap.SetShown(overlaps != nil)
-			if overlaps == nil && len(roster) > 1 && len(saved.Steps) == 0 {
-				size += " · no overlapping skills"
-			}
 
-			p.size.SetText(size)
-			p.overlap.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
-			p.planner.redraft()
+			subtitle := human.Count(len(roster), "specialist")
+			if plansFromCards && overlaps == nil && len(roster) > 1 {
+				subtitle += " · no overlapping skills"
+			}
+			p.subtitle.SetText(subtitle)
+			p.overlapsButton.SetShown(overlaps != nil)
+			p.overlapsButton.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
+
+			p.planPane.redraft()
 			if p.members != nil {
-				p.members.show()
+				p.members.update()
 			}
 		}
 	})
 }
 
-// Focus puts the keyboard in the request.
+// Focus moves the keyboard focus to the request.
 func (p *Page) Focus() { kit.Focus(p.request) }
 
-// Showing returns the name of the team, and the id and state of the run on show, which are empty if there is none.
+// Showing returns the team's name, and the id and state of the run that is shown, which are empty if none is.
 func (p *Page) Showing() (name, runID string, state timeline.State) {
-	if p.stage == nil {
+	pane := p.runPane
+	if pane == nil {
 		return p.saved.Name, "", ""
 	}
-	return cmp.Or(p.saved.Name, p.stage.view.Team), p.stage.run.ID, p.stage.view.State
+
+	return cmp.Or(p.saved.Name, pane.view.Team), pane.run.ID, pane.view.State
 }
 
-func (p *Page) setStage(r *team.Run) {
-	p.Close()
-	p.host.StepView(nil)
-	p.stage = nil
-	if r == nil {
-		p.body.Set(p.planner)
-	} else {
-		p.stage = newStage(p, r)
-		if typed := p.request.Text(); typed == p.saved.Request || typed == p.lastRequest { // What the user has typed stays.
-			p.request.SetText(r.View().Request)
-		}
-		p.lastRequest = r.View().Request
-		p.body.Set(p.stage)
-	}
-
-	p.host.Changed()
-}
-
-// Close stops the page's clocks. Its run goes on.
+// Close stops the page's timers. Its run continues.
 func (p *Page) Close() {
-	if p.stage != nil {
-		p.stage.stop()
+	if p.runPane != nil {
+		p.runPane.stopTimers()
 	}
 }
 
-// Review shows the plan for the request, to be edited before it runs.
-func (p *Page) Review() {
-	p.setStage(nil)
-	p.Reload()
+// showError shows an error below the request. Nil clears the notice there.
+func (p *Page) showError(err error) {
+	p.notice.Set(kit.Problem(err))
 }
 
-// ShowRun opens one of the team's runs.
-func (p *Page) ShowRun(id string) {
-	if p.stage != nil && p.stage.run.ID == id {
-		return
-	}
-	p.attempt(func(context.Context) (*team.Run, error) { return p.bench.TeamRuns.Open(id) })
+// editTeam changes the saved team in the background, and regenerates its YAML.
+func (p *Page) editTeam(change func(*team.Team) error) {
+	p.editTeamThen(change, func() {})
 }
 
-// attempt puts the run that some work gives on the stage.
-func (p *Page) attempt(work func(context.Context) (*team.Run, error)) {
-	p.jobs.Add(func(ctx context.Context) func() {
-		r, err := work(ctx)
+// editTeamThen is like editTeam, and calls onSaved on the UI thread if the change was saved.
+func (p *Page) editTeamThen(change func(*team.Team) error, onSaved func()) {
+	id := p.saved.ID
+
+	p.jobs.Add(func(context.Context) func() {
+		err := saveChange(p.bench, id, change)
+
 		return func() {
-			p.starting = false
-			if why := fault.From(err); why == nil {
-				p.notice.Set()
-				p.setStage(r)
-			} else if why.Code == team.NobodyFits || len(why.Details) > 0 { // The plan's own pane says why.
-				p.Review()
-				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.In(theme.Bad)))
-			} else {
-				p.notice.Set(kit.Problem(err))
+			p.showError(err)
+			if err != nil {
+				return
 			}
+
+			onSaved()
+			p.host.Changed()
 		}
 	})
 }
 
-// Submit answers the question that has the keyboard, or else starts a run.
-func (p *Page) Submit() {
-	if p.stage == nil || !p.stage.questions.submit() {
-		p.Start()
-	}
-}
-
-// Start carries out the plan on show or, if nobody has touched that, a fresh one for the request.
-// A model's plan is only drafted, to be looked at first.
-func (p *Page) Start() {
-	request := strings.TrimSpace(p.request.Text())
-	p.request.SetInvalid(request == "")
-	if request == "" || p.starting || !p.controls.Visible() {
-		return
+func saveChange(bench *workbench.Workbench, teamID string, change func(*team.Team) error) error {
+	saved, _ := bench.Teams.Get(teamID)
+	saved.Members = slices.Clone(saved.Members)
+	if err := change(&saved.Team); err != nil {
+		return err
 	}
 
-	if p.planner.needsModel() {
-		p.setStage(nil)
-		p.planner.askModel()
-		return
-	}
+	saved.Source = saved.YAML()
+	_, err := bench.Teams.Save(saved)
 
-	if err := p.planner.editor.problem(); err != nil {
-		p.notice.Set(kit.Problem(err))
-		return
-	}
-
-	p.starting = true
-	draft := p.planner.drafter()
-	saved := p.saved
-	p.attempt(func(ctx context.Context) (*team.Run, error) {
-		return p.bench.StartTeam(ctx, saved, draft)
-	})
-}
-
-// CanCancel reports whether the run on show has steps that are not over.
-func (p *Page) CanCancel() bool {
-	return p.stage != nil && p.stage.replay == nil && team.Unfinished(p.stage.view.State)
-}
-
-// Cancel cancels every step of the run on show.
-func (p *Page) Cancel() {
-	if p.CanCancel() {
-		p.stage.run.Cancel()
-	}
+	return err
 }

@@ -11,101 +11,154 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// questions is where the steps that wait for the user are answered, one at a time, while the others go on.
-type questions struct {
+// maxQuestionTabs is how many of the waiting steps the switch above a question offers.
+const maxQuestionTabs = 6
+
+// questionsPane shows the questions of the steps that wait for the user, one at a time. Other steps keep running.
+type questionsPane struct {
 	*kit.Box
-	stage *stage
-	// bars keeps each asking step's bar, so that half an answer survives a look at another question.
+	runPane *runPane
+	// bars keeps each waiting step's bar, so that a half-typed answer survives a switch to another question.
 	bars    map[barKey]Reply
-	askers  []barKey
+	waiting []barKey
 	current barKey
 }
 
+// barKey identifies a step's bar. The run is nil for a step that has no agent.
 type barKey struct {
-	id  string
-	run *run.Run
+	stepID string
+	run    *run.Run
 }
 
-func (q *questions) show(view team.View, except string) {
-	var askers []barKey
+func newQuestionsPane(parent *runPane) *questionsPane {
+	return &questionsPane{Box: kit.Column(0), runPane: parent, bars: map[barKey]Reply{}}
+}
+
+// show updates the questions. It leaves out that of the open step, whose own run view asks it.
+func (q *questionsPane) show(view team.View, openStepID string) {
+	var waiting []barKey
 	var titles []string
+
 	for i := range view.Steps {
 		step := &view.Steps[i]
-		key := barKey{step.ID, step.Run}
+		key := barKey{stepID: step.ID, run: step.Run}
 		if step.Over() {
 			delete(q.bars, key)
 		}
-		if !step.Asks() || step.ID == except && step.Run != nil { // Its own run is on screen, and asks there.
+
+		isOpen := step.ID == openStepID && step.Run != nil
+		if !step.Asks() || isOpen {
 			continue
 		}
 
-		askers = append(askers, key)
+		waiting = append(waiting, key)
 		titles = append(titles, step.Title)
-		if q.bars[key] == nil && step.Run != nil {
-			q.bars[key] = q.stage.page.host.Question(step.Run)
-		} else if q.bars[key] == nil {
-			q.bars[key] = newPersonBar(step.Question, func(text string) { q.stage.run.Answer(key.id, text) })
+		if q.bars[key] == nil {
+			q.bars[key] = q.newBar(step)
 		}
 	}
 
-	if !slices.Equal(askers, q.askers) {
-		q.askers = askers
-		q.pick(max(slices.Index(askers, q.current), 0), titles)
+	if !slices.Equal(waiting, q.waiting) {
+		q.waiting = waiting
+
+		index := slices.Index(waiting, q.current)
+		if index < 0 {
+			index = 0
+		}
+		q.selectQuestion(index, titles)
 	}
 
-	if len(askers) > 0 {
+	if len(waiting) > 0 {
 		q.bars[q.current].CatchUp()
 	}
 }
 
-func (q *questions) pick(index int, titles []string) {
-	if len(q.askers) == 0 {
+func (q *questionsPane) newBar(step *team.Progress) Reply {
+	if step.Run != nil {
+		return q.runPane.page.host.Question(step.Run)
+	}
+
+	stepID := step.ID
+	return newTeamQuestionBar(step.Question, func(text string) {
+		q.runPane.run.Answer(stepID, text)
+	})
+}
+
+func (q *questionsPane) selectQuestion(index int, titles []string) {
+	if len(q.waiting) == 0 {
 		q.Set()
 		return
 	}
 
-	var picker kit.View
-	q.current = q.askers[index]
-	if len(q.askers) > 1 {
-		ways := kit.NewSwitch(kit.Segment, titles[:min(len(titles), 6)], func(i int) { q.pick(i, titles) }).Starting(index)
-		picker = kit.Row(theme.Gap, kit.NewLabel(human.Count(len(titles), "question"), theme.Caption), ways).Pad(theme.Margin, 5).On(theme.Raised).Ruled(kit.Top)
-	}
+	q.current = q.waiting[index]
+	bar := q.bars[q.current]
 
-	q.Set(picker, q.bars[q.current])
-	q.bars[q.current].CatchUp()
+	if len(q.waiting) > 1 {
+		q.Set(q.newTabRow(index, titles), bar)
+	} else {
+		q.Set(bar)
+	}
+	bar.CatchUp()
 }
 
-func (q *questions) submit() bool { return len(q.askers) > 0 && q.bars[q.current].Submit(false) }
+func (q *questionsPane) newTabRow(selected int, titles []string) kit.View {
+	count := kit.NewLabel(human.Count(len(titles), "question"), theme.Caption)
+	shownTitles := titles[:min(len(titles), maxQuestionTabs)]
+	tabs := kit.NewSwitch(kit.Segment, shownTitles, func(i int) { q.selectQuestion(i, titles) })
 
-// personBar asks the question of a step that has no agent.
-type personBar struct {
+	row := kit.Row(theme.Gap, count, tabs.Starting(selected))
+	return row.Pad(theme.Margin, 5).On(theme.Raised).Ruled(kit.Top)
+}
+
+// submit sends the current answer if its bar has the focus, and reports whether it has.
+func (q *questionsPane) submit() bool {
+	if len(q.waiting) == 0 {
+		return false
+	}
+
+	return q.bars[q.current].Submit(false)
+}
+
+// teamQuestionBar asks the question of a step that has no agent.
+type teamQuestionBar struct {
 	*kit.Box
-	input *kit.Input
+	input    *kit.Input
+	onAnswer func(text string)
 }
 
-func newPersonBar(question string, answer func(string)) *personBar {
-	b := &personBar{input: kit.NewInput("Your answer")}
-	b.input.OnSubmitted = func() {
-		text := strings.TrimSpace(b.input.Text())
-		b.input.SetInvalid(text == "")
-		if text != "" {
-			answer(text)
-		}
-	}
+func newTeamQuestionBar(question string, onAnswer func(text string)) *teamQuestionBar {
+	b := &teamQuestionBar{input: kit.NewInput("Your answer"), onAnswer: onAnswer}
+	b.input.OnSubmitted = b.send
 
 	var prompt kit.Rich
-	prompt.Add("The team asks: ", theme.Strong.In(theme.Asks)).Add(strings.ReplaceAll(question, "\n\n", "\n"), theme.Body)
-	b.Box = kit.Column(theme.Gap, kit.NewScroll(prompt.View()).UpTo(160), kit.Row(theme.Gap, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.input.OnSubmitted))).
-		PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
+	prompt.Add("The team asks: ", theme.Strong.In(theme.Asks))
+	prompt.Add(strings.ReplaceAll(question, "\n\n", "\n"), theme.Body)
+
+	promptArea := kit.NewScroll(prompt.View()).UpTo(160)
+	answerRow := kit.Row(theme.Gap, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.send))
+	body := kit.Column(theme.Gap, promptArea, answerRow)
+	b.Box = body.PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
+
 	return b
 }
 
-func (b *personBar) CatchUp() {}
-
-func (b *personBar) Submit(bool) bool {
-	meant := kit.HasFocus(b.input)
-	if meant {
-		b.input.OnSubmitted()
+func (b *teamQuestionBar) send() {
+	text := strings.TrimSpace(b.input.Text())
+	b.input.SetInvalid(text == "")
+	if text != "" {
+		b.onAnswer(text)
 	}
-	return meant
+}
+
+// CatchUp implements Reply. The question never changes.
+func (b *teamQuestionBar) CatchUp() {}
+
+// Submit implements Reply. This bar always needs the focus.
+func (b *teamQuestionBar) Submit(bool) bool {
+	if !kit.HasFocus(b.input) {
+		return false
+	}
+
+	b.send()
+	return true
 }

@@ -14,17 +14,32 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+const (
+	waterfallPadding = 8
+	minBarWidth      = 4
+)
+
 // waterfall draws when each step ran and for how long, and names the slowest path.
 type waterfall struct {
 	kit.Base
 	view team.View
 }
 
-const waterfallPad = 8
+// waterfallRow is a title, a bar and the bar's duration as text.
+type waterfallRow struct {
+	title string
+	style theme.Style
+	start time.Duration
+	end   time.Duration
+	// color is zero for a row with no bar.
+	color    theme.Color
+	duration string
+}
 
 func newWaterfall() *waterfall {
 	w := new(waterfall)
 	w.Init(w)
+
 	return w
 }
 
@@ -34,50 +49,88 @@ func (w *waterfall) show(view team.View) {
 }
 
 func (w *waterfall) HeightFor(float32) float32 {
-	return float32(len(w.view.Steps)+2)*theme.RowHeight + waterfallPad
+	rows := len(w.view.Steps) + 2 // Planning and the slowest path have a row each.
+	return float32(rows)*theme.RowHeight + waterfallPadding
 }
 
 func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
-	row := kit.Rect{X: theme.Margin, Y: waterfallPad, W: size.Width - 2*theme.Margin, H: theme.RowHeight}
-	// While it is young the scale stands still, so that the bars are seen to grow.
-	span := max(w.view.Elapsed, time.Microsecond)
-	if w.view.State.Active() {
-		span = max(span, time.Second)
-	}
+	r := kit.Rect{X: theme.Margin, Y: waterfallPadding, W: size.Width - 2*theme.Margin, H: theme.RowHeight}
 
-	draw := func(title string, style theme.Style, start, end time.Duration, ink theme.Color, figure string) {
-		track := row
-		row.Y += row.H
-		if !p.InSight(track) {
-			return
-		}
+	w.drawRow(p, r, waterfallRow{
+		title:    "Plan",
+		style:    theme.Body,
+		end:      w.view.Planned,
+		color:    theme.Muted,
+		duration: traffic.Milliseconds(w.view.Planned),
+	})
+	r.Y += r.H
 
-		p.Text(track.CutLeft(108), human.Line(title, 40), style)
-		p.TextRight(track.CutRight(66), figure, theme.ID)
-		if scale := (track.W - 4) / float32(span); ink != (theme.Color{}) {
-			p.Fill(kit.Rect{X: track.X + float32(start)*scale, Y: track.Y + 9, W: max(float32(end-start)*scale, 4), H: 10}, ink, 3)
-		}
-	}
-
-	path, own := w.view.SlowestPath()
-	draw("Plan", theme.Body, 0, w.view.Planned, theme.Muted, traffic.Milliseconds(w.view.Planned))
+	slowestPath, overhead := w.view.SlowestPath()
+	highlightsPath := len(w.view.Steps) > 1 && !w.view.State.Active()
 	for i := range w.view.Steps {
-		switch step := &w.view.Steps[i]; {
-		case !step.Begun:
-			draw(step.Title, theme.Quiet, 0, 0, theme.Color{}, "")
-		case slices.Contains(path, step) && len(w.view.Steps) > 1 && !w.view.State.Active():
-			draw(step.Title, theme.Strong, step.Start, step.End, inkOf(step), human.Duration(step.End-step.Start))
-		default:
-			draw(step.Title, theme.Body, step.Start, step.End, inkOf(step), human.Duration(step.End-step.Start))
-		}
+		step := &w.view.Steps[i]
+		isHighlighted := highlightsPath && slices.Contains(slowestPath, step)
+		w.drawRow(p, r, stepRow(step, isHighlighted))
+		r.Y += r.H
 	}
 
-	var names []string
+	if len(slowestPath) > 0 {
+		p.Text(r, describeSlowestPath(slowestPath, overhead), theme.Caption)
+	}
+}
+
+func stepRow(step *team.Progress, isHighlighted bool) waterfallRow {
+	if !step.Begun {
+		return waterfallRow{title: step.Title, style: theme.Quiet}
+	}
+
+	style := theme.Body
+	if isHighlighted {
+		style = theme.Strong
+	}
+
+	return waterfallRow{
+		title:    step.Title,
+		style:    style,
+		start:    step.Start,
+		end:      step.End,
+		color:    stepColor(step),
+		duration: human.Duration(step.End - step.Start),
+	}
+}
+
+func (w *waterfall) drawRow(p *kit.Pen, r kit.Rect, row waterfallRow) {
+	if !p.InSight(r) {
+		return
+	}
+
+	p.Text(r.CutLeft(108), human.Line(row.title, 40), row.style)
+	p.TextRight(r.CutRight(66), row.duration, theme.ID)
+	if row.color == (theme.Color{}) {
+		return
+	}
+
+	scale := (r.W - minBarWidth) / float32(w.axisLength())
+	x := r.X + float32(row.start)*scale
+	width := max(float32(row.end-row.start)*scale, minBarWidth)
+	p.Fill(kit.Rect{X: x, Y: r.Y + 9, W: width, H: 10}, row.color, 3)
+}
+
+// axisLength returns the time that the full width stands for. It is fixed during an active run's first
+// second, so that the bars visibly grow.
+func (w *waterfall) axisLength() time.Duration {
+	if w.view.State.Active() {
+		return max(w.view.Elapsed, time.Second)
+	}
+	return max(w.view.Elapsed, time.Microsecond)
+}
+
+func describeSlowestPath(path []*team.Progress, overhead time.Duration) string {
+	var titles []string
 	for _, step := range path {
-		names = append(names, step.Title)
+		titles = append(titles, step.Title)
 	}
 
-	if names != nil {
-		p.Text(row, human.Line("Slowest path: "+strings.Join(names, ", then "), 200)+" · orchestration itself "+traffic.Milliseconds(own), theme.Caption)
-	}
+	steps := human.Line("Slowest path: "+strings.Join(titles, ", then "), 200)
+	return steps + " · orchestration itself " + traffic.Milliseconds(overhead)
 }

@@ -1,0 +1,155 @@
+package teams
+
+import (
+	"context"
+	"strings"
+
+	"a2adesk/core/team/llm"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/theme"
+)
+
+// saveFunc saves what was typed in a dialog. It runs in the background.
+type saveFunc func() error
+
+// formDialog describes a dialog that stays open, showing the error, if saving fails.
+type formDialog struct {
+	title     string
+	saveLabel string
+	width     float32
+	fields    []kit.View
+	// prepareSave reads the fields, on the UI thread.
+	prepareSave func() saveFunc
+}
+
+func (p *Page) showDialog(dialog formDialog) {
+	var popup *kit.Popup
+	errorArea := kit.Column(0)
+
+	submit := func() {
+		save := dialog.prepareSave()
+		loop.Go(func(context.Context) func() {
+			err := save()
+
+			return func() {
+				errorArea.Set(kit.Problem(err))
+				if err != nil {
+					return
+				}
+
+				popup.Close()
+				p.host.Changed()
+			}
+		})
+	}
+
+	body := kit.Column(theme.Gap, kit.NewLabel(dialog.title, theme.Heading))
+	for _, field := range dialog.fields {
+		if input, ok := field.(*kit.Input); ok {
+			input.OnSubmitted = submit
+		}
+		body.Add(field)
+	}
+
+	cancelButton := kit.NewButton(kit.Secondary, "Cancel", func() { popup.Close() })
+	saveButton := kit.NewButton(kit.Primary, dialog.saveLabel, submit)
+	buttons := kit.Row(theme.Gap, kit.Spacer(), cancelButton, saveButton).PadEach(4, 0, 0, 0)
+	body.Add(errorArea, buttons)
+
+	popup = kit.ShowDialog(body.Pad(20, 18), dialog.width)
+	popup.Keep = func() bool { return true }
+	popup.Submit = submit
+}
+
+// prepareSaveYAML returns the function that replaces the team's YAML.
+func (p *Page) prepareSaveYAML(source string) saveFunc {
+	saved := p.saved
+	saved.Source = source
+
+	return func() error {
+		_, err := p.bench.Teams.Save(saved)
+		return err
+	}
+}
+
+func (p *Page) showRenameDialog() {
+	name := kit.NewInput("The team's name")
+	name.SetText(p.saved.Name)
+
+	p.showDialog(formDialog{
+		title:     "Rename the team",
+		saveLabel: "Rename",
+		width:     420,
+		fields:    []kit.View{name},
+		prepareSave: func() saveFunc {
+			renamed := p.saved.Team
+			renamed.Name = strings.TrimSpace(name.Text())
+			return p.prepareSaveYAML(renamed.YAML())
+		},
+	})
+
+	name.SelectAll()
+}
+
+func (p *Page) showYAMLDialog() {
+	if len(p.saved.Source) > kit.MaxEditable {
+		const tooLong = "The team is too long to edit here. Export it, edit the file, and import that."
+		p.notice.Set(kit.NewText(tooLong, theme.Quiet))
+		return
+	}
+
+	source := kit.NewInput("").Lines(14, 28).Monospace()
+	source.SetText(p.saved.Source)
+
+	p.showDialog(formDialog{
+		title:       "The team as YAML",
+		saveLabel:   "Save",
+		width:       720,
+		fields:      []kit.View{source},
+		prepareSave: func() saveFunc { return p.prepareSaveYAML(source.Text()) },
+	})
+}
+
+func (p *Page) showModelDialog() {
+	const help = "This applies to every team with no saved plan. " +
+		"The model is sent the request and the specialists' cards, and its plan is shown before it runs."
+
+	address := kit.NewInput("Off").Monospace()
+	model := kit.NewInput("").Monospace()
+	key := kit.NewInput("If it needs one").Secret()
+
+	current := p.bench.Planner()
+	address.SetText(current.URL)
+	model.SetText(current.Model)
+	key.SetText(current.Key)
+
+	prepareSave := func() saveFunc {
+		planner := llm.Planner{
+			URL:   strings.TrimSpace(address.Text()),
+			Model: strings.TrimSpace(model.Text()),
+			Key:   strings.TrimSpace(key.Text()),
+		}
+		if planner.URL == "" {
+			planner = llm.Planner{}
+		}
+
+		return func() error { return p.bench.SetPlanner(planner) }
+	}
+
+	p.showDialog(formDialog{
+		title:     "Plan with a language model",
+		saveLabel: "Save",
+		width:     520,
+		fields: []kit.View{
+			kit.NewText(help, theme.Quiet),
+			kit.NewLabel("OpenAI-compatible URL, such as http://localhost:11434/v1", theme.Body),
+			address,
+			kit.NewLabel("Model", theme.Body),
+			model,
+			kit.NewLabel("Key, kept until A2A Desk closes", theme.Body),
+			key,
+		},
+		prepareSave: prepareSave,
+	})
+}

@@ -1,0 +1,298 @@
+package teams
+
+import (
+	"context"
+	"slices"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/team"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/theme"
+)
+
+// planAuthor says who made the plan that is shown.
+type planAuthor uint8
+
+const (
+	// byTeam is the team's saved plan or, if it has none, one routed from the specialists' cards.
+	byTeam planAuthor = iota
+	byModel
+	byUser
+)
+
+// planPane shows the plan as a graph, beside the editor of the selected step.
+type planPane struct {
+	*kit.Split
+	page      *Page
+	draftJobs loop.Queue
+	checkJobs loop.Queue
+
+	graph         *graph
+	editor        *editor
+	addStepButton *kit.Button
+	saveButton    *kit.Button
+	authorRow     *kit.Box
+	problemArea   *kit.Box
+
+	plan   team.Plan
+	author planAuthor
+	// input holds the values of the team's form, including those of fields that the current plan lacks.
+	input *jsondoc.Value
+	// generation goes up when the model is asked or the request changes, so that a stale reply is dropped.
+	generation int
+}
+
+func newPlanPane(page *Page) *planPane {
+	p := &planPane{page: page, authorRow: kit.Row(12), problemArea: kit.Column(0)}
+	p.editor = newEditor(p)
+	p.graph = newGraph(p.selectStep)
+	p.addStepButton = kit.NewButton(kit.Link, "Add a step", p.showAddStepMenu).WithIcon(kit.IconPlus)
+	p.saveButton = kit.NewButton(kit.Link, "Save as the team's plan", p.savePlan)
+
+	buttons := kit.Row(12, p.addStepButton, kit.Spacer(), p.saveButton)
+	footer := kit.Column(10, buttons, p.authorRow, p.problemArea).Pad(theme.Margin, 12)
+	left := kit.NewScroll(kit.Column(0, p.graph, kit.Rule(), footer))
+	p.Split = newSplit(left, p.editor)
+
+	return p
+}
+
+// selectStep edits a step, or the team's form if the id is empty.
+func (p *planPane) selectStep(stepID string) {
+	p.editor.show(stepID)
+	p.update()
+}
+
+// needsModelDraft reports whether a model should draft the plan, and has not yet for this request.
+func (p *planPane) needsModelDraft() bool {
+	hasModel := p.page.bench.Planner().URL != ""
+	return hasModel && !p.hasSavedPlan() && p.author == byTeam
+}
+
+func (p *planPane) hasSavedPlan() bool { return len(p.page.saved.Steps) > 0 }
+
+// planBuilder copies the pane's state into a function that builds the plan, and may run in the background.
+func (p *planPane) planBuilder() func(team.Roster) team.Plan {
+	savedTeam := p.page.saved.Team
+	author := p.author
+	request := p.page.requestText()
+	input := p.input
+	plan := p.plan
+	plan.Steps = slices.Clone(plan.Steps)
+
+	return func(roster team.Roster) team.Plan {
+		if author == byTeam {
+			plan = team.Draft(savedTeam, roster, request, input)
+		} else {
+			plan.Took = 0 // The time spent reviewing a plan is not part of the run.
+		}
+
+		plan.Request = request
+		plan.Input = team.Within(input, plan.Steps, roster)
+
+		return plan
+	}
+}
+
+// onRequestChanged drops the notice and any model's plan for the previous request, even one still on its way.
+func (p *planPane) onRequestChanged(string) {
+	if p.author == byModel && p.page.requestText() != p.plan.Request {
+		p.author = byTeam
+	}
+
+	p.generation++
+	p.page.notice.Set()
+	p.redraft()
+}
+
+// redraft plans again after the request or the members have changed. A user's or model's plan is kept.
+func (p *planPane) redraft() {
+	buildPlan := p.planBuilder()
+	roster := p.page.roster
+	authorAtStart := p.author
+
+	p.draftJobs.Replace(func(context.Context) func() {
+		plan := buildPlan(roster)
+
+		return func() {
+			if authorAtStart == byTeam && p.author == byTeam {
+				p.plan = plan
+				p.editor.show(p.editor.stepID)
+			}
+			p.update()
+			p.page.host.Changed()
+		}
+	})
+}
+
+func (p *planPane) askModel() {
+	p.generation++
+	generation := p.generation
+	bench := p.page.bench
+	savedTeam := p.page.saved.Team
+	request := p.page.requestText()
+	input := p.input
+	planner := bench.Planner()
+
+	p.page.notice.Set(kit.NewLabel("Asking "+planner.Model+" for a plan…", theme.Quiet))
+
+	loop.Go(func(ctx context.Context) func() {
+		roster := bench.Roster(ctx, savedTeam)
+		plan, err := planner.Draft(ctx, bench.Client, roster, request, nil)
+
+		return func() {
+			if generation != p.generation {
+				return
+			}
+
+			p.page.showError(err)
+			if err != nil {
+				return
+			}
+
+			p.plan = plan
+			p.plan.Input = input
+			p.author = byModel
+			p.selectStep("")
+			p.page.host.Changed()
+		}
+	})
+}
+
+// editSteps changes a copy of the plan's steps, and marks the plan as the user's.
+func (p *planPane) editSteps(change func(steps []team.Step) []team.Step) {
+	p.plan.Steps = change(slices.Clone(p.plan.Steps))
+	p.author = byUser
+	team.NameSteps(p.plan.Steps)
+
+	p.page.notice.Set()
+	p.update()
+	p.page.host.Changed()
+}
+
+// update shows the plan, and checks it in the background.
+func (p *planPane) update() {
+	roster := p.page.roster
+	buildPlan := p.planBuilder()
+	awaitsRequest := p.page.requestText() == "" && p.author == byTeam
+
+	p.graph.show(p.plan.Preview(roster), p.editor.stepID, true)
+	p.saveButton.SetShown(len(p.plan.Steps) > 0)
+	p.showAuthor()
+
+	p.checkJobs.Replace(func(context.Context) func() {
+		plan := buildPlan(roster)
+		problem := fault.From(plan.Check(roster))
+
+		return func() {
+			switch {
+			case len(roster) == 0:
+				message := kit.NewText("The team has no specialists yet.", theme.Quiet)
+				add := kit.NewButton(kit.Link, "Add specialists", p.page.showMembers)
+				p.problemArea.Set(message, kit.Row(0, add))
+			case problem == nil || awaitsRequest:
+				p.problemArea.Set()
+			case problem.Code == team.NobodyFits:
+				const hint = "Use words from the specialists' skills, or add a step or a specialist."
+				p.problemArea.Set(kit.Notice(problem.WithHint(hint), theme.Warn))
+			default:
+				p.problemArea.Set(kit.Problem(problem.WithHint("")))
+			}
+		}
+	})
+}
+
+// showAuthor says where the plan came from, with a link that discards it.
+func (p *planPane) showAuthor() {
+	var text string
+	var discard kit.View
+
+	switch {
+	case p.author == byUser:
+		text = "You have edited this plan, so it no longer follows the request."
+		discard = kit.NewButton(kit.SmallLink, "Start over", p.startOver)
+	case p.author == byModel:
+		text = "Drafted by " + p.page.bench.Planner().Model + ", and checked against the cards and schemas. " +
+			"Nothing is sent until you run it."
+		discard = kit.NewButton(kit.SmallLink, "Start over", p.startOver)
+	case p.hasSavedPlan():
+		text = "This is the team's saved plan, for any request. Click a step to edit it."
+		discard = kit.NewButton(kit.SmallLink, "Plan from the cards instead…", p.confirmDiscardSavedPlan)
+	default:
+		text = "Planned from the specialists' cards, as you type. Click a step to edit it."
+	}
+
+	p.authorRow.Set(kit.Grow(kit.NewText(text, theme.Caption)), discard)
+}
+
+func (p *planPane) startOver() {
+	p.author = byTeam
+	p.redraft()
+}
+
+func (p *planPane) showAddStepMenu() {
+	var items []kit.MenuItem
+	offer := func(label string, step team.Step) {
+		items = append(items, kit.MenuItem{Label: label, Action: func() { p.addStep(step) }})
+	}
+
+	for _, specialist := range p.page.roster {
+		name := specialist.Name
+		if specialist.Card == nil || len(specialist.Card.Skills) == 0 {
+			offer(name, team.Step{Agent: name})
+			continue
+		}
+
+		for _, skill := range specialist.Card.Skills {
+			offer(name+" · "+skill.Name, team.Step{Agent: name, Skill: skill.ID})
+		}
+	}
+	offer(questionStepTitle, team.Step{Ask: "Should the team continue?"})
+
+	kit.ShowMenu(p.addStepButton, items...)
+}
+
+func (p *planPane) addStep(step team.Step) {
+	step.Reason = "added by you"
+	p.editSteps(func(steps []team.Step) []team.Step { return append(steps, step) })
+
+	added := p.plan.Steps[len(p.plan.Steps)-1] // editSteps has given it an id.
+	p.selectStep(added.ID)
+}
+
+// dropStep removes a step, and stops the others from waiting for it.
+func (p *planPane) dropStep(stepID string) {
+	p.editSteps(func(steps []team.Step) []team.Step {
+		for i := range steps {
+			steps[i].After = withoutID(steps[i].After, stepID)
+		}
+		return withoutStep(steps, stepID)
+	})
+
+	p.selectStep("")
+}
+
+func (p *planPane) savePlan() {
+	buildPlan := p.planBuilder()
+	roster := p.page.roster
+
+	setPlan := func(t *team.Team) error {
+		plan := buildPlan(roster)
+		*t = t.WithPlan(plan, roster)
+		return plan.Check(roster)
+	}
+	p.page.editTeamThen(setPlan, func() { p.author = byTeam })
+}
+
+func (p *planPane) confirmDiscardSavedPlan() {
+	const warning = "Its steps cannot be brought back. Each request will be planned from the cards."
+
+	kit.Confirm("Discard the team's saved plan?", warning, "Discard", func() {
+		p.page.editTeam(func(t *team.Team) error {
+			t.Steps = nil
+			return nil
+		})
+	})
+}

@@ -1,0 +1,130 @@
+package teams
+
+import (
+	"context"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/team"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/theme"
+)
+
+// Submit answers the question that has the focus, or else starts a run.
+func (p *Page) Submit() {
+	if p.runPane != nil && p.runPane.questions.submit() {
+		return
+	}
+
+	p.Start()
+}
+
+// Start runs the plan that is shown or, if it is unedited, a new plan for the request.
+// A model's plan is only drafted, so that the user can review it first.
+func (p *Page) Start() {
+	request := p.requestText()
+	p.request.SetInvalid(request == "")
+	if request == "" || p.isStarting || !p.hasSavedTeam() {
+		return
+	}
+
+	if p.planPane.needsModelDraft() {
+		p.setRun(nil)
+		p.planPane.askModel()
+		return
+	}
+
+	if err := p.planPane.editor.validate(); err != nil {
+		p.showError(err)
+		return
+	}
+
+	p.isStarting = true
+	buildPlan := p.planPane.planBuilder()
+	saved := p.saved
+	p.switchRun(func(ctx context.Context) (*team.Run, error) {
+		return p.bench.StartTeam(ctx, saved, buildPlan)
+	})
+}
+
+func (p *Page) requestText() string { return strings.TrimSpace(p.request.Text()) }
+
+// CanCancel reports whether the run that is shown has unfinished steps.
+func (p *Page) CanCancel() bool {
+	pane := p.runPane
+	return pane != nil && pane.replay == nil && team.Unfinished(pane.view.State)
+}
+
+// Cancel cancels every step of the run that is shown.
+func (p *Page) Cancel() {
+	if p.CanCancel() {
+		p.runPane.run.Cancel()
+	}
+}
+
+// Review shows the plan for the request, so that it can be edited before it runs.
+func (p *Page) Review() {
+	p.setRun(nil)
+	p.Reload()
+}
+
+// ShowRun opens one of the team's runs.
+func (p *Page) ShowRun(id string) {
+	if p.runPane != nil && p.runPane.run.ID == id {
+		return
+	}
+
+	p.switchRun(func(context.Context) (*team.Run, error) {
+		return p.bench.TeamRuns.Open(id)
+	})
+}
+
+// switchRun calls getRun in the background, and shows the run that it returns, or the plan if that is nil.
+func (p *Page) switchRun(getRun func(context.Context) (*team.Run, error)) {
+	p.jobs.Add(func(ctx context.Context) func() {
+		teamRun, err := getRun(ctx)
+
+		return func() {
+			p.isStarting = false
+
+			failure := fault.From(err)
+			switch {
+			case failure == nil:
+				p.notice.Set()
+				p.setRun(teamRun)
+			case failure.Code == team.NobodyFits || len(failure.Details) > 0: // The plan pane explains these.
+				p.Review()
+				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.In(theme.Bad)))
+			default:
+				p.showError(err)
+			}
+		}
+	})
+}
+
+// setRun shows a run, or the plan if the run is nil.
+func (p *Page) setRun(teamRun *team.Run) {
+	p.Close()
+	p.host.StepView(nil)
+	p.runPane = nil
+
+	if teamRun == nil {
+		p.body.Set(p.planPane)
+	} else {
+		p.runPane = newRunPane(p, teamRun)
+		p.showRunRequest(teamRun.View().Request)
+		p.body.Set(p.runPane)
+	}
+
+	p.host.Changed()
+}
+
+// showRunRequest puts a run's request in the input, unless the user has typed another one there.
+func (p *Page) showRunRequest(request string) {
+	current := p.request.Text()
+	if current == p.saved.Request || current == p.lastRequest {
+		p.request.SetText(request)
+	}
+
+	p.lastRequest = request
+}
