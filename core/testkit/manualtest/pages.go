@@ -1,4 +1,4 @@
-// Package manualtest reads the README and the pages under docs/, for the tests that keep them true.
+// Package manualtest reads the README and the pages under docs/, for the tests that check them.
 package manualtest
 
 import (
@@ -24,9 +24,12 @@ type Page struct {
 	// Name is its path from Root.
 	Name   string
 	Blocks []Block
-	// Spans are its inline code, and Links the targets of its links and images.
-	Spans, Links []Text
-	Anchors      []string
+	// Spans are its pieces of inline code.
+	Spans []Text
+	// Links are the destinations of its links and images.
+	Links []Text
+	// Anchors has the anchor of each heading.
+	Anchors []string
 }
 
 // Text is a piece of a page.
@@ -36,10 +39,10 @@ type Text struct {
 	Line  int
 }
 
-// Place is FILE:LINE.
+// Place returns where the text is, as FILE:LINE.
 func (t Text) Place() string { return t.Page + ":" + strconv.Itoa(t.Line) }
 
-// Block is a fenced block.
+// Block is a fenced code block.
 type Block struct {
 	Text
 	Language string
@@ -50,96 +53,132 @@ type Block struct {
 }
 
 // Pages returns every page, so that a new one is tested without being listed.
-func Pages(t testing.TB) (pages []Page) {
+func Pages(t testing.TB) []Page {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(Root, "docs", "*.md")) // The pattern is sound.
+
+	paths, _ := filepath.Glob(filepath.Join(Root, "docs", "*.md")) // Only a malformed pattern fails.
 	if len(paths) == 0 {
 		t.Fatal("there are no pages under " + Root)
 	}
 
+	var pages []Page
 	for _, path := range paths {
 		pages = append(pages, Read(t, "docs/"+filepath.Base(path)))
 	}
+
 	return append(pages, Read(t, "README.md"))
 }
 
-// Read returns the page with a name.
+// Read parses the page at a path relative to Root.
 func Read(t testing.TB, name string) Page {
 	t.Helper()
+
 	source, err := os.ReadFile(filepath.Join(Root, name))
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	r := reader{Page: Page{Name: name}, source: source, headings: map[string]int{}}
-	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // It returns only our error.
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table))
+	document := markdown.Parser().Parse(text.NewReader(source))
+
+	b := pageBuilder{page: Page{Name: name}, source: source, anchorUses: map[string]int{}}
+
+	// Walk fails only if its callback does.
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
-			r.add(node)
+			b.add(node)
 		}
 		return ast.WalkContinue, nil
 	})
 
-	return r.Page
+	return b.page
 }
 
-type reader struct {
-	Page
+// pageBuilder fills in a Page from the nodes of its Markdown tree.
+type pageBuilder struct {
+	page   Page
 	source []byte
-	// headings counts the uses of each anchor, and section is the last.
-	headings map[string]int
-	section  string
+	// anchorUses counts the headings that share each anchor.
+	anchorUses map[string]int
+	// section is the anchor of the latest heading.
+	section string
 }
 
-var notRun = regexp.MustCompile(`(?s)^<!-- not run: (\S.*?)\s*(-->|$)`)
+func (b *pageBuilder) add(node ast.Node) {
+	page := &b.page
 
-func (r *reader) add(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Heading:
-		r.section = r.anchorOf(r.words(node))
-		r.Anchors = append(r.Anchors, r.section)
+		b.section = b.newAnchor(b.plainText(node))
+		page.Anchors = append(page.Anchors, b.section)
 	case *ast.CodeSpan:
-		r.Spans = append(r.Spans, r.textAt(node, r.words(node)))
+		page.Spans = append(page.Spans, b.textAt(node, b.plainText(node)))
 	case *ast.Link:
-		r.Links = append(r.Links, r.textAt(node, string(node.Destination)))
+		page.Links = append(page.Links, b.textAt(node, string(node.Destination)))
 	case *ast.Image:
-		r.Links = append(r.Links, r.textAt(node, string(node.Destination)))
+		page.Links = append(page.Links, b.textAt(node, string(node.Destination)))
 	case *ast.FencedCodeBlock:
-		block := Block{Text: r.textAt(node, string(node.Lines().Value(r.source))), Language: string(node.Language(r.source)), Section: r.section}
-		if comment, isHTML := node.PreviousSibling().(*ast.HTMLBlock); isHTML {
-			if found := notRun.FindSubmatch(comment.Lines().Value(r.source)); found != nil {
-				block.NotRun = string(found[1])
-			}
-		}
-
-		r.Blocks = append(r.Blocks, block)
+		code := string(node.Lines().Value(b.source))
+		page.Blocks = append(page.Blocks, Block{
+			Text:     b.textAt(node, code),
+			Language: string(node.Language(b.source)),
+			Section:  b.section,
+			NotRun:   b.notRunReason(node),
+		})
 	}
 }
 
-func (r *reader) textAt(node ast.Node, value string) Text {
-	return Text{value, r.Name, 1 + bytes.Count(r.source[:max(node.Pos(), 0)], []byte("\n"))}
-}
+var notRunComment = regexp.MustCompile(`(?s)^<!-- not run: (\S.*?)\s*(-->|$)`)
 
-func (r *reader) words(node ast.Node) (all string) {
-	if leaf, isText := node.(*ast.Text); isText {
-		return string(leaf.Value(r.source))
+func (b *pageBuilder) notRunReason(block *ast.FencedCodeBlock) string {
+	comment, ok := block.PreviousSibling().(*ast.HTMLBlock)
+	if !ok {
+		return ""
 	}
 
+	match := notRunComment.FindSubmatch(comment.Lines().Value(b.source))
+	if match == nil {
+		return ""
+	}
+
+	return string(match[1])
+}
+
+// textAt returns a value with the location of a node.
+func (b *pageBuilder) textAt(node ast.Node, value string) Text {
+	offset := max(node.Pos(), 0)
+	line := 1 + bytes.Count(b.source[:offset], []byte("\n"))
+
+	return Text{Value: value, Page: b.page.Name, Line: line}
+}
+
+// plainText returns the text within a node, without its markup.
+func (b *pageBuilder) plainText(node ast.Node) string {
+	if leaf, ok := node.(*ast.Text); ok {
+		return string(leaf.Value(b.source))
+	}
+
+	var joined strings.Builder
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		all += r.words(child)
+		joined.WriteString(b.plainText(child))
 	}
-	return all
+
+	return joined.String()
 }
 
 var punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 
-// anchorOf follows GitHub, which differs from goldmark over punctuation.
-func (r *reader) anchorOf(heading string) string {
-	anchor := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading), ""), " ", "-")
-	earlier := r.headings[anchor]
-	r.headings[anchor]++
-	if earlier > 0 {
-		return anchor + "-" + strconv.Itoa(earlier)
+// newAnchor returns a heading's anchor as GitHub makes it. goldmark treats punctuation differently.
+func (b *pageBuilder) newAnchor(heading string) string {
+	anchor := strings.ToLower(heading)
+	anchor = punctuation.ReplaceAllString(anchor, "")
+	anchor = strings.ReplaceAll(anchor, " ", "-")
+
+	earlierUses := b.anchorUses[anchor]
+	b.anchorUses[anchor]++
+	if earlierUses > 0 {
+		return anchor + "-" + strconv.Itoa(earlierUses)
 	}
+
 	return anchor
 }

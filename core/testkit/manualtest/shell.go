@@ -14,67 +14,85 @@ import (
 // Statement is one command or pipeline of a shell block. Its value has no comment and no final &.
 type Statement struct {
 	Text
-	// Calls are the words of each program that it starts, with their quotes.
+	// Calls has the words of each program that it starts, with their quotes.
 	Calls [][]string
-	// Exit is the code that its comment promises, as in "# exits 1: the card is broken", or else 0.
+	// Exit is the exit code that its comment gives, as in "# exits 1: the card is broken", or else 0.
 	Exit int
-	// Blocks is set if the shell waits for it, and more commands follow in its block.
+	// Blocks is set if it runs in the foreground and more commands follow in its block.
 	Blocks bool
 }
 
-// IsShell reports whether the block holds commands.
-func (b Block) IsShell() bool { return slices.Contains([]string{"sh", "bash", "shell"}, b.Language) }
+var shellLanguages = []string{"sh", "bash", "shell"}
 
-var promisedExit = regexp.MustCompile(`\b[Ee]xits (?:with )?(\d+)`)
+// IsShell reports whether the block holds shell commands.
+func (b Block) IsShell() bool { return slices.Contains(shellLanguages, b.Language) }
 
 // Statements parses a shell block.
-func (b Block) Statements(t testing.TB) (all []Statement) {
+func (b Block) Statements(t testing.TB) []Statement {
 	t.Helper()
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(b.Value), "")
+
+	parser := syntax.NewParser(syntax.KeepComments(true))
+	file, err := parser.Parse(strings.NewReader(b.Value), "")
 	if err != nil {
 		t.Fatalf("%s: %v", b.Place(), err)
 	}
 
+	var statements []Statement
 	for i, parsed := range file.Stmts {
-		s := Statement{Text: Text{Page: b.Page, Line: b.Line + int(parsed.Pos().Line())}, Blocks: !parsed.Background && i < len(file.Stmts)-1}
-		syntax.Walk(parsed, func(node syntax.Node) bool {
-			switch node := node.(type) {
-			case *syntax.Comment:
-				if found := promisedExit.FindStringSubmatch(node.Text); found != nil {
-					s.Exit, _ = strconv.Atoi(found[1]) // They are digits.
-				}
-			case *syntax.CallExpr:
-				if len(node.Args) > 0 {
-					s.Calls = append(s.Calls, wordsOf(node))
-				}
-			}
-
-			return true
-		})
+		isLast := i == len(file.Stmts)-1
+		statement := Statement{
+			Text:   Text{Page: b.Page, Line: b.Line + int(parsed.Pos().Line())},
+			Blocks: !parsed.Background && !isLast,
+		}
+		syntax.Walk(parsed, statement.visit)
 
 		parsed.Background = false
 		parsed.Comments = nil
-		s.Value = printed(parsed)
-		all = append(all, s)
+		statement.Value = printNode(parsed)
+
+		statements = append(statements, statement)
 	}
 
-	return all
+	return statements
 }
 
-func wordsOf(call *syntax.CallExpr) (words []string) {
-	for _, word := range call.Args {
-		words = append(words, printed(word))
+var exitComment = regexp.MustCompile(`\b[Ee]xits (?:with )?(\d+)`)
+
+// visit is the callback of syntax.Walk that fills in Exit and Calls.
+func (s *Statement) visit(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Comment:
+		if match := exitComment.FindStringSubmatch(node.Text); match != nil {
+			s.Exit, _ = strconv.Atoi(match[1]) // The pattern matches only digits.
+		}
+	case *syntax.CallExpr:
+		if len(node.Args) > 0 {
+			s.Calls = append(s.Calls, wordsOf(node))
+		}
 	}
+
+	return true
+}
+
+func wordsOf(call *syntax.CallExpr) []string {
+	var words []string
+	for _, word := range call.Args {
+		words = append(words, printNode(word))
+	}
+
 	return words
 }
 
-func printed(node syntax.Node) string {
+func printNode(node syntax.Node) string {
 	var text strings.Builder
-	_ = syntax.NewPrinter().Print(&text, node) // It prints whatever its parser has read.
+	_ = syntax.NewPrinter().Print(&text, node) // It cannot fail on a node that the parser produced.
+
 	return text.String()
 }
 
-// IsOurs reports whether a word names the program, in any of its builds.
+var binaryNames = []string{"a2adesk", "a2adesk-headless", "a2adesk.exe"}
+
+// IsOurs reports whether a word names the a2adesk binary, in any of its builds.
 func IsOurs(word string) bool {
-	return slices.Contains([]string{"a2adesk", "a2adesk-headless", "a2adesk.exe"}, path.Base(word))
+	return slices.Contains(binaryNames, path.Base(word))
 }
