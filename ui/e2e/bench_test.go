@@ -33,7 +33,11 @@ func percentile(times []time.Duration, share float64) float64 {
 }
 
 // trial is one load from one agent on one binding.
-type trial struct{ agent, binding, load string }
+type trial struct {
+	agent   string
+	binding string
+	load    string
+}
 
 // eachTrial runs a benchmark for every binding and each of its loads.
 func eachTrial(b *testing.B, loads func(binding string) []string, run func(*testing.B, trial)) {
@@ -46,30 +50,30 @@ func eachTrial(b *testing.B, loads func(binding string) []string, run func(*test
 	}
 }
 
-func (t trial) commandLine(b *testing.B) time.Duration {
+func (t trial) timeCommandLine(b *testing.B) time.Duration {
 	b.Helper()
 	return timed(b, home(b.TempDir()).command(headless,
 		"send", "-a", t.agent, "--transport", t.binding, "--stream", "--record", "--text", t.load))
 }
 
-// rival times the official client. That has no WebSocket, where our own JSON-RPC is the time to beat.
-func (t trial) rival(b *testing.B) time.Duration {
+// timeBaseline times the official client. It has no WebSocket binding, so there the baseline is our own JSON-RPC.
+func (t trial) timeBaseline(b *testing.B) time.Duration {
 	b.Helper()
 	if t.binding == "websocket" {
-		return trial{t.agent, "jsonrpc", t.load}.commandLine(b)
+		return trial{t.agent, "jsonrpc", t.load}.timeCommandLine(b)
 	}
 	return timed(b, exec.Command(baseline, t.agent, t.load, t.binding))
 }
 
-// race times our handling of the load and the rival's in turn, and reports the medians.
-func (t trial) race(b *testing.B, ours func() time.Duration) {
+// compareWithBaseline times our handling of the load and the baseline's in turn, and reports the medians.
+func (t trial) compareWithBaseline(b *testing.B, ours func() time.Duration) {
 	b.Helper()
-	t.rival(b) // The agent encodes a load once, and WebSocket shares JSON-RPC's.
+	t.timeBaseline(b) // The agent encodes a load once, and WebSocket shares JSON-RPC's.
 	var our, their []time.Duration
 
 	for b.Loop() {
 		our = append(our, ours())
-		their = append(their, t.rival(b))
+		their = append(their, t.timeBaseline(b))
 	}
 
 	b.ReportMetric(0, "ns/op")
@@ -78,12 +82,15 @@ func (t trial) race(b *testing.B, ours func() time.Duration) {
 	b.ReportMetric(percentile(their, 0.5)/percentile(our, 0.5), "times-faster")
 }
 
-const flood, chunks = "flood 100000", "chunks 100000"
+const (
+	flood  = "flood 100000"
+	chunks = "chunks 100000"
+)
 
 func BenchmarkCommandLine(b *testing.B) {
 	loads := func(string) []string { return []string{flood, chunks, "flood 1000", "big 8"} }
 	eachTrial(b, loads, func(b *testing.B, t trial) {
-		t.race(b, func() time.Duration { return t.commandLine(b) })
+		t.compareWithBaseline(b, func() time.Duration { return t.timeCommandLine(b) })
 	})
 }
 
@@ -105,10 +112,10 @@ func BenchmarkWindow(b *testing.B) {
 	eachTrial(b, loads, func(b *testing.B, t trial) {
 		s := newScreen(b)
 		s.start("light", "-a", t.agent, "--transport", t.binding)
-		s.types(t.load)
+		s.typeText(t.load)
 
-		t.race(b, func() time.Duration {
-			defer s.rest()
+		t.compareWithBaseline(b, func() time.Duration {
+			defer s.waitUntilStill()
 
 			start := time.Now()
 			s.xdotool("key", "--delay", "0", "ctrl+Return")

@@ -29,7 +29,8 @@ func (f *flaws) Report(trial finding.Trial) {
 	defer f.mu.Unlock()
 
 	for _, found := range trial.Findings {
-		if line := trial.Subject + ": " + found.Rule + ": " + found.Message; !slices.Contains(f.lines, line) {
+		line := trial.Subject + ": " + found.Rule + ": " + found.Message
+		if !slices.Contains(f.lines, line) {
 			f.lines = append(f.lines, line)
 		}
 	}

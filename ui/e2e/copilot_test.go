@@ -64,7 +64,9 @@ func (c copilotStudio) connect(address string) {
 	conversation := rand.Text()
 	for _, text := range []string{"Two nights in Lisbon from tomorrow", "And three nights in Seattle from tomorrow"} {
 		reply := c.say(conversation, text)
-		if task := reply.Get("result"); task.At("/status/state").Str() != "completed" || task.Get("contextId").Str() != conversation || task.At("/artifacts/0") == nil {
+		task := reply.Get("result")
+		isCompleted := task.At("/status/state").Str() == "completed"
+		if !isCompleted || task.Get("contextId").Str() != conversation || task.At("/artifacts/0") == nil {
 			c.Errorf("%s answered %q with %s", address, text, reply)
 		}
 	}

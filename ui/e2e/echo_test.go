@@ -37,11 +37,18 @@ type echoAgent struct {
 	said string
 }
 
-// spill is all that says who sent a request.
-func spill(r *http.Request) string {
+// credentialsOf joins everything in a request that identifies its sender.
+func credentialsOf(r *http.Request) string {
 	user, password, _ := r.BasicAuth()
 	return strings.Join([]string{
-		r.Header.Get("Authorization"), user, password, r.Header.Get("X-Own"), r.Header.Get("Cookie"), r.Header.Get("Key"), r.URL.RawQuery, r.URL.Query().Get("key"),
+		r.Header.Get("Authorization"),
+		user,
+		password,
+		r.Header.Get("X-Own"),
+		r.Header.Get("Cookie"),
+		r.Header.Get("Key"),
+		r.URL.RawQuery,
+		r.URL.Query().Get("key"),
 	}, " | ")
 }
 
@@ -50,9 +57,13 @@ func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 	e := new(echoAgent)
 	latest := ""
 	agent := host.Agent{
-		Path: "echo", Card: jsondoc.MustParse(echoCard), Extended: jsondoc.MustParse(echoCard), Executor: a2asrv.AgentExecutorFunc(e.execute), Interfaces: host.EveryInterface(),
+		Path:       "echo",
+		Card:       jsondoc.MustParse(echoCard),
+		Extended:   jsondoc.MustParse(echoCard),
+		Executor:   a2asrv.AgentExecutorFunc(e.execute),
+		Interfaces: host.EveryInterface(),
 		Guard: &host.Guard{Identify: func(r *http.Request) (host.Caller, error) {
-			return host.Caller{Name: "anyone", Scopes: []string{spill(r)}}, nil
+			return host.Caller{Name: "anyone", Scopes: []string{credentialsOf(r)}}, nil
 		}},
 	}
 
@@ -65,9 +76,9 @@ func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 		},
 		Intercept: func(w http.ResponseWriter, r *http.Request) bool {
 			e.mu.Lock()
-			latest = spill(r)
+			latest = credentialsOf(r)
 			e.mu.Unlock()
-			w.Header().Set("X-Echo", spill(r))
+			w.Header().Set("X-Echo", credentialsOf(r))
 			return refuse(w, r)
 		},
 	})
@@ -78,18 +89,18 @@ func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 // refuse answers with the error that a call's X-Fail header asks for. Some are long, so that they are cut off inside a secret.
 func refuse(w http.ResponseWriter, r *http.Request) bool {
 	how := r.Header.Get("X-Fail")
-	quoted := strings.ReplaceAll(strings.Repeat(spill(r), 40), "/", `\/`)
+	quoted := strings.ReplaceAll(strings.Repeat(credentialsOf(r), 40), "/", `\/`)
 	switch {
 	case how == "" || r.Header.Get("Accept") == "application/json, */*;q=0.5":
 		return false
 	case how == "401":
-		w.Header().Set("WWW-Authenticate", `Bearer error_description="`+strings.Repeat(spill(r), 10)+`"`)
+		w.Header().Set("WWW-Authenticate", `Bearer error_description="`+strings.Repeat(credentialsOf(r), 10)+`"`)
 		http.Error(w, `{"detail":"`+quoted+`"}`, http.StatusUnauthorized)
 	case how == "500":
-		http.Error(w, "<html>"+strings.Repeat(spill(r), 40), http.StatusInternalServerError)
+		http.Error(w, "<html>"+strings.Repeat(credentialsOf(r), 40), http.StatusInternalServerError)
 	case transport.IsGRPC(r.Header):
 		w.Header().Set("Grpc-Status", "13")
-		w.Header().Set("Grpc-Message", spill(r))
+		w.Header().Set("Grpc-Message", credentialsOf(r))
 	default:
 		_, _ = fmt.Fprintf(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32603,"message":"%s","data":{"sent":"%[1]s"}}}`, quoted)
 	}
@@ -122,7 +133,9 @@ func (e *echoAgent) execute(_ context.Context, request *a2asrv.ExecutorContext) 
 		add("chunks", i > 0, a2a.NewTextPart(string(piece)))
 	}
 
-	events = append(events, a2a.NewStatusUpdateEvent(request, a2a.TaskStateCompleted, a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(all))))
+	message := a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(all))
+	events = append(events, a2a.NewStatusUpdateEvent(request, a2a.TaskStateCompleted, message))
+
 	return func(yield func(a2a.Event, error) bool) {
 		for _, event := range events {
 			if !yield(event, nil) {

@@ -48,13 +48,15 @@ func foundry(w http.ResponseWriter, r *http.Request) {
 	reply := agenttest.Reply{ResponseWriter: w}
 	w.Header().Set("Content-Type", "application/json")
 
-	switch call := r.Method + " " + r.URL.Path; {
+	call := r.Method + " " + r.URL.Path
+	switch {
 	case r.Header.Get("Authorization") != "Bearer "+foundryToken:
 		reply.Page(http.StatusUnauthorized, "")
 	case header != "" && query != "" && header != query:
 		reply.Page(http.StatusBadRequest, `{"type":"version-ambiguous"}`)
 	case call == "GET "+foundryPath+"/agentCard/v1.0":
-		reply.Page(http.StatusOK, `{`+described+`,"supportedInterfaces":[{"url":`+endpoint+`,"protocolBinding":"JSONRPC","protocolVersion":"1.0"}]}`)
+		interfaces := `[{"url":` + endpoint + `,"protocolBinding":"JSONRPC","protocolVersion":"1.0"}]`
+		reply.Page(http.StatusOK, `{`+described+`,"supportedInterfaces":`+interfaces+`}`)
 	case call == "GET "+foundryPath+"/agentCard/v0.3":
 		reply.Page(http.StatusOK, `{`+described+`,"url":`+endpoint+`,"preferredTransport":"JSONRPC","protocolVersion":"0.3"}`)
 	case call == "POST "+foundryPath:
@@ -68,8 +70,11 @@ func foundry(w http.ResponseWriter, r *http.Request) {
 
 // answerAsFoundry takes only text, and does not stream.
 func answerAsFoundry(version string, request *jsondoc.Value, reply agenttest.Reply) {
-	isText := !slices.ContainsFunc(request.At("/params/message/parts").Items(), func(part *jsondoc.Value) bool { return part.Get("text") == nil })
-	switch call := version + " " + request.Get("method").Str(); {
+	parts := request.At("/params/message/parts").Items()
+	isText := !slices.ContainsFunc(parts, func(part *jsondoc.Value) bool { return part.Get("text") == nil })
+	call := version + " " + request.Get("method").Str()
+
+	switch {
 	case call == "1.0 SendMessage" && isText:
 		reply.Result(agenttest.Snapshot("COMPLETED", "Answered in 1.0"))
 	case call == "0.3 message/send" && isText:

@@ -45,8 +45,9 @@ func digest(events []*jsondoc.Value) (state, content, taskID string) {
 type caller struct {
 	*testing.T
 	home
-	binding, version string
-	flags            []string
+	binding string
+	version string
+	flags   []string
 }
 
 func (c caller) run(args ...string) []*jsondoc.Value {
@@ -87,7 +88,9 @@ func (c caller) messages(delivery []string) {
 	if answered, _ := send("COMPLETED ok Oslo", "Oslo", "--task-id", asked); answered != asked {
 		c.Errorf("the answer went to %s, not %s", answered, asked)
 	}
-	if _, events := send("COMPLETED ", "flood 30"); slices.Equal(delivery, []string{"--stream"}) && events != 32 {
+
+	_, events := send("COMPLETED ", "flood 30")
+	if slices.Equal(delivery, []string{"--stream"}) && events != 32 {
 		c.Errorf("the flood had %d events", events)
 	}
 }
@@ -122,7 +125,8 @@ func (c caller) operations() {
 		}
 	}
 
-	if state, _, _ := digest(events); subscriber.Wait() != nil || state != "CANCELED" {
+	state, _, _ = digest(events)
+	if subscriber.Wait() != nil || state != "CANCELED" {
 		c.Errorf("the subscriber saw %s", events)
 	}
 
@@ -166,12 +170,16 @@ func (c caller) listing(working string) {
 		return c.run(append([]string{"task", "list", "--context-id", conversation}, args...)...)[0]
 	}
 	first := list("--page-size", "2")
-	if rest := list("--page-size", "2", "--page-token", first.Get("nextPageToken").Str()); first.Get("tasks").Len() != 2 || rest.Get("tasks").Len() != 1 {
+	rest := list("--page-size", "2", "--page-token", first.Get("nextPageToken").Str())
+	if first.Get("tasks").Len() != 2 || rest.Get("tasks").Len() != 1 {
 		c.Errorf("the pages are %s and %s", first, rest)
 	}
-	if done := list("--status", "completed", "--page-size", "1", "--all", "--artifacts"); done.Get("tasks").Len() != 2 || done.At("/tasks/1/artifacts/0/parts/0/text").Str() != "done" {
+
+	done := list("--status", "completed", "--page-size", "1", "--all", "--artifacts")
+	if done.Get("tasks").Len() != 2 || done.At("/tasks/1/artifacts/0/parts/0/text").Str() != "done" {
 		c.Errorf("completed: %s", done)
 	}
+
 	if none := list("--after", "1 Jan 2999"); none.Get("tasks").Len() != 0 {
 		c.Errorf("from the future: %s", none)
 	}
@@ -194,7 +202,13 @@ func TestTheOfficialAgentsPassEveryScenario(t *testing.T) {
 			version := i.Get("version").Str()
 			t.Run(name+" "+binding+" "+version, func(t *testing.T) {
 				t.Parallel()
-				c := caller{t, home(t.TempDir()), binding, version, []string{"-a", agent, "--transport", binding, "--a2a-version", version, "--timeout", "8s"}}
+				c := caller{
+					T:       t,
+					home:    home(t.TempDir()),
+					binding: binding,
+					version: version,
+					flags:   []string{"-a", agent, "--transport", binding, "--a2a-version", version, "--timeout", "8s"},
+				}
 				for _, delivery := range [][]string{nil, {"--stream"}, {"--poll"}, {"--push"}, {"--push", "--stream"}} {
 					c.messages(delivery)
 				}

@@ -45,7 +45,8 @@ func useKeychain(t *testing.T) {
 
 // keychainItems counts them, or is negative if there is no keychain.
 func keychainItems() int {
-	reply, err := exec.Command("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login",
+	reply, err := exec.Command("dbus-send", "--session", "--print-reply",
+		"--dest=org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login",
 		"org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Items").Output()
 	if err != nil {
 		return -1

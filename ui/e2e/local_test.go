@@ -23,18 +23,33 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 	}
 
 	for _, c := range []struct {
-		args              []string
-		skill, data, want string
+		args  []string
+		skill string
+		data  string
+		want  string
 	}{
-		{[]string{"card", "../../core/serve/cardedit/templates/schemas.json"}, "quote", `{"destination":"Oslo","weightKg":2}`, `{"currency":"EUR","days":3,"price":12.5}`},
-		{[]string{"mcp", "--", "node", everything, "stdio"}, "get-sum", `{"a":2,"b":3}`, `"The sum of 2 and 3 is 5."`},
 		{
-			[]string{"wasm", module, "--card", example + "/agent-card.json", "--time-limit", "1m"},
-			"count-words", `{"text":"to be or not to be","top":1}`, `{"distinct":4,"top":[{"word":"be","count":2}],"words":6}`,
+			args:  []string{"card", "../../core/serve/cardedit/templates/schemas.json"},
+			skill: "quote",
+			data:  `{"destination":"Oslo","weightKg":2}`,
+			want:  `{"currency":"EUR","days":3,"price":12.5}`,
+		},
+		{
+			args:  []string{"mcp", "--", "node", everything, "stdio"},
+			skill: "get-sum",
+			data:  `{"a":2,"b":3}`,
+			want:  `"The sum of 2 and 3 is 5."`,
+		},
+		{
+			args:  []string{"wasm", module, "--card", example + "/agent-card.json", "--time-limit", "1m"},
+			skill: "count-words",
+			data:  `{"text":"to be or not to be","top":1}`,
+			want:  `{"distinct":4,"top":[{"word":"be","count":2}],"words":6}`,
 		},
 	} {
 		t.Run(c.args[0], func(t *testing.T) {
-			lines := serve(t, func(line string) bool { return line == "ready" }, headless, append([]string{"serve"}, c.args...)...)
+			isReady := func(line string) bool { return line == "ready" }
+			lines := serve(t, isReady, headless, append([]string{"serve"}, c.args...)...)
 			_, address, _ := strings.Cut(lines[0], "\t")
 			var want string
 
@@ -45,7 +60,8 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 			}
 
 			for _, version := range []string{"v1", "v03"} {
-				got, err := exec.Command("node", filepath.Join("testdata", "interop", version, "client.mjs"), address+card.Paths[0], c.skill, c.data).CombinedOutput()
+				script := filepath.Join("testdata", "interop", version, "client.mjs")
+				got, err := exec.Command("node", script, address+card.Paths[0], c.skill, c.data).CombinedOutput()
 				if err != nil || string(got) != want {
 					t.Errorf("%s: %v: got\n%swant\n%s", version, err, got, want)
 				}

@@ -52,7 +52,9 @@ func TestTheBridgeServesTheReferenceMCPServer(t *testing.T) {
 			}
 
 			t.Cleanup(func() { _ = server.Close() })
-			caller, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{a2a.NewAgentInterface(server.URL(agent), a2a.TransportProtocolJSONRPC)})
+
+			endpoint := a2a.NewAgentInterface(server.URL(agent), a2a.TransportProtocolJSONRPC)
+			caller, err := a2aclient.NewFromEndpoints(t.Context(), []*a2a.AgentInterface{endpoint})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -92,12 +94,14 @@ func checkToolResults(t *testing.T, caller *a2aclient.Client) {
 
 	picture := call("get-tiny-image", "{}")[1]
 	script, err := os.ReadFile(filepath.Join(filepath.Dir(everything), "tools", "get-tiny-image.js"))
-	if quoted := `"` + base64.StdEncoding.EncodeToString(picture.Raw()) + `"`; len(picture.Raw()) == 0 || !strings.Contains(string(script), quoted) || picture.MediaType != "image/png" {
+	quoted := `"` + base64.StdEncoding.EncodeToString(picture.Raw()) + `"`
+	if len(picture.Raw()) == 0 || !strings.Contains(string(script), quoted) || picture.MediaType != "image/png" {
 		t.Errorf("the image is %d bytes of %s, and not the server's own (%v)", len(picture.Raw()), picture.MediaType, err)
 	}
 
 	weather := call("get-structured-content", `{"location":"Chicago"}`)
-	if data, _ := weather[0].Data().(map[string]any); len(weather) != 1 || data["temperature"] == nil {
+	data, _ := weather[0].Data().(map[string]any)
+	if len(weather) != 1 || data["temperature"] == nil {
 		t.Errorf("the structured content is %d parts, starting with %v", len(weather), weather[0].Content)
 	}
 }

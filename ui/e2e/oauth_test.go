@@ -21,7 +21,8 @@ import (
 
 // relyingAgent asks oidc-provider about each token, and can be told to refuse those that it has seen.
 type relyingAgent struct {
-	url, issuer string
+	url    string
+	issuer string
 
 	mu    sync.Mutex
 	spent map[string]bool
@@ -30,15 +31,19 @@ type relyingAgent struct {
 func newRelyingAgent(t *testing.T) *relyingAgent {
 	t.Helper()
 	a := &relyingAgent{spent: map[string]bool{}}
-	a.issuer = strings.TrimPrefix(serve(t, firstLine, "node", filepath.Join("testdata", "provider", "provider.mjs"))[0], "ready ")
-	scheme := `"securitySchemes":{"o":{"openIdConnectSecurityScheme":{"openIdConnectUrl":"` + a.issuer + `/.well-known/openid-configuration"}}}`
+	ready := serve(t, firstLine, "node", filepath.Join("testdata", "provider", "provider.mjs"))[0]
+	a.issuer = strings.TrimPrefix(ready, "ready ")
+
+	discovery := a.issuer + "/.well-known/openid-configuration"
+	scheme := `"securitySchemes":{"o":{"openIdConnectSecurityScheme":{"openIdConnectUrl":"` + discovery + `"}}}`
 	a.url = authtest.Start(t, authtest.Options{Admit: a.admit, Card: authtest.With(scheme)}).URL
 	return a
 }
 
 func (a *relyingAgent) admit(r *http.Request) bool {
 	token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	response, err := http.PostForm(strings.Replace(a.issuer, "//", "//agent:agent@", 1)+"/token/introspection", url.Values{"token": {token}})
+	introspection := strings.Replace(a.issuer, "//", "//agent:agent@", 1) + "/token/introspection"
+	response, err := http.PostForm(introspection, url.Values{"token": {token}})
 	if err != nil {
 		return false
 	}
@@ -93,7 +98,10 @@ func (h home) login(t *testing.T, visit func(page string), args ...string) strin
 	return printed
 }
 
-var formAction, hiddenField = regexp.MustCompile(`<form[^>]* action="([^"]*)"`), regexp.MustCompile(`type="hidden" name="([^"]*)" value="([^"]*)"`)
+var (
+	formAction  = regexp.MustCompile(`<form[^>]* action="([^"]*)"`)
+	hiddenField = regexp.MustCompile(`type="hidden" name="([^"]*)" value="([^"]*)"`)
+)
 
 // submitForms goes through a provider's pages until one has no form.
 func submitForms(t *testing.T, page string) {
@@ -165,12 +173,17 @@ func TestTheJavaScriptSDKsExtendedCardOnEachBinding(t *testing.T) {
 		h := home(t.TempDir())
 		public := h.lines(t, "", "card", "get", "-a", interopAgent(t, version))[0]
 		for i := range 3 {
-			only := public.With("supportedInterfaces", jsondoc.NewArray(public.Get("supportedInterfaces").Items()[min(i, public.Get("supportedInterfaces").Len()):]...))
+			interfaces := public.Get("supportedInterfaces").Items()
+			remaining := interfaces[min(i, len(interfaces)):]
+			only := public.With("supportedInterfaces", jsondoc.NewArray(remaining...))
 			if version == "v03" {
 				at := public.Get("additionalInterfaces").Items()[i]
 				only = public.With("url", at.Get("url")).With("preferredTransport", at.Get("transport"))
 			}
-			h.expect(t, 0, "Extended card adds: The skill More", "card", "inspect", "--extended", "--bearer", "a-token", "-a", authtest.File(t, only.String()))
+
+			cardFile := authtest.File(t, only.String())
+			h.expect(t, 0, "Extended card adds: The skill More",
+				"card", "inspect", "--extended", "--bearer", "a-token", "-a", cardFile)
 		}
 	}
 }

@@ -25,26 +25,28 @@ import (
 	"a2adesk/storage"
 )
 
-// trail is all that the program has shown or kept, by where that was.
-type trail struct {
+// outputLog holds everything that the program has printed or stored, keyed by its source.
+type outputLog struct {
 	*testing.T
 	home
-	places map[string]string
+	bySource map[string]string
 }
 
-func newTrail(t *testing.T, h home) *trail { return &trail{t, h, map[string]string{}} }
+func newOutputLog(t *testing.T, h home) *outputLog {
+	return &outputLog{T: t, home: h, bySource: map[string]string{}}
+}
 
-func (t *trail) do(code int, args ...string) string {
+func (t *outputLog) do(code int, args ...string) string {
 	t.Helper()
 	output := t.expect(t.T, code, "", args...)
-	t.places[fmt.Sprintf("command %d, %.24q", len(t.places), args[:min(len(args), 8)])] = output
+	t.bySource[fmt.Sprintf("command %d, %.24q", len(t.bySource), args[:min(len(args), 8)])] = output
 	return output
 }
 
 var taskLine = regexp.MustCompile(`(?m)^Task: (\S+)`)
 
 // useEverything calls an agent in each way that there is. The arguments name it, with any credentials.
-func (t *trail) useEverything(password string, agent ...string) {
+func (t *outputLog) useEverything(password string, agent ...string) {
 	t.Helper()
 	do := func(code int, args ...string) string { return t.do(code, slices.Concat(args, agent)...) }
 	data := authtest.File(t, `{"pin":"`+password+`"}`)
@@ -77,22 +79,23 @@ func (t *trail) useEverything(password string, agent ...string) {
 	}
 
 	console := t.command(headless, append([]string{"console", "--record", "--debug", "--linger", "300ms"}, agent...)...)
-	console.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"SendStreamingMessage","params":{"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"hi"}]}}}`)
+	console.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"SendStreamingMessage",` +
+		`"params":{"message":{"messageId":"m","role":"ROLE_USER","parts":[{"text":"hi"}]}}}`)
 	output, err := console.CombinedOutput()
-	t.places[fmt.Sprint("console ", len(t.places))] = string(output)
+	t.bySource[fmt.Sprint("console ", len(t.bySource))] = string(output)
 	if err != nil {
 		t.Errorf("%v: %s", err, output)
 	}
 }
 
-func (t *trail) useAsMember(agent string) {
+func (t *outputLog) useAsMember(agent string) {
 	t.Helper()
 	t.do(0, "team", "run", "echo this", "--member", agent, "--record", "--debug")
 	t.do(0, "team", "run", "echo this", "--member", agent, "-o", "json")
 }
 
 // readBack adds the history in each of its forms, and the data folder.
-func (t *trail) readBack() {
+func (t *outputLog) readBack() {
 	t.Helper()
 	t.do(0, "history", "list")
 	for _, listed := range t.lines(t, "", "history", "list")[0].Items() {
@@ -104,14 +107,14 @@ func (t *trail) readBack() {
 	t.copyAsCurl()
 	_ = filepath.WalkDir(string(t.home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			t.places[path] = authtest.Read(t, path)
-			t.places[path+", decompressed"] = decompressed([]byte(t.places[path]))
+			t.bySource[path] = authtest.Read(t, path)
+			t.bySource[path+", decompressed"] = decompressed([]byte(t.bySource[path]))
 		}
 		return err
 	})
 }
 
-func (t *trail) copyAsCurl() {
+func (t *outputLog) copyAsCurl() {
 	t.Helper()
 	store, err := storage.Open(string(t.home))
 	if err != nil {
@@ -131,39 +134,41 @@ func (t *trail) copyAsCurl() {
 
 		for _, record := range r.Traffic() {
 			curl, _ := record.Curl()
-			t.places["curl of run "+summary.ID.String()] += curl
+			t.bySource["curl of run "+summary.ID.String()] += curl
 		}
 	}
 }
 
-// decompressed finds zstd frames by their mark, and so also reads pages that the store has freed.
+// decompressed finds zstd frames by their magic number, and so also reads pages that the store has freed.
 func decompressed(file []byte) string {
 	var plain strings.Builder
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
 	defer decoder.Close()
 
-	for mark := []byte{0x28, 0xb5, 0x2f, 0xfd}; bytes.Contains(file, mark); file = file[1:] {
-		file = file[max(bytes.Index(file, mark), 0):]
+	magic := []byte{0x28, 0xb5, 0x2f, 0xfd}
+	for ; bytes.Contains(file, magic); file = file[1:] {
+		file = file[bytes.Index(file, magic):]
 		_ = decoder.Reset(bytes.NewReader(file))
 		_, _ = decoder.WriteTo(&plain) // It fails at whatever follows the frame.
 	}
 	return plain.String()
 }
 
-// telling is less than a chunk, so that no piece of a secret goes unnoticed.
-const telling = 10
+// fragmentLength is less than a chunk, so that no piece of a secret goes unnoticed.
+const fragmentLength = 10
 
-// find returns the places that hold any telling stretch of a secret, plain or as base64.
-func (t *trail) find(secret string) (found []string) {
-	var stretches []string
-	for at := 0; at+telling <= len(secret); at++ {
-		stretches = append(stretches, secret[at:at+telling], base64.StdEncoding.EncodeToString([]byte(secret[at:at+9])))
+// find returns the sources that hold any fragment of a secret, plain or as base64.
+func (t *outputLog) find(secret string) (found []string) {
+	var fragments []string
+	for at := 0; at+fragmentLength <= len(secret); at++ {
+		encoded := base64.StdEncoding.EncodeToString([]byte(secret[at : at+9]))
+		fragments = append(fragments, secret[at:at+fragmentLength], encoded)
 	}
 
-	for place, text := range t.places {
-		if i := slices.IndexFunc(stretches, func(s string) bool { return strings.Contains(text, s) }); i >= 0 {
-			at := strings.Index(text, stretches[i])
-			found = append(found, fmt.Sprintf("%s: %q", place, text[max(at-60, 0):min(at+40, len(text))]))
+	for source, text := range t.bySource {
+		if i := slices.IndexFunc(fragments, func(s string) bool { return strings.Contains(text, s) }); i >= 0 {
+			at := strings.Index(text, fragments[i])
+			found = append(found, fmt.Sprintf("%s: %q", source, text[max(at-60, 0):min(at+40, len(text))]))
 		}
 	}
 
@@ -171,7 +176,7 @@ func (t *trail) find(secret string) (found []string) {
 	return found
 }
 
-func (t *trail) wantNone(secrets ...string) {
+func (t *outputLog) wantNone(secrets ...string) {
 	t.Helper()
 	t.readBack()
 	for _, secret := range append(secrets, hookToken, "~a2adesk_token_") {
@@ -181,19 +186,24 @@ func (t *trail) wantNone(secrets ...string) {
 	}
 }
 
-func plant() string { return rand.Text()[:12] + "/" + strings.ToLower(rand.Text()[:12]) + "=" }
+func randomSecret() string { return rand.Text()[:12] + "/" + strings.ToLower(rand.Text()[:12]) + "=" }
 
-var hookToken = plant()
+var hookToken = randomSecret()
 
 func TestPlantedSecretsFromFlagsAreFoundNowhere(test *testing.T) {
-	t := newTrail(test, home(test.TempDir()))
+	t := newOutputLog(test, home(test.TempDir()))
 	agent := newEchoAgent(test, nil)
-	bearer := plant() + plant() + plant()
-	key := plant()
-	header := plant()
-	cookie := plant()
-	password := plant()
-	t.useEverything(password, "-a", agent.URL, "--bearer", bearer, "--api-key", key, "--api-key-in", "query:key", "-H", "X-Own: "+header, "-H", "Cookie: sid="+cookie)
+	bearer := randomSecret() + randomSecret() + randomSecret()
+	key := randomSecret()
+	header := randomSecret()
+	cookie := randomSecret()
+	password := randomSecret()
+	t.useEverything(password, "-a", agent.URL,
+		"--bearer", bearer,
+		"--api-key", key, "--api-key-in", "query:key",
+		"-H", "X-Own: "+header,
+		"-H", "Cookie: sid="+cookie,
+	)
 
 	for _, secret := range []string{bearer, key, header, cookie, password} {
 		if !agent.hasSaid(secret) {
@@ -208,17 +218,17 @@ func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 	useKeychain(test)
 	s := newScreen(test)
 	agent := newEchoAgent(test, nil)
-	t := newTrail(test, s.home)
-	basic := plant()
-	key := plant()
-	password := plant()
+	t := newOutputLog(test, s.home)
+	basic := randomSecret()
+	key := randomSecret()
+	password := randomSecret()
 	typed := strings.Replace(agent.URL, "//", "//"+url.UserPassword("me", basic).String()+"@", 1) + "?key=" + url.QueryEscape(key)
 	s.start("light")
-	s.types(typed + "\n")
-	s.find("unlock")
-	s.types(password)
+	s.typeText(typed + "\n")
+	s.pickInPalette("unlock")
+	s.typeText(password)
 	s.press("ctrl+Return")
-	s.titled("Echo · completed")
+	s.waitForTitle("Echo · completed")
 	s.stop(syscall.SIGTERM)
 	if !agent.hasSaid(basic) || !agent.hasSaid(key) || !agent.hasSaid(password) || keychainItems() != 2 {
 		t.Errorf("the keychain has %d items, and the agent saw %s", keychainItems(), agent.Seen())
@@ -233,11 +243,14 @@ func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 func TestPlantedOAuthSecretsAreFoundNowhere(test *testing.T) {
 	useKeychain(test)
 	provider := authtest.StartProvider(test)
-	t := newTrail(test, home(test.TempDir()))
+	t := newOutputLog(test, home(test.TempDir()))
 	agent := newEchoAgent(test, provider.Admit)
-	password := plant()
-	t.places["login"] = t.login(test, func(page string) { authtest.Visit(t, page, nil) },
-		"-a", agent.URL, "--debug", "--client-id", "me", "--client-secret", authtest.ClientSecret, "--token-url", provider.URL+"/token", "--auth-url", provider.URL+"/authorize")
+	password := randomSecret()
+	t.bySource["login"] = t.login(test, func(page string) { authtest.Visit(t, page, nil) },
+		"-a", agent.URL, "--debug",
+		"--client-id", "me", "--client-secret", authtest.ClientSecret,
+		"--token-url", provider.URL+"/token", "--auth-url", provider.URL+"/authorize",
+	)
 	t.useEverything(password, "-a", agent.URL)
 	t.useAsMember(agent.URL)
 	t.do(0, "auth", "status", "-a", agent.URL, "-o", "json")
@@ -250,15 +263,15 @@ func TestPlantedOAuthSecretsAreFoundNowhere(test *testing.T) {
 
 // TestTheSearchFindsWhatIsNotMasked shows that those above can fail.
 func TestTheSearchFindsWhatIsNotMasked(test *testing.T) {
-	t := newTrail(test, home(test.TempDir()))
-	plain := plant()
+	t := newOutputLog(test, home(test.TempDir()))
+	plain := randomSecret()
 	t.do(0, "send", strings.Repeat("padding ", 40)+plain, "--record", "--stream", "-a", newEchoAgent(test, nil).URL)
 	t.readBack()
-	t.places["a file"] = base64.StdEncoding.EncodeToString([]byte("x" + plain))
+	t.bySource["a file"] = base64.StdEncoding.EncodeToString([]byte("x" + plain))
 	found := strings.Join(t.find(plain), "\n")
-	for _, place := range []string{`"send"`, `"show"`, `"traffic" "-o" "json"`, "curl of run", "decompressed", "a file"} {
-		if !strings.Contains(found, place) {
-			t.Errorf("it was not found in %s", place)
+	for _, source := range []string{`"send"`, `"show"`, `"traffic" "-o" "json"`, "curl of run", "decompressed", "a file"} {
+		if !strings.Contains(found, source) {
+			t.Errorf("it was not found in %s", source)
 		}
 	}
 }

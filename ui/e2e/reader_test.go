@@ -112,6 +112,10 @@ var (
 	portFlag     = regexp.MustCompile(` --port[ =](\d+)`)
 )
 
+func isServeCall(words []string) bool {
+	return manualtest.IsOurs(words[0]) && slices.Index(words, "serve") == 1
+}
+
 // paste runs a block, and returns what it printed. It ends the test at a statement with the wrong exit code.
 func (r *reader) paste(block manualtest.Block) (printed string) {
 	for _, s := range block.Statements(r) {
@@ -120,8 +124,8 @@ func (r *reader) paste(block manualtest.Block) (printed string) {
 			continue
 		}
 
-		r.localise(&s)
-		if slices.ContainsFunc(s.Calls, func(call []string) bool { return manualtest.IsOurs(call[0]) && slices.Index(call, "serve") == 1 }) {
+		r.useActualPorts(&s)
+		if slices.ContainsFunc(s.Calls, isServeCall) {
 			r.serve(s)
 			continue
 		}
@@ -136,8 +140,8 @@ func (r *reader) paste(block manualtest.Block) (printed string) {
 	return printed
 }
 
-// localise gives a statement the ports that are really in use, and refuses one that names another machine.
-func (r *reader) localise(s *manualtest.Statement) {
+// useActualPorts gives a statement the ports that are really in use, and refuses one that names another machine.
+func (r *reader) useActualPorts(s *manualtest.Statement) {
 	for _, text := range webAddress.FindAllString(s.Value, -1) {
 		if address, err := url.Parse(text); text != r.mentions && (err != nil || !origin.IsLoopback(address.Hostname())) {
 			r.Fatalf("%s: %s is not on this machine. Put <!-- not run: REASON --> before the block.", s.Place(), text)
@@ -191,7 +195,10 @@ func (r *reader) serve(s manualtest.Statement) {
 
 	s.Value = serveCommand.ReplaceAllString(portFlag.ReplaceAllString(s.Value, ""), "$0 --port 0") + "; echo ended"
 	_, output := r.run(s, "&")
-	waitFor(r, s.Place(), 20*time.Millisecond, func() bool { return announced.MatchString(output()) || strings.HasSuffix(output(), "ended\n") })
+	waitFor(r, s.Place(), 20*time.Millisecond, func() bool {
+		return announced.MatchString(output()) || strings.HasSuffix(output(), "ended\n")
+	})
+
 	found := announced.FindStringSubmatch(output())
 	if found == nil {
 		r.Fatalf("%s did not start. It printed:\n%s", s.Place(), output())

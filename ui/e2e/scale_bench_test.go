@@ -31,15 +31,15 @@ func (h home) record(b *testing.B, agent string, loads ...string) home {
 }
 
 // compare times two things in turn, and reports their medians and the ratio of the first to the second.
-func compare(b *testing.B, ours, yardstick func() time.Duration) {
+func compare(b *testing.B, ours, reference func() time.Duration) {
 	b.Helper()
 	ours() // Caches are warm for both.
-	yardstick()
+	reference()
 	var our, their []time.Duration
 
 	for b.Loop() {
 		our = append(our, ours())
-		their = append(their, yardstick())
+		their = append(their, reference())
 	}
 
 	b.ReportMetric(0, "ns/op")
@@ -143,10 +143,13 @@ func BenchmarkDisk(b *testing.B) {
 // thousandAgents saves that many, with their cards inline so that none is contacted.
 func (h home) thousandAgents(b *testing.B) home {
 	b.Helper()
+	const entry = `{"identifier":"urn:test:#","type":"application/a2a-agent-card+json",` +
+		`"data":{"name":"Agent #","url":"http://127.0.0.1:1/#",` +
+		`"skills":[{"id":"s","name":"Skill #","inputSchema":{"properties":{"city":{"type":"string"}}}}]}}`
+
 	entries := make([]string, 1000)
 	for i := range entries {
-		entries[i] = strings.ReplaceAll(`{"identifier":"urn:test:#","type":"application/a2a-agent-card+json","data":{"name":"Agent #","url":"http://127.0.0.1:1/#",`+
-			`"skills":[{"id":"s","name":"Skill #","inputSchema":{"properties":{"city":{"type":"string"}}}}]}}`, "#", strconv.Itoa(i))
+		entries[i] = strings.ReplaceAll(entry, "#", strconv.Itoa(i))
 	}
 
 	path := filepath.Join(b.TempDir(), "catalog.json")
@@ -171,7 +174,8 @@ func (h home) manyRuns(b *testing.B, agent string, count int) home {
 	all.WriteString(strings.Replace(head, `"runs":1`, `"runs":`+strconv.Itoa(count), 1) + "\n")
 	started := regexp.MustCompile(`"started":"[^"]*"`).FindString(one)
 	for i := range count {
-		all.WriteString(strings.Replace(one, started, `"started":"`+time.Now().Add(time.Duration(i-count)*time.Minute).Format(time.RFC3339Nano)+`"`, 1))
+		at := time.Now().Add(time.Duration(i-count) * time.Minute)
+		all.WriteString(strings.Replace(one, started, `"started":"`+at.Format(time.RFC3339Nano)+`"`, 1))
 	}
 
 	command := h.command(headless, "history", "import", "-")

@@ -31,7 +31,11 @@ func newScreen(t testing.TB) *screen {
 	t.Helper()
 	folder := t.TempDir()
 	s := &screen{TB: t, home: home(t.TempDir())}
-	s.display = ":" + serve(t, firstLine, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x860x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor")[0]
+	displayNumber := serve(t, firstLine, "Xvfb",
+		"-displayfd", "1", "-screen", "0", "1400x860x24", "-fbdir", folder,
+		"-nolisten", "tcp", "-noreset", "-nocursor")[0]
+	s.display = ":" + displayNumber
+
 	file, err := os.Open(filepath.Join(folder, "Xvfb_screen0"))
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +49,10 @@ func newScreen(t testing.TB) *screen {
 	}
 
 	// An XWD file is a header, a table of colours of twelve bytes each, and the pixels.
-	s.pixels = dump[encoding.BigEndian.Uint32(dump)+12*encoding.BigEndian.Uint32(dump[76:]):]
+	headerSize := encoding.BigEndian.Uint32(dump)
+	colorCount := encoding.BigEndian.Uint32(dump[76:])
+	s.pixels = dump[headerSize+12*colorCount:]
+
 	t.Cleanup(func() { s.stop(os.Kill) })
 	return s
 }
@@ -53,7 +60,7 @@ func newScreen(t testing.TB) *screen {
 func (s *screen) xdotool(args ...string) string {
 	command := exec.Command("xdotool", args...)
 	command.Env = append(os.Environ(), "DISPLAY="+s.display, "LC_ALL=C.UTF-8")
-	output, _ := command.Output() // Finding no window is an error to it, and an answer to us.
+	output, _ := command.Output() // It fails if it finds no window, and then the output is empty.
 	return strings.TrimSpace(string(output))
 }
 
@@ -76,7 +83,7 @@ func (s *screen) start(theme string, args ...string) {
 
 	s.xdotool("windowmove", s.window, "0", "0", "windowfocus", "--sync", s.window) // There is no window manager to do it.
 	waitFor(s, "the first frame", 20*time.Millisecond, func() bool { return s.at(2, 400) != [3]byte{} })
-	s.rest()
+	s.waitUntilStill()
 }
 
 func (s *screen) stop(signal os.Signal) {
@@ -89,8 +96,8 @@ func (s *screen) stop(signal os.Signal) {
 
 func (s *screen) at(x, y int) [3]byte { return [3]byte(s.pixels[4*(y*screenSize.Dx()+x):]) }
 
-// rest waits until nothing more than a cursor changes.
-func (s *screen) rest() {
+// waitUntilStill waits until nothing more than a cursor changes.
+func (s *screen) waitUntilStill() {
 	s.Helper()
 	before := make([]byte, len(s.pixels))
 	waitFor(s, "the window to come to rest", 500*time.Millisecond, func() bool {
@@ -98,7 +105,7 @@ func (s *screen) rest() {
 		for i, value := range s.pixels {
 			if value != before[i] {
 				before[i] = value
-				changed = changed + 1
+				changed++
 			}
 		}
 		return changed < 400
@@ -107,31 +114,35 @@ func (s *screen) rest() {
 
 func (s *screen) press(keys ...string) {
 	s.xdotool(append([]string{"key"}, keys...)...)
-	s.rest()
+	s.waitUntilStill()
 }
 
-// types sends a tab as Tab and a line feed as Enter.
-func (s *screen) types(text string) {
+// typeText sends a tab as Tab and a line feed as Enter.
+func (s *screen) typeText(text string) {
 	s.xdotool("type", "--", strings.ReplaceAll(text, "\n", "\r"))
-	s.rest()
+	s.waitUntilStill()
 }
 
-// find picks the first match in the palette.
-func (s *screen) find(words string) {
+// pickInPalette picks the first match in the palette.
+func (s *screen) pickInPalette(words string) {
 	s.press("ctrl+k")
-	s.types(words + "\n")
+	s.typeText(words + "\n")
 }
 
-func (s *screen) titled(want string) {
+func (s *screen) title() string { return s.xdotool("getwindowname", s.window) }
+
+func (s *screen) waitForTitle(want string) {
 	s.Helper()
-	waitFor(s, "the title "+want, 50*time.Millisecond, func() bool { return s.xdotool("getwindowname", s.window) == want+" — A2A Desk" })
-	s.rest()
+	waitFor(s, "the title "+want, 50*time.Millisecond, func() bool {
+		return s.title() == want+" — A2A Desk"
+	})
+	s.waitUntilStill()
 }
 
 func (s *screen) save(path string) {
 	s.Helper()
 	s.xdotool("mousemove", "115", "800") // Away from anything that it would highlight.
-	s.rest()
+	s.waitUntilStill()
 	picture := image.NewRGBA(screenSize)
 	for i := 0; i < len(picture.Pix); i += 4 {
 		copy(picture.Pix[i:], []byte{s.pixels[i+2], s.pixels[i+1], s.pixels[i], 0xff})

@@ -16,8 +16,8 @@ func BenchmarkSignedIn(b *testing.B) {
 	loads := func(string) []string { return []string{flood, chunks, "escapes 100000"} }
 	eachTrial(b, loads, func(b *testing.B, t trial) {
 		var unsigned []time.Duration
-		t.race(b, func() time.Duration {
-			unsigned = append(unsigned, t.commandLine(b))
+		t.compareWithBaseline(b, func() time.Duration {
+			unsigned = append(unsigned, t.timeCommandLine(b))
 			return timed(b, home(b.TempDir()).command(headless,
 				"send", "-a", t.agent, "--transport", t.binding, "--stream", "--record", "--text", t.load, "--bearer", token))
 		})

@@ -75,7 +75,7 @@ func BenchmarkIdle(b *testing.B) {
 	s.stop(syscall.SIGKILL)
 	s.start("light")
 	b.ReportMetric(busy(s), "with-cursor-cpu-%")
-	s.find("start the demo")
+	s.pickInPalette("start the demo")
 	b.ReportMetric(busy(s), "cpu-%")
 	b.ReportMetric(0, "ns/op")
 }
@@ -122,7 +122,7 @@ func BenchmarkBigFrame(b *testing.B) {
 	agent := loadAgent(b)
 	s := newScreen(b)
 	s.start("light", "-a", agent)
-	s.types(load)
+	s.typeText(load)
 
 	hasText := func() bool {
 		for x := 670; x < 900; x++ {
@@ -134,14 +134,14 @@ func BenchmarkBigFrame(b *testing.B) {
 	}
 
 	compare(b, func() time.Duration {
-		defer s.rest()
+		defer s.waitUntilStill()
 
 		start := time.Now()
 		s.xdotool("key", "--delay", "0", "ctrl+Return")
 		waitFor(b, "the run to start", time.Millisecond, func() bool { return !hasText() })
 		waitFor(b, "the text", time.Millisecond, func() bool { return hasText() && s.completed() })
 		return time.Since(start)
-	}, func() time.Duration { return trial{agent, "jsonrpc", load}.commandLine(b) })
+	}, func() time.Duration { return trial{agent, "jsonrpc", load}.timeCommandLine(b) })
 }
 
 // BenchmarkUnderLoad types beside 5,000 events a second, and reads the memory in use as they go on.
@@ -150,7 +150,7 @@ func BenchmarkUnderLoad(b *testing.B) {
 		b.Run(fmt.Sprint(runs, " live"), func(b *testing.B) {
 			s := newScreen(b)
 			s.start("light", "-a", loadAgent(b))
-			s.types(fmt.Sprint("rate ", 5000/runs, " 90"))
+			s.typeText(fmt.Sprint("rate ", 5000/runs, " 90"))
 			idle := s.megabytes()
 			s.xdotool("key", "--repeat", strconv.Itoa(runs), "--repeat-delay", "150", "ctrl+Return")
 			start := time.Now()

@@ -16,19 +16,19 @@ import (
 func TestTheMainJob(t *testing.T) {
 	s := newScreen(t)
 	s.start("light")
-	s.types(demoAgents(t)["Hotels"] + "\n")
-	s.find("hold a room")
-	s.types("Seattle\t12 Jan 2027\t2027-01-15")
+	s.typeText(demoAgents(t)["Hotels"] + "\n")
+	s.pickInPalette("hold a room")
+	s.typeText("Seattle\t12 Jan 2027\t2027-01-15")
 	s.press("ctrl+Return")
-	s.titled("Hotels · input-required")
-	s.types("Pine")
+	s.waitForTitle("Hotels · input-required")
+	s.typeText("Pine")
 	s.press("ctrl+Return")
-	s.titled("Hotels · completed")
+	s.waitForTitle("Hotels · completed")
 
 	s.stop(syscall.SIGTERM)
 	s.start("dark")
-	s.find("seattle")
-	s.titled("Hotels · completed")
+	s.pickInPalette("seattle")
+	s.waitForTitle("Hotels · completed")
 	s.stop(syscall.SIGTERM)
 
 	if runs := s.lines(t, "", "history", "list")[0]; runs.Len() != 1 || runs.At("/0/state").Str() != "completed" {
@@ -47,16 +47,18 @@ func TestATripIsOneClickAwayAndOnboardingOutlivesAKill(t *testing.T) {
 	s := newScreen(t)
 	s.start("light")
 	s.xdotool("mousemove", "610", "362", "click", "1")
-	s.titled("Trip planning · completed")
+	s.waitForTitle("Trip planning · completed")
 
-	s.find("onboarding")
+	s.pickInPalette("onboarding")
 	s.xdotool("key", "ctrl+Return")
-	waitFor(t, "it to start", 50*time.Millisecond, func() bool { return strings.HasPrefix(s.xdotool("getwindowname", s.window), "Onboarding · working") })
+	waitFor(t, "it to start", 50*time.Millisecond, func() bool {
+		return strings.HasPrefix(s.title(), "Onboarding · working")
+	})
 	time.Sleep(2 * time.Second) // Into its first stages.
 	s.stop(os.Kill)
 	s.start("light")
-	s.find("onboarding")
-	s.titled("Onboarding · completed")
+	s.pickInPalette("onboarding")
+	s.waitForTitle("Onboarding · completed")
 	s.stop(syscall.SIGTERM)
 
 	sent := map[string]int{}
@@ -64,7 +66,8 @@ func TestATripIsOneClickAwayAndOnboardingOutlivesAKill(t *testing.T) {
 		sent[run.Get("agent").Str()]++
 	}
 
-	if want := map[string]int{"Weather": 1, "Flights": 1, "Hotels": 1, "IT": 1, "HR": 2, "Facilities": 1}; !maps.Equal(sent, want) {
+	want := map[string]int{"Weather": 1, "Flights": 1, "Hotels": 1, "IT": 1, "HR": 2, "Facilities": 1}
+	if !maps.Equal(sent, want) {
 		t.Errorf("the runs are %v, want %v, of which HR's second is the follow-up", sent, want)
 	}
 }
@@ -74,29 +77,40 @@ func TestCancelAndKillWithTheOfficialAgents(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			s := newScreen(t)
 			s.start("light", "-a", interopAgent(t, version))
-			s.types("slow")
+			s.typeText("slow")
 			s.xdotool("key", "ctrl+Return")
-			s.titled(name + " · working")
+			s.waitForTitle(name + " · working")
 			s.xdotool("key", "ctrl+period")
-			s.titled(name + " · canceled")
+			s.waitForTitle(name + " · canceled")
 			s.xdotool("key", "ctrl+Return")
-			s.titled(name + " · working")
+			s.waitForTitle(name + " · working")
 
 			s.stop(os.Kill)
 			s.start("light")
-			s.find("slow working")
-			s.titled(name + " · working") // It has been picked up again.
+			s.pickInPalette("slow working")
+			s.waitForTitle(name + " · working") // It has been picked up again.
 			s.xdotool("key", "ctrl+period")
-			s.titled(name + " · canceled")
+			s.waitForTitle(name + " · canceled")
 		})
 	}
 }
 
 func TestWithNoDisplayItPointsToTheSubcommands(t *testing.T) {
-	for _, c := range [][2]string{{binary, ""}, {binary, ":4999"}, {headless, ""}} {
-		command := home(t.TempDir()).command(c[0])
-		command.Env = append(command.Env, "DISPLAY="+c[1], "WAYLAND_DISPLAY=")
-		if output, err := command.CombinedOutput(); err == nil || !strings.Contains(string(output), "a2adesk --help") || strings.Contains(string(output), "goroutine") {
+	cases := []struct {
+		program string
+		display string
+	}{
+		{binary, ""},
+		{binary, ":4999"},
+		{headless, ""},
+	}
+
+	for _, c := range cases {
+		command := home(t.TempDir()).command(c.program)
+		command.Env = append(command.Env, "DISPLAY="+c.display, "WAYLAND_DISPLAY=")
+		output, err := command.CombinedOutput()
+		printed := string(output)
+		if err == nil || !strings.Contains(printed, "a2adesk --help") || strings.Contains(printed, "goroutine") {
 			t.Errorf("%s: %v: %s", c, err, output)
 		}
 	}
@@ -106,7 +120,10 @@ func TestFynesCacheIsSetBeforeFyneReadsIt(t *testing.T) {
 	command := home(t.TempDir()).command(binary, "--version")
 	command.Env = append(command.Env, "GODEBUG=inittrace=1")
 	output, _ := command.CombinedOutput()
-	if ours := strings.Index(string(output), "a2adesk/ui/desktop/fynefix/earlyenv"); ours < 0 || ours > strings.Index(string(output), "fyne/v2/internal/cache") {
+
+	ourInit := strings.Index(string(output), "a2adesk/ui/desktop/fynefix/earlyenv")
+	fyneInit := strings.Index(string(output), "fyne/v2/internal/cache")
+	if ourInit < 0 || ourInit > fyneInit {
 		t.Errorf("packages start in this order:\n%s", output)
 	}
 }
@@ -120,41 +137,41 @@ func TestScreenshots(t *testing.T) {
 
 	s := newScreen(t)
 	s.start("light")
-	s.find("start the demo")
+	s.pickInPalette("start the demo")
 
 	for _, agent := range []string{"Weather", "Flights"} {
-		s.find(agent)
+		s.pickInPalette(agent)
 		s.press("ctrl+2", "ctrl+e")
 		s.press("ctrl+Return")
-		s.titled(agent + " · completed")
+		s.waitForTitle(agent + " · completed")
 	}
 
-	s.find("hotels")
+	s.pickInPalette("hotels")
 	s.save(filepath.Join(folder, "card.png"))
 	s.stop(syscall.SIGTERM)
 
 	s.start("dark")
-	s.find("hotels")
+	s.pickInPalette("hotels")
 	s.press("ctrl+2")
-	s.types("Seattle\t2027-01-12\t2027-01-15\t\t\t \t \t\t\t ")
+	s.typeText("Seattle\t2027-01-12\t2027-01-15\t\t\t \t \t\t\t ")
 	s.press("ctrl+Return")
-	s.titled("Hotels · completed")
+	s.waitForTitle("Hotels · completed")
 	s.save(filepath.Join(folder, "compose.png"))
 	s.press("ctrl+6")
 	s.save(filepath.Join(folder, "traffic.png"))
 
-	s.find("faulty")
+	s.pickInPalette("faulty")
 	s.press("ctrl+4")
 	s.save(filepath.Join(folder, "checks.png"))
-	s.find("billing")
+	s.pickInPalette("billing")
 	s.press("ctrl+l")
 	s.save(filepath.Join(folder, "sign-in.png"))
 	s.press("Escape")
 
-	s.find("plan a trip with")
-	s.titled("Trip planning · completed")
+	s.pickInPalette("plan a trip with")
+	s.waitForTitle("Trip planning · completed")
 	s.save(filepath.Join(folder, "team.png"))
 	s.press("ctrl+j", "ctrl+f")
-	s.types("seattle\n")
+	s.typeText("seattle\n")
 	s.save(filepath.Join(folder, "history.png"))
 }

@@ -1,4 +1,4 @@
-// Command empty-window is the least that a Fyne program can be, against which starting and idling are measured.
+// Command empty-window is the smallest Fyne program. It is the baseline for start-up time and idle cost.
 package main
 
 import (

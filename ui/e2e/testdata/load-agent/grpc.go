@@ -28,7 +28,9 @@ func grpcFrame(e event) []byte {
 	if err != nil {
 		panic(err)
 	}
-	return append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message))), message...)
+
+	header := binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message)))
+	return append(header, message...)
 }
 
 // serveGRPC does without a gRPC server, which would spend as long on each message as a client does.
@@ -39,7 +41,8 @@ func serveGRPC(w http.ResponseWriter, r *http.Request) {
 		status = codes.InvalidArgument
 		w.Header().Set(http.TrailerPrefix+"Grpc-Message", errUsage.Error())
 	} else {
-		_ = stream{to: flushing{w}, encoding: grpcEncoding}.play(l)
+		reply := stream{to: flushingWriter{response: w}, encoding: grpcEncoding}
+		_ = reply.play(l)
 	}
 
 	w.Header().Set(http.TrailerPrefix+"Grpc-Status", strconv.Itoa(int(status)))
@@ -47,8 +50,12 @@ func serveGRPC(w http.ResponseWriter, r *http.Request) {
 
 func grpcLoad(body io.Reader) (load, error) {
 	frame, err := io.ReadAll(body)
+	if err != nil || len(frame) < grpcHeaderSize {
+		return load{}, errUsage
+	}
+
 	var request a2apb.SendMessageRequest
-	if err != nil || len(frame) < grpcHeaderSize || proto.Unmarshal(frame[grpcHeaderSize:], &request) != nil {
+	if err = proto.Unmarshal(frame[grpcHeaderSize:], &request); err != nil {
 		return load{}, errUsage
 	}
 

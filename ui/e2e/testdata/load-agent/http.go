@@ -8,10 +8,10 @@ func replyJSON(w http.ResponseWriter, status int, body []byte) {
 	_, _ = w.Write(body)
 }
 
-// flushing sends each write at once, since a stream does its own batching.
-type flushing struct{ response http.ResponseWriter }
+// flushingWriter sends each write at once, since a stream does its own batching.
+type flushingWriter struct{ response http.ResponseWriter }
 
-func (f flushing) Write(batch []byte) (int, error) {
+func (f flushingWriter) Write(batch []byte) (int, error) {
 	n, err := f.response.Write(batch)
 	if err != nil {
 		return n, err

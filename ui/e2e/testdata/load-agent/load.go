@@ -37,32 +37,47 @@ func parseLoad(texts []string) (load, error) {
 		return load{}, errUsage
 	}
 
-	var numbers [2]int
-	for i, word := range words[1:] {
+	var numbers []int
+	for _, word := range words[1:] {
 		number, err := strconv.Atoi(word)
 		if err != nil || number < 0 {
 			return load{}, errUsage
 		}
-		numbers[i] = number
+		numbers = append(numbers, number)
 	}
 
-	return load{verb(words[0]), numbers[0], numbers[1]}, nil
+	l := load{verb: verb(words[0]), amount: numbers[0]}
+	if l.verb == rate {
+		l.seconds = numbers[1]
+	}
+
+	return l, nil
 }
 
 // events yields what comes between the task and its completion.
 func (l load) events() iter.Seq[event] {
 	switch l.verb {
 	case chunks:
-		return numbered(l.amount, func(n int) event { return chunk(fmt.Sprintf("word%d ", n), n > 1, n == l.amount) })
+		return l.textChunks("word%d ")
 	case escapes: // As Python writes JSON.
-		return numbered(l.amount, func(n int) event { return chunk(fmt.Sprintf(`caf\u00e9 %d\nthe`, n), n > 1, n == l.amount) })
+		return l.textChunks(`caf\u00e9 %d\nthe`)
 	case big:
-		return numbered(1, func(int) event { return chunk(strings.Repeat("0123456789abcde ", l.amount<<16), false, true) })
+		return numbered(1, func(int) event {
+			text := strings.Repeat("0123456789abcde ", l.amount<<16)
+			return chunk(text, false, true)
+		})
 	case rate:
 		return numbered(l.amount*l.seconds, working)
 	default:
 		return numbered(l.amount, working)
 	}
+}
+
+// textChunks yields one artifact in chunks, each of which is its number in a format.
+func (l load) textChunks(format string) iter.Seq[event] {
+	return numbered(l.amount, func(n int) event {
+		return chunk(fmt.Sprintf(format, n), n > 1, n == l.amount)
+	})
 }
 
 func numbered(count int, nth func(n int) event) iter.Seq[event] {

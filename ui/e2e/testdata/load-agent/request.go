@@ -34,8 +34,8 @@ func (c call) load() (load, error) {
 	return c.Params.load()
 }
 
-// opening is a response up to the value of its last member.
-func (c call) opening(member string) string {
+// responsePrefix is a response up to the value of its last member.
+func (c call) responsePrefix(member string) string {
 	id := "null"
 	if c.ID != nil {
 		id = string(c.ID)
@@ -45,5 +45,5 @@ func (c call) opening(member string) string {
 
 // refusal is an UnsupportedOperationError.
 func (c call) refusal() []byte {
-	return fmt.Appendf(nil, `%s{"code":-32004,"message":%q}}`, c.opening("error"), errUsage)
+	return fmt.Appendf(nil, `%s{"code":-32004,"message":%q}}`, c.responsePrefix("error"), errUsage)
 }

@@ -8,21 +8,21 @@ import (
 
 func serveJSONRPC(w http.ResponseWriter, r *http.Request) {
 	var request call
-	malformed := json.NewDecoder(r.Body).Decode(&request)
+	decodeErr := json.NewDecoder(r.Body).Decode(&request)
 	l, err := request.load()
-	if malformed != nil || err != nil {
+	if decodeErr != nil || err != nil {
 		replyJSON(w, http.StatusOK, request.refusal())
 		return
 	}
 
-	playSSE(w, l, request.opening("result"), "}")
+	playSSE(w, l, request.responsePrefix("result"), "}")
 }
 
 func serveREST(w http.ResponseWriter, r *http.Request) {
 	var request sendRequest
-	malformed := json.NewDecoder(r.Body).Decode(&request)
+	decodeErr := json.NewDecoder(r.Body).Decode(&request)
 	l, err := request.load()
-	if malformed != nil || err != nil {
+	if decodeErr != nil || err != nil {
 		const refusal = `{"error":{"code":400,"status":"INVALID_ARGUMENT","message":%q}}`
 		replyJSON(w, http.StatusBadRequest, fmt.Appendf(nil, refusal, errUsage))
 		return
@@ -33,5 +33,11 @@ func serveREST(w http.ResponseWriter, r *http.Request) {
 
 func playSSE(w http.ResponseWriter, l load, prefix, suffix string) {
 	w.Header().Set("Content-Type", "text/event-stream")
-	_ = stream{to: flushing{w}, encoding: jsonEncoding, prefix: "data: " + prefix, suffix: suffix + "\n\n"}.play(l)
+	reply := stream{
+		to:       flushingWriter{response: w},
+		encoding: jsonEncoding,
+		prefix:   "data: " + prefix,
+		suffix:   suffix + "\n\n",
+	}
+	_ = reply.play(l)
 }

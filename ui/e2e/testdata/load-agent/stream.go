@@ -19,8 +19,9 @@ const (
 type stream struct {
 	to       io.Writer
 	encoding *encoding
-	// The prefix and suffix surround each event. They hold the request's id, so they cannot be kept.
-	prefix, suffix string
+	// The prefix and suffix surround each event. They hold the request's id, so they cannot be cached.
+	prefix string
+	suffix string
 	// appendHeader, if set, starts a frame of the given size.
 	appendHeader func(batch []byte, size int) []byte
 }
@@ -32,7 +33,8 @@ func (s stream) play(l load) error {
 	task := uuid.NewString()
 	add := func(e encoded) error {
 		if s.appendHeader != nil {
-			_, _ = batch.Write(s.appendHeader(batch.AvailableBuffer(), len(s.prefix)+len(e.data)+len(s.suffix)))
+			size := len(s.prefix) + len(e.data) + len(s.suffix)
+			_, _ = batch.Write(s.appendHeader(batch.AvailableBuffer(), size))
 		}
 
 		_, _ = batch.WriteString(s.prefix)

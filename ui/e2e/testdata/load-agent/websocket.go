@@ -22,7 +22,10 @@ func serveWebSocket(w http.ResponseWriter, r *http.Request) {
 
 	for {
 		var request call
-		if socket.ReadJSON(&request) != nil || answer(socket, request) != nil {
+		if err := socket.ReadJSON(&request); err != nil {
+			return
+		}
+		if err := answer(socket, request); err != nil {
 			return
 		}
 	}
@@ -40,8 +43,11 @@ func answer(socket *websocket.Conn, request call) error {
 
 	// The library would make a system call for each message.
 	reply := stream{
-		to: socket.NetConn(), encoding: jsonEncoding,
-		prefix: request.opening("result"), suffix: "}", appendHeader: appendTextHeader,
+		to:           socket.NetConn(),
+		encoding:     jsonEncoding,
+		prefix:       request.responsePrefix("result"),
+		suffix:       "}",
+		appendHeader: appendTextHeader,
 	}
 
 	if err := reply.play(l); err != nil {
@@ -54,7 +60,12 @@ func answer(socket *websocket.Conn, request call) error {
 
 // appendTextHeader starts a whole, unmasked text message.
 func appendTextHeader(batch []byte, size int) []byte {
-	const finalText, size16, size64 = 0x80 | websocket.TextMessage, 126, 127
+	const (
+		finalText = 0x80 | websocket.TextMessage
+		size16    = 126
+		size64    = 127
+	)
+
 	switch {
 	case size < size16:
 		return append(batch, finalText, byte(size))
