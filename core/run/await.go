@@ -1,40 +1,37 @@
 package run
 
-import (
-	"context"
-	"time"
+import "context"
 
-	"a2adesk/core/spec/protocol"
-)
-
-// tidyPatience is how long an agent gets to confirm that a task which is no longer wanted is cancelled.
-const tidyPatience = 3 * time.Second
-
-// Await sends a message, and returns once the agent is done or asks. If the context ends first, the
-// task is cancelled. The snapshot is from before that.
+// Await starts a run, and returns once the agent is done or asks. If the context ends first, the task is
+// cancelled, and the snapshot is from just before that.
 func (m *Manager) Await(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
 	r := m.Start(setup, out, nil)
 	return r, r.Await(ctx)
 }
 
-// Await is the manager's, for the turn that is under way.
+// Await returns once the current turn is over. If the context ends first, the task is cancelled, and the
+// snapshot is from just before that.
 func (r *Run) Await(ctx context.Context) Snapshot {
 	select {
 	case <-r.Done():
+		return r.Snapshot()
 	case <-ctx.Done():
-		defer r.Discard()
+		beforeCancel := r.Snapshot()
+		r.Discard()
+		return beforeCancel
 	}
-	return r.Snapshot()
 }
 
-// Discard cancels the task unless it has ended, and waits a moment for that, so that a test leaves nothing running.
-func (r *Run) Discard() {
-	if r.Cancelable() && !r.Snapshot().State.Task().Terminal() {
-		ctx, stop := context.WithTimeout(r.manager.ctx, tidyPatience)
-		defer stop()
-		r.exchange(ctx, r.callOf(protocol.CancelTask))
+// Done returns a channel that is closed when the current turn is over.
+func (r *Run) Done() <-chan struct{} {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if r.turn != nil {
+		return r.turn.done
 	}
 
-	r.Abandon()
-	<-r.Done()
+	closed := make(chan struct{})
+	close(closed)
+	return closed
 }

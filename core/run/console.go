@@ -8,49 +8,59 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Console opens the WebSocket at the setup's address as a run, which records each frame either way
-// until it is stopped.
+// Console opens the WebSocket at the setup's address as a run, which records the frames in both
+// directions until it is stopped.
 func (m *Manager) Console(setup Setup, listener Listener) *Run {
 	setup.Delivery = Console
 	m.client.Guard(setup.AgentKey(), setup.Target)
-	r := m.open(setup, "Console", listener)
-	r.begin(0, protocol.Console, func(ctx context.Context) *fault.Fault {
-		defer r.setSender(nil)
 
-		return fault.From(m.client.Console(r.tapped(ctx, protocol.Console, 0), setup.Target, r.setSender, func(frame string) {
-			r.record(timeline.Received, protocol.Console, frame)
-		}))
+	r := m.createRun(setup, "Console", listener)
+	onFrame := func(frame string) {
+		r.record(timeline.Received, protocol.Console, frame)
+	}
+
+	r.startTurn(protocol.Console, noQuestion, func(ctx context.Context) *fault.Fault {
+		defer r.setFrameSender(nil)
+
+		tapped := r.withTap(ctx, protocol.Console, 0)
+		err := m.client.Console(tapped, setup.Target, r.setFrameSender, onFrame)
+		return fault.From(err)
 	})
 
 	return r
 }
 
-func (r *Run) setSender(send func(frame string) error) {
+// SendFrame sends a frame on a console. If the socket is still connecting, it waits.
+func (r *Run) SendFrame(frame string) error {
+	done := r.Done()
+
+	for {
+		if send := r.frameSender(); send != nil {
+			r.record(timeline.Sent, protocol.Console, frame)
+			return send(frame)
+		}
+
+		select {
+		case <-r.wakeups:
+		case <-done:
+			return fault.New(fault.Usage, "The console is not connected").WithHint("The frame was not sent.")
+		}
+	}
+}
+
+func (r *Run) frameSender() func(frame string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.sendFrame
+}
+
+func (r *Run) setFrameSender(send func(frame string) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
 	r.sendFrame = send
 	if send != nil {
 		r.wake()
-	}
-}
-
-// SendFrame sends a frame on a console, once that is connected. It waits for the socket.
-func (r *Run) SendFrame(frame string) error {
-	for done := r.Done(); ; {
-		r.mu.Lock()
-		send := r.sendFrame
-		r.mu.Unlock()
-
-		if send != nil {
-			r.record(timeline.Sent, protocol.Console, frame)
-			return send(frame)
-		}
-
-		select {
-		case <-r.changed:
-		case <-done:
-			return fault.New(fault.Usage, "The console is not connected").WithHint("The frame was not sent.")
-		}
 	}
 }

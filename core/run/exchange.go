@@ -11,22 +11,96 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// settleGrace is how long a stream may stay open, with nothing to say, after the agent is done.
-const settleGrace = 400 * time.Millisecond
+// lingerTimeout is how long a stream may stay open and silent after the agent is done.
+const lingerTimeout = 400 * time.Millisecond
 
-// reply is what came of one exchange.
-type reply struct {
+// errNoLongerNeeded cancels an exchange or a turn whose work is done. It is not a failure.
+var errNoLongerNeeded = traffic.ErrHungUp
+
+// exchangeOutcome is how one exchange went. The zero value means that there was no exchange.
+type exchangeOutcome struct {
 	operation protocol.Operation
-	// why is the fault that ended it, or the error that the agent answered with.
-	why *fault.Fault
-	// shown is set if that error has a row already.
-	shown bool
-	// heard is set if any event came, and advanced if any was news.
-	heard, advanced bool
+	// err is the fault that ended the exchange, or the error that the agent answered with.
+	err *fault.Fault
+	// errIsRecorded is set if err already has a row in the timeline.
+	errIsRecorded bool
+	// hadEvent is set if any event other than an error arrived.
+	hadEvent bool
+	// hadNews is set if any event told us something new.
+	hadNews bool
 }
 
-// tapped returns a context whose next exchange is kept with the run.
-func (r *Run) tapped(ctx context.Context, operation protocol.Operation, position int) context.Context {
+// failedInMidStream reports whether the agent sent an error frame after its stream had begun well.
+func (o exchangeOutcome) failedInMidStream() bool {
+	isAgentError := o.err != nil && o.err.Code != fault.Interrupted && o.err.WireCode != 0
+	return o.operation == protocol.Stream && o.hadEvent && isAgentError
+}
+
+// wasNotUnderstood reports whether the agent did not recognise the method or the form of the request.
+func (o exchangeOutcome) wasNotUnderstood() bool {
+	return o.err != nil && (o.err.Code == protocol.MethodNotFound || o.err.Code == protocol.InvalidRequest)
+}
+
+// taskCall returns a call about the run's task.
+func (r *Run) taskCall(operation protocol.Operation) protocol.Call {
+	return protocol.Call{Operation: operation, TaskID: r.progress().TaskID, Options: r.Setup.Options}
+}
+
+// callTask makes and records a call about the run's task.
+func (r *Run) callTask(ctx context.Context, operation protocol.Operation) exchangeOutcome {
+	return r.exchange(ctx, r.taskCall(operation))
+}
+
+// exchange makes one call and records all of it.
+func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome {
+	outcome := exchangeOutcome{operation: call.Operation}
+
+	request, err := r.Target().Encode(call)
+	if err != nil {
+		outcome.err = fault.From(err)
+		return outcome
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+
+	// Once an agent is done it may leave the stream open, or send one more frame. The timer starts stopped.
+	linger := time.AfterFunc(lingerTimeout, func() { cancel(errNoLongerNeeded) })
+	linger.Stop()
+	defer linger.Stop()
+
+	before := r.record(timeline.Sent, call.Operation, request.Body)
+
+	onFrames := func(frames []string) {
+		linger.Stop()
+
+		after := r.record(timeline.Received, call.Operation, frames...)
+		outcome.hadEvent = outcome.hadEvent || after.hadEvent
+		outcome.hadNews = after.Advances > before.Advances
+		if after.agentErr != nil || after.hadEvent {
+			outcome.err = after.agentErr
+			outcome.errIsRecorded = after.agentErr != nil && !call.Operation.Reads()
+		}
+		if call.Operation == protocol.CreatePush {
+			_, outcome.err = protocol.Result(frames[0])
+		}
+
+		if after.settled || outcome.err != nil {
+			linger.Reset(lingerTimeout)
+		}
+	}
+
+	tapped := r.withTap(ctx, call.Operation, before.Exchanges-1)
+	err = r.manager.client.Exchange(tapped, request, onFrames)
+	if outcome.err == nil && !errors.Is(err, errNoLongerNeeded) {
+		outcome.err = fault.From(err)
+	}
+
+	return outcome
+}
+
+// withTap returns a context whose next exchange is recorded in the run, at an index among its exchanges.
+func (r *Run) withTap(ctx context.Context, operation protocol.Operation, index int) context.Context {
 	if r.Setup.Topic != "" {
 		return traffic.With(ctx, traffic.Tap{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
 	}
@@ -34,56 +108,15 @@ func (r *Run) tapped(ctx context.Context, operation protocol.Operation, position
 	return traffic.With(ctx, traffic.Tap{
 		Agent: r.Setup.AgentKey(),
 		Bodies: func() traffic.Bodies {
-			position++ // A call that is tried a second way takes the next place.
-			return r.bodies(position - 1)
+			bodies := r.bodiesOf(index)
+			index++ // If the call is tried a second way, that is the next exchange.
+			return bodies
 		},
-		Keep: func(e traffic.Exchange) {
-			if e.Over || operation != protocol.GetTask { // A poll is brief, and there may be thousands.
-				r.record(timeline.Exchanged, operation, timeline.Note(&e))
+		Keep: func(exchange traffic.Exchange) {
+			// Polls are brief and there may be thousands, so only their ends are recorded.
+			if exchange.Over || operation != protocol.GetTask {
+				r.record(timeline.Exchanged, operation, timeline.Note(&exchange))
 			}
 		},
 	})
-}
-
-// exchange makes one call and records all of it.
-func (r *Run) exchange(ctx context.Context, call protocol.Call) reply {
-	got := reply{operation: call.Operation}
-	request, err := r.Target().Encode(call)
-	if err != nil {
-		got.why = fault.From(err)
-		return got
-	}
-
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-
-	// Agents may leave a stream open once they are done, or add a last frame after saying so.
-	linger := time.AfterFunc(settleGrace, func() { stop(errSettled) })
-	linger.Stop()
-	defer linger.Stop()
-
-	before := r.record(timeline.Sent, call.Operation, request.Body)
-	err = r.manager.client.Exchange(r.tapped(ctx, call.Operation, before.Exchanges-1), request, func(frames []string) {
-		linger.Stop()
-		now := r.record(timeline.Received, call.Operation, frames...)
-		got.heard = got.heard || now.heard
-		got.advanced = now.Advances > before.Advances
-		if now.refusal != nil || now.heard {
-			got.why = now.refusal
-			got.shown = now.refusal != nil && !call.Operation.Reads()
-		}
-
-		if call.Operation == protocol.CreatePush {
-			_, got.why = protocol.Result(frames[0])
-		}
-		if now.settled || got.why != nil {
-			linger.Reset(settleGrace)
-		}
-	})
-
-	if got.why == nil && !errors.Is(err, errSettled) {
-		got.why = fault.From(err)
-	}
-
-	return got
 }

@@ -9,92 +9,114 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Finder lists the rows of a run that pass a filter, as the run grows. It is for one goroutine at a time.
+// entriesPerScan is how many entries a Finder looks at in one call, so that the first rows show at once.
+const entriesPerScan = 30_000
+
+// Finder lists the rows of a run that pass a filter, as the run grows. It is not safe for concurrent use.
 type Finder struct {
+	run   *Run
 	query search.Query
 	kinds []timeline.RowKind
 
-	reader  reader
-	decoder *protocol.Decoder
-	next    int
-	rows    []int
+	reader    entryReader
+	decoder   *protocol.Decoder
+	nextEntry int
+	rows      []int
 }
 
-// Find makes a finder of the rows that have a phrase and, if any kinds are given, are of one of them.
-// A row with a flaw in its frame counts as a finding too.
+// Find returns a Finder for the rows that match a query and, if any kinds are given, are of one of them.
+// A row whose frame has a flaw also counts as a finding row.
 func (r *Run) Find(query search.Query, kinds ...timeline.RowKind) *Finder {
-	return &Finder{query: query, kinds: kinds, reader: reader{run: r}, decoder: r.Setup.Target.Decoder()}
+	return &Finder{
+		run:     r,
+		query:   query,
+		kinds:   kinds,
+		reader:  entryReader{run: r},
+		decoder: r.Setup.Target.Decoder(),
+	}
 }
 
-// stride is how many entries one call looks at, so that the first rows show at once.
-const stride = 30_000
-
-// More looks further, and returns all the rows so far, in order, which it never changes afterwards.
+// More scans the next entries, and returns all the rows found so far, in order. Later calls do not change
+// a slice that it has returned.
 func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error) {
-	r := f.reader.run
-	total := r.standing().Entries
-	for end := min(f.next+stride, total); f.next < end && ctx.Err() == nil; f.next++ {
-		entry, err := f.reader.entry(f.next)
+	total := f.run.progress().Entries
+	end := min(f.nextEntry+entriesPerScan, total)
+
+	for f.nextEntry < end && ctx.Err() == nil {
+		entry, err := f.reader.read(f.nextEntry)
 		if err != nil {
 			return f.rows, true, err
 		}
+
 		if f.query.In(entry.Raw) {
-			f.consider(entry)
+			f.addMatchingEntry(f.nextEntry, entry)
 		}
+		f.nextEntry++
 	}
 
-	if f.next == total && f.query != (search.Query{}) && f.wants(timeline.ArtifactRow) {
-		for _, joined := range r.joined() {
-			if f.query.InText(joined.Text) {
-				f.add(r.RowOf(joined.Entry))
-			}
-		}
+	caughtUp = f.nextEntry == total
+	if caughtUp && f.hasQuery() && f.wants(timeline.ArtifactRow) {
+		f.scanJoinedTexts()
 	}
 
-	return f.rows, f.next == total, ctx.Err()
+	return f.rows, caughtUp, ctx.Err()
 }
+
+// scanJoinedTexts finds the matches that span several chunks.
+func (f *Finder) scanJoinedTexts() {
+	for _, joined := range f.run.joinedTexts() {
+		if f.query.InText(joined.Text) {
+			f.addRow(f.run.RowOf(joined.Entry))
+		}
+	}
+}
+
+func (f *Finder) hasQuery() bool { return f.query != search.Query{} }
 
 func (f *Finder) wants(kind timeline.RowKind) bool {
 	return len(f.kinds) == 0 || slices.Contains(f.kinds, kind)
 }
 
-func (f *Finder) consider(entry timeline.Entry) {
-	r := f.reader.run
+// addMatchingEntry adds the row of an entry that matches the query, if it is of a wanted kind.
+func (f *Finder) addMatchingEntry(index int, entry timeline.Entry) {
+	r := f.run
+
 	r.mu.Lock()
-	row, begins := r.timeline.RowOfEntry(f.next)
+	row, startsRow := r.timeline.RowOfEntry(index)
 	r.mu.Unlock()
 
-	if begins && len(f.kinds) == 0 {
-		f.add(row)
+	if startsRow && len(f.kinds) == 0 {
+		f.addRow(row)
 		return
 	}
 
-	if !begins && (entry.Kind != timeline.Received || f.query == search.Query{}) {
+	// An entry without a row of its own counts only if it is a received frame in which a phrase was found.
+	isFrameWithPhrase := entry.Kind == timeline.Received && f.hasQuery()
+	if !startsRow && !isFrameWithPhrase {
 		return
 	}
 
 	event := timeline.Decode(f.decoder, entry)
-	if !begins && event.Kind == protocol.ArtifactEvent {
+	if !startsRow && event.Kind == protocol.ArtifactEvent {
 		r.mu.Lock()
-		row = r.timeline.RowOfChunk(f.next, event.Artifacts[0].ID)
+		row = r.timeline.RowOfChunk(index, event.Artifacts[0].ID)
 		r.mu.Unlock()
 	}
 
-	if f.wants(timeline.KindOf(entry, &event)) || len(event.Findings) > 0 && f.wants(timeline.FindingRow) {
-		f.add(row)
+	isWantedFinding := len(event.Findings) > 0 && f.wants(timeline.FindingRow)
+	if isWantedFinding || f.wants(timeline.KindOf(entry, &event)) {
+		f.addRow(row)
 	}
 }
 
-func (f *Finder) add(row int) {
-	if n := len(f.rows); n == 0 || f.rows[n-1] < row {
+// addRow keeps the rows sorted and distinct.
+func (f *Finder) addRow(row int) {
+	if len(f.rows) == 0 || f.rows[len(f.rows)-1] < row {
 		f.rows = append(f.rows, row)
-	} else if at, listed := slices.BinarySearch(f.rows, row); !listed {
-		f.rows = slices.Concat(f.rows[:at], []int{row}, f.rows[at:])
+		return
 	}
-}
 
-func (r *Run) joined() []timeline.Joined {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.timeline.Joined()
+	if i, found := slices.BinarySearch(f.rows, row); !found {
+		f.rows = slices.Concat(f.rows[:i], []int{row}, f.rows[i:]) // A copy, because callers hold the old slice.
+	}
 }

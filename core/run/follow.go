@@ -11,149 +11,196 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-const (
-	firstPause  = 200 * time.Millisecond
-	slowestPoll = 5 * time.Second
-	// safetyPoll is how long a webhook may be silent before the task is asked after anyway.
-	safetyPoll = 10 * time.Second
-	// leastRetries is how often a failing agent is tried again, at twice the pause each time.
-	leastRetries = 5
-	// doubtPatience is how long we wait for news where there may be none to come: the agent shows a
-	// question just like the one that was answered, or has reported an error in mid-stream.
-	doubtPatience = 10 * time.Second
-	// answerPatience is how long it may go on showing the very question that was answered.
-	answerPatience = 2 * time.Minute
-	// silentSubscription is how long a subscription may bring nothing before the task is asked after beside it.
-	silentSubscription = 2 * time.Second
-	// fruitlessStreams is how many subscriptions may end without news before we poll instead.
-	fruitlessStreams = 3
-)
+var errAppWasNotRunning = fault.New(fault.Interrupted, "A2A Desk was not running")
 
-var (
-	errStreamEnded = fault.New(fault.Interrupted, "The stream ended before the task finished").WithHint("The agent may still be working on it.")
-	errUnheeded    = fault.New(fault.Interrupted, "The agent took the answer, but still shows its question").WithHint("It may yet act on it.")
-	errKilled      = fault.New(fault.Interrupted, "A2A Desk was not running")
-)
-
-// follower sees a turn through. It sends its message once, and all that it does after that is read.
+// follower carries out one turn. It makes the turn's first call, and then reads the task until the turn
+// is over. Sends are never retried; only reads are. policy.go decides what to read, and when.
 type follower struct {
-	*Run
-	began time.Time
-	// subscriptions is how many more may be fruitless. At zero the task is polled.
-	subscriptions int
-	pause         time.Duration
-	// failures counts the reads that have failed in a row, since failing.
-	failures int
-	failing  time.Time
-	// gap is the fault that began the gap, until there is news again.
+	run         *Run
+	turnStarted time.Time
+
+	// subscriptionsLeft is how many more subscriptions may end without news. At zero the task is polled.
+	subscriptionsLeft int
+	// pollInterval is the delay before the next poll. It grows with each one.
+	pollInterval time.Duration
+	// hasWebhook is set once the agent has been given the run's webhook.
+	hasWebhook bool
+
+	// failedReads counts the reads that have failed in a row. The first of them failed at failingSince.
+	failedReads  int
+	failingSince time.Time
+
+	// gap is the fault that opened the current gap. It is nil once there is news again.
 	gap *fault.Fault
-	// doubt is the error that the agent reported in mid-stream, and doubted when.
-	doubt   *fault.Fault
-	doubted time.Time
-	// patchy is set once frames may have been missed.
-	patchy bool
-	pushes bool
+	// hadGap is set once frames may have been missed.
+	hadGap bool
+
+	// midStreamErr is an error that the agent reported in mid-stream. It is nil once there is news again.
+	midStreamErr   *fault.Fault
+	midStreamErrAt time.Time
 }
 
-func (r *Run) follow(answers int, call protocol.Call) {
-	f := &follower{Run: r, pause: firstPause}
+// follow starts a turn that opens with a call. questionEntry is the question that the call answers, if any.
+func (r *Run) follow(call protocol.Call, questionEntry int) {
+	f := &follower{run: r, pollInterval: firstPollInterval}
 	if r.Setup.Delivery == Stream {
-		f.subscriptions = fruitlessStreams
+		f.subscriptionsLeft = maxEmptySubscriptions
 	}
 
-	r.begin(answers, call.Operation, func(ctx context.Context) *fault.Fault {
-		f.began = f.clock().Now()
-		if f.standing().open {
-			f.markGap(call.Operation, errKilled)
-		}
-		defer f.stopSplicing()
-
-		got := f.open(ctx, call)
-		f.noteRefusal(got)
-
-		for {
-			next, wait, why := f.judge(ctx, got)
-			if next == 0 {
-				return why
-			}
-
-			got = (reply{})
-			if f.wait(ctx, wait) {
-				got = f.read(ctx, next)
-			}
-		}
+	r.startTurn(call.Operation, questionEntry, func(ctx context.Context) *fault.Fault {
+		return f.runTurn(ctx, call)
 	})
 }
 
-// open makes the turn's first call.
-func (f *follower) open(ctx context.Context, call protocol.Call) reply {
-	if f.Setup.Delivery == Push {
-		var why *fault.Fault
-		f.pushes, why = f.openHook(ctx, &call)
-		if why != nil {
-			return reply{operation: call.Operation, why: why}
+// runTurn returns when the turn is over, with the fault that ended it, if any.
+func (f *follower) runTurn(ctx context.Context, call protocol.Call) *fault.Fault {
+	f.turnStarted = f.run.clock().Now()
+	if f.run.progress().turnIsOpen { // The process was killed during the previous turn.
+		f.recordGap(call.Operation, errAppWasNotRunning)
+	}
+	defer f.run.inbox.stopSplicing()
+
+	last := f.makeFirstCall(ctx, call)
+	f.run.rememberRefusal(last)
+
+	for {
+		next := f.nextStep(ctx, last)
+		if next.endsTurn() {
+			return next.err
 		}
-		defer f.releasePushes()
+
+		if f.wait(ctx, next.delay) {
+			last = f.read(ctx, next.read)
+		} else {
+			last = exchangeOutcome{} // The wait was cut short, so decide again without reading.
+		}
+	}
+}
+
+func (f *follower) makeFirstCall(ctx context.Context, call protocol.Call) exchangeOutcome {
+	if f.run.Setup.Delivery == Push {
+		defer f.run.inbox.releaseHeldCalls()
+
+		if err := f.registerWebhook(ctx, &call); err != nil {
+			return exchangeOutcome{operation: call.Operation, err: err}
+		}
 	}
 
-	got := f.exchange(ctx, call)
-	// Many a card that looks like 0.1 is of an agent that speaks 0.2. It has not taken the message.
-	if target := f.Target(); target.Guessed && got.why != nil && (got.why.Code == protocol.MethodNotFound || got.why.Code == protocol.InvalidRequest) {
+	outcome := f.run.exchange(ctx, call)
+
+	// Many cards that look like 0.1 belong to agents that speak 0.2. Such an agent has not accepted the
+	// message, so it is safe to send it again.
+	target := f.run.Target()
+	if target.Guessed && outcome.wasNotUnderstood() {
 		target.Version = string(protocol.V03)
 		target.Guessed = false
-		f.retarget(target)
-		return f.exchange(ctx, call)
+		f.run.setTarget(target)
+		return f.run.exchange(ctx, call)
 	}
 
-	return got
+	return outcome
 }
 
-func (f *follower) read(ctx context.Context, operation protocol.Operation) reply {
-	if operation == protocol.Subscribe {
-		return f.subscribe(ctx)
-	}
+// registerWebhook gives the agent the run's webhook, and starts holding back the calls to it. A message
+// carries the webhook with it, and fails if there is none. Any other turn renews the webhook with a call of
+// its own, because tokens are never stored, and polls instead if that fails.
+func (f *follower) registerWebhook(ctx context.Context, call *protocol.Call) *fault.Fault {
+	hook, err := f.run.inbox.openAndHold()
 
-	awaited := f.pushes && !f.standing().stillAsks
-	got := f.exchange(ctx, f.callOf(operation))
-	if awaited && got.advanced && f.standing().settled {
-		f.record(timeline.Gap, protocol.CreatePush, timeline.Note(fault.New(fault.Interrupted, "The webhook was not told of this; it was found by polling")))
-	}
-	return got
-}
-
-// subscribe also polls for as long as the subscription is silent: 0.3 has no first event, and some
-// agents accept a subscription to a task that has ended.
-func (f *follower) subscribe(ctx context.Context) reply {
-	ctx, stop := context.WithCancelCause(ctx)
-	var beside sync.WaitGroup
-	defer beside.Wait()
-	defer stop(errSettled)
-
-	heard := f.standing().Events
-	beside.Go(func() {
-		for pause := silentSubscription; clock.Sleep(ctx, f.clock(), pause) == nil && f.standing().Events == heard; pause = min(2*pause, 5*time.Minute) {
-			f.exchange(ctx, f.callOf(protocol.GetTask))
-			now := f.standing()
-			heard = now.Events
-			if now.settled {
-				stop(errSettled)
-			}
+	if call.Operation.Sends() {
+		if err != nil {
+			return fault.From(err)
 		}
-	})
 
-	return f.exchange(ctx, f.callOf(protocol.Subscribe))
+		hook.NewTurn()
+		call.Push = hook.Config
+		f.hasWebhook = true
+		return nil
+	}
+
+	renewErr := fault.From(err)
+	if renewErr == nil {
+		renew := f.run.taskCall(protocol.CreatePush)
+		renew.Push = hook.Config
+		renewErr = f.run.exchange(ctx, renew).err
+	}
+
+	if renewErr != nil && !renewErr.Transient() {
+		const format = "The task is polled, as its webhook could not be renewed: %s"
+		f.recordWebhookFault(fault.New(renewErr.Code, format, renewErr.Message))
+	}
+
+	f.hasWebhook = renewErr == nil
+	return nil
 }
 
-// wait reports whether the time passed, rather than the turn being stopped or the webhook called.
-func (f *follower) wait(ctx context.Context, length time.Duration) bool {
-	passed, timer := clock.After(f.clock(), length)
+// wait reports whether the whole delay passed. It returns early if the turn is stopped or the run is woken,
+// as it is by a webhook call.
+func (f *follower) wait(ctx context.Context, delay time.Duration) bool {
+	passed, timer := clock.After(f.run.clock(), delay)
 	defer timer.Stop()
 
 	select {
 	case <-ctx.Done():
-	case <-f.changed:
+		return false
+	case <-f.run.wakeups:
+		return false
 	case <-passed:
 		return true
 	}
-	return false
+}
+
+func (f *follower) read(ctx context.Context, operation protocol.Operation) exchangeOutcome {
+	if operation == protocol.Subscribe {
+		return f.subscribe(ctx)
+	}
+
+	expectedPush := f.hasWebhook && !f.run.progress().stillAsks
+	outcome := f.run.callTask(ctx, operation)
+	if expectedPush && outcome.hadNews && f.run.progress().settled {
+		f.recordWebhookFault(fault.New(fault.Interrupted, "The webhook was not told of this; it was found by polling"))
+	}
+
+	return outcome
+}
+
+// subscribe also polls for as long as the subscription is silent. A 0.3 subscription has no first event,
+// and some agents accept a subscription to a task that has ended.
+func (f *follower) subscribe(ctx context.Context) exchangeOutcome {
+	ctx, cancel := context.WithCancelCause(ctx)
+
+	var poller sync.WaitGroup
+	defer poller.Wait()
+	defer cancel(errNoLongerNeeded)
+
+	eventCount := f.run.progress().Events
+	poller.Go(func() { f.pollWhileSilent(ctx, cancel, eventCount) })
+
+	return f.run.callTask(ctx, protocol.Subscribe)
+}
+
+// pollWhileSilent polls until the run gets an event from anywhere else. If a poll finds the task settled,
+// it ends the subscription.
+func (f *follower) pollWhileSilent(ctx context.Context, endSubscription context.CancelCauseFunc, eventCount int) {
+	for delay := silentSubscriptionDelay; ; delay = min(2*delay, maxPollInterval) {
+		if err := clock.Sleep(ctx, f.run.clock(), delay); err != nil {
+			return
+		}
+		if f.run.progress().Events != eventCount {
+			return
+		}
+
+		f.run.callTask(ctx, protocol.GetTask)
+
+		task := f.run.progress()
+		eventCount = task.Events
+		if task.settled {
+			endSubscription(errNoLongerNeeded)
+		}
+	}
+}
+
+// recordWebhookFault shows in the timeline that polling had to stand in for the webhook.
+func (f *follower) recordWebhookFault(err *fault.Fault) {
+	f.run.record(timeline.Gap, protocol.CreatePush, timeline.Note(err))
 }

@@ -25,6 +25,8 @@ func refuses(code string) answer {
 
 func chunk(text string) string { return agenttest.Artifact("a", agenttest.Text(text), text != "one ") }
 
+func dropConnection(agenttest.Reply) { panic(http.ErrAbortHandler) }
+
 func cutShort(r agenttest.Reply) {
 	r.Stream(agenttest.Task("WORKING"), chunk("one "))
 	panic(http.ErrAbortHandler)
@@ -51,21 +53,30 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"when it ended cleanly, and is replayed": {
-			[]answer{streams(agenttest.Task("WORKING"), chunk("one ")), streams(agenttest.Task("WORKING"), chunk("one "), chunk("two "), chunk("three"), done), page(500, "")},
+			[]answer{
+				streams(agenttest.Task("WORKING"), chunk("one ")),
+				streams(agenttest.Task("WORKING"), chunk("one "), chunk("two "), chunk("three"), done),
+				page(500, ""),
+			},
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"when the subscription skips what was missed": {
-			[]answer{cutShort, streams(chunk("three"), done), whole}, recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
+			[]answer{cutShort, streams(chunk("three"), done), whole},
+			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"by polling": {
 			[]answer{cutShort, refuses("-32004"), replies(agenttest.Snapshot("WORKING", "one two ")), page(502, ""), whole},
 			recovered, "SubscribeToTask, GetTask, GetTask, GetTask", "sent status artifact gap status gap status",
 		},
 		"unless the agent has forgotten it": {
-			[]answer{cutShort, refuses("-32001")}, "interrupted [one ]: The connection", "SubscribeToTask, GetTask", "sent status artifact gap error",
+			[]answer{cutShort, refuses("-32001")},
+			"interrupted [one ]: The connection", "SubscribeToTask, GetTask", "sent status artifact gap error",
 		},
 		"unless the agent stays down": {
-			[]answer{cutShort, page(502, "<html>")}, "interrupted [one ]: The connection", "SubscribeToTask" + strings.Repeat(", GetTask", 6), "sent status artifact gap error",
+			[]answer{cutShort, page(502, "<html>")},
+			"interrupted [one ]: The connection",
+			"SubscribeToTask" + strings.Repeat(", GetTask", 6),
+			"sent status artifact gap error",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,7 +84,10 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 			d := newDesk(t)
 			agent := agenttest.Start(t, "", agenttest.Script(c.answers...))
 			r := d.finish(setupFor(agent, run.Stream), say("go"))
-			if got := outcome(r); !strings.HasPrefix(got, c.want) || c.want == recovered && got != recovered || agent.Calls() != "SendStreamingMessage, "+c.calls || d.kinds(r) != c.rows {
+
+			got := outcome(r)
+			wrongOutcome := !strings.HasPrefix(got, c.want) || c.want == recovered && got != recovered
+			if wrongOutcome || agent.Calls() != "SendStreamingMessage, "+c.calls || d.kinds(r) != c.rows {
 				t.Errorf("got %s\ncalls %s\nrows %s", got, agent.Calls(), d.kinds(r))
 			}
 			if listed, _ := d.List(1, nil); listed[0].Pending != strings.HasSuffix(name, "down") {
@@ -98,12 +112,14 @@ func TestRetryAfterIsHonouredOnReadsAndNeverForAMessage(t *testing.T) {
 	}, busy))
 
 	d := newDesk(t)
-	if r := d.finish(setupFor(agent, run.Poll), say("go")); outcome(r) != "completed" || back.Sub(asked) < time.Second {
+	r := d.finish(setupFor(agent, run.Poll), say("go"))
+	if outcome(r) != "completed" || back.Sub(asked) < time.Second {
 		t.Errorf("%s after %s", outcome(r), back.Sub(asked))
 	}
 
-	r := d.finish(setupFor(agent, run.Poll), say("go"))
-	if agent.Calls() != "SendMessage, GetTask, GetTask, SendMessage" || r.Snapshot().Fault.Details[0] != "busy" || r.Traffic()[0].Page != "busy" {
+	r = d.finish(setupFor(agent, run.Poll), say("go"))
+	if agent.Calls() != "SendMessage, GetTask, GetTask, SendMessage" ||
+		r.Snapshot().Fault.Details[0] != "busy" || r.Traffic()[0].Page != "busy" {
 		t.Errorf("%s after %s", outcome(r), agent.Calls())
 	}
 }
@@ -131,7 +147,8 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 	r := d.Start(setupFor(agent, run.Stream), say("go"), nil)
 	d.waitForWork(r)
 
-	for r.Cancel(); r.Snapshot().Fault == nil; {
+	r.Cancel()
+	for r.Snapshot().Fault == nil {
 		time.Sleep(time.Millisecond)
 	}
 
@@ -145,7 +162,8 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 func TestAnAgentOf01IsSpokenToIn01UnlessItRefuses(t *testing.T) {
 	for calls, answers := range map[string][]answer{
 		"tasks/sendSubscribe": {streams(
-			`{"id":"x","artifact":{"index":0,"parts":[{"type":"text","text":"a"}]}}`, `{"id":"x","artifact":{"index":0,"append":true,"parts":[{"type":"text","text":"b"}]}}`,
+			`{"id":"x","artifact":{"index":0,"parts":[{"type":"text","text":"a"}]}}`,
+			`{"id":"x","artifact":{"index":0,"append":true,"parts":[{"type":"text","text":"b"}]}}`,
 			`{"id":"x","status":{"state":"completed"},"final":true}`)},
 		"tasks/sendSubscribe, message/stream": {refuses("-32601"), streams(agenttest.Snapshot("COMPLETED", "ab"))},
 	} {
@@ -153,7 +171,9 @@ func TestAnAgentOf01IsSpokenToIn01UnlessItRefuses(t *testing.T) {
 		setup := setupFor(agent, run.Stream)
 		setup.Target.Version = "0.1"
 		setup.Target.Guessed = true
-		if r := newDesk(t).finish(setup, say("go")); outcome(r) != "completed [ab]" || agent.Calls() != calls || agent.Requests()[0].At("/params/id").Str() == "" {
+
+		r := newDesk(t).finish(setup, say("go"))
+		if outcome(r) != "completed [ab]" || agent.Calls() != calls || agent.Requests()[0].At("/params/id").Str() == "" {
 			t.Errorf("%s after %s", outcome(r), agent.Calls())
 		}
 	}
@@ -171,7 +191,8 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 		{
 			card.REST, run.Stream,
 			[]answer{bare, page(405, ""), func(r agenttest.Reply) { r.Frame(agenttest.Status("INPUT_REQUIRED", "")) }},
-			"input-required", "POST /rpc/t/message:stream?v=1, POST /rpc/t/tasks/ID:subscribe?v=1, GET /rpc/t/tasks/ID:subscribe?v=1",
+			"input-required",
+			"POST /rpc/t/message:stream?v=1, POST /rpc/t/tasks/ID:subscribe?v=1, GET /rpc/t/tasks/ID:subscribe?v=1",
 		},
 		{
 			card.REST, run.Poll,
@@ -181,7 +202,9 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 		{
 			card.Site, run.Poll,
 			[]answer{page(202, `{"taskId":"a/b?c%d"}`), page(200, `{"state":"DONE"}`), page(503, ""), page(200, `{"n":1}`)},
-			"completed [n: 1]", "POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, GET /rpc/a2a/tasks/ID/result?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
+			"completed [n: 1]",
+			"POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, " +
+				"GET /rpc/a2a/tasks/ID/result?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
 		},
 		{
 			card.Site, run.Poll,
@@ -189,7 +212,9 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 				r.Header().Set("Location", "/rpc/a2a/tasks/"+id)
 				r.Page(202, "")
 			}, page(200, `{"status":"done"}`), page(409, "not ready"), page(200, "words")},
-			"completed [words]", "POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, GET /rpc/a2a/tasks/ID/result?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
+			"completed [words]",
+			"POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, " +
+				"GET /rpc/a2a/tasks/ID/result?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
 		},
 		{ // Complete is not success until the result is here.
 			card.Site, run.Poll,
@@ -208,7 +233,8 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 
 		for i, record := range d.client.Traffic.Of("A") { // The log finds its bodies in the run.
 			frames, _ := record.Bodies.Frames(0, 9)
-			if kept := r.Traffic()[i]; kept.URL != record.URL || kept.Status != record.Status || len(frames) != record.Frames {
+			kept := r.Traffic()[i]
+			if kept.URL != record.URL || kept.Status != record.Status || len(frames) != record.Frames {
 				t.Errorf("the run has %+v, and the log %+v", kept, record)
 			}
 		}
@@ -224,7 +250,8 @@ func TestAHugeFrameAfterALongSilence(t *testing.T) {
 		reply.Stream(agenttest.Snapshot("COMPLETED", text))
 	})
 
-	if r := newDesk(t).finish(setupFor(agent, run.Stream), say("go")); len(agent.Requests()) != 1 || r.Results(1)[0].Parts[0].Content != text {
+	r := newDesk(t).finish(setupFor(agent, run.Stream), say("go"))
+	if len(agent.Requests()) != 1 || r.Results(1)[0].Parts[0].Content != text {
 		t.Errorf("%.80s after %s", outcome(r), agent.Calls())
 	}
 }
@@ -246,16 +273,24 @@ func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
 		answers     []answer
 		task, calls string
 	}{
-		"a subscription that stays silent":     {[]answer{cutShort, silent, whole}, "", "SubscribeToTask, GetTask"},
-		"a gateway's error in mid-stream":      {[]answer{timesOut, replies(agenttest.Snapshot("WORKING", "one ")), whole}, "", "GetTask, GetTask"},
-		"an answer cut before its first frame": {[]answer{func(agenttest.Reply) { panic(http.ErrAbortHandler) }, refuses("-32004"), whole}, "t1", "SubscribeToTask, GetTask"},
+		"a subscription that stays silent": {
+			[]answer{cutShort, silent, whole}, "", "SubscribeToTask, GetTask",
+		},
+		"a gateway's error in mid-stream": {
+			[]answer{timesOut, replies(agenttest.Snapshot("WORKING", "one ")), whole}, "", "GetTask, GetTask",
+		},
+		"an answer cut before its first frame": {
+			[]answer{dropConnection, refuses("-32004"), whole}, "t1", "SubscribeToTask, GetTask",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			agent := agenttest.Start(t, "", agenttest.Script(c.answers...))
 			out := say("go")
 			out.Message.TaskID = c.task
-			if r := newDesk(t).finish(setupFor(agent, run.Stream), out); outcome(r) != "completed [one two]" || !strings.HasPrefix(agent.Calls(), "SendStreamingMessage, "+c.calls) {
+
+			r := newDesk(t).finish(setupFor(agent, run.Stream), out)
+			if outcome(r) != "completed [one two]" || !strings.HasPrefix(agent.Calls(), "SendStreamingMessage, "+c.calls) {
 				t.Errorf("%s after %s", outcome(r), agent.Calls())
 			}
 		})

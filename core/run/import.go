@@ -6,65 +6,102 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 )
 
-// Portable returns the run's setup without what means something only here, or is no one else's business.
+// Portable returns the run's setup for export, without what is private or has meaning only on this machine.
 func (r *Run) Portable() Setup {
+	mask := r.mask()
+
 	setup := r.Setup
-	hide := r.mask()
 	setup.AgentID = ""
 	setup.Team = Link{}
 	setup.Imported = time.Time{}
-
-	for _, address := range []*string{&setup.Target.URL, &setup.Target.Home} {
-		*address = hide.URL(*address)
-		if strings.HasPrefix(*address, "file:") {
-			*address = ""
-		}
-	}
+	setup.Target.URL = portableAddress(setup.Target.URL, mask)
+	setup.Target.Home = portableAddress(setup.Target.Home, mask)
 
 	return setup
 }
 
-// Import stores a run that was recorded elsewhere, from the entries that next gives until it has none.
-// The run belongs to no agent or team here. If next fails, nothing of it remains.
-// It does not wait for the disk, so that many runs share a commit. stored does, and if that fails the
-// caller deletes the run.
-func (m *Manager) Import(setup Setup, title string, started time.Time, next func() ([]timeline.Entry, error)) (_ ID, stored func() error, err error) {
+// portableAddress masks the secrets in an address, and drops one that names a local file.
+func portableAddress(address string, mask secret.Mask) string {
+	masked := mask.URL(address)
+	if strings.HasPrefix(masked, "file:") {
+		return ""
+	}
+
+	return masked
+}
+
+// Import stores a run that was recorded elsewhere. It calls next for entries until that returns none. The
+// run belongs to no agent or team here. If next fails, nothing of the run remains.
+//
+// It does not wait for the disk, so that many runs can share a commit. The caller waits with waitForDisk,
+// and deletes the run if that fails.
+func (m *Manager) Import(
+	setup Setup,
+	title string,
+	started time.Time,
+	next func() ([]timeline.Entry, error),
+) (id ID, waitForDisk func() error, err error) {
 	setup.AgentID = ""
 	setup.Team = Link{}
 	setup.Imported = m.client.Clock.Now()
-	r := m.open(setup, title, nil)
+
+	r := m.createRun(setup, title, nil)
 	r.Started = started
-	entries, err := next()
-	for ; len(entries) > 0 && err == nil; entries, err = next() {
-		r.append(entries)
+
+	if err = r.importEntries(next); err != nil {
+		return 0, nil, errors.Join(err, m.Delete(r.ID))
+	}
+
+	return r.ID, r.finishImport(), nil
+}
+
+func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
+	for {
+		entries, err := next()
+		if err != nil {
+			return err
+		}
+		if len(entries) == 0 {
+			break
+		}
+
+		r.appendEntries(entries)
 		if r.Snapshot().SaveFault != nil { // The rest would only pile up in memory.
 			break
 		}
 	}
 
-	if err == nil && r.timeline.Entries == 0 {
-		err = errors.New("a run has no entries")
-	}
-	if err != nil {
-		return 0, nil, errors.Join(err, m.Delete(r.ID))
+	if r.timeline.Entries == 0 {
+		return errors.New("a run has no entries")
 	}
 
-	// Only the writer holds on to the run, so those that wait for it take no memory.
+	return nil
+}
+
+// finishImport queues the run's last batch. The function that it returns does not refer to the run, so a
+// caller that waits for many runs keeps none of them in memory.
+func (r *Run) finishImport() (waitForDisk func() error) {
 	written := make(chan *fault.Fault, 1)
-	m.journal.Append(Batch{Summary: r.summary(false), Caches: r.caches(), Done: func(err error) {
-		if err != nil {
-			r.notStored(err)
-		}
-		written <- r.Snapshot().SaveFault
-	}})
 
-	return r.ID, func() error {
-		if why := <-written; why != nil {
-			return why
+	r.manager.journal.Append(Batch{
+		Summary: r.storedSummary(),
+		Caches:  r.buildCaches(),
+		Done: func(err error) {
+			if err != nil {
+				r.onStoreFailed(err)
+			}
+			written <- r.Snapshot().SaveFault
+		},
+	})
+
+	return func() error {
+		if saveFault := <-written; saveFault != nil {
+			return saveFault
 		}
 		return nil
-	}, nil
+	}
 }

@@ -2,7 +2,6 @@ package run_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -24,14 +23,19 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 		}
 	}
 
-	for name, end := range map[string]answer{"cut": func(agenttest.Reply) { panic(http.ErrAbortHandler) }, "restart": func(r agenttest.Reply) { <-r.Gone }} {
+	for name, end := range map[string]answer{
+		"cut":     dropConnection,
+		"restart": func(r agenttest.Reply) { <-r.Gone },
+	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
+			answers := map[string]answer{
+				"SendStreamingMessage": steps(length, end),
+				"GetTask":              replies(agenttest.Task("WORKING")),
+				"SubscribeToTask":      steps(length+5, streams(agenttest.Status("COMPLETED", ""))),
+			}
 			agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
-				map[string]answer{
-					"SendStreamingMessage": steps(length, end), "GetTask": replies(agenttest.Task("WORKING")),
-					"SubscribeToTask": steps(length+5, streams(agenttest.Status("COMPLETED", ""))),
-				}[request.Method()](reply)
+				answers[request.Method()](reply)
 			})
 
 			r := d.Start(setupFor(agent, run.Stream), say("go"), nil)

@@ -7,42 +7,45 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// replay is where a picture of a run has got to in the real one's entries.
+// replay is the source of a replayed run's entries.
 type replay struct {
-	mu     sync.Mutex
-	source reader
-	total  int
+	mu         sync.Mutex
+	source     entryReader
+	entryCount int
 }
 
-// Replay returns a picture of the run before its first entry, which PlayTo moves on. It is only for
-// looking at: nothing may be sent on it.
+// Replay returns a read-only copy of the run as it was before its first entry. PlayTo advances the copy.
+// Nothing may be sent on it.
 func (r *Run) Replay() *Run {
-	picture := r.manager.newRun(r.ID, r.Setup, r.title, r.Started)
-	picture.replay = &replay{source: reader{run: r}, total: r.Snapshot().Entries}
-	picture.turn = &turn{stop: func(error) {}} // It looks live until its last entry.
-	return picture
+	replayed := r.manager.newRun(r.ID, r.Setup, r.title, r.Started)
+	replayed.replay = &replay{source: entryReader{run: r}, entryCount: r.Snapshot().Entries}
+	replayed.turn = &turn{cancel: func(error) {}} // It looks live until its last entry.
+
+	return replayed
 }
 
-// IsReplay reports whether the run is only a picture of one.
+// IsReplay reports whether the run is a read-only copy that Replay made.
 func (r *Run) IsReplay() bool { return r.replay != nil }
 
-// PlayTo folds in a replay's entries up to a time, and returns the time of the next, or -1 if there
+// PlayTo folds in a replay's entries up to a time. It returns the time of the next entry, or -1 if there
 // is none. It may read the store.
 func (r *Run) PlayTo(at time.Duration) (next time.Duration, err error) {
 	r.replay.mu.Lock()
 	defer r.replay.mu.Unlock()
 
-	for index := r.standing().Entries; index < r.replay.total; index++ {
-		entry, err := r.replay.source.entry(index)
+	for index := r.progress().Entries; index < r.replay.entryCount; index++ {
+		entry, err := r.replay.source.read(index)
 		if err != nil || entry.At > at {
 			return entry.At, err
 		}
 
 		event := timeline.Decode(r.decoder, entry)
+		isLast := index == r.replay.entryCount-1
+
 		r.mu.Lock()
 		r.timeline.Add(entry, &event)
 		r.version++
-		if index == r.replay.total-1 {
+		if isLast {
 			r.turn = nil
 		}
 		r.mu.Unlock()

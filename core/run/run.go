@@ -1,4 +1,8 @@
 // Package run carries out tasks: it sends, follows, answers and cancels, and records all of it.
+//
+// A Manager starts runs and reopens stored ones. A Run has one turn at a time, which a follower carries
+// out. Whatever a turn sends or receives becomes an entry, which is folded into the run's timeline and
+// appended to the Journal.
 package run
 
 import (
@@ -8,6 +12,7 @@ import (
 
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -19,49 +24,51 @@ type Run struct {
 	Setup   Setup
 	Started time.Time
 
-	manager  *Manager
-	title    string
-	original Outgoing
-	listener Listener
-	checker  *checker
-	// replay is set if this is only a picture of a run, as it stood at some time.
-	replay  *replay
-	inbox   inbox
-	changed chan struct{}
+	manager   *Manager
+	title     string
+	original  Outgoing
+	listener  Listener
+	validator *resultValidator
+	inbox     inbox
+	// replay is set if this is a read-only copy that shows a run as it was at some time.
+	replay *replay
+	// wakeups interrupts whatever is waiting on the run. See wake.
+	wakeups chan struct{}
 
-	// starting is held from deciding to begin a turn until it has begun, so that two callers begin only one.
-	starting sync.Mutex
+	// startMu is held from deciding to start a turn until it has started, so that two callers start only one.
+	startMu sync.Mutex
 
-	// recording orders whole batches, and is held while a full queue makes the reader wait.
-	recording sync.Mutex
-	decoder   *protocol.Decoder
-	events    []protocol.Event
-	news      []*protocol.Event
+	// recordMu keeps batches of entries in order. It stays held while the journal's queue is full.
+	recordMu sync.Mutex
+	decoder  *protocol.Decoder
+	// events and news are buffers for one batch: all its events, and those that go to the listener.
+	events []protocol.Event
+	news   []*protocol.Event
 
-	// mu is only ever held briefly, so the window may take it.
+	// mu guards the fields below. It is only ever held briefly, so the window may take it.
 	mu       sync.Mutex
 	timeline timeline.Timeline
-	// recent holds the last entries, and all that are not yet on disk.
-	recent []timeline.Entry
-
+	// recent holds the last entries, including all that are not yet on disk.
+	recent    []timeline.Entry
 	saveFault *fault.Fault
-	turn      *turn
-	// last is the latest message, and refused is set if that was for want of credentials.
-	last    sent
-	refused bool
-	// carrying is set while CarryOn is at work, which a second press must not repeat.
-	carrying  bool
-	target    client.Target
+	// turn is nil unless the run is being followed.
+	turn     *turn
+	lastSent sentMessage
+	// lastSentNeedsSignIn is set if that message was refused for lack of credentials.
+	lastSentNeedsSignIn bool
+	// isContinuing is set while the run is being continued after a sign-in, so that a second press does nothing.
+	isContinuing bool
+	target       client.Target
+	// sendFrame is set while a console is connected.
 	sendFrame func(frame string) error
 	version   int
 }
 
-// Listener is given a run's events as they arrive, less all that only repeats earlier ones. An error
-// event marks a gap. It must
-// keep neither the slice nor the pointers.
+// Listener receives a run's events as they arrive, without those that only repeat earlier ones. An error
+// event marks a gap. It must not keep the slice or the pointers.
 type Listener func([]*protocol.Event)
 
-// Snapshot is how a run stands at one moment.
+// Snapshot is a run's state at one moment.
 type Snapshot struct {
 	timeline.Totals
 	State timeline.State
@@ -69,30 +76,74 @@ type Snapshot struct {
 	Live     bool
 	Results  int
 	Findings []timeline.Finding
-	// SaveFault is why the run could not be stored, if it could not.
+	// SaveFault is set if the run could not be stored.
 	SaveFault *fault.Fault
 	// Version changes whenever anything else here does.
 	Version int
 }
 
-// Snapshot is cheap, whatever the run's size.
+// Snapshot returns the run's current state. It is cheap, whatever the run's size.
 func (r *Run) Snapshot() Snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
 	live := r.turn != nil
 	return Snapshot{
-		Totals: r.timeline.Totals, State: r.timeline.State(live), Live: live, Results: r.timeline.ResultCount(),
-		Findings: slices.Clone(r.timeline.Findings), SaveFault: r.saveFault, Version: r.version,
+		Totals:    r.timeline.Totals,
+		State:     r.timeline.State(live),
+		Live:      live,
+		Results:   r.timeline.ResultCount(),
+		Findings:  slices.Clone(r.timeline.Findings),
+		SaveFault: r.saveFault,
+		Version:   r.version,
 	}
 }
 
-// Original returns the first message with its secrets, which only a run started by this process has.
-func (r *Run) Original() (out Outgoing, held bool) {
+// taskProgress is what a turn needs to know from the timeline.
+type taskProgress struct {
+	timeline.Totals
+	// settled is set if the task has ended, or waits for the user.
+	settled bool
+	// stillAsks is set if all that the agent has said in this turn is that the task waits for the user.
+	stillAsks bool
+	// questionIsStale is set if that question is known to be the one that was already answered.
+	questionIsStale bool
+	// turnIsOpen is set if the last turn has no recorded end.
+	turnIsOpen   bool
+	hasArtifacts bool
+	// continuedTaskID is the task that the last message was sent to, if it existed already.
+	continuedTaskID string
+}
+
+func (r *Run) progress() taskProgress {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.progressLocked()
+}
+
+func (r *Run) progressLocked() taskProgress {
+	t := &r.timeline
+	return taskProgress{
+		Totals:          t.Totals,
+		settled:         t.Settled(),
+		stillAsks:       t.StillAsks(),
+		questionIsStale: t.SurelyStale(),
+		turnIsOpen:      t.Open(),
+		hasArtifacts:    t.HasArtifacts(),
+		continuedTaskID: t.Continues(),
+	}
+}
+
+// Title returns the run's name, which comes from its first message.
+func (r *Run) Title() string { return r.title }
+
+// Original returns the first message with its secrets. Only a run that this process started has it.
+func (r *Run) Original() (out Outgoing, ok bool) {
 	return r.original, r.original.Message.Parts != nil
 }
 
-// Target is where the run's calls go now.
+// Target returns the interface that the run's calls currently go to.
 func (r *Run) Target() client.Target {
 	r.mu.Lock()
 	target := r.target
@@ -101,21 +152,28 @@ func (r *Run) Target() client.Target {
 	if r.manager.Locate != nil {
 		target.URL = r.manager.Locate(r.Setup.AgentID, target.URL)
 	}
+
 	return target
 }
 
-func (r *Run) retarget(target client.Target) {
+func (r *Run) setTarget(target client.Target) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	r.target = target
 }
 
 func (r *Run) clock() clock.Clock { return r.manager.client.Clock }
 
-// wake tells whatever waits on the run that something has happened beside it.
+// mask returns the mask that hides the agent's secrets.
+func (r *Run) mask() secret.Mask {
+	return r.manager.secrets().Of(r.Setup.AgentKey())
+}
+
+// wake tells whatever is waiting on the run that another goroutine has changed it.
 func (r *Run) wake() {
 	select {
-	case r.changed <- struct{}{}:
+	case r.wakeups <- struct{}{}:
 	default:
 	}
 }

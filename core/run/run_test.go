@@ -74,7 +74,8 @@ func (d *desk) restart() {
 }
 
 func setupFor(agent *agenttest.Agent, delivery run.Delivery) run.Setup {
-	return run.Setup{Agent: "A", Delivery: delivery, Target: client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}}
+	target := client.Target{Interface: card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}}
+	return run.Setup{Agent: "A", Delivery: delivery, Target: target}
 }
 
 func say(text string) (out run.Outgoing) {
@@ -98,10 +99,13 @@ func (d *desk) rows(r *run.Run) []run.Row {
 
 func (d *desk) waitForWork(r *run.Run) {
 	const state = protocol.Working
-	for deadline := time.Now().Add(10 * time.Second); r.Snapshot().State.Task() != state; time.Sleep(time.Millisecond) {
+	deadline := time.Now().Add(10 * time.Second)
+
+	for r.Snapshot().State.Task() != state {
 		if time.Now().After(deadline) {
 			d.Fatalf("the run is %s, not %s", r.Snapshot().State, state)
 		}
+		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -130,13 +134,21 @@ func TestOutcomes(t *testing.T) {
 	}
 	for want, answer := range map[string]func(agenttest.Reply){
 		"completed [alpha beta]": func(r agenttest.Reply) {
-			r.Stream(agenttest.Task("WORKING"), chunk("al", false), chunk("pha ", true), chunk("beta", true), agenttest.Status("COMPLETED", ""))
+			r.Stream(
+				agenttest.Task("WORKING"),
+				chunk("al", false), chunk("pha ", true), chunk("beta", true),
+				agenttest.Status("COMPLETED", ""),
+			)
 		},
 		"completed [only here]": func(r agenttest.Reply) {
-			r.Stream(agenttest.Task("WORKING"), agenttest.Status("WORKING", agenttest.Text("only here")), agenttest.Status("COMPLETED", ""))
+			r.Stream(
+				agenttest.Task("WORKING"),
+				agenttest.Status("WORKING", agenttest.Text("only here")),
+				agenttest.Status("COMPLETED", ""),
+			)
 		},
-		"completed [n: 1]": func(r agenttest.Reply) { r.Stream(`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"n":1}}]}}`) },
-		"completed [late]": func(r agenttest.Reply) { r.Stream(agenttest.Status("COMPLETED", ""), chunk("late", false)) },
+		"completed [n: 1]": streams(`{"message":{"role":"ROLE_AGENT","parts":[{"data":{"n":1}}]}}`),
+		"completed [late]": streams(agenttest.Status("COMPLETED", ""), chunk("late", false)),
 		"completed [end] artifact-chunks-replaced": func(r agenttest.Reply) {
 			r.Stream(chunk("a", false), chunk("b", true), chunk("end", false), agenttest.Status("COMPLETED", ""))
 		},
@@ -151,10 +163,15 @@ func TestOutcomes(t *testing.T) {
 			<-r.Gone
 		},
 		"completed [end] artifact-chunks-replaced ": func(r agenttest.Reply) { // After a single chunk too.
-			r.Stream(chunk("a", false), strings.Replace(chunk("end", false), `"append"`, `"lastChunk":true,"append"`, 1), agenttest.Status("COMPLETED", ""))
+			last := strings.Replace(chunk("end", false), `"append"`, `"lastChunk":true,"append"`, 1)
+			r.Stream(chunk("a", false), last, agenttest.Status("COMPLETED", ""))
 		},
 		"completed frame-unknown-kind frame-unknown-state frame-timestamp": func(r agenttest.Reply) {
-			r.Stream(`{"kind":"new"}`, agenttest.Status("DREAMING", ""), `{"statusUpdate":{"status":{"state":"completed","timestamp":"2027-01-02T10:00:00"}}}`)
+			r.Stream(
+				`{"kind":"new"}`,
+				agenttest.Status("DREAMING", ""),
+				`{"statusUpdate":{"status":{"state":"completed","timestamp":"2027-01-02T10:00:00"}}}`,
+			)
 		},
 		"completed [plain]": func(r agenttest.Reply) {
 			r.Header().Set("Content-Type", "text/event-stream")
@@ -164,19 +181,22 @@ func TestOutcomes(t *testing.T) {
 			r.Frame("{}")
 			panic(http.ErrAbortHandler)
 		},
-		"401 Unauthorized":      func(r agenttest.Reply) { r.Page(401, `{"jsonrpc":"2.0","error":{"code":-32600,"message":"who?"}}`) },
-		"429 Too Many Requests": func(r agenttest.Reply) { r.Page(429, "slow down") },
-		"error: not today": func(r agenttest.Reply) {
-			r.Page(200, `{"jsonrpc":"2.0","error":{"code":-32004,"message":"not today"}}`)
-		},
-		"error: bad":                               func(r agenttest.Reply) { r.Page(400, `{"jsonrpc":"2.0","error":{"code":-32602,"message":"bad"}}`) },
-		"502 Bad Gateway with an HTML page":        func(r agenttest.Reply) { r.Page(502, "<html>down</html>") },
-		"error frame-not-json: The agent's answer": func(r agenttest.Reply) { r.Page(200, `{"result":`) },
+		"401 Unauthorized":      page(401, `{"jsonrpc":"2.0","error":{"code":-32600,"message":"who?"}}`),
+		"429 Too Many Requests": page(429, "slow down"),
+		"error: not today":      page(200, `{"jsonrpc":"2.0","error":{"code":-32004,"message":"not today"}}`),
+		"error: bad":            page(400, `{"jsonrpc":"2.0","error":{"code":-32602,"message":"bad"}}`),
+
+		"502 Bad Gateway with an HTML page":        page(502, "<html>down</html>"),
+		"error frame-not-json: The agent's answer": page(200, `{"result":`),
 	} {
 		t.Run(want, func(t *testing.T) {
 			d := newDesk(t)
-			r := d.finish(setupFor(agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { answer(reply) }), run.Stream), say("go"))
-			if got, want := outcome(r), strings.TrimSpace(want); !strings.Contains(got, want) || strings.HasPrefix(want, "completed") && got != want {
+			agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { answer(reply) })
+			r := d.finish(setupFor(agent, run.Stream), say("go"))
+
+			got := outcome(r)
+			want := strings.TrimSpace(want)
+			if !strings.Contains(got, want) || strings.HasPrefix(want, "completed") && got != want {
 				t.Errorf("got %s", got)
 			}
 
@@ -189,7 +209,8 @@ func TestOutcomes(t *testing.T) {
 			}
 
 			listed, _ := d.List(1, nil)
-			if diff := cmp.Diff(rows, d.rows(reopened), cmpopts.IgnoreUnexported(protocol.Event{})); diff != "" || outcome(reopened) != before || listed[0].State != r.Snapshot().State {
+			diff := cmp.Diff(rows, d.rows(reopened), cmpopts.IgnoreUnexported(protocol.Event{}))
+			if diff != "" || outcome(reopened) != before || listed[0].State != r.Snapshot().State {
 				t.Errorf("reopened as %s, listed as %s\n%s", outcome(reopened), listed[0].State, diff)
 			}
 		})
@@ -199,18 +220,23 @@ func TestOutcomes(t *testing.T) {
 func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 	const steps = 3000
 	d := newDesk(t)
-	r := d.finish(setupFor(agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
+	agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		for i := range steps {
-			reply.Stream(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i))), agenttest.Artifact("a", agenttest.Text("x"), i > 0))
+			status := agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i)))
+			reply.Stream(status, agenttest.Artifact("a", agenttest.Text("x"), i > 0))
 		}
 		reply.Stream(agenttest.Status("COMPLETED", ""))
-	}), run.Stream), say("go"))
+	})
+	r := d.finish(setupFor(agent, run.Stream), say("go"))
 
 	rows := d.rows(r)
-	if len(rows) != steps+3 || rows[2].Summary != "a · text, 3,000 chunks, 3.0 KB" || rows[1502].Summary != "step 1500" || rows[2].Until < rows[steps].Entry.At {
+	if len(rows) != steps+3 || rows[2].Summary != "a · text, 3,000 chunks, 3.0 KB" ||
+		rows[1502].Summary != "step 1500" || rows[2].Until < rows[steps].Entry.At {
 		t.Fatalf("%d rows: %q, %q", len(rows), rows[2].Summary, rows[1502].Summary)
 	}
-	if chunk, err := r.Chunk(rows[2].Index, 1); err != nil || !strings.Contains(chunk.Raw, `"append":true`) || r.RowOf(rows[1502].Index) != 1502 {
+
+	chunk, err := r.Chunk(rows[2].Index, 1)
+	if err != nil || !strings.Contains(chunk.Raw, `"append":true`) || r.RowOf(rows[1502].Index) != 1502 {
 		t.Errorf("the second chunk is %q, %v", chunk.Raw, err)
 	}
 }
@@ -233,15 +259,16 @@ func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
 	id := d.finish(setupFor(agent, run.Stream), say("go")).ID
 	d.restart()
 	r, _ := d.Open(id)
-	for _, step := range [][2]string{{"refused", "input-required: http"}, {"Oslo", "completed"}} {
-		r.Reply(say(step[0]))
+	for _, step := range []struct{ answer, want string }{{"refused", "input-required: http"}, {"Oslo", "completed"}} {
+		r.Reply(say(step.answer))
 		<-r.Done()
-		if !strings.HasPrefix(outcome(r), step[1]) {
-			t.Errorf("after %q: %s", step[0], outcome(r))
+		if !strings.HasPrefix(outcome(r), step.want) {
+			t.Errorf("after %q: %s", step.answer, outcome(r))
 		}
 	}
 
-	if sent := agent.Requests()[2].At("/params/message"); sent.Get("taskId").Str() != "t1" || sent.Get("contextId").Str() != "c1" {
+	sent := agent.Requests()[2].At("/params/message")
+	if sent.Get("taskId").Str() != "t1" || sent.Get("contextId").Str() != "c1" {
 		t.Errorf("sent %s", sent)
 	}
 }
@@ -265,7 +292,9 @@ func TestAQuestionIsAnsweredOnceHoweverOftenEnterIsPressed(t *testing.T) {
 	<-r.Done()
 	r.Reply(say("after the end"))
 	<-r.Done()
-	if sent := agent.Requests(); len(sent) != 2 || sent[1].At("/params/message/parts/0/text").Str() != "Oslo" || outcome(r) != "completed" {
+
+	sent := agent.Requests()
+	if len(sent) != 2 || sent[1].At("/params/message/parts/0/text").Str() != "Oslo" || outcome(r) != "completed" {
 		t.Errorf("%d requests, and the run is %s", len(sent), outcome(r))
 	}
 }
@@ -308,12 +337,16 @@ func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
 }
 
 func TestAnInstantReplyThatIsNotTheEndIsPolled(t *testing.T) {
+	states := []string{"SUBMITTED", "WORKING", "COMPLETED"}
+
 	var agent *agenttest.Agent
 	agent = agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
-		reply.Result(agenttest.Task([]string{"SUBMITTED", "WORKING", "COMPLETED"}[len(agent.Requests())-1]))
+		reply.Result(agenttest.Task(states[len(agent.Requests())-1]))
 	})
 	r := newDesk(t).finish(setupFor(agent, run.Instant), say("go"))
-	if calls := agent.Requests(); outcome(r) != "completed" || calls[1].Method() != "GetTask" || calls[2].Method() != "GetTask" {
+
+	calls := agent.Requests()
+	if outcome(r) != "completed" || calls[1].Method() != "GetTask" || calls[2].Method() != "GetTask" {
 		t.Errorf("got %s after %d calls", outcome(r), len(calls))
 	}
 }
@@ -356,7 +389,9 @@ func TestAPasswordIsSentButNeverRecorded(t *testing.T) {
 	r := d.finish(setupFor(agent, run.Stream), out)
 	later := d.finish(setupFor(agent, run.Stream), say("was it "+secret))
 	listed, _ := d.List(2, nil)
-	if recorded := fmt.Sprint(d.rows(r), d.rows(later), listed); strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
+
+	recorded := fmt.Sprint(d.rows(r), d.rows(later), listed)
+	if strings.Contains(recorded, "ter2") || !strings.Contains(agent.Requests()[0].Body, "ter2") {
 		t.Errorf("recorded %s", recorded)
 	}
 }

@@ -10,86 +10,133 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Hit is an entry that has a phrase.
+// Hit is an entry that matches a query.
 type Hit struct {
 	Run   ID
 	Entry int
-	// Text is the frame or, if Joined is set, all the text of the chunks that begin with it. It is only
-	// for the length of the call.
-	Text   string
+	// Text is the frame or, for a joined hit, the whole text of the chunks that start at the entry. It is
+	// valid only during the call that reports it.
+	Text string
+	// Joined is set if the match is in a text that was joined from chunks.
 	Joined bool
 }
 
-// Search reports the hits in some stored runs, run by run in the order given. It ends with the first error that report returns.
+// Search reports the hits in some stored runs, run by run in the order given. It stops at the first error
+// that report returns.
 func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, report func(Hit) error) error {
-	// Each run's joined texts come before its frames, since they read better.
-	pending := ids
-	joinedUpTo := func(count int) (err error) {
-		for i := 0; i < count && err == nil; i++ {
-			err = cmp.Or(ctx.Err(), m.searchJoined(pending[i], query, report))
-		}
-		pending = pending[count:]
+	s := historySearch{manager: m, query: query, report: report, pending: ids}
+
+	visit := func(id ID, first int, entries []timeline.Entry) error {
+		return s.searchBlock(ctx, id, first, entries)
+	}
+	if err := m.journal.Sift(ctx, ids, query.MayBeIn, visit); err != nil {
 		return err
 	}
 
-	var current ID
-	err := m.journal.Sift(ctx, ids, query.MayBeIn, func(id ID, first int, entries []timeline.Entry) (err error) {
-		if id != current {
-			current = id
-			err = joinedUpTo(slices.Index(pending, id) + 1)
+	return s.searchPending(ctx, len(s.pending))
+}
+
+// historySearch is one search of stored runs. It reports a run's joined texts before its frames, because
+// they are easier to read.
+type historySearch struct {
+	manager *Manager
+	query   search.Query
+	report  func(Hit) error
+
+	// current is the run whose entries are being visited.
+	current ID
+	// pending holds the runs whose joined texts have not been searched yet.
+	pending []ID
+}
+
+func (s *historySearch) searchBlock(ctx context.Context, id ID, first int, entries []timeline.Entry) error {
+	if id != s.current {
+		s.current = id
+
+		// The journal skips a run with no matching block, but its joined texts may still match.
+		throughThisRun := slices.Index(s.pending, id) + 1
+		if err := s.searchPending(ctx, throughThisRun); err != nil {
+			return err
 		}
+	}
 
-		for i := 0; i < len(entries) && err == nil; i++ {
-			if entries[i].Kind != timeline.Exchanged && query.In(entries[i].Raw) {
-				err = report(Hit{Run: id, Entry: first + i, Text: entries[i].Raw})
-			}
+	for i := range entries {
+		entry := &entries[i]
+		if entry.Kind == timeline.Exchanged || !s.query.In(entry.Raw) {
+			continue
 		}
+		if err := s.report(Hit{Run: id, Entry: first + i, Text: entry.Raw}); err != nil {
+			return err
+		}
+	}
 
-		return err
-	})
+	return nil
+}
 
+// searchPending searches the joined texts of the next count pending runs.
+func (s *historySearch) searchPending(ctx context.Context, count int) error {
+	ids := s.pending[:count]
+	s.pending = s.pending[count:]
+
+	for _, id := range ids {
+		if err := cmp.Or(ctx.Err(), s.searchJoinedTexts(id)); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+func (s *historySearch) searchJoinedTexts(id ID) error {
+	texts, err := s.loadJoinedTexts(id)
 	if err != nil {
 		return err
 	}
 
-	return joinedUpTo(len(pending))
-}
+	for _, joined := range texts {
+		if !s.query.InText(joined.Text) {
+			continue
+		}
 
-func (m *Manager) searchJoined(id ID, query search.Query, report func(Hit) error) error {
-	texts, err := m.joinedWith(id, query)
-	for i := 0; i < len(texts) && err == nil; i++ {
-		if query.InText(texts[i].Text) {
-			err = report(Hit{Run: id, Entry: texts[i].Entry, Text: texts[i].Text, Joined: true})
+		hit := Hit{Run: id, Entry: joined.Entry, Text: joined.Text, Joined: true}
+		if err = s.report(hit); err != nil {
+			return err
 		}
 	}
-	return err
+
+	return nil
 }
 
-// joinedWith returns a run's joined texts, unless its cache shows that none has a phrase.
-func (m *Manager) joinedWith(id ID, query search.Query) (texts []timeline.Joined, err error) {
+// loadJoinedTexts returns a run's joined texts, unless its cache shows that none can match.
+func (s *historySearch) loadJoinedTexts(id ID) ([]timeline.Joined, error) {
+	m := s.manager
 	if summary, _ := m.Get(id); !summary.Joined {
 		return nil, nil
 	}
 
-	if data := m.journal.Cache(id, joinedCache); data != nil {
-		if query.MayBeIn(data) {
-			err = json.Unmarshal(data, &texts)
+	if cached := m.journal.Cache(id, joinedCache); cached != nil {
+		if !s.query.MayBeIn(cached) {
+			return nil, nil
 		}
+
+		var texts []timeline.Joined
+		err := json.Unmarshal(cached, &texts)
 		return texts, err
 	}
 
 	checkpoint := m.journal.Cache(id, checkpointCache)
-	if checkpoint != nil && !query.MayBeIn(checkpoint) {
+	if checkpoint != nil && !s.query.MayBeIn(checkpoint) {
 		return nil, nil
 	}
 	if restored := timeline.Restore(checkpoint); restored != nil {
 		return restored.Joined(), nil
 	}
 
-	r, err := m.Open(id) // It is live, or was cut short by a kill.
+	// The run has no cache because it is live, or the process was killed while it was.
+	r, err := m.Open(id)
 	if err != nil {
 		return nil, err
 	}
 
-	return r.joined(), nil
+	return r.joinedTexts(), nil
 }

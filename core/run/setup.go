@@ -2,79 +2,139 @@ package run
 
 import (
 	"cmp"
-	"strings"
+	"time"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
 
-// NewSetup describes a run of a skill, which may be nil. A delivery that is not offered gives way to one that is.
-func NewSetup(c *card.Card, target client.Target, skill *card.Skill, delivery Delivery) Setup {
-	setup := Setup{Agent: c.Name, Target: target, Delivery: delivery}
-	for _, instead := range []Delivery{Instant, Poll} {
-		if !Offers(c, target, setup.Delivery) {
-			setup.Delivery = instead
-		}
+// Delivery is how a run asks for its answer.
+type Delivery string
+
+// The deliveries.
+const (
+	// Stream receives the task's events as they happen.
+	Stream Delivery = "stream"
+	// Instant waits for one reply, and polls if the task is not done by then.
+	Instant Delivery = "instant"
+	// Async gets the task's id and does not follow the task.
+	Async Delivery = "async"
+	// Poll gets the task's id, then polls.
+	Poll Delivery = "poll"
+	// Push gets the task's id, then waits for the agent to call a webhook.
+	Push Delivery = "push"
+	// Console sends the user's own frames on a WebSocket.
+	Console Delivery = "console"
+)
+
+// returnsImmediately reports whether the agent is asked to answer before the task is done.
+func (d Delivery) returnsImmediately() bool {
+	return d == Async || d == Poll || d == Push
+}
+
+// Offers reports whether a card's agent supports a delivery on a target.
+func Offers(c *card.Card, target client.Target, delivery Delivery) bool {
+	if target.Binding == card.Site { // The convention has no other way.
+		return delivery == Poll || delivery == Async
 	}
 
+	switch delivery {
+	case Stream:
+		return c.Streaming
+	case Push:
+		return c.Push
+	default:
+		return true
+	}
+}
+
+// Setup is what is fixed when a run starts.
+type Setup struct {
+	// AgentID is empty if the agent is not a saved one.
+	AgentID  string        `json:"agentId,omitempty"`
+	Agent    string        `json:"agent"`
+	Target   client.Target `json:"target"`
+	Delivery Delivery      `json:"delivery"`
+	SkillID  string        `json:"skillId,omitempty"`
+	Skill    string        `json:"skill,omitempty"`
+	// Outputs are the schemas that results are checked against, as they were at the start. The main one is first.
+	Outputs []Output         `json:"outputs,omitempty"`
+	Options protocol.Options `json:"options,omitzero"`
+	// PollEvery replaces the back-off between polls, if it is not zero.
+	PollEvery time.Duration `json:"pollEvery,omitempty"`
+	// TaskID is set if the run follows a task that was started elsewhere.
+	TaskID string `json:"taskId,omitempty"`
+	// Asked is the fingerprint of the question that the first message answers, if that is known.
+	Asked string `json:"asked,omitempty"`
+	Team  Link   `json:"team,omitzero"`
+	// Imported is when the run was imported, if it was recorded elsewhere.
+	Imported time.Time `json:"imported,omitzero"`
+	// Topic is for a run that is not stored. The traffic log keeps the run's exchanges under it.
+	Topic string `json:"-"`
+}
+
+// Output is an output schema, with its media type if it has one.
+type Output struct {
+	MediaType string         `json:"mediaType,omitempty"`
+	Schema    *jsondoc.Value `json:"schema"`
+}
+
+// Link ties a run to a step of a team's run. It is zero for a run that is not part of one.
+type Link struct {
+	Run     string `json:"run"`
+	Step    string `json:"step"`
+	Attempt int    `json:"attempt"`
+	// FollowUp is set for a follow-up message about the step.
+	FollowUp bool `json:"followUp,omitempty"`
+}
+
+// NewSetup describes a run of a skill, which may be nil. If the delivery is not offered, it falls back to
+// Instant, and then to Poll.
+func NewSetup(c *card.Card, target client.Target, skill *card.Skill, delivery Delivery) Setup {
+	if !Offers(c, target, delivery) {
+		delivery = Instant
+	}
+	if !Offers(c, target, delivery) {
+		delivery = Poll
+	}
+
+	setup := Setup{Agent: c.Name, Target: target, Delivery: delivery}
 	if skill != nil {
 		setup.SkillID = skill.ID
 		setup.Skill = skill.Name
-		for _, contract := range append([]*card.Contract{skill.Output}, skill.OtherOutputs...) {
-			if contract.Binding() {
-				setup.Outputs = append(setup.Outputs, Output{contract.MediaType, contract.Doc})
-			}
-		}
+		setup.Outputs = outputsOf(skill)
 	}
 
 	return setup
 }
 
-// Offers reports whether a card's agent can deliver in a way, on an interface.
-func Offers(c *card.Card, target client.Target, delivery Delivery) bool {
-	if target.Binding == card.Site { // The convention has no other way.
-		return delivery == Poll || delivery == Async
+// outputsOf returns the output schemas that a skill's results must follow.
+func outputsOf(skill *card.Skill) []Output {
+	contracts := append([]*card.Contract{skill.Output}, skill.OtherOutputs...)
+
+	var outputs []Output
+	for _, contract := range contracts {
+		if contract.Binding() {
+			outputs = append(outputs, Output{MediaType: contract.MediaType, Schema: contract.Doc})
+		}
 	}
-	return (delivery != Stream || c.Streaming) && (delivery != Push || c.Push)
+
+	return outputs
 }
 
-// ForSkill names the skill that the message is meant for, which the protocol has no field for.
-func (o *Outgoing) ForSkill(id string) {
-	if id != "" {
-		metadata, _ := jsondoc.Parse(o.Message.Metadata)
-		o.Message.Metadata = metadata.With("skillId", jsondoc.NewString(id)).String()
+// AgentKey returns the key that the agent's traffic and secrets are kept under.
+func (s *Setup) AgentKey() string { return cmp.Or(s.AgentID, s.Agent) }
+
+// IsImported reports whether the run was recorded elsewhere. Nothing may be sent on such a run.
+func (s *Setup) IsImported() bool { return !s.Imported.IsZero() }
+
+func (s *Setup) newTimeline() timeline.Timeline {
+	return timeline.Timeline{
+		Totals: timeline.Totals{TaskID: s.TaskID},
+		Asked:  s.Asked,
+		Hasty:  s.Delivery.returnsImmediately(),
 	}
-}
-
-// Add appends a part to the message.
-func (o *Outgoing) Add(part protocol.Part) { o.Message.Parts = append(o.Message.Parts, part) }
-
-// titleOf names a run by its text, or by the first few values of its data.
-func titleOf(out Outgoing, hide secret.Mask) string {
-	if text := out.Message.Text(); text != "" {
-		return hide.Text(text)
-	}
-
-	var values []string
-	for _, part := range out.Message.Parts {
-		if part.Kind != protocol.DataPart && len(values) == 0 {
-			return timeline.Summarise([]protocol.Part{part})
-		}
-		if part.Kind != protocol.DataPart {
-			break
-		}
-
-		data, _ := jsondoc.Parse(part.Content)
-		for _, m := range data.Members() {
-			if kind := m.Value.Kind(); len(values) < 3 && (kind == jsondoc.String || kind == jsondoc.Number) {
-				values = append(values, hide.Text(m.Value.Text()))
-			}
-		}
-	}
-
-	return cmp.Or(strings.Join(values, ", "), "Data")
 }

@@ -2,82 +2,101 @@ package run
 
 import "a2adesk/core/spec/protocol"
 
-// signedIn is what a task is told if it still waits after the user has signed in. The credentials go with it.
-const signedIn = "I have signed in. Please carry on."
+// signedInText is sent to a task that still waits after the user has signed in. The credentials go with it.
+const signedInText = "I have signed in. Please carry on."
 
-// AwaitsSignIn reports whether the run has stopped for want of credentials.
+// AwaitsSignIn reports whether the run has stopped for lack of credentials.
 func (r *Run) AwaitsSignIn() bool {
-	now := r.Snapshot()
-	return now.State.Task() == protocol.AuthRequired || !now.Live && now.Fault.NeedsSignIn()
+	snapshot := r.Snapshot()
+	if snapshot.State.Task() == protocol.AuthRequired {
+		return true
+	}
+
+	return !snapshot.Live && snapshot.Fault.NeedsSignIn()
 }
 
-// WasTurnedAway reports whether the message that was last sent from this process was refused for want of credentials.
+// WasTurnedAway reports whether the last message that this process sent was refused for lack of credentials.
 func (r *Run) WasTurnedAway() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.refused && r.turn == nil
+
+	return r.lastSentNeedsSignIn && r.turn == nil
 }
 
-// CarryOn takes a run on from where it stopped for want of credentials. A message is sent again only
-// if the agent refused it, or it never left.
+// CarryOn continues a run that stopped for lack of credentials. A message is sent again only if the agent
+// refused it, or it never left.
 func (r *Run) CarryOn() {
-	if !r.AwaitsSignIn() || r.answering() || r.Setup.Delivery == Console {
+	if !r.AwaitsSignIn() || r.isAnsweringQuestion() || r.Setup.Delivery == Console {
 		return
 	}
 
 	r.mu.Lock()
-	now := r.timeline.Totals
-	last := r.last
-	refused := r.refused
-	busy := r.carrying
-	r.carrying = true
+	hasTask := r.timeline.TaskID != ""
+	lastSent := r.lastSent
+	wasRefused := r.lastSentNeedsSignIn
+	alreadyContinuing := r.isContinuing
+	r.isContinuing = true
 	r.mu.Unlock()
 
-	done := func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.carrying = false
+	if alreadyContinuing {
+		return
 	}
 
 	switch {
-	case busy:
-	case refused:
-		defer done()
-		r.send(last.Outgoing, last.answers)
-	case now.TaskID == "":
-		done()
-	default:
-		r.manager.work.Go(func() {
-			defer done()
-
-			<-r.Done()
-			r.Resume() // The agent may have gone on by itself.
-			<-r.Done()
-			if after := r.Snapshot(); after.State.Task() == protocol.AuthRequired && after.Fault == nil && r.manager.ctx.Err() == nil {
-				r.Reply(Outgoing{Message: protocol.Message{Parts: []protocol.Part{{Content: signedIn}}}})
-			}
+	case wasRefused:
+		r.send(lastSent.Outgoing, lastSent.questionEntry)
+		r.finishContinuing()
+	case hasTask:
+		r.manager.workers.Go(func() {
+			r.resumeAfterSignIn()
+			r.finishContinuing()
 		})
+	default:
+		r.finishContinuing()
 	}
 }
 
-// answering reports whether the task's call to sign in has an answer on its way.
-func (r *Run) answering() bool {
+// resumeAfterSignIn first checks whether the task has continued by itself, and tells it to if it has not.
+func (r *Run) resumeAfterSignIn() {
+	<-r.Done()
+	r.Resume()
+	<-r.Done()
+
+	snapshot := r.Snapshot()
+	stillWaits := snapshot.State.Task() == protocol.AuthRequired && snapshot.Fault == nil
+	if stillWaits && r.manager.ctx.Err() == nil {
+		message := protocol.Message{Parts: []protocol.Part{{Content: signedInText}}}
+		r.Reply(Outgoing{Message: message})
+	}
+}
+
+func (r *Run) finishContinuing() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.turn != nil && r.turn.answers != 0 && r.turn.answers == r.timeline.StatusEntry
+
+	r.isContinuing = false
 }
 
-// sent is a message with the entry of the question that it answers, if any.
-type sent struct {
-	Outgoing
-	answers int
-}
+// isAnsweringQuestion reports whether the current turn answers the task's current status.
+func (r *Run) isAnsweringQuestion() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 
-// noteRefusal remembers whether the latest message was turned away at the door.
-func (r *Run) noteRefusal(got reply) {
-	if got.operation.Sends() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.refused = got.why.NeedsSignIn() && !got.heard
+	if r.turn == nil || r.turn.questionEntry == noQuestion {
+		return false
 	}
+
+	return r.turn.questionEntry == r.timeline.StatusEntry
+}
+
+// rememberRefusal notes whether a message was refused for lack of credentials before the agent acted on it.
+func (r *Run) rememberRefusal(outcome exchangeOutcome) {
+	if !outcome.operation.Sends() {
+		return
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.lastSentNeedsSignIn = outcome.err.NeedsSignIn() && !outcome.hadEvent
 }

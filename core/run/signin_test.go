@@ -23,19 +23,23 @@ func (d *desk) signIn(home, token string) {
 }
 
 func (d *desk) waitForEnd(r *run.Run) {
-	for deadline := time.Now().Add(10 * time.Second); !r.Snapshot().State.Task().Terminal() && time.Now().Before(deadline); {
+	deadline := time.Now().Add(10 * time.Second)
+	for !r.Snapshot().State.Task().Terminal() && time.Now().Before(deadline) {
 		time.Sleep(time.Millisecond)
 	}
 	r.Abandon()
 	<-r.Done()
 }
 
-// story tells each call: its method, any text and task, and a + if it had credentials.
-func story(agent *agenttest.Agent) string {
+// describeCalls lists each call: its method, any text and task, and a + if it had credentials.
+func describeCalls(agent *agenttest.Agent) string {
 	var calls []string
 	for _, request := range agent.Requests() {
 		message := request.At("/params/message")
-		words := fmt.Sprint(request.Method(), " ", message.At("/parts/0/text").Str(), " ", message.Get("taskId").Str(), map[bool]string{true: " +"}[request.Header.Get("Authorization") != ""])
+		words := fmt.Sprint(request.Method(), " ", message.At("/parts/0/text").Str(), " ", message.Get("taskId").Str())
+		if request.Header.Get("Authorization") != "" {
+			words += " +"
+		}
 		calls = append(calls, strings.Join(strings.Fields(words), " "))
 	}
 	return strings.Join(calls, ", ")
@@ -50,7 +54,7 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 		return func(r agenttest.Reply) { r.Page(status, body) }
 	}
 	const sdkRefusal = `{"jsonrpc":"2.0","id":"1","error":{"code":-31401,"message":"who?"}}`
-	who := page(http.StatusUnauthorized, "")
+	unauthorized := page(http.StatusUnauthorized, "")
 	done := is("COMPLETED")
 	cut := func(r agenttest.Reply) {
 		r.Stream(agenttest.Task("WORKING"))
@@ -63,15 +67,27 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 		answers  answers
 		want     string
 	}{
-		"a 401":             {run.Instant, "", answers{who, done}, "SendMessage hi, SendMessage hi +"},
-		"a 403":             {run.Stream, "", answers{page(http.StatusForbidden, ""), done}, "SendStreamingMessage hi, SendStreamingMessage hi +"},
-		"the SDK's refusal": {run.Instant, "", answers{page(http.StatusOK, sdkRefusal), done}, "SendMessage hi, SendMessage hi +"},
-		"to a given task":   {run.Instant, "t1", answers{who, done}, "SendMessage hi t1, SendMessage hi t1 +"},
-		"a refused answer":  {run.Instant, "", answers{is("INPUT_REQUIRED"), who, done}, "SendMessage hi, SendMessage Oslo t1, SendMessage Oslo t1 +"},
-		"while polling":     {run.Poll, "", answers{is("WORKING"), who, done}, "SendMessage hi, GetTask, GetTask +"},
-		"in mid-stream":     {run.Stream, "", answers{cut, who, done}, "SendStreamingMessage hi, GetTask, GetTask +"},
-		"a task that waits": {run.Instant, "", answers{is("AUTH_REQUIRED"), is("AUTH_REQUIRED"), done}, "SendMessage hi, GetTask +, SendMessage I have signed in. Please carry on. t1 +"},
-		"one that goes on":  {run.Instant, "", answers{is("AUTH_REQUIRED"), done}, "SendMessage hi, GetTask +"},
+		"a 401": {run.Instant, "", answers{unauthorized, done}, "SendMessage hi, SendMessage hi +"},
+		"a 403": {
+			run.Stream, "", answers{page(http.StatusForbidden, ""), done},
+			"SendStreamingMessage hi, SendStreamingMessage hi +",
+		},
+		"the SDK's refusal": {
+			run.Instant, "", answers{page(http.StatusOK, sdkRefusal), done},
+			"SendMessage hi, SendMessage hi +",
+		},
+		"to a given task": {run.Instant, "t1", answers{unauthorized, done}, "SendMessage hi t1, SendMessage hi t1 +"},
+		"a refused answer": {
+			run.Instant, "", answers{is("INPUT_REQUIRED"), unauthorized, done},
+			"SendMessage hi, SendMessage Oslo t1, SendMessage Oslo t1 +",
+		},
+		"while polling": {run.Poll, "", answers{is("WORKING"), unauthorized, done}, "SendMessage hi, GetTask, GetTask +"},
+		"in mid-stream": {run.Stream, "", answers{cut, unauthorized, done}, "SendStreamingMessage hi, GetTask, GetTask +"},
+		"a task that waits": {
+			run.Instant, "", answers{is("AUTH_REQUIRED"), is("AUTH_REQUIRED"), done},
+			"SendMessage hi, GetTask +, SendMessage I have signed in. Please carry on. t1 +",
+		},
+		"one that goes on": {run.Instant, "", answers{is("AUTH_REQUIRED"), done}, "SendMessage hi, GetTask +"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
@@ -88,7 +104,7 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 			}
 
 			if !r.AwaitsSignIn() {
-				t.Fatalf("the run is %s, after %s", outcome(r), story(agent))
+				t.Fatalf("the run is %s, after %s", outcome(r), describeCalls(agent))
 			}
 
 			d.signIn(agent.URL, "a-token")
@@ -100,8 +116,8 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 			presses.Wait()
 			d.waitForEnd(r)
 			r.CarryOn()
-			if story(agent) != c.want || r.Snapshot().State.Task() != protocol.Completed || r.AwaitsSignIn() {
-				t.Errorf("the run is %s, after %s", outcome(r), story(agent))
+			if describeCalls(agent) != c.want || r.Snapshot().State.Task() != protocol.Completed || r.AwaitsSignIn() {
+				t.Errorf("the run is %s, after %s", outcome(r), describeCalls(agent))
 			}
 		})
 	}

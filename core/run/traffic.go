@@ -5,77 +5,92 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Traffic returns the run's exchanges, oldest first. Their ids are negative, unlike those in the log.
+// Traffic returns the run's exchanges, oldest first. Their ids are negative, unlike those in the traffic log.
 func (r *Run) Traffic() []traffic.Record {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
 	records := make([]traffic.Record, r.timeline.Exchanges)
 	for i := range records {
-		e := r.timeline.Exchange(i)
-		if e.Started.IsZero() { // Only its bodies were recorded.
-			e.Started = r.Started.Add(e.At)
-			e.URL = r.mask().URL(r.target.URL)
+		exchange := r.timeline.Exchange(i)
+		if exchange.Started.IsZero() { // Only its bodies were recorded.
+			exchange.Started = r.Started.Add(exchange.At)
+			exchange.URL = r.mask().URL(r.target.URL)
+		}
+		if r.turn == nil {
+			exchange.Over = true
+		}
+		if exchange.Kind == traffic.Webhook { // Its page holds a rejected call's request body.
+			exchange.Page = ""
 		}
 
-		e.Over = e.Over || r.turn == nil
-		if e.Kind == traffic.Webhook {
-			e.Page = ""
-		}
-
-		records[i] = traffic.Record{ID: -1 - i, Exchange: e.Exchange, Bodies: r.bodies(i)}
+		records[i] = traffic.Record{ID: -1 - i, Exchange: exchange.Exchange, Bodies: r.bodiesOf(i)}
 	}
 
 	return records
 }
 
-// bodies reads an exchange's bodies out of its run, which it does not keep in memory.
-type bodies struct {
-	manager  *Manager
-	run      ID
-	position int
+// exchangeBodies reads an exchange's bodies from its run. It refers to the run by id, so that the traffic
+// log does not keep the run in memory.
+type exchangeBodies struct {
+	manager *Manager
+	runID   ID
+	index   int
 }
 
-func (r *Run) bodies(position int) bodies { return bodies{r.manager, r.ID, position} }
+func (r *Run) bodiesOf(index int) exchangeBodies {
+	return exchangeBodies{manager: r.manager, runID: r.ID, index: index}
+}
 
-func (b bodies) open(from, count int) (rd reader, e timeline.Exchange, frames []int, err error) {
-	rd.run, err = b.manager.Open(b.run)
+// Request implements traffic.Bodies.
+func (b exchangeBodies) Request() (string, error) {
+	r, err := b.manager.Open(b.runID)
 	if err != nil {
-		return rd, e, nil, err
-	}
-
-	rd.run.mu.Lock()
-	defer rd.run.mu.Unlock()
-
-	if b.position >= rd.run.timeline.Exchanges { // Its first entry is on its way.
-		return rd, timeline.Exchange{Request: -1}, nil, nil
-	}
-
-	return rd, rd.run.timeline.Exchange(b.position), rd.run.timeline.EntriesOfFrames(b.position, from, count), nil
-}
-
-func (b bodies) Request() (string, error) {
-	rd, e, _, err := b.open(0, 0)
-	switch {
-	case err != nil:
 		return "", err
-	case e.Request >= 0:
-		entry, err := rd.entry(e.Request)
-		return entry.Raw, err
-	case e.Kind == traffic.Webhook: // It was not accepted.
-		return e.Page, nil
 	}
 
-	return "", nil
+	exchange, _ := r.exchangeAt(b.index, 0, 0)
+	switch {
+	case exchange.Request >= 0:
+		entry, err := r.readEntry(exchange.Request)
+		return entry.Raw, err
+	case exchange.Kind == traffic.Webhook: // The call was rejected, so its body has no entry.
+		return exchange.Page, nil
+	default:
+		return "", nil
+	}
 }
 
-func (b bodies) Frames(from, count int) ([]traffic.Frame, error) {
-	rd, e, indexes, err := b.open(from, count)
-	frames := make([]traffic.Frame, len(indexes))
-	for i := 0; i < len(indexes) && err == nil; i++ {
-		var entry timeline.Entry
-		entry, err = rd.entry(indexes[i])
-		frames[i] = traffic.Frame{At: entry.At - e.At, Sent: entry.Kind == timeline.Sent, Data: entry.Raw}
+// Frames implements traffic.Bodies.
+func (b exchangeBodies) Frames(from, count int) ([]traffic.Frame, error) {
+	r, err := b.manager.Open(b.runID)
+	if err != nil {
+		return []traffic.Frame{}, err
 	}
-	return frames, err
+
+	exchange, entryIndexes := r.exchangeAt(b.index, from, count)
+	reader := entryReader{run: r}
+
+	frames := make([]traffic.Frame, len(entryIndexes))
+	for i, index := range entryIndexes {
+		entry, err := reader.read(index)
+		frames[i] = traffic.Frame{At: entry.At - exchange.At, Sent: entry.Kind == timeline.Sent, Data: entry.Raw}
+		if err != nil {
+			return frames, err
+		}
+	}
+
+	return frames, nil
+}
+
+// exchangeAt returns one of the run's exchanges, with the entries that hold a range of its frames.
+func (r *Run) exchangeAt(index, firstFrame, frameCount int) (exchange timeline.Exchange, entryIndexes []int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if index >= r.timeline.Exchanges { // Its first entry has not been recorded yet.
+		return timeline.Exchange{Request: -1}, nil
+	}
+
+	return r.timeline.Exchange(index), r.timeline.EntriesOfFrames(index, firstFrame, frameCount)
 }

@@ -6,128 +6,133 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
+// noQuestion is the question entry of a turn that answers none. Entry 0 is the first message, never a question.
+const noQuestion = 0
+
 // turn is one stretch of following the task: from a message until the agent is done or asks.
 type turn struct {
-	stop context.CancelCauseFunc
-	done chan struct{}
-	// answers is the entry of the question that the turn answers. Zero is none: that entry is the first message.
-	answers int
+	cancel context.CancelCauseFunc
+	done   chan struct{}
+	// questionEntry is the entry of the question that the turn answers, or noQuestion.
+	questionEntry int
 }
 
-// Outgoing is a message to send.
-type Outgoing struct {
-	Message protocol.Message
-	// Secrets are values in the message that must not be recorded, even if the agent echoes them.
-	Secrets []string
+// sentMessage is a message with the entry of the question that it answers, or noQuestion.
+type sentMessage struct {
+	Outgoing
+	questionEntry int
 }
 
-var (
-	errSettled = traffic.ErrHungUp
-	errStopped = fault.New(fault.Stopped, "You stopped waiting; the agent may still be working")
-	errClosed  = fault.New(fault.Interrupted, "A2A Desk was closed before the task finished")
-)
+// Reply answers the task's question, on the same task. It does nothing unless a question is unanswered,
+// because a second press of Enter can arrive before the window has hidden the question.
+func (r *Run) Reply(out Outgoing) {
+	r.startMu.Lock()
+	defer r.startMu.Unlock()
 
-// begin starts a turn in the background, after the one before it has wound down. The work returns
-// why it failed, or nil.
-func (r *Run) begin(answers int, operation protocol.Operation, work func(ctx context.Context) *fault.Fault) {
-	if r.Setup.IsImported() { // Its file, and not the user, would say where to.
+	r.mu.Lock()
+	totals := r.timeline.Totals
+	current := r.turn
+	state := r.timeline.State(current != nil)
+	r.mu.Unlock()
+
+	alreadyAnswered := current != nil && current.questionEntry == totals.StatusEntry
+	if !state.Task().Waiting() || alreadyAnswered {
 		return
 	}
 
-	ctx, stop := context.WithCancelCause(r.manager.ctx)
-	current := &turn{stop, make(chan struct{}), answers}
+	out.Message.TaskID = totals.TaskID
+	out.Message.ContextID = totals.ContextID
+	r.send(out, totals.StatusEntry)
+}
+
+// Resume gets the task and, if it is still working, follows it again with the run's delivery.
+// It does nothing while the run is being followed.
+func (r *Run) Resume() {
+	r.startMu.Lock()
+	defer r.startMu.Unlock()
+
+	if !r.Snapshot().Live {
+		r.follow(r.taskCall(protocol.GetTask), noQuestion)
+	}
+}
+
+// send starts a turn with a message.
+func (r *Run) send(out Outgoing, questionEntry int) {
+	r.manager.secrets().Protect(r.Setup.AgentKey(), out.Secrets...)
+
+	r.mu.Lock()
+	r.lastSent = sentMessage{Outgoing: out, questionEntry: questionEntry}
+	r.lastSentNeedsSignIn = false
+	r.mu.Unlock()
+
+	out.Message.ID = uuid.NewString()
+	out.Message.FromUser = true
+
+	call := protocol.Call{
+		Operation:         protocol.Send,
+		Message:           out.Message,
+		Options:           r.Setup.Options,
+		ReturnImmediately: r.Setup.Delivery.returnsImmediately(),
+	}
+	if r.Setup.Delivery == Stream {
+		call.Operation = protocol.Stream
+	}
+	if questionEntry != noQuestion {
+		call.SiteBody = "" // That was the body of the first message.
+	}
+
+	r.follow(call, questionEntry)
+}
+
+// startTurn runs a turn's work in the background, once the previous turn has stopped. The work returns
+// the fault that ended it, or nil.
+func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work func(context.Context) *fault.Fault) {
+	if r.Setup.IsImported() { // Its address came from a file, not from the user, so it is never called.
+		return
+	}
+
+	ctx, cancel := context.WithCancelCause(r.manager.ctx)
+	current := &turn{cancel: cancel, done: make(chan struct{}), questionEntry: questionEntry}
+
 	r.mu.Lock()
 	previous := r.turn
 	r.turn = current
 	r.version++
 	r.mu.Unlock()
 
-	r.manager.work.Go(func() {
+	r.manager.workers.Go(func() {
 		defer close(current.done)
 
 		if previous != nil {
-			previous.stop(errSettled)
+			previous.cancel(errNoLongerNeeded)
 			<-previous.done
 		}
 
-		r.record(timeline.Closed, operation, timeline.Note(work(ctx)))
-		stop(nil)
-		r.retireHook()
+		err := work(ctx)
+		r.record(timeline.Closed, operation, timeline.Note(err))
+		cancel(nil)
 
-		r.recording.Lock()
-		defer r.recording.Unlock()
-
-		r.mu.Lock()
-		if r.turn == current {
-			r.turn = nil
-		}
-
-		r.version++
-		summary := r.summary(true)
-		r.mu.Unlock()
-
-		r.manager.update(summary)
+		r.inbox.retireHook()
+		r.finishTurn(current)
 	})
 }
 
-func (r *Run) send(out Outgoing, answers int) {
-	r.manager.client.Traffic.Secrets.Protect(r.Setup.AgentKey(), out.Secrets...)
-	r.mu.Lock()
-	r.last = sent{out, answers}
-	r.refused = false
-	r.mu.Unlock()
-
-	out.Message.ID = uuid.NewString()
-	out.Message.FromUser = true
-	call := protocol.Call{Operation: protocol.Send, Message: out.Message, Options: r.Setup.Options, ReturnImmediately: r.Setup.Delivery.hasty()}
-	if r.Setup.Delivery == Stream {
-		call.Operation = protocol.Stream
-	}
-	if answers != 0 {
-		call.SiteBody = ""
-	}
-
-	r.follow(answers, call)
-}
-
-// Reply answers the task's question, on the same task. It does nothing unless a question stands
-// unanswered, because a second press of Enter can arrive before the window has hidden the first.
-func (r *Run) Reply(out Outgoing) {
-	r.starting.Lock()
-	defer r.starting.Unlock()
+// finishTurn marks the run as no longer followed, unless another turn has started, and publishes its summary.
+func (r *Run) finishTurn(finished *turn) {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
 
 	r.mu.Lock()
-	now := r.timeline.Totals
-	current := r.turn
-	asks := r.timeline.State(current != nil).Task().Waiting()
+	if r.turn == finished {
+		r.turn = nil
+	}
+	r.version++
+	summary := r.liveSummary()
 	r.mu.Unlock()
 
-	if !asks || current != nil && current.answers == now.StatusEntry {
-		return
-	}
-
-	out.Message.TaskID = now.TaskID
-	out.Message.ContextID = now.ContextID
-	r.send(out, now.StatusEntry)
-}
-
-// Resume asks after the task and, if it is still at work, follows it again by the run's delivery.
-// It does nothing while the run is being followed.
-func (r *Run) Resume() {
-	r.starting.Lock()
-	defer r.starting.Unlock()
-
-	if !r.Snapshot().Live {
-		r.follow(0, r.callOf(protocol.GetTask))
-	}
-}
-
-// callOf makes a call about the run's task.
-func (r *Run) callOf(operation protocol.Operation) protocol.Call {
-	return protocol.Call{Operation: operation, TaskID: r.standing().TaskID, Options: r.Setup.Options}
+	r.manager.updateSummary(summary)
 }

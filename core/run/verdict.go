@@ -1,8 +1,6 @@
 package run
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +12,27 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
+const (
+	// maxCheckedResults is how many results the run's findings cover. Each row still has its own verdict.
+	maxCheckedResults = 1000
+	// maxFindings is the count at which no more schema problems are added to a run's findings.
+	maxFindings    = 200
+	maxCachedParts = 500
+)
+
+var (
+	ruleMismatch = finding.Rule{
+		ID:       "result-breaks-schema",
+		Severity: finding.Error,
+		Fix:      "Correct the result, or the skill's output schema.",
+	}
+	ruleNoData = finding.Rule{
+		ID:       "result-has-no-data",
+		Severity: finding.Warning,
+		Fix:      "Return the result as a data part.",
+	}
+)
+
 // Verdict says how results compare with the skill's output schema.
 type Verdict struct {
 	// Checked is false if there is no schema, or no data to check against it.
@@ -21,43 +40,71 @@ type Verdict struct {
 	Problems []schema.Problem
 }
 
-// checker validates results, remembering recent verdicts because rows are read again and again.
-type checker struct {
+// Check returns the verdict on a result. It may take as long as the time limit for one validation.
+func (r *Run) Check(result timeline.Result) Verdict {
+	return r.validator.validate(result)
+}
+
+// Findings lists the flaws in the run's frames and results.
+func (r *Run) Findings() []timeline.Finding {
+	snapshot := r.Snapshot()
+	findings := snapshot.Findings
+	if len(r.Setup.Outputs) == 0 {
+		return findings
+	}
+
+	hasData := false
+	for _, result := range r.Results(maxCheckedResults) {
+		verdict := r.Check(result)
+		hasData = hasData || verdict.Checked
+
+		for _, problem := range verdict.Problems {
+			if len(findings) >= maxFindings {
+				break
+			}
+
+			found := ruleMismatch.At(problem.Pointer, result.Title+": "+problem.Message)
+			findings = append(findings, timeline.Finding{Finding: found, Entry: result.Entry, Count: 1})
+		}
+	}
+
+	if !hasData && snapshot.State.Task() == protocol.Completed {
+		found := ruleNoData.At("", "The skill has an output schema, but no result holds data")
+		findings = append(findings, timeline.Finding{Finding: found, Entry: snapshot.StatusEntry, Count: 1})
+	}
+
+	return findings
+}
+
+// resultValidator validates results against output schemas. It caches the problems of recent parts,
+// because rows are read again and again.
+type resultValidator struct {
 	contracts []*card.Contract
 
-	mu       sync.Mutex
-	verdicts map[protocol.Part][]schema.Problem
+	mu    sync.Mutex
+	cache map[protocol.Part][]schema.Problem
 }
 
-func newChecker(setup Setup) *checker {
-	c := &checker{verdicts: map[protocol.Part][]schema.Problem{}}
-	for _, output := range setup.Outputs {
+func newResultValidator(outputs []Output) *resultValidator {
+	v := &resultValidator{cache: map[protocol.Part][]schema.Problem{}}
+	for _, output := range outputs {
 		contract := card.NewContract(output.Schema, card.Inline)
-		contract.MediaType, c.contracts = output.MediaType, append(c.contracts, contract)
+		contract.MediaType = output.MediaType
+		v.contracts = append(v.contracts, contract)
 	}
-	return c
+
+	return v
 }
 
-// contractFor returns the schema for a media type, or nil if a part of that type is about something else.
-func (c *checker) contractFor(mediaType string) *card.Contract {
-	if i := slices.IndexFunc(c.contracts, func(c *card.Contract) bool { return card.SameMode(c.MediaType, mediaType) }); i >= 0 {
-		return c.contracts[i]
-	}
-	if main := c.contracts[0]; main.MediaType == "" || slices.Contains([]string{"", "application/json", "text/plain"}, mediaType) {
-		return main
-	}
-	return nil
-}
-
-func (c *checker) check(results ...timeline.Result) Verdict {
+func (v *resultValidator) validate(results ...timeline.Result) Verdict {
 	var verdict Verdict
-	if len(c.contracts) == 0 {
+	if len(v.contracts) == 0 {
 		return verdict
 	}
 
 	for _, result := range results {
 		for _, part := range result.Parts {
-			if problems, applies := c.checkPart(part); applies {
+			if problems, checked := v.validatePart(part); checked {
 				verdict.Checked = true
 				verdict.Problems = append(verdict.Problems, problems...)
 			}
@@ -67,21 +114,18 @@ func (c *checker) check(results ...timeline.Result) Verdict {
 	return verdict
 }
 
-func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, applies bool) {
+func (v *resultValidator) validatePart(part protocol.Part) (problems []schema.Problem, checked bool) {
 	content := strings.TrimSpace(part.Content)
-	// Many agents send their JSON as text, or as a file.
-	holdsJSON := part.Kind == protocol.DataPart || part.Kind != protocol.LinkPart &&
-		(strings.HasPrefix(content, "{") && strings.HasSuffix(content, "}") || strings.HasPrefix(content, "[") && strings.HasSuffix(content, "]"))
-	contract := c.contractFor(part.MediaType)
-	if !holdsJSON || contract == nil {
+	contract := v.contractFor(part.MediaType)
+	if contract == nil || !mayHoldJSON(part.Kind, content) {
 		return nil, false
 	}
 
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	v.mu.Lock()
+	defer v.mu.Unlock()
 
-	if problems, known := c.verdicts[part]; known {
-		return problems, true
+	if cached, ok := v.cache[part]; ok {
+		return cached, true
 	}
 
 	value, err := jsondoc.Parse(content)
@@ -93,47 +137,42 @@ func (c *checker) checkPart(part protocol.Part) (problems []schema.Problem, appl
 	if err != nil {
 		problems = []schema.Problem{schema.Unchecked(err)}
 	}
-	if len(c.verdicts) > 500 {
-		clear(c.verdicts)
-	}
 
-	c.verdicts[part] = problems
+	if len(v.cache) > maxCachedParts {
+		clear(v.cache)
+	}
+	v.cache[part] = problems
+
 	return problems, true
 }
 
-// Check returns the verdict on a result. It may take up to the limit for one validation.
-func (r *Run) Check(result timeline.Result) Verdict { return r.checker.check(result) }
-
-var (
-	ruleMismatch = finding.Rule{ID: "result-breaks-schema", Severity: finding.Error, Fix: "Correct the result, or the skill's output schema."}
-	ruleNoData   = finding.Rule{ID: "result-has-no-data", Severity: finding.Warning, Fix: "Return the result as a data part."}
-)
-
-// maxChecked is how many results the run's findings cover. Each row still has its own verdict.
-const maxChecked = 1000
-
-// Findings lists the flaws of the frames and of the results.
-func (r *Run) Findings() []timeline.Finding {
-	now := r.Snapshot()
-	findings := now.Findings
-	checked := false
-	if len(r.Setup.Outputs) == 0 {
-		return findings
-	}
-
-	for _, result := range r.Results(maxChecked) {
-		verdict := r.Check(result)
-		checked = checked || verdict.Checked
-		for _, problem := range verdict.Problems[:min(len(verdict.Problems), max(0, 200-len(findings)))] {
-			found := ruleMismatch.At(problem.Pointer, fmt.Sprintf("%s: %s", result.Title, problem.Message))
-			findings = append(findings, timeline.Finding{Finding: found, Entry: result.Entry, Count: 1})
+// contractFor returns the schema for a media type, or nil if no schema covers parts of that type.
+func (v *resultValidator) contractFor(mediaType string) *card.Contract {
+	for _, contract := range v.contracts {
+		if card.SameMode(contract.MediaType, mediaType) {
+			return contract
 		}
 	}
 
-	if !checked && now.State.Task() == protocol.Completed {
-		found := ruleNoData.At("", "The skill has an output schema, but no result holds data")
-		findings = append(findings, timeline.Finding{Finding: found, Entry: now.StatusEntry, Count: 1})
+	main := v.contracts[0]
+	isGenericType := mediaType == "" || mediaType == "application/json" || mediaType == "text/plain"
+	if main.MediaType == "" || isGenericType {
+		return main
 	}
 
-	return findings
+	return nil
+}
+
+// mayHoldJSON accepts more than data parts, because many agents send their JSON as text or as a file.
+func mayHoldJSON(kind protocol.PartKind, content string) bool {
+	switch kind {
+	case protocol.DataPart:
+		return true
+	case protocol.LinkPart:
+		return false
+	default:
+		isObject := strings.HasPrefix(content, "{") && strings.HasSuffix(content, "}")
+		isArray := strings.HasPrefix(content, "[") && strings.HasSuffix(content, "]")
+		return isObject || isArray
+	}
 }

@@ -1,171 +1,178 @@
 package run
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
-// inbox is where a run's webhook calls arrive.
+// hookGracePeriod is how long a finished task's hook stays open, so that a late call is still answered and shown.
+const hookGracePeriod = time.Minute
+
+// inbox receives a run's webhook calls and records them.
 type inbox struct {
+	run *Run
+
 	mu   sync.Mutex
 	hook *webhook.Hook
-	// While holding, calls wait in held: an agent may call before its answer to the message has reached us.
+	// receivedChunks is set once an artifact has arrived in pieces.
+	receivedChunks bool
+
+	// An agent may call before its answer to the message has reached us. While holding, calls wait in held.
 	holding bool
 	held    []webhook.Call
-	chunks  bool
-	// While splicing, calls that may hold the start of a secret wait in unsure for the next, or for overdue.
-	splicing bool
-	splicer  secret.Splicer
-	unsure   []webhook.Call
-	overdue  *time.Timer
+
+	// A secret may be split across calls. While splicing, a call that may hold the start of one waits in
+	// inSplicer until the next call arrives, or flushTimer fires.
+	splicing   bool
+	splicer    secret.Splicer
+	inSplicer  []webhook.Call
+	flushTimer *time.Timer
 }
 
-// hookAfterlife is how long a finished task's hook stays, so that a late call is still answered and shown.
-const hookAfterlife = time.Minute
+// openAndHold returns the run's hook, opening it if need be. Calls are held back until releaseHeldCalls,
+// which must follow even after an error.
+func (in *inbox) openAndHold() (*webhook.Hook, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 
-// openHook gives the agent the run's webhook: in the call if that is a message, and else by a call of
-// its own, since a token is never stored. It reports whether the agent has it.
-func (r *Run) openHook(ctx context.Context, call *protocol.Call) (told bool, why *fault.Fault) {
-	hook, err := r.holdPushes()
-	switch {
-	case call.Operation.Sends() && err != nil:
-		r.releasePushes()
-		return false, fault.From(err)
-	case call.Operation.Sends():
-		hook.NewTurn()
-		call.Push = hook.Config
-		return true, nil
-	case err != nil:
-		why = fault.From(err)
-	default:
-		renew := r.callOf(protocol.CreatePush)
-		renew.Push = hook.Config
-		why = r.exchange(ctx, renew).why
+	in.holding = true
+	in.splicing = true
+
+	manager := in.run.manager
+	agent := in.run.Setup.AgentKey()
+
+	if in.hook == nil {
+		var err error
+		in.hook, err = manager.Webhooks.Open(agent, in.run.Target().URL, in.receive)
+		if err != nil {
+			return nil, err
+		}
 	}
 
-	if why != nil && !why.Transient() {
-		r.record(timeline.Gap, protocol.CreatePush, timeline.Note(fault.New(why.Code, "The task is polled, as its webhook could not be renewed: %s", why.Message)))
-	}
+	// Every mask recognises a whole webhook token, but not one that is in pieces or in a file.
+	manager.secrets().Protect(agent, in.hook.Config.Token)
 
-	return why == nil, nil
+	return in.hook, nil
 }
 
-func (r *Run) holdPushes() (hook *webhook.Hook, err error) {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
+func (in *inbox) releaseHeldCalls() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 
-	r.inbox.holding = true
-	r.inbox.splicing = true
-	if r.inbox.hook == nil {
-		r.inbox.hook, err = r.manager.Webhooks.Open(r.Setup.AgentKey(), r.Target().URL, r.pushed)
-	}
-	if err == nil { // Every mask knows a whole token by sight, but not one in pieces or in a file.
-		r.manager.client.Traffic.Secrets.Protect(r.Setup.AgentKey(), r.inbox.hook.Config.Token)
+	for _, call := range in.held {
+		in.recordLocked(call)
 	}
 
-	return r.inbox.hook, err
+	in.holding = false
+	in.held = nil
 }
 
-func (r *Run) releasePushes() {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
+func (in *inbox) receive(call webhook.Call) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 
-	for _, call := range r.inbox.held {
-		r.recordPush(call)
+	if in.holding {
+		in.held = append(in.held, call)
+		return
 	}
 
-	r.inbox.holding = false
-	r.inbox.held = nil
+	in.recordLocked(call)
 }
 
-func (r *Run) pushed(call webhook.Call) {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
-
-	if r.inbox.holding {
-		r.inbox.held = append(r.inbox.held, call)
-	} else {
-		r.recordPush(call)
-	}
-}
-
-func (r *Run) recordPush(call webhook.Call) {
+func (in *inbox) recordLocked(call webhook.Call) {
+	r := in.run
 	if !call.Accepted {
 		call.Page = r.mask().Apply(call.Body)
 		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&call.Exchange))
 		return
 	}
 
-	r.inbox.unsure = append(r.inbox.unsure, call)
-	ready := r.inbox.splicer.Take(r.manager.client.Traffic.Secrets.Learn(r.Setup.AgentKey(), call.Body), []string{call.Body})
-	if !r.inbox.splicing {
-		ready = append(ready, r.inbox.splicer.Flush()...)
+	in.inSplicer = append(in.inSplicer, call)
+	mask := r.manager.secrets().Learn(r.Setup.AgentKey(), call.Body)
+	ready := in.splicer.Take(mask, []string{call.Body})
+	if !in.splicing {
+		ready = append(ready, in.splicer.Flush()...)
 	}
 
-	r.recordSpliced(ready)
+	in.recordSplicedLocked(ready)
 }
 
-// recordSpliced records the first of the unsure calls, with their bodies as they now are.
-func (r *Run) recordSpliced(bodies []string) {
-	in := &r.inbox
+// recordSplicedLocked records the oldest calls in the splicer, with the bodies that it has released for them.
+func (in *inbox) recordSplicedLocked(bodies []string) {
+	r := in.run
 	for i, body := range bodies {
-		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&in.unsure[i].Exchange))
-		in.chunks = r.record(timeline.Received, protocol.Webhook, body).chunked || in.chunks
+		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&in.inSplicer[i].Exchange))
+
+		recorded := r.record(timeline.Received, protocol.Webhook, body)
+		if recorded.hadChunk {
+			in.receivedChunks = true
+		}
+
 		r.wake()
 	}
+	in.inSplicer = slices.Delete(in.inSplicer, 0, len(bodies))
 
-	in.unsure = slices.Delete(in.unsure, 0, len(bodies))
-	if len(bodies) > 0 && in.overdue != nil {
-		in.overdue.Stop()
-		in.overdue = nil
+	if len(bodies) > 0 && in.flushTimer != nil {
+		in.flushTimer.Stop()
+		in.flushTimer = nil
 	}
-
-	if len(in.unsure) > 0 && in.overdue == nil {
-		in.overdue = time.AfterFunc(secret.LongestHold, func() {
-			in.mu.Lock()
-			defer in.mu.Unlock()
-			r.recordSpliced(in.splicer.Flush())
-		})
+	if len(in.inSplicer) > 0 && in.flushTimer == nil {
+		in.flushTimer = time.AfterFunc(secret.LongestHold, in.flushSplicer)
 	}
 }
 
-// stopSplicing leaves no call waiting once the turn is over.
-func (r *Run) stopSplicing() {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
+func (in *inbox) flushSplicer() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
 
-	r.inbox.splicing = false
-	r.recordSpliced(r.inbox.splicer.Flush())
+	in.recordSplicedLocked(in.splicer.Flush())
 }
 
-// pushedChunks reports whether an artifact has come to the webhook in pieces.
-func (r *Run) pushedChunks() bool {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
-	return r.inbox.chunks
+// stopSplicing makes sure that no call is left waiting once the turn is over.
+func (in *inbox) stopSplicing() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+
+	in.splicing = false
+	in.recordSplicedLocked(in.splicer.Flush())
 }
 
-func (r *Run) currentHook() *webhook.Hook {
-	r.inbox.mu.Lock()
-	defer r.inbox.mu.Unlock()
-	return r.inbox.hook
+func (in *inbox) hasReceivedChunks() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+
+	return in.receivedChunks
 }
 
-func (r *Run) retireHook() {
-	if hook, now := r.currentHook(), r.standing(); hook != nil && (now.Status.State.Terminal() || now.TaskID == "") {
-		secrets := &r.manager.client.Traffic.Secrets
-		agent := r.Setup.AgentKey()
-		r.clock().AfterFunc(hookAfterlife, func() {
-			hook.Close()
-			secrets.Forget(agent, hook.Config.Token)
-		})
+func (in *inbox) currentHook() *webhook.Hook {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+
+	return in.hook
+}
+
+// retireHook closes the hook after its grace period, if the task has ended or never began.
+func (in *inbox) retireHook() {
+	hook := in.currentHook()
+	if hook == nil {
+		return
 	}
+
+	task := in.run.progress()
+	if task.TaskID != "" && !task.Status.State.Terminal() {
+		return
+	}
+
+	secrets := in.run.manager.secrets()
+	agent := in.run.Setup.AgentKey()
+	in.run.clock().AfterFunc(hookGracePeriod, func() {
+		hook.Close()
+		secrets.Forget(agent, hook.Config.Token)
+	})
 }

@@ -49,35 +49,47 @@ func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
 
 	d := newDesk(t)
 	r := d.Start(setupFor(agent, run.Push), say("go"), nil)
-	other := (*run.Run)(nil)
 	d.waitForWork(r)
-	other = d.Start(setupFor(agent, run.Push), say("go"), nil)
+	other := d.Start(setupFor(agent, run.Push), say("go"), nil)
 	d.waitForWork(other)
 	address, token := hookIn(agent.Requests()[0])
 	_, otherToken := hookIn(agent.Requests()[1])
 	forged := agenttest.Snapshot("COMPLETED", "forged")
 	statuses := fmt.Sprint(
-		call(t, address, "Authorization", "Bearer "+otherToken, forged), call(t, address, "Accept", "*/*", forged),
-		call(t, address+"x", "Authorization", "Bearer "+token, forged), call(t, address, "Authorization", "Bearer "+token, working),
-		call(t, address, "Authorization", token, strings.Replace(forged, "t1", "t2", 1)), call(t, address, "Authorization", token, agenttest.Task("SUBMITTED")),
-		call(t, address, "X-A2A-Notification-Token", token, agenttest.Snapshot("COMPLETED", "yours was "+token)))
+		call(t, address, "Authorization", "Bearer "+otherToken, forged),
+		call(t, address, "Accept", "*/*", forged),
+		call(t, address+"x", "Authorization", "Bearer "+token, forged),
+		call(t, address, "Authorization", "Bearer "+token, working),
+		call(t, address, "Authorization", token, strings.Replace(forged, "t1", "t2", 1)),
+		call(t, address, "Authorization", token, agenttest.Task("SUBMITTED")),
+		call(t, address, "X-A2A-Notification-Token", token, agenttest.Snapshot("COMPLETED", "yours was "+token)),
+	)
 
 	<-r.Done()
-	if statuses != "401 401 404 200 200 200 200" || outcome(r) != "completed [yours was ••••••] webhook-rejected webhook-other-task" ||
-		d.kinds(r) != "sent status status finding finding status" || agent.Calls() != "SendMessage, SendMessage" || !strings.HasPrefix(address, "http://127.0.0.1:") {
+	if statuses != "401 401 404 200 200 200 200" ||
+		outcome(r) != "completed [yours was ••••••] webhook-rejected webhook-other-task" ||
+		d.kinds(r) != "sent status status finding finding status" ||
+		agent.Calls() != "SendMessage, SendMessage" ||
+		!strings.HasPrefix(address, "http://127.0.0.1:") {
 		t.Errorf("%s; %s; %s; %s", statuses, outcome(r), d.kinds(r), agent.Calls())
 	}
 
 	d.restart()
 	r, _ = d.Open(r.ID)
 	archive, err := traffic.HAR(r.Traffic(), "1")
-	if err != nil || strings.Contains(archive, token) || strings.Contains(archive, otherToken) || !strings.Contains(archive, "A duplicate") || strings.Count(archive, "forged") != 3 {
+	if err != nil || strings.Contains(archive, token) || strings.Contains(archive, otherToken) ||
+		!strings.Contains(archive, "A duplicate") || strings.Count(archive, "forged") != 3 {
 		t.Errorf("%v: %s", err, archive)
 	}
 }
 
 func TestAfterARestartTheAgentIsGivenANewWebhook(t *testing.T) {
-	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), replies("{}"), replies(agenttest.Task("WORKING")), replies(agenttest.Snapshot("COMPLETED", "left out"))))
+	agent := agenttest.Start(t, "", agenttest.Script(
+		replies(agenttest.Task("WORKING")),
+		replies("{}"),
+		replies(agenttest.Task("WORKING")),
+		replies(agenttest.Snapshot("COMPLETED", "left out")),
+	))
 	d := newDesk(t)
 	r := d.Start(setupFor(agent, run.Push), say("go"), nil)
 	d.waitForWork(r)
@@ -89,15 +101,18 @@ func TestAfterARestartTheAgentIsGivenANewWebhook(t *testing.T) {
 	d.Webhooks.Configure(webhook.Settings{PublicURL: "https://tunnel.invalid/in", Port: uint16(local.Port)})
 	r, _ = d.Open(r.ID)
 
-	for r.Resume(); r.Snapshot().Events < 2; {
+	r.Resume()
+	for r.Snapshot().Events < 2 {
 		time.Sleep(time.Millisecond)
 	}
 
 	address, token := hookIn(agent.Requests()[1])
-	call(t, strings.Replace(address, "https://tunnel.invalid/in/", "http://"+local.String()+"/", 1), "A2A-Notification-Token", token,
-		`{"kind":"task","id":"t1","status":{"state":"completed"}}`)
+	address = strings.Replace(address, "https://tunnel.invalid/in/", "http://"+local.String()+"/", 1)
+	call(t, address, "A2A-Notification-Token", token, `{"kind":"task","id":"t1","status":{"state":"completed"}}`)
 	<-r.Done()
-	if outcome(r) != "completed [left out]" || agent.Calls() != "SendMessage, CreateTaskPushNotificationConfig, GetTask, GetTask" || len(d.TakeEnded()) != 1 {
+	if outcome(r) != "completed [left out]" ||
+		agent.Calls() != "SendMessage, CreateTaskPushNotificationConfig, GetTask, GetTask" ||
+		len(d.TakeEnded()) != 1 {
 		t.Errorf("%s after %s", outcome(r), agent.Calls())
 	}
 }
@@ -107,13 +122,19 @@ func TestAWebhookThatIsNeverCalledDoesNotLoseTheTask(t *testing.T) {
 	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), replies(agenttest.Task("COMPLETED"))))
 	setup := setupFor(agent, run.Push)
 	setup.PollEvery = 10 * time.Millisecond
-	if r := d.finish(setup, say("go")); outcome(r) != "completed" || !strings.Contains(d.rows(r)[3].Summary, "found by polling") {
+
+	r := d.finish(setup, say("go"))
+	if outcome(r) != "completed" || !strings.Contains(d.rows(r)[3].Summary, "found by polling") {
 		t.Errorf("%s: %s", outcome(r), d.kinds(r))
 	}
-	if sent := jsondoc.MustParse(agent.Requests()[0].Body); !sent.At("/params/configuration/returnImmediately").IsTrue() {
+
+	sent := jsondoc.MustParse(agent.Requests()[0].Body)
+	if !sent.At("/params/configuration/returnImmediately").IsTrue() {
 		t.Errorf("sent %s", sent)
 	}
-	if err := (webhook.Settings{}).Reaches("https://agent.invalid/a2a"); err == nil || !strings.Contains(err.Error(), "loopback") {
+
+	err := (webhook.Settings{}).Reaches("https://agent.invalid/a2a")
+	if err == nil || !strings.Contains(err.Error(), "loopback") {
 		t.Errorf("a remote agent was to call loopback: %v", err)
 	}
 }

@@ -1,0 +1,115 @@
+package run
+
+import (
+	"context"
+	"time"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+)
+
+const (
+	// cancelTimeout is how long the agent gets to answer a cancel that the user asked for.
+	cancelTimeout = 30 * time.Second
+	// cleanupCancelTimeout is how long it gets when we only cancel to clean up.
+	cleanupCancelTimeout = 3 * time.Second
+
+	// taskIDTimeout is how long a cancel waits for the agent to give the task's id.
+	taskIDTimeout       = 5 * time.Second
+	taskIDCheckInterval = 20 * time.Millisecond
+)
+
+var errStoppedByUser = fault.New(fault.Stopped, "You stopped waiting; the agent may still be working")
+
+// Stop stops following the task, with a cause that the timeline will show. The agent is not told.
+func (r *Run) Stop(cause error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if r.turn != nil {
+		r.turn.cancel(cause)
+	}
+}
+
+// Abandon stops following the task because the user asked. The agent is not told.
+func (r *Run) Abandon() { r.Stop(errStoppedByUser) }
+
+// Cancelable reports whether there is a task that the agent can be asked to cancel. Site agents have no cancel.
+func (r *Run) Cancelable() bool {
+	return r.progress().TaskID != "" && r.Target().Binding != card.Site && !r.Setup.IsImported()
+}
+
+// Cancel asks the agent to cancel the task, in the background. If it cannot be asked, the run stops waiting.
+func (r *Run) Cancel() {
+	if !r.Cancelable() {
+		r.Abandon()
+		return
+	}
+
+	r.manager.workers.Go(r.cancelTask)
+}
+
+func (r *Run) cancelTask() {
+	timeoutErr := fault.New(fault.Timeout, "The agent did not answer the cancel in time")
+	ctx, cancel := context.WithTimeoutCause(r.manager.ctx, cancelTimeout, timeoutErr)
+	defer cancel()
+
+	outcome := r.callTask(ctx, protocol.CancelTask)
+	switch {
+	case outcome.err != nil && !outcome.errIsRecorded:
+		r.record(timeline.Closed, protocol.CancelTask, timeline.Note(outcome.err))
+	case outcome.err == nil && !r.progress().settled && r.manager.ctx.Err() == nil:
+		r.Resume() // The cancel was accepted, but may take a while.
+	}
+
+	r.wake()
+
+	// Some agents leave the stream of a cancelled task open and silent.
+	select {
+	case <-r.Done():
+	case <-time.After(lingerTimeout):
+		if r.progress().settled {
+			r.Stop(errNoLongerNeeded)
+		}
+	}
+}
+
+// CancelOnceNamed is Cancel for a message that may only just have been sent. It first waits briefly for
+// the task's id, because without that the agent cannot be told to stop.
+func (r *Run) CancelOnceNamed() {
+	r.manager.workers.Go(func() {
+		r.waitForTaskID()
+		if !r.taskHasEnded() {
+			r.Cancel()
+		}
+	})
+}
+
+func (r *Run) waitForTaskID() {
+	for waited := time.Duration(0); waited < taskIDTimeout; waited += taskIDCheckInterval {
+		if r.progress().TaskID != "" || !r.Snapshot().Live {
+			return
+		}
+		time.Sleep(taskIDCheckInterval)
+	}
+}
+
+// Discard cancels the task unless it has ended, waits briefly for the agent's answer, and ends the turn.
+// Checks use it to leave nothing running.
+func (r *Run) Discard() {
+	if r.Cancelable() && !r.taskHasEnded() {
+		ctx, cancel := context.WithTimeout(r.manager.ctx, cleanupCancelTimeout)
+		defer cancel()
+
+		r.callTask(ctx, protocol.CancelTask)
+	}
+
+	r.Abandon()
+	<-r.Done()
+}
+
+func (r *Run) taskHasEnded() bool {
+	return r.Snapshot().State.Task().Terminal()
+}

@@ -1,0 +1,141 @@
+package run
+
+import (
+	"cmp"
+	"slices"
+)
+
+// List returns up to limit runs that pass a filter, newest first, and how many pass in all. A nil filter
+// passes every run.
+func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, total int) {
+	m.eachSummary(keep, func(summary *Summary) {
+		total++
+		if total <= limit {
+			runs = append(runs, *summary)
+		}
+	})
+
+	return runs, total
+}
+
+// IDs returns the ids of the runs that pass a filter, newest first.
+func (m *Manager) IDs(keep func(*Summary) bool) []ID {
+	var ids []ID
+	m.eachSummary(keep, func(summary *Summary) {
+		ids = append(ids, summary.ID)
+	})
+
+	return ids
+}
+
+// eachSummary visits the summaries that pass a filter, newest first, with the lock held.
+func (m *Manager) eachSummary(keep func(*Summary) bool, visit func(*Summary)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	for i := len(m.summaries) - 1; i >= 0; i-- {
+		summary := &m.summaries[i]
+		if keep == nil || keep(summary) {
+			visit(summary)
+		}
+	}
+}
+
+// Get returns a run's summary.
+func (m *Manager) Get(id ID) (Summary, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	if i, found := m.findSummaryLocked(id); found {
+		return m.summaries[i], true
+	}
+
+	return Summary{}, false
+}
+
+// findSummaryLocked returns the index where a run's summary is, or belongs.
+func (m *Manager) findSummaryLocked(id ID) (index int, found bool) {
+	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id ID) int {
+		return cmp.Compare(s.ID, id)
+	})
+}
+
+// updateSummary replaces or adds a run's summary, and publishes the change.
+func (m *Manager) updateSummary(summary Summary) {
+	hasEnded := m.putSummary(summary)
+
+	m.client.Events.Publish(Changed{Team: summary.Team})
+	if hasEnded {
+		m.client.Events.Publish(Ended{Summary: summary})
+	}
+}
+
+// putSummary reports whether the run has just stopped being active.
+func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	i, found := m.findSummaryLocked(summary.ID)
+	if found {
+		wasActive := m.summaries[i].State.Active()
+		m.summaries[i] = summary
+		return wasActive && !summary.State.Active()
+	}
+
+	_, exists := m.loaded[summary.ID] // A run that has been deleted must not come back.
+	if exists && m.journal != nil {
+		m.summaries = slices.Insert(m.summaries, i, summary)
+	}
+
+	return false
+}
+
+// keepUnsaved holds a run in memory because it could not be stored, unless it has been deleted.
+func (m *Manager) keepUnsaved(r *Run) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	if _, listed := m.findSummaryLocked(r.ID); listed {
+		m.unsaved[r.ID] = r
+	}
+}
+
+// Delete stops following some runs and removes them from the history.
+func (m *Manager) Delete(ids ...ID) error {
+	if len(ids) == 0 {
+		return nil
+	}
+
+	for _, id := range ids {
+		if r := m.loadedRun(id); r != nil {
+			r.Abandon()
+			<-r.Done()
+			r.inbox.currentHook().Close()
+		}
+	}
+
+	if err := m.journal.DeleteRuns(ids...); err != nil {
+		return err
+	}
+
+	m.forgetRuns(ids)
+	m.client.Events.Publish(Changed{})
+
+	return nil
+}
+
+func (m *Manager) forgetRuns(ids []ID) {
+	deleted := map[ID]bool{}
+	for _, id := range ids {
+		deleted[id] = true
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	for id := range deleted {
+		delete(m.loaded, id)
+		delete(m.unsaved, id)
+	}
+	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return deleted[s.ID] })
+}

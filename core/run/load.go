@@ -1,0 +1,145 @@
+package run
+
+import (
+	"context"
+	"weak"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+// minCheckpointEntries is the length from which a run loads faster from a checkpoint than from its entries.
+const minCheckpointEntries = 500
+
+// Open returns a run, loading it from the journal if it is not in memory.
+func (m *Manager) Open(id ID) (*Run, error) {
+	if r := m.loadedRun(id); r != nil {
+		return r, nil
+	}
+
+	summary, found := m.Get(id)
+	if !found {
+		return nil, fault.New(fault.Usage, "There is no run %s", id)
+	}
+
+	r, err := m.load(summary)
+	if err != nil {
+		return nil, err
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	if other := m.loaded[id].Value(); other != nil { // Another caller loaded it meanwhile.
+		return other, nil
+	}
+
+	m.loaded[id] = weak.Make(r)
+	return r, nil
+}
+
+// loadedRun returns nil if the run is not in memory.
+func (m *Manager) loadedRun(id ID) *Run {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	return m.loaded[id].Value()
+}
+
+func (m *Manager) load(summary Summary) (*Run, error) {
+	setup, err := m.journal.Setup(summary.ID)
+	if err != nil {
+		return nil, err
+	}
+
+	r := m.newRun(summary.ID, setup, summary.Title, summary.Started)
+	if err = r.loadTimeline(summary.Stale); err != nil {
+		return nil, err
+	}
+
+	if summary.Stale {
+		m.updateSummary(r.storedSummary())
+	}
+
+	err = r.eachRequest(func(entry timeline.Entry) {
+		m.secrets().WatchMasked(setup.AgentKey(), entry.Raw)
+	})
+
+	return r, err
+}
+
+// loadTimeline restores the run's checkpoint. If there is none, it folds the entries, and stores the
+// caches that would save that work next time.
+func (r *Run) loadTimeline(summaryIsStale bool) error {
+	journal := r.manager.journal
+
+	if restored := timeline.Restore(journal.Cache(r.ID, checkpointCache)); restored != nil {
+		r.timeline = *restored
+		return nil
+	}
+
+	if err := r.foldAllInto(r.manager.ctx, &r.timeline); err != nil {
+		return err
+	}
+	r.timeline.Forget()
+
+	if summaryIsStale || r.wantsCheckpoint() || r.lacksJoinedCache() {
+		journal.Append(Batch{
+			Summary: r.storedSummary(),
+			Caches:  r.buildCaches(),
+			Done:    func(error) {}, // If this fails, the next load tries again.
+		})
+	}
+
+	return nil
+}
+
+// foldAllInto folds all of the run's entries into an empty timeline.
+func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
+	decoder := r.Setup.Target.Decoder()
+
+	return r.Each(func(entry timeline.Entry) error {
+		event := timeline.Decode(decoder, entry)
+		t.Add(entry, &event)
+		return ctx.Err()
+	})
+}
+
+// recallIfNeeded restores the statuses that the timeline has forgotten, before a frame that may repeat one.
+// Forgetting keeps a long stream's memory flat, at the price of folding it again if it is cut.
+func (r *Run) recallIfNeeded(operation protocol.Operation) {
+	if !r.timeline.NeedsRecall(operation) {
+		return
+	}
+
+	whole := r.Setup.newTimeline()
+	_ = r.foldAllInto(r.manager.ctx, &whole) // At worst, a repeat is shown.
+	r.timeline.Recall(&whole)
+}
+
+// wantsCheckpoint is false for a run that is short or is mostly results, because either folds just as fast.
+func (r *Run) wantsCheckpoint() bool {
+	return r.timeline.Entries >= minCheckpointEntries && r.timeline.ResultBytes() < r.timeline.Bytes/2
+}
+
+func (r *Run) lacksJoinedCache() bool {
+	return r.timeline.HasJoined() && r.manager.journal.Cache(r.ID, joinedCache) == nil
+}
+
+// buildCaches reads the timeline without the lock, so only the goroutine that changes the timeline may call it.
+func (r *Run) buildCaches() map[Cache][]string {
+	if r.wantsCheckpoint() {
+		if pieces, err := r.timeline.Checkpoint(); err == nil {
+			return map[Cache][]string{checkpointCache: pieces} // It has the joined texts too.
+		}
+	}
+
+	if r.timeline.HasJoined() {
+		data, _ := kv.Marshal(r.timeline.Joined()) // Strings and numbers always encode.
+		return map[Cache][]string{joinedCache: {string(data)}}
+	}
+
+	return nil
+}

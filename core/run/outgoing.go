@@ -1,0 +1,60 @@
+package run
+
+import (
+	"cmp"
+	"strings"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+// maxTitleValues is how many of a message's data values go into a title.
+const maxTitleValues = 3
+
+// Outgoing is a message to send.
+type Outgoing struct {
+	Message protocol.Message
+	// Secrets are values in the message that must not be recorded, even if the agent echoes them.
+	Secrets []string
+}
+
+// ForSkill names the skill that the message is meant for, which the protocol has no field for.
+func (o *Outgoing) ForSkill(id string) {
+	if id != "" {
+		metadata, _ := jsondoc.Parse(o.Message.Metadata)
+		o.Message.Metadata = metadata.With("skillId", jsondoc.NewString(id)).String()
+	}
+}
+
+// Add appends a part to the message.
+func (o *Outgoing) Add(part protocol.Part) { o.Message.Parts = append(o.Message.Parts, part) }
+
+// titleOf names a run after its message's text, or else the first few values of its data.
+func titleOf(out Outgoing, mask secret.Mask) string {
+	if text := out.Message.Text(); text != "" {
+		return mask.Text(text)
+	}
+
+	var values []string
+	for _, part := range out.Message.Parts {
+		if part.Kind != protocol.DataPart {
+			if len(values) == 0 {
+				return timeline.Summarise([]protocol.Part{part})
+			}
+			break
+		}
+
+		data, _ := jsondoc.Parse(part.Content)
+		for _, member := range data.Members() {
+			kind := member.Value.Kind()
+			isStringOrNumber := kind == jsondoc.String || kind == jsondoc.Number
+			if isStringOrNumber && len(values) < maxTitleValues {
+				values = append(values, mask.Text(member.Value.Text()))
+			}
+		}
+	}
+
+	return cmp.Or(strings.Join(values, ", "), "Data")
+}

@@ -1,0 +1,90 @@
+package run
+
+import (
+	"slices"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+// FirstMessage returns the message that started the run. If it has to be read from the record, the values
+// that were masked there are left out, so that a mask is never sent.
+func (r *Run) FirstMessage() (*protocol.Message, error) {
+	if out, ok := r.Original(); ok {
+		return &out.Message, nil
+	}
+
+	entry, err := r.readEntry(0)
+	if err != nil {
+		return nil, err
+	}
+
+	message := timeline.Decode(r.Setup.Target.Decoder(), entry).Message
+	if message == nil {
+		return nil, fault.New(fault.Usage, "This run did not begin with a message")
+	}
+
+	for i, part := range message.Parts {
+		if part.Kind == protocol.DataPart {
+			data, _ := jsondoc.Parse(part.Content)
+			message.Parts[i].Content = data.Without(isMasked).String()
+		}
+	}
+
+	return message, nil
+}
+
+func isMasked(_ string, value *jsondoc.Value) bool {
+	return strings.Contains(value.Str(), secret.Masked)
+}
+
+// Messages returns the messages that were sent, as they were recorded, with their secrets masked.
+func (r *Run) Messages() ([]*protocol.Message, error) {
+	decoder := r.Setup.Target.Decoder()
+
+	var messages []*protocol.Message
+	err := r.eachRequest(func(entry timeline.Entry) {
+		message := timeline.Decode(decoder, entry).Message
+		if message != nil && entry.Operation.Sends() {
+			messages = append(messages, message)
+		}
+	})
+
+	return messages, err
+}
+
+// eachRequest visits the requests that were sent. It skips polls, of which there may be any number.
+func (r *Run) eachRequest(visit func(timeline.Entry)) error {
+	reader := entryReader{run: r}
+	for _, index := range r.requestIndexes() {
+		entry, err := reader.read(index)
+		if err != nil {
+			return err
+		}
+		if entry.Kind == timeline.Sent {
+			visit(entry)
+		}
+	}
+
+	return nil
+}
+
+func (r *Run) requestIndexes() []int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	var indexes []int
+	for i := range r.timeline.Exchanges {
+		exchange := r.timeline.Exchange(i)
+		isPoll := exchange.Title == protocol.GetTask.String()
+		if exchange.Request >= 0 && !isPoll {
+			indexes = append(indexes, exchange.Request)
+		}
+	}
+
+	return slices.Compact(indexes)
+}
