@@ -1,5 +1,5 @@
-// Package contract tests whether an agent keeps to its skills' schemas: it makes valid, boundary and
-// invalid inputs, sends them, and judges the answers.
+// Package contract tests whether an agent follows its skills' schemas. It generates valid, boundary and
+// invalid inputs, sends them, and judges the responses.
 package contract
 
 import (
@@ -14,35 +14,33 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/schema"
-	"a2adesk/core/spec/schema/sample"
 )
 
-// Kind says how an input stands to its schema.
+// Kind says whether an input passes its schema.
 type Kind string
 
-// The kinds, in the order that they are sent. A boundary input is valid, but only just.
+// The kinds. A boundary input is valid, but only just.
 const (
 	Valid    Kind = "valid"
 	Boundary Kind = "boundary"
 	Invalid  Kind = "invalid"
 )
 
+var kindsInSendOrder = []Kind{Valid, Boundary, Invalid}
+
 // Case is one input, which the validator has confirmed to be of its kind.
 type Case struct {
 	Kind Kind
-	// Title is such as "nights = 0, below the minimum of 1". It shows no password.
+	// Title describes the input, as in "nights = 0, below the minimum of 1". It never shows a password.
 	Title string
-	// Pointer is to the value that the case is about, or to where that is missing.
+	// Pointer points to the value that the case is about, or to where that value is missing.
 	Pointer string
-	// Keyword is the rule that it is about, such as "minimum".
+	// Keyword is the schema keyword that the case is about, such as "minimum".
 	Keyword string
 	Input   *jsondoc.Value
 }
 
-// DefaultLimit is how many cases a skill gets, unless the user says.
-const DefaultLimit = 20
-
-// An agent is sent nothing large enough to be a test of its capacity.
+// These keep inputs small enough not to be a test of the agent's capacity.
 const (
 	maxInputBytes = 64 << 10
 	maxCharacters = 10_000
@@ -50,130 +48,151 @@ const (
 	maxNumber     = 1e9
 )
 
+// generator makes the cases for one schema, in three steps. It walks the schema (explore.go), proposes
+// candidates for each node (propose.go), and turns an even spread of those into cases (choose.go).
 type generator struct {
-	schema  *schema.Schema
-	sampler *sample.Generator
-	random  *rand.Rand
-	// deadline is only ever reached by a schema that is costly to validate.
-	deadline time.Time
-	// full has a value for as many fields as go together.
-	full    *jsondoc.Value
-	sites   int
-	ideas   []idea
-	settled map[string]bool // The inputs of the cases so far.
+	inputs *inputBuilder
+	random *rand.Rand
+
+	candidates []candidate
+	// usedInputs holds the text of every case so far.
+	usedInputs map[string]bool
 }
 
-// generate makes inputs from a skill's own examples on, the valid ones first, or says why it can make
-// none. The same seed and day give the same cases.
-func generate(s *schema.Schema, examples []string, seed uint64, most int, now time.Time) ([]Case, error) {
-	sampler, err := sample.NewGenerator(s, seed, now)
+// generate makes up to maxCases cases, valid ones first, starting from a skill's own examples. The same
+// seed and day give the same cases. It fails if it can find no valid input.
+func generate(s *schema.Schema, examples []string, seed uint64, maxCases int, now time.Time) ([]Case, error) {
+	if maxCases <= 0 {
+		maxCases = DefaultCasesPerSkill
+	}
+
+	sampler, err := s.Sampler(seed, now)
 	if err != nil {
 		return nil, err
 	}
 
-	g := &generator{
-		schema: s, sampler: sampler, random: rand.New(rand.NewPCG(seed, 1)),
-		deadline: time.Now().Add(2 * limit.Validation), settled: map[string]bool{},
-	}
-
-	first, err := g.firstInput(examples, now)
+	inputs := &inputBuilder{schema: s, sampler: sampler, deadline: time.Now().Add(2 * limit.Validation)}
+	first, err := inputs.firstValid(examples, now)
 	if err != nil {
 		return nil, err
 	}
 
-	whole := site{shape: s.Shape(), input: first}
-	g.full = g.filled(whole)
-	whole.input = g.pared(whole)
-	if len(whole.input.String()) > maxInputBytes {
+	root := node{shape: s.Shape(), input: first}
+	inputs.full = inputs.withOptionalFields(root)
+	root.input = inputs.minimize(root)
+
+	minimalText := root.input.String()
+	if len(minimalText) > maxInputBytes {
 		return nil, errors.New("even the smallest that passes is too large to send")
 	}
 
-	title := "only what is required"
+	g := &generator{
+		inputs:     inputs,
+		random:     rand.New(rand.NewPCG(seed, 1)),
+		usedInputs: map[string]bool{minimalText: true},
+	}
+
+	minimal := Case{Kind: Valid, Title: "only what is required", Input: root.input}
 	if first.Kind() != jsondoc.Object {
-		title = "a sample"
+		minimal.Title = "a sample"
+	}
+	cases := []Case{minimal}
+
+	withOptional := candidate{Case: Case{Kind: Valid, Title: "with the optional fields"}}
+	if full, ok := g.confirm(withOptional, inputs.full); ok {
+		cases = append(cases, full)
 	}
 
-	cases := []Case{{Kind: Valid, Title: title, Input: whole.input}}
-	g.settled[whole.input.String()] = true
-	if everything, ok := g.confirm(idea{Case: Case{Kind: Valid, Title: "with the optional fields"}}, g.full); ok {
-		cases = append(cases, everything)
-	}
-	if most <= 0 {
-		most = DefaultLimit
-	}
+	g.explore(root)
+	cases = append(cases, g.choose(maxCases-len(cases))...)
 
-	g.explore(whole)
-	cases = append(cases, g.choose(most-len(cases))...)
-	return cases[:min(len(cases), most)], nil
+	return firstN(cases, maxCases), nil
 }
 
-func (g *generator) firstInput(examples []string, now time.Time) (input *jsondoc.Value, err error) {
-	for _, text := range examples {
-		if example, _ := jsondoc.Parse(text); len(example.Members()) > 0 && g.passes(example) {
-			return example, nil
-		}
-	}
-
-	input = g.sampler.Plausible(g.schema.Shape(), "text")
-	if g.passes(input) {
-		return g.inOrder(input, ""), nil
-	}
-
-	return sample.Generate(g.schema, 0, now) // Its error names the place.
-}
-
-func (g *generator) spent() bool { return time.Now().After(g.deadline) }
-
-func (g *generator) passes(input *jsondoc.Value) bool {
-	if input == nil || g.spent() {
-		return false
-	}
-	problems, err := g.schema.Validate(input, nil)
-	return err == nil && len(problems) == 0
-}
-
-// alsoKnownAs gives the other keywords that state the same rule.
-var alsoKnownAs = map[string][]string{
-	"enum": {"const"}, "minimum": {"exclusiveMinimum"}, "maximum": {"exclusiveMaximum"}, "multipleOf": {"type"},
-	"additionalProperties": {"false"}, "maxItems": {"false", "additionalItems"}, "required": {"dependentRequired", "dependency"},
-}
-
-// confirm makes a case of an input that is new, and that is what the idea claims.
-func (g *generator) confirm(i idea, input *jsondoc.Value) (Case, bool) {
+// confirm makes a case of an input, if the input is new and is what the candidate claims it to be.
+func (g *generator) confirm(proposed candidate, input *jsondoc.Value) (Case, bool) {
 	text := input.String()
-	if input == nil || g.settled[text] || len(text) > maxInputBytes {
+	if input == nil || g.usedInputs[text] || len(text) > maxInputBytes {
 		return Case{}, false
 	}
 
-	breach, err := g.schema.Breach(input)
-	if err != nil || i.Kind == Invalid && !i.explains(breach) || i.Kind != Invalid && len(breach.Problems) > 0 {
+	breach, err := g.inputs.schema.Breach(input)
+	if err != nil || !proposed.agreesWith(breach) {
 		return Case{}, false
 	}
 
-	c := i.Case
+	g.usedInputs[text] = true
+
+	c := proposed.Case
 	c.Input = input
-	g.settled[text] = true
-	if i.showsValue {
-		shown := "a password"
-		if len(g.schema.Secrets(input)) == 0 || jsondoc.Equal(g.schema.WithoutSecrets(input).At(c.Pointer), input.At(c.Pointer)) {
-			shown = human.Line(input.At(c.Pointer).String(), 40)
-		}
-		c.Title = strings.TrimSuffix(nameOf(c.Pointer)+" = "+shown+", "+c.Title, ", ")
+	if proposed.showsValue {
+		c.Title = g.titleWithValue(c)
 	}
 
 	return c, true
 }
 
-// explains reports whether the rule that a case means to break is its one fault. A format is only a
-// note to many validators, so no other case may lean on one.
-func (c Case) explains(breach schema.Breach) bool {
-	return len(breach.Problems) == 1 && slices.Contains(breach.Keywords, "format") == (c.Keyword == "format") &&
-		slices.ContainsFunc(breach.Keywords, func(failed string) bool {
-			return failed == c.Keyword || slices.Contains(alsoKnownAs[c.Keyword], failed)
-		})
+// titleWithValue puts the field and its value before the case's title, which may be empty.
+func (g *generator) titleWithValue(c Case) string {
+	s := g.inputs.schema
+	value := c.Input.At(c.Pointer)
+
+	hasSecrets := len(s.Secrets(c.Input)) > 0
+	isSecret := hasSecrets && !jsondoc.Equal(s.WithoutSecrets(c.Input).At(c.Pointer), value)
+
+	shown := "a password"
+	if !isSecret {
+		shown = human.Line(value.String(), 40)
+	}
+
+	assignment := describePointer(c.Pointer) + " = " + shown
+	if c.Title == "" {
+		return assignment
+	}
+
+	return assignment + ", " + c.Title
 }
 
-// nameOf words a pointer, such as "rooms/0/adults".
-func nameOf(pointer string) string {
-	return cmp.Or(human.Line(strings.Join(jsondoc.Keys(pointer), "/"), 80), "the input")
+// equivalentKeywords gives the other keywords under which the validator may report the same constraint.
+var equivalentKeywords = map[string][]string{
+	"enum":                 {"const"},
+	"minimum":              {"exclusiveMinimum"},
+	"maximum":              {"exclusiveMaximum"},
+	"multipleOf":           {"type"},
+	"additionalProperties": {"false"},
+	"maxItems":             {"false", "additionalItems"},
+	"required":             {"dependentRequired", "dependency"},
+}
+
+// agreesWith reports whether the validator found what the case intends: nothing for a valid case, and for
+// an invalid one, only the constraint that it means to break.
+func (c Case) agreesWith(breach schema.Breach) bool {
+	if c.Kind != Invalid {
+		return len(breach.Problems) == 0
+	}
+	if len(breach.Problems) != 1 {
+		return false
+	}
+
+	// Many validators ignore formats, so only a case about a format may break one.
+	breaksFormat := slices.Contains(breach.Keywords, "format")
+	isAboutFormat := c.Keyword == "format"
+	if breaksFormat != isAboutFormat {
+		return false
+	}
+
+	return slices.ContainsFunc(breach.Keywords, func(broken string) bool {
+		return broken == c.Keyword || slices.Contains(equivalentKeywords[c.Keyword], broken)
+	})
+}
+
+// describePointer returns a pointer as a title shows it, such as "rooms/0/adults".
+func describePointer(pointer string) string {
+	path := strings.Join(jsondoc.Keys(pointer), "/")
+	return cmp.Or(human.Line(path, 80), "the input")
+}
+
+// firstN returns at most n items from the start of a slice.
+func firstN[T any](items []T, n int) []T {
+	return items[:min(len(items), n)]
 }

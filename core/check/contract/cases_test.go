@@ -28,7 +28,8 @@ func load(t rapid.TB, text string) *schema.Schema {
 	return s
 }
 
-func lines(cases []Case) (all []string) {
+func lines(cases []Case) []string {
+	var all []string
 	for _, c := range cases {
 		all = append(all, string(c.Kind)+": "+c.Title)
 	}
@@ -38,18 +39,29 @@ func lines(cases []Case) (all []string) {
 func TestEachRuleOfAFieldGetsItsCases(t *testing.T) {
 	for field, want := range map[string][]string{
 		`{"type":"integer","minimum":1,"maximum":30,"default":2}`: {
-			"boundary: f = 1, at the minimum of 1", "boundary: f = 30, at the maximum of 30", `invalid: f = "wrong type", of the wrong type`,
-			"invalid: f = 0, below the minimum of 1", "invalid: f = 31, above the maximum of 30", "invalid: f = 2.5, between the numbers that are allowed",
+			"boundary: f = 1, at the minimum of 1", "boundary: f = 30, at the maximum of 30",
+			`invalid: f = "wrong type", of the wrong type`,
+			"invalid: f = 0, below the minimum of 1", "invalid: f = 31, above the maximum of 30",
+			"invalid: f = 2.5, between the numbers that are allowed",
 		},
 		`{"type":"number","exclusiveMinimum":0,"maximum":9007199254740991}`: {
-			"boundary: f = 0.1, just above the minimum of 0", `invalid: f = "wrong type", of the wrong type`, "invalid: f = 0, at the minimum of 0, which is exclusive",
+			"boundary: f = 0.1, just above the minimum of 0", `invalid: f = "wrong type", of the wrong type`,
+			"invalid: f = 0, at the minimum of 0, which is exclusive",
 		},
 		`{"type":["string","null"],"minLength":2,"maxLength":1000000}`: {
-			"valid: f = null", "boundary: f has 2 characters, the minimum", `invalid: f = {"wrong":"type"}, of the wrong type`, "invalid: f has 1 character, below the minimum of 2",
+			"valid: f = null", "boundary: f has 2 characters, the minimum",
+			`invalid: f = {"wrong":"type"}, of the wrong type`, "invalid: f has 1 character, below the minimum of 2",
 		},
-		`{"type":"string","pattern":"^[A-Z]{3}$","examples":["USD"]}`: {`invalid: f = {"wrong":"type"}, of the wrong type`, `invalid: f = "!SD", which breaks the pattern`},
-		`{"type":"string","format":"email"}`:                          {`invalid: f = {"wrong":"type"}, of the wrong type`, `invalid: f = "not valid (", which is not a valid email`},
-		`{"type":"string","format":"password","pattern":"^S"}`:        {`invalid: f = {"wrong":"type"}, of the wrong type`, "invalid: f = a password, which breaks the pattern"},
+		`{"type":"string","pattern":"^[A-Z]{3}$","examples":["USD"]}`: {
+			`invalid: f = {"wrong":"type"}, of the wrong type`, `invalid: f = "!SD", which breaks the pattern`,
+		},
+		`{"type":"string","format":"email"}`: {
+			`invalid: f = {"wrong":"type"}, of the wrong type`,
+			`invalid: f = "not valid (", which is not a valid email`,
+		},
+		`{"type":"string","format":"password","pattern":"^S"}`: {
+			`invalid: f = {"wrong":"type"}, of the wrong type`, "invalid: f = a password, which breaks the pattern",
+		},
 		`{"enum":["a","b"]}`: {
 			`valid: f = "b"`, `invalid: f = "not-a-choice", which is not one of the choices`,
 		},
@@ -58,7 +70,8 @@ func TestEachRuleOfAFieldGetsItsCases(t *testing.T) {
 			"invalid: f has 3 items, above the maximum of 2", "invalid: f has the same item twice",
 		},
 		`{"type":"object","properties":{"g":{}},"required":["g"],"additionalProperties":false}`: {
-			`invalid: f = "wrong type", of the wrong type`, "invalid: f/g is left out, though required", "invalid: f/unknownField is added, though the schema forbids other fields",
+			`invalid: f = "wrong type", of the wrong type`, "invalid: f/g is left out, though required",
+			"invalid: f/unknownField is added, though the schema forbids other fields",
 		},
 		`{"anyOf":[{"type":"boolean"},{"type":"string","maxLength":1,"title":"Letter"}]}`: {
 			"valid: f as Letter", "boundary: f has 1 character, the maximum",
@@ -108,7 +121,10 @@ func TestARangeNeverEndsBeforeItStarts(t *testing.T) {
 		"end_date":{"type":"string","format":"date"},"start_date":{"type":"string","format":"date"},
 		"maxPrice":{"type":"integer","minimum":0,"maximum":500,"default":100},"minPrice":{"type":"integer","minimum":0,"maximum":500,"default":10}}}`)
 	for _, c := range casesOf(s, 1, 100, today) {
-		if in := c.Input; c.Kind != Invalid && (!isBefore(in.Get("start_date"), in.Get("end_date")) || isBefore(in.Get("maxPrice"), in.Get("minPrice"))) {
+		in := c.Input
+		datesInOrder := isBefore(in.Get("start_date"), in.Get("end_date"))
+		pricesReversed := isBefore(in.Get("maxPrice"), in.Get("minPrice"))
+		if c.Kind != Invalid && (!datesInOrder || pricesReversed) {
 			t.Errorf("%s: %s", c.Title, in)
 		}
 	}
@@ -117,7 +133,8 @@ func TestARangeNeverEndsBeforeItStarts(t *testing.T) {
 func TestASkillsOwnExampleIsTheStartingPoint(t *testing.T) {
 	s := load(t, `{"required":["isin"],"properties":{"isin":{"type":"string"},"note":{"type":"string"}}}`)
 	cases, _ := generate(s, []string{"Quote me", `{"isin":5}`, `{"isin":"US0378331005"}`}, 1, 2, today)
-	if got := fmt.Sprint(cases[0].Input, cases[1].Input); got != `{"isin":"US0378331005"} {"isin":"US0378331005","note":"Sample note"}` {
+	got := fmt.Sprint(cases[0].Input, cases[1].Input)
+	if got != `{"isin":"US0378331005"} {"isin":"US0378331005","note":"Sample note"}` {
 		t.Error(got)
 	}
 }
@@ -133,8 +150,13 @@ func TestNoCaseIsMadeWithoutASmallValidInput(t *testing.T) {
 func verify(t rapid.TB, s *schema.Schema, cases []Case) {
 	t.Helper()
 	for _, c := range cases {
+		want := 0
+		if c.Kind == Invalid {
+			want = 1
+		}
+
 		problems, err := s.Validate(c.Input, nil)
-		if want := map[Kind]int{Invalid: 1}[c.Kind]; err != nil || len(problems) != want || len(c.Input.String()) > maxInputBytes {
+		if err != nil || len(problems) != want || len(c.Input.String()) > maxInputBytes {
 			t.Fatalf("%s, %s: %s has %v %v", c.Kind, c.Title, c.Input, problems, err)
 		}
 	}
@@ -144,14 +166,14 @@ func TestEveryCaseIsWhatItClaims(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := load(t, schematest.Schema(3).Draw(t, "schema").String())
 		seed := rapid.Uint64().Draw(t, "seed")
-		most := rapid.IntRange(1, 60).Draw(t, "limit")
-		cases := casesOf(s, seed, most, today)
-		if len(cases) == 0 || len(cases) > most || cases[0].Kind != Valid {
+		maxCases := rapid.IntRange(1, 60).Draw(t, "limit")
+		cases := casesOf(s, seed, maxCases, today)
+		if len(cases) == 0 || len(cases) > maxCases || cases[0].Kind != Valid {
 			t.Fatalf("got %v", lines(cases))
 		}
 
 		verify(t, s, cases)
-		if again := casesOf(s, seed, most, today); fmt.Sprint(again) != fmt.Sprint(cases) {
+		if again := casesOf(s, seed, maxCases, today); fmt.Sprint(again) != fmt.Sprint(cases) {
 			t.Fatalf("got %v, and then %v", cases, again)
 		}
 	})
@@ -170,10 +192,10 @@ func TestPublicCards(t *testing.T) {
 
 		for i := range c.Skills {
 			if skill := &c.Skills[i]; skill.Input.Binding() {
-				p := planFor(skill, Options{Seed: 1})
+				p := planSkill(skill, Options{Seed: 1})
 				skills++
-				if p.skipped != "" {
-					t.Errorf("%s, %s: %s", file, skill.ID, p.skipped)
+				if p.skipReason != "" {
+					t.Errorf("%s, %s: %s", file, skill.ID, p.skipReason)
 				}
 
 				verify(t, p.schema, p.cases)
@@ -197,7 +219,7 @@ func BenchmarkCases(b *testing.B) {
 		s := load(b, `{"required":["f0"],"properties":{`+strings.Join(fields, ",")+`}}`)
 		b.Run(fmt.Sprint(count, " fields"), func(b *testing.B) {
 			for b.Loop() {
-				casesOf(s, 1, DefaultLimit, today)
+				casesOf(s, 1, DefaultCasesPerSkill, today)
 			}
 		})
 	}

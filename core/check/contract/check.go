@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -12,31 +13,95 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// DefaultPatience is how long an agent gets for one case, unless the user says.
-const DefaultPatience = 30 * time.Second
+// The defaults for Options.
+const (
+	DefaultCasesPerSkill = 20
+	DefaultCaseTimeout   = 30 * time.Second
+)
 
-// Options say what to test, and where.
+// Options say what to test, and how.
 type Options struct {
-	// Topic begins each case's own.
+	// Topic is the prefix of the topics under which the cases' traffic is logged.
 	Topic string
 	// Skills are ids or names. Empty means all.
 	Skills []string
 	Seed   uint64
-	// PerSkill is DefaultLimit if it is zero, and Patience is DefaultPatience.
-	PerSkill int
-	Patience time.Duration
+	// CasesPerSkill is the most cases that a skill gets. Zero means the default.
+	CasesPerSkill int
+	// CaseTimeout is how long the agent gets for one case. Zero means the default.
+	CaseTimeout time.Duration
 }
 
-// plan is a skill's cases, or why it has none.
-type plan struct {
-	skill   *card.Skill
-	schema  *schema.Schema
-	cases   []Case
-	skipped string
+// skillPlan is a skill's cases, or the reason why it has none.
+type skillPlan struct {
+	skill      *card.Skill
+	schema     *schema.Schema
+	cases      []Case
+	skipReason string
 }
 
-func skillsFor(c *card.Card, options Options) (skills []*card.Skill, unknown []string) {
-	for _, id := range options.Skills {
+// CountCases returns how many messages Check would send if nothing stopped it early. It contacts no one.
+func CountCases(c *card.Card, options Options) int {
+	skills, _ := selectSkills(c, options.Skills)
+
+	count := 0
+	for _, skill := range skills {
+		count += len(planSkill(skill, options).cases)
+	}
+
+	return count
+}
+
+// Check sends each skill's cases, and reports a trial for each case and for each skill that has none.
+// If the manager has a journal, the cases go into the history.
+func Check(ctx context.Context, runs *run.Manager, to request.Recipient, options Options, reporter finding.Reporter) {
+	plans := planSkills(ctx, to.Card, options)
+
+	trialCount := 0
+	for _, plan := range plans {
+		trialCount += max(len(plan.cases), 1)
+	}
+	reporter.Expect(trialCount)
+
+	agentBlockReason := ""
+	for i, plan := range plans {
+		if plan.skipReason != "" {
+			reporter.Report(finding.Trial{
+				Rule:    ruleValidRefused,
+				Subject: plan.skill.Name,
+				SkillID: plan.skill.ID,
+				Skipped: plan.skipReason,
+			})
+			continue
+		}
+
+		sender := &caseSender{
+			skillPlan:   plan,
+			runs:        runs,
+			to:          to.WithOnly(*plan.skill),
+			topic:       fmt.Sprintf("%s/contract/%d", options.Topic, i+1),
+			timeout:     cmp.Or(options.CaseTimeout, DefaultCaseTimeout),
+			reporter:    reporter,
+			blockReason: agentBlockReason,
+		}
+		sender.sendAll(ctx)
+
+		if sender.agentIsBlocked {
+			agentBlockReason = sender.blockReason
+		}
+	}
+}
+
+// selectSkills returns the skills with some ids or names, or all of them if none are given.
+func selectSkills(c *card.Card, ids []string) (skills []*card.Skill, unknown []string) {
+	if len(ids) == 0 {
+		for i := range c.Skills {
+			skills = append(skills, &c.Skills[i])
+		}
+		return skills, nil
+	}
+
+	for _, id := range ids {
 		if skill := c.Skill(id); skill != nil {
 			skills = append(skills, skill)
 		} else {
@@ -44,74 +109,49 @@ func skillsFor(c *card.Card, options Options) (skills []*card.Skill, unknown []s
 		}
 	}
 
-	for i := 0; i < len(c.Skills) && len(options.Skills) == 0; i++ {
-		skills = append(skills, &c.Skills[i])
-	}
-
 	return skills, unknown
 }
 
-func planFor(skill *card.Skill, options Options) plan {
-	p := plan{skill: skill}
-	var err error
-	if skill.Input != nil && skill.Input.Doc == nil {
-		p.skipped = "Its input schema is given by URL, and has not been fetched"
-	} else if !skill.Input.Binding() {
-		p.skipped = "It has no input schema"
-	} else if p.schema, err = skill.Input.Schema(); err != nil {
-		p.skipped = "Its input schema cannot be used: " + err.Error()
-	} else if p.cases, err = generate(p.schema, skill.Examples, options.Seed, options.PerSkill, time.Now()); err != nil {
-		p.skipped = "No valid input could be made: " + err.Error()
-	}
+func planSkills(ctx context.Context, c *card.Card, options Options) []skillPlan {
+	skills, unknown := selectSkills(c, options.Skills)
 
-	return p
-}
-
-// Count returns how many messages Check would send if nothing stopped it early. It contacts no one.
-func Count(c *card.Card, options Options) (messages int) {
-	skills, _ := skillsFor(c, options)
-	for _, skill := range skills {
-		messages += len(planFor(skill, options).cases)
-	}
-	return messages
-}
-
-// Check sends each skill's cases, and reports a trial for each case and for each skill that has none.
-// If the manager has a journal, the cases go into the history.
-func Check(ctx context.Context, runs *run.Manager, to request.Recipient, options Options, reporter finding.Reporter) {
-	skills, unknown := skillsFor(to.Card, options)
-	var plans []plan
+	var plans []skillPlan
 	for _, id := range unknown {
-		plans = append(plans, plan{skill: &card.Skill{Name: id}, skipped: "The card has no such skill"})
+		plans = append(plans, skipSkill(&card.Skill{Name: id}, "The card has no such skill"))
 	}
 
 	for _, skill := range skills {
 		if ctx.Err() != nil {
-			plans = append(plans, plan{skill: skill, skipped: cancelled})
+			plans = append(plans, skipSkill(skill, cancelledReason))
 		} else {
-			plans = append(plans, planFor(skill, options))
+			plans = append(plans, planSkill(skill, options))
 		}
 	}
 
-	trials := 0
-	for _, p := range plans {
-		trials += max(len(p.cases), 1)
+	return plans
+}
+
+func planSkill(skill *card.Skill, options Options) skillPlan {
+	if skill.Input != nil && skill.Input.Doc == nil {
+		return skipSkill(skill, "Its input schema is given by URL, and has not been fetched")
+	}
+	if !skill.Input.Binding() {
+		return skipSkill(skill, "It has no input schema")
 	}
 
-	reporter.Expect(trials)
-
-	agentBlocked := ""
-	for i, p := range plans {
-		if p.skipped != "" {
-			reporter.Report(finding.Trial{Rule: ruleValidRefused, Subject: p.skill.Name, SkillID: p.skill.ID, Skipped: p.skipped})
-			continue
-		}
-
-		s := &sender{plan: p, runs: runs, to: to.WithOnly(*p.skill), patience: options.Patience, reporter: reporter, blocked: agentBlocked}
-		s.topic = fmt.Sprintf("%s/contract/%d", options.Topic, i+1)
-		s.sendAll(ctx)
-		if s.blockedAll {
-			agentBlocked = s.blocked
-		}
+	inputSchema, err := skill.Input.Schema()
+	if err != nil {
+		return skipSkill(skill, "Its input schema cannot be used: "+err.Error())
 	}
+
+	cases, err := generate(inputSchema, skill.Examples, options.Seed, options.CasesPerSkill, time.Now())
+	if err != nil {
+		return skipSkill(skill, "No valid input could be made: "+err.Error())
+	}
+
+	return skillPlan{skill: skill, schema: inputSchema, cases: cases}
+}
+
+func skipSkill(skill *card.Skill, reason string) skillPlan {
+	return skillPlan{skill: skill, skipReason: reason}
 }

@@ -16,7 +16,7 @@ func TestEachAnswerIsJudged(t *testing.T) {
 	offByOne := strings.Replace(stayInput, `"maximum"`, `"exclusiveMaximum"`, 1)
 	lax := strings.Replace(stayInput, `,"format":"date"`, "", 1)
 	tripped := ""
-	for name, try := range map[string]struct {
+	for name, tc := range map[string]struct {
 		own            string
 		valid, invalid behaviour
 		want           string
@@ -39,11 +39,11 @@ func TestEachAnswerIsJudged(t *testing.T) {
 		"no data":             {stayInput, completes(agenttest.Text("Five")), errs(-32602), "passed result-has-no-data"},
 		"chats":               {stayInput, chats, chats, "skipped"},
 	} {
-		b := newBench(t, serve(t, stayCard, try.own, try.valid, try.invalid).URL)
-		got := verdicts(b.check(t.Context(), Options{}))
+		h := newHarness(t, serve(t, stayCard, tc.own, tc.valid, tc.invalid).URL)
+		got := verdicts(h.check(t.Context(), Options{}))
 		tripped += " " + got + " "
-		if got != try.want {
-			t.Errorf("%s: got %q, want %q", name, got, try.want)
+		if got != tc.want {
+			t.Errorf("%s: got %q, want %q", name, got, tc.want)
 		}
 	}
 
@@ -55,12 +55,13 @@ func TestEachAnswerIsJudged(t *testing.T) {
 }
 
 func TestATrialLeadsToItsInputAndItsTraffic(t *testing.T) {
-	agent := serve(t, stayCard, strings.Replace(stayInput, `"minimum":1`, `"minimum":0`, 1), completes(`[{"data":{}}]`), ends("INPUT_REQUIRED"))
-	b := newBench(t, agent.URL)
+	lax := strings.Replace(stayInput, `"minimum":1`, `"minimum":0`, 1)
+	agent := serve(t, stayCard, lax, completes(`[{"data":{}}]`), ends("INPUT_REQUIRED"))
+	h := newHarness(t, agent.URL)
 	topics := map[string]bool{}
 	var got []string
 
-	for _, trial := range b.check(t.Context(), Options{}) {
+	for _, trial := range h.check(t.Context(), Options{}) {
 		topics[trial.Topic] = true
 		if strings.Contains(trial.Subject, "minimum") {
 			found := trial.Findings[0]
@@ -70,14 +71,15 @@ func TestATrialLeadsToItsInputAndItsTraffic(t *testing.T) {
 
 	want := []string{
 		`Skill · nights = 1, at the minimum of 1|s|{"nights":1}|/total|The result breaks the output schema at /total (a: Required)`,
-		`Skill · nights = 0, below the minimum of 1|s|{"nights":0}|/nights|The input breaks the schema (nights = 0, below the minimum of 1), and the task was completed`,
+		`Skill · nights = 0, below the minimum of 1|s|{"nights":0}|/nights|` +
+			`The input breaks the schema (nights = 0, below the minimum of 1), and the task was completed`,
 	}
 
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 
-	sent := Count(b.card, Options{})
+	sent := CountCases(h.card, Options{})
 	calls := agent.Calls()
 	if len(topics) != sent || strings.Count(calls, "SendStreamingMessage") != sent || strings.Count(calls, "CancelTask") != 6 {
 		t.Errorf("%d topics and %d cases, for %s", len(topics), sent, calls)
@@ -90,7 +92,7 @@ func TestATrialLeadsToItsInputAndItsTraffic(t *testing.T) {
 func TestWhatCannotBeJudgedStopsEarly(t *testing.T) {
 	skill := jsondoc.MustParse(stayCard).At("/skills/0")
 	twoSkills := jsondoc.MustParse(stayCard).With("skills", jsondoc.NewArray(skill, skill.With("id", jsondoc.NewString("other")))).String()
-	for reason, try := range map[string]struct {
+	for reason, tc := range map[string]struct {
 		behaviour
 		sent int
 	}{
@@ -101,18 +103,20 @@ func TestWhatCannotBeJudgedStopsEarly(t *testing.T) {
 		"the agent took longer than 300 ms":   {hangs, 2},
 		"the agent could not be reached":      {nil, 0},
 	} {
-		agent := serve(t, twoSkills, "true", try.behaviour, nil)
-		b := newBench(t, agent.URL)
+		agent := serve(t, twoSkills, "true", tc.behaviour, nil)
+		h := newHarness(t, agent.URL)
 		options := Options{}
-		if try.behaviour == nil {
+		if tc.behaviour == nil {
 			agent.Stop()
-			b.client.Close()
+			h.client.Close()
 		} else if strings.Contains(reason, "longer") {
-			options.Patience = 300 * time.Millisecond
+			options.CaseTimeout = 300 * time.Millisecond
 		}
 
-		trials := b.check(t.Context(), options)
-		if last := trials[len(trials)-1].Skipped; verdicts(trials) != "skipped" || last != "Not sent, since "+reason || strings.Count(agent.Calls(), "Send") > try.sent {
+		trials := h.check(t.Context(), options)
+		last := trials[len(trials)-1].Skipped
+		sent := strings.Count(agent.Calls(), "Send")
+		if verdicts(trials) != "skipped" || last != "Not sent, since "+reason || sent > tc.sent {
 			t.Errorf("%s: got %s and %q, after %s", reason, verdicts(trials), last, agent.Calls())
 		}
 	}
@@ -122,22 +126,28 @@ func TestCancellingSkipsTheRest(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 
-	agent := serve(t, stayCard, "true", func(r agenttest.Reply) { cancel(); hangs(r) }, nil)
-	for _, trial := range newBench(t, agent.URL).check(ctx, Options{}) {
-		if trial.Skipped != cancelled {
+	cancelAndHang := func(r agenttest.Reply) {
+		cancel()
+		hangs(r)
+	}
+
+	agent := serve(t, stayCard, "true", cancelAndHang, nil)
+	for _, trial := range newHarness(t, agent.URL).check(ctx, Options{}) {
+		if trial.Skipped != cancelledReason {
 			t.Errorf("got %+v", trial)
 		}
 	}
 }
 
 func TestASkillWithNoCasesIsSkipped(t *testing.T) {
-	for reason, try := range map[string][2]string{
+	for reason, tc := range map[string]struct{ skillFields, skillID string }{
 		"It has no input schema":       {`"examples":["{\"a\":1}"]`, "s"},
 		"No valid input could be made": {`"inputSchema":{"type":"string","minLength":2,"maxLength":1}`, "s"},
 		"The card has no such skill":   {"", "other"},
 	} {
-		agent := agenttest.Start(t, agenttest.WithSkill(try[0]), agenttest.Done)
-		if trials := newBench(t, agent.URL).check(t.Context(), Options{Skills: try[1:]}); !strings.HasPrefix(trials[0].Skipped, reason) || agent.Calls() != "" {
+		agent := agenttest.Start(t, agenttest.WithSkill(tc.skillFields), agenttest.Done)
+		trials := newHarness(t, agent.URL).check(t.Context(), Options{Skills: []string{tc.skillID}})
+		if !strings.HasPrefix(trials[0].Skipped, reason) || agent.Calls() != "" {
 			t.Errorf("got %+v", trials)
 		}
 	}
@@ -146,8 +156,9 @@ func TestASkillWithNoCasesIsSkipped(t *testing.T) {
 func TestAPasswordIsSentButNeverReported(t *testing.T) {
 	const login = `{"required":["pin"],"properties":{"pin":{"type":"string","format":"password","pattern":"^open","examples":["open-sesame"]}}}`
 	agent := agenttest.Start(t, agenttest.WithSkill(`"inputSchema":`+login), agenttest.Echo)
-	trials := newBench(t, agent.URL).check(t.Context(), Options{})
-	if report := fmt.Sprintf("%+v", trials); strings.Contains(report, "sesame") || !strings.Contains(agent.Requests()[0].Body, "open-sesame") {
+	trials := newHarness(t, agent.URL).check(t.Context(), Options{})
+	report := fmt.Sprintf("%+v", trials)
+	if strings.Contains(report, "sesame") || !strings.Contains(agent.Requests()[0].Body, "open-sesame") {
 		t.Error(report)
 	}
 }

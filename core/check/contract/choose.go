@@ -8,67 +8,100 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// idea is a case that may be worth making. Most are never chosen, so its input is made on demand.
-type idea struct {
+// candidate is a case that may be worth making. Most are never chosen, so its input is built on demand.
+type candidate struct {
 	Case
-	// showsValue puts the field and its value before the title.
+	// showsValue is set if the title is to start with the field and its value.
 	showsValue bool
-	// around is a valid input, and values are what to try at the pointer in it. Nil removes what is there.
-	around *jsondoc.Value
+	// base is a valid input.
+	base *jsondoc.Value
+	// values are tried in turn at the case's pointer in base. Nil removes what is there.
 	values iter.Seq[*jsondoc.Value]
-	order  int
+	// index is the order in which it was proposed.
+	index int
 }
 
-// choose makes up to count cases. Each turn goes to the field that has had fewest, and there to the
-// rule that has been tried least, so that a limit cuts evenly. The seed breaks ties.
+// choose makes up to count cases. It always picks the field with the fewest cases so far, and then the
+// least tested keyword, so that a limit cuts evenly. The seed breaks ties.
 func (g *generator) choose(count int) []Case {
-	type aspect struct {
-		kind    Kind
-		keyword string
-	}
+	remaining := g.candidates
+	g.random.Shuffle(len(remaining), func(i, j int) {
+		remaining[i], remaining[j] = remaining[j], remaining[i]
+	})
 
-	byField := map[string]int{}
-	byAspect := map[aspect]int{}
-	ideas := g.ideas
-	made := []idea(nil)
-	g.random.Shuffle(len(ideas), func(i, j int) { ideas[i], ideas[j] = ideas[j], ideas[i] })
+	var chosen []candidate
+	covered := coverage{byPointer: map[string]int{}, byConstraint: map[constraint]int{}}
 
-	for len(made) < count && len(ideas) > 0 && !g.spent() {
-		next := slices.MinFunc(ideas, func(a, b idea) int {
-			return cmp.Or(byField[a.Pointer]-byField[b.Pointer], byAspect[aspect{a.Kind, a.Keyword}]-byAspect[aspect{b.Kind, b.Keyword}])
-		})
-		ideas = slices.DeleteFunc(ideas, func(i idea) bool { return i.order == next.order })
-		if c, ok := g.realise(next); ok {
+	for len(chosen) < count && len(remaining) > 0 && !g.inputs.outOfTime() {
+		next := slices.MinFunc(remaining, covered.compare)
+		remaining = slices.DeleteFunc(remaining, func(c candidate) bool { return c.index == next.index })
+
+		if c, ok := g.buildCase(next); ok {
 			next.Case = c
-			made = append(made, next)
-			byField[c.Pointer]++
-			byAspect[aspect{c.Kind, c.Keyword}]++
+			chosen = append(chosen, next)
+			covered.add(c)
 		}
 	}
 
-	kinds := []Kind{Valid, Boundary, Invalid}
-	slices.SortFunc(made, func(a, b idea) int {
-		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), a.order-b.order)
-	})
-	cases := make([]Case, len(made))
-	for i := range made {
-		cases[i] = made[i].Case
+	slices.SortFunc(chosen, compareSendOrder)
+
+	cases := make([]Case, len(chosen))
+	for i := range chosen {
+		cases[i] = chosen[i].Case
 	}
 
 	return cases
 }
 
-// realise takes the first of an idea's values that is what it claims.
-func (g *generator) realise(i idea) (Case, bool) {
-	for value := range i.values {
-		input := put(i.around, i.Pointer, value)
-		if i.Kind != Invalid {
-			input = g.inOrder(input, i.Pointer)
+// buildCase uses the first of a candidate's values that gives the kind of input that it claims.
+func (g *generator) buildCase(proposed candidate) (Case, bool) {
+	for value := range proposed.values {
+		input := setAt(proposed.base, proposed.Pointer, value)
+		if proposed.Kind != Invalid {
+			input = g.inputs.fixRanges(input, proposed.Pointer)
 		}
-		if c, ok := g.confirm(i, input); ok || g.spent() {
-			return c, ok
+
+		if c, ok := g.confirm(proposed, input); ok {
+			return c, true
+		}
+		if g.inputs.outOfTime() {
+			break
 		}
 	}
 
 	return Case{}, false
+}
+
+func compareSendOrder(a, b candidate) int {
+	byKind := slices.Index(kindsInSendOrder, a.Kind) - slices.Index(kindsInSendOrder, b.Kind)
+	return cmp.Or(byKind, a.index-b.index)
+}
+
+// constraint is a schema keyword, as tested by one kind of input.
+type constraint struct {
+	kind    Kind
+	keyword string
+}
+
+func (c Case) constraint() constraint {
+	return constraint{kind: c.Kind, keyword: c.Keyword}
+}
+
+// coverage counts the cases chosen so far.
+type coverage struct {
+	byPointer    map[string]int
+	byConstraint map[constraint]int
+}
+
+func (cov coverage) add(c Case) {
+	cov.byPointer[c.Pointer]++
+	cov.byConstraint[c.constraint()]++
+}
+
+// compare puts the less covered candidate first.
+func (cov coverage) compare(a, b candidate) int {
+	return cmp.Or(
+		cov.byPointer[a.Pointer]-cov.byPointer[b.Pointer],
+		cov.byConstraint[a.constraint()]-cov.byConstraint[b.constraint()],
+	)
 }

@@ -26,20 +26,25 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 
 		t.Run(agent.Path, func(t *testing.T) {
 			t.Parallel()
-			b := newBench(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingKey))
+			h := newHarness(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingKey))
 			// Each interface gets another seed, and the first gets every case that there is.
-			for i, each := range b.card.Interfaces {
-				options := Options{Seed: uint64(i), PerSkill: map[int]int{0: 1000}[i]}
-				b.preference = client.Preference{Binding: each.Binding, Version: each.Version}
-				for _, trial := range b.check(t.Context(), options) {
+			for i, each := range h.card.Interfaces {
+				options := Options{Seed: uint64(i)}
+				if i == 0 {
+					options.CasesPerSkill = 1000
+				}
+
+				h.preference = client.Preference{Binding: each.Binding, Version: each.Version}
+				for _, trial := range h.check(t.Context(), options) {
 					for _, found := range trial.Findings {
 						if found.Severity.Reaches(finding.Warning) {
 							t.Errorf("%s, %s: %+v", each.Title(), trial.Subject, found)
 						}
 					}
 
-					// The key may not refund.
-					if trial.Skipped != "" && trial.SkillID != "ask-hotel" && (trial.SkillID != "refund-invoice" || !strings.Contains(trial.Skipped, "sign-in")) {
+					// The key is not allowed to refund.
+					refundDenied := trial.SkillID == "refund-invoice" && strings.Contains(trial.Skipped, "sign-in")
+					if trial.Skipped != "" && trial.SkillID != "ask-hotel" && !refundDenied {
 						t.Errorf("%s, %s: %s", each.Title(), trial.Subject, trial.Skipped)
 					}
 				}

@@ -8,8 +8,11 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// rangeWords are what tells the two ends of a range apart, as in startDate and endDate.
-var rangeWords = [][2]string{
+// rangeWords are the words that tell the two ends of a range apart, as in startDate and endDate.
+var rangeWords = []struct {
+	start string
+	end   string
+}{
 	{"start", "end"},
 	{"begin", "end"},
 	{"from", "to"},
@@ -30,74 +33,118 @@ var rangeWords = [][2]string{
 	{"outbound", "return"},
 }
 
-// inOrder returns the input with no range that ends before it starts, which a schema cannot forbid
-// but an agent will. The value at the pinned pointer stays. So does all, if the result would not pass.
-func (g *generator) inOrder(input *jsondoc.Value, pinned string) *jsondoc.Value {
-	edits := map[string]*jsondoc.Value{}
-	orderRanges(input, "", pinned, edits)
-	if len(edits) > 0 && g.passes(input.Edit(edits)) {
-		return input.Edit(edits)
+// fixRanges returns the input with no range that ends before it starts. A schema cannot forbid such a
+// range, but an agent will refuse it. The value at the pinned pointer is never changed, and nothing is if
+// the fixed input would be invalid.
+func (b *inputBuilder) fixRanges(input *jsondoc.Value, pinned string) *jsondoc.Value {
+	fixer := rangeFixer{pinned: pinned, edits: map[string]*jsondoc.Value{}}
+	fixer.walk(input, "")
+	if len(fixer.edits) == 0 {
+		return input
 	}
+
+	if fixed := input.Edit(fixer.edits); b.isValid(fixed) {
+		return fixed
+	}
+
 	return input
 }
 
-func orderRanges(value *jsondoc.Value, at, pinned string, edits map[string]*jsondoc.Value) {
+// rangeFixer collects the edits that put an input's ranges in order.
+type rangeFixer struct {
+	pinned string
+	edits  map[string]*jsondoc.Value
+}
+
+func (f *rangeFixer) walk(value *jsondoc.Value, pointer string) {
 	for i, item := range value.Items() {
-		orderRanges(item, jsondoc.Item(at, i), pinned, edits)
+		f.walk(item, jsondoc.Item(pointer, i))
 	}
 
-	var ends []jsondoc.Member
-	keys := map[string]string{} // By their words.
-	for _, m := range value.Members() {
-		if _, isDay := dayOf(m.Value); isDay || m.Value.Kind() == jsondoc.Number {
-			ends = append(ends, m)
-			keys[wordsOf(m.Key)] = m.Key
-		} else if m.Value.Len() > 0 {
-			orderRanges(m.Value, jsondoc.Child(at, m.Key), pinned, edits)
+	var datesAndNumbers []jsondoc.Member
+	keysByWords := map[string]string{}
+
+	for _, member := range value.Members() {
+		_, isDate := leadingDate(member.Value)
+
+		switch {
+		case isDate || member.Value.Kind() == jsondoc.Number:
+			datesAndNumbers = append(datesAndNumbers, member)
+			keysByWords[paddedWords(member.Key)] = member.Key
+		case member.Value.Len() > 0:
+			f.walk(member.Value, jsondoc.Child(pointer, member.Key))
 		}
 	}
 
-	for _, first := range ends {
-		words := wordsOf(first.Key)
+	for _, start := range datesAndNumbers {
+		startWords := paddedWords(start.Key)
+
 		for _, pair := range rangeWords {
-			key, found := keys[strings.Replace(words, " "+pair[0]+" ", " "+pair[1]+" ", 1)]
-			last := value.Get(key)
-			if !found || key == first.Key || !isBefore(last, first.Value) {
-				continue
-			}
-
-			switch start, end := jsondoc.Child(at, first.Key), jsondoc.Child(at, key); pinned {
-			case start:
-				edits[end] = beside(first.Value, 1)
-			case end:
-				edits[start] = beside(last, -1)
-			default:
-				edits[start], edits[end] = last, first.Value
+			endWords := strings.Replace(startWords, " "+pair.start+" ", " "+pair.end+" ", 1)
+			endKey, found := keysByWords[endWords]
+			if found && endKey != start.Key {
+				f.fixRange(pointer, start, jsondoc.Member{Key: endKey, Value: value.Get(endKey)})
 			}
 		}
 	}
 }
 
-func wordsOf(key string) string { return " " + strings.ToLower(human.Label(key)) + " " }
+// fixRange swaps the ends of a reversed range. If one end is pinned, it moves the other next to it.
+func (f *rangeFixer) fixRange(parent string, start, end jsondoc.Member) {
+	if !isBefore(end.Value, start.Value) {
+		return
+	}
 
-// dayOf reads the date that a string begins with.
-func dayOf(value *jsondoc.Value) (time.Time, bool) {
-	text := value.Str()
-	day, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
-	return day, err == nil
+	startPointer := jsondoc.Child(parent, start.Key)
+	endPointer := jsondoc.Child(parent, end.Key)
+
+	switch f.pinned {
+	case startPointer:
+		f.edits[endPointer] = addDays(start.Value, 1)
+	case endPointer:
+		f.edits[startPointer] = addDays(end.Value, -1)
+	default:
+		f.edits[startPointer] = end.Value
+		f.edits[endPointer] = start.Value
+	}
 }
 
-func isBefore(a, b *jsondoc.Value) bool {
-	if x, y := a.Rat(), b.Rat(); x != nil && y != nil {
-		return x.Cmp(y) < 0
+// paddedWords returns a key's words with a space on each side of every one, as in " start date ".
+func paddedWords(key string) string {
+	return " " + strings.ToLower(human.Label(key)) + " "
+}
+
+// leadingDate parses the date that a string begins with.
+func leadingDate(value *jsondoc.Value) (date time.Time, ok bool) {
+	text := value.Str()
+	if len(text) > len(time.DateOnly) {
+		text = text[:len(time.DateOnly)]
 	}
+
+	date, err := time.Parse(time.DateOnly, text)
+	return date, err == nil
+}
+
+// isBefore compares two numbers, or two dates.
+func isBefore(a, b *jsondoc.Value) bool {
+	numberA := a.Rat()
+	numberB := b.Rat()
+	if numberA != nil && numberB != nil {
+		return numberA.Cmp(numberB) < 0
+	}
+
 	return a.Kind() == jsondoc.String && b.Kind() == jsondoc.String && a.Str() < b.Str()
 }
 
-// beside returns a date some days away. A number, which may be at its limit, stays as it is.
-func beside(value *jsondoc.Value, days int) *jsondoc.Value {
-	if day, isDay := dayOf(value); isDay {
-		return jsondoc.NewString(day.AddDate(0, 0, days).Format(time.DateOnly) + value.Str()[len(time.DateOnly):])
+// addDays moves a date, and keeps any time after it. A number is returned unchanged, as it may be at its limit.
+func addDays(value *jsondoc.Value, days int) *jsondoc.Value {
+	date, isDate := leadingDate(value)
+	if !isDate {
+		return value
 	}
-	return value
+
+	moved := date.AddDate(0, 0, days).Format(time.DateOnly)
+	timeOfDay := value.Str()[len(time.DateOnly):]
+
+	return jsondoc.NewString(moved + timeOfDay)
 }

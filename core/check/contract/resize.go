@@ -9,37 +9,49 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// textsOfLength proposes strings as like the site's own as their length allows.
-func (g *generator) textsOfLength(s site, length int) iter.Seq[*jsondoc.Value] {
+// maxUniqueItemAttempts is how many random items are tried to find one that a list does not have yet.
+const maxUniqueItemAttempts = 40
+
+// stringsOfLength yields strings of a length, starting with those most like the node's own.
+func (b *inputBuilder) stringsOfLength(n node, length int) iter.Seq[*jsondoc.Value] {
 	return func(yield func(*jsondoc.Value) bool) {
-		own := []rune(s.value().Str())
-		if len(own) == 0 {
-			own = []rune("x")
-		}
+		texts := append(resizeString(n.value().Str(), length), b.sampler.Matching(n.shape, length)...)
 
-		kept := min(len(own), length)
-		padding := max(length-len(own), 0)
-		texts := []string{
-			string(own[:kept]) + strings.Repeat(string(own[len(own)-1]), padding),
-			strings.Repeat(string(own[0]), padding) + string(own[len(own)-kept:]), // An address must keep its end.
-			strings.Repeat("x", length),
-		}
-
-		for _, text := range append(texts, g.sampler.Matching(s.shape, length)...) {
+		for _, text := range texts {
 			// An agent that trims its input would see another length.
-			if utf8.RuneCountInString(text) == length && strings.TrimSpace(text) == text && !yield(jsondoc.NewString(text)) {
+			isUsable := utf8.RuneCountInString(text) == length && strings.TrimSpace(text) == text
+			if isUsable && !yield(jsondoc.NewString(text)) {
 				return
 			}
 		}
 	}
 }
 
-// listsOfLength proposes the site's own list, cut short or made longer.
-func (g *generator) listsOfLength(s site, length int) iter.Seq[*jsondoc.Value] {
+// resizeString returns ways to cut or pad a string to a length.
+func resizeString(text string, length int) []string {
+	if text == "" {
+		text = "x"
+	}
+
+	runes := []rune(text)
+	first := string(runes[0])
+	last := string(runes[len(runes)-1])
+	kept := min(len(runes), length)
+	padding := length - kept
+
+	return []string{
+		string(runes[:kept]) + strings.Repeat(last, padding),
+		strings.Repeat(first, padding) + string(runes[len(runes)-kept:]), // An address must keep its end.
+		strings.Repeat("x", length),
+	}
+}
+
+// listsOfLength yields the node's own list, cut or extended to a length. It yields nothing if it cannot.
+func (b *inputBuilder) listsOfLength(n node, length int) iter.Seq[*jsondoc.Value] {
 	return func(yield func(*jsondoc.Value) bool) {
-		items := slices.Clone(s.value().Items())
+		items := slices.Clone(n.value().Items())
 		for len(items) < length {
-			item := g.nextItem(s, items)
+			item := b.nextItem(n, items)
 			if item == nil {
 				return
 			}
@@ -50,20 +62,34 @@ func (g *generator) listsOfLength(s site, length int) iter.Seq[*jsondoc.Value] {
 	}
 }
 
-// nextItem returns nil if it finds none.
-func (g *generator) nextItem(s site, items []*jsondoc.Value) *jsondoc.Value {
-	const attempts = 40
-	shape := s.shape.Item(len(items))
-	if shape.Types() == 0 { // It is past the end of a tuple, where any value is one too many.
+// listsWithDuplicate yields lists of some distinct items, followed by the first one again.
+func (b *inputBuilder) listsWithDuplicate(n node, distinctItems int) iter.Seq[*jsondoc.Value] {
+	return func(yield func(*jsondoc.Value) bool) {
+		for list := range b.listsOfLength(n, distinctItems) {
+			if !yield(appendItem(list, list.Items()[0])) {
+				return
+			}
+		}
+	}
+}
+
+// nextItem returns an item to append to a list, or nil if it finds none.
+func (b *inputBuilder) nextItem(n node, items []*jsondoc.Value) *jsondoc.Value {
+	shape := n.shape.Item(len(items))
+	if shape.Types() == 0 { // This is past the end of a tuple, where any value is one too many.
 		return jsondoc.NewString("sample")
 	}
 
-	item := g.sampler.Plausible(shape, s.name())
-	for attempt := 0; item != nil && s.shape.Unique() && jsondoc.Index(items, item) >= 0; attempt++ {
-		if attempt == attempts || g.spent() {
+	isForbiddenDuplicate := func(item *jsondoc.Value) bool {
+		return item != nil && n.shape.Unique() && jsondoc.Index(items, item) >= 0
+	}
+
+	item := b.sampler.Plausible(shape, n.name())
+	for attempt := 0; isForbiddenDuplicate(item); attempt++ {
+		if attempt == maxUniqueItemAttempts || b.outOfTime() {
 			return nil
 		}
-		item = g.sampler.Random(shape, s.name())
+		item = b.sampler.Random(shape, n.name())
 	}
 
 	return item

@@ -7,59 +7,70 @@ var Rules finding.Table
 
 var (
 	ruleValidRefused = Rules.Add(finding.Rule{
-		ID: "contract-valid-refused", Severity: finding.Error,
-		Demand: "An input that passes the skill's schema is not refused as invalid.",
-		Fix:    "Accept it, or state the rule that it breaks in the input schema.",
+		ID:       "contract-valid-refused",
+		Severity: finding.Error,
+		Demand:   "An input that passes the skill's schema is not refused as invalid.",
+		Fix:      "Accept it, or state the rule that it breaks in the input schema.",
 	})
 	ruleValidCrashes = Rules.Add(finding.Rule{
-		ID: "contract-valid-crashes", Severity: finding.Error,
-		Demand: "An input that passes the skill's schema causes no internal error.",
-		Fix:    "Look in the agent's own log. If the work cannot be done, end the task as rejected or failed and say why.",
+		ID:       "contract-valid-crashes",
+		Severity: finding.Error,
+		Demand:   "An input that passes the skill's schema causes no internal error.",
+		Fix:      "Look in the agent's own log. If the work cannot be done, end the task as rejected or failed and say why.",
 	})
 	ruleValidDeclined = Rules.Add(finding.Rule{
-		ID: "contract-valid-declined", Severity: finding.Warning,
-		Demand: "An ordinary valid input does not end in a rejected or failed task.",
-		Fix:    "If a schema can state the reason, add it. If the value was only implausible, give the field an example.",
+		ID:       "contract-valid-declined",
+		Severity: finding.Warning,
+		Demand:   "An ordinary valid input does not end in a rejected or failed task.",
+		Fix:      "If a schema can state the reason, add it. If the value was only implausible, give the field an example.",
 	})
 	ruleBoundaryDeclined = Rules.Add(finding.Rule{
-		ID: "contract-boundary-declined", Severity: finding.Info,
-		Demand: "An input at one of the schema's limits does not end in a rejected or failed task.",
-		Fix:    "Such values are seldom realistic. If the agent's reason is the limit itself, correct that or the schema.",
+		ID:       "contract-boundary-declined",
+		Severity: finding.Info,
+		Demand:   "An input at one of the schema's limits does not end in a rejected or failed task.",
+		Fix:      "Such values are seldom realistic. If the agent's reason is the limit itself, correct that or the schema.",
 	})
 	ruleInvalidAccepted = Rules.Add(finding.Rule{
-		ID: "contract-invalid-accepted", Severity: finding.Error,
-		Demand: "An input that breaks the skill's schema does not end in a completed task.",
-		Fix:    "Validate the input and refuse it with InvalidParamsError, or drop the rule from the schema.",
+		ID:       "contract-invalid-accepted",
+		Severity: finding.Error,
+		Demand:   "An input that breaks the skill's schema does not end in a completed task.",
+		Fix:      "Validate the input and refuse it with InvalidParamsError, or drop the rule from the schema.",
 	})
 	ruleFormatAccepted = Rules.Add(finding.Rule{
-		ID: "contract-format-accepted", Severity: finding.Warning, Section: "JSON Schema",
-		Demand: "A string that breaks its format does not end in a completed task.",
-		Fix:    "Most validators check formats only when told to. Turn that on, or check the value yourself.",
+		ID:       "contract-format-accepted",
+		Severity: finding.Warning,
+		Section:  "JSON Schema",
+		Demand:   "A string that breaks its format does not end in a completed task.",
+		Fix:      "Most validators check formats only when told to. Turn that on, or check the value yourself.",
 	})
 	ruleInvalidCrashes = Rules.Add(finding.Rule{
-		ID: "contract-invalid-crashes", Severity: finding.Error,
-		Demand: "An input that breaks the skill's schema causes no internal error.",
-		Fix:    "Validate the input first and refuse it with InvalidParamsError, so that the caller knows not to retry.",
+		ID:       "contract-invalid-crashes",
+		Severity: finding.Error,
+		Demand:   "An input that breaks the skill's schema causes no internal error.",
+		Fix:      "Validate the input first and refuse it with InvalidParamsError, so that the caller knows not to retry.",
 	})
 	ruleResultBreaks = Rules.Add(finding.Rule{
-		ID: "contract-result-breaks-schema", Severity: finding.Error,
-		Demand: "A completed task's data passes the skill's output schema.",
-		Fix:    "Correct the result, or the skill's output schema.",
+		ID:       "contract-result-breaks-schema",
+		Severity: finding.Error,
+		Demand:   "A completed task's data passes the skill's output schema.",
+		Fix:      "Correct the result, or the skill's output schema.",
 	})
 	ruleResultMissing = Rules.Add(finding.Rule{
-		ID: "contract-result-has-no-data", Severity: finding.Warning,
-		Demand: "A skill with an output schema completes its tasks with data.",
-		Fix:    "Return the result as a data part.",
+		ID:       "contract-result-has-no-data",
+		Severity: finding.Warning,
+		Demand:   "A skill with an output schema completes its tasks with data.",
+		Fix:      "Return the result as a data part.",
 	})
 )
 
-// rule returns the one that a case puts to the test.
+// rule returns the rule that a case tests.
 func (c Case) rule() finding.Rule {
 	switch {
 	case c.Kind != Invalid:
 		return ruleValidRefused
 	case c.Keyword == "format":
 		return ruleFormatAccepted
+	default:
+		return ruleInvalidAccepted
 	}
-	return ruleInvalidAccepted
 }

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,63 +14,67 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// atOnce is how many cases an agent has to work on at a time.
-const atOnce = 4
+// maxConcurrentCases is how many cases an agent has to work on at a time.
+const maxConcurrentCases = 4
 
-const cancelled = "The check was cancelled"
+const cancelledReason = "The check was cancelled"
 
-// sender tries the cases of one skill.
-type sender struct {
-	plan
+// caseSender sends the cases of one skill, and reports their trials.
+type caseSender struct {
+	skillPlan
 	runs *run.Manager
-	// to has only this skill.
+	// to is the agent, with only this skill in its card.
 	to       request.Recipient
 	topic    string
-	patience time.Duration
+	timeout  time.Duration
 	reporter finding.Reporter
-	// blanket holds the outcomes of the valid inputs, once it is known that none was accepted.
-	blanket map[outcome]bool
 
-	mu   sync.Mutex
-	seen map[outcome]bool
-	// blocked is why no more is to be sent, and blockedAll extends that to the other skills.
-	blocked    string
-	blockedAll bool
+	// validRefusals holds the kinds of response that the valid inputs got, if none of them was accepted.
+	validRefusals map[responseKind]bool
+
+	mu        sync.Mutex
+	seenKinds map[responseKind]bool
+	// blockReason is set once no more cases are to be sent.
+	blockReason string
+	// agentIsBlocked extends that to the agent's other skills.
+	agentIsBlocked bool
 }
 
-// sendAll sends the first case alone, in case nothing gets through. The invalid ones go last, since
-// their refusal only means something beside the answers to the valid ones.
-func (s *sender) sendAll(ctx context.Context) {
-	s.seen = map[outcome]bool{}
+// sendAll sends the first case alone, in case nothing gets through. The invalid cases go last, because
+// refusing them only means something in comparison with the responses to the valid ones.
+func (s *caseSender) sendAll(ctx context.Context) {
 	firstInvalid := slices.IndexFunc(s.cases, func(c Case) bool { return c.Kind == Invalid })
 	if firstInvalid < 0 {
 		firstInvalid = len(s.cases)
 	}
 
+	s.seenKinds = map[responseKind]bool{}
 	s.sendRange(ctx, 0, 1)
 	s.sendRange(ctx, 1, firstInvalid)
-	if !s.seen[completed] && !s.seen[asked] {
-		s.blanket = s.seen
-		s.seen = map[outcome]bool{}
+
+	acceptedAny := s.seenKinds[completed] || s.seenKinds[askedForMore]
+	if !acceptedAny {
+		s.validRefusals = s.seenKinds
+		s.seenKinds = map[responseKind]bool{}
 	}
 
 	s.sendRange(ctx, firstInvalid, len(s.cases))
 }
 
-// sendRange reports in the order of the cases, so that two reports can be compared.
-func (s *sender) sendRange(ctx context.Context, from, to int) {
+// sendRange sends cases concurrently, but reports them in order, so that two reports can be compared.
+func (s *caseSender) sendRange(ctx context.Context, from, to int) {
 	queue := make(chan int, to-from)
 	trials := make([]chan finding.Trial, to)
 	for i := from; i < to; i++ {
 		trials[i] = make(chan finding.Trial, 1)
 		queue <- i
 	}
-
 	close(queue)
-	for range min(atOnce, to-from) {
+
+	for range min(maxConcurrentCases, to-from) {
 		go func() {
 			for i := range queue {
-				trials[i] <- s.try(ctx, i)
+				trials[i] <- s.sendCase(ctx, i)
 			}
 		}()
 	}
@@ -81,73 +84,81 @@ func (s *sender) sendRange(ctx context.Context, from, to int) {
 	}
 }
 
-func (s *sender) try(ctx context.Context, index int) finding.Trial {
+func (s *caseSender) sendCase(ctx context.Context, index int) finding.Trial {
 	c := s.cases[index]
-	trial := finding.Trial{Rule: c.rule(), Subject: s.skill.Name + " · " + c.Title, SkillID: s.skill.ID, Input: s.schema.WithoutSecrets(c.Input)}
-	trial.Skipped = s.whyNot(ctx)
+	trial := finding.Trial{
+		Rule:    c.rule(),
+		Subject: s.skill.Name + " · " + c.Title,
+		SkillID: s.skill.ID,
+		Input:   s.schema.WithoutSecrets(c.Input),
+		Skipped: s.reasonNotToSend(ctx),
+	}
 	if trial.Skipped != "" {
 		return trial
 	}
 
-	// A stream names the task in time for it to be cancelled, if it takes too long.
 	prepared, err := request.Prepare(s.to, request.Request{
 		Parts:          []protocol.Part{request.DataPart(c.Input)},
 		SkipValidation: true,
-		Delivery:       run.Stream,
+		Delivery:       run.Stream, // It gives the task's id early, so that a slow task can be cancelled.
 	})
 	if err != nil {
 		trial.Skipped = err.Error()
 		return trial
 	}
-	prepared.Setup.Topic = fmt.Sprintf("%s/%d", s.topic, index+1)
 
-	patience := cmp.Or(s.patience, DefaultPatience)
-	began := time.Now()
-	waiting, stop := context.WithTimeout(ctx, patience)
-	defer stop()
+	trial.Topic = fmt.Sprintf("%s/%d", s.topic, index+1)
+	prepared.Setup.Topic = trial.Topic
 
-	r, now := s.runs.Await(waiting, prepared.Setup, prepared.Outgoing)
-	trial.Topic = prepared.Setup.Topic
-	trial.Took = time.Since(began)
+	started := time.Now()
+	caseCtx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
 
-	got := answerOf(r, now)
-	switch {
-	case !now.Live: // Otherwise Await has done this.
+	r, snapshot := s.runs.Await(caseCtx, prepared.Setup, prepared.Outgoing)
+	trial.Took = time.Since(started)
+
+	wasCutShort := snapshot.Live
+	if !wasCutShort { // Otherwise Await has already cancelled the task.
 		defer r.Discard()
-	case got.outcome != unclear:
-	case ctx.Err() != nil:
-		trial.Skipped = cancelled
-		return trial
-	default:
-		got = answer{outcome: skillBlocked, summary: "the agent took longer than " + human.Duration(patience)}
 	}
 
-	s.note(got)
-	trial.Findings, trial.Skipped = judge(c, got, s.blanket)
-	if c.Kind != Invalid && got.outcome == completed {
+	got := classifyRun(r, snapshot)
+	if wasCutShort && got.kind == inconclusive {
+		if ctx.Err() != nil {
+			trial.Skipped = cancelledReason
+			return trial
+		}
+		got = response{kind: skillBlocked, summary: "the agent took longer than " + human.Duration(s.timeout)}
+	}
+	s.recordResponse(got)
+
+	if c.Kind != Invalid && got.kind == completed {
 		trial.Findings, trial.Skipped = judgeResults(r)
+	} else {
+		trial.Findings, trial.Skipped = judgeResponse(c, got, s.validRefusals)
 	}
 
 	return trial
 }
 
-func (s *sender) whyNot(ctx context.Context) string {
+func (s *caseSender) reasonNotToSend(ctx context.Context) string {
 	if ctx.Err() != nil {
-		return cancelled
+		return cancelledReason
 	}
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	return s.blocked
+	return s.blockReason
 }
 
-func (s *sender) note(got answer) {
+func (s *caseSender) recordResponse(got response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	s.seen[got.outcome] = true
-	if !s.blockedAll && (got.outcome == skillBlocked || got.outcome == agentBlocked) {
-		s.blocked = "Not sent, since " + got.summary
-		s.blockedAll = got.outcome == agentBlocked
+	s.seenKinds[got.kind] = true
+	if got.blocksOtherCases() && !s.agentIsBlocked {
+		s.blockReason = "Not sent, since " + got.summary
+		s.agentIsBlocked = got.kind == agentBlocked
 	}
 }

@@ -25,8 +25,8 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
 }
 
-// bench is one agent under test, and the reporter of its trials.
-type bench struct {
+// harness is one agent under test, and the reporter of its trials.
+type harness struct {
 	*testing.T
 	client *client.Client
 	runs   *run.Manager
@@ -39,49 +39,49 @@ type bench struct {
 	preference client.Preference
 }
 
-func newBench(t *testing.T, address string, credentials ...auth.Credential) *bench {
+func newHarness(t *testing.T, address string, credentials ...auth.Credential) *harness {
 	t.Helper()
-	b := &bench{T: t, client: client.New("test")}
-	b.runs, _ = run.NewManager(b.client, nil)
+	h := &harness{T: t, client: client.New("test")}
+	h.runs, _ = run.NewManager(h.client, nil)
 
 	t.Cleanup(func() {
-		b.runs.Close()
-		b.client.Close()
+		h.runs.Close()
+		h.client.Close()
 	})
 
-	found, err := b.client.Find(t.Context(), client.Ref{URL: address})
-	b.card = found.Card
+	found, err := h.client.Find(t.Context(), client.Ref{URL: address})
+	h.card = found.Card
 	if err == nil && credentials != nil {
-		err = b.client.Accounts.For(b.card.Home).Lend(t.Context(), auth.Profile{Credentials: credentials})
+		err = h.client.Accounts.For(h.card.Home).Lend(t.Context(), auth.Profile{Credentials: credentials})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	return b
+	return h
 }
 
-func (b *bench) Expect(trials int) { b.expected += trials }
+func (h *harness) Expect(trials int) { h.expected += trials }
 
-func (b *bench) Report(trial finding.Trial) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.trials = append(b.trials, trial)
+func (h *harness) Report(trial finding.Trial) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.trials = append(h.trials, trial)
 }
 
-func (b *bench) check(ctx context.Context, options Options) []finding.Trial {
-	b.Helper()
-	target, _ := client.Choose(b.card, b.preference)
+func (h *harness) check(ctx context.Context, options Options) []finding.Trial {
+	h.Helper()
+	target, _ := client.Choose(h.card, h.preference)
 
-	b.expected = 0
-	b.trials = nil
+	h.expected = 0
+	h.trials = nil
 	options.Topic = "check"
-	Check(ctx, b.runs, request.Recipient{Card: b.card, Target: target}, options, b)
-	if b.expected != len(b.trials) {
-		b.Errorf("expected %d trials, and got %d", b.expected, len(b.trials))
+	Check(ctx, h.runs, request.Recipient{Card: h.card, Target: target}, options, h)
+	if h.expected != len(h.trials) {
+		h.Errorf("expected %d trials, and got %d", h.expected, len(h.trials))
 	}
 
-	return b.trials
+	return h.trials
 }
 
 // verdicts lists the distinct ends of some trials: a rule, "passed" or "skipped".
@@ -145,7 +145,9 @@ var works = completes(`[{"data":{"total":5}}]`)
 func serve(t *testing.T, published, own string, valid, invalid behaviour) *agenttest.Agent {
 	s := load(t, own)
 	return agenttest.Start(t, published, func(request agenttest.Request, reply agenttest.Reply) {
-		switch problems, _ := s.Validate(request.At("/params/message/parts/0/data"), nil); {
+		problems, _ := s.Validate(request.At("/params/message/parts/0/data"), nil)
+
+		switch {
 		case request.Method() == "CancelTask":
 			reply.Result(`{"id":"t1","contextId":"c1","status":{"state":"TASK_STATE_CANCELED"}}`)
 		case len(problems) == 0:
