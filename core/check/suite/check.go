@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -22,198 +20,235 @@ import (
 // Rules are the ways in which a case can fail.
 var Rules finding.Table
 
-func rule(id, demand string) finding.Rule {
-	return Rules.Add(finding.Rule{ID: id, Severity: finding.Error, Demand: demand, Fix: "Correct the agent or, if it is right, the case."})
-}
-
 var (
-	ruleCase   = rule("suite-case", "A case can be sent, and each of its answers is asked for")
-	ruleState  = rule("suite-state", "A case ends in the state, or with the error, that it expects")
-	ruleValue  = rule("suite-value", "The result has each value that a case expects")
-	ruleText   = rule("suite-text", "The result has each text that a case expects")
-	ruleSchema = rule("suite-output-schema", "The result matches the output schema, if a case expects that")
-	ruleTime   = rule("suite-time", "A case ends in the time that it allows")
+	ruleCase   = addRule("suite-case", "A case can be sent, and each of its answers is asked for")
+	ruleState  = addRule("suite-state", "A case ends in the state, or with the error, that it expects")
+	ruleValue  = addRule("suite-value", "The result has each value that a case expects")
+	ruleText   = addRule("suite-text", "The result has each text that a case expects")
+	ruleSchema = addRule("suite-output-schema", "The result matches the output schema, if a case expects that")
+	ruleTime   = addRule("suite-time", "A case ends in the time that it allows")
 )
 
-// usualPatience is how long a case gets that sets no time.
-const usualPatience = 5 * time.Minute
+func addRule(id, demand string) finding.Rule {
+	return Rules.Add(finding.Rule{
+		ID:       id,
+		Severity: finding.Error,
+		Demand:   demand,
+		Fix:      "Correct the agent or, if it is right, the case.",
+	})
+}
 
-// Check runs the cases in order, since one may rely on another. Each case's exchanges are
-// logged under the topic followed by its index.
-func (s Suite) Check(ctx context.Context, runs *run.Manager, to request.Recipient, topic string, reporter finding.Reporter) {
+const (
+	// defaultTimeout is for a case that sets no time of its own.
+	defaultTimeout = 5 * time.Minute
+
+	maxEvidenceLength = 300
+	// maxQuotedLength limits a value or a text that a finding's message quotes.
+	maxQuotedLength = 120
+)
+
+// Check runs the cases in order, since one may rely on another, and reports a trial for each. A case's
+// exchanges are logged under the topic followed by its index.
+func (s Suite) Check(
+	ctx context.Context,
+	runs *run.Manager,
+	to request.Recipient,
+	topic string,
+	reporter finding.Reporter,
+) {
 	reporter.Expect(len(s.Cases))
-	for i, one := range s.Cases {
-		t := trial{Trial: finding.Trial{Rule: ruleCase, Subject: one.Name, Topic: fmt.Sprint(topic, i), SkillID: one.Skill}, Case: one}
+
+	for i, c := range s.Cases {
+		trial := finding.Trial{
+			Rule:    ruleCase,
+			Subject: c.Name,
+			Topic:   topic + strconv.Itoa(i),
+			SkillID: c.Skill,
+		}
+
 		if ctx.Err() == nil {
-			t.try(ctx, runs, to)
+			runner := caseRunner{Case: c, trial: &trial}
+			runner.run(ctx, runs, to)
+		}
+		if ctx.Err() != nil { // Before or during the case.
+			trial.Findings = nil
+			trial.Skipped = "The check was stopped"
 		}
 
-		if ctx.Err() != nil {
-			t.Findings = nil
-			t.Skipped = "The check was stopped"
-		}
-
-		reporter.Report(t.Trial)
+		reporter.Report(trial)
 	}
 }
 
-type trial struct {
-	finding.Trial
+// caseRunner sends one case, and fills in its trial.
+type caseRunner struct {
 	Case
+	trial *finding.Trial
 }
 
-func (t *trial) fail(r finding.Rule, pointer, evidence, format string, args ...any) {
-	found := r.At(pointer, fmt.Sprintf(format, args...))
-	found.Evidence = human.Line(evidence, 300)
-	t.Findings = append(t.Findings, found)
-}
-
-// request returns the message as a request. Its data is not validated, since a case may be meant to break the schema.
-func (m Message) request() (request.Request, error) {
-	r := request.Request{SkipValidation: true}
-	if m.Text != "" {
-		r.Parts = append(r.Parts, request.TextPart(m.Text))
-	}
-	if m.Data.Value != nil {
-		r.Parts = append(r.Parts, request.DataPart(m.Data.Value))
-	}
-
-	for _, address := range m.URLs {
-		part, err := request.LinkPart(address)
-		if err != nil {
-			return r, err
-		}
-		r.Parts = append(r.Parts, part)
-	}
-
-	if m.Metadata.Len() > 0 {
-		r.Metadata = m.Metadata.String()
-	}
-
-	return r, nil
-}
-
-// prepare makes the case's first message.
-func (c Case) prepare(to request.Recipient) (request.Prepared, error) {
-	if c.Delivery != "" && !to.Offers(c.Delivery) {
-		return request.Prepared{}, fault.New(fault.Usage, "The card does not offer the delivery %q", c.Delivery)
-	}
-
-	r, err := c.request()
+func (c *caseRunner) run(ctx context.Context, runs *run.Manager, to request.Recipient) {
+	prepared, err := c.prepare(to)
 	if err != nil {
-		return request.Prepared{}, err
-	}
-
-	r.Skill = c.Skill
-	r.Delivery = c.Delivery
-
-	return request.Prepare(to, r)
-}
-
-// answer sends a message as the answer to a run's question.
-func (m Message) answer(waiting *run.Run) error {
-	r, err := m.request()
-	if err != nil {
-		return err
-	}
-
-	return request.Reply(waiting, r)
-}
-
-func (t *trial) try(ctx context.Context, runs *run.Manager, to request.Recipient) {
-	prepared, err := t.prepare(to)
-	if err != nil {
-		t.fail(ruleCase, "", "", "%v", err)
+		c.fail(ruleCase, err.Error())
 		return
 	}
 
-	prepared.Setup.Topic = t.Topic
-	t.SkillID = prepared.Setup.SkillID
-	t.Input = request.PasswordsOf(to.Card, to.Card.Skill(t.SkillID), nil).RemoveFrom(t.Data.Value)
+	prepared.Setup.Topic = c.trial.Topic
+	c.trial.SkillID = prepared.Setup.SkillID
 
-	// A late answer is waited for a little, since how late it is says more than that it is.
-	began := time.Now()
-	patience := cmp.Or(2*time.Duration(t.Expect.Within), usualPatience)
-	ctx, stop := context.WithTimeout(ctx, patience)
-	defer stop()
+	passwords := request.PasswordsOf(to.Card, to.Card.Skill(c.trial.SkillID), nil)
+	c.trial.Input = passwords.RemoveFrom(c.Data.Value)
 
-	r, now := runs.Await(ctx, prepared.Setup, prepared.Outgoing)
+	// Wait for twice the time allowed, so that the finding can say how late the agent was.
+	started := time.Now()
+	timeout := cmp.Or(2*time.Duration(c.Expect.Within), defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	r, snapshot := runs.Await(ctx, prepared.Setup, prepared.Outgoing)
 	defer r.Discard()
 
-	answers := t.Answers
-	for ; len(answers) > 0 && now.State.Task().Waiting() && ctx.Err() == nil; answers = answers[1:] {
-		if err := answers[0].answer(r); err != nil {
-			t.fail(ruleCase, "", "", "%v", err)
+	answers := c.Answers
+	for len(answers) > 0 && snapshot.State.Task().Waiting() && ctx.Err() == nil {
+		if err = answers[0].sendAsAnswer(r); err != nil {
+			c.fail(ruleCase, err.Error())
 			return
 		}
 
-		now = r.Await(ctx)
+		answers = answers[1:]
+		snapshot = r.Await(ctx)
+	}
+	c.trial.Took = time.Since(started)
+
+	if ctx.Err() != nil && snapshot.State.Active() {
+		const format = "It was still %s after %s, and was cancelled"
+		c.fail(ruleTime, fmt.Sprintf(format, snapshot.State, human.Duration(timeout)))
+		return
 	}
 
-	t.Took = time.Since(began)
-	if ctx.Err() != nil && now.State.Active() {
-		t.fail(ruleTime, "", "", "It was still %s after %s, and was cancelled", now.State, human.Duration(patience))
-	} else if t.judgeEnd(now) {
-		if len(answers) > 0 {
-			t.fail(ruleCase, "", "", "The agent never asked for %s", human.Count(len(answers), "answer"))
+	// If the task did not end as expected, its result does not matter.
+	if message, evidence := c.describeWrongEnd(snapshot); message != "" {
+		c.failWithEvidence(ruleState.At("", message), evidence)
+		return
+	}
+
+	if len(answers) > 0 {
+		c.fail(ruleCase, "The agent never asked for "+human.Count(len(answers), "answer"))
+	}
+
+	output := outputOf(r)
+	c.checkValues(output.data)
+	c.checkText(output.text)
+	c.checkOutputSchema(r)
+	c.checkTime()
+}
+
+// describeWrongEnd returns an empty message if the task ended in the expected state, or with the expected error.
+func (c *caseRunner) describeWrongEnd(snapshot run.Snapshot) (message, evidence string) {
+	if c.Expect.Error != "" {
+		return describeWrongError(snapshot, c.Expect.Error)
+	}
+
+	want := cmp.Or(c.Expect.State, protocol.Completed)
+	if err := snapshot.Fault; err != nil {
+		return fmt.Sprintf("It should be %s, but: %s", want, err.Message), strings.Join(err.Details, " ")
+	}
+	if snapshot.State != timeline.State(want) {
+		return fmt.Sprintf("It is %s, not %s", snapshot.State, want), snapshot.Status.Message.Text()
+	}
+
+	return "", ""
+}
+
+func describeWrongError(snapshot run.Snapshot, want string) (message, evidence string) {
+	err := snapshot.Fault
+	if err == nil {
+		message = fmt.Sprintf("It is %s, and should have been refused with %s", snapshot.State, want)
+		return message, snapshot.Status.Message.Text()
+	}
+
+	if protocol.IsNamed(err.Code, want) || strconv.Itoa(err.WireCode) == want {
+		return "", ""
+	}
+
+	return fmt.Sprintf("It got %s, not %s", err.Code, want), err.Message
+}
+
+func (c *caseRunner) checkValues(data []*jsondoc.Value) {
+	for _, expected := range c.Expect.Values.Members() {
+		pointer := expected.Key
+		want := expected.Value
+		got := lastValueAt(data, pointer)
+
+		switch {
+		case got == nil:
+			message := fmt.Sprintf("The result has nothing at %s, where %s is expected", pointer, shorten(want))
+			c.failWithEvidence(ruleValue.At(pointer, message), fmt.Sprint(data))
+		case !jsondoc.Equal(got, want):
+			message := fmt.Sprintf("%s is %s, not %s", pointer, shorten(got), shorten(want))
+			c.failWithEvidence(ruleValue.At(pointer, message), got.String())
 		}
-		t.judgeResult(r)
 	}
 }
 
-// judgeEnd reports whether the task ended as expected. If it did not, its result is beside the point.
-func (t *trial) judgeEnd(now run.Snapshot) bool {
-	want := cmp.Or(t.Expect.State, protocol.Completed)
-	why := cmp.Or(now.Fault, new(fault.Fault))
-	switch {
-	case t.Expect.Error != "" && now.Fault == nil:
-		t.fail(ruleState, "", now.Status.Message.Text(), "It is %s, and should have been refused with %s", now.State, t.Expect.Error)
-	case t.Expect.Error != "" && !protocol.IsNamed(why.Code, t.Expect.Error) && strconv.Itoa(why.WireCode) != t.Expect.Error:
-		t.fail(ruleState, "", why.Message, "It got %s, not %s", why.Code, t.Expect.Error)
-	case t.Expect.Error == "" && now.Fault != nil:
-		t.fail(ruleState, "", strings.Join(why.Details, " "), "It should be %s, but: %s", want, why.Message)
-	case t.Expect.Error == "" && now.State != timeline.State(want):
-		t.fail(ruleState, "", now.Status.Message.Text(), "It is %s, not %s", now.State, want)
+// lastValueAt returns the value at a pointer in the last document that has one there, or nil.
+func lastValueAt(documents []*jsondoc.Value, pointer string) *jsondoc.Value {
+	var last *jsondoc.Value
+	for _, document := range documents {
+		if value := document.At(pointer); value != nil {
+			last = value
+		}
 	}
 
-	return t.Findings == nil
+	return last
 }
 
-func (t *trial) judgeResult(r *run.Run) {
-	got := outcomeOf(r)
-	for _, want := range t.Expect.Values.Members() {
-		var found *jsondoc.Value
-		for _, data := range got.data {
-			found = cmp.Or(data.At(want.Key), found)
-		}
+func shorten(value *jsondoc.Value) string {
+	return human.Line(value.String(), maxQuotedLength)
+}
 
-		if found == nil {
-			t.fail(ruleValue, want.Key, fmt.Sprint(got.data), "The result has nothing at %s, where %s is expected", want.Key, human.Line(want.Value.String(), 120))
-		} else if !jsondoc.Equal(found, want.Value) {
-			t.fail(ruleValue, want.Key, found.String(), "%s is %s, not %s", want.Key, human.Line(found.String(), 120), human.Line(want.Value.String(), 120))
+func (c *caseRunner) checkText(text string) {
+	for _, want := range c.Expect.Text {
+		if !strings.Contains(foldText(text), foldText(want)) {
+			message := fmt.Sprintf("The result's text does not have %q", human.Line(want, maxQuotedLength))
+			c.failWithEvidence(ruleText.At("", message), text)
 		}
-	}
-
-	plain := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-	for _, want := range t.Expect.Text {
-		if !strings.Contains(plain(got.text), plain(want)) {
-			t.fail(ruleText, "", got.text, "The result's text does not have %q", human.Line(want, 120))
-		}
-	}
-
-	if t.Expect.OutputSchema {
-		t.judgeSchema(r)
-	}
-	if within := time.Duration(t.Expect.Within); within > 0 && t.Took > within {
-		t.fail(ruleTime, "", "", "It took %s, and may take %s", human.Duration(t.Took), t.Expect.Within)
 	}
 }
 
-func (t *trial) judgeSchema(r *run.Run) {
+// foldText removes differences of letter case and spacing.
+func foldText(text string) string {
+	words := strings.Fields(text)
+	return strings.ToLower(strings.Join(words, " "))
+}
+
+func (c *caseRunner) checkOutputSchema(r *run.Run) {
+	if !c.Expect.OutputSchema {
+		return
+	}
+
 	if len(r.Setup.Outputs) == 0 {
-		t.fail(ruleSchema, "", "", "The skill has no output schema to match")
+		c.fail(ruleSchema, "The skill has no output schema to match")
 	}
-	for _, found := range slices.DeleteFunc(r.Findings(), func(f timeline.Finding) bool { return !strings.HasPrefix(f.Rule, "result-") }) {
-		t.fail(ruleSchema, found.Pointer, "", "%s", found.Message)
+
+	for _, found := range r.Findings() {
+		if strings.HasPrefix(found.Rule, "result-") {
+			c.trial.Findings = append(c.trial.Findings, ruleSchema.At(found.Pointer, found.Message))
+		}
 	}
+}
+
+func (c *caseRunner) checkTime() {
+	allowed := time.Duration(c.Expect.Within)
+	if allowed > 0 && c.trial.Took > allowed {
+		c.fail(ruleTime, fmt.Sprintf("It took %s, and may take %s", human.Duration(c.trial.Took), c.Expect.Within))
+	}
+}
+
+func (c *caseRunner) fail(rule finding.Rule, message string) {
+	c.trial.Findings = append(c.trial.Findings, rule.At("", message))
+}
+
+func (c *caseRunner) failWithEvidence(found finding.Finding, evidence string) {
+	found.Evidence = human.Line(evidence, maxEvidenceLength)
+	c.trial.Findings = append(c.trial.Findings, found)
 }

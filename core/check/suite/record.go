@@ -1,10 +1,7 @@
 package suite
 
 import (
-	"cmp"
-	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,138 +14,168 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
+// These limit what a recorded case expects.
 const (
-	// recordedValues is how many of a result's values a new case expects.
-	recordedValues = 5
-	leastPatience  = 5 * time.Second
+	maxExpectedValues      = 5
+	maxExpectedValueLength = 80
+	maxExpectedWords       = 6
+	minAllowedTime         = 5 * time.Second
 )
 
-// fleeting matches the names and the values that will not be the same next time.
+// These match the names and the values that will probably differ next time.
 var (
-	fleetingName  = regexp.MustCompile(`(?:^|[_-])(?i:id|at)$|[a-z](?:Id|ID|At)$|(?i)uuid|time|date|nonce|token|reference|duration|elapsed|latency`)
-	fleetingValue = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-fA-F-]{20}|\d{10}|` + secret.Masked)
+	volatileName = regexp.MustCompile(`(?:^|[_-])(?i:id|at)$|[a-z](?:Id|ID|At)$|` +
+		`(?i)uuid|time|date|nonce|token|reference|duration|elapsed|latency`)
+	volatileValue = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-fA-F-]{20}|\d{10}|` + secret.Masked)
 )
 
-// FromRun makes a case that sends what a run sent, and expects what it got. LeftOut words what could
-// not be kept, if anything. It may read the store.
-func FromRun(r *run.Run, title string) (c Case, leftOut string, err error) {
-	now := r.Snapshot()
+// FromRun makes a case that sends what a run sent, and expects what it got. If something could not be
+// kept, omitted is a sentence that says what. It may read the store.
+func FromRun(r *run.Run, title string) (c Case, omitted string, err error) {
+	snapshot := r.Snapshot()
+
 	sent, err := r.Messages()
-	switch state := now.State.Task(); {
-	case err != nil:
+	if err != nil {
 		return c, "", err
-	case len(sent) == 0:
+	}
+	if len(sent) == 0 {
 		return c, "", fault.New(fault.Usage, "This run sent no message")
-	case state.Terminal() && state != protocol.Canceled || state.Waiting():
-		c.Expect.State = state
-	case now.State == timeline.Error && now.Fault.WireCode < 0 && !now.Fault.NeedsSignIn():
-		c.Expect.Error = string(now.Fault.Code)
-	default:
-		return c, "", fault.New(fault.Usage, "A run that is %s has no outcome to expect again", now.State)
+	}
+
+	c.Expect, err = expectSameEnd(snapshot)
+	if err != nil {
+		return c, "", err
 	}
 
 	c.Name = title
 	c.Skill = r.Setup.SkillID
-	for i, message := range sent {
-		m, lacks := messageOf(message)
-		leftOut = cmp.Or(leftOut, lacks)
-		if i == 0 {
-			c.Message = m
-		} else if message.TaskID != "" { // One with no task is the first again, after signing in.
-			c.Answers = append(c.Answers, m)
+	omitted = c.setMessages(sent)
+
+	delivery := r.Setup.Delivery
+	if delivery == run.Instant || delivery == run.Poll || delivery == run.Push {
+		c.Delivery = delivery
+	}
+
+	if c.Answers == nil { // Otherwise the elapsed time includes the user's.
+		allowed := (3 * snapshot.Elapsed).Round(time.Second)
+		c.Expect.Within = yamldoc.Span(max(allowed, minAllowedTime))
+	}
+
+	if c.Expect.State == protocol.Completed {
+		c.Expect.OutputSchema = len(r.Setup.Outputs) > 0
+		c.Expect.expectOutput(outputOf(r))
+	}
+
+	if err = c.validate(); err != nil {
+		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %v", err)
+	}
+
+	return c, omitted, nil
+}
+
+// expectSameEnd expects the state or the protocol error that a run ended with, if that can be repeated.
+func expectSameEnd(snapshot run.Snapshot) (Expectation, error) {
+	state := snapshot.State.Task()
+	endedByItself := state.Terminal() && state != protocol.Canceled
+	if endedByItself || state.Waiting() {
+		return Expectation{State: state}, nil
+	}
+
+	err := snapshot.Fault
+	isProtocolError := snapshot.State == timeline.Error && err.WireCode < 0
+	if isProtocolError && !err.NeedsSignIn() {
+		return Expectation{Error: string(err.Code)}, nil
+	}
+
+	return Expectation{}, fault.New(fault.Usage, "A run that is %s has no outcome to expect again", snapshot.State)
+}
+
+// setMessages sets the case's message and answers, and describes the first thing that was omitted from them.
+func (c *Case) setMessages(sent []*protocol.Message) (firstOmitted string) {
+	for i, original := range sent {
+		message, omitted := convertMessage(original)
+		if firstOmitted == "" {
+			firstOmitted = omitted
+		}
+
+		switch {
+		case i == 0:
+			c.Message = message
+		case original.TaskID != "": // A later message with no task is the first one, sent again after a sign-in.
+			c.Answers = append(c.Answers, message)
 		}
 	}
 
-	if r.Setup.Delivery == run.Instant || r.Setup.Delivery == run.Poll || r.Setup.Delivery == run.Push {
-		c.Delivery = r.Setup.Delivery
-	}
-	if c.Answers == nil { // The user's own time is no measure.
-		c.Expect.Within = yamldoc.Span(max(leastPatience, (3 * now.Elapsed).Round(time.Second)))
-	}
-	if c.Expect.State == protocol.Completed {
-		c.Expect.learn(outcomeOf(r), len(r.Setup.Outputs) > 0)
-	}
-	if c.tidy() != nil {
-		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %v", c.tidy())
-	}
-
-	return c, leftOut, nil
+	return firstOmitted
 }
 
-func messageOf(message *protocol.Message) (m Message, leftOut string) {
-	metadata, _ := jsondoc.Parse(message.Metadata)
-	m.Metadata.Value = metadata.With("skillId", nil)
-	m.Text = message.Text()
+func convertMessage(original *protocol.Message) (message Message, omitted string) {
+	metadata, _ := jsondoc.Parse(original.Metadata)
+	message.Metadata.Value = metadata.With("skillId", nil)
+	message.Text = original.Text()
 
-	for _, part := range message.Parts {
-		switch data, _ := jsondoc.Parse(part.Content); {
+	for _, part := range original.Parts {
+		switch {
 		case part.Kind == protocol.LinkPart:
-			m.URLs = append(m.URLs, part.Content)
+			message.URLs = append(message.URLs, part.Content)
+
 		case part.Kind == protocol.FilePart:
-			leftOut = "Its files were left out."
-		case part.Kind == protocol.DataPart && m.Data.Value != nil:
-			leftOut = "Only its first data part was kept."
+			omitted = "Its files were left out."
+
+		case part.Kind == protocol.DataPart && message.Data.Value != nil:
+			omitted = "Only its first data part was kept."
+
 		case part.Kind == protocol.DataPart:
-			m.Data.Value = data.Without(func(_ string, v *jsondoc.Value) bool { return strings.Contains(v.Str(), secret.Masked) })
+			data, _ := jsondoc.Parse(part.Content)
+			message.Data.Value = data.Without(isMasked)
 			if strings.Contains(part.Content, secret.Masked) {
-				leftOut = "Its passwords were left out."
+				omitted = "Its passwords were left out."
 			}
 		}
 	}
 
-	return m, leftOut
+	return message, omitted
 }
 
-func (e *Expectation) learn(got outcome, hasSchema bool) {
-	e.OutputSchema = Flag(hasSchema)
-	var walk func(at, name string, v *jsondoc.Value)
-	walk = func(at, name string, v *jsondoc.Value) {
-		for _, m := range v.Members() {
-			walk(jsondoc.Child(at, m.Key), m.Key, m.Value)
-		}
+func isMasked(_ string, value *jsondoc.Value) bool {
+	return strings.Contains(value.Str(), secret.Masked)
+}
 
-		if items := v.Items(); len(items) > 0 {
-			walk(jsondoc.Item(at, 0), name, items[0])
-		}
-		if v.Len() == 0 && e.Values.Len() < recordedValues && len(v.Text()) <= 80 && !fleetingName.MatchString(name) && !fleetingValue.MatchString(v.Text()) {
-			e.Values.Value = e.Values.With(at, v)
-		}
-	}
-
-	if len(got.data) > 0 {
-		walk("", "", got.data[len(got.data)-1])
+// expectOutput expects a few stable values from the last data or, if there is none, the start of the text.
+func (e *Expectation) expectOutput(output taskOutput) {
+	if len(output.data) > 0 {
+		e.expectStableValues("", "", output.data[len(output.data)-1])
 		return
 	}
 
-	line, _, _ := strings.Cut(strings.TrimSpace(got.text), "\n")
-	if words := strings.Fields(fleetingValue.Split(line, 2)[0]); len(words) > 0 {
-		e.Text = Texts{strings.Join(words[:min(len(words), 6)], " ")}
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(output.text), "\n")
+	stableStart := volatileValue.Split(firstLine, 2)[0]
+
+	words := strings.Fields(stableStart)
+	if len(words) > maxExpectedWords {
+		words = words[:maxExpectedWords]
+	}
+	if len(words) > 0 {
+		e.Text = Texts{strings.Join(words, " ")}
 	}
 }
 
-// outcome is all that a run produced.
-type outcome struct {
-	text string
-	data []*jsondoc.Value
+// expectStableValues walks a value in order, taking only the first item of each list.
+func (e *Expectation) expectStableValues(pointer, name string, value *jsondoc.Value) {
+	for _, member := range value.Members() {
+		e.expectStableValues(jsondoc.Child(pointer, member.Key), member.Key, member.Value)
+	}
+	if items := value.Items(); len(items) > 0 {
+		e.expectStableValues(jsondoc.Item(pointer, 0), name, items[0])
+	}
+
+	isLeaf := value.Len() == 0
+	if isLeaf && e.Values.Len() < maxExpectedValues && isStable(name, value.Text()) {
+		e.Values.Value = e.Values.With(pointer, value)
+	}
 }
 
-func outcomeOf(r *run.Run) (got outcome) {
-	var texts []string
-	for _, result := range r.Results(math.MaxInt) {
-		for _, part := range result.Parts {
-			if part.Kind == protocol.TextPart {
-				texts = append(texts, part.Content)
-			}
-			if data, _ := jsondoc.Parse(part.Content); part.Kind == protocol.DataPart && data != nil || part.Kind == protocol.TextPart && data.Len() > 0 {
-				got.data = append(got.data, data)
-			}
-		}
-	}
-
-	if said := r.Snapshot().Status.Message.Text(); !slices.Contains(texts, said) {
-		texts = append(texts, said)
-	}
-
-	got.text = strings.TrimSpace(strings.Join(texts, "\n"))
-	return got
+// isStable reports whether a value is short, and likely to be the same next time.
+func isStable(name, text string) bool {
+	return len(text) <= maxExpectedValueLength && !volatileName.MatchString(name) && !volatileValue.MatchString(text)
 }

@@ -1,4 +1,4 @@
-// Package suite is saved requests with what is expected of each, kept as YAML.
+// Package suite reads, writes and runs suites: saved requests with what is expected of each, kept as YAML.
 package suite
 
 import (
@@ -18,15 +18,15 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Suite is some cases for one agent. Its JSON is only a step on the way to YAML.
+// Suite is a list of cases for one agent. Its JSON form is only used to write the YAML.
 type Suite struct {
 	Name string `json:"name,omitempty" yaml:"name"`
-	// Agent is whom to send them to, unless the user says otherwise.
+	// Agent is where the cases are sent, unless the user says otherwise.
 	Agent string `json:"agent,omitempty" yaml:"agent"`
 	Cases []Case `json:"cases" yaml:"cases"`
 }
 
-// Case is one task.
+// Case is a message to send, and how its task must end.
 type Case struct {
 	Name    string `json:"name" yaml:"name"`
 	Skill   string `json:"skill,omitempty" yaml:"skill"`
@@ -48,90 +48,44 @@ type Message struct {
 // Expectation is how a case must end. With neither a state nor an error, it must complete.
 type Expectation struct {
 	State protocol.State `json:"state,omitempty" yaml:"state"`
-	// Error is the name or the number of the protocol error that it must be refused with.
+	// Error is the name or the number of the protocol error that the message must be refused with.
 	Error string `json:"error,omitempty" yaml:"error"`
-	// Values holds, by JSON pointer, what the result's data must have.
+	// Values maps JSON pointers to the values that the result's data must have there.
 	Values yamldoc.Data `json:"values,omitzero" yaml:"values"`
 	// Text is what the result's text must contain.
-	Text         Texts        `json:"text,omitempty" yaml:"text"`
-	OutputSchema Flag         `json:"outputSchema,omitempty" yaml:"outputSchema"`
-	Within       yamldoc.Span `json:"within,omitempty" yaml:"within"`
+	Text Texts `json:"text,omitempty" yaml:"text"`
+	// OutputSchema requires the result to match the skill's output schema.
+	OutputSchema Flag `json:"outputSchema,omitempty" yaml:"outputSchema"`
+	// Within is the longest that the case may take.
+	Within yamldoc.Span `json:"within,omitempty" yaml:"within"`
 }
 
-// Texts is a list that may be written as its one item.
+// Texts is a list of strings. A list of one may be written as a plain string.
 type Texts []string
 
 // UnmarshalYAML implements yaml.InterfaceUnmarshaler.
 func (t *Texts) UnmarshalYAML(decode func(any) error) error {
-	if one := ""; decode(&one) == nil {
-		*t = Texts{one}
+	var single string
+	if err := decode(&single); err == nil {
+		*t = Texts{single}
 		return nil
 	}
+
 	return decode((*[]string)(t))
 }
 
-// Flag is true or false, also as yes or no.
+// Flag is a bool that may also be written as yes or no.
 type Flag bool
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (f *Flag) UnmarshalText(text []byte) error {
-	at := slices.Index([]string{"false", "true", "no", "yes"}, strings.ToLower(string(text)))
-	*f = at%2 == 1
-	if at < 0 {
+	switch strings.ToLower(string(text)) {
+	case "true", "yes":
+		*f = true
+	case "false", "no":
+		*f = false
+	default:
 		return fmt.Errorf("outputSchema is true or false, not %q", text)
-	}
-	return nil
-}
-
-// Parse reads a suite's YAML.
-func Parse(data []byte) (s Suite, err error) {
-	err = yamldoc.Read(data, &s)
-	if err == nil && len(s.Cases) > limit.Cases {
-		err = fmt.Errorf("it has more than the limit of %d cases", limit.Cases)
-	}
-
-	for i := 0; i < len(s.Cases) && err == nil; i++ {
-		c := &s.Cases[i]
-		c.Name = cmp.Or(strings.TrimSpace(c.Name), fmt.Sprint("Case ", i+1))
-		if c.tidy() != nil {
-			err = fmt.Errorf("%s: %w", human.Line(c.Name, 80), c.tidy())
-		}
-	}
-
-	if err != nil {
-		return s, fault.New(fault.Usage, "The suite cannot be read: %v", err)
-	}
-
-	return s, nil
-}
-
-var deliveries = []run.Delivery{"", run.Stream, run.Instant, run.Poll, run.Push}
-
-// tidy takes a state in any of its spellings, and says what is wrong with the case.
-func (c *Case) tidy() error {
-	for _, m := range append([]Message{c.Message}, c.Answers...) {
-		if r, err := m.request(); err != nil {
-			return err
-		} else if len(r.Parts) == 0 {
-			return errors.New("a message has no text, data or urls")
-		}
-	}
-
-	spelt := strings.NewReplacer("task_state_", "", "_", "-", " ", "-", "cancelled", "canceled").Replace(strings.ToLower(string(c.Expect.State)))
-	c.Expect.State = protocol.State(spelt)
-	switch {
-	case spelt != "" && !c.Expect.State.Terminal() && !c.Expect.State.Waiting():
-		return fmt.Errorf("a task cannot end as %q; it can as completed, failed, rejected, canceled, input-required or auth-required", spelt)
-	case spelt != "" && c.Expect.Error != "":
-		return errors.New("it expects both a state and an error")
-	case !slices.Contains(deliveries, c.Delivery):
-		return fmt.Errorf("the delivery is stream, instant, poll or push, not %q", c.Delivery)
-	}
-
-	for _, m := range c.Expect.Values.Members() {
-		if m.Key != "" && m.Key[0] != '/' {
-			return fmt.Errorf("%q is not a JSON pointer, like /hotels/0/name", m.Key)
-		}
 	}
 
 	return nil
@@ -141,19 +95,102 @@ func (c *Case) tidy() error {
 func ReadFile(path string) (Suite, error) {
 	data, err := limit.YAML.ReadFile(path)
 	if err != nil {
-		return Suite{}, fault.New(fault.Usage, "Cannot read %s: %v", path, cmp.Or(errors.Unwrap(err), err))
+		cause := cmp.Or(errors.Unwrap(err), err) // The outer error repeats the path.
+		return Suite{}, fault.New(fault.Usage, "Cannot read %s: %v", path, cause)
 	}
+
 	return Parse(data)
 }
 
-// YAML writes the suite for Git.
+// Parse reads a suite's YAML.
+func Parse(data []byte) (Suite, error) {
+	var s Suite
+	if err := s.decode(data); err != nil {
+		return s, fault.New(fault.Usage, "The suite cannot be read: %v", err)
+	}
+
+	return s, nil
+}
+
+func (s *Suite) decode(data []byte) error {
+	if err := yamldoc.Read(data, s); err != nil {
+		return err
+	}
+	if len(s.Cases) > limit.Cases {
+		return fmt.Errorf("it has more than the limit of %d cases", limit.Cases)
+	}
+
+	for i := range s.Cases {
+		c := &s.Cases[i]
+		c.Name = strings.TrimSpace(c.Name)
+		if c.Name == "" {
+			c.Name = fmt.Sprint("Case ", i+1)
+		}
+		c.Expect.State = normalizeState(c.Expect.State)
+
+		if err := c.validate(); err != nil {
+			return fmt.Errorf("%s: %w", human.Line(c.Name, 80), err)
+		}
+	}
+
+	return nil
+}
+
+var stateSpellings = strings.NewReplacer("task_state_", "", "_", "-", " ", "-", "cancelled", "canceled")
+
+// normalizeState accepts any usual spelling of a state, such as TASK_STATE_INPUT_REQUIRED.
+func normalizeState(state protocol.State) protocol.State {
+	lower := strings.ToLower(string(state))
+	return protocol.State(stateSpellings.Replace(lower))
+}
+
+var allowedDeliveries = []run.Delivery{"", run.Stream, run.Instant, run.Poll, run.Push}
+
+func (c *Case) validate() error {
+	messages := append([]Message{c.Message}, c.Answers...)
+	for _, message := range messages {
+		r, err := message.toRequest()
+		if err != nil {
+			return err
+		}
+		if len(r.Parts) == 0 {
+			return errors.New("a message has no text, data or urls")
+		}
+	}
+
+	const endStates = "completed, failed, rejected, canceled, input-required or auth-required"
+	state := c.Expect.State
+
+	switch {
+	case state != "" && !state.Terminal() && !state.Waiting():
+		return fmt.Errorf("a task cannot end as %q; it can as %s", string(state), endStates)
+	case state != "" && c.Expect.Error != "":
+		return errors.New("it expects both a state and an error")
+	case !slices.Contains(allowedDeliveries, c.Delivery):
+		return fmt.Errorf("the delivery is stream, instant, poll or push, not %q", c.Delivery)
+	}
+
+	for _, member := range c.Expect.Values.Members() {
+		if member.Key != "" && !strings.HasPrefix(member.Key, "/") {
+			return fmt.Errorf("%q is not a JSON pointer, like /hotels/0/name", member.Key)
+		}
+	}
+
+	return nil
+}
+
+// YAML returns the suite in a form that suits version control.
 func (s Suite) YAML() string {
-	s.Cases = append([]Case{}, s.Cases...)
+	if s.Cases == nil {
+		s.Cases = []Case{} // An empty list, not null.
+	}
+
 	encoded, _ := kv.Marshal(s) // All its types encode.
 	return yamldoc.Write(jsondoc.MustParse(string(encoded)))
 }
 
-// Append adds a case to a suite's YAML. What is there stays as it was written, if its layout allows.
+// Append adds a case to a suite's YAML, or to the blank suite if the source is empty. The existing text
+// stays as it was written if its layout allows, and is otherwise written afresh.
 func Append(source string, blank Suite, added Case) (string, error) {
 	s, err := Parse([]byte(source))
 	if err != nil {
@@ -164,11 +201,17 @@ func Append(source string, blank Suite, added Case) (string, error) {
 	}
 
 	s.Cases = append(s.Cases, added)
-	_, lines, _ := strings.Cut(Suite{Cases: []Case{added}}.YAML(), "\n")
-	appended := strings.TrimRight(source, "\n") + "\n" + lines
-	if again, err := Parse([]byte(appended)); err == nil && again.YAML() == s.YAML() {
+	rewritten := s.YAML()
+
+	// Try adding the case's lines, without their "cases:" heading, and see whether that means the same.
+	addedAlone := Suite{Cases: []Case{added}}
+	_, caseLines, _ := strings.Cut(addedAlone.YAML(), "\n")
+	appended := strings.TrimRight(source, "\n") + "\n" + caseLines
+
+	reparsed, err := Parse([]byte(appended))
+	if err == nil && reparsed.YAML() == rewritten {
 		return appended, nil
 	}
 
-	return s.YAML(), nil
+	return rewritten, nil
 }

@@ -33,7 +33,9 @@ func quoter(request agenttest.Request, reply agenttest.Reply) {
 			reply.Result(`{"id":"t1","status":{"state":"TASK_STATE_CANCELED"}}`)
 			return
 		}
-		reply.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", `[{"text":"It costs\n9.50"},{"data":{"price":9.50,"zip":"007"}}]`, false), agenttest.Status("COMPLETED", ""))
+
+		const parts = `[{"text":"It costs\n9.50"},{"data":{"price":9.50,"zip":"007"}}]`
+		reply.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", parts, false), agenttest.Status("COMPLETED", ""))
 	}
 }
 
@@ -57,16 +59,17 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 		`{text: ask, expect: {state: input_required, text: colour}}`:                                "",
 		`{text: bad, expect: {error: invalid-params}}`:                                              "",
 		`{text: bad, expect: {error: -32602}}`:                                                      "",
-		`{text: bad}`:                                                                               "suite-state: It should be completed, but: no",
-		`{text: ask}`:                                                                               "suite-state: It is input-required, not completed",
-		`{text: hi, expect: {error: InvalidParamsError}}`:                                           "suite-state: It is completed, and should have been refused",
-		`{text: hi, expect: {values: {/zip: 7}}}`:                                                   `suite-value: /zip is "007", not 7`,
-		`{text: hi, expect: {values: {/tax: null}}}`:                                                "suite-value: The result has nothing at /tax",
-		`{text: hi, expect: {text: [costs, free]}}`:                                                 `suite-text: The result's text does not have "free"`,
-		`{text: hi, skill: s, expect: {outputSchema: yes}}`:                                         "suite-output-schema: a: ",
-		`{text: hang, expect: {within: 100ms}}`:                                                     "suite-time: It was still",
-		`{text: hi, skill: gone}`:                                                                   `suite-case: The card has no skill "gone"`,
-		`{text: hi, answers: [{text: red}]}`:                                                        "suite-case: The agent never asked for 1 answer",
+
+		`{text: bad}`: "suite-state: It should be completed, but: no",
+		`{text: ask}`: "suite-state: It is input-required, not completed",
+		`{text: hi, expect: {error: InvalidParamsError}}`:   "suite-state: It is completed, and should have been refused",
+		`{text: hi, expect: {values: {/zip: 7}}}`:           `suite-value: /zip is "007", not 7`,
+		`{text: hi, expect: {values: {/tax: null}}}`:        "suite-value: The result has nothing at /tax",
+		`{text: hi, expect: {text: [costs, free]}}`:         `suite-text: The result's text does not have "free"`,
+		`{text: hi, skill: s, expect: {outputSchema: yes}}`: "suite-output-schema: a: ",
+		`{text: hang, expect: {within: 100ms}}`:             "suite-time: It was still",
+		`{text: hi, skill: gone}`:                           `suite-case: The card has no skill "gone"`,
+		`{text: hi, answers: [{text: red}]}`:                "suite-case: The agent never asked for 1 answer",
 	} {
 		s, err := suite.Parse([]byte("cases:\n  - " + source))
 		if err != nil {
@@ -80,7 +83,7 @@ func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 		s.Check(t.Context(), runs, request.Recipient{Name: "a", Card: found.Card, Target: target}, "", &got)
 		said := ""
 		for _, f := range got[0].Findings {
-			said = said + f.Rule + ": " + f.Message
+			said += f.Rule + ": " + f.Message
 			broken = append(broken, f.Rule)
 		}
 
@@ -118,9 +121,14 @@ func TestAMistakeInASuiteIsNamed(t *testing.T) {
 
 func TestAddingACaseKeepsTheUsersComments(t *testing.T) {
 	added := suite.Case{Name: "Second", Message: suite.Message{Text: "b"}}
-	for source, keeps := range map[string]string{"": "name: Blank", "# Mine\ncases:\n  - text: a # why\n": "# why", "cases:\n- text: a\nname: Last\n": "name: Last"} {
+	for source, keeps := range map[string]string{
+		"":                                    "name: Blank",
+		"# Mine\ncases:\n  - text: a # why\n": "# why",
+		"cases:\n- text: a\nname: Last\n":     "name: Last",
+	} {
 		got, err := suite.Append(source, suite.Suite{Name: "Blank"}, added)
-		if s, _ := suite.Parse([]byte(got)); err != nil || !strings.Contains(got, keeps) || s.Cases[len(s.Cases)-1].Name != "Second" {
+		s, _ := suite.Parse([]byte(got))
+		if err != nil || !strings.Contains(got, keeps) || s.Cases[len(s.Cases)-1].Name != "Second" {
 			t.Errorf("%q became %q: %v", source, got, err)
 		}
 	}
