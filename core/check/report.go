@@ -1,10 +1,12 @@
-// Package check runs every kind of check on a card or an agent, and gathers how they go.
+// Package check runs every kind of check on a card or an agent, and gathers the outcomes in a report.
+//
+// The check packages use three words in one way. A trial is one rule tried on one subject, and is what
+// a report lists. A case is an input that a contract test or a suite sends, and gives one trial. A result
+// is something that an agent's task produced.
 package check
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"a2adesk/core/base/finding"
@@ -23,7 +25,7 @@ const (
 	Suite    Group = "suite"
 )
 
-// Groups lists them in the order of a report.
+// Groups lists the groups in the order of a report.
 var Groups = []Group{Card, Schemas, Protocol, Contract, Suite}
 
 // Outcome is how a trial went.
@@ -36,43 +38,61 @@ const (
 	Skipped Outcome = "skipped"
 )
 
-// Result is a trial in its group.
+// Result is a trial with the group that it belongs to.
 type Result struct {
 	finding.Trial
 	Group Group
 }
 
-// Outcome says how it went.
-func (r *Result) Outcome() Outcome {
+// Outcome returns how the trial went.
+func (t *Result) Outcome() Outcome {
 	switch {
-	case len(r.Findings) > 0:
+	case len(t.Findings) > 0:
 		return Failed
-	case r.Skipped != "":
+	case t.Skipped != "":
 		return Skipped
+	default:
+		return Passed
 	}
-	return Passed
 }
 
-// Title names it in a list.
-func (r *Result) Title() string {
+// Title names the trial in a list.
+func (t *Result) Title() string {
+	isCase := t.Group == Suite || t.Group == Contract && t.Subject != ""
+
 	switch {
-	case r.Group == Suite || r.Group == Contract && r.Subject != "":
-		return r.Subject
-	case r.Subject != "":
-		return r.Rule.ID + " on " + r.Subject
+	case isCase:
+		return t.Subject
+	case t.Subject != "":
+		return t.Rule.ID + " on " + t.Subject
+	default:
+		return t.Rule.ID
 	}
-	return r.Rule.ID
 }
 
-// Report is how the checks of one agent, or one card, have gone.
+// Report holds the trials of one agent, or one card.
 type Report struct {
-	// Source is the card's URL or file, and Name the agent's.
-	Name, Source string
-	Started      time.Time
-	Took         time.Duration
-	Results      []Result
-	// Stopped is set if it was cancelled, and so may lack results.
+	// Name is the agent's name.
+	Name string
+	// Source is the card's URL or file.
+	Source  string
+	Started time.Time
+	Took    time.Duration
+	Results []Result
+	// Stopped is set if the check was cancelled, so that trials may be missing.
 	Stopped bool
+}
+
+// Having returns the trials that have an outcome.
+func (r *Report) Having(outcome Outcome) []*Result {
+	var trials []*Result
+	for i := range r.Results {
+		if trial := &r.Results[i]; trial.Outcome() == outcome {
+			trials = append(trials, trial)
+		}
+	}
+
+	return trials
 }
 
 // Tally counts problems by their severity, and the trials without any by their outcome.
@@ -85,88 +105,51 @@ type Tally struct {
 }
 
 // Count adds up some reports.
-func Count(reports ...Report) (t Tally) {
-	severities := map[finding.Severity]*int{finding.Error: &t.Errors, finding.Warning: &t.Warnings, finding.Info: &t.Infos}
-	outcomes := map[Outcome]*int{Passed: &t.Passed, Skipped: &t.Skipped, Failed: new(int)}
-	for _, report := range reports {
-		for i := range report.Results {
-			*outcomes[report.Results[i].Outcome()]++
-		}
-		for _, problem := range report.Problems() {
-			*severities[problem.Severity]++
+func Count(reports ...Report) Tally {
+	var tally Tally
+	for i := range reports {
+		tally.add(&reports[i])
+	}
+
+	return tally
+}
+
+func (t *Tally) add(report *Report) {
+	for i := range report.Results {
+		switch report.Results[i].Outcome() {
+		case Passed:
+			t.Passed++
+		case Skipped:
+			t.Skipped++
+		case Failed: // Its problems are counted instead.
 		}
 	}
 
-	return t
+	for _, problem := range report.Problems() {
+		switch problem.Severity {
+		case finding.Error:
+			t.Errors++
+		case finding.Warning:
+			t.Warnings++
+		case finding.Info:
+			t.Infos++
+		}
+	}
 }
 
-// Reaches reports whether there is a finding at least as bad as a severity.
-func (t Tally) Reaches(least finding.Severity) bool {
-	return t.Errors > 0 || t.Warnings > 0 && finding.Warning.Reaches(least) || t.Infos > 0 && finding.Info.Reaches(least)
+// Reaches reports whether there is a finding that is at least as severe as a threshold.
+func (t Tally) Reaches(threshold finding.Severity) bool {
+	return t.Errors > 0 ||
+		t.Warnings > 0 && finding.Warning.Reaches(threshold) ||
+		t.Infos > 0 && finding.Info.Reaches(threshold)
 }
 
 func (t Tally) String() string {
 	return fmt.Sprintf("%s, %s, %s; %s passed, %s skipped",
-		human.Count(t.Errors, "error"), human.Count(t.Warnings, "warning"), human.Count(t.Infos, "note"), human.Number(t.Passed), human.Number(t.Skipped))
-}
-
-// Problem is a finding with the trial that it came from.
-type Problem struct {
-	finding.Finding
-	Result *Result
-	// Also holds the other subjects that gave the very same finding.
-	Also []string
-}
-
-// Problems lists the findings, worst first.
-func (r *Report) Problems() (problems []Problem) {
-	places := map[[3]string]int{}
-	for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Info} {
-		for i := range r.Results {
-			for _, found := range r.Results[i].Findings {
-				key := [3]string{found.Rule, found.Pointer, found.Message}
-				result := &r.Results[i]
-				switch at, known := places[key]; {
-				case found.Severity != severity:
-				case known && result.Group != Suite:
-					problems[at].Also = append(problems[at].Also, result.Subject)
-				default:
-					places[key] = len(problems)
-					problems = append(problems, Problem{Finding: found, Result: result})
-				}
-			}
-		}
-	}
-
-	return problems
-}
-
-// Subjects names what it was found on.
-func (p Problem) Subjects() string {
-	if p.Also == nil || p.Result.Subject == "" {
-		return p.Result.Subject
-	}
-	if p.Result.Group == Protocol {
-		return p.Result.Subject + ", " + strings.Join(p.Also, ", ")
-	}
-	return p.Result.Subject + ", and " + human.Count(len(p.Also), "more case")
-}
-
-// Place says where it is: in the card, or on which subject.
-func (p Problem) Place() string {
-	place := slices.DeleteFunc([]string{p.Subjects(), p.Pointer}, func(text string) bool { return text == "" })
-	if p.Line > 0 {
-		place = append(place, fmt.Sprintf("line %d, column %d", p.Line, p.Column))
-	}
-	return strings.Join(place, " · ")
-}
-
-// Having returns the results with an outcome.
-func (r *Report) Having(outcome Outcome) (results []*Result) {
-	for i := range r.Results {
-		if r.Results[i].Outcome() == outcome {
-			results = append(results, &r.Results[i])
-		}
-	}
-	return results
+		human.Count(t.Errors, "error"),
+		human.Count(t.Warnings, "warning"),
+		human.Count(t.Infos, "note"),
+		human.Number(t.Passed),
+		human.Number(t.Skipped),
+	)
 }

@@ -14,174 +14,185 @@ import (
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/live"
 	"a2adesk/core/check/static"
-	"a2adesk/core/check/suite"
 	"a2adesk/core/connect/client"
-	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
-	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 )
-
-// Plan says what to check.
-type Plan struct {
-	client.Found
-	// Source is the card's URL or file, and AgentID is set for a saved agent.
-	Source, AgentID string
-	Groups          []Group
-	// Call lets the agent be called at all, and Send lets it be sent messages.
-	Call, Send bool
-	// Target is where contract tests and suites go, and Targets what the protocol is tried on.
-	Target  client.Target
-	Targets []client.Target
-	// Skill limits the contract tests to one. It and Text are also what the protocol's rules send.
-	Skill, Text string
-	Seed        uint64
-	Suite       suite.Suite
-	Ignore      []string
-	Webhook     webhook.Settings
-}
-
-func (p *Plan) has(group Group) bool { return slices.Contains(p.Groups, group) }
-
-// ContractCases counts the messages that its contract tests would send.
-func (p *Plan) ContractCases() int { return contract.Count(p.Card, p.contract("")) }
-
-func (p *Plan) recipient() request.Recipient {
-	return request.Recipient{ID: p.AgentID, Card: p.Card, Target: p.Target}
-}
-
-func (p *Plan) contract(topic string) contract.Options {
-	return contract.Options{Topic: topic, Skills: slices.DeleteFunc([]string{p.Skill}, func(id string) bool { return id == "" }), Seed: p.Seed}
-}
 
 // Session is one check of one agent, which can be watched while it runs. It is safe for concurrent use.
 type Session struct {
 	plan   Plan
 	client *client.Client
 
-	mu       sync.Mutex
-	report   Report
-	expected int
-	over     bool
+	mu             sync.Mutex
+	report         Report
+	expectedTrials int
+	finished       bool
 }
 
 // NewSession prepares a check.
 func NewSession(c *client.Client, plan Plan) *Session {
-	return &Session{plan: plan, client: c, report: Report{Name: plan.Card.Name, Source: plan.Source, Started: time.Now()}}
+	return &Session{
+		plan:   plan,
+		client: c,
+		report: Report{Name: plan.Card.Name, Source: plan.Source, Started: time.Now()},
+	}
 }
 
-// Progressed is published after each result of a session.
+// Progressed is published whenever a session's progress changes.
 type Progressed struct{ event.Base }
 
-// Progress is how a session stands.
+// Progress is a session's report so far.
 type Progress struct {
 	Report
+	// Expected is how many trials there will be, as far as is known.
 	Expected int
-	Over     bool
+	// Over is set once the session has finished.
+	Over bool
 }
 
-// Progress returns the results so far, which the caller must not change.
+// Progress returns the trials so far, which the caller must not change.
 func (s *Session) Progress() Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return Progress{s.report, max(s.expected, len(s.report.Results)), s.over}
-}
 
-func (s *Session) update(change func()) {
-	s.mu.Lock()
-	change()
-	s.mu.Unlock()
-	s.client.Events.Publish(Progressed{})
+	return Progress{
+		Report:   s.report,
+		Expected: max(s.expectedTrials, len(s.report.Results)),
+		Over:     s.finished,
+	}
 }
 
 // Run carries out the plan, until it is done or the context ends.
 func (s *Session) Run(ctx context.Context) Report {
-	p := &s.plan
-	if p.has(Card) || p.has(Schemas) {
-		for _, trial := range static.Check(p.Card) {
-			reporter{s, groupOfStatic(trial.Rule)}.Report(trial)
+	plan := &s.plan
+
+	if plan.includes(Card) || plan.includes(Schemas) {
+		for _, trial := range static.Check(plan.Card) {
+			group := groupOfStaticRule(trial.Rule)
+			s.reporterFor(group).Report(trial)
 		}
 	}
 
-	if p.Call {
-		s.call(ctx)
+	if plan.Call {
+		s.checkAgent(ctx)
 	} else {
-		s.skip(Protocol, ruleCalled, "A card from a file is checked offline.")
+		s.skipGroup(Protocol, ruleProtocolGroup, "A card from a file is checked offline.")
 	}
 
-	if !p.Send && slices.ContainsFunc(p.Card.Skills, func(skill card.Skill) bool { return skill.Input.Binding() }) {
-		s.skip(Contract, ruleContract, "It needs a message to be sent, which a real agent may act on.")
+	if !plan.Send && slices.ContainsFunc(plan.Card.Skills, hasInputSchema) {
+		s.skipGroup(Contract, ruleContractGroup, "It needs a message to be sent, which a real agent may act on.")
 	}
 
-	s.update(func() {
-		results := slices.Clone(s.report.Results) // They came in any order, and others may be reading them.
-		slices.SortStableFunc(results, inOrder)
-		s.report.Results, s.report.Took, s.report.Stopped, s.over = results, time.Since(s.report.Started), ctx.Err() != nil, true
-	})
-
+	s.finish(ctx)
 	return s.Progress().Report
 }
 
-func (s *Session) call(ctx context.Context) {
-	p := &s.plan
+func hasInputSchema(skill card.Skill) bool { return skill.Input.Binding() }
+
+// checkAgent runs the groups that call the agent.
+func (s *Session) checkAgent(ctx context.Context) {
+	plan := &s.plan
 	topic := "check-" + rand.Text()[:8]
-	runs, _ := run.NewManager(s.client, nil) // With no journal there is nothing to fail.
+
+	runs, _ := run.NewManager(s.client, nil) // It cannot fail without a journal.
 	defer runs.Close()
+	runs.Webhooks.Configure(plan.Webhook)
 
-	runs.Webhooks.Configure(p.Webhook)
-	if p.has(Protocol) {
-		options := live.Options{Agent: cmp.Or(p.AgentID, p.Card.Name), Topic: topic + "-p", Targets: p.Targets, Send: p.Send, Text: p.Text, SkillID: p.Skill, Webhooks: runs.Webhooks}
-		live.Check(ctx, s.client, p.Found, options, reporter{s, Protocol})
+	if plan.includes(Protocol) {
+		options := live.Options{
+			Agent:    cmp.Or(plan.AgentID, plan.Card.Name),
+			Topic:    topic + "-p",
+			Targets:  plan.Targets,
+			Send:     plan.Send,
+			Text:     plan.Text,
+			SkillID:  plan.Skill,
+			Webhooks: runs.Webhooks,
+		}
+		live.Check(ctx, s.client, plan.Found, options, s.reporterFor(Protocol))
 	}
 
-	if p.has(Contract) && p.Send {
-		contract.Check(ctx, runs, p.recipient(), p.contract(topic+"-c"), reporter{s, Contract})
+	if plan.includes(Contract) && plan.Send {
+		options := plan.contractOptions(topic + "-c")
+		contract.Check(ctx, runs, plan.recipient(), options, s.reporterFor(Contract))
 	}
-	if p.has(Suite) {
-		p.Suite.Check(ctx, runs, p.recipient(), topic+"-s", reporter{s, Suite})
+
+	if plan.includes(Suite) {
+		plan.Suite.Check(ctx, runs, plan.recipient(), topic+"-s", s.reporterFor(Suite))
 	}
 }
 
-func (s *Session) skip(group Group, rule finding.Rule, reason string) {
-	reporter{s, group}.Report(finding.Trial{Rule: rule, Skipped: reason})
+func (s *Session) skipGroup(group Group, rule finding.Rule, reason string) {
+	s.reporterFor(group).Report(finding.Trial{Rule: rule, Skipped: reason})
 }
 
-func groupOfStatic(rule finding.Rule) Group {
-	if strings.HasPrefix(rule.ID, "schema-") {
-		return Schemas
+func (s *Session) finish(ctx context.Context) {
+	s.update(func() {
+		// Trials arrive in any order. Sort a copy, because others may be reading them.
+		trials := slices.Clone(s.report.Results)
+		slices.SortStableFunc(trials, compareTrials)
+
+		s.report.Results = trials
+		s.report.Took = time.Since(s.report.Started)
+		s.report.Stopped = ctx.Err() != nil
+		s.finished = true
+	})
+}
+
+// compareTrials orders trials by group, and protocol and contract trials by subject and rule too. The
+// others keep their order, so a suite's cases stay as they were written.
+func compareTrials(a, b Result) int {
+	byGroup := slices.Index(Groups, a.Group) - slices.Index(Groups, b.Group)
+	if a.Group != Protocol && a.Group != Contract {
+		return byGroup
 	}
-	return Card
+
+	return cmp.Or(byGroup, strings.Compare(a.Subject, b.Subject), strings.Compare(a.Rule.ID, b.Rule.ID))
 }
 
-// inOrder keeps a suite's cases as they were written.
-func inOrder(a, b Result) int {
-	order := slices.Index(Groups, a.Group) - slices.Index(Groups, b.Group)
-	if a.Group == Protocol || a.Group == Contract {
-		return cmp.Or(order, strings.Compare(a.Subject, b.Subject), strings.Compare(a.Rule.ID, b.Rule.ID))
-	}
-	return order
+// update makes a change with the lock held, and publishes it.
+func (s *Session) update(change func()) {
+	s.mu.Lock()
+	change()
+	s.mu.Unlock()
+
+	s.client.Events.Publish(Progressed{})
 }
 
-type reporter struct {
-	*Session
-	group Group
+// groupReporter is the finding.Reporter that adds one group's trials to a session.
+type groupReporter struct {
+	session *Session
+	group   Group
 }
 
-func (r reporter) Expect(trials int) {
-	r.update(func() { r.expected = max(r.expected, len(r.report.Results)) + trials })
+func (s *Session) reporterFor(group Group) groupReporter {
+	return groupReporter{session: s, group: group}
 }
 
-// Report has an ignored rule count as skipped, since it has not passed.
-func (r reporter) Report(trial finding.Trial) {
-	if !r.plan.has(r.group) {
+// Expect implements finding.Reporter.
+func (r groupReporter) Expect(trials int) {
+	s := r.session
+	s.update(func() {
+		s.expectedTrials = max(s.expectedTrials, len(s.report.Results)) + trials
+	})
+}
+
+// Report implements finding.Reporter. An ignored rule counts as skipped, since it has not passed.
+func (r groupReporter) Report(trial finding.Trial) {
+	s := r.session
+	if !s.plan.includes(r.group) {
 		return
 	}
 
-	kept := slices.DeleteFunc(slices.Clone(trial.Findings), func(f finding.Finding) bool { return slices.Contains(r.plan.Ignore, f.Rule) })
-	if len(kept) == 0 && (len(trial.Findings) > 0 || slices.Contains(r.plan.Ignore, trial.Rule.ID)) {
+	hadFindings := len(trial.Findings) > 0
+	isIgnored := func(found finding.Finding) bool { return s.plan.ignores(found.Rule) }
+	trial.Findings = slices.DeleteFunc(slices.Clone(trial.Findings), isIgnored)
+
+	if len(trial.Findings) == 0 && (hadFindings || s.plan.ignores(trial.Rule.ID)) {
 		trial.Skipped = "Its rule is ignored."
 	}
 
-	trial.Findings = kept
-	r.update(func() { r.report.Results = append(r.report.Results, Result{trial, r.group}) })
+	s.update(func() {
+		s.report.Results = append(s.report.Results, Result{Trial: trial, Group: r.group})
+	})
 }

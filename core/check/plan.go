@@ -1,0 +1,84 @@
+package check
+
+import (
+	"slices"
+
+	"a2adesk/core/check/contract"
+	"a2adesk/core/check/suite"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/webhook"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/card"
+)
+
+// Plan says what to check.
+type Plan struct {
+	client.Found
+	// Source is the card's URL or file.
+	Source string
+	// AgentID is set for a saved agent.
+	AgentID string
+	Groups  []Group
+
+	// Call allows the agent to be called at all.
+	Call bool
+	// Send allows messages to be sent to it.
+	Send bool
+
+	// Target is where contract tests and suites are sent.
+	Target client.Target
+	// Targets are the interfaces that the protocol's rules are tried on.
+	Targets []client.Target
+
+	// Skill limits the contract tests to one skill. The protocol checks send their messages to it too.
+	Skill string
+	// Text is the text of those messages.
+	Text string
+	// Seed makes the contract tests' cases repeatable.
+	Seed  uint64
+	Suite suite.Suite
+	// Ignore holds the ids of rules whose findings are dropped.
+	Ignore  []string
+	Webhook webhook.Settings
+}
+
+// ContractCases counts the messages that the plan's contract tests would send.
+func (p *Plan) ContractCases() int {
+	return contract.CountCases(p.Card, p.contractOptions(""))
+}
+
+func (p *Plan) includes(group Group) bool { return slices.Contains(p.Groups, group) }
+
+func (p *Plan) ignores(ruleID string) bool { return slices.Contains(p.Ignore, ruleID) }
+
+func (p *Plan) recipient() request.Recipient {
+	return request.Recipient{ID: p.AgentID, Card: p.Card, Target: p.Target}
+}
+
+func (p *Plan) contractOptions(topic string) contract.Options {
+	options := contract.Options{Topic: topic, Seed: p.Seed}
+	if p.Skill != "" {
+		options.Skills = []string{p.Skill}
+	}
+
+	return options
+}
+
+// EveryTarget returns a target for each of a card's interfaces that the client supports. If onlyChosen
+// is set, it returns just the chosen one.
+func EveryTarget(c *card.Card, chosen client.Target, onlyChosen bool) []client.Target {
+	if onlyChosen {
+		return []client.Target{chosen}
+	}
+
+	var targets []client.Target
+	for _, iface := range c.Interfaces {
+		narrowed := *c
+		narrowed.Interfaces = []card.Interface{iface}
+		if target, err := client.Choose(&narrowed, client.Preference{}); err == nil {
+			targets = append(targets, target)
+		}
+	}
+
+	return targets
+}
