@@ -16,19 +16,22 @@ var (
 		ID:       "contract-valid-crashes",
 		Severity: finding.Error,
 		Demand:   "An input that passes the skill's schema causes no internal error.",
-		Fix:      "Look in the agent's own log. If the work cannot be done, end the task as rejected or failed and say why.",
+		Fix: "Look in the agent's own log. " +
+			"If the work cannot be done, end the task as rejected or failed and say why.",
 	})
 	ruleValidDeclined = Rules.Add(finding.Rule{
 		ID:       "contract-valid-declined",
 		Severity: finding.Warning,
 		Demand:   "An ordinary valid input does not end in a rejected or failed task.",
-		Fix:      "If a schema can state the reason, add it. If the value was only implausible, give the field an example.",
+		Fix: "If a schema can state the reason, add it. " +
+			"If the value was only implausible, give the field an example.",
 	})
 	ruleBoundaryDeclined = Rules.Add(finding.Rule{
 		ID:       "contract-boundary-declined",
 		Severity: finding.Info,
 		Demand:   "An input at one of the schema's limits does not end in a rejected or failed task.",
-		Fix:      "Such values are seldom realistic. If the agent's reason is the limit itself, correct that or the schema.",
+		Fix: "Such values are seldom realistic. " +
+			"If the agent's reason is the limit itself, correct that or the schema.",
 	})
 	ruleInvalidAccepted = Rules.Add(finding.Rule{
 		ID:       "contract-invalid-accepted",
@@ -47,7 +50,8 @@ var (
 		ID:       "contract-invalid-crashes",
 		Severity: finding.Error,
 		Demand:   "An input that breaks the skill's schema causes no internal error.",
-		Fix:      "Validate the input first and refuse it with InvalidParamsError, so that the caller knows not to retry.",
+		Fix: "Validate the input first and refuse it with InvalidParamsError, " +
+			"so that the caller knows not to retry.",
 	})
 	ruleResultBreaks = Rules.Add(finding.Rule{
 		ID:       "contract-result-breaks-schema",
