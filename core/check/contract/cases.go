@@ -14,6 +14,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 )
 
 // Kind says whether an input passes its schema.
@@ -66,7 +67,7 @@ func generate(s *schema.Schema, examples []string, seed uint64, maxCases int, no
 		maxCases = DefaultCasesPerSkill
 	}
 
-	sampler, err := s.Sampler(seed, now)
+	sampler, err := sample.NewGenerator(s, seed, now)
 	if err != nil {
 		return nil, err
 	}

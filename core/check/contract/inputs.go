@@ -5,12 +5,13 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
+	"a2adesk/core/spec/schema/sample"
 )
 
 // inputBuilder makes and edits inputs for a schema.
 type inputBuilder struct {
 	schema  *schema.Schema
-	sampler *schema.Sampler
+	sampler *sample.Generator
 	// deadline is only ever reached with a schema that is costly to validate.
 	deadline time.Time
 	// full is a valid input with as many fields as can be set together.
@@ -45,7 +46,7 @@ func (b *inputBuilder) firstValid(examples []string, now time.Time) (*jsondoc.Va
 		return b.fixRanges(plausible, ""), nil
 	}
 
-	return b.schema.Sample(0, now) // Its error says which part of the schema could not be met.
+	return sample.Generate(b.schema, 0, now) // Its error says which part of the schema could not be met.
 }
 
 // withOptionalFields returns the input with every missing field that can be added to it.
