@@ -3,28 +3,40 @@ package shell
 import (
 	"context"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/checks"
-	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/feature/signin"
 )
 
 // RefreshCard implements agents.Host.
-func (p *agentPage) RefreshCard() { loop.Go(p.shell.refreshJob(p.agent.ID, false)) }
+func (p *agentPage) RefreshCard() { p.shell.agentActions.refreshCard(p.agent.ID) }
 
 // EditCopy implements agents.Host.
 func (p *agentPage) EditCopy() { p.shell.showEditor().Copy(p.agent) }
 
 // Compose implements agents.Host.
 func (p *agentPage) Compose(skillID, example string) {
-	p.whenReady(func() {
+	p.whenLoaded(func() {
 		p.showTab(composeTab)
 		p.composer.ShowSkill(skillID, example)
 		p.composer.Focus()
 	})
+}
+
+// ShowChanges implements agents.Host.
+func (p *agentPage) ShowChanges() { p.showChecksPane(checks.Changes) }
+
+// ShowChecks implements agents.Host.
+func (p *agentPage) ShowChecks() { p.showChecksPane(checks.Results) }
+
+// SignIn implements agents.Host and tasks.Host.
+func (p *agentPage) SignIn(cause *fault.Fault, onSignedIn func()) {
+	p.shell.signIn.openForAgent(p.agent, signin.Request{Why: cause}, onSignedIn)
 }
 
 // OpenInput implements checks.Host.
@@ -33,64 +45,30 @@ func (p *agentPage) OpenInput(skillID string, input *jsondoc.Value) {
 	p.composer.OpenInput(skillID, input)
 }
 
-// ShowChanges implements agents.Host.
-func (p *agentPage) ShowChanges() { p.showChecks(checks.Changes) }
+// Target implements checks.Host and tasks.Host.
+func (p *agentPage) Target() (client.Target, error) {
+	agent, err := p.Agent()
 
-// ShowChecks implements agents.Host.
-func (p *agentPage) ShowChecks() { p.showChecks(checks.Results) }
-
-func (p *agentPage) showChecks(pane checks.Pane) {
-	p.turnTo(checksTab)
-	p.whenReady(func() { p.checks.Turn(pane) })
-}
-
-// setup describes a run that is of no skill, and starts with no message.
-func (p *agentPage) setup(target client.Target, delivery run.Delivery) run.Setup {
-	agent, _ := p.Agent() // The target is given.
-	agent.Target = target
-
-	return agent.Recipient().Setup(nil, delivery)
+	return agent.Target, err
 }
 
 // Agent implements compose.Host.
-func (p *agentPage) Agent() (workbench.Agent, error) { return workbench.SavedAgent(p.agent, p.found) }
+func (p *agentPage) Agent() (workbench.Agent, error) {
+	return workbench.SavedAgent(p.agent, p.found)
+}
 
-// Webhook implements compose.Host.
-func (p *agentPage) Webhook() webhook.Settings { return p.shell.bench.Runs.Webhooks.Settings() }
+// WebhookSettings implements compose.Host.
+func (p *agentPage) WebhookSettings() webhook.Settings {
+	return p.shell.bench.Runs.Webhooks.Settings()
+}
 
-// ShownContext implements compose.Host.
-func (p *agentPage) ShownContext() string {
+// ShownContextID implements compose.Host.
+func (p *agentPage) ShownContextID() string {
 	if p.slot.view == nil {
 		return ""
 	}
+
 	return p.slot.view.Run.Snapshot().ContextID
-}
-
-// Follow implements tasks.Host. A run that follows the task already is shown, rather than made twice.
-func (p *agentPage) Follow(taskID string) {
-	target, err := p.Target()
-	p.shell.status.report(err)
-	if err != nil {
-		return
-	}
-
-	following, _ := p.shell.bench.Runs.List(1, func(s *run.Summary) bool { return s.AgentID == p.agent.ID && s.TaskID == taskID && s.State.Active() })
-	p.turnTo(runsTab)
-	if len(following) > 0 {
-		p.slot.open(following[0].ID)
-	} else {
-		p.slot.show(p.shell.bench.Runs.Attach(p.setup(target, run.Stream), taskID, nil))
-	}
-}
-
-// ConsoleTarget implements console.Host.
-func (p *agentPage) ConsoleTarget(address string) (client.Target, error) {
-	return p.shell.bench.Client.ConsoleTarget(context.Background(), p.found.Card, p.agent.Home(), address)
-}
-
-// Connect implements console.Host.
-func (p *agentPage) Connect(target client.Target) *run.Run {
-	return p.shell.bench.Runs.Console(p.setup(target, run.Console), nil)
 }
 
 // ShowRun implements compose.Host and console.Host.
@@ -100,11 +78,43 @@ func (p *agentPage) ShowRun(r *run.Run) {
 	}
 }
 
-// openConsole shows the console, at an address unless that is empty.
-func (p *agentPage) openConsole(address string) {
-	if address != "" {
-		p.console.Suggest(address, true)
+// Follow implements tasks.Host. If a run already follows the task, it shows that run rather than start another.
+func (p *agentPage) Follow(taskID string) {
+	target, err := p.Target()
+	if err != nil {
+		p.shell.status.report(err)
+		return
 	}
-	p.tabs.Button(consoleTab).Show()
-	p.showTab(consoleTab)
+
+	manager := p.shell.bench.Runs
+	following, _ := manager.List(1, func(r *run.Summary) bool {
+		return r.AgentID == p.agent.ID && r.TaskID == taskID && r.State.Active()
+	})
+
+	p.selectTab(runsTab)
+	if len(following) > 0 {
+		p.slot.open(following[0].ID)
+		return
+	}
+
+	setup := bareSetup(p, target, run.Stream)
+	p.slot.show(manager.Attach(setup, taskID, nil))
+}
+
+// ConsoleTarget implements console.Host.
+func (p *agentPage) ConsoleTarget(address string) (client.Target, error) {
+	return p.shell.bench.Client.ConsoleTarget(context.Background(), p.found.Card, p.agent.Home(), address)
+}
+
+// Connect implements console.Host.
+func (p *agentPage) Connect(target client.Target) *run.Run {
+	return p.shell.bench.Runs.Console(bareSetup(p, target, run.Console), nil)
+}
+
+// bareSetup describes a run of a page's agent that has no skill, and starts with no message.
+func bareSetup(p *agentPage, target client.Target, delivery run.Delivery) run.Setup {
+	agent, _ := p.Agent() // An error would be about the target, which the caller supplies.
+	agent.Target = target
+
+	return agent.Recipient().Setup(nil, delivery)
 }

@@ -20,11 +20,10 @@ import (
 	"a2adesk/ui/desktop/feature/tasks"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
-	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/trafficview"
 )
 
-// The tabs of an agent's page.
+// The tabs of an agent's page. Their numbers are stored in the preferences.
 const (
 	cardTab = iota
 	composeTab
@@ -36,165 +35,211 @@ const (
 	serverTab
 )
 
-// agentPage is one agent: its header and its tabs.
+var tabLabels = []string{"Card", "Compose", "Runs", "Checks", "Tasks", "Console", "Traffic", "Server"}
+
+// minReachCheckInterval is the least time between two checks that an agent is reachable.
+const minReachCheckInterval = 2 * time.Second
+
+// agentPage is one agent: its header and its tabs. It is the Host of the features in those tabs.
 type agentPage struct {
 	*kit.Box
 	shell *Shell
 	agent saved.Agent
-	// found is the card on show, of the agent's revision. Its Card is nil until it is loaded.
-	found    client.Found
-	revision int
-	// ready holds what was asked of the page before its card was loaded.
-	ready   []func()
-	checked time.Time
-	loads   loop.Queue
 
-	name, version, endpoint *kit.Label
-	reach, insecure         *kit.Pill
-	account                 *kit.Button
-	binding                 *kit.Select
-	more                    *kit.IconButton
-	tabs                    *kit.Switch
-	body                    *kit.Box
-	panes                   []kit.View
+	// found is the card on screen. Its Card is nil until it is loaded.
+	found client.Found
+	// revision is the agent's revision that was last loaded, or -1.
+	revision int
+	loadJobs loop.Queue
+	// afterLoad holds what was asked of the page before its card was loaded.
+	afterLoad      []func()
+	lastReachCheck time.Time
+
+	header *agentHeader
+	target *targetPicker
+	tabs   *kit.Switch
+	body   *kit.Box
+	// panes has the content of each tab.
+	panes []kit.View
 
 	card     *agents.CardTab
 	composer *compose.Composer
-	list     *history.List
+	runList  *history.List
 	checks   *checks.View
 	tasks    *tasks.View
 	console  *console.Pane
 	traffic  *trafficview.View
 	server   *servers.Tab
-	slot     *runSlot
+	// slot is shared by the Compose, Runs and Console tabs.
+	slot *runSlot
 }
 
 func newAgentPage(s *Shell, id string) *agentPage {
-	p := &agentPage{shell: s, revision: -1, checked: time.Now(), body: kit.Column(0, kit.Blank("Reading the card…", ""))}
+	p := &agentPage{
+		shell:          s,
+		revision:       -1,
+		lastReachCheck: time.Now(),
+		body:           kit.Column(0, kit.Blank("Reading the card…", "")),
+	}
 	p.agent, _ = s.bench.Agents.Get(id)
-	p.name = kit.NewLabel("", theme.Title)
-	p.version = kit.NewLabel("", theme.Quiet)
-	p.endpoint = kit.NewLabel("", theme.ID)
-	p.reach, p.binding = kit.NewPill(kit.Badge{}), kit.NewSelect(p.pickInterface)
-	p.insecure, p.account = kit.Hidden(kit.NewPill(insecureBadge)), kit.NewButton(kit.Plain, "", func() { p.SignIn(nil, func() {}) }).WithIcon(kit.IconLock)
-	p.more = kit.NewIconButton(kit.IconMore, "More for this agent", func() { kit.ShowMenu(p.more, s.agentMenu(p.agent)...) })
-	p.tabs = kit.NewSwitch(kit.Tab, []string{"Card", "Compose", "Runs", "Checks", "Tasks", "Console", "Traffic", "Server"}, p.showTab)
+
+	p.tabs = kit.NewSwitch(kit.Tab, tabLabels, p.showTab)
+	p.tabs.Button(consoleTab).Hide()
+	p.target = newTargetPicker(p)
+	p.header = newAgentHeader(p)
 
 	p.slot = newRunSlot(s, func() bool { return !p.composer.TypedSinceSend })
-	p.card, p.composer = agents.NewCardTab(p, s.bench.Agents), compose.New(p, id, s.bench)
-	p.list = history.NewList(s.bench, id, p.slot.openAt, s.runMenu)
+	p.card = agents.NewCardTab(p, s.bench.Agents)
+	p.composer = compose.New(p, id, s.bench)
+	p.runList = history.NewList(s.bench, id, p.slot.openAt, s.runActions.menu)
 	p.checks = checks.New(p, s.bench)
-	p.tasks, p.console = tasks.New(p, s.bench.Client, id), console.New(p)
-	p.tabs.Button(consoleTab).Hide()
-	log := &s.bench.Client.Traffic
-	p.traffic = trafficview.New(trafficview.Source{
-		Client: s.bench.Client, Tap: traffic.Tap{Agent: id}, Home: p.agent.Home(), Name: p.agent.Name(),
-		Records: func() []traffic.Record { return log.Of(id) }, Clear: func() { log.Clear(id) },
-	}, true)
-
+	p.tasks = tasks.New(p, s.bench.Client, id)
+	p.console = console.New(p)
+	p.traffic = trafficview.New(agentTraffic(s.bench.Client, id, p.agent), true)
 	p.server = servers.NewTab(s.bench, id)
-	p.panes = []kit.View{
-		p.card, kit.SideBySide("compose", p.composer, p.slot, 420, 320, 400), kit.SideBySide("runs", p.list, p.slot, 420, 260, 400),
-		p.checks, p.tasks, kit.SideBySide("console", p.console, p.slot, 420, 260, 400), p.traffic, p.server,
-	}
 
-	p.Box = kit.Column(0,
-		kit.Row(theme.Gap, p.name, p.version, p.endpoint, kit.Spacer(), p.reach, kit.Fixed(150, p.binding), p.more).PadEach(12, 12, 5, theme.Margin),
-		kit.Row(theme.Gap, p.tabs, kit.Spacer(), p.insecure, p.account).PadEach(0, 12, 0, theme.Margin).Ruled(kit.Bottom),
-		kit.Grow(p.body),
-	)
+	p.panes = []kit.View{
+		cardTab:    p.card,
+		composeTab: kit.SideBySide("compose", p.composer, p.slot, 420, 320, 400),
+		runsTab:    kit.SideBySide("runs", p.runList, p.slot, 420, 260, 400),
+		checksTab:  p.checks,
+		tasksTab:   p.tasks,
+		consoleTab: kit.SideBySide("console", p.console, p.slot, 420, 260, 400),
+		trafficTab: p.traffic,
+		serverTab:  p.server,
+	}
+	p.Box = kit.Column(0, p.header, kit.Grow(p.body))
 
 	return p
 }
 
-func (p *agentPage) runs() *runSlot {
-	if tab := p.tabs.Selected(); tab != composeTab && tab != runsTab && tab != consoleTab {
+func agentTraffic(c *client.Client, id string, agent saved.Agent) trafficview.Source {
+	return trafficview.Source{
+		Client:  c,
+		Tap:     traffic.Tap{Agent: id},
+		Home:    agent.Home(),
+		Name:    agent.Name(),
+		Records: func() []traffic.Record { return c.Traffic.Of(id) },
+		Clear:   func() { c.Traffic.Clear(id) },
+	}
+}
+
+func (p *agentPage) visibleSlot() *runSlot {
+	switch p.tabs.Selected() {
+	case composeTab, runsTab, consoleTab:
+		return p.slot
+	default:
 		return nil
 	}
-	return p.slot
 }
 
 func (p *agentPage) close() {
-	p.composer.Flush()
+	p.composer.SaveDraft()
 	p.checks.Close()
 	p.slot.clear()
 }
 
-func (p *agentPage) whenReady(then func()) {
+// whenLoaded calls a function now, or as soon as the card is loaded.
+func (p *agentPage) whenLoaded(fn func()) {
 	if p.found.Card == nil {
-		p.ready = append(p.ready, then)
-	} else {
-		then()
+		p.afterLoad = append(p.afterLoad, fn)
+		return
 	}
+
+	fn()
 }
 
-// turnTo shows a tab and leaves the keyboard where it is.
-func (p *agentPage) turnTo(tab int) {
+// selectTab shows a tab and does nothing more. The keyboard focus stays where it is.
+func (p *agentPage) selectTab(tab int) {
 	p.tabs.Select(tab)
-	p.shell.rememberSoon()
-	p.whenReady(func() {
+	p.shell.preferences.saveSoon()
+
+	p.whenLoaded(func() {
 		p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
 		p.shell.refresh()
 	})
 }
 
+// showTab shows a tab as a click on it does: its pane then takes the focus or loads its content.
 func (p *agentPage) showTab(tab int) {
-	p.turnTo(tab)
+	p.selectTab(tab)
+
 	switch tab {
 	case composeTab:
-		p.whenReady(p.composer.Focus)
+		p.whenLoaded(p.composer.Focus)
 	case checksTab:
-		p.whenReady(p.checks.Enter)
+		p.whenLoaded(p.checks.Enter)
 	case tasksTab:
-		p.whenReady(p.tasks.Reload)
+		p.whenLoaded(p.tasks.Reload)
 	case consoleTab:
-		p.whenReady(p.console.Focus)
+		p.whenLoaded(p.console.Focus)
 	}
 }
 
-// goTo shows a tab for a command, and brings the keyboard along.
-func (p *agentPage) goTo(tab int) {
+// focusTab is showTab for a command. If the pane does not take the keyboard focus, the tab's button does.
+func (p *agentPage) focusTab(tab int) {
 	p.showTab(tab)
+
 	if !kit.HasFocus(p.body) {
 		kit.Focus(p.tabs.Button(tab))
 	}
 }
 
+func (p *agentPage) showChecksPane(pane checks.Pane) {
+	p.selectTab(checksTab)
+	p.whenLoaded(func() { p.checks.Turn(pane) })
+}
+
+// openConsole shows the console, and fills in the address unless that is empty.
+func (p *agentPage) openConsole(address string) {
+	if address != "" {
+		p.console.Suggest(address, true)
+	}
+
+	p.tabs.Button(consoleTab).Show()
+	p.showTab(consoleTab)
+}
+
+func (p *agentPage) openSignIn() { p.SignIn(nil, doNothing) }
+
 func (p *agentPage) refresh() {
-	agent, listed := p.shell.bench.Agents.Get(p.agent.ID)
-	if !listed {
+	bench := p.shell.bench
+	agent, isListed := bench.Agents.Get(p.agent.ID)
+	if !isListed {
 		return
 	}
 
 	p.agent = agent
 	if agent.Revision != p.revision {
-		p.load()
+		p.loadCard()
 	}
 
-	p.name.SetText(agent.Name())
-	p.reach.SetBadge(reachBadge(agent))
+	account := bench.Client.Accounts.For(agent.Home())
+	p.header.refresh(agent, account)
 	p.card.SetAgent(agent)
-	p.showAccount()
-	_, total := p.shell.bench.Runs.List(0, func(r *run.Summary) bool { return r.AgentID == agent.ID })
-	p.tabs.Button(runsTab).SetLabel(human.Tally("Runs", total))
+	p.card.SetAccount(account.Profile())
+
 	if p.found.Card != nil {
-		p.showTarget()
+		p.target.refresh()
 	}
-	if p.runs() != nil {
+	if p.visibleSlot() != nil {
 		p.slot.refresh()
 	}
 
 	p.checks.CatchUp()
+
+	_, runCount := bench.Runs.List(0, func(r *run.Summary) bool { return r.AgentID == agent.ID })
+	_, isServed := bench.Local(agent.ID)
+	p.tabs.Button(runsTab).SetLabel(human.Tally("Runs", runCount))
 	p.tabs.Button(checksTab).SetLabel(human.Tally("Checks", p.checks.Problems()))
-	p.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", p.shell.bench.Client.Traffic.Count(agent.ID)))
-	_, isServed := p.shell.bench.Local(agent.ID)
+	p.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", bench.Client.Traffic.Count(agent.ID)))
 	p.tabs.Button(serverTab).SetShown(isServed)
 
 	switch p.tabs.Selected() {
 	case serverTab:
 		p.server.CatchUp()
 	case runsTab:
-		p.list.CatchUp(p.slot.id)
+		p.runList.CatchUp(p.slot.id)
 	case consoleTab:
 		p.console.CatchUp()
 	case trafficTab:
@@ -202,73 +247,65 @@ func (p *agentPage) refresh() {
 	}
 }
 
-// load reads the card and compiles its schemas in the background.
-func (p *agentPage) load() {
+// loadCard reads the card and compiles its schemas in the background. The first time, it also reads the drafts.
+func (p *agentPage) loadCard() {
+	bench := p.shell.bench
 	agent := p.agent
-	isFirst := p.found.Card == nil
+	isFirstLoad := p.found.Card == nil
 	p.revision = agent.Revision
 
-	p.loads.Replace(func(context.Context) func() {
-		_, _ = p.shell.bench.Client.Accounts.For(agent.Home()).Load() // A call that needs it says what is wrong.
+	p.loadJobs.Replace(func(context.Context) func() {
+		_, _ = bench.Client.Accounts.For(agent.Home()).Load() // A call that needs the account reports the error.
+
 		found, err := agent.Card()
 		if err != nil {
 			return func() {
-				p.body.Set(kit.Column(0, kit.Problem(err, kit.NewButton(kit.Link, "Fetch the card again", p.RefreshCard))).Pad(theme.Margin, theme.Margin))
+				retry := kit.NewButton(kit.Link, "Fetch the card again", p.RefreshCard)
+				p.body.Set(paddedProblem(err, retry))
 			}
 		}
 
 		findings := found.Card.Findings()
+
 		var drafts []saved.Draft
-		if isFirst {
-			drafts, err = p.shell.bench.Drafts.Latest(agent.ID)
+		var draftsErr error
+		if isFirstLoad {
+			drafts, draftsErr = bench.Drafts.Latest(agent.ID)
 		}
 
 		return func() {
-			p.shell.status.report(err)
+			p.shell.status.report(draftsErr)
 			p.found = found
-			p.version.SetText(human.Line(found.Card.Version, 16))
+			p.header.version.SetText(human.Line(found.Card.Version, 16))
+
 			p.card.SetCard(found, findings)
 			p.checks.SetCard(agent, found)
 			p.composer.SetCard(found.Card, drafts)
 			p.console.Suggest(client.ConsoleURL(found.Card), false)
-			if slices.ContainsFunc(found.Card.Interfaces, func(i card.Interface) bool { return i.Binding == card.Site }) {
+			if slices.ContainsFunc(found.Card.Interfaces, isSiteInterface) {
 				p.tabs.Button(consoleTab).Show()
 			}
 
 			p.body.Set(kit.Grow(p.panes[p.tabs.Selected()]))
-			p.showTarget()
-			for _, then := range p.ready {
-				then()
-			}
+			p.target.refresh()
 
-			p.ready = nil
+			for _, fn := range p.afterLoad {
+				fn()
+			}
+			p.afterLoad = nil
 		}
 	})
 }
 
-// checkReach asks a remote agent for its card, unless that was done a moment ago. A card from a file contacts no one.
+func isSiteInterface(i card.Interface) bool { return i.Binding == card.Site }
+
+// checkReach asks a remote agent for its card, unless that was done a moment ago. For a card that came
+// from a file, it contacts no one.
 func (p *agentPage) checkReach() {
-	if p.agent.Ref.URL != "" && time.Since(p.checked) > 2*time.Second {
-		p.checked = time.Now()
-		loop.Go(p.shell.refreshJob(p.agent.ID, true))
-	}
-}
-
-func reachBadge(agent saved.Agent) kit.Badge {
-	switch {
-	case agent.Reach == saved.Faulty && agent.Fault.NeedsSignIn():
-		return kit.Badge{Icon: kit.IconLock, Word: "Locked", Color: theme.Asks}
-	case agent.Reach == saved.Faulty:
-		return kit.Badge{Icon: kit.IconAlert, Word: "No card", Color: theme.Warn}
-	case agent.Reach == saved.Offline:
-		return kit.Badge{Icon: kit.IconClose, Word: "Offline", Color: theme.Bad}
-	case agent.Reach == saved.Reachable:
-		return kit.Badge{Icon: kit.IconCheck, Word: "Reachable", Color: theme.OK}
-	case agent.Ref.URL != "":
-		return kit.Badge{Icon: kit.IconWorking, Word: "Checking", Color: theme.Muted}
-	case agent.Ref.File != "":
-		return kit.Badge{Icon: kit.IconArtifact, Word: "From a file", Color: theme.Muted}
+	if p.agent.Ref.URL == "" || time.Since(p.lastReachCheck) <= minReachCheckInterval {
+		return
 	}
 
-	return kit.Badge{Icon: kit.IconArtifact, Word: "Pasted", Color: theme.Muted}
+	p.lastReachCheck = time.Now()
+	loop.Go(p.shell.agentActions.reachCheckJob(p.agent.ID))
 }

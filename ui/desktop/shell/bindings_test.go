@@ -39,8 +39,10 @@ func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) 
 	d.Sees("5 set", "notes.txt")
 	d.Presses(fyne.KeyReturn)
 	d.titled("Stand-in · completed")
-	const want = `"parts":[{"text":"hello"},{"raw":"aGk=","mediaType":"text/plain","filename":"notes.txt"},{"data":{"n":1}}],"metadata":{"k":1,"skillId":"s"},` +
-		`"extensions":["urn:x"],"referenceTaskIds":["r1","r2"]},"configuration":{"acceptedOutputModes":["text/plain"],"historyLength":2}}}`
+	const want = `"parts":[{"text":"hello"},` +
+		`{"raw":"aGk=","mediaType":"text/plain","filename":"notes.txt"},{"data":{"n":1}}],` +
+		`"metadata":{"k":1,"skillId":"s"},"extensions":["urn:x"],"referenceTaskIds":["r1","r2"]},` +
+		`"configuration":{"acceptedOutputModes":["text/plain"],"historyLength":2}}}`
 	if sent := agent.Requests(); len(sent) != 1 || !strings.HasSuffix(sent[0].Body, want) {
 		t.Errorf("sent %v", sent)
 	}
@@ -114,7 +116,8 @@ func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 	d.Types("\n")
 	d.Sees("Saved 1 exchange")
 	saved, _ := os.ReadFile(path)
-	if archive, _ := jsondoc.ParseFile(saved); archive.At("/log/entries/0/request/postData/text").Str() != "{oops" {
+	archive, _ := jsondoc.ParseFile(saved)
+	if archive.At("/log/entries/0/request/postData/text").Str() != "{oops" {
 		t.Errorf("saved %s", saved)
 	}
 }
@@ -141,30 +144,40 @@ func TestTheBookshopsBodyIsEditedAndItsSocketTalkedTo(t *testing.T) {
 	d.titled("Bookshop · disconnected")
 }
 
-// notifier is an app that keeps its notifications.
-type notifier struct {
+// recordingApp is an app that keeps its notifications.
+type recordingApp struct {
 	fyne.App
 	sent chan *fyne.Notification
 }
 
-func (n notifier) SendNotification(notification *fyne.Notification) { n.sent <- notification }
+func (a recordingApp) SendNotification(notification *fyne.Notification) { a.sent <- notification }
 
 func TestATaskThatEndsAfterARestartIsAnnouncedWithoutTheAgentsWords(t *testing.T) {
 	var finished atomic.Bool
-	agent := agenttest.Start(t, strings.Replace(agenttest.WithSkill(""), `"streaming":true`, "", 1), func(_ agenttest.Request, reply agenttest.Reply) {
-		reply.Result(agenttest.Snapshot(map[bool]string{false: "WORKING", true: "INPUT_REQUIRED"}[finished.Load()], "$(words)"))
+	withoutStreaming := strings.Replace(agenttest.WithSkill(""), `"streaming":true`, "", 1)
+	agent := agenttest.Start(t, withoutStreaming, func(_ agenttest.Request, reply agenttest.Reply) {
+		state := "WORKING"
+		if finished.Load() {
+			state = "INPUT_REQUIRED"
+		}
+
+		reply.Result(agenttest.Snapshot(state, "$(words)"))
 	})
+
 	d := open(t, agent.URL)
 	d.Types("go")
 	d.Presses(fyne.KeyReturn)
 	d.titled("Stand-in · working")
 	d.Presses(fyne.Key1) // Out of sight.
 	d.restart("")
-	app := notifier{fyne.CurrentApp(), make(chan *fyne.Notification, 9)}
+	app := recordingApp{App: fyne.CurrentApp(), sent: make(chan *fyne.Notification, 9)}
 	fyne.SetCurrentApp(app)
 	finished.Store(true)
 	d.Until("a notification", func() bool { return len(app.sent) > 0 })
-	if got := <-app.sent; got.Title != "A task needs your answer" || strings.Contains(got.Content, "words") || strings.Count(agent.Calls(), "SendMessage") != 1 {
+
+	got := <-app.sent
+	sends := strings.Count(agent.Calls(), "SendMessage")
+	if got.Title != "A task needs your answer" || strings.Contains(got.Content, "words") || sends != 1 {
 		t.Errorf("got %+v after %s", got, agent.Calls())
 	}
 }

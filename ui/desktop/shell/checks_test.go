@@ -30,7 +30,8 @@ func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
 	d.Sees("Check again")
 	d.Clicks("Export…")
 	d.Clicks("Web page")
-	if page := d.saves(); !strings.Contains(page, "contract-invalid-accepted") || strings.Contains(page, "live-task-not-found") {
+	page := d.saves()
+	if !strings.Contains(page, "contract-invalid-accepted") || strings.Contains(page, "live-task-not-found") {
 		t.Errorf("the page is\n%s", page)
 	}
 
@@ -43,7 +44,11 @@ func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
 func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {
 	var answer atomic.Value
 	answer.Store("Sunny all day")
-	agent := agenttest.Start(t, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) { says(agenttest.Text(answer.Load().(string)))(reply) })
+	agent := agenttest.Start(t, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
+		text := answer.Load().(string)
+		says(agenttest.Text(text))(reply)
+	})
+
 	d := open(t, agent.URL)
 	d.Types("Weather?")
 	d.Presses(fyne.KeyReturn)
@@ -65,7 +70,7 @@ func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {
 
 func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 	var served atomic.Value
-	served.Store(agenttest.WithSkill(stay))
+	served.Store(agenttest.WithSkill(staySchema))
 	home := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte(strings.Replace(served.Load().(string), "URL", "/rpc", 1)))
 	}))
@@ -77,7 +82,7 @@ func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 	served.Store(strings.ReplaceAll(served.Load().(string), ",", ", "))
 	d.Presses(fyne.KeyR)
 	d.Misses("The card changed")
-	served.Store(agenttest.WithSkill(strings.Replace(stay, `["city"]`, `["city","price"]`, 1)))
+	served.Store(agenttest.WithSkill(strings.Replace(staySchema, `["city"]`, `["city","price"]`, 1)))
 	d.restart("")
 	d.Clicks("See what changed")
 	d.Sees("1 change, 1 breaking", `now requires "price"`, "Card 2 ·")

@@ -1,12 +1,11 @@
 package shell
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/serve/local"
 	"a2adesk/ui/desktop/feature/checks"
+	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
@@ -15,174 +14,294 @@ import (
 // command is something that the user can do from a menu, from the palette, or by its shortcut.
 type command struct {
 	title string
-	// key is pressed with Ctrl, or Cmd on macOS, unless it is a function key. It is empty for a command with no shortcut.
+	// key is pressed with Ctrl, or Cmd on macOS, unless it is a function key.
 	key fyne.KeyName
 	// action is nil while the command does not apply.
 	action func()
 }
 
-func (c command) item() kit.MenuItem {
-	if c.key == "" {
-		return kit.MenuItem{Label: c.title, Action: c.action}
+// noKey is the key of a command with no shortcut.
+const noKey fyne.KeyName = ""
+
+func (c command) menuItem() kit.MenuItem {
+	item := kit.MenuItem{Label: c.title, Action: c.action}
+	if c.key != noKey {
+		item.Note = kit.Chord(c.key)
 	}
-	return kit.MenuItem{Label: c.title, Note: kit.Chord(c.key), Action: c.action}
+
+	return item
 }
 
-// groups is a menu's commands, between its rules.
-type groups [][]command
+// menu is the commands of one menu, in groups that are separated by lines.
+type menu [][]command
 
 var menuTitles = []string{"File", "Agent", "Run", "View", "Help"}
 
-// menus is the one table of commands, as they stand for what is on screen. It always has the same rows.
-func (s *Shell) menus() []groups {
-	help := groups{{{"Keyboard shortcuts", fyne.KeyF1, s.showShortcuts}, {"About A2A Desk", "", s.showAbout}}}
-	return []groups{s.fileCommands(), s.agentCommands(), s.runCommands(), s.viewCommands(), help}
+var themeTitles = map[theme.Mode]string{
+	theme.System: "The system's theme",
+	theme.Light:  "Light theme",
+	theme.Dark:   "Dark theme",
 }
 
-func (s *Shell) commands() []command { return slices.Concat(slices.Concat(s.menus()...)...) }
+// commandTable is the one table of commands behind the menus, the shortcuts and the palette. It always
+// lists the same commands in the same order. Their actions depend on what is on screen at the time.
+type commandTable struct {
+	shell *Shell
+}
 
-func (s *Shell) menu(index int) (items []kit.MenuItem) {
-	for _, group := range s.menus()[index] {
+// menus returns the menus in the order of menuTitles.
+func (t *commandTable) menus() []menu {
+	return []menu{t.fileMenu(), t.agentMenu(), t.runMenu(), t.viewMenu(), t.helpMenu()}
+}
+
+func (t *commandTable) all() []command {
+	var commands []command
+	for _, groups := range t.menus() {
+		for _, group := range groups {
+			commands = append(commands, group...)
+		}
+	}
+
+	return commands
+}
+
+func (t *commandTable) menuItems(menuIndex int) []kit.MenuItem {
+	currentTheme := themeTitles[t.shell.looks.mode]
+
+	var items []kit.MenuItem
+	for _, group := range t.menus()[menuIndex] {
 		for i, c := range group {
-			item := c.item()
+			item := c.menuItem()
 			item.Ruled = i == 0
-			item.Checked = c.title == themeTitles[s.looks.mode]
+			item.Checked = c.title == currentTheme
 			items = append(items, item)
 		}
 	}
+
 	return items
 }
 
-func (s *Shell) fileCommands() groups {
-	return groups{{
-		{"Add an agent", fyne.KeyN, s.showAdd},
-		{"New team", fyne.KeyT, s.newTeam},
-		{"Start the demo agents", "", func() {
-			s.show(s.add)
-			s.add.pane.StartDemo()
-		}},
-		{"Plan a trip with the demo team", "", s.planTrip},
-	}, {
-		{"Write a card", "", func() { s.showEditor() }},
-		{"Mock a card…", "", func() { s.setUpLocal(local.Spec{Kind: local.Mock}) }},
-		{"Bridge an MCP server…", "", func() { s.setUpLocal(local.Spec{Kind: local.MCP}) }},
-		{"Run a WASM module…", "", func() { s.setUpLocal(local.Spec{Kind: local.WASM}) }},
-	}, {
-		{"Browse or import a catalog", "", s.showCatalog},
-		{"Import a team…", "", func() { kit.PickFile(s.importTeam) }},
-		{"Import runs…", "", func() { kit.PickFile(s.history.importFile) }},
-		{"Export the agents as a catalog…", "", func() {
-			s.showCatalog()
-			s.catalog.pane.Export()
-		}},
-	}, {
-		{"Storage and retention…", "", func() { history.ShowStorage(s.bench) }},
-		{"Quit", fyne.KeyQ, fyne.CurrentApp().Quit},
-	}}
+func (t *commandTable) fileMenu() menu {
+	s := t.shell
+
+	startDemo := func() {
+		s.show(s.addPage)
+		s.addPage.pane.StartDemo()
+	}
+	exportCatalog := func() {
+		s.showCatalog()
+		s.catalogPage.pane.Export()
+	}
+
+	return menu{
+		{
+			{"Add an agent", fyne.KeyN, s.showAdd},
+			{"New team", fyne.KeyT, s.teamActions.create},
+			{"Start the demo agents", noKey, startDemo},
+			{"Plan a trip with the demo team", noKey, s.teamActions.planTrip},
+		},
+		{
+			{"Write a card", noKey, func() { s.showEditor() }},
+			{"Mock a card…", noKey, s.agentActions.setUpCommand(local.Mock)},
+			{"Bridge an MCP server…", noKey, s.agentActions.setUpCommand(local.MCP)},
+			{"Run a WASM module…", noKey, s.agentActions.setUpCommand(local.WASM)},
+		},
+		{
+			{"Browse or import a catalog", noKey, s.showCatalog},
+			{"Import a team…", noKey, s.teamActions.pickAndImport},
+			{"Import runs…", noKey, s.historyPage.pickAndImport},
+			{"Export the agents as a catalog…", noKey, exportCatalog},
+		},
+		{
+			{"Storage and retention…", noKey, func() { history.ShowStorage(s.bench) }},
+			{"Quit", fyne.KeyQ, fyne.CurrentApp().Quit},
+		},
+	}
 }
 
-// onAgent is an action on the agent on screen, or nil if there is none.
-func (s *Shell) onAgent(action func(*agentPage)) func() {
-	if shown, isAgent := s.page.(*agentPage); isAgent {
-		return func() { shown.whenReady(func() { action(shown) }) }
+func (t *commandTable) agentMenu() menu {
+	actions := t.shell.agentActions
+
+	focusTab := func(tab int) func() {
+		return t.onAgent(func(p *agentPage) { p.focusTab(tab) })
 	}
+
+	return menu{
+		{
+			{"Show the card", fyne.Key1, focusTab(cardTab)},
+			{"Compose", fyne.Key2, focusTab(composeTab)},
+			{"Show this agent's runs", fyne.Key3, focusTab(runsTab)},
+			{"Check the agent", fyne.Key4, focusTab(checksTab)},
+			{"Show the agent's tasks", fyne.Key5, focusTab(tasksTab)},
+			{"Show the traffic", fyne.Key6, focusTab(trafficTab)},
+			{"Show the agent's suite", noKey, t.onAgent(func(p *agentPage) { p.showChecksPane(checks.Suite) })},
+			{"Show how the card has changed", noKey, t.onAgent((*agentPage).ShowChanges)},
+			{"Open a WebSocket console", noKey, t.onAgent(func(p *agentPage) { p.openConsole("") })},
+		},
+		{
+			{"Refresh the card", fyne.KeyR, t.onAgent((*agentPage).RefreshCard)},
+			{"Sign in to the agent…", fyne.KeyL, t.onAgent((*agentPage).openSignIn)},
+			{"Change the endpoint…", noKey, t.onAgent(func(p *agentPage) { p.target.editEndpoint() })},
+			{"Mock this agent", noKey, t.onAgent(func(p *agentPage) { actions.mock(p.agent.ID, 0) })},
+		},
+		{
+			{"Rename the agent…", fyne.KeyF2, t.onAgent(func(p *agentPage) { actions.rename(p.agent) })},
+			{"Remove the agent…", noKey, t.onAgent(func(p *agentPage) { actions.confirmRemove(p.agent) })},
+		},
+	}
+}
+
+func (t *commandTable) runMenu() menu {
+	s := t.shell
+	shownTeam := s.shownTeam()
+
+	var send, reviewPlan, showRunMenu func()
+	if shownTeam != nil || s.page.visibleSlot() != nil {
+		send = t.send
+	}
+	if shownTeam != nil {
+		reviewPlan = shownTeam.Review
+	}
+	if view := s.shownRun(); view != nil {
+		showRunMenu = view.ShowMenu
+	}
+
+	return menu{
+		{
+			{"Send", fyne.KeyReturn, send},
+			{"Cancel the task", fyne.KeyPeriod, t.cancelAction()},
+			{"Review the plan", noKey, reviewPlan},
+		},
+		{
+			{"Fill in a sample", fyne.KeyE, t.onComposer((*compose.Composer).FillSample)},
+			{"Attach a file…", fyne.KeyO, t.onComposer((*compose.Composer).PickFile)},
+			{"Save or open a request…", fyne.KeyS, t.onComposer((*compose.Composer).ShowSaved)},
+		},
+		{
+			{"Compare, pin, export or replay the run…", noKey, showRunMenu},
+		},
+	}
+}
+
+func (t *commandTable) viewMenu() menu {
+	s := t.shell
+
+	andSave := func(change func()) func() {
+		return func() {
+			change()
+			s.preferences.saveSoon()
+		}
+	}
+	useTheme := func(mode theme.Mode) command {
+		return command{title: themeTitles[mode], action: andSave(func() { s.looks.setMode(mode) })}
+	}
+
+	return menu{
+		{
+			{"Search or run a command…", paletteKey, func() { showPalette(s) }},
+			{"Find in the run or the history", fyne.KeyF, t.find},
+			{"Show the history", fyne.KeyJ, s.showHistory},
+			{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
+			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setOpen(!s.sidebar.Visible()) }},
+		},
+		{
+			{"Zoom in", fyne.KeyEqual, andSave(func() { s.looks.stepZoom(1) })},
+			{"Zoom out", fyne.KeyMinus, andSave(func() { s.looks.stepZoom(-1) })},
+			{"Actual size", fyne.Key0, andSave(func() { s.looks.setZoom(1) })},
+			{"Full screen", fyne.KeyF11, func() { s.window.SetFullScreen(!s.window.FullScreen()) }},
+		},
+		{
+			useTheme(theme.System),
+			useTheme(theme.Light),
+			useTheme(theme.Dark),
+		},
+	}
+}
+
+func (t *commandTable) helpMenu() menu {
+	return menu{
+		{
+			{"Keyboard shortcuts", fyne.KeyF1, func() { showShortcuts(t.all()) }},
+			{"About A2A Desk", noKey, func() { showAbout(t.shell.start) }},
+		},
+	}
+}
+
+// onAgent returns an action on the agent on screen, or nil if there is none.
+func (t *commandTable) onAgent(action func(*agentPage)) func() {
+	p := t.shell.shownAgent()
+	if p == nil {
+		return nil
+	}
+
+	return func() {
+		p.whenLoaded(func() { action(p) })
+	}
+}
+
+// onComposer returns an action on the composer on screen, or nil if there is none.
+func (t *commandTable) onComposer(action func(*compose.Composer)) func() {
+	if t.shell.shownAgentAt(composeTab) == nil {
+		return nil
+	}
+
+	return t.onAgent(func(p *agentPage) { action(p.composer) })
+}
+
+// cancelAction returns what cancels the team's run, the check or the task on screen, or nil if nothing can be.
+func (t *commandTable) cancelAction() func() {
+	s := t.shell
+
+	if p := s.shownTeam(); p != nil {
+		if !p.CanCancel() {
+			return nil
+		}
+
+		return p.Cancel
+	}
+
+	if p := s.shownAgentAt(checksTab); p != nil && p.checks.Running() {
+		return p.checks.Cancel
+	}
+	if view := s.shownRun(); view != nil && view.CanCancel() {
+		return view.Run.Cancel
+	}
+
 	return nil
 }
 
-func (s *Shell) agentCommands() groups {
-	tab := func(tab int) func() { return s.onAgent(func(p *agentPage) { p.goTo(tab) }) }
-	return groups{{
-		{"Show the card", fyne.Key1, tab(cardTab)},
-		{"Compose", fyne.Key2, tab(composeTab)},
-		{"Show this agent's runs", fyne.Key3, tab(runsTab)},
-		{"Check the agent", fyne.Key4, tab(checksTab)},
-		{"Show the agent's tasks", fyne.Key5, tab(tasksTab)},
-		{"Show the traffic", fyne.Key6, tab(trafficTab)},
-		{"Show the agent's suite", "", s.onAgent(func(p *agentPage) { p.showChecks(checks.Suite) })},
-		{"Show how the card has changed", "", s.onAgent((*agentPage).ShowChanges)},
-		{"Open a WebSocket console", "", s.onAgent(func(p *agentPage) { p.openConsole("") })},
-	}, {
-		{"Refresh the card", fyne.KeyR, s.onAgent((*agentPage).RefreshCard)},
-		{"Sign in to the agent…", fyne.KeyL, s.onAgent(func(p *agentPage) { p.SignIn(nil, func() {}) })},
-		{"Change the endpoint…", "", s.onAgent((*agentPage).editEndpoint)},
-		{"Mock this agent", "", s.onAgent(func(p *agentPage) { s.mock(p.agent.ID, 0) })},
-	}, {
-		{"Rename the agent…", fyne.KeyF2, s.onAgent(func(p *agentPage) { s.rename(p.agent) })},
-		{"Remove the agent…", "", s.onAgent(func(p *agentPage) { s.confirmRemove(p.agent) })},
-	}}
+// send sends from where the user is working: the console, the reply to a run, a team's page or the composer.
+func (t *commandTable) send() {
+	s := t.shell
+	if p := s.shownAgentAt(consoleTab); p != nil {
+		p.console.Send()
+		return
+	}
+
+	composing := s.shownAgentAt(composeTab)
+	if view := s.shownRun(); view != nil {
+		// Beside a composer or a team's request, the reply is meant only if it has the focus.
+		evenUnfocused := composing == nil && !isTeamStep(view.Run.Setup.Team)
+		if view.Submit(evenUnfocused) {
+			return
+		}
+	}
+
+	if p := s.shownTeam(); p != nil {
+		p.Submit()
+	} else if composing != nil {
+		composing.whenLoaded(composing.composer.Send)
+	}
 }
 
-func (s *Shell) runCommands() groups {
-	shown, _ := s.page.(*agentPage)
-	inComposer := func(action func(*agentPage)) func() {
-		if shown == nil || shown.tabs.Selected() != composeTab {
-			return nil
-		}
-		return s.onAgent(action)
+// find searches the run on screen. If there is none, or the history's list has the focus, it searches the history.
+func (t *commandTable) find() {
+	s := t.shell
+	if view := s.shownRun(); view != nil && !kit.HasFocus(s.historyPage.list) {
+		view.OpenSearch()
+		return
 	}
 
-	var send, cancel, review, more func()
-	if slot := s.page.runs(); slot != nil {
-		send = s.submit
-		if slot.view != nil {
-			more = slot.view.ShowMenu
-		}
-		if slot.view != nil && slot.view.CanCancel() {
-			cancel = slot.view.Run.Cancel
-		}
-	}
-
-	if shown != nil && shown.tabs.Selected() == checksTab && shown.checks.Running() {
-		cancel = shown.checks.Cancel
-	}
-
-	if team, isTeam := s.page.(*teamPage); isTeam {
-		send = s.submit
-		review = team.Review
-		cancel = nil
-		if team.CanCancel() {
-			cancel = team.Cancel
-		}
-	}
-
-	return groups{{
-		{"Send", fyne.KeyReturn, send},
-		{"Cancel the task", fyne.KeyPeriod, cancel},
-		{"Review the plan", "", review},
-	}, {
-		{"Fill in a sample", fyne.KeyE, inComposer(func(p *agentPage) { p.composer.FillSample() })},
-		{"Attach a file…", fyne.KeyO, inComposer(func(p *agentPage) { p.composer.PickFile() })},
-		{"Save or open a request…", fyne.KeyS, inComposer(func(p *agentPage) { p.composer.ShowSaved() })},
-	}, {
-		{"Compare, pin, export or replay the run…", "", more},
-	}}
-}
-
-var themeTitles = map[theme.Mode]string{theme.System: "The system's theme", theme.Light: "Light theme", theme.Dark: "Dark theme"}
-
-func (s *Shell) viewCommands() groups {
-	remembering := func(change func()) func() {
-		return func() {
-			change()
-			s.rememberSoon()
-		}
-	}
-
-	var themes []command
-	for _, mode := range []theme.Mode{theme.System, theme.Light, theme.Dark} {
-		themes = append(themes, command{themeTitles[mode], "", remembering(func() { s.looks.setMode(mode) })})
-	}
-
-	return groups{{
-		{"Search or run a command…", fyne.KeyK, s.showPalette},
-		{"Find in the run or the history", fyne.KeyF, s.search},
-		{"Show the history", fyne.KeyJ, func() { s.show(s.history) }},
-		{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
-		{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setShown(!s.sidebar.Visible()) }},
-	}, {
-		{"Zoom in", fyne.KeyEqual, remembering(func() { s.looks.step(1) })},
-		{"Zoom out", fyne.KeyMinus, remembering(func() { s.looks.step(-1) })},
-		{"Actual size", fyne.Key0, remembering(func() { s.looks.setZoom(1) })},
-		{"Full screen", fyne.KeyF11, func() { s.window.SetFullScreen(!s.window.FullScreen()) }},
-	}, themes}
+	s.showHistory()
+	s.historyPage.list.Focus()
 }

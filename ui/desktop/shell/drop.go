@@ -8,30 +8,37 @@ import (
 	"a2adesk/core/serve/local"
 )
 
-// dropped attaches files to the request on screen. Anywhere else, the first is opened as what it is.
-func (s *Shell) dropped(_ fyne.Position, files []fyne.URI) {
+// openDropped handles files that are dropped on the window. The composer attaches them all.
+// Anywhere else the first is opened, according to its extension or else to the page on screen.
+func (s *Shell) openDropped(_ fyne.Position, files []fyne.URI) {
 	if len(files) == 0 {
 		return
 	}
 
-	shown, _ := s.page.(*agentPage)
-	switch path, extension := files[0].Path(), strings.ToLower(files[0].Extension()); {
-	case shown != nil && shown.tabs.Selected() == composeTab:
+	if p := s.shownAgentAt(composeTab); p != nil {
 		for _, file := range files {
-			shown.whenReady(func() { shown.composer.AttachFile(file.Path()) })
+			p.whenLoaded(func() { p.composer.AttachFile(file.Path()) })
 		}
+
+		return
+	}
+
+	path := files[0].Path()
+	extension := strings.ToLower(files[0].Extension())
+
+	switch {
 	case extension == ".yaml", extension == ".yml":
-		s.importTeam(path)
+		s.teamActions.importFile(path)
 	case extension == ".jsonl":
-		s.history.importFile(path)
+		s.historyPage.importFile(path)
 	case extension == ".wasm":
-		s.setUpLocal(local.Spec{Kind: local.WASM, Module: path})
-	case s.page == page(s.editor):
-		s.editor.pane.Open(path)
-	case s.page == page(s.catalog):
-		s.catalog.pane.Browse(path)
+		s.agentActions.setUp(local.Spec{Kind: local.WASM, Module: path})
+	case s.page == page(s.editorPage):
+		s.editorPage.pane.Open(path)
+	case s.page == page(s.catalogPage):
+		s.catalogPage.pane.Browse(path)
 	default:
-		s.show(s.add)
-		s.add.pane.Add(path, false)
+		s.show(s.addPage)
+		s.addPage.pane.Add(path, false)
 	}
 }

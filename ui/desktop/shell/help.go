@@ -1,35 +1,61 @@
 package shell
 
 import (
-	"slices"
 	"strings"
-
-	"fyne.io/fyne/v2"
 
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
 
-func showNote(title string, width float32, body kit.View) {
-	var popup *kit.Popup
-	popup = kit.ShowDialog(kit.Column(12, kit.NewLabel(title, theme.Heading), body,
-		kit.Row(0, kit.Spacer(), kit.NewButton(kit.Secondary, "Close", func() { popup.Close() }))).Pad(20, 18), width)
-}
+const (
+	otherKeysText = "Tab moves between controls, the arrows move in a list, and the page keys scroll. " +
+		"Shift F10 opens a row's or field's menu, and Escape closes a popup."
 
-func (s *Shell) showShortcuts() {
-	keyed := slices.DeleteFunc(s.commands(), func(c command) bool { return c.key == "" })
-	keyed = append(keyed, command{title: "Open the menus", key: fyne.KeyF10})
-	columns := [2]*kit.Box{kit.Column(5), kit.Column(5)}
-	for i, c := range keyed {
-		columns[2*i/len(keyed)].Add(kit.Row(theme.Gap, kit.Grow(kit.NewLabel(strings.TrimSuffix(c.title, "…"), theme.Body)), kit.NewLabel(kit.Chord(c.key), theme.ID)))
+	aboutText = "A workbench for the Agent2Agent protocol. " +
+		"It has no account, telemetry or update check, and contacts only what you point it at."
+)
+
+func showShortcuts(commands []command) {
+	var rows []kit.View
+	for _, c := range commands {
+		if c.key != noKey {
+			rows = append(rows, shortcutRow(c))
+		}
 	}
+	rows = append(rows, shortcutRow(command{title: "Open the menus", key: menuBarKey}))
 
-	showNote("Keyboard shortcuts", 660, kit.Column(12, kit.Row(32, kit.Grow(columns[0]), kit.Grow(columns[1])).AlignTop(),
-		kit.NewText("Tab moves between controls, the arrows move in a list, and the page keys scroll. Shift F10 opens a row's or field's menu, and Escape closes a popup.", theme.Caption)))
+	half := (len(rows) + 1) / 2
+	left := kit.Column(5, rows[:half]...)
+	right := kit.Column(5, rows[half:]...)
+	table := kit.Row(32, kit.Grow(left), kit.Grow(right)).AlignTop()
+	otherKeys := kit.NewText(otherKeysText, theme.Caption)
+
+	showInfoDialog("Keyboard shortcuts", 660, kit.Column(12, table, otherKeys))
 }
 
-func (s *Shell) showAbout() {
-	showNote(appName+" "+s.start.Version, 460, kit.Column(theme.Gap,
-		kit.NewText("A workbench for the Agent2Agent protocol. It has no account, telemetry or update check, and contacts only what you point it at.", theme.Body),
-		kit.Column(2, kit.NewLabel("Your data is in", theme.Caption), kit.NewText(s.start.Folder, theme.ID))))
+func shortcutRow(c command) kit.View {
+	title := kit.NewLabel(strings.TrimSuffix(c.title, "…"), theme.Body)
+	keys := kit.NewLabel(kit.Chord(c.key), theme.ID)
+
+	return kit.Row(theme.Gap, kit.Grow(title), keys)
+}
+
+func showAbout(start Start) {
+	description := kit.NewText(aboutText, theme.Body)
+	dataFolder := kit.Column(2,
+		kit.NewLabel("Your data is in", theme.Caption),
+		kit.NewText(start.Folder, theme.ID),
+	)
+
+	showInfoDialog(appName+" "+start.Version, 460, kit.Column(theme.Gap, description, dataFolder))
+}
+
+func showInfoDialog(title string, width float32, body kit.View) {
+	var dialog *kit.Popup
+
+	heading := kit.NewLabel(title, theme.Heading)
+	closeButton := kit.NewButton(kit.Secondary, "Close", func() { dialog.Close() })
+	buttons := kit.Row(0, kit.Spacer(), closeButton)
+
+	dialog = kit.ShowDialog(kit.Column(12, heading, body, buttons).Pad(20, 18), width)
 }

@@ -22,16 +22,25 @@ func withThreeRuns(t *testing.T) (*desk, *agenttest.Agent) {
 			end = "FAILED"
 		}
 
-		reply.Stream(agenttest.Task("SUBMITTED"), agenttest.Status("WORKING", agenttest.Text("Looking")),
-			agenttest.Artifact("a", agenttest.Text("Take an umb"), false), agenttest.Artifact("a", agenttest.Text("rella to "+city), true), agenttest.Status(end, ""))
+		reply.Stream(
+			agenttest.Task("SUBMITTED"),
+			agenttest.Status("WORKING", agenttest.Text("Looking")),
+			agenttest.Artifact("a", agenttest.Text("Take an umb"), false),
+			agenttest.Artifact("a", agenttest.Text("rella to "+city), true),
+			agenttest.Status(end, ""),
+		)
 	})
 
 	d := open(t, agent.URL)
-	for i, city := range []string{"Lima", "Oslo", "Rome"} {
+	askAbout := func(city, wantState string) {
 		d.Pastes(city)
 		d.Presses(fyne.KeyReturn)
-		d.titled("Stand-in · " + []string{"completed", "failed", "completed"}[i])
+		d.titled("Stand-in · " + wantState)
 	}
+
+	askAbout("Lima", "completed")
+	askAbout("Oslo", "failed")
+	askAbout("Rome", "completed")
 
 	d.restart("")
 	d.Presses(fyne.KeyJ)
@@ -112,7 +121,9 @@ func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
 	}
 
 	whole, _ := os.ReadFile(path)
-	if err := os.WriteFile(path, []byte(strings.Join(strings.SplitAfter(string(whole), "\n")[:4], "")), 0o600); err != nil {
+	lines := strings.SplitAfter(string(whole), "\n")
+	truncated := strings.Join(lines[:4], "")
+	if err := os.WriteFile(path, []byte(truncated), 0o600); err != nil {
 		t.Fatal(err)
 	}
 

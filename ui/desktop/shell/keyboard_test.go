@@ -26,7 +26,8 @@ func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
 		properties = append(properties, fmt.Sprintf(`"f%d":{"type":"string"}`, i))
 	}
 
-	agent := specialist(t, "Clerk", "forms", `"inputSchema":{"properties":{`+strings.Join(properties, ",")+`}}`, agenttest.Done)
+	schema := `"inputSchema":{"properties":{` + strings.Join(properties, ",") + `}}`
+	agent := specialist(t, "Clerk", "forms", schema, agenttest.Done)
 	d := open(t, agent.URL)
 	d.Sees("F0")
 	d.Types(strings.Repeat("\t", fields-1) + "last")

@@ -4,68 +4,65 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"a2adesk/core/run"
 	"a2adesk/ui/desktop/kit"
 )
 
-func (s *Shell) bindKeys() {
-	canvas := s.window.Canvas()
+const (
+	paletteKey = fyne.KeyK
+	menuBarKey = fyne.KeyF10
+)
+
+// numberPadKeys gives the key of the number pad that does the same as a shortcut's.
+var numberPadKeys = map[fyne.KeyName]fyne.KeyName{
+	fyne.KeyReturn: fyne.KeyEnter,
+	fyne.KeyEqual:  fyne.KeyPlus,
+}
+
+func (t *commandTable) bindKeys() {
+	canvas := t.shell.window.Canvas()
 	kit.HandleSelection(canvas)
 	kit.HandleKeys(canvas)
-	s.page = s.add
+	bindKey(canvas, menuBarKey, t.shell.sidebar.openMenuBar)
 
-	kit.FunctionKeys[fyne.KeyF10] = func() {
-		s.sidebar.setShown(true)
-		kit.Redraw() // The menu hangs from where its title is drawn.
-		s.sidebar.menus.Open(0)
-	}
-
-	twins := map[fyne.KeyName]fyne.KeyName{fyne.KeyReturn: fyne.KeyEnter, fyne.KeyEqual: fyne.KeyPlus} // On the number pad.
-	for i, c := range s.commands() {
-		run := func() {
-			if popup, _ := canvas.Overlays().Top().(*kit.Popup); popup != nil && popup.Submit != nil && c.key == fyne.KeyReturn {
-				popup.Submit()
-			} else if action := s.commands()[i].action; action != nil && canvas.Overlays().Top() == nil {
-				action()
-			}
+	for i, c := range t.all() {
+		if c.key == noKey {
+			continue
 		}
 
-		for _, key := range []fyne.KeyName{c.key, twins[c.key]} {
-			if kit.IsFunctionKey(key) {
-				kit.FunctionKeys[key] = run
-			} else if key != "" {
-				kit.Bind(canvas, &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, run)
-			}
+		handler := func() { t.handleShortcut(i) }
+		bindKey(canvas, c.key, handler)
+		if padKey, found := numberPadKeys[c.key]; found {
+			bindKey(canvas, padKey, handler)
 		}
 	}
 }
 
-// search looks in the run on screen or, if there is none, in the history.
-func (s *Shell) search() {
-	if slot := s.page.runs(); slot != nil && slot.view != nil && !kit.HasFocus(s.history.list) {
-		slot.view.OpenSearch()
+func bindKey(canvas fyne.Canvas, key fyne.KeyName, handler func()) {
+	if kit.IsFunctionKey(key) {
+		kit.FunctionKeys[key] = handler
 		return
 	}
-	s.show(s.history)
-	s.history.list.Focus()
+
+	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+	kit.Bind(canvas, shortcut, handler)
 }
 
-// submit sends from where the user is working: the reply to a run, or else the composer.
-func (s *Shell) submit() {
-	shown, _ := s.page.(*agentPage)
-	if shown != nil && shown.tabs.Selected() == consoleTab {
-		shown.console.Send()
+// handleShortcut runs the command at an index of the table, if it applies. While a popup is open only
+// the key that sends does anything: it submits the popup.
+func (t *commandTable) handleShortcut(index int) {
+	c := t.all()[index]
+
+	overlay := t.shell.window.Canvas().Overlays().Top()
+	if overlay == nil {
+		if c.action != nil {
+			c.action()
+		}
+
 		return
 	}
 
-	composing := shown != nil && shown.tabs.Selected() == composeTab
-	if slot := s.page.runs(); slot != nil && slot.view != nil && slot.view.Submit(!composing && slot.view.Run.Setup.Team == (run.Link{})) {
-		return
-	}
-
-	if team, isTeam := s.page.(*teamPage); isTeam {
-		team.Submit()
-	} else if composing {
-		shown.whenReady(shown.composer.Send)
+	popup, isPopup := overlay.(*kit.Popup)
+	if isPopup && popup.Submit != nil && c.key == fyne.KeyReturn {
+		popup.Submit()
 	}
 }

@@ -26,14 +26,14 @@ func (d *desk) fileOf(content string) string {
 	return path
 }
 
-// asks runs a command, or opens what else the palette finds first.
-func (d *desk) asks(words string) {
+// usesPalette types words into the palette, and picks the first match.
+func (d *desk) usesPalette(words string) {
 	d.Presses(fyne.KeyK)
 	d.Types(words + "\n")
 }
 
 func (d *desk) editsCard(text string) {
-	d.asks("Write a card")
+	d.usesPalette("Write a card")
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(d.fileOf(text))})
 	d.Sees("Started from")
 }
@@ -61,11 +61,11 @@ func TestACardIsWrittenServedTwiceAndKept(t *testing.T) {
 	d.Sees("Serving", "Parcels", "agent-card.json")
 	d.Misses("405")
 
-	d.asks("Write a card")
+	d.usesPalette("Write a card")
 	d.Clicks("Answers questions")
 	d.Pastes("Typed just before quitting")
 	d.restart("")
-	d.asks("Write a card")
+	d.usesPalette("Write a card")
 	d.Sees("Typed just before quitting")
 	d.Clicks("Serve as a mock")
 	d.Clicks("Card")
@@ -102,7 +102,9 @@ func TestOlderCardsAreConverted(t *testing.T) {
 		d.Sees("Converted to 1.0")
 		d.Misses("Convert to 1.0")
 		saved := jsondoc.MustParse(d.savesCard())
-		if saved.Members()[0].Value.String() != "1.50" || saved.At("/supportedInterfaces/0/protocolVersion").Str() != "1.0" || saved.At("/skills/0/id").Str() != "search" {
+		ownValue := saved.Members()[0].Value.String()
+		version := saved.At("/supportedInterfaces/0/protocolVersion").Str()
+		if ownValue != "1.50" || version != "1.0" || saved.At("/skills/0/id").Str() != "search" {
 			t.Errorf("%s became %s", old, saved)
 		}
 	}
@@ -117,7 +119,8 @@ func TestASkillsSchemaIsWrittenInTheFormAndSurvivesATypo(t *testing.T) {
 	d.Pastes(`{"type":"object"}`)
 	d.Pastes(`{"type":"obj`)
 	d.Sees("Not JSON")
-	if saved := jsondoc.MustParse(d.savesCard()); !strings.Contains(saved.At("/skills/0").String(), `putSchema":{"type":"object"}`) {
+	saved := jsondoc.MustParse(d.savesCard())
+	if !strings.Contains(saved.At("/skills/0").String(), `putSchema":{"type":"object"}`) {
 		t.Error(saved)
 	}
 }
@@ -158,10 +161,11 @@ func TestAMockIsToldToMisbehaveStoppedAndRemoved(t *testing.T) {
 	d.Clicks("Mock a card…")
 	d.Types("\n")
 	d.Sees("A mock needs a card")
-	d.Types(d.fileOf(cardedit.Templates()[2].Doc.String()) + "\n") // It declares sign-in, which a mock does not ask for.
+	cardFile := d.fileOf(cardedit.Templates()[2].Doc.String())
+	d.Types(cardFile + "\n") // It declares sign-in, which a mock does not ask for.
 
-	for _, habit := range []string{"Ask a question", "Cut the stream", "Fail"} {
-		d.Clicks(habit)
+	for _, behaviour := range []string{"Ask a question", "Cut the stream", "Fail"} {
+		d.Clicks(behaviour)
 	}
 
 	d.sendsText("hello")
@@ -201,7 +205,7 @@ func TestAnAgentIsMockedAndItsRunReplayed(t *testing.T) {
 	d.Sees("Which city?")
 
 	d.Clicks("Go interop agent")
-	d.asks("Mock this agent")
+	d.usesPalette("Mock this agent")
 	d.Sees("A mock of the card", "(mock)")
 }
 
@@ -222,10 +226,14 @@ func TestAServerThatCannotStartAddsNothing(t *testing.T) {
 }
 
 func TestACatalogIsBrowsedAddedFromSearchedAndExported(t *testing.T) {
-	const agent, nested = `"type":"application/a2a-agent-card+json"`, `"type":"application/ai-catalog+json"`
+	const agent = `"type":"application/a2a-agent-card+json"`
+	const nested = `"type":"application/ai-catalog+json"`
+
 	pages := map[string]string{
-		"/top.json":   `{"entries":[{"displayName":"More",` + nested + `,"url":"inner.json"},{"displayName":"Gone",` + agent + `,"url":"gone.json"}]}`,
-		"/inner.json": `{"entries":[{` + agent + `,"data":` + cardedit.Templates()[1].Doc.String() + `},{"displayName":"Back",` + nested + `,"url":"top.json"}]}`,
+		"/top.json": `{"entries":[{"displayName":"More",` + nested + `,"url":"inner.json"},` +
+			`{"displayName":"Gone",` + agent + `,"url":"gone.json"}]}`,
+		"/inner.json": `{"entries":[{` + agent + `,"data":` + cardedit.Templates()[1].Doc.String() + `},` +
+			`{"displayName":"Back",` + nested + `,"url":"top.json"}]}`,
 	}
 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -247,11 +255,11 @@ func TestACatalogIsBrowsedAddedFromSearchedAndExported(t *testing.T) {
 		t.Error(exported)
 	}
 
-	d.asks("prices") // One of its tags.
+	d.usesPalette("prices") // One of its tags.
 	d.Clicks("More for this agent")
 	d.Clicks("Remove…")
 	d.Clicks("Remove")
-	d.asks("Browse or import")
+	d.usesPalette("Browse or import")
 	d.Sees("Add 2 agents")
 	d.Misses("In your list")
 }

@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	firstSize = fyne.NewSize(1400, 860)
-	leastSize = fyne.NewSize(900, 560)
-	zooms     = []float32{0.8, 0.9, 1, 1.1, 1.3, 1.5, 1.7, 2} // Fyne rounds its scale to tenths.
+	defaultSize = fyne.NewSize(1400, 860)
+	minSize     = fyne.NewSize(900, 560)
+	zoomLevels  = []float32{0.8, 0.9, 1, 1.1, 1.3, 1.5, 1.7, 2} // Fyne rounds its scale to tenths.
 )
 
 // looks is the window's theme, zoom and size.
@@ -25,20 +25,30 @@ type looks struct {
 	window fyne.Window
 	mode   theme.Mode
 	zoom   float32
-	// first is the size to open at, before zooming.
-	first  fyne.Size
-	settle loop.Timer
+	// windowedSize is the window's size without zoom, when it was last not full screen.
+	windowedSize fyne.Size
+	repaintTimer loop.Timer
 }
 
-func newLooks(window fyne.Window, kept preferences) *looks {
-	l := &looks{window: window, mode: kept.Theme, zoom: 1, first: cmp.Or(kept.Size, firstSize)}
-	if slices.Contains(zooms, kept.Zoom) {
-		l.zoom = kept.Zoom
+func newLooks(window fyne.Window, stored preferences) *looks {
+	l := &looks{
+		window:       window,
+		mode:         stored.Theme,
+		zoom:         1,
+		windowedSize: defaultSize,
+	}
+
+	if !stored.Size.IsZero() {
+		l.windowedSize = stored.Size
+	}
+	if slices.Contains(zoomLevels, stored.Zoom) {
+		l.zoom = stored.Zoom
 	}
 
 	clear(kit.Dragged)
-	maps.Copy(kit.Dragged, kept.Splitters)
+	maps.Copy(kit.Dragged, stored.Splitters)
 	l.apply()
+
 	return l
 }
 
@@ -48,52 +58,75 @@ func (l *looks) apply() {
 	settings.SetTheme(theme.Fyne(l.mode))
 }
 
-func scaled(size fyne.Size, by float32) fyne.Size { return fyne.NewSize(size.Width*by, size.Height*by) }
-
-// fill sets the content. Zooming in never makes the window need a larger screen.
-func (l *looks) fill(view kit.View) {
-	l.window.SetContent(kit.NewRoot(view, func() fyne.Size { return scaled(leastSize, 1/max(l.zoom, 1)) }))
-	l.window.Resize(scaled(l.first, 1/l.zoom))
+func scaled(size fyne.Size, factor float32) fyne.Size {
+	return fyne.NewSize(size.Width*factor, size.Height*factor)
 }
 
-// fit shrinks a window that would not fit in a screen of so many pixels, which is zero if it is not known.
-func (l *looks) fit(screen fyne.Size) {
-	const titleBar = 40
+func (l *looks) setContent(view kit.View) {
+	l.window.SetContent(kit.NewRoot(view, l.minContentSize))
+	l.window.Resize(scaled(l.windowedSize, 1/l.zoom))
+}
+
+// minContentSize shrinks as the zoom grows, so that zooming in never makes the window need a larger screen.
+func (l *looks) minContentSize() fyne.Size {
+	if l.zoom <= 1 {
+		return minSize
+	}
+
+	return scaled(minSize, 1/l.zoom)
+}
+
+// fitScreen shrinks a window that is larger than the screen, whose size is in pixels, or zero if it is not known.
+func (l *looks) fitScreen(screen fyne.Size) {
+	const titleBarHeight = 40
+
+	if screen.IsZero() {
+		return
+	}
+
 	size := l.window.Canvas().Size()
 	room := scaled(screen, 1/l.window.Canvas().Scale())
-	if !screen.IsZero() && (size.Width > room.Width || size.Height > room.Height) {
-		l.window.Resize(size.Min(room.SubtractWidthHeight(0, titleBar)))
+	if size.Width > room.Width || size.Height > room.Height {
+		l.window.Resize(size.Min(room.SubtractWidthHeight(0, titleBarHeight)))
 		l.window.CenterOnScreen()
 	}
 }
 
-// size is the window's, as it would be without zoom.
-func (l *looks) size() fyne.Size {
+// unzoomedSize updates windowedSize, unless the window is full screen, and returns it.
+func (l *looks) unzoomedSize() fyne.Size {
 	if !l.window.FullScreen() {
 		size := scaled(l.window.Canvas().Size(), l.zoom)
-		l.first = fyne.NewSize(float32(int(size.Width+0.5)), float32(int(size.Height+0.5)))
+		l.windowedSize = fyne.NewSize(rounded(size.Width), rounded(size.Height))
 	}
-	return l.first
+
+	return l.windowedSize
 }
+
+func rounded(length float32) float32 { return float32(int(length + 0.5)) }
 
 func (l *looks) setMode(mode theme.Mode) {
 	l.mode = mode
 	l.apply()
 }
 
-func (l *looks) step(direction int) {
-	l.setZoom(zooms[min(max(slices.Index(zooms, l.zoom)+direction, 0), len(zooms)-1)])
+// stepZoom moves up or down zoomLevels, and stops at either end.
+func (l *looks) stepZoom(steps int) {
+	level := slices.Index(zoomLevels, l.zoom) + steps
+	level = min(max(level, 0), len(zoomLevels)-1)
+
+	l.setZoom(zoomLevels[level])
 }
 
-// setZoom keeps the window's size on screen, where Fyne would keep the size of its content.
+// setZoom keeps the window's size on screen. Left alone, Fyne would keep the size of its content instead.
 func (l *looks) setZoom(zoom float32) {
-	size := l.size()
+	size := l.unzoomedSize()
 	l.zoom = zoom
 	if !l.window.FullScreen() {
 		l.window.Resize(scaled(size, 1/zoom))
 	}
 
 	l.apply()
-	// The window has shrunk and grown again, and the frame in between can be the last that Fyne paints.
-	l.settle.Start(100*time.Millisecond, func() { l.window.Canvas().Refresh(l.window.Content()) })
+
+	// The window has shrunk and grown again, and the frame in between may be the last that Fyne paints.
+	l.repaintTimer.Start(100*time.Millisecond, func() { l.window.Canvas().Refresh(l.window.Content()) })
 }

@@ -2,57 +2,116 @@ package shell
 
 import (
 	"fmt"
+	"time"
 
 	"fyne.io/fyne/v2"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/team"
 	"a2adesk/ui/desktop/loop"
 )
 
-// tidings words the states that are worth a notification.
-var tidings = map[protocol.State]string{
-	protocol.Completed: "A task is complete", protocol.Failed: "A task has failed", protocol.Rejected: "A task was rejected",
-	protocol.Canceled: "A task was canceled", protocol.InputRequired: "A task needs your answer", protocol.AuthRequired: "A task needs you to sign in",
-	timeline.Interrupted.Task(): "A task was interrupted", timeline.Partial.Task(): "A task has ended with a part missing",
+// maxNotifications is how many are sent at once. More than that are replaced by one that counts them.
+const maxNotifications = 3
+
+// notificationTitles has a title for each state that is worth a notification.
+var notificationTitles = map[protocol.State]string{
+	protocol.Completed:          "A task is complete",
+	protocol.Failed:             "A task has failed",
+	protocol.Rejected:           "A task was rejected",
+	protocol.Canceled:           "A task was canceled",
+	protocol.InputRequired:      "A task needs your answer",
+	protocol.AuthRequired:       "A task needs you to sign in",
+	timeline.Interrupted.Task(): "A task was interrupted",
+	timeline.Partial.Task():     "A task has ended with a partial answer",
 }
 
-// watchFocus notes when the user is in another program.
-func (s *Shell) watchFocus() {
+// notifier sends a desktop notification when a run that the user is not looking at ends or needs them.
+//
+// An agent's text never goes into a notification: on Windows it would end up in a PowerShell script.
+type notifier struct {
+	shell *Shell
+	// The inboxes hold the endings that have not been looked at yet.
+	endedRuns     *event.Inbox[run.Ended]
+	endedTeamRuns *event.Inbox[team.RunEnded]
+	// userIsAway is set while another program has the keyboard focus.
+	userIsAway bool
+}
+
+func newNotifier(s *Shell) *notifier {
+	events := s.bench.Client.Events
+	n := &notifier{
+		shell:         s,
+		endedRuns:     event.NewInbox[run.Ended](events),
+		endedTeamRuns: event.NewInbox[team.RunEnded](events),
+	}
+
 	lifecycle := fyne.CurrentApp().Lifecycle()
-	lifecycle.SetOnExitedForeground(func() { s.away = true })
-	lifecycle.SetOnEnteredForeground(func() { s.away = false })
+	lifecycle.SetOnExitedForeground(func() { n.userIsAway = true })
+	lifecycle.SetOnEnteredForeground(func() { n.userIsAway = false })
+
+	return n
 }
 
-// notify tells of the runs that have ended, or need the user, out of their sight. No word of an agent's
-// goes into a notification: on Windows it would end up in a PowerShell script.
-func (s *Shell) notify() {
-	var unseen []*fyne.Notification
-	for _, ended := range s.endedRuns.Take() {
-		slot := s.page.runs()
-		if title := tidings[ended.State.Task()]; title != "" && ended.Team == (run.Link{}) && (s.away || slot == nil || slot.id != ended.ID) {
-			unseen = append(unseen, fyne.NewNotification(title, fmt.Sprintf("Run %s, started %s", ended.ID, ended.Started.Local().Format("2 Jan 15:04"))))
-		}
+// sendPending notifies the user of the runs that have ended since the last call.
+func (n *notifier) sendPending() {
+	notifications := append(n.takeForRuns(), n.takeForTeamRuns()...)
+
+	if len(notifications) > maxNotifications {
+		title := fmt.Sprintf("%d tasks have updates", len(notifications))
+		summary := fyne.NewNotification(title, "They have ended or are waiting for you.")
+		notifications = []*fyne.Notification{summary}
 	}
 
-	shownRun := ""
-	if shown, isTeam := s.page.(*teamPage); isTeam {
-		_, shownRun, _ = shown.Showing()
-	}
-
-	for _, news := range s.endedTeamRuns.Take() {
-		if title := tidings[news.State.Task()]; title != "" && (s.away || news.ID != shownRun) {
-			unseen = append(unseen, fyne.NewNotification(title, "A team's run, started "+news.Started.Local().Format("2 Jan 15:04")))
-		}
-	}
-
-	if len(unseen) > 3 {
-		unseen = []*fyne.Notification{fyne.NewNotification(fmt.Sprintf("%d tasks have news", len(unseen)), "They have ended, or need you.")}
-	}
-
-	for _, notification := range unseen {
+	for _, notification := range notifications {
 		app := fyne.CurrentApp()
-		loop.Detach(func() { app.SendNotification(notification) }) // A desktop with no one listening may take long to say so.
+
+		// On a desktop with no notification service, sending may take a long time to fail.
+		loop.Detach(func() { app.SendNotification(notification) })
 	}
 }
+
+func (n *notifier) takeForRuns() []*fyne.Notification {
+	var notifications []*fyne.Notification
+
+	for _, ended := range n.endedRuns.Take() {
+		title := notificationTitles[ended.State.Task()]
+		slot := n.shell.page.visibleSlot()
+		isWatched := !n.userIsAway && slot != nil && slot.id == ended.ID
+		if title == "" || isWatched || isTeamStep(ended.Team) {
+			continue
+		}
+
+		text := fmt.Sprintf("Run %s, started %s", ended.ID, formatStart(ended.Started))
+		notifications = append(notifications, fyne.NewNotification(title, text))
+	}
+
+	return notifications
+}
+
+func (n *notifier) takeForTeamRuns() []*fyne.Notification {
+	var shownID string
+	if p := n.shell.shownTeam(); p != nil {
+		_, shownID, _ = p.Showing()
+	}
+
+	var notifications []*fyne.Notification
+
+	for _, ended := range n.endedTeamRuns.Take() {
+		title := notificationTitles[ended.State.Task()]
+		isWatched := !n.userIsAway && ended.ID == shownID
+		if title == "" || isWatched {
+			continue
+		}
+
+		text := "A team's run, started " + formatStart(ended.Started)
+		notifications = append(notifications, fyne.NewNotification(title, text))
+	}
+
+	return notifications
+}
+
+func formatStart(started time.Time) string { return started.Local().Format("2 Jan 15:04") }

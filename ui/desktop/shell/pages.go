@@ -3,8 +3,13 @@ package shell
 import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/team"
 	saved "a2adesk/core/workbench/agents"
-	"a2adesk/ui/desktop/feature/history"
+	"a2adesk/ui/desktop/feature/agents"
+	"a2adesk/ui/desktop/feature/cardeditor"
+	"a2adesk/ui/desktop/feature/catalogs"
+	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 )
@@ -13,71 +18,182 @@ import (
 type page interface {
 	kit.View
 	refresh()
-	// runs is the page's place for a run, if that is on screen.
-	runs() *runSlot
+	// visibleSlot returns the page's slot for a run, or nil if that is not on screen.
+	visibleSlot() *runSlot
 }
 
-// plainPage makes a page of a pane that shows no run, and keeps itself up to date.
-type plainPage[P kit.View] struct {
+// simplePage is the page of a pane that shows no run, and keeps itself up to date.
+type simplePage[P kit.View] struct {
 	*kit.Box
 	pane P
 }
 
-func plain[P kit.View](pane P) *plainPage[P] {
-	return &plainPage[P]{kit.Column(0, kit.Grow(pane)), pane}
+func newSimplePage[P kit.View](pane P) *simplePage[P] {
+	return &simplePage[P]{Box: kit.Column(0, kit.Grow(pane)), pane: pane}
 }
 
-func (*plainPage[P]) refresh()       {}
-func (*plainPage[P]) runs() *runSlot { return nil }
+func (*simplePage[P]) refresh() {}
 
-func (s *Shell) show(next page) {
-	s.page = next
-	s.main.Set(kit.Grow(next))
-	s.rememberSoon()
+func (*simplePage[P]) visibleSlot() *runSlot { return nil }
+
+func newAddPage(s *Shell) *simplePage[*agents.AddPane] {
+	ownAgentItems := []kit.MenuItem{
+		{Label: "Write a card", Action: func() { s.showEditor() }},
+		{Label: "Mock a card…", Action: s.agentActions.setUpCommand(local.Mock)},
+		{Label: "Bridge MCP…", Action: s.agentActions.setUpCommand(local.MCP)},
+		{Label: "Run WASM…", Action: s.agentActions.setUpCommand(local.WASM)},
+	}
+
+	pane := agents.NewAddPane(
+		s.bench,
+		s.showAddedAgent,
+		s.teamActions.planTrip,
+		s.showCatalog,
+		ownAgentItems,
+		s.signIn.openForAccount,
+	)
+
+	return newSimplePage(pane)
+}
+
+// shownAgent returns the page on screen if it is an agent's, or else nil.
+func (s *Shell) shownAgent() *agentPage {
+	p, _ := s.page.(*agentPage)
+
+	return p
+}
+
+// shownAgentAt is like shownAgent, but also returns nil if the page is at another tab.
+func (s *Shell) shownAgentAt(tab int) *agentPage {
+	p := s.shownAgent()
+	if p == nil || p.tabs.Selected() != tab {
+		return nil
+	}
+
+	return p
+}
+
+// shownTeam returns the page on screen if it is a team's, or else nil.
+func (s *Shell) shownTeam() *teamPage {
+	p, _ := s.page.(*teamPage)
+
+	return p
+}
+
+// shownRun returns the view of the run on screen, or nil.
+func (s *Shell) shownRun() *runs.View {
+	slot := s.page.visibleSlot()
+	if slot == nil {
+		return nil
+	}
+
+	return slot.view
+}
+
+func (s *Shell) show(p page) {
+	s.page = p
+	s.pageArea.Set(kit.Grow(p))
+	s.preferences.saveSoon()
 	s.refresh()
 }
 
-// showFirst shows the first agent or, if there is none, the way to add one.
-func (s *Shell) showFirst() {
-	if list := s.bench.Agents.List(); len(list) > 0 {
-		s.showAgent(list[0].ID)
-	} else {
+// showDefault shows the first agent or, if there is none, the page for adding one.
+func (s *Shell) showDefault() {
+	listed := s.bench.Agents.List()
+	if len(listed) == 0 {
 		s.showAdd()
-	}
-}
-
-func (s *Shell) showAdd() {
-	s.show(s.add)
-	loop.Post(s.add.pane.Focus)
-}
-
-func (s *Shell) showAgent(id string) *agentPage {
-	if s.agents[id] == nil {
-		s.agents[id] = newAgentPage(s, id)
-	}
-	s.show(s.agents[id])
-	return s.agents[id]
-}
-
-func (s *Shell) added(agent saved.Agent, compose bool) {
-	shown := s.showAgent(agent.ID)
-	if compose && s.start.Preference != (client.Preference{}) {
-		shown.prefer(s.start.Preference, func() { shown.showTab(composeTab) })
-	} else if compose {
-		shown.showTab(composeTab)
-	}
-}
-
-// showRun opens a run with its agent or, if that is not in the list, in the history.
-func (s *Shell) showRun(summary run.Summary) {
-	if _, listed := s.bench.Agents.Get(summary.AgentID); !listed {
-		s.history.open(summary.ID, history.Place{})
 		return
 	}
 
-	shown := s.showAgent(summary.AgentID)
-	shown.slot.open(summary.ID)
-	if shown.runs() == nil {
-		shown.turnTo(composeTab)
+	s.showAgent(listed[0].ID)
+}
+
+func (s *Shell) showAdd() {
+	s.show(s.addPage)
+	loop.Post(s.addPage.pane.Focus)
+}
+
+func (s *Shell) showHistory() { s.show(s.historyPage) }
+
+func (s *Shell) showEditor() *cardeditor.Page {
+	if s.editorPage == nil {
+		s.editorPage = newSimplePage(cardeditor.New(s.bench, s.agentActions.showServer))
 	}
+
+	s.show(s.editorPage)
+
+	return s.editorPage.pane
+}
+
+func (s *Shell) showCatalog() {
+	if s.catalogPage == nil {
+		pane := catalogs.New(s.bench, func(agentID string) { s.showAgent(agentID) })
+		s.catalogPage = newSimplePage(pane)
+	}
+
+	s.show(s.catalogPage)
+	loop.Post(s.catalogPage.pane.Enter)
+}
+
+func (s *Shell) showAgent(id string) *agentPage {
+	p := s.agentPages[id]
+	if p == nil {
+		p = newAgentPage(s, id)
+		s.agentPages[id] = p
+	}
+
+	s.show(p)
+
+	return p
+}
+
+// showAddedAgent shows an agent that has just been added. Compose is set for the one that the program
+// was started with, which opens on its composer, with the interface that was asked for.
+func (s *Shell) showAddedAgent(agent saved.Agent, compose bool) {
+	p := s.showAgent(agent.ID)
+	if !compose {
+		return
+	}
+
+	if s.start.Preference == (client.Preference{}) {
+		p.showTab(composeTab)
+		return
+	}
+
+	p.target.savePreference(s.start.Preference, func() { p.showTab(composeTab) })
+}
+
+// showRun opens a run on its agent's page or, if the agent is not in the list, in the history.
+func (s *Shell) showRun(summary run.Summary) {
+	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed {
+		s.historyPage.open(summary.ID)
+		return
+	}
+
+	p := s.showAgent(summary.AgentID)
+	p.slot.open(summary.ID)
+	if p.visibleSlot() == nil {
+		p.selectTab(composeTab)
+	}
+}
+
+func (s *Shell) showTeam(id string) *teamPage {
+	p := s.teamPages[id]
+	if p == nil {
+		p = newTeamPage(s, id)
+		s.teamPages[id] = p
+		p.showUnfinishedRun()
+	} else if s.page != page(p) {
+		p.Reload() // Its members' cards may have changed.
+	}
+
+	s.show(p)
+
+	return p
+}
+
+// showTeamRun opens a run on its team's page. The runs of teams that are not in the list share a page with no id.
+func (s *Shell) showTeamRun(summary team.Summary) {
+	savedTeam, _ := s.bench.Teams.Get(summary.TeamID)
+	s.showTeam(savedTeam.ID).ShowRun(summary.ID)
 }

@@ -11,143 +11,237 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
-// paletteRuns is how many runs the palette lists at a time.
-const paletteRuns = 500
+// maxPaletteRuns is how many runs the palette lists at a time.
+const maxPaletteRuns = 500
 
-// everything lists the commands that apply, the agents, the skills of the one on screen, and recent runs.
-func (s *Shell) everything(recent []recentRun) []kit.MenuItem {
+// palette is the dialog that finds a command, an agent, a team, a skill or a run by its words.
+// It filters a list of items at once, and adds the results of slower searches as they come.
+type palette struct {
+	shell *Shell
+	// items is what can be found at once.
+	items   []kit.MenuItem
+	matches []kit.MenuItem
+
+	// shownAgentID is the agent whose skills are among the items, if any.
+	shownAgentID string
+	// runCutoff is when the oldest run among the items started. It is zero if no run was left out.
+	runCutoff time.Time
+	searches  loop.Queue
+
+	query   *kit.Input
+	list    *kit.List
+	noMatch *kit.Box
+}
+
+func showPalette(s *Shell) {
+	recent := recentRuns(s, maxPaletteRuns)
+
+	p := &palette{
+		shell:   s,
+		items:   paletteItems(s, recent),
+		query:   kit.NewInput("Find an agent, a skill, a tag, a run or a command"),
+		noMatch: kit.Row(0, kit.NewLabel("Nothing matches", theme.Quiet)).Pad(14, 4),
+	}
+	if shown := s.shownAgent(); shown != nil {
+		p.shownAgentID = shown.agent.ID
+	}
+	if len(recent) == maxPaletteRuns {
+		p.runCutoff = recent[len(recent)-1].started
+	}
+
+	p.list = kit.NewList(p.drawRow)
+	p.list.MaxRows = 12
+	p.list.Inset = 6
+	p.query.OnChanged = p.search
+	p.query.OnKey = p.handleKey
+	p.search("")
+
+	queryRow := kit.Column(0, p.query).Pad(6, 0)
+	content := kit.Column(6, queryRow, kit.Grow(p.list), p.noMatch).Pad(0, 6)
+	dialog := kit.ShowDialog(content, 560)
+
+	p.list.OnActivated = func(index int) {
+		dialog.Close()
+		p.matches[index].Action()
+	}
+}
+
+// paletteItems lists the agents, the teams, what the page on screen offers, the commands that apply, and some runs.
+func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	var items []kit.MenuItem
+
 	for _, agent := range s.bench.Agents.List() {
-		items = append(items, kit.MenuItem{Label: agent.Name(), Note: "Agent", Action: func() { s.showAgent(agent.ID).checkReach() }})
+		show := func() { s.showAgent(agent.ID).checkReach() }
+		items = append(items, kit.MenuItem{Label: agent.Name(), Note: "Agent", Action: show})
 	}
 
-	for _, saved := range s.bench.Teams.List() {
-		items = append(items, kit.MenuItem{Label: saved.Name, Note: "Team", Action: func() { s.showTeam(saved.ID).Focus() }})
+	for _, team := range s.bench.Teams.List() {
+		show := func() { s.showTeam(team.ID).Focus() }
+		items = append(items, kit.MenuItem{Label: team.Name, Note: "Team", Action: show})
 	}
 
-	if shown, isTeam := s.page.(*teamPage); isTeam {
-		items = append(items, slices.DeleteFunc(shown.Menu(), func(item kit.MenuItem) bool { return item.Action == nil })...)
-	}
-
-	if shown, _ := s.page.(*agentPage); shown != nil && shown.found.Card != nil {
-		for _, skill := range shown.found.Card.Skills {
-			items = append(items, kit.MenuItem{Label: skill.Name, Note: "Skill", Action: func() { shown.Compose(skill.ID, "") }})
+	if p := s.shownTeam(); p != nil {
+		for _, item := range p.Menu() {
+			if item.Action != nil {
+				items = append(items, item)
+			}
 		}
 	}
 
-	for _, c := range s.commands() {
-		if c.action != nil && c.key != fyne.KeyK {
-			items = append(items, c.item())
+	if p := s.shownAgent(); p != nil && p.found.Card != nil {
+		for _, skill := range p.found.Card.Skills {
+			compose := func() { p.Compose(skill.ID, "") }
+			items = append(items, kit.MenuItem{Label: skill.Name, Note: "Skill", Action: compose})
+		}
+	}
+
+	for _, c := range s.commands.all() {
+		if c.action != nil && c.key != paletteKey {
+			items = append(items, c.menuItem())
 		}
 	}
 
 	for _, r := range recent {
-		items = append(items, kit.MenuItem{Label: r.who + " · " + r.title, Note: "Run, " + string(r.state), Action: r.show})
+		items = append(items, runItem(r.owner, r.title, r.state, r.show))
 	}
 
 	return items
 }
 
-// deeper finds what everything leaves out: any agent's skills and tags, and older runs. It may read cards.
-func (s *Shell) deeper(words []string, shownAgent string, newestOld time.Time) (items []kit.MenuItem) {
-	if len(words) == 0 {
-		return nil
-	}
+func runItem(owner, title string, state timeline.State, show func()) kit.MenuItem {
+	return kit.MenuItem{Label: owner + " · " + title, Note: "Run, " + string(state), Action: show}
+}
 
+func (p *palette) drawRow(pen *kit.Pen, index int, r kit.Rect) {
+	item := p.matches[index]
+	pen.Line(r, theme.Color{}, human.Line(item.Label, 120), item.Note)
+}
+
+// handleKey passes the keys that move and choose to the list. It reports whether it did.
+func (p *palette) handleKey(key *fyne.KeyEvent) bool {
+	switch key.Name {
+	case fyne.KeyUp, fyne.KeyDown, fyne.KeyReturn, fyne.KeyEnter:
+		p.list.TypedKey(key)
+		return true
+	default:
+		return false
+	}
+}
+
+func (p *palette) search(text string) {
+	words := strings.Fields(text)
+
+	p.setMatches(matchingItems(p.items, words))
+	p.list.Select(0)
+	p.list.Reveal(0)
+
+	p.searches.Replace(func(context.Context) func() {
+		var more []kit.MenuItem
+		if len(words) > 0 {
+			more = append(p.searchCards(words), p.searchOlderRuns(words)...)
+		}
+
+		return func() {
+			if p.query.Text() == text {
+				p.setMatches(append(p.matches, more...))
+			}
+		}
+	})
+}
+
+func (p *palette) setMatches(matches []kit.MenuItem) {
+	p.matches = matches
+	p.noMatch.SetShown(len(matches) == 0)
+
+	p.list.SetCount(len(matches))
+	if p.list.Selected() < 0 {
+		p.list.Select(0)
+	}
+}
+
+// searchCards finds agents by more than their names, such as skills and tags. It may read cards, so it
+// runs in the background.
+func (p *palette) searchCards(words []string) []kit.MenuItem {
+	s := p.shell
+
+	var items []kit.MenuItem
 	for _, match := range s.bench.Agents.Search(strings.Join(words, " ")) {
-		id := match.Agent.ID
-		i := slices.IndexFunc(match.Hits, func(hit saved.Hit) bool { return hit.Field != saved.InName })
-		if i < 0 || id == shownAgent && match.Hits[i].Field == saved.InSkill {
+		index := slices.IndexFunc(match.Hits, func(hit saved.Hit) bool { return hit.Field != saved.InName })
+		if index < 0 {
 			continue
 		}
-		items = append(items, kit.MenuItem{Label: match.Agent.Name(), Note: human.Line(match.Why(), 50), Action: func() { s.showAgent(id).Compose(match.Hits[i].SkillID, "") }})
-	}
 
-	older, _ := s.bench.Runs.List(paletteRuns, func(r *run.Summary) bool { return r.Started.Before(newestOld) && hasAll(r.Agent+" "+r.Title, words) })
-	for _, r := range older {
-		items = append(items, kit.MenuItem{Label: r.Agent + " · " + r.Title, Note: "Run, " + string(r.State), Action: func() { s.showRun(r) }})
+		hit := match.Hits[index]
+		if match.Agent.ID == p.shownAgentID && hit.Field == saved.InSkill {
+			continue // That skill is among the items.
+		}
+
+		items = append(items, kit.MenuItem{
+			Label:  match.Agent.Name(),
+			Note:   human.Line(match.Why(), 50),
+			Action: func() { s.showAgent(match.Agent.ID).Compose(hit.SkillID, "") },
+		})
 	}
 
 	return items
 }
 
-func hasAll(text string, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !strcase.Contains(text, word) })
+// searchOlderRuns finds the runs that are too old to be among the items. It runs in the background.
+func (p *palette) searchOlderRuns(words []string) []kit.MenuItem {
+	older, _ := p.shell.bench.Runs.List(maxPaletteRuns, func(r *run.Summary) bool {
+		return r.Started.Before(p.runCutoff) && containsAll(r.Agent+" "+r.Title, words)
+	})
+
+	var items []kit.MenuItem
+	for _, r := range older {
+		items = append(items, runItem(r.Agent, r.Title, r.State, func() { p.shell.showRun(r) }))
+	}
+
+	return items
 }
 
-// remoteness puts a label that is the words before one that has them together, and that before the rest.
-func remoteness(label string, words []string) int {
-	switch phrase := strings.Join(words, " "); {
+// matchingItems returns the items that contain every word, the best matches first.
+func matchingItems(items []kit.MenuItem, words []string) []kit.MenuItem {
+	var matches []kit.MenuItem
+	for _, item := range items {
+		if containsAll(item.Label+" "+item.Note, words) {
+			matches = append(matches, item)
+		}
+	}
+
+	phrase := strings.Join(words, " ")
+	slices.SortStableFunc(matches, func(a, b kit.MenuItem) int {
+		return matchRank(a.Label, phrase) - matchRank(b.Label, phrase)
+	})
+
+	return matches
+}
+
+// matchRank puts a label that equals the phrase first, then one that contains it, and then the rest.
+func matchRank(label, phrase string) int {
+	switch {
 	case strcase.EqualFold(label, phrase):
 		return 0
 	case strcase.Contains(label, phrase):
 		return 1
+	default:
+		return 2
 	}
-	return 2
 }
 
-func (s *Shell) showPalette() {
-	recent := s.recent(paletteRuns)
-	shownAgent := s.place().Agent
-	newestOld := time.Time{}
-	if len(recent) == paletteRuns {
-		newestOld = recent[paletteRuns-1].started
-	}
-
-	all := s.everything(recent)
-	var matches []kit.MenuItem
-	list := kit.NewList(func(p *kit.Pen, i int, r kit.Rect) {
-		p.Line(r, theme.Color{}, human.Line(matches[i].Label, 120), matches[i].Note)
-	})
-	list.MaxRows = 12
-	list.Inset = 6
-	nothing := kit.Row(0, kit.NewLabel("Nothing matches", theme.Quiet)).Pad(14, 4)
-	query := kit.NewInput("Find an agent, a skill, a tag, a run or a command")
-	var searches loop.Queue
-
-	show := func() {
-		list.SetCount(len(matches))
-		list.Select(max(list.Selected(), 0))
-		nothing.SetShown(len(matches) == 0)
-	}
-
-	query.OnChanged = func(text string) {
-		words := strings.Fields(text)
-		matches = slices.DeleteFunc(slices.Clone(all), func(item kit.MenuItem) bool { return !hasAll(item.Label+" "+item.Note, words) })
-		slices.SortStableFunc(matches, func(a, b kit.MenuItem) int { return remoteness(a.Label, words) - remoteness(b.Label, words) })
-		show()
-		list.Select(0)
-		list.Reveal(0)
-
-		searches.Replace(func(context.Context) func() {
-			found := s.deeper(words, shownAgent, newestOld)
-			return func() {
-				if query.Text() == text {
-					matches = append(matches, found...)
-					show()
-				}
-			}
-		})
-	}
-
-	query.OnKey = func(key *fyne.KeyEvent) bool {
-		steers := slices.Contains([]fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyReturn, fyne.KeyEnter}, key.Name)
-		if steers {
-			list.TypedKey(key)
+func containsAll(text string, words []string) bool {
+	for _, word := range words {
+		if !strcase.Contains(text, word) {
+			return false
 		}
-		return steers
 	}
 
-	query.OnChanged("")
-	popup := kit.ShowDialog(kit.Column(6, kit.Column(0, query).Pad(6, 0), kit.Grow(list), nothing).Pad(0, 6), 560)
-	list.OnActivated = func(i int) {
-		popup.Close()
-		matches[i].Action()
-	}
+	return true
 }

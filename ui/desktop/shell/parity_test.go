@@ -137,8 +137,8 @@ func TestEveryCallerAnswersWithTheSameBytes(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.WithSkill(bookingSkill), func(request agenttest.Request, reply agenttest.Reply) {
 		switch {
 		case request.Method() == "GetTask":
-			asking := strings.NewReplacer("statusUpdate", "task", "taskId", "id").Replace(agenttest.Status("INPUT_REQUIRED", form))
-			reply.Result(asking)
+			asTask := strings.NewReplacer("statusUpdate", "task", "taskId", "id")
+			reply.Result(asTask.Replace(agenttest.Status("INPUT_REQUIRED", form)))
 		case strings.Contains(request.Body, answer):
 			reply.Stream(agenttest.Status("COMPLETED", ""))
 		default:
@@ -178,7 +178,7 @@ func TestEveryCallerAnswersWithTheSameBytes(t *testing.T) {
 }
 
 func TestAPasswordInAnAddedDataPartIsSentButNotKept(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(stay), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
 	d := open(t, agent.URL)
 	d.Types("Oslo")
 	d.Clicks("Attachments, metadata")
@@ -228,7 +228,9 @@ func TestContinueKeepsTheSkillAndChecksTheResult(t *testing.T) {
 	if got := lastSent(agent, "/metadata") + lastSent(agent, "/contextId"); got != `{"skillId":"s"}"c1"` {
 		t.Errorf("the agent got %s", got)
 	}
-	if findings := second.Findings(); second.Setup.Skill != "Skill" || len(findings) != 1 || !strings.HasPrefix(findings[0].Rule, "result-") {
+
+	findings := second.Findings()
+	if second.Setup.Skill != "Skill" || len(findings) != 1 || !strings.HasPrefix(findings[0].Rule, "result-") {
 		t.Errorf("the run of %q has %+v", second.Setup.Skill, findings)
 	}
 }

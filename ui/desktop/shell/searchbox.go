@@ -7,25 +7,32 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// searchBox looks like a text box, and opens the palette.
+// searchBox looks like a text box, and opens the palette when it is clicked.
 type searchBox struct {
 	kit.Base
-	open func()
+	openPalette func()
 }
 
-func newSearchBox(open func()) *searchBox {
-	box := &searchBox{open: open}
+func newSearchBox(openPalette func()) *searchBox {
+	box := &searchBox{openPalette: openPalette}
 	box.Init(box)
+
 	return box
 }
 
+// HeightFor implements kit.View.
 func (b *searchBox) HeightFor(float32) float32 { return theme.ControlHeight }
-func (b *searchBox) Tapped(*fyne.PointEvent)   { b.open() }
 
+// Tapped implements fyne.Tappable.
+func (b *searchBox) Tapped(*fyne.PointEvent) { b.openPalette() }
+
+// Draw implements kit.View.
 func (b *searchBox) Draw(p *kit.Pen, size fyne.Size) {
 	r := kit.Whole(size)
 	p.Frame(r, theme.Raised, theme.Border, theme.Radius)
+
 	r = r.Inset(theme.Gap, 0)
-	r.CutRight(p.TextRight(r, kit.Chord(fyne.KeyK), theme.Caption) + 4)
+	shortcutWidth := p.TextRight(r, kit.Chord(paletteKey), theme.Caption)
+	r.CutRight(shortcutWidth + 4)
 	p.Text(r, "Search or run a command", theme.Quiet)
 }

@@ -11,7 +11,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/team"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/agents"
 	"a2adesk/ui/desktop/feature/cardeditor"
@@ -26,80 +26,66 @@ const appName = "A2A Desk"
 // Opener opens the workbench.
 type Opener func() (*workbench.Workbench, error)
 
-// besideFonts opens the workbench while this thread loads the fonts, which takes about as long.
-func (open Opener) besideFonts() (bench *workbench.Workbench, err error) {
-	opened := make(chan struct{})
-	loop.Detach(func() {
-		defer close(opened)
-		bench, err = open()
-	})
-
-	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {
-		fyne.MeasureText(appName, style.Size, style.Font)
-	}
-
-	<-opened
-	return bench, err
+// Start is what the window begins with.
+type Start struct {
+	// Agent is the agent to open on, if any.
+	Agent string
+	// Preference is the interface to use for that agent.
+	Preference client.Preference
+	// Crash says where the crash log is, if the program crashed last time.
+	Crash *fault.Fault
+	// Screen is the room for the window in pixels, or zero if that is not known.
+	Screen fyne.Size
+	// Version is the program's version, for the About box.
+	Version string
+	// Folder is where the user's data is, for the About box.
+	Folder string
 }
 
 // Shell is the window's content.
 type Shell struct {
-	// These hold the ends that the user has not been notified of.
-	endedRuns     *event.Inbox[run.Ended]
-	endedTeamRuns *event.Inbox[team.RunEnded]
-
 	window fyne.Window
 	bench  *workbench.Workbench
+	start  Start
 
-	sidebar *sidebar
-	status  *statusBar
-	main    *kit.Box
-	banners *kit.Box
-	looks   *looks
-	// remembered is what the store has of the window, as far as we know.
-	remembered preferences
-	memory     loop.Timer
-	saves      loop.Queue
-	page       page
-	add        *plainPage[*agents.AddPane]
-	history    *historyPage
-	editor     *plainPage[*cardeditor.Page]
-	catalog    *plainPage[*catalogs.Page]
-	agents     map[string]*agentPage
-	teams      map[string]*teamPage
-	ticker     loop.Timer
-	revivals   loop.Queue
-	// offered holds the homes of the agents whose sign-in panel has opened by itself.
-	offered map[string]bool
-	// marked is the run that the next is to be compared with.
-	marked run.ID
-	// away is set while another program has the keyboard.
-	away  bool
-	start Start
-}
+	sidebar  *sidebar
+	status   *statusBar
+	banners  *kit.Box
+	pageArea *kit.Box
+	looks    *looks
 
-// Start is what the window begins with.
-type Start struct {
-	// Agent is the one to open on, if there is one, and Preference the interface to use for it.
-	Agent      string
-	Preference client.Preference
-	// Crash says where the log is, if the program last ended in one.
-	Crash *fault.Fault
-	// Screen is the pixels that the window has room for, if that is known.
-	Screen fyne.Size
-	// Version and Folder are for the About box.
-	Version, Folder string
+	// page is the page on screen.
+	page        page
+	addPage     *simplePage[*agents.AddPane]
+	historyPage *historyPage
+	// These pages are made when they are first shown.
+	editorPage  *simplePage[*cardeditor.Page]
+	catalogPage *simplePage[*catalogs.Page]
+	agentPages  map[string]*agentPage
+	teamPages   map[string]*teamPage
+
+	commands     *commandTable
+	agentActions *agentActions
+	runActions   *runActions
+	teamActions  *teamActions
+	signIn       *signInOpener
+	notifier     *notifier
+	preferences  *preferenceSaver
+	upkeep       *upkeep
 }
 
 // Run shows the window until it is closed or the context ends.
 func Run(ctx context.Context, window fyne.Window, open Opener, start Start) error {
 	app := fyne.CurrentApp()
-	s, err := New(window, open, start)
-	defer loop.When(ctx, app.Quit)()
+	s, err := New(window, open, start) // After an error the window still opens, to show it.
+
+	stopWatching := loop.When(ctx, app.Quit)
+	defer stopWatching()
 
 	window.SetMaster()
 	window.SetOnClosed(loop.Halt)
 	window.ShowAndRun()
+
 	if err != nil {
 		loop.Stop()
 		return err
@@ -112,46 +98,112 @@ func Run(ctx context.Context, window fyne.Window, open Opener, start Start) erro
 func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 	window.SetPadded(false)
 	window.SetTitle(appName)
-	bench, err := open.besideFonts()
+
+	bench, err := openWhileLoadingFonts(open)
 	if err != nil {
-		problem := kit.Column(12, kit.NewLabel("A2A Desk cannot open its data", theme.Title), kit.Problem(err))
-		newLooks(window, preferences{}).fill(kit.Row(0, kit.Spacer(), kit.Fixed(560, problem), kit.Spacer()))
+		showOpenError(window, err)
 		return nil, err
 	}
 
-	kept, _, unreadable := preferencesOf(bench).Load(preferencesKey)
-	s := &Shell{window: window, bench: bench, main: kit.Column(0), agents: map[string]*agentPage{}, teams: map[string]*teamPage{}, offered: map[string]bool{}, start: start}
-	s.sidebar, s.status, s.history = newSidebar(s), newStatusBar(func() { s.sidebar.setShown(true) }), newHistoryPage(s)
-	s.add = plain(agents.NewAddPane(bench, s.added, s.planTrip, s.showCatalog, s.ownAgentWays(), s.signInTo))
-	s.looks = newLooks(window, kept)
-	s.banners = kit.Column(0)
-	s.looks.fill(kit.Column(0, kit.Grow(kit.SideBySide("sidebar", s.sidebar, kit.Column(0, s.banners, kit.Grow(s.main)), 231, 216, 660)), s.status))
-	s.status.report(unreadable)
-	s.announce(start.Crash)
-	s.announce(bench.Store.Repaired())
-	loop.Post(func() { s.looks.fit(start.Screen) }) // Its scale is known once it is shown.
-	s.bindKeys()
-	s.watchFocus()
-	window.SetOnDropped(s.dropped)
+	stored, _, loadErr := preferenceRecords(bench).Load(preferencesKey)
+
+	s := newShell(window, bench, start)
+	s.looks = newLooks(window, stored)
+	s.looks.setContent(s.layout())
+	loop.Post(func() { s.looks.fitScreen(start.Screen) }) // The window's scale is known only once it is shown.
+
+	s.status.report(loadErr)
+	s.addBanner(start.Crash)
+	s.addBanner(bench.Store.Repaired())
+
+	s.commands.bindKeys()
+	window.SetOnDropped(s.openDropped)
 	s.subscribe()
 
 	if start.Agent != "" {
-		s.show(s.add)
+		s.show(s.addPage)
 	} else {
-		s.showAgain(kept.Place)
+		s.restoreLocation(stored.Location)
 	}
 
-	s.wake(start.Agent)
+	s.upkeep.start(start.Agent)
+
 	return s, nil
 }
 
-// subscribe redraws the window after any event of the workbench, and at once when a run ends.
+// openWhileLoadingFonts opens the workbench while this thread loads the fonts, which takes about as long.
+func openWhileLoadingFonts(open Opener) (bench *workbench.Workbench, err error) {
+	opened := make(chan struct{})
+	loop.Detach(func() {
+		defer close(opened)
+		bench, err = open()
+	})
+
+	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {
+		fyne.MeasureText(appName, style.Size, style.Font)
+	}
+
+	<-opened
+
+	return bench, err
+}
+
+func showOpenError(window fyne.Window, err error) {
+	title := kit.NewLabel("A2A Desk cannot open its data", theme.Title)
+	message := kit.Column(12, title, kit.Problem(err))
+	centred := kit.Row(0, kit.Spacer(), kit.Fixed(560, message), kit.Spacer())
+
+	newLooks(window, preferences{}).setContent(centred)
+}
+
+func newShell(window fyne.Window, bench *workbench.Workbench, start Start) *Shell {
+	s := &Shell{
+		window:     window,
+		bench:      bench,
+		start:      start,
+		banners:    kit.Column(0),
+		pageArea:   kit.Column(0),
+		agentPages: map[string]*agentPage{},
+		teamPages:  map[string]*teamPage{},
+	}
+
+	// These come before the views, which take their methods as callbacks.
+	s.commands = &commandTable{shell: s}
+	s.agentActions = &agentActions{shell: s}
+	s.runActions = &runActions{shell: s}
+	s.teamActions = &teamActions{shell: s}
+	s.signIn = &signInOpener{shell: s, offered: map[string]bool{}}
+	s.notifier = newNotifier(s)
+	s.preferences = &preferenceSaver{shell: s}
+	s.upkeep = &upkeep{shell: s}
+
+	s.sidebar = newSidebar(s)
+	s.status = newStatusBar(func() { s.sidebar.setOpen(true) })
+	s.historyPage = newHistoryPage(s)
+	s.addPage = newAddPage(s)
+	s.page = s.addPage
+
+	return s
+}
+
+func (s *Shell) layout() kit.View {
+	const (
+		sidebarWidth    = 231
+		minSidebarWidth = 216
+		minPageWidth    = 660
+	)
+
+	pageColumn := kit.Column(0, s.banners, kit.Grow(s.pageArea))
+	split := kit.SideBySide("sidebar", s.sidebar, pageColumn, sidebarWidth, minSidebarWidth, minPageWidth)
+
+	return kit.Column(0, kit.Grow(split), s.status)
+}
+
+// subscribe refreshes the window soon after any event of the workbench, and at once when a run ends.
 func (s *Shell) subscribe() {
 	events := s.bench.Client.Events
-	s.endedRuns = event.NewInbox[run.Ended](events)
-	s.endedTeamRuns = event.NewInbox[team.RunEnded](events)
-
 	pulse := loop.NewPulse()
+
 	event.Subscribe(events, func(event.Event) { pulse.Signal() })
 	event.Subscribe(events, func(run.Ended) { pulse.Hurry() })
 	pulse.Listen(s.refresh)
@@ -160,23 +212,24 @@ func (s *Shell) subscribe() {
 // Close shuts down in order: views, then runs, hosted agents and storage.
 func (s *Shell) Close() error {
 	loop.Halt()
-	s.ticker.Stop()
-	s.status.fade.Stop()
-	s.remember()
+	s.upkeep.stop()
+	s.status.close()
+	s.preferences.save()
 
-	for _, shown := range s.agents {
-		shown.close()
+	for _, p := range s.agentPages {
+		p.close()
 	}
 
-	for _, shown := range s.teams {
-		shown.Close()
+	for _, p := range s.teamPages {
+		p.Close()
 	}
 
-	if s.editor != nil {
-		s.editor.pane.Flush()
+	if s.editorPage != nil {
+		s.editorPage.pane.Flush()
 	}
 
 	loop.Stop()
+
 	return s.bench.Close()
 }
 
@@ -185,40 +238,62 @@ func (s *Shell) refresh() {
 	s.page.refresh()
 	s.sidebar.refresh()
 	s.status.refresh(s.bench)
-	s.notify()
-	title := appName
-	if shown, isTeam := s.page.(*teamPage); isTeam {
-		if name, _, state := shown.Showing(); state != "" {
-			title = human.Line(name, 80) + " · " + string(state) + " — " + appName
-		}
-	} else if slot := s.page.runs(); slot != nil && slot.view != nil {
-		setup := slot.view.Run.Setup
-		title = human.Line(s.bench.Agents.NameOf(setup.AgentID, setup.Agent), 80) + " · " + string(slot.view.State()) + " — " + appName
-	}
+	s.notifier.sendPending()
 
-	if s.window.Title() != title {
+	if title := s.title(); title != s.window.Title() {
 		s.window.SetTitle(title)
 	}
 }
 
-// announce puts what the user must not miss above the page, until it is dismissed.
-func (s *Shell) announce(news *fault.Fault) {
-	if news != nil {
-		var banner *kit.Box
-		banner = kit.Column(0, kit.Notice(news, theme.Warn, kit.NewButton(kit.Link, "Dismiss", func() { banner.Hide() }))).PadEach(10, theme.Margin, 0, theme.Margin)
-		s.banners.Add(banner)
+// title names the run on screen, if there is one, and its state.
+func (s *Shell) title() string {
+	if p := s.shownTeam(); p != nil {
+		name, _, state := p.Showing()
+		if state == "" {
+			return appName
+		}
+
+		return runTitle(name, state)
 	}
+
+	view := s.shownRun()
+	if view == nil {
+		return appName
+	}
+
+	setup := view.Run.Setup
+
+	return runTitle(s.bench.Agents.NameOf(setup.AgentID, setup.Agent), view.State())
 }
 
-// attempt runs work that has no pane of its own to fail in.
-func (s *Shell) attempt(work func() error, then func()) {
-	loop.Go(func(context.Context) func() {
-		err := work()
-		return func() {
-			s.status.report(err)
-			if err == nil {
-				then()
-			}
+func runTitle(name string, state timeline.State) string {
+	return human.Line(name, 80) + " · " + string(state) + " — " + appName
+}
+
+// addBanner shows a warning above the page until it is dismissed. It ignores nil.
+func (s *Shell) addBanner(warning *fault.Fault) {
+	if warning == nil {
+		return
+	}
+
+	banner := kit.Column(0).PadEach(10, theme.Margin, 0, theme.Margin)
+	dismiss := kit.NewButton(kit.Link, "Dismiss", banner.Hide)
+	banner.Add(kit.Notice(warning, theme.Warn, dismiss))
+
+	s.banners.Add(banner)
+}
+
+// inBackground does work that has no pane of its own, so a failure goes to the status bar.
+// Otherwise onSuccess is called on the UI thread.
+func (s *Shell) inBackground(work func(context.Context) error, onSuccess func()) {
+	loop.Go(func(ctx context.Context) func() {
+		if err := work(ctx); err != nil {
+			return func() { s.status.report(err) }
 		}
+
+		return onSuccess
 	})
 }
+
+// doNothing stands in for a callback that the caller has no use for.
+func doNothing() {}

@@ -53,16 +53,9 @@ func open(t *testing.T, agent string) *desk {
 func (d *desk) restart(agent string) {
 	d.quit()
 	d.User = uitest.New(d.t)
-	s, err := shell.New(dropTarget{d.Window, d}, func() (*workbench.Workbench, error) {
-		store, err := storage.Open(d.home)
-		if err == nil {
-			c := client.New("test")
-			c.Accounts.Profiles = storage.SignIns(d.home)
-			d.bench, err = workbench.Open(store, c)
-		}
-		return d.bench, err
-	}, shell.Start{Agent: agent})
 
+	window := dropTarget{Window: d.Window, desk: d}
+	s, err := shell.New(window, d.openWorkbench, shell.Start{Agent: agent})
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -77,6 +70,19 @@ func (d *desk) restart(agent string) {
 	d.Settle()
 }
 
+func (d *desk) openWorkbench() (*workbench.Workbench, error) {
+	store, err := storage.Open(d.home)
+	if err != nil {
+		return nil, err
+	}
+
+	c := client.New("test")
+	c.Accounts.Profiles = storage.SignIns(d.home)
+	d.bench, err = workbench.Open(store, c)
+
+	return d.bench, err
+}
+
 func (d *desk) titled(title string) {
 	d.Helper()
 	d.Until("the title "+title, func() bool { return d.Window.Title() == title+" — A2A Desk" })
@@ -87,10 +93,14 @@ func lastSent(agent *agenttest.Agent, pointer string) string {
 	return requests[len(requests)-1].At("/params/message" + pointer).String()
 }
 
-const stay = `"inputSchema":{"required":["city"],"properties":{"city":{"type":"string"},"price":{"type":"number","minimum":0},"key":{"format":"password"}}}`
+const staySchema = `"inputSchema":{"required":["city"],"properties":{"city":{"type":"string"},` +
+	`"price":{"type":"number","minimum":0},"key":{"format":"password"}}}`
 
 func TestABadAddressIsExplainedAndKept(t *testing.T) {
-	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) }))
+	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte("<html>"))
+	}))
+
 	d := open(t, "")
 	d.Types(page.URL + "\n")
 	d.Sees("No agent card was found", "an HTML page", "Check the address", page.URL)
@@ -106,7 +116,7 @@ func TestABadAddressIsExplainedAndKept(t *testing.T) {
 }
 
 func TestAnAgentIsRenamedReadOfflineAndRemoved(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(stay), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
 	d := open(t, "")
 	d.Types(agent.URL + "\n")
 	d.Clicks("Addresses")
@@ -131,7 +141,7 @@ func TestAnAgentIsRenamedReadOfflineAndRemoved(t *testing.T) {
 }
 
 func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(stay+`,"outputSchema":{"required":["total"]}`), agenttest.Echo)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema+`,"outputSchema":{"required":["total"]}`), agenttest.Echo)
 	d := open(t, agent.URL)
 	d.Types("a < b\t-20\thunter2")
 	d.Presses(fyne.KeyReturn)
@@ -172,7 +182,7 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 }
 
 func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(stay), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
 	d := open(t, agent.URL)
 	d.Types("Paris")
 	d.Clicks("Fill sample")
@@ -198,12 +208,13 @@ func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
 func TestAnAgentThatIsDownDoesNotBecomeAnother(t *testing.T) {
 	var down atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch own := strings.HasPrefix(r.URL.Path, "/a"); {
-		case own && down.Load():
+		own := strings.HasPrefix(r.URL.Path, "/a")
+		if own && down.Load() {
 			http.NotFound(w, r)
-		default:
-			_, _ = fmt.Fprintf(w, `{"name":"Own %t","skills":[]}`, own)
+			return
 		}
+
+		_, _ = fmt.Fprintf(w, `{"name":"Own %t","skills":[]}`, own)
 	}))
 	defer server.Close()
 
@@ -216,7 +227,7 @@ func TestAnAgentThatIsDownDoesNotBecomeAnother(t *testing.T) {
 func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
 	var fetches atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = fmt.Fprintf(w, `{"name":"A","version":"v%d","skills":[{"id":"s",%s}]}`, fetches.Add(1), stay)
+		_, _ = fmt.Fprintf(w, `{"name":"A","version":"v%d","skills":[{"id":"s",%s}]}`, fetches.Add(1), staySchema)
 	}))
 	defer server.Close()
 
@@ -229,7 +240,7 @@ func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
 }
 
 func TestFormAndJSONEditOneValue(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(stay), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
 	d := open(t, agent.URL)
 	d.Clicks("JSON")
 	d.Pastes(`{"other":9007199254740993,"city":"Osl"`)
@@ -271,15 +282,19 @@ func TestASkillWithNoSchemaTakesAnExampleOrASchemaOfOnesOwn(t *testing.T) {
 }
 
 func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
-	ask := func(more string) string {
-		return agenttest.Status("INPUT_REQUIRED", `[{"data":{"properties":{"seats":{"type":"integer"}}},"metadata":{"`+card.StructuredInput+`":{"type":"input_schema","id":"r"}}}`+more+`]`)
+	const schemaPart = `{"data":{"properties":{"seats":{"type":"integer"}}},` +
+		`"metadata":{"` + card.StructuredInput + `":{"type":"input_schema","id":"r"}}}`
+	const errorsPart = `{"data":{"errors":[{"instanceLocation":"/seats","error":"too few"}]},` +
+		`"metadata":{"` + card.StructuredInput + `":{"type":"validation_error"}}}`
+
+	repliesBySeats := map[string]string{
+		"":   agenttest.Status("INPUT_REQUIRED", "["+schemaPart+"]"),
+		"1":  agenttest.Status("INPUT_REQUIRED", "["+schemaPart+","+errorsPart+"]"),
+		"12": agenttest.Status("COMPLETED", ""),
 	}
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
-		reply.Stream(map[string]string{
-			"":   ask(""),
-			"1":  ask(`,{"data":{"errors":[{"instanceLocation":"/seats","error":"too few"}]},"metadata":{"` + card.StructuredInput + `":{"type":"validation_error"}}}`),
-			"12": agenttest.Status("COMPLETED", ""),
-		}[request.At("/params/message/parts/0/data/seats").Text()])
+		seats := request.At("/params/message/parts/0/data/seats").Text()
+		reply.Stream(repliesBySeats[seats])
 	})
 
 	d := open(t, agent.URL)
@@ -291,7 +306,9 @@ func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
 	d.Types("2")
 	d.Presses(fyne.KeyReturn)
 	d.titled("Stand-in · completed")
-	if !strings.Contains(lastSent(agent, "/parts/0/metadata"), `"id":"r","answered_by":"person"`) || lastSent(agent, "/taskId") != `"t1"` {
+
+	metadata := lastSent(agent, "/parts/0/metadata")
+	if !strings.Contains(metadata, `"id":"r","answered_by":"person"`) || lastSent(agent, "/taskId") != `"t1"` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
 }
@@ -339,7 +356,8 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 }
 
 func TestACardsOwnOriginIsOfferedWhenItsAddressRefuses(t *testing.T) {
-	agent := agenttest.Start(t, strings.Replace(agenttest.WithSkill(""), "URL", "http://127.0.0.1:1/rpc", 1), agenttest.Done)
+	misdirected := strings.Replace(agenttest.WithSkill(""), "URL", "http://127.0.0.1:1/rpc", 1)
+	agent := agenttest.Start(t, misdirected, agenttest.Done)
 	d := open(t, agent.URL)
 	d.Types("hello")
 	d.Presses(fyne.KeyReturn)
@@ -350,11 +368,14 @@ func TestACardsOwnOriginIsOfferedWhenItsAddressRefuses(t *testing.T) {
 }
 
 func TestACardFromAFileContactsNoOne(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the card's host was called") }))
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the card's host was called")
+	}))
 	defer server.Close()
 
 	path := filepath.Join(t.TempDir(), "card.json")
-	if err := os.WriteFile(path, []byte(strings.Replace(agenttest.WithSkill(`"examples":["{\"topic\":\"a\"}"]`), "URL", server.URL, 1)), 0o600); err != nil {
+	cardText := strings.Replace(agenttest.WithSkill(`"examples":["{\"topic\":\"a\"}"]`), "URL", server.URL, 1)
+	if err := os.WriteFile(path, []byte(cardText), 0o600); err != nil {
 		t.Fatal(err)
 	}
 
@@ -377,11 +398,11 @@ func TestADemoQuestionIsAnsweredAfterARestartOnAnotherPort(t *testing.T) {
 	d.titled("Weather · input-required")
 	address, _ := client.ParseURL(d.bench.Agents.List()[0].Ref.URL)
 	d.quit()
-	squatter, err := net.Listen("tcp", address.Host)
+	portHolder, err := net.Listen("tcp", address.Host)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer squatter.Close()
+	defer portHolder.Close()
 
 	d.restart("")
 	d.Clicks("Weather · Will it rain")

@@ -14,147 +14,93 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-const recentRuns = 8
+// sectionRows is how many rows a section starts with, and how many recent runs are listed.
+const sectionRows = 8
 
-// sidebar lists the agents, the teams and the latest runs.
+// sidebar has the menus, and lists the agents, the teams and the latest runs.
 type sidebar struct {
 	*kit.Box
-	shell  *Shell
-	menus  *kit.MenuBar
+	shell   *Shell
+	menuBar *kit.MenuBar
+
 	agents []saved.Agent
 	teams  []team.Saved
 	runs   []recentRun
 
-	agentList, teamList, runList *section
-}
-
-// section is a list, or a word that it is empty.
-type section struct {
-	*kit.List
-	none *kit.Box
-}
-
-func newSection(rows int, draw func(*kit.Pen, int, kit.Rect), picked func(int)) *section {
-	s := &section{kit.NewList(draw), kit.Row(0, kit.NewLabel("None yet", theme.Quiet)).Pad(theme.Margin, 4)}
-	s.Inset = theme.Gap
-	s.MaxRows = rows
-	s.OnPicked = picked
-	return s
-}
-
-func (s *section) under(title string, action kit.View, right float32) kit.View {
-	return kit.Column(0, kit.Row(0, kit.Grow(kit.NewLabel(title, theme.Section)), action).PadEach(14, right, 4, theme.Margin), s.List, s.none)
-}
-
-func (s *section) set(count, selected int) {
-	s.SetCount(count)
-	s.Select(selected)
-	s.none.SetShown(count == 0)
+	agentList *section
+	teamList  *section
+	runList   *section
 }
 
 func newSidebar(s *Shell) *sidebar {
-	b := &sidebar{shell: s, menus: kit.NewMenuBar(menuTitles, s.menu)}
-	b.agentList = newSection(recentRuns, b.drawAgent, func(i int) { s.showAgent(b.agents[i].ID).checkReach() })
-	b.agentList.Menu = func(i int) []kit.MenuItem { return s.agentMenu(b.agents[i]) }
-	b.teamList = newSection(8, b.drawTeam, func(i int) { s.showTeam(b.teams[i].ID) })
+	b := &sidebar{shell: s, menuBar: kit.NewMenuBar(menuTitles, s.commands.menuItems)}
+
+	b.agentList = newSection(b.drawAgent)
+	b.agentList.OnPicked = func(i int) { s.showAgent(b.agents[i].ID).checkReach() }
+	b.agentList.Menu = func(i int) []kit.MenuItem { return s.agentActions.menu(b.agents[i]) }
+
+	b.teamList = newSection(b.drawTeam)
+	b.teamList.OnPicked = func(i int) { s.showTeam(b.teams[i].ID) }
 	b.teamList.Menu = func(i int) []kit.MenuItem { return s.showTeam(b.teams[i].ID).Menu() }
-	b.runList = newSection(recentRuns, b.drawRun, func(i int) { b.runs[i].show() })
 
-	b.runList.Menu = func(i int) []kit.MenuItem {
-		if b.runs[i].id == 0 {
-			return nil
-		}
-		return s.runMenu(b.runs[i].id)
-	}
+	b.runList = newSection(b.drawRun)
+	b.runList.OnPicked = func(i int) { b.runs[i].show() }
+	b.runList.Menu = b.runMenu
 
-	var addTeam *kit.IconButton
-	addTeam = kit.NewIconButton(kit.IconPlus, "Add a team", func() {
-		kit.ShowMenu(addTeam, kit.MenuItem{Label: "New team", Action: s.newTeam},
-			kit.MenuItem{Label: "Import YAML…", Action: func() { kit.PickFile(s.importTeam) }}, kit.MenuItem{Label: "Plan a trip with the demo team", Action: s.planTrip})
-	})
+	addAgent := kit.NewIconButton(kit.IconPlus, "Add an agent", s.showAdd)
+	addTeam := newAddTeamButton(s.teamActions)
+	allRuns := kit.NewButton(kit.Segment, "All", s.showHistory)
+	sections := kit.Column(0,
+		b.agentList.withHeading("AGENTS", addAgent, 10),
+		b.teamList.withHeading("TEAMS", addTeam, 10),
+		b.runList.withHeading("RECENT RUNS", allRuns, theme.Gap),
+	)
 
-	b.Box = kit.Column(0,
-		kit.Column(6, b.menus, newSearchBox(s.showPalette)).PadEach(theme.Gap, theme.Gap, 0, theme.Gap),
-		kit.Grow(b.sharing(kit.Column(0,
-			b.agentList.under("AGENTS", kit.NewIconButton(kit.IconPlus, "Add an agent", s.showAdd), 10),
-			b.teamList.under("TEAMS", addTeam, 10),
-			b.runList.under("RECENT RUNS", kit.NewButton(kit.Segment, "All", func() { s.show(s.history) }), theme.Gap),
-		))),
-	).On(theme.Side)
+	search := newSearchBox(func() { showPalette(s) })
+	top := kit.Column(6, b.menuBar, search).PadEach(theme.Gap, theme.Gap, 0, theme.Gap)
+	b.Box = kit.Column(0, top, kit.Grow(newSectionArea(b, sections))).On(theme.Side)
 
 	return b
 }
 
-// lists gives the agents the rows that the other sections leave, so that a few runs are always in sight.
-type lists struct {
-	kit.Base
-	sidebar *sidebar
-	scroll  *kit.Scroll
+func newAddTeamButton(actions *teamActions) *kit.IconButton {
+	var button *kit.IconButton
+	button = kit.NewIconButton(kit.IconPlus, "Add a team", func() {
+		kit.ShowMenu(button,
+			kit.MenuItem{Label: "New team", Action: actions.create},
+			kit.MenuItem{Label: "Import YAML…", Action: actions.pickAndImport},
+			kit.MenuItem{Label: "Plan a trip with the demo team", Action: actions.planTrip},
+		)
+	})
+
+	return button
 }
 
-func (b *sidebar) sharing(sections kit.View) *lists {
-	l := &lists{sidebar: b, scroll: kit.NewScroll(sections)}
-	l.Init(l)
-	return l
-}
-
-func (l *lists) Draw(p *kit.Pen, size fyne.Size) {
-	const headings, fewestAgents, fewestRuns = 3 * 42, 6, 3
-	b := l.sidebar
-	rowsOf := func(count, most int) int { return max(min(count, most), 1) } // An empty list says so in a row.
-	room := int((size.Height-headings)/theme.RowHeight) - rowsOf(len(b.teams), b.teamList.MaxRows)
-	b.agentList.SetMaxRows(max(room-rowsOf(len(b.runs), fewestRuns), fewestAgents))
-	b.runList.SetMaxRows(max(room-rowsOf(len(b.agents), b.agentList.MaxRows), fewestRuns))
-	p.Child(l.scroll, kit.Whole(size))
-}
-
-// setShown can hide the sidebar, which gives a projector's few pixels to the page.
-func (b *sidebar) setShown(shown bool) {
-	b.SetShown(shown)
-	b.shell.status.reveal.SetShown(!shown)
-}
-
-func (b *sidebar) refresh() {
-	b.agents, b.teams, b.runs = b.shell.bench.Agents.List(), b.shell.bench.Teams.List(), b.shell.recent(recentRuns)
-	agent, _ := b.shell.page.(*agentPage)
-	b.agentList.set(len(b.agents), slices.IndexFunc(b.agents, func(a saved.Agent) bool { return agent != nil && a.ID == agent.agent.ID }))
-	shown, _ := b.shell.page.(*teamPage)
-	b.teamList.set(len(b.teams), slices.IndexFunc(b.teams, func(t team.Saved) bool { return shown != nil && t.ID == shown.id }))
-	// Another row already shows where we are, so a run's is only marked for the keyboard.
-	selected := -1
-	if kit.HasFocus(b.runList.List) {
-		selected = b.runList.Selected()
+func (b *sidebar) runMenu(index int) []kit.MenuItem {
+	id := b.runs[index].id
+	if id == 0 {
+		return nil // A team's run has no menu here.
 	}
 
-	b.runList.set(len(b.runs), selected)
+	return b.shell.runActions.menu(id)
 }
 
-func (b *sidebar) drawTeam(p *kit.Pen, i int, r kit.Rect) {
-	p.Line(r, theme.Color{}, human.Line(b.teams[i].Name, 80), human.Number(len(b.teams[i].Members)))
+// setOpen shows or hides the sidebar. Hiding it leaves the whole of a small screen to the page.
+func (b *sidebar) setOpen(open bool) {
+	b.SetShown(open)
+	b.shell.status.showSidebar.SetShown(!open)
 }
 
-func (b *sidebar) drawAgent(p *kit.Pen, i int, r kit.Rect) {
-	agent := b.agents[i]
-	badge := reachBadge(agent)
-	note := agent.Protocol
-	if agent.Reach == saved.Offline || agent.Reach == saved.Faulty {
-		note = strings.ToLower(badge.Word)
-	}
-	if b.shell.bench.Client.Accounts.For(agent.Home()).Profile().Trust.Insecure {
-		note = "insecure · " + note
-	}
-
-	p.Line(r, badge.Color, human.Line(agent.Name(), 80), note)
+func (b *sidebar) openMenuBar() {
+	b.setOpen(true)
+	kit.Redraw() // The menu hangs from where its title is drawn.
+	b.menuBar.Open(0)
 }
 
-func (b *sidebar) drawRun(p *kit.Pen, i int, r kit.Rect) {
-	recent := b.runs[i]
-	p.Line(r, kit.StateBadge(recent.state).Color, human.Line(recent.who, 13)+" · "+recent.title, human.Age(time.Since(recent.started)))
-}
-
-// focus gives the keyboard to the list that has the page on screen.
+// focus moves the keyboard focus to the list that has the page on screen.
 func (b *sidebar) focus() {
-	b.setShown(true)
+	b.setOpen(true)
+
 	switch {
 	case b.teamList.Selected() >= 0:
 		kit.Focus(b.teamList.List)
@@ -163,4 +109,137 @@ func (b *sidebar) focus() {
 	default:
 		kit.Focus(b)
 	}
+}
+
+func (b *sidebar) refresh() {
+	s := b.shell
+	b.agents = s.bench.Agents.List()
+	b.teams = s.bench.Teams.List()
+	b.runs = recentRuns(s, sectionRows)
+
+	selectedAgent := -1
+	if p := s.shownAgent(); p != nil {
+		selectedAgent = slices.IndexFunc(b.agents, func(a saved.Agent) bool { return a.ID == p.agent.ID })
+	}
+
+	selectedTeam := -1
+	if p := s.shownTeam(); p != nil {
+		selectedTeam = slices.IndexFunc(b.teams, func(t team.Saved) bool { return t.ID == p.id })
+	}
+
+	// The agent's or team's row marks the page on screen, so a run is marked only while its list has the focus.
+	selectedRun := -1
+	if kit.HasFocus(b.runList.List) {
+		selectedRun = b.runList.Selected()
+	}
+
+	b.agentList.update(len(b.agents), selectedAgent)
+	b.teamList.update(len(b.teams), selectedTeam)
+	b.runList.update(len(b.runs), selectedRun)
+}
+
+func (b *sidebar) drawAgent(p *kit.Pen, index int, r kit.Rect) {
+	agent := b.agents[index]
+	badge := reachBadge(agent)
+
+	note := agent.Protocol
+	if agent.Reach == saved.Offline || agent.Reach == saved.Faulty {
+		note = strings.ToLower(badge.Word)
+	}
+
+	account := b.shell.bench.Client.Accounts.For(agent.Home())
+	if account.Profile().Trust.Insecure {
+		note = "insecure · " + note
+	}
+
+	p.Line(r, badge.Color, human.Line(agent.Name(), 80), note)
+}
+
+func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
+	listed := b.teams[index]
+	p.Line(r, theme.Color{}, human.Line(listed.Name, 80), human.Number(len(listed.Members)))
+}
+
+func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {
+	recent := b.runs[index]
+	label := human.Line(recent.owner, 13) + " · " + recent.title
+	age := human.Age(time.Since(recent.started))
+
+	p.Line(r, kit.StateBadge(recent.state).Color, label, age)
+}
+
+// section is one of the sidebar's lists, with a note that is shown while it is empty.
+type section struct {
+	*kit.List
+	emptyNote *kit.Box
+}
+
+func newSection(drawRow func(*kit.Pen, int, kit.Rect)) *section {
+	s := &section{
+		List:      kit.NewList(drawRow),
+		emptyNote: kit.Row(0, kit.NewLabel("None yet", theme.Quiet)).Pad(theme.Margin, 4),
+	}
+	s.Inset = theme.Gap
+	s.MaxRows = sectionRows
+
+	return s
+}
+
+// withHeading returns the section under a title, with a button at the right.
+func (s *section) withHeading(title string, button kit.View, rightPadding float32) kit.View {
+	label := kit.NewLabel(title, theme.Section)
+	heading := kit.Row(0, kit.Grow(label), button).PadEach(14, rightPadding, 4, theme.Margin)
+
+	return kit.Column(0, heading, s.List, s.emptyNote)
+}
+
+func (s *section) update(count, selected int) {
+	s.SetCount(count)
+	s.Select(selected)
+	s.emptyNote.SetShown(count == 0)
+}
+
+// sectionArea shares its height among the sections. The agents get the rows that the others leave,
+// so that a few runs are always in sight.
+type sectionArea struct {
+	kit.Base
+	sidebar *sidebar
+	scroll  *kit.Scroll
+}
+
+func newSectionArea(b *sidebar, sections kit.View) *sectionArea {
+	area := &sectionArea{sidebar: b, scroll: kit.NewScroll(sections)}
+	area.Init(area)
+
+	return area
+}
+
+// Draw implements kit.View.
+func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
+	const (
+		headingsHeight = 3 * 42
+		minAgentRows   = 6
+		minRunRows     = 3
+	)
+
+	b := a.sidebar
+	totalRows := int((size.Height - headingsHeight) / theme.RowHeight)
+	sharedRows := totalRows - rowsTaken(len(b.teams), b.teamList.MaxRows)
+
+	leftForAgents := sharedRows - rowsTaken(len(b.runs), minRunRows)
+	b.agentList.SetMaxRows(max(leftForAgents, minAgentRows))
+
+	leftForRuns := sharedRows - rowsTaken(len(b.agents), b.agentList.MaxRows)
+	b.runList.SetMaxRows(max(leftForRuns, minRunRows))
+
+	p.Child(a.scroll, kit.Whole(size))
+}
+
+// rowsTaken is the height of a section in rows. An empty section takes one, for its note.
+func rowsTaken(count, maxRows int) int {
+	if count == 0 {
+		return 1
+	}
+
+	return min(count, maxRows)
 }

@@ -1,101 +1,115 @@
 package shell
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/signin"
-	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
-	"a2adesk/ui/desktop/theme"
 )
 
-// signIn opens the panel for a saved agent. Then is called after signing in, and the card is fetched again either way.
-func (s *Shell) signIn(agent saved.Agent, request signin.Request, then func()) {
-	request.Account = s.bench.Client.Accounts.For(agent.Home())
+// signInOpener opens the sign-in panel for an agent, an account or a run.
+type signInOpener struct {
+	shell *Shell
+	// offered holds the accounts for which the panel has opened by itself.
+	offered map[string]bool
+}
+
+// openForAgent opens the panel for a saved agent. Any change made there has the card fetched again.
+func (o *signInOpener) openForAgent(agent saved.Agent, request signin.Request, onSignedIn func()) {
+	request.Account = o.shell.bench.Client.Accounts.For(agent.Home())
 	request.Name = agent.Name()
 	request.Changed = func(signedIn bool) {
-		loop.Go(s.refreshJob(agent.ID, false))
+		o.shell.agentActions.refreshCard(agent.ID)
 		if signedIn {
-			then()
+			onSignedIn()
 		}
 	}
 
 	loop.Go(func(context.Context) func() {
-		if found, err := agent.Card(); err == nil { // Without one there are still the usual ways.
-			target, _ := client.Choose(found.Card, agent.Preference)
-			request.Card, request.Endpoint = found.Card, cmp.Or(request.Endpoint, target.URL)
+		show := func() { signin.Show(request) }
+
+		found, err := agent.Card()
+		if err != nil {
+			return show // Without a card, the panel still offers the usual methods.
 		}
-		return func() { signin.Show(request) }
+
+		request.Card = found.Card
+		if request.Endpoint == "" {
+			target, _ := client.Choose(found.Card, agent.Preference)
+			request.Endpoint = target.URL
+		}
+
+		return show
 	})
 }
 
-// signInTo opens the panel for an agent that is not in the list, as when its card is behind sign-in.
-func (s *Shell) signInTo(home string, why *fault.Fault, then func()) {
-	_, name, _ := strings.Cut(home, "://")
-	signin.Show(signin.Request{Account: s.bench.Client.Accounts.For(home), Name: cmp.Or(name, "the agent"), Why: why, Changed: func(signedIn bool) {
-		if signedIn {
-			then()
-		}
-	}})
-}
-
-// SignIn implements agents.Host and tasks.Host.
-func (p *agentPage) SignIn(why *fault.Fault, then func()) {
-	p.shell.signIn(p.agent, signin.Request{Why: why}, then)
-}
-
-// SignIn implements runs.Host.
-func (slot *runSlot) SignIn(r *run.Run) {
-	now := r.Snapshot()
-	s := slot.shell
-	why := now.Fault
-	if !why.NeedsSignIn() && now.State.Task() == protocol.AuthRequired {
-		why = fault.New(fault.SignInNeeded, "%s", cmp.Or(now.Status.Message.Text(), "The task needs you to sign in."))
+// openForAccount opens the panel for an agent that is not in the list, as when its card is behind sign-in.
+func (o *signInOpener) openForAccount(account string, cause *fault.Fault, onSignedIn func()) {
+	_, name, _ := strings.Cut(account, "://")
+	if name == "" {
+		name = "the agent"
 	}
 
-	if agent, listed := s.bench.Agents.Get(r.Setup.AgentID); listed {
-		s.signIn(agent, signin.Request{Why: why, Skill: r.Setup.Skill, Endpoint: r.Target().URL}, r.CarryOn)
-	} else {
-		s.signInTo(r.Target().Home, why, r.CarryOn)
-	}
+	signin.Show(signin.Request{
+		Account: o.shell.bench.Client.Accounts.For(account),
+		Name:    name,
+		Why:     cause,
+		Changed: func(signedIn bool) {
+			if signedIn {
+				onSignedIn()
+			}
+		},
+	})
 }
 
-// offerSignIn opens the panel by itself the first time that an agent turns away someone who has not
-// signed in. A tester who goes on provoking that gets only the button.
-func (slot *runSlot) offerSignIn() {
+// openForRun opens the panel for a run's agent, and resumes the run once the user has signed in.
+func (o *signInOpener) openForRun(r *run.Run) {
+	cause := signInCause(r.Snapshot())
+
+	agent, isListed := o.shell.bench.Agents.Get(r.Setup.AgentID)
+	if !isListed {
+		o.openForAccount(r.Target().Home, cause, r.CarryOn)
+		return
+	}
+
+	request := signin.Request{Why: cause, Skill: r.Setup.Skill, Endpoint: r.Target().URL}
+	o.openForAgent(agent, request, r.CarryOn)
+}
+
+// signInCause returns the run's fault or, if it is the task that asks for sign-in, what the task says.
+func signInCause(snapshot run.Snapshot) *fault.Fault {
+	if snapshot.Fault.NeedsSignIn() || snapshot.State.Task() != protocol.AuthRequired {
+		return snapshot.Fault
+	}
+
+	message := snapshot.Status.Message.Text()
+	if message == "" {
+		message = "The task needs you to sign in."
+	}
+
+	return fault.New(fault.SignInNeeded, "%s", message)
+}
+
+// offerOnce opens the panel by itself the first time that an agent refuses the run in a slot while the user
+// is not signed in. After that there is only the button, for a tester who provokes refusals on purpose.
+func (o *signInOpener) offerOnce(slot *runSlot) {
 	r := slot.view.Run
-	s := slot.shell
-	if home := r.Target().Home; r.WasTurnedAway() && !s.offered[home] && !s.bench.Client.Accounts.For(home).Profile().SignedIn() && slot.MayTakeFocus() {
-		s.offered[home] = true
-		slot.SignIn(r)
+	account := r.Target().Home
+	if !r.WasTurnedAway() || o.offered[account] {
+		return
 	}
-}
 
-func (p *agentPage) showAccount() {
-	account := p.shell.bench.Client.Accounts.For(p.agent.Home())
-	p.insecure.SetShown(account.Profile().Trust.Insecure)
-	p.account.SetLabel(accountLabel(account))
-	p.card.SetAccount(account.Profile())
-}
-
-func accountLabel(account *auth.Account) string {
-	switch {
-	case !account.Profile().SignedIn():
-		return "Sign in"
-	case account.Lost():
-		return "Sign in again"
-	case account.Volatile() != nil:
-		return "Signed in until you quit"
+	isSignedIn := o.shell.bench.Client.Accounts.For(account).Profile().SignedIn()
+	if isSignedIn || !slot.MayTakeFocus() {
+		return
 	}
-	return "Signed in"
-}
 
-var insecureBadge = kit.Badge{Icon: kit.IconAlert, Word: "Certificate not checked", Color: theme.Bad}
+	o.offered[account] = true
+	o.openForRun(r)
+}

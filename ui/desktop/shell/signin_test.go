@@ -25,10 +25,11 @@ func TestMain(m *testing.M) {
 	keyring.MockInit()
 	kit.OpenBrowser = func(address string) error { // A user who allows whatever the page asks.
 		response, err := http.PostForm(address, url.Values{"decision": {"allow"}})
-		if err == nil {
-			err = response.Body.Close()
+		if err != nil {
+			return err
 		}
-		return err
+
+		return response.Body.Close()
 	}
 
 	os.Exit(m.Run())
@@ -116,7 +117,8 @@ func TestACardBehindSignInAndAPrivateAuthorityIsAdded(t *testing.T) {
 	defer server.Close()
 
 	authority := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	if err := os.WriteFile(authority, certificate, 0o600); err != nil {
 		t.Fatal(err)
 	}
 

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"strings"
 	"time"
 
 	"a2adesk/core/base/fault"
@@ -13,50 +12,81 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// doneMessageDuration is how long the status bar says what has just been done.
+const doneMessageDuration = 8 * time.Second
+
 // statusBar is the line along the bottom of the window.
 type statusBar struct {
 	*kit.Box
-	live, failure, system *kit.Label
-	dismiss               *kit.IconButton
-	// reveal is the mouse's way back to a hidden sidebar, and so to the menus.
-	reveal *kit.Button
-	// news is what has just been done, which goes by itself.
-	news *kit.Label
-	fade loop.Timer
+	// showSidebar lets the mouse bring back a hidden sidebar, and with it the menus.
+	showSidebar *kit.Button
+	liveRuns    *kit.Label
+	done        *kit.Label
+	doneTimer   loop.Timer
+	failure     *kit.Label
+	dismiss     *kit.IconButton
+	// system shows the size of the history, and whether the demo agents are running.
+	system *kit.Label
 }
 
 func newStatusBar(showSidebar func()) *statusBar {
-	b := &statusBar{live: kit.NewLabel("", theme.Caption), failure: kit.NewLabel("", theme.Caption.In(theme.Bad)), system: kit.NewLabel("", theme.Caption)}
-	b.dismiss = kit.Hidden(kit.NewIconButton(kit.IconClose, "Dismiss", func() {
+	b := &statusBar{
+		showSidebar: kit.NewButton(kit.SmallLink, "Show the sidebar", showSidebar),
+		liveRuns:    kit.NewLabel("", theme.Caption),
+		done:        kit.NewLabel("", theme.Caption.In(theme.OK)),
+		failure:     kit.NewLabel("", theme.Caption.In(theme.Bad)),
+		system:      kit.NewLabel("", theme.Caption),
+	}
+
+	b.dismiss = kit.NewIconButton(kit.IconClose, "Dismiss", func() {
 		b.failure.SetText("")
 		b.dismiss.Hide()
-	}))
+	})
 
-	b.news = kit.NewLabel("", theme.Caption.In(theme.OK))
-	b.reveal = kit.Hidden(kit.NewButton(kit.SmallLink, "Show the sidebar", showSidebar))
-	b.Box = kit.Row(12, b.reveal, b.live, b.news, b.failure, b.dismiss, kit.Spacer(), b.system).Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
+	row := kit.Row(12,
+		kit.Hidden(b.showSidebar),
+		b.liveRuns,
+		b.done,
+		b.failure,
+		kit.Hidden(b.dismiss),
+		kit.Spacer(),
+		b.system,
+	)
+	b.Box = row.Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
+
 	return b
 }
 
-// report shows the failure of work that has no pane of its own, until the user dismisses it.
+func (b *statusBar) close() { b.doneTimer.Stop() }
+
+// report shows the failure of work that has no pane of its own, until the user dismisses it. It ignores nil.
 func (b *statusBar) report(err error) {
-	if f := fault.From(err); f != nil {
-		b.failure.SetText(strings.TrimSuffix(f.Message+". "+f.Hint, " "))
-		b.dismiss.Show()
+	failure := fault.From(err)
+	if failure == nil {
+		return
 	}
+
+	text := failure.Message + "."
+	if failure.Hint != "" {
+		text += " " + failure.Hint
+	}
+
+	b.failure.SetText(text)
+	b.dismiss.Show()
 }
 
-func (b *statusBar) say(news string) {
-	b.news.SetText(news)
-	b.fade.Start(8*time.Second, func() { b.news.SetText("") })
+// reportDone says for a few seconds what has just been done.
+func (b *statusBar) reportDone(message string) {
+	b.done.SetText(message)
+	b.doneTimer.Start(doneMessageDuration, func() { b.done.SetText("") })
 }
 
 func (b *statusBar) refresh(bench *workbench.Workbench) {
-	_, live := bench.Runs.List(0, func(r *run.Summary) bool { return r.State.Active() })
-	if live == 0 {
-		b.live.SetText("No runs live")
+	_, liveCount := bench.Runs.List(0, func(r *run.Summary) bool { return r.State.Active() })
+	if liveCount == 0 {
+		b.liveRuns.SetText("No runs live")
 	} else {
-		b.live.SetText(human.Count(live, "run") + " live")
+		b.liveRuns.SetText(human.Count(liveCount, "run") + " live")
 	}
 
 	size, _ := bench.Store.Size()

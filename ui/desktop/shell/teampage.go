@@ -1,76 +1,39 @@
 package shell
 
 import (
-	"context"
-
 	"a2adesk/core/run"
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/feature/teams"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/loop"
 )
 
-// teamPage is a team's page, with the place where one of its steps' runs is shown.
+// teamPage is a team's page, with a slot for the run of one of its steps.
 type teamPage struct {
 	*teams.Page
 	shell *Shell
-	id    string
-	slot  *runSlot
+	// id is empty for the page that shows the runs of teams that are not in the list.
+	id   string
+	slot *runSlot
 }
 
-func (s *Shell) showTeam(id string) *teamPage {
-	p := s.teams[id]
-	if p == nil {
-		p = &teamPage{shell: s, id: id, slot: newRunSlot(s, func() bool { return false })}
-		p.Page, s.teams[id] = teams.New(p, s.bench, id), p
-		if latest := s.bench.TeamRuns.List(1, id); len(latest) > 0 && team.Unfinished(latest[0].State) && id != "" {
-			p.ShowRun(latest[0].ID)
-		}
-	} else if s.page != page(p) {
-		p.Reload() // Its members' cards may have changed.
-	}
+func newTeamPage(s *Shell, id string) *teamPage {
+	p := &teamPage{shell: s, id: id, slot: newRunSlot(s, neverTakeFocus)}
+	p.Page = teams.New(p, s.bench, id)
 
-	s.show(p)
 	return p
 }
 
-// showTeamRun opens a run with its team or, if that is not in the list, on a page for those without one.
-func (s *Shell) showTeamRun(summary team.Summary) {
-	saved, _ := s.bench.Teams.Get(summary.TeamID)
-	s.showTeam(saved.ID).ShowRun(summary.ID)
-}
+// showUnfinishedRun shows the team's latest run if that is not over.
+func (p *teamPage) showUnfinishedRun() {
+	if p.id == "" {
+		return
+	}
 
-// withTeam shows the team that some work gives.
-func (s *Shell) withTeam(work func(context.Context) (team.Saved, error), then func(*teamPage)) {
-	loop.Go(func(ctx context.Context) func() {
-		saved, err := work(ctx)
-		return func() {
-			s.status.report(err)
-			if err == nil {
-				then(s.showTeam(saved.ID))
-			}
-		}
-	})
-}
-
-// planTrip starts the demo agents, and sets the built-in team to work.
-func (s *Shell) planTrip() {
-	s.withTeam(func(ctx context.Context) (team.Saved, error) {
-		_, err := s.bench.StartDemo(ctx)
-		trip, _ := s.bench.Teams.Find(func(saved team.Saved) bool { return saved.BuiltIn == team.BuiltIn[0] })
-		return trip, err
-	}, (*teamPage).Start)
-}
-
-func (s *Shell) newTeam() {
-	s.withTeam(func(context.Context) (team.Saved, error) {
-		return s.bench.Teams.Save(team.Saved{Source: team.Team{Name: "New team"}.YAML()})
-	}, (*teamPage).Focus)
-}
-
-func (s *Shell) importTeam(path string) {
-	s.withTeam(func(context.Context) (team.Saved, error) { return s.bench.ImportTeam(path) }, (*teamPage).Focus)
+	latest := p.shell.bench.TeamRuns.List(1, p.id)
+	if len(latest) > 0 && team.Unfinished(latest[0].State) {
+		p.ShowRun(latest[0].ID)
+	}
 }
 
 func (p *teamPage) refresh() {
@@ -78,10 +41,11 @@ func (p *teamPage) refresh() {
 	p.slot.refresh()
 }
 
-func (p *teamPage) runs() *runSlot {
+func (p *teamPage) visibleSlot() *runSlot {
 	if p.slot.view == nil {
 		return nil
 	}
+
 	return p.slot
 }
 
@@ -90,8 +54,9 @@ func (p *teamPage) StepView(r *run.Run) kit.View {
 	if r == nil {
 		p.slot.clear()
 	} else {
-		p.slot.put(r)
+		p.slot.setRun(r)
 	}
+
 	return p.slot
 }
 
@@ -104,8 +69,9 @@ func (p *teamPage) Changed() { p.shell.refresh() }
 // Removed implements teams.Host.
 func (p *teamPage) Removed() {
 	p.Close()
-	delete(p.shell.teams, p.id)
+	delete(p.shell.teamPages, p.id)
+
 	if p.shell.page == page(p) {
-		p.shell.showFirst()
+		p.shell.showDefault()
 	}
 }

@@ -19,8 +19,14 @@ import (
 // specialist is an agent with one skill, which is tagged with one word.
 func specialist(t *testing.T, name, tag, more string, answer func(agenttest.Request, agenttest.Reply)) *agenttest.Agent {
 	t.Helper()
-	card := strings.NewReplacer("Stand-in", name, `"tags":["t"]`, `"tags":["`+tag+`"]`, `"name":"Skill"`, `"name":"`+tag+`"`).Replace(agenttest.WithSkill(more))
-	return agenttest.Start(t, card, answer)
+
+	specialise := strings.NewReplacer(
+		"Stand-in", name,
+		`"tags":["t"]`, `"tags":["`+tag+`"]`,
+		`"name":"Skill"`, `"name":"`+tag+`"`,
+	)
+
+	return agenttest.Start(t, specialise.Replace(agenttest.WithSkill(more)), answer)
 }
 
 func says(parts string) func(agenttest.Reply) {
@@ -87,8 +93,14 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 }
 
 func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
-	tax := specialist(t, "Taxman", "tax", "", agenttest.Script(ends("INPUT_REQUIRED", "Which year?"), says(agenttest.Text("Tax is settled"))))
-	payroll := specialist(t, "Paymaster", "payroll", "", agenttest.Script(ends("FAILED", "The bank is shut"), says(agenttest.Text("Wages are paid"))))
+	tax := specialist(t, "Taxman", "tax", "", agenttest.Script(
+		ends("INPUT_REQUIRED", "Which year?"),
+		says(agenttest.Text("Tax is settled")),
+	))
+	payroll := specialist(t, "Paymaster", "payroll", "", agenttest.Script(
+		ends("FAILED", "The bank is shut"),
+		says(agenttest.Text("Wages are paid")),
+	))
 	audit := specialist(t, "Auditor", "audit", "", agenttest.Script(says(agenttest.Text("All in order"))))
 	d := open(t, "")
 	d.importsTeam("Do the tax, the payroll and the audit", tax, payroll, audit)
@@ -116,8 +128,11 @@ func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 
 func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
 	const currency = `"currency":{"type":"string"}`
-	tax := specialist(t, "Taxman", "tax", `"inputSchema":{"properties":{`+currency+`}}`, agenttest.Script(says(`[{"data":{"due":1200}}]`)))
-	payroll := specialist(t, "Paymaster", "payroll", `"inputSchema":{"properties":{`+currency+`,"amount":{"type":"number"}}}`, agenttest.Echo)
+	const taxSchema = `"inputSchema":{"properties":{` + currency + `}}`
+	const payrollSchema = `"inputSchema":{"properties":{` + currency + `,"amount":{"type":"number"}}}`
+
+	tax := specialist(t, "Taxman", "tax", taxSchema, agenttest.Script(says(`[{"data":{"due":1200}}]`)))
+	payroll := specialist(t, "Paymaster", "payroll", payrollSchema, agenttest.Echo)
 	audit := specialist(t, "Auditor", "audit", "", agenttest.Done)
 	d := open(t, "")
 	d.importsTeam("Bake a cake", tax, payroll, audit)

@@ -10,31 +10,67 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-var partNames = map[protocol.PartKind]string{protocol.TextPart: "Text", protocol.DataPart: "Data", protocol.FilePart: "File", protocol.LinkPart: "URL"}
-
-// showAttachments lists the further parts under the editor, where they are never folded away.
-func (c *Composer) showAttachments() {
-	extras := &c.editor().extras
-	rows := make([]kit.View, len(extras.Attachments))
-	for i, attachment := range extras.Attachments {
-		name := partNames[attachment.Kind]
-		remove := kit.NewIconButton(kit.IconClose, "Remove the "+name+" part", func() {
-			extras.Attachments = slices.Delete(slices.Clone(extras.Attachments), i, i+1)
-			c.showAttachments()
-			c.edited()
-		})
-
-		rows[i] = kit.Row(theme.Gap, kit.Fixed(34, kit.NewLabel(name, theme.Quiet)), kit.Grow(c.attachmentView(extras, i)), remove).PadEach(5, 5, 5, 10).Card()
-	}
-
-	c.attachments.Set(rows...)
+var partNames = map[protocol.PartKind]string{
+	protocol.TextPart: "Text",
+	protocol.DataPart: "Data",
+	protocol.FilePart: "File",
+	protocol.LinkPart: "URL",
 }
 
-func (c *Composer) attachmentView(extras *agents.Extras, i int) kit.View {
+// AttachFile adds a file to the request. The file is read when the request is sent.
+func (c *Composer) AttachFile(path string) { c.attachments.add(protocol.FilePart, path) }
+
+// PickFile asks for a file to attach.
+func (c *Composer) PickFile() { kit.PickFile(c.AttachFile) }
+
+// attachmentList shows the parts that follow the main one. It is under the editor, and is never folded away.
+//
+// A draft that is being saved shares the slice of attachments, so every change works on a copy.
+type attachmentList struct {
+	composer *Composer
+	rows     *kit.Box
+}
+
+func newAttachmentList(c *Composer) *attachmentList {
+	return &attachmentList{composer: c, rows: kit.Column(6)}
+}
+
+func (l *attachmentList) refresh() {
+	extras := &l.composer.editor().extras
+
+	rows := make([]kit.View, len(extras.Attachments))
+	for i := range extras.Attachments {
+		rows[i] = l.row(extras, i)
+	}
+
+	l.rows.Set(rows...)
+}
+
+func (l *attachmentList) row(extras *agents.Extras, index int) kit.View {
+	name := partNames[extras.Attachments[index].Kind]
+	remove := func() {
+		extras.Attachments = slices.Delete(slices.Clone(extras.Attachments), index, index+1)
+		l.refresh()
+		l.composer.edited()
+	}
+
+	row := kit.Row(theme.Gap,
+		kit.Fixed(34, kit.NewLabel(name, theme.Quiet)),
+		kit.Grow(l.valueView(extras, index)),
+		kit.NewIconButton(kit.IconClose, "Remove the "+name+" part", remove),
+	)
+
+	return row.PadEach(5, 5, 5, 10).Card()
+}
+
+// valueView shows a file's path, or an input for any other kind of part.
+func (l *attachmentList) valueView(extras *agents.Extras, index int) kit.View {
+	attachment := extras.Attachments[index]
+
 	var input *kit.Input
-	switch attachment := extras.Attachments[i]; attachment.Kind {
+	switch attachment.Kind {
 	case protocol.FilePart:
-		return kit.Row(6, kit.NewLabel(filepath.Base(attachment.Value), theme.Body), kit.Grow(kit.NewLabel(filepath.Dir(attachment.Value), theme.Caption)))
+		return pathView(attachment.Value)
 	case protocol.LinkPart:
 		input = kit.NewInput("https://example.com/report.pdf").Monospace()
 	case protocol.DataPart:
@@ -43,38 +79,47 @@ func (c *Composer) attachmentView(extras *agents.Extras, i int) kit.View {
 		input = kit.NewInput("More text").Lines(1, 8)
 	}
 
-	input.SetText(extras.Attachments[i].Value)
+	input.SetText(attachment.Value)
 	input.OnChanged = func(text string) {
-		extras.Attachments = slices.Clone(extras.Attachments) // A draft that is being saved shares the old slice.
-		extras.Attachments[i].Value = text
-		c.edited()
+		extras.Attachments = slices.Clone(extras.Attachments)
+		extras.Attachments[index].Value = text
+		l.composer.edited()
 	}
 
 	return input
 }
 
-func (c *Composer) attach(kind protocol.PartKind, value string) {
-	extras := &c.editor().extras
+func pathView(path string) kit.View {
+	name := kit.NewLabel(filepath.Base(path), theme.Body)
+	folder := kit.NewLabel(filepath.Dir(path), theme.Caption)
+
+	return kit.Row(6, name, kit.Grow(folder))
+}
+
+func (l *attachmentList) add(kind protocol.PartKind, value string) {
+	extras := &l.composer.editor().extras
 	extras.Attachments = append(slices.Clip(extras.Attachments), agents.Attachment{Kind: kind, Value: value})
-	c.showAttachments()
-	c.edited()
-	added := c.attachments.Last()
-	c.scroll.Reveal(added)
+	l.refresh()
+	l.composer.edited()
+
+	added := l.rows.Last()
+	l.composer.scroll.Reveal(added)
 	if kind != protocol.FilePart {
 		kit.Focus(added)
 	}
 }
 
-// AttachFile adds a file to the request. It is read when the request is sent.
-func (c *Composer) AttachFile(path string) { c.attach(protocol.FilePart, path) }
+// addButtons returns a heading over one button for each kind of part.
+func (l *attachmentList) addButtons() kit.View {
+	heading := kit.Row(6,
+		kit.NewLabel("More parts", theme.Body),
+		kit.NewLabel("or drop files on the window", theme.Caption),
+	)
 
-// PickFile asks for a file to attach.
-func (c *Composer) PickFile() { kit.PickFile(c.AttachFile) }
-
-func (c *Composer) attachButtons() kit.View {
-	row := kit.Flow(14, kit.NewButton(kit.Link, "+ File…", c.PickFile))
+	buttons := kit.Flow(14, kit.NewButton(kit.Link, "+ File…", l.composer.PickFile))
 	for _, kind := range []protocol.PartKind{protocol.LinkPart, protocol.TextPart, protocol.DataPart} {
-		row.Add(kit.NewButton(kit.Link, "+ "+partNames[kind], func() { c.attach(kind, "") }))
+		buttons.Add(kit.NewButton(kit.Link, "+ "+partNames[kind], func() { l.add(kind, "") }))
 	}
-	return kit.Column(3, kit.Row(6, kit.NewLabel("More parts", theme.Body), kit.NewLabel("or drop files on the window", theme.Caption)), row)
+
+	return kit.Column(3, heading, buttons)
 }

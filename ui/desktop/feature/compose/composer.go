@@ -2,19 +2,14 @@
 package compose
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
@@ -22,127 +17,164 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// draftSaveDelay is how long after the last edit the draft is saved.
+const draftSaveDelay = 400 * time.Millisecond
+
 // Host is what the composer needs from the window around it.
 type Host interface {
 	// Agent returns the agent that requests go to.
 	Agent() (workbench.Agent, error)
 	// ShowRun shows the run that a request has started.
 	ShowRun(*run.Run)
-	// Webhook returns the settings that were last used for push notifications.
-	Webhook() webhook.Settings
-	// ShownContext returns the conversation of the run on screen, or "".
-	ShownContext() string
+	// WebhookSettings returns the settings that were last used for push notifications.
+	WebhookSettings() webhook.Settings
+	// ShownContextID returns the context id of the run on screen, or "".
+	ShownContextID() string
 }
 
 // Composer writes requests for one agent.
 type Composer struct {
 	*kit.Box
+	// TypedSinceSend is set while the user is working on the next request.
+	TypedSinceSend bool
+
 	host    Host
 	agentID string
 	bench   *workbench.Workbench
 	card    *card.Card
 
-	skills  []choice
-	editors map[int]*editor
-	drafts  map[choiceKey]agents.Draft
+	choices []choice
+	// current is the index of the selected choice.
 	current int
-	shown   *editor
-	// TypedSinceSend is set while the user is at work on the next request.
-	TypedSinceSend bool
+	// editors has, by index, an editor for each choice that has been selected so far.
+	editors map[int]*editor
+	// drafts is what new editors start from.
+	drafts map[choiceKey]agents.Draft
+	// shownEditor is the editor whose attachments and options are on screen.
+	shownEditor *editor
+	// sampleSeed grows with each sample, so that the next one differs.
+	sampleSeed uint64
 
-	picker      *kit.Select
-	modes       *kit.Switch
-	note        *kit.Box
+	skillPicker *kit.Select
+	modeSwitch  *kit.Switch
+	schemaNote  *kit.Box
 	body        *kit.Box
 	scroll      *kit.Scroll
 	notice      *kit.Box
-	attachments *kit.Box
+	attachments *attachmentList
 	options     *options
 	footer      *footer
 
-	savePause loop.Timer
-	writes    loop.Queue
+	saveTimer loop.Timer
+	storeJobs loop.Queue
 }
 
-// New makes the composer. It shows nothing until SetCard.
+// New makes the composer. It shows nothing until SetCard is called.
 func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
-	c := &Composer{host: host, agentID: agentID, bench: bench, drafts: map[choiceKey]agents.Draft{}}
-	c.picker = kit.NewSelect(c.selectSkill)
-	c.modes = kit.NewSwitch(kit.Segment, []string{"Form", "JSON", "Text"}, func(i int) {
-		err := c.editor().setMode(modes[i])
-		c.edited()
-		c.report(err)
-		kit.Focus(c.body)
-	})
+	c := &Composer{
+		host:       host,
+		agentID:    agentID,
+		bench:      bench,
+		drafts:     map[choiceKey]agents.Draft{},
+		schemaNote: kit.Column(0),
+		body:       kit.Column(0),
+		notice:     kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+	}
 
-	c.note = kit.Column(0)
-	c.body = kit.Column(0)
-	c.notice = kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
-	c.attachments, c.options, c.footer = kit.Column(6), newOptions(c), newFooter(c)
-	c.scroll = kit.NewScroll(kit.Column(12, c.note, c.body, c.attachments, c.options).PadEach(2, theme.Margin, theme.Margin, theme.Margin))
-	c.Box = kit.Column(0, kit.Row(theme.Gap, kit.Grow(c.picker), c.modes).PadEach(12, theme.Margin, 9, theme.Margin), kit.Grow(c.scroll), c.notice, c.footer)
+	c.skillPicker = kit.NewSelect(c.selectChoice)
+	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
+	c.attachments = newAttachmentList(c)
+	c.options = newOptions(c)
+	c.footer = newFooter(c)
+
+	header := kit.Row(theme.Gap, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
+	fields := kit.Column(12, c.schemaNote, c.body, c.attachments.rows, c.options)
+	c.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
+	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.notice, c.footer)
+
 	return c
 }
 
 // SetCard takes a card whose schemas are loaded. Editors start from the stored drafts, or from what
-// was typed for the card before.
-func (c *Composer) SetCard(read *card.Card, drafts []agents.Draft) {
+// was typed for the previous card.
+func (c *Composer) SetCard(agentCard *card.Card, drafts []agents.Draft) {
 	for _, draft := range drafts {
 		c.drafts[keyOf(draft)] = draft
 	}
 
-	c.Flush()
-	c.card = read
-	shown := c.editor()
-	earlier := c.editors
-	c.skills = choicesOf(read)
+	c.SaveDraft()
+	wasShown := c.editor()
+	oldEditors := c.editors
+
+	c.card = agentCard
+	c.choices = choicesOf(agentCard)
 	c.editors = map[int]*editor{}
 	c.current = 0
 
-	for _, e := range earlier {
-		// Some cards differ at every fetch, which must not disturb someone who is typing.
-		if i := c.indexOf(e.skill.key); i >= 0 && c.skills[i].asksTheSame(e.skill) {
-			c.editors[i], e.skill = e, c.skills[i]
+	// Some cards differ at every fetch. Keeping the editors that still fit lets the user go on typing.
+	for _, e := range oldEditors {
+		index := findChoice(c.choices, e.skill.key)
+		if index >= 0 && c.choices[index].canShareEditor(e.skill) {
+			c.editors[index] = e
+			e.skill = c.choices[index]
 		} else if e.wasEdited {
 			c.drafts[e.skill.key] = e.draft()
 		}
 	}
 
-	if shown != nil {
-		c.current = max(c.indexOf(shown.skill.key), 0)
+	if wasShown != nil {
+		c.current = findChoiceOrFirst(c.choices, wasShown.skill.key)
 	}
 
-	c.selectSkill(c.current)
+	c.selectChoice(c.current)
 }
 
-// indexOf falls back on the skill's main schema, and is -1 if the card has no such skill.
-func (c *Composer) indexOf(key choiceKey) int {
-	return max(slices.IndexFunc(c.skills, func(s choice) bool { return s.key == key }),
-		slices.IndexFunc(c.skills, func(s choice) bool { return s.key.id == key.id }))
+// SetTarget limits the options to those that the agent offers on the interface in use.
+func (c *Composer) SetTarget(agentCard *card.Card, target client.Target) {
+	isOffered := func(delivery run.Delivery) bool { return run.Offers(agentCard, target, delivery) }
+
+	c.options.delivery.limitTo(isOffered)
+	c.options.setSite(target.Binding == card.Site)
 }
 
+// Focus moves the keyboard focus to the first field.
+func (c *Composer) Focus() {
+	c.scroll.ToTop()
+	kit.Focus(c.body)
+}
+
+// SaveDraft saves the draft at once, if it has changed.
+func (c *Composer) SaveDraft() { c.saveTimer.Flush() }
+
+// DiscardDraft drops the edits that have not been saved yet. Call it when the agent is being removed.
+func (c *Composer) DiscardDraft() { c.saveTimer.Stop() }
+
+// editor returns the editor of the selected choice, or nil if it has none yet.
 func (c *Composer) editor() *editor { return c.editors[c.current] }
 
-func (c *Composer) selectSkill(index int) {
-	c.Flush()
+func (c *Composer) selectChoice(index int) {
+	c.SaveDraft()
 	c.current = index
-	if c.editor() == nil {
-		e := newEditor(c, c.skills[index])
+
+	e := c.editor()
+	if e == nil {
+		e = newEditor(c, c.choices[index])
 		c.editors[index] = e
-		if draft, kept := c.drafts[e.skill.key]; kept {
+		if draft, found := c.drafts[e.skill.key]; found {
 			e.restore(draft)
 		}
 	}
 
-	labels := make([]string, len(c.skills))
-	for i, skill := range c.skills {
-		labels[i] = strings.TrimSuffix(skill.Name+" · "+skill.key.mediaType, " · ")
+	labels := make([]string, len(c.choices))
+	for i, skill := range c.choices {
+		labels[i] = skill.label()
 	}
 
-	c.picker.SetOptions(labels, index, "")
-	c.note.Set(c.editor().note())
-	if c.shown != c.editor() {
-		c.shown = c.editor()
+	c.skillPicker.SetOptions(labels, index, "")
+	c.schemaNote.Set(e.schemaNote())
+
+	if c.shownEditor != e {
+		c.shownEditor = e
 		c.showExtras()
 		c.report(nil)
 		c.scroll.ToTop()
@@ -151,120 +183,70 @@ func (c *Composer) selectSkill(index int) {
 	c.refresh()
 }
 
+func (c *Composer) selectMode(index int) {
+	err := c.editor().setMode(modes[index])
+	c.edited()
+	c.report(err)
+	kit.Focus(c.body)
+}
+
 func (c *Composer) refresh() {
 	e := c.editor()
 	if e == nil {
-		return // A check has come back for a card that has since been replaced.
+		return // A validation has finished for a card that has since been replaced.
 	}
 
-	c.modes.Button(0).SetShown(e.form != nil)
-	c.modes.Select(slices.Index(modes, e.mode))
+	formButton := c.modeSwitch.Button(slices.Index(modes, formMode))
+	formButton.SetShown(e.form != nil)
+	c.modeSwitch.Select(slices.Index(modes, e.mode))
+
 	c.body.Set(e.view())
 	c.footer.refresh(e)
 }
 
+func (c *Composer) showExtras() {
+	c.attachments.refresh()
+	c.options.load(c.editor().extras)
+}
+
+// report shows an error above the footer. A nil error clears the notice.
 func (c *Composer) report(err error, actions ...kit.View) {
 	c.notice.Set(kit.Problem(err, actions...))
 }
 
-// confirm says what has just been done, until the next edit.
-func (c *Composer) confirm(done string, actions ...kit.View) {
-	c.notice.Set(kit.Row(theme.Gap, kit.NewLabel(done, theme.Caption)).Add(actions...))
+// reportDone says what has just been done, until the next edit.
+func (c *Composer) reportDone(message string, actions ...kit.View) {
+	line := kit.Row(theme.Gap, kit.NewLabel(message, theme.Caption))
+	c.notice.Set(line.Add(actions...))
 }
 
+// edited must be called after every change to the request. It clears the notice and schedules a save.
 func (c *Composer) edited() {
 	e := c.editor()
 	c.TypedSinceSend = true
 	e.wasEdited = true
-	e.replaced = nil
+	e.undoDraft = nil
 	c.report(nil)
 
-	c.savePause.Start(400*time.Millisecond, func() {
-		if draft, err := e.storable(); err == nil { // Otherwise the last good draft stays.
-			c.write(func() error { return c.bench.Drafts.SaveLatest(c.agentID, draft) })
+	c.saveTimer.Start(draftSaveDelay, func() {
+		draft, err := e.storableDraft()
+		if err != nil {
+			return // The last good draft stays in the store.
 		}
+
+		c.queueWrite(func() error { return c.bench.Drafts.SaveLatest(c.agentID, draft) })
 	})
 
 	c.refresh()
 }
 
-func (c *Composer) write(store func() error) {
-	c.writes.Add(func(context.Context) func() {
-		if err := store(); err != nil {
+// queueWrite changes the store in the background, and reports a failure.
+func (c *Composer) queueWrite(write func() error) {
+	c.storeJobs.Add(func(context.Context) func() {
+		if err := write(); err != nil {
 			return func() { c.report(err) }
 		}
+
 		return nil
 	})
-}
-
-// Flush saves the draft now, if it has changed.
-func (c *Composer) Flush() { c.savePause.Flush() }
-
-// Discard drops a draft that has not been saved yet, because the agent is going.
-func (c *Composer) Discard() { c.savePause.Stop() }
-
-// Focus puts the keyboard in the first field.
-func (c *Composer) Focus() {
-	c.scroll.ToTop()
-	kit.Focus(c.body)
-}
-
-// ShowSkill picks a skill, and fills in one of its examples unless that is empty.
-func (c *Composer) ShowSkill(skillID, example string) {
-	c.selectSkill(max(c.indexOf(choiceKey{id: skillID}), 0))
-	if example != "" {
-		c.editor().useExample(example)
-	}
-}
-
-// Reopen puts a past run's message back in the editor.
-func (c *Composer) Reopen(setup run.Setup, message *protocol.Message) {
-	draft, files := agents.DraftOf(setup.SkillID, message, setup.Options)
-	if files > 0 {
-		c.load(draft, "Opened the run's message, without its "+human.Count(files, "file"))
-	} else {
-		c.load(draft, "Opened the run's message")
-	}
-}
-
-// OpenInput puts a value in a skill's form.
-func (c *Composer) OpenInput(skillID string, input *jsondoc.Value) {
-	c.load(agents.Draft{SkillID: skillID, Mode: "form", Data: input.Indented()}, "Opened the case's input")
-}
-
-// Offer limits the options to those that the agent has, on the interface in use.
-func (c *Composer) Offer(read *card.Card, target client.Target) {
-	c.options.delivery.offer(func(delivery run.Delivery) bool { return run.Offers(read, target, delivery) })
-	c.options.setSite(target.Binding == card.Site)
-}
-
-func (c *Composer) showExtras() {
-	c.showAttachments()
-	c.options.load(c.editor().extras)
-}
-
-// load shows a request under its skill or, if the card no longer has that, as a plain message.
-
-func (c *Composer) load(draft agents.Draft, done string) {
-	index := c.indexOf(keyOf(draft))
-	if index < 0 {
-		index = len(c.skills) - 1
-	}
-	c.selectSkill(index)
-	c.replace(c.editor(), draft, done)
-}
-
-// replace fills the editor on show, and offers back what the user had typed there.
-func (c *Composer) replace(e *editor, draft agents.Draft, done string) {
-	typed := cmp.Or(e.replaced, new(e.draft()))
-	e.restore(draft)
-	c.showExtras()
-	c.edited()
-	e.replaced = typed
-
-	c.confirm(done, kit.NewButton(kit.SmallLink, "Undo", func() {
-		e.restore(*typed)
-		c.showExtras()
-		c.edited()
-	}))
 }

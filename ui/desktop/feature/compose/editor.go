@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -17,7 +16,7 @@ import (
 	"a2adesk/ui/desktop/view/formview"
 )
 
-// mode is a way to write a request. Drafts store it.
+// mode is a way to write a request. Its values are stored in drafts.
 type mode string
 
 const (
@@ -26,79 +25,88 @@ const (
 	textMode mode = "text"
 )
 
-var modes = []mode{formMode, jsonMode, textMode}
+// The modes in the order of their switch, and their labels.
+var (
+	modes      = []mode{formMode, jsonMode, textMode}
+	modeLabels = []string{"Form", "JSON", "Text"}
+)
 
-// editor is the request being written for one skill. The form and the JSON box edit one value, and
-// whichever was edited last holds it.
+// maxExamples is how many of a skill's examples are listed.
+const maxExamples = 30
+
+// editor is the request being written for one skill. The form and the JSON box edit the same value,
+// and whichever was edited last holds it.
 type editor struct {
-	skill    choice
-	schema   *schema.Schema
-	mode     mode
 	composer *Composer
+	skill    choice
+	mode     mode
+	extras   agents.Extras
 
-	form       *formview.View
-	json       *formview.JSONBox
-	text       *kit.Input
-	textView   kit.View
-	extras     agents.Extras
-	jsonIsLast bool
-	wasEdited  bool
-	// replaced is what the user last typed, while samples and the like stand in its place.
-	replaced *agents.Draft
+	// schema and form are nil if the skill has no usable schema.
+	schema   *schema.Schema
+	form     *formview.View
+	json     *formview.JSONBox
+	text     *kit.Input
+	textView kit.View
+
+	// jsonHoldsValue is set while the value is in the JSON box rather than in the form.
+	jsonHoldsValue bool
+	wasEdited      bool
+	// undoDraft is what the user last typed, while a sample, an example or a saved request has replaced it.
+	undoDraft *agents.Draft
 }
 
 func newEditor(c *Composer, skill choice) *editor {
-	e := &editor{composer: c, skill: skill, mode: textMode, jsonIsLast: true}
-	edited := c.edited
-	checked := c.refresh
-	e.schema, _ = skill.Input.Schema() // The composer shows the error.
+	e := &editor{
+		composer:       c,
+		skill:          skill,
+		mode:           textMode,
+		jsonHoldsValue: true,
+	}
+	e.schema, _ = skill.Input.Schema() // schemaNote shows the error.
 
-	e.json = formview.NewJSONBox(e.schema, func() {
-		e.jsonIsLast = true
-		edited()
-	}, checked)
+	onJSONEdit := func() {
+		e.jsonHoldsValue = true
+		c.edited()
+	}
+	e.json = formview.NewJSONBox(e.schema, onJSONEdit, c.refresh)
 
 	e.text = kit.NewInput("Type a message").Lines(5, 18)
-	e.text.OnChanged = func(string) { edited() }
-	e.textView = kit.Column(12, e.text, e.examples())
-	if e.schema != nil {
-		e.mode, e.jsonIsLast, e.form = formMode, false, formview.New(form.New(e.schema))
-		e.form.OnChecked = checked
-		e.form.OnEdit = func() {
-			e.jsonIsLast = false
-			edited()
-		}
+	e.text.OnChanged = func(string) { c.edited() }
+	e.textView = kit.Column(12, e.text, e.exampleList())
+
+	if e.schema == nil {
+		return e
+	}
+
+	e.mode = formMode
+	e.jsonHoldsValue = false
+	e.form = formview.New(form.New(e.schema))
+	e.form.OnChecked = c.refresh
+	e.form.OnEdit = func() {
+		e.jsonHoldsValue = false
+		c.edited()
 	}
 
 	return e
 }
 
-func (e *editor) examples() kit.View {
-	if len(e.skill.Examples) == 0 {
+func (e *editor) exampleList() kit.View {
+	examples := e.skill.Examples
+	if len(examples) == 0 {
 		return nil
 	}
-
-	column := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
-	for _, example := range e.skill.Examples[:min(len(e.skill.Examples), 30)] {
-		column.Add(kit.Row(0, kit.NewButton(kit.Link, example, func() { e.useExample(example) })))
-	}
-	return column
-}
-
-// useExample puts an example in the form if it is data for one, and otherwise in the text box.
-func (e *editor) useExample(example string) {
-	draft := e.draft()
-	if value, _ := jsondoc.Parse(example); value.Kind() == jsondoc.Object && e.form != nil {
-		draft.Mode = string(formMode)
-		draft.Data = value.Indented()
-		draft.Typed = nil
-	} else {
-		draft.Mode = string(textMode)
-		draft.Text = example
+	if len(examples) > maxExamples {
+		examples = examples[:maxExamples]
 	}
 
-	e.composer.replace(e, draft, "Filled in an example")
-	kit.Focus(e.view())
+	list := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
+	for _, example := range examples {
+		button := kit.NewButton(kit.Link, example, func() { e.useExample(example) })
+		list.Add(kit.Row(0, button))
+	}
+
+	return list
 }
 
 func (e *editor) view() kit.View {
@@ -118,7 +126,7 @@ func (e *editor) setValue(value *jsondoc.Value, typed map[string]string) {
 		return
 	}
 
-	e.jsonIsLast = false
+	e.jsonHoldsValue = false
 	if value == nil {
 		e.form.Form.Reset()
 	} else {
@@ -128,25 +136,30 @@ func (e *editor) setValue(value *jsondoc.Value, typed map[string]string) {
 	e.form.Reload()
 }
 
-// setMode carries the value over. JSON that does not parse cannot become a form, and stays as it is.
+// setMode carries the value over to another mode. JSON that does not parse cannot become a form, so
+// the editor then shows the JSON.
 func (e *editor) setMode(next mode) error {
 	switch {
-	case next == jsonMode && !e.jsonIsLast:
-		e.json.SetText(e.form.Form.Snapshot().Value.Indented())
-	case next == formMode && e.jsonIsLast:
+	case next == jsonMode && !e.jsonHoldsValue:
+		snapshot := e.form.Form.Snapshot()
+		e.json.SetText(snapshot.Value.Indented())
+	case next == formMode && e.jsonHoldsValue:
 		value, err := e.json.Value()
 		if err != nil {
 			e.mode = jsonMode
-			return fault.New(fault.Usage, "The JSON cannot be shown as a form: %v", err).WithHint("Correct it, or clear it to start again.")
+			return fault.New(fault.Usage, "The JSON cannot be shown as a form: %v", err).
+				WithHint("Correct it, or clear it to start again.")
 		}
+
 		e.setValue(value, nil)
 	}
 
 	e.mode = next
+
 	return nil
 }
 
-func (e *editor) problems() int {
+func (e *editor) problemCount() int {
 	switch e.mode {
 	case formMode:
 		return e.form.Problems()
@@ -157,60 +170,86 @@ func (e *editor) problems() int {
 	}
 }
 
-// draft returns all that the editor holds, passwords included.
+// draft returns everything that the editor holds, passwords included.
 func (e *editor) draft() agents.Draft {
-	draft := agents.Draft{SkillID: e.skill.ID, MediaType: e.skill.key.mediaType, Mode: string(e.mode), Text: e.text.Text(), Data: e.json.Text(), Extras: e.extras}
-	if !e.jsonIsLast {
+	draft := agents.Draft{
+		SkillID:   e.skill.ID,
+		MediaType: e.skill.key.mediaType,
+		Mode:      string(e.mode),
+		Text:      e.text.Text(),
+		Data:      e.json.Text(),
+		Extras:    e.extras,
+	}
+
+	if !e.jsonHoldsValue {
 		snapshot := e.form.Form.Snapshot()
 		draft.Data = snapshot.Value.Indented()
 		draft.Typed = snapshot.Typed
 	}
+
 	return draft
 }
 
-// storable returns the draft with its passwords left out.
-func (e *editor) storable() (agents.Draft, error) {
-	c := e.composer.card
+// storableDraft returns the draft with its passwords left out.
+func (e *editor) storableDraft() (agents.Draft, error) {
+	agentCard := e.composer.card
 
 	var skill *card.Skill
 	if e.skill.ID != "" {
-		skill = c.Skill(e.skill.ID)
+		skill = agentCard.Skill(e.skill.ID)
 	}
 
-	return e.draft().WithoutPasswords(request.PasswordsOf(c, skill, nil))
+	passwords := request.PasswordsOf(agentCard, skill, nil)
+
+	return e.draft().WithoutPasswords(passwords)
 }
 
+// restore replaces the editor's content with a draft's.
 func (e *editor) restore(draft agents.Draft) {
 	e.text.SetText(draft.Text)
 	e.extras = draft.Extras
+
 	value, err := jsondoc.Parse(draft.Data)
-	isBroken := err != nil && strings.TrimSpace(draft.Data) != ""
 	e.setValue(value, draft.Typed)
 	e.json.SetText(draft.Data)
-	e.mode = cmp.Or(mode(draft.Mode), e.mode)
-	e.jsonIsLast = e.jsonIsLast || isBroken
-	if e.mode == formMode && e.jsonIsLast {
+
+	isBrokenJSON := err != nil && strings.TrimSpace(draft.Data) != ""
+	if isBrokenJSON {
+		e.jsonHoldsValue = true
+	}
+
+	if draft.Mode != "" {
+		e.mode = mode(draft.Mode)
+	}
+	if e.mode == formMode && e.jsonHoldsValue {
 		e.mode = jsonMode
 	}
 }
 
-// note says where the form comes from, if that is not the card.
-func (e *editor) note() kit.View {
+// schemaNote says why there is no form, or where its schema comes from if that is not the card. It may be nil.
+func (e *editor) schemaNote() kit.View {
 	input := e.skill.Input
 	if _, err := input.Schema(); err != nil {
-		return kit.Notice(fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).WithHint("You can still send JSON or text."), theme.Warn)
+		unusable := fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).
+			WithHint("You can still send JSON or text.")
+
+		return kit.Notice(unusable, theme.Warn)
 	}
 
 	switch {
 	case input == nil:
+		return nil
 	case input.Doc == nil:
-		return kit.NewText("This skill's schema is at a URL and has not been fetched. The Card tab can fetch it.", theme.Caption)
+		const notFetched = "This skill's schema is at a URL and has not been fetched. The Card tab can fetch it."
+		return kit.NewText(notFetched, theme.Caption)
 	case input.Origin == card.Inferred:
-		return kit.Row(6, kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: "Inferred", Color: theme.Warn}),
-			kit.NewLabel("from "+human.Count(len(e.skill.Examples), "example")+"; the card has no schema", theme.Caption))
+		pill := kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: "Inferred", Color: theme.Warn})
+		source := "from " + human.Count(len(e.skill.Examples), "example") + "; the card has no schema"
+
+		return kit.Row(6, pill, kit.NewLabel(source, theme.Caption))
 	case input.Origin == card.Attached:
 		return kit.NewLabel("From the schema that you attached", theme.Caption)
+	default:
+		return nil
 	}
-
-	return nil
 }

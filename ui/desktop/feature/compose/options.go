@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/human"
@@ -10,7 +9,7 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// options is the folded section with all that goes with the main part, and how the answer is to come.
+// options is the folding section with the delivery, and everything that is sent along with the main part.
 type options struct {
 	*kit.Box
 	composer *Composer
@@ -19,113 +18,153 @@ type options struct {
 	delivery *deliveryPicker
 	context  *kit.Input
 	fields   []extraField
-	// Site agents have their own fields, and none of the protocol's.
-	forSites, forA2A []kit.View
+
+	// Site agents have fields of their own, and none of the protocol's.
+	a2aOnly  []kit.View
+	siteOnly []kit.View
 }
 
-// extraField is a box for one of the extras.
+// extraField is an input that edits one string of a request's extras.
 type extraField struct {
-	name  string
 	input *kit.Input
-	of    func(*agents.Extras) *string
+	value extraValue
 }
+
+// extraValue points to one string of the extras.
+type extraValue func(*agents.Extras) *string
+
+func metadataOf(x *agents.Extras) *string    { return &x.Metadata }
+func referencesOf(x *agents.Extras) *string  { return &x.References }
+func outputModesOf(x *agents.Extras) *string { return &x.OutputModes }
+func historyOf(x *agents.Extras) *string     { return &x.History }
+func extensionsOf(x *agents.Extras) *string  { return &x.Extensions }
+func constraintsOf(x *agents.Extras) *string { return &x.Constraints }
 
 func newOptions(c *Composer) *options {
-	o := &options{composer: c, context: kit.NewInput("A new conversation").Monospace()}
-	o.delivery = newDeliveryPicker(c.host.Webhook(), func() {
-		c.editor().extras.Delivery = o.delivery.chosen()
+	o := &options{composer: c}
+
+	o.delivery = newDeliveryPicker(c.host.WebhookSettings(), func() {
+		c.editor().extras.Delivery = o.delivery.selected()
 		c.edited()
-		o.relabel()
+		o.updateSummary()
 	})
 
-	o.context.OnChanged = func(string) { o.relabel() }
-	conversation := kit.Column(3, kit.Row(0, kit.NewLabel("Context id", theme.Body), kit.Spacer(), kit.NewButton(kit.SmallLink, "Continue the run shown", func() {
-		o.context.SetText(c.host.ShownContext())
-		o.relabel()
-	})), o.context)
+	o.context = kit.NewInput("A new conversation").Monospace()
+	o.context.OnChanged = func(string) { o.updateSummary() }
 
-	metadata := o.field("Metadata", kit.NewInput(`{"key": "value"}`).Lines(1, 8), func(x *agents.Extras) *string { return &x.Metadata })
-	o.forA2A = []kit.View{
-		c.attachButtons(), o.delivery, conversation,
-		o.field("Referenced tasks", kit.NewInput("Task ids"), func(x *agents.Extras) *string { return &x.References }),
-		kit.Row(theme.Gap,
-			kit.Grow(o.field("Accepted output modes", kit.NewInput("Any"), func(x *agents.Extras) *string { return &x.OutputModes })),
-			kit.Fixed(110, o.field("History length", kit.NewInput("Default"), func(x *agents.Extras) *string { return &x.History }))),
-		o.field("Extensions", kit.NewInput("URIs"), func(x *agents.Extras) *string { return &x.Extensions }),
+	metadata := o.addField("Metadata", kit.NewInput(`{"key": "value"}`).Lines(1, 8), metadataOf)
+	references := o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
+	outputModes := o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
+	history := o.addField("History length", kit.NewInput("Default"), historyOf)
+	extensions := o.addField("Extensions", kit.NewInput("URIs"), extensionsOf)
+	constraints := o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).Lines(1, 8), constraintsOf)
+	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.send(sendEdited) })
+
+	o.a2aOnly = []kit.View{
+		c.attachments.addButtons(),
+		o.delivery,
+		o.contextField(),
+		references,
+		kit.Row(theme.Gap, kit.Grow(outputModes), kit.Fixed(110, history)),
+		extensions,
+	}
+	o.siteOnly = []kit.View{
+		constraints,
+		kit.Row(0, editBody),
 	}
 
-	o.forSites = []kit.View{
-		o.field("Constraints", kit.NewInput(`{"max_price": 20}`).Lines(1, 8), func(x *agents.Extras) *string { return &x.Constraints }),
-		kit.Row(0, kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.send(sendEdited) })),
-	}
+	o.details = kit.Column(12, o.a2aOnly...)
+	o.details.Add(metadata)
+	o.details.Add(o.siteOnly...)
 
-	o.details = kit.Hidden(kit.Column(12, slices.Concat(o.forA2A, []kit.View{metadata}, o.forSites)...))
-	o.toggle = kit.NewButton(kit.Plain, "", func() { o.unfold(!o.details.Visible()) }).WithIcon(kit.IconRight)
-	o.Box = kit.Column(theme.Gap, kit.Row(0, o.toggle), o.details)
+	o.toggle = kit.NewButton(kit.Plain, "", func() { o.setOpen(!o.details.Visible()) }).WithIcon(kit.IconRight)
+	o.Box = kit.Column(theme.Gap, kit.Row(0, o.toggle), kit.Hidden(o.details))
+
 	return o
 }
 
-func (o *options) field(name string, input *kit.Input, of func(*agents.Extras) *string) *kit.Box {
-	o.fields = append(o.fields, extraField{name, input.Monospace(), of})
+// addField ties an input to one of the extras, and returns it under its label.
+func (o *options) addField(label string, input *kit.Input, value extraValue) *kit.Box {
+	o.fields = append(o.fields, extraField{input: input.Monospace(), value: value})
+
 	input.OnChanged = func(text string) {
-		*of(&o.composer.editor().extras) = text
+		extras := &o.composer.editor().extras
+		*value(extras) = text
 		o.composer.edited()
-		o.relabel()
+		o.updateSummary()
 	}
-	return kit.Column(3, kit.NewLabel(name, theme.Body), input)
+
+	return kit.Labelled(label, input)
 }
 
-func (o *options) unfold(open bool) {
+func (o *options) contextField() kit.View {
+	useShown := kit.NewButton(kit.SmallLink, "Continue the run shown", func() {
+		o.context.SetText(o.composer.host.ShownContextID())
+		o.updateSummary()
+	})
+	heading := kit.Row(0, kit.NewLabel("Context id", theme.Body), kit.Spacer(), useShown)
+
+	return kit.Column(3, heading, o.context)
+}
+
+func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()) }
+
+func (o *options) setOpen(open bool) {
 	o.details.SetShown(open)
 	o.toggle.SetIcon(kit.Disclosure(open))
 }
 
 func (o *options) load(extras agents.Extras) {
 	for _, field := range o.fields {
-		field.input.SetText(*field.of(&extras))
+		field.input.SetText(*field.value(&extras))
 	}
-	o.delivery.picked = slices.Index(deliveries, extras.Delivery)
-	o.delivery.offer(o.delivery.offers)
-	o.relabel()
+
+	o.delivery.pick(extras.Delivery)
+	o.updateSummary()
 }
 
 func (o *options) setSite(isSite bool) {
-	for _, view := range o.forSites {
+	for _, view := range o.siteOnly {
 		view.SetShown(isSite)
 	}
 
-	for _, view := range o.forA2A {
+	for _, view := range o.a2aOnly {
 		view.SetShown(!isSite)
 	}
 
-	o.relabel()
+	o.updateSummary()
 }
 
-// relabel keeps a choice from acting unseen while the section is folded.
-func (o *options) relabel() {
-	words := []string{"Attachments, metadata and delivery"}
-	if !o.delivery.Visible() {
-		words[0] = "Constraints, metadata and body"
-	} else if chosen := o.delivery.unusual(); chosen != "" {
-		words = append(words, chosen)
+// updateSummary lists on the toggle what is set, so that no option applies unseen while the section is folded.
+func (o *options) updateSummary() {
+	isSite := !o.delivery.Visible()
+
+	title := "Attachments, metadata and delivery"
+	if isSite {
+		title = "Constraints, metadata and body"
 	}
 
+	summary := []string{title}
+	if !isSite && !o.delivery.isDefault() {
+		summary = append(summary, string(o.delivery.selected()))
+	}
 	if id := o.contextID(); id != "" {
-		words = append(words, "in "+human.ShortID(id))
+		summary = append(summary, "in "+human.ShortID(id))
+	}
+	if filled := o.filledCount(); filled > 0 {
+		summary = append(summary, human.Number(filled)+" set")
 	}
 
-	filled := 0
+	o.toggle.SetLabel(strings.Join(summary, " · "))
+}
+
+func (o *options) filledCount() int {
+	count := 0
 	for _, field := range o.fields {
 		if strings.TrimSpace(field.input.Text()) != "" {
-			filled++
+			count++
 		}
 	}
 
-	if filled > 0 {
-		words = append(words, human.Number(filled)+" set")
-	}
-
-	o.toggle.SetLabel(strings.Join(words, " · "))
+	return count
 }
-
-func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()) }

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,80 +11,108 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// savedPanel saves the request on show by name, and lists those that are saved.
+// savedPanel lists the saved requests, and saves the one on screen under a name.
 type savedPanel struct {
-	*Composer
-	popup   *kit.Popup
-	name    *kit.Input
-	list    *kit.Box
-	outcome *kit.Box
-	saved   []agents.Draft
+	composer *Composer
+	popup    *kit.Popup
+	name     *kit.Input
+	list     *kit.Box
+	saved    []agents.Draft
 }
 
 // ShowSaved opens the panel of saved requests.
 func (c *Composer) ShowSaved() {
-	p := &savedPanel{Composer: c, name: kit.NewInput("Name this request"), list: kit.Column(2), outcome: kit.Column(0)}
+	p := &savedPanel{composer: c, name: kit.NewInput("Name this request"), list: kit.Column(2)}
 	p.name.OnSubmitted = p.save
-	_, err := c.editor().storable()
-	p.outcome.Add(kit.Problem(err))
-	p.popup = kit.ShowBelow(c.footer.save, kit.Column(10, kit.NewScroll(p.list).UpTo(280), p.outcome,
-		kit.Row(theme.Gap, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))).Pad(12, 12), 360)
-	p.read()
+
+	_, err := c.editor().storableDraft()
+	problem := kit.Column(0, kit.Problem(err))
+
+	list := kit.NewScroll(p.list).UpTo(280)
+	saveRow := kit.Row(theme.Gap, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))
+	content := kit.Column(10, list, problem, saveRow).Pad(12, 12)
+
+	p.popup = kit.ShowBelow(c.footer.save, content, 360)
+	p.reload()
 }
 
 func (p *savedPanel) save() {
-	draft, err := p.editor().storable() // The panel shows the error already.
-	draft.Name = strings.TrimSpace(p.name.Text())
-	p.name.SetInvalid(draft.Name == "")
-	if draft.Name == "" || err != nil {
+	c := p.composer
+	name := strings.TrimSpace(p.name.Text())
+	p.name.SetInvalid(name == "")
+
+	draft, err := c.editor().storableDraft() // The panel shows the error already.
+	if name == "" || err != nil {
 		return
 	}
 
+	draft.Name = name
 	store := func() {
-		p.write(func() error { return p.bench.Drafts.Save(p.agentID, draft) })
-		p.confirm("Saved as “" + draft.Name + "”; Save also lists it")
+		c.queueWrite(func() error { return c.bench.Drafts.Save(c.agentID, draft) })
+		c.reportDone("Saved as “" + name + "”. Click Save to find it again.")
 		p.popup.Close()
 	}
 
-	if slices.ContainsFunc(p.saved, func(other agents.Draft) bool { return other.Name == draft.Name }) {
-		kit.Confirm("Replace “"+draft.Name+"”?", "The request that has this name now cannot be brought back.", "Replace", store)
-	} else {
+	isTaken := slices.ContainsFunc(p.saved, func(other agents.Draft) bool { return other.Name == name })
+	if !isTaken {
 		store()
+		return
 	}
+
+	const consequence = "The request already saved under this name cannot be brought back."
+	kit.Confirm("Replace “"+name+"”?", consequence, "Replace", store)
 }
 
-func (p *savedPanel) read() {
-	p.writes.Add(func(context.Context) func() {
-		saved, err := p.bench.Drafts.Saved(p.agentID)
-		return func() {
-			rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.Problem(err)}
-			for _, draft := range saved {
-				rows = append(rows, p.row(draft))
-			}
+// reload reads the saved requests, after any write that is waiting.
+func (p *savedPanel) reload() {
+	c := p.composer
 
-			p.saved = saved
-			if len(saved) == 0 {
-				rows = append(rows, kit.NewLabel("None yet", theme.Quiet))
-			}
+	c.storeJobs.Add(func(context.Context) func() {
+		saved, err := c.bench.Drafts.Saved(c.agentID)
 
-			p.list.Set(rows...)
-		}
+		return func() { p.show(saved, err) }
 	})
 }
 
+func (p *savedPanel) show(saved []agents.Draft, err error) {
+	p.saved = saved
+
+	rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.Problem(err)}
+	for _, draft := range saved {
+		rows = append(rows, p.row(draft))
+	}
+
+	if len(saved) == 0 {
+		rows = append(rows, kit.NewLabel("None yet", theme.Quiet))
+	}
+
+	p.list.Set(rows...)
+}
+
 func (p *savedPanel) row(draft agents.Draft) kit.View {
+	skill := draft.SkillID
+	if skill == "" {
+		skill = "plain message"
+	}
+
 	return kit.Row(theme.Gap,
-		kit.NewButton(kit.Link, draft.Name, func() {
-			p.popup.Close()
-			p.load(draft, "Opened “"+draft.Name+"”")
-			loop.Post(p.Focus)
-		}),
-		kit.Grow(kit.NewLabel(cmp.Or(draft.SkillID, "plain message"), theme.Caption)),
-		kit.NewIconButton(kit.IconClose, "Delete "+draft.Name, func() {
-			kit.Confirm("Delete “"+draft.Name+"”?", "The saved request cannot be brought back.", "Delete", func() {
-				p.write(func() error { return p.bench.Drafts.Delete(p.agentID, draft.Name) })
-				p.read()
-			})
-		}),
+		kit.NewButton(kit.Link, draft.Name, func() { p.open(draft) }),
+		kit.Grow(kit.NewLabel(skill, theme.Caption)),
+		kit.NewIconButton(kit.IconClose, "Delete "+draft.Name, func() { p.confirmDelete(draft.Name) }),
 	).Pad(2, 2)
+}
+
+func (p *savedPanel) open(draft agents.Draft) {
+	p.popup.Close()
+	p.composer.openDraft(draft, "Opened “"+draft.Name+"”")
+	loop.Post(p.composer.Focus)
+}
+
+func (p *savedPanel) confirmDelete(name string) {
+	c := p.composer
+
+	kit.Confirm("Delete “"+name+"”?", "The saved request cannot be brought back.", "Delete", func() {
+		c.queueWrite(func() error { return c.bench.Drafts.Delete(c.agentID, name) })
+		p.reload()
+	})
 }

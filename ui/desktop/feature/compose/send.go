@@ -101,11 +101,11 @@ func (c *Composer) start(e *editor, how sendMode, main ...protocol.Part) {
 		Parts:          main,
 		SkipValidation: how != sendChecked,
 		ContextID:      c.options.contextID(),
-		Delivery:       c.options.delivery.chosen(),
+		Delivery:       c.options.delivery.selected(),
 	}
 	extras := e.extras
 
-	c.Flush()
+	c.SaveDraft()
 	c.TypedSinceSend = false
 
 	loop.Go(func(context.Context) func() {
@@ -126,13 +126,13 @@ func (c *Composer) start(e *editor, how sendMode, main ...protocol.Part) {
 
 // reportInOptions shows an error whose cause is among the options, and unfolds them.
 func (c *Composer) reportInOptions(err error) {
-	c.options.unfold(true)
+	c.options.setOpen(true)
 	c.report(err)
 }
 
 // dispatch has the workbench send a request, and shows its run.
 func (c *Composer) dispatch(req request.Request) {
-	webhook, err := c.options.delivery.settings()
+	webhook, err := c.options.delivery.webhookSettings()
 	if err != nil {
 		c.reportInOptions(err)
 		return

@@ -3,186 +3,196 @@ package runs
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/content"
 )
 
-// The ways to show a row.
+// The formats in which a row or a result can be shown, in the order of their switch.
 const (
-	asPreview = iota
-	asSource
-	asRawFrame
+	previewFormat = iota
+	sourceFormat
+	rawFormat
 )
+
+const gapNote = "Status updates from here to the next row may be missing. The message was not sent again."
 
 // detailPane shows the selected row's content, or its raw frame.
 type detailPane struct {
 	*kit.Box
-	run    *run.Run
-	title  *kit.Label
-	ways   *kit.Switch
-	body   *kit.Box
-	scroll *kit.Scroll
-	jobs   loop.Queue
+	run     *run.Run
+	title   *kit.Label
+	formats *kit.Switch
+	body    *kit.Box
+	scroll  *kit.Scroll
+	jobs    loop.Queue
 
 	row run.Row
-	// way is the user's choice, which a row with no content overrides.
-	way, chunk int
-	shown      detailKey
-	copyText   func() string
+	// format is the user's choice. A row with no content is shown raw whatever it is.
+	format int
+	// chunk is which of an artifact's frames the raw format shows.
+	chunk int
+	shown detailKey
+	// textToCopy gives what the Copy button copies.
+	textToCopy func() string
 }
 
-// detailKey tells whether what is shown is still right.
-type detailKey struct{ index, chunks, way, chunk int }
+// detailKey is everything that the pane's content depends on. The content is rebuilt only when it changes.
+type detailKey struct {
+	rowIndex   int
+	format     int
+	chunk      int
+	chunkCount int
+}
+
+// noRow is the key of a pane that shows no row.
+var noRow = detailKey{rowIndex: -1}
 
 func newDetailPane(r *run.Run) *detailPane {
-	d := &detailPane{run: r, title: kit.NewLabel("", theme.Strong), body: kit.Column(0), shown: detailKey{index: -1}, copyText: func() string { return "" }}
-	d.ways = kit.NewSwitch(kit.Segment, []string{"Preview", "Source", "Raw frame"}, func(way int) {
-		d.way = way
-		d.show(d.row)
+	d := &detailPane{
+		run:        r,
+		title:      kit.NewLabel("", theme.Strong),
+		body:       kit.Column(0).PadEach(0, theme.Margin, theme.Margin, theme.Margin),
+		shown:      noRow,
+		textToCopy: func() string { return "" },
+	}
+
+	d.formats = kit.NewSwitch(kit.Segment, []string{"Preview", "Source", "Raw frame"}, func(format int) {
+		d.format = format
+		d.showRow(d.row)
 	})
 
-	d.scroll = kit.NewScroll(d.body.PadEach(0, theme.Margin, theme.Margin, theme.Margin))
-	d.Box = kit.Column(0,
-		kit.Row(6, kit.Grow(d.title), d.ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(d.copyText()) })).Pad(theme.Margin, theme.Gap),
-		kit.Grow(d.scroll))
+	copyButton := kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(d.textToCopy()) })
+	header := kit.Row(6, kit.Grow(d.title), d.formats, copyButton).Pad(theme.Margin, theme.Gap)
+	d.scroll = kit.NewScroll(d.body)
+	d.Box = kit.Column(0, header, kit.Grow(d.scroll))
+
 	return d
 }
 
-func (d *detailPane) fail(err error) { d.instead(kit.Problem(err)) }
-
-func (d *detailPane) say(text string) { d.instead(kit.NewLabel(text, theme.Quiet)) }
-
-// instead shows something in the place of a row.
-func (d *detailPane) instead(view kit.View) {
-	d.shown = detailKey{index: -1}
+// showPlaceholder shows an error or a remark instead of a row.
+func (d *detailPane) showPlaceholder(view kit.View) {
+	d.shown = noRow
 	d.title.SetText("")
 	d.body.Set(view)
 }
 
-func partsOf(results []timeline.Result) (parts []protocol.Part) {
-	for _, result := range results {
-		parts = append(parts, result.Parts...)
-	}
-	return parts
-}
-
-func (d *detailPane) show(row run.Row) {
+func (d *detailPane) showRow(row run.Row) {
 	if row.Index != d.row.Index {
 		d.chunk = 0
 	}
-
 	d.row = row
-	key := detailKey{row.Index, 0, d.way, d.chunk}
-	title := badgeOf(&row).Word
-	hasContent := len(row.Results) > 0
-	if hasContent {
-		key.chunks = row.Results[0].Chunks
-	} else {
-		key.way = asRawFrame
+
+	key := detailKey{rowIndex: row.Index, format: rawFormat, chunk: d.chunk}
+	if len(row.Results) > 0 {
+		key.format = d.format
+		key.chunkCount = row.Results[0].Chunks
 	}
 
 	if key == d.shown {
 		return
 	}
-	if row.Kind == timeline.ArtifactRow {
-		title = row.Results[0].Title
-	}
 
-	isAnother := key.index != d.shown.index || key.way != d.shown.way
+	// An artifact that has only grown keeps its scroll position.
+	startsAtTop := key.rowIndex != d.shown.rowIndex || key.format != d.shown.format
 	d.shown = key
-	d.jobs.Replace(func(context.Context) func() {
-		view, copyText := d.build(row, key)
-		return func() {
-			preview, source := content.Names(partsOf(row.Results))
-			for way, name := range []string{preview, source} {
-				d.ways.Button(way).SetLabel(name)
-				d.ways.Button(way).SetShown(hasContent)
-			}
+	title := titleOf(&row)
 
-			d.ways.Button(asRawFrame).SetShown(row.Entry.IsFrame()) // That is our own note, not a frame.
-			d.ways.Select(key.way)
+	d.jobs.Replace(func(context.Context) func() {
+		view, textToCopy := d.build(row, key)
+
+		return func() {
+			d.showFormats(row, key.format)
 			d.title.SetText(title)
-			d.copyText = copyText
+			d.textToCopy = textToCopy
 			d.body.Set(view)
-			if isAnother {
+
+			if startsAtTop {
 				d.scroll.ToTop()
 			}
 		}
 	})
 }
 
-const gapNote = "Status updates from here to the next row may be missing. The message was not sent again."
-
-// build runs in the background.
-func (d *detailPane) build(row run.Row, key detailKey) (kit.View, func() string) {
-	column := kit.Column(10, mismatch(row.Verdict))
-	for _, found := range row.Event.Findings {
-		column.Add(kit.FindingCard(found))
+func titleOf(row *run.Row) string {
+	if row.Kind == timeline.ArtifactRow {
+		return row.Results[0].Title
 	}
 
-	if key.way != asRawFrame {
+	return badgeOf(row).Word
+}
+
+// showFormats offers the formats that a row has, and selects one.
+func (d *detailPane) showFormats(row run.Row, selected int) {
+	hasContent := len(row.Results) > 0
+	previewName, sourceName := content.Names(partsOf(row.Results))
+
+	preview := d.formats.Button(previewFormat)
+	preview.SetLabel(previewName)
+	preview.SetShown(hasContent)
+
+	source := d.formats.Button(sourceFormat)
+	source.SetLabel(sourceName)
+	source.SetShown(hasContent)
+
+	// An entry that is our own note has no frame to show.
+	d.formats.Button(rawFormat).SetShown(row.Entry.IsFrame())
+	d.formats.Select(selected)
+}
+
+// build makes a row's view. It runs in the background.
+func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCopy func() string) {
+	column := kit.Column(10, schemaMismatchView(row.Verdict))
+	for _, finding := range row.Event.Findings {
+		column.Add(kit.FindingCard(finding))
+	}
+
+	if key.format != rawFormat {
 		for _, result := range row.Results {
 			if len(row.Results) > 1 {
 				column.Add(kit.NewLabel(result.Title, theme.Strong))
 			}
-			column.Add(describe(result), content.Parts(result.Parts, key.way == asSource))
+			column.Add(descriptionView(result), content.Parts(result.Parts, key.format == sourceFormat))
 		}
+
 		return column, func() string { return content.PlainText(partsOf(row.Results)) }
 	}
 
 	if row.Kind == timeline.GapRow {
 		column.Add(kit.Notice(row.Event.Fault, theme.Warn), kit.NewText(gapNote, theme.Caption))
+
 		return column, func() string { return row.Summary }
 	}
 
 	entry := row.Entry
-	err := error(nil)
-	if key.chunks > 1 {
+	if key.chunkCount > 1 {
+		var err error
 		entry, err = d.run.Chunk(row.Index, key.chunk)
-		column.Add(kit.Problem(err), d.stepper(key, entry))
+		column.Add(kit.Problem(err), d.chunkStepper(key, entry))
 	}
+	column.Add(content.JSON(entry.Raw))
 
-	return column.Add(content.JSON(entry.Raw)), func() string { return entry.Raw }
+	return column, func() string { return entry.Raw }
 }
 
-func (d *detailPane) stepper(key detailKey, entry timeline.Entry) kit.View {
-	step := func(to int) func() {
-		return func() {
-			d.chunk = (to + key.chunks) % key.chunks
-			d.show(d.row)
-		}
+// chunkStepper moves between the frames of an artifact, and wraps around at either end.
+func (d *detailPane) chunkStepper(key detailKey, entry timeline.Entry) kit.View {
+	step := func(by int) {
+		d.chunk = (key.chunk + by + key.chunkCount) % key.chunkCount
+		d.showRow(d.row)
 	}
+
+	position := fmt.Sprintf("Chunk %s of %s, at %s",
+		human.Number(key.chunk+1), human.Number(key.chunkCount), human.Duration(entry.At))
 
 	return kit.Row(4,
-		kit.NewIconButton(kit.IconLeft, "Previous chunk", step(key.chunk-1)), kit.NewIconButton(kit.IconRight, "Next chunk", step(key.chunk+1)),
-		kit.NewLabel(fmt.Sprintf("Chunk %s of %s, at %s", human.Number(key.chunk+1), human.Number(key.chunks), human.Duration(entry.At)), theme.Caption))
-}
-
-func describe(result timeline.Result) kit.View {
-	if result.Description == "" {
-		return nil
-	}
-	return kit.NewText(result.Description, theme.Quiet)
-}
-
-// mismatch lists where a result differs from the output schema, or is nil.
-func mismatch(verdict run.Verdict) kit.View {
-	if len(verdict.Problems) == 0 {
-		return nil
-	}
-
-	var rich kit.Rich
-	rich.Add("Differs from the output schema in "+human.Count(len(verdict.Problems), "place"), theme.Body.In(theme.Bad))
-	for _, problem := range verdict.Problems[:min(len(verdict.Problems), 20)] {
-		rich.Add("\n"+human.Line(problem.Pointer, 200), theme.Code).Add(strings.Repeat(" ", min(len(problem.Pointer), 2))+problem.Message, theme.Quiet)
-	}
-	return kit.Column(0, rich.View()).Pad(12, 9).Tinted(theme.Bad)
+		kit.NewIconButton(kit.IconLeft, "Previous chunk", func() { step(-1) }),
+		kit.NewIconButton(kit.IconRight, "Next chunk", func() { step(1) }),
+		kit.NewLabel(position, theme.Caption),
+	)
 }

@@ -1,66 +1,83 @@
 package runs
 
 import (
-	"cmp"
-	"context"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/search"
-	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
-var (
-	kindLabels = []string{"All rows", "Statuses", "Messages", "Artifacts", "Problems"}
-	kinds      = [][]timeline.RowKind{
-		nil, {timeline.StatusRow}, {timeline.SentRow, timeline.MessageRow}, {timeline.ArtifactRow}, {timeline.FindingRow, timeline.ErrorRow, timeline.GapRow},
-	}
-)
+// filterDelay is how long after the last keystroke the filter is applied.
+const filterDelay = 100 * time.Millisecond
 
-// filterBar narrows a timeline to the rows that have a phrase, or are of a kind.
+// kindFilters are the choices of the filter bar's picker.
+var kindFilters = []struct {
+	label string
+	kinds []timeline.RowKind
+}{
+	{"All rows", nil},
+	{"Statuses", []timeline.RowKind{timeline.StatusRow}},
+	{"Messages", []timeline.RowKind{timeline.SentRow, timeline.MessageRow}},
+	{"Artifacts", []timeline.RowKind{timeline.ArtifactRow}},
+	{"Problems", []timeline.RowKind{timeline.FindingRow, timeline.ErrorRow, timeline.GapRow}},
+}
+
+// allKinds is the index in kindFilters of the choice that lets every row through.
+const allKinds = 0
+
+// filterBar narrows a timeline to the rows that contain a phrase, or are of a kind.
 type filterBar struct {
 	*kit.Box
-	pane   *timelinePane
-	phrase *kit.Input
-	picker *kit.Select
-	kind   int
-	count  *kit.Label
-	pause  loop.Timer
+	pane       *timelinePane
+	phrase     *kit.Input
+	count      *kit.Label
+	kindPicker *kit.Select
+	// kind is an index into kindFilters.
+	kind       int
+	applyTimer loop.Timer
 }
 
 func newFilterBar(pane *timelinePane) *filterBar {
 	b := &filterBar{pane: pane, phrase: kit.NewInput("Find in this run"), count: kit.NewLabel("", theme.Caption)}
-	b.picker = kit.NewSelect(func(kind int) {
+
+	b.phrase.OnChanged = func(string) { b.applyTimer.Start(filterDelay, b.apply) }
+	b.phrase.OnKey = b.handleKey
+	b.kindPicker = kit.NewSelect(func(kind int) {
 		b.kind = kind
 		b.apply()
 	})
 
-	b.phrase.OnChanged = func(string) { b.pause.Start(100*time.Millisecond, b.apply) }
-	b.phrase.OnKey = func(key *fyne.KeyEvent) bool {
-		switch key.Name {
-		case fyne.KeyEscape:
-			b.close()
-		case fyne.KeyReturn, fyne.KeyEnter, fyne.KeyDown:
-			pane.list.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
-		case fyne.KeyUp:
-			pane.list.TypedKey(key)
-		default:
-			return false
-		}
+	row := kit.Row(theme.Gap,
+		kit.Grow(b.phrase),
+		b.count,
+		kit.Fixed(112, b.kindPicker),
+		kit.NewIconButton(kit.IconClose, "Show all rows", b.close),
+	)
+	b.Box = kit.Hidden(row.PadEach(theme.Gap, 12, 0, theme.Margin))
 
-		return true
+	return b
+}
+
+// handleKey lets the user step through the matches without leaving the input. It reports whether it used the key.
+func (b *filterBar) handleKey(key *fyne.KeyEvent) bool {
+	switch key.Name {
+	case fyne.KeyEscape:
+		b.close()
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeyDown:
+		b.pane.list.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
+	case fyne.KeyUp:
+		b.pane.list.TypedKey(key)
+	default:
+		return false
 	}
 
-	b.Box = kit.Hidden(kit.Row(theme.Gap, kit.Grow(b.phrase), b.count, kit.Fixed(112, b.picker),
-		kit.NewIconButton(kit.IconClose, "Show all rows", b.close)).PadEach(theme.Gap, 12, 0, theme.Margin))
-	return b
+	return true
 }
 
 func (b *filterBar) open() {
@@ -70,106 +87,46 @@ func (b *filterBar) open() {
 	b.phrase.SelectAll()
 }
 
-func (b *filterBar) set(phrase string) {
-	b.kind = 0
+// close shows every row again. The selected row stays selected.
+func (b *filterBar) close() {
+	b.applyTimer.Stop()
+	b.pane.clearFilterKeepingRow()
+	b.Hide()
+	kit.Focus(b.pane.list)
+}
+
+// setPhrase filters by a phrase alone. An empty one hides the bar.
+func (b *filterBar) setPhrase(phrase string) {
+	b.kind = allKinds
 	b.phrase.SetText(phrase)
 	b.SetShown(phrase != "")
 	b.apply()
 }
 
-// close keeps the row that was picked, now among its neighbours.
-func (b *filterBar) close() {
-	b.pause.Stop()
-	b.unfilter()
-	b.Hide()
-	kit.Focus(b.pane.list)
-}
-
-func (b *filterBar) unfilter() {
-	if t := b.pane; t.finder != nil {
-		row := t.run.Snapshot().Rows - 1
-		if at := t.list.Selected(); at >= 0 && at < len(t.found) {
-			row = t.found[at]
-		}
-		t.selectRow(row)
-	}
-}
-
 func (b *filterBar) apply() {
-	b.picker.SetOptions(kindLabels, b.kind, "")
-	t := b.pane
-	query := search.For(b.phrase.Text())
+	labels := make([]string, len(kindFilters))
+	for i, filter := range kindFilters {
+		labels[i] = filter.label
+	}
+
+	b.kindPicker.SetOptions(labels, b.kind, "")
 	b.count.SetText("")
-	if query.String() == "" && b.kind == 0 {
-		t.filterOff()
+
+	query := search.For(b.phrase.Text())
+	if query.String() == "" && b.kind == allKinds {
+		b.pane.clearFilter()
 		return
 	}
 
-	t.finder = t.run.Find(query, kinds[b.kind]...)
-	t.picked = true
-	t.wantedFirst = 0
-	t.sought = -1
-	t.list.Select(0)
-	t.list.StartAt(0)
-	t.read()
+	b.pane.setFilter(query, kindFilters[b.kind].kinds)
 }
 
-// filterOff shows every row, and leaves the bar as it is.
-func (t *timelinePane) filterOff() {
-	if t.finder != nil {
-		t.finder = nil
-		t.rows = nil
-		t.picked = false
-		t.list.FollowTail()
-		t.read()
+// showCount says how many rows match, with an ellipsis while the search goes on.
+func (b *filterBar) showCount(matches, total int, caughtUp bool) {
+	text := human.Number(matches) + " of " + human.Number(total)
+	if !caughtUp {
+		text += "…"
 	}
-}
 
-// readFound is read for a filtered timeline. It goes on until the finder has caught up with the run.
-func (t *timelinePane) readFound() {
-	finder := t.finder
-	from := max(t.wantedFirst-rowMargin, 0)
-	count := t.wantedCount + 2*rowMargin
-	selected := t.list.Selected()
-	t.jobs.Replace(func(ctx context.Context) func() {
-		found, caughtUp, err := finder.More(ctx)
-		from := min(from, len(found))
-		rows, readErr := t.run.RowsAt(found[from:min(from+count, len(found))])
-		var chosen []run.Row
-		if selected >= 0 && selected < len(found) {
-			chosen, _ = t.run.RowsAt(found[selected : selected+1])
-		}
-
-		now := t.run.Snapshot()
-		return func() {
-			if t.finder != finder {
-				return
-			}
-
-			t.found, t.rows, t.first, t.total, t.elapsed = found, rows, from, len(found), now.Elapsed
-			t.list.SetCount(len(found))
-			t.filter.count.SetText(human.Number(len(found)) + " of " + human.Number(now.Rows) + map[bool]string{false: "…"}[caughtUp])
-			if at, has := slices.BinarySearch(found, t.sought); has {
-				t.sought = -1
-				t.list.Select(at)
-				t.list.Reveal(at)
-				t.pick(at)
-			}
-
-			switch {
-			case err != nil || readErr != nil:
-				t.list.OnShown = nil // Asking again would fail again.
-				t.detail.fail(cmp.Or(err, readErr))
-				return
-			case len(found) == 0 && caughtUp:
-				t.detail.say("Nothing matches")
-			case len(chosen) > 0 && selected == t.list.Selected():
-				t.detail.show(chosen[0])
-			}
-
-			if !caughtUp {
-				t.read()
-			}
-		}
-	})
+	b.count.SetText(text)
 }

@@ -13,14 +13,17 @@ import (
 type findingsPane struct {
 	*kit.Box
 	findings []timeline.Finding
-	goTo     func(entry int)
+	// goToEntry shows an entry in the timeline.
+	goToEntry func(entry int)
 }
 
-func newFindingsPane(goTo func(entry int)) *findingsPane {
-	return &findingsPane{Box: kit.Grow(kit.Column(0, noFindings())), goTo: goTo}
+func newFindingsPane(goToEntry func(entry int)) *findingsPane {
+	box := kit.Column(0, noFindingsView())
+
+	return &findingsPane{Box: kit.Grow(box), goToEntry: goToEntry}
 }
 
-func noFindings() kit.View {
+func noFindingsView() kit.View {
 	return kit.Blank("No findings", "Malformed frames, and results that break the output schema, appear here.")
 }
 
@@ -31,18 +34,25 @@ func (p *findingsPane) show(findings []timeline.Finding) {
 
 	p.findings = findings
 	if len(findings) == 0 {
-		p.Set(noFindings())
+		p.Set(noFindingsView())
 		return
 	}
 
-	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
-	for _, found := range findings {
-		label := "Show in the timeline"
-		if found.Count > 1 {
-			label = "Show the first of " + human.Count(found.Count, "frame")
-		}
-		column.Add(kit.FindingCard(found.Finding, kit.NewButton(kit.SmallLink, label, func() { p.goTo(found.Entry) })))
+	cards := kit.Column(theme.Gap).Pad(theme.Margin, 12)
+	for _, finding := range findings {
+		cards.Add(p.card(finding))
 	}
 
-	p.Set(kit.Grow(kit.NewScroll(column)))
+	p.Set(kit.Grow(kit.NewScroll(cards)))
+}
+
+func (p *findingsPane) card(finding timeline.Finding) kit.View {
+	label := "Show in the timeline"
+	if finding.Count > 1 {
+		label = "Show the first of " + human.Count(finding.Count, "frame")
+	}
+
+	link := kit.NewButton(kit.SmallLink, label, func() { p.goToEntry(finding.Entry) })
+
+	return kit.FindingCard(finding.Finding, link)
 }

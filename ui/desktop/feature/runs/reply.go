@@ -16,180 +16,201 @@ import (
 	"a2adesk/ui/desktop/view/formview"
 )
 
-// ReplyBar is where a question is answered, or a finished conversation is taken further.
+// The subjects of a ReplyBar that are not a question.
+const (
+	noSubject       = -1
+	followUpSubject = -2
+)
+
+// maxRejections is how many of the agent's reasons for refusing the last answer are shown.
+const maxRejections = 20
+
+// ReplyBar is where the user answers a question, or continues a finished conversation.
 type ReplyBar struct {
 	*kit.Box
 	run  *run.Run
 	host Host
-	// asked is the entry of the question on show, or one of the values below.
-	asked  int
+
+	// subject is the entry of the question that the bar holds, or noSubject or followUpSubject.
+	subject int
+	// submit sends what the bar holds.
 	submit func()
-	// talking is set for a run that the user began from the bar of the one before.
-	talking bool
-	// wantsSignIn is set while the task's state is auth-required.
-	wantsSignIn bool
-	// lastForm is the last answer given as a form, to start from if the agent refuses it.
-	lastForm *form.Snapshot
+	// focusFollowUp is set for a run that the user started from the previous run's bar.
+	focusFollowUp bool
+	// needsSignIn is set while the task's state is auth-required.
+	needsSignIn bool
+	// lastFormAnswer is what the form starts from if the agent refuses that answer.
+	lastFormAnswer *form.Snapshot
 }
 
-const (
-	askedNothing = -1
-	askedForMore = -2
-)
-
-// NewReplyBar makes the bar, which is hidden while there is nothing to say.
+// NewReplyBar makes the bar, which is hidden while there is nothing to reply to.
 func NewReplyBar(r *run.Run, host Host) *ReplyBar {
-	bar := kit.Column(theme.Gap).PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
-	return &ReplyBar{Box: kit.Hidden(bar), run: r, host: host, asked: askedNothing}
-}
+	box := kit.Column(theme.Gap).PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
 
-// refresh only hides the bar while an answer is on its way, so that the answer is still there if it fails.
-func (b *ReplyBar) refresh(now run.Snapshot) {
-	asked := askedNothing
-	switch state := now.State.Task(); {
-	case b.run.IsReplay(), b.run.Setup.IsImported():
-	case state.Waiting():
-		asked = now.StatusEntry
-	case state.Terminal() && now.ContextID != "" && b.run.Setup.Team == (run.Link{}):
-		asked = askedForMore
+	return &ReplyBar{
+		Box:     kit.Hidden(box),
+		run:     r,
+		host:    host,
+		subject: noSubject,
 	}
-
-	b.SetShown(asked != askedNothing && asked == b.asked)
-	if asked == askedNothing || asked == b.asked {
-		return
-	}
-
-	b.asked = asked
-	if asked == askedForMore {
-		b.offerFollowUp()
-		return
-	}
-
-	loop.Go(func(context.Context) func() {
-		q := question.Of(now.Status.Message)
-		_, err := q.Contract.Schema()
-		return func() {
-			if b.asked == asked {
-				b.wantsSignIn = now.State.Task() == protocol.AuthRequired
-				b.ask(q, err, q.Contract == nil || err != nil)
-				if b.host.MayTakeFocus() {
-					kit.Focus(b)
-				}
-			}
-		}
-	})
 }
 
 // CatchUp shows the run's question, if it has one.
 func (b *ReplyBar) CatchUp() { b.refresh(b.run.Snapshot()) }
 
-// Submit sends the reply if the keyboard is there, and reports whether it was.
+// Submit sends the reply if the bar has the keyboard focus, and reports whether it did. With
+// evenUnfocused, the answer to a question is sent wherever the focus is.
 func (b *ReplyBar) Submit(evenUnfocused bool) bool {
-	meant := b.Visible() && (kit.HasFocus(b) || evenUnfocused && b.asked >= 0)
-	if meant {
+	if !b.Visible() {
+		return false
+	}
+
+	isQuestion := b.subject >= 0
+	isAddressed := kit.HasFocus(b) || (evenUnfocused && isQuestion)
+	if isAddressed {
 		b.submit()
 	}
-	return meant
+
+	return isAddressed
 }
 
-func (b *ReplyBar) reply(req request.Request) { b.host.Reply(b.run, req) }
-
-// words makes the box for an answer in text.
-func (b *ReplyBar) words(placeholder string, send func(request.Request)) *kit.Input {
-	input := kit.NewInput(placeholder)
-	b.submit = func() {
-		input.SetInvalid(input.Text() == "")
-		if input.Text() != "" {
-			send(request.Text(input.Text()))
-		}
+// refresh brings the bar up to date. While an answer is being sent the bar is hidden but not emptied,
+// so that the answer is still there if sending fails.
+func (b *ReplyBar) refresh(snapshot run.Snapshot) {
+	subject := b.subjectOf(snapshot)
+	if subject == noSubject {
+		b.Hide()
+		return
+	}
+	if subject == b.subject {
+		b.Show()
+		return
 	}
 
-	input.OnSubmitted = b.submit
-	return kit.Grow(input)
+	b.Hide()
+	b.subject = subject
+
+	if subject == followUpSubject {
+		b.offerFollowUp()
+	} else {
+		b.loadQuestion(snapshot)
+	}
+}
+
+func (b *ReplyBar) subjectOf(snapshot run.Snapshot) int {
+	state := snapshot.State.Task()
+	isTeamStep := b.run.Setup.Team != (run.Link{})
+
+	switch {
+	case b.run.IsReplay(), b.run.Setup.IsImported():
+		return noSubject
+	case state.Waiting():
+		return snapshot.StatusEntry
+	case state.Terminal() && snapshot.ContextID != "" && !isTeamStep:
+		return followUpSubject
+	default:
+		return noSubject
+	}
 }
 
 func (b *ReplyBar) offerFollowUp() {
-	input := b.words("Continue this conversation", func(req request.Request) { b.host.Continue(b.run, req) })
+	send := func(req request.Request) { b.host.Continue(b.run, req) }
+	input := b.newTextInput("Continue this conversation", send)
 
 	b.Set(kit.Row(theme.Gap, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
 	b.Show()
-	if b.talking && kit.Window().Canvas().Focused() == nil {
+
+	if b.focusFollowUp && kit.Window().Canvas().Focused() == nil {
 		kit.Focus(b)
 	}
 }
 
-// ask shows a question, with its form or with a box for an answer in words.
-func (b *ReplyBar) ask(q question.Question, schemaErr error, inWords bool) {
-	defer b.Show()
+// loadQuestion reads the question and loads its schema in the background, and then asks it.
+func (b *ReplyBar) loadQuestion(snapshot run.Snapshot) {
+	loop.Go(func(context.Context) func() {
+		q := question.Of(snapshot.Status.Message)
+		_, schemaErr := q.Contract.Schema()
 
-	prompt := b.prompt(q)
-	if !inWords {
-		b.askWithForm(q, prompt)
-		return
+		return func() {
+			if b.subject != snapshot.StatusEntry {
+				return
+			}
+
+			b.needsSignIn = snapshot.State.Task() == protocol.AuthRequired
+			if q.Contract != nil && schemaErr == nil {
+				b.askWithForm(q)
+			} else {
+				b.askForText(q, schemaErr)
+			}
+
+			b.Show()
+			if b.host.MayTakeFocus() {
+				kit.Focus(b)
+			}
+		}
+	})
+}
+
+func (b *ReplyBar) reply(req request.Request) { b.host.Reply(b.run, req) }
+
+// newTextInput makes the input for a reply in text, and sets submit to send its content.
+func (b *ReplyBar) newTextInput(placeholder string, send func(request.Request)) *kit.Input {
+	input := kit.NewInput(placeholder)
+
+	b.submit = func() {
+		text := input.Text()
+		input.SetInvalid(text == "")
+		if text != "" {
+			send(request.Text(text))
+		}
 	}
+	input.OnSubmitted = b.submit
+
+	return kit.Grow(input)
+}
+
+// askForText fills the bar with a question and a text input. A schemaErr says why there is no form.
+func (b *ReplyBar) askForText(q question.Question, schemaErr error) {
+	prompt := b.promptView(q)
 
 	var useForm kit.View
-	if loaded, _ := q.Contract.Schema(); loaded != nil {
-		useForm = b.switchButton("Use the form", q, false)
+	if schema, _ := q.Contract.Schema(); schema != nil {
+		useForm = b.switchButton("Use the form", func() { b.askWithForm(q) })
 	}
 
-	if b.wantsSignIn {
-		input := b.words("Or answer in words", b.reply)
-		b.Set(prompt, kit.Row(theme.Gap,
+	if b.needsSignIn {
+		input := b.newTextInput("Or answer in words", b.reply)
+		controls := kit.Row(theme.Gap,
 			kit.NewButton(kit.Primary, "Sign in…", func() { b.host.SignIn(b.run) }),
 			kit.NewButton(kit.Secondary, "Check again", b.run.Resume),
 			input,
 			kit.NewButton(kit.Secondary, "Reply", b.submit),
 			useForm,
-		))
+		)
+		b.Set(prompt, controls)
+
 		return
 	}
 
-	input := b.words("Your answer", b.reply)
-	b.Set(prompt, unusable(schemaErr), kit.Row(theme.Gap, input, useForm, kit.NewButton(kit.Primary, "Reply", b.submit)))
+	input := b.newTextInput("Your answer", b.reply)
+	controls := kit.Row(theme.Gap, input, useForm, kit.NewButton(kit.Primary, "Reply", b.submit))
+	b.Set(prompt, schemaErrorNotice(schemaErr), controls)
 }
 
-// switchButton changes between the form and words. It comes after the answer, so that the answer gets the focus first.
-func (b *ReplyBar) switchButton(label string, q question.Question, toWords bool) kit.View {
-	return kit.NewButton(kit.SmallLink, label, func() {
-		b.ask(q, nil, toWords)
-		kit.Focus(b)
-	})
-}
+// askWithForm fills the bar with a question and its form.
+func (b *ReplyBar) askWithForm(q question.Question) {
+	prompt := b.promptView(q)
+	schema, _ := q.Contract.Schema() // A form is offered only if the schema loads.
 
-// maxRejections bounds the reasons that are shown for refusing the last answer.
-const maxRejections = 20
-
-func (b *ReplyBar) prompt(q question.Question) kit.View {
-	text := q.Text
-	if text == "" && b.wantsSignIn {
-		text = "It needs you to sign in."
-	} else if text == "" {
-		text = "It needs more input."
-	}
-
-	var prompt kit.Rich
-	prompt.Add(human.Line(b.host.AgentName(b.run), 60)+" asks: ", theme.Strong.In(theme.Asks))
-	prompt.Add(text, theme.Body)
-	for _, problem := range q.Rejections[:min(len(q.Rejections), maxRejections)] {
-		prompt.Add("\nRefused: "+problem.String(), theme.Body.In(theme.Bad))
-	}
-
-	return kit.NewScroll(prompt.View()).UpTo(120)
-}
-
-func (b *ReplyBar) askWithForm(q question.Question, prompt kit.View) {
-	loaded, _ := q.Contract.Schema() // A form is offered only if it loads.
-
-	filled := form.New(loaded)
-	if len(q.Rejections) > 0 && b.lastForm != nil {
-		filled.Load(b.lastForm.Value, b.lastForm.Typed)
+	filled := form.New(schema)
+	if len(q.Rejections) > 0 && b.lastFormAnswer != nil {
+		filled.Load(b.lastFormAnswer.Value, b.lastFormAnswer.Typed)
 	} else if q.Initial != nil {
 		filled.Load(q.Initial, nil)
 	}
 
 	send := func(answer *form.Snapshot) {
-		b.lastForm = answer
+		b.lastFormAnswer = answer
 		b.reply(request.Request{
 			Parts:          []protocol.Part{request.DataPart(answer.Data())},
 			SkipValidation: true, // The form has validated it, unless the user chose to send anyway.
@@ -207,22 +228,63 @@ func (b *ReplyBar) askWithForm(q question.Question, prompt kit.View) {
 		})
 	}
 
-	anyway := kit.Hidden(kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) }))
+	sendAnyway := kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) })
 	view.OnSubmit = b.submit
-	view.OnChecked = func() { anyway.SetShown(view.Problems() > 0) }
+	view.OnChecked = func() { sendAnyway.SetShown(view.Problems() > 0) }
 
 	buttons := kit.Row(12,
-		b.switchButton("Answer in words", q, true),
+		b.switchButton("Answer in words", func() { b.askForText(q, nil) }),
 		kit.Spacer(),
-		anyway,
+		kit.Hidden(sendAnyway),
 		kit.NewButton(kit.Primary, "Reply", b.submit),
 	)
 	b.Set(prompt, scroll, buttons)
 }
 
-func unusable(schemaErr error) kit.View {
-	if schemaErr == nil {
+// switchButton changes between the form and the text input. Place it after them, so that they get the focus first.
+func (b *ReplyBar) switchButton(label string, ask func()) kit.View {
+	return kit.NewButton(kit.SmallLink, label, func() {
+		ask()
+		b.Show()
+		kit.Focus(b)
+	})
+}
+
+// promptView shows what the agent asks, and why it refused the last answer.
+func (b *ReplyBar) promptView(q question.Question) kit.View {
+	agentName := human.Line(b.host.AgentName(b.run), 60)
+
+	var prompt kit.Rich
+	prompt.Add(agentName+" asks: ", theme.Strong.In(theme.Asks))
+	prompt.Add(b.promptText(q), theme.Body)
+
+	rejections := q.Rejections
+	if len(rejections) > maxRejections {
+		rejections = rejections[:maxRejections]
+	}
+
+	for _, rejection := range rejections {
+		prompt.Add("\nRefused: "+rejection.String(), theme.Body.In(theme.Bad))
+	}
+
+	return kit.NewScroll(prompt.View()).UpTo(120)
+}
+
+func (b *ReplyBar) promptText(q question.Question) string {
+	switch {
+	case q.Text != "":
+		return q.Text
+	case b.needsSignIn:
+		return "It needs you to sign in."
+	default:
+		return "It needs more input."
+	}
+}
+
+func schemaErrorNotice(err error) kit.View {
+	if err == nil {
 		return nil
 	}
-	return kit.Notice(fault.New(fault.BadReply, "The question's schema cannot be used: %v", schemaErr), theme.Warn)
+
+	return kit.Notice(fault.New(fault.BadReply, "The question's schema cannot be used: %v", err), theme.Warn)
 }

@@ -14,65 +14,72 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-const resultsPage = 50
+const (
+	resultsPageSize = 50
+	// maxSchemaProblems is how many of a result's differences from the output schema are listed.
+	maxSchemaProblems = 20
+)
 
-// resultsPane shows all that the agent produced, one after another.
+// fileExtensions gives the extension of a saved result, by the name of its source format.
+var fileExtensions = map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}
+
+// resultsPane shows everything that the agent produced, one result after another.
 type resultsPane struct {
 	*kit.Box
 	run    *run.Run
 	column *kit.Box
 	scroll *kit.Scroll
 	jobs   loop.Queue
-	limit  int
-	// ways holds how the user has chosen to see each result, by position.
-	ways map[int]int
-	// built is touched only by the jobs. It spares an image from being decoded again as its neighbour grows.
-	built map[resultKey]kit.View
+	// limit is how many results are shown.
+	limit int
+	// formats holds the format that the user has chosen for each result, by position.
+	formats map[int]int
+	// cache keeps an image from being decoded again each time another result grows. Only the jobs touch it.
+	cache map[resultKey]kit.View
 }
 
+// resultKey is everything that a result's view depends on.
 type resultKey struct {
-	position, entry, chunks, way int
+	position   int
+	entry      int
+	chunkCount int
+	format     int
 }
 
 func newResultsPane(r *run.Run) *resultsPane {
-	p := &resultsPane{Box: kit.Grow(kit.Column(0)), run: r, column: kit.Column(20).Pad(theme.Margin, 12), limit: resultsPage, ways: map[int]int{}}
-	p.scroll = kit.Grow(kit.NewScroll(p.column))
-	return p
+	column := kit.Column(20).Pad(theme.Margin, 12)
+
+	return &resultsPane{
+		Box:     kit.Grow(kit.Column(0)),
+		run:     r,
+		column:  column,
+		scroll:  kit.Grow(kit.NewScroll(column)),
+		limit:   resultsPageSize,
+		formats: map[int]int{},
+	}
 }
 
-func (p *resultsPane) refresh(now run.Snapshot) {
-	if now.Results == 0 {
-		explanation := "The timeline shows all that the agent said."
-		if now.State.Active() {
-			explanation = "Artifacts and messages appear here as they arrive."
-		}
-		p.Set(kit.Blank("No result", explanation))
+func (p *resultsPane) refresh(snapshot run.Snapshot) {
+	if snapshot.Results == 0 {
+		p.Set(noResultsView(snapshot.State))
 		return
 	}
 
 	results := p.run.Results(p.limit)
 	keys := make([]resultKey, len(results))
 	for i, result := range results {
-		keys[i] = resultKey{i, result.Entry, result.Chunks, p.ways[i]}
+		keys[i] = resultKey{
+			position:   i,
+			entry:      result.Entry,
+			chunkCount: result.Chunks,
+			format:     p.formats[i],
+		}
 	}
 
 	p.jobs.Replace(func(context.Context) func() {
-		views := make([]kit.View, len(keys))
-		built := map[resultKey]kit.View{}
-		for i, key := range keys {
-			views[i] = p.built[key]
-			if views[i] == nil {
-				views[i] = p.build(results[i], key)
-			}
-			built[key] = views[i]
-		}
-
-		p.built = built
-		if now.Results > len(results) {
-			views = append(views, kit.Row(0, kit.NewButton(kit.Secondary, "Show more of the "+human.Number(now.Results), func() {
-				p.limit += resultsPage
-				p.refresh(p.run.Snapshot())
-			})))
+		views := p.buildAll(results, keys)
+		if snapshot.Results > len(results) {
+			views = append(views, p.showMoreButton(snapshot.Results))
 		}
 
 		return func() {
@@ -82,27 +89,129 @@ func (p *resultsPane) refresh(now run.Snapshot) {
 	})
 }
 
-// build runs in the background.
-func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
-	preview, source := content.Names(result.Parts)
-	ways := kit.NewSwitch(kit.Segment, []string{preview, source}, func(way int) {
-		p.ways[key.position] = way
-		p.refresh(p.run.Snapshot())
-	}).Starting(key.way)
+func noResultsView(state timeline.State) kit.View {
+	explanation := "The timeline shows everything that the agent said."
+	if state.Active() {
+		explanation = "Artifacts and messages appear here as they arrive."
+	}
 
+	return kit.Blank("No result", explanation)
+}
+
+func (p *resultsPane) showMoreButton(total int) kit.View {
+	button := kit.NewButton(kit.Secondary, "Show more ("+human.Number(total)+" in all)", func() {
+		p.limit += resultsPageSize
+		p.refresh(p.run.Snapshot())
+	})
+
+	return kit.Row(0, button)
+}
+
+// buildAll returns a view for each result, and reuses those that have not changed. It runs in the background.
+func (p *resultsPane) buildAll(results []timeline.Result, keys []resultKey) []kit.View {
+	views := make([]kit.View, len(keys))
+	cache := map[resultKey]kit.View{}
+
+	for i, key := range keys {
+		view := p.cache[key]
+		if view == nil {
+			view = p.build(results[i], key)
+		}
+
+		views[i] = view
+		cache[key] = view
+	}
+
+	p.cache = cache
+
+	return views
+}
+
+// build makes one result's view. It runs in the background.
+func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 	verdict := p.run.Check(result)
-	text := func() string { return content.PlainText(result.Parts) }
+	saveOutcome := kit.Column(0)
+
 	header := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong))
-	outcome := kit.Column(0)
 	if verdict.Checked && len(verdict.Problems) == 0 {
 		header.Add(kit.NewPill(verdictBadge(verdict)))
 	}
 
 	header.Add(kit.Spacer())
-	if !slices.ContainsFunc(result.Parts, func(part protocol.Part) bool { return part.Kind == protocol.FilePart }) {
-		name := result.Title + map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}[source]
-		header.Add(ways, kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }), content.SaveButton(kit.SmallLink, name, text, outcome))
+	if !slices.ContainsFunc(result.Parts, isFile) {
+		header.Add(p.textControls(result, key, saveOutcome)...)
 	}
 
-	return kit.Column(theme.Gap, header, outcome, describe(result), mismatch(verdict), content.Parts(result.Parts, key.way == asSource))
+	return kit.Column(theme.Gap,
+		header,
+		saveOutcome,
+		descriptionView(result),
+		schemaMismatchView(verdict),
+		content.Parts(result.Parts, key.format == sourceFormat),
+	)
+}
+
+func isFile(part protocol.Part) bool { return part.Kind == protocol.FilePart }
+
+// textControls returns the format switch and the Copy and Save buttons of a result that has no file.
+func (p *resultsPane) textControls(result timeline.Result, key resultKey, saveOutcome *kit.Box) []kit.View {
+	previewName, sourceName := content.Names(result.Parts)
+	formats := kit.NewSwitch(kit.Segment, []string{previewName, sourceName}, func(format int) {
+		p.formats[key.position] = format
+		p.refresh(p.run.Snapshot())
+	})
+
+	text := func() string { return content.PlainText(result.Parts) }
+	fileName := result.Title + fileExtensions[sourceName]
+
+	return []kit.View{
+		formats.Starting(key.format),
+		kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }),
+		content.SaveButton(kit.SmallLink, fileName, text, saveOutcome),
+	}
+}
+
+func partsOf(results []timeline.Result) []protocol.Part {
+	var parts []protocol.Part
+	for _, result := range results {
+		parts = append(parts, result.Parts...)
+	}
+
+	return parts
+}
+
+// descriptionView shows a result's description. It is nil if there is none.
+func descriptionView(result timeline.Result) kit.View {
+	if result.Description == "" {
+		return nil
+	}
+
+	return kit.NewText(result.Description, theme.Quiet)
+}
+
+// schemaMismatchView lists where a result differs from the output schema. It is nil if it does not.
+func schemaMismatchView(verdict run.Verdict) kit.View {
+	problems := verdict.Problems
+	if len(problems) == 0 {
+		return nil
+	}
+
+	var text kit.Rich
+	text.Add("Differs from the output schema in "+human.Count(len(problems), "place"), theme.Body.In(theme.Bad))
+
+	if len(problems) > maxSchemaProblems {
+		problems = problems[:maxSchemaProblems]
+	}
+
+	for _, problem := range problems {
+		message := problem.Message
+		if problem.Pointer != "" {
+			message = "  " + message
+		}
+
+		text.Add("\n"+human.Line(problem.Pointer, 200), theme.Code)
+		text.Add(message, theme.Quiet)
+	}
+
+	return kit.Column(0, text.View()).Pad(12, 9).Tinted(theme.Bad)
 }

@@ -1,0 +1,84 @@
+package runs
+
+import (
+	"strings"
+	"time"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/run"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/theme"
+)
+
+// header is the top row of a run's view: its state, its figures, and the cancel and menu buttons.
+type header struct {
+	*kit.Box
+	run    *run.Run
+	state  *kit.Pill
+	stats  *kit.Label
+	cancel *kit.Button
+	more   *kit.IconButton
+	// clock advances the elapsed time while the agent is silent.
+	clock loop.Timer
+}
+
+func newHeader(r *run.Run, showMenu func()) *header {
+	h := &header{
+		run:    r,
+		state:  kit.NewPill(kit.Badge{}),
+		stats:  kit.NewLabel("", theme.Quiet),
+		cancel: kit.NewButton(kit.Link, "", r.Cancel),
+		more:   kit.NewIconButton(kit.IconMore, "More for this run", showMenu),
+	}
+	h.Box = kit.Row(theme.Gap, h.state, kit.Grow(h.stats), h.cancel, h.more).PadEach(12, 12, 2, theme.Margin)
+
+	return h
+}
+
+func (h *header) refresh(snapshot run.Snapshot) {
+	h.state.SetBadge(kit.StateBadge(snapshot.State))
+	h.showStats(snapshot)
+
+	isUnfinished := !h.run.IsReplay() && !snapshot.State.Task().Terminal()
+	h.cancel.SetShown(isUnfinished && (snapshot.Live || h.run.Cancelable()))
+	h.cancel.SetLabel(h.cancelLabel())
+}
+
+func (h *header) cancelLabel() string {
+	switch {
+	case h.run.Setup.Delivery == run.Console:
+		return "Hang up"
+	case h.run.Cancelable():
+		return "Cancel task"
+	default:
+		return "Stop waiting"
+	}
+}
+
+func (h *header) showStats(snapshot run.Snapshot) {
+	h.clock.Stop()
+
+	elapsed := snapshot.Elapsed
+	if snapshot.Live && !h.run.IsReplay() {
+		elapsed = max(elapsed, time.Since(h.run.Started))
+		h.clock.Start(time.Second, func() { h.showStats(snapshot) })
+	}
+
+	var stats []string
+	if h.run.Setup.IsImported() {
+		stats = append(stats, "Imported")
+	}
+
+	stats = append(stats, human.Duration(elapsed))
+	if snapshot.Events > 0 {
+		stats = append(stats,
+			"first event "+human.Duration(snapshot.FirstEvent),
+			human.Count(snapshot.Events, "event"),
+			human.Bytes(snapshot.Bytes),
+		)
+	}
+
+	stats = append(stats, string(h.run.Setup.Delivery), h.run.Target().Binding.Title())
+	h.stats.SetText(strings.Join(stats, " · "))
+}

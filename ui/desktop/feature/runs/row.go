@@ -1,0 +1,123 @@
+package runs
+
+import (
+	"time"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/theme"
+)
+
+// kindBadges has the badge of each kind of row, except a status, whose badge is its state's.
+var kindBadges = map[timeline.RowKind]kit.Badge{
+	timeline.SentRow:     {Icon: kit.IconSent, Word: "Sent", Color: theme.Muted},
+	timeline.MessageRow:  {Icon: kit.IconMessage, Word: "Message", Color: theme.Accent},
+	timeline.ArtifactRow: {Icon: kit.IconArtifact, Word: "Artifact", Color: theme.Muted},
+	timeline.FindingRow:  {Icon: kit.IconAlert, Word: "Finding", Color: theme.Warn},
+	timeline.GapRow:      {Icon: kit.IconPaused, Word: "Gap", Color: theme.Warn},
+	timeline.ErrorRow:    {Icon: kit.IconAlert, Word: "Error", Color: theme.Bad},
+}
+
+func badgeOf(row *run.Row) kit.Badge {
+	if row.Kind == timeline.StatusRow {
+		return kit.StateBadge(timeline.State(row.State))
+	}
+
+	return kindBadges[row.Kind]
+}
+
+// remarkOf returns what follows a row's summary: the verdict on its results, a flaw of its frame, or nothing.
+func remarkOf(row *run.Row) kit.Badge {
+	if row.Verdict.Checked {
+		return verdictBadge(row.Verdict)
+	}
+
+	findings := row.Event.Findings
+	if len(findings) > 0 && row.Kind != timeline.FindingRow {
+		return kit.Badge{Icon: kit.IconAlert, Word: human.Line(findings[0].Message, 80), Color: theme.Warn}
+	}
+
+	return kit.Badge{}
+}
+
+func verdictBadge(verdict run.Verdict) kit.Badge {
+	if len(verdict.Problems) == 0 {
+		return kit.Badge{Icon: kit.IconCheck, Word: "matches output schema", Color: theme.OK}
+	}
+
+	firstProblem := human.Line(verdict.Problems[0].String(), 80)
+
+	return kit.Badge{Icon: kit.IconClose, Word: "breaks output schema: " + firstProblem, Color: theme.Bad}
+}
+
+// drawRow draws, from left to right, a row's time, badge, summary and duration bar.
+func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
+	row := t.loadedRow(index)
+	if row == nil {
+		return
+	}
+
+	r.CutRight(theme.Margin)
+	p.TextRight(r.CutLeft(68), human.Duration(row.Entry.At), theme.ID)
+	r.CutLeft(theme.Gap)
+
+	badge := badgeOf(row)
+	p.Pill(r.CutLeft(120), badge)
+
+	// In a narrow pane the bar shrinks before the summary does, down to an eighth of the room.
+	const maxBarWidth = 110
+	const summaryWidth = 320
+	barWidth := min(maxBarWidth, max(r.W-summaryWidth, r.W/8))
+	t.drawDurationBar(p, row, r.CutRight(barWidth), badge.Color)
+	r.CutRight(12)
+
+	t.drawSummary(p, row, r)
+}
+
+func (t *timelinePane) drawSummary(p *kit.Pen, row *run.Row, r kit.Rect) {
+	summary := row.Summary
+	style := theme.Body
+
+	switch {
+	case summary == "":
+		summary = "No message"
+		style = theme.Quiet
+	case row.Index == 0 && t.run.Setup.Skill != "":
+		summary = human.Line(t.run.Setup.Skill, 60) + " · " + summary
+	}
+
+	remark := remarkOf(row)
+	if remark.Word == "" {
+		p.Text(r, summary, style)
+		return
+	}
+
+	// The summary leaves room for the remark, but keeps at least half.
+	remarkStyle := theme.Body.In(remark.Color)
+	summaryArea := r
+	summaryArea.W = max(r.W-kit.Measure(remark.Word, remarkStyle)-24, r.W/2)
+	drawnWidth := p.Text(summaryArea, summary, style)
+	r.CutLeft(drawnWidth + theme.Gap)
+
+	p.Icon(r.CutLeft(12), remark.Icon, 12, remark.Color)
+	r.CutLeft(3)
+	p.Text(r, remark.Word, remarkStyle)
+}
+
+// drawDurationBar shows when the row began and how long it lasted. The track stands for the whole run.
+func (t *timelinePane) drawDurationBar(p *kit.Pen, row *run.Row, track kit.Rect, color theme.Color) {
+	const minWidth = 3
+
+	runLength := max(t.elapsed, row.Until, time.Microsecond)
+	scale := (track.W - minWidth) / float32(runLength)
+
+	bar := kit.Rect{
+		X: track.X + float32(row.Entry.At)*scale,
+		Y: track.Y + 11,
+		W: max(float32(row.Until-row.Entry.At)*scale, minWidth),
+		H: 6,
+	}
+	p.Fill(bar, color, 3)
+}

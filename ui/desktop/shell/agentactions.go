@@ -1,0 +1,115 @@
+package shell
+
+import (
+	"context"
+
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run"
+	"a2adesk/core/serve/local"
+	saved "a2adesk/core/workbench/agents"
+	"a2adesk/ui/desktop/feature/agents"
+	"a2adesk/ui/desktop/feature/servers"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
+)
+
+// agentActions is what the user can do with an agent from anywhere in the window.
+type agentActions struct {
+	shell *Shell
+}
+
+func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
+	s := a.shell
+
+	refresh := func() { a.refreshCard(agent.ID) }
+	if agent.Ref == (client.Ref{}) {
+		refresh = nil // A pasted card has no source to fetch.
+	}
+
+	return []kit.MenuItem{
+		{Label: "Rename…", Action: func() { a.rename(agent) }},
+		{Label: "Refresh the card", Action: refresh},
+		{Label: "Sign in…", Action: func() { s.showAgent(agent.ID).openSignIn() }},
+		{Label: "Change the endpoint…", Action: func() { s.showAgent(agent.ID).target.editEndpoint() }},
+		{Label: "Open a WebSocket console", Action: func() { s.showAgent(agent.ID).openConsole("") }},
+		{Label: "Edit a copy of the card", Action: func() { s.showEditor().Copy(agent) }},
+		{Label: "Mock this agent", Action: func() { a.mock(agent.ID, 0) }},
+		{Label: "Remove…", Action: func() { a.confirmRemove(agent) }},
+	}
+}
+
+func (a *agentActions) rename(agent saved.Agent) {
+	p := a.shell.showAgent(agent.ID)
+	kit.Redraw() // The popup hangs from where the name is drawn.
+	agents.ShowRename(p.header.name, a.shell.bench.Agents, agent)
+}
+
+func (a *agentActions) confirmRemove(agent saved.Agent) {
+	const consequence = "Its card, credentials, drafts and saved requests are removed too. " +
+		"Its runs stay in the history."
+
+	kit.Confirm("Remove "+agent.Name()+"?", consequence, "Remove", func() { a.remove(agent.ID) })
+}
+
+func (a *agentActions) remove(agentID string) {
+	s := a.shell
+	if p := s.agentPages[agentID]; p != nil {
+		p.composer.DiscardDraft()
+		p.close()
+	}
+
+	remove := func(context.Context) error { return s.bench.RemoveAgent(agentID) }
+
+	s.inBackground(remove, func() {
+		wasShown := s.page == page(s.agentPages[agentID])
+		delete(s.agentPages, agentID)
+		if wasShown {
+			s.showDefault()
+		}
+	})
+}
+
+// refreshCard fetches an agent's card because the user asked for it.
+func (a *agentActions) refreshCard(agentID string) {
+	loop.Go(func(ctx context.Context) func() {
+		const routine = false
+		a.shell.bench.Agents.Refresh(ctx, agentID, routine)
+
+		return nil
+	})
+}
+
+// reachCheckJob fetches an agent's card as a routine check that the agent is reachable.
+func (a *agentActions) reachCheckJob(agentID string) loop.Job {
+	return func(ctx context.Context) func() {
+		const routine = true
+		a.shell.bench.Agents.Refresh(ctx, agentID, routine)
+
+		return nil
+	}
+}
+
+// mock serves a copy of a saved agent's card. The mock replays a run, unless that is zero.
+func (a *agentActions) mock(agentID string, replay run.ID) {
+	var mocked saved.Agent
+	start := func(ctx context.Context) (err error) {
+		mocked, err = a.shell.bench.MockAgent(ctx, agentID, replay)
+		return err
+	}
+
+	a.shell.inBackground(start, func() { a.showServer(mocked.ID) })
+}
+
+// setUp opens the dialog that sets up an agent to be served from this machine.
+func (a *agentActions) setUp(spec local.Spec) {
+	servers.ShowSetup(a.shell.bench, "", spec, a.showServer)
+}
+
+// setUpCommand returns an action that calls setUp for a kind of agent.
+func (a *agentActions) setUpCommand(kind local.Kind) func() {
+	return func() { a.setUp(local.Spec{Kind: kind}) }
+}
+
+func (a *agentActions) showServer(agentID string) {
+	a.shell.showAgent(agentID).selectTab(serverTab)
+}

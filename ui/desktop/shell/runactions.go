@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"context"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/desktop/feature/checks"
+	"a2adesk/ui/desktop/feature/history"
+	"a2adesk/ui/desktop/kit"
+)
+
+var errAgentNotListed = fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")
+
+// runActions is what the user can do with a stored run from anywhere in the window.
+type runActions struct {
+	shell *Shell
+	// marked is the run that the user has marked to compare with another.
+	marked run.ID
+}
+
+func (a *runActions) menu(id run.ID) []kit.MenuItem {
+	bench := a.shell.bench
+	summary, _ := bench.Runs.Get(id)
+
+	var compareWithPrevious func()
+	if previous := bench.History.Previous(summary); previous != 0 {
+		compareWithPrevious = func() { a.compare(previous, id) }
+	}
+
+	items := []kit.MenuItem{
+		{Label: "Open in the composer", Action: func() { a.openInComposer(id) }},
+		{Label: "Add to the suite", Action: func() { a.addToSuite(id) }},
+		{Label: "Serve as a mock", Action: func() { a.serveAsMock(id) }},
+		{Label: "Compare with the one before", Action: compareWithPrevious},
+		{Label: "Mark for comparing", Action: func() { a.marked = id }},
+	}
+
+	if marked, found := bench.Runs.Get(a.marked); found && marked.ID != id {
+		items = append(items, kit.MenuItem{
+			Label:  "Compare with the marked run",
+			Note:   human.Line(marked.Title, 20),
+			Action: func() { a.compare(marked.ID, id) },
+		})
+	}
+
+	return append(items,
+		a.pinItem(id),
+		kit.MenuItem{Label: "Export…", Action: func() { a.export(id) }},
+		kit.MenuItem{Label: "Delete…", Action: func() { a.confirmDelete(id) }},
+	)
+}
+
+func (a *runActions) pinItem(id run.ID) kit.MenuItem {
+	s := a.shell
+	isPinned := s.bench.History.Pinned(id)
+
+	label := "Pin"
+	if isPinned {
+		label = "Unpin"
+	}
+
+	toggle := func(context.Context) error { return s.bench.History.Pin(id, !isPinned) }
+
+	return kit.MenuItem{Label: label, Action: func() { s.inBackground(toggle, doNothing) }}
+}
+
+func (a *runActions) export(id run.ID) {
+	history.Export(a.shell.bench, []run.ID{id}, a.shell.status.reportDone)
+}
+
+func (a *runActions) compare(first, second run.ID) {
+	s := a.shell
+	previousPage := s.page
+	goBack := func() { s.show(previousPage) }
+
+	comparison := history.Compare(s.bench, [2]run.ID{first, second}, s.showRun, goBack)
+	s.show(newSimplePage(comparison))
+}
+
+// openInComposer puts a run's first message back in its agent's composer.
+func (a *runActions) openInComposer(id run.ID) {
+	var setup run.Setup
+	var message *protocol.Message
+	read := func(context.Context) (err error) {
+		setup, message, err = readFirstRequest(a.shell.bench, id)
+		return err
+	}
+
+	a.shell.inBackground(read, func() {
+		p := a.shell.showAgent(setup.AgentID)
+		p.whenLoaded(func() {
+			p.showTab(composeTab)
+			p.composer.OpenMessage(setup, message)
+		})
+	})
+}
+
+// readFirstRequest returns a run's first message, and its setup with the id of the listed agent that it
+// belongs to. Of an imported run's setup, only the skill and the delivery are kept.
+func readFirstRequest(bench *workbench.Workbench, id run.ID) (run.Setup, *protocol.Message, error) {
+	r, err := bench.Runs.Open(id)
+	if err != nil {
+		return run.Setup{}, nil, err
+	}
+
+	setup := r.Setup
+	if setup.IsImported() {
+		setup = run.Setup{SkillID: setup.SkillID, Skill: setup.Skill, Delivery: setup.Delivery}
+	}
+
+	setup.AgentID = bench.AgentOf(r.Setup)
+	if setup.AgentID == "" {
+		return run.Setup{}, nil, errAgentNotListed
+	}
+
+	message, err := r.FirstMessage()
+
+	return setup, message, err
+}
+
+func (a *runActions) addToSuite(id run.ID) {
+	var agentID, leftOut string
+	add := func(context.Context) (err error) {
+		agentID, leftOut, err = a.shell.bench.AddToSuite(id)
+		return err
+	}
+
+	a.shell.inBackground(add, func() {
+		p := a.shell.showAgent(agentID)
+		p.showChecksPane(checks.Suite)
+		p.checks.Say("The run was added as the last case. " + leftOut)
+	})
+}
+
+func (a *runActions) serveAsMock(id run.ID) {
+	summaries, _ := a.shell.bench.Runs.List(1, func(r *run.Summary) bool { return r.ID == id })
+	if len(summaries) > 0 {
+		a.shell.agentActions.mock(summaries[0].AgentID, id)
+	}
+}
+
+func (a *runActions) confirmDelete(id run.ID) {
+	const consequence = "Its timeline and results are removed from this machine for good. The agent is not told."
+
+	s := a.shell
+	deleteRun := func(context.Context) error { return s.bench.Runs.Delete(id) }
+
+	kit.Confirm("Delete this run?", consequence, "Delete", func() { s.inBackground(deleteRun, s.refresh) })
+}

@@ -1,0 +1,59 @@
+package shell
+
+import (
+	"context"
+
+	"a2adesk/core/team"
+	"a2adesk/ui/desktop/kit"
+)
+
+// teamActions are the ways to get a team: a new one, an imported one, or the demo's.
+type teamActions struct {
+	shell *Shell
+}
+
+func (a *teamActions) create() {
+	save := func(context.Context) (team.Saved, error) {
+		source := team.Team{Name: "New team"}.YAML()
+
+		return a.shell.bench.Teams.Save(team.Saved{Source: source})
+	}
+
+	a.getAndShow(save, (*teamPage).Focus)
+}
+
+func (a *teamActions) pickAndImport() { kit.PickFile(a.importFile) }
+
+func (a *teamActions) importFile(path string) {
+	read := func(context.Context) (team.Saved, error) { return a.shell.bench.ImportTeam(path) }
+
+	a.getAndShow(read, (*teamPage).Focus)
+}
+
+// planTrip starts the demo agents, and runs the built-in team.
+func (a *teamActions) planTrip() {
+	bench := a.shell.bench
+
+	startDemo := func(ctx context.Context) (team.Saved, error) {
+		if _, err := bench.StartDemo(ctx); err != nil {
+			return team.Saved{}, err
+		}
+
+		trip, _ := bench.Teams.Find(func(saved team.Saved) bool { return saved.BuiltIn == team.BuiltIn[0] })
+
+		return trip, nil
+	}
+
+	a.getAndShow(startDemo, (*teamPage).Start)
+}
+
+// getAndShow gets a team in the background, shows its page, and passes that to onShown.
+func (a *teamActions) getAndShow(get func(context.Context) (team.Saved, error), onShown func(*teamPage)) {
+	var saved team.Saved
+	work := func(ctx context.Context) (err error) {
+		saved, err = get(ctx)
+		return err
+	}
+
+	a.shell.inBackground(work, func() { onShown(a.shell.showTeam(saved.ID)) })
+}

@@ -1,0 +1,92 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"a2adesk/ui/desktop/loop"
+)
+
+const (
+	upkeepInterval = 20 * time.Second
+	// maxConcurrentReachChecks keeps a long list of agents from opening a thousand connections at once.
+	maxConcurrentReachChecks = 8
+)
+
+// upkeep is the work that the window does unasked: once at startup, and then at intervals.
+type upkeep struct {
+	shell *Shell
+	timer loop.Timer
+	jobs  loop.Queue
+}
+
+// start first restarts the demo agents, if they are in the list. Then it adds the agent that the program
+// was started with, if any, resumes unfinished work, and checks which agents are reachable.
+func (u *upkeep) start(agentRef string) {
+	s := u.shell
+
+	loop.Go(func(context.Context) func() {
+		err := s.bench.ResumeDemo()
+
+		return func() {
+			s.status.report(err)
+			if agentRef != "" {
+				s.addPage.pane.Add(agentRef, true)
+			}
+
+			u.resumeUnfinishedWork()
+			u.checkAllReachable()
+			u.timer.Start(upkeepInterval, u.tick)
+		}
+	})
+}
+
+func (u *upkeep) stop() { u.timer.Stop() }
+
+// resumeUnfinishedWork serves the local agents and follows unfinished tasks again, and prunes the history.
+func (u *upkeep) resumeUnfinishedWork() {
+	s := u.shell
+
+	loop.Go(func(ctx context.Context) func() {
+		s.bench.ResumeLocals(ctx)
+		resumeErr := s.bench.PickUp()
+		_, pruneErr := s.bench.History.Prune()
+
+		return func() { s.status.report(errors.Join(resumeErr, pruneErr)) }
+	})
+}
+
+func (u *upkeep) checkAllReachable() {
+	s := u.shell
+
+	var queues [maxConcurrentReachChecks]loop.Queue
+	for i, agent := range s.bench.Agents.List() {
+		_, isLocal := s.bench.Local(agent.ID)
+		if isLocal || agent.Ref.URL == "" {
+			continue
+		}
+
+		queues[i%len(queues)].Add(s.agentActions.reachCheckJob(agent.ID))
+	}
+}
+
+// tick checks that the agent on screen is reachable, prunes the history and retries interrupted tasks.
+// Its refresh keeps the ages of runs from going stale.
+func (u *upkeep) tick() {
+	s := u.shell
+	if p := s.shownAgent(); p != nil {
+		p.checkReach()
+	}
+
+	u.jobs.Replace(func(ctx context.Context) func() {
+		_, pruneErr := s.bench.History.Prune()
+		retryErr := s.bench.Revive(ctx)
+
+		return func() { s.status.report(errors.Join(pruneErr, retryErr)) }
+	})
+
+	s.preferences.save()
+	s.refresh()
+	u.timer.Start(upkeepInterval, u.tick)
+}
