@@ -15,85 +15,140 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Check holds a plan against the cards and their schemas. Its fault lists all that is wrong.
+// NobodyFits is the fault code for a request that no member has a skill for.
+const NobodyFits fault.Code = "A2ADESK_ERR_NOBODY_FITS"
+
+// These bound the details of a fault.
+const (
+	maxListedProblems = 50
+	maxListedMembers  = 20
+)
+
+// Deliveries are the deliveries that a step can ask for.
+var Deliveries = []run.Delivery{run.Stream, run.Instant, run.Poll, run.Push}
+
+// Check validates a plan against the cards and their schemas. The fault's details list the problems.
 func (p *Plan) Check(roster Roster) error {
 	if err := limit.CheckTeam(len(roster), len(p.Steps)); err != nil {
 		return err
 	}
 	if len(p.Steps) == 0 {
-		return nobodyFits(roster)
+		return noMatchingSkillFault(roster)
 	}
 
-	var problems []string
-	ids := map[string]*Step{}
+	stepsByID, problems := indexSteps(p.Steps)
+
 	for i := range p.Steps {
-		if step := &p.Steps[i]; ids[step.ID] != nil || notInID.MatchString(strings.ReplaceAll(step.ID, "-", "")) {
-			problems = append(problems, fmt.Sprintf("%q cannot be an id: each step needs its own, of letters, digits and hyphens", step.ID))
-		} else {
-			ids[step.ID] = step
+		step := &p.Steps[i]
+		stepProblems := p.checkRecipient(step, roster)
+		stepProblems = append(stepProblems, checkReferences(step, stepsByID, roster)...)
+		for _, problem := range stepProblems {
+			problems = append(problems, step.ID+": "+problem)
 		}
 	}
 
-	for i := range p.Steps {
-		for _, problem := range slices.Concat(p.checkWho(&p.Steps[i], roster), checkLinks(&p.Steps[i], ids, roster)) {
-			problems = append(problems, p.Steps[i].ID+": "+problem)
-		}
-	}
-
-	if ids := circle(p.Steps); ids != nil {
+	if ids := findCycle(p.Steps); ids != nil {
 		problems = append(problems, "These steps wait for one another in a circle: "+strings.Join(ids, ", "))
 	}
 
 	problems = append(problems, p.checkInput(roster)...)
-	if len(problems) > 0 {
-		return fault.New(fault.Usage, "The plan cannot run").WithHint("Nothing was sent.").WithDetails(problems[:min(len(problems), 50)]...)
+	if len(problems) == 0 {
+		return nil
 	}
 
-	return nil
+	if len(problems) > maxListedProblems {
+		problems = problems[:maxListedProblems]
+	}
+	return fault.New(fault.Usage, "The plan cannot run").WithHint("Nothing was sent.").WithDetails(problems...)
 }
 
-func nobodyFits(roster Roster) error {
-	why := fault.New(NobodyFits, "No member of the team has a skill that fits this request").WithHint("Nothing was sent. Use the words of their skills, or add a specialist.")
-	for _, s := range roster[:min(len(roster), 20)] {
-		var names []string
-		if s.Card == nil {
-			names = []string{s.Fault.Message}
-		} else {
-			for _, skill := range s.Card.Skills {
-				names = append(names, skill.Name)
-			}
+// noMatchingSkillFault lists the members' skills, so that the user can reword the request.
+func noMatchingSkillFault(roster Roster) error {
+	err := fault.New(NobodyFits, "No member of the team has a skill that fits this request").
+		WithHint("Nothing was sent. Use the words of their skills, or add a specialist.")
+
+	if len(roster) > maxListedMembers {
+		roster = roster[:maxListedMembers]
+	}
+	for _, s := range roster {
+		err.Details = append(err.Details, s.Name+": "+human.Line(s.describeSkills(), 200))
+	}
+
+	return err
+}
+
+// describeSkills lists the names of the specialist's skills, or says why its card is missing.
+func (s *Specialist) describeSkills() string {
+	if s.Card == nil {
+		return s.Fault.Message
+	}
+
+	var names []string
+	for _, skill := range s.Card.Skills {
+		names = append(names, skill.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// indexSteps returns the steps by id. A step whose id is invalid or repeated is left out, and is a problem.
+func indexSteps(steps []Step) (byID map[string]*Step, problems []string) {
+	const badID = "%q cannot be an id: each step needs its own, of letters, digits and hyphens"
+
+	byID = map[string]*Step{}
+	for i := range steps {
+		step := &steps[i]
+		if byID[step.ID] != nil || !isValidID(step.ID) {
+			problems = append(problems, fmt.Sprintf(badID, step.ID))
+			continue
 		}
-
-		why.Details = append(why.Details, s.Name+": "+human.Line(strings.Join(names, ", "), 200))
+		byID[step.ID] = step
 	}
 
-	return why
+	return byID, problems
 }
 
-// checkWho checks whom a step goes to, and what it gives them.
-func (p *Plan) checkWho(step *Step, roster Roster) (problems []string) {
+// checkRecipient checks that a step's member and skill exist, and then what the step sends to them.
+func (p *Plan) checkRecipient(step *Step, roster Roster) []string {
+	hasAgent := step.Agent != ""
+	hasQuestion := step.Ask != ""
+	if hasAgent == hasQuestion {
+		return []string{"it needs either an agent or a question to ask"}
+	}
+	if hasQuestion {
+		return nil
+	}
+
 	s := roster.Find(step.Agent)
 	switch {
-	case (step.Agent == "") == (step.Ask == ""):
-		return []string{"it needs either an agent or a question to ask"}
-	case step.Ask != "":
-		return nil
 	case s == nil:
-		problem := fmt.Sprintf("the team has no member %q", step.Agent)
-		if absent := roster.absences(); absent != nil { // A member with no name of its own has the one on its card.
-			problem += ", unless it is " + absent[0]
-		}
-		return []string{problem}
-	case s.Card == nil: // It will fail, and the others can go on.
-		return nil
+		return []string{describeUnknownMember(step.Agent, roster)}
+	case s.Card == nil:
+		return nil // This step will fail, and the others can go on.
 	case step.Skill != "" && roster.SkillOf(step) == nil:
 		return []string{fmt.Sprintf("%s has no skill %q", s.Name, step.Skill)}
-	case p.Request == "" && step.Text == "":
-		problems = append(problems, "there is no request to send")
+	default:
+		return p.checkMessage(step, s, roster)
+	}
+}
+
+func describeUnknownMember(name string, roster Roster) string {
+	problem := fmt.Sprintf("the team has no member %q", name)
+
+	// An unnamed member gets its name from its card, so this may be one whose card is missing.
+	if failures := roster.fetchFailures(); failures != nil {
+		problem += ", unless it is " + failures[0]
 	}
 
-	target, _ := client.Choose(s.Card, s.Preference) // A step with no endpoint fails alone.
-	if step.Delivery != "" && (!slices.Contains(Deliveries, step.Delivery) || !run.Offers(s.Card, target, step.Delivery)) {
+	return problem
+}
+
+// checkMessage checks the text, delivery, follow-up and input of a step whose member has a card.
+func (p *Plan) checkMessage(step *Step, s *Specialist, roster Roster) []string {
+	var problems []string
+	if p.Request == "" && step.Text == "" {
+		problems = append(problems, "there is no request to send")
+	}
+	if step.Delivery != "" && !s.offers(step.Delivery) {
 		problems = append(problems, fmt.Sprintf("%s does not offer the delivery %q", s.Name, step.Delivery))
 	}
 	if step.FollowUp != "" && step.Late == 0 {
@@ -103,89 +158,128 @@ func (p *Plan) checkWho(step *Step, roster Roster) (problems []string) {
 	input := roster.inputOf(step)
 	fields := fieldsOf(input)
 	for _, m := range step.Input.Members() {
-		if why := refusal(input, fields, m.Key, m.Value); why != "" {
-			problems = append(problems, why)
+		if problem := refusal(input, fields, m.Key, m.Value); problem != "" {
+			problems = append(problems, problem)
 		}
 	}
 
 	return problems
 }
 
-// Deliveries are those that a step can ask for.
-var Deliveries = []run.Delivery{run.Stream, run.Instant, run.Poll, run.Push}
+// offers reports whether a step can use a delivery with this specialist, which must have a card.
+func (s *Specialist) offers(delivery run.Delivery) bool {
+	target, _ := client.Choose(s.Card, s.Preference) // With no usable interface, only its own steps fail.
+	return slices.Contains(Deliveries, delivery) && run.Offers(s.Card, target, delivery)
+}
 
-// checkLinks checks a step's references to others. Where a schema lists fields, a name must be among them.
-func checkLinks(step *Step, ids map[string]*Step, roster Roster) (problems []string) {
+// checkReferences checks a step's references to other steps, and the fields that it takes values into.
+func checkReferences(step *Step, stepsByID map[string]*Step, roster Roster) []string {
+	var problems []string
 	references := slices.Sorted(maps.Values(step.Take))
-	if when, err := parseCondition(step.When); err != nil {
+
+	when, err := parseCondition(step.When)
+	if err != nil {
 		problems = append(problems, err.Error())
 	} else if step.When != "" {
 		references = append(references, when.subject)
 	}
 
 	for _, id := range step.Needs() {
-		if ids[id] == nil {
+		if stepsByID[id] == nil {
 			problems = append(problems, fmt.Sprintf("there is no step %q to wait for", id))
 		}
 	}
 
 	for _, reference := range references {
-		keys := jsondoc.Keys(reference.pointer())
-		if earlier := ids[reference.Step()]; earlier != nil && len(keys) > 0 && reference.pointer() != textPointer && reference.pointer() != statePointer {
-			if skill := roster.SkillOf(earlier); skill != nil && skill.Output.Binding() && len(skill.OtherOutputs) == 0 {
-				problems = append(problems, unlisted(skill.Output, keys[0], "the result of "+earlier.ID)...)
-			}
+		if problem := checkResultField(reference, stepsByID[reference.Step()], roster); problem != "" {
+			problems = append(problems, problem)
 		}
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(step.Take)) {
-		problems = append(problems, unlisted(roster.inputOf(step), name, "its input")...)
+		if problem := checkFieldName(roster.inputOf(step), name, "its input"); problem != "" {
+			problems = append(problems, problem)
+		}
 	}
 
 	return problems
 }
 
-// unlisted words the problem if a schema names its fields, and this is not one of them.
-func unlisted(contract *card.Contract, name, where string) []string {
-	var names []string
-	for _, f := range fieldsOf(contract) {
-		names = append(names, f.Name)
+// checkResultField returns a problem if a reference names a field that its step's result cannot have, or else "".
+// The step is nil if there is none with that id.
+func checkResultField(reference Reference, step *Step, roster Roster) string {
+	pointer := reference.pointer()
+	keys := jsondoc.Keys(pointer)
+	if step == nil || len(keys) == 0 || pointer == textPointer || pointer == statePointer {
+		return ""
 	}
 
-	if len(names) == 0 || slices.Contains(names, name) || invitesOtherFields(contract) {
-		return nil
+	skill := roster.SkillOf(step)
+	if skill == nil || !skill.Output.Binding() || len(skill.OtherOutputs) > 0 {
+		return ""
 	}
 
-	return []string{fmt.Sprintf("%s has no field %q, only %s", where, name, human.Line(strings.Join(names, ", "), 200))}
+	return checkFieldName(skill.Output, keys[0], "the result of "+step.ID)
 }
 
-// checkInput makes sure that no value of the team's input would be dropped unseen. A field may pass
-// one over only if it is of another kind than the field that takes it, and so shares no more than its name.
-func (p *Plan) checkInput(roster Roster) (problems []string) {
+// checkFieldName returns a problem if a schema lists its fields and the name is not among them, or else "".
+// The subject is what the problem calls the data.
+func checkFieldName(contract *card.Contract, name, subject string) string {
+	names := fieldNames(contract)
+	if len(names) == 0 || slices.Contains(names, name) || invitesOtherFields(contract) {
+		return ""
+	}
+
+	listed := human.Line(strings.Join(names, ", "), 200)
+	return fmt.Sprintf("%s has no field %q, only %s", subject, name, listed)
+}
+
+// checkInput makes sure that no value of the team's input would be dropped silently.
+func (p *Plan) checkInput(roster Roster) []string {
 	if p.Input.Len() == 0 {
 		return nil
 	}
 
-	takers := map[string][]string{}
+	// Both are by the key of the value.
+	acceptedKinds := map[string][]string{}
 	refused := map[string][]offer{}
+
 	for i := range p.Steps {
-		for _, o := range p.offers(&p.Steps[i], roster) {
+		step := &p.Steps[i]
+		for _, o := range p.offers(step, roster) {
 			if o.refusal == "" {
-				takers[o.key] = append(takers[o.key], o.kind())
-			} else {
-				o.refusal = p.Steps[i].ID + ": " + o.refusal
-				refused[o.key] = append(refused[o.key], o)
+				acceptedKinds[o.key] = append(acceptedKinds[o.key], o.kind())
+				continue
 			}
+
+			o.refusal = step.ID + ": " + o.refusal
+			refused[o.key] = append(refused[o.key], o)
 		}
 	}
 
+	var problems []string
 	for _, m := range p.Input.Members() {
-		if i := slices.IndexFunc(refused[m.Key], func(o offer) bool { return takers[m.Key] == nil || slices.Contains(takers[m.Key], o.kind()) }); i >= 0 {
-			problems = append(problems, refused[m.Key][i].refusal)
-		} else if takers[m.Key] == nil && roster.absences() == nil && !roster.hasField(m.Key) {
+		if problem := firstRelevantRefusal(refused[m.Key], acceptedKinds[m.Key]); problem != "" {
+			problems = append(problems, problem)
+			continue
+		}
+
+		isUnused := acceptedKinds[m.Key] == nil
+		if isUnused && roster.fetchFailures() == nil && !roster.hasField(m.Key) {
 			problems = append(problems, fmt.Sprintf("No member's input has a field %q", m.Key))
 		}
 	}
 
 	return problems
+}
+
+// firstRelevantRefusal returns the first refusal of a value that is a problem, or "". A refusal is harmless
+// if the value is accepted elsewhere, and only by fields of other kinds: those share nothing but a name.
+func firstRelevantRefusal(refused []offer, acceptedKinds []string) string {
+	for _, o := range refused {
+		if acceptedKinds == nil || slices.Contains(acceptedKinds, o.kind()) {
+			return o.refusal
+		}
+	}
+	return ""
 }

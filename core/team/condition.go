@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,138 +8,151 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/spec/protocol"
 )
-
-// Reference names a value in a step's result: the step's id, then a JSON pointer into its data, as in
-// flights/flights/0/arrives. The id alone is all its data or, if it has none, its text.
-type Reference string
-
-// These stand in place of a pointer.
-const (
-	textPointer  = "/$text"
-	statePointer = "/$state"
-)
-
-// Step returns the step's id.
-func (r Reference) Step() string {
-	id, _, _ := strings.Cut(strings.TrimSpace(string(r)), "/")
-	return id
-}
-
-func (r Reference) pointer() string { return strings.TrimSpace(string(r))[len(r.Step()):] }
-
-// in returns the value, or nil if the step's result has none there. Of several data parts, the last that has one counts.
-func (r Reference) in(step *Progress) *jsondoc.Value {
-	if r.pointer() == statePointer {
-		return jsondoc.NewString(string(step.State))
-	}
-
-	var texts []string
-	var found *jsondoc.Value
-	for _, result := range step.Results() {
-		for _, part := range result.Parts {
-			if part.Kind == protocol.TextPart {
-				texts = append(texts, part.Content)
-			}
-			if data, _ := jsondoc.Parse(part.Content); part.Kind == protocol.DataPart || part.Kind == protocol.TextPart && data.Len() > 0 {
-				found = cmp.Or(data.At(r.pointer()), found)
-			}
-		}
-	}
-
-	if len(texts) > 0 && (r.pointer() == textPointer || r.pointer() == "" && found == nil) {
-		return jsondoc.NewString(strings.Join(texts, "\n"))
-	}
-
-	return found
-}
 
 // condition is a test of a value, such as "runbook/solved == false".
 type condition struct {
-	subject  Reference
+	subject Reference
+	// The operator is empty and the operand is nil in a truth test, such as "runbook/solved".
 	operator string
 	operand  *jsondoc.Value
+	// negated is set for a truth test that starts with "not" or "!".
+	negated bool
 }
 
 var (
-	comparison = regexp.MustCompile(`^([^\s=!<>]+)\s*(==|!=|<=|>=|<|>|=|\scontains\s)\s*(.+)$`)
-	bareTest   = regexp.MustCompile(`^(not\s+|!\s*)?([^\s=!<>]+)$`)
+	truthTestPattern  = regexp.MustCompile(`^(not\s+|!\s*)?([^\s=!<>]+)$`)
+	comparisonPattern = regexp.MustCompile(`^([^\s=!<>]+)\s*(==|!=|<=|>=|<|>|=|\scontains\s)\s*(.+)$`)
+	// secondTestPattern matches an operand that looks as if it goes on to another test.
+	secondTestPattern = regexp.MustCompile(`\s(and|or)\s|&&|\|\||[=<>]`)
 )
 
-// parseCondition gives a condition with no subject for no text.
+// parseCondition parses a step's When. An empty text gives a condition with no subject.
 func parseCondition(text string) (condition, error) {
 	if text == "" {
 		return condition{}, nil
 	}
 
 	text = strings.TrimSpace(text)
-	if m := bareTest.FindStringSubmatch(text); m != nil {
-		return condition{subject: Reference(m[2]), operator: map[bool]string{true: "is", false: "not"}[m[1] == ""]}, nil
+	if match := truthTestPattern.FindStringSubmatch(text); match != nil {
+		return condition{subject: Reference(match[2]), negated: match[1] != ""}, nil
 	}
 
-	m := comparison.FindStringSubmatch(text)
-	if m == nil {
+	match := comparisonPattern.FindStringSubmatch(text)
+	if match == nil {
 		return condition{}, fmt.Errorf("%q is not a condition like runbook/solved == false", text)
 	}
 
-	c := condition{subject: Reference(m[1]), operator: strings.TrimSpace(m[2])}
-	c.operand, _ = jsondoc.Parse(m[3])
-	if c.operand == nil {
-		c.operand, _ = jsondoc.Parse(strings.ToLower(m[3]))
-		if c.operand.Kind() != jsondoc.Bool {
-			c.operand = jsondoc.NewString(strings.Trim(m[3], `'“”`))
-		}
-		if compound.MatchString(m[3]) && c.operand.Str() == m[3] {
-			return c, fmt.Errorf("%q has more than one test; put a text in quotes, and chain steps for the rest", text)
-		}
+	operandText := match[3]
+	c := condition{
+		subject:  Reference(match[1]),
+		operator: strings.TrimSpace(match[2]),
+		operand:  parseOperand(operandText),
 	}
 
-	if strings.ContainsAny(c.operator, "<>") && c.operand.Rat() == nil {
-		return c, fmt.Errorf("%s compares numbers, and %s is not one", c.operator, m[3])
+	isUnquotedText := c.operand.Str() == operandText
+	if isUnquotedText && secondTestPattern.MatchString(operandText) {
+		return c, fmt.Errorf("%q has more than one test; put a text in quotes, and chain steps for the rest", text)
+	}
+	if c.comparesNumbers() && c.operand.Rat() == nil {
+		return c, fmt.Errorf("%s compares numbers, and %s is not one", c.operator, operandText)
 	}
 
 	return c, nil
 }
 
-var compound = regexp.MustCompile(`\s(and|or)\s|&&|\|\||[=<>]`)
+// parseOperand reads JSON, or true or false in any case. Anything else is a string, less any quotes around it.
+func parseOperand(text string) *jsondoc.Value {
+	if value, err := jsondoc.Parse(text); err == nil {
+		return value
+	}
+	if value, _ := jsondoc.Parse(strings.ToLower(text)); value.Kind() == jsondoc.Bool {
+		return value
+	}
+	return jsondoc.NewString(strings.Trim(text, `'“”`))
+}
 
-// holds tests a step's result. A value that is missing is an error, unless the test is only whether it is there.
-func (c condition) holds(step *Progress) (bool, error) {
-	value := c.subject.in(step)
+func (c condition) comparesNumbers() bool { return strings.ContainsAny(c.operator, "<>") }
+
+// testsStateOf reports whether the condition is about how a step ended. If so, it is tested even if that step failed.
+func (c condition) testsStateOf(stepID string) bool {
+	return c.subject.Step() == stepID && c.subject.pointer() == statePointer
+}
+
+// evaluate tests a step's result. A missing value is false in a truth test, and an error in a comparison.
+func (c condition) evaluate(step *Progress) (bool, error) {
+	value := c.subject.resolve(step)
+
 	switch {
+	case c.negated:
+		return !isTruthy(value), nil
 	case c.operand == nil:
-		return isTrue(value) == (c.operator == "is"), nil
+		return isTruthy(value), nil
 	case value == nil:
 		return false, fmt.Errorf("the result of %s has no %s", c.subject.Step(), c.subject.pointer())
+	case c.comparesNumbers():
+		return c.compareNumber(value)
 	case c.operator == "contains":
-		return slices.ContainsFunc(value.Items(), c.equals) || value.Kind() == jsondoc.String && strings.Contains(strings.ToLower(value.Str()), strings.ToLower(c.operand.Text())), nil
-	case !strings.ContainsAny(c.operator, "<>"):
-		return c.equals(value) == (c.operator != "!="), nil
+		return c.isOperandIn(value), nil
+	case c.operator == "!=":
+		return !c.equalsOperand(value), nil
+	default:
+		return c.equalsOperand(value), nil
 	}
+}
 
-	number, _ := jsondoc.Parse(value.Text())
-	if number.Rat() == nil {
+// compareNumber applies <, <=, > or >= to a number, or to a string that holds one.
+func (c condition) compareNumber(value *jsondoc.Value) (bool, error) {
+	parsed, _ := jsondoc.Parse(value.Text())
+	number := parsed.Rat()
+	if number == nil {
 		return false, fmt.Errorf("%s is %s, which is not a number", c.subject, human.Line(value.String(), 60))
 	}
 
-	order := number.Rat().Cmp(c.operand.Rat())
-	return order == 0 && strings.HasSuffix(c.operator, "=") || order < 0 && c.operator[0] == '<' || order > 0 && c.operator[0] == '>', nil
-}
-
-// equals does not mind case, or a value in quotes, since a person's answer is always text.
-func (c condition) equals(value *jsondoc.Value) bool {
-	if number, _ := jsondoc.Parse(value.Str()); number.Kind() == jsondoc.Number && c.operand.Kind() == jsondoc.Number {
-		value = number
+	order := number.Cmp(c.operand.Rat())
+	switch c.operator {
+	case "<":
+		return order < 0, nil
+	case "<=":
+		return order <= 0, nil
+	case ">":
+		return order > 0, nil
+	default:
+		return order >= 0, nil
 	}
-	return jsondoc.Equal(value, c.operand) || strings.EqualFold(strings.TrimSpace(value.Text()), c.operand.Text())
 }
 
-func isTrue(value *jsondoc.Value) bool {
-	return value.Kind() > jsondoc.Null && !slices.Contains([]string{"false", "no", "0", "", "[]", "{}"}, strings.ToLower(strings.TrimSpace(value.Text())))
+// isOperandIn reports whether the operand is an item of a list, or part of a string. It ignores case.
+func (c condition) isOperandIn(value *jsondoc.Value) bool {
+	if value.Kind() == jsondoc.String {
+		return strings.Contains(strings.ToLower(value.Str()), strings.ToLower(c.operand.Text()))
+	}
+	return slices.ContainsFunc(value.Items(), c.equalsOperand)
 }
 
-// outlives reports whether the condition is about how a step ended, and so is still to be tested if that failed.
-func (c condition) outlives(step string) bool {
-	return c.subject.Step() == step && c.subject.pointer() == statePointer
+// equalsOperand ignores case, and whether the value is in quotes, because a person's answer is always text.
+func (c condition) equalsOperand(value *jsondoc.Value) bool {
+	if c.operand.Kind() == jsondoc.Number {
+		if number, _ := jsondoc.Parse(value.Str()); number.Kind() == jsondoc.Number {
+			value = number
+		}
+	}
+
+	if jsondoc.Equal(value, c.operand) {
+		return true
+	}
+	return strings.EqualFold(strings.TrimSpace(value.Text()), c.operand.Text())
+}
+
+func isTruthy(value *jsondoc.Value) bool {
+	if value == nil || value.Kind() == jsondoc.Null {
+		return false
+	}
+
+	switch strings.ToLower(strings.TrimSpace(value.Text())) {
+	case "false", "no", "0", "", "[]", "{}":
+		return false
+	default:
+		return true
+	}
 }

@@ -26,7 +26,7 @@ func canceledOnce(t *testing.T, agents ...*agent) {
 
 func TestStepsRunSideBySideUnlessOneNeedsAnother(t *testing.T) {
 	gate := make(teamtest.Gate)
-	held := turns{teamtest.Says("Done").Behind(gate)}
+	held := turns{teamtest.Says("Done").WaitingFor(gate)}
 	last := &agent{Name: "D"}
 	d := newDesk(t, &agent{Name: "A", Turns: held}, &agent{Name: "B", Turns: held}, &agent{Name: "C", Turns: held}, last)
 	r := d.start("{agent: D, after: [a, b]}, {agent: A}, {agent: B, delivery: poll}, {agent: C, delivery: push}", "")
@@ -43,7 +43,7 @@ func TestStepsRunSideBySideUnlessOneNeedsAnother(t *testing.T) {
 func TestAQuestionHoldsUpOnlyItsOwnStep(t *testing.T) {
 	gate := make(teamtest.Gate)
 	inn := &agent{Name: "Inn", Turns: turns{teamtest.Asks("Which area?"), teamtest.Says("Booked")}}
-	d := newDesk(t, inn, &agent{Name: "Sky", Turns: turns{teamtest.Says("Rain").Behind(gate)}})
+	d := newDesk(t, inn, &agent{Name: "Sky", Turns: turns{teamtest.Says("Rain").WaitingFor(gate)}})
 	r := d.start("{agent: Inn}, {agent: Sky}, {id: again, agent: Sky, after: sky}", "")
 	d.await(r, "working: inn input-required, sky working, again queued")
 
@@ -134,7 +134,7 @@ func TestADeadlineCancelsItsStepOnly(t *testing.T) {
 
 func TestALateStepIsAskedAfterOnce(t *testing.T) {
 	gate := make(teamtest.Gate)
-	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").Behind(gate), teamtest.Says("Nearly")}}
+	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").WaitingFor(gate), teamtest.Says("Nearly")}}
 	prompt := &agent{Name: "Prompt"}
 	d := newDesk(t, slow, prompt)
 	r := d.start("{agent: Slow, late: 1ms, followUp: Any news}, {agent: Prompt, late: 1h}", "")
@@ -157,7 +157,7 @@ func TestALateStepIsAskedAfterOnce(t *testing.T) {
 
 func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {
 	gate := make(teamtest.Gate)
-	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").Behind(gate), teamtest.Hangs()}}
+	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").WaitingFor(gate), teamtest.Hangs()}}
 	d := newDesk(t, slow)
 	r := d.start("{agent: Slow, late: 1ms}, {ask: Well}", "")
 	teamtest.Eventually(t, "it is asked after", func() bool { return len(slow.Heard()) == 2 })

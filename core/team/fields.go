@@ -46,6 +46,16 @@ func fieldsOf(contract *card.Contract) []field {
 	return fields
 }
 
+// fieldNames returns the names of the fields of a contract, which may be nil.
+func fieldNames(contract *card.Contract) []string {
+	var names []string
+	for _, f := range fieldsOf(contract) {
+		names = append(names, f.Name)
+	}
+
+	return names
+}
+
 // invitesOtherFields reports whether a schema asks for fields that it does not name, as a map's does.
 func invitesOtherFields(contract *card.Contract) bool {
 	shape, ok := shapeOf(contract)
@@ -64,7 +74,7 @@ func invitesOtherFields(contract *card.Contract) bool {
 
 // findField looks a name up however it is spelled.
 func findField(fields []field, name string) (field, bool) {
-	i := slices.IndexFunc(fields, func(f field) bool { return fold(f.Name) == fold(name) })
+	i := slices.IndexFunc(fields, func(f field) bool { return normalize(f.Name) == normalize(name) })
 	if i < 0 {
 		return field{}, false
 	}
@@ -94,7 +104,7 @@ var requestFields = []string{"text", "query", "prompt", "message", "question", "
 
 // takesRequest reports whether the field is to be filled with the request's text.
 func (f field) takesRequest() bool {
-	return f.Required && f.shape().Types() == schema.String && slices.Contains(requestFields, fold(f.Name))
+	return f.Required && f.shape().Types() == schema.String && slices.Contains(requestFields, normalize(f.Name))
 }
 
 // kindDepth is how far into lists and objects two fields are compared.
@@ -142,11 +152,11 @@ func qualified(member, name string) string { return member + "." + name }
 
 // hasField reports whether a key of a team's input names a field of any member's skill.
 func (r Roster) hasField(key string) bool {
-	folded := fold(key)
-	return slices.ContainsFunc(r, func(s Specialist) bool { return s.inputKeys()[folded] })
+	normalized := normalize(key)
+	return slices.ContainsFunc(r, func(s Specialist) bool { return s.inputKeys()[normalized] })
 }
 
-// inputKeysOf returns, folded, every key of a team's input that a member has a field for. Its card may be nil.
+// inputKeysOf returns, normalized, every key of a team's input that a member has a field for. Its card may be nil.
 func inputKeysOf(member string, c *card.Card) map[string]bool {
 	if c == nil {
 		return nil
@@ -155,8 +165,8 @@ func inputKeysOf(member string, c *card.Card) map[string]bool {
 	keys := map[string]bool{}
 	for _, skill := range c.Skills {
 		for _, f := range fieldsOf(skill.Input) {
-			keys[fold(f.Name)] = true
-			keys[fold(qualified(member, f.Name))] = true
+			keys[normalize(f.Name)] = true
+			keys[normalize(qualified(member, f.Name))] = true
 		}
 	}
 

@@ -42,7 +42,7 @@ func Form(steps []Step, roster Roster) *jsondoc.Value {
 				continue
 			}
 
-			name := fold(f.Name)
+			name := normalize(f.Name)
 			if byName[name] == nil {
 				names = append(names, name)
 			}
@@ -150,7 +150,8 @@ func propertyFor(f field, source, description string) *jsondoc.Value {
 	for _, shape := range f.Shapes {
 		if pointer, ok := shape.Pointer(); ok {
 			address := url.URL{Fragment: "/$defs/" + source + pointer}
-			references = append(references, jsondoc.NewObject(jsondoc.Pair("$ref", jsondoc.NewString(address.String()))))
+			ref := jsondoc.Pair("$ref", jsondoc.NewString(address.String()))
+			references = append(references, jsondoc.NewObject(ref))
 		}
 	}
 

@@ -17,7 +17,7 @@ func TestARestartHalfwaySendsNothingTwice(t *testing.T) {
 			t.Parallel()
 			gate := make(teamtest.Gate)
 			done := &agent{Name: "Done", Turns: turns{teamtest.Gives(`{"n":1}`)}}
-			slow := &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).Behind(gate)}}
+			slow := &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).WaitingFor(gate)}}
 			asker := &agent{Name: "Asker", Turns: turns{teamtest.Asks("Well?"), teamtest.Says("Good")}}
 			last := &agent{Name: "Last", Input: object(city + `,"a":{},"b":{}`)}
 			d := newDesk(t, done, slow, asker, last)

@@ -3,7 +3,6 @@ package team
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
@@ -22,9 +21,9 @@ type offer struct {
 
 // valueFor returns the team's value for a step's field, with its key: the member's own, or else the shared one.
 func (p *Plan) valueFor(step *Step, name string) (key string, value *jsondoc.Value) {
-	for _, wanted := range []string{fold(qualified(step.Agent, name)), fold(name)} {
+	for _, wanted := range []string{normalize(qualified(step.Agent, name)), normalize(name)} {
 		for _, m := range p.Input.Members() {
-			if fold(m.Key) == wanted {
+			if normalize(m.Key) == wanted {
 				return m.Key, m.Value
 			}
 		}
@@ -51,7 +50,7 @@ func (p *Plan) offers(step *Step, roster Roster) []offer {
 
 		o := offer{field: f, key: key, value: value, refusal: refusal(input, fields, f.Name, value)}
 
-		isShared := fold(key) == fold(f.Name)
+		isShared := normalize(key) == normalize(f.Name)
 		if isShared && f.isSecret() {
 			const format = "a password goes only to the member that is named with it, as in %q"
 			o.refusal = fmt.Sprintf(format, qualified(step.Agent, f.Name))
@@ -83,10 +82,11 @@ func (p *Plan) unnamedFields(step *Step, roster Roster) []field {
 	for _, m := range p.Input.Members() {
 		member, name := roster.splitKey(m.Key)
 		isOwn := member != nil && member == roster.Find(step.Agent)
-		isNobodys := member == nil && roster.absences() == nil
+		isNobodys := member == nil && roster.fetchFailures() == nil
 
 		if (isOwn || isNobodys) && !roster.hasField(m.Key) {
-			fields = append(fields, field{Field: schema.Field{Name: name, Shapes: []schema.Shape{shape.Property(name)}}})
+			shapes := []schema.Shape{shape.Property(name)}
+			fields = append(fields, field{Field: schema.Field{Name: name, Shapes: shapes}})
 		}
 	}
 
@@ -141,7 +141,7 @@ func refusal(input *card.Contract, fields []field, name string, value *jsondoc.V
 		}
 	}
 
-	return strings.Join(unlisted(input, name, "its input"), "")
+	return checkFieldName(input, name, "its input")
 }
 
 // fieldOf returns the top-level field that a problem is in, or "".

@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -18,35 +17,42 @@ type Saved struct {
 	ID string `json:"id"`
 	// BuiltIn is the name of the built-in team that it began as, if any.
 	BuiltIn string `json:"builtIn,omitempty"`
-	// Source is its YAML as it was written, comments and all.
+	// Source is its YAML as it was written, including comments.
 	Source string `json:"yaml"`
 	Team   `json:"-"`
 }
 
 // Library holds the saved teams. It is safe for concurrent use.
 type Library struct {
-	shelf  kv.Records[Saved]
-	events *event.Bus
+	records kv.Records[Saved]
+	events  *event.Bus
 
-	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
-	writing, mu sync.Mutex
-	teams       []Saved // Replaced, never changed, so that List need not copy it.
+	// writeMu serializes changes, and is held while they are written to disk.
+	writeMu sync.Mutex
+
+	// mu guards teams, and is only held briefly.
+	mu sync.Mutex
+	// teams is replaced and never modified, so that List need not copy it.
+	teams []Saved
 }
 
-// NewLibrary reads the saved teams. Changed is called after each change, and must not block.
-func NewLibrary(kept kv.Bucket, events *event.Bus) (l *Library, err error) {
-	l = &Library{shelf: kv.Records[Saved]{Bucket: kept}, events: events}
-	l.teams, err = l.shelf.All("")
-	for i := range l.teams {
-		l.teams[i].Team, _ = Parse([]byte(l.teams[i].Source)) // It was read before it was saved.
+// NewLibrary reads the saved teams. The library publishes LibraryChanged after each change.
+func NewLibrary(bucket kv.Bucket, events *event.Bus) (*Library, error) {
+	records := kv.Records[Saved]{Bucket: bucket}
+
+	teams, err := records.All("")
+	for i := range teams {
+		teams[i].Team, _ = Parse([]byte(teams[i].Source)) // It was parsed before it was saved.
 	}
-	return l, err
+
+	return &Library{records: records, events: events, teams: teams}, err
 }
 
 // List returns the teams in the order they were added. The caller must not change the slice.
 func (l *Library) List() []Saved {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+
 	return l.teams
 }
 
@@ -64,35 +70,34 @@ func (l *Library) Get(id string) (Saved, bool) {
 	return l.Find(func(s Saved) bool { return s.ID == id })
 }
 
-func (l *Library) publish(teams []Saved) {
+// setTeams replaces the list, and publishes the change.
+func (l *Library) setTeams(teams []Saved) {
 	l.mu.Lock()
 	l.teams = teams
 	l.mu.Unlock()
+
 	l.events.Publish(LibraryChanged{})
 }
 
 // Save stores a team's source, as a new team if it has no id.
-func (l *Library) Save(saved Saved) (_ Saved, err error) {
+func (l *Library) Save(saved Saved) (Saved, error) {
+	var err error
 	saved.Team, err = Parse([]byte(saved.Source))
 	if err != nil {
 		return saved, err
 	}
-	if saved.Name == "" {
-		return saved, fault.New(fault.Usage, "The team has no name")
+	if err := checkStorable(saved.Team); err != nil {
+		return saved, err
 	}
 
-	for _, member := range saved.Members {
-		if ref, _ := client.ParseRef(member.Agent); ref.Credentials() != nil {
-			return saved, fault.New(fault.Usage, "The address of %s holds a credential, which would be stored with the team", ref.URL).
-				WithHint("Add it as an agent, which puts that in the keychain, and leave it out here.")
-		}
+	if saved.ID == "" {
+		saved.ID = newID()
 	}
 
-	saved.ID = cmp.Or(saved.ID, uuid.Must(uuid.NewV7()).String()) // These ids sort by age.
-	l.writing.Lock()
-	defer l.writing.Unlock()
+	l.writeMu.Lock()
+	defer l.writeMu.Unlock()
 
-	if err := l.shelf.Save(saved.ID, saved); err != nil {
+	if err := l.records.Save(saved.ID, saved); err != nil {
 		return saved, err
 	}
 
@@ -102,31 +107,43 @@ func (l *Library) Save(saved Saved) (_ Saved, err error) {
 	} else {
 		teams = append(teams, saved)
 	}
+	l.setTeams(teams)
 
-	l.publish(teams)
 	return saved, nil
 }
 
-// Remove forgets a team. Its runs stay.
-func (l *Library) Remove(id string) error {
-	l.writing.Lock()
-	defer l.writing.Unlock()
+// newID returns an id that sorts after all earlier ones.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
-	if err := l.shelf.Delete(id); err != nil {
-		return err
+// checkStorable refuses a team that has no name, or a credential in a member's address.
+func checkStorable(t Team) error {
+	if t.Name == "" {
+		return fault.New(fault.Usage, "The team has no name")
 	}
 
-	l.publish(slices.DeleteFunc(slices.Clone(l.List()), func(s Saved) bool { return s.ID == id }))
+	for _, member := range t.Members {
+		if ref, _ := client.ParseRef(member.Agent); ref.Credentials() != nil {
+			const message = "The address of %s holds a credential, which would be stored with the team"
+			return fault.New(fault.Usage, message, ref.URL).
+				WithHint("Add it as an agent, which puts that in the keychain, and leave it out here.")
+		}
+	}
+
 	return nil
 }
 
-// WithPlan returns the team with a plan's steps as its own. Passwords are left out, as this is for Git.
-func (t Team) WithPlan(p Plan, roster Roster) Team {
-	t.Request = p.Request
-	t.Steps = slices.Clone(p.Steps)
-	for i := range t.Steps {
-		step := &t.Steps[i]
-		step.Input.Value, _ = withoutSecrets(roster.inputOf(step), step.Input.Value)
+// Remove deletes a team. Its runs stay.
+func (l *Library) Remove(id string) error {
+	l.writeMu.Lock()
+	defer l.writeMu.Unlock()
+
+	if err := l.records.Delete(id); err != nil {
+		return err
 	}
-	return t
+
+	teams := slices.Clone(l.List())
+	teams = slices.DeleteFunc(teams, func(s Saved) bool { return s.ID == id })
+	l.setTeams(teams)
+
+	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/google/uuid"
-
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
@@ -16,81 +14,99 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Manager starts teams' runs and finds old ones. They go on whether or not anything is looking at them.
+// Manager starts teams' runs and opens old ones. A run continues whether or not anything is watching it.
 type Manager struct {
-	runs    *run.Manager
-	records kv.Records[record] // Its shelf is nil if nothing is to be kept.
-	events  *event.Bus
-	clock   clock.Clock
-	work    sync.WaitGroup
+	runs *run.Manager
+	// records has a nil Bucket if nothing is to be stored.
+	records    kv.Records[record]
+	events     *event.Bus
+	clock      clock.Clock
+	goroutines sync.WaitGroup
 	// unsubscribe stops following the changes to the steps' runs.
 	unsubscribe func()
 
-	mu        sync.Mutex
-	closed    bool
-	summaries []Summary // By id.
-	// A run stays in memory while it is unfinished, or while something else holds it.
-	loaded     map[string]weak.Pointer[Run]
+	mu     sync.Mutex
+	closed bool
+	// summaries is sorted by id, and so by age.
+	summaries []Summary
+	// loaded holds the runs that are in memory. One stays there only while something else refers to it.
+	loaded map[string]weak.Pointer[Run]
+	// unfinished keeps the unfinished runs in memory.
 	unfinished map[string]*Run
 }
 
-// NewManager reads the history from a shelf, which may be nil.
-func NewManager(runs *run.Manager, kept kv.Bucket) (m *Manager, err error) {
-	m = &Manager{
-		runs: runs, records: kv.Records[record]{Bucket: kept}, events: runs.Client().Events, clock: runs.Client().Clock,
-		loaded: map[string]weak.Pointer[Run]{}, unfinished: map[string]*Run{},
+// NewManager reads the history from a bucket. If the bucket is nil, nothing is stored.
+func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
+	m := &Manager{
+		runs:       runs,
+		records:    kv.Records[record]{Bucket: bucket},
+		events:     runs.Client().Events,
+		clock:      runs.Client().Clock,
+		loaded:     map[string]weak.Pointer[Run]{},
+		unfinished: map[string]*Run{},
+	}
+	m.unsubscribe = event.Subscribe(m.events, m.onRunChanged)
+
+	if bucket == nil {
+		return m, nil
 	}
 
-	m.unsubscribe = event.Subscribe(m.events, func(changed run.Changed) {
-		if changed.Team != (run.Link{}) {
-			m.stepChanged(changed.Team)
-		}
-	})
-
-	if kept != nil {
-		m.summaries, err = kv.Records[Summary]{Bucket: kept}.All("")
-	}
+	var err error
+	m.summaries, err = kv.Records[Summary]{Bucket: bucket}.All("")
 	return m, err
 }
 
-// spawn reports false once the manager is closed.
+// spawn runs work in a goroutine that Close waits for. Once the manager is closed it does nothing, and returns false.
 func (m *Manager) spawn(work func()) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if !m.closed {
-		m.work.Go(work)
+	if m.closed {
+		return false
 	}
-	return !m.closed
+
+	m.goroutines.Go(work)
+	return true
 }
 
-// Close starts no more steps, and waits for what is being stored. It comes before the runs' own Close,
-// so that their being interrupted is not taken for failure.
+// Close stops starting steps, and waits for writes in progress. Call it before closing the run manager,
+// so that the steps that this interrupts are not taken to have failed.
 func (m *Manager) Close() {
 	m.unsubscribe()
 
 	m.mu.Lock()
 	m.closed = true
 	m.mu.Unlock()
-	m.work.Wait()
+
+	m.goroutines.Wait()
 }
 
-// stepChanged also wakes a run that is not in memory, as when a step that was interrupted is found again.
-func (m *Manager) stepChanged(link run.Link) {
+// onRunChanged advances a team's run when the run of one of its steps changes. It opens a team's run that
+// is not in memory, which happens when an interrupted step reconnects.
+func (m *Manager) onRunChanged(changed run.Changed) {
+	link := changed.Team
+	if link == (run.Link{}) {
+		return
+	}
+
 	m.mu.Lock()
 	r := m.loaded[link.Run].Value()
 	m.mu.Unlock()
 
 	if r != nil {
-		r.poke()
-	} else {
-		m.spawn(func() { _, _ = m.Open(link.Run) }) // One that was deleted has nothing to go on with.
+		r.scheduleAdvance()
+		return
 	}
+
+	m.spawn(func() {
+		_, _ = m.Open(link.Run) // If it was deleted, there is nothing to continue.
+	})
 }
 
-// Order is a plan to carry out, and for whom.
+// Order is a plan to carry out, with the team that is to do it.
 type Order struct {
-	TeamID, Team string
+	TeamID string
+	Team   string
 	Plan
 	Roster Roster
 	// Metadata is JSON to send with every message, or empty.
@@ -104,94 +120,129 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		return nil, err
 	}
 
-	stored := record{Summary: Summary{
-		ID: uuid.Must(uuid.NewV7()).String(), TeamID: order.TeamID, Team: order.Team, Request: order.Request, Started: began.Add(-order.Took),
+	rec := record{Summary: Summary{
+		ID:      newID(),
+		TeamID:  order.TeamID,
+		Team:    order.Team,
+		Request: order.Request,
+		Started: began.Add(-order.Took),
 	}}
-	var given []*jsondoc.Value
-	steps, _ := ordered(order.Steps)
+
+	var jobValues []*jsondoc.Value
+	steps, _ := sortByDependency(order.Steps)
 	for _, step := range steps {
 		j, values := newJob(&order.Plan, step, order.Roster)
-		stored.Jobs = append(stored.Jobs, j)
-		given = append(given, values)
+		rec.Jobs = append(rec.Jobs, j)
+		jobValues = append(jobValues, values)
 	}
+	rec.Planned = m.clock.Since(rec.Started)
 
-	stored.Planned = m.clock.Since(stored.Started)
-	r := m.newRun(stored)
+	r := m.newRun(rec)
 	r.plan = &Plan{Request: order.Request, Input: order.Input}
-	r.given = given
+	r.values = jobValues
 	r.metadata = order.Metadata
 	r.unsaved = true
-	return m.adopt(r), nil
+
+	return m.activate(r), nil
 }
 
-func (m *Manager) newRun(stored record) *Run {
-	count := len(stored.Jobs)
-	stored.needs = placesNeeded(count, func(i int) *Step { return &stored.Jobs[i].Step })
-	return &Run{ID: stored.ID, manager: m, record: stored, children: make([]children, count), given: make([]*jsondoc.Value, count), moved: make(chan struct{})}
-}
+func (m *Manager) newRun(rec record) *Run {
+	count := len(rec.Jobs)
+	rec.dependencies = dependencyIndexes(count, func(i int) *Step { return &rec.Jobs[i].Step })
 
-// adopt puts a run in memory and moves it on, unless another copy got there first.
-func (m *Manager) adopt(r *Run) *Run {
-	m.mu.Lock()
-	if rival := m.loaded[r.ID].Value(); rival != nil {
-		r = rival
+	return &Run{
+		ID:       rec.ID,
+		manager:  m,
+		record:   rec,
+		children: make([]childRuns, count),
+		values:   make([]*jsondoc.Value, count),
+		changed:  make(chan struct{}),
 	}
+}
 
+// activate adds a run to those in memory, and advances it. If another goroutine has loaded the same
+// run first, that copy is used and returned instead.
+func (m *Manager) activate(r *Run) *Run {
+	m.mu.Lock()
+	if existing := m.loaded[r.ID].Value(); existing != nil {
+		r = existing
+	}
 	m.loaded[r.ID] = weak.Make(r)
 	m.mu.Unlock()
 
-	r.poke()
+	r.scheduleAdvance()
 	return r
 }
 
-func (m *Manager) position(id string) (int, bool) {
-	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id string) int { return strings.Compare(s.ID, id) })
+// findSummary returns the index that a run's summary has, or would have. The caller holds the lock.
+func (m *Manager) findSummary(id string) (index int, found bool) {
+	return slices.BinarySearchFunc(m.summaries, id, func(s Summary, id string) int {
+		return strings.Compare(s.ID, id)
+	})
 }
 
-// Unfinished reports whether a team in this state has more to do.
-func Unfinished(state timeline.State) bool { return state.Active() || state.Task().Waiting() }
+// Unfinished reports whether a team's run in this state has more to do.
+func Unfinished(state timeline.State) bool {
+	return state.Active() || state.Task().Waiting()
+}
 
-// keep notes how a run stands, and stores it if asked.
-func (m *Manager) keep(r *Run, stored record, store, isNews bool) error {
+// applyUpdate lists a run with its current state, publishes the change, and stores the record if it is unsaved.
+func (m *Manager) applyUpdate(r *Run, u update) error {
 	defer m.events.Publish(RunChanged{})
 
-	m.mu.Lock()
-	_, known := m.loaded[r.ID] // It may have been deleted.
-	delete(m.unfinished, r.ID)
-	if known && Unfinished(stored.State) {
-		m.unfinished[r.ID] = r
+	summary := u.record.Summary
+	if inHistory := m.track(r, summary); !inHistory {
+		return nil
 	}
 
-	known = known && m.records.Bucket != nil
-	if known {
-		if i, listed := m.position(r.ID); listed {
-			m.summaries[i] = stored.Summary
-		} else {
-			m.summaries = slices.Insert(m.summaries, i, stored.Summary)
-		}
-	}
-	m.mu.Unlock()
-
-	if known && isNews {
-		ended := RunEnded{Summary: stored.Summary}
-		if Unfinished(stored.State) {
-			ended.State = asking
+	if u.notify {
+		ended := RunEnded{Summary: summary}
+		if Unfinished(summary.State) {
+			ended.State = stateInputRequired
 		}
 		m.events.Publish(ended)
 	}
 
-	if !known || !store {
+	if !u.unsaved {
 		return nil
 	}
-
-	return m.records.Save(r.ID, stored)
+	return m.records.Save(r.ID, u.record)
 }
 
-// List returns up to limit of a team's runs or, for an empty id, of all, newest first.
-func (m *Manager) List(limit int, teamID string) (runs []Summary) {
+// track updates what the manager holds in memory about a run. It returns false if the run is not in the
+// history, because it has been deleted or because nothing is stored.
+func (m *Manager) track(r *Run, summary Summary) (inHistory bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
+	delete(m.unfinished, r.ID)
+	if _, exists := m.loaded[r.ID]; !exists {
+		return false
+	}
+
+	if Unfinished(summary.State) {
+		m.unfinished[r.ID] = r
+	}
+
+	if m.records.Bucket == nil {
+		return false
+	}
+
+	if i, found := m.findSummary(r.ID); found {
+		m.summaries[i] = summary
+	} else {
+		m.summaries = slices.Insert(m.summaries, i, summary)
+	}
+
+	return true
+}
+
+// List returns up to limit of a team's runs, newest first. An empty id means every team's.
+func (m *Manager) List(limit int, teamID string) []Summary {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	var runs []Summary
 	for i := len(m.summaries) - 1; i >= 0 && len(runs) < limit; i-- {
 		if teamID == "" || m.summaries[i].TeamID == teamID {
 			runs = append(runs, m.summaries[i])

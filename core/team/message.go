@@ -13,17 +13,20 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-var errPasswordAsText = errors.New("it has a password but its schema cannot be filled, and a password is never sent as text")
+var errPasswordAsText = errors.New(
+	"it has a password but its schema cannot be filled, and a password is never sent as text",
+)
 
 // withTaken adds the values that a job takes from the results of earlier steps.
-func (j *job) withTaken(values *jsondoc.Value, earlier func(id string) *Progress) (*jsondoc.Value, error) {
+func (j *job) withTaken(values *jsondoc.Value, view *View) (*jsondoc.Value, error) {
 	for _, name := range slices.Sorted(maps.Keys(j.Take)) {
 		reference := j.Take[name]
-		from := earlier(reference.Step())
+		from := view.step(reference.Step())
 
-		value := reference.in(from)
+		value := reference.resolve(from)
 		if value == nil {
-			return nil, fmt.Errorf("the result of %s has no %s to take", from.ID, cmp.Or(reference.pointer(), "content"))
+			wanted := cmp.Or(reference.pointer(), "content")
+			return nil, fmt.Errorf("the result of %s has no %s to take", from.ID, wanted)
 		}
 
 		values = values.With(name, value)
@@ -79,7 +82,7 @@ func (j *job) prepare(text string, values *jsondoc.Value, metadata string) (requ
 		}
 	}
 
-	if j.Withheld {
+	if j.HasPasswords {
 		return request.Prepared{}, errPasswordAsText
 	}
 

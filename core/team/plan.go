@@ -1,13 +1,10 @@
 package team
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/route"
 )
@@ -22,88 +19,116 @@ type Plan struct {
 	Took time.Duration
 }
 
-// NobodyFits is the fault of a request that no member has a skill for.
-const NobodyFits fault.Code = "A2ADESK_ERR_NOBODY_FITS"
+// missingCardReason is the Reason of a step that was planned only because its member's card is missing.
+const missingCardReason = "its card could not be read"
 
-const unreadReason = "its card could not be read"
-
-// Draft plans a request: as the team's own steps if it has any, and otherwise from the cards.
+// Draft plans a request. It uses the team's own steps if it has any, and otherwise picks skills from the cards.
 func Draft(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
 	began := time.Now()
-	plan := Plan{Request: strings.TrimSpace(request), Input: input, Steps: slices.Clone(t.Steps)}
+
+	plan := Plan{
+		Request: strings.TrimSpace(request),
+		Input:   input,
+		Steps:   slices.Clone(t.Steps),
+	}
+
 	for i := range plan.Steps {
-		plan.Steps[i].Reason = cmp.Or(plan.Steps[i].Reason, "a step of the team's own plan")
+		if plan.Steps[i].Reason == "" {
+			plan.Steps[i].Reason = "a step of the team's own plan"
+		}
 	}
 
 	if len(t.Steps) == 0 {
-		for _, pick := range route.Picks(request, roster.Cards()) {
-			plan.Steps = append(plan.Steps, Step{Agent: roster[pick.Member].Name, Skill: pick.Skill.ID, Reason: pick.Reason()})
-		}
-
-		for _, s := range roster { // It may have been needed, so the answer has to say that it is missing.
-			if s.Card == nil && len(plan.Steps) > 0 {
-				plan.Steps = append(plan.Steps, Step{Agent: s.Name, Reason: unreadReason})
-			}
-		}
-
+		plan.addStepsFromCards(request, roster)
 		NameSteps(plan.Steps)
-		plan.connect(roster)
+		plan.linkResultsToInputs(roster)
 	}
 
 	plan.Took = time.Since(began)
 	return plan
 }
 
-var notInID = regexp.MustCompile(`[^\p{L}\p{N}_.]+`)
-
-// NameSteps gives an id to each step that has none.
-func NameSteps(steps []Step) {
-	taken := map[string]bool{}
-	for _, step := range steps {
-		taken[fold(step.ID)] = true
+// addStepsFromCards adds a step for each skill that matches the request.
+func (p *Plan) addStepsFromCards(request string, roster Roster) {
+	for _, pick := range route.Picks(request, roster.Cards()) {
+		p.Steps = append(p.Steps, Step{
+			Agent:  roster[pick.Member].Name,
+			Skill:  pick.Skill.ID,
+			Reason: pick.Reason(),
+		})
 	}
 
-	for i := range steps {
-		if step := &steps[i]; step.ID == "" {
-			step.ID = unique(cmp.Or(strings.Trim(notInID.ReplaceAllString(strings.ToLower(step.Agent), "-"), "-"), "person"), "-", taken)
+	if len(p.Steps) == 0 {
+		return
+	}
+
+	// A member with no card may have been needed, so it gets a step that the answer will list as missing.
+	for _, s := range roster {
+		if s.Card == nil {
+			p.Steps = append(p.Steps, Step{Agent: s.Name, Reason: missingCardReason})
 		}
 	}
 }
 
-// connect has a step wait for another whose result holds a field that it requires and has not been
-// given. A field that the other only echoes from its own input is no result.
-func (p *Plan) connect(roster Roster) {
-	type maker struct {
-		place int
-		field string
-	}
+// producer is a step whose result has a field.
+type producer struct {
+	stepIndex int
+	// field is the name as that step's output schema spells it.
+	field string
+}
 
-	makers := map[string]maker{}
-	needs := make([][]int, len(p.Steps))
-	for i := len(p.Steps) - 1; i >= 0; i-- { // Backwards, so that the first one stands.
-		if skill := roster.SkillOf(&p.Steps[i]); skill != nil && skill.Output.Binding() {
-			own := fieldsOf(roster.inputOf(&p.Steps[i]))
-			for _, made := range fieldsOf(skill.Output) {
-				if _, echoed := findField(own, made.Name); !echoed {
-					makers[fold(made.Name)] = maker{i, made.Name}
-				}
+// findProducers returns the first step that produces each field, by the field's normalized name.
+// A step does not produce a field that it only echoes from its own input.
+func (p *Plan) findProducers(roster Roster) map[string]producer {
+	producers := map[string]producer{}
+
+	// This goes backwards, so that an earlier step overwrites a later one.
+	for i := len(p.Steps) - 1; i >= 0; i-- {
+		step := &p.Steps[i]
+		output := roster.outputOf(step)
+		if output == nil {
+			continue
+		}
+
+		inputFields := fieldsOf(roster.inputOf(step))
+		for _, f := range fieldsOf(output) {
+			if _, isEchoed := findField(inputFields, f.Name); !isEchoed {
+				producers[normalize(f.Name)] = producer{stepIndex: i, field: f.Name}
 			}
 		}
 	}
 
-	for i := 0; i < len(p.Steps) && len(makers) > 0; i++ {
+	return producers
+}
+
+// linkResultsToInputs makes a step take a required field that has no value from another step's result,
+// unless that would make a cycle.
+func (p *Plan) linkResultsToInputs(roster Roster) {
+	producers := p.findProducers(roster)
+	if len(producers) == 0 {
+		return
+	}
+
+	dependencies := make([][]int, len(p.Steps))
+	for i := range p.Steps {
 		step := &p.Steps[i]
-		for _, field := range fieldsOf(roster.inputOf(step)) {
-			from, isMade := makers[fold(field.Name)]
-			if _, given := p.valueFor(step, field.Name); !field.Required || !isMade || given != nil || field.takesRequest() || leadsTo(needs, from.place, i) {
+		for _, f := range fieldsOf(roster.inputOf(step)) {
+			from, isProduced := producers[normalize(f.Name)]
+			if !isProduced || !p.lacksValue(step, f) || dependsOn(dependencies, from.stepIndex, i) {
 				continue
 			}
+
 			if step.Take == nil {
 				step.Take = map[string]Reference{}
 			}
-
-			step.Take[field.Name] = Reference(jsondoc.Child(p.Steps[from.place].ID, from.field))
-			needs[i] = append(needs[i], from.place)
+			step.Take[f.Name] = Reference(jsondoc.Child(p.Steps[from.stepIndex].ID, from.field))
+			dependencies[i] = append(dependencies[i], from.stepIndex)
 		}
 	}
+}
+
+// lacksValue reports whether a step's field is required, and neither the team's input nor the request fills it.
+func (p *Plan) lacksValue(step *Step, f field) bool {
+	_, value := p.valueFor(step, f.Name)
+	return f.Required && value == nil && !f.takesRequest()
 }

@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,81 +12,95 @@ import (
 
 // Preview shows a plan as a run that has not begun. Its steps have no state.
 func (p *Plan) Preview(roster Roster) View {
-	order, left := ordered(p.Steps)
-	v := View{Summary: Summary{Request: p.Request}, Planned: p.Took}
-	order = append(order, left...)
+	sorted, stuck := sortByDependency(p.Steps)
+	steps := slices.Concat(sorted, stuck)
+	dependencies := dependencyIndexes(len(steps), func(i int) *Step { return &steps[i] })
 
-	for i, needs := range placesNeeded(len(order), func(i int) *Step { return &order[i] }) {
-		progress := Progress{Step: order[i], Title: cmp.Or(order[i].Agent, "You"), Earlier: slices.DeleteFunc(needs, func(need int) bool { return need >= i })}
-		if skill := roster.SkillOf(&order[i]); skill != nil {
+	view := View{Summary: Summary{Request: p.Request}, Planned: p.Took}
+	for i := range steps {
+		step := &steps[i]
+
+		// A step in a cycle can need itself or a later step, which a view cannot show.
+		earlier := slices.DeleteFunc(dependencies[i], func(index int) bool { return index >= i })
+
+		progress := Progress{Step: *step, Title: step.title(), Earlier: earlier}
+		if skill := roster.SkillOf(step); skill != nil {
 			progress.SkillName = skill.Name
 		}
-		v.Steps = append(v.Steps, progress)
+		view.Steps = append(view.Steps, progress)
 	}
 
-	return v
+	return view
 }
 
-// Gist says in a few words what ties a step to others or, if nothing does, why it is there.
-func (v *View) Gist(place int) string {
-	p := &v.Steps[place]
-	var names, fields []string
-	for _, i := range p.Earlier {
-		names = append(names, v.Steps[i].Title)
+// Gist says in a few words how the step at an index depends on others or, if it does not, why it is in the plan.
+func (v *View) Gist(index int) string {
+	step := &v.Steps[index]
+	if step.When != "" {
+		return "if " + step.When
 	}
 
-	for _, name := range slices.Sorted(maps.Keys(p.Take)) {
-		fields = append(fields, strings.ToLower(human.Label(name)))
+	var titles []string
+	for _, i := range step.Earlier {
+		titles = append(titles, v.Steps[i].Title)
 	}
 
-	reason, _, _ := strings.Cut(p.Reason, " (in its ")
+	var labels []string
+	for _, name := range slices.Sorted(maps.Keys(step.Take)) {
+		labels = append(labels, strings.ToLower(human.Label(name)))
+	}
+
 	switch {
-	case p.When != "":
-		return "if " + p.When
-	case fields != nil:
-		return "uses " + strings.Join(fields, ", ") + " from " + strings.Join(names, ", ")
-	case names != nil:
-		return "after " + strings.Join(names, ", ")
+	case labels != nil:
+		return "uses " + strings.Join(labels, ", ") + " from " + strings.Join(titles, ", ")
+	case titles != nil:
+		return "after " + strings.Join(titles, ", ")
+	default:
+		reason, _, _ := strings.Cut(step.Reason, " (in its ")
+		return reason
 	}
-
-	return reason
 }
 
-// Fields returns the names in a step's input schema.
-func (r Roster) Fields(step *Step) (names []string) {
-	for _, field := range fieldsOf(r.inputOf(step)) {
-		names = append(names, field.Name)
-	}
-	return names
+// Fields returns the names of the fields in a step's input schema.
+func (r Roster) Fields(step *Step) []string {
+	return fieldNames(r.inputOf(step))
 }
 
-// maxOffered bounds the references that are offered for one step.
-const maxOffered = 60
+// These bound the references that are suggested for one step.
+const (
+	maxSuggestions     = 60
+	maxSuggestionDepth = 4
+)
 
-// References returns what can be taken from a step's result, as far as its output schema tells.
-func (r Roster) References(step *Step) (references []Reference) {
-	var walk func(at string, shape schema.Shape, depth int)
-	walk = func(at string, shape schema.Shape, depth int) {
-		references = append(references, Reference(at))
-		if depth == 4 {
-			return
-		}
-		if shape.Types() == schema.Array {
-			walk(jsondoc.Item(at, 0), shape.Item(0), depth+1)
-		}
-
-		for _, name := range shape.Names() {
-			if len(references) < maxOffered {
-				walk(jsondoc.Child(at, name), shape.Property(name), depth+1)
-			}
-		}
-	}
-
-	if skill := r.SkillOf(step); skill != nil && skill.Output.Binding() {
-		if loaded, _ := skill.Output.Schema(); loaded != nil {
-			walk(step.ID, loaded.Shape(), 0)
+// References suggests what can be taken from a step's result, as far as its output schema tells.
+func (r Roster) References(step *Step) []Reference {
+	var references []Reference
+	if output := r.outputOf(step); output != nil {
+		if loaded, _ := output.Schema(); loaded != nil {
+			references = appendReferences(references, step.ID, loaded.Shape(), 0)
 		}
 	}
 
 	return append(references, Reference(step.ID+textPointer), Reference(step.ID+statePointer))
+}
+
+// appendReferences appends the path of a value, and then the paths of the values inside it.
+func appendReferences(references []Reference, path string, shape schema.Shape, depth int) []Reference {
+	references = append(references, Reference(path))
+	if depth == maxSuggestionDepth {
+		return references
+	}
+
+	if shape.Types() == schema.Array {
+		references = appendReferences(references, jsondoc.Item(path, 0), shape.Item(0), depth+1)
+	}
+
+	for _, name := range shape.Names() {
+		if len(references) >= maxSuggestions {
+			break
+		}
+		references = appendReferences(references, jsondoc.Child(path, name), shape.Property(name), depth+1)
+	}
+
+	return references
 }

@@ -23,27 +23,30 @@ type Summary struct {
 	State   timeline.State `json:"state"`
 }
 
-// record is all that is stored of a team run. What the specialists said is in their own runs.
+// record is all that is stored of a team run. The specialists' replies are in the steps' own runs.
 type record struct {
 	Summary
+	// Planned is how long the planning took.
 	Planned  time.Duration `json:"planned"`
 	Jobs     []job         `json:"jobs"`
 	Canceled bool          `json:"canceled,omitempty"`
-	// needs holds, for each job, the places of those that it needs.
-	needs [][]int
+
+	// dependencies holds, for each job, the indexes of the jobs that it needs.
+	dependencies [][]int
 }
 
-// job is a step with all that it takes to carry it out without the cards, and how far it has got.
+// job is a step with all that is needed to carry it out without the cards, and with its current attempt.
 type job struct {
 	Step
 	Setup     run.Setup      `json:"setup"`
 	Schema    *jsondoc.Value `json:"schema,omitempty"`
 	MediaType string         `json:"mediaType,omitempty"`
-	// Given is its values, less any passwords. Withheld is set if there were some.
-	Given    *jsondoc.Value `json:"given,omitempty"`
-	Withheld bool           `json:"withheld,omitempty"`
-	// Unfit is why it cannot be sent, if it cannot.
-	Unfit string `json:"unfit,omitempty"`
+	// StoredValues are its input values, without any passwords.
+	StoredValues *jsondoc.Value `json:"given,omitempty"`
+	// HasPasswords is set if values were left out of StoredValues because they are, or may be, passwords.
+	HasPasswords bool `json:"withheld,omitempty"`
+	// SetupError says why the job cannot be sent, if it cannot.
+	SetupError string `json:"unfit,omitempty"`
 	attempt
 }
 
@@ -54,58 +57,72 @@ type attempt struct {
 	Begun      bool          `json:"begun,omitempty"`
 	FollowedUp bool          `json:"followedUp,omitempty"`
 	Start      time.Duration `json:"start,omitempty"`
-	// Outcome is set where the team ended it, rather than its run.
+	// Outcome is set if the team ended the step. Otherwise the state comes from the step's run.
 	Outcome timeline.State `json:"outcome,omitempty"`
 	End     time.Duration  `json:"end,omitempty"`
 	Note    string         `json:"note,omitempty"`
-	// Question and Answer are those of a step that asks the user.
+	// Question and Answer are set for a step that asks the user.
 	Question string `json:"question,omitempty"`
 	Answer   string `json:"answer,omitempty"`
 }
 
-// newJob also returns the job's values with their passwords.
-func newJob(p *Plan, step Step, roster Roster) (j job, given *jsondoc.Value) {
-	j = job{Step: step}
-	given = p.inputFor(&step, roster)
-	j.Given, j.Withheld = withoutSecrets(roster.inputOf(&step), given)
-	if s := roster.Find(step.Agent); step.Agent != "" {
-		j.aim(s, roster)
-		if s.Card == nil { // With no schema, there is no telling which values are passwords.
-			j.Given = nil
-			j.Withheld = given.Len()+p.Input.Len() > 0
-		}
+// newJob makes the job for a step. It also returns the job's input values, including passwords.
+func newJob(p *Plan, step Step, roster Roster) (job, *jsondoc.Value) {
+	values := p.inputFor(&step, roster)
+
+	j := job{Step: step}
+	j.StoredValues, j.HasPasswords = withoutSecrets(roster.inputOf(&step), values)
+	if step.Agent == "" {
+		return j, values
 	}
 
-	return j, given
+	s := roster.Find(step.Agent)
+	j.resolveTarget(s, roster)
+
+	// With no card there is no schema, so any of the values could be a password.
+	if s.Card == nil {
+		j.StoredValues = nil
+		j.HasPasswords = values.Len() > 0 || p.Input.Len() > 0
+	}
+
+	return j, values
 }
 
-// aim settles where and how the job's message goes. Polling stands in for a stream, since a task must
-// have an id to be cancelled or picked up again.
-func (j *job) aim(s *Specialist, roster Roster) {
+// resolveTarget decides where and how the job's message is sent. If it cannot be sent, SetupError says why.
+func (j *job) resolveTarget(s *Specialist, roster Roster) {
 	j.Agent = s.Name
 	j.Setup.Agent = s.Name
-	j.Unfit = ""
+	j.SetupError = ""
+
 	if s.Card == nil {
-		j.Unfit = s.Fault.Message
+		j.SetupError = s.Fault.Message
 		return
 	}
-
 	if j.Skill != "" && s.Card.Skill(j.Skill) == nil {
-		j.Unfit = fmt.Sprintf("%s has no skill %q", s.Name, j.Skill)
+		j.SetupError = fmt.Sprintf("%s has no skill %q", s.Name, j.Skill)
 		return
 	}
 
 	if input := roster.inputOf(&j.Step); input != nil {
-		j.Schema = cmp.Or(j.Schema, input.Doc)
+		if j.Schema == nil {
+			j.Schema = input.Doc
+		}
 		j.MediaType = input.MediaType
 	}
 
 	target, err := client.Choose(s.Card, s.Preference)
 	if err != nil {
-		j.Unfit = err.Error()
+		j.SetupError = err.Error()
 	}
 
-	to := request.Recipient{ID: s.AgentID, Name: s.Name, Card: s.Card, Target: target}
+	to := request.Recipient{
+		ID:     s.AgentID,
+		Name:   s.Name,
+		Card:   s.Card,
+		Target: target,
+	}
+
+	// The fallback is polling rather than one blocking call, because a task needs an id to be cancelled or resumed.
 	delivery := cmp.Or(j.Delivery, run.Stream)
 	if !to.Offers(delivery) {
 		delivery = run.Poll

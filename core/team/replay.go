@@ -11,74 +11,80 @@ import (
 // Replay plays a team's run again, from what was stored.
 type Replay struct {
 	record   record
-	children []children
+	children []childRuns
 
 	mu sync.Mutex
-	at time.Duration
+	// position is the time that the replay has reached.
+	position time.Duration
 }
 
-// Replay returns a picture of the run at its start. Of a step that was retried, it has the last try.
+// Replay returns a replay that is at the start of the run. For a step that was retried, it has the last attempt.
 func (r *Run) Replay() *Replay {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	p := &Replay{record: r.record, children: slices.Clone(r.children)}
-	p.record.Jobs = slices.Clone(p.record.Jobs)
+	replay := &Replay{record: r.record, children: make([]childRuns, len(r.children))}
+	replay.record.Jobs = slices.Clone(r.record.Jobs)
 
-	for i := range p.children {
-		for _, child := range []**run.Run{&p.children[i].main, &p.children[i].followUp} {
-			if *child != nil {
-				*child = (*child).Replay()
-			}
-		}
+	for i, child := range r.children {
+		replay.children[i] = childRuns{main: replayOf(child.main), followUp: replayOf(child.followUp)}
 	}
 
-	return p
+	return replay
 }
 
-// PlayTo moves the replay on to a time, and returns the time of the next event, or -1 if there is none.
-func (p *Replay) PlayTo(at time.Duration) (next time.Duration, err error) {
-	times := []time.Duration{-1}
-	for i, j := range p.record.Jobs {
-		times = append(times, j.Start, j.End)
-		for _, child := range []*run.Run{p.children[i].main, p.children[i].followUp} {
-			if child == nil {
-				continue
-			}
+func replayOf(r *run.Run) *run.Run {
+	if r == nil {
+		return nil
+	}
+	return r.Replay()
+}
 
+// PlayTo moves the replay forward to a time, and returns the time of the next event, or -1 if there is none.
+func (p *Replay) PlayTo(at time.Duration) (next time.Duration, err error) {
+	var eventTimes []time.Duration
+	for i, j := range p.record.Jobs {
+		eventTimes = append(eventTimes, j.Start, j.End)
+
+		for _, child := range p.children[i].all() {
 			offset := child.Started.Sub(p.record.Started)
-			next, err = child.PlayTo(at - offset)
+
+			childNext, err := child.PlayTo(at - offset)
 			if err != nil {
 				return -1, err
 			}
-			if next >= 0 {
-				times = append(times, next+offset)
+			if childNext >= 0 {
+				eventTimes = append(eventTimes, childNext+offset)
 			}
 		}
 	}
 
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.position = at
+	p.mu.Unlock()
 
-	p.at = at
-	times = slices.DeleteFunc(times, func(t time.Duration) bool { return t <= at })
-	if len(times) == 0 {
+	upcoming := slices.DeleteFunc(eventTimes, func(t time.Duration) bool { return t <= at })
+	if len(upcoming) == 0 {
 		return -1, nil
 	}
 
-	return slices.Min(times), nil
+	return slices.Min(upcoming), nil
 }
 
-// View returns how the run stood at the replay's time.
+// View returns the state of the run at the replay's position.
 func (p *Replay) View() View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	v := p.record.view(p.children, p.at)
-	for i := range v.Steps {
-		if later := v.Steps[i].FollowUpRun; later != nil && later.Snapshot().Entries == 0 {
-			v.Steps[i].FollowUpRun = nil
+	view := p.record.view(p.children, p.position)
+
+	// Hide the follow-ups that had not been sent by then.
+	for i := range view.Steps {
+		step := &view.Steps[i]
+		if step.FollowUpRun != nil && step.FollowUpRun.Snapshot().Entries == 0 {
+			step.FollowUpRun = nil
 		}
 	}
-	return v
+
+	return view
 }

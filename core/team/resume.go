@@ -10,63 +10,83 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Resume carries on with the runs that were unfinished when the program last stopped.
-func (m *Manager) Resume() (err error) {
+const lostRunNote = "Its run is not in the history: it was deleted, or A2A Desk stopped just as it was sent. " +
+	"It was not sent again."
+
+// Resume continues the runs that were unfinished when the program last stopped.
+func (m *Manager) Resume() error {
+	var errs []error
 	for _, summary := range m.List(math.MaxInt, "") {
-		if Unfinished(summary.State) {
-			_, openErr := m.Open(summary.ID)
-			err = errors.Join(err, openErr)
+		if !Unfinished(summary.State) {
+			continue
+		}
+		if _, err := m.Open(summary.ID); err != nil {
+			errs = append(errs, err)
 		}
 	}
-	return err
+
+	return errors.Join(errs...)
 }
 
-// Open returns a run, reading it and its steps' runs if it is not in memory. One that was unfinished carries on.
+// Open returns a run. If it is not in memory, it is read with its steps' runs, and continues if it was unfinished.
 func (m *Manager) Open(id string) (*Run, error) {
 	m.mu.Lock()
 	r := m.loaded[id].Value()
-	_, listed := m.position(id)
+	_, exists := m.findSummary(id)
 	m.mu.Unlock()
 
 	if r != nil {
 		return r, nil
 	}
-	if !listed {
+	if !exists {
 		return nil, fault.New(fault.Usage, "There is no such run of a team")
 	}
 
-	stored, _, err := m.records.Load(id)
+	rec, _, err := m.records.Load(id)
 	if err != nil {
 		return nil, err
 	}
 
-	r = m.newRun(stored)
-	r.resumed = r.now() + resumeGrace
+	r = m.newRun(rec)
+	r.graceEnd = r.elapsed() + resumeGrace
 	if err := m.openChildren(r); err != nil {
 		return nil, err
 	}
-
-	for i, j := range stored.Jobs {
-		if j.Begun && j.Ask == "" && j.Outcome == "" && r.children[i].main == nil {
-			r.end(i, timeline.Interrupted, "Its run is not in the history: it was deleted, or A2A Desk stopped just as it was sent. It was not sent again.")
-			r.record.Jobs[i].End = j.Start
-		}
-	}
+	r.interruptLostSteps()
 
 	view := r.View()
-	r.asks = view.Count((*Progress).Asks)
-	return m.adopt(r), nil
+	r.openQuestions = view.Count((*Progress).Asks)
+
+	return m.activate(r), nil
 }
 
-func (m *Manager) childrenOf(id string) []run.Summary {
-	found, _ := m.runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == id })
-	return found
+// interruptLostSteps ends the steps that are recorded as sent, but have no run. The run must not be shared yet.
+func (r *Run) interruptLostSteps() {
+	for i := range r.record.Jobs {
+		j := &r.record.Jobs[i]
+
+		needsRun := j.Begun && j.Ask == "" && j.Outcome == ""
+		if needsRun && r.children[i].main == nil {
+			r.endStep(i, timeline.Interrupted, lostRunNote)
+			j.End = j.Start
+		}
+	}
 }
 
+// listChildren returns the runs of all the steps of a team's run, including those of earlier attempts.
+func (m *Manager) listChildren(id string) []run.Summary {
+	children, _ := m.runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == id })
+	return children
+}
+
+// openChildren opens the runs of each step's current attempt.
 func (m *Manager) openChildren(r *Run) error {
-	for _, summary := range m.childrenOf(r.ID) {
-		place := slices.IndexFunc(r.record.Jobs, func(j job) bool { return j.ID == summary.Team.Step && j.Number == summary.Team.Attempt })
-		if place < 0 {
+	for _, summary := range m.listChildren(r.ID) {
+		link := summary.Team
+		index := slices.IndexFunc(r.record.Jobs, func(j job) bool {
+			return j.ID == link.Step && j.Number == link.Attempt
+		})
+		if index < 0 {
 			continue
 		}
 
@@ -76,18 +96,20 @@ func (m *Manager) openChildren(r *Run) error {
 		}
 
 		if Unfinished(r.record.State) {
-			if summary.Pending { // Before the team looks at it, or it would seem to have failed.
+			// Resume it before the team looks at it, or it would seem to have failed.
+			if summary.Pending {
 				child.Resume()
 			}
-			if r.record.Canceled { // The program may have stopped before the agent was told.
+			// The program may have stopped before the cancel reached the agent.
+			if r.record.Canceled {
 				child.CancelOnceNamed()
 			}
 		}
 
-		if summary.Team.FollowUp {
-			r.children[place].followUp = child
+		if link.FollowUp {
+			r.children[index].followUp = child
 		} else {
-			r.children[place].main = child
+			r.children[index].main = child
 		}
 	}
 
@@ -96,41 +118,51 @@ func (m *Manager) openChildren(r *Run) error {
 
 // Delete removes a team's run with its steps' runs. Their agents are not told.
 func (m *Manager) Delete(id string) error {
-	m.mu.Lock()
-	r := m.loaded[id].Value()
-	delete(m.loaded, id)
-	delete(m.unfinished, id)
-	if i, listed := m.position(id); listed {
-		m.summaries = slices.Delete(m.summaries, i, i+1)
-	}
-	m.mu.Unlock()
-
-	if r != nil {
+	if r := m.untrack(id); r != nil {
 		r.halt()
 	}
 
-	err := m.records.Delete(id)
-	for _, child := range m.childrenOf(id) {
-		err = errors.Join(err, m.runs.Delete(child.ID))
+	errs := []error{m.records.Delete(id)}
+	for _, child := range m.listChildren(id) {
+		errs = append(errs, m.runs.Delete(child.ID))
 	}
 
 	m.events.Publish(RunChanged{})
-	return err
+	return errors.Join(errs...)
+}
+
+// untrack removes all that the manager holds in memory about a run. It returns the run if it was loaded.
+func (m *Manager) untrack(id string) *Run {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	r := m.loaded[id].Value()
+	delete(m.loaded, id)
+	delete(m.unfinished, id)
+
+	if i, found := m.findSummary(id); found {
+		m.summaries = slices.Delete(m.summaries, i, i+1)
+	}
+
+	return r
 }
 
 // halt ends every step, and waits until nothing more is being sent or stored.
 func (r *Run) halt() {
 	r.mu.Lock()
 	for i := range r.record.Jobs {
-		r.end(i, canceled, "")
+		r.endStep(i, stateCanceled, "")
 	}
 
-	advancing := r.advancing
-	moved := r.moved
-	r.poked = r.poked || advancing
+	if !r.advancing {
+		r.mu.Unlock()
+		return
+	}
+
+	// The loop may have just closed the last channel, so ask for one more advance to close this one.
+	r.needsAdvance = true
+	changed := r.changed
 	r.mu.Unlock()
 
-	if advancing {
-		<-moved
-	}
+	<-changed
 }

@@ -8,53 +8,82 @@ import (
 	"a2adesk/core/spec/route"
 )
 
-// Retry sends one step that went wrong again, as a new task. The steps that were held up or passed over
-// because of it then get another turn. With a roster it goes to where its member is now. It may compile schemas.
+// Retry sends a step that went wrong again, as a new task. The steps that were blocked or skipped
+// because of it are then reconsidered. If the roster has the step's member, the message goes to that
+// member's current address. It may compile schemas.
 func (r *Run) Retry(stepID string, roster Roster) {
-	r.mu.Lock()
-	place := slices.IndexFunc(r.record.Jobs, func(j job) bool { return j.ID == stepID })
-	j := r.record.Jobs[max(place, 0)]
-	given := r.given[max(place, 0)]
-	r.mu.Unlock()
-
-	if place < 0 {
+	index := r.indexOf(stepID)
+	if index < 0 {
 		return
 	}
 
-	tried := j.Number
-	j, given = r.refit(j, given, roster)
-	r.change(func(v View) {
-		if !v.Steps[place].CanRetry() || r.record.Jobs[place].Number != tried {
+	j, values := r.copyJob(index)
+	failedAttempt := j.Number
+	j, values = r.refreshJob(j, values, roster)
+
+	r.change(func(view View) {
+		step := &view.Steps[index]
+		retriedMeanwhile := r.record.Jobs[index].Number != failedAttempt
+		if !step.CanRetry() || retriedMeanwhile {
 			return
 		}
-		if v.Steps[place].State == timeline.Interrupted { // Its old task may yet be alive.
-			r.stopChildren(place)
+
+		// The old task of an interrupted step may still be running.
+		if step.State == timeline.Interrupted {
+			r.children[index].cancel()
 		}
 
-		j.Number = tried
-		r.record.Jobs[place], r.given[place], r.record.Canceled = j, given, false
-		again := map[int]bool{place: true}
-		for i, p := range v.Steps {
-			if again[i] || !p.Begun && slices.ContainsFunc(p.Earlier, func(earlier int) bool { return again[earlier] }) {
-				again[i], r.children[i], r.record.Jobs[i].attempt = true, children{}, attempt{Number: r.record.Jobs[i].Number + 1}
-			}
-		}
+		j.Number = failedAttempt
+		r.record.Jobs[index] = j
+		r.values[index] = values
+		r.record.Canceled = false
+		r.resetWithDependents(index, view)
 	})
 }
 
-// refit aims a job afresh. One whose member had no card until now also gets the skill and the values that it lacked.
-func (r *Run) refit(j job, given *jsondoc.Value, roster Roster) (job, *jsondoc.Value) {
+// indexOf returns the index of the step with an id, or -1.
+func (r *Run) indexOf(stepID string) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return slices.IndexFunc(r.record.Jobs, func(j job) bool { return j.ID == stepID })
+}
+
+// resetWithDependents gives a new attempt to a step, and to the steps that depend on it and never began.
+// The caller holds the lock.
+func (r *Run) resetWithDependents(index int, view View) {
+	resets := map[int]bool{index: true}
+	isReset := func(i int) bool { return resets[i] }
+
+	for i, step := range view.Steps {
+		isDependent := !step.Begun && slices.ContainsFunc(step.Earlier, isReset)
+		if i != index && !isDependent {
+			continue
+		}
+
+		resets[i] = true
+		r.children[i] = childRuns{}
+
+		j := &r.record.Jobs[i]
+		j.attempt = attempt{Number: j.Number + 1}
+	}
+}
+
+// refreshJob resolves a job's target again. If its member had no card until now, the job also gets the
+// skill and the values that it lacked.
+func (r *Run) refreshJob(j job, values *jsondoc.Value, roster Roster) (job, *jsondoc.Value) {
 	s := roster.Find(j.Agent)
 	if j.Agent == "" || s == nil {
-		return j, given
+		return j, values
 	}
 
-	if j.Setup.Target.URL != "" || r.plan == nil {
-		j.aim(s, roster)
-		return j, given
+	hadTarget := j.Setup.Target.URL != ""
+	if hadTarget || r.plan == nil {
+		j.resolveTarget(s, roster)
+		return j, values
 	}
 
-	if j.Reason == unreadReason {
+	if j.Reason == missingCardReason {
 		for _, pick := range route.Picks(r.plan.Request, roster.Cards()) {
 			if &roster[pick.Member] == s {
 				j.Skill = pick.Skill.ID

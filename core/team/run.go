@@ -13,103 +13,156 @@ import (
 
 // Run is one request being carried out by a team. It is safe for concurrent use.
 type Run struct {
-	ID      string
+	ID string
+
 	manager *Manager
-	// metadata goes with every message.
+	// metadata is sent with every message.
 	metadata string
-	// plan has the request and the team's input, which a restart loses.
+	// plan has the request and the team's input. It is nil after a restart.
 	plan *Plan
 
-	// mu is only ever held briefly, so the window may take it.
+	// mu is only held briefly, so the UI thread may take it.
 	mu       sync.Mutex
 	record   record
-	children []children
-	// given holds each job's values with their passwords, which a restart loses.
-	given []*jsondoc.Value
-	// resumed is when this process took the run over. A deadline that passed meanwhile waits for news first.
-	resumed   time.Duration
+	children []childRuns
+	// values holds each job's input values, including passwords. They are nil after a restart.
+	values []*jsondoc.Value
+	// graceEnd is when time limits apply again, in a run that was resumed. See resumeGrace.
+	graceEnd time.Duration
+	// unsaved is set if the record has changed since it was stored.
 	unsaved   bool
 	saveFault *fault.Fault
-	asks      int
-	moved     chan struct{}
-	alarm     clock.Timer
-	// One goroutine at a time advances the run, again if it is poked meanwhile.
-	advancing, poked bool
+	// openQuestions is how many steps were waiting for the user at the last advance.
+	openQuestions int
+	// changed is closed and replaced after each advance.
+	changed chan struct{}
+	// timer fires when the next step passes its deadline or becomes late.
+	timer clock.Timer
+	// advancing is set while a goroutine runs advanceLoop. There is at most one.
+	advancing bool
+	// needsAdvance makes that goroutine advance the run once more.
+	needsAdvance bool
 }
 
-func (r *Run) now() time.Duration { return r.manager.clock.Since(r.record.Started) }
+// childRuns are the runs of a job's current attempt. Either may be nil.
+type childRuns struct {
+	main     *run.Run
+	followUp *run.Run
+}
 
-// Watch returns how the run stands, and a channel that is closed when that may have changed.
+// all returns the runs that are not nil.
+func (c childRuns) all() []*run.Run {
+	runs := make([]*run.Run, 0, 2)
+	if c.main != nil {
+		runs = append(runs, c.main)
+	}
+	if c.followUp != nil {
+		runs = append(runs, c.followUp)
+	}
+	return runs
+}
+
+func (c childRuns) cancel() {
+	for _, child := range c.all() {
+		child.CancelOnceNamed()
+	}
+}
+
+// elapsed returns the time since the run started.
+func (r *Run) elapsed() time.Duration {
+	return r.manager.clock.Since(r.record.Started)
+}
+
+// viewLocked is View for a caller that holds the lock.
+func (r *Run) viewLocked() View {
+	return r.record.view(r.children, r.elapsed())
+}
+
+// Watch returns the run's current state, and a channel that is closed when that may have changed.
 func (r *Run) Watch() (View, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.record.view(r.children, r.now()), r.moved
+
+	return r.viewLocked(), r.changed
 }
 
-// View returns how the run stands.
+// View returns the run's current state.
 func (r *Run) View() View {
 	view, _ := r.Watch()
 	return view
 }
 
-// SaveFault is why the run could not be stored, if it could not.
+// SaveFault says why the run could not be stored, or is nil.
 func (r *Run) SaveFault() *fault.Fault {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	return r.saveFault
 }
 
-// change edits the record as it stands, then moves the run on.
+// copyJob returns a copy of a job, with its input values including passwords.
+func (r *Run) copyJob(index int) (job, *jsondoc.Value) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.record.Jobs[index], r.values[index]
+}
+
+// change calls edit with the lock held, so that it can change the record, and then advances the run.
 func (r *Run) change(edit func(View)) {
 	r.mu.Lock()
-	edit(r.record.view(r.children, r.now()))
+	edit(r.viewLocked())
 	r.unsaved = true
 	r.mu.Unlock()
-	r.poke()
+
+	r.scheduleAdvance()
 }
 
-// end is for one who holds the lock.
-func (r *Run) end(place int, outcome timeline.State, note string) {
-	j := &r.record.Jobs[place]
+// endStep gives a step its outcome. The caller holds the lock.
+func (r *Run) endStep(index int, outcome timeline.State, note string) {
+	j := &r.record.Jobs[index]
 	j.Outcome = outcome
 	j.Note = note
-	j.End = r.now()
+	j.End = r.elapsed()
+
 	r.unsaved = true
 }
 
-// Answer answers a step that asks the user.
+// Answer answers a step that asks the user. An agent's question is answered on the step's own run instead.
 func (r *Run) Answer(stepID, text string) {
-	r.change(func(v View) {
-		for i := range v.Steps {
-			if p := &v.Steps[i]; p.ID == stepID && p.Asks() && p.Run == nil {
+	r.change(func(view View) {
+		for i := range view.Steps {
+			step := &view.Steps[i]
+			if step.ID == stepID && step.Asks() && step.Run == nil {
 				r.record.Jobs[i].Answer = text
-				r.end(i, completed, "")
+				r.endStep(i, stateCompleted, "")
 			}
 		}
 	})
 }
 
-// Cancel cancels the task of every step that has one, and starts no more.
+// Cancel cancels the task of every step that has one, and starts no more steps.
 func (r *Run) Cancel() {
-	r.change(func(v View) {
-		for i := range v.Steps {
-			if p := &v.Steps[i]; !p.Over() || p.State == timeline.Interrupted {
-				r.record.Canceled = true
-				r.stopChildren(i)
-				if p.Run == nil {
-					r.end(i, canceled, "")
-				}
-			} else if p.FollowUpRun != nil {
-				p.FollowUpRun.CancelOnceNamed()
-			}
+	r.change(func(view View) {
+		for i := range view.Steps {
+			r.cancelStep(i, &view.Steps[i])
 		}
 	})
 }
 
-func (r *Run) stopChildren(place int) {
-	for _, child := range []*run.Run{r.children[place].main, r.children[place].followUp} {
-		if child != nil {
-			child.CancelOnceNamed()
+// cancelStep cancels what is left of a step. The caller holds the lock.
+func (r *Run) cancelStep(index int, step *Progress) {
+	// The task of an interrupted step may still be running, and so may the follow-up of any step.
+	if step.Over() && step.State != timeline.Interrupted {
+		if step.FollowUpRun != nil {
+			step.FollowUpRun.CancelOnceNamed()
 		}
+		return
+	}
+
+	r.record.Canceled = true
+	r.children[index].cancel()
+	if step.Run == nil {
+		r.endStep(index, stateCanceled, "")
 	}
 }

@@ -1,15 +1,56 @@
 package team
 
 import (
+	"slices"
+
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/connect/client"
 )
 
-// Doc returns the step as JSON, with its input, which its stored form leaves out.
+// WithPlan returns the team with a plan's steps as its own. Passwords are left out, as the file may be committed.
+func (t Team) WithPlan(p Plan, roster Roster) Team {
+	t.Request = p.Request
+	t.Steps = slices.Clone(p.Steps)
+
+	for i := range t.Steps {
+		step := &t.Steps[i]
+		step.Input.Value, _ = withoutSecrets(roster.inputOf(step), step.Input.Value)
+	}
+
+	return t
+}
+
+// YAML returns the team's file. Credentials in members' addresses are left out, as the file may be committed.
+func (t Team) YAML() string {
+	var members []*jsondoc.Value
+	for _, member := range t.Members {
+		members = append(members, member.doc())
+	}
+
+	var steps []*jsondoc.Value
+	for i := range t.Steps {
+		steps = append(steps, t.Steps[i].Doc())
+	}
+
+	doc := jsondoc.NewObject(
+		jsondoc.Pair("name", jsondoc.NewString(t.Name)),
+		optionalText("description", t.Description),
+		optionalText("request", t.Request),
+		jsondoc.Pair("members", jsondoc.NewArray(members...)),
+	)
+	if steps != nil {
+		doc = doc.With("steps", jsondoc.NewArray(steps...))
+	}
+
+	return yamldoc.Write(doc)
+}
+
+// Doc returns the step as JSON. Unlike the stored form, this includes its input.
 func (s *Step) Doc() *jsondoc.Value {
-	encoded, _ := kv.Marshal(s) // All its types encode.
+	encoded, _ := kv.Marshal(s) // Every field of a step can be encoded.
+
 	doc := jsondoc.MustParse(string(encoded))
 	if s.Input.IsZero() {
 		return doc
@@ -17,32 +58,23 @@ func (s *Step) Doc() *jsondoc.Value {
 	return doc.With("input", s.Input.Value)
 }
 
-// YAML writes the team for Git, and so without any credential in a member's address.
-func (t Team) YAML() string {
-	text := func(key, value string) jsondoc.Member {
-		if value == "" {
-			return jsondoc.Member{}
-		}
-		return jsondoc.Pair(key, jsondoc.NewString(value))
+// doc returns the member as JSON, without any credential in its address.
+func (m *Member) doc() *jsondoc.Value {
+	address := m.Agent
+	if ref, _ := client.ParseRef(address); len(ref.Credentials()) > 0 {
+		address = ref.URL
 	}
 
-	var members, steps []*jsondoc.Value
-	for _, member := range t.Members {
-		if ref, _ := client.ParseRef(member.Agent); len(ref.Credentials()) > 0 {
-			member.Agent = ref.URL
-		}
-		members = append(members, jsondoc.NewObject(text("name", member.Name), jsondoc.Pair("agent", jsondoc.NewString(member.Agent))))
-	}
+	return jsondoc.NewObject(
+		optionalText("name", m.Name),
+		jsondoc.Pair("agent", jsondoc.NewString(address)),
+	)
+}
 
-	for i := range t.Steps {
-		steps = append(steps, t.Steps[i].Doc())
+// optionalText returns a member that is left out of its object if the text is empty.
+func optionalText(key, text string) jsondoc.Member {
+	if text == "" {
+		return jsondoc.Member{}
 	}
-
-	doc := jsondoc.NewObject(jsondoc.Pair("name", jsondoc.NewString(t.Name)), text("description", t.Description), text("request", t.Request),
-		jsondoc.Pair("members", jsondoc.NewArray(members...)))
-	if steps != nil {
-		doc = doc.With("steps", jsondoc.NewArray(steps...))
-	}
-
-	return yamldoc.Write(doc)
+	return jsondoc.Pair(key, jsondoc.NewString(text))
 }

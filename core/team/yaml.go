@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -18,17 +17,8 @@ func Parse(data []byte) (Team, error) {
 	if err := yamldoc.Read(data, &t); err != nil {
 		return t, fault.New(fault.Usage, "The team cannot be read: %v", err)
 	}
-
-	named := map[string]bool{}
-	for i, member := range t.Members {
-		if strings.TrimSpace(member.Agent) == "" {
-			return t, fault.New(fault.Usage, "Member %d of the team has no agent", i+1).WithHint("Give a URL, a card file or demo:NAME.")
-		}
-		if named[fold(member.Name)] {
-			return t, fault.New(fault.Usage, "Two members are named %s", member.Name)
-		}
-
-		named[fold(member.Name)] = member.Name != ""
+	if err := checkMembers(t.Members); err != nil {
+		return t, err
 	}
 
 	t.Name = strings.TrimSpace(t.Name)
@@ -40,49 +30,85 @@ func Parse(data []byte) (Team, error) {
 	return t, limit.CheckTeam(len(t.Members), len(t.Steps))
 }
 
-// ReadFile reads a team from a file. Its members' card files are found beside it.
-func ReadFile(path string) (Team, error) {
-	data, err := limit.YAML.ReadFile(path)
-	if err != nil {
-		return Team{}, fault.New(fault.Usage, "Cannot read %s: %v", path, cmp.Or(errors.Unwrap(err), err))
-	}
+// checkMembers makes sure that each member has an agent, and that no two have the same name.
+func checkMembers(members []Member) error {
+	names := nameSet{}
+	for i, member := range members {
+		if strings.TrimSpace(member.Agent) == "" {
+			return fault.New(fault.Usage, "Member %d of the team has no agent", i+1).
+				WithHint("Give a URL, a card file or demo:NAME.")
+		}
+		if names.has(member.Name) {
+			return fault.New(fault.Usage, "Two members are named %s", member.Name)
+		}
 
-	t, err := Parse(data)
-	folder, _ := filepath.Abs(filepath.Dir(path))
-	for i, member := range t.Members {
-		if beside := filepath.Join(folder, member.Agent); !filepath.IsAbs(member.Agent) && strings.EqualFold(filepath.Ext(beside), ".json") {
-			if _, missing := os.Stat(beside); missing == nil || strings.HasPrefix(member.Agent, ".") {
-				t.Members[i].Agent = beside
-			}
+		if member.Name != "" {
+			names.add(member.Name)
 		}
 	}
 
-	t.Name = cmp.Or(t.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return nil
+}
+
+// ReadFile reads a team from a file. The paths of its members' card files are relative to that file.
+func ReadFile(path string) (Team, error) {
+	data, err := limit.YAML.ReadFile(path)
+	if err != nil {
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause // The wrapper would repeat the path.
+		}
+		return Team{}, fault.New(fault.Usage, "Cannot read %s: %v", path, err)
+	}
+
+	t, err := Parse(data)
+
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	for i := range t.Members {
+		t.Members[i].Agent = resolveCardPath(folder, t.Members[i].Agent)
+	}
+
+	if t.Name == "" {
+		t.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+
 	return t, err
 }
 
-// UnmarshalYAML also takes a bare address.
+// resolveCardPath makes a member's agent absolute if it is the relative path of a card file.
+func resolveCardPath(folder, agent string) string {
+	path := filepath.Join(folder, agent)
+	if filepath.IsAbs(agent) || !strings.EqualFold(filepath.Ext(path), ".json") {
+		return agent
+	}
+
+	// A name like example.com/card.json is a URL, unless there is such a file.
+	if _, err := os.Stat(path); err != nil && !strings.HasPrefix(agent, ".") {
+		return agent
+	}
+
+	return path
+}
+
+// UnmarshalYAML accepts a bare address as well as a mapping.
 func (m *Member) UnmarshalYAML(decode func(any) error) error {
-	type fields Member
-	if decode(&m.Agent) == nil {
+	if err := decode(&m.Agent); err == nil {
 		return nil
 	}
-	return decode((*fields)(m))
+
+	type plainMember Member // It lacks this method, so decoding does not recurse.
+	return decode((*plainMember)(m))
 }
 
-// Names is a list of steps' ids.
-type Names []string
+// StepIDs is a list of steps' ids.
+type StepIDs []string
 
-// UnmarshalYAML also takes a single id.
-func (n *Names) UnmarshalYAML(decode func(any) error) error {
-	if one := ""; decode(&one) == nil {
-		*n = SplitNames(one)
-		return nil
+// UnmarshalYAML accepts a list, or one text with commas or spaces between the ids.
+func (ids *StepIDs) UnmarshalYAML(decode func(any) error) error {
+	var text string
+	if err := decode(&text); err != nil {
+		return decode((*[]string)(ids))
 	}
-	return decode((*[]string)(n))
-}
 
-// SplitNames reads ids with commas or spaces between them.
-func SplitNames(text string) Names {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+	*ids = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+	return nil
 }

@@ -9,12 +9,14 @@ import (
 	"a2adesk/core/team"
 )
 
-// Fetch returns a finder that gets each card afresh. Demo gives the address of a built-in agent.
-func Fetch(c *client.Client, demo func(name string) (string, error)) team.Finder {
-	return func(ctx context.Context, s *team.Specialist) (err error) {
+// Fetch returns a finder that fetches each member's card every time.
+// The demoURL function returns the address of a built-in agent, and may be nil if no member is one.
+func Fetch(c *client.Client, demoURL func(name string) (string, error)) team.Finder {
+	return func(ctx context.Context, s *team.Specialist) error {
 		address := s.Agent
 		if name, isDemo := strings.CutPrefix(address, team.DemoPrefix); isDemo {
-			address, err = demo(name)
+			var err error
+			address, err = demoURL(name)
 			if err != nil {
 				return err
 			}
@@ -31,8 +33,9 @@ func Fetch(c *client.Client, demo func(name string) (string, error)) team.Finder
 			return err
 		}
 
-		found, _ = c.FetchSchemas(ctx, found, nil, false) // A skill whose schema is missing gets text.
+		found, _ = c.FetchSchemas(ctx, found, nil, false) // A skill whose schema is missing is sent text.
 		s.Card = found.Card
+
 		return nil
 	}
 }

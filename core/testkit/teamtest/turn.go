@@ -10,44 +10,50 @@ import (
 
 // Turn is how an agent answers one message.
 type Turn struct {
-	// state is empty for a task that completes, with the part as its artifact.
+	// state is the turn's last state, and part is its status message.
+	// If state is empty, the task completes with part as its artifact.
 	state a2a.TaskState
 	part  protocol.Part
-	wait  func() <-chan time.Time
+	// wait, if it is set, returns a channel that the agent waits on before it answers.
+	wait func() <-chan time.Time
 }
 
 // Says completes the task with a text.
-func Says(text string) Turn { return Turn{part: protocol.Part{Content: text}} }
+func Says(text string) Turn {
+	return Turn{part: protocol.Part{Content: text}}
+}
 
 // Gives completes the task with JSON data.
 func Gives(data string) Turn {
 	return Turn{part: protocol.Part{Kind: protocol.DataPart, Content: data}}
 }
 
-// Asks waits for an answer.
+// Asks puts the task in the input-required state, with a question.
 func Asks(question string) Turn {
 	return Turn{state: a2a.TaskStateInputRequired, part: protocol.Part{Content: question}}
 }
 
 // Fails fails the task.
-func Fails(why string) Turn {
-	return Turn{state: a2a.TaskStateFailed, part: protocol.Part{Content: why}}
+func Fails(reason string) Turn {
+	return Turn{state: a2a.TaskStateFailed, part: protocol.Part{Content: reason}}
 }
 
-// Hangs works until it is cancelled.
-func Hangs() Turn { return Turn{}.Behind(nil) }
+// Hangs keeps the task working until it is cancelled.
+func Hangs() Turn {
+	return Turn{}.WaitingFor(nil) // A nil channel never closes.
+}
 
-// Gate holds agents at their work until it is closed.
+// Gate keeps tasks working until the test closes it.
 type Gate chan time.Time
 
-// Behind has the agent work until a gate lets it go.
-func (t Turn) Behind(gate Gate) Turn {
+// WaitingFor delays the answer until a gate is closed.
+func (t Turn) WaitingFor(gate Gate) Turn {
 	t.wait = func() <-chan time.Time { return gate }
 	return t
 }
 
-// After has the agent work for a time.
-func (t Turn) After(length time.Duration) Turn {
-	t.wait = func() <-chan time.Time { return time.After(length) }
+// After delays the answer by a fixed time.
+func (t Turn) After(delay time.Duration) Turn {
+	t.wait = func() <-chan time.Time { return time.After(delay) }
 	return t
 }

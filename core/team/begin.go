@@ -1,0 +1,115 @@
+package team
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/request"
+	"a2adesk/core/run/timeline"
+)
+
+// earlyEnd is how a step ends without being sent.
+type earlyEnd struct {
+	state timeline.State
+	note  string
+}
+
+func skipBecause(note string) *earlyEnd { return &earlyEnd{state: timeline.Skipped, note: note} }
+
+func failBecause(note string) *earlyEnd { return &earlyEnd{state: stateFailed, note: note} }
+
+// begin begins a step that is ready, or ends it if it cannot be sent. It returns the message to send, if there is one.
+func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
+	// Preparing may validate against a schema, so it works on a copy, outside the lock.
+	j, values := r.copyJob(index)
+	prepared, end := r.prepareStep(&j, values, view)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.needsAdvance = true
+
+	current := &r.record.Jobs[index]
+	if current.attempt != j.attempt {
+		return pendingMessage{}, false // It was cancelled meanwhile.
+	}
+
+	if end != nil {
+		r.endStep(index, end.state, end.note)
+		return pendingMessage{}, false
+	}
+
+	current.Begun = true
+	current.Start = r.elapsed()
+	r.unsaved = true
+
+	if j.Ask != "" {
+		current.Question = prepared.Outgoing.Message.Text()
+		return pendingMessage{}, false
+	}
+
+	return r.newPendingMessage(index, prepared, false), true
+}
+
+// prepareStep makes a job's first message from its values and the results of earlier steps, or says
+// why it is not to be sent. The values include passwords, and are nil after a restart.
+func (r *Run) prepareStep(j *job, values *jsondoc.Value, view *View) (request.Prepared, *earlyEnd) {
+	if end := j.checkPreconditions(view); end != nil {
+		return request.Prepared{}, end
+	}
+
+	if values == nil {
+		if j.HasPasswords {
+			const note = "Its input was not kept when A2A Desk closed, since passwords are never stored"
+			return request.Prepared{}, failBecause(note)
+		}
+		values = j.StoredValues
+	}
+
+	values, err := j.withTaken(values, view)
+	if err != nil {
+		return request.Prepared{}, failBecause("Nothing was sent: " + err.Error())
+	}
+
+	text := cmp.Or(j.Ask, j.Text, view.Request)
+	prepared, err := j.prepare(text, values, r.metadata)
+	if err != nil {
+		return request.Prepared{}, failBecause("Nothing was sent: " + err.Error())
+	}
+
+	return prepared, nil
+}
+
+// checkPreconditions returns nil if the job can go ahead, given the results of earlier steps.
+func (j *job) checkPreconditions(view *View) *earlyEnd {
+	when, _ := parseCondition(j.When)
+
+	references := slices.Collect(maps.Values(j.Take))
+	references = append(references, when.subject)
+	for _, reference := range references {
+		if reference == "" || reference.pointer() == statePointer {
+			continue
+		}
+		if earlier := view.step(reference.Step()); earlier.State == timeline.Skipped {
+			return skipBecause("It needs " + earlier.Title + ", which was skipped")
+		}
+	}
+
+	if j.When != "" {
+		holds, err := when.evaluate(view.step(when.subject.Step()))
+		if err != nil {
+			return failBecause("Its condition could not be tested: " + err.Error())
+		}
+		if !holds {
+			return skipBecause("Not needed, as this does not hold: " + j.When)
+		}
+	}
+
+	if j.SetupError != "" {
+		return failBecause(j.SetupError)
+	}
+
+	return nil
+}

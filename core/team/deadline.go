@@ -1,0 +1,118 @@
+package team
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"a2adesk/core/base/yamldoc"
+	"a2adesk/core/run"
+	"a2adesk/core/run/request"
+)
+
+// resumeGrace is how long time limits are suspended after a restart, so that a step can show that it finished in time.
+const resumeGrace = 2 * time.Second
+
+const defaultFollowUp = "This task is late. How does it stand?"
+
+const never = time.Duration(math.MaxInt64)
+
+// limitChecker tests steps' time limits, and remembers the earliest one that is still ahead.
+// Its times count from the start of the team's run.
+type limitChecker struct {
+	now      time.Duration
+	graceEnd time.Duration
+	next     time.Duration
+}
+
+// hasPassed reports whether a limit that counts from start has passed. A zero limit never does.
+func (c *limitChecker) hasPassed(start time.Duration, limit yamldoc.Span) bool {
+	if limit <= 0 {
+		return false
+	}
+
+	due := max(start+time.Duration(limit), c.graceEnd)
+	if due > c.now {
+		c.next = min(c.next, due)
+		return false
+	}
+
+	return true
+}
+
+// checkTimeLimits fails the steps that are past their deadline, returns a follow-up for each that has
+// become late, and sets the timer for the next limit.
+func (r *Run) checkTimeLimits() []pendingMessage {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	limits := limitChecker{now: r.elapsed(), graceEnd: r.graceEnd, next: never}
+	view := r.record.view(r.children, limits.now)
+
+	var followUps []pendingMessage
+	for i := range view.Steps {
+		step := &view.Steps[i]
+		if !step.Begun || step.Over() {
+			continue
+		}
+
+		j := &r.record.Jobs[i]
+		if limits.hasPassed(j.Start, j.Deadline) {
+			r.endStep(i, stateFailed, "It passed its deadline of "+j.Deadline.String())
+			r.children[i].cancel()
+			r.needsAdvance = true
+			continue
+		}
+
+		canFollowUp := !j.FollowedUp && step.Run != nil && step.State.Active() && !r.record.Canceled
+		if canFollowUp && limits.hasPassed(j.Start, j.Late) {
+			if message, ok := r.beginFollowUp(i, step.Run.Snapshot()); ok {
+				followUps = append(followUps, message)
+			}
+		}
+	}
+
+	if r.timer != nil {
+		r.timer.Stop()
+	}
+	if limits.next != never {
+		r.timer = r.manager.clock.AfterFunc(limits.next-limits.now, r.scheduleAdvance)
+	}
+
+	return followUps
+}
+
+// beginFollowUp marks a late step as followed up, and returns the message to send. It does nothing
+// until the step's task has an id. The caller holds the lock.
+func (r *Run) beginFollowUp(index int, task run.Snapshot) (message pendingMessage, ok bool) {
+	if task.TaskID == "" {
+		return pendingMessage{}, false
+	}
+
+	j := &r.record.Jobs[index]
+	j.FollowedUp = true
+	r.unsaved = true
+
+	prepared, err := j.prepareFollowUp(task, r.metadata)
+	if err != nil {
+		return pendingMessage{}, false
+	}
+
+	return r.newPendingMessage(index, prepared, true), true
+}
+
+// prepareFollowUp makes the message that asks for the status of a late task.
+func (j *job) prepareFollowUp(task run.Snapshot, metadata string) (request.Prepared, error) {
+	req := j.newRequest(cmp.Or(j.FollowUp, defaultFollowUp), metadata)
+	req.ContextID = task.ContextID
+	req.References = []string{task.TaskID}
+	if req.Delivery == run.Push {
+		req.Delivery = run.Poll
+	}
+
+	// The reply is not the skill's result, so the output schemas do not apply to it.
+	setup := j.Setup
+	setup.Outputs = nil
+
+	return request.Prepare(request.RecipientOf(setup, nil), req)
+}

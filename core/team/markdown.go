@@ -1,0 +1,177 @@
+package team
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
+)
+
+// partBlocks renders a part as blocks of Markdown.
+func partBlocks(part protocol.Part) []string {
+	switch part.Kind {
+	case protocol.FilePart:
+		name := inlineCode(cmp.Or(part.Filename, "unnamed"))
+		size := human.Bytes(int64(len(part.Content)))
+		return []string{fmt.Sprintf("File %s (%s)", name, size)}
+	case protocol.LinkPart:
+		return []string{"Link " + inlineCode(part.Content)}
+	case protocol.TextPart:
+		return []string{blockQuote(part.Content)}
+	default:
+		return dataBlocks(part.Content)
+	}
+}
+
+// dataBlocks renders a list of records as a table, an object as tables and a list, and other JSON as code.
+func dataBlocks(content string) []string {
+	data, _ := jsondoc.Parse(content)
+	if table, ok := asTable(data); ok {
+		return []string{table}
+	}
+	if len(data.Members()) == 0 {
+		return []string{codeBlock(jsondoc.Indent(content))}
+	}
+
+	var blocks, listItems []string
+	for _, m := range data.Members() {
+		if table, ok := asTable(m.Value); ok {
+			blocks = append(blocks, table)
+		} else {
+			listItems = append(listItems, "- "+escapeLine(m.Key)+": "+escapeLine(plainText(m.Value)))
+		}
+	}
+
+	if listItems != nil {
+		blocks = append(blocks, strings.Join(listItems, "\n"))
+	}
+
+	return blocks
+}
+
+// plainText returns a value as text. A list of strings is written without its brackets and quotes.
+func plainText(value *jsondoc.Value) string {
+	var texts []string
+	for _, item := range value.Items() {
+		if item.Kind() != jsondoc.String {
+			return value.Text()
+		}
+		texts = append(texts, item.Str())
+	}
+
+	if joined := strings.Join(texts, "; "); joined != "" {
+		return joined
+	}
+	return value.Text()
+}
+
+// asTable renders a list of records. It returns false for any other value, or if there are too many columns.
+func asTable(records *jsondoc.Value) (table string, ok bool) {
+	columns, truncated := records.Columns()
+	if columns == nil || truncated {
+		return "", false
+	}
+
+	header := tableRow(columns, escapeLine)
+	divider := "|" + strings.Repeat(" --- |", len(columns))
+
+	rows := []string{header, divider}
+	for _, record := range records.Items() {
+		row := tableRow(columns, func(column string) string {
+			return escapeLine(record.Get(column).Text())
+		})
+		rows = append(rows, row)
+	}
+
+	return strings.Join(rows, "\n"), true
+}
+
+func tableRow(columns []string, cell func(column string) string) string {
+	row := "|"
+	for _, column := range columns {
+		row += " " + cell(column) + " |"
+	}
+	return row
+}
+
+var markupEscaper = strings.NewReplacer(
+	"`", "&#96;", // An escaped backtick would still close a code span, so it is written as an entity.
+	`\`, `\\`,
+	"*", `\*`,
+	"_", `\_`,
+	"<", `\<`,
+	">", `\>`,
+	"[", `\[`,
+	"]", `\]`,
+	"|", `\|`,
+	"&", `\&`,
+	"~", `\~`,
+	"#", `\#`,
+)
+
+// autolink matches the text that GitHub turns into a link. A backslash does not prevent that for an
+// e-mail address, but a code span does.
+var autolink = regexp.MustCompile("(?i)[^\\s|`\\\\]*(?:://|www\\.|@)[^\\s|`\\\\]*")
+
+// oneLine puts a text on one line, without shortening it.
+func oneLine(text string) string { return human.Line(text, len(text)+1) }
+
+// escapeLine turns a text into one line of Markdown that renders literally.
+func escapeLine(text string) string {
+	text = oneLine(text)
+
+	var out strings.Builder
+	written := 0
+	for _, match := range autolink.FindAllStringIndex(text, -1) {
+		start := match[0]
+		end := match[1]
+
+		out.WriteString(markupEscaper.Replace(text[written:start]))
+		out.WriteString(inlineCode(text[start:end]))
+		written = end
+	}
+
+	return out.String() + markupEscaper.Replace(text[written:])
+}
+
+// blockQuote quotes an agent's text, and keeps its Markdown. Text that could hold a link or HTML becomes a code block.
+func blockQuote(text string) string {
+	text = human.Visible(strings.TrimSpace(text))
+	if strings.ContainsAny(text, "<[") || autolink.MatchString(html.UnescapeString(text)) {
+		return codeBlock(text)
+	}
+
+	quoted := "> " + strings.ReplaceAll(text, "\n", "\n> ")
+	return strings.ReplaceAll(quoted, "> \n", ">\n")
+}
+
+var backticks = regexp.MustCompile("`+")
+
+// codeDelimiter returns at least minLength backticks, and more than the text has in a row.
+func codeDelimiter(text string, minLength int) string {
+	length := minLength
+	for _, match := range backticks.FindAllString(text, -1) {
+		length = max(length, len(match)+1)
+	}
+	return strings.Repeat("`", length)
+}
+
+func codeBlock(text string) string {
+	fence := codeDelimiter(text, 3)
+	return fence + "\n" + text + "\n" + fence
+}
+
+func inlineCode(text string) string {
+	text = oneLine(text)
+	if strings.Contains(text, "`") {
+		text = " " + text + " "
+	}
+
+	delimiter := codeDelimiter(text, 1)
+	return delimiter + text + delimiter
+}

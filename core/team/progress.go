@@ -1,0 +1,131 @@
+package team
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+// The task states that the team itself gives to its steps and runs.
+const (
+	stateCompleted     = timeline.State(protocol.Completed)
+	stateFailed        = timeline.State(protocol.Failed)
+	stateCanceled      = timeline.State(protocol.Canceled)
+	stateWorking       = timeline.State(protocol.Working)
+	stateInputRequired = timeline.State(protocol.InputRequired)
+)
+
+// Progress is the state of one step at one moment.
+type Progress struct {
+	Step
+	// Title is the member's name, or "You".
+	Title     string
+	SkillName string
+	State     timeline.State
+	// Note says why the step did not complete, or what it is doing.
+	Note  string
+	Begun bool
+	// Start and End count from the start of the team's run. Until the step is over, End is the current time.
+	Start time.Duration
+	End   time.Duration
+	// Run is nil before the step has begun, and for a question to the user.
+	Run         *run.Run
+	FollowUpRun *run.Run
+	// Question and Answer are set for a question to the user.
+	Question string
+	Answer   string
+	// Earlier holds the indexes of the steps that this one needs, which all come before it.
+	Earlier []int
+	// Version changes whenever the step's run does.
+	Version int
+}
+
+// Over reports whether the step has ended. Only a retry can start it again.
+func (p *Progress) Over() bool {
+	return !p.State.Active() && !p.Asks() && p.State != timeline.Queued
+}
+
+// Asks reports whether the step is waiting for the user.
+func (p *Progress) Asks() bool { return p.State.Task().Waiting() }
+
+// Missing reports whether the step has ended without doing what was planned.
+func (p *Progress) Missing() bool {
+	return p.Over() && p.State != stateCompleted && p.State != timeline.Skipped
+}
+
+// CanRetry reports whether the step itself went wrong, rather than one that it needs.
+func (p *Progress) CanRetry() bool { return p.Missing() && p.State != timeline.Blocked }
+
+// isReady reports whether the step has not begun, and has nothing more to wait for.
+func (p *Progress) isReady() bool { return !p.Begun && p.State == timeline.Sending }
+
+func (p *Progress) isActive() bool { return p.State.Active() }
+
+func (p *Progress) isCompleted() bool { return p.State == stateCompleted }
+
+// Results returns what the step has produced.
+func (p *Progress) Results() []timeline.Result {
+	if p.Run != nil {
+		return p.Run.Results(math.MaxInt)
+	}
+	if p.State != stateCompleted {
+		return nil
+	}
+
+	answer := protocol.Part{Content: p.Answer}
+	return []timeline.Result{{Title: "Answer", Parts: []protocol.Part{answer}}}
+}
+
+// setStateFromRun takes the step's state from its run.
+func (p *Progress) setStateFromRun(teamStarted time.Time) {
+	snapshot := p.Run.Snapshot()
+	p.Note = human.Line(snapshot.Status.Message.Text(), 300)
+	p.Version = snapshot.Version
+
+	switch {
+	case snapshot.Live && snapshot.State.Task().Terminal():
+		p.State = stateWorking // An artifact may still arrive after the final status.
+	case !snapshot.Live && snapshot.State.Active() && !p.Run.IsReplay():
+		p.State = timeline.Interrupted
+	default:
+		p.State = snapshot.State
+	}
+
+	if p.Over() {
+		p.End = p.Run.Started.Sub(teamStarted) + snapshot.Elapsed
+	}
+	if snapshot.Fault != nil && p.State != stateCompleted {
+		p.Note = snapshot.Fault.Message
+	}
+}
+
+// setStateFromDependencies sets the state of a step that has not begun. One that is ready counts as sending.
+func (p *Progress) setStateFromDependencies(steps []Progress) {
+	when, _ := parseCondition(p.When)
+
+	var unfinished []string
+	for _, i := range p.Earlier {
+		earlier := &steps[i]
+		if earlier.Missing() && !when.testsStateOf(earlier.ID) {
+			p.State = timeline.Blocked
+			p.Note = "It needs " + earlier.Title + ", which did not complete"
+			return
+		}
+		if !earlier.Over() {
+			unfinished = append(unfinished, earlier.Title)
+		}
+	}
+
+	if unfinished != nil {
+		p.State = timeline.Queued
+		p.Note = "Waiting for " + strings.Join(unfinished, ", ")
+		return
+	}
+
+	p.State = timeline.Sending
+}

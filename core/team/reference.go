@@ -1,0 +1,72 @@
+package team
+
+import (
+	"strings"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
+)
+
+// Reference names a value in a step's result: the step's id, then a JSON pointer into its data, as in
+// flights/flights/0/arrives. The id alone means all its data or, if it has none, its text.
+type Reference string
+
+// These can be used instead of a pointer into the data.
+const (
+	textPointer  = "/$text"
+	statePointer = "/$state"
+)
+
+// Step returns the step's id.
+func (r Reference) Step() string {
+	id, _, _ := strings.Cut(strings.TrimSpace(string(r)), "/")
+	return id
+}
+
+// pointer returns what follows the step's id.
+func (r Reference) pointer() string {
+	text := strings.TrimSpace(string(r))
+	return strings.TrimPrefix(text, r.Step())
+}
+
+// resolve returns the value in a step's result, or nil. If several parts have a value there, the last one counts.
+func (r Reference) resolve(step *Progress) *jsondoc.Value {
+	pointer := r.pointer()
+	if pointer == statePointer {
+		return jsondoc.NewString(string(step.State))
+	}
+
+	var texts []string
+	var found *jsondoc.Value
+	for _, result := range step.Results() {
+		for _, part := range result.Parts {
+			if part.Kind == protocol.TextPart {
+				texts = append(texts, part.Content)
+			}
+			if value := dataOf(part).At(pointer); value != nil {
+				found = value
+			}
+		}
+	}
+
+	wantsText := pointer == textPointer || (pointer == "" && found == nil)
+	if wantsText && len(texts) > 0 {
+		return jsondoc.NewString(strings.Join(texts, "\n"))
+	}
+
+	return found
+}
+
+// dataOf returns the JSON of a data part, or of a text part that is a non-empty object or array. Otherwise it is nil.
+func dataOf(part protocol.Part) *jsondoc.Value {
+	if part.Kind != protocol.DataPart && part.Kind != protocol.TextPart {
+		return nil
+	}
+
+	data, _ := jsondoc.Parse(part.Content)
+	if part.Kind == protocol.TextPart && data.Len() == 0 {
+		return nil
+	}
+
+	return data
+}

@@ -1,0 +1,180 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"sync"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/route"
+)
+
+// Specialist is a member with its card.
+type Specialist struct {
+	Member
+	// Card is nil if it could not be fetched, and Fault then says why.
+	Card  *card.Card
+	Fault *fault.Fault
+	// AgentID is set for a saved agent.
+	AgentID    string
+	Preference client.Preference
+
+	// inputKeys is computed on first use, because it loads every schema of the card.
+	inputKeys func() map[string]bool
+}
+
+// Roster is a team's specialists, each with a unique name.
+type Roster []Specialist
+
+// Finder fills in a specialist's card, from its member's reference.
+type Finder func(context.Context, *Specialist) error
+
+// maxParallelFetches is how many cards are fetched at once.
+const maxParallelFetches = 32
+
+// Gather fetches the members' cards. A failure is recorded in that specialist's Fault, and does not affect the others.
+func Gather(ctx context.Context, members []Member, find Finder) Roster {
+	specialists := make([]Specialist, len(members))
+	slots := make(chan struct{}, maxParallelFetches)
+
+	var fetches sync.WaitGroup
+	for i, member := range members {
+		slots <- struct{}{}
+		fetches.Go(func() {
+			defer func() { <-slots }()
+
+			s := &specialists[i]
+			s.Member = member
+			s.Fault = fault.From(find(ctx, s))
+		})
+	}
+	fetches.Wait()
+
+	return NewRoster(specialists)
+}
+
+// NewRoster makes a roster, and names the specialists that have no name.
+func NewRoster(specialists []Specialist) Roster {
+	names := nameSet{}
+	for _, s := range specialists {
+		if s.Name != "" {
+			names.add(s.Name)
+		}
+	}
+
+	for i := range specialists {
+		s := &specialists[i]
+		if s.Name == "" {
+			s.Name = names.addUnique(s.defaultName(), " ")
+		}
+
+		s.inputKeys = sync.OnceValue(func() map[string]bool {
+			return inputKeysOf(s.Name, s.Card)
+		})
+	}
+
+	return specialists
+}
+
+// defaultName is the name on the card or, with no card, the member's address. The address loses its
+// query, which may hold a key, because names are stored and shown.
+func (s *Specialist) defaultName() string {
+	if s.Card != nil {
+		return cmp.Or(s.Card.Name, "Agent")
+	}
+
+	address, err := url.Parse(s.Agent)
+	if err == nil && address.Host != "" {
+		return address.Host + strings.TrimSuffix(address.Path, "/")
+	}
+
+	name, _, _ := strings.Cut(s.Agent, "?")
+	return name
+}
+
+// Find returns the specialist with a name, however it is spelled, or nil.
+func (r Roster) Find(name string) *Specialist {
+	// Plans usually spell names exactly, and normalizing every name would be most of the time spent planning.
+	for i := range r {
+		if r[i].Name == name {
+			return &r[i]
+		}
+	}
+
+	if name == "" {
+		return nil
+	}
+
+	normalized := normalize(name)
+	for i := range r {
+		if normalize(r[i].Name) == normalized {
+			return &r[i]
+		}
+	}
+
+	return nil
+}
+
+// Cards returns each specialist's card, or nil where there is none.
+func (r Roster) Cards() []*card.Card {
+	cards := make([]*card.Card, len(r))
+	for i := range r {
+		cards[i] = r[i].Card
+	}
+	return cards
+}
+
+// fetchFailures returns a line for each member whose card could not be fetched, with the reason.
+func (r Roster) fetchFailures() []string {
+	var lines []string
+	for i := range r {
+		if r[i].Card == nil {
+			lines = append(lines, r[i].Name+": "+r[i].Fault.Message)
+		}
+	}
+	return lines
+}
+
+// SkillOf returns the skill that a step asks for, or nil.
+func (r Roster) SkillOf(step *Step) *card.Skill {
+	s := r.Find(step.Agent)
+	if s == nil || s.Card == nil || step.Skill == "" {
+		return nil
+	}
+	return s.Card.Skill(step.Skill)
+}
+
+// inputOf returns the schema that a step's data must follow, or nil.
+func (r Roster) inputOf(step *Step) *card.Contract {
+	skill := r.SkillOf(step)
+	if skill == nil || !skill.Input.Binding() {
+		return nil
+	}
+	return skill.Input
+}
+
+// outputOf returns the schema that a step's result must follow, or nil.
+func (r Roster) outputOf(step *Step) *card.Contract {
+	skill := r.SkillOf(step)
+	if skill == nil || !skill.Output.Binding() {
+		return nil
+	}
+	return skill.Output
+}
+
+// Overlaps describes each pair of members' skills that the same requests would pick.
+func (r Roster) Overlaps() []string {
+	var lines []string
+	for _, overlap := range route.Overlaps(r.Cards()) {
+		first := r[overlap.First.Member].Name + " · " + overlap.First.Skill.Name
+		second := r[overlap.Second.Member].Name + " · " + overlap.Second.Skill.Name
+		words := strings.Join(overlap.Words, ", ")
+		lines = append(lines, fmt.Sprintf("%s and %s overlap on: %s", first, second, words))
+	}
+	return lines
+}
