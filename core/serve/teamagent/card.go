@@ -1,8 +1,6 @@
-// Package teamagent makes a team an A2A agent, which any client or another team can call.
 package teamagent
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,31 +10,19 @@ import (
 	"a2adesk/core/team"
 )
 
-// Extension marks a team's card, where it lists the addresses of all agents under the team. In a
-// message's metadata it lists the teams that the message has come through.
-const Extension = "urn:a2adesk:team:v1"
-
-// under returns the address of each member, and of all that those which are teams have under them.
-func under(roster team.Roster) (addresses []string) {
+// memberAddresses returns the addresses of all the members, including those of nested teams.
+func memberAddresses(roster team.Roster) []string {
+	var addresses []string
 	for _, s := range roster {
-		if address, err := client.ParseURL(s.Agent); err == nil && s.Card == nil {
+		if s.Card != nil {
+			addresses = append(addresses, addressesOnCard(s.Card)...)
+		} else if address, err := client.ParseURL(s.Agent); err == nil {
 			addresses = append(addresses, address.String())
-		} else if s.Card != nil {
-			for _, i := range s.Card.Interfaces {
-				addresses = append(addresses, i.URL)
-			}
-
-			for _, extension := range s.Card.Doc.At("/capabilities/extensions").Items() {
-				for _, address := range extension.At("/params/members").Items() {
-					if extension.Get("uri").Str() == Extension {
-						addresses = append(addresses, address.Str())
-					}
-				}
-			}
 		}
 	}
 
-	for i, address := range addresses { // A query may hold a key.
+	// A query may hold a key, so it is left out.
+	for i, address := range addresses {
 		addresses[i], _, _ = strings.Cut(address, "?")
 	}
 
@@ -44,44 +30,122 @@ func under(roster team.Roster) (addresses []string) {
 	return slices.Compact(addresses)
 }
 
-// cardOf gives the team one skill with all its members' words, so that whatever would pick one of them picks the team.
-func cardOf(t team.Team, roster team.Roster) *jsondoc.Value {
-	var names, tags, about []string
-	var steps []team.Step
-	examples := []string{t.Request}
+// addressesOnCard returns the addresses of a card's interfaces and, if it is a team's card, of the agents under it.
+func addressesOnCard(c *card.Card) []string {
+	var addresses []string
+	for _, i := range c.Interfaces {
+		addresses = append(addresses, i.URL)
+	}
+
+	for _, extension := range c.Doc.At("/capabilities/extensions").Items() {
+		if extension.Get("uri").Str() != Extension {
+			continue
+		}
+		for _, address := range extension.At("/params/members").Items() {
+			addresses = append(addresses, address.Str())
+		}
+	}
+
+	return addresses
+}
+
+// buildCard returns the team's card, without its interfaces.
+func buildCard(t team.Team, roster team.Roster) *jsondoc.Value {
+	description := describeTeam(t, roster)
+
+	return jsondoc.NewObject(
+		textMember("name", t.Name),
+		textMember("description", description),
+		textMember("version", "1.0.0"),
+		jsondoc.Pair("capabilities", buildCapabilities(roster)),
+		listMember("defaultInputModes", "text/plain", "application/json"),
+		listMember("defaultOutputModes", "text/markdown", "application/json"),
+		jsondoc.Pair("skills", jsondoc.NewArray(buildSkill(t, roster, description))),
+	)
+}
+
+func describeTeam(t team.Team, roster team.Roster) string {
+	if t.Description != "" {
+		return t.Description
+	}
+
+	var names []string
 	for _, s := range roster {
 		names = append(names, s.Name)
+	}
+	return "A team of " + strings.Join(names, ", ") + "."
+}
+
+func buildCapabilities(roster team.Roster) *jsondoc.Value {
+	members := listMember("members", memberAddresses(roster)...)
+	teamExtension := jsondoc.NewObject(
+		textMember("uri", Extension),
+		textMember("description", "Lists the agents under this team, so that a cycle can be refused."),
+		jsondoc.Pair("params", jsondoc.NewObject(members)),
+	)
+
+	inputExtension := jsondoc.NewObject(
+		textMember("uri", card.StructuredInput),
+		textMember("description", "Passes on its members' questions."),
+	)
+
+	return jsondoc.NewObject(
+		jsondoc.Pair("streaming", jsondoc.NewBool(true)),
+		jsondoc.Pair("extensions", jsondoc.NewArray(teamExtension, inputExtension)),
+	)
+}
+
+// buildSkill returns the team's one skill. It has the words of all the members' skills, so that a request
+// that would pick any of those picks the team.
+func buildSkill(t team.Team, roster team.Roster, teamDescription string) *jsondoc.Value {
+	var tags []string
+	var possibleSteps []team.Step
+	descriptions := []string{teamDescription}
+	examples := []string{t.Request}
+
+	for _, s := range roster {
 		tags = append(tags, s.Name)
-		for _, skill := range cmp.Or(s.Card, new(card.Card)).Skills {
-			tags = slices.Concat(tags, []string{skill.Name}, skill.Tags)
-			about = append(about, skill.Description)
+		if s.Card == nil {
+			continue
+		}
+
+		for _, skill := range s.Card.Skills {
+			tags = append(tags, skill.Name)
+			tags = append(tags, skill.Tags...)
+			descriptions = append(descriptions, skill.Description)
 			examples = append(examples, skill.Examples...)
-			steps = append(steps, team.Step{Agent: s.Name, Skill: skill.ID})
+			possibleSteps = append(possibleSteps, team.Step{Agent: s.Name, Skill: skill.ID})
 		}
 	}
 
 	if len(t.Steps) > 0 {
-		steps = t.Steps
+		possibleSteps = t.Steps
 	}
 
-	text := func(key, value string) jsondoc.Member { return jsondoc.Pair(key, jsondoc.NewString(value)) }
-	texts := func(key string, values ...string) jsondoc.Member {
-		seen := map[string]bool{"": true}
-		return jsondoc.Pair(key, jsondoc.NewStrings(slices.DeleteFunc(values, func(value string) bool {
-			defer func() { seen[value] = true }()
-			return seen[value]
-		})...))
-	}
-
-	description := cmp.Or(t.Description, "A team of "+strings.Join(names, ", ")+".")
 	return jsondoc.NewObject(
-		text("name", t.Name), text("description", description), text("version", "1.0.0"),
-		jsondoc.Pair("capabilities", jsondoc.NewObject(jsondoc.Pair("streaming", jsondoc.NewBool(true)), jsondoc.Pair("extensions", jsondoc.NewArray(
-			jsondoc.NewObject(text("uri", Extension), text("description", "Lists the agents under this team, so that a cycle can be refused."),
-				jsondoc.Pair("params", jsondoc.NewObject(texts("members", under(roster)...)))),
-			jsondoc.NewObject(text("uri", card.StructuredInput), text("description", "Passes on its members' questions.")))))),
-		texts("defaultInputModes", "text/plain", "application/json"), texts("defaultOutputModes", "text/markdown", "application/json"),
-		jsondoc.Pair("skills", jsondoc.NewArray(jsondoc.NewObject(
-			text("id", "team"), text("name", t.Name), text("description", strings.TrimSpace(description+" "+strings.Join(about, " "))),
-			texts("tags", tags...), texts("examples", examples...), jsondoc.Pair("inputSchema", team.Form(steps, roster))))))
+		textMember("id", "team"),
+		textMember("name", t.Name),
+		textMember("description", strings.TrimSpace(strings.Join(descriptions, " "))),
+		listMember("tags", tags...),
+		listMember("examples", examples...),
+		jsondoc.Pair("inputSchema", team.Form(possibleSteps, roster)),
+	)
+}
+
+func textMember(key, text string) jsondoc.Member {
+	return jsondoc.Pair(key, jsondoc.NewString(text))
+}
+
+// listMember leaves out texts that are empty or repeated.
+func listMember(key string, texts ...string) jsondoc.Member {
+	var distinct []string
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if text != "" && !seen[text] {
+			seen[text] = true
+			distinct = append(distinct, text)
+		}
+	}
+
+	return jsondoc.Pair(key, jsondoc.NewStrings(distinct...))
 }

@@ -16,81 +16,82 @@ import (
 	"a2adesk/core/team"
 )
 
-// outlet sends a task's events, until the SDK wants no more.
-type outlet struct {
+// eventWriter sends a task's events. Once the SDK stops reading, it drops them.
+type eventWriter struct {
 	request *a2asrv.ExecutorContext
 	yield   func(a2a.Event, error) bool
 	stopped bool
 }
 
-func (o *outlet) emit(event a2a.Event) { o.stopped = o.stopped || !o.yield(event, nil) }
-
-func (o *outlet) status(state a2a.TaskState, parts ...protocol.Part) {
-	var message *a2a.Message
-	if len(parts) > 0 {
-		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, o.request, host.Parts(parts...)...)
+func (w *eventWriter) send(event a2a.Event) {
+	if !w.stopped {
+		w.stopped = !w.yield(event, nil)
 	}
-	o.emit(a2a.NewStatusUpdateEvent(o.request, state, message))
 }
 
-func (o *outlet) artifact(id, name, description string, parts ...protocol.Part) {
-	event := a2a.NewArtifactUpdateEvent(o.request, a2a.ArtifactID(id), host.Parts(parts...)...)
+// sendStatus sends a status update, with a message if there are parts.
+func (w *eventWriter) sendStatus(state a2a.TaskState, parts ...protocol.Part) {
+	var message *a2a.Message
+	if len(parts) > 0 {
+		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, w.request, host.Parts(parts...)...)
+	}
+
+	w.send(a2a.NewStatusUpdateEvent(w.request, state, message))
+}
+
+// sendArtifact sends a whole artifact as one chunk.
+func (w *eventWriter) sendArtifact(id, name, description string, parts ...protocol.Part) {
+	event := a2a.NewArtifactUpdateEvent(w.request, a2a.ArtifactID(id), host.Parts(parts...)...)
 	event.Artifact.Name = name
 	event.Artifact.Description = description
 	event.Append = false
 	event.LastChunk = true
-	o.emit(event)
+
+	w.send(event)
 }
 
 // task is a team's run as its caller sees it.
 type task struct {
 	run *team.Run
-	// told holds the last state that the caller was told of each step.
-	told map[string]string
-	// asker is the step whose question was passed on, and asked is that question's entry in its run.
-	asker team.Progress
-	asked int
+	// reported holds the state that was last reported to the caller, by step id.
+	reported map[string]timeline.State
+	// askingStep is the step whose question was last passed on to the caller.
+	askingStep team.Progress
+	// questionEntry is the number of that question's entry in the step's run.
+	questionEntry int
 }
 
 // answer passes the caller's message to the step that asked.
 func (t *task) answer(message *protocol.Message) error {
-	if t.asker.Run == nil {
-		t.run.Answer(t.asker.ID, message.Text())
+	if t.askingStep.Run == nil {
+		t.run.Answer(t.askingStep.ID, message.Text())
 		return nil
 	}
 
-	// The member judges the answer itself, and may ask again.
-	return request.Reply(t.asker.Run, request.Request{Parts: message.Parts, SkipValidation: true})
+	// The member validates the answer itself, and may ask again.
+	return request.Reply(t.askingStep.Run, request.Request{Parts: message.Parts, SkipValidation: true})
 }
 
-// follow reports on the run until it is over or has a question. It returns whether it has one.
-func (t *task) follow(ctx context.Context, out *outlet) (asks bool) {
-	out.status(a2a.TaskStateWorking)
-	for !out.stopped {
-		view, moved := t.run.Watch()
-		for i := range view.Steps {
-			if p := &view.Steps[i]; p.Over() && t.told[p.ID] != string(p.State) {
-				t.told[p.ID] = string(p.State)
-				for n, result := range p.Answers() {
-					if len(result.Parts) > 0 {
-						out.artifact(p.ID+"-"+strconv.Itoa(n+1), p.Title+": "+result.Title, p.Source(), result.Parts...)
-					}
-				}
+// follow reports the run's progress until it is over or has a question, or until the caller goes away.
+func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) {
+	out.sendStatus(a2a.TaskStateWorking)
 
-				out.status(a2a.TaskStateWorking, protocol.Part{Content: p.Title + ": " + string(p.State)})
-			}
+	for !out.stopped {
+		view, changed := t.run.Watch()
+		t.reportEndedSteps(&view, out)
+
+		if i := slices.IndexFunc(view.Steps, t.hasOpenQuestion); i >= 0 {
+			t.forwardQuestion(view.Steps[i], out)
+			return true
 		}
 
-		if i := slices.IndexFunc(view.Steps, t.hasQuestion); i >= 0 {
-			t.ask(view.Steps[i], out)
-			return true
-		} else if !team.Unfinished(view.State) {
-			finish(&view, out)
+		if !team.Unfinished(view.State) {
+			sendAnswer(&view, out)
 			return false
 		}
 
 		select {
-		case <-moved:
+		case <-changed:
 		case <-ctx.Done():
 			return false
 		}
@@ -99,40 +100,77 @@ func (t *task) follow(ctx context.Context, out *outlet) (asks bool) {
 	return false
 }
 
-// hasQuestion passes over the one whose answer is on its way.
-func (t *task) hasQuestion(p team.Progress) bool {
-	if !p.Asks() || p.Run == nil {
-		return p.Asks()
-	}
-	now := p.Run.Snapshot()
-	return p.ID != t.asker.ID || now.StatusEntry != t.asked || !now.Live
-}
-
-func (t *task) ask(p team.Progress, out *outlet) {
-	parts := []protocol.Part{{Content: p.Question}}
-	t.asker = p
-	if p.Run != nil {
-		now := p.Run.Snapshot()
-		t.asked = now.StatusEntry
-		parts = []protocol.Part{{Content: p.Title + " asks:"}}
-		if now.Status.Message != nil {
-			parts = append(parts, now.Status.Message.Parts...)
+// reportEndedSteps sends the results and the state of each step that has ended since the last report.
+func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
+	for i := range view.Steps {
+		step := &view.Steps[i]
+		if !step.Over() || t.reported[step.ID] == step.State {
+			continue
 		}
-	}
+		t.reported[step.ID] = step.State
 
-	out.status(a2a.TaskStateInputRequired, parts...)
+		for n, result := range step.Answers() {
+			if len(result.Parts) == 0 {
+				continue
+			}
+
+			id := step.ID + "-" + strconv.Itoa(n+1)
+			name := step.Title + ": " + result.Title
+			out.sendArtifact(id, name, step.Source(), result.Parts...)
+		}
+
+		out.sendStatus(a2a.TaskStateWorking, protocol.Part{Content: step.Title + ": " + string(step.State)})
+	}
 }
 
-// finish completes a task with a partial answer too, which then says what is missing.
-func finish(view *team.View, out *outlet) {
-	out.artifact("answer", "answer", "All the parts, merged", protocol.Part{Content: view.Markdown(), MediaType: "text/markdown"})
-	lacks := protocol.Part{Content: "Missing: " + strings.Join(view.Shortfall(), "; ")}
+// hasOpenQuestion reports whether a step has a question, other than one whose answer is already being sent.
+func (t *task) hasOpenQuestion(step team.Progress) bool {
+	if !step.Asks() {
+		return false
+	}
+	if step.Run == nil {
+		return true
+	}
+
+	snapshot := step.Run.Snapshot()
+	wasForwarded := step.ID == t.askingStep.ID && snapshot.StatusEntry == t.questionEntry
+	isBeingAnswered := wasForwarded && snapshot.Live
+
+	return !isBeingAnswered
+}
+
+// forwardQuestion makes the task wait for the answer to a step's question.
+func (t *task) forwardQuestion(step team.Progress, out *eventWriter) {
+	t.askingStep = step
+	if step.Run == nil {
+		out.sendStatus(a2a.TaskStateInputRequired, protocol.Part{Content: step.Question})
+		return
+	}
+
+	snapshot := step.Run.Snapshot()
+	t.questionEntry = snapshot.StatusEntry
+
+	parts := []protocol.Part{{Content: step.Title + " asks:"}}
+	if snapshot.Status.Message != nil {
+		parts = append(parts, snapshot.Status.Message.Parts...)
+	}
+
+	out.sendStatus(a2a.TaskStateInputRequired, parts...)
+}
+
+// sendAnswer sends the merged answer and the final status. A partial answer also completes the task,
+// with a message that says what is missing.
+func sendAnswer(view *team.View, out *eventWriter) {
+	answer := protocol.Part{Content: view.Markdown(), MediaType: "text/markdown"}
+	out.sendArtifact("answer", "answer", "All the parts, merged", answer)
+
+	missing := protocol.Part{Content: "Missing: " + strings.Join(view.Shortfall(), "; ")}
 	switch {
 	case view.State.Task() == protocol.Completed:
-		out.status(a2a.TaskStateCompleted)
+		out.sendStatus(a2a.TaskStateCompleted)
 	case view.State == timeline.Partial:
-		out.status(a2a.TaskStateCompleted, lacks)
+		out.sendStatus(a2a.TaskStateCompleted, missing)
 	default:
-		out.status(a2a.TaskStateFailed, lacks)
+		out.sendStatus(a2a.TaskStateFailed, missing)
 	}
 }

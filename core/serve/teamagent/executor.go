@@ -1,0 +1,167 @@
+package teamagent
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/team"
+)
+
+// maxNesting is how many teams a message may pass through.
+const maxNesting = 16
+
+// executor carries out each task as a run of the team.
+type executor struct {
+	team team.Team
+	find team.Finder
+	runs *team.Manager
+	// id marks the messages that this team has passed on.
+	id string
+
+	mu    sync.Mutex
+	tasks map[a2a.TaskID]*task
+}
+
+func (e *executor) findTask(id a2a.TaskID) *task {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+
+	return e.tasks[id]
+}
+
+func (e *executor) addTask(id a2a.TaskID, t *task) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+
+	e.tasks[id] = t
+}
+
+// endTask forgets a task, and cancels whatever is left of its run.
+func (e *executor) endTask(id a2a.TaskID, t *task) {
+	e.mu.Lock()
+	delete(e.tasks, id)
+	e.mu.Unlock()
+
+	t.run.Cancel()
+}
+
+// Execute starts a run of the team or, for a task that is waiting, passes on the answer to its question.
+func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	return func(yield func(a2a.Event, error) bool) {
+		out := &eventWriter{request: request, yield: yield}
+		message := host.ReadMessage(request.Message)
+
+		t := e.findTask(request.TaskID)
+		if t == nil {
+			out.send(a2a.NewSubmittedTask(request, request.Message))
+
+			r, err := e.startRun(ctx, message)
+			if err != nil {
+				out.sendStatus(a2a.TaskStateRejected, protocol.Part{Content: describeFault(err)})
+				return
+			}
+
+			t = &task{run: r, reported: map[string]timeline.State{}}
+			e.addTask(request.TaskID, t)
+		} else if err := t.answer(message); err != nil {
+			yield(nil, err)
+			return
+		}
+
+		if hasQuestion := t.follow(ctx, out); !hasQuestion {
+			e.endTask(request.TaskID, t)
+		}
+	}
+}
+
+// describeFault returns an error's message, with each of its details on a line below.
+func describeFault(err error) string {
+	f := fault.From(err)
+	lines := append([]string{f.Message}, f.Details...)
+	return strings.Join(lines, "\n")
+}
+
+func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*team.Run, error) {
+	metadata, err := e.forwardedMetadata(message)
+	if err != nil {
+		return nil, err
+	}
+
+	input, err := readInput(message)
+	if err != nil {
+		return nil, err
+	}
+
+	roster := team.Gather(ctx, e.team.Members, e.find)
+	request := cmp.Or(message.Text(), e.team.Request)
+
+	return e.runs.Start(team.Order{
+		Team:     e.team.Name,
+		Plan:     team.Draft(e.team, roster, request, input),
+		Roster:   roster,
+		Metadata: metadata,
+	})
+}
+
+// forwardedMetadata returns the metadata for the members' messages, which adds this team to those that a
+// message has passed through. It fails if this team is already among them, or if there are too many.
+func (e *executor) forwardedMetadata(message *protocol.Message) (string, error) {
+	received, _ := jsondoc.Parse(message.Metadata)
+	teamIDs := received.Get(Extension).Items()
+
+	hasReturned := slices.ContainsFunc(teamIDs, func(id *jsondoc.Value) bool { return id.Str() == e.id })
+	if hasReturned || len(teamIDs) >= maxNesting {
+		const format = "%s was asked by a team that it had asked itself: that is a cycle"
+		return "", fault.New(fault.Usage, format, e.team.Name)
+	}
+
+	teamIDs = append(slices.Clip(teamIDs), jsondoc.NewString(e.id))
+	forwarded := jsondoc.NewObject(jsondoc.Pair(Extension, jsondoc.NewArray(teamIDs...)))
+
+	return forwarded.String(), nil
+}
+
+// readInput merges the objects in a message's data parts. It refuses any other part but text.
+func readInput(message *protocol.Message) (*jsondoc.Value, error) {
+	var input *jsondoc.Value
+	for _, part := range message.Parts {
+		if part.Kind == protocol.TextPart {
+			continue
+		}
+
+		data, _ := jsondoc.Parse(part.Content)
+		if part.Kind != protocol.DataPart || data.Kind() != jsondoc.Object {
+			const text = "A team takes text, and an object of values; it cannot pass on files or other data"
+			return nil, fault.New(fault.Usage, text)
+		}
+
+		for _, m := range data.Members() {
+			input = input.With(m.Key, m.Value)
+		}
+	}
+
+	return input, nil
+}
+
+// Cancel cancels the task's run, and so the members' tasks.
+func (e *executor) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	return func(yield func(a2a.Event, error) bool) {
+		if t := e.findTask(request.TaskID); t != nil {
+			e.endTask(request.TaskID, t)
+		}
+
+		yield(a2a.NewStatusUpdateEvent(request, a2a.TaskStateCanceled, nil), nil)
+	}
+}
