@@ -1,4 +1,4 @@
-// Package agents is the user's list of agents, each with its last card.
+// Package agents is the user's list of saved agents, each with its last card.
 package agents
 
 import (
@@ -16,21 +16,23 @@ import (
 type Record struct {
 	ID string `json:"id"`
 	// Nickname is the name that the user gave, if any.
-	Nickname string     `json:"nickname,omitempty"`
-	Ref      client.Ref `json:"ref"`
+	Nickname string `json:"nickname,omitempty"`
+	// Ref is where the card comes from. It is zero if the card was pasted.
+	Ref client.Ref `json:"ref"`
 	// Demo is the name of the built-in agent that this is, if it is one.
 	Demo       string            `json:"demo,omitempty"`
 	Preference client.Preference `json:"preference,omitzero"`
-	// Identifier is what its catalog called it, if it came from one.
+	// Identifier is its identifier in the catalog that it came from, if any.
 	Identifier string `json:"identifier,omitempty"`
-	// PublicOnly is set if a public catalog chose its address, which must then never lead to a private one.
+	// PublicOnly is set if its address came from a public catalog. It must then never lead to a private address.
 	PublicOnly bool `json:"publicOnly,omitempty"`
-	// Attached holds the user's own schemas, by skill.
+	// Attached holds the user's own schemas, by skill id.
 	Attached map[string]Schemas `json:"attached,omitempty"`
 	Fetched  time.Time          `json:"fetched"`
-	// Versions counts its distinct cards. Changed is when the last came, until the user has looked at what changed.
-	Versions int       `json:"versions,omitempty"`
-	Changed  time.Time `json:"changed,omitzero"`
+	// Versions counts the stored versions of its card.
+	Versions int `json:"versions,omitempty"`
+	// Changed is when the card last changed. It is cleared once the user has looked at the change.
+	Changed time.Time `json:"changed,omitzero"`
 
 	// These come from the card, so that a long list can be shown without reading every card.
 	CardName string `json:"cardName"`
@@ -38,13 +40,22 @@ type Record struct {
 	Protocol string `json:"protocol,omitempty"`
 }
 
-// Home names the agent for its credentials.
+// isPasted reports whether the card was given whole, and so cannot be fetched again.
+func (r *Record) isPasted() bool { return r.Ref == client.Ref{} }
+
+// Home returns the account that holds the agent's credentials.
 func (r *Record) Home() string {
-	if r.Ref == (client.Ref{}) {
+	if r.isPasted() {
 		return "saved:" + r.ID
 	}
 	return r.Ref.Home()
 }
+
+// CatalogIdentifier returns the agent's identifier in a catalog. It never changes.
+func (r *Record) CatalogIdentifier() string { return cmp.Or(r.Identifier, r.OwnIdentifier()) }
+
+// OwnIdentifier returns a catalog identifier that no other saved agent has.
+func (r *Record) OwnIdentifier() string { return "urn:uuid:" + r.ID }
 
 // Schemas are a skill's input and output schemas.
 type Schemas struct {
@@ -52,43 +63,9 @@ type Schemas struct {
 	Output *jsondoc.Value `json:"output,omitempty"`
 }
 
-// Reach says whether an agent answered when its card was last asked for.
-type Reach uint8
-
-// The states of reach. A card from a file or pasted text is never checked.
-const (
-	NotChecked Reach = iota
-	Reachable
-	Offline
-	// Faulty means that something answered, but not with a card.
-	Faulty
-)
-
-// Agent is how a saved agent stands at one moment.
-type Agent struct {
-	Record
-	Reach    Reach
-	Checking bool
-	// Fault is why the last refresh failed, if it did.
-	Fault *fault.Fault
-	// ExtendedFault is why the extended card could not be had, if it was asked for.
-	ExtendedFault *fault.Fault
-	// Revision changes when the card or its attached schemas do.
-	Revision int
-
-	load func() (client.Found, error)
-}
-
-// Name is what to call the agent.
-func (a Agent) Name() string { return cmp.Or(a.Nickname, a.CardName) }
-
-// Card returns the last card with the user's schemas attached. The first call reads the store.
-func (a Agent) Card() (client.Found, error) { return a.load() }
-
-// WithAttached returns a card with the user's own schemas in place of its skills'.
+// WithAttached returns a card in which the user's own schemas replace those of its skills.
 func (r *Record) WithAttached(found client.Found) client.Found {
-	attached := r.Attached
-	if found.Card == nil || len(attached) == 0 {
+	if found.Card == nil || len(r.Attached) == 0 {
 		return found
 	}
 
@@ -96,22 +73,60 @@ func (r *Record) WithAttached(found client.Found) client.Found {
 	amended.Skills = slices.Clone(amended.Skills)
 	for i := range amended.Skills {
 		skill := &amended.Skills[i]
-		skill.Input = replace(skill.Input, attached[skill.ID].Input)
-		skill.Output = replace(skill.Output, attached[skill.ID].Output)
+		attached := r.Attached[skill.ID]
+		skill.Input = overrideSchema(skill.Input, attached.Input)
+		skill.Output = overrideSchema(skill.Output, attached.Output)
 	}
 
 	found.Card = &amended
 	return found
 }
 
-func replace(contract *card.Contract, doc *jsondoc.Value) *card.Contract {
-	if doc == nil {
-		return contract
+// overrideSchema returns a contract with the attached schema and the original's media type. Either may be nil.
+func overrideSchema(original *card.Contract, attached *jsondoc.Value) *card.Contract {
+	if attached == nil {
+		return original
 	}
 
-	own := card.NewContract(doc, card.Attached)
-	if contract != nil {
-		own.MediaType = contract.MediaType
+	contract := card.NewContract(attached, card.Attached)
+	if original != nil {
+		contract.MediaType = original.MediaType
 	}
-	return own
+	return contract
 }
+
+// Reach says whether an agent answered the last request for its card.
+type Reach uint8
+
+const (
+	// NotChecked is the state until the card is fetched. A card from a file or pasted text stays in it.
+	NotChecked Reach = iota
+	// Reachable means that the card was fetched.
+	Reachable
+	// Offline means that nothing answered.
+	Offline
+	// Faulty means that something answered, but not with a card.
+	Faulty
+)
+
+// Agent is the state of a saved agent at one moment.
+type Agent struct {
+	Record
+	Reach Reach
+	// Checking is set while a refresh is in progress.
+	Checking bool
+	// Fault is why the last refresh failed, if it did.
+	Fault *fault.Fault
+	// ExtendedFault is why the extended card could not be fetched, if it was requested.
+	ExtendedFault *fault.Fault
+	// Revision changes when the card or its attached schemas do.
+	Revision int
+
+	loadCard func() (client.Found, error)
+}
+
+// Name returns the agent's nickname, or else the name on its card.
+func (a Agent) Name() string { return cmp.Or(a.Nickname, a.CardName) }
+
+// Card returns the last card with the user's schemas attached. The first call reads the store.
+func (a Agent) Card() (client.Found, error) { return a.loadCard() }

@@ -59,7 +59,8 @@ func DraftOf(skillID string, message *protocol.Message, options protocol.Options
 			draft.MediaType = part.MediaType
 			draft.Data = jsondoc.Indent(part.Content)
 		default:
-			draft.Extras.Attachments = append(draft.Extras.Attachments, Attachment{Kind: part.Kind, Value: part.Content})
+			attachment := Attachment{Kind: part.Kind, Value: part.Content}
+			draft.Extras.Attachments = append(draft.Extras.Attachments, attachment)
 		}
 	}
 
@@ -103,7 +104,8 @@ func removePasswords(text string, passwords request.Passwords) (string, map[stri
 
 	data, err := parseTyped(text)
 	if err != nil {
-		return "", nil, fault.New(fault.Usage, "Not saved, because a password cannot be kept out of broken JSON: %v", err)
+		const format = "Not saved, because a password cannot be kept out of broken JSON: %v"
+		return "", nil, fault.New(fault.Usage, format, err)
 	}
 
 	return passwords.RemoveFrom(data).Indented(), passwords.In(data), nil

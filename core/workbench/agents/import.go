@@ -1,14 +1,11 @@
 package agents
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/google/uuid"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
@@ -17,193 +14,258 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Outcome is what became of a candidate. With no fault, the agent is in the list.
+// Outcome is the result of importing one candidate. If Fault is nil, the agent is in the list.
 type Outcome struct {
 	Agent Agent
-	// Added is false for an agent that was in the list already.
+	// Added is false for an agent that was already in the list.
 	Added bool
 	Fault *fault.Fault
 }
 
 const (
-	// importers is how many cards are looked for at once.
-	importers = 8
-	// largestBatch bounds the cards that wait in memory for the disk.
-	largestBatch = 256
+	// maxParallelFetches is how many cards are fetched at once.
+	maxParallelFetches = 8
+	// maxUnsavedCards is how many fetched cards may wait in memory to be written to disk.
+	maxUnsavedCards = 256
 )
 
-// arrival is a candidate whose card has been looked for.
-type arrival struct {
+// importItem is a candidate that is being imported.
+type importItem struct {
 	Outcome
+	// index is the candidate's index.
 	index int
 	found client.Found
 }
 
-// Import adds the candidates that are not in the list, in their order, and each whole or not at all.
-// Report, if it is set, is told of each outcome as it is settled, on the calling goroutine.
-func (r *Registry) Import(ctx context.Context, candidates []Candidate, report func(index int, outcome Outcome)) []Outcome {
+// Import adds the candidates that are not in the list, in their order. Each is added whole or not at all.
+// If report is not nil, it is called with each outcome as soon as that is known, on the calling goroutine.
+func (r *Registry) Import(
+	ctx context.Context, candidates []Candidate, report func(index int, outcome Outcome),
+) []Outcome {
 	outcomes := make([]Outcome, len(candidates))
-	settle := func(index int, outcome Outcome) {
+	finish := func(index int, outcome Outcome) {
 		outcomes[index] = outcome
 		if report != nil {
 			report(index, outcome)
 		}
 	}
 
-	pending := make(chan arrival, len(candidates))
-	arrivals := make(chan arrival, largestBatch)
-	for i, listed := range r.Listed(candidates) {
-		if listed.ID != "" {
-			settle(i, Outcome{Agent: listed})
+	pending := make(chan importItem, len(candidates))
+	for i, existing := range r.Listed(candidates) {
+		if existing.ID != "" {
+			finish(i, Outcome{Agent: existing})
 			continue
 		}
 
-		next := arrival{index: i}
-		next.Agent.ID = uuid.Must(uuid.NewV7()).String() // Made here, so that they sort as the candidates do.
-		pending <- next
+		// The ids are made before fetching, so that they sort in the candidates' order.
+		item := importItem{index: i}
+		item.Agent.ID = newID()
+		pending <- item
 	}
-
 	close(pending)
-	var working sync.WaitGroup
-	for range importers {
-		working.Go(func() {
-			for next := range pending {
-				next.Fault = fault.From(r.lookFor(ctx, candidates[next.index], &next))
-				arrivals <- next
-			}
-		})
-	}
 
-	go func() {
-		working.Wait()
-		close(arrivals)
-	}()
-
-	for first := range arrivals {
-		batch := []arrival{first}
-		for range len(arrivals) {
-			batch = append(batch, <-arrivals)
+	fetched := r.fetchAll(ctx, candidates, pending)
+	for first := range fetched {
+		// Each write waits for the disk, so all the cards that are ready are saved together.
+		batch := []importItem{first}
+		for range len(fetched) {
+			batch = append(batch, <-fetched)
 		}
 
-		r.admit(ctx, batch)
-		for _, settled := range batch {
-			if settled.Fault != nil {
-				settled.Agent = Agent{}
+		r.saveBatch(ctx, batch)
+
+		for _, item := range batch {
+			if item.Fault != nil {
+				item.Agent = Agent{}
 			}
-			settle(settled.index, settled.Outcome)
+			finish(item.index, item.Outcome)
 		}
 	}
 
 	return outcomes
 }
 
-func (r *Registry) lookFor(ctx context.Context, c Candidate, into *arrival) error {
+// fetchAll fetches the cards of the pending items in the background. It closes the channel after the last one.
+func (r *Registry) fetchAll(ctx context.Context, candidates []Candidate, pending <-chan importItem) <-chan importItem {
+	fetched := make(chan importItem, maxUnsavedCards)
+
+	var workers sync.WaitGroup
+	for range maxParallelFetches {
+		workers.Go(func() {
+			for item := range pending {
+				err := r.fetchItem(ctx, candidates[item.index], &item)
+				item.Fault = fault.From(err)
+				fetched <- item
+			}
+		})
+	}
+
+	go func() {
+		workers.Wait()
+		close(fetched)
+	}()
+
+	return fetched
+}
+
+// fetchItem fills in an item's agent and card from its candidate.
+func (r *Registry) fetchItem(ctx context.Context, c Candidate, item *importItem) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 
-	agent := &into.Agent
-	agent.Ref = client.Ref{URL: c.Ref.URL, File: c.Ref.File}
+	// The references are built field by field, to drop any credentials that came in the candidate's.
+	ref := client.Ref{URL: c.Ref.URL, File: c.Ref.File, Pasted: c.Ref.Pasted}
+
+	agent := &item.Agent
+	agent.Ref = client.Ref{URL: ref.URL, File: ref.File}
 	agent.Identifier = c.Identifier
 	agent.PublicOnly = c.PublicOnly
-	ctx = traffic.For(client.PublicOnly(ctx, c.PublicOnly), agent.ID)
-	ref := agent.Ref // Without any credentials that came in it.
-	ref.Pasted = c.Ref.Pasted
-	found, err := r.client.Find(ctx, ref)
-	// The search ends at the origin's card, which is another agent's unless it names this endpoint or the address redirects to it.
-	if err == nil && ref.URL != "" && found.Strayed(ref) && !answersAt(found.Card, ref.URL) {
-		found, err = r.client.Fetch(ctx, ref.Home(), ref.URL)
-	}
+
+	ctx = client.PublicOnly(ctx, c.PublicOnly)
+	ctx = traffic.For(ctx, agent.ID)
+
+	found, err := r.findOwnCard(ctx, ref)
 	if err != nil {
 		return err
 	}
+
 	if c.Nickname != found.Card.Name {
 		agent.Nickname = c.Nickname
 	}
 
-	into.found, agent.ExtendedFault = r.complete(ctx, found, card.Source{}, client.Preference{}, ref.URL != "")
+	item.found, agent.ExtendedFault = r.completeCard(ctx, found, completeOptions{mayCall: ref.URL != ""})
 	return nil
 }
 
-func answersAt(c *card.Card, address string) bool {
+// findOwnCard finds a card, but not another agent's. Discovery falls back to the card at the address's
+// origin, which is the right one only if it lists the address as an endpoint, or the address redirects to it.
+func (r *Registry) findOwnCard(ctx context.Context, ref client.Ref) (client.Found, error) {
+	found, err := r.client.Find(ctx, ref)
+	if err != nil {
+		return found, err
+	}
+
+	if ref.URL != "" && found.Strayed(ref) && !hasEndpoint(found.Card, ref.URL) {
+		return r.client.Fetch(ctx, ref.Home(), ref.URL)
+	}
+
+	return found, nil
+}
+
+// hasEndpoint reports whether one of a card's interfaces is at an address.
+func hasEndpoint(c *card.Card, address string) bool {
+	wanted := normalizeAddress(strings.TrimSuffix(address, "/"))
+
 	return slices.ContainsFunc(c.Interfaces, func(i card.Interface) bool {
-		return sameMachine.Replace(strings.TrimSuffix(i.URL, "/")) == sameMachine.Replace(strings.TrimSuffix(address, "/"))
+		return normalizeAddress(strings.TrimSuffix(i.URL, "/")) == wanted
 	})
 }
 
-// admit saves the agents of a batch with one write to each shelf, and fills in their outcomes.
-func (r *Registry) admit(ctx context.Context, batch []arrival) {
-	failAll := func(why *fault.Fault) {
-		for i := range batch {
-			batch[i].Added = false
-			batch[i].Fault = why
-		}
-	}
-
-	if ctx.Err() != nil { // Even a card that was found may lack its schemas.
-		cause, _ := errors.AsType[*fault.Fault](context.Cause(ctx))
-		failAll(cmp.Or(cause, fault.New(fault.Stopped, "The import was stopped")))
+// saveBatch saves the agents of a batch, adds them to the list, and fills in their outcomes.
+func (r *Registry) saveBatch(ctx context.Context, batch []importItem) {
+	// After a cancel, even a card that was found may lack its schemas.
+	if ctx.Err() != nil {
+		failAll(batch, stoppedFault(ctx))
 		return
 	}
 
-	r.writing.Lock()
-	defer r.writing.Unlock()
+	r.writeMu.Lock()
+	defer r.writeMu.Unlock()
 
-	versions := kv.NewBatch(r.versions.Bucket)
-	cards := kv.NewBatch(r.cards.Bucket)
-	records := kv.NewBatch(r.records.Bucket)
-	staged := new(Registry)
-	staged.versions.Bucket = versions
-	staged.cards.Bucket = cards
-	staged.records.Bucket = records
-	added, err := staged.stage(batch, placesOf(r.List()))
-	for _, held := range []*kv.Batch{versions, cards, records} { // Records last: until then, no agent is in the list.
-		if err == nil {
-			err = held.Commit()
-		}
-	}
-
+	added, err := r.writeBatch(batch)
 	if err != nil {
-		_ = errors.Join(records.Undo(), cards.Undo(), versions.Undo()) // A card with no record is never read.
-		failAll(fault.New(fault.Storage, "The agent could not be saved: %v", err))
+		failAll(batch, fault.New(fault.Storage, "The agent could not be saved: %v", err))
 		return
 	}
 
+	// The cards are read again when they are needed, so that a large import does not stay in memory.
 	for _, agent := range added {
-		agent.load = r.loader(agent.Record)
+		agent.loadCard = r.buckets.cardLoader(agent.Record)
 	}
 
-	r.publish(func(agents []Agent) []Agent {
+	r.updateList(func(agents []Agent) []Agent {
 		for _, agent := range added {
-			at, _ := slices.BinarySearchFunc(agents, agent.ID, func(a Agent, id string) int { return strings.Compare(a.ID, id) })
-			agents = slices.Insert(agents, at, *agent)
+			agents = insertByID(agents, *agent)
 		}
 		return agents
 	})
 }
 
-// stage stores the arrivals that are not known by now, and returns their agents.
-func (r *Registry) stage(batch []arrival, known places) (added []*Agent, err error) {
+// stoppedFault says why a context was cancelled.
+func stoppedFault(ctx context.Context) *fault.Fault {
+	if cause, ok := errors.AsType[*fault.Fault](context.Cause(ctx)); ok {
+		return cause
+	}
+	return fault.New(fault.Stopped, "The import was stopped")
+}
+
+func failAll(batch []importItem, f *fault.Fault) {
 	for i := range batch {
-		next := &batch[i]
-		if next.Fault != nil {
+		batch[i].Added = false
+		batch[i].Fault = f
+	}
+}
+
+func insertByID(agents []Agent, agent Agent) []Agent {
+	index, _ := slices.BinarySearchFunc(agents, agent.ID, func(a Agent, id string) int {
+		return strings.Compare(a.ID, id)
+	})
+	return slices.Insert(agents, index, agent)
+}
+
+// writeBatch stores the new agents of a batch with one write to each bucket, and returns them.
+// If it fails, it removes what it has written. The caller holds writeMu.
+func (r *Registry) writeBatch(batch []importItem) ([]*Agent, error) {
+	records := kv.NewBatch(r.buckets.records.Bucket)
+	cards := kv.NewBatch(r.buckets.cards.Bucket)
+	versions := kv.NewBatch(r.buckets.versions.Bucket)
+
+	buffered := newBuckets(records, cards, versions)
+	added, err := buffered.addItems(batch, indexByLocation(r.List()))
+	if err != nil {
+		return nil, err
+	}
+
+	// The records go last, because an agent does not exist until its record does.
+	for _, writes := range []*kv.Batch{versions, cards, records} {
+		if err := writes.Commit(); err != nil {
+			// If undoing fails too, a card with no record is never read.
+			_ = errors.Join(records.Undo(), cards.Undo(), versions.Undo())
+			return nil, err
+		}
+	}
+
+	return added, nil
+}
+
+// addItems stores the items whose cards show that they are new, and returns their agents.
+// Each of the other items gets the agent that it turned out to be.
+func (b *buckets) addItems(batch []importItem, known locationIndex) ([]*Agent, error) {
+	var added []*Agent
+	for i := range batch {
+		item := &batch[i]
+		if item.Fault != nil {
 			continue
 		}
 
-		agent := &next.Agent
-		agent.CardName = next.found.Card.Name
-		agent.CardURL = next.found.Source.URL
-		if twin, listed := known.find(agent.Record); listed {
-			*agent = twin
+		agent := &item.Agent
+		agent.CardName = item.found.Card.Name
+		agent.CardURL = item.found.Source.URL
+		if existing, listed := known.find(agent.Record); listed {
+			*agent = existing
 			continue
 		}
 
-		if err := errors.Join(r.adopt(agent, next.found), r.records.Save(agent.ID, agent.Record)); err != nil {
+		if err := b.updateCard(agent, item.found); err != nil {
+			return nil, err
+		}
+		if err := b.records.Save(agent.ID, agent.Record); err != nil {
 			return nil, err
 		}
 
 		known.add(*agent)
-		next.Added = true
+		item.Added = true
 		added = append(added, agent)
 	}
 

@@ -1,110 +1,134 @@
 package agents
 
 import (
-	"cmp"
+	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
-	"a2adesk/core/spec/card"
 )
+
+var localhostReplacer = strings.NewReplacer("://localhost:", "://127.0.0.1:")
+
+// normalizeAddress gives the same result for localhost and 127.0.0.1.
+func normalizeAddress(address string) string { return localhostReplacer.Replace(address) }
+
+// isSameLocation compares two URLs or paths. An empty one matches nothing.
+func isSameLocation(a, b string) bool {
+	return a != "" && normalizeAddress(a) == normalizeAddress(b)
+}
+
+// isAt reports whether the agent's card comes from a reference, or was found at a URL.
+func (r *Record) isAt(ref client.Ref, cardURL string) bool {
+	return isSameLocation(r.Ref.File, ref.File) ||
+		isSameLocation(r.Ref.URL, ref.URL) ||
+		isSameLocation(r.CardURL, cardURL)
+}
+
+// Match returns the saved agent that has the same reference, or whose card was found at the same URL.
+func (r *Registry) Match(ref client.Ref, cardURL string) (Agent, bool) {
+	return r.Find(func(a Agent) bool { return a.isAt(ref, cardURL) })
+}
 
 // Candidate is an agent that a catalog or a reply names.
 type Candidate struct {
-	Ref                  client.Ref
-	Identifier, Nickname string
-	// CardName is the name in a card that is given whole.
+	Ref        client.Ref
+	Identifier string
+	Nickname   string
+	// CardName is the name on the card, if that is given inline.
 	CardName   string
 	PublicOnly bool
 }
 
-// places finds agents by where their cards are, as Match does for one, in a time that does not grow with the list.
-type places map[string]Agent
-
-func placesOf(agents []Agent) places {
-	known := make(places, 2*len(agents))
-	for _, agent := range agents {
-		known.add(agent)
-	}
-	return known
-}
-
-func (p places) add(agent Agent) {
-	for _, key := range placeKeys(agent.Record) {
-		if _, taken := p[key]; !taken {
-			p[key] = agent
-		}
-	}
-}
-
-func (p places) find(record Record) (Agent, bool) {
-	for _, key := range placeKeys(record) {
-		if agent, found := p[key]; found {
-			return agent, true
-		}
-	}
-	return Agent{}, false
-}
-
-// placeKeys takes the place of an inline card to be its entry. The name goes with the identifier, which
-// another catalog may use for another agent.
-func placeKeys(record Record) (keys []string) {
-	if record.Ref.URL == "" && record.CardName != "" {
-		keys = append(keys, record.CatalogIdentifier()+"\n"+record.CardName)
-	}
-
-	for _, place := range []string{record.Ref.URL, record.Ref.File, record.CardURL} {
-		if place != "" {
-			keys = append(keys, sameMachine.Replace(place))
-		}
-	}
-	return keys
-}
-
-// CatalogIdentifier is what to call the agent in a catalog. It never changes.
-func (r *Record) CatalogIdentifier() string { return cmp.Or(r.Identifier, r.OwnIdentifier()) }
-
-// OwnIdentifier is an identifier that no other saved agent has.
-func (r *Record) OwnIdentifier() string { return "urn:uuid:" + r.ID }
-
-// Listed returns the saved agent that each candidate is, or one with no ID. It contacts no one, and may read cards.
+// Listed returns the saved agent that matches each candidate, or a zero Agent where none does.
+// It makes no network request, but may read cards from the store.
 func (r *Registry) Listed(candidates []Candidate) []Agent {
 	saved := r.List()
-	known := placesOf(saved)
-	listed := make([]Agent, len(candidates))
-	unplaced := map[string]bool{}
+	byLocation := indexByLocation(saved)
+
+	matches := make([]Agent, len(candidates))
+	unmatchedNames := map[string]bool{}
 	for i, c := range candidates {
-		var found bool
-		listed[i], found = known.find(Record{Ref: c.Ref, Identifier: c.Identifier, CardName: c.CardName})
-		if !found && c.Ref.Pasted != "" {
-			unplaced[c.CardName] = true
+		agent, listed := byLocation.find(Record{Ref: c.Ref, Identifier: c.Identifier, CardName: c.CardName})
+		if listed {
+			matches[i] = agent
+		} else if c.Ref.Pasted != "" {
+			unmatchedNames[c.CardName] = true
 		}
 	}
 
+	// An inline card also matches a saved agent that has the very same card.
+	byCard := r.indexByCard(saved, unmatchedNames)
+	if len(byCard) == 0 {
+		return matches
+	}
+
+	for i, c := range candidates {
+		if matches[i].ID == "" && c.Ref.Pasted != "" {
+			doc, _ := jsondoc.Parse(c.Ref.Pasted) // Importing it will report what is wrong.
+			matches[i] = byCard[doc.String()]
+		}
+	}
+
+	return matches
+}
+
+// indexByCard returns the agents that have one of some card names, by the JSON of their public cards.
+func (r *Registry) indexByCard(agents []Agent, cardNames map[string]bool) map[string]Agent {
 	byCard := map[string]Agent{}
-	for _, agent := range saved {
-		if !unplaced[agent.CardName] {
+	for _, agent := range agents {
+		if !cardNames[agent.CardName] {
 			continue
 		}
 		if public, err := r.PublicCard(agent); err == nil {
 			byCard[public.Doc.String()] = agent
 		}
 	}
+	return byCard
+}
 
-	for i, c := range candidates {
-		if listed[i].ID == "" && c.Ref.Pasted != "" && len(byCard) > 0 {
-			doc, _ := jsondoc.Parse(c.Ref.Pasted) // Adding it will say what is wrong.
-			listed[i] = byCard[doc.String()]
+// locationIndex finds agents by where their cards come from, like Registry.Match but in constant time.
+type locationIndex map[string]Agent
+
+func indexByLocation(agents []Agent) locationIndex {
+	index := make(locationIndex, 2*len(agents))
+	for _, agent := range agents {
+		index.add(agent)
+	}
+	return index
+}
+
+// add indexes an agent under those of its locations that no earlier agent has.
+func (index locationIndex) add(agent Agent) {
+	for _, key := range locationKeys(agent.Record) {
+		if _, taken := index[key]; !taken {
+			index[key] = agent
+		}
+	}
+}
+
+func (index locationIndex) find(record Record) (Agent, bool) {
+	for _, key := range locationKeys(record) {
+		if agent, found := index[key]; found {
+			return agent, true
+		}
+	}
+	return Agent{}, false
+}
+
+func locationKeys(record Record) []string {
+	var keys []string
+
+	// The location of an inline card is its catalog entry. The key includes the card's name, because another
+	// catalog may use the same identifier for another agent.
+	if record.Ref.URL == "" && record.CardName != "" {
+		keys = append(keys, record.CatalogIdentifier()+"\n"+record.CardName)
+	}
+
+	for _, location := range []string{record.Ref.URL, record.Ref.File, record.CardURL} {
+		if location != "" {
+			keys = append(keys, normalizeAddress(location))
 		}
 	}
 
-	return listed
-}
-
-// PublicCard reads the card that anyone gets from an agent, without the user's schemas, and does not keep it in memory.
-func (r *Registry) PublicCard(agent Agent) (*card.Card, error) {
-	source, _, err := r.cards.Load(agent.ID)
-	if err != nil {
-		return nil, err
-	}
-	return card.Read(card.Source{Data: source.Data, URL: source.URL})
+	return keys
 }

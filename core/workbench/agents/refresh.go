@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -14,94 +13,73 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// note changes what is known of an agent only while the program runs.
-func (r *Registry) note(id string, change func(*Agent)) {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-
-	r.publish(func(agents []Agent) []Agent {
-		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == id }); i >= 0 {
-			change(&agents[i])
-		}
-		return agents
-	})
-}
-
-// Refresh gets an agent's card again, which also shows whether it is reachable. If that fails the
-// last card stays, and the agent's Fault says why. It is routine unless the user asked for it.
+// Refresh fetches an agent's card again, which also shows whether it is reachable. If that fails the
+// last card stays, and the agent's Fault says why. A routine refresh is one that the user did not ask for.
 func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
-	agent, found := r.Get(id)
-	if !found || routine && agent.Checking {
+	agent, listed := r.Get(id)
+	if !listed || (routine && agent.Checking) {
 		return
 	}
 
-	r.note(id, func(a *Agent) { a.Checking = true })
-	ctx = traffic.With(client.PublicOnly(ctx, agent.PublicOnly), traffic.Tap{Agent: id, Routine: routine})
-	fresh, err := r.refetch(ctx, agent)
-	if err == nil {
-		old, _ := agent.Card()
-		if !routine {
-			old.Source.Data = nil
-		}
+	r.updateInMemory(id, func(a *Agent) { a.Checking = true })
 
-		fresh, extendedFault := r.complete(ctx, fresh, old.Source, agent.Preference, agent.Ref.URL != "" || !routine)
-		err = r.change(id, func(a *Agent) error {
-			a.ExtendedFault = extendedFault
-			return r.adopt(a, fresh)
-		})
-	}
+	ctx = client.PublicOnly(ctx, agent.PublicOnly)
+	ctx = traffic.With(ctx, traffic.Tap{Agent: id, Routine: routine})
+	err := r.refreshCard(ctx, agent, routine)
 
-	r.note(id, func(a *Agent) {
+	r.updateInMemory(id, func(a *Agent) {
 		a.Checking = false
-		if err == nil || ctx.Err() != nil {
-			return
-		}
-
-		a.Fault = fault.From(err)
-		a.Reach = Faulty
-		if a.Fault.Code == fault.Unreachable {
-			a.Reach = Offline
+		if err != nil && ctx.Err() == nil {
+			a.setFault(fault.From(err))
 		}
 	})
 }
 
-// complete adds a card's remote schemas, its extended card and the verdict on its signature. If the
-// card is as it was, so are they. MayCall is false for a card from a file, unless the user has asked.
-func (r *Registry) complete(ctx context.Context, found client.Found, old card.Source, want client.Preference, mayCall bool) (client.Found, *fault.Fault) {
-	var err error
-	same := bytes.Equal(old.Data, found.Source.Data)
-	switch {
-	case !found.Card.Extended || !r.client.Accounts.For(found.Source.Home).Profile().SignedIn():
-	case same && old.Extended != nil:
-		found, err = found.WithExtended(old.Extended)
-	case mayCall:
-		var target client.Target
-		target, err = client.Choose(found.Card, want)
-		if err == nil {
-			found, err = r.client.Extend(ctx, found, target)
-		}
+// setFault records why a refresh failed.
+func (a *Agent) setFault(f *fault.Fault) {
+	a.Fault = f
+	a.Reach = Faulty
+	if f.Code == fault.Unreachable {
+		a.Reach = Offline
 	}
-
-	found.Source.Signature = old.Signature
-	if !same {
-		found = r.client.Verify(ctx, found)
-	}
-
-	found, _ = r.client.FetchSchemas(ctx, found, old.Schemas, false) // A schema that is missing is a finding.
-	return found, fault.From(err)
 }
 
-// refetch goes straight to where the card was, and searches again only if it has gone from there.
-func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, error) {
-	if agent.Ref == (client.Ref{}) { // It was pasted.
-		found, err := agent.Card()
-		if err == nil {
-			found, err = found.WithExtended(nil)
-		}
-		return found, err
+// refreshCard fetches, completes and stores an agent's card.
+func (r *Registry) refreshCard(ctx context.Context, agent Agent, routine bool) error {
+	found, err := r.fetchAgain(ctx, agent)
+	if err != nil {
+		return err
 	}
 
-	if agent.CardURL == "" || agent.Demo != "" && !strings.HasPrefix(agent.CardURL, agent.Ref.URL+"/") { // A demo agent may have changed its port.
+	previous, _ := agent.Card()
+	if !routine {
+		previous.Source.Data = nil // The card counts as changed, so that it is extended and verified again.
+	}
+
+	found, extendedFault := r.completeCard(ctx, found, completeOptions{
+		previous:   previous.Source,
+		preference: agent.Preference,
+		mayCall:    agent.Ref.URL != "" || !routine,
+	})
+
+	return r.update(agent.ID, func(a *Agent) error {
+		a.ExtendedFault = extendedFault
+		return r.buckets.updateCard(a, found)
+	})
+}
+
+// fetchAgain gets an agent's public card from where it last was, and searches only if it is no longer there.
+func (r *Registry) fetchAgain(ctx context.Context, agent Agent) (client.Found, error) {
+	if agent.isPasted() {
+		found, err := agent.Card()
+		if err != nil {
+			return found, err
+		}
+		return found.WithExtended(nil)
+	}
+
+	isDemoOnNewPort := agent.Demo != "" && !strings.HasPrefix(agent.CardURL, agent.Ref.URL+"/")
+	if agent.CardURL == "" || isDemoOnNewPort {
 		return r.client.Find(ctx, agent.Ref)
 	}
 
@@ -109,18 +87,73 @@ func (r *Registry) refetch(ctx context.Context, agent Agent) (client.Found, erro
 	if err == nil || fault.From(err).WireCode != http.StatusNotFound {
 		return found, err
 	}
-	// A card of another name, outside the agent's address, is another agent's.
-	if moved, searchErr := r.client.Find(ctx, agent.Ref); searchErr == nil && (!moved.Strayed(agent.Ref) || moved.Card.Name == agent.CardName) {
-		return moved, nil
+
+	moved, searchErr := r.client.Find(ctx, agent.Ref)
+	if searchErr != nil {
+		return found, err
 	}
 
-	return found, err
+	// A card with another name, from outside the agent's address, belongs to another agent.
+	if moved.Strayed(agent.Ref) && moved.Card.Name != agent.CardName {
+		return found, err
+	}
+
+	return moved, nil
 }
 
-// FetchSchemas gets the schemas that an agent's card gives by URL, because the user asked.
+// completeOptions say what completeCard may reuse, and what it may call.
+type completeOptions struct {
+	// previous is the source of the agent's last card, if it had one.
+	previous   card.Source
+	preference client.Preference
+	// mayCall allows a call to the agent. It is false for a card from a file, unless the user has asked.
+	mayCall bool
+}
+
+// completeCard adds a card's extended card, the verdict on its signature and its remote schemas. If the
+// card is unchanged, the previous ones are reused. The fault is why the extended card could not be fetched.
+func (r *Registry) completeCard(
+	ctx context.Context, found client.Found, options completeOptions,
+) (client.Found, *fault.Fault) {
+	previous := options.previous
+	isUnchanged := bytes.Equal(previous.Data, found.Source.Data)
+
+	var extendErr error
+	if r.canExtend(found) {
+		if isUnchanged && previous.Extended != nil {
+			found, extendErr = found.WithExtended(previous.Extended)
+		} else if options.mayCall {
+			found, extendErr = r.fetchExtended(ctx, found, options.preference)
+		}
+	}
+
+	found.Source.Signature = previous.Signature
+	if !isUnchanged {
+		found = r.client.Verify(ctx, found)
+	}
+
+	found, _ = r.client.FetchSchemas(ctx, found, previous.Schemas, false) // A schema that is missing is a finding.
+	return found, fault.From(extendErr)
+}
+
+// canExtend reports whether the agent has an extended card, and the user is signed in to it.
+func (r *Registry) canExtend(found client.Found) bool {
+	return found.Card.Extended && r.client.Accounts.For(found.Source.Home).Profile().SignedIn()
+}
+
+func (r *Registry) fetchExtended(ctx context.Context, found client.Found, p client.Preference) (client.Found, error) {
+	target, err := client.Choose(found.Card, p)
+	if err != nil {
+		return found, err
+	}
+	return r.client.Extend(ctx, found, target)
+}
+
+// FetchSchemas fetches the schemas that an agent's card gives by URL, including those that are only fetched
+// when the user asks.
 func (r *Registry) FetchSchemas(ctx context.Context, id string) error {
-	agent, found := r.Get(id)
-	if !found {
+	agent, listed := r.Get(id)
+	if !listed {
 		return errRemoved
 	}
 
@@ -129,6 +162,11 @@ func (r *Registry) FetchSchemas(ctx context.Context, id string) error {
 		return err
 	}
 
-	fresh, err := r.client.FetchSchemas(traffic.For(ctx, id), current, nil, true)
-	return errors.Join(err, r.change(id, func(a *Agent) error { return r.adopt(a, fresh) }))
+	// The schemas that were fetched are stored even if others failed.
+	withSchemas, fetchErr := r.client.FetchSchemas(traffic.For(ctx, id), current, nil, true)
+	saveErr := r.update(id, func(a *Agent) error {
+		return r.buckets.updateCard(a, withSchemas)
+	})
+
+	return errors.Join(fetchErr, saveErr)
 }

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -21,60 +18,53 @@ import (
 	"a2adesk/core/spec/card"
 )
 
+var errRemoved = errors.New("the agent has been removed")
+
 // Registry holds the saved agents. It is safe for concurrent use.
 type Registry struct {
-	client   *client.Client
-	records  kv.Records[Record]
-	cards    kv.Records[card.Source]
-	versions kv.Records[Version]
-	// shared is where the Shared list is kept.
+	client  *client.Client
+	buckets buckets
+	// shared holds the copy of the agents' settings that other processes read.
 	shared kv.Map
 	index  searchIndex
 
-	// writing orders changes, and is held while they go to disk. mu is only ever held briefly.
-	writing sync.Mutex
-	mu      sync.Mutex
-	agents  []Agent // Replaced, never changed, so that List need not copy it.
+	// writeMu serializes changes, and is held while they are written to disk.
+	writeMu sync.Mutex
+
+	// mu guards agents, and is only held briefly.
+	mu sync.Mutex
+	// agents is replaced and never modified, so that List need not copy it.
+	agents []Agent
 }
 
 // Changed is published when an agent is added, changed or removed.
 type Changed struct{ event.Base }
 
-// NewRegistry reads the saved agents.
-func NewRegistry(c *client.Client, shelves func(name string) kv.Bucket, shared kv.Map) (*Registry, error) {
-	r := &Registry{client: c, shared: shared}
-	r.records.Bucket = shelves("agents")
-	r.cards.Bucket = shelves("cards")
-	r.versions.Bucket = shelves("card-versions")
-	saved, err := r.records.All("")
-	for _, record := range saved {
-		r.agents = append(r.agents, Agent{Record: record, load: r.loader(record)})
+// NewRegistry reads the saved agents, and brings the shared copy of their settings up to date.
+func NewRegistry(c *client.Client, bucket func(name string) kv.Bucket, shared kv.Map) (*Registry, error) {
+	r := &Registry{
+		client:  c,
+		buckets: newBuckets(bucket("agents"), bucket("cards"), bucket("card-versions")),
+		shared:  shared,
 	}
 
-	if err == nil {
-		_ = r.share() // A full disk must not keep the store from opening. The next change reports it.
+	records, err := r.buckets.records.All("")
+	for _, record := range records {
+		r.agents = append(r.agents, Agent{Record: record, loadCard: r.buckets.cardLoader(record)})
+	}
+	if err != nil {
+		return r, err
 	}
 
-	return r, err
-}
-
-func (r *Registry) loader(record Record) func() (client.Found, error) {
-	return sync.OnceValues(func() (client.Found, error) {
-		source, _, err := r.cards.Load(record.ID)
-		if err != nil {
-			return client.Found{}, err
-		}
-
-		source.Home = record.Home()
-		read, err := card.Read(source)
-		return record.WithAttached(client.Found{Card: read, Source: source}), err
-	})
+	_ = r.updateShared() // A full disk must not keep the store from opening. The next change reports it.
+	return r, nil
 }
 
 // List returns the agents in the order they were added. The caller must not change the slice.
 func (r *Registry) List() []Agent {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
 	return r.agents
 }
 
@@ -89,39 +79,40 @@ func (r *Registry) Find(test func(Agent) bool) (Agent, bool) {
 
 // Get returns an agent by its id.
 func (r *Registry) Get(id string) (Agent, bool) {
-	return r.Find(func(a Agent) bool { return a.ID == id })
+	return r.Find(hasID(id))
 }
 
-// NameOf returns an agent's present name or, if it is not in the list, the one that it had.
-func (r *Registry) NameOf(id, former string) string {
+func hasID(id string) func(Agent) bool {
+	return func(a Agent) bool { return a.ID == id }
+}
+
+// newID returns an id that sorts after all earlier ones.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// NameOf returns an agent's current name, or the fallback if it is not in the list.
+func (r *Registry) NameOf(id, fallback string) string {
 	agent, _ := r.Get(id)
-	return cmp.Or(agent.Name(), former)
+	return cmp.Or(agent.Name(), fallback)
 }
 
-var sameMachine = strings.NewReplacer("://localhost:", "://127.0.0.1:")
-
-// isAt reports whether the agent's card comes from a reference, or was found at a URL.
-func (r *Record) isAt(ref client.Ref, cardURL string) bool {
-	same := func(a, b string) bool { return a != "" && sameMachine.Replace(a) == sameMachine.Replace(b) }
-	return same(r.Ref.File, ref.File) || same(r.Ref.URL, ref.URL) || same(r.CardURL, cardURL)
+// PublicCard reads the card that anyone gets from an agent: not the extended one, and without the user's
+// schemas. It is not kept in memory.
+func (r *Registry) PublicCard(agent Agent) (*card.Card, error) {
+	source, _, err := r.buckets.cards.Load(agent.ID)
+	if err != nil {
+		return nil, err
+	}
+	return card.Read(card.Source{Data: source.Data, URL: source.URL})
 }
 
-// Match returns the saved agent whose card came from the same place.
-func (r *Registry) Match(ref client.Ref, cardURL string) (Agent, bool) {
-	return r.Find(func(a Agent) bool { return a.isAt(ref, cardURL) })
-}
-
-func (r *Registry) publish(change func(agents []Agent) []Agent) {
-	r.mu.Lock()
-	r.agents = change(slices.Clone(r.agents))
-	r.mu.Unlock()
-	r.client.Events.Publish(Changed{})
-}
-
-// Add finds a card and saves its agent, or refreshes the agent that has it already.
+// Add fetches a card and saves its agent. If that agent is already in the list, it is refreshed instead.
 func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
-	listed, _ := r.Match(ref, "")
-	id := cmp.Or(listed.ID, uuid.Must(uuid.NewV7()).String()) // These ids sort by age.
+	existing, listed := r.Match(ref, "")
+	id := existing.ID
+	if !listed {
+		id = newID()
+	}
+
 	ctx = traffic.For(ctx, id)
 	found, err := r.client.Find(ctx, ref)
 	if err != nil {
@@ -133,83 +124,87 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 		return Agent{}, err
 	}
 
-	found, extendedFault := r.complete(ctx, found, card.Source{}, listed.Preference, ref.URL != "")
-	r.writing.Lock()
-	defer r.writing.Unlock()
+	found, extendedFault := r.completeCard(ctx, found, completeOptions{
+		preference: existing.Preference,
+		mayCall:    ref.URL != "",
+	})
 
-	agent, known := r.Match(ref, found.Source.URL)
-	if !known {
+	r.writeMu.Lock()
+	defer r.writeMu.Unlock()
+
+	// The card's URL can match an agent that was added by another address.
+	agent, listed := r.Match(ref, found.Source.URL)
+	if !listed {
 		agent.Record = Record{ID: id, Ref: ref}
 	}
-	if err := r.adopt(&agent, found); err != nil {
+
+	if err := r.buckets.updateCard(&agent, found); err != nil {
 		return Agent{}, err
 	}
 
 	agent.ExtendedFault = extendedFault
-	agent.PublicOnly = false // The user has now given the address.
+	agent.PublicOnly = false // The address has come from the user.
+
 	return agent, r.save(agent)
 }
 
-// adopt stores a newly found card, unless it is the one that the agent has.
-func (r *Registry) adopt(agent *Agent, found client.Found) error {
-	agent.Fetched = time.Now()
-	agent.Fault = nil
-	agent.Reach = NotChecked
-	if found.Source.URL != "" {
-		agent.Reach = Reachable
-	}
-
-	found.Source.Home, found.Card.Home = agent.Home(), agent.Home() // It may have been reached by another address.
-	var old client.Found
-	if agent.load != nil {
-		old, _ = agent.Card() // One that cannot be read is replaced.
-	}
-	if old.Card != nil && reflect.DeepEqual(old.Source, found.Source) {
+// Edit changes what the user has set about an agent.
+func (r *Registry) Edit(id string, edit func(*Record)) error {
+	return r.update(id, func(agent *Agent) error {
+		edit(&agent.Record)
 		return nil
-	}
-	if err := r.keepVersion(agent, old.Card, found.Source, found.Card); err != nil {
+	})
+}
+
+// Attach changes the user's own schemas for a skill. Setting one to nil restores the card's.
+func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
+	return r.update(id, func(agent *Agent) error {
+		schemas := agent.Attached[skillID]
+		edit(&schemas)
+
+		// Earlier copies of the agent share the map, so it is replaced and not modified.
+		attached := map[string]Schemas{}
+		maps.Copy(attached, agent.Attached)
+		attached[skillID] = schemas
+
+		agent.Attached = attached
+		agent.loadCard = r.buckets.cardLoader(agent.Record)
+		agent.Revision++
+
+		return nil
+	})
+}
+
+// Remove deletes an agent and its cards.
+func (r *Registry) Remove(id string) error {
+	r.writeMu.Lock()
+	defer r.writeMu.Unlock()
+
+	if err := r.buckets.records.Delete(id); err != nil {
 		return err
 	}
 
-	agent.CardName = found.Card.Name
-	agent.CardURL = found.Source.URL
-	agent.Protocol = ""
-	if len(found.Card.Interfaces) > 0 {
-		agent.Protocol = found.Card.Interfaces[0].Version
-	}
-
-	found = agent.WithAttached(found)
-	agent.load = func() (client.Found, error) { return found, nil }
-	agent.Revision++
-	return r.cards.Save(agent.ID, found.Source)
-}
-
-func (r *Registry) save(agent Agent) error {
-	if err := r.records.Save(agent.ID, agent.Record); err != nil {
-		return fmt.Errorf("the agent could not be saved: %w", err)
-	}
-
-	r.publish(func(agents []Agent) []Agent {
-		if i := slices.IndexFunc(agents, func(a Agent) bool { return a.ID == agent.ID }); i >= 0 {
-			agents[i] = agent
-			return agents
-		}
-		return append(agents, agent)
+	r.updateList(func(agents []Agent) []Agent {
+		return slices.DeleteFunc(agents, hasID(id))
 	})
 
-	return r.share()
+	return errors.Join(
+		r.buckets.cards.Delete(id),
+		r.buckets.deleteVersions(id),
+		r.updateShared(),
+	)
 }
 
-var errRemoved = errors.New("the agent has been removed")
+// update changes a copy of an agent, and saves it unless change fails.
+func (r *Registry) update(id string, change func(*Agent) error) error {
+	r.writeMu.Lock()
+	defer r.writeMu.Unlock()
 
-func (r *Registry) change(id string, change func(*Agent) error) error {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-
-	agent, found := r.Get(id)
-	if !found {
+	agent, listed := r.Get(id)
+	if !listed {
 		return errRemoved
 	}
+
 	if err := change(&agent); err != nil {
 		return err
 	}
@@ -217,40 +212,43 @@ func (r *Registry) change(id string, change func(*Agent) error) error {
 	return r.save(agent)
 }
 
-// Edit changes what the user has set about an agent.
-func (r *Registry) Edit(id string, edit func(*Record)) error {
-	return r.change(id, func(agent *Agent) error {
-		edit(&agent.Record)
-		return nil
+// updateInMemory changes those fields of an agent that are not stored.
+func (r *Registry) updateInMemory(id string, change func(*Agent)) {
+	r.writeMu.Lock()
+	defer r.writeMu.Unlock()
+
+	r.updateList(func(agents []Agent) []Agent {
+		if i := slices.IndexFunc(agents, hasID(id)); i >= 0 {
+			change(&agents[i])
+		}
+		return agents
 	})
 }
 
-// Attach gives a skill schemas of the user's own. A nil one goes back to what the card says.
-func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
-	return r.change(id, func(agent *Agent) error {
-		schemas := agent.Attached[skillID]
-		edit(&schemas)
-		attached := map[string]Schemas{}
-		maps.Copy(attached, agent.Attached)
-		attached[skillID] = schemas
-		agent.Attached = attached
-		agent.load = r.loader(agent.Record)
-		agent.Revision++
-		return nil
-	})
-}
-
-// Remove forgets an agent and its cards.
-func (r *Registry) Remove(id string) error {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-
-	if err := r.records.Delete(id); err != nil {
-		return err
+// save stores an agent's record, and adds it to the list or replaces it there. The caller holds writeMu.
+func (r *Registry) save(agent Agent) error {
+	if err := r.buckets.records.Save(agent.ID, agent.Record); err != nil {
+		return fmt.Errorf("the agent could not be saved: %w", err)
 	}
 
-	r.publish(func(agents []Agent) []Agent {
-		return slices.DeleteFunc(agents, func(a Agent) bool { return a.ID == id })
+	r.updateList(func(agents []Agent) []Agent {
+		i := slices.IndexFunc(agents, hasID(agent.ID))
+		if i < 0 {
+			return append(agents, agent)
+		}
+
+		agents[i] = agent
+		return agents
 	})
-	return errors.Join(r.cards.Delete(id), r.forgetVersions(id), r.share())
+
+	return r.updateShared()
+}
+
+// updateList replaces the list with a changed copy, and publishes that. The caller holds writeMu.
+func (r *Registry) updateList(change func(agents []Agent) []Agent) {
+	r.mu.Lock()
+	r.agents = change(slices.Clone(r.agents))
+	r.mu.Unlock()
+
+	r.client.Events.Publish(Changed{})
 }

@@ -12,7 +12,7 @@ import (
 // Field is a part of an agent that is searched.
 type Field string
 
-// The fields.
+// The fields that are searched.
 const (
 	InName        Field = "name"
 	InSkill       Field = "skill"
@@ -20,8 +20,8 @@ const (
 	InDescription Field = "description"
 )
 
-// byWeight lists the fields, the most telling first.
-var byWeight = []Field{InName, InSkill, InTag, InDescription}
+// fieldsByRelevance lists the fields, the most relevant first.
+var fieldsByRelevance = []Field{InName, InSkill, InTag, InDescription}
 
 // Hit is where a word was found.
 type Hit struct {
@@ -31,30 +31,41 @@ type Hit struct {
 	SkillID string `json:"skillId,omitempty"`
 }
 
+func (h Hit) describe() string {
+	if h.Field == InDescription {
+		return "description of " + h.Text
+	}
+	return string(h.Field) + " " + h.Text
+}
+
 // Match is an agent that has every word of a search.
 type Match struct {
 	Agent Agent
-	// Hits has the most telling place of each word, without repeats.
+	// Hits has the most relevant hit for each word, without repeats.
 	Hits []Hit
 
-	weakness int
+	// rank is lower for a better match.
+	rank int
 }
 
-// Why words the hits, such as "skill Search hotels, tag travel".
+// Why describes the hits, as in "skill Search hotels, tag travel".
 func (m Match) Why() string {
-	words := make([]string, len(m.Hits))
+	descriptions := make([]string, len(m.Hits))
 	for i, hit := range m.Hits {
-		words[i] = string(hit.Field) + " " + hit.Text
-		if hit.Field == InDescription {
-			words[i] = "description of " + hit.Text
-		}
+		descriptions[i] = hit.describe()
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(descriptions, ", ")
 }
 
+// term is a text to search in, with the hit to report if a word is in it.
 type term struct {
-	Hit
-	folded string
+	hit Hit
+	// normalized is the text without case or accents.
+	normalized string
+}
+
+func newTerm(text string, hit Hit) term {
+	return term{hit: hit, normalized: route.Fold(text)}
 }
 
 // searchIndex holds the terms of each agent's skills, so that a card is read only once for each revision.
@@ -68,11 +79,13 @@ type cardRevision struct {
 	number  int
 }
 
-// Search finds the agents that have all the words in their names, skills and tags, ignoring case and
-// accents. The best come first, and no words find every agent. The first search reads every card.
-func (r *Registry) Search(words string) (matches []Match) {
-	wanted := strings.Fields(route.Fold(words))
-	if len(wanted) == 0 {
+// Search finds the agents that have all the words of a query in their names, skills and tags, ignoring case
+// and accents. The best come first. An empty query finds every agent. The first search reads every card.
+func (r *Registry) Search(query string) []Match {
+	var matches []Match
+
+	words := strings.Fields(route.Fold(query))
+	if len(words) == 0 {
 		for _, agent := range r.List() {
 			matches = append(matches, Match{Agent: agent})
 		}
@@ -82,57 +95,65 @@ func (r *Registry) Search(words string) (matches []Match) {
 	r.index.mu.Lock()
 	defer r.index.mu.Unlock()
 
+	// The index is rebuilt from its current entries, which drops removed agents and old revisions.
 	current := make(map[cardRevision][]term, len(r.index.terms))
 	for _, agent := range r.List() {
-		revision := cardRevision{agent.ID, agent.Revision}
-		skills, known := r.index.terms[revision]
-		if !known {
-			skills = r.skillTerms(agent.Record)
-		}
+		revision := cardRevision{agentID: agent.ID, number: agent.Revision}
 
-		current[revision] = skills
-		if match, all := matchOf(agent, skills, wanted); all {
+		skillTerms, isIndexed := r.index.terms[revision]
+		if !isIndexed {
+			skillTerms = r.readSkillTerms(agent.Record)
+		}
+		current[revision] = skillTerms
+
+		if match, ok := matchWords(agent, skillTerms, words); ok {
 			matches = append(matches, match)
 		}
 	}
-
 	r.index.terms = current
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.weakness, b.weakness) })
+
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.rank, b.rank) })
 	return matches
 }
 
-// skillTerms does not use the agent's own loader, which would keep every card in memory.
-func (r *Registry) skillTerms(record Record) []term {
-	found, err := r.loader(record)()
+// readSkillTerms returns the terms of an agent's skills, the most relevant first.
+func (r *Registry) readSkillTerms(record Record) []term {
+	found, err := r.buckets.readCard(record) // Agent.Card would keep every card in memory.
 	if err != nil {
-		return nil // It can still be found by its name.
+		return nil // The agent can still be found by its name.
 	}
 
 	var names, tags, descriptions []term
 	for _, skill := range found.Card.Skills {
-		names = append(names, term{Hit{InSkill, skill.Name, skill.ID}, route.Fold(skill.Name + " " + skill.ID)})
-		descriptions = append(descriptions, term{Hit{InDescription, skill.Name, skill.ID}, route.Fold(skill.Description)})
+		nameHit := Hit{Field: InSkill, Text: skill.Name, SkillID: skill.ID}
+		names = append(names, newTerm(skill.Name+" "+skill.ID, nameHit))
+
+		descriptionHit := Hit{Field: InDescription, Text: skill.Name, SkillID: skill.ID}
+		descriptions = append(descriptions, newTerm(skill.Description, descriptionHit))
+
 		for _, tag := range skill.Tags {
-			tags = append(tags, term{Hit{InTag, tag, skill.ID}, route.Fold(tag)})
+			tags = append(tags, newTerm(tag, Hit{Field: InTag, Text: tag, SkillID: skill.ID}))
 		}
 	}
 
 	return slices.Concat(names, tags, descriptions)
 }
 
-func matchOf(agent Agent, skills []term, words []string) (match Match, all bool) {
-	names := []term{
-		{Hit{Field: InName, Text: agent.Nickname}, route.Fold(agent.Nickname)},
-		{Hit{Field: InName, Text: agent.CardName}, route.Fold(agent.CardName)},
+// matchWords returns false unless every word is in the agent's names or in its skills' terms.
+func matchWords(agent Agent, skillTerms []term, words []string) (Match, bool) {
+	nameTerms := []term{
+		newTerm(agent.Nickname, Hit{Field: InName, Text: agent.Nickname}),
+		newTerm(agent.CardName, Hit{Field: InName, Text: agent.CardName}),
 	}
 
+	var match Match
 	for _, word := range words {
-		hit, found := firstHit(word, names, skills)
+		hit, found := firstHit(word, nameTerms, skillTerms)
 		if !found {
-			return match, false
+			return Match{}, false
 		}
 
-		match.weakness += slices.Index(byWeight, hit.Field)
+		match.rank += slices.Index(fieldsByRelevance, hit.Field)
 		if !slices.Contains(match.Hits, hit) {
 			match.Hits = append(match.Hits, hit)
 		}
@@ -145,8 +166,8 @@ func matchOf(agent Agent, skills []term, words []string) (match Match, all bool)
 func firstHit(word string, lists ...[]term) (Hit, bool) {
 	for _, terms := range lists {
 		for i := range terms {
-			if strings.Contains(terms[i].folded, word) {
-				return terms[i].Hit, true
+			if strings.Contains(terms[i].normalized, word) {
+				return terms[i].hit, true
 			}
 		}
 	}

@@ -35,8 +35,8 @@ func (s Shared) Match(ref client.Ref, cardURL string) (Agent, bool) {
 	return Agent{}, false
 }
 
-// share brings the copy up to date. The caller holds the writing lock.
-func (r *Registry) share() error {
+// updateShared brings the copy up to date. The caller holds writeMu.
+func (r *Registry) updateShared() error {
 	var shared Shared
 	for _, agent := range r.List() {
 		if agent.Preference == (client.Preference{}) && len(agent.Attached) == 0 {
@@ -63,7 +63,8 @@ func (r *Registry) share() error {
 		return err
 	}
 
-	if current, _ := r.shared.Get(sharedKey); bytes.Equal(current, encoded) { // One that cannot be read is replaced.
+	current, _ := r.shared.Get(sharedKey) // One that cannot be read is replaced.
+	if bytes.Equal(current, encoded) {
 		return nil
 	}
 

@@ -1,13 +1,13 @@
 package agents
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/card"
 )
 
@@ -17,47 +17,73 @@ type Version struct {
 	Source card.Source `json:"source"`
 }
 
-func versionKey(agentID string, number int) string { return fmt.Sprintf("%s/%09d", agentID, number) }
-
-// sameContent overlooks spelling, signatures, and the texts in which signing in has masked something.
-func sameContent(a, b *card.Card) bool {
-	first := cmp.Or(a.Public, a).Doc
-	second := cmp.Or(b.Public, b).Doc
-	overlooked := func(pointer string, _ *jsondoc.Value) bool {
-		return pointer == "/signatures" || strings.Contains(first.At(pointer).Str()+second.At(pointer).Str(), secret.Masked)
-	}
-	return jsondoc.Equal(first.Without(overlooked), second.Without(overlooked))
+// versionKey returns the key of an agent's version. The numbers start at 1.
+func versionKey(agentID string, number int) string {
+	return fmt.Sprintf("%s/%09d", agentID, number)
 }
 
-// keepVersion adds a card to the agent's history, unless it is as the last one.
-func (r *Registry) keepVersion(agent *Agent, last *card.Card, found card.Source, read *card.Card) error {
-	if last != nil && agent.Versions > 0 && sameContent(last, read) {
+// Versions returns up to limit versions of an agent's card, newest first.
+func (r *Registry) Versions(agentID string, limit int) ([]Version, error) {
+	agent, _ := r.Get(agentID)
+
+	var versions []Version
+	for number := agent.Versions; number > 0 && len(versions) < limit; number-- {
+		version, _, err := r.buckets.versions.Load(versionKey(agentID, number))
+		versions = append(versions, version)
+		if err != nil {
+			return versions, err
+		}
+	}
+
+	return versions, nil
+}
+
+// addVersion stores a card as the agent's next version, unless it has the same content as the previous card.
+func (b *buckets) addVersion(agent *Agent, previous *card.Card, found client.Found) error {
+	if previous != nil && agent.Versions > 0 && haveSameContent(previous, found.Card) {
 		return nil
 	}
 
-	found.Extended = nil
 	agent.Versions++
 	if agent.Versions > 1 {
 		agent.Changed = agent.Fetched
 	}
-	return r.versions.Save(versionKey(agent.ID, agent.Versions), Version{agent.Fetched, found})
+
+	version := Version{Seen: agent.Fetched, Source: found.Source}
+	version.Source.Extended = nil
+
+	return b.versions.Save(versionKey(agent.ID, agent.Versions), version)
 }
 
-// Versions returns up to limit of an agent's cards, newest first.
-func (r *Registry) Versions(agentID string, limit int) (versions []Version, err error) {
-	agent, _ := r.Get(agentID)
-	for number := agent.Versions; number > 0 && len(versions) < limit && err == nil; number-- {
-		var version Version
-		version, _, err = r.versions.Load(versionKey(agentID, number))
-		versions = append(versions, version)
-	}
-	return versions, err
-}
-
-func (r *Registry) forgetVersions(agentID string) error {
-	keys, err := r.versions.Keys(agentID + "/")
+func (b *buckets) deleteVersions(agentID string) error {
+	keys, err := b.versions.Keys(agentID + "/")
 	if err != nil {
 		return err
 	}
-	return r.versions.Delete(keys...)
+	return b.versions.Delete(keys...)
+}
+
+// haveSameContent compares two public cards. It ignores their formatting, their signatures, and any text
+// in which a secret is masked, because signing in changes what is masked.
+func haveSameContent(a, b *card.Card) bool {
+	first := publicDoc(a)
+	second := publicDoc(b)
+
+	isIgnored := func(pointer string, _ *jsondoc.Value) bool {
+		return pointer == "/signatures" || isMasked(first.At(pointer)) || isMasked(second.At(pointer))
+	}
+
+	return jsondoc.Equal(first.Without(isIgnored), second.Without(isIgnored))
+}
+
+// publicDoc returns the JSON of a card or, for an extended card, of the public one.
+func publicDoc(c *card.Card) *jsondoc.Value {
+	if c.Public != nil {
+		return c.Public.Doc
+	}
+	return c.Doc
+}
+
+func isMasked(value *jsondoc.Value) bool {
+	return strings.Contains(value.Str(), secret.Masked)
 }
