@@ -14,24 +14,34 @@ import (
 func candidatesOf(items []catalog.Item) []agents.Candidate {
 	candidates := make([]agents.Candidate, len(items))
 	for i, item := range items {
-		candidates[i] = agents.Candidate{Ref: item.Ref, Identifier: item.Identifier, Nickname: item.DisplayName, CardName: item.CardName, PublicOnly: item.PublicOnly}
+		candidates[i] = agents.Candidate{
+			Ref:        item.Ref,
+			Identifier: item.Identifier,
+			Nickname:   item.DisplayName,
+			CardName:   item.CardName,
+			PublicOnly: item.PublicOnly,
+		}
 	}
 	return candidates
 }
 
-// Listed returns the saved agent that each of a catalog's items is, or one with no ID. It contacts no one, and may read cards.
+// Listed returns the saved agent that matches each of a catalog's items, or a zero Agent where none does.
+// It makes no network request, but may read cards from the store.
 func (w *Workbench) Listed(items []catalog.Item) []agents.Agent {
 	return w.Agents.Listed(candidatesOf(items))
 }
 
-// ImportAgents adds items that are not skipped, and returns an outcome for each. Report, if it is set,
-// is told of each as it is settled, on the calling goroutine.
-func (w *Workbench) ImportAgents(ctx context.Context, items []catalog.Item, report func(index int, outcome agents.Outcome)) []agents.Outcome {
+// ImportAgents adds the items that are not in the list, and returns an outcome for every item.
+// If report is not nil, it is called with each outcome as soon as that is known, on the calling goroutine.
+func (w *Workbench) ImportAgents(
+	ctx context.Context, items []catalog.Item, report func(index int, outcome agents.Outcome),
+) []agents.Outcome {
 	return w.Agents.Import(ctx, candidatesOf(items), report)
 }
 
-// Unlisted returns the referrals to agents that are not in the list. It contacts no one, and may read cards.
-func (w *Workbench) Unlisted(referrals []catalog.Referral) (unlisted []catalog.Referral) {
+// Unlisted returns the referrals to agents that are not in the list.
+// It makes no network request, but may read cards from the store.
+func (w *Workbench) Unlisted(referrals []catalog.Referral) []catalog.Referral {
 	candidates := make([]agents.Candidate, len(referrals))
 	for i, referral := range referrals {
 		candidates[i].Ref = referral.Ref
@@ -40,6 +50,7 @@ func (w *Workbench) Unlisted(referrals []catalog.Referral) (unlisted []catalog.R
 		}
 	}
 
+	var unlisted []catalog.Referral
 	for i, agent := range w.Agents.Listed(candidates) {
 		if agent.ID == "" {
 			unlisted = append(unlisted, referrals[i])
@@ -53,37 +64,45 @@ func (w *Workbench) Unlisted(referrals []catalog.Referral) (unlisted []catalog.R
 type Export struct {
 	Text  string
 	Count int
-	// Warnings are sentences on what was left out, or would keep the catalog from being read back.
+	// Warnings say what was left out, and what would keep the catalog from being imported.
 	Warnings []string
 }
 
-// ExportAgents writes every saved agent to a catalog, with no secret and no local path. It contacts no one, and reads every card.
-func (w *Workbench) ExportAgents() (export Export) {
+// ExportAgents writes every saved agent to a catalog, with no secret and no local path.
+// It makes no network request, but reads every card from the store.
+func (w *Workbench) ExportAgents() Export {
 	var entries []catalog.Entry
-	taken := map[string]bool{}
+	var warnings []string
+	usedIdentifiers := map[string]bool{}
+
 	for _, agent := range w.Agents.List() {
 		public, err := w.Agents.PublicCard(agent)
 		if err != nil {
-			export.Warnings = append(export.Warnings, fmt.Sprintf("%s is left out: %s.", human.Line(agent.Name(), 100), fault.From(err).Message))
+			name := human.Line(agent.Name(), 100)
+			warnings = append(warnings, fmt.Sprintf("%s is left out: %s.", name, fault.From(err).Message))
 			continue
 		}
 
+		// Agents that came from different catalogs may have the same identifier.
 		identifier := agent.CatalogIdentifier()
-		if taken[identifier] { // Two catalogs have used it.
+		if usedIdentifiers[identifier] {
 			identifier = agent.OwnIdentifier()
 		}
+		usedIdentifiers[identifier] = true
 
-		taken[identifier] = true
 		entries = append(entries, catalog.Entry{
-			Identifier: identifier, Name: agent.Name(), URL: agent.CardURL, Card: public, Secrets: w.Client.Accounts.For(agent.Home()).Secrets(),
+			Identifier: identifier,
+			Name:       agent.Name(),
+			URL:        agent.CardURL,
+			Card:       public,
+			Secrets:    w.Client.Accounts.For(agent.Home()).Secrets(),
 		})
 	}
 
-	export.Text = catalog.Write(entries)
-	export.Count = len(entries)
-	if err := limit.Document.Check(len(export.Text)); err != nil {
-		export.Warnings = append(export.Warnings, fmt.Sprintf("The catalog is %v, so split it before it is imported.", err))
+	text := catalog.Write(entries)
+	if err := limit.Document.Check(len(text)); err != nil {
+		warnings = append(warnings, fmt.Sprintf("The catalog is %v, so split it before it is imported.", err))
 	}
 
-	return export
+	return Export{Text: text, Count: len(entries), Warnings: warnings}
 }

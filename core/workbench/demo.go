@@ -4,21 +4,25 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"sync"
 
+	"a2adesk/core/base/event"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/workbench/agents"
 )
 
-// listedDemos are the demo agents that StartDemo adds. The others come with their teams.
-var listedDemos = []string{"weather", "flights", "hotels", "cars", "bookshop", "billing", demo.FaultyPath}
+// defaultDemos are the demo agents that StartDemo adds. The others are added when their teams are used.
+var defaultDemos = []string{"weather", "flights", "hotels", "cars", "bookshop", "billing", demo.FaultyPath}
 
-// StartDemo serves the demo agents and makes sure that they and the built-in teams are in the lists.
+// StartDemo serves the demo agents, and adds them and the built-in teams to the lists if they are not there.
 // It returns the first agent.
-func (w *Workbench) StartDemo(ctx context.Context) (first agents.Agent, err error) {
-	for i, name := range listedDemos {
-		agent, err := w.addDemo(ctx, name)
+func (w *Workbench) StartDemo(ctx context.Context) (agents.Agent, error) {
+	var first agents.Agent
+	for i, name := range defaultDemos {
+		agent, err := w.ensureDemo(ctx, name)
 		if err != nil {
 			return first, err
 		}
@@ -30,13 +34,54 @@ func (w *Workbench) StartDemo(ctx context.Context) (first agents.Agent, err erro
 	return first, w.addBuiltInTeams()
 }
 
-// addDemo returns a demo agent, serving it and adding it to the list if need be.
-func (w *Workbench) addDemo(ctx context.Context, name string) (agents.Agent, error) {
-	server, err := w.serveDemo()
+// DemoAgents serves the built-in agents, and keeps their addresses in the list of saved agents up to date.
+type DemoAgents struct {
+	registry *agents.Registry
+	events   *event.Bus
+	// tasks stores their unfinished tasks across restarts.
+	tasks kv.Bucket
+
+	// mu is held while the server starts.
+	mu sync.Mutex
+	// server is nil until a demo agent is needed.
+	server *host.Server
+}
+
+// ResumeDemo serves the demo agents again if any is in the list.
+func (d *DemoAgents) ResumeDemo() error {
+	if _, listed := d.registry.Find(isDemo); !listed {
+		return nil
+	}
+
+	_, err := d.ensureServer()
+	return err
+}
+
+// DemoRunning reports whether the demo agents are being served.
+func (d *DemoAgents) DemoRunning() bool {
+	if !d.mu.TryLock() {
+		return false // They are still starting, and the UI thread must not wait for that.
+	}
+	defer d.mu.Unlock()
+
+	return d.server != nil
+}
+
+func isDemo(agent agents.Agent) bool { return agent.Demo != "" }
+
+// findDemo returns the saved agent for the demo agent with a name.
+func (d *DemoAgents) findDemo(name string) (agents.Agent, bool) {
+	return d.registry.Find(func(a agents.Agent) bool { return a.Demo == name })
+}
+
+// ensureDemo returns a demo agent. If necessary, it starts the server and adds the agent to the list.
+func (d *DemoAgents) ensureDemo(ctx context.Context, name string) (agents.Agent, error) {
+	server, err := d.ensureServer()
 	if err != nil {
 		return agents.Agent{}, err
 	}
-	if agent, listed := w.Agents.Find(func(a agents.Agent) bool { return a.Demo == name }); listed {
+
+	if agent, listed := d.findDemo(name); listed {
 		return agent, nil
 	}
 
@@ -45,99 +90,83 @@ func (w *Workbench) addDemo(ctx context.Context, name string) (agents.Agent, err
 		return agents.Agent{}, err
 	}
 
-	agent, err := w.Agents.Add(ctx, client.Ref{URL: address})
+	agent, err := d.registry.Add(ctx, client.Ref{URL: address})
 	if err != nil {
 		return agent, err
 	}
 
-	return agent, w.Agents.Edit(agent.ID, func(r *agents.Record) { r.Demo = name })
+	err = d.registry.Edit(agent.ID, func(r *agents.Record) { r.Demo = name })
+	return agent, err
 }
 
-// ResumeDemo serves the demo agents again if any is in the list.
-func (w *Workbench) ResumeDemo() error {
-	if _, listed := w.Agents.Find(isDemo); !listed {
-		return nil
-	}
-	_, err := w.serveDemo()
-	return err
-}
+// ensureServer starts the server unless it is running. If its last port is taken, it moves to a free one.
+func (d *DemoAgents) ensureServer() (*host.Server, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 
-func isDemo(agent agents.Agent) bool { return agent.Demo != "" }
-
-// serveDemo keeps the last port if it is free, and otherwise moves the saved agents to a new one.
-func (w *Workbench) serveDemo() (*host.Server, error) {
-	w.demoMu.Lock()
-	defer w.demoMu.Unlock()
-
-	if w.demo != nil {
-		return w.demo, nil
+	if d.server != nil {
+		return d.server, nil
 	}
 
-	port := demo.Port
-	if saved, listed := w.Agents.Find(isDemo); listed {
-		if address, err := url.Parse(saved.Ref.URL); err == nil {
-			port, _ = strconv.Atoi(address.Port())
-		}
-	}
-
-	waiting := w.Store.Bucket("demo-tasks")
-	server, err := host.Start(port, waiting, demo.Agents()...)
+	server, err := host.Start(d.lastPort(), d.tasks, demo.Agents()...)
 	if err != nil {
-		server, err = host.Start(0, waiting, demo.Agents()...)
-		if err != nil {
-			return nil, err
-		}
+		server, err = host.Start(0, d.tasks, demo.Agents()...)
+	}
+	if err != nil {
+		return nil, err
 	}
 
-	w.demo = server
-	defer w.Client.Events.Publish(ServersChanged{})
+	d.server = server
+	defer d.events.Publish(ServersChanged{})
 
-	for _, served := range server.Agents {
-		moved := client.Ref{URL: server.URL(served)}
-		if saved, listed := w.Agents.Find(func(a agents.Agent) bool { return a.Demo == served.Path }); listed && saved.Ref != moved {
-			if err := w.Agents.Edit(saved.ID, func(r *agents.Record) { r.Ref = moved }); err != nil {
-				return nil, err
-			}
-			w.Agents.Refresh(context.Background(), saved.ID, true) // Its stored card names the old port.
-		}
+	if err := d.updateAddresses(server); err != nil {
+		return nil, err
 	}
 
 	return server, nil
 }
 
-// locate follows an agent that this program serves to its present port.
-func (w *Workbench) locate(agentID, recorded string) string {
-	agent, _ := w.Agents.Get(agentID)
-	if _, isLocal := w.Local(agentID); !isLocal && !isDemo(agent) || recorded == agent.Preference.Endpoint {
-		return recorded
+// lastPort returns the port of the saved demo agents, or the default if there are none.
+func (d *DemoAgents) lastPort() int {
+	saved, listed := d.registry.Find(isDemo)
+	if !listed {
+		return demo.Port
 	}
 
-	served, _ := url.Parse(agent.Ref.URL)
-	address, err := url.Parse(recorded)
-	if err != nil || address.Hostname() != served.Hostname() {
-		return recorded
+	address, err := url.Parse(saved.Ref.URL)
+	if err != nil {
+		return demo.Port
 	}
 
-	address.Host = served.Host
-	return address.String()
+	port, _ := strconv.Atoi(address.Port())
+	return port
 }
 
-// DemoRunning reports whether the demo agents are being served.
-func (w *Workbench) DemoRunning() bool {
-	if !w.demoMu.TryLock() {
-		return false // They are still starting, and the window must not wait for that.
-	}
-	defer w.demoMu.Unlock()
+// updateAddresses points the saved demo agents at the server.
+func (d *DemoAgents) updateAddresses(server *host.Server) error {
+	for _, served := range server.Agents {
+		ref := client.Ref{URL: server.URL(served)}
 
-	return w.demo != nil
+		saved, listed := d.findDemo(served.Path)
+		if !listed || saved.Ref == ref {
+			continue
+		}
+
+		if err := d.registry.Edit(saved.ID, func(r *agents.Record) { r.Ref = ref }); err != nil {
+			return err
+		}
+		d.registry.Refresh(context.Background(), saved.ID, true) // Its stored card has the old port.
+	}
+
+	return nil
 }
 
-func (w *Workbench) stopDemo() error {
-	w.demoMu.Lock()
-	defer w.demoMu.Unlock()
+func (d *DemoAgents) stopDemo() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 
-	if w.demo == nil {
+	if d.server == nil {
 		return nil
 	}
-	return w.demo.Close()
+	return d.server.Close()
 }

@@ -9,174 +9,233 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/serve/local"
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/workbench/agents"
 )
 
-// Local is how one of the user's local agents stands.
+// Local is the state of one of the user's local agents.
 type Local struct {
 	Spec local.Spec
-	// Agent is nil while it is not being served, and Fault then says why, unless the user stopped it.
+	// Agent is nil while it is not being served. Fault then says why, unless the user stopped it.
 	Agent *local.Agent
 	Fault *fault.Fault
-	// Topic is what the requests that it has received are under, in the traffic.
+	// Topic is the traffic topic under which the requests that it receives are logged.
 	Topic string
 }
 
-// locals holds them by their saved agents' ids.
-type locals struct {
-	// starting orders starts and stops. mu is only ever held briefly.
-	starting, mu sync.Mutex
-	all          map[string]Local
-	closed       bool
-	refreshes    sync.WaitGroup
+// topicPrefix starts the traffic topic of every local agent.
+const topicPrefix = "received-"
+
+// LocalAgents starts, stops and stores the agents that the user serves from this program.
+// Each of them is also a saved agent, and goes by that agent's id. It is safe for concurrent use.
+type LocalAgents struct {
+	client   *client.Client
+	registry *agents.Registry
+	runs     *run.Manager
+	specs    kv.Records[local.Spec]
+
+	// changeMu serializes starts, stops and changes of behaviour.
+	changeMu sync.Mutex
+
+	// mu guards byID, and is only held briefly.
+	mu   sync.Mutex
+	byID map[string]Local
+	// closed is written with both locks held, so either is enough to read it.
+	closed    bool
+	refreshes sync.WaitGroup
 }
 
-func (w *Workbench) localSpecs() kv.Records[local.Spec] {
-	return kv.Records[local.Spec]{Bucket: w.Store.Bucket("local-agents")}
-}
-
-func (w *Workbench) loadLocals() error {
-	w.locals.all = map[string]Local{}
-	ids, err := w.localSpecs().Keys("")
-	for i := 0; i < len(ids) && err == nil; i++ {
-		var spec local.Spec
-		spec, _, err = w.localSpecs().Load(ids[i])
-		w.locals.all[ids[i]] = Local{Spec: spec, Topic: "received-" + ids[i]}
+// newLocalAgents reads the stored agents, and starts none of them.
+func newLocalAgents(
+	c *client.Client, registry *agents.Registry, runs *run.Manager, bucket kv.Bucket,
+) (*LocalAgents, error) {
+	l := &LocalAgents{
+		client:   c,
+		registry: registry,
+		runs:     runs,
+		specs:    kv.Records[local.Spec]{Bucket: bucket},
+		byID:     map[string]Local{},
 	}
+
+	ids, err := l.specs.Keys("")
+	if err != nil {
+		return l, err
+	}
+
+	for _, id := range ids {
+		spec, _, err := l.specs.Load(id)
+		if err != nil {
+			return l, err
+		}
+		l.byID[id] = Local{Spec: spec, Topic: topicPrefix + id}
+	}
+
+	return l, nil
+}
+
+// Local returns the state of a saved agent, if it is a local one.
+func (l *LocalAgents) Local(agentID string) (Local, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+
+	state, isLocal := l.byID[agentID]
+	return state, isLocal
+}
+
+// setState replaces an agent's state, stores its spec, and publishes the change.
+func (l *LocalAgents) setState(agentID string, state Local) error {
+	l.mu.Lock()
+	l.byID[agentID] = state
+	l.mu.Unlock()
+
+	err := l.specs.Save(agentID, state.Spec.Storable())
+	l.client.Events.Publish(ServersChanged{})
+
 	return err
 }
 
-// Local returns a saved agent's standing as a local one, if it is that.
-func (w *Workbench) Local(agentID string) (Local, bool) {
-	w.locals.mu.Lock()
-	defer w.locals.mu.Unlock()
+// refreshCard fetches the card of the agent with a topic again, in the background.
+func (l *LocalAgents) refreshCard(topic string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 
-	found, isLocal := w.locals.all[agentID]
-	return found, isLocal
-}
+	if l.closed {
+		return
+	}
 
-func (w *Workbench) setLocal(agentID string, now Local) error {
-	w.locals.mu.Lock()
-	w.locals.all[agentID] = now
-	w.locals.mu.Unlock()
-	defer w.Client.Events.Publish(ServersChanged{})
-
-	return w.localSpecs().Save(agentID, now.Spec.Storable())
-}
-
-func (w *Workbench) refreshLocal(topic string) {
-	w.locals.mu.Lock()
-	defer w.locals.mu.Unlock()
-
-	for id, l := range w.locals.all {
-		if l.Topic == topic && !w.locals.closed {
-			w.locals.refreshes.Go(func() { w.Agents.Refresh(context.Background(), id, false) })
+	for id, state := range l.byID {
+		if state.Topic == topic {
+			l.refreshes.Go(func() { l.registry.Refresh(context.Background(), id, false) })
 		}
 	}
 }
 
-// Behave changes how a mock treats its next tasks.
-func (w *Workbench) Behave(agentID string, behaviour mock.Behaviour) error {
-	w.locals.starting.Lock()
-	defer w.locals.starting.Unlock()
+// Behave changes how a mock treats its next tasks. It does nothing for any other agent.
+func (l *LocalAgents) Behave(agentID string, behaviour mock.Behaviour) error {
+	l.changeMu.Lock()
+	defer l.changeMu.Unlock()
 
-	l, isLocal := w.Local(agentID)
-	l.Spec.Behaviour = behaviour
-	if !isLocal || l.Spec.Kind != local.Mock {
+	state, isLocal := l.Local(agentID)
+	if !isLocal || state.Spec.Kind != local.Mock {
 		return nil
 	}
-	if l.Agent != nil {
-		l.Agent.Mock.Behave(behaviour)
+
+	state.Spec.Behaviour = behaviour
+	if state.Agent != nil {
+		state.Agent.Mock.Behave(behaviour)
 	}
 
-	return w.setLocal(agentID, l)
+	return l.setState(agentID, state)
 }
 
 // StopLocal stops serving an agent until the user starts it again.
-func (w *Workbench) StopLocal(agentID string) error {
-	w.locals.starting.Lock()
-	defer w.locals.starting.Unlock()
+func (l *LocalAgents) StopLocal(agentID string) error {
+	l.changeMu.Lock()
+	defer l.changeMu.Unlock()
 
-	l, _ := w.Local(agentID)
-	if l.Agent == nil {
+	state, _ := l.Local(agentID)
+	if state.Agent == nil {
 		return nil
 	}
 
-	err := l.Agent.Stop()
-	l.Agent = nil
-	l.Spec.Stopped = true
-	w.Agents.Refresh(context.Background(), agentID, true)
-	return errors.Join(err, w.setLocal(agentID, l))
+	stopErr := state.Agent.Stop()
+	l.registry.Refresh(context.Background(), agentID, true) // This marks it as offline in the list.
+
+	state.Agent = nil
+	state.Spec.Stopped = true
+
+	return errors.Join(stopErr, l.setState(agentID, state))
 }
 
-func (w *Workbench) forgetLocal(agentID string) error {
-	if _, isLocal := w.Local(agentID); !isLocal {
+// removeLocal stops an agent and deletes its spec, if it is a local one.
+func (l *LocalAgents) removeLocal(agentID string) error {
+	if _, isLocal := l.Local(agentID); !isLocal {
 		return nil
 	}
 
-	err := w.StopLocal(agentID)
-	w.locals.mu.Lock()
-	delete(w.locals.all, agentID)
-	w.locals.mu.Unlock()
+	stopErr := l.StopLocal(agentID)
 
-	return errors.Join(err, w.localSpecs().Delete(agentID))
+	l.mu.Lock()
+	delete(l.byID, agentID)
+	l.mu.Unlock()
+
+	return errors.Join(stopErr, l.specs.Delete(agentID))
 }
 
-// ResumeLocals serves those that were being served when the program last stopped. Each keeps its own fault.
-func (w *Workbench) ResumeLocals(ctx context.Context) {
-	var starts sync.WaitGroup // An MCP server may take half a minute, which the others need not wait for.
-	for _, agent := range w.Agents.List() {
-		if l, isLocal := w.Local(agent.ID); isLocal && !l.Spec.Stopped && l.Agent == nil {
-			starts.Go(func() { _, _ = w.StartLocal(ctx, agent.ID, l.Spec) })
+// ResumeLocals starts the agents that were being served when the program last stopped.
+// An agent that fails to start has the reason in its Fault.
+func (l *LocalAgents) ResumeLocals(ctx context.Context) {
+	// They start in parallel, because an MCP server may take half a minute.
+	var starts sync.WaitGroup
+	for _, agent := range l.registry.List() {
+		state, isLocal := l.Local(agent.ID)
+		if !isLocal || state.Spec.Stopped || state.Agent != nil {
+			continue
 		}
+
+		starts.Go(func() {
+			_, _ = l.StartLocal(ctx, agent.ID, state.Spec)
+		})
 	}
 
 	starts.Wait()
 }
 
-func (w *Workbench) stopLocals() (err error) {
-	w.locals.starting.Lock()
-	defer w.locals.starting.Unlock()
+// stopLocals stops every agent at shutdown. They are not marked as stopped, so ResumeLocals starts them again.
+func (l *LocalAgents) stopLocals() error {
+	l.changeMu.Lock()
+	defer l.changeMu.Unlock()
 
-	w.locals.mu.Lock()
-	all := slices.Collect(maps.Values(w.locals.all))
-	w.locals.closed = true
-	w.locals.mu.Unlock()
+	l.mu.Lock()
+	states := slices.Collect(maps.Values(l.byID))
+	l.closed = true
+	l.mu.Unlock()
 
-	for _, l := range all {
-		if l.Agent != nil {
-			err = errors.Join(err, l.Agent.Stop())
-		}
+	var errs []error
+	for _, state := range states {
+		errs = append(errs, stopAgent(state.Agent))
 	}
 
-	w.locals.refreshes.Wait()
-	return err
+	l.refreshes.Wait()
+	return errors.Join(errs...)
 }
 
-// MockAgent serves a copy of a saved agent's card, which plays a run unless that is zero.
-func (w *Workbench) MockAgent(ctx context.Context, agentID string, replay run.ID) (agents.Agent, error) {
-	original, listed := w.Agents.Get(agentID)
+// stopAgent stops an agent, which may be nil.
+func stopAgent(agent *local.Agent) error {
+	if agent == nil {
+		return nil
+	}
+	return agent.Stop()
+}
+
+// MockAgent serves a mock with a copy of a saved agent's card. Unless replay is zero, the mock replays that run.
+func (l *LocalAgents) MockAgent(ctx context.Context, agentID string, replay run.ID) (agents.Agent, error) {
+	original, listed := l.registry.Get(agentID)
 	if !listed {
-		return original, fault.New(fault.Usage, "A mock needs the agent's card, and the agent is not in the list").WithHint("Add it first.")
+		return original, fault.New(fault.Usage, "A mock needs the agent's card, and the agent is not in the list").
+			WithHint("Add it first.")
 	}
 
-	public, err := w.Agents.PublicCard(original) // Anyone on this machine can read a mock's.
+	// Anyone on the machine can read a mock's card, so it must not be the extended one.
+	public, err := l.registry.PublicCard(original)
 	if err != nil {
 		return original, err
 	}
 
-	copied, err := w.StartLocal(ctx, "", local.Spec{Kind: local.Mock, Card: public.Doc, Replay: replay})
+	mocked, err := l.StartLocal(ctx, "", local.Spec{Kind: local.Mock, Card: public.Doc, Replay: replay})
 	if err != nil {
-		return copied, err
+		return mocked, err
 	}
 
-	copied.Nickname = original.Name() + " (mock)"
+	suffix := " (mock)"
 	if replay != 0 {
-		copied.Nickname = original.Name() + " (replay)"
+		suffix = " (replay)"
 	}
+	mocked.Nickname = original.Name() + suffix
 
-	return copied, w.Agents.Edit(copied.ID, func(r *agents.Record) { r.Nickname = copied.Nickname })
+	err = l.registry.Edit(mocked.ID, func(r *agents.Record) { r.Nickname = mocked.Nickname })
+	return mocked, err
 }

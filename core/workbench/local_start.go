@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -15,115 +14,177 @@ import (
 	"a2adesk/core/workbench/agents"
 )
 
-// StartLocal serves a new agent and lists it or, given an id, serves that one anew. If that fails,
-// nothing of a new one remains, and one that was being served still is.
-func (w *Workbench) StartLocal(ctx context.Context, agentID string, spec local.Spec) (agent agents.Agent, err error) {
-	old, _ := w.Local(agentID)
-	now := Local{Spec: spec, Topic: cmp.Or(old.Topic, "received-"+rand.Text())}
-	opened, err := w.openLocal(ctx, now) // It may be slow, so the others are not held up for it.
+// startAttempt is one call of StartLocal, with what is needed to undo it.
+type startAttempt struct {
+	// agentID is empty for a new agent, and previous is then zero.
+	agentID  string
+	previous Local
+	// next is the state that the agent will have if it starts.
+	next Local
+	// opened is the new agent, before it listens. It is nil if it could not be opened.
+	opened *local.Agent
+	// tookPort is set if the previous agent was told to stop listening, to free its port.
+	tookPort bool
+}
 
-	w.locals.starting.Lock()
-	defer w.locals.starting.Unlock()
-
-	old, known := w.Local(agentID)
-	if w.locals.closed || agentID != "" && !known {
-		err = cmp.Or[error](err, fault.New(fault.Stopped, "The agent was stopped while it was starting"))
-		known = false
+// StartLocal serves a new agent and adds it to the list or, given an id, restarts that agent with a spec.
+// If that fails, nothing of a new agent remains, and an agent that was being served still is.
+func (l *LocalAgents) StartLocal(ctx context.Context, agentID string, spec local.Spec) (agents.Agent, error) {
+	current, _ := l.Local(agentID)
+	next := Local{Spec: spec, Topic: current.Topic}
+	if next.Topic == "" {
+		next.Topic = topicPrefix + rand.Text()
 	}
 
-	yields := old.Agent != nil && spec.Port == old.Agent.Port && err == nil
-	if yields {
-		err = old.Agent.Unlisten()
-	}
-	if err == nil {
-		agent, now.Agent, err = w.serveLocal(ctx, agentID, opened, spec.Place, known && spec.Port == old.Spec.Port && spec.Address == old.Spec.Address)
-	}
+	// Opening may be slow, so it is done before taking the lock.
+	opened, err := l.openAgent(ctx, next)
 
-	if err == nil {
-		now.Spec.Port = now.Agent.Port
-		now.Spec.Stopped = false
-		return agent, errors.Join(stopAgent(old.Agent), w.setLocal(agent.ID, now))
-	}
+	l.changeMu.Lock()
+	defer l.changeMu.Unlock()
 
-	err = errors.Join(err, stopAgent(opened))
-	if !known {
-		return agent, err
-	}
-
-	if yields {
-		again, listenErr := old.Agent.Listen(old.Spec.Place)
-		if listenErr != nil {
-			err = errors.Join(err, old.Agent.Stop())
+	previous, exists := l.Local(agentID)
+	wasRemoved := agentID != "" && !exists
+	if l.closed || wasRemoved {
+		if err == nil {
+			err = fault.New(fault.Stopped, "The agent was stopped while it was starting")
 		}
-		old.Agent = again
+		return agents.Agent{}, errors.Join(err, stopAgent(opened))
 	}
 
-	if old.Agent == nil && ctx.Err() == nil {
-		old.Fault = fault.From(err)
+	attempt := &startAttempt{
+		agentID:  agentID,
+		previous: previous,
+		next:     next,
+		opened:   opened,
+	}
+	if err != nil {
+		return agents.Agent{}, l.rollBack(ctx, attempt, err)
 	}
 
-	return agent, errors.Join(err, w.setLocal(agentID, old))
+	agent, err := l.serve(ctx, attempt)
+	if err != nil {
+		return agent, l.rollBack(ctx, attempt, err)
+	}
+
+	stopErr := stopAgent(previous.Agent)
+	return agent, errors.Join(stopErr, l.setState(agent.ID, attempt.next))
 }
 
-func stopAgent(agent *local.Agent) error {
-	if agent == nil {
-		return nil
-	}
-	return agent.Stop()
-}
-
-func (w *Workbench) openLocal(ctx context.Context, l Local) (_ *local.Agent, err error) {
-	options := local.Options{Client: w.Client, Topic: l.Topic, Changed: func() { w.refreshLocal(l.Topic) }}
-	if l.Spec.LacksSecret() {
-		return nil, fault.New(fault.Usage, "Its command or URL held a credential, which was not kept").WithHint("Type that again in its settings.")
+// openAgent gets an agent ready to listen.
+func (l *LocalAgents) openAgent(ctx context.Context, state Local) (*local.Agent, error) {
+	if state.Spec.LacksSecret() {
+		return nil, fault.New(fault.Usage, "Its command or URL held a credential, which was not kept").
+			WithHint("Type that again in its settings.")
 	}
 
-	if l.Spec.Replay != 0 {
-		options.Script, err = mock.ScriptOf(w.Runs, l.Spec.Replay)
+	options := local.Options{
+		Client:  l.client,
+		Topic:   state.Topic,
+		Changed: func() { l.refreshCard(state.Topic) },
+	}
+
+	if state.Spec.Replay != 0 {
+		script, err := mock.ScriptOf(l.runs, state.Spec.Replay)
 		if err != nil {
+			return nil, err
+		}
+		options.Script = script
+	}
+
+	return local.Open(ctx, state.Spec, options)
+}
+
+// serve makes the opened agent listen, puts it in the list, and completes the attempt's next state.
+func (l *LocalAgents) serve(ctx context.Context, attempt *startAttempt) (agents.Agent, error) {
+	served, err := attempt.listen()
+	if err != nil {
+		return agents.Agent{}, err
+	}
+
+	agent, err := l.saveToList(ctx, attempt.agentID, served)
+	if err != nil {
+		return agent, errors.Join(err, served.Unlisten())
+	}
+
+	attempt.next.Agent = served
+	attempt.next.Spec.Port = served.Port
+	attempt.next.Spec.Stopped = false
+
+	return agent, nil
+}
+
+// listen makes the opened agent listen. If its port is taken it moves to a free one, unless the user
+// has only just chosen that port or address.
+func (a *startAttempt) listen() (*local.Agent, error) {
+	spec := a.next.Spec
+
+	if running := a.previous.Agent; running != nil && running.Port == spec.Port {
+		a.tookPort = true
+		if err := running.Unlisten(); err != nil {
 			return nil, err
 		}
 	}
 
-	return local.Open(ctx, l.Spec, options)
-}
+	served, err := a.opened.Listen(spec.Place)
 
-// serveLocal listens and lists. An agent may move if its port was not the user's choice just now.
-func (w *Workbench) serveLocal(ctx context.Context, agentID string, opened *local.Agent, place host.Place, mayMove bool) (agent agents.Agent, served *local.Agent, err error) {
-	served, err = opened.Listen(place)
+	isSameAddress := spec.Port == a.previous.Spec.Port && spec.Address == a.previous.Spec.Address
+	mayMove := a.agentID != "" && isSameAddress
 	if mayMove && errors.Is(err, host.ErrCannotListen) {
-		place.Port = 0
-		served, err = opened.Listen(place)
+		spec.Port = 0
+		return a.opened.Listen(spec.Place)
 	}
 
-	if err != nil {
-		return agent, nil, err
-	}
-
-	agent, err = w.listLocal(ctx, agentID, served)
-	if err != nil {
-		return agent, nil, errors.Join(err, served.Unlisten())
-	}
-
-	return agent, served, nil
+	return served, err
 }
 
-// listLocal gives the card's own URL, so that the first request that the agent receives is not a probe that it refuses.
-func (w *Workbench) listLocal(ctx context.Context, agentID string, served *local.Agent) (agents.Agent, error) {
-	ref := client.Ref{URL: served.URL + card.Paths[0]}
-	other, _ := w.Agents.Match(ref, ref.URL)
-	if _, isLocal := w.Local(other.ID); isLocal && agentID == "" { // Adding would take it for that one, and lose its settings.
-		return other, fault.New(fault.Usage, "Port %d belongs to %s, which is stopped", served.Port, other.Name()).WithHint("Choose another port, or remove that agent.")
-	} else if agentID == "" {
-		return w.Agents.Add(ctx, ref)
+// rollBack undoes a failed attempt. It returns the cause of the failure, joined with any errors of its own.
+func (l *LocalAgents) rollBack(ctx context.Context, attempt *startAttempt, cause error) error {
+	err := errors.Join(cause, stopAgent(attempt.opened))
+	if attempt.agentID == "" {
+		return err
 	}
 
-	err := w.Agents.Edit(agentID, func(r *agents.Record) {
+	state := attempt.previous
+	if attempt.tookPort {
+		restored, listenErr := state.Agent.Listen(state.Spec.Place)
+		if listenErr != nil {
+			err = errors.Join(err, state.Agent.Stop())
+		}
+		state.Agent = restored
+	}
+
+	if state.Agent == nil && ctx.Err() == nil {
+		state.Fault = fault.From(err)
+	}
+
+	return errors.Join(err, l.setState(attempt.agentID, state))
+}
+
+// saveToList adds a served agent to the list or, given an id, points that saved agent at it.
+func (l *LocalAgents) saveToList(ctx context.Context, agentID string, served *local.Agent) (agents.Agent, error) {
+	// This is the card's own URL, so that the agent's first request is not a probe that it refuses.
+	ref := client.Ref{URL: served.URL + card.Paths[0]}
+	if agentID == "" {
+		return l.addToList(ctx, ref, served.Port)
+	}
+
+	err := l.registry.Edit(agentID, func(r *agents.Record) {
 		r.Ref = ref
 		r.CardURL = ref.URL
 	})
+	l.registry.Refresh(context.WithoutCancel(ctx), agentID, false)
 
-	w.Agents.Refresh(context.WithoutCancel(ctx), agentID, false)
-	agent, _ := w.Agents.Get(agentID)
+	agent, _ := l.registry.Get(agentID)
 	return agent, err
+}
+
+func (l *LocalAgents) addToList(ctx context.Context, ref client.Ref, port int) (agents.Agent, error) {
+	// The registry would take the new agent for a stopped one at the same address, whose settings would be lost.
+	other, _ := l.registry.Match(ref, ref.URL)
+	if _, isLocal := l.Local(other.ID); isLocal {
+		return other, fault.New(fault.Usage, "Port %d belongs to %s, which is stopped", port, other.Name()).
+			WithHint("Choose another port, or remove that agent.")
+	}
+
+	return l.registry.Add(ctx, ref)
 }

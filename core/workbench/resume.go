@@ -6,31 +6,39 @@ import (
 	"math"
 	"time"
 
-	"a2adesk/core/base/kv"
-	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench/agents"
 )
 
-// pickUpWithin is how long a task may have been silent and still be picked up without being asked.
-const pickUpWithin = 30 * 24 * time.Hour
+const (
+	// maxResumeIdle is how long a task may have been silent and still be resumed automatically.
+	maxResumeIdle = 30 * 24 * time.Hour
+	// minReconnectDelay is the shortest wait before another try at an interrupted task.
+	minReconnectDelay = 15 * time.Second
+)
 
-// PickUp follows again the tasks that were unfinished when the program last stopped.
+// PickUp resumes following the tasks that were unfinished when the program last stopped.
 func (w *Workbench) PickUp() error {
-	return errors.Join(w.TeamRuns.Resume(), w.resume(func(run.Summary) bool { return true }))
+	teamsErr := w.TeamRuns.Resume()
+	runsErr := w.resumeRuns(func(run.Summary) bool { return true })
+
+	return errors.Join(teamsErr, runsErr)
 }
 
-// Revive follows again the interrupted tasks whose agents answer. The older a run, the longer it rests between tries.
+// Revive resumes following the interrupted tasks whose agents are reachable.
+// The longer a run has lasted, the longer it waits between tries.
 func (w *Workbench) Revive(ctx context.Context) error {
-	checked := map[string]bool{}
-	return w.resume(func(s run.Summary) bool {
-		if s.State != timeline.Interrupted || w.silence(&s) < max(s.Elapsed/10, 15*time.Second) {
+	refreshed := map[string]bool{}
+
+	return w.resumeRuns(func(s run.Summary) bool {
+		delay := max(s.Elapsed/10, minReconnectDelay)
+		if s.State != timeline.Interrupted || w.idleTime(&s) < delay {
 			return false
 		}
 
-		if !checked[s.AgentID] {
-			checked[s.AgentID] = true
+		if !refreshed[s.AgentID] {
+			refreshed[s.AgentID] = true
 			w.Agents.Refresh(ctx, s.AgentID, true)
 		}
 
@@ -39,27 +47,31 @@ func (w *Workbench) Revive(ctx context.Context) error {
 	})
 }
 
-func (w *Workbench) silence(s *run.Summary) time.Duration {
-	return w.Client.Clock.Since(s.Started.Add(s.Elapsed))
+// idleTime returns the time since a run's last entry.
+func (w *Workbench) idleTime(s *run.Summary) time.Duration {
+	lastActive := s.Started.Add(s.Elapsed)
+	return w.Client.Clock.Since(lastActive)
 }
 
-func (w *Workbench) resume(wanted func(run.Summary) bool) (err error) {
-	pending, _ := w.Runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Pending && w.silence(s) < pickUpWithin })
+// resumeRuns resumes the pending runs that pass a test, unless they have been idle for too long.
+func (w *Workbench) resumeRuns(shouldResume func(run.Summary) bool) error {
+	pending, _ := w.Runs.List(math.MaxInt, func(s *run.Summary) bool {
+		return s.Pending && w.idleTime(s) < maxResumeIdle
+	})
+
+	var errs []error
 	for _, summary := range pending {
-		if !wanted(summary) {
+		if !shouldResume(summary) {
 			continue
 		}
 
-		r, openErr := w.Runs.Open(summary.ID)
-		err = errors.Join(err, openErr)
-		if openErr == nil {
-			r.Resume()
+		r, err := w.Runs.Open(summary.ID)
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
+		r.Resume()
 	}
 
-	return err
-}
-
-func (w *Workbench) webhookSettings() kv.Records[webhook.Settings] {
-	return kv.Records[webhook.Settings]{Bucket: w.Store.Bucket("settings")}
+	return errors.Join(errs...)
 }

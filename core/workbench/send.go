@@ -92,5 +92,5 @@ func (w *Workbench) UseWebhook(agent Agent, settings webhook.Settings) error {
 	}
 
 	w.Runs.Webhooks.Configure(settings)
-	return w.webhookSettings().Save("webhook", settings)
+	return w.webhookSettings().Save(webhookKey, settings)
 }

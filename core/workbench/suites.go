@@ -20,45 +20,59 @@ func (w *Workbench) Suite(agentID string) (string, error) {
 	return source, err
 }
 
-// SaveSuite keeps YAML as it was written, even if it is only half written.
-func (w *Workbench) SaveSuite(agentID, source string) error { return w.suites().Save(agentID, source) }
+// SaveSuite stores an agent's suite as it was written, even if the YAML is invalid.
+func (w *Workbench) SaveSuite(agentID, source string) error {
+	return w.suites().Save(agentID, source)
+}
 
-// CaseOf makes a suite with the one case that would repeat a run. LeftOut words what could not be kept, if anything.
+// CaseOf makes a suite with one case, which repeats a run. It also describes what the case leaves out, if anything.
 func (w *Workbench) CaseOf(id run.ID) (s suite.Suite, leftOut string, err error) {
 	r, err := w.Runs.Open(id)
 	if err != nil {
-		return s, "", err
+		return suite.Suite{}, "", err
 	}
 
 	agent, _ := w.Agents.Get(r.Setup.AgentID)
-	made, leftOut, err := suite.FromRun(r, r.Title())
-	s = suite.Suite{Name: cmp.Or(agent.Name(), r.Setup.Agent), Agent: agent.Ref.URL, Cases: []suite.Case{made}}
-	if home := r.Setup.Target.Home; s.Agent == "" && strings.HasPrefix(home, "http") {
-		s.Agent = home
+
+	// With no saved address, the run's account will do if it is a URL.
+	address := agent.Ref.URL
+	if address == "" && strings.HasPrefix(r.Setup.Target.Home, "http") {
+		address = r.Setup.Target.Home
+	}
+
+	newCase, leftOut, err := suite.FromRun(r, r.Title())
+	s = suite.Suite{
+		Name:  cmp.Or(agent.Name(), r.Setup.Agent),
+		Agent: address,
+		Cases: []suite.Case{newCase},
 	}
 
 	return s, leftOut, err
 }
 
-// AddToSuite adds a case made from a run to its agent's suite.
+// AddToSuite adds a case that repeats a run to the suite of that run's agent.
 func (w *Workbench) AddToSuite(id run.ID) (agentID, leftOut string, err error) {
-	made, leftOut, err := w.CaseOf(id)
+	fromRun, leftOut, err := w.CaseOf(id)
 	if err != nil {
 		return "", "", err
 	}
 
 	r, _ := w.Runs.Open(id) // It has just been opened.
-	if _, listed := w.Agents.Get(r.Setup.AgentID); !listed {
+	agentID = r.Setup.AgentID
+	if _, listed := w.Agents.Get(agentID); !listed {
 		return "", "", fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")
 	}
 
-	source, err := w.Suite(r.Setup.AgentID)
-	if err == nil {
-		source, err = suite.Append(source, suite.Suite{Name: made.Name, Agent: made.Agent}, made.Cases[0])
-	}
-	if err == nil {
-		err = w.SaveSuite(r.Setup.AgentID, source)
+	source, err := w.Suite(agentID)
+	if err != nil {
+		return agentID, leftOut, err
 	}
 
-	return r.Setup.AgentID, leftOut, err
+	header := suite.Suite{Name: fromRun.Name, Agent: fromRun.Agent}
+	source, err = suite.Append(source, header, fromRun.Cases[0])
+	if err != nil {
+		return agentID, leftOut, err
+	}
+
+	return agentID, leftOut, w.SaveSuite(agentID, source)
 }

@@ -176,7 +176,9 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 }
 
 // StartTeam starts a saved team's run in the background, with the plan that draft makes for its roster.
-func (w *Workbench) StartTeam(ctx context.Context, saved team.Saved, draft func(team.Roster) team.Plan) (*team.Run, error) {
+func (w *Workbench) StartTeam(
+	ctx context.Context, saved team.Saved, draft func(team.Roster) team.Plan,
+) (*team.Run, error) {
 	roster := w.Roster(ctx, saved.Team)
 	return w.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})
 }

@@ -4,11 +4,10 @@ package workbench
 import (
 	"context"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"a2adesk/core/base/event"
@@ -16,7 +15,6 @@ import (
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/serve/host"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 	"a2adesk/core/workbench/agents"
@@ -29,17 +27,19 @@ type Store interface {
 	Bucket(name string) kv.Bucket
 	// AgentSettings holds a copy of some settings, which other processes can read while the store is open.
 	AgentSettings() kv.Map
-	// Size returns the bytes that it takes, and how many of them Compact would give back. It never waits.
+	// Size returns the store's size in bytes, and how many of them Compact would free. It never blocks.
 	Size() (total, free int64)
 	Compact(context.Context) error
-	// Repaired says what was done, if it had to be repaired as it was opened.
+	// Repaired describes the repair that was made as the store was opened, or is nil.
 	Repaired() *fault.Fault
 	Close() error
 }
 
-// Workbench is the services that both front ends use.
+// Workbench holds the services that both front ends use.
 type Workbench struct {
 	*Runner
+	*LocalAgents
+	*DemoAgents
 
 	Store   Store
 	Agents  *agents.Registry
@@ -48,65 +48,113 @@ type Workbench struct {
 	History *history.History
 
 	planner atomic.Pointer[llm.Planner]
-	locals  locals
-	demoMu  sync.Mutex
-	demo    *host.Server
 }
 
-// Open takes over a store, which is closed on failure too. Every service publishes to the client's Events.
+// Open takes ownership of a store, and closes it if it fails. Every service publishes to the client's Events.
 func Open(store Store, c *client.Client) (*Workbench, error) {
-	w := &Workbench{Store: store, Runner: &Runner{Client: c}, Drafts: agents.NewDrafts(store.Bucket("requests"))}
-	var agentsErr, runsErr, teamsErr, teamRunsErr, historyErr error
-	w.Agents, agentsErr = agents.NewRegistry(c, store.Bucket, store.AgentSettings())
-	w.saved = w.Agents
-	w.Runs, runsErr = run.NewManager(c, store)
-	webhook, _, webhookErr := w.webhookSettings().Load("webhook")
-	w.Teams, teamsErr = team.NewLibrary(store.Bucket("teams"), c.Events)
-	w.TeamRuns, teamRunsErr = team.NewManager(w.Runs, store.Bucket("team-runs"))
-	w.History, historyErr = history.New(w.Runs, w.TeamRuns, store.Bucket)
-	planner, _, plannerErr := w.plannerSettings().Load("planner")
-	if err := errors.Join(agentsErr, runsErr, webhookErr, teamsErr, teamRunsErr, historyErr, plannerErr, w.loadLocals()); err != nil {
+	// Each service is usable even if it returns an error, so all are made, and Close can shut them all down.
+	registry, registryErr := agents.NewRegistry(c, store.Bucket, store.AgentSettings())
+	runs, runsErr := run.NewManager(c, store)
+	teams, teamsErr := team.NewLibrary(store.Bucket("teams"), c.Events)
+	teamRuns, teamRunsErr := team.NewManager(runs, store.Bucket("team-runs"))
+	runHistory, historyErr := history.New(runs, teamRuns, store.Bucket)
+	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket("local-agents"))
+
+	w := &Workbench{
+		Runner:      &Runner{Client: c, Runs: runs, TeamRuns: teamRuns, saved: registry},
+		LocalAgents: locals,
+		DemoAgents:  &DemoAgents{registry: registry, events: c.Events, tasks: store.Bucket("demo-tasks")},
+		Store:       store,
+		Agents:      registry,
+		Drafts:      agents.NewDrafts(store.Bucket("requests")),
+		Teams:       teams,
+		History:     runHistory,
+	}
+
+	webhook, _, webhookErr := w.webhookSettings().Load(webhookKey)
+	planner, _, plannerErr := w.plannerSettings().Load(plannerKey)
+
+	err := errors.Join(registryErr, runsErr, webhookErr, teamsErr, teamRunsErr, historyErr, plannerErr, localsErr)
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 
-	w.Runs.Locate = w.locate
 	planner.Key = os.Getenv(llm.KeyVariable)
 	w.planner.Store(&planner)
-	w.Runs.Webhooks.Configure(webhook)
+
+	runs.Locate = w.currentAddress
+	runs.Webhooks.Configure(webhook)
+
 	return w, nil
+}
+
+// Close stops the teams, then the runs, then the hosted agents, then the store.
+func (w *Workbench) Close() error {
+	w.Runner.Close()
+	localsErr := w.stopLocals()
+	demoErr := w.stopDemo()
+	storeErr := w.Store.Close()
+
+	return errors.Join(localsErr, demoErr, storeErr)
 }
 
 // ServersChanged is published when the demo agents or a local agent start, stop or change.
 type ServersChanged struct{ event.Base }
 
-// AgentOf returns the id of the saved agent that a run was made with, or "". An imported run's is the one at the same address.
+// AgentOf returns the id of the saved agent that a run was made with, or "".
+// If that id is not in the list, as for an imported run, it looks for an agent with the same account.
 func (w *Workbench) AgentOf(setup run.Setup) string {
-	agent, listed := w.Agents.Get(setup.AgentID)
-	if all := w.Agents.List(); !listed && setup.Target.Home != "" {
-		if i := slices.IndexFunc(all, func(a agents.Agent) bool { return a.Home() == setup.Target.Home }); i >= 0 {
-			agent = all[i]
-		}
+	if agent, listed := w.Agents.Get(setup.AgentID); listed {
+		return agent.ID
 	}
+
+	account := setup.Target.Home
+	if account == "" {
+		return ""
+	}
+
+	agent, _ := w.Agents.Find(func(a agents.Agent) bool { return a.Home() == account })
 	return agent.ID
 }
 
-// RemoveAgent forgets an agent with its credentials, drafts, saved requests and suite. Its runs stay in the history.
+// RemoveAgent deletes an agent with its credentials, drafts, saved requests and suite. Its runs stay in the history.
 func (w *Workbench) RemoveAgent(id string) error {
 	if agent, listed := w.Agents.Get(id); listed {
 		if err := w.Client.Accounts.For(agent.Home()).SignOut(); err != nil {
 			return err
 		}
 	}
-	return errors.Join(w.forgetLocal(id), w.Agents.Remove(id), w.Drafts.Forget(id), w.suites().Delete(id))
+
+	return errors.Join(
+		w.removeLocal(id),
+		w.Agents.Remove(id),
+		w.Drafts.Forget(id),
+		w.suites().Delete(id),
+	)
 }
 
-// Close stops the teams, then the runs, then the hosted agents, then the store.
-func (w *Workbench) Close() error {
-	w.Runner.Close()
-	return errors.Join(w.stopLocals(), w.stopDemo(), w.Store.Close())
+// currentAddress moves a recorded address to its agent's current port, if this program serves that agent.
+func (w *Workbench) currentAddress(agentID, recorded string) string {
+	agent, _ := w.Agents.Get(agentID)
+	_, isLocal := w.Local(agentID)
+
+	isServedHere := isLocal || isDemo(agent)
+	isUsersChoice := recorded == agent.Preference.Endpoint
+	if !isServedHere || isUsersChoice {
+		return recorded
+	}
+
+	current, _ := url.Parse(agent.Ref.URL)
+	address, err := url.Parse(recorded)
+	if err != nil || address.Hostname() != current.Hostname() {
+		return recorded
+	}
+
+	address.Host = current.Host
+	return address.String()
 }
 
-// DataFolder returns A2ADESK_HOME, or else the system's place for a user's application data.
+// DataFolder returns A2ADESK_HOME, or else the system's usual folder for a user's application data.
 func DataFolder() (string, error) {
 	if folder := os.Getenv("A2ADESK_HOME"); folder != "" {
 		return folder, nil
