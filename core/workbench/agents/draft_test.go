@@ -1,0 +1,206 @@
+package agents_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench/agents"
+)
+
+const loginSchema = `{"type":"object","properties":{"user":{},"key":{"type":"string","format":"password"}}}`
+
+func passwordsOf(schema string) request.Passwords {
+	skill := &card.Skill{Input: card.NewContract(jsondoc.MustParse(schema), card.Inline)}
+	return request.PasswordsOf(new(card.Card), skill, nil)
+}
+
+func newLoginDraft() agents.Draft {
+	return agents.Draft{
+		Data:  "\ufeff" + `{"user":"ann","key":"hunter22"}`,
+		Typed: map[string]string{"/key": "hunter22", "/age": "ten"},
+		Text:  "Hello",
+		Extras: agents.Extras{Attachments: []agents.Attachment{
+			{Kind: protocol.TextPart, Value: "{not JSON"},
+			{Kind: protocol.DataPart, Value: `{"user":"bob","key":"hunter22"}`},
+			{Kind: protocol.DataPart, Value: " "},
+		}},
+	}
+}
+
+func TestWithoutPasswordsRemovesThemFromACopy(t *testing.T) {
+	draft := newLoginDraft()
+
+	storable, err := draft.WithoutPasswords(passwordsOf(loginSchema))
+	must(t, err)
+
+	want := newLoginDraft()
+	want.Data = jsondoc.MustParse(`{"user":"ann"}`).Indented()
+	want.Typed = map[string]string{"/age": "ten"}
+	want.Extras.Attachments[1].Value = jsondoc.MustParse(`{"user":"bob"}`).Indented()
+
+	assertEqual(t, "the copy", want, storable)
+	assertEqual(t, "the original", newLoginDraft(), draft)
+}
+
+func TestBrokenJSONIsRefusedOnlyIfItCouldHoldAPassword(t *testing.T) {
+	const broken = `{"key":"hunter22"`
+	attachments := []agents.Attachment{{Kind: protocol.DataPart, Value: broken}}
+
+	for name, draft := range map[string]agents.Draft{
+		"the data":      {Data: broken},
+		"an attachment": {Extras: agents.Extras{Attachments: attachments}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			refused, err := draft.WithoutPasswords(passwordsOf(loginSchema))
+			assertErrorHas(t, err, "broken JSON")
+			assertEqual(t, "what comes with the error", agents.Draft{}, refused)
+
+			kept, err := draft.WithoutPasswords(passwordsOf(cardsSchema))
+			must(t, err)
+			assertEqual(t, "the draft for a schema with no password", draft, kept)
+		})
+	}
+}
+
+func TestDraftOfPutsTheFirstPartInTheEditorAndAttachesTheRest(t *testing.T) {
+	text := protocol.Part{Kind: protocol.TextPart, Content: "Hello"}
+	data := protocol.Part{Kind: protocol.DataPart, Content: `{"a":1}`, MediaType: "application/x-trip+json"}
+	link := protocol.Part{Kind: protocol.LinkPart, Content: "https://files.invalid/a.pdf"}
+	file := protocol.Part{Kind: protocol.FilePart, Content: "bytes"}
+
+	attached := func(part protocol.Part) agents.Extras {
+		return agents.Extras{Attachments: []agents.Attachment{{Kind: part.Kind, Value: part.Content}}}
+	}
+
+	tests := []struct {
+		name      string
+		parts     []protocol.Part
+		want      agents.Draft
+		wantFiles int
+	}{
+		{
+			name:  "text first",
+			parts: []protocol.Part{text, data},
+			want:  agents.Draft{Mode: "text", Text: "Hello", Extras: attached(data)},
+		},
+		{
+			name:  "data first",
+			parts: []protocol.Part{data, text},
+			want: agents.Draft{
+				Mode:      "form",
+				MediaType: data.MediaType,
+				Data:      jsondoc.Indent(data.Content),
+				Extras:    attached(text),
+			},
+		},
+		{
+			name:      "a link and files",
+			parts:     []protocol.Part{link, file, file},
+			want:      agents.Draft{Mode: "text", Extras: attached(link)},
+			wantFiles: 2,
+		},
+	}
+
+	for _, test := range tests {
+		message := &protocol.Message{Parts: test.parts, Metadata: `{"skillId":"book"}`}
+		draft, files := agents.DraftOf("book", message, protocol.Options{})
+
+		test.want.SkillID = "book"
+		assertEqual(t, test.name, test.want, draft)
+		assertEqual(t, "the files lost with "+test.name, test.wantFiles, files)
+	}
+}
+
+func TestADraftOfAMessageGivesBackItsExtras(t *testing.T) {
+	message := &protocol.Message{
+		Parts:      []protocol.Part{{Content: "Hello"}, {Content: "More"}},
+		Metadata:   `{"skillId":"book","trace":1}`,
+		Extensions: []string{"urn:a", "urn:b"},
+		References: []string{"t1", "t2"},
+	}
+	options := protocol.Options{
+		OutputModes:   []string{"text/plain; charset=utf-8", "image/png"},
+		HistoryLength: new(0),
+		Constraints:   `{"max":1}`,
+	}
+
+	draft, _ := agents.DraftOf("book", message, options)
+
+	var req request.Request
+	must(t, draft.Extras.AddTo(&req))
+
+	assertEqual(t, "the metadata, without the skill", `{"trace":1}`, req.Metadata)
+	assertEqual(t, "the extensions", message.Extensions, req.Extensions)
+	assertEqual(t, "the references", message.References, req.References)
+	assertEqual(t, "the options", options, req.Options)
+	assertEqual(t, "the attachments", message.Parts[1:], req.Attachments)
+}
+
+func TestAddToReadsEachKindOfAttachmentAndSkipsBlankOnes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "note.txt")
+	must(t, os.WriteFile(path, []byte("From a file"), 0o600))
+
+	extras := agents.Extras{Attachments: []agents.Attachment{
+		{Kind: protocol.TextPart, Value: "Hello"},
+		{Kind: protocol.DataPart, Value: " \n"},
+		{Kind: protocol.DataPart, Value: "\ufeff" + `{ "a": 1 }`},
+		{Kind: protocol.FilePart, Value: path},
+		{Kind: protocol.LinkPart, Value: "https://files.invalid/a.pdf"},
+	}}
+
+	var req request.Request
+	must(t, extras.AddTo(&req))
+
+	var got []agents.Attachment
+	for _, part := range req.Attachments {
+		got = append(got, agents.Attachment{Kind: part.Kind, Value: part.Content})
+	}
+
+	assertEqual(t, "the parts", []agents.Attachment{
+		{Kind: protocol.TextPart, Value: "Hello"},
+		{Kind: protocol.DataPart, Value: `{"a":1}`},
+		{Kind: protocol.FilePart, Value: "From a file"},
+		{Kind: protocol.LinkPart, Value: "https://files.invalid/a.pdf"},
+	}, got)
+}
+
+func TestAddToSplitsListsAtCommasAndSpaces(t *testing.T) {
+	extras := agents.Extras{
+		Extensions:  "urn:a,urn:b\n urn:c",
+		References:  " , ",
+		OutputModes: "text/plain image/png, text/csv; header=present ,",
+	}
+
+	var req request.Request
+	must(t, extras.AddTo(&req))
+
+	wantModes := []string{"text/plain", "image/png", "text/csv; header=present"}
+	assertEqual(t, "the extensions", []string{"urn:a", "urn:b", "urn:c"}, req.Extensions)
+	assertEqual(t, "the references", nil, req.References)
+	assertEqual(t, "the options", protocol.Options{OutputModes: wantModes}, req.Options)
+}
+
+func TestAddToRefusesABadAttachment(t *testing.T) {
+	for want, attachment := range map[string]agents.Attachment{
+		"not valid JSON": {Kind: protocol.DataPart, Value: "{"},
+		"missing.txt":    {Kind: protocol.FilePart, Value: filepath.Join(t.TempDir(), "missing.txt")},
+	} {
+		extras := agents.Extras{Attachments: []agents.Attachment{attachment}}
+		assertErrorHas(t, extras.AddTo(new(request.Request)), want)
+	}
+}
+
+func TestAddToReportsEveryBadField(t *testing.T) {
+	extras := agents.Extras{Metadata: "{", Constraints: "[]", History: "-1"}
+
+	err := extras.AddTo(new(request.Request))
+
+	for _, field := range []string{"metadata", "constraints", "history"} {
+		assertErrorHas(t, err, field)
+	}
+}
