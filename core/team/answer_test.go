@@ -21,11 +21,13 @@ import (
 )
 
 func TestTheAnswerGivesEachPartWithItsSource(t *testing.T) {
-	d := newDesk(t, &agent{Name: "Sky", Turns: turns{teamtest.Says("**Rain**\n\nBring a coat")}},
-		&agent{Name: "Inn", Turns: turns{teamtest.Gives(`{"hotels":[{"name":"A|B","site":"see https://a.example/x_y"}],"notes":["quiet","cheap"]}`)}},
+	const hotels = `{"hotels":[{"name":"A|B","site":"see https://a.example/x_y"}],"notes":["quiet","cheap"]}`
+	f := newFixture(t,
+		&agent{Name: "Sky", Turns: turns{teamtest.Says("**Rain**\n\nBring a coat")}},
+		&agent{Name: "Inn", Turns: turns{teamtest.Gives(hotels)}},
 		&agent{Name: "Car", Turns: turns{teamtest.Fails("None left")}})
-	view := d.await(d.start("", ""), "partial: sky completed, inn completed, car failed")
-	same(t, "the answer", strings.ReplaceAll(`# Do the job
+	view := f.await(f.start("", ""), "partial: sky completed, inn completed, car failed")
+	assertEqual(t, "the answer", strings.ReplaceAll(`# Do the job
 
 *Testers · partial*
 
@@ -59,10 +61,13 @@ Source: 'Car · URL · task ID'
 `, "'", "`"), regexp.MustCompile(`http://\S+ · task [^\x60]+`).ReplaceAllString(view.Markdown(), "URL · task ID"))
 }
 
-var marked = rapid.Custom(func(t *rapid.T) string {
+// markupText draws texts that are made of pieces of Markdown and HTML.
+var markupText = rapid.Custom(func(t *rapid.T) string {
 	pieces := []string{
-		"[a](http://a.example)", "![a](a.png)", "[a]: /a", "[a]", "<img src=a>", "<!--", "<http://a.example>", "http://a.example", "HTTPS://a.example/x", "ftp://a.example",
-		"www.a.example", "a@a.example", "&lt;b&gt;", "`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", "    ", " ", "\\", "|", "# ", "## ", "===", "---", "> ", "- ", "*", "_", "(", "a",
+		"[a](http://a.example)", "![a](a.png)", "[a]: /a", "[a]", "<img src=a>", "<!--", "<http://a.example>",
+		"http://a.example", "HTTPS://a.example/x", "ftp://a.example", "www.a.example", "a@a.example", "&lt;b&gt;",
+		"`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", "    ", " ", "\\", "|",
+		"# ", "## ", "===", "---", "> ", "- ", "*", "_", "(", "a",
 	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "")
 })
@@ -82,7 +87,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
 
 	rapid.Check(t, func(t *rapid.T) {
-		draw := func() string { return marked.Draw(t, "text") }
+		draw := func() string { return markupText.Draw(t, "text") }
 		quoted := func() *jsondoc.Value { return jsondoc.NewString(draw()) }
 		child := runs.Start(run.NewSetup(found, target, nil, run.Instant), reply(fmt.Sprintf(
 			`{"task":{"id":%s,"status":{"state":"TASK_STATE_COMPLETED"},"artifacts":[{"artifactId":"a","parts":[
@@ -91,7 +96,8 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 
 		<-child.Done()
 		view := team.View{Summary: team.Summary{Team: draw(), Request: draw()}, Steps: []team.Progress{
-			{Title: draw(), SkillName: draw(), State: "completed", Run: child, Question: draw()}, {Title: draw(), State: "failed", Note: draw()},
+			{Title: draw(), SkillName: draw(), State: "completed", Run: child, Question: draw()},
+			{Title: draw(), State: "failed", Note: draw()},
 		}}
 		if len(view.Steps[0].Answers()) != 1 {
 			t.Fatalf("the agent's answer was not read: %+v", child.Snapshot())

@@ -9,39 +9,39 @@ import (
 	"a2adesk/core/testkit/teamtest"
 )
 
-// builtIn returns a desk with a built-in team's roster, after any change to the team.
-func builtIn(t *testing.T, name string, change func(*team.Team)) (*desk, team.Team) {
+// builtIn returns a fixture with a built-in team's roster, after any change to the team.
+func builtIn(t *testing.T, name string, change func(*team.Team)) (*fixture, team.Team) {
 	t.Helper()
 	server := teamtest.Serve(t, 0, demo.Speed(50).Agents()...)
-	d := newDesk(t)
+	f := newFixture(t)
 	loaded, err := team.Load(team.DemoPrefix + name)
-	d.must(err)
+	f.must(err)
 	if change != nil {
 		change(&loaded)
 	}
 
-	d.roster = team.Gather(t.Context(), loaded.Members, teamtest.Fetch(d.client, server.Locate))
-	return d, loaded
+	f.roster = team.Gather(t.Context(), loaded.Members, teamtest.Fetch(f.client, server.Locate))
+	return f, loaded
 }
 
-func (d *desk) ask(t team.Team, request string) *team.Run {
-	d.Helper()
-	r, err := d.teams.Start(team.Order{Team: t.Name, Plan: team.Draft(t, d.roster, cmp.Or(request, t.Request), nil), Roster: d.roster})
-	d.must(err)
+func (f *fixture) ask(t team.Team, request string) *team.Run {
+	f.Helper()
+	r, err := f.teams.Start(team.Order{Team: t.Name, Plan: team.Draft(t, f.roster, cmp.Or(request, t.Request), nil), Roster: f.roster})
+	f.must(err)
 	return r
 }
 
 func TestBuiltInTeamsAreSound(t *testing.T) {
 	for _, name := range team.BuiltIn {
-		d, loaded := builtIn(t, name, nil)
-		plan := team.Draft(loaded, d.roster, loaded.Request, nil)
-		says(t, explain(plan.Check(d.roster)), "")
+		f, loaded := builtIn(t, name, nil)
+		plan := team.Draft(loaded, f.roster, loaded.Request, nil)
+		assertContains(t, explain(plan.Check(f.roster)), "")
 		if len(loaded.Steps) == 0 {
-			same(t, "overlaps in "+name, nil, d.roster.Overlaps())
+			assertEqual(t, "overlaps in "+name, nil, f.roster.Overlaps())
 		}
 
-		saved := loaded.WithPlan(plan, d.roster).YAML()
-		same(t, "the saved plan", saved, parse(t, saved).YAML())
+		saved := loaded.WithPlan(plan, f.roster).YAML()
+		assertEqual(t, "the saved plan", saved, parse(t, saved).YAML())
 	}
 }
 
@@ -65,46 +65,46 @@ func TestTheTripPlanFollowsTheMembers(t *testing.T) {
 			[]string{"Weather forecast", "Flights search-flights", "Hostel work"},
 		},
 	} {
-		d, loaded := builtIn(t, "trip", c.change)
+		f, loaded := builtIn(t, "trip", c.change)
 		var got []string
-		for _, step := range team.Draft(loaded, d.roster, cmp.Or(c.request, loaded.Request), nil).Steps {
+		for _, step := range team.Draft(loaded, f.roster, cmp.Or(c.request, loaded.Request), nil).Steps {
 			got = append(got, step.Agent+" "+step.Skill)
 		}
-		same(t, c.name, c.want, got)
+		assertEqual(t, c.name, c.want, got)
 	}
 }
 
 func TestTheTripComesBackAsOneAnswer(t *testing.T) {
 	t.Parallel()
-	d, loaded := builtIn(t, "trip", nil)
-	view := settled(t, d.ask(loaded, ""))
-	same(t, "the run", "completed: weather completed, flights completed, hotels completed", outline(view))
-	says(t, view.Markdown(), "# Plan a trip to Seattle next week", "## Weather", "## Flights", "## Hotels", "| --- |")
+	f, loaded := builtIn(t, "trip", nil)
+	view := awaitIdle(t, f.ask(loaded, ""))
+	assertEqual(t, "the run", "completed: weather completed, flights completed, hotels completed", outline(view))
+	assertContains(t, view.Markdown(), "# Plan a trip to Seattle next week", "## Weather", "## Flights", "## Hotels", "| --- |")
 }
 
 func TestATicketGoesToAPersonOnlyIfTheRunbookFails(t *testing.T) {
 	t.Parallel()
-	d, loaded := builtIn(t, "ticket", nil)
-	r := d.ask(loaded, "")
-	view := d.await(r, "input-required: runbook completed, ticket completed, person input-required")
-	says(t, view.Steps[2].Question, "What should be done next?\n\nFinding: ", "\nTicket: ")
+	f, loaded := builtIn(t, "ticket", nil)
+	r := f.ask(loaded, "")
+	view := f.await(r, "input-required: runbook completed, ticket completed, person input-required")
+	assertContains(t, view.Steps[2].Question, "What should be done next?\n\nFinding: ", "\nTicket: ")
 	r.Answer("person", "Swap the laptop")
-	view = d.await(r, "completed: runbook completed, ticket completed, person completed")
-	says(t, view.Markdown(), "> Swap the laptop")
-	d.await(d.ask(loaded, "I forgot my password"), "completed: runbook completed, ticket completed, person skipped")
+	view = f.await(r, "completed: runbook completed, ticket completed, person completed")
+	assertContains(t, view.Markdown(), "> Swap the laptop")
+	f.await(f.ask(loaded, "I forgot my password"), "completed: runbook completed, ticket completed, person skipped")
 }
 
 func TestOnboardingSurvivesARestart(t *testing.T) {
 	t.Parallel()
-	d, loaded := builtIn(t, "onboarding", func(t *team.Team) { t.Steps[1].Late /= 50 })
-	r := d.ask(loaded, "")
+	f, loaded := builtIn(t, "onboarding", func(t *team.Team) { t.Steps[1].Late /= 50 })
+	r := f.ask(loaded, "")
 	teamtest.Eventually(t, "HR is asked after", func() bool {
 		later := r.View().Steps[1].FollowUpRun
 		return later != nil && later.Snapshot().State == "completed"
 	})
 
-	view := d.await(d.restart(r), "completed: it completed, hr completed, facilities completed")
-	says(t, view.Markdown(), "Sam Sample")
-	_, children := d.runs.List(0, nil)
-	same(t, "the runs, with the follow-up", 4, children)
+	view := f.await(f.restart(r), "completed: it completed, hr completed, facilities completed")
+	assertContains(t, view.Markdown(), "Sam Sample")
+	_, children := f.runs.List(0, nil)
+	assertEqual(t, "the runs, with the follow-up", 4, children)
 }

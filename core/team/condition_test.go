@@ -9,7 +9,8 @@ import (
 	"a2adesk/core/testkit/teamtest"
 )
 
-func settled(t testing.TB, r *team.Run) (view team.View) {
+// awaitIdle waits until no step of a run is working.
+func awaitIdle(t testing.TB, r *team.Run) (view team.View) {
 	t.Helper()
 	teamtest.Eventually(t, "the run has nothing to do", func() bool {
 		view = r.View()
@@ -20,12 +21,16 @@ func settled(t testing.TB, r *team.Run) (view team.View) {
 
 func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 	const runs, skipped = "input-required", "skipped"
-	d := newDesk(t,
-		&agent{Name: "Data", Turns: turns{teamtest.Gives(`{"ok":true,"bad":false,"n":10,"price":"9.50","word":"Rain or Snow","tags":["a",2],"none":null,"empty":[],"a/b":{"c":[1]}}`)}},
-		&agent{Name: "Text", Turns: turns{teamtest.Says("No")}}, &agent{Name: "Coded", Turns: turns{teamtest.Says(`{"n": 3}`)}},
+	const data = `{"ok":true,"bad":false,"n":10,"price":"9.50","word":"Rain or Snow",` +
+		`"tags":["a",2],"none":null,"empty":[],"a/b":{"c":[1]}}`
+
+	f := newFixture(t,
+		&agent{Name: "Data", Turns: turns{teamtest.Gives(data)}},
+		&agent{Name: "Text", Turns: turns{teamtest.Says("No")}},
+		&agent{Name: "Coded", Turns: turns{teamtest.Says(`{"n": 3}`)}},
 		&agent{Name: "Broken", Turns: turns{teamtest.Fails("Out of order")}})
 
-	cases := [][2]string{
+	cases := []struct{ when, want string }{
 		{"data/ok", runs},
 		{"data/bad", skipped},
 		{"not data/bad", runs},
@@ -63,12 +68,12 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 
 	steps := "{agent: Data}, {agent: Text}, {agent: Coded}, {agent: Broken}"
 	for _, c := range cases {
-		steps += fmt.Sprintf(", {ask: Well, when: %q}", c[0])
+		steps += fmt.Sprintf(", {ask: Well, when: %q}", c.when)
 	}
 
-	for i, p := range settled(t, d.start(steps, "")).Steps[4:] {
-		if got := string(p.State) + ": " + p.Note; !strings.HasPrefix(got, cases[i][1]) {
-			t.Errorf("%s gives %q, not %q", p.When, got, cases[i][1])
+	for i, p := range awaitIdle(t, f.start(steps, "")).Steps[4:] {
+		if got := string(p.State) + ": " + p.Note; !strings.HasPrefix(got, cases[i].want) {
+			t.Errorf("%s gives %q, not %q", p.When, got, cases[i].want)
 		}
 	}
 }
@@ -76,14 +81,18 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 func TestValuesAreTakenFromEarlierResults(t *testing.T) {
 	taker := &agent{Name: "Taker", Input: `{"type":"object","properties":{"n":{"type":"integer"},"note":{"type":"string"}}}`}
 	plain := &agent{Name: "Plain"}
-	d := newDesk(t, &agent{Name: "Data", Turns: turns{teamtest.Gives(`{"rows":[{"id":42}],"word":"x"}`)}}, taker, plain)
-	r := d.start(`{id: taker, agent: Taker, skill: work, take: {n: data/rows/0/id, note: person}}, {agent: Data}, {ask: Why, take: {Word: data/word}},
-		{agent: Plain, take: {all: data}}, {id: gone, agent: Plain, take: {n: data/rows/1}}, {id: unfit, agent: Taker, skill: work, take: {n: data/word}},
+	f := newFixture(t, &agent{Name: "Data", Turns: turns{teamtest.Gives(`{"rows":[{"id":42}],"word":"x"}`)}}, taker, plain)
+	r := f.start(`{id: taker, agent: Taker, skill: work, take: {n: data/rows/0/id, note: person}},
+		{agent: Data}, {ask: Why, take: {Word: data/word}},
+		{agent: Plain, take: {all: data}}, {id: gone, agent: Plain, take: {n: data/rows/1}},
+		{id: unfit, agent: Taker, skill: work, take: {n: data/word}},
 		{id: never, agent: Plain, when: not data/word}, {id: nor, agent: Plain, take: {n: never}}`, "")
-	same(t, "the question", "Why\n\nWord: x", settled(t, r).Steps[1].Question)
+	assertEqual(t, "the question", "Why\n\nWord: x", awaitIdle(t, r).Steps[1].Question)
 	r.Answer("person", "Because")
-	view := d.await(r, "partial: data completed, person completed, plain completed, gone failed, unfit failed, never skipped, nor skipped, taker completed")
-	heard(t, taker, `Do the job | {"n":42,"note":"Because"}`)
-	heard(t, plain, "Do the job\n\n"+`all: {"rows":[{"id":42}],"word":"x"}`)
-	says(t, strings.Join(view.Shortfall(), "\n"), "the result of data has no /rows/1 to take", "the value taken from data/word does not fit")
+	view := f.await(r, "partial: data completed, person completed, plain completed, "+
+		"gone failed, unfit failed, never skipped, nor skipped, taker completed")
+	assertReceived(t, taker, `Do the job | {"n":42,"note":"Because"}`)
+	assertReceived(t, plain, "Do the job\n\n"+`all: {"rows":[{"id":42}],"word":"x"}`)
+	assertContains(t, strings.Join(view.Shortfall(), "\n"),
+		"the result of data has no /rows/1 to take", "the value taken from data/word does not fit")
 }

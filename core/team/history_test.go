@@ -20,138 +20,151 @@ func TestARestartHalfwaySendsNothingTwice(t *testing.T) {
 			slow := &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).WaitingFor(gate)}}
 			asker := &agent{Name: "Asker", Turns: turns{teamtest.Asks("Well?"), teamtest.Says("Good")}}
 			last := &agent{Name: "Last", Input: object(city + `,"a":{},"b":{}`)}
-			d := newDesk(t, done, slow, asker, last)
-			r := d.start("{agent: Done}, {agent: Slow, delivery: "+delivery+"}, {agent: Asker}, {ask: Well}, {agent: Last, skill: work, take: {a: done/n, b: slow/n}}", `{"city":"Oslo"}`)
+			f := newFixture(t, done, slow, asker, last)
+			steps := "{agent: Done}, {agent: Slow, delivery: " + delivery + "}, {agent: Asker}, {ask: Well}, " +
+				"{agent: Last, skill: work, take: {a: done/n, b: slow/n}}"
+			r := f.start(steps, `{"city":"Oslo"}`)
 			const halfway = "working: done completed, slow working, asker input-required, person input-required, last queued"
-			d.await(r, halfway)
-			r = d.restart(r)
-			d.await(r, halfway)
-			d.close()
+			f.await(r, halfway)
+			r = f.restart(r)
+			f.await(r, halfway)
+			f.close()
 			close(gate) // It ends while nothing is watching.
-			r = d.restart(r)
+			r = f.restart(r)
 			r.Answer("person", "Yes")
 			r.View().Steps[2].Run.Reply(reply("Yes"))
 			const whole = "completed: done completed, slow completed, asker completed, person completed, last completed"
-			view := d.await(r, whole)
-			stored := d.await(d.restart(r), whole)
-			same(t, "the stored answer", view.Markdown(), stored.Markdown())
-			heard(t, done, asked)
-			heard(t, slow, asked)
-			heard(t, asker, asked, "Yes")
-			heard(t, last, asked+` | {"a":1,"b":2,"city":"Oslo"}`)
+			view := f.await(r, whole)
+			stored := f.await(f.restart(r), whole)
+			assertEqual(t, "the stored answer", view.Markdown(), stored.Markdown())
+			assertReceived(t, done, asked)
+			assertReceived(t, slow, asked)
+			assertReceived(t, asker, asked, "Yes")
+			assertReceived(t, last, asked+` | {"a":1,"b":2,"city":"Oslo"}`)
 		})
 	}
 }
 
 func TestARestartAtAnyMomentSendsNothingTwice(t *testing.T) {
 	a := &agent{Name: "A"}
-	d := newDesk(t, a)
+	f := newFixture(t, a)
 	begun := 0
 	for changes := range 8 {
-		r := d.start(fmt.Sprintf("{agent: A, text: a%d}, {agent: A, text: b%[1]d, after: a}, {agent: A, text: c%[1]d, after: a-2}", changes), "")
+		r := f.start(fmt.Sprintf("{agent: A, text: a%d}, {agent: A, text: b%[1]d, after: a}, {agent: A, text: c%[1]d, after: a-2}", changes), "")
 		for range changes {
-			if view, moved := r.Watch(); view.State.Active() {
-				<-moved
+			if view, changed := r.Watch(); view.State.Active() {
+				<-changed
 			}
 		}
 
-		view := settled(t, d.restart(r))
+		view := awaitIdle(t, f.restart(r))
 		begun += view.Count(func(p *team.Progress) bool { return p.Begun })
 	}
 
-	if sent := a.Heard(); len(sent) == 0 || len(sent) > begun || len(slices.Compact(slices.Sorted(slices.Values(sent)))) != len(sent) {
+	sent := a.Heard()
+	distinct := slices.Compact(slices.Sorted(slices.Values(sent)))
+	if len(sent) == 0 || len(sent) > begun || len(distinct) != len(sent) {
 		t.Errorf("of %d steps that began, the agent heard %q", begun, sent)
 	}
 }
 
 func TestAStepWhoseRunIsLostIsNotSentAgainUnasked(t *testing.T) {
 	a := &agent{Name: "A", Turns: turns{teamtest.Hangs(), teamtest.Says("Done")}}
-	d := newDesk(t, a)
-	r := d.start("", "")
-	child := d.await(r, "working: a working").Steps[0].Run
-	d.teams.Close()
-	d.must(d.runs.Delete(child.ID))
-	r = d.restart(r)
-	says(t, d.await(r, "failed: a interrupted").Steps[0].Note, "It was not sent again")
-	heard(t, a, asked)
-	r.Retry("a", d.roster)
-	d.await(r, "completed: a completed")
+	f := newFixture(t, a)
+	r := f.start("", "")
+	child := f.await(r, "working: a working").Steps[0].Run
+	f.teams.Close()
+	f.must(f.runs.Delete(child.ID))
+	r = f.restart(r)
+	assertContains(t, f.await(r, "failed: a interrupted").Steps[0].Note, "It was not sent again")
+	assertReceived(t, a, asked)
+	r.Retry("a", f.roster)
+	f.await(r, "completed: a completed")
 }
 
 func TestACancelThatARestartCutShortIsCarriedThrough(t *testing.T) {
 	a := &agent{Name: "A", Turns: turns{teamtest.Hangs()}}
-	d := newDesk(t, a)
+	f := newFixture(t, a)
 	var detour atomic.Value
 	detour.Store("")
-	d.runs.Locate = func(_, address string) string { return address + detour.Load().(string) }
-	r := d.start("", "")
-	d.await(r, "working: a working")
+	f.runs.Locate = func(_, address string) string { return address + detour.Load().(string) }
+	r := f.start("", "")
+	f.await(r, "working: a working")
 	detour.Store("/gone")
 	r.Cancel()
-	d.await(d.restart(r), "canceled: a canceled")
-	canceledOnce(t, a)
+	f.await(f.restart(r), "canceled: a canceled")
+	awaitOneCancel(t, a)
 }
 
 func TestAQuestionIsAnsweredWhereItsAgentIsNow(t *testing.T) {
-	d := newDesk(t, &agent{Name: "A", Turns: turns{teamtest.Asks("Well?")}})
-	r := d.start("", "")
-	d.await(r, "input-required: a input-required")
-	d.reopen()
-	d.runs.Locate = func(_, address string) string { return address + "/moved" }
-	r, err := d.teams.Open(r.ID)
-	d.must(err)
-	says(t, r.View().Steps[0].Run.Target().URL, "/moved")
+	f := newFixture(t, &agent{Name: "A", Turns: turns{teamtest.Asks("Well?")}})
+	r := f.start("", "")
+	f.await(r, "input-required: a input-required")
+	f.reopen()
+	f.runs.Locate = func(_, address string) string { return address + "/moved" }
+	r, err := f.teams.Open(r.ID)
+	f.must(err)
+	assertContains(t, r.View().Steps[0].Run.Target().URL, "/moved")
 }
 
 func TestDeleteTakesTheStepsRunsAndStartsNoMore(t *testing.T) {
 	last := &agent{Name: "Last"}
-	d := newDesk(t, &agent{Name: "A", Turns: turns{teamtest.Hangs()}}, last)
-	kept := d.start("{ask: Well}", "")
-	r := d.start("{agent: A}, {agent: Last, when: a/$state != completed}", "")
-	d.await(r, "working: a working, last queued")
-	d.must(d.teams.Delete(r.ID))
-	d.must(d.teams.Delete(d.start("{agent: A}", "").ID))
+	f := newFixture(t, &agent{Name: "A", Turns: turns{teamtest.Hangs()}}, last)
+	kept := f.start("{ask: Well}", "")
+	r := f.start("{agent: A}, {agent: Last, when: a/$state != completed}", "")
+	f.await(r, "working: a working, last queued")
+	f.must(f.teams.Delete(r.ID))
+	f.must(f.teams.Delete(f.start("{agent: A}", "").ID))
 
 	for range 2 {
-		_, children := d.runs.List(0, nil)
-		_, err := d.teams.Open(r.ID)
-		if left := d.teams.List(9, ""); len(left) != 1 || left[0].ID != kept.ID || children != 0 || err == nil {
+		_, children := f.runs.List(0, nil)
+		_, err := f.teams.Open(r.ID)
+		if left := f.teams.List(9, ""); len(left) != 1 || left[0].ID != kept.ID || children != 0 || err == nil {
 			t.Errorf("left are %+v and %d runs; opening gives %v", left, children, err)
 		}
-		d.reopen()
+		f.reopen()
 	}
 
-	heard(t, last)
+	assertReceived(t, last)
 }
 
 func TestAReplayPassesThroughWhatHappenedAndSendsNothing(t *testing.T) {
 	a := &agent{Name: "A"}
-	d := newDesk(t, a, &agent{Name: "B", Turns: turns{teamtest.Fails("No")}})
-	r := d.start("{agent: A}, {ask: Well, after: a}, {agent: B, after: person}", "")
-	settled(t, r)
+	f := newFixture(t, a, &agent{Name: "B", Turns: turns{teamtest.Fails("No")}})
+	r := f.start("{agent: A}, {ask: Well, after: a}, {agent: B, after: person}", "")
+	awaitIdle(t, r)
 	r.Answer("person", "Yes")
 	const end = "partial: a completed, person completed, b failed"
-	live := d.await(r, end)
-	replay := d.restart(r).Replay()
+	live := f.await(r, end)
+	replay := f.restart(r).Replay()
 	var seen []string
 
-	for at, err := time.Duration(0), error(nil); at >= 0; {
-		at, err = replay.PlayTo(at)
-		d.must(err)
+	for at := time.Duration(0); at >= 0; {
+		next, err := replay.PlayTo(at)
+		f.must(err)
+		at = next
 		seen = append(seen, outline(replay.View()))
 	}
 
+	stages := []string{
+		"working: a sending, person queued, b queued",
+		"input-required: a completed, person input-required, b queued",
+		"working: a completed, person completed, b sending",
+		end,
+	}
+
 	rest := seen
-	for _, want := range []string{"working: a sending, person queued, b queued", "input-required: a completed, person input-required, b queued", "working: a completed, person completed, b sending", end} {
-		rest = rest[max(slices.Index(rest, want), 0):]
-		if rest[0] != want {
-			t.Fatalf("%q is not in its place among %q", want, seen)
+	for _, want := range stages {
+		i := slices.Index(rest, want)
+		if i < 0 {
+			t.Fatalf("%q is missing or out of order in %q", want, seen)
 		}
+		rest = rest[i:]
 	}
 
 	played := replay.View()
-	same(t, "the answer", live.Markdown(), played.Markdown())
-	heard(t, a, asked)
+	assertEqual(t, "the answer", live.Markdown(), played.Markdown())
+	assertReceived(t, a, asked)
 }
 
 func TestTheSlowestPath(t *testing.T) {
@@ -174,7 +187,7 @@ func TestTheSlowestPath(t *testing.T) {
 			ids = append(ids, p.ID)
 		}
 
-		same(t, name, c.path, ids)
-		same(t, name, c.outside, outside)
+		assertEqual(t, name, c.path, ids)
+		assertEqual(t, name, c.outside, outside)
 	}
 }

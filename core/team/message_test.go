@@ -28,23 +28,23 @@ func TestADataPartGoesOnlyWhereTheSchemaCanBeFilled(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inn := &agent{Name: "Inn", Input: c.schema}
-			d := newDesk(t, inn)
-			d.await(d.start("", c.input), "completed: inn completed")
-			heard(t, inn, c.want)
-			same(t, "metadata", `{"skillId":"work"}`, inn.Messages()[0].Metadata)
+			f := newFixture(t, inn)
+			f.await(f.start("", c.input), "completed: inn completed")
+			assertReceived(t, inn, c.want)
+			assertEqual(t, "metadata", `{"skillId":"work"}`, inn.Messages()[0].Metadata)
 		})
 	}
 }
 
 // stored returns all that the store holds of a team's run and of its steps' runs.
-func (d *desk) stored(r *team.Run) string {
-	d.reopen()
-	record, err := d.store.Bucket("team-runs").Get(r.ID)
-	d.must(err)
-	summaries, _ := d.runs.List(100, nil)
+func (f *fixture) stored(r *team.Run) string {
+	f.reopen()
+	record, err := f.store.Bucket("team-runs").Get(r.ID)
+	f.must(err)
+	summaries, _ := f.runs.List(100, nil)
 	for _, summary := range summaries {
 		record = append(record, summary.Title...)
-		d.must(run.Each(d.store, summary.ID, func(entry timeline.Entry) error {
+		f.must(run.Each(f.store, summary.ID, func(entry timeline.Entry) error {
 			record = append(record, entry.Raw...)
 			return nil
 		}))
@@ -55,26 +55,27 @@ func (d *desk) stored(r *team.Run) string {
 
 func TestAPasswordIsNeitherStoredNorSentAsText(t *testing.T) {
 	bank := &agent{Name: "Bank", Input: object(city+","+password, "city"), Turns: turns{teamtest.Says("Your key is hunter22")}}
-	odd := &agent{Name: "Odd", Input: object(password + `,"x":{"allOf":[{}` + strings.Repeat(",{}", limit.Subschemas) + `]}`)} // Too large to use.
-	d := newDesk(t, bank, odd)
+	tooLarge := object(password + `,"x":{"allOf":[{}` + strings.Repeat(",{}", limit.Subschemas) + `]}`)
+	odd := &agent{Name: "Odd", Input: tooLarge}
+	f := newFixture(t, bank, odd)
 	const steps = `{id: full, agent: Bank, skill: work, input: {city: Oslo, key: hunter22}}, {id: short, agent: Bank, skill: work},
 		{id: odd, agent: Odd, skill: work, input: {key: hunter22}}, {ask: Go on}, {id: later, agent: Bank, skill: work, input: {city: Rome}, after: person}`
-	r := d.start(steps, `{"Bank.key":"hunter22"}`)
-	view := settled(t, r)
-	says(t, view.Steps[1].Note, "a password is never sent as text")
-	saved := team.Team{Name: "T"}.WithPlan(planOf(t, d.roster, steps, ""), d.roster).YAML()
-	for what, text := range map[string]string{"answer": view.Markdown(), "store": d.stored(r), "saved team": saved} {
+	r := f.start(steps, `{"Bank.key":"hunter22"}`)
+	view := awaitIdle(t, r)
+	assertContains(t, view.Steps[1].Note, "a password is never sent as text")
+	saved := team.Team{Name: "T"}.WithPlan(planOf(t, f.roster, steps, ""), f.roster).YAML()
+	for what, text := range map[string]string{"answer": view.Markdown(), "store": f.stored(r), "saved team": saved} {
 		if strings.Contains(text, "hunter22") || !strings.Contains(text, "Bank") {
 			t.Errorf("the %s is %s", what, text)
 		}
 	}
 
-	heard(t, odd)
+	assertReceived(t, odd)
 
-	r = d.restart(r)
+	r = f.restart(r)
 	r.Answer("person", "Yes")
-	says(t, settled(t, r).Steps[4].Note, "was not kept when A2A Desk closed")
-	heard(t, bank, `Do the job | {"city":"Oslo","key":"hunter22"}`)
+	assertContains(t, awaitIdle(t, r).Steps[4].Note, "was not kept when A2A Desk closed")
+	assertReceived(t, bank, `Do the job | {"city":"Oslo","key":"hunter22"}`)
 }
 
 func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
@@ -85,9 +86,9 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			sky := &agent{Name: "Sky"}
 			bank := &agent{Name: "Bank", Input: object(city + "," + password)}
-			d := newDesk(t, sky, bank)
-			whole := d.roster
-			d.roster = team.Gather(t.Context(), []team.Member{whole[0].Member, whole[1].Member}, func(_ context.Context, s *team.Specialist) error {
+			f := newFixture(t, sky, bank)
+			whole := f.roster
+			f.roster = team.Gather(t.Context(), []team.Member{whole[0].Member, whole[1].Member}, func(_ context.Context, s *team.Specialist) error {
 				if s.Name == "Bank" {
 					return errors.New("It is down")
 				}
@@ -95,17 +96,17 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 				return nil
 			})
 
-			r := d.start(c.steps, c.input)
-			view := d.await(r, "partial: sky completed, bank failed")
-			same(t, "what is missing", []string{"Bank (failed): It is down"}, view.Shortfall())
-			if record, _ := d.store.Bucket("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
+			r := f.start(c.steps, c.input)
+			view := f.await(r, "partial: sky completed, bank failed")
+			assertEqual(t, "what is missing", []string{"Bank (failed): It is down"}, view.Shortfall())
+			if record, _ := f.store.Bucket("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
 				t.Errorf("stored %s", record)
 			}
 
 			r.Retry("bank", whole)
-			d.await(r, "completed: sky completed, bank completed")
-			heard(t, bank, `Do the job | {"city":"Oslo","key":"hunter22"}`)
-			heard(t, sky, "Do the job")
+			f.await(r, "completed: sky completed, bank completed")
+			assertReceived(t, bank, `Do the job | {"city":"Oslo","key":"hunter22"}`)
+			assertReceived(t, sky, "Do the job")
 		})
 	}
 }
@@ -128,14 +129,14 @@ func TestATeamSendsWhatASchemaAcceptsHoweverItIsWritten(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inn := &agent{Name: "Inn", Input: c.schema}
-			d := newDesk(t, inn)
+			f := newFixture(t, inn)
 
-			d.await(d.start("", c.input), "completed: inn completed")
-			heard(t, inn, "Do the job | "+c.input)
+			f.await(f.start("", c.input), "completed: inn completed")
+			assertReceived(t, inn, "Do the job | "+c.input)
 
-			if merged := team.Form(planOf(t, d.roster, "", "").Steps, d.roster); merged != nil {
+			if merged := team.Form(planOf(t, f.roster, "", "").Steps, f.roster); merged != nil {
 				form, err := schema.Load(merged)
-				d.must(err)
+				f.must(err)
 
 				problems, err := form.Validate(jsondoc.MustParse(c.input), nil)
 				if len(problems) > 0 || err != nil || len(form.Findings) > 0 {
@@ -149,12 +150,12 @@ func TestATeamSendsWhatASchemaAcceptsHoweverItIsWritten(t *testing.T) {
 func TestAnOpenSchemaGetsNoValueThatIsMeantForAnotherMember(t *testing.T) {
 	bank := &agent{Name: "Bank", Input: object(city + "," + password)}
 	notes := &agent{Name: "Notes", Input: `{"type":"object"}`}
-	d := newDesk(t, bank, notes)
+	f := newFixture(t, bank, notes)
 
 	const steps = `{agent: Bank, skill: work}, {agent: Notes, skill: work}`
-	d.await(d.start(steps, `{"Bank.key":"hunter22","city":"Oslo","mood":"good","Notes.page":2}`), "completed: bank completed, notes completed")
-	heard(t, notes, `Do the job | {"mood":"good","page":2}`)
+	f.await(f.start(steps, `{"Bank.key":"hunter22","city":"Oslo","mood":"good","Notes.page":2}`), "completed: bank completed, notes completed")
+	assertReceived(t, notes, `Do the job | {"mood":"good","page":2}`)
 
-	mistyped := planOf(t, d.roster, steps, `{"Bank.kye":"hunter22"}`)
-	says(t, explain(mistyped.Check(d.roster)), `No member's input has a field "Bank.kye"`)
+	mistyped := planOf(t, f.roster, steps, `{"Bank.kye":"hunter22"}`)
+	assertContains(t, explain(mistyped.Check(f.roster)), `No member's input has a field "Bank.kye"`)
 }

@@ -56,7 +56,7 @@ func TestAPlanIsCheckedAgainstTheCards(t *testing.T) {
 	} {
 		t.Run(c.steps+c.input, func(t *testing.T) {
 			plan := planOf(t, roster, c.steps, c.input)
-			says(t, explain(plan.Check(roster)), c.want)
+			assertContains(t, explain(plan.Check(roster)), c.want)
 		})
 	}
 }
@@ -80,10 +80,10 @@ func TestMembersGetNamesOfTheirOwn(t *testing.T) {
 			return nil
 		})
 
-	same(t, "names", []string{"Inn 2", "inn", "down.invalid"}, []string{roster[0].Name, roster[1].Name, roster[2].Name})
-	same(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.Overlaps())
+	assertEqual(t, "names", []string{"Inn 2", "inn", "down.invalid"}, []string{roster[0].Name, roster[1].Name, roster[2].Name})
+	assertEqual(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.Overlaps())
 	plan := planOf(t, roster, "{agent: Weather}", "")
-	says(t, explain(plan.Check(roster)), `no member "Weather"`, "down.invalid: It is down")
+	assertContains(t, explain(plan.Check(roster)), `no member "Weather"`, "down.invalid: It is down")
 }
 
 func TestAStepWaitsForTheOneThatMakesWhatItRequires(t *testing.T) {
@@ -93,17 +93,17 @@ func TestAStepWaitsForTheOneThatMakesWhatItRequires(t *testing.T) {
 		&agent{Name: "Kit", Input: object(city+","+desk, "desk"), Output: object(tag + "," + city)})
 	takes := func(input string) string {
 		plan := planOf(t, roster, "", input)
-		says(t, explain(plan.Check(roster)), "")
+		assertContains(t, explain(plan.Check(roster)), "")
 		return fmt.Sprint(plan.Steps[0].Take, plan.Steps[1].Take)
 	}
 
-	same(t, "with no circle, and nothing that is only echoed", "map[assetTag:kit/asset_tag] map[]", takes(""))
-	same(t, "with the value given", "map[] map[desk:desks/desk]", takes(`{"assetTag":"A1"}`))
+	assertEqual(t, "with no circle, and nothing that is only echoed", "map[assetTag:kit/asset_tag] map[]", takes(""))
+	assertEqual(t, "with the value given", "map[] map[desk:desks/desk]", takes(`{"assetTag":"A1"}`))
 
 	plan := planOf(t, roster, "", "")
 	preview := plan.Preview(roster)
-	same(t, "gists", []string{"matched: job", "uses asset tag from Kit"}, []string{preview.Gist(0), preview.Gist(1)})
-	same(t, "references", []team.Reference{"desks", "desks/desk", "desks/$text", "desks/$state"}, roster.References(&plan.Steps[0]))
+	assertEqual(t, "gists", []string{"matched: job", "uses asset tag from Kit"}, []string{preview.Gist(0), preview.Gist(1)})
+	assertEqual(t, "references", []team.Reference{"desks", "desks/desk", "desks/$text", "desks/$state"}, roster.References(&plan.Steps[0]))
 }
 
 func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
@@ -111,7 +111,8 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 	roster := rosterOf(t,
 		&agent{Name: "Sky", Input: object(city + `,"check_in":{"type":"string","format":"date"},"from":{"type":"integer"},` + password + "," + login)},
 		&agent{Name: "Inn", Input: `{"allOf":[{"$ref":"#/$defs/stay"}],"$defs":{"rooms":{"type":"integer","minimum":1},"stay":` +
-			object(city+`,"checkIn":{"type":"string","format":"date"},"from":{"type":"string"},"a/b c":{"$ref":"#/$defs/rooms"},`+password+","+login) + `}}`})
+			object(city+`,"checkIn":{"type":"string","format":"date"},"from":{"type":"string"},`+
+				`"a/b c":{"$ref":"#/$defs/rooms"},`+password+","+login) + `}}`})
 
 	fields := func(steps string) (names []string) {
 		for _, m := range team.Form(planOf(t, roster, steps, "").Steps, roster).Get("properties").Members() {
@@ -120,13 +121,14 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 		return names
 	}
 
-	same(t, "fields", []string{
+	assertEqual(t, "fields", []string{
 		"city: For Sky, Inn", "check_in: For Sky, Inn", "Sky.from: For Sky", "Inn.from: For Inn", "Sky.key: For Sky", "Inn.key: For Inn",
 		"Sky.login: For Sky", "Inn.login: For Inn", "a/b c: For Inn",
 	}, fields(""))
 
-	same(t, "fields that are left", []string{"from: For Sky", "Sky.key: For Sky", "Sky.login: For Sky"}, fields("{ask: q}, {agent: Sky, skill: work, input: {city: Oslo}, take: {check_in: person}}"))
-	same(t, "fields of no schema", nil, fields("{agent: Sky}"))
+	left := fields("{ask: q}, {agent: Sky, skill: work, input: {city: Oslo}, take: {check_in: person}}")
+	assertEqual(t, "fields that are left", []string{"from: For Sky", "Sky.key: For Sky", "Sky.login: For Sky"}, left)
+	assertEqual(t, "fields of no schema", nil, fields("{agent: Sky}"))
 
 	steps := planOf(t, roster, "", "").Steps
 	form, err := schema.Load(team.Form(steps, roster))
@@ -139,5 +141,5 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 		t.Errorf("the members' own rules found %v", problems)
 	}
 
-	same(t, "values within", `{"city":"Oslo"}`, team.Within(jsondoc.MustParse(`{"city":"Oslo","a/b c":1}`), steps[:1], roster).String())
+	assertEqual(t, "values within", `{"city":"Oslo"}`, team.Within(jsondoc.MustParse(`{"city":"Oslo","a/b c":1}`), steps[:1], roster).String())
 }

@@ -13,23 +13,24 @@ import (
 	"a2adesk/core/testkit/teamtest"
 )
 
-func crowd(count int, made func(i int, a *agent)) []*agent {
+func newAgents(count int, configure func(i int, a *agent)) []*agent {
 	agents := make([]*agent, count)
 	for i := range agents {
 		agents[i] = &agent{Name: fmt.Sprint("Agent ", i)}
-		made(i, agents[i])
+		configure(i, agents[i])
 	}
 	return agents
 }
 
-func (d *desk) finish(r *team.Run, steps int) {
-	view, moved := r.Watch()
-	for ; view.State.Active(); view, moved = r.Watch() {
-		<-moved
+func (f *fixture) finish(r *team.Run, steps int) {
+	view, changed := r.Watch()
+	for view.State.Active() {
+		<-changed
+		view, changed = r.Watch()
 	}
 
 	if view.State != "completed" || len(view.Steps) != steps {
-		d.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.Shortfall(), "; "))
+		f.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.Shortfall(), "; "))
 	}
 }
 
@@ -37,21 +38,21 @@ func (d *desk) finish(r *team.Run, steps int) {
 func BenchmarkSpecialists(b *testing.B) {
 	for _, count := range []int{1, 50, 1000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			d := newDesk(b, crowd(count, func(_ int, a *agent) {
+			f := newFixture(b, newAgents(count, func(_ int, a *agent) {
 				a.Input = object(city)
 				a.Turns = turns{teamtest.Says("Done").After(time.Second)}
 			})...)
 
 			for b.Loop() {
-				d.finish(d.start("", `{"city":"Oslo"}`), count)
+				f.finish(f.start("", `{"city":"Oslo"}`), count)
 			}
 		})
 	}
 }
 
-// linked has each agent require what the next one makes.
-func linked(count int) []*agent {
-	return crowd(count, func(i int, a *agent) {
+// chainedAgents has each agent require what the next one makes.
+func chainedAgents(count int) []*agent {
+	return newAgents(count, func(i int, a *agent) {
 		a.Input = object(fmt.Sprintf(`%s,%s,"v%d":{}`, city, password, i+1), fmt.Sprint("v", i+1))
 		a.Output = object(fmt.Sprintf(`"v%d":{}`, i))
 		a.Turns = turns{teamtest.Gives(fmt.Sprintf(`{"v%d":1}`, i))}
@@ -62,9 +63,9 @@ func linked(count int) []*agent {
 func BenchmarkChain(b *testing.B) {
 	for _, count := range []int{10, 100, 1000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			d := newDesk(b, linked(count)...)
+			f := newFixture(b, chainedAgents(count)...)
 			for b.Loop() {
-				d.finish(d.start("", ""), count)
+				f.finish(f.start("", ""), count)
 			}
 		})
 	}
@@ -74,7 +75,7 @@ func BenchmarkChain(b *testing.B) {
 func BenchmarkReview(b *testing.B) {
 	for _, count := range []int{100, 1000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			roster := rosterOf(b, linked(count)...)
+			roster := rosterOf(b, chainedAgents(count)...)
 			for b.Loop() {
 				plan := planOf(b, roster, "", `{"city":"Oslo"}`)
 				if err := plan.Check(roster); err != nil || team.Form(plan.Steps, roster) == nil || len(plan.Preview(roster).Steps) != count {
@@ -87,23 +88,23 @@ func BenchmarkReview(b *testing.B) {
 
 // BenchmarkPlanning drafts, checks and starts a plan of 50 steps, from 1,000 skills of 60 words each.
 func BenchmarkPlanning(b *testing.B) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
-		for range 2 + dice.IntN(3) {
-			vocabulary[i] += string("bcdfghklmnprstvw"[dice.IntN(16)]) + string("aeiou"[dice.IntN(5)])
+		for range 2 + random.IntN(3) {
+			vocabulary[i] += string("bcdfghklmnprstvw"[random.IntN(16)]) + string("aeiou"[random.IntN(5)])
 		}
 	}
 
 	words := func(count int) (text string) {
 		for range count {
-			text += vocabulary[dice.IntN(1+dice.IntN(len(vocabulary)))] + " "
+			text += vocabulary[random.IntN(1+random.IntN(len(vocabulary)))] + " "
 		}
 		return text
 	}
 
-	d := newDesk(b, crowd(50, func(int, *agent) {})...)
-	for _, s := range d.roster {
+	f := newFixture(b, newAgents(50, func(int, *agent) {})...)
+	for _, s := range f.roster {
 		s.Card.Skills = nil
 		for i := range 20 {
 			s.Card.Skills = append(s.Card.Skills, card.Skill{
@@ -116,10 +117,10 @@ func BenchmarkPlanning(b *testing.B) {
 	request := "Do the job in " + words(1) + "for " + words(1)
 	input := jsondoc.MustParse(`{"city":"Oslo"}`)
 	for b.Loop() {
-		r, err := d.teams.Start(team.Order{Plan: team.Draft(team.Team{}, d.roster, request+", and the job", input), Roster: d.roster})
+		r, err := f.teams.Start(team.Order{Plan: team.Draft(team.Team{}, f.roster, request+", and the job", input), Roster: f.roster})
 		b.StopTimer()
-		d.must(err)
-		d.finish(r, len(r.View().Steps))
+		f.must(err)
+		f.finish(r, len(r.View().Steps))
 		b.ReportMetric(float64(len(r.View().Steps)), "steps")
 		b.StartTimer()
 	}

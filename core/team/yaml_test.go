@@ -54,22 +54,40 @@ func parse(t *testing.T, text string) team.Team {
 
 func TestATeamReadsTheSameHoweverItWasSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(written, "\n", "\r\n"))
+	shorthand := strings.NewReplacer(
+		"- agent: demo:weather", "- demo:weather",
+		"[a, b]", "a, b",
+		`"01234"`, "01234",
+		"90s", "1 min 30 sec",
+	)
+
 	for name, text := range map[string]string{
-		"as written": written, "BOM": "\ufeff" + written, "CRLF": strings.ReplaceAll(written, "\n", "\r\n"), "CR": strings.ReplaceAll(written, "\n", "\r"),
-		"UTF-16": wide, "markers": "# Ours\n---\n" + written + "...\n", "last marker": written + "---\n",
-		"shorthand": strings.NewReplacer("- agent: demo:weather", "- demo:weather", "[a, b]", "a, b", `"01234"`, "01234", "90s", "1 min 30 sec").Replace(written),
-		"blanks":    written + "    late:\n    text:\n",
+		"as written":  written,
+		"BOM":         "\ufeff" + written,
+		"CRLF":        strings.ReplaceAll(written, "\n", "\r\n"),
+		"CR":          strings.ReplaceAll(written, "\n", "\r"),
+		"UTF-16":      wide,
+		"markers":     "# Ours\n---\n" + written + "...\n",
+		"last marker": written + "---\n",
+		"shorthand":   shorthand.Replace(written),
+		"blanks":      written + "    late:\n    text:\n",
 	} {
-		t.Run(name, func(t *testing.T) { same(t, "the team", written, parse(t, text).YAML()) })
+		t.Run(name, func(t *testing.T) { assertEqual(t, "the team", written, parse(t, text).YAML()) })
 	}
 }
 
 func TestWhatLooksLikeANumberStaysAsTyped(t *testing.T) {
-	got := parse(t, "name: 007\nrequest: 1.10\nsteps:\n- {id: 01, ask: 0x1F, text: True, after: [010], take: {1.0: 1e3}}\n- {id: b, after: 02, input: }\n"+
+	got := parse(t, "name: 007\nrequest: 1.10\nsteps:\n"+
+		"- {id: 01, ask: 0x1F, text: True, after: [010], take: {1.0: 1e3}}\n"+
+		"- {id: b, after: 02, input: }\n"+
 		"- input: {zip: 01234, big: 9007199254740993, no: no, time: 12:30, phone: +4412, day: 2027-03-04, none: ~, quoted: '3'}")
 	step := got.Steps[0]
-	same(t, "texts", "007 1.10 01 0x1F True [010] map[1.0:1e3] [02]", strings.TrimSpace(fmt.Sprintln(got.Name, got.Request, step.ID, step.Ask, step.Text, step.After, step.Take, got.Steps[1].After)))
-	same(t, "input", `{"zip":"01234","big":9007199254740993,"no":"no","time":"12:30","phone":"+4412","day":"2027-03-04","none":null,"quoted":"3"}`, got.Steps[2].Input.String())
+	texts := fmt.Sprintln(got.Name, got.Request, step.ID, step.Ask, step.Text, step.After, step.Take, got.Steps[1].After)
+	assertEqual(t, "texts", "007 1.10 01 0x1F True [010] map[1.0:1e3] [02]", strings.TrimSpace(texts))
+
+	const input = `{"zip":"01234","big":9007199254740993,"no":"no","time":"12:30","phone":"+4412",` +
+		`"day":"2027-03-04","none":null,"quoted":"3"}`
+	assertEqual(t, "input", input, got.Steps[2].Input.String())
 }
 
 func TestABadFileIsRefusedWithItsCause(t *testing.T) {
@@ -108,7 +126,8 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 
 // awkward draws the texts that YAML is apt to take for something else.
 var awkward = rapid.OneOf(rapid.String(), rapid.Custom(func(t *rapid.T) string {
-	pieces := strings.Split("a|b c| |\n|\n\n|\t|\r|: |:| #|#|- |-|?|'|\"|\\|*|&|!|%|@|`|[|]|{|}|,|>|~|null|true|No|007|1.10|1e3|.inf|---|...|<<|é|\u00a0|\u2028|\ufeff|😀", "|")
+	pieces := strings.Split("a|b c| |\n|\n\n|\t|\r|: |:| #|#|- |-|?|'|\"|\\|*|&|!|%|@|`|[|]|{|}|,|>|~|"+
+		"null|true|No|007|1.10|1e3|.inf|---|...|<<|é|\u00a0|\u2028|\ufeff|😀", "|")
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(pieces, "|")), 0, 4).Draw(t, "pieces"), "")
 }))
 
@@ -121,7 +140,9 @@ func drawValue(t *rapid.T, depth int) *jsondoc.Value {
 	case 2:
 		return drawObject(t, depth-1)
 	}
-	return jsondoc.NewArray(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) *jsondoc.Value { return drawValue(t, depth-1) }), 0, 2).Draw(t, "items")...)
+
+	item := rapid.Custom(func(t *rapid.T) *jsondoc.Value { return drawValue(t, depth-1) })
+	return jsondoc.NewArray(rapid.SliceOfN(item, 0, 2).Draw(t, "items")...)
 }
 
 func drawObject(t *rapid.T, depth int) *jsondoc.Value {
@@ -136,10 +157,19 @@ func TestATeamSurvivesBeingWrittenAndRead(t *testing.T) {
 	inputs := cmp.Comparer(func(a, b yamldoc.Data) bool { return a.IsZero() && b.IsZero() || a.String() == b.String() })
 	rapid.Check(t, func(t *rapid.T) {
 		text := func() string { return awkward.Draw(t, "text") }
-		want := team.Team{Name: "T", Description: text(), Request: text(), Members: []team.Member{{Name: text(), Agent: "a" + strings.ReplaceAll(text(), "@", "")}}} // What comes before an @ is a credential.
+		want := team.Team{Name: "T", Description: text(), Request: text()}
+
+		// What comes before an @ is a credential, which is not written.
+		want.Members = []team.Member{{Name: text(), Agent: "a" + strings.ReplaceAll(text(), "@", "")}}
+
 		for range rapid.IntRange(0, 2).Draw(t, "steps") {
 			want.Steps = append(want.Steps, team.Step{
-				ID: "a" + text(), Agent: text(), Text: text(), When: text(), Input: yamldoc.Data{Value: drawObject(t, 3)}, After: rapid.SliceOfN(awkward, 0, 2).Draw(t, "after"),
+				ID:       "a" + text(),
+				Agent:    text(),
+				Text:     text(),
+				When:     text(),
+				Input:    yamldoc.Data{Value: drawObject(t, 3)},
+				After:    rapid.SliceOfN(awkward, 0, 2).Draw(t, "after"),
 				Take:     map[string]team.Reference{text(): team.Reference(text())},
 				Deadline: yamldoc.Span(time.Duration(rapid.Int64Range(0, 365*24*3600e3).Draw(t, "ms")) * time.Millisecond),
 			})
@@ -154,10 +184,15 @@ func TestATeamSurvivesBeingWrittenAndRead(t *testing.T) {
 
 func TestSpans(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "", "30s": "30s", " 5 Min ": "5m", "1.5h": "90m", "1h30m": "90m", "2 days": "2d", "1.001s": "1001ms", "4.35s": "4350ms", "0.2ms": "1ms",
-		"30": "its unit", "-5s": "its unit", "1,5h": "its unit", "soon": "its unit", "400d": "longer than a year", strings.Repeat("9", 400) + "s": "longer than a year",
+		"": "", "30s": "30s", " 5 Min ": "5m", "1.5h": "90m", "1h30m": "90m", "2 days": "2d",
+		"1.001s": "1001ms", "4.35s": "4350ms", "0.2ms": "1ms",
+		"30": "its unit", "-5s": "its unit", "1,5h": "its unit", "soon": "its unit",
+		"400d": "longer than a year", strings.Repeat("9", 400) + "s": "longer than a year",
 	} {
-		if span, err := yamldoc.ParseSpan(text); err == nil && span.String() != want || err != nil && (want == "" || !strings.Contains(err.Error(), want)) {
+		span, err := yamldoc.ParseSpan(text)
+		wrongSpan := err == nil && span.String() != want
+		wrongError := err != nil && (want == "" || !strings.Contains(err.Error(), want))
+		if wrongSpan || wrongError {
 			t.Errorf("%.20q is %q, %v; not %q", text, span, err, want)
 		}
 	}
@@ -172,35 +207,35 @@ func TestCardFilesAreFoundBesideTheTeam(t *testing.T) {
 	}
 
 	got, err := team.Load(filepath.Join(folder, "ours.yml"))
-	says(t, explain(err), "")
-	same(t, "the team", team.Team{Name: "ours", Members: []team.Member{
+	assertContains(t, explain(err), "")
+	assertEqual(t, "the team", team.Team{Name: "ours", Members: []team.Member{
 		{Agent: filepath.Join(folder, "inn.json")}, {Agent: filepath.Join(folder, "gone.json")}, {Agent: "example.com/card.json"},
 	}}, got)
 	_, err = team.Load(filepath.Join(folder, "none.yml"))
-	says(t, explain(err), "Cannot read", "none.yml")
+	assertContains(t, explain(err), "Cannot read", "none.yml")
 	_, err = team.Load("demo:none")
-	says(t, explain(err), `no built-in team "none"`)
+	assertContains(t, explain(err), `no built-in team "none"`)
 }
 
 func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
-	d := newDesk(t)
-	library, err := team.NewLibrary(d.store.Bucket("teams"), d.client.Events)
-	d.must(err)
+	f := newFixture(t)
+	library, err := team.NewLibrary(f.store.Bucket("teams"), f.client.Events)
+	f.must(err)
 	var saved [3]team.Saved
 
 	for i := range saved {
 		saved[i], err = library.Save(team.Saved{Source: fmt.Sprint("name: T", i)})
-		d.must(err)
+		f.must(err)
 	}
 
 	_, err = library.Save(team.Saved{ID: saved[0].ID, Source: "name: First # Ours"})
-	d.must(err)
-	d.must(library.Remove(saved[1].ID))
+	f.must(err)
+	f.must(library.Remove(saved[1].ID))
 	_, err = library.Save(team.Saved{ID: saved[2].ID, Source: "members: [a]"})
-	says(t, explain(err), "no name")
+	assertContains(t, explain(err), "no name")
 
-	d.reopen()
-	library, err = team.NewLibrary(d.store.Bucket("teams"), d.client.Events)
-	d.must(err)
-	same(t, "the teams", []team.Saved{{ID: saved[0].ID, Source: "name: First # Ours", Team: team.Team{Name: "First"}}, saved[2]}, library.List())
+	f.reopen()
+	library, err = team.NewLibrary(f.store.Bucket("teams"), f.client.Events)
+	f.must(err)
+	assertEqual(t, "the teams", []team.Saved{{ID: saved[0].ID, Source: "name: First # Ours", Team: team.Team{Name: "First"}}, saved[2]}, library.List())
 }

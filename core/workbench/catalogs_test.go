@@ -44,7 +44,7 @@ func deskOver(t rapid.TB, store workbench.Store) desk {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return desk{bench, t}
+	return desk{Workbench: bench, t: t}
 }
 
 func (d desk) add(given, nickname string) {
@@ -86,19 +86,26 @@ func catalogOf(targets ...string) string {
 	return `{"entries":[` + strings.Join(entries, ",") + `]}`
 }
 
-func words(outcomes []agents.Outcome) string {
+func describeOutcomes(outcomes []agents.Outcome) string {
 	var all []string
 	for _, outcome := range outcomes {
-		all = append(all, map[bool]string{true: "added", false: "listed"}[outcome.Added])
-		if outcome.Fault != nil {
-			all[len(all)-1] = "failed"
+		switch {
+		case outcome.Fault != nil:
+			all = append(all, "failed")
+		case outcome.Added:
+			all = append(all, "added")
+		default:
+			all = append(all, "listed")
 		}
 	}
 	return strings.Join(all, " ")
 }
 
 func TestAnExportImportsAsTheSameAgents(test *testing.T) {
-	served := []string{agenttest.Start(test, agenttest.WithSkill(`"x":1`), agenttest.Done).URL, agenttest.Start(test, agenttest.WithSkill(`"x":2`), agenttest.Done).URL}
+	served := []string{
+		agenttest.Start(test, agenttest.WithSkill(`"x":1`), agenttest.Done).URL,
+		agenttest.Start(test, agenttest.WithSkill(`"x":2`), agenttest.Done).URL,
+	}
 	nicknames := rapid.Map(rapid.OneOf(rapid.SampledFrom([]string{"", "Twin", `<"é">`}), rapid.String()), strings.TrimSpace)
 	rapid.Check(test, func(t *rapid.T) {
 		folder := test.TempDir()
@@ -108,7 +115,9 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 
 		for i := range rapid.IntRange(0, 4).Draw(t, "agents") {
 			given := cardOf(rapid.SampledFrom([]string{"Card one", "Carte é"}).Draw(t, "name"), `"s"`)
-			switch file := filepath.Join(folder, fmt.Sprint(i, ".json")); rapid.IntRange(0, 2).Draw(t, "source") {
+			file := filepath.Join(folder, fmt.Sprint(i, ".json"))
+
+			switch rapid.IntRange(0, 2).Draw(t, "source") {
 			case 0:
 				given = rapid.SampledFrom(served).Draw(t, "agent")
 			case 1:
@@ -122,7 +131,8 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 		export := from.ExportAgents().Text
 		to.ImportAgents(test.Context(), to.items(export), nil)
 		for _, d := range []desk{from, to} {
-			if again := words(d.ImportAgents(test.Context(), d.items(export), nil)); strings.Count(again, "listed") != len(from.Agents.List()) {
+			again := describeOutcomes(d.ImportAgents(test.Context(), d.items(export), nil))
+			if strings.Count(again, "listed") != len(from.Agents.List()) {
 				t.Errorf("importing it again: %s", again)
 			}
 		}
@@ -134,7 +144,8 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 		to = openDesk(t, filepath.Join(folder, "to"))
 		defer to.Close()
 
-		if diff := cmp.Diff(from.summary(), to.summary()) + cmp.Diff(export, to.ExportAgents().Text); diff != "" || strings.Contains(export, filepath.Base(filepath.Dir(folder))) {
+		diff := cmp.Diff(from.summary(), to.summary()) + cmp.Diff(export, to.ExportAgents().Text)
+		if diff != "" || strings.Contains(export, filepath.Base(filepath.Dir(folder))) {
 			t.Fatal(diff, export)
 		}
 	})
@@ -163,11 +174,14 @@ func TestEachItemHasItsOutcome(t *testing.T) {
 	gone.Stop()
 	d.add(jsondoc.Indent(cardOf("Pasted", "")), "")
 	reported := 0
-	got := d.ImportAgents(t.Context(), d.items(catalogOf(cardOf("Pasted", ""), cardOf("Pasted", `"new"`), gone.URL, agent.URL)), func(int, agents.Outcome) { reported++ })
-	if words(got) != "listed added failed added" || reported != 4 || got[2].Fault.Code != fault.Unreachable || len(d.Agents.List()) != 3 {
-		t.Errorf("%s, %d reports", words(got), reported)
+	items := d.items(catalogOf(cardOf("Pasted", ""), cardOf("Pasted", `"new"`), gone.URL, agent.URL))
+	got := d.ImportAgents(t.Context(), items, func(int, agents.Outcome) { reported++ })
+	if describeOutcomes(got) != "listed added failed added" || reported != 4 || got[2].Fault.Code != fault.Unreachable || len(d.Agents.List()) != 3 {
+		t.Errorf("%s, %d reports", describeOutcomes(got), reported)
 	}
-	if again := words(d.ImportAgents(t.Context(), d.items(catalogOf(agent.URL+"/", got[3].Agent.CardURL+"x")), nil)); again != "listed failed" {
+
+	items = d.items(catalogOf(agent.URL+"/", got[3].Agent.CardURL+"x"))
+	if again := describeOutcomes(d.ImportAgents(t.Context(), items, nil)); again != "listed failed" {
 		t.Errorf("another spelling, and a card that is not the origin's: %s", again)
 	}
 
@@ -200,13 +214,13 @@ func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) 
 // fullStore has no room for agents' records.
 type fullStore struct{ *storage.Store }
 
-type fullShelf struct{ kv.Bucket }
+type fullBucket struct{ kv.Bucket }
 
-func (fullShelf) Put(string, []byte) error { return errors.New("no space left") }
+func (fullBucket) Put(string, []byte) error { return errors.New("no space left") }
 
 func (s fullStore) Bucket(name string) kv.Bucket {
 	if name == "agents" {
-		return fullShelf{s.Store.Bucket(name)}
+		return fullBucket{s.Store.Bucket(name)}
 	}
 	return s.Store.Bucket(name)
 }
@@ -224,7 +238,8 @@ func TestNothingIsLeftOfAnImportThatFailsOrIsCancelled(t *testing.T) {
 		got := d.ImportAgents(ctx, d.items(catalogOf(cardOf("A", ""), cardOf("B", ""))), nil)
 		cards, _ := store.Bucket("cards").Keys("")
 		versions, _ := store.Bucket("card-versions").Keys("")
-		if left := len(cards) + len(versions) + len(d.Agents.List()); words(got) != "failed failed" || got[0].Fault.Code != want || left > 0 || d.Close() != nil {
+		left := len(cards) + len(versions) + len(d.Agents.List())
+		if describeOutcomes(got) != "failed failed" || got[0].Fault.Code != want || left > 0 || d.Close() != nil {
 			t.Errorf("%+v, %d left", got, left)
 		}
 	}

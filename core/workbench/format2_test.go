@@ -40,7 +40,10 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 	d := openDesk(t, unpack(t, "format-2.db.gz"))
 	defer d.Close()
 
-	got := []string{fmt.Sprintf("repaired: %v, checkpoint: %t, next: %s", d.Store.Repaired() != nil, d.Store.Cache(2, "checkpoint") != nil, d.Store.NextRunID())}
+	repaired := d.Store.Repaired() != nil
+	hasCheckpoint := d.Store.Cache(2, "checkpoint") != nil
+	got := []string{fmt.Sprintf("repaired: %v, checkpoint: %t, next: %s", repaired, hasCheckpoint, d.Store.NextRunID())}
+
 	for _, agent := range d.Agents.List() {
 		found, err := agent.Card()
 		if err != nil {
@@ -60,10 +63,10 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 	runs, _ := d.Runs.List(10, nil)
 	for _, summary := range runs {
 		r, err := d.Runs.Open(summary.ID)
-		if err == nil {
-			_, err = r.Rows(0, r.Snapshot().Rows)
-		}
 		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := r.Rows(0, r.Snapshot().Rows); err != nil {
 			t.Fatal(err)
 		}
 

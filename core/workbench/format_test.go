@@ -31,11 +31,12 @@ func unpack(t *testing.T, name string) string {
 	}
 
 	data, err := io.ReadAll(reader)
-	folder := t.TempDir()
-	if err == nil {
-		err = os.WriteFile(filepath.Join(folder, storage.FileName), data, 0o600)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, storage.FileName), data, 0o600); err != nil {
 		t.Fatal(err)
 	}
 
@@ -80,7 +81,8 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		}
 
 		now := r.Snapshot()
-		line := fmt.Sprintf("%s: %s, listed as %s, %d events, %d output schemas", summary.Agent, now.State, summary.State, now.Events, len(r.Setup.Outputs))
+		line := fmt.Sprintf("%s: %s, listed as %s, %d events, %d output schemas",
+			summary.Agent, now.State, summary.State, now.Events, len(r.Setup.Outputs))
 		for _, result := range r.Results(1) {
 			line += ", " + timeline.Summarise(result.Parts)[:20]
 		}

@@ -67,8 +67,8 @@ func (d *localDesk) start(id string, spec local.Spec) string {
 	return agent.ID
 }
 
-// standing fails unless an agent answers, or does not, as wanted.
-func (d *localDesk) standing(id string, serving bool) workbench.Local {
+// assertServing checks whether an agent is served and reachable, and returns its state.
+func (d *localDesk) assertServing(id string, serving bool) workbench.Local {
 	d.t.Helper()
 	d.Agents.Refresh(d.test.Context(), id, false)
 	agent, _ := d.Agents.Get(id)
@@ -90,7 +90,7 @@ func occupy(t *testing.T, port int) int {
 	return listener.Addr().(*net.TCPAddr).Port
 }
 
-// badSpecs are by what their faults must say.
+// badSpecs returns specs that cannot be served, by a text that their faults must have.
 func badSpecs(t *testing.T) map[string]local.Spec {
 	t.Helper()
 	text := filepath.Join(t.TempDir(), "text.wasm")
@@ -126,10 +126,10 @@ func TestBadInputLeavesNothingHalfAdded(t *testing.T) {
 func TestAFailedChangeLeavesTheAgentServing(t *testing.T) {
 	d := openLocalDesk(t)
 	id := d.start("", mockAt(0))
-	before := d.standing(id, true)
+	before := d.assertServing(id, true)
 	specs := badSpecs(t)
 	for name, spec := range specs {
-		if _, err := d.StartLocal(t.Context(), id, spec); err == nil || d.standing(id, true).Agent != before.Agent {
+		if _, err := d.StartLocal(t.Context(), id, spec); err == nil || d.assertServing(id, true).Agent != before.Agent {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -137,14 +137,14 @@ func TestAFailedChangeLeavesTheAgentServing(t *testing.T) {
 	elsewhere := before.Spec // It gives up its port for this, and must take it back.
 	elsewhere.Address = "1:2:3"
 	_, err := d.StartLocal(t.Context(), id, elsewhere)
-	if now := d.standing(id, true); err == nil || now.Agent.URL != before.Agent.URL || now.Fault != nil || now.Spec.Address != "" {
+	if now := d.assertServing(id, true); err == nil || now.Agent.URL != before.Agent.URL || now.Fault != nil || now.Spec.Address != "" {
 		t.Errorf("got %+v, %v", now, err)
 	}
 
 	renamed := before.Spec
 	renamed.Card = renamed.Card.With("name", jsondoc.NewString("Renamed"))
 	d.start(id, renamed)
-	if d.standing(id, true).Agent.URL != before.Agent.URL || d.Agents.NameOf(id, "") != "Renamed" {
+	if d.assertServing(id, true).Agent.URL != before.Agent.URL || d.Agents.NameOf(id, "") != "Renamed" {
 		t.Errorf("after a good change: %q", d.summary())
 	}
 }
@@ -155,28 +155,28 @@ func TestARestartResumesWhatWasBeingServed(t *testing.T) {
 	moved := d.start("", mockAt(0))
 	stopped := d.start("", mockAt(0))
 	removed := d.start("", mockAt(0))
-	port := d.standing(kept, true).Agent.Port
-	lost := d.standing(moved, true).Agent.Port
+	port := d.assertServing(kept, true).Agent.Port
+	lost := d.assertServing(moved, true).Agent.Port
 	if d.Behave(kept, mock.Behaviour{Fails: true}) != nil || d.StopLocal(stopped) != nil || d.RemoveAgent(removed) != nil {
 		t.Fatal("a change was refused")
 	}
 
 	d.restart(func() { occupy(t, lost) })
-	if now := d.standing(kept, true); now.Agent.Port != port || !now.Spec.Behaviour.Fails || d.standing(moved, true).Agent.Port == lost {
+	if now := d.assertServing(kept, true); now.Agent.Port != port || !now.Spec.Behaviour.Fails || d.assertServing(moved, true).Agent.Port == lost {
 		t.Errorf("got %+v", now)
 	}
 	if _, isLocal := d.Local(removed); isLocal || len(d.Agents.List()) != 3 {
 		t.Errorf("listed %q", d.summary())
 	}
 
-	idle := d.standing(stopped, false)
+	idle := d.assertServing(stopped, false)
 	if _, err := d.StartLocal(t.Context(), "", mockAt(idle.Spec.Port)); err == nil || !strings.Contains(err.Error(), "which is stopped") {
 		t.Errorf("a new agent on a stopped one's port: %v", err)
 	}
 
 	d.start(stopped, idle.Spec)
 	d.restart(func() {})
-	d.standing(stopped, true)
+	d.assertServing(stopped, true)
 }
 
 func TestTheFirstRequestReceivedIsForTheCard(t *testing.T) {

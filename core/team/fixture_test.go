@@ -29,8 +29,8 @@ type (
 	turns = []teamtest.Turn
 )
 
-// desk is the teams' manager over a real store.
-type desk struct {
+// fixture is the teams' manager over a real store.
+type fixture struct {
 	testing.TB
 	teams  *team.Manager
 	runs   *run.Manager
@@ -42,82 +42,84 @@ type desk struct {
 	ended  *event.Inbox[team.RunEnded]
 }
 
-// newDesk also serves the agents, which outlast its restarts.
-func newDesk(t testing.TB, agents ...*agent) *desk {
+// newFixture also serves the agents, which outlast its restarts.
+func newFixture(t testing.TB, agents ...*agent) *fixture {
 	t.Helper()
 	teamtest.Start(t, agents...)
-	d := &desk{TB: t, folder: t.TempDir(), close: func() {}}
-	d.reopen()
-	t.Cleanup(func() { d.close() })
-	var members []team.Member
+	f := &fixture{TB: t, folder: t.TempDir(), close: func() {}}
+	f.reopen()
+	t.Cleanup(func() { f.close() })
 
+	var members []team.Member
 	for _, a := range agents {
 		members = append(members, team.Member{Agent: a.URL})
 	}
 
-	d.roster = team.Gather(t.Context(), members, teamtest.Fetch(d.client, nil))
-	return d
+	f.roster = team.Gather(t.Context(), members, teamtest.Fetch(f.client, nil))
+	return f
 }
 
-func (d *desk) must(err error) {
-	d.Helper()
+func (f *fixture) must(err error) {
+	f.Helper()
 	if err != nil {
-		d.Fatal(explain(err))
+		f.Fatal(explain(err))
 	}
 }
 
-func (d *desk) reopen() {
-	d.close()
+func (f *fixture) reopen() {
+	f.close()
 	var err error
-	d.store, err = storage.Open(d.folder)
-	d.must(err)
-	d.client = client.New("test")
-	d.ended = event.NewInbox[team.RunEnded](d.client.Events)
-	d.runs, err = run.NewManager(d.client, d.store)
-	d.must(err)
-	d.teams, err = team.NewManager(d.runs, d.store.Bucket("team-runs"))
-	d.must(err)
+	f.store, err = storage.Open(f.folder)
+	f.must(err)
+	f.client = client.New("test")
+	f.ended = event.NewInbox[team.RunEnded](f.client.Events)
+	f.runs, err = run.NewManager(f.client, f.store)
+	f.must(err)
+	f.teams, err = team.NewManager(f.runs, f.store.Bucket("team-runs"))
+	f.must(err)
 
-	d.close = func() {
-		d.close = func() {}
-		d.teams.Close()
-		d.runs.Close()
-		d.client.Close()
-		d.must(d.store.Close())
+	f.close = func() {
+		f.close = func() {}
+		f.teams.Close()
+		f.runs.Close()
+		f.client.Close()
+		f.must(f.store.Close())
 	}
 }
 
 // restart returns a run as the next start of the program finds it.
-func (d *desk) restart(r *team.Run) *team.Run {
-	d.Helper()
-	d.reopen()
-	d.must(d.teams.Resume())
-	r, err := d.teams.Open(r.ID)
-	d.must(err)
+func (f *fixture) restart(r *team.Run) *team.Run {
+	f.Helper()
+	f.reopen()
+	f.must(f.teams.Resume())
+	r, err := f.teams.Open(r.ID)
+	f.must(err)
 	return r
 }
 
 // start carries out steps, given as YAML, or else the plan that the cards make of "Do the job".
-func (d *desk) start(steps, input string) *team.Run {
-	d.Helper()
-	r, err := d.teams.Start(team.Order{TeamID: "t", Team: "Testers", Plan: planOf(d, d.roster, steps, input), Roster: d.roster})
-	d.must(err)
+func (f *fixture) start(steps, input string) *team.Run {
+	f.Helper()
+	r, err := f.teams.Start(team.Order{TeamID: "t", Team: "Testers", Plan: planOf(f, f.roster, steps, input), Roster: f.roster})
+	f.must(err)
 	return r
 }
 
 // await follows a run as a view would, until its outline is the one wanted.
-func (d *desk) await(r *team.Run, want string) team.View {
-	d.Helper()
-	for patience := time.After(20 * time.Second); ; {
-		view, moved := r.Watch()
+func (f *fixture) await(r *team.Run, want string) team.View {
+	f.Helper()
+
+	timeout := time.After(20 * time.Second)
+	for {
+		view, changed := r.Watch()
 		if outline(view) == want {
 			return view
 		}
 
 		select {
-		case <-moved:
-		case <-patience:
-			d.Fatalf("the run is %q, not %q; %q", outline(view), want, view.Shortfall())
+		case <-changed:
+		case <-timeout:
+			f.Fatalf("the run is %q, not %q; %q", outline(view), want, view.Shortfall())
 		}
 	}
 }
@@ -159,20 +161,20 @@ func rosterOf(t testing.TB, agents ...*agent) team.Roster {
 
 // explain is all that a fault tells the user.
 func explain(err error) string {
-	if why := fault.From(err); why != nil {
-		return strings.Join(append([]string{why.Message}, why.Details...), "\n")
+	if f := fault.From(err); f != nil {
+		return strings.Join(append([]string{f.Message}, f.Details...), "\n")
 	}
 	return ""
 }
 
-func same[T any](t testing.TB, what string, want, got T) {
+func assertEqual[T any](t testing.TB, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
 
-func says(t testing.TB, got string, wanted ...string) {
+func assertContains(t testing.TB, got string, wanted ...string) {
 	t.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(got, want) || want == "" && got != "" {
@@ -181,8 +183,8 @@ func says(t testing.TB, got string, wanted ...string) {
 	}
 }
 
-// heard checks all that an agent has been sent.
-func heard(t testing.TB, a *agent, want ...string) {
+// assertReceived checks all that an agent has been sent.
+func assertReceived(t testing.TB, a *agent, want ...string) {
 	t.Helper()
-	same(t, "what "+a.Name+" heard", want, a.Heard())
+	assertEqual(t, "what "+a.Name+" received", want, a.Heard())
 }
