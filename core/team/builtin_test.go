@@ -103,6 +103,13 @@ func TestOnboardingSurvivesARestart(t *testing.T) {
 		return later != nil && later.Snapshot().State == "completed"
 	})
 
+	// On a slow machine the last step may have begun. Without a task id, it could not be resumed.
+	f.teams.Close()
+	teamtest.Eventually(t, "every step that has begun has a task", func() bool {
+		last := r.View().Steps[2].Run
+		return last == nil || last.Snapshot().TaskID != ""
+	})
+
 	view := f.await(f.restart(r), "completed: it completed, hr completed, facilities completed")
 	assertContains(t, view.Markdown(), "Sam Sample")
 	_, children := f.runs.List(0, nil)

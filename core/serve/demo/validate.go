@@ -35,12 +35,8 @@ func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool 
 		}
 	}
 
-	fields := contract.Doc.Get("properties").MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
-		if !needed[name] {
-			return nil
-		}
-		return field
-	})
+	loaded, _ := contract.Schema() // It has just validated the input.
+	fields := loaded.Shape().PropertySchemas(func(name string) bool { return needed[name] })
 
 	canAsk := mayAskAgain && fields.Len() > 0
 	if len(mistakes) > 0 && !canAsk {

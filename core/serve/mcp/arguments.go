@@ -52,7 +52,7 @@ func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Tu
 	}
 
 	question := protocol.Part{Content: tool.ID + " needs: " + strings.Join(missing, ", ") + "."}
-	t.Status(protocol.InputRequired, question, formPart(tool.Input.Doc, missing, len(messages)))
+	t.Status(protocol.InputRequired, question, formPart(inputSchema, missing, len(messages)))
 	return nil
 }
 
@@ -156,7 +156,7 @@ func acceptsString(field schema.Shape) bool {
 }
 
 // formPart asks for the missing fields with the Structured Input extension.
-func formPart(inputSchema *jsondoc.Value, missing []string, questionNumber int) protocol.Part {
+func formPart(inputSchema *schema.Schema, missing []string, questionNumber int) protocol.Part {
 	marker := jsondoc.NewObject(
 		jsondoc.Pair("type", jsondoc.NewString("input_schema")),
 		jsondoc.Pair("id", jsondoc.NewString("question-"+strconv.Itoa(questionNumber))),
@@ -171,13 +171,9 @@ func formPart(inputSchema *jsondoc.Value, missing []string, questionNumber int) 
 }
 
 // narrowSchema returns a schema of only the named fields, or the whole schema if they cannot be extracted from it.
-func narrowSchema(whole *jsondoc.Value, names []string) *jsondoc.Value {
-	fields := whole.Get("properties").MapChildren(func(name string, field *jsondoc.Value) *jsondoc.Value {
-		if !slices.Contains(names, name) {
-			return nil
-		}
-		return field
-	})
+func narrowSchema(input *schema.Schema, names []string) *jsondoc.Value {
+	whole := input.Root().Value
+	fields := input.Shape().PropertySchemas(func(name string) bool { return slices.Contains(names, name) })
 
 	text := whole.String()
 	refersToItself := strings.Contains(text, `"#/properties/`) || strings.Contains(text, `"#"`)

@@ -122,9 +122,13 @@ func (e *executor) forwardedMetadata(message *protocol.Message) (string, error) 
 	teamIDs := received.Get(Extension).Items()
 
 	hasReturned := slices.ContainsFunc(teamIDs, func(id *jsondoc.Value) bool { return id.Str() == e.id })
-	if hasReturned || len(teamIDs) >= maxNesting {
+	if hasReturned {
 		const format = "%s was asked by a team that it had asked itself: that is a cycle"
 		return "", fault.New(fault.Usage, format, e.team.Name)
+	}
+	if len(teamIDs) >= maxNesting {
+		const format = "The request has passed through %d teams already, which is the limit and may be a cycle"
+		return "", fault.New(fault.Usage, format, len(teamIDs))
 	}
 
 	teamIDs = append(slices.Clip(teamIDs), jsondoc.NewString(e.id))

@@ -114,6 +114,19 @@ func (s Shape) Pointer() (pointer string, ok bool) {
 	return s.nodes[0].Pointer, true
 }
 
+// PropertySchemas returns, as the value of a "properties" keyword, the subschemas of the wanted properties.
+// They are in the schema's order, and a property that has no subschema is left out.
+func (s Shape) PropertySchemas(wanted func(name string) bool) *jsondoc.Value {
+	var members []jsondoc.Member
+	for _, name := range s.Names() {
+		if nodes := s.Property(name).nodes; wanted(name) && len(nodes) > 0 {
+			members = append(members, jsondoc.Pair(name, nodes[0].Value))
+		}
+	}
+
+	return jsondoc.NewObject(members...)
+}
+
 // HoldsSecret reports whether a value of this shape can be a password, or have one at any depth.
 func (s Shape) HoldsSecret() bool {
 	seen := map[*jsondoc.Value]bool{}

@@ -166,6 +166,9 @@ func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
 		attached := map[string]Schemas{}
 		maps.Copy(attached, agent.Attached)
 		attached[skillID] = schemas
+		if schemas == (Schemas{}) {
+			delete(attached, skillID)
+		}
 
 		agent.Attached = attached
 		agent.loadCard = r.buckets.cardLoader(agent.Record)

@@ -61,7 +61,8 @@ func (b *ReplyBar) CatchUp() { b.refresh(b.run.Snapshot()) }
 // Submit sends the reply if the bar has the keyboard focus, and reports whether it did. With
 // evenUnfocused, the answer to a question is sent wherever the focus is.
 func (b *ReplyBar) Submit(evenUnfocused bool) bool {
-	if !b.Visible() {
+	// The bar has nothing to submit while its first question's schema is being loaded.
+	if !b.Visible() || b.submit == nil {
 		return false
 	}
 
