@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
