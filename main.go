@@ -23,26 +23,33 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 
-	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
-		Version: setting("Version"), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	env := cli.Env{
+		Version:       setting("Version"),
+		Stdin:         os.Stdin,
+		Stdout:        os.Stdout,
+		Stderr:        os.Stderr,
 		OpenWorkbench: openWorkbench,
 		Profiles:      inDataFolder(storage.SignIns),
 		AgentSettings: inDataFolder(storage.AgentSettings),
 		OpenWindow:    openWindow,
-	}))
+	}
+
+	os.Exit(cli.Run(ctx, os.Args[1:], env))
 }
 
-// setting reads FyneApp.toml, which is the one place for the name, the id and the version.
+// setting returns a value from FyneApp.toml, the single source of the program's name, id and version.
 func setting(key string) string {
-	return regexp.MustCompile(`(?m)^` + key + ` = "(.*)"`).FindStringSubmatch(metadata)[1]
+	pattern := regexp.MustCompile(`(?m)^` + key + ` = "(.*)"`)
+	return pattern.FindStringSubmatch(metadata)[1]
 }
 
-// inDataFolder returns nil if there is no data folder.
+// inDataFolder returns the map that locate finds in the data folder, or nil if there is no data folder.
 func inDataFolder(locate func(dataFolder string) storage.Folder) kv.Map {
 	folder, err := workbench.DataFolder()
 	if err != nil {
 		return nil
 	}
+
 	return locate(folder)
 }
 
@@ -56,5 +63,6 @@ func openWorkbench(c *client.Client) (*workbench.Workbench, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return workbench.Open(store, c)
 }

@@ -1,143 +1,114 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"strings"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
 )
 
-func (in *invocation) authLoginCommand() *cobra.Command {
-	var noBrowser bool
-	command := &cobra.Command{
-		Use: "login", Short: "Sign in to an agent, for later commands and for the window", Args: cobra.NoArgs,
-		Long: "Sign in to an agent, for later commands and for the window. Secrets go to the system's keychain; - reads one from stdin.\n" +
-			"These flags also work on card, send, task and console, for that command alone.",
-		Example: "  a2adesk auth login -a localhost:41300/billing --client-id demo\n" +
-			"  a2adesk auth login -a agent.example.com --token-command \"az account get-access-token --resource https://ai.azure.com\"",
-		RunE: in.callingAction(func(ctx context.Context, _ []string) error {
-			return in.login(ctx, func(prompt auth.Prompt) {
-				in.warn("Open " + prompt.URL)
-				if prompt.Code != "" {
-					in.warn("and enter the code " + prompt.Code)
-				} else if !noBrowser {
-					browser.Stdout = io.Discard
-					browser.Stderr = io.Discard
-					go func() { _ = browser.OpenURL(prompt.URL) }() // The address is on screen.
-				}
-			})
-		}),
-	}
-
-	in.signIn.register(command.Flags(), true)
-	command.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address to open")
-	return command
+func newAuthGroup(app *app) *cobra.Command {
+	return newGroup("auth", "Sign in to an agent, and out",
+		newAuthLoginCommand(app),
+		newAuthStatusCommand(app),
+		newAuthLogoutCommand(app),
+	)
 }
 
-// readSecrets takes each that is given as - from stdin.
-func (in *invocation) readSecrets() error {
-	for _, value := range in.signIn.variables() {
-		if *value == "-" {
-			typed, err := limit.Token.ReadAll(in.Stdin)
-			*value = strings.TrimRight(strings.TrimPrefix(string(typed), "\ufeff"), "\r\n")
-			if err != nil || *value == "" {
-				return fault.New(fault.Usage, "No secret could be read from stdin")
-			}
-		}
-	}
-
-	return nil
+type authStatusCommand struct {
+	app *app
 }
 
-func (in *invocation) login(ctx context.Context, prompt func(auth.Prompt)) error {
-	ref, err := in.parseRef()
-	if err = cmp.Or(err, in.readSecrets()); err != nil {
+func newAuthStatusCommand(app *app) *cobra.Command {
+	c := &authStatusCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Say how an agent is signed in to, and list its card's schemes",
+		Args:  cobra.NoArgs,
+		RunE:  app.runnerAction(c.run),
+	}
+}
+
+func (c *authStatusCommand) run(ctx context.Context, runner *workbench.Runner, _ []string) error {
+	out := c.app.out
+
+	// The account can be shown without the card, as long as the address is valid.
+	agent, err := c.app.findAgent(ctx, runner, agentQuery{address: c.app.agent})
+	if err != nil && agent.Ref == (client.Ref{}) {
+		return err
+	}
+	if err != nil {
+		out.Warn("Warning: " + err.Error())
+	}
+
+	// Fetching a public card does not show that a secret is missing.
+	account := c.app.client.Accounts.For(agent.Ref.Home())
+	if err := checkSecrets(account); err != nil {
+		out.Warn("Warning: " + err.Error() + ". " + fault.From(err).Hint)
+	}
+
+	return printAccount(out, account, agent.Card)
+}
+
+// checkSecrets returns an error if an account's profile, or one of its secrets, cannot be read.
+func checkSecrets(account *auth.Account) error {
+	profile, err := account.Load()
+	if err != nil {
 		return err
 	}
 
-	account := in.client.Accounts.For(ref.Home())
-	in.unlent, _ = account.Load() // One that is damaged is replaced.
-	var found client.Found
-	if in.signIn.oauth.TokenURL+in.signIn.oauth.Discovery == "" { // Otherwise the card may be behind that very provider.
-		var agent workbench.Agent
-		agent, err = in.findCard(ctx, &targetFlags{})
-		found = agent.Found
-		if err != nil && !in.signIn.given() || err != nil && !fault.From(err).NeedsSignIn() {
+	for _, credential := range profile.Credentials {
+		if err := account.Lacks(credential); err != nil {
 			return err
 		}
 	}
 
-	if !in.signIn.given() && ref.Credentials() == nil {
-		return fault.New(fault.Usage, "No credentials were given; the card offers %s", cmp.Or(found.Card.SignIn(), "no sign-in")).
-			WithHint("Add --bearer, --api-key, --basic, --token-command or --client-id.")
-	}
-
-	if err != nil {
-		return err
-	}
-
-	p, err := in.signIn.apply(in.unlent, found.Card)
-	if err != nil {
-		return err
-	}
-
-	p.Put(ref.Credentials()...)
-	target, _ := client.Choose(cmp.Or(found.Card, new(card.Card)), client.Preference{}) // With no endpoint, the home is checked.
-	if ref.URL == "" && !in.unlent.SignedIn() {
-		p.AllowGiven(target.URL)
-	}
-	if err := p.CheckReach(target.URL); err != nil {
-		return err
-	}
-
-	if why := p.Unkeepable(); why != nil { // Before the user goes through a flow for nothing.
-		return fault.New(fault.Storage, "There is no keychain, so a secret would be forgotten as this command ends").WithDetails(why.Error()).
-			WithHint("Nothing was kept. Give these flags to each command instead, or log in with --token-env or --token-command.")
-	}
-
-	if found.Card == nil && p.Trust.Insecure { // Finding the card would have said so.
-		in.warnOfInsecure(ref.Home())
-	}
-	if err := signInForGood(ctx, account, p, prompt); err != nil {
-		return err
-	}
-
-	return in.printStatus(account, found.Card)
-}
-
-// signInForGood fails where the window would fall back on memory, which ends with this command.
-func signInForGood(ctx context.Context, account *auth.Account, p auth.Profile, prompt func(auth.Prompt)) error {
-	if err := account.Obtain(ctx, &p, prompt); err != nil {
-		return err
-	}
-
-	if why := p.Unkeepable(); why != nil { // Only running a command shows that it holds its token.
-		return fault.New(fault.Storage, "The command holds its own token, and there is no keychain to keep that in").WithDetails(why.Error()).
-			WithHint("Nothing was kept. Give a command that fetches the token, or name a variable with --token-env.")
-	}
-
-	if err := account.Keep(p); err != nil {
-		return err
-	}
-	if why := account.Volatile(); why != nil {
-		return fault.New(fault.Storage, "The keychain did not take the secret").WithDetails(why.Error()).WithHint("Unlock it, and log in again.")
-	}
-
 	return nil
 }
 
-type signInStatus struct {
+type authLogoutCommand struct {
+	app *app
+}
+
+func newAuthLogoutCommand(app *app) *cobra.Command {
+	c := &authLogoutCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "logout",
+		Short: "Forget an agent's credentials and TLS settings",
+		Args:  cobra.NoArgs,
+		RunE:  app.action(c.run),
+	}
+}
+
+func (c *authLogoutCommand) run(context.Context, []string) error {
+	ref, err := parseAgentRef(c.app.agent)
+	if err != nil {
+		return err
+	}
+
+	account := c.app.client.Accounts.For(ref.Home())
+	if profile, err := account.Load(); err == nil && profile.Stamp == "" {
+		c.app.out.Warn("There was no sign-in for " + profile.Home + ".")
+	}
+
+	if err := account.SignOut(); err != nil {
+		return err
+	}
+
+	return printAccount(c.app.out, account, nil)
+}
+
+type accountJSON struct {
 	Agent       string   `json:"agent"`
 	Credentials []string `json:"credentials"`
 	Origins     []string `json:"origins"`
@@ -145,86 +116,55 @@ type signInStatus struct {
 	Schemes map[string]string `json:"schemes,omitempty"`
 }
 
-func (in *invocation) printStatus(account *auth.Account, c *card.Card) error {
-	p := account.Profile()
-	status := signInStatus{Agent: p.Home, Credentials: []string{}, Origins: p.Destinations(), Trust: p.Trust, Schemes: map[string]string{}}
-	for _, credential := range p.Credentials {
+// printAccount prints how an account is signed in, and the card's schemes. The card may be nil.
+func printAccount(out *output.Printer, account *auth.Account, c *card.Card) error {
+	profile := account.Profile()
+	schemes := cardOrEmpty(c).Schemes
+
+	status := accountJSON{
+		Agent:       profile.Home,
+		Credentials: []string{},
+		Origins:     profile.Destinations(),
+		Trust:       profile.Trust,
+		Schemes:     map[string]string{},
+	}
+	for _, credential := range profile.Credentials {
 		status.Credentials = append(status.Credentials, credential.Title())
 	}
-
-	for _, scheme := range cmp.Or(c, new(card.Card)).Schemes {
+	for _, scheme := range schemes {
 		status.Schemes[scheme.Name] = scheme.Summary
 	}
 
-	if in.json() {
-		return printJSON(in, status, true)
+	if out.IsJSON() {
+		return out.JSON(status)
 	}
 
-	in.field("Agent", p.Home)
-	in.field("Signed in", cmp.Or(strings.Join(status.Credentials, "; "), map[bool]string{true: "by certificate", false: "no"}[p.SignedIn()]))
-	if p.SignedIn() {
-		in.field("Sent to", strings.Join(status.Origins, ", "))
+	out.Field("Agent", profile.Home)
+	out.Field("Signed in", describeSignIn(profile, status.Credentials))
+	if profile.SignedIn() {
+		out.Field("Sent to", strings.Join(status.Origins, ", "))
 	}
 
-	in.field("Certificate", p.Trust.Certificate)
-	in.field("Authority", p.Trust.CA)
-	in.field("Certificate checks", map[bool]string{true: "off"}[p.Trust.Insecure])
+	out.Field("Certificate", profile.Trust.Certificate)
+	out.Field("Authority", profile.Trust.CA)
+	if profile.Trust.Insecure {
+		out.Field("Certificate checks", "off")
+	}
 
-	for _, scheme := range cmp.Or(c, new(card.Card)).Schemes {
-		in.field("Scheme", strings.TrimSuffix(scheme.Name+": "+scheme.Summary+". "+scheme.Description, ". "))
+	for _, scheme := range schemes {
+		out.Field("Scheme", withDetail(scheme.Name+": "+scheme.Summary, ". ", scheme.Description))
 	}
 
 	return nil
 }
 
-func (in *invocation) authStatusCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "status", Short: "Say how an agent is signed in to, and list its card's schemes", Args: cobra.NoArgs,
-		RunE: in.callingAction(func(ctx context.Context, _ []string) error {
-			in.signIn = signInFlags{}
-			agent, err := in.findCard(ctx, &targetFlags{})
-			ref := agent.Ref
-			found := agent.Found
-			if err != nil && ref == (client.Ref{}) {
-				return err
-			}
-			if err != nil {
-				in.warn("Warning: " + err.Error())
-			}
-
-			account := in.client.Accounts.For(ref.Home())
-			p, err := account.Load()
-			for i := 0; i < len(p.Credentials) && err == nil; i++ {
-				err = account.Lacks(p.Credentials[i])
-			}
-
-			if err != nil { // A public card is had without it.
-				in.warn("Warning: " + err.Error() + ". " + fault.From(err).Hint)
-			}
-
-			return in.printStatus(account, found.Card)
-		}),
+func describeSignIn(profile *auth.Profile, credentialTitles []string) string {
+	if titles := strings.Join(credentialTitles, "; "); titles != "" {
+		return titles
 	}
-}
-
-func (in *invocation) authLogoutCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "logout", Short: "Forget an agent's credentials and TLS settings", Args: cobra.NoArgs,
-		RunE: in.action(func(context.Context, []string) error {
-			ref, err := in.parseRef()
-			if err != nil {
-				return err
-			}
-
-			account := in.client.Accounts.For(ref.Home())
-			if p, err := account.Load(); err == nil && p.Stamp == "" {
-				in.warn("There was no sign-in for " + p.Home + ".")
-			}
-			if err := account.SignOut(); err != nil {
-				return err
-			}
-
-			return in.printStatus(account, nil)
-		}),
+	if profile.SignedIn() {
+		return "by certificate"
 	}
+
+	return "no"
 }

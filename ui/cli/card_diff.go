@@ -9,50 +9,91 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/diff"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/signin"
 )
 
-type diffReport struct {
+type cardDiffCommand struct {
+	app    *app
+	signIn *signin.Flags
+}
+
+type diffJSON struct {
 	Breaking bool          `json:"breaking"`
 	Changes  []diff.Change `json:"changes"`
 }
 
-func (in *invocation) cardDiffCommand() *cobra.Command {
+func newCardDiffCommand(app *app, signIn *signin.Flags) *cobra.Command {
+	c := &cardDiffCommand{app: app, signIn: signIn}
+
 	return &cobra.Command{
-		Use: "diff OLD NEW", Short: "Say what has changed between two cards; exit 1 if that breaks callers", Args: cobra.ExactArgs(2),
+		Use:     "diff OLD NEW",
+		Short:   "Say what has changed between two cards; exit 1 if that breaks callers",
 		Example: "  a2adesk card diff released-card.json localhost:41300/hotels",
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			var cards [2]*card.Card
-			for i, flags := range []signInFlags{{}, in.signIn} { // A credential is one agent's, and the new one is likelier to be live.
-				in.agent = args[i]
-				in.signIn = flags
-				in.unlent = nil
-				agent, err := in.findCard(ctx, &targetFlags{})
-				if why := fault.From(err); why != nil {
-					named := *why
-					named.Message = []string{"OLD", "NEW"}[i] + ": " + why.Message
-					return &named
-				}
-
-				cards[i] = in.publishedCard(ctx, agent).Card
-			}
-
-			changes := append([]diff.Change{}, diff.Cards(cards[0], cards[1])...)
-			breaking := slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Breaking })
-			if breaking {
-				in.exitCode = 1
-			}
-			if in.json() {
-				return printJSON(in, diffReport{breaking, changes}, true)
-			}
-
-			for _, change := range changes {
-				in.field(map[bool]string{true: "Breaking", false: "Changed"}[change.Breaking], change.Message+" ("+change.Pointer+")")
-				in.field("  was", change.Before)
-				in.field("  now", change.After)
-			}
-
-			in.write(diff.Summary(changes) + "\n")
-			return nil
-		}),
+		Args:    cobra.ExactArgs(2),
+		RunE:    app.runnerAction(c.run),
 	}
+}
+
+func (c *cardDiffCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	oldCard, err := c.fetch(ctx, runner, agentQuery{address: args[0]})
+	if err != nil {
+		return withPrefix("OLD: ", err)
+	}
+
+	// Credentials belong to one agent. They go to the new one, which is the more likely to be live.
+	newCard, err := c.fetch(ctx, runner, agentQuery{address: args[1], credentials: c.app.credentials(c.signIn)})
+	if err != nil {
+		return withPrefix("NEW: ", err)
+	}
+
+	changes := diff.Cards(oldCard, newCard)
+	breaking := slices.ContainsFunc(changes, func(change diff.Change) bool { return change.Breaking })
+	if err := c.print(changes, breaking); err != nil {
+		return err
+	}
+
+	if breaking {
+		return errSilent
+	}
+
+	return nil
+}
+
+func (c *cardDiffCommand) fetch(ctx context.Context, runner *workbench.Runner, query agentQuery) (*card.Card, error) {
+	agent, err := c.app.findAgent(ctx, runner, query)
+	if err != nil {
+		return nil, err
+	}
+
+	return c.app.publishedCard(ctx, agent).Card, nil
+}
+
+func (c *cardDiffCommand) print(changes []diff.Change, breaking bool) error {
+	out := c.app.out
+	if out.IsJSON() {
+		return out.JSON(diffJSON{Breaking: breaking, Changes: emptyIfNil(changes)})
+	}
+
+	for _, change := range changes {
+		label := "Changed"
+		if change.Breaking {
+			label = "Breaking"
+		}
+
+		out.Field(label, change.Message+" ("+change.Pointer+")")
+		out.Field("  was", change.Before)
+		out.Field("  now", change.After)
+	}
+
+	out.Print(diff.Summary(changes) + "\n")
+	return nil
+}
+
+// withPrefix returns a copy of an error's fault, with a prefix on its message.
+func withPrefix(prefix string, err error) error {
+	prefixed := *fault.From(err)
+	prefixed.Message = prefix + prefixed.Message
+
+	return &prefixed
 }

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -10,152 +10,213 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
-	"a2adesk/core/base/human"
 	"a2adesk/core/check"
 	"a2adesk/core/check/report"
 	"a2adesk/core/check/suite"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
 )
 
-type checkFlags struct {
-	targetFlags
-	plan              check.Plan
-	suite, failOn     string
-	only              []string
-	live, listedRules bool
+type checkCommand struct {
+	app    *app
+	target targetFlags
+	signIn signin.Flags
+
+	// basePlan holds the flags that go into the plan as they are.
+	basePlan  check.Plan
+	live      bool
+	suiteFile string
+	only      []string
+	ignore    []string
+	failOn    string
+	listRules bool
 }
 
-func (in *invocation) checkCommand() *cobra.Command {
-	var f checkFlags
+func newCheckCommand(app *app) *cobra.Command {
+	c := &checkCommand{app: app}
 	command := &cobra.Command{
-		Use: "check [CARD...]", Short: "Say what is wrong with a card, its schemas and the agent", Annotations: map[string]string{moreFormats: "junit html"},
-		Long: "Say what is wrong with a card, its schemas and the agent. Each CARD is a file, a folder of them, or a URL.\n" +
+		Use:   "check [CARD...]",
+		Short: "Say what is wrong with a card, its schemas and the agent",
+		Long: "Say what is wrong with a card, its schemas and the agent. " +
+			"Each CARD is a file, a folder of them, or a URL.\n" +
 			"A file is checked offline, and an agent at a URL is sent no message, unless --live or --suite says so.",
-		Example: "  a2adesk check cards/ -o junit > checks.xml\n  a2adesk check -a localhost:41300/hotels --live",
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			if f.listedRules {
-				return in.printRules()
-			}
-			if err := f.settle(); err != nil {
-				return err
-			}
-
-			reports, err := in.checkAll(ctx, &f, args)
-			if err != nil {
-				return err
-			}
-
-			return in.printReports(ctx, reports, finding.Severity(f.failOn))
-		}),
+		Example: "  a2adesk check cards/ -o junit > checks.xml\n" +
+			"  a2adesk check -a localhost:41300/hotels --live",
+		Annotations: map[string]string{extraFormatsKey: "junit html"},
+		RunE:        app.runnerAction(c.run),
 	}
 
 	flags := command.Flags()
-	f.register(flags)
-	flags.BoolVar(&f.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
-	flags.StringVar(&f.suite, "suite", "", "run the cases in this YAML `file`, and nothing else unless --live or --only says so")
-	flags.StringSliceVar(&f.only, "only", nil, "check only these `groups`: card, schemas, protocol, contract, suite")
-	flags.StringVar(&f.failOn, "fail-on", "error", "exit 1 from this `severity` on: error, warning or info")
-	flags.StringSliceVar(&f.plan.Ignore, "ignore", nil, "skip the `rule` with this id")
-	flags.StringVar(&f.plan.Skill, "skill", "", "send only to the skill with this `id`")
-	flags.StringVar(&f.plan.Text, "text", "", "the `text` that starts a task for the protocol's rules (default: from the card)")
-	flags.Uint64Var(&f.plan.Seed, "seed", 1, "the seed of the contract tests' inputs")
-	flags.StringVar(&f.plan.Webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
-	flags.BoolVar(&f.listedRules, "rules", false, "list the rules, and check nothing")
+	c.target.register(flags)
+	c.signIn.Register(flags)
+
+	flags.BoolVar(&c.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
+	flags.StringVar(&c.suiteFile, "suite", "",
+		"run the cases in this YAML `file`, and nothing else unless --live or --only says so")
+	flags.StringSliceVar(&c.only, "only", nil, "check only these `groups`: card, schemas, protocol, contract, suite")
+	flags.StringSliceVar(&c.ignore, "ignore", nil, "skip the `rule` with this id")
+	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 from this `severity` on: error, warning or info")
+	flags.BoolVar(&c.listRules, "rules", false, "list the rules, and check nothing")
+
+	flags.StringVar(&c.basePlan.Skill, "skill", "", "send only to the skill with this `id`")
+	flags.StringVar(&c.basePlan.Text, "text", "",
+		"the `text` that starts a task for the protocol's rules (default: from the card)")
+	flags.Uint64Var(&c.basePlan.Seed, "seed", 1, "the seed of the contract tests' inputs")
+	flags.StringVar(&c.basePlan.Webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
+
 	return command
 }
 
-// settle checks the flags, and fills in the plan as far as it is the same for every card.
-func (f *checkFlags) settle() (err error) {
-	if !slices.Contains([]finding.Severity{finding.Error, finding.Warning, finding.Info}, finding.Severity(f.failOn)) {
-		return fault.New(fault.Usage, "--fail-on is error, warning or info, not %q", f.failOn)
+func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	if c.listRules {
+		return printRules(c.app.out)
 	}
 
-	for i, id := range f.plan.Ignore {
-		f.plan.Ignore[i] = strings.TrimSpace(id)
-		if !check.IsRule(f.plan.Ignore[i]) {
-			return fault.New(fault.Usage, "There is no rule %q", id).WithHint("`a2adesk check --rules` lists them.")
-		}
+	failOn, err := parseFailOn(c.failOn)
+	if err != nil {
+		return err
 	}
 
-	for _, name := range f.only {
-		group := check.Group(strings.TrimSpace(name))
-		f.plan.Groups = append(f.plan.Groups, group)
-		switch {
-		case !slices.Contains(check.Groups, group):
-			return fault.New(fault.Usage, "There is no group %q", name).WithHint("Use card, schemas, protocol, contract or suite.")
-		case group == check.Contract && !f.live, group == check.Suite && f.suite == "":
-			return fault.New(fault.Usage, "--only %s needs %s", group, map[check.Group]string{check.Contract: "--live", check.Suite: "--suite"}[group])
-		}
+	plan, err := c.plan()
+	if err != nil {
+		return err
 	}
 
-	f.plan.Send = f.live
-	if f.only == nil && (f.suite == "" || f.live) {
-		f.plan.Groups = []check.Group{check.Card, check.Schemas, check.Protocol, check.Contract}
-	}
-	if f.suite == "" {
-		return nil
+	addresses, err := expandFolders(c.addresses(args, plan))
+	if err != nil {
+		return err
 	}
 
-	f.plan.Suite, err = suite.ReadFile(f.suite)
-	if err == nil && len(f.plan.Suite.Cases) == 0 {
-		return fault.New(fault.Usage, "%s has no cases", f.suite)
+	checker := &checker{app: c.app, runner: runner, target: c.target, plan: plan}
+	reports, err := checker.checkAll(ctx, addresses, &c.signIn)
+	if err != nil {
+		return err
 	}
 
-	f.plan.Groups = append(f.plan.Groups, check.Suite)
-	return err
+	return c.printReports(ctx, reports, failOn)
 }
 
-// printReports exits 1 if there is a failure, which the report itself explains.
-func (in *invocation) printReports(ctx context.Context, reports []check.Report, failOn finding.Severity) error {
-	written := report.Formats[slices.IndexFunc(report.Formats, func(f report.Format) bool { return f.Name == in.format })].Write(reports, failOn)
-	if in.json() {
-		in.jsonLine(strings.TrimSpace(written))
-	} else {
-		in.write(written)
+func parseFailOn(text string) (finding.Severity, error) {
+	severity := finding.Severity(text)
+	switch severity {
+	case finding.Error, finding.Warning, finding.Info:
+		return severity, nil
+	default:
+		return "", fault.New(fault.Usage, "--fail-on is error, warning or info, not %q", text)
+	}
+}
+
+// plan validates the flags, and returns the part of the plan that is the same for every card.
+func (c *checkCommand) plan() (check.Plan, error) {
+	plan := c.basePlan
+	plan.Send = c.live
+
+	var err error
+	plan.Ignore, err = parseRuleIDs(c.ignore)
+	if err != nil {
+		return plan, err
 	}
 
-	tally := check.Count(reports...)
-	if in.format != "text" {
-		in.warn(tally.String())
+	plan.Groups, err = c.groups()
+	if err != nil {
+		return plan, err
+	}
+
+	if c.suiteFile == "" {
+		return plan, nil
+	}
+
+	plan.Suite, err = suite.ReadFile(c.suiteFile)
+	if err != nil {
+		return plan, err
+	}
+	if len(plan.Suite.Cases) == 0 {
+		return plan, fault.New(fault.Usage, "%s has no cases", c.suiteFile)
+	}
+
+	plan.Groups = append(plan.Groups, check.Suite)
+	return plan, nil
+}
+
+func parseRuleIDs(texts []string) ([]string, error) {
+	var ids []string
+	for _, text := range texts {
+		id := strings.TrimSpace(text)
+		if !check.IsRule(id) {
+			return nil, fault.New(fault.Usage, "There is no rule %q", text).
+				WithHint("`a2adesk check --rules` lists them.")
+		}
+		ids = append(ids, id)
+	}
+
+	return ids, nil
+}
+
+// groups returns the groups that --only names, or else the default ones.
+func (c *checkCommand) groups() ([]check.Group, error) {
+	onlySuite := c.suiteFile != "" && !c.live
+	if c.only == nil && !onlySuite {
+		return []check.Group{check.Card, check.Schemas, check.Protocol, check.Contract}, nil
+	}
+
+	var groups []check.Group
+	for _, name := range c.only {
+		group := check.Group(strings.TrimSpace(name))
+		switch {
+		case !slices.Contains(check.Groups, group):
+			return nil, fault.New(fault.Usage, "There is no group %q", name).
+				WithHint("Use card, schemas, protocol, contract or suite.")
+		case group == check.Contract && !c.live:
+			return nil, fault.New(fault.Usage, "--only %s needs --live", group)
+		case group == check.Suite && c.suiteFile == "":
+			return nil, fault.New(fault.Usage, "--only %s needs --suite", group)
+		}
+		groups = append(groups, group)
+	}
+
+	return groups, nil
+}
+
+// addresses returns what to check: --agent-card and the arguments, or else the suite's agent.
+func (c *checkCommand) addresses(args []string, plan check.Plan) []string {
+	agent := c.app.agent
+	isFromEnvironment := agent == os.Getenv(agentVariable)
+
+	switch {
+	case agent != "" && (args == nil || !isFromEnvironment):
+		return append([]string{agent}, args...)
+	case len(args) == 0 && plan.Suite.Agent != "":
+		return []string{plan.Suite.Agent}
+	default:
+		return args
+	}
+}
+
+// printReports prints the reports, and returns errSilent if a finding is at least as severe as failOn.
+func (c *checkCommand) printReports(ctx context.Context, reports []check.Report, failOn finding.Severity) error {
+	out := c.app.out
+
+	i := slices.IndexFunc(report.Formats, func(format report.Format) bool { return format.Name == out.Format })
+	text := report.Formats[i].Write(reports, failOn)
+	if out.IsJSON() {
+		out.RawJSON(strings.TrimSpace(text))
+	} else {
+		out.Print(text)
+	}
+
+	totals := check.Count(reports...)
+	if out.Format != output.Text {
+		out.Warn(totals.String())
 	}
 
 	if ctx.Err() != nil {
-		in.format = "text" // The report is the only JSON.
+		out.OmitErrorJSON()
 		return fault.New(fault.Interrupted, "Stopped by a signal")
 	}
-
-	if tally.Reaches(failOn) {
-		in.exitCode = 1
+	if totals.Reaches(failOn) {
+		return errSilent
 	}
 
-	return nil
-}
-
-type listedRule struct {
-	ID       string           `json:"id"`
-	Group    check.Group      `json:"group"`
-	Severity finding.Severity `json:"severity"`
-	Section  string           `json:"section,omitempty"`
-	Legacy   string           `json:"section03,omitempty"`
-	Demand   string           `json:"demand"`
-	Fix      string           `json:"fix,omitempty"`
-}
-
-// printRules prints, as text, the manual's page of them.
-func (in *invocation) printRules() error {
-	var listed []listedRule
-	page := "# Rules\n\nThis page is what `a2adesk check --rules` prints. Sections are of A2A 1.0.1 and, where 0.3.0 has the rule too, of that.\n"
-	for _, group := range check.Groups {
-		page += "\n## " + human.Label(string(group)) + "\n\n| Rule | Severity | Section | In 0.3 | What holds |\n| --- | --- | --- | --- | --- |\n"
-		for _, r := range check.Rules(group) {
-			listed = append(listed, listedRule{r.ID, group, r.Severity, r.Section, r.Legacy, r.Demand, r.Fix})
-			page += "| " + strings.Join([]string{"`" + r.ID + "`", string(r.Severity), cmp.Or(r.Section, "ours"), r.Legacy, r.Demand}, " | ") + " |\n"
-		}
-	}
-
-	if in.json() {
-		return printJSON(in, listed, true)
-	}
-
-	in.write(page)
 	return nil
 }

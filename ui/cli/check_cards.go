@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -20,104 +19,55 @@ import (
 	"a2adesk/core/check"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
 )
 
-// cardsIn puts a folder's JSON files in its place.
-func cardsIn(given []string) (refs []string, err error) {
-	for _, text := range given {
-		if info, err := os.Stat(text); err != nil || !info.IsDir() {
-			refs = append(refs, text)
-			continue
-		}
+// The interval between progress lines grows from the first to the maximum.
+const (
+	firstProgressInterval = 2 * time.Second
+	maxProgressInterval   = time.Minute
+)
 
-		before := len(refs)
-		err := filepath.WalkDir(text, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".json") {
-				refs = append(refs, path)
-			}
-			return err
-		})
-
-		if err != nil || len(refs) == before {
-			return nil, fault.New(fault.CardNotFound, "No card could be read in %s: %v", text, cmp.Or(err, errors.New("it has no .json file")))
-		}
-	}
-
-	return refs, nil
+// checker checks cards against one plan.
+type checker struct {
+	app    *app
+	runner *workbench.Runner
+	target targetFlags
+	plan   check.Plan
 }
 
-func (in *invocation) checkAll(ctx context.Context, f *checkFlags, args []string) ([]check.Report, error) {
-	if in.agent != "" && (args == nil || in.agent != os.Getenv("A2ACLI_AGENT_CARD")) {
-		args = append([]string{in.agent}, args...)
-	} else if len(args) == 0 && f.plan.Suite.Agent != "" {
-		args = []string{f.plan.Suite.Agent}
+// checkAll returns a report for each address. Credentials belong to one agent, so with several
+// addresses those of the flags are refused, and those of the environment are ignored.
+func (c *checker) checkAll(ctx context.Context, addresses []string, signIn *signin.Flags) ([]check.Report, error) {
+	if len(addresses) == 0 {
+		return nil, fault.New(fault.Usage, "Nothing was given to check").
+			WithHint("Add card files, or -a with a host or a URL.")
 	}
 
-	refs, err := cardsIn(args)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(refs) == 0:
-		return nil, fault.New(fault.Usage, "Nothing was given to check").WithHint("Add card files, or -a with a host or a URL.")
-	case len(refs) == 1:
-		in.agent = refs[0]
-		r, err := in.checkAgent(ctx, f)
-		return []check.Report{r}, err
-	case in.flaggedSignIn || f.preference.Endpoint != "":
-		return nil, fault.New(fault.Usage, "Credentials and --endpoint are for one agent, and %d were given", len(refs)).WithHint("Use `a2adesk auth login` for each.")
+	if len(addresses) == 1 {
+		report, err := c.checkSingle(ctx, addresses[0], c.app.credentials(signIn))
+		return []check.Report{report}, err
 	}
 
-	in.signIn = signInFlags{} // Those of the environment are for one agent too.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
-
-	reports := make([]check.Report, len(refs))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(refs); i = int(next.Add(1)) - 1 {
-				reports[i] = in.checkOneOfMany(ctx, f, refs[i])
-			}
-		})
+	if signIn.HasCredentials() || c.target.preference.Endpoint != "" {
+		const message = "Credentials and --endpoint are for one agent, and %d were given"
+		return nil, fault.New(fault.Usage, message, len(addresses)).WithHint("Use `a2adesk auth login` for each.")
 	}
 
-	workers.Wait()
-	return reports, nil
+	return c.checkBatch(ctx, addresses), nil
 }
 
-func (in *invocation) checkOneOfMany(ctx context.Context, f *checkFlags, text string) check.Report {
-	ref, err := client.ParseRef(text)
-	source := sourceOf(text, ref)
-	if ctx.Err() != nil {
-		return check.Report{Source: source, Stopped: true}
-	}
-	if err != nil {
-		return check.Unreadable(source, err)
-	}
-
-	bindings, err := f.check()
-	if err != nil {
-		return check.Unreadable(source, err)
-	}
-
-	agent, err := in.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: f.preference, Bindings: bindings})
-	if err != nil {
-		return check.Unreadable(source, err)
-	}
-
-	session, err := in.runner.PrepareCheck(ctx, agent, f.planFor(source))
-	if err != nil {
-		return check.Unreadable(source, err)
-	}
-
-	return session.Run(ctx)
-}
-
-// checkAgent takes a card that is there but is broken for a finding, and one that cannot be had for a failure.
-func (in *invocation) checkAgent(ctx context.Context, f *checkFlags) (check.Report, error) {
-	agent, err := in.findCard(ctx, &f.targetFlags)
-	source := sourceOf(in.agent, agent.Ref)
+// checkSingle checks the only agent that was given. An invalid card is a finding,
+// but a card that cannot be fetched is an error.
+func (c *checker) checkSingle(
+	ctx context.Context,
+	address string,
+	credentials workbench.Credentials,
+) (check.Report, error) {
+	query := agentQuery{address: address, target: c.target, credentials: credentials}
+	agent, err := c.app.findAgent(ctx, c.runner, query)
+	source := sourceName(address, agent.Ref)
 	if err != nil && fault.From(err).Code == fault.CardInvalid {
 		return check.Unreadable(source, err), nil
 	}
@@ -125,43 +75,153 @@ func (in *invocation) checkAgent(ctx context.Context, f *checkFlags) (check.Repo
 		return check.Report{}, err
 	}
 
-	session, err := in.runner.PrepareCheck(ctx, agent, f.planFor(source))
+	session, err := c.prepare(ctx, agent, source)
 	if err != nil {
 		return check.Report{}, err
 	}
-	defer in.showProgress(session)()
+
+	stopProgress := showProgress(c.app.out, session)
+	defer stopProgress()
 
 	return session.Run(ctx), nil
 }
 
-func (f *checkFlags) planFor(source string) check.Plan {
-	plan := f.plan
-	plan.Source = source
+// checkBatch checks several cards in parallel, and returns their reports in the same order.
+func (c *checker) checkBatch(ctx context.Context, addresses []string) []check.Report {
+	previous := debug.SetGCPercent(busyGCPercent)
+	defer debug.SetGCPercent(previous)
 
-	return plan
+	reports := make([]check.Report, len(addresses))
+
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for {
+				i := int(taken.Add(1)) - 1
+				if i >= len(addresses) {
+					return
+				}
+				reports[i] = c.checkInBatch(ctx, addresses[i])
+			}
+		})
+	}
+	workers.Wait()
+
+	return reports
 }
 
-// sourceOf names a file as it was given, which is what an editor or a CI system links to.
-func sourceOf(text string, ref client.Ref) string {
-	if ref.File != "" {
-		return text
+// checkInBatch checks one card of several. Every error is a finding, so that the other cards are still checked.
+func (c *checker) checkInBatch(ctx context.Context, address string) check.Report {
+	ref, err := client.ParseRef(address)
+	source := sourceName(address, ref)
+	if ctx.Err() != nil {
+		return check.Report{Source: source, Stopped: true}
 	}
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	bindings, err := c.target.parse()
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	agent, err := c.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: c.target.preference, Bindings: bindings})
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	session, err := c.prepare(ctx, agent, source)
+	if err != nil {
+		return check.Unreadable(source, err)
+	}
+
+	return session.Run(ctx)
+}
+
+func (c *checker) prepare(ctx context.Context, agent workbench.Agent, source string) (*check.Session, error) {
+	plan := c.plan
+	plan.Source = source
+
+	return c.runner.PrepareCheck(ctx, agent, plan)
+}
+
+// sourceName returns a card's name in a report. A file keeps the path that was typed,
+// because that is what an editor or a CI system links to.
+func sourceName(address string, ref client.Ref) string {
+	if ref.File != "" {
+		return address
+	}
+
 	return ref.String()
 }
 
-// showProgress says now and then how far a long check has got, in lines, since stderr may be a log.
-func (in *invocation) showProgress(session *check.Session) (stop func()) {
+// expandFolders replaces each folder among the addresses with the JSON files under it.
+func expandFolders(addresses []string) ([]string, error) {
+	var expanded []string
+	for _, address := range addresses {
+		if info, err := os.Stat(address); err != nil || !info.IsDir() {
+			expanded = append(expanded, address)
+			continue
+		}
+
+		files, err := findJSONFiles(address)
+		if err != nil {
+			return nil, fault.New(fault.CardNotFound, "No card could be read in %s: %v", address, err)
+		}
+		expanded = append(expanded, files...)
+	}
+
+	return expanded, nil
+}
+
+// findJSONFiles returns the JSON files under a folder. It is an error if there are none.
+func findJSONFiles(folder string) ([]string, error) {
+	var files []string
+	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+
+		if !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".json") {
+			files = append(files, path)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	if len(files) == 0 {
+		return nil, errors.New("it has no .json file")
+	}
+
+	return files, nil
+}
+
+// showProgress reports a long check's progress until stop is called. It prints whole lines, since stderr may be a log.
+func showProgress(out *output.Printer, session *check.Session) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		for pause := 2 * time.Second; clock.Sleep(ctx, clock.System, pause) == nil; pause = min(pause*3/2, time.Minute) {
-			now := session.Progress()
-			in.note(human.Number(len(now.Results)) + " of " + human.Count(now.Expected, "check") + " so far\n")
+
+	var reporter sync.WaitGroup
+	reporter.Go(func() {
+		interval := firstProgressInterval
+		for {
+			if err := clock.Sleep(ctx, clock.System, interval); err != nil {
+				return
+			}
+
+			progress := session.Progress()
+			done := human.Number(len(progress.Results))
+			out.Note(done + " of " + human.Count(progress.Expected, "check") + " so far\n")
+
+			interval = min(interval*3/2, maxProgressInterval)
 		}
 	})
 
 	return func() {
 		cancel()
-		watcher.Wait()
+		reporter.Wait()
 	}
 }

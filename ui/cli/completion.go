@@ -14,116 +14,146 @@ import (
 	"a2adesk/core/team"
 )
 
-// withCompletions tells cobra's completion scripts the values of flags. Pressing Tab never opens
-// the store, which a window may hold, and contacts no one.
-func withCompletions(command *cobra.Command) *cobra.Command {
+// fileArguments are the placeholders in a command's usage line that may stand for a file.
+var fileArguments = []string{"FILE", "CARD", "REF", "OLD", "COMMAND"}
+
+// registerCompletions sets up shell completion for a command and all its subcommands.
+// Completing never opens the store, which a window may hold, and makes no request.
+func registerCompletions(command *cobra.Command) {
 	register := func(flag *pflag.Flag) {
-		_ = command.RegisterFlagCompletionFunc(flag.Name, completerOf(command, flag)) // It fails only for a flag that is in both sets.
+		// This fails only for a flag that is in both sets, and so is registered already.
+		_ = command.RegisterFlagCompletionFunc(flag.Name, flagCompletion(command, flag))
 	}
 	command.Flags().VisitAll(register)
 	command.PersistentFlags().VisitAll(register)
-	if command.CommandPath() == "a2adesk serve team" {
-		command.ValidArgsFunction = demosOrFiles(builtInTeams)
-	} else if command.ValidArgsFunction == nil && !takesFiles(command) {
+
+	if command.ValidArgsFunction == nil && !takesFiles(command) {
 		command.ValidArgsFunction = cobra.NoFileCompletions
 	}
 
 	for _, child := range command.Commands() {
-		withCompletions(child)
+		registerCompletions(child)
 	}
-
-	return command
 }
 
 func takesFiles(command *cobra.Command) bool {
-	return slices.ContainsFunc([]string{"FILE", "CARD", "REF", "OLD", "COMMAND"}, func(word string) bool { return strings.Contains(command.Use, word) })
+	return slices.ContainsFunc(fileArguments, func(placeholder string) bool {
+		return strings.Contains(command.Use, placeholder)
+	})
 }
 
-func completerOf(command *cobra.Command, flag *pflag.Flag) cobra.CompletionFunc {
+func flagCompletion(command *cobra.Command, flag *pflag.Flag) cobra.CompletionFunc {
 	switch flag.Name {
 	case "output":
-		return func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return strings.Fields("text json " + command.Annotations[moreFormats]), cobra.ShellCompDirectiveNoFileComp
-		}
+		return completeOutputFormat
 	case "transport":
-		return listOf(func() []string { return []string{"jsonrpc", "rest", "grpc", "websocket", "site"} })
+		return completeList(transportNames)
 	case "only":
-		return listOf(func() []string { return asStrings(check.Groups) })
+		return completeList(checkGroupNames)
 	case "ignore":
-		return listOf(ruleIDs)
+		return completeList(ruleIDs)
 	case "a2a-version":
-		return oneOf("1.0", "0.3", "0.1")
+		return completeOneOf("1.0", "0.3", "0.1")
 	case "fail-on":
-		return oneOf(finding.Error, finding.Warning, finding.Info)
+		return completeOneOf(finding.Error, finding.Warning, finding.Info)
 	case "status", "state":
-		return oneOf(protocol.States...)
+		return completeOneOf(protocol.States...)
 	case "flow":
-		return oneOf("code", "device", "client-credentials")
+		return completeOneOf("code", "device", "client-credentials")
 	case "member":
-		return demosOrFiles(demoAgentNames)
+		return completeDemoOrFile(demoAgentNames)
 	case "file":
-		if command.Flags().Lookup("member") != nil {
-			return demosOrFiles(builtInTeams)
+		isTeamFile := command.Flags().Lookup("member") != nil
+		if isTeamFile {
+			return completeDemoOrFile(demoTeamNames)
 		}
 	}
 
-	if kind, _ := pflag.UnquoteUsage(flag); kind == "file" || flag.Name == "agent-card" {
+	valueName, _ := pflag.UnquoteUsage(flag)
+	if valueName == "file" || flag.Name == "agent-card" {
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	}
 
 	return cobra.NoFileCompletions
 }
 
-func oneOf[T ~string](values ...T) cobra.CompletionFunc {
+func completeOutputFormat(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return outputFormats(command), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeOneOf[T ~string](values ...T) cobra.CompletionFunc {
 	return cobra.FixedCompletions(asStrings(values), cobra.ShellCompDirectiveNoFileComp)
 }
 
-// listOf completes the last of the values that commas separate.
-func listOf(values func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
-		before := typed[:strings.LastIndex(typed, ",")+1]
+// completeList completes the last item of a comma-separated list, with the values that are not in it yet.
+func completeList(values func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		prefix := typed[:strings.LastIndex(typed, ",")+1]
+		listed := strings.Split(prefix, ",")
+
+		var completions []string
 		for _, value := range values() {
-			if strings.HasPrefix(before+value, typed) && !slices.Contains(strings.Split(before, ","), value) {
-				offers = append(offers, before+value)
+			if strings.HasPrefix(prefix+value, typed) && !slices.Contains(listed, value) {
+				completions = append(completions, prefix+value)
 			}
 		}
-		return offers, cobra.ShellCompDirectiveNoFileComp
+
+		return completions, cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
-// demosOrFiles offers demo:NAME once that is being typed, since a shell offers files only if there is nothing else.
-func demosOrFiles(names func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
+// completeDemoOrFile offers demo:NAME only once the user has begun to type it,
+// because a shell offers files only if there is no other completion.
+func completeDemoOrFile(names func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if typed == "" {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+
+		var completions []string
 		for _, name := range names() {
-			if typed != "" && strings.HasPrefix(team.DemoPrefix+name, typed) {
-				offers = append(offers, team.DemoPrefix+name)
+			if strings.HasPrefix(team.DemoPrefix+name, typed) {
+				completions = append(completions, team.DemoPrefix+name)
 			}
 		}
-		return offers, cobra.ShellCompDirectiveDefault
+
+		return completions, cobra.ShellCompDirectiveDefault
 	}
 }
 
-func builtInTeams() []string { return team.BuiltIn }
+func transportNames() []string {
+	return []string{"jsonrpc", "rest", "grpc", "websocket", "site"}
+}
 
-func demoAgentNames() (names []string) {
+func checkGroupNames() []string { return asStrings(check.Groups) }
+
+func demoTeamNames() []string { return team.BuiltIn }
+
+func demoAgentNames() []string {
+	var names []string
 	for _, agent := range demo.Agents() {
 		names = append(names, agent.Path)
 	}
+
 	return names
 }
 
-func ruleIDs() (ids []string) {
+func ruleIDs() []string {
+	var ids []string
 	for _, group := range check.Groups {
 		for _, rule := range check.Rules(group) {
 			ids = append(ids, rule.ID)
 		}
 	}
+
 	return ids
 }
 
-func asStrings[T ~string](values []T) (texts []string) {
+func asStrings[T ~string](values []T) []string {
+	var texts []string
 	for _, value := range values {
 		texts = append(texts, string(value))
 	}
+
 	return texts
 }

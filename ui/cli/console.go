@@ -17,105 +17,170 @@ import (
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/signin"
 )
 
-func (in *invocation) consoleCommand() *cobra.Command {
-	var address string
-	var linger time.Duration
+type consoleCommand struct {
+	app      *app
+	signIn   signin.Flags
+	endpoint string
+	linger   time.Duration
+	record   bool
+}
 
+func newConsoleCommand(app *app) *cobra.Command {
+	c := &consoleCommand{app: app}
 	command := &cobra.Command{
-		Use: "console", Short: "Send each line of stdin on an agent's WebSocket, and print the frames that come back", Args: cobra.NoArgs,
-		RunE: in.callingAction(func(ctx context.Context, _ []string) (err error) {
-			var agent workbench.Agent
-			var setup run.Setup
-			if in.agent != "" || address == "" {
-				agent, err = in.findCard(ctx, &targetFlags{})
-				if err != nil {
-					return err
-				}
-				setup.AgentID = agent.Saved.ID
-				setup.Agent = cmp.Or(agent.Saved.Name(), agent.Card.Name)
-				address = cmp.Or(address, client.ConsoleURL(agent.Card))
-			}
-
-			if address == "" {
-				return fault.New(fault.Usage, "The card suggests no WebSocket").WithHint("Give its address with --endpoint.")
-			}
-
-			setup.Target, err = in.consoleTarget(ctx, agent, address)
-			if err != nil {
-				return err
-			}
-
-			setup.Agent = cmp.Or(setup.Agent, setup.Target.URL)
-			r := in.runner.Runs.Console(setup, in.printFrames)
-			go in.sendLines(r, linger) // Reading stdin cannot be interrupted, so nothing waits for it.
-			wait(ctx, r)
-
-			if failure := r.Snapshot().Fault; failure != nil {
-				return failure
-			}
-
-			return nil
-		}),
+		Use:   "console",
+		Short: "Send each line of stdin on an agent's WebSocket, and print the frames that come back",
+		Args:  cobra.NoArgs,
+		RunE:  app.recordingAction(&c.record, c.run),
 	}
 
-	command.Flags().StringVar(&address, "endpoint", "", "the WebSocket's `URL` (default: the card's, or a site's /ws/agent-collaboration)")
-	command.Flags().DurationVar(&linger, "linger", time.Second, "after the last line, hang up once the agent has been silent for this long")
-	command.Flags().BoolVar(&in.record, "record", false, "keep the frames in the history")
+	flags := command.Flags()
+	c.signIn.Register(flags)
+	flags.StringVar(&c.endpoint, "endpoint", "",
+		"the WebSocket's `URL` (default: the card's, or a site's /ws/agent-collaboration)")
+	flags.DurationVar(&c.linger, "linger", time.Second,
+		"after the last line, hang up once the agent has been silent for this long")
+	flags.BoolVar(&c.record, "record", false, "keep the frames in the history")
+
 	return command
 }
 
-// consoleTarget takes a socket with no card for an agent of its own.
-func (in *invocation) consoleTarget(ctx context.Context, agent workbench.Agent, text string) (client.Target, error) {
-	address, err := client.ParseEndpoint(text, card.WebSocket)
+func (c *consoleCommand) run(ctx context.Context, runner *workbench.Runner, _ []string) error {
+	setup, err := c.prepare(ctx, runner)
+	if err != nil {
+		return err
+	}
+
+	r := runner.Runs.Console(setup, c.printFrames)
+	go c.sendLines(r) // Reading stdin cannot be interrupted, so nothing waits for it.
+	waitForTurn(ctx, r)
+
+	if failure := r.Snapshot().Fault; failure != nil {
+		return failure
+	}
+
+	return nil
+}
+
+// prepare finds the WebSocket to open. It needs no card if --endpoint is given without an agent.
+func (c *consoleCommand) prepare(ctx context.Context, runner *workbench.Runner) (run.Setup, error) {
+	var (
+		setup run.Setup
+		agent workbench.Agent
+		err   error
+	)
+	credentials := c.app.credentials(&c.signIn)
+	endpoint := c.endpoint
+
+	if c.app.agent != "" || endpoint == "" {
+		agent, err = c.app.findAgent(ctx, runner, agentQuery{address: c.app.agent, credentials: credentials})
+		if err != nil {
+			return setup, err
+		}
+
+		setup.AgentID = agent.Saved.ID
+		setup.Agent = cmp.Or(agent.Saved.Name(), agent.Card.Name)
+		endpoint = cmp.Or(endpoint, client.ConsoleURL(agent.Card))
+	}
+
+	if endpoint == "" {
+		return setup, fault.New(fault.Usage, "The card suggests no WebSocket").
+			WithHint("Give its address with --endpoint.")
+	}
+
+	setup.Target, err = c.target(ctx, agent, credentials, endpoint)
+	if err != nil {
+		return setup, err
+	}
+
+	if setup.Agent == "" {
+		setup.Agent = setup.Target.URL
+	}
+
+	return setup, nil
+}
+
+// target applies the credentials, and returns the endpoint as a target.
+// A WebSocket with no card is treated as an agent, with an account of its own.
+func (c *consoleCommand) target(
+	ctx context.Context,
+	agent workbench.Agent,
+	credentials *signin.Credentials,
+	endpoint string,
+) (client.Target, error) {
+	address, err := client.ParseEndpoint(endpoint, card.WebSocket)
 	if err != nil {
 		return client.Target{}, err
 	}
 
-	given := ""
+	// The user approves an endpoint by typing it, or by choosing the card file that names it.
+	approvedEndpoint := ""
 	if agent.Card == nil {
 		agent.Ref.URL = address.String()
-		defer in.warnOfProfile(agent.Ref.Home(), nil)
-	} else if agent.Ref.URL == "" || text != client.ConsoleURL(agent.Card) {
-		given = address.String()
+		defer c.app.warnOfProfile(agent.Ref.Home(), nil) // Deferred, so that it sees the flags' settings.
+	} else if agent.Ref.URL == "" || endpoint != client.ConsoleURL(agent.Card) {
+		approvedEndpoint = address.String()
 	}
 
-	if err := in.Apply(ctx, agent.Ref, agent.Card, given); err != nil {
+	if err := credentials.Apply(ctx, agent.Ref, agent.Card, approvedEndpoint); err != nil {
 		return client.Target{}, err
 	}
 
-	return in.client.ConsoleTarget(ctx, agent.Card, agent.Ref.Home(), text)
+	return c.app.client.ConsoleTarget(ctx, agent.Card, agent.Ref.Home(), endpoint)
 }
 
-func (in *invocation) printFrames(events []*protocol.Event) {
+// printFrames prints each frame on one line.
+func (c *consoleCommand) printFrames(events []*protocol.Event) {
+	out := c.app.out
 	for _, event := range events {
-		if part := event.Message.Parts[0]; part.Kind == protocol.DataPart {
-			in.jsonLine(strings.NewReplacer("\n", "", "\r", "").Replace(part.Content))
+		frame := event.Message.Parts[0]
+		if frame.Kind == protocol.DataPart {
+			out.RawJSON(withoutLineBreaks(frame.Content))
 		} else {
-			in.write(human.Line(part.Content, len(part.Content)) + "\n")
+			out.Print(human.Line(frame.Content, len(frame.Content)) + "\n")
 		}
 	}
 
-	_ = in.out.Flush() // Run reports the error.
+	_ = out.Flush() // Run reports the error.
 }
 
-func (in *invocation) sendLines(r *run.Run, linger time.Duration) {
-	lines := bufio.NewScanner(in.Stdin)
+func withoutLineBreaks(text string) string {
+	text = strings.ReplaceAll(text, "\n", "")
+	return strings.ReplaceAll(text, "\r", "")
+}
+
+// sendLines sends each line of stdin as a frame, and closes the connection once the agent is silent.
+func (c *consoleCommand) sendLines(r *run.Run) {
+	lines := bufio.NewScanner(c.app.env.Stdin)
 	lines.Buffer(nil, limit.Frame.Bytes)
+
 	for lines.Scan() {
-		if line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff")); line != "" && r.SendFrame(line) != nil {
-			return // The run says why.
+		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
+		if line == "" {
+			continue
+		}
+		if err := r.SendFrame(line); err != nil {
+			return // The run reports it.
 		}
 	}
-
-	if lines.Err() != nil {
-		r.Stop(fault.New(fault.Usage, "Cannot read stdin: %v", lines.Err()))
+	if err := lines.Err(); err != nil {
+		r.Stop(fault.New(fault.Usage, "Cannot read stdin: %v", err))
 	}
 
-	for heard := -1; heard < r.Snapshot().Entries; time.Sleep(linger) {
-		heard = r.Snapshot().Entries
-	}
-
+	waitForSilence(r, c.linger)
 	r.Abandon()
+}
+
+// waitForSilence returns once a run has had no new entry for a whole period.
+func waitForSilence(r *run.Run, period time.Duration) {
+	for {
+		before := r.Snapshot().Entries
+		time.Sleep(period)
+		if r.Snapshot().Entries <= before {
+			return
+		}
+	}
 }

@@ -3,15 +3,45 @@ package cli
 import (
 	"context"
 	"runtime/debug"
+	"time"
+
+	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
+	"a2adesk/core/spec/protocol"
 )
 
-// wait returns once a run's turn is over. If the context ends first, it stops following the run.
-func wait(ctx context.Context, r *run.Run) {
-	// A command's heap is so small that a stream would set off a collection every few milliseconds.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+// busyGCPercent is the collector's setting while a command streams or checks many cards. A command's
+// heap is so small that the default would start a collection every few milliseconds.
+const busyGCPercent = 400
+
+// followFlags are the flags of the commands that follow a task.
+type followFlags struct {
+	options      protocol.Options
+	pollInterval time.Duration
+	record       bool
+}
+
+func (f *followFlags) register(flags *pflag.FlagSet) {
+	registerHistoryFlag(flags, &f.options)
+	flags.DurationVar(&f.pollInterval, "poll-interval", 0,
+		"ask after the task this often (default: back off from 200ms)")
+	flags.BoolVar(&f.record, "record", false, "keep the run in the history")
+}
+
+func registerHistoryFlag(flags *pflag.FlagSet, options *protocol.Options) {
+	flags.Func("history", "ask for the last `n` messages of the task", func(text string) (err error) {
+		options.HistoryLength, err = request.HistoryLength(text)
+		return err
+	})
+}
+
+// waitForTurn returns once a run's turn is over. If the context ends first, it stops following the run.
+func waitForTurn(ctx context.Context, r *run.Run) {
+	previous := debug.SetGCPercent(busyGCPercent)
+	defer debug.SetGCPercent(previous)
 
 	select {
 	case <-r.Done():

@@ -1,129 +1,118 @@
 package cli
 
 import (
-	"context"
-	"runtime"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/history"
 )
 
-func (in *invocation) historyCommand() *cobra.Command {
-	return group("history", "Work with recorded runs",
-		in.historyListCommand(), in.historyShowCommand(), in.historySearchCommand(), in.historyTrafficCommand(), in.historySuiteCommand(),
-		in.historyCompareCommand(), in.historyLatencyCommand(), in.historyExportCommand(), in.historyImportCommand(),
-		in.historyPinCommand("pin", true), in.historyPinCommand("unpin", false), in.historyDeleteCommand(), in.historyPruneCommand(), in.historyCompactCommand())
+func newHistoryGroup(app *app) *cobra.Command {
+	return newGroup("history", "Work with recorded runs",
+		newHistoryListCommand(app),
+		newHistoryShowCommand(app),
+		newHistorySearchCommand(app),
+		newHistoryTrafficCommand(app),
+		newHistorySuiteCommand(app),
+		newHistoryCompareCommand(app),
+		newHistoryLatencyCommand(app),
+		newHistoryExportCommand(app),
+		newHistoryImportCommand(app),
+		newHistoryPinCommand(app),
+		newHistoryUnpinCommand(app),
+		newHistoryDeleteCommand(app),
+		newHistoryPruneCommand(app),
+		newHistoryCompactCommand(app),
+	)
 }
 
-func runsNamed(bench *workbench.Workbench, typed []string) ([]run.ID, error) {
-	ids := make([]run.ID, len(typed))
-	for i, text := range typed {
-		number, _ := strconv.ParseUint(strings.Trim(text, "#, "), 10, 64) // There is no run 0.
-		if _, found := bench.Runs.Get(run.ID(number)); !found {
-			return nil, fault.New(fault.Internal, "There is no run %q", text).WithHint("`a2adesk history list` shows the ids.")
-		}
-		ids[i] = run.ID(number)
+// findRun returns the recorded run with an id as it was typed, such as "12" or "#12,".
+func findRun(bench *workbench.Workbench, typedID string) (run.Summary, error) {
+	number, _ := strconv.ParseUint(strings.Trim(typedID, "#, "), 10, 64) // Bad text gives 0, and there is no run 0.
+
+	summary, found := bench.Runs.Get(run.ID(number))
+	if !found {
+		return summary, fault.New(fault.Internal, "There is no run %q", typedID).
+			WithHint("`a2adesk history list` shows the ids.")
 	}
+
+	return summary, nil
+}
+
+// findRunIDs returns an error unless every id is that of a recorded run.
+func findRunIDs(bench *workbench.Workbench, typedIDs []string) ([]run.ID, error) {
+	ids := make([]run.ID, len(typedIDs))
+	for i, typedID := range typedIDs {
+		summary, err := findRun(bench, typedID)
+		if err != nil {
+			return nil, err
+		}
+		ids[i] = summary.ID
+	}
+
 	return ids, nil
 }
 
-// withRuns opens the store for the length of some work on recorded runs.
-func (in *invocation) withRuns(typed []string, work func(*workbench.Workbench, []run.ID) error) error {
-	return in.withWorkbench(func(bench *workbench.Workbench) error {
-		ids, err := runsNamed(bench, typed)
-		if err != nil {
-			return err
-		}
-		return work(bench, ids)
-	})
+// filterFlags select recorded runs.
+type filterFlags struct {
+	filter history.Filter
 }
 
-func (in *invocation) withRun(id string, work func(*workbench.Workbench, run.Summary) error) error {
-	return in.withRuns([]string{id}, func(bench *workbench.Workbench, ids []run.ID) error {
-		summary, _ := bench.Runs.Get(ids[0])
-		return work(bench, summary)
-	})
+func (f *filterFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.filter.Agent, "agent", "", "only the runs of the agent with this `name`")
+	flags.StringVar(&f.filter.Skill, "skill", "", "only those of the skill with this `name` or id")
+	flags.BoolVar(&f.filter.Pinned, "pinned", false, "only the pinned ones")
+	flags.Func("state", "only those in this `state`, such as failed", f.setState)
+	flags.Func("since", "only those from this `time` on: a date, a date and time, or an age such as 2h", f.setSince)
+	flags.Func("until", "only those up to this `time`, or to the end of this day", f.setUntil)
 }
 
-// runCommand makes a command about one recorded run.
-func (in *invocation) runCommand(use, summary string, work func(context.Context, *workbench.Workbench, run.Summary) error) *cobra.Command {
-	return &cobra.Command{
-		Use: use, Short: summary, Args: cobra.ExactArgs(1),
-		RunE: in.action(func(ctx context.Context, args []string) error {
-			return in.withRun(args[0], func(bench *workbench.Workbench, summary run.Summary) error { return work(ctx, bench, summary) })
-		}),
+// setState also accepts the protocol's spellings, such as TASK_STATE_INPUT_REQUIRED.
+func (f *filterFlags) setState(text string) error {
+	normalizer := strings.NewReplacer(
+		"task_state_", "",
+		"_", "-",
+		" ", "-",
+		"cancelled", "canceled",
+	)
+
+	state := timeline.State(normalizer.Replace(strings.ToLower(text)))
+	if !slices.Contains(history.States, state) {
+		return fmt.Errorf("the states are %s", strings.Join(asStrings(history.States), " "))
 	}
+
+	f.filter.State = state
+	return nil
 }
 
-func (in *invocation) historyShowCommand() *cobra.Command {
-	return in.runCommand("show ID", "Print a recorded run, one entry a line", func(ctx context.Context, bench *workbench.Workbench, summary run.Summary) error {
-		setup, err := bench.Store.Setup(summary.ID)
-		if err != nil {
-			return err
-		}
-
-		printer := entryPrinter{in: in, decoder: setup.Target.Decoder()}
-		err = run.Each(bench.Store, summary.ID, func(entry timeline.Entry) error {
-			printer.print(entry)
-			return ctx.Err()
-		})
-
-		if !in.json() {
-			in.field("Task", summary.TaskID)
-			in.field("Context", summary.ContextID)
-			in.field("State", string(summary.State))
-		}
-
-		return err
-	})
+func (f *filterFlags) setSince(text string) (err error) {
+	f.filter.Since, _, err = history.ParseWhen(text, time.Now())
+	return err
 }
 
-func (in *invocation) historySuiteCommand() *cobra.Command {
-	const summary = "Print a suite that repeats a recorded run, and expects what it got"
-	return in.runCommand("suite ID", summary, func(_ context.Context, bench *workbench.Workbench, summary run.Summary) error {
-		made, leftOut, err := bench.CaseOf(summary.ID)
-		if err != nil {
-			return err
-		}
-		if leftOut != "" {
-			in.warn(leftOut)
-		}
-
-		in.write(made.YAML())
-		return nil
-	})
+func (f *filterFlags) setUntil(text string) (err error) {
+	_, f.filter.Until, err = history.ParseWhen(text, time.Now())
+	return err
 }
 
-func (in *invocation) historyTrafficCommand() *cobra.Command {
-	const summary = "Print a recorded run's exchanges; with -o json, as HAR"
-	return in.runCommand("traffic ID", summary, func(_ context.Context, bench *workbench.Workbench, summary run.Summary) error {
-		r, err := bench.Runs.Open(summary.ID)
-		if err != nil {
-			return err
+// selectRuns returns the runs that pass the filter, newest first. --agent may be a saved agent's nickname.
+func (f *filterFlags) selectRuns(bench *workbench.Workbench) []run.ID {
+	filter := f.filter
+	for _, agent := range bench.Agents.List() {
+		if agent.Nickname != "" && strings.EqualFold(agent.Nickname, filter.Agent) {
+			filter.Agent = agent.ID
 		}
-		defer runtime.KeepAlive(r) // Its exchanges would otherwise each open it again.
+	}
 
-		if in.json() {
-			archive, err := traffic.HAR(r.Traffic(), in.Version)
-			if err == nil {
-				in.jsonLine(archive)
-			}
-			return err
-		}
-
-		for _, record := range r.Traffic() {
-			if err := record.Write(in.write); err != nil {
-				return err
-			}
-		}
-
-		return nil
-	})
+	return bench.History.Select(filter)
 }

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -10,59 +10,83 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/history"
+	"a2adesk/ui/cli/output"
 )
 
-func (in *invocation) historyCompareCommand() *cobra.Command {
+type historyCompareCommand struct {
+	app *app
+}
+
+func newHistoryCompareCommand(app *app) *cobra.Command {
+	c := &historyCompareCommand{app: app}
+
 	return &cobra.Command{
-		Use: "compare ID ID", Short: "Compare two runs' timing, input and result", Args: cobra.ExactArgs(2),
-		RunE: in.action(func(_ context.Context, args []string) error {
-			return in.withRuns(args, func(bench *workbench.Workbench, ids []run.ID) error {
-				c, err := bench.History.Compare([2]run.ID(ids))
-				if err != nil {
-					return err
-				}
-				if in.json() {
-					return printJSON(in, c, true)
-				}
-
-				rows := [][]string{{"Run", ids[0].String(), ids[1].String(), ""}}
-				for _, fact := range c.Facts {
-					rows = append(rows, []string{fact.Name, fact.Values[0], fact.Values[1], fact.Change})
-				}
-
-				err = in.table(rows)
-				in.printPassages("Input", c.Input)
-				in.printPassages("Result", c.Result)
-				return err
-			})
-		}),
+		Use:   "compare ID ID",
+		Short: "Compare two runs' timing, input and result",
+		Args:  cobra.ExactArgs(2),
+		RunE:  app.workbenchAction(c.run),
 	}
 }
 
-func (in *invocation) printPassages(title string, passages history.Passages) {
+func (c *historyCompareCommand) run(_ context.Context, bench *workbench.Workbench, args []string) error {
+	ids, err := findRunIDs(bench, args)
+	if err != nil {
+		return err
+	}
+
+	comparison, err := bench.History.Compare([2]run.ID(ids))
+	if err != nil {
+		return err
+	}
+
+	out := c.app.out
+	if out.IsJSON() {
+		return out.JSON(comparison)
+	}
+
+	rows := [][]string{{"Run", ids[0].String(), ids[1].String(), ""}}
+	for _, fact := range comparison.Facts {
+		rows = append(rows, []string{fact.Name, fact.Values[0], fact.Values[1], fact.Change})
+	}
+	if err := out.ClippedTable(rows); err != nil {
+		return err
+	}
+
+	printTextDiff(out, "Input", comparison.Input)
+	printTextDiff(out, "Result", comparison.Result)
+
+	return nil
+}
+
+func printTextDiff(out *output.Printer, title string, passages history.Passages) {
 	if !passages.Differs() {
-		in.write("\n" + title + ": the same\n")
+		out.Print("\n" + title + ": the same\n")
 		return
 	}
 
-	in.write("\n" + title + ":\n")
-	lines := func(mark string, lines []string) {
-		for _, line := range lines {
-			in.write(mark + human.Visible(line) + "\n")
-		}
-	}
-
+	out.Print("\n" + title + ":\n")
 	for _, passage := range passages {
 		if passage.Differs {
-			lines("- ", passage.Lines[0])
-			lines("+ ", passage.Lines[1])
+			printPrefixed(out, "- ", passage.Lines[0])
+			printPrefixed(out, "+ ", passage.Lines[1])
 		} else {
-			lines("  ", passage.Brief())
+			printPrefixed(out, "  ", passage.Brief())
 		}
 	}
 }
 
-type skillLatency struct {
+func printPrefixed(out *output.Printer, prefix string, lines []string) {
+	for _, line := range lines {
+		out.Print(prefix + human.Visible(line) + "\n")
+	}
+}
+
+type historyLatencyCommand struct {
+	app    *app
+	filter filterFlags
+}
+
+type latencyJSON struct {
 	Agent     string  `json:"agent"`
 	Skill     string  `json:"skill"`
 	Completed int     `json:"completed"`
@@ -72,19 +96,59 @@ type skillLatency struct {
 	Slowest   float64 `json:"slowestMs"`
 }
 
-func (in *invocation) historyLatencyCommand() *cobra.Command {
-	return in.filterCommand("latency", "Print how long each skill has taken", cobra.NoArgs, func(_ context.Context, bench *workbench.Workbench, ids []run.ID, _ []string) error {
-		listed := []skillLatency{}
-		rows := [][]string{{"AGENT", "SKILL", "COMPLETED", "OTHERS", "MEDIAN", "P95", "SLOWEST"}}
-		for _, l := range bench.History.Latencies(ids) {
-			listed = append(listed, skillLatency{l.Agent, l.Skill, len(l.Samples), l.Others, milliseconds(l.Median), milliseconds(l.P95), milliseconds(l.Slowest)})
-			rows = append(rows, []string{l.Agent, l.Skill, fmt.Sprint(len(l.Samples)), fmt.Sprint(l.Others), human.Duration(l.Median), human.Duration(l.P95), human.Duration(l.Slowest)})
-		}
+func newHistoryLatencyCommand(app *app) *cobra.Command {
+	c := &historyLatencyCommand{app: app}
+	command := &cobra.Command{
+		Use:   "latency",
+		Short: "Print how long each skill has taken",
+		Args:  cobra.NoArgs,
+		RunE:  app.workbenchAction(c.run),
+	}
+	c.filter.register(command.Flags())
 
-		if in.json() {
-			return printJSON(in, listed, true)
-		}
+	return command
+}
 
-		return in.table(rows)
-	})
+func (c *historyLatencyCommand) run(_ context.Context, bench *workbench.Workbench, _ []string) error {
+	latencies := bench.History.Latencies(c.filter.selectRuns(bench))
+
+	if c.app.out.IsJSON() {
+		return c.app.out.JSON(latenciesJSON(latencies))
+	}
+
+	return c.app.out.ClippedTable(latencyRows(latencies))
+}
+
+func latenciesJSON(latencies []*history.Latency) []latencyJSON {
+	listed := make([]latencyJSON, len(latencies))
+	for i, latency := range latencies {
+		listed[i] = latencyJSON{
+			Agent:     latency.Agent,
+			Skill:     latency.Skill,
+			Completed: len(latency.Samples),
+			Others:    latency.Others,
+			Median:    output.Milliseconds(latency.Median),
+			P95:       output.Milliseconds(latency.P95),
+			Slowest:   output.Milliseconds(latency.Slowest),
+		}
+	}
+
+	return listed
+}
+
+func latencyRows(latencies []*history.Latency) [][]string {
+	rows := [][]string{{"AGENT", "SKILL", "COMPLETED", "OTHERS", "MEDIAN", "P95", "SLOWEST"}}
+	for _, latency := range latencies {
+		rows = append(rows, []string{
+			latency.Agent,
+			latency.Skill,
+			strconv.Itoa(len(latency.Samples)),
+			strconv.Itoa(latency.Others),
+			human.Duration(latency.Median),
+			human.Duration(latency.P95),
+			human.Duration(latency.Slowest),
+		})
+	}
+
+	return rows
 }

@@ -15,56 +15,19 @@ import (
 	"a2adesk/core/workbench"
 )
 
-func (in *invocation) historySearchCommand() *cobra.Command {
-	most := 0
-	errEnough := errors.New("enough")
-	const summary = "Find a phrase in the recorded runs, newest run first"
+// unbufferedHits is how many of the first hits are flushed one by one, so that they appear at once.
+const unbufferedHits = 20
 
-	command := in.filterCommand("search TEXT", summary, cobra.MinimumNArgs(1), func(ctx context.Context, bench *workbench.Workbench, ids []run.ID, words []string) error {
-		query := search.For(strings.Join(words, " "))
-		count := 0
-		if query.String() == "" {
-			return fault.New(fault.Usage, "There is nothing to search for")
-		}
+// errHitLimit stops a search that has reached --limit.
+var errHitLimit = errors.New("the limit of hits was reached")
 
-		var of run.Summary
-		if in.json() {
-			in.write("[")
-			defer in.write("]\n")
-		}
-
-		err := bench.Runs.Search(ctx, ids, query, func(hit run.Hit) error {
-			count++
-			if most > 0 && count > most {
-				return errEnough
-			}
-			if of.ID != hit.Run {
-				of, _ = bench.Runs.Get(hit.Run)
-			}
-			if err := in.printHit(foundText{hit.Run.String(), of.Agent, hit.Entry, hit.Joined, query.Snippet(hit.Text).String()}, count == 1); err != nil || count > 20 {
-				return err
-			}
-
-			return in.out.Flush() // The first are wanted at once.
-		})
-
-		if errors.Is(err, errEnough) {
-			in.warn(fmt.Sprintf("These are the first %s. --limit 0 prints them all.", human.Number(most)))
-			return nil
-		}
-
-		if count == 0 && err == nil {
-			in.warn("Nothing was found in " + human.Count(len(ids), "run") + ".")
-		}
-
-		return err
-	})
-
-	command.Flags().IntVar(&most, "limit", 1000, "stop after this many hits; 0 is no limit")
-	return command
+type historySearchCommand struct {
+	app    *app
+	filter filterFlags
+	limit  int
 }
 
-type foundText struct {
+type searchHit struct {
 	ID     string `json:"id"`
 	Agent  string `json:"agent"`
 	Entry  int    `json:"entry"`
@@ -72,14 +35,86 @@ type foundText struct {
 	Text   string `json:"text"`
 }
 
-func (in *invocation) printHit(hit foundText, isFirst bool) error {
-	if !in.json() {
-		in.write(fmt.Sprintf("%s:%d\t%s\t%s\n", hit.ID, hit.Entry, human.Line(hit.Agent, 30), hit.Text))
-		return nil
+func newHistorySearchCommand(app *app) *cobra.Command {
+	c := &historySearchCommand{app: app}
+	command := &cobra.Command{
+		Use:   "search TEXT",
+		Short: "Find a phrase in the recorded runs, newest run first",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  app.workbenchAction(c.run),
 	}
 
-	if !isFirst {
-		in.write(",")
+	flags := command.Flags()
+	c.filter.register(flags)
+	flags.IntVar(&c.limit, "limit", 1000, "stop after this many hits; 0 is no limit")
+
+	return command
+}
+
+func (c *historySearchCommand) run(ctx context.Context, bench *workbench.Workbench, words []string) error {
+	query := search.For(strings.Join(words, " "))
+	if query.String() == "" {
+		return fault.New(fault.Usage, "There is nothing to search for")
 	}
-	return printJSON(in, hit, false)
+
+	out := c.app.out
+	if out.IsJSON() {
+		out.Print("[")
+		defer out.Print("]\n")
+	}
+
+	ids := c.filter.selectRuns(bench)
+	count := 0
+	var current run.Summary
+
+	err := bench.Runs.Search(ctx, ids, query, func(hit run.Hit) error {
+		count++
+		if c.limit > 0 && count > c.limit {
+			return errHitLimit
+		}
+
+		if current.ID != hit.Run {
+			current, _ = bench.Runs.Get(hit.Run)
+		}
+
+		return c.printHit(count, searchHit{
+			ID:     hit.Run.String(),
+			Agent:  current.Agent,
+			Entry:  hit.Entry,
+			Joined: hit.Joined,
+			Text:   query.Snippet(hit.Text).String(),
+		})
+	})
+
+	switch {
+	case errors.Is(err, errHitLimit):
+		out.Warn(fmt.Sprintf("These are the first %s. --limit 0 prints them all.", human.Number(c.limit)))
+	case err != nil:
+		return err
+	case count == 0:
+		out.Warn("Nothing was found in " + human.Count(len(ids), "run") + ".")
+	}
+
+	return nil
+}
+
+// printHit prints a line of text, or an item of the JSON array. Hits are numbered from 1.
+func (c *historySearchCommand) printHit(number int, hit searchHit) error {
+	out := c.app.out
+	if out.IsJSON() {
+		if number > 1 {
+			out.Print(",")
+		}
+		if err := out.JSONLine(hit); err != nil {
+			return err
+		}
+	} else {
+		out.Print(fmt.Sprintf("%s:%d\t%s\t%s\n", hit.ID, hit.Entry, human.Line(hit.Agent, 30), hit.Text))
+	}
+
+	if number <= unbufferedHits {
+		return out.Flush()
+	}
+
+	return nil
 }

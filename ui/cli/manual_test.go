@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,11 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/testkit/manualtest"
+	"a2adesk/ui/cli/output"
 )
 
 // commandTree has what cobra adds only when a command is run.
 func commandTree() *cobra.Command {
-	root := new(invocation).rootCommand()
+	root := newRootCommand(&app{out: output.NewPrinter(io.Discard, io.Discard)})
 	root.InitDefaultCompletionCmd()
 	for _, command := range withDescendants(root) {
 		command.InitDefaultHelpFlag()

@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/webhook"
@@ -14,110 +12,127 @@ import (
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
 )
 
-type sendFlags struct {
-	targetFlags
-	followFlags
-	parts             partFlags
-	request           request.Request
-	constraints, body string
-	webhook           webhook.Settings
-	async, poll, push bool
+type sendCommand struct {
+	app    *app
+	target targetFlags
+	signIn signin.Flags
+	follow followFlags
+
+	parts       partFlags
+	request     request.Request
+	constraints string
+	bodyFile    string
+
+	stream  bool
+	async   bool
+	poll    bool
+	push    bool
+	webhook webhook.Settings
 }
 
-// followFlags are those of the commands that follow a task.
-type followFlags struct {
-	options   protocol.Options
-	pollEvery time.Duration
-	stream    bool
-}
-
-func (f *followFlags) register(flags *pflag.FlagSet, record *bool) {
-	historyFlag(flags, &f.options)
-	flags.DurationVar(&f.pollEvery, "poll-interval", 0, "ask after the task this often (default: back off from 200ms)")
-	flags.BoolVar(record, "record", false, "keep the run in the history")
-}
-
-func historyFlag(flags *pflag.FlagSet, options *protocol.Options) {
-	flags.Func("history", "ask for the last `n` messages of the task", func(text string) (err error) {
-		options.HistoryLength, err = request.HistoryLength(text)
-		return err
-	})
-}
-
-func (in *invocation) sendCommand() *cobra.Command {
-	var f sendFlags
+func newSendCommand(app *app) *cobra.Command {
+	c := &sendCommand{app: app}
 	command := &cobra.Command{
-		Use: "send [TEXT]", Short: "Send a message and print what comes back", Args: cobra.MaximumNArgs(1),
-		Example: "  a2adesk send -a localhost:41300/hotels --text \"Two nights in Lisbon from tomorrow\" --stream",
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			for _, text := range args {
-				f.parts = append(f.parts, partFlag{kind: protocol.TextPart, value: text})
-			}
-			return in.send(ctx, &f)
-		}),
+		Use:     "send [TEXT]",
+		Short:   "Send a message and print what comes back",
+		Example: `  a2adesk send -a localhost:41300/hotels --text "Two nights in Lisbon from tomorrow" --stream`,
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    app.recordingAction(&c.follow.record, c.run),
 	}
 
 	flags := command.Flags()
-	f.parts.register(flags)
-	f.targetFlags.register(flags)
-	f.followFlags.register(flags, &in.record)
-	flags.StringVar(&f.request.Skill, "skill", "", "the `id` of the skill to ask for")
-	flags.StringVar(&f.request.TaskID, "task-id", "", "continue the task with this `id`")
-	flags.StringVar(&f.request.ContextID, "context-id", "", "continue the conversation with this `id`")
-	flags.StringVar(&f.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
-	flags.StringArrayVar(&f.request.Extensions, "extension", nil, "ask for the extension with this `URI`")
-	flags.StringArrayVar(&f.request.References, "reference", nil, "refer to the task with this `id`")
-	flags.StringSliceVar(&f.options.OutputModes, "accept", nil, "accept output of this media `type`")
-	flags.StringVar(&f.constraints, "constraints", "", "a site agent's constraints, as a JSON `object`")
-	flags.StringVar(&f.body, "body", "", "send this JSON `file` to a site agent as the whole body")
-	flags.BoolVar(&f.stream, "stream", false, "print each event as it arrives")
-	flags.BoolVar(&f.async, "async", false, "print the task's id and do not wait")
-	flags.BoolVar(&f.poll, "poll", false, "take the task's id, and poll for the outcome")
-	flags.BoolVar(&f.push, "push", false, "wait for the outcome by webhook")
-	flags.StringVar(&f.webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
-	flags.Uint16Var(&f.webhook.Port, "push-port", 0, "the webhook's `port` on 127.0.0.1 (default: a free one, or 41301 with --push-url)")
-	flags.BoolVar(&f.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema")
+	c.target.register(flags)
+	c.signIn.Register(flags)
+	c.follow.register(flags)
+	c.parts.register(flags)
+
+	flags.StringVar(&c.request.Skill, "skill", "", "the `id` of the skill to ask for")
+	flags.StringVar(&c.request.TaskID, "task-id", "", "continue the task with this `id`")
+	flags.StringVar(&c.request.ContextID, "context-id", "", "continue the conversation with this `id`")
+	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
+	flags.StringArrayVar(&c.request.Extensions, "extension", nil, "ask for the extension with this `URI`")
+	flags.StringArrayVar(&c.request.References, "reference", nil, "refer to the task with this `id`")
+	flags.BoolVar(&c.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema")
+	flags.StringSliceVar(&c.follow.options.OutputModes, "accept", nil, "accept output of this media `type`")
+	flags.StringVar(&c.constraints, "constraints", "", "a site agent's constraints, as a JSON `object`")
+	flags.StringVar(&c.bodyFile, "body", "", "send this JSON `file` to a site agent as the whole body")
+
+	flags.BoolVar(&c.stream, "stream", false, "print each event as it arrives")
+	flags.BoolVar(&c.async, "async", false, "print the task's id and do not wait")
+	flags.BoolVar(&c.poll, "poll", false, "take the task's id, and poll for the outcome")
+	flags.BoolVar(&c.push, "push", false, "wait for the outcome by webhook")
+	flags.StringVar(&c.webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
+	flags.Uint16Var(&c.webhook.Port, "push-port", 0,
+		"the webhook's `port` on 127.0.0.1 (default: a free one, or 41301 with --push-url)")
 	command.MarkFlagsMutuallyExclusive("stream", "async")
 	command.MarkFlagsMutuallyExclusive("async", "poll", "push")
+
 	return command
 }
 
-// delivery lets --stream say only how to print, beside --poll or --push.
-func (f *sendFlags) delivery() run.Delivery {
-	switch {
-	case f.push:
-		return run.Push
-	case f.poll:
-		return run.Poll
-	case f.stream:
-		return run.Stream
-	case f.async:
-		return run.Async
+func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	req, err := c.loadRequest(c.parts.withTexts(args))
+	if err != nil {
+		return err
 	}
 
-	return run.Instant
+	query := agentQuery{address: c.app.agent, target: c.target, credentials: c.app.credentials(&c.signIn)}
+	ctx, agent, err := c.app.resolveTarget(ctx, runner, query)
+	if err != nil {
+		return err
+	}
+
+	needsSiteAgent := c.constraints != "" || c.bodyFile != ""
+	if needsSiteAgent && agent.Target.Binding != card.Site {
+		return fault.New(fault.Usage, "--constraints and --body are for site agents only")
+	}
+
+	agent, err = runner.LoadSkill(ctx, agent, req.Skill)
+	if err != nil {
+		return err
+	}
+
+	printer := output.NewRunPrinter(c.app.out, output.RunOptions{
+		Agent:      agent,
+		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
+		Recorded:   c.follow.record,
+		Stream:     c.stream,
+	})
+
+	runner.Runs.Webhooks.Configure(c.webhook)
+	started, err := runner.Send(ctx, agent, req, printer.Receive)
+	if err != nil {
+		return withSendHint(err)
+	}
+
+	waitForTurn(ctx, started)
+	return printer.Finish(started)
 }
 
-// loadRequest reads and checks all that can be before the agent is called.
-func (in *invocation) loadRequest(f *sendFlags) (request.Request, error) {
-	req := f.request
-	req.Delivery = f.delivery()
-	req.Options = f.options
-	req.PollEvery = max(f.pollEvery, 0)
+// loadRequest reads and validates everything that does not depend on the agent.
+func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
+	req := c.request
+	req.Delivery = c.delivery()
+	req.Options = c.follow.options
+	req.PollEvery = max(c.follow.pollInterval, 0)
 
-	switch {
-	case len(f.parts) == 0 && f.body == "":
-		return req, fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
-	case f.webhook != webhook.Settings{} && !f.push:
-		return req, fault.New(fault.Usage, "--push-url and --push-port need --push")
-	case f.body != "" && (len(f.parts) > 0 || f.constraints != ""):
-		return req, fault.New(fault.Usage, "--body is the whole request, so it leaves no place for parts or constraints")
-	case f.body != "":
-		body, err := in.loadJSON(f.body)
-		req.Options.SiteBody = body.String()
+	if err := c.validate(parts); err != nil {
 		return req, err
+	}
+
+	if c.bodyFile != "" {
+		body, err := loadJSON(c.bodyFile, c.app.env.Stdin)
+		if err != nil {
+			return req, err
+		}
+
+		req.Options.SiteBody = body.String()
+		return req, nil
 	}
 
 	var err error
@@ -126,54 +141,52 @@ func (in *invocation) loadRequest(f *sendFlags) (request.Request, error) {
 		return req, err
 	}
 
-	req.Options.Constraints, err = request.ObjectText("--constraints", f.constraints)
+	req.Options.Constraints, err = request.ObjectText("--constraints", c.constraints)
 	if err != nil {
 		return req, err
 	}
 
-	req.Parts, err = in.loadParts(f.parts)
+	req.Parts, err = loadParts(parts, c.app.env.Stdin)
 	return req, err
 }
 
-func (in *invocation) send(ctx context.Context, f *sendFlags) error {
-	req, err := in.loadRequest(f)
-	if err != nil {
-		return err
+func (c *sendCommand) validate(parts []partFlag) error {
+	switch {
+	case len(parts) == 0 && c.bodyFile == "":
+		return fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
+	case c.webhook != webhook.Settings{} && !c.push:
+		return fault.New(fault.Usage, "--push-url and --push-port need --push")
+	case c.bodyFile != "" && (len(parts) > 0 || c.constraints != ""):
+		return fault.New(fault.Usage, "--body is the whole request, so it leaves no place for parts or constraints")
+	default:
+		return nil
 	}
-
-	ctx, agent, err := in.reach(ctx, &f.targetFlags)
-	if err != nil {
-		return err
-	}
-
-	if agent.Target.Binding != card.Site && (f.constraints != "" || f.body != "") {
-		return fault.New(fault.Usage, "--constraints and --body are for site agents only")
-	}
-
-	agent.Agent, err = in.runner.LoadSkill(ctx, agent.Agent, req.Skill)
-	if err != nil {
-		return err
-	}
-
-	in.runner.Runs.Webhooks.Configure(f.webhook)
-	printer := &runPrinter{in: in, agent: agent, followFlags: f.followFlags}
-
-	started, err := in.runner.Send(ctx, agent.Agent, req, printer.receive)
-	if err != nil {
-		return withSendHint(err)
-	}
-
-	wait(ctx, started)
-	return printer.finish(started)
 }
 
-// withSendHint names the flag that gets a refused request sent.
-func withSendHint(err error) error {
-	if _, isInvalid := errors.AsType[*request.InvalidData](err); isInvalid {
-		return fault.From(err).WithHint("Nothing was sent. Add --no-validate to send it anyway.")
+// delivery returns the delivery that the flags ask for. With --poll or --push, --stream only says how to print.
+func (c *sendCommand) delivery() run.Delivery {
+	switch {
+	case c.push:
+		return run.Push
+	case c.poll:
+		return run.Poll
+	case c.stream:
+		return run.Stream
+	case c.async:
+		return run.Async
+	default:
+		return run.Instant
 	}
+}
 
-	if refusal := fault.From(err); refusal.Code == protocol.PushNotSupported {
+// withSendHint names the flag that would get a refused request sent.
+func withSendHint(err error) error {
+	refusal := fault.From(err)
+
+	if _, isInvalid := errors.AsType[*request.InvalidData](err); isInvalid {
+		return refusal.WithHint("Nothing was sent. Add --no-validate to send it anyway.")
+	}
+	if refusal.Code == protocol.PushNotSupported {
 		return refusal.WithHint("Nothing was sent. Use --poll or --stream.")
 	}
 

@@ -7,106 +7,189 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/serve/host"
+	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mock"
 	"a2adesk/core/serve/teamagent"
 	"a2adesk/core/team"
+	"a2adesk/core/workbench"
 )
 
+// receivedTopic marks the requests that a served agent receives, in the traffic log.
 const receivedTopic = "received"
 
-func placeFlags(command *cobra.Command, place *host.Place, port int) {
-	command.Flags().IntVar(&place.Port, "port", port, "the port; 0 picks a free one")
-	command.Flags().StringVar(&place.Address, "listen", "", "listen on this `address`, such as 0.0.0.0 for anyone on the network (default 127.0.0.1)")
-	command.Flags().StringArrayVar(&place.Names, "allow-host", nil, "also answer to this host `name`")
+// The defaults of --port, besides demo.Port.
+const (
+	anyFreePort = 0
+	teamPort    = demo.Port + 10
+)
+
+func newServeGroup(app *app) *cobra.Command {
+	return newGroup("serve", "Serve agents from this machine",
+		newServeDemoCommand(app),
+		newServeCardCommand(app),
+		newServeMCPCommand(app),
+		newServeWASMCommand(app),
+		newServeTeamCommand(app),
+	)
 }
 
-// logRequests prints a line for each request that is received, unless --debug prints all of it.
-func (in *invocation) logRequests() {
-	if in.debug {
-		return
-	}
-
-	event.Subscribe(in.client.Events, func(ended traffic.ExchangeEnded) {
-		if e := ended.Exchange; ended.Agent == receivedTopic {
-			in.note(human.Line(fmt.Sprintf("%s %s %s %s %s in %s", e.Started.Format(time.TimeOnly), e.Method, e.URL, e.Title, e.Outcome(), traffic.Milliseconds(e.Timing.Total)), 500) + "\n")
-		}
-	})
+// serveCommand is the part that the commands that serve agents share.
+type serveCommand struct {
+	app    *app
+	listen host.Place
 }
 
-// announce prints each agent's name and address, and waits until it is interrupted.
-func (in *invocation) announce(ctx context.Context, place host.Place, agents [][2]string) error {
-	if place.IsOpen() {
-		in.warn("Warning: anyone who can reach " + place.Address + " can call it, with no sign-in.")
-	}
-
-	for _, agent := range agents {
-		in.write(human.Line(agent[0], 200) + "\t" + agent[1] + "\n")
-	}
-
-	in.write("ready\n")
-	err := in.out.Flush()
-	if err == nil {
-		<-ctx.Done()
-	}
-
-	return err
+type servedAgent struct {
+	name string
+	url  string
 }
 
-func (in *invocation) serve(ctx context.Context, place host.Place, agents ...host.Agent) error {
-	in.logRequests()
-	server, err := host.Serve(host.Options{Place: place, Log: &in.client.Traffic, Topic: receivedTopic}, agents...)
+func (c *serveCommand) register(flags *pflag.FlagSet, defaultPort int) {
+	flags.IntVar(&c.listen.Port, "port", defaultPort, "the port; 0 picks a free one")
+	flags.StringVar(&c.listen.Address, "listen", "",
+		"listen on this `address`, such as 0.0.0.0 for anyone on the network (default 127.0.0.1)")
+	flags.StringArrayVar(&c.listen.Names, "allow-host", nil, "also answer to this host `name`")
+}
+
+// serveAgents serves agents until the context ends.
+func (c *serveCommand) serveAgents(ctx context.Context, agents ...host.Agent) error {
+	c.logRequests()
+
+	options := host.Options{Place: c.listen, Log: &c.app.client.Traffic, Topic: receivedTopic}
+	server, err := host.Serve(options, agents...)
 	if err != nil {
 		return err
 	}
 
-	var lines [][2]string
+	var served []servedAgent
 	for _, agent := range server.Agents {
-		lines = append(lines, [2]string{agent.Name(), server.URL(agent)})
+		served = append(served, servedAgent{name: agent.Name(), url: server.URL(agent)})
 	}
 
-	return errors.Join(in.announce(ctx, place, lines), server.Close())
+	err = c.announceAndWait(ctx, served...)
+	return errors.Join(err, server.Close())
 }
 
-func (in *invocation) serveDemoCommand() *cobra.Command {
-	var place host.Place
-	command := &cobra.Command{
-		Use: "demo", Short: "Serve the demo agents until interrupted", Args: cobra.NoArgs,
-		RunE: in.action(func(ctx context.Context, _ []string) error { return in.serve(ctx, place, demo.Agents()...) }),
+// serveSpec serves a local agent until the context ends. The script is nil unless a mock replays a run.
+func (c *serveCommand) serveSpec(ctx context.Context, spec local.Spec, script mock.Script) error {
+	c.logRequests()
+
+	spec.Place = c.listen
+	agent, err := local.Start(ctx, spec, local.Options{
+		Client:  c.app.client,
+		Topic:   receivedTopic,
+		Script:  script,
+		Changed: func() {},
+	})
+	if err != nil {
+		return err
 	}
 
-	placeFlags(command, &place, demo.Port)
+	err = c.announceAndWait(ctx, servedAgent{name: agent.Name, url: agent.URL})
+	return errors.Join(err, agent.Stop())
+}
+
+// logRequests prints a line for each request that is received, unless --debug already prints the whole exchange.
+func (c *serveCommand) logRequests() {
+	if c.app.debug {
+		return
+	}
+
+	event.Subscribe(c.app.client.Events, func(ended traffic.ExchangeEnded) {
+		if ended.Agent != receivedTopic {
+			return
+		}
+
+		e := ended.Exchange
+		started := e.Started.Format(time.TimeOnly)
+		took := traffic.Milliseconds(e.Timing.Total)
+		line := fmt.Sprintf("%s %s %s %s %s in %s", started, e.Method, e.URL, e.Title, e.Outcome(), took)
+		c.app.out.Note(human.Line(line, 500) + "\n")
+	})
+}
+
+// announceAndWait prints each agent's name and address, and waits until the context ends.
+func (c *serveCommand) announceAndWait(ctx context.Context, agents ...servedAgent) error {
+	out := c.app.out
+	if c.listen.IsOpen() {
+		out.Warn("Warning: anyone who can reach " + c.listen.Address + " can call it, with no sign-in.")
+	}
+
+	for _, agent := range agents {
+		out.Print(human.Line(agent.name, 200) + "\t" + agent.url + "\n")
+	}
+	out.Print("ready\n")
+
+	if err := out.Flush(); err != nil {
+		return err
+	}
+
+	<-ctx.Done()
+	return nil
+}
+
+type serveDemoCommand struct {
+	serveCommand
+}
+
+func newServeDemoCommand(app *app) *cobra.Command {
+	c := &serveDemoCommand{serveCommand: serveCommand{app: app}}
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Serve the demo agents until interrupted",
+		Args:  cobra.NoArgs,
+		RunE:  app.action(c.run),
+	}
+	c.register(command.Flags(), demo.Port)
+
 	return command
 }
 
-func (in *invocation) serveTeamCommand() *cobra.Command {
-	var place host.Place
+func (c *serveDemoCommand) run(ctx context.Context, _ []string) error {
+	return c.serveAgents(ctx, demo.Agents()...)
+}
+
+type serveTeamCommand struct {
+	serveCommand
+}
+
+func newServeTeamCommand(app *app) *cobra.Command {
+	c := &serveTeamCommand{serveCommand: serveCommand{app: app}}
 	command := &cobra.Command{
-		Use: "team FILE", Short: "Serve a team as one agent until interrupted", Args: cobra.ExactArgs(1),
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			t, err := team.Load(args[0])
-			if err != nil {
-				return err
-			}
+		Use:               "team FILE",
+		Short:             "Serve a team as one agent until interrupted",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeDemoOrFile(demoTeamNames),
+		RunE:              app.runnerAction(c.run),
+	}
+	c.register(command.Flags(), teamPort)
 
-			find, stopDemo := in.runner.MemberFinder()
-			defer stopDemo()
+	return command
+}
 
-			agent, roster, err := teamagent.Agent(ctx, t, find, in.runner.TeamRuns, place.Port)
-			if err != nil {
-				return err
-			}
-
-			in.warnOfAbsent(roster)
-			in.warnOfOverlaps(roster)
-			return in.serve(ctx, place, agent)
-		}),
+func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	loaded, err := team.Load(args[0])
+	if err != nil {
+		return err
 	}
 
-	placeFlags(command, &place, demo.Port+10)
-	return command
+	find, stopDemo := runner.MemberFinder()
+	defer stopDemo()
+
+	agent, roster, err := teamagent.Agent(ctx, loaded, find, runner.TeamRuns, c.listen.Port)
+	if err != nil {
+		return err
+	}
+
+	warnOfMissingMembers(c.app.out, roster)
+	warnOfOverlaps(c.app.out, roster)
+
+	return c.serveAgents(ctx, agent)
 }

@@ -2,115 +2,196 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
 )
 
-// taskCommand makes a command about an agent's tasks, which takes a number of ids.
-func (in *invocation) taskCommand(use, summary string, ids int, work func(ctx context.Context, agent peer, ids []string) error) *cobra.Command {
-	var f targetFlags
-	command := &cobra.Command{
-		Use: use, Short: summary, Args: cobra.ExactArgs(ids),
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			for _, id := range args {
-				if id == "" {
-					return fault.New(fault.Usage, "An id is empty")
-				}
-			}
+func newTaskGroup(app *app) *cobra.Command {
+	signIn := new(signin.Flags)
+	group := newGroup("task", "Work with an agent's tasks",
+		newTaskGetCommand(app, signIn),
+		newTaskListCommand(app, signIn),
+		newTaskCancelCommand(app, signIn),
+		newTaskSubscribeCommand(app, signIn),
+		newPushConfigGroup(app, signIn),
+	)
+	signIn.Register(group.PersistentFlags())
 
-			ctx, agent, err := in.reach(ctx, &f)
-			if err != nil {
-				return err
-			}
+	return group
+}
 
-			return work(ctx, agent, args)
-		}),
+// taskCommand is the part that the commands about an agent's tasks share.
+type taskCommand struct {
+	app    *app
+	signIn *signin.Flags
+	target targetFlags
+}
+
+// resolve validates the ids that the command was given, and then resolves the agent as app.resolveTarget does.
+func (c *taskCommand) resolve(
+	ctx context.Context,
+	runner *workbench.Runner,
+	ids []string,
+) (context.Context, workbench.Agent, error) {
+	if slices.Contains(ids, "") {
+		return ctx, workbench.Agent{}, fault.New(fault.Usage, "An id is empty")
 	}
 
-	f.register(command.Flags())
-	return command
+	query := agentQuery{address: c.app.agent, target: c.target, credentials: c.app.credentials(c.signIn)}
+	return c.app.resolveTarget(ctx, runner, query)
 }
 
-func (in *invocation) taskGetCommand() *cobra.Command {
-	var f followFlags
-	var waits bool
-	command := in.taskCommand("get TASK", "Print a task", 1, func(ctx context.Context, agent peer, ids []string) error {
-		if waits {
-			return in.attach(ctx, agent, f, run.Poll, ids[0])
-		}
-		if in.record {
-			return fault.New(fault.Usage, "--record needs --wait")
-		}
-		return in.printTask(in.client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: ids[0], Options: f.options}))
-	})
-
-	f.register(command.Flags(), &in.record)
-	command.Flags().BoolVar(&waits, "wait", false, "poll until the task ends or needs an answer")
-	return command
-}
-
-func (in *invocation) taskCancelCommand() *cobra.Command {
-	return in.taskCommand("cancel TASK", "Cancel a task", 1, func(ctx context.Context, agent peer, ids []string) error {
-		return in.printTask(in.client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.CancelTask, TaskID: ids[0]}))
-	})
-}
-
-func (in *invocation) taskSubscribeCommand() *cobra.Command {
-	var f followFlags
-	command := in.taskCommand("subscribe TASK", "Follow a task's events until it ends or needs an answer", 1, func(ctx context.Context, agent peer, ids []string) error {
-		if !agent.Recipient().Offers(run.Stream) {
-			in.warn("The card does not offer streaming, so the task is polled.")
-		}
-		f.stream = f.stream || !in.json()
-		return in.attach(ctx, agent, f, run.Stream, ids[0])
-	})
-
-	f.register(command.Flags(), &in.record)
-	command.Flags().BoolVar(&f.stream, "stream", false, "with -o json, print each event as it arrives")
-	return command
-}
-
-func (in *invocation) attach(ctx context.Context, agent peer, f followFlags, delivery run.Delivery, taskID string) error {
-	printer := &runPrinter{in: in, agent: agent, followFlags: f, bare: true}
-
-	setup := agent.Recipient().Setup(nil, delivery)
-	setup.Options = f.options
-	setup.PollEvery = max(f.pollEvery, 0)
-
-	r := in.runner.Runs.Attach(setup, taskID, printer.receive)
-	wait(ctx, r)
-
-	return printer.finish(r)
-}
-
-func (in *invocation) printTask(task protocol.Event, err error) error {
+// callAndPrint makes a call that returns a task, and prints the task.
+func (c *taskCommand) callAndPrint(ctx context.Context, agent workbench.Agent, call protocol.Call) error {
+	task, err := c.app.client.Task(ctx, agent.Target, call)
 	if err != nil {
 		return err
 	}
 
-	for _, found := range task.Findings {
-		in.warnOf(found)
-	}
-
-	task.Kind = protocol.TaskEvent
-	if in.json() {
-		in.jsonLine(jsondoc.Indent(task.BareJSON()))
-		return nil
-	}
-
-	printer := runPrinter{in: in}
-	for _, message := range task.History {
-		printer.printParts(map[bool]string{true: "User", false: "Agent"}[message.FromUser], message.Parts)
-	}
-
-	printer.printContent(&task)
-	in.field("Task", task.TaskID)
-	in.field("Context", task.ContextID)
-	in.field("State", string(task.Status.State))
+	output.PrintTask(c.app.out, task)
 	return nil
+}
+
+// attachment says which existing task to follow, and how.
+type attachment struct {
+	taskID   string
+	delivery run.Delivery
+	flags    followFlags
+	// printEvents prints each event as it arrives, rather than only the outcome.
+	printEvents bool
+}
+
+// attach follows an existing task until its turn is over, and prints the outcome.
+func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agent workbench.Agent, a attachment) error {
+	printer := output.NewRunPrinter(c.app.out, output.RunOptions{
+		Agent:      agent,
+		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
+		Recorded:   a.flags.record,
+		Stream:     a.printEvents,
+		BareTask:   true,
+	})
+
+	setup := agent.Recipient().Setup(nil, a.delivery)
+	setup.Options = a.flags.options
+	setup.PollEvery = max(a.flags.pollInterval, 0)
+
+	attached := runner.Runs.Attach(setup, a.taskID, printer.Receive)
+	waitForTurn(ctx, attached)
+
+	return printer.Finish(attached)
+}
+
+type taskGetCommand struct {
+	taskCommand
+	follow followFlags
+	wait   bool
+}
+
+func newTaskGetCommand(app *app, signIn *signin.Flags) *cobra.Command {
+	c := &taskGetCommand{taskCommand: taskCommand{app: app, signIn: signIn}}
+	command := &cobra.Command{
+		Use:   "get TASK",
+		Short: "Print a task",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.recordingAction(&c.follow.record, c.run),
+	}
+
+	flags := command.Flags()
+	c.target.register(flags)
+	c.follow.register(flags)
+	flags.BoolVar(&c.wait, "wait", false, "poll until the task ends or needs an answer")
+
+	return command
+}
+
+func (c *taskGetCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	ctx, agent, err := c.resolve(ctx, runner, args)
+	if err != nil {
+		return err
+	}
+
+	if c.wait {
+		return c.attach(ctx, runner, agent, attachment{taskID: args[0], delivery: run.Poll, flags: c.follow})
+	}
+	if c.follow.record {
+		return fault.New(fault.Usage, "--record needs --wait")
+	}
+
+	call := protocol.Call{Operation: protocol.GetTask, TaskID: args[0], Options: c.follow.options}
+	return c.callAndPrint(ctx, agent, call)
+}
+
+type taskCancelCommand struct {
+	taskCommand
+}
+
+func newTaskCancelCommand(app *app, signIn *signin.Flags) *cobra.Command {
+	c := &taskCancelCommand{taskCommand: taskCommand{app: app, signIn: signIn}}
+	command := &cobra.Command{
+		Use:   "cancel TASK",
+		Short: "Cancel a task",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.runnerAction(c.run),
+	}
+	c.target.register(command.Flags())
+
+	return command
+}
+
+func (c *taskCancelCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	ctx, agent, err := c.resolve(ctx, runner, args)
+	if err != nil {
+		return err
+	}
+
+	return c.callAndPrint(ctx, agent, protocol.Call{Operation: protocol.CancelTask, TaskID: args[0]})
+}
+
+type taskSubscribeCommand struct {
+	taskCommand
+	follow followFlags
+	stream bool
+}
+
+func newTaskSubscribeCommand(app *app, signIn *signin.Flags) *cobra.Command {
+	c := &taskSubscribeCommand{taskCommand: taskCommand{app: app, signIn: signIn}}
+	command := &cobra.Command{
+		Use:   "subscribe TASK",
+		Short: "Follow a task's events until it ends or needs an answer",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.recordingAction(&c.follow.record, c.run),
+	}
+
+	flags := command.Flags()
+	c.target.register(flags)
+	c.follow.register(flags)
+	flags.BoolVar(&c.stream, "stream", false, "with -o json, print each event as it arrives")
+
+	return command
+}
+
+func (c *taskSubscribeCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	ctx, agent, err := c.resolve(ctx, runner, args)
+	if err != nil {
+		return err
+	}
+
+	if !agent.Recipient().Offers(run.Stream) {
+		c.app.out.Warn("The card does not offer streaming, so the task is polled.")
+	}
+
+	return c.attach(ctx, runner, agent, attachment{
+		taskID:      args[0],
+		delivery:    run.Stream,
+		flags:       c.follow,
+		printEvents: c.stream || !c.app.out.IsJSON(),
+	})
 }

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,77 +11,125 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/typed"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/signin"
 )
 
-func (in *invocation) taskListCommand() *cobra.Command {
-	var filter protocol.TaskFilter
-	var options protocol.Options
-	var pageSize uint16
-	var all bool
+type taskListCommand struct {
+	taskCommand
+	filter   protocol.TaskFilter
+	options  protocol.Options
+	pageSize uint16
+	allPages bool
+}
 
-	command := in.taskCommand("list", "List the agent's tasks", 0, func(ctx context.Context, agent peer, _ []string) error {
-		filter.PageSize = int(pageSize)
-		page, err := in.client.Tasks(ctx, agent.Target, filter, options)
-		for seen := map[string]bool{}; all && err == nil && page.Next != ""; {
-			filter.PageToken = page.Next
-			if seen[page.Next] {
-				return fault.New(fault.BadReply, "The agent's pages go round in a circle, at the token %q", page.Next)
-			}
-
-			earlier := page.Tasks
-			page, err = in.client.Tasks(ctx, agent.Target, filter, options)
-			page.Tasks = append(earlier, page.Tasks...)
-			page.Size = 0
-			seen[filter.PageToken] = true
-		}
-
-		if err != nil {
-			return err
-		}
-
-		return in.printTasks(page)
-	})
+func newTaskListCommand(app *app, signIn *signin.Flags) *cobra.Command {
+	c := &taskListCommand{taskCommand: taskCommand{app: app, signIn: signIn}}
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List the agent's tasks",
+		Args:  cobra.ExactArgs(0),
+		RunE:  app.runnerAction(c.run),
+	}
 
 	flags := command.Flags()
-	flags.StringVar(&filter.ContextID, "context-id", "", "only those of the conversation with this `id`")
-	flags.Func("status", "only those in this `state`, such as working", func(text string) error {
-		var known bool
-		filter.State, known = protocol.ParseState(text)
-		if !known {
-			return errors.New("a state is one of " + fmt.Sprint(protocol.States))
-		}
-		return nil
-	})
+	c.target.register(flags)
+	registerHistoryFlag(flags, &c.options)
+	flags.StringVar(&c.filter.ContextID, "context-id", "", "only those of the conversation with this `id`")
+	flags.Func("status", "only those in this `state`, such as working", c.setState)
+	flags.Func("after", "only those updated after this `date`, with or without a time", c.setAfter)
+	flags.Uint16Var(&c.pageSize, "page-size", 0, "ask for `n` tasks a page")
+	flags.StringVar(&c.filter.PageToken, "page-token", "", "start at the page with this `token`")
+	flags.BoolVar(&c.allPages, "all", false, "go through every page")
+	flags.BoolVar(&c.filter.Artifacts, "artifacts", false, "include the tasks' artifacts")
 
-	flags.Func("after", "only those updated after this `date`, with or without a time", func(text string) (err error) {
-		filter.After, err = typed.Moment(text, time.Local)
-		return err
-	})
-
-	flags.Uint16Var(&pageSize, "page-size", 0, "ask for `n` tasks a page")
-	flags.StringVar(&filter.PageToken, "page-token", "", "start at the page with this `token`")
-	flags.BoolVar(&all, "all", false, "go through every page")
-	flags.BoolVar(&filter.Artifacts, "artifacts", false, "include the tasks' artifacts")
-	historyFlag(flags, &options)
 	return command
 }
 
-func (in *invocation) printTasks(page protocol.TaskPage) error {
-	if in.json() {
-		in.jsonLine(jsondoc.Indent(page.String()))
+func (c *taskListCommand) setState(text string) error {
+	state, known := protocol.ParseState(text)
+	if !known {
+		return fmt.Errorf("a state is one of %v", protocol.States)
+	}
+
+	c.filter.State = state
+	return nil
+}
+
+func (c *taskListCommand) setAfter(text string) (err error) {
+	c.filter.After, err = typed.Moment(text, time.Local)
+	return err
+}
+
+func (c *taskListCommand) run(ctx context.Context, runner *workbench.Runner, _ []string) error {
+	ctx, agent, err := c.resolve(ctx, runner, nil)
+	if err != nil {
+		return err
+	}
+
+	page, err := c.fetch(ctx, agent.Target)
+	if err != nil {
+		return err
+	}
+
+	return c.print(page)
+}
+
+// fetch returns one page of tasks or, with --all, that page and all later ones merged into one.
+func (c *taskListCommand) fetch(ctx context.Context, target client.Target) (protocol.TaskPage, error) {
+	filter := c.filter
+	filter.PageSize = int(c.pageSize)
+
+	page, err := c.app.client.Tasks(ctx, target, filter, c.options)
+	if err != nil || !c.allPages {
+		return page, err
+	}
+
+	usedTokens := map[string]bool{}
+	for page.Next != "" {
+		token := page.Next
+		if usedTokens[token] {
+			return page, fault.New(fault.BadReply, "The agent's pages go round in a circle, at the token %q", token)
+		}
+		usedTokens[token] = true
+
+		tasks := page.Tasks
+		filter.PageToken = token
+		page, err = c.app.client.Tasks(ctx, target, filter, c.options)
+		if err != nil {
+			return page, err
+		}
+
+		tasks = append(tasks, page.Tasks...)
+		page.Tasks = tasks
+		page.Size = 0
+	}
+
+	return page, nil
+}
+
+func (c *taskListCommand) print(page protocol.TaskPage) error {
+	out := c.app.out
+	if out.IsJSON() {
+		out.RawJSON(jsondoc.Indent(page.String()))
 		return nil
 	}
 
-	table := tabwriter.NewWriter(in.out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "TASK\tSTATE\tUPDATED\tCONTEXT")
+	rows := [][]string{{"TASK", "STATE", "UPDATED", "CONTEXT"}}
 	for _, task := range page.Tasks {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", human.Line(task.TaskID, 1000), task.Status.State, human.Line(task.Status.Timestamp, 40), human.Line(task.ContextID, 1000))
+		rows = append(rows, []string{
+			human.Line(task.TaskID, 1000),
+			string(task.Status.State),
+			human.Line(task.Status.Timestamp, 40),
+			human.Line(task.ContextID, 1000),
+		})
 	}
 
-	err := table.Flush()
+	err := out.Table(rows)
 	if page.Next != "" {
-		in.warn("There are more. Add --all, or --page-token " + human.ShellWord(page.Next))
+		out.Warn("There are more. Add --all, or --page-token " + human.ShellWord(page.Next))
 	}
 
 	return err

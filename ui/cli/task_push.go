@@ -9,62 +9,124 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
 )
 
-func (in *invocation) pushConfigCommand() *cobra.Command {
-	var config protocol.PushConfig
-	command := func(operation protocol.Operation, use, summary string, ids int) *cobra.Command {
-		return in.taskCommand(use, summary, ids, func(ctx context.Context, agent peer, ids []string) error {
-			config.TaskID = ids[0]
-			if len(ids) > 1 {
-				config.ID = ids[1]
-			}
-			return in.pushConfig(ctx, agent, operation, config)
-		})
-	}
+func newPushConfigGroup(app *app, signIn *signin.Flags) *cobra.Command {
+	base := taskCommand{app: app, signIn: signIn}
+	get := &pushConfigCommand{taskCommand: base, operation: protocol.GetPush}
+	list := &pushConfigCommand{taskCommand: base, operation: protocol.ListPush}
+	remove := &pushConfigCommand{taskCommand: base, operation: protocol.DeletePush}
 
-	create := command(protocol.CreatePush, "create TASK --url URL", "Have the agent report on a task to a webhook of yours", 1)
-	flags := create.Flags()
-	flags.StringVar(&config.URL, "url", "", "the webhook's `URL`")
-	flags.StringVar(&config.ID, "id", "", "the config's `id` (default: a new one)")
-	flags.StringVar(&config.Token, "token", "", "a `token` for the agent to send with each call")
-	flags.StringVar(&config.Scheme, "auth-scheme", "", "the `scheme` of an Authorization header for it to send, such as Bearer")
-	flags.StringVar(&config.Credentials, "auth-credentials", "", "the `credentials` of that header")
-	create.MarkFlagsRequiredTogether("auth-scheme", "auth-credentials")
-	create.MarkFlagsOneRequired("url")
-
-	return group("push-config", "Manage a task's push notifications", create,
-		command(protocol.GetPush, "get TASK CONFIG", "Print a push config", 2),
-		command(protocol.ListPush, "list TASK", "Print a task's push configs", 1),
-		command(protocol.DeletePush, "delete TASK CONFIG", "Delete a push config", 2))
+	return newGroup("push-config", "Manage a task's push notifications",
+		newPushConfigCreateCommand(base),
+		get.command("get TASK CONFIG", "Print a push config", cobra.ExactArgs(2)),
+		list.command("list TASK", "Print a task's push configs", cobra.ExactArgs(1)),
+		remove.command("delete TASK CONFIG", "Delete a push config", cobra.ExactArgs(2)),
+	)
 }
 
-func (in *invocation) pushConfig(ctx context.Context, agent peer, operation protocol.Operation, config protocol.PushConfig) error {
-	configs, err := in.client.PushConfigs(ctx, agent.Target, operation, config)
-	switch {
-	case err != nil:
+// pushConfigCommand carries out one operation on a task's push configs.
+type pushConfigCommand struct {
+	taskCommand
+	operation protocol.Operation
+	// config holds the flags of `create`.
+	config protocol.PushConfig
+}
+
+func newPushConfigCreateCommand(base taskCommand) *cobra.Command {
+	const summary = "Have the agent report on a task to a webhook of yours"
+
+	c := &pushConfigCommand{taskCommand: base, operation: protocol.CreatePush}
+	command := c.command("create TASK --url URL", summary, cobra.ExactArgs(1))
+
+	flags := command.Flags()
+	flags.StringVar(&c.config.URL, "url", "", "the webhook's `URL`")
+	flags.StringVar(&c.config.ID, "id", "", "the config's `id` (default: a new one)")
+	flags.StringVar(&c.config.Token, "token", "", "a `token` for the agent to send with each call")
+	flags.StringVar(&c.config.Scheme, "auth-scheme", "",
+		"the `scheme` of an Authorization header for it to send, such as Bearer")
+	flags.StringVar(&c.config.Credentials, "auth-credentials", "", "the `credentials` of that header")
+	command.MarkFlagsRequiredTogether("auth-scheme", "auth-credentials")
+	command.MarkFlagsOneRequired("url")
+
+	return command
+}
+
+func (c *pushConfigCommand) command(use, summary string, args cobra.PositionalArgs) *cobra.Command {
+	command := &cobra.Command{
+		Use:   use,
+		Short: summary,
+		Args:  args,
+		RunE:  c.app.runnerAction(c.run),
+	}
+	c.target.register(command.Flags())
+
+	return command
+}
+
+func (c *pushConfigCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	ctx, agent, err := c.resolve(ctx, runner, args)
+	if err != nil {
 		return err
-	case operation == protocol.DeletePush && in.json():
-		in.jsonLine("{}")
-	case operation == protocol.DeletePush:
-		in.field("Deleted", config.ID)
-	case operation != protocol.ListPush && len(configs) == 0:
-		return fault.New(fault.BadReply, "The agent's answer held no push config").WithHint("--debug shows what it sent.")
-	case operation != protocol.ListPush && in.json():
-		in.jsonLine(jsondoc.Indent(configs[0].String()))
-	case in.json():
-		listed := make([]string, len(configs))
-		for i, c := range configs {
-			listed[i] = c.String()
+	}
+
+	config := c.config
+	config.TaskID = args[0]
+	if len(args) > 1 {
+		config.ID = args[1]
+	}
+
+	configs, err := c.app.client.PushConfigs(ctx, agent.Target, c.operation, config)
+	if err != nil {
+		return err
+	}
+
+	return c.print(config.ID, configs)
+}
+
+// print prints the agent's answer to the operation on the config with an id.
+func (c *pushConfigCommand) print(id string, configs []protocol.PushConfig) error {
+	out := c.app.out
+	isList := c.operation == protocol.ListPush
+
+	switch {
+	case c.operation == protocol.DeletePush:
+		printDeletedPushConfig(out, id)
+	case !isList && len(configs) == 0:
+		return fault.New(fault.BadReply, "The agent's answer held no push config").
+			WithHint("--debug shows what it sent.")
+	case !out.IsJSON():
+		for _, config := range configs {
+			out.Field("Config", config.ID)
+			out.Field("URL", config.URL)
+			out.Field("Authentication", config.Scheme)
 		}
-		in.jsonLine(jsondoc.Indent(`{"configs":[` + strings.Join(listed, ",") + `]}`))
+	case isList:
+		out.RawJSON(jsondoc.Indent(pushConfigsJSON(configs)))
 	default:
-		for _, c := range configs {
-			in.field("Config", c.ID)
-			in.field("URL", c.URL)
-			in.field("Authentication", c.Scheme)
-		}
+		out.RawJSON(jsondoc.Indent(configs[0].String()))
 	}
 
 	return nil
+}
+
+func printDeletedPushConfig(out *output.Printer, id string) {
+	if out.IsJSON() {
+		out.RawJSON("{}")
+		return
+	}
+
+	out.Field("Deleted", id)
+}
+
+func pushConfigsJSON(configs []protocol.PushConfig) string {
+	encoded := make([]string, len(configs))
+	for i, config := range configs {
+		encoded[i] = config.String()
+	}
+
+	return `{"configs":[` + strings.Join(encoded, ",") + `]}`
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,131 +11,192 @@ import (
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
 )
 
-type teamFlags struct {
-	members          []string
-	file, text, data string
-	planner          llm.Planner
-	approved         bool
+// maxOverlapWarnings keeps the warnings about a team of many similar members from burying its answer.
+const maxOverlapWarnings = 10
+
+func newTeamGroup(app *app) *cobra.Command {
+	return newGroup("team", "Have several agents work on one request",
+		newTeamRunCommand(app),
+		newTeamPlanCommand(app),
+	)
 }
 
-// teamCommand makes a command that plans a request for a team.
-func (in *invocation) teamCommand(f *teamFlags, use, summary string, work func(context.Context, team.Team, team.Order) error) *cobra.Command {
-	command := &cobra.Command{
-		Use: use + " [TEXT]", Short: summary, Args: cobra.MaximumNArgs(1),
-		Example: "  a2adesk team " + use + " --member demo:weather --member demo:hotels --text \"Plan a trip to Seattle next week\"",
-		RunE: in.callingAction(func(ctx context.Context, args []string) error {
-			if len(args) > 0 && f.text != "" {
-				return fault.New(fault.Usage, "%q is a second request", args[0]).WithHint("Give each agent its own --member, and the request once.")
-			}
+// teamCommand is the part that `team plan` and `team run` share.
+type teamCommand struct {
+	app      *app
+	members  []string
+	teamFile string
+	text     string
+	dataFile string
+	planner  llm.Planner
+}
 
-			f.text += strings.Join(args, "")
-			find, stopDemo := in.runner.MemberFinder()
-			defer stopDemo()
-
-			t, order, err := in.plan(ctx, f, find)
-			if err != nil {
-				return err
-			}
-
-			return work(ctx, t, order)
-		}),
-	}
-
+func (c *teamCommand) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.members, "member", nil, "add the `agent` to the team: a host, a URL, a card file or demo:NAME")
-	flags.StringVar(&f.file, "file", "", "the team's YAML `file`, or demo:trip, demo:ticket or demo:onboarding")
-	flags.StringVar(&f.text, "text", "", "the `request` (default: the file's)")
-	flags.StringVar(&f.data, "data", "", "values for the members' input schemas, from a JSON `file` or - for stdin")
-	flags.StringVar(&f.planner.URL, "llm-url", "", "have a model at this OpenAI-compatible `URL` draft the plan, with any key in "+llm.KeyVariable)
-	flags.StringVar(&f.planner.Model, "llm-model", "", "the model's `name`")
+	flags.StringArrayVar(&c.members, "member", nil,
+		"add the `agent` to the team: a host, a URL, a card file or demo:NAME")
+	flags.StringVar(&c.teamFile, "file", "", "the team's YAML `file`, or demo:trip, demo:ticket or demo:onboarding")
+	flags.StringVar(&c.text, "text", "", "the `request` (default: the file's)")
+	flags.StringVar(&c.dataFile, "data", "", "values for the members' input schemas, from a JSON `file` or - for stdin")
+	flags.StringVar(&c.planner.URL, "llm-url", "",
+		"have a model at this OpenAI-compatible `URL` draft the plan, with any key in "+llm.KeyVariable)
+	flags.StringVar(&c.planner.Model, "llm-model", "", "the model's `name`")
+
 	command.MarkFlagsOneRequired("member", "file")
 	command.MarkFlagsRequiredTogether("llm-url", "llm-model")
-	return command
 }
 
-func (in *invocation) plan(ctx context.Context, f *teamFlags, find team.Finder) (t team.Team, order team.Order, err error) {
-	t.Name = "Team"
-	if f.file != "" {
-		t, err = team.Load(f.file)
+func teamExample(subcommand string) string {
+	return "  a2adesk team " + subcommand +
+		` --member demo:weather --member demo:hotels --text "Plan a trip to Seattle next week"`
+}
+
+// loadRequest reads the team and its request from the flags and the arguments.
+func (c *teamCommand) loadRequest(args []string) (workbench.TeamRequest, error) {
+	req := workbench.TeamRequest{Text: c.text, Planner: c.planner}
+	req.Planner.Key = os.Getenv(llm.KeyVariable)
+
+	if len(args) > 0 {
+		if c.text != "" {
+			return req, fault.New(fault.Usage, "%q is a second request", args[0]).
+				WithHint("Give each agent its own --member, and the request once.")
+		}
+		req.Text = args[0]
+	}
+
+	var err error
+	req.Team, err = c.loadTeam()
+	if err != nil {
+		return req, err
+	}
+
+	if c.dataFile == "" {
+		return req, nil
+	}
+
+	req.Input, err = loadJSON(c.dataFile, c.app.env.Stdin)
+	if err != nil {
+		return req, err
+	}
+	if kind := req.Input.Kind(); kind != jsondoc.Object {
+		return req, fault.New(fault.Usage, "--data must be a JSON object, and is a JSON %s", kind)
+	}
+
+	return req, nil
+}
+
+// loadTeam returns the team of --file, if there is one, with each --member added.
+func (c *teamCommand) loadTeam() (team.Team, error) {
+	loaded := team.Team{Name: "Team"}
+	if c.teamFile != "" {
+		var err error
+		loaded, err = team.Load(c.teamFile)
 		if err != nil {
-			return t, order, err
+			return loaded, err
 		}
 	}
 
-	for _, member := range f.members {
-		t.Members = append(t.Members, team.Member{Agent: member})
+	for _, address := range c.members {
+		loaded.Members = append(loaded.Members, team.Member{Agent: address})
 	}
 
-	var input *jsondoc.Value
-	if f.data != "" {
-		input, err = in.loadJSON(f.data)
-		if err != nil {
-			return t, order, err
-		}
-		if input.Kind() != jsondoc.Object {
-			return t, order, fault.New(fault.Usage, "--data must be a JSON object, and is a JSON %s", input.Kind())
-		}
-	}
+	return loaded, nil
+}
 
-	f.planner.Key = os.Getenv(llm.KeyVariable)
-	order, err = in.runner.PlanTeam(ctx, workbench.TeamRequest{Team: t, Text: f.text, Input: input, Planner: f.planner}, find)
+// plan plans the request. It warns of problems with the members even if the planning fails.
+func (c *teamCommand) plan(
+	ctx context.Context,
+	runner *workbench.Runner,
+	req workbench.TeamRequest,
+	find team.Finder,
+) (team.Order, error) {
+	order, err := runner.PlanTeam(ctx, req, find)
 
-	in.warnOfAbsent(order.Roster)
-	for _, s := range order.Roster {
-		if s.Card != nil {
-			in.warnOfProfile(s.Card.Home, s.Card)
+	warnOfMissingMembers(c.app.out, order.Roster)
+	for _, member := range order.Roster {
+		if member.Card != nil {
+			c.app.warnOfProfile(member.Card.Home, member.Card)
 		}
 	}
 
 	// Overlaps matter only when the steps are picked from the cards.
-	if f.planner.URL == "" && len(t.Steps) == 0 {
-		in.warnOfOverlaps(order.Roster)
+	if req.Planner.URL == "" && len(req.Team.Steps) == 0 {
+		warnOfOverlaps(c.app.out, order.Roster)
 	}
 
-	return t, order, err
+	return order, err
 }
 
-func (in *invocation) warnOfAbsent(roster team.Roster) {
-	for _, s := range roster {
-		if s.Fault != nil {
-			in.warn("Warning: " + s.Name + ": " + s.Fault.Message)
+func warnOfMissingMembers(out *output.Printer, roster team.Roster) {
+	for _, member := range roster {
+		if member.Fault != nil {
+			out.Warn("Warning: " + member.Name + ": " + member.Fault.Message)
 		}
-	}
-}
-
-// shownOverlaps keeps a team of many like members from burying its answer.
-const shownOverlaps = 10
-
-func (in *invocation) warnOfOverlaps(roster team.Roster) {
-	overlaps := roster.Overlaps()
-	for _, line := range overlaps[:min(len(overlaps), shownOverlaps)] {
-		in.warn("Warning: " + line)
-	}
-
-	if len(overlaps) > shownOverlaps {
-		in.warn("Warning: more skills overlap.")
 	}
 }
 
-func (in *invocation) teamPlanCommand() *cobra.Command {
-	return in.teamCommand(new(teamFlags), "plan", "Print the plan as a team's YAML, and send nothing", func(_ context.Context, t team.Team, order team.Order) error {
-		if err := order.Check(order.Roster); err != nil {
-			return err
+func warnOfOverlaps(out *output.Printer, roster team.Roster) {
+	for i, overlap := range roster.Overlaps() {
+		if i == maxOverlapWarnings {
+			out.Warn("Warning: more skills overlap.")
+			return
 		}
+		out.Warn("Warning: " + overlap)
+	}
+}
 
-		t = t.WithPlan(order.Plan, order.Roster)
-		if !in.json() {
-			in.write(t.YAML())
-			return nil
-		}
+type teamPlanCommand struct {
+	teamCommand
+}
 
-		steps := make([]*jsondoc.Value, len(t.Steps))
-		for i := range steps {
-			steps[i] = t.Steps[i].Doc()
-		}
+type planJSON struct {
+	Steps []*jsondoc.Value `json:"steps"`
+}
 
-		return printJSON(in, map[string][]*jsondoc.Value{"steps": steps}, true)
-	})
+func newTeamPlanCommand(app *app) *cobra.Command {
+	c := &teamPlanCommand{teamCommand: teamCommand{app: app}}
+	command := &cobra.Command{
+		Use:     "plan [TEXT]",
+		Short:   "Print the plan as a team's YAML, and send nothing",
+		Example: teamExample("plan"),
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    app.runnerAction(c.run),
+	}
+	c.register(command)
+
+	return command
+}
+
+func (c *teamPlanCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	req, err := c.loadRequest(args)
+	if err != nil {
+		return err
+	}
+
+	find, stopDemo := runner.MemberFinder()
+	defer stopDemo()
+
+	order, err := c.plan(ctx, runner, req, find)
+	if err != nil {
+		return err
+	}
+	if err := order.Check(order.Roster); err != nil {
+		return err
+	}
+
+	planned := req.Team.WithPlan(order.Plan, order.Roster)
+	if !c.app.out.IsJSON() {
+		c.app.out.Print(planned.YAML())
+		return nil
+	}
+
+	steps := make([]*jsondoc.Value, len(planned.Steps))
+	for i := range steps {
+		steps[i] = planned.Steps[i].Doc()
+	}
+
+	return c.app.out.JSON(planJSON{Steps: steps})
 }

@@ -8,37 +8,75 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/team"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
 )
 
-func (in *invocation) teamRunCommand() *cobra.Command {
-	var f teamFlags
-	command := in.teamCommand(&f, "run", "Plan a request across agents, carry it out, and print the merged answer", func(ctx context.Context, t team.Team, order team.Order) error {
-		if f.planner.URL != "" && len(order.Steps) > 0 {
-			in.note(t.WithPlan(order.Plan, order.Roster).YAML())
-			if !f.approved {
-				return fault.New(fault.Usage, "The model's plan above has not been run").WithHint("Save it and run it with --file, or add --yes to run whatever passes the checks.")
-			}
-		}
+// rejectedReport is the JSON report of a request that no member fits.
+const rejectedReport = `{"state":"rejected","steps":[]}`
 
-		return in.runTeam(ctx, order)
-	})
+type teamRunCommand struct {
+	teamCommand
+	record   bool
+	approved bool
+}
 
-	command.Flags().BoolVar(&in.record, "record", false, "keep the run in the history")
-	command.Flags().BoolVar(&f.approved, "yes", false, "run a model's plan without stopping to show it")
+func newTeamRunCommand(app *app) *cobra.Command {
+	c := &teamRunCommand{teamCommand: teamCommand{app: app}}
+	command := &cobra.Command{
+		Use:     "run [TEXT]",
+		Short:   "Plan a request across agents, carry it out, and print the merged answer",
+		Example: teamExample("run"),
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    app.recordingAction(&c.record, c.run),
+	}
+	c.register(command)
+
+	flags := command.Flags()
+	flags.BoolVar(&c.record, "record", false, "keep the run in the history")
+	flags.BoolVar(&c.approved, "yes", false, "run a model's plan without stopping to show it")
+
 	return command
 }
 
-// runTeam waits until no step can go on without the user, and prints the outcome.
-func (in *invocation) runTeam(ctx context.Context, order team.Order) error {
-	outcome, err := in.runner.RunTeam(ctx, order)
+func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
+	req, err := c.loadRequest(args)
 	if err != nil {
-		if fault.From(err).Code == team.NobodyFits && in.json() {
-			in.errorReport = jsondoc.MustParse(`{"state":"rejected","steps":[]}`)
+		return err
+	}
+
+	find, stopDemo := runner.MemberFinder()
+	defer stopDemo()
+
+	order, err := c.plan(ctx, runner, req, find)
+	if err != nil {
+		return err
+	}
+
+	isModelPlan := req.Planner.URL != "" && len(order.Steps) > 0
+	if isModelPlan {
+		planned := req.Team.WithPlan(order.Plan, order.Roster)
+		c.app.out.Note(planned.YAML())
+	}
+	if isModelPlan && !c.approved {
+		return fault.New(fault.Usage, "The model's plan above has not been run").
+			WithHint("Save it and run it with --file, or add --yes to run whatever passes the checks.")
+	}
+
+	return c.execute(ctx, runner, order)
+}
+
+// execute runs the plan until no step can go on without the user, and prints the outcome.
+func (c *teamRunCommand) execute(ctx context.Context, runner *workbench.Runner, order team.Order) error {
+	outcome, err := runner.RunTeam(ctx, order)
+	if err != nil {
+		if fault.From(err).Code == team.NobodyFits {
+			_ = c.app.out.AttachToError(jsondoc.MustParse(rejectedReport)) // A constant always encodes.
 		}
 		return err
 	}
 
-	printErr := in.printTeam(&outcome.View, order.Roster, outcome.Canceled)
+	printErr := output.PrintTeam(c.app.out, &outcome, order.Roster)
 	switch {
 	case outcome.Canceled:
 		return fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
+)
+
+// maxListedCandidates is how many agents the error for an ambiguous name lists.
+const maxListedCandidates = 20
+
+type agentsRemoveCommand struct {
+	app *app
+}
+
+func newAgentsRemoveCommand(app *app) *cobra.Command {
+	c := &agentsRemoveCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "remove NAME|ID|REF",
+		Short: "Forget an agent, with its credentials and saved requests; its runs stay",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.workbenchAction(c.run),
+	}
+}
+
+func (c *agentsRemoveCommand) run(_ context.Context, bench *workbench.Workbench, args []string) error {
+	agent, err := findSavedAgent(bench.Agents.List(), strings.TrimSpace(args[0]))
+	if err != nil {
+		return err
+	}
+
+	if err := bench.RemoveAgent(agent.ID); err != nil {
+		return err
+	}
+
+	return printAgentChange(c.app.out, "Removed", agent)
+}
+
+// findSavedAgent returns the one saved agent with an id, name or address. It makes no request.
+func findSavedAgent(saved []agents.Agent, text string) (agents.Agent, error) {
+	ref, err := client.ParseRef(text)
+	isAddress := err == nil && ref.Pasted == ""
+
+	// The most exact comes first, and the first that matches any agent decides.
+	matchers := []func(agents.Agent) bool{
+		func(a agents.Agent) bool { return a.ID == text },
+		func(a agents.Agent) bool { return a.Name() == text },
+		func(a agents.Agent) bool { return strings.EqualFold(a.Name(), text) },
+		func(a agents.Agent) bool { return ref.URL != "" && (a.Ref.URL == ref.URL || a.CardURL == ref.URL) },
+		func(a agents.Agent) bool { return isAddress && a.Home() == ref.Home() },
+	}
+
+	for _, matches := range matchers {
+		var candidates []agents.Agent
+		for _, agent := range saved {
+			if matches(agent) {
+				candidates = append(candidates, agent)
+			}
+		}
+
+		if len(candidates) == 1 {
+			return candidates[0], nil
+		}
+		if len(candidates) > 1 {
+			return agents.Agent{}, ambiguousAgentError(candidates)
+		}
+	}
+
+	return agents.Agent{}, fault.New(fault.Internal, "No saved agent has that name, id or address").
+		WithHint("`a2adesk agents list` shows them.")
+}
+
+func ambiguousAgentError(candidates []agents.Agent) error {
+	listed := min(len(candidates), maxListedCandidates)
+
+	var lines []string
+	for _, agent := range candidates[:listed] {
+		lines = append(lines, agent.ID+"  "+agent.Name()+"  "+agent.Ref.String())
+	}
+
+	return fault.New(fault.Usage, "That could be any of %d agents", len(candidates)).
+		WithDetails(lines...).
+		WithHint("Give its id.")
+}

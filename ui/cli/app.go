@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"a2adesk/core/base/event"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+	"a2adesk/ui/cli/signin"
+)
+
+// agentVariable is the environment variable that holds the default of --agent-card.
+const agentVariable = "A2ACLI_AGENT_CARD"
+
+// extraFormatsKey is the annotation that lists a command's output formats besides text and JSON.
+const extraFormatsKey = "formats"
+
+// app is what every command shares.
+type app struct {
+	env    Env
+	client *client.Client
+	out    *output.Printer
+
+	// The global flags, except for --output, which is the printer's format.
+	agent   string
+	timeout time.Duration
+	debug   bool
+
+	// started is set once the arguments have been parsed. Any error before that is a usage error.
+	started bool
+}
+
+func newApp(env Env) *app {
+	a := &app{
+		env:    env,
+		client: client.New(env.Version),
+		out:    output.NewPrinter(env.Stdout, env.Stderr),
+	}
+
+	a.client.Accounts.Profiles = env.Profiles
+	event.Subscribe(a.client.Events, func(warning workbench.Warning) {
+		a.out.WarnAsync(warning.Text)
+	})
+
+	return a
+}
+
+func (a *app) registerGlobalFlags(flags *pflag.FlagSet) {
+	flags.StringVarP(&a.agent, "agent-card", "a", os.Getenv(agentVariable),
+		"the agent: a host, an endpoint URL, a card URL or a card file")
+	flags.StringVarP(&a.out.Format, "output", "o", output.Text, "text or json; for check, also junit or html")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
+	flags.BoolVar(&a.debug, "debug", false, "print every exchange to stderr, with its headers, frames and timing")
+}
+
+// A command's run method has one of these types, according to what it needs.
+type (
+	plainFunc     func(ctx context.Context, args []string) error
+	runnerFunc    func(ctx context.Context, runner *workbench.Runner, args []string) error
+	workbenchFunc func(ctx context.Context, bench *workbench.Workbench, args []string) error
+)
+
+// action is the type of cobra.Command.RunE.
+type action = func(command *cobra.Command, args []string) error
+
+// action runs a command with the global flags applied.
+func (a *app) action(run plainFunc) action {
+	return func(command *cobra.Command, args []string) error {
+		if formats := outputFormats(command); !slices.Contains(formats, a.out.Format) {
+			return errors.New("--output is " + human.Or(formats) + ", not " + a.out.Format)
+		}
+
+		a.started = true
+		if a.debug {
+			a.client.Traffic.Print = a.out.Note
+		}
+
+		ctx := command.Context()
+		if a.timeout > 0 {
+			cause := fault.New(fault.Timeout, "Gave up after %s", a.timeout).WithHint("Give a longer --timeout.")
+
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(ctx, a.timeout, cause)
+			defer cancel()
+		}
+
+		err := run(ctx, args)
+		failed := err != nil && !errors.Is(err, errSilent)
+		if failed && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return context.Cause(ctx)
+		}
+
+		return err
+	}
+}
+
+// runnerAction runs a command that calls agents. It does not open the store.
+func (a *app) runnerAction(run runnerFunc) action {
+	return a.action(func(ctx context.Context, args []string) error {
+		return a.withRunner(func(runner *workbench.Runner) error {
+			return run(ctx, runner, args)
+		})
+	})
+}
+
+// recordingAction runs a command that calls agents and has a --record flag. It opens the store only if that is set.
+func (a *app) recordingAction(record *bool, run runnerFunc) action {
+	return a.action(func(ctx context.Context, args []string) error {
+		if *record {
+			return a.withWorkbench(func(bench *workbench.Workbench) error {
+				return run(ctx, bench.Runner, args)
+			})
+		}
+
+		return a.withRunner(func(runner *workbench.Runner) error {
+			return run(ctx, runner, args)
+		})
+	})
+}
+
+// workbenchAction runs a command that needs the store.
+func (a *app) workbenchAction(run workbenchFunc) action {
+	return a.action(func(ctx context.Context, args []string) error {
+		return a.withWorkbench(func(bench *workbench.Workbench) error {
+			return run(ctx, bench, args)
+		})
+	})
+}
+
+// withRunner calls use with a runner that records nothing.
+func (a *app) withRunner(use func(*workbench.Runner) error) error {
+	runner := workbench.NewRunner(a.client, a.env.AgentSettings)
+	defer runner.Close()
+
+	return use(runner)
+}
+
+// withWorkbench keeps the store open while it calls use.
+func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
+	bench, err := a.openWorkbench()
+	if err != nil {
+		return err
+	}
+
+	if repair := bench.Store.Repaired(); repair != nil {
+		a.out.Warn("Warning: " + repair.Message + ". " + repair.Hint)
+	}
+
+	err = use(bench)
+	return errors.Join(err, bench.Close())
+}
+
+func (a *app) openWorkbench() (*workbench.Workbench, error) {
+	return a.env.OpenWorkbench(a.client)
+}
+
+// credentials returns what a command's sign-in flags and the environment give for one agent.
+func (a *app) credentials(flags *signin.Flags) *signin.Credentials {
+	return signin.NewCredentials(a.client, flags)
+}
+
+// outputFormats returns the values of --output that a command accepts.
+func outputFormats(command *cobra.Command) []string {
+	extra := strings.Fields(command.Annotations[extraFormatsKey])
+	return append([]string{output.Text, output.JSON}, extra...)
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+)
+
+type historyShowCommand struct {
+	app *app
+}
+
+func newHistoryShowCommand(app *app) *cobra.Command {
+	c := &historyShowCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "show ID",
+		Short: "Print a recorded run, one entry a line",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.workbenchAction(c.run),
+	}
+}
+
+func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench, args []string) error {
+	summary, err := findRun(bench, args[0])
+	if err != nil {
+		return err
+	}
+
+	setup, err := bench.Store.Setup(summary.ID)
+	if err != nil {
+		return err
+	}
+
+	out := c.app.out
+	printer := output.NewEntryPrinter(out, setup.Target.Decoder())
+	err = run.Each(bench.Store, summary.ID, func(entry timeline.Entry) error {
+		printer.Print(entry)
+		return ctx.Err()
+	})
+
+	// The summary is known even if not every entry could be read.
+	if !out.IsJSON() {
+		out.Field("Task", summary.TaskID)
+		out.Field("Context", summary.ContextID)
+		out.Field("State", string(summary.State))
+	}
+
+	return err
+}
+
+type historyTrafficCommand struct {
+	app *app
+}
+
+func newHistoryTrafficCommand(app *app) *cobra.Command {
+	c := &historyTrafficCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "traffic ID",
+		Short: "Print a recorded run's exchanges; with -o json, as HAR",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.workbenchAction(c.run),
+	}
+}
+
+func (c *historyTrafficCommand) run(_ context.Context, bench *workbench.Workbench, args []string) error {
+	summary, err := findRun(bench, args[0])
+	if err != nil {
+		return err
+	}
+
+	opened, err := bench.Runs.Open(summary.ID)
+	if err != nil {
+		return err
+	}
+	defer runtime.KeepAlive(opened) // Otherwise each exchange would open the run again.
+
+	out := c.app.out
+	if out.IsJSON() {
+		archive, err := traffic.HAR(opened.Traffic(), c.app.env.Version)
+		if err != nil {
+			return err
+		}
+
+		out.RawJSON(archive)
+		return nil
+	}
+
+	for _, record := range opened.Traffic() {
+		if err := record.Write(out.Print); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+type historySuiteCommand struct {
+	app *app
+}
+
+func newHistorySuiteCommand(app *app) *cobra.Command {
+	c := &historySuiteCommand{app: app}
+
+	return &cobra.Command{
+		Use:   "suite ID",
+		Short: "Print a suite that repeats a recorded run, and expects what it got",
+		Args:  cobra.ExactArgs(1),
+		RunE:  app.workbenchAction(c.run),
+	}
+}
+
+func (c *historySuiteCommand) run(_ context.Context, bench *workbench.Workbench, args []string) error {
+	summary, err := findRun(bench, args[0])
+	if err != nil {
+		return err
+	}
+
+	suite, omissions, err := bench.CaseOf(summary.ID)
+	if err != nil {
+		return err
+	}
+	if omissions != "" {
+		c.app.out.Warn(omissions)
+	}
+
+	c.app.out.Print(suite.YAML())
+	return nil
+}

@@ -1,0 +1,115 @@
+package output
+
+import (
+	"cmp"
+
+	"a2adesk/core/base/human"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
+)
+
+// RunOptions say how to print a run.
+type RunOptions struct {
+	Agent workbench.Agent
+	// AgentFlags are the flags that reach the same agent, for the commands that are suggested.
+	AgentFlags string
+	// Recorded is set if the run is kept in the history.
+	Recorded bool
+	// Stream prints each event as it arrives.
+	Stream bool
+	// BareTask prints a task's JSON without the wrapper that names its kind.
+	BareTask bool
+}
+
+// RunPrinter prints a run: each event as it arrives if it streams, and the outcome at the end.
+type RunPrinter struct {
+	out     *Printer
+	options RunOptions
+
+	// buffer is reused for each line of JSON.
+	buffer []byte
+	// inBlock is set while more chunks of the artifact blockArtifactID may be added to its text block.
+	inBlock         bool
+	blockArtifactID string
+}
+
+// NewRunPrinter returns a printer for one run.
+func NewRunPrinter(out *Printer, options RunOptions) *RunPrinter {
+	return &RunPrinter{out: out, options: options}
+}
+
+// Receive is the run's listener.
+func (p *RunPrinter) Receive(events []*protocol.Event) {
+	for _, event := range events {
+		switch {
+		case event.Kind == protocol.ErrorEvent:
+			p.closeBlock()
+			p.out.Warn("Gap: " + event.Fault.Message)
+		case event.Kind == protocol.Unreadable || !p.options.Stream:
+			// Finish reports these.
+		case p.out.IsJSON():
+			p.buffer = event.AppendJSON(p.buffer[:0])
+			p.out.RawJSON(string(p.buffer))
+		default:
+			p.printEvent(event)
+		}
+	}
+
+	_ = p.out.Flush() // The last Flush reports the error.
+}
+
+func (p *RunPrinter) printEvent(event *protocol.Event) {
+	if event.Kind == protocol.ArtifactEvent {
+		p.printChunk(event)
+		return
+	}
+
+	p.closeBlock()
+	if event.Kind == protocol.MessageEvent {
+		printParts(p.out, "Message", event.Message.Parts)
+		return
+	}
+
+	if event.Kind == protocol.TaskEvent {
+		p.out.Field("Task", event.TaskID)
+	}
+	p.out.Field("Status", string(event.Status.State))
+	printContent(p.out, event)
+}
+
+// printChunk joins the text of appended chunks in one block.
+func (p *RunPrinter) printChunk(event *protocol.Event) {
+	artifact := &event.Artifacts[0]
+
+	continuesBlock := event.Append && p.inBlock && p.blockArtifactID == artifact.ID
+	if !continuesBlock {
+		p.closeBlock()
+		p.out.Field("Artifact", cmp.Or(artifact.Name, artifact.ID))
+	}
+
+	for i, part := range artifact.Parts {
+		if part.Kind != protocol.TextPart {
+			p.closeBlock()
+			printParts(p.out, artifactText, artifact.Parts[i:i+1])
+			continue
+		}
+
+		if !p.inBlock {
+			p.openBlock(artifact.ID)
+		}
+		p.out.Print(human.Visible(part.Content))
+	}
+}
+
+func (p *RunPrinter) openBlock(artifactID string) {
+	p.inBlock = true
+	p.blockArtifactID = artifactID
+	p.out.Print(artifactText + ":\n")
+}
+
+func (p *RunPrinter) closeBlock() {
+	if p.inBlock {
+		p.inBlock = false
+		p.out.Print("\n\n")
+	}
+}

@@ -1,0 +1,137 @@
+package output
+
+import (
+	"fmt"
+	"math"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
+)
+
+// Finish prints how the run ended. It returns an error only if the run could not be followed or saved:
+// a task that failed is not one.
+func (p *RunPrinter) Finish(r *run.Run) error {
+	snapshot := r.Snapshot()
+	p.closeBlock()
+
+	if !p.out.IsJSON() {
+		p.printOutcome(r, snapshot)
+	} else if !p.options.Stream && snapshot.Fault == nil {
+		p.printOutcomeJSON(r.Outcome())
+	}
+
+	for _, f := range r.Findings() {
+		if f.Count > 1 {
+			f.Message += fmt.Sprintf(" (the first of %s)", human.Count(f.Count, "frame"))
+		}
+		p.out.warnOfFinding(f.Finding)
+	}
+
+	if snapshot.Fault != nil {
+		p.suggestFollowing(snapshot)
+		return p.withHint(*snapshot.Fault)
+	}
+
+	p.warnOfState(snapshot)
+	if snapshot.SaveFault != nil {
+		return snapshot.SaveFault
+	}
+
+	return nil
+}
+
+func (p *RunPrinter) printOutcome(r *run.Run, snapshot run.Snapshot) {
+	if !p.options.Stream {
+		p.printResults(r, snapshot)
+	}
+	if snapshot.Events == 0 {
+		return
+	}
+
+	p.out.Field("Task", snapshot.TaskID)
+	p.out.Field("Context", snapshot.ContextID)
+	p.out.Field("State", string(snapshot.State))
+	if r.ID != 0 {
+		p.out.Field("Run", r.ID.String())
+	}
+}
+
+func (p *RunPrinter) printResults(r *run.Run, snapshot run.Snapshot) {
+	for _, result := range r.Results(math.MaxInt) {
+		if result.IsArtifact {
+			p.out.Field("Artifact", result.Title)
+			printParts(p.out, artifactText, result.Parts)
+		} else {
+			printParts(p.out, "Message", result.Parts)
+		}
+	}
+
+	status := snapshot.Status
+	if status.Message != nil && !status.State.Terminal() {
+		printParts(p.out, "Message", status.Message.Parts)
+	}
+}
+
+func (p *RunPrinter) printOutcomeJSON(outcome *protocol.Event) {
+	if p.options.BareTask {
+		p.out.RawJSON(jsondoc.Indent(outcome.BareJSON()))
+		return
+	}
+
+	p.out.RawJSON(jsondoc.Indent(string(outcome.AppendJSON(nil))))
+}
+
+// warnOfState says how to continue a task that is waiting, or that a task ended without completing.
+func (p *RunPrinter) warnOfState(snapshot run.Snapshot) {
+	state := snapshot.State.Task()
+	flags := p.options.AgentFlags
+
+	switch {
+	case state == protocol.AuthRequired:
+		command := answerCommand(flags, snapshot.TaskID)
+		p.out.Warn(fmt.Sprintf("The task is %s. Sign in, or add --bearer, and carry on with: %s", state, command))
+	case state.Waiting():
+		if p.options.Recorded {
+			flags += " --record"
+		}
+		p.out.Warn(fmt.Sprintf("The task is %s. Answer with: %s", state, answerCommand(flags, snapshot.TaskID)))
+	case state.Terminal() && state != protocol.Completed:
+		p.out.Warn("The task ended as " + string(state) + ".")
+	}
+}
+
+// answerCommand returns the command line that continues a waiting task.
+func answerCommand(agentFlags, taskID string) string {
+	return fmt.Sprintf("a2adesk send %s --task-id %s --text ...", agentFlags, human.ShellWord(taskID))
+}
+
+// suggestFollowing says how to pick up a task that may outlive the run's fault.
+func (p *RunPrinter) suggestFollowing(snapshot run.Snapshot) {
+	state := snapshot.Status.State
+	if state == "" || !snapshot.Fault.Transient() {
+		return
+	}
+
+	command := fmt.Sprintf("a2adesk task get %s --wait -- %s", p.options.AgentFlags, human.ShellWord(snapshot.TaskID))
+	p.out.Warn(fmt.Sprintf("The task was last seen %s. Follow it with: %s", state, command))
+}
+
+// withHint returns a copy of the run's fault, with the command line's own hint if it has one.
+func (p *RunPrinter) withHint(failure fault.Fault) *fault.Fault {
+	switch failure.Code {
+	case fault.Unreachable:
+		agent := p.options.Agent
+		if endpoint := agent.Target.AtCardOrigin(agent.Source.URL); endpoint != "" {
+			failure.Hint = "The card came from another origin. To send there, add --endpoint " +
+				human.ShellWord(endpoint)
+		}
+	case client.NotA2ASocket:
+		failure.Hint = "`a2adesk console` can send it frames of your own."
+	}
+
+	return &failure
+}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/output"
+)
+
+// agentQuery says which agent a command is about, and how to call it.
+type agentQuery struct {
+	// address is a host, a URL or a card file, as it was typed.
+	address string
+	target  targetFlags
+	// credentials is nil if only the stored ones are to be used.
+	credentials workbench.Credentials
+}
+
+func (q agentQuery) lookup() (workbench.Lookup, error) {
+	bindings, err := q.target.parse()
+	if err != nil {
+		return workbench.Lookup{}, err
+	}
+
+	ref, err := parseAgentRef(q.address)
+	if err != nil {
+		return workbench.Lookup{}, err
+	}
+
+	return workbench.Lookup{
+		Ref:         ref,
+		Preference:  q.target.preference,
+		Bindings:    bindings,
+		Credentials: q.credentials,
+	}, nil
+}
+
+func parseAgentRef(address string) (client.Ref, error) {
+	if address == "" {
+		return client.Ref{}, fault.New(fault.Usage, "No agent was given").
+			WithHint("Add -a with a host, a URL or a card file.")
+	}
+
+	return client.ParseRef(address)
+}
+
+// findAgent fetches an agent's card, with the query's credentials. The result has its Ref even if the fetch fails.
+func (a *app) findAgent(ctx context.Context, runner *workbench.Runner, query agentQuery) (workbench.Agent, error) {
+	lookup, err := query.lookup()
+	if err != nil {
+		return workbench.Agent{}, err
+	}
+
+	agent, err := runner.Find(ctx, lookup)
+	a.warnOfProfile(lookup.Ref.Home(), agent.Card)
+
+	return agent, err
+}
+
+// resolveTarget finds an agent and chooses the interface to call.
+// Exchanges made with the returned context are logged as that agent's.
+func (a *app) resolveTarget(
+	ctx context.Context,
+	runner *workbench.Runner,
+	query agentQuery,
+) (context.Context, workbench.Agent, error) {
+	agent, err := a.findAgent(ctx, runner, query)
+	if err != nil {
+		return ctx, workbench.Agent{}, err
+	}
+
+	agent, err = runner.ChooseTarget(ctx, agent)
+	return traffic.For(ctx, agent.Card.Name), agent, err
+}
+
+// publishedCard returns the card with the schemas that it gives by URL, but not those that the user has attached.
+// A schema that cannot be fetched is only a warning.
+func (a *app) publishedCard(ctx context.Context, agent workbench.Agent) client.Found {
+	found, err := a.client.FetchSchemas(ctx, agent.Found, nil, false)
+	if err != nil {
+		a.out.Warn("A schema could not be fetched: " + err.Error())
+	}
+
+	return found
+}
+
+// warnOfProfile warns if an account skips certificate checks, or no longer matches the card. The card may be nil.
+func (a *app) warnOfProfile(account string, c *card.Card) {
+	profile, _ := a.client.Accounts.For(account).Load() // The first request reports the error.
+	if profile.Trust.Insecure {
+		warnOfInsecure(a.out, account)
+	}
+
+	for _, line := range profile.Drift(cardOrEmpty(c)) {
+		a.out.Warn("Warning: " + line)
+	}
+}
+
+func warnOfInsecure(out *output.Printer, account string) {
+	out.Warn("Warning: the certificate of " + account + " is not checked, so anyone on the way can pose as it.")
+}
+
+func cardOrEmpty(c *card.Card) *card.Card {
+	if c == nil {
+		return new(card.Card)
+	}
+
+	return c
+}
