@@ -44,24 +44,31 @@ func TestAnImportSaysWhatBecameOfEachEntry(test *testing.T) {
 	t.prints(0, "2 found, 1 skipped.", "agents", "import", "-", "--dry-run")
 	t.prints(0, "[]", "agents", "list", "-o", "json")
 	t.prints(1, "1 agent could not be added: Gone", "agents", "import", "-")
-	t.prints(0, "Skipped: Tools: It is application/mcp-server-card+json, not an A2A agent.\nAlready listed: Pasted", "agents", "import", `{"entries":[`+other+`,`+inline+`]}`)
+	const skippedAndListed = "Skipped: Tools: It is application/mcp-server-card+json, not an A2A agent.\n" +
+		"Already listed: Pasted"
+	t.prints(0, skippedAndListed, "agents", "import", `{"entries":[`+other+`,`+inline+`]}`)
 	t.prints(1, "no agent that can be added", "agents", "import", `{"entries":[`+other+`]}`)
 	t.prints(1, "an agent's card", "agents", "import", pastedCard)
 	t.prints(3, "refused the connection", "agents", "import", gone.URL)
-	if report, _ := jsondoc.Parse(t.run("agents", "import", "-", "-o", "json").stdout); report.At("/entries/2/status").Str() != "failed" || report.Get("error") == nil {
+	report, _ := jsondoc.Parse(t.run("agents", "import", "-", "-o", "json").stdout)
+	if report.At("/entries/2/status").Str() != "failed" || report.Get("error") == nil {
 		t.Error(report)
 	}
 
 	colleague := newTerminal(test)
 	colleague.stdin = t.run("agents", "export").stdout
-	if report := colleague.json("agents", "import", "-"); report.At("/entries/0/status").Str() != "added" || colleague.run("agents", "export").stdout != colleague.stdin {
+	report = colleague.json("agents", "import", "-")
+	exported := colleague.run("agents", "export").stdout
+	if report.At("/entries/0/status").Str() != "added" || exported != colleague.stdin {
 		t.Error(report)
 	}
 }
 
 func TestAConvertedCardGoesToStdoutAndItsNotesToStderr(test *testing.T) {
 	got := newTerminal(test).run("card", "convert", "-a", pastedCard)
-	if doc, _ := jsondoc.Parse(got.stdout); got.code != 0 || doc.At("/supportedInterfaces/0/protocolVersion").Str() != "1.0" || !strings.Contains(got.stderr, "Note: url is now supportedInterfaces.") {
+	doc, _ := jsondoc.Parse(got.stdout)
+	version := doc.At("/supportedInterfaces/0/protocolVersion").Str()
+	if got.code != 0 || version != "1.0" || !strings.Contains(got.stderr, "Note: url is now supportedInterfaces.") {
 		test.Errorf("%+v", got)
 	}
 }

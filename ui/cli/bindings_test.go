@@ -36,7 +36,9 @@ func TestAFileComesBackWholeOnEveryBinding(test *testing.T) {
 
 	for _, flags := range []string{"jsonrpc", "rest", "grpc", "websocket", "jsonrpc --a2a-version 0.3"} {
 		reply := t.json(append([]string{"send", "-a", agent, "--file", path, "--url", "https://example.com/f", "--transport"}, strings.Fields(flags)...)...)
-		if parts := reply.At("/task/artifacts/0/parts"); parts.At("/0/raw").Str() != "/wAB" || parts.At("/0/filename").Str() != "a.bin" || parts.At("/1/url").Str() == "" {
+		parts := reply.At("/task/artifacts/0/parts")
+		hasFile := parts.At("/0/raw").Str() == "/wAB" && parts.At("/0/filename").Str() == "a.bin"
+		if !hasFile || parts.At("/1/url").Str() == "" {
 			t.Errorf("%s: got %s", flags, reply)
 		}
 	}
@@ -52,7 +54,8 @@ func TestAStreamThatIsFoundAgainPrintsEachWordOnce(test *testing.T) {
 			func(r agenttest.Reply) { r.Stream(agenttest.Snapshot("COMPLETED", "alpha beta")) }))
 
 		got := t.run("send", "-a", agent.URL, "go", "--stream", "-o", format)
-		if got.code != 0 || strings.Count(got.stdout, "alpha") != 1 || strings.Count(got.stdout, "beta") != 1 || !strings.Contains(got.stderr, "Gap: The stream ended") {
+		eachOnce := strings.Count(got.stdout, "alpha") == 1 && strings.Count(got.stdout, "beta") == 1
+		if got.code != 0 || !eachOnce || !strings.Contains(got.stderr, "Gap: The stream ended") {
 			t.Errorf("got %+v", got)
 		}
 	}
@@ -67,7 +70,11 @@ func TestDebugPrintsWhatTheHistoryKeeps(test *testing.T) {
 	})
 
 	for _, printed := range []string{t.run("send", "-a", agent.URL, "go", "--stream", "--debug", "--record").stderr, t.run("history", "traffic", "1").stdout} {
-		for _, want := range []string{"> POST " + agent.URL + "/rpc", "> A2a-Version: 1.0", `"text":"go"`, "< HTTP/1.1 200 OK", "< ␛[2J", "TASK_STATE_COMPLETED", "first byte"} {
+		wanted := []string{
+			"> POST " + agent.URL + "/rpc", "> A2a-Version: 1.0", `"text":"go"`,
+			"< HTTP/1.1 200 OK", "< ␛[2J", "TASK_STATE_COMPLETED", "first byte",
+		}
+		for _, want := range wanted {
 			if !strings.Contains(printed, want) || strings.ContainsAny(printed, "\x1b\u009b") {
 				t.Errorf("no %s in:\n%s", want, printed)
 			}
@@ -102,7 +109,9 @@ func TestTheBookshopTakesTasksAndOffers(test *testing.T) {
 
 	t.stdin = "\ufeff{\"type\":\"offer\",\"title\":\"Emma\",\"price\":12}\r\n\r\nnot json\r\n"
 	got := t.run("console", "-a", shop, "--linger", "300ms", "--record")
-	if lines := strings.Split(strings.TrimSpace(got.stdout), "\n"); got.code != 0 || len(lines) != 3 || !strings.Contains(lines[1], "accepted") || !strings.Contains(lines[2], "error") {
+	lines := strings.Split(strings.TrimSpace(got.stdout), "\n")
+	if got.code != 0 || len(lines) != 3 ||
+		!strings.Contains(lines[1], "accepted") || !strings.Contains(lines[2], "error") {
 		t.Errorf("got %+v", got)
 	}
 	if recorded := t.json("history", "list").At("/0"); recorded.Get("state").Str() != "disconnected" || recorded.Get("events").Text() != "3" {

@@ -25,7 +25,7 @@ func (t *terminal) demoAgent(path string) string {
 	return address
 }
 
-func (t *terminal) writes(name, content string) string {
+func (t *terminal) writeFile(name, content string) string {
 	t.Helper()
 	path := filepath.Join(filepath.Dir(t.home), name)
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -55,15 +55,17 @@ func TestCardFilesAreCheckedOfflineAndOneBadOneHidesNoOther(test *testing.T) {
 	t := newTerminal(test)
 	agent := agenttest.Start(test, "", agenttest.Done)
 	sound := strings.Replace(agenttest.WithSkill(counter), "URL", agent.URL+"/rpc", 1)
-	good := t.writes("good.json", sound)
-	mild := t.writes("mild.json", strings.Replace(sound, `"minimum"`, `"minimun"`, 1))
+	good := t.writeFile("good.json", sound)
+	mild := t.writeFile("mild.json", strings.Replace(sound, `"minimum"`, `"minimun"`, 1))
 	t.expects(0, []string{"check", good}, "0 errors, 0 warnings", "checked offline")
 	t.expects(0, []string{"check", mild}, "mild.json:3:", "warning", "minimum is likely meant")
 	t.expects(1, []string{"check", mild, "--fail-on", "warning", "-o", "junit"}, `failures="1"`)
 	t.expects(0, []string{"check", mild, "--fail-on", "warning", "--ignore", "schema-misspelt-keyword"}, "Its rule is ignored")
-	t.writes("broken.json", "{\n\"name\" \"A\"}")
+	t.writeFile("broken.json", "{\n\"name\" \"A\"}")
 	all := t.expects(1, []string{"check", filepath.Dir(good), "-o", "json"})
-	if doc := jsondoc.MustParse(all.stdout); doc.At("/findings/0/rule").Str() != "card-unreadable" || doc.At("/findings/0/line").Text() != "2" || doc.Get("findings").Len() != 2 {
+	doc := jsondoc.MustParse(all.stdout)
+	first := doc.At("/findings/0")
+	if first.Get("rule").Str() != "card-unreadable" || first.Get("line").Text() != "2" || doc.Get("findings").Len() != 2 {
 		t.Errorf("the findings are %s", doc.Get("findings"))
 	}
 
@@ -80,7 +82,8 @@ func TestCardFilesAreCheckedOfflineAndOneBadOneHidesNoOther(test *testing.T) {
 func TestAnAgentIsSentNoMessageUnlessTheCheckIsLive(test *testing.T) {
 	t := newTerminal(test)
 	faulty := t.demoAgent(demo.FaultyPath)
-	if got := t.expects(1, []string{"check", "-a", faulty}, "live-task-not-found", "card-missing-field"); strings.Contains(got.stdout, "contract-invalid-accepted") {
+	withoutLive := t.expects(1, []string{"check", "-a", faulty}, "live-task-not-found", "card-missing-field")
+	if strings.Contains(withoutLive.stdout, "contract-invalid-accepted") {
 		t.Error("contract tests ran unasked")
 	}
 	if tasks := t.json("task", "list", "-a", faulty).Get("tasks"); tasks.Len() != 0 {
@@ -94,18 +97,19 @@ func TestAnAgentIsSentNoMessageUnlessTheCheckIsLive(test *testing.T) {
 func TestARecordedRunBecomesASuiteThatPassesUntilTheAnswerChanges(test *testing.T) {
 	t := newTerminal(test)
 	hotels := t.demoAgent("hotels")
-	stay := t.writes("stay.json", `{"city":"Seattle","checkIn":"2031-01-12","checkOut":"2031-01-15"}`)
+	stay := t.writeFile("stay.json", `{"city":"Seattle","checkIn":"2031-01-12","checkOut":"2031-01-15"}`)
 	t.json("send", "-a", hotels, "--skill", "search-hotels", "--data", stay, "--record")
 	made := t.expects(0, []string{"history", "suite", "1"}, "outputSchema: true", "name: The Cascade", "within: 5s").stdout
-	t.expects(0, []string{"check", "--suite", t.writes("suite.yaml", made)}, "0 errors, 0 warnings, 0 notes; 1 passed")
-	t.expects(1, []string{"check", "--suite", t.writes("suite.yaml", strings.Replace(made, "The Cascade", "Elsewhere", 1)), "--transport", "grpc"}, `is "The Cascade", not "Elsewhere"`)
-	t.expects(2, []string{"check", "--suite", t.writes("suite.yaml", "cases: []")}, "has no cases")
+	t.expects(0, []string{"check", "--suite", t.writeFile("suite.yaml", made)}, "0 errors, 0 warnings, 0 notes; 1 passed")
+	failing := t.writeFile("suite.yaml", strings.Replace(made, "The Cascade", "Elsewhere", 1))
+	t.expects(1, []string{"check", "--suite", failing, "--transport", "grpc"}, `is "The Cascade", not "Elsewhere"`)
+	t.expects(2, []string{"check", "--suite", t.writeFile("suite.yaml", "cases: []")}, "has no cases")
 }
 
 func TestCardDiffFailsOnlyOnABreakingChange(test *testing.T) {
 	t := newTerminal(test)
 	version := func(minimum int) string {
-		return t.writes(fmt.Sprint(minimum, ".json"), strings.Replace(agenttest.WithSkill(counter), `"minimum":1`, fmt.Sprint(`"minimum":`, minimum), 1))
+		return t.writeFile(fmt.Sprint(minimum, ".json"), strings.Replace(agenttest.WithSkill(counter), `"minimum":1`, fmt.Sprint(`"minimum":`, minimum), 1))
 	}
 	t.expects(0, []string{"card", "diff", version(1), version(1)}, "No change")
 	t.expects(0, []string{"card", "diff", version(1), version(0)}, "1 change, none breaking")

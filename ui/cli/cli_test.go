@@ -81,8 +81,11 @@ func TestWhatIsTypedReachesTheAgentUnchanged(test *testing.T) {
 
 	t.stdin = "\ufeff{\r\n \"z\": 1.50, \"n\": 9007199254740993\r\n}"
 	reply := t.json("send", "-a", agent.URL, "--data", "-", "--text", "a < b & List<String>", "--file", file, "--media-type", "a/b", "--context-id", "c")
-	const want = `"contextId":"c","parts":[{"data":{"z":1.50,"n":9007199254740993}},{"text":"a < b & List<String>"},{"raw":"AAE=","mediaType":"a/b","filename":"note.bin"}],"metadata":{"skillId":"s"}`
-	if sent := agent.Requests()[0]; !strings.Contains(sent.Body, want) || sent.Header.Get("A2A-Version") != "1.0" || reply.String() != agenttest.Task("COMPLETED") {
+	const want = `"contextId":"c","parts":[{"data":{"z":1.50,"n":9007199254740993}},{"text":"a < b & List<String>"},` +
+		`{"raw":"AAE=","mediaType":"a/b","filename":"note.bin"}],"metadata":{"skillId":"s"}`
+	sent := agent.Requests()[0]
+	sentUnchanged := strings.Contains(sent.Body, want) && sent.Header.Get("A2A-Version") == "1.0"
+	if !sentUnchanged || reply.String() != agenttest.Task("COMPLETED") {
 		t.Errorf("sent %s, printed %s", sent.Body, reply)
 	}
 	if _, err := os.Stat(t.home); err == nil {
@@ -180,7 +183,8 @@ func TestARecordedStreamIsInTheHistory(test *testing.T) {
 	}
 
 	entries := strings.Split(t.run("history", "show", "1", "-o", "json").stdout, "\n")
-	if sent := jsondoc.MustParse(entries[0]); sent.Get("raw").Str() != agent.Requests()[0].Body || jsondoc.MustParse(entries[2]).At("/event/artifactUpdate") == nil {
+	rawRequest := jsondoc.MustParse(entries[0]).Get("raw").Str()
+	if rawRequest != agent.Requests()[0].Body || jsondoc.MustParse(entries[2]).At("/event/artifactUpdate") == nil {
 		t.Errorf("shown as %s", entries)
 	}
 }

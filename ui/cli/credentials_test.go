@@ -42,7 +42,10 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 
 	both := func(r *http.Request) bool { return keyInHeader(r) && authtest.Bearer("t0ken")(r) }
 	apiKey := func(place, name string) []string {
-		return []string{`{"apiKeySecurityScheme":{"location":"` + place + `","name":"` + name + `"}}`, `{"type":"apiKey","in":"` + place + `","name":"` + name + `"}`}
+		return []string{
+			`{"apiKeySecurityScheme":{"location":"` + place + `","name":"` + name + `"}}`,
+			`{"type":"apiKey","in":"` + place + `","name":"` + name + `"}`,
+		}
 	}
 	byHTTP := func(scheme string) []string {
 		return []string{`{"httpAuthSecurityScheme":{"scheme":"` + scheme + `"}}`, `{"type":"http","scheme":"` + scheme + `"}`}

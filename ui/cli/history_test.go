@@ -107,7 +107,11 @@ func TestSinceAndUntilAsPeopleTypeThem(test *testing.T) {
 		t.lists("id", "3 2", "list", "--since", day, "--until", day)
 	}
 
-	for _, moment := range []string{"2024-03-15 12:00", "2024-03-15T12:00:00", "15 Mar 2024 1:30 pm", "15 Mar 2024 1pm", local(15, 12).UTC().Format(time.RFC3339)} {
+	moments := []string{
+		"2024-03-15 12:00", "2024-03-15T12:00:00", "15 Mar 2024 1:30 pm", "15 Mar 2024 1pm",
+		local(15, 12).UTC().Format(time.RFC3339),
+	}
+	for _, moment := range moments {
 		t.lists("id", "5 4 3", "list", "--since", moment)
 		t.lists("id", "2 1", "list", "--until", moment)
 	}

@@ -85,13 +85,13 @@ func TestEachLimitJustUnderAndFarOver(test *testing.T) {
 	send := func(args ...string) []string { return append([]string{"send", "-a", agent.URL}, args...) }
 
 	card := padded(strings.Replace(agenttest.WithSkill(""), "URL", agent.URL, 1), limit.Document.Bytes)
-	most := 12 * limit.Document.Bytes
-	t.capped(most, 0, "", "card", "inspect", "-a", t.fileOf(card, len(card)))
-	t.capped(most, 1, "limit of 8 MiB", "card", "inspect", "-a", t.fileOf(card, farOver))
+	maxBytes := 12 * limit.Document.Bytes
+	t.capped(maxBytes, 0, "", "card", "inspect", "-a", t.fileOf(card, len(card)))
+	t.capped(maxBytes, 1, "limit of 8 MiB", "card", "inspect", "-a", t.fileOf(card, farOver))
 	endlessCard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { endless(w) }))
 	defer endlessCard.Close()
 
-	t.capped(most, 1, "limit of 8 MiB", "card", "inspect", "-a", endlessCard.URL+"/card.json")
+	t.capped(maxBytes, 1, "limit of 8 MiB", "card", "inspect", "-a", endlessCard.URL+"/card.json")
 
 	t.capped(12*limit.Frame.Bytes, 0, "", send("--text", "reply "+strconv.Itoa(limit.Frame.Bytes))...)
 	t.capped(8*limit.Frame.Bytes, 1, "limit of 64 MiB", send("--text", "endless")...)

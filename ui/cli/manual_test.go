@@ -75,7 +75,10 @@ func unknownFlag(command *cobra.Command, words []string) string {
 		if word == "--" || word == "|" { // The rest is another program's.
 			break
 		}
-		if found := flagName.FindStringSubmatch(word); found != nil && command.Flags().Lookup(found[1]) == nil && command.Flags().ShorthandLookup(found[2]) == nil {
+
+		flags := command.Flags()
+		found := flagName.FindStringSubmatch(word)
+		if found != nil && flags.Lookup(found[1]) == nil && flags.ShorthandLookup(found[2]) == nil {
 			return word
 		}
 	}

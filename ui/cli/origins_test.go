@@ -148,7 +148,13 @@ func TestPlainHTTPBeyondLoopbackNeedsTheUsersWord(test *testing.T) {
 func TestKeptCredentialsDoNotFollowAnEndpoint(test *testing.T) {
 	needsShell(test)
 	test.Setenv("AGENT_TOKEN", key)
-	for _, kept := range [][]string{{"--bearer", key}, {"--token-env", "AGENT_TOKEN"}, {"--token-command", "echo $AGENT_TOKEN"}, {"-H", "Authorization: Bearer " + key}} {
+	logins := [][]string{
+		{"--bearer", key},
+		{"--token-env", "AGENT_TOKEN"},
+		{"--token-command", "echo $AGENT_TOKEN"},
+		{"-H", "Authorization: Bearer " + key},
+	}
+	for _, kept := range logins {
 		t := newTerminal(test)
 		agent := authtest.Start(test, authtest.Options{})
 		other := authtest.Start(test, authtest.Options{})
@@ -195,7 +201,8 @@ func TestNothingImportedRunsACommandOrReadsAVariable(test *testing.T) {
 	agent := agenttest.Start(t, authtest.With(members)(agenttest.WithSkill(`"examples":[`+bait+`]`)), func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Result(`{"message":{"messageId":"m","role":"ROLE_AGENT","parts":[{"text":` + bait + `}],"metadata":{` + members + `}}}`)
 	})
-	team := `{"name":"T","request":"hi","members":[{"name":"a","agent":"` + agent.URL + `?x=$AGENT_TOKEN"MORE}],"steps":[{"id":"one","agent":"a","text":"$AGENT_TOKEN ${AGENT_TOKEN}"}]}`
+	team := `{"name":"T","request":"hi","members":[{"name":"a","agent":"` + agent.URL + `?x=$AGENT_TOKEN"MORE}],` +
+		`"steps":[{"id":"one","agent":"a","text":"$AGENT_TOKEN ${AGENT_TOKEN}"}]}`
 	said := t.expect(0, "", "send", "hi", "-a", agent.URL).stdout + t.expect(0, "", "card", "inspect", "-a", agent.URL).stdout
 	for _, more := range []string{"", "," + settings} {
 		got := t.run("team", "run", "--file", authtest.File(t, strings.Replace(team, "MORE", more, 1)))

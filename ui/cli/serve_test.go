@@ -48,10 +48,10 @@ func (t *terminal) serves(name string, args ...string) string {
 
 func TestServeCard(test *testing.T) {
 	t := newTerminal(test)
-	file := t.writes("card.json", cardedit.Templates()[1].Doc.Indented())
+	file := t.writeFile("card.json", cardedit.Templates()[1].Doc.Indented())
 	mock := t.serves("Shipping quotes", "card", file)
-	t.expect(0, "EUR|"+completed, "send", "-a", mock, "--data", t.writes("good.json", `{"destination":"Oslo","weightKg":1}`))
-	t.expect(0, "rejected|weightKg", "send", "-a", mock, "--no-validate", "--data", t.writes("bad.json", `{"destination":"Oslo"}`))
+	t.expect(0, "EUR|"+completed, "send", "-a", mock, "--data", t.writeFile("good.json", `{"destination":"Oslo","weightKg":1}`))
+	t.expect(0, "rejected|weightKg", "send", "-a", mock, "--no-validate", "--data", t.writeFile("bad.json", `{"destination":"Oslo"}`))
 	t.expect(0, "told to fail", "send", "a", "--stream", "-a", t.serves("Shipping quotes", "card", file, "--fail", "--cut", "--delay", "1ms"))
 	t.expect(0, "Shall it go on?", "send", "a", "-a", t.serves("Shipping quotes", "card", file, "--ask"))
 
@@ -79,22 +79,22 @@ const spinner = "\x00asm\x01\x00\x00\x00" + "\x01\x04\x01\x60\x00\x00" + "\x03\x
 
 func TestServeWASM(test *testing.T) {
 	t := newTerminal(test)
-	module := t.writes("spin.wasm", spinner)
-	card := t.writes("card.json", cardedit.Templates()[0].Doc.String())
+	module := t.writeFile("spin.wasm", spinner)
+	card := t.writeFile("card.json", cardedit.Templates()[0].Doc.String())
 	t.expect(0, "failed|time limit", "send", "a", "-a", t.serves("My agent", "wasm", module, "--card", card, "--time-limit", "10ms"))
 }
 
 func TestServeExplainsBadInputAndPrintsNoAddress(test *testing.T) {
 	t := newTerminal(test)
-	file := t.writes("card.json", cardedit.Templates()[0].Doc.String())
-	module := t.writes("spin.wasm", spinner)
+	file := t.writeFile("card.json", cardedit.Templates()[0].Doc.String())
+	module := t.writeFile("spin.wasm", spinner)
 	taken, _ := url.Parse(hosttest.Start(t))
 	for _, c := range []struct {
 		code int
 		says string
 		args []string
 	}{
-		{1, "line 1", []string{"card", t.writes("broken.json", `{"name":`)}},
+		{1, "line 1", []string{"card", t.writeFile("broken.json", `{"name":`)}},
 		{1, "Cannot listen|0 picks a free one", []string{"card", file, "--port", taken.Port()}},
 		{2, "soon", []string{"card", file, "--delay", "soon"}},
 		{2, "replay", []string{"card", file, "--replay", "1", "--fail"}},

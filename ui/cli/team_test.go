@@ -18,8 +18,8 @@ import (
 	"a2adesk/ui/cli"
 )
 
-// crew serves agents, and returns the flags that make them a team.
-func crew(t *terminal, agents ...*teamtest.Agent) (flags []string) {
+// memberFlags serves agents, and returns the flags that make them a team.
+func memberFlags(t *terminal, agents ...*teamtest.Agent) (flags []string) {
 	teamtest.Start(t, agents...)
 	for _, a := range agents {
 		flags = append(flags, "--member", a.URL)
@@ -59,7 +59,7 @@ func (t *terminal) wantSteps(got outcome, code int, want ...string) {
 
 func TestTeamRunReportsEveryStep(test *testing.T) {
 	t := newTerminal(test)
-	members := crew(t, &teamtest.Agent{Name: "Sky", Turns: []teamtest.Turn{teamtest.Gives(`{"mm":1.50}`)}},
+	members := memberFlags(t, &teamtest.Agent{Name: "Sky", Turns: []teamtest.Turn{teamtest.Gives(`{"mm":1.50}`)}},
 		&teamtest.Agent{Name: "Inn", Turns: []teamtest.Turn{teamtest.Fails("No rooms")}})
 	got := t.team("run", members, "--text", "Do the job", "-o", "json")
 	t.wantSteps(got, 0, "partial", `Sky work completed 1 {"data":{"mm":1.50}}`, "Inn work failed 0 No rooms")
@@ -85,11 +85,15 @@ func TestTeamRunReportsEveryStep(test *testing.T) {
 func TestTeamRunReportsAQuestionInsteadOfHanging(test *testing.T) {
 	t := newTerminal(test)
 	inn := &teamtest.Agent{Name: "Inn", Turns: []teamtest.Turn{teamtest.Asks("Which area?"), teamtest.Says("Booked")}}
-	crew(t, inn)
-	got := t.run("team", "run", "Go", "-o", "json", "--file", t.teamFile("members: ['"+inn.URL+"?api_key=hunter22']\nsteps: [{agent: Inn}, {ask: Sure}, {agent: Inn, after: inn}]"))
+	memberFlags(t, inn)
+	file := t.teamFile("members: ['" + inn.URL + "?api_key=hunter22']\n" +
+		"steps: [{agent: Inn}, {ask: Sure}, {agent: Inn, after: inn}]")
+	got := t.run("team", "run", "Go", "-o", "json", "--file", file)
 	t.wantSteps(got, 0, "input-required", "Inn  input-required 0 Which area?", "input-required 0 Sure", "Inn  queued 0 Waiting for Inn")
 	task := jsondoc.MustParse(got.stdout).At("/steps/0/taskId").Str()
-	if !strings.Contains(got.stderr, "Inn waits for input: Which area?") || !strings.Contains(got.stderr, "--task-id "+task) || strings.Contains(got.stdout+got.stderr, "hunter22") {
+	if !strings.Contains(got.stderr, "Inn waits for input: Which area?") ||
+		!strings.Contains(got.stderr, "--task-id "+task) ||
+		strings.Contains(got.stdout+got.stderr, "hunter22") {
 		t.Errorf("%+v", got)
 	}
 	if got := t.run("send", "-a", inn.URL, "--task-id", task, "--text", "Downtown"); !strings.Contains(got.stdout, "Booked") {
@@ -100,7 +104,7 @@ func TestTeamRunReportsAQuestionInsteadOfHanging(test *testing.T) {
 func TestTeamCommandsThatFailSendNothing(test *testing.T) {
 	t := newTerminal(test)
 	sky := &teamtest.Agent{Name: "Sky", Input: `{"properties":{"n":{"type":"integer"}}}`}
-	members := crew(t, sky)
+	members := memberFlags(t, sky)
 	absent := filepath.Join(t.TempDir(), "absent.json")
 	t.stdin = `{"n":"x"}`
 
@@ -135,7 +139,7 @@ func TestTeamCommandsThatFailSendNothing(test *testing.T) {
 func TestATeamRunThatTimesOutCancelsItsSteps(test *testing.T) {
 	t := newTerminal(test)
 	slow := &teamtest.Agent{Name: "Slow", Turns: []teamtest.Turn{teamtest.Hangs()}}
-	t.wantSteps(t.team("run", crew(t, slow), "Do the job", "--timeout", "1s", "-o", "json"), 5, "canceled", "Slow work canceled 0")
+	t.wantSteps(t.team("run", memberFlags(t, slow), "Do the job", "--timeout", "1s", "-o", "json"), 5, "canceled", "Slow work canceled 0")
 	if slow.Cancels() != 1 {
 		t.Error("the agent was not told")
 	}
@@ -144,7 +148,7 @@ func TestATeamRunThatTimesOutCancelsItsSteps(test *testing.T) {
 func TestAPrintedPlanRunsAsPrinted(test *testing.T) {
 	t := newTerminal(test)
 	sky := &teamtest.Agent{Name: "Sky", Input: `{"properties":{"zip":{"type":"string"},"key":{"type":"string","format":"password"}}}`}
-	members := crew(t, sky, &teamtest.Agent{Name: "Sky"})
+	members := memberFlags(t, sky, &teamtest.Agent{Name: "Sky"})
 	if got := t.team("plan", members, "Do the job"); !strings.Contains(got.stdout, "agent: Sky 2\n") || !strings.Contains(got.stderr, "overlap on: sky, job") {
 		t.Errorf("from the cards: %+v", got)
 	}
@@ -172,7 +176,7 @@ func TestAModelsPlanRunsOnlyOnceApproved(test *testing.T) {
 		reply.Page(200, `{"choices":[{"message":{"content":"{\"steps\":[{\"agent\":\"Sky\",\"reason\":\"it knows\"}]}"}}]}`)
 	})
 
-	flags := append(crew(t, sky), "Umbrella?", "--llm-url", model.URL, "--llm-model", "small")
+	flags := append(memberFlags(t, sky), "Umbrella?", "--llm-url", model.URL, "--llm-model", "small")
 	if got := t.team("run", flags); got.code != 2 || !strings.Contains(got.stderr, "the model says: it knows") || sky.Heard() != nil {
 		t.Errorf("unapproved: %+v", got)
 	}
@@ -193,7 +197,7 @@ func TestABuiltInTeamIsPlannedWithNoNetwork(test *testing.T) {
 func TestAServedTeamIsAMemberOfAnother(test *testing.T) {
 	t := newTerminal(test)
 	sky := &teamtest.Agent{Name: "Sky"}
-	crew(t, sky)
+	memberFlags(t, sky)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 

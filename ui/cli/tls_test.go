@@ -31,7 +31,9 @@ func TestAPrivateAuthorityAndSkippedChecksArePerAgent(test *testing.T) {
 	}
 
 	t.expect(3, "is not trusted", "send", "task", "-a", other)
-	t.expect(0, warning, "auth", "login", "-a", other, "--insecure", "--token-url", authtest.StartProvider(t).URL+"/token", "--client-id", "me", "--client-secret", authtest.ClientSecret)
+	tokenURL := authtest.StartProvider(t).URL + "/token"
+	t.expect(0, warning, "auth", "login", "-a", other, "--insecure",
+		"--token-url", tokenURL, "--client-id", "me", "--client-secret", authtest.ClientSecret)
 }
 
 func TestMutualTLS(test *testing.T) {
@@ -52,13 +54,16 @@ func TestMutualTLS(test *testing.T) {
 			for _, transport := range everyTransport {
 				// Over TLS 1.3 the refusal races with the server hanging up, which decides the exit code.
 				got := t.run(slices.Concat([]string{"send", "task", "-a", file, "--transport", transport}, flags)...)
-				if got.code == 0 || version == tls.VersionTLS12 && got.code != 4 || !strings.Contains(got.stderr, "a client certificate") || !strings.Contains(got.stderr, "--cert") {
+				wrongCode := got.code == 0 || version == tls.VersionTLS12 && got.code != 4
+				explained := strings.Contains(got.stderr, "a client certificate") && strings.Contains(got.stderr, "--cert")
+				if wrongCode || !explained {
 					t.Errorf("%s over %s: %+v", transport, tls.VersionName(version), got)
 				}
 			}
 		}
 
-		if got := newTerminal(test).run(append([]string{"card", "get", "-a", agent}, trusting...)...); got.code != 4 || !strings.Contains(got.stderr, "--cert") {
+		got := newTerminal(test).run(append([]string{"card", "get", "-a", agent}, trusting...)...)
+		if got.code != 4 || !strings.Contains(got.stderr, "--cert") {
 			t.Errorf("the card over %s: %+v", tls.VersionName(version), got)
 		}
 	}
@@ -90,7 +95,9 @@ func TestCertificateFilesAsPeopleHaveThem(test *testing.T) {
 		strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r"), strings.NewReplacer("\n", " \n    "), strings.NewReplacer("\n", `\n`),
 		strings.NewReplacer("-----BEGIN", "\ufeff-----BEGIN"), strings.NewReplacer("-----BEGIN", "Bag Attributes\n  localKeyID: 01\n-----BEGIN"),
 	} {
-		t.expect(0, "", "card", "get", "-a", agent, "--ca-cert", authtest.File(t, respell.Replace(ca)), "--cert", authtest.File(t, respell.Replace(private+certificate)))
+		caFile := authtest.File(t, respell.Replace(ca))
+		certFile := authtest.File(t, respell.Replace(private+certificate))
+		t.expect(0, "", "card", "get", "-a", agent, "--ca-cert", caFile, "--cert", certFile)
 	}
 
 	for says, flags := range map[string][]string{
@@ -116,14 +123,16 @@ func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 		agent := authtest.Start(t, authtest.Options{Host: "agent.test", TLS: config, Admit: authtest.Bearer(key)})
 		flags := []string{"--bearer", key, "--allow-origin", agent.Origin, "--ca-cert", authority.CA, "--cert", authority.Certificate, "--key", authority.Key}
 		t.onEveryBinding(0, completed, append(flags, "-a", agent.URL)...)
-		if got := t.run(append([]string{"send", "task", "--debug", "-a", agent.URL}, flags...)...); strings.Contains(got.stderr, "Basic b") || strings.Contains(agent.Seen(), "Proxy-Auth") {
+		got := t.run(append([]string{"send", "task", "--debug", "-a", agent.URL}, flags...)...)
+		if strings.Contains(got.stderr, "Basic b") || strings.Contains(agent.Seen(), "Proxy-Auth") {
 			t.Errorf("the proxy's password is in %s or %s", got.stderr, agent.Seen())
 		}
 
 		flags = append(flags, "-a", authtest.File(t, t.run(append([]string{"card", "get", "-a", agent.URL}, flags...)...).stdout))
 		authtest.UseProxy(t, proxy.URL)
 		for _, transport := range everyTransport {
-			if got := t.run(append([]string{"send", "task", "--transport", transport}, flags...)...); !strings.Contains(got.stderr, "407") || !strings.Contains(got.stderr, "HTTPS_PROXY") {
+			got := t.run(append([]string{"send", "task", "--transport", transport}, flags...)...)
+			if !strings.Contains(got.stderr, "407") || !strings.Contains(got.stderr, "HTTPS_PROXY") {
 				t.Errorf("%s without the proxy's password: %+v", transport, got)
 			}
 		}
