@@ -158,8 +158,12 @@ func signInAndStore(ctx context.Context, account *auth.Account, profile auth.Pro
 	return nil
 }
 
+// noCredentialsError says what the card offers, if it was fetched.
 func noCredentialsError(c *card.Card) error {
 	const hint = "Add --bearer, --api-key, --basic, --token-command or --client-id."
+	if c == nil {
+		return fault.New(fault.Usage, "No credentials were given").WithHint(hint)
+	}
 
 	offered := cmp.Or(c.SignIn(), "no sign-in")
 	return fault.New(fault.Usage, "No credentials were given; the card offers %s", offered).WithHint(hint)

@@ -178,18 +178,23 @@ func (c *checkCommand) groups() ([]check.Group, error) {
 	return groups, nil
 }
 
-// addresses returns what to check: --agent-card and the arguments, or else the suite's agent.
+// addresses returns what to check: --agent-card and the arguments, or else the suite's agent,
+// or else the agent in the environment.
 func (c *checkCommand) addresses(args []string, plan check.Plan) []string {
 	agent := c.app.agent
 	isFromEnvironment := agent == os.Getenv(agentVariable)
 
 	switch {
-	case agent != "" && (args == nil || !isFromEnvironment):
+	case agent != "" && !isFromEnvironment:
 		return append([]string{agent}, args...)
-	case len(args) == 0 && plan.Suite.Agent != "":
-		return []string{plan.Suite.Agent}
-	default:
+	case len(args) > 0:
 		return args
+	case plan.Suite.Agent != "":
+		return []string{plan.Suite.Agent}
+	case agent != "":
+		return []string{agent}
+	default:
+		return nil
 	}
 }
 

@@ -122,3 +122,13 @@ func TestTheManualListsTheRulesThatTheCodeUses(test *testing.T) {
 		test.Error("docs/rules.md is out of date; run `a2adesk check --rules > docs/rules.md`")
 	}
 }
+
+func TestTheAgentInTheEnvironmentIsCheckedOnlyIfNothingElseIs(test *testing.T) {
+	t := newTerminal(test)
+	sound := strings.Replace(agenttest.WithSkill(counter), "URL", "http://127.0.0.1:1/rpc", 1)
+	test.Setenv("A2ACLI_AGENT_CARD", t.writeFile("broken.json", "{"))
+
+	t.expect(1, "broken.json", "check")
+	t.expect(1, "broken.json", "check", "--fail-on", "info")
+	t.expect(0, "0 errors", "check", t.writeFile("good.json", sound))
+}

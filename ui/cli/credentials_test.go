@@ -193,3 +193,11 @@ func TestWithNoKeychainLoginKeepsOnlyWhatIsNoSecret(test *testing.T) {
 
 	t.expect(0, completed, "send", "task", "-a", agent.URL) // The earlier sign-in stands.
 }
+
+func TestLoginWithAProviderButNoClientIsAUsageError(test *testing.T) {
+	t := newTerminal(test)
+	agent := authtest.Start(test, authtest.Options{})
+
+	t.expect(2, "No credentials were given|--client-id",
+		"auth", "login", "-a", agent.URL, "--token-url", agent.URL+"/token")
+}
