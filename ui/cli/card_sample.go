@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/schema/sample"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/signin"
 )
@@ -61,12 +62,12 @@ func (c *cardSampleCommand) run(ctx context.Context, runner *workbench.Runner, _
 			WithHint("`card inspect` shows its examples and any findings.")
 	}
 
-	sample, err := inputSchema.Sample(c.seed, time.Now())
+	value, err := sample.Generate(inputSchema, c.seed, time.Now())
 	if err != nil {
 		return noSampleError(skill, err)
 	}
 
-	c.app.out.RawJSON(sample.Indented())
+	c.app.out.RawJSON(value.Indented())
 	return nil
 }
 
