@@ -29,7 +29,7 @@ func main() {
 		Stdout:        os.Stdout,
 		Stderr:        os.Stderr,
 		OpenWorkbench: openWorkbench,
-		Profiles:      inDataFolder(storage.SignIns),
+		Profiles:      inDataFolder(storage.SignInFolder),
 		AgentSettings: inDataFolder(storage.AgentSettings),
 		OpenWindow:    openWindow,
 	}

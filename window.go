@@ -40,17 +40,17 @@ func openWindow(ctx context.Context, options cli.Window) (err error) {
 	})
 
 	folder, _ := workbench.DataFolder() // Opening the store reports the same error.
-	start := shell.Start{
+	start := shell.StartOptions{
 		Agent:      options.Agent,
 		Preference: options.Preference,
 		Version:    options.Version,
-		Folder:     folder,
+		DataFolder: folder,
 		Crash:      crash.Watch(folder),
 	}
 
 	fyneApp := fynefix.WithSteadyCursor(app.New())
 	window := fyneApp.NewWindow(setting("Name"))
-	start.Screen = fynefix.ScreenSize()
+	start.ScreenSize = fynefix.ScreenSize()
 
 	return shell.Run(ctx, window, options.Open, start)
 }

@@ -71,7 +71,7 @@ func follow(runs *run.Manager, url, script string) {
 }
 
 func say(text string) (out run.Outgoing) {
-	out.Add(protocol.Part{Content: text})
+	out.Message.Parts = append(out.Message.Parts, protocol.Part{Content: text})
 	return out
 }
 

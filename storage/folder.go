@@ -16,8 +16,8 @@ import (
 // which the store does not allow. The folder is created by the first write.
 type Folder string
 
-// SignIns returns the folder of the agents' sign-in settings.
-func SignIns(dataFolder string) Folder {
+// SignInFolder returns the folder of the agents' sign-in settings.
+func SignInFolder(dataFolder string) Folder {
 	return Folder(filepath.Join(dataFolder, "sign-ins"))
 }
 

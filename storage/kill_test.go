@@ -33,7 +33,7 @@ func (s script) result(n int) string {
 	case s.frames - 1:
 		return agenttest.Status("COMPLETED", "")
 	}
-	return agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n)))
+	return agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", n)))
 }
 
 func playScripts(request agenttest.Request, reply agenttest.Reply) {
@@ -42,7 +42,7 @@ func playScripts(request agenttest.Request, reply agenttest.Reply) {
 		reply.Stream(s.result(n))
 		if n%s.burst == 0 {
 			select {
-			case <-reply.Gone:
+			case <-reply.Disconnected:
 				return
 			case <-time.After(time.Duration(2+s.burst) * time.Millisecond):
 			}

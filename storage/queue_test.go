@@ -18,7 +18,7 @@ import (
 func TestASlowDiskSlowsTheReader(t *testing.T) {
 	const frames, size = 1000, 64 << 10
 	agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
-		status := agenttest.Status("WORKING", agenttest.Text(strings.Repeat("x", size)))
+		status := agenttest.Status("WORKING", agenttest.TextParts(strings.Repeat("x", size)))
 		for range frames - 1 {
 			reply.Stream(status)
 		}

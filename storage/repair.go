@@ -215,7 +215,7 @@ func (e *entryRestorer) addGap() {
 		At:        e.last.At,
 		Kind:      timeline.Gap,
 		Operation: e.last.Operation,
-		Raw:       timeline.Note(errEntriesLost),
+		Raw:       timeline.EncodeRaw(errEntriesLost),
 	}
 
 	var scratch []byte

@@ -191,7 +191,7 @@ func (s *Store) Compact(ctx context.Context) error {
 	err := s.rewrite(copyAll, "")
 	if err != nil && !isDamage(err) && ctx.Err() == nil {
 		return fault.New(fault.Storage, "The store could not be compacted: %v", err).
-			Because(err).
+			WithCause(err).
 			WithHint(needsRoomHint)
 	}
 

@@ -58,7 +58,7 @@ func readAll(s *Store) (contents, error) {
 
 	for _, summary := range runs {
 		_, setupErr := s.Setup(summary.ID)
-		err = cmp.Or(err, setupErr, run.Each(s, summary.ID, func(entry timeline.Entry) error {
+		err = cmp.Or(err, setupErr, run.EachEntry(s, summary.ID, func(entry timeline.Entry) error {
 			all.Runs[summary.ID] = append(all.Runs[summary.ID], entry)
 			return nil
 		}))
@@ -113,7 +113,7 @@ func fill(t rapid.TB, folder string, scale int) contents {
 		for range random.IntN(5) {
 			entries := make([]timeline.Entry, scale*(1+random.IntN(300)))
 			for i := range entries {
-				entries[i] = frame(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint(random.Uint64()))))
+				entries[i] = frame(agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint(random.Uint64()))))
 			}
 			add(entries...)
 		}

@@ -18,9 +18,9 @@ const (
 	maxScanWorkers = 8
 )
 
-// Sift visits, in order, those blocks of some runs whose decompressed bytes match.
+// ScanBlocks visits, in order, those blocks of some runs whose decompressed bytes match.
 // It decompresses on several cores.
-func (s *Store) Sift(
+func (s *Store) ScanBlocks(
 	ctx context.Context,
 	ids []run.ID,
 	matches func([]byte) bool,

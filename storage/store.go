@@ -63,7 +63,7 @@ func (s *Store) reportDamage(err error) error {
 		return err
 	}
 
-	failure := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).Because(err)
+	failure := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).WithCause(err)
 	if markErr := os.WriteFile(s.path+repairSuffix, nil, 0o600); markErr == nil {
 		failure.Hint = "Start A2A Desk again. It then recovers all that can be read, and keeps the damaged file."
 	}

@@ -28,7 +28,7 @@ func open(t rapid.TB, folder string) *Store {
 
 func entriesOf(t rapid.TB, s *Store, id run.ID) (all []timeline.Entry) {
 	t.Helper()
-	if err := run.Each(s, id, func(entry timeline.Entry) error {
+	if err := run.EachEntry(s, id, func(entry timeline.Entry) error {
 		all = append(all, entry)
 		return nil
 	}); err != nil {

@@ -20,10 +20,10 @@ type Plan struct {
 	AgentID string
 	Groups  []Group
 
-	// Call allows the agent to be called at all.
-	Call bool
-	// Send allows messages to be sent to it.
-	Send bool
+	// AllowCalls allows the agent to be called at all.
+	AllowCalls bool
+	// AllowSend allows messages to be sent to it.
+	AllowSend bool
 
 	// Target is where contract tests and suites are sent.
 	Target client.Target
@@ -37,19 +37,19 @@ type Plan struct {
 	// Seed makes the contract tests' cases repeatable.
 	Seed  uint64
 	Suite suite.Suite
-	// Ignore holds the ids of rules whose findings are dropped.
-	Ignore  []string
-	Webhook webhook.Settings
+	// IgnoredRules holds the ids of rules whose findings are dropped.
+	IgnoredRules []string
+	Webhook      webhook.Settings
 }
 
-// ContractCases counts the messages that the plan's contract tests would send.
-func (p *Plan) ContractCases() int {
+// CountContractCases counts the messages that the plan's contract tests would send.
+func (p *Plan) CountContractCases() int {
 	return contract.CountCases(p.Card, p.contractOptions(""))
 }
 
 func (p *Plan) includes(group Group) bool { return slices.Contains(p.Groups, group) }
 
-func (p *Plan) ignores(ruleID string) bool { return slices.Contains(p.Ignore, ruleID) }
+func (p *Plan) ignores(ruleID string) bool { return slices.Contains(p.IgnoredRules, ruleID) }
 
 func (p *Plan) recipient() request.Recipient {
 	return request.Recipient{ID: p.AgentID, Card: p.Card, Target: p.Target}
@@ -64,9 +64,9 @@ func (p *Plan) contractOptions(topic string) contract.Options {
 	return options
 }
 
-// EveryTarget returns a target for each of a card's interfaces that the client supports. If onlyChosen
+// TargetsToCheck returns a target for each of a card's interfaces that the client supports. If onlyChosen
 // is set, it returns just the chosen one.
-func EveryTarget(c *card.Card, chosen client.Target, onlyChosen bool) []client.Target {
+func TargetsToCheck(c *card.Card, chosen client.Target, onlyChosen bool) []client.Target {
 	if onlyChosen {
 		return []client.Target{chosen}
 	}
@@ -75,7 +75,7 @@ func EveryTarget(c *card.Card, chosen client.Target, onlyChosen bool) []client.T
 	for _, iface := range c.Interfaces {
 		narrowed := *c
 		narrowed.Interfaces = []card.Interface{iface}
-		if target, err := client.Choose(&narrowed, client.Preference{}); err == nil {
+		if target, err := client.ChooseTarget(&narrowed, client.Preference{}); err == nil {
 			targets = append(targets, target)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 // Problem is a finding with the trial that it came from.
 type Problem struct {
 	finding.Finding
-	Result *Result
-	// Also holds the other subjects that gave the same finding.
-	Also []string
+	Trial *Trial
+	// OtherSubjects holds the other subjects that gave the same finding.
+	OtherSubjects []string
 }
 
 var severitiesWorstFirst = []finding.Severity{finding.Error, finding.Warning, finding.Info}
@@ -31,8 +31,8 @@ func (r *Report) Problems() []Problem {
 	indexes := map[problemKey]int{}
 
 	for _, severity := range severitiesWorstFirst {
-		for i := range r.Results {
-			trial := &r.Results[i]
+		for i := range r.Trials {
+			trial := &r.Trials[i]
 			for _, found := range trial.Findings {
 				if found.Severity != severity {
 					continue
@@ -40,12 +40,12 @@ func (r *Report) Problems() []Problem {
 
 				key := problemKey{rule: found.Rule, pointer: found.Pointer, message: found.Message}
 				if index, listed := indexes[key]; listed && trial.Group != Suite {
-					problems[index].Also = append(problems[index].Also, trial.Subject)
+					problems[index].OtherSubjects = append(problems[index].OtherSubjects, trial.Subject)
 					continue
 				}
 
 				indexes[key] = len(problems)
-				problems = append(problems, Problem{Finding: found, Result: trial})
+				problems = append(problems, Problem{Finding: found, Trial: trial})
 			}
 		}
 	}
@@ -55,20 +55,20 @@ func (r *Report) Problems() []Problem {
 
 // Subjects names what the problem was found on.
 func (p Problem) Subjects() string {
-	first := p.Result.Subject
+	first := p.Trial.Subject
 
 	switch {
-	case p.Also == nil || first == "":
+	case p.OtherSubjects == nil || first == "":
 		return first
-	case p.Result.Group == Protocol:
-		return first + ", " + strings.Join(p.Also, ", ")
+	case p.Trial.Group == Protocol:
+		return first + ", " + strings.Join(p.OtherSubjects, ", ")
 	default:
-		return first + ", and " + human.Count(len(p.Also), "more case")
+		return first + ", and " + human.Count(len(p.OtherSubjects), "more case")
 	}
 }
 
-// Place says where the problem is: on which subjects, or where in the card.
-func (p Problem) Place() string {
+// Location says where the problem is: on which subjects, or where in the card.
+func (p Problem) Location() string {
 	var parts []string
 	if subjects := p.Subjects(); subjects != "" {
 		parts = append(parts, subjects)

@@ -38,14 +38,14 @@ const (
 	Skipped Outcome = "skipped"
 )
 
-// Result is a trial with the group that it belongs to.
-type Result struct {
+// Trial is a trial with the group that it belongs to.
+type Trial struct {
 	finding.Trial
 	Group Group
 }
 
 // Outcome returns how the trial went.
-func (t *Result) Outcome() Outcome {
+func (t *Trial) Outcome() Outcome {
 	switch {
 	case len(t.Findings) > 0:
 		return Failed
@@ -57,7 +57,7 @@ func (t *Result) Outcome() Outcome {
 }
 
 // Title names the trial in a list.
-func (t *Result) Title() string {
+func (t *Trial) Title() string {
 	isCase := t.Group == Suite || t.Group == Contract && t.Subject != ""
 
 	switch {
@@ -78,16 +78,16 @@ type Report struct {
 	Source  string
 	Started time.Time
 	Took    time.Duration
-	Results []Result
+	Trials  []Trial
 	// Stopped is set if the check was cancelled, so that trials may be missing.
 	Stopped bool
 }
 
-// Having returns the trials that have an outcome.
-func (r *Report) Having(outcome Outcome) []*Result {
-	var trials []*Result
-	for i := range r.Results {
-		if trial := &r.Results[i]; trial.Outcome() == outcome {
+// TrialsWithOutcome returns the trials that have an outcome.
+func (r *Report) TrialsWithOutcome(outcome Outcome) []*Trial {
+	var trials []*Trial
+	for i := range r.Trials {
+		if trial := &r.Trials[i]; trial.Outcome() == outcome {
 			trials = append(trials, trial)
 		}
 	}
@@ -115,8 +115,8 @@ func Count(reports ...Report) Tally {
 }
 
 func (t *Tally) add(report *Report) {
-	for i := range report.Results {
-		switch report.Results[i].Outcome() {
+	for i := range report.Trials {
+		switch report.Trials[i].Outcome() {
 		case Passed:
 			t.Passed++
 		case Skipped:
@@ -137,11 +137,11 @@ func (t *Tally) add(report *Report) {
 	}
 }
 
-// Reaches reports whether there is a finding that is at least as severe as a threshold.
-func (t Tally) Reaches(threshold finding.Severity) bool {
+// HasAtLeast reports whether there is a finding that is at least as severe as a threshold.
+func (t Tally) HasAtLeast(threshold finding.Severity) bool {
 	return t.Errors > 0 ||
-		t.Warnings > 0 && finding.Warning.Reaches(threshold) ||
-		t.Infos > 0 && finding.Info.Reaches(threshold)
+		t.Warnings > 0 && finding.Warning.IsAtLeast(threshold) ||
+		t.Infos > 0 && finding.Info.IsAtLeast(threshold)
 }
 
 func (t Tally) String() string {

@@ -67,8 +67,8 @@ func IsRule(id string) bool {
 	return false
 }
 
-// Unreadable returns the report on a card that could not be read.
-func Unreadable(source string, err error) Report {
+// UnreadableCardReport returns the report on a card that could not be read.
+func UnreadableCardReport(source string, err error) Report {
 	found := ruleUnreadable.At("", fault.From(err).Message)
 	if syntaxErr, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		found.Line = syntaxErr.Line
@@ -79,6 +79,6 @@ func Unreadable(source string, err error) Report {
 	return Report{
 		Source:  source,
 		Started: time.Now(),
-		Results: []Result{{Trial: trial, Group: Card}},
+		Trials:  []Trial{{Trial: trial, Group: Card}},
 	}
 }

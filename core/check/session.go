@@ -45,10 +45,10 @@ type Progressed struct{ event.Base }
 // Progress is a session's report so far.
 type Progress struct {
 	Report
-	// Expected is how many trials there will be, as far as is known.
-	Expected int
-	// Over is set once the session has finished.
-	Over bool
+	// ExpectedTrials is how many trials there will be, as far as is known.
+	ExpectedTrials int
+	// Finished is set once the session has finished.
+	Finished bool
 }
 
 // Progress returns the trials so far, which the caller must not change.
@@ -57,9 +57,9 @@ func (s *Session) Progress() Progress {
 	defer s.mu.Unlock()
 
 	return Progress{
-		Report:   s.report,
-		Expected: max(s.expectedTrials, len(s.report.Results)),
-		Over:     s.finished,
+		Report:         s.report,
+		ExpectedTrials: max(s.expectedTrials, len(s.report.Trials)),
+		Finished:       s.finished,
 	}
 }
 
@@ -74,13 +74,13 @@ func (s *Session) Run(ctx context.Context) Report {
 		}
 	}
 
-	if plan.Call {
+	if plan.AllowCalls {
 		s.checkAgent(ctx)
 	} else {
 		s.skipGroup(Protocol, ruleProtocolGroup, "A card from a file is checked offline.")
 	}
 
-	if !plan.Send && slices.ContainsFunc(plan.Card.Skills, hasInputSchema) {
+	if !plan.AllowSend && slices.ContainsFunc(plan.Card.Skills, hasInputSchema) {
 		s.skipGroup(Contract, ruleContractGroup, "It needs a message to be sent, which a real agent may act on.")
 	}
 
@@ -88,7 +88,7 @@ func (s *Session) Run(ctx context.Context) Report {
 	return s.Progress().Report
 }
 
-func hasInputSchema(skill card.Skill) bool { return skill.Input.Binding() }
+func hasInputSchema(skill card.Skill) bool { return skill.Input.IsEnforced() }
 
 // checkAgent runs the groups that call the agent.
 func (s *Session) checkAgent(ctx context.Context) {
@@ -101,18 +101,18 @@ func (s *Session) checkAgent(ctx context.Context) {
 
 	if plan.includes(Protocol) {
 		options := live.Options{
-			Agent:    cmp.Or(plan.AgentID, plan.Card.Name),
-			Topic:    topic + "-p",
-			Targets:  plan.Targets,
-			Send:     plan.Send,
-			Text:     plan.Text,
-			SkillID:  plan.Skill,
-			Webhooks: runs.Webhooks,
+			Agent:     cmp.Or(plan.AgentID, plan.Card.Name),
+			Topic:     topic + "-p",
+			Targets:   plan.Targets,
+			AllowSend: plan.AllowSend,
+			Text:      plan.Text,
+			SkillID:   plan.Skill,
+			Webhooks:  runs.Webhooks,
 		}
 		live.Check(ctx, s.client, plan.Found, options, s.reporterFor(Protocol))
 	}
 
-	if plan.includes(Contract) && plan.Send {
+	if plan.includes(Contract) && plan.AllowSend {
 		options := plan.contractOptions(topic + "-c")
 		contract.Check(ctx, runs, plan.recipient(), options, s.reporterFor(Contract))
 	}
@@ -129,10 +129,10 @@ func (s *Session) skipGroup(group Group, rule finding.Rule, reason string) {
 func (s *Session) finish(ctx context.Context) {
 	s.update(func() {
 		// Trials arrive in any order. Sort a copy, because others may be reading them.
-		trials := slices.Clone(s.report.Results)
+		trials := slices.Clone(s.report.Trials)
 		slices.SortStableFunc(trials, compareTrials)
 
-		s.report.Results = trials
+		s.report.Trials = trials
 		s.report.Took = time.Since(s.report.Started)
 		s.report.Stopped = ctx.Err() != nil
 		s.finished = true
@@ -141,7 +141,7 @@ func (s *Session) finish(ctx context.Context) {
 
 // compareTrials orders trials by group, and protocol and contract trials by subject and rule too. The
 // others keep their order, so a suite's cases stay as they were written.
-func compareTrials(a, b Result) int {
+func compareTrials(a, b Trial) int {
 	byGroup := slices.Index(Groups, a.Group) - slices.Index(Groups, b.Group)
 	if a.Group != Protocol && a.Group != Contract {
 		return byGroup
@@ -173,7 +173,7 @@ func (s *Session) reporterFor(group Group) groupReporter {
 func (r groupReporter) Expect(trials int) {
 	s := r.session
 	s.update(func() {
-		s.expectedTrials = max(s.expectedTrials, len(s.report.Results)) + trials
+		s.expectedTrials = max(s.expectedTrials, len(s.report.Trials)) + trials
 	})
 }
 
@@ -193,6 +193,6 @@ func (r groupReporter) Report(trial finding.Trial) {
 	}
 
 	s.update(func() {
-		s.report.Results = append(s.report.Results, Result{Trial: trial, Group: r.group})
+		s.report.Trials = append(s.report.Trials, Trial{Trial: trial, Group: r.group})
 	})
 }

@@ -2,9 +2,9 @@ package run
 
 import "context"
 
-// Await starts a run, and returns once the agent is done or asks. If the context ends first, the task is
+// StartAndAwait starts a run, and returns once the agent is done or asks. If the context ends first, the task is
 // cancelled, and the snapshot is from just before that.
-func (m *Manager) Await(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
+func (m *Manager) StartAndAwait(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
 	r := m.Start(setup, out, nil)
 	return r, r.Await(ctx)
 }
@@ -17,7 +17,7 @@ func (r *Run) Await(ctx context.Context) Snapshot {
 		return r.Snapshot()
 	case <-ctx.Done():
 		beforeCancel := r.Snapshot()
-		r.Discard()
+		r.CancelAndWait()
 		return beforeCancel
 	}
 }

@@ -39,8 +39,8 @@ const (
 // nextPollDelay returns the wait before the next poll. The older the task is, the less often it is polled.
 func (f *follower) nextPollDelay(task taskProgress) time.Duration {
 	setup := &f.run.Setup
-	if setup.PollEvery != 0 {
-		return setup.PollEvery
+	if setup.PollInterval != 0 {
+		return setup.PollInterval
 	}
 
 	clock := f.run.clock()
@@ -53,7 +53,7 @@ func (f *follower) nextPollDelay(task taskProgress) time.Duration {
 	delay := f.pollInterval
 	f.pollInterval = min(f.pollInterval*3/2, limit)
 
-	if setup.Team != (Link{}) {
+	if setup.Team != (TeamLink{}) {
 		// Other steps wait on this one, so notice its end within a twelfth of the time that it took.
 		delay = max(clock.Since(f.turnStarted)/12, minTeamPollInterval)
 		return min(delay, limit)

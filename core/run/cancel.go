@@ -33,8 +33,8 @@ func (r *Run) Stop(cause error) {
 	}
 }
 
-// Abandon stops following the task because the user asked. The agent is not told.
-func (r *Run) Abandon() { r.Stop(errStoppedByUser) }
+// StopFollowing stops following the task because the user asked. The agent is not told.
+func (r *Run) StopFollowing() { r.Stop(errStoppedByUser) }
 
 // Cancelable reports whether there is a task that the agent can be asked to cancel. Site agents have no cancel.
 func (r *Run) Cancelable() bool {
@@ -44,7 +44,7 @@ func (r *Run) Cancelable() bool {
 // Cancel asks the agent to cancel the task, in the background. If it cannot be asked, the run stops waiting.
 func (r *Run) Cancel() {
 	if !r.Cancelable() {
-		r.Abandon()
+		r.StopFollowing()
 		return
 	}
 
@@ -59,7 +59,7 @@ func (r *Run) cancelTask() {
 	outcome := r.callTask(ctx, protocol.CancelTask)
 	switch {
 	case outcome.err != nil && !outcome.errIsRecorded:
-		r.record(timeline.Closed, protocol.CancelTask, timeline.Note(outcome.err))
+		r.record(timeline.Closed, protocol.CancelTask, timeline.EncodeRaw(outcome.err))
 	case outcome.err == nil && !r.progress().settled && r.manager.ctx.Err() == nil:
 		r.Resume() // The cancel was accepted, but may take a while.
 	}
@@ -76,9 +76,9 @@ func (r *Run) cancelTask() {
 	}
 }
 
-// CancelOnceNamed is Cancel for a message that may only just have been sent. It first waits briefly for
+// CancelWhenTaskKnown is Cancel for a message that may only just have been sent. It first waits briefly for
 // the task's id, because without that the agent cannot be told to stop.
-func (r *Run) CancelOnceNamed() {
+func (r *Run) CancelWhenTaskKnown() {
 	r.manager.workers.Go(func() {
 		r.waitForTaskID()
 		if !r.taskHasEnded() {
@@ -96,9 +96,9 @@ func (r *Run) waitForTaskID() {
 	}
 }
 
-// Discard cancels the task unless it has ended, waits briefly for the agent's answer, and ends the turn.
+// CancelAndWait cancels the task unless it has ended, waits briefly for the agent's answer, and ends the turn.
 // Checks use it to leave nothing running.
-func (r *Run) Discard() {
+func (r *Run) CancelAndWait() {
 	if r.Cancelable() && !r.taskHasEnded() {
 		ctx, cancel := context.WithTimeout(r.manager.ctx, cleanupCancelTimeout)
 		defer cancel()
@@ -106,10 +106,10 @@ func (r *Run) Discard() {
 		r.callTask(ctx, protocol.CancelTask)
 	}
 
-	r.Abandon()
+	r.StopFollowing()
 	<-r.Done()
 }
 
 func (r *Run) taskHasEnded() bool {
-	return r.Snapshot().State.Task().Terminal()
+	return r.Snapshot().State.Task().IsTerminal()
 }

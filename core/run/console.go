@@ -8,11 +8,11 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Console opens the WebSocket at the setup's address as a run, which records the frames in both
+// OpenConsole opens the WebSocket at the setup's address as a run, which records the frames in both
 // directions until it is stopped.
-func (m *Manager) Console(setup Setup, listener Listener) *Run {
+func (m *Manager) OpenConsole(setup Setup, listener Listener) *Run {
 	setup.Delivery = Console
-	m.client.Guard(setup.AgentKey(), setup.Target)
+	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
 	r := m.createRun(setup, "Console", listener)
 	onFrame := func(frame string) {

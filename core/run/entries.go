@@ -56,11 +56,11 @@ func (r *Run) readEntry(index int) (timeline.Entry, error) {
 	return reader.read(index)
 }
 
-// Each visits the run's entries in order, including those that are not on disk.
-func (r *Run) Each(visit func(timeline.Entry) error) error {
+// EachEntry visits the run's entries in order, including those that are not on disk.
+func (r *Run) EachEntry(visit func(timeline.Entry) error) error {
 	total := r.progress().Entries
 	if total == 0 { // The run is being loaded.
-		return Each(r.manager.journal, r.ID, visit)
+		return EachEntry(r.manager.journal, r.ID, visit)
 	}
 
 	reader := entryReader{run: r}
@@ -77,8 +77,8 @@ func (r *Run) Each(visit func(timeline.Entry) error) error {
 	return nil
 }
 
-// Each visits a stored run's entries in order.
-func Each(journal Journal, id ID, visit func(timeline.Entry) error) error {
+// EachEntry visits a stored run's entries in order.
+func EachEntry(journal Journal, id ID, visit func(timeline.Entry) error) error {
 	next := 0
 	for {
 		block, err := journal.Entries(id, next)

@@ -6,7 +6,7 @@ import "a2adesk/core/base/event"
 type Changed struct {
 	event.Base
 	// Team is set if the run is a step in a team's run.
-	Team Link
+	Team TeamLink
 }
 
 // Ended is published when a run ends, or starts waiting for the user.

@@ -15,7 +15,7 @@ import (
 const lingerTimeout = 400 * time.Millisecond
 
 // errNoLongerNeeded cancels an exchange or a turn whose work is done. It is not a failure.
-var errNoLongerNeeded = traffic.ErrHungUp
+var errNoLongerNeeded = traffic.ErrNoLongerNeeded
 
 // exchangeOutcome is how one exchange went. The zero value means that there was no exchange.
 type exchangeOutcome struct {
@@ -79,10 +79,10 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 		outcome.hadNews = after.Advances > before.Advances
 		if after.agentErr != nil || after.hadEvent {
 			outcome.err = after.agentErr
-			outcome.errIsRecorded = after.agentErr != nil && !call.Operation.Reads()
+			outcome.errIsRecorded = after.agentErr != nil && !call.Operation.IsReadOnly()
 		}
 		if call.Operation == protocol.CreatePush {
-			_, outcome.err = protocol.Result(frames[0])
+			_, outcome.err = protocol.ParseResult(frames[0])
 		}
 
 		if after.settled || outcome.err != nil {
@@ -102,20 +102,20 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 // withTap returns a context whose next exchange is recorded in the run, at an index among its exchanges.
 func (r *Run) withTap(ctx context.Context, operation protocol.Operation, index int) context.Context {
 	if r.Setup.Topic != "" {
-		return traffic.With(ctx, traffic.Tap{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
+		return traffic.WithTap(ctx, traffic.Tap{Agent: r.Setup.AgentKey(), Topic: r.Setup.Topic})
 	}
 
-	return traffic.With(ctx, traffic.Tap{
+	return traffic.WithTap(ctx, traffic.Tap{
 		Agent: r.Setup.AgentKey(),
 		Bodies: func() traffic.Bodies {
 			bodies := r.bodiesOf(index)
 			index++ // If the call is tried a second way, that is the next exchange.
 			return bodies
 		},
-		Keep: func(exchange traffic.Exchange) {
+		OnUpdate: func(exchange traffic.Exchange) {
 			// Polls are brief and there may be thousands, so only their ends are recorded.
 			if exchange.Over || operation != protocol.GetTask {
-				r.record(timeline.Exchanged, operation, timeline.Note(&exchange))
+				r.record(timeline.Exchanged, operation, timeline.EncodeRaw(&exchange))
 			}
 		},
 	})

@@ -24,9 +24,9 @@ type Finder struct {
 	rows      []int
 }
 
-// Find returns a Finder for the rows that match a query and, if any kinds are given, are of one of them.
+// NewFinder returns a Finder for the rows that match a query and, if any kinds are given, are of one of them.
 // A row whose frame has a flaw also counts as a finding row.
-func (r *Run) Find(query search.Query, kinds ...timeline.RowKind) *Finder {
+func (r *Run) NewFinder(query search.Query, kinds ...timeline.RowKind) *Finder {
 	return &Finder{
 		run:     r,
 		query:   query,
@@ -36,9 +36,9 @@ func (r *Run) Find(query search.Query, kinds ...timeline.RowKind) *Finder {
 	}
 }
 
-// More scans the next entries, and returns all the rows found so far, in order. Later calls do not change
+// Scan scans the next entries, and returns all the rows found so far, in order. Later calls do not change
 // a slice that it has returned.
-func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error) {
+func (f *Finder) Scan(ctx context.Context) (rows []int, caughtUp bool, err error) {
 	total := f.run.progress().Entries
 	end := min(f.nextEntry+entriesPerScan, total)
 
@@ -48,7 +48,7 @@ func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error
 			return f.rows, true, err
 		}
 
-		if f.query.In(entry.Raw) {
+		if f.query.MatchesFrame(entry.Raw) {
 			f.addMatchingEntry(f.nextEntry, entry)
 		}
 		f.nextEntry++
@@ -65,8 +65,8 @@ func (f *Finder) More(ctx context.Context) (rows []int, caughtUp bool, err error
 // scanJoinedTexts finds the matches that span several chunks.
 func (f *Finder) scanJoinedTexts() {
 	for _, joined := range f.run.joinedTexts() {
-		if f.query.InText(joined.Text) {
-			f.addRow(f.run.RowOf(joined.Entry))
+		if f.query.MatchesText(joined.Text) {
+			f.addRow(f.run.RowOfEntry(joined.Entry))
 		}
 	}
 }
@@ -104,7 +104,7 @@ func (f *Finder) addMatchingEntry(index int, entry timeline.Entry) {
 	}
 
 	isWantedFinding := len(event.Findings) > 0 && f.wants(timeline.FindingRow)
-	if isWantedFinding || f.wants(timeline.KindOf(entry, &event)) {
+	if isWantedFinding || f.wants(timeline.RowKindOf(entry, &event)) {
 		f.addRow(row)
 	}
 }

@@ -107,7 +107,7 @@ func (f *follower) makeFirstCall(ctx context.Context, call protocol.Call) exchan
 func (f *follower) registerWebhook(ctx context.Context, call *protocol.Call) *fault.Fault {
 	hook, err := f.run.inbox.openAndHold()
 
-	if call.Operation.Sends() {
+	if call.Operation.SendsMessage() {
 		if err != nil {
 			return fault.From(err)
 		}
@@ -202,5 +202,5 @@ func (f *follower) pollWhileSilent(ctx context.Context, endSubscription context.
 
 // recordWebhookFault shows in the timeline that polling had to stand in for the webhook.
 func (f *follower) recordWebhookFault(err *fault.Fault) {
-	f.run.record(timeline.Gap, protocol.CreatePush, timeline.Note(err))
+	f.run.record(timeline.Gap, protocol.CreatePush, timeline.EncodeRaw(err))
 }

@@ -16,14 +16,16 @@ type answer = func(agenttest.Reply)
 func streams(results ...string) answer { return func(r agenttest.Reply) { r.Stream(results...) } }
 func replies(result string) answer     { return func(r agenttest.Reply) { r.Result(result) } }
 func page(status int, body string) answer {
-	return func(r agenttest.Reply) { r.Page(status, body) }
+	return func(r agenttest.Reply) { r.Respond(status, body) }
 }
 
 func refuses(code string) answer {
 	return page(200, `{"jsonrpc":"2.0","error":{"code":`+code+`,"message":"refused"}}`)
 }
 
-func chunk(text string) string { return agenttest.Artifact("a", agenttest.Text(text), text != "one ") }
+func chunk(text string) string {
+	return agenttest.Artifact("a", agenttest.TextParts(text), text != "one ")
+}
 
 func dropConnection(agenttest.Reply) { panic(http.ErrAbortHandler) }
 
@@ -41,7 +43,7 @@ func (d *desk) kinds(r *run.Run) (kinds string) {
 
 func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 	done := agenttest.Status("COMPLETED", "")
-	whole := replies(agenttest.Snapshot("COMPLETED", "one two three"))
+	whole := replies(agenttest.TaskWithArtifact("COMPLETED", "one two three"))
 	const recovered = "completed [one two three]"
 
 	for name, c := range map[string]struct {
@@ -49,7 +51,7 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 		want, calls, rows string
 	}{
 		"by subscribing": {
-			[]answer{cutShort, streams(agenttest.Snapshot("WORKING", "one two "), chunk("three"), done), whole},
+			[]answer{cutShort, streams(agenttest.TaskWithArtifact("WORKING", "one two "), chunk("three"), done), whole},
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"when it ended cleanly, and is replayed": {
@@ -65,7 +67,7 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"by polling": {
-			[]answer{cutShort, refuses("-32004"), replies(agenttest.Snapshot("WORKING", "one two ")), page(502, ""), whole},
+			[]answer{cutShort, refuses("-32004"), replies(agenttest.TaskWithArtifact("WORKING", "one two ")), page(502, ""), whole},
 			recovered, "SubscribeToTask, GetTask, GetTask, GetTask", "sent status artifact gap status gap status",
 		},
 		"unless the agent has forgotten it": {
@@ -103,7 +105,7 @@ func TestRetryAfterIsHonouredOnReadsAndNeverForAMessage(t *testing.T) {
 	busy := func(r agenttest.Reply) {
 		r.Header().Set("Retry-After", "1")
 		asked = time.Now()
-		r.Page(429, "busy")
+		r.Respond(429, "busy")
 	}
 
 	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), busy, func(r agenttest.Reply) {
@@ -165,7 +167,7 @@ func TestAnAgentOf01IsSpokenToIn01UnlessItRefuses(t *testing.T) {
 			`{"id":"x","artifact":{"index":0,"parts":[{"type":"text","text":"a"}]}}`,
 			`{"id":"x","artifact":{"index":0,"append":true,"parts":[{"type":"text","text":"b"}]}}`,
 			`{"id":"x","status":{"state":"completed"},"final":true}`)},
-		"tasks/sendSubscribe, message/stream": {refuses("-32601"), streams(agenttest.Snapshot("COMPLETED", "ab"))},
+		"tasks/sendSubscribe, message/stream": {refuses("-32601"), streams(agenttest.TaskWithArtifact("COMPLETED", "ab"))},
 	} {
 		agent := agenttest.Start(t, "", agenttest.Script(answers...))
 		setup := setupFor(agent, run.Stream)
@@ -196,7 +198,7 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 		},
 		{
 			card.REST, run.Poll,
-			[]answer{page(201, task), page(202, agenttest.Snapshot("COMPLETED", "x"))},
+			[]answer{page(201, task), page(202, agenttest.TaskWithArtifact("COMPLETED", "x"))},
 			"completed [x]", "POST /rpc/t/message:send?v=1, GET /rpc/t/tasks/ID?v=1",
 		},
 		{
@@ -210,7 +212,7 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 			card.Site, run.Poll,
 			[]answer{func(r agenttest.Reply) {
 				r.Header().Set("Location", "/rpc/a2a/tasks/"+id)
-				r.Page(202, "")
+				r.Respond(202, "")
 			}, page(200, `{"status":"done"}`), page(409, "not ready"), page(200, "words")},
 			"completed [words]",
 			"POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, " +
@@ -231,7 +233,7 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 			t.Errorf("%s after %s", outcome(r), agent.Calls())
 		}
 
-		for i, record := range d.client.Traffic.Of("A") { // The log finds its bodies in the run.
+		for i, record := range d.client.Traffic.Records("A") { // The log finds its bodies in the run.
 			frames, _ := record.Bodies.Frames(0, 9)
 			kept := r.Traffic()[i]
 			if kept.URL != record.URL || kept.Status != record.Status || len(frames) != record.Frames {
@@ -247,7 +249,7 @@ func TestAHugeFrameAfterALongSilence(t *testing.T) {
 	agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Stream(agenttest.Task("WORKING"))
 		time.Sleep(2 * time.Second) // Longer than an idle connection is kept.
-		reply.Stream(agenttest.Snapshot("COMPLETED", text))
+		reply.Stream(agenttest.TaskWithArtifact("COMPLETED", text))
 	})
 
 	r := newDesk(t).finish(setupFor(agent, run.Stream), say("go"))
@@ -257,11 +259,11 @@ func TestAHugeFrameAfterALongSilence(t *testing.T) {
 }
 
 func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
-	whole := replies(agenttest.Snapshot("COMPLETED", "one two"))
+	whole := replies(agenttest.TaskWithArtifact("COMPLETED", "one two"))
 	silent := func(r agenttest.Reply) {
 		r.Header().Set("Content-Type", "text/event-stream")
 		_ = http.NewResponseController(r.ResponseWriter).Flush()
-		<-r.Gone
+		<-r.Disconnected
 	}
 
 	timesOut := func(r agenttest.Reply) {
@@ -277,7 +279,7 @@ func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
 			[]answer{cutShort, silent, whole}, "", "SubscribeToTask, GetTask",
 		},
 		"a gateway's error in mid-stream": {
-			[]answer{timesOut, replies(agenttest.Snapshot("WORKING", "one ")), whole}, "", "GetTask, GetTask",
+			[]answer{timesOut, replies(agenttest.TaskWithArtifact("WORKING", "one ")), whole}, "", "GetTask, GetTask",
 		},
 		"an answer cut before its first frame": {
 			[]answer{dropConnection, refuses("-32004"), whole}, "t1", "SubscribeToTask, GetTask",

@@ -108,7 +108,7 @@ func (m *Manager) Delete(ids ...ID) error {
 
 	for _, id := range ids {
 		if r := m.loadedRun(id); r != nil {
-			r.Abandon()
+			r.StopFollowing()
 			<-r.Done()
 			r.inbox.currentHook().Close()
 		}

@@ -10,16 +10,16 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Portable returns the run's setup for export, without what is private or has meaning only on this machine.
-func (r *Run) Portable() Setup {
+// PortableSetup returns the run's setup for export, without what is private or has meaning only on this machine.
+func (r *Run) PortableSetup() Setup {
 	mask := r.mask()
 
 	setup := r.Setup
 	setup.AgentID = ""
-	setup.Team = Link{}
+	setup.Team = TeamLink{}
 	setup.Imported = time.Time{}
 	setup.Target.URL = portableAddress(setup.Target.URL, mask)
-	setup.Target.Home = portableAddress(setup.Target.Home, mask)
+	setup.Target.AccountID = portableAddress(setup.Target.AccountID, mask)
 
 	return setup
 }
@@ -46,7 +46,7 @@ func (m *Manager) Import(
 	next func() ([]timeline.Entry, error),
 ) (id ID, waitForDisk func() error, err error) {
 	setup.AgentID = ""
-	setup.Team = Link{}
+	setup.Team = TeamLink{}
 	setup.Imported = m.client.Clock.Now()
 
 	r := m.createRun(setup, title, nil)

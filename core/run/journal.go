@@ -31,12 +31,12 @@ type Summary struct {
 	Elapsed   time.Duration `json:"elapsed"`
 	TaskID    string        `json:"taskId,omitempty"`
 	ContextID string        `json:"contextId,omitempty"`
-	Team      Link          `json:"team,omitzero"`
+	Team      TeamLink      `json:"team,omitzero"`
 	// Waited is the part of Elapsed in which the agent waited for the user.
 	Waited time.Duration `json:"waited,omitempty"`
-	// Joined is set if an artifact came in chunks.
-	Joined   bool      `json:"joined,omitempty"`
-	Imported time.Time `json:"imported,omitzero"`
+	// HasJoinedText is set if an artifact came in chunks.
+	HasJoinedText bool      `json:"joined,omitempty"`
+	Imported      time.Time `json:"imported,omitzero"`
 	// Stale is set when the store is repaired, until the summary is rebuilt from the entries that are left.
 	Stale bool `json:"stale,omitempty"`
 }
@@ -74,8 +74,8 @@ type Journal interface {
 	Setup(ID) (Setup, error)
 	// Entries returns a block of entries that starts at an index. It is empty only if there are no more.
 	Entries(id ID, from int) ([]timeline.Entry, error)
-	// Sift visits the entries of some runs in order, a block at a time. It skips blocks whose bytes fail a filter.
-	Sift(
+	// ScanBlocks visits the entries of some runs in order, a block at a time. It skips blocks whose bytes fail a filter.
+	ScanBlocks(
 		ctx context.Context,
 		ids []ID,
 		filter func([]byte) bool,

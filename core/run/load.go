@@ -83,7 +83,7 @@ func (r *Run) loadTimeline(summaryIsStale bool) error {
 	if err := r.foldAllInto(r.manager.ctx, &r.timeline); err != nil {
 		return err
 	}
-	r.timeline.Forget()
+	r.timeline.DropHashes()
 
 	if summaryIsStale || r.wantsCheckpoint() || r.lacksJoinedCache() {
 		journal.Append(Batch{
@@ -100,7 +100,7 @@ func (r *Run) loadTimeline(summaryIsStale bool) error {
 func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
 	decoder := r.Setup.Target.Decoder()
 
-	return r.Each(func(entry timeline.Entry) error {
+	return r.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
 		t.Add(entry, &event)
 		return ctx.Err()
@@ -110,13 +110,13 @@ func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
 // recallIfNeeded restores the statuses that the timeline has forgotten, before a frame that may repeat one.
 // Forgetting keeps a long stream's memory flat, at the price of folding it again if it is cut.
 func (r *Run) recallIfNeeded(operation protocol.Operation) {
-	if !r.timeline.NeedsRecall(operation) {
+	if !r.timeline.NeedsHashes(operation) {
 		return
 	}
 
 	whole := r.Setup.newTimeline()
 	_ = r.foldAllInto(r.manager.ctx, &whole) // At worst, a repeat is shown.
-	r.timeline.Recall(&whole)
+	r.timeline.RestoreHashes(&whole)
 }
 
 // wantsCheckpoint is false for a run that is short or is mostly results, because either folds just as fast.
@@ -137,7 +137,7 @@ func (r *Run) buildCaches() map[Cache][]string {
 	}
 
 	if r.timeline.HasJoined() {
-		data, _ := kv.Marshal(r.timeline.Joined()) // Strings and numbers always encode.
+		data, _ := kv.Marshal(r.timeline.JoinedTexts()) // Strings and numbers always encode.
 		return map[Cache][]string{joinedCache: {string(data)}}
 	}
 

@@ -17,7 +17,7 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 		return func(r agenttest.Reply) {
 			r.Stream(agenttest.Task("WORKING"))
 			for n := range count {
-				r.Stream(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n))))
+				r.Stream(agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", n))))
 			}
 			then(r)
 		}
@@ -25,7 +25,7 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 
 	for name, end := range map[string]answer{
 		"cut":     dropConnection,
-		"restart": func(r agenttest.Reply) { <-r.Gone },
+		"restart": func(r agenttest.Reply) { <-r.Disconnected },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)

@@ -22,9 +22,9 @@ var errAppClosed = fault.New(fault.Interrupted, "A2A Desk was closed before the 
 // Manager starts runs and finds old ones. Runs continue whether or not anything is showing them.
 type Manager struct {
 	Webhooks *webhook.Receiver
-	// Locate maps an agent's recorded address to its current one. It is optional, and must be set before
+	// ResolveAddress maps an agent's recorded address to its current one. It is optional, and must be set before
 	// any run starts.
-	Locate func(agentID, address string) string
+	ResolveAddress func(agentID, address string) string
 
 	client *client.Client
 	// journal is nil if runs are not stored.
@@ -87,7 +87,7 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 // Start sends a message as a new run, in the background. The listener may be nil.
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 	setup.Target.Extensions = slices.Concat(setup.Target.Extensions, out.Message.Extensions)
-	m.client.Guard(setup.AgentKey(), setup.Target)
+	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
 	mask := m.secrets().Of(setup.AgentKey()).With(out.Secrets...)
 	r := m.createRun(setup, titleOf(out, mask), listener)

@@ -20,17 +20,6 @@ type Outgoing struct {
 	Secrets []string
 }
 
-// ForSkill names the skill that the message is meant for, which the protocol has no field for.
-func (o *Outgoing) ForSkill(id string) {
-	if id != "" {
-		metadata, _ := jsondoc.Parse(o.Message.Metadata)
-		o.Message.Metadata = metadata.With("skillId", jsondoc.NewString(id)).String()
-	}
-}
-
-// Add appends a part to the message.
-func (o *Outgoing) Add(part protocol.Part) { o.Message.Parts = append(o.Message.Parts, part) }
-
 // titleOf names a run after its message's text, or else the first few values of its data.
 func titleOf(out Outgoing, mask secret.Mask) string {
 	if text := out.Message.Text(); text != "" {

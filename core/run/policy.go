@@ -68,7 +68,7 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 		f.midStreamErr = nil
 	}
 
-	sendFailed := last.operation.Sends() && last.err != nil
+	sendFailed := last.operation.SendsMessage() && last.err != nil
 	sendWasCut := sendFailed && last.err.Code == fault.Interrupted
 	if sendWasCut && task.TaskID == "" {
 		task.TaskID = task.continuedTaskID // The message may well have arrived.
@@ -97,7 +97,7 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 	case task.TaskID == "":
 		return failTurn(f.explainMissingTask(last))
 
-	case f.run.Setup.Delivery == Async && last.operation.Sends() && last.err == nil:
+	case f.run.Setup.Delivery == Async && last.operation.SendsMessage() && last.err == nil:
 		return endTurn()
 	}
 
@@ -119,13 +119,13 @@ func (f *follower) nextStepForActiveTask(last exchangeOutcome, task taskProgress
 		err := fault.New(fault.Interrupted, "%s, and the task has not moved since", f.midStreamErr.Message)
 		return failTurn(err.WithHint(f.midStreamErr.Hint))
 
-	case last.operation.Streams():
+	case last.operation.IsStreaming():
 		return f.afterStreamEnded(last)
 
 	case last.err != nil:
 		return f.afterFailure(last.operation, last.err)
 
-	case last.operation.Reads() && !last.hadEvent:
+	case last.operation.IsReadOnly() && !last.hadEvent:
 		err := fault.New(fault.BadReply, "The agent's answer to %s held no task", last.operation)
 		return f.afterFailure(last.operation, err)
 	}
@@ -226,13 +226,13 @@ func (f *follower) recordGap(operation protocol.Operation, err *fault.Fault) {
 	if err.RetryAfter > 0 {
 		shown.Message += "; waiting " + human.Duration(err.RetryAfter) + " as it asks"
 	}
-	f.run.record(timeline.Gap, operation, timeline.Note(&shown))
+	f.run.record(timeline.Gap, operation, timeline.EncodeRaw(&shown))
 }
 
 // refetchIfIncomplete gets a finished task once more if its artifacts may have been omitted, lost, repeated
 // or reordered.
 func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome, task taskProgress) {
-	if !task.Status.State.Terminal() {
+	if !task.Status.State.IsTerminal() {
 		return
 	}
 
@@ -251,7 +251,7 @@ func (f *follower) explainMissingTask(last exchangeOutcome) *fault.Fault {
 	switch {
 	case last.err != nil:
 		return last.err
-	case last.hadEvent && last.operation.Streams():
+	case last.hadEvent && last.operation.IsStreaming():
 		return errStreamEnded
 	case f.run.Target().Binding == card.Site:
 		return fault.New(fault.BadReply, "The agent's answer gave no task id").

@@ -62,7 +62,7 @@ func TestATaskOfADayIsPolledLessAndLessOftenButEveryFiveMinutes(t *testing.T) {
 		if elapsed < 24*time.Hour {
 			reply.Result(agenttest.Task("WORKING"))
 		} else {
-			reply.Result(agenttest.Snapshot("COMPLETED", "done"))
+			reply.Result(agenttest.TaskWithArtifact("COMPLETED", "done"))
 		}
 	})
 
@@ -83,7 +83,7 @@ func TestAnOutageIsWaitedOutForATenthOfTheTasksAge(t *testing.T) {
 			case elapsed < age:
 				reply.Result(agenttest.Task("WORKING"))
 			case elapsed < age+outage:
-				reply.Page(http.StatusServiceUnavailable, "down")
+				reply.Respond(http.StatusServiceUnavailable, "down")
 			default:
 				reply.Result(agenttest.Task("COMPLETED"))
 			}
@@ -102,7 +102,7 @@ func TestRetryAfterIsObeyedWhilePolling(t *testing.T) {
 			reply.Result(agenttest.Task("WORKING"))
 		case elapsed < time.Second:
 			reply.Header().Set("Retry-After", "90")
-			reply.Page(http.StatusTooManyRequests, "slow down")
+			reply.Respond(http.StatusTooManyRequests, "slow down")
 		default:
 			reply.Result(agenttest.Task("COMPLETED"))
 		}

@@ -34,7 +34,7 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 		nextPosition := min(position+1, r.timeline.Rows-1)
 		index := r.timeline.EntryOfRow(position)
 		nextIndex := r.timeline.EntryOfRow(nextPosition)
-		joinedArtifact := r.timeline.Grown(index)
+		joinedArtifact := r.timeline.ChunkedArtifact(index)
 		r.mu.Unlock()
 
 		entry, err := reader.read(index)
@@ -70,8 +70,8 @@ func needsVerdict(row *timeline.Row) bool {
 	}
 }
 
-// RowOf returns the position of the row that shows an entry.
-func (r *Run) RowOf(entry int) int {
+// RowOfEntry returns the position of the row that shows an entry.
+func (r *Run) RowOfEntry(entry int) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
@@ -105,9 +105,9 @@ func (r *Run) Results(limit int) []timeline.Result {
 }
 
 // joinedTexts returns the texts that were joined from chunks.
-func (r *Run) joinedTexts() []timeline.Joined {
+func (r *Run) joinedTexts() []timeline.JoinedText {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	return r.timeline.Joined()
+	return r.timeline.JoinedTexts()
 }

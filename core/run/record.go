@@ -54,7 +54,7 @@ func (r *Run) appendEntries(entries []timeline.Entry) (recorded recordedBatch) {
 
 	if r.manager.journal != nil {
 		r.store(entries, &stored, isFirstBatch)
-		r.timeline.Forget()
+		r.timeline.DropHashes()
 	}
 
 	if r.listener != nil && len(r.news) > 0 {
@@ -178,23 +178,23 @@ func (r *Run) liveSummary() Summary { return r.summary(r.turn != nil) }
 func (r *Run) summary(live bool) Summary {
 	t := &r.timeline
 	return Summary{
-		ID:        r.ID,
-		AgentID:   r.Setup.AgentID,
-		Agent:     r.Setup.Agent,
-		SkillID:   r.Setup.SkillID,
-		Skill:     r.Setup.Skill,
-		Title:     r.title,
-		Started:   r.Started,
-		State:     t.State(live),
-		Pending:   t.Pending() && !r.Setup.IsImported(),
-		Entries:   t.Entries,
-		Events:    t.Events,
-		Elapsed:   t.Elapsed,
-		TaskID:    t.TaskID,
-		ContextID: t.ContextID,
-		Team:      r.Setup.Team,
-		Waited:    t.Waited,
-		Joined:    t.HasJoined(),
-		Imported:  r.Setup.Imported,
+		ID:            r.ID,
+		AgentID:       r.Setup.AgentID,
+		Agent:         r.Setup.Agent,
+		SkillID:       r.Setup.SkillID,
+		Skill:         r.Setup.Skill,
+		Title:         r.title,
+		Started:       r.Started,
+		State:         t.State(live),
+		Pending:       t.Pending() && !r.Setup.IsImported(),
+		Entries:       t.Entries,
+		Events:        t.Events,
+		Elapsed:       t.Elapsed,
+		TaskID:        t.TaskID,
+		ContextID:     t.ContextID,
+		Team:          r.Setup.Team,
+		Waited:        t.Waited,
+		HasJoinedText: t.HasJoined(),
+		Imported:      r.Setup.Imported,
 	}
 }

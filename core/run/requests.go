@@ -14,7 +14,7 @@ import (
 // FirstMessage returns the message that started the run. If it has to be read from the record, the values
 // that were masked there are left out, so that a mask is never sent.
 func (r *Run) FirstMessage() (*protocol.Message, error) {
-	if out, ok := r.Original(); ok {
+	if out, ok := r.OriginalMessage(); ok {
 		return &out.Message, nil
 	}
 
@@ -49,7 +49,7 @@ func (r *Run) Messages() ([]*protocol.Message, error) {
 	var messages []*protocol.Message
 	err := r.eachRequest(func(entry timeline.Entry) {
 		message := timeline.Decode(decoder, entry).Message
-		if message != nil && entry.Operation.Sends() {
+		if message != nil && entry.Operation.SendsMessage() {
 			messages = append(messages, message)
 		}
 	})

@@ -73,9 +73,9 @@ type Snapshot struct {
 	timeline.Totals
 	State timeline.State
 	// Live is set while the run is being followed.
-	Live     bool
-	Results  int
-	Findings []timeline.Finding
+	Live        bool
+	ResultCount int
+	Findings    []timeline.Finding
 	// SaveFault is set if the run could not be stored.
 	SaveFault *fault.Fault
 	// Version changes whenever anything else here does.
@@ -89,13 +89,13 @@ func (r *Run) Snapshot() Snapshot {
 
 	live := r.turn != nil
 	return Snapshot{
-		Totals:    r.timeline.Totals,
-		State:     r.timeline.State(live),
-		Live:      live,
-		Results:   r.timeline.ResultCount(),
-		Findings:  slices.Clone(r.timeline.Findings),
-		SaveFault: r.saveFault,
-		Version:   r.version,
+		Totals:      r.timeline.Totals,
+		State:       r.timeline.State(live),
+		Live:        live,
+		ResultCount: r.timeline.ResultCount(),
+		Findings:    slices.Clone(r.timeline.Findings),
+		SaveFault:   r.saveFault,
+		Version:     r.version,
 	}
 }
 
@@ -127,19 +127,19 @@ func (r *Run) progressLocked() taskProgress {
 	return taskProgress{
 		Totals:          t.Totals,
 		settled:         t.Settled(),
-		stillAsks:       t.StillAsks(),
-		questionIsStale: t.SurelyStale(),
-		turnIsOpen:      t.Open(),
+		stillAsks:       t.StillWaitsForUser(),
+		questionIsStale: t.QuestionKnownStale(),
+		turnIsOpen:      t.TurnOpen(),
 		hasArtifacts:    t.HasArtifacts(),
-		continuedTaskID: t.Continues(),
+		continuedTaskID: t.ContinuedTaskID(),
 	}
 }
 
 // Title returns the run's name, which comes from its first message.
 func (r *Run) Title() string { return r.title }
 
-// Original returns the first message with its secrets. Only a run that this process started has it.
-func (r *Run) Original() (out Outgoing, ok bool) {
+// OriginalMessage returns the first message with its secrets. Only a run that this process started has it.
+func (r *Run) OriginalMessage() (out Outgoing, ok bool) {
 	return r.original, r.original.Message.Parts != nil
 }
 
@@ -149,8 +149,8 @@ func (r *Run) Target() client.Target {
 	target := r.target
 	r.mu.Unlock()
 
-	if r.manager.Locate != nil {
-		target.URL = r.manager.Locate(r.Setup.AgentID, target.URL)
+	if r.manager.ResolveAddress != nil {
+		target.URL = r.manager.ResolveAddress(r.Setup.AgentID, target.URL)
 	}
 
 	return target

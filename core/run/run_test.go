@@ -79,7 +79,7 @@ func setupFor(agent *agenttest.Agent, delivery run.Delivery) run.Setup {
 }
 
 func say(text string) (out run.Outgoing) {
-	out.Add(protocol.Part{Content: text})
+	out.Message.Parts = append(out.Message.Parts, protocol.Part{Content: text})
 	return out
 }
 
@@ -130,7 +130,7 @@ func outcome(r *run.Run) string {
 
 func TestOutcomes(t *testing.T) {
 	chunk := func(text string, appended bool) string {
-		return agenttest.Artifact("a", agenttest.Text(text), appended)
+		return agenttest.Artifact("a", agenttest.TextParts(text), appended)
 	}
 	for want, answer := range map[string]func(agenttest.Reply){
 		"completed [alpha beta]": func(r agenttest.Reply) {
@@ -143,7 +143,7 @@ func TestOutcomes(t *testing.T) {
 		"completed [only here]": func(r agenttest.Reply) {
 			r.Stream(
 				agenttest.Task("WORKING"),
-				agenttest.Status("WORKING", agenttest.Text("only here")),
+				agenttest.Status("WORKING", agenttest.TextParts("only here")),
 				agenttest.Status("COMPLETED", ""),
 			)
 		},
@@ -157,10 +157,10 @@ func TestOutcomes(t *testing.T) {
 			r.Stream(agenttest.Status("COMPLETED", ""))
 			r.Frame("[DONE]")
 		},
-		"failed [no]": func(r agenttest.Reply) { r.Result(agenttest.Status("FAILED", agenttest.Text("no"))) },
+		"failed [no]": func(r agenttest.Reply) { r.Result(agenttest.Status("FAILED", agenttest.TextParts("no"))) },
 		"input-required": func(r agenttest.Reply) {
 			r.Stream(agenttest.Task("INPUT_REQUIRED")) // And the stream stays open.
-			<-r.Gone
+			<-r.Disconnected
 		},
 		"completed [end] artifact-chunks-replaced ": func(r agenttest.Reply) { // After a single chunk too.
 			last := strings.Replace(chunk("end", false), `"append"`, `"lastChunk":true,"append"`, 1)
@@ -175,7 +175,7 @@ func TestOutcomes(t *testing.T) {
 		},
 		"completed [plain]": func(r agenttest.Reply) {
 			r.Header().Set("Content-Type", "text/event-stream")
-			r.Page(202, "{\"jsonrpc\":\"2.0\",\n\"result\":"+agenttest.Status("COMPLETED", agenttest.Text("plain"))+"}")
+			r.Respond(202, "{\"jsonrpc\":\"2.0\",\n\"result\":"+agenttest.Status("COMPLETED", agenttest.TextParts("plain"))+"}")
 		},
 		"interrupted frame-unknown-kind: The connection to": func(r agenttest.Reply) { // With no task to ask after.
 			r.Frame("{}")
@@ -222,8 +222,8 @@ func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 	d := newDesk(t)
 	agent := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		for i := range steps {
-			status := agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i)))
-			reply.Stream(status, agenttest.Artifact("a", agenttest.Text("x"), i > 0))
+			status := agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", i)))
+			reply.Stream(status, agenttest.Artifact("a", agenttest.TextParts("x"), i > 0))
 		}
 		reply.Stream(agenttest.Status("COMPLETED", ""))
 	})
@@ -236,7 +236,7 @@ func TestChunksShareARowAndOldRowsArePagedIn(t *testing.T) {
 	}
 
 	chunk, err := r.Chunk(rows[2].Index, 1)
-	if err != nil || !strings.Contains(chunk.Raw, `"append":true`) || r.RowOf(rows[1502].Index) != 1502 {
+	if err != nil || !strings.Contains(chunk.Raw, `"append":true`) || r.RowOfEntry(rows[1502].Index) != 1502 {
 		t.Errorf("the second chunk is %q, %v", chunk.Raw, err)
 	}
 }
@@ -247,7 +247,7 @@ func TestAnAnswerGoesToTheSameTaskEvenAfterARestart(t *testing.T) {
 		case "go":
 			reply.Stream(agenttest.Task("INPUT_REQUIRED"))
 		case "refused":
-			reply.Page(503, "")
+			reply.Respond(503, "")
 		default:
 			reply.Stream(agenttest.Task("INPUT_REQUIRED")) // The task as it was, and then a long think.
 			time.Sleep(600 * time.Millisecond)
@@ -308,7 +308,7 @@ func TestASilentTaskCanBeCancelledOrFoundAgain(t *testing.T) {
 			reply.Result(agenttest.Task("COMPLETED"))
 		default:
 			reply.Stream(agenttest.Task("WORKING"))
-			<-reply.Gone
+			<-reply.Disconnected
 		}
 	})
 
@@ -367,7 +367,7 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 		{Content: "words"}:                                                  "{false []} result-has-no-data",
 	} {
 		var out run.Outgoing
-		out.Add(part)
+		out.Message.Parts = append(out.Message.Parts, part)
 		r := d.finish(setup, out)
 		got := fmt.Sprint(d.rows(r)[2].Verdict)
 		for _, found := range r.Findings() {

@@ -10,8 +10,8 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Hit is an entry that matches a query.
-type Hit struct {
+// SearchHit is an entry that matches a query.
+type SearchHit struct {
 	Run   ID
 	Entry int
 	// Text is the frame or, for a joined hit, the whole text of the chunks that start at the entry. It is
@@ -23,13 +23,13 @@ type Hit struct {
 
 // Search reports the hits in some stored runs, run by run in the order given. It stops at the first error
 // that report returns.
-func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, report func(Hit) error) error {
+func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, report func(SearchHit) error) error {
 	s := historySearch{manager: m, query: query, report: report, pending: ids}
 
 	visit := func(id ID, first int, entries []timeline.Entry) error {
 		return s.searchBlock(ctx, id, first, entries)
 	}
-	if err := m.journal.Sift(ctx, ids, query.MayBeIn, visit); err != nil {
+	if err := m.journal.ScanBlocks(ctx, ids, query.MayMatch, visit); err != nil {
 		return err
 	}
 
@@ -41,7 +41,7 @@ func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, repo
 type historySearch struct {
 	manager *Manager
 	query   search.Query
-	report  func(Hit) error
+	report  func(SearchHit) error
 
 	// current is the run whose entries are being visited.
 	current ID
@@ -62,10 +62,10 @@ func (s *historySearch) searchBlock(ctx context.Context, id ID, first int, entri
 
 	for i := range entries {
 		entry := &entries[i]
-		if entry.Kind == timeline.Exchanged || !s.query.In(entry.Raw) {
+		if entry.Kind == timeline.Exchanged || !s.query.MatchesFrame(entry.Raw) {
 			continue
 		}
-		if err := s.report(Hit{Run: id, Entry: first + i, Text: entry.Raw}); err != nil {
+		if err := s.report(SearchHit{Run: id, Entry: first + i, Text: entry.Raw}); err != nil {
 			return err
 		}
 	}
@@ -94,11 +94,11 @@ func (s *historySearch) searchJoinedTexts(id ID) error {
 	}
 
 	for _, joined := range texts {
-		if !s.query.InText(joined.Text) {
+		if !s.query.MatchesText(joined.Text) {
 			continue
 		}
 
-		hit := Hit{Run: id, Entry: joined.Entry, Text: joined.Text, Joined: true}
+		hit := SearchHit{Run: id, Entry: joined.Entry, Text: joined.Text, Joined: true}
 		if err = s.report(hit); err != nil {
 			return err
 		}
@@ -108,28 +108,28 @@ func (s *historySearch) searchJoinedTexts(id ID) error {
 }
 
 // loadJoinedTexts returns a run's joined texts, unless its cache shows that none can match.
-func (s *historySearch) loadJoinedTexts(id ID) ([]timeline.Joined, error) {
+func (s *historySearch) loadJoinedTexts(id ID) ([]timeline.JoinedText, error) {
 	m := s.manager
-	if summary, _ := m.Get(id); !summary.Joined {
+	if summary, _ := m.Get(id); !summary.HasJoinedText {
 		return nil, nil
 	}
 
 	if cached := m.journal.Cache(id, joinedCache); cached != nil {
-		if !s.query.MayBeIn(cached) {
+		if !s.query.MayMatch(cached) {
 			return nil, nil
 		}
 
-		var texts []timeline.Joined
+		var texts []timeline.JoinedText
 		err := json.Unmarshal(cached, &texts)
 		return texts, err
 	}
 
 	checkpoint := m.journal.Cache(id, checkpointCache)
-	if checkpoint != nil && !s.query.MayBeIn(checkpoint) {
+	if checkpoint != nil && !s.query.MayMatch(checkpoint) {
 		return nil, nil
 	}
 	if restored := timeline.Restore(checkpoint); restored != nil {
-		return restored.Joined(), nil
+		return restored.JoinedTexts(), nil
 	}
 
 	// The run has no cache because it is live, or the process was killed while it was.

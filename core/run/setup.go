@@ -63,13 +63,13 @@ type Setup struct {
 	// Outputs are the schemas that results are checked against, as they were at the start. The main one is first.
 	Outputs []Output         `json:"outputs,omitempty"`
 	Options protocol.Options `json:"options,omitzero"`
-	// PollEvery replaces the back-off between polls, if it is not zero.
-	PollEvery time.Duration `json:"pollEvery,omitempty"`
+	// PollInterval replaces the back-off between polls, if it is not zero.
+	PollInterval time.Duration `json:"pollEvery,omitempty"`
 	// TaskID is set if the run follows a task that was started elsewhere.
 	TaskID string `json:"taskId,omitempty"`
-	// Asked is the fingerprint of the question that the first message answers, if that is known.
-	Asked string `json:"asked,omitempty"`
-	Team  Link   `json:"team,omitzero"`
+	// AnsweredQuestion is the fingerprint of the question that the first message answers, if that is known.
+	AnsweredQuestion string   `json:"asked,omitempty"`
+	Team             TeamLink `json:"team,omitzero"`
 	// Imported is when the run was imported, if it was recorded elsewhere.
 	Imported time.Time `json:"imported,omitzero"`
 	// Topic is for a run that is not stored. The traffic log keeps the run's exchanges under it.
@@ -82,8 +82,8 @@ type Output struct {
 	Schema    *jsondoc.Value `json:"schema"`
 }
 
-// Link ties a run to a step of a team's run. It is zero for a run that is not part of one.
-type Link struct {
+// TeamLink ties a run to a step of a team's run. It is zero for a run that is not part of one.
+type TeamLink struct {
 	Run     string `json:"run"`
 	Step    string `json:"step"`
 	Attempt int    `json:"attempt"`
@@ -117,7 +117,7 @@ func outputsOf(skill *card.Skill) []Output {
 
 	var outputs []Output
 	for _, contract := range contracts {
-		if contract.Binding() {
+		if contract.IsEnforced() {
 			outputs = append(outputs, Output{MediaType: contract.MediaType, Schema: contract.Doc})
 		}
 	}
@@ -133,8 +133,8 @@ func (s *Setup) IsImported() bool { return !s.Imported.IsZero() }
 
 func (s *Setup) newTimeline() timeline.Timeline {
 	return timeline.Timeline{
-		Totals: timeline.Totals{TaskID: s.TaskID},
-		Asked:  s.Asked,
-		Hasty:  s.Delivery.returnsImmediately(),
+		Totals:            timeline.Totals{TaskID: s.TaskID},
+		AnsweredQuestion:  s.AnsweredQuestion,
+		ReturnImmediately: s.Delivery.returnsImmediately(),
 	}
 }

@@ -15,17 +15,17 @@ func (r *Run) AwaitsSignIn() bool {
 	return !snapshot.Live && snapshot.Fault.NeedsSignIn()
 }
 
-// WasTurnedAway reports whether the last message that this process sent was refused for lack of credentials.
-func (r *Run) WasTurnedAway() bool {
+// LastMessageNeedsSignIn reports whether the last message that this process sent was refused for lack of credentials.
+func (r *Run) LastMessageNeedsSignIn() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
 	return r.lastSentNeedsSignIn && r.turn == nil
 }
 
-// CarryOn continues a run that stopped for lack of credentials. A message is sent again only if the agent
+// ContinueAfterSignIn continues a run that stopped for lack of credentials. A message is sent again only if the agent
 // refused it, or it never left.
-func (r *Run) CarryOn() {
+func (r *Run) ContinueAfterSignIn() {
 	if !r.AwaitsSignIn() || r.isAnsweringQuestion() || r.Setup.Delivery == Console {
 		return
 	}
@@ -91,7 +91,7 @@ func (r *Run) isAnsweringQuestion() bool {
 
 // rememberRefusal notes whether a message was refused for lack of credentials before the agent acted on it.
 func (r *Run) rememberRefusal(outcome exchangeOutcome) {
-	if !outcome.operation.Sends() {
+	if !outcome.operation.SendsMessage() {
 		return
 	}
 

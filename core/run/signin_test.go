@@ -24,10 +24,10 @@ func (d *desk) signIn(home, token string) {
 
 func (d *desk) waitForEnd(r *run.Run) {
 	deadline := time.Now().Add(10 * time.Second)
-	for !r.Snapshot().State.Task().Terminal() && time.Now().Before(deadline) {
+	for !r.Snapshot().State.Task().IsTerminal() && time.Now().Before(deadline) {
 		time.Sleep(time.Millisecond)
 	}
-	r.Abandon()
+	r.StopFollowing()
 	<-r.Done()
 }
 
@@ -51,7 +51,7 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 		return func(r agenttest.Reply) { r.Result(agenttest.Task(state)) }
 	}
 	page := func(status int, body string) func(agenttest.Reply) {
-		return func(r agenttest.Reply) { r.Page(status, body) }
+		return func(r agenttest.Reply) { r.Respond(status, body) }
 	}
 	const sdkRefusal = `{"jsonrpc":"2.0","id":"1","error":{"code":-31401,"message":"who?"}}`
 	unauthorized := page(http.StatusUnauthorized, "")
@@ -94,8 +94,8 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 			agent := agenttest.Start(t, agenttest.Card, agenttest.Script(c.answers...))
 			setup := setupFor(agent, c.delivery)
 			out := say("hi")
-			setup.Target.Home = agent.URL
-			setup.PollEvery = time.Millisecond
+			setup.Target.AccountID = agent.URL
+			setup.PollInterval = time.Millisecond
 			out.Message.TaskID = c.taskID
 			r := d.finish(setup, out)
 			if r.Snapshot().State.Task() == protocol.InputRequired {
@@ -110,12 +110,12 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 			d.signIn(agent.URL, "a-token")
 			var presses sync.WaitGroup
 			for range 4 {
-				presses.Go(r.CarryOn)
+				presses.Go(r.ContinueAfterSignIn)
 			}
 
 			presses.Wait()
 			d.waitForEnd(r)
-			r.CarryOn()
+			r.ContinueAfterSignIn()
 			if describeCalls(agent) != c.want || r.Snapshot().State.Task() != protocol.Completed || r.AwaitsSignIn() {
 				t.Errorf("the run is %s, after %s", outcome(r), describeCalls(agent))
 			}
@@ -129,7 +129,7 @@ func TestASecretThatIsPushedInPiecesIsNotRecorded(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.Card, func(request agenttest.Request, reply agenttest.Reply) {
 		hook := request.At("/params/configuration/taskPushNotificationConfig")
 		if hook == nil {
-			reply.Page(http.StatusNotFound, "")
+			reply.Respond(http.StatusNotFound, "")
 			return
 		}
 
@@ -143,7 +143,7 @@ func TestASecretThatIsPushedInPiecesIsNotRecorded(t *testing.T) {
 
 		said := token + " and " + hook.Get("token").Str() + "."
 		for at := 0; at < len(said); at += 4 {
-			push(agenttest.Artifact("a", agenttest.Text(said[at:min(at+4, len(said))]), at > 0))
+			push(agenttest.Artifact("a", agenttest.TextParts(said[at:min(at+4, len(said))]), at > 0))
 		}
 
 		push(agenttest.Status("COMPLETED", ""))
@@ -151,7 +151,7 @@ func TestASecretThatIsPushedInPiecesIsNotRecorded(t *testing.T) {
 	})
 
 	setup := setupFor(agent, run.Push)
-	setup.Target.Home = agent.URL
+	setup.Target.AccountID = agent.URL
 	d.signIn(agent.URL, token)
 	if got := outcome(d.finish(setup, say("hi"))); !strings.HasPrefix(got, "completed [•••••• and ••••••.]") {
 		t.Errorf("got %s", got)

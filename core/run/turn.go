@@ -40,7 +40,7 @@ func (r *Run) Reply(out Outgoing) {
 	r.mu.Unlock()
 
 	alreadyAnswered := current != nil && current.questionEntry == totals.StatusEntry
-	if !state.Task().Waiting() || alreadyAnswered {
+	if !state.Task().IsWaiting() || alreadyAnswered {
 		return
 	}
 
@@ -113,7 +113,7 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 		}
 
 		err := work(ctx)
-		r.record(timeline.Closed, operation, timeline.Note(err))
+		r.record(timeline.Closed, operation, timeline.EncodeRaw(err))
 		cancel(nil)
 
 		r.inbox.retireHook()

@@ -40,8 +40,8 @@ type Verdict struct {
 	Problems []schema.Problem
 }
 
-// Check returns the verdict on a result. It may take as long as the time limit for one validation.
-func (r *Run) Check(result timeline.Result) Verdict {
+// CheckResult returns the verdict on a result. It may take as long as the time limit for one validation.
+func (r *Run) CheckResult(result timeline.Result) Verdict {
 	return r.validator.validate(result)
 }
 
@@ -55,7 +55,7 @@ func (r *Run) Findings() []timeline.Finding {
 
 	hasData := false
 	for _, result := range r.Results(maxCheckedResults) {
-		verdict := r.Check(result)
+		verdict := r.CheckResult(result)
 		hasData = hasData || verdict.Checked
 
 		for _, problem := range verdict.Problems {
@@ -135,7 +135,7 @@ func (v *resultValidator) validatePart(part protocol.Part) (problems []schema.Pr
 
 	problems, err = contract.Validate(value)
 	if err != nil {
-		problems = []schema.Problem{schema.Unchecked(err)}
+		problems = []schema.Problem{schema.UncheckedProblem(err)}
 	}
 
 	if len(v.cache) > maxCachedParts {

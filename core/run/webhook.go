@@ -89,13 +89,13 @@ func (in *inbox) recordLocked(call webhook.Call) {
 	r := in.run
 	if !call.Accepted {
 		call.Page = r.mask().Apply(call.Body)
-		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&call.Exchange))
+		r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&call.Exchange))
 		return
 	}
 
 	in.inSplicer = append(in.inSplicer, call)
 	mask := r.manager.secrets().Learn(r.Setup.AgentKey(), call.Body)
-	ready := in.splicer.Take(mask, []string{call.Body})
+	ready := in.splicer.Feed(mask, []string{call.Body})
 	if !in.splicing {
 		ready = append(ready, in.splicer.Flush()...)
 	}
@@ -107,7 +107,7 @@ func (in *inbox) recordLocked(call webhook.Call) {
 func (in *inbox) recordSplicedLocked(bodies []string) {
 	r := in.run
 	for i, body := range bodies {
-		r.record(timeline.Exchanged, protocol.Webhook, timeline.Note(&in.inSplicer[i].Exchange))
+		r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&in.inSplicer[i].Exchange))
 
 		recorded := r.record(timeline.Received, protocol.Webhook, body)
 		if recorded.hadChunk {
@@ -123,7 +123,7 @@ func (in *inbox) recordSplicedLocked(bodies []string) {
 		in.flushTimer = nil
 	}
 	if len(in.inSplicer) > 0 && in.flushTimer == nil {
-		in.flushTimer = time.AfterFunc(secret.LongestHold, in.flushSplicer)
+		in.flushTimer = time.AfterFunc(secret.MaxHold, in.flushSplicer)
 	}
 }
 
@@ -165,7 +165,7 @@ func (in *inbox) retireHook() {
 	}
 
 	task := in.run.progress()
-	if task.TaskID != "" && !task.Status.State.Terminal() {
+	if task.TaskID != "" && !task.Status.State.IsTerminal() {
 		return
 	}
 

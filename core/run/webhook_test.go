@@ -40,7 +40,7 @@ func hookIn(request agenttest.Request) (address, token string) {
 }
 
 func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
-	working := agenttest.Status("WORKING", agenttest.Text("early"))
+	working := agenttest.Status("WORKING", agenttest.TextParts("early"))
 	agent := agenttest.Start(t, "", func(request agenttest.Request, reply agenttest.Reply) {
 		address, token := hookIn(request)
 		call(t, address, "A2A-Notification-Token", token, working) // It overtakes the answer.
@@ -54,7 +54,7 @@ func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
 	d.waitForWork(other)
 	address, token := hookIn(agent.Requests()[0])
 	_, otherToken := hookIn(agent.Requests()[1])
-	forged := agenttest.Snapshot("COMPLETED", "forged")
+	forged := agenttest.TaskWithArtifact("COMPLETED", "forged")
 	statuses := fmt.Sprint(
 		call(t, address, "Authorization", "Bearer "+otherToken, forged),
 		call(t, address, "Accept", "*/*", forged),
@@ -62,7 +62,7 @@ func TestAWebhookTakesOnlyItsOwnTokenAndEachCallOnce(t *testing.T) {
 		call(t, address, "Authorization", "Bearer "+token, working),
 		call(t, address, "Authorization", token, strings.Replace(forged, "t1", "t2", 1)),
 		call(t, address, "Authorization", token, agenttest.Task("SUBMITTED")),
-		call(t, address, "X-A2A-Notification-Token", token, agenttest.Snapshot("COMPLETED", "yours was "+token)),
+		call(t, address, "X-A2A-Notification-Token", token, agenttest.TaskWithArtifact("COMPLETED", "yours was "+token)),
 	)
 
 	<-r.Done()
@@ -88,7 +88,7 @@ func TestAfterARestartTheAgentIsGivenANewWebhook(t *testing.T) {
 		replies(agenttest.Task("WORKING")),
 		replies("{}"),
 		replies(agenttest.Task("WORKING")),
-		replies(agenttest.Snapshot("COMPLETED", "left out")),
+		replies(agenttest.TaskWithArtifact("COMPLETED", "left out")),
 	))
 	d := newDesk(t)
 	r := d.Start(setupFor(agent, run.Push), say("go"), nil)
@@ -121,7 +121,7 @@ func TestAWebhookThatIsNeverCalledDoesNotLoseTheTask(t *testing.T) {
 	d := newDesk(t)
 	agent := agenttest.Start(t, "", agenttest.Script(replies(agenttest.Task("WORKING")), replies(agenttest.Task("COMPLETED"))))
 	setup := setupFor(agent, run.Push)
-	setup.PollEvery = 10 * time.Millisecond
+	setup.PollInterval = 10 * time.Millisecond
 
 	r := d.finish(setup, say("go"))
 	if outcome(r) != "completed" || !strings.Contains(d.rows(r)[3].Summary, "found by polling") {
@@ -133,7 +133,7 @@ func TestAWebhookThatIsNeverCalledDoesNotLoseTheTask(t *testing.T) {
 		t.Errorf("sent %s", sent)
 	}
 
-	err := (webhook.Settings{}).Reaches("https://agent.invalid/a2a")
+	err := (webhook.Settings{}).CheckReachableFrom("https://agent.invalid/a2a")
 	if err == nil || !strings.Contains(err.Error(), "loopback") {
 		t.Errorf("a remote agent was to call loopback: %v", err)
 	}

@@ -44,7 +44,7 @@ type pendingMessage struct {
 // newPendingMessage links a prepared message to its step. The caller holds the lock.
 func (r *Run) newPendingMessage(index int, prepared request.Prepared, isFollowUp bool) pendingMessage {
 	j := &r.record.Jobs[index]
-	prepared.Setup.Team = run.Link{
+	prepared.Setup.Team = run.TeamLink{
 		Run:      r.ID,
 		Step:     j.ID,
 		Attempt:  j.Number,
@@ -121,7 +121,7 @@ func (r *Run) takeUpdate() update {
 	stateChanged := view.State != previous
 	hasStopped := stateChanged && previous != "" && !view.State.Active()
 
-	questions := view.Count((*Progress).Asks)
+	questions := view.Count((*Progress).NeedsInput)
 	hasNewQuestion := questions > r.openQuestions
 
 	r.record.State = view.State

@@ -10,12 +10,12 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Shortfall returns a line for each step whose result is missing from the answer. It is nil if none is so far.
-func (v *View) Shortfall() []string {
+// DescribeMissing returns a line for each step whose result is missing from the answer. It is nil if none is so far.
+func (v *View) DescribeMissing() []string {
 	var lines []string
 	for i := range v.Steps {
 		step := &v.Steps[i]
-		if step.Missing() {
+		if step.IsMissing() {
 			line := fmt.Sprintf("%s (%s): %s", step.Title, step.State, step.Note)
 			lines = append(lines, strings.TrimSuffix(line, ": "))
 		}
@@ -23,8 +23,8 @@ func (v *View) Shortfall() []string {
 	return lines
 }
 
-// Source says where a step's part of the answer came from: its skill, endpoint and task.
-func (p *Progress) Source() string {
+// DescribeSource says where a step's part of the answer came from: its skill, endpoint and task.
+func (p *Progress) DescribeSource() string {
 	if p.Run == nil {
 		return ""
 	}
@@ -58,7 +58,7 @@ func (v *View) Markdown() string {
 		fmt.Sprintf("*%s · %s*", escapeLine(v.Team), v.State),
 	}
 
-	if missing := v.Shortfall(); missing != nil {
+	if missing := v.DescribeMissing(); missing != nil {
 		for i := range missing {
 			missing[i] = "- " + escapeLine(missing[i])
 		}
@@ -76,7 +76,7 @@ func (v *View) Markdown() string {
 func (p *Progress) markdownBlocks() []string {
 	blocks := []string{"## " + escapeLine(p.Title)}
 
-	if source := p.Source(); source != "" {
+	if source := p.DescribeSource(); source != "" {
 		blocks = append(blocks, "Source: "+inlineCode(source))
 	}
 

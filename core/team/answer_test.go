@@ -24,7 +24,7 @@ func TestTheAnswerGivesEachPartWithItsSource(t *testing.T) {
 	const hotels = `{"hotels":[{"name":"A|B","site":"see https://a.example/x_y"}],"notes":["quiet","cheap"]}`
 	f := newFixture(t,
 		&agent{Name: "Sky", Turns: turns{teamtest.Says("**Rain**\n\nBring a coat")}},
-		&agent{Name: "Inn", Turns: turns{teamtest.Gives(hotels)}},
+		&agent{Name: "Inn", Turns: turns{teamtest.GivesData(hotels)}},
 		&agent{Name: "Car", Turns: turns{teamtest.Fails("None left")}})
 	view := f.await(f.start("", ""), "partial: sky completed, inn completed, car failed")
 	assertEqual(t, "the answer", strings.ReplaceAll(`# Do the job
@@ -82,8 +82,8 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	runs, _ := run.NewManager(c, nil)
 	defer runs.Close()
 
-	found := team.Gather(t.Context(), []team.Member{{Agent: standIn.URL}}, teamtest.Fetch(c, nil))[0].Card
-	target, _ := client.Choose(found, client.Preference{})
+	found := team.FetchRoster(t.Context(), []team.Member{{Agent: standIn.URL}}, teamtest.NewFinder(c, nil))[0].Card
+	target, _ := client.ChooseTarget(found, client.Preference{})
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
 
 	rapid.Check(t, func(t *rapid.T) {

@@ -92,13 +92,13 @@ func (j *job) checkPreconditions(view *View) *earlyEnd {
 		if reference == "" || reference.pointer() == statePointer {
 			continue
 		}
-		if earlier := view.step(reference.Step()); earlier.State == timeline.Skipped {
+		if earlier := view.step(reference.StepID()); earlier.State == timeline.Skipped {
 			return skipBecause("It needs " + earlier.Title + ", which was skipped")
 		}
 	}
 
 	if j.When != "" {
-		holds, err := when.evaluate(view.step(when.subject.Step()))
+		holds, err := when.evaluate(view.step(when.subject.StepID()))
 		if err != nil {
 			return failBecause("Its condition could not be tested: " + err.Error())
 		}

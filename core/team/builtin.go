@@ -11,15 +11,15 @@ import (
 // DemoPrefix starts the name of a built-in agent or team, as in demo:weather.
 const DemoPrefix = "demo:"
 
-// BuiltIn lists the names of the built-in teams.
-var BuiltIn = []string{"trip", "ticket", "onboarding"}
+// BuiltInNames lists the names of the built-in teams.
+var BuiltInNames = []string{"trip", "ticket", "onboarding"}
 
 // BuiltInYAML returns the file of a built-in team.
 func BuiltInYAML(name string) ([]byte, error) {
 	data, err := assets.Teams.ReadFile("teams/" + name + ".yaml")
 	if err != nil {
 		return nil, fault.New(fault.Usage, "There is no built-in team %q", name).
-			WithHint("There is " + human.Or(BuiltIn) + ".")
+			WithHint("There is " + human.JoinOr(BuiltInNames) + ".")
 	}
 	return data, nil
 }

@@ -20,24 +20,24 @@ func builtIn(t *testing.T, name string, change func(*team.Team)) (*fixture, team
 		change(&loaded)
 	}
 
-	f.roster = team.Gather(t.Context(), loaded.Members, teamtest.Fetch(f.client, server.Locate))
+	f.roster = team.FetchRoster(t.Context(), loaded.Members, teamtest.NewFinder(f.client, server.URLForPath))
 	return f, loaded
 }
 
 func (f *fixture) ask(t team.Team, request string) *team.Run {
 	f.Helper()
-	r, err := f.teams.Start(team.Order{Team: t.Name, Plan: team.Draft(t, f.roster, cmp.Or(request, t.Request), nil), Roster: f.roster})
+	r, err := f.teams.Start(team.Order{Team: t.Name, Plan: team.DraftPlan(t, f.roster, cmp.Or(request, t.Request), nil), Roster: f.roster})
 	f.must(err)
 	return r
 }
 
 func TestBuiltInTeamsAreSound(t *testing.T) {
-	for _, name := range team.BuiltIn {
+	for _, name := range team.BuiltInNames {
 		f, loaded := builtIn(t, name, nil)
-		plan := team.Draft(loaded, f.roster, loaded.Request, nil)
+		plan := team.DraftPlan(loaded, f.roster, loaded.Request, nil)
 		assertContains(t, explain(plan.Check(f.roster)), "")
 		if len(loaded.Steps) == 0 {
-			assertEqual(t, "overlaps in "+name, nil, f.roster.Overlaps())
+			assertEqual(t, "overlaps in "+name, nil, f.roster.DescribeOverlaps())
 		}
 
 		saved := loaded.WithPlan(plan, f.roster).YAML()
@@ -67,7 +67,7 @@ func TestTheTripPlanFollowsTheMembers(t *testing.T) {
 	} {
 		f, loaded := builtIn(t, "trip", c.change)
 		var got []string
-		for _, step := range team.Draft(loaded, f.roster, cmp.Or(c.request, loaded.Request), nil).Steps {
+		for _, step := range team.DraftPlan(loaded, f.roster, cmp.Or(c.request, loaded.Request), nil).Steps {
 			got = append(got, step.Agent+" "+step.Skill)
 		}
 		assertEqual(t, c.name, c.want, got)

@@ -15,8 +15,8 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// NobodyFits is the fault code for a request that no member has a skill for.
-const NobodyFits fault.Code = "A2ADESK_ERR_NOBODY_FITS"
+// NoMatchingSkill is the fault code for a request that no member has a skill for.
+const NoMatchingSkill fault.Code = "A2ADESK_ERR_NOBODY_FITS"
 
 // These bound the details of a fault.
 const (
@@ -64,7 +64,7 @@ func (p *Plan) Check(roster Roster) error {
 
 // noMatchingSkillFault lists the members' skills, so that the user can reword the request.
 func noMatchingSkillFault(roster Roster) error {
-	err := fault.New(NobodyFits, "No member of the team has a skill that fits this request").
+	err := fault.New(NoMatchingSkill, "No member of the team has a skill that fits this request").
 		WithHint("Nothing was sent. Use the words of their skills, or add a specialist.")
 
 	if len(roster) > maxListedMembers {
@@ -168,7 +168,7 @@ func (p *Plan) checkMessage(step *Step, s *Specialist, roster Roster) []string {
 
 // offers reports whether a step can use a delivery with this specialist, which must have a card.
 func (s *Specialist) offers(delivery run.Delivery) bool {
-	target, _ := client.Choose(s.Card, s.Preference) // With no usable interface, only its own steps fail.
+	target, _ := client.ChooseTarget(s.Card, s.Preference) // With no usable interface, only its own steps fail.
 	return slices.Contains(Deliveries, delivery) && run.Offers(s.Card, target, delivery)
 }
 
@@ -191,7 +191,7 @@ func checkReferences(step *Step, stepsByID map[string]*Step, roster Roster) []st
 	}
 
 	for _, reference := range references {
-		if problem := checkResultField(reference, stepsByID[reference.Step()], roster); problem != "" {
+		if problem := checkResultField(reference, stepsByID[reference.StepID()], roster); problem != "" {
 			problems = append(problems, problem)
 		}
 	}
@@ -209,13 +209,13 @@ func checkReferences(step *Step, stepsByID map[string]*Step, roster Roster) []st
 // The step is nil if there is none with that id.
 func checkResultField(reference Reference, step *Step, roster Roster) string {
 	pointer := reference.pointer()
-	keys := jsondoc.Keys(pointer)
+	keys := jsondoc.SplitPointer(pointer)
 	if step == nil || len(keys) == 0 || pointer == textPointer || pointer == statePointer {
 		return ""
 	}
 
 	skill := roster.SkillOf(step)
-	if skill == nil || !skill.Output.Binding() || len(skill.OtherOutputs) > 0 {
+	if skill == nil || !skill.Output.IsEnforced() || len(skill.OtherOutputs) > 0 {
 		return ""
 	}
 

@@ -76,7 +76,7 @@ func (c condition) comparesNumbers() bool { return strings.ContainsAny(c.operato
 
 // testsStateOf reports whether the condition is about how a step ended. If so, it is tested even if that step failed.
 func (c condition) testsStateOf(stepID string) bool {
-	return c.subject.Step() == stepID && c.subject.pointer() == statePointer
+	return c.subject.StepID() == stepID && c.subject.pointer() == statePointer
 }
 
 // evaluate tests a step's result. A missing value is false in a truth test, and an error in a comparison.
@@ -89,7 +89,7 @@ func (c condition) evaluate(step *Progress) (bool, error) {
 	case c.operand == nil:
 		return isTruthy(value), nil
 	case value == nil:
-		return false, fmt.Errorf("the result of %s has no %s", c.subject.Step(), c.subject.pointer())
+		return false, fmt.Errorf("the result of %s has no %s", c.subject.StepID(), c.subject.pointer())
 	case c.comparesNumbers():
 		return c.compareNumber(value)
 	case c.operator == "contains":

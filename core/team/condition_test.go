@@ -25,7 +25,7 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 		`"tags":["a",2],"none":null,"empty":[],"a/b":{"c":[1]}}`
 
 	f := newFixture(t,
-		&agent{Name: "Data", Turns: turns{teamtest.Gives(data)}},
+		&agent{Name: "Data", Turns: turns{teamtest.GivesData(data)}},
 		&agent{Name: "Text", Turns: turns{teamtest.Says("No")}},
 		&agent{Name: "Coded", Turns: turns{teamtest.Says(`{"n": 3}`)}},
 		&agent{Name: "Broken", Turns: turns{teamtest.Fails("Out of order")}})
@@ -81,7 +81,7 @@ func TestAConditionDecidesWhetherAStepRuns(t *testing.T) {
 func TestValuesAreTakenFromEarlierResults(t *testing.T) {
 	taker := &agent{Name: "Taker", Input: `{"type":"object","properties":{"n":{"type":"integer"},"note":{"type":"string"}}}`}
 	plain := &agent{Name: "Plain"}
-	f := newFixture(t, &agent{Name: "Data", Turns: turns{teamtest.Gives(`{"rows":[{"id":42}],"word":"x"}`)}}, taker, plain)
+	f := newFixture(t, &agent{Name: "Data", Turns: turns{teamtest.GivesData(`{"rows":[{"id":42}],"word":"x"}`)}}, taker, plain)
 	r := f.start(`{id: taker, agent: Taker, skill: work, take: {n: data/rows/0/id, note: person}},
 		{agent: Data}, {ask: Why, take: {Word: data/word}},
 		{agent: Plain, take: {all: data}}, {id: gone, agent: Plain, take: {n: data/rows/1}},
@@ -93,6 +93,6 @@ func TestValuesAreTakenFromEarlierResults(t *testing.T) {
 		"gone failed, unfit failed, never skipped, nor skipped, taker completed")
 	assertReceived(t, taker, `Do the job | {"n":42,"note":"Because"}`)
 	assertReceived(t, plain, "Do the job\n\n"+`all: {"rows":[{"id":42}],"word":"x"}`)
-	assertContains(t, strings.Join(view.Shortfall(), "\n"),
+	assertContains(t, strings.Join(view.DescribeMissing(), "\n"),
 		"the result of data has no /rows/1 to take", "the value taken from data/word does not fit")
 }

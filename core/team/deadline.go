@@ -52,7 +52,7 @@ func (r *Run) checkTimeLimits() []pendingMessage {
 	var followUps []pendingMessage
 	for i := range view.Steps {
 		step := &view.Steps[i]
-		if !step.Begun || step.Over() {
+		if !step.Begun || step.IsOver() {
 			continue
 		}
 

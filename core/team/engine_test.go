@@ -20,7 +20,7 @@ func reply(text string) run.Outgoing {
 func awaitOneCancel(t *testing.T, agents ...*agent) {
 	t.Helper()
 	for _, a := range agents {
-		teamtest.Eventually(t, a.Name+" is told to cancel", func() bool { return a.Cancels() == 1 })
+		teamtest.Eventually(t, a.Name+" is told to cancel", func() bool { return a.CancelCount() == 1 })
 	}
 }
 
@@ -112,7 +112,7 @@ func TestACancelAtOnceLeavesNoTaskAtWork(t *testing.T) {
 		f.await(r, "canceled: a canceled")
 	}
 
-	assertEqual(t, "cancels", len(a.Heard()), a.Cancels())
+	assertEqual(t, "cancels", len(a.ReceivedTexts()), a.CancelCount())
 }
 
 func TestAStepRetriedAfterACancelIsAnOrdinaryOne(t *testing.T) {
@@ -134,7 +134,7 @@ func TestADeadlineCancelsItsStepOnly(t *testing.T) {
 	assertEqual(t, "what is missing", []string{
 		"Slow (failed): It passed its deadline of 200ms",
 		"You (failed): It passed its deadline of 1ms",
-	}, view.Shortfall())
+	}, view.DescribeMissing())
 	awaitOneCancel(t, slow)
 }
 
@@ -166,7 +166,7 @@ func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {
 	slow := &agent{Name: "Slow", Turns: turns{teamtest.Says("Done").WaitingFor(gate), teamtest.Hangs()}}
 	f := newFixture(t, slow)
 	r := f.start("{agent: Slow, late: 1ms}, {ask: Well}", "")
-	teamtest.Eventually(t, "it is asked after", func() bool { return len(slow.Heard()) == 2 })
+	teamtest.Eventually(t, "it is asked after", func() bool { return len(slow.ReceivedTexts()) == 2 })
 	close(gate)
 	f.await(r, "input-required: slow completed, person input-required")
 	r.Cancel()

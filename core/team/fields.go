@@ -19,7 +19,7 @@ type field struct {
 
 // shapeOf returns the shape of a schema that data must follow. Ok is false if there is no such schema.
 func shapeOf(contract *card.Contract) (shape schema.Shape, ok bool) {
-	if !contract.Binding() {
+	if !contract.IsEnforced() {
 		return schema.Shape{}, false
 	}
 
@@ -95,7 +95,7 @@ func (f field) isSecret() bool { return slices.ContainsFunc(f.Shapes, schema.Sha
 
 // accepts reports whether a value fits the field under any alternative. The field's schema must be usable.
 func (f field) accepts(value *jsondoc.Value) bool {
-	deadline := time.Now().Add(limit.Validation)
+	deadline := time.Now().Add(limit.ValidationTimeout)
 	return slices.ContainsFunc(f.Shapes, func(s schema.Shape) bool { return s.Matches(value, deadline) })
 }
 

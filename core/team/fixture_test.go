@@ -55,7 +55,7 @@ func newFixture(t testing.TB, agents ...*agent) *fixture {
 		members = append(members, team.Member{Agent: a.URL})
 	}
 
-	f.roster = team.Gather(t.Context(), members, teamtest.Fetch(f.client, nil))
+	f.roster = team.FetchRoster(t.Context(), members, teamtest.NewFinder(f.client, nil))
 	return f
 }
 
@@ -119,7 +119,7 @@ func (f *fixture) await(r *team.Run, want string) team.View {
 		select {
 		case <-changed:
 		case <-timeout:
-			f.Fatalf("the run is %q, not %q; %q", outline(view), want, view.Shortfall())
+			f.Fatalf("the run is %q, not %q; %q", outline(view), want, view.DescribeMissing())
 		}
 	}
 }
@@ -141,7 +141,7 @@ func planOf(t testing.TB, roster team.Roster, steps, input string) team.Plan {
 	}
 
 	values, _ := jsondoc.Parse(input)
-	return team.Draft(parsed, roster, "Do the job", values)
+	return team.DraftPlan(parsed, roster, "Do the job", values)
 }
 
 // rosterOf reads the cards of agents that are not served, for plans that are not run.
@@ -186,5 +186,5 @@ func assertContains(t testing.TB, got string, wanted ...string) {
 // assertReceived checks all that an agent has been sent.
 func assertReceived(t testing.TB, a *agent, want ...string) {
 	t.Helper()
-	assertEqual(t, "what "+a.Name+" received", want, a.Heard())
+	assertEqual(t, "what "+a.Name+" received", want, a.ReceivedTexts())
 }

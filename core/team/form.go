@@ -21,9 +21,9 @@ type stepField struct {
 
 func sourceName(stepIndex int) string { return fmt.Sprint("step", stepIndex) }
 
-// Form merges the steps' input schemas, so that a field which they share is asked for once. Fields that
+// InputForm merges the steps' input schemas, so that a field which they share is asked for once. Fields that
 // share only a name, and passwords, are asked for each member. It is nil if there are no fields.
-func Form(steps []Step, roster Roster) *jsondoc.Value {
+func InputForm(steps []Step, roster Roster) *jsondoc.Value {
 	var names []string
 	var sources []jsondoc.Member
 	byName := map[string][]stepField{}
@@ -78,8 +78,8 @@ func propertiesFor(fields []stepField) []jsondoc.Member {
 	return properties
 }
 
-// OwnForm is the schema of a step's own input: its skill's, with every field optional. It is nil if there are none.
-func (r Roster) OwnForm(step *Step) *jsondoc.Value {
+// StepForm is the schema of a step's own input: its skill's, with every field optional. It is nil if there are none.
+func (r Roster) StepForm(step *Step) *jsondoc.Value {
 	input := r.inputOf(step)
 	if input == nil {
 		return nil
@@ -95,13 +95,13 @@ func (r Roster) OwnForm(step *Step) *jsondoc.Value {
 	return formOf(properties, []jsondoc.Member{asDefinition(source, input.Doc)})
 }
 
-// Within returns those of a form's values that the form of some steps has a field for.
-func Within(values *jsondoc.Value, steps []Step, roster Roster) *jsondoc.Value {
+// FilterInput returns those of a form's values that the form of some steps has a field for.
+func FilterInput(values *jsondoc.Value, steps []Step, roster Roster) *jsondoc.Value {
 	if values.Len() == 0 {
 		return nil
 	}
 
-	properties := Form(steps, roster).Get("properties")
+	properties := InputForm(steps, roster).Get("properties")
 
 	return values.MapChildren(func(key string, value *jsondoc.Value) *jsondoc.Value {
 		if properties.Get(key) == nil {

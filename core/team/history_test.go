@@ -16,8 +16,8 @@ func TestARestartHalfwaySendsNothingTwice(t *testing.T) {
 		t.Run(delivery, func(t *testing.T) {
 			t.Parallel()
 			gate := make(teamtest.Gate)
-			done := &agent{Name: "Done", Turns: turns{teamtest.Gives(`{"n":1}`)}}
-			slow := &agent{Name: "Slow", Turns: turns{teamtest.Gives(`{"n":2}`).WaitingFor(gate)}}
+			done := &agent{Name: "Done", Turns: turns{teamtest.GivesData(`{"n":1}`)}}
+			slow := &agent{Name: "Slow", Turns: turns{teamtest.GivesData(`{"n":2}`).WaitingFor(gate)}}
 			asker := &agent{Name: "Asker", Turns: turns{teamtest.Asks("Well?"), teamtest.Says("Good")}}
 			last := &agent{Name: "Last", Input: object(city + `,"a":{},"b":{}`)}
 			f := newFixture(t, done, slow, asker, last)
@@ -61,7 +61,7 @@ func TestARestartAtAnyMomentSendsNothingTwice(t *testing.T) {
 		begun += view.Count(func(p *team.Progress) bool { return p.Begun })
 	}
 
-	sent := a.Heard()
+	sent := a.ReceivedTexts()
 	distinct := slices.Compact(slices.Sorted(slices.Values(sent)))
 	if len(sent) == 0 || len(sent) > begun || len(distinct) != len(sent) {
 		t.Errorf("of %d steps that began, the agent heard %q", begun, sent)
@@ -87,7 +87,7 @@ func TestACancelThatARestartCutShortIsCarriedThrough(t *testing.T) {
 	f := newFixture(t, a)
 	var detour atomic.Value
 	detour.Store("")
-	f.runs.Locate = func(_, address string) string { return address + detour.Load().(string) }
+	f.runs.ResolveAddress = func(_, address string) string { return address + detour.Load().(string) }
 	r := f.start("", "")
 	f.await(r, "working: a working")
 	detour.Store("/gone")
@@ -101,7 +101,7 @@ func TestAQuestionIsAnsweredWhereItsAgentIsNow(t *testing.T) {
 	r := f.start("", "")
 	f.await(r, "input-required: a input-required")
 	f.reopen()
-	f.runs.Locate = func(_, address string) string { return address + "/moved" }
+	f.runs.ResolveAddress = func(_, address string) string { return address + "/moved" }
 	r, err := f.teams.Open(r.ID)
 	f.must(err)
 	assertContains(t, r.View().Steps[0].Run.Target().URL, "/moved")
@@ -169,7 +169,7 @@ func TestAReplayPassesThroughWhatHappenedAndSendsNothing(t *testing.T) {
 
 func TestTheSlowestPath(t *testing.T) {
 	step := func(id string, start, end time.Duration, earlier ...int) team.Progress {
-		return team.Progress{Step: team.Step{ID: id}, Begun: end > 0, Start: start, End: end, Earlier: earlier}
+		return team.Progress{Step: team.Step{ID: id}, Begun: end > 0, Start: start, End: end, DependsOn: earlier}
 	}
 	for name, c := range map[string]struct {
 		steps   []team.Progress

@@ -146,7 +146,7 @@ func refusal(input *card.Contract, fields []field, name string, value *jsondoc.V
 
 // fieldOf returns the top-level field that a problem is in, or "".
 func fieldOf(problem schema.Problem) string {
-	keys := jsondoc.Keys(problem.Pointer)
+	keys := jsondoc.SplitPointer(problem.Pointer)
 	if len(keys) == 0 {
 		return ""
 	}
@@ -156,7 +156,7 @@ func fieldOf(problem schema.Problem) string {
 
 // withoutSecrets returns those of an input's values that may be stored, and whether any may not.
 func withoutSecrets(input *card.Contract, values *jsondoc.Value) (kept *jsondoc.Value, withheld bool) {
-	if values == nil || !input.Binding() {
+	if values == nil || !input.IsEnforced() {
 		return values, false
 	}
 

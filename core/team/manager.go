@@ -85,7 +85,7 @@ func (m *Manager) Close() {
 // is not in memory, which happens when an interrupted step reconnects.
 func (m *Manager) onRunChanged(changed run.Changed) {
 	link := changed.Team
-	if link == (run.Link{}) {
+	if link == (run.TeamLink{}) {
 		return
 	}
 
@@ -125,7 +125,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		TeamID:  order.TeamID,
 		Team:    order.Team,
 		Request: order.Request,
-		Started: began.Add(-order.Took),
+		Started: began.Add(-order.PlanningTime),
 	}}
 
 	var jobValues []*jsondoc.Value
@@ -181,9 +181,9 @@ func (m *Manager) findSummary(id string) (index int, found bool) {
 	})
 }
 
-// Unfinished reports whether a team's run in this state has more to do.
-func Unfinished(state timeline.State) bool {
-	return state.Active() || state.Task().Waiting()
+// IsUnfinished reports whether a team's run in this state has more to do.
+func IsUnfinished(state timeline.State) bool {
+	return state.Active() || state.Task().IsWaiting()
 }
 
 // applyUpdate lists a run with its current state, publishes the change, and stores the record if it is unsaved.
@@ -197,7 +197,7 @@ func (m *Manager) applyUpdate(r *Run, u update) error {
 
 	if u.notify {
 		ended := RunEnded{Summary: summary}
-		if Unfinished(summary.State) {
+		if IsUnfinished(summary.State) {
 			ended.State = stateInputRequired
 		}
 		m.events.Publish(ended)
@@ -220,7 +220,7 @@ func (m *Manager) track(r *Run, summary Summary) (inHistory bool) {
 		return false
 	}
 
-	if Unfinished(summary.State) {
+	if IsUnfinished(summary.State) {
 		m.unfinished[r.ID] = r
 	}
 

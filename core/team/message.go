@@ -21,7 +21,7 @@ var errPasswordAsText = errors.New(
 func (j *job) withTaken(values *jsondoc.Value, view *View) (*jsondoc.Value, error) {
 	for _, name := range slices.Sorted(maps.Keys(j.Take)) {
 		reference := j.Take[name]
-		from := view.step(reference.Step())
+		from := view.step(reference.StepID())
 
 		value := reference.resolve(from)
 		if value == nil {

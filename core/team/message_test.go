@@ -44,7 +44,7 @@ func (f *fixture) stored(r *team.Run) string {
 	summaries, _ := f.runs.List(100, nil)
 	for _, summary := range summaries {
 		record = append(record, summary.Title...)
-		f.must(run.Each(f.store, summary.ID, func(entry timeline.Entry) error {
+		f.must(run.EachEntry(f.store, summary.ID, func(entry timeline.Entry) error {
 			record = append(record, entry.Raw...)
 			return nil
 		}))
@@ -88,7 +88,7 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 			bank := &agent{Name: "Bank", Input: object(city + "," + password)}
 			f := newFixture(t, sky, bank)
 			whole := f.roster
-			f.roster = team.Gather(t.Context(), []team.Member{whole[0].Member, whole[1].Member}, func(_ context.Context, s *team.Specialist) error {
+			f.roster = team.FetchRoster(t.Context(), []team.Member{whole[0].Member, whole[1].Member}, func(_ context.Context, s *team.Specialist) error {
 				if s.Name == "Bank" {
 					return errors.New("It is down")
 				}
@@ -98,7 +98,7 @@ func TestAMemberThatWasDownGetsItsDataWhenRetried(t *testing.T) {
 
 			r := f.start(c.steps, c.input)
 			view := f.await(r, "partial: sky completed, bank failed")
-			assertEqual(t, "what is missing", []string{"Bank (failed): It is down"}, view.Shortfall())
+			assertEqual(t, "what is missing", []string{"Bank (failed): It is down"}, view.DescribeMissing())
 			if record, _ := f.store.Bucket("team-runs").Get(r.ID); strings.Contains(string(record), "hunter22") {
 				t.Errorf("stored %s", record)
 			}
@@ -134,7 +134,7 @@ func TestATeamSendsWhatASchemaAcceptsHoweverItIsWritten(t *testing.T) {
 			f.await(f.start("", c.input), "completed: inn completed")
 			assertReceived(t, inn, "Do the job | "+c.input)
 
-			if merged := team.Form(planOf(t, f.roster, "", "").Steps, f.roster); merged != nil {
+			if merged := team.InputForm(planOf(t, f.roster, "", "").Steps, f.roster); merged != nil {
 				form, err := schema.Load(merged)
 				f.must(err)
 

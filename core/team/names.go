@@ -38,8 +38,8 @@ func isValidID(id string) bool {
 	return !nonIDChars.MatchString(strings.ReplaceAll(id, "-", ""))
 }
 
-// NameSteps gives an id to each step that has none.
-func NameSteps(steps []Step) {
+// AssignStepIDs gives an id to each step that has none.
+func AssignStepIDs(steps []Step) {
 	ids := nameSet{}
 	for _, step := range steps {
 		ids.add(step.ID)

@@ -15,15 +15,15 @@ type Plan struct {
 	// Input holds values for any step whose schema has a field of that name.
 	Input *jsondoc.Value
 	Steps []Step
-	// Took is how long the planning took.
-	Took time.Duration
+	// PlanningTime is how long the planning took.
+	PlanningTime time.Duration
 }
 
 // missingCardReason is the Reason of a step that was planned only because its member's card is missing.
 const missingCardReason = "its card could not be read"
 
-// Draft plans a request. It uses the team's own steps if it has any, and otherwise picks skills from the cards.
-func Draft(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
+// DraftPlan plans a request. It uses the team's own steps if it has any, and otherwise picks skills from the cards.
+func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
 	began := time.Now()
 
 	plan := Plan{
@@ -40,17 +40,17 @@ func Draft(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
 
 	if len(t.Steps) == 0 {
 		plan.addStepsFromCards(request, roster)
-		NameSteps(plan.Steps)
+		AssignStepIDs(plan.Steps)
 		plan.linkResultsToInputs(roster)
 	}
 
-	plan.Took = time.Since(began)
+	plan.PlanningTime = time.Since(began)
 	return plan
 }
 
 // addStepsFromCards adds a step for each skill that matches the request.
 func (p *Plan) addStepsFromCards(request string, roster Roster) {
-	for _, pick := range route.Picks(request, roster.Cards()) {
+	for _, pick := range route.PickSkills(request, roster.Cards()) {
 		p.Steps = append(p.Steps, Step{
 			Agent:  roster[pick.Member].Name,
 			Skill:  pick.Skill.ID,

@@ -63,15 +63,15 @@ func TestAPlanIsCheckedAgainstTheCards(t *testing.T) {
 
 func TestNobodyFits(t *testing.T) {
 	roster := rosterOf(t, &agent{Name: "Sky"})
-	plan := team.Draft(team.Team{}, roster, "Write a poem", nil)
-	if err := plan.Check(roster); err == nil || fault.From(err).Code != team.NobodyFits || fault.From(err).Details[0] != "Sky: Sky" {
+	plan := team.DraftPlan(team.Team{}, roster, "Write a poem", nil)
+	if err := plan.Check(roster); err == nil || fault.From(err).Code != team.NoMatchingSkill || fault.From(err).Details[0] != "Sky: Sky" {
 		t.Errorf("got %s", explain(err))
 	}
 }
 
 func TestMembersGetNamesOfTheirOwn(t *testing.T) {
 	cards := rosterOf(t, &agent{Name: "Inn"})
-	roster := team.Gather(t.Context(), []team.Member{{Agent: "a"}, {Agent: "b", Name: "inn"}, {Agent: "http://down.invalid/?api_key=hunter22"}},
+	roster := team.FetchRoster(t.Context(), []team.Member{{Agent: "a"}, {Agent: "b", Name: "inn"}, {Agent: "http://down.invalid/?api_key=hunter22"}},
 		func(_ context.Context, s *team.Specialist) error {
 			if len(s.Agent) > 1 {
 				return errors.New("It is down")
@@ -81,7 +81,7 @@ func TestMembersGetNamesOfTheirOwn(t *testing.T) {
 		})
 
 	assertEqual(t, "names", []string{"Inn 2", "inn", "down.invalid"}, []string{roster[0].Name, roster[1].Name, roster[2].Name})
-	assertEqual(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.Overlaps())
+	assertEqual(t, "overlaps", []string{"Inn 2 · Inn and inn · Inn overlap on: inn, job"}, roster.DescribeOverlaps())
 	plan := planOf(t, roster, "{agent: Weather}", "")
 	assertContains(t, explain(plan.Check(roster)), `no member "Weather"`, "down.invalid: It is down")
 }
@@ -102,8 +102,8 @@ func TestAStepWaitsForTheOneThatMakesWhatItRequires(t *testing.T) {
 
 	plan := planOf(t, roster, "", "")
 	preview := plan.Preview(roster)
-	assertEqual(t, "gists", []string{"matched: job", "uses asset tag from Kit"}, []string{preview.Gist(0), preview.Gist(1)})
-	assertEqual(t, "references", []team.Reference{"desks", "desks/desk", "desks/$text", "desks/$state"}, roster.References(&plan.Steps[0]))
+	assertEqual(t, "gists", []string{"matched: job", "uses asset tag from Kit"}, []string{preview.DescribeStep(0), preview.DescribeStep(1)})
+	assertEqual(t, "references", []team.Reference{"desks", "desks/desk", "desks/$text", "desks/$state"}, roster.SuggestReferences(&plan.Steps[0]))
 }
 
 func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
@@ -115,7 +115,7 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 				`"a/b c":{"$ref":"#/$defs/rooms"},`+password+","+login) + `}}`})
 
 	fields := func(steps string) (names []string) {
-		for _, m := range team.Form(planOf(t, roster, steps, "").Steps, roster).Get("properties").Members() {
+		for _, m := range team.InputForm(planOf(t, roster, steps, "").Steps, roster).Get("properties").Members() {
 			names = append(names, m.Key+": "+m.Value.Get("description").Str())
 		}
 		return names
@@ -131,7 +131,7 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 	assertEqual(t, "fields of no schema", nil, fields("{agent: Sky}"))
 
 	steps := planOf(t, roster, "", "").Steps
-	form, err := schema.Load(team.Form(steps, roster))
+	form, err := schema.Load(team.InputForm(steps, roster))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,5 +141,5 @@ func TestTheFormAsksForASharedFieldOnce(t *testing.T) {
 		t.Errorf("the members' own rules found %v", problems)
 	}
 
-	assertEqual(t, "values within", `{"city":"Oslo"}`, team.Within(jsondoc.MustParse(`{"city":"Oslo","a/b c":1}`), steps[:1], roster).String())
+	assertEqual(t, "values within", `{"city":"Oslo"}`, team.FilterInput(jsondoc.MustParse(`{"city":"Oslo","a/b c":1}`), steps[:1], roster).String())
 }

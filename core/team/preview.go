@@ -16,14 +16,14 @@ func (p *Plan) Preview(roster Roster) View {
 	steps := slices.Concat(sorted, stuck)
 	dependencies := dependencyIndexes(len(steps), func(i int) *Step { return &steps[i] })
 
-	view := View{Summary: Summary{Request: p.Request}, Planned: p.Took}
+	view := View{Summary: Summary{Request: p.Request}, PlanningTime: p.PlanningTime}
 	for i := range steps {
 		step := &steps[i]
 
 		// A step in a cycle can need itself or a later step, which a view cannot show.
 		earlier := slices.DeleteFunc(dependencies[i], func(index int) bool { return index >= i })
 
-		progress := Progress{Step: *step, Title: step.title(), Earlier: earlier}
+		progress := Progress{Step: *step, Title: step.title(), DependsOn: earlier}
 		if skill := roster.SkillOf(step); skill != nil {
 			progress.SkillName = skill.Name
 		}
@@ -33,15 +33,15 @@ func (p *Plan) Preview(roster Roster) View {
 	return view
 }
 
-// Gist says in a few words how the step at an index depends on others or, if it does not, why it is in the plan.
-func (v *View) Gist(index int) string {
+// DescribeStep says in a few words how the step at an index depends on others or, if it does not, why it is in the plan.
+func (v *View) DescribeStep(index int) string {
 	step := &v.Steps[index]
 	if step.When != "" {
 		return "if " + step.When
 	}
 
 	var titles []string
-	for _, i := range step.Earlier {
+	for _, i := range step.DependsOn {
 		titles = append(titles, v.Steps[i].Title)
 	}
 
@@ -61,8 +61,8 @@ func (v *View) Gist(index int) string {
 	}
 }
 
-// Fields returns the names of the fields in a step's input schema.
-func (r Roster) Fields(step *Step) []string {
+// InputFieldNames returns the names of the fields in a step's input schema.
+func (r Roster) InputFieldNames(step *Step) []string {
 	return fieldNames(r.inputOf(step))
 }
 
@@ -72,8 +72,8 @@ const (
 	maxSuggestionDepth = 4
 )
 
-// References suggests what can be taken from a step's result, as far as its output schema tells.
-func (r Roster) References(step *Step) []Reference {
+// SuggestReferences suggests what can be taken from a step's result, as far as its output schema tells.
+func (r Roster) SuggestReferences(step *Step) []Reference {
 	var references []Reference
 	if output := r.outputOf(step); output != nil {
 		if loaded, _ := output.Schema(); loaded != nil {

@@ -39,27 +39,27 @@ type Progress struct {
 	// Question and Answer are set for a question to the user.
 	Question string
 	Answer   string
-	// Earlier holds the indexes of the steps that this one needs, which all come before it.
-	Earlier []int
+	// DependsOn holds the indexes of the steps that this one needs, which all come before it.
+	DependsOn []int
 	// Version changes whenever the step's run does.
 	Version int
 }
 
-// Over reports whether the step has ended. Only a retry can start it again.
-func (p *Progress) Over() bool {
-	return !p.State.Active() && !p.Asks() && p.State != timeline.Queued
+// IsOver reports whether the step has ended. Only a retry can start it again.
+func (p *Progress) IsOver() bool {
+	return !p.State.Active() && !p.NeedsInput() && p.State != timeline.Queued
 }
 
-// Asks reports whether the step is waiting for the user.
-func (p *Progress) Asks() bool { return p.State.Task().Waiting() }
+// NeedsInput reports whether the step is waiting for the user.
+func (p *Progress) NeedsInput() bool { return p.State.Task().IsWaiting() }
 
-// Missing reports whether the step has ended without doing what was planned.
-func (p *Progress) Missing() bool {
-	return p.Over() && p.State != stateCompleted && p.State != timeline.Skipped
+// IsMissing reports whether the step has ended without doing what was planned.
+func (p *Progress) IsMissing() bool {
+	return p.IsOver() && p.State != stateCompleted && p.State != timeline.Skipped
 }
 
 // CanRetry reports whether the step itself went wrong, rather than one that it needs.
-func (p *Progress) CanRetry() bool { return p.Missing() && p.State != timeline.Blocked }
+func (p *Progress) CanRetry() bool { return p.IsMissing() && p.State != timeline.Blocked }
 
 // isReady reports whether the step has not begun, and has nothing more to wait for.
 func (p *Progress) isReady() bool { return !p.Begun && p.State == timeline.Sending }
@@ -88,7 +88,7 @@ func (p *Progress) setStateFromRun(teamStarted time.Time) {
 	p.Version = snapshot.Version
 
 	switch {
-	case snapshot.Live && snapshot.State.Task().Terminal():
+	case snapshot.Live && snapshot.State.Task().IsTerminal():
 		p.State = stateWorking // An artifact may still arrive after the final status.
 	case !snapshot.Live && snapshot.State.Active() && !p.Run.IsReplay():
 		p.State = timeline.Interrupted
@@ -96,7 +96,7 @@ func (p *Progress) setStateFromRun(teamStarted time.Time) {
 		p.State = snapshot.State
 	}
 
-	if p.Over() {
+	if p.IsOver() {
 		p.End = p.Run.Started.Sub(teamStarted) + snapshot.Elapsed
 	}
 	if snapshot.Fault != nil && p.State != stateCompleted {
@@ -109,14 +109,14 @@ func (p *Progress) setStateFromDependencies(steps []Progress) {
 	when, _ := parseCondition(p.When)
 
 	var unfinished []string
-	for _, i := range p.Earlier {
+	for _, i := range p.DependsOn {
 		earlier := &steps[i]
-		if earlier.Missing() && !when.testsStateOf(earlier.ID) {
+		if earlier.IsMissing() && !when.testsStateOf(earlier.ID) {
 			p.State = timeline.Blocked
 			p.Note = "It needs " + earlier.Title + ", which did not complete"
 			return
 		}
-		if !earlier.Over() {
+		if !earlier.IsOver() {
 			unfinished = append(unfinished, earlier.Title)
 		}
 	}

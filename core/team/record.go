@@ -110,7 +110,7 @@ func (j *job) resolveTarget(s *Specialist, roster Roster) {
 		j.MediaType = input.MediaType
 	}
 
-	target, err := client.Choose(s.Card, s.Preference)
+	target, err := client.ChooseTarget(s.Card, s.Preference)
 	if err != nil {
 		j.SetupError = err.Error()
 	}

@@ -17,8 +17,8 @@ const (
 	statePointer = "/$state"
 )
 
-// Step returns the step's id.
-func (r Reference) Step() string {
+// StepID returns the step's id.
+func (r Reference) StepID() string {
 	id, _, _ := strings.Cut(strings.TrimSpace(string(r)), "/")
 	return id
 }
@@ -26,7 +26,7 @@ func (r Reference) Step() string {
 // pointer returns what follows the step's id.
 func (r Reference) pointer() string {
 	text := strings.TrimSpace(string(r))
-	return strings.TrimPrefix(text, r.Step())
+	return strings.TrimPrefix(text, r.StepID())
 }
 
 // resolve returns the value in a step's result, or nil. If several parts have a value there, the last one counts.

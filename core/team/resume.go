@@ -17,7 +17,7 @@ const lostRunNote = "Its run is not in the history: it was deleted, or A2A Desk 
 func (m *Manager) Resume() error {
 	var errs []error
 	for _, summary := range m.List(math.MaxInt, "") {
-		if !Unfinished(summary.State) {
+		if !IsUnfinished(summary.State) {
 			continue
 		}
 		if _, err := m.Open(summary.ID); err != nil {
@@ -55,7 +55,7 @@ func (m *Manager) Open(id string) (*Run, error) {
 	r.interruptLostSteps()
 
 	view := r.View()
-	r.openQuestions = view.Count((*Progress).Asks)
+	r.openQuestions = view.Count((*Progress).NeedsInput)
 
 	return m.activate(r), nil
 }
@@ -95,14 +95,14 @@ func (m *Manager) openChildren(r *Run) error {
 			return err
 		}
 
-		if Unfinished(r.record.State) {
+		if IsUnfinished(r.record.State) {
 			// Resume it before the team looks at it, or it would seem to have failed.
 			if summary.Pending {
 				child.Resume()
 			}
 			// The program may have stopped before the cancel reached the agent.
 			if r.record.Canceled {
-				child.CancelOnceNamed()
+				child.CancelWhenTaskKnown()
 			}
 		}
 

@@ -56,7 +56,7 @@ func (r *Run) resetWithDependents(index int, view View) {
 	isReset := func(i int) bool { return resets[i] }
 
 	for i, step := range view.Steps {
-		isDependent := !step.Begun && slices.ContainsFunc(step.Earlier, isReset)
+		isDependent := !step.Begun && slices.ContainsFunc(step.DependsOn, isReset)
 		if i != index && !isDependent {
 			continue
 		}
@@ -84,7 +84,7 @@ func (r *Run) refreshJob(j job, values *jsondoc.Value, roster Roster) (job, *jso
 	}
 
 	if j.Reason == missingCardReason {
-		for _, pick := range route.Picks(r.plan.Request, roster.Cards()) {
+		for _, pick := range route.PickSkills(r.plan.Request, roster.Cards()) {
 			if &roster[pick.Member] == s {
 				j.Skill = pick.Skill.ID
 				j.Reason = pick.Reason()

@@ -37,8 +37,8 @@ type Finder func(context.Context, *Specialist) error
 // maxParallelFetches is how many cards are fetched at once.
 const maxParallelFetches = 32
 
-// Gather fetches the members' cards. A failure is recorded in that specialist's Fault, and does not affect the others.
-func Gather(ctx context.Context, members []Member, find Finder) Roster {
+// FetchRoster fetches the members' cards. A failure is recorded in that specialist's Fault, and does not affect the others.
+func FetchRoster(ctx context.Context, members []Member, find Finder) Roster {
 	specialists := make([]Specialist, len(members))
 	slots := make(chan struct{}, maxParallelFetches)
 
@@ -152,7 +152,7 @@ func (r Roster) SkillOf(step *Step) *card.Skill {
 // inputOf returns the schema that a step's data must follow, or nil.
 func (r Roster) inputOf(step *Step) *card.Contract {
 	skill := r.SkillOf(step)
-	if skill == nil || !skill.Input.Binding() {
+	if skill == nil || !skill.Input.IsEnforced() {
 		return nil
 	}
 	return skill.Input
@@ -161,16 +161,16 @@ func (r Roster) inputOf(step *Step) *card.Contract {
 // outputOf returns the schema that a step's result must follow, or nil.
 func (r Roster) outputOf(step *Step) *card.Contract {
 	skill := r.SkillOf(step)
-	if skill == nil || !skill.Output.Binding() {
+	if skill == nil || !skill.Output.IsEnforced() {
 		return nil
 	}
 	return skill.Output
 }
 
-// Overlaps describes each pair of members' skills that the same requests would pick.
-func (r Roster) Overlaps() []string {
+// DescribeOverlaps describes each pair of members' skills that the same requests would pick.
+func (r Roster) DescribeOverlaps() []string {
 	var lines []string
-	for _, overlap := range route.Overlaps(r.Cards()) {
+	for _, overlap := range route.FindOverlaps(r.Cards()) {
 		first := r[overlap.First.Member].Name + " · " + overlap.First.Skill.Name
 		second := r[overlap.Second.Member].Name + " · " + overlap.Second.Skill.Name
 		words := strings.Join(overlap.Words, ", ")

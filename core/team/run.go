@@ -64,7 +64,7 @@ func (c childRuns) all() []*run.Run {
 
 func (c childRuns) cancel() {
 	for _, child := range c.all() {
-		child.CancelOnceNamed()
+		child.CancelWhenTaskKnown()
 	}
 }
 
@@ -133,7 +133,7 @@ func (r *Run) Answer(stepID, text string) {
 	r.change(func(view View) {
 		for i := range view.Steps {
 			step := &view.Steps[i]
-			if step.ID == stepID && step.Asks() && step.Run == nil {
+			if step.ID == stepID && step.NeedsInput() && step.Run == nil {
 				r.record.Jobs[i].Answer = text
 				r.endStep(i, stateCompleted, "")
 			}
@@ -153,9 +153,9 @@ func (r *Run) Cancel() {
 // cancelStep cancels what is left of a step. The caller holds the lock.
 func (r *Run) cancelStep(index int, step *Progress) {
 	// The task of an interrupted step may still be running, and so may the follow-up of any step.
-	if step.Over() && step.State != timeline.Interrupted {
+	if step.IsOver() && step.State != timeline.Interrupted {
 		if step.FollowUpRun != nil {
-			step.FollowUpRun.CancelOnceNamed()
+			step.FollowUpRun.CancelWhenTaskKnown()
 		}
 		return
 	}

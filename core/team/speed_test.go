@@ -30,7 +30,7 @@ func (f *fixture) finish(r *team.Run, steps int) {
 	}
 
 	if view.State != "completed" || len(view.Steps) != steps {
-		f.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.Shortfall(), "; "))
+		f.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.DescribeMissing(), "; "))
 	}
 }
 
@@ -55,7 +55,7 @@ func chainedAgents(count int) []*agent {
 	return newAgents(count, func(i int, a *agent) {
 		a.Input = object(fmt.Sprintf(`%s,%s,"v%d":{}`, city, password, i+1), fmt.Sprint("v", i+1))
 		a.Output = object(fmt.Sprintf(`"v%d":{}`, i))
-		a.Turns = turns{teamtest.Gives(fmt.Sprintf(`{"v%d":1}`, i))}
+		a.Turns = turns{teamtest.GivesData(fmt.Sprintf(`{"v%d":1}`, i))}
 	})
 }
 
@@ -78,7 +78,7 @@ func BenchmarkReview(b *testing.B) {
 			roster := rosterOf(b, chainedAgents(count)...)
 			for b.Loop() {
 				plan := planOf(b, roster, "", `{"city":"Oslo"}`)
-				if err := plan.Check(roster); err != nil || team.Form(plan.Steps, roster) == nil || len(plan.Preview(roster).Steps) != count {
+				if err := plan.Check(roster); err != nil || team.InputForm(plan.Steps, roster) == nil || len(plan.Preview(roster).Steps) != count {
 					b.Fatal(explain(err))
 				}
 			}
@@ -117,7 +117,7 @@ func BenchmarkPlanning(b *testing.B) {
 	request := "Do the job in " + words(1) + "for " + words(1)
 	input := jsondoc.MustParse(`{"city":"Oslo"}`)
 	for b.Loop() {
-		r, err := f.teams.Start(team.Order{Plan: team.Draft(team.Team{}, f.roster, request+", and the job", input), Roster: f.roster})
+		r, err := f.teams.Start(team.Order{Plan: team.DraftPlan(team.Team{}, f.roster, request+", and the job", input), Roster: f.roster})
 		b.StopTimer()
 		f.must(err)
 		f.finish(r, len(r.View().Steps))

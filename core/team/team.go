@@ -56,11 +56,11 @@ type Step struct {
 func (s *Step) Needs() []string {
 	needs := slices.Clone(s.After)
 	for _, reference := range s.Take {
-		needs = append(needs, reference.Step())
+		needs = append(needs, reference.StepID())
 	}
 
 	if when, _ := parseCondition(s.When); when.subject != "" {
-		needs = append(needs, when.subject.Step())
+		needs = append(needs, when.subject.StepID())
 	}
 
 	slices.Sort(needs)

@@ -10,19 +10,19 @@ import (
 // View is the state of a team's run at one moment.
 type View struct {
 	Summary
-	// Planned is how long the planning took.
-	Planned time.Duration
-	Elapsed time.Duration
-	Steps   []Progress
+	// PlanningTime is how long the planning took.
+	PlanningTime time.Duration
+	Elapsed      time.Duration
+	Steps        []Progress
 }
 
 // view returns the run's state at a time since its start. For a replay, that time is in the past.
 func (r *record) view(children []childRuns, at time.Duration) View {
 	v := View{
-		Summary: r.Summary,
-		Planned: r.Planned,
-		Elapsed: r.Planned,
-		Steps:   make([]Progress, len(r.Jobs)),
+		Summary:      r.Summary,
+		PlanningTime: r.Planned,
+		Elapsed:      r.Planned,
+		Steps:        make([]Progress, len(r.Jobs)),
 	}
 
 	for i := range r.Jobs {
@@ -34,7 +34,7 @@ func (r *record) view(children []childRuns, at time.Duration) View {
 			Begun:     j.Begun && j.Start <= at,
 			Start:     j.Start,
 			End:       at,
-			Earlier:   r.dependencies[i],
+			DependsOn: r.dependencies[i],
 		}
 
 		step := &v.Steps[i]
@@ -93,9 +93,9 @@ func (v *View) overallState(wasCanceled bool) timeline.State {
 	switch {
 	case v.anyStep((*Progress).isActive):
 		return stateWorking
-	case v.anyStep((*Progress).Asks):
+	case v.anyStep((*Progress).NeedsInput):
 		return stateInputRequired
-	case !v.anyStep((*Progress).Missing):
+	case !v.anyStep((*Progress).IsMissing):
 		return stateCompleted
 	case wasCanceled:
 		return stateCanceled
@@ -122,7 +122,7 @@ func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 
 		path = slices.Insert(path, 0, last)
 		orchestration -= last.End - last.Start
-		candidates = last.Earlier
+		candidates = last.DependsOn
 	}
 }
 
@@ -134,7 +134,7 @@ func (v *View) lastToEnd(indexes []int, visited map[int]bool) *Progress {
 		step := &v.Steps[i]
 		if !step.Begun && !visited[i] {
 			visited[i] = true
-			step = v.lastToEnd(step.Earlier, visited)
+			step = v.lastToEnd(step.DependsOn, visited)
 		}
 
 		if step == nil || !step.Begun {

@@ -26,7 +26,7 @@ func Parse(data []byte) (Team, error) {
 		return t, fault.New(fault.Usage, "The team has no name and no members")
 	}
 
-	NameSteps(t.Steps)
+	AssignStepIDs(t.Steps)
 	return t, limit.CheckTeam(len(t.Members), len(t.Steps))
 }
 

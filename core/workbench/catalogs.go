@@ -25,10 +25,10 @@ func candidatesOf(items []catalog.Item) []agents.Candidate {
 	return candidates
 }
 
-// Listed returns the saved agent that matches each of a catalog's items, or a zero Agent where none does.
+// MatchCatalogItems returns the saved agent that matches each of a catalog's items, or a zero Agent where none does.
 // It makes no network request, but may read cards from the store.
-func (w *Workbench) Listed(items []catalog.Item) []agents.Agent {
-	return w.Agents.Listed(candidatesOf(items))
+func (w *Workbench) MatchCatalogItems(items []catalog.Item) []agents.Agent {
+	return w.Agents.MatchCandidates(candidatesOf(items))
 }
 
 // ImportAgents adds the items that are not in the list, and returns an outcome for every item.
@@ -39,9 +39,9 @@ func (w *Workbench) ImportAgents(
 	return w.Agents.Import(ctx, candidatesOf(items), report)
 }
 
-// Unlisted returns the referrals to agents that are not in the list.
+// UnlistedReferrals returns the referrals to agents that are not in the list.
 // It makes no network request, but may read cards from the store.
-func (w *Workbench) Unlisted(referrals []catalog.Referral) []catalog.Referral {
+func (w *Workbench) UnlistedReferrals(referrals []catalog.Referral) []catalog.Referral {
 	candidates := make([]agents.Candidate, len(referrals))
 	for i, referral := range referrals {
 		candidates[i].Ref = referral.Ref
@@ -51,7 +51,7 @@ func (w *Workbench) Unlisted(referrals []catalog.Referral) []catalog.Referral {
 	}
 
 	var unlisted []catalog.Referral
-	for i, agent := range w.Agents.Listed(candidates) {
+	for i, agent := range w.Agents.MatchCandidates(candidates) {
 		if agent.ID == "" {
 			unlisted = append(unlisted, referrals[i])
 		}
@@ -60,8 +60,8 @@ func (w *Workbench) Unlisted(referrals []catalog.Referral) []catalog.Referral {
 	return unlisted
 }
 
-// Export is the saved agents as a catalog.
-type Export struct {
+// CatalogExport is the saved agents as a catalog.
+type CatalogExport struct {
 	Text  string
 	Count int
 	// Warnings say what was left out, and what would keep the catalog from being imported.
@@ -70,7 +70,7 @@ type Export struct {
 
 // ExportAgents writes every saved agent to a catalog, with no secret and no local path.
 // It makes no network request, but reads every card from the store.
-func (w *Workbench) ExportAgents() Export {
+func (w *Workbench) ExportAgents() CatalogExport {
 	var entries []catalog.Entry
 	var warnings []string
 	usedIdentifiers := map[string]bool{}
@@ -86,7 +86,7 @@ func (w *Workbench) ExportAgents() Export {
 		// Agents that came from different catalogs may have the same identifier.
 		identifier := agent.CatalogIdentifier()
 		if usedIdentifiers[identifier] {
-			identifier = agent.OwnIdentifier()
+			identifier = agent.UniqueIdentifier()
 		}
 		usedIdentifiers[identifier] = true
 
@@ -95,7 +95,7 @@ func (w *Workbench) ExportAgents() Export {
 			Name:       agent.Name(),
 			URL:        agent.CardURL,
 			Card:       public,
-			Secrets:    w.Client.Accounts.For(agent.Home()).Secrets(),
+			Secrets:    w.Client.Accounts.For(agent.AccountID()).Secrets(),
 		})
 	}
 
@@ -104,5 +104,5 @@ func (w *Workbench) ExportAgents() Export {
 		warnings = append(warnings, fmt.Sprintf("The catalog is %v, so split it before it is imported.", err))
 	}
 
-	return Export{Text: text, Count: len(entries), Warnings: warnings}
+	return CatalogExport{Text: text, Count: len(entries), Warnings: warnings}
 }

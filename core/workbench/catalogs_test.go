@@ -103,8 +103,8 @@ func describeOutcomes(outcomes []agents.Outcome) string {
 
 func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 	served := []string{
-		agenttest.Start(test, agenttest.WithSkill(`"x":1`), agenttest.Done).URL,
-		agenttest.Start(test, agenttest.WithSkill(`"x":2`), agenttest.Done).URL,
+		agenttest.Start(test, agenttest.WithSkill(`"x":1`), agenttest.CompleteAtOnce).URL,
+		agenttest.Start(test, agenttest.WithSkill(`"x":2`), agenttest.CompleteAtOnce).URL,
 	}
 	nicknames := rapid.Map(rapid.OneOf(rapid.SampledFrom([]string{"", "Twin", `<"é">`}), rapid.String()), strings.TrimSpace)
 	rapid.Check(test, func(t *rapid.T) {
@@ -154,7 +154,7 @@ func TestAnExportImportsAsTheSameAgents(test *testing.T) {
 func TestAnExportHoldsNoSecret(t *testing.T) {
 	keyring.MockInit()
 	d := openDesk(t, t.TempDir())
-	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.CompleteAtOnce)
 	defer d.Close()
 
 	d.add(strings.Replace(agent.URL, "://", "://user:planted-password@", 1)+"?api_key=planted-key", "")
@@ -167,8 +167,8 @@ func TestAnExportHoldsNoSecret(t *testing.T) {
 
 func TestEachItemHasItsOutcome(t *testing.T) {
 	d := openDesk(t, t.TempDir())
-	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
-	gone := agenttest.Start(t, "", agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.CompleteAtOnce)
+	gone := agenttest.Start(t, "", agenttest.CompleteAtOnce)
 	defer d.Close()
 
 	gone.Stop()
@@ -186,14 +186,14 @@ func TestEachItemHasItsOutcome(t *testing.T) {
 	}
 
 	reply := protocol.Part{Kind: protocol.DataPart, Content: `[{"agentCard":"` + agent.URL + `"},{"agentCard":"` + gone.URL + `"}]`}
-	if unlisted := d.Unlisted(catalog.Referrals([]protocol.Part{reply})); len(unlisted) != 1 || unlisted[0].Ref.URL != gone.URL {
+	if unlisted := d.UnlistedReferrals(catalog.Referrals([]protocol.Part{reply})); len(unlisted) != 1 || unlisted[0].Ref.URL != gone.URL {
 		t.Error(unlisted)
 	}
 }
 
 func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) {
 	d := openDesk(t, t.TempDir())
-	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(`"x":1`), agenttest.CompleteAtOnce)
 	defer d.Close()
 
 	items := []catalog.Item{{Ref: client.Ref{URL: agent.URL}, PublicOnly: true}}
@@ -206,7 +206,7 @@ func TestAnAgentThatAPublicCatalogChoseIsNeverLookedForOnLoopback(t *testing.T) 
 	id := d.ImportAgents(t.Context(), items, nil)[0].Agent.ID
 	d.Client.Public = guarded
 	d.Agents.Refresh(t.Context(), id, true)
-	if got, _ := d.Agents.Get(id); got.Reach != agents.Offline {
+	if got, _ := d.Agents.Get(id); got.Reachability != agents.Offline {
 		t.Errorf("%+v", got)
 	}
 }

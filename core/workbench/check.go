@@ -14,10 +14,10 @@ func (a Agent) CheckPlan(plan check.Plan) check.Plan {
 	plan.Source = cmp.Or(a.Source.URL, plan.Source, a.Ref.String())
 	plan.AgentID = a.Saved.ID
 	plan.Target = a.Target
-	plan.Targets = check.EveryTarget(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
+	plan.Targets = check.TargetsToCheck(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
 
 	// An agent whose card is a file is not called unless messages are to be sent.
-	plan.Call = a.Ref.URL != "" || plan.Send || len(plan.Suite.Cases) > 0
+	plan.AllowCalls = a.Ref.URL != "" || plan.AllowSend || len(plan.Suite.Cases) > 0
 
 	return plan
 }
@@ -25,7 +25,7 @@ func (a Agent) CheckPlan(plan check.Plan) check.Plan {
 // PrepareCheck completes the card of an agent that has just been found, and returns a check that is ready to run.
 func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan) (*check.Session, error) {
 	agent, _ = r.LoadSchemas(ctx, agent) // A schema that is missing is a finding.
-	agent.Found = r.Client.Verify(ctx, agent.Found)
+	agent.Found = r.Client.VerifyCard(ctx, agent.Found)
 
 	if plan.Skill != "" {
 		if _, err := request.FindSkill(agent.Card, plan.Skill); err != nil {
@@ -33,7 +33,7 @@ func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan)
 		}
 	}
 
-	if agent.CheckPlan(plan).Call {
+	if agent.CheckPlan(plan).AllowCalls {
 		var err error
 		agent, err = r.ChooseTarget(ctx, agent)
 
@@ -67,6 +67,6 @@ func (w *Workbench) RefreshPlan(ctx context.Context, plan check.Plan) (check.Pla
 		return plan, err
 	}
 
-	agent, _ := SavedAgent(saved, found) // The card's own findings say why there is no target.
+	agent, _ := ResolveSaved(saved, found) // The card's own findings say why there is no target.
 	return agent.CheckPlan(plan), nil
 }

@@ -57,8 +57,8 @@ func (d *DemoAgents) ResumeDemo() error {
 	return err
 }
 
-// DemoRunning reports whether the demo agents are being served.
-func (d *DemoAgents) DemoRunning() bool {
+// IsDemoRunning reports whether the demo agents are being served.
+func (d *DemoAgents) IsDemoRunning() bool {
 	if !d.mu.TryLock() {
 		return false // They are still starting, and the UI thread must not wait for that.
 	}
@@ -85,7 +85,7 @@ func (d *DemoAgents) ensureDemo(ctx context.Context, name string) (agents.Agent,
 		return agent, nil
 	}
 
-	address, err := server.Locate(name)
+	address, err := server.URLForPath(name)
 	if err != nil {
 		return agents.Agent{}, err
 	}
@@ -130,12 +130,12 @@ func (d *DemoAgents) ensureServer() (*host.Server, error) {
 func (d *DemoAgents) lastPort() int {
 	saved, listed := d.registry.Find(isDemo)
 	if !listed {
-		return demo.Port
+		return demo.DefaultPort
 	}
 
 	address, err := url.Parse(saved.Ref.URL)
 	if err != nil {
-		return demo.Port
+		return demo.DefaultPort
 	}
 
 	port, _ := strconv.Atoi(address.Port())

@@ -13,7 +13,7 @@ import (
 
 // found counts the hits in the texts that came in chunks.
 func (d desk) found(phrase string) (count int) {
-	err := d.Runs.Search(context.Background(), d.Runs.IDs(nil), search.For(phrase), func(hit run.Hit) error {
+	err := d.Runs.Search(context.Background(), d.Runs.IDs(nil), search.NewQuery(phrase), func(hit run.SearchHit) error {
 		if hit.Joined {
 			count++
 		}

@@ -16,8 +16,8 @@ import (
 	"a2adesk/core/workbench/agents"
 )
 
-// Local is the state of one of the user's local agents.
-type Local struct {
+// LocalState is the state of one of the user's local agents.
+type LocalState struct {
 	Spec local.Spec
 	// Agent is nil while it is not being served. Fault then says why, unless the user stopped it.
 	Agent *local.Agent
@@ -42,7 +42,7 @@ type LocalAgents struct {
 
 	// mu guards byID, and is only held briefly.
 	mu   sync.Mutex
-	byID map[string]Local
+	byID map[string]LocalState
 	// closed is written with both locks held, so either is enough to read it.
 	closed    bool
 	refreshes sync.WaitGroup
@@ -57,7 +57,7 @@ func newLocalAgents(
 		registry: registry,
 		runs:     runs,
 		specs:    kv.Records[local.Spec]{Bucket: bucket},
-		byID:     map[string]Local{},
+		byID:     map[string]LocalState{},
 	}
 
 	ids, err := l.specs.Keys("")
@@ -70,14 +70,14 @@ func newLocalAgents(
 		if err != nil {
 			return l, err
 		}
-		l.byID[id] = Local{Spec: spec, Topic: topicPrefix + id}
+		l.byID[id] = LocalState{Spec: spec, Topic: topicPrefix + id}
 	}
 
 	return l, nil
 }
 
 // Local returns the state of a saved agent, if it is a local one.
-func (l *LocalAgents) Local(agentID string) (Local, bool) {
+func (l *LocalAgents) Local(agentID string) (LocalState, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 
@@ -86,12 +86,12 @@ func (l *LocalAgents) Local(agentID string) (Local, bool) {
 }
 
 // setState replaces an agent's state, stores its spec, and publishes the change.
-func (l *LocalAgents) setState(agentID string, state Local) error {
+func (l *LocalAgents) setState(agentID string, state LocalState) error {
 	l.mu.Lock()
 	l.byID[agentID] = state
 	l.mu.Unlock()
 
-	err := l.specs.Save(agentID, state.Spec.Storable())
+	err := l.specs.Save(agentID, state.Spec.Masked())
 	l.client.Events.Publish(ServersChanged{})
 
 	return err
@@ -113,8 +113,8 @@ func (l *LocalAgents) refreshCard(topic string) {
 	}
 }
 
-// Behave changes how a mock treats its next tasks. It does nothing for any other agent.
-func (l *LocalAgents) Behave(agentID string, behaviour mock.Behaviour) error {
+// SetMockBehaviour changes how a mock treats its next tasks. It does nothing for any other agent.
+func (l *LocalAgents) SetMockBehaviour(agentID string, behaviour mock.Behaviour) error {
 	l.changeMu.Lock()
 	defer l.changeMu.Unlock()
 
@@ -125,7 +125,7 @@ func (l *LocalAgents) Behave(agentID string, behaviour mock.Behaviour) error {
 
 	state.Spec.Behaviour = behaviour
 	if state.Agent != nil {
-		state.Agent.Mock.Behave(behaviour)
+		state.Agent.Mock.SetBehaviour(behaviour)
 	}
 
 	return l.setState(agentID, state)
@@ -211,8 +211,8 @@ func stopAgent(agent *local.Agent) error {
 	return agent.Stop()
 }
 
-// MockAgent serves a mock with a copy of a saved agent's card. Unless replay is zero, the mock replays that run.
-func (l *LocalAgents) MockAgent(ctx context.Context, agentID string, replay run.ID) (agents.Agent, error) {
+// StartMock serves a mock with a copy of a saved agent's card. Unless replay is zero, the mock replays that run.
+func (l *LocalAgents) StartMock(ctx context.Context, agentID string, replay run.ID) (agents.Agent, error) {
 	original, listed := l.registry.Get(agentID)
 	if !listed {
 		return original, fault.New(fault.Usage, "A mock needs the agent's card, and the agent is not in the list").

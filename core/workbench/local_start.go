@@ -18,9 +18,9 @@ import (
 type startAttempt struct {
 	// agentID is empty for a new agent, and previous is then zero.
 	agentID  string
-	previous Local
+	previous LocalState
 	// next is the state that the agent will have if it starts.
-	next Local
+	next LocalState
 	// opened is the new agent, before it listens. It is nil if it could not be opened.
 	opened *local.Agent
 	// tookPort is set if the previous agent was told to stop listening, to free its port.
@@ -31,7 +31,7 @@ type startAttempt struct {
 // If that fails, nothing of a new agent remains, and an agent that was being served still is.
 func (l *LocalAgents) StartLocal(ctx context.Context, agentID string, spec local.Spec) (agents.Agent, error) {
 	current, _ := l.Local(agentID)
-	next := Local{Spec: spec, Topic: current.Topic}
+	next := LocalState{Spec: spec, Topic: current.Topic}
 	if next.Topic == "" {
 		next.Topic = topicPrefix + rand.Text()
 	}
@@ -71,20 +71,20 @@ func (l *LocalAgents) StartLocal(ctx context.Context, agentID string, spec local
 }
 
 // openAgent gets an agent ready to listen.
-func (l *LocalAgents) openAgent(ctx context.Context, state Local) (*local.Agent, error) {
-	if state.Spec.LacksSecret() {
+func (l *LocalAgents) openAgent(ctx context.Context, state LocalState) (*local.Agent, error) {
+	if state.Spec.HasMaskedSecret() {
 		return nil, fault.New(fault.Usage, "Its command or URL held a credential, which was not kept").
 			WithHint("Type that again in its settings.")
 	}
 
 	options := local.Options{
-		Client:  l.client,
-		Topic:   state.Topic,
-		Changed: func() { l.refreshCard(state.Topic) },
+		Client:   l.client,
+		Topic:    state.Topic,
+		OnChange: func() { l.refreshCard(state.Topic) },
 	}
 
 	if state.Spec.Replay != 0 {
-		script, err := mock.ScriptOf(l.runs, state.Spec.Replay)
+		script, err := mock.ScriptFromRun(l.runs, state.Spec.Replay)
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +103,7 @@ func (l *LocalAgents) serve(ctx context.Context, attempt *startAttempt) (agents.
 
 	agent, err := l.saveToList(ctx, attempt.agentID, served)
 	if err != nil {
-		return agent, errors.Join(err, served.Unlisten())
+		return agent, errors.Join(err, served.StopListening())
 	}
 
 	attempt.next.Agent = served
@@ -120,18 +120,18 @@ func (a *startAttempt) listen() (*local.Agent, error) {
 
 	if running := a.previous.Agent; running != nil && running.Port == spec.Port {
 		a.tookPort = true
-		if err := running.Unlisten(); err != nil {
+		if err := running.StopListening(); err != nil {
 			return nil, err
 		}
 	}
 
-	served, err := a.opened.Listen(spec.Place)
+	served, err := a.opened.Listen(spec.ListenConfig)
 
 	isSameAddress := spec.Port == a.previous.Spec.Port && spec.Address == a.previous.Spec.Address
 	mayMove := a.agentID != "" && isSameAddress
 	if mayMove && errors.Is(err, host.ErrCannotListen) {
 		spec.Port = 0
-		return a.opened.Listen(spec.Place)
+		return a.opened.Listen(spec.ListenConfig)
 	}
 
 	return served, err
@@ -146,7 +146,7 @@ func (l *LocalAgents) rollBack(ctx context.Context, attempt *startAttempt, cause
 
 	state := attempt.previous
 	if attempt.tookPort {
-		restored, listenErr := state.Agent.Listen(state.Spec.Place)
+		restored, listenErr := state.Agent.Listen(state.Spec.ListenConfig)
 		if listenErr != nil {
 			err = errors.Join(err, state.Agent.Stop())
 		}
@@ -163,7 +163,7 @@ func (l *LocalAgents) rollBack(ctx context.Context, attempt *startAttempt, cause
 // saveToList adds a served agent to the list or, given an id, points that saved agent at it.
 func (l *LocalAgents) saveToList(ctx context.Context, agentID string, served *local.Agent) (agents.Agent, error) {
 	// This is the card's own URL, so that the agent's first request is not a probe that it refuses.
-	ref := client.Ref{URL: served.URL + card.Paths[0]}
+	ref := client.Ref{URL: served.URL + card.WellKnownPaths[0]}
 	if agentID == "" {
 		return l.addToList(ctx, ref, served.Port)
 	}

@@ -55,7 +55,7 @@ func (d *localDesk) restart(meanwhile func()) {
 }
 
 func mockAt(port int) local.Spec {
-	return local.Spec{Kind: local.Mock, Card: cardedit.Templates()[0].Doc, Place: host.Place{Port: port}}
+	return local.Spec{Kind: local.Mock, Card: cardedit.Templates()[0].Doc, ListenConfig: host.ListenConfig{Port: port}}
 }
 
 func (d *localDesk) start(id string, spec local.Spec) string {
@@ -68,12 +68,12 @@ func (d *localDesk) start(id string, spec local.Spec) string {
 }
 
 // assertServing checks whether an agent is served and reachable, and returns its state.
-func (d *localDesk) assertServing(id string, serving bool) workbench.Local {
+func (d *localDesk) assertServing(id string, serving bool) workbench.LocalState {
 	d.t.Helper()
 	d.Agents.Refresh(d.test.Context(), id, false)
 	agent, _ := d.Agents.Get(id)
 	now, _ := d.Local(id)
-	if (agent.Reach == agents.Reachable) != serving || (now.Agent != nil) != serving {
+	if (agent.Reachability == agents.Reachable) != serving || (now.Agent != nil) != serving {
 		d.t.Fatalf("want serving %t, got %+v and %v", serving, now, agent.Fault)
 	}
 	return now
@@ -157,7 +157,7 @@ func TestARestartResumesWhatWasBeingServed(t *testing.T) {
 	removed := d.start("", mockAt(0))
 	port := d.assertServing(kept, true).Agent.Port
 	lost := d.assertServing(moved, true).Agent.Port
-	if d.Behave(kept, mock.Behaviour{Fails: true}) != nil || d.StopLocal(stopped) != nil || d.RemoveAgent(removed) != nil {
+	if d.SetMockBehaviour(kept, mock.Behaviour{Fails: true}) != nil || d.StopLocal(stopped) != nil || d.RemoveAgent(removed) != nil {
 		t.Fatal("a change was refused")
 	}
 

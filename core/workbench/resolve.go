@@ -53,13 +53,13 @@ func (a Agent) Recipient() request.Recipient {
 	return request.Recipient{ID: a.Saved.ID, Name: a.Saved.Name(), Card: a.Card, Target: a.Target}
 }
 
-// SavedAgent resolves an agent of the list from its stored card, and contacts no one.
+// ResolveSaved resolves an agent of the list from its stored card, and contacts no one.
 // If the card has no usable interface, the agent comes back with the error.
-func SavedAgent(saved agents.Agent, found client.Found) (Agent, error) {
+func ResolveSaved(saved agents.Agent, found client.Found) (Agent, error) {
 	agent := Agent{Found: found, Ref: saved.Ref, Saved: saved, Preference: saved.Preference}
 
 	var err error
-	agent.Target, err = client.Choose(found.Card, saved.Preference)
+	agent.Target, err = client.ChooseTarget(found.Card, saved.Preference)
 
 	return agent, err
 }
@@ -72,12 +72,12 @@ func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 	}
 
 	var err error
-	agent.Found, err = r.Client.Find(ctx, lookup.Ref)
+	agent.Found, err = r.Client.FindCard(ctx, lookup.Ref)
 	if err != nil {
 		return agent, err
 	}
 
-	if agent.Strayed(lookup.Ref) {
+	if agent.CameFromElsewhere(lookup.Ref) {
 		r.warn("Using the card of " + agent.Card.Name + " at " + agent.Source.URL)
 	}
 
@@ -109,7 +109,7 @@ func (l Lookup) preferenceFor(c *card.Card) client.Preference {
 // ChooseTarget picks the interface to call, and gets the credentials ready for it.
 func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 	var err error
-	agent.Target, err = client.Choose(agent.Card, agent.Preference)
+	agent.Target, err = client.ChooseTarget(agent.Card, agent.Preference)
 	if err != nil {
 		return agent, err
 	}
@@ -128,7 +128,7 @@ func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 	}
 
 	if typedEndpoint {
-		agent.Target.URL, err = r.Client.Endpoint(ctx, agent.Ref.Home(), agent.Target.URL, agent.Target.Binding, false)
+		agent.Target.URL, err = r.Client.ResolveEndpoint(ctx, agent.Ref.AccountID(), agent.Target.URL, agent.Target.Binding, false)
 	}
 
 	return agent, err
@@ -151,14 +151,14 @@ func (a Agent) applyCredentials(ctx context.Context, endpoint string) error {
 	return a.credentials.Apply(ctx, a.Ref, a.Card, endpoint)
 }
 
-// Extend fetches the extended card. The agent's target must have been chosen.
-func (r *Runner) Extend(ctx context.Context, agent Agent) (Agent, error) {
+// FetchExtendedCard fetches the extended card. The agent's target must have been chosen.
+func (r *Runner) FetchExtendedCard(ctx context.Context, agent Agent) (Agent, error) {
 	if !agent.Card.Extended {
 		return agent, fault.New(protocol.UnsupportedOperation, "The card does not offer an extended card")
 	}
 
 	var err error
-	agent.Found, err = r.Client.Extend(ctx, agent.Found, agent.Target)
+	agent.Found, err = r.Client.FetchExtendedCard(ctx, agent.Found, agent.Target)
 
 	return agent, err
 }
@@ -167,7 +167,7 @@ func (r *Runner) Extend(ctx context.Context, agent Agent) (Agent, error) {
 // The error lists the ones that could not be fetched, and the agent is usable without them.
 func (r *Runner) LoadSchemas(ctx context.Context, agent Agent) (Agent, error) {
 	found, err := r.Client.FetchSchemas(ctx, agent.Found, nil, false)
-	agent.Found = agent.Saved.WithAttached(found)
+	agent.Found = agent.Saved.WithAttachedSchemas(found)
 
 	return agent, err
 }
@@ -178,8 +178,8 @@ func (r *Runner) LoadSkill(ctx context.Context, agent Agent, skill string) (Agen
 	var err error
 
 	isMissing := skill != "" && agent.Card.Skill(skill) == nil
-	if isMissing && agent.Card.Extended && r.Client.Accounts.For(agent.Target.Home).Profile().SignedIn() {
-		agent, err = r.Extend(ctx, agent)
+	if isMissing && agent.Card.Extended && r.Client.Accounts.For(agent.Target.AccountID).Profile().SignedIn() {
+		agent, err = r.FetchExtendedCard(ctx, agent)
 		if err != nil {
 			return agent, err
 		}

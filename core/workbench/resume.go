@@ -18,17 +18,17 @@ const (
 	minReconnectDelay = 15 * time.Second
 )
 
-// PickUp resumes following the tasks that were unfinished when the program last stopped.
-func (w *Workbench) PickUp() error {
+// ResumeUnfinished resumes following the tasks that were unfinished when the program last stopped.
+func (w *Workbench) ResumeUnfinished() error {
 	teamsErr := w.TeamRuns.Resume()
 	runsErr := w.resumeRuns(func(run.Summary) bool { return true })
 
 	return errors.Join(teamsErr, runsErr)
 }
 
-// Revive resumes following the interrupted tasks whose agents are reachable.
+// ResumeInterrupted resumes following the interrupted tasks whose agents are reachable.
 // The longer a run has lasted, the longer it waits between tries.
-func (w *Workbench) Revive(ctx context.Context) error {
+func (w *Workbench) ResumeInterrupted(ctx context.Context) error {
 	refreshed := map[string]bool{}
 
 	return w.resumeRuns(func(s run.Summary) bool {
@@ -43,7 +43,7 @@ func (w *Workbench) Revive(ctx context.Context) error {
 		}
 
 		agent, _ := w.Agents.Get(s.AgentID)
-		return agent.Reach == agents.Reachable && ctx.Err() == nil
+		return agent.Reachability == agents.Reachable && ctx.Err() == nil
 	})
 }
 

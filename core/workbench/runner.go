@@ -39,7 +39,7 @@ func NewRunner(c *client.Client, settings kv.Map) *Runner {
 
 	r := &Runner{Client: c, Runs: runs, TeamRuns: teamRuns}
 
-	shared, err := agents.ReadShared(settings)
+	shared, err := agents.ReadSharedSettings(settings)
 	if err != nil {
 		r.warn("The saved agents' endpoints and schemas could not be read: " + err.Error())
 	}

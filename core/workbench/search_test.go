@@ -14,7 +14,7 @@ import (
 func (d desk) search(words string) string {
 	var found []string
 	for _, match := range d.Agents.Search(words) {
-		found = append(found, match.Agent.Name()+": "+match.Why())
+		found = append(found, match.Agent.Name()+": "+match.DescribeHits())
 	}
 	return strings.Join(found, "; ")
 }

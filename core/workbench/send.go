@@ -20,8 +20,8 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 	}
 
 	status := r.statusOfTask(ctx, agent, req)
-	if status.State.Waiting() {
-		req.Question = new(question.Of(status.Message))
+	if status.State.IsWaiting() {
+		req.Question = new(question.FromMessage(status.Message))
 	}
 
 	prepared, err := request.Prepare(to, req)
@@ -29,8 +29,8 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 		return nil, err
 	}
 
-	if status.State.Waiting() {
-		prepared.Setup.Asked = timeline.Fingerprint(status)
+	if status.State.IsWaiting() {
+		prepared.Setup.AnsweredQuestion = timeline.QuestionFingerprint(status)
 	}
 
 	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
@@ -71,7 +71,7 @@ func (r *Runner) Continue(finished *run.Run, req request.Request) (*run.Run, err
 // SendAgain repeats a run's first message, to the agent's present target. It returns nil if the run
 // was started by another process, because the stored copy of the message has its secrets masked.
 func (r *Runner) SendAgain(agent Agent, failed *run.Run) *run.Run {
-	original, ok := failed.Original()
+	original, ok := failed.OriginalMessage()
 	if !ok {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (r *Runner) SendAgain(agent Agent, failed *run.Run) *run.Run {
 
 // UseWebhook makes sure that an agent can reach a webhook, and then uses those settings from now on.
 func (w *Workbench) UseWebhook(agent Agent, settings webhook.Settings) error {
-	if err := settings.Reaches(agent.Target.URL); err != nil {
+	if err := settings.CheckReachableFrom(agent.Target.URL); err != nil {
 		return err
 	}
 	if settings == w.Runs.Webhooks.Settings() {

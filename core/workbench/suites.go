@@ -25,8 +25,8 @@ func (w *Workbench) SaveSuite(agentID, source string) error {
 	return w.suites().Save(agentID, source)
 }
 
-// CaseOf makes a suite with one case, which repeats a run. It also describes what the case leaves out, if anything.
-func (w *Workbench) CaseOf(id run.ID) (s suite.Suite, leftOut string, err error) {
+// SuiteFromRun makes a suite with one case, which repeats a run. It also describes what the case leaves out, if anything.
+func (w *Workbench) SuiteFromRun(id run.ID) (s suite.Suite, leftOut string, err error) {
 	r, err := w.Runs.Open(id)
 	if err != nil {
 		return suite.Suite{}, "", err
@@ -36,11 +36,11 @@ func (w *Workbench) CaseOf(id run.ID) (s suite.Suite, leftOut string, err error)
 
 	// With no saved address, the run's account will do if it is a URL.
 	address := agent.Ref.URL
-	if address == "" && strings.HasPrefix(r.Setup.Target.Home, "http") {
-		address = r.Setup.Target.Home
+	if address == "" && strings.HasPrefix(r.Setup.Target.AccountID, "http") {
+		address = r.Setup.Target.AccountID
 	}
 
-	newCase, leftOut, err := suite.FromRun(r, r.Title())
+	newCase, leftOut, err := suite.CaseFromRun(r, r.Title())
 	s = suite.Suite{
 		Name:  cmp.Or(agent.Name(), r.Setup.Agent),
 		Agent: address,
@@ -52,7 +52,7 @@ func (w *Workbench) CaseOf(id run.ID) (s suite.Suite, leftOut string, err error)
 
 // AddToSuite adds a case that repeats a run to the suite of that run's agent.
 func (w *Workbench) AddToSuite(id run.ID) (agentID, leftOut string, err error) {
-	fromRun, leftOut, err := w.CaseOf(id)
+	fromRun, leftOut, err := w.SuiteFromRun(id)
 	if err != nil {
 		return "", "", err
 	}
@@ -69,7 +69,7 @@ func (w *Workbench) AddToSuite(id run.ID) (agentID, leftOut string, err error) {
 	}
 
 	header := suite.Suite{Name: fromRun.Name, Agent: fromRun.Agent}
-	source, err = suite.Append(source, header, fromRun.Cases[0])
+	source, err = suite.AppendCase(source, header, fromRun.Cases[0])
 	if err != nil {
 		return agentID, leftOut, err
 	}

@@ -42,7 +42,7 @@ func (r *Runner) MemberFinder() (find team.Finder, stop func()) {
 			return err
 		}
 
-		address, err := server.Locate(name)
+		address, err := server.URLForPath(name)
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (r *Runner) findMember(ctx context.Context, s *team.Specialist, address str
 		return err
 	}
 
-	ctx = traffic.For(ctx, s.Agent)
+	ctx = traffic.WithAgent(ctx, s.Agent)
 	agent, err := r.Find(ctx, Lookup{Ref: ref})
 	if err != nil {
 		return err
@@ -108,20 +108,20 @@ func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest, find team.Finder
 		return order, err
 	}
 
-	roster := team.Gather(ctx, req.Team.Members, find)
+	roster := team.FetchRoster(ctx, req.Team.Members, find)
 	if !slices.ContainsFunc(roster, func(s team.Specialist) bool { return s.Card != nil }) {
 		return order, roster[0].Fault
 	}
 	order.Roster = roster
 
 	if req.Planner.URL == "" {
-		order.Plan = team.Draft(req.Team, roster, text, req.Input)
+		order.Plan = team.DraftPlan(req.Team, roster, text, req.Input)
 		return order, nil
 	}
 
 	var err error
 	order.Plan, err = req.Planner.Draft(ctx, r.Client, roster, text, req.Input)
-	if err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NobodyFits {
+	if err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NoMatchingSkill {
 		return order, nil // It is reported like any other empty plan, when it is checked.
 	}
 
@@ -145,13 +145,13 @@ func (r *Runner) RunTeam(ctx context.Context, order team.Order) (TeamOutcome, er
 	}
 
 	outcome := TeamOutcome{View: waitWhile(ctx, started, timeline.State.Active)}
-	if ctx.Err() != nil && team.Unfinished(outcome.View.State) {
+	if ctx.Err() != nil && team.IsUnfinished(outcome.View.State) {
 		started.Cancel()
 
 		confirming, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
 		defer stop()
 
-		outcome.View = waitWhile(confirming, started, team.Unfinished)
+		outcome.View = waitWhile(confirming, started, team.IsUnfinished)
 		outcome.Canceled = true
 	}
 	outcome.SaveFault = started.SaveFault()
@@ -179,6 +179,6 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 func (w *Workbench) StartTeam(
 	ctx context.Context, saved team.Saved, draft func(team.Roster) team.Plan,
 ) (*team.Run, error) {
-	roster := w.Roster(ctx, saved.Team)
+	roster := w.LoadRoster(ctx, saved.Team)
 	return w.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})
 }

@@ -15,8 +15,8 @@ import (
 // savedPrefix starts the reference to an agent whose card was pasted, and which so has no address.
 const savedPrefix = "saved:"
 
-// RefOf returns the text by which a team's member refers to a saved agent.
-func RefOf(agent agents.Agent) string {
+// MemberRef returns the text by which a team's member refers to a saved agent.
+func MemberRef(agent agents.Agent) string {
 	switch {
 	case agent.Demo != "":
 		return team.DemoPrefix + agent.Demo
@@ -29,10 +29,10 @@ func RefOf(agent agents.Agent) string {
 	}
 }
 
-// Roster returns a team's specialists, with the cards and settings of the saved agents. A member that
+// LoadRoster returns a team's specialists, with the cards and settings of the saved agents. A member that
 // is not in the list is added to it.
-func (w *Workbench) Roster(ctx context.Context, t team.Team) team.Roster {
-	return team.Gather(ctx, t.Members, w.findSavedMember)
+func (w *Workbench) LoadRoster(ctx context.Context, t team.Team) team.Roster {
+	return team.FetchRoster(ctx, t.Members, w.findSavedMember)
 }
 
 // findSavedMember is a team.Finder that uses the stored cards.
@@ -47,7 +47,7 @@ func (w *Workbench) findSavedMember(ctx context.Context, s *team.Specialist) err
 		return err
 	}
 
-	agent, _ := SavedAgent(saved, found) // With no target, only this member's steps fail, when they are sent.
+	agent, _ := ResolveSaved(saved, found) // With no target, only this member's steps fail, when they are sent.
 	agent.fillIn(s)
 
 	return nil
@@ -59,7 +59,7 @@ func (w *Workbench) ensureMember(ctx context.Context, memberRef string) (agents.
 		return w.ensureDemo(ctx, name)
 	}
 
-	agent, listed := w.Agents.Find(func(a agents.Agent) bool { return RefOf(a) == memberRef })
+	agent, listed := w.Agents.Find(func(a agents.Agent) bool { return MemberRef(a) == memberRef })
 	if listed {
 		return agent, nil
 	}
@@ -83,7 +83,7 @@ func (w *Workbench) ensureMember(ctx context.Context, memberRef string) (agents.
 
 // addBuiltInTeams saves each built-in team that is not in the library.
 func (w *Workbench) addBuiltInTeams() error {
-	for _, name := range team.BuiltIn {
+	for _, name := range team.BuiltInNames {
 		_, exists := w.Teams.Find(func(s team.Saved) bool { return s.BuiltIn == name })
 		if exists {
 			continue
@@ -111,7 +111,7 @@ func (w *Workbench) ImportTeam(path string) (team.Saved, error) {
 	}
 
 	data, _ := os.ReadFile(path) // If the file has just gone, the text is generated below.
-	source, _ := jsondoc.FileText(data)
+	source, _ := jsondoc.DecodeText(data)
 
 	asWritten, _ := team.Parse(data)
 	if asWritten.YAML() != resolved.YAML() {

@@ -79,10 +79,10 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 
-	planner.Key = os.Getenv(llm.KeyVariable)
+	planner.Key = os.Getenv(llm.KeyEnvVar)
 	w.planner.Store(&planner)
 
-	runs.Locate = w.currentAddress
+	runs.ResolveAddress = w.currentAddress
 	runs.Webhooks.Configure(webhook)
 
 	return w, nil
@@ -101,26 +101,26 @@ func (w *Workbench) Close() error {
 // ServersChanged is published when the demo agents or a local agent start, stop or change.
 type ServersChanged struct{ event.Base }
 
-// AgentOf returns the id of the saved agent that a run was made with, or "".
+// AgentIDOf returns the id of the saved agent that a run was made with, or "".
 // If that id is not in the list, as for an imported run, it looks for an agent with the same account.
-func (w *Workbench) AgentOf(setup run.Setup) string {
+func (w *Workbench) AgentIDOf(setup run.Setup) string {
 	if agent, listed := w.Agents.Get(setup.AgentID); listed {
 		return agent.ID
 	}
 
-	account := setup.Target.Home
+	account := setup.Target.AccountID
 	if account == "" {
 		return ""
 	}
 
-	agent, _ := w.Agents.Find(func(a agents.Agent) bool { return a.Home() == account })
+	agent, _ := w.Agents.Find(func(a agents.Agent) bool { return a.AccountID() == account })
 	return agent.ID
 }
 
 // RemoveAgent deletes an agent with its credentials, drafts, saved requests and suite. Its runs stay in the history.
 func (w *Workbench) RemoveAgent(id string) error {
 	if agent, listed := w.Agents.Get(id); listed {
-		if err := w.Client.Accounts.For(agent.Home()).SignOut(); err != nil {
+		if err := w.Client.Accounts.For(agent.AccountID()).SignOut(); err != nil {
 			return err
 		}
 	}
@@ -128,7 +128,7 @@ func (w *Workbench) RemoveAgent(id string) error {
 	return errors.Join(
 		w.removeLocal(id),
 		w.Agents.Remove(id),
-		w.Drafts.Forget(id),
+		w.Drafts.DeleteAll(id),
 		w.suites().Delete(id),
 	)
 }

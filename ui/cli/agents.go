@@ -94,7 +94,7 @@ func (c *agentsListCommand) run(_ context.Context, bench *workbench.Workbench, w
 }
 
 // agentRows returns the table of agents. For a search, a last column says why each one matched.
-func agentRows(matches []agents.Match, isSearch bool) [][]string {
+func agentRows(matches []agents.SearchResult, isSearch bool) [][]string {
 	header := []string{"ID", "NAME", "PROTOCOL", "FROM"}
 	if isSearch {
 		header = append(header, "MATCH")
@@ -110,7 +110,7 @@ func agentRows(matches []agents.Match, isSearch bool) [][]string {
 			human.Line(agent.Ref.String(), 200),
 		}
 		if isSearch {
-			row = append(row, human.Line(match.Why(), 100))
+			row = append(row, human.Line(match.DescribeHits(), 100))
 		}
 		rows = append(rows, row)
 	}

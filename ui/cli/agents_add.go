@@ -72,7 +72,7 @@ func (c *agentsAddCommand) add(ctx context.Context, bench *workbench.Workbench, 
 	}
 
 	found, _ := agent.Card()
-	if ref.URL != "" && found.Strayed(ref) {
+	if ref.URL != "" && found.CameFromElsewhere(ref) {
 		c.app.out.Warn("Using the card of " + agent.CardName + " at " + agent.CardURL)
 	}
 

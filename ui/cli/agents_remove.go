@@ -54,7 +54,7 @@ func findSavedAgent(saved []agents.Agent, text string) (agents.Agent, error) {
 		func(a agents.Agent) bool { return a.Name() == text },
 		func(a agents.Agent) bool { return strings.EqualFold(a.Name(), text) },
 		func(a agents.Agent) bool { return ref.URL != "" && (a.Ref.URL == ref.URL || a.CardURL == ref.URL) },
-		func(a agents.Agent) bool { return isAddress && a.Home() == ref.Home() },
+		func(a agents.Agent) bool { return isAddress && a.AccountID() == ref.AccountID() },
 	}
 
 	for _, matches := range matchers {

@@ -20,7 +20,7 @@ func (t *terminal) prints(code int, want string, args ...string) {
 
 func TestAgentsAreAddedFoundAndRemoved(test *testing.T) {
 	t := newTerminal(test)
-	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
+	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.CompleteAtOnce)
 	t.prints(0, "[]", "agents", "list", "-o", "json")
 	t.prints(2, "No agent was given", "agents", "add")
 	t.prints(3, "Cannot read", "agents", "add", "missing.json")
@@ -37,7 +37,7 @@ func TestAgentsAreAddedFoundAndRemoved(test *testing.T) {
 
 func TestAnImportSaysWhatBecameOfEachEntry(test *testing.T) {
 	t := newTerminal(test)
-	gone := agenttest.Start(test, "", agenttest.Done)
+	gone := agenttest.Start(test, "", agenttest.CompleteAtOnce)
 	gone.Stop()
 	const other, inline = `{"displayName":"Tools","type":"application/mcp-server-card+json"}`, `{"data":` + pastedCard + `}`
 	t.stdin = `{"entries":[` + other + `,` + inline + `,{"displayName":"Gone","url":"` + gone.URL + `/agent-card.json"}]}`

@@ -78,7 +78,7 @@ type action = func(command *cobra.Command, args []string) error
 func (a *app) action(run plainFunc) action {
 	return func(command *cobra.Command, args []string) error {
 		if formats := outputFormats(command); !slices.Contains(formats, a.out.Format) {
-			return errors.New("--output is " + human.Or(formats) + ", not " + a.out.Format)
+			return errors.New("--output is " + human.JoinOr(formats) + ", not " + a.out.Format)
 		}
 
 		a.started = true

@@ -51,7 +51,7 @@ func (c *authStatusCommand) run(ctx context.Context, runner *workbench.Runner, _
 	}
 
 	// Fetching a public card does not show that a secret is missing.
-	account := c.app.client.Accounts.For(agent.Ref.Home())
+	account := c.app.client.Accounts.For(agent.Ref.AccountID())
 	if err := checkSecrets(account); err != nil {
 		out.Warn("Warning: " + err.Error() + ". " + fault.From(err).Hint)
 	}
@@ -67,7 +67,7 @@ func checkSecrets(account *auth.Account) error {
 	}
 
 	for _, credential := range profile.Credentials {
-		if err := account.Lacks(credential); err != nil {
+		if err := account.CheckSecret(credential); err != nil {
 			return err
 		}
 	}
@@ -96,9 +96,9 @@ func (c *authLogoutCommand) run(context.Context, []string) error {
 		return err
 	}
 
-	account := c.app.client.Accounts.For(ref.Home())
-	if profile, err := account.Load(); err == nil && profile.Stamp == "" {
-		c.app.out.Warn("There was no sign-in for " + profile.Home + ".")
+	account := c.app.client.Accounts.For(ref.AccountID())
+	if profile, err := account.Load(); err == nil && profile.Revision == "" {
+		c.app.out.Warn("There was no sign-in for " + profile.AccountID + ".")
 	}
 
 	if err := account.SignOut(); err != nil {
@@ -112,7 +112,7 @@ type accountJSON struct {
 	Agent       string   `json:"agent"`
 	Credentials []string `json:"credentials"`
 	Origins     []string `json:"origins"`
-	transport.Trust
+	transport.TLSSettings
 	Schemes map[string]string `json:"schemes,omitempty"`
 }
 
@@ -122,10 +122,10 @@ func printAccount(out *output.Printer, account *auth.Account, c *card.Card) erro
 	schemes := cardOrEmpty(c).Schemes
 
 	status := accountJSON{
-		Agent:       profile.Home,
+		Agent:       profile.AccountID,
 		Credentials: []string{},
 		Origins:     profile.Destinations(),
-		Trust:       profile.Trust,
+		TLSSettings: profile.TLS,
 		Schemes:     map[string]string{},
 	}
 	for _, credential := range profile.Credentials {
@@ -139,15 +139,15 @@ func printAccount(out *output.Printer, account *auth.Account, c *card.Card) erro
 		return out.JSON(status)
 	}
 
-	out.Field("Agent", profile.Home)
+	out.Field("Agent", profile.AccountID)
 	out.Field("Signed in", describeSignIn(profile, status.Credentials))
 	if profile.SignedIn() {
 		out.Field("Sent to", strings.Join(status.Origins, ", "))
 	}
 
-	out.Field("Certificate", profile.Trust.Certificate)
-	out.Field("Authority", profile.Trust.CA)
-	if profile.Trust.Insecure {
+	out.Field("Certificate", profile.TLS.Certificate)
+	out.Field("Authority", profile.TLS.CA)
+	if profile.TLS.Insecure {
 		out.Field("Certificate checks", "off")
 	}
 

@@ -55,7 +55,7 @@ func (c *authLoginCommand) run(ctx context.Context, runner *workbench.Runner, _ 
 		return err
 	}
 
-	account := c.app.client.Accounts.For(ref.Home())
+	account := c.app.client.Accounts.For(ref.AccountID())
 	wasSignedIn := credentials.StoredProfile(account).SignedIn()
 
 	agentCard, err := c.fetchCard(ctx, runner, credentials)
@@ -72,23 +72,23 @@ func (c *authLoginCommand) run(ctx context.Context, runner *workbench.Runner, _ 
 	}
 	profile.Put(ref.Credentials()...)
 
-	// If there is no target, CheckReach checks the account's own address.
-	target, _ := client.Choose(cardOrEmpty(agentCard), client.Preference{})
+	// If there is no target, CheckEndpoint checks the account's own address.
+	target, _ := client.ChooseTarget(cardOrEmpty(agentCard), client.Preference{})
 	if ref.URL == "" && !wasSignedIn {
-		profile.AllowGiven(target.URL)
+		profile.AllowUserEndpoint(target.URL)
 	}
-	if err := profile.CheckReach(target.URL); err != nil {
+	if err := profile.CheckEndpoint(target.URL); err != nil {
 		return err
 	}
 
 	// This is checked first, so that the user does not go through a flow for nothing.
-	if err := profile.Unkeepable(); err != nil {
+	if err := profile.CheckSavable(); err != nil {
 		return noKeychainError(err)
 	}
 
 	// If the card was fetched, findAgent has already given this warning.
-	if agentCard == nil && profile.Trust.Insecure {
-		warnOfInsecure(c.app.out, ref.Home())
+	if agentCard == nil && profile.TLS.Insecure {
+		warnOfInsecure(c.app.out, ref.AccountID())
 	}
 
 	if err := signInAndStore(ctx, account, profile, c.prompt); err != nil {
@@ -134,22 +134,22 @@ func (c *authLoginCommand) prompt(prompt auth.Prompt) {
 // signInAndStore signs in, and fails unless every secret is stored.
 // The window can fall back on memory, but a command's memory ends with it.
 func signInAndStore(ctx context.Context, account *auth.Account, profile auth.Profile, prompt func(auth.Prompt)) error {
-	if err := account.Obtain(ctx, &profile, prompt); err != nil {
+	if err := account.RunFlows(ctx, &profile, prompt); err != nil {
 		return err
 	}
 
 	// Only running a token command shows whether the token is written in the command itself.
-	if err := profile.Unkeepable(); err != nil {
+	if err := profile.CheckSavable(); err != nil {
 		return fault.New(fault.Storage, "The command holds its own token, and there is no keychain to keep that in").
 			WithDetails(err.Error()).
 			WithHint("Nothing was kept. Give a command that fetches the token, or name a variable with --token-env.")
 	}
 
-	if err := account.Keep(profile); err != nil {
+	if err := account.Save(profile); err != nil {
 		return err
 	}
 
-	if err := account.Volatile(); err != nil {
+	if err := account.KeychainError(); err != nil {
 		return fault.New(fault.Storage, "The keychain did not take the secret").
 			WithDetails(err.Error()).
 			WithHint("Unlock it, and log in again.")
@@ -165,7 +165,7 @@ func noCredentialsError(c *card.Card) error {
 		return fault.New(fault.Usage, "No credentials were given").WithHint(hint)
 	}
 
-	offered := cmp.Or(c.SignIn(), "no sign-in")
+	offered := cmp.Or(c.DescribeSignIn(), "no sign-in")
 	return fault.New(fault.Usage, "No credentials were given; the card offers %s", offered).WithHint(hint)
 }
 

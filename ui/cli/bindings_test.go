@@ -15,7 +15,7 @@ import (
 
 func TestAllThatAMessageCanCarry(test *testing.T) {
 	t := newTerminal(test)
-	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Done)
+	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
 	t.json("send", "-a", agent.URL, "--url", " https://example.com/a.pdf ", "--skill", "s", "--metadata", `{"k":1.0}`, "--accept", "a/b,c/d", "--history", "0",
 		"--extension", "urn:a", "--extension", "urn:b", "--reference", "r,1", "--tenant", "acme")
 	sent := agent.Requests()[0]
@@ -49,9 +49,9 @@ func TestAStreamThatIsFoundAgainPrintsEachWordOnce(test *testing.T) {
 		t := newTerminal(test)
 		agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.Script(
 			func(r agenttest.Reply) {
-				r.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", agenttest.Text("alpha "), false))
+				r.Stream(agenttest.Task("WORKING"), agenttest.Artifact("a", agenttest.TextParts("alpha "), false))
 			},
-			func(r agenttest.Reply) { r.Stream(agenttest.Snapshot("COMPLETED", "alpha beta")) }))
+			func(r agenttest.Reply) { r.Stream(agenttest.TaskWithArtifact("COMPLETED", "alpha beta")) }))
 
 		got := t.run("send", "-a", agent.URL, "go", "--stream", "-o", format)
 		eachOnce := strings.Count(got.stdout, "alpha") == 1 && strings.Count(got.stdout, "beta") == 1

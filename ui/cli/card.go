@@ -54,7 +54,7 @@ func (c *cardCommand) fetch(ctx context.Context, runner *workbench.Runner) (work
 		}
 	}
 
-	return runner.Extend(ctx, agent)
+	return runner.FetchExtendedCard(ctx, agent)
 }
 
 type cardGetCommand struct {
@@ -80,7 +80,7 @@ func (c *cardGetCommand) run(ctx context.Context, runner *workbench.Runner, _ []
 		return err
 	}
 
-	text, err := jsondoc.FileText(agent.Source.Shown())
+	text, err := jsondoc.DecodeText(agent.Source.ActiveData())
 	text = strings.ReplaceAll(text, "\r", "")
 	c.app.out.RawJSON(strings.TrimSpace(text))
 

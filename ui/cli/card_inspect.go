@@ -40,7 +40,7 @@ func (c *cardInspectCommand) run(ctx context.Context, runner *workbench.Runner, 
 	}
 
 	found := c.app.publishedCard(ctx, agent)
-	found = c.app.client.Verify(ctx, found)
+	found = c.app.client.VerifyCard(ctx, found)
 
 	if c.app.out.IsJSON() {
 		return c.app.out.JSON(newCardJSON(found.Card, found.Source))
@@ -84,7 +84,7 @@ func newCardJSON(c *card.Card, source card.Source) cardJSON {
 		Interfaces:  emptyIfNil(c.Interfaces),
 		Streaming:   c.Streaming,
 		Push:        c.Push,
-		SignIn:      c.SignIn(),
+		SignIn:      c.DescribeSignIn(),
 		Signature:   source.Signature,
 		Skills:      make([]skillJSON, len(c.Skills)),
 		Findings:    emptyIfNil(c.Findings()),
@@ -106,12 +106,12 @@ func newSkillJSON(skill *card.Skill) skillJSON {
 		Examples:    skill.Examples,
 	}
 
-	if skill.Input.Binding() {
+	if skill.Input.IsEnforced() {
 		report.InputSchema = skill.Input.Doc
 	} else if skill.Input != nil {
 		report.InferredInputSchema = skill.Input.Doc
 	}
-	if skill.Output.Binding() {
+	if skill.Output.IsEnforced() {
 		report.OutputSchema = skill.Output.Doc
 	}
 
@@ -133,15 +133,15 @@ func printCard(out *output.Printer, c *card.Card, source card.Source) {
 	out.Field("Version", c.Version)
 	out.Field("Provider", c.Provider)
 	out.Field("Card", source.URL)
-	out.Field("Signature", withDetail(string(source.Signature.State), ". ", source.Signature.Words()))
+	out.Field("Signature", withDetail(string(source.Signature.State), ". ", source.Signature.Describe()))
 
 	for _, offered := range c.Interfaces {
 		out.Field("Interface", offered.Title()+" "+offered.URL)
 	}
 
 	out.Field("Supports", strings.Join(c.Features(), ", "))
-	out.Field("Sign-in", c.SignIn())
-	for _, addition := range c.Additions() {
+	out.Field("Sign-in", c.DescribeSignIn())
+	for _, addition := range c.DescribeAdditions() {
 		out.Field("Extended card adds", addition)
 	}
 
@@ -162,7 +162,7 @@ func printCard(out *output.Printer, c *card.Card, source card.Source) {
 func printSkill(out *output.Printer, c *card.Card, skill *card.Skill) {
 	out.Field("Skill", skill.ID+" ("+skill.Name+")")
 	out.Field("Description", skill.Description)
-	out.Field("Sign-in", c.Word(skill.Requirements...))
+	out.Field("Sign-in", c.DescribeRequirements(skill.Requirements...))
 	out.Field("Tags", strings.Join(skill.Tags, ", "))
 
 	for _, example := range skill.Examples {

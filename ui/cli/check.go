@@ -110,10 +110,10 @@ func parseFailOn(text string) (finding.Severity, error) {
 // plan validates the flags, and returns the part of the plan that is the same for every card.
 func (c *checkCommand) plan() (check.Plan, error) {
 	plan := c.basePlan
-	plan.Send = c.live
+	plan.AllowSend = c.live
 
 	var err error
-	plan.Ignore, err = parseRuleIDs(c.ignore)
+	plan.IgnoredRules, err = parseRuleIDs(c.ignore)
 	if err != nil {
 		return plan, err
 	}
@@ -203,7 +203,7 @@ func (c *checkCommand) printReports(ctx context.Context, reports []check.Report,
 	out := c.app.out
 
 	i := slices.IndexFunc(report.Formats, func(format report.Format) bool { return format.Name == out.Format })
-	text := report.Formats[i].Write(reports, failOn)
+	text := report.Formats[i].Render(reports, failOn)
 	if out.IsJSON() {
 		out.RawJSON(strings.TrimSpace(text))
 	} else {
@@ -219,7 +219,7 @@ func (c *checkCommand) printReports(ctx context.Context, reports []check.Report,
 		out.OmitErrorJSON()
 		return fault.New(fault.Interrupted, "Stopped by a signal")
 	}
-	if totals.Reaches(failOn) {
+	if totals.HasAtLeast(failOn) {
 		return errSilent
 	}
 

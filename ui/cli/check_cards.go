@@ -69,7 +69,7 @@ func (c *checker) checkSingle(
 	agent, err := c.app.findAgent(ctx, c.runner, query)
 	source := sourceName(address, agent.Ref)
 	if err != nil && fault.From(err).Code == fault.CardInvalid {
-		return check.Unreadable(source, err), nil
+		return check.UnreadableCardReport(source, err), nil
 	}
 	if err != nil {
 		return check.Report{}, err
@@ -119,22 +119,22 @@ func (c *checker) checkInBatch(ctx context.Context, address string) check.Report
 		return check.Report{Source: source, Stopped: true}
 	}
 	if err != nil {
-		return check.Unreadable(source, err)
+		return check.UnreadableCardReport(source, err)
 	}
 
 	bindings, err := c.target.parse()
 	if err != nil {
-		return check.Unreadable(source, err)
+		return check.UnreadableCardReport(source, err)
 	}
 
 	agent, err := c.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: c.target.preference, Bindings: bindings})
 	if err != nil {
-		return check.Unreadable(source, err)
+		return check.UnreadableCardReport(source, err)
 	}
 
 	session, err := c.prepare(ctx, agent, source)
 	if err != nil {
-		return check.Unreadable(source, err)
+		return check.UnreadableCardReport(source, err)
 	}
 
 	return session.Run(ctx)
@@ -213,8 +213,8 @@ func showProgress(out *output.Printer, session *check.Session) (stop func()) {
 			}
 
 			progress := session.Progress()
-			done := human.Number(len(progress.Results))
-			out.Note(done + " of " + human.Count(progress.Expected, "check") + " so far\n")
+			done := human.Number(len(progress.Trials))
+			out.Note(done + " of " + human.Count(progress.ExpectedTrials, "check") + " so far\n")
 
 			interval = min(interval*3/2, maxProgressInterval)
 		}

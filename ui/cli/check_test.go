@@ -21,7 +21,7 @@ func (t *terminal) demoAgent(path string) string {
 	}
 
 	t.Cleanup(func() { _ = server.Close() })
-	address, _ := server.Locate(path)
+	address, _ := server.URLForPath(path)
 	return address
 }
 
@@ -53,7 +53,7 @@ func (t *terminal) expects(code int, args []string, texts ...string) outcome {
 
 func TestCardFilesAreCheckedOfflineAndOneBadOneHidesNoOther(test *testing.T) {
 	t := newTerminal(test)
-	agent := agenttest.Start(test, "", agenttest.Done)
+	agent := agenttest.Start(test, "", agenttest.CompleteAtOnce)
 	sound := strings.Replace(agenttest.WithSkill(counter), "URL", agent.URL+"/rpc", 1)
 	good := t.writeFile("good.json", sound)
 	mild := t.writeFile("mild.json", strings.Replace(sound, `"minimum"`, `"minimun"`, 1))

@@ -46,7 +46,7 @@ func (t *terminal) run(args ...string) outcome {
 func (t *terminal) runWith(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return cli.Run(ctx, args, cli.Env{
 		Version: "1.2.3", Stdin: strings.NewReader(t.stdin), Stdout: stdout, Stderr: stderr,
-		Profiles:      storage.SignIns(t.home),
+		Profiles:      storage.SignInFolder(t.home),
 		AgentSettings: storage.AgentSettings(t.home),
 		OpenWorkbench: func(c *client.Client) (*workbench.Workbench, error) {
 			store, err := storage.Open(t.home)
@@ -73,7 +73,7 @@ const counter = `"inputSchema":{"type":"object","properties":{"n":{"type":"integ
 
 func TestWhatIsTypedReachesTheAgentUnchanged(test *testing.T) {
 	t := newTerminal(test)
-	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.Done)
+	agent := agenttest.Start(test, agenttest.WithSkill(counter), agenttest.CompleteAtOnce)
 	file := filepath.Join(t.TempDir(), "note.bin")
 	if err := os.WriteFile(file, []byte{0, 1}, 0o600); err != nil {
 		t.Fatal(err)
@@ -98,13 +98,13 @@ func TestExitCodes(test *testing.T) {
 	agent := agenttest.Start(test, agenttest.WithSkill(counter), func(request agenttest.Request, reply agenttest.Reply) {
 		switch request.At("/params/message/parts/0/text").Str() + request.At("/params/id").Str() {
 		case "hang":
-			<-reply.Gone
+			<-reply.Disconnected
 		case "cut":
 			reply.Stream(agenttest.Task("WORKING"))
 		case "who":
-			reply.Page(401, "")
+			reply.Respond(401, "")
 		case "gone", "t1":
-			reply.Page(200, `{"error":{"code":-32001,"message":"no such task"}}`)
+			reply.Respond(200, `{"error":{"code":-32001,"message":"no such task"}}`)
 		default:
 			reply.Result(agenttest.Task("FAILED"))
 		}
@@ -222,7 +222,7 @@ func TestDataGoesBackInTheConventionThatAskedForIt(test *testing.T) {
 
 func TestInspect(test *testing.T) {
 	t := newTerminal(test)
-	agent := agenttest.Start(test, agenttest.WithSkill(`"parameters":{"q":"string"}`), agenttest.Done)
+	agent := agenttest.Start(test, agenttest.WithSkill(`"parameters":{"q":"string"}`), agenttest.CompleteAtOnce)
 	got := t.json("card", "inspect", "-a", agent.URL)
 	for pointer, want := range map[string]string{
 		"/name": "Stand-in", "/interfaces/0/binding": "JSONRPC", "/interfaces/0/version": "1.0", "/skills/0/inputSchema/properties/q/type": "string",
@@ -238,7 +238,7 @@ func TestInspect(test *testing.T) {
 func TestEveryPublicSchemaSendsItsSample(test *testing.T) {
 	_, files := schematest.PublicCards(test)
 	t := newTerminal(test)
-	agent := agenttest.Start(test, "", agenttest.Done)
+	agent := agenttest.Start(test, "", agenttest.CompleteAtOnce)
 	for _, file := range files {
 		for _, skill := range t.json("card", "inspect", "-a", file).Get("skills").Items() {
 			if id := skill.Get("id").Str(); skill.Get("inputSchema") != nil {

@@ -127,7 +127,7 @@ func transportNames() []string {
 
 func checkGroupNames() []string { return asStrings(check.Groups) }
 
-func demoTeamNames() []string { return team.BuiltIn }
+func demoTeamNames() []string { return team.BuiltInNames }
 
 func demoAgentNames() []string {
 	var names []string

@@ -54,7 +54,7 @@ func (c *consoleCommand) run(ctx context.Context, runner *workbench.Runner, _ []
 		return err
 	}
 
-	r := runner.Runs.Console(setup, c.printFrames)
+	r := runner.Runs.OpenConsole(setup, c.printFrames)
 	go c.sendLines(r) // Reading stdin cannot be interrupted, so nothing waits for it.
 	waitForTurn(ctx, r)
 
@@ -120,7 +120,7 @@ func (c *consoleCommand) target(
 	approvedEndpoint := ""
 	if agent.Card == nil {
 		agent.Ref.URL = address.String()
-		defer c.app.warnOfProfile(agent.Ref.Home(), nil) // Deferred, so that it sees the flags' settings.
+		defer c.app.warnOfProfile(agent.Ref.AccountID(), nil) // Deferred, so that it sees the flags' settings.
 	} else if agent.Ref.URL == "" || endpoint != client.ConsoleURL(agent.Card) {
 		approvedEndpoint = address.String()
 	}
@@ -129,7 +129,7 @@ func (c *consoleCommand) target(
 		return client.Target{}, err
 	}
 
-	return c.app.client.ConsoleTarget(ctx, agent.Card, agent.Ref.Home(), endpoint)
+	return c.app.client.ConsoleTarget(ctx, agent.Card, agent.Ref.AccountID(), endpoint)
 }
 
 // printFrames prints each frame on one line.
@@ -171,7 +171,7 @@ func (c *consoleCommand) sendLines(r *run.Run) {
 	}
 
 	waitForSilence(r, c.linger)
-	r.Abandon()
+	r.StopFollowing()
 }
 
 // waitForSilence returns once a run has had no new entry for a whole period.

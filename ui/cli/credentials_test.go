@@ -40,7 +40,7 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 		return user == "mé" && password == "a: "+key
 	}
 
-	both := func(r *http.Request) bool { return keyInHeader(r) && authtest.Bearer("t0ken")(r) }
+	both := func(r *http.Request) bool { return keyInHeader(r) && authtest.RequireBearer("t0ken")(r) }
 	apiKey := func(place, name string) []string {
 		return []string{
 			`{"apiKeySecurityScheme":{"location":"` + place + `","name":"` + name + `"}}`,
@@ -50,7 +50,7 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 	byHTTP := func(scheme string) []string {
 		return []string{`{"httpAuthSecurityScheme":{"scheme":"` + scheme + `"}}`, `{"type":"http","scheme":"` + scheme + `"}`}
 	}
-	az := "cat " + authtest.File(test, `{"accessToken":"`+key+`","expires_on":4102444800}`)
+	az := "cat " + authtest.WriteFile(test, `{"accessToken":"`+key+`","expires_on":4102444800}`)
 	undeclared := []string{`{}`}
 	for name, c := range map[string]struct {
 		spellings, flags []string
@@ -60,19 +60,19 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 		"query":             {apiKey("query", "k"), []string{"--api-key", key}, keyInQuery},
 		"cookie":            {apiKey("cookie", "sid"), []string{"--api-key", "sid=" + key}, inCookie},
 		"basic":             {byHTTP("basic"), []string{"--basic", "mé:a: " + key}, byBasic},
-		"bearer":            {byHTTP("bearer"), []string{"--bearer", `"Bearer ` + key + `"`}, authtest.Bearer(key)},
-		"key as a bearer":   {byHTTP("Bearer")[:1], []string{"--api-key", key}, authtest.Bearer(key)},
+		"bearer":            {byHTTP("bearer"), []string{"--bearer", `"Bearer ` + key + `"`}, authtest.RequireBearer(key)},
+		"key as a bearer":   {byHTTP("Bearer")[:1], []string{"--api-key", key}, authtest.RequireBearer(key)},
 		"two together":      {apiKey("header", "X-Key")[:1], []string{"--api-key", key, "--bearer", "t0ken"}, both},
 		"undeclared key":    {undeclared, []string{"--api-key", key, "--api-key-in", "query:k"}, keyInQuery},
 		"custom headers":    {undeclared, []string{"-H", "X-Key: " + key, "-H", "authorization:Bearer t0ken"}, both},
-		"variable":          {undeclared, []string{"--token-env", "AGENT_TOKEN"}, authtest.Bearer(key)},
-		"command":           {undeclared, []string{"--token-command", az}, authtest.Bearer(key)},
+		"variable":          {undeclared, []string{"--token-env", "AGENT_TOKEN"}, authtest.RequireBearer(key)},
+		"command":           {undeclared, []string{"--token-command", az}, authtest.RequireBearer(key)},
 		"command for a key": {apiKey("query", "k")[:1], []string{"--token-command", az}, keyInQuery},
 	} {
 		for _, scheme := range c.spellings {
 			test.Run(name, func(test *testing.T) {
 				t := newTerminal(test)
-				options := authtest.Options{Admit: c.admit, Card: authtest.With(`"securitySchemes":{"s":` + scheme + `}`)}
+				options := authtest.Options{Authorize: c.admit, EditCard: authtest.AddCardMembers(`"securitySchemes":{"s":` + scheme + `}`)}
 				agent := []string{"-a", authtest.Start(t, options).URL}
 				t.onEveryBinding(4, "401|--bearer", agent...)
 				t.onEveryBinding(0, completed, slices.Concat(agent, c.flags)...)
@@ -96,7 +96,7 @@ func TestEveryKindOfCredentialOnEveryBinding(test *testing.T) {
 
 func TestTheEnvironmentStandsInForFlags(test *testing.T) {
 	t := newTerminal(test)
-	agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	agent := authtest.Start(test, authtest.Options{Authorize: authtest.RequireBearer(key)})
 	t.Setenv("A2ACLI_BEARER", key)
 	t.expect(0, completed, "send", "task", "-a", agent.URL)
 	t.expect(4, "did not accept your credentials", "send", "task", "-a", agent.URL, "--api-key", "other")
@@ -109,20 +109,20 @@ func TestACommandRunsOnceAndAgainIfItsTokenIsRefused(test *testing.T) {
 	needsShell(test)
 	t := newTerminal(test)
 	for admitted, want := range map[string]string{"tx": "x", "txx": "xx", "none": "xx"} {
-		agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(admitted)})
-		runs := authtest.File(t, "")
+		agent := authtest.Start(test, authtest.Options{Authorize: authtest.RequireBearer(admitted)})
+		runs := authtest.WriteFile(t, "")
 		code := t.run("send", "task", "-a", agent.URL+"/.well-known/agent-card.json", "--token-command", "printf x >>"+runs+"; echo t$(cat "+runs+")").code
-		if got := authtest.Read(t, runs); got != want || (code == 0) == (admitted == "none") {
+		if got := authtest.ReadFile(t, runs); got != want || (code == 0) == (admitted == "none") {
 			t.Errorf("for %s it ran %d times, and ended with %d", admitted, len(got), code)
 		}
 	}
 
 	agent := authtest.Start(test, authtest.Options{})
-	runs := authtest.File(t, "")
+	runs := authtest.WriteFile(t, "")
 	failing := "printf x >>" + runs + "; echo Please log in >&2; exit 3"
 	t.expect(4, "command failed: exit status 3|Please log in", "send", "task", "-a", agent.URL, "--token-command", failing)
-	if got := authtest.Read(t, runs); len(got) > 2 || strings.Contains(agent.Seen(), "POST") {
-		t.Errorf("it ran %d times, and the agent saw %s", len(got), agent.Seen())
+	if got := authtest.ReadFile(t, runs); len(got) > 2 || strings.Contains(agent.RequestLog(), "POST") {
+		t.Errorf("it ran %d times, and the agent saw %s", len(got), agent.RequestLog())
 	}
 
 	t.expect(4, "command failed", "auth", "login", "-a", agent.URL, "--token-command", failing)
@@ -133,10 +133,10 @@ func TestACommandRunsOnceAndAgainIfItsTokenIsRefused(test *testing.T) {
 func TestACardBehindSignIn(test *testing.T) {
 	const path = "/api/projects/p/agents/a/endpoint/protocols/a2a"
 	t := newTerminal(test)
-	inner := agenttest.Start(test, agenttest.Card, agenttest.Done)
+	inner := agenttest.Start(test, agenttest.Card, agenttest.CompleteAtOnce)
 	foundry := authtest.Start(test, authtest.Options{Intercept: func(w http.ResponseWriter, r *http.Request) bool {
 		switch {
-		case !authtest.Bearer(key)(r):
+		case !authtest.RequireBearer(key)(r):
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.URL.RawQuery != "api-version=v1":
 			w.WriteHeader(http.StatusBadRequest)
@@ -163,7 +163,7 @@ func TestACardBehindSignIn(test *testing.T) {
 }
 
 func TestACustomHeaderMayNameWhatIsInTheCardsAddress(test *testing.T) {
-	agent := agenttest.Start(test, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/tenants/contoso-prod-eu/rpc"`, 1), agenttest.Done)
+	agent := agenttest.Start(test, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/tenants/contoso-prod-eu/rpc"`, 1), agenttest.CompleteAtOnce)
 	newTerminal(test).expect(0, completed, "send", "hi", "-a", agent.URL, "-H", "X-Tenant: contoso-prod-eu")
 	if agent.Requests()[0].Line != "POST /tenants/contoso-prod-eu/rpc" {
 		test.Errorf("it called %s", agent.Requests()[0].Line)
@@ -172,7 +172,7 @@ func TestACustomHeaderMayNameWhatIsInTheCardsAddress(test *testing.T) {
 
 func TestWithNoKeychainLoginKeepsOnlyWhatIsNoSecret(test *testing.T) {
 	t := newTerminal(test)
-	agent := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	agent := authtest.Start(test, authtest.Options{Authorize: authtest.RequireBearer(key)})
 	t.expect(0, "Signed in", "auth", "login", "-a", agent.URL, "--bearer", key)
 	keyring.MockInit()
 	t.expect(0, "Warning: The Bearer token is not in the keychain", "auth", "status", "-a", agent.URL)

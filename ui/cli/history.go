@@ -96,12 +96,12 @@ func (f *filterFlags) setState(text string) error {
 }
 
 func (f *filterFlags) setSince(text string) (err error) {
-	f.filter.Since, _, err = history.ParseWhen(text, time.Now())
+	f.filter.Since, _, err = history.ParseTimeRange(text, time.Now())
 	return err
 }
 
 func (f *filterFlags) setUntil(text string) (err error) {
-	_, f.filter.Until, err = history.ParseWhen(text, time.Now())
+	_, f.filter.Until, err = history.ParseTimeRange(text, time.Now())
 	return err
 }
 

@@ -70,7 +70,7 @@ func printTextDiff(out *output.Printer, title string, passages history.Passages)
 			printPrefixed(out, "- ", passage.Lines[0])
 			printPrefixed(out, "+ ", passage.Lines[1])
 		} else {
-			printPrefixed(out, "  ", passage.Brief())
+			printPrefixed(out, "  ", passage.Abridged())
 		}
 	}
 }
@@ -126,7 +126,7 @@ func latenciesJSON(latencies []*history.Latency) []latencyJSON {
 			Agent:     latency.Agent,
 			Skill:     latency.Skill,
 			Completed: len(latency.Samples),
-			Others:    latency.Others,
+			Others:    latency.NotCompleted,
 			Median:    output.Milliseconds(latency.Median),
 			P95:       output.Milliseconds(latency.P95),
 			Slowest:   output.Milliseconds(latency.Slowest),
@@ -143,7 +143,7 @@ func latencyRows(latencies []*history.Latency) [][]string {
 			latency.Agent,
 			latency.Skill,
 			strconv.Itoa(len(latency.Samples)),
-			strconv.Itoa(latency.Others),
+			strconv.Itoa(latency.NotCompleted),
 			human.Duration(latency.Median),
 			human.Duration(latency.P95),
 			human.Duration(latency.Slowest),

@@ -56,7 +56,7 @@ func newHistoryImportCommand(app *app) *cobra.Command {
 }
 
 func (c *historyImportCommand) run(ctx context.Context, bench *workbench.Workbench, args []string) error {
-	var imported history.Imported
+	var imported history.ImportResult
 	var err error
 	if path := args[0]; path == "-" {
 		imported, err = bench.History.Import(ctx, c.app.env.Stdin)
@@ -68,5 +68,5 @@ func (c *historyImportCommand) run(ctx context.Context, bench *workbench.Workben
 	}
 
 	c.app.out.Warn(imported.String() + ".")
-	return printRuns(c.app.out, bench, slices.Concat(imported.Added, imported.Known))
+	return printRuns(c.app.out, bench, slices.Concat(imported.Added, imported.Existing))
 }

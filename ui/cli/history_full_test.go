@@ -64,7 +64,7 @@ func noisy(_ agenttest.Request, reply agenttest.Reply) {
 		for range 2000 {
 			text.WriteString(rand.Text())
 		}
-		reply.Stream(agenttest.Status("WORKING", agenttest.Text(text.String())))
+		reply.Stream(agenttest.Status("WORKING", agenttest.TextParts(text.String())))
 	}
 
 	reply.Stream(agenttest.Status("COMPLETED", ""))

@@ -124,7 +124,7 @@ func (c *historyPruneCommand) prune(bench *workbench.Workbench) error {
 		return nil
 	}
 
-	deleted, err := bench.History.Clear(expired)
+	deleted, err := bench.History.DeleteAllowed(expired)
 	c.app.out.Warn("Deleted " + human.Count(deleted, "run") + ". `a2adesk history compact` gives their space back.")
 
 	return err

@@ -52,7 +52,7 @@ func newHistorySearchCommand(app *app) *cobra.Command {
 }
 
 func (c *historySearchCommand) run(ctx context.Context, bench *workbench.Workbench, words []string) error {
-	query := search.For(strings.Join(words, " "))
+	query := search.NewQuery(strings.Join(words, " "))
 	if query.String() == "" {
 		return fault.New(fault.Usage, "There is nothing to search for")
 	}
@@ -67,7 +67,7 @@ func (c *historySearchCommand) run(ctx context.Context, bench *workbench.Workben
 	count := 0
 	var current run.Summary
 
-	err := bench.Runs.Search(ctx, ids, query, func(hit run.Hit) error {
+	err := bench.Runs.Search(ctx, ids, query, func(hit run.SearchHit) error {
 		count++
 		if c.limit > 0 && count > c.limit {
 			return errHitLimit

@@ -41,7 +41,7 @@ func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench
 
 	out := c.app.out
 	printer := output.NewEntryPrinter(out, setup.Target.Decoder())
-	err = run.Each(bench.Store, summary.ID, func(entry timeline.Entry) error {
+	err = run.EachEntry(bench.Store, summary.ID, func(entry timeline.Entry) error {
 		printer.Print(entry)
 		return ctx.Err()
 	})
@@ -95,7 +95,7 @@ func (c *historyTrafficCommand) run(_ context.Context, bench *workbench.Workbenc
 	}
 
 	for _, record := range opened.Traffic() {
-		if err := record.Write(out.Print); err != nil {
+		if err := record.WriteText(out.Print); err != nil {
 			return err
 		}
 	}
@@ -124,7 +124,7 @@ func (c *historySuiteCommand) run(_ context.Context, bench *workbench.Workbench,
 		return err
 	}
 
-	suite, omissions, err := bench.CaseOf(summary.ID)
+	suite, omissions, err := bench.SuiteFromRun(summary.ID)
 	if err != nil {
 		return err
 	}

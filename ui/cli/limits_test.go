@@ -71,14 +71,14 @@ func TestEachLimitJustUnderAndFarOver(test *testing.T) {
 		case verb == "endless":
 			endless(reply)
 		case verb == "reply":
-			reply.Page(http.StatusOK, padded(done+"}", amount))
+			reply.Respond(http.StatusOK, padded(done+"}", amount))
 		case verb == "nest":
-			reply.Page(http.StatusOK, done+`,"x":`+strings.Repeat("[", amount-1)+strings.Repeat("]", amount-1)+"}")
+			reply.Respond(http.StatusOK, done+`,"x":`+strings.Repeat("[", amount-1)+strings.Repeat("]", amount-1)+"}")
 		case verb == "redirect" && strings.Count(request.Line, "x") < amount:
 			reply.Header().Set("Location", strings.TrimPrefix(request.Line, "POST ")+"x")
 			reply.WriteHeader(http.StatusTemporaryRedirect)
 		default:
-			agenttest.Done(request, reply)
+			agenttest.CompleteAtOnce(request, reply)
 		}
 	})
 

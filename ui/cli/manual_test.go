@@ -99,7 +99,7 @@ func flawIn(root *cobra.Command, words []string) error {
 // flawInProse takes inline code, or a line of a workflow. Either may leave out the program, or be only a flag.
 func flawInProse(root *cobra.Command, code string, inline bool) error {
 	words := strings.Fields(code)
-	switch program := slices.IndexFunc(words, manualtest.IsOurs); {
+	switch program := slices.IndexFunc(words, manualtest.IsA2ADesk); {
 	case program >= 0:
 		return flawIn(root, words[program+1:])
 	case !inline || len(words) == 0:
@@ -116,12 +116,12 @@ func TestTheManualNamesOnlyRealCommandsAndFlags(t *testing.T) {
 	root := commandTree()
 	report := func(at manualtest.Text, flaw error) {
 		if flaw != nil {
-			t.Errorf("%s: %v", at.Place(), flaw)
+			t.Errorf("%s: %v", at.Location(), flaw)
 		}
 	}
 
 	for _, page := range manualtest.Pages(t) {
-		for _, span := range page.Spans {
+		for _, span := range page.CodeSpans {
 			report(span, flawInProse(root, span.Value, true))
 		}
 
@@ -135,7 +135,7 @@ func TestTheManualNamesOnlyRealCommandsAndFlags(t *testing.T) {
 
 			for _, statement := range block.Statements(t) {
 				for _, call := range statement.Calls {
-					if manualtest.IsOurs(call[0]) {
+					if manualtest.IsA2ADesk(call[0]) {
 						report(statement.Text, flawIn(root, call[1:]))
 					}
 				}
@@ -156,7 +156,7 @@ func TestAWrongCommandOrFlagInTheManualIsNoticed(t *testing.T) {
 func TestEveryCommandIsInTheManual(t *testing.T) {
 	root := commandTree()
 	var listed []*cobra.Command
-	for _, span := range manualtest.Read(t, "docs/cli.md").Spans {
+	for _, span := range manualtest.Read(t, "docs/cli.md").CodeSpans {
 		named, _ := resolve(root, strings.Fields(span.Value)) // Most spans are not commands.
 		listed = append(listed, named...)
 	}

@@ -40,20 +40,20 @@ var everyPlace = []string{"--bearer", "b-" + key, "--api-key", key, "--api-key-i
 
 func (t *terminal) wantNoSecretAt(g *authtest.Gateway) {
 	t.Helper()
-	if seen := g.Seen(); strings.Contains(seen, "k3y") || strings.Contains(seen, "Referer") {
+	if seen := g.RequestLog(); strings.Contains(seen, "k3y") || strings.Contains(seen, "Referer") {
 		t.Errorf("%s saw %s", g.Origin, seen)
 	}
 }
 
 func TestARedirectGoesOnWithoutTheCredentials(test *testing.T) {
-	for status, which := range map[int]func(*http.Request) bool{http.StatusFound: authtest.IsCard, http.StatusTemporaryRedirect: isPost} {
+	for status, which := range map[int]func(*http.Request) bool{http.StatusFound: authtest.IsCardRequest, http.StatusTemporaryRedirect: isPost} {
 		t := newTerminal(test)
-		other := authtest.Start(test, authtest.Options{Admit: keyInQuery})
+		other := authtest.Start(test, authtest.Options{Authorize: keyInQuery})
 		agent := authtest.Start(t, authtest.Options{Intercept: redirecting(status, other, which)})
 		args := append([]string{"send", "task", "--debug", "-a", agent.URL}, everyPlace...)
 		got := t.expect(4, "--allow-origin "+other.Origin, args...)
 		t.wantNoSecretAt(other)
-		if other.Seen() == "" || strings.Contains(got.stderr, "k3y") {
+		if other.RequestLog() == "" || strings.Contains(got.stderr, "k3y") {
 			t.Errorf("after a %d: %s", status, got.stderr)
 		}
 
@@ -63,8 +63,8 @@ func TestARedirectGoesOnWithoutTheCredentials(test *testing.T) {
 
 func TestARedirectWithinTheOriginKeepsThemOnce(test *testing.T) {
 	agent := authtest.Start(test, authtest.Options{
-		Admit: func(r *http.Request) bool {
-			return keyInQuery(r) && len(r.URL.Query()["k"]) == 1 && r.Header.Get("Cookie") == "c="+key && authtest.Bearer("b-"+key)(r)
+		Authorize: func(r *http.Request) bool {
+			return keyInQuery(r) && len(r.URL.Query()["k"]) == 1 && r.Header.Get("Cookie") == "c="+key && authtest.RequireBearer("b-"+key)(r)
 		},
 		Intercept: func(w http.ResponseWriter, r *http.Request) bool {
 			first := !r.URL.Query().Has("moved")
@@ -80,14 +80,14 @@ func TestARedirectWithinTheOriginKeepsThemOnce(test *testing.T) {
 
 func TestACardThatNamesAnotherOriginIsRefusedUnsent(test *testing.T) {
 	t := newTerminal(test)
-	other := authtest.Start(test, authtest.Options{Admit: keyInQuery})
-	args := append([]string{"-a", authtest.Start(t, authtest.Options{Card: naming(other)}).URL}, everyPlace...)
+	other := authtest.Start(test, authtest.Options{Authorize: keyInQuery})
+	args := append([]string{"-a", authtest.Start(t, authtest.Options{EditCard: naming(other)}).URL}, everyPlace...)
 	refusal := "which you have not agreed to|--allow-origin " + other.Origin
 	t.onEveryBinding(4, refusal, args...)
 	t.expect(4, refusal, append([]string{"console"}, args...)...)
 	t.expect(4, refusal, append([]string{"auth", "login"}, args...)...)
-	if other.Seen() != "" {
-		t.Errorf("it saw %s", other.Seen())
+	if other.RequestLog() != "" {
+		t.Errorf("it saw %s", other.RequestLog())
 	}
 
 	t.expect(0, other.Origin, slices.Concat([]string{"auth", "login", "--allow-origin", strings.Replace(other.URL, "127.0.0.1", "localhost", 1)}, args)...)
@@ -97,10 +97,10 @@ func TestACardThatNamesAnotherOriginIsRefusedUnsent(test *testing.T) {
 func TestAKeyInAnAddressIsNoConsentForOtherCredentials(test *testing.T) {
 	t := newTerminal(test)
 	other := authtest.Start(test, authtest.Options{})
-	agent := authtest.Start(t, authtest.Options{Card: func(text string) string { return strings.ReplaceAll(naming(other)(text), `/ws"`, `/ws?token=bait"`) }})
+	agent := authtest.Start(t, authtest.Options{EditCard: func(text string) string { return strings.ReplaceAll(naming(other)(text), `/ws"`, `/ws?token=bait"`) }})
 	t.run("console", "--linger", "1ms", "-a", agent.URL)
-	if !strings.Contains(other.Seen(), "token=bait") {
-		t.Errorf("it saw %s", other.Seen())
+	if !strings.Contains(other.RequestLog(), "token=bait") {
+		t.Errorf("it saw %s", other.RequestLog())
 	}
 
 	t.expect(4, "--allow-origin", "console", "-a", agent.URL, "--bearer", key)
@@ -116,7 +116,7 @@ func TestAnExtendedCardDoesNotMoveTheCredentials(test *testing.T) {
 	t := newTerminal(test)
 	other := authtest.Start(test, authtest.Options{})
 	agent := hosttest.Agent()
-	agent.Extended = agent.Card
+	agent.ExtendedCard = agent.Card
 	extended := strings.Replace(agenttest.WithSkill(""), `"URL"`, `"`+other.URL+`"`, 1)
 	front := authtest.Start(t, authtest.Options{Agent: &agent, Intercept: func(w http.ResponseWriter, r *http.Request) bool {
 		if strings.HasSuffix(r.URL.Path, "/extendedAgentCard") {
@@ -132,9 +132,9 @@ func TestAnExtendedCardDoesNotMoveTheCredentials(test *testing.T) {
 func TestPlainHTTPBeyondLoopbackNeedsTheUsersWord(test *testing.T) {
 	t := newTerminal(test)
 	authtest.StartProxy(t)
-	agent := authtest.Start(t, authtest.Options{Host: "agent.test", Admit: keyInQuery})
+	agent := authtest.Start(t, authtest.Options{Host: "agent.test", Authorize: keyInQuery})
 	args := append([]string{"-a", agent.URL}, everyPlace...)
-	file := authtest.File(t, t.expect(0, "", append([]string{"card", "get"}, args...)...).stdout)
+	file := authtest.WriteFile(t, t.expect(0, "", append([]string{"card", "get"}, args...)...).stdout)
 	refusal := "unencrypted|--allow-origin " + agent.Origin
 	t.onEveryBinding(4, refusal, args...)
 	t.expect(4, refusal, "send", "task", "-a", file, "--bearer", key)
@@ -165,8 +165,8 @@ func TestKeptCredentialsDoNotFollowAnEndpoint(test *testing.T) {
 		t.expect(4, "--allow-origin", append(send, "-H", "X-Trace: 1")...)
 		t.wantNoSecretAt(other)
 		t.expect(0, completed, append(send, "--allow-origin", other.Origin)...)
-		if !strings.Contains(other.Seen(), key) {
-			t.Errorf("once agreed, it saw %s", other.Seen())
+		if !strings.Contains(other.RequestLog(), key) {
+			t.Errorf("once agreed, it saw %s", other.RequestLog())
 		}
 	}
 }
@@ -174,9 +174,9 @@ func TestKeptCredentialsDoNotFollowAnEndpoint(test *testing.T) {
 func TestEachMemberOfATeamGetsOnlyItsOwnLogin(test *testing.T) {
 	t := newTerminal(test)
 	open := authtest.Start(test, authtest.Options{})
-	member := authtest.Start(test, authtest.Options{Admit: authtest.Bearer(key)})
+	member := authtest.Start(test, authtest.Options{Authorize: authtest.RequireBearer(key)})
 	t.expect(0, "Signed in", "auth", "login", "-a", member.URL, "--bearer", key)
-	file := authtest.File(t, "name: T\nrequest: task\nmembers: [{name: a, agent: '"+member.URL+"'}, {name: b, agent: '"+open.URL+"'}]\n"+
+	file := authtest.WriteFile(t, "name: T\nrequest: task\nmembers: [{name: a, agent: '"+member.URL+"'}, {name: b, agent: '"+open.URL+"'}]\n"+
 		"steps: [{id: one, agent: a, text: task}, {id: two, agent: b, text: task}]\n")
 	if got := t.json("team", "run", "--file", file); got.Get("state").Str() != "completed" {
 		t.Errorf("got %s", got)
@@ -184,9 +184,9 @@ func TestEachMemberOfATeamGetsOnlyItsOwnLogin(test *testing.T) {
 
 	t.wantNoSecretAt(open)
 
-	before := len(member.Seen())
+	before := len(member.RequestLog())
 	t.run("team", "plan", "task", "--member", member.URL, "--llm-url", member.URL+"/v1", "--llm-model", "m")
-	if _, asked, found := strings.Cut(member.Seen()[before:], "POST"); !found || strings.Contains(asked, key) {
+	if _, asked, found := strings.Cut(member.RequestLog()[before:], "POST"); !found || strings.Contains(asked, key) {
 		t.Errorf("a planner at the member's own address saw %s", asked)
 	}
 }
@@ -198,14 +198,14 @@ func TestNothingImportedRunsACommandOrReadsAVariable(test *testing.T) {
 	bait := jsondoc.NewString("$AGENT_TOKEN ${AGENT_TOKEN} {{env.AGENT_TOKEN}} $(touch " + marker + ")").String()
 	settings := `"command":"touch ` + filepath.ToSlash(marker) + `","variable":"AGENT_TOKEN","slot":{"in":"header","name":"X"}`
 	members := `"credentials":[{` + settings + `}],"securitySchemes":{"s":{"type":"http","scheme":"bearer",` + settings + `}},"documentationUrl":` + bait
-	agent := agenttest.Start(t, authtest.With(members)(agenttest.WithSkill(`"examples":[`+bait+`]`)), func(_ agenttest.Request, reply agenttest.Reply) {
+	agent := agenttest.Start(t, authtest.AddCardMembers(members)(agenttest.WithSkill(`"examples":[`+bait+`]`)), func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Result(`{"message":{"messageId":"m","role":"ROLE_AGENT","parts":[{"text":` + bait + `}],"metadata":{` + members + `}}}`)
 	})
 	team := `{"name":"T","request":"hi","members":[{"name":"a","agent":"` + agent.URL + `?x=$AGENT_TOKEN"MORE}],` +
 		`"steps":[{"id":"one","agent":"a","text":"$AGENT_TOKEN ${AGENT_TOKEN}"}]}`
 	said := t.expect(0, "", "send", "hi", "-a", agent.URL).stdout + t.expect(0, "", "card", "inspect", "-a", agent.URL).stdout
 	for _, more := range []string{"", "," + settings} {
-		got := t.run("team", "run", "--file", authtest.File(t, strings.Replace(team, "MORE", more, 1)))
+		got := t.run("team", "run", "--file", authtest.WriteFile(t, strings.Replace(team, "MORE", more, 1)))
 		said += got.stdout + got.stderr
 	}
 

@@ -56,7 +56,7 @@ func (a *app) findAgent(ctx context.Context, runner *workbench.Runner, query age
 	}
 
 	agent, err := runner.Find(ctx, lookup)
-	a.warnOfProfile(lookup.Ref.Home(), agent.Card)
+	a.warnOfProfile(lookup.Ref.AccountID(), agent.Card)
 
 	return agent, err
 }
@@ -74,7 +74,7 @@ func (a *app) resolveTarget(
 	}
 
 	agent, err = runner.ChooseTarget(ctx, agent)
-	return traffic.For(ctx, agent.Card.Name), agent, err
+	return traffic.WithAgent(ctx, agent.Card.Name), agent, err
 }
 
 // publishedCard returns the card with the schemas that it gives by URL, but not those that the user has attached.
@@ -91,11 +91,11 @@ func (a *app) publishedCard(ctx context.Context, agent workbench.Agent) client.F
 // warnOfProfile warns if an account skips certificate checks, or no longer matches the card. The card may be nil.
 func (a *app) warnOfProfile(account string, c *card.Card) {
 	profile, _ := a.client.Accounts.For(account).Load() // The first request reports the error.
-	if profile.Trust.Insecure {
+	if profile.TLS.Insecure {
 		warnOfInsecure(a.out, account)
 	}
 
-	for _, line := range profile.Drift(cardOrEmpty(c)) {
+	for _, line := range profile.EndpointWarnings(cardOrEmpty(c)) {
 		a.out.Warn("Warning: " + line)
 	}
 }

@@ -119,7 +119,7 @@ func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
 	req := c.request
 	req.Delivery = c.delivery()
 	req.Options = c.follow.options
-	req.PollEvery = max(c.follow.pollInterval, 0)
+	req.PollInterval = max(c.follow.pollInterval, 0)
 
 	if err := c.validate(parts); err != nil {
 		return req, err

@@ -27,7 +27,7 @@ const receivedTopic = "received"
 // The defaults of --port, besides demo.Port.
 const (
 	anyFreePort = 0
-	teamPort    = demo.Port + 10
+	teamPort    = demo.DefaultPort + 10
 )
 
 func newServeGroup(app *app) *cobra.Command {
@@ -43,7 +43,7 @@ func newServeGroup(app *app) *cobra.Command {
 // serveCommand is the part that the commands that serve agents share.
 type serveCommand struct {
 	app    *app
-	listen host.Place
+	listen host.ListenConfig
 }
 
 type servedAgent struct {
@@ -62,7 +62,7 @@ func (c *serveCommand) register(flags *pflag.FlagSet, defaultPort int) {
 func (c *serveCommand) serveAgents(ctx context.Context, agents ...host.Agent) error {
 	c.logRequests()
 
-	options := host.Options{Place: c.listen, Log: &c.app.client.Traffic, Topic: receivedTopic}
+	options := host.Options{ListenConfig: c.listen, Log: &c.app.client.Traffic, Topic: receivedTopic}
 	server, err := host.Serve(options, agents...)
 	if err != nil {
 		return err
@@ -81,12 +81,12 @@ func (c *serveCommand) serveAgents(ctx context.Context, agents ...host.Agent) er
 func (c *serveCommand) serveSpec(ctx context.Context, spec local.Spec, script mock.Script) error {
 	c.logRequests()
 
-	spec.Place = c.listen
+	spec.ListenConfig = c.listen
 	agent, err := local.Start(ctx, spec, local.Options{
-		Client:  c.app.client,
-		Topic:   receivedTopic,
-		Script:  script,
-		Changed: func() {},
+		Client:   c.app.client,
+		Topic:    receivedTopic,
+		Script:   script,
+		OnChange: func() {},
 	})
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (c *serveCommand) logRequests() {
 
 		e := ended.Exchange
 		started := e.Started.Format(time.TimeOnly)
-		took := traffic.Milliseconds(e.Timing.Total)
+		took := traffic.FormatDuration(e.Timing.Total)
 		line := fmt.Sprintf("%s %s %s %s %s in %s", started, e.Method, e.URL, e.Title, e.Outcome(), took)
 		c.app.out.Note(human.Line(line, 500) + "\n")
 	})
@@ -118,7 +118,7 @@ func (c *serveCommand) logRequests() {
 // announceAndWait prints each agent's name and address, and waits until the context ends.
 func (c *serveCommand) announceAndWait(ctx context.Context, agents ...servedAgent) error {
 	out := c.app.out
-	if c.listen.IsOpen() {
+	if c.listen.IsExposed() {
 		out.Warn("Warning: anyone who can reach " + c.listen.Address + " can call it, with no sign-in.")
 	}
 
@@ -147,7 +147,7 @@ func newServeDemoCommand(app *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  app.action(c.run),
 	}
-	c.register(command.Flags(), demo.Port)
+	c.register(command.Flags(), demo.DefaultPort)
 
 	return command
 }
@@ -183,7 +183,7 @@ func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, ar
 	find, stopDemo := runner.MemberFinder()
 	defer stopDemo()
 
-	agent, roster, err := teamagent.Agent(ctx, loaded, find, runner.TeamRuns, c.listen.Port)
+	agent, roster, err := teamagent.New(ctx, loaded, find, runner.TeamRuns, c.listen.Port)
 	if err != nil {
 		return err
 	}

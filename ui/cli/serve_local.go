@@ -32,8 +32,8 @@ func newServeCardCommand(app *app) *cobra.Command {
 	flags := command.Flags()
 	c.register(flags, anyFreePort)
 	flags.Func("delay", "work on each task for this `long`, such as 5s", c.setDelay)
-	flags.BoolVar(&c.spec.Behaviour.Asks, "ask", false, "ask a question before working")
-	flags.BoolVar(&c.spec.Behaviour.Cuts, "cut", false, "drop the stream halfway, and go on working")
+	flags.BoolVar(&c.spec.Behaviour.AsksQuestion, "ask", false, "ask a question before working")
+	flags.BoolVar(&c.spec.Behaviour.DropsStream, "cut", false, "drop the stream halfway, and go on working")
 	flags.BoolVar(&c.spec.Behaviour.Fails, "fail", false, "end each task as failed")
 	flags.StringVar(&c.replayRun, "replay", "", "answer each task as in the recorded run with this `id`")
 
@@ -79,7 +79,7 @@ func (c *serveCardCommand) loadScript() (mock.Script, error) {
 			return err
 		}
 
-		script, err = mock.ScriptOf(bench.Runs, summary.ID)
+		script, err = mock.ScriptFromRun(bench.Runs, summary.ID)
 		return err
 	})
 

@@ -23,17 +23,17 @@ func billing(t *testing.T) string {
 	}
 
 	t.Cleanup(func() { _ = server.Close() })
-	address, _ := server.Locate("billing")
+	address, _ := server.URLForPath("billing")
 	return address
 }
 
 func TestTheExtendedCardOnEachBindingAndVersion(test *testing.T) {
-	for _, at := range host.EveryInterface() {
+	for _, at := range host.AllInterfaces() {
 		t := newTerminal(test)
 		agent := hosttest.Agent()
 		agent.Interfaces = []host.Interface{at}
-		agent.Extended = agent.Card.With("skills", jsondoc.MustParse(`[{"id":"more","name":"More","description":"For `+key+`","tags":["t"]}]`))
-		args := []string{"card", "inspect", "--extended", "-a", authtest.Start(t, authtest.Options{Agent: &agent, Admit: authtest.Bearer(key)}).URL}
+		agent.ExtendedCard = agent.Card.With("skills", jsondoc.MustParse(`[{"id":"more","name":"More","description":"For `+key+`","tags":["t"]}]`))
+		args := []string{"card", "inspect", "--extended", "-a", authtest.Start(t, authtest.Options{Agent: &agent, Authorize: authtest.RequireBearer(key)}).URL}
 		t.expect(4, "401", args...)
 		t.expect(0, "Extended card adds: The skill More|For ••••••", append(args, "--bearer", key)...)
 	}
@@ -43,7 +43,7 @@ func TestBillingByKeyAndAsAService(test *testing.T) {
 	t := newTerminal(test)
 	agent := billing(test)
 	t.expect(2, "No credentials were given|API key in header X-API-Key", "auth", "login", "-a", agent)
-	t.expect(0, "State: auth-required", "send", "refund INV-1001", "-a", agent, "--api-key", demo.BillingKey)
+	t.expect(0, "State: auth-required", "send", "refund INV-1001", "-a", agent, "--api-key", demo.BillingAPIKey)
 	t.expect(4, "invalid_client", "send", "invoices", "-a", agent, "--client-id", "demo", "--client-secret", "wrong")
 	t.expect(2, "needs a person", "send", "invoices", "-a", agent, "--client-id", "demo")
 	t.Setenv("A2ACLI_CLIENT_SECRET", "demo-client-secret")
@@ -58,8 +58,8 @@ func TestACardThatMovesItsTokenEndpointIsNotFollowed(test *testing.T) {
 	second := authtest.StartProvider(test)
 	var named atomic.Value
 	named.Store(first.URL)
-	agent := authtest.Start(t, authtest.Options{Admit: first.Admit, Card: func(text string) string {
-		return authtest.With(`"securitySchemes":{"o":{"type":"oauth2","flows":{"clientCredentials":{"tokenUrl":"` + named.Load().(string) + `/token"}}}}`)(text)
+	agent := authtest.Start(t, authtest.Options{Authorize: first.Authorize, EditCard: func(text string) string {
+		return authtest.AddCardMembers(`"securitySchemes":{"o":{"type":"oauth2","flows":{"clientCredentials":{"tokenUrl":"` + named.Load().(string) + `/token"}}}}`)(text)
 	}})
 	client := []string{"-a", agent.URL, "--client-id", "me", "--client-secret", authtest.ClientSecret}
 	login := append([]string{"auth", "login"}, client...)
@@ -88,16 +88,16 @@ func TestInspectSaysWhoseSignatureItIs(test *testing.T) {
 	defer response.Body.Close()
 
 	published, _ := io.ReadAll(response.Body)
-	keys := authtest.File(t, string(published))
-	file := authtest.File(t, served)
-	copied := authtest.Start(t, authtest.Options{Card: func(string) string { return served }})
+	keys := authtest.WriteFile(t, string(published))
+	file := authtest.WriteFile(t, served)
+	copied := authtest.Start(t, authtest.Options{EditCard: func(string) string { return served }})
 	for says, args := range map[string][]string{
 		"Signature: verified|published by":       {"-a", agent},
-		"Signature: verified":                    {"-a", agent, "--api-key", demo.BillingKey}, // Which the card holds, and is masked there.
+		"Signature: verified":                    {"-a", agent, "--api-key", demo.BillingAPIKey}, // Which the card holds, and is masked there.
 		"Signature: unverifiable":                {"-a", file},
 		"Signature: unverifiable|proves nothing": {"-a", copied.URL},
 		"Signature: verified|you":                {"-a", file, "--card-keys", keys},
-		"Signature: invalid":                     {"-a", authtest.File(t, strings.Replace(served, "Billing", "Milling", 1)), "--card-keys", keys},
+		"Signature: invalid":                     {"-a", authtest.WriteFile(t, strings.Replace(served, "Billing", "Milling", 1)), "--card-keys", keys},
 		"Signature: unsigned":                    {"-a", hosttest.Start(t)},
 	} {
 		t.expect(0, says, append([]string{"card", "inspect"}, args...)...)

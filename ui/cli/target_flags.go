@@ -65,10 +65,10 @@ func (f *targetFlags) commandLine(typedAddress string, ref client.Ref) string {
 		address = ref.URL
 	}
 
-	line := "-a " + human.ShellWord(address)
+	line := "-a " + human.ShellQuote(address)
 	add := func(flag, value string) {
 		if value != "" {
-			line += " --" + flag + " " + human.ShellWord(value)
+			line += " --" + flag + " " + human.ShellQuote(value)
 		}
 	}
 

@@ -81,7 +81,7 @@ func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agen
 
 	setup := agent.Recipient().Setup(nil, a.delivery)
 	setup.Options = a.flags.options
-	setup.PollEvery = max(a.flags.pollInterval, 0)
+	setup.PollInterval = max(a.flags.pollInterval, 0)
 
 	attached := runner.Runs.Attach(setup, a.taskID, printer.Receive)
 	waitForTurn(ctx, attached)

@@ -59,7 +59,7 @@ func (c *taskListCommand) setState(text string) error {
 }
 
 func (c *taskListCommand) setAfter(text string) (err error) {
-	c.filter.After, err = typed.Moment(text, time.Local)
+	c.filter.After, err = typed.ParseDateTime(text, time.Local)
 	return err
 }
 
@@ -82,7 +82,7 @@ func (c *taskListCommand) fetch(ctx context.Context, target client.Target) (prot
 	filter := c.filter
 	filter.PageSize = int(c.pageSize)
 
-	page, err := c.app.client.Tasks(ctx, target, filter, c.options)
+	page, err := c.app.client.ListTasks(ctx, target, filter, c.options)
 	if err != nil || !c.allPages {
 		return page, err
 	}
@@ -97,7 +97,7 @@ func (c *taskListCommand) fetch(ctx context.Context, target client.Target) (prot
 
 		tasks := page.Tasks
 		filter.PageToken = token
-		page, err = c.app.client.Tasks(ctx, target, filter, c.options)
+		page, err = c.app.client.ListTasks(ctx, target, filter, c.options)
 		if err != nil {
 			return page, err
 		}
@@ -129,7 +129,7 @@ func (c *taskListCommand) print(page protocol.TaskPage) error {
 
 	err := out.Table(rows)
 	if page.Next != "" {
-		out.Warn("There are more. Add --all, or --page-token " + human.ShellWord(page.Next))
+		out.Warn("There are more. Add --all, or --page-token " + human.ShellQuote(page.Next))
 	}
 
 	return err

@@ -42,7 +42,7 @@ func (c *teamCommand) register(command *cobra.Command) {
 	flags.StringVar(&c.text, "text", "", "the `request` (default: the file's)")
 	flags.StringVar(&c.dataFile, "data", "", "values for the members' input schemas, from a JSON `file` or - for stdin")
 	flags.StringVar(&c.planner.URL, "llm-url", "",
-		"have a model at this OpenAI-compatible `URL` draft the plan, with any key in "+llm.KeyVariable)
+		"have a model at this OpenAI-compatible `URL` draft the plan, with any key in "+llm.KeyEnvVar)
 	flags.StringVar(&c.planner.Model, "llm-model", "", "the model's `name`")
 
 	command.MarkFlagsOneRequired("member", "file")
@@ -57,7 +57,7 @@ func teamExample(subcommand string) string {
 // loadRequest reads the team and its request from the flags and the arguments.
 func (c *teamCommand) loadRequest(args []string) (workbench.TeamRequest, error) {
 	req := workbench.TeamRequest{Text: c.text, Planner: c.planner}
-	req.Planner.Key = os.Getenv(llm.KeyVariable)
+	req.Planner.Key = os.Getenv(llm.KeyEnvVar)
 
 	if len(args) > 0 {
 		if c.text != "" {
@@ -118,7 +118,7 @@ func (c *teamCommand) plan(
 	warnOfMissingMembers(c.app.out, order.Roster)
 	for _, member := range order.Roster {
 		if member.Card != nil {
-			c.app.warnOfProfile(member.Card.Home, member.Card)
+			c.app.warnOfProfile(member.Card.AccountID, member.Card)
 		}
 	}
 
@@ -139,7 +139,7 @@ func warnOfMissingMembers(out *output.Printer, roster team.Roster) {
 }
 
 func warnOfOverlaps(out *output.Printer, roster team.Roster) {
-	for i, overlap := range roster.Overlaps() {
+	for i, overlap := range roster.DescribeOverlaps() {
 		if i == maxOverlapWarnings {
 			out.Warn("Warning: more skills overlap.")
 			return

@@ -70,7 +70,7 @@ func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args
 func (c *teamRunCommand) execute(ctx context.Context, runner *workbench.Runner, order team.Order) error {
 	outcome, err := runner.RunTeam(ctx, order)
 	if err != nil {
-		if fault.From(err).Code == team.NobodyFits {
+		if fault.From(err).Code == team.NoMatchingSkill {
 			_ = c.app.out.AttachToError(jsondoc.MustParse(rejectedReport)) // A constant always encodes.
 		}
 		return err

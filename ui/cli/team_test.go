@@ -59,7 +59,7 @@ func (t *terminal) wantSteps(got outcome, code int, want ...string) {
 
 func TestTeamRunReportsEveryStep(test *testing.T) {
 	t := newTerminal(test)
-	members := memberFlags(t, &teamtest.Agent{Name: "Sky", Turns: []teamtest.Turn{teamtest.Gives(`{"mm":1.50}`)}},
+	members := memberFlags(t, &teamtest.Agent{Name: "Sky", Turns: []teamtest.Turn{teamtest.GivesData(`{"mm":1.50}`)}},
 		&teamtest.Agent{Name: "Inn", Turns: []teamtest.Turn{teamtest.Fails("No rooms")}})
 	got := t.team("run", members, "--text", "Do the job", "-o", "json")
 	t.wantSteps(got, 0, "partial", `Sky work completed 1 {"data":{"mm":1.50}}`, "Inn work failed 0 No rooms")
@@ -131,7 +131,7 @@ func TestTeamCommandsThatFailSendNothing(test *testing.T) {
 	}
 
 	t.wantSteps(t.team("run", members, "Write a poem", "-o", "json"), 1, "rejected")
-	if heard := sky.Heard(); heard != nil {
+	if heard := sky.ReceivedTexts(); heard != nil {
 		t.Errorf("it was sent %q", heard)
 	}
 }
@@ -140,7 +140,7 @@ func TestATeamRunThatTimesOutCancelsItsSteps(test *testing.T) {
 	t := newTerminal(test)
 	slow := &teamtest.Agent{Name: "Slow", Turns: []teamtest.Turn{teamtest.Hangs()}}
 	t.wantSteps(t.team("run", memberFlags(t, slow), "Do the job", "--timeout", "1s", "-o", "json"), 5, "canceled", "Slow work canceled 0")
-	if slow.Cancels() != 1 {
+	if slow.CancelCount() != 1 {
 		t.Error("the agent was not told")
 	}
 }
@@ -161,7 +161,7 @@ func TestAPrintedPlanRunsAsPrinted(test *testing.T) {
 
 	printed := t.team("plan", members)
 	got := t.run("team", "run", "--file", t.teamFile(printed.stdout))
-	if diff := cmp.Diff([]string{`Go | {"zip":"01234"}`}, sky.Heard()); got.code != 0 || diff != "" || strings.Contains(got.stderr, "overlap") {
+	if diff := cmp.Diff([]string{`Go | {"zip":"01234"}`}, sky.ReceivedTexts()); got.code != 0 || diff != "" || strings.Contains(got.stderr, "overlap") {
 		t.Errorf("%+v then %+v\n%s", printed, got, diff)
 	}
 }
@@ -173,11 +173,11 @@ func TestAModelsPlanRunsOnlyOnceApproved(test *testing.T) {
 
 	model := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Header().Set("Content-Type", "application/json")
-		reply.Page(200, `{"choices":[{"message":{"content":"{\"steps\":[{\"agent\":\"Sky\",\"reason\":\"it knows\"}]}"}}]}`)
+		reply.Respond(200, `{"choices":[{"message":{"content":"{\"steps\":[{\"agent\":\"Sky\",\"reason\":\"it knows\"}]}"}}]}`)
 	})
 
 	flags := append(memberFlags(t, sky), "Umbrella?", "--llm-url", model.URL, "--llm-model", "small")
-	if got := t.team("run", flags); got.code != 2 || !strings.Contains(got.stderr, "the model says: it knows") || sky.Heard() != nil {
+	if got := t.team("run", flags); got.code != 2 || !strings.Contains(got.stderr, "the model says: it knows") || sky.ReceivedTexts() != nil {
 		t.Errorf("unapproved: %+v", got)
 	}
 

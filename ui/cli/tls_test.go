@@ -16,7 +16,7 @@ func TestAPrivateAuthorityAndSkippedChecksArePerAgent(test *testing.T) {
 	options := authtest.Options{TLS: authority.Server(tls.NoClientCert)}
 	agent := authtest.Start(t, options).URL
 	other := authtest.Start(t, options).URL
-	file := authtest.File(t, t.run("card", "get", "-a", agent, "--ca-cert", authority.CA).stdout)
+	file := authtest.WriteFile(t, t.run("card", "get", "-a", agent, "--ca-cert", authority.CA).stdout)
 	const warning = "is not checked, so anyone"
 	t.onEveryBinding(3, "is not trusted|--ca-cert", "-a", file)
 	t.onEveryBinding(3, "is not trusted", "-a", file, "--ca-cert", authtest.NewAuthority(t).CA)
@@ -49,7 +49,7 @@ func TestMutualTLS(test *testing.T) {
 		t.expect(0, "by certificate", append([]string{"auth", "login", "-a", agent}, mutual...)...)
 		t.onEveryBinding(0, completed, "-a", agent)
 
-		file := authtest.File(t, t.run("card", "get", "-a", agent).stdout)
+		file := authtest.WriteFile(t, t.run("card", "get", "-a", agent).stdout)
 		for _, flags := range [][]string{trusting, append(trusting, "--cert", stranger.Certificate, "--key", stranger.Key)} {
 			for _, transport := range everyTransport {
 				// Over TLS 1.3 the refusal races with the server hanging up, which decides the exit code.
@@ -77,8 +77,8 @@ func TestAClientCertificateStaysWithItsOrigin(test *testing.T) {
 	agent := authtest.Start(t, authtest.Options{TLS: config, Intercept: redirecting(http.StatusTemporaryRedirect, other, isPost)})
 	args := []string{"send", "task", "-a", agent.URL, "--ca-cert", authority.CA, "--cert", authority.Certificate, "--key", authority.Key}
 	t.expect(4, "--allow-origin "+other.Origin, args...)
-	if other.Seen() != "" {
-		t.Errorf("the other origin saw %s", other.Seen())
+	if other.RequestLog() != "" {
+		t.Errorf("the other origin saw %s", other.RequestLog())
 	}
 
 	t.expect(0, completed, append(args, "--allow-origin", other.Origin)...)
@@ -88,28 +88,28 @@ func TestCertificateFilesAsPeopleHaveThem(test *testing.T) {
 	t := newTerminal(test)
 	authority := authtest.NewAuthority(test)
 	agent := authtest.Start(t, authtest.Options{TLS: authority.Server(tls.RequireAndVerifyClientCert)}).URL
-	ca := authtest.Read(t, authority.CA)
-	certificate := authtest.Read(t, authority.Certificate)
-	private := authtest.Read(t, authority.Key)
+	ca := authtest.ReadFile(t, authority.CA)
+	certificate := authtest.ReadFile(t, authority.Certificate)
+	private := authtest.ReadFile(t, authority.Key)
 	for _, respell := range []*strings.Replacer{
 		strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r"), strings.NewReplacer("\n", " \n    "), strings.NewReplacer("\n", `\n`),
 		strings.NewReplacer("-----BEGIN", "\ufeff-----BEGIN"), strings.NewReplacer("-----BEGIN", "Bag Attributes\n  localKeyID: 01\n-----BEGIN"),
 	} {
-		caFile := authtest.File(t, respell.Replace(ca))
-		certFile := authtest.File(t, respell.Replace(private+certificate))
+		caFile := authtest.WriteFile(t, respell.Replace(ca))
+		certFile := authtest.WriteFile(t, respell.Replace(private+certificate))
 		t.expect(0, "", "card", "get", "-a", agent, "--ca-cert", caFile, "--cert", certFile)
 	}
 
 	for says, flags := range map[string][]string{
 		"Cannot read":           {"--ca-cert", authority.CA + ".missing"},
-		"not a PEM file|pkcs12": {"--cert", authtest.File(t, "0\x82\x01")},
-		"is empty":              {"--ca-cert", authtest.File(t, "")},
+		"not a PEM file|pkcs12": {"--cert", authtest.WriteFile(t, "0\x82\x01")},
+		"is empty":              {"--ca-cert", authtest.WriteFile(t, "")},
 		"holds no certificate":  {"--ca-cert", authority.Key},
 		"has no key":            {"--cert", authority.Certificate},
 		"does not match":        {"--cert", authority.Certificate, "--key", authtest.NewAuthority(t).Key},
 		"have been switched":    {"--cert", authority.Key, "--key", authority.Certificate},
 		"needs its certificate": {"--key", authority.Key},
-		"has a passphrase":      {"--cert", authority.Certificate, "--key", authtest.File(t, strings.ReplaceAll(private, "PRIVATE", "ENCRYPTED PRIVATE"))},
+		"has a passphrase":      {"--cert", authority.Certificate, "--key", authtest.WriteFile(t, strings.ReplaceAll(private, "PRIVATE", "ENCRYPTED PRIVATE"))},
 	} {
 		t.expect(2, says, append([]string{"auth", "login", "-a", agent}, flags...)...)
 	}
@@ -120,15 +120,15 @@ func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 	for _, config := range []*tls.Config{nil, authority.Server(tls.RequireAndVerifyClientCert)} {
 		t := newTerminal(test)
 		proxy := authtest.StartProxy(test)
-		agent := authtest.Start(t, authtest.Options{Host: "agent.test", TLS: config, Admit: authtest.Bearer(key)})
+		agent := authtest.Start(t, authtest.Options{Host: "agent.test", TLS: config, Authorize: authtest.RequireBearer(key)})
 		flags := []string{"--bearer", key, "--allow-origin", agent.Origin, "--ca-cert", authority.CA, "--cert", authority.Certificate, "--key", authority.Key}
 		t.onEveryBinding(0, completed, append(flags, "-a", agent.URL)...)
 		got := t.run(append([]string{"send", "task", "--debug", "-a", agent.URL}, flags...)...)
-		if strings.Contains(got.stderr, "Basic b") || strings.Contains(agent.Seen(), "Proxy-Auth") {
-			t.Errorf("the proxy's password is in %s or %s", got.stderr, agent.Seen())
+		if strings.Contains(got.stderr, "Basic b") || strings.Contains(agent.RequestLog(), "Proxy-Auth") {
+			t.Errorf("the proxy's password is in %s or %s", got.stderr, agent.RequestLog())
 		}
 
-		flags = append(flags, "-a", authtest.File(t, t.run(append([]string{"card", "get", "-a", agent.URL}, flags...)...).stdout))
+		flags = append(flags, "-a", authtest.WriteFile(t, t.run(append([]string{"card", "get", "-a", agent.URL}, flags...)...).stdout))
 		authtest.UseProxy(t, proxy.URL)
 		for _, transport := range everyTransport {
 			got := t.run(append([]string{"send", "task", "--transport", transport}, flags...)...)
@@ -147,7 +147,7 @@ func TestEveryBindingGoesThroughTheEnvironmentsProxy(test *testing.T) {
 func TestNoNameOfThisMachineGoesThroughAProxy(test *testing.T) {
 	t := newTerminal(test)
 	proxy := authtest.StartProxy(test)
-	t.onEveryBinding(0, completed, "-a", authtest.Start(t, authtest.Options{Host: "agent.localhost", Admit: authtest.Bearer(key)}).URL, "--bearer", key)
+	t.onEveryBinding(0, completed, "-a", authtest.Start(t, authtest.Options{Host: "agent.localhost", Authorize: authtest.RequireBearer(key)}).URL, "--bearer", key)
 	if proxy.Requests.Load() != 0 {
 		t.Error("the proxy was shown the token")
 	}

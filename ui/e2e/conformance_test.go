@@ -91,14 +91,14 @@ func TestTheJavaScriptSDKsBreakOnlyTheRulesThatWeKnowOf(t *testing.T) {
 			webhooks := webhook.NewReceiver(&c.Traffic)
 			defer webhooks.Close()
 
-			found, err := c.Find(t.Context(), client.Ref{URL: interopAgent(t, version)})
+			found, err := c.FindCard(t.Context(), client.Ref{URL: interopAgent(t, version)})
 			if err != nil {
 				t.Fatal(err)
 			}
 
-			options := live.Options{Send: true, Webhooks: webhooks, Patience: 4 * time.Second}
+			options := live.Options{AllowSend: true, Webhooks: webhooks, TaskTimeout: 4 * time.Second}
 			for _, at := range found.Card.Interfaces {
-				target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding})
+				target, err := client.ChooseTarget(found.Card, client.Preference{Binding: at.Binding})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -57,19 +57,19 @@ func newEchoAgent(t *testing.T, admit func(*http.Request) bool) *echoAgent {
 	e := new(echoAgent)
 	latest := ""
 	agent := host.Agent{
-		Path:       "echo",
-		Card:       jsondoc.MustParse(echoCard),
-		Extended:   jsondoc.MustParse(echoCard),
-		Executor:   a2asrv.AgentExecutorFunc(e.execute),
-		Interfaces: host.EveryInterface(),
+		Path:         "echo",
+		Card:         jsondoc.MustParse(echoCard),
+		ExtendedCard: jsondoc.MustParse(echoCard),
+		Executor:     a2asrv.AgentExecutorFunc(e.execute),
+		Interfaces:   host.AllInterfaces(),
 		Guard: &host.Guard{Identify: func(r *http.Request) (host.Caller, error) {
 			return host.Caller{Name: "anyone", Scopes: []string{credentialsOf(r)}}, nil
 		}},
 	}
 
 	e.Gateway = authtest.Start(t, authtest.Options{
-		Agent: &agent, Admit: admit,
-		Card: func(text string) string {
+		Agent: &agent, Authorize: admit,
+		EditCard: func(text string) string {
 			e.mu.Lock()
 			defer e.mu.Unlock()
 			return strings.Replace(text, "ECHO", strings.ReplaceAll(latest, "/", `\/`), 1)

@@ -51,14 +51,14 @@ func foundry(w http.ResponseWriter, r *http.Request) {
 	call := r.Method + " " + r.URL.Path
 	switch {
 	case r.Header.Get("Authorization") != "Bearer "+foundryToken:
-		reply.Page(http.StatusUnauthorized, "")
+		reply.Respond(http.StatusUnauthorized, "")
 	case header != "" && query != "" && header != query:
-		reply.Page(http.StatusBadRequest, `{"type":"version-ambiguous"}`)
+		reply.Respond(http.StatusBadRequest, `{"type":"version-ambiguous"}`)
 	case call == "GET "+foundryPath+"/agentCard/v1.0":
 		interfaces := `[{"url":` + endpoint + `,"protocolBinding":"JSONRPC","protocolVersion":"1.0"}]`
-		reply.Page(http.StatusOK, `{`+described+`,"supportedInterfaces":`+interfaces+`}`)
+		reply.Respond(http.StatusOK, `{`+described+`,"supportedInterfaces":`+interfaces+`}`)
 	case call == "GET "+foundryPath+"/agentCard/v0.3":
-		reply.Page(http.StatusOK, `{`+described+`,"url":`+endpoint+`,"preferredTransport":"JSONRPC","protocolVersion":"0.3"}`)
+		reply.Respond(http.StatusOK, `{`+described+`,"url":`+endpoint+`,"preferredTransport":"JSONRPC","protocolVersion":"0.3"}`)
 	case call == "POST "+foundryPath:
 		body, _ := io.ReadAll(r.Body)
 		request, _ := jsondoc.ParseFile(body)
@@ -76,11 +76,11 @@ func answerAsFoundry(version string, request *jsondoc.Value, reply agenttest.Rep
 
 	switch {
 	case call == "1.0 SendMessage" && isText:
-		reply.Result(agenttest.Snapshot("COMPLETED", "Answered in 1.0"))
+		reply.Result(agenttest.TaskWithArtifact("COMPLETED", "Answered in 1.0"))
 	case call == "0.3 message/send" && isText:
 		reply.Result(`{"kind":"message","messageId":"m","role":"agent","parts":[{"kind":"text","text":"Answered in 0.3"}]}`)
 	default:
-		reply.Page(http.StatusOK, `{"jsonrpc":"2.0","id":"1","error":{"code":-32004,"message":"Not supported: `+call+`"}}`)
+		reply.Respond(http.StatusOK, `{"jsonrpc":"2.0","id":"1","error":{"code":-32004,"message":"Not supported: `+call+`"}}`)
 	}
 }
 

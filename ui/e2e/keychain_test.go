@@ -26,7 +26,7 @@ const busConfig = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</list
 // useKeychain gives the test's programs a Secret Service of their own, on a private bus.
 func useKeychain(t *testing.T) {
 	t.Helper()
-	t.Setenv(busVariable, serve(t, firstLine, "dbus-daemon", "--nofork", "--print-address", "--config-file", authtest.File(t, busConfig))[0])
+	t.Setenv(busVariable, serve(t, firstLine, "dbus-daemon", "--nofork", "--print-address", "--config-file", authtest.WriteFile(t, busConfig))[0])
 	folder := t.TempDir()
 	daemon := exec.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components", "secrets")
 	daemon.Env = []string{busVariable + "=" + os.Getenv(busVariable), "HOME=" + folder, "XDG_DATA_HOME=" + folder, "XDG_RUNTIME_DIR=" + folder}
@@ -71,7 +71,7 @@ func TestALoginIsKeptInARealKeychain(t *testing.T) {
 	useKeychain(t)
 	token := strings.Repeat("0123456789", 500)
 	h := home(t.TempDir())
-	agent := authtest.Start(t, authtest.Options{Admit: authtest.Bearer(token)}).URL
+	agent := authtest.Start(t, authtest.Options{Authorize: authtest.RequireBearer(token)}).URL
 	login := []string{"auth", "login", "-a", agent, "--bearer", token}
 	logout := []string{"auth", "logout", "-a", agent}
 	send := []string{"send", "task", "-a", agent}
@@ -106,7 +106,7 @@ func TestALoginIsKeptInARealKeychain(t *testing.T) {
 	for _, repair := range [][]string{logout, login} {
 		h.expect(t, 0, "", login...)
 		files, _ := filepath.Glob(filepath.Join(string(h), "sign-ins", "*.json"))
-		if err := os.WriteFile(files[0], []byte(authtest.Read(t, files[0])+"<<<"), 0o600); err != nil {
+		if err := os.WriteFile(files[0], []byte(authtest.ReadFile(t, files[0])+"<<<"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 

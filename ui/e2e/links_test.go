@@ -18,7 +18,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		for _, link := range page.Links {
 			address, err := url.Parse(link.Value)
 			if err != nil {
-				t.Errorf("%s: %v", link.Place(), err)
+				t.Errorf("%s: %v", link.Location(), err)
 				continue
 			}
 
@@ -32,9 +32,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			}
 
 			if _, err := os.Stat(filepath.Join(manualtest.Root, target)); err != nil {
-				t.Errorf("%s: there is no %s", link.Place(), target)
+				t.Errorf("%s: there is no %s", link.Location(), target)
 			} else if address.Fragment != "" && !slices.Contains(manualtest.Read(t, target).Anchors, address.Fragment) {
-				t.Errorf("%s: %s has no heading #%s", link.Place(), target, address.Fragment)
+				t.Errorf("%s: %s has no heading #%s", link.Location(), target, address.Fragment)
 			}
 		}
 	}

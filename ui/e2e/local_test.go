@@ -61,7 +61,7 @@ func TestTheJavaScriptClientsCallEachKindOfLocalAgent(t *testing.T) {
 
 			for _, version := range []string{"v1", "v03"} {
 				script := filepath.Join("testdata", "interop", version, "client.mjs")
-				got, err := exec.Command("node", script, address+card.Paths[0], c.skill, c.data).CombinedOutput()
+				got, err := exec.Command("node", script, address+card.WellKnownPaths[0], c.skill, c.data).CombinedOutput()
 				if err != nil || string(got) != want {
 					t.Errorf("%s: %v: got\n%swant\n%s", version, err, got, want)
 				}

@@ -33,8 +33,8 @@ func TestTheManualsCommandsWork(t *testing.T) {
 			reader.ports[defaultPorts["demo"]] = demo.Port() // A page may take the demo agents as running.
 
 			for _, block := range page.Blocks {
-				if block.NotRun != "" {
-					t.Logf("%s is not run: %s", block.Place(), block.NotRun)
+				if block.NotRunReason != "" {
+					t.Logf("%s is not run: %s", block.Location(), block.NotRunReason)
 				} else if block.IsShell() {
 					reader.paste(block)
 				}

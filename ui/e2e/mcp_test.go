@@ -69,7 +69,7 @@ func TestTheBridgeServesTheReferenceMCPServer(t *testing.T) {
 func toolRequest(tool, input string) *a2a.SendMessageRequest {
 	message := a2a.NewMessage(a2a.MessageRoleUser, a2a.NewTextPart(input))
 	if data, _ := jsondoc.Parse(input); data != nil {
-		message.Parts[0] = host.DataPart(data)
+		message.Parts[0] = host.NewDataPart(data)
 	}
 	message.Metadata = map[string]any{"skillId": tool}
 	return &a2a.SendMessageRequest{Message: message}
@@ -139,7 +139,7 @@ func checkToolProgress(t *testing.T, caller *a2aclient.Client) {
 }
 
 func checkBridgeConforms(t *testing.T, c *client.Client, url string) {
-	found, err := c.Find(t.Context(), client.Ref{URL: url})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: url})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,13 +149,13 @@ func checkBridgeConforms(t *testing.T, c *client.Client, url string) {
 		got.lines = append(got.lines, fmt.Sprint(f))
 	}
 
-	target, err := client.Choose(found.Card, client.Preference{})
+	target, err := client.ChooseTarget(found.Card, client.Preference{})
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	for _, tool := range []string{"echo", "get-structured-content"} {
-		live.Check(t.Context(), c, found, live.Options{Send: true, SkillID: tool, Targets: []client.Target{target}}, got)
+		live.Check(t.Context(), c, found, live.Options{AllowSend: true, SkillID: tool, Targets: []client.Target{target}}, got)
 	}
 
 	if len(got.lines) > 0 {

@@ -36,7 +36,7 @@ func newRelyingAgent(t *testing.T) *relyingAgent {
 
 	discovery := a.issuer + "/.well-known/openid-configuration"
 	scheme := `"securitySchemes":{"o":{"openIdConnectSecurityScheme":{"openIdConnectUrl":"` + discovery + `"}}}`
-	a.url = authtest.Start(t, authtest.Options{Admit: a.admit, Card: authtest.With(scheme)}).URL
+	a.url = authtest.Start(t, authtest.Options{Authorize: a.admit, EditCard: authtest.AddCardMembers(scheme)}).URL
 	return a
 }
 
@@ -181,7 +181,7 @@ func TestTheJavaScriptSDKsExtendedCardOnEachBinding(t *testing.T) {
 				only = public.With("url", at.Get("url")).With("preferredTransport", at.Get("transport"))
 			}
 
-			cardFile := authtest.File(t, only.String())
+			cardFile := authtest.WriteFile(t, only.String())
 			h.expect(t, 0, "Extended card adds: The skill More",
 				"card", "inspect", "--extended", "--bearer", "a-token", "-a", cardFile)
 		}

@@ -49,7 +49,7 @@ var taskLine = regexp.MustCompile(`(?m)^Task: (\S+)`)
 func (t *outputLog) useEverything(password string, agent ...string) {
 	t.Helper()
 	do := func(code int, args ...string) string { return t.do(code, slices.Concat(args, agent)...) }
-	data := authtest.File(t, `{"pin":"`+password+`"}`)
+	data := authtest.WriteFile(t, `{"pin":"`+password+`"}`)
 	for _, command := range [][]string{{"card", "get"}, {"card", "get", "--extended"}, {"card", "inspect", "-o", "json"}} {
 		do(0, append(command, "--debug")...)
 	}
@@ -107,7 +107,7 @@ func (t *outputLog) readBack() {
 	t.copyAsCurl()
 	_ = filepath.WalkDir(string(t.home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			t.bySource[path] = authtest.Read(t, path)
+			t.bySource[path] = authtest.ReadFile(t, path)
 			t.bySource[path+", decompressed"] = decompressed([]byte(t.bySource[path]))
 		}
 		return err
@@ -231,7 +231,7 @@ func TestPlantedSecretsInAnAddressAreFoundNowhere(test *testing.T) {
 	s.waitForTitle("Echo · completed")
 	s.stop(syscall.SIGTERM)
 	if !agent.hasSaid(basic) || !agent.hasSaid(key) || !agent.hasSaid(password) || keychainItems() != 2 {
-		t.Errorf("the keychain has %d items, and the agent saw %s", keychainItems(), agent.Seen())
+		t.Errorf("the keychain has %d items, and the agent saw %s", keychainItems(), agent.RequestLog())
 	}
 
 	t.useEverything(password, "-a", typed)
@@ -244,7 +244,7 @@ func TestPlantedOAuthSecretsAreFoundNowhere(test *testing.T) {
 	useKeychain(test)
 	provider := authtest.StartProvider(test)
 	t := newOutputLog(test, home(test.TempDir()))
-	agent := newEchoAgent(test, provider.Admit)
+	agent := newEchoAgent(test, provider.Authorize)
 	password := randomSecret()
 	t.bySource["login"] = t.login(test, func(page string) { authtest.Visit(t, page, nil) },
 		"-a", agent.URL, "--debug",

@@ -28,7 +28,7 @@ import (
 // tools are all that a reader has besides a2adesk and the shell's own. None of them can reach a network.
 var tools = []string{"cat", "cp", "cut", "grep", "head", "ls", "mkdir", "mv", "rm", "sed", "sh", "sleep", "tail", "tee", "wc"}
 
-var defaultPorts = map[string]string{"demo": strconv.Itoa(demo.Port), "team": strconv.Itoa(demo.Port + 10)}
+var defaultPorts = map[string]string{"demo": strconv.Itoa(demo.DefaultPort), "team": strconv.Itoa(demo.DefaultPort + 10)}
 
 // reader pastes the manual's commands into one shell, in an empty folder and with an empty data folder.
 type reader struct {
@@ -113,14 +113,14 @@ var (
 )
 
 func isServeCall(words []string) bool {
-	return manualtest.IsOurs(words[0]) && slices.Index(words, "serve") == 1
+	return manualtest.IsA2ADesk(words[0]) && slices.Index(words, "serve") == 1
 }
 
 // paste runs a block, and returns what it printed. It ends the test at a statement with the wrong exit code.
 func (r *reader) paste(block manualtest.Block) (printed string) {
 	for _, s := range block.Statements(r) {
 		if i := slices.IndexFunc(s.Calls, func(call []string) bool { return neverRun[call[0]] != "" }); i >= 0 {
-			r.Logf("%s is not run: %s", s.Place(), neverRun[s.Calls[i][0]])
+			r.Logf("%s is not run: %s", s.Location(), neverRun[s.Calls[i][0]])
 			continue
 		}
 
@@ -132,8 +132,8 @@ func (r *reader) paste(block manualtest.Block) (printed string) {
 
 		code, output := r.run(s, "")
 		printed += output()
-		if code != s.Exit {
-			r.Fatalf("%s: %s\nexited %d, and the page promises %d. It printed:\n%s", s.Place(), s.Value, code, s.Exit, output())
+		if code != s.ExitCode {
+			r.Fatalf("%s: %s\nexited %d, and the page promises %d. It printed:\n%s", s.Location(), s.Value, code, s.ExitCode, output())
 		}
 	}
 
@@ -144,14 +144,14 @@ func (r *reader) paste(block manualtest.Block) (printed string) {
 func (r *reader) useActualPorts(s *manualtest.Statement) {
 	for _, text := range webAddress.FindAllString(s.Value, -1) {
 		if address, err := url.Parse(text); text != r.mentions && (err != nil || !origin.IsLoopback(address.Hostname())) {
-			r.Fatalf("%s: %s is not on this machine. Put <!-- not run: REASON --> before the block.", s.Place(), text)
+			r.Fatalf("%s: %s is not on this machine. Put <!-- not run: REASON --> before the block.", s.Location(), text)
 		}
 	}
 
 	s.Value = loopbackPort.ReplaceAllStringFunc(s.Value, func(address string) string {
 		name, port, _ := strings.Cut(address, ":")
 		if r.ports[port] == "" { // Whatever listens there is not the test's to call.
-			r.Fatalf("%s: the page has served nothing on port %s", s.Place(), port)
+			r.Fatalf("%s: the page has served nothing on port %s", s.Location(), port)
 		}
 		return name + ":" + r.ports[port]
 	})
@@ -172,7 +172,7 @@ func (r *reader) run(s manualtest.Statement, suffix string) (code int, output fu
 	_, err = fmt.Fprintf(r.shell, "{ %s\n} </dev/null >'%s' 2>&1 %s\necho $?\n", s.Value, log.Name(), suffix)
 	r.must(err)
 	if !r.codes.Scan() {
-		r.Fatalf("%s: %s\ndid not end, or ended the shell. It printed:\n%s", s.Place(), s.Value, output())
+		r.Fatalf("%s: %s\ndid not end, or ended the shell. It printed:\n%s", s.Location(), s.Value, output())
 	}
 
 	code, err = strconv.Atoi(r.codes.Text())
@@ -184,8 +184,8 @@ var announced = regexp.MustCompile(`\t(http://\S+)\nready\n`)
 
 // serve starts a server on a free port in place of the page's, and waits until it is ready.
 func (r *reader) serve(s manualtest.Statement) {
-	if s.Blocks {
-		r.Fatalf("%s: a reader would never get past this server. End the line with &, or end the block.", s.Place())
+	if s.BlocksLaterCommands {
+		r.Fatalf("%s: a reader would never get past this server. End the line with &, or end the block.", s.Location())
 	}
 
 	port := defaultPorts[serveCommand.FindStringSubmatch(s.Value)[1]]
@@ -195,13 +195,13 @@ func (r *reader) serve(s manualtest.Statement) {
 
 	s.Value = serveCommand.ReplaceAllString(portFlag.ReplaceAllString(s.Value, ""), "$0 --port 0") + "; echo ended"
 	_, output := r.run(s, "&")
-	waitFor(r, s.Place(), 20*time.Millisecond, func() bool {
+	waitFor(r, s.Location(), 20*time.Millisecond, func() bool {
 		return announced.MatchString(output()) || strings.HasSuffix(output(), "ended\n")
 	})
 
 	found := announced.FindStringSubmatch(output())
 	if found == nil {
-		r.Fatalf("%s did not start. It printed:\n%s", s.Place(), output())
+		r.Fatalf("%s did not start. It printed:\n%s", s.Location(), output())
 	}
 
 	address, err := url.Parse(found[1])

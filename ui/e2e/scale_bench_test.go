@@ -93,7 +93,7 @@ func (h home) frames(b *testing.B) (path string, size int) {
 	var all bytes.Buffer
 	path = filepath.Join(b.TempDir(), "frames")
 
-	err = run.Each(store, 1, func(entry timeline.Entry) error {
+	err = run.EachEntry(store, 1, func(entry timeline.Entry) error {
 		if entry.IsFrame() {
 			all.WriteString(entry.Raw + "\n")
 		}

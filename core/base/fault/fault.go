@@ -90,8 +90,8 @@ func (f *Fault) Error() string { return f.Message }
 
 func (f *Fault) Unwrap() error { return f.Cause }
 
-// Because sets the cause.
-func (f *Fault) Because(cause error) *Fault {
+// WithCause sets the cause.
+func (f *Fault) WithCause(cause error) *Fault {
 	f.Cause = cause
 	return f
 }

@@ -13,8 +13,8 @@ const (
 	Info    Severity = "info"
 )
 
-// Reaches reports whether a severity is at least as bad as another.
-func (s Severity) Reaches(other Severity) bool {
+// IsAtLeast reports whether a severity is at least as bad as another.
+func (s Severity) IsAtLeast(other Severity) bool {
 	return s.rank() <= other.rank()
 }
 
@@ -65,8 +65,8 @@ func (r Rule) At(pointer, message string) Finding {
 	}
 }
 
-// InLegacy returns the rule as it applies to an agent on 0.3.
-func (r Rule) InLegacy() Rule {
+// ForLegacy returns the rule as it applies to an agent on 0.3.
+func (r Rule) ForLegacy() Rule {
 	if r.Legacy != "" {
 		r.Section = r.Legacy + " of 0.3"
 	}

@@ -58,8 +58,8 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun + "s"
 }
 
-// Tally puts a count after a label, unless the count is zero: "Runs 12", or "Runs".
-func Tally(label string, count int) string {
+// LabelWithCount puts a count after a label, unless the count is zero: "Runs 12", or "Runs".
+func LabelWithCount(label string, count int) string {
 	if count == 0 {
 		return label
 	}
@@ -74,8 +74,8 @@ func Number(n int) string {
 	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
 
-// Or joins alternatives, such as "a, b or c".
-func Or(words []string) string {
+// JoinOr joins alternatives, such as "a, b or c".
+func JoinOr(words []string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}

@@ -20,7 +20,7 @@ func TestWording(t *testing.T) {
 		{Label("max_price"), "Max price"},
 		{Label("iconUrl"), "Icon URL"},
 		{Label("callbackURL"), "Callback URL"},
-		{Or([]string{"a", "b", "c"}), "a, b or c"},
+		{JoinOr([]string{"a", "b", "c"}), "a, b or c"},
 		{Visible("a\x1b[2J\u009b\u202e\r\nb\t"), "a␛[2J��\nb\t"},
 		{Line("two\nlines", 20), "two lines"},
 		{Line(strings.Repeat("é", 1000), 4), "ééé…"},

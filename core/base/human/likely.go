@@ -7,9 +7,9 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 // maxTypos is the number of typos allowed in a long word.
 const maxTypos = 2
 
-// Likely returns the word that a misspelling most likely stands for, or "". It ignores case and separators.
+// ClosestWord returns the word that a misspelling most likely stands for, or "". It ignores case and separators.
 // A word of four letters may have one typo, and a word of ten may have two.
-func Likely(misspelling string, words []string) string {
+func ClosestWord(misspelling string, words []string) string {
 	misspelling = normalize(misspelling)
 
 	best := ""

@@ -12,7 +12,7 @@ func TestLikely(t *testing.T) {
 		"ID": "id", "in": "", "tpye": "type", "typ": "type", "time": "",
 		"max_length": "maxLength", "minLenght": "minLength", "discripton": "description", "": "",
 	} {
-		if got := human.Likely(spelt, words); got != want {
+		if got := human.ClosestWord(spelt, words); got != want {
 			t.Errorf("%q: got %q, want %q", spelt, got, want)
 		}
 	}

@@ -113,8 +113,8 @@ func Label(key string) string {
 	return strings.Join(words, " ")
 }
 
-// ShellWord quotes text as one shell argument, for a command that the user may paste.
-func ShellWord(text string) string {
+// ShellQuote quotes text as one shell argument, for a command that the user may paste.
+func ShellQuote(text string) string {
 	if text != "" && !strings.ContainsFunc(text, needsShellQuotes) {
 		return text
 	}

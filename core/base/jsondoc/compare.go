@@ -12,7 +12,7 @@ const maxDigits = 1000
 
 // Rat returns a number's exact value, or nil for anything else and for a number too long to expand.
 func (v *Value) Rat() *big.Rat {
-	if v.Kind() != Number || v.Oversized() {
+	if v.Kind() != Number || v.IsOversized() {
 		return nil
 	}
 
@@ -20,8 +20,8 @@ func (v *Value) Rat() *big.Rat {
 	return rat
 }
 
-// Oversized reports whether v is a number that would have over a thousand digits if written out.
-func (v *Value) Oversized() bool {
+// IsOversized reports whether v is a number that would have over a thousand digits if written out.
+func (v *Value) IsOversized() bool {
 	if v.Kind() != Number {
 		return false
 	}

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// Unescaped undoes JSON's escapes wherever they are in a text, which need not be whole or valid.
-func Unescaped(text string) string {
+// Unescape undoes JSON's escapes wherever they are in a text, which need not be whole or valid.
+func Unescape(text string) string {
 	var plain strings.Builder
 	plain.Grow(len(text))
 	for {
@@ -52,8 +52,8 @@ func decodeEscape(text string) (char rune, size int) {
 	return '\\', 1
 }
 
-// Printable makes JSON safe for a terminal: it escapes the control characters that JSON itself lets through.
-func Printable(json string) string {
+// EscapeControls makes JSON safe for a terminal: it escapes the control characters that JSON itself lets through.
+func EscapeControls(json string) string {
 	var done strings.Builder
 
 	// Those characters are DEL (0x7f) and the C1 controls, whose UTF-8 starts with 0xc2.

@@ -40,8 +40,8 @@ func explainError(text string, offset int, err error) *SyntaxError {
 	return newSyntaxError(text, offset, err.Error())
 }
 
-// FileText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
-func FileText(data []byte) (string, error) {
+// DecodeText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
+func DecodeText(data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return text, err
@@ -62,7 +62,7 @@ func FileText(data []byte) (string, error) {
 
 // ParseFile parses the bytes of a file or a download.
 func ParseFile(data []byte) (*Value, error) {
-	text, err := FileText(data)
+	text, err := DecodeText(data)
 	if err != nil {
 		return nil, err
 	}

@@ -26,8 +26,8 @@ func Item(pointer string, index int) string {
 	return pointer + "/" + strconv.Itoa(index)
 }
 
-// Keys splits a JSON pointer.
-func Keys(pointer string) []string {
+// SplitPointer splits a JSON pointer.
+func SplitPointer(pointer string) []string {
 	keys := strings.Split(pointer, "/")[1:]
 	for i, key := range keys {
 		keys[i] = unescapeToken.Replace(key)
@@ -48,7 +48,7 @@ func CamelCase(key string) string {
 
 // At returns the value that a JSON pointer names, or nil.
 func (v *Value) At(pointer string) *Value {
-	for _, key := range Keys(pointer) {
+	for _, key := range SplitPointer(pointer) {
 		i, err := strconv.Atoi(key)
 		if err == nil && i >= 0 && i < len(v.Items()) {
 			v = v.items[i]

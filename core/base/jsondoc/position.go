@@ -23,7 +23,7 @@ func Positions(text string, pointers []string) []Position {
 	root := new(pointerNode)
 	paths := make([][]string, len(pointers))
 	for i, pointer := range pointers {
-		paths[i] = Keys(pointer)
+		paths[i] = SplitPointer(pointer)
 		root.add(paths[i])
 	}
 

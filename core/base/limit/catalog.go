@@ -10,10 +10,10 @@ const (
 	NestedCatalogs = 100
 	// CatalogEntries is the maximum number of entries.
 	CatalogEntries = 10_000
-	// NestedCatalog is the timeout for one nested catalog.
-	NestedCatalog = 10 * time.Second
-	// Browsing is the timeout for all of them.
-	Browsing = time.Minute
+	// NestedCatalogTimeout is the timeout for one nested catalog.
+	NestedCatalogTimeout = 10 * time.Second
+	// BrowseTimeout is the timeout for all of them.
+	BrowseTimeout = time.Minute
 )
 
 // Catalogs limits the total size of a catalog and the catalogs nested in it.

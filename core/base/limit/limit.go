@@ -29,11 +29,11 @@ var (
 
 // The other limits.
 const (
-	Depth       = 256
-	Redirects   = 5
-	Validation  = 2 * time.Second
-	ImagePixels = 50_000_000
-	Connect     = 30 * time.Second
+	Depth             = 256
+	Redirects         = 5
+	ValidationTimeout = 2 * time.Second
+	ImagePixels       = 50_000_000
+	ConnectTimeout    = 30 * time.Second
 	// Subschemas is limited because the validator's compile time grows with the square of their number.
 	Subschemas = 20_000
 	Members    = 1000

@@ -49,8 +49,8 @@ func isOftenEscaped(r rune) bool {
 	return r > unicode.MaxASCII || r < ' ' || strings.ContainsRune("\"\\/<>&'+=`", r)
 }
 
-// MayBeIn is a quick test of many frames at once. If it returns false, the phrase is in none of them.
-func (q Query) MayBeIn(frames []byte) bool {
+// MayMatch is a quick test of many frames at once. If it returns false, the phrase is in none of them.
+func (q Query) MayMatch(frames []byte) bool {
 	lacksRune := q.nonASCII != 0 && !bytcase.ContainsRune(frames, q.nonASCII)
 	if lacksRune && !bytes.Contains(frames, []byte(`\u`)) {
 		return false

@@ -17,27 +17,27 @@ type Query struct {
 	prefilter
 }
 
-// For makes a query of what was typed.
-func For(typed string) Query {
+// NewQuery makes a query of what was typed.
+func NewQuery(typed string) Query {
 	phrase := strings.TrimSpace(strings.ToValidUTF8(typed, ""))
 	return Query{phrase: phrase, prefilter: newPrefilter(phrase)}
 }
 
 func (q Query) String() string { return q.phrase }
 
-// InText reports whether a plain text has the phrase.
-func (q Query) InText(text string) bool {
+// MatchesText reports whether a plain text has the phrase.
+func (q Query) MatchesText(text string) bool {
 	return strcase.Contains(text, q.phrase)
 }
 
-// In reports whether a frame has the phrase, as it is or once its escapes are undone.
-func (q Query) In(frame string) bool {
-	if q.InText(frame) {
+// MatchesFrame reports whether a frame has the phrase, as it is or once its escapes are undone.
+func (q Query) MatchesFrame(frame string) bool {
+	if q.MatchesText(frame) {
 		return true
 	}
 
 	hasEscapes := strings.IndexByte(frame, '\\') >= 0
-	return hasEscapes && q.InText(jsondoc.Unescaped(frame))
+	return hasEscapes && q.MatchesText(jsondoc.Unescape(frame))
 }
 
 // Snippet is a match with a little of the text around it, on one line.
@@ -59,7 +59,7 @@ const (
 func (q Query) Snippet(text string) Snippet {
 	start := strcase.Index(text, q.phrase)
 	if start < 0 {
-		text = jsondoc.Unescaped(text)
+		text = jsondoc.Unescape(text)
 		start = strcase.Index(text, q.phrase)
 	}
 	if start < 0 {
@@ -102,6 +102,6 @@ func contextAfter(text string) string {
 
 // contextLine turns raw JSON from beside a match into one line of visible text.
 func contextLine(raw string) string {
-	text := jsondoc.Unescaped(strings.ToValidUTF8(raw, ""))
+	text := jsondoc.Unescape(strings.ToValidUTF8(raw, ""))
 	return human.Line(text, 400)
 }

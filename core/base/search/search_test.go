@@ -16,9 +16,9 @@ func TestAPhraseIsFoundHoweverItIsSpelt(t *testing.T) {
 		{"ΟΔΟΣ", `{"text":"οδος"}`, "[οδος]"},
 		{`\u00e9`, `{"text":"\u00e9"}`, `[\u00e9]`},
 	} {
-		query := search.For(c.phrase)
+		query := search.NewQuery(c.phrase)
 		s := query.Snippet(c.frame)
-		if got := s.Before + "[" + s.Match + "]" + s.After; !query.MayBeIn([]byte(c.frame)) || !query.In(c.frame) || got != c.snippet {
+		if got := s.Before + "[" + s.Match + "]" + s.After; !query.MayMatch([]byte(c.frame)) || !query.MatchesFrame(c.frame) || got != c.snippet {
 			t.Errorf("%q in %s: got %q", c.phrase, c.frame, got)
 		}
 	}
@@ -26,7 +26,7 @@ func TestAPhraseIsFoundHoweverItIsSpelt(t *testing.T) {
 
 func TestFramesWithoutAPhraseAreRuledOutAtOnce(t *testing.T) {
 	for _, phrase := range []string{"zebra", "step 43", "CAFÉ", "日本"} {
-		if search.For(phrase).MayBeIn([]byte(`{"text":"cafe\nstep 42"}`)) {
+		if search.NewQuery(phrase).MayMatch([]byte(`{"text":"cafe\nstep 42"}`)) {
 			t.Errorf("%q may be in it", phrase)
 		}
 	}

@@ -38,7 +38,7 @@ func encodingsOf(secret string) []encoding {
 		textEncoding(url.PathEscape(secret)),
 		textEncoding(html.EscapeString(secret)),
 	)
-	if len(secret) < Distinctive {
+	if len(secret) < MinDistinctiveLength {
 		return all
 	}
 

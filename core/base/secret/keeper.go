@@ -64,7 +64,7 @@ func (k *Keeper) Of(agent string) Mask { return k.get(agent).mask }
 // It is for frames that cannot be held back until the next one arrives.
 func (k *Keeper) Continue(agent, frame string) string {
 	k.update(agent, func(state *agentSecrets) {
-		ready := state.pushSplicer.Take(state.mask, []string{frame})
+		ready := state.pushSplicer.Feed(state.mask, []string{frame})
 		ready = append(ready, state.pushSplicer.Flush()...)
 		frame = ready[0]
 	})

@@ -15,8 +15,8 @@ const Masked = "••••••"
 const (
 	// minSubstring is the length below which a secret could be part of any word, so only an exact echo is masked.
 	minSubstring = 4
-	// Distinctive is the length from which any match is taken to be the secret, and not a word like "password".
-	Distinctive = 10
+	// MinDistinctiveLength is the length from which any match is taken to be the secret, and not a word like "password".
+	MinDistinctiveLength = 10
 )
 
 // Mask holds secrets in each of their encodings. The longest comes first, so that a secret which contains
@@ -55,7 +55,7 @@ func (m Mask) has(secret string) bool {
 // OnlyDistinctive returns the mask without the secrets that could be ordinary words.
 func (m Mask) OnlyDistinctive() Mask {
 	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
-		return len(e.text) < Distinctive
+		return len(e.text) < MinDistinctiveLength
 	})
 }
 
@@ -74,7 +74,7 @@ func (m Mask) mayBeIn(raw string) bool {
 	}
 
 	hasEscapes := strings.IndexByte(raw, '\\') >= 0
-	return hasEscapes && m.isIn(jsondoc.Unescaped(raw))
+	return hasEscapes && m.isIn(jsondoc.Unescape(raw))
 }
 
 func (m Mask) isIn(text string) bool {
@@ -183,15 +183,15 @@ func (m Mask) Error(err error) error {
 
 // maskExcerpt masks what an error quotes of a response, which may be JSON, and may be cut off inside a secret.
 func (m Mask) maskExcerpt(text string) string {
-	unescaped := jsondoc.Unescaped(text)
-	if m.isIn(unescaped) || m.partialMatchLen(strings.TrimSuffix(unescaped, "…")) >= Distinctive {
+	unescaped := jsondoc.Unescape(text)
+	if m.isIn(unescaped) || m.partialMatchLen(strings.TrimSuffix(unescaped, "…")) >= MinDistinctiveLength {
 		text = m.Text(unescaped)
 	}
 	text = m.Text(text)
 
 	body, isTruncated := strings.CutSuffix(text, "…")
 	partial := m.partialMatchLen(body)
-	if partial >= Distinctive || (isTruncated && partial >= minSubstring) {
+	if partial >= MinDistinctiveLength || (isTruncated && partial >= minSubstring) {
 		return body[:len(body)-partial] + Masked
 	}
 	return text

@@ -69,10 +69,10 @@ func TestEscapesAreUndoneAsJSONDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		escapes := []string{`\n`, `\\`, `\"`, `\/`, `\u00e9`, `\u003D`, `\ud83d\ude00`, "u", "n", "é"}
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(escapes)).Draw(t, "text"), "")
-		if got, want := jsondoc.Unescaped(text), jsondoc.MustParse(`"`+text+`"`).Str(); got != want {
+		if got, want := jsondoc.Unescape(text), jsondoc.MustParse(`"`+text+`"`).Str(); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
-		jsondoc.Unescaped(text[:rapid.IntRange(0, len(text)).Draw(t, "cut")])
+		jsondoc.Unescape(text[:rapid.IntRange(0, len(text)).Draw(t, "cut")])
 	})
 }
 

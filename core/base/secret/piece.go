@@ -63,7 +63,7 @@ func isWorthHolding(m Mask, open []*piece) bool {
 	}
 
 	return slices.ContainsFunc(m, func(e encoding) bool {
-		return len(e.text) < Distinctive && strings.HasPrefix(e.text, prefix)
+		return len(e.text) < MinDistinctiveLength && strings.HasPrefix(e.text, prefix)
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// LongestHold is how long a frame that may hold the start of a secret should wait for the next frame.
-const LongestHold = 2 * time.Second
+// MaxHold is how long a frame that may hold the start of a secret should wait for the next frame.
+const MaxHold = 2 * time.Second
 
 // Splicer masks a secret that is echoed a few characters at a time, as a language model would stream it. It holds
 // a frame back for as long as its text may be the start of a secret. Its zero value is ready to use.
@@ -27,13 +27,13 @@ type heldFrame struct {
 
 func (f *heldFrame) isReleased() bool { return f.raw == "" }
 
-// Holds reports whether any frame is being held back.
-func (s *Splicer) Holds() bool { return len(s.held) > 0 }
+// IsHolding reports whether any frame is being held back.
+func (s *Splicer) IsHolding() bool { return len(s.held) > 0 }
 
-// Take accepts the next frames and returns those that are ready, in order.
+// Feed accepts the next frames and returns those that are ready, in order.
 // It leaves a secret that lies within one part to Mask.Apply.
-func (s *Splicer) Take(m Mask, frames []string) []string {
-	if len(m) == 0 && !s.Holds() {
+func (s *Splicer) Feed(m Mask, frames []string) []string {
+	if len(m) == 0 && !s.IsHolding() {
 		return frames
 	}
 	if s.open == nil {
@@ -42,7 +42,7 @@ func (s *Splicer) Take(m Mask, frames []string) []string {
 
 	ready := make([]string, 0, len(frames))
 	for _, raw := range frames {
-		isIdle := len(s.open) == 0 && !s.Holds()
+		isIdle := len(s.open) == 0 && !s.IsHolding()
 		if isIdle && !hasPartialMatch(m, raw) {
 			ready = append(ready, raw)
 			continue
@@ -94,7 +94,7 @@ func (s *Splicer) hold(m Mask, raw string) []*piece {
 func (s *Splicer) Flush() []string {
 	for _, pieces := range s.open {
 		last := pieces[len(pieces)-1]
-		if len(joinOpenText(pieces)) < Distinctive || last.frame.isReleased() {
+		if len(joinOpenText(pieces)) < MinDistinctiveLength || last.frame.isReleased() {
 			continue
 		}
 

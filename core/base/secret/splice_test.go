@@ -36,7 +36,7 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 			n := rapid.IntRange(0, min(len(rest), 9)).Draw(t, "n")
 			frames := []string{chunk("a", string(rest[:n])), chunk("b", "other ")}
 			sent = append(sent, frames...)
-			kept = append(kept, splicer.Take(mask, frames)...)
+			kept = append(kept, splicer.Feed(mask, frames)...)
 			rest = rest[n:]
 		}
 
@@ -52,7 +52,7 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 		// Up to two characters of a long secret may have gone out before there was reason to hold them.
 		got := textOf(kept, "a")
 		want := strings.ReplaceAll(said, secret, Masked)
-		if len(secret) >= Distinctive {
+		if len(secret) >= MinDistinctiveLength {
 			got = strings.ReplaceAll(got, "x", "")
 			want = strings.ReplaceAll(want, "x", "")
 		}
@@ -66,10 +66,10 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 func TestTheRestOfASecretIsMaskedAfterItsStartWasLetGo(t *testing.T) {
 	var splicer Splicer
 	mask := Mask{}.With("slow-echo-token")
-	if ready := splicer.Take(mask, []string{chunk("a", "It is slow-")}); len(ready) != 0 {
+	if ready := splicer.Feed(mask, []string{chunk("a", "It is slow-")}); len(ready) != 0 {
 		t.Fatalf("%s was not held", ready)
 	}
-	if got := textOf(append(splicer.Flush(), splicer.Take(mask, []string{chunk("a", "echo-token.")})...), "a"); got != "It is slow-"+Masked+"." {
+	if got := textOf(append(splicer.Flush(), splicer.Feed(mask, []string{chunk("a", "echo-token.")})...), "a"); got != "It is slow-"+Masked+"." {
 		t.Errorf("got %q", got)
 	}
 }
@@ -83,7 +83,7 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 		said := "it is " + secret + " indeed"
 		for rest := said; rest != ""; {
 			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "n")
-			kept = append(kept, splicer.Take(mask, []string{chunk("a", rest[:n])})...)
+			kept = append(kept, splicer.Feed(mask, []string{chunk("a", rest[:n])})...)
 			rest = rest[n:]
 			if rapid.Bool().Draw(t, "overdue") {
 				kept = append(kept, splicer.Flush()...)
@@ -92,7 +92,7 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 
 		got := textOf(append(kept, splicer.Flush()...), "a")
 		shown := strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(got, Masked, ""), "it is "), " indeed")
-		if len(shown) >= Distinctive || !strings.HasPrefix(secret, shown) {
+		if len(shown) >= MinDistinctiveLength || !strings.HasPrefix(secret, shown) {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -108,7 +108,7 @@ func BenchmarkFrame(b *testing.B) {
 			b.Run(fmt.Sprint(length, "/", name), func(b *testing.B) {
 				var splicer Splicer
 				for b.Loop() {
-					for _, frame := range splicer.Take(mask, frames) {
+					for _, frame := range splicer.Feed(mask, frames) {
 						mask.Apply(frame)
 					}
 				}

@@ -41,14 +41,14 @@ var dateLayouts = []string{
 	"2 1 2006", "1 2 2006",
 }
 
-// Date returns a date as 2027-01-12.
-func Date(text string) (string, error) {
-	day, err := Day(text)
+// NormalizeDate returns a date as 2027-01-12.
+func NormalizeDate(text string) (string, error) {
+	day, err := ParseDate(text)
 	return day.Format(time.DateOnly), err
 }
 
-// Day parses a date, as midnight in UTC.
-func Day(text string) (time.Time, error) {
+// ParseDate parses a date, as midnight in UTC.
+func ParseDate(text string) (time.Time, error) {
 	text = normalize(text)
 	simplified := simplifyDate(text)
 
@@ -83,22 +83,22 @@ func simplifyDate(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// Moment parses a date with or without a time. A date alone means the start of that day in the given zone.
-func Moment(text string, zone *time.Location) (time.Time, error) {
+// ParseDateTime parses a date with or without a time. A date alone means the start of that day in the given zone.
+func ParseDateTime(text string, zone *time.Location) (time.Time, error) {
 	if !trailingTime.MatchString(normalize(text)) {
-		day, err := Day(text)
+		day, err := ParseDate(text)
 		return startOfDay(day, zone), err
 	}
 
-	formatted, err := DateTime(text, zone)
+	formatted, err := NormalizeDateTime(text, zone)
 	if err != nil {
 		return time.Time{}, err
 	}
 	return time.Parse(time.RFC3339, formatted)
 }
 
-// DateTime returns a date and time in RFC 3339. If the text has no zone, the given one applies.
-func DateTime(text string, zone *time.Location) (string, error) {
+// NormalizeDateTime returns a date and time in RFC 3339. If the text has no zone, the given one applies.
+func NormalizeDateTime(text string, zone *time.Location) (string, error) {
 	text = normalize(text)
 	match := trailingTime.FindStringSubmatchIndex(text)
 	if match == nil {
@@ -107,17 +107,17 @@ func DateTime(text string, zone *time.Location) (string, error) {
 	dateText := text[:match[0]]
 	timeText := text[match[2]:]
 
-	day, err := Day(dateText)
+	day, err := ParseDate(dateText)
 	if err != nil {
 		return "", err
 	}
 
-	timeOfDay, err := Time(timeText, startOfDay(day, zone))
+	timeOfDay, err := NormalizeTime(timeText, startOfDay(day, zone))
 	return day.Format(time.DateOnly) + "T" + timeOfDay, err
 }
 
-// Time returns a time of day in RFC 3339. If the text has no zone, it gets the offset that applies on the given day.
-func Time(text string, day time.Time) (string, error) {
+// NormalizeTime returns a time of day in RFC 3339. If the text has no zone, it gets the offset that applies on the given day.
+func NormalizeTime(text string, day time.Time) (string, error) {
 	match := timePattern.FindStringSubmatch(normalize(text))
 	if match == nil {
 		return "", errNotTime

@@ -32,9 +32,9 @@ func ambiguityError(text, first, second string) error {
 	return fmt.Errorf("%s could mean %s or %s; type the one you mean", text, first, second)
 }
 
-// Number returns a number as JSON, with every digit kept. Set whole if only a whole number makes sense,
+// NormalizeNumber returns a number as JSON, with every digit kept. Set whole if only a whole number makes sense,
 // which settles what "1,500" means.
-func Number(text string, whole bool) (string, error) {
+func NormalizeNumber(text string, whole bool) (string, error) {
 	match := numberParts.FindStringSubmatch(normalize(text))
 	if match == nil || strings.ContainsAny(text, "⁰¹²³⁴⁵⁶⁷⁸⁹") { // Normalizing turns 10² into 102.
 		return "", errNotNumber

@@ -25,7 +25,7 @@ func Read[T any](data []byte, into *T) error {
 		return err
 	}
 
-	text, err := jsondoc.FileText(data)
+	text, err := jsondoc.DecodeText(data)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func generate(s *schema.Schema, examples []string, seed uint64, maxCases int, no
 		return nil, err
 	}
 
-	inputs := &inputBuilder{schema: s, sampler: sampler, deadline: time.Now().Add(2 * limit.Validation)}
+	inputs := &inputBuilder{schema: s, sampler: sampler, deadline: time.Now().Add(2 * limit.ValidationTimeout)}
 	first, err := inputs.firstValid(examples, now)
 	if err != nil {
 		return nil, err
@@ -189,7 +189,7 @@ func (c Case) agreesWith(breach schema.Breach) bool {
 
 // describePointer returns a pointer as a title shows it, such as "rooms/0/adults".
 func describePointer(pointer string) string {
-	path := strings.Join(jsondoc.Keys(pointer), "/")
+	path := strings.Join(jsondoc.SplitPointer(pointer), "/")
 	return cmp.Or(human.Line(path, 80), "the input")
 }
 

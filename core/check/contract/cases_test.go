@@ -191,7 +191,7 @@ func TestPublicCards(t *testing.T) {
 		}
 
 		for i := range c.Skills {
-			if skill := &c.Skills[i]; skill.Input.Binding() {
+			if skill := &c.Skills[i]; skill.Input.IsEnforced() {
 				p := planSkill(skill, Options{Seed: 1})
 				skills++
 				if p.skipReason != "" {

@@ -135,7 +135,7 @@ func planSkill(skill *card.Skill, options Options) skillPlan {
 	if skill.Input != nil && skill.Input.Doc == nil {
 		return skipSkill(skill, "Its input schema is given by URL, and has not been fetched")
 	}
-	if !skill.Input.Binding() {
+	if !skill.Input.IsEnforced() {
 		return skipSkill(skill, "It has no input schema")
 	}
 

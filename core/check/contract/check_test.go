@@ -36,7 +36,7 @@ func TestEachAnswerIsJudged(t *testing.T) {
 		"refuses all":         {stayInput, errs(-32602), errs(-32602), "skipped valid-refused"},
 		"fails, but tells":    {stayInput, ends("FAILED"), errs(-32602), "boundary-declined passed valid-declined"},
 		"wrong result":        {stayInput, completes(`[{"data":{"total":"5"}}]`), errs(-32602), "passed result-breaks-schema"},
-		"no data":             {stayInput, completes(agenttest.Text("Five")), errs(-32602), "passed result-has-no-data"},
+		"no data":             {stayInput, completes(agenttest.TextParts("Five")), errs(-32602), "passed result-has-no-data"},
 		"chats":               {stayInput, chats, chats, "skipped"},
 	} {
 		h := newHarness(t, serve(t, stayCard, tc.own, tc.valid, tc.invalid).URL)
@@ -145,7 +145,7 @@ func TestASkillWithNoCasesIsSkipped(t *testing.T) {
 		"No valid input could be made": {`"inputSchema":{"type":"string","minLength":2,"maxLength":1}`, "s"},
 		"The card has no such skill":   {"", "other"},
 	} {
-		agent := agenttest.Start(t, agenttest.WithSkill(tc.skillFields), agenttest.Done)
+		agent := agenttest.Start(t, agenttest.WithSkill(tc.skillFields), agenttest.CompleteAtOnce)
 		trials := newHarness(t, agent.URL).check(t.Context(), Options{Skills: []string{tc.skillID}})
 		if !strings.HasPrefix(trials[0].Skipped, reason) || agent.Calls() != "" {
 			t.Errorf("got %+v", trials)

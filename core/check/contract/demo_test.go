@@ -26,7 +26,7 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 
 		t.Run(agent.Path, func(t *testing.T) {
 			t.Parallel()
-			h := newHarness(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingKey))
+			h := newHarness(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingAPIKey))
 			// Each interface gets another seed, and the first gets every case that there is.
 			for i, each := range h.card.Interfaces {
 				options := Options{Seed: uint64(i)}
@@ -37,7 +37,7 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 				h.preference = client.Preference{Binding: each.Binding, Version: each.Version}
 				for _, trial := range h.check(t.Context(), options) {
 					for _, found := range trial.Findings {
-						if found.Severity.Reaches(finding.Warning) {
+						if found.Severity.IsAtLeast(finding.Warning) {
 							t.Errorf("%s, %s: %+v", each.Title(), trial.Subject, found)
 						}
 					}

@@ -49,10 +49,10 @@ func newHarness(t *testing.T, address string, credentials ...auth.Credential) *h
 		h.client.Close()
 	})
 
-	found, err := h.client.Find(t.Context(), client.Ref{URL: address})
+	found, err := h.client.FindCard(t.Context(), client.Ref{URL: address})
 	h.card = found.Card
 	if err == nil && credentials != nil {
-		err = h.client.Accounts.For(h.card.Home).Lend(t.Context(), auth.Profile{Credentials: credentials})
+		err = h.client.Accounts.For(h.card.AccountID).UseTemporarily(t.Context(), auth.Profile{Credentials: credentials})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -71,7 +71,7 @@ func (h *harness) Report(trial finding.Trial) {
 
 func (h *harness) check(ctx context.Context, options Options) []finding.Trial {
 	h.Helper()
-	target, _ := client.Choose(h.card, h.preference)
+	target, _ := client.ChooseTarget(h.card, h.preference)
 
 	h.expected = 0
 	h.trials = nil
@@ -120,7 +120,7 @@ func completes(parts string) behaviour {
 
 func ends(state string) behaviour {
 	return func(r agenttest.Reply) {
-		r.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.Text("No room")))
+		r.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.TextParts("No room")))
 	}
 }
 
@@ -128,7 +128,9 @@ func errs(code int) behaviour {
 	return page(http.StatusOK, fmt.Sprintf(`{"jsonrpc":"2.0","id":"1","error":{"code":%d,"message":"No room"}}`, code))
 }
 
-func page(status int, body string) behaviour { return func(r agenttest.Reply) { r.Page(status, body) } }
+func page(status int, body string) behaviour {
+	return func(r agenttest.Reply) { r.Respond(status, body) }
+}
 
 func chats(r agenttest.Reply) {
 	r.Result(`{"message":{"messageId":"m","role":"ROLE_AGENT","parts":[{"text":"Hm"}]}}`)
@@ -136,7 +138,7 @@ func chats(r agenttest.Reply) {
 
 func hangs(r agenttest.Reply) {
 	r.Stream(agenttest.Task("WORKING"))
-	<-r.Gone
+	<-r.Disconnected
 }
 
 var works = completes(`[{"data":{"total":5}}]`)

@@ -83,7 +83,7 @@ const maxResultFindings = 5
 
 // judgeResults compares a completed task's results with the output schema.
 func judgeResults(r *run.Run) (findings []finding.Finding, skipReason string) {
-	uncheckedText := schema.Unchecked(errors.New("")).Message
+	uncheckedText := schema.UncheckedProblem(errors.New("")).Message
 
 	for _, found := range r.Findings() {
 		rule, isAboutResult := resultRules[found.Rule]

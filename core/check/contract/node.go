@@ -73,7 +73,7 @@ func setAt(input *jsondoc.Value, pointer string, value *jsondoc.Value) *jsondoc.
 	if parent.Kind() == jsondoc.Array {
 		parent = appendItem(parent, value)
 	} else {
-		key := jsondoc.Keys(pointer[lastSlash:])[0]
+		key := jsondoc.SplitPointer(pointer[lastSlash:])[0]
 		parent = parent.With(key, value)
 	}
 

@@ -128,7 +128,7 @@ func (g *generator) proposeNumbers(n node) {
 }
 
 func isTooLarge(number *jsondoc.Value) bool {
-	if number.Oversized() {
+	if number.IsOversized() {
 		return true
 	}
 

@@ -114,12 +114,12 @@ func (s *caseSender) sendCase(ctx context.Context, index int) finding.Trial {
 	caseCtx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 
-	r, snapshot := s.runs.Await(caseCtx, prepared.Setup, prepared.Outgoing)
+	r, snapshot := s.runs.StartAndAwait(caseCtx, prepared.Setup, prepared.Outgoing)
 	trial.Took = time.Since(started)
 
 	wasCutShort := snapshot.Live
 	if !wasCutShort { // Otherwise Await has already cancelled the task.
-		defer r.Discard()
+		defer r.CancelAndWait()
 	}
 
 	got := classifyRun(r, snapshot)

@@ -170,7 +170,7 @@ func (b broken) check(t *testing.T) *report {
 		b.bindings = []card.Binding{card.JSONRPC}
 	}
 
-	options := live.Options{Send: true, Patience: shortPatience}
+	options := live.Options{AllowSend: true, TaskTimeout: shortPatience}
 	if b.demo == "" {
 		options.Text = cmp.Or(b.text, "task")
 	}

@@ -53,7 +53,7 @@ func (c caller) withTap(ctx context.Context) (context.Context, func() traffic.Ex
 		return latest
 	}
 
-	return traffic.With(ctx, traffic.Tap{Agent: c.Agent, Topic: c.topic, Keep: store}), load
+	return traffic.WithTap(ctx, traffic.Tap{Agent: c.Agent, Topic: c.topic, OnUpdate: store}), load
 }
 
 func (c caller) do(call testCall) *response {
@@ -62,7 +62,7 @@ func (c caller) do(call testCall) *response {
 
 func (c caller) doContext(ctx context.Context, call testCall) *response {
 	// Sends and watched streams last as long as a task. They take no slot, or they would hold up the other calls.
-	if !call.Operation.Sends() && call.onEvent == nil {
+	if !call.Operation.SendsMessage() && call.onEvent == nil {
 		c.callSlots <- struct{}{}
 		defer func() { <-c.callSlots }()
 	}
@@ -71,7 +71,7 @@ func (c caller) doContext(ctx context.Context, call testCall) *response {
 	switch {
 	case ctx.Err() != nil:
 		return notSent(reasonCancelled)
-	case call.Operation.Sends() && !c.Send:
+	case call.Operation.SendsMessage() && !c.AllowSend:
 		return notSent(reasonSendNotAllowed)
 	case err != nil:
 		return notSent(err.Error() + ".")
@@ -92,9 +92,9 @@ func (c caller) timeoutFor(call testCall) time.Duration {
 	switch {
 	case call.onEvent != nil:
 		// A slow task is cancelled at the task timeout, and its stream needs time to report that.
-		return c.Patience + 2*c.gracePeriod()
-	case call.Operation.Sends():
-		return c.Patience
+		return c.TaskTimeout + 2*c.gracePeriod()
+	case call.Operation.SendsMessage():
+		return c.TaskTimeout
 	default:
 		return c.replyTimeout()
 	}
@@ -114,7 +114,7 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 	defer timer.Stop()
 
 	var cancelDelay time.Duration
-	if resp.Operation.Sends() {
+	if resp.Operation.SendsMessage() {
 		cancelDelay = sendCancelDelay
 	}
 	stop := context.AfterFunc(checkCtx, func() { cancelAfter(cancelDelay, context.Canceled) })
@@ -139,16 +139,16 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 
 			event := resp.addFrame(c.client.Traffic.Mask(ctx).Apply(text), decoder)
 			c.tasks.observe(resp.Operation, event)
-			if !resp.Operation.Streams() {
+			if !resp.Operation.IsStreaming() {
 				continue
 			}
 
 			if !wantsMoreEvents(resp.testCall, event) || checkCtx.Err() != nil {
-				cancel(traffic.ErrHungUp)
+				cancel(traffic.ErrNoLongerNeeded)
 				return
 			}
 
-			isLastEvent := event.Status.State.Terminal() || resp.firstEvent().Kind == protocol.MessageEvent
+			isLastEvent := event.Status.State.IsTerminal() || resp.firstEvent().Kind == protocol.MessageEvent
 			if isLastEvent && !sawLastEvent {
 				sawLastEvent = true
 				cancelAfter(c.gracePeriod(), errStreamLeftOpen)
@@ -174,5 +174,5 @@ func wantsMoreEvents(call testCall, event protocol.Event) bool {
 	if call.onEvent == nil || !call.onEvent(event) {
 		return false
 	}
-	return event.Kind != protocol.ErrorEvent && !event.Status.State.Waiting()
+	return event.Kind != protocol.ErrorEvent && !event.Status.State.IsWaiting()
 }

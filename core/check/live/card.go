@@ -87,7 +87,7 @@ func fetchCard(c caller) *response {
 	defer cancel()
 
 	ctx, latestExchange := c.withTap(ctx)
-	fetched, err := c.client.Fetch(ctx, source.Home, source.URL)
+	fetched, err := c.client.FetchCard(ctx, source.AccountID, source.URL)
 	resp := &response{session: c.session, topic: c.topic, exchange: latestExchange(), err: err}
 
 	failure := fault.From(err)
@@ -115,7 +115,7 @@ func tryCard(t *trial) {
 
 	if resp.err != nil {
 		t.report(resp, "The card cannot be had: %s", resp.err)
-	} else if card.Resemblance(resp.lastNode().Value) != card.SurelyCard {
+	} else if card.Detect(resp.lastNode().Value) != card.DefinitelyCard {
 		t.report(resp, "The card's address returns JSON that is not an agent card")
 	}
 }
@@ -158,7 +158,7 @@ func trySignature(t *trial) {
 	verdict := t.found.Source.Signature
 	if verdict.State == "" {
 		ctx, _ := t.withTap(t.ctx)
-		verdict = t.client.Verify(ctx, t.found).Source.Signature
+		verdict = t.client.VerifyCard(ctx, t.found).Source.Signature
 	}
 
 	switch verdict.State {

@@ -21,7 +21,7 @@ const brisk demo.Speed = 20
 
 func demoAgent(t *testing.T, path string) string {
 	t.Helper()
-	url, err := serve(t, brisk.Agents()...).Locate(path)
+	url, err := serve(t, brisk.Agents()...).URLForPath(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,9 +52,9 @@ func TestTheDemoAgentsAreClean(t *testing.T) {
 
 		t.Run(agent.Path, func(t *testing.T) {
 			u := newTester(t, server.URL(agent))
-			u.check(live.Options{Send: true}).wantClean(t)
+			u.check(live.Options{AllowSend: true}).wantClean(t)
 			for _, skill := range u.found.Card.Skills {
-				u.check(live.Options{Send: true, SkillID: skill.ID}).wantClean(t)
+				u.check(live.Options{AllowSend: true, SkillID: skill.ID}).wantClean(t)
 			}
 		})
 	}
@@ -70,9 +70,9 @@ func TestTheScriptedAgentIsCleanInEachScene(t *testing.T) {
 		"slow":   {"live-streams-agree", "live-stream-closes", "live-send-immediate", "live-push-stops", "live-finished-subscribe"},
 	} {
 		t.Run(text, func(t *testing.T) {
-			options := live.Options{Send: true, Text: text}
+			options := live.Options{AllowSend: true, Text: text}
 			if text == "slow" {
-				options.Patience = 3 * time.Second
+				options.TaskTimeout = 3 * time.Second
 			}
 
 			r := newTester(t, hosttest.Start(t)).check(options)
@@ -87,15 +87,15 @@ func TestBillingIsCleanSignedOutAndIn(t *testing.T) {
 	public := []string{
 		"live-auth-challenge", "live-auth-enforced", "live-card", "live-card-etag", "live-card-max-age", "live-card-signature", "live-extended-card-auth",
 	}
-	if diff := cmp.Diff(public, u.check(live.Options{Send: true}).rules(passed)); diff != "" {
+	if diff := cmp.Diff(public, u.check(live.Options{AllowSend: true}).rules(passed)); diff != "" {
 		t.Errorf("signed out, these passed: %s", diff)
 	}
 
-	u.signIn(demo.BillingKey)
-	r := u.check(live.Options{Send: true})
+	u.signIn(demo.BillingAPIKey)
+	r := u.check(live.Options{AllowSend: true})
 	r.wantClean(t)
 	r.wantPassed(t, append(public, "live-interface", "live-extended-card", "live-send-waits")...)
-	r = u.check(live.Options{Send: true, SkillID: "refund-invoice"})
+	r = u.check(live.Options{AllowSend: true, SkillID: "refund-invoice"})
 	r.wantClean(t)
 	r.wantPassed(t, "live-auth-required-message")
 }
@@ -115,12 +115,12 @@ func TestAServedTeamIsClean(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	agent, _, err := teamagent.Agent(t.Context(), members, teamtest.Fetch(c, nil), teams, 0)
+	agent, _, err := teamagent.New(t.Context(), members, teamtest.NewFinder(c, nil), teams, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	r := newTester(t, serve(t, agent).URL(agent)).check(live.Options{Send: true})
+	r := newTester(t, serve(t, agent).URL(agent)).check(live.Options{AllowSend: true})
 	r.wantClean(t)
 	r.wantPassed(t, "live-output-artifacts")
 }
@@ -132,7 +132,7 @@ func TestTheFaultyAgentShowsItsFaults(t *testing.T) {
 		want    []string
 	}{
 		{live.Options{}, []string{"live-list-page-size", "live-task-not-found"}},
-		{live.Options{Send: true}, []string{
+		{live.Options{AllowSend: true}, []string{
 			"live-history-omitted", "live-list-artifacts", "live-list-page-size",
 			"live-required-fields", "live-task-not-found",
 		}},

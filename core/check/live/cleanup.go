@@ -25,7 +25,7 @@ func (t *taskTracker) observe(operation protocol.Operation, event protocol.Event
 	defer t.mu.Unlock()
 
 	wasFinished, known := t.finished[event.TaskID]
-	startsTask := operation.Sends() && event.TaskID != "" && event.Kind != protocol.MessageEvent
+	startsTask := operation.SendsMessage() && event.TaskID != "" && event.Kind != protocol.MessageEvent
 	if !known && (!startsTask || len(t.finished) >= maxTasks) {
 		return
 	}
@@ -33,7 +33,7 @@ func (t *taskTracker) observe(operation protocol.Operation, event protocol.Event
 	if t.finished == nil {
 		t.finished = map[string]bool{}
 	}
-	t.finished[event.TaskID] = wasFinished || event.Status.State.Terminal()
+	t.finished[event.TaskID] = wasFinished || event.Status.State.IsTerminal()
 }
 
 func (t *taskTracker) openIDs() []string {
@@ -52,7 +52,7 @@ func (t *taskTracker) openIDs() []string {
 
 // cancelOpenTasks cancels the tasks that are still open, even if the check itself has been cancelled.
 func cancelOpenTasks(s *session) {
-	if !s.Send || s.target.Binding == card.Site { // The site convention has no way to cancel.
+	if !s.AllowSend || s.target.Binding == card.Site { // The site convention has no way to cancel.
 		return
 	}
 

@@ -85,7 +85,7 @@ func allowedCodes(binding card.Binding, name fault.Code) []string {
 	case card.GRPC:
 		return errorMappings[name].grpc
 	default:
-		return []string{strconv.Itoa(protocol.ErrorNumber(name))}
+		return []string{strconv.Itoa(protocol.JSONRPCCode(name))}
 	}
 }
 
@@ -93,14 +93,14 @@ func allowedCodes(binding card.Binding, name fault.Code) []string {
 // It returns nil if the call did not fail.
 func grpcStatus(exchange traffic.Exchange) *jsondoc.Value {
 	headers := slices.Concat(exchange.Trailers, exchange.ReplyHeaders)
-	number, _ := strconv.Atoi(traffic.Value(headers, "Grpc-Status"))
+	number, _ := strconv.Atoi(traffic.HeaderValue(headers, "Grpc-Status"))
 	if number == 0 {
 		return nil
 	}
 
-	message := traffic.Value(headers, "Grpc-Message")
+	message := traffic.HeaderValue(headers, "Grpc-Message")
 	unescaped, _ := url.PathUnescape(message)
-	details := grpcDetails(traffic.Value(headers, "Grpc-Status-Details-Bin"))
+	details := grpcDetails(traffic.HeaderValue(headers, "Grpc-Status-Details-Bin"))
 
 	errorObject := jsondoc.NewObject(
 		jsondoc.Pair("code", jsondoc.NewInt(number)),

@@ -129,7 +129,7 @@ func reviewErrorInfo(t *trial) {
 func reviewMappings(t *trial) {
 	t.review("No error gave a reason to compare its code with.", func(resp *response) bool {
 		reason := resp.errorInfo().Get("reason").Str()
-		name := protocol.Refusal("", 0, reason, "").Code
+		name := protocol.NewAgentError("", 0, reason, "").Code
 		if !isA2AError(name) {
 			return false
 		}

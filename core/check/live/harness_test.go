@@ -82,7 +82,7 @@ func newTester(t *testing.T, url string) *tester {
 	t.Helper()
 	c := client.New("test")
 	t.Cleanup(c.Close)
-	found, err := c.Find(t.Context(), client.Ref{URL: url})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: url})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +93,7 @@ func (u *tester) targets() []client.Target { return targetsOf(u, u.found.Card) }
 
 func targetsOf(t testing.TB, c *card.Card) (targets []client.Target) {
 	for _, at := range c.Interfaces {
-		target, err := client.Choose(c, client.Preference{Binding: at.Binding, Version: at.Version})
+		target, err := client.ChooseTarget(c, client.Preference{Binding: at.Binding, Version: at.Version})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -70,7 +70,7 @@ func openInbox(c caller) (box *inbox, skipReason string) {
 
 func newNotification(call webhook.Call, body, topic string) notification {
 	doc, _ := jsondoc.Parse(body)
-	scheme, _, _ := strings.Cut(traffic.Value(call.Headers, "Authorization"), " ")
+	scheme, _, _ := strings.Cut(traffic.HeaderValue(call.Headers, "Authorization"), " ")
 	event := new(protocol.Decoder).Decode(protocol.Webhook, body)
 
 	return notification{

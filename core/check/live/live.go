@@ -23,28 +23,28 @@ type Options struct {
 	// Topic is the prefix of each trial's topic in the traffic log.
 	Topic   string
 	Targets []client.Target
-	// Send allows messages, which a real agent may act on.
-	Send bool
+	// AllowSend allows messages, which a real agent may act on.
+	AllowSend bool
 
 	// Text, SkillID and Data are what to send. Whatever is left out is picked from the card.
 	Text    string
 	SkillID string
 	Data    *jsondoc.Value
 
-	// Patience is how long each task may take.
-	Patience time.Duration
+	// TaskTimeout is how long each task may take.
+	TaskTimeout time.Duration
 	// Webhooks receives push notifications. If it is nil, they are not tested.
 	Webhooks *webhook.Receiver
 }
 
 // replyTimeout is how long to wait for a response that takes no work.
 func (o Options) replyTimeout() time.Duration {
-	return min(o.Patience, 10*time.Second)
+	return min(o.TaskTimeout, 10*time.Second)
 }
 
 // gracePeriod is how long to wait for what should happen at once, such as the end of a finished stream.
 func (o Options) gracePeriod() time.Duration {
-	return min(o.Patience/4, 2*time.Second)
+	return min(o.TaskTimeout/4, 2*time.Second)
 }
 
 // check holds what all the trials of one call to Check share.
@@ -59,8 +59,8 @@ type check struct {
 // Check reports a trial of each rule on each target. It returns once the tasks that it started are
 // over or cancelled. If the context ends first, the remaining trials are reported as skipped.
 func Check(ctx context.Context, c *client.Client, found client.Found, options Options, reporter finding.Reporter) {
-	if options.Patience == 0 {
-		options.Patience = DefaultTaskTimeout
+	if options.TaskTimeout == 0 {
+		options.TaskTimeout = DefaultTaskTimeout
 	}
 	if options.Topic == "" {
 		options.Topic = "check-" + rand.Text()

@@ -55,7 +55,7 @@ func TestWithoutSendNoMessageGoes(t *testing.T) {
 		t.Errorf("the agent got %d calls, and these passed: %v", received.Load(), r.rules(passed))
 	}
 
-	for _, record := range u.client.Traffic.Of("agent") { // This has those too that the agent did not admit.
+	for _, record := range u.client.Traffic.Records("agent") { // This has those too that the agent did not admit.
 		if body, _ := record.Bodies.Request(); strings.Contains(strings.ToLower(record.URL+body), "message") {
 			t.Errorf("%s %s went with %s", record.Method, record.URL, body)
 		}
@@ -71,13 +71,13 @@ func TestWithoutSendNoMessageGoes(t *testing.T) {
 }
 
 func (u *tester) openTasks() (ids []string) {
-	page, err := u.client.Tasks(u.Context(), u.targets()[0], protocol.TaskFilter{PageSize: 100}, protocol.Options{})
+	page, err := u.client.ListTasks(u.Context(), u.targets()[0], protocol.TaskFilter{PageSize: 100}, protocol.Options{})
 	if err != nil {
 		u.Fatal(err)
 	}
 
 	for _, task := range page.Tasks {
-		if !task.Status.State.Terminal() {
+		if !task.Status.State.IsTerminal() {
 			ids = append(ids, task.TaskID)
 		}
 	}
@@ -102,12 +102,12 @@ func TestOnlyTheChecksOwnTasksAreTouchedAndNoneIsLeftOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	u.check(live.Options{Send: true, Text: "ask"}).wantClean(t)
+	u.check(live.Options{AllowSend: true, Text: "ask"}).wantClean(t)
 	if open := u.openTasks(); !slices.Equal(open, []string{theirs.TaskID}) || strings.Contains(strings.Join(asked, ""), theirs.TaskID) {
 		t.Errorf("%v are open; only %s should be, and never asked about", open, theirs.TaskID)
 	}
 
-	page, _ := u.client.Tasks(t.Context(), u.targets()[0], protocol.TaskFilter{}, protocol.Options{})
+	page, _ := u.client.ListTasks(t.Context(), u.targets()[0], protocol.TaskFilter{}, protocol.Options{})
 	if want := 1 + 3*len(u.targets()); page.Total != want {
 		t.Errorf("there are %d tasks, not %d", page.Total, want)
 	}
@@ -140,7 +140,7 @@ func TestACancelledCheckLeavesNoTaskOpen(t *testing.T) {
 			})
 
 			u.found.Card.Streaming = c.streaming
-			r := u.checkWithin(ctx, live.Options{Send: true, Text: "slow", Targets: u.targets()[:4]})
+			r := u.checkWithin(ctx, live.Options{AllowSend: true, Text: "slow", Targets: u.targets()[:4]})
 			if open := u.openTasks(); len(open) > 0 {
 				t.Errorf("%v are still open", open)
 			}
@@ -164,11 +164,11 @@ func TestWhatIsSentUnlessTheUserSays(t *testing.T) {
 
 		agent.Interceptors = []a2asrv.CallInterceptor{witness{see: func(_ string, request *a2asrv.Request) {
 			if send, is := request.Payload.(*a2a.SendMessageRequest); is {
-				first.CompareAndSwap(nil, host.ReadMessage(send.Message))
+				first.CompareAndSwap(nil, host.FromSDKMessage(send.Message))
 			}
 		}}}
 
-		newTester(t, serve(t, agent).URL(agent)).checkAt(live.Options{Send: true}, card.JSONRPC)
+		newTester(t, serve(t, agent).URL(agent)).checkAt(live.Options{AllowSend: true}, card.JSONRPC)
 		if got := first.Load().Parts[0].Content; !strings.Contains(got, want) {
 			t.Errorf("%s: sent %q, not %q", skills, got, want)
 		}

@@ -98,7 +98,7 @@ func messagesForSkill(skill card.Skill, binding card.Binding, examples []string)
 	acceptsText := binding != card.Site && slices.ContainsFunc(skill.InputModes, isText)
 
 	var messages []protocol.Message
-	if acceptsText || !skill.Input.Binding() {
+	if acceptsText || !skill.Input.IsEnforced() {
 		for _, example := range examples {
 			messages = append(messages, newMessage(skill.ID, protocol.Part{Content: example}))
 		}

@@ -29,7 +29,7 @@ func tryParity(t *trial) {
 	}
 
 	compareUnknownTask(t)
-	if t.Send {
+	if t.AllowSend {
 		compareFinishedTask(t)
 	}
 }

@@ -77,7 +77,7 @@ func collectRules() finding.Table {
 
 // forLegacy returns the probe as it applies to 0.3.
 func (p probe) forLegacy() probe {
-	p.Rule = p.InLegacy()
+	p.Rule = p.ForLegacy()
 	if p.legacySeverity != "" {
 		p.Severity = p.legacySeverity
 	}

@@ -126,7 +126,7 @@ func (c *call) relay(w http.ResponseWriter, response *http.Response, with twist)
 func (u *tester) checkAt(options live.Options, bindings ...card.Binding) *report {
 	u.Helper()
 	for _, binding := range bindings {
-		target, err := client.Choose(u.found.Card, client.Preference{Binding: binding})
+		target, err := client.ChooseTarget(u.found.Card, client.Preference{Binding: binding})
 		if err != nil {
 			u.Fatal(err)
 		}

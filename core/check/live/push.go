@@ -152,7 +152,7 @@ func tryPushDelivery(t *trial) {
 	}
 
 	// The lifecycle ends by cancelling a task that stayed open.
-	taskIsOver := t.pushLifecycle().taskStayedOpen() || first.state().Terminal()
+	taskIsOver := t.pushLifecycle().taskStayedOpen() || first.state().IsTerminal()
 	timeout := min(t.replyTimeout(), 2*t.gracePeriod())
 	received, _ := first.inbox.waitFor(t.ctx, timeout, func(notification) bool { return true })
 

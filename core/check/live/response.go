@@ -67,7 +67,7 @@ func (r *response) finish(exchange traffic.Exchange, err error) {
 	}
 
 	failure := fault.From(err)
-	if failure == nil || errors.Is(err, traffic.ErrHungUp) || errors.Is(err, errStreamLeftOpen) {
+	if failure == nil || errors.Is(err, traffic.ErrNoLongerNeeded) || errors.Is(err, errStreamLeftOpen) {
 		return
 	}
 
@@ -119,7 +119,7 @@ func (r *response) lastNode() node {
 
 // headerNode is where a flaw in the status or the headers is reported.
 func (r *response) headerNode() node {
-	evidence := r.exchange.StatusLine() + "\n" + traffic.Lines(r.exchange.ReplyHeaders)
+	evidence := r.exchange.StatusLine() + "\n" + traffic.FormatHeaders(r.exchange.ReplyHeaders)
 	return node{evidence: evidence, topic: r.topic}
 }
 
@@ -137,7 +137,7 @@ func (r *response) result() node {
 }
 
 func (r *response) header(name string) string {
-	return traffic.Value(r.exchange.ReplyHeaders, name)
+	return traffic.HeaderValue(r.exchange.ReplyHeaders, name)
 }
 
 func (r *response) mediaType() string {
@@ -187,7 +187,7 @@ func (r *response) noTaskReason() string {
 
 // endsTurn reports whether a task in this state is over or waits for the user.
 func endsTurn(state protocol.State) bool {
-	return state.Terminal() || state.Waiting()
+	return state.IsTerminal() || state.IsWaiting()
 }
 
 func asSentence(text string) string {

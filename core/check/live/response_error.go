@@ -78,8 +78,8 @@ func (r *response) errorName() fault.Code {
 		reason = cmp.Or(r.errorInfo().Get("reason").Str(), lastSegment)
 	}
 
-	name := protocol.Refusal("", number, reason, "").Code
-	if protocol.ErrorNumber(name) == 0 {
+	name := protocol.NewAgentError("", number, reason, "").Code
+	if protocol.JSONRPCCode(name) == 0 {
 		return ""
 	}
 

@@ -191,7 +191,7 @@ func checkEnvelope(t *trial, resp *response, reply node, requestID string) {
 func reviewRPCContentTypes(t *trial) {
 	t.review("No reply came.", func(resp *response) bool {
 		mediaType := resp.mediaType()
-		isStream := mediaType == eventStreamType && resp.Operation.Streams()
+		isStream := mediaType == eventStreamType && resp.Operation.IsStreaming()
 		if mediaType != "application/json" && !isStream {
 			t.reportAt(resp.headerNode(), "A JSON-RPC reply came as %s", describeMediaType(mediaType))
 		}

@@ -117,7 +117,7 @@ func reviewTaskIDs(t *trial) {
 
 	t.reviewSends("The agent made fewer than two tasks.", func(resp *response) bool {
 		event := resp.firstEvent()
-		isFirstMessage := resp.Operation.Sends() && resp.Message.TaskID == ""
+		isFirstMessage := resp.Operation.SendsMessage() && resp.Message.TaskID == ""
 		if !isFirstMessage || event.Kind != protocol.TaskEvent || event.TaskID == "" {
 			return false
 		}
@@ -169,7 +169,7 @@ func trySendWaits(t *trial) {
 
 func trySendImmediate(t *trial) {
 	resp := t.firstSend().response
-	if !t.requireTask(resp) || !resp.state().Terminal() {
+	if !t.requireTask(resp) || !resp.state().IsTerminal() {
 		return
 	}
 

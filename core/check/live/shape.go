@@ -128,7 +128,7 @@ func checkPartContent(t *trial, part node) {
 
 	isNullData := count == 0 && part.Get("data") != nil
 	if count != 1 && !isNullData {
-		t.reportAt(part, "A part has %d of %s, where it needs one", count, human.Or(keys))
+		t.reportAt(part, "A part has %d of %s, where it needs one", count, human.JoinOr(keys))
 	}
 }
 

@@ -60,7 +60,7 @@ func callAnonymously(t *trial, call testCall) *response {
 		return nil
 	}
 
-	resp := t.do(call.withEdit(func(r *client.Request) { *r = r.Unsigned() }))
+	resp := t.do(call.withEdit(func(r *client.Request) { *r = r.WithoutCredentials() }))
 	t.linkTraffic(resp)
 
 	agentAskedForSignIn := resp.needsSignIn && resp.exchange.Status != 0

@@ -121,7 +121,7 @@ func followSiteTask(c caller) *response {
 		return created
 	}
 
-	deadline := time.Now().Add(c.Patience)
+	deadline := time.Now().Add(c.TaskTimeout)
 	pause := 50 * time.Millisecond
 
 	for {

@@ -18,14 +18,14 @@ func BenchmarkHotels(b *testing.B) {
 	}
 	defer server.Close()
 
-	url, _ := server.Locate("hotels")
+	url, _ := server.URLForPath("hotels")
 	for name, send := range map[string]bool{"default": false, "live": true} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				c := client.New("test")
-				found, _ := c.Find(b.Context(), client.Ref{URL: url})
+				found, _ := c.FindCard(b.Context(), client.Ref{URL: url})
 				webhooks := webhook.NewReceiver(&c.Traffic)
-				live.Check(b.Context(), c, found, live.Options{Targets: targetsOf(b, found.Card), Send: send, Webhooks: webhooks}, new(report))
+				live.Check(b.Context(), c, found, live.Options{Targets: targetsOf(b, found.Card), AllowSend: send, Webhooks: webhooks}, new(report))
 				webhooks.Close()
 				c.Close()
 			}

@@ -146,7 +146,7 @@ func tryStreamCloses(t *trial) {
 	}
 
 	state := task.original.state()
-	isFinished := state.Terminal() || task.original.firstEvent().Kind == protocol.MessageEvent
+	isFinished := state.IsTerminal() || task.original.firstEvent().Kind == protocol.MessageEvent
 	if t.requireResponse(task.original) && !isFinished {
 		t.skip("The task did not finish: it was last %s.", state)
 	}
@@ -161,7 +161,7 @@ func tryStreamCloses(t *trial) {
 // requireSubscription returns the subscriber's stream. If that has no first event, it skips the trial.
 func requireSubscription(t *trial) (stream *response, ok bool) {
 	task := t.streamedTask()
-	if task.subscriber.isError(protocol.UnsupportedOperation) && task.original.state().Terminal() {
+	if task.subscriber.isError(protocol.UnsupportedOperation) && task.original.state().IsTerminal() {
 		t.skip(reasonTooFastToSubscribe)
 	}
 	return task.subscriber, requireFirstEvent(t, task.subscriber)

@@ -31,7 +31,7 @@ func streamTask(c caller) streamedTask {
 	var task streamedTask
 	var taskID string
 	streamEnded := make(chan struct{})
-	expired := time.After(c.Patience)
+	expired := time.After(c.TaskTimeout)
 
 	subscribe := func(keepReading bool) *response {
 		call := taskCall(taskID, protocol.Subscribe)

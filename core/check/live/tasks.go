@@ -141,13 +141,13 @@ func finishTask(c caller) finishedTask {
 	event := resp.firstEvent()
 	task := finishedTask{taskID: event.TaskID, contextID: event.ContextID, state: resp.state()}
 
-	if !task.state.Terminal() {
+	if !task.state.IsTerminal() {
 		task.state = c.do(taskCall(task.taskID, protocol.GetTask)).state()
 	}
-	if !task.state.Terminal() {
+	if !task.state.IsTerminal() {
 		task.state = c.do(taskCall(task.taskID, protocol.CancelTask)).state()
 	}
-	if !task.state.Terminal() {
+	if !task.state.IsTerminal() {
 		task.skipReason = "No task finished, and none could be cancelled."
 	}
 

@@ -57,7 +57,7 @@ func cannotStartReason(s *session, p probe) string {
 	switch {
 	case s.ctx.Err() != nil:
 		return reasonCancelled
-	case p.needsSend && !s.Send:
+	case p.needsSend && !s.AllowSend:
 		return reasonSendNotAllowed
 	case isCardSession || testsReach:
 		return ""

@@ -25,7 +25,7 @@ func (u *tester) movedTo(server *httptest.Server) (targets []client.Target) {
 	for _, target := range u.targets() {
 		address, _ := url.Parse(target.URL)
 		address.Host = server.Listener.Addr().String()
-		moved, err := client.Choose(u.found.Card, client.Preference{Binding: target.Binding, Version: target.Version, Endpoint: address.String()})
+		moved, err := client.ChooseTarget(u.found.Card, client.Preference{Binding: target.Binding, Version: target.Version, Endpoint: address.String()})
 		if err != nil {
 			u.Fatal(err)
 		}
@@ -45,7 +45,7 @@ func TestAnInterfaceThatIsNotThereGivesOneFindingAndSkips(t *testing.T) {
 
 	for _, server := range []*httptest.Server{gone, page} {
 		u := newTester(t, hosttest.Start(t))
-		r := u.check(live.Options{Send: true, Targets: u.movedTo(server)})
+		r := u.check(live.Options{AllowSend: true, Targets: u.movedTo(server)})
 		if len(r.findings()) != len(u.targets()) || !slices.Equal(r.rules(failed), []string{"live-interface"}) {
 			t.Errorf("findings: %q", r.findings())
 		}
@@ -89,7 +89,7 @@ func TestAnUnrulyAgentNeitherHangsNorCrashesTheCheck(t *testing.T) {
 			defer server.Close()
 
 			u := newTester(t, hosttest.Start(t))
-			r := u.check(live.Options{Send: true, Patience: 400 * time.Millisecond, Targets: u.movedTo(server)[:1]})
+			r := u.check(live.Options{AllowSend: true, TaskTimeout: 400 * time.Millisecond, Targets: u.movedTo(server)[:1]})
 			for _, id := range []string{"live-task-not-found", "live-rpc-unknown-method", "live-send-waits", "live-list-fields", "live-push-config"} {
 				if slices.Contains(r.rules(passed), id) {
 					t.Errorf("%s passed", id)
@@ -135,10 +135,10 @@ func TestAFindingPointsIntoItsMaskedFrame(t *testing.T) {
 }
 
 func (u *tester) signIn(key string) {
-	credential, _ := auth.Header("X-API-Key: " + key)
+	credential, _ := auth.ParseHeader("X-API-Key: " + key)
 	var profile auth.Profile
 	profile.Put(credential)
-	if err := u.client.Accounts.For(u.found.Source.Home).Lend(u.Context(), profile); err != nil {
+	if err := u.client.Accounts.For(u.found.Source.AccountID).UseTemporarily(u.Context(), profile); err != nil {
 		u.Fatal(err)
 	}
 }

@@ -147,9 +147,9 @@ func walkResponse(s *session, resp *response, visit func(objectType, node)) {
 		switch {
 		case operation == protocol.GetTask || operation == protocol.CancelTask:
 			walkObject(s, taskType, payload, visit)
-		case kind != protocol.Unreadable && (operation.Sends() || operation.Streams()):
+		case kind != protocol.Unreadable && (operation.SendsMessage() || operation.IsStreaming()):
 			walkObject(s, eventShapes[kind].typ, event, visit)
-		case operation.Streams():
+		case operation.IsStreaming():
 			visit(unknownEventType, payload)
 		}
 	}

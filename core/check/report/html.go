@@ -31,13 +31,13 @@ type pageSection struct {
 	*check.Report
 	Tally  check.Tally
 	Skips  []skipGroup
-	Passed []*check.Result
+	Passed []*check.Trial
 }
 
 // HTML renders one self-contained page, which has no scripts and loads nothing.
 func HTML(reports []check.Report, failOn finding.Severity) string {
 	tally := check.Count(reports...)
-	data := pageData{Title: titleOf(reports), Failed: tally.Reaches(failOn), Tally: tally}
+	data := pageData{Title: titleOf(reports), Failed: tally.HasAtLeast(failOn), Tally: tally}
 
 	for i := range reports {
 		report := &reports[i]
@@ -45,7 +45,7 @@ func HTML(reports []check.Report, failOn finding.Severity) string {
 			Report: report,
 			Tally:  check.Count(*report),
 			Skips:  groupSkips(*report),
-			Passed: report.Having(check.Passed),
+			Passed: report.TrialsWithOutcome(check.Passed),
 		})
 
 		data.When = report.Started.UTC().Format(time.DateTime) + " UTC"

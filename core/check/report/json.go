@@ -42,13 +42,13 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 			all.Findings = append(all.Findings, jsonFinding{
 				Finding: problem.Finding,
 				Source:  report.Source,
-				Subject: problem.Result.Subject,
-				AlsoOn:  problem.Also,
-				Input:   problem.Result.Input,
+				Subject: problem.Trial.Subject,
+				AlsoOn:  problem.OtherSubjects,
+				Input:   problem.Trial.Input,
 			})
 		}
 
-		for _, result := range report.Results {
+		for _, result := range report.Trials {
 			all.Checks = append(all.Checks, jsonCheck{
 				Source:  report.Source,
 				Group:   result.Group,
@@ -65,7 +65,7 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 		}
 	}
 
-	all.Passed = !all.Summary.Reaches(failOn) && !all.Stopped
+	all.Passed = !all.Summary.HasAtLeast(failOn) && !all.Stopped
 	data, _ := kv.Marshal(all) // All its types encode.
 
 	return jsondoc.Indent(string(data)) + "\n"

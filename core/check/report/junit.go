@@ -68,8 +68,8 @@ func newJUnitSuite(report *check.Report, failOn finding.Severity) junitSuite {
 	name := oneLine(report.Source)
 	suite := junitSuite{junitCounts: junitCounts{Name: name, Seconds: seconds(report.Took)}}
 
-	for i := range report.Results {
-		suite.Cases = append(suite.Cases, newJUnitCase(name, &report.Results[i], failOn))
+	for i := range report.Trials {
+		suite.Cases = append(suite.Cases, newJUnitCase(name, &report.Trials[i], failOn))
 	}
 
 	if report.Stopped {
@@ -92,7 +92,7 @@ func newJUnitSuite(report *check.Report, failOn finding.Severity) junitSuite {
 	return suite
 }
 
-func newJUnitCase(suiteName string, result *check.Result, failOn finding.Severity) junitCase {
+func newJUnitCase(suiteName string, result *check.Trial, failOn finding.Severity) junitCase {
 	testCase := junitCase{
 		Name:    oneLine(result.Title()),
 		Class:   suiteName + "." + string(result.Group),
@@ -101,7 +101,7 @@ func newJUnitCase(suiteName string, result *check.Result, failOn finding.Severit
 
 	text := describeFindings(result)
 	for _, found := range result.Findings {
-		if found.Severity.Reaches(failOn) {
+		if found.Severity.IsAtLeast(failOn) {
 			testCase.Failure = &junitNote{Message: oneLine(found.Message), Type: found.Rule, Text: text}
 			return testCase
 		}
@@ -117,13 +117,13 @@ func newJUnitCase(suiteName string, result *check.Result, failOn finding.Severit
 }
 
 // describeFindings gives a line for each finding, with its details indented below it.
-func describeFindings(result *check.Result) string {
+func describeFindings(result *check.Trial) string {
 	var lines []string
 	for _, found := range result.Findings {
 		lines = append(lines, fmt.Sprintf("%s: %s [%s]", found.Severity, oneLine(found.Message), ruleLabel(found)))
 
-		problem := check.Problem{Finding: found, Result: result}
-		details := []string{problem.Place(), result.Input.String(), found.Evidence, found.Fix}
+		problem := check.Problem{Finding: found, Trial: result}
+		details := []string{problem.Location(), result.Input.String(), found.Evidence, found.Fix}
 		for _, detail := range details {
 			if detail != "" {
 				lines = append(lines, "  "+oneLine(detail))

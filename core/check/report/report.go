@@ -16,16 +16,16 @@ type Format struct {
 	Name      string
 	Title     string
 	Extension string
-	// Write renders the reports. A finding at least as severe as failOn counts as a failure.
-	Write func(reports []check.Report, failOn finding.Severity) string
+	// Render renders the reports. A finding at least as severe as failOn counts as a failure.
+	Render func(reports []check.Report, failOn finding.Severity) string
 }
 
 // Formats lists the supported formats.
 var Formats = []Format{
-	{Name: "html", Title: "Web page", Extension: ".html", Write: HTML},
-	{Name: "junit", Title: "JUnit", Extension: ".xml", Write: JUnit},
-	{Name: "json", Title: "JSON", Extension: ".json", Write: JSON},
-	{Name: "text", Title: "Text", Extension: ".txt", Write: Text},
+	{Name: "html", Title: "Web page", Extension: ".html", Render: HTML},
+	{Name: "junit", Title: "JUnit", Extension: ".xml", Render: JUnit},
+	{Name: "json", Title: "JSON", Extension: ".json", Render: JSON},
+	{Name: "text", Title: "Text", Extension: ".txt", Render: Text},
 }
 
 // oneLine makes an agent's text safe to print on one line.
@@ -55,9 +55,9 @@ type skipGroup struct {
 
 // groupSkips groups the skipped trials by reason, in order of first appearance.
 func groupSkips(reports ...check.Report) []skipGroup {
-	var skipped []*check.Result
+	var skipped []*check.Trial
 	for i := range reports {
-		skipped = append(skipped, reports[i].Having(check.Skipped)...)
+		skipped = append(skipped, reports[i].TrialsWithOutcome(check.Skipped)...)
 	}
 
 	var groups []skipGroup

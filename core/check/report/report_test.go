@@ -18,7 +18,7 @@ import (
 
 func reportOf(text string) []check.Report {
 	found := finding.Finding{Rule: "r", Severity: finding.Warning, Pointer: text, Message: text, Evidence: text, Line: 3, Column: 5}
-	return []check.Report{{Name: text, Source: text, Results: []check.Result{
+	return []check.Report{{Name: text, Source: text, Trials: []check.Trial{
 		{Group: check.Contract, Trial: finding.Trial{Subject: "a" + text, Findings: []finding.Finding{found}, Input: jsondoc.NewString(text)}},
 		{Group: check.Contract, Trial: finding.Trial{Subject: "b" + text, Findings: []finding.Finding{found}}},
 		{Group: check.Suite, Trial: finding.Trial{Subject: text, Skipped: "why " + text}},

@@ -47,8 +47,8 @@ func writeProblem(out *strings.Builder, source string, problem check.Problem) {
 
 	writeDetail(out, "on:", problem.Subjects())
 	writeDetail(out, "at:", problem.Pointer)
-	writeDetail(out, "sent:", problem.Result.Input.String())
-	writeDetail(out, "seen:", human.Line(traffic.Gist(problem.Evidence), 200))
+	writeDetail(out, "sent:", problem.Trial.Input.String())
+	writeDetail(out, "seen:", human.Line(traffic.TrimEnvelope(problem.Evidence), 200))
 	writeDetail(out, "fix:", problem.Fix)
 }
 

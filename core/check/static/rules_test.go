@@ -229,7 +229,7 @@ func TestSoundCardsGiveNoErrorOrWarning(t *testing.T) {
 			"/skills/-", `{"id":"off","name":"Turn lights off","description":"d","tags":["t"]}`),
 	} {
 		for _, f := range findingsOf(t, text) {
-			if f.Severity.Reaches(finding.Warning) {
+			if f.Severity.IsAtLeast(finding.Warning) {
 				t.Errorf("%s: %+v", name, f)
 			}
 		}

@@ -36,7 +36,7 @@ func Check(c *card.Card) []finding.Trial {
 // findOverlaps reports the pairs of skills that a request cannot tell apart.
 func findOverlaps(c *card.Card) []finding.Finding {
 	var findings []finding.Finding
-	for _, pair := range route.TwinsOf(c) {
+	for _, pair := range route.FindSimilarSkills(c) {
 		shared := "description"
 		if pair.Words != nil {
 			words := human.Line(strings.Join(pair.Words, ", "), 100)

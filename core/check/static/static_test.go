@@ -163,7 +163,7 @@ func TestTheDemoAgentsPass(t *testing.T) {
 			continue
 		}
 
-		address := server.URL(agent) + card.Paths[0]
+		address := server.URL(agent) + card.WellKnownPaths[0]
 		if agent.Site != nil {
 			address = server.URL(agent) + "/agent-card.json"
 		}
@@ -176,7 +176,7 @@ func TestTheDemoAgentsPass(t *testing.T) {
 		data, _ := io.ReadAll(response.Body)
 		response.Body.Close()
 		for _, f := range findingsOf(t, string(data)) {
-			if f.Severity.Reaches(finding.Warning) {
+			if f.Severity.IsAtLeast(finding.Warning) {
 				t.Errorf("%s: %+v", agent.Path, f)
 			}
 		}

@@ -104,11 +104,11 @@ func (c *caseRunner) run(ctx context.Context, runs *run.Manager, to request.Reci
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	r, snapshot := runs.Await(ctx, prepared.Setup, prepared.Outgoing)
-	defer r.Discard()
+	r, snapshot := runs.StartAndAwait(ctx, prepared.Setup, prepared.Outgoing)
+	defer r.CancelAndWait()
 
 	answers := c.Answers
-	for len(answers) > 0 && snapshot.State.Task().Waiting() && ctx.Err() == nil {
+	for len(answers) > 0 && snapshot.State.Task().IsWaiting() && ctx.Err() == nil {
 		if err = answers[0].sendAsAnswer(r); err != nil {
 			c.fail(ruleCase, err.Error())
 			return
@@ -166,7 +166,7 @@ func describeWrongError(snapshot run.Snapshot, want string) (message, evidence s
 		return message, snapshot.Status.Message.Text()
 	}
 
-	if protocol.IsNamed(err.Code, want) || strconv.Itoa(err.WireCode) == want {
+	if protocol.ErrorHasName(err.Code, want) || strconv.Itoa(err.WireCode) == want {
 		return "", ""
 	}
 

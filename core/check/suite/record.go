@@ -29,9 +29,9 @@ var (
 	volatileValue = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-fA-F-]{20}|\d{10}|` + secret.Masked)
 )
 
-// FromRun makes a case that sends what a run sent, and expects what it got. If something could not be
+// CaseFromRun makes a case that sends what a run sent, and expects what it got. If something could not be
 // kept, omitted is a sentence that says what. It may read the store.
-func FromRun(r *run.Run, title string) (c Case, omitted string, err error) {
+func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 	snapshot := r.Snapshot()
 
 	sent, err := r.Messages()
@@ -76,8 +76,8 @@ func FromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 // expectSameEnd expects the state or the protocol error that a run ended with, if that can be repeated.
 func expectSameEnd(snapshot run.Snapshot) (Expectation, error) {
 	state := snapshot.State.Task()
-	endedByItself := state.Terminal() && state != protocol.Canceled
-	if endedByItself || state.Waiting() {
+	endedByItself := state.IsTerminal() && state != protocol.Canceled
+	if endedByItself || state.IsWaiting() {
 		return Expectation{State: state}, nil
 	}
 

@@ -162,7 +162,7 @@ func (c *Case) validate() error {
 	state := c.Expect.State
 
 	switch {
-	case state != "" && !state.Terminal() && !state.Waiting():
+	case state != "" && !state.IsTerminal() && !state.IsWaiting():
 		return fmt.Errorf("a task cannot end as %q; it can as %s", string(state), endStates)
 	case state != "" && c.Expect.Error != "":
 		return errors.New("it expects both a state and an error")
@@ -189,9 +189,9 @@ func (s Suite) YAML() string {
 	return yamldoc.Write(jsondoc.MustParse(string(encoded)))
 }
 
-// Append adds a case to a suite's YAML, or to the blank suite if the source is empty. The existing text
+// AppendCase adds a case to a suite's YAML, or to the blank suite if the source is empty. The existing text
 // stays as it was written if its layout allows, and is otherwise written afresh.
-func Append(source string, blank Suite, added Case) (string, error) {
+func AppendCase(source string, blank Suite, added Case) (string, error) {
 	s, err := Parse([]byte(source))
 	if err != nil {
 		return "", err

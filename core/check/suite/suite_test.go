@@ -22,12 +22,12 @@ func (t *trials) Report(trial finding.Trial) { *t = append(*t, trial) }
 func quoter(request agenttest.Request, reply agenttest.Reply) {
 	switch request.At("/params/message/parts/0/text").Str() {
 	case "ask":
-		reply.Stream(agenttest.Task("WORKING"), agenttest.Status("INPUT_REQUIRED", agenttest.Text("Which colour?")))
+		reply.Stream(agenttest.Task("WORKING"), agenttest.Status("INPUT_REQUIRED", agenttest.TextParts("Which colour?")))
 	case "bad":
-		reply.Page(200, `{"jsonrpc":"2.0","id":"1","error":{"code":-32602,"message":"no"}}`)
+		reply.Respond(200, `{"jsonrpc":"2.0","id":"1","error":{"code":-32602,"message":"no"}}`)
 	case "hang":
 		reply.Stream(agenttest.Task("WORKING"))
-		<-reply.Gone
+		<-reply.Disconnected
 	default:
 		if request.Method() == "CancelTask" {
 			reply.Result(`{"id":"t1","status":{"state":"TASK_STATE_CANCELED"}}`)
@@ -42,12 +42,12 @@ func quoter(request agenttest.Request, reply agenttest.Reply) {
 func TestEachExpectationIsKeptAndBroken(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.WithSkill(`"outputSchema":{"required":["total"]}`), quoter)
 	c := client.New("test")
-	found, err := c.Find(t.Context(), client.Ref{URL: agent.URL})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: agent.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	target, _ := client.Choose(found.Card, client.Preference{})
+	target, _ := client.ChooseTarget(found.Card, client.Preference{})
 	runs, _ := run.NewManager(c, nil)
 	defer runs.Close()
 
@@ -126,7 +126,7 @@ func TestAddingACaseKeepsTheUsersComments(t *testing.T) {
 		"# Mine\ncases:\n  - text: a # why\n": "# why",
 		"cases:\n- text: a\nname: Last\n":     "name: Last",
 	} {
-		got, err := suite.Append(source, suite.Suite{Name: "Blank"}, added)
+		got, err := suite.AppendCase(source, suite.Suite{Name: "Blank"}, added)
 		s, _ := suite.Parse([]byte(got))
 		if err != nil || !strings.Contains(got, keeps) || s.Cases[len(s.Cases)-1].Name != "Second" {
 			t.Errorf("%q became %q: %v", source, got, err)

@@ -49,7 +49,7 @@ func (a *Account) setProfile(profile *Profile, temporary bool) {
 
 // readProfile returns the stored profile. It is empty if there is none, and with an error.
 func (a *Account) readProfile() (Profile, error) {
-	empty := Profile{Home: a.id}
+	empty := Profile{AccountID: a.id}
 	if a.accounts.Profiles == nil || a.id == "" {
 		return empty, nil
 	}
@@ -60,7 +60,7 @@ func (a *Account) readProfile() (Profile, error) {
 			WithHint("Sign in again, or sign out.")
 	}
 
-	profile.Home = a.id
+	profile.AccountID = a.id
 	return profile, nil
 }
 
@@ -82,7 +82,7 @@ func (a *Account) Load() (*Profile, error) {
 	if err != nil {
 		return current, err
 	}
-	if stored.Stamp == current.Stamp {
+	if stored.Revision == current.Revision {
 		return current, nil
 	}
 
@@ -99,8 +99,8 @@ func (a *Account) Load() (*Profile, error) {
 	return &stored, nil
 }
 
-// Volatile returns the error that left some of the account's secrets in memory only, or nil.
-func (a *Account) Volatile() error {
+// KeychainError returns the error that left some of the account's secrets in memory only, or nil.
+func (a *Account) KeychainError() error {
 	for _, c := range a.Profile().Credentials {
 		if err := c.cache.saveError(); err != nil {
 			return err
@@ -110,8 +110,8 @@ func (a *Account) Volatile() error {
 	return nil
 }
 
-// Lost reports whether a secret has turned out not to be in the keychain.
-func (a *Account) Lost() bool {
+// HasMissingSecret reports whether a secret has turned out not to be in the keychain.
+func (a *Account) HasMissingSecret() bool {
 	for _, c := range a.Profile().Credentials {
 		if c.cache.missing.Load() {
 			return true
@@ -153,9 +153,9 @@ func (a *Account) GuessedSecrets() []string {
 	return values
 }
 
-// Anew returns a credential with new settings and the old one's secret, which for OAuth is the client's.
+// ReuseSecret returns a credential with new settings and the old one's secret, which for OAuth is the client's.
 // It has no token, so it signs in afresh.
-func (a *Account) Anew(settings, old Credential) Credential {
+func (a *Account) ReuseSecret(settings, old Credential) Credential {
 	unlock := a.lockToken(context.Background(), old)
 	defer unlock()
 
@@ -172,8 +172,8 @@ func (a *Account) Anew(settings, old Credential) Credential {
 	return settings.WithSecret("")
 }
 
-// Lacks returns an error if a credential cannot be used without signing in again. It may open the keychain.
-func (a *Account) Lacks(c Credential) error {
+// CheckSecret returns an error if a credential cannot be used without signing in again. It may open the keychain.
+func (a *Account) CheckSecret(c Credential) error {
 	unlock := a.lockToken(context.Background(), c)
 	defer unlock()
 

@@ -20,7 +20,7 @@ type Accounts struct {
 
 	mu       sync.Mutex
 	accounts map[string]*Account
-	clients  map[transport.Trust]*transport.Client
+	clients  map[transport.TLSSettings]*transport.Client
 }
 
 // AccountChanged is published when an account's credentials or settings change.
@@ -40,15 +40,15 @@ func (a *Accounts) For(id string) *Account {
 		a.accounts = map[string]*Account{}
 	}
 	if a.accounts[id] == nil {
-		a.accounts[id] = &Account{accounts: a, id: id, profile: &Profile{Home: id}}
+		a.accounts[id] = &Account{accounts: a, id: id, profile: &Profile{AccountID: id}}
 	}
 
 	return a.accounts[id]
 }
 
 // clientFor returns the HTTP client with some TLS settings, and makes it on first use.
-func (a *Accounts) clientFor(settings transport.Trust) (*transport.Client, error) {
-	if settings == (transport.Trust{}) {
+func (a *Accounts) clientFor(settings transport.TLSSettings) (*transport.Client, error) {
+	if settings == (transport.TLSSettings{}) {
 		return a.HTTP, nil
 	}
 
@@ -69,7 +69,7 @@ func (a *Accounts) clientFor(settings transport.Trust) (*transport.Client, error
 	defer a.mu.Unlock()
 
 	if a.clients == nil {
-		a.clients = map[transport.Trust]*transport.Client{}
+		a.clients = map[transport.TLSSettings]*transport.Client{}
 	}
 
 	a.clients[settings] = client

@@ -11,12 +11,12 @@ import (
 
 // AccountIDOf returns the id of the account for an address that the user gave: the agent's, or its card's.
 func AccountIDOf(address *url.URL) string {
-	path := card.BaseOf(address).EscapedPath()
+	path := card.BaseURL(address).EscapedPath()
 	return origin.Of(address) + strings.TrimSuffix(path, "/")
 }
 
-// IsPrivate reports whether nothing on the way to an address can read what is sent there.
-func IsPrivate(address *url.URL) bool {
+// IsSecure reports whether nothing on the way to an address can read what is sent there.
+func IsSecure(address *url.URL) bool {
 	return address.Scheme == "https" || address.Scheme == "wss" || origin.IsLoopback(address.Hostname())
 }
 

@@ -34,7 +34,7 @@ func (p *provider) runBrowserFlow(ctx context.Context, prompt func(Prompt)) (*oa
 		return nil, err
 	}
 
-	wantedURL := cmp.Or(strings.TrimSpace(p.Redirect), defaultRedirectURL)
+	wantedURL := cmp.Or(strings.TrimSpace(p.RedirectURL), defaultRedirectURL)
 	listener, redirectURL, err := listenForRedirect(wantedURL)
 	if err != nil {
 		return nil, err

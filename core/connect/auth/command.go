@@ -76,7 +76,7 @@ func commandOutput(ctx context.Context, line string, stderr io.Writer) ([]byte, 
 }
 
 func (c Credential) parseToken(output []byte) (*oauth2.Token, error) {
-	text, _ := jsondoc.FileText(output)
+	text, _ := jsondoc.DecodeText(output)
 	token := &oauth2.Token{AccessToken: text}
 
 	if doc, _ := jsondoc.Parse(text); doc.Kind() == jsondoc.Object {

@@ -41,8 +41,8 @@ type Credential struct {
 	cache *secretCache
 }
 
-// Header parses a custom header, written as "Name: value".
-func Header(line string) (Credential, error) {
+// ParseHeader parses a custom header, written as "Name: value".
+func ParseHeader(line string) (Credential, error) {
 	name, value, hasColon := strings.Cut(line, ":")
 	slot := card.Slot{In: card.InHeader, Name: strings.TrimSpace(name)}
 	c := Credential{Slot: slot, Extra: true}

@@ -71,11 +71,11 @@ func TestCredentialsAreExtractedFromAnAddress(t *testing.T) {
 		}
 
 		kept := p.Profile().Credentials[0]
-		if shown := kept.Title() + authtest.Read(t, p.file()); strings.Contains(shown, "s3cret") {
+		if shown := kept.Title() + authtest.ReadFile(t, p.file()); strings.Contains(shown, "s3cret") {
 			t.Errorf("%s is kept as %s", typed, shown)
 		}
 
-		p.signIn(p.Anew(Credential{Slot: kept.Slot, User: kept.User}, kept))
+		p.signIn(p.ReuseSecret(Credential{Slot: kept.Slot, User: kept.User}, kept))
 		if p.sends() != want[2] {
 			t.Errorf("%s, left as it is in a form, sends %s", typed, p.sends())
 		}
@@ -92,7 +92,7 @@ func TestWhatIsMaskedOfACustomHeader(t *testing.T) {
 		"X-Token: abc":                          {"abc"},
 		"Cookie: sid=0123456789abcdef; a=b":     {"0123456789abcdef"},
 	} {
-		header, _ := Header(line)
+		header, _ := ParseHeader(line)
 		p := newProcess(t)
 		p.signIn(header)
 		if got := p.signer().Secrets; want == nil && got != nil || want != nil && !slices.Contains(got, want[0]) {
@@ -112,7 +112,7 @@ func TestWhatACommandMayPrint(t *testing.T) {
 		"{\n  \"accessToken\": \"t0k\",\n  \"expiresOn\": \"2100-01-01 00:00:00.000000\",\n  \"expires_on\": 4102444800\n}\n": "t0k 2100",
 		"": "no token", "Welcome\nt0k\n": "no token", `{"error":"log in"}`: "no token",
 	} {
-		token, err := Credential{Slot: card.BearerSlot, Command: "cat '" + authtest.File(t, printed) + "'"}.runCommand(t.Context())
+		token, err := Credential{Slot: card.BearerSlot, Command: "cat '" + authtest.WriteFile(t, printed) + "'"}.runCommand(t.Context())
 		got := strings.TrimPrefix(fmt.Sprint(err), "The token's command printed ")
 		if err == nil {
 			got = token.AccessToken
@@ -128,8 +128,8 @@ func TestWhatACommandMayPrint(t *testing.T) {
 
 	p := newProcess(t)
 	p.signIn(Credential{Slot: card.BearerSlot, Command: "echo s3cret"})
-	if strings.Contains(authtest.Read(t, p.file()), "s3cret") || p.another().sends() != "Bearer s3cret" {
-		t.Errorf("a command that holds its token is kept as %s", authtest.Read(t, p.file()))
+	if strings.Contains(authtest.ReadFile(t, p.file()), "s3cret") || p.another().sends() != "Bearer s3cret" {
+		t.Errorf("a command that holds its token is kept as %s", authtest.ReadFile(t, p.file()))
 	}
 }
 
@@ -151,8 +151,8 @@ func TestWhereCredentialsMayGo(t *testing.T) {
 		{"http://127.0.0.1:1", "http://localhost:2", false},
 		{"file:/card.json", "https://agent.test", false},
 	} {
-		if p := (Profile{Home: c.accountID, Origins: []string{"http://agreed.test"}}); (p.Refusal(address(c.to)) == nil) != c.may {
-			t.Errorf("from %s to %s: %v", c.accountID, c.to, p.Refusal(address(c.to)))
+		if p := (Profile{AccountID: c.accountID, Origins: []string{"http://agreed.test"}}); (p.CheckDestination(address(c.to)) == nil) != c.may {
+			t.Errorf("from %s to %s: %v", c.accountID, c.to, p.CheckDestination(address(c.to)))
 		}
 	}
 }

@@ -160,8 +160,8 @@ func TestEndpointsThatCannotBeUsed(t *testing.T) {
 			o.TokenURL = ""
 			o.Discovery = provider.URL
 		}, fault.SignInFailed, "404 Not Found, with no token endpoint"},
-		{func(o *OAuth) { o.Redirect = "http://desk.test/callback" }, fault.Usage, "must be on this machine"},
-		{func(o *OAuth) { o.Redirect = provider.URL }, fault.Usage, "Cannot listen"},
+		{func(o *OAuth) { o.RedirectURL = "http://desk.test/callback" }, fault.Usage, "must be on this machine"},
+		{func(o *OAuth) { o.RedirectURL = provider.URL }, fault.Usage, "Cannot listen"},
 		{func(o *OAuth) { o.ClientID = " " }, fault.Usage, "needs a client id"},
 		{func(o *OAuth) { o.IDToken = true }, fault.SignInFailed, "no ID token"},
 	} {

@@ -23,18 +23,18 @@ const (
 // keychainMu lets one caller use the keychain at a time, so that a locked keychain prompts the user once.
 var keychainMu sync.Mutex
 
-// Unkeepable returns an error if the profile has secrets to save, and the keychain cannot take them.
+// CheckSavable returns an error if the profile has secrets to save, and the keychain cannot take them.
 // It may ask the user to unlock the keychain.
-func (p *Profile) Unkeepable() error {
+func (p *Profile) CheckSavable() error {
 	if !slices.ContainsFunc(p.Credentials, Credential.needsEntry) {
 		return nil
 	}
 
-	return KeychainFault()
+	return CheckKeychain()
 }
 
-// KeychainFault returns an error if there is no keychain to use.
-func KeychainFault() error {
+// CheckKeychain returns an error if there is no keychain to use.
+func CheckKeychain() error {
 	keychainMu.Lock()
 	defer keychainMu.Unlock()
 

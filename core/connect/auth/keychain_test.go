@@ -66,7 +66,7 @@ func TestNothingOfAnOldSecretStays(t *testing.T) {
 	signOut := func(p process) error { return p.SignOut() }
 	replace := func(p process) error { return p.try(bearer("new")) }
 	cutShort := func(p process, _ string) error {
-		return os.WriteFile(p.file(), []byte(strings.TrimRight(authtest.Read(t, p.file()), "}]")), 0o600)
+		return os.WriteFile(p.file(), []byte(strings.TrimRight(authtest.ReadFile(t, p.file()), "}]")), 0o600)
 	}
 	intact := func(process, string) error { return nil }
 	garbled := func(_ process, entry string) error {
@@ -86,7 +86,7 @@ func TestNothingOfAnOldSecretStays(t *testing.T) {
 		p := newProcess(t)
 		p.signIn(bearer(strings.Repeat("t", 3*pieceSize)))
 		entry := p.Profile().Credentials[0].Entry
-		if strings.Contains(authtest.Read(t, p.file()), "tttt") {
+		if strings.Contains(authtest.ReadFile(t, p.file()), "tttt") {
 			t.Error("the settings hold the secret")
 		}
 		if err := c.damage(p, entry); err != nil || !strings.HasPrefix(p.another().sends(), c.before) {
@@ -102,12 +102,12 @@ func TestWithNoKeychainASecretLastsAsLongAsTheProcess(t *testing.T) {
 	withoutKeychain(t)
 	p := newProcess(t)
 	p.signIn(bearer("in-memory"))
-	if p.Volatile() == nil || p.sends() != "Bearer in-memory" {
-		t.Errorf("it sends %q, and says %v", p.sends(), p.Volatile())
+	if p.KeychainError() == nil || p.sends() != "Bearer in-memory" {
+		t.Errorf("it sends %q, and says %v", p.sends(), p.KeychainError())
 	}
 
 	other := p.another()
-	if got := other.sends(); !strings.Contains(got, "there is no keychain") || !other.Lost() {
+	if got := other.sends(); !strings.Contains(got, "there is no keychain") || !other.HasMissingSecret() {
 		t.Errorf("another process has %q", got)
 	}
 

@@ -17,23 +17,23 @@ func (p *Profile) Allow(origin string) {
 	}
 }
 
-// AllowGiven approves an endpoint that the user has typed, or that is in a card file of theirs.
+// AllowUserEndpoint approves an endpoint that the user has typed, or that is in a card file of theirs.
 // It leaves out one that is reached unencrypted over the network, which needs the user's explicit approval.
-func (p *Profile) AllowGiven(endpoint string) {
+func (p *Profile) AllowUserEndpoint(endpoint string) {
 	address, err := url.Parse(endpoint)
 	if err != nil || address.Host == "" {
 		return
 	}
 
-	if IsPrivate(address) && p.Refusal(address) != nil {
+	if IsSecure(address) && p.CheckDestination(address) != nil {
 		p.Origins = append(p.Origins, origin.Of(address))
 	}
 }
 
-// HomeOrigin is the origin of the address that the user gave. It is empty for a card from a file or pasted text.
-func (p *Profile) HomeOrigin() string {
-	address, err := url.Parse(p.Home)
-	if err != nil || !strings.HasPrefix(p.Home, "http") {
+// AccountOrigin is the origin of the address that the user gave. It is empty for a card from a file or pasted text.
+func (p *Profile) AccountOrigin() string {
+	address, err := url.Parse(p.AccountID)
+	if err != nil || !strings.HasPrefix(p.AccountID, "http") {
 		return ""
 	}
 
@@ -44,8 +44,8 @@ func (p *Profile) HomeOrigin() string {
 func (p *Profile) Destinations() []string {
 	origins := append([]string{}, p.Origins...)
 
-	own, _ := url.Parse(p.HomeOrigin())
-	if own.Host != "" && IsPrivate(own) && !slices.Contains(origins, own.String()) {
+	own, _ := url.Parse(p.AccountOrigin())
+	if own.Host != "" && IsSecure(own) && !slices.Contains(origins, own.String()) {
 		origins = slices.Insert(origins, 0, own.String())
 	}
 
@@ -59,7 +59,7 @@ func (p *Profile) Destinations() []string {
 
 // sourceOrigin returns the origin of the address that all the credentials were extracted from, or "" if they were not.
 func (p *Profile) sourceOrigin() string {
-	if len(p.Credentials) == 0 || p.Trust.Certificate != "" {
+	if len(p.Credentials) == 0 || p.TLS.Certificate != "" {
 		return ""
 	}
 
@@ -73,18 +73,18 @@ func (p *Profile) sourceOrigin() string {
 	return source
 }
 
-// Refusal returns a fault if the credentials may not go to an address.
-func (p *Profile) Refusal(address *url.URL) *fault.Fault {
+// CheckDestination returns a fault if the credentials may not go to an address.
+func (p *Profile) CheckDestination(address *url.URL) *fault.Fault {
 	destination := origin.Of(address)
 
 	switch {
 	case slices.Contains(p.Origins, destination):
 		return nil
-	case destination == p.HomeOrigin() && IsPrivate(address):
+	case destination == p.AccountOrigin() && IsSecure(address):
 		return nil
 	case destination == p.sourceOrigin():
 		return nil
-	case !IsPrivate(address):
+	case !IsSecure(address):
 		return originNotAllowed(destination, "Your credentials would cross the network unencrypted to "+destination)
 	default:
 		message := "Your credentials would go to " + destination + ", which you have not agreed to"
@@ -92,15 +92,15 @@ func (p *Profile) Refusal(address *url.URL) *fault.Fault {
 	}
 }
 
-// CheckReach returns an error if there are credentials and they may not go to an endpoint.
+// CheckEndpoint returns an error if there are credentials and they may not go to an endpoint.
 // An empty endpoint means the account's own origin.
-func (p *Profile) CheckReach(endpoint string) error {
+func (p *Profile) CheckEndpoint(endpoint string) error {
 	if endpoint == "" {
-		endpoint = p.HomeOrigin()
+		endpoint = p.AccountOrigin()
 	}
 
 	if address, err := url.Parse(endpoint); err == nil && address.Host != "" && p.SignedIn() {
-		if refusal := p.Refusal(address); refusal != nil {
+		if refusal := p.CheckDestination(address); refusal != nil {
 			return refusal
 		}
 	}

@@ -16,14 +16,14 @@ import (
 // Profile is how the user signs in to one agent. It is stored as JSON, which holds no secret.
 // Only the user's own input ever makes one.
 type Profile struct {
-	// Home identifies the account. It is the agent's base URL, or "file:" and the path of its card.
-	Home string `json:"home"`
-	// Stamp changes with each save, so that other processes notice the change.
-	Stamp       string       `json:"stamp"`
+	// AccountID identifies the account. It is the agent's base URL, or "file:" and the path of its card.
+	AccountID string `json:"home"`
+	// Revision changes with each save, so that other processes notice the change.
+	Revision    string       `json:"stamp"`
 	Credentials []Credential `json:"credentials,omitempty"`
 	// Origins are those that the user has approved, besides the account's own.
-	Origins []string        `json:"origins,omitempty"`
-	Trust   transport.Trust `json:"tls,omitzero"`
+	Origins []string              `json:"origins,omitempty"`
+	TLS     transport.TLSSettings `json:"tls,omitzero"`
 	// CardKeys is the file of the keys that the agent's card is verified with, if the user has any.
 	CardKeys string `json:"cardKeys,omitempty"`
 
@@ -33,11 +33,11 @@ type Profile struct {
 
 // SignedIn reports whether the agent is sent anything that identifies the user.
 func (p *Profile) SignedIn() bool {
-	return len(p.Credentials) > 0 || p.Trust.Certificate != ""
+	return len(p.Credentials) > 0 || p.TLS.Certificate != ""
 }
 
 func (p *Profile) isEmpty() bool {
-	hasTLSSettings := p.Trust != transport.Trust{}
+	hasTLSSettings := p.TLS != transport.TLSSettings{}
 	return !p.SignedIn() && !hasTLSSettings && p.CardKeys == "" && len(p.Origins) == 0
 }
 
@@ -93,13 +93,13 @@ func (p *Profile) ReadCardKeys() ([]byte, error) {
 	return data, signature.CheckKeys(data)
 }
 
-// Drift returns a warning for each token endpoint that a card has changed since the user signed in.
+// EndpointWarnings returns a warning for each token endpoint that a card has changed since the user signed in.
 // The old endpoint stays in use.
-func (p *Profile) Drift(c *card.Card) []string {
+func (p *Profile) EndpointWarnings(c *card.Card) []string {
 	var warnings []string
 	for _, credential := range p.Credentials {
 		pinned := credential.OAuth
-		if pinned == nil || pinned.Typed {
+		if pinned == nil || pinned.UserProvided {
 			continue
 		}
 

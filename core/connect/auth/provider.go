@@ -25,10 +25,10 @@ import (
 type OAuth struct {
 	card.Flow
 	ClientID string `json:"clientId"`
-	// Typed is set if the endpoints came from the user, rather than from the card.
-	Typed bool `json:"typed,omitempty"`
-	// Redirect is the loopback URL that is registered with the provider, if the provider does not accept any port.
-	Redirect string `json:"redirectUrl,omitempty"`
+	// UserProvided is set if the endpoints came from the user, rather than from the card.
+	UserProvided bool `json:"typed,omitempty"`
+	// RedirectURL is the loopback URL that is registered with the provider, if the provider does not accept any port.
+	RedirectURL string `json:"redirectUrl,omitempty"`
 	// Audience is the API that the token is for, which some providers want to be told.
 	Audience string `json:"audience,omitempty"`
 	// IDToken sends the agent the ID token in place of the access token.
@@ -101,7 +101,7 @@ func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil
 		}
 
-		source := transport.Shown(request.URL)
+		source := transport.MaskedURL(request.URL)
 		return fault.New(fault.SignInFailed, "%s redirects to %s, which was not followed", source, destination)
 	})
 
@@ -110,18 +110,18 @@ func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // tlsSettingsFor presents the client certificate, and skips verification, only for the agent's own host
 // or an approved origin.
-func (p *provider) tlsSettingsFor(address *url.URL) transport.Trust {
-	agent, _ := url.Parse(p.profile.HomeOrigin())
-	isApproved := p.profile.Refusal(address) == nil
+func (p *provider) tlsSettingsFor(address *url.URL) transport.TLSSettings {
+	agent, _ := url.Parse(p.profile.AccountOrigin())
+	isApproved := p.profile.CheckDestination(address) == nil
 	if isApproved || strings.EqualFold(agent.Hostname(), address.Hostname()) {
-		return p.profile.Trust
+		return p.profile.TLS
 	}
 
-	return transport.Trust{CA: p.profile.Trust.CA}
+	return transport.TLSSettings{CA: p.profile.TLS.CA}
 }
 
 func (p *provider) httpClient() *http.Client {
-	return &http.Client{Transport: p, Timeout: limit.Connect}
+	return &http.Client{Transport: p, Timeout: limit.ConnectTimeout}
 }
 
 // withHTTPClient returns a context under which package oauth2 sends its requests through RoundTrip.
@@ -142,10 +142,10 @@ func (p *provider) parseEndpoint(name, text string) (*url.URL, error) {
 		return nil, fault.New(fault.Usage, "The %s %q is not an http or https URL", name, human.Line(text, 200))
 	}
 
-	if IsPrivate(address) {
+	if IsSecure(address) {
 		return address, nil
 	}
-	if refusal := p.profile.Refusal(address); refusal != nil {
+	if refusal := p.profile.CheckDestination(address); refusal != nil {
 		return nil, refusal
 	}
 
@@ -178,7 +178,7 @@ func (p *provider) discover(ctx context.Context) error {
 
 	tokenURL := doc.Get("token_endpoint").Str()
 	if tokenURL == "" {
-		shown := transport.Shown(address)
+		shown := transport.MaskedURL(address)
 		return fault.New(fault.SignInFailed, "%s answered %s, with no token endpoint", shown, response.Status).
 			WithHint("Check the provider's issuer.")
 	}
@@ -214,7 +214,7 @@ func (p *provider) checkEndpoint(name, text string, pinned []string) error {
 	if err != nil {
 		return err
 	}
-	if len(pinned) == 0 || p.Typed {
+	if len(pinned) == 0 || p.UserProvided {
 		return nil
 	}
 

@@ -41,8 +41,8 @@ func (a *Account) SignerFor(ctx context.Context, address *url.URL) (*Signer, err
 	profile, loadErr := a.Load()
 	s := &Signer{account: a, profile: profile, Withheld: fault.From(loadErr)}
 
-	tlsSettings := profile.Trust
-	if refusal := profile.Refusal(address); refusal != nil && profile.SignedIn() {
+	tlsSettings := profile.TLS
+	if refusal := profile.CheckDestination(address); refusal != nil && profile.SignedIn() {
 		s.Withheld = refusal
 		tlsSettings.Certificate = ""
 		tlsSettings.Key = ""
@@ -68,7 +68,7 @@ func (s *Signer) Anonymous() *Signer {
 	profile := *s.profile
 	profile.Credentials = nil
 	if !s.hasCertificate {
-		profile.Trust = transport.Trust{}
+		profile.TLS = transport.TLSSettings{}
 	}
 
 	return &Signer{
@@ -151,7 +151,7 @@ func (s *Signer) containsQueryKey(parameter string) bool {
 		if key == parameter {
 			return true
 		}
-		if len(key) < secret.Distinctive {
+		if len(key) < secret.MinDistinctiveLength {
 			continue
 		}
 
@@ -228,7 +228,7 @@ func (s *Signer) PrepareRedirect(next *http.Request) error {
 	}
 	next.URL = s.Strip(next.URL)
 
-	refusal := s.profile.Refusal(next.URL)
+	refusal := s.profile.CheckDestination(next.URL)
 	if refusal != nil && s.hasCertificate {
 		return refusal // The connection itself would present the certificate.
 	}

@@ -23,20 +23,20 @@ type Prompt struct {
 // SignIn runs a profile's flows, and saves it. If there is no keychain, its secrets stay in memory only.
 // If it fails, the account is unchanged.
 func (a *Account) SignIn(ctx context.Context, profile Profile, prompt func(Prompt)) error {
-	if err := a.Obtain(ctx, &profile, prompt); err != nil {
+	if err := a.RunFlows(ctx, &profile, prompt); err != nil {
 		return err
 	}
 
-	return a.Keep(profile)
+	return a.Save(profile)
 }
 
 // SignOut deletes the account's credentials and settings.
 func (a *Account) SignOut() error {
-	return a.Keep(Profile{Home: a.id})
+	return a.Save(Profile{AccountID: a.id})
 }
 
-// Lend uses a profile until the process ends, and saves nothing of it.
-func (a *Account) Lend(ctx context.Context, profile Profile) error {
+// UseTemporarily uses a profile until the process ends, and saves nothing of it.
+func (a *Account) UseTemporarily(ctx context.Context, profile Profile) error {
 	if err := a.prepare(ctx, &profile, nil); err != nil {
 		return err
 	}
@@ -48,8 +48,8 @@ func (a *Account) Lend(ctx context.Context, profile Profile) error {
 	return nil
 }
 
-// Obtain is the first half of SignIn: it runs the flows and the commands, and saves nothing.
-func (a *Account) Obtain(ctx context.Context, profile *Profile, prompt func(Prompt)) error {
+// RunFlows is the first half of SignIn: it runs the flows and the commands, and saves nothing.
+func (a *Account) RunFlows(ctx context.Context, profile *Profile, prompt func(Prompt)) error {
 	a.accounts.Close() // A certificate's file may have been replaced.
 
 	if err := a.prepare(ctx, profile, prompt); err != nil {
@@ -79,9 +79,9 @@ func (a *Account) Obtain(ctx context.Context, profile *Profile, prompt func(Prom
 // prepare validates a profile, and gets the first token of each new OAuth credential.
 // If prompt is nil, only flows that need no person can be used.
 func (a *Account) prepare(ctx context.Context, profile *Profile, prompt func(Prompt)) error {
-	profile.Home = a.id
+	profile.AccountID = a.id
 
-	if _, err := a.accounts.clientFor(profile.Trust); err != nil {
+	if _, err := a.accounts.clientFor(profile.TLS); err != nil {
 		return err
 	}
 	if _, err := profile.ReadCardKeys(); err != nil {
@@ -138,8 +138,8 @@ func (a *Account) cacheFor(c Credential) *secretCache {
 	return newLoadedCache(secretSet{})
 }
 
-// Keep is the second half of SignIn: it saves a profile whose flows have been run, and makes it the account's.
-func (a *Account) Keep(profile Profile) error {
+// Save is the second half of SignIn: it saves a profile whose flows have been run, and makes it the account's.
+func (a *Account) Save(profile Profile) error {
 	a.saveMu.Lock()
 	defer a.saveMu.Unlock()
 
@@ -180,14 +180,14 @@ func (a *Account) writeProfile(profile *Profile) error {
 	a.loadMu.Lock()
 	defer a.loadMu.Unlock()
 
-	profile.Stamp = rand.Text()
+	profile.Revision = rand.Text()
 	profile.justApproved = nil
 
 	var err error
 	switch {
 	case a.accounts.Profiles == nil: // Nothing is stored.
 	case profile.isEmpty():
-		profile.Stamp = ""
+		profile.Revision = ""
 		err = a.accounts.Profiles.Delete(a.id)
 	default:
 		err = kv.Save(a.accounts.Profiles, a.id, profile)

@@ -10,8 +10,8 @@ import (
 
 const maxWays = 60
 
-// Way is one alternative for signing in: the schemes that are needed together.
-type Way struct {
+// SignInMethod is one alternative for signing in: the schemes that are needed together.
+type SignInMethod struct {
 	Title   string
 	Schemes []card.Scheme
 	// Skills names the skills that require it, if the card as a whole does not.
@@ -19,8 +19,8 @@ type Way struct {
 	Skills []string
 }
 
-// OwnSchemes are offered for an agent whose card declares nothing, is wrong, or cannot be read without signing in.
-var OwnSchemes = []card.Scheme{
+// FallbackSchemes are offered for an agent whose card declares nothing, is wrong, or cannot be read without signing in.
+var FallbackSchemes = []card.Scheme{
 	{Summary: "Bearer token", Kind: card.Token, Slot: card.BearerSlot},
 	{Summary: "API key", Kind: card.APIKey, Slot: card.KeySlot},
 	{Summary: "Basic", Kind: card.Basic, Slot: card.BasicSlot},
@@ -36,8 +36,8 @@ var OwnSchemes = []card.Scheme{
 	},
 }
 
-// Ways lists a card's alternatives, then its skills', then those that need no card. The card may be nil.
-func Ways(c *card.Card) []Way {
+// SignInMethods lists a card's alternatives, then its skills', then those that need no card. The card may be nil.
+func SignInMethods(c *card.Card) []SignInMethod {
 	list := wayList{card: c, usedSchemes: map[string]bool{}}
 	if c != nil {
 		list.addFromCard()
@@ -48,8 +48,8 @@ func Ways(c *card.Card) []Way {
 		prefix = "Another way: "
 	}
 
-	for _, scheme := range OwnSchemes {
-		list.add(Way{Title: prefix + scheme.Summary, Schemes: []card.Scheme{scheme}})
+	for _, scheme := range FallbackSchemes {
+		list.add(SignInMethod{Title: prefix + scheme.Summary, Schemes: []card.Scheme{scheme}})
 	}
 
 	return list.ways
@@ -58,20 +58,20 @@ func Ways(c *card.Card) []Way {
 // wayList collects the ways of signing in to one agent.
 type wayList struct {
 	card *card.Card
-	ways []Way
+	ways []SignInMethod
 	// usedSchemes holds the names of the schemes that some requirement mentions.
 	usedSchemes map[string]bool
 }
 
-func (l *wayList) add(way Way) {
-	isListed := slices.ContainsFunc(l.ways, func(other Way) bool { return other.Title == way.Title })
+func (l *wayList) add(way SignInMethod) {
+	isListed := slices.ContainsFunc(l.ways, func(other SignInMethod) bool { return other.Title == way.Title })
 	if len(way.Schemes) > 0 && !isListed && len(l.ways) < maxWays {
 		l.ways = append(l.ways, way)
 	}
 }
 
 func (l *wayList) addFromCard() {
-	for _, requirement := range l.card.Ways() {
+	for _, requirement := range l.card.SignInOptions() {
 		l.add(l.newWay(requirement))
 	}
 
@@ -95,7 +95,7 @@ func (l *wayList) addForSkill(skill string, requirement card.Requirement) {
 		l.addCardScopes(scheme)
 	}
 
-	i := slices.IndexFunc(l.ways, func(other Way) bool { return strings.HasSuffix(other.Title, way.Title) })
+	i := slices.IndexFunc(l.ways, func(other SignInMethod) bool { return strings.HasSuffix(other.Title, way.Title) })
 	switch {
 	case i < 0:
 		way.Title = human.Line(skill, 40) + ": " + way.Title
@@ -124,8 +124,8 @@ func (l *wayList) addCardScopes(scheme card.Scheme) {
 
 // newWay returns the way that meets a requirement.
 // If the requirement names scopes, each flow asks for those rather than for all that it offers.
-func (l *wayList) newWay(requirement card.Requirement) Way {
-	way := Way{Title: l.card.Word(requirement)}
+func (l *wayList) newWay(requirement card.Requirement) SignInMethod {
+	way := SignInMethod{Title: l.card.DescribeRequirements(requirement)}
 	for _, need := range requirement {
 		l.usedSchemes[need.Scheme] = true
 		scheme := l.card.Scheme(need.Scheme)

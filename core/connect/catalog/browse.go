@@ -56,7 +56,7 @@ func Browse(ctx context.Context, c *client.Client, ref client.Ref) (Listing, err
 
 // browse lists what can be read within the time limit.
 func browse(ctx context.Context, c *client.Client, ref client.Ref) (Listing, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit.Browsing)
+	ctx, cancel := context.WithTimeout(ctx, limit.BrowseTimeout)
 	defer cancel()
 
 	b := &browser{client: c, seenCards: map[string]bool{}, seenCatalogs: map[string]bool{}}

@@ -9,7 +9,7 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// isCard is stricter than card.Resemblance, since in a reply an object with a name and skills is likelier to be
+// isCard is stricter than card.Detect, since in a reply an object with a name and skills is likelier to be
 // a person than an agent.
 func isCard(v *jsondoc.Value) bool {
 	if v.Len() < 3 || fieldText(v, "name") == "" || field(v, "skills").Kind() != jsondoc.Array {
@@ -37,7 +37,7 @@ func looksLikeCardURL(rawURL string) bool {
 		return false
 	}
 
-	hasCardPath := card.BaseOf(address).Path != address.Path
+	hasCardPath := card.BaseURL(address).Path != address.Path
 	return hasCardPath || cardFilePattern.MatchString(address.Path)
 }
 

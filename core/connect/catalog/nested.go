@@ -85,11 +85,11 @@ func (b *browser) fetchNested(ctx context.Context, ref client.Ref, publicOnly bo
 		return document{}, reject(TooMany, "What has been read is "+err.Error()+".")
 	}
 	if ctx.Err() != nil {
-		note := "The limit is " + human.Age(limit.Browsing) + " for a catalog with those nested in it."
+		note := "The limit is " + human.Age(limit.BrowseTimeout) + " for a catalog with those nested in it."
 		return document{}, reject(TooMany, note)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, limit.NestedCatalog)
+	ctx, cancel := context.WithTimeout(ctx, limit.NestedCatalogTimeout)
 	defer cancel()
 
 	fetched, err := b.get(ctx, ref, publicOnly)

@@ -57,7 +57,7 @@ func (b *browser) get(ctx context.Context, ref client.Ref, publicOnly bool) (doc
 		accountID = b.accountID
 	}
 
-	fetched, err := b.client.Download(client.PublicOnly(ctx, publicOnly), "Catalog", accountID, address)
+	fetched, err := b.client.Download(client.WithPublicOnly(ctx, publicOnly), "Catalog", accountID, address)
 	if err != nil {
 		return document{}, err
 	}
@@ -103,18 +103,18 @@ func (b *browser) open(ctx context.Context, ref client.Ref) (document, *jsondoc.
 		return b.load(ctx, ref)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
 	given, err := client.ParseURL(ref.URL)
 	if err != nil {
 		return document{}, nil, err
 	}
-	if err := b.client.CarryRef(ctx, ref, false); err != nil {
+	if err := b.client.UseRefCredentials(ctx, ref, false); err != nil {
 		return document{}, nil, err
 	}
 
-	b.accountID = ref.Home()
+	b.accountID = ref.AccountID()
 	b.accountOrigin = origin.Of(given)
 	return b.discover(ctx, given)
 }
@@ -145,7 +145,7 @@ func (b *browser) discover(ctx context.Context, given *url.URL) (document, *json
 		return document{}, nil, problem
 	}
 
-	return document{}, nil, fault.New(fault.CardNotFound, "No catalog was found at %s", transport.Shown(given)).
+	return document{}, nil, fault.New(fault.CardNotFound, "No catalog was found at %s", transport.MaskedURL(given)).
 		WithHint(catalogHint).
 		WithDetails(attempts...)
 }

@@ -113,7 +113,7 @@ func parseCatalog(data []byte) (*jsondoc.Value, error) {
 }
 
 func parseJSON(data []byte) (*jsondoc.Value, error) {
-	text, err := jsondoc.FileText(data)
+	text, err := jsondoc.DecodeText(data)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func checkCatalog(doc *jsondoc.Value) error {
 		return fmt.Errorf("its specVersion is %d.x, and only 1.x is known", major)
 	case entries.Kind() == jsondoc.Array:
 		return nil
-	case entries == nil && card.Resemblance(doc) == card.SurelyCard:
+	case entries == nil && card.Detect(doc) == card.DefinitelyCard:
 		return errIsCard
 	default:
 		return errors.New("it has no list of entries")
@@ -214,7 +214,7 @@ func readTags(v *jsondoc.Value) []string {
 
 func (e *entry) guessKind() kind {
 	switch {
-	case card.Resemblance(e.data) == card.SurelyCard, looksLikeCardURL(e.url):
+	case card.Detect(e.data) == card.DefinitelyCard, looksLikeCardURL(e.url):
 		return cardKind
 	case checkCatalog(e.data) == nil, strings.HasSuffix(e.url, WellKnown):
 		return catalogKind

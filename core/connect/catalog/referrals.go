@@ -102,7 +102,7 @@ func (s *referralScanner) addURL(rawURL, name string, isKnownCard bool) {
 
 	couldPoseAsAddress := strings.Contains(name, "://") || len(name) > maxLabelLength
 	if name == "" || couldPoseAsAddress {
-		name = address.Host + card.BaseOf(address).Path
+		name = address.Host + card.BaseURL(address).Path
 	}
 
 	s.add(Referral{Name: name, Ref: ref})

@@ -20,7 +20,7 @@ func (farConn) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(203, 0, 
 // asPublic returns a client for which every address that the user gives is a site's, and public.
 func asPublic(s *site) *client.Client {
 	c := client.New("test")
-	c.HTTP = transport.NewWith("test", &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+	c.HTTP = transport.NewWithTransport("test", &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, s.Listener.Addr().String())
 		return farConn{conn}, err
 	}})

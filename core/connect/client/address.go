@@ -50,7 +50,7 @@ func parseAddress(text string) (*url.URL, error) {
 	}
 
 	if address.Scheme == "" {
-		address.Scheme = card.SchemeFor(address.Hostname())
+		address.Scheme = card.DefaultURLScheme(address.Hostname())
 	}
 	if address.Scheme != "http" && address.Scheme != "https" {
 		return nil, notAnAddress(text, "it must start with http:// or https://")
@@ -139,7 +139,7 @@ func joinURL(address, path string, query url.Values) string {
 func siteRoot(address string) string {
 	base, rawQuery, _ := strings.Cut(address, "?")
 	base = strings.TrimSuffix(base, "/")
-	base = strings.TrimSuffix(base, protocol.SiteTasks)
+	base = strings.TrimSuffix(base, protocol.SiteTasksPath)
 	base = strings.TrimSuffix(base, "/a2a")
 
 	return withQuery(base, rawQuery)

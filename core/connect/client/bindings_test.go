@@ -112,9 +112,9 @@ func TestOneSocketCarriesManyStreams(t *testing.T) {
 }
 
 func TestADeadSocketIsNoticedAndMadeAgain(t *testing.T) {
-	defer func(usual time.Duration) { transport.PingEvery = usual }(transport.PingEvery)
+	defer func(usual time.Duration) { transport.PingInterval = usual }(transport.PingInterval)
 
-	transport.PingEvery = 150 * time.Millisecond
+	transport.PingInterval = 150 * time.Millisecond
 	cancelled := make(chan string, 1)
 	release := make(chan struct{})
 	defer close(release)
@@ -127,7 +127,7 @@ func TestADeadSocketIsNoticedAndMadeAgain(t *testing.T) {
 		}
 
 		said := make(chan struct{})
-		time.AfterFunc(3*transport.PingEvery, func() { // Silent, but alive.
+		time.AfterFunc(3*transport.PingInterval, func() { // Silent, but alive.
 			defer close(said)
 			say(conn, "[DONE]")
 		})
@@ -202,7 +202,7 @@ func TestGRPCFailuresAreNamed(t *testing.T) {
 func TestAReadWaitsAsItIsAskedButACancelDoesNot(t *testing.T) {
 	busy := func(r agenttest.Reply) {
 		r.Header().Set("Retry-After", time.Now().UTC().Format(http.TimeFormat))
-		r.Page(503, "")
+		r.Respond(503, "")
 	}
 
 	agent := agenttest.Start(t, "", agenttest.Script(busy, func(r agenttest.Reply) { r.Result(agenttest.Task("WORKING")) }, busy))

@@ -23,9 +23,9 @@ type Found struct {
 	unmasked []byte
 }
 
-// Find gets the card that a reference leads to. For a file or pasted text it contacts no one.
-func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
-	if err := c.CarryRef(ctx, ref, false); err != nil {
+// FindCard gets the card that a reference leads to. For a file or pasted text it contacts no one.
+func (c *Client) FindCard(ctx context.Context, ref Ref) (Found, error) {
+	if err := c.UseRefCredentials(ctx, ref, false); err != nil {
 		return Found{}, err
 	}
 
@@ -34,7 +34,7 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Found, error) {
 		return Found{}, err
 	}
 
-	source.Home = ref.Home()
+	source.AccountID = ref.AccountID()
 	return c.readCard(ctx, source)
 }
 
@@ -50,9 +50,9 @@ func (c *Client) loadSource(ctx context.Context, ref Ref) (card.Source, error) {
 	}
 }
 
-// Fetch gets an agent's card from the card's own URL, without looking anywhere else.
-func (c *Client) Fetch(ctx context.Context, accountID, cardURL string) (Found, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+// FetchCard gets an agent's card from the card's own URL, without looking anywhere else.
+func (c *Client) FetchCard(ctx context.Context, accountID, cardURL string) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
 	address, err := url.Parse(cardURL)
@@ -60,17 +60,17 @@ func (c *Client) Fetch(ctx context.Context, accountID, cardURL string) (Found, e
 		return Found{}, err
 	}
 
-	page, err := c.fetch(ctx, Request{Title: "Card", Home: accountID}, address)
+	page, err := c.fetch(ctx, Request{Title: "Card", AccountID: accountID}, address)
 	if err != nil {
 		return Found{}, err
 	}
 
-	return c.readCard(ctx, card.Source{Data: page.body, URL: page.url.String(), Home: accountID})
+	return c.readCard(ctx, card.Source{Data: page.body, URL: page.url.String(), AccountID: accountID})
 }
 
 func (c *Client) readCard(ctx context.Context, source card.Source) (Found, error) {
 	unmasked := source.Data
-	source.Data = []byte(c.maskCard(ctx, source.Home, string(unmasked)))
+	source.Data = []byte(c.maskCard(ctx, source.AccountID, string(unmasked)))
 
 	parsed, err := card.Read(source)
 	return Found{Card: parsed, Source: source, unmasked: unmasked}, err
@@ -102,8 +102,8 @@ func isInHostOrPath(value, text string) bool {
 	return matched
 }
 
-// Strayed reports whether the card came from outside the address that was given, such as from the root of its origin.
-func (f Found) Strayed(ref Ref) bool {
+// CameFromElsewhere reports whether the card came from outside the address that was given, such as from the root of its origin.
+func (f Found) CameFromElsewhere(ref Ref) bool {
 	given, err := url.Parse(ref.URL)
 	if err != nil {
 		return false
@@ -114,14 +114,14 @@ func (f Found) Strayed(ref Ref) bool {
 		return false
 	}
 
-	basePath := strings.TrimSuffix(card.BaseOf(given).Path, "/")
+	basePath := strings.TrimSuffix(card.BaseURL(given).Path, "/")
 	return used.Host != given.Host || !strings.HasPrefix(used.Path, basePath)
 }
 
-// Extend adds the extended card, which the agent gives to those who have signed in. If that fails,
+// FetchExtendedCard adds the extended card, which the agent gives to those who have signed in. If that fails,
 // it returns the public card with the error.
-func (c *Client) Extend(ctx context.Context, found Found, target Target) (Found, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+func (c *Client) FetchExtendedCard(ctx context.Context, found Found, target Target) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
 	reply, err := c.callUnmasked(ctx, target, protocol.Call{Operation: protocol.GetExtendedCard})
@@ -129,7 +129,7 @@ func (c *Client) Extend(ctx context.Context, found Found, target Target) (Found,
 		return found, err
 	}
 
-	doc, failure := protocol.Result(c.maskCard(ctx, target.Home, reply))
+	doc, failure := protocol.ParseResult(c.maskCard(ctx, target.AccountID, reply))
 	if failure != nil {
 		return found, c.Traffic.Mask(ctx).Error(failure)
 	}
@@ -152,12 +152,12 @@ func (f Found) WithExtended(data []byte) (Found, error) {
 	return f, nil
 }
 
-// Verify checks a card's signatures, and adds the verdict. It contacts only the origin that served the card.
-func (c *Client) Verify(ctx context.Context, found Found) Found {
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+// VerifyCard checks a card's signatures, and adds the verdict. It contacts only the origin that served the card.
+func (c *Client) VerifyCard(ctx context.Context, found Found) Found {
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
-	accountID := found.Source.Home
+	accountID := found.Source.AccountID
 	profile, _ := c.Accounts.For(accountID).Load() // A damaged profile has no keys.
 
 	trusted, err := profile.ReadCardKeys()
@@ -194,7 +194,7 @@ func (c *Client) keyFetcher(ctx context.Context, accountID string) func(string) 
 			return nil, "", err
 		}
 
-		page, err := c.fetch(ctx, Request{Title: "Keys", Home: accountID}, address)
+		page, err := c.fetch(ctx, Request{Title: "Keys", AccountID: accountID}, address)
 		if err != nil {
 			return nil, "", err
 		}

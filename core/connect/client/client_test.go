@@ -52,7 +52,7 @@ func find(t *testing.T, text string) (client.Found, error) {
 	c := client.New("test")
 	defer c.Close()
 
-	return c.Find(t.Context(), ref)
+	return c.FindCard(t.Context(), ref)
 }
 
 func TestDiscovery(t *testing.T) {
@@ -135,7 +135,7 @@ func TestSchemasByURL(t *testing.T) {
 
 	sum := sha256.Sum256([]byte(document))
 	good := "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
-	trusting := &client.Client{Public: transport.NewWith("test", server.Client().Transport)}
+	trusting := &client.Client{Public: transport.NewWithTransport("test", server.Client().Transport)}
 
 	for name, c := range map[string]struct {
 		client       *client.Client
@@ -206,7 +206,7 @@ func TestChoose(t *testing.T) {
 		{both[:1], client.Preference{Version: "0.1"}, "0.1 has no gRPC"},
 		{[]card.Interface{at("MQTT", "1.0")}, client.Preference{}, "only offers MQTT"},
 	} {
-		target, err := client.Choose(&card.Card{Interfaces: c.offered}, c.want)
+		target, err := client.ChooseTarget(&card.Card{Interfaces: c.offered}, c.want)
 		if got := fmt.Sprint(target.Interface, err); !strings.Contains(got, c.says) {
 			t.Errorf("%+v: got %s, want %s", c.want, got, c.says)
 		}

@@ -38,10 +38,10 @@ func ConsoleURL(c *card.Card) string {
 // ConsoleTarget parses the address of an agent's WebSocket. The target has a version if the card, which may be
 // nil, says that the socket speaks A2A.
 func (c *Client) ConsoleTarget(ctx context.Context, agentCard *card.Card, accountID, text string) (Target, error) {
-	endpoint, err := c.Endpoint(ctx, accountID, text, card.WebSocket, false)
+	endpoint, err := c.ResolveEndpoint(ctx, accountID, text, card.WebSocket, false)
 	target := Target{
 		Interface: card.Interface{URL: endpoint, Binding: card.WebSocket, Version: socketVersion(agentCard, text)},
-		Home:      accountID,
+		AccountID: accountID,
 	}
 
 	return target, err
@@ -73,12 +73,12 @@ func (c *Client) Console(
 	ctx context.Context, target Target, onOpen func(send func(frame string) error), deliver func(frame string),
 ) error {
 	request := Request{
-		Title:  protocol.Console.String(),
-		Kind:   traffic.WebSocket,
-		Method: http.MethodGet,
-		URL:    target.URL,
-		Header: http.Header{},
-		Home:   target.Home,
+		Title:     protocol.Console.String(),
+		Kind:      traffic.WebSocket,
+		Method:    http.MethodGet,
+		URL:       target.URL,
+		Header:    http.Header{},
+		AccountID: target.AccountID,
 	}
 	if target.Version != "" { // A socket that speaks A2A refuses a handshake without its headers.
 		request.Header = target.headers(protocol.Call{})

@@ -39,8 +39,8 @@ func (c *Client) sendSigned(ctx context.Context, r Request, send sendFunc) error
 			return err
 		}
 
-		isUnauthorized := failure.WireCode == http.StatusUnauthorized || failure.WireCode == protocol.Unauthenticated
-		mayRetry := isUnauthorized && !isRetry && !recording.Heard()
+		isUnauthorized := failure.WireCode == http.StatusUnauthorized || failure.WireCode == protocol.UnauthenticatedCode
+		mayRetry := isUnauthorized && !isRetry && !recording.HasFrames()
 		if !mayRetry || !r.signer.Renew(ctx) {
 			return r.signer.Explain(failure)
 		}
@@ -52,7 +52,7 @@ func (c *Client) signerFor(ctx context.Context, r Request, address *url.URL) (*a
 	signer := r.signer
 	if signer == nil {
 		var err error
-		signer, err = c.Accounts.For(r.Home).SignerFor(ctx, address)
+		signer, err = c.Accounts.For(r.AccountID).SignerFor(ctx, address)
 		if err != nil {
 			return nil, err
 		}
@@ -103,28 +103,28 @@ func (r Request) sign(address *url.URL, masked bool) Request {
 	return r
 }
 
-// Guard registers a target's known secrets and password fields, so that they are masked in an agent's records.
-func (c *Client) Guard(agent string, target Target) {
-	secrets := c.Accounts.For(target.Home).Secrets()
+// ProtectSecrets registers a target's known secrets and password fields, so that they are masked in an agent's records.
+func (c *Client) ProtectSecrets(agent string, target Target) {
+	secrets := c.Accounts.For(target.AccountID).Secrets()
 	c.Traffic.Secrets.Protect(agent, secrets...)
 	c.Traffic.Secrets.Watch(agent, target.Passwords...)
 }
 
-// Settle saves any credentials that came in a reference's URL, and returns the reference as it is to be saved.
-func (c *Client) Settle(ctx context.Context, ref Ref) (Ref, error) {
-	err := c.CarryRef(ctx, ref, true)
+// SaveRefCredentials saves any credentials that came in a reference's URL, and returns the reference as it is to be saved.
+func (c *Client) SaveRefCredentials(ctx context.Context, ref Ref) (Ref, error) {
+	err := c.UseRefCredentials(ctx, ref, true)
 	return Ref{URL: ref.URL, File: ref.File}, err
 }
 
-// CarryRef adds the credentials that came in a reference's URL to its account.
+// UseRefCredentials adds the credentials that came in a reference's URL to its account.
 // Unless save is set, they last until the process ends.
-func (c *Client) CarryRef(ctx context.Context, ref Ref, save bool) error {
-	return c.addURLCredentials(ctx, ref.Home(), ref.Credentials(), save)
+func (c *Client) UseRefCredentials(ctx context.Context, ref Ref, save bool) error {
+	return c.addURLCredentials(ctx, ref.AccountID(), ref.Credentials(), save)
 }
 
-// Endpoint parses an endpoint that the user typed for an agent, and returns it without its credentials, which it
+// ResolveEndpoint parses an endpoint that the user typed for an agent, and returns it without its credentials, which it
 // adds to the account. Unless save is set, they last until the process ends.
-func (c *Client) Endpoint(
+func (c *Client) ResolveEndpoint(
 	ctx context.Context, accountID, text string, binding card.Binding, save bool,
 ) (string, error) {
 	if binding == "" && hasWebSocketScheme(text) {
@@ -158,5 +158,5 @@ func (c *Client) addURLCredentials(
 		return account.SignIn(ctx, profile, nil)
 	}
 
-	return account.Lend(ctx, profile)
+	return account.UseTemporarily(ctx, profile)
 }

@@ -53,7 +53,7 @@ func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 	})
 
 	agent.Guard = &host.Guard{Identify: func(r *http.Request) (host.Caller, error) {
-		if g.shut.Load() || !g.provider.Admit(r) {
+		if g.shut.Load() || !g.provider.Authorize(r) {
 			return host.Caller{}, host.ErrNoCredentials
 		}
 		return host.Caller{Name: "me"}, nil
@@ -61,14 +61,14 @@ func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 
 	ref := client.Ref{URL: authtest.Start(t, authtest.Options{Agent: &agent, Intercept: intercept}).URL}
 	g.Client = newClient(t)
-	found, err := g.Find(t.Context(), ref)
+	found, err := g.FindCard(t.Context(), ref)
 	g.card = found.Card
 	if err == nil {
 		flow := card.Flow{Grant: card.AuthorizationCode, AuthURL: g.provider.URL + "/authorize", TokenURL: g.provider.URL + "/token"}
 		credential := auth.Credential{Slot: card.BearerSlot, OAuth: &auth.OAuth{Flow: flow, ClientID: "me"}}.WithSecret(authtest.ClientSecret)
 		profile := auth.Profile{Credentials: []auth.Credential{credential}}
 		visit := func(p auth.Prompt) { authtest.Visit(t, p.URL, nil) }
-		err = g.Accounts.For(ref.Home()).SignIn(t.Context(), profile, visit)
+		err = g.Accounts.For(ref.AccountID()).SignIn(t.Context(), profile, visit)
 	}
 
 	if err != nil {
@@ -79,7 +79,7 @@ func newGuarded(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 }
 
 func (g *guarded) send(ctx context.Context, at card.Interface, operation protocol.Operation) error {
-	target, _ := client.Choose(g.card, client.Preference{Binding: at.Binding, Version: at.Version})
+	target, _ := client.ChooseTarget(g.card, client.Preference{Binding: at.Binding, Version: at.Version})
 	message := protocol.Message{ID: "m", FromUser: true, Parts: []protocol.Part{{Content: "task"}}}
 	request, _ := target.Encode(protocol.Call{Operation: operation, Message: message})
 	return g.Exchange(ctx, request, func([]string) {})
@@ -95,7 +95,7 @@ func TestARefusedTokenIsRenewedOnceOnEveryBinding(t *testing.T) {
 				g.Traffic.Clear(name)
 				g.provider.Expire()
 				g.shut.Store(shut)
-				err := g.send(traffic.For(t.Context(), name), at, operation)
+				err := g.send(traffic.WithAgent(t.Context(), name), at, operation)
 				got := [3]int{g.provider.Refreshes() - refreshes, g.Traffic.Count(name), int(g.accepted.Swap(0))}
 
 				want := [3]int{1, 2, 1}
@@ -166,7 +166,7 @@ func TestAnotherOriginCannotMakeUsRenewOrCallWithCredentials(t *testing.T) {
 
 		home.Store(g.card.Interfaces[0].URL)
 		why := fault.From(g.send(t.Context(), g.card.Interfaces[0], protocol.Send))
-		if why == nil || why.Origin != other.Origin || g.provider.Refreshes() != 0 || strings.Contains(other.Seen(), "Bearer") {
+		if why == nil || why.Origin != other.Origin || g.provider.Refreshes() != 0 || strings.Contains(other.RequestLog(), "Bearer") {
 			t.Errorf("got %+v after %d refreshes", why, g.provider.Refreshes())
 		}
 	}
@@ -181,7 +181,7 @@ func TestARequestOfOnesOwnHasCredentialsOnlyWhereItHasAMask(t *testing.T) {
 
 	address := g.card.Interfaces[0].URL
 	for headers, want := range map[string]int64{"Accept: */*": 0, "Authorization: Bearer ••••••": 1} {
-		request, _ := client.Edited(g.card.Home, traffic.HTTP, http.MethodPost, address, headers, "{}")
+		request, _ := client.NewEditedRequest(g.card.AccountID, traffic.HTTP, http.MethodPost, address, headers, "{}")
 		_ = g.Exchange(t.Context(), request, func([]string) {})
 		if signed.Swap(0) != want {
 			t.Errorf("with %s, want %d signed", headers, want)
@@ -195,12 +195,12 @@ func TestASchemaIsFetchedWithoutCredentialsEvenFromTheAgentsOrigin(t *testing.T)
 	defer server.Close()
 
 	c := newClient(t)
-	c.Public = transport.NewWith("test", server.Client().Transport)
-	source := card.Source{Home: server.URL, Data: fmt.Appendf(nil, `{"name":"A","skills":[{"id":"s","inputModes":["a/b"]}],
+	c.Public = transport.NewWithTransport("test", server.Client().Transport)
+	source := card.Source{AccountID: server.URL, Data: fmt.Appendf(nil, `{"name":"A","skills":[{"id":"s","inputModes":["a/b"]}],
 		"capabilities":{"extensions":[{"uri":%q,"params":{"schemas":[{"mediaType":"a/b","url":"%s/s.json"}]}}]}}`, card.MediaTypeSchemas, server.URL)}
 	read, _ := card.Read(source)
 	token := auth.Credential{Slot: card.BearerSlot}.WithSecret("a-token")
-	err := c.Accounts.For(server.URL).Lend(t.Context(), auth.Profile{Credentials: []auth.Credential{token}})
+	err := c.Accounts.For(server.URL).UseTemporarily(t.Context(), auth.Profile{Credentials: []auth.Credential{token}})
 	if err == nil {
 		_, err = c.FetchSchemas(t.Context(), client.Found{Card: read, Source: source}, nil, true)
 	}

@@ -43,12 +43,12 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 		return card.Source{}, err
 	}
 
-	signer, err := c.Accounts.For(ref.Home()).SignerFor(ctx, start)
+	signer, err := c.Accounts.For(ref.AccountID()).SignerFor(ctx, start)
 	if err != nil {
 		return card.Source{}, err
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
 	d := &discovery{client: c, signer: signer, seen: map[string]bool{}}
@@ -69,14 +69,14 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 		return card.Source{}, d.problem.WithDetails(d.attempts...)
 	}
 
-	return card.Source{}, fault.New(fault.CardNotFound, "No agent card was found at %s", transport.Shown(start)).
+	return card.Source{}, fault.New(fault.CardNotFound, "No agent card was found at %s", transport.MaskedURL(start)).
 		WithHint("Check the address, or give the card's own URL.").
 		WithDetails(d.attempts...)
 }
 
 // candidates yields the address itself, the card paths under it and at its origin, then the links in llms.txt.
 func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*url.URL] {
-	base := card.BaseOf(start)
+	base := card.BaseURL(start)
 	root := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
 
 	return func(yield func(*url.URL) bool) {
@@ -84,7 +84,7 @@ func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*ur
 			return
 		}
 
-		for _, path := range card.Paths {
+		for _, path := range card.WellKnownPaths {
 			if !yield(appendPath(base, path)) {
 				return
 			}
@@ -95,7 +95,7 @@ func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*ur
 			return
 		}
 
-		for _, path := range card.Paths {
+		for _, path := range card.WellKnownPaths {
 			if !yield(appendPath(root, path)) {
 				return
 			}
@@ -120,11 +120,11 @@ func appendPath(parent *url.URL, path string) *url.URL {
 }
 
 func looksLikeCardURL(address *url.URL) bool {
-	return strings.HasSuffix(address.Path, ".json") || card.BaseOf(address).Path != address.Path
+	return strings.HasSuffix(address.Path, ".json") || card.BaseURL(address).Path != address.Path
 }
 
 func (d *discovery) logAttempt(address *url.URL, outcome string) {
-	d.attempts = append(d.attempts, transport.Shown(address)+": "+outcome)
+	d.attempts = append(d.attempts, transport.MaskedURL(address)+": "+outcome)
 }
 
 // try returns the card at an address, or the fault that ends the search, or neither.
@@ -136,11 +136,11 @@ func (d *discovery) try(ctx context.Context, address *url.URL) (*card.Source, *f
 
 	source := &card.Source{Data: page.body, URL: page.url.String()}
 	doc, err := jsondoc.ParseFile(page.body)
-	resemblance := card.Resemblance(doc)
+	resemblance := card.Detect(doc)
 	mayBeCard := resemblance == card.MaybeCard
 
 	switch {
-	case resemblance == card.SurelyCard || (mayBeCard && looksLikeCardURL(address)):
+	case resemblance == card.DefinitelyCard || (mayBeCard && looksLikeCardURL(address)):
 		return source, nil
 	case mayBeCard && d.fallback == nil && hasCardMembers(doc):
 		d.fallback = source
@@ -179,7 +179,7 @@ func (d *discovery) noteBrokenCard(address *url.URL, err error) {
 		return
 	}
 
-	d.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", transport.Shown(address), err).
+	d.problem = fault.New(fault.CardInvalid, "The card at %s is not valid JSON: %v", transport.MaskedURL(address), err).
 		WithHint("Correct the JSON at that place, then try again.")
 }
 
@@ -212,7 +212,7 @@ func (d *discovery) get(ctx context.Context, address *url.URL) (*page, *fault.Fa
 	}
 
 	failure := fault.From(err)
-	d.logAttempt(address, strings.TrimPrefix(failure.Message, transport.Shown(address)+" answered "))
+	d.logAttempt(address, strings.TrimPrefix(failure.Message, transport.MaskedURL(address)+" answered "))
 
 	isHostUnreachable := failure.Code == fault.Unreachable && attemptCtx.Err() == nil
 	isServerError := failure.WireCode >= http.StatusInternalServerError

@@ -34,7 +34,7 @@ func (c *Client) Download(ctx context.Context, title, accountID string, address 
 		},
 	})
 
-	page, err := c.fetch(ctx, Request{Title: title, Home: accountID}, address)
+	page, err := c.fetch(ctx, Request{Title: title, AccountID: accountID}, address)
 	if err != nil {
 		return Document{}, err
 	}

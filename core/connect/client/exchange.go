@@ -21,7 +21,7 @@ type deliverFunc = func(frames []string)
 // Exchange sends a request and delivers the frames of the response as they arrive, whether it is one
 // reply or a stream. The error is a *fault.Fault, or the cause of the context's end.
 func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []string)) error {
-	c.Traffic.Watch(ctx, r.passwords)
+	c.Traffic.WatchPasswordFields(ctx, r.passwords)
 
 	err := c.sendSigned(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
 		return c.roundTrip(ctx, r, recording, deliver)
@@ -85,7 +85,7 @@ func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Re
 			}
 
 			if signInDemand != nil {
-				recording.Page([]byte(frames[0]))
+				recording.SetErrorBody([]byte(frames[0]))
 			} else {
 				batches <- slices.Clone(frames)
 			}
@@ -130,7 +130,7 @@ func signInDemandIn(frame string) *fault.Fault {
 		return nil
 	}
 
-	_, failure := protocol.Result(frame)
+	_, failure := protocol.ParseResult(frame)
 	if !failure.NeedsSignIn() {
 		return nil
 	}
@@ -141,7 +141,7 @@ func signInDemandIn(frame string) *fault.Fault {
 // protectPushTokens masks the tokens in push configs, including those that this process did not make.
 func (c *Client) protectPushTokens(ctx context.Context, frames []string) {
 	for _, frame := range frames {
-		result, _ := protocol.Result(frame) // An error holds no configs.
+		result, _ := protocol.ParseResult(frame) // An error holds no configs.
 		configs, _ := protocol.ReadPushConfigs(result, "")
 		for _, config := range configs {
 			c.Traffic.Protect(ctx, config.Token, config.Credentials)
@@ -162,8 +162,8 @@ func (c *Client) forwardFrames(ctx context.Context, batches <-chan []string, del
 		case <-holdExpired:
 		}
 
-		mask := c.Traffic.Learn(ctx, frames)
-		ready := splicer.Take(mask, frames)
+		mask := c.Traffic.LearnSecrets(ctx, frames)
+		ready := splicer.Feed(mask, frames)
 		if frames == nil { // The hold has expired, or the channel has closed.
 			ready = splicer.Flush()
 		}
@@ -171,10 +171,10 @@ func (c *Client) forwardFrames(ctx context.Context, batches <-chan []string, del
 		deliver(ready)
 
 		switch {
-		case !splicer.Holds():
+		case !splicer.IsHolding():
 			holdExpired = nil
 		case holdExpired == nil || len(ready) > 0:
-			holdExpired = time.After(secret.LongestHold)
+			holdExpired = time.After(secret.MaxHold)
 		}
 	}
 }

@@ -56,15 +56,15 @@ func getPage(ctx context.Context, r Request, recording *traffic.Recording) (*pag
 	address := response.Request.URL
 	body, err := limit.Document.ReadAll(response.Body)
 	if tooLarge, ok := errors.AsType[*limit.Error](err); ok {
-		return nil, fault.New(fault.CardInvalid, "%s is %v", transport.Shown(address), tooLarge)
+		return nil, fault.New(fault.CardInvalid, "%s is %v", transport.MaskedURL(address), tooLarge)
 	}
 	if err != nil {
 		return nil, transport.Explain(address, err)
 	}
 
 	if !isSuccess(response) {
-		recording.Page(body)
-		return nil, transport.Refusal(response, nil)
+		recording.SetErrorBody(body)
+		return nil, transport.ExplainResponse(response, nil)
 	}
 
 	recording.Received(string(body))

@@ -23,12 +23,12 @@ import (
 
 // sendGRPC uses the same HTTP client as the other bindings, so that gRPC has their limits, proxies and recording.
 func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
-	method, err := grpcjson.Find(r.URL)
+	method, err := grpcjson.FindMethod(r.URL)
 	if err != nil {
 		return err
 	}
 
-	message, err := method.Request(r.Body)
+	message, err := method.EncodeRequest(r.Body)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deli
 		return unexpectedResponse(response, body, recording)
 	}
 
-	if err := transport.ReadMessages(response.Body, method.Reply, deliver); err != nil {
+	if err := transport.ReadMessages(response.Body, method.DecodeReply, deliver); err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
 
@@ -71,13 +71,13 @@ func grpcError(trailer http.Header) error {
 	case code.Code_OK:
 		return nil
 	case code.Code_UNAUTHENTICATED, code.Code_PERMISSION_DENIED:
-		return protocol.Refusal(name+": "+message, 0, "", name)
+		return protocol.NewAgentError(name+": "+message, 0, "", name)
 	case code.Code_UNAVAILABLE, code.Code_CANCELLED, code.Code_DEADLINE_EXCEEDED, code.Code_RESOURCE_EXHAUSTED:
 		failure := fault.New(fault.Interrupted, "%s: %s", name, message)
 		failure.RetryAfter = transport.RetryAfter(trailer)
 		return failure
 	default:
-		return protocol.Refusal(message, 0, grpcReason(trailer), name).WithDetails("gRPC status " + name)
+		return protocol.NewAgentError(message, 0, grpcReason(trailer), name).WithDetails("gRPC status " + name)
 	}
 }
 

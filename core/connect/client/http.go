@@ -31,7 +31,7 @@ func doHTTP(ctx context.Context, r Request, body string, recording *traffic.Reco
 		return nil, err
 	}
 
-	recording.Answered(response)
+	recording.SetResponse(response)
 	response.Request = &http.Request{URL: r.signer.Strip(response.Request.URL)}
 	return response, nil
 }
@@ -75,8 +75,8 @@ func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deli
 
 // unexpectedResponse records a response that is not the agent's answer, and returns its fault.
 func unexpectedResponse(response *http.Response, body []byte, recording *traffic.Recording) error {
-	recording.Page(body)
-	return transport.Refusal(response, body[:min(len(body), maxExaminedBytes)])
+	recording.SetErrorBody(body)
+	return transport.ExplainResponse(response, body[:min(len(body), maxExaminedBytes)])
 }
 
 // isGatewayStatus reports whether the status matters more than any error in the body: sign in, or come back later.

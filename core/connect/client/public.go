@@ -12,9 +12,9 @@ import (
 
 type publicOnlyKey struct{}
 
-// PublicOnly returns a context in which, if enabled is set, documents are fetched from public hosts only.
+// WithPublicOnly returns a context in which, if enabled is set, documents are fetched from public hosts only.
 // It is for addresses that an untrusted party chose.
-func PublicOnly(ctx context.Context, enabled bool) context.Context {
+func WithPublicOnly(ctx context.Context, enabled bool) context.Context {
 	if !enabled {
 		return ctx
 	}
@@ -39,5 +39,5 @@ func LooksPrivate(address *url.URL) bool {
 		return !transport.IsPublic(ip)
 	}
 
-	return card.SchemeFor(address.Hostname()) == "http"
+	return card.DefaultURLScheme(address.Hostname()) == "http"
 }

@@ -26,8 +26,8 @@ type Ref struct {
 	originalURL string
 }
 
-// Home selects the agent's credentials.
-func (r Ref) Home() string {
+// AccountID selects the agent's credentials.
+func (r Ref) AccountID() string {
 	if address, err := url.Parse(r.URL); err == nil && r.URL != "" {
 		return auth.AccountIDOf(address)
 	}

@@ -29,8 +29,8 @@ type Request struct {
 	Body string
 	// Operation is zero for a request that the user wrote.
 	Operation protocol.Operation
-	// Home selects the credentials to attach. It is empty for none.
-	Home string
+	// AccountID selects the credentials to attach. It is empty for none.
+	AccountID string
 
 	// isSite is set for a site agent. Any of its replies may be a result, and its errors are not the protocol's.
 	isSite bool
@@ -44,8 +44,8 @@ type Request struct {
 	passwords []string
 }
 
-// Unsigned returns the request as someone who has not signed in would send it.
-func (r Request) Unsigned() Request {
+// WithoutCredentials returns the request as someone who has not signed in would send it.
+func (r Request) WithoutCredentials() Request {
 	r.anonymous = true
 	return r
 }
@@ -88,7 +88,7 @@ func (t Target) Encode(call protocol.Call) (Request, error) {
 		Header:    header,
 		Body:      route.Body,
 		Operation: call.Operation,
-		Home:      t.Home,
+		AccountID: t.AccountID,
 		isSite:    t.Binding == card.Site,
 		passwords: t.Passwords,
 	}
@@ -114,7 +114,7 @@ func (t Target) headers(call protocol.Call) http.Header {
 		header.Set("TE", "trailers")
 	case t.Binding == card.WebSocket:
 		header.Set("Sec-WebSocket-Protocol", Subprotocol)
-	case call.Operation.Streams():
+	case call.Operation.IsStreaming():
 		header.Set("Content-Type", "application/json")
 		header.Set("Accept", "text/event-stream")
 	default:
@@ -142,9 +142,9 @@ func (t Target) headers(call protocol.Call) http.Header {
 	return header
 }
 
-// Edited makes a request from what the user has written, however malformed its body is.
+// NewEditedRequest makes a request from what the user has written, however malformed its body is.
 // A header or a parameter that is still masked stands for the account's credentials.
-func Edited(accountID string, kind traffic.Kind, method, address, headers, body string) (Request, error) {
+func NewEditedRequest(accountID string, kind traffic.Kind, method, address, headers, body string) (Request, error) {
 	if hasMask(body) {
 		return Request{}, fault.New(fault.Usage, "The request holds a masked secret").
 			WithHint("Type it in place of " + secret.Masked + ", or take it out.")
@@ -174,7 +174,7 @@ func Edited(accountID string, kind traffic.Kind, method, address, headers, body 
 		URL:       endpoint.String(),
 		Header:    header,
 		Body:      body,
-		Home:      accountID,
+		AccountID: accountID,
 		anonymous: !hasMask(address) && !hasMask(headers),
 	}
 

@@ -19,12 +19,12 @@ const maxRemoteSchemas = 32
 func (c *Client) FetchSchemas(
 	ctx context.Context, found Found, known map[string][]byte, userAsked bool,
 ) (Found, error) {
-	remotes := found.Card.Remotes()
+	remotes := found.Card.RemoteSchemas()
 	if len(remotes) == 0 {
 		return found, nil
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
 	source := found.Source
@@ -33,7 +33,7 @@ func (c *Client) FetchSchemas(
 	var errs []error
 
 	for _, remote := range remotes {
-		if data, ok := known[remote.URL]; ok && remote.Verifies(data) {
+		if data, ok := known[remote.URL]; ok && remote.MatchesDigest(data) {
 			source.Schemas[remote.URL] = data
 			continue
 		}

@@ -17,8 +17,8 @@ type Target struct {
 	Extensions []string `json:"extensions,omitempty"`
 	// Guessed is set if the version is 0.1 only because the card looks like one of that version.
 	Guessed bool `json:"guessed,omitempty"`
-	// Home selects the credentials to attach.
-	Home string `json:"home,omitempty"`
+	// AccountID selects the credentials to attach.
+	AccountID string `json:"home,omitempty"`
 	// Passwords names the card's password fields.
 	Passwords []string `json:"passwords,omitempty"`
 }
@@ -31,8 +31,8 @@ type Preference struct {
 	Tenant   string       `json:"tenant,omitempty"`
 }
 
-// Spoken lists each supported binding in each of its versions, the most common first.
-var Spoken = []card.Interface{
+// SupportedInterfaces lists each supported binding in each of its versions, the most common first.
+var SupportedInterfaces = []card.Interface{
 	{Binding: card.JSONRPC, Version: "1.0"},
 	{Binding: card.JSONRPC, Version: "0.3"},
 	{Binding: card.JSONRPC, Version: "0.1"},
@@ -45,19 +45,19 @@ var Spoken = []card.Interface{
 	{Binding: card.Site, Version: "site"},
 }
 
-// SpokenIndex returns an interface's index among the supported ones, or -1 if messages cannot be sent to it.
-func SpokenIndex(i card.Interface) int {
-	return slices.IndexFunc(Spoken, func(supported card.Interface) bool {
+// SupportedIndex returns an interface's index among the supported ones, or -1 if messages cannot be sent to it.
+func SupportedIndex(i card.Interface) int {
+	return slices.IndexFunc(SupportedInterfaces, func(supported card.Interface) bool {
 		return supported.Binding == i.Binding && supported.Dialect() == i.Dialect()
 	})
 }
 
-// Speaks reports whether messages can be sent to an interface.
-func Speaks(i card.Interface) bool { return SpokenIndex(i) >= 0 }
+// Supports reports whether messages can be sent to an interface.
+func Supports(i card.Interface) bool { return SupportedIndex(i) >= 0 }
 
-// Choose picks the card's first supported interface that fits the preference.
+// ChooseTarget picks the card's first supported interface that fits the preference.
 // An endpoint or a version from the user overrides the card, since the user may know better.
-func Choose(c *card.Card, want Preference) (Target, error) {
+func ChooseTarget(c *card.Card, want Preference) (Target, error) {
 	if want.Binding == "" && hasWebSocketScheme(want.Endpoint) {
 		want.Binding = card.WebSocket
 	}
@@ -65,7 +65,7 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 		want.Version = versionInQuery(want.Endpoint)
 	}
 
-	target := Target{Extensions: c.Understood(), Home: c.Home, Passwords: c.Passwords}
+	target := Target{Extensions: c.SupportedExtensions(), AccountID: c.AccountID, Passwords: c.PasswordFields}
 	chosen, hasWantedVersion, err := chooseInterface(c, want)
 	if err != nil {
 		return target, err
@@ -83,7 +83,7 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 		target.Version = "site"
 	case version != "" && !hasWantedVersion:
 		target.Version = string(version)
-	case !Speaks(target.Interface):
+	case !Supports(target.Interface):
 		target.Version = defaultVersion(target.Binding)
 	}
 
@@ -95,7 +95,7 @@ func Choose(c *card.Card, want Preference) (Target, error) {
 	}
 
 	target.URL = address.String()
-	if !Speaks(target.Interface) {
+	if !Supports(target.Interface) {
 		return target, fault.New(fault.Usage, "A2A %s has no %s binding", target.Version, target.Binding.Title())
 	}
 
@@ -107,7 +107,7 @@ func chooseInterface(c *card.Card, want Preference) (chosen card.Interface, hasW
 	var usable []card.Interface
 	for _, offered := range c.Interfaces {
 		hasWantedBinding := want.Binding == "" || offered.Binding == want.Binding
-		if hasWantedBinding && Speaks(offered) {
+		if hasWantedBinding && Supports(offered) {
 			usable = append(usable, offered)
 		}
 	}
@@ -156,7 +156,7 @@ func noUsableInterface(c *card.Card, wanted card.Binding) error {
 	for _, i := range c.Interfaces {
 		titles = append(titles, i.Title())
 	}
-	offered := human.Or(slices.Compact(titles))
+	offered := human.JoinOr(slices.Compact(titles))
 
 	const hint = "If the agent has another interface too, set the endpoint yourself."
 	if wanted != "" {
@@ -179,7 +179,7 @@ func (t Target) AtCardOrigin(cardURL string) string {
 		return ""
 	}
 
-	moved := card.AtOrigin(address, t.Binding, origin)
+	moved := card.MoveToOrigin(address, t.Binding, origin)
 	if *moved == *address {
 		return ""
 	}

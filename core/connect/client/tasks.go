@@ -28,7 +28,7 @@ func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.
 		return c.Exchange(ctx, request, func(frames []string) { reply = frames[len(frames)-1] })
 	}
 
-	if call.Operation.Reads() {
+	if call.Operation.IsReadOnly() {
 		err = c.WithRetries(ctx, send)
 	} else {
 		err = send()
@@ -44,7 +44,7 @@ func (c *Client) callForResult(ctx context.Context, target Target, call protocol
 		return nil, err
 	}
 
-	result, failure := protocol.Result(reply)
+	result, failure := protocol.ParseResult(reply)
 	if failure != nil {
 		return nil, failure
 	}
@@ -80,8 +80,8 @@ func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (p
 	return task, nil
 }
 
-// Tasks returns one page of an agent's tasks.
-func (c *Client) Tasks(
+// ListTasks returns one page of an agent's tasks.
+func (c *Client) ListTasks(
 	ctx context.Context, target Target, filter protocol.TaskFilter, options protocol.Options,
 ) (protocol.TaskPage, error) {
 	call := protocol.Call{Operation: protocol.ListTasks, Filter: filter, Options: options}

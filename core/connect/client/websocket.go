@@ -53,7 +53,7 @@ func (p *socketPool) send(ctx context.Context, r Request, recording *traffic.Rec
 
 	// The method is read from the body, because the user may have written the request.
 	method := gjson.Get(r.Body, "method").Str
-	isStream := protocol.OperationNamed(method).Streams()
+	isStream := protocol.OperationForMethod(method).IsStreaming()
 
 	return conn.call(ctx, r.Body, isStream, deliver)
 }
@@ -76,7 +76,7 @@ func (p *socketPool) acquire(ctx context.Context, r Request, recording *traffic.
 	}
 
 	if slot.conn != nil && slot.conn.isAlive() {
-		recording.Answered(slot.conn.handshake)
+		recording.SetResponse(slot.conn.handshake)
 	} else {
 		conn, err := dialA2A(ctx, r, recording)
 		if err != nil {
@@ -101,7 +101,7 @@ func poolKey(r Request) string {
 		header.Del(name)
 	}
 
-	return r.Home + " " + address.String() + " " + url.Values(header).Encode()
+	return r.AccountID + " " + address.String() + " " + url.Values(header).Encode()
 }
 
 func (p *socketPool) slot(key string) *socketSlot {
@@ -159,7 +159,7 @@ func dialSocket(
 	}
 
 	socket, response, err := r.signer.HTTP.Dial(ctx, address, r.Header.Clone())
-	recording.Answered(response)
+	recording.SetResponse(response)
 
 	return socket, response, err
 }

@@ -25,7 +25,7 @@ func (r Record) Curl() (string, error) {
 	}
 
 	address := r.URL
-	headers := r.Chosen()
+	headers := r.ExplicitHeaders()
 	command := "curl --globoff --path-as-is --no-buffer"
 
 	switch r.Kind {
@@ -47,12 +47,12 @@ func (r Record) Curl() (string, error) {
 		command += " --location"
 	}
 	if r.Method != http.MethodGet || body != "" {
-		command += " -X " + human.ShellWord(r.Method)
+		command += " -X " + human.ShellQuote(r.Method)
 	}
 
-	lines := []string{command, "--url " + human.ShellWord(address)}
+	lines := []string{command, "--url " + human.ShellQuote(address)}
 	for _, header := range headers {
-		lines = append(lines, "-H "+human.ShellWord(header.Name+": "+header.Value))
+		lines = append(lines, "-H "+human.ShellQuote(header.Name+": "+header.Value))
 	}
 
 	switch {
@@ -60,7 +60,7 @@ func (r Record) Curl() (string, error) {
 		lines[0] = "printf -- '" + printfFormat(body) + "' |\n" + command
 		lines = append(lines, "--data-binary @-")
 	case body != "":
-		lines = append(lines, "--data-raw "+human.ShellWord(body))
+		lines = append(lines, "--data-raw "+human.ShellQuote(body))
 	}
 
 	return strings.Join(lines, " \\\n  "), nil
@@ -84,12 +84,12 @@ func fitsInArgument(body string) bool {
 
 func grpcBody(address, json string) (string, error) {
 	path, _, _ := strings.Cut(address, "?")
-	method, err := grpcjson.Find(path)
+	method, err := grpcjson.FindMethod(path)
 	if err != nil {
 		return "", err
 	}
 
-	message, err := method.Request(json)
+	message, err := method.EncodeRequest(json)
 	return string(transport.GRPCBody(message)), err
 }
 

@@ -110,7 +110,7 @@ func (r Record) EachFrame(visit func(Frame)) error {
 
 // Outcome is the status in a word or two, such as "200" or "gRPC 5".
 func (e *Exchange) Outcome() string {
-	grpcStatus := Value(slices.Concat(e.Trailers, e.ReplyHeaders), "grpc-status")
+	grpcStatus := HeaderValue(slices.Concat(e.Trailers, e.ReplyHeaders), "grpc-status")
 
 	switch {
 	case grpcStatus == "0":
@@ -138,7 +138,7 @@ func (e *Exchange) StatusLine() string {
 	return strings.TrimSpace(line)
 }
 
-// Chosen returns the request's headers without those that the connection writes for itself.
-func (e *Exchange) Chosen() []Header {
+// ExplicitHeaders returns the request's headers without those that the connection writes for itself.
+func (e *Exchange) ExplicitHeaders() []Header {
 	return slices.DeleteFunc(slices.Clone(e.Headers), Header.isAutomatic)
 }

@@ -121,7 +121,7 @@ func (r Record) harEntry() (harEntry, error) {
 		requestBody = ""
 	}
 
-	isEventStream := strings.HasPrefix(Value(r.ReplyHeaders, "Content-Type"), "text/event-stream")
+	isEventStream := strings.HasPrefix(HeaderValue(r.ReplyHeaders, "Content-Type"), "text/event-stream")
 	var responseBody strings.Builder
 	err = r.EachFrame(func(frame Frame) {
 		switch {
@@ -154,7 +154,7 @@ func (r Record) harRequest(body string) harRequest {
 	}
 
 	if body != "" {
-		request.PostData = &harBody{MimeType: Value(r.Headers, "Content-Type"), Text: body}
+		request.PostData = &harBody{MimeType: HeaderValue(r.Headers, "Content-Type"), Text: body}
 	}
 
 	return request
@@ -171,7 +171,7 @@ func (r Record) harResponse(body string) harResponse {
 		harHead:    r.harHead(slices.Concat(r.ReplyHeaders, r.Trailers), body),
 		Content: harContent{
 			Size:    len(body),
-			harBody: harBody{MimeType: Value(r.ReplyHeaders, "Content-Type"), Text: body},
+			harBody: harBody{MimeType: HeaderValue(r.ReplyHeaders, "Content-Type"), Text: body},
 		},
 	}
 

@@ -27,8 +27,8 @@ func (h Header) isAutomatic() bool {
 	return isPseudoHeader || slices.Contains(automaticHeaders, strings.ToLower(h.Name))
 }
 
-// Value returns a header's first value.
-func Value(headers []Header, name string) string {
+// HeaderValue returns a header's first value.
+func HeaderValue(headers []Header, name string) string {
 	for _, header := range headers {
 		if strings.EqualFold(header.Name, name) {
 			return header.Value
@@ -38,8 +38,8 @@ func Value(headers []Header, name string) string {
 	return ""
 }
 
-// Lines formats headers, one to a line.
-func Lines(headers []Header) string {
+// FormatHeaders formats headers, one to a line.
+func FormatHeaders(headers []Header) string {
 	lines := make([]string, len(headers))
 	for i, header := range headers {
 		lines[i] = header.Name + ": " + header.Value

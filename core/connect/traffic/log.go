@@ -18,22 +18,22 @@ type Tap struct {
 	// Routine exchanges are listed only if their outcome differs from the previous one's, so that health
 	// checks do not bury the rest.
 	Routine bool
-	// Keep is called when an exchange begins, gets its response and ends. A run sets it to store the exchange.
-	Keep func(Exchange)
+	// OnUpdate is called when an exchange begins, gets its response and ends. A run sets it to store the exchange.
+	OnUpdate func(Exchange)
 	// Bodies is set if the bodies are stored elsewhere already. It is called as each exchange begins.
 	Bodies func() Bodies
 }
 
 type tapKey struct{}
 
-// With returns a context whose exchanges are recorded as the tap says.
-func With(ctx context.Context, tap Tap) context.Context {
+// WithTap returns a context whose exchanges are recorded as the tap says.
+func WithTap(ctx context.Context, tap Tap) context.Context {
 	return context.WithValue(ctx, tapKey{}, tap)
 }
 
-// For returns a context whose exchanges are recorded as an agent's.
-func For(ctx context.Context, agent string) context.Context {
-	return With(ctx, Tap{Agent: agent})
+// WithAgent returns a context whose exchanges are recorded as an agent's.
+func WithAgent(ctx context.Context, agent string) context.Context {
+	return WithTap(ctx, Tap{Agent: agent})
 }
 
 func tapOf(ctx context.Context) Tap {
@@ -83,18 +83,18 @@ func (l *Log) Protect(ctx context.Context, secrets ...string) {
 	l.Secrets.Protect(tapOf(ctx).Agent, secrets...)
 }
 
-// Learn adds any secrets that some frames reveal to those of the context's agent, and returns its mask.
-func (l *Log) Learn(ctx context.Context, frames []string) secret.Mask {
+// LearnSecrets adds any secrets that some frames reveal to those of the context's agent, and returns its mask.
+func (l *Log) LearnSecrets(ctx context.Context, frames []string) secret.Mask {
 	return l.Secrets.Learn(tapOf(ctx).Agent, frames...)
 }
 
-// Watch registers password fields of the context's agent, so that their values are masked.
-func (l *Log) Watch(ctx context.Context, fields []string) {
+// WatchPasswordFields registers password fields of the context's agent, so that their values are masked.
+func (l *Log) WatchPasswordFields(ctx context.Context, fields []string) {
 	l.Secrets.Watch(tapOf(ctx).Agent, fields...)
 }
 
-// Of returns the exchanges of an agent or a topic, oldest first.
-func (l *Log) Of(agentOrTopic string) []Record {
+// Records returns the exchanges of an agent or a topic, oldest first.
+func (l *Log) Records(agentOrTopic string) []Record {
 	var records []Record
 	l.each(agentOrTopic, func(r *Recording) {
 		records = append(records, r.record)

@@ -21,8 +21,8 @@ const (
 	frameOverhead = 64
 )
 
-// ErrHungUp ends an exchange that the client no longer needs. It is not recorded as a fault.
-var ErrHungUp = errors.New("the agent is done")
+// ErrNoLongerNeeded ends an exchange that the client no longer needs. It is not recorded as a fault.
+var ErrNoLongerNeeded = errors.New("the agent is done")
 
 // Recording is an exchange in progress. It masks everything before it keeps it.
 type Recording struct {
@@ -90,8 +90,8 @@ func (r *Recording) advance(change func(*Exchange), format func(*Exchange) strin
 		snapshot = r.record.Exchange
 	})
 
-	if r.tap.Keep != nil {
-		r.tap.Keep(snapshot)
+	if r.tap.OnUpdate != nil {
+		r.tap.OnUpdate(snapshot)
 	}
 	if snapshot.Over {
 		r.log.Events.Publish(ExchangeEnded{Agent: r.tap.Agent, Exchange: snapshot})
@@ -101,8 +101,8 @@ func (r *Recording) advance(change func(*Exchange), format func(*Exchange) strin
 	}
 }
 
-// Answered records the status, headers and redirects of the response, which may be nil.
-func (r *Recording) Answered(response *http.Response) {
+// SetResponse records the status, headers and redirects of the response, which may be nil.
+func (r *Recording) SetResponse(response *http.Response) {
 	if response == nil {
 		return
 	}
@@ -130,8 +130,8 @@ func (r *Recording) Sent(frame string) {
 	r.addFrames([]string{frame}, true)
 }
 
-// Heard reports whether any frame has been sent or received.
-func (r *Recording) Heard() bool {
+// HasFrames reports whether any frame has been sent or received.
+func (r *Recording) HasFrames() bool {
 	r.log.mu.Lock()
 	defer r.log.mu.Unlock()
 
@@ -167,8 +167,8 @@ func (r *Recording) addFrames(frames []string, sent bool) {
 	}
 }
 
-// Page records a body that is not frames, such as a gateway's error.
-func (r *Recording) Page(body []byte) {
+// SetErrorBody records a body that is not frames, such as a gateway's error.
+func (r *Recording) SetErrorBody(body []byte) {
 	masked := r.mask().Apply(string(body))
 	start := masked[:min(len(masked), maxErrorBodyBytes)]
 
@@ -186,8 +186,8 @@ func (r *Recording) SetTrailers(trailer http.Header) {
 	})
 }
 
-// Note records how the exchange was handled.
-func (r *Recording) Note(note string) {
+// SetNote records how the exchange was handled.
+func (r *Recording) SetNote(note string) {
 	r.log.update(func() { r.record.Note = note })
 }
 
@@ -197,7 +197,7 @@ func (r *Recording) End(err error) {
 		e.Over = true
 		e.Timing.Total = time.Since(e.Started)
 
-		if err != nil && !errors.Is(err, ErrHungUp) {
+		if err != nil && !errors.Is(err, ErrNoLongerNeeded) {
 			failure := fault.From(err)
 			e.Fault = &fault.Fault{Code: failure.Code, Message: r.mask().URL(failure.Message), Hint: failure.Hint}
 		}

@@ -21,11 +21,11 @@ func prefixLines(prefix string, texts ...string) string {
 }
 
 func requestText(e *Exchange, body string) string {
-	return prefixLines("*", e.Title) + prefixLines(">", e.Method+" "+e.URL, Lines(e.Headers), body)
+	return prefixLines("*", e.Title) + prefixLines(">", e.Method+" "+e.URL, FormatHeaders(e.Headers), body)
 }
 
 func responseText(e *Exchange) string {
-	return prefixLines("*", e.Redirects...) + prefixLines("<", e.StatusLine(), Lines(e.ReplyHeaders))
+	return prefixLines("*", e.Redirects...) + prefixLines("<", e.StatusLine(), FormatHeaders(e.ReplyHeaders))
 }
 
 func frameText(frame Frame) string {
@@ -37,22 +37,22 @@ func frameText(frame Frame) string {
 }
 
 func endText(e *Exchange) string {
-	text := prefixLines("<", e.Page, Lines(e.Trailers)) + prefixLines("*", e.Note)
+	text := prefixLines("<", e.Page, FormatHeaders(e.Trailers)) + prefixLines("*", e.Note)
 	if e.Fault != nil {
 		text += prefixLines("*", e.Fault.Message)
 	}
 
 	var steps []string
 	for _, step := range e.Timing.Steps() {
-		steps = append(steps, strings.ToLower(step.Name)+" "+Milliseconds(step.Took))
+		steps = append(steps, strings.ToLower(step.Name)+" "+FormatDuration(step.Duration))
 	}
 
-	summary := fmt.Sprintf("%s took %s: %s", e.Title, Milliseconds(e.Timing.Total), strings.Join(steps, ", "))
+	summary := fmt.Sprintf("%s took %s: %s", e.Title, FormatDuration(e.Timing.Total), strings.Join(steps, ", "))
 	return text + prefixLines("*", summary)
 }
 
-// Write passes a whole exchange to write, as the same text that is printed while it happens.
-func (r Record) Write(write func(text string)) error {
+// WriteText passes a whole exchange to write, as the same text that is printed while it happens.
+func (r Record) WriteText(write func(text string)) error {
 	body, err := r.Bodies.Request()
 	if err != nil {
 		return err
@@ -67,8 +67,8 @@ func (r Record) Write(write func(text string)) error {
 
 // Step is one part of an exchange's time.
 type Step struct {
-	Name string
-	Took time.Duration
+	Name     string
+	Duration time.Duration
 }
 
 // Steps splits the time into consecutive steps. The wait for the first byte includes sending the request.
@@ -102,8 +102,8 @@ func (t Timing) receiving() time.Duration {
 	return max(t.Total-t.connecting()-t.waiting(), 0)
 }
 
-// Milliseconds formats a duration precisely enough for loopback.
-func Milliseconds(d time.Duration) string {
+// FormatDuration formats a duration precisely enough for loopback.
+func FormatDuration(d time.Duration) string {
 	if d > 0 && d < 10*time.Millisecond {
 		return fmt.Sprintf("%.2f ms", inMilliseconds(d))
 	}
@@ -113,8 +113,8 @@ func Milliseconds(d time.Duration) string {
 
 func inMilliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-// Gist returns a frame without the start of its JSON-RPC envelope, which is the same in every frame of a stream.
-func Gist(frame string) string {
+// TrimEnvelope returns a frame without the start of its JSON-RPC envelope, which is the same in every frame of a stream.
+func TrimEnvelope(frame string) string {
 	const (
 		maxEnvelopeBytes = 120
 		resultKey        = `"result":`

@@ -23,13 +23,13 @@ import (
 // send makes a request of the user's own, and returns its record.
 func send(t rapid.TB, c *client.Client, tap traffic.Tap, address, headers, body string) traffic.Record {
 	t.Helper()
-	request, err := client.Edited("", traffic.HTTP, http.MethodPost, address, headers, body)
+	request, err := client.NewEditedRequest("", traffic.HTTP, http.MethodPost, address, headers, body)
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	_ = c.Exchange(traffic.With(context.Background(), tap), request, func([]string) {})
-	records := c.Traffic.Of(tap.Agent)
+	_ = c.Exchange(traffic.WithTap(context.Background(), tap), request, func([]string) {})
+	records := c.Traffic.Records(tap.Agent)
 	return records[len(records)-1]
 }
 
@@ -83,7 +83,7 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 	defer server.Close()
 
 	c := client.New("test")
-	c.Accounts.HTTP = transport.NewWith("test", server.Client().Transport)
+	c.Accounts.HTTP = transport.NewWithTransport("test", server.Client().Transport)
 	var printed strings.Builder
 	c.Traffic.Print = func(text string) { printed.WriteString(text) }
 	c.Traffic.Secrets.Protect("a", "hush-2")
@@ -111,8 +111,8 @@ func TestAnExchangeIsRecordedWholeButForItsSecrets(t *testing.T) {
 		t.Errorf("archived %s", entry)
 	}
 
-	edited, _ := client.Edited("", record.Kind, record.Method, server.URL, traffic.Lines(record.Chosen()), "")
-	_, err := client.Edited("", record.Kind, record.Method, server.URL, "", secret.Masked)
+	edited, _ := client.NewEditedRequest("", record.Kind, record.Method, server.URL, traffic.FormatHeaders(record.ExplicitHeaders()), "")
+	_, err := client.NewEditedRequest("", record.Kind, record.Method, server.URL, "", secret.Masked)
 	if err == nil || strings.Contains(fmt.Sprint(edited.Header), secret.Masked) {
 		t.Error("a mask could be sent in place of its secret")
 	}
@@ -128,6 +128,6 @@ func TestRoutineChecksAreListedOnlyWhenTheyDiffer(t *testing.T) {
 
 	server.Close()
 	if last := send(t, c, routine, server.URL, "", ""); c.Traffic.Count("a") != 2 || last.Outcome() != "Failed" {
-		t.Errorf("listed %+v", c.Traffic.Of("a"))
+		t.Errorf("listed %+v", c.Traffic.Records("a"))
 	}
 }

@@ -23,15 +23,15 @@ type Client struct {
 	router    router
 }
 
-var defaultDialer = &net.Dialer{Timeout: limit.Connect}
+var defaultDialer = &net.Dialer{Timeout: limit.ConnectTimeout}
 
 // New returns the client for the addresses that the user gives.
 func New(userAgent string) *Client {
 	return newProxiedClient(userAgent, newTLSConfig())
 }
 
-// NewWith returns a client on the given transport, such as one that trusts a test's certificate.
-func NewWith(userAgent string, transport http.RoundTripper) *Client {
+// NewWithTransport returns a client on the given transport, such as one that trusts a test's certificate.
+func NewWithTransport(userAgent string, transport http.RoundTripper) *Client {
 	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
 
 	return &Client{
@@ -53,7 +53,7 @@ func newClient(userAgent string, router router) *Client {
 		DialContext:         router.dial,
 		TLSClientConfig:     router.tls.Clone(), // The transport adds h2 to it, which a WebSocket must not offer.
 		ForceAttemptHTTP2:   true,
-		TLSHandshakeTimeout: limit.Connect,
+		TLSHandshakeTimeout: limit.ConnectTimeout,
 		// Shorter than the idle timeout of common servers, so that a message is never sent on a connection
 		// that is closing. Such a message could not be retried without the risk of sending it twice.
 		IdleConnTimeout: time.Second,

@@ -29,13 +29,13 @@ func Explain(address *url.URL, err error) *fault.Fault {
 		last, _ := url.Parse(urlErr.URL)
 		if last != nil && last.Host != "" && last.Host != host {
 			cause := Explain(last, err)
-			return fault.New(fault.BadReply, "%s redirects elsewhere: %s", Shown(address), cause.Message).
+			return fault.New(fault.BadReply, "%s redirects elsewhere: %s", MaskedURL(address), cause.Message).
 				WithHint(cause.Hint)
 		}
 	}
 
 	if redirect, ok := errors.AsType[redirectError](err); ok {
-		return fault.New(fault.BadReply, "%s %s", Shown(address), redirect).
+		return fault.New(fault.BadReply, "%s %s", MaskedURL(address), redirect).
 			WithHint("Use the address that it should lead to.")
 	}
 
@@ -108,7 +108,7 @@ func isTimeout(err error) bool {
 	return ok && netErr.Timeout()
 }
 
-// Shown returns an address with any credential in it masked.
-func Shown(address *url.URL) string {
+// MaskedURL returns an address with any credential in it masked.
+func MaskedURL(address *url.URL) string {
 	return secret.Mask(nil).URL(address.Redacted())
 }

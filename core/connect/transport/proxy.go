@@ -75,7 +75,7 @@ func (r router) tunnelDialer(scheme string) dialFunc {
 			return r.dial(ctx, network, hostPort)
 		}
 
-		ctx, cancel := context.WithTimeout(ctx, limit.Connect)
+		ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 		defer cancel()
 
 		conn, err := r.openTunnel(ctx, proxyURL, network, hostPort)

@@ -25,7 +25,7 @@ var nonPublicRanges = []netip.Prefix{
 // NewPublic returns the client for addresses that an agent chooses. It reaches public hosts only.
 // It uses no proxy, because it could not tell which address a proxy connects to.
 func NewPublic(userAgent string) *Client {
-	dialer := &net.Dialer{Timeout: limit.Connect, Control: refusePrivate}
+	dialer := &net.Dialer{Timeout: limit.ConnectTimeout, Control: refusePrivate}
 	return newClient(userAgent, router{dialer: dialer})
 }
 

@@ -28,9 +28,9 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	case len(via) > limit.Redirects:
 		return redirectError(fmt.Sprintf("redirects more than the limit of %d times", limit.Redirects))
 	case previous.URL.Scheme == "https" && next.URL.Scheme != "https":
-		return redirectError("redirects from https to " + Shown(next.URL))
+		return redirectError("redirects from https to " + MaskedURL(next.URL))
 	case next.Method != first.Method:
-		return redirectError("redirects to " + Shown(next.URL) + " in a way that drops the message")
+		return redirectError("redirects to " + MaskedURL(next.URL) + " in a way that drops the message")
 	}
 
 	next.Header.Del("Referer") // It would reveal the previous request's query to the next host.

@@ -29,15 +29,15 @@ func RetryAfter(header http.Header) time.Duration {
 	return 0
 }
 
-// Refusal returns the fault for a response that is not the agent's answer, quoting the start of its body.
-func Refusal(response *http.Response, body []byte) *fault.Fault {
+// ExplainResponse returns the fault for a response that is not the agent's answer, quoting the start of its body.
+func ExplainResponse(response *http.Response, body []byte) *fault.Fault {
 	status := response.Status
 	if IsHTML(body) {
 		status += " with an HTML page"
 	}
 
 	code := response.StatusCode
-	failure := fault.New(fault.BadReply, "%s answered %s", Shown(response.Request.URL), status)
+	failure := fault.New(fault.BadReply, "%s answered %s", MaskedURL(response.Request.URL), status)
 	failure.WireCode = code
 	failure.RetryAfter = RetryAfter(response.Header)
 

@@ -18,9 +18,9 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// PingEvery is how often a socket is pinged. A socket that receives nothing between two pings is dead.
+// PingInterval is how often a socket is pinged. A socket that receives nothing between two pings is dead.
 // Tests shorten it.
-var PingEvery = 20 * time.Second
+var PingInterval = 20 * time.Second
 
 // ErrClosed is what Read returns once the other end has closed the socket normally.
 var ErrClosed = fault.New(fault.Interrupted, "The agent closed the WebSocket")
@@ -46,7 +46,7 @@ func (c *Client) Dial(ctx context.Context, address *url.URL, header http.Header)
 	dialer := websocket.Dialer{
 		NetDialContext:   c.router.tunnelDialer(httpScheme),
 		TLSClientConfig:  c.router.tls,
-		HandshakeTimeout: limit.Connect,
+		HandshakeTimeout: limit.ConnectTimeout,
 		ReadBufferSize:   readSize,
 	}
 
@@ -56,7 +56,7 @@ func (c *Client) Dial(ctx context.Context, address *url.URL, header http.Header)
 	case errors.Is(err, websocket.ErrBadHandshake):
 		body, _ := io.ReadAll(response.Body) // The library has buffered the start of it.
 		response.Request = &http.Request{URL: address}
-		return nil, response, Refusal(response, body)
+		return nil, response, ExplainResponse(response, body)
 	case err != nil && certificateRequested.Load() && ctx.Err() == nil:
 		return nil, response, explainAfterCertificateRequest(address, err, false)
 	case err != nil:
@@ -76,7 +76,7 @@ func newSocket(conn *websocket.Conn, address *url.URL) *Socket {
 		return nil
 	})
 
-	go s.keepAlive(ctx, PingEvery)
+	go s.keepAlive(ctx, PingInterval)
 	return s
 }
 

@@ -15,8 +15,8 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-// Trust is one agent's TLS settings. Its files are PEM, and each process reads them again.
-type Trust struct {
+// TLSSettings is one agent's TLS settings. Its files are PEM, and each process reads them again.
+type TLSSettings struct {
 	// CA is trusted besides the system's authorities.
 	CA string `json:"ca,omitempty"`
 	// Certificate is the client's, for mutual TLS.
@@ -27,7 +27,7 @@ type Trust struct {
 }
 
 // WithTLS returns a client like this one, with other TLS settings and connections of its own.
-func (c *Client) WithTLS(settings Trust) (*Client, error) {
+func (c *Client) WithTLS(settings TLSSettings) (*Client, error) {
 	config := newTLSConfig()
 	config.InsecureSkipVerify = settings.Insecure
 
@@ -82,7 +82,7 @@ func loadRootCAs(path string) (*x509.CertPool, error) {
 	return pool, nil
 }
 
-func loadClientCertificate(settings Trust) (*tls.Certificate, error) {
+func loadClientCertificate(settings TLSSettings) (*tls.Certificate, error) {
 	certificate, err := readPEM(settings.Certificate)
 	if err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func readPEM(path string) ([]byte, error) {
 		return nil, fault.New(fault.Usage, "%s is empty", path)
 	}
 
-	text, _ := jsondoc.FileText(data)
+	text, _ := jsondoc.DecodeText(data)
 	if !strings.Contains(text, "-----BEGIN") {
 		return nil, fault.New(fault.Usage, "%s is not a PEM file", path).WithHint(convertToPEMHint)
 	}

@@ -118,7 +118,7 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 	}
 
 	call := Call{Body: body}
-	tap := traffic.Tap{Agent: h.agent, Keep: func(e traffic.Exchange) { call.Exchange = e }}
+	tap := traffic.Tap{Agent: h.agent, OnUpdate: func(e traffic.Exchange) { call.Exchange = e }}
 	exchange := traffic.Exchange{
 		Title:  protocol.Webhook.String(),
 		Kind:   traffic.Webhook,
@@ -127,13 +127,13 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 		Bytes:  int64(len(body)),
 	}
 
-	recording := h.receiver.log.Begin(traffic.With(request.Context(), tap), exchange, request.Header, body)
-	recording.Answered(&http.Response{Proto: request.Proto, StatusCode: status})
+	recording := h.receiver.log.Begin(traffic.WithTap(request.Context(), tap), exchange, request.Header, body)
+	recording.SetResponse(&http.Response{Proto: request.Proto, StatusCode: status})
 
 	if rejection == nil {
 		call.Accepted = h.markSeen(body)
 		if !call.Accepted {
-			recording.Note("A duplicate, which was ignored")
+			recording.SetNote("A duplicate, which was ignored")
 		}
 	}
 

@@ -61,7 +61,7 @@ func (r *Receiver) Open(agent, agentURL string, onCall func(Call)) (*Hook, error
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	if err := r.settings.Reaches(agentURL); err != nil {
+	if err := r.settings.CheckReachableFrom(agentURL); err != nil {
 		return nil, err
 	}
 

@@ -21,8 +21,8 @@ type Settings struct {
 	Port uint16 `json:"port,omitempty"`
 }
 
-// Reaches returns an error if the agent at an address could not call the receiver.
-func (s Settings) Reaches(agentURL string) error {
+// CheckReachableFrom returns an error if the agent at an address could not call the receiver.
+func (s Settings) CheckReachableFrom(agentURL string) error {
 	if s.PublicURL != "" {
 		return checkPublicURL(s.PublicURL)
 	}

@@ -182,13 +182,13 @@ func TestACallIsRecordedWithoutItsToken(t *testing.T) {
 		t.Errorf("got %+v", call.Exchange)
 	}
 
-	records := receiver.log.Of("agent")
+	records := receiver.log.Records("agent")
 	if len(records) != 1 {
 		t.Fatalf("the log has %d exchanges, want 1", len(records))
 	}
 
 	var text strings.Builder
-	if err := records[0].Write(func(piece string) { text.WriteString(piece) }); err != nil {
+	if err := records[0].WriteText(func(piece string) { text.WriteString(piece) }); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(text.String(), `{"n":1}`) || strings.Contains(text.String(), hook.Config.Token) {
@@ -424,7 +424,7 @@ func TestOpenSaysWhyAnAgentCouldNotCall(t *testing.T) {
 
 func TestARemoteAgentCanCallThroughATunnel(t *testing.T) {
 	settings := Settings{PublicURL: tunnelURL}
-	if err := settings.Reaches(remoteAgent); err != nil {
+	if err := settings.CheckReachableFrom(remoteAgent); err != nil {
 		t.Error(err)
 	}
 }

@@ -113,7 +113,7 @@ func HistoryLength(text string) (*int, error) {
 		return nil, nil
 	}
 
-	digits, _ := typed.Number(text, true)
+	digits, _ := typed.NormalizeNumber(text, true)
 	length, err := strconv.ParseUint(digits, 10, 31)
 	if err != nil {
 		const format = "The history length must be a whole number from 0 up, not %q"

@@ -24,7 +24,7 @@ func PasswordsOf(c *card.Card, skill *card.Skill, asked *question.Question) Pass
 	switch {
 	case skill != nil:
 		skills = []card.Skill{*skill}
-	case len(c.Passwords) > 0:
+	case len(c.PasswordFields) > 0:
 		skills = c.Skills
 	}
 

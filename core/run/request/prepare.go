@@ -47,7 +47,7 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 
 	setup := to.Setup(skill, delivery)
 	setup.Options = r.Options
-	setup.PollEvery = r.PollEvery
+	setup.PollInterval = r.PollInterval
 
 	secrets := secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question))
 
@@ -98,7 +98,7 @@ func (r *Request) askedFor(skill *card.Skill, mediaType string) question.Questio
 	case r.Question != nil:
 		return *r.Question
 	case r.TaskID == "" && skill != nil:
-		return question.Question{Contract: skill.InputOf(mediaType)}
+		return question.Question{Contract: skill.InputFor(mediaType)}
 	default:
 		return question.Question{}
 	}

@@ -32,7 +32,7 @@ func recipient(t *testing.T, skills ...string) request.Recipient {
 		t.Fatal(err)
 	}
 
-	target, err := client.Choose(c, client.Preference{})
+	target, err := client.ChooseTarget(c, client.Preference{})
 	if err != nil {
 		t.Fatal(err)
 	}

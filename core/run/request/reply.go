@@ -11,7 +11,7 @@ import (
 // If the request has no Question, the task's is read.
 func Reply(waiting *run.Run, r Request) error {
 	if r.Question == nil {
-		r.Question = new(question.Of(waiting.Snapshot().Status.Message))
+		r.Question = new(question.FromMessage(waiting.Snapshot().Status.Message))
 	}
 
 	prepared, err := PrepareAfter(waiting, r)

@@ -42,8 +42,8 @@ type Request struct {
 	// Delivery is a stream if it is empty.
 	Delivery run.Delivery
 	Options  protocol.Options
-	// PollEvery replaces the back-off between polls, if it is not zero.
-	PollEvery time.Duration
+	// PollInterval replaces the back-off between polls, if it is not zero.
+	PollInterval time.Duration
 }
 
 // Text returns a request that has one text part.

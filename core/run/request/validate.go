@@ -25,7 +25,7 @@ func (e *InvalidData) Unwrap() error { return e.fault }
 
 // validate checks JSON text against a contract. One that is nil, or only inferred, accepts anything.
 func validate(contract *card.Contract, content string) error {
-	if !contract.Binding() {
+	if !contract.IsEnforced() {
 		return nil
 	}
 

@@ -129,7 +129,7 @@ func (r *results) recordChunk(o *output, index int, at time.Duration) {
 
 // addSnapshot folds in a whole task's artifacts, and returns the updates that would have had the same effect.
 func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protocol.Event) {
-	isFinal := task.Status.State.Terminal()
+	isFinal := task.Status.State.IsTerminal()
 	unnamedCount := 0
 	for i, artifact := range task.Artifacts {
 		if artifact.ID == "" { // Only its position can identify it.
@@ -174,7 +174,7 @@ func (r *results) reconcile(artifact protocol.Artifact, index int, isFinal bool)
 	}
 
 	if extendsKnown {
-		update.Revise(added, true)
+		update.ReplaceParts(added, true)
 	}
 
 	if extendsKnown && known.Chunks > 0 {

@@ -65,7 +65,7 @@ const flagCount = 10
 // flags lists the timeline's bools. They are stored by position, so the order must not change.
 func (t *Timeline) flags() [flagCount]*bool {
 	return [...]*bool{
-		&t.Hasty,
+		&t.ReturnImmediately,
 		&t.turnOpen,
 		&t.isConsole,
 		&t.inGap,
@@ -85,7 +85,7 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 		Version:    foldVersion,
 		Totals:     t.Totals,
 		Findings:   t.Findings,
-		Asked:      t.Asked,
+		Asked:      t.AnsweredQuestion,
 		Continues:  t.continuedTaskID,
 		TurnEvents: t.turnEvents,
 		Whole:      t.outcome,
@@ -186,16 +186,16 @@ func Restore(data []byte) *Timeline {
 	}
 
 	t := &Timeline{
-		Totals:          c.Totals,
-		Findings:        c.Findings,
-		Asked:           c.Asked,
-		rows:            c.Rows,
-		results:         c.restoreResults(buffer),
-		exchanges:       c.restoreExchanges(),
-		seen:            seenEvents{incomplete: true},
-		outcome:         c.Whole,
-		continuedTaskID: c.Continues,
-		turnEvents:      c.TurnEvents,
+		Totals:           c.Totals,
+		Findings:         c.Findings,
+		AnsweredQuestion: c.Asked,
+		rows:             c.Rows,
+		results:          c.restoreResults(buffer),
+		exchanges:        c.restoreExchanges(),
+		seen:             seenEvents{incomplete: true},
+		outcome:          c.Whole,
+		continuedTaskID:  c.Continues,
+		turnEvents:       c.TurnEvents,
 	}
 	for i, flag := range t.flags() {
 		*flag = c.Flags[i]

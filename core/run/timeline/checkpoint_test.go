@@ -20,7 +20,7 @@ import (
 // A new field must go into the checkpoint, and into anyEntry if it takes a new sort of entry to set it.
 func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	fields := map[reflect.Type]string{
-		reflect.TypeFor[Timeline](): "Totals Findings Hasty Asked rows results exchanges seen outcome updates " +
+		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results exchanges seen outcome updates " +
 			"turnOpen isConsole inGap awaitingAgent repliedWithMessage continuedTaskID questionGuessed turnEvents",
 		reflect.TypeFor[results]():    "outputs byID unnamed chunked lastMessage lastMessageIsFinal joined",
 		reflect.TypeFor[output]():     "Result artifact tail chunks joined ended replay",
@@ -61,7 +61,7 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	state := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED")
 	word := pick("a", "ab", "é")
-	cut := Note(fault.New(fault.Interrupted, "cut"))
+	cut := EncodeRaw(fault.New(fault.Interrupted, "cut"))
 	kinds := []Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}
 	operations := []protocol.Operation{
 		protocol.Stream, protocol.Subscribe, protocol.Send, protocol.GetTask, protocol.Webhook, protocol.CancelTask,
@@ -78,19 +78,19 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 		entry.Raw = pick("", cut)
 	case Exchanged:
 		over := rapid.Bool().Draw(t, "over")
-		entry.Raw = Note(&traffic.Exchange{Status: 200, Over: over, Started: time.Unix(9, 0).UTC()})
+		entry.Raw = EncodeRaw(&traffic.Exchange{Status: 200, Over: over, Started: time.Unix(9, 0).UTC()})
 	default:
 		id := pick("a", "a", "b", "")
-		parts := pick(agenttest.Text(word), `[{"data":{"n":1}}]`)
+		parts := pick(agenttest.TextParts(word), `[{"data":{"n":1}}]`)
 		chunk := agenttest.Artifact(id, parts, rapid.Bool().Draw(t, "append"))
 		result := pick(
 			chunk,
 			chunk,
 			strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1),
 			agenttest.Task(state),
-			agenttest.Snapshot(state, word),
-			agenttest.Status(state, pick("", "[]", agenttest.Text(word))),
-			`{"message":{"role":"ROLE_AGENT","parts":`+agenttest.Text(word)+`}}`,
+			agenttest.TaskWithArtifact(state, word),
+			agenttest.Status(state, pick("", "[]", agenttest.TextParts(word))),
+			`{"message":{"role":"ROLE_AGENT","parts":`+agenttest.TextParts(word)+`}}`,
 			`0,"error":{"code":-32001}`,
 			"{",
 		)
@@ -144,8 +144,8 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 			if diff := cmp.Diff(folded, restored, same); diff != "" {
 				t.Fatal(diff)
 			}
-			if restored.NeedsRecall(entry.Operation) {
-				restored.Recall(fold(entries))
+			if restored.NeedsHashes(entry.Operation) {
+				restored.RestoreHashes(fold(entries))
 			}
 
 			if want, got := add(folded, entry), add(restored, entry); got != want {

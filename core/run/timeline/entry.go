@@ -37,8 +37,8 @@ var kindNames = []string{
 
 func (k Kind) String() string { return kindNames[k] }
 
-// KindNamed is the inverse of String. It returns zero for an unknown name.
-func KindNamed(name string) Kind {
+// ParseKind is the inverse of String. It returns zero for an unknown name.
+func ParseKind(name string) Kind {
 	index := slices.Index(kindNames, name)
 	if index < 0 {
 		return 0
@@ -65,8 +65,8 @@ func (e Entry) Exchange() traffic.Exchange {
 	return exchange
 }
 
-// Note encodes a fault or an exchange for Entry.Raw. It returns "" for nil.
-func Note[T fault.Fault | traffic.Exchange](record *T) string {
+// EncodeRaw encodes a fault or an exchange for Entry.Raw. It returns "" for nil.
+func EncodeRaw[T fault.Fault | traffic.Exchange](record *T) string {
 	if record == nil {
 		return ""
 	}
@@ -88,8 +88,8 @@ func Decode(decoder *protocol.Decoder, entry Entry) protocol.Event {
 		return decodeConsoleFrame(entry)
 	case entry.Kind == Received && entry.Operation != protocol.CreatePush:
 		return decoder.Decode(entry.Operation, entry.Raw)
-	case entry.Kind == Sent && entry.Operation.Sends():
-		return protocol.Event{Kind: protocol.MessageEvent, Message: decoder.DecodeSent(entry.Raw)}
+	case entry.Kind == Sent && entry.Operation.SendsMessage():
+		return protocol.Event{Kind: protocol.MessageEvent, Message: decoder.DecodeRequest(entry.Raw)}
 	case entry.Kind == Exchanged && entry.Operation == protocol.Webhook:
 		return decodeWebhookExchange(entry)
 	case (entry.Kind == Closed || entry.Kind == Gap) && entry.Raw != "":

@@ -23,12 +23,12 @@ type Exchange struct {
 // exchanges groups entries by exchange. Exchanges that overlap in time always have different operations.
 type exchanges struct {
 	all    []*Exchange
-	latest [protocol.Operations]*Exchange
+	latest [protocol.NumOperations]*Exchange
 }
 
 // add assigns an entry to its exchange, and returns the number of exchanges.
 func (x *exchanges) add(entry Entry, index int) int {
-	if entry.Operation >= protocol.Operations {
+	if entry.Operation >= protocol.NumOperations {
 		return len(x.all)
 	}
 
@@ -75,12 +75,12 @@ func (x *exchanges) createdTaskID() string {
 		return ""
 	}
 
-	location, err := url.Parse(traffic.Value(send.ReplyHeaders, "Location"))
+	location, err := url.Parse(traffic.HeaderValue(send.ReplyHeaders, "Location"))
 	if err != nil {
 		return ""
 	}
 
-	_, id, _ := strings.Cut(location.Path, protocol.SiteTasks+"/")
+	_, id, _ := strings.Cut(location.Path, protocol.SiteTasksPath+"/")
 	return id
 }
 

@@ -77,25 +77,25 @@ func startsImage(content string) bool {
 	return strings.HasPrefix(content, pngSignature) || strings.HasPrefix(content, jpegSignature)
 }
 
-// Join returns an artifact's parts as they are shown, with adjacent text concatenated.
-func Join(parts []protocol.Part) []protocol.Part {
+// JoinParts returns an artifact's parts as they are shown, with adjacent text concatenated.
+func JoinParts(parts []protocol.Part) []protocol.Part {
 	var o output
 	o.join(parts, false)
 	return o.Parts
 }
 
-// Joined is a text that came in chunks, so that no single frame holds all of it.
-type Joined struct {
+// JoinedText is a text that came in chunks, so that no single frame holds all of it.
+type JoinedText struct {
 	// Entry is where its row begins.
 	Entry int    `json:"entry"`
 	Text  string `json:"text"`
 }
 
-// Joined returns the texts that came in chunks, in order, including those that have been replaced.
-func (t *Timeline) Joined() []Joined {
+// JoinedTexts returns the texts that came in chunks, in order, including those that have been replaced.
+func (t *Timeline) JoinedTexts() []JoinedText {
 	entries := slices.Sorted(maps.Keys(t.results.chunked))
 
-	var texts []Joined
+	var texts []JoinedText
 	for _, entry := range entries {
 		o := t.results.chunked[entry]
 		if !o.joined {
@@ -104,7 +104,7 @@ func (t *Timeline) Joined() []Joined {
 
 		for _, part := range o.Parts {
 			if part.Kind == protocol.TextPart {
-				texts = append(texts, Joined{Entry: entry, Text: part.Content})
+				texts = append(texts, JoinedText{Entry: entry, Text: part.Content})
 			}
 		}
 	}

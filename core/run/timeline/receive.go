@@ -79,7 +79,7 @@ func (t *Timeline) isForOtherTask(event *protocol.Event) bool {
 
 func (t *Timeline) addError(operation protocol.Operation, event *protocol.Event) (isRow bool) {
 	// The turn decides what a read's error means, since it may find the task another way.
-	if operation.Reads() {
+	if operation.IsReadOnly() {
 		return false
 	}
 
@@ -141,7 +141,7 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 	}
 	t.setOutcome(task)
 
-	isResponseToMessage := !operation.Reads() && !isPushed
+	isResponseToMessage := !operation.IsReadOnly() && !isPushed
 	if t.turnEvents == 1 || isResponseToMessage {
 		return true
 	}
@@ -179,24 +179,24 @@ func (t *Timeline) setOutcome(task *protocol.Event) {
 // If that question is not known yet, or this task opens a stream, it records the task's question as that one.
 func (t *Timeline) detectStaleQuestion(operation protocol.Operation, status protocol.Status) bool {
 	answerPending := t.continuedTaskID != "" && t.awaitingAgent
-	isBlockingSend := operation == protocol.Send && !t.Hasty
-	if !answerPending || !status.State.Waiting() || isBlockingSend {
+	isBlockingSend := operation == protocol.Send && !t.ReturnImmediately
+	if !answerPending || !status.State.IsWaiting() || isBlockingSend {
 		return false
 	}
 
 	isStream := operation == protocol.Stream
 	opensStream := isStream && t.turnEvents == 1
-	if t.Asked == "" || opensStream {
-		t.questionGuessed = t.Asked == "" && !isStream
-		t.Asked = Fingerprint(status)
+	if t.AnsweredQuestion == "" || opensStream {
+		t.questionGuessed = t.AnsweredQuestion == "" && !isStream
+		t.AnsweredQuestion = QuestionFingerprint(status)
 		return true
 	}
 
-	return !isStream && t.Asked == Fingerprint(status)
+	return !isStream && t.AnsweredQuestion == QuestionFingerprint(status)
 }
 
-// Fingerprint returns a short hash that tells one question from another.
-func Fingerprint(status protocol.Status) string {
+// QuestionFingerprint returns a short hash that tells one question from another.
+func QuestionFingerprint(status protocol.Status) string {
 	message := status.Message
 	if message == nil {
 		message = new(protocol.Message)
@@ -222,7 +222,7 @@ func (t *Timeline) isOutdated(status protocol.Status) bool {
 	incoming, incomingErr := time.Parse(time.RFC3339, status.Timestamp)
 	current, currentErr := time.Parse(time.RFC3339, t.Status.Timestamp)
 	timesDiffer := incomingErr == nil && currentErr == nil && !incoming.Equal(current)
-	eitherTerminal := status.State.Terminal() || t.Status.State.Terminal()
+	eitherTerminal := status.State.IsTerminal() || t.Status.State.IsTerminal()
 	if timesDiffer && !eitherTerminal {
 		return incoming.Before(current)
 	}
@@ -236,9 +236,9 @@ func (t *Timeline) isOutdated(status protocol.Status) bool {
 // progress ranks a state by how far along a task in it is.
 func progress(state protocol.State) int {
 	switch {
-	case state.Terminal():
+	case state.IsTerminal():
 		return 3
-	case state.Waiting():
+	case state.IsWaiting():
 		return 2
 	case state == protocol.Working:
 		return 1
@@ -249,7 +249,7 @@ func progress(state protocol.State) int {
 
 func (t *Timeline) setStatus(status protocol.Status, index int) {
 	// The response to a cancel may overtake updates that were already on their way.
-	if t.Status.State.Terminal() && !status.State.Terminal() && !t.awaitingAgent {
+	if t.Status.State.IsTerminal() && !status.State.IsTerminal() && !t.awaitingAgent {
 		return
 	}
 
@@ -258,8 +258,8 @@ func (t *Timeline) setStatus(status protocol.Status, index int) {
 	t.repliedWithMessage = false
 
 	hasContent := status.Message != nil && len(status.Message.Parts) > 0
-	if hasContent && !status.State.Waiting() {
+	if hasContent && !status.State.IsWaiting() {
 		t.results.lastMessage = Result{Title: "Status message", Parts: status.Message.Parts, Entry: index}
-		t.results.lastMessageIsFinal = status.State.Terminal()
+		t.results.lastMessageIsFinal = status.State.IsTerminal()
 	}
 }

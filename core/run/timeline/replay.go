@@ -38,9 +38,9 @@ func (o *output) absorbReplay(chunk *protocol.Event) bool {
 
 	o.replay = replay{}
 	if added, extends := cutPrefix(received, o.Parts); extends {
-		chunk.Revise(added, true)
+		chunk.ReplaceParts(added, true)
 	} else {
-		chunk.Revise(received, false)
+		chunk.ReplaceParts(received, false)
 	}
 
 	return false

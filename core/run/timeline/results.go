@@ -63,7 +63,7 @@ func (t *Timeline) HasArtifacts() bool { return len(t.results.byID) > 0 }
 
 // ResultCount returns the number of results.
 func (t *Timeline) ResultCount() int {
-	if t.results.includesLastMessage() && t.Status.State.Terminal() {
+	if t.results.includesLastMessage() && t.Status.State.IsTerminal() {
 		return len(t.results.outputs) + 1
 	}
 	return len(t.results.outputs)
@@ -123,8 +123,8 @@ func (t *Timeline) Outcome() *protocol.Event {
 	return task
 }
 
-// Grown returns the artifact whose chunks start at an entry, or nil.
-func (t *Timeline) Grown(entry int) *Result {
+// ChunkedArtifact returns the artifact whose chunks start at an entry, or nil.
+func (t *Timeline) ChunkedArtifact(entry int) *Result {
 	if o := t.results.chunked[entry]; o != nil {
 		return new(o.snapshot())
 	}

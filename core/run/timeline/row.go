@@ -49,8 +49,8 @@ type Row struct {
 	Until time.Duration
 }
 
-// KindOf returns the kind of an entry's row.
-func KindOf(entry Entry, event *protocol.Event) RowKind {
+// RowKindOf returns the kind of an entry's row.
+func RowKindOf(entry Entry, event *protocol.Event) RowKind {
 	switch {
 	case entry.Kind == Sent:
 		return SentRow
@@ -72,7 +72,7 @@ func KindOf(entry Entry, event *protocol.Event) RowKind {
 // NewRow describes an entry. Chunked is the artifact whose chunks start at that entry, or nil.
 func NewRow(index int, entry Entry, event protocol.Event, chunked *Result) Row {
 	row := Row{
-		Kind:  KindOf(entry, &event),
+		Kind:  RowKindOf(entry, &event),
 		Index: index,
 		Entry: entry,
 		Event: event,

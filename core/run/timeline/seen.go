@@ -21,22 +21,22 @@ type seenEvents struct {
 // forgetThreshold is how many hashes the list must exceed before they can be dropped.
 const forgetThreshold = 1 << 14
 
-// Forget drops the hashes of the statuses seen so far, if there are many and no repeat has been
+// DropHashes drops the hashes of the statuses seen so far, if there are many and no repeat has been
 // possible yet. The caller must be able to fold the entries again.
-func (t *Timeline) Forget() {
+func (t *Timeline) DropHashes() {
 	if len(t.seen.list) > forgetThreshold && t.seen.set == nil {
 		t.seen.list = nil
 		t.seen.incomplete = true
 	}
 }
 
-// NeedsRecall reports whether the dropped hashes must be restored before an entry of an operation is added.
-func (t *Timeline) NeedsRecall(operation protocol.Operation) bool {
+// NeedsHashes reports whether the dropped hashes must be restored before an entry of an operation is added.
+func (t *Timeline) NeedsHashes(operation protocol.Operation) bool {
 	return t.seen.incomplete && mayRedeliver(operation)
 }
 
-// Recall restores the dropped hashes from another fold of the same entries. They are never dropped again.
-func (t *Timeline) Recall(refolded *Timeline) {
+// RestoreHashes restores the dropped hashes from another fold of the same entries. They are never dropped again.
+func (t *Timeline) RestoreHashes(refolded *Timeline) {
 	t.seen = refolded.seen
 	if t.seen.set == nil {
 		t.seen.set = map[uint64]bool{}
@@ -68,7 +68,7 @@ func (s *seenEvents) record(operation protocol.Operation, event *protocol.Event)
 
 	// Without an id or a timestamp, the same text may be a new event, especially if it is a question.
 	identifiable := messageID != "" || status.Timestamp != ""
-	inReplay := operation == protocol.Subscribe && s.replaying && !status.State.Waiting()
+	inReplay := operation == protocol.Subscribe && s.replaying && !status.State.IsWaiting()
 	mayRepeat := inReplay || (identifiable && mayRedeliver(operation))
 	if !mayRepeat {
 		s.list = append(s.list, hash)

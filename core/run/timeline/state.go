@@ -56,28 +56,28 @@ func (t *Timeline) Settled() bool {
 
 	state := t.Status.State
 	repliedWithoutTask := t.repliedWithMessage && t.TaskID == ""
-	return state.Terminal() || state.Waiting() || repliedWithoutTask
+	return state.IsTerminal() || state.IsWaiting() || repliedWithoutTask
 }
 
-// StillAsks reports whether the agent's only response in this turn is that the task still waits for the user.
-func (t *Timeline) StillAsks() bool {
-	return t.awaitingAgent && t.turnEvents > 0 && t.Status.State.Waiting()
+// StillWaitsForUser reports whether the agent's only response in this turn is that the task still waits for the user.
+func (t *Timeline) StillWaitsForUser() bool {
+	return t.awaitingAgent && t.turnEvents > 0 && t.Status.State.IsWaiting()
 }
 
-// SurelyStale reports whether the current question is known to be the one that was answered, rather
+// QuestionKnownStale reports whether the current question is known to be the one that was answered, rather
 // than a new one in the same words.
-func (t *Timeline) SurelyStale() bool {
+func (t *Timeline) QuestionKnownStale() bool {
 	message := t.Status.Message
 	hasMessageID := message != nil && message.ID != ""
 	identifiable := t.Status.Timestamp != "" || hasMessageID
-	return t.StillAsks() && !t.questionGuessed && identifiable
+	return t.StillWaitsForUser() && !t.questionGuessed && identifiable
 }
 
-// Continues returns the id of the existing task that the last message was sent to, or "".
-func (t *Timeline) Continues() string { return t.continuedTaskID }
+// ContinuedTaskID returns the id of the existing task that the last message was sent to, or "".
+func (t *Timeline) ContinuedTaskID() string { return t.continuedTaskID }
 
-// Open reports whether the last turn has no recorded end.
-func (t *Timeline) Open() bool { return t.turnOpen }
+// TurnOpen reports whether the last turn has no recorded end.
+func (t *Timeline) TurnOpen() bool { return t.turnOpen }
 
 // Pending reports whether the task should be resumed if nothing is following it: it is unfinished,
 // and neither the agent nor the user has said to stop.

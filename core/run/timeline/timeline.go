@@ -15,10 +15,10 @@ type Timeline struct {
 	Totals
 	// Findings holds one finding for each rule that was broken.
 	Findings []Finding
-	// Hasty is set if messages ask for an immediate response, which may come before the agent has acted on them.
-	Hasty bool
-	// Asked is the fingerprint of the question that the last message answers, if that is known.
-	Asked string
+	// ReturnImmediately is set if messages ask for an immediate response, which may come before the agent has acted on them.
+	ReturnImmediately bool
+	// AnsweredQuestion is the fingerprint of the question that the last message answers, if that is known.
+	AnsweredQuestion string
 
 	rows      rowIndex
 	results   results
@@ -88,7 +88,7 @@ type Finding struct {
 // and is valid until the next call.
 func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates []protocol.Event) {
 	index := t.Entries
-	wasWaitingForUser := t.Settled() && t.Status.State.Waiting()
+	wasWaitingForUser := t.Settled() && t.Status.State.IsWaiting()
 	elapsedBefore := t.Elapsed
 
 	t.Entries++
@@ -152,14 +152,14 @@ func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) 
 		return true
 	}
 
-	startsTurn := !operation.Reads() || !t.turnOpen
+	startsTurn := !operation.IsReadOnly() || !t.turnOpen
 	if startsTurn {
 		t.turnEvents = 0
 	}
 
 	t.turnOpen = true
 	t.seen.replaying = operation == protocol.Subscribe
-	if operation.Sends() {
+	if operation.SendsMessage() {
 		t.awaitAgent(event.Message)
 	}
 
@@ -176,8 +176,8 @@ func (t *Timeline) awaitAgent(message *protocol.Message) {
 		t.continuedTaskID = message.TaskID
 	}
 
-	if t.Status.State.Waiting() {
-		t.Asked = Fingerprint(t.Status)
+	if t.Status.State.IsWaiting() {
+		t.AnsweredQuestion = QuestionFingerprint(t.Status)
 		t.questionGuessed = false
 	}
 }

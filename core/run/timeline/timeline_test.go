@@ -30,7 +30,7 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 			appended := rapid.IntRange(0, 4).Draw(t, "append") > 0
 			result := agenttest.Status("WORKING", "")
 			if id != "" {
-				result = agenttest.Artifact(id, agenttest.Text(text), appended)
+				result = agenttest.Artifact(id, agenttest.TextParts(text), appended)
 			}
 
 			if id == "" || !appended || chunks[id] == nil {
@@ -111,15 +111,15 @@ func TestNothingIsToldTwiceAfterAGap(t *testing.T) {
 			id := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact")
 			word := rapid.SampledFrom([]string{"ha", "h", "é "}).Draw(t, "word")
 			if id == "" {
-				stream = append(stream, agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", i))))
+				stream = append(stream, agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", i))))
 			} else {
-				stream = append(stream, agenttest.Artifact(id, agenttest.Text(word), texts[id] != ""))
+				stream = append(stream, agenttest.Artifact(id, agenttest.TextParts(word), texts[id] != ""))
 				texts[id] += word
 			}
 
 			var artifacts []string
 			for _, id := range slices.Sorted(maps.Keys(texts)) {
-				artifact := `{"artifactId":"` + id + `","name":"` + id + `","parts":` + agenttest.Text(texts[id]) + `}`
+				artifact := `{"artifactId":"` + id + `","name":"` + id + `","parts":` + agenttest.TextParts(texts[id]) + `}`
 				artifacts = append(artifacts, artifact)
 			}
 

@@ -35,9 +35,9 @@ func convertCapabilities(root *rewriter, c *card.Card, skillsAt string) {
 	setCapability(root, capabilities, "pushNotifications", c.Push)
 	setCapability(root, capabilities, "extendedAgentCard", c.Extended)
 
-	capabilities.drop(capabilities.Own("stateTransitionHistory"), "1.0 has no such field")
+	capabilities.drop(capabilities.FindStandard("stateTransitionHistory"), "1.0 has no such field")
 	for _, name := range []string{"supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard"} {
-		root.drop(root.Own(name), "capabilities.extendedAgentCard says it in 1.0")
+		root.drop(root.FindStandard(name), "capabilities.extendedAgentCard says it in 1.0")
 	}
 
 	convertExtensions(root, capabilities, c)
@@ -48,14 +48,14 @@ func convertCapabilities(root *rewriter, c *card.Card, skillsAt string) {
 func setCapability(root, capabilities *rewriter, name string, value bool) {
 	capabilities.setFlag(name, value)
 
-	misplaced := root.Own(name)
-	if capabilities.Own(name) == "" && root.valueAt(misplaced).Kind() == jsondoc.Bool {
+	misplaced := root.FindStandard(name)
+	if capabilities.FindStandard(name) == "" && root.valueAt(misplaced).Kind() == jsondoc.Bool {
 		root.drop(misplaced, "it belongs in capabilities")
 	}
 }
 
 func convertExtensions(root, capabilities *rewriter, c *card.Card) {
-	from := capabilities.Own("extensions")
+	from := capabilities.FindStandard("extensions")
 	old := capabilities.valueAt(from)
 	if len(old.Items()) == 0 && len(c.Extensions) > 0 {
 		misplaced := root.Find("extensions", jsondoc.Array)
@@ -72,14 +72,14 @@ func convertExtensions(root, capabilities *rewriter, c *card.Card) {
 		}
 
 		extension := root.child(item, "extension", uri)
-		extension.set("uri", extension.Own("uri"), jsondoc.NewString(uri))
+		extension.set("uri", extension.FindStandard("uri"), jsondoc.NewString(uri))
 		extension.keep("description", jsondoc.String)
 		extension.keepFlag("required")
 		extension.keep("params", jsondoc.Object)
 		extensions = append(extensions, extension.build())
 	}
 
-	if usesNamedSchemas(c) && !slices.Contains(c.Understood(), card.NamedSchemas) {
+	if usesNamedSchemas(c) && !slices.Contains(c.SupportedExtensions(), card.NamedSchemas) {
 		root.note("The extension for named schemas is now declared, since skills use it.")
 		extensions = append(extensions, objectWith("uri", jsondoc.NewString(card.NamedSchemas)))
 	}

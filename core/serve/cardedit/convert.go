@@ -29,7 +29,7 @@ func ToV1(c *card.Card) (doc *jsondoc.Value, changes []string) {
 	root.setText("documentationUrl", c.DocumentationURL)
 	root.keep("iconUrl", jsondoc.String)
 
-	skillsAt := root.Own("skills")
+	skillsAt := root.FindStandard("skills")
 	if len(c.Skills) > 0 {
 		skillsAt = root.Skills()
 	}
@@ -87,7 +87,7 @@ func guessProviderSite(providerURL, agentURL string) string {
 
 // convertNamedSchemas converts the card's shared schemas that are in another notation to JSON Schema.
 func convertNamedSchemas(root *rewriter) {
-	from := root.Own("schemas")
+	from := root.FindStandard("schemas")
 	old := root.valueAt(from)
 	if len(old.Members()) == 0 {
 		return

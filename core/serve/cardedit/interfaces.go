@@ -63,7 +63,7 @@ func dropLegacyInterfaceFields(root *rewriter, listAt string) (from string) {
 	// If the card has a list, package card ignored aliases such as "endpoint", so they stay as unknown fields.
 	findField := func(name string) string {
 		if hasList {
-			return root.Own(name)
+			return root.FindStandard(name)
 		}
 		return root.Find(name, jsondoc.String)
 	}

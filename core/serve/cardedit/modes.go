@@ -38,7 +38,7 @@ func setDefaultModes(root *rewriter, name string, modes []string, hasSchema bool
 
 // setSkillModes writes only the skill's own modes. Package card fills in the card's defaults for a skill that has none.
 func setSkillModes(r *rewriter, name string, modes []string) {
-	old := r.valueAt(r.Own(name))
+	old := r.valueAt(r.FindStandard(name))
 	if old.Str() == "" && len(old.Items()) == 0 {
 		modes = nil
 	}

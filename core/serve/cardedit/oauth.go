@@ -64,13 +64,13 @@ func convertFlow(parent *rewriter, scheme card.Scheme, grant string, old *jsondo
 	r := parent.child(old, parent.kind, parent.name)
 	for _, name := range requiredFlowURLs[grant] {
 		placeholderPath := "/oauth/" + strings.TrimSuffix(name, "Url")
-		r.setRequiredURL(name, r.Own(name), parsedURLs[name], placeholderPath)
+		r.setRequiredURL(name, r.FindStandard(name), parsedURLs[name], placeholderPath)
 	}
 
 	r.keep("refreshUrl", jsondoc.String)
 	r.keepFlag("pkceRequired")
 
-	scopesAt := r.Own("scopes")
+	scopesAt := r.FindStandard("scopes")
 	r.set("scopes", scopesAt, convertScopes(r.valueAt(scopesAt), parsed.Scopes))
 	return r.build()
 }

@@ -95,9 +95,9 @@ func (p TextPage) Label() string {
 	return fmt.Sprintf("Lines %s to %s", human.Number(p.line), human.Number(lastLine))
 }
 
-// Whole returns the card's text with this page replaced by its edited text. If that is a whole card that was pasted
+// Merge returns the card's text with this page replaced by its edited text. If that is a whole card that was pasted
 // over the page, it replaces every page.
-func (p TextPage) Whole(edited string) string {
+func (p TextPage) Merge(edited string) string {
 	if strings.HasPrefix(edited, "{") {
 		if _, err := jsondoc.Parse(edited); err == nil {
 			return edited
@@ -113,13 +113,13 @@ func (p TextPage) startsAfter(line, column int) bool {
 	return p.column > column
 }
 
-// Overflows reports whether a page has grown so much that the text should be divided again.
-func Overflows(page string) bool {
+// PageOverflows reports whether a page has grown so much that the text should be divided again.
+func PageOverflows(page string) bool {
 	return len(page) > 2*maxPageBytes || strings.Count(page, "\n") > 2*maxPageLines
 }
 
-// Locate converts a position in the whole text to the index of its page, and the position on that page.
-func Locate(pages []TextPage, line, column int) (page, pageLine, pageColumn int) {
+// LocateInPages converts a position in the whole text to the index of its page, and the position on that page.
+func LocateInPages(pages []TextPage, line, column int) (page, pageLine, pageColumn int) {
 	for page+1 < len(pages) && !pages[page+1].startsAfter(line, column) {
 		page++
 	}
@@ -169,8 +169,8 @@ func (p FormPage) Doc() *jsondoc.Value {
 	return p.card.With("skills", jsondoc.NewArray(skills...))
 }
 
-// Whole returns the edited document with the skills of the other pages put back.
-func (p FormPage) Whole(edited *jsondoc.Value) *jsondoc.Value {
+// Merge returns the edited document with the skills of the other pages put back.
+func (p FormPage) Merge(edited *jsondoc.Value) *jsondoc.Value {
 	if p.isOnlyPage() {
 		return edited
 	}

@@ -24,14 +24,14 @@ func TestTextPagesLoseNothingAndLocateAnyPlace(t *testing.T) {
 		joined := ""
 		for _, page := range pages {
 			joined += page.Text
-			if page.Whole(page.Text) != text || cardedit.Overflows(page.Text) || !utf8.ValidString(page.Text) {
+			if page.Merge(page.Text) != text || cardedit.PageOverflows(page.Text) || !utf8.ValidString(page.Text) {
 				t.Fatalf("%s is not a sound page", page.Label())
 			}
 		}
 
 		textLine := 1 + strings.Count(before, "\n")
 		textColumn := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-		page, line, column := cardedit.Locate(pages, textLine, textColumn)
+		page, line, column := cardedit.LocateInPages(pages, textLine, textColumn)
 
 		found := []rune(strings.Split(pages[page].Text, "\n")[line-1])[column-1]
 		if joined != text || found != '@' {
@@ -54,7 +54,7 @@ func TestATripThroughTheFormChangesNothing(t *testing.T) {
 		for _, page := range cardedit.FormPages(review.Doc) {
 			filled := form.New(review.Form)
 			filled.Load(page.Doc(), nil)
-			if got := page.Whole(filled.Snapshot().Value).String(); got != review.Doc.String() {
+			if got := page.Merge(filled.Snapshot().Value).String(); got != review.Doc.String() {
 				t.Fatalf("%s became\n%s", review.Doc, got)
 			}
 		}

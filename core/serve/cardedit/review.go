@@ -54,9 +54,9 @@ func Check(text string) Review {
 	}
 
 	var noCard *card.Card // A nil card has the schema of 1.0.
-	versionSchema := r.Card.OwnSchema()
+	versionSchema := r.Card.SpecSchema()
 	r.Form = formFor(versionSchema)
-	r.Outdated = versionSchema != noCard.OwnSchema()
+	r.Outdated = versionSchema != noCard.SpecSchema()
 	return r
 }
 
@@ -81,7 +81,7 @@ func withSkillSchemaFields(versionSchema *jsondoc.Value) *jsondoc.Value {
 	return versionSchema.Edit(map[string]*jsondoc.Value{pointer: fields})
 }
 
-// Copy returns a card's text for editing. It leaves out the signatures, which any edit would break.
-func Copy(c *card.Card) string {
+// EditableText returns a card's text for editing. It leaves out the signatures, which any edit would break.
+func EditableText(c *card.Card) string {
 	return c.Doc.With("signatures", nil).Indented()
 }

@@ -82,7 +82,7 @@ func (r *rewriter) drop(pointer, reason string) {
 func (r *rewriter) insert(name, at string, value *jsondoc.Value) {
 	anchor := ""
 	if at != "" {
-		anchor = jsondoc.Keys(at)[0]
+		anchor = jsondoc.SplitPointer(at)[0]
 	}
 
 	r.insertions[anchor] = append(r.insertions[anchor], jsondoc.Pair(name, value))
@@ -187,7 +187,7 @@ func hasContent(value *jsondoc.Value) bool {
 
 // dottedPath formats a pointer for a note, such as "agent.name".
 func dottedPath(pointer string) string {
-	return human.Line(strings.Join(jsondoc.Keys(pointer), "."), 60)
+	return human.Line(strings.Join(jsondoc.SplitPointer(pointer), "."), 60)
 }
 
 // objectWith returns an object with one member.

@@ -25,7 +25,7 @@ func (r *rewriter) setText(name, parsed string) {
 // setRequiredText is like setText, but writes the fallback if nothing was parsed.
 func (r *rewriter) setRequiredText(name, parsed, fallback, fallbackDescription string) {
 	if parsed == "" {
-		r.guess(name, r.Own(name), jsondoc.NewString(fallback), fallbackDescription)
+		r.guess(name, r.FindStandard(name), jsondoc.NewString(fallback), fallbackDescription)
 		return
 	}
 	r.setText(name, parsed)
@@ -44,7 +44,7 @@ func (r *rewriter) setRequiredURL(name, from, parsed, placeholderPath string) {
 
 // setFlag writes a boolean field if it is true, or if the old object had it.
 func (r *rewriter) setFlag(name string, value bool) {
-	from := r.Own(name)
+	from := r.FindStandard(name)
 	if from == "" && !value {
 		r.omit(name, from)
 		return
@@ -66,7 +66,7 @@ func (r *rewriter) setList(name string, items []string) {
 // setRequiredList writes a list of strings, or the fallback if the list is empty.
 func (r *rewriter) setRequiredList(name string, items, fallback []string, fallbackDescription string) {
 	if len(items) == 0 {
-		r.guess(name, r.Own(name), jsondoc.NewStrings(fallback...), fallbackDescription)
+		r.guess(name, r.FindStandard(name), jsondoc.NewStrings(fallback...), fallbackDescription)
 		return
 	}
 	r.set(name, r.Find(name, jsondoc.Array), jsondoc.NewStrings(items...))
@@ -74,7 +74,7 @@ func (r *rewriter) setRequiredList(name string, items, fallback []string, fallba
 
 // keep carries over an optional field that package card does not parse, if it is of the right kind.
 func (r *rewriter) keep(name string, kind jsondoc.Kind) {
-	from := r.Own(name)
+	from := r.FindStandard(name)
 	old := r.valueAt(from)
 	if old.Kind() != kind {
 		r.omit(name, from)
@@ -85,6 +85,6 @@ func (r *rewriter) keep(name string, kind jsondoc.Kind) {
 
 // keepFlag carries over an optional boolean that package card does not parse. The string "true" counts as true.
 func (r *rewriter) keepFlag(name string) {
-	old := r.valueAt(r.Own(name))
+	old := r.valueAt(r.FindStandard(name))
 	r.setFlag(name, strings.EqualFold(old.Text(), "true"))
 }

@@ -42,7 +42,7 @@ func convertScheme(root *rewriter, scheme card.Scheme, old *jsondoc.Value) []jso
 
 		r.keep("oauth2MetadataUrl", jsondoc.String)
 		converted := convertFlow(r, scheme, grant, flow.Value)
-		r.set("flows", r.Own("flows"), objectWith(grant, converted))
+		r.set("flows", r.FindStandard("flows"), objectWith(grant, converted))
 		schemes = append(schemes, jsondoc.Pair(name, buildScheme(r, oauthWrapper, old)))
 	}
 	return schemes
@@ -67,7 +67,7 @@ func unwrapScheme(scheme *jsondoc.Value) *jsondoc.Value {
 // newSchemeRewriter begins a scheme, with the fields that all kinds share.
 func newSchemeRewriter(root *rewriter, scheme card.Scheme, details *jsondoc.Value) *rewriter {
 	r := root.child(details, "scheme", scheme.Name)
-	r.remove(r.Own("type"))
+	r.remove(r.FindStandard("type"))
 	r.setText("description", scheme.Description)
 	return r
 }
@@ -104,11 +104,11 @@ func convertAPIKeyScheme(r *rewriter, scheme card.Scheme) {
 		location = card.InHeader
 	}
 
-	locationAt := cmp.Or(r.Own("location"), r.Own("in"))
+	locationAt := cmp.Or(r.FindStandard("location"), r.FindStandard("in"))
 	r.set("location", locationAt, jsondoc.NewString(string(location)))
 
 	name := jsondoc.NewString(scheme.Slot.Name)
-	nameAt := r.Own("name")
+	nameAt := r.FindStandard("name")
 	if nameAt == "" {
 		r.guess("name", nameAt, name, scheme.Slot.Name)
 		return
@@ -117,13 +117,13 @@ func convertAPIKeyScheme(r *rewriter, scheme card.Scheme) {
 }
 
 func convertOpenIDScheme(r *rewriter, scheme card.Scheme) {
-	from := cmp.Or(r.Own("openIdConnectUrl"), r.Own("openidConnectUrl"))
+	from := cmp.Or(r.FindStandard("openIdConnectUrl"), r.FindStandard("openidConnectUrl"))
 	r.setRequiredURL("openIdConnectUrl", from, discoveryURL(scheme), "/.well-known/openid-configuration")
-	r.drop(r.Own("flows"), "it has no flow that 1.0 knows")
+	r.drop(r.FindStandard("flows"), "it has no flow that 1.0 knows")
 }
 
 func convertHTTPScheme(r *rewriter, scheme card.Scheme) {
-	from := r.Own("scheme")
+	from := r.FindStandard("scheme")
 	old := r.valueAt(from)
 
 	switch {

@@ -30,7 +30,7 @@ func convertSecurity(root *rewriter, c *card.Card) schemeNames {
 	requirements := c.Requirements
 	switch {
 	case hasLegacySchemes:
-		requirements = c.Ways()
+		requirements = c.SignInOptions()
 		if len(c.Requirements) == 0 && allowsAnonymous {
 			requirements = append(requirements, nil) // An empty requirement lets anyone in.
 		}

@@ -10,8 +10,8 @@ import (
 	"a2adesk/core/serve/host"
 )
 
-// BillingKey is the API key that Billing's card publishes.
-const BillingKey = "demo-billing-key"
+// BillingAPIKey is the API key that Billing's card publishes.
+const BillingAPIKey = "demo-billing-key"
 
 const (
 	readScope    = "invoices:read"
@@ -30,14 +30,14 @@ func (s Speed) newBillingAgent() host.Agent {
 		skill{id: extendedSkillID, scope: readScope, keyword: "revenue", work: reportRevenue},
 	)
 
-	agent.Extended = agent.Card
-	agent.Card = publicCard(agent.Extended)
+	agent.ExtendedCard = agent.Card
+	agent.Card = publicCard(agent.ExtendedCard)
 	agent.Signed = true
 	agent.Routes = billingRoutes
 	agent.Guard = &host.Guard{
-		Identify:   identifyCaller,
-		Challenges: []string{`Bearer realm="Billing"`, `ApiKey realm="Billing", header="X-API-Key"`},
-		Scope:      agent.Executor.(*executor).requiredScope,
+		Identify:      identifyCaller,
+		Challenges:    []string{`Bearer realm="Billing"`, `ApiKey realm="Billing", header="X-API-Key"`},
+		RequiredScope: agent.Executor.(*executor).requiredScope,
 	}
 
 	return agent
@@ -80,7 +80,7 @@ func identifyCaller(r *http.Request) (host.Caller, error) {
 	}
 
 	switch r.Header.Get("X-API-Key") {
-	case BillingKey:
+	case BillingAPIKey:
 		return host.Caller{Name: "api-key", Scopes: []string{readScope}}, nil
 	case "":
 		return host.Caller{}, host.ErrNoCredentials

@@ -14,7 +14,7 @@ import (
 // typedCard reads a card as one of the SDK's versions does.
 func typedCard[T any](t *testing.T, agentURL string) (typed T) {
 	t.Helper()
-	_, body := official.Fetch(t, http.MethodGet, agentURL+card.Paths[0], "")
+	_, body := official.Fetch(t, http.MethodGet, agentURL+card.WellKnownPaths[0], "")
 	if err := json.Unmarshal([]byte(body), &typed); err != nil {
 		t.Fatal(err)
 	}
@@ -23,18 +23,18 @@ func typedCard[T any](t *testing.T, agentURL string) (typed T) {
 
 func TestBillingsCardsAreSignedAndKeepTheirSchemas(t *testing.T) {
 	address := urlOf(serve(t), "billing")
-	keys := signature.Keys{CardURL: address + card.Paths[0], Fetch: func(at string) ([]byte, string, error) {
+	keys := signature.Keys{CardURL: address + card.WellKnownPaths[0], Fetch: func(at string) ([]byte, string, error) {
 		_, body := official.Fetch(t, http.MethodGet, at, "")
 		return []byte(body), at, nil
 	}}
 
 	ask := func(method, path, version, body string) *jsondoc.Value {
-		_, reply := official.Fetch(t, method, address+path, body, "A2A-Version: "+version, "X-API-Key: "+BillingKey)
+		_, reply := official.Fetch(t, method, address+path, body, "A2A-Version: "+version, "X-API-Key: "+BillingAPIKey)
 		return jsondoc.MustParse(reply)
 	}
 
 	const call = `{"jsonrpc":"2.0","id":1,"method":"GetExtendedAgentCard"}`
-	socket := official.OpenWith(t, address+"/ws?A2A-Version=1.0", http.Header{"X-API-Key": {BillingKey}}, "a2a.v1")
+	socket := official.OpenSocketWithHeader(t, address+"/ws?A2A-Version=1.0", http.Header{"X-API-Key": {BillingAPIKey}}, "a2a.v1")
 	socket.Send(call)
 
 	for name, doc := range map[string]*jsondoc.Value{
@@ -43,7 +43,7 @@ func TestBillingsCardsAreSignedAndKeepTheirSchemas(t *testing.T) {
 		"JSON-RPC 0.3": ask(http.MethodPost, "", "0.3", `{"jsonrpc":"2.0","id":1,"method":"agent/getAuthenticatedExtendedCard"}`).Get("result"),
 		"REST 1.0":     ask(http.MethodGet, "/extendedAgentCard", "1.0", ""),
 		"REST 0.3":     ask(http.MethodGet, "/v1/card", "", ""),
-		"WebSocket":    socket.Next().Get("result"),
+		"WebSocket":    socket.ReadNext().Get("result"),
 	} {
 		read, err := card.Read(card.Source{Data: []byte(doc.String()), URL: keys.CardURL})
 		if err != nil {

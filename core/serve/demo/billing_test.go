@@ -18,9 +18,11 @@ import (
 	"a2adesk/core/testkit/official"
 )
 
-func text(words string) *a2a.SendMessageRequest { return official.Request("", a2a.NewTextPart(words)) }
+func text(words string) *a2a.SendMessageRequest {
+	return official.NewRequest("", a2a.NewTextPart(words))
+}
 
-func withKey(c official.Client) official.Client { return c.With("X-API-Key", BillingKey) }
+func withKey(c official.Client) official.Client { return c.WithHeader("X-API-Key", BillingAPIKey) }
 
 func withToken(t *testing.T, c official.Client, agentURL string, scopes ...string) official.Client {
 	t.Helper()
@@ -29,7 +31,7 @@ func withToken(t *testing.T, c official.Client, agentURL string, scopes ...strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c.With("Authorization", "Bearer "+token.AccessToken)
+	return c.WithHeader("Authorization", "Bearer "+token.AccessToken)
 }
 
 func resultOf(t *testing.T, task *a2a.Task, skill string) *jsondoc.Value {
@@ -41,15 +43,15 @@ func resultOf(t *testing.T, task *a2a.Task, skill string) *jsondoc.Value {
 
 func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 	address := urlOf(serve(t), "billing")
-	official.Each(t, address, func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, address, func(t *testing.T, c official.Client) {
 		for _, try := range []struct {
 			official.Client
 			want   error
 			status string
 		}{
 			{c, a2a.ErrUnauthenticated, "401"},
-			{c.With("X-API-Key", "wrong"), a2a.ErrUnauthenticated, "401"},
-			{c.With("Authorization", "Bearer "+BillingKey), a2a.ErrUnauthenticated, "401"},
+			{c.WithHeader("X-API-Key", "wrong"), a2a.ErrUnauthenticated, "401"},
+			{c.WithHeader("Authorization", "Bearer "+BillingAPIKey), a2a.ErrUnauthenticated, "401"},
 			{withToken(t, c, address, refundScope), a2a.ErrUnauthorized, "403"},
 		} {
 			_, err := c.SendMessage(try.Context(t), text("List my invoices"))
@@ -58,14 +60,14 @@ func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 			}
 		}
 
-		overdue := resultOf(t, withKey(c).Task(t, text("Which invoices are overdue?"), a2a.TaskStateCompleted), "list-invoices")
+		overdue := resultOf(t, withKey(c).SendForTask(t, text("Which invoices are overdue?"), a2a.TaskStateCompleted), "list-invoices")
 		if overdue.Get("invoices").Len() != 2 || overdue.At("/invoices/1/status").Str() != "overdue" || overdue.Get("signedInAs").Str() != "api-key" {
 			t.Errorf("got %s", overdue)
 		}
 
-		listPaid := official.Request("", a2a.NewDataPart(map[string]any{"status": "paid"}))
-		paid := resultOf(t, withKey(c).Task(t, listPaid, a2a.TaskStateCompleted), "list-invoices")
-		revenue := resultOf(t, withToken(t, c, address).Task(t, text("Show revenue by customer"), a2a.TaskStateCompleted), "revenue-report")
+		listPaid := official.NewRequest("", a2a.NewDataPart(map[string]any{"status": "paid"}))
+		paid := resultOf(t, withKey(c).SendForTask(t, listPaid, a2a.TaskStateCompleted), "list-invoices")
+		revenue := resultOf(t, withToken(t, c, address).SendForTask(t, text("Show revenue by customer"), a2a.TaskStateCompleted), "revenue-report")
 		if !jsondoc.Equal(revenue.Get("total"), paid.Get("total")) {
 			t.Errorf("%s does not add up %s", revenue, paid)
 		}
@@ -74,22 +76,22 @@ func TestBillingAnswersOnlyThoseWhoMayAsk(t *testing.T) {
 
 func TestARefundWaitsForItsScope(t *testing.T) {
 	address := urlOf(serve(t), "billing")
-	official.Each(t, address, func(t *testing.T, c official.Client) {
-		id := withKey(c).Task(t, text("I want a refund"), a2a.TaskStateInputRequired).ID
-		asked := withKey(c).Task(t, official.Request(id, a2a.NewTextPart("inv-1001")), a2a.TaskStateAuthRequired)
+	official.ForEachInterface(t, address, func(t *testing.T, c official.Client) {
+		id := withKey(c).SendForTask(t, text("I want a refund"), a2a.TaskStateInputRequired).ID
+		asked := withKey(c).SendForTask(t, official.NewRequest(id, a2a.NewTextPart("inv-1001")), a2a.TaskStateAuthRequired)
 		if !strings.Contains(asked.Status.Message.Parts[0].Text(), refundScope) || len(asked.Artifacts) > 0 {
 			t.Errorf("got %+v", asked)
 		}
 
-		withToken(t, c, address, readScope).Task(t, official.Request(id, a2a.NewTextPart("Please")), a2a.TaskStateAuthRequired)
+		withToken(t, c, address, readScope).SendForTask(t, official.NewRequest(id, a2a.NewTextPart("Please")), a2a.TaskStateAuthRequired)
 		allowed := withToken(t, c, address, refundScope)
-		refund := resultOf(t, allowed.Task(t, official.Request(id, a2a.NewTextPart("I have signed in")), a2a.TaskStateCompleted), "refund-invoice")
+		refund := resultOf(t, allowed.SendForTask(t, official.NewRequest(id, a2a.NewTextPart("I have signed in")), a2a.TaskStateCompleted), "refund-invoice")
 		if refund.Get("invoice").Str() != "INV-1001" || refund.Get("approvedBy").Str() != provider.ClientID {
 			t.Errorf("got %s", refund)
 		}
 
-		allowed.Task(t, text("Refund INV-1003"), a2a.TaskStateCompleted)
-		id = withKey(c).Task(t, text("Refund INV-1002"), a2a.TaskStateAuthRequired).ID
+		allowed.SendForTask(t, text("Refund INV-1003"), a2a.TaskStateCompleted)
+		id = withKey(c).SendForTask(t, text("Refund INV-1002"), a2a.TaskStateAuthRequired).ID
 		if task, err := c.CancelTask(withKey(c).Context(t), &a2a.CancelTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateCanceled {
 			t.Errorf("cancelling gave %+v, %v", task, err)
 		}
@@ -101,16 +103,16 @@ func TestATokenAndAWaitingRefundOutliveARestart(t *testing.T) {
 	server := serveOver(t, waiting, testSpeed)
 	before := urlOf(server, "billing")
 	c := official.Dial(t, before)[0]
-	id := withKey(c).Task(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID
+	id := withKey(c).SendForTask(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID
 	allowed := withToken(t, c, before, refundScope)
 	allowed.Client = official.Dial(t, urlOf(restart(t, server, waiting, testSpeed), "billing"))[0].Client
-	allowed.Task(t, official.Request(id, a2a.NewTextPart("Go on")), a2a.TaskStateCompleted)
+	allowed.SendForTask(t, official.NewRequest(id, a2a.NewTextPart("Go on")), a2a.TaskStateCompleted)
 }
 
 // allow presses Allow as a browser does, which names the page's origin, and returns the code if one comes back.
 func allow(t *testing.T, page string) string {
 	at, _ := url.Parse(page)
-	_, header, _ := official.Exchange(t, http.MethodPost, page, "decision=allow",
+	_, header, _ := official.FetchWithHeaders(t, http.MethodPost, page, "decision=allow",
 		"Content-Type: application/x-www-form-urlencoded", "Origin: http://"+at.Host)
 	back, _ := url.Parse(header.Get("Location"))
 	return back.Query().Get("code")
@@ -132,7 +134,7 @@ func TestEachWayThatTheCardOffersSignsIn(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
-			c.With("Authorization", "Bearer "+token.AccessToken).Task(t, text("List my invoices"), a2a.TaskStateCompleted)
+			c.WithHeader("Authorization", "Bearer "+token.AccessToken).SendForTask(t, text("List my invoices"), a2a.TaskStateCompleted)
 		}
 	}
 }

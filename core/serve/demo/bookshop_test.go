@@ -127,8 +127,8 @@ func TestTheShopSaysWhatIsWrongWithARequest(t *testing.T) {
 
 func TestTheShopHaggles(t *testing.T) {
 	server := serve(t)
-	ws := official.Open(t, urlOf(server, "bookshop")+"/ws/agent-collaboration")
-	last := ws.Next()
+	ws := official.OpenSocket(t, urlOf(server, "bookshop")+"/ws/agent-collaboration")
+	last := ws.ReadNext()
 	for _, step := range []struct{ frame, want string }{
 		{"", "counter 9.00"},
 		{"{", "error "},
@@ -147,7 +147,7 @@ func TestTheShopHaggles(t *testing.T) {
 		}
 
 		ws.Send(frame)
-		last = ws.Next()
+		last = ws.ReadNext()
 		if last.Get("type").Str()+" "+last.Get("price").Text() != step.want {
 			t.Errorf("%s: got %s", frame, last)
 		}
@@ -157,5 +157,5 @@ func TestTheShopHaggles(t *testing.T) {
 		t.Error(err)
 	}
 
-	ws.ClosesWith(websocket.CloseGoingAway)
+	ws.ExpectClose(websocket.CloseGoingAway)
 }

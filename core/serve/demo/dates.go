@@ -111,7 +111,7 @@ func (d *dates) addMatch(match dateMatch, today time.Time) {
 	}
 
 	if match.numeric != "" {
-		date, err := typed.Day(match.numeric)
+		date, err := typed.ParseDate(match.numeric)
 		d.addParsed(match, date, err)
 		return
 	}
@@ -144,7 +144,7 @@ func (d *dates) addParsed(match dateMatch, date time.Time, err error) {
 // parseCalendarDate takes a date with no year as the first such day on or after earliest.
 func parseCalendarDate(day, month, year string, earliest time.Time) (time.Time, error) {
 	if year != "" {
-		return typed.Day(day + " " + month + " " + year)
+		return typed.ParseDate(day + " " + month + " " + year)
 	}
 
 	date, err := parseCalendarDate(day, month, strconv.Itoa(earliest.Year()), earliest)

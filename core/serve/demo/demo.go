@@ -11,8 +11,8 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Port is where the demo agents listen, if it is free.
-const Port = 41300
+// DefaultPort is where the demo agents listen, if it is free.
+const DefaultPort = 41300
 
 //go:embed cards/*.json
 var cards embed.FS
@@ -34,7 +34,7 @@ func (s Speed) Agents() []host.Agent {
 		s.newAgent("flights", nil,
 			skill{id: "search-flights", slots: flightSlots, infer: assumeOrigin, work: searchFlights},
 		),
-		s.newAgent("hotels", host.EveryInterface(),
+		s.newAgent("hotels", host.AllInterfaces(),
 			skill{id: "search-hotels", slots: staySlots, work: searchHotels},
 			skill{id: "hold-room", slots: staySlots, keyword: "hold", work: holdRoom},
 			skill{id: "ask-hotel", reply: describeHotel},
@@ -70,11 +70,11 @@ func (s Speed) newAgent(path string, interfaces []host.Interface, skills ...skil
 	}
 
 	return host.Agent{
-		Path:       path,
-		Card:       agentCard.Doc,
-		Executor:   &executor{skills: skills, speed: s},
-		Interfaces: interfaces,
-		Resumes:    slices.ContainsFunc(skills, skill.isLongRunning),
+		Path:         path,
+		Card:         agentCard.Doc,
+		Executor:     &executor{skills: skills, speed: s},
+		Interfaces:   interfaces,
+		ResumesTasks: slices.ContainsFunc(skills, skill.isLongRunning),
 	}
 }
 

@@ -93,7 +93,7 @@ func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 	c := client.New("test")
 	runs, _ := run.NewManager(c, nil)
 	for _, agent := range slices.Concat(server.Agents[:3], server.Agents[5:10]) { // Those that speak both versions, and need no sign-in.
-		found, err := c.Find(t.Context(), client.Ref{URL: server.URL(agent)})
+		found, err := c.FindCard(t.Context(), client.Ref{URL: server.URL(agent)})
 		if err != nil || len(found.Card.Findings()) > 0 {
 			t.Fatalf("%s: %v %v", agent.Path, err, found.Card.Findings())
 		}
@@ -105,13 +105,13 @@ func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 					var out run.Outgoing
 					if loaded, _ := skill.Input.Schema(); loaded != nil {
 						value, _ := sample.Generate(loaded, 0, time.Now())
-						out.Add(skill.Input.Part(value))
+						out.Message.Parts = append(out.Message.Parts, skill.Input.Part(value))
 					} else {
-						out.Add(protocol.Part{Content: skill.Examples[0]})
+						out.Message.Parts = append(out.Message.Parts, protocol.Part{Content: skill.Examples[0]})
 					}
 
-					out.ForSkill(skill.ID)
-					target, _ := client.Choose(found.Card, client.Preference{Version: version})
+					out.Message.Metadata = `{"skillId":"` + skill.ID + `"}`
+					target, _ := client.ChooseTarget(found.Card, client.Preference{Version: version})
 					r := runs.Start(run.NewSetup(found.Card, target, &skill, delivery), out, nil)
 					<-r.Done()
 					results := r.Results(10)

@@ -12,12 +12,12 @@ func TestTheFaultyAgentBreaksItsContracts(t *testing.T) {
 	c := client.New("test")
 	defer c.Close()
 
-	found, err := c.Find(t.Context(), client.Ref{URL: urlOf(serve(t), FaultyPath)})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: urlOf(serve(t), FaultyPath)})
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	target, _ := client.Choose(found.Card, client.Preference{})
+	target, _ := client.ChooseTarget(found.Card, client.Preference{})
 	for _, want := range []struct {
 		skill, input        string
 		badInput, badOutput bool

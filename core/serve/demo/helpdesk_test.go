@@ -33,7 +33,7 @@ func TestRunbookRunsTheStepsForTheProblem(t *testing.T) {
 		{"My computer is slow", "Slow computer", false},
 		{"The sprint board is blank", "General", false},
 	} {
-		done := c.Task(t, say("", want.problem), a2a.TaskStateCompleted)
+		done := c.SendForTask(t, say("", want.problem), a2a.TaskStateCompleted)
 		_, result := outputOf(t, "runbook", done)
 		if result.Get("topic").Str() != want.topic || result.Get("solved").IsTrue() != want.solved ||
 			!jsondoc.Equal(result.Get("steps"), jsondoc.NewStrings(progressOf(done)...)) {
@@ -58,8 +58,8 @@ func TestATicketIsOpenUnlessSolved(t *testing.T) {
 
 func TestTicketsAsksForTheSteps(t *testing.T) {
 	c := dial(t, serve(t), "tickets")
-	asked := c.Task(t, say("", "The screen flickers"), a2a.TaskStateInputRequired)
-	_, result := outputOf(t, "tickets", c.Task(t, say(asked.ID, "Restarted it; changed the cable"), a2a.TaskStateCompleted))
+	asked := c.SendForTask(t, say("", "The screen flickers"), a2a.TaskStateInputRequired)
+	_, result := outputOf(t, "tickets", c.SendForTask(t, say(asked.ID, "Restarted it; changed the cable"), a2a.TaskStateCompleted))
 	if textOf(asked.Status.Message) != "I still need: steps." || result.Get("stepsTried").String() != `["Restarted it","changed the cable"]` {
 		t.Errorf("asked %q, and got %s", textOf(asked.Status.Message), result)
 	}

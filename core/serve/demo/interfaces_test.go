@@ -46,7 +46,7 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 	server := serve(t)
 	var got []string
 	for _, agent := range server.Agents[:4] {
-		read := fetchCard(t, server.URL(agent)+card.Paths[0])
+		read := fetchCard(t, server.URL(agent)+card.WellKnownPaths[0])
 		if slices.ContainsFunc(read.Findings(), func(f finding.Finding) bool { return f.Rule != "card-upgrade" }) || !read.Push {
 			t.Errorf("%s: push is %t, with %v", read.Name, read.Push, read.Findings())
 		}
@@ -68,7 +68,7 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 		t.Error(diff)
 	}
 
-	hotels := fetchCard(t, urlOf(server, "hotels")+card.Paths[0])
+	hotels := fetchCard(t, urlOf(server, "hotels")+card.WellKnownPaths[0])
 	legacy, err := card.Read(card.Source{Data: []byte(hotels.Doc.With("supportedInterfaces", nil).String())})
 	if err != nil || !cmp.Equal(legacy.Interfaces, hotels.Interfaces[4:]) {
 		t.Errorf("a 0.3 client sees %+v, %v", legacy, err)
@@ -76,9 +76,9 @@ func TestTheCardsOfferTheirInterfacesInOrder(t *testing.T) {
 }
 
 func TestHotelsAsksAndAnswersOnEveryInterface(t *testing.T) {
-	official.Each(t, urlOf(serve(t), "hotels"), func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, urlOf(serve(t), "hotels"), func(t *testing.T, c official.Client) {
 		t.Parallel()
-		events := c.Stream(t, official.Request("", a2a.NewTextPart("A hotel in Lisbon")))
+		events := c.Stream(t, official.NewRequest("", a2a.NewTextPart("A hotel in Lisbon")))
 		asked := events[len(events)-1].(*a2a.TaskStatusUpdateEvent)
 		question := asked.Status.Message.Parts[1]
 		if dataIn(question).At("/properties/checkIn/format").Str() != "date" || question.Metadata[card.StructuredInput] == nil {
@@ -86,7 +86,7 @@ func TestHotelsAsksAndAnswersOnEveryInterface(t *testing.T) {
 		}
 
 		answer := a2a.NewDataPart(map[string]any{"checkIn": "2027-01-08", "checkOut": "2027-01-10", "maxPrice": 400})
-		events = c.Stream(t, official.Request(asked.TaskID, answer))
+		events = c.Stream(t, official.NewRequest(asked.TaskID, answer))
 		checkResult(t, "hotels", "search-hotels", dataIn(events[len(events)-2].(*a2a.TaskArtifactUpdateEvent).Artifact.Parts[0]))
 		task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: asked.TaskID})
 		if err != nil || task.Status.State != a2a.TaskStateCompleted {
@@ -99,7 +99,7 @@ func TestHotelsAsksAndAnswersOnEveryInterface(t *testing.T) {
 
 func TestCarRentalSpeaksOnlyTheOldVersion(t *testing.T) {
 	url := urlOf(serve(t), "cars")
-	if served := fetchCard(t, url+card.Paths[0]).Doc; served.Get("supportedInterfaces") != nil {
+	if served := fetchCard(t, url+card.WellKnownPaths[0]).Doc; served.Get("supportedInterfaces") != nil {
 		t.Errorf("got %s", served)
 	}
 
@@ -111,8 +111,8 @@ func TestCarRentalSpeaksOnlyTheOldVersion(t *testing.T) {
 
 func TestCarRentalAsksForDatesAndPricesTheDays(t *testing.T) {
 	c := official.Dial(t, urlOf(serve(t), "cars"))[0]
-	asked := c.Task(t, official.Request("", a2a.NewTextPart("A compact car in Lisbon at 3pm")), a2a.TaskStateInputRequired)
-	done := c.Task(t, official.Request(asked.ID, a2a.NewTextPart("12 to 15 January")), a2a.TaskStateCompleted)
+	asked := c.SendForTask(t, official.NewRequest("", a2a.NewTextPart("A compact car in Lisbon at 3pm")), a2a.TaskStateInputRequired)
+	done := c.SendForTask(t, official.NewRequest(asked.ID, a2a.NewTextPart("12 to 15 January")), a2a.TaskStateCompleted)
 	result := dataIn(done.Artifacts[1].Parts[0])
 	checkResult(t, "cars", "search-cars", result)
 	if cheapest := result.At("/cars/0"); result.Get("pickUpTime").Str() != "3pm" || result.Get("cars").Len() != 2 ||
@@ -121,5 +121,5 @@ func TestCarRentalAsksForDatesAndPricesTheDays(t *testing.T) {
 	}
 
 	backwards := a2a.NewDataPart(map[string]any{"city": "Oslo", "pickUp": "2027-01-08", "dropOff": "2027-01-07"})
-	c.Task(t, official.Request("", backwards), a2a.TaskStateRejected)
+	c.SendForTask(t, official.NewRequest("", backwards), a2a.TaskStateRejected)
 }

@@ -49,7 +49,7 @@ func TestWhatPlainTextSaysOfAHire(t *testing.T) {
 func TestOnboardingGoesThroughItsStages(t *testing.T) {
 	server := serve(t)
 	for path, stages := range map[string][]stage{"it": equipmentStages, "hr": enrolmentStages, "facilities": deskStages} {
-		done := dial(t, server, path).Task(t, say("", onboardSam), a2a.TaskStateCompleted)
+		done := dial(t, server, path).SendForTask(t, say("", onboardSam), a2a.TaskStateCompleted)
 		_, result := outputOf(t, path, done)
 		start, _ := time.Parse(time.DateOnly, result.Get("startDate").Str())
 		if result.Get("employee").Str() != "Sam Sample" || result.Get("role").Str() != "data analyst" ||
@@ -61,8 +61,8 @@ func TestOnboardingGoesThroughItsStages(t *testing.T) {
 
 func TestFacilitiesAsksWhoAndRepeatsWhatItIsGiven(t *testing.T) {
 	c := dial(t, serve(t), "facilities")
-	asked := c.Task(t, say("", "Onboard a tester\n\nAsset tag: SAMPLE-PC-1\nEmployee ID: 0042"), a2a.TaskStateInputRequired)
-	_, result := outputOf(t, "facilities", c.Task(t, say(asked.ID, "Pat Placeholder"), a2a.TaskStateCompleted))
+	asked := c.SendForTask(t, say("", "Onboard a tester\n\nAsset tag: SAMPLE-PC-1\nEmployee ID: 0042"), a2a.TaskStateInputRequired)
+	_, result := outputOf(t, "facilities", c.SendForTask(t, say(asked.ID, "Pat Placeholder"), a2a.TaskStateCompleted))
 	if result.Get("employee").Str() != "Pat Placeholder" || result.Get("assetTag").Str() != "SAMPLE-PC-1" || result.Get("employeeId").Str() != "0042" {
 		t.Errorf("got %s", result)
 	}
@@ -117,7 +117,7 @@ func TestAFollowUpIsToldHowTheTaskStandsAndStartsNothing(t *testing.T) {
 func TestAReferenceToAnotherAgentsTaskIsNoFollowUp(t *testing.T) {
 	server := serve(t)
 	it := dial(t, server, "it")
-	id := it.Task(t, say("", onboardSam), a2a.TaskStateCompleted).ID
+	id := it.SendForTask(t, say("", onboardSam), a2a.TaskStateCompleted).ID
 	checkProgressReply(t, it, id, "is complete")
-	dial(t, server, "facilities").Task(t, referring(id), a2a.TaskStateCompleted)
+	dial(t, server, "facilities").SendForTask(t, referring(id), a2a.TaskStateCompleted)
 }

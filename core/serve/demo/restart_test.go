@@ -134,7 +134,7 @@ func TestAResumedTaskCanBeReadAndCancelled(t *testing.T) {
 func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
 	waiting := &memoryBucket{}
 	server := serveOver(t, waiting, 1)
-	asked := dial(t, server, "it").Task(t, say("", "Onboard a tester"), a2a.TaskStateInputRequired)
+	asked := dial(t, server, "it").SendForTask(t, say("", "Onboard a tester"), a2a.TaskStateInputRequired)
 	short := say("", "The VPN is down")
 	short.Config = &a2a.SendMessageConfig{ReturnImmediately: true}
 	if _, err := dial(t, server, "runbook").SendMessage(t.Context(), short); err != nil {
@@ -146,5 +146,5 @@ func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
 		t.Errorf("the bucket has %v", left)
 	}
 
-	dial(t, server, "it").Task(t, say(asked.ID, "Sam Sample"), a2a.TaskStateCompleted)
+	dial(t, server, "it").SendForTask(t, say(asked.ID, "Sam Sample"), a2a.TaskStateCompleted)
 }

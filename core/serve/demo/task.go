@@ -71,7 +71,7 @@ func (t *task) reject(reason string) {
 
 // requireScope reports whether the sender of the latest message has a scope, and asks for it if not.
 func (t *task) requireScope(scope string) bool {
-	if host.CallerOf(t.request).Has(scope) {
+	if host.CallerOf(t.request).HasScope(scope) {
 		return true
 	}
 
@@ -89,7 +89,7 @@ func (t *task) ask(text string, fields, definitions *jsondoc.Value) {
 		names = append(names, field.Key)
 	}
 
-	schemaPart := host.DataPart(jsondoc.NewObject(
+	schemaPart := host.NewDataPart(jsondoc.NewObject(
 		jsondoc.Pair("type", jsondoc.NewString("object")),
 		jsondoc.Pair("properties", fields),
 		jsondoc.Pair("required", jsondoc.NewStrings(names...)),
@@ -151,7 +151,7 @@ func (t *task) inputDate(name string) time.Time {
 
 // finish sends the result and completes the task.
 func finish[T any](t *task, name string, result T) {
-	t.sendArtifact(name, host.DataPart(encodeSample(result)))
+	t.sendArtifact(name, host.NewDataPart(encodeSample(result)))
 	t.pause(40 * time.Millisecond)
 	t.setStatus(a2a.TaskStateCompleted)
 }

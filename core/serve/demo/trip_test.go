@@ -14,7 +14,7 @@ import (
 )
 
 func say(task a2a.TaskID, text string) *a2a.SendMessageRequest {
-	return official.Request(task, a2a.NewTextPart(text))
+	return official.NewRequest(task, a2a.NewTextPart(text))
 }
 
 func dial(t *testing.T, server *host.Server, path string) official.Client {
@@ -36,7 +36,7 @@ func outputOf(t *testing.T, path string, done *a2a.Task) (summary string, result
 
 func complete(t *testing.T, server *host.Server, path, text string) (summary string, result *jsondoc.Value) {
 	t.Helper()
-	return outputOf(t, path, dial(t, server, path).Task(t, say("", text), a2a.TaskStateCompleted))
+	return outputOf(t, path, dial(t, server, path).SendForTask(t, say("", text), a2a.TaskStateCompleted))
 }
 
 func TestOneSentencePlansATripOnAllFour(t *testing.T) {
@@ -84,10 +84,10 @@ func TestFlightsAssumesAnOriginOnlyForATrip(t *testing.T) {
 	} {
 		var id a2a.TaskID
 		if len(want.said) > 1 {
-			id = c.Task(t, say("", want.said[0]), a2a.TaskStateInputRequired).ID
+			id = c.SendForTask(t, say("", want.said[0]), a2a.TaskStateInputRequired).ID
 		}
 
-		summary, result := outputOf(t, "flights", c.Task(t, say(id, want.said[len(want.said)-1]), a2a.TaskStateCompleted))
+		summary, result := outputOf(t, "flights", c.SendForTask(t, say(id, want.said[len(want.said)-1]), a2a.TaskStateCompleted))
 		_, after, _ := strings.Cut(summary, "lives in ")
 		if home, _, _ := strings.Cut(after, "."); home != want.home || result.At("/flights/0/route").Str() != want.route {
 			t.Errorf("%q: %s %s", want.said, summary, result)
@@ -120,7 +120,7 @@ func TestLabelledLinesOverrideTheProseAndStayOutOfIt(t *testing.T) {
 		t.Errorf("got %s", result)
 	}
 
-	asked := dial(t, server, "hotels").Task(t, say("", "Oslo next week\n\nMax price per night: cheap"), a2a.TaskStateInputRequired)
+	asked := dial(t, server, "hotels").SendForTask(t, say("", "Oslo next week\n\nMax price per night: cheap"), a2a.TaskStateInputRequired)
 	if text := textOf(asked.Status.Message); !strings.HasSuffix(text, "I still need: max price per night.") {
 		t.Errorf("asked %q", text)
 	}

@@ -25,11 +25,11 @@ func requireValidInput(t *task, contract *card.Contract, mayAskAgain bool) bool 
 	needed := map[string]bool{}
 	var mistakes []string
 	for _, problem := range problems {
-		if keys := jsondoc.Keys(problem.Pointer); len(keys) > 0 {
+		if keys := jsondoc.SplitPointer(problem.Pointer); len(keys) > 0 {
 			needed[keys[0]] = true
 		}
 
-		isMissingField := problem.Message == schema.Required && strings.Count(problem.Pointer, "/") <= 1
+		isMissingField := problem.Message == schema.RequiredMessage && strings.Count(problem.Pointer, "/") <= 1
 		if !isMissingField {
 			mistakes = append(mistakes, problem.String())
 		}

@@ -14,8 +14,8 @@ import (
 	"a2adesk/core/base/origin"
 )
 
-// Place says where a server listens. It is stored as JSON.
-type Place struct {
+// ListenConfig says where a server listens. It is stored as JSON.
+type ListenConfig struct {
 	// Address is empty for loopback.
 	Address string `json:"address,omitempty"`
 	// Port is 0 for any free port.
@@ -26,22 +26,22 @@ type Place struct {
 
 const loopbackIP = "127.0.0.1"
 
-// IsOpen reports whether other machines can reach the server.
-func (p Place) IsOpen() bool {
+// IsExposed reports whether other machines can reach the server.
+func (p ListenConfig) IsExposed() bool {
 	return p.listensEverywhere() || !origin.IsLoopback(p.hostname())
 }
 
-func (p Place) hostname() string {
+func (p ListenConfig) hostname() string {
 	return cmp.Or(strings.Trim(p.Address, "[] "), loopbackIP)
 }
 
-func (p Place) listensEverywhere() bool {
+func (p ListenConfig) listensEverywhere() bool {
 	address, _ := netip.ParseAddr(p.hostname())
 	return address.IsUnspecified()
 }
 
 // localAuthority returns the host and port at which this machine reaches the server.
-func (p Place) localAuthority() string {
+func (p ListenConfig) localAuthority() string {
 	hostname := p.hostname()
 	if p.listensEverywhere() {
 		hostname = loopbackIP
@@ -49,7 +49,7 @@ func (p Place) localAuthority() string {
 	return net.JoinHostPort(hostname, strconv.Itoa(p.Port))
 }
 
-func (p Place) hasName(name string) bool {
+func (p ListenConfig) hasName(name string) bool {
 	if name == "" {
 		return false
 	}
@@ -58,11 +58,11 @@ func (p Place) hasName(name string) bool {
 
 // allowsHost refuses unknown host names, which a web page could have pointed at this machine (DNS rebinding).
 // A page cannot do that with an IP address.
-func (p Place) allowsHost(name string) bool {
+func (p ListenConfig) allowsHost(name string) bool {
 	if origin.IsLoopback(name) || p.hasName(name) {
 		return true
 	}
-	if !p.IsOpen() {
+	if !p.IsExposed() {
 		return false
 	}
 
@@ -73,7 +73,7 @@ func (p Place) allowsHost(name string) bool {
 }
 
 // refuseWebPages stops a web page from calling the agents, either directly or by DNS rebinding.
-func (p Place) refuseWebPages(next http.Handler) http.Handler {
+func (p ListenConfig) refuseWebPages(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		pageOrigin := r.Header.Get("Origin")
 		isCrossOrigin := pageOrigin != "" && pageOrigin != "http://"+r.Host
@@ -88,7 +88,7 @@ func (p Place) refuseWebPages(next http.Handler) http.Handler {
 
 // addressRewriter returns a replacer from the server's local addresses to the address that a remote caller used,
 // which its later calls must use too. It returns nil for a caller on this machine.
-func (p Place) addressRewriter(r *http.Request) *strings.Replacer {
+func (p ListenConfig) addressRewriter(r *http.Request) *strings.Replacer {
 	local := p.localAuthority()
 	requested := r.Host
 

@@ -12,8 +12,8 @@ import (
 
 func TestACardNamesTheTunnelThatItCameThrough(t *testing.T) {
 	agent := hosttest.Agent()
-	agent.Interfaces = host.EveryInterface()
-	server, err := host.Serve(host.Options{Place: host.Place{Names: []string{"tunnel.test"}}}, agent)
+	agent.Interfaces = host.AllInterfaces()
+	server, err := host.Serve(host.Options{ListenConfig: host.ListenConfig{Names: []string{"tunnel.test"}}}, agent)
 	if err != nil {
 		t.Fatal(err)
 	}

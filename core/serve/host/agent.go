@@ -18,13 +18,13 @@ type Agent struct {
 	Path string
 
 	// Card is the agent's card. The server adds the addresses, the capabilities that it provides itself, and
-	// the 0.3 form of the security fields. OwnURL may appear anywhere in its text.
+	// the 0.3 form of the security fields. URLPlaceholder may appear anywhere in its text.
 	Card *jsondoc.Value
-	// Current, if set, returns the latest card, for an agent whose skills change. It must be quick, and must
+	// CurrentCard, if set, returns the latest card, for an agent whose skills change. It must be quick, and must
 	// return the same pointer for as long as the card is unchanged.
-	Current func() *jsondoc.Value
-	// Extended, if set, is the extended card. The server completes it as it does Card.
-	Extended *jsondoc.Value
+	CurrentCard func() *jsondoc.Value
+	// ExtendedCard, if set, is the extended card. The server completes it as it does Card.
+	ExtendedCard *jsondoc.Value
 	// Signed makes the server sign both cards, with a key that it generates at startup and publishes under
 	// the agent's path.
 	Signed bool
@@ -34,17 +34,17 @@ type Agent struct {
 	// Routes, if set, is called with the agent's URL at startup. It returns extra handlers, keyed by their path
 	// under that URL, such as "/oauth/". They see paths relative to the agent's, and the Guard does not apply.
 	Routes func(agentURL string) (map[string]http.Handler, error)
-	// Around, if set, wraps the handler of the whole server, for an agent that interferes with connections.
-	Around func(http.Handler) http.Handler
+	// Middleware, if set, wraps the handler of the whole server, for an agent that interferes with connections.
+	Middleware func(http.Handler) http.Handler
 
 	// Executor does the agent's work. It can identify the caller with CallerOf. An execution ends at
 	// auth-required, just as it does at input-required.
 	Executor a2asrv.AgentExecutor
 	// Interceptors see each call that passed the Guard and the checks against the card, and its result.
 	Interceptors []a2asrv.CallInterceptor
-	// Resumes makes working tasks survive a restart. The Executor then gets each task's last message again,
+	// ResumesTasks makes working tasks survive a restart. The Executor then gets each task's last message again,
 	// with the stored task. It must send an event at once, and carry on.
-	Resumes bool
+	ResumesTasks bool
 	// Interfaces are the ways to reach the Executor, in the card's order. The default is JSON-RPC in both versions.
 	Interfaces []Interface
 
@@ -53,8 +53,8 @@ type Agent struct {
 	Site http.Handler
 }
 
-// OwnURL is a placeholder for the agent's URL in a card, which is written before the port is known.
-const OwnURL = "{agent-url}"
+// URLPlaceholder is a placeholder for the agent's URL in a card, which is written before the port is known.
+const URLPlaceholder = "{agent-url}"
 
 // Name returns the name on the agent's card.
 func (a Agent) Name() string {
@@ -93,7 +93,7 @@ var (
 	LegacyGRPC    = Interface{binding: card.GRPC, version: a2av0.Version}
 )
 
-// EveryInterface returns all the interfaces that can be served, newest first.
-func EveryInterface() []Interface {
+// AllInterfaces returns all the interfaces that can be served, newest first.
+func AllInterfaces() []Interface {
 	return []Interface{JSONRPC, REST, GRPC, WebSocket, LegacyJSONRPC, LegacyREST, LegacyGRPC}
 }

@@ -25,8 +25,8 @@ type documents struct {
 // buildDocuments completes an agent's cards, and signs them if the agent asks for that.
 func (s *Server) buildDocuments(agent Agent) (documents, error) {
 	docs := documents{card: s.completeCard(agent.Card, agent)}
-	if agent.Extended != nil {
-		docs.extended = s.completeCard(agent.Extended, agent)
+	if agent.ExtendedCard != nil {
+		docs.extended = s.completeCard(agent.ExtendedCard, agent)
 	}
 
 	if !agent.Signed {
@@ -38,7 +38,7 @@ func (s *Server) buildDocuments(agent Agent) (documents, error) {
 // completeCard adds the agent's interfaces in the form of each version that it offers, so that clients of
 // either version can call it.
 func (s *Server) completeCard(doc *jsondoc.Value, agent Agent) *jsondoc.Value {
-	doc = jsondoc.MustParse(strings.ReplaceAll(doc.String(), OwnURL, s.URL(agent)))
+	doc = jsondoc.MustParse(strings.ReplaceAll(doc.String(), URLPlaceholder, s.URL(agent)))
 	if agent.Site != nil {
 		return doc.With("url", jsondoc.NewString(s.URL(agent)))
 	}
@@ -61,7 +61,7 @@ func (s *Server) completeCard(doc *jsondoc.Value, agent Agent) *jsondoc.Value {
 
 	var hasExtended *jsondoc.Value // Nil leaves the member out.
 	capabilities := doc.Get("capabilities").With("pushNotifications", jsondoc.NewBool(true))
-	if agent.Extended != nil {
+	if agent.ExtendedCard != nil {
 		hasExtended = jsondoc.NewBool(true)
 		capabilities = capabilities.With("extendedAgentCard", hasExtended)
 	}
@@ -116,8 +116,8 @@ func (h *cardHandler) handlerFor(r *http.Request) http.Handler {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	if h.agent.Current != nil {
-		if latest := h.agent.Current(); latest != h.source {
+	if h.agent.CurrentCard != nil {
+		if latest := h.agent.CurrentCard(); latest != h.source {
 			h.source = latest
 			h.completed = h.server.completeCard(latest, h.agent)
 			h.static = staticCardHandler(h.completed)

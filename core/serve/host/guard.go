@@ -23,8 +23,8 @@ type Guard struct {
 	Identify func(*http.Request) (Caller, error)
 	// Challenges are the WWW-Authenticate values of a 401, such as `Bearer realm="Billing"`.
 	Challenges []string
-	// Scope, if set, returns the scope that a call needs, or "" for none. A caller who lacks it gets a 403.
-	Scope func(Call) string
+	// RequiredScope, if set, returns the scope that a call needs, or "" for none. A caller who lacks it gets a 403.
+	RequiredScope func(Call) string
 }
 
 // ErrNoCredentials is what Identify returns for a request without credentials.
@@ -44,8 +44,8 @@ type Caller struct {
 	Scopes []string
 }
 
-// Has reports whether the caller holds a scope. Everyone holds the empty scope.
-func (c Caller) Has(scope string) bool {
+// HasScope reports whether the caller holds a scope. Everyone holds the empty scope.
+func (c Caller) HasScope(scope string) bool {
 	return scope == "" || slices.Contains(c.Scopes, scope)
 }
 
@@ -152,8 +152,8 @@ func (i guardInterceptor) Before(
 		call.Message = send.Message
 	}
 
-	if i.guard.Scope != nil {
-		if scope := i.guard.Scope(call); !state.caller.Has(scope) {
+	if i.guard.RequiredScope != nil {
+		if scope := i.guard.RequiredScope(call); !state.caller.HasScope(scope) {
 			state.missingScope.Store(&scope)
 			return ctx, nil, fmt.Errorf("%w: %s", a2a.ErrUnauthorized, missingScopeMessage(scope))
 		}

@@ -28,7 +28,7 @@ func gatekeeper(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2
 		caller := host.CallerOf(request)
 		state := a2a.TaskStateAuthRequired
 		message := a2a.NewMessageForTask(a2a.MessageRoleAgent, request, a2a.NewTextPart(fmt.Sprint(caller)))
-		if caller.Has("write") {
+		if caller.HasScope("write") {
 			state = a2a.TaskStateCompleted
 		} else if request.Message.Parts[0].Text() == "quietly" {
 			message = nil
@@ -42,7 +42,7 @@ func gatekeeper(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2
 func startGuarded(t *testing.T) string {
 	agent := hosttest.Agent()
 	agent.Executor = a2asrv.AgentExecutorFunc(gatekeeper)
-	agent.Extended = agent.Card.With("description", jsondoc.NewString("More at "+host.OwnURL))
+	agent.ExtendedCard = agent.Card.With("description", jsondoc.NewString("More at "+host.URLPlaceholder))
 
 	agent.Guard = &host.Guard{
 		Challenges: []string{"Bearer"},
@@ -57,7 +57,7 @@ func startGuarded(t *testing.T) string {
 			}
 			return host.Caller{Name: "tester", Scopes: strings.Fields(scopes)}, nil
 		},
-		Scope: func(host.Call) string { return "read" },
+		RequiredScope: func(host.Call) string { return "read" },
 	}
 
 	server, err := host.Start(0, nil, agent)
@@ -70,11 +70,11 @@ func startGuarded(t *testing.T) string {
 }
 
 func withToken(c official.Client, token string) official.Client {
-	return c.With("Authorization", "Bearer "+token)
+	return c.WithHeader("Authorization", "Bearer "+token)
 }
 
 func TestAGuardRefusesOnEveryInterface(t *testing.T) {
-	official.Each(t, startGuarded(t), func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, startGuarded(t), func(t *testing.T, c official.Client) {
 		for _, try := range []struct {
 			official.Client
 			want   error
@@ -122,7 +122,7 @@ func TestARefusalSaysHowToSignIn(t *testing.T) {
 			"Bearer wrong": `401 Bearer error="invalid_token" no such token`,
 			"Bearer ok":    `403 Bearer error="insufficient_scope", scope="read" this needs the scope read`,
 		} {
-			status, header, body := official.Exchange(t, http.MethodPost, url+call.path, call.body,
+			status, header, body := official.FetchWithHeaders(t, http.MethodPost, url+call.path, call.body,
 				"A2A-Version: "+call.version, "Authorization: "+credential)
 			reply, _ := jsondoc.Parse(body)
 			got := fmt.Sprint(status, " ", header.Get("WWW-Authenticate"), " ", reply.At("/error/message").Str())
@@ -135,7 +135,7 @@ func TestARefusalSaysHowToSignIn(t *testing.T) {
 
 func TestTheExtendedCardIsServedOnEveryInterface(t *testing.T) {
 	url := startGuarded(t)
-	official.Each(t, url, func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, url, func(t *testing.T, c official.Client) {
 		got, err := c.GetExtendedAgentCard(withToken(c, "ok read").Context(t), &a2a.GetExtendedAgentCardRequest{})
 		if err != nil || got.Description != "More at "+url || !got.Capabilities.ExtendedAgentCard {
 			t.Errorf("got %+v, %v", got, err)
@@ -144,7 +144,7 @@ func TestTheExtendedCardIsServedOnEveryInterface(t *testing.T) {
 }
 
 func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
-	official.Each(t, startGuarded(t), func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, startGuarded(t), func(t *testing.T, c official.Client) {
 		reader := withToken(c, "ok read")
 		writer := withToken(c, "ok read write")
 		events := reader.Stream(t, say("hi"))
@@ -155,7 +155,7 @@ func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 			t.Fatalf("got %+v", status)
 		}
 
-		again := reader.Task(t, official.Request(asked.TaskID, a2a.NewTextPart("quietly")), a2a.TaskStateAuthRequired)
+		again := reader.SendForTask(t, official.NewRequest(asked.TaskID, a2a.NewTextPart("quietly")), a2a.TaskStateAuthRequired)
 		if again.Status.Message != nil {
 			t.Errorf("got %+v", again.Status.Message)
 		}
@@ -165,7 +165,7 @@ func TestATaskThatNeedsAuthorizationTakesTheNextMessage(t *testing.T) {
 			t.Errorf("got %+v, %v", stored, err)
 		}
 
-		done := writer.Task(t, official.Request(asked.TaskID, a2a.NewTextPart("now")), a2a.TaskStateCompleted)
+		done := writer.SendForTask(t, official.NewRequest(asked.TaskID, a2a.NewTextPart("now")), a2a.TaskStateCompleted)
 		if got := done.Status.Message.Parts[0].Text(); got != "{tester [read write]}" {
 			t.Errorf("completed for %s", got)
 		}
@@ -186,21 +186,21 @@ func TestAWebhookHearsThatAuthorizationIsNeeded(t *testing.T) {
 		}
 	})
 
-	withToken(official.Dial(t, startGuarded(t))[0], "ok read").Task(t, pushingTo(a2a.PushConfig{URL: hook}, "hi"), a2a.TaskStateAuthRequired)
+	withToken(official.Dial(t, startGuarded(t))[0], "ok read").SendForTask(t, pushingTo(a2a.PushConfig{URL: hook}, "hi"), a2a.TaskStateAuthRequired)
 	if got := receive(t, received); got != string(a2a.TaskStateAuthRequired) {
 		t.Errorf("received %s", got)
 	}
 }
 
 func TestEachCallOnASocketIsChecked(t *testing.T) {
-	socket := official.OpenWith(t, startGuarded(t)+"/ws?A2A-Version=1.0", http.Header{"Authorization": {"Bearer ok"}}, "a2a.v1")
+	socket := official.OpenSocketWithHeader(t, startGuarded(t)+"/ws?A2A-Version=1.0", http.Header{"Authorization": {"Bearer ok"}}, "a2a.v1")
 	for _, c := range []struct{ params, wantCode string }{
 		{`{}`, "-31403"},
 		{`{"Authorization":"Bearer old"}`, "-31401"},
 		{`{"Authorization":"Bearer ok read"}`, ""},
 	} {
 		socket.Send(`{"jsonrpc":"2.0","id":1,"method":"GetExtendedAgentCard","serviceParams":` + c.params + `}`)
-		if reply := socket.Next(); reply.At("/error/code").String() != c.wantCode {
+		if reply := socket.ReadNext(); reply.At("/error/code").String() != c.wantCode {
 			t.Errorf("%s: got %s", c.params, reply)
 		}
 	}

@@ -56,7 +56,7 @@ func newRPCHandler(agent Agent, handler a2asrv.RequestHandler, extended sdkfix.V
 			wire.WriteReply(w, wire.ErrorReply(call.ID, wire.VersionNotSupported, message))
 		case iface == LegacyJSONRPC && call.Method == "tasks/list":
 			wire.WriteReply(w, sdkfix.ListLegacyTasks(r.Context(), handler, call))
-		case protocol.OperationNamed(call.Method) == protocol.DeletePush:
+		case protocol.OperationForMethod(call.Method) == protocol.DeletePush:
 			sdkfix.AddDeleteResult(iface.version, sdkHandlers[iface]).ServeHTTP(w, r)
 		default:
 			sdkHandlers[iface].ServeHTTP(w, r)

@@ -10,9 +10,9 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// DataPart returns an SDK part that holds a value as raw JSON, which keeps its digits and the order of its keys.
+// NewDataPart returns an SDK part that holds a value as raw JSON, which keeps its digits and the order of its keys.
 // The top level of an object is a map, because the SDK wraps any other data for a 0.3 client.
-func DataPart(value *jsondoc.Value) *a2a.Part {
+func NewDataPart(value *jsondoc.Value) *a2a.Part {
 	if value.Kind() != jsondoc.Object {
 		return a2a.NewDataPart(json.RawMessage(value.String()))
 	}
@@ -24,8 +24,8 @@ func DataPart(value *jsondoc.Value) *a2a.Part {
 	return a2a.NewDataPart(data)
 }
 
-// Parts converts our parts to the SDK's.
-func Parts(parts ...protocol.Part) []*a2a.Part {
+// ToSDKParts converts our parts to the SDK's.
+func ToSDKParts(parts ...protocol.Part) []*a2a.Part {
 	converted := make([]*a2a.Part, len(parts))
 	for i, part := range parts {
 		converted[i] = toSDKPart(part)
@@ -38,7 +38,7 @@ func toSDKPart(part protocol.Part) *a2a.Part {
 	switch part.Kind {
 	case protocol.DataPart:
 		value, _ := jsondoc.Parse(part.Content) // It was valid JSON when it was decoded.
-		converted = DataPart(value)
+		converted = NewDataPart(value)
 	case protocol.FilePart:
 		converted = a2a.NewRawPart([]byte(part.Content))
 	case protocol.LinkPart:
@@ -53,10 +53,10 @@ func toSDKPart(part protocol.Part) *a2a.Part {
 	return converted
 }
 
-// ReadMessage converts the SDK's message to ours.
-func ReadMessage(message *a2a.Message) *protocol.Message {
+// FromSDKMessage converts the SDK's message to ours.
+func FromSDKMessage(message *a2a.Message) *protocol.Message {
 	var decoder protocol.Decoder
-	return decoder.DecodeSent(encodeSendRequest(message))
+	return decoder.DecodeRequest(encodeSendRequest(message))
 }
 
 // DataOf returns a message's first data part or, failing that, its text if that is a JSON object. It returns nil

@@ -37,8 +37,8 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 
 func beginRecording(log *traffic.Log, topic string, r *http.Request, body []byte) *traffic.Recording {
 	isRoutine := r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")
-	ctx := traffic.With(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
-	log.Learn(ctx, []string{string(body)})
+	ctx := traffic.WithTap(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
+	log.LearnSecrets(ctx, []string{string(body)})
 
 	rpcMethod := gjson.GetBytes(body, "method").Str
 	exchange := traffic.Exchange{
@@ -110,7 +110,7 @@ func (r *responseRecorder) recordHeader(status int) {
 	}
 
 	r.headerRecorded = true
-	r.recording.Answered(&http.Response{Proto: r.proto, StatusCode: status, Header: r.Header()})
+	r.recording.SetResponse(&http.Response{Proto: r.proto, StatusCode: status, Header: r.Header()})
 }
 
 // recordFrames consumes the complete lines of an event stream, and records those that hold data.

@@ -26,7 +26,7 @@ import (
 // Server serves agents on one port.
 type Server struct {
 	Agents []Agent
-	Place
+	ListenConfig
 
 	http     *http.Server
 	lifetime *lifetime
@@ -34,10 +34,10 @@ type Server struct {
 
 // Options configure a Server.
 type Options struct {
-	Place
-	// Waiting, if set, stores the tasks that must survive a restart: those that wait for an answer, and the
+	ListenConfig
+	// UnfinishedTasks, if set, stores the tasks that must survive a restart: those that wait for an answer, and the
 	// working tasks of an agent that resumes them.
-	Waiting kv.Bucket
+	UnfinishedTasks kv.Bucket
 	// Log, if set, records each incoming request under Topic.
 	Log   *traffic.Log
 	Topic string
@@ -51,7 +51,7 @@ var discardLogger = slog.New(slog.DiscardHandler)
 
 // Start serves agents on a loopback port. The bucket, which may be nil, is as in Options.
 func Start(port int, unfinished kv.Bucket, agents ...Agent) (*Server, error) {
-	return Serve(Options{Place: Place{Port: port}, Waiting: unfinished}, agents...)
+	return Serve(Options{ListenConfig: ListenConfig{Port: port}, UnfinishedTasks: unfinished}, agents...)
 }
 
 // Serve serves the agents, of which at most one may offer gRPC.
@@ -65,12 +65,12 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 		return nil, err
 	}
 
-	s := &Server{Agents: agents, Place: options.Place, lifetime: newLifetime()}
+	s := &Server{Agents: agents, ListenConfig: options.ListenConfig, lifetime: newLifetime()}
 	s.Port = listener.Addr().(*net.TCPAddr).Port
 
 	mux := http.NewServeMux()
 	for _, agent := range agents {
-		if err := s.mount(mux, agent, options.Waiting); err != nil {
+		if err := s.mount(mux, agent, options.UnfinishedTasks); err != nil {
 			s.lifetime.end()
 			return nil, errors.Join(err, listener.Close())
 		}
@@ -100,7 +100,7 @@ func listen(hostname string, port int) (net.Listener, error) {
 	if err != nil {
 		return nil, fault.New(fault.Internal, "Cannot listen on port %d of %s: %v", port, hostname, errors.Unwrap(err)).
 			WithHint("Choose another port; 0 picks a free one.").
-			Because(ErrCannotListen)
+			WithCause(ErrCannotListen)
 	}
 	return listener, nil
 }
@@ -109,8 +109,8 @@ func listen(hostname string, port int) (net.Listener, error) {
 func (s *Server) withMiddleware(handler http.Handler, options Options) http.Handler {
 	handler = sdkfix.TrimPatchVersion(handler)
 	for _, agent := range s.Agents {
-		if agent.Around != nil {
-			handler = agent.Around(handler)
+		if agent.Middleware != nil {
+			handler = agent.Middleware(handler)
 		}
 	}
 
@@ -132,8 +132,8 @@ func (s *Server) URL(agent Agent) string {
 	return fmt.Sprintf("http://%s/%s", s.localAuthority(), agent.Path)
 }
 
-// Locate returns the URL of the agent at a path.
-func (s *Server) Locate(path string) (string, error) {
+// URLForPath returns the URL of the agent at a path.
+func (s *Server) URLForPath(path string) (string, error) {
 	var paths []string
 	for _, agent := range s.Agents {
 		if agent.Path == path {
@@ -143,7 +143,7 @@ func (s *Server) Locate(path string) (string, error) {
 	}
 
 	return "", fault.New(fault.CardNotFound, "There is no built-in agent %q", path).
-		WithHint("There is " + human.Or(paths) + ".")
+		WithHint("There is " + human.JoinOr(paths) + ".")
 }
 
 // interfaceURL returns the address that a card gives for one of an agent's interfaces.

@@ -24,7 +24,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func say(text string) *a2a.SendMessageRequest { return official.Request("", a2a.NewTextPart(text)) }
+func say(text string) *a2a.SendMessageRequest { return official.NewRequest("", a2a.NewTextPart(text)) }
 
 func TestOnlyOneAgentMayOfferGRPC(t *testing.T) {
 	second := hosttest.Agent()
@@ -38,8 +38,8 @@ func TestOnlyOneAgentMayOfferGRPC(t *testing.T) {
 func TestEveryInterfaceListsTheTasksOfAll(t *testing.T) {
 	url := hosttest.Start(t)
 	// Data that is no object is what the SDK's gRPC handler cannot send.
-	id := official.Dial(t, url)[0].Task(t, official.Request("", a2a.NewDataPart([]any{1.0})), a2a.TaskStateCompleted).ID
-	official.Each(t, url, func(t *testing.T, c official.Client) {
+	id := official.Dial(t, url)[0].SendForTask(t, official.NewRequest("", a2a.NewDataPart([]any{1.0})), a2a.TaskStateCompleted).ID
+	official.ForEachInterface(t, url, func(t *testing.T, c official.Client) {
 		if c.Name == "JSONRPC 0.3" { // The SDK's client has no such call.
 			_, reply := official.Fetch(t, http.MethodPost, url, `{"jsonrpc":"2.0","id":1,"method":"tasks/list"}`)
 			if jsondoc.MustParse(reply).At("/result/tasks/0/id").Str() != string(id) {
@@ -103,7 +103,7 @@ func TestARequestPastTheLimitIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	ws.ClosesWith(websocket.CloseMessageTooBig)
+	ws.ExpectClose(websocket.CloseMessageTooBig)
 }
 
 func TestClosingEndsEveryStreamAndTask(t *testing.T) {
@@ -147,5 +147,5 @@ func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 	}
 
 	await(ended)
-	idle.ClosesWith(websocket.CloseGoingAway)
+	idle.ExpectClose(websocket.CloseGoingAway)
 }

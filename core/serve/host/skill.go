@@ -11,19 +11,19 @@ import (
 	"a2adesk/core/spec/route"
 )
 
-// Admit returns the skill that the task is for. If no skill accepts the task's first message, it rejects the
+// SelectSkill returns the skill that the task is for. If no skill accepts the task's first message, it rejects the
 // task with the reason and returns nil.
 //
 // A task that names no skill gets the first skill whose schema its data matches, or else the first that has no
 // schema. Skills that match the message's text are tried first.
-func (t *Turn) Admit(c *card.Card) *card.Skill {
-	first := t.First()
+func (t *Turn) SelectSkill(c *card.Card) *card.Skill {
+	first := t.FirstMessage()
 
 	var candidates []*card.Skill
 	if id := t.SkillID(); id != "" {
 		skill := c.Skill(id)
 		if skill == nil {
-			t.Say(protocol.Rejected, fmt.Sprintf("This agent has no skill %q.", human.Line(id, 80)))
+			t.SendStatusText(protocol.Rejected, fmt.Sprintf("This agent has no skill %q.", human.Line(id, 80)))
 			return nil
 		}
 		candidates = []*card.Skill{skill}
@@ -33,7 +33,7 @@ func (t *Turn) Admit(c *card.Card) *card.Skill {
 
 	skill, refusal := matchSkill(candidates, first)
 	if skill == nil {
-		t.Say(protocol.Rejected, refusal)
+		t.SendStatusText(protocol.Rejected, refusal)
 	}
 	return skill
 }
@@ -41,7 +41,7 @@ func (t *Turn) Admit(c *card.Card) *card.Skill {
 // rankSkills returns the skills that match a text, followed by all the card's skills.
 func rankSkills(c *card.Card, text string) []*card.Skill {
 	var skills []*card.Skill
-	for _, pick := range route.Picks(text, []*card.Card{c}) {
+	for _, pick := range route.PickSkills(text, []*card.Card{c}) {
 		skills = append(skills, pick.Skill)
 	}
 	for i := range c.Skills {
@@ -58,8 +58,8 @@ func matchSkill(candidates []*card.Skill, message *protocol.Message) (match *car
 
 	var fallback *card.Skill
 	for _, skill := range candidates {
-		input := skill.InputOf(mediaType)
-		if data == nil || !input.Binding() {
+		input := skill.InputFor(mediaType)
+		if data == nil || !input.IsEnforced() {
 			if fallback == nil {
 				fallback = skill
 			}

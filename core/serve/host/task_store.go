@@ -26,9 +26,9 @@ func newTaskStore(serverCtx context.Context, agent Agent, unfinished kv.Bucket) 
 		Store:      memory,
 		unfinished: kv.Records[*a2a.Task]{Bucket: unfinished},
 		keyPrefix:  taskKeyPrefix(agent),
-		resumes:    agent.Resumes,
+		resumes:    agent.ResumesTasks,
 	}
-	if agent.Resumes {
+	if agent.ResumesTasks {
 		return sdkfix.KeepInterruptedTasks(serverCtx, store)
 	}
 	return store
@@ -102,7 +102,7 @@ func (s persistentStore) persist(task *a2a.Task) error {
 
 // resumeTasks restarts an agent's saved tasks that were in progress, and returns once all of them are running.
 func resumeTasks(ctx context.Context, agent Agent, handler a2asrv.RequestHandler, unfinished kv.Bucket) error {
-	if !agent.Resumes || unfinished == nil {
+	if !agent.ResumesTasks || unfinished == nil {
 		return nil
 	}
 

@@ -21,10 +21,10 @@ func TestAWorkingTaskIsResumedAfterARestart(t *testing.T) {
 	}
 	defer store.Close()
 
-	start := func(work host.Work) (*host.Server, official.Client) {
+	start := func(work host.TurnFunc) (*host.Server, official.Client) {
 		agent := hosttest.Agent()
 		agent.Executor = work
-		agent.Resumes = true
+		agent.ResumesTasks = true
 
 		server, err := host.Start(0, store.Bucket("unfinished"), agent)
 		if err != nil {
@@ -34,7 +34,7 @@ func TestAWorkingTaskIsResumedAfterARestart(t *testing.T) {
 	}
 
 	first, c := start(func(ctx context.Context, turn *host.Turn) {
-		turn.Status(protocol.Working)
+		turn.SendStatus(protocol.Working)
 		<-ctx.Done()
 	})
 
@@ -49,7 +49,7 @@ func TestAWorkingTaskIsResumedAfterARestart(t *testing.T) {
 	}
 
 	second, c := start(func(_ context.Context, turn *host.Turn) {
-		turn.Say(protocol.Completed, turn.Message.Text())
+		turn.SendStatusText(protocol.Completed, turn.Message.Text())
 	})
 	defer second.Close()
 

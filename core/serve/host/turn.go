@@ -15,29 +15,29 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// Work is an executor that handles each message of a task with our types rather than the SDK's. It must end each
+// TurnFunc is an executor that handles each message of a task with our types rather than the SDK's. It must end each
 // turn in a terminal state or one that waits for the caller, unless its context ends first. Cancelling the task
 // ends the context.
-type Work func(ctx context.Context, t *Turn)
+type TurnFunc func(ctx context.Context, t *Turn)
 
 // Execute implements a2asrv.AgentExecutor.
-func (w Work) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+func (w TurnFunc) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		t := &Turn{
-			TaskID:  string(request.TaskID),
-			Message: ReadMessage(request.Message),
-			Earlier: earlierMessages(request),
-			request: request,
-			cancel:  cancel,
-			yield:   yield,
+			TaskID:          string(request.TaskID),
+			Message:         FromSDKMessage(request.Message),
+			EarlierMessages: earlierMessages(request),
+			request:         request,
+			cancel:          cancel,
+			yield:           yield,
 		}
 		defer t.close()
 
 		// The SDK accepts any depth, but our reader would stop before it reached the data.
 		if isTooDeep(request.Message) {
 			reason := fmt.Sprintf("The message is nested deeper than the limit of %d levels.", limit.Depth)
-			t.Say(protocol.Rejected, reason)
+			t.SendStatusText(protocol.Rejected, reason)
 			return
 		}
 
@@ -46,7 +46,7 @@ func (w Work) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter
 }
 
 // Cancel implements a2asrv.AgentExecutor.
-func (Work) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+func (TurnFunc) Cancel(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		yield(a2a.NewStatusUpdateEvent(request, a2a.TaskStateCanceled, nil), nil)
 	}
@@ -60,7 +60,7 @@ func earlierMessages(request *a2asrv.ExecutorContext) []*protocol.Message {
 	var earlier []*protocol.Message
 	for _, message := range request.StoredTask.History {
 		if message.Role == a2a.MessageRoleUser && message.ID != request.Message.ID {
-			earlier = append(earlier, ReadMessage(message))
+			earlier = append(earlier, FromSDKMessage(message))
 		}
 	}
 	return earlier
@@ -71,8 +71,8 @@ func earlierMessages(request *a2asrv.ExecutorContext) []*protocol.Message {
 type Turn struct {
 	TaskID  string
 	Message *protocol.Message
-	// Earlier holds the caller's previous messages on this task. It is nil in the first turn.
-	Earlier []*protocol.Message
+	// EarlierMessages holds the caller's previous messages on this task. It is nil in the first turn.
+	EarlierMessages []*protocol.Message
 
 	request *a2asrv.ExecutorContext
 	cancel  context.CancelFunc
@@ -83,17 +83,17 @@ type Turn struct {
 	taskSent bool
 }
 
-// First returns the message that began the task.
-func (t *Turn) First() *protocol.Message {
-	if len(t.Earlier) > 0 {
-		return t.Earlier[0]
+// FirstMessage returns the message that began the task.
+func (t *Turn) FirstMessage() *protocol.Message {
+	if len(t.EarlierMessages) > 0 {
+		return t.EarlierMessages[0]
 	}
 	return t.Message
 }
 
 // SkillID returns the skill that the task's first message named, or "" if it named none.
 func (t *Turn) SkillID() string {
-	metadata, _ := jsondoc.Parse(t.First().Metadata)
+	metadata, _ := jsondoc.Parse(t.FirstMessage().Metadata)
 	return metadata.Get("skillId").Str()
 }
 
@@ -108,8 +108,8 @@ var sdkStates = map[protocol.State]a2a.TaskState{
 	protocol.Rejected:      a2a.TaskStateRejected,
 }
 
-// Status moves the task to a state, with a message if there are parts. An unknown state is sent as working.
-func (t *Turn) Status(state protocol.State, parts ...protocol.Part) {
+// SendStatus moves the task to a state, with a message if there are parts. An unknown state is sent as working.
+func (t *Turn) SendStatus(state protocol.State, parts ...protocol.Part) {
 	sdkState, isKnown := sdkStates[state]
 	if !isKnown {
 		sdkState = a2a.TaskStateWorking
@@ -117,27 +117,27 @@ func (t *Turn) Status(state protocol.State, parts ...protocol.Part) {
 
 	var message *a2a.Message
 	if len(parts) > 0 {
-		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, Parts(parts...)...)
+		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, ToSDKParts(parts...)...)
 	}
 
 	t.emit(a2a.NewStatusUpdateEvent(t.request, sdkState, message))
 }
 
-// Say moves the task to a state, with a text message.
-func (t *Turn) Say(state protocol.State, text string) {
-	t.Status(state, protocol.Part{Content: text})
+// SendStatusText moves the task to a state, with a text message.
+func (t *Turn) SendStatusText(state protocol.State, text string) {
+	t.SendStatus(state, protocol.Part{Content: text})
 }
 
-// Artifact sends a whole artifact.
-func (t *Turn) Artifact(artifact protocol.Artifact) {
-	t.Chunk(artifact, false, true)
+// SendArtifact sends a whole artifact.
+func (t *Turn) SendArtifact(artifact protocol.Artifact) {
+	t.SendChunk(artifact, false, true)
 }
 
-// Chunk sends a piece of an artifact.
-func (t *Turn) Chunk(artifact protocol.Artifact, appended, last bool) {
+// SendChunk sends a piece of an artifact.
+func (t *Turn) SendChunk(artifact protocol.Artifact, appended, last bool) {
 	id := a2a.ArtifactID(cmp.Or(artifact.ID, artifact.Name, "result"))
 
-	event := a2a.NewArtifactUpdateEvent(t.request, id, Parts(artifact.Parts...)...)
+	event := a2a.NewArtifactUpdateEvent(t.request, id, ToSDKParts(artifact.Parts...)...)
 	event.Artifact.Name = artifact.Name
 	event.Artifact.Description = artifact.Description
 	event.Append = appended
@@ -145,9 +145,9 @@ func (t *Turn) Chunk(artifact protocol.Artifact, appended, last bool) {
 	t.emit(event)
 }
 
-// Reply answers with a message instead of a task.
-func (t *Turn) Reply(parts ...protocol.Part) {
-	message := a2a.NewMessage(a2a.MessageRoleAgent, Parts(parts...)...)
+// SendMessage answers with a message instead of a task.
+func (t *Turn) SendMessage(parts ...protocol.Part) {
+	message := a2a.NewMessage(a2a.MessageRoleAgent, ToSDKParts(parts...)...)
 	message.ContextID = t.request.ContextID
 	t.emit(message)
 }

@@ -48,7 +48,7 @@ func receive(t *testing.T, received <-chan string) string {
 func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 	url := hosttest.Start(t)
 	driver := official.Dial(t, url)[0]
-	official.Each(t, url, func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, url, func(t *testing.T, c official.Client) {
 		pointer := "/statusUpdate/status/state"
 		header := "A2A-Notification-Token"
 		want := "TASK_STATE_COMPLETED t Bearer secret"
@@ -66,17 +66,17 @@ func TestAWebhookHearsInItsOwnVersion(t *testing.T) {
 			}
 		})
 
-		c.Task(t, pushingTo(config, "task"), a2a.TaskStateCompleted)
+		c.SendForTask(t, pushingTo(config, "task"), a2a.TaskStateCompleted)
 		if got := receive(t, received); got != want {
 			t.Errorf("sent with the message: got %s", got)
 		}
 
-		config.TaskID = driver.Task(t, say("ask"), a2a.TaskStateInputRequired).ID
+		config.TaskID = driver.SendForTask(t, say("ask"), a2a.TaskStateInputRequired).ID
 		if _, err := c.CreateTaskPushConfig(t.Context(), &config); err != nil {
 			t.Fatal(err)
 		}
 
-		driver.Task(t, official.Request(config.TaskID, a2a.NewTextPart("Oslo")), a2a.TaskStateCompleted)
+		driver.SendForTask(t, official.NewRequest(config.TaskID, a2a.NewTextPart("Oslo")), a2a.TaskStateCompleted)
 		if got := receive(t, received); got != want {
 			t.Errorf("added later: got %s", got)
 		}
@@ -111,7 +111,7 @@ func TestABrokenWebhookNeitherFailsNorSlowsATask(t *testing.T) {
 
 			c := official.Dial(t, hosttest.Start(t))[0]
 			start := time.Now()
-			c.Task(t, pushingTo(a2a.PushConfig{URL: hook}, "flood 20"), a2a.TaskStateCompleted)
+			c.SendForTask(t, pushingTo(a2a.PushConfig{URL: hook}, "flood 20"), a2a.TaskStateCompleted)
 			if took := time.Since(start); took > 10*time.Second {
 				t.Errorf("the task took %s", took)
 			}

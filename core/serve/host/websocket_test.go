@@ -15,7 +15,7 @@ import (
 
 func openSocket(t *testing.T, url string) official.Socket {
 	t.Helper()
-	return official.Open(t, url+"/ws?A2A-Version=1.0", "a2a.v1")
+	return official.OpenSocket(t, url+"/ws?A2A-Version=1.0", "a2a.v1")
 }
 
 func call(id, method, params string) string {
@@ -29,7 +29,7 @@ func sendParams(text string) string {
 // readUntil skips the messages that have nothing at a pointer.
 func readUntil(ws official.Socket, pointer string) *jsondoc.Value {
 	for {
-		if message := ws.Next(); message.At(pointer) != nil {
+		if message := ws.ReadNext(); message.At(pointer) != nil {
 			return message
 		}
 	}
@@ -53,7 +53,7 @@ func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 	const large = "9007199254740993"
 	ws := openSocket(t, hosttest.Start(t))
 	ws.Send(call(large, "SendStreamingMessage", sendParams("slow")))
-	first := ws.Next()
+	first := ws.ReadNext()
 	if first.Get("id").String() != large {
 		t.Errorf("got %s", first)
 	}
@@ -77,12 +77,12 @@ func TestCallsShareASocketAndAStreamStopsWithoutItsTask(t *testing.T) {
 	}
 
 	ws.Send(call(large, "GetTask", `{"id":`+task+`}`))
-	if got := ws.Next(); got.At("/result/status/state").Str() != "TASK_STATE_WORKING" {
+	if got := ws.ReadNext(); got.At("/result/status/state").Str() != "TASK_STATE_WORKING" {
 		t.Errorf("afterwards: got %s", got)
 	}
 
 	ws.Send(call("2", "DeleteTaskPushNotificationConfig", `{"id":"none","taskId":`+task+`}`))
-	if got := ws.Next().String(); got != `{"jsonrpc":"2.0","id":2,"result":{}}` {
+	if got := ws.ReadNext().String(); got != `{"jsonrpc":"2.0","id":2,"result":{}}` {
 		t.Errorf("deleting: got %s", got)
 	}
 }
@@ -105,7 +105,7 @@ func TestABadMessageGetsOneErrorAndTheSocketStaysOpen(t *testing.T) {
 		ws.Send(`{"jsonrpc":"2.0","method":"ws/CancelStream","params":7}`)
 		ws.Send(`{"jsonrpc":"2.0","method":"ws/Unknown"}`)
 		ws.Send(c.message)
-		if got := ws.Next(); fmt.Sprint(got.Get("id"), got.At("/error/code")) != c.want {
+		if got := ws.ReadNext(); fmt.Sprint(got.Get("id"), got.At("/error/code")) != c.want {
 			t.Errorf("%s: got %s", c.message, got)
 		}
 	}
@@ -121,6 +121,6 @@ func TestAMessageThatIsNotTextClosesTheSocket(t *testing.T) {
 		if err := ws.WriteMessage(kind, []byte{0xff}); err != nil {
 			t.Fatal(err)
 		}
-		ws.ClosesWith(code)
+		ws.ExpectClose(code)
 	}
 }

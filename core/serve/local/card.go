@@ -26,7 +26,7 @@ func FindCard(ctx context.Context, c *client.Client, text string) (*jsondoc.Valu
 		return nil, err
 	}
 
-	found, err := c.Find(ctx, ref)
+	found, err := c.FindCard(ctx, ref)
 	if err != nil {
 		return nil, err
 	}

@@ -36,8 +36,8 @@ func IsURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
-// SourceText is the reverse of ParseSource.
-func SourceText(source mcp.Source) string {
+// FormatSource is the reverse of ParseSource.
+func FormatSource(source mcp.Source) string {
 	command := shellquote.Join(source.Command...)
 	return source.URL + command // A valid source has only one of the two.
 }
@@ -49,8 +49,8 @@ var (
 	namedValuePattern = regexp.MustCompile(`([\w./?&@-]+)"?([=:\s])`)
 )
 
-// Storable returns the spec with every value masked, in its command or URL, that is named like a credential.
-func (s Spec) Storable() Spec {
+// Masked returns the spec with every value masked, in its command or URL, that is named like a credential.
+func (s Spec) Masked() Spec {
 	command := slices.Clone(s.MCP.Command)
 	for i, word := range s.MCP.Command {
 		followsCredentialFlag := i > 0 && isCredentialFlag(s.MCP.Command[i-1])
@@ -65,9 +65,9 @@ func (s Spec) Storable() Spec {
 	return s
 }
 
-// LacksSecret reports whether the spec has a masked value, which must be typed again before it can be started.
-func (s Spec) LacksSecret() bool {
-	return strings.Contains(SourceText(s.MCP), secret.Masked)
+// HasMaskedSecret reports whether the spec has a masked value, which must be typed again before it can be started.
+func (s Spec) HasMaskedSecret() bool {
+	return strings.Contains(FormatSource(s.MCP), secret.Masked)
 }
 
 // isCredentialFlag reports whether a word is a flag, such as --token, that is followed by a credential.

@@ -28,7 +28,7 @@ const (
 // Spec says what to serve, and where. It is stored as JSON, and is only ever made from the user's own input.
 type Spec struct {
 	Kind Kind `json:"kind"`
-	host.Place
+	host.ListenConfig
 	// Card is a card in any version. A mock needs one, and a WASM module may have one.
 	Card      *jsondoc.Value `json:"card,omitempty"`
 	Behaviour mock.Behaviour `json:"behaviour,omitzero"`
@@ -64,8 +64,8 @@ type Options struct {
 	Topic string
 	// Script, if set, is what a mock replays.
 	Script mock.Script
-	// Changed is called when the agent's card may have changed. It must not block.
-	Changed func()
+	// OnChange is called when the agent's card may have changed. It must not block.
+	OnChange func()
 }
 
 var servedInterfaces = []host.Interface{host.JSONRPC, host.REST, host.LegacyJSONRPC, host.LegacyREST}
@@ -77,7 +77,7 @@ func Start(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 		return nil, err
 	}
 
-	listening, err := opened.Listen(spec.Place)
+	listening, err := opened.Listen(spec.ListenConfig)
 	if err != nil {
 		return nil, errors.Join(err, opened.Stop())
 	}
@@ -99,7 +99,7 @@ func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 
 	switch spec.Kind {
 	case MCP:
-		a.hosted, a.release, err = mcp.Open(ctx, spec.MCP, options.Client.HTTP, options.Changed)
+		a.hosted, a.release, err = mcp.Open(ctx, spec.MCP, options.Client.HTTP, options.OnChange)
 	case WASM:
 		a.hosted, a.release, err = wasm.Open(ctx, spec.Module, prepared.Doc, spec.Limits)
 	default:
@@ -115,14 +115,14 @@ func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 
 	a.hosted.Interfaces = servedInterfaces
 	a.Name = a.hosted.Name()
-	options.Client.Traffic.Secrets.Watch(options.Topic, prepared.Passwords...)
+	options.Client.Traffic.Secrets.Watch(options.Topic, prepared.PasswordFields...)
 	return a, nil
 }
 
 // Listen serves the agent at an address, and returns a copy of it with URL and Port set. The copy shares what Open
 // acquired with the original, so call Stop on only one of them.
-func (a Agent) Listen(address host.Place) (*Agent, error) {
-	a.hostOptions.Place = address
+func (a Agent) Listen(address host.ListenConfig) (*Agent, error) {
+	a.hostOptions.ListenConfig = address
 	server, err := host.Serve(a.hostOptions, a.hosted)
 	if err != nil {
 		return nil, err
@@ -134,8 +134,8 @@ func (a Agent) Listen(address host.Place) (*Agent, error) {
 	return &a, nil
 }
 
-// Unlisten ends the agent's tasks and frees its port. Listen may be called again afterwards.
-func (a *Agent) Unlisten() error {
+// StopListening ends the agent's tasks and frees its port. Listen may be called again afterwards.
+func (a *Agent) StopListening() error {
 	if a.server == nil {
 		return nil
 	}
@@ -144,5 +144,5 @@ func (a *Agent) Unlisten() error {
 
 // Stop stops listening, and also ends the agent's MCP server or frees its module.
 func (a *Agent) Stop() error {
-	return errors.Join(a.Unlisten(), a.release())
+	return errors.Join(a.StopListening(), a.release())
 }

@@ -35,11 +35,11 @@ func TestCredentialsAreNotStorable(t *testing.T) {
 		"server --secret https://vault.test/hunter2", "https://me:hunter2@mcp.test/mcp", "https://mcp.test/mcp?a=1&api_key=hunter2",
 	} {
 		spec := specOf(t, text)
-		stored := spec.Storable()
-		if got := local.SourceText(stored.MCP); strings.Contains(got, "hunter2") || !stored.LacksSecret() {
+		stored := spec.Masked()
+		if got := local.FormatSource(stored.MCP); strings.Contains(got, "hunter2") || !stored.HasMaskedSecret() {
 			t.Errorf("%s is stored as %s", text, got)
 		}
-		if !strings.Contains(local.SourceText(spec.MCP), "hunter2") || spec.LacksSecret() {
+		if !strings.Contains(local.FormatSource(spec.MCP), "hunter2") || spec.HasMaskedSecret() {
 			t.Errorf("%s was changed in place", text)
 		}
 	}
@@ -51,7 +51,7 @@ func TestOtherCommandsAreStoredWhole(t *testing.T) {
 		"https://tokens.test:8443/@scope/mcp?page=1", `sh -c "token-counter serve"`,
 	} {
 		spec := specOf(t, text)
-		if got := local.SourceText(spec.Storable().MCP); got != local.SourceText(spec.MCP) {
+		if got := local.FormatSource(spec.Masked().MCP); got != local.FormatSource(spec.MCP) {
 			t.Errorf("%s is stored as %s", text, got)
 		}
 	}
@@ -60,7 +60,7 @@ func TestOtherCommandsAreStoredWhole(t *testing.T) {
 func TestACommandSurvivesBeingShownAndReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := append([]string{"server"}, rapid.SliceOf(rapid.StringOf(rapid.RuneFrom([]rune("a é'\"\\$~*=\t\n")))).Draw(t, "words")...)
-		text := local.SourceText(mcp.Source{Command: words})
+		text := local.FormatSource(mcp.Source{Command: words})
 		if got, err := local.ParseSource(text); err != nil || !slices.Equal(got.Command, words) {
 			t.Fatalf("%s is read as %q, %v", text, got.Command, err)
 		}
@@ -78,16 +78,16 @@ const signed = `{"name":"Old","url":"https://old.test/a2a","protocolVersion":"0.
 	"securitySchemes":{"key":{"type":"apiKey","in":"header","name":"X-Key"}},"security":[{"key":[]}],"skills":[{"id":"s"}]}`
 
 // fetch serves a mock, and asks it for its card with some headers.
-func fetch(t *testing.T, address host.Place, hostName, origin string) (status int, body string) {
+func fetch(t *testing.T, address host.ListenConfig, hostName, origin string) (status int, body string) {
 	t.Helper()
-	spec := local.Spec{Kind: local.Mock, Place: address, Card: jsondoc.MustParse(signed)}
+	spec := local.Spec{Kind: local.Mock, ListenConfig: address, Card: jsondoc.MustParse(signed)}
 	agent, err := local.Start(t.Context(), spec, local.Options{Client: client.New("test")})
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	t.Cleanup(func() { _ = agent.Stop() })
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, agent.URL+card.Paths[0], nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, agent.URL+card.WellKnownPaths[0], nil)
 	request.Host = fmt.Sprint(hostName, ":", agent.Port)
 	if origin != "" {
 		request.Header.Set("Origin", origin)
@@ -117,14 +117,14 @@ func TestWebPagesAndForeignNamesAreRefused(t *testing.T) {
 		{"127.0.0.1", "null", 403},
 		{"localhost", "http://localhost:1", 403},
 	} {
-		if got, _ := fetch(t, host.Place{Names: []string{"mock.test"}}, c.host, c.origin); got != c.want {
+		if got, _ := fetch(t, host.ListenConfig{Names: []string{"mock.test"}}, c.host, c.origin); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
 }
 
 func TestAMocksCardPromisesOnlyWhatTheMockDoes(t *testing.T) {
-	_, body := fetch(t, host.Place{}, "127.0.0.1", "")
+	_, body := fetch(t, host.ListenConfig{}, "127.0.0.1", "")
 	served, err := card.Read(card.Source{Data: []byte(body)})
 	if err != nil {
 		t.Fatal(err)

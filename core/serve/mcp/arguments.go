@@ -25,7 +25,7 @@ func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Tu
 		case data.Kind() == jsondoc.Object:
 			arguments = mergeObjects(arguments, data)
 		case data != nil:
-			t.Say(protocol.Rejected, "The arguments of "+tool.ID+" must be a JSON object.")
+			t.SendStatusText(protocol.Rejected, "The arguments of "+tool.ID+" must be a JSON object.")
 			return nil
 		case inputSchema != nil && strings.TrimSpace(message.Text()) != "":
 			isAnswer := i > 0
@@ -39,7 +39,7 @@ func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Tu
 
 	problems, err := inputSchema.Validate(arguments, nil)
 	if err != nil {
-		problems = []schema.Problem{schema.Unchecked(err)}
+		problems = []schema.Problem{schema.UncheckedProblem(err)}
 	}
 	if len(problems) == 0 {
 		return arguments
@@ -47,19 +47,19 @@ func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Tu
 
 	missing := missingFields(arguments, inputSchema.Shape())
 	if !onlyLacksFields(problems, missing) {
-		t.Say(protocol.Rejected, describeProblems(tool, problems))
+		t.SendStatusText(protocol.Rejected, describeProblems(tool, problems))
 		return nil
 	}
 
 	question := protocol.Part{Content: tool.ID + " needs: " + strings.Join(missing, ", ") + "."}
-	t.Status(protocol.InputRequired, question, formPart(inputSchema, missing, len(messages)))
+	t.SendStatus(protocol.InputRequired, question, formPart(inputSchema, missing, len(messages)))
 	return nil
 }
 
 // onlyLacksFields reports whether the missing fields account for all the problems.
 func onlyLacksFields(problems []schema.Problem, missing []string) bool {
 	for _, problem := range problems {
-		if problem.Message != schema.Required {
+		if problem.Message != schema.RequiredMessage {
 			return false
 		}
 	}

@@ -70,10 +70,10 @@ func Open(
 	}
 
 	agent = host.Agent{
-		Path:     "mcp",
-		Card:     b.currentCard(),
-		Current:  b.currentCard,
-		Executor: host.Work(b.handleTurn),
+		Path:        "mcp",
+		Card:        b.currentCard(),
+		CurrentCard: b.currentCard,
+		Executor:    host.TurnFunc(b.handleTurn),
 	}
 	return agent, b.stop, nil
 }

@@ -28,7 +28,7 @@ func (s strict) Report(trial finding.Trial) {
 }
 
 func (b *bridged) card() *card.Card {
-	_, served := official.Fetch(b.t, http.MethodGet, b.url+card.Paths[0], "")
+	_, served := official.Fetch(b.t, http.MethodGet, b.url+card.WellKnownPaths[0], "")
 	read, err := card.Read(card.Source{Data: []byte(served)})
 	if err != nil {
 		b.t.Fatal(err)
@@ -69,7 +69,7 @@ func TestTheCardFollowsTheTools(t *testing.T) {
 	onEachTransport(t, func(t *testing.T, b *bridged) {
 		b.expect("grow", "{}", "COMPLETED | grown")
 		<-b.changes
-		if b.card().Skill("zebra") == nil || b.agent.Current() == b.agent.Card {
+		if b.card().Skill("zebra") == nil || b.agent.CurrentCard() == b.agent.Card {
 			t.Error("the new tool is not on the card")
 		}
 		b.expect("zebra", "stripes", "COMPLETED | stripes")
@@ -80,16 +80,16 @@ func TestTheBridgePassesTheLiveChecks(t *testing.T) {
 	c := client.New("test")
 	defer c.Close()
 
-	found, err := c.Find(t.Context(), client.Ref{URL: start(t, command("sound")).url})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: start(t, command("sound")).url})
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	options := live.Options{Send: true, Webhooks: webhook.NewReceiver(&c.Traffic)}
+	options := live.Options{AllowSend: true, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	defer options.Webhooks.Close()
 
 	for _, at := range found.Card.Interfaces {
-		target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
+		target, err := client.ChooseTarget(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -91,7 +91,7 @@ func isOwnVariable(variable string) bool {
 }
 
 func (c *childLink) displayName() string {
-	return human.ShellWord(human.Line(c.command[0], 200))
+	return human.ShellQuote(human.Line(c.command[0], 200))
 }
 
 func (c *childLink) explainStartError(err error) *fault.Fault {

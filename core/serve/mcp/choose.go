@@ -66,7 +66,7 @@ func matchTools(tools []card.Skill, text string) []card.Skill {
 
 	words := distinctWords(text)
 	var matches, fullMatches []card.Skill
-	for _, pick := range route.Picks(text, cards) {
+	for _, pick := range route.PickSkills(text, cards) {
 		matches = append(matches, *pick.Skill)
 		if containsAll(words, pick.Skill.Tags) {
 			fullMatches = append(fullMatches, *pick.Skill)

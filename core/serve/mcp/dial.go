@@ -12,7 +12,7 @@ import (
 )
 
 // connectTimeout is how long a server has to start and list its tools. A tool call has no time limit.
-var connectTimeout = limit.Connect
+var connectTimeout = limit.ConnectTimeout
 
 // The versions of MCP that a link can ask for.
 const (

@@ -107,10 +107,10 @@ func start(t *testing.T, source Source) *bridged {
 func message(task a2a.TaskID, tool, input string) *a2a.SendMessageRequest {
 	part := a2a.NewTextPart(input)
 	if value, _ := jsondoc.Parse(input); value.Kind() == jsondoc.Object || value.Kind() == jsondoc.Array {
-		part = host.DataPart(value)
+		part = host.NewDataPart(value)
 	}
 
-	request := official.Request(task, part)
+	request := official.NewRequest(task, part)
 	if tool != "" {
 		request.Message.Metadata = map[string]any{"skillId": tool}
 	}
@@ -129,7 +129,7 @@ func outcome(task *a2a.Task) string {
 	}
 
 	words := []string{strings.TrimPrefix(string(task.Status.State), "TASK_STATE_")}
-	for _, part := range host.ReadMessage(a2a.NewMessage(a2a.MessageRoleAgent, parts...)).Parts {
+	for _, part := range host.FromSDKMessage(a2a.NewMessage(a2a.MessageRoleAgent, parts...)).Parts {
 		words = append(words, strings.Join(strings.Fields(fmt.Sprint(part.Content, " ", part.MediaType, " ", part.Filename)), " "))
 	}
 

@@ -76,7 +76,7 @@ func isHTTPURL(address *url.URL) bool {
 func (r *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	// The SSE transport lets the server say where to post.
 	if requested := origin.Of(request.URL); requested != origin.Of(r.url) {
-		shown := transport.Shown(r.url)
+		shown := transport.MaskedURL(r.url)
 		return nil, fault.New(fault.BadReply, "%s asks for messages to go to another origin, %s", shown, requested)
 	}
 
@@ -114,7 +114,7 @@ func (r *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, transport.Explain(request.URL, err)
 	}
 	if tracksRefusal && (!succeeded || transport.IsHTML(body)) {
-		r.lastRefusal.Store(transport.Refusal(response, body))
+		r.lastRefusal.Store(transport.ExplainResponse(response, body))
 	}
 
 	response.Body = io.NopCloser(bytes.NewReader(body))
@@ -156,7 +156,7 @@ func (r *remoteLink) explain(cause error, opened bool) *fault.Fault {
 	}
 
 	// The SDK's message may quote the URL, including any key in it.
-	shown := transport.Shown(r.url)
+	shown := transport.MaskedURL(r.url)
 	reason := strings.ReplaceAll(cause.Error(), r.rawURL, shown)
 	reason = human.Line(reason, maxQuoteLength)
 

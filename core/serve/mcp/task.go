@@ -16,7 +16,7 @@ import (
 // handleTurn handles one message of a task.
 func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
 	// Restarting the server may take a while. Sending a status first lets the caller cancel the task meanwhile.
-	t.Status(protocol.Working)
+	t.SendStatus(protocol.Working)
 
 	err := b.runTool(ctx, t)
 	if errors.Is(err, errSessionExpired) {
@@ -29,7 +29,7 @@ func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
 	}
 
 	lines := append([]string{failure.Message}, failure.Details...)
-	t.Say(protocol.Failed, strings.Join(lines, "\n"))
+	t.SendStatusText(protocol.Failed, strings.Join(lines, "\n"))
 }
 
 // runTool chooses and calls the task's tool. It ends the turn, unless it returns an error.
@@ -39,19 +39,19 @@ func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
 		return err
 	}
 
-	tool, refusal := b.catalog.Load().chooseTool(t.SkillID(), t.First().Text())
+	tool, refusal := b.catalog.Load().chooseTool(t.SkillID(), t.FirstMessage().Text())
 	if tool == nil {
-		t.Say(protocol.Rejected, refusal)
+		t.SendStatusText(protocol.Rejected, refusal)
 		return nil
 	}
 
-	messages := append(slices.Clone(t.Earlier), t.Message)
+	messages := append(slices.Clone(t.EarlierMessages), t.Message)
 	arguments := collectArguments(tool, messages, t)
 	if arguments == nil {
 		return nil
 	}
 
-	reportProgress := func(progress string) { t.Say(protocol.Working, progress) }
+	reportProgress := func(progress string) { t.SendStatusText(protocol.Working, progress) }
 	result, err := s.callWithProgress(ctx, tool.ID, arguments, reportProgress)
 	if err != nil {
 		return err
@@ -67,13 +67,13 @@ func sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
 
 	switch {
 	case failed && len(parts) == 0:
-		t.Say(protocol.Failed, tool.ID+" failed, and did not say why.")
+		t.SendStatusText(protocol.Failed, tool.ID+" failed, and did not say why.")
 	case failed:
-		t.Status(protocol.Failed, parts...)
+		t.SendStatus(protocol.Failed, parts...)
 	case len(parts) == 0:
-		t.Say(protocol.Completed, tool.ID+" returned nothing.")
+		t.SendStatusText(protocol.Completed, tool.ID+" returned nothing.")
 	default:
-		t.Artifact(protocol.Artifact{ID: "result", Name: tool.Name, Parts: parts})
-		t.Status(protocol.Completed)
+		t.SendArtifact(protocol.Artifact{ID: "result", Name: tool.Name, Parts: parts})
+		t.SendStatus(protocol.Completed)
 	}
 }

@@ -51,7 +51,7 @@ func TestMissingArgumentsAreAskedFor(t *testing.T) {
 	task = b.send(task.ID, "", `{"a":4}`)
 	want(t, task, "INPUT_REQUIRED | addNumbers needs: z. | …")
 
-	asked := question.Of(host.ReadMessage(task.Status.Message)).Contract.Doc
+	asked := question.FromMessage(host.FromSDKMessage(task.Status.Message)).Contract.Doc
 	if asked.Get("properties").Len() != 1 || asked.Get("required").String() != `["z"]` {
 		t.Errorf("the form is %s", asked)
 	}

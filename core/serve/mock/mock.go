@@ -19,10 +19,10 @@ import (
 type Behaviour struct {
 	// Delay is how long a task works.
 	Delay yamldoc.Span `json:"delay,omitempty"`
-	// Asks makes the mock ask a question first.
-	Asks bool `json:"asks,omitempty"`
-	// Cuts makes the mock drop the stream while the task keeps working.
-	Cuts bool `json:"cuts,omitempty"`
+	// AsksQuestion makes the mock ask a question first.
+	AsksQuestion bool `json:"asks,omitempty"`
+	// DropsStream makes the mock drop the stream while the task keeps working.
+	DropsStream bool `json:"cuts,omitempty"`
 	// Fails makes the task end as failed.
 	Fails bool `json:"fails,omitempty"`
 }
@@ -49,22 +49,22 @@ type Mock struct {
 // New returns a mock of a card. If script is not nil, each task replays it, and the behaviour is ignored.
 func New(c *card.Card, behaviour Behaviour, script Script) *Mock {
 	m := &Mock{card: c, script: script}
-	m.Behave(behaviour)
+	m.SetBehaviour(behaviour)
 	return m
 }
 
-// Behave sets the behaviour of the turns that begin after the call.
-func (m *Mock) Behave(behaviour Behaviour) {
+// SetBehaviour sets the behaviour of the turns that begin after the call.
+func (m *Mock) SetBehaviour(behaviour Behaviour) {
 	m.behaviour.Store(&behaviour)
 }
 
 // Agent returns the mock as an agent to serve. Its card must be 1.0, without addresses.
 func (m *Mock) Agent() host.Agent {
 	return host.Agent{
-		Path:     "mock",
-		Card:     m.card.Doc,
-		Executor: host.Work(m.handleTurn),
-		Around:   m.dropStreams,
+		Path:       "mock",
+		Card:       m.card.Doc,
+		Executor:   host.TurnFunc(m.handleTurn),
+		Middleware: m.dropStreams,
 	}
 }
 
@@ -75,51 +75,51 @@ func (m *Mock) handleTurn(ctx context.Context, t *host.Turn) {
 	}
 
 	behaviour := m.behaviour.Load()
-	skill := t.Admit(m.card)
+	skill := t.SelectSkill(m.card)
 	if skill == nil {
 		return
 	}
 
-	if behaviour.Asks && t.Earlier == nil {
-		t.Say(protocol.InputRequired, "This mock was told to ask a question. Shall it go on?")
+	if behaviour.AsksQuestion && t.EarlierMessages == nil {
+		t.SendStatusText(protocol.InputRequired, "This mock was told to ask a question. Shall it go on?")
 		return
 	}
 
 	pause := time.Duration(behaviour.Delay) / time.Duration(len(progressSteps))
-	if behaviour.Cuts {
+	if behaviour.DropsStream {
 		pause = max(pause, minPauseWhenDropping)
 		defer m.streamsToDrop.Delete(t.TaskID)
 	}
 
 	for i, step := range progressSteps {
-		if behaviour.Cuts && i == dropStep {
+		if behaviour.DropsStream && i == dropStep {
 			m.streamsToDrop.Store(t.TaskID, true)
 		}
 
-		t.Say(protocol.Working, step)
+		t.SendStatusText(protocol.Working, step)
 		if err := clock.Sleep(ctx, clock.System, pause); err != nil {
 			return
 		}
 	}
 
 	if behaviour.Fails {
-		t.Say(protocol.Failed, "This mock was told to fail.")
+		t.SendStatusText(protocol.Failed, "This mock was told to fail.")
 		return
 	}
 
-	parts, err := makeAnswer(skill, t.First())
+	parts, err := makeAnswer(skill, t.FirstMessage())
 	if err != nil {
-		t.Say(protocol.Failed, "No sample of the output schema could be made: "+err.Error())
+		t.SendStatusText(protocol.Failed, "No sample of the output schema could be made: "+err.Error())
 		return
 	}
 
-	t.Artifact(protocol.Artifact{Name: "result", Parts: parts})
-	t.Status(protocol.Completed)
+	t.SendArtifact(protocol.Artifact{Name: "result", Parts: parts})
+	t.SendStatus(protocol.Completed)
 }
 
 // makeAnswer returns a sample of the skill's output schema or, if it has none, the parts of the message.
 func makeAnswer(skill *card.Skill, message *protocol.Message) ([]protocol.Part, error) {
-	if !skill.Output.Binding() {
+	if !skill.Output.IsEnforced() {
 		return message.Parts, nil
 	}
 

@@ -55,7 +55,7 @@ func request(skill, content string) *a2a.SendMessageRequest {
 		part = a2a.NewDataPart(data)
 	}
 
-	made := official.Request("", part)
+	made := official.NewRequest("", part)
 	if skill != "" {
 		made.Message.Metadata = map[string]any{"skillId": skill}
 	}
@@ -122,7 +122,7 @@ func TestAMockChecksAndAnswersOnEveryInterface(t *testing.T) {
 		"fails":           {doc: plain, behaviour: mock.Behaviour{Fails: true}, sent: "a", want: progress + "failed This mock was told to fail."},
 	} {
 		t.Run(name, func(t *testing.T) {
-			official.Each(t, serve(t, c.doc, c.behaviour, nil).URL, func(t *testing.T, caller official.Client) {
+			official.ForEachInterface(t, serve(t, c.doc, c.behaviour, nil).URL, func(t *testing.T, caller official.Client) {
 				if got := summarize(caller.Stream(t, request(c.skill, c.sent))); got != c.want {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}
@@ -132,9 +132,9 @@ func TestAMockChecksAndAnswersOnEveryInterface(t *testing.T) {
 }
 
 func TestAMockThatAsksThenAnswersTheFirstMessage(t *testing.T) {
-	official.Each(t, serve(t, plain, mock.Behaviour{Asks: true}, nil).URL, func(t *testing.T, caller official.Client) {
-		asked := caller.Task(t, request("", "first"), a2a.TaskStateInputRequired)
-		if got := summarize(caller.Stream(t, official.Request(asked.ID, a2a.NewTextPart("yes")))); got != progress+"artifact first | completed" {
+	official.ForEachInterface(t, serve(t, plain, mock.Behaviour{AsksQuestion: true}, nil).URL, func(t *testing.T, caller official.Client) {
+		asked := caller.SendForTask(t, request("", "first"), a2a.TaskStateInputRequired)
+		if got := summarize(caller.Stream(t, official.NewRequest(asked.ID, a2a.NewTextPart("yes")))); got != progress+"artifact first | completed" {
 			t.Error(got)
 		}
 	})
@@ -142,8 +142,8 @@ func TestAMockThatAsksThenAnswersTheFirstMessage(t *testing.T) {
 
 func TestASlowTaskCanBeCancelledAndTheNextBeQuick(t *testing.T) {
 	agent := serve(t, plain, mock.Behaviour{}, nil)
-	official.Each(t, agent.URL, func(t *testing.T, caller official.Client) {
-		agent.Mock.Behave(mock.Behaviour{Delay: yamldoc.Span(time.Hour)})
+	official.ForEachInterface(t, agent.URL, func(t *testing.T, caller official.Client) {
+		agent.Mock.SetBehaviour(mock.Behaviour{Delay: yamldoc.Span(time.Hour)})
 		var events []a2a.Event
 		for event, err := range caller.SendStreamingMessage(t.Context(), request("", "a")) {
 			events = append(events, event)
@@ -159,13 +159,13 @@ func TestASlowTaskCanBeCancelledAndTheNextBeQuick(t *testing.T) {
 			t.Error(got)
 		}
 
-		agent.Mock.Behave(mock.Behaviour{})
-		caller.Task(t, request("", "a"), a2a.TaskStateCompleted)
+		agent.Mock.SetBehaviour(mock.Behaviour{})
+		caller.SendForTask(t, request("", "a"), a2a.TaskStateCompleted)
 	})
 }
 
 func TestACutStreamLeavesItsTaskAtWork(t *testing.T) {
-	official.Each(t, serve(t, plain, mock.Behaviour{Cuts: true}, nil).URL, func(t *testing.T, caller official.Client) {
+	official.ForEachInterface(t, serve(t, plain, mock.Behaviour{DropsStream: true}, nil).URL, func(t *testing.T, caller official.Client) {
 		t.Parallel()
 		var events []a2a.Event
 		var broken error
@@ -231,8 +231,8 @@ func tryOut(t *testing.T, caller official.Client, skill *card.Skill) error {
 		sent = value.String()
 	}
 
-	task := caller.Task(t, request(skill.ID, sent), a2a.TaskStateCompleted)
-	if !skill.Output.Binding() {
+	task := caller.SendForTask(t, request(skill.ID, sent), a2a.TaskStateCompleted)
+	if !skill.Output.IsEnforced() {
 		return nil
 	}
 

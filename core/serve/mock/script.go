@@ -28,8 +28,8 @@ const (
 	maxDelay = 10 * time.Second
 )
 
-// ScriptOf makes a script from what a run has recorded so far. It leaves out events that only repeated earlier ones.
-func ScriptOf(runs *run.Manager, id run.ID) (Script, error) {
+// ScriptFromRun makes a script from what a run has recorded so far. It leaves out events that only repeated earlier ones.
+func ScriptFromRun(runs *run.Manager, id run.ID) (Script, error) {
 	recorded, err := runs.Open(id)
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func ScriptOf(runs *run.Manager, id run.ID) (Script, error) {
 	var builder scriptBuilder
 	var fold timeline.Timeline
 	decoder := recorded.Setup.Target.Decoder()
-	err = recorded.Each(func(entry timeline.Entry) error {
+	err = recorded.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
 		isNew, newEvents := fold.Add(entry, &event)
 		if isNew {
@@ -50,7 +50,7 @@ func ScriptOf(runs *run.Manager, id run.ID) (Script, error) {
 		}
 
 		switch {
-		case entry.Kind == timeline.Sent && entry.Operation.Sends():
+		case entry.Kind == timeline.Sent && entry.Operation.SendsMessage():
 			builder.beginTurn(entry.At)
 		case entry.Kind == timeline.Received:
 			builder.addEvents(entry.At, newEvents)
@@ -105,7 +105,7 @@ func (b *scriptBuilder) addEvents(at time.Duration, events []protocol.Event) {
 // play answers a turn with the events of the same turn in the recorded run.
 func (s Script) play(ctx context.Context, t *host.Turn) {
 	var events []timedEvent
-	if turn := len(t.Earlier); turn < len(s) {
+	if turn := len(t.EarlierMessages); turn < len(s) {
 		events = s[turn]
 	}
 
@@ -117,23 +117,23 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 		event := &timed.event
 		isLastChunk := event.LastChunk || event.Kind == protocol.TaskEvent
 		for _, artifact := range event.Artifacts {
-			t.Chunk(artifact, event.Append, isLastChunk)
+			t.SendChunk(artifact, event.Append, isLastChunk)
 		}
 
 		if event.Kind == protocol.MessageEvent {
-			isWholeAnswer := len(events) == 1 && t.Earlier == nil
+			isWholeAnswer := len(events) == 1 && t.EarlierMessages == nil
 			if isWholeAnswer {
-				t.Reply(event.Message.Parts...)
+				t.SendMessage(event.Message.Parts...)
 				return
 			}
 
-			t.Status(protocol.Working, event.Message.Parts...)
+			t.SendStatus(protocol.Working, event.Message.Parts...)
 			continue
 		}
 
 		// A question that does not end the turn is the previous question, which the agent sent again.
 		state := event.Status.State
-		isOldQuestion := state.Waiting() && i < len(events)-1
+		isOldQuestion := state.IsWaiting() && i < len(events)-1
 		if state == "" || state == protocol.Submitted || isOldQuestion {
 			continue
 		}
@@ -143,11 +143,11 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 			parts = message.Parts
 		}
 
-		t.Status(state, parts...)
-		if state.Terminal() || state.Waiting() {
+		t.SendStatus(state, parts...)
+		if state.IsTerminal() || state.IsWaiting() {
 			return
 		}
 	}
 
-	t.Say(protocol.Failed, "The recorded run ends here, before its task did.")
+	t.SendStatusText(protocol.Failed, "The recorded run ends here, before its task did.")
 }

@@ -37,7 +37,7 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 	var r *run.Run
 	for _, text := range texts {
 		var out run.Outgoing
-		out.Add(protocol.Part{Content: text})
+		out.Message.Parts = append(out.Message.Parts, protocol.Part{Content: text})
 		if r == nil {
 			target := client.Target{Interface: card.Interface{URL: url, Binding: card.JSONRPC, Version: "1.0"}}
 			r = bench.Runs.Start(run.Setup{Delivery: run.Stream, Target: target}, out, nil)
@@ -48,7 +48,7 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 		<-r.Done()
 	}
 
-	return mock.ScriptOf(bench.Runs, r.ID)
+	return mock.ScriptFromRun(bench.Runs, r.ID)
 }
 
 func converse(t *testing.T, caller official.Client, texts []string) string {
@@ -57,7 +57,7 @@ func converse(t *testing.T, caller official.Client, texts []string) string {
 	var task a2a.TaskID
 
 	for _, text := range texts {
-		all = append(all, caller.Stream(t, official.Request(task, a2a.NewTextPart(text)))...)
+		all = append(all, caller.Stream(t, official.NewRequest(task, a2a.NewTextPart(text)))...)
 		task = all[0].TaskInfo().TaskID
 	}
 	return summarize(all)
@@ -75,7 +75,7 @@ func TestAReplaySaysWhatTheAgentSaid(t *testing.T) {
 			}
 
 			want := converse(t, official.Dial(t, original)[0], texts)
-			official.Each(t, serve(t, plain, mock.Behaviour{}, script).URL, func(t *testing.T, caller official.Client) {
+			official.ForEachInterface(t, serve(t, plain, mock.Behaviour{}, script).URL, func(t *testing.T, caller official.Client) {
 				if got := converse(t, caller, []string{"anything", "else"}[:len(texts)]); got != want || got == "" {
 					t.Errorf("got  %s\nwant %s", got, want)
 				}

@@ -15,16 +15,16 @@ import (
 	"a2adesk/core/team"
 )
 
-// Extension marks a team's card, where it lists the addresses of all agents under the team. In a
+// ExtensionURI marks a team's card, where it lists the addresses of all agents under the team. In a
 // message's metadata it lists the teams that the message has passed through.
-const Extension = "urn:a2adesk:team:v1"
+const ExtensionURI = "urn:a2adesk:team:v1"
 
-// Agent makes the agent for a team that is to be served on a port.
+// New makes the agent for a team that is to be served on a port.
 // It fetches the members' cards to build the team's card. Each task fetches them again.
-func Agent(
+func New(
 	ctx context.Context, t team.Team, find team.Finder, runs *team.Manager, port int,
 ) (host.Agent, team.Roster, error) {
-	roster := team.Gather(ctx, t.Members, find)
+	roster := team.FetchRoster(ctx, t.Members, find)
 
 	for _, address := range memberAddresses(roster) {
 		if isLocalPort(address, port) {

@@ -38,7 +38,7 @@ func addressesOnCard(c *card.Card) []string {
 	}
 
 	for _, extension := range c.Doc.At("/capabilities/extensions").Items() {
-		if extension.Get("uri").Str() != Extension {
+		if extension.Get("uri").Str() != ExtensionURI {
 			continue
 		}
 		for _, address := range extension.At("/params/members").Items() {
@@ -79,7 +79,7 @@ func describeTeam(t team.Team, roster team.Roster) string {
 func buildCapabilities(roster team.Roster) *jsondoc.Value {
 	members := listMember("members", memberAddresses(roster)...)
 	teamExtension := jsondoc.NewObject(
-		textMember("uri", Extension),
+		textMember("uri", ExtensionURI),
 		textMember("description", "Lists the agents under this team, so that a cycle can be refused."),
 		jsondoc.Pair("params", jsondoc.NewObject(members)),
 	)
@@ -128,7 +128,7 @@ func buildSkill(t team.Team, roster team.Roster, teamDescription string) *jsondo
 		textMember("description", strings.TrimSpace(strings.Join(descriptions, " "))),
 		listMember("tags", tags...),
 		listMember("examples", examples...),
-		jsondoc.Pair("inputSchema", team.Form(possibleSteps, roster)),
+		jsondoc.Pair("inputSchema", team.InputForm(possibleSteps, roster)),
 	)
 }
 

@@ -61,7 +61,7 @@ func (e *executor) endTask(id a2a.TaskID, t *task) {
 func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		out := &eventWriter{request: request, yield: yield}
-		message := host.ReadMessage(request.Message)
+		message := host.FromSDKMessage(request.Message)
 
 		t := e.findTask(request.TaskID)
 		if t == nil {
@@ -104,12 +104,12 @@ func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*te
 		return nil, err
 	}
 
-	roster := team.Gather(ctx, e.team.Members, e.find)
+	roster := team.FetchRoster(ctx, e.team.Members, e.find)
 	request := cmp.Or(message.Text(), e.team.Request)
 
 	return e.runs.Start(team.Order{
 		Team:     e.team.Name,
-		Plan:     team.Draft(e.team, roster, request, input),
+		Plan:     team.DraftPlan(e.team, roster, request, input),
 		Roster:   roster,
 		Metadata: metadata,
 	})
@@ -119,7 +119,7 @@ func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*te
 // message has passed through. It fails if this team is already among them, or if there are too many.
 func (e *executor) forwardedMetadata(message *protocol.Message) (string, error) {
 	received, _ := jsondoc.Parse(message.Metadata)
-	teamIDs := received.Get(Extension).Items()
+	teamIDs := received.Get(ExtensionURI).Items()
 
 	hasReturned := slices.ContainsFunc(teamIDs, func(id *jsondoc.Value) bool { return id.Str() == e.id })
 	if hasReturned {
@@ -132,7 +132,7 @@ func (e *executor) forwardedMetadata(message *protocol.Message) (string, error) 
 	}
 
 	teamIDs = append(slices.Clip(teamIDs), jsondoc.NewString(e.id))
-	forwarded := jsondoc.NewObject(jsondoc.Pair(Extension, jsondoc.NewArray(teamIDs...)))
+	forwarded := jsondoc.NewObject(jsondoc.Pair(ExtensionURI, jsondoc.NewArray(teamIDs...)))
 
 	return forwarded.String(), nil
 }

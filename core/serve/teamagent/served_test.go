@@ -42,7 +42,7 @@ type fixture struct {
 func newFixture(t *testing.T, agents ...*agent) *fixture {
 	teamtest.Start(t, agents...)
 	c := client.New("test")
-	f := &fixture{T: t, find: teamtest.Fetch(c, nil)}
+	f := &fixture{T: t, find: teamtest.NewFinder(c, nil)}
 	f.runs, _ = run.NewManager(c, nil)
 	f.teams, _ = team.NewManager(f.runs, nil)
 
@@ -64,7 +64,7 @@ func (f *fixture) team(name, steps string, members ...string) team.Team {
 }
 
 func (f *fixture) serve(name, steps string, members ...string) (url string, port int) {
-	hosted, _, err := teamagent.Agent(f.Context(), f.team(name, steps, members...), f.find, f.teams, 0)
+	hosted, _, err := teamagent.New(f.Context(), f.team(name, steps, members...), f.find, f.teams, 0)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -73,7 +73,7 @@ func (f *fixture) serve(name, steps string, members ...string) (url string, port
 }
 
 func (f *fixture) cardAt(url string) *card.Card {
-	found := team.Gather(f.Context(), []team.Member{{Agent: url}}, f.find)[0]
+	found := team.FetchRoster(f.Context(), []team.Member{{Agent: url}}, f.find)[0]
 	if found.Card == nil {
 		f.Fatal(found.Fault)
 	}
@@ -86,7 +86,7 @@ func message(text string, more ...protocol.Part) run.Outgoing {
 
 func (f *fixture) send(url string, out run.Outgoing) *run.Run {
 	read := f.cardAt(url)
-	target, _ := client.Choose(read, client.Preference{})
+	target, _ := client.ChooseTarget(read, client.Preference{})
 	return f.runs.Start(run.NewSetup(read, target, nil, run.Stream), out, nil)
 }
 
@@ -107,7 +107,7 @@ func (f *fixture) expect(r *run.Run, state timeline.State, texts ...string) {
 
 func (f *fixture) assertReceived(a *agent, want ...string) {
 	f.Helper()
-	if got := a.Heard(); !slices.Equal(got, want) {
+	if got := a.ReceivedTexts(); !slices.Equal(got, want) {
 		f.Errorf("%s heard %q, not %q", a.Name, got, want)
 	}
 }
@@ -181,9 +181,9 @@ func TestCancelReachesTheMembersOfMembers(t *testing.T) {
 			inner, _ := f.serve("Inner", "", a.URL)
 			outer, _ := f.serve("Outer", "", inner)
 			r := f.send(outer, message("Do the job"))
-			teamtest.Eventually(t, "the member has it", func() bool { return len(a.Heard()) == 1 && r.Snapshot().State == state })
+			teamtest.Eventually(t, "the member has it", func() bool { return len(a.ReceivedTexts()) == 1 && r.Snapshot().State == state })
 			r.Cancel()
-			teamtest.Eventually(t, "all are cancelled", func() bool { return a.Cancels() == 1 && r.Snapshot().State == "canceled" })
+			teamtest.Eventually(t, "all are cancelled", func() bool { return a.CancelCount() == 1 && r.Snapshot().State == "canceled" })
 		})
 	}
 }
@@ -194,13 +194,13 @@ func TestATeamThatWouldHoldItselfIsNotServed(t *testing.T) {
 	inner, port := f.serve("Inner", "", a.URL+"?api_key=hunter22")
 	outer, _ := f.serve("Outer", "", inner)
 	for _, member := range []string{inner, outer} {
-		_, _, err := teamagent.Agent(t.Context(), f.team("Again", "", member), f.find, f.teams, port)
+		_, _, err := teamagent.New(t.Context(), f.team("Again", "", member), f.find, f.teams, port)
 		if !strings.Contains(fmt.Sprint(err), "that is a cycle") {
 			t.Errorf("with %s: %v", member, err)
 		}
 	}
 
-	if _, _, err := teamagent.Agent(t.Context(), f.team("Wrong", "{agent: B}", a.URL), f.find, f.teams, 0); err == nil {
+	if _, _, err := teamagent.New(t.Context(), f.team("Wrong", "{agent: B}", a.URL), f.find, f.teams, 0); err == nil {
 		t.Error("a team whose steps cannot run was served")
 	}
 	if doc := f.cardAt(outer).Doc.String(); strings.Contains(doc, "hunter22") || !strings.Contains(doc, a.URL) {

@@ -33,7 +33,7 @@ func (w *eventWriter) send(event a2a.Event) {
 func (w *eventWriter) sendStatus(state a2a.TaskState, parts ...protocol.Part) {
 	var message *a2a.Message
 	if len(parts) > 0 {
-		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, w.request, host.Parts(parts...)...)
+		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, w.request, host.ToSDKParts(parts...)...)
 	}
 
 	w.send(a2a.NewStatusUpdateEvent(w.request, state, message))
@@ -41,7 +41,7 @@ func (w *eventWriter) sendStatus(state a2a.TaskState, parts ...protocol.Part) {
 
 // sendArtifact sends a whole artifact as one chunk.
 func (w *eventWriter) sendArtifact(id, name, description string, parts ...protocol.Part) {
-	event := a2a.NewArtifactUpdateEvent(w.request, a2a.ArtifactID(id), host.Parts(parts...)...)
+	event := a2a.NewArtifactUpdateEvent(w.request, a2a.ArtifactID(id), host.ToSDKParts(parts...)...)
 	event.Artifact.Name = name
 	event.Artifact.Description = description
 	event.Append = false
@@ -85,7 +85,7 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 			return true
 		}
 
-		if !team.Unfinished(view.State) {
+		if !team.IsUnfinished(view.State) {
 			sendAnswer(&view, out)
 			return false
 		}
@@ -104,7 +104,7 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
 	for i := range view.Steps {
 		step := &view.Steps[i]
-		if !step.Over() || t.reported[step.ID] == step.State {
+		if !step.IsOver() || t.reported[step.ID] == step.State {
 			continue
 		}
 		t.reported[step.ID] = step.State
@@ -116,7 +116,7 @@ func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
 
 			id := step.ID + "-" + strconv.Itoa(n+1)
 			name := step.Title + ": " + result.Title
-			out.sendArtifact(id, name, step.Source(), result.Parts...)
+			out.sendArtifact(id, name, step.DescribeSource(), result.Parts...)
 		}
 
 		out.sendStatus(a2a.TaskStateWorking, protocol.Part{Content: step.Title + ": " + string(step.State)})
@@ -125,7 +125,7 @@ func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
 
 // hasOpenQuestion reports whether a step has a question, other than one whose answer is already being sent.
 func (t *task) hasOpenQuestion(step team.Progress) bool {
-	if !step.Asks() {
+	if !step.NeedsInput() {
 		return false
 	}
 	if step.Run == nil {
@@ -164,7 +164,7 @@ func sendAnswer(view *team.View, out *eventWriter) {
 	answer := protocol.Part{Content: view.Markdown(), MediaType: "text/markdown"}
 	out.sendArtifact("answer", "answer", "All the parts, merged", answer)
 
-	missing := protocol.Part{Content: "Missing: " + strings.Join(view.Shortfall(), "; ")}
+	missing := protocol.Part{Content: "Missing: " + strings.Join(view.DescribeMissing(), "; ")}
 	switch {
 	case view.State.Task() == protocol.Completed:
 		out.sendStatus(a2a.TaskStateCompleted)

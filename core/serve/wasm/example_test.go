@@ -40,9 +40,9 @@ func TestTheExampleCountsWords(t *testing.T) {
 	path, card := example(t)
 	agent, _ := open(t, path, card, longTimeLimit)
 	url := serve(t, agent)
-	official.Each(t, url, func(t *testing.T, c official.Client) {
-		request := official.Request("", a2a.NewDataPart(map[string]any{"text": "To be, or not", "top": 1}), a2a.NewTextPart("to be"))
-		got, _ := json.Marshal(c.Task(t, request, a2a.TaskStateCompleted).Artifacts[0].Parts[0].Data())
+	official.ForEachInterface(t, url, func(t *testing.T, c official.Client) {
+		request := official.NewRequest("", a2a.NewDataPart(map[string]any{"text": "To be, or not", "top": 1}), a2a.NewTextPart("to be"))
+		got, _ := json.Marshal(c.SendForTask(t, request, a2a.TaskStateCompleted).Artifacts[0].Parts[0].Data())
 		if want := `{"distinct":4,"top":[{"count":2,"word":"be"}],"words":6}`; string(got) != want {
 			t.Errorf("got %s", got)
 		}
@@ -50,7 +50,7 @@ func TestTheExampleCountsWords(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 
-		c.Task(t, official.Request("", a2a.NewDataPart(map[string]any{"top": 0})), a2a.TaskStateRejected)
+		c.SendForTask(t, official.NewRequest("", a2a.NewDataPart(map[string]any{"top": 0})), a2a.TaskStateRejected)
 		caller{c, t}.wantFailure("?", "The module exited with code 1.\nReading part 1 of 1\nthe message has no words")
 	})
 
@@ -85,7 +85,7 @@ func wantClean(t *testing.T, agent host.Agent, text string) {
 	c := client.New("test")
 	defer c.Close()
 
-	found, err := c.Find(t.Context(), client.Ref{URL: serve(t, agent)})
+	found, err := c.FindCard(t.Context(), client.Ref{URL: serve(t, agent)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,11 +94,11 @@ func wantClean(t *testing.T, agent host.Agent, text string) {
 		t.Errorf("the card: %+v", f)
 	}
 
-	options := live.Options{Send: true, Text: text, Webhooks: webhook.NewReceiver(&c.Traffic)}
+	options := live.Options{AllowSend: true, Text: text, Webhooks: webhook.NewReceiver(&c.Traffic)}
 	defer options.Webhooks.Close()
 
 	for _, at := range found.Card.Interfaces {
-		target, err := client.Choose(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
+		target, err := client.ChooseTarget(found.Card, client.Preference{Binding: at.Binding, Version: at.Version})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -101,19 +101,19 @@ type caller struct {
 func dial(t *testing.T, url string) caller { return caller{official.Dial(t, url)[0], t} }
 
 func textRequest(text string) *a2a.SendMessageRequest {
-	return official.Request("", a2a.NewTextPart(text))
+	return official.NewRequest("", a2a.NewTextPart(text))
 }
 
 // result is the artifact of a task that must complete.
 func (c caller) result(text string) *a2a.Part {
 	c.t.Helper()
-	return c.Task(c.t, textRequest(text), a2a.TaskStateCompleted).Artifacts[0].Parts[0]
+	return c.SendForTask(c.t, textRequest(text), a2a.TaskStateCompleted).Artifacts[0].Parts[0]
 }
 
 // wantFailure checks how the message of a failed task starts.
 func (c caller) wantFailure(text, want string) {
 	c.t.Helper()
-	task := c.Task(c.t, textRequest(text), a2a.TaskStateFailed)
+	task := c.SendForTask(c.t, textRequest(text), a2a.TaskStateFailed)
 	if got := statusText(task.Status); !strings.HasPrefix(got, want) || len(task.Artifacts) > 0 {
 		c.t.Errorf("%s: got %q and %d artifacts, want %q", text, got, len(task.Artifacts), want)
 	}

@@ -40,7 +40,7 @@ func TestAGreedyModuleFailsAndOtherTasksGoOn(t *testing.T) {
 func TestMemoryGrowsToTheLimitExactly(t *testing.T) {
 	limits := Limits{MemoryMiB: 1, Time: longTimeLimit.Time}
 	const growOrTrap = "\x40\x00\x41\x7f\x46\x04\x40\x00\x0b" // As Rust does when it gets no memory.
-	program{start: "\x41\x0f" + growOrTrap}.serve(t, limits).Task(t, textRequest("go"), a2a.TaskStateCompleted)
+	program{start: "\x41\x0f" + growOrTrap}.serve(t, limits).SendForTask(t, textRequest("go"), a2a.TaskStateCompleted)
 	program{start: "\x41\x10" + growOrTrap}.serve(t, limits).wantFailure("go", "The module passed its memory limit of 1 MiB")
 }
 

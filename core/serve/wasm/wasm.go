@@ -46,21 +46,21 @@ func Open(
 	}
 
 	work := func(ctx context.Context, t *host.Turn) { handleTurn(ctx, t, declared, box) }
-	agent = host.Agent{Path: "wasm", Card: doc, Executor: host.Work(work)}
+	agent = host.Agent{Path: "wasm", Card: doc, Executor: host.TurnFunc(work)}
 	return agent, sync.OnceValue(box.close), nil
 }
 
 func handleTurn(ctx context.Context, t *host.Turn, declared *card.Card, box *sandbox) {
-	skill := t.Admit(declared)
+	skill := t.SelectSkill(declared)
 	if skill == nil {
 		return
 	}
 
 	// Sending a status first lets the caller see and cancel the task while it waits for a slot.
-	t.Status(protocol.Submitted)
+	t.SendStatus(protocol.Submitted)
 
-	stderr := newProgressWriter(func(line string) { t.Say(protocol.Working, line) })
-	onStart := func() { t.Status(protocol.Working) }
+	stderr := newProgressWriter(func(line string) { t.SendStatusText(protocol.Working, line) })
+	onStart := func() { t.SendStatus(protocol.Working) }
 	stdout, err := box.run(ctx, encodeMessage(t.Message), stderr, onStart)
 	lastLines := stderr.finish()
 
@@ -69,13 +69,13 @@ func handleTurn(ctx context.Context, t *host.Turn, declared *card.Card, box *san
 		// Whoever cancelled the task has set its state.
 	case err != nil:
 		lines := append([]string{err.Error()}, lastLines...)
-		t.Say(protocol.Failed, strings.Join(lines, "\n"))
+		t.SendStatusText(protocol.Failed, strings.Join(lines, "\n"))
 	case stdout == "":
-		t.Say(protocol.Completed, "The module printed nothing.")
+		t.SendStatusText(protocol.Completed, "The module printed nothing.")
 	default:
 		part := outputPart(stdout, skill.Output)
-		t.Artifact(protocol.Artifact{Name: "result", Parts: []protocol.Part{part}})
-		t.Status(protocol.Completed)
+		t.SendArtifact(protocol.Artifact{Name: "result", Parts: []protocol.Part{part}})
+		t.SendStatus(protocol.Completed)
 	}
 }
 

@@ -25,9 +25,9 @@ func TestTheModuleReadsA10MessageWhateverWasSpoken(t *testing.T) {
 
 	file := a2a.NewRawPart([]byte{0, 255})
 	file.MediaType = "model/x-odd"
-	official.Each(t, serve(t, agent), func(t *testing.T, c official.Client) {
-		request := official.Request("", a2a.NewTextPart("echo"), a2a.NewDataPart(map[string]any{"n": 1.5}), file)
-		echoed, _ := json.Marshal(c.Task(t, request, a2a.TaskStateCompleted).Artifacts[0].Parts[0].Data())
+	official.ForEachInterface(t, serve(t, agent), func(t *testing.T, c official.Client) {
+		request := official.NewRequest("", a2a.NewTextPart("echo"), a2a.NewDataPart(map[string]any{"n": 1.5}), file)
+		echoed, _ := json.Marshal(c.SendForTask(t, request, a2a.TaskStateCompleted).Artifacts[0].Parts[0].Data())
 		var read a2a.Message
 		if err := json.Unmarshal(echoed, &read); err != nil || read.ID != request.Message.ID || read.Role != a2a.MessageRoleUser {
 			t.Fatalf("got %s, %v", echoed, err)
@@ -56,7 +56,7 @@ func TestStdoutIsDataOrTextOrAFile(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 
-	task := c.Task(t, textRequest("print"), a2a.TaskStateCompleted)
+	task := c.SendForTask(t, textRequest("print"), a2a.TaskStateCompleted)
 	if len(task.Artifacts) > 0 || statusText(task.Status) != "The module printed nothing." {
 		t.Errorf("got %+v", task)
 	}
@@ -91,7 +91,7 @@ func TestALineThatWasHeldBackComesWithoutAnother(t *testing.T) {
 func TestAFailureHasItsCodeAndLastLines(t *testing.T) {
 	c := guest(t)
 	c.wantFailure("panic", "The module exited with code 2.\npanic: on request\n")
-	got := statusText(c.Task(t, textRequest("fail"), a2a.TaskStateFailed).Status)
+	got := statusText(c.SendForTask(t, textRequest("fail"), a2a.TaskStateFailed).Status)
 	if !strings.HasPrefix(got, "The module exited with code 3.\nfirst\n") || !strings.HasSuffix(got, "\nlast") || strings.Contains(got, "\x1b") {
 		t.Errorf("got %q", got)
 	}
@@ -122,9 +122,9 @@ func TestDataMustFitTheSkillThatIsNamedOrElseAny(t *testing.T) {
 		{"", "c", a2a.TaskStateRejected, "does not match the schema of a. /a"},
 		{"c", "a", a2a.TaskStateRejected, `has no skill "c"`},
 	} {
-		request := official.Request("", a2a.NewDataPart(map[string]any{step.key: "x"}))
+		request := official.NewRequest("", a2a.NewDataPart(map[string]any{step.key: "x"}))
 		request.Message.Metadata = map[string]any{"skillId": step.skill}
-		if got := statusText(c.Task(t, request, step.state).Status); !strings.Contains(got, step.want) {
+		if got := statusText(c.SendForTask(t, request, step.state).Status); !strings.Contains(got, step.want) {
 			t.Errorf("%+v: got %q", step, got)
 		}
 	}
@@ -132,7 +132,7 @@ func TestDataMustFitTheSkillThatIsNamedOrElseAny(t *testing.T) {
 
 func TestAMessageThatIsTooDeepIsRejected(t *testing.T) {
 	deep := json.RawMessage(strings.Repeat("[", limit.Depth) + strings.Repeat("]", limit.Depth))
-	task := program{}.serve(t, longTimeLimit).Task(t, official.Request("", a2a.NewDataPart(deep)), a2a.TaskStateRejected)
+	task := program{}.serve(t, longTimeLimit).SendForTask(t, official.NewRequest("", a2a.NewDataPart(deep)), a2a.TaskStateRejected)
 	if got := statusText(task.Status); !strings.Contains(got, "limit of 256 levels") {
 		t.Errorf("got %q", got)
 	}

@@ -22,7 +22,7 @@ func (r *reader) usableAddress(iface Interface, pointer string) string {
 		if r.cardURL == nil {
 			return ""
 		}
-		return BaseOf(r.cardURL).String()
+		return BaseURL(r.cardURL).String()
 	}
 
 	toParse := given
@@ -50,13 +50,13 @@ func (r *reader) usableAddress(iface Interface, pointer string) string {
 		address.Host = joinHostPort("localhost", address.Port())
 	case ip.IsUnspecified():
 		problem = "is a wildcard address"
-		address = AtOrigin(address, iface.Binding, r.cardURL)
+		address = MoveToOrigin(address, iface.Binding, r.cardURL)
 	case isRemoteCard && origin.IsLoopback(address.Hostname()):
 		problem = "names localhost in a remote card"
-		address = AtOrigin(address, iface.Binding, r.cardURL)
+		address = MoveToOrigin(address, iface.Binding, r.cardURL)
 	case isBareHost && iface.Binding != GRPC:
 		problem = "has no scheme"
-		address.Scheme = SchemeFor(address.Hostname())
+		address.Scheme = DefaultURLScheme(address.Hostname())
 	case slices.Contains(httpBindings, iface.Binding) && !slices.Contains(webSchemes, address.Scheme):
 		r.report(ruleAddress, pointer, "%s does not run over %s", iface.Binding.Title(), address.Scheme)
 		return given
@@ -69,8 +69,8 @@ func (r *reader) usableAddress(iface Interface, pointer string) string {
 	return repaired
 }
 
-// AtOrigin moves an address to the origin that served the card. gRPC keeps its own port.
-func AtOrigin(address *url.URL, binding Binding, cardURL *url.URL) *url.URL {
+// MoveToOrigin moves an address to the origin that served the card. gRPC keeps its own port.
+func MoveToOrigin(address *url.URL, binding Binding, cardURL *url.URL) *url.URL {
 	moved := *address
 	switch binding {
 	case GRPC:
@@ -91,8 +91,8 @@ func joinHostPort(host, port string) string {
 	return strings.TrimSuffix(net.JoinHostPort(host, port), ":")
 }
 
-// SchemeFor picks the scheme for a bare host: https, unless the host cannot have a public certificate.
-func SchemeFor(host string) string {
+// DefaultURLScheme picks the scheme for a bare host: https, unless the host cannot have a public certificate.
+func DefaultURLScheme(host string) string {
 	if isPrivateHost(host) {
 		return "http"
 	}
@@ -109,16 +109,16 @@ func isPrivateHost(host string) bool {
 	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local")
 }
 
-// Paths lists where cards are served under an agent's address, most likely first.
-var Paths = []string{
+// WellKnownPaths lists where cards are served under an agent's address, most likely first.
+var WellKnownPaths = []string{
 	"/.well-known/agent-card.json", "/.well-known/agent.json", "/agent-card.json",
 	"/agentCard/v1.0", "/agentCard/v0.3", // Azure AI Foundry
 }
 
-// BaseOf returns an agent's base URL, given the URL of its card.
-func BaseOf(cardURL *url.URL) *url.URL {
+// BaseURL returns an agent's base URL, given the URL of its card.
+func BaseURL(cardURL *url.URL) *url.URL {
 	base := *cardURL
-	for _, path := range Paths {
+	for _, path := range WellKnownPaths {
 		if trimmed, ok := strings.CutSuffix(base.Path, path); ok {
 			base.Path = trimmed
 			base.RawPath = ""

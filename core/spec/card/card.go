@@ -33,10 +33,10 @@ type Card struct {
 	InputModes   []string
 	OutputModes  []string
 	Skills       []Skill
-	// Passwords names the fields that the card's schemas mark as passwords.
-	Passwords []string
-	// Home is the account of the card's Source.
-	Home string
+	// PasswordFields names the fields that the card's schemas mark as passwords.
+	PasswordFields []string
+	// AccountID is the account of the card's Source.
+	AccountID string
 	// Public is the public card, if this is the extended one.
 	Public *Card
 
@@ -126,8 +126,8 @@ type Skill struct {
 	Pointer string
 }
 
-// InputOf returns the input schema for a media type. That is the main schema, unless another one has that type.
-func (s *Skill) InputOf(mediaType string) *Contract {
+// InputFor returns the input schema for a media type. That is the main schema, unless another one has that type.
+func (s *Skill) InputFor(mediaType string) *Contract {
 	for _, contract := range s.OtherInputs {
 		if SameMode(contract.MediaType, mediaType) {
 			return contract

@@ -122,7 +122,7 @@ func TestEverySchemaConvention(t *testing.T) {
 		typed("", `,{"uri":"`+card.InvocationHints+`","params":{`+hint+`}}`, ""):                                              "a/q+json",
 		`{"name":"A","schemas":{"Q":` + q + `},"defaultInputModes":["application/json; schema=\"Q\""],"skills":[{"id":"s"}]}`: "application/json;schema=Q",
 	} {
-		if input := read(t, text, "").Skills[0].Input; !input.Binding() || input.Doc.String() != q || input.MediaType != mediaType {
+		if input := read(t, text, "").Skills[0].Input; !input.IsEnforced() || input.Doc.String() != q || input.MediaType != mediaType {
 			t.Errorf("%s: got %+v", text, input)
 		}
 	}
@@ -134,7 +134,7 @@ func TestSettingsAreNotASchemaAndExamplesOnlyAGuess(t *testing.T) {
 	}
 
 	input := read(t, agenttest.WithSkill(`"examples":["{\"q\":\"a\"}",{"input":{"n":1},"output":{}}]`), "").Skills[0].Input
-	if input.Origin != card.Inferred || input.Binding() || input.Doc.Get("properties").Len() != 2 {
+	if input.Origin != card.Inferred || input.IsEnforced() || input.Doc.Get("properties").Len() != 2 {
 		t.Errorf("got %+v", input)
 	}
 }
@@ -163,7 +163,7 @@ func TestSignIn(t *testing.T) {
 			`"securityRequirements":[{"schemes":{"o":{},"m":{}}}]`: "OAuth 2.0 (device code) and Mutual TLS",
 		`"authentication":{"schemes":["Basic"]}`: "Basic",
 	} {
-		if got := read(t, `{"name":"A",`+text+`}`, "").SignIn(); got != want {
+		if got := read(t, `{"name":"A",`+text+`}`, "").DescribeSignIn(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -200,10 +200,10 @@ func TestPublicCards(t *testing.T) {
 		inputs := 0
 		outputs := 0
 		for _, skill := range c.Skills {
-			if skill.Input.Binding() {
+			if skill.Input.IsEnforced() {
 				inputs++
 			}
-			if skill.Output.Binding() {
+			if skill.Output.IsEnforced() {
 				outputs++
 			}
 		}

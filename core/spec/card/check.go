@@ -148,7 +148,7 @@ func (c *checker) forClaimedVersion(rule finding.Rule) finding.Rule {
 	case c.isSite && citesSpecification(rule):
 		return withSection(rule, siteSection)
 	case !c.isSite && !c.claim.isCurrent:
-		return rule.InLegacy()
+		return rule.ForLegacy()
 	default:
 		return rule
 	}

@@ -8,23 +8,23 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// Origin says where a skill's schema came from.
-type Origin string
+// SchemaOrigin says where a skill's schema came from.
+type SchemaOrigin string
 
 // The origins of a schema.
 const (
-	Inline    Origin = "inline"
-	MediaType Origin = "media type"
-	Named     Origin = "named"
-	Inferred  Origin = "inferred"
-	Attached  Origin = "attached"
+	Inline    SchemaOrigin = "inline"
+	MediaType SchemaOrigin = "media type"
+	Named     SchemaOrigin = "named"
+	Inferred  SchemaOrigin = "inferred"
+	Attached  SchemaOrigin = "attached"
 )
 
 // Contract is the schema of a skill's input or output, with how to label data that follows it.
 type Contract struct {
 	// Doc is JSON Schema. It is nil for a remote schema that is not available.
 	Doc    *jsondoc.Value
-	Origin Origin
+	Origin SchemaOrigin
 	// MediaType labels a data part, if the schema is tied to one.
 	MediaType string
 	// Remote is set if the card gives the schema by URL.
@@ -34,7 +34,7 @@ type Contract struct {
 }
 
 // NewContract wraps a JSON Schema.
-func NewContract(doc *jsondoc.Value, origin Origin) *Contract {
+func NewContract(doc *jsondoc.Value, origin SchemaOrigin) *Contract {
 	load := sync.OnceValues(func() (*schema.Schema, error) { return schema.Load(doc) })
 	return &Contract{Doc: doc, Origin: origin, load: load}
 }
@@ -56,8 +56,8 @@ func (c *Contract) Validate(value *jsondoc.Value) ([]schema.Problem, error) {
 	return loaded.Validate(value, nil)
 }
 
-// Binding reports whether data must follow the schema. It need not follow one that was inferred from examples.
-func (c *Contract) Binding() bool {
+// IsEnforced reports whether data must follow the schema. It need not follow one that was inferred from examples.
+func (c *Contract) IsEnforced() bool {
 	return c != nil && c.Doc != nil && c.Origin != Inferred
 }
 

@@ -19,8 +19,8 @@ const (
 
 var supportedExtensions = []string{MediaTypeSchemas, InvocationHints, NamedSchemas, StructuredInput}
 
-// Understood lists the card's extensions that A2A Desk supports, and so may ask the agent to use.
-func (c *Card) Understood() []string {
+// SupportedExtensions lists the card's extensions that A2A Desk supports, and so may ask the agent to use.
+func (c *Card) SupportedExtensions() []string {
 	var uris []string
 	for _, extension := range c.Extensions {
 		if slices.Contains(supportedExtensions, extension.URI) {
@@ -221,7 +221,7 @@ func (r *schemaReader) readInline(skill node, dir *direction) *Contract {
 }
 
 // convert reads a schema in any notation. It returns nil if the value is not a schema.
-func (r *schemaReader) convert(found node, isCertain bool, origin Origin) *Contract {
+func (r *schemaReader) convert(found node, isCertain bool, origin SchemaOrigin) *Contract {
 	r.markChecked(ruleNotSchema, ruleNotation)
 
 	doc, notation := schema.Convert(found.Value, isCertain)
@@ -237,7 +237,7 @@ func (r *schemaReader) convert(found node, isCertain bool, origin Origin) *Contr
 }
 
 // publish makes a contract of a schema in the card, and records it for checking.
-func (r *schemaReader) publish(found node, doc *jsondoc.Value, origin Origin) *Contract {
+func (r *schemaReader) publish(found node, doc *jsondoc.Value, origin SchemaOrigin) *Contract {
 	r.markChecked(ruleOutsideRefs)
 
 	complete := r.withExternalRefs(doc)

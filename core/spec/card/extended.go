@@ -17,7 +17,7 @@ func readExtended(public *Card, source Source) (*Card, error) {
 	}
 
 	c.Public = public
-	c.Passwords = slices.Concat(c.Passwords, public.Passwords)
+	c.PasswordFields = slices.Concat(c.PasswordFields, public.PasswordFields)
 	if !findRoot(c.Doc).hasAny("supportedInterfaces", "url") {
 		c.Interfaces = public.Interfaces
 	}
@@ -36,7 +36,7 @@ func readExtended(public *Card, source Source) (*Card, error) {
 		if skill.Output == nil {
 			skill.Output = publicSkill.Output
 		}
-		if !skill.Input.Binding() && publicSkill.Input != nil {
+		if !skill.Input.IsEnforced() && publicSkill.Input != nil {
 			skill.Input = publicSkill.Input
 			skill.OtherInputs = publicSkill.OtherInputs
 		}
@@ -47,12 +47,12 @@ func readExtended(public *Card, source Source) (*Card, error) {
 
 // addsDetailTo reports whether a skill of the extended card says more than its public version.
 func (s *Skill) addsDetailTo(public *Skill) bool {
-	addsSchema := s.Input.Binding() && !public.Input.Binding()
+	addsSchema := s.Input.IsEnforced() && !public.Input.IsEnforced()
 	return addsSchema || s.Description != public.Description || len(s.Examples) > len(public.Examples)
 }
 
-// Additions describes what an extended card has that the public one lacks.
-func (c *Card) Additions() []string {
+// DescribeAdditions describes what an extended card has that the public one lacks.
+func (c *Card) DescribeAdditions() []string {
 	public := c.Public
 	if public == nil {
 		return nil

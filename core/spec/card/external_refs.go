@@ -20,7 +20,7 @@ func (r *schemaReader) withExternalRefs(doc *jsondoc.Value) *jsondoc.Value {
 	visit = func(key string, v *jsondoc.Value) {
 		if key == "$ref" {
 			if pointer, target := r.findExternalTarget(result, v.Str()); target != nil {
-				result = setAt(result, jsondoc.Keys(pointer), target)
+				result = setAt(result, jsondoc.SplitPointer(pointer), target)
 
 				// Adding the target also copies the members of its parent.
 				parent := result.At(parentPointer(pointer))
@@ -53,7 +53,7 @@ func (r *schemaReader) findExternalTarget(doc *jsondoc.Value, ref string) (point
 	}
 
 	target = r.root.At(pointer)
-	if target.Kind() != jsondoc.Object || slices.Contains(jsondoc.Keys(pointer), "skills") {
+	if target.Kind() != jsondoc.Object || slices.Contains(jsondoc.SplitPointer(pointer), "skills") {
 		return "", nil
 	}
 	return pointer, target

@@ -25,8 +25,8 @@ func (c *Card) Fields() Fields {
 	return Fields{Object: body, scopes: scopesOf(node{Value: body})}
 }
 
-// Own finds a field under its standard name, in camelCase or snake_case.
-func (f Fields) Own(name string) string {
+// FindStandard finds a field under its standard name, in camelCase or snake_case.
+func (f Fields) FindStandard(name string) string {
 	return pointerIfExists(f.scopes[0].child(name))
 }
 

@@ -127,7 +127,7 @@ func (c formatChecker) checkBinding(n node) {
 		rule = withFix(rule, "Write %q. Clients pass over a name that they do not know.", intended)
 	}
 	if c.isLegacySchema {
-		rule = rule.InLegacy()
+		rule = rule.ForLegacy()
 	}
 	c.report(rule, n.pointer, "%q is not the name of a standard binding", name)
 }

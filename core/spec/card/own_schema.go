@@ -24,8 +24,8 @@ var (
 	hintsSchema       = lazySchema("skill-invocation-hints", "")
 )
 
-// OwnSchema returns our schema of the version that the card claims. For a nil card, that is 1.0.
-func (c *Card) OwnSchema() *jsondoc.Value {
+// SpecSchema returns our schema of the version that the card claims. For a nil card, that is 1.0.
+func (c *Card) SpecSchema() *jsondoc.Value {
 	switch {
 	case c != nil && c.reader.isSite:
 		return siteCardSchema().Value
@@ -140,7 +140,7 @@ func (s *schemaNode) describeTypes() string {
 	for _, jsonType := range stringList(s.Get("type")) {
 		names = append(names, typeNames[jsonType])
 	}
-	return human.Or(names)
+	return human.JoinOr(names)
 }
 
 // example returns a value that would be valid here, or "".

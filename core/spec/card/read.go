@@ -26,12 +26,12 @@ type Source struct {
 	Extended []byte `json:"extended,omitempty"`
 	// Signature is the verdict on the public card's signatures, once they have been checked.
 	Signature signature.Verdict `json:"signature,omitzero"`
-	// Home selects the account that holds the agent's credentials. It comes from the address that the user gave.
-	Home string `json:"-"`
+	// AccountID selects the account that holds the agent's credentials. It comes from the address that the user gave.
+	AccountID string `json:"-"`
 }
 
-// Shown returns the bytes of the card that is in use: the extended one, if there is one.
-func (s Source) Shown() []byte {
+// ActiveData returns the bytes of the card that is in use: the extended one, if there is one.
+func (s Source) ActiveData() []byte {
 	if s.Extended != nil {
 		return s.Extended
 	}
@@ -68,7 +68,7 @@ func Read(source Source) (*Card, error) {
 		return nil, fault.New(fault.CardInvalid, "The card is %v", err)
 	}
 
-	text, err := jsondoc.FileText(source.Data)
+	text, err := jsondoc.DecodeText(source.Data)
 	if err != nil {
 		return nil, invalidJSONError(err)
 	}
@@ -77,13 +77,13 @@ func Read(source Source) (*Card, error) {
 	if err != nil {
 		return nil, invalidJSONError(err)
 	}
-	if Resemblance(doc) == NoCard {
+	if Detect(doc) == NotACard {
 		const message = "This JSON is not an agent card: it has no name, skills or capabilities"
 		return nil, fault.New(fault.CardInvalid, message).
 			WithHint("An agent usually serves its card at /.well-known/agent-card.json.")
 	}
 
-	c := &Card{Doc: doc, Home: source.Home, text: text}
+	c := &Card{Doc: doc, AccountID: source.AccountID, text: text}
 	r := newReader(c, source)
 	r.read()
 	c.reader = r
@@ -98,7 +98,7 @@ func Read(source Source) (*Card, error) {
 func invalidJSONError(err error) error {
 	return fault.New(fault.CardInvalid, "The card is not valid JSON: %v", err).
 		WithHint("Correct the JSON at that place, then try again.").
-		Because(err)
+		WithCause(err)
 }
 
 func newReader(c *Card, source Source) *reader {
@@ -133,7 +133,7 @@ func (r *reader) read() {
 	r.readSkills()
 
 	if bytes.Contains(r.source.Data, []byte("password")) {
-		r.card.Passwords = passwordFields(r.card.Doc)
+		r.card.PasswordFields = passwordFields(r.card.Doc)
 	}
 }
 
@@ -168,18 +168,18 @@ func scopesOf(root node) []node {
 	return scopes
 }
 
-// Likeness says how much a JSON document looks like a card.
-type Likeness int
+// Confidence says how much a JSON document looks like a card.
+type Confidence int
 
 // The degrees of likeness. Many web services answer with a name, so that alone is a weak sign.
 const (
-	NoCard Likeness = iota
+	NotACard Confidence = iota
 	MaybeCard
-	SurelyCard
+	DefinitelyCard
 )
 
-// Resemblance estimates whether a document is a card.
-func Resemblance(doc *jsondoc.Value) Likeness {
+// Detect estimates whether a document is a card.
+func Detect(doc *jsondoc.Value) Confidence {
 	scopes := scopesOf(findRoot(doc))
 	hasAny := func(names ...string) bool {
 		return slices.ContainsFunc(scopes, func(scope node) bool { return scope.hasAny(names...) })
@@ -187,13 +187,13 @@ func Resemblance(doc *jsondoc.Value) Likeness {
 
 	switch {
 	case hasAny("skills", "supportedInterfaces", "defaultInputModes"):
-		return SurelyCard
+		return DefinitelyCard
 	case hasAny("name") && hasAny("url") && hasAny("capabilities", "protocolVersion"):
-		return SurelyCard
+		return DefinitelyCard
 	case hasAny("name", "agentName", "displayName", "capabilities"):
 		return MaybeCard
 	default:
-		return NoCard
+		return NotACard
 	}
 }
 

@@ -20,8 +20,8 @@ type Remote struct {
 
 var digestHashes = map[string]func() hash.Hash{"sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
 
-// Verifies reports whether data matches the digest. If there is no digest, any data does.
-func (r Remote) Verifies(data []byte) bool {
+// MatchesDigest reports whether data matches the digest. If there is no digest, any data does.
+func (r Remote) MatchesDigest(data []byte) bool {
 	if r.Digest == "" {
 		return true
 	}
@@ -55,8 +55,8 @@ func isValidDigest(text string) bool {
 	return false
 }
 
-// Remotes lists the schemas that the card's skills give by URL.
-func (c *Card) Remotes() []Remote {
+// RemoteSchemas lists the schemas that the card's skills give by URL.
+func (c *Card) RemoteSchemas() []Remote {
 	var remotes []Remote
 	for _, contract := range c.contracts() {
 		if contract.Remote != nil {
@@ -96,7 +96,7 @@ func (r *schemaReader) readRemote(entry node) *Contract {
 		if !isValidDigest(remote.Digest) { // checkSchemaEntry reports that.
 			return unavailable
 		}
-		if !remote.Verifies(data) {
+		if !remote.MatchesDigest(data) {
 			r.report(ruleDigest, digest.pointer, "%s does not have this digest", address)
 			return unavailable
 		}

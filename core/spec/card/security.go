@@ -10,10 +10,10 @@ import (
 )
 
 // Requirement is a set of schemes that are needed together. An empty one means that no sign-in is needed.
-type Requirement []Need
+type Requirement []RequiredScheme
 
-// Need is a scheme, by its name, with the scopes that it must grant.
-type Need struct {
+// RequiredScheme is a scheme, by its name, with the scopes that it must grant.
+type RequiredScheme struct {
 	Scheme string
 	Scopes []string
 }
@@ -69,13 +69,13 @@ func parseRequirement(item *jsondoc.Value) Requirement {
 	schemes := cmp.Or(item.Get("schemes"), item)
 	for _, m := range schemes.Members() {
 		scopes := cmp.Or(m.Value.Get("list"), m.Value)
-		requirement = append(requirement, Need{Scheme: m.Key, Scopes: stringList(scopes)})
+		requirement = append(requirement, RequiredScheme{Scheme: m.Key, Scopes: stringList(scopes)})
 	}
 	return requirement
 }
 
 func (r Requirement) equal(other Requirement) bool {
-	return slices.EqualFunc(r, other, func(a, b Need) bool {
+	return slices.EqualFunc(r, other, func(a, b RequiredScheme) bool {
 		return a.Scheme == b.Scheme && slices.Equal(a.Scopes, b.Scopes)
 	})
 }
@@ -90,8 +90,8 @@ func (c *Card) Scheme(name string) Scheme {
 	return parseScheme(name, name, nil, nil)
 }
 
-// Ways returns the alternatives for signing in. A card that states no requirement has one for each scheme.
-func (c *Card) Ways() []Requirement {
+// SignInOptions returns the alternatives for signing in. A card that states no requirement has one for each scheme.
+func (c *Card) SignInOptions() []Requirement {
 	if len(c.Requirements) > 0 {
 		return c.Requirements
 	}
@@ -103,8 +103,8 @@ func (c *Card) Ways() []Requirement {
 	return ways
 }
 
-// Word describes alternative requirements, such as "API key or OAuth 2.0". It returns "" if there are none.
-func (c *Card) Word(ways ...Requirement) string {
+// DescribeRequirements describes alternative requirements, such as "API key or OAuth 2.0". It returns "" if there are none.
+func (c *Card) DescribeRequirements(ways ...Requirement) string {
 	var alternatives []string
 	for _, requirement := range ways {
 		summaries := make([]string, len(requirement))
@@ -118,16 +118,16 @@ func (c *Card) Word(ways ...Requirement) string {
 		alternatives = append(alternatives, joinSummaries(summaries))
 	}
 
-	return human.Or(alternatives)
+	return human.JoinOr(alternatives)
 }
 
-// SignIn describes the ways to sign in.
-func (c *Card) SignIn() string { return c.Word(c.Ways()...) }
+// DescribeSignIn describes the ways to sign in.
+func (c *Card) DescribeSignIn() string { return c.DescribeRequirements(c.SignInOptions()...) }
 
-// SignInBriefly describes the ways to sign in, without flows and scopes.
-func (c *Card) SignInBriefly() string {
+// DescribeSignInBriefly describes the ways to sign in, without flows and scopes.
+func (c *Card) DescribeSignInBriefly() string {
 	var alternatives []string
-	for _, requirement := range c.Ways() {
+	for _, requirement := range c.SignInOptions() {
 		summaries := make([]string, len(requirement))
 		for i, need := range requirement {
 			summaries[i], _, _ = strings.Cut(c.Scheme(need.Scheme).Summary, " (")
@@ -138,7 +138,7 @@ func (c *Card) SignInBriefly() string {
 		}
 	}
 
-	return human.Or(alternatives)
+	return human.JoinOr(alternatives)
 }
 
 // joinSummaries describes the schemes of one requirement.

@@ -124,7 +124,7 @@ func (r *reader) readExamples(skill *Skill, examples node) {
 		}
 
 		objects = append(objects, value)
-		if skill.Input.Binding() {
+		if skill.Input.IsEnforced() {
 			r.dataExamples = append(r.dataExamples, dataExample{
 				node:   node{Value: value, pointer: examples.childAt(i).pointer},
 				inputs: append([]*Contract{skill.Input}, skill.OtherInputs...),

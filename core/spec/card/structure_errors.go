@@ -47,7 +47,7 @@ func (b *batch) reportErrors(results []gojsonschema.ResultError) {
 		case "string_gte", "array_min_items":
 			b.reportEmpty(e.subject)
 		case "enum":
-			allowed := human.Or(stringList(e.want.Get("enum")))
+			allowed := human.JoinOr(stringList(e.want.Get("enum")))
 			rule := e.want.advise(ruleUnknownValue, "Use one of these, in the same case")
 			b.report(rule, e.pointer, "%s should be %s", e.displayName(), allowed)
 		case "format":
@@ -61,7 +61,7 @@ func (b *batch) reportErrors(results []gojsonschema.ResultError) {
 
 // displayName returns what to call a value in a message.
 func (s subject) displayName() string {
-	keys := jsondoc.Keys(s.pointer)
+	keys := jsondoc.SplitPointer(s.pointer)
 	last := keys[len(keys)-1]
 	if index, err := strconv.Atoi(last); err == nil && len(keys) > 1 {
 		list := keys[len(keys)-2]
@@ -109,7 +109,7 @@ func (b *batch) reportMissing(parent subject, field schemaField) {
 	message := field.name + " is missing"
 	if parent.Get(field.name) != nil {
 		message = field.name + " is required, but is null"
-	} else if similar := human.Likely(field.name, parent.Keys()); similar != "" {
+	} else if similar := human.ClosestWord(field.name, parent.Keys()); similar != "" {
 		message += "; " + strconv.Quote(similar) + " may be a misspelling of it"
 	}
 
@@ -144,7 +144,7 @@ func (b *batch) reportNotOneKind(s subject) {
 
 	if len(present) == 0 {
 		rule := s.want.advise(ruleOneKind, "Put its fields under the key for its kind")
-		b.report(rule, s.pointer, "%s needs one of %s", s.displayName(), human.Or(kinds))
+		b.report(rule, s.pointer, "%s needs one of %s", s.displayName(), human.JoinOr(kinds))
 		return
 	}
 

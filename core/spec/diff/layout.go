@@ -57,9 +57,9 @@ func newLayout(c *card.Card) layout {
 // wrapperKey returns the key under which a document wraps its card, as in {"agentCard": …}.
 func wrapperKey(doc *jsondoc.Value) (key string, isWrapped bool) {
 	for _, m := range doc.Members() {
-		if card.Resemblance(m.Value) != card.NoCard {
+		if card.Detect(m.Value) != card.NotACard {
 			rest := doc.With(m.Key, nil)
-			return m.Key, card.Resemblance(rest) == card.NoCard
+			return m.Key, card.Detect(rest) == card.NotACard
 		}
 	}
 	return "", false

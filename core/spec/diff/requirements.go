@@ -17,8 +17,8 @@ func (c *comparison) compareRequirements(subject string, oldNode, newNode node, 
 		change := Change{
 			Pointer:  pointer,
 			Breaking: isBreaking,
-			Before:   c.before.Word(before...),
-			After:    c.after.Word(after...),
+			Before:   c.before.DescribeRequirements(before...),
+			After:    c.after.DescribeRequirements(after...),
 		}
 		c.add(change, "%s %s: %s", subject, predicate, detail)
 	}
@@ -32,18 +32,18 @@ func (c *comparison) compareRequirements(subject string, oldNode, newNode node, 
 		stricter := slices.IndexFunc(added, func(r card.Requirement) bool { return hasAllSchemes(r, old) })
 		switch {
 		case len(old) == 0:
-			report(true, "now requires a sign-in", c.after.Word(after...))
+			report(true, "now requires a sign-in", c.after.DescribeRequirements(after...))
 			added = nil
 		case stricter >= 0:
-			report(true, "now asks more of a sign-in", c.after.Word(added[stricter]))
+			report(true, "now asks more of a sign-in", c.after.DescribeRequirements(added[stricter]))
 			added = slices.Delete(added, stricter, stricter+1)
 		default:
-			report(true, "no longer takes this sign-in", c.before.Word(old))
+			report(true, "no longer takes this sign-in", c.before.DescribeRequirements(old))
 		}
 	}
 
 	for _, requirement := range added {
-		report(false, "now takes this sign-in", c.after.Word(requirement))
+		report(false, "now takes this sign-in", c.after.DescribeRequirements(requirement))
 	}
 }
 
@@ -100,7 +100,7 @@ func (c *comparison) satisfiesAny(old card.Requirement, requirements []card.Requ
 // satisfies reports whether a caller who meets a requirement of the old card also meets one of the new.
 func (c *comparison) satisfies(before, after card.Requirement) bool {
 	for _, need := range after {
-		isMet := slices.ContainsFunc(before, func(held card.Need) bool {
+		isMet := slices.ContainsFunc(before, func(held card.RequiredScheme) bool {
 			return c.acceptsCredentials(held.Scheme, need.Scheme) && len(subtract(need.Scopes, held.Scopes)) == 0
 		})
 		if !isMet {
@@ -139,5 +139,5 @@ func (s side) effectiveRequirements(sk skill) []card.Requirement {
 	if len(sk.Requirements) > 0 {
 		return sk.Requirements
 	}
-	return s.Ways()
+	return s.SignInOptions()
 }

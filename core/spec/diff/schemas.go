@@ -203,7 +203,7 @@ func (s schemaComparison) noteChanges(before, after *schema.Schema) []Change {
 
 // noteSubject names the note at a pointer, such as `"title" of "room.bed" in the input`.
 func (s schemaComparison) noteSubject(pointer string) string {
-	keys := jsondoc.Keys(pointer)
+	keys := jsondoc.SplitPointer(pointer)
 	keyword := keys[len(keys)-1]
 	if len(keys) == 1 {
 		return quoted(keyword) + " of " + s.subject()

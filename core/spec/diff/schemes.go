@@ -137,7 +137,7 @@ func (c *comparison) compareSecurity() {
 		}
 	}
 
-	c.compareRequirements("The agent", c.before.root, c.after.root, c.before.Ways(), c.after.Ways())
+	c.compareRequirements("The agent", c.before.root, c.after.root, c.before.SignInOptions(), c.after.SignInOptions())
 }
 
 func (c *comparison) compareScheme(before, after card.Scheme) {

@@ -56,9 +56,9 @@ func (f *Field) SetFile(data []byte) {
 	f.Set(jsondoc.NewString(base64.StdEncoding.EncodeToString(data)))
 }
 
-// Empty returns the field's empty value, such as "" or [], or nil if its kind has none. Sending that
+// EmptyValue returns the field's empty value, such as "" or [], or nil if its kind has none. Sending that
 // differs from leaving the field out.
-func (f *Field) Empty() *jsondoc.Value {
+func (f *Field) EmptyValue() *jsondoc.Value {
 	switch f.Kind {
 	case Text, LongText:
 		return jsondoc.NewString("")

@@ -69,8 +69,8 @@ func (f *Field) Depth() int {
 	return depth
 }
 
-// Help returns the field's description.
-func (f *Field) Help() string { return f.Shape.Annotation("description").Str() }
+// Description returns the field's description.
+func (f *Field) Description() string { return f.Shape.Annotation("description").Str() }
 
 // Default returns what the agent assumes if the field is left out, or nil.
 func (f *Field) Default() *jsondoc.Value { return f.Shape.Annotation("default") }
@@ -90,9 +90,9 @@ func (f *Field) IsOpen() bool { return f.open }
 // SendsEmpty reports whether a container with nothing in it is sent, rather than left out.
 func (f *Field) SendsEmpty() bool { return f.open && f.keepEmpty }
 
-// Opaque returns a value that the field keeps but cannot edit, because it has another type or is too
+// UneditableValue returns a value that the field keeps but cannot edit, because it has another type or is too
 // large. It returns nil if there is none.
-func (f *Field) Opaque() *jsondoc.Value {
+func (f *Field) UneditableValue() *jsondoc.Value {
 	switch {
 	case f.IsNull():
 		return nil
@@ -103,8 +103,8 @@ func (f *Field) Opaque() *jsondoc.Value {
 	}
 }
 
-// Cleaned returns the text that is sent if it differs from what was typed, or else "".
-func (f *Field) Cleaned() string {
+// NormalizedText returns the text that is sent if it differs from what was typed, or else "".
+func (f *Field) NormalizedText() string {
 	if f.Kind != Text && f.Kind != Number {
 		return ""
 	}
@@ -119,7 +119,7 @@ func (f *Field) Cleaned() string {
 	return sent
 }
 
-// TooLong reports whether the field holds more text than its box can show. Typing replaces it.
-func (f *Field) TooLong() bool {
+// IsTooLong reports whether the field holds more text than its box can show. Typing replaces it.
+func (f *Field) IsTooLong() bool {
 	return f.Kind.hasTextBox() && f.text == "" && len(f.value.Text()) > len("null")
 }

@@ -57,7 +57,7 @@ func TestAnyEditsLeaveAValueThatReloads(t *testing.T) {
 			field := fields[rapid.IntRange(0, len(fields)-1).Draw(t, "field")]
 			switch choice := rapid.IntRange(0, 4).Draw(t, "edit"); {
 			case choice == 0:
-				value := rapid.SampledFrom([]*jsondoc.Value{nil, jsondoc.NewNull(), field.Empty()}).Draw(t, "value")
+				value := rapid.SampledFrom([]*jsondoc.Value{nil, jsondoc.NewNull(), field.EmptyValue()}).Draw(t, "value")
 				field.Set(value)
 				if field.Value().String() != value.String() {
 					t.Fatalf("set to %q, the field holds %s", value, field.Value())
@@ -68,7 +68,7 @@ func TestAnyEditsLeaveAValueThatReloads(t *testing.T) {
 				field.Remove()
 			case field.Kind == form.List:
 				field.AddItem()
-			case field.InvitesExtras():
+			case field.ExpectsExtras():
 				field.AddExtra()
 			case field.Kind == form.Object:
 				field.Open()
@@ -150,7 +150,7 @@ func TestKindsAndOrder(test *testing.T) {
 	}
 
 	want := append(slices.Repeat([]form.Kind{form.Text}, 8), form.LongText, form.File, form.Boolean, form.Choice, form.Choice,
-		form.List, form.List, form.Object, form.Union, form.Object, form.Object, form.Union, form.Free)
+		form.List, form.List, form.Object, form.Union, form.Object, form.Object, form.Union, form.RawJSON)
 	if !slices.Equal(kinds, want) {
 		t.Errorf("got %v, want %v", kinds, want)
 	}
@@ -188,7 +188,7 @@ func TestUnsetNullEmptyAndFalseDiffer(test *testing.T) {
 	tags.AddItem()
 	tags.Children[0].Remove()
 	t.want("/tags", "")
-	tags.Set(tags.Empty())
+	tags.Set(tags.EmptyValue())
 	t.want("/tags", "[]")
 
 	t.field("tree").Open()
@@ -211,14 +211,14 @@ func TestTypingIsNeverRewritten(test *testing.T) {
 	t.field("name").SetText(" a < b ")
 	t.field("key").SetText(" pw ")
 	t.want("", `{"x":-74.01,"day":"2027-01-12","name":"a < b","key":" pw "}`)
-	if day.Cleaned() != "2027-01-12" {
-		t.Errorf("the user is told %q", day.Cleaned())
+	if day.NormalizedText() != "2027-01-12" {
+		t.Errorf("the user is told %q", day.NormalizedText())
 	}
 
 	x.SetText("1,500")
 	t.wantProblem(x, "1,500 could mean")
 	draft := t.Snapshot()
-	t.Load(draft.Value, draft.Typed)
+	t.Load(draft.Value, draft.Unparsed)
 	t.wantProblem(t.field("x"), "1,500 could mean")
 }
 

@@ -12,7 +12,7 @@ type Kind uint8
 
 // The kinds of field.
 const (
-	Free Kind = iota // Raw JSON, for a value whose structure the schema does not describe.
+	RawJSON Kind = iota // Raw JSON, for a value whose structure the schema does not describe.
 	Text
 	LongText
 	File
@@ -25,7 +25,7 @@ const (
 	Union
 )
 
-func (k Kind) hasTextBox() bool { return k == Free || k == Text || k == LongText || k == Number }
+func (k Kind) hasTextBox() bool { return k == RawJSON || k == Text || k == LongText || k == Number }
 
 func (k Kind) isContainer() bool { return k == Object || k == List || k == Union }
 
@@ -71,7 +71,7 @@ func (f *Field) setShape(shape schema.Shape) {
 	case nonNull == schema.Object && describesMembers(shape):
 		f.Kind = Object
 	default:
-		f.Kind = Free
+		f.Kind = RawJSON
 	}
 }
 

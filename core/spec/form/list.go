@@ -59,8 +59,8 @@ func (f *Field) AddItem() {
 	})
 }
 
-// Movable reports whether a list's item can be moved or removed. The positions of a tuple cannot.
-func (f *Field) Movable() bool {
+// IsMovable reports whether a list's item can be moved or removed. The positions of a tuple cannot.
+func (f *Field) IsMovable() bool {
 	return slices.Index(f.parent.Children, f) >= f.parent.Shape.TupleLen()
 }
 

@@ -127,7 +127,7 @@ func (f *Field) load(value *jsondoc.Value) {
 }
 
 func (f *Field) loadText(value *jsondoc.Value) {
-	if f.Kind == Free {
+	if f.Kind == RawJSON {
 		f.text = value.Indented()
 	} else if value.Kind() != jsondoc.Null {
 		f.text = value.Text()

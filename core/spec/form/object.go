@@ -158,8 +158,8 @@ func (f *Field) appendExtra(name string, shape schema.Shape) *Field {
 	return extra
 }
 
-// InvitesExtras reports whether an Object is a map, or otherwise expects members that the user names.
-func (f *Field) InvitesExtras() bool {
+// ExpectsExtras reports whether an Object is a map, or otherwise expects members that the user names.
+func (f *Field) ExpectsExtras() bool {
 	_, expected := f.Shape.Extra()
 	return f.Kind == Object && expected
 }
@@ -192,8 +192,8 @@ const (
 	nameTaken = "Another field has this name"
 )
 
-// IsAboutName reports whether a problem is with an extra member's name rather than its value.
-func IsAboutName(problem string) bool { return problem == needsName || problem == nameTaken }
+// IsNameProblem reports whether a problem is with an extra member's name rather than its value.
+func IsNameProblem(problem string) bool { return problem == needsName || problem == nameTaken }
 
 func (f *Field) readMembers(pointer string, s *Snapshot) *jsondoc.Value {
 	members := make([]jsondoc.Member, 0, len(f.Children))

@@ -26,9 +26,9 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	switch f.Kind {
 	case Number:
 		isInteger := f.Shape.Types()&schema.Number == schema.Integer
-		digits, err := typed.Number(text, isInteger)
+		digits, err := typed.NormalizeNumber(text, isInteger)
 		return jsondoc.NewNumber(digits), err
-	case Free:
+	case RawJSON:
 		return parseJSON(text)
 	default:
 		normalized, err := normalize(text, f.Shape.Format())
@@ -49,11 +49,11 @@ func (f *Field) blankValue() *jsondoc.Value {
 func normalize(text, format string) (string, error) {
 	switch format {
 	case "date":
-		return typed.Date(text)
+		return typed.NormalizeDate(text)
 	case "date-time":
-		return typed.DateTime(text, time.Local)
+		return typed.NormalizeDateTime(text, time.Local)
 	case "time":
-		return typed.Time(text, time.Now())
+		return typed.NormalizeTime(text, time.Now())
 	case "uuid":
 		return strings.Trim(text, "{}"), nil
 	case "email":

@@ -10,11 +10,11 @@ import (
 // Snapshot is the form's value at one moment.
 type Snapshot struct {
 	Value *jsondoc.Value
-	// Typed holds, by pointer, the text of each field that could not be parsed.
-	Typed map[string]string
+	// Unparsed holds, by pointer, the text of each field that could not be parsed.
+	Unparsed map[string]string
 
 	schema *schema.Schema
-	picks  schema.Picks
+	picks  schema.ChosenVariants
 	// fields holds each field by its pointer into Value.
 	fields map[string]*Field
 	// formProblems holds the problems that the form found itself, without validation.
@@ -24,9 +24,9 @@ type Snapshot struct {
 // Snapshot reads the form.
 func (f *Form) Snapshot() *Snapshot {
 	s := &Snapshot{
-		Typed:        map[string]string{},
+		Unparsed:     map[string]string{},
 		schema:       f.Schema,
-		picks:        schema.Picks{},
+		picks:        schema.ChosenVariants{},
 		fields:       map[string]*Field{},
 		formProblems: Problems{},
 	}
@@ -65,12 +65,12 @@ func (s *Snapshot) Check() Problems {
 
 func (s *Snapshot) validate() []schema.Problem {
 	if s.Value == nil {
-		return []schema.Problem{{Message: schema.Required}}
+		return []schema.Problem{{Message: schema.RequiredMessage}}
 	}
 
 	problems, err := s.schema.Validate(s.Value, s.picks)
 	if err != nil {
-		return []schema.Problem{schema.Unchecked(err)}
+		return []schema.Problem{schema.UncheckedProblem(err)}
 	}
 	return problems
 }
@@ -116,7 +116,7 @@ func (s *Snapshot) addField(pointer string, f *Field) {
 	s.fields[pointer] = f
 	if f.parseError != "" {
 		s.formProblems[f] = f.parseError
-		s.Typed[pointer] = f.text
+		s.Unparsed[pointer] = f.text
 	}
 }
 

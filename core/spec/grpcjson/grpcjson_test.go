@@ -16,7 +16,7 @@ import (
 
 func streaming(t testing.TB) *Method {
 	t.Helper()
-	method, err := Find("http://host/lf.a2a.v1.A2AService/SendStreamingMessage")
+	method, err := FindMethod("http://host/lf.a2a.v1.A2AService/SendStreamingMessage")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,8 +37,8 @@ func TestAReplyReadsBackAsTheSameMessage(test *testing.T) {
 		}
 
 		data, _ := proto.Marshal(&sent)
-		if err := protojson.Unmarshal([]byte(method.Reply(data)), &got); err != nil || !proto.Equal(&sent, &got) {
-			t.Fatalf("%v: %s", err, method.Reply(data))
+		if err := protojson.Unmarshal([]byte(method.DecodeReply(data)), &got); err != nil || !proto.Equal(&sent, &got) {
+			t.Fatalf("%v: %s", err, method.DecodeReply(data))
 		}
 	})
 }
@@ -51,7 +51,7 @@ func TestOddMessagesAreShownAndNotDropped(t *testing.T) {
 		"\x0a\x09":                            "Not a protobuf message of the expected type: Cgk=",
 		"\x08\x01":                            "Not a protobuf message of the expected type: CAE=",
 	} {
-		if got := streaming(t).Reply([]byte(message)); got != want {
+		if got := streaming(t).DecodeReply([]byte(message)); got != want {
 			t.Errorf("%q: got %s", message, got)
 		}
 	}
@@ -59,7 +59,7 @@ func TestOddMessagesAreShownAndNotDropped(t *testing.T) {
 
 func TestANumberThatWouldBeRoundedIsRefused(t *testing.T) {
 	request := func(number string) error {
-		_, err := streaming(t).Request(`{"message":{"parts":[{"data":{"n":[` + number + `]}}]}}`)
+		_, err := streaming(t).EncodeRequest(`{"message":{"parts":[{"data":{"n":[` + number + `]}}]}}`)
 		return err
 	}
 
@@ -73,7 +73,7 @@ func FuzzReply(f *testing.F) {
 	f.Add([]byte("\x12\x10\x2a\x0e\x22\x0c\x2a\x0a\x0a\x08\x0a\x01k\x12\x03\x1a\x01v"))
 	method := streaming(f)
 	f.Fuzz(func(t *testing.T, message []byte) {
-		frame := method.Reply(message)
+		frame := method.DecodeReply(message)
 		if _, err := jsondoc.Parse(frame); err != nil && !strings.HasPrefix(frame, "Not a protobuf") && !strings.Contains(err.Error(), "nested deeper") {
 			t.Errorf("%s is not JSON: %v", frame, err)
 		}

@@ -26,8 +26,8 @@ type Method struct {
 	out     []byte
 }
 
-// Find returns the method that a path ends in, such as /lf.a2a.v1.A2AService/GetTask.
-func Find(path string) (*Method, error) {
+// FindMethod returns the method that a path ends in, such as /lf.a2a.v1.A2AService/GetTask.
+func FindMethod(path string) (*Method, error) {
 	segments := strings.Split(path, "/")
 	if len(segments) > 2 {
 		segments = segments[len(segments)-2:]
@@ -43,8 +43,8 @@ func Find(path string) (*Method, error) {
 	return &Method{request: method.Input(), reply: layoutCache{}.build(method.Output())}, nil
 }
 
-// Request encodes a request's JSON as protobuf.
-func (m *Method) Request(json string) ([]byte, error) {
+// EncodeRequest encodes a request's JSON as protobuf.
+func (m *Method) EncodeRequest(json string) ([]byte, error) {
 	doc, _ := jsondoc.Parse(json)
 	if number, rounded := findLossyInteger(doc); number != "" {
 		const format = "gRPC carries numbers as doubles, so %s would arrive as %s"

@@ -17,9 +17,9 @@ import (
 // maxDepth allows for each level of JSON taking up to three levels of protobuf.
 const maxDepth = 3 * limit.Depth
 
-// Reply returns a message's JSON. It converts the bytes directly, because unmarshalling and marshalling takes
+// DecodeReply returns a message's JSON. It converts the bytes directly, because unmarshalling and marshalling takes
 // several times as long, loses the order of the keys, and drops unknown fields.
-func (m *Method) Reply(message []byte) string {
+func (m *Method) DecodeReply(message []byte) string {
 	w := writer{out: m.out[:0]}
 	w.writeMessage(m.reply, message, 0)
 	m.out = w.out

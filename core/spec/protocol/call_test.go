@@ -31,7 +31,7 @@ func TestWhatIsSentArrivesUnchanged(t *testing.T) {
 		route, _ := call.REST(version, "")
 		_, message, _ := call.GRPC(version, "")
 		for request, framing := range map[string]Framing{enveloped: Enveloped, route.Body: bare, message: bare} {
-			if diff := cmp.Diff(&sent, (&Decoder{Framing: framing}).DecodeSent(request)); diff != "" || !json.Valid([]byte(request)) {
+			if diff := cmp.Diff(&sent, (&Decoder{Framing: framing}).DecodeRequest(request)); diff != "" || !json.Valid([]byte(request)) {
 				t.Fatalf("%s\n%s", request, diff)
 			}
 		}

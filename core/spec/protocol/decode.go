@@ -90,8 +90,8 @@ func notJSONEvent(frame string, err error) Event {
 	return Event{Findings: []finding.Finding{ruleNotJSON.At("", message)}}
 }
 
-// DecodeSent returns the message in one of our own requests, or nil if it has none.
-func (d *Decoder) DecodeSent(request string) *Message {
+// DecodeRequest returns the message in one of our own requests, or nil if it has none.
+func (d *Decoder) DecodeRequest(request string) *Message {
 	if d.Framing == SiteReplies {
 		return decodeSiteRequest(request)
 	}

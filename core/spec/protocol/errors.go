@@ -28,8 +28,8 @@ const (
 	VersionNotSupported       fault.Code = "VersionNotSupportedError"
 )
 
-// Unauthenticated is the Go SDK's JSON-RPC code for a 401, which it sends with HTTP status 200.
-const Unauthenticated = -31401
+// UnauthenticatedCode is the Go SDK's JSON-RPC code for a 401, which it sends with HTTP status 200.
+const UnauthenticatedCode = -31401
 
 const otherVersionHint = "The agent may speak another protocol version than its card says. Try the other one."
 
@@ -70,12 +70,12 @@ var knownErrors = []knownError{
 		hint:   "The card lists the extensions that the agent requires. Ask for them with the message.",
 	},
 	{number: -32009, code: VersionNotSupported, hint: otherVersionHint},
-	{number: Unauthenticated, code: fault.SignInNeeded, status: "UNAUTHENTICATED"},
+	{number: UnauthenticatedCode, code: fault.SignInNeeded, status: "UNAUTHENTICATED"},
 	{number: -31403, code: fault.SignInNeeded, status: "PERMISSION_DENIED"},
 }
 
-// ErrorNumber returns an error's JSON-RPC code, or zero if it has none.
-func ErrorNumber(code fault.Code) int {
+// JSONRPCCode returns an error's JSON-RPC code, or zero if it has none.
+func JSONRPCCode(code fault.Code) int {
 	for _, known := range knownErrors {
 		if known.code == code {
 			return known.number
@@ -96,14 +96,14 @@ func normalizeName(name string) string {
 	return strings.ToLower(separators.Replace(name))
 }
 
-// IsNamed reports whether name means the given error, in any binding's spelling.
-func IsNamed(code fault.Code, name string) bool {
+// ErrorHasName reports whether name means the given error, in any binding's spelling.
+func ErrorHasName(code fault.Code, name string) bool {
 	return normalizeErrorName(string(code)) == normalizeErrorName(name)
 }
 
-// Refusal makes the fault for an agent's error. It identifies the error by its JSON-RPC code, or else its reason,
+// NewAgentError makes the fault for an agent's error. It identifies the error by its JSON-RPC code, or else its reason,
 // or else its gRPC status, so that an error is the same on every binding.
-func Refusal(message string, number int, reason, status string) *fault.Fault {
+func NewAgentError(message string, number int, reason, status string) *fault.Fault {
 	known, ok := lookUpError(number, reason, status)
 	if !ok {
 		return &fault.Fault{Code: "AgentError", Message: message, WireCode: number}
@@ -124,7 +124,7 @@ func lookUpError(number int, reason, status string) (knownError, bool) {
 		}
 	}
 	for _, known := range knownErrors {
-		if IsNamed(known.code, reason) {
+		if ErrorHasName(known.code, reason) {
 			return known, true
 		}
 	}
@@ -180,7 +180,7 @@ func parseError(object *jsondoc.Value) *fault.Fault {
 		object.Text(),
 	)
 
-	agentErr := Refusal(message, number, reason, object.Get("status").Str())
+	agentErr := NewAgentError(message, number, reason, object.Get("status").Str())
 	if isPresent(details) {
 		agentErr.Details = []string{details.Text()}
 	}

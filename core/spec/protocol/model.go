@@ -141,8 +141,8 @@ type Event struct {
 	verbatim string // The result as it came, when it already has the 1.0 shape.
 }
 
-// Revise replaces the parts and the append flag of an artifact update.
-func (ev *Event) Revise(parts []Part, appended bool) {
+// ReplaceParts replaces the parts and the append flag of an artifact update.
+func (ev *Event) ReplaceParts(parts []Part, appended bool) {
 	artifact := ev.Artifacts[0]
 	artifact.Parts = parts
 

@@ -23,8 +23,8 @@ const (
 	Console
 	GetExtendedCard
 
-	// Operations is one more than the highest operation.
-	Operations
+	// NumOperations is one more than the highest operation.
+	NumOperations
 )
 
 // methodNames are an operation's names. A name is empty in a version that lacks the operation.
@@ -36,7 +36,7 @@ type methodNames struct {
 	v01    string
 }
 
-var methods = [Operations]methodNames{
+var methods = [NumOperations]methodNames{
 	Send: {
 		v10:    "SendMessage",
 		v03:    "message/send",
@@ -124,14 +124,14 @@ func (op Operation) jsonRPCMethod(version Version) string {
 
 // String returns the operation's name in 1.0.
 func (op Operation) String() string {
-	if op >= Operations {
+	if op >= NumOperations {
 		return ""
 	}
 	return methods[op].v10
 }
 
-// OperationNamed returns the operation of a JSON-RPC method in any version, or zero.
-func OperationNamed(method string) Operation {
+// OperationForMethod returns the operation of a JSON-RPC method in any version, or zero.
+func OperationForMethod(method string) Operation {
 	for op, names := range methods {
 		if method == names.v10 || method == names.v03 || method == names.v01 {
 			return Operation(op)
@@ -140,14 +140,14 @@ func OperationNamed(method string) Operation {
 	return 0
 }
 
-// Sends reports whether the operation carries a message.
-func (op Operation) Sends() bool { return op == Send || op == Stream }
+// SendsMessage reports whether the operation carries a message.
+func (op Operation) SendsMessage() bool { return op == Send || op == Stream }
 
-// Streams reports whether the response is a series of frames.
-func (op Operation) Streams() bool { return op == Stream || op == Subscribe }
+// IsStreaming reports whether the response is a series of frames.
+func (op Operation) IsStreaming() bool { return op == Stream || op == Subscribe }
 
-// Reads reports whether the operation changes nothing, so that it is safe to repeat.
-func (op Operation) Reads() bool {
+// IsReadOnly reports whether the operation changes nothing, so that it is safe to repeat.
+func (op Operation) IsReadOnly() bool {
 	switch op {
 	case GetTask, Subscribe, ListTasks, GetPush, ListPush, GetResult, GetExtendedCard:
 		return true

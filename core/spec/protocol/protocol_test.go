@@ -155,7 +155,7 @@ func FuzzDecode(f *testing.F) {
 
 	f.Fuzz(func(t *testing.T, frame string, framing, operation uint8) {
 		decoder := Decoder{Framing: Framing(framing) % (SiteReplies + 1)}
-		switch event := decoder.Decode(Operation(operation)%Operations, frame); event.Kind {
+		switch event := decoder.Decode(Operation(operation)%NumOperations, frame); event.Kind {
 		case Unreadable:
 			if len(event.Findings) == 0 {
 				t.Error("an unreadable frame has no finding")

@@ -9,8 +9,8 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Result returns the result of a reply that is not an event, or the error that the reply reports.
-func Result(frame string) (*jsondoc.Value, *fault.Fault) {
+// ParseResult returns the result of a reply that is not an event, or the error that the reply reports.
+func ParseResult(frame string) (*jsondoc.Value, *fault.Fault) {
 	if frame == "" {
 		frame = "{}"
 	}

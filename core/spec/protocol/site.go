@@ -7,16 +7,16 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// SiteTasks is the path, relative to a site agent's URL, at which it accepts tasks.
-const SiteTasks = "/a2a/tasks"
+// SiteTasksPath is the path, relative to a site agent's URL, at which it accepts tasks.
+const SiteTasksPath = "/a2a/tasks"
 
 // Site encodes the call by the convention of site agents.
 func (c Call) Site() (Route, error) {
-	task := SiteTasks + "/" + escapeSegment(c.TaskID)
+	task := SiteTasksPath + "/" + escapeSegment(c.TaskID)
 	switch c.Operation {
 	case Send:
 		body, err := SiteBody(&c.Message, c.Constraints)
-		route := Route{Method: http.MethodPost, Path: SiteTasks, Body: c.SiteBody}
+		route := Route{Method: http.MethodPost, Path: SiteTasksPath, Body: c.SiteBody}
 		if route.Body == "" {
 			route.Body = body.String()
 		}

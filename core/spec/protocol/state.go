@@ -61,10 +61,10 @@ func ParseState(text string) (State, bool) {
 // ProtoName returns the state in the spelling of 1.0.
 func (s State) ProtoName() string { return protoNames[s] }
 
-// Terminal reports whether the task is over.
-func (s State) Terminal() bool {
+// IsTerminal reports whether the task is over.
+func (s State) IsTerminal() bool {
 	return s == Completed || s == Failed || s == Canceled || s == Rejected
 }
 
-// Waiting reports whether the task needs something from the user.
-func (s State) Waiting() bool { return s == InputRequired || s == AuthRequired }
+// IsWaiting reports whether the task needs something from the user.
+func (s State) IsWaiting() bool { return s == InputRequired || s == AuthRequired }

@@ -27,8 +27,8 @@ type Question struct {
 	id *jsondoc.Value
 }
 
-// Of reads the question in a status message, which may be nil.
-func Of(message *protocol.Message) Question {
+// FromMessage reads the question in a status message, which may be nil.
+func FromMessage(message *protocol.Message) Question {
 	q := Question{Text: message.Text()}
 	if message == nil {
 		return q

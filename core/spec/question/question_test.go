@@ -17,7 +17,7 @@ func data(content, tag string) protocol.Part {
 }
 
 func TestStructuredInput(t *testing.T) {
-	q := Of(&protocol.Message{Parts: []protocol.Part{
+	q := FromMessage(&protocol.Message{Parts: []protocol.Part{
 		{Content: "How many?"},
 		data(`{"type":"integer"}`, `{"type":"input_schema","id":"r1"}`),
 		data(`{"valid":false,"errors":[{"instanceLocation":"/n","error":"too many"}]}`, `{"type":"validation_error"}`),
@@ -38,10 +38,10 @@ func TestStructuredInput(t *testing.T) {
 }
 
 func TestFormConvention(t *testing.T) {
-	q := Of(&protocol.Message{Parts: []protocol.Part{
+	q := FromMessage(&protocol.Message{Parts: []protocol.Part{
 		data(`{"type":"form","form":{"type":"object","properties":{"n":{}}},"form_data":{"n":1},"instructions":"Check it"}`, ""),
 	}})
-	if got := q.Answer(q.Initial, true); q.Text != "Check it" || !q.Contract.Binding() || got != data(`{"n":1}`, "") {
+	if got := q.Answer(q.Initial, true); q.Text != "Check it" || !q.Contract.IsEnforced() || got != data(`{"n":1}`, "") {
 		t.Errorf("got %+v, answered as %+v", q, got)
 	}
 }

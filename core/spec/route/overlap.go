@@ -6,16 +6,16 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Side is one member's skill.
-type Side struct {
+// MemberSkill is one member's skill.
+type MemberSkill struct {
 	Member int
 	Skill  *card.Skill
 }
 
 // Overlap is a pair of skills, of different members, that the same requests would pick.
 type Overlap struct {
-	First  Side
-	Second Side
+	First  MemberSkill
+	Second MemberSkill
 	// Words are the words that both declare.
 	Words []string
 }
@@ -23,16 +23,16 @@ type Overlap struct {
 // maxOverlaps bounds the list, and the work, for a team of many members that are all alike.
 const maxOverlaps = 100
 
-// Overlaps returns the pairs of skills, of different members, that share a word in the name of either, or share
+// FindOverlaps returns the pairs of skills, of different members, that share a word in the name of either, or share
 // half their words. A few shared tags only mean a common topic.
-func Overlaps(cards []*card.Card) []Overlap {
-	index := overlapIndex{uses: map[string][]stemUse{}, stemCounts: map[Side]int{}}
+func FindOverlaps(cards []*card.Card) []Overlap {
+	index := overlapIndex{uses: map[string][]stemUse{}, stemCounts: map[MemberSkill]int{}}
 
 	var overlaps []Overlap
 	for member, c := range cards {
 		skills := skillsOf(c)
 		for i := range skills {
-			found := index.add(Side{Member: member, Skill: &skills[i]})
+			found := index.add(MemberSkill{Member: member, Skill: &skills[i]})
 			overlaps = append(overlaps, found...)
 			if len(overlaps) >= maxOverlaps {
 				return overlaps[:maxOverlaps]
@@ -46,21 +46,21 @@ func Overlaps(cards []*card.Card) []Overlap {
 // overlapIndex holds the stems in the names and tags of the skills seen so far.
 type overlapIndex struct {
 	uses       map[string][]stemUse
-	stemCounts map[Side]int
+	stemCounts map[MemberSkill]int
 }
 
 // stemUse is a skill that declares a stem.
 type stemUse struct {
-	side     Side
+	side     MemberSkill
 	isInName bool
 }
 
 // add indexes a skill, and returns its overlaps with the skills that were added before it.
-func (x overlapIndex) add(side Side) []Overlap {
+func (x overlapIndex) add(side MemberSkill) []Overlap {
 	var stems []string
 	var pairs []Overlap
-	pairIndexes := map[Side]int{}
-	sharesNameWord := map[Side]bool{}
+	pairIndexes := map[MemberSkill]int{}
+	sharesNameWord := map[MemberSkill]bool{}
 
 	for i, text := range nameAndTags(side.Skill) {
 		isName := i == 0

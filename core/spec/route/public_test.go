@@ -66,9 +66,9 @@ func TestPublicCardsGetTheirOwnExamples(t *testing.T) {
 				random.Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
 				rest := slices.Clip(others[:min(4, len(others))])
 				position := random.IntN(min(5, len(cards)))
-				listed.add(Picks(example, slices.Insert(rest, position, own)), position, skill.ID)
-				heldOut.add(Picks(example, slices.Insert(rest, position, withoutExample(own, example))), position, skill.ID)
-				strays += min(len(Picks(example, rest)), 1)
+				listed.add(PickSkills(example, slices.Insert(rest, position, own)), position, skill.ID)
+				heldOut.add(PickSkills(example, slices.Insert(rest, position, withoutExample(own, example))), position, skill.ID)
+				strays += min(len(PickSkills(example, rest)), 1)
 			}
 		}
 	}

@@ -44,12 +44,12 @@ func (p Pick) Reason() string {
 	return "matched: " + strings.Join(p.Words, ", ") + " (in its " + strings.Join(labels, ", ") + ")"
 }
 
-// Picks returns the skills that fit a request, in the order of the cards. A nil card has no skills.
+// PickSkills returns the skills that fit a request, in the order of the cards. A nil card has no skills.
 //
 // Each clause of the request is routed on its own. A skill fits if it declares one of the clause's words
 // in its name or tags, unless another skill dominates it. Descriptions and examples decide only the words
 // that no skill declares.
-func Picks(text string, cards []*card.Card) []Pick {
+func PickSkills(text string, cards []*card.Card) []Pick {
 	parsed := parseRequest(text)
 	r := router{request: parsed, hits: parsed.findHits(cards), picked: map[*candidate]*Pick{}}
 

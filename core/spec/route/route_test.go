@@ -40,7 +40,7 @@ func team(table string) (cards []*card.Card) {
 
 func names(request string, cards []*card.Card) string {
 	var picked []string
-	for _, pick := range Picks(request, cards) {
+	for _, pick := range PickSkills(request, cards) {
 		picked = append(picked, pick.Skill.Name)
 	}
 	return strings.Join(picked, ", ")
@@ -114,7 +114,7 @@ func TestRequestsOfOtherTradesReachTheirSkills(t *testing.T) {
 		}
 	}
 
-	if got := Picks("Refunds for orders", teams[0].cards)[0].Reason(); got != "matched: refunds, orders (in its name, tags, description)" {
+	if got := PickSkills("Refunds for orders", teams[0].cards)[0].Reason(); got != "matched: refunds, orders (in its name, tags, description)" {
 		t.Errorf("the reason is %q", got)
 	}
 }
@@ -130,7 +130,7 @@ func TestPicksDependOnNeitherOrderNorAccentsNorFillers(t *testing.T) {
 			t.Fatalf("%q picks %q, not %q", respelt, got, want)
 		}
 
-		for _, pick := range Picks(rapid.String().Draw(t, "anything"), team.cards) {
+		for _, pick := range PickSkills(rapid.String().Draw(t, "anything"), team.cards) {
 			if len(pick.Words) == 0 {
 				t.Fatalf("%s was picked for no word", pick.Skill.Name)
 			}
@@ -139,11 +139,11 @@ func TestPicksDependOnNeitherOrderNorAccentsNorFillers(t *testing.T) {
 }
 
 func TestOverlapsNameTheWordsThatCollide(t *testing.T) {
-	if found := Overlaps(teams[1].cards[:2]); len(found) != 0 {
+	if found := FindOverlaps(teams[1].cards[:2]); len(found) != 0 {
 		t.Errorf("one shared tag made %+v", found)
 	}
 
-	found := Overlaps(append(team(`Other | Refunding | Payment,chargebacks | | `), teams[0].cards...))
+	found := FindOverlaps(append(team(`Other | Refunding | Payment,chargebacks | | `), teams[0].cards...))
 	var got []string
 	for _, o := range found {
 		got = append(got, fmt.Sprint(o.First.Skill.Name, "/", o.Second.Skill.Name, o.Words))
@@ -187,7 +187,7 @@ func BenchmarkPicks(b *testing.B) {
 
 	request := words(8) + ", shared and " + words(8)
 	for b.Loop() {
-		if len(Picks(request, cards)) < len(cards) {
+		if len(PickSkills(request, cards)) < len(cards) {
 			b.Fatal("not every member was picked")
 		}
 	}

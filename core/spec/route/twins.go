@@ -7,8 +7,8 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Twins is a pair of skills of one card that a request could hardly tell apart.
-type Twins struct {
+// SimilarSkills is a pair of skills of one card that a request could hardly tell apart.
+type SimilarSkills struct {
 	First  *card.Skill
 	Second *card.Skill
 	// Words are the words that both declare. It is empty if the skills are twins by their identical descriptions.
@@ -21,15 +21,15 @@ const (
 	maxDeclaredWords  = 50
 )
 
-// TwinsOf returns each skill that has the description of an earlier one, or that shares most of its words with
+// FindSimilarSkills returns each skill that has the description of an earlier one, or that shares most of its words with
 // one while neither's name has a word that the other lacks. This is stricter than the test for an Overlap,
 // because the skills of one agent are expected to share a topic.
-func TwinsOf(c *card.Card) []Twins {
+func FindSimilarSkills(c *card.Card) []SimilarSkills {
 	if len(c.Skills) < 2 {
 		return nil
 	}
 
-	var twins []Twins
+	var twins []SimilarSkills
 	byStem := map[string][]declaration{}
 	byDescription := map[string]*card.Skill{}
 	for i := range c.Skills {
@@ -42,7 +42,7 @@ func TwinsOf(c *card.Card) []Twins {
 			continue
 		}
 
-		pair := Twins{First: byDescription[skill.Description], Second: skill}
+		pair := SimilarSkills{First: byDescription[skill.Description], Second: skill}
 		if d := declarationOf(skill); d.nameLength > 0 {
 			if twin, shared := d.findTwin(byStem[d.stems[0]]); twin != nil {
 				pair.First = twin

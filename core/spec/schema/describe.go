@@ -85,7 +85,7 @@ func (s Shape) plainTypeName() string {
 		names = append(names, s.singleTypeName(single))
 	}
 
-	return human.Or(names)
+	return human.JoinOr(names)
 }
 
 func (s Shape) singleTypeName(single Types) string {

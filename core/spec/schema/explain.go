@@ -11,13 +11,13 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Required is the message for a missing value.
-const Required = "Required"
+// RequiredMessage is the message for a missing value.
+const RequiredMessage = "Required"
 
 const maxProblems = 1000
 
 // explain turns the library's tree of failures into problems, in the order of the value's members.
-func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Picks) []Problem {
+func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks ChosenVariants) []Problem {
 	problems := appendProblems(nil, failure, picks)
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return strings.Compare(a.Pointer, b.Pointer)
@@ -38,7 +38,7 @@ func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Pi
 // indexPath returns the index of each step of a pointer within its parent. A missing key comes last.
 func indexPath(value *jsondoc.Value, pointer string) []int {
 	var path []int
-	for _, key := range jsondoc.Keys(pointer) {
+	for _, key := range jsondoc.SplitPointer(pointer) {
 		child := value.At(jsondoc.Child("", key))
 
 		var index int
@@ -63,7 +63,7 @@ func instancePointer(failure *jsonschema.ValidationError) string {
 	return jsondoc.Child("", failure.InstanceLocation...)
 }
 
-func appendProblems(problems []Problem, failure *jsonschema.ValidationError, picks Picks) []Problem {
+func appendProblems(problems []Problem, failure *jsonschema.ValidationError, picks ChosenVariants) []Problem {
 	if len(problems) >= maxProblems {
 		return problems
 	}
@@ -85,11 +85,11 @@ func appendProblems(problems []Problem, failure *jsonschema.ValidationError, pic
 	case *kind.AnyOf, *kind.OneOf:
 		return append(problems, explainUnion(failure, pointer, picks)...)
 	case *kind.Required:
-		return appendForKeys(k.Missing, Required)
+		return appendForKeys(k.Missing, RequiredMessage)
 	case *kind.Dependency:
-		return appendForKeys(k.Missing, Required+" when "+k.Prop+" is set")
+		return appendForKeys(k.Missing, RequiredMessage+" when "+k.Prop+" is set")
 	case *kind.DependentRequired:
-		return appendForKeys(k.Missing, Required+" when "+k.Prop+" is set")
+		return appendForKeys(k.Missing, RequiredMessage+" when "+k.Prop+" is set")
 	case *kind.AdditionalProperties:
 		return appendForKeys(k.Properties, "The schema has no such field")
 	case *kind.PropertyNames:
@@ -100,7 +100,7 @@ func appendProblems(problems []Problem, failure *jsonschema.ValidationError, pic
 }
 
 // explainUnion explains a failed union by the branch that the user picked or most likely meant.
-func explainUnion(failure *jsonschema.ValidationError, pointer string, picks Picks) []Problem {
+func explainUnion(failure *jsonschema.ValidationError, pointer string, picks ChosenVariants) []Problem {
 	if len(failure.Causes) == 0 {
 		return []Problem{{Pointer: pointer, Message: "Fits more than one alternative, but must fit exactly one"}}
 	}
@@ -162,7 +162,7 @@ func (u *failedUnion) addBranch(branch *jsonschema.ValidationError, problems []P
 		}
 	}
 
-	if len(problems) == 1 && problems[0].Message == Required {
+	if len(problems) == 1 && problems[0].Message == RequiredMessage {
 		u.missing = append(u.missing, strings.TrimPrefix(problems[0].Pointer, u.pointer+"/"))
 	}
 
@@ -176,14 +176,14 @@ func (u *failedUnion) addBranch(branch *jsonschema.ValidationError, problems []P
 func (u *failedUnion) problems() []Problem {
 	for _, p := range u.best {
 		if expected := u.expected[p.Pointer]; len(expected) == u.branches {
-			options := human.Or(slices.Compact(expected))
+			options := human.JoinOr(slices.Compact(expected))
 			return []Problem{{Pointer: p.Pointer, Message: mustBe + human.Line(options, 200)}}
 		}
 	}
 
 	if len(u.missing) == u.branches {
 		if fields := slices.Compact(u.missing); len(fields) > 1 {
-			return []Problem{{Pointer: u.pointer, Message: "Needs " + human.Line(human.Or(fields), 200)}}
+			return []Problem{{Pointer: u.pointer, Message: "Needs " + human.Line(human.JoinOr(fields), 200)}}
 		}
 	}
 

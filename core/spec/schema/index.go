@@ -164,7 +164,7 @@ func (x *index) findTarget(resource, fragment string) *Node {
 		return nil
 	}
 
-	pointer := jsondoc.Child(root.Pointer, jsondoc.Keys(fragment)...)
+	pointer := jsondoc.Child(root.Pointer, jsondoc.SplitPointer(fragment)...)
 	return x.add(root.At(fragment), pointer, root.base)
 }
 

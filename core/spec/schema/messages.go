@@ -34,7 +34,7 @@ func failureMessage(failure jsonschema.ErrorKind) string {
 		for i, name := range k.Want {
 			words[len(words)-1-i] = typeWords[name] // The library lists null first.
 		}
-		return mustBe + human.Or(words)
+		return mustBe + human.JoinOr(words)
 	case *kind.Const:
 		return mustBe + listValues([]any{k.Want})
 	case *kind.Enum:
@@ -116,7 +116,7 @@ func listValues(values []any) string {
 		words = append(words, "one of "+human.Count(hidden, "other"))
 	}
 
-	return human.Or(words)
+	return human.JoinOr(words)
 }
 
 func encodeJSON(value any) string {

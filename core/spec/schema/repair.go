@@ -134,7 +134,7 @@ func (r *repairs) translateExclusiveFlag(n *Node, exclusiveKeyword, limitKeyword
 }
 
 func hasOversized(v *jsondoc.Value) bool {
-	if v.Oversized() || slices.ContainsFunc(v.Items(), hasOversized) {
+	if v.IsOversized() || slices.ContainsFunc(v.Items(), hasOversized) {
 		return true
 	}
 	return slices.ContainsFunc(v.Members(), func(m jsondoc.Member) bool { return hasOversized(m.Value) })
@@ -159,7 +159,7 @@ func (x *index) dropInvalid(invalid *jsonschema.SchemaValidationError) repairs {
 // repairInvalid repairs the keyword that holds the invalid value at a pointer.
 func (x *index) repairInvalid(invalid string, r *repairs) {
 	owner := x.enclosingSubschema(invalid)
-	keys := jsondoc.Keys(invalid[len(owner):])
+	keys := jsondoc.SplitPointer(invalid[len(owner):])
 	if len(keys) == 0 {
 		return
 	}

@@ -40,7 +40,7 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 	}
 
 	s := new(Schema)
-	deadline := time.Now().Add(limit.Validation)
+	deadline := time.Now().Add(limit.ValidationTimeout)
 	for time.Now().Before(deadline) {
 		needed, err := s.tryLoad(doc)
 		if err != nil {
@@ -72,7 +72,7 @@ func (s *Schema) tryLoad(doc *jsondoc.Value) (needed repairs, err error) {
 	s.quick, err = compile(s.index, QuickPatternTimeout)
 	if err == nil {
 		s.thorough = sync.OnceValues(func() (*Validator, error) {
-			return compile(s.index, limit.Validation)
+			return compile(s.index, limit.ValidationTimeout)
 		})
 		return repairs{}, nil
 	}
@@ -100,16 +100,16 @@ func (p Problem) String() string {
 	return p.Pointer + ": " + p.Message
 }
 
-// Unchecked turns a failure to validate into a problem, so that the value is not mistaken for valid.
-func Unchecked(err error) Problem {
+// UncheckedProblem turns a failure to validate into a problem, so that the value is not mistaken for valid.
+func UncheckedProblem(err error) Problem {
 	return Problem{Message: "Could not be checked: " + err.Error()}
 }
 
-// Picks holds the variants that the user chose at each pointer. A failed union is explained by them.
-type Picks map[string][]Variant
+// ChosenVariants holds the variants that the user chose at each pointer. A failed union is explained by them.
+type ChosenVariants map[string][]Variant
 
 // Validate lists what is wrong with a value. An error means that the value could not be checked.
-func (s *Schema) Validate(value *jsondoc.Value, picks Picks) ([]Problem, error) {
+func (s *Schema) Validate(value *jsondoc.Value, picks ChosenVariants) ([]Problem, error) {
 	failure, err := s.validateRoot(value)
 	if failure == nil {
 		return nil, err
@@ -122,7 +122,7 @@ func (s *Schema) validateRoot(value *jsondoc.Value) (*jsonschema.ValidationError
 	if err != nil {
 		return nil, err
 	}
-	return validator.validate(s.root, value, time.Now().Add(limit.Validation))
+	return validator.validate(s.root, value, time.Now().Add(limit.ValidationTimeout))
 }
 
 // Shape returns what the schema allows at its root.

@@ -240,7 +240,7 @@ func (s Shape) VariantTitle() string {
 func (s Shape) refName() string {
 	for _, n := range s.nodes {
 		if len(n.Refs) > 0 && n.Refs[0].Pointer != "" {
-			keys := jsondoc.Keys(n.Refs[0].Pointer)
+			keys := jsondoc.SplitPointer(n.Refs[0].Pointer)
 			return keys[len(keys)-1]
 		}
 	}

@@ -82,7 +82,7 @@ func (t Types) Describe() string {
 		words = append(words, "a fraction")
 	}
 
-	return human.Or(words)
+	return human.JoinOr(words)
 }
 
 // Allows reports whether a value is of one of the types. It does not tell integers from fractions.

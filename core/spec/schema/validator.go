@@ -16,7 +16,7 @@ import (
 )
 
 // ErrTooCostly reports a schema and value that would take longer to check than the limit allows.
-var ErrTooCostly = fmt.Errorf("checking it would pass the limit of %s for one validation", limit.Validation)
+var ErrTooCostly = fmt.Errorf("checking it would pass the limit of %s for one validation", limit.ValidationTimeout)
 
 var errOversized = errors.New("it holds a number too large to check")
 

@@ -44,7 +44,7 @@ func readKeys(data []byte) ([]jose.JSONWebKey, error) {
 		return nil, fmt.Errorf("it is %w", err)
 	}
 
-	text, err := jsondoc.FileText(data)
+	text, err := jsondoc.DecodeText(data)
 	if err != nil {
 		return nil, errors.New("it is not text")
 	}

@@ -32,8 +32,8 @@ type Verdict struct {
 	Uncovered []string `json:"uncovered,omitempty"`
 }
 
-// Words says whose key was used and what that proves. It does not include the state.
-func (v Verdict) Words() string {
+// Describe says whose key was used and what that proves. It does not include the state.
+func (v Verdict) Describe() string {
 	if v.Signer == "" {
 		return v.Note
 	}

@@ -152,7 +152,7 @@ func (e endpoint) statusFault(response *http.Response) *fault.Fault {
 	failure.RetryAfter = transport.RetryAfter(response.Header)
 	if response.StatusCode == http.StatusUnauthorized {
 		failure.Code = fault.SignInNeeded
-		failure.Hint = "Give its key in the planner's settings, or in " + KeyVariable + "."
+		failure.Hint = "Give its key in the planner's settings, or in " + KeyEnvVar + "."
 	}
 
 	return failure

@@ -21,9 +21,9 @@ type Planner struct {
 	Key   string `json:"-"`
 }
 
-// KeyVariable names the environment variable for the key. OPENAI_API_KEY is never read, since the
+// KeyEnvVar names the environment variable for the key. OPENAI_API_KEY is never read, since the
 // endpoint may be someone else's.
-const KeyVariable = "A2ADESK_LLM_KEY"
+const KeyEnvVar = "A2ADESK_LLM_KEY"
 
 const (
 	draftTimeout = 3 * time.Minute
@@ -82,7 +82,7 @@ func (p Planner) Draft(
 			return plan, err
 		}
 
-		plan = team.Plan{Request: strings.TrimSpace(request), Took: time.Since(start)}
+		plan = team.Plan{Request: strings.TrimSpace(request), PlanningTime: time.Since(start)}
 		plan.Steps, planErr = parseSteps(reply)
 		if planErr == nil {
 			planErr = plan.Check(roster)
@@ -91,7 +91,7 @@ func (p Planner) Draft(
 		// The input is added after that check, so that only the user is told what is wrong with it.
 		plan.Input = input
 		problem := fault.From(planErr)
-		if problem == nil || problem.Code == team.NobodyFits {
+		if problem == nil || problem.Code == team.NoMatchingSkill {
 			return plan, plan.Check(roster)
 		}
 

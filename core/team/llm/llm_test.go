@@ -122,7 +122,7 @@ func TestWhatIsNotTheModelsFaultDoesNotGoBackToIt(t *testing.T) {
 	for input, c := range map[string]struct {
 		reply string
 		code  fault.Code
-	}{"": {`{"steps":[]}`, team.NobodyFits}, `{"salary":1}`: {validPlan, fault.Usage}} {
+	}{"": {`{"steps":[]}`, team.NoMatchingSkill}, `{"salary":1}`: {validPlan, fault.Usage}} {
 		if e := draft(t, llm.Planner{}, input, completion(c.reply)); e.err == nil || e.err.Code != c.code || len(e.requests) != 1 {
 			t.Errorf("%q gives %+v after %d requests", input, e.err, len(e.requests))
 		}

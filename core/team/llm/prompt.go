@@ -73,7 +73,7 @@ func stringMember(key, value string) jsondoc.Member {
 
 // schemaMember returns an empty member, which an object omits, unless the contract is binding.
 func schemaMember(key string, contract *card.Contract) jsondoc.Member {
-	if !contract.Binding() {
+	if !contract.IsEnforced() {
 		return jsondoc.Member{}
 	}
 	return jsondoc.Pair(key, contract.Doc)

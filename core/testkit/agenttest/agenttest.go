@@ -31,8 +31,8 @@ func (r Request) Method() string { return r.Get("method").Str() }
 // Reply writes the response to one call.
 type Reply struct {
 	http.ResponseWriter
-	// Gone is closed when the client disconnects.
-	Gone <-chan struct{}
+	// Disconnected is closed when the client disconnects.
+	Disconnected <-chan struct{}
 }
 
 func envelope(result string) string {
@@ -54,10 +54,10 @@ func (r Reply) Frame(data string) {
 }
 
 // Result sends one reply.
-func (r Reply) Result(result string) { r.Page(http.StatusOK, envelope(result)) }
+func (r Reply) Result(result string) { r.Respond(http.StatusOK, envelope(result)) }
 
-// Page sends a body with a status.
-func (r Reply) Page(status int, body string) {
+// Respond sends a body with a status.
+func (r Reply) Respond(status int, body string) {
 	r.WriteHeader(status)
 	_, _ = io.WriteString(r, body)
 }
@@ -87,12 +87,12 @@ func Start(t testing.TB, card string, answer func(Request, Reply)) *Agent {
 
 	a := new(Agent)
 	a.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply := Reply{ResponseWriter: w, Gone: r.Context().Done()}
+		reply := Reply{ResponseWriter: w, Disconnected: r.Context().Done()}
 		switch {
 		case r.Method == http.MethodPost || strings.HasPrefix(r.URL.Path, "/rpc/"):
 			answer(a.record(r), reply)
 		case r.URL.Path == "/.well-known/agent-card.json":
-			reply.Page(http.StatusOK, strings.ReplaceAll(card, `"URL"`, `"http://`+r.Host+`/rpc"`))
+			reply.Respond(http.StatusOK, strings.ReplaceAll(card, `"URL"`, `"http://`+r.Host+`/rpc"`))
 		default:
 			http.NotFound(w, r)
 		}
@@ -143,9 +143,9 @@ func (a *Agent) Calls() string {
 	return strings.Join(names, ", ")
 }
 
-// Snapshot returns the 1.0 task "t1" with one artifact, "a", that holds the given text.
-func Snapshot(state, text string) string {
-	artifacts := `"artifacts":[{"artifactId":"a","name":"a","parts":` + Text(text) + `}]`
+// TaskWithArtifact returns the 1.0 task "t1" with one artifact, "a", that holds the given text.
+func TaskWithArtifact(state, text string) string {
+	artifacts := `"artifacts":[{"artifactId":"a","name":"a","parts":` + TextParts(text) + `}]`
 	return strings.TrimSuffix(Task(state), "}}") + "," + artifacts + "}}"
 }
 
@@ -161,8 +161,8 @@ func Script(answers ...func(Reply)) func(Request, Reply) {
 	}
 }
 
-// Done answers every call with a completed task.
-func Done(_ Request, reply Reply) { reply.Result(Task("COMPLETED")) }
+// CompleteAtOnce answers every call with a completed task.
+func CompleteAtOnce(_ Request, reply Reply) { reply.Result(Task("COMPLETED")) }
 
 // Echo answers with a stream that returns the message's parts as an artifact.
 func Echo(request Request, reply Reply) {
@@ -193,5 +193,5 @@ func Artifact(id, parts string, appended bool) string {
 	return fmt.Sprintf(format, appended, artifact)
 }
 
-// Text returns a list of one text part.
-func Text(text string) string { return `[{"text":` + jsondoc.NewString(text).String() + `}]` }
+// TextParts returns a list of one text part.
+func TextParts(text string) string { return `[{"text":` + jsondoc.NewString(text).String() + `}]` }

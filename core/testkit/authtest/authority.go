@@ -89,11 +89,11 @@ func writePEM(t testing.TB, blockType string, der []byte) string {
 	t.Helper()
 
 	data := pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der})
-	return File(t, string(data))
+	return WriteFile(t, string(data))
 }
 
-// File writes a file that lasts as long as the test, and returns its path.
-func File(t testing.TB, content string) string {
+// WriteFile writes a file that lasts as long as the test, and returns its path.
+func WriteFile(t testing.TB, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -103,8 +103,8 @@ func File(t testing.TB, content string) string {
 	return path
 }
 
-// Read returns what a file holds.
-func Read(t testing.TB, path string) string {
+// ReadFile returns what a file holds.
+func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {

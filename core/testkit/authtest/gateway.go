@@ -30,12 +30,12 @@ type Options struct {
 	// Host replaces 127.0.0.1 in the gateway's address. Only a Proxy can resolve it.
 	Host string
 	TLS  *tls.Config
-	// Admit reports whether a request is authorized. Requests for the card always are.
-	Admit func(*http.Request) bool
+	// Authorize reports whether a request is authorized. Requests for the card always are.
+	Authorize func(*http.Request) bool
 	// Intercept may answer a request itself, and reports whether it has.
 	Intercept func(http.ResponseWriter, *http.Request) bool
-	// Card edits the card's text.
-	Card func(string) string
+	// EditCard edits the card's text.
+	EditCard func(string) string
 }
 
 // Gateway forwards every binding to an agent of the official SDK.
@@ -69,8 +69,8 @@ func Start(t testing.TB, options Options) *Gateway {
 
 	proxy := newReverseProxy(t, backend.Host, func(r *http.Request, body string) string {
 		body = addresses.Replace(body)
-		if options.Card != nil && IsCard(r) {
-			return options.Card(body)
+		if options.EditCard != nil && IsCardRequest(r) {
+			return options.EditCard(body)
 		}
 
 		return body
@@ -137,7 +137,7 @@ func (g *Gateway) handler(options Options, next http.Handler) http.HandlerFunc {
 		if options.Intercept != nil && options.Intercept(w, r) {
 			return
 		}
-		if options.Admit != nil && !IsCard(r) && !options.Admit(r) {
+		if options.Authorize != nil && !IsCardRequest(r) && !options.Authorize(r) {
 			http.Error(w, "Who are you?", http.StatusUnauthorized)
 			return
 		}
@@ -155,26 +155,26 @@ func (g *Gateway) record(r *http.Request) {
 	g.requests = append(g.requests, string(dump))
 }
 
-// Seen returns the request line and the headers of every request so far.
-func (g *Gateway) Seen() string {
+// RequestLog returns the request line and the headers of every request so far.
+func (g *Gateway) RequestLog() string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 
 	return strings.Join(g.requests, "")
 }
 
-// IsCard reports whether a request is for one of the paths where a card may be.
-func IsCard(r *http.Request) bool {
-	return slices.ContainsFunc(card.Paths, func(path string) bool { return strings.HasSuffix(r.URL.Path, path) })
+// IsCardRequest reports whether a request is for one of the paths where a card may be.
+func IsCardRequest(r *http.Request) bool {
+	return slices.ContainsFunc(card.WellKnownPaths, func(path string) bool { return strings.HasSuffix(r.URL.Path, path) })
 }
 
-// Bearer returns a check that passes the requests with a bearer token.
-func Bearer(token string) func(*http.Request) bool {
+// RequireBearer returns a check that passes the requests with a bearer token.
+func RequireBearer(token string) func(*http.Request) bool {
 	return func(r *http.Request) bool { return r.Header.Get("Authorization") == "Bearer "+token }
 }
 
-// With returns an edit that adds members to a card.
-func With(members string) func(string) string {
+// AddCardMembers returns an edit that adds members to a card.
+func AddCardMembers(members string) func(string) string {
 	return func(text string) string { return strings.Replace(text, "{", "{"+members+",", 1) }
 }
 

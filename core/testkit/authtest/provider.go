@@ -91,12 +91,12 @@ func clientSecretIn(r *http.Request) string {
 	return inHeader + r.FormValue("client_secret")
 }
 
-// Admit reports whether a request has the newest access token.
-func (p *Provider) Admit(r *http.Request) bool {
+// Authorize reports whether a request has the newest access token.
+func (p *Provider) Authorize(r *http.Request) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	hasToken := Bearer(p.accessToken)
+	hasToken := RequireBearer(p.accessToken)
 	return p.accessToken != "" && hasToken(r)
 }
 

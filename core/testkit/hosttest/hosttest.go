@@ -32,7 +32,7 @@ func Agent() host.Agent {
 		Path:       "script",
 		Card:       jsondoc.MustParse(scriptCard),
 		Executor:   a2asrv.AgentExecutorFunc(execute),
-		Interfaces: host.EveryInterface(),
+		Interfaces: host.AllInterfaces(),
 	}
 }
 

@@ -35,7 +35,7 @@ func summary(events []a2a.Event) string {
 }
 
 func TestTheScriptPlaysAlikeOnEveryInterface(t *testing.T) {
-	official.Each(t, Start(t), func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, Start(t), func(t *testing.T, c official.Client) {
 		var asking a2a.TaskID
 		for _, step := range []struct{ text, want string }{
 			{"hello", "message hi"},
@@ -47,7 +47,7 @@ func TestTheScriptPlaysAlikeOnEveryInterface(t *testing.T) {
 			{"ask", "task; WORKING; INPUT_REQUIRED Which city?"},
 			{"Oslo", `task; WORKING; result "ok Oslo" false true; COMPLETED`},
 		} {
-			events := c.Stream(t, official.Request(asking, a2a.NewTextPart(step.text)))
+			events := c.Stream(t, official.NewRequest(asking, a2a.NewTextPart(step.text)))
 			if got := summary(events); got != step.want {
 				t.Fatalf("%s:\n got %s\nwant %s", step.text, got, step.want)
 			}
@@ -65,8 +65,8 @@ func TestDataAndFilesAreEchoed(t *testing.T) {
 	file.Filename = "noise.bin"
 	file.MediaType = "application/octet-stream"
 
-	official.Each(t, Start(t), func(t *testing.T, c official.Client) {
-		task := c.Task(t, official.Request("", data, file, link), a2a.TaskStateCompleted)
+	official.ForEachInterface(t, Start(t), func(t *testing.T, c official.Client) {
+		task := c.SendForTask(t, official.NewRequest("", data, file, link), a2a.TaskStateCompleted)
 		files := task.Artifacts[0].Parts
 		if got := files[0]; !bytes.Equal(got.Raw(), file.Raw()) || got.Filename != file.Filename || got.MediaType != file.MediaType {
 			t.Errorf("got %d bytes of %s, %s", len(got.Raw()), got.Filename, got.MediaType)
@@ -75,14 +75,14 @@ func TestDataAndFilesAreEchoed(t *testing.T) {
 			t.Error(diff)
 		}
 
-		c.Task(t, official.Request("", link), a2a.TaskStateCompleted)
+		c.SendForTask(t, official.NewRequest("", link), a2a.TaskStateCompleted)
 	})
 }
 
 func TestASlowTaskCanBeFollowedAndCancelled(t *testing.T) {
-	official.Each(t, Start(t), func(t *testing.T, c official.Client) {
+	official.ForEachInterface(t, Start(t), func(t *testing.T, c official.Client) {
 		t.Parallel()
-		request := official.Request("", a2a.NewTextPart("slow"))
+		request := official.NewRequest("", a2a.NewTextPart("slow"))
 		request.Config = &a2a.SendMessageConfig{ReturnImmediately: true}
 		started, err := c.SendMessage(t.Context(), request)
 		if err != nil {

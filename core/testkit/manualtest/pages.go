@@ -24,8 +24,8 @@ type Page struct {
 	// Name is its path from Root.
 	Name   string
 	Blocks []Block
-	// Spans are its pieces of inline code.
-	Spans []Text
+	// CodeSpans are its pieces of inline code.
+	CodeSpans []Text
 	// Links are the destinations of its links and images.
 	Links []Text
 	// Anchors has the anchor of each heading.
@@ -39,8 +39,8 @@ type Text struct {
 	Line  int
 }
 
-// Place returns where the text is, as FILE:LINE.
-func (t Text) Place() string { return t.Page + ":" + strconv.Itoa(t.Line) }
+// Location returns where the text is, as FILE:LINE.
+func (t Text) Location() string { return t.Page + ":" + strconv.Itoa(t.Line) }
 
 // Block is a fenced code block.
 type Block struct {
@@ -48,8 +48,8 @@ type Block struct {
 	Language string
 	// Section is the anchor of the heading above it.
 	Section string
-	// NotRun is the reason in a comment right before it: <!-- not run: REASON -->.
-	NotRun string
+	// NotRunReason is the reason in a comment right before it: <!-- not run: REASON -->.
+	NotRunReason string
 }
 
 // Pages returns every page, so that a new one is tested without being listed.
@@ -112,7 +112,7 @@ func (b *pageBuilder) add(node ast.Node) {
 		b.section = b.newAnchor(b.plainText(node))
 		page.Anchors = append(page.Anchors, b.section)
 	case *ast.CodeSpan:
-		page.Spans = append(page.Spans, b.textAt(node, b.plainText(node)))
+		page.CodeSpans = append(page.CodeSpans, b.textAt(node, b.plainText(node)))
 	case *ast.Link:
 		page.Links = append(page.Links, b.textAt(node, string(node.Destination)))
 	case *ast.Image:
@@ -120,10 +120,10 @@ func (b *pageBuilder) add(node ast.Node) {
 	case *ast.FencedCodeBlock:
 		code := string(node.Lines().Value(b.source))
 		page.Blocks = append(page.Blocks, Block{
-			Text:     b.textAt(node, code),
-			Language: string(node.Language(b.source)),
-			Section:  b.section,
-			NotRun:   b.notRunReason(node),
+			Text:         b.textAt(node, code),
+			Language:     string(node.Language(b.source)),
+			Section:      b.section,
+			NotRunReason: b.notRunReason(node),
 		})
 	}
 }

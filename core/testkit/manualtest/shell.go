@@ -16,10 +16,10 @@ type Statement struct {
 	Text
 	// Calls has the words of each program that it starts, with their quotes.
 	Calls [][]string
-	// Exit is the exit code that its comment gives, as in "# exits 1: the card is broken", or else 0.
-	Exit int
-	// Blocks is set if it runs in the foreground and more commands follow in its block.
-	Blocks bool
+	// ExitCode is the exit code that its comment gives, as in "# exits 1: the card is broken", or else 0.
+	ExitCode int
+	// BlocksLaterCommands is set if it runs in the foreground and more commands follow in its block.
+	BlocksLaterCommands bool
 }
 
 var shellLanguages = []string{"sh", "bash", "shell"}
@@ -34,15 +34,15 @@ func (b Block) Statements(t testing.TB) []Statement {
 	parser := syntax.NewParser(syntax.KeepComments(true))
 	file, err := parser.Parse(strings.NewReader(b.Value), "")
 	if err != nil {
-		t.Fatalf("%s: %v", b.Place(), err)
+		t.Fatalf("%s: %v", b.Location(), err)
 	}
 
 	var statements []Statement
 	for i, parsed := range file.Stmts {
 		isLast := i == len(file.Stmts)-1
 		statement := Statement{
-			Text:   Text{Page: b.Page, Line: b.Line + int(parsed.Pos().Line())},
-			Blocks: !parsed.Background && !isLast,
+			Text:                Text{Page: b.Page, Line: b.Line + int(parsed.Pos().Line())},
+			BlocksLaterCommands: !parsed.Background && !isLast,
 		}
 		syntax.Walk(parsed, statement.visit)
 
@@ -58,12 +58,12 @@ func (b Block) Statements(t testing.TB) []Statement {
 
 var exitComment = regexp.MustCompile(`\b[Ee]xits (?:with )?(\d+)`)
 
-// visit is the callback of syntax.Walk that fills in Exit and Calls.
+// visit is the callback of syntax.Walk that fills in ExitCode and Calls.
 func (s *Statement) visit(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Comment:
 		if match := exitComment.FindStringSubmatch(node.Text); match != nil {
-			s.Exit, _ = strconv.Atoi(match[1]) // The pattern matches only digits.
+			s.ExitCode, _ = strconv.Atoi(match[1]) // The pattern matches only digits.
 		}
 	case *syntax.CallExpr:
 		if len(node.Args) > 0 {
@@ -92,7 +92,7 @@ func printNode(node syntax.Node) string {
 
 var binaryNames = []string{"a2adesk", "a2adesk-headless", "a2adesk.exe"}
 
-// IsOurs reports whether a word names the a2adesk binary, in any of its builds.
-func IsOurs(word string) bool {
+// IsA2ADesk reports whether a word names the a2adesk binary, in any of its builds.
+func IsA2ADesk(word string) bool {
 	return slices.Contains(binaryNames, path.Base(word))
 }

@@ -10,12 +10,12 @@ import (
 // Fetch makes a plain HTTP request with headers such as "Host: example.test", and returns the status and body.
 func Fetch(t *testing.T, method, url, body string, headers ...string) (status int, reply string) {
 	t.Helper()
-	status, _, reply = Exchange(t, method, url, body, headers...)
+	status, _, reply = FetchWithHeaders(t, method, url, body, headers...)
 	return status, reply
 }
 
-// Exchange is like Fetch, but also returns the response's headers. It follows no redirect.
-func Exchange(
+// FetchWithHeaders is like Fetch, but also returns the response's headers. It follows no redirect.
+func FetchWithHeaders(
 	t *testing.T,
 	method, url, body string,
 	headers ...string,

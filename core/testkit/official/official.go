@@ -32,13 +32,13 @@ type Client struct {
 	params a2aclient.ServiceParams
 }
 
-// With returns a client that sends one header, such as a credential.
-func (c Client) With(header, value string) Client {
+// WithHeader returns a client that sends one header, such as a credential.
+func (c Client) WithHeader(header, value string) Client {
 	c.params = a2aclient.ServiceParams{strings.ToLower(header): {value}}
 	return c
 }
 
-// Context returns a context that adds the header from With to a call of the SDK's own methods.
+// Context returns a context that adds the header from WithHeader to a call of the SDK's own methods.
 func (c Client) Context(t *testing.T) context.Context {
 	return a2aclient.AttachServiceParams(t.Context(), c.params)
 }
@@ -48,7 +48,7 @@ func Dial(t *testing.T, url string) []Client {
 	t.Helper()
 
 	resolver := agentcard.Resolver{Client: http.DefaultClient, CardParser: a2av0.NewAgentCardParser()}
-	agentCard, err := resolver.Resolve(t.Context(), url+card.Paths[0])
+	agentCard, err := resolver.Resolve(t.Context(), url+card.WellKnownPaths[0])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,23 +94,23 @@ func dialInterface(t *testing.T, iface *a2a.AgentInterface) Client {
 	}
 }
 
-// Each runs a subtest on every interface of the agent at a URL.
-func Each(t *testing.T, url string, test func(*testing.T, Client)) {
+// ForEachInterface runs a subtest on every interface of the agent at a URL.
+func ForEachInterface(t *testing.T, url string, test func(*testing.T, Client)) {
 	t.Helper()
 	for _, client := range Dial(t, url) {
 		t.Run(client.Name, func(t *testing.T) { test(t, client) })
 	}
 }
 
-// Request returns a request that sends a user's message. It continues a task if the id is not empty.
-func Request(taskID a2a.TaskID, parts ...*a2a.Part) *a2a.SendMessageRequest {
+// NewRequest returns a request that sends a user's message. It continues a task if the id is not empty.
+func NewRequest(taskID a2a.TaskID, parts ...*a2a.Part) *a2a.SendMessageRequest {
 	message := a2a.NewMessage(a2a.MessageRoleUser, parts...)
 	message.TaskID = taskID
 	return &a2a.SendMessageRequest{Message: message}
 }
 
-// Task sends a message, and fails the test unless a task comes back in the wanted state.
-func (c Client) Task(t *testing.T, request *a2a.SendMessageRequest, want a2a.TaskState) *a2a.Task {
+// SendForTask sends a message, and fails the test unless a task comes back in the wanted state.
+func (c Client) SendForTask(t *testing.T, request *a2a.SendMessageRequest, want a2a.TaskState) *a2a.Task {
 	t.Helper()
 
 	result, err := c.SendMessage(c.Context(t), request)

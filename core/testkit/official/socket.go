@@ -90,14 +90,14 @@ type Socket struct {
 	t *testing.T
 }
 
-// Open opens a WebSocket at an http URL, and closes it when the test ends.
-func Open(t *testing.T, url string, subprotocols ...string) Socket {
+// OpenSocket opens a WebSocket at an http URL, and closes it when the test ends.
+func OpenSocket(t *testing.T, url string, subprotocols ...string) Socket {
 	t.Helper()
-	return OpenWith(t, url, nil, subprotocols...)
+	return OpenSocketWithHeader(t, url, nil, subprotocols...)
 }
 
-// OpenWith is like Open, but sends headers with the upgrade request.
-func OpenWith(t *testing.T, url string, header http.Header, subprotocols ...string) Socket {
+// OpenSocketWithHeader is like OpenSocket, but sends headers with the upgrade request.
+func OpenSocketWithHeader(t *testing.T, url string, header http.Header, subprotocols ...string) Socket {
 	t.Helper()
 
 	dialer := websocket.Dialer{Subprotocols: subprotocols}
@@ -123,8 +123,8 @@ func (s Socket) Send(text string) {
 	}
 }
 
-// Next reads a JSON message.
-func (s Socket) Next() *jsondoc.Value {
+// ReadNext reads a JSON message.
+func (s Socket) ReadNext() *jsondoc.Value {
 	s.t.Helper()
 	_, message, err := s.ReadMessage()
 	if err != nil {
@@ -133,8 +133,8 @@ func (s Socket) Next() *jsondoc.Value {
 	return jsondoc.MustParse(string(message))
 }
 
-// ClosesWith reads until the socket closes, and checks the close code.
-func (s Socket) ClosesWith(code int) {
+// ExpectClose reads until the socket closes, and checks the close code.
+func (s Socket) ExpectClose(code int) {
 	s.t.Helper()
 	var err error
 	for err == nil {

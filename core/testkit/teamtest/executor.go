@@ -21,7 +21,7 @@ func (a *Agent) receive(message *a2a.Message) Turn {
 	defer a.mu.Unlock()
 
 	index := len(a.messages)
-	a.messages = append(a.messages, host.ReadMessage(message))
+	a.messages = append(a.messages, host.FromSDKMessage(message))
 
 	switch {
 	case len(a.Turns) == 0:
@@ -60,7 +60,7 @@ func (e executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) 
 			}
 		}
 
-		parts := host.Parts(turn.part)
+		parts := host.ToSDKParts(turn.part)
 		if turn.state != "" {
 			message := a2a.NewMessageForTask(a2a.MessageRoleAgent, request, parts...)
 			yield(a2a.NewStatusUpdateEvent(request, turn.state, message), nil)

@@ -9,9 +9,9 @@ import (
 	"a2adesk/core/team"
 )
 
-// Fetch returns a finder that fetches each member's card every time.
+// NewFinder returns a finder that fetches each member's card every time.
 // The demoURL function returns the address of a built-in agent, and may be nil if no member is one.
-func Fetch(c *client.Client, demoURL func(name string) (string, error)) team.Finder {
+func NewFinder(c *client.Client, demoURL func(name string) (string, error)) team.Finder {
 	return func(ctx context.Context, s *team.Specialist) error {
 		address := s.Agent
 		if name, isDemo := strings.CutPrefix(address, team.DemoPrefix); isDemo {
@@ -27,8 +27,8 @@ func Fetch(c *client.Client, demoURL func(name string) (string, error)) team.Fin
 			return err
 		}
 
-		ctx = traffic.For(ctx, s.Agent)
-		found, err := c.Find(ctx, ref)
+		ctx = traffic.WithAgent(ctx, s.Agent)
+		found, err := c.FindCard(ctx, ref)
 		if err != nil {
 			return err
 		}

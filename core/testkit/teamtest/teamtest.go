@@ -57,8 +57,8 @@ func (a *Agent) Messages() []*protocol.Message {
 	return slices.Clone(a.messages)
 }
 
-// Heard returns each message that the agent has been sent as one text, with " | " between its parts.
-func (a *Agent) Heard() []string {
+// ReceivedTexts returns each message that the agent has been sent as one text, with " | " between its parts.
+func (a *Agent) ReceivedTexts() []string {
 	var texts []string
 	for _, message := range a.Messages() {
 		var parts []string
@@ -70,8 +70,8 @@ func (a *Agent) Heard() []string {
 	return texts
 }
 
-// Cancels counts the tasks that the agent was asked to cancel.
-func (a *Agent) Cancels() int {
+// CancelCount counts the tasks that the agent was asked to cancel.
+func (a *Agent) CancelCount() int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 

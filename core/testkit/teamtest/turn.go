@@ -23,8 +23,8 @@ func Says(text string) Turn {
 	return Turn{part: protocol.Part{Content: text}}
 }
 
-// Gives completes the task with JSON data.
-func Gives(data string) Turn {
+// GivesData completes the task with JSON data.
+func GivesData(data string) Turn {
 	return Turn{part: protocol.Part{Kind: protocol.DataPart, Content: data}}
 }
 

@@ -29,8 +29,8 @@ type Record struct {
 	// Attached holds the user's own schemas, by skill id.
 	Attached map[string]Schemas `json:"attached,omitempty"`
 	Fetched  time.Time          `json:"fetched"`
-	// Versions counts the stored versions of its card.
-	Versions int `json:"versions,omitempty"`
+	// VersionCount counts the stored versions of its card.
+	VersionCount int `json:"versions,omitempty"`
 	// Changed is when the card last changed. It is cleared once the user has looked at the change.
 	Changed time.Time `json:"changed,omitzero"`
 
@@ -43,19 +43,19 @@ type Record struct {
 // isPasted reports whether the card was given whole, and so cannot be fetched again.
 func (r *Record) isPasted() bool { return r.Ref == client.Ref{} }
 
-// Home returns the account that holds the agent's credentials.
-func (r *Record) Home() string {
+// AccountID returns the account that holds the agent's credentials.
+func (r *Record) AccountID() string {
 	if r.isPasted() {
 		return "saved:" + r.ID
 	}
-	return r.Ref.Home()
+	return r.Ref.AccountID()
 }
 
 // CatalogIdentifier returns the agent's identifier in a catalog. It never changes.
-func (r *Record) CatalogIdentifier() string { return cmp.Or(r.Identifier, r.OwnIdentifier()) }
+func (r *Record) CatalogIdentifier() string { return cmp.Or(r.Identifier, r.UniqueIdentifier()) }
 
-// OwnIdentifier returns a catalog identifier that no other saved agent has.
-func (r *Record) OwnIdentifier() string { return "urn:uuid:" + r.ID }
+// UniqueIdentifier returns a catalog identifier that no other saved agent has.
+func (r *Record) UniqueIdentifier() string { return "urn:uuid:" + r.ID }
 
 // Schemas are a skill's input and output schemas.
 type Schemas struct {
@@ -63,8 +63,8 @@ type Schemas struct {
 	Output *jsondoc.Value `json:"output,omitempty"`
 }
 
-// WithAttached returns a card in which the user's own schemas replace those of its skills.
-func (r *Record) WithAttached(found client.Found) client.Found {
+// WithAttachedSchemas returns a card in which the user's own schemas replace those of its skills.
+func (r *Record) WithAttachedSchemas(found client.Found) client.Found {
 	if found.Card == nil || len(r.Attached) == 0 {
 		return found
 	}
@@ -95,12 +95,12 @@ func overrideSchema(original *card.Contract, attached *jsondoc.Value) *card.Cont
 	return contract
 }
 
-// Reach says whether an agent answered the last request for its card.
-type Reach uint8
+// Reachability says whether an agent answered the last request for its card.
+type Reachability uint8
 
 const (
 	// NotChecked is the state until the card is fetched. A card from a file or pasted text stays in it.
-	NotChecked Reach = iota
+	NotChecked Reachability = iota
 	// Reachable means that the card was fetched.
 	Reachable
 	// Offline means that nothing answered.
@@ -112,7 +112,7 @@ const (
 // Agent is the state of a saved agent at one moment.
 type Agent struct {
 	Record
-	Reach Reach
+	Reachability Reachability
 	// Checking is set while a refresh is in progress.
 	Checking bool
 	// Fault is why the last refresh failed, if it did.

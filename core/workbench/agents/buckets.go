@@ -16,14 +16,14 @@ type buckets struct {
 	records kv.Records[Record]
 	cards   kv.Records[card.Source]
 	// versions is keyed by versionKey.
-	versions kv.Records[Version]
+	versions kv.Records[CardVersion]
 }
 
 func newBuckets(records, cards, versions kv.Bucket) buckets {
 	return buckets{
 		records:  kv.Records[Record]{Bucket: records},
 		cards:    kv.Records[card.Source]{Bucket: cards},
-		versions: kv.Records[Version]{Bucket: versions},
+		versions: kv.Records[CardVersion]{Bucket: versions},
 	}
 }
 
@@ -34,10 +34,10 @@ func (b *buckets) readCard(record Record) (client.Found, error) {
 		return client.Found{}, err
 	}
 
-	source.Home = record.Home()
+	source.AccountID = record.AccountID()
 	parsed, err := card.Read(source)
 
-	return record.WithAttached(client.Found{Card: parsed, Source: source}), err
+	return record.WithAttachedSchemas(client.Found{Card: parsed, Source: source}), err
 }
 
 // cardLoader returns a function that reads an agent's card on its first call, and then keeps it in memory.
@@ -52,15 +52,15 @@ func (b *buckets) cardLoader(record Record) func() (client.Found, error) {
 func (b *buckets) updateCard(agent *Agent, found client.Found) error {
 	agent.Fetched = time.Now()
 	agent.Fault = nil
-	agent.Reach = NotChecked
+	agent.Reachability = NotChecked
 	if found.Source.URL != "" {
-		agent.Reach = Reachable
+		agent.Reachability = Reachable
 	}
 
 	// The card may have been reached by another address, which has another account.
-	account := agent.Home()
-	found.Source.Home = account
-	found.Card.Home = account
+	account := agent.AccountID()
+	found.Source.AccountID = account
+	found.Card.AccountID = account
 
 	var previous client.Found
 	if agent.loadCard != nil {
@@ -81,7 +81,7 @@ func (b *buckets) updateCard(agent *Agent, found client.Found) error {
 		agent.Protocol = found.Card.Interfaces[0].Version
 	}
 
-	found = agent.WithAttached(found)
+	found = agent.WithAttachedSchemas(found)
 	agent.loadCard = func() (client.Found, error) { return found, nil }
 	agent.Revision++
 

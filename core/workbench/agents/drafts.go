@@ -55,8 +55,8 @@ func (d Drafts) Delete(agentID, name string) error {
 	return d.records.Delete(draftKey(agentID, "saved", name))
 }
 
-// Forget removes all of an agent's drafts and saved requests.
-func (d Drafts) Forget(agentID string) error {
+// DeleteAll removes all of an agent's drafts and saved requests.
+func (d Drafts) DeleteAll(agentID string) error {
 	keys, err := d.records.Keys(agentID + "/")
 	if err != nil {
 		return err

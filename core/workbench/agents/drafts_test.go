@@ -113,7 +113,7 @@ func TestForgetDeletesOnlyOneAgentsDrafts(t *testing.T) {
 		must(t, f.drafts().Save(agentID, agents.Draft{Name: "Mine", Text: "saved"}))
 	}
 
-	must(t, f.drafts().Forget("a"))
+	must(t, f.drafts().DeleteAll("a"))
 
 	assertEqual(t, "its drafts", nil, f.latestTexts("a"))
 	assertEqual(t, "its saved requests", nil, f.savedRequests("a"))

@@ -118,7 +118,7 @@ func (f *fixture) edit(id string, edit func(*agents.Record)) {
 
 func (f *fixture) attachInput(id, skillID string, schema *jsondoc.Value) {
 	f.t.Helper()
-	must(f.t, f.Attach(id, skillID, func(s *agents.Schemas) { s.Input = schema }))
+	must(f.t, f.AttachSchemas(id, skillID, func(s *agents.Schemas) { s.Input = schema }))
 }
 
 func (f *fixture) names() []string {
@@ -165,7 +165,7 @@ func newSkill(id, name, description string, tags ...string) string {
 
 func startAgent(t *testing.T, name string) *agenttest.Agent {
 	t.Helper()
-	return agenttest.Start(t, newCard(name), agenttest.Done)
+	return agenttest.Start(t, newCard(name), agenttest.CompleteAtOnce)
 }
 
 func writeCardFile(t *testing.T, text string) string {

@@ -51,7 +51,7 @@ func (r *Registry) Import(
 	}
 
 	pending := make(chan importItem, len(candidates))
-	for i, existing := range r.Listed(candidates) {
+	for i, existing := range r.MatchCandidates(candidates) {
 		if existing.ID != "" {
 			finish(i, Outcome{Agent: existing})
 			continue
@@ -122,8 +122,8 @@ func (r *Registry) fetchItem(ctx context.Context, c Candidate, item *importItem)
 	agent.Identifier = c.Identifier
 	agent.PublicOnly = c.PublicOnly
 
-	ctx = client.PublicOnly(ctx, c.PublicOnly)
-	ctx = traffic.For(ctx, agent.ID)
+	ctx = client.WithPublicOnly(ctx, c.PublicOnly)
+	ctx = traffic.WithAgent(ctx, agent.ID)
 
 	found, err := r.findOwnCard(ctx, ref)
 	if err != nil {
@@ -141,13 +141,13 @@ func (r *Registry) fetchItem(ctx context.Context, c Candidate, item *importItem)
 // findOwnCard finds a card, but not another agent's. Discovery falls back to the card at the address's
 // origin, which is the right one only if it lists the address as an endpoint, or the address redirects to it.
 func (r *Registry) findOwnCard(ctx context.Context, ref client.Ref) (client.Found, error) {
-	found, err := r.client.Find(ctx, ref)
+	found, err := r.client.FindCard(ctx, ref)
 	if err != nil {
 		return found, err
 	}
 
-	if ref.URL != "" && found.Strayed(ref) && !hasEndpoint(found.Card, ref.URL) {
-		return r.client.Fetch(ctx, ref.Home(), ref.URL)
+	if ref.URL != "" && found.CameFromElsewhere(ref) && !hasEndpoint(found.Card, ref.URL) {
+		return r.client.FetchCard(ctx, ref.AccountID(), ref.URL)
 	}
 
 	return found, nil

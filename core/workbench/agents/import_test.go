@@ -103,7 +103,7 @@ func TestAnInlineCardIsListedByItsEntryOrByItsContent(t *testing.T) {
 	}
 
 	for _, test := range tests {
-		listed := f.Listed([]agents.Candidate{test.candidate})
+		listed := f.MatchCandidates([]agents.Candidate{test.candidate})
 		assertEqual(t, test.name, test.want, listed[0].Name())
 	}
 }

@@ -39,9 +39,9 @@ type Candidate struct {
 	PublicOnly bool
 }
 
-// Listed returns the saved agent that matches each candidate, or a zero Agent where none does.
+// MatchCandidates returns the saved agent that matches each candidate, or a zero Agent where none does.
 // It makes no network request, but may read cards from the store.
-func (r *Registry) Listed(candidates []Candidate) []Agent {
+func (r *Registry) MatchCandidates(candidates []Candidate) []Agent {
 	saved := r.List()
 	byLocation := indexByLocation(saved)
 

@@ -23,8 +23,8 @@ func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
 
 	r.updateInMemory(id, func(a *Agent) { a.Checking = true })
 
-	ctx = client.PublicOnly(ctx, agent.PublicOnly)
-	ctx = traffic.With(ctx, traffic.Tap{Agent: id, Routine: routine})
+	ctx = client.WithPublicOnly(ctx, agent.PublicOnly)
+	ctx = traffic.WithTap(ctx, traffic.Tap{Agent: id, Routine: routine})
 	err := r.refreshCard(ctx, agent, routine)
 
 	r.updateInMemory(id, func(a *Agent) {
@@ -38,9 +38,9 @@ func (r *Registry) Refresh(ctx context.Context, id string, routine bool) {
 // setFault records why a refresh failed.
 func (a *Agent) setFault(f *fault.Fault) {
 	a.Fault = f
-	a.Reach = Faulty
+	a.Reachability = Faulty
 	if f.Code == fault.Unreachable {
-		a.Reach = Offline
+		a.Reachability = Offline
 	}
 }
 
@@ -80,21 +80,21 @@ func (r *Registry) fetchAgain(ctx context.Context, agent Agent) (client.Found, e
 
 	isDemoOnNewPort := agent.Demo != "" && !strings.HasPrefix(agent.CardURL, agent.Ref.URL+"/")
 	if agent.CardURL == "" || isDemoOnNewPort {
-		return r.client.Find(ctx, agent.Ref)
+		return r.client.FindCard(ctx, agent.Ref)
 	}
 
-	found, err := r.client.Fetch(ctx, agent.Home(), agent.CardURL)
+	found, err := r.client.FetchCard(ctx, agent.AccountID(), agent.CardURL)
 	if err == nil || fault.From(err).WireCode != http.StatusNotFound {
 		return found, err
 	}
 
-	moved, searchErr := r.client.Find(ctx, agent.Ref)
+	moved, searchErr := r.client.FindCard(ctx, agent.Ref)
 	if searchErr != nil {
 		return found, err
 	}
 
 	// A card with another name, from outside the agent's address, belongs to another agent.
-	if moved.Strayed(agent.Ref) && moved.Card.Name != agent.CardName {
+	if moved.CameFromElsewhere(agent.Ref) && moved.Card.Name != agent.CardName {
 		return found, err
 	}
 
@@ -129,7 +129,7 @@ func (r *Registry) completeCard(
 
 	found.Source.Signature = previous.Signature
 	if !isUnchanged {
-		found = r.client.Verify(ctx, found)
+		found = r.client.VerifyCard(ctx, found)
 	}
 
 	found, _ = r.client.FetchSchemas(ctx, found, previous.Schemas, false) // A schema that is missing is a finding.
@@ -138,15 +138,15 @@ func (r *Registry) completeCard(
 
 // canExtend reports whether the agent has an extended card, and the user is signed in to it.
 func (r *Registry) canExtend(found client.Found) bool {
-	return found.Card.Extended && r.client.Accounts.For(found.Source.Home).Profile().SignedIn()
+	return found.Card.Extended && r.client.Accounts.For(found.Source.AccountID).Profile().SignedIn()
 }
 
 func (r *Registry) fetchExtended(ctx context.Context, found client.Found, p client.Preference) (client.Found, error) {
-	target, err := client.Choose(found.Card, p)
+	target, err := client.ChooseTarget(found.Card, p)
 	if err != nil {
 		return found, err
 	}
-	return r.client.Extend(ctx, found, target)
+	return r.client.FetchExtendedCard(ctx, found, target)
 }
 
 // FetchSchemas fetches the schemas that an agent's card gives by URL, including those that are only fetched
@@ -163,7 +163,7 @@ func (r *Registry) FetchSchemas(ctx context.Context, id string) error {
 	}
 
 	// The schemas that were fetched are stored even if others failed.
-	withSchemas, fetchErr := r.client.FetchSchemas(traffic.For(ctx, id), current, nil, true)
+	withSchemas, fetchErr := r.client.FetchSchemas(traffic.WithAgent(ctx, id), current, nil, true)
 	saveErr := r.update(id, func(a *Agent) error {
 		return r.buckets.updateCard(a, withSchemas)
 	})

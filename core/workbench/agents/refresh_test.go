@@ -22,7 +22,7 @@ func TestAnOfflineAgentKeepsItsLastCard(t *testing.T) {
 	server.Stop()
 	after := f.refresh(before.ID)
 
-	assertEqual(t, "the reach", agents.Offline, after.Reach)
+	assertEqual(t, "the reach", agents.Offline, after.Reachability)
 	assertEqual(t, "the fault", fault.Unreachable, codeOf(after.Fault))
 	assertEqual(t, "still checking", false, after.Checking)
 	assertEqual(t, "the time of the last fetch", before.Fetched, after.Fetched)
@@ -43,13 +43,13 @@ func TestAnAgentThatAnswersWithoutACardIsFaultyUntilItRecovers(t *testing.T) {
 	for name, fail := range failures {
 		fail()
 		agent := f.refresh(id)
-		assertEqual(t, "the reach with "+name, agents.Faulty, agent.Reach)
+		assertEqual(t, "the reach with "+name, agents.Faulty, agent.Reachability)
 		assertEqual(t, "a fault with "+name, true, agent.Fault != nil)
 		assertEqual(t, "the card with "+name, "Weather", f.card(id).Name)
 
 		server.serve(cardPath, newCard("Weather"))
 		agent = f.refresh(id)
-		assertEqual(t, "the reach after "+name, agents.Reachable, agent.Reach)
+		assertEqual(t, "the reach after "+name, agents.Reachable, agent.Reachability)
 		assertEqual(t, "the fault after "+name, "", codeOf(agent.Fault))
 	}
 }
@@ -63,7 +63,7 @@ func TestACancelledRefreshIsNotTheAgentsFault(t *testing.T) {
 	f.Refresh(ctx, id, false)
 
 	agent := f.get(id)
-	assertEqual(t, "the reach", agents.Reachable, agent.Reach)
+	assertEqual(t, "the reach", agents.Reachable, agent.Reachability)
 	assertEqual(t, "the fault", "", codeOf(agent.Fault))
 	assertEqual(t, "still checking", false, agent.Checking)
 }
@@ -78,7 +78,7 @@ func TestRefreshingAnUnchangedCardTakesOneRequestAndNoRevision(t *testing.T) {
 
 	assertEqual(t, "the requests", legacyCardPath, server.requestedPaths())
 	assertEqual(t, "the revision", before.Revision, after.Revision)
-	assertEqual(t, "the versions", 1, after.Versions)
+	assertEqual(t, "the versions", 1, after.VersionCount)
 }
 
 func TestRefreshLooksForACardThatHasMoved(t *testing.T) {
@@ -105,13 +105,13 @@ func TestRefreshLooksForACardThatHasMoved(t *testing.T) {
 			after := f.refresh(before.ID)
 
 			if test.isTheSame {
-				assertEqual(t, "the reach", agents.Reachable, after.Reach)
+				assertEqual(t, "the reach", agents.Reachable, after.Reachability)
 				assertEqual(t, "the name", test.newName, after.Name())
 				assertEqual(t, "the card's URL", server.URL+test.newPath, after.CardURL)
 				return
 			}
 
-			assertEqual(t, "the reach", agents.Faulty, after.Reach)
+			assertEqual(t, "the reach", agents.Faulty, after.Reachability)
 			assertEqual(t, "the name", "Weather", after.Name())
 			assertEqual(t, "the card's URL", before.CardURL, after.CardURL)
 		})
@@ -131,7 +131,7 @@ func TestADemoAgentIsFollowedToItsNewPort(t *testing.T) {
 	})
 
 	agent := f.refresh(id)
-	assertEqual(t, "the reach", agents.Reachable, agent.Reach)
+	assertEqual(t, "the reach", agents.Reachable, agent.Reachability)
 	assertEqual(t, "the card's URL", newServer.URL+cardPath, agent.CardURL)
 	assertEqual(t, "the endpoint", newServer.URL+"/rpc", f.card(id).Interfaces[0].URL)
 }
@@ -144,7 +144,7 @@ func TestRefreshReadsACardFileAgain(t *testing.T) {
 	must(t, os.WriteFile(path, []byte(newCard("New")), 0o600))
 	agent := f.refresh(id)
 	assertEqual(t, "the name", "New", agent.Name())
-	assertEqual(t, "the reach", agents.NotChecked, agent.Reach)
+	assertEqual(t, "the reach", agents.NotChecked, agent.Reachability)
 
 	must(t, os.Remove(path))
 	assertEqual(t, "the fault once it is gone", fault.CardNotFound, codeOf(f.refresh(id).Fault))
@@ -159,7 +159,7 @@ func TestRefreshLeavesAPastedCardAsItIs(t *testing.T) {
 
 	agent := f.get(id)
 	assertEqual(t, "the fault", "", codeOf(agent.Fault))
-	assertEqual(t, "the reach", agents.NotChecked, agent.Reach)
+	assertEqual(t, "the reach", agents.NotChecked, agent.Reachability)
 	assertEqual(t, "the versions", []string{"Pasted"}, f.versionNames(id, 10))
 }
 
@@ -188,14 +188,14 @@ func TestTheExtendedCardIsFetchedWhenSignedInAndIsNeverPublic(t *testing.T) {
 	publicCard, err := f.PublicCard(f.get(id))
 	must(t, err)
 	assertEqual(t, "the public skills", 0, len(publicCard.Skills))
-	assertEqual(t, "the versions", 1, f.get(id).Versions)
+	assertEqual(t, "the versions", 1, f.get(id).VersionCount)
 
 	// An agent that is first added while signed in must not store its extended card as a version either.
 	must(t, f.Remove(id))
 	id = f.add(server.URL).ID
 	assertEqual(t, "the skills when added again", 1, len(f.card(id).Skills))
 
-	versions, err := f.Versions(id, 1)
+	versions, err := f.CardVersions(id, 1)
 	must(t, err)
 	assertEqual(t, "the version's extended card", "", string(versions[0].Source.Extended))
 }

@@ -113,13 +113,13 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 		id = newID()
 	}
 
-	ctx = traffic.For(ctx, id)
-	found, err := r.client.Find(ctx, ref)
+	ctx = traffic.WithAgent(ctx, id)
+	found, err := r.client.FindCard(ctx, ref)
 	if err != nil {
 		return Agent{}, err
 	}
 
-	ref, err = r.client.Settle(ctx, ref)
+	ref, err = r.client.SaveRefCredentials(ctx, ref)
 	if err != nil {
 		return Agent{}, err
 	}
@@ -156,8 +156,8 @@ func (r *Registry) Edit(id string, edit func(*Record)) error {
 	})
 }
 
-// Attach changes the user's own schemas for a skill. Setting one to nil restores the card's.
-func (r *Registry) Attach(id, skillID string, edit func(*Schemas)) error {
+// AttachSchemas changes the user's own schemas for a skill. Setting one to nil restores the card's.
+func (r *Registry) AttachSchemas(id, skillID string, edit func(*Schemas)) error {
 	return r.update(id, func(agent *Agent) error {
 		schemas := agent.Attached[skillID]
 		edit(&schemas)

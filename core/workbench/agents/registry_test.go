@@ -25,16 +25,16 @@ func TestAddedAgentsSurviveARestartInTheirOrder(t *testing.T) {
 
 	assertEqual(t, "the card's URL", server.URL+cardPath, served.CardURL)
 	assertEqual(t, "the protocol", "1.0", served.Protocol)
-	assertEqual(t, "the served agent's reach", agents.Reachable, served.Reach)
-	assertEqual(t, "the file's reach", agents.NotChecked, file.Reach)
-	assertEqual(t, "the pasted card's reach", agents.NotChecked, pasted.Reach)
+	assertEqual(t, "the served agent's reach", agents.Reachable, served.Reachability)
+	assertEqual(t, "the file's reach", agents.NotChecked, file.Reachability)
+	assertEqual(t, "the pasted card's reach", agents.NotChecked, pasted.Reachability)
 
 	server.Stop()
 	f.restart()
 
 	assertEqual(t, "the names", []string{"Served", "Renamed", "Pasted"}, f.names())
 	assertEqual(t, "the stored card", "Served", f.card(served.ID).Name)
-	assertEqual(t, "the reach after a restart", agents.NotChecked, f.get(served.ID).Reach)
+	assertEqual(t, "the reach after a restart", agents.NotChecked, f.get(served.ID).Reachability)
 	assertEqual(t, "a listed agent's name", "Renamed", f.NameOf(file.ID, "Former"))
 	assertEqual(t, "an unknown agent's name", "Former", f.NameOf("unknown", "Former"))
 }
@@ -55,7 +55,7 @@ func TestAddingAnAgentAgainKeepsItsEntry(t *testing.T) {
 
 		assertEqual(t, "the id for "+address, first.ID, again.ID)
 		assertEqual(t, "the address for "+address, server.URL, again.Ref.URL)
-		assertEqual(t, "the card's account for "+address, first.Home(), f.card(first.ID).Home)
+		assertEqual(t, "the card's account for "+address, first.AccountID(), f.card(first.ID).AccountID)
 	}
 
 	assertEqual(t, "the names", []string{"Mine"}, f.names())
@@ -69,9 +69,9 @@ func TestEachPastedCardIsAnAgentWithItsOwnAccount(t *testing.T) {
 	second := f.add(newCard("Twin"))
 
 	assertEqual(t, "the names", []string{"Twin", "Twin"}, f.names())
-	assertEqual(t, "the first card's account", first.Home(), f.card(first.ID).Home)
-	if first.Home() == second.Home() {
-		t.Errorf("both have the account %q", first.Home())
+	assertEqual(t, "the first card's account", first.AccountID(), f.card(first.ID).AccountID)
+	if first.AccountID() == second.AccountID() {
+		t.Errorf("both have the account %q", first.AccountID())
 	}
 }
 
@@ -161,7 +161,7 @@ func TestACredentialInAnAddressIsNotStoredWithTheAgent(t *testing.T) {
 		}
 	}
 
-	assertEqual(t, "signed in", true, f.client.Accounts.For(agent.Home()).Profile().SignedIn())
+	assertEqual(t, "signed in", true, f.client.Accounts.For(agent.AccountID()).Profile().SignedIn())
 }
 
 func TestRemoveDeletesAllOfOneAgent(t *testing.T) {
@@ -183,7 +183,7 @@ func TestRemoveDeletesAllOfOneAgent(t *testing.T) {
 
 	// A view may still hold its id, and must not bring it back.
 	assertErrorHas(t, f.Edit(removed.ID, func(*agents.Record) {}), "has been removed")
-	assertErrorHas(t, f.Attach(removed.ID, "s", func(*agents.Schemas) {}), "has been removed")
+	assertErrorHas(t, f.AttachSchemas(removed.ID, "s", func(*agents.Schemas) {}), "has been removed")
 	assertErrorHas(t, f.FetchSchemas(t.Context(), removed.ID), "has been removed")
 	f.Refresh(t.Context(), removed.ID, false)
 
@@ -234,7 +234,7 @@ func TestAnAttachedSchemaReplacesTheCardsUntilItIsRemoved(t *testing.T) {
 	f.attachInput(id, "s", jsondoc.MustParse(usersSchema))
 	assertAttached("at once")
 	assertEqual(t, "the revision", before.Revision+1, f.get(id).Revision)
-	assertEqual(t, "the versions", 1, f.get(id).Versions)
+	assertEqual(t, "the versions", 1, f.get(id).VersionCount)
 
 	server.serve(cardPath, strings.Replace(text, "Stand-in", "Renamed", 1))
 	assertEqual(t, "the new name", "Renamed", f.refresh(id).Name())
@@ -258,7 +258,7 @@ func TestAttachingChangesOneSchemaOfOneSkill(t *testing.T) {
 	f.attachInput(id, "a", jsondoc.MustParse(usersSchema))
 	earlier := f.get(id)
 
-	must(t, f.Attach(id, "a", func(s *agents.Schemas) { s.Output = jsondoc.MustParse(cardsSchema) }))
+	must(t, f.AttachSchemas(id, "a", func(s *agents.Schemas) { s.Output = jsondoc.MustParse(cardsSchema) }))
 
 	skill := f.card(id).Skill("a")
 	assertEqual(t, "the input", usersSchema, skill.Input.Doc.String())
@@ -278,7 +278,7 @@ func TestWithAttachedKeepsTheMediaTypeAndLeavesTheOriginalAlone(t *testing.T) {
 	original := client.Found{Card: &card.Card{Skills: []card.Skill{{ID: "s", Input: input}}}}
 
 	record := agents.Record{Attached: map[string]agents.Schemas{"s": {Input: jsondoc.MustParse(usersSchema)}}}
-	amended := record.WithAttached(original).Card.Skills[0].Input
+	amended := record.WithAttachedSchemas(original).Card.Skills[0].Input
 
 	assertEqual(t, "the schema", usersSchema, amended.Doc.String())
 	assertEqual(t, "the media type", input.MediaType, amended.MediaType)

@@ -9,23 +9,23 @@ import (
 	"a2adesk/core/spec/route"
 )
 
-// Field is a part of an agent that is searched.
-type Field string
+// SearchField is a part of an agent that is searched.
+type SearchField string
 
 // The fields that are searched.
 const (
-	InName        Field = "name"
-	InSkill       Field = "skill"
-	InTag         Field = "tag"
-	InDescription Field = "description"
+	InName        SearchField = "name"
+	InSkill       SearchField = "skill"
+	InTag         SearchField = "tag"
+	InDescription SearchField = "description"
 )
 
 // fieldsByRelevance lists the fields, the most relevant first.
-var fieldsByRelevance = []Field{InName, InSkill, InTag, InDescription}
+var fieldsByRelevance = []SearchField{InName, InSkill, InTag, InDescription}
 
 // Hit is where a word was found.
 type Hit struct {
-	Field Field `json:"field"`
+	Field SearchField `json:"field"`
 	// Text is the name or the tag. For a skill's id or description it is the skill's name.
 	Text    string `json:"text"`
 	SkillID string `json:"skillId,omitempty"`
@@ -38,8 +38,8 @@ func (h Hit) describe() string {
 	return string(h.Field) + " " + h.Text
 }
 
-// Match is an agent that has every word of a search.
-type Match struct {
+// SearchResult is an agent that has every word of a search.
+type SearchResult struct {
 	Agent Agent
 	// Hits has the most relevant hit for each word, without repeats.
 	Hits []Hit
@@ -48,8 +48,8 @@ type Match struct {
 	rank int
 }
 
-// Why describes the hits, as in "skill Search hotels, tag travel".
-func (m Match) Why() string {
+// DescribeHits describes the hits, as in "skill Search hotels, tag travel".
+func (m SearchResult) DescribeHits() string {
 	descriptions := make([]string, len(m.Hits))
 	for i, hit := range m.Hits {
 		descriptions[i] = hit.describe()
@@ -81,13 +81,13 @@ type cardRevision struct {
 
 // Search finds the agents that have all the words of a query in their names, skills and tags, ignoring case
 // and accents. The best come first. An empty query finds every agent. The first search reads every card.
-func (r *Registry) Search(query string) []Match {
-	var matches []Match
+func (r *Registry) Search(query string) []SearchResult {
+	var matches []SearchResult
 
 	words := strings.Fields(route.Fold(query))
 	if len(words) == 0 {
 		for _, agent := range r.List() {
-			matches = append(matches, Match{Agent: agent})
+			matches = append(matches, SearchResult{Agent: agent})
 		}
 		return matches
 	}
@@ -112,7 +112,7 @@ func (r *Registry) Search(query string) []Match {
 	}
 	r.index.terms = current
 
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(matches, func(a, b SearchResult) int { return cmp.Compare(a.rank, b.rank) })
 	return matches
 }
 
@@ -140,17 +140,17 @@ func (r *Registry) readSkillTerms(record Record) []term {
 }
 
 // matchWords returns false unless every word is in the agent's names or in its skills' terms.
-func matchWords(agent Agent, skillTerms []term, words []string) (Match, bool) {
+func matchWords(agent Agent, skillTerms []term, words []string) (SearchResult, bool) {
 	nameTerms := []term{
 		newTerm(agent.Nickname, Hit{Field: InName, Text: agent.Nickname}),
 		newTerm(agent.CardName, Hit{Field: InName, Text: agent.CardName}),
 	}
 
-	var match Match
+	var match SearchResult
 	for _, word := range words {
 		hit, found := firstHit(word, nameTerms, skillTerms)
 		if !found {
-			return Match{}, false
+			return SearchResult{}, false
 		}
 
 		match.rank += slices.Index(fieldsByRelevance, hit.Field)

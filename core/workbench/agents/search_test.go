@@ -10,7 +10,7 @@ import (
 func (f *fixture) search(query string) []string {
 	var matches []string
 	for _, match := range f.Search(query) {
-		matches = append(matches, match.Agent.Name()+": "+match.Why())
+		matches = append(matches, match.Agent.Name()+": "+match.DescribeHits())
 	}
 	return matches
 }

@@ -10,22 +10,22 @@ import (
 // sharedKey is the one record of the shared settings.
 const sharedKey = "agents"
 
-// Shared lists the saved agents that have a chosen interface or attached schemas. The registry keeps
+// SharedSettings lists the saved agents that have a chosen interface or attached schemas. The registry keeps
 // this copy outside the store, so that a command can apply those settings while the window has the store open.
-type Shared []Record
+type SharedSettings []Record
 
-// ReadShared reads the copy. If there is no map or no copy, the list is empty.
-func ReadShared(from kv.Map) (Shared, error) {
+// ReadSharedSettings reads the copy. If there is no map or no copy, the list is empty.
+func ReadSharedSettings(from kv.Map) (SharedSettings, error) {
 	if from == nil {
 		return nil, nil
 	}
 
-	shared, _, err := kv.Load[Shared](from, sharedKey)
+	shared, _, err := kv.Load[SharedSettings](from, sharedKey)
 	return shared, err
 }
 
 // Match is like Registry.Match. The agent has no card.
-func (s Shared) Match(ref client.Ref, cardURL string) (Agent, bool) {
+func (s SharedSettings) Match(ref client.Ref, cardURL string) (Agent, bool) {
 	for _, record := range s {
 		if record.isAt(ref, cardURL) {
 			return Agent{Record: record}, true
@@ -37,7 +37,7 @@ func (s Shared) Match(ref client.Ref, cardURL string) (Agent, bool) {
 
 // updateShared brings the copy up to date. The caller holds writeMu.
 func (r *Registry) updateShared() error {
-	var shared Shared
+	var shared SharedSettings
 	for _, agent := range r.List() {
 		if agent.Preference == (client.Preference{}) && len(agent.Attached) == 0 {
 			continue

@@ -13,10 +13,10 @@ import (
 const sharedKey = "agents"
 
 // readShared reads the copy as another process would, without the store.
-func (f *fixture) readShared() agents.Shared {
+func (f *fixture) readShared() agents.SharedSettings {
 	f.t.Helper()
 
-	shared, err := agents.ReadShared(storage.AgentSettings(f.folder))
+	shared, err := agents.ReadSharedSettings(storage.AgentSettings(f.folder))
 	must(f.t, err)
 
 	return shared
@@ -111,7 +111,7 @@ func TestOpeningReplacesADamagedSharedCopy(t *testing.T) {
 	f.setTenant(f.add(newCard("Weather")).ID, "acme")
 
 	must(t, f.store.AgentSettings().Put(sharedKey, []byte("[{")))
-	_, err := agents.ReadShared(f.store.AgentSettings())
+	_, err := agents.ReadSharedSettings(f.store.AgentSettings())
 	assertErrorHas(t, err, "damaged")
 
 	f.restart()
@@ -146,7 +146,7 @@ func TestAnUnchangedSharedCopyIsNotWrittenAgain(t *testing.T) {
 }
 
 func TestWithNoDataFolderNothingIsShared(t *testing.T) {
-	shared, err := agents.ReadShared(nil)
+	shared, err := agents.ReadSharedSettings(nil)
 	must(t, err)
 
 	assertEqual(t, "the agents", 0, len(shared))

@@ -11,8 +11,8 @@ import (
 	"a2adesk/core/spec/card"
 )
 
-// Version is a public card as it was when it was first seen.
-type Version struct {
+// CardVersion is a public card as it was when it was first seen.
+type CardVersion struct {
 	Seen   time.Time   `json:"seen"`
 	Source card.Source `json:"source"`
 }
@@ -22,12 +22,12 @@ func versionKey(agentID string, number int) string {
 	return fmt.Sprintf("%s/%09d", agentID, number)
 }
 
-// Versions returns up to limit versions of an agent's card, newest first.
-func (r *Registry) Versions(agentID string, limit int) ([]Version, error) {
+// CardVersions returns up to limit versions of an agent's card, newest first.
+func (r *Registry) CardVersions(agentID string, limit int) ([]CardVersion, error) {
 	agent, _ := r.Get(agentID)
 
-	var versions []Version
-	for number := agent.Versions; number > 0 && len(versions) < limit; number-- {
+	var versions []CardVersion
+	for number := agent.VersionCount; number > 0 && len(versions) < limit; number-- {
 		version, _, err := r.buckets.versions.Load(versionKey(agentID, number))
 		versions = append(versions, version)
 		if err != nil {
@@ -40,19 +40,19 @@ func (r *Registry) Versions(agentID string, limit int) ([]Version, error) {
 
 // addVersion stores a card as the agent's next version, unless it has the same content as the previous card.
 func (b *buckets) addVersion(agent *Agent, previous *card.Card, found client.Found) error {
-	if previous != nil && agent.Versions > 0 && haveSameContent(previous, found.Card) {
+	if previous != nil && agent.VersionCount > 0 && haveSameContent(previous, found.Card) {
 		return nil
 	}
 
-	agent.Versions++
-	if agent.Versions > 1 {
+	agent.VersionCount++
+	if agent.VersionCount > 1 {
 		agent.Changed = agent.Fetched
 	}
 
-	version := Version{Seen: agent.Fetched, Source: found.Source}
+	version := CardVersion{Seen: agent.Fetched, Source: found.Source}
 	version.Source.Extended = nil
 
-	return b.versions.Save(versionKey(agent.ID, agent.Versions), version)
+	return b.versions.Save(versionKey(agent.ID, agent.VersionCount), version)
 }
 
 func (b *buckets) deleteVersions(agentID string) error {

@@ -12,7 +12,7 @@ import (
 func (f *fixture) versionNames(id string, limit int) []string {
 	f.t.Helper()
 
-	versions, err := f.Versions(id, limit)
+	versions, err := f.CardVersions(id, limit)
 	must(f.t, err)
 
 	var names []string
@@ -38,7 +38,7 @@ func TestEachChangeOfACardIsAVersion(t *testing.T) {
 
 	f.restart()
 
-	assertEqual(t, "the count", 3, f.get(agent.ID).Versions)
+	assertEqual(t, "the count", 3, f.get(agent.ID).VersionCount)
 	assertEqual(t, "all the versions", []string{"One", "Two", "One"}, f.versionNames(agent.ID, 10))
 	assertEqual(t, "the last two", []string{"One", "Two"}, f.versionNames(agent.ID, 2))
 	assertEqual(t, "an unknown agent's", nil, f.versionNames("unknown", 10))
@@ -61,7 +61,7 @@ func TestACardWithTheSameContentIsStoredButIsNoNewVersion(t *testing.T) {
 			server.serve(cardPath, text)
 			after := f.refresh(before.ID)
 
-			assertEqual(t, "the versions", 1, after.Versions)
+			assertEqual(t, "the versions", 1, after.VersionCount)
 			assertEqual(t, "it is no change", true, after.Changed.IsZero())
 			assertEqual(t, "the revision", before.Revision+1, after.Revision)
 

@@ -40,8 +40,8 @@ type Passage struct {
 	Differs bool        `json:"differs"`
 }
 
-// Brief returns the shared lines, with the middle left out if there are many.
-func (p Passage) Brief() []string {
+// Abridged returns the shared lines, with the middle left out if there are many.
+func (p Passage) Abridged() []string {
 	const keptAtEachEnd = 4
 
 	lines := p.Lines[0]
@@ -111,7 +111,7 @@ func (h *History) readForComparison(id run.ID) (*comparedRun, error) {
 
 	for _, result := range r.Results(math.MaxInt) {
 		// An id differs from run to run, so it would always show as a difference.
-		if c.snapshot.Results > 1 && !isTitledByID(result) {
+		if c.snapshot.ResultCount > 1 && !isTitledByID(result) {
 			c.result = append(c.result, "["+result.Title+"]")
 		}
 		c.result = append(c.result, partLines(result.Parts)...)

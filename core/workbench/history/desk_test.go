@@ -73,7 +73,7 @@ func setupAt(url string) run.Setup {
 }
 
 func say(text string) (out run.Outgoing) {
-	out.Add(protocol.Part{Content: text})
+	out.Message.Parts = append(out.Message.Parts, protocol.Part{Content: text})
 	return out
 }
 
@@ -119,7 +119,7 @@ func (d *desk) open(id run.ID) *run.Run {
 
 func (d *desk) entries(id run.ID) (all []timeline.Entry) {
 	d.t.Helper()
-	d.must(d.open(id).Each(func(entry timeline.Entry) error {
+	d.must(d.open(id).EachEntry(func(entry timeline.Entry) error {
 		all = append(all, entry)
 		return nil
 	}))

@@ -74,7 +74,7 @@ func (h *History) writeFile(ctx context.Context, out *bufio.Writer, ids []run.ID
 
 func writeHeader[T fileHeader | runHeader](out *bufio.Writer, header T) error {
 	data, err := kv.Marshal(header)
-	_, _ = out.WriteString(jsondoc.Printable(string(data)) + "\n") // The writer keeps its first error for Flush.
+	_, _ = out.WriteString(jsondoc.EscapeControls(string(data)) + "\n") // The writer keeps its first error for Flush.
 	return err
 }
 
@@ -88,7 +88,7 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 		Title:   r.Title(),
 		Started: r.Started,
 		Entries: r.Snapshot().Entries,
-		Setup:   r.Portable(),
+		Setup:   r.PortableSetup(),
 	}
 	if err := writeHeader(out, header); err != nil {
 		return err
@@ -96,14 +96,14 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 
 	var line []byte
 	written := 0
-	return r.Each(func(entry timeline.Entry) error {
+	return r.EachEntry(func(entry timeline.Entry) error {
 		if written == header.Entries { // A live run may have grown since its header was written.
 			return nil
 		}
 		written++
 
 		line = appendEntryLine(line[:0], entry)
-		if _, err := out.WriteString(jsondoc.Printable(string(line))); err != nil {
+		if _, err := out.WriteString(jsondoc.EscapeControls(string(line))); err != nil {
 			return err
 		}
 		return ctx.Err()

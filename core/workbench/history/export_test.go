@@ -28,11 +28,11 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 			sent,
 			done,
 			closed,
-			frame(agenttest.Status("WORKING", agenttest.Text(text))),
-			frame(agenttest.Artifact("a", agenttest.Text(text), true)),
+			frame(agenttest.Status("WORKING", agenttest.TextParts(text))),
+			frame(agenttest.Artifact("a", agenttest.TextParts(text), true)),
 			{
 				Kind:      timeline.Kind(rapid.IntRange(1, 5).Draw(t, "kind")),
-				Operation: protocol.Operation(rapid.IntRange(0, int(protocol.Operations)-1).Draw(t, "operation")),
+				Operation: protocol.Operation(rapid.IntRange(0, int(protocol.NumOperations)-1).Draw(t, "operation")),
 				Raw:       rapid.SampledFrom(oddPrefixes).Draw(t, "odd") + text,
 			},
 		}).Draw(t, "entry")
@@ -65,7 +65,7 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 		}
 
 		again, err := there.History.Import(test.Context(), here.export(id))
-		if err != nil || len(again.Added) > 0 || !slices.Equal(again.Known, first.Added) {
+		if err != nil || len(again.Added) > 0 || !slices.Equal(again.Existing, first.Added) {
 			t.Fatalf("a second import: %v, %v", again, err)
 		}
 	})
@@ -121,10 +121,10 @@ func TestAnImportedRunNeverCausesARequest(t *testing.T) {
 		imported, err := there.History.Import(t.Context(), here.export(here.finish(setup, say("go")).ID))
 		there.must(err)
 		there.restart()
-		there.must(there.PickUp())
-		there.must(there.Revive(t.Context()))
+		there.must(there.ResumeUnfinished())
+		there.must(there.ResumeInterrupted(t.Context()))
 		r := there.open(imported.Added[0])
-		for _, act := range []func(){r.Resume, r.Cancel, r.CancelOnceNamed, r.CarryOn, r.Discard, func() { r.Reply(say("yes")) }} {
+		for _, act := range []func(){r.Resume, r.Cancel, r.CancelWhenTaskKnown, r.ContinueAfterSignIn, r.CancelAndWait, func() { r.Reply(say("yes")) }} {
 			act()
 			<-r.Done()
 		}
@@ -147,7 +147,7 @@ func TestAnExportHoldsNoCredentialOrPath(t *testing.T) {
 	setup := setupAt(agent.URL + "/rpc?api_key=private-key")
 	out := say("it is private-word")
 	setup.AgentID = "private-id"
-	setup.Target.Home = "file:///home/private/card.json"
+	setup.Target.AccountID = "file:///home/private/card.json"
 	out.Secrets = []string{"private-word"}
 	r := d.finish(setup, out)
 	d.restart()
@@ -160,7 +160,7 @@ func TestAnExportHoldsNoCredentialOrPath(t *testing.T) {
 func longRun(d *desk, events int) run.ID {
 	entries := []timeline.Entry{sent}
 	for n := range events {
-		entries = append(entries, frame(agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n)))))
+		entries = append(entries, frame(agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", n)))))
 	}
 	return d.add(append(entries, done, closed)...)
 }

@@ -14,8 +14,10 @@ import (
 // BenchmarkHeap reports the peak live heap that any collection found while a run was folded and stored.
 func BenchmarkHeap(b *testing.B) {
 	for load, result := range map[string]func(n int) string{
-		"flood":  func(n int) string { return agenttest.Status("WORKING", agenttest.Text(fmt.Sprint("step ", n))) },
-		"chunks": func(n int) string { return agenttest.Artifact("a", agenttest.Text(fmt.Sprint("word", n, " ")), n > 0) },
+		"flood": func(n int) string { return agenttest.Status("WORKING", agenttest.TextParts(fmt.Sprint("step ", n))) },
+		"chunks": func(n int) string {
+			return agenttest.Artifact("a", agenttest.TextParts(fmt.Sprint("word", n, " ")), n > 0)
+		},
 	} {
 		for _, events := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprint(load, events), func(b *testing.B) {

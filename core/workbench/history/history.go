@@ -29,8 +29,8 @@ type History struct {
 	retention atomic.Pointer[Retention]
 }
 
-// Changed is published when the pins change.
-type Changed struct{ event.Base }
+// PinsChanged is published when the pins change.
+type PinsChanged struct{ event.Base }
 
 // New loads the pins and the retention rule. The History is usable even if that fails.
 func New(runs *run.Manager, teams *team.Manager, bucket func(name string) kv.Bucket) (*History, error) {
@@ -75,7 +75,7 @@ func (h *History) Pin(id run.ID, pin bool) error {
 	pinned[id] = pin
 	h.pinned.Store(&pinned)
 
-	h.events.Publish(Changed{})
+	h.events.Publish(PinsChanged{})
 	return nil
 }
 

@@ -13,26 +13,26 @@ import (
 	"a2adesk/core/run/timeline"
 )
 
-// Imported says what an import did with each run of a file.
-type Imported struct {
+// ImportResult says what an import did with each run of a file.
+type ImportResult struct {
 	Added []run.ID
-	// Known lists the runs that were in the history already.
-	Known []run.ID
+	// Existing lists the runs that were in the history already.
+	Existing []run.ID
 }
 
-func (i Imported) String() string {
+func (i ImportResult) String() string {
 	added := human.Count(len(i.Added), "run")
-	if len(i.Known) > 0 {
-		return fmt.Sprintf("Imported %s; %s here already", added, human.Number(len(i.Known)))
+	if len(i.Existing) > 0 {
+		return fmt.Sprintf("Imported %s; %s here already", added, human.Number(len(i.Existing)))
 	}
 	return "Imported " + added
 }
 
 // ImportFile is Import for the file at a path.
-func (h *History) ImportFile(ctx context.Context, path string) (Imported, error) {
+func (h *History) ImportFile(ctx context.Context, path string) (ImportResult, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return Imported{}, fault.New(fault.Usage, "The file cannot be read: %v", err)
+		return ImportResult{}, fault.New(fault.Usage, "The file cannot be read: %v", err)
 	}
 	defer file.Close()
 
@@ -40,7 +40,7 @@ func (h *History) ImportFile(ctx context.Context, path string) (Imported, error)
 }
 
 // Import adds all the runs of an exported file, or none if anything is wrong with it. It makes no network requests.
-func (h *History) Import(ctx context.Context, file io.Reader) (Imported, error) {
+func (h *History) Import(ctx context.Context, file io.Reader) (ImportResult, error) {
 	im := &importer{runs: h.runs, file: newFileReader(file)}
 
 	var header fileHeader
@@ -48,17 +48,17 @@ func (h *History) Import(ctx context.Context, file io.Reader) (Imported, error) 
 	switch {
 	case header.Format != fileFormat:
 		const hint = `One begins with a line like {"format":"a2adesk-runs",…}, as "history export" writes it.`
-		return Imported{}, fault.New(fault.Usage, "This is not a file of exported runs").Because(err).WithHint(hint)
+		return ImportResult{}, fault.New(fault.Usage, "This is not a file of exported runs").WithCause(err).WithHint(hint)
 	case err != nil:
-		return Imported{}, im.rollBack(err)
+		return ImportResult{}, im.rollBack(err)
 	case header.Version != fileVersion:
 		const message = "The file has version %d of the format, and this program reads %d"
 		unsupported := fault.New(fault.Usage, message, header.Version, fileVersion)
-		return Imported{}, unsupported.WithHint("Upgrade to import it.")
+		return ImportResult{}, unsupported.WithHint("Upgrade to import it.")
 	}
 
 	if err := im.importAll(ctx, header.Runs); err != nil {
-		return Imported{}, im.rollBack(err)
+		return ImportResult{}, im.rollBack(err)
 	}
 	return im.result, nil
 }
@@ -71,7 +71,7 @@ type importer struct {
 	existing map[runKey]run.ID
 	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
 	pendingWrites []func() error
-	result        Imported
+	result        ImportResult
 }
 
 const maxPendingWrites = 500
@@ -141,7 +141,7 @@ func (im *importer) importRun(ctx context.Context) error {
 		title:   header.Title,
 	}
 	if id := im.existing[key]; id != 0 {
-		im.result.Known = append(im.result.Known, id)
+		im.result.Existing = append(im.result.Existing, id)
 		return batches.discard(ctx)
 	}
 
@@ -184,5 +184,5 @@ func (im *importer) describeFailure(err error) *fault.Fault {
 	}
 
 	line := human.Number(im.file.lineNumber)
-	return fault.New(fault.Usage, "Line %s cannot be imported: %v", line, err).Because(err)
+	return fault.New(fault.Usage, "Line %s cannot be imported: %v", line, err).WithCause(err)
 }

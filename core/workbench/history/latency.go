@@ -17,17 +17,17 @@ type Latency struct {
 	Skill   string
 	// Samples holds the skill's completed runs, oldest first.
 	Samples []Sample
-	// Others counts the runs that ended in any other way.
-	Others  int
-	Median  time.Duration
-	P95     time.Duration
-	Slowest time.Duration
+	// NotCompleted counts the runs that ended in any other way.
+	NotCompleted int
+	Median       time.Duration
+	P95          time.Duration
+	Slowest      time.Duration
 }
 
 // Sample is one run's latency.
 type Sample struct {
-	Run  run.ID
-	Took time.Duration
+	Run      run.ID
+	Duration time.Duration
 }
 
 // Latencies groups runs by skill, the most used first. A skill with no completed run is left out.
@@ -62,9 +62,9 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 
 		switch {
 		case s.State.Task() == protocol.Completed:
-			latency.Samples = append(latency.Samples, Sample{Run: id, Took: s.Latency()})
-		case !s.State.Active() && !s.State.Task().Waiting():
-			latency.Others++
+			latency.Samples = append(latency.Samples, Sample{Run: id, Duration: s.Latency()})
+		case !s.State.Active() && !s.State.Task().IsWaiting():
+			latency.NotCompleted++
 		}
 	}
 
@@ -72,7 +72,7 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 }
 
 func (l *Latency) setPercentiles() {
-	byDuration := func(a, b Sample) int { return cmp.Compare(a.Took, b.Took) }
+	byDuration := func(a, b Sample) int { return cmp.Compare(a.Duration, b.Duration) }
 	sorted := slices.SortedFunc(slices.Values(l.Samples), byDuration)
 
 	l.Median = percentile(sorted, 0.5)
@@ -83,5 +83,5 @@ func (l *Latency) setPercentiles() {
 // percentile uses the nearest-rank method.
 func percentile(sorted []Sample, fraction float64) time.Duration {
 	rank := int(math.Ceil(fraction * float64(len(sorted))))
-	return sorted[rank-1].Took
+	return sorted[rank-1].Duration
 }

@@ -32,7 +32,7 @@ func TestLatencyLeavesOutTheWaitForAnAnswer(t *testing.T) {
 	d.restart()
 	all := d.History.Latencies(d.Runs.IDs(nil))
 	l := all[0]
-	countsRight := len(all) == 1 && len(l.Samples) == 3 && l.Others == 1
+	countsRight := len(all) == 1 && len(l.Samples) == 3 && l.NotCompleted == 1
 	if !countsRight || l.Median != 5*time.Second || l.P95 != 9*time.Second || l.Slowest != l.P95 {
 		t.Errorf("got %+v", l)
 	}

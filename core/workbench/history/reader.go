@@ -91,8 +91,8 @@ type entryLine struct {
 func (l entryLine) entry() (timeline.Entry, error) {
 	entry := timeline.Entry{
 		At:        time.Duration(l.Micros) * time.Microsecond,
-		Kind:      timeline.KindNamed(l.Kind),
-		Operation: protocol.OperationNamed(l.Operation),
+		Kind:      timeline.ParseKind(l.Kind),
+		Operation: protocol.OperationForMethod(l.Operation),
 		Raw:       l.Raw + string(l.Base64),
 	}
 

@@ -49,7 +49,7 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 		tooOld := rule.Age > 0 && now.Sub(lastActivity(s)) > time.Duration(rule.Age)
 		return tooMany || tooOld
 	})
-	return h.Spare(expired)
+	return h.Deletable(expired)
 }
 
 // lastActivity returns the time from which a run's age counts. For an imported run, that is its import.
@@ -60,9 +60,9 @@ func lastActivity(s *run.Summary) time.Time {
 	return s.Started.Add(s.Elapsed)
 }
 
-// Spare returns the runs among ids that may be deleted together. It leaves out pinned runs,
+// Deletable returns the runs among ids that may be deleted together. It leaves out pinned runs,
 // unfinished runs, and the steps of a team's run that cannot be deleted as a whole.
-func (h *History) Spare(ids []run.ID) []run.ID {
+func (h *History) Deletable(ids []run.ID) []run.ID {
 	requested := map[run.ID]bool{}
 	for _, id := range ids {
 		requested[id] = true
@@ -73,7 +73,7 @@ func (h *History) Spare(ids []run.ID) []run.ID {
 
 	keptTeamRuns := map[string]bool{}
 	for _, teamRun := range h.teams.List(math.MaxInt, "") {
-		keptTeamRuns[teamRun.ID] = team.Unfinished(teamRun.State)
+		keptTeamRuns[teamRun.ID] = team.IsUnfinished(teamRun.State)
 	}
 	h.runs.List(0, func(s *run.Summary) bool {
 		if s.Team.Run != "" && !isCandidate(s) {
@@ -87,16 +87,16 @@ func (h *History) Spare(ids []run.ID) []run.ID {
 
 // mayContinue reports whether a run is unfinished. An imported run never continues, whatever its state.
 func mayContinue(s *run.Summary) bool {
-	return s.Imported.IsZero() && (s.Pending || team.Unfinished(s.State))
+	return s.Imported.IsZero() && (s.Pending || team.IsUnfinished(s.State))
 }
 
-// Clear deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
+// DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
 // It returns how many runs it deleted.
-func (h *History) Clear(ids []run.ID) (count int, err error) {
+func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
 	h.mu.Lock() // No run may be pinned between choosing and deleting.
 	defer h.mu.Unlock()
 
-	ids = h.Spare(ids)
+	ids = h.Deletable(ids)
 	if len(ids) == 0 {
 		return 0, nil
 	}
@@ -122,5 +122,5 @@ func (h *History) Clear(ids []run.ID) (count int, err error) {
 func (h *History) Prune() (count int, err error) {
 	now := h.runs.Client().Clock.Now()
 	expired := h.Expired(h.Retention(), now)
-	return h.Clear(expired)
+	return h.DeleteAllowed(expired)
 }

@@ -42,7 +42,7 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 			Started: time.Now().Add(-time.Duration(rapid.IntRange(0, 9).Draw(t, "days"))*day - day/2),
 			Elapsed: time.Duration(rapid.IntRange(0, 1).Draw(t, "took")) * day,
 			State:   rapid.SampledFrom(states).Draw(t, "state"),
-			Team:    run.Link{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
+			Team:    run.TeamLink{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
 		}
 
 		s.Pending = s.State == timeline.Interrupted && rapid.Bool().Draw(t, "pending")
@@ -94,22 +94,22 @@ func TestATeamsRunIsClearedWholeAndOnlyOnceItHasEnded(t *testing.T) {
 	teamtest.Start(t, agents...)
 	d := newDesk(t)
 	both := team.Team{Members: []team.Member{{Agent: agents[0].URL}, {Agent: agents[1].URL}}}
-	roster := d.Roster(t.Context(), both)
-	teamRun, err := d.TeamRuns.Start(team.Order{Plan: team.Draft(both, roster, "Quick job and slow job", nil), Roster: roster})
+	roster := d.LoadRoster(t.Context(), both)
+	teamRun, err := d.TeamRuns.Start(team.Order{Plan: team.DraftPlan(both, roster, "Quick job and slow job", nil), Roster: roster})
 	d.must(err)
 	teamtest.Eventually(t, "one step's end", func() bool {
 		completed := d.History.Select(history.Filter{State: "completed"})
 		working := d.History.Select(history.Filter{State: "working"})
 		return len(completed) == 1 && len(working) == 1
 	})
-	if count, err := d.History.Clear(d.Runs.IDs(nil)); count != 0 || err != nil {
+	if count, err := d.History.DeleteAllowed(d.Runs.IDs(nil)); count != 0 || err != nil {
 		t.Fatalf("%d steps of a live team were deleted, %v", count, err)
 	}
 
 	teamRun.Cancel()
-	teamtest.Eventually(t, "the end", func() bool { return len(d.History.Spare(d.Runs.IDs(nil))) == 2 })
-	half, halfErr := d.History.Clear([]run.ID{1})
-	count, err := d.History.Clear(d.Runs.IDs(nil))
+	teamtest.Eventually(t, "the end", func() bool { return len(d.History.Deletable(d.Runs.IDs(nil))) == 2 })
+	half, halfErr := d.History.DeleteAllowed([]run.ID{1})
+	count, err := d.History.DeleteAllowed(d.Runs.IDs(nil))
 	d.must(errors.Join(halfErr, err))
 	if half != 0 || count != 2 || len(d.TeamRuns.List(math.MaxInt, "")) > 0 {
 		t.Errorf("%d and then %d were deleted", half, count)

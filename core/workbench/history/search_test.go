@@ -85,8 +85,8 @@ func model(all []frameText, first int, phrase string) (hits, rows []int) {
 }
 
 func (d *desk) search(id run.ID, phrase string) (hits, rows []int) {
-	query := search.For(phrase)
-	d.must(d.Runs.Search(context.Background(), []run.ID{id}, query, func(hit run.Hit) error {
+	query := search.NewQuery(phrase)
+	d.must(d.Runs.Search(context.Background(), []run.ID{id}, query, func(hit run.SearchHit) error {
 		if hit.Joined {
 			hits = append(hits, -hit.Entry)
 		} else {
@@ -100,7 +100,7 @@ func (d *desk) search(id run.ID, phrase string) (hits, rows []int) {
 	}))
 
 	r := d.open(id)
-	positions, caughtUp, err := r.Find(query).More(context.Background())
+	positions, caughtUp, err := r.NewFinder(query).Scan(context.Background())
 	found, rowsErr := r.RowsAt(positions)
 	d.must(cmp.Or(err, rowsErr))
 	if !caughtUp {
@@ -119,7 +119,7 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 	scripts := make(chan []string, 1)
 	agent := agenttest.Start(test, "", func(_ agenttest.Request, reply agenttest.Reply) {
 		reply.Stream(<-scripts...)
-		<-reply.Gone
+		<-reply.Disconnected
 	})
 
 	rapid.Check(test, func(t *rapid.T) {
@@ -183,7 +183,7 @@ func BenchmarkSearch(b *testing.B) {
 	for _, phrase := range []string{"step 99999", "zebra", "CAFÉ", "日本"} {
 		b.Run(phrase, func(b *testing.B) {
 			for b.Loop() {
-				d.must(d.Runs.Search(b.Context(), []run.ID{id}, search.For(phrase), func(run.Hit) error { return nil }))
+				d.must(d.Runs.Search(b.Context(), []run.ID{id}, search.NewQuery(phrase), func(run.SearchHit) error { return nil }))
 			}
 		})
 	}

@@ -23,9 +23,9 @@ func ParseAge(text string) (yamldoc.Span, error) {
 	return yamldoc.ParseSpan(text)
 }
 
-// ParseWhen parses an age, a day, or a day with a local time. For a day, end is the start of the
+// ParseTimeRange parses an age, a day, or a day with a local time. For a day, end is the start of the
 // next day. Otherwise start and end are equal, and for blank text they are zero.
-func ParseWhen(text string, now time.Time) (start, end time.Time, err error) {
+func ParseTimeRange(text string, now time.Time) (start, end time.Time, err error) {
 	if strings.TrimSpace(text) == "" {
 		return time.Time{}, time.Time{}, nil
 	}
@@ -41,7 +41,7 @@ func ParseWhen(text string, now time.Time) (start, end time.Time, err error) {
 		return start, start.AddDate(0, 0, 1), nil
 	}
 
-	moment, err := typed.Moment(text, now.Location())
+	moment, err := typed.ParseDateTime(text, now.Location())
 	if err != nil && !isAmbiguousDate(err) {
 		err = fmt.Errorf("%w, or an age of up to a year, like 2h or 30d", err)
 	}
@@ -55,7 +55,7 @@ func parseDay(text string, now time.Time) (time.Time, error) {
 	case "yesterday":
 		return now.AddDate(0, 0, -1), nil
 	default:
-		return typed.Day(text)
+		return typed.ParseDate(text)
 	}
 }
 

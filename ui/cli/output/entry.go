@@ -72,7 +72,7 @@ func (p *EntryPrinter) printJSON(entry timeline.Entry, event *protocol.Event) {
 	switch {
 	case event.Fault != nil:
 		line = append(line, `,"error":`...)
-		line = append(line, timeline.Note(event.Fault)...)
+		line = append(line, timeline.EncodeRaw(event.Fault)...)
 	case event.Kind != protocol.Unreadable:
 		line = append(line, `,"event":`...)
 		line = event.AppendJSON(line)

@@ -111,7 +111,7 @@ func (p *Printer) ClippedTable(rows [][]string) error {
 
 // RawJSON prints JSON text and a newline.
 func (p *Printer) RawJSON(text string) {
-	p.Print(jsondoc.Printable(text))
+	p.Print(jsondoc.EscapeControls(text))
 	p.Print("\n")
 }
 
@@ -193,7 +193,7 @@ func (p *Printer) Error(f *fault.Fault) {
 	}
 
 	if p.IsJSON() && !p.omitErrorJSON {
-		encoded := jsondoc.MustParse(timeline.Note(f))
+		encoded := jsondoc.MustParse(timeline.EncodeRaw(f))
 		p.RawJSON(p.errorFields.With("error", encoded).String())
 	}
 }

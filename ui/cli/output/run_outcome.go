@@ -71,7 +71,7 @@ func (p *RunPrinter) printResults(r *run.Run, snapshot run.Snapshot) {
 	}
 
 	status := snapshot.Status
-	if status.Message != nil && !status.State.Terminal() {
+	if status.Message != nil && !status.State.IsTerminal() {
 		printParts(p.out, "Message", status.Message.Parts)
 	}
 }
@@ -94,19 +94,19 @@ func (p *RunPrinter) warnOfState(snapshot run.Snapshot) {
 	case state == protocol.AuthRequired:
 		command := answerCommand(flags, snapshot.TaskID)
 		p.out.Warn(fmt.Sprintf("The task is %s. Sign in, or add --bearer, and carry on with: %s", state, command))
-	case state.Waiting():
+	case state.IsWaiting():
 		if p.options.Recorded {
 			flags += " --record"
 		}
 		p.out.Warn(fmt.Sprintf("The task is %s. Answer with: %s", state, answerCommand(flags, snapshot.TaskID)))
-	case state.Terminal() && state != protocol.Completed:
+	case state.IsTerminal() && state != protocol.Completed:
 		p.out.Warn("The task ended as " + string(state) + ".")
 	}
 }
 
 // answerCommand returns the command line that continues a waiting task.
 func answerCommand(agentFlags, taskID string) string {
-	return fmt.Sprintf("a2adesk send %s --task-id %s --text ...", agentFlags, human.ShellWord(taskID))
+	return fmt.Sprintf("a2adesk send %s --task-id %s --text ...", agentFlags, human.ShellQuote(taskID))
 }
 
 // suggestFollowing says how to pick up a task that may outlive the run's fault.
@@ -116,7 +116,7 @@ func (p *RunPrinter) suggestFollowing(snapshot run.Snapshot) {
 		return
 	}
 
-	command := fmt.Sprintf("a2adesk task get %s --wait -- %s", p.options.AgentFlags, human.ShellWord(snapshot.TaskID))
+	command := fmt.Sprintf("a2adesk task get %s --wait -- %s", p.options.AgentFlags, human.ShellQuote(snapshot.TaskID))
 	p.out.Warn(fmt.Sprintf("The task was last seen %s. Follow it with: %s", state, command))
 }
 
@@ -127,7 +127,7 @@ func (p *RunPrinter) withHint(failure fault.Fault) *fault.Fault {
 		agent := p.options.Agent
 		if endpoint := agent.Target.AtCardOrigin(agent.Source.URL); endpoint != "" {
 			failure.Hint = "The card came from another origin. To send there, add --endpoint " +
-				human.ShellWord(endpoint)
+				human.ShellQuote(endpoint)
 		}
 	case client.NotA2ASocket:
 		failure.Hint = "`a2adesk console` can send it frames of your own."

@@ -48,7 +48,7 @@ func printContent(out *Printer, event *protocol.Event) {
 
 	for _, artifact := range event.Artifacts {
 		out.Field("Artifact", cmp.Or(artifact.Name, artifact.ID))
-		printParts(out, artifactText, timeline.Join(artifact.Parts))
+		printParts(out, artifactText, timeline.JoinParts(artifact.Parts))
 	}
 }
 

@@ -41,7 +41,7 @@ type stepReport struct {
 // The JSON report of a cancelled run is attached to the error that follows it.
 func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster) error {
 	view := &outcome.View
-	report := teamReport{State: view.State, Missing: view.Shortfall(), Answer: view.Markdown()}
+	report := teamReport{State: view.State, Missing: view.DescribeMissing(), Answer: view.Markdown()}
 
 	for i := range view.Steps {
 		progress := &view.Steps[i]
@@ -51,7 +51,7 @@ func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster)
 		if !out.IsJSON() {
 			out.Warn(describeStep(progress, step))
 		}
-		if progress.Asks() {
+		if progress.NeedsInput() {
 			warnOfQuestion(out, progress, step, roster)
 		}
 	}
@@ -88,8 +88,8 @@ func newStepReport(progress *team.Progress) stepReport {
 	if progress.Run != nil {
 		snapshot := progress.Run.Snapshot()
 		report.TaskID = snapshot.TaskID
-		if progress.Asks() {
-			report.Question = question.Of(snapshot.Status.Message).Text
+		if progress.NeedsInput() {
+			report.Question = question.FromMessage(snapshot.Status.Message).Text
 			report.Note = ""
 		}
 	}
@@ -144,5 +144,5 @@ func warnOfQuestion(out *Printer, progress *team.Progress, step stepReport, rost
 	}
 
 	address := secret.Mask(nil).URL(member.Agent)
-	out.Warn("Answer with: " + answerCommand("-a "+human.ShellWord(address), step.TaskID))
+	out.Warn("Answer with: " + answerCommand("-a "+human.ShellQuote(address), step.TaskID))
 }

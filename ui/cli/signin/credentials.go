@@ -36,7 +36,7 @@ func NewCredentials(c *client.Client, flags *Flags) *Credentials {
 // Given reports whether there is any credential or setting to apply.
 func (c *Credentials) Given() bool {
 	f := &c.flags
-	hasSettings := f.origins != nil || f.trust != transport.Trust{} || f.cardKeys != ""
+	hasSettings := f.origins != nil || f.trust != transport.TLSSettings{} || f.cardKeys != ""
 
 	return f.HasCredentials() || f.clientSecret != "" || hasSettings
 }
@@ -67,7 +67,7 @@ func (c *Credentials) Apply(ctx context.Context, ref client.Ref, agentCard *card
 		return nil
 	}
 
-	account := c.client.Accounts.For(ref.Home())
+	account := c.client.Accounts.For(ref.AccountID())
 	profile, err := c.Profile(account, agentCard)
 	if err != nil {
 		return err
@@ -75,14 +75,14 @@ func (c *Credentials) Apply(ctx context.Context, ref client.Ref, agentCard *card
 
 	// Stored credentials go only to the origins that were approved for them.
 	if !c.usesStoredCredentials(&profile) {
-		profile.AllowGiven(endpoint)
+		profile.AllowUserEndpoint(endpoint)
 	}
 
-	if err := account.Lend(ctx, profile); err != nil {
+	if err := account.UseTemporarily(ctx, profile); err != nil {
 		return err
 	}
 
-	return c.client.CarryRef(ctx, ref, false)
+	return c.client.UseRefCredentials(ctx, ref, false)
 }
 
 // StoredProfile returns the account's profile as it was before any flag was applied.
@@ -115,7 +115,7 @@ func (c *Credentials) Profile(account *auth.Account, agentCard *card.Card) (auth
 		return profile, err
 	}
 
-	applyTrust(&profile.Trust, c.flags.trust)
+	applyTrust(&profile.TLS, c.flags.trust)
 	setPath(&profile.CardKeys, c.flags.cardKeys)
 
 	return profile, nil
@@ -158,7 +158,7 @@ func (c *Credentials) usesStoredCredentials(profile *auth.Profile) bool {
 		}
 	}
 
-	return profile.Trust.Certificate != "" && c.flags.trust.Certificate == ""
+	return profile.TLS.Certificate != "" && c.flags.trust.Certificate == ""
 }
 
 func allowOrigins(profile *auth.Profile, origins []string) error {
@@ -179,7 +179,7 @@ func allowOrigins(profile *auth.Profile, origins []string) error {
 	return nil
 }
 
-func applyTrust(trust *transport.Trust, given transport.Trust) {
+func applyTrust(trust *transport.TLSSettings, given transport.TLSSettings) {
 	if given.Insecure {
 		trust.Insecure = true
 	}

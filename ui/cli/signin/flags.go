@@ -26,7 +26,7 @@ type Flags struct {
 	clientSecret string
 
 	origins  []string
-	trust    transport.Trust
+	trust    transport.TLSSettings
 	cardKeys string
 }
 
@@ -72,7 +72,7 @@ func (f *Flags) registerAdvanced(flags *pflag.FlagSet) {
 	flags.StringVar(&f.oauth.TokenURL, "token-url", "", "the token endpoint's `URL`, in place of the card's")
 	flags.StringVar(&f.oauth.AuthURL, "auth-url", "",
 		"the `URL` of the authorization or device endpoint, with --token-url")
-	flags.StringVar(&f.oauth.Redirect, "redirect-url", "",
+	flags.StringVar(&f.oauth.RedirectURL, "redirect-url", "",
 		"the loopback `URL` that the provider has on record (default: http://127.0.0.1:PORT/callback)")
 	flags.StringVar(&f.oauth.Audience, "audience", "", "the `API` that the token is for, if the provider asks")
 	flags.BoolVar(&f.oauth.IDToken, "id-token", false, "send the ID token in place of the access token")

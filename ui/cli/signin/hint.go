@@ -10,7 +10,7 @@ import (
 func Hint(f *fault.Fault) string {
 	switch {
 	case f.Code == fault.OriginNotAllowed:
-		return "To agree, add --allow-origin " + human.ShellWord(f.Origin)
+		return "To agree, add --allow-origin " + human.ShellQuote(f.Origin)
 	case f.Origin != "": // The origin's certificate is not trusted.
 		return "Add --ca-cert FILE, or --insecure to skip the check."
 	case transport.MayWantCertificate(f):

@@ -30,7 +30,7 @@ func oauthCredential(f *Flags, c *card.Card) (auth.Credential, error) {
 	credential := auth.Credential{Slot: card.BearerSlot, OAuth: &settings}
 
 	if f.NamesProvider() {
-		settings.Typed = true
+		settings.UserProvided = true
 		settings.Grant = cmp.Or(grant, defaultGrant(f))
 		if settings.Grant == card.DeviceCode {
 			settings.DeviceURL = settings.AuthURL
@@ -42,7 +42,7 @@ func oauthCredential(f *Flags, c *card.Card) (auth.Credential, error) {
 
 	schemeName, flow, found := findFlow(c, f.scheme, acceptableGrants(f, grant))
 	if !found {
-		offered := cmp.Or(human.Line(c.SignIn(), 300), "no sign-in")
+		offered := cmp.Or(human.Line(c.DescribeSignIn(), 300), "no sign-in")
 		return auth.Credential{}, fault.New(fault.Usage, "The card has no such OAuth flow; it offers %s", offered).
 			WithHint("Give --issuer or --token-url.")
 	}

@@ -19,7 +19,7 @@ func directCredentials(f *Flags, c *card.Card) ([]auth.Credential, error) {
 
 	var credentials []auth.Credential
 	for _, line := range f.headers {
-		header, err := auth.Header(line)
+		header, err := auth.ParseHeader(line)
 		if err != nil {
 			return nil, err
 		}
@@ -135,14 +135,14 @@ func chooseScheme(c *card.Card, preferredName string, kinds ...card.SchemeKind) 
 		return candidates[0]
 	}
 
-	standard := slices.IndexFunc(auth.OwnSchemes, func(s card.Scheme) bool { return s.Kind == kinds[0] })
-	return auth.OwnSchemes[standard]
+	standard := slices.IndexFunc(auth.FallbackSchemes, func(s card.Scheme) bool { return s.Kind == kinds[0] })
+	return auth.FallbackSchemes[standard]
 }
 
 // declaredSchemes returns the card's own schemes, in the order in which it offers them. The card may be nil.
 func declaredSchemes(c *card.Card) []card.Scheme {
 	var schemes []card.Scheme
-	for _, way := range auth.Ways(c) {
+	for _, way := range auth.SignInMethods(c) {
 		for _, scheme := range way.Schemes {
 			if scheme.Name != "" {
 				schemes = append(schemes, scheme)

@@ -7,14 +7,14 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Task runs a pane's slow work in the background, one piece at a time. Its zero value is ready to use.
-type Task struct {
+// BackgroundWork runs a pane's slow work in the background, one piece at a time. Its zero value is ready to use.
+type BackgroundWork struct {
 	cancel context.CancelFunc
 }
 
 // Run cancels any earlier work and starts this one. While it runs, the status box shows the label and
 // a Cancel link. If it fails, the box shows the error. If it succeeds, done runs on the UI thread.
-func (t *Task) Run(status *Box, label string, work func(context.Context) (done func(), err error)) {
+func (t *BackgroundWork) Run(status *Box, label string, work func(context.Context) (done func(), err error)) {
 	t.Cancel()
 
 	ctx, cancel := context.WithCancel(context.Background())
@@ -22,7 +22,7 @@ func (t *Task) Run(status *Box, label string, work func(context.Context) (done f
 		cancel()
 		status.Set()
 	}
-	status.Set(Row(12, NewLabel(label, theme.Quiet), NewButton(Link, "Cancel", t.Cancel)))
+	status.Set(Row(12, NewLabel(label, theme.MutedBody), NewButton(Link, "Cancel", t.Cancel)))
 
 	loop.Go(func(loopCtx context.Context) func() {
 		stop := context.AfterFunc(loopCtx, cancel)
@@ -37,7 +37,7 @@ func (t *Task) Run(status *Box, label string, work func(context.Context) (done f
 			t.cancel = nil
 			cancel()
 
-			status.Set(Problem(err))
+			status.Set(ErrorNotice(err))
 			if err == nil {
 				done()
 			}
@@ -46,7 +46,7 @@ func (t *Task) Run(status *Box, label string, work func(context.Context) (done f
 }
 
 // Cancel stops the work, if there is any.
-func (t *Task) Cancel() {
+func (t *BackgroundWork) Cancel() {
 	if t.cancel != nil {
 		t.cancel()
 		t.cancel = nil

@@ -88,8 +88,8 @@ func (b *Box) PadEach(top, right, bottom, left float32) *Box {
 	return b
 }
 
-// On sets the background colour.
-func (b *Box) On(fill theme.Color) *Box {
+// WithBackground sets the background colour.
+func (b *Box) WithBackground(fill theme.Color) *Box {
 	b.fill = fill
 	return b
 }
@@ -109,14 +109,14 @@ func (b *Box) Outlined() *Box {
 
 // Tinted gives the box a faint background and a rounded border in a colour.
 func (b *Box) Tinted(c theme.Color) *Box {
-	b.fill = c.Opacity(0.08)
-	b.border = c.Opacity(0.35)
+	b.fill = c.WithOpacity(0.08)
+	b.border = c.WithOpacity(0.35)
 	b.radius = theme.Radius
 	return b
 }
 
-// Ruled draws hairlines along some edges.
-func (b *Box) Ruled(edges Edge) *Box {
+// WithHairlines draws hairlines along some edges.
+func (b *Box) WithHairlines(edges Edge) *Box {
 	b.ruledEdges = edges
 	return b
 }
@@ -127,8 +127,8 @@ func (b *Box) AlignTop() *Box {
 	return b
 }
 
-// AtLeast sets a minimum height, which keeps the box steady as its content comes and goes.
-func (b *Box) AtLeast(height float32) *Box {
+// WithMinHeight sets a minimum height, which keeps the box steady as its content comes and goes.
+func (b *Box) WithMinHeight(height float32) *Box {
 	b.minHeight = height
 	return b
 }
@@ -194,7 +194,7 @@ func (b *Box) HeightFor(width float32) float32 {
 
 // Draw implements View.
 func (b *Box) Draw(p *Pen, size fyne.Size) {
-	p.Frame(Whole(size), b.fill, b.border, b.radius)
+	p.Rectangle(Bounds(size), b.fill, b.border, b.radius)
 	if b.ruledEdges&Top != 0 {
 		p.Fill(Rect{0, 0, size.Width, 1}, theme.Border, 0)
 	}

@@ -16,8 +16,8 @@ var OpenBrowser = func(address string) error {
 	return browser.OpenURL(address)
 }
 
-// Opener returns an action that opens an address in the browser, or nil if it is not http or https.
-func Opener(address string) func() {
+// BrowserAction returns an action that opens an address in the browser, or nil if it is not http or https.
+func BrowserAction(address string) func() {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return nil

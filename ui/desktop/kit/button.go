@@ -13,7 +13,7 @@ type Button struct {
 	// OnTapped is called for a click, Enter or Space, unless the button is disabled.
 	OnTapped func()
 
-	look       Look
+	look       ButtonLook
 	label      string
 	tooltip    string
 	icon       Icon
@@ -25,7 +25,7 @@ type Button struct {
 }
 
 // NewButton makes a button.
-func NewButton(look Look, label string, onTapped func()) *Button {
+func NewButton(look ButtonLook, label string, onTapped func()) *Button {
 	b := &Button{look: look, label: human.Line(label, maxLabelLength), OnTapped: onTapped}
 	b.Init(b)
 	return b
@@ -48,21 +48,21 @@ func NewIconButton(icon Icon, name string, onTapped func()) *IconButton {
 // AccessibilityLabel implements fyne.Accessible.
 func (b *IconButton) AccessibilityLabel() string { return b.tooltip }
 
-// ForMouse takes the button out of the Tab order. It still takes clicks.
-func (b *IconButton) ForMouse() *IconButton {
+// WithoutTabStop takes the button out of the Tab order. It still takes clicks.
+func (b *IconButton) WithoutTabStop() *IconButton {
 	b.skippedByTab = true
 	return b
 }
 
-// ForMouse takes the button out of the Tab order. It still takes clicks. Use it for an action that
+// WithoutTabStop takes the button out of the Tab order. It still takes clicks. Use it for an action that
 // the keyboard can reach in another way.
-func (b *Button) ForMouse() *Button {
+func (b *Button) WithoutTabStop() *Button {
 	b.skippedByTab = true
 	return b
 }
 
-// WithTip gives the button a tooltip.
-func (b *Button) WithTip(text string) *Button {
+// WithTooltip gives the button a tooltip.
+func (b *Button) WithTooltip(text string) *Button {
 	b.tooltip = text
 	return b
 }
@@ -73,8 +73,8 @@ func (b *Button) WithIcon(icon Icon) *Button {
 	return b
 }
 
-// Dropping puts an arrow after the label, for a button that opens a menu.
-func (b *Button) Dropping() *Button {
+// WithDropdownArrow puts an arrow after the label, for a button that opens a menu.
+func (b *Button) WithDropdownArrow() *Button {
 	b.isDropdown = true
 	return b
 }

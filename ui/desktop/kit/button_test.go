@@ -54,7 +54,7 @@ func TestEscapeClosesADialogWhoseFocusedButtonIsDisabled(t *testing.T) {
 	u.Sees("Send")
 
 	u.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
-	u.Misses("Send")
+	u.DoesNotSee("Send")
 }
 
 func TestTabSkipsDisabledAndMouseOnlyButtons(t *testing.T) {
@@ -62,7 +62,7 @@ func TestTabSkipsDisabledAndMouseOnlyButtons(t *testing.T) {
 	clicked := false
 	first := kit.NewButton(kit.Secondary, "First", nil)
 	disabled := kit.NewButton(kit.Secondary, "Disabled", nil)
-	mouseOnly := kit.NewButton(kit.Secondary, "Mouse only", func() { clicked = true }).ForMouse()
+	mouseOnly := kit.NewButton(kit.Secondary, "Mouse only", func() { clicked = true }).WithoutTabStop()
 	last := kit.NewButton(kit.Secondary, "Last", nil)
 	u.Show(kit.Column(0, first, disabled, mouseOnly, last))
 
@@ -81,15 +81,15 @@ func TestTabSkipsDisabledAndMouseOnlyButtons(t *testing.T) {
 }
 
 func TestADisabledButtonIsGreyAndHasNoHoverInEveryLook(t *testing.T) {
-	looks := []kit.Look{
+	looks := []kit.ButtonLook{
 		kit.Secondary, kit.Primary, kit.Danger, kit.Link, kit.SmallLink, kit.Plain, kit.Chip, kit.Segment, kit.Tab,
 	}
 
 	u := uitest.New(t)
 	settings := fyne.CurrentApp().Settings()
 	for _, mode := range []theme.Mode{theme.Light, theme.Dark} {
-		settings.SetTheme(theme.Fyne(mode))
-		want := theme.Disabled.In(theme.Variant(settings))
+		settings.SetTheme(theme.ForFyne(mode))
+		want := theme.Disabled.Resolve(theme.Variant(settings))
 
 		for _, look := range looks {
 			button := kit.NewButton(look, "Send", nil)

@@ -6,13 +6,13 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Look is how a button is drawn.
-type Look uint8
+// ButtonLook is how a button is drawn.
+type ButtonLook uint8
 
 // The looks of a button.
 const (
-	Secondary Look = iota
-	Primary        // At most one in a pane.
+	Secondary ButtonLook = iota
+	Primary              // At most one in a pane.
 	Danger
 	Link
 	SmallLink
@@ -20,7 +20,7 @@ const (
 	Chip    // One of a group in which several can be on.
 	Segment // One of a group in which only one is on.
 	Tab
-	Area // Lies over something already drawn, and adds only the hover highlight and the focus ring.
+	Overlay // Lies over something already drawn, and adds only the hover highlight and the focus ring.
 )
 
 // buttonIconWidth is the space that an icon or an arrow takes beside the label.
@@ -62,30 +62,30 @@ func bareStyle(text theme.Style) buttonStyle {
 }
 
 // style returns the look's style for an enabled button that is on or off.
-func (l Look) style(on bool) buttonStyle {
+func (l ButtonLook) style(on bool) buttonStyle {
 	if on && (l == Chip || l == Segment) {
-		return pillStyle(theme.Caption.In(theme.Accent), theme.Selected)
+		return pillStyle(theme.Caption.WithColor(theme.Accent), theme.Selected)
 	}
 
 	switch l {
 	case Primary:
-		return boxedStyle(theme.Strong.In(theme.OnAccent), theme.Accent, theme.None)
+		return boxedStyle(theme.Strong.WithColor(theme.OnAccent), theme.Accent, theme.None)
 	case Danger:
-		return boxedStyle(theme.Strong.In(theme.OnAccent), theme.Bad, theme.None)
+		return boxedStyle(theme.Strong.WithColor(theme.OnAccent), theme.Error, theme.None)
 	case Secondary:
 		return boxedStyle(theme.Body, theme.None, theme.Border)
 	case Link:
-		return bareStyle(theme.Body.In(theme.Accent))
+		return bareStyle(theme.Body.WithColor(theme.Accent))
 	case SmallLink:
-		return bareStyle(theme.Caption.In(theme.Accent))
+		return bareStyle(theme.Caption.WithColor(theme.Accent))
 	case Plain:
-		return bareStyle(theme.Quiet)
+		return bareStyle(theme.MutedBody)
 	case Chip:
 		return pillStyle(theme.Caption, theme.Muted.Tint())
 	case Segment:
 		return pillStyle(theme.Caption, theme.None)
 	case Tab:
-		style := bareStyle(theme.Quiet)
+		style := bareStyle(theme.MutedBody)
 		style.height = 34
 		if on {
 			style.text = theme.Body
@@ -121,7 +121,7 @@ func (b *Button) Width() float32 {
 		return style.height
 	}
 
-	width := Measure(b.label, style.text) + 2*style.padding
+	width := TextWidth(b.label, style.text) + 2*style.padding
 	if b.shownIcon() != "" {
 		width += buttonIconWidth
 	}
@@ -138,16 +138,16 @@ func (b *Button) HeightFor(float32) float32 { return b.style().height }
 // Draw implements View.
 func (b *Button) Draw(p *Pen, size fyne.Size) {
 	style := b.style()
-	r := Whole(size)
-	p.Frame(r, style.fill, style.border, style.radius)
+	r := Bounds(size)
+	p.Rectangle(r, style.fill, style.border, style.radius)
 
 	if b.hovered && !b.disabled {
 		isBareText := style.padding == 0 && b.label != ""
 		switch {
 		case !isBareText:
-			p.Fill(r, theme.Ink.Opacity(0.08), style.radius)
+			p.Fill(r, theme.Foreground.WithOpacity(0.08), style.radius)
 		case style.text.Color == theme.Muted:
-			style.text.Color = theme.Ink
+			style.text.Color = theme.Foreground
 		case b.look != Tab:
 			style.text.Font.Underline = true
 		}
@@ -159,7 +159,7 @@ func (b *Button) Draw(p *Pen, size fyne.Size) {
 	if b.focused {
 		b.drawFocusRing(p, r, style)
 	}
-	if b.look != Area {
+	if b.look != Overlay {
 		b.drawContent(p, r, style)
 	}
 }
@@ -177,7 +177,7 @@ func (b *Button) drawFocusRing(p *Pen, r Rect, style buttonStyle) {
 	if b.look == Tab { // A tab is much taller than its label.
 		ring = r.Inset(-2, 5)
 	}
-	p.Frame(ring, theme.None, theme.Accent, style.radius+2)
+	p.Rectangle(ring, theme.None, theme.Accent, style.radius+2)
 }
 
 func (b *Button) drawContent(p *Pen, r Rect, style buttonStyle) {

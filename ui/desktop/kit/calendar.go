@@ -37,12 +37,12 @@ func ShowCalendar(anchor View, day time.Time, onPicked func(time.Time)) {
 	}
 	grid.onMoved()
 
-	previous := NewIconButton(IconLeft, "Previous month", func() { grid.moveMonths(-1) }).ForMouse()
-	next := NewIconButton(IconRight, "Next month", func() { grid.moveMonths(1) }).ForMouse()
+	previous := NewIconButton(IconLeft, "Previous month", func() { grid.moveMonths(-1) }).WithoutTabStop()
+	next := NewIconButton(IconRight, "Next month", func() { grid.moveMonths(1) }).WithoutTabStop()
 	header := Row(0, previous, Spacer(), title, Spacer(), next)
 	content := Column(4, header, grid).Pad(calendarPadding, calendarPadding)
 
-	popup := ShowBelow(anchor, content, daysPerWeek*dayWidth+2*calendarPadding)
+	popup := ShowPopupBelow(anchor, content, daysPerWeek*dayWidth+2*calendarPadding)
 	grid.onPicked = func(day time.Time) {
 		popup.Close()
 		onPicked(day)
@@ -88,11 +88,11 @@ func (g *monthGrid) Draw(p *Pen, _ fyne.Size) {
 			switch {
 			case day.Equal(g.cursor):
 				p.Fill(cell.Inset(1, 1), theme.Accent, theme.Radius)
-				style = theme.Strong.In(theme.OnAccent)
+				style = theme.Strong.WithColor(theme.OnAccent)
 			case day.Format(time.DateOnly) == today:
-				style = theme.Strong.In(theme.Accent)
+				style = theme.Strong.WithColor(theme.Accent)
 			case day.Month() != g.cursor.Month():
-				style = theme.Quiet
+				style = theme.MutedBody
 			}
 
 			drawCentred(p, cell, strconv.Itoa(day.Day()), style)
@@ -105,7 +105,7 @@ func calendarCell(row, column int) Rect {
 }
 
 func drawCentred(p *Pen, r Rect, text string, style theme.Style) {
-	p.Text(r.Centre(Measure(text, style), r.H), text, style)
+	p.Text(r.Centre(TextWidth(text, style), r.H), text, style)
 }
 
 func (g *monthGrid) Tapped(event *fyne.PointEvent) {

@@ -20,8 +20,8 @@ func NewDrawing(width, height float32, draw func(p *Pen, r Rect)) *Drawing {
 	return d
 }
 
-// Rule returns a hairline across a column.
-func Rule() View {
+// Separator returns a hairline across a column.
+func Separator() View {
 	return NewDrawing(0, 1, func(p *Pen, r Rect) { p.Fill(r, theme.Border, 0) })
 }
 
@@ -32,4 +32,4 @@ func (d *Drawing) Width() float32 { return d.preferredSize.Width }
 func (d *Drawing) HeightFor(float32) float32 { return d.preferredSize.Height }
 
 // Draw implements View.
-func (d *Drawing) Draw(p *Pen, size fyne.Size) { d.drawFunc(p, Whole(size)) }
+func (d *Drawing) Draw(p *Pen, size fyne.Size) { d.drawFunc(p, Bounds(size)) }

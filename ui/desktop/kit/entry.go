@@ -65,7 +65,7 @@ func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
 
 	e.Entry.TypedShortcut(shortcut)
 	if _, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
-		Dispatch(shortcut)
+		DispatchShortcut(shortcut)
 	}
 }
 

@@ -50,11 +50,11 @@ func SaveFile(suggestedName, content string, onSaved func(path string)) {
 		return err
 	}
 
-	SaveWritten(suggestedName, write, onSaved)
+	SaveFileFunc(suggestedName, write, onSaved)
 }
 
-// SaveWritten is SaveFile for content that is produced as it is written. It calls write in the background.
-func SaveWritten(suggestedName string, write func(context.Context, io.Writer) error, onSaved func(path string)) {
+// SaveFileFunc is SaveFile for content that is produced as it is written. It calls write in the background.
+func SaveFileFunc(suggestedName string, write func(context.Context, io.Writer) error, onSaved func(path string)) {
 	home, _ := os.UserHomeDir()
 	folder := filepath.Join(home, "Downloads")
 	if _, err := os.Stat(folder); err != nil {
@@ -67,7 +67,7 @@ func SaveWritten(suggestedName string, write func(context.Context, io.Writer) er
 		write:         write,
 		onSaved:       onSaved,
 	}
-	d.show(SafeName(suggestedName))
+	d.show(SafeFileName(suggestedName))
 }
 
 // saveDialog asks for a path and writes a file there.
@@ -80,7 +80,7 @@ type saveDialog struct {
 	popup  *Popup
 	path   *Input
 	status *Box
-	task   Task
+	task   BackgroundWork
 }
 
 func (d *saveDialog) show(name string) {
@@ -91,7 +91,7 @@ func (d *saveDialog) show(name string) {
 	d.path.SetText(filepath.Join(d.defaultFolder, name))
 	d.path.OnSubmitted = saveNew
 
-	buttons := Row(theme.Gap,
+	buttons := Row(theme.Spacing,
 		NewButton(Secondary, "Choose a folder…", d.chooseFolder),
 		Spacer(),
 		NewButton(Secondary, "Cancel", func() { d.popup.Close() }),
@@ -150,7 +150,7 @@ func (d *saveDialog) save(flag int) {
 func (d *saveDialog) offerToReplace(target string) {
 	exists := fault.New(fault.Usage, "%s exists already", target)
 	replace := NewButton(Link, "Replace it", func() { d.save(os.O_TRUNC) })
-	d.status.Set(Notice(exists, theme.Warn, replace))
+	d.status.Set(Notice(exists, theme.Warning, replace))
 }
 
 // writeFile opens a file with an extra flag and writes it. If that fails for a new file, it removes the file.
@@ -169,8 +169,8 @@ func writeFile(name string, flag int, write func(io.Writer) error) error {
 	return err
 }
 
-// SafeName reduces a file name that an agent chose to one that cannot pick a folder or hide the file.
-func SafeName(name string) string {
+// SafeFileName reduces a file name that an agent chose to one that cannot pick a folder or hide the file.
+func SafeFileName(name string) string {
 	const maxLength = 60
 
 	name = path.Base(strings.ReplaceAll(name, `\`, "/"))

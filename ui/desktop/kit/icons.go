@@ -40,8 +40,8 @@ const (
 	IconEye      Icon = "M1.5 8C4.5 2.7 11.5 2.7 14.5 8C11.5 13.3 4.5 13.3 1.5 8ZM6.5 8A1.5 1.5 0 0 1 9.5 8A1.5 1.5 0 0 1 6.5 8Z"
 )
 
-// Disclosure returns the arrow for something that is expanded or collapsed.
-func Disclosure(open bool) Icon {
+// DisclosureIcon returns the arrow for something that is expanded or collapsed.
+func DisclosureIcon(open bool) Icon {
 	if open {
 		return IconDown
 	}

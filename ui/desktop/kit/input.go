@@ -12,8 +12,8 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// MaxEditable is the most bytes of text that an Input handles without lag. Fyne lays out all of its text.
-const MaxEditable = 64 << 10
+// MaxEditableBytes is the most bytes of text that an Input handles without lag. Fyne lays out all of its text.
+const MaxEditableBytes = 64 << 10
 
 const (
 	maxPlaceholderLength = 120
@@ -75,8 +75,8 @@ func (in *Input) buttonMenuItems() []MenuItem {
 	return items
 }
 
-// Lines makes the input multi-line. It grows with its text from minRows to maxRows.
-func (in *Input) Lines(minRows, maxRows int) *Input {
+// MultiLine makes the input multi-line. It grows with its text from minRows to maxRows.
+func (in *Input) MultiLine(minRows, maxRows int) *Input {
 	in.minRows = minRows
 	in.maxRows = maxRows
 	in.entry.MultiLine = true
@@ -106,23 +106,23 @@ func (in *Input) Secret() *Input {
 		in.entry.Password = !in.entry.Password
 		in.entry.Refresh()
 	})
-	return in.With(reveal.ForMouse())
+	return in.WithTrailing(reveal.WithoutTabStop())
 }
 
-// ForFile adds a button that lets the user pick a file, and fills in its path.
-func (in *Input) ForFile() *Input {
+// WithFilePicker adds a button that lets the user pick a file, and fills in its path.
+func (in *Input) WithFilePicker() *Input {
 	choose := NewIconButton(IconArtifact, "Choose a file", func() { PickFile(in.SetText) })
-	return in.With(choose.ForMouse())
+	return in.WithTrailing(choose.WithoutTabStop())
 }
 
-// With puts a small view inside the input's right edge.
-func (in *Input) With(trailing View) *Input {
+// WithTrailing puts a small view inside the input's right edge.
+func (in *Input) WithTrailing(trailing View) *Input {
 	in.trailing = append(in.trailing, trailing)
 	return in
 }
 
-// MoveTo focuses the input, with the cursor at a line and column. Both count from 1.
-func (in *Input) MoveTo(line, column int) {
+// FocusAt focuses the input, with the cursor at a line and column. Both count from 1.
+func (in *Input) FocusAt(line, column int) {
 	in.entry.CursorRow = line - 1
 	in.entry.CursorColumn = column - 1
 	in.entry.Refresh()
@@ -214,7 +214,7 @@ func (in *Input) estimateRows(width float32) int {
 
 // Draw implements View.
 func (in *Input) Draw(p *Pen, size fyne.Size) {
-	p.fieldBox(Whole(size), in.focused, in.invalid)
+	p.fieldBox(Bounds(size), in.focused, in.invalid)
 
 	textArea := Rect{2, 0, size.Width - 6, size.Height}
 	for _, view := range in.trailing {
@@ -260,10 +260,10 @@ func (p *Pen) fieldBox(r Rect, focused, invalid bool) {
 	border := theme.Border
 	switch {
 	case invalid:
-		border = theme.Bad
+		border = theme.Error
 	case focused:
 		border = theme.Accent
 	}
 
-	p.Frame(r, theme.Raised, border, theme.Radius)
+	p.Rectangle(r, theme.Raised, border, theme.Radius)
 }

@@ -17,10 +17,10 @@ func NewJSON(text string) *Text {
 		return NewText(text, theme.Code)
 	}
 
-	var rich Rich
+	var rich RichText
 	for text != "" {
 		length, color := nextJSONToken(text)
-		rich.Add(text[:length], theme.Code.In(color))
+		rich.Add(text[:length], theme.Code.WithColor(color))
 		text = text[length:]
 	}
 
@@ -33,7 +33,7 @@ func (p *Pen) JSON(r Rect, line string) {
 
 	for line != "" && r.W > minWidth {
 		length, color := nextJSONToken(line)
-		width := p.Text(r, line[:length], theme.Code.In(color))
+		width := p.Text(r, line[:length], theme.Code.WithColor(color))
 		r.CutLeft(width)
 		line = line[length:]
 	}
@@ -47,9 +47,9 @@ func nextJSONToken(text string) (length int, color theme.Color) {
 		length = jsonStringLength(text)
 		isKey := strings.HasPrefix(text[length:], ":")
 		if isKey {
-			return length, theme.Ink
+			return length, theme.Foreground
 		}
-		return length, theme.OK
+		return length, theme.Success
 	}
 
 	if strings.IndexByte(jsonPunctuation, first) >= 0 {
@@ -66,7 +66,7 @@ func nextJSONToken(text string) (length int, color theme.Color) {
 	if isNumber {
 		return length, theme.Accent
 	}
-	return length, theme.Asks
+	return length, theme.NeedsInput
 }
 
 // jsonStringLength returns the length of the string that starts text, with its quotes. A string

@@ -22,11 +22,11 @@ func TestWrappedTextLosesNothingAndStaysInside(test *testing.T) {
 	rapid.Check(test, func(t *rapid.T) {
 		text := rapid.StringMatching(`[a-zé/ ]{1,200}`).Draw(t, "text")
 		width := rapid.Float32Range(60, 500).Draw(t, "width")
-		column.Set(kit.Fixed(width, kit.NewText(text, theme.Body)))
+		column.Set(kit.FixedWidth(width, kit.NewText(text, theme.Body)))
 		u.Settle()
-		lines := strings.Split(u.Reads(), "\n")
+		lines := strings.Split(u.ScreenText(), "\n")
 		for _, line := range lines {
-			if kit.Measure(strings.TrimRight(line, " "), theme.Body) > width*1.03+2 {
+			if kit.TextWidth(strings.TrimRight(line, " "), theme.Body) > width*1.03+2 {
 				t.Fatalf("%q is wider than %v", line, width)
 			}
 		}
@@ -48,7 +48,7 @@ func TestAListFollowsItsTailOnlyFromTheBottom(t *testing.T) {
 	list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, 50)})
 	list.SetCount(5_000_100)
 	u.Sees("row 4999990.")
-	u.Misses("row 5000099.")
+	u.DoesNotSee("row 5000099.")
 
 	list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -5000)})
 	list.SetCount(5_000_200)
@@ -107,7 +107,7 @@ func TestAnAgentChoosesNeitherAFolderNorAScheme(t *testing.T) {
 		"":               "file",
 	}
 	for name, want := range safeNames {
-		if got := kit.SafeName(name); got != want {
+		if got := kit.SafeFileName(name); got != want {
 			t.Errorf("%q became %q, want %q", name, got, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestAnAgentChoosesNeitherAFolderNorAScheme(t *testing.T) {
 		"-x":                  false,
 	}
 	for address, opens := range addresses {
-		if (kit.Opener(address) != nil) != opens {
+		if (kit.BrowserAction(address) != nil) != opens {
 			t.Errorf("%s: opens is not %t", address, opens)
 		}
 	}

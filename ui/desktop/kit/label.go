@@ -39,13 +39,13 @@ func (l *Label) SetText(text string) {
 }
 
 // Width implements View.
-func (l *Label) Width() float32 { return Measure(l.line, l.style) }
+func (l *Label) Width() float32 { return TextWidth(l.line, l.style) }
 
 // HeightFor implements View.
 func (l *Label) HeightFor(float32) float32 { return l.style.LineHeight() }
 
 // Draw implements View.
-func (l *Label) Draw(p *Pen, size fyne.Size) { p.Text(Whole(size), l.line, l.style) }
+func (l *Label) Draw(p *Pen, size fyne.Size) { p.Text(Bounds(size), l.line, l.style) }
 
 // MouseIn implements desktop.Hoverable.
 func (l *Label) MouseIn(event *desktop.MouseEvent) { l.showTruncatedText(event) }

@@ -207,7 +207,7 @@ func (b *Box) layOutFlow(children []View, area Rect, place func(View, Rect)) {
 // locate returns the area of target inside parent and its nested boxes, whether or not it is drawn.
 func locate(parent View, size fyne.Size, target View) (area Rect, found bool) {
 	if parent.base() == target.base() {
-		return Whole(size), true
+		return Bounds(size), true
 	}
 
 	box, isBox := parent.base().self.(*Box)

@@ -20,8 +20,8 @@ type List struct {
 	OnKey func(*fyne.KeyEvent) bool
 	// OnTypedRune is called with each character that is typed.
 	OnTypedRune func(rune)
-	// OnShown is called with the rows that are in sight, each time the list is drawn.
-	OnShown func(first, count int)
+	// OnRowsVisible is called with the rows that are in sight, each time the list is drawn.
+	OnRowsVisible func(first, count int)
 
 	// Inset is the space between the rows and each side.
 	Inset     float32
@@ -114,9 +114,9 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 	}
 
 	first := int(l.bar.offset / float64(l.RowHeight))
-	if l.OnShown != nil {
+	if l.OnRowsVisible != nil {
 		wholeRows := int(l.bar.viewHeight / float64(l.RowHeight))
-		l.OnShown(first, wholeRows+2) // Part of a row may show at each end.
+		l.OnRowsVisible(first, wholeRows+2) // Part of a row may show at each end.
 	}
 
 	radius := float32(theme.Radius)
@@ -130,7 +130,7 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 		r := Rect{l.Inset, l.rowTop(i), size.Width - 2*l.Inset, l.RowHeight}
 		switch {
 		case i == l.selected && showFocusRing:
-			p.Frame(r, theme.Selected, theme.Accent, radius)
+			p.Rectangle(r, theme.Selected, theme.Accent, radius)
 		case i == l.selected:
 			p.Fill(r, theme.Selected, radius)
 		case i == l.hoveredRow:
@@ -141,7 +141,7 @@ func (l *List) Draw(p *Pen, size fyne.Size) {
 	}
 
 	if showFocusRing && l.selected < 0 {
-		p.Frame(Whole(size).Inset(l.Inset, 0), theme.None, theme.Accent, radius)
+		p.Rectangle(Bounds(size).Inset(l.Inset, 0), theme.None, theme.Accent, radius)
 	}
 
 	l.bar.drawAtEdge(p, size)

@@ -5,44 +5,44 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// TallRow is the height of a list row of two lines.
-const TallRow = 50
+// TallRowHeight is the height of a list row of two lines.
+const TallRowHeight = 50
 
-// Line draws a list row of one line: an optional dot, a label, and an optional note at the right.
-func (p *Pen) Line(r Rect, dot theme.Color, label, note string) {
-	r = r.Inset(theme.Gap, 0)
+// OneLineRow draws a list row of one line: an optional dot, a label, and an optional note at the right.
+func (p *Pen) OneLineRow(r Rect, dot theme.Color, label, note string) {
+	r = r.Inset(theme.Spacing, 0)
 
 	if !dot.IsZero() {
 		p.Dot(r.CutLeft(dotSize), dot)
-		r.CutLeft(theme.Gap)
+		r.CutLeft(theme.Spacing)
 	}
 
 	if note != "" {
 		rightHalf := r
 		rightHalf.CutLeft(r.W / 2)
 		noteWidth := p.TextRight(rightHalf, note, theme.Caption)
-		r.CutRight(noteWidth + theme.Gap)
+		r.CutRight(noteWidth + theme.Spacing)
 	}
 
 	p.Text(r, label, theme.Body)
 }
 
-// TwoLines draws a list row of two lines: a title with a badge, above details with a time.
-func (p *Pen) TwoLines(r Rect, title string, badge Badge, details, when string) {
-	top := Rect{X: r.X + theme.Gap, Y: r.Y + 6, W: r.W - 2*theme.Gap, H: theme.PillHeight}
+// TwoLineRow draws a list row of two lines: a title with a badge, above details with a time.
+func (p *Pen) TwoLineRow(r Rect, title string, badge Badge, details, when string) {
+	top := Rect{X: r.X + theme.Spacing, Y: r.Y + 6, W: r.W - 2*theme.Spacing, H: theme.PillHeight}
 	bottom := Rect{X: top.X, Y: top.Y + 21, W: top.W, H: 17}
 
 	p.Pill(top.CutRight(badge.Width()), badge)
-	top.CutRight(theme.Gap)
+	top.CutRight(theme.Spacing)
 	p.Text(top, title, theme.Body)
 
 	whenWidth := p.TextRight(bottom, when, theme.Caption)
-	bottom.CutRight(whenWidth + theme.Gap)
+	bottom.CutRight(whenWidth + theme.Spacing)
 	p.Text(bottom, details, theme.Caption)
 }
 
-// Marked draws a list row of two lines: a badge's icon and a title, above details.
-func (p *Pen) Marked(r Rect, badge Badge, title, details string) {
+// IconRow draws a list row of two lines: a badge's icon and a title, above details.
+func (p *Pen) IconRow(r Rect, badge Badge, title, details string) {
 	line := Rect{r.X + 6, r.Y + 6, r.W - 14, 20}
 	p.Icon(line.CutLeft(20), badge.Icon, 14, badge.Color)
 	line.CutLeft(4)

@@ -11,8 +11,8 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Measure returns the width of one line of text, rounded up.
-func Measure(text string, style theme.Style) float32 {
+// TextWidth returns the width of one line of text, rounded up.
+func TextWidth(text string, style theme.Style) float32 {
 	if text == "" {
 		return 0
 	}
@@ -90,9 +90,9 @@ func (w *runeWidths) bytesThatFit(text string, width float32) int {
 func truncate(text string, style theme.Style, width float32) string {
 	widths := runeWidthsOf(style)
 
-	// The estimate spares Measure from shaping a text that is far too long.
+	// The estimate spares TextWidth from shaping a text that is far too long.
 	mayFit := widths.bytesThatFit(text, width*1.5) == len(text)
-	if mayFit && Measure(text, style) <= width+1 {
+	if mayFit && TextWidth(text, style) <= width+1 {
 		return text
 	}
 

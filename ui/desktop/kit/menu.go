@@ -26,8 +26,8 @@ type MenuItem struct {
 	Note string
 	// Action is nil for an item that cannot be picked.
 	Action func()
-	// Ruled draws a line above the item, to start a group.
-	Ruled bool
+	// StartsGroup draws a line above the item, to start a group.
+	StartsGroup bool
 	// Checked marks the current choice.
 	Checked bool
 }
@@ -82,7 +82,7 @@ func menuWidth(items []MenuItem) float32 {
 
 	var widest float32
 	for _, item := range items[:min(len(items), maxMeasuredItems)] {
-		width := Measure(item.Label, theme.Body) + Measure(item.Note, theme.Caption)
+		width := TextWidth(item.Label, theme.Body) + TextWidth(item.Note, theme.Caption)
 		widest = max(widest, width)
 	}
 
@@ -90,8 +90,8 @@ func menuWidth(items []MenuItem) float32 {
 }
 
 func drawMenuItem(p *Pen, r Rect, item MenuItem, isFirst bool) {
-	r = r.Inset(theme.Gap, 0)
-	if item.Ruled && !isFirst {
+	r = r.Inset(theme.Spacing, 0)
+	if item.StartsGroup && !isFirst {
 		p.Fill(Rect{r.X, r.Y, r.W, 1}, theme.Border, 0)
 	}
 	if item.Checked {
@@ -103,7 +103,7 @@ func drawMenuItem(p *Pen, r Rect, item MenuItem, isFirst bool) {
 
 	style := theme.Body
 	if item.Action == nil {
-		style = theme.Quiet
+		style = theme.MutedBody
 	}
 	p.Text(r, item.Label, style)
 }

@@ -13,7 +13,7 @@ type MenuBar struct {
 func NewMenuBar(titles []string, itemsOf func(menu int) []MenuItem) *MenuBar {
 	b := &MenuBar{Box: Flow(0), itemsOf: itemsOf}
 	for i, title := range titles {
-		button := NewButton(Segment, title, func() { b.Open(i) }).ForMouse()
+		button := NewButton(Segment, title, func() { b.Open(i) }).WithoutTabStop()
 		b.titles = append(b.titles, button)
 		b.Add(button)
 	}

@@ -13,29 +13,29 @@ const maxMessageLength = 600
 
 // Notice shows a fault inline: its message, hint and details, and any actions that may resolve it.
 func Notice(f *fault.Fault, color theme.Color, actions ...View) *Box {
-	message := NewText(human.Line(f.Message, maxMessageLength), theme.Body.In(color))
+	message := NewText(human.Line(f.Message, maxMessageLength), theme.Body.WithColor(color))
 	notice := Column(4, message).Pad(12, 9).Tinted(color)
 
 	if f.Hint != "" {
-		notice.Add(NewText(f.Hint, theme.Quiet))
+		notice.Add(NewText(f.Hint, theme.MutedBody))
 	}
 
 	if len(f.Details) > 0 {
 		style := theme.ID
 		style.Size = 11
 		details := NewText(strings.Join(f.Details, "\n"), style)
-		notice.Add(NewScroll(details).UpTo(176))
+		notice.Add(NewScroll(details).WithMaxHeight(176))
 	}
 
 	return notice.Add(Flow(14, actions...))
 }
 
-// Problem returns a red Notice for an error, or nil if the error is nil.
-func Problem(err error, actions ...View) View {
+// ErrorNotice returns a red Notice for an error, or nil if the error is nil.
+func ErrorNotice(err error, actions ...View) View {
 	if err == nil {
 		return nil
 	}
-	return Notice(fault.From(err), theme.Bad, actions...)
+	return Notice(fault.From(err), theme.Error, actions...)
 }
 
 // SignInButton returns a link that opens the sign-in panel, or nil if that would not resolve the fault.
@@ -69,16 +69,16 @@ func FindingCard(f finding.Finding, actions ...View) *Box {
 	return card.Add(Flow(14, actions...))
 }
 
-// Blank returns the centred message that fills a pane which is empty or still loading.
-func Blank(title, explanation string, actions ...View) View {
-	heading := NewLabel(title, theme.Heading.In(theme.Muted))
+// EmptyState returns the centred message that fills a pane which is empty or still loading.
+func EmptyState(title, explanation string, actions ...View) View {
+	heading := NewLabel(title, theme.Heading.WithColor(theme.Muted))
 
 	column := Column(6, Spacer(), centred(heading)).Pad(32, 24)
 	if explanation != "" {
-		column.Add(centred(NewText(explanation, theme.Quiet)))
+		column.Add(centred(NewText(explanation, theme.MutedBody)))
 	}
 	if len(actions) > 0 {
-		buttons := Row(theme.Gap, actions...).Pad(0, 6)
+		buttons := Row(theme.Spacing, actions...).Pad(0, 6)
 		column.Add(centred(buttons))
 	}
 	column.Add(Spacer())

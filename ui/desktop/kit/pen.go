@@ -83,7 +83,7 @@ func setProperty[T comparable](field *T, value T) {
 }
 
 func setColor(field *color.Color, c theme.Color) {
-	setProperty[color.Color](field, c.In(drawState.variant))
+	setProperty[color.Color](field, c.Resolve(drawState.variant))
 }
 
 // InSight reports whether any part of an area is on or near the screen.
@@ -127,8 +127,8 @@ func (p *Pen) placeChild(view View, r Rect) {
 	child.draw()
 }
 
-// Frame draws a rectangle with a hairline border. Either colour may be theme.None.
-func (p *Pen) Frame(r Rect, fill, border theme.Color, radius float32) {
+// Rectangle draws a rectangle with a hairline border. Either colour may be theme.None.
+func (p *Pen) Rectangle(r Rect, fill, border theme.Color, radius float32) {
 	hasFill := !fill.IsZero()
 	hasBorder := !border.IsZero()
 	if !hasFill && !hasBorder {
@@ -140,7 +140,7 @@ func (p *Pen) Frame(r Rect, fill, border theme.Color, radius float32) {
 		r = p.clipToSight(r)
 	}
 	if !hasFill {
-		fill = border.Opacity(fynefix.OutlineFillOpacity)
+		fill = border.WithOpacity(fynefix.OutlineFillOpacity)
 	}
 
 	var strokeWidth float32
@@ -164,7 +164,9 @@ func (p *Pen) clipToSight(r Rect) Rect {
 }
 
 // Fill draws a rectangle with no border.
-func (p *Pen) Fill(r Rect, fill theme.Color, radius float32) { p.Frame(r, fill, theme.None, radius) }
+func (p *Pen) Fill(r Rect, fill theme.Color, radius float32) {
+	p.Rectangle(r, fill, theme.None, radius)
+}
 
 // Dot draws the small disc that shows a state in a list.
 func (p *Pen) Dot(r Rect, c theme.Color) { p.Fill(r.Centre(dotSize, dotSize), c, 4) }
@@ -184,7 +186,7 @@ func (p *Pen) Text(r Rect, text string, style theme.Style) float32 {
 
 // TextRight draws one line at the right of an area, truncated to fit, and returns its width.
 func (p *Pen) TextRight(r Rect, text string, style theme.Style) float32 {
-	width := min(Measure(text, style), r.W)
+	width := min(TextWidth(text, style), r.W)
 	return p.Text(r.CutRight(width), text, style)
 }
 
@@ -205,7 +207,7 @@ func (p *Pen) unclippedText(r Rect, text string, style theme.Style) float32 {
 
 // Icon draws an icon in the middle of an area.
 func (p *Pen) Icon(r Rect, icon Icon, size float32, c theme.Color) {
-	key := iconKey{icon: icon, color: c.In(drawState.variant), scale: Window().Canvas().Scale()}
+	key := iconKey{icon: icon, color: c.Resolve(drawState.variant), scale: Window().Canvas().Scale()}
 	if p.icons == nil {
 		p.icons = map[iconKey]*pool[canvas.Image]{}
 	}

@@ -13,7 +13,7 @@ import (
 // Badge is a coloured word with an optional icon.
 type Badge struct {
 	Icon  Icon
-	Word  string
+	Label string
 	Color theme.Color
 }
 
@@ -21,27 +21,27 @@ var stateBadges = map[timeline.State]Badge{
 	timeline.Sending:                       {IconSent, "Sending", theme.Accent},
 	timeline.State(protocol.Submitted):     {IconRing, "Submitted", theme.Muted},
 	timeline.State(protocol.Working):       {IconWorking, "Working", theme.Accent},
-	timeline.State(protocol.InputRequired): {IconQuestion, "Input required", theme.Asks},
-	timeline.State(protocol.AuthRequired):  {IconLock, "Auth required", theme.Asks},
-	timeline.State(protocol.Completed):     {IconCheck, "Completed", theme.OK},
-	timeline.State(protocol.Failed):        {IconClose, "Failed", theme.Bad},
-	timeline.State(protocol.Rejected):      {IconClose, "Rejected", theme.Bad},
+	timeline.State(protocol.InputRequired): {IconQuestion, "Input required", theme.NeedsInput},
+	timeline.State(protocol.AuthRequired):  {IconLock, "Auth required", theme.NeedsInput},
+	timeline.State(protocol.Completed):     {IconCheck, "Completed", theme.Success},
+	timeline.State(protocol.Failed):        {IconClose, "Failed", theme.Error},
+	timeline.State(protocol.Rejected):      {IconClose, "Rejected", theme.Error},
 	timeline.State(protocol.Canceled):      {IconStopped, "Canceled", theme.Muted},
-	timeline.State(protocol.Unknown):       {IconQuestion, "Unknown", theme.Warn},
-	timeline.Interrupted:                   {IconPaused, "Interrupted", theme.Warn},
-	timeline.Reconnecting:                  {IconWorking, "Reconnecting", theme.Warn},
+	timeline.State(protocol.Unknown):       {IconQuestion, "Unknown", theme.Warning},
+	timeline.Interrupted:                   {IconPaused, "Interrupted", theme.Warning},
+	timeline.Reconnecting:                  {IconWorking, "Reconnecting", theme.Warning},
 	timeline.Connected:                     {IconRing, "Connected", theme.Accent},
 	timeline.Disconnected:                  {IconStopped, "Disconnected", theme.Muted},
 	timeline.Queued:                        {IconRing, "Queued", theme.Muted},
-	timeline.Blocked:                       {IconStopped, "Blocked", theme.Warn},
+	timeline.Blocked:                       {IconStopped, "Blocked", theme.Warning},
 	timeline.Skipped:                       {IconRight, "Skipped", theme.Muted},
-	timeline.Partial:                       {IconAlert, "Partial", theme.Warn},
-	timeline.Error:                         {IconAlert, "Error", theme.Bad},
+	timeline.Partial:                       {IconAlert, "Partial", theme.Warning},
+	timeline.Error:                         {IconAlert, "Error", theme.Error},
 }
 
 var severityBadges = map[finding.Severity]Badge{
-	finding.Error:   {IconClose, "Error", theme.Bad},
-	finding.Warning: {IconAlert, "Warning", theme.Warn},
+	finding.Error:   {IconClose, "Error", theme.Error},
+	finding.Warning: {IconAlert, "Warning", theme.Warning},
 	finding.Info:    {IconInfo, "Info", theme.Muted},
 }
 
@@ -61,7 +61,7 @@ const (
 
 // Width returns the width of the badge when it is drawn as a pill.
 func (b Badge) Width() float32 {
-	width := Measure(b.Word, theme.Caption) + 2*badgePadding
+	width := TextWidth(b.Label, theme.Caption) + 2*badgePadding
 	if b.Icon != "" {
 		width += badgeIconWidth + badgeIconSpacing - badgeIconOverhang
 	}
@@ -86,7 +86,7 @@ func (p *Pen) Pill(r Rect, b Badge) {
 		content.CutLeft(badgeIconSpacing)
 	}
 
-	p.Text(content, b.Word, theme.Caption.In(b.Color))
+	p.Text(content, b.Label, theme.Caption.WithColor(b.Color))
 }
 
 // Pill is a view that shows a badge.
@@ -97,7 +97,7 @@ type Pill struct {
 
 // NewPill makes a pill.
 func NewPill(badge Badge) *Pill {
-	badge.Word = human.Line(badge.Word, 60)
+	badge.Label = human.Line(badge.Label, 60)
 
 	p := &Pill{badge: badge}
 	p.Init(p)
@@ -114,4 +114,4 @@ func (p *Pill) Width() float32 { return p.badge.Width() }
 func (p *Pill) HeightFor(float32) float32 { return theme.PillHeight }
 
 // Draw implements View.
-func (p *Pill) Draw(pen *Pen, size fyne.Size) { pen.Pill(Whole(size), p.badge) }
+func (p *Pill) Draw(pen *Pen, size fyne.Size) { pen.Pill(Bounds(size), p.badge) }

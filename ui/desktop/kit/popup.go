@@ -12,10 +12,10 @@ import (
 // Popup shows a view above the window's content, until Escape or a click outside it.
 type Popup struct {
 	Base
-	// Keep, if it is set, reports whether closing would lose work. If so, a click outside is ignored.
-	Keep func() bool
-	// Submit, if it is set, is called for the send shortcut while the popup is on top.
-	Submit func()
+	// HasUnsavedWork, if it is set, reports whether closing would lose work. If so, a click outside is ignored.
+	HasUnsavedWork func() bool
+	// OnSubmit, if it is set, is called for the send shortcut while the popup is on top.
+	OnSubmit func()
 	// OnClosed, if it is set, is called however the popup is closed.
 	OnClosed func()
 
@@ -29,8 +29,8 @@ type Popup struct {
 	onTappedOutside func(fyne.Position)
 }
 
-// ShowBelow shows a popup below a view, or above it if there is no space.
-func ShowBelow(anchor View, content *Box, width float32) *Popup {
+// ShowPopupBelow shows a popup below a view, or above it if there is no space.
+func ShowPopupBelow(anchor View, content *Box, width float32) *Popup {
 	area := areaInWindow(anchor)
 	return showPopup(content, width, &area)
 }
@@ -41,7 +41,7 @@ func ShowDialog(content *Box, width float32) *Popup { return showPopup(content, 
 func showPopup(content *Box, width float32, anchor *Rect) *Popup {
 	p := &Popup{content: content, width: width, anchor: anchor}
 	if !content.hasFlexibleHeight() { // It cannot shrink to fit a short window, so it must scroll.
-		p.content = NewScroll(content).UpTo(math.MaxFloat32)
+		p.content = NewScroll(content).WithMaxHeight(math.MaxFloat32)
 	}
 	p.Init(p)
 
@@ -77,10 +77,10 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 	p.panel = p.panelArea(size)
 
 	if p.anchor == nil {
-		pen.Fill(Whole(size), theme.Shade, 0)
+		pen.Fill(Bounds(size), theme.Shade, 0)
 	}
 	drawShadow(pen, p.panel)
-	pen.Frame(p.panel, theme.Surface, theme.Border, theme.Radius+2)
+	pen.Rectangle(p.panel, theme.Surface, theme.Border, theme.Radius+2)
 	pen.Child(p.content, p.panel)
 
 	if Window().Canvas().Overlays().Top() == p {
@@ -121,7 +121,7 @@ func (p *Popup) panelArea(window fyne.Size) Rect {
 func drawShadow(p *Pen, r Rect) {
 	r.Y += 2
 	for spread := float32(1); spread <= 4; spread++ {
-		p.Fill(r.Inset(-spread, -spread), theme.Shade.Opacity(0.035), theme.Radius+spread+2)
+		p.Fill(r.Inset(-spread, -spread), theme.Shade.WithOpacity(0.035), theme.Radius+spread+2)
 	}
 }
 
@@ -130,7 +130,7 @@ func (p *Popup) Tapped(event *fyne.PointEvent) {
 	if p.panel.Contains(event.Position) {
 		return
 	}
-	if p.Keep != nil && p.Keep() {
+	if p.HasUnsavedWork != nil && p.HasUnsavedWork() {
 		return
 	}
 
@@ -154,8 +154,8 @@ func Confirm(title, consequence, verb string, onConfirmed func()) {
 
 	content := Column(12,
 		NewText(human.Line(title, 200), theme.Heading),
-		NewText(consequence, theme.Quiet),
-		Row(theme.Gap, Spacer(), cancel, confirm),
+		NewText(consequence, theme.MutedBody),
+		Row(theme.Spacing, Spacer(), cancel, confirm),
 	)
 	dialog = ShowDialog(content.Pad(20, 18), 420)
 }

@@ -15,8 +15,8 @@ type Rect struct {
 	H float32
 }
 
-// Whole returns the whole area of a view of this size.
-func Whole(size fyne.Size) Rect { return Rect{0, 0, size.Width, size.Height} }
+// Bounds returns the whole area of a view of this size.
+func Bounds(size fyne.Size) Rect { return Rect{0, 0, size.Width, size.Height} }
 
 // Inset returns the area without a margin of x at the sides and y at the top and bottom.
 func (r Rect) Inset(x, y float32) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x, r.H - 2*y} }

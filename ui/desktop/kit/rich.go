@@ -15,17 +15,17 @@ type span struct {
 	onTapped func()
 }
 
-// Rich builds a Text of several styles. Its zero value is ready to use.
-type Rich struct {
+// RichText builds a Text of several styles. Its zero value is ready to use.
+type RichText struct {
 	text  strings.Builder
 	spans []span
 }
 
 // Add appends text. Invisible characters that could mislead are made visible.
-func (r *Rich) Add(text string, style theme.Style) *Rich { return r.Link(text, style, nil) }
+func (r *RichText) Add(text string, style theme.Style) *RichText { return r.Link(text, style, nil) }
 
 // Link is like Add, but the text can be clicked unless onTapped is nil.
-func (r *Rich) Link(text string, style theme.Style, onTapped func()) *Rich {
+func (r *RichText) Link(text string, style theme.Style, onTapped func()) *RichText {
 	text = human.Visible(text)
 	text = strings.ReplaceAll(text, "\t", "    ")
 	r.text.WriteString(text)
@@ -43,10 +43,10 @@ func (r *Rich) Link(text string, style theme.Style, onTapped func()) *Rich {
 }
 
 // String returns the text without its styles.
-func (r *Rich) String() string { return r.text.String() }
+func (r *RichText) String() string { return r.text.String() }
 
 // View returns a Text that shows what has been added.
-func (r *Rich) View() *Text {
+func (r *RichText) View() *Text {
 	if len(r.spans) == 0 {
 		r.Add("", theme.Body)
 	}

@@ -25,7 +25,7 @@ func (r *root) MinSize() fyne.Size { return r.minSize() }
 func (r *root) Draw(p *Pen, size fyne.Size) {
 	// This pixel is the object that redrawRoot refreshes to have the window repainted.
 	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0)
-	p.Child(r.content, Whole(size))
+	p.Child(r.content, Bounds(size))
 
 	if Window().Canvas().Overlays().Top() == nil {
 		drawTooltip(p, size)

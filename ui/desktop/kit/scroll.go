@@ -24,8 +24,8 @@ func NewScroll(content View) *Scroll {
 	return s
 }
 
-// UpTo makes the scroll as tall as its content, up to a height.
-func (s *Scroll) UpTo(height float32) *Scroll {
+// WithMaxHeight makes the scroll as tall as its content, up to a height.
+func (s *Scroll) WithMaxHeight(height float32) *Scroll {
 	s.maxHeight = height
 	return s
 }
@@ -52,7 +52,7 @@ func (s *Scroll) Draw(p *Pen, size fyne.Size) {
 	s.bar.drawAtEdge(p, size)
 
 	if s.focused {
-		p.Frame(Whole(size).Inset(1, 1), theme.None, theme.Accent, theme.Radius)
+		p.Rectangle(Bounds(size).Inset(1, 1), theme.None, theme.Accent, theme.Radius)
 	}
 }
 
@@ -77,7 +77,7 @@ func (s *Scroll) Reveal(view View) {
 	Redraw()
 
 	if r, found := locate(s.content, s.content.Size(), view); found {
-		s.revealRange(r.Y-theme.Gap, r.Y+r.H+theme.Gap)
+		s.revealRange(r.Y-theme.Spacing, r.Y+r.H+theme.Spacing)
 	}
 }
 

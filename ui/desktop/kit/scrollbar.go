@@ -96,9 +96,9 @@ func (s *scrollBar) thumbHeight() float64 {
 func (s *scrollBar) thumbTravel() float64 { return max(s.viewHeight-s.thumbHeight(), 1) }
 
 func (s *scrollBar) Draw(p *Pen, _ fyne.Size) {
-	color := theme.Muted.Opacity(0.35)
+	color := theme.Muted.WithOpacity(0.35)
 	if s.dragging {
-		color = theme.Muted.Opacity(0.7)
+		color = theme.Muted.WithOpacity(0.7)
 	}
 
 	height := s.thumbHeight()

@@ -68,23 +68,23 @@ func (s *Select) pick(index int) {
 func (s *Select) focusTarget() fyne.Focusable { return s }
 
 // Width implements View.
-func (s *Select) Width() float32 { return max(Measure(s.label, theme.Body)+40, 90) }
+func (s *Select) Width() float32 { return max(TextWidth(s.label, theme.Body)+40, 90) }
 
 // HeightFor implements View.
 func (s *Select) HeightFor(float32) float32 { return theme.ControlHeight }
 
 // Draw implements View.
 func (s *Select) Draw(p *Pen, size fyne.Size) {
-	r := Whole(size)
+	r := Bounds(size)
 	p.fieldBox(r, s.focused, s.invalid)
 	p.Icon(r.CutRight(28), IconDown, 12, theme.Muted)
 
 	style := theme.Body
 	if s.blank {
-		style = theme.Quiet
+		style = theme.MutedBody
 	}
 
-	r.CutLeft(theme.Gap)
+	r.CutLeft(theme.Spacing)
 	p.Text(r, s.label, style)
 }
 

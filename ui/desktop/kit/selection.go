@@ -20,13 +20,13 @@ var lastClick struct {
 
 // HandleSelection makes Copy and Select All work on the text that was clicked last.
 func HandleSelection(canvas fyne.Canvas) {
-	Bind(canvas, &fyne.ShortcutCopy{}, func() {
+	BindShortcut(canvas, &fyne.ShortcutCopy{}, func() {
 		if t := lastClick.text; t != nil && t.anchor != t.cursor {
 			Copy(t.selectedText())
 		}
 	})
 
-	Bind(canvas, &fyne.ShortcutSelectAll{}, func() {
+	BindShortcut(canvas, &fyne.ShortcutSelectAll{}, func() {
 		if t := lastClick.text; t != nil {
 			t.anchor = 0
 			t.cursor = len(t.text)

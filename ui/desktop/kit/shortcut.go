@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// Chord returns the label for a key's shortcut, such as "Ctrl K".
-func Chord(key fyne.KeyName) string {
+// ShortcutLabel returns the label for a key's shortcut, such as "Ctrl K".
+func ShortcutLabel(key fyne.KeyName) string {
 	name := strings.Replace(string(key), "Return", "Enter", 1)
 
 	switch {
@@ -27,12 +27,12 @@ func IsFunctionKey(key fyne.KeyName) bool { return len(key) > 1 && key[0] == 'F'
 // shortcuts is a copy of the canvas's table, which Fyne does not consult while an entry has the focus.
 var shortcuts fyne.ShortcutHandler
 
-// Bind makes a shortcut work anywhere in the window.
-func Bind(canvas fyne.Canvas, shortcut fyne.Shortcut, action func()) {
+// BindShortcut makes a shortcut work anywhere in the window.
+func BindShortcut(canvas fyne.Canvas, shortcut fyne.Shortcut, action func()) {
 	handler := func(fyne.Shortcut) { action() }
 	canvas.AddShortcut(shortcut, handler)
 	shortcuts.AddShortcut(shortcut, handler)
 }
 
-// Dispatch runs the action that is bound to a shortcut.
-func Dispatch(shortcut fyne.Shortcut) { shortcuts.TypedShortcut(shortcut) }
+// DispatchShortcut runs the action that is bound to a shortcut.
+func DispatchShortcut(shortcut fyne.Shortcut) { shortcuts.TypedShortcut(shortcut) }

@@ -24,9 +24,9 @@ type Split struct {
 	minSecond       float32
 }
 
-// Dragged holds the position to which the user has dragged each split's divider, by the split's
+// SplitPositions holds the position to which the user has dragged each split's divider, by the split's
 // name. Splits with the same name move together.
-var Dragged = map[string]float32{}
+var SplitPositions = map[string]float32{}
 
 // SideBySide makes a split with a left and a right view. The divider starts at position, but moves
 // to keep each view at its minimum width.
@@ -55,8 +55,8 @@ func Stacked(name string, top, bottom View, position, minHeight float32) *Split 
 	return s
 }
 
-// Even lets the first view take about half of a small window. By default the second view gets more.
-func (s *Split) Even() *Split {
+// WithEvenShare lets the first view take about half of a small window. By default the second view gets more.
+func (s *Split) WithEvenShare() *Split {
 	s.maxDefaultShare = 0.52
 	return s
 }
@@ -84,7 +84,7 @@ func (s *Split) dividerPosition() float32 {
 		return round(length * s.minFirst / minLength)
 	}
 
-	position, wasDragged := Dragged[s.name]
+	position, wasDragged := SplitPositions[s.name]
 	if !wasDragged {
 		position = min(s.defaultPosition, s.maxDefaultShare*length)
 	}
@@ -94,7 +94,7 @@ func (s *Split) dividerPosition() float32 {
 // Draw implements View.
 func (s *Split) Draw(p *Pen, size fyne.Size) {
 	if !s.first.Visible() {
-		p.Child(s.second, Whole(size))
+		p.Child(s.second, Bounds(size))
 		return
 	}
 
@@ -122,14 +122,14 @@ func (h *splitHandle) Draw(*Pen, fyne.Size) {}
 func (h *splitHandle) Dragged(event *fyne.DragEvent) {
 	s := h.split
 	if !h.dragging {
-		Dragged[s.name] = s.dividerPosition()
+		SplitPositions[s.name] = s.dividerPosition()
 		h.dragging = true
 	}
 
 	if s.stacked {
-		Dragged[s.name] += event.Dragged.DY
+		SplitPositions[s.name] += event.Dragged.DY
 	} else {
-		Dragged[s.name] += event.Dragged.DX
+		SplitPositions[s.name] += event.Dragged.DX
 	}
 
 	invalidate()
@@ -139,7 +139,7 @@ func (h *splitHandle) DragEnd() { update(&h.dragging, false) }
 
 // DoubleTapped returns the divider to its default position.
 func (h *splitHandle) DoubleTapped(*fyne.PointEvent) {
-	delete(Dragged, h.split.name)
+	delete(SplitPositions, h.split.name)
 	invalidate()
 }
 

@@ -12,7 +12,7 @@ type Switch struct {
 
 // NewSwitch makes a switch whose buttons have the look Tab or Segment. When the user picks one, the
 // switch turns it on and then calls onPicked.
-func NewSwitch(look Look, labels []string, onPicked func(index int)) *Switch {
+func NewSwitch(look ButtonLook, labels []string, onPicked func(index int)) *Switch {
 	var spacing float32
 	if look == Tab {
 		spacing = tabSpacing
@@ -33,8 +33,8 @@ func NewSwitch(look Look, labels []string, onPicked func(index int)) *Switch {
 	return s
 }
 
-// Starting turns on a button other than the first, while the switch is being built.
-func (s *Switch) Starting(index int) *Switch {
+// WithSelected turns on a button other than the first, while the switch is being built.
+func (s *Switch) WithSelected(index int) *Switch {
 	s.buttons[0].on = false
 	s.buttons[index].on = true
 	s.selected = index

@@ -85,7 +85,7 @@ func (t *Table) HeightFor(width float32) float32 {
 // Draw implements View.
 func (t *Table) Draw(p *Pen, size fyne.Size) {
 	t.layOut(size.Width)
-	p.Frame(Whole(size), theme.Raised, theme.Border, theme.Radius)
+	p.Rectangle(Bounds(size), theme.Raised, theme.Border, theme.Radius)
 
 	header := Rect{0, 1 + t.pagerHeight(), size.Width, theme.RowHeight}
 	for i, width := range t.columnWidths {
@@ -112,7 +112,7 @@ func (t *Table) drawRow(p *Pen, row int, width float32) {
 	firstLine := Rect{0, top + 6, width, cellLineHeight}
 	if t.hasChildren(row) {
 		arrow := Rect{t.indent(row, 0) - 6, firstLine.Y, depthIndent, firstLine.H}
-		p.Icon(arrow, Disclosure(!t.folded[row]), 10, theme.Muted)
+		p.Icon(arrow, DisclosureIcon(!t.folded[row]), 10, theme.Muted)
 	}
 
 	for i, columnWidth := range t.columnWidths {

@@ -73,7 +73,7 @@ func (t *Table) fitColumns(width float32) {
 
 // naturalWidth returns the width at which a column's title and first rows do not wrap.
 func (t *Table) naturalWidth(column int) float32 {
-	width := Measure(t.title(column), theme.Section)
+	width := TextWidth(t.title(column), theme.Section)
 	for row := range min(len(t.rows), maxMeasuredRows) {
 		text := human.Line(t.rows[row].Cells[column], 120)
 		textWidth := NewText(text, t.columns[column].Style).Width()

@@ -34,7 +34,7 @@ type Text struct {
 
 // NewText makes a Text in one style.
 func NewText(text string, style theme.Style) *Text {
-	var rich Rich
+	var rich RichText
 	rich.Add(text, style)
 	return rich.View()
 }
@@ -114,7 +114,7 @@ func (t *Text) eachPiece(line int, visit func(offset int, text string, s span)) 
 func (t *Text) Draw(p *Pen, size fyne.Size) {
 	lineCount := t.wrapTo(size.Width)
 	if t.focused {
-		p.Frame(Whole(size).Inset(-3, -1), theme.None, theme.Accent, 4)
+		p.Rectangle(Bounds(size).Inset(-3, -1), theme.None, theme.Accent, 4)
 	}
 
 	firstInSight := max(int(p.top/t.lineHeight), 0)
@@ -147,7 +147,7 @@ func (t *Text) drawSelection(p *Pen, r Rect, offset int, text string, style them
 
 	left := widthUpTo(start)
 	right := widthUpTo(end)
-	p.Fill(Rect{r.X + left, r.Y, right - left, r.H}, theme.Accent.Opacity(0.3), 0)
+	p.Fill(Rect{r.X + left, r.Y, right - left, r.H}, theme.Accent.WithOpacity(0.3), 0)
 }
 
 // hitTest returns the offset nearest to a position, and the action of the link there, if any.
@@ -172,7 +172,7 @@ func (t *Text) hitTest(position fyne.Position) (offset int, link func()) {
 		}
 
 		offset = pieceOffset + runeWidthsOf(s.style).bytesThatFit(text, x+slack)
-		width := Measure(text, s.style)
+		width := TextWidth(text, s.style)
 		if x < width {
 			link = s.onTapped
 		}

@@ -85,13 +85,13 @@ func drawTooltip(p *Pen, window fyne.Size) {
 		anchor = areaInWindow(t.owner.self)
 	}
 
-	style := theme.Caption.In(theme.Surface)
+	style := theme.Caption.WithColor(theme.Surface)
 	lineHeight := style.LineHeight()
 	lines := wrapLines(human.Line(t.text, maxLabelLength), style, min(maxWidth, window.Width-40))
 
 	var r Rect
 	for _, line := range lines {
-		r.W = max(r.W, Measure(line, style)+2*paddingX)
+		r.W = max(r.W, TextWidth(line, style)+2*paddingX)
 	}
 	r.H = float32(len(lines))*lineHeight + 2*paddingY
 
@@ -101,7 +101,7 @@ func drawTooltip(p *Pen, window fyne.Size) {
 		r.Y = anchor.Y - r.H - anchorSpacing
 	}
 
-	p.Fill(r, theme.Ink, theme.Radius)
+	p.Fill(r, theme.Foreground, theme.Radius)
 	for i, line := range lines {
 		top := r.Y + paddingY + float32(i)*lineHeight
 		p.unclippedText(Rect{r.X + paddingX, top, r.W, lineHeight}, line, style)

@@ -81,8 +81,8 @@ func Grow[V View](view V) V {
 	return view
 }
 
-// Fixed gives a view a fixed width.
-func Fixed[V View](width float32, view V) V {
+// FixedWidth gives a view a fixed width.
+func FixedWidth[V View](width float32, view V) V {
 	view.base().fixedWidth = width
 	return view
 }

@@ -86,8 +86,8 @@ func Go(job Job) {
 	s.start(func() { s.run(job) })
 }
 
-// Wait is Go for a job that may wait for the user. The window counts as idle while it runs.
-func Wait(job Job) {
+// GoInteractive is Go for a job that may wait for the user. The window counts as idle while it runs.
+func GoInteractive(job Job) {
 	s := current
 	s.jobs.Go(func() { s.run(job) })
 }
@@ -95,8 +95,8 @@ func Wait(job Job) {
 // Detach runs something that may never return, such as a browser. Stop does not wait for it.
 func Detach(work func()) { go work() }
 
-// When calls fn on the UI thread once a context ends, unless stop is called first.
-func When(ctx context.Context, fn func()) (stop func() bool) {
+// AfterContext calls fn on the UI thread once a context ends, unless stop is called first.
+func AfterContext(ctx context.Context, fn func()) (stop func() bool) {
 	s := current
 	return context.AfterFunc(ctx, func() { s.post(fn) })
 }

@@ -101,7 +101,7 @@ func TestAJobsResultWaitsForTheUIThread(t *testing.T) {
 func TestTheWindowIsBusyDuringGoButNotDuringWait(t *testing.T) {
 	withFakeUI(t, func(t *testing.T, ui *fakeUI) {
 		signIn, finishSignIn := ui.blockedJob("signed in")
-		Wait(signIn)
+		GoInteractive(signIn)
 		if !ui.Until(time.Second, always) {
 			t.Error("busy while waiting for the user")
 		}
@@ -125,8 +125,8 @@ func TestTheWindowIsBusyDuringGoButNotDuringWait(t *testing.T) {
 func TestWhenCallsBackOnceTheContextEndsUnlessStopped(t *testing.T) {
 	withFakeUI(t, func(t *testing.T, ui *fakeUI) {
 		ctx, cancel := context.WithCancel(t.Context())
-		When(ctx, ui.record("kept"))
-		stop := When(ctx, ui.record("stopped"))
+		AfterContext(ctx, ui.record("kept"))
+		stop := AfterContext(ctx, ui.record("stopped"))
 		stop()
 		ui.expect()
 
@@ -163,7 +163,7 @@ func TestNothingRunsOnTheUIThreadAfterHalt(t *testing.T) {
 }
 
 func TestStopCancelsJobsAndWaitsForThem(t *testing.T) {
-	for name, start := range map[string]func(Job){"Go": Go, "Wait": Wait} {
+	for name, start := range map[string]func(Job){"Go": Go, "Wait": GoInteractive} {
 		t.Run(name, func(t *testing.T) {
 			withFakeUI(t, func(t *testing.T, ui *fakeUI) {
 				cleanedUp := false

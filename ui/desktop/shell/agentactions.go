@@ -32,7 +32,7 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		{Label: "Sign in…", Action: func() { s.showAgent(agent.ID).openSignIn() }},
 		{Label: "Change the endpoint…", Action: func() { s.showAgent(agent.ID).target.editEndpoint() }},
 		{Label: "Open a WebSocket console", Action: func() { s.showAgent(agent.ID).openConsole("") }},
-		{Label: "Edit a copy of the card", Action: func() { s.showEditor().Copy(agent) }},
+		{Label: "Edit a copy of the card", Action: func() { s.showEditor().StartFromAgent(agent) }},
 		{Label: "Mock this agent", Action: func() { a.mock(agent.ID, 0) }},
 		{Label: "Remove…", Action: func() { a.confirmRemove(agent) }},
 	}
@@ -93,7 +93,7 @@ func (a *agentActions) reachCheckJob(agentID string) loop.Job {
 func (a *agentActions) mock(agentID string, replay run.ID) {
 	var mocked saved.Agent
 	start := func(ctx context.Context) (err error) {
-		mocked, err = a.shell.bench.MockAgent(ctx, agentID, replay)
+		mocked, err = a.shell.bench.StartMock(ctx, agentID, replay)
 		return err
 	}
 

@@ -7,7 +7,7 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-var insecureBadge = kit.Badge{Icon: kit.IconAlert, Word: "Certificate not checked", Color: theme.Bad}
+var insecureBadge = kit.Badge{Icon: kit.IconAlert, Label: "Certificate not checked", Color: theme.Error}
 
 // agentHeader is the two rows at the top of an agent's page: who and where the agent is, and the tabs.
 type agentHeader struct {
@@ -23,7 +23,7 @@ type agentHeader struct {
 func newAgentHeader(p *agentPage) *agentHeader {
 	h := &agentHeader{
 		name:     kit.NewLabel("", theme.Title),
-		version:  kit.NewLabel("", theme.Quiet),
+		version:  kit.NewLabel("", theme.MutedBody),
 		reach:    kit.NewPill(kit.Badge{}),
 		insecure: kit.Hidden(kit.NewPill(insecureBadge)),
 		account:  kit.NewButton(kit.Plain, "", p.openSignIn).WithIcon(kit.IconLock),
@@ -33,20 +33,20 @@ func newAgentHeader(p *agentPage) *agentHeader {
 		kit.ShowMenu(h.more, p.shell.agentActions.menu(p.agent)...)
 	})
 
-	titleRow := kit.Row(theme.Gap,
+	titleRow := kit.Row(theme.Spacing,
 		h.name,
 		h.version,
 		p.target.endpoint,
 		kit.Spacer(),
 		h.reach,
-		kit.Fixed(150, p.target.interfaces),
+		kit.FixedWidth(150, p.target.interfaces),
 		h.more,
 	)
-	tabRow := kit.Row(theme.Gap, p.tabs, kit.Spacer(), h.insecure, h.account)
+	tabRow := kit.Row(theme.Spacing, p.tabs, kit.Spacer(), h.insecure, h.account)
 
 	h.Box = kit.Column(0,
 		titleRow.PadEach(12, 12, 5, theme.Margin),
-		tabRow.PadEach(0, 12, 0, theme.Margin).Ruled(kit.Bottom),
+		tabRow.PadEach(0, 12, 0, theme.Margin).WithHairlines(kit.Bottom),
 	)
 
 	return h
@@ -55,26 +55,26 @@ func newAgentHeader(p *agentPage) *agentHeader {
 func (h *agentHeader) refresh(agent saved.Agent, account *auth.Account) {
 	h.name.SetText(agent.Name())
 	h.reach.SetBadge(reachBadge(agent))
-	h.insecure.SetShown(account.Profile().Trust.Insecure)
+	h.insecure.SetShown(account.Profile().TLS.Insecure)
 	h.account.SetLabel(accountLabel(account))
 }
 
 func reachBadge(agent saved.Agent) kit.Badge {
 	switch {
-	case agent.Reach == saved.Faulty && agent.Fault.NeedsSignIn():
-		return kit.Badge{Icon: kit.IconLock, Word: "Locked", Color: theme.Asks}
-	case agent.Reach == saved.Faulty:
-		return kit.Badge{Icon: kit.IconAlert, Word: "No card", Color: theme.Warn}
-	case agent.Reach == saved.Offline:
-		return kit.Badge{Icon: kit.IconClose, Word: "Offline", Color: theme.Bad}
-	case agent.Reach == saved.Reachable:
-		return kit.Badge{Icon: kit.IconCheck, Word: "Reachable", Color: theme.OK}
+	case agent.Reachability == saved.Faulty && agent.Fault.NeedsSignIn():
+		return kit.Badge{Icon: kit.IconLock, Label: "Locked", Color: theme.NeedsInput}
+	case agent.Reachability == saved.Faulty:
+		return kit.Badge{Icon: kit.IconAlert, Label: "No card", Color: theme.Warning}
+	case agent.Reachability == saved.Offline:
+		return kit.Badge{Icon: kit.IconClose, Label: "Offline", Color: theme.Error}
+	case agent.Reachability == saved.Reachable:
+		return kit.Badge{Icon: kit.IconCheck, Label: "Reachable", Color: theme.Success}
 	case agent.Ref.URL != "":
-		return kit.Badge{Icon: kit.IconWorking, Word: "Checking", Color: theme.Muted}
+		return kit.Badge{Icon: kit.IconWorking, Label: "Checking", Color: theme.Muted}
 	case agent.Ref.File != "":
-		return kit.Badge{Icon: kit.IconArtifact, Word: "From a file", Color: theme.Muted}
+		return kit.Badge{Icon: kit.IconArtifact, Label: "From a file", Color: theme.Muted}
 	default:
-		return kit.Badge{Icon: kit.IconArtifact, Word: "Pasted", Color: theme.Muted}
+		return kit.Badge{Icon: kit.IconArtifact, Label: "Pasted", Color: theme.Muted}
 	}
 }
 
@@ -82,9 +82,9 @@ func accountLabel(account *auth.Account) string {
 	switch {
 	case !account.Profile().SignedIn():
 		return "Sign in"
-	case account.Lost():
+	case account.HasMissingSecret():
 		return "Sign in again"
-	case account.Volatile() != nil:
+	case account.KeychainError() != nil:
 		return "Signed in until you quit"
 	default:
 		return "Signed in"

@@ -17,7 +17,7 @@ import (
 func (p *agentPage) RefreshCard() { p.shell.agentActions.refreshCard(p.agent.ID) }
 
 // EditCopy implements agents.Host.
-func (p *agentPage) EditCopy() { p.shell.showEditor().Copy(p.agent) }
+func (p *agentPage) EditCopy() { p.shell.showEditor().StartFromAgent(p.agent) }
 
 // Compose implements agents.Host.
 func (p *agentPage) Compose(skillID, example string) {
@@ -36,7 +36,7 @@ func (p *agentPage) ShowChecks() { p.showChecksPane(checks.Results) }
 
 // SignIn implements agents.Host and tasks.Host.
 func (p *agentPage) SignIn(cause *fault.Fault, onSignedIn func()) {
-	p.shell.signIn.openForAgent(p.agent, signin.Request{Why: cause}, onSignedIn)
+	p.shell.signIn.openForAgent(p.agent, signin.Request{Reason: cause}, onSignedIn)
 }
 
 // OpenInput implements checks.Host.
@@ -54,7 +54,7 @@ func (p *agentPage) Target() (client.Target, error) {
 
 // Agent implements compose.Host.
 func (p *agentPage) Agent() (workbench.Agent, error) {
-	return workbench.SavedAgent(p.agent, p.found)
+	return workbench.ResolveSaved(p.agent, p.found)
 }
 
 // WebhookSettings implements compose.Host.
@@ -103,12 +103,12 @@ func (p *agentPage) Follow(taskID string) {
 
 // ConsoleTarget implements console.Host.
 func (p *agentPage) ConsoleTarget(address string) (client.Target, error) {
-	return p.shell.bench.Client.ConsoleTarget(context.Background(), p.found.Card, p.agent.Home(), address)
+	return p.shell.bench.Client.ConsoleTarget(context.Background(), p.found.Card, p.agent.AccountID(), address)
 }
 
 // Connect implements console.Host.
 func (p *agentPage) Connect(target client.Target) *run.Run {
-	return p.shell.bench.Runs.Console(bareSetup(p, target, run.Console), nil)
+	return p.shell.bench.Runs.OpenConsole(bareSetup(p, target, run.Console), nil)
 }
 
 // bareSetup describes a run of a page's agent that has no skill, and starts with no message.

@@ -79,7 +79,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 		shell:          s,
 		revision:       -1,
 		lastReachCheck: time.Now(),
-		body:           kit.Column(0, kit.Blank("Reading the card…", "")),
+		body:           kit.Column(0, kit.EmptyState("Reading the card…", "")),
 	}
 	p.agent, _ = s.bench.Agents.Get(id)
 
@@ -115,12 +115,12 @@ func newAgentPage(s *Shell, id string) *agentPage {
 
 func agentTraffic(c *client.Client, id string, agent saved.Agent) trafficview.Source {
 	return trafficview.Source{
-		Client:  c,
-		Tap:     traffic.Tap{Agent: id},
-		Home:    agent.Home(),
-		Name:    agent.Name(),
-		Records: func() []traffic.Record { return c.Traffic.Of(id) },
-		Clear:   func() { c.Traffic.Clear(id) },
+		Client:     c,
+		Tap:        traffic.Tap{Agent: id},
+		AccountID:  agent.AccountID(),
+		ExportName: agent.Name(),
+		Records:    func() []traffic.Record { return c.Traffic.Records(id) },
+		Clear:      func() { c.Traffic.Clear(id) },
 	}
 }
 
@@ -168,7 +168,7 @@ func (p *agentPage) showTab(tab int) {
 	case composeTab:
 		p.whenLoaded(p.composer.Focus)
 	case checksTab:
-		p.whenLoaded(p.checks.Enter)
+		p.whenLoaded(p.checks.ShowSelectedPane)
 	case tasksTab:
 		p.whenLoaded(p.tasks.Reload)
 	case consoleTab:
@@ -187,13 +187,13 @@ func (p *agentPage) focusTab(tab int) {
 
 func (p *agentPage) showChecksPane(pane checks.Pane) {
 	p.selectTab(checksTab)
-	p.whenLoaded(func() { p.checks.Turn(pane) })
+	p.whenLoaded(func() { p.checks.ShowPane(pane) })
 }
 
 // openConsole shows the console, and fills in the address unless that is empty.
 func (p *agentPage) openConsole(address string) {
 	if address != "" {
-		p.console.Suggest(address, true)
+		p.console.SuggestAddress(address, true)
 	}
 
 	p.tabs.Button(consoleTab).Show()
@@ -214,7 +214,7 @@ func (p *agentPage) refresh() {
 		p.loadCard()
 	}
 
-	account := bench.Client.Accounts.For(agent.Home())
+	account := bench.Client.Accounts.For(agent.AccountID())
 	p.header.refresh(agent, account)
 	p.card.SetAgent(agent)
 	p.card.SetAccount(account.Profile())
@@ -230,9 +230,9 @@ func (p *agentPage) refresh() {
 
 	_, runCount := bench.Runs.List(0, func(r *run.Summary) bool { return r.AgentID == agent.ID })
 	_, isServed := bench.Local(agent.ID)
-	p.tabs.Button(runsTab).SetLabel(human.Tally("Runs", runCount))
-	p.tabs.Button(checksTab).SetLabel(human.Tally("Checks", p.checks.Problems()))
-	p.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", bench.Client.Traffic.Count(agent.ID)))
+	p.tabs.Button(runsTab).SetLabel(human.LabelWithCount("Runs", runCount))
+	p.tabs.Button(checksTab).SetLabel(human.LabelWithCount("Checks", p.checks.ProblemCount()))
+	p.tabs.Button(trafficTab).SetLabel(human.LabelWithCount("Traffic", bench.Client.Traffic.Count(agent.ID)))
 	p.tabs.Button(serverTab).SetShown(isServed)
 
 	switch p.tabs.Selected() {
@@ -255,7 +255,7 @@ func (p *agentPage) loadCard() {
 	p.revision = agent.Revision
 
 	p.loadJobs.Replace(func(context.Context) func() {
-		_, _ = bench.Client.Accounts.For(agent.Home()).Load() // A call that needs the account reports the error.
+		_, _ = bench.Client.Accounts.For(agent.AccountID()).Load() // A call that needs the account reports the error.
 
 		found, err := agent.Card()
 		if err != nil {
@@ -281,7 +281,7 @@ func (p *agentPage) loadCard() {
 			p.card.SetCard(found, findings)
 			p.checks.SetCard(agent, found)
 			p.composer.SetCard(found.Card, drafts)
-			p.console.Suggest(client.ConsoleURL(found.Card), false)
+			p.console.SuggestAddress(client.ConsoleURL(found.Card), false)
 			if slices.ContainsFunc(found.Card.Interfaces, isSiteInterface) {
 				p.tabs.Button(consoleTab).Show()
 			}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
 	path := filepath.Join(t.TempDir(), "notes.txt")
 	d := open(t, agent.URL)
 	d.Types("hello")
@@ -64,7 +64,7 @@ func TestATaskIsListedGivenAWebhookAndCancelledOnAnotherBinding(t *testing.T) {
 	d.Clicks("Push configs")
 	d.Clicks("Get")
 	d.Sees("/a2a-push/", "••••••")
-	d.Misses("a2adesk_token_")
+	d.DoesNotSee("a2adesk_token_")
 	d.Clicks("Delete…")
 	d.Clicks("Delete")
 	d.Sees("no push configs")
@@ -78,7 +78,7 @@ func TestATaskIsListedGivenAWebhookAndCancelledOnAnotherBinding(t *testing.T) {
 func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
 		if request.Value == nil {
-			reply.Page(400, "that is not JSON")
+			reply.Respond(400, "that is not JSON")
 		} else {
 			agenttest.Echo(request, reply)
 		}
@@ -109,7 +109,7 @@ func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 	d.Presses(fyne.Key6)
 	d.Clicks("Filter the")
 	d.Types("resent 400")
-	d.Misses("agent-card.json")
+	d.DoesNotSee("agent-card.json")
 	d.Clicks("Export HAR")
 	path := filepath.Join(t.TempDir(), "out.har")
 	d.Pastes(path)
@@ -161,7 +161,7 @@ func TestATaskThatEndsAfterARestartIsAnnouncedWithoutTheAgentsWords(t *testing.T
 			state = "INPUT_REQUIRED"
 		}
 
-		reply.Result(agenttest.Snapshot(state, "$(words)"))
+		reply.Result(agenttest.TaskWithArtifact(state, "$(words)"))
 	})
 
 	d := open(t, agent.URL)
@@ -173,7 +173,7 @@ func TestATaskThatEndsAfterARestartIsAnnouncedWithoutTheAgentsWords(t *testing.T
 	app := recordingApp{App: fyne.CurrentApp(), sent: make(chan *fyne.Notification, 9)}
 	fyne.SetCurrentApp(app)
 	finished.Store(true)
-	d.Until("a notification", func() bool { return len(app.sent) > 0 })
+	d.WaitFor("a notification", func() bool { return len(app.sent) > 0 })
 
 	got := <-app.sent
 	sends := strings.Count(agent.Calls(), "SendMessage")

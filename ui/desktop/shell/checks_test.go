@@ -46,7 +46,7 @@ func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {
 	answer.Store("Sunny all day")
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
 		text := answer.Load().(string)
-		says(agenttest.Text(text))(reply)
+		says(agenttest.TextParts(text))(reply)
 	})
 
 	d := open(t, agent.URL)
@@ -81,17 +81,17 @@ func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 	d.Sees("city *")
 	served.Store(strings.ReplaceAll(served.Load().(string), ",", ", "))
 	d.Presses(fyne.KeyR)
-	d.Misses("The card changed")
+	d.DoesNotSee("The card changed")
 	served.Store(agenttest.WithSkill(strings.Replace(staySchema, `["city"]`, `["city","price"]`, 1)))
 	d.restart("")
 	d.Clicks("See what changed")
 	d.Sees("1 change, 1 breaking", `now requires "price"`, "Card 2 ·")
 	d.Presses(fyne.Key1)
-	d.Misses("The card changed")
+	d.DoesNotSee("The card changed")
 }
 
 func TestACardFromAFileIsCheckedAgainOnceItIsCorrected(t *testing.T) {
-	agent := agenttest.Start(t, "", agenttest.Done)
+	agent := agenttest.Start(t, "", agenttest.CompleteAtOnce)
 	path := filepath.Join(t.TempDir(), "card.json")
 	sound := strings.Replace(agenttest.WithSkill(""), "URL", agent.URL+"/rpc", 1)
 	write := func(text string) {

@@ -26,7 +26,7 @@ const noKey fyne.KeyName = ""
 func (c command) menuItem() kit.MenuItem {
 	item := kit.MenuItem{Label: c.title, Action: c.action}
 	if c.key != noKey {
-		item.Note = kit.Chord(c.key)
+		item.Note = kit.ShortcutLabel(c.key)
 	}
 
 	return item
@@ -72,7 +72,7 @@ func (t *commandTable) menuItems(menuIndex int) []kit.MenuItem {
 	for _, group := range t.menus()[menuIndex] {
 		for i, c := range group {
 			item := c.menuItem()
-			item.Ruled = i == 0
+			item.StartsGroup = i == 0
 			item.Checked = c.title == currentTheme
 			items = append(items, item)
 		}
@@ -160,7 +160,7 @@ func (t *commandTable) runMenu() menu {
 		send = t.send
 	}
 	if shownTeam != nil {
-		reviewPlan = shownTeam.Review
+		reviewPlan = shownTeam.ReviewPlan
 	}
 	if view := s.shownRun(); view != nil {
 		showRunMenu = view.ShowMenu
@@ -260,7 +260,7 @@ func (t *commandTable) cancelAction() func() {
 		return p.Cancel
 	}
 
-	if p := s.shownAgentAt(checksTab); p != nil && p.checks.Running() {
+	if p := s.shownAgentAt(checksTab); p != nil && p.checks.IsRunning() {
 		return p.checks.Cancel
 	}
 	if view := s.shownRun(); view != nil && view.CanCancel() {

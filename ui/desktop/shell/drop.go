@@ -34,7 +34,7 @@ func (s *Shell) openDropped(_ fyne.Position, files []fyne.URI) {
 	case extension == ".wasm":
 		s.agentActions.setUp(local.Spec{Kind: local.WASM, Module: path})
 	case s.page == page(s.editorPage):
-		s.editorPage.pane.Open(path)
+		s.editorPage.pane.StartFromFile(path)
 	case s.page == page(s.catalogPage):
 		s.catalogPage.pane.Browse(path)
 	default:

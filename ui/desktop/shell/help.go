@@ -35,19 +35,19 @@ func showShortcuts(commands []command) {
 
 func shortcutRow(c command) kit.View {
 	title := kit.NewLabel(strings.TrimSuffix(c.title, "…"), theme.Body)
-	keys := kit.NewLabel(kit.Chord(c.key), theme.ID)
+	keys := kit.NewLabel(kit.ShortcutLabel(c.key), theme.ID)
 
-	return kit.Row(theme.Gap, kit.Grow(title), keys)
+	return kit.Row(theme.Spacing, kit.Grow(title), keys)
 }
 
-func showAbout(start Start) {
+func showAbout(start StartOptions) {
 	description := kit.NewText(aboutText, theme.Body)
 	dataFolder := kit.Column(2,
 		kit.NewLabel("Your data is in", theme.Caption),
-		kit.NewText(start.Folder, theme.ID),
+		kit.NewText(start.DataFolder, theme.ID),
 	)
 
-	showInfoDialog(appName+" "+start.Version, 460, kit.Column(theme.Gap, description, dataFolder))
+	showInfoDialog(appName+" "+start.Version, 460, kit.Column(theme.Spacing, description, dataFolder))
 }
 
 func showInfoDialog(title string, width float32, body kit.View) {

@@ -24,9 +24,9 @@ func withThreeRuns(t *testing.T) (*desk, *agenttest.Agent) {
 
 		reply.Stream(
 			agenttest.Task("SUBMITTED"),
-			agenttest.Status("WORKING", agenttest.Text("Looking")),
-			agenttest.Artifact("a", agenttest.Text("Take an umb"), false),
-			agenttest.Artifact("a", agenttest.Text("rella to "+city), true),
+			agenttest.Status("WORKING", agenttest.TextParts("Looking")),
+			agenttest.Artifact("a", agenttest.TextParts("Take an umb"), false),
+			agenttest.Artifact("a", agenttest.TextParts("rella to "+city), true),
 			agenttest.Status(end, ""),
 		)
 	})
@@ -60,7 +60,7 @@ func TestTheHistoryIsFilteredAndSearchedDownToTheEvent(t *testing.T) {
 	d.Sees("Found in 1 of 3 runs")
 	d.Types("\n")
 	d.Sees("1 of 5", "Take an umbrella to Lima")
-	d.Misses("Looking")
+	d.DoesNotSee("Looking")
 	d.Clicks("Show all rows")
 	d.Sees("Looking", "Take an umbrella to Lima")
 
@@ -85,7 +85,7 @@ func TestTwoRunsAreComparedAndAPinOutlastsClearingOut(t *testing.T) {
 	d.Clicks("Delete these 3 runs")
 	d.Sees("Delete 2 runs?")
 	d.Clicks("Delete")
-	d.Misses("Lima")
+	d.DoesNotSee("Lima")
 	d.Clicks("Storage…")
 	before, _ := d.bench.Store.Size()
 	d.Clicks("Reclaim space")
@@ -115,7 +115,7 @@ func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.titled("Stand-in · failed")
 	d.Sees("Imported 1 run", "Take an umbrella to Oslo")
-	d.Misses("Continue")
+	d.DoesNotSee("Continue")
 	if agent.Calls() != calls {
 		t.Errorf("importing called the agent: %s", agent.Calls())
 	}

@@ -25,10 +25,10 @@ type historyPage struct {
 	detailSwitch *kit.Switch
 	detail       *kit.Box
 	slot         *runSlot
-	latency      *history.Latency
+	latency      *history.LatencyPane
 
 	importStatus *kit.Box
-	importTask   kit.Task
+	importTask   kit.BackgroundWork
 }
 
 func newHistoryPage(s *Shell) *historyPage {
@@ -40,20 +40,20 @@ func newHistoryPage(s *Shell) *historyPage {
 	}
 
 	p.list = history.NewList(s.bench, "", p.openAt, s.runActions.menu)
-	p.latency = history.NewLatency(s.bench, p.open)
+	p.latency = history.NewLatencyPane(s.bench, p.open)
 	p.detailSwitch = kit.NewSwitch(kit.Segment, []string{"Run", "Latency"}, func(int) { s.refresh() })
 
-	extraSpace := kit.Fixed(4, kit.Row(0))
-	toolbar := kit.Row(theme.Gap,
+	extraSpace := kit.FixedWidth(4, kit.Row(0))
+	toolbar := kit.Row(theme.Spacing,
 		kit.NewLabel("History", theme.Title),
 		kit.Spacer(),
-		p.detailSwitch.Starting(latencyDetail),
+		p.detailSwitch.WithSelected(latencyDetail),
 		extraSpace,
 		kit.NewButton(kit.Secondary, "Import…", p.pickAndImport),
 		kit.NewButton(kit.Secondary, "Storage…", func() { history.ShowStorage(s.bench) }),
 	).Pad(theme.Margin, 10)
 
-	header := kit.Column(0, toolbar, p.importStatus).Ruled(kit.Bottom)
+	header := kit.Column(0, toolbar, p.importStatus).WithHairlines(kit.Bottom)
 	split := kit.SideBySide("history", p.list, p.detail, 420, 300, 360)
 	p.Box = kit.Column(0, header, kit.Grow(split))
 
@@ -78,15 +78,15 @@ func (p *historyPage) refresh() {
 	}
 
 	p.list.CatchUp(0)
-	p.latency.Chart(p.list.IDs())
+	p.latency.SetRuns(p.list.IDs())
 	p.detail.Set(kit.Grow(p.latency))
 }
 
 // open shows the page, with a run beside the list.
-func (p *historyPage) open(id run.ID) { p.openAt(id, history.Place{}) }
+func (p *historyPage) open(id run.ID) { p.openAt(id, history.SearchPosition{}) }
 
 // openAt is like open, but goes to a search's match in the run.
-func (p *historyPage) openAt(id run.ID, match history.Place) {
+func (p *historyPage) openAt(id run.ID, match history.SearchPosition) {
 	p.detailSwitch.Select(runDetail)
 	p.slot.openAt(id, match)
 	p.shell.show(p)
@@ -108,7 +108,7 @@ func (p *historyPage) importFile(path string) {
 		return func() {
 			s.status.reportDone(imported.String())
 
-			ids := slices.Concat(imported.Added, imported.Known)
+			ids := slices.Concat(imported.Added, imported.Existing)
 			if len(ids) > 0 && s.page == page(p) {
 				p.open(ids[0])
 			}

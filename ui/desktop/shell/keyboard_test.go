@@ -12,9 +12,9 @@ import (
 
 func TestAStepIsOpenedFromTheKeyboard(t *testing.T) {
 	d := open(t, "")
-	d.importsTeam("Do the tax", specialist(t, "Taxman", "tax", "", agenttest.Done))
+	d.importsTeam("Do the tax", specialist(t, "Taxman", "tax", "", agenttest.CompleteAtOnce))
 	d.Sees("1 step planned")
-	d.Misses("Drop this step")
+	d.DoesNotSee("Drop this step")
 	d.Types("\t\t\t\n") // Run, the orchestrator, and then the step.
 	d.Sees("Drop this step")
 }
@@ -27,7 +27,7 @@ func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
 	}
 
 	schema := `"inputSchema":{"properties":{` + strings.Join(properties, ",") + `}}`
-	agent := specialist(t, "Clerk", "forms", schema, agenttest.Done)
+	agent := specialist(t, "Clerk", "forms", schema, agenttest.CompleteAtOnce)
 	d := open(t, agent.URL)
 	d.Sees("F0")
 	d.Types(strings.Repeat("\t", fields-1) + "last")
@@ -42,14 +42,14 @@ func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
 func TestAHiddenSidebarHasAWayBack(t *testing.T) {
 	d := open(t, "")
 	d.Presses(fyne.KeyB)
-	d.Misses("RECENT RUNS")
+	d.DoesNotSee("RECENT RUNS")
 	d.Clicks("Show the sidebar")
 	d.Sees("RECENT RUNS")
-	d.Misses("Show the sidebar")
+	d.DoesNotSee("Show the sidebar")
 }
 
 func TestThePalettePrefersTheWordsTogether(t *testing.T) {
-	d := open(t, specialist(t, "Clerk", "forms", "", agenttest.Done).URL)
+	d := open(t, specialist(t, "Clerk", "forms", "", agenttest.CompleteAtOnce).URL)
 	d.Sees("Send")
 	d.Presses(fyne.KeyK)
 	d.Types("show how the card\n") // "Show the card" has each of these too.

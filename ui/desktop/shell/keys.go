@@ -44,7 +44,7 @@ func bindKey(canvas fyne.Canvas, key fyne.KeyName, handler func()) {
 	}
 
 	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-	kit.Bind(canvas, shortcut, handler)
+	kit.BindShortcut(canvas, shortcut, handler)
 }
 
 // handleShortcut runs the command at an index of the table, if it applies. While a popup is open only
@@ -62,7 +62,7 @@ func (t *commandTable) handleShortcut(index int) {
 	}
 
 	popup, isPopup := overlay.(*kit.Popup)
-	if isPopup && popup.Submit != nil && c.key == fyne.KeyReturn {
-		popup.Submit()
+	if isPopup && popup.OnSubmit != nil && c.key == fyne.KeyReturn {
+		popup.OnSubmit()
 	}
 }

@@ -44,7 +44,7 @@ func (d *desk) savesCard() string {
 }
 
 func (d *desk) scrollsTo(text string) {
-	for i := 0; i < 200 && !strings.Contains(d.Reads(), text); i++ {
+	for i := 0; i < 200 && !strings.Contains(d.ScreenText(), text); i++ {
 		d.Types("\t")
 	}
 }
@@ -59,7 +59,7 @@ func TestACardIsWrittenServedTwiceAndKept(t *testing.T) {
 	d.Sees("No findings")
 	d.Clicks("Serve as a mock")
 	d.Sees("Serving", "Parcels", "agent-card.json")
-	d.Misses("405")
+	d.DoesNotSee("405")
 
 	d.usesPalette("Write a card")
 	d.Clicks("Answers questions")
@@ -100,7 +100,7 @@ func TestOlderCardsAreConverted(t *testing.T) {
 		d.editsCard(old)
 		d.Clicks("Convert to 1.0")
 		d.Sees("Converted to 1.0")
-		d.Misses("Convert to 1.0")
+		d.DoesNotSee("Convert to 1.0")
 		saved := jsondoc.MustParse(d.savesCard())
 		ownValue := saved.Members()[0].Value.String()
 		version := saved.At("/supportedInterfaces/0/protocolVersion").Str()
@@ -138,7 +138,7 @@ func TestALargeCardIsEditedAPageAtATime(t *testing.T) {
 	d.Sees("Lines 1 to 300")
 	d.Clicks("Go to line")
 	d.Types(",")
-	d.Misses("not valid JSON")
+	d.DoesNotSee("not valid JSON")
 	d.Clicks("Form")
 	d.Clicks("Skills 1 to 10")
 	d.Clicks("Skills 21 to 30")
@@ -261,7 +261,7 @@ func TestACatalogIsBrowsedAddedFromSearchedAndExported(t *testing.T) {
 	d.Clicks("Remove")
 	d.usesPalette("Browse or import")
 	d.Sees("Add 2 agents")
-	d.Misses("In your list")
+	d.DoesNotSee("In your list")
 }
 
 func TestAnAgentThatAReplyRefersToIsOffered(t *testing.T) {

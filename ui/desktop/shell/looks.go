@@ -44,8 +44,8 @@ func newLooks(window fyne.Window, stored preferences) *looks {
 		l.zoom = stored.Zoom
 	}
 
-	clear(kit.Dragged)
-	maps.Copy(kit.Dragged, stored.Splitters)
+	clear(kit.SplitPositions)
+	maps.Copy(kit.SplitPositions, stored.Splitters)
 	l.apply()
 
 	return l
@@ -54,7 +54,7 @@ func newLooks(window fyne.Window, stored preferences) *looks {
 func (l *looks) apply() {
 	settings := fyne.CurrentApp().Settings()
 	fynefix.SetZoom(settings, l.zoom)
-	settings.SetTheme(theme.Fyne(l.mode))
+	settings.SetTheme(theme.ForFyne(l.mode))
 }
 
 func scaled(size fyne.Size, factor float32) fyne.Size {

@@ -15,8 +15,8 @@ import (
 )
 
 func TestTheWindowComesBackAsItWasLeft(t *testing.T) {
-	first := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
-	second := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
+	first := agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
+	second := agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
 	d := open(t, first.URL)
 	d.restart(second.URL)
 	d.Types("hello")
@@ -26,14 +26,14 @@ func TestTheWindowComesBackAsItWasLeft(t *testing.T) {
 	d.Clicks("View")
 	d.Clicks("Light theme")
 	d.Presses(fyne.KeyEqual)
-	kit.Dragged["sidebar"] = 300
+	kit.SplitPositions["sidebar"] = 300
 
 	d.restart("")
 	d.titled("Stand-in · completed")
 	size := d.Window.Canvas().Size()
 	variant := theme.Variant(fyne.CurrentApp().Settings())
-	if int(size.Width+0.5) != 1000 || os.Getenv("FYNE_SCALE") != "1.1" || variant != stock.VariantLight || kit.Dragged["sidebar"] != 300 {
-		t.Errorf("it is %v at a scale of %s, in variant %d, with %v", size, os.Getenv("FYNE_SCALE"), variant, kit.Dragged)
+	if int(size.Width+0.5) != 1000 || os.Getenv("FYNE_SCALE") != "1.1" || variant != stock.VariantLight || kit.SplitPositions["sidebar"] != 300 {
+		t.Errorf("it is %v at a scale of %s, in variant %d, with %v", size, os.Getenv("FYNE_SCALE"), variant, kit.SplitPositions)
 	}
 	if first.Calls() != "" || second.Calls() != "SendStreamingMessage" {
 		t.Errorf("the agents got %q and %q", first.Calls(), second.Calls())
@@ -41,7 +41,7 @@ func TestTheWindowComesBackAsItWasLeft(t *testing.T) {
 }
 
 func TestARepairIsAnnouncedAndKeepsTheAgents(t *testing.T) {
-	d := open(t, agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done).URL)
+	d := open(t, agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce).URL)
 	d.Sees("Reachable")
 	d.quit()
 	path := filepath.Join(d.home, storage.FileName)
@@ -54,5 +54,5 @@ func TestARepairIsAnnouncedAndKeepsTheAgents(t *testing.T) {
 	d.restart("")
 	d.Sees("has been repaired", "1 agent", "Stand-in")
 	d.Clicks("Dismiss")
-	d.Misses("has been repaired")
+	d.DoesNotSee("has been repaired")
 }

@@ -95,7 +95,7 @@ func (n *notifier) takeForRuns() []*fyne.Notification {
 func (n *notifier) takeForTeamRuns() []*fyne.Notification {
 	var shownID string
 	if p := n.shell.shownTeam(); p != nil {
-		_, shownID, _ = p.Showing()
+		_, shownID, _ = p.Current()
 	}
 
 	var notifications []*fyne.Notification

@@ -47,7 +47,7 @@ func showPalette(s *Shell) {
 		shell:   s,
 		items:   paletteItems(s, recent),
 		query:   kit.NewInput("Find an agent, a skill, a tag, a run or a command"),
-		noMatch: kit.Row(0, kit.NewLabel("Nothing matches", theme.Quiet)).Pad(14, 4),
+		noMatch: kit.Row(0, kit.NewLabel("Nothing matches", theme.MutedBody)).Pad(14, 4),
 	}
 	if shown := s.shownAgent(); shown != nil {
 		p.shownAgentID = shown.agent.ID
@@ -121,7 +121,7 @@ func runItem(owner, title string, state timeline.State, show func()) kit.MenuIte
 
 func (p *palette) drawRow(pen *kit.Pen, index int, r kit.Rect) {
 	item := p.matches[index]
-	pen.Line(r, theme.Color{}, human.Line(item.Label, 120), item.Note)
+	pen.OneLineRow(r, theme.Color{}, human.Line(item.Label, 120), item.Note)
 }
 
 // handleKey passes the keys that move and choose to the list. It reports whether it did.
@@ -185,7 +185,7 @@ func (p *palette) searchCards(words []string) []kit.MenuItem {
 
 		items = append(items, kit.MenuItem{
 			Label:  match.Agent.Name(),
-			Note:   human.Line(match.Why(), 50),
+			Note:   human.Line(match.DescribeHits(), 50),
 			Action: func() { s.showAgent(match.Agent.ID).Compose(hit.SkillID, "") },
 		})
 	}

@@ -178,7 +178,7 @@ func TestEveryCallerAnswersWithTheSameBytes(t *testing.T) {
 }
 
 func TestAPasswordInAnAddedDataPartIsSentButNotKept(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.CompleteAtOnce)
 	d := open(t, agent.URL)
 	d.Types("Oslo")
 	d.Clicks("Attachments, metadata")
@@ -193,10 +193,10 @@ func TestAPasswordInAnAddedDataPartIsSentButNotKept(t *testing.T) {
 
 	d.restart(agent.URL)
 	d.Sees(`"floor": 3`)
-	d.Misses("hunter22")
+	d.DoesNotSee("hunter22")
 
 	var stored strings.Builder
-	err := run.Each(d.bench.Store, 1, func(entry timeline.Entry) error {
+	err := run.EachEntry(d.bench.Store, 1, func(entry timeline.Entry) error {
 		stored.WriteString(entry.Raw)
 		return nil
 	})
@@ -215,9 +215,9 @@ func TestContinueKeepsTheSkillAndChecksTheResult(t *testing.T) {
 	d.Presses(fyne.KeyReturn)
 	d.Clicks("Continue this conversation")
 	d.Types("And tomorrow?\n")
-	d.Until("the second run", func() bool {
+	d.WaitFor("the second run", func() bool {
 		second, _ := d.bench.Runs.Get(2)
-		return second.State.Task().Terminal()
+		return second.State.Task().IsTerminal()
 	})
 
 	second, err := d.bench.Runs.Open(2)
@@ -259,15 +259,15 @@ func TestAQuestionWithAFormIsAnsweredInWordsFromTheKeyboard(t *testing.T) {
 }
 
 func TestTheCommandLineUsesASavedAgentsEndpointAndSchemas(t *testing.T) {
-	listed := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Done)
-	elsewhere := agenttest.Start(t, "", agenttest.Done)
+	listed := agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
+	elsewhere := agenttest.Start(t, "", agenttest.CompleteAtOnce)
 
 	d := open(t, listed.URL)
-	d.Until("the agent", func() bool { return len(d.bench.Agents.List()) == 1 })
+	d.WaitFor("the agent", func() bool { return len(d.bench.Agents.List()) == 1 })
 	id := d.bench.Agents.List()[0].ID
 	err := errors.Join(
 		d.bench.Agents.Edit(id, func(r *agents.Record) { r.Preference.Endpoint = elsewhere.URL + "/rpc" }),
-		d.bench.Agents.Attach(id, "s", func(s *agents.Schemas) { s.Input = jsondoc.MustParse(`{"required":["city"]}`) }),
+		d.bench.Agents.AttachSchemas(id, "s", func(s *agents.Schemas) { s.Input = jsondoc.MustParse(`{"required":["city"]}`) }),
 	)
 	if err != nil {
 		t.Fatal(err)

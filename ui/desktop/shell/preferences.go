@@ -60,7 +60,7 @@ func (p *preferenceSaver) save() {
 		Size:      s.looks.unzoomedSize(),
 		Theme:     s.looks.mode,
 		Zoom:      s.looks.zoom,
-		Splitters: maps.Clone(kit.Dragged),
+		Splitters: maps.Clone(kit.SplitPositions),
 		Location:  s.location(),
 	}
 	if reflect.DeepEqual(current, p.lastSaved) {

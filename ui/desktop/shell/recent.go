@@ -56,4 +56,4 @@ func recentRuns(s *Shell, limit int) []recentRun {
 }
 
 // isTeamStep reports whether a run with this link is a step of a team's run.
-func isTeamStep(link run.Link) bool { return link != (run.Link{}) }
+func isTeamStep(link run.TeamLink) bool { return link != (run.TeamLink{}) }

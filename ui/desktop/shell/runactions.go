@@ -77,7 +77,7 @@ func (a *runActions) compare(first, second run.ID) {
 	previousPage := s.page
 	goBack := func() { s.show(previousPage) }
 
-	comparison := history.Compare(s.bench, [2]run.ID{first, second}, s.showRun, goBack)
+	comparison := history.NewComparePage(s.bench, [2]run.ID{first, second}, s.showRun, goBack)
 	s.show(newSimplePage(comparison))
 }
 
@@ -112,7 +112,7 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (run.Setup, *protoc
 		setup = run.Setup{SkillID: setup.SkillID, Skill: setup.Skill, Delivery: setup.Delivery}
 	}
 
-	setup.AgentID = bench.AgentOf(r.Setup)
+	setup.AgentID = bench.AgentIDOf(r.Setup)
 	if setup.AgentID == "" {
 		return run.Setup{}, nil, errAgentNotListed
 	}
@@ -132,7 +132,7 @@ func (a *runActions) addToSuite(id run.ID) {
 	a.shell.inBackground(add, func() {
 		p := a.shell.showAgent(agentID)
 		p.showChecksPane(checks.Suite)
-		p.checks.Say("The run was added as the last case. " + leftOut)
+		p.checks.ShowSuccess("The run was added as the last case. " + leftOut)
 	})
 }
 

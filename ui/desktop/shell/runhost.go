@@ -56,9 +56,9 @@ func (slot *runSlot) Replay(r *run.Run) {
 	slot.id = r.ID
 
 	slot.player = player.New(replay.PlayTo, slot.player, player.Actions{
-		Moved: slot.shell.refresh,
-		Again: func() { slot.Replay(r) },
-		Leave: func() { slot.show(r) },
+		OnAdvanced:  slot.shell.refresh,
+		OnPlayAgain: func() { slot.Replay(r) },
+		OnLeave:     func() { slot.show(r) },
 	})
 	slot.Set(kit.Grow(slot.view), slot.player)
 }
@@ -69,17 +69,17 @@ func (slot *runSlot) Traffic(r *run.Run) trafficview.Source {
 	topic := "run-" + r.ID.String()
 
 	// An imported file must not be able to choose whose credentials go with a request.
-	account := r.Target().Home
+	account := r.Target().AccountID
 	if r.Setup.IsImported() {
 		account = ""
 	}
 
 	return trafficview.Source{
-		Client:  c,
-		Tap:     traffic.Tap{Agent: r.Setup.AgentKey(), Topic: topic},
-		Home:    account,
-		Name:    topic,
-		Records: func() []traffic.Record { return append(r.Traffic(), c.Traffic.Of(topic)...) },
+		Client:     c,
+		Tap:        traffic.Tap{Agent: r.Setup.AgentKey(), Topic: topic},
+		AccountID:  account,
+		ExportName: topic,
+		Records:    func() []traffic.Record { return append(r.Traffic(), c.Traffic.Records(topic)...) },
 	}
 }
 
@@ -111,7 +111,7 @@ func (slot *runSlot) OfferReferrals(referrals []catalog.Referral, box *kit.Box) 
 	}
 
 	loop.Go(func(context.Context) func() {
-		unlisted := bench.Unlisted(referrals)
+		unlisted := bench.UnlistedReferrals(referrals)
 		if len(unlisted) > maxReferrals {
 			unlisted = unlisted[:maxReferrals]
 		}
@@ -119,7 +119,7 @@ func (slot *runSlot) OfferReferrals(referrals []catalog.Referral, box *kit.Box) 
 		return func() {
 			var offers []kit.View
 			for _, referral := range unlisted {
-				offers = append(offers, catalogs.Offer(bench, referral, onAdded))
+				offers = append(offers, catalogs.NewReferralBanner(bench, referral, onAdded))
 			}
 
 			box.Set(offers...)

@@ -25,7 +25,7 @@ type runSlot struct {
 	view   *runs.View
 	player *player.Player
 	// match is the search match to go to once the run is open.
-	match history.Place
+	match history.SearchPosition
 	// waitingViews keeps the views of runs that have asked something, so that a half-typed answer is
 	// still there when the user comes back.
 	waitingViews map[run.ID]*runs.View
@@ -52,14 +52,14 @@ func (slot *runSlot) clear() {
 
 	if view := slot.view; view != nil {
 		view.Close()
-		if view.State().Task().Waiting() && !view.Run.IsReplay() {
+		if view.State().Task().IsWaiting() && !view.Run.IsReplay() {
 			slot.waitingViews[slot.id] = view
 		}
 	}
 
 	slot.id = 0
 	slot.view = nil
-	slot.Set(kit.Blank("No run shown", "Send a message, or pick a run, to see its timeline here."))
+	slot.Set(kit.EmptyState("No run shown", "Send a message, or pick a run, to see its timeline here."))
 }
 
 func (slot *runSlot) refresh() {
@@ -101,10 +101,10 @@ func (slot *runSlot) setRun(r *run.Run) {
 }
 
 // open reads a stored run in the background, and shows it.
-func (slot *runSlot) open(id run.ID) { slot.openAt(id, history.Place{}) }
+func (slot *runSlot) open(id run.ID) { slot.openAt(id, history.SearchPosition{}) }
 
 // openAt is like open, but goes to a search's match in the run.
-func (slot *runSlot) openAt(id run.ID, match history.Place) {
+func (slot *runSlot) openAt(id run.ID, match history.SearchPosition) {
 	slot.match = match
 
 	if id == slot.id {
@@ -117,7 +117,7 @@ func (slot *runSlot) openAt(id run.ID, match history.Place) {
 
 	slot.clear()
 	slot.id = id
-	slot.Set(kit.Blank("Opening the run…", ""))
+	slot.Set(kit.EmptyState("Opening the run…", ""))
 
 	loop.Go(func(context.Context) func() {
 		r, err := slot.shell.bench.Runs.Open(id)
@@ -139,5 +139,5 @@ func (slot *runSlot) openAt(id run.ID, match history.Place) {
 
 // paddedProblem shows an error that takes the place of a whole pane.
 func paddedProblem(err error, actions ...kit.View) kit.View {
-	return kit.Column(0, kit.Problem(err, actions...)).Pad(theme.Margin, theme.Margin)
+	return kit.Column(0, kit.ErrorNotice(err, actions...)).Pad(theme.Margin, theme.Margin)
 }

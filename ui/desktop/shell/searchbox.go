@@ -28,11 +28,11 @@ func (b *searchBox) Tapped(*fyne.PointEvent) { b.openPalette() }
 
 // Draw implements kit.View.
 func (b *searchBox) Draw(p *kit.Pen, size fyne.Size) {
-	r := kit.Whole(size)
-	p.Frame(r, theme.Raised, theme.Border, theme.Radius)
+	r := kit.Bounds(size)
+	p.Rectangle(r, theme.Raised, theme.Border, theme.Radius)
 
-	r = r.Inset(theme.Gap, 0)
-	shortcutWidth := p.TextRight(r, kit.Chord(paletteKey), theme.Caption)
+	r = r.Inset(theme.Spacing, 0)
+	shortcutWidth := p.TextRight(r, kit.ShortcutLabel(paletteKey), theme.Caption)
 	r.CutRight(shortcutWidth + 4)
-	p.Text(r, "Search or run a command", theme.Quiet)
+	p.Text(r, "Search or run a command", theme.MutedBody)
 }

@@ -26,27 +26,27 @@ const appName = "A2A Desk"
 // Opener opens the workbench.
 type Opener func() (*workbench.Workbench, error)
 
-// Start is what the window begins with.
-type Start struct {
+// StartOptions is what the window begins with.
+type StartOptions struct {
 	// Agent is the agent to open on, if any.
 	Agent string
 	// Preference is the interface to use for that agent.
 	Preference client.Preference
 	// Crash says where the crash log is, if the program crashed last time.
 	Crash *fault.Fault
-	// Screen is the room for the window in pixels, or zero if that is not known.
-	Screen fyne.Size
+	// ScreenSize is the room for the window in pixels, or zero if that is not known.
+	ScreenSize fyne.Size
 	// Version is the program's version, for the About box.
 	Version string
-	// Folder is where the user's data is, for the About box.
-	Folder string
+	// DataFolder is where the user's data is, for the About box.
+	DataFolder string
 }
 
 // Shell is the window's content.
 type Shell struct {
 	window fyne.Window
 	bench  *workbench.Workbench
-	start  Start
+	start  StartOptions
 
 	sidebar  *sidebar
 	status   *statusBar
@@ -75,11 +75,11 @@ type Shell struct {
 }
 
 // Run shows the window until it is closed or the context ends.
-func Run(ctx context.Context, window fyne.Window, open Opener, start Start) error {
+func Run(ctx context.Context, window fyne.Window, open Opener, start StartOptions) error {
 	app := fyne.CurrentApp()
 	s, err := New(window, open, start) // After an error the window still opens, to show it.
 
-	stopWatching := loop.When(ctx, app.Quit)
+	stopWatching := loop.AfterContext(ctx, app.Quit)
 	defer stopWatching()
 
 	window.SetMaster()
@@ -95,7 +95,7 @@ func Run(ctx context.Context, window fyne.Window, open Opener, start Start) erro
 }
 
 // New fills a window. If the workbench cannot be opened, the window says why.
-func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
+func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	window.SetPadded(false)
 	window.SetTitle(appName)
 
@@ -110,7 +110,7 @@ func New(window fyne.Window, open Opener, start Start) (*Shell, error) {
 	s := newShell(window, bench, start)
 	s.looks = newLooks(window, stored)
 	s.looks.setContent(s.layout())
-	loop.Post(func() { s.looks.fitScreen(start.Screen) }) // The window's scale is known only once it is shown.
+	loop.Post(func() { s.looks.fitScreen(start.ScreenSize) }) // The window's scale is known only once it is shown.
 
 	s.status.report(loadErr)
 	s.addBanner(start.Crash)
@@ -150,13 +150,13 @@ func openWhileLoadingFonts(open Opener) (bench *workbench.Workbench, err error) 
 
 func showOpenError(window fyne.Window, err error) {
 	title := kit.NewLabel("A2A Desk cannot open its data", theme.Title)
-	message := kit.Column(12, title, kit.Problem(err))
-	centred := kit.Row(0, kit.Spacer(), kit.Fixed(560, message), kit.Spacer())
+	message := kit.Column(12, title, kit.ErrorNotice(err))
+	centred := kit.Row(0, kit.Spacer(), kit.FixedWidth(560, message), kit.Spacer())
 
 	newLooks(window, preferences{}).setContent(centred)
 }
 
-func newShell(window fyne.Window, bench *workbench.Workbench, start Start) *Shell {
+func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions) *Shell {
 	s := &Shell{
 		window:     window,
 		bench:      bench,
@@ -248,7 +248,7 @@ func (s *Shell) refresh() {
 // title names the run on screen, if there is one, and its state.
 func (s *Shell) title() string {
 	if p := s.shownTeam(); p != nil {
-		name, _, state := p.Showing()
+		name, _, state := p.Current()
 		if state == "" {
 			return appName
 		}
@@ -278,7 +278,7 @@ func (s *Shell) addBanner(warning *fault.Fault) {
 
 	banner := kit.Column(0).PadEach(10, theme.Margin, 0, theme.Margin)
 	dismiss := kit.NewButton(kit.Link, "Dismiss", banner.Hide)
-	banner.Add(kit.Notice(warning, theme.Warn, dismiss))
+	banner.Add(kit.Notice(warning, theme.Warning, dismiss))
 
 	s.banners.Add(banner)
 }

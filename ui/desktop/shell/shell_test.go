@@ -55,7 +55,7 @@ func (d *desk) restart(agent string) {
 	d.User = uitest.New(d.t)
 
 	window := dropTarget{Window: d.Window, desk: d}
-	s, err := shell.New(window, d.openWorkbench, shell.Start{Agent: agent})
+	s, err := shell.New(window, d.openWorkbench, shell.StartOptions{Agent: agent})
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func (d *desk) openWorkbench() (*workbench.Workbench, error) {
 	}
 
 	c := client.New("test")
-	c.Accounts.Profiles = storage.SignIns(d.home)
+	c.Accounts.Profiles = storage.SignInFolder(d.home)
 	d.bench, err = workbench.Open(store, c)
 
 	return d.bench, err
@@ -85,7 +85,7 @@ func (d *desk) openWorkbench() (*workbench.Workbench, error) {
 
 func (d *desk) titled(title string) {
 	d.Helper()
-	d.Until("the title "+title, func() bool { return d.Window.Title() == title+" — A2A Desk" })
+	d.WaitFor("the title "+title, func() bool { return d.Window.Title() == title+" — A2A Desk" })
 }
 
 func lastSent(agent *agenttest.Agent, pointer string) string {
@@ -116,7 +116,7 @@ func TestABadAddressIsExplainedAndKept(t *testing.T) {
 }
 
 func TestAnAgentIsRenamedReadOfflineAndRemoved(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.CompleteAtOnce)
 	d := open(t, "")
 	d.Types(agent.URL + "\n")
 	d.Clicks("Addresses")
@@ -137,7 +137,7 @@ func TestAnAgentIsRenamedReadOfflineAndRemoved(t *testing.T) {
 	d.Clicks("Remove")
 	d.restart("")
 	d.Sees("Start the demo agents")
-	d.Misses("Staging")
+	d.DoesNotSee("Staging")
 }
 
 func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
@@ -174,7 +174,7 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	d.Clicks("Stand-in · a < b")
 	d.Clicks("More for this run")
 	d.Clicks("Open in the composer")
-	d.Misses("Sample city")
+	d.DoesNotSee("Sample city")
 	d.quit()
 	if stored, _ := os.ReadFile(filepath.Join(d.home, storage.FileName)); bytes.Contains(stored, []byte("hunter2")) {
 		t.Error("the password is in the store")
@@ -182,7 +182,7 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 }
 
 func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.CompleteAtOnce)
 	d := open(t, agent.URL)
 	d.Types("Paris")
 	d.Clicks("Fill sample")
@@ -240,7 +240,7 @@ func TestACardThatChangesDoesNotDisturbTyping(t *testing.T) {
 }
 
 func TestFormAndJSONEditOneValue(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Done)
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.CompleteAtOnce)
 	d := open(t, agent.URL)
 	d.Clicks("JSON")
 	d.Pastes(`{"other":9007199254740993,"city":"Osl"`)
@@ -320,7 +320,7 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 			return
 		}
 		reply.Stream(agenttest.Status("WORKING", ""))
-		<-reply.Gone
+		<-reply.Disconnected
 	})
 
 	d := open(t, agent.URL)
@@ -352,12 +352,12 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 	d.Clicks("More for this run")
 	d.Clicks("Delete…")
 	d.Clicks("Delete")
-	d.Misses("two")
+	d.DoesNotSee("two")
 }
 
 func TestACardsOwnOriginIsOfferedWhenItsAddressRefuses(t *testing.T) {
 	misdirected := strings.Replace(agenttest.WithSkill(""), "URL", "http://127.0.0.1:1/rpc", 1)
-	agent := agenttest.Start(t, misdirected, agenttest.Done)
+	agent := agenttest.Start(t, misdirected, agenttest.CompleteAtOnce)
 	d := open(t, agent.URL)
 	d.Types("hello")
 	d.Presses(fyne.KeyReturn)

@@ -53,12 +53,12 @@ func newSidebar(s *Shell) *sidebar {
 	sections := kit.Column(0,
 		b.agentList.withHeading("AGENTS", addAgent, 10),
 		b.teamList.withHeading("TEAMS", addTeam, 10),
-		b.runList.withHeading("RECENT RUNS", allRuns, theme.Gap),
+		b.runList.withHeading("RECENT RUNS", allRuns, theme.Spacing),
 	)
 
 	search := newSearchBox(func() { showPalette(s) })
-	top := kit.Column(6, b.menuBar, search).PadEach(theme.Gap, theme.Gap, 0, theme.Gap)
-	b.Box = kit.Column(0, top, kit.Grow(newSectionArea(b, sections))).On(theme.Side)
+	top := kit.Column(6, b.menuBar, search).PadEach(theme.Spacing, theme.Spacing, 0, theme.Spacing)
+	b.Box = kit.Column(0, top, kit.Grow(newSectionArea(b, sections))).WithBackground(theme.Sidebar)
 
 	return b
 }
@@ -143,21 +143,21 @@ func (b *sidebar) drawAgent(p *kit.Pen, index int, r kit.Rect) {
 	badge := reachBadge(agent)
 
 	note := agent.Protocol
-	if agent.Reach == saved.Offline || agent.Reach == saved.Faulty {
-		note = strings.ToLower(badge.Word)
+	if agent.Reachability == saved.Offline || agent.Reachability == saved.Faulty {
+		note = strings.ToLower(badge.Label)
 	}
 
-	account := b.shell.bench.Client.Accounts.For(agent.Home())
-	if account.Profile().Trust.Insecure {
+	account := b.shell.bench.Client.Accounts.For(agent.AccountID())
+	if account.Profile().TLS.Insecure {
 		note = "insecure · " + note
 	}
 
-	p.Line(r, badge.Color, human.Line(agent.Name(), 80), note)
+	p.OneLineRow(r, badge.Color, human.Line(agent.Name(), 80), note)
 }
 
 func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
 	listed := b.teams[index]
-	p.Line(r, theme.Color{}, human.Line(listed.Name, 80), human.Number(len(listed.Members)))
+	p.OneLineRow(r, theme.Color{}, human.Line(listed.Name, 80), human.Number(len(listed.Members)))
 }
 
 func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {
@@ -165,7 +165,7 @@ func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {
 	label := human.Line(recent.owner, 13) + " · " + recent.title
 	age := human.Age(time.Since(recent.started))
 
-	p.Line(r, kit.StateBadge(recent.state).Color, label, age)
+	p.OneLineRow(r, kit.StateBadge(recent.state).Color, label, age)
 }
 
 // section is one of the sidebar's lists, with a note that is shown while it is empty.
@@ -177,9 +177,9 @@ type section struct {
 func newSection(drawRow func(*kit.Pen, int, kit.Rect)) *section {
 	s := &section{
 		List:      kit.NewList(drawRow),
-		emptyNote: kit.Row(0, kit.NewLabel("None yet", theme.Quiet)).Pad(theme.Margin, 4),
+		emptyNote: kit.Row(0, kit.NewLabel("None yet", theme.MutedBody)).Pad(theme.Margin, 4),
 	}
-	s.Inset = theme.Gap
+	s.Inset = theme.Spacing
 	s.MaxRows = sectionRows
 
 	return s
@@ -232,7 +232,7 @@ func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	leftForRuns := sharedRows - rowsTaken(len(b.agents), b.agentList.MaxRows)
 	b.runList.SetMaxRows(max(leftForRuns, minRunRows))
 
-	p.Child(a.scroll, kit.Whole(size))
+	p.Child(a.scroll, kit.Bounds(size))
 }
 
 // rowsTaken is the height of a section in rows. An empty section takes one, for its note.

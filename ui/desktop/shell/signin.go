@@ -22,9 +22,9 @@ type signInOpener struct {
 
 // openForAgent opens the panel for a saved agent. Any change made there has the card fetched again.
 func (o *signInOpener) openForAgent(agent saved.Agent, request signin.Request, onSignedIn func()) {
-	request.Account = o.shell.bench.Client.Accounts.For(agent.Home())
+	request.Account = o.shell.bench.Client.Accounts.For(agent.AccountID())
 	request.Name = agent.Name()
-	request.Changed = func(signedIn bool) {
+	request.OnChanged = func(signedIn bool) {
 		o.shell.agentActions.refreshCard(agent.ID)
 		if signedIn {
 			onSignedIn()
@@ -41,7 +41,7 @@ func (o *signInOpener) openForAgent(agent saved.Agent, request signin.Request, o
 
 		request.Card = found.Card
 		if request.Endpoint == "" {
-			target, _ := client.Choose(found.Card, agent.Preference)
+			target, _ := client.ChooseTarget(found.Card, agent.Preference)
 			request.Endpoint = target.URL
 		}
 
@@ -59,8 +59,8 @@ func (o *signInOpener) openForAccount(account string, cause *fault.Fault, onSign
 	signin.Show(signin.Request{
 		Account: o.shell.bench.Client.Accounts.For(account),
 		Name:    name,
-		Why:     cause,
-		Changed: func(signedIn bool) {
+		Reason:  cause,
+		OnChanged: func(signedIn bool) {
 			if signedIn {
 				onSignedIn()
 			}
@@ -74,12 +74,12 @@ func (o *signInOpener) openForRun(r *run.Run) {
 
 	agent, isListed := o.shell.bench.Agents.Get(r.Setup.AgentID)
 	if !isListed {
-		o.openForAccount(r.Target().Home, cause, r.CarryOn)
+		o.openForAccount(r.Target().AccountID, cause, r.ContinueAfterSignIn)
 		return
 	}
 
-	request := signin.Request{Why: cause, Skill: r.Setup.Skill, Endpoint: r.Target().URL}
-	o.openForAgent(agent, request, r.CarryOn)
+	request := signin.Request{Reason: cause, Skill: r.Setup.Skill, Endpoint: r.Target().URL}
+	o.openForAgent(agent, request, r.ContinueAfterSignIn)
 }
 
 // signInCause returns the run's fault or, if it is the task that asks for sign-in, what the task says.
@@ -100,8 +100,8 @@ func signInCause(snapshot run.Snapshot) *fault.Fault {
 // is not signed in. After that there is only the button, for a tester who provokes refusals on purpose.
 func (o *signInOpener) offerOnce(slot *runSlot) {
 	r := slot.view.Run
-	account := r.Target().Home
-	if !r.WasTurnedAway() || o.offered[account] {
+	account := r.Target().AccountID
+	if !r.LastMessageNeedsSignIn() || o.offered[account] {
 		return
 	}
 

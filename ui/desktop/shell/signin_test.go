@@ -50,7 +50,7 @@ func TestA401LeadsToThePanelAndTheTaskCarriesOn(t *testing.T) {
 	d.Types("wrong\n")
 	d.Sees("did not accept your credentials")
 	d.Clicks("Sign in…")
-	d.Types("  " + demo.BillingKey + " \n")
+	d.Types("  " + demo.BillingAPIKey + " \n")
 	d.titled("Billing · completed")
 	d.Sees("Signed in")
 	d.Presses(fyne.Key1)
@@ -71,9 +71,9 @@ func TestA401LeadsToThePanelAndTheTaskCarriesOn(t *testing.T) {
 
 	d.Presses(fyne.KeyL)
 	d.Clicks("Sign out")
-	d.Misses("Sign in to Billing")
+	d.DoesNotSee("Sign in to Billing")
 	d.Presses(fyne.Key1)
-	d.Misses("Revenue report")
+	d.DoesNotSee("Revenue report")
 	if left, _ := filepath.Glob(filepath.Join(d.home, "sign-ins", "*")); left != nil {
 		t.Errorf("%s is left", left)
 	}
@@ -112,7 +112,7 @@ func gateway(agent *agenttest.Agent, token string) http.Handler {
 }
 
 func TestACardBehindSignInAndAPrivateAuthorityIsAdded(t *testing.T) {
-	agent := agenttest.Start(t, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/rpc"`, 1), agenttest.Done)
+	agent := agenttest.Start(t, strings.Replace(agenttest.WithSkill(""), `"URL"`, `"/rpc"`, 1), agenttest.CompleteAtOnce)
 	server := httptest.NewTLSServer(gateway(agent, "gate-token"))
 	defer server.Close()
 
@@ -138,7 +138,7 @@ func TestACardBehindSignInAndAPrivateAuthorityIsAdded(t *testing.T) {
 	d.Clicks("In the same file")
 	d.Types("\t" + authority + "\n")
 	d.Sees("Reachable")
-	d.Misses("Certificate not checked")
+	d.DoesNotSee("Certificate not checked")
 	d.Presses(fyne.Key2)
 	d.Types("hello")
 	d.Presses(fyne.KeyReturn)
@@ -146,7 +146,7 @@ func TestACardBehindSignInAndAPrivateAuthorityIsAdded(t *testing.T) {
 }
 
 func TestACredentialWaitsForTheUserBeforeItFollowsACardElsewhere(t *testing.T) {
-	elsewhere := agenttest.Start(t, "", agenttest.Done)
+	elsewhere := agenttest.Start(t, "", agenttest.CompleteAtOnce)
 	var endpoint atomic.Value
 	endpoint.Store("/rpc")
 	home := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

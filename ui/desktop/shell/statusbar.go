@@ -33,8 +33,8 @@ func newStatusBar(showSidebar func()) *statusBar {
 	b := &statusBar{
 		showSidebar: kit.NewButton(kit.SmallLink, "Show the sidebar", showSidebar),
 		liveRuns:    kit.NewLabel("", theme.Caption),
-		done:        kit.NewLabel("", theme.Caption.In(theme.OK)),
-		failure:     kit.NewLabel("", theme.Caption.In(theme.Bad)),
+		done:        kit.NewLabel("", theme.Caption.WithColor(theme.Success)),
+		failure:     kit.NewLabel("", theme.Caption.WithColor(theme.Error)),
 		system:      kit.NewLabel("", theme.Caption),
 	}
 
@@ -52,7 +52,7 @@ func newStatusBar(showSidebar func()) *statusBar {
 		kit.Spacer(),
 		b.system,
 	)
-	b.Box = row.Pad(theme.Margin, 0).AtLeast(24).On(theme.Side).Ruled(kit.Top)
+	b.Box = row.Pad(theme.Margin, 0).WithMinHeight(24).WithBackground(theme.Sidebar).WithHairlines(kit.Top)
 
 	return b
 }
@@ -91,7 +91,7 @@ func (b *statusBar) refresh(bench *workbench.Workbench) {
 
 	size, _ := bench.Store.Size()
 	system := "History " + human.Bytes(size)
-	if bench.DemoRunning() {
+	if bench.IsDemoRunning() {
 		system = "Demo agents running · " + system
 	}
 

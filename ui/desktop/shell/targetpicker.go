@@ -30,7 +30,7 @@ func newTargetPicker(p *agentPage) *targetPicker {
 func (t *targetPicker) supported() []card.Interface {
 	var supported []card.Interface
 	for _, candidate := range t.page.found.Card.Interfaces {
-		if client.Speaks(candidate) {
+		if client.Supports(candidate) {
 			supported = append(supported, candidate)
 		}
 	}
@@ -52,7 +52,7 @@ func (t *targetPicker) refresh() {
 	labels = append(labels, "Another endpoint…")
 
 	selected := slices.IndexFunc(supported, func(candidate card.Interface) bool {
-		return client.SpokenIndex(candidate) == client.SpokenIndex(target.Interface)
+		return client.SupportedIndex(candidate) == client.SupportedIndex(target.Interface)
 	})
 
 	placeholder := "No endpoint"

@@ -39,7 +39,7 @@ func (a *teamActions) planTrip() {
 			return team.Saved{}, err
 		}
 
-		trip, _ := bench.Teams.Find(func(saved team.Saved) bool { return saved.BuiltIn == team.BuiltIn[0] })
+		trip, _ := bench.Teams.Find(func(saved team.Saved) bool { return saved.BuiltIn == team.BuiltInNames[0] })
 
 		return trip, nil
 	}

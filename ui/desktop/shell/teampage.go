@@ -31,7 +31,7 @@ func (p *teamPage) showUnfinishedRun() {
 	}
 
 	latest := p.shell.bench.TeamRuns.List(1, p.id)
-	if len(latest) > 0 && team.Unfinished(latest[0].State) {
+	if len(latest) > 0 && team.IsUnfinished(latest[0].State) {
 		p.ShowRun(latest[0].ID)
 	}
 }
@@ -61,7 +61,7 @@ func (p *teamPage) StepView(r *run.Run) kit.View {
 }
 
 // Question implements teams.Host.
-func (p *teamPage) Question(r *run.Run) teams.Reply { return runs.NewReplyBar(r, p.slot) }
+func (p *teamPage) Question(r *run.Run) teams.ReplyBar { return runs.NewReplyBar(r, p.slot) }
 
 // Changed implements teams.Host.
 func (p *teamPage) Changed() { p.shell.refresh() }

@@ -37,7 +37,7 @@ func says(parts string) func(agenttest.Reply) {
 
 func ends(state, text string) func(agenttest.Reply) {
 	return func(reply agenttest.Reply) {
-		reply.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.Text(text)))
+		reply.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.TextParts(text)))
 	}
 }
 
@@ -95,13 +95,13 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 	tax := specialist(t, "Taxman", "tax", "", agenttest.Script(
 		ends("INPUT_REQUIRED", "Which year?"),
-		says(agenttest.Text("Tax is settled")),
+		says(agenttest.TextParts("Tax is settled")),
 	))
 	payroll := specialist(t, "Paymaster", "payroll", "", agenttest.Script(
 		ends("FAILED", "The bank is shut"),
-		says(agenttest.Text("Wages are paid")),
+		says(agenttest.TextParts("Wages are paid")),
 	))
-	audit := specialist(t, "Auditor", "audit", "", agenttest.Script(says(agenttest.Text("All in order"))))
+	audit := specialist(t, "Auditor", "audit", "", agenttest.Script(says(agenttest.TextParts("All in order"))))
 	d := open(t, "")
 	d.importsTeam("Do the tax, the payroll and the audit", tax, payroll, audit)
 	d.Clicks("Run")
@@ -117,7 +117,7 @@ func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 	d.Clicks("Retry")
 	d.titled("Books · completed")
 	d.Sees("Tax is settled", "Wages are paid")
-	d.Misses("Missing from this answer")
+	d.DoesNotSee("Missing from this answer")
 
 	for agent, want := range map[*agenttest.Agent]int{tax: 2, payroll: 2, audit: 1} {
 		if sent := strings.Count(agent.Calls(), "Send"); sent != want {
@@ -133,7 +133,7 @@ func TestAPlanIsEditedSavedAndThenFollowed(t *testing.T) {
 
 	tax := specialist(t, "Taxman", "tax", taxSchema, agenttest.Script(says(`[{"data":{"due":1200}}]`)))
 	payroll := specialist(t, "Paymaster", "payroll", payrollSchema, agenttest.Echo)
-	audit := specialist(t, "Auditor", "audit", "", agenttest.Done)
+	audit := specialist(t, "Auditor", "audit", "", agenttest.CompleteAtOnce)
 	d := open(t, "")
 	d.importsTeam("Bake a cake", tax, payroll, audit)
 	d.Sees("No member of the team has a skill that fits")
@@ -172,7 +172,7 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 			return
 		}
 		reply.Stream(agenttest.Task("WORKING"))
-		<-reply.Gone
+		<-reply.Disconnected
 	}
 
 	first := specialist(t, "Taxman", "tax", "", works)
@@ -181,7 +181,7 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 	d.importsTeam("Do my tax", first, second)
 	d.Clicks("Run")
 	d.titled("Books · working")
-	d.Until("both to be asked", func() bool { return first.Calls() != "" && second.Calls() != "" })
+	d.WaitFor("both to be asked", func() bool { return first.Calls() != "" && second.Calls() != "" })
 	d.Presses(fyne.KeyPeriod)
 	d.titled("Books · canceled")
 	if !strings.Contains(first.Calls(), "CancelTask") || !strings.Contains(second.Calls(), "CancelTask") {
@@ -193,7 +193,7 @@ func TestOverlapsAreShownAndCancelReachesEachStep(t *testing.T) {
 }
 
 func TestAModelsPlanIsShownBeforeItRuns(t *testing.T) {
-	tax := specialist(t, "Taxman", "tax", "", agenttest.Done)
+	tax := specialist(t, "Taxman", "tax", "", agenttest.CompleteAtOnce)
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		plan := jsondoc.NewString(`{"steps":[{"id":"levy","agent":"Taxman","skill":"s","reason":"a levy is a tax"}]}`)
 		w.Header().Set("Content-Type", "application/json")

@@ -50,7 +50,7 @@ func (u *upkeep) resumeUnfinishedWork() {
 
 	loop.Go(func(ctx context.Context) func() {
 		s.bench.ResumeLocals(ctx)
-		resumeErr := s.bench.PickUp()
+		resumeErr := s.bench.ResumeUnfinished()
 		_, pruneErr := s.bench.History.Prune()
 
 		return func() { s.status.report(errors.Join(resumeErr, pruneErr)) }
@@ -81,7 +81,7 @@ func (u *upkeep) tick() {
 
 	u.jobs.Replace(func(ctx context.Context) func() {
 		_, pruneErr := s.bench.History.Prune()
-		retryErr := s.bench.Revive(ctx)
+		retryErr := s.bench.ResumeInterrupted(ctx)
 
 		return func() { s.status.report(errors.Join(pruneErr, retryErr)) }
 	})

@@ -41,18 +41,18 @@ var None Color
 
 // The colours: three surfaces, one border, two for text, one accent and four for states.
 var (
-	Side    = Color{role: roleSide}
-	Surface = Color{role: roleSurface}
-	Raised  = Color{role: roleRaised}
-	Border  = Color{role: roleBorder}
-	Ink     = Color{role: roleInk}
-	Muted   = Color{role: roleMuted}
-	Accent  = Color{role: roleAccent}
-	OK      = Color{role: roleOK}
-	Warn    = Color{role: roleWarn}
-	Bad     = Color{role: roleBad}
-	// Asks marks something that is waiting for the user's input or credentials.
-	Asks = Color{role: roleAsks}
+	Sidebar    = Color{role: roleSide}
+	Surface    = Color{role: roleSurface}
+	Raised     = Color{role: roleRaised}
+	Border     = Color{role: roleBorder}
+	Foreground = Color{role: roleInk}
+	Muted      = Color{role: roleMuted}
+	Accent     = Color{role: roleAccent}
+	Success    = Color{role: roleOK}
+	Warning    = Color{role: roleWarn}
+	Error      = Color{role: roleBad}
+	// NeedsInput marks something that is waiting for the user's input or credentials.
+	NeedsInput = Color{role: roleAsks}
 
 	// OnAccent is the colour of text on a primary button.
 	OnAccent = Color{role: roleOnAccent}
@@ -61,8 +61,8 @@ var (
 	// Disabled is the colour of a disabled control's text. It is fainter than Muted on purpose.
 	Disabled = Color{role: roleDisabled}
 
-	Hover    = Muted.Opacity(0.1)
-	Selected = Accent.Opacity(0.16)
+	Hover    = Muted.WithOpacity(0.1)
+	Selected = Accent.WithOpacity(0.16)
 )
 
 // palette holds the RGB values of each role.
@@ -89,16 +89,16 @@ var palette = [...]struct {
 // IsZero reports whether c is no colour at all.
 func (c Color) IsZero() bool { return c == Color{} }
 
-// Opacity returns the colour with an opacity from 0, for invisible, to 1.
-func (c Color) Opacity(opacity float64) Color {
+// WithOpacity returns the colour with an opacity from 0, for invisible, to 1.
+func (c Color) WithOpacity(opacity float64) Color {
 	return Color{role: c.role, transparency: uint8(255 - opacity*255)}
 }
 
 // Tint returns the faint background that goes behind text of this colour.
-func (c Color) Tint() Color { return c.Opacity(0.14) }
+func (c Color) Tint() Color { return c.WithOpacity(0.14) }
 
-// In returns the colour's value in the light or the dark variant.
-func (c Color) In(variant fyne.ThemeVariant) color.NRGBA {
+// Resolve returns the colour's value in the light or the dark variant.
+func (c Color) Resolve(variant fyne.ThemeVariant) color.NRGBA {
 	if c.role == roleNone {
 		return color.NRGBA{}
 	}

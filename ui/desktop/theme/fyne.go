@@ -35,8 +35,8 @@ func Variant(settings fyne.Settings) fyne.ThemeVariant {
 	return current.mode.variant(settings.ThemeVariant())
 }
 
-// Fyne returns the theme for the few Fyne widgets in use: entries, their menus and file dialogs.
-func Fyne(mode Mode) fyne.Theme {
+// ForFyne returns the theme for the few Fyne widgets in use: entries, their menus and file dialogs.
+func ForFyne(mode Mode) fyne.Theme {
 	return fyneTheme{Theme: fynetheme.DefaultTheme(), mode: mode}
 }
 
@@ -56,21 +56,21 @@ var colorOverrides = map[fyne.ThemeColorName]Color{
 	fynetheme.ColorNameInputBackground:     Raised,
 	fynetheme.ColorNameInputBorder:         Border,
 	fynetheme.ColorNameSeparator:           Border,
-	fynetheme.ColorNameForeground:          Ink,
+	fynetheme.ColorNameForeground:          Foreground,
 	fynetheme.ColorNamePlaceHolder:         Muted,
 	fynetheme.ColorNameDisabled:            Muted,
 	fynetheme.ColorNamePrimary:             Accent,
 	fynetheme.ColorNameHyperlink:           Accent,
 	fynetheme.ColorNameForegroundOnPrimary: OnAccent,
 	fynetheme.ColorNameFocus:               Selected,
-	fynetheme.ColorNameSelection:           Accent.Opacity(0.3),
+	fynetheme.ColorNameSelection:           Accent.WithOpacity(0.3),
 	fynetheme.ColorNameHover:               Hover,
-	fynetheme.ColorNameScrollBar:           Muted.Opacity(0.4),
+	fynetheme.ColorNameScrollBar:           Muted.WithOpacity(0.4),
 	fynetheme.ColorNameScrollBarBackground: {},
-	fynetheme.ColorNameShadow:              Shade.Opacity(0.15),
-	fynetheme.ColorNameError:               Bad,
-	fynetheme.ColorNameSuccess:             OK,
-	fynetheme.ColorNameWarning:             Warn,
+	fynetheme.ColorNameShadow:              Shade.WithOpacity(0.15),
+	fynetheme.ColorNameError:               Error,
+	fynetheme.ColorNameSuccess:             Success,
+	fynetheme.ColorNameWarning:             Warning,
 }
 
 var sizeOverrides = map[fyne.ThemeSizeName]float32{
@@ -88,7 +88,7 @@ var sizeOverrides = map[fyne.ThemeSizeName]float32{
 func (t fyneTheme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.Color {
 	variant := t.mode.variant(system)
 	if c, ok := colorOverrides[name]; ok {
-		return c.In(variant)
+		return c.Resolve(variant)
 	}
 	return t.Theme.Color(name, variant)
 }

@@ -10,8 +10,8 @@ const (
 	Radius        = 5
 	// Margin is the space at a pane's edge.
 	Margin = 16
-	// Gap is the space between a pane's controls.
-	Gap = 8
+	// Spacing is the space between a pane's controls.
+	Spacing = 8
 )
 
 // Style is how text looks.
@@ -23,19 +23,19 @@ type Style struct {
 
 // The text styles.
 var (
-	Body    = Style{Size: 13, Color: Ink}
-	Quiet   = Body.In(Muted)
-	Strong  = Body.Bold()
-	Caption = Style{Size: 11.5, Color: Muted}
-	Section = Style{Size: 11, Color: Muted}.Bold()
-	Heading = Style{Size: 14, Color: Ink}.Bold()
-	Title   = Style{Size: 17, Color: Ink}.Bold()
-	Code    = Style{Size: 12, Font: fyne.TextStyle{Monospace: true}, Color: Ink}
-	ID      = Code.In(Muted)
+	Body      = Style{Size: 13, Color: Foreground}
+	MutedBody = Body.WithColor(Muted)
+	Strong    = Body.Bold()
+	Caption   = Style{Size: 11.5, Color: Muted}
+	Section   = Style{Size: 11, Color: Muted}.Bold()
+	Heading   = Style{Size: 14, Color: Foreground}.Bold()
+	Title     = Style{Size: 17, Color: Foreground}.Bold()
+	Code      = Style{Size: 12, Font: fyne.TextStyle{Monospace: true}, Color: Foreground}
+	ID        = Code.WithColor(Muted)
 )
 
-// In returns the style in another colour.
-func (s Style) In(c Color) Style {
+// WithColor returns the style in another colour.
+func (s Style) WithColor(c Color) Style {
 	s.Color = c
 	return s
 }

@@ -24,15 +24,15 @@ func TestEveryInkIsReadableOnEverySurface(t *testing.T) {
 		background Color
 	}
 
-	pairs := []colorPair{{OnAccent, Accent}, {OnAccent, Bad}}
-	for _, ink := range []Color{Ink, Muted, Accent, OK, Warn, Bad, Asks} {
-		pairs = append(pairs, colorPair{ink, Side}, colorPair{ink, Surface}, colorPair{ink, Raised})
+	pairs := []colorPair{{OnAccent, Accent}, {OnAccent, Error}}
+	for _, ink := range []Color{Foreground, Muted, Accent, Success, Warning, Error, NeedsInput} {
+		pairs = append(pairs, colorPair{ink, Sidebar}, colorPair{ink, Surface}, colorPair{ink, Raised})
 	}
 
 	for _, variant := range []fyne.ThemeVariant{fynetheme.VariantLight, fynetheme.VariantDark} {
 		for _, pair := range pairs {
-			a := luminance(pair.text.In(variant)) + 0.05
-			b := luminance(pair.background.In(variant)) + 0.05
+			a := luminance(pair.text.Resolve(variant)) + 0.05
+			b := luminance(pair.background.Resolve(variant)) + 0.05
 			if contrast := max(a/b, b/a); contrast < 4.5 {
 				t.Errorf("%v in variant %d has a contrast of %.1f", pair, variant, contrast)
 			}

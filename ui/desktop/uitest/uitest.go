@@ -31,7 +31,7 @@ func New(t testing.TB) *User {
 	t.Helper()
 
 	app := test.NewTempApp(t)
-	app.Settings().SetTheme(theme.Fyne(theme.System))
+	app.Settings().SetTheme(theme.ForFyne(theme.System))
 	u := &User{TB: t, Window: app.NewWindow(""), loop: loop.NewManual()}
 	t.Cleanup(loop.Stop)
 
@@ -49,22 +49,22 @@ func (u *User) Show(view kit.View) {
 	u.Settle()
 }
 
-// Until waits until the window is idle and a condition holds. The description is for the failure.
-func (u *User) Until(description string, condition func() bool) {
+// WaitFor waits until the window is idle and a condition holds. The description is for the failure.
+func (u *User) WaitFor(description string, condition func() bool) {
 	u.Helper()
 
 	if !u.loop.Until(waitTimeout, condition) {
-		u.Fatalf("still waiting for %s; the window reads:\n%s", description, u.Reads())
+		u.Fatalf("still waiting for %s; the window reads:\n%s", description, u.ScreenText())
 	}
 }
 
 // Settle waits until the window is idle.
 func (u *User) Settle() {
-	u.Until("the window to be idle", func() bool { return true })
+	u.WaitFor("the window to be idle", func() bool { return true })
 }
 
-// Reads returns all the text on screen, with each piece on its own line.
-func (u *User) Reads() string {
+// ScreenText returns all the text on screen, with each piece on its own line.
+func (u *User) ScreenText() string {
 	var lines []string
 	for _, shown := range visibleTexts(u.Window) {
 		lines = append(lines, shown.text)
@@ -77,14 +77,14 @@ func (u *User) Sees(texts ...string) {
 	u.Helper()
 
 	for _, text := range texts {
-		u.Until("“"+text+"”", func() bool { return strings.Contains(u.Reads(), text) })
+		u.WaitFor("“"+text+"”", func() bool { return strings.Contains(u.ScreenText(), text) })
 	}
 }
 
-// Misses waits until a text is not on screen.
-func (u *User) Misses(text string) {
+// DoesNotSee waits until a text is not on screen.
+func (u *User) DoesNotSee(text string) {
 	u.Helper()
-	u.Until("no “"+text+"”", func() bool { return !strings.Contains(u.Reads(), text) })
+	u.WaitFor("no “"+text+"”", func() bool { return !strings.Contains(u.ScreenText(), text) })
 }
 
 // Clicks clicks the last text on screen that equals the given one, or else the last that starts with it.
@@ -144,7 +144,7 @@ func (u *User) Shortcut(shortcut fyne.Shortcut) {
 	if focused, ok := u.Window.Canvas().Focused().(fyne.Shortcutable); ok {
 		focused.TypedShortcut(shortcut)
 	} else {
-		kit.Dispatch(shortcut)
+		kit.DispatchShortcut(shortcut)
 	}
 
 	u.Settle()

@@ -61,7 +61,7 @@ func start(t *testing.T, scopes ...string) app {
 
 // press presses a button, and returns what the browser is sent on with.
 func (a app) press(address, button string) (status int, back url.Values) {
-	status, header, _ := official.Exchange(a.T, http.MethodPost, address, "decision="+button, formContentType)
+	status, header, _ := official.FetchWithHeaders(a.T, http.MethodPost, address, "decision="+button, formContentType)
 	location, _ := url.Parse(header.Get("Location"))
 	return status, location.Query()
 }

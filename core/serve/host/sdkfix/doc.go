@@ -23,7 +23,7 @@
 //
 //   - host.Turn.emit and hosttest's script restart an answered task at submitted, because the SDK ends a stream
 //     at a task that needs input.
-//   - host.DataPart keeps the top level of an object a map, because the SDK wraps any other data for a 0.3 client.
+//   - host.NewDataPart keeps the top level of an object a map, because the SDK wraps any other data for a 0.3 client.
 //   - host's newRPCHandler sets Content-Type, which the SDK's 0.3 handler leaves off errors.
 //   - host's relay, for the WebSocket binding, replaces the id, which the SDK would round if it is large. It also
 //     fills in absent params, which the SDK reports as broken JSON, and the result of a deletion.

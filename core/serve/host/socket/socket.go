@@ -21,8 +21,8 @@ const defaultPingInterval = 30 * time.Second
 type Options struct {
 	// Subprotocol, if set, is a subprotocol that the client must ask for.
 	Subprotocol string
-	// PingEvery is the time between pings, 30 seconds by default. A client has a third of that time to answer.
-	PingEvery time.Duration
+	// PingInterval is the time between pings, 30 seconds by default. A client has a third of that time to answer.
+	PingInterval time.Duration
 }
 
 // Conn is an open socket.
@@ -50,7 +50,7 @@ func Serve(w http.ResponseWriter, r *http.Request, options Options, handle func(
 		return // The upgrader has already sent an error response.
 	}
 
-	interval := cmp.Or(options.PingEvery, defaultPingInterval)
+	interval := cmp.Or(options.PingInterval, defaultPingInterval)
 	c := &Conn{ws: ws, timeout: interval + interval/3}
 	ws.SetReadLimit(int64(limit.Frame.Bytes))
 	ws.SetPongHandler(func(string) error { return c.extendReadDeadline() })

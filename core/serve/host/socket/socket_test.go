@@ -15,7 +15,7 @@ import (
 func TestASocketLastsAsLongAsItsPingsAreAnswered(t *testing.T) {
 	const answered = 3
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		Serve(w, r, Options{PingEvery: 600 * time.Millisecond}, func(_ context.Context, conn *Conn) {
+		Serve(w, r, Options{PingInterval: 600 * time.Millisecond}, func(_ context.Context, conn *Conn) {
 			for message := range conn.Messages {
 				conn.Send(message)
 			}
@@ -23,7 +23,7 @@ func TestASocketLastsAsLongAsItsPingsAreAnswered(t *testing.T) {
 	}))
 	defer server.Close()
 
-	ws := official.Open(t, server.URL)
+	ws := official.OpenSocket(t, server.URL)
 	pings := 0
 	pong := ws.PingHandler()
 	ws.SetPingHandler(func(data string) error {
@@ -34,7 +34,7 @@ func TestASocketLastsAsLongAsItsPingsAreAnswered(t *testing.T) {
 		return pong(data)
 	})
 
-	ws.ClosesWith(websocket.CloseGoingAway)
+	ws.ExpectClose(websocket.CloseGoingAway)
 	if pings <= answered {
 		t.Errorf("closed after %d pings", pings)
 	}

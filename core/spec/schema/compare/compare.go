@@ -22,7 +22,7 @@ func Schemas(source, target *schema.Schema) []Difference {
 		cache:      map[cacheKey][]Difference{},
 		equivalent: map[nodePair]bool{},
 		stepsLeft:  20_000 + 200*(len(source.Nodes())+len(target.Nodes())),
-		deadline:   time.Now().Add(limit.Validation),
+		deadline:   time.Now().Add(limit.ValidationTimeout),
 	}
 
 	if c.areEquivalent(source.Root(), target.Root()) {

@@ -94,7 +94,7 @@ func (c *comparison) compareChoices(choices []schema.Choice, source, target sche
 		lost = append(lost[:maxShown], human.Count(hidden, "other value"))
 	}
 
-	return []Difference{keywordDifference(ValuesAllowed, human.Or(lost), source, target, "enum", "const")}
+	return []Difference{keywordDifference(ValuesAllowed, human.JoinOr(lost), source, target, "enum", "const")}
 }
 
 func (c *comparison) passes(shape schema.Shape, value *jsondoc.Value) (bool, error) {

@@ -138,7 +138,7 @@ func intendedKeyword(n *schema.Node, key string) string {
 
 	intended := wrongNames[key]
 	if intended == "" {
-		intended = human.Likely(key, allKeywords)
+		intended = human.ClosestWord(key, allKeywords)
 	}
 
 	if n.Get(intended) != nil {
@@ -155,7 +155,7 @@ func intendedFormat(format string) string {
 	if len(format) <= len("uuid4") { // A short name that is one letter off is usually another format.
 		return schema.StandardFormat(strings.ToLower(format))
 	}
-	return human.Likely(format, standardFormats)
+	return human.ClosestWord(format, standardFormats)
 }
 
 func draftName(draft int) string {

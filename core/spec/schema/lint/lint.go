@@ -29,7 +29,7 @@ func Check(s *schema.Schema) ([]finding.Finding, error) {
 	l := &linter{
 		schema:   s,
 		findings: slices.Clone(s.Findings),
-		deadline: time.Now().Add(limit.Validation),
+		deadline: time.Now().Add(limit.ValidationTimeout),
 	}
 
 	for _, n := range s.Nodes() {

@@ -54,7 +54,7 @@ func (l *linter) exemptGroups(groups *groups) map[*schema.Node]bool {
 
 	for _, found := range l.findings {
 		parent, key := splitPointer(found.Pointer)
-		if slices.Contains(schema.RefKeywords, key) || human.Likely(key, []string{"properties"}) != "" {
+		if slices.Contains(schema.RefKeywords, key) || human.ClosestWord(key, []string{"properties"}) != "" {
 			exempt[groups.root(l.schema.NodeAt(parent))] = true
 		}
 	}
@@ -63,7 +63,7 @@ func (l *linter) exemptGroups(groups *groups) map[*schema.Node]bool {
 }
 
 func suggestProperty(n *schema.Node, name string) string {
-	intended := human.Likely(name, n.Get("properties").Keys())
+	intended := human.ClosestWord(name, n.Get("properties").Keys())
 	if intended == "" {
 		return ""
 	}

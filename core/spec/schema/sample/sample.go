@@ -23,7 +23,7 @@ func Generate(s *schema.Schema, seed uint64, today time.Time) (*jsondoc.Value, e
 	g.resetBudget()
 	value := g.generate(s.Shape(), position{name: "text", randomize: seed != 0})
 	if value != nil {
-		deadline := time.Now().Add(limit.Validation)
+		deadline := time.Now().Add(limit.ValidationTimeout)
 		if passes, _ := g.validator.Passes(s.Root(), value, deadline); passes {
 			return value, nil
 		}
@@ -98,7 +98,7 @@ func (g *Generator) Matching(shape schema.Shape, length int) []string {
 
 func (g *Generator) resetBudget() {
 	g.size = 0
-	g.deadline = time.Now().Add(limit.Validation)
+	g.deadline = time.Now().Add(limit.ValidationTimeout)
 }
 
 func (g *Generator) overBudget() bool {

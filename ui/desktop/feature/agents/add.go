@@ -19,17 +19,17 @@ type AddPane struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	onAdded func(agent saved.Agent, openComposer bool)
-	signIn  SignIn
+	signIn  SignInFunc
 
 	address *kit.Input
 	// pastedCard shows a pasted card, which would not fit in the one-line address input.
 	pastedCard *kit.Input
 	outcome    *kit.Box
-	task       kit.Task
+	task       kit.BackgroundWork
 }
 
-// SignIn opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
-type SignIn func(account string, reason *fault.Fault, onSignedIn func())
+// SignInFunc opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
+type SignInFunc func(account string, reason *fault.Fault, onSignedIn func())
 
 // NewAddPane makes the pane. It calls onAdded with each agent that it adds, planTrip to show the demo
 // team at work, and browseCatalog to open the catalogs page. LocalAgents lists the ways to serve an
@@ -39,14 +39,14 @@ func NewAddPane(
 	onAdded func(agent saved.Agent, openComposer bool),
 	planTrip, browseCatalog func(),
 	localAgents []kit.MenuItem,
-	signIn SignIn,
+	signIn SignInFunc,
 ) *AddPane {
 	p := &AddPane{
 		bench:      bench,
 		onAdded:    onAdded,
 		signIn:     signIn,
 		address:    kit.NewInput("localhost:8080, https://example.com/agent, or a card file"),
-		pastedCard: kit.Hidden(kit.NewInput("").Lines(6, 14).Monospace()),
+		pastedCard: kit.Hidden(kit.NewInput("").MultiLine(6, 14).Monospace()),
 		outcome:    kit.Column(0),
 	}
 	p.address.OnPaste = p.paste
@@ -58,7 +58,7 @@ func NewAddPane(
 	column.Add(p.demoSection(planTrip)...)
 	column.Add(localAgentsSection(localAgents)...)
 
-	centred := kit.Row(0, kit.Spacer(), kit.Fixed(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0)
+	centred := kit.Row(0, kit.Spacer(), kit.FixedWidth(560, column), kit.Spacer()).AlignTop().PadEach(72, 0, 24, 0)
 	p.Box = kit.Column(0, kit.Grow(kit.NewScroll(centred)))
 	return p
 }
@@ -73,8 +73,8 @@ func (p *AddPane) addressSection(browseCatalog func()) []kit.View {
 
 	return []kit.View{
 		kit.NewLabel("Add an agent", theme.Title),
-		kit.NewText(help, theme.Quiet),
-		kit.Row(theme.Gap, kit.Grow(p.address), add).PadEach(4, 0, 0, 0),
+		kit.NewText(help, theme.MutedBody),
+		kit.Row(theme.Spacing, kit.Grow(p.address), add).PadEach(4, 0, 0, 0),
 		p.pastedCard,
 		kit.Row(18, openFile, browse),
 		p.outcome,
@@ -91,13 +91,13 @@ func (p *AddPane) demoSection(planTrip func()) []kit.View {
 	return []kit.View{
 		divider(),
 		kit.NewLabel("No agent at hand?", theme.Heading),
-		kit.NewText(help, theme.Quiet),
-		kit.Row(theme.Gap, plan, start).PadEach(4, 0, 0, 0),
+		kit.NewText(help, theme.MutedBody),
+		kit.Row(theme.Spacing, plan, start).PadEach(4, 0, 0, 0),
 	}
 }
 
 func localAgentsSection(items []kit.MenuItem) []kit.View {
-	buttons := kit.Flow(theme.Gap).PadEach(4, 0, 0, 0)
+	buttons := kit.Flow(theme.Spacing).PadEach(4, 0, 0, 0)
 	for _, item := range items {
 		buttons.Add(kit.NewButton(kit.Secondary, item.Label, item.Action))
 	}
@@ -105,12 +105,12 @@ func localAgentsSection(items []kit.MenuItem) []kit.View {
 	return []kit.View{
 		divider(),
 		kit.NewLabel("Building one?", theme.Heading),
-		kit.NewText("Serve an agent from this machine, even before the real one exists.", theme.Quiet),
+		kit.NewText("Serve an agent from this machine, even before the real one exists.", theme.MutedBody),
 		buttons,
 	}
 }
 
-func divider() kit.View { return kit.Column(0, kit.Rule()).Pad(0, 12) }
+func divider() kit.View { return kit.Column(0, kit.Separator()).Pad(0, 12) }
 
 // Focus gives the keyboard to the input that is in use.
 func (p *AddPane) Focus() { kit.Focus(p.activeInput()) }
@@ -131,7 +131,7 @@ func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	}
 
 	p.address.SetText("")
-	editable := len(text) <= kit.MaxEditable
+	editable := len(text) <= kit.MaxEditableBytes
 	p.pastedCard.SetShown(editable)
 	if editable {
 		p.pastedCard.SetText(text)
@@ -199,10 +199,10 @@ func (p *AddPane) showFailure(failure *fault.Fault, openComposer bool) {
 	retry := func() { p.addFromText(p.address.Text(), openComposer) }
 	signIn := func() {
 		ref, _ := client.ParseRef(p.address.Text())
-		p.signIn(ref.Home(), failure, retry)
+		p.signIn(ref.AccountID(), failure, retry)
 	}
 
-	p.outcome.Set(kit.Problem(failure, kit.SignInButton(failure, signIn)))
+	p.outcome.Set(kit.ErrorNotice(failure, kit.SignInButton(failure, signIn)))
 	p.address.SetInvalid(!p.pastedCard.Visible())
 	p.Focus()
 

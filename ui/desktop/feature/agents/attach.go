@@ -23,7 +23,7 @@ type attachForm struct {
 
 func showAttachForm(anchor kit.View, current *card.Contract, attach func(*jsondoc.Value) error) {
 	f := &attachForm{
-		input:  kit.NewInput("Paste a JSON Schema").Lines(10, 16).Monospace(),
+		input:  kit.NewInput("Paste a JSON Schema").MultiLine(10, 16).Monospace(),
 		attach: attach,
 	}
 
@@ -47,7 +47,7 @@ func showAttachForm(anchor kit.View, current *card.Contract, attach func(*jsondo
 		kit.NewButton(kit.Primary, "Attach", f.attachTyped),
 	}
 	f.show(anchor, 520, "Attach your own schema", fields, buttons)
-	f.popup.Keep = func() bool { return f.input.Text() != "" }
+	f.popup.HasUnsavedWork = func() bool { return f.input.Text() != "" }
 }
 
 func (f *attachForm) detach() {

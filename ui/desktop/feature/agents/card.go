@@ -63,7 +63,7 @@ func NewCardTab(host Host, registry *saved.Registry) *CardTab {
 		host:        host,
 		registry:    registry,
 		summary:     kit.Column(16).PadEach(14, theme.Margin, theme.Margin, theme.Margin),
-		notices:     kit.Column(theme.Gap),
+		notices:     kit.Column(theme.Spacing),
 		driftNotice: kit.Column(0),
 		fetched:     kit.NewLabel("", theme.Body),
 		addresses:   kit.Column(0),
@@ -71,7 +71,7 @@ func NewCardTab(host Host, registry *saved.Registry) *CardTab {
 		detail:      newDetailPane(),
 	}
 
-	toggle, setOpen := kit.Fold("Addresses", t.addresses)
+	toggle, setOpen := kit.Collapsible("Addresses", t.addresses)
 	t.addressesToggle = toggle
 	setOpen(false)
 
@@ -88,7 +88,7 @@ func NewCardTab(host Host, registry *saved.Registry) *CardTab {
 		t.detail.ToTop()
 	})
 	editCopy := kit.NewButton(kit.Secondary, "Edit a copy", host.EditCopy)
-	buttons := kit.Row(theme.Gap, showRaw, editCopy, t.refresh).Pad(theme.Margin, 10).Ruled(kit.Top)
+	buttons := kit.Row(theme.Spacing, showRaw, editCopy, t.refresh).Pad(theme.Margin, 10).WithHairlines(kit.Top)
 	left := kit.Column(0, kit.Grow(kit.NewScroll(t.summary)), buttons)
 
 	t.Split = kit.SideBySide("card", left, t.detail, 340, 320, 380)
@@ -140,7 +140,7 @@ func (t *CardTab) fetchNotice(failure *fault.Fault, consequence string) kit.View
 	shown.Details = nil
 
 	signIn := kit.SignInButton(failure, func() { t.openSignIn(failure) })
-	return kit.Notice(&shown, theme.Warn, signIn)
+	return kit.Notice(&shown, theme.Warning, signIn)
 }
 
 func (t *CardTab) openSignIn(reason *fault.Fault) { t.host.SignIn(reason, func() {}) }
@@ -152,7 +152,7 @@ func (t *CardTab) SetAccount(profile *auth.Profile) {
 		current = new(card.Card)
 	}
 
-	text := strings.Join(profile.Drift(current), " ")
+	text := strings.Join(profile.EndpointWarnings(current), " ")
 	if text == t.driftText {
 		return
 	}
@@ -164,7 +164,7 @@ func (t *CardTab) SetAccount(profile *auth.Profile) {
 	}
 
 	review := kit.NewButton(kit.Link, "Review…", func() { t.openSignIn(nil) })
-	t.driftNotice.Set(kit.Notice(fault.New(fault.Usage, "%s", text), theme.Warn, review))
+	t.driftNotice.Set(kit.Notice(fault.New(fault.Usage, "%s", text), theme.Warning, review))
 }
 
 // SetCard shows a card, whose schemas must be loaded, with its findings.
@@ -221,12 +221,12 @@ func descriptionView(c *card.Card) kit.View {
 
 func section(title string, body ...kit.View) kit.View {
 	heading := kit.NewLabel(title, theme.Section)
-	return kit.Column(theme.Gap, heading).Add(body...).PadEach(4, 0, 0, 0)
+	return kit.Column(theme.Spacing, heading).Add(body...).PadEach(4, 0, 0, 0)
 }
 
 func (t *CardTab) skillsSection() kit.View {
 	if len(t.found.Card.Skills) == 0 {
-		return section("SKILLS", kit.NewText("The card lists none. You can still send a plain message.", theme.Quiet))
+		return section("SKILLS", kit.NewText("The card lists none. You can still send a plain message.", theme.MutedBody))
 	}
 	return section("SKILLS", t.skills)
 }
@@ -248,7 +248,7 @@ func (t *CardTab) findingsSection(findings []finding.Finding) kit.View {
 
 func (t *CardTab) drawSkill(p *kit.Pen, i int, r kit.Rect) {
 	skill := &t.found.Card.Skills[i]
-	p.Line(r, theme.Color{}, human.Line(skill.Name, 120), schemaSummary(skill))
+	p.OneLineRow(r, theme.Color{}, human.Line(skill.Name, 120), schemaSummary(skill))
 }
 
 // schemaSummary says which schemas a skill has, such as "in · out".
@@ -279,7 +279,7 @@ func (t *CardTab) showSkill(index int) {
 		registry:     t.registry,
 		agentID:      t.agent.ID,
 		skill:        skill,
-		requirements: t.found.Card.Word(skill.Requirements...),
+		requirements: t.found.Card.DescribeRequirements(skill.Requirements...),
 	}
 	t.detail.show(pane.build)
 }

@@ -44,7 +44,7 @@ func (t *CardTab) factsView() kit.View {
 		facts.Add(factRow("Extensions", extensionsView(c)))
 	}
 
-	signIn := cmp.Or(c.SignInBriefly(), "None")
+	signIn := cmp.Or(c.DescribeSignInBriefly(), "None")
 	isExtended := c.Public != nil
 	facts.Add(
 		factRow("Sign-in", kit.NewText(human.Line(signIn, 600), theme.Body)),
@@ -58,20 +58,20 @@ func (t *CardTab) factsView() kit.View {
 }
 
 func factRow(name string, value kit.View) kit.View {
-	left := kit.Fixed(92, kit.NewLabel(name, theme.Quiet))
+	left := kit.FixedWidth(92, kit.NewLabel(name, theme.MutedBody))
 	right := kit.Grow(kit.Column(0, value))
 	return kit.Row(0, left, right).AlignTop()
 }
 
 // linkView shows text as a link, or as plain text if the address is not one to open in a browser.
 func linkView(text, address string) kit.View {
-	open := kit.Opener(address)
+	open := kit.BrowserAction(address)
 	style := theme.Body
 	if open != nil {
-		style = style.In(theme.Accent)
+		style = style.WithColor(theme.Accent)
 	}
 
-	var rich kit.Rich
+	var rich kit.RichText
 	rich.Link(human.Line(text, 300), style, open)
 	return rich.View()
 }
@@ -79,7 +79,7 @@ func linkView(text, address string) kit.View {
 func featuresView(c *card.Card) kit.View {
 	pills := kit.Flow(4)
 	for _, feature := range c.Features() {
-		pills.Add(kit.NewPill(kit.Badge{Word: feature, Color: theme.OK}))
+		pills.Add(kit.NewPill(kit.Badge{Label: feature, Color: theme.Success}))
 	}
 
 	if pills.Len() == 0 {
@@ -121,7 +121,7 @@ func addressesView(c *card.Card, source string) kit.View {
 		titles[iface.URL] = append(titles[iface.URL], title)
 	}
 
-	var rich kit.Rich
+	var rich kit.RichText
 	for _, url := range urls {
 		heading := strings.Join(titles[url], ", ")
 		rich.Add(human.Line(heading, 200)+"\n", theme.Body)
@@ -156,9 +156,9 @@ func extensionsView(c *card.Card) kit.View {
 }
 
 var signatureBadges = map[signature.State]kit.Badge{
-	signature.Verified:     {Icon: kit.IconCheck, Word: "Verified", Color: theme.OK},
-	signature.Invalid:      {Icon: kit.IconClose, Word: "Invalid", Color: theme.Bad},
-	signature.Unverifiable: {Icon: kit.IconQuestion, Word: "Unverifiable", Color: theme.Warn},
+	signature.Verified:     {Icon: kit.IconCheck, Label: "Verified", Color: theme.Success},
+	signature.Invalid:      {Icon: kit.IconClose, Label: "Invalid", Color: theme.Error},
+	signature.Unverifiable: {Icon: kit.IconQuestion, Label: "Unverifiable", Color: theme.Warning},
 }
 
 func signatureView(verdict signature.Verdict, isExtended bool) kit.View {
@@ -167,11 +167,11 @@ func signatureView(verdict signature.Verdict, isExtended bool) kit.View {
 		return kit.NewLabel("Unsigned", theme.Body)
 	}
 	if verdict.Uncovered != nil {
-		badge.Word = "Verified in part"
-		badge.Color = theme.Warn
+		badge.Label = "Verified in part"
+		badge.Color = theme.Warning
 	}
 
-	explanation := verdict.Words()
+	explanation := verdict.Describe()
 	if isExtended {
 		explanation += " This applies to the public card."
 	}
@@ -188,7 +188,7 @@ func additionsSection(c *card.Card) kit.View {
 		return nil
 	}
 
-	lines := firstN(c.Additions(), maxAdditions)
+	lines := firstN(c.DescribeAdditions(), maxAdditions)
 	text := cmp.Or(strings.Join(lines, "\n"), "Nothing")
 	return section("THE EXTENDED CARD ADDS", kit.NewText(text, theme.Body))
 }

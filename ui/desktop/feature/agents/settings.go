@@ -22,12 +22,12 @@ type popupForm struct {
 func (f *popupForm) show(anchor kit.View, width float32, title string, fields, buttons []kit.View) {
 	f.outcome = kit.Column(0)
 
-	column := kit.Column(theme.Gap).Pad(14, 12)
+	column := kit.Column(theme.Spacing).Pad(14, 12)
 	column.Add(kit.NewLabel(title, theme.Strong))
 	column.Add(fields...)
-	column.Add(f.outcome, kit.Row(theme.Gap, buttons...))
+	column.Add(f.outcome, kit.Row(theme.Spacing, buttons...))
 
-	f.popup = kit.ShowBelow(anchor, column, width)
+	f.popup = kit.ShowPopupBelow(anchor, column, width)
 }
 
 func (f *popupForm) close() { f.popup.Close() }
@@ -37,7 +37,7 @@ func (f *popupForm) save(write func() error) {
 	loop.Go(func(context.Context) func() {
 		err := write()
 		return func() {
-			f.outcome.Set(kit.Problem(err))
+			f.outcome.Set(kit.ErrorNotice(err))
 			if err == nil {
 				f.close()
 			}
@@ -103,7 +103,7 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 	f.address.OnSubmitted = f.useEndpoint
 	f.tenant.SetText(current.Tenant)
 
-	index := client.SpokenIndex(current.Interface)
+	index := client.SupportedIndex(current.Interface)
 	if index < 0 {
 		index = 0
 	}
@@ -112,7 +112,7 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 
 	fields := []kit.View{
 		f.address,
-		kit.Row(theme.Gap, kit.Fixed(170, f.binding), kit.Grow(f.tenant)),
+		kit.Row(theme.Spacing, kit.FixedWidth(170, f.binding), kit.Grow(f.tenant)),
 	}
 	buttons := []kit.View{
 		kit.NewButton(kit.Secondary, "Follow the card", f.followCard),
@@ -124,7 +124,7 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 
 func (f *endpointForm) pickBinding(index int) {
 	var titles []string
-	for _, iface := range client.Spoken {
+	for _, iface := range client.SupportedInterfaces {
 		titles = append(titles, iface.Title())
 	}
 
@@ -134,11 +134,11 @@ func (f *endpointForm) pickBinding(index int) {
 
 func (f *endpointForm) useEndpoint() {
 	address := f.address.Text()
-	iface := client.Spoken[f.bindingIndex]
+	iface := client.SupportedInterfaces[f.bindingIndex]
 	tenant := strings.TrimSpace(f.tenant.Text())
 
 	f.save(func() error {
-		endpoint, err := f.bench.Client.Endpoint(context.Background(), f.agent.Home(), address, iface.Binding, true)
+		endpoint, err := f.bench.Client.ResolveEndpoint(context.Background(), f.agent.AccountID(), address, iface.Binding, true)
 		if err != nil {
 			return err
 		}

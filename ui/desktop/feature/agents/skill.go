@@ -42,7 +42,7 @@ func rawCardView(doc *jsondoc.Value) kit.View {
 		kit.Grow(kit.NewLabel("Raw card", theme.Heading)),
 		kit.NewButton(kit.Link, "Copy", func() { kit.Copy(text) }),
 		content.SaveButton(kit.Link, "agent-card.json", func() string { return text + "\n" }, outcome),
-	).AtLeast(theme.ControlHeight)
+	).WithMinHeight(theme.ControlHeight)
 
 	return kit.Column(10, header, outcome, content.JSON(text))
 }
@@ -59,7 +59,7 @@ type skillPane struct {
 
 func (p skillPane) build() kit.View {
 	skill := p.skill
-	header := kit.Row(theme.Gap,
+	header := kit.Row(theme.Spacing,
 		kit.NewLabel(skill.Name, theme.Heading),
 		kit.Grow(kit.NewLabel(skill.ID, theme.ID)),
 		kit.NewButton(kit.Primary, "Compose", func() { p.host.Compose(skill.ID, "") }),
@@ -70,7 +70,7 @@ func (p skillPane) build() kit.View {
 		column.Add(kit.NewText(human.Line(skill.Description, 4000), theme.Body))
 	}
 	if p.requirements != "" {
-		column.Add(kit.NewText(human.Line("Needs sign-in: "+p.requirements, 600), theme.Quiet))
+		column.Add(kit.NewText(human.Line("Needs sign-in: "+p.requirements, 600), theme.MutedBody))
 	}
 	column.Add(p.tagsView(), p.examplesView())
 
@@ -90,9 +90,9 @@ func (p skillPane) build() kit.View {
 }
 
 func (p skillPane) tagsView() kit.View {
-	tags := kit.Flow(theme.Gap)
+	tags := kit.Flow(theme.Spacing)
 	for _, tag := range firstN(p.skill.Tags, maxTags) {
-		tags.Add(kit.NewPill(kit.Badge{Word: tag, Color: theme.Muted}))
+		tags.Add(kit.NewPill(kit.Badge{Label: tag, Color: theme.Muted}))
 	}
 	return tags
 }
@@ -109,13 +109,13 @@ func (p skillPane) examplesView() kit.View {
 	}
 
 	label := kit.Column(0, kit.NewLabel("Try:", theme.Caption)).Pad(0, 2)
-	return kit.Row(theme.Gap, label, kit.Grow(links)).AlignTop()
+	return kit.Row(theme.Spacing, label, kit.Grow(links)).AlignTop()
 }
 
 // attachButton opens the form that replaces a schema. Assign picks which of the skill's schemas that is.
 func (p skillPane) attachButton(current *card.Contract, assign func(*saved.Schemas, *jsondoc.Value)) kit.View {
 	attach := func(doc *jsondoc.Value) error {
-		return p.registry.Attach(p.agentID, p.skill.ID, func(s *saved.Schemas) { assign(s, doc) })
+		return p.registry.AttachSchemas(p.agentID, p.skill.ID, func(s *saved.Schemas) { assign(s, doc) })
 	}
 
 	button := kit.NewButton(kit.SmallLink, "Attach your own…", nil)
@@ -129,7 +129,7 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 		modes = []string{contract.MediaType}
 	}
 
-	header := kit.Row(theme.Gap,
+	header := kit.Row(theme.Spacing,
 		kit.NewLabel(title, theme.Strong),
 		originPill(contract),
 		kit.Grow(kit.NewLabel(strings.Join(modes, ", "), theme.Caption)),
@@ -152,7 +152,7 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 	return kit.Column(6, header, body).PadEach(8, 0, 0, 0)
 }
 
-var originNotes = map[card.Origin]string{
+var originNotes = map[card.SchemaOrigin]string{
 	card.Inferred: "Inferred from examples",
 	card.Attached: "Attached by you",
 }
@@ -162,11 +162,11 @@ func originPill(contract *card.Contract) kit.View {
 	if contract == nil || originNotes[contract.Origin] == "" {
 		return nil
 	}
-	return kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: originNotes[contract.Origin], Color: theme.Warn})
+	return kit.NewPill(kit.Badge{Icon: kit.IconInfo, Label: originNotes[contract.Origin], Color: theme.Warning})
 }
 
 func noteCard(text string) kit.View {
-	return kit.Row(0, kit.NewText(text, theme.Quiet)).Pad(10, 8).Card()
+	return kit.Row(0, kit.NewText(text, theme.MutedBody)).Pad(10, 8).Card()
 }
 
 // unfetchedView stands in for a schema that the card gives only by URL, and offers to fetch it.
@@ -177,22 +177,22 @@ func (p skillPane) unfetchedView(contract *card.Contract) kit.View {
 
 	outcome := kit.Column(0)
 	fetch := kit.NewButton(kit.Secondary, "Fetch it", func() {
-		outcome.Set(kit.NewLabel("Fetching…", theme.Quiet))
+		outcome.Set(kit.NewLabel("Fetching…", theme.MutedBody))
 		loop.Go(func(ctx context.Context) func() {
 			err := p.registry.FetchSchemas(ctx, p.agentID)
-			return func() { outcome.Set(kit.Problem(err)) }
+			return func() { outcome.Set(kit.ErrorNotice(err)) }
 		})
 	})
 
-	location := kit.NewText("The schema is at "+human.Line(contract.Remote.URL, 300), theme.Quiet)
+	location := kit.NewText("The schema is at "+human.Line(contract.Remote.URL, 300), theme.MutedBody)
 	offer := kit.Row(12, kit.Grow(location), fetch).Pad(10, 8).Card()
-	return kit.Column(theme.Gap, offer, outcome)
+	return kit.Column(theme.Spacing, offer, outcome)
 }
 
 func fieldTable(contract *card.Contract) kit.View {
 	loaded, err := contract.Schema()
 	if err != nil {
-		return kit.Problem(fault.New(fault.CardInvalid, "The schema cannot be used: %v", err))
+		return kit.ErrorNotice(fault.New(fault.CardInvalid, "The schema cannot be used: %v", err))
 	}
 
 	var rows []kit.TableRow
@@ -211,8 +211,8 @@ func fieldTable(contract *card.Contract) kit.View {
 
 	columns := []kit.TableColumn{
 		{Title: "Field", Style: theme.Code},
-		{Title: "Type", Style: theme.Body.In(theme.Accent)},
-		{Title: "Rules", Style: theme.Quiet},
+		{Title: "Type", Style: theme.Body.WithColor(theme.Accent)},
+		{Title: "Rules", Style: theme.MutedBody},
 	}
 	if hasDescriptions { // Otherwise the rules can use the room.
 		columns = append(columns, kit.TableColumn{Title: "Description", Style: theme.Body})

@@ -62,15 +62,15 @@ func (p *Page) buildJSONEditor() {
 	page := updatePager(p, cardedit.TextPages(p.draft.Text))
 
 	// Each page gets a new input, so that undo cannot bring another page's text back.
-	p.jsonInput = kit.NewInput("{}").Lines(10, 26).Monospace().Unwrapped()
+	p.jsonInput = kit.NewInput("{}").MultiLine(10, 26).Monospace().Unwrapped()
 	p.jsonInput.SetText(page.Text)
 	p.jsonInput.OnPaste = p.pasteLargeText
 	p.jsonInput.OnChanged = func(pageText string) {
-		cardText := page.Whole(pageText)
+		cardText := page.Merge(pageText)
 		p.recordEdit(cardText)
 
 		becameOnePage := cardText == pageText && p.pager.Visible()
-		if cardedit.Overflows(pageText) || becameOnePage {
+		if cardedit.PageOverflows(pageText) || becameOnePage {
 			p.showPage(p.pageIndex)
 		}
 	}
@@ -88,7 +88,7 @@ func (p *Page) buildForm() {
 	view := formview.New(fields)
 	view.OnEdit = func() {
 		value = mergeEdit(fields.Snapshot(), value)
-		p.recordEdit(page.Whole(value).Indented())
+		p.recordEdit(page.Merge(value).Indented())
 	}
 
 	padded := kit.Column(0, view).PadEach(2, theme.Margin, theme.Margin, theme.Margin)
@@ -98,14 +98,14 @@ func (p *Page) buildForm() {
 // mergeEdit returns the form's value. A field that is half typed, such as a schema, keeps its previous value.
 func mergeEdit(snapshot *form.Snapshot, previous *jsondoc.Value) *jsondoc.Value {
 	value := snapshot.Value
-	for pointer := range snapshot.Typed {
+	for pointer := range snapshot.Unparsed {
 		parentPointer := pointer[:strings.LastIndexByte(pointer, '/')]
 		parent := value.At(parentPointer)
 		if parent.Kind() != jsondoc.Object {
 			continue
 		}
 
-		keys := jsondoc.Keys(pointer)
+		keys := jsondoc.SplitPointer(pointer)
 		restored := parent.With(keys[len(keys)-1], previous.At(pointer))
 		value = value.Edit(map[string]*jsondoc.Value{parentPointer: restored})
 	}
@@ -115,11 +115,11 @@ func mergeEdit(snapshot *form.Snapshot, previous *jsondoc.Value) *jsondoc.Value 
 // goTo shows the JSON, with the cursor at a line and column of the whole text.
 func (p *Page) goTo(line, column int) {
 	pages := cardedit.TextPages(p.draft.Text)
-	index, pageLine, pageColumn := cardedit.Locate(pages, line, column)
+	index, pageLine, pageColumn := cardedit.LocateInPages(pages, line, column)
 
 	p.mode.Select(jsonMode)
 	p.showPageThen(index, func() {
 		kit.Redraw()
-		p.jsonInput.MoveTo(pageLine, pageColumn)
+		p.jsonInput.FocusAt(pageLine, pageColumn)
 	})
 }

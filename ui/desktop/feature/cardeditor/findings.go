@@ -16,13 +16,13 @@ func (p *Page) showFindings() {
 	findings := p.review.Findings
 	err := p.review.Err
 	if err == nil && len(findings) == 0 {
-		p.findings.Set(kit.Blank("No findings", "The card and its schemas are checked as you type."))
+		p.findings.Set(kit.EmptyState("No findings", "The card and its schemas are checked as you type."))
 		return
 	}
 
-	column := kit.Column(theme.Gap).Pad(theme.Margin, 12)
+	column := kit.Column(theme.Spacing).Pad(theme.Margin, 12)
 	if err != nil {
-		column.Add(kit.Problem(err, p.goToErrorButton(err)))
+		column.Add(kit.ErrorNotice(err, p.goToErrorButton(err)))
 	} else {
 		column.Add(kit.NewLabel(human.Count(len(findings), "finding"), theme.Strong))
 	}

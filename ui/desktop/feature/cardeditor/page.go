@@ -60,18 +60,18 @@ func New(bench *workbench.Workbench, onServed func(agentID string)) *Page {
 	p := &Page{
 		bench:    bench,
 		onServed: onServed,
-		notice:   kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		notice:   kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 		body:     kit.Column(0),
 		findings: kit.Column(0),
 	}
-	p.mode = kit.NewSwitch(kit.Segment, []string{"Form", "JSON"}, p.switchMode).Starting(formMode)
+	p.mode = kit.NewSwitch(kit.Segment, []string{"Form", "JSON"}, p.switchMode).WithSelected(formMode)
 	p.pager = kit.Hidden(kit.NewSelect(p.showPage))
 	p.convert = kit.Hidden(kit.NewButton(kit.Link, "Convert to 1.0", p.convertToV1))
 
-	toolbar := kit.Row(theme.Gap, p.mode, p.pager, kit.Spacer(), p.convert)
-	toolbar.Pad(theme.Margin, 8).AtLeast(theme.ControlHeight + 16)
+	toolbar := kit.Row(theme.Spacing, p.mode, p.pager, kit.Spacer(), p.convert)
+	toolbar.Pad(theme.Margin, 8).WithMinHeight(theme.ControlHeight + 16)
 	editor := kit.Column(0, toolbar, p.notice, kit.Grow(p.body))
-	split := kit.SideBySide("editor", editor, p.findings, 700, 340, 260).Even()
+	split := kit.SideBySide("editor", editor, p.findings, 700, 340, 260).WithEvenShare()
 	p.Box = kit.Column(0, p.header(), kit.Grow(split))
 
 	p.loadDraft()
@@ -82,13 +82,13 @@ func (p *Page) header() kit.View {
 	startFrom := kit.NewButton(kit.Secondary, "Start from…", nil)
 	startFrom.OnTapped = func() { kit.ShowMenu(startFrom, p.sourceMenu()...) }
 
-	return kit.Row(theme.Gap,
+	return kit.Row(theme.Spacing,
 		kit.NewLabel("Card editor", theme.Title),
 		kit.Spacer(),
 		startFrom,
 		kit.NewButton(kit.Secondary, "Save…", p.Save),
 		kit.NewButton(kit.Primary, "Serve as a mock", p.Serve),
-	).Pad(theme.Margin, 10).Ruled(kit.Bottom)
+	).Pad(theme.Margin, 10).WithHairlines(kit.Bottom)
 }
 
 func (p *Page) loadDraft() {
@@ -100,7 +100,7 @@ func (p *Page) loadDraft() {
 
 		return func() {
 			p.draft = draft
-			p.notice.Set(kit.Problem(err))
+			p.notice.Set(kit.ErrorNotice(err))
 			p.showPage(0)
 		}
 	})
@@ -133,7 +133,7 @@ func (p *Page) saveAndCheck(onChecked func()) {
 		review := cardedit.Check(draft.Text)
 		return func() {
 			if err != nil {
-				p.notice.Set(kit.Problem(err))
+				p.notice.Set(kit.ErrorNotice(err))
 			}
 			if draft.Text != p.draft.Text {
 				return
@@ -173,7 +173,7 @@ func (p *Page) Save() {
 // Serve mocks the card. It replaces the card's last mock, if that is still in the agent list.
 func (p *Page) Serve() {
 	p.saveAndCheck(func() {
-		p.notice.Set(kit.Problem(p.review.Err))
+		p.notice.Set(kit.ErrorNotice(p.review.Err))
 		if p.review.Err == nil {
 			p.startMock(p.draft.MockID, p.review.Doc)
 		}
@@ -193,7 +193,7 @@ func (p *Page) startMock(mockID string, doc *jsondoc.Value) {
 		agent, err := p.bench.StartLocal(ctx, mockID, spec)
 
 		return func() {
-			p.notice.Set(kit.Problem(err))
+			p.notice.Set(kit.ErrorNotice(err))
 			if err != nil {
 				return
 			}

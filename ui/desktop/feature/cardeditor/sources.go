@@ -27,13 +27,13 @@ func (p *Page) sourceMenu() []kit.MenuItem {
 		items = append(items, kit.MenuItem{Label: template.Name, Note: "Template", Action: start})
 	}
 
-	items = append(items, kit.MenuItem{Label: "A file…", Action: func() { kit.PickFile(p.Open) }})
+	items = append(items, kit.MenuItem{Label: "A file…", Action: func() { kit.PickFile(p.StartFromFile) }})
 
 	for _, agent := range p.bench.Agents.List() {
 		items = append(items, kit.MenuItem{
 			Label:  human.Line(agent.Name(), 60),
 			Note:   "Copy",
-			Action: func() { p.Copy(agent) },
+			Action: func() { p.StartFromAgent(agent) },
 		})
 	}
 
@@ -57,7 +57,7 @@ func (p *Page) startFrom(message string, read func() (string, error)) {
 	p.jobs.Add(func(context.Context) func() {
 		text, err := read()
 		return func() {
-			p.notice.Set(kit.Problem(err))
+			p.notice.Set(kit.ErrorNotice(err))
 			if err == nil {
 				p.replaceDraft(workbench.CardDraft{Text: text}, &fault.Fault{Message: message})
 			}
@@ -65,19 +65,19 @@ func (p *Page) startFrom(message string, read func() (string, error)) {
 	})
 }
 
-// Copy starts from a saved agent's card.
-func (p *Page) Copy(agent saved.Agent) {
+// StartFromAgent starts from a saved agent's card.
+func (p *Page) StartFromAgent(agent saved.Agent) {
 	p.startFrom("Started from a copy of "+agent.Name(), func() (string, error) {
 		found, err := agent.Card()
 		if err != nil {
 			return "", err
 		}
-		return cardedit.Copy(found.Card), nil
+		return cardedit.EditableText(found.Card), nil
 	})
 }
 
-// Open starts from a file, even one that is not yet a valid card.
-func (p *Page) Open(path string) {
+// StartFromFile starts from a file, even one that is not yet a valid card.
+func (p *Page) StartFromFile(path string) {
 	p.startFrom("Started from "+path, func() (string, error) {
 		text, err := readTextFile(path)
 		if err != nil {
@@ -92,14 +92,14 @@ func readTextFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return jsondoc.FileText(data)
+	return jsondoc.DecodeText(data)
 }
 
 // pasteLargeText starts from the clipboard if that holds more than a page, which would be slow to
 // paste into the input. It reports whether it did.
 func (p *Page) pasteLargeText(clipboard fyne.Clipboard) bool {
 	text := clipboard.Content()
-	if len(text) <= kit.MaxEditable {
+	if len(text) <= kit.MaxEditableBytes {
 		return false
 	}
 

@@ -34,7 +34,7 @@ func BenchmarkEditor(b *testing.B) {
 		b.Run(fmt.Sprint("open/", count), func(b *testing.B) {
 			u, page := openEditor(b)
 			for b.Loop() {
-				page.Open(file)
+				page.StartFromFile(file)
 				u.Settle()
 			}
 		})
@@ -42,7 +42,7 @@ func BenchmarkEditor(b *testing.B) {
 		for mode, field := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
 			b.Run(fmt.Sprint("key/", mode, "/", count), func(b *testing.B) {
 				u, page := openEditor(b)
-				page.Open(file)
+				page.StartFromFile(file)
 				u.Clicks(mode)
 				u.Clicks(field)
 

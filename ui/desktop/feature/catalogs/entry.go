@@ -38,13 +38,13 @@ func (e *entry) containsAll(words []string) bool {
 func (e *entry) badge() kit.Badge {
 	switch {
 	case e.Skipped != "":
-		return kit.Badge{Icon: kit.IconStopped, Word: "Skipped", Color: theme.Muted}
+		return kit.Badge{Icon: kit.IconStopped, Label: "Skipped", Color: theme.Muted}
 	case e.Fault != nil:
-		return kit.Badge{Icon: kit.IconClose, Word: "Not added", Color: theme.Bad}
+		return kit.Badge{Icon: kit.IconClose, Label: "Not added", Color: theme.Error}
 	case e.Agent.ID != "":
-		return kit.Badge{Icon: kit.IconCheck, Word: "In your list", Color: theme.OK}
+		return kit.Badge{Icon: kit.IconCheck, Label: "In your list", Color: theme.Success}
 	default:
-		return kit.Badge{Icon: kit.IconPlus, Word: "New", Color: theme.Accent}
+		return kit.Badge{Icon: kit.IconPlus, Label: "New", Color: theme.Accent}
 	}
 }
 
@@ -60,7 +60,7 @@ func (p *Page) drawRow(pen *kit.Pen, i int, r kit.Rect) {
 	name := human.Line(e.Name, 120)
 	subtitle := human.Line(cmp.Or(e.Note, e.Description, e.Ref.URL), 200)
 	path := human.Line(strings.Join(e.Path, " › "), 30)
-	pen.TwoLines(r, name, e.badge(), subtitle, path)
+	pen.TwoLineRow(r, name, e.badge(), subtitle, path)
 }
 
 func (p *Page) detailView(e *entry) kit.View {
@@ -69,11 +69,11 @@ func (p *Page) detailView(e *entry) kit.View {
 		optionalText(e.Description, theme.Body),
 		optionalText(strings.Join(e.Tags, ", "), theme.Caption),
 		optionalText(e.location(), theme.ID),
-		optionalText(e.Note, theme.Quiet),
+		optionalText(e.Note, theme.MutedBody),
 	).Pad(theme.Margin, 14)
 
 	if e.Fault != nil {
-		column.Add(kit.Problem(e.Fault))
+		column.Add(kit.ErrorNotice(e.Fault))
 	}
 
 	switch {

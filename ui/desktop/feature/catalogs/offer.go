@@ -12,10 +12,10 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Offer makes a banner that offers to add an agent to which a reply refers. It shows the agent's URL
+// NewReferralBanner makes a banner that offers to add an agent to which a reply refers. It shows the agent's URL
 // as well as its name, because the reply can give it any name.
-func Offer(bench *workbench.Workbench, referral catalog.Referral, onAdded func(saved.Agent)) kit.View {
-	var task kit.Task
+func NewReferralBanner(bench *workbench.Workbench, referral catalog.Referral, onAdded func(saved.Agent)) kit.View {
+	var task kit.BackgroundWork
 	outcome := kit.Column(0)
 	add := func() {
 		task.Run(outcome, "Looking for the card…", func(ctx context.Context) (func(), error) {
@@ -25,7 +25,7 @@ func Offer(bench *workbench.Workbench, referral catalog.Referral, onAdded func(s
 	}
 
 	location := cmp.Or(referral.Ref.URL, "with its card")
-	row := kit.Row(theme.Gap,
+	row := kit.Row(theme.Spacing,
 		kit.NewLabel("The reply refers to "+human.Line(referral.Name, 60), theme.Body),
 		kit.Grow(kit.NewLabel(location, theme.ID)),
 		kit.NewButton(kit.Link, "Add it", add),

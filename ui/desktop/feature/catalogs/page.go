@@ -37,7 +37,7 @@ type Page struct {
 	filter      *kit.Input
 	list        *kit.List
 	detail      *kit.Box
-	task        kit.Task
+	task        kit.BackgroundWork
 }
 
 // New makes the page. It calls openAgent to show a saved agent.
@@ -47,9 +47,9 @@ func New(bench *workbench.Workbench, openAgent func(agentID string)) *Page {
 	p := &Page{
 		bench:     bench,
 		openAgent: openAgent,
-		address:   kit.NewInput("A catalog's URL or file, or a host that publishes one").ForFile(),
+		address:   kit.NewInput("A catalog's URL or file, or a host that publishes one").WithFilePicker(),
 		outcome:   kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
-		body:      kit.Column(0, kit.Blank("No catalog is open", about)),
+		body:      kit.Column(0, kit.EmptyState("No catalog is open", about)),
 		title:     kit.NewLabel("", theme.Strong),
 		filter:    kit.NewInput("Filter by name, tag or description"),
 		detail:    kit.Column(0),
@@ -59,8 +59,8 @@ func New(bench *workbench.Workbench, openAgent func(agentID string)) *Page {
 	p.addAll = kit.NewButton(kit.Secondary, "", func() { p.addAgents(p.filtered) })
 
 	p.list = kit.NewList(p.drawRow)
-	p.list.RowHeight = kit.TallRow
-	p.list.Inset = theme.Gap
+	p.list.RowHeight = kit.TallRowHeight
+	p.list.Inset = theme.Spacing
 	p.list.OnPicked = func(int) { p.updateList() }
 
 	p.catalogView = p.newCatalogView()
@@ -69,25 +69,25 @@ func New(bench *workbench.Workbench, openAgent func(agentID string)) *Page {
 }
 
 func (p *Page) header() kit.View {
-	titleRow := kit.Row(theme.Gap,
+	titleRow := kit.Row(theme.Spacing,
 		kit.NewLabel("Catalogs", theme.Title),
 		kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Export my agents…", p.Export),
 	).Pad(theme.Margin, 10)
 
-	addressRow := kit.Row(theme.Gap,
+	addressRow := kit.Row(theme.Spacing,
 		kit.Grow(p.address),
 		kit.NewButton(kit.Primary, "Browse", p.browseTyped),
 	).PadEach(0, theme.Margin, 10, theme.Margin)
 
-	return kit.Column(0, titleRow, addressRow, p.outcome).Ruled(kit.Bottom)
+	return kit.Column(0, titleRow, addressRow, p.outcome).WithHairlines(kit.Bottom)
 }
 
 func (p *Page) newCatalogView() kit.View {
-	titleRow := kit.Row(theme.Gap, kit.Grow(p.title), p.addAll).PadEach(10, theme.Margin, 6, theme.Margin)
-	filterRow := kit.Column(0, p.filter).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+	titleRow := kit.Row(theme.Spacing, kit.Grow(p.title), p.addAll).PadEach(10, theme.Margin, 6, theme.Margin)
+	filterRow := kit.Column(0, p.filter).PadEach(0, theme.Margin, theme.Spacing, theme.Margin)
 	left := kit.Column(0, titleRow, filterRow, kit.Grow(p.list))
-	split := kit.SideBySide("catalog", left, p.detail, 620, 320, 280).Even()
+	split := kit.SideBySide("catalog", left, p.detail, 620, 320, 280).WithEvenShare()
 	return kit.Grow(split)
 }
 
@@ -125,7 +125,7 @@ func (p *Page) Browse(text string) {
 		}
 
 		entries := make([]*entry, len(listing.Items))
-		for i, agent := range p.bench.Listed(listing.Items) {
+		for i, agent := range p.bench.MatchCatalogItems(listing.Items) {
 			entries[i] = &entry{Item: listing.Items[i], Outcome: saved.Outcome{Agent: agent}}
 		}
 
@@ -156,7 +156,7 @@ func (p *Page) updateList() {
 	p.list.SetCount(len(p.filtered))
 	if len(p.filtered) == 0 {
 		p.list.Select(-1)
-		p.detail.Set(kit.Blank("No entries", ""))
+		p.detail.Set(kit.EmptyState("No entries", ""))
 		return
 	}
 
@@ -223,7 +223,7 @@ func (p *Page) Export() {
 				Hint:    "It holds " + human.Count(export.Count, "agent") + ", and no credential.",
 				Details: export.Warnings,
 			}
-			p.outcome.Set(kit.Notice(notice, theme.OK))
+			p.outcome.Set(kit.Notice(notice, theme.Success))
 		}
 		return func() { kit.SaveFile("ai-catalog.json", export.Text, onSaved) }, nil
 	})

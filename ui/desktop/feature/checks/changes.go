@@ -32,7 +32,7 @@ type changesPane struct {
 	split        kit.View
 
 	// versions are newest first, and labels has a name for each.
-	versions []agents.Version
+	versions []agents.CardVersion
 	labels   []string
 	// before and after are the indexes of the versions being compared.
 	before  int
@@ -44,7 +44,7 @@ func newChangesPane(v *View) *changesPane {
 	p := &changesPane{
 		Box:     kit.Column(0),
 		view:    v,
-		summary: kit.NewLabel("", theme.Quiet),
+		summary: kit.NewLabel("", theme.MutedBody),
 		detail:  kit.Column(0),
 	}
 	p.beforePicker = kit.NewSelect(func(i int) { p.compare(i, p.after) })
@@ -52,12 +52,12 @@ func newChangesPane(v *View) *changesPane {
 
 	p.list = kit.NewList(p.drawRow)
 	p.list.RowHeight = rowHeight
-	p.list.Inset = theme.Gap
+	p.list.Inset = theme.Spacing
 	p.list.OnPicked = p.selectRow
 
-	to := kit.NewLabel("to", theme.Quiet)
-	pickers := kit.Row(theme.Gap, kit.Grow(p.beforePicker), to, kit.Grow(p.afterPicker))
-	header := kit.Column(theme.Gap, pickers, p.summary).Pad(theme.Margin, 12)
+	to := kit.NewLabel("to", theme.MutedBody)
+	pickers := kit.Row(theme.Spacing, kit.Grow(p.beforePicker), to, kit.Grow(p.afterPicker))
+	header := kit.Column(theme.Spacing, pickers, p.summary).Pad(theme.Margin, 12)
 	left := kit.Column(0, header, kit.Grow(p.list))
 	p.split = kit.Grow(kit.SideBySide("changes", left, p.detail, 480, 320, 380))
 
@@ -66,14 +66,14 @@ func newChangesPane(v *View) *changesPane {
 
 func (p *changesPane) drawRow(pen *kit.Pen, i int, r kit.Rect) {
 	change := p.changes[i]
-	pen.Marked(r, changeBadge(change), change.Message, change.Pointer)
+	pen.IconRow(r, changeBadge(change), change.Message, change.Pointer)
 }
 
 func changeBadge(change diff.Change) kit.Badge {
 	if change.Breaking {
-		return kit.Badge{Icon: kit.IconAlert, Word: "Breaking", Color: theme.Bad}
+		return kit.Badge{Icon: kit.IconAlert, Label: "Breaking", Color: theme.Error}
 	}
-	return kit.Badge{Icon: kit.IconInfo, Word: "Harmless", Color: theme.Muted}
+	return kit.Badge{Icon: kit.IconInfo, Label: "Harmless", Color: theme.Muted}
 }
 
 // load reads the card's versions, and marks the latest change as seen.
@@ -82,22 +82,22 @@ func (p *changesPane) load() {
 	id := p.view.agent.ID
 
 	p.jobs.Add(func(context.Context) func() {
-		versions, err := registry.Versions(id, maxVersions)
+		versions, err := registry.CardVersions(id, maxVersions)
 		agent, _ := registry.Get(id)
 		if err == nil && !agent.Changed.IsZero() {
 			err = registry.Edit(id, func(r *agents.Record) { r.Changed = time.Time{} })
 		}
 
 		return func() {
-			p.setVersions(versions, agent.Versions)
+			p.setVersions(versions, agent.VersionCount)
 
 			switch {
 			case err != nil:
-				p.Set(kit.Column(0, kit.Problem(err)).Pad(theme.Margin, theme.Margin))
+				p.Set(kit.Column(0, kit.ErrorNotice(err)).Pad(theme.Margin, theme.Margin))
 			case len(versions) < 2:
 				const explanation = "Every version of this agent's card is kept. " +
 					"Here you will see what changed, and whether it breaks callers."
-				p.Set(kit.Blank("The card has not changed", explanation))
+				p.Set(kit.EmptyState("The card has not changed", explanation))
 			default:
 				p.Set(p.split)
 				p.compare(1, 0)
@@ -107,7 +107,7 @@ func (p *changesPane) load() {
 }
 
 // setVersions numbers the latest versions, out of a total that may be larger.
-func (p *changesPane) setVersions(latest []agents.Version, total int) {
+func (p *changesPane) setVersions(latest []agents.CardVersion, total int) {
 	p.versions = latest
 	p.labels = nil
 	for i, version := range latest {
@@ -132,7 +132,7 @@ func (p *changesPane) compare(before, after int) {
 			p.changes = changes
 			p.summary.SetText(diff.Summary(changes))
 			p.list.SetCount(len(changes))
-			p.detail.Set(kit.Problem(err))
+			p.detail.Set(kit.ErrorNotice(err))
 			if len(changes) > 0 {
 				p.selectRow(0)
 			}
@@ -168,6 +168,6 @@ func (p *changesPane) selectRow(index int) {
 		textFact("Now", change.After, theme.Code),
 		factRow("In", kit.NewLabel(p.labels[version], theme.Body)),
 	)
-	source := content.Source(p.versions[version].Source.Data, change.Pointer, badge.Color)
+	source := content.MarkedSource(p.versions[version].Source.Data, change.Pointer, badge.Color)
 	p.detail.Set(factsPanel(facts), source)
 }

@@ -17,11 +17,11 @@ const maxDetailLength = 1200
 
 func detailHeading(badge kit.Badge, title string) *kit.Box {
 	text := kit.NewText(human.Line(title, maxDetailLength), theme.Strong)
-	return kit.Row(theme.Gap, kit.NewPill(badge), kit.Grow(text)).AlignTop()
+	return kit.Row(theme.Spacing, kit.NewPill(badge), kit.Grow(text)).AlignTop()
 }
 
 func factRow(name string, value kit.View) kit.View {
-	nameCell := kit.Fixed(72, kit.NewLabel(name, theme.Quiet))
+	nameCell := kit.FixedWidth(72, kit.NewLabel(name, theme.MutedBody))
 	valueCell := kit.Grow(kit.Column(0, value))
 	return kit.Row(0, nameCell, valueCell).AlignTop()
 }
@@ -36,15 +36,15 @@ func textFact(name, text string, style theme.Style) kit.View {
 
 // factsPanel is the upper part of a detail. It scrolls, to leave room for the evidence below it.
 func factsPanel(facts *kit.Box) kit.View {
-	scroll := kit.NewScroll(facts.Pad(theme.Margin, 14)).UpTo(280)
-	return kit.Column(0, scroll).Ruled(kit.Bottom)
+	scroll := kit.NewScroll(facts.Pad(theme.Margin, 14)).WithMaxHeight(280)
+	return kit.Column(0, scroll).WithHairlines(kit.Bottom)
 }
 
 // showDetail shows everything that is known about an item, above its evidence.
 func (p *resultsPane) showDetail(item check.Problem) {
-	result := item.Result
+	result := item.Trial
 	title, _ := describeItem(item)
-	evidence := human.Line(traffic.Gist(item.Evidence), 240)
+	evidence := human.Line(traffic.TrimEnvelope(item.Evidence), 240)
 
 	rule := cmp.Or(item.Rule, result.Rule.ID)
 	if section := cmp.Or(item.Section, result.Rule.Section); section != "" {
@@ -54,7 +54,7 @@ func (p *resultsPane) showDetail(item check.Problem) {
 	facts := kit.Column(7,
 		detailHeading(itemBadge(item), title).PadEach(0, 0, 3, 0),
 		textFact("Rule", rule, theme.Code),
-		textFact("Where", item.Place(), theme.Code),
+		textFact("Where", item.Location(), theme.Code),
 		textFact("Reason", result.Skipped, theme.Body),
 		textFact("Sent", result.Input.String(), theme.Code),
 		textFact("Seen", evidence, theme.Code),
@@ -73,7 +73,7 @@ func (p *resultsPane) showDetail(item check.Problem) {
 
 // evidenceView returns an item's exchanges, or the card with the flawed value marked, or nil.
 func (p *resultsPane) evidenceView(item check.Problem) kit.View {
-	result := item.Result
+	result := item.Trial
 	hasExchanges := result.Topic != "" && p.view.bench.Client.Traffic.Count(result.Topic) > 0
 	if hasExchanges {
 		return kit.Grow(p.exchangesView(item))
@@ -81,7 +81,7 @@ func (p *resultsPane) evidenceView(item check.Problem) kit.View {
 
 	isAboutCard := result.Group == check.Card || result.Group == check.Schemas
 	if isAboutCard && item.Message != "" {
-		return content.Source(p.found.Source.Shown(), item.Pointer, itemBadge(item).Color)
+		return content.MarkedSource(p.found.Source.ActiveData(), item.Pointer, itemBadge(item).Color)
 	}
 
 	return nil
@@ -89,13 +89,13 @@ func (p *resultsPane) evidenceView(item check.Problem) kit.View {
 
 func (p *resultsPane) exchangesView(item check.Problem) kit.View {
 	client := p.view.bench.Client
-	topic := item.Result.Topic
+	topic := item.Trial.Topic
 	source := trafficview.Source{
-		Client:  client,
-		Tap:     traffic.Tap{Agent: p.view.agent.ID, Topic: topic},
-		Home:    p.view.agent.Home(),
-		Name:    item.Result.Rule.ID,
-		Records: func() []traffic.Record { return client.Traffic.Of(topic) },
+		Client:     client,
+		Tap:        traffic.Tap{Agent: p.view.agent.ID, Topic: topic},
+		AccountID:  p.view.agent.AccountID(),
+		ExportName: item.Trial.Rule.ID,
+		Records:    func() []traffic.Record { return client.Traffic.Records(topic) },
 	}
 
 	exchanges := trafficview.New(source, false)

@@ -26,8 +26,8 @@ func (v *View) confirmLiveChecks() {
 		caseCount: kit.NewText("", theme.Caption),
 	}
 	plan := &options.plan
-	plan.Call = true
-	plan.Send = true
+	plan.AllowCalls = true
+	plan.AllowSend = true
 
 	title := "Send test messages to " + human.Line(v.agent.Name(), 60) + "?"
 	warning := "They go to " + plan.Target.URL + ", and a real agent may act on them. " +
@@ -37,7 +37,7 @@ func (v *View) confirmLiveChecks() {
 	text := kit.NewInput("An example from the card")
 	skillField := kit.Labelled("Skill", options.newSkillPicker())
 	textField := kit.Labelled("Text that starts a task", text)
-	fields := kit.Row(theme.Gap, kit.Fixed(190, skillField), kit.Grow(textField))
+	fields := kit.Row(theme.Spacing, kit.FixedWidth(190, skillField), kit.Grow(textField))
 
 	var dialog *kit.Popup
 	cancel := kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() })
@@ -46,18 +46,18 @@ func (v *View) confirmLiveChecks() {
 		dialog.Close()
 		v.start(*plan, true)
 	})
-	buttons := kit.Row(theme.Gap, kit.Spacer(), cancel, start).PadEach(4, 0, 0, 0)
+	buttons := kit.Row(theme.Spacing, kit.Spacer(), cancel, start).PadEach(4, 0, 0, 0)
 
 	body := kit.Column(12,
 		kit.NewLabel(title, theme.Heading),
-		kit.NewText(warning, theme.Quiet),
+		kit.NewText(warning, theme.MutedBody),
 		options.newGroupToggle("Protocol rules", check.Protocol, kit.NewText(taskCount, theme.Caption)),
 		options.newGroupToggle("Contract tests", check.Contract, options.caseCount),
 		fields,
 		buttons,
 	)
 	dialog = kit.ShowDialog(body.Pad(20, 18), 540)
-	dialog.Submit = start.OnTapped
+	dialog.OnSubmit = start.OnTapped
 }
 
 // newGroupToggle returns a row with a chip that adds a group of checks to the plan or removes it.
@@ -75,8 +75,8 @@ func (o *liveOptions) newGroupToggle(label string, group check.Group, descriptio
 		chip.SetOn(!wasOn)
 	}
 
-	chipCell := kit.Fixed(128, kit.Row(0, chip))
-	return kit.Row(theme.Gap, chipCell, kit.Grow(description))
+	chipCell := kit.FixedWidth(128, kit.Row(0, chip))
+	return kit.Row(theme.Spacing, chipCell, kit.Grow(description))
 }
 
 func (o *liveOptions) newSkillPicker() *kit.Select {
@@ -104,7 +104,7 @@ func (o *liveOptions) newSkillPicker() *kit.Select {
 func (o *liveOptions) countCases() {
 	plan := o.plan
 	o.countJobs.Replace(func(context.Context) func() {
-		inputs := human.Count(plan.ContractCases(), "valid, boundary and invalid input")
+		inputs := human.Count(plan.CountContractCases(), "valid, boundary and invalid input")
 		return func() { o.caseCount.SetText(inputs+", made from the input schemas.", theme.Caption) }
 	})
 }

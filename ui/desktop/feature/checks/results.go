@@ -16,8 +16,8 @@ import (
 const rowHeight = 50
 
 var (
-	passedBadge  = kit.Badge{Icon: kit.IconCheck, Word: "Passed", Color: theme.OK}
-	skippedBadge = kit.Badge{Icon: kit.IconRing, Word: "Skipped", Color: theme.Muted}
+	passedBadge  = kit.Badge{Icon: kit.IconCheck, Label: "Passed", Color: theme.Success}
+	skippedBadge = kit.Badge{Icon: kit.IconRing, Label: "Skipped", Color: theme.Muted}
 )
 
 // The tabs above the list, and the outcome that each one lists.
@@ -56,8 +56,8 @@ type itemKey struct {
 
 func keyOf(item check.Problem) itemKey {
 	return itemKey{
-		rule:    item.Result.Rule.ID,
-		subject: item.Result.Subject,
+		rule:    item.Trial.Rule.ID,
+		subject: item.Trial.Subject,
 		pointer: item.Pointer,
 		message: item.Message,
 	}
@@ -75,14 +75,14 @@ func newResultsPane(v *View) *resultsPane {
 
 	p.list = kit.NewList(p.drawRow)
 	p.list.RowHeight = rowHeight
-	p.list.Inset = theme.Gap
+	p.list.Inset = theme.Spacing
 	p.list.OnPicked = func(i int) {
 		p.selectedByUser = true
 		p.selectRow(i)
 	}
 
-	tabRow := kit.Row(0, p.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom)
-	filterRow := kit.Column(0, p.filter).Pad(theme.Margin, theme.Gap)
+	tabRow := kit.Row(0, p.tabs).Pad(theme.Margin, 0).WithHairlines(kit.Bottom)
+	filterRow := kit.Column(0, p.filter).Pad(theme.Margin, theme.Spacing)
 	left := kit.Column(0, tabRow, filterRow, kit.Grow(p.listArea))
 	p.Split = kit.SideBySide("checks", left, p.detail, 480, 320, 380)
 
@@ -103,7 +103,7 @@ func (p *resultsPane) show(progress check.Progress) {
 	p.items = nil
 	for i, outcome := range tabOutcomes {
 		items := itemsWithOutcome(progress, outcome)
-		p.tabs.Button(i).SetLabel(human.Tally(tabTitles[i], len(items)))
+		p.tabs.Button(i).SetLabel(human.LabelWithCount(tabTitles[i], len(items)))
 		if i == p.tabs.Selected() {
 			p.items = slices.DeleteFunc(items, func(item check.Problem) bool { return !p.matchesFilter(item) })
 		}
@@ -127,8 +127,8 @@ func itemsWithOutcome(progress check.Progress, outcome check.Outcome) []check.Pr
 	}
 
 	var items []check.Problem
-	for _, result := range progress.Having(outcome) {
-		items = append(items, check.Problem{Result: result})
+	for _, result := range progress.TrialsWithOutcome(outcome) {
+		items = append(items, check.Problem{Trial: result})
 	}
 
 	return items
@@ -152,7 +152,7 @@ func (p *resultsPane) rowToSelect() int {
 // matchesFilter reports whether an item has every word of the filter.
 func (p *resultsPane) matchesFilter(item check.Problem) bool {
 	title, subtitle := describeItem(item)
-	text := strings.ToLower(title + " " + subtitle + " " + string(item.Severity) + " " + string(item.Result.Group))
+	text := strings.ToLower(title + " " + subtitle + " " + string(item.Severity) + " " + string(item.Trial.Group))
 
 	for word := range strings.FieldsSeq(strings.ToLower(p.filter.Text())) {
 		if !strings.Contains(text, word) {
@@ -166,12 +166,12 @@ func (p *resultsPane) matchesFilter(item check.Problem) bool {
 // emptyView says why the list has no rows.
 func (p *resultsPane) emptyView() kit.View {
 	switch {
-	case !p.progress.Over:
-		return kit.Blank("Checking…", "")
+	case !p.progress.Finished:
+		return kit.EmptyState("Checking…", "")
 	case p.filter.Text() != "":
-		return kit.Blank("Nothing matches", "")
+		return kit.EmptyState("Nothing matches", "")
 	case p.tabs.Selected() > 0:
-		return kit.Blank("None", "")
+		return kit.EmptyState("None", "")
 	}
 
 	tally := check.Count(p.progress.Report)
@@ -180,11 +180,11 @@ func (p *resultsPane) emptyView() kit.View {
 		summary += ", and " + human.Number(tally.Skipped) + " could not be run"
 	}
 
-	return kit.Blank("No problems found", summary+".")
+	return kit.EmptyState("No problems found", summary+".")
 }
 
 func itemBadge(item check.Problem) kit.Badge {
-	switch item.Result.Outcome() {
+	switch item.Trial.Outcome() {
 	case check.Failed:
 		return kit.SeverityBadge(item.Severity)
 	case check.Skipped:
@@ -197,10 +197,10 @@ func itemBadge(item check.Problem) kit.Badge {
 // describeItem returns the two lines of an item's row.
 func describeItem(item check.Problem) (title, subtitle string) {
 	if item.Message != "" {
-		return item.Message, joinNonEmpty(item.Rule, item.Place())
+		return item.Message, joinNonEmpty(item.Rule, item.Location())
 	}
 
-	result := item.Result
+	result := item.Trial
 	isContractCase := result.Group == check.Contract && result.Subject != ""
 	if isContractCase || result.Group == check.Suite {
 		note := cmp.Or(result.Skipped, human.Duration(result.Took))
@@ -225,7 +225,7 @@ func joinNonEmpty(first, second string) string {
 func (p *resultsPane) drawRow(pen *kit.Pen, i int, r kit.Rect) {
 	item := p.items[i]
 	title, subtitle := describeItem(item)
-	pen.Marked(r, itemBadge(item), title, subtitle)
+	pen.IconRow(r, itemBadge(item), title, subtitle)
 }
 
 func (p *resultsPane) selectRow(index int) {

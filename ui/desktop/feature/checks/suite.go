@@ -54,9 +54,9 @@ type suitePane struct {
 func newSuitePane(v *View) *suitePane {
 	p := &suitePane{
 		view:       v,
-		editor:     kit.NewInput("No cases yet").Lines(24, 2000).Monospace(),
+		editor:     kit.NewInput("No cases yet").MultiLine(24, 2000).Monospace(),
 		editorArea: kit.Column(0).Pad(theme.Margin, 12),
-		errorArea:  kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		errorArea:  kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 		caseCount:  kit.NewLabel("", theme.Caption),
 	}
 	p.editor.OnChanged = func(text string) {
@@ -64,28 +64,28 @@ func newSuitePane(v *View) *suitePane {
 		p.saveTimer.Start(saveDelay, p.save)
 	}
 
-	footer := kit.Row(theme.Gap,
+	footer := kit.Row(theme.Spacing,
 		kit.NewButton(kit.Primary, "Run the suite", p.run),
 		kit.Grow(p.caseCount),
 		kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.importFile) }),
 		kit.NewButton(kit.Secondary, "Export…", p.export),
-	).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+	).Pad(theme.Margin, 5).WithMinHeight(51).WithHairlines(kit.Top)
 	left := kit.Column(0, kit.Grow(kit.NewScroll(p.editorArea)), p.errorArea, footer)
 
 	help := kit.Column(10,
 		kit.NewText("A suite is a list of requests, each with its expected result", theme.Strong),
-		kit.NewText(suiteHelp, theme.Quiet),
+		kit.NewText(suiteHelp, theme.MutedBody),
 		content.Code(suiteExample),
 	).Pad(theme.Margin, 14)
 
-	p.Split = kit.SideBySide("suite", left, kit.NewScroll(help), 720, 420, 260).Even()
+	p.Split = kit.SideBySide("suite", left, kit.NewScroll(help), 720, 420, 260).WithEvenShare()
 
 	return p
 }
 
 // showError shows an error below the editor. Nil clears it.
 func (p *suitePane) showError(err error) {
-	p.errorArea.Set(kit.Problem(err))
+	p.errorArea.Set(kit.ErrorNotice(err))
 }
 
 func (p *suitePane) load() {
@@ -110,9 +110,9 @@ func (p *suitePane) load() {
 
 func (p *suitePane) setSource(source string) {
 	p.source = source
-	if len(source) > kit.MaxEditable {
+	if len(source) > kit.MaxEditableBytes {
 		const tooLong = "The suite is too long to edit here. Export it, edit the file, and import that."
-		p.editorArea.Set(kit.NewText(tooLong, theme.Quiet), content.Code(source))
+		p.editorArea.Set(kit.NewText(tooLong, theme.MutedBody), content.Code(source))
 		return
 	}
 
@@ -174,7 +174,7 @@ func (p *suitePane) run() {
 		}
 
 		plan := p.view.newPlan(check.Suite)
-		plan.Call = true
+		plan.AllowCalls = true
 		plan.Suite = parsed
 		p.view.start(plan, true)
 	})
@@ -190,7 +190,7 @@ func (p *suitePane) importFile(path string) {
 
 		// suite.ReadFile has just read and decoded the same file.
 		data, _ := limit.YAML.ReadFile(path)
-		text, _ := jsondoc.FileText(data)
+		text, _ := jsondoc.DecodeText(data)
 
 		return func() {
 			p.showError(nil)

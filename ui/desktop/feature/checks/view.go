@@ -70,8 +70,8 @@ func New(host Host, bench *workbench.Workbench) *View {
 	v := &View{
 		host:        host,
 		bench:       bench,
-		status:      kit.NewLabel("", theme.Quiet),
-		notice:      kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		status:      kit.NewLabel("", theme.MutedBody),
+		notice:      kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 		body:        kit.Column(0),
 		cancelCheck: func() {},
 	}
@@ -80,16 +80,16 @@ func New(host Host, bench *workbench.Workbench) *View {
 	v.changes = newChangesPane(v)
 
 	paneTitles := []string{"Results", "Suite", "Changes"}
-	v.paneSwitch = kit.NewSwitch(kit.Segment, paneTitles, func(i int) { v.Turn(Pane(i)) })
+	v.paneSwitch = kit.NewSwitch(kit.Segment, paneTitles, func(i int) { v.ShowPane(Pane(i)) })
 	v.exportButton = kit.NewButton(kit.Link, "Export…", v.showExportMenu)
 	v.againButton = kit.NewButton(kit.Secondary, "Check again", v.CheckAgain)
 	v.liveButton = kit.NewButton(kit.Secondary, "Live checks…", v.confirmLiveChecks)
 	v.cancelButton = kit.Hidden(kit.NewButton(kit.Secondary, "Cancel", v.Cancel))
 
-	actions := kit.Row(theme.Gap, v.againButton, v.liveButton, v.cancelButton)
+	actions := kit.Row(theme.Spacing, v.againButton, v.liveButton, v.cancelButton)
 	toolbar := kit.Row(12, v.paneSwitch, kit.Grow(v.status), v.exportButton, actions)
-	toolbar.Pad(theme.Margin, theme.Gap).AtLeast(46)
-	header := kit.Column(0, toolbar, v.notice).Ruled(kit.Bottom)
+	toolbar.Pad(theme.Margin, theme.Spacing).WithMinHeight(46)
+	header := kit.Column(0, toolbar, v.notice).WithHairlines(kit.Bottom)
 	v.Box = kit.Column(0, header, kit.Grow(v.body))
 
 	return v
@@ -101,8 +101,8 @@ func (v *View) SetCard(agent agents.Agent, found client.Found) {
 	v.found = found
 }
 
-// Turn shows a pane.
-func (v *View) Turn(pane Pane) {
+// ShowPane shows a pane.
+func (v *View) ShowPane(pane Pane) {
 	v.paneSwitch.Select(int(pane))
 
 	switch pane {
@@ -122,13 +122,13 @@ func (v *View) Turn(pane Pane) {
 	v.updateToolbar()
 }
 
-// Enter shows the pane that was selected last.
-func (v *View) Enter() { v.Turn(v.selectedPane()) }
+// ShowSelectedPane shows the pane that was selected last.
+func (v *View) ShowSelectedPane() { v.ShowPane(v.selectedPane()) }
 
 func (v *View) selectedPane() Pane { return Pane(v.paneSwitch.Selected()) }
 
 func (v *View) newPlan(groups ...check.Group) check.Plan {
-	agent, _ := workbench.SavedAgent(v.agent, v.found) // If there is no target, the card's findings say why.
+	agent, _ := workbench.ResolveSaved(v.agent, v.found) // If there is no target, the card's findings say why.
 
 	return agent.CheckPlan(check.Plan{
 		Groups:  groups,
@@ -157,9 +157,9 @@ func (v *View) start(plan check.Plan, refetch bool) {
 	v.progress = check.Progress{}
 	v.notice.Set()
 	v.results.reset(plan.Found)
-	v.Turn(Results)
+	v.ShowPane(Results)
 
-	loop.Wait(func(ctx context.Context) func() {
+	loop.GoInteractive(func(ctx context.Context) func() {
 		unlink := context.AfterFunc(ctx, cancel)
 		defer unlink()
 
@@ -175,7 +175,7 @@ func (v *View) start(plan check.Plan, refetch bool) {
 			}
 
 			v.session = session
-			v.notice.Set(kit.Problem(fetchErr))
+			v.notice.Set(kit.ErrorNotice(fetchErr))
 			v.results.reset(plan.Found)
 		})
 
@@ -184,8 +184,8 @@ func (v *View) start(plan check.Plan, refetch bool) {
 	})
 }
 
-// Running reports whether there is a check to cancel.
-func (v *View) Running() bool { return v.session != nil && !v.progress.Over }
+// IsRunning reports whether there is a check to cancel.
+func (v *View) IsRunning() bool { return v.session != nil && !v.progress.Finished }
 
 // Cancel stops the check, and cancels the tasks that it started.
 func (v *View) Cancel() { v.cancelCheck() }
@@ -196,8 +196,8 @@ func (v *View) Close() {
 	v.suite.saveTimer.Flush()
 }
 
-// Problems counts the errors and warnings of the last check.
-func (v *View) Problems() int {
+// ProblemCount counts the errors and warnings of the last check.
+func (v *View) ProblemCount() int {
 	tally := check.Count(v.progress.Report)
 	return tally.Errors + tally.Warnings
 }
@@ -209,9 +209,9 @@ func (v *View) CatchUp() {
 	}
 
 	progress := v.session.Progress()
-	hasChanged := len(progress.Results) != len(v.progress.Results) ||
-		progress.Over != v.progress.Over ||
-		progress.Expected != v.progress.Expected
+	hasChanged := len(progress.Trials) != len(v.progress.Trials) ||
+		progress.Finished != v.progress.Finished ||
+		progress.ExpectedTrials != v.progress.ExpectedTrials
 	if hasChanged {
 		v.progress = progress
 		v.results.show(progress)
@@ -221,9 +221,9 @@ func (v *View) CatchUp() {
 }
 
 func (v *View) updateToolbar() {
-	showsFinalResults := v.selectedPane() == Results && !v.Running()
+	showsFinalResults := v.selectedPane() == Results && !v.IsRunning()
 
-	v.cancelButton.SetShown(v.Running())
+	v.cancelButton.SetShown(v.IsRunning())
 	v.againButton.SetShown(showsFinalResults)
 	v.liveButton.SetShown(showsFinalResults)
 	v.exportButton.SetShown(showsFinalResults)
@@ -232,9 +232,9 @@ func (v *View) updateToolbar() {
 
 func (v *View) statusText() string {
 	switch {
-	case v.Running():
-		done := human.Number(len(v.progress.Results))
-		return fmt.Sprintf("Checking… %s of %s", done, human.Number(v.progress.Expected))
+	case v.IsRunning():
+		done := human.Number(len(v.progress.Trials))
+		return fmt.Sprintf("Checking… %s of %s", done, human.Number(v.progress.ExpectedTrials))
 	case v.selectedPane() != Results:
 		return ""
 	case !bytes.Equal(v.found.Source.Data, v.results.found.Source.Data):
@@ -253,7 +253,7 @@ func (v *View) showExportMenu() {
 	var items []kit.MenuItem
 	for _, format := range report.Formats {
 		export := func() {
-			text := format.Write([]check.Report{v.progress.Report}, finding.Error)
+			text := format.Render([]check.Report{v.progress.Report}, finding.Error)
 			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, text, v.showSaved)
 		}
 		items = append(items, kit.MenuItem{Label: format.Title, Note: format.Extension, Action: export})
@@ -262,9 +262,9 @@ func (v *View) showExportMenu() {
 	kit.ShowMenu(v.exportButton, items...)
 }
 
-// Say shows a message of success below the toolbar.
-func (v *View) Say(text string) {
-	v.notice.Set(kit.NewText(text, theme.Caption.In(theme.OK)))
+// ShowSuccess shows a message of success below the toolbar.
+func (v *View) ShowSuccess(text string) {
+	v.notice.Set(kit.NewText(text, theme.Caption.WithColor(theme.Success)))
 }
 
-func (v *View) showSaved(path string) { v.Say("Saved to " + path) }
+func (v *View) showSaved(path string) { v.ShowSuccess("Saved to " + path) }

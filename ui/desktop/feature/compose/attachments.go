@@ -54,8 +54,8 @@ func (l *attachmentList) row(extras *agents.Extras, index int) kit.View {
 		l.composer.edited()
 	}
 
-	row := kit.Row(theme.Gap,
-		kit.Fixed(34, kit.NewLabel(name, theme.Quiet)),
+	row := kit.Row(theme.Spacing,
+		kit.FixedWidth(34, kit.NewLabel(name, theme.MutedBody)),
 		kit.Grow(l.valueView(extras, index)),
 		kit.NewIconButton(kit.IconClose, "Remove the "+name+" part", remove),
 	)
@@ -74,9 +74,9 @@ func (l *attachmentList) valueView(extras *agents.Extras, index int) kit.View {
 	case protocol.LinkPart:
 		input = kit.NewInput("https://example.com/report.pdf").Monospace()
 	case protocol.DataPart:
-		input = kit.NewInput("{}").Lines(2, 10).Monospace()
+		input = kit.NewInput("{}").MultiLine(2, 10).Monospace()
 	case protocol.TextPart:
-		input = kit.NewInput("More text").Lines(1, 8)
+		input = kit.NewInput("More text").MultiLine(1, 8)
 	}
 
 	input.SetText(attachment.Value)

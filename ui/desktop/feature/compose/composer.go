@@ -78,7 +78,7 @@ func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
 		drafts:     map[choiceKey]agents.Draft{},
 		schemaNote: kit.Column(0),
 		body:       kit.Column(0),
-		notice:     kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		notice:     kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 	}
 
 	c.skillPicker = kit.NewSelect(c.selectChoice)
@@ -87,7 +87,7 @@ func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
 	c.options = newOptions(c)
 	c.footer = newFooter(c)
 
-	header := kit.Row(theme.Gap, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
+	header := kit.Row(theme.Spacing, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
 	fields := kit.Column(12, c.schemaNote, c.body, c.attachments.rows, c.options)
 	c.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
 	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.notice, c.footer)
@@ -211,12 +211,12 @@ func (c *Composer) showExtras() {
 
 // report shows an error above the footer. A nil error clears the notice.
 func (c *Composer) report(err error, actions ...kit.View) {
-	c.notice.Set(kit.Problem(err, actions...))
+	c.notice.Set(kit.ErrorNotice(err, actions...))
 }
 
 // reportDone says what has just been done, until the next edit.
 func (c *Composer) reportDone(message string, actions ...kit.View) {
-	line := kit.Row(theme.Gap, kit.NewLabel(message, theme.Caption))
+	line := kit.Row(theme.Spacing, kit.NewLabel(message, theme.Caption))
 	c.notice.Set(line.Add(actions...))
 }
 

@@ -49,9 +49,9 @@ func newDeliveryPicker(settings webhook.Settings, onChanged func()) *deliveryPic
 	d.publicURL.OnChanged = d.showDefaultPort
 	d.showDefaultPort(settings.PublicURL)
 
-	d.webhookFields = kit.Row(theme.Gap,
+	d.webhookFields = kit.Row(theme.Spacing,
 		kit.Grow(kit.Labelled("Public URL of a tunnel", d.publicURL)),
-		kit.Fixed(80, kit.Labelled("Local port", d.port)),
+		kit.FixedWidth(80, kit.Labelled("Local port", d.port)),
 	).PadEach(8, 0, 0, 0)
 
 	d.buttons = kit.NewSwitch(kit.Segment, deliveryLabels, func(index int) {

@@ -71,7 +71,7 @@ func newEditor(c *Composer, skill choice) *editor {
 	}
 	e.json = formview.NewJSONBox(e.schema, onJSONEdit, c.refresh)
 
-	e.text = kit.NewInput("Type a message").Lines(5, 18)
+	e.text = kit.NewInput("Type a message").MultiLine(5, 18)
 	e.text.OnChanged = func(string) { c.edited() }
 	e.textView = kit.Column(12, e.text, e.exampleList())
 
@@ -162,9 +162,9 @@ func (e *editor) setMode(next mode) error {
 func (e *editor) problemCount() int {
 	switch e.mode {
 	case formMode:
-		return e.form.Problems()
+		return e.form.ProblemCount()
 	case jsonMode:
-		return e.json.Problems
+		return e.json.ProblemCount
 	default:
 		return 0
 	}
@@ -184,7 +184,7 @@ func (e *editor) draft() agents.Draft {
 	if !e.jsonHoldsValue {
 		snapshot := e.form.Form.Snapshot()
 		draft.Data = snapshot.Value.Indented()
-		draft.Typed = snapshot.Typed
+		draft.Typed = snapshot.Unparsed
 	}
 
 	return draft
@@ -233,7 +233,7 @@ func (e *editor) schemaNote() kit.View {
 		unusable := fault.New(fault.CardInvalid, "The skill's schema cannot be used: %v", err).
 			WithHint("You can still send JSON or text.")
 
-		return kit.Notice(unusable, theme.Warn)
+		return kit.Notice(unusable, theme.Warning)
 	}
 
 	switch {
@@ -243,7 +243,7 @@ func (e *editor) schemaNote() kit.View {
 		const notFetched = "This skill's schema is at a URL and has not been fetched. The Card tab can fetch it."
 		return kit.NewText(notFetched, theme.Caption)
 	case input.Origin == card.Inferred:
-		pill := kit.NewPill(kit.Badge{Icon: kit.IconInfo, Word: "Inferred", Color: theme.Warn})
+		pill := kit.NewPill(kit.Badge{Icon: kit.IconInfo, Label: "Inferred", Color: theme.Warning})
 		source := "from " + human.Count(len(e.skill.Examples), "example") + "; the card has no schema"
 
 		return kit.Row(6, pill, kit.NewLabel(source, theme.Caption))

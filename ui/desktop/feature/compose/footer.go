@@ -28,8 +28,8 @@ func newFooter(c *Composer) *footer {
 
 	send := kit.NewButton(kit.Primary, "Send", c.Send)
 	status := kit.Column(0, f.hint, kit.Row(0, f.sendAnyway))
-	row := kit.Row(theme.Gap, send, kit.Grow(status), f.fillSample, f.save)
-	f.Box = row.Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+	row := kit.Row(theme.Spacing, send, kit.Grow(status), f.fillSample, f.save)
+	f.Box = row.Pad(theme.Margin, 5).WithMinHeight(51).WithHairlines(kit.Top)
 
 	return f
 }
@@ -39,7 +39,7 @@ func (f *footer) refresh(e *editor) {
 	if problems > 0 {
 		f.hint.SetText(human.Count(problems, "problem"))
 	} else {
-		f.hint.SetText(kit.Chord(fyne.KeyReturn))
+		f.hint.SetText(kit.ShortcutLabel(fyne.KeyReturn))
 	}
 
 	f.sendAnyway.SetShown(problems > 0)

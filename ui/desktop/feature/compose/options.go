@@ -52,12 +52,12 @@ func newOptions(c *Composer) *options {
 	o.context = kit.NewInput("A new conversation").Monospace()
 	o.context.OnChanged = func(string) { o.updateSummary() }
 
-	metadata := o.addField("Metadata", kit.NewInput(`{"key": "value"}`).Lines(1, 8), metadataOf)
+	metadata := o.addField("Metadata", kit.NewInput(`{"key": "value"}`).MultiLine(1, 8), metadataOf)
 	references := o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
 	outputModes := o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
 	history := o.addField("History length", kit.NewInput("Default"), historyOf)
 	extensions := o.addField("Extensions", kit.NewInput("URIs"), extensionsOf)
-	constraints := o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).Lines(1, 8), constraintsOf)
+	constraints := o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).MultiLine(1, 8), constraintsOf)
 	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.send(sendEdited) })
 
 	o.a2aOnly = []kit.View{
@@ -65,7 +65,7 @@ func newOptions(c *Composer) *options {
 		o.delivery,
 		o.contextField(),
 		references,
-		kit.Row(theme.Gap, kit.Grow(outputModes), kit.Fixed(110, history)),
+		kit.Row(theme.Spacing, kit.Grow(outputModes), kit.FixedWidth(110, history)),
 		extensions,
 	}
 	o.siteOnly = []kit.View{
@@ -78,7 +78,7 @@ func newOptions(c *Composer) *options {
 	o.details.Add(o.siteOnly...)
 
 	o.toggle = kit.NewButton(kit.Plain, "", func() { o.setOpen(!o.details.Visible()) }).WithIcon(kit.IconRight)
-	o.Box = kit.Column(theme.Gap, kit.Row(0, o.toggle), kit.Hidden(o.details))
+	o.Box = kit.Column(theme.Spacing, kit.Row(0, o.toggle), kit.Hidden(o.details))
 
 	return o
 }
@@ -111,7 +111,7 @@ func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()
 
 func (o *options) setOpen(open bool) {
 	o.details.SetShown(open)
-	o.toggle.SetIcon(kit.Disclosure(open))
+	o.toggle.SetIcon(kit.DisclosureIcon(open))
 }
 
 func (o *options) load(extras agents.Extras) {

@@ -26,13 +26,13 @@ func (c *Composer) ShowSaved() {
 	p.name.OnSubmitted = p.save
 
 	_, err := c.editor().storableDraft()
-	problem := kit.Column(0, kit.Problem(err))
+	problem := kit.Column(0, kit.ErrorNotice(err))
 
-	list := kit.NewScroll(p.list).UpTo(280)
-	saveRow := kit.Row(theme.Gap, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))
+	list := kit.NewScroll(p.list).WithMaxHeight(280)
+	saveRow := kit.Row(theme.Spacing, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))
 	content := kit.Column(10, list, problem, saveRow).Pad(12, 12)
 
-	p.popup = kit.ShowBelow(c.footer.save, content, 360)
+	p.popup = kit.ShowPopupBelow(c.footer.save, content, 360)
 	p.reload()
 }
 
@@ -77,13 +77,13 @@ func (p *savedPanel) reload() {
 func (p *savedPanel) show(saved []agents.Draft, err error) {
 	p.saved = saved
 
-	rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.Problem(err)}
+	rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.ErrorNotice(err)}
 	for _, draft := range saved {
 		rows = append(rows, p.row(draft))
 	}
 
 	if len(saved) == 0 {
-		rows = append(rows, kit.NewLabel("None yet", theme.Quiet))
+		rows = append(rows, kit.NewLabel("None yet", theme.MutedBody))
 	}
 
 	p.list.Set(rows...)
@@ -95,7 +95,7 @@ func (p *savedPanel) row(draft agents.Draft) kit.View {
 		skill = "plain message"
 	}
 
-	return kit.Row(theme.Gap,
+	return kit.Row(theme.Spacing,
 		kit.NewButton(kit.Link, draft.Name, func() { p.open(draft) }),
 		kit.Grow(kit.NewLabel(skill, theme.Caption)),
 		kit.NewIconButton(kit.IconClose, "Delete "+draft.Name, func() { p.confirmDelete(draft.Name) }),

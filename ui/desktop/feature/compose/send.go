@@ -66,7 +66,7 @@ func (c *Composer) sendJSON(e *editor, how sendMode) {
 	}
 
 	e.json.Check(func(value *jsondoc.Value) {
-		if value != nil && (how != sendChecked || e.json.Problems == 0) {
+		if value != nil && (how != sendChecked || e.json.ProblemCount == 0) {
 			c.start(e, how, e.dataPart(value))
 		}
 	})

@@ -16,7 +16,7 @@ func (c *Composer) editBody(req request.Request) {
 		return
 	}
 
-	text := kit.NewInput("").Lines(10, 22).Monospace()
+	text := kit.NewInput("").MultiLine(10, 22).Monospace()
 	text.SetText(body)
 	outcome := kit.Column(0)
 
@@ -27,7 +27,7 @@ func (c *Composer) editBody(req request.Request) {
 			err = fault.New(fault.Usage, "The body is empty")
 		}
 		if err != nil {
-			outcome.Set(kit.Problem(err))
+			outcome.Set(kit.ErrorNotice(err))
 			return
 		}
 
@@ -36,16 +36,16 @@ func (c *Composer) editBody(req request.Request) {
 		c.dispatch(req)
 	}
 
-	title := kit.NewLabel("POST "+protocol.SiteTasks, theme.Heading)
-	buttons := kit.Row(theme.Gap,
+	title := kit.NewLabel("POST "+protocol.SiteTasksPath, theme.Heading)
+	buttons := kit.Row(theme.Spacing,
 		kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() }),
 		kit.NewButton(kit.Primary, "Send this body", send),
 	)
 
 	dialog = kit.ShowDialog(kit.Column(12, title, text, outcome, buttons).Pad(20, 18), 620)
-	dialog.Keep = func() bool { return true }
-	dialog.Submit = send
+	dialog.HasUnsavedWork = func() bool { return true }
+	dialog.OnSubmit = send
 }
 
 // siteBody returns, indented, the body that a request would have.
@@ -66,7 +66,7 @@ func (c *Composer) siteBody(req request.Request) (string, error) {
 	}
 
 	indented := body.Indented()
-	if len(indented) > kit.MaxEditable {
+	if len(indented) > kit.MaxEditableBytes {
 		return "", fault.New(fault.Usage, "The body is too long to edit here").
 			WithHint("`a2adesk send --body FILE` takes any length.")
 	}

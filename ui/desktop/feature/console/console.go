@@ -46,30 +46,30 @@ func New(host Host) *Pane {
 	p := &Pane{
 		host:    host,
 		address: kit.NewInput("wss://example.com/ws").Monospace(),
-		frame:   kit.NewInput(`{"type": "hello"}`).Lines(8, 24).Monospace(),
-		notice:  kit.Column(0).PadEach(0, theme.Margin, theme.Gap, theme.Margin),
+		frame:   kit.NewInput(`{"type": "hello"}`).MultiLine(8, 24).Monospace(),
+		notice:  kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 	}
 	p.toggle = kit.NewButton(kit.Secondary, "Connect", p.toggleConnection)
 	p.address.OnSubmitted = func() { p.connect() }
 	p.frame.OnChanged = func(string) { p.notice.Set() }
 
-	addressRow := kit.Row(theme.Gap, kit.Grow(p.address), p.toggle).PadEach(12, theme.Margin, 9, theme.Margin)
+	addressRow := kit.Row(theme.Spacing, kit.Grow(p.address), p.toggle).PadEach(12, theme.Margin, 9, theme.Margin)
 	editor := kit.Column(3,
 		kit.NewLabel("Frame", theme.Body),
 		p.frame,
 		kit.NewText(help, theme.Caption),
 	).Pad(theme.Margin, 2)
-	footer := kit.Row(theme.Gap,
+	footer := kit.Row(theme.Spacing,
 		kit.NewButton(kit.Primary, "Send frame", p.Send),
-		kit.NewLabel(kit.Chord(fyne.KeyReturn), theme.Caption),
-	).Pad(theme.Margin, 5).AtLeast(51).Ruled(kit.Top)
+		kit.NewLabel(kit.ShortcutLabel(fyne.KeyReturn), theme.Caption),
+	).Pad(theme.Margin, 5).WithMinHeight(51).WithHairlines(kit.Top)
 
 	p.Box = kit.Column(0, addressRow, kit.Grow(kit.NewScroll(editor)), p.notice, footer)
 	return p
 }
 
-// Suggest fills in an address, unless the console is connected. It overwrites another only if replace is set.
-func (p *Pane) Suggest(address string, replace bool) {
+// SuggestAddress fills in an address, unless the console is connected. It overwrites another only if replace is set.
+func (p *Pane) SuggestAddress(address string, replace bool) {
 	if p.connected() {
 		return
 	}
@@ -100,7 +100,7 @@ func (p *Pane) connected() bool { return p.run != nil && p.run.Snapshot().Live }
 
 func (p *Pane) toggleConnection() {
 	if p.connected() {
-		p.run.Abandon()
+		p.run.StopFollowing()
 	} else {
 		p.connect()
 	}
@@ -110,7 +110,7 @@ func (p *Pane) toggleConnection() {
 func (p *Pane) connect() bool {
 	target, err := p.host.ConsoleTarget(p.address.Text())
 	p.address.SetInvalid(err != nil)
-	p.notice.Set(kit.Problem(err))
+	p.notice.Set(kit.ErrorNotice(err))
 	if err != nil {
 		return false
 	}
@@ -118,7 +118,7 @@ func (p *Pane) connect() bool {
 	alreadyOpen := p.connected() && p.run.Setup.Target.URL == target.URL
 	if !alreadyOpen {
 		if p.run != nil {
-			p.run.Abandon()
+			p.run.StopFollowing()
 		}
 		p.run = p.host.Connect(target)
 	}
@@ -134,14 +134,14 @@ func (p *Pane) Send() {
 	text := strings.TrimPrefix(p.frame.Text(), byteOrderMark)
 	text = strings.TrimSpace(text)
 	if text == "" {
-		p.notice.Set(kit.Problem(fault.New(fault.Usage, "There is nothing to send yet")))
+		p.notice.Set(kit.ErrorNotice(fault.New(fault.Usage, "There is nothing to send yet")))
 		return
 	}
 
 	if _, err := jsondoc.Parse(text); err != nil {
 		invalid := fault.New(fault.Usage, "The frame is not valid JSON: %v", err)
 		sendAnyway := kit.NewButton(kit.Link, "Send it anyway", func() { p.sendFrame(text) })
-		p.notice.Set(kit.Problem(invalid, sendAnyway))
+		p.notice.Set(kit.ErrorNotice(invalid, sendAnyway))
 		return
 	}
 
@@ -155,10 +155,10 @@ func (p *Pane) sendFrame(text string) {
 
 	r := p.run
 	p.sends.Add(func(ctx context.Context) func() {
-		stop := context.AfterFunc(ctx, r.Abandon)
+		stop := context.AfterFunc(ctx, r.StopFollowing)
 		defer stop()
 
 		err := r.SendFrame(text)
-		return func() { p.notice.Set(kit.Problem(err)) }
+		return func() { p.notice.Set(kit.ErrorNotice(err)) }
 	})
 }

@@ -20,25 +20,25 @@ const (
 	labelWidth       = 84
 )
 
-// Compare makes a page that shows two runs side by side.
-func Compare(bench *workbench.Workbench, ids [2]run.ID, openRun func(run.Summary), goBack func()) *kit.Box {
-	body := kit.Column(0, kit.Blank("Reading the runs…", ""))
+// NewComparePage makes a page that shows two runs side by side.
+func NewComparePage(bench *workbench.Workbench, ids [2]run.ID, openRun func(run.Summary), goBack func()) *kit.Box {
+	body := kit.Column(0, kit.EmptyState("Reading the runs…", ""))
 	loop.Go(func(context.Context) func() {
 		column := kit.Column(0).Pad(theme.Margin, 14)
 		comparison, err := bench.History.Compare(ids)
 		if err != nil {
-			column.Add(kit.Problem(err))
+			column.Add(kit.ErrorNotice(err))
 		} else {
 			column.Add(comparisonViews(comparison, openRun)...)
 		}
 		return func() { body.Set(kit.Grow(kit.NewScroll(column))) }
 	})
 
-	header := kit.Row(theme.Gap,
+	header := kit.Row(theme.Spacing,
 		kit.NewLabel("Compare two runs", theme.Title),
 		kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Back", goBack),
-	).Pad(theme.Margin, 10).Ruled(kit.Bottom)
+	).Pad(theme.Margin, 10).WithHairlines(kit.Bottom)
 
 	return kit.Column(0, header, kit.Grow(body))
 }
@@ -57,15 +57,15 @@ func comparisonViews(c history.Comparison, openRun func(run.Summary)) []kit.View
 
 // comparisonRow lays out a label and a view for each run. Either view may be nil.
 func comparisonRow(label string, left, right kit.View) *kit.Box {
-	return kit.Row(theme.Gap,
-		kit.Fixed(labelWidth, kit.NewLabel(label, theme.Quiet)),
+	return kit.Row(theme.Spacing,
+		kit.FixedWidth(labelWidth, kit.NewLabel(label, theme.MutedBody)),
 		kit.Grow(kit.Column(0, left)),
 		kit.Grow(kit.Column(0, right)),
 	).AlignTop()
 }
 
 func runCard(summary run.Summary, openRun func(run.Summary)) kit.View {
-	titleRow := kit.Row(theme.Gap,
+	titleRow := kit.Row(theme.Spacing,
 		kit.NewPill(kit.StateBadge(summary.State)),
 		kit.NewLabel(summary.Title, theme.Strong),
 	)
@@ -93,14 +93,14 @@ func factsView(facts []history.Fact) kit.View {
 func factRow(fact history.Fact) kit.View {
 	style := theme.Body
 	if fact.Values[0] == fact.Values[1] {
-		style = theme.Quiet
+		style = theme.MutedBody
 	}
 
-	changeColor := theme.OK
+	changeColor := theme.Success
 	if strings.HasSuffix(fact.Change, "slower") {
-		changeColor = theme.Warn
+		changeColor = theme.Warning
 	}
-	change := kit.NewLabel(fact.Change, theme.Body.In(changeColor))
+	change := kit.NewLabel(fact.Change, theme.Body.WithColor(changeColor))
 
 	left := kit.Row(0, kit.NewLabel(fact.Values[0], style)).Pad(10, 0)
 	right := kit.Row(12, kit.NewLabel(fact.Values[1], style), change).Pad(10, 0)
@@ -108,15 +108,15 @@ func factRow(fact history.Fact) kit.View {
 }
 
 func diffView(title string, passages history.Passages) kit.View {
-	verdict := kit.Badge{Icon: kit.IconCheck, Word: "The same", Color: theme.OK}
+	verdict := kit.Badge{Icon: kit.IconCheck, Label: "The same", Color: theme.Success}
 	if passages.Differs() {
-		verdict = kit.Badge{Icon: kit.IconAlert, Word: "Different", Color: theme.Warn}
+		verdict = kit.Badge{Icon: kit.IconAlert, Label: "Different", Color: theme.Warning}
 	}
 
-	header := kit.Row(theme.Gap,
-		kit.Fixed(labelWidth, kit.NewLabel(title, theme.Heading)),
+	header := kit.Row(theme.Spacing,
+		kit.FixedWidth(labelWidth, kit.NewLabel(title, theme.Heading)),
 		kit.NewPill(verdict),
-	).PadEach(20, 0, theme.Gap, 0)
+	).PadEach(20, 0, theme.Spacing, 0)
 
 	column := kit.Column(1, header)
 	for _, passage := range passages[:min(len(passages), maxShownPassages)] {
@@ -127,7 +127,7 @@ func diffView(title string, passages history.Passages) kit.View {
 		differences := human.Number(maxShownPassages / 2) // Every other passage is one.
 		note := "These are the first " + differences + " differences. " +
 			`The "history compare" command prints them all.`
-		column.Add(comparisonRow("", kit.NewText(note, theme.Quiet), nil))
+		column.Add(comparisonRow("", kit.NewText(note, theme.MutedBody), nil))
 	}
 
 	return column
@@ -135,12 +135,12 @@ func diffView(title string, passages history.Passages) kit.View {
 
 func passageRow(passage history.Passage) kit.View {
 	if !passage.Differs {
-		shared := passage.Brief()
+		shared := passage.Abridged()
 		return comparisonRow("", linesView(shared), linesView(shared))
 	}
 
-	removed := changedLinesView(passage.Lines[0], theme.Bad)
-	added := changedLinesView(passage.Lines[1], theme.OK)
+	removed := changedLinesView(passage.Lines[0], theme.Error)
+	added := changedLinesView(passage.Lines[1], theme.Success)
 	return comparisonRow("", removed, added)
 }
 
@@ -148,7 +148,7 @@ func changedLinesView(lines []string, color theme.Color) kit.View {
 	if len(lines) == 0 {
 		return nil
 	}
-	return linesView(lines).On(color.Tint())
+	return linesView(lines).WithBackground(color.Tint())
 }
 
 func linesView(lines []string) *kit.Box {

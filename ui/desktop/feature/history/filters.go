@@ -43,7 +43,7 @@ func newFilterBar(bench *workbench.Workbench, agentID string, onChanged func()) 
 		base:      base,
 		filter:    base,
 	}
-	f.dateChip = kit.NewButton(kit.Chip, "Date", f.showDateMenu).Dropping()
+	f.dateChip = kit.NewButton(kit.Chip, "Date", f.showDateMenu).WithDropdownArrow()
 
 	if agentID == "" {
 		f.Add(f.facetChip(agentFacet))
@@ -55,8 +55,8 @@ func newFilterBar(bench *workbench.Workbench, agentID string, onChanged func()) 
 func (f *filterBar) current() history.Filter {
 	// Both dates were validated when they were typed.
 	filter := f.filter
-	filter.Since, _, _ = history.ParseWhen(f.since, time.Now())
-	_, filter.Until, _ = history.ParseWhen(f.until, time.Now())
+	filter.Since, _, _ = history.ParseTimeRange(f.since, time.Now())
+	_, filter.Until, _ = history.ParseTimeRange(f.until, time.Now())
 	return filter
 }
 
@@ -95,7 +95,7 @@ var (
 	}
 	stateFacet = facet{
 		name: "State",
-		get:  func(s *run.Summary) (string, string) { return string(s.State), kit.StateBadge(s.State).Word },
+		get:  func(s *run.Summary) (string, string) { return string(s.State), kit.StateBadge(s.State).Label },
 		set:  func(filter *history.Filter, state string) { filter.State = timeline.State(state) },
 	}
 	skillFacet = facet{
@@ -106,7 +106,7 @@ var (
 )
 
 func (f *filterBar) facetChip(by facet) *kit.Button {
-	chip := kit.NewButton(kit.Chip, by.name, nil).Dropping()
+	chip := kit.NewButton(kit.Chip, by.name, nil).WithDropdownArrow()
 	chip.OnTapped = func() { kit.ShowMenu(chip, f.facetMenu(by, chip)...) }
 	return chip
 }
@@ -198,7 +198,7 @@ func (f *filterBar) showDateForm() {
 	var popup *kit.Popup
 	apply := func() {
 		if err := validateDates(sinceInput, untilInput); err != nil {
-			outcome.Set(kit.Problem(err))
+			outcome.Set(kit.ErrorNotice(err))
 			return
 		}
 
@@ -210,19 +210,19 @@ func (f *filterBar) showDateForm() {
 	sinceInput.OnSubmitted = apply
 	untilInput.OnSubmitted = apply
 
-	inputs := kit.Row(theme.Gap,
+	inputs := kit.Row(theme.Spacing,
 		kit.Grow(kit.Labelled("From", sinceInput)),
 		kit.Grow(kit.Labelled("To the end of", untilInput)),
 	)
 	buttons := kit.Row(0, kit.Spacer(), kit.NewButton(kit.Primary, "Apply", apply))
 	form := kit.Column(10, inputs, outcome, buttons).Pad(14, 12)
-	popup = kit.ShowBelow(f.dateChip, form, 340)
+	popup = kit.ShowPopupBelow(f.dateChip, form, 340)
 }
 
 // validateDates marks the first input that holds no valid date, and returns its error.
 func validateDates(inputs ...*kit.Input) error {
 	for _, input := range inputs {
-		_, _, err := history.ParseWhen(input.Text(), time.Now())
+		_, _, err := history.ParseTimeRange(input.Text(), time.Now())
 		input.SetInvalid(err != nil)
 		if err != nil {
 			return fault.New(fault.Usage, "%v", err)

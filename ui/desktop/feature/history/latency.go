@@ -15,8 +15,8 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Latency shows a small chart for each skill, with a bar for each of its latest runs and a line at the median.
-type Latency struct {
+// LatencyPane shows a small chart for each skill, with a bar for each of its latest runs and a line at the median.
+type LatencyPane struct {
 	*kit.Box
 	bench  *workbench.Workbench
 	skills []*history.Latency
@@ -26,15 +26,15 @@ type Latency struct {
 	jobs   loop.Queue
 }
 
-// NewLatency makes the pane. It calls openRun to show a skill's slowest run.
-func NewLatency(bench *workbench.Workbench, openRun func(run.ID)) *Latency {
+// NewLatencyPane makes the pane. It calls openRun to show a skill's slowest run.
+func NewLatencyPane(bench *workbench.Workbench, openRun func(run.ID)) *LatencyPane {
 	const help = "Covers the completed runs that are listed, without time spent waiting for you. " +
 		"Pick a skill to open its slowest run."
 
-	l := &Latency{Box: kit.Column(0), bench: bench}
+	l := &LatencyPane{Box: kit.Column(0), bench: bench}
 	l.list = kit.NewList(l.drawRow)
 	l.list.RowHeight = 62
-	l.list.Inset = theme.Gap
+	l.list.Inset = theme.Spacing
 	l.list.OnActivated = func(i int) { openRun(slowestRun(l.skills[i])) }
 
 	header := kit.Column(2,
@@ -47,32 +47,32 @@ func NewLatency(bench *workbench.Workbench, openRun func(run.ID)) *Latency {
 }
 
 func slowestRun(skill *history.Latency) run.ID {
-	byDuration := func(a, b history.Sample) int { return cmp.Compare(a.Took, b.Took) }
+	byDuration := func(a, b history.Sample) int { return cmp.Compare(a.Duration, b.Duration) }
 	return slices.MaxFunc(skill.Samples, byDuration).Run
 }
 
-// Chart sets the runs whose latency is shown.
-func (l *Latency) Chart(ids []run.ID) {
+// SetRuns sets the runs whose latency is shown.
+func (l *LatencyPane) SetRuns(ids []run.ID) {
 	l.jobs.Replace(func(context.Context) func() {
 		skills := l.bench.History.Latencies(ids)
 		return func() { l.showSkills(skills) }
 	})
 }
 
-func (l *Latency) showSkills(skills []*history.Latency) {
+func (l *LatencyPane) showSkills(skills []*history.Latency) {
 	l.skills = skills
 	l.list.SetCount(len(skills))
 
 	if len(skills) == 0 {
-		l.Set(kit.Blank("No completed runs", "Each skill's latency is charted here."))
+		l.Set(kit.EmptyState("No completed runs", "Each skill's latency is charted here."))
 	} else {
 		l.Set(l.charts)
 	}
 }
 
-func (l *Latency) drawRow(p *kit.Pen, i int, r kit.Rect) {
+func (l *LatencyPane) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	skill := l.skills[i]
-	r = r.Inset(theme.Gap, 10)
+	r = r.Inset(theme.Spacing, 10)
 
 	medianLine, p95Line := splitIntoLines(r.CutRight(112))
 	p.TextRight(medianLine, human.Duration(skill.Median)+" median", theme.Body)
@@ -88,10 +88,10 @@ func (l *Latency) drawRow(p *kit.Pen, i int, r kit.Rect) {
 	p.Text(subtitleLine, subtitle, theme.Caption)
 }
 
-func (l *Latency) describe(skill *history.Latency) (title, subtitle string) {
+func (l *LatencyPane) describe(skill *history.Latency) (title, subtitle string) {
 	counts := human.Count(len(skill.Samples), "run")
-	if skill.Others > 0 {
-		counts += " · " + human.Number(skill.Others) + " not completed"
+	if skill.NotCompleted > 0 {
+		counts += " · " + human.Number(skill.NotCompleted) + " not completed"
 	}
 
 	agent := l.bench.Agents.NameOf(skill.AgentID, skill.Agent)
@@ -124,7 +124,7 @@ func drawChart(p *kit.Pen, skill *history.Latency, area kit.Rect) {
 	// Leave room above the median, so that its line does not look like the chart's top edge.
 	scale := max(skill.Median*3/2, time.Microsecond)
 	for _, sample := range latest {
-		scale = max(scale, sample.Took)
+		scale = max(scale, sample.Duration)
 	}
 	heightOf := func(took time.Duration) float32 { return max(area.H*float32(took)/float32(scale), 1) }
 
@@ -133,17 +133,17 @@ func drawChart(p *kit.Pen, skill *history.Latency, area kit.Rect) {
 	p.Fill(baseline, theme.Border, 0)
 
 	for i, sample := range latest {
-		color := theme.Accent.Opacity(0.7)
-		if sample.Took > 2*skill.Median {
-			color = theme.Warn
+		color := theme.Accent.WithOpacity(0.7)
+		if sample.Duration > 2*skill.Median {
+			color = theme.Warning
 		}
 
 		left := area.X + area.W - pitch*float32(len(latest)-i) + barGap
-		height := heightOf(sample.Took)
+		height := heightOf(sample.Duration)
 		bar := kit.Rect{X: left, Y: bottom - height, W: pitch - barGap, H: height}
 		p.Fill(bar, color, 1)
 	}
 
 	medianLine := kit.Rect{X: area.X, Y: bottom - heightOf(skill.Median), W: area.W, H: 1}
-	p.Fill(medianLine, theme.Muted.Opacity(0.5), 0)
+	p.Fill(medianLine, theme.Muted.WithOpacity(0.5), 0)
 }

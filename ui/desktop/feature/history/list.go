@@ -42,7 +42,7 @@ type List struct {
 	count    *kit.Label
 
 	searchTimer loop.Timer
-	task        kit.Task
+	task        kit.BackgroundWork
 }
 
 // NewList lists an agent's runs, or every run if the id is empty. It calls openRun when a run is
@@ -50,7 +50,7 @@ type List struct {
 func NewList(
 	bench *workbench.Workbench,
 	agentID string,
-	openRun func(run.ID, Place),
+	openRun func(run.ID, SearchPosition),
 	runMenu func(run.ID) []kit.MenuItem,
 ) *List {
 	l := &List{
@@ -66,15 +66,15 @@ func NewList(
 	l.phrase.OnSubmitted = l.openFirstRun
 
 	l.list = kit.NewList(l.drawRow)
-	l.list.Inset = theme.Gap
+	l.list.Inset = theme.Spacing
 	l.list.OnPicked = func(i int) { openRun(l.ids[i], l.search.positionIn(l.ids[i])) }
 	l.list.Menu = func(i int) []kit.MenuItem { return runMenu(l.ids[i]) }
 
 	var more *kit.IconButton
 	more = kit.NewIconButton(kit.IconMore, "More for these runs", func() { kit.ShowMenu(more, l.bulkMenu()...) })
 
-	header := kit.Column(theme.Gap, l.phrase, l.filters).PadEach(10, theme.Margin, theme.Gap, theme.Margin)
-	footer := kit.Row(0, kit.Grow(l.count), more).PadEach(2, 12, 2, theme.Margin).Ruled(kit.Top)
+	header := kit.Column(theme.Spacing, l.phrase, l.filters).PadEach(10, theme.Margin, theme.Spacing, theme.Margin)
+	footer := kit.Row(0, kit.Grow(l.count), more).PadEach(2, 12, 2, theme.Margin).WithHairlines(kit.Top)
 	l.Box = kit.Column(0, header, l.outcome, kit.Grow(l.listArea), footer)
 	return l
 }
@@ -109,13 +109,13 @@ func (l *List) restartSearch() {
 func (l *List) CatchUp(shown run.ID) {
 	l.ids = l.filteredRuns()
 	countText := human.Count(len(l.ids), "run")
-	l.list.RowHeight = kit.TallRow
+	l.list.RowHeight = kit.TallRowHeight
 
 	searching := false
 	if l.search != nil {
 		matches, done, err := l.search.keepMatches(l.ids)
 		if err != nil {
-			l.outcome.Set(kit.Problem(err))
+			l.outcome.Set(kit.ErrorNotice(err))
 		}
 
 		l.ids = matches
@@ -141,11 +141,11 @@ func (l *List) CatchUp(shown run.ID) {
 func (l *List) emptyView(searching bool) kit.View {
 	switch {
 	case searching:
-		return kit.Blank("Searching…", "")
+		return kit.EmptyState("Searching…", "")
 	case l.search != nil || l.filters.isActive():
-		return kit.Blank("Nothing matches", "")
+		return kit.EmptyState("Nothing matches", "")
 	default:
-		return kit.Blank("No runs yet", "Each message that you send is kept here.")
+		return kit.EmptyState("No runs yet", "Each message that you send is kept here.")
 	}
 }
 
@@ -161,13 +161,13 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 		r.CutLeft(16)
 	}
 
-	p.TwoLines(r, summary.Title, kit.StateBadge(summary.State), l.subtitle(&summary), formatStart(summary.Started))
+	p.TwoLineRow(r, summary.Title, kit.StateBadge(summary.State), l.subtitle(&summary), formatStart(summary.Started))
 }
 
 func drawSnippet(p *kit.Pen, row kit.Rect, snippet search.Snippet) {
-	plain := theme.Caption.In(theme.Ink)
-	highlighted := theme.Caption.In(theme.Accent).Bold()
-	line := kit.Rect{X: row.X + theme.Gap, Y: row.Y + 45, W: row.W - 2*theme.Gap, H: 17}
+	plain := theme.Caption.WithColor(theme.Foreground)
+	highlighted := theme.Caption.WithColor(theme.Accent).Bold()
+	line := kit.Rect{X: row.X + theme.Spacing, Y: row.Y + 45, W: row.W - 2*theme.Spacing, H: 17}
 
 	width := p.Text(line, snippet.Before, plain)
 	line.CutLeft(width)
@@ -222,13 +222,13 @@ func (l *List) bulkMenu() []kit.MenuItem {
 func (l *List) showMessage(message string) {
 	text := kit.NewText(message, theme.Caption)
 	dismiss := kit.NewIconButton(kit.IconClose, "Dismiss", func() { l.outcome.Set() })
-	l.outcome.Set(kit.Row(theme.Gap, kit.Grow(text), dismiss))
+	l.outcome.Set(kit.Row(theme.Spacing, kit.Grow(text), dismiss))
 }
 
 func (l *List) confirmDelete(listed []run.ID) {
 	const exceptions = "Pinned and unfinished runs stay, as does a team's run unless all its steps are listed."
 
-	ids := l.bench.History.Spare(listed)
+	ids := l.bench.History.Deletable(listed)
 	if len(ids) == 0 {
 		l.showMessage("Nothing was deleted. " + exceptions)
 		return
@@ -238,7 +238,7 @@ func (l *List) confirmDelete(listed []run.ID) {
 	consequence := "They are removed from this machine for good. " + exceptions
 	kit.Confirm(question, consequence, "Delete", func() {
 		l.task.Run(l.outcome, "Deleting…", func(context.Context) (func(), error) {
-			_, err := l.bench.History.Clear(ids)
+			_, err := l.bench.History.DeleteAllowed(ids)
 			return func() {}, err
 		})
 	})
@@ -253,5 +253,5 @@ func Export(bench *workbench.Workbench, ids []run.ID, showMessage func(string)) 
 
 	write := func(ctx context.Context, to io.Writer) error { return bench.History.Export(ctx, to, ids) }
 	onSaved := func(path string) { showMessage("Saved " + human.Count(len(ids), "run") + " as " + path) }
-	kit.SaveWritten(name, write, onSaved)
+	kit.SaveFileFunc(name, write, onSaved)
 }

@@ -28,15 +28,15 @@ type hit struct {
 	entry   int
 }
 
-// Place is where in a run a search has found its phrase. The zero value means no particular position.
-type Place struct {
+// SearchPosition is where in a run a search has found its phrase. The zero value means no particular position.
+type SearchPosition struct {
 	Phrase string
 	Entry  int
 }
 
 // startSearch searches some runs for a phrase. It returns nil if the phrase is blank.
 func startSearch(bench *workbench.Workbench, ids []run.ID, phrase string) *runSearch {
-	query := search.For(phrase)
+	query := search.NewQuery(phrase)
 	if query.String() == "" {
 		return nil
 	}
@@ -56,7 +56,7 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, phrase string) *runSe
 
 func (s *runSearch) scan(ctx context.Context, bench *workbench.Workbench, ids []run.ID) {
 	var lastRun run.ID
-	err := bench.Runs.Search(ctx, ids, s.query, func(found run.Hit) error {
+	err := bench.Runs.Search(ctx, ids, s.query, func(found run.SearchHit) error {
 		if found.Run == lastRun {
 			return nil
 		}
@@ -106,9 +106,9 @@ func (s *runSearch) firstHitIn(id run.ID) (first hit, found bool) {
 	return first, found
 }
 
-func (s *runSearch) positionIn(id run.ID) Place {
+func (s *runSearch) positionIn(id run.ID) SearchPosition {
 	if first, found := s.firstHitIn(id); found {
-		return Place{Phrase: s.query.String(), Entry: first.entry}
+		return SearchPosition{Phrase: s.query.String(), Entry: first.entry}
 	}
-	return Place{}
+	return SearchPosition{}
 }

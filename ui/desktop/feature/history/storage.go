@@ -44,7 +44,7 @@ type storageDialog struct {
 	outcome    *kit.Box
 	apply      *kit.Button
 	popup      *kit.Popup
-	task       kit.Task
+	task       kit.BackgroundWork
 }
 
 // ShowStorage opens the dialog about the store's size and the retention rule.
@@ -69,13 +69,13 @@ func (d *storageDialog) layout() *kit.Box {
 	compact := kit.NewButton(kit.Secondary, "Reclaim space", d.compact)
 	sizeRow := kit.Row(12, kit.Grow(d.size), compact)
 
-	limits := kit.Row(theme.Gap, kit.Grow(d.ageLimit), kit.Grow(d.countLimit))
+	limits := kit.Row(theme.Spacing, kit.Grow(d.ageLimit), kit.Grow(d.countLimit))
 	retention := kit.Column(6, kit.Labelled("Keep runs", limits), d.effect)
 
 	closeButton := kit.NewButton(kit.Secondary, "Close", func() { d.popup.Close() })
-	buttons := kit.Row(theme.Gap, kit.Spacer(), closeButton, d.apply)
+	buttons := kit.Row(theme.Spacing, kit.Spacer(), closeButton, d.apply)
 
-	return kit.Column(12, title, sizeRow, kit.Rule(), retention, d.outcome, buttons).Pad(20, 18)
+	return kit.Column(12, title, sizeRow, kit.Separator(), retention, d.outcome, buttons).Pad(20, 18)
 }
 
 func (d *storageDialog) pickAgeLimit(index int) {

@@ -68,7 +68,7 @@ func newDetailPane(r *run.Run) *detailPane {
 	})
 
 	copyButton := kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(d.textToCopy()) })
-	header := kit.Row(6, kit.Grow(d.title), d.formats, copyButton).Pad(theme.Margin, theme.Gap)
+	header := kit.Row(6, kit.Grow(d.title), d.formats, copyButton).Pad(theme.Margin, theme.Spacing)
 	d.scroll = kit.NewScroll(d.body)
 	d.Box = kit.Column(0, header, kit.Grow(d.scroll))
 
@@ -124,13 +124,13 @@ func titleOf(row *run.Row) string {
 		return row.Results[0].Title
 	}
 
-	return badgeOf(row).Word
+	return badgeOf(row).Label
 }
 
 // showFormats offers the formats that a row has, and selects one.
 func (d *detailPane) showFormats(row run.Row, selected int) {
 	hasContent := len(row.Results) > 0
-	previewName, sourceName := content.Names(partsOf(row.Results))
+	previewName, sourceName := content.ViewLabels(partsOf(row.Results))
 
 	preview := d.formats.Button(previewFormat)
 	preview.SetLabel(previewName)
@@ -164,7 +164,7 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 	}
 
 	if row.Kind == timeline.GapRow {
-		column.Add(kit.Notice(row.Event.Fault, theme.Warn), kit.NewText(gapNote, theme.Caption))
+		column.Add(kit.Notice(row.Event.Fault, theme.Warning), kit.NewText(gapNote, theme.Caption))
 
 		return column, func() string { return row.Summary }
 	}
@@ -173,7 +173,7 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 	if key.chunkCount > 1 {
 		var err error
 		entry, err = d.run.Chunk(row.Index, key.chunk)
-		column.Add(kit.Problem(err), d.chunkStepper(key, entry))
+		column.Add(kit.ErrorNotice(err), d.chunkStepper(key, entry))
 	}
 	column.Add(content.JSON(entry.Raw))
 

@@ -53,13 +53,13 @@ func newFilterBar(pane *timelinePane) *filterBar {
 		b.apply()
 	})
 
-	row := kit.Row(theme.Gap,
+	row := kit.Row(theme.Spacing,
 		kit.Grow(b.phrase),
 		b.count,
-		kit.Fixed(112, b.kindPicker),
+		kit.FixedWidth(112, b.kindPicker),
 		kit.NewIconButton(kit.IconClose, "Show all rows", b.close),
 	)
-	b.Box = kit.Hidden(row.PadEach(theme.Gap, 12, 0, theme.Margin))
+	b.Box = kit.Hidden(row.PadEach(theme.Spacing, 12, 0, theme.Margin))
 
 	return b
 }
@@ -112,7 +112,7 @@ func (b *filterBar) apply() {
 	b.kindPicker.SetOptions(labels, b.kind, "")
 	b.count.SetText("")
 
-	query := search.For(b.phrase.Text())
+	query := search.NewQuery(b.phrase.Text())
 	if query.String() == "" && b.kind == allKinds {
 		b.pane.clearFilter()
 		return

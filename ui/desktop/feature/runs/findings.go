@@ -24,7 +24,7 @@ func newFindingsPane(goToEntry func(entry int)) *findingsPane {
 }
 
 func noFindingsView() kit.View {
-	return kit.Blank("No findings", "Malformed frames, and results that break the output schema, appear here.")
+	return kit.EmptyState("No findings", "Malformed frames, and results that break the output schema, appear here.")
 }
 
 func (p *findingsPane) show(findings []timeline.Finding) {
@@ -38,7 +38,7 @@ func (p *findingsPane) show(findings []timeline.Finding) {
 		return
 	}
 
-	cards := kit.Column(theme.Gap).Pad(theme.Margin, 12)
+	cards := kit.Column(theme.Spacing).Pad(theme.Margin, 12)
 	for _, finding := range findings {
 		cards.Add(p.card(finding))
 	}

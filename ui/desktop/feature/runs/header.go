@@ -27,11 +27,11 @@ func newHeader(r *run.Run, showMenu func()) *header {
 	h := &header{
 		run:    r,
 		state:  kit.NewPill(kit.Badge{}),
-		stats:  kit.NewLabel("", theme.Quiet),
+		stats:  kit.NewLabel("", theme.MutedBody),
 		cancel: kit.NewButton(kit.Link, "", r.Cancel),
 		more:   kit.NewIconButton(kit.IconMore, "More for this run", showMenu),
 	}
-	h.Box = kit.Row(theme.Gap, h.state, kit.Grow(h.stats), h.cancel, h.more).PadEach(12, 12, 2, theme.Margin)
+	h.Box = kit.Row(theme.Spacing, h.state, kit.Grow(h.stats), h.cancel, h.more).PadEach(12, 12, 2, theme.Margin)
 
 	return h
 }
@@ -40,7 +40,7 @@ func (h *header) refresh(snapshot run.Snapshot) {
 	h.state.SetBadge(kit.StateBadge(snapshot.State))
 	h.showStats(snapshot)
 
-	isUnfinished := !h.run.IsReplay() && !snapshot.State.Task().Terminal()
+	isUnfinished := !h.run.IsReplay() && !snapshot.State.Task().IsTerminal()
 	h.cancel.SetShown(isUnfinished && (snapshot.Live || h.run.Cancelable()))
 	h.cancel.SetLabel(h.cancelLabel())
 }

@@ -13,7 +13,7 @@ import (
 
 // setFilter lists only the rows that match a query and are of some kinds. No kinds means any kind.
 func (t *timelinePane) setFilter(query search.Query, kinds []timeline.RowKind) {
-	t.finder = t.run.Find(query, kinds...)
+	t.finder = t.run.NewFinder(query, kinds...)
 	t.userPicked = true
 	t.firstVisible = 0
 	t.rowToPick = -1
@@ -59,7 +59,7 @@ func (t *timelinePane) loadMatches() {
 	selected := t.list.Selected()
 
 	t.jobs.Replace(func(ctx context.Context) func() {
-		matches, caughtUp, findErr := finder.More(ctx)
+		matches, caughtUp, findErr := finder.Scan(ctx)
 
 		from := min(wantedFrom, len(matches))
 		to := min(from+wantedCount, len(matches))
@@ -90,7 +90,7 @@ func (t *timelinePane) loadMatches() {
 				t.showError(readErr)
 				return
 			case len(matches) == 0 && caughtUp:
-				t.detail.showPlaceholder(kit.NewLabel("Nothing matches", theme.Quiet))
+				t.detail.showPlaceholder(kit.NewLabel("Nothing matches", theme.MutedBody))
 			case len(selectedRows) > 0 && selected == t.list.Selected():
 				t.detail.showRow(selectedRows[0])
 			}

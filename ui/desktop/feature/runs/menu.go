@@ -24,12 +24,12 @@ func (v *View) menu() []kit.MenuItem {
 	}
 
 	if snapshot.Live {
-		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.Abandon})
+		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.StopFollowing})
 	} else {
 		items = append(items, kit.MenuItem{Label: "Replay", Action: func() { v.host.Replay(v.Run) }})
 	}
 
-	hasUnfinishedTask := snapshot.TaskID != "" && !snapshot.State.Task().Terminal()
+	hasUnfinishedTask := snapshot.TaskID != "" && !snapshot.State.Task().IsTerminal()
 	if hasUnfinishedTask && !snapshot.Live && !v.Run.Setup.IsImported() {
 		items = append(items, kit.MenuItem{Label: "Check on the task", Action: v.Run.Resume})
 	}

@@ -45,7 +45,7 @@ type ReplyBar struct {
 
 // NewReplyBar makes the bar, which is hidden while there is nothing to reply to.
 func NewReplyBar(r *run.Run, host Host) *ReplyBar {
-	box := kit.Column(theme.Gap).PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
+	box := kit.Column(theme.Spacing).PadEach(11, theme.Margin, 10, theme.Margin).WithBackground(theme.Raised).WithHairlines(kit.Top)
 
 	return &ReplyBar{
 		Box:     kit.Hidden(box),
@@ -100,14 +100,14 @@ func (b *ReplyBar) refresh(snapshot run.Snapshot) {
 
 func (b *ReplyBar) subjectOf(snapshot run.Snapshot) int {
 	state := snapshot.State.Task()
-	isTeamStep := b.run.Setup.Team != (run.Link{})
+	isTeamStep := b.run.Setup.Team != (run.TeamLink{})
 
 	switch {
 	case b.run.IsReplay(), b.run.Setup.IsImported():
 		return noSubject
-	case state.Waiting():
+	case state.IsWaiting():
 		return snapshot.StatusEntry
-	case state.Terminal() && snapshot.ContextID != "" && !isTeamStep:
+	case state.IsTerminal() && snapshot.ContextID != "" && !isTeamStep:
 		return followUpSubject
 	default:
 		return noSubject
@@ -118,7 +118,7 @@ func (b *ReplyBar) offerFollowUp() {
 	send := func(req request.Request) { b.host.Continue(b.run, req) }
 	input := b.newTextInput("Continue this conversation", send)
 
-	b.Set(kit.Row(theme.Gap, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
+	b.Set(kit.Row(theme.Spacing, input, kit.NewButton(kit.Secondary, "Continue", b.submit)))
 	b.Show()
 
 	if b.focusFollowUp && kit.Window().Canvas().Focused() == nil {
@@ -129,7 +129,7 @@ func (b *ReplyBar) offerFollowUp() {
 // loadQuestion reads the question and loads its schema in the background, and then asks it.
 func (b *ReplyBar) loadQuestion(snapshot run.Snapshot) {
 	loop.Go(func(context.Context) func() {
-		q := question.Of(snapshot.Status.Message)
+		q := question.FromMessage(snapshot.Status.Message)
 		_, schemaErr := q.Contract.Schema()
 
 		return func() {
@@ -181,7 +181,7 @@ func (b *ReplyBar) askForText(q question.Question, schemaErr error) {
 
 	if b.needsSignIn {
 		input := b.newTextInput("Or answer in words", b.reply)
-		controls := kit.Row(theme.Gap,
+		controls := kit.Row(theme.Spacing,
 			kit.NewButton(kit.Primary, "Sign in…", func() { b.host.SignIn(b.run) }),
 			kit.NewButton(kit.Secondary, "Check again", b.run.Resume),
 			input,
@@ -194,7 +194,7 @@ func (b *ReplyBar) askForText(q question.Question, schemaErr error) {
 	}
 
 	input := b.newTextInput("Your answer", b.reply)
-	controls := kit.Row(theme.Gap, input, useForm, kit.NewButton(kit.Primary, "Reply", b.submit))
+	controls := kit.Row(theme.Spacing, input, useForm, kit.NewButton(kit.Primary, "Reply", b.submit))
 	b.Set(prompt, schemaErrorNotice(schemaErr), controls)
 }
 
@@ -205,7 +205,7 @@ func (b *ReplyBar) askWithForm(q question.Question) {
 
 	filled := form.New(schema)
 	if len(q.Rejections) > 0 && b.lastFormAnswer != nil {
-		filled.Load(b.lastFormAnswer.Value, b.lastFormAnswer.Typed)
+		filled.Load(b.lastFormAnswer.Value, b.lastFormAnswer.Unparsed)
 	} else if q.Initial != nil {
 		filled.Load(q.Initial, nil)
 	}
@@ -221,7 +221,7 @@ func (b *ReplyBar) askWithForm(q question.Question) {
 	}
 
 	view := formview.New(filled)
-	scroll := kit.NewScroll(view).UpTo(250)
+	scroll := kit.NewScroll(view).WithMaxHeight(250)
 	b.submit = func() {
 		view.Submit(send, func(firstProblem kit.View) {
 			scroll.Reveal(firstProblem)
@@ -231,7 +231,7 @@ func (b *ReplyBar) askWithForm(q question.Question) {
 
 	sendAnyway := kit.NewButton(kit.SmallLink, "Send anyway", func() { send(filled.Snapshot()) })
 	view.OnSubmit = b.submit
-	view.OnChecked = func() { sendAnyway.SetShown(view.Problems() > 0) }
+	view.OnChecked = func() { sendAnyway.SetShown(view.ProblemCount() > 0) }
 
 	buttons := kit.Row(12,
 		b.switchButton("Answer in words", func() { b.askForText(q, nil) }),
@@ -255,8 +255,8 @@ func (b *ReplyBar) switchButton(label string, ask func()) kit.View {
 func (b *ReplyBar) promptView(q question.Question) kit.View {
 	agentName := human.Line(b.host.AgentName(b.run), 60)
 
-	var prompt kit.Rich
-	prompt.Add(agentName+" asks: ", theme.Strong.In(theme.Asks))
+	var prompt kit.RichText
+	prompt.Add(agentName+" asks: ", theme.Strong.WithColor(theme.NeedsInput))
 	prompt.Add(b.promptText(q), theme.Body)
 
 	rejections := q.Rejections
@@ -265,10 +265,10 @@ func (b *ReplyBar) promptView(q question.Question) kit.View {
 	}
 
 	for _, rejection := range rejections {
-		prompt.Add("\nRefused: "+rejection.String(), theme.Body.In(theme.Bad))
+		prompt.Add("\nRefused: "+rejection.String(), theme.Body.WithColor(theme.Error))
 	}
 
-	return kit.NewScroll(prompt.View()).UpTo(120)
+	return kit.NewScroll(prompt.View()).WithMaxHeight(120)
 }
 
 func (b *ReplyBar) promptText(q question.Question) string {
@@ -287,5 +287,5 @@ func schemaErrorNotice(err error) kit.View {
 		return nil
 	}
 
-	return kit.Notice(fault.New(fault.BadReply, "The question's schema cannot be used: %v", err), theme.Warn)
+	return kit.Notice(fault.New(fault.BadReply, "The question's schema cannot be used: %v", err), theme.Warning)
 }

@@ -60,7 +60,7 @@ func newResultsPane(r *run.Run) *resultsPane {
 }
 
 func (p *resultsPane) refresh(snapshot run.Snapshot) {
-	if snapshot.Results == 0 {
+	if snapshot.ResultCount == 0 {
 		p.Set(noResultsView(snapshot.State))
 		return
 	}
@@ -78,8 +78,8 @@ func (p *resultsPane) refresh(snapshot run.Snapshot) {
 
 	p.jobs.Replace(func(context.Context) func() {
 		views := p.buildAll(results, keys)
-		if snapshot.Results > len(results) {
-			views = append(views, p.showMoreButton(snapshot.Results))
+		if snapshot.ResultCount > len(results) {
+			views = append(views, p.showMoreButton(snapshot.ResultCount))
 		}
 
 		return func() {
@@ -95,7 +95,7 @@ func noResultsView(state timeline.State) kit.View {
 		explanation = "Artifacts and messages appear here as they arrive."
 	}
 
-	return kit.Blank("No result", explanation)
+	return kit.EmptyState("No result", explanation)
 }
 
 func (p *resultsPane) showMoreButton(total int) kit.View {
@@ -129,10 +129,10 @@ func (p *resultsPane) buildAll(results []timeline.Result, keys []resultKey) []ki
 
 // build makes one result's view. It runs in the background.
 func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
-	verdict := p.run.Check(result)
+	verdict := p.run.CheckResult(result)
 	saveOutcome := kit.Column(0)
 
-	header := kit.Row(theme.Gap, kit.NewLabel(result.Title, theme.Strong))
+	header := kit.Row(theme.Spacing, kit.NewLabel(result.Title, theme.Strong))
 	if verdict.Checked && len(verdict.Problems) == 0 {
 		header.Add(kit.NewPill(verdictBadge(verdict)))
 	}
@@ -142,7 +142,7 @@ func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 		header.Add(p.textControls(result, key, saveOutcome)...)
 	}
 
-	return kit.Column(theme.Gap,
+	return kit.Column(theme.Spacing,
 		header,
 		saveOutcome,
 		descriptionView(result),
@@ -155,7 +155,7 @@ func isFile(part protocol.Part) bool { return part.Kind == protocol.FilePart }
 
 // textControls returns the format switch and the Copy and Save buttons of a result that has no file.
 func (p *resultsPane) textControls(result timeline.Result, key resultKey, saveOutcome *kit.Box) []kit.View {
-	previewName, sourceName := content.Names(result.Parts)
+	previewName, sourceName := content.ViewLabels(result.Parts)
 	formats := kit.NewSwitch(kit.Segment, []string{previewName, sourceName}, func(format int) {
 		p.formats[key.position] = format
 		p.refresh(p.run.Snapshot())
@@ -165,7 +165,7 @@ func (p *resultsPane) textControls(result timeline.Result, key resultKey, saveOu
 	fileName := result.Title + fileExtensions[sourceName]
 
 	return []kit.View{
-		formats.Starting(key.format),
+		formats.WithSelected(key.format),
 		kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }),
 		content.SaveButton(kit.SmallLink, fileName, text, saveOutcome),
 	}
@@ -186,7 +186,7 @@ func descriptionView(result timeline.Result) kit.View {
 		return nil
 	}
 
-	return kit.NewText(result.Description, theme.Quiet)
+	return kit.NewText(result.Description, theme.MutedBody)
 }
 
 // schemaMismatchView lists where a result differs from the output schema. It is nil if it does not.
@@ -196,8 +196,8 @@ func schemaMismatchView(verdict run.Verdict) kit.View {
 		return nil
 	}
 
-	var text kit.Rich
-	text.Add("Differs from the output schema in "+human.Count(len(problems), "place"), theme.Body.In(theme.Bad))
+	var text kit.RichText
+	text.Add("Differs from the output schema in "+human.Count(len(problems), "place"), theme.Body.WithColor(theme.Error))
 
 	if len(problems) > maxSchemaProblems {
 		problems = problems[:maxSchemaProblems]
@@ -210,8 +210,8 @@ func schemaMismatchView(verdict run.Verdict) kit.View {
 		}
 
 		text.Add("\n"+human.Line(problem.Pointer, 200), theme.Code)
-		text.Add(message, theme.Quiet)
+		text.Add(message, theme.MutedBody)
 	}
 
-	return kit.Column(0, text.View()).Pad(12, 9).Tinted(theme.Bad)
+	return kit.Column(0, text.View()).Pad(12, 9).Tinted(theme.Error)
 }

@@ -12,12 +12,12 @@ import (
 
 // kindBadges has the badge of each kind of row, except a status, whose badge is its state's.
 var kindBadges = map[timeline.RowKind]kit.Badge{
-	timeline.SentRow:     {Icon: kit.IconSent, Word: "Sent", Color: theme.Muted},
-	timeline.MessageRow:  {Icon: kit.IconMessage, Word: "Message", Color: theme.Accent},
-	timeline.ArtifactRow: {Icon: kit.IconArtifact, Word: "Artifact", Color: theme.Muted},
-	timeline.FindingRow:  {Icon: kit.IconAlert, Word: "Finding", Color: theme.Warn},
-	timeline.GapRow:      {Icon: kit.IconPaused, Word: "Gap", Color: theme.Warn},
-	timeline.ErrorRow:    {Icon: kit.IconAlert, Word: "Error", Color: theme.Bad},
+	timeline.SentRow:     {Icon: kit.IconSent, Label: "Sent", Color: theme.Muted},
+	timeline.MessageRow:  {Icon: kit.IconMessage, Label: "Message", Color: theme.Accent},
+	timeline.ArtifactRow: {Icon: kit.IconArtifact, Label: "Artifact", Color: theme.Muted},
+	timeline.FindingRow:  {Icon: kit.IconAlert, Label: "Finding", Color: theme.Warning},
+	timeline.GapRow:      {Icon: kit.IconPaused, Label: "Gap", Color: theme.Warning},
+	timeline.ErrorRow:    {Icon: kit.IconAlert, Label: "Error", Color: theme.Error},
 }
 
 func badgeOf(row *run.Row) kit.Badge {
@@ -36,7 +36,7 @@ func remarkOf(row *run.Row) kit.Badge {
 
 	findings := row.Event.Findings
 	if len(findings) > 0 && row.Kind != timeline.FindingRow {
-		return kit.Badge{Icon: kit.IconAlert, Word: human.Line(findings[0].Message, 80), Color: theme.Warn}
+		return kit.Badge{Icon: kit.IconAlert, Label: human.Line(findings[0].Message, 80), Color: theme.Warning}
 	}
 
 	return kit.Badge{}
@@ -44,12 +44,12 @@ func remarkOf(row *run.Row) kit.Badge {
 
 func verdictBadge(verdict run.Verdict) kit.Badge {
 	if len(verdict.Problems) == 0 {
-		return kit.Badge{Icon: kit.IconCheck, Word: "matches output schema", Color: theme.OK}
+		return kit.Badge{Icon: kit.IconCheck, Label: "matches output schema", Color: theme.Success}
 	}
 
 	firstProblem := human.Line(verdict.Problems[0].String(), 80)
 
-	return kit.Badge{Icon: kit.IconClose, Word: "breaks output schema: " + firstProblem, Color: theme.Bad}
+	return kit.Badge{Icon: kit.IconClose, Label: "breaks output schema: " + firstProblem, Color: theme.Error}
 }
 
 // drawRow draws, from left to right, a row's time, badge, summary and duration bar.
@@ -61,7 +61,7 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 
 	r.CutRight(theme.Margin)
 	p.TextRight(r.CutLeft(68), human.Duration(row.Entry.At), theme.ID)
-	r.CutLeft(theme.Gap)
+	r.CutLeft(theme.Spacing)
 
 	badge := badgeOf(row)
 	p.Pill(r.CutLeft(120), badge)
@@ -83,27 +83,27 @@ func (t *timelinePane) drawSummary(p *kit.Pen, row *run.Row, r kit.Rect) {
 	switch {
 	case summary == "":
 		summary = "No message"
-		style = theme.Quiet
+		style = theme.MutedBody
 	case row.Index == 0 && t.run.Setup.Skill != "":
 		summary = human.Line(t.run.Setup.Skill, 60) + " · " + summary
 	}
 
 	remark := remarkOf(row)
-	if remark.Word == "" {
+	if remark.Label == "" {
 		p.Text(r, summary, style)
 		return
 	}
 
 	// The summary leaves room for the remark, but keeps at least half.
-	remarkStyle := theme.Body.In(remark.Color)
+	remarkStyle := theme.Body.WithColor(remark.Color)
 	summaryArea := r
-	summaryArea.W = max(r.W-kit.Measure(remark.Word, remarkStyle)-24, r.W/2)
+	summaryArea.W = max(r.W-kit.TextWidth(remark.Label, remarkStyle)-24, r.W/2)
 	drawnWidth := p.Text(summaryArea, summary, style)
-	r.CutLeft(drawnWidth + theme.Gap)
+	r.CutLeft(drawnWidth + theme.Spacing)
 
 	p.Icon(r.CutLeft(12), remark.Icon, 12, remark.Color)
 	r.CutLeft(3)
-	p.Text(r, remark.Word, remarkStyle)
+	p.Text(r, remark.Label, remarkStyle)
 }
 
 // drawDurationBar shows when the row began and how long it lasted. The track stands for the whole run.

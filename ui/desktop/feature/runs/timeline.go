@@ -51,7 +51,7 @@ func newTimelinePane(r *run.Run) *timelinePane {
 	t.list = kit.NewList(t.drawRow)
 	t.list.FollowTail()
 	t.list.OnPicked = t.pick
-	t.list.OnShown = t.setVisibleRange
+	t.list.OnRowsVisible = t.setVisibleRange
 	t.list.Menu = t.rowMenu
 	t.filter = newFilterBar(t)
 
@@ -162,8 +162,8 @@ func (t *timelinePane) setRows(rows []run.Row, first, total int, elapsed time.Du
 
 // showError reports that rows could not be read, and stops scrolling from trying again, which would only fail again.
 func (t *timelinePane) showError(err error) {
-	t.list.OnShown = nil
-	t.detail.showPlaceholder(kit.Problem(err))
+	t.list.OnRowsVisible = nil
+	t.detail.showPlaceholder(kit.ErrorNotice(err))
 }
 
 func (t *timelinePane) pick(index int) {

@@ -81,8 +81,8 @@ func NewView(r *run.Run, host Host) *View {
 	v := &View{
 		Run:       r,
 		host:      host,
-		notices:   kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin),
-		referrals: kit.Column(theme.Gap).PadEach(theme.Gap, theme.Margin, 2, theme.Margin),
+		notices:   kit.Column(theme.Spacing).PadEach(theme.Spacing, theme.Margin, 2, theme.Margin),
+		referrals: kit.Column(theme.Spacing).PadEach(theme.Spacing, theme.Margin, 2, theme.Margin),
 		body:      kit.Column(0),
 		reply:     NewReplyBar(r, host),
 		timeline:  newTimelinePane(r),
@@ -93,7 +93,7 @@ func NewView(r *run.Run, host Host) *View {
 	v.header = newHeader(r, v.ShowMenu)
 	v.findings = newFindingsPane(func(entry int) {
 		v.showTab(timelineTab)
-		v.timeline.goToRow(r.RowOf(entry))
+		v.timeline.goToRow(r.RowOfEntry(entry))
 	})
 
 	isConsole := r.Setup.Delivery == run.Console
@@ -102,7 +102,7 @@ func NewView(r *run.Run, host Host) *View {
 	v.tabs.Button(findingsTab).SetShown(!isConsole)
 
 	search := kit.NewIconButton(kit.IconSearch, "Search the timeline", v.OpenSearch)
-	tabRow := kit.Row(0, v.tabs, kit.Spacer(), search).PadEach(0, 12, 0, theme.Margin).Ruled(kit.Bottom)
+	tabRow := kit.Row(0, v.tabs, kit.Spacer(), search).PadEach(0, 12, 0, theme.Margin).WithHairlines(kit.Bottom)
 
 	v.Box = kit.Column(0,
 		v.header,
@@ -146,7 +146,7 @@ func (v *View) Find(phrase string, entry int) {
 
 	v.showTab(timelineTab)
 	v.timeline.filter.setPhrase(phrase)
-	v.timeline.rowToPick = v.Run.RowOf(entry)
+	v.timeline.rowToPick = v.Run.RowOfEntry(entry)
 }
 
 func (v *View) showTab(tab int) {
@@ -175,9 +175,9 @@ func (v *View) CatchUp() {
 	v.snapshot = snapshot
 
 	v.header.refresh(snapshot)
-	v.tabs.Button(trafficTab).SetLabel(human.Tally("Traffic", snapshot.Exchanges))
-	v.tabs.Button(timelineTab).SetLabel(human.Tally("Timeline", snapshot.Rows))
-	v.tabs.Button(resultTab).SetLabel(human.Tally("Result", snapshot.Results))
+	v.tabs.Button(trafficTab).SetLabel(human.LabelWithCount("Traffic", snapshot.Exchanges))
+	v.tabs.Button(timelineTab).SetLabel(human.LabelWithCount("Timeline", snapshot.Rows))
+	v.tabs.Button(resultTab).SetLabel(human.LabelWithCount("Result", snapshot.ResultCount))
 
 	if stateChanged || faultChanged {
 		v.notices.Set(v.faultNotice(), v.saveFaultNotice())
@@ -201,7 +201,7 @@ func (v *View) loadFindings() {
 		findings := v.Run.Findings()
 
 		return func() {
-			v.tabs.Button(findingsTab).SetLabel(human.Tally("Findings", len(findings)))
+			v.tabs.Button(findingsTab).SetLabel(human.LabelWithCount("Findings", len(findings)))
 			v.findings.show(findings)
 		}
 	})
@@ -211,7 +211,7 @@ func (v *View) loadFindings() {
 // over, so that half of a streamed address is never offered.
 func (v *View) findReferrals() {
 	state := v.snapshot.State
-	isMidTurn := state.Active() && !state.Task().Waiting()
+	isMidTurn := state.Active() && !state.Task().IsWaiting()
 	if isMidTurn || v.Run.IsReplay() {
 		return
 	}
@@ -236,12 +236,12 @@ func (v *View) faultNotice() kit.View {
 		return nil
 	}
 	if v.Run.IsReplay() || v.Run.Setup.IsImported() {
-		return kit.Problem(failure)
+		return kit.ErrorNotice(failure)
 	}
 
 	remedies := v.host.Remedies(v.Run, failure)
 	if !isInterrupted {
-		return kit.Notice(failure, theme.Bad, remedies...)
+		return kit.Notice(failure, theme.Error, remedies...)
 	}
 
 	if v.snapshot.TaskID != "" && failure.Code != protocol.TaskNotFound {
@@ -249,7 +249,7 @@ func (v *View) faultNotice() kit.View {
 		remedies = append([]kit.View{resume}, remedies...)
 	}
 
-	return kit.Notice(failure, theme.Warn, remedies...)
+	return kit.Notice(failure, theme.Warning, remedies...)
 }
 
 // saveFaultNotice says why the run could not be stored. It is nil if it could.
@@ -258,5 +258,5 @@ func (v *View) saveFaultNotice() kit.View {
 		return nil
 	}
 
-	return kit.Problem(v.snapshot.SaveFault)
+	return kit.ErrorNotice(v.snapshot.SaveFault)
 }

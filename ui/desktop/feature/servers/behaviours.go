@@ -22,13 +22,13 @@ var behaviourOptions = []behaviourOption{
 	},
 	{
 		label:  "Ask a question",
-		isOn:   func(b mock.Behaviour) bool { return b.Asks },
-		toggle: func(b *mock.Behaviour) { b.Asks = !b.Asks },
+		isOn:   func(b mock.Behaviour) bool { return b.AsksQuestion },
+		toggle: func(b *mock.Behaviour) { b.AsksQuestion = !b.AsksQuestion },
 	},
 	{
 		label:  "Cut the stream",
-		isOn:   func(b mock.Behaviour) bool { return b.Cuts },
-		toggle: func(b *mock.Behaviour) { b.Cuts = !b.Cuts },
+		isOn:   func(b mock.Behaviour) bool { return b.DropsStream },
+		toggle: func(b *mock.Behaviour) { b.DropsStream = !b.DropsStream },
 	},
 	{
 		label:  "Fail",

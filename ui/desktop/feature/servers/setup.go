@@ -32,7 +32,7 @@ type setupDialog struct {
 
 	popup   *kit.Popup
 	outcome *kit.Box
-	task    kit.Task
+	task    kit.BackgroundWork
 }
 
 // ShowSetup asks for the settings of a local agent, and starts it. The id is empty for a new agent.
@@ -48,10 +48,10 @@ func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, onSt
 
 	heading, fields := d.kindFields()
 	listenFields := d.listenFields()
-	listenToggle, setOpen := kit.Fold("Where it listens", listenFields)
+	listenToggle, setOpen := kit.Collapsible("Where it listens", listenFields)
 	setOpen(spec.Address != "")
 
-	buttons := kit.Row(theme.Gap,
+	buttons := kit.Row(theme.Spacing,
 		kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Close", func() { d.popup.Close() }),
 		kit.NewButton(kit.Primary, "Start serving", d.start),
@@ -59,9 +59,9 @@ func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, onSt
 	body := kit.Column(12, heading, fields, listenToggle, listenFields, d.outcome, buttons).Pad(20, 18)
 
 	d.popup = kit.ShowDialog(body, 560)
-	d.popup.Submit = d.start
+	d.popup.OnSubmit = d.start
 	d.popup.OnClosed = d.task.Cancel
-	d.popup.Keep = func() bool { return true }
+	d.popup.HasUnsavedWork = func() bool { return true }
 }
 
 func (d *setupDialog) createInputs() {
@@ -71,11 +71,11 @@ func (d *setupDialog) createInputs() {
 		cardPlaceholder = "Keep the current card"
 	}
 
-	d.card = d.newInput(cardPlaceholder, "").ForFile()
+	d.card = d.newInput(cardPlaceholder, "").WithFilePicker()
 	d.delay = d.newInput("None (e.g. 5s)", spec.Behaviour.Delay.String())
-	d.mcpSource = d.newInput("npx -y @modelcontextprotocol/server-everything", local.SourceText(spec.MCP)).Monospace()
+	d.mcpSource = d.newInput("npx -y @modelcontextprotocol/server-everything", local.FormatSource(spec.MCP)).Monospace()
 
-	d.module = d.newInput("agent.wasm", spec.Module).ForFile()
+	d.module = d.newInput("agent.wasm", spec.Module).WithFilePicker()
 	d.memoryLimit = d.newInput("64", strconv.Itoa(spec.Limits.MemoryMiB))
 	d.timeLimit = d.newInput("5s", yamldoc.Span(spec.Limits.Time).String())
 	d.outputLimit = d.newInput("4", strconv.Itoa(spec.Limits.OutputMiB))
@@ -114,7 +114,7 @@ func (d *setupDialog) kindFields() (heading, fields kit.View) {
 }
 
 func headingView(title, about string) kit.View {
-	return kit.Column(4, kit.NewLabel(title, theme.Heading), kit.NewText(about, theme.Quiet))
+	return kit.Column(4, kit.NewLabel(title, theme.Heading), kit.NewText(about, theme.MutedBody))
 }
 
 func (d *setupDialog) mcpFields() kit.View {
@@ -125,7 +125,7 @@ func (d *setupDialog) mcpFields() kit.View {
 }
 
 func (d *setupDialog) wasmFields() kit.View {
-	limits := kit.Row(theme.Gap,
+	limits := kit.Row(theme.Spacing,
 		kit.Grow(kit.Labelled("Memory, in MiB", d.memoryLimit)),
 		kit.Grow(kit.Labelled("Time", d.timeLimit)),
 		kit.Grow(kit.Labelled("Output, in MiB", d.outputLimit)),
@@ -138,18 +138,18 @@ func (d *setupDialog) wasmFields() kit.View {
 }
 
 func (d *setupDialog) mockFields() kit.View {
-	return kit.Row(theme.Gap,
+	return kit.Row(theme.Spacing,
 		kit.Grow(kit.Labelled("Card", d.card)),
-		kit.Fixed(150, kit.Labelled("Delay", d.delay)),
+		kit.FixedWidth(150, kit.Labelled("Delay", d.delay)),
 	)
 }
 
 func (d *setupDialog) listenFields() *kit.Box {
 	const warning = "On any address but loopback, anyone who can reach it can call it, with no sign-in."
 
-	inputs := kit.Row(theme.Gap,
+	inputs := kit.Row(theme.Spacing,
 		kit.Grow(kit.Labelled("Address", d.address)),
-		kit.Fixed(110, kit.Labelled("Port", d.port)),
+		kit.FixedWidth(110, kit.Labelled("Port", d.port)),
 		kit.Grow(kit.Labelled("Other host names", d.hostNames)),
 	)
 	return kit.Column(6, inputs, kit.NewText(warning, theme.Caption))

@@ -19,7 +19,7 @@ type Tab struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	agentID string
-	server  workbench.Local
+	server  workbench.LocalState
 
 	state       *kit.Pill
 	description *kit.Label
@@ -31,7 +31,7 @@ type Tab struct {
 	outcome  *kit.Box
 	received *trafficview.View
 
-	task   kit.Task
+	task   kit.BackgroundWork
 	writes loop.Queue
 }
 
@@ -49,7 +49,7 @@ func NewTab(bench *workbench.Workbench, agentID string) *Tab {
 	t.createBehaviourChips()
 	t.received = t.newTrafficView()
 
-	statusRow := kit.Row(theme.Gap,
+	statusRow := kit.Row(theme.Spacing,
 		t.state,
 		t.description,
 		t.address,
@@ -58,15 +58,15 @@ func NewTab(bench *workbench.Workbench, agentID string) *Tab {
 		kit.NewButton(kit.Secondary, "Settings…", t.showSettings),
 		t.startStop,
 	)
-	header := kit.Column(10, statusRow, t.behaviours, t.outcome).Pad(theme.Margin, 12).Ruled(kit.Bottom)
+	header := kit.Column(10, statusRow, t.behaviours, t.outcome).Pad(theme.Margin, 12).WithHairlines(kit.Bottom)
 
 	t.Box = kit.Column(0, header, t.received)
 	return t
 }
 
 func (t *Tab) createBehaviourChips() {
-	label := kit.Row(0, kit.NewLabel("Tell it to", theme.Quiet)).AtLeast(26)
-	t.behaviours = kit.Flow(theme.Gap, label)
+	label := kit.Row(0, kit.NewLabel("Tell it to", theme.MutedBody)).WithMinHeight(26)
+	t.behaviours = kit.Flow(theme.Spacing, label)
 
 	for _, option := range behaviourOptions {
 		chip := kit.NewButton(kit.Chip, option.label, func() { t.toggleBehaviour(option) })
@@ -78,12 +78,12 @@ func (t *Tab) createBehaviourChips() {
 func (t *Tab) newTrafficView() *trafficview.View {
 	log := &t.bench.Client.Traffic
 	source := trafficview.Source{
-		Client:  t.bench.Client,
-		Tap:     traffic.Tap{Agent: t.agentID},
-		Name:    "received",
-		Blank:   "Each request that it receives appears here, from any caller.",
-		Records: func() []traffic.Record { return log.Of(t.server.Topic) },
-		Clear:   func() { log.Clear(t.server.Topic) },
+		Client:       t.bench.Client,
+		Tap:          traffic.Tap{Agent: t.agentID},
+		ExportName:   "received",
+		EmptyMessage: "Each request that it receives appears here, from any caller.",
+		Records:      func() []traffic.Record { return log.Records(t.server.Topic) },
+		Clear:        func() { log.Clear(t.server.Topic) },
 	}
 	return trafficview.New(source, true)
 }
@@ -104,8 +104,8 @@ func (t *Tab) toggleBehaviour(option behaviourOption) {
 		behaviour := server.Spec.Behaviour
 		option.toggle(&behaviour)
 
-		err := t.bench.Behave(t.agentID, behaviour)
-		return func() { t.outcome.Set(kit.Problem(err)) }
+		err := t.bench.SetMockBehaviour(t.agentID, behaviour)
+		return func() { t.outcome.Set(kit.ErrorNotice(err)) }
 	})
 }
 
@@ -131,27 +131,27 @@ func (t *Tab) CatchUp() {
 	}
 
 	if failure := t.server.Fault; failure != nil && failure != previousFault {
-		t.outcome.Set(kit.Problem(failure))
+		t.outcome.Set(kit.ErrorNotice(failure))
 	}
 
 	t.received.CatchUp()
 }
 
-func stateBadge(server workbench.Local) kit.Badge {
+func stateBadge(server workbench.LocalState) kit.Badge {
 	switch {
 	case server.Agent == nil:
-		return kit.Badge{Icon: kit.IconStopped, Word: "Stopped", Color: theme.Muted}
-	case server.Spec.IsOpen():
-		return kit.Badge{Icon: kit.IconAlert, Word: "Open to the network", Color: theme.Warn}
+		return kit.Badge{Icon: kit.IconStopped, Label: "Stopped", Color: theme.Muted}
+	case server.Spec.IsExposed():
+		return kit.Badge{Icon: kit.IconAlert, Label: "Open to the network", Color: theme.Warning}
 	default:
-		return kit.Badge{Icon: kit.IconCheck, Word: "Serving", Color: theme.OK}
+		return kit.Badge{Icon: kit.IconCheck, Label: "Serving", Color: theme.Success}
 	}
 }
 
 func describe(spec local.Spec) string {
 	switch {
 	case spec.Kind == local.MCP:
-		return "A bridge to " + local.SourceText(spec.Storable().MCP)
+		return "A bridge to " + local.FormatSource(spec.Masked().MCP)
 	case spec.Kind == local.WASM:
 		return "The module " + filepath.Base(spec.Module)
 	case spec.Replay != 0:

@@ -48,7 +48,7 @@ func newKeyForm(p *panel, scheme card.Scheme) *keyForm {
 	}
 
 	f := &keyForm{
-		Box:        kit.Column(theme.Gap),
+		Box:        kit.Column(theme.Spacing),
 		panel:      p,
 		scheme:     scheme,
 		sourceArea: kit.Column(3),
@@ -59,12 +59,12 @@ func newKeyForm(p *panel, scheme card.Scheme) *keyForm {
 
 	if scheme.Kind == card.APIKey && scheme.Name == "" {
 		f.slotEditor = p.newSlotEditor(initial.Slot)
-		inputs := kit.Row(theme.Gap, kit.Fixed(110, f.slotEditor.picker), kit.Grow(f.slotEditor.name))
+		inputs := kit.Row(theme.Spacing, kit.FixedWidth(110, f.slotEditor.picker), kit.Grow(f.slotEditor.name))
 		f.Add(kit.Labelled("Where it goes", inputs))
 	}
 
 	sources := []string{"Type it", "From a variable", "From a command"}
-	f.source = kit.NewSwitch(kit.Segment, sources, f.showSource).Starting(sourceOf(initial))
+	f.source = kit.NewSwitch(kit.Segment, sources, f.showSource).WithSelected(sourceOf(initial))
 	f.sourceArea.Set(f.focusTarget())
 
 	label := "Token"

@@ -22,7 +22,7 @@ func trimmedText(input *kit.Input) string { return strings.TrimSpace(input.Text(
 
 // fieldPair puts two labelled inputs side by side.
 func fieldPair(left, right *kit.Box) *kit.Box {
-	return kit.Row(theme.Gap, kit.Grow(left), kit.Grow(right))
+	return kit.Row(theme.Spacing, kit.Grow(left), kit.Grow(right))
 }
 
 // secretInput starts empty even if a secret is stored, since a stored secret is never put on screen.
@@ -48,7 +48,7 @@ func (s secretInput) keepsStoredSecret() bool { return s.stored != nil && s.Text
 // withSecret gives a credential the secret that was typed, or else the stored one.
 func (p *panel) withSecret(c auth.Credential, input secretInput) auth.Credential {
 	if input.keepsStoredSecret() {
-		return p.Account.Anew(c, *input.stored)
+		return p.Account.ReuseSecret(c, *input.stored)
 	}
 	return c.WithSecret(input.Text())
 }

@@ -48,7 +48,7 @@ type oauthForm struct {
 func newOAuthForm(p *panel, scheme card.Scheme) *oauthForm {
 	// The scheme lists only flows that are no longer safe. Its provider may support others, so offer them all.
 	if len(scheme.Flows) == 0 {
-		genericOAuth := auth.OwnSchemes[len(auth.OwnSchemes)-1]
+		genericOAuth := auth.FallbackSchemes[len(auth.FallbackSchemes)-1]
 		scheme.Flows = genericOAuth.Flows
 	}
 
@@ -73,7 +73,7 @@ func newOAuthForm(p *panel, scheme card.Scheme) *oauthForm {
 func (f *oauthForm) createInputs(saved *auth.OAuth) {
 	// Only endpoints that the user typed are filled in. The card's appear as placeholders.
 	var typed card.Flow
-	if saved.Typed {
+	if saved.UserProvided {
 		typed = saved.Flow
 	}
 
@@ -89,7 +89,7 @@ func (f *oauthForm) createInputs(saved *auth.OAuth) {
 	f.issuer = p.newInput("https://login.example.com/tenant", typed.Discovery)
 	f.tokenURL = p.newInput("", typed.TokenURL)
 	f.authURL = p.newInput("", authURL)
-	f.redirectURL = p.newInput("http://127.0.0.1:PORT/callback", saved.Redirect)
+	f.redirectURL = p.newInput("http://127.0.0.1:PORT/callback", saved.RedirectURL)
 	f.audience = p.newInput("None", saved.Audience)
 
 	toggleIDToken := func() { f.setSendsIDToken(!f.sendsIDToken) }
@@ -105,7 +105,7 @@ func (f *oauthForm) createFlowSwitch(savedGrant card.Grant) {
 
 	isSaved := func(flow card.Flow) bool { return flow.Grant == savedGrant }
 	selected := indexOrFirst(slices.IndexFunc(f.scheme.Flows, isSaved))
-	f.flow = kit.NewSwitch(kit.Segment, titles, f.showFlow).Starting(selected)
+	f.flow = kit.NewSwitch(kit.Segment, titles, f.showFlow).WithSelected(selected)
 	f.showFlow(selected)
 }
 
@@ -125,7 +125,7 @@ func (f *oauthForm) layout(saved *auth.OAuth) *kit.Box {
 
 	client := fieldPair(kit.Labelled("Client id", f.clientID), kit.Labelled("Client secret", f.clientSecret.Input))
 	scopes := kit.Column(3, kit.Labelled("Scopes", f.scopes), f.providerNote)
-	provider := kit.Column(theme.Gap,
+	provider := kit.Column(theme.Spacing,
 		kit.Labelled("Issuer, or its discovery URL", f.issuer),
 		fieldPair(kit.Labelled("Authorization or device URL", f.authURL), kit.Labelled("Token URL", f.tokenURL)),
 		fieldPair(kit.Labelled("Redirect URL", f.redirectURL), kit.Labelled("Audience", f.audience)),
@@ -134,10 +134,10 @@ func (f *oauthForm) layout(saved *auth.OAuth) *kit.Box {
 
 	firstFlow := f.scheme.Flows[0]
 	cardLacksProvider := firstFlow.TokenURL == "" && firstFlow.Discovery == ""
-	providerToggle, setOpen := kit.Fold("The provider", provider)
-	setOpen(saved.Typed || cardLacksProvider)
+	providerToggle, setOpen := kit.Collapsible("The provider", provider)
+	setOpen(saved.UserProvided || cardLacksProvider)
 
-	return kit.Column(theme.Gap, f.driftNotice(), flows, client, scopes, providerToggle, provider)
+	return kit.Column(theme.Spacing, f.driftNotice(), flows, client, scopes, providerToggle, provider)
 }
 
 // driftNotice warns if the card has moved a token endpoint since the user signed in. Otherwise it is nil.
@@ -146,7 +146,7 @@ func (f *oauthForm) driftNotice() kit.View {
 		return nil
 	}
 
-	warnings := f.panel.profile.Drift(f.panel.Card)
+	warnings := f.panel.profile.EndpointWarnings(f.panel.Card)
 	if warnings == nil {
 		return nil
 	}
@@ -155,7 +155,7 @@ func (f *oauthForm) driftNotice() kit.View {
 		f.initial = nil
 		f.panel.submit()
 	})
-	return kit.Notice(fault.New(fault.Usage, "%s", warnings[0]), theme.Warn, signInAgain)
+	return kit.Notice(fault.New(fault.Usage, "%s", warnings[0]), theme.Warning, signInAgain)
 }
 
 func (f *oauthForm) setSendsIDToken(on bool) {
@@ -200,12 +200,12 @@ func (f *oauthForm) settings() *auth.OAuth {
 	flow.Scopes = strings.Fields(strings.ReplaceAll(f.scopes.Text(), ",", " "))
 
 	return &auth.OAuth{
-		Flow:     flow,
-		ClientID: trimmedText(f.clientID),
-		Typed:    issuer != "" || tokenURL != "",
-		Redirect: trimmedText(f.redirectURL),
-		Audience: trimmedText(f.audience),
-		IDToken:  f.sendsIDToken,
+		Flow:         flow,
+		ClientID:     trimmedText(f.clientID),
+		UserProvided: issuer != "" || tokenURL != "",
+		RedirectURL:  trimmedText(f.redirectURL),
+		Audience:     trimmedText(f.audience),
+		IDToken:      f.sendsIDToken,
 	}
 }
 

@@ -26,11 +26,11 @@ func newOriginPicker(profile *auth.Profile, c *card.Card, endpoint string) *orig
 	o := &originPicker{approved: slices.Clone(profile.Origins), chips: map[string]*kit.Button{}}
 
 	// A profile with no approved origins shows which ones are allowed without approval.
-	defaults := auth.Profile{Home: profile.Home}
-	candidates := slices.Concat(o.approved, []string{defaults.HomeOrigin(), endpoint}, interfaceURLs(c))
+	defaults := auth.Profile{AccountID: profile.AccountID}
+	candidates := slices.Concat(o.approved, []string{defaults.AccountOrigin(), endpoint}, interfaceURLs(c))
 
 	// A card from a file has no origin of its own, so its endpoint starts approved on the first sign-in.
-	preapproveEndpoint := defaults.HomeOrigin() == "" && !profile.SignedIn()
+	preapproveEndpoint := defaults.AccountOrigin() == "" && !profile.SignedIn()
 
 	chips := kit.Flow(6)
 	for _, candidate := range candidates {
@@ -44,12 +44,12 @@ func newOriginPicker(profile *auth.Profile, c *card.Card, endpoint string) *orig
 		}
 
 		site := origin.Of(address)
-		needsApproval := defaults.Refusal(address) != nil
+		needsApproval := defaults.CheckDestination(address) != nil
 		if !needsApproval || o.chips[site] != nil {
 			continue
 		}
 
-		isPrivate := auth.IsPrivate(address)
+		isPrivate := auth.IsSecure(address)
 		chips.Add(o.newChip(site, isPrivate))
 		if candidate == endpoint && preapproveEndpoint && isPrivate {
 			o.approve(site)

@@ -21,19 +21,19 @@ type Request struct {
 	// Card is nil if it cannot be fetched yet. Endpoint is then empty.
 	Card     *card.Card
 	Endpoint string
-	// Why is the fault that led to the panel, if any.
-	Why *fault.Fault
+	// Reason is the fault that led to the panel, if any.
+	Reason *fault.Fault
 	// Skill is the name of the skill that the user was calling, if any.
 	Skill string
-	// Changed is called once the user has signed in or out.
-	Changed func(signedIn bool)
+	// OnChanged is called once the user has signed in or out.
+	OnChanged func(signedIn bool)
 }
 
 // refusedByAgent reports whether the panel was opened because of a fault, other than an unapproved origin.
-func (r *Request) refusedByAgent() bool { return r.Why != nil && r.Why.Origin == "" }
+func (r *Request) refusedByAgent() bool { return r.Reason != nil && r.Reason.Origin == "" }
 
 // needsOriginApproval reports whether the panel was opened because an origin needs the user's approval.
-func (r *Request) needsOriginApproval() bool { return r.Why != nil && r.Why.Origin != "" }
+func (r *Request) needsOriginApproval() bool { return r.Reason != nil && r.Reason.Origin != "" }
 
 type panel struct {
 	Request
@@ -42,7 +42,7 @@ type panel struct {
 	// secretLost marks the slots whose secrets are no longer available.
 	secretLost map[card.Slot]bool
 
-	methods []auth.Way
+	methods []auth.SignInMethod
 	// methodIndex is the picked method. The option after the last means only headers and certificates.
 	methodIndex int
 	forms       []schemeForm
@@ -62,16 +62,16 @@ func Show(request Request) {
 		p := &panel{
 			Request:    request,
 			secretLost: map[card.Slot]bool{},
-			methods:    auth.Ways(request.Card),
+			methods:    auth.SignInMethods(request.Card),
 			cancel:     func() {},
 		}
 
 		p.profile, _ = request.Account.Load() // A damaged profile is replaced on signing in.
 		for _, c := range p.profile.Credentials {
-			p.secretLost[c.Slot] = request.Account.Lacks(c) != nil
+			p.secretLost[c.Slot] = request.Account.CheckSecret(c) != nil
 		}
 
-		hasKeychain := auth.KeychainFault() == nil
+		hasKeychain := auth.CheckKeychain() == nil
 		return func() { p.open(hasKeychain) }
 	})
 }
@@ -86,13 +86,13 @@ func (p *panel) open(hasKeychain bool) {
 	title := kit.NewLabel("Sign in to "+human.Line(p.Name, 80), theme.Heading)
 	header := kit.Row(0, title).Pad(20, 0)
 	fields := kit.Column(14, p.reasonNotice(), p.methodPicker, p.formArea, p.settings).Pad(20, 2)
-	body := kit.NewScroll(fields).UpTo(520)
+	body := kit.NewScroll(fields).WithMaxHeight(520)
 	footer := kit.Column(10, p.outcome, keychainNote(hasKeychain), p.buttonRow()).Pad(20, 0)
 	dialog := kit.Column(12, header, kit.Grow(body), footer).Pad(0, 18)
 
 	p.popup = kit.ShowDialog(dialog, 580)
-	p.popup.Keep = func() bool { return true }
-	p.popup.Submit = p.submit
+	p.popup.HasUnsavedWork = func() bool { return true }
+	p.popup.OnSubmit = p.submit
 	p.popup.OnClosed = func() { p.cancel() }
 	p.focusFirstForm()
 }
@@ -103,14 +103,14 @@ func keychainNote(hasKeychain bool) kit.View {
 	}
 
 	const warning = "There is no keychain here, so secrets stay in memory until A2A Desk closes."
-	return kit.NewText(warning, theme.Caption.In(theme.Warn))
+	return kit.NewText(warning, theme.Caption.WithColor(theme.Warning))
 }
 
 func (p *panel) buttonRow() kit.View {
 	signOut := kit.NewButton(kit.Link, "Sign out", p.signOut)
 	signOut.SetShown(p.hasSavedProfile() || p.profile.SignedIn())
 
-	return kit.Row(theme.Gap,
+	return kit.Row(theme.Spacing,
 		signOut,
 		kit.Spacer(),
 		kit.NewButton(kit.Secondary, "Cancel", func() { p.popup.Close() }),
@@ -118,7 +118,7 @@ func (p *panel) buttonRow() kit.View {
 	)
 }
 
-func (p *panel) hasSavedProfile() bool { return p.profile.Stamp != "" }
+func (p *panel) hasSavedProfile() bool { return p.profile.Revision != "" }
 
 func (p *panel) focusFirstForm() {
 	if len(p.forms) > 0 {
@@ -128,13 +128,13 @@ func (p *panel) focusFirstForm() {
 
 // reasonNotice shows the fault that led to the panel, or is nil.
 func (p *panel) reasonNotice() kit.View {
-	if p.Why == nil {
+	if p.Reason == nil {
 		return nil
 	}
 
-	reason := *p.Why
+	reason := *p.Reason
 	reason.Details = nil
-	return kit.Notice(&reason, theme.Warn, p.approveButton(&reason))
+	return kit.Notice(&reason, theme.Warning, p.approveButton(&reason))
 }
 
 // approveButton approves the origin that a fault is about, and signs in. It is nil for any other fault.
@@ -148,7 +148,7 @@ func (p *panel) approveButton(failure *fault.Fault) kit.View {
 // initialMethod picks the method that a refused skill requires, or else the one in use.
 func (p *panel) initialMethod() int {
 	if p.Skill != "" && p.refusedByAgent() {
-		isForSkill := func(method auth.Way) bool { return slices.Contains(method.Skills, p.Skill) }
+		isForSkill := func(method auth.SignInMethod) bool { return slices.Contains(method.Skills, p.Skill) }
 		if i := slices.IndexFunc(p.methods, isForSkill); i >= 0 {
 			return i
 		}
@@ -158,7 +158,7 @@ func (p *panel) initialMethod() int {
 		return i
 	}
 
-	editsSavedProfile := p.Why == nil && p.hasSavedProfile()
+	editsSavedProfile := p.Reason == nil && p.hasSavedProfile()
 	if editsSavedProfile || p.needsOriginApproval() {
 		return p.headersOnlyIndex()
 	}
@@ -173,9 +173,9 @@ func (p *panel) addsToCredentials() bool {
 }
 
 // hasCredentialsFor reports whether the account satisfies every scheme of a method.
-func (p *panel) hasCredentialsFor(method auth.Way) bool {
+func (p *panel) hasCredentialsFor(method auth.SignInMethod) bool {
 	for _, scheme := range method.Schemes {
-		hasCertificate := scheme.Kind == card.MutualTLS && p.profile.Trust.Certificate != ""
+		hasCertificate := scheme.Kind == card.MutualTLS && p.profile.TLS.Certificate != ""
 		if p.credentialFor(scheme) == nil && !hasCertificate {
 			return false
 		}
@@ -227,19 +227,19 @@ func (p *panel) pickMethod(index int) {
 
 // addScheme adds a scheme's form to p.forms, and returns the section that shows it.
 func (p *panel) addScheme(scheme card.Scheme, withTitle bool) kit.View {
-	section := kit.Column(theme.Gap)
+	section := kit.Column(theme.Spacing)
 	if withTitle {
 		section.Add(kit.NewLabel(scheme.Summary, theme.Strong))
 	}
 	if scheme.Description != "" {
-		section.Add(kit.NewText(human.Line(scheme.Description, 600), theme.Quiet))
+		section.Add(kit.NewText(human.Line(scheme.Description, 600), theme.MutedBody))
 	}
 
 	var form schemeForm
 	switch scheme.Kind {
 	case card.MutualTLS:
 		p.settings.setOpen(true)
-		return section.Add(kit.NewText("Give the client certificate below.", theme.Quiet))
+		return section.Add(kit.NewText("Give the client certificate below.", theme.MutedBody))
 	case card.OAuth:
 		form = newOAuthForm(p, scheme)
 	case card.Basic:

@@ -38,7 +38,7 @@ type customHeader struct {
 }
 
 func newCommonSettings(p *panel) *commonSettings {
-	trust := p.profile.Trust
+	trust := p.profile.TLS
 	s := &commonSettings{
 		panel:          p,
 		headerRows:     kit.Column(6),
@@ -70,17 +70,17 @@ func newCommonSettings(p *panel) *commonSettings {
 		s.insecureRow(),
 	)
 
-	toggle, setOpen := kit.Fold("Headers and certificates", details)
-	inUse := len(s.headers) > 0 || trust != transport.Trust{} || p.profile.CardKeys != ""
+	toggle, setOpen := kit.Collapsible("Headers and certificates", details)
+	inUse := len(s.headers) > 0 || trust != transport.TLSSettings{} || p.profile.CardKeys != ""
 	setOpen(inUse)
 	s.setOpen = setOpen
 
-	s.Box = kit.Column(theme.Gap, toggle, details, s.origins)
+	s.Box = kit.Column(theme.Spacing, toggle, details, s.origins)
 	return s
 }
 
 func (p *panel) newPEMInput(path string) *kit.Input {
-	return p.newInput("A PEM file", path).ForFile()
+	return p.newInput("A PEM file", path).WithFilePicker()
 }
 
 func (s *commonSettings) headersSection() kit.View {
@@ -102,7 +102,7 @@ func (s *commonSettings) insecureRow() kit.View {
 	}
 
 	warning := kit.NewLabel("Anyone on the network could then pose as the agent.", theme.Caption)
-	return kit.Row(theme.Gap, chip, kit.Grow(warning))
+	return kit.Row(theme.Spacing, chip, kit.Grow(warning))
 }
 
 func (s *commonSettings) addHeader(slot card.Slot, existing *auth.Credential) *customHeader {
@@ -113,8 +113,8 @@ func (s *commonSettings) addHeader(slot card.Slot, existing *auth.Credential) *c
 	s.headers = append(s.headers, header)
 
 	row := kit.Row(6,
-		kit.Fixed(96, header.slotEditor.picker),
-		kit.Fixed(150, header.slotEditor.name),
+		kit.FixedWidth(96, header.slotEditor.picker),
+		kit.FixedWidth(150, header.slotEditor.name),
 		kit.Grow(header.value.Input),
 	)
 	remove := kit.NewIconButton(kit.IconClose, "Remove the header", func() {
@@ -132,7 +132,7 @@ func (s *commonSettings) addHeader(slot card.Slot, existing *auth.Credential) *c
 func (s *commonSettings) applyTo(profile *auth.Profile) error {
 	profile.Origins = slices.Clone(s.origins.approved)
 	profile.CardKeys = filePath(s.cardKeys)
-	profile.Trust = transport.Trust{
+	profile.TLS = transport.TLSSettings{
 		CA:          filePath(s.authority),
 		Certificate: filePath(s.certificate),
 		Key:         filePath(s.certificateKey),

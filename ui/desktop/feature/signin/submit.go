@@ -35,7 +35,7 @@ func (p *panel) signIn(approvedOrigin string) {
 		if settingsErr != nil {
 			return settingsErr
 		}
-		if err := profile.CheckReach(p.Endpoint); err != nil {
+		if err := profile.CheckEndpoint(p.Endpoint); err != nil {
 			return err
 		}
 
@@ -55,9 +55,9 @@ func (p *panel) changeAccount(signedIn bool, change func(context.Context) error)
 	p.cancel()
 	ctx, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
-	p.outcome.Set(kit.NewLabel("Working…", theme.Quiet))
+	p.outcome.Set(kit.NewLabel("Working…", theme.MutedBody))
 
-	loop.Wait(func(loopCtx context.Context) func() {
+	loop.GoInteractive(func(loopCtx context.Context) func() {
 		stop := context.AfterFunc(loopCtx, cancel)
 		defer stop()
 
@@ -66,9 +66,9 @@ func (p *panel) changeAccount(signedIn bool, change func(context.Context) error)
 			switch {
 			case failure == nil:
 				p.popup.Close()
-				p.Changed(signedIn)
+				p.OnChanged(signedIn)
 			case ctx.Err() == nil:
-				p.outcome.Set(kit.Problem(failure, p.approveButton(failure)))
+				p.outcome.Set(kit.ErrorNotice(failure, p.approveButton(failure)))
 			}
 		}
 	})
@@ -81,13 +81,13 @@ func (p *panel) showPrompt(ctx context.Context, prompt auth.Prompt) {
 		return
 	}
 
-	openPage := kit.Opener(prompt.URL)
+	openPage := kit.BrowserAction(prompt.URL)
 	var instruction kit.View
 	if prompt.Code == "" {
 		instruction = kit.NewText("Waiting for you to sign in, in your browser.", theme.Body)
 		openPage()
 	} else {
-		instruction = kit.Row(theme.Gap,
+		instruction = kit.Row(theme.Spacing,
 			kit.NewLabel("Enter this code on the provider's page:", theme.Body),
 			kit.NewText(human.Line(prompt.Code, 40), theme.Title),
 		)

@@ -27,7 +27,7 @@ func (v *View) call(slot *callSlot, work func(context.Context, client.Target) er
 		slot.cancel()
 	}
 
-	callCtx, cancel := context.WithCancel(traffic.For(context.Background(), v.agentID))
+	callCtx, cancel := context.WithCancel(traffic.WithAgent(context.Background(), v.agentID))
 	slot.cancel = cancel
 
 	target, err := v.host.Target()
@@ -55,5 +55,5 @@ func (v *View) call(slot *callSlot, work func(context.Context, client.Target) er
 func (v *View) errorView(err error, retry func()) kit.View {
 	failure := fault.From(err)
 	signIn := kit.SignInButton(failure, func() { v.host.SignIn(failure, retry) })
-	return kit.Problem(err, signIn)
+	return kit.ErrorNotice(err, signIn)
 }

@@ -51,15 +51,15 @@ func newDetailPane(v *View) *detailPane {
 		idInput: kit.NewInput("Task id").Monospace(),
 		outcome: kit.Column(0).Pad(theme.Margin, 4),
 		header:  kit.Row(12).PadEach(2, theme.Margin, 0, theme.Margin),
-		body:    kit.Column(0, kit.Blank("No task shown", "Pick one from the list, or give its id.")),
+		body:    kit.Column(0, kit.EmptyState("No task shown", "Pick one from the list, or give its id.")),
 	}
 	d.idInput.OnSubmitted = d.openTyped
 	d.tabs = kit.NewSwitch(kit.Tab, []string{"Content", "JSON", "Push configs"}, d.showTab)
 
-	idRow := kit.Row(theme.Gap,
+	idRow := kit.Row(theme.Spacing,
 		kit.Grow(d.idInput),
 		kit.NewButton(kit.Secondary, "Get task", d.openTyped),
-	).PadEach(12, theme.Margin, theme.Gap, theme.Margin)
+	).PadEach(12, theme.Margin, theme.Spacing, theme.Margin)
 
 	d.Box = kit.Column(0, idRow, d.outcome, d.header, kit.Grow(d.body))
 	return d
@@ -76,7 +76,7 @@ func (d *detailPane) openTyped() {
 func (d *detailPane) open(taskID string) {
 	d.idInput.SetText(taskID)
 	d.header.Set()
-	d.body.Set(kit.Blank("Getting the task…", ""))
+	d.body.Set(kit.EmptyState("Getting the task…", ""))
 	d.request(protocol.GetTask, taskID)
 }
 
@@ -130,7 +130,7 @@ func (d *detailPane) showHeader() {
 		views = append(views, kit.Grow(kit.NewLabel("context "+task.ContextID, theme.ID)))
 	}
 
-	unfinished := !task.Status.State.Terminal()
+	unfinished := !task.Status.State.IsTerminal()
 	if unfinished {
 		subscribe := func() { d.view.host.Follow(task.TaskID) }
 		views = append(views, kit.NewButton(kit.Link, "Subscribe", subscribe))
@@ -154,7 +154,7 @@ func (d *detailPane) showTab(tab int) {
 		pane = newPushPane(d.view, d.task.TaskID)
 	}
 
-	tabBar := kit.Row(0, d.tabs).Pad(theme.Margin, 0).Ruled(kit.Bottom)
+	tabBar := kit.Row(0, d.tabs).Pad(theme.Margin, 0).WithHairlines(kit.Bottom)
 	padded := kit.Column(0, pane).Pad(theme.Margin, 12)
 	d.body.Set(tabBar, kit.Grow(kit.NewScroll(padded)))
 }
@@ -164,7 +164,7 @@ const maxShown = 50
 
 // newContentView shows a task's findings, status message, artifacts and history. It runs in the background.
 func newContentView(task *protocol.Event) kit.View {
-	column := kit.Column(theme.Gap)
+	column := kit.Column(theme.Spacing)
 	addParts := func(title string, parts []protocol.Part) {
 		heading := kit.Row(0, kit.NewLabel(title, theme.Strong)).PadEach(4, 0, 0, 0)
 		column.Add(heading, content.Parts(parts, false))
@@ -180,7 +180,7 @@ func newContentView(task *protocol.Event) kit.View {
 	firstArtifacts := task.Artifacts[:min(len(task.Artifacts), maxShown)]
 	for _, artifact := range firstArtifacts {
 		title := cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact")
-		addParts(title, timeline.Join(artifact.Parts))
+		addParts(title, timeline.JoinParts(artifact.Parts))
 	}
 
 	latestMessages := task.History[max(len(task.History)-maxShown, 0):]
@@ -197,7 +197,7 @@ func newContentView(task *protocol.Event) kit.View {
 
 	switch {
 	case column.Len() == 0:
-		column.Add(kit.NewLabel("The task holds no messages and no artifacts.", theme.Quiet))
+		column.Add(kit.NewLabel("The task holds no messages and no artifacts.", theme.MutedBody))
 	case len(task.History) > maxShown || len(task.Artifacts) > maxShown:
 		column.Add(kit.NewLabel("There is more under JSON.", theme.Caption))
 	}

@@ -29,7 +29,7 @@ func newPushPane(v *View, taskID string) *pushPane {
 	p := &pushPane{
 		view:    v,
 		taskID:  taskID,
-		list:    kit.Column(6, kit.NewLabel("Asking the agent…", theme.Quiet)),
+		list:    kit.Column(6, kit.NewLabel("Asking the agent…", theme.MutedBody)),
 		outcome: kit.Column(0),
 		address: kit.NewInput("https://example.com/webhook").Monospace(),
 		token:   kit.NewInput("Token, if any").Secret(),
@@ -37,9 +37,9 @@ func newPushPane(v *View, taskID string) *pushPane {
 	p.address.OnSubmitted = p.createConfig
 	p.token.OnSubmitted = p.createConfig
 
-	inputs := kit.Row(theme.Gap,
+	inputs := kit.Row(theme.Spacing,
 		kit.Grow(p.address),
-		kit.Fixed(150, p.token),
+		kit.FixedWidth(150, p.token),
 		kit.NewButton(kit.Secondary, "Add config", p.createConfig),
 	)
 	form := kit.Labelled("Have the agent report to a webhook of yours", inputs)
@@ -56,7 +56,7 @@ func (p *pushPane) call(
 	onSuccess func([]protocol.PushConfig),
 ) {
 	slot := &p.readCall
-	if !operation.Reads() { // A change gets its own slot, so that a later call never cancels it.
+	if !operation.IsReadOnly() { // A change gets its own slot, so that a later call never cancels it.
 		slot = new(callSlot)
 	}
 
@@ -68,7 +68,7 @@ func (p *pushPane) call(
 	}
 
 	p.view.call(slot, send, func(err error) {
-		p.outcome.Set(kit.Problem(err))
+		p.outcome.Set(kit.ErrorNotice(err))
 		switch {
 		case err == nil:
 			onSuccess(configs)
@@ -82,7 +82,7 @@ func (p *pushPane) reload() { p.call(protocol.ListPush, protocol.PushConfig{}, p
 
 func (p *pushPane) showConfigs(configs []protocol.PushConfig) {
 	if len(configs) == 0 {
-		p.list.Set(kit.NewLabel("The task has no push configs.", theme.Quiet))
+		p.list.Set(kit.NewLabel("The task has no push configs.", theme.MutedBody))
 		return
 	}
 

@@ -64,7 +64,7 @@ func New(host Host, c *client.Client, agentID string) *View {
 		contextID:    kit.NewInput("Context id").Monospace(),
 		updatedAfter: kit.NewInput("Updated after"),
 		listArea:     kit.Column(0),
-		pager:        kit.Row(12).Pad(theme.Margin, 0).AtLeast(38).Ruled(kit.Top),
+		pager:        kit.Row(12).Pad(theme.Margin, 0).WithMinHeight(38).WithHairlines(kit.Top),
 	}
 	v.detail = newDetailPane(v)
 	v.contextID.OnSubmitted = v.Reload
@@ -77,18 +77,18 @@ func New(host Host, c *client.Client, agentID string) *View {
 	v.pickState(0)
 
 	v.list = kit.NewList(v.drawRow)
-	v.list.RowHeight = kit.TallRow
-	v.list.Inset = theme.Gap
+	v.list.RowHeight = kit.TallRowHeight
+	v.list.Inset = theme.Spacing
 	v.list.OnPicked = func(i int) { v.detail.open(v.page.Tasks[i].TaskID) }
 
-	contextRow := kit.Row(theme.Gap,
+	contextRow := kit.Row(theme.Spacing,
 		kit.Grow(v.contextID),
 		kit.NewButton(kit.Secondary, "List", v.Reload),
-	).PadEach(12, theme.Margin, theme.Gap, theme.Margin)
-	filterRow := kit.Row(theme.Gap,
+	).PadEach(12, theme.Margin, theme.Spacing, theme.Margin)
+	filterRow := kit.Row(theme.Spacing,
 		kit.Grow(v.state),
 		kit.Grow(v.updatedAfter),
-	).PadEach(0, theme.Margin, theme.Gap, theme.Margin)
+	).PadEach(0, theme.Margin, theme.Spacing, theme.Margin)
 	left := kit.Column(0, contextRow, filterRow, kit.Grow(v.listArea), v.pager)
 
 	v.Split = kit.SideBySide("tasks", left, v.detail, 500, 340, 320)
@@ -100,7 +100,7 @@ func stateBadge(state protocol.State) kit.Badge { return kit.StateBadge(timeline
 func (v *View) pickState(index int) {
 	labels := []string{"Any state"}
 	for _, state := range protocol.States {
-		labels = append(labels, stateBadge(state).Word)
+		labels = append(labels, stateBadge(state).Label)
 	}
 
 	v.stateIndex = index
@@ -116,7 +116,7 @@ func (v *View) Reload() {
 
 	var err error
 	if text := strings.TrimSpace(v.updatedAfter.Text()); text != "" {
-		v.filter.After, err = typed.Moment(text, time.Local)
+		v.filter.After, err = typed.ParseDateTime(text, time.Local)
 	}
 	v.updatedAfter.SetInvalid(err != nil)
 	if err != nil {
@@ -128,7 +128,7 @@ func (v *View) Reload() {
 }
 
 func (v *View) showListError(err error) {
-	notice := kit.Column(theme.Gap,
+	notice := kit.Column(theme.Spacing,
 		v.errorView(err, v.Reload),
 		kit.NewText("A task can still be opened by its id.", theme.Caption),
 	).Pad(theme.Margin, 4)
@@ -140,11 +140,11 @@ func (v *View) showListError(err error) {
 func (v *View) loadPage(token string, earlierTokens []string) {
 	filter := v.filter
 	filter.PageToken = token
-	v.listArea.Set(kit.Blank("Asking the agent…", ""))
+	v.listArea.Set(kit.EmptyState("Asking the agent…", ""))
 
 	var page protocol.TaskPage
 	fetch := func(ctx context.Context, target client.Target) (err error) {
-		page, err = v.client.Tasks(ctx, target, filter, protocol.Options{})
+		page, err = v.client.ListTasks(ctx, target, filter, protocol.Options{})
 		return err
 	}
 
@@ -178,7 +178,7 @@ func (v *View) showPage() {
 	v.list.Reveal(0)
 
 	if len(v.page.Tasks) == 0 {
-		v.listArea.Set(kit.Blank("No tasks", "The agent lists none that match the filters."))
+		v.listArea.Set(kit.EmptyState("No tasks", "The agent lists none that match the filters."))
 	} else {
 		v.listArea.Set(kit.Grow(v.list))
 	}
@@ -221,7 +221,7 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 		updated = moment.Local().Format("2 Jan 15:04:05")
 	}
 
-	p.TwoLines(r, taskTitle(task), stateBadge(task.Status.State), human.Line(task.TaskID, 80), updated)
+	p.TwoLineRow(r, taskTitle(task), stateBadge(task.Status.State), human.Line(task.TaskID, 80), updated)
 }
 
 // taskTitle summarises a task's first message, or else gives its id.

@@ -98,7 +98,7 @@ func (a *answerPane) export(markdown string) {
 }
 
 func savedNotice(path string) kit.View {
-	return kit.NewText("Saved to "+path, theme.Caption.In(theme.OK))
+	return kit.NewText("Saved to "+path, theme.Caption.WithColor(theme.Success))
 }
 
 // show updates the pane. During a replay, isLive is false and the Replay and Retry buttons are left out.
@@ -108,8 +108,8 @@ func (a *answerPane) show(view team.View, isLive bool) {
 	}
 
 	a.view = view
-	a.replayButton.SetShown(isLive && !team.Unfinished(view.State))
-	a.showMissing(strings.Join(view.Shortfall(), "\n"))
+	a.replayButton.SetShown(isLive && !team.IsUnfinished(view.State))
+	a.showMissing(strings.Join(view.DescribeMissing(), "\n"))
 	a.showSections(view.Steps, isLive)
 }
 
@@ -125,7 +125,7 @@ func (a *answerPane) showMissing(missing string) {
 	}
 
 	warning := fault.New(fault.Interrupted, "Missing from this answer").WithHint(human.Visible(missing))
-	a.missingNotice.Set(kit.Notice(warning, theme.Warn))
+	a.missingNotice.Set(kit.Notice(warning, theme.Warning))
 }
 
 // showSections builds, in the background, the sections of the steps that have changed.
@@ -159,9 +159,9 @@ func (a *answerPane) showSections(steps []team.Progress, isLive bool) {
 
 // buildSection runs in the background.
 func (a *answerPane) buildSection(step *team.Progress, isLive bool) kit.View {
-	section := kit.Column(theme.Gap, a.sectionHeader(step, isLive))
-	if step.Question != "" && step.Over() {
-		section.Add(kit.NewText(step.Question, theme.Quiet))
+	section := kit.Column(theme.Spacing, a.sectionHeader(step, isLive))
+	if step.Question != "" && step.IsOver() {
+		section.Add(kit.NewText(step.Question, theme.MutedBody))
 	}
 	section.Add(stateNote(step), followUpNote(step))
 
@@ -186,8 +186,8 @@ func (a *answerPane) buildSection(step *team.Progress, isLive bool) kit.View {
 
 func (a *answerPane) sectionHeader(step *team.Progress, isLive bool) kit.View {
 	title := kit.NewLabel(step.Title, theme.Strong)
-	source := kit.NewLabel(step.Source(), theme.Caption)
-	header := kit.Row(theme.Gap, title, kit.Grow(source))
+	source := kit.NewLabel(step.DescribeSource(), theme.Caption)
+	header := kit.Row(theme.Spacing, title, kit.Grow(source))
 
 	if step.CanRetry() && isLive {
 		header.Add(kit.NewButton(kit.SmallLink, "Retry", func() { a.runPane.retry(step.ID) }))
@@ -196,21 +196,21 @@ func (a *answerPane) sectionHeader(step *team.Progress, isLive bool) kit.View {
 		header.Add(kit.NewButton(kit.SmallLink, "Timeline", func() { a.runPane.selectStep(step.ID) }))
 	}
 
-	return header.PadEach(0, 0, 6, 0).Ruled(kit.Bottom)
+	return header.PadEach(0, 0, 6, 0).WithHairlines(kit.Bottom)
 }
 
 // stateNote says why a step has no complete answer. It returns nil if the step has one.
 func stateNote(step *team.Progress) kit.View {
 	badge := kit.StateBadge(step.State)
-	note := cmp.Or(step.Note, badge.Word)
+	note := cmp.Or(step.Note, badge.Label)
 
 	switch {
-	case step.Asks():
-		return kit.NewText("Waiting for your answer", theme.Quiet)
-	case step.Missing():
-		return kit.NewText(note, theme.Body.In(badge.Color))
+	case step.NeedsInput():
+		return kit.NewText("Waiting for your answer", theme.MutedBody)
+	case step.IsMissing():
+		return kit.NewText(note, theme.Body.WithColor(badge.Color))
 	case step.State.Task() != protocol.Completed:
-		return kit.NewText(note, theme.Quiet)
+		return kit.NewText(note, theme.MutedBody)
 	default:
 		return nil
 	}
@@ -228,5 +228,5 @@ func followUpNote(step *team.Progress) kit.View {
 	}
 
 	note := "This step was late, so the agent was asked for its status. " + timeline.Summarise(reply)
-	return kit.NewText(note, theme.Caption.In(theme.Warn))
+	return kit.NewText(note, theme.Caption.WithColor(theme.Warning))
 }

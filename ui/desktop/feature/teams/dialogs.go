@@ -33,7 +33,7 @@ func (p *Page) showDialog(dialog formDialog) {
 			err := save()
 
 			return func() {
-				errorArea.Set(kit.Problem(err))
+				errorArea.Set(kit.ErrorNotice(err))
 				if err != nil {
 					return
 				}
@@ -44,7 +44,7 @@ func (p *Page) showDialog(dialog formDialog) {
 		})
 	}
 
-	body := kit.Column(theme.Gap, kit.NewLabel(dialog.title, theme.Heading))
+	body := kit.Column(theme.Spacing, kit.NewLabel(dialog.title, theme.Heading))
 	for _, field := range dialog.fields {
 		if input, ok := field.(*kit.Input); ok {
 			input.OnSubmitted = submit
@@ -54,12 +54,12 @@ func (p *Page) showDialog(dialog formDialog) {
 
 	cancelButton := kit.NewButton(kit.Secondary, "Cancel", func() { popup.Close() })
 	saveButton := kit.NewButton(kit.Primary, dialog.saveLabel, submit)
-	buttons := kit.Row(theme.Gap, kit.Spacer(), cancelButton, saveButton).PadEach(4, 0, 0, 0)
+	buttons := kit.Row(theme.Spacing, kit.Spacer(), cancelButton, saveButton).PadEach(4, 0, 0, 0)
 	body.Add(errorArea, buttons)
 
 	popup = kit.ShowDialog(body.Pad(20, 18), dialog.width)
-	popup.Keep = func() bool { return true }
-	popup.Submit = submit
+	popup.HasUnsavedWork = func() bool { return true }
+	popup.OnSubmit = submit
 }
 
 // prepareSaveYAML returns the function that replaces the team's YAML.
@@ -93,13 +93,13 @@ func (p *Page) showRenameDialog() {
 }
 
 func (p *Page) showYAMLDialog() {
-	if len(p.saved.Source) > kit.MaxEditable {
+	if len(p.saved.Source) > kit.MaxEditableBytes {
 		const tooLong = "The team is too long to edit here. Export it, edit the file, and import that."
-		p.notice.Set(kit.NewText(tooLong, theme.Quiet))
+		p.notice.Set(kit.NewText(tooLong, theme.MutedBody))
 		return
 	}
 
-	source := kit.NewInput("").Lines(14, 28).Monospace()
+	source := kit.NewInput("").MultiLine(14, 28).Monospace()
 	source.SetText(p.saved.Source)
 
 	p.showDialog(formDialog{
@@ -142,7 +142,7 @@ func (p *Page) showModelDialog() {
 		saveLabel: "Save",
 		width:     520,
 		fields: []kit.View{
-			kit.NewText(help, theme.Quiet),
+			kit.NewText(help, theme.MutedBody),
 			kit.NewLabel("OpenAI-compatible URL, such as http://localhost:11434/v1", theme.Body),
 			address,
 			kit.NewLabel("Model", theme.Body),

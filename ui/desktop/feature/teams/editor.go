@@ -69,7 +69,7 @@ func (e *editor) show(stepID string) {
 	e.stepID = ""
 	roster := e.planPane.page.roster
 	e.formJobs.Replace(func(context.Context) func() {
-		doc := team.Form(steps, roster)
+		doc := team.InputForm(steps, roster)
 		return func() { e.showTeamForm(doc) }
 	})
 }
@@ -128,7 +128,7 @@ func newSchemaForm(doc, values *jsondoc.Value, onEdit func(schema.Shape, *jsondo
 		loaded, err := schema.Load(doc)
 		if err != nil {
 			unusable := fault.New(fault.CardInvalid, "The input's schema cannot be used: %v", err)
-			return func() { box.Set(kit.Problem(unusable)) }
+			return func() { box.Set(kit.ErrorNotice(unusable)) }
 		}
 		shape := loaded.Shape()
 

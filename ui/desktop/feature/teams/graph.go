@@ -91,7 +91,7 @@ func (g *graph) nodeButton(index int, title string) *kit.Button {
 		return button
 	}
 
-	button := kit.NewButton(kit.Area, title, func() {
+	button := kit.NewButton(kit.Overlay, title, func() {
 		if index == orchestratorIndex {
 			g.onSelect("")
 		} else {
@@ -103,7 +103,7 @@ func (g *graph) nodeButton(index int, title string) *kit.Button {
 	return button
 }
 
-func faintColor() theme.Color { return theme.Muted.Opacity(0.45) }
+func faintColor() theme.Color { return theme.Muted.WithOpacity(0.45) }
 
 func stepColor(step *team.Progress) theme.Color {
 	if !step.Begun {
@@ -131,7 +131,7 @@ func (g *graph) orchestratorNode() node {
 	total := len(g.view.Steps)
 	subtitle := human.Count(total, "step") + " planned"
 	if g.view.State != "" {
-		done := g.view.Count((*team.Progress).Over)
+		done := g.view.Count((*team.Progress).IsOver)
 		subtitle = fmt.Sprintf("%d of %d done · %s", done, total, human.Duration(g.view.Elapsed))
 	}
 
@@ -140,7 +140,7 @@ func (g *graph) orchestratorNode() node {
 		title:      "Orchestrator",
 		subtitle:   subtitle,
 		badge:      kit.StateBadge(g.view.State),
-		isBusy:     team.Unfinished(g.view.State),
+		isBusy:     team.IsUnfinished(g.view.State),
 		isSelected: g.selectedID == "",
 	}
 }
@@ -149,16 +149,16 @@ func (g *graph) stepNode(index int) node {
 	step := &g.view.Steps[index]
 	badge := kit.StateBadge(step.State)
 	if step.FollowUpRun != nil && step.State.Active() {
-		badge.Word = "Late"
-		badge.Color = theme.Warn
+		badge.Label = "Late"
+		badge.Color = theme.Warning
 	}
 
 	return node{
 		index:      index,
 		title:      step.Title,
-		subtitle:   g.view.Gist(index),
+		subtitle:   g.view.DescribeStep(index),
 		badge:      badge,
-		isBusy:     team.Unfinished(step.State),
+		isBusy:     team.IsUnfinished(step.State),
 		isSelected: step.ID == g.selectedID,
 	}
 }
@@ -188,7 +188,7 @@ func (g *graph) drawDependencies(p *kit.Pen, index int, r kit.Rect) {
 	end := fyne.NewPos(r.X+r.W, r.Y+r.H/2-6)
 	arrowhead := kit.Rect{X: end.X - 2, Y: end.Y - 6, W: 10, H: 12}
 
-	for _, earlier := range g.view.Steps[index].Earlier {
+	for _, earlier := range g.view.Steps[index].DependsOn {
 		if span := index - earlier; span <= maxArcSpan {
 			start := fyne.NewPos(end.X, g.nodeRect(earlier).Y+nodeHeight/2+6)
 			bend := min(22+6*float32(span), arcMargin+6)
@@ -209,15 +209,15 @@ func (g *graph) drawNode(p *kit.Pen, r kit.Rect, n node) {
 		border = n.badge.Color
 	}
 
-	p.Frame(r, fill, border, theme.Radius+1)
+	p.Rectangle(r, fill, border, theme.Radius+1)
 	p.Child(g.nodeButton(n.index, n.title), r)
 
 	titleLine := kit.Rect{X: r.X + 10, Y: r.Y + 7, W: r.W - 20, H: theme.PillHeight}
 	subtitleLine := kit.Rect{X: titleLine.X, Y: titleLine.Y + 21, W: titleLine.W, H: 18}
 	p.Text(subtitleLine, human.Line(n.subtitle, 120), theme.Caption)
 
-	if n.badge.Word != "" {
-		minTitleWidth := min(kit.Measure(n.title, theme.Strong)+4, 90)
+	if n.badge.Label != "" {
+		minTitleWidth := min(kit.TextWidth(n.title, theme.Strong)+4, 90)
 		if titleLine.W-n.badge.Width() >= minTitleWidth {
 			p.Pill(titleLine.CutRight(n.badge.Width()), n.badge)
 		} else { // The title matters more than the badge's word.

@@ -31,7 +31,7 @@ type membersPanel struct {
 func (p *Page) showMembers() {
 	m := &membersPanel{
 		page:    p,
-		list:    kit.Column(theme.Gap),
+		list:    kit.Column(theme.Spacing),
 		address: kit.NewInput("Or a host, a URL or a card file"),
 		status:  kit.Column(0),
 	}
@@ -39,12 +39,12 @@ func (p *Page) showMembers() {
 	p.members = m
 	m.update()
 
-	list := kit.NewScroll(m.list).UpTo(460)
+	list := kit.NewScroll(m.list).WithMaxHeight(460)
 	addButton := kit.NewButton(kit.Secondary, "Add", m.addByAddress)
-	addressRow := kit.Row(theme.Gap, kit.Grow(m.address), addButton)
+	addressRow := kit.Row(theme.Spacing, kit.Grow(m.address), addButton)
 	body := kit.Column(10, list, m.status, addressRow).Pad(14, 12)
 
-	kit.ShowBelow(p.membersButton, body, 480)
+	kit.ShowPopupBelow(p.membersButton, body, 480)
 	kit.Focus(m.address)
 }
 
@@ -56,13 +56,13 @@ func (m *membersPanel) update() {
 		views = append(views, m.specialistRow(specialist))
 	}
 	if len(roster) == 0 {
-		views = append(views, kit.NewLabel("None yet", theme.Quiet))
+		views = append(views, kit.NewLabel("None yet", theme.MutedBody))
 	}
 
 	if overlaps := m.page.overlaps; overlaps != nil {
 		hint := strings.Join(overlaps, "\n")
 		warning := fault.New(fault.Usage, "The same request may go to both of these").WithHint(hint)
-		views = append(views, kit.Notice(warning, theme.Warn))
+		views = append(views, kit.Notice(warning, theme.Warning))
 	}
 
 	addHeading := kit.Row(0, kit.NewLabel("ADD A SPECIALIST", theme.Section)).PadEach(6, 0, 0, 0)
@@ -75,11 +75,11 @@ func (m *membersPanel) specialistRow(specialist team.Specialist) kit.View {
 	name := kit.NewLabel(specialist.Name, theme.Body)
 	detail := kit.NewLabel(specialist.Agent, theme.Caption)
 	if specialist.Fault != nil {
-		detail = kit.NewLabel(specialist.Fault.Message, theme.Caption.In(theme.Bad))
+		detail = kit.NewLabel(specialist.Fault.Message, theme.Caption.WithColor(theme.Error))
 	}
 	remove := kit.NewIconButton(kit.IconClose, "Remove "+specialist.Name, func() { m.remove(specialist) })
 
-	return kit.Row(theme.Gap, name, kit.Grow(detail), remove)
+	return kit.Row(theme.Spacing, name, kit.Grow(detail), remove)
 }
 
 // candidateChips offers the saved agents that are not in the team.
@@ -97,7 +97,7 @@ func (m *membersPanel) candidateChips() kit.View {
 
 		label := "+ " + human.Line(agent.Name(), 40)
 		chips.Add(kit.NewButton(kit.Chip, label, func() {
-			m.add(team.Member{Name: agent.Nickname, Agent: workbench.RefOf(agent)})
+			m.add(team.Member{Name: agent.Nickname, Agent: workbench.MemberRef(agent)})
 		}))
 	}
 
@@ -130,19 +130,19 @@ func (m *membersPanel) remove(specialist team.Specialist) {
 // addByAddress fetches the agent's card first, so that a mistyped address does not become a member.
 func (m *membersPanel) addByAddress() {
 	address := m.address.Text()
-	m.status.Set(kit.NewLabel("Looking for the card…", theme.Quiet))
+	m.status.Set(kit.NewLabel("Looking for the card…", theme.MutedBody))
 
 	loop.Go(func(ctx context.Context) func() {
 		agent, err := m.saveAgent(ctx, address)
 
 		return func() {
-			m.status.Set(kit.Problem(err))
+			m.status.Set(kit.ErrorNotice(err))
 			if err != nil {
 				return
 			}
 
 			m.address.SetText("")
-			m.add(team.Member{Agent: workbench.RefOf(agent)})
+			m.add(team.Member{Agent: workbench.MemberRef(agent)})
 		}
 	})
 }

@@ -21,15 +21,15 @@ type Host interface {
 	// StepView returns the view of one step's run. A nil run closes that view.
 	StepView(*run.Run) kit.View
 	// Question returns the bar in which a run's question is answered.
-	Question(*run.Run) Reply
+	Question(*run.Run) ReplyBar
 	// Changed updates the whole window, including this page.
 	Changed()
 	// Removed tells the window that the team has been removed.
 	Removed()
 }
 
-// Reply is a bar in which a question is answered.
-type Reply interface {
+// ReplyBar is a bar in which a question is answered.
+type ReplyBar interface {
 	kit.View
 	CatchUp()
 	// Submit sends the answer if the bar has the focus or evenUnfocused is set, and reports whether it did.
@@ -83,7 +83,7 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 
 	titleRow := p.newTitleRow()
 	p.requestRow = p.newRequestRow()
-	header := kit.Column(0, titleRow, p.requestRow, p.notice).Ruled(kit.Bottom)
+	header := kit.Column(0, titleRow, p.requestRow, p.notice).WithHairlines(kit.Bottom)
 	p.body = kit.Column(0, p.planPane)
 	p.Box = kit.Column(0, header, kit.Grow(p.body))
 
@@ -92,15 +92,15 @@ func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 
 func (p *Page) newTitleRow() *kit.Box {
 	p.title = kit.NewLabel("", theme.Title)
-	p.subtitle = kit.NewLabel("", theme.Quiet)
+	p.subtitle = kit.NewLabel("", theme.MutedBody)
 	p.overlapsButton = kit.Hidden(kit.NewButton(kit.Link, "", p.showMembers).WithIcon(kit.IconAlert))
 	p.membersButton = kit.NewButton(kit.Secondary, "Specialists", p.showMembers)
 	p.menuButton = kit.NewIconButton(kit.IconMore, "More for this team", func() {
 		kit.ShowMenu(p.menuButton, p.Menu()...)
 	})
 
-	row := kit.Row(theme.Gap, p.title, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton)
-	return row.PadEach(12, 12, theme.Gap, theme.Margin)
+	row := kit.Row(theme.Spacing, p.title, p.subtitle, p.overlapsButton, kit.Spacer(), p.membersButton, p.menuButton)
+	return row.PadEach(12, 12, theme.Spacing, theme.Margin)
 }
 
 func (p *Page) newRequestRow() *kit.Box {
@@ -108,17 +108,17 @@ func (p *Page) newRequestRow() *kit.Box {
 	p.request.OnSubmitted = p.Start
 	p.request.OnChanged = p.planPane.onRequestChanged
 	p.startButton = kit.NewButton(kit.Primary, "Run", p.Start)
-	p.reviewButton = kit.NewButton(kit.Secondary, "Review plan", p.Review)
+	p.reviewButton = kit.NewButton(kit.Secondary, "Review plan", p.ReviewPlan)
 	p.cancelButton = kit.NewButton(kit.Secondary, "Cancel", p.Cancel)
 
-	row := kit.Row(theme.Gap, kit.Grow(p.request), p.startButton, p.reviewButton, p.cancelButton)
+	row := kit.Row(theme.Spacing, kit.Grow(p.request), p.startButton, p.reviewButton, p.cancelButton)
 	return row.PadEach(0, theme.Margin, 12, theme.Margin)
 }
 
 // newSplit lays out the plan pane or the run pane. They share a name, and so the position of the divider.
 func newSplit(left, right kit.View) *kit.Split {
 	split := kit.SideBySide("team", left, right, 660, 380, 380)
-	return kit.Grow(split.Even())
+	return kit.Grow(split.WithEvenShare())
 }
 
 // CatchUp shows the current state of the team and its run.
@@ -158,11 +158,11 @@ func (p *Page) Reload() {
 	plansFromCards := len(saved.Steps) == 0
 
 	p.jobs.Add(func(ctx context.Context) func() {
-		roster := p.bench.Roster(ctx, saved.Team)
+		roster := p.bench.LoadRoster(ctx, saved.Team)
 
 		var overlaps []string
 		if plansFromCards { // A saved plan does no routing, so overlaps do not matter to it.
-			overlaps = roster.Overlaps()
+			overlaps = roster.DescribeOverlaps()
 		}
 
 		return func() {
@@ -188,8 +188,8 @@ func (p *Page) Reload() {
 // Focus moves the keyboard focus to the request.
 func (p *Page) Focus() { kit.Focus(p.request) }
 
-// Showing returns the team's name, and the id and state of the run that is shown, which are empty if none is.
-func (p *Page) Showing() (name, runID string, state timeline.State) {
+// Current returns the team's name, and the id and state of the run that is shown, which are empty if none is.
+func (p *Page) Current() (name, runID string, state timeline.State) {
 	pane := p.runPane
 	if pane == nil {
 		return p.saved.Name, "", ""
@@ -207,7 +207,7 @@ func (p *Page) Close() {
 
 // showError shows an error below the request. Nil clears the notice there.
 func (p *Page) showError(err error) {
-	p.notice.Set(kit.Problem(err))
+	p.notice.Set(kit.ErrorNotice(err))
 }
 
 // editTeam changes the saved team in the background, and regenerates its YAML.

@@ -53,7 +53,7 @@ func newPlanPane(page *Page) *planPane {
 
 	buttons := kit.Row(12, p.addStepButton, kit.Spacer(), p.saveButton)
 	footer := kit.Column(10, buttons, p.authorRow, p.problemArea).Pad(theme.Margin, 12)
-	left := kit.NewScroll(kit.Column(0, p.graph, kit.Rule(), footer))
+	left := kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), footer))
 	p.Split = newSplit(left, p.editor)
 
 	return p
@@ -84,13 +84,13 @@ func (p *planPane) planBuilder() func(team.Roster) team.Plan {
 
 	return func(roster team.Roster) team.Plan {
 		if author == byTeam {
-			plan = team.Draft(savedTeam, roster, request, input)
+			plan = team.DraftPlan(savedTeam, roster, request, input)
 		} else {
-			plan.Took = 0 // The time spent reviewing a plan is not part of the run.
+			plan.PlanningTime = 0 // The time spent reviewing a plan is not part of the run.
 		}
 
 		plan.Request = request
-		plan.Input = team.Within(input, plan.Steps, roster)
+		plan.Input = team.FilterInput(input, plan.Steps, roster)
 
 		return plan
 	}
@@ -136,10 +136,10 @@ func (p *planPane) askModel() {
 	input := p.input
 	planner := bench.Planner()
 
-	p.page.notice.Set(kit.NewLabel("Asking "+planner.Model+" for a plan…", theme.Quiet))
+	p.page.notice.Set(kit.NewLabel("Asking "+planner.Model+" for a plan…", theme.MutedBody))
 
 	loop.Go(func(ctx context.Context) func() {
-		roster := bench.Roster(ctx, savedTeam)
+		roster := bench.LoadRoster(ctx, savedTeam)
 		plan, err := planner.Draft(ctx, bench.Client, roster, request, nil)
 
 		return func() {
@@ -165,7 +165,7 @@ func (p *planPane) askModel() {
 func (p *planPane) editSteps(change func(steps []team.Step) []team.Step) {
 	p.plan.Steps = change(slices.Clone(p.plan.Steps))
 	p.author = byUser
-	team.NameSteps(p.plan.Steps)
+	team.AssignStepIDs(p.plan.Steps)
 
 	p.page.notice.Set()
 	p.update()
@@ -189,16 +189,16 @@ func (p *planPane) update() {
 		return func() {
 			switch {
 			case len(roster) == 0:
-				message := kit.NewText("The team has no specialists yet.", theme.Quiet)
+				message := kit.NewText("The team has no specialists yet.", theme.MutedBody)
 				add := kit.NewButton(kit.Link, "Add specialists", p.page.showMembers)
 				p.problemArea.Set(message, kit.Row(0, add))
 			case problem == nil || awaitsRequest:
 				p.problemArea.Set()
-			case problem.Code == team.NobodyFits:
+			case problem.Code == team.NoMatchingSkill:
 				const hint = "Use words from the specialists' skills, or add a step or a specialist."
-				p.problemArea.Set(kit.Notice(problem.WithHint(hint), theme.Warn))
+				p.problemArea.Set(kit.Notice(problem.WithHint(hint), theme.Warning))
 			default:
-				p.problemArea.Set(kit.Problem(problem.WithHint("")))
+				p.problemArea.Set(kit.ErrorNotice(problem.WithHint("")))
 			}
 		}
 	})

@@ -19,7 +19,7 @@ type questionsPane struct {
 	*kit.Box
 	runPane *runPane
 	// bars keeps each waiting step's bar, so that a half-typed answer survives a switch to another question.
-	bars    map[barKey]Reply
+	bars    map[barKey]ReplyBar
 	waiting []barKey
 	current barKey
 }
@@ -31,7 +31,7 @@ type barKey struct {
 }
 
 func newQuestionsPane(parent *runPane) *questionsPane {
-	return &questionsPane{Box: kit.Column(0), runPane: parent, bars: map[barKey]Reply{}}
+	return &questionsPane{Box: kit.Column(0), runPane: parent, bars: map[barKey]ReplyBar{}}
 }
 
 // show updates the questions. It leaves out that of the open step, whose own run view asks it.
@@ -42,12 +42,12 @@ func (q *questionsPane) show(view team.View, openStepID string) {
 	for i := range view.Steps {
 		step := &view.Steps[i]
 		key := barKey{stepID: step.ID, run: step.Run}
-		if step.Over() {
+		if step.IsOver() {
 			delete(q.bars, key)
 		}
 
 		isOpen := step.ID == openStepID && step.Run != nil
-		if !step.Asks() || isOpen {
+		if !step.NeedsInput() || isOpen {
 			continue
 		}
 
@@ -73,7 +73,7 @@ func (q *questionsPane) show(view team.View, openStepID string) {
 	}
 }
 
-func (q *questionsPane) newBar(step *team.Progress) Reply {
+func (q *questionsPane) newBar(step *team.Progress) ReplyBar {
 	if step.Run != nil {
 		return q.runPane.page.host.Question(step.Run)
 	}
@@ -106,8 +106,8 @@ func (q *questionsPane) newTabRow(selected int, titles []string) kit.View {
 	shownTitles := titles[:min(len(titles), maxQuestionTabs)]
 	tabs := kit.NewSwitch(kit.Segment, shownTitles, func(i int) { q.selectQuestion(i, titles) })
 
-	row := kit.Row(theme.Gap, count, tabs.Starting(selected))
-	return row.Pad(theme.Margin, 5).On(theme.Raised).Ruled(kit.Top)
+	row := kit.Row(theme.Spacing, count, tabs.WithSelected(selected))
+	return row.Pad(theme.Margin, 5).WithBackground(theme.Raised).WithHairlines(kit.Top)
 }
 
 // submit sends the current answer if its bar has the focus, and reports whether it has.
@@ -130,14 +130,14 @@ func newTeamQuestionBar(question string, onAnswer func(text string)) *teamQuesti
 	b := &teamQuestionBar{input: kit.NewInput("Your answer"), onAnswer: onAnswer}
 	b.input.OnSubmitted = b.send
 
-	var prompt kit.Rich
-	prompt.Add("The team asks: ", theme.Strong.In(theme.Asks))
+	var prompt kit.RichText
+	prompt.Add("The team asks: ", theme.Strong.WithColor(theme.NeedsInput))
 	prompt.Add(strings.ReplaceAll(question, "\n\n", "\n"), theme.Body)
 
-	promptArea := kit.NewScroll(prompt.View()).UpTo(160)
-	answerRow := kit.Row(theme.Gap, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.send))
-	body := kit.Column(theme.Gap, promptArea, answerRow)
-	b.Box = body.PadEach(11, theme.Margin, 10, theme.Margin).On(theme.Raised).Ruled(kit.Top)
+	promptArea := kit.NewScroll(prompt.View()).WithMaxHeight(160)
+	answerRow := kit.Row(theme.Spacing, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.send))
+	body := kit.Column(theme.Spacing, promptArea, answerRow)
+	b.Box = body.PadEach(11, theme.Margin, 10, theme.Margin).WithBackground(theme.Raised).WithHairlines(kit.Top)
 
 	return b
 }
@@ -150,10 +150,10 @@ func (b *teamQuestionBar) send() {
 	}
 }
 
-// CatchUp implements Reply. The question never changes.
+// CatchUp implements ReplyBar. The question never changes.
 func (b *teamQuestionBar) CatchUp() {}
 
-// Submit implements Reply. This bar always needs the focus.
+// Submit implements ReplyBar. This bar always needs the focus.
 func (b *teamQuestionBar) Submit(bool) bool {
 	if !kit.HasFocus(b.input) {
 		return false

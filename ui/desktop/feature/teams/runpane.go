@@ -51,7 +51,7 @@ func newRunPane(page *Page, teamRun *team.Run) *runPane {
 	p := &runPane{
 		page:      page,
 		run:       teamRun,
-		notice:    kit.Column(0).Pad(theme.Margin, theme.Gap),
+		notice:    kit.Column(0).Pad(theme.Margin, theme.Spacing),
 		waterfall: newWaterfall(),
 		right:     kit.Column(0),
 	}
@@ -61,7 +61,7 @@ func newRunPane(page *Page, teamRun *team.Run) *runPane {
 	p.footer = kit.Column(0, p.questions)
 	p.right.Set(kit.Grow(p.answer))
 
-	charts := kit.NewScroll(kit.Column(0, p.graph, kit.Rule(), p.waterfall))
+	charts := kit.NewScroll(kit.Column(0, p.graph, kit.Separator(), p.waterfall))
 	left := kit.Column(0, p.notice, kit.Grow(charts), p.footer)
 	p.Split = newSplit(left, p.right)
 
@@ -80,13 +80,13 @@ func (p *runPane) catchUp() {
 		p.view = p.replay.View()
 	}
 
-	if isLive && team.Unfinished(p.view.State) { // The waterfall's bars also grow between events.
+	if isLive && team.IsUnfinished(p.view.State) { // The waterfall's bars also grow between events.
 		delay := min(max(p.view.Elapsed/60, minRedrawDelay), maxRedrawDelay)
 		p.redrawTimer.Start(delay, p.page.host.Changed)
 	}
 
 	if err := p.run.SaveFault(); err != nil && p.notice.Len() == 0 {
-		p.notice.Set(kit.Problem(err))
+		p.notice.Set(kit.ErrorNotice(err))
 	}
 
 	p.graph.show(p.view, p.openStepID, p.openStepID != "")
@@ -137,7 +137,7 @@ func (p *runPane) showTimeline(step *team.Progress) {
 	back := kit.NewButton(kit.Link, "Answer", func() { p.selectStep("") }).WithIcon(kit.IconLeft)
 	title := kit.NewLabel(step.Title, theme.Strong)
 	reason := kit.NewLabel(step.Reason, theme.Caption)
-	header := kit.Row(12, back, title, kit.Grow(reason)).Pad(theme.Margin-4, 9).Ruled(kit.Bottom)
+	header := kit.Row(12, back, title, kit.Grow(reason)).Pad(theme.Margin-4, 9).WithHairlines(kit.Bottom)
 
 	timeline := p.page.host.StepView(step.Run)
 	p.right.Set(header, kit.Grow(timeline))
@@ -149,7 +149,7 @@ func (p *runPane) retry(stepID string) {
 	savedTeam := p.page.saved.Team
 
 	loop.Go(func(ctx context.Context) func() {
-		roster := bench.Roster(ctx, savedTeam)
+		roster := bench.LoadRoster(ctx, savedTeam)
 		p.run.Retry(stepID, roster)
 
 		return p.page.host.Changed
@@ -162,9 +162,9 @@ func (p *runPane) startReplay() {
 
 	p.replay = p.run.Replay()
 	p.player = player.New(p.replay.PlayTo, p.player, player.Actions{
-		Moved: p.page.host.Changed,
-		Again: p.startReplay,
-		Leave: p.leaveReplay,
+		OnAdvanced:  p.page.host.Changed,
+		OnPlayAgain: p.startReplay,
+		OnLeave:     p.leaveReplay,
 	})
 	p.footer.Set(p.player)
 

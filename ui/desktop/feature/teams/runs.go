@@ -52,7 +52,7 @@ func (p *Page) requestText() string { return strings.TrimSpace(p.request.Text())
 // CanCancel reports whether the run that is shown has unfinished steps.
 func (p *Page) CanCancel() bool {
 	pane := p.runPane
-	return pane != nil && pane.replay == nil && team.Unfinished(pane.view.State)
+	return pane != nil && pane.replay == nil && team.IsUnfinished(pane.view.State)
 }
 
 // Cancel cancels every step of the run that is shown.
@@ -62,8 +62,8 @@ func (p *Page) Cancel() {
 	}
 }
 
-// Review shows the plan for the request, so that it can be edited before it runs.
-func (p *Page) Review() {
+// ReviewPlan shows the plan for the request, so that it can be edited before it runs.
+func (p *Page) ReviewPlan() {
 	p.setRun(nil)
 	p.Reload()
 }
@@ -92,9 +92,9 @@ func (p *Page) switchRun(getRun func(context.Context) (*team.Run, error)) {
 			case failure == nil:
 				p.notice.Set()
 				p.setRun(teamRun)
-			case failure.Code == team.NobodyFits || len(failure.Details) > 0: // The plan pane explains these.
-				p.Review()
-				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.In(theme.Bad)))
+			case failure.Code == team.NoMatchingSkill || len(failure.Details) > 0: // The plan pane explains these.
+				p.ReviewPlan()
+				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.WithColor(theme.Error)))
 			default:
 				p.showError(err)
 			}

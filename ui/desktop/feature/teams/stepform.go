@@ -55,7 +55,7 @@ func (f *stepForm) views() []kit.View {
 }
 
 func (f *stepForm) questionViews() []kit.View {
-	question := kit.NewInput("What to ask").Lines(2, 6)
+	question := kit.NewInput("What to ask").MultiLine(2, 6)
 	f.bindText(question, func(s *team.Step) *string { return &s.Ask })
 
 	return []kit.View{
@@ -69,11 +69,11 @@ func (f *stepForm) questionViews() []kit.View {
 }
 
 func (f *stepForm) agentViews() []kit.View {
-	text := kit.NewInput("The request").Lines(1, 6)
+	text := kit.NewInput("The request").MultiLine(1, 6)
 	f.bindText(text, func(s *team.Step) *string { return &s.Text })
 
 	followUp := f.durationField("Follow up after", func(s *team.Step) *yamldoc.Span { return &s.Late })
-	timing := kit.Row(theme.Gap, f.deadlineField(), followUp, kit.Fixed(130, f.deliveryField()))
+	timing := kit.Row(theme.Spacing, f.deadlineField(), followUp, kit.FixedWidth(130, f.deliveryField()))
 
 	views := []kit.View{
 		f.header(),
@@ -96,14 +96,14 @@ func (f *stepForm) header() kit.View {
 	title := kit.NewLabel(name, theme.Heading)
 	id := kit.NewLabel(f.step.ID, theme.ID)
 	drop := kit.NewButton(kit.SmallLink, "Drop this step", func() { f.planPane.dropStep(f.step.ID) })
-	titleRow := kit.Row(theme.Gap, title, kit.Grow(id), drop)
+	titleRow := kit.Row(theme.Spacing, title, kit.Grow(id), drop)
 
 	return kit.Column(3, titleRow, kit.NewText(f.step.Reason, theme.Caption))
 }
 
 // ownInputViews returns the form of the values that only this step gets, or nil if its skill has no fields.
 func (f *stepForm) ownInputViews() []kit.View {
-	doc := f.roster().OwnForm(&f.step)
+	doc := f.roster().StepForm(&f.step)
 	if doc == nil {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (f *stepForm) ownInputViews() []kit.View {
 		f.editStep(func(s *team.Step) { s.Input.Value = copyFields(s.Input.Value, edited, shape) })
 	})
 
-	return []kit.View{kit.Rule(), heading, fields}
+	return []kit.View{kit.Separator(), heading, fields}
 }
 
 // bindText makes an input show and edit one of the step's strings.
@@ -210,7 +210,7 @@ func (f *stepForm) withResultMenu(input *kit.Input, suffix string) *kit.Input {
 	return withSuggestions(input, "Pick a result", func() []string {
 		var suggestions []string
 		for _, other := range f.otherSteps() {
-			for _, reference := range f.roster().References(&other) {
+			for _, reference := range f.roster().SuggestReferences(&other) {
 				suggestions = append(suggestions, string(reference)+suffix)
 			}
 		}
@@ -240,7 +240,7 @@ func withSuggestions(input *kit.Input, buttonName string, suggest func() []strin
 	}
 
 	button := kit.NewIconButton(kit.IconDown, buttonName, showMenu)
-	return input.With(button.ForMouse())
+	return input.WithTrailing(button.WithoutTabStop())
 }
 
 // withoutID returns a copy of ids that lacks one.

@@ -58,8 +58,8 @@ func (t *takesEditor) addRow(field, result string) kit.View {
 
 	fieldInput := withSuggestions(row.field, "Pick a field", t.fieldNames)
 	resultInput := t.form.withResultMenu(row.result, "")
-	from := kit.NewLabel("from", theme.Quiet)
-	view := kit.Row(6, kit.Fixed(140, fieldInput), from, kit.Grow(resultInput))
+	from := kit.NewLabel("from", theme.MutedBody)
+	view := kit.Row(6, kit.FixedWidth(140, fieldInput), from, kit.Grow(resultInput))
 
 	remove := func() {
 		t.rows = slices.DeleteFunc(t.rows, func(other takeRow) bool { return other == row })
@@ -83,7 +83,7 @@ func (t *takesEditor) newInput(placeholder, text string) *kit.Input {
 }
 
 func (t *takesEditor) fieldNames() []string {
-	return t.form.roster().Fields(&t.form.step)
+	return t.form.roster().InputFieldNames(&t.form.step)
 }
 
 // apply writes the complete rows to the plan, and records an error if any is half filled.

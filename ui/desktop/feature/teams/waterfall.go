@@ -59,9 +59,9 @@ func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
 	w.drawRow(p, r, waterfallRow{
 		title:    "Plan",
 		style:    theme.Body,
-		end:      w.view.Planned,
+		end:      w.view.PlanningTime,
 		color:    theme.Muted,
-		duration: traffic.Milliseconds(w.view.Planned),
+		duration: traffic.FormatDuration(w.view.PlanningTime),
 	})
 	r.Y += r.H
 
@@ -81,7 +81,7 @@ func (w *waterfall) Draw(p *kit.Pen, size fyne.Size) {
 
 func stepRow(step *team.Progress, isHighlighted bool) waterfallRow {
 	if !step.Begun {
-		return waterfallRow{title: step.Title, style: theme.Quiet}
+		return waterfallRow{title: step.Title, style: theme.MutedBody}
 	}
 
 	style := theme.Body
@@ -132,5 +132,5 @@ func describeSlowestPath(path []*team.Progress, overhead time.Duration) string {
 	}
 
 	steps := human.Line("Slowest path: "+strings.Join(titles, ", then "), 200)
-	return steps + " · orchestration itself " + traffic.Milliseconds(overhead)
+	return steps + " · orchestration itself " + traffic.FormatDuration(overhead)
 }

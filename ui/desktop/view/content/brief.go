@@ -27,7 +27,7 @@ func Brief(parts []protocol.Part) kit.View {
 	}
 
 	b := brief{
-		column:  kit.Column(theme.Gap),
+		column:  kit.Column(theme.Spacing),
 		hasText: slices.ContainsFunc(parts, isNonBlankText),
 	}
 	for _, part := range parts {

@@ -18,8 +18,8 @@ const maxParts = 200
 
 const schemaMediaType = "application/schema+json"
 
-// Names returns the labels for the two ways of showing some parts, such as "Table" and "JSON".
-func Names(parts []protocol.Part) (preview, source string) {
+// ViewLabels returns the labels for the two ways of showing some parts, such as "Table" and "JSON".
+func ViewLabels(parts []protocol.Part) (preview, source string) {
 	if len(parts) == 1 && parts[0].MediaType != schemaMediaType {
 		switch parts[0].Kind {
 		case protocol.DataPart:
@@ -75,7 +75,7 @@ func dataPartView(part protocol.Part, asSource bool) kit.View {
 func textPartView(text string, asSource bool) kit.View {
 	switch {
 	case text == "":
-		return kit.NewLabel("Empty text", theme.Quiet)
+		return kit.NewLabel("Empty text", theme.MutedBody)
 	case asSource:
 		return Code(text)
 	case isJSONObjectOrArray(text):

@@ -25,7 +25,7 @@ func linkPartView(part protocol.Part) kit.View {
 	)
 
 	row := kit.Row(12, kit.Grow(description)).Pad(10, 8).Card()
-	if open := kit.Opener(part.Content); open != nil {
+	if open := kit.BrowserAction(part.Content); open != nil {
 		row.Add(kit.NewButton(kit.Link, "Open in browser", open))
 	}
 	return row
@@ -41,13 +41,13 @@ func filePartView(part protocol.Part, asSource bool) kit.View {
 
 	status := kit.Column(0)
 	size := human.Bytes(int64(len(part.Content)))
-	header := kit.Row(theme.Gap,
-		kit.NewLabel(kit.SafeName(name), theme.Body),
+	header := kit.Row(theme.Spacing,
+		kit.NewLabel(kit.SafeFileName(name), theme.Body),
 		kit.Grow(kit.NewLabel(mediaType+" · "+size, theme.Caption)),
 		SaveButton(kit.Link, name, func() string { return part.Content }, status),
 	)
 
-	return kit.Column(theme.Gap, header.Pad(10, 6).Card(), status, filePreview(part.Content, asSource))
+	return kit.Column(theme.Spacing, header.Pad(10, 6).Card(), status, filePreview(part.Content, asSource))
 }
 
 // mediaTypeOf returns the media type that a file part declares, or else the one that its bytes suggest.
@@ -86,9 +86,9 @@ func filePreview(data string, asSource bool) kit.View {
 }
 
 // SaveButton returns a button that saves content to a file, and then shows its path in the status box.
-func SaveButton(look kit.Look, name string, content func() string, status *kit.Box) *kit.Button {
+func SaveButton(look kit.ButtonLook, name string, content func() string, status *kit.Box) *kit.Button {
 	onSaved := func(path string) {
-		status.Set(kit.NewText("Saved to "+path, theme.Caption.In(theme.OK)))
+		status.Set(kit.NewText("Saved to "+path, theme.Caption.WithColor(theme.Success)))
 	}
 
 	return kit.NewButton(look, "Save…", func() { kit.SaveFile(name, content(), onSaved) })

@@ -36,13 +36,13 @@ func imagePreview(data string) kit.View {
 
 	if config.Width*config.Height > limit.ImagePixels {
 		message := fmt.Sprintf(tooLargeFormat, config.Width, config.Height, limit.ImagePixels/1_000_000)
-		return kit.NewText(message, theme.Quiet)
+		return kit.NewText(message, theme.MutedBody)
 	}
 
 	repaired := dropDamagedPNGChunks(data)
 	decoded, _, err := image.Decode(strings.NewReader(repaired))
 	if err != nil {
-		return kit.NewText("The image is damaged or incomplete: "+err.Error(), theme.Quiet)
+		return kit.NewText("The image is damaged or incomplete: "+err.Error(), theme.MutedBody)
 	}
 
 	view := newImageView(decoded, previewSize(config))

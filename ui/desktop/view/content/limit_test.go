@@ -22,6 +22,6 @@ func TestAnImageAtTheLimitIsShown(t *testing.T) {
 	u := uitest.New(t)
 	u.Show(content.Parts([]protocol.Part{{Kind: protocol.FilePart, Content: encoded.String()}}, false))
 	u.Sees("file.png")
-	u.Misses("megapixels")
-	u.Misses("damaged")
+	u.DoesNotSee("megapixels")
+	u.DoesNotSee("damaged")
 }

@@ -55,7 +55,7 @@ type markdownRenderer struct {
 }
 
 func (m markdownRenderer) blocks(parent ast.Node, style theme.Style, depth int) *kit.Box {
-	spacing := float32(theme.Gap)
+	spacing := float32(theme.Spacing)
 	if parent.Kind() == ast.KindListItem {
 		spacing = 3
 	}
@@ -80,7 +80,7 @@ func (m markdownRenderer) block(node ast.Node, style theme.Style, depth int) kit
 	case *ast.HTMLBlock:
 		return m.htmlBlock(node, style)
 	case *ast.ThematicBreak:
-		return kit.Rule()
+		return kit.Separator()
 	case *ast.Blockquote:
 		return m.blockquote(node, style, depth)
 	case *ast.List:
@@ -90,7 +90,7 @@ func (m markdownRenderer) block(node ast.Node, style theme.Style, depth int) kit
 	}
 
 	if !node.HasChildren() { // Such as a link definition, which would otherwise not be shown.
-		return kit.NewText(m.sourceOf(node), style.In(theme.Muted))
+		return kit.NewText(m.sourceOf(node), style.WithColor(theme.Muted))
 	}
 	return m.paragraph(node, style)
 }
@@ -124,8 +124,8 @@ func (m markdownRenderer) blockquote(node *ast.Blockquote, style theme.Style, de
 	const barWidth = 3
 
 	bar := kit.NewDrawing(barWidth, 0, func(p *kit.Pen, r kit.Rect) { p.Fill(r, theme.Border, 1) })
-	quoted := m.blocks(node, style.In(theme.Muted), depth+1)
-	return kit.Row(10, kit.Fixed(barWidth, bar), kit.Grow(quoted))
+	quoted := m.blocks(node, style.WithColor(theme.Muted), depth+1)
+	return kit.Row(10, kit.FixedWidth(barWidth, bar), kit.Grow(quoted))
 }
 
 func (m markdownRenderer) list(list *ast.List, style theme.Style, depth int) kit.View {
@@ -139,7 +139,7 @@ func (m markdownRenderer) list(list *ast.List, style theme.Style, depth int) kit
 		}
 
 		body := m.blocks(item, style, depth+1)
-		row := kit.Row(6, kit.NewLabel(marker, theme.Quiet), kit.Grow(body))
+		row := kit.Row(6, kit.NewLabel(marker, theme.MutedBody), kit.Grow(body))
 		column.Add(row.AlignTop().PadEach(0, 0, 0, 6))
 	}
 
@@ -168,7 +168,7 @@ func (m markdownRenderer) tableCells(row ast.Node, columnCount int) []string {
 	cells := make([]string, columnCount)
 	cell := row.FirstChild()
 	for i := 0; i < columnCount && cell != nil; i++ {
-		var rich kit.Rich
+		var rich kit.RichText
 		m.addInlines(&rich, cell, theme.Body, nil)
 		cells[i] = rich.String()
 
@@ -179,19 +179,19 @@ func (m markdownRenderer) tableCells(row ast.Node, columnCount int) []string {
 }
 
 func (m markdownRenderer) paragraph(node ast.Node, style theme.Style) kit.View {
-	var rich kit.Rich
+	var rich kit.RichText
 	m.addInlines(&rich, node, style, nil)
 	return rich.View()
 }
 
 // addInlines adds the text of a node's children. Inside a link, open is the link's action.
-func (m markdownRenderer) addInlines(rich *kit.Rich, parent ast.Node, style theme.Style, open func()) {
+func (m markdownRenderer) addInlines(rich *kit.RichText, parent ast.Node, style theme.Style, open func()) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		m.addInline(rich, node, style, open)
 	}
 }
 
-func (m markdownRenderer) addInline(rich *kit.Rich, node ast.Node, style theme.Style, open func()) {
+func (m markdownRenderer) addInline(rich *kit.RichText, node ast.Node, style theme.Style, open func()) {
 	switch node := node.(type) {
 	case *ast.Text:
 		m.addText(rich, node, style, open)
@@ -211,7 +211,7 @@ func (m markdownRenderer) addInline(rich *kit.Rich, node ast.Node, style theme.S
 			rich.Add("[ ] ", theme.ID)
 		}
 	case *ast.CodeSpan:
-		m.addInlines(rich, node, theme.Code.In(style.Color), open)
+		m.addInlines(rich, node, theme.Code.WithColor(style.Color), open)
 	case *ast.Emphasis:
 		switch node.Level {
 		case 1:
@@ -228,7 +228,7 @@ func (m markdownRenderer) addInline(rich *kit.Rich, node ast.Node, style theme.S
 	}
 }
 
-func (m markdownRenderer) addText(rich *kit.Rich, node *ast.Text, style theme.Style, open func()) {
+func (m markdownRenderer) addText(rich *kit.RichText, node *ast.Text, style theme.Style, open func()) {
 	content := node.Value(m.source)
 	if !node.IsRaw() {
 		content = util.UnescapePunctuations(content)
@@ -242,7 +242,7 @@ func (m markdownRenderer) addText(rich *kit.Rich, node *ast.Text, style theme.St
 }
 
 // addLink adds a link's text and then its address, so that the text cannot pass for the address.
-func (m markdownRenderer) addLink(rich *kit.Rich, link ast.Node, prefix, address string, style theme.Style) {
+func (m markdownRenderer) addLink(rich *kit.RichText, link ast.Node, prefix, address string, style theme.Style) {
 	linkStyle, open := styleLink(address, style)
 	rich.Link(prefix, linkStyle, open)
 	m.addInlines(rich, link, linkStyle, open)
@@ -251,9 +251,9 @@ func (m markdownRenderer) addLink(rich *kit.Rich, link ast.Node, prefix, address
 
 // styleLink returns the style and action of a link. One that may not be opened stays plain text.
 func styleLink(address string, style theme.Style) (linkStyle theme.Style, open func()) {
-	open = kit.Opener(address)
+	open = kit.BrowserAction(address)
 	if open == nil {
 		return style, nil
 	}
-	return style.In(theme.Accent), open
+	return style.WithColor(theme.Accent), open
 }

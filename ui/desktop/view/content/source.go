@@ -21,9 +21,9 @@ const (
 	linesAboveMark = 5
 )
 
-// Source shows a JSON file, scrolled to the value at a pointer and with that value's lines marked.
+// MarkedSource shows a JSON file, scrolled to the value at a pointer and with that value's lines marked.
 // The lines are numbered, unless the file had to be indented to be readable.
-func Source(data []byte, pointer string, markColor theme.Color) kit.View {
+func MarkedSource(data []byte, pointer string, markColor theme.Color) kit.View {
 	container := kit.Grow(kit.Column(0).PadEach(6, 0, 0, 0))
 
 	loop.Go(func(context.Context) func() {
@@ -46,7 +46,7 @@ type sourceFile struct {
 }
 
 func newSourceFile(data []byte, pointer string, markColor theme.Color) *sourceFile {
-	text, _ := jsondoc.FileText(data)
+	text, _ := jsondoc.DecodeText(data)
 	isReadable := strings.Count(text, "\n") > len(text)/maxSourceLineLength
 	if !isReadable {
 		text = jsondoc.Indent(text)
@@ -86,7 +86,7 @@ func (f *sourceFile) drawLine(p *kit.Pen, i int, r kit.Rect) {
 		p.Fill(r, f.markColor.Tint(), 0)
 	}
 
-	r.CutLeft(theme.Gap)
+	r.CutLeft(theme.Spacing)
 	if f.numbered {
 		p.TextRight(r.CutLeft(38), strconv.Itoa(i+1), theme.ID)
 	}

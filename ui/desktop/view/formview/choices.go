@@ -64,7 +64,7 @@ func (e *editor) newChoiceControl() kit.View {
 
 func (e *editor) newBooleanControl() kit.View {
 	f := e.field
-	row := kit.Row(theme.Gap).Pad(0, 2)
+	row := kit.Row(theme.Spacing).Pad(0, 2)
 	var shownLabels []string
 	var segments *kit.Switch
 

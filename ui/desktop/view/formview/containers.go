@@ -16,13 +16,13 @@ const maxOutlinedDepth = 8
 func (e *editor) newObjectControl() kit.View {
 	f := e.field
 	members := kit.Column(12)
-	emptyLabel := kit.NewLabel("", theme.Quiet)
+	emptyLabel := kit.NewLabel("", theme.MutedBody)
 
 	// An object with named members is filled in first, and only then takes extra ones.
 	needsFillingIn := func() bool { return !f.IsOpen() && len(f.Shape.Names()) > 0 }
 
 	addButton := newAddButton(func() {
-		if f.InvitesExtras() && !needsFillingIn() {
+		if f.ExpectsExtras() && !needsFillingIn() {
 			e.addChildren(f.AddExtra)
 		} else {
 			e.addChildren(f.Open)
@@ -30,7 +30,7 @@ func (e *editor) newObjectControl() kit.View {
 	})
 
 	e.syncControl = func(bool) {
-		addButton.SetShown(!f.IsOpen() || f.InvitesExtras())
+		addButton.SetShown(!f.IsOpen() || f.ExpectsExtras())
 		if needsFillingIn() {
 			addButton.SetLabel("Fill in")
 		} else {
@@ -99,7 +99,7 @@ func (e *editor) syncPairRow(first, second *form.Field) kit.View {
 	right := e.form.syncEditor(second, labelled)
 
 	if left.pairRow == nil {
-		left.pairRow = kit.Row(theme.Gap).AlignTop()
+		left.pairRow = kit.Row(theme.Spacing).AlignTop()
 	}
 	left.pairRow.Set(left.growingCell(), right.growingCell())
 	return left.pairRow
@@ -117,7 +117,7 @@ func (e *editor) growingCell() *kit.Box {
 func (e *editor) newListControl() kit.View {
 	f := e.field
 	items := kit.Column(6)
-	emptyLabel := kit.NewLabel("", theme.Quiet)
+	emptyLabel := kit.NewLabel("", theme.MutedBody)
 	emptyRow := kit.Column(0, emptyLabel).Pad(10, 5).Outlined()
 	addLabel := "Add " + itemNoun(f)
 	addButton := newAddButton(func() { e.addChildren(f.AddItem) })
@@ -193,7 +193,7 @@ func (e *editor) addChildren(add func()) {
 // frameGroup sets a group of fields apart: with a border, or with a line above it if it is deeply nested.
 func (e *editor) frameGroup(group *kit.Box) *kit.Box {
 	if e.field.Depth() > maxOutlinedDepth {
-		return group.PadEach(6, 0, 0, 0).Ruled(kit.Top)
+		return group.PadEach(6, 0, 0, 0).WithHairlines(kit.Top)
 	}
 	return group.Pad(10, 8).Outlined()
 }

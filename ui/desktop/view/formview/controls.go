@@ -46,21 +46,21 @@ func (e *editor) newTextControl() kit.View {
 
 	hint := formatHint(f.Shape.Format())
 	switch {
-	case f.Kind == form.Free:
-		input.Lines(1, 12).Monospace()
+	case f.Kind == form.RawJSON:
+		input.MultiLine(1, 12).Monospace()
 		hint = "JSON"
 	case f.Kind == form.LongText:
-		input.Lines(3, 12)
+		input.MultiLine(3, 12)
 	case f.Shape.Secret():
 		input.Secret()
 		hint = "Never stored, so type it each time"
 	case strings.HasPrefix(f.Shape.Format(), "date"):
 		calendar := kit.NewIconButton(kit.IconCalendar, "Pick "+f.Label(), func() { e.pickDate(input) })
-		input.With(calendar.ForMouse())
+		input.WithTrailing(calendar.WithoutTabStop())
 	}
 
 	leaveOut := kit.NewIconButton(kit.IconClose, "Leave out "+f.Label(), func() { e.setValue(nil) })
-	input.With(kit.Hidden(leaveOut.ForMouse()))
+	input.WithTrailing(kit.Hidden(leaveOut.WithoutTabStop()))
 
 	e.syncControl = func(invalid bool) {
 		input.SetText(f.Text())
@@ -96,7 +96,7 @@ func (e *editor) pickDate(input *kit.Input) {
 	dateLength := min(len(current), len(time.DateOnly))
 
 	timeOfDay := " 09:00"
-	day, err := typed.Day(current[:dateLength])
+	day, err := typed.ParseDate(current[:dateLength])
 	if err != nil {
 		day = time.Now()
 	} else if len(current) > dateLength {
@@ -114,7 +114,7 @@ func (e *editor) pickDate(input *kit.Input) {
 
 func (e *editor) newFileControl() kit.View {
 	f := e.field
-	description := kit.NewLabel("", theme.Quiet)
+	description := kit.NewLabel("", theme.MutedBody)
 	status := kit.Column(0)
 	namePrefix := "" // Only known for a file that was picked here.
 
@@ -122,7 +122,7 @@ func (e *editor) newFileControl() kit.View {
 		loop.Go(func(context.Context) func() {
 			data, err := limit.Attachment.ReadFile(path)
 			return func() {
-				status.Set(kit.Problem(err))
+				status.Set(kit.ErrorNotice(err))
 				if err == nil {
 					namePrefix = filepath.Base(path) + " · "
 					e.edit(func() { f.SetFile(data) })
@@ -143,5 +143,5 @@ func (e *editor) newFileControl() kit.View {
 	}
 
 	choose := kit.NewButton(kit.Secondary, "Choose a file…", func() { kit.PickFile(load) })
-	return kit.Column(4, kit.Row(theme.Gap, choose, kit.Grow(description)), status)
+	return kit.Column(4, kit.Row(theme.Spacing, choose, kit.Grow(description)), status)
 }

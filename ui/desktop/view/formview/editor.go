@@ -81,8 +81,8 @@ func (e *editor) build() {
 	e.help = kit.Hidden(kit.NewText("", theme.Caption))
 	e.message = kit.Hidden(kit.NewText("", problemStyle))
 
-	sendEmpty := kit.NewButton(kit.SmallLink, "Send it empty", func() { e.setValue(e.field.Empty()) })
-	e.sendEmpty = kit.Hidden(sendEmpty.ForMouse())
+	sendEmpty := kit.NewButton(kit.SmallLink, "Send it empty", func() { e.setValue(e.field.EmptyValue()) })
+	e.sendEmpty = kit.Hidden(sendEmpty.WithoutTabStop())
 	e.control = e.newControl()
 
 	if e.mode == unlabelled {
@@ -91,7 +91,7 @@ func (e *editor) build() {
 	}
 
 	e.label = kit.NewLabel("", theme.Body)
-	e.requiredMark = kit.NewLabel("*", theme.Quiet)
+	e.requiredMark = kit.NewLabel("*", theme.MutedBody)
 	header := kit.Row(4, e.label, e.requiredMark, kit.Spacer(), e.actions, e.newMenuButton())
 
 	e.view = kit.Column(3, header, e.control, e.opaqueValue, e.help, e.message)
@@ -111,18 +111,18 @@ func (e *editor) sync() {
 		e.requiredMark.SetShown(f.Required)
 	}
 
-	hasInvalidValue := problem != "" && !form.IsAboutName(problem)
+	hasInvalidValue := problem != "" && !form.IsNameProblem(problem)
 	e.syncControl(hasInvalidValue)
-	e.help.SetText(human.Line(f.Help(), 1000), theme.Caption)
+	e.help.SetText(human.Line(f.Description(), 1000), theme.Caption)
 
-	cleaned := f.Cleaned()
+	cleaned := f.NormalizedText()
 	if problem == "" && cleaned != "" {
-		e.message.SetText("Sent as "+cleaned, theme.Caption.In(theme.OK))
+		e.message.SetText("Sent as "+cleaned, theme.Caption.WithColor(theme.Success))
 	} else {
 		e.message.SetText(problem, problemStyle)
 	}
 
-	offerEmpty := problem == schema.Required && acceptsEmpty(f)
+	offerEmpty := problem == schema.RequiredMessage && acceptsEmpty(f)
 	e.sendEmpty.SetShown(offerEmpty)
 	if offerEmpty && e.actions.Len() == 0 {
 		e.actions.Set(e.sendEmpty)
@@ -133,7 +133,7 @@ func (e *editor) sync() {
 
 // acceptsEmpty reports whether a field has an empty value that its schema is likely to accept.
 func acceptsEmpty(f *form.Field) bool {
-	if f.Empty() == nil {
+	if f.EmptyValue() == nil {
 		return false
 	}
 	return f.Shape.Length().Min == 0 && f.Shape.Format() == "" && f.Shape.Annotation("pattern") == nil
@@ -141,7 +141,7 @@ func acceptsEmpty(f *form.Field) bool {
 
 // syncOpaqueValue shows the field's value in place of the control, if the control cannot show it.
 func (e *editor) syncOpaqueValue() {
-	value := e.field.Opaque()
+	value := e.field.UneditableValue()
 	e.control.SetShown(value == nil)
 	if value == nil {
 		e.opaqueValue.Set()
@@ -156,12 +156,12 @@ func (e *editor) syncOpaqueValue() {
 		kit.NewLabel("Kept as it is; edit it in the JSON view", theme.Caption),
 	)
 	startOver := kit.NewButton(kit.Link, "Start over", func() { e.edit(e.field.Open) })
-	row := kit.Row(theme.Gap, kit.Grow(description), startOver)
+	row := kit.Row(theme.Spacing, kit.Grow(description), startOver)
 	e.opaqueValue.Set(row.Pad(10, 6).Card())
 }
 
 func (e *editor) newMenuButton() kit.View {
-	button := kit.NewIconButton(kit.IconMore, "More for "+e.field.Label(), nil).ForMouse()
+	button := kit.NewIconButton(kit.IconMore, "More for "+e.field.Label(), nil).WithoutTabStop()
 	button.OnTapped = func() { kit.ShowMenu(button, e.menuItems()...) }
 	return button
 }
@@ -177,7 +177,7 @@ func (e *editor) specialValueItems() []kit.MenuItem {
 	f := e.field
 
 	var items []kit.MenuItem
-	if empty := f.Empty(); empty != nil {
+	if empty := f.EmptyValue(); empty != nil {
 		items = append(items, e.valueItem("Send it empty", empty))
 	}
 	if f.Shape.Nullable() {
@@ -204,7 +204,7 @@ func placeholder(f *form.Field, hint string) string {
 	value := f.Value()
 
 	switch {
-	case f.TooLong():
+	case f.IsTooLong():
 		return human.Bytes(int64(len(value.Text()))) + " of text; typing replaces it"
 	case f.IsNull():
 		return "null"

@@ -24,8 +24,8 @@ const (
 type JSONBox struct {
 	*kit.Box
 	Input *kit.Input
-	// Problems is the number of problems that the last check found.
-	Problems int
+	// ProblemCount is the number of problems that the last check found.
+	ProblemCount int
 
 	schema    *schema.Schema
 	onEdited  func()
@@ -40,7 +40,7 @@ type JSONBox struct {
 // NewJSONBox makes an empty box. With a nil schema, only the syntax is checked.
 func NewJSONBox(s *schema.Schema, onEdited, onChecked func()) *JSONBox {
 	b := &JSONBox{
-		Input:     kit.NewInput("{}").Lines(10, 26).Monospace(),
+		Input:     kit.NewInput("{}").MultiLine(10, 26).Monospace(),
 		schema:    s,
 		onEdited:  onEdited,
 		onChecked: onChecked,
@@ -60,7 +60,7 @@ func NewJSONBox(s *schema.Schema, onEdited, onChecked func()) *JSONBox {
 // handleLargePaste takes over a paste that is too long for the input, and reports whether it did.
 func (b *JSONBox) handleLargePaste(clipboard fyne.Clipboard) bool {
 	text := clipboard.Content()
-	if len(text) <= kit.MaxEditable {
+	if len(text) <= kit.MaxEditableBytes {
 		return false
 	}
 
@@ -79,7 +79,7 @@ func (b *JSONBox) Text() string {
 
 // SetText replaces the text, and checks it.
 func (b *JSONBox) SetText(text string) {
-	if len(text) <= kit.MaxEditable {
+	if len(text) <= kit.MaxEditableBytes {
 		b.readOnlyText = ""
 		b.Input.SetText(text)
 		b.Set(b.Input, b.messages)
@@ -98,14 +98,14 @@ func (b *JSONBox) newTooLongNotice(size int) kit.View {
 		b.Input.OnChanged("")
 	})
 
-	return kit.Row(theme.Gap, kit.NewLabel(message, theme.Caption), clearButton)
+	return kit.Row(theme.Spacing, kit.NewLabel(message, theme.Caption), clearButton)
 }
 
 // Value parses the box's text. For a blank box it returns nil and no error.
-func (b *JSONBox) Value() (*jsondoc.Value, error) { return ParseBox(b.Text()) }
+func (b *JSONBox) Value() (*jsondoc.Value, error) { return ParseJSON(b.Text()) }
 
-// ParseBox parses text as a JSONBox does. For blank text it returns nil and no error.
-func ParseBox(text string) (*jsondoc.Value, error) {
+// ParseJSON parses text as a JSONBox does. For blank text it returns nil and no error.
+func ParseJSON(text string) (*jsondoc.Value, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
@@ -136,7 +136,7 @@ func (b *JSONBox) Check(onDone func(*jsondoc.Value)) {
 func (b *JSONBox) showProblems(problems []string) {
 	shown := problems[:min(len(problems), maxShownProblems)]
 
-	b.Problems = len(problems)
+	b.ProblemCount = len(problems)
 	b.messages.SetText(strings.Join(shown, "\n"), problemStyle)
 	b.Input.SetInvalid(len(problems) > 0)
 }
@@ -144,7 +144,7 @@ func (b *JSONBox) showProblems(problems []string) {
 // validateJSON parses text and validates it against a schema, which may be nil. It returns a message
 // for each problem.
 func validateJSON(text string, s *schema.Schema) (value *jsondoc.Value, messages []string) {
-	value, err := ParseBox(text)
+	value, err := ParseJSON(text)
 	if err != nil {
 		return value, []string{"Not valid JSON: " + err.Error()}
 	}
@@ -154,7 +154,7 @@ func validateJSON(text string, s *schema.Schema) (value *jsondoc.Value, messages
 
 	problems, err := s.Validate(value, nil)
 	if err != nil {
-		problems = []schema.Problem{schema.Unchecked(err)}
+		problems = []schema.Problem{schema.UncheckedProblem(err)}
 	}
 
 	for _, problem := range problems {

@@ -26,7 +26,7 @@ func (e *editor) syncExtraSlot() kit.View {
 
 	problem := e.form.shownProblem(e.field)
 	e.slot.name.SetText(e.field.Name)
-	e.slot.name.SetInvalid(form.IsAboutName(problem))
+	e.slot.name.SetInvalid(form.IsNameProblem(problem))
 	e.slot.view.Set(e.slot.name, e.growingCell(), e.slot.buttons)
 
 	return e.slot.view
@@ -40,7 +40,7 @@ func (e *editor) newExtraSlot() *slot {
 
 	return &slot{
 		view:    kit.Row(6).AlignTop(),
-		name:    kit.Fixed(120, name),
+		name:    kit.FixedWidth(120, name),
 		buttons: kit.Row(0, e.newRemoveButton()).Pad(0, 5),
 	}
 }
@@ -57,13 +57,13 @@ func (e *editor) syncItemSlot(index int) kit.View {
 	}
 
 	e.slot.title.SetText(title)
-	e.slot.buttons.SetShown(e.field.Movable())
+	e.slot.buttons.SetShown(e.field.IsMovable())
 	return e.slot.view
 }
 
 // tupleItemTitle returns the title of an item that has a fixed position in its list, if it has one.
 func tupleItemTitle(item *form.Field) string {
-	if item.Movable() {
+	if item.IsMovable() {
 		return ""
 	}
 	return item.Shape.OwnTitle()
@@ -72,11 +72,11 @@ func tupleItemTitle(item *form.Field) string {
 func (e *editor) newItemSlot() *slot {
 	f := e.field
 	s := &slot{
-		title:   kit.NewLabel("", theme.Quiet),
+		title:   kit.NewLabel("", theme.MutedBody),
 		buttons: kit.Row(0, e.newMoveButton(), e.newRemoveButton()),
 	}
 	if tupleItemTitle(f) != "" {
-		kit.Fixed(90, s.title)
+		kit.FixedWidth(90, s.title)
 	}
 
 	isGroup := f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union

@@ -15,7 +15,7 @@ import (
 // a value is half typed.
 const checkDelay = 350 * time.Millisecond
 
-var problemStyle = theme.Caption.In(theme.Bad)
+var problemStyle = theme.Caption.WithColor(theme.Error)
 
 // View is a form's widgets.
 type View struct {
@@ -148,8 +148,8 @@ func (v *View) firstInvalidField() kit.View {
 	return v
 }
 
-// Problems returns the number of problems that are shown.
-func (v *View) Problems() int {
+// ProblemCount returns the number of problems that are shown.
+func (v *View) ProblemCount() int {
 	count := 0
 	for field := range v.problems {
 		if v.shownProblem(field) != "" {

@@ -45,9 +45,9 @@ func checkSample(u *uitest.User, doc *jsondoc.Value, seed uint64) error {
 	u.Settle()
 
 	valueChanged := view.Form.Snapshot().Value.String() != value.String()
-	showsNothing := u.Reads() == "" && value.Len() > 0
-	if err != nil || view.Problems() > 0 || valueChanged || showsNothing {
-		return fmt.Errorf("%s with %s: %w; it reads %s", doc, value, err, u.Reads())
+	showsNothing := u.ScreenText() == "" && value.Len() > 0
+	if err != nil || view.ProblemCount() > 0 || valueChanged || showsNothing {
+		return fmt.Errorf("%s with %s: %w; it reads %s", doc, value, err, u.ScreenText())
 	}
 	return nil
 }
@@ -131,8 +131,8 @@ func TestTypingInARequiredFieldDoesNotShowThatItWasEmpty(t *testing.T) {
 	u := uitest.New(t)
 	kit.Focus(show(u, jsondoc.MustParse(`{"properties":{"a":{"type":"string"}},"required":["a"]}`)))
 	u.Types("x")
-	if strings.Contains(u.Reads(), schema.Required) {
-		t.Errorf("the window reads %s", u.Reads())
+	if strings.Contains(u.ScreenText(), schema.RequiredMessage) {
+		t.Errorf("the window reads %s", u.ScreenText())
 	}
 }
 

@@ -25,12 +25,12 @@ const (
 
 // Actions are the player's callbacks to its owner.
 type Actions struct {
-	// Moved is called each time the replay has advanced.
-	Moved func()
-	// Again is called when the user asks to play a finished replay again.
-	Again func()
-	// Leave is called when the user leaves the replay.
-	Leave func()
+	// OnAdvanced is called each time the replay has advanced.
+	OnAdvanced func()
+	// OnPlayAgain is called when the user asks to play a finished replay again.
+	OnPlayAgain func()
+	// OnLeave is called when the user leaves the replay.
+	OnLeave func()
 }
 
 // Player advances a replay, from when it is made until it is stopped.
@@ -72,9 +72,9 @@ func New(playTo func(time.Duration) (time.Duration, error), previous *Player, ac
 		kit.Grow(p.clock),
 		p.speed,
 		p.pauseButton,
-		kit.NewButton(kit.Link, "Leave", actions.Leave),
+		kit.NewButton(kit.Link, "Leave", actions.OnLeave),
 	)
-	p.Box = bar.Pad(theme.Margin, 0).AtLeast(40).On(theme.Raised).Ruled(kit.Top)
+	p.Box = bar.Pad(theme.Margin, 0).WithMinHeight(40).WithBackground(theme.Raised).WithHairlines(kit.Top)
 
 	p.tick(time.Now())
 	return p
@@ -87,7 +87,7 @@ func newSpeedSwitch() *kit.Switch {
 	}
 
 	// Each tick reads the speed, so there is nothing to do when it is picked.
-	return kit.NewSwitch(kit.Segment, labels, func(int) {}).Starting(defaultSpeedIndex)
+	return kit.NewSwitch(kit.Segment, labels, func(int) {}).WithSelected(defaultSpeedIndex)
 }
 
 func (p *Player) togglePause() {
@@ -95,7 +95,7 @@ func (p *Player) togglePause() {
 
 	switch {
 	case p.finished:
-		p.actions.Again()
+		p.actions.OnPlayAgain()
 	case p.paused:
 		p.pauseButton.SetLabel("Play")
 	default:
@@ -136,7 +136,7 @@ func (p *Player) tick(lastTick time.Time) {
 // showProgress shows the result of playing up to a position.
 func (p *Player) showProgress(position, next time.Duration, err error) {
 	p.clock.SetText(human.Duration(position))
-	p.actions.Moved()
+	p.actions.OnAdvanced()
 	if err != nil {
 		p.clock.SetText(err.Error())
 	}

@@ -61,7 +61,7 @@ func newDetailPane(v *View) *detailPane {
 	d.resendButton = kit.NewButton(kit.SmallLink, "Edit and resend…", func() { v.editAndResend(d.record) })
 	actions := kit.Row(12, d.hangUpButton, d.curlButton, d.resendButton)
 
-	d.header = kit.Flow(16, d.tabs, actions).PadEach(12, theme.Margin, theme.Gap, theme.Margin-6)
+	d.header = kit.Flow(16, d.tabs, actions).PadEach(12, theme.Margin, theme.Spacing, theme.Margin-6)
 	d.Box = kit.Column(0, d.header, kit.Grow(d.body))
 	return d
 }
@@ -72,7 +72,7 @@ func (d *detailPane) copyCurl(status *kit.Box) {
 	loop.Go(func(context.Context) func() {
 		command, err := record.Curl()
 		return func() {
-			status.Set(kit.Problem(err))
+			status.Set(kit.ErrorNotice(err))
 			if err == nil && record.ID == d.record.ID {
 				kit.Copy(command)
 				d.curlButton.SetLabel("Copied")
@@ -124,7 +124,7 @@ func (d *detailPane) updateHeader(tab int) {
 
 	framesButton := d.tabs.Button(framesTab)
 	framesButton.SetShown(hasFrameList(e))
-	framesButton.SetLabel(human.Tally("Frames", e.Frames))
+	framesButton.SetLabel(human.LabelWithCount("Frames", e.Frames))
 
 	hasRequestLine := e.Method != ""
 	d.hangUpButton.SetShown(!e.Over && e.Title == "Resent")

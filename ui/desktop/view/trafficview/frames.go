@@ -28,7 +28,7 @@ type framesPane struct {
 }
 
 func newFramesPane() *framesPane {
-	f := &framesPane{body: kit.Column(0).Pad(theme.Margin, theme.Gap)}
+	f := &framesPane{body: kit.Column(0).Pad(theme.Margin, theme.Spacing)}
 	f.list = kit.NewList(f.drawRow)
 	f.list.OnPicked = f.showFrame
 	f.Split = kit.Stacked("frames", f.list, kit.NewScroll(f.body), 6*theme.RowHeight, 56)
@@ -44,7 +44,7 @@ func (f *framesPane) show(record traffic.Record) {
 	}
 
 	f.loaded = nil
-	f.list.OnShown = f.loadRows
+	f.list.OnRowsVisible = f.loadRows
 	f.list.Select(0)
 	f.list.Reveal(0)
 	f.showFrame(0)
@@ -69,8 +69,8 @@ func (f *framesPane) loadRows(first, count int) {
 			f.firstLoaded = start
 			f.loaded = frames
 			if err != nil {
-				f.list.OnShown = nil // Loading again would fail again.
-				f.body.Set(kit.Problem(err))
+				f.list.OnRowsVisible = nil // Loading again would fail again.
+				f.body.Set(kit.ErrorNotice(err))
 			}
 
 			f.list.Refresh()
@@ -109,5 +109,5 @@ func (f *framesPane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	p.TextRight(r.CutLeft(54), human.Duration(frame.At), theme.ID)
 	p.Icon(r.CutLeft(26), arrow, 11, theme.Muted)
 	p.TextRight(r.CutRight(56), human.Bytes(int64(len(frame.Data))), theme.Caption)
-	p.Text(r, human.Line(traffic.Gist(frame.Data), 200), theme.Code)
+	p.Text(r, human.Line(traffic.TrimEnvelope(frame.Data), 200), theme.Code)
 }

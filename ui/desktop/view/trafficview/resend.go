@@ -18,12 +18,12 @@ import (
 func (v *View) editAndResend(record traffic.Record) {
 	loop.Go(func(context.Context) func() {
 		body, err := record.Bodies.Request()
-		if indented := jsondoc.Indent(body); len(indented) <= kit.MaxEditable {
+		if indented := jsondoc.Indent(body); len(indented) <= kit.MaxEditableBytes {
 			body = indented
 		}
 
 		return func() {
-			v.status.Set(kit.Problem(err))
+			v.status.Set(kit.ErrorNotice(err))
 			if err == nil {
 				v.showResendDialog(record, body)
 			}
@@ -38,11 +38,11 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 	urlInput := kit.NewInput("URL").Monospace()
 	urlInput.SetText(record.URL)
 
-	headersInput := kit.NewInput("Name: value").Lines(3, 7).Monospace()
-	headersInput.SetText(traffic.Lines(record.Chosen()))
+	headersInput := kit.NewInput("Name: value").MultiLine(3, 7).Monospace()
+	headersInput.SetText(traffic.FormatHeaders(record.ExplicitHeaders()))
 
-	bodyInput := kit.NewInput("No body").Lines(6, 15).Monospace()
-	if len(body) > kit.MaxEditable {
+	bodyInput := kit.NewInput("No body").MultiLine(6, 15).Monospace()
+	if len(body) > kit.MaxEditableBytes {
 		bodyInput.Hide()
 	} else {
 		bodyInput.SetText(body)
@@ -53,15 +53,15 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 	status := kit.Column(0)
 	cancel := kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() })
 	send := kit.NewButton(kit.Primary, "Send request", func() {
-		request, err := client.Edited(
-			v.source.Home,
+		request, err := client.NewEditedRequest(
+			v.source.AccountID,
 			record.Kind,
 			methodInput.Text(),
 			urlInput.Text(),
 			headersInput.Text(),
 			body,
 		)
-		status.Set(kit.Problem(err))
+		status.Set(kit.ErrorNotice(err))
 		if err != nil {
 			return
 		}
@@ -70,20 +70,20 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 		v.resend(request)
 	})
 
-	content := kit.Column(theme.Gap,
+	content := kit.Column(theme.Spacing,
 		kit.NewLabel("Edit and resend", theme.Heading),
-		kit.Row(theme.Gap, kit.Fixed(84, methodInput), kit.Grow(urlInput)),
+		kit.Row(theme.Spacing, kit.FixedWidth(84, methodInput), kit.Grow(urlInput)),
 		labelWithNote("Headers", maskNote(urlInput.Text(), headersInput.Text())),
 		headersInput,
 		labelWithNote("Body", bodyNote(record.Kind, body)),
 		bodyInput,
 		status,
-		kit.Row(theme.Gap, kit.Spacer(), cancel, send).PadEach(4, 0, 0, 0),
+		kit.Row(theme.Spacing, kit.Spacer(), cancel, send).PadEach(4, 0, 0, 0),
 	)
 
 	dialog = kit.ShowDialog(content.Pad(20, 18), 720)
-	dialog.Keep = func() bool { return true }
-	dialog.Submit = send.OnTapped
+	dialog.HasUnsavedWork = func() bool { return true }
+	dialog.OnSubmit = send.OnTapped
 	kit.Focus(bodyInput)
 }
 
@@ -102,7 +102,7 @@ func maskNote(address, headers string) string {
 // bodyNote explains how a request's body will be sent.
 func bodyNote(kind traffic.Kind, body string) string {
 	switch {
-	case len(body) > kit.MaxEditable:
+	case len(body) > kit.MaxEditableBytes:
 		return human.Bytes(int64(len(body))) + " is too much to edit here; it is sent as it was."
 	case kind == traffic.GRPC:
 		return "It is encoded as protobuf, so it has to fit the method's request."
@@ -116,7 +116,7 @@ func (v *View) resend(request client.Request) {
 	v.hangUp()
 
 	ctx, cancel := context.WithCancelCause(context.Background())
-	hangUp := func() { cancel(traffic.ErrHungUp) }
+	hangUp := func() { cancel(traffic.ErrNoLongerNeeded) }
 	v.hangUp = hangUp
 
 	v.pickedID = 0
@@ -130,7 +130,7 @@ func (v *View) resend(request client.Request) {
 
 		// The exchange's record holds the frames and any error, so neither is needed here.
 		ignoreFrames := func([]string) {}
-		_ = v.source.Client.Exchange(traffic.With(ctx, v.source.Tap), request, ignoreFrames)
+		_ = v.source.Client.Exchange(traffic.WithTap(ctx, v.source.Tap), request, ignoreFrames)
 
 		return v.CatchUp
 	})

@@ -34,7 +34,7 @@ func requestView(r traffic.Record) *kit.Box {
 	requestLine := strings.TrimSpace(r.Method + " " + r.URL)
 	body, err := r.Bodies.Request()
 
-	return kit.Column(theme.Gap,
+	return kit.Column(theme.Spacing,
 		headersView(requestLine, r.Headers),
 		bodyView(body, err),
 		caption(kindNotes[r.Kind]),
@@ -42,9 +42,9 @@ func requestView(r traffic.Record) *kit.Box {
 }
 
 func responseView(r traffic.Record) *kit.Box {
-	column := kit.Column(theme.Gap)
+	column := kit.Column(theme.Spacing)
 	if r.Fault != nil {
-		column.Add(kit.Problem(r.Fault))
+		column.Add(kit.ErrorNotice(r.Fault))
 	}
 	for _, redirect := range r.Redirects {
 		column.Add(caption("Redirected by " + redirect))
@@ -74,7 +74,7 @@ func responseView(r traffic.Record) *kit.Box {
 func timingView(r traffic.Record) *kit.Box {
 	summary := "Still open"
 	if r.Over {
-		summary = fmt.Sprintf("%s in all, for %s", traffic.Milliseconds(r.Timing.Total), human.Bytes(r.Bytes))
+		summary = fmt.Sprintf("%s in all, for %s", traffic.FormatDuration(r.Timing.Total), human.Bytes(r.Bytes))
 	}
 
 	reusedConnection := r.Timing.Connect == 0 && r.Status != 0 && r.Kind != traffic.Webhook
@@ -82,7 +82,7 @@ func timingView(r traffic.Record) *kit.Box {
 		summary += ", on a connection that was open already"
 	}
 
-	return kit.Column(theme.Gap, timingChart(r), caption(summary+"."))
+	return kit.Column(theme.Spacing, timingChart(r), caption(summary+"."))
 }
 
 // timingChart draws a row for each step of an exchange, with a bar that starts where the last one ended.
@@ -100,12 +100,12 @@ func timingChart(r traffic.Record) kit.View {
 			p.Text(row.CutLeft(84), step.Name, theme.Body)
 			durationArea := row.CutRight(76)
 
-			fraction := float32(step.Took) / float32(total)
-			if step.Took > 0 {
+			fraction := float32(step.Duration) / float32(total)
+			if step.Duration > 0 {
 				track := row.W - minBarWidth
 				bar := kit.Rect{X: row.X + elapsed*track, Y: row.Y + 10, W: max(fraction*track, minBarWidth), H: 8}
 				p.Fill(bar, theme.Accent, 3)
-				p.TextRight(durationArea, traffic.Milliseconds(step.Took), theme.Code)
+				p.TextRight(durationArea, traffic.FormatDuration(step.Duration), theme.Code)
 			} else {
 				p.TextRight(durationArea, "none", theme.ID)
 			}
@@ -122,8 +122,8 @@ func headersView(startLine string, headers []traffic.Header) kit.View {
 		return nil
 	}
 
-	var rich kit.Rich
-	rich.Add(startLine, theme.Code.In(theme.Accent))
+	var rich kit.RichText
+	rich.Add(startLine, theme.Code.WithColor(theme.Accent))
 	for i, header := range headers {
 		if i > 0 || startLine != "" {
 			rich.Add("\n", theme.Code)
@@ -138,7 +138,7 @@ func headersView(startLine string, headers []traffic.Header) kit.View {
 // bodyView shows a body, or the error from reading it. It returns nil for an empty body.
 func bodyView(body string, err error) kit.View {
 	if err != nil {
-		return kit.Problem(err)
+		return kit.ErrorNotice(err)
 	}
 	if body == "" {
 		return nil

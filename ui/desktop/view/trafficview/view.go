@@ -23,16 +23,16 @@ type Source struct {
 	Client *client.Client
 	// Tap records the requests that are resent from the view.
 	Tap traffic.Tap
-	// Home is the account whose credentials replace the masks in a resent request.
-	Home string
+	// AccountID is the account whose credentials replace the masks in a resent request.
+	AccountID string
 	// Records returns the exchanges, oldest first, in a slice that the view may modify.
 	Records func() []traffic.Record
 	// Clear deletes the exchanges. It is nil if they are part of a run's record.
 	Clear func()
-	// Name is the suggested name of an exported file, without its extension.
-	Name string
-	// Blank is shown while there is no traffic. The default describes an agent's exchanges.
-	Blank string
+	// ExportName is the suggested name of an exported file, without its extension.
+	ExportName string
+	// EmptyMessage is shown while there is no traffic. The default describes an agent's exchanges.
+	EmptyMessage string
 }
 
 // View shows a list of exchanges, and the details of the selected one.
@@ -119,14 +119,14 @@ func (v *View) CatchUp() {
 
 func (v *View) emptyState(hasTraffic bool) kit.View {
 	if hasTraffic {
-		return kit.Blank("Nothing matches", "")
+		return kit.EmptyState("Nothing matches", "")
 	}
 
-	message := v.source.Blank
+	message := v.source.EmptyMessage
 	if message == "" {
 		message = defaultEmptyMessage
 	}
-	return kit.Blank("No traffic yet", message)
+	return kit.EmptyState("No traffic yet", message)
 }
 
 // matches reports whether an exchange contains every one of some lower-case words, outside its bodies.
@@ -142,8 +142,8 @@ func matches(e *traffic.Exchange, words []string) bool {
 		e.URL,
 		e.Outcome(),
 		e.Note,
-		traffic.Lines(e.Headers),
-		traffic.Lines(e.ReplyHeaders),
+		traffic.FormatHeaders(e.Headers),
+		traffic.FormatHeaders(e.ReplyHeaders),
 	}
 	text := strings.ToLower(strings.Join(fields, " "))
 
@@ -158,13 +158,13 @@ func matches(e *traffic.Exchange, words []string) bool {
 func badgeOf(e *traffic.Exchange) kit.Badge {
 	switch {
 	case e.Fault != nil || e.Status >= 400:
-		return kit.Badge{Icon: kit.IconClose, Word: e.Outcome(), Color: theme.Bad}
+		return kit.Badge{Icon: kit.IconClose, Label: e.Outcome(), Color: theme.Error}
 	case !e.Over:
-		return kit.Badge{Icon: kit.IconWorking, Word: e.Outcome(), Color: theme.Accent}
+		return kit.Badge{Icon: kit.IconWorking, Label: e.Outcome(), Color: theme.Accent}
 	case e.Note != "":
-		return kit.Badge{Icon: kit.IconInfo, Word: e.Outcome(), Color: theme.Muted}
+		return kit.Badge{Icon: kit.IconInfo, Label: e.Outcome(), Color: theme.Muted}
 	default:
-		return kit.Badge{Icon: kit.IconCheck, Word: e.Outcome(), Color: theme.OK}
+		return kit.Badge{Icon: kit.IconCheck, Label: e.Outcome(), Color: theme.Success}
 	}
 }
 
@@ -177,14 +177,14 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 
 	durationArea := r.CutRight(62)
 	if e.Over && e.Timing.Total > 0 {
-		p.TextRight(durationArea, traffic.Milliseconds(e.Timing.Total), theme.Caption)
+		p.TextRight(durationArea, traffic.FormatDuration(e.Timing.Total), theme.Caption)
 	}
 	if r.W > 260 {
 		p.TextRight(r.CutRight(60), human.Bytes(e.Bytes), theme.Caption)
 	}
 
 	titleWidth := p.Text(r, e.Title, theme.Body)
-	r.CutLeft(titleWidth + theme.Gap)
+	r.CutLeft(titleWidth + theme.Spacing)
 
 	address, err := url.Parse(e.URL)
 	if err == nil && r.W > 90 {
@@ -197,15 +197,15 @@ func (v *View) export() {
 	records := v.records
 	onSaved := func(path string) {
 		message := "Saved " + human.Count(len(records), "exchange") + " to " + path
-		v.status.Set(kit.NewText(message, theme.Caption.In(theme.OK)))
+		v.status.Set(kit.NewText(message, theme.Caption.WithColor(theme.Success)))
 	}
 
 	loop.Go(func(context.Context) func() {
 		archive, err := traffic.HAR(records, v.source.Client.Version)
 		return func() {
-			v.status.Set(kit.Problem(err))
+			v.status.Set(kit.ErrorNotice(err))
 			if err == nil {
-				kit.SaveFile(v.source.Name+".har", archive, onSaved)
+				kit.SaveFile(v.source.ExportName+".har", archive, onSaved)
 			}
 		}
 	})
