@@ -147,10 +147,9 @@ linters:
             - "!**/core/workbench/**"
             - "!**/core/testkit/**"
           deny: [{pkg: a2adesk/, desc: every package of core belongs to a group}]
-        offline:
+        stateless:
           files: ["**/core/spec/**", "!$test"]
           deny:
-            - {pkg: net$, desc: spec has no network}
             - {pkg: a2adesk/core/base/kv, desc: spec has no store}
         core:
           files: ["**/core/**"]

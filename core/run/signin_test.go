@@ -69,22 +69,26 @@ func TestCarryingOnNeverRepeatsAMessageThatWasAccepted(t *testing.T) {
 	}{
 		"a 401": {run.Instant, "", answers{unauthorized, done}, "SendMessage hi, SendMessage hi +"},
 		"a 403": {
-			run.Stream, "", answers{page(http.StatusForbidden, ""), done},
+			run.Stream, "",
+			answers{page(http.StatusForbidden, ""), done},
 			"SendStreamingMessage hi, SendStreamingMessage hi +",
 		},
 		"the SDK's refusal": {
-			run.Instant, "", answers{page(http.StatusOK, sdkRefusal), done},
+			run.Instant, "",
+			answers{page(http.StatusOK, sdkRefusal), done},
 			"SendMessage hi, SendMessage hi +",
 		},
 		"to a given task": {run.Instant, "t1", answers{unauthorized, done}, "SendMessage hi t1, SendMessage hi t1 +"},
 		"a refused answer": {
-			run.Instant, "", answers{is("INPUT_REQUIRED"), unauthorized, done},
+			run.Instant, "",
+			answers{is("INPUT_REQUIRED"), unauthorized, done},
 			"SendMessage hi, SendMessage Oslo t1, SendMessage Oslo t1 +",
 		},
 		"while polling": {run.Poll, "", answers{is("WORKING"), unauthorized, done}, "SendMessage hi, GetTask, GetTask +"},
 		"in mid-stream": {run.Stream, "", answers{cut, unauthorized, done}, "SendStreamingMessage hi, GetTask, GetTask +"},
 		"a task that waits": {
-			run.Instant, "", answers{is("AUTH_REQUIRED"), is("AUTH_REQUIRED"), done},
+			run.Instant, "",
+			answers{is("AUTH_REQUIRED"), is("AUTH_REQUIRED"), done},
 			"SendMessage hi, GetTask +, SendMessage I have signed in. Please carry on. t1 +",
 		},
 		"one that goes on": {run.Instant, "", answers{is("AUTH_REQUIRED"), done}, "SendMessage hi, GetTask +"},

@@ -19,7 +19,6 @@ func (d desk) found(phrase string) (count int) {
 		}
 		return nil
 	})
-
 	if err != nil {
 		d.t.Fatal(err)
 	}

@@ -146,8 +146,13 @@ func decompressed(file []byte) string {
 	defer decoder.Close()
 
 	magic := []byte{0x28, 0xb5, 0x2f, 0xfd}
-	for ; bytes.Contains(file, magic); file = file[1:] {
-		file = file[bytes.Index(file, magic):]
+	for ; ; file = file[1:] {
+		start := bytes.Index(file, magic)
+		if start < 0 {
+			break
+		}
+
+		file = file[start:]
 		_ = decoder.Reset(bytes.NewReader(file))
 		_, _ = decoder.WriteTo(&plain) // It fails at whatever follows the frame.
 	}

@@ -204,8 +204,9 @@ func TestAMovedEndpointIsRefusedUntilAgreed(t *testing.T) {
 
 func TestATokenEndpointRedirectsOnlyWithinItsOrigin(t *testing.T) {
 	provider := authtest.StartProvider(t)
+	redirects := map[string]string{"/near": "/token", "/far": provider.URL + "/token"}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if to := map[string]string{"/near": "/token", "/far": provider.URL + "/token"}[r.URL.Path]; to != "" {
+		if to := redirects[r.URL.Path]; to != "" {
 			http.Redirect(w, r, to, http.StatusTemporaryRedirect)
 		} else {
 			provider.Config.Handler.ServeHTTP(w, r)

@@ -152,7 +152,11 @@ func TestAnotherOriginCannotMakeUsRenewOrCallWithCredentials(t *testing.T) {
 		var home atomic.Value
 		other := authtest.Start(t, authtest.Options{Intercept: func(w http.ResponseWriter, _ *http.Request) bool {
 			w.Header().Set("Location", home.Load().(string)+"?back")
-			w.WriteHeader(map[bool]int{false: http.StatusUnauthorized, true: http.StatusTemporaryRedirect}[back])
+			if back {
+				w.WriteHeader(http.StatusTemporaryRedirect)
+			} else {
+				w.WriteHeader(http.StatusUnauthorized)
+			}
 			return true
 		}})
 

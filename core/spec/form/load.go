@@ -168,10 +168,11 @@ func (f *Field) reshape(shape schema.Shape) {
 	oldKind := f.Kind
 	f.setShape(shape)
 
-	if f.Kind == oldKind && !f.Kind.isContainer() {
+	keepsKind := f.Kind == oldKind
+	if keepsKind && !f.Kind.isContainer() {
 		return
 	}
-	if f.Kind == oldKind && f.Kind == Object {
+	if keepsKind && f.Kind == Object {
 		f.applyConditions()
 		return
 	}

@@ -70,7 +70,7 @@ func (o *liveOptions) newGroupToggle(label string, group check.Group, descriptio
 		if wasOn {
 			o.plan.Groups = slices.DeleteFunc(groups, func(g check.Group) bool { return g == group })
 		} else {
-			o.plan.Groups = append(groups, group)
+			o.plan.Groups = slices.Concat(groups, []check.Group{group})
 		}
 		chip.SetOn(!wasOn)
 	}
