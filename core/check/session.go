@@ -192,6 +192,10 @@ func (r groupReporter) Report(trial finding.Trial) {
 		trial.Skipped = "Its rule is ignored."
 	}
 
+	if r.group != Card && r.group != Schemas {
+		trial = s.masked(trial)
+	}
+
 	s.update(func() {
 		s.report.Trials = append(s.report.Trials, Trial{Trial: trial, Group: r.group})
 	})

@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"time"
 
 	"a2adesk/core/run/timeline"
 )
@@ -14,7 +15,17 @@ type entryReader struct {
 	blockStart int
 }
 
+// read returns the masked copy of an entry.
 func (rd *entryReader) read(index int) (timeline.Entry, error) {
+	entry, err := rd.readAsStored(index)
+	if rd.run.predatesMasking() {
+		entry.Raw = rd.run.maskAgain(entry)
+	}
+
+	return entry, err
+}
+
+func (rd *entryReader) readAsStored(index int) (timeline.Entry, error) {
 	if offset := index - rd.blockStart; offset >= 0 && offset < len(rd.block) {
 		return rd.block[offset], nil
 	}
@@ -58,14 +69,30 @@ func (r *Run) readEntry(index int) (timeline.Entry, error) {
 
 // EachEntry visits the run's entries in order, including those that are not on disk.
 func (r *Run) EachEntry(visit func(timeline.Entry) error) error {
-	total := r.progress().Entries
+	if r.predatesMasking() {
+		return r.eachMaskedAgain(visit)
+	}
+
+	return r.eachAsStored(visit)
+}
+
+// EachEntry visits the entries of a stored run, without folding them.
+func (m *Manager) EachEntry(id ID, setup Setup, visit func(timeline.Entry) error) error {
+	r := m.newRun(id, setup, "", time.Time{})
+	r.watchSecretFields()
+
+	return r.EachEntry(visit)
+}
+
+func (r *Run) eachAsStored(visit func(timeline.Entry) error) error {
+	total := r.storedTotals().Entries
 	if total == 0 { // The run is being loaded.
 		return EachEntry(r.manager.journal, r.ID, visit)
 	}
 
 	reader := entryReader{run: r}
 	for index := range total {
-		entry, err := reader.read(index)
+		entry, err := reader.readAsStored(index)
 		if err != nil {
 			return err
 		}
@@ -77,7 +104,7 @@ func (r *Run) EachEntry(visit func(timeline.Entry) error) error {
 	return nil
 }
 
-// EachEntry visits a stored run's entries in order.
+// EachEntry visits a run's entries in order, exactly as they are stored.
 func EachEntry(journal Journal, id ID, visit func(timeline.Entry) error) error {
 	next := 0
 	for {

@@ -55,6 +55,12 @@ func (r *Run) callTask(ctx context.Context, operation protocol.Operation) exchan
 func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome {
 	outcome := exchangeOutcome{operation: call.Operation}
 
+	call, err := r.withTrueIDs(ctx, call)
+	if err != nil {
+		outcome.err = fault.From(err)
+		return outcome
+	}
+
 	request, err := r.Target().Encode(call)
 	if err != nil {
 		outcome.err = fault.From(err)

@@ -39,7 +39,7 @@ func (r *Run) NewFinder(query search.Query, kinds ...timeline.RowKind) *Finder {
 // Scan scans the next entries, and returns all the rows found so far, in order. Later calls do not change
 // a slice that it has returned.
 func (f *Finder) Scan(ctx context.Context) (rows []int, caughtUp bool, err error) {
-	total := f.run.progress().Entries
+	total := f.run.storedTotals().Entries
 	end := min(f.nextEntry+entriesPerScan, total)
 
 	for f.nextEntry < end && ctx.Err() == nil {

@@ -58,7 +58,6 @@ func (f *follower) runTurn(ctx context.Context, call protocol.Call) *fault.Fault
 	if f.run.progress().turnIsOpen { // The process was killed during the previous turn.
 		f.recordGap(call.Operation, errAppWasNotRunning)
 	}
-	defer f.run.inbox.stopSplicing()
 
 	last := f.makeFirstCall(ctx, call)
 	f.run.rememberRefusal(last)

@@ -12,9 +12,10 @@ import (
 
 // PortableSetup returns the run's setup for export, without what is private or has meaning only on this machine.
 func (r *Run) PortableSetup() Setup {
-	mask := r.mask()
+	mask := r.Mask()
 
-	setup := r.Setup
+	setup := r.maskedSetup()
+	setup.Masking = currentMasking
 	setup.AgentID = ""
 	setup.Team = TeamLink{}
 	setup.Imported = time.Time{}

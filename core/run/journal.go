@@ -37,6 +37,8 @@ type Summary struct {
 	// HasJoinedText is set if an artifact came in chunks.
 	HasJoinedText bool      `json:"joined,omitempty"`
 	Imported      time.Time `json:"imported,omitzero"`
+	// Masked is set if the stored copy of what the agent sent has secrets masked.
+	Masked bool `json:"masked,omitempty"`
 	// Stale is set when the store is repaired, until the summary is rebuilt from the entries that are left.
 	Stale bool `json:"stale,omitempty"`
 }

@@ -55,6 +55,9 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	}
 
 	r := m.newRun(summary.ID, setup, summary.Title, summary.Started)
+	r.isMasked = summary.Masked
+	r.watchSecretFields()
+
 	if err = r.loadTimeline(summary.Stale); err != nil {
 		return nil, err
 	}
@@ -66,6 +69,11 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	err = r.eachRequest(func(entry timeline.Entry) {
 		m.secrets().WatchMasked(setup.AgentKey(), entry.Raw)
 	})
+
+	r.lostTrueValues = r.isMasked
+	if r.predatesMasking() {
+		r.title = r.Mask().Excerpt(r.title)
+	}
 
 	return r, err
 }
@@ -103,6 +111,11 @@ func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
 	return r.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
 		t.Add(entry, &event)
+
+		if t == &r.timeline && r.predatesMasking() && hidesReceived(entry) {
+			r.isMasked = true
+		}
+
 		return ctx.Err()
 	})
 }

@@ -25,6 +25,8 @@ type Manager struct {
 	// ResolveAddress maps an agent's recorded address to its current one. It is optional, and must be set before
 	// any run starts.
 	ResolveAddress func(agentID, address string) string
+	// SecretFields names the fields that a saved agent's schemas mark as secrets. It is optional too.
+	SecretFields func(agentID string) []string
 
 	client *client.Client
 	// journal is nil if runs are not stored.
@@ -60,6 +62,7 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 
 	var err error
 	m.summaries, err = journal.Runs()
+	m.maskTitles()
 	m.rebuildStaleSummaries()
 
 	return m, err
@@ -89,7 +92,7 @@ func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 	setup.Target.Extensions = slices.Concat(setup.Target.Extensions, out.Message.Extensions)
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
-	mask := m.secrets().Of(setup.AgentKey()).With(out.Secrets...)
+	mask := m.secrets().MaskFor(setup.AgentKey()).With(out.Secrets...)
 	r := m.createRun(setup, titleOf(out, mask), listener)
 	r.original = out
 	r.send(out, noQuestion)
@@ -101,7 +104,9 @@ func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 // stream, and otherwise polls.
 func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
 	setup.TaskID = taskID
-	r := m.createRun(setup, "Task "+human.ShortID(taskID), listener)
+	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
+
+	r := m.createRun(setup, "Task "+human.ShortID(m.secrets().MaskFor(setup.AgentKey()).Text(taskID)), listener)
 
 	if setup.Delivery == Stream {
 		r.follow(r.taskCall(protocol.Subscribe), noQuestion)
@@ -114,6 +119,10 @@ func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
 
 // createRun registers a run with a new id and no entries.
 func (m *Manager) createRun(setup Setup, title string, listener Listener) *Run {
+	if !setup.IsImported() {
+		setup.Masking = currentMasking
+	}
+
 	r := m.newRun(0, setup, human.Line(title, maxTitleLength), m.client.Clock.Now())
 	r.listener = listener
 	if m.journal != nil {
@@ -141,6 +150,7 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 		target:    setup.Target,
 	}
 	r.inbox.run = r
+	r.masker = r.newMasker()
 
 	return r
 }

@@ -30,12 +30,12 @@ func titleOf(out Outgoing, mask secret.Mask) string {
 	for _, part := range out.Message.Parts {
 		if part.Kind != protocol.DataPart {
 			if len(values) == 0 {
-				return timeline.Summarise([]protocol.Part{part})
+				return timeline.Summarise([]protocol.Part{maskedLink(part, mask)})
 			}
 			break
 		}
 
-		data, _ := jsondoc.Parse(part.Content)
+		data, _ := jsondoc.Parse(mask.Data(part.Content))
 		for _, member := range data.Members() {
 			kind := member.Value.Kind()
 			isStringOrNumber := kind == jsondoc.String || kind == jsondoc.Number
@@ -46,4 +46,12 @@ func titleOf(out Outgoing, mask secret.Mask) string {
 	}
 
 	return cmp.Or(strings.Join(values, ", "), "Data")
+}
+
+func maskedLink(part protocol.Part, mask secret.Mask) protocol.Part {
+	if part.Kind == protocol.LinkPart {
+		part.Content = mask.URL(part.Content)
+	}
+
+	return part
 }

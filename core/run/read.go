@@ -13,7 +13,7 @@ type Row struct {
 
 // Rows returns up to count rows, starting at a position. It may read the store and validate results.
 func (r *Run) Rows(from, count int) ([]Row, error) {
-	count = min(count, r.progress().Rows-from)
+	count = min(count, r.storedTotals().Rows-from)
 
 	positions := make([]int, max(count, 0))
 	for i := range positions {
@@ -49,7 +49,7 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 			row.Until = max(next.At, entry.At)
 		}
 		if needsVerdict(&row.Row) {
-			row.Verdict = r.validator.validate(row.Results...)
+			row.Verdict = r.checkResults(row.Results...)
 		}
 
 		rows = append(rows, row)

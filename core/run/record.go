@@ -1,15 +1,14 @@
 package run
 
 import (
+	"slices"
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
-
-// recentEntryCount is how many stored entries stay in memory, which is enough for the tail on screen.
-const recentEntryCount = 256
 
 // recordedBatch says what a batch of entries held, and gives the task's progress after it.
 type recordedBatch struct {
@@ -22,30 +21,163 @@ type recordedBatch struct {
 	hadChunk bool
 }
 
-// record masks, folds and stores raw entries of one kind that happened together.
+// record folds raw entries of one kind that happened together, and stores and shows their masked copies.
 func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...string) recordedBatch {
 	at := r.clock().Since(r.Started)
-	mask := r.mask()
 
 	entries := make([]timeline.Entry, len(raws))
 	for i, raw := range raws {
-		entries[i] = timeline.Entry{At: at, Kind: kind, Operation: operation, Raw: mask.Apply(raw)}
+		entries[i] = timeline.Entry{At: at, Kind: kind, Operation: operation, Raw: raw}
 	}
 
-	return r.appendEntries(entries)
-}
-
-// appendEntries decodes and folds entries, queues them for the journal, and tells the listener.
-func (r *Run) appendEntries(entries []timeline.Entry) (recorded recordedBatch) {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
 
-	r.decodeEntries(entries, &recorded)
+	r.recallIfNeeded(operation)
+	recorded := r.decodeEntries(entries)
+	r.protectMarkedOutput()
+
+	masked := r.masker.add(entries)
+	isSame := slices.Equal(masked.entries, entries)
+	if !isSame && r.differsFromTrue(masked, entries) {
+		r.splitTimelines()
+	}
+
+	if r.unmasked != nil {
+		r.foldTrue(entries)
+	}
+	if !isSame {
+		r.decodeEntries(masked.entries)
+	}
+
+	r.appendMasked(masked)
+
+	if kind == timeline.Closed && operation != protocol.CancelTask {
+		r.mayHold = false
+	}
+	r.scheduleFlush(len(masked.entries) > 0)
+
+	recorded.taskProgress = r.progress()
+	return recorded
+}
+
+// differsFromTrue reports whether folding masked entries would give other ids, results or timing than the true
+// ones. A secret in our own message does not, unless it is in the id of the task that the message continues.
+func (r *Run) differsFromTrue(masked maskedEntries, entries []timeline.Entry) bool {
+	isOwnMessage := entries[0].Kind == timeline.Sent && entries[0].Operation.SendsMessage()
+	if !isOwnMessage || len(masked.entries) != len(entries) {
+		return true
+	}
+
+	message := r.events[0].Message
+	return message != nil && r.Mask().Text(message.TaskID) != message.TaskID
+}
+
+// splitTimelines starts the fold of the true entries, unless it has been started. The caller holds recordMu.
+func (r *Run) splitTimelines() {
+	if r.unmasked != nil {
+		return
+	}
+
+	r.recallIfNeeded(protocol.Subscribe) // True entries are not stored, so their fold can never recall anything.
+	unmasked := r.timeline.Clone()
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.unmasked = unmasked
+}
+
+// foldTrue adds the decoded entries to the true timeline. It leaves r.events as they are.
+func (r *Run) foldTrue(entries []timeline.Entry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	for i, entry := range entries {
+		event := r.events[i]
+		event.Artifacts = slices.Clone(event.Artifacts) // The fold may revise a chunk.
+		r.unmasked.Add(entry, &event)
+	}
+}
+
+// protectMarkedOutput makes secrets of the values in the decoded events that the skill's output schemas mark.
+func (r *Run) protectMarkedOutput() {
+	if len(r.Setup.Outputs) == 0 || !r.validator.hasSecrets() {
+		return
+	}
+
+	for i := range r.events {
+		r.manager.secrets().Protect(r.Setup.AgentKey(), r.validator.secretsIn(&r.events[i])...)
+	}
+}
+
+// scheduleFlush makes sure that no entry is held for long, nor at all between turns.
+func (r *Run) scheduleFlush(hasMovedOn bool) {
+	if !r.mayHold {
+		r.flushMasker()
+	}
+
+	if r.flushTimer != nil && (hasMovedOn || !r.masker.isHolding()) {
+		r.flushTimer.Stop()
+		r.flushTimer = nil
+	}
+	if r.flushTimer == nil && r.masker.isHolding() {
+		r.flushTimer = time.AfterFunc(secret.MaxHold, r.flushOverdue)
+	}
+}
+
+func (r *Run) flushOverdue() {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	r.flushTimer = nil
+	r.flushMasker()
+}
+
+func (r *Run) flushMasker() {
+	if r.masker.isHolding() {
+		masked := r.masker.flush()
+		r.decodeEntries(masked.entries)
+		r.appendMasked(masked)
+	}
+}
+
+// allowHolding lets entries be held until the turn that is starting ends.
+func (r *Run) allowHolding() {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	r.mayHold = true
+}
+
+// appendEntries folds and stores entries that were masked elsewhere.
+func (r *Run) appendEntries(entries []timeline.Entry) {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	for _, entry := range entries {
+		r.recallIfNeeded(entry.Operation)
+	}
+
+	r.decodeEntries(entries)
+	r.appendMasked(maskedEntries{entries: entries, hidesReceived: slices.ContainsFunc(entries, hidesReceived)})
+}
+
+// hidesReceived guesses from an entry alone whether it is a masked copy of what the agent sent.
+func hidesReceived(entry timeline.Entry) bool {
+	return entry.Kind == timeline.Received && secret.IsMasked(entry.Raw)
+}
+
+// appendMasked folds masked entries, queues them for the journal, and tells the listener. They are decoded in r.events.
+func (r *Run) appendMasked(masked maskedEntries) {
+	if len(masked.entries) == 0 {
+		return
+	}
 
 	r.mu.Lock()
 	isFirstBatch := r.timeline.Entries == 0
-	r.foldLocked(entries)
-	recorded.taskProgress = r.progressLocked()
+	r.isMasked = r.isMasked || masked.hidesReceived
+	r.foldLocked(masked.entries)
 	stored := r.storedSummary()
 	live := r.liveSummary()
 	r.mu.Unlock()
@@ -53,7 +185,7 @@ func (r *Run) appendEntries(entries []timeline.Entry) (recorded recordedBatch) {
 	r.manager.updateSummary(live)
 
 	if r.manager.journal != nil {
-		r.store(entries, &stored, isFirstBatch)
+		r.store(masked.entries, &stored, isFirstBatch)
 		r.timeline.DropHashes()
 	}
 
@@ -63,15 +195,13 @@ func (r *Run) appendEntries(entries []timeline.Entry) (recorded recordedBatch) {
 
 	clear(r.events)
 	clear(r.news)
-	return recorded
 }
 
-// decodeEntries fills r.events, and notes in recorded what they held.
-func (r *Run) decodeEntries(entries []timeline.Entry, recorded *recordedBatch) {
+// decodeEntries fills r.events, and says what they held.
+func (r *Run) decodeEntries(entries []timeline.Entry) (recorded recordedBatch) {
 	r.events = r.events[:0]
 
 	for i, entry := range entries {
-		r.recallIfNeeded(entry.Operation)
 		r.events = append(r.events, timeline.Decode(r.decoder, entry))
 
 		event := &r.events[i]
@@ -83,6 +213,8 @@ func (r *Run) decodeEntries(entries []timeline.Entry, recorded *recordedBatch) {
 		recorded.hadEvent = recorded.hadEvent || event.Fault == nil
 		recorded.hadChunk = recorded.hadChunk || event.Append
 	}
+
+	return recorded
 }
 
 // foldLocked adds the decoded entries to the timeline, and fills r.news.
@@ -107,94 +239,4 @@ func (r *Run) foldLocked(entries []timeline.Entry) {
 		r.recent = append(r.recent, entries...)
 	}
 	r.version++
-}
-
-// store queues entries for the journal. It blocks while the queue is full.
-func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch bool) {
-	entryCount := summary.Entries
-	batch := Batch{
-		Summary: *summary,
-		Entries: entries,
-		Done:    func(err error) { r.onStored(entryCount, err) },
-	}
-
-	if isFirstBatch {
-		batch.Setup = &r.Setup
-	}
-
-	endsTurn := len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed
-	if endsTurn {
-		batch.Caches = r.buildCaches()
-	}
-
-	r.manager.journal.Append(batch)
-}
-
-// onStored drops from memory the entries that can be read back, once the first storedCount are on disk.
-func (r *Run) onStored(storedCount int, err error) {
-	if err != nil {
-		r.onStoreFailed(err)
-		return
-	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	alsoOnDisk := storedCount - r.firstRecentIndexLocked()
-	surplus := len(r.recent) - recentEntryCount
-	if drop := min(alsoOnDisk, surplus); drop > 0 {
-		clear(r.recent[:drop])
-		r.recent = r.recent[drop:]
-	}
-}
-
-func (r *Run) onStoreFailed(err error) {
-	const hint = "Check the free space in the data folder. " +
-		"In the window, the run can be read and exported until you quit."
-
-	r.manager.keepUnsaved(r)
-
-	r.mu.Lock()
-	if r.saveFault == nil {
-		r.saveFault = fault.New(fault.Storage, "This run could not be saved: %v", err).WithHint(hint)
-	}
-	r.version++
-	r.mu.Unlock()
-
-	r.manager.client.Events.Publish(Changed{})
-}
-
-// firstRecentIndexLocked returns the index of the oldest entry that is in memory.
-func (r *Run) firstRecentIndexLocked() int {
-	return r.timeline.Entries - len(r.recent)
-}
-
-// storedSummary returns the summary to store, whose state is as if nothing were following the run.
-func (r *Run) storedSummary() Summary { return r.summary(false) }
-
-// liveSummary returns the summary to show.
-func (r *Run) liveSummary() Summary { return r.summary(r.turn != nil) }
-
-func (r *Run) summary(live bool) Summary {
-	t := &r.timeline
-	return Summary{
-		ID:            r.ID,
-		AgentID:       r.Setup.AgentID,
-		Agent:         r.Setup.Agent,
-		SkillID:       r.Setup.SkillID,
-		Skill:         r.Setup.Skill,
-		Title:         r.title,
-		Started:       r.Started,
-		State:         t.State(live),
-		Pending:       t.Pending() && !r.Setup.IsImported(),
-		Entries:       t.Entries,
-		Events:        t.Events,
-		Elapsed:       t.Elapsed,
-		TaskID:        t.TaskID,
-		ContextID:     t.ContextID,
-		Team:          r.Setup.Team,
-		Waited:        t.Waited,
-		HasJoinedText: t.HasJoined(),
-		Imported:      r.Setup.Imported,
-	}
 }

@@ -33,7 +33,7 @@ func (r *Run) PlayTo(at time.Duration) (next time.Duration, err error) {
 	r.replay.mu.Lock()
 	defer r.replay.mu.Unlock()
 
-	for index := r.progress().Entries; index < r.replay.entryCount; index++ {
+	for index := r.storedTotals().Entries; index < r.replay.entryCount; index++ {
 		entry, err := r.replay.source.read(index)
 		if err != nil || entry.At > at {
 			return entry.At, err

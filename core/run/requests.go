@@ -2,7 +2,6 @@ package run
 
 import (
 	"slices"
-	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
@@ -11,35 +10,35 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// FirstMessage returns the message that started the run. If it has to be read from the record, the values
-// that were masked there are left out, so that a mask is never sent.
-func (r *Run) FirstMessage() (*protocol.Message, error) {
+// FirstMessage returns the message that started the run. If it has to be read from the record, the
+// passwords in its data are left out. Any other mask stays, and request.Prepare refuses to send it.
+func (r *Run) FirstMessage() (message *protocol.Message, lacksSecrets bool, err error) {
 	if out, ok := r.OriginalMessage(); ok {
-		return &out.Message, nil
+		return &out.Message, false, nil
 	}
 
 	entry, err := r.readEntry(0)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 
-	message := timeline.Decode(r.Setup.Target.Decoder(), entry).Message
+	message = timeline.Decode(r.Setup.Target.Decoder(), entry).Message
 	if message == nil {
-		return nil, fault.New(fault.Usage, "This run did not begin with a message")
+		return nil, false, fault.New(fault.Usage, "This run did not begin with a message")
 	}
 
 	for i, part := range message.Parts {
-		if part.Kind == protocol.DataPart {
+		if part.Kind == protocol.DataPart && secret.IsMasked(part.Content) {
 			data, _ := jsondoc.Parse(part.Content)
 			message.Parts[i].Content = data.Without(isMasked).String()
 		}
 	}
 
-	return message, nil
+	return message, secret.IsMasked(entry.Raw), nil
 }
 
 func isMasked(_ string, value *jsondoc.Value) bool {
-	return strings.Contains(value.Str(), secret.Masked)
+	return value.Str() == secret.Masked
 }
 
 // Messages returns the messages that were sent, as they were recorded, with their secrets masked.

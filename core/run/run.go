@@ -12,7 +12,6 @@ import (
 
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -32,6 +31,8 @@ type Run struct {
 	inbox     inbox
 	// replay is set if this is a read-only copy that shows a run as it was at some time.
 	replay *replay
+	// lostTrueValues is set if the run was read from the store, and that copy hides something that the agent sent.
+	lostTrueValues bool
 	// wakeups interrupts whatever is waiting on the run. See wake.
 	wakeups chan struct{}
 
@@ -41,13 +42,22 @@ type Run struct {
 	// recordMu keeps batches of entries in order. It stays held while the journal's queue is full.
 	recordMu sync.Mutex
 	decoder  *protocol.Decoder
+	masker   *masker
+	// flushTimer is set while the masker holds entries. It may hold them only if mayHold is set, during a turn.
+	flushTimer *time.Timer
+	mayHold    bool
 	// events and news are buffers for one batch: all its events, and those that go to the listener.
 	events []protocol.Event
 	news   []*protocol.Event
 
 	// mu guards the fields below. It is only ever held briefly, so the window may take it.
-	mu       sync.Mutex
+	mu sync.Mutex
+	// timeline is the fold of the masked entries, which are what is stored and shown.
 	timeline timeline.Timeline
+	// unmasked is the fold of the true entries. It is nil for as long as the two would be the same.
+	unmasked *timeline.Timeline
+	// isMasked is set once a masked entry differs from what the agent sent.
+	isMasked bool
 	// recent holds the last entries, including all that are not yet on disk.
 	recent    []timeline.Entry
 	saveFault *fault.Fault
@@ -76,6 +86,8 @@ type Snapshot struct {
 	Live        bool
 	ResultCount int
 	Findings    []timeline.Finding
+	// Masked is set if the copy of what the agent sent has secrets masked, and so differs from it.
+	Masked bool
 	// SaveFault is set if the run could not be stored.
 	SaveFault *fault.Fault
 	// Version changes whenever anything else here does.
@@ -94,12 +106,13 @@ func (r *Run) Snapshot() Snapshot {
 		Live:        live,
 		ResultCount: r.timeline.ResultCount(),
 		Findings:    slices.Clone(r.timeline.Findings),
+		Masked:      r.isMasked,
 		SaveFault:   r.saveFault,
 		Version:     r.version,
 	}
 }
 
-// taskProgress is what a turn needs to know from the timeline.
+// taskProgress is what a turn needs to know from the timeline. Its values are the true ones.
 type taskProgress struct {
 	timeline.Totals
 	// settled is set if the task has ended, or waits for the user.
@@ -122,8 +135,16 @@ func (r *Run) progress() taskProgress {
 	return r.progressLocked()
 }
 
+// storedTotals returns the totals of the masked entries, which may lag a little behind the true ones.
+func (r *Run) storedTotals() timeline.Totals {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.timeline.Totals
+}
+
 func (r *Run) progressLocked() taskProgress {
-	t := &r.timeline
+	t := r.trueTimelineLocked()
 	return taskProgress{
 		Totals:          t.Totals,
 		settled:         t.Settled(),
@@ -164,11 +185,6 @@ func (r *Run) setTarget(target client.Target) {
 }
 
 func (r *Run) clock() clock.Clock { return r.manager.client.Clock }
-
-// mask returns the mask that hides the agent's secrets.
-func (r *Run) mask() secret.Mask {
-	return r.manager.secrets().Of(r.Setup.AgentKey())
-}
 
 // wake tells whatever is waiting on the run that another goroutine has changed it.
 func (r *Run) wake() {

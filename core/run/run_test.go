@@ -369,7 +369,8 @@ func TestResultsAreCheckedAgainstTheOutputSchema(t *testing.T) {
 		var out run.Outgoing
 		out.Message.Parts = append(out.Message.Parts, part)
 		r := d.finish(setup, out)
-		got := fmt.Sprint(d.rows(r)[2].Verdict)
+		verdict := d.rows(r)[2].Verdict
+		got := fmt.Sprintf("{%t %v}", verdict.Checked, verdict.Problems)
 		for _, found := range r.Findings() {
 			got += " " + found.Rule
 		}

@@ -72,9 +72,14 @@ type Setup struct {
 	Team             TeamLink `json:"team,omitzero"`
 	// Imported is when the run was imported, if it was recorded elsewhere.
 	Imported time.Time `json:"imported,omitzero"`
+	// Masking is the version of the masking rules that the run was stored under.
+	Masking int `json:"masking,omitempty"`
 	// Topic is for a run that is not stored. The traffic log keeps the run's exchanges under it.
 	Topic string `json:"-"`
 }
+
+// currentMasking is the version of the masking rules. A run with a lower one is masked again as it is read.
+const currentMasking = 1
 
 // Output is an output schema, with its media type if it has one.
 type Output struct {

@@ -86,7 +86,7 @@ func (r *Run) isAnsweringQuestion() bool {
 		return false
 	}
 
-	return r.turn.questionEntry == r.timeline.StatusEntry
+	return r.turn.questionEntry == r.trueTimelineLocked().StatusEntry
 }
 
 // rememberRefusal notes whether a message was refused for lack of credentials before the agent acted on it.

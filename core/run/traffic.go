@@ -15,7 +15,7 @@ func (r *Run) Traffic() []traffic.Record {
 		exchange := r.timeline.Exchange(i)
 		if exchange.Started.IsZero() { // Only its bodies were recorded.
 			exchange.Started = r.Started.Add(exchange.At)
-			exchange.URL = r.mask().URL(r.target.URL)
+			exchange.URL = r.Mask().URL(r.target.URL)
 		}
 		if r.turn == nil {
 			exchange.Over = true

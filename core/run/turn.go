@@ -34,9 +34,9 @@ func (r *Run) Reply(out Outgoing) {
 	defer r.startMu.Unlock()
 
 	r.mu.Lock()
-	totals := r.timeline.Totals
+	totals := r.trueTimelineLocked().Totals
 	current := r.turn
-	state := r.timeline.State(current != nil)
+	state := r.trueTimelineLocked().State(current != nil)
 	r.mu.Unlock()
 
 	alreadyAnswered := current != nil && current.questionEntry == totals.StatusEntry
@@ -112,6 +112,7 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 			<-previous.done
 		}
 
+		r.allowHolding()
 		err := work(ctx)
 		r.record(timeline.Closed, operation, timeline.EncodeRaw(err))
 		cancel(nil)

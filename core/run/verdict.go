@@ -1,11 +1,14 @@
 package run
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
@@ -38,11 +41,60 @@ type Verdict struct {
 	// Checked is false if there is no schema, or no data to check against it.
 	Checked  bool
 	Problems []schema.Problem
+	// Masked is set if some data could not be judged, because only a masked copy of it is left.
+	Masked bool
 }
+
+// Matches reports whether the results are known to match the schema.
+func (v Verdict) Matches() bool { return v.Checked && !v.Masked && len(v.Problems) == 0 }
 
 // CheckResult returns the verdict on a result. It may take as long as the time limit for one validation.
 func (r *Run) CheckResult(result timeline.Result) Verdict {
-	return r.validator.validate(result)
+	return r.checkResults(result)
+}
+
+// checkResults validates the true form of some results, and masks what the problems quote.
+func (r *Run) checkResults(results ...timeline.Result) Verdict {
+	var verdict Verdict
+	if len(r.Setup.Outputs) == 0 {
+		return verdict
+	}
+
+	for _, result := range results {
+		for _, part := range r.Unmask(result).Parts {
+			problems, checked := r.validator.validatePart(part)
+			verdict.Checked = verdict.Checked || checked
+
+			shown := r.maskProblems(part, problems)
+			verdict.Problems = append(verdict.Problems, shown...)
+			verdict.Masked = verdict.Masked || len(shown) < len(problems)
+		}
+	}
+
+	return verdict
+}
+
+// maskProblems also drops the problems with a value of which only a masked copy is left: the mask may be the cause.
+func (r *Run) maskProblems(part protocol.Part, problems []schema.Problem) []schema.Problem {
+	if len(problems) == 0 {
+		return nil
+	}
+
+	var withMasks *jsondoc.Value
+	if secret.IsMasked(part.Content) && r.Snapshot().Masked {
+		withMasks, _ = jsondoc.Parse(part.Content)
+	}
+
+	mask := r.Mask()
+
+	var kept []schema.Problem
+	for _, problem := range problems {
+		if !secret.IsMasked(withMasks.At(problem.Pointer).Str()) {
+			kept = append(kept, schema.Problem{Pointer: mask.Text(problem.Pointer), Message: mask.Excerpt(problem.Message)})
+		}
+	}
+
+	return kept
 }
 
 // Findings lists the flaws in the run's frames and results.
@@ -96,22 +148,37 @@ func newResultValidator(outputs []Output) *resultValidator {
 	return v
 }
 
-func (v *resultValidator) validate(results ...timeline.Result) Verdict {
-	var verdict Verdict
-	if len(v.contracts) == 0 {
-		return verdict
+// hasSecrets reports whether any of the schemas marks a value as a secret.
+func (v *resultValidator) hasSecrets() bool {
+	return slices.ContainsFunc(v.contracts, func(contract *card.Contract) bool {
+		loaded, _ := contract.Schema() // One that cannot be used is a finding on the card.
+		return loaded != nil && loaded.HasSecrets()
+	})
+}
+
+// secretsIn returns the marked values in an event's artifacts and messages.
+func (v *resultValidator) secretsIn(event *protocol.Event) []string {
+	var parts []protocol.Part
+	for _, artifact := range event.Artifacts {
+		parts = append(parts, artifact.Parts...)
 	}
 
-	for _, result := range results {
-		for _, part := range result.Parts {
-			if problems, checked := v.validatePart(part); checked {
-				verdict.Checked = true
-				verdict.Problems = append(verdict.Problems, problems...)
-			}
+	for _, message := range []*protocol.Message{event.Message, event.Status.Message} {
+		if message != nil && !message.FromUser {
+			parts = append(parts, message.Parts...)
 		}
 	}
 
-	return verdict
+	var secrets []string
+	for _, part := range parts {
+		loaded, _ := v.contractFor(part.MediaType).Schema()
+		if loaded != nil && mayHoldJSON(part.Kind, strings.TrimSpace(part.Content)) {
+			value, _ := jsondoc.Parse(part.Content) // Text that is not JSON has no marked values.
+			secrets = slices.AppendSeq(secrets, maps.Values(loaded.Secrets(value)))
+		}
+	}
+
+	return secrets
 }
 
 func (v *resultValidator) validatePart(part protocol.Part) (problems []schema.Problem, checked bool) {

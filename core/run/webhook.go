@@ -1,11 +1,9 @@
 package run
 
 import (
-	"slices"
 	"sync"
 	"time"
 
-	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -26,13 +24,6 @@ type inbox struct {
 	// An agent may call before its answer to the message has reached us. While holding, calls wait in held.
 	holding bool
 	held    []webhook.Call
-
-	// A secret may be split across calls. While splicing, a call that may hold the start of one waits in
-	// inSplicer until the next call arrives, or flushTimer fires.
-	splicing   bool
-	splicer    secret.Splicer
-	inSplicer  []webhook.Call
-	flushTimer *time.Timer
 }
 
 // openAndHold returns the run's hook, opening it if need be. Calls are held back until releaseHeldCalls,
@@ -42,7 +33,6 @@ func (in *inbox) openAndHold() (*webhook.Hook, error) {
 	defer in.mu.Unlock()
 
 	in.holding = true
-	in.splicing = true
 
 	manager := in.run.manager
 	agent := in.run.Setup.AgentKey()
@@ -88,59 +78,19 @@ func (in *inbox) receive(call webhook.Call) {
 func (in *inbox) recordLocked(call webhook.Call) {
 	r := in.run
 	if !call.Accepted {
-		call.Page = r.mask().Apply(call.Body)
+		call.Page = r.manager.secrets().MaskReceived(r.Setup.AgentKey(), call.Body)
 		r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&call.Exchange))
 		return
 	}
 
-	in.inSplicer = append(in.inSplicer, call)
-	mask := r.manager.secrets().Learn(r.Setup.AgentKey(), call.Body)
-	ready := in.splicer.Feed(mask, []string{call.Body})
-	if !in.splicing {
-		ready = append(ready, in.splicer.Flush()...)
+	r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&call.Exchange))
+
+	recorded := r.record(timeline.Received, protocol.Webhook, call.Body)
+	if recorded.hadChunk {
+		in.receivedChunks = true
 	}
 
-	in.recordSplicedLocked(ready)
-}
-
-// recordSplicedLocked records the oldest calls in the splicer, with the bodies that it has released for them.
-func (in *inbox) recordSplicedLocked(bodies []string) {
-	r := in.run
-	for i, body := range bodies {
-		r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&in.inSplicer[i].Exchange))
-
-		recorded := r.record(timeline.Received, protocol.Webhook, body)
-		if recorded.hadChunk {
-			in.receivedChunks = true
-		}
-
-		r.wake()
-	}
-	in.inSplicer = slices.Delete(in.inSplicer, 0, len(bodies))
-
-	if len(bodies) > 0 && in.flushTimer != nil {
-		in.flushTimer.Stop()
-		in.flushTimer = nil
-	}
-	if len(in.inSplicer) > 0 && in.flushTimer == nil {
-		in.flushTimer = time.AfterFunc(secret.MaxHold, in.flushSplicer)
-	}
-}
-
-func (in *inbox) flushSplicer() {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-
-	in.recordSplicedLocked(in.splicer.Flush())
-}
-
-// stopSplicing makes sure that no call is left waiting once the turn is over.
-func (in *inbox) stopSplicing() {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-
-	in.splicing = false
-	in.recordSplicedLocked(in.splicer.Flush())
+	r.wake()
 }
 
 func (in *inbox) hasReceivedChunks() bool {

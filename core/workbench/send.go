@@ -45,9 +45,10 @@ func (r *Runner) statusOfTask(ctx context.Context, agent Agent, req request.Requ
 		return protocol.Status{}
 	}
 
-	task, err := r.Client.Task(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: req.TaskID})
+	task, err := r.Client.UnmaskedTask(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: req.TaskID})
 	if err != nil {
-		r.warn("The task's question could not be read, so any data goes unchecked and untagged: " + err.Error())
+		r.warn("The task's question could not be read, so any data goes unchecked and untagged: " +
+			r.Client.Traffic.Mask(ctx).Error(err).Error())
 	}
 
 	return task.Status

@@ -83,9 +83,25 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	w.planner.Store(&planner)
 
 	runs.ResolveAddress = w.currentAddress
+	runs.SecretFields = w.secretFields
 	runs.Webhooks.Configure(webhook)
 
 	return w, nil
+}
+
+// secretFields names the fields that a saved agent's card marks as secrets.
+func (w *Workbench) secretFields(agentID string) []string {
+	agent, listed := w.Agents.Get(agentID)
+	if !listed {
+		return nil
+	}
+
+	found, err := agent.Card()
+	if err != nil {
+		return nil
+	}
+
+	return found.Card.PasswordFields
 }
 
 // Close stops the teams, then the runs, then the hosted agents, then the store.

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/connect/traffic"
-	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
@@ -41,7 +40,7 @@ func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench
 
 	out := c.app.out
 	printer := output.NewEntryPrinter(out, setup.Target.Decoder())
-	err = run.EachEntry(bench.Store, summary.ID, func(entry timeline.Entry) error {
+	err = bench.Runs.EachEntry(summary.ID, setup, func(entry timeline.Entry) error {
 		printer.Print(entry)
 		return ctx.Err()
 	})

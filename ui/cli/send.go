@@ -57,7 +57,7 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
 	flags.StringArrayVar(&c.request.Extensions, "extension", nil, "ask for the extension with this `URI`")
 	flags.StringArrayVar(&c.request.References, "reference", nil, "refer to the task with this `id`")
-	flags.BoolVar(&c.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema")
+	flags.BoolVar(&c.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema, or holds a mask")
 	flags.StringSliceVar(&c.follow.options.OutputModes, "accept", nil, "accept output of this media `type`")
 	flags.StringVar(&c.constraints, "constraints", "", "a site agent's constraints, as a JSON `object`")
 	flags.StringVar(&c.bodyFile, "body", "", "send this JSON `file` to a site agent as the whole body")
@@ -117,6 +117,7 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 // loadRequest reads and validates everything that does not depend on the agent.
 func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
 	req := c.request
+	req.AllowMasks = req.SkipValidation
 	req.Delivery = c.delivery()
 	req.Options = c.follow.options
 	req.PollInterval = max(c.follow.pollInterval, 0)

@@ -15,8 +15,10 @@ type encoding struct {
 	replacement string
 }
 
-// base64Stars is "***" in base64. It replaces a secret inside a file, so that the file still decodes.
-const base64Stars = "Kioq"
+// base64Masked replaces a secret inside a file, so that the file still decodes, and then shows the mask.
+var base64Masked = base64.StdEncoding.EncodeToString([]byte(Masked))
+
+func (e encoding) isDistinctive() bool { return len(e.text) >= MinDistinctiveLength }
 
 func textEncoding(text string) encoding {
 	return encoding{text: text, replacement: Masked}
@@ -24,7 +26,7 @@ func textEncoding(text string) encoding {
 
 func encodingsOf(secret string) []encoding {
 	all := []encoding{textEncoding(secret)}
-	if len(secret) < minSubstring {
+	if len(secret) < minWordLength {
 		return all
 	}
 
@@ -56,7 +58,7 @@ func appendBase64Encodings(all []encoding, text string) []encoding {
 		aligned := text[shift : shift+3*groups]
 		all = append(all, encoding{
 			text:        base64.StdEncoding.EncodeToString([]byte(aligned)),
-			replacement: strings.Repeat(base64Stars, groups),
+			replacement: base64Masked,
 		})
 	}
 	return all
@@ -65,7 +67,7 @@ func appendBase64Encodings(all []encoding, text string) []encoding {
 // canSpanChunks reports whether the encoding is also searched for when it is split or cut off.
 // Base64 and very short secrets are not.
 func (e encoding) canSpanChunks() bool {
-	return e.replacement == Masked && len(e.text) >= minSubstring
+	return e.replacement == Masked && len(e.text) >= minWordLength
 }
 
 func compareLongestFirst(a, b encoding) int {

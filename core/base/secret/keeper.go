@@ -1,11 +1,11 @@
 package secret
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
-
-	"a2adesk/core/base/jsondoc"
 )
 
 // Keeper remembers the secrets that each agent has been sent, any of which it may echo later.
@@ -19,6 +19,9 @@ type agentSecrets struct {
 	mask Mask
 	// passwordFields are the names of the agent's password fields.
 	passwordFields []string
+	// sent and received hold the latest secrets that were found in frames rather than given to Protect.
+	sent     recent
+	received recent
 	// pushSplicer tracks secrets that are split across the agent's push notifications.
 	pushSplicer Splicer
 }
@@ -47,6 +50,8 @@ func (k *Keeper) get(agent string) agentSecrets {
 func (k *Keeper) Protect(agent string, secrets ...string) {
 	k.update(agent, func(state *agentSecrets) {
 		state.mask = state.mask.With(secrets...)
+		state.sent.remove(secrets)
+		state.received.remove(secrets)
 	})
 }
 
@@ -57,8 +62,17 @@ func (k *Keeper) Forget(agent, secret string) {
 	})
 }
 
-// Of returns the mask for an agent.
-func (k *Keeper) Of(agent string) Mask { return k.get(agent).mask }
+// MaskFor returns the mask for an agent.
+func (k *Keeper) MaskFor(agent string) Mask { return k.get(agent).mask }
+
+// GivenMask is like MaskFor, but leaves out the secrets that were only found in frames.
+func (k *Keeper) GivenMask(agent string) Mask {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+
+	state := k.agents[agent]
+	return state.mask.Without(slices.Concat(state.sent, state.received)...)
+}
 
 // Continue masks the part of a secret that a frame continues from the agent's earlier frames.
 // It is for frames that cannot be held back until the next one arrives.
@@ -83,65 +97,127 @@ func (k *Keeper) Watch(agent string, fields ...string) {
 
 // WatchMasked watches the fields that were masked in a recorded request.
 func (k *Keeper) WatchMasked(agent, request string) {
-	if !strings.Contains(request, Masked) {
+	if !IsMasked(request) {
 		return
 	}
 
-	visitUserFields(request, func(name string, value *jsondoc.Value) {
-		if value.Str() == Masked {
-			k.Watch(agent, name)
+	fields := map[string]bool{}
+	for value := range userFieldsOf(request) {
+		if value.text == Masked {
+			fields[value.key] = true
 		}
-	})
+	}
+
+	k.Watch(agent, slices.Collect(maps.Keys(fields))...)
 }
 
-// Learn protects the passwords in any user messages that the frames repeat, and returns the agent's mask.
-func (k *Keeper) Learn(agent string, frames ...string) Mask {
+// These bound the secrets that were found in frames and are searched for in later ones, since each costs time on
+// every frame. Any others are still masked where they have their name or their shape.
+const (
+	maxRecentSent     = 256
+	maxRecentReceived = 32
+)
+
+// recent lists secrets, oldest first.
+type recent []string
+
+// add puts secrets in a mask, and takes out the oldest that are beyond a limit. It never takes out the new ones.
+func (r *recent) add(mask Mask, secrets []string, limit int) Mask {
+	added := slices.DeleteFunc(slices.Clone(secrets), mask.has)
+	slices.Sort(added)
+	added = slices.Compact(added)
+
+	if surplus := min(len(*r)+len(added)-limit, len(*r)); surplus > 0 && len(added) > 0 {
+		mask = mask.Without((*r)[:surplus]...)
+		*r = (*r)[surplus:]
+	}
+
+	*r = append(*r, added...)
+	return mask.With(secrets...)
+}
+
+func (r *recent) remove(secrets []string) {
+	*r = slices.DeleteFunc(*r, func(secret string) bool { return slices.Contains(secrets, secret) })
+}
+
+func (k *Keeper) rememberSent(agent string, secrets []string) {
+	if len(secrets) > 0 {
+		k.update(agent, func(state *agentSecrets) { state.mask = state.sent.add(state.mask, secrets, maxRecentSent) })
+	}
+}
+
+// MaskSent returns a masked copy of a request. It remembers the request's secrets, which the agent may echo.
+func (k *Keeper) MaskSent(agent, request string) string {
+	k.rememberSent(agent, Find(request, maxRecentSent))
+	return k.learnWatched(agent, []string{request}).Apply(request)
+}
+
+// MaskReceived returns a masked copy of a frame that is a whole response.
+func (k *Keeper) MaskReceived(agent, frame string) string {
+	k.learnReceived(agent, frame)
+	return k.learnWatched(agent, []string{frame}).Apply(frame)
+}
+
+// learnReceived remembers the credentials that the agent sends, unless they could be ordinary words.
+func (k *Keeper) learnReceived(agent, frame string) {
+	found := slices.DeleteFunc(Find(frame, maxRecentReceived), func(secret string) bool {
+		return len(secret) < MinDistinctiveLength || strings.Contains(secret, " ")
+	})
+
+	if len(found) > 0 {
+		k.update(agent, func(state *agentSecrets) { state.mask = state.received.add(state.mask, found, maxRecentReceived) })
+	}
+}
+
+// learnWatched protects the values of the password fields in the frames' user messages, and returns the mask.
+func (k *Keeper) learnWatched(agent string, frames []string) Mask {
 	fields := k.get(agent).passwordFields
+
+	var passwords []string
 	for _, frame := range frames {
 		if !mentionsAnyKey(frame, fields) {
 			continue
 		}
 
-		visitUserFields(frame, func(name string, value *jsondoc.Value) {
-			canBePassword := value.Kind() == jsondoc.String || value.Kind() == jsondoc.Number
-			if canBePassword && slices.Contains(fields, name) && value.Str() != Masked {
-				k.Protect(agent, value.Text())
+		for value := range userFieldsOf(frame) {
+			if slices.Contains(fields, value.key) && strings.TrimSpace(value.text) != "" {
+				passwords = append(passwords, strings.Clone(value.text))
 			}
-		})
+		}
 	}
 
-	return k.Of(agent)
+	k.rememberSent(agent, passwords)
+	return k.MaskFor(agent)
 }
 
+// mentionsAnyKey also finds a key whose quotes are escaped.
 func mentionsAnyKey(frame string, keys []string) bool {
-	for _, key := range keys {
-		if strings.Contains(frame, `"`+key+`"`) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return strings.Contains(frame, `"`+key+`"`) || strings.Contains(frame, `"`+key+`\"`)
+	})
 }
 
-// visitUserFields visits every field in the data parts of a frame's user messages.
-func visitUserFields(frame string, visit func(name string, value *jsondoc.Value)) {
-	var walk func(v *jsondoc.Value, fromUser, inData bool)
-	walk = func(v *jsondoc.Value, fromUser, inData bool) {
-		if !fromUser {
-			role := strings.ToLower(v.Get("role").Str())
-			fromUser = strings.HasSuffix(role, "user")
-		}
-
-		v.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
-			if inData {
-				visit(key, child)
+// userFieldsOf yields the values in the data of a frame's user messages, including JSON that was sent as text.
+func userFieldsOf(frame string) iter.Seq[scalar] {
+	return func(yield func(scalar) bool) {
+		for value := range scalarsOf(frame) {
+			if !value.fromUser {
+				continue
+			}
+			if value.inContent && !yield(value) {
+				return
 			}
 
-			startsData := fromUser && key == "data"
-			walk(child, fromUser, inData || startsData)
-			return child
-		})
-	}
+			_, quoted, hasObject := strings.Cut(value.text, "{")
+			if value.inContent || value.key != "text" || !hasObject {
+				continue
+			}
 
-	doc, _ := jsondoc.Parse(frame)
-	walk(doc, false, false)
+			for inner := range scalarsOf(quoted) {
+				if !yield(inner) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -1,4 +1,7 @@
-// Package secret keeps passwords and tokens out of everything that is recorded or shown.
+// Package secret makes the masked copies that are stored, shown, printed and exported. The program itself
+// works on true values.
+//
+// A secret is either known, because we were given it or a schema marks it, or is recognised by its name or shape.
 package secret
 
 import (
@@ -9,34 +12,42 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// Masked replaces a secret in the record.
+// Masked replaces a secret in a copy.
 const Masked = "••••••"
 
 const (
-	// minSubstring is the length below which a secret could be part of any word, so only an exact echo is masked.
-	minSubstring = 4
-	// MinDistinctiveLength is the length from which any match is taken to be the secret, and not a word like "password".
+	// minWordLength is the length below which a secret is masked only where it is a whole value.
+	minWordLength = 3
+	// minCutLength is how much of a secret's start is masked at the end of text that is marked as cut off.
+	minCutLength = 4
+	// MinDistinctiveLength is the length from which any match is taken to be the secret. A shorter secret is
+	// masked only where it is a whole value or word.
 	MinDistinctiveLength = 10
 )
 
-// Mask holds secrets in each of their encodings. The longest comes first, so that a secret which contains
-// another is masked whole.
+// IsMasked reports whether some text holds a mask.
+func IsMasked(text string) bool { return strings.Contains(text, Masked) }
+
+// Mask holds the known secrets in each of their encodings. The longest comes first, so that a secret which
+// contains another is masked whole. Even a nil mask hides what is named or shaped like a credential.
 type Mask []encoding
 
 // With returns a mask that also hides the given secrets.
 func (m Mask) With(secrets ...string) Mask {
-	all := slices.Clip(m)
+	var added Mask
 	for _, secret := range secrets {
-		if secret != "" && !all.has(secret) {
-			all = append(all, encodingsOf(secret)...)
+		if secret != "" && secret != Masked && !m.has(secret) {
+			added = append(added, encodingsOf(secret)...)
 		}
 	}
 
-	if len(all) == len(m) {
+	if len(added) == 0 {
 		return m
 	}
 
+	all := slices.Concat(m, added)
 	slices.SortFunc(all, compareLongestFirst)
+
 	return slices.Compact(all)
 }
 
@@ -44,19 +55,19 @@ func (m Mask) With(secrets ...string) Mask {
 func (m Mask) Without(secrets ...string) Mask {
 	dropped := Mask{}.With(secrets...)
 	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
-		return slices.Contains(dropped, e)
+		_, isDropped := slices.BinarySearchFunc(dropped, e, compareLongestFirst)
+		return isDropped
 	})
 }
 
 func (m Mask) has(secret string) bool {
-	return slices.Contains(m, textEncoding(secret))
+	_, found := slices.BinarySearchFunc(m, textEncoding(secret), compareLongestFirst)
+	return found
 }
 
 // OnlyDistinctive returns the mask without the secrets that could be ordinary words.
 func (m Mask) OnlyDistinctive() Mask {
-	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool {
-		return len(e.text) < MinDistinctiveLength
-	})
+	return slices.DeleteFunc(slices.Clone(m), func(e encoding) bool { return !e.isDistinctive() })
 }
 
 // mayBeIn runs on every frame, so it does not parse. Only JSON escapes could disguise a secret in raw text.
@@ -69,7 +80,7 @@ func (m Mask) mayBeIn(raw string) bool {
 	if len(raw) < len(shortest.text) {
 		return false
 	}
-	if m.isIn(raw) {
+	if len(m) > maxScannedEncodings || m.isIn(raw) {
 		return true
 	}
 
@@ -81,84 +92,98 @@ func (m Mask) isIn(text string) bool {
 	return slices.ContainsFunc(m, func(e encoding) bool { return strings.Contains(text, e.text) })
 }
 
-// Apply returns a frame with the secrets masked. A frame without secrets comes back byte for byte.
-func (m Mask) Apply(raw string) string {
-	raw = maskTokens(raw)
-	if !m.mayBeIn(raw) {
-		return raw
+// Apply returns a masked copy of a frame. Only the values that hold a secret change.
+func (m Mask) Apply(frame string) string { return m.apply(frame, mayHoldCredential(frame)) }
+
+// ApplyKnown is like Apply, but masks only the known secrets. It suits a card, whose own credentials are findings.
+func (m Mask) ApplyKnown(frame string) string { return m.apply(frame, false) }
+
+func (m Mask) apply(frame string, findsOthers bool) string {
+	frame = maskTokens(frame)
+	hasKnown := m.mayBeIn(frame)
+	if !hasKnown && !findsOthers {
+		return frame
 	}
 
-	doc, err := jsondoc.Parse(raw)
-	if err != nil {
-		return m.Text(raw)
+	known := newMatcher(m)
+	if !isJSON(frame) && findsOthers {
+		return maskText(known, frame)
+	}
+	if !isJSON(frame) {
+		return known.replaceAll(frame)
 	}
 
-	masker := treeMasker{mask: m}
-	masked := masker.walk("", doc, false)
-	if masker.changed {
-		raw = masked.String()
-	}
+	var masked strings.Builder
+	copied := 0
+	for value := range scalarsOf(frame) {
+		original := value.text
+		if hasKnown {
+			value.text = maskKnown(known, &value)
+		}
+		if findsOthers {
+			value.text = maskSpans(value.text, value.findCredentials())
+		}
 
-	// The walk covers only values. This also catches a secret that is used as a key.
-	return m.OnlyDistinctive().Text(raw)
-}
-
-// protocolFields are not masked outside content. A PIN that appears in a task's id does so by chance,
-// and masking it there would lose the task.
-var protocolFields = []string{
-	"jsonrpc", "method", "kind", "state", "role", "timestamp",
-	"id", "taskId", "contextId", "messageId", "artifactId", "code",
-}
-
-// treeMasker masks the values of a parsed frame.
-type treeMasker struct {
-	mask    Mask
-	changed bool
-}
-
-// walk returns a masked copy of v. Content is anything inside "data" or "metadata".
-func (t *treeMasker) walk(key string, v *jsondoc.Value, inContent bool) *jsondoc.Value {
-	masked := t.mask.Text(v.Str())
-	if v.Kind() == jsondoc.Number && t.mask.has(v.Text()) {
-		masked = Masked
-	}
-
-	hasSecret := masked != v.Str()
-	if hasSecret && (inContent || !slices.Contains(protocolFields, key)) {
-		t.changed = true
-		return jsondoc.NewString(masked)
-	}
-	if isQuestionSchema(key, v) {
-		return v
-	}
-
-	childrenAreContent := inContent || key == "data" || key == "metadata"
-	return v.MapChildren(func(childKey string, child *jsondoc.Value) *jsondoc.Value {
-		return t.walk(childKey, child, childrenAreContent)
-	})
-}
-
-// isQuestionSchema reports whether a value is the schema of a question, which must not be masked. Otherwise the
-// password "password" would erase the format that marks the next password field.
-func isQuestionSchema(key string, v *jsondoc.Value) bool {
-	if key == "form" && v.Get("properties") != nil {
-		return true
-	}
-
-	return slices.ContainsFunc(v.Get("metadata").Members(), func(m jsondoc.Member) bool {
-		return m.Value.Get("type").Str() == "input_schema"
-	})
-}
-
-// Text masks the secrets in plain text.
-func (m Mask) Text(text string) string {
-	text = maskTokens(text)
-	for _, e := range m {
-		if text == e.text || len(e.text) >= minSubstring {
-			text = strings.ReplaceAll(text, e.text, e.replacement)
+		if value.text != original {
+			masked.WriteString(frame[copied:value.source.start])
+			masked.WriteString(value.encode(frame))
+			copied = value.source.end
 		}
 	}
-	return text
+
+	if copied > 0 {
+		masked.WriteString(frame[copied:])
+		frame = masked.String()
+	}
+
+	// Only values have been looked at. This catches a secret that is used as a key, or is in broken JSON.
+	return known.replaceLong(frame)
+}
+
+// maskKnown returns a value's text with the known secrets masked.
+func maskKnown(known *matcher, value *scalar) string {
+	switch {
+	case value.isFile():
+		return known.replaceInFile(value.text)
+	case value.isProtocolField(), value.inSchema, value.looksLikeFile():
+		// In a schema, the password "password" would erase the format that marks the next password field.
+		return known.replaceLong(value.text)
+	case value.isNumber && known.isSecret(value.text):
+		return Masked
+	case value.isNumber:
+		return known.replaceLong(value.text)
+	default:
+		return known.replaceAll(value.text)
+	}
+}
+
+// Text returns a masked copy of plain text.
+func (m Mask) Text(text string) string { return maskText(newMatcher(m), maskTokens(text)) }
+
+// maskText masks the known secrets first, because one may reach past the end of what its shape suggests.
+func maskText(known *matcher, text string) string {
+	text = known.replaceAll(text)
+	return maskSpans(text, findInText(text))
+}
+
+// Data returns a masked copy of JSON text, such as a part's data or metadata. Broken JSON stays broken.
+func (m Mask) Data(text string) string {
+	const before = `{"data":[`
+
+	return strings.TrimPrefix(m.Apply(before+text), before)
+}
+
+// Value is Data for a parsed value, which may be nil.
+func (m Mask) Value(value *jsondoc.Value) *jsondoc.Value {
+	text := value.String()
+
+	masked := m.Data(text)
+	if value == nil || masked == text {
+		return value
+	}
+
+	copied, _ := jsondoc.Parse(masked) // Masking keeps JSON valid.
+	return copied
 }
 
 // Error returns err as a fault with its message and details masked. If they hold no secret, it returns err itself.
@@ -169,10 +194,10 @@ func (m Mask) Error(err error) error {
 	}
 
 	masked := *original
-	masked.Message = m.maskExcerpt(original.Message)
+	masked.Message = m.Excerpt(original.Message)
 	masked.Details = nil
 	for _, detail := range original.Details {
-		masked.Details = append(masked.Details, m.maskExcerpt(detail))
+		masked.Details = append(masked.Details, m.Excerpt(detail))
 	}
 
 	if masked.Message == original.Message && slices.Equal(masked.Details, original.Details) {
@@ -181,8 +206,8 @@ func (m Mask) Error(err error) error {
 	return &masked
 }
 
-// maskExcerpt masks what an error quotes of a response, which may be JSON, and may be cut off inside a secret.
-func (m Mask) maskExcerpt(text string) string {
+// Excerpt masks a quotation, which may be JSON, and may be cut off inside a secret.
+func (m Mask) Excerpt(text string) string {
 	unescaped := jsondoc.Unescape(text)
 	if m.isIn(unescaped) || m.partialMatchLen(strings.TrimSuffix(unescaped, "…")) >= MinDistinctiveLength {
 		text = m.Text(unescaped)
@@ -191,7 +216,7 @@ func (m Mask) maskExcerpt(text string) string {
 
 	body, isTruncated := strings.CutSuffix(text, "…")
 	partial := m.partialMatchLen(body)
-	if partial >= MinDistinctiveLength || (isTruncated && partial >= minSubstring) {
+	if partial >= MinDistinctiveLength || (isTruncated && partial >= minCutLength) {
 		return body[:len(body)-partial] + Masked
 	}
 	return text

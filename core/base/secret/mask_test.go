@@ -60,7 +60,7 @@ func TestAPasswordIsKnownAgainFromTheHistory(t *testing.T) {
 	keeper.WatchMasked("a", `{"message":{"role":"user","parts":[{"data":{"pin":"••••••","city":"Oslo"}}]}}`)
 	const task = `{"history":[{"role":"ROLE_USER","parts":[{"data":{"pin":"hunter2","city":"Oslo"}}]}],` +
 		`"artifacts":[{"parts":[{"text":"Oslo, hunter2"},{"data":{"pin":"a map pin"}}]}]}`
-	if got := keeper.Learn("a", task).Apply(task); got != strings.ReplaceAll(task, "hunter2", Masked) {
+	if got := keeper.MaskReceived("a", task); got != strings.ReplaceAll(task, "hunter2", Masked) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,52 +1,95 @@
 package secret
 
 import (
-	"net/url"
-	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
 
-var credentialName = regexp.MustCompile(`(?i)authorization|cookie|secret|passw|token` +
-	`|(^|[-_]|api|app|auth|access|subscription)key$` +
-	`|(^|[-_])(auth|jwt|pwd)$` +
-	`|^(sig|signature|code)$`)
+// nameKind says how strongly a name suggests that its value is a credential.
+type nameKind uint8
 
-// IsCredential reports whether the name of a header or query parameter suggests a credential.
-func IsCredential(name string) bool {
-	if strings.EqualFold(name, "pageToken") || strings.EqualFold(name, "Sec-WebSocket-Key") {
-		return false
+const (
+	ordinaryName nameKind = iota
+	// transportName is a credential in a header, a URL or a flag, but is an everyday word in data, as "key" is.
+	transportName
+	// ambiguousName is a credential in data too, unless its value is plainly something else. A "token" may be a coin.
+	ambiguousName
+	certainName
+)
+
+// These match the end of a name, with its separators removed, because tokenUrl and apiKeyHeader only describe one.
+var (
+	certainEndings = []string{
+		"password", "passwd", "passphrase", "passcode",
+		"apikey", "appkey", "authkey", "accesskey", "accountkey", "privatekey", "secretkey", "signingkey",
+		"subscriptionkey", "encryptionkey", "licensekey", "masterkey",
+		"apisecret", "appsecret", "clientsecret",
+		"accesstoken", "apitoken", "authtoken", "bearertoken", "refreshtoken", "sessiontoken",
 	}
-	return credentialName.MatchString(name)
+	ambiguousEndings = []string{"token", "secret", "authorization", "credential", "credentials", "cookie"}
+	transportEndings = []string{"signature", "sessionid", "sessid"}
+
+	ordinaryEndings = []string{
+		"pagetoken", "nexttoken", "continuationtoken", "cursortoken", "paginationtoken", "synctoken",
+		"idempotencytoken", "idempotencykey", "partitionkey", "sortkey", "cachekey", "routingkey", "publickey",
+		"secwebsocketkey", "maxtoken",
+	}
+)
+
+// These match whole words of a name.
+var (
+	ambiguousLastWords = []string{"auth", "jwt", "bearer", "pwd"}
+	transportLastWords = []string{"key", "sig", "pass", "pat"}
+	// transportWords match anywhere, as in X-Token-Value, unless a describing word ends the name.
+	transportWords      = []string{"token", "secret", "password", "authorization", "cookie"}
+	describingLastWords = []string{"type", "url", "uri", "endpoint", "count", "limit", "budget", "name", "file", "expiry"}
+)
+
+// IsCredential reports whether the name of a header, a query parameter, a flag or a variable suggests a credential.
+func IsCredential(name string) bool { return kindOfName(name) != ordinaryName }
+
+func kindOfName(name string) nameKind {
+	words := splitWords(name)
+	if len(words) == 0 {
+		return ordinaryName
+	}
+
+	joined := strings.Join(words, "")
+	last := words[len(words)-1]
+	hasTransportWord := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(transportWords, word) })
+
+	switch {
+	case endsWithAny(joined, ordinaryEndings):
+		return ordinaryName
+	case endsWithAny(joined, certainEndings):
+		return certainName
+	case endsWithAny(joined, ambiguousEndings), slices.Contains(ambiguousLastWords, last):
+		return ambiguousName
+	case endsWithAny(joined, transportEndings), slices.Contains(transportLastWords, last), joined == "code":
+		return transportName
+	case hasTransportWord && !slices.Contains(describingLastWords, last):
+		return transportName
+	default:
+		return ordinaryName
+	}
 }
 
-// Header masks a header's value. For a credential it keeps only the scheme, such as "Bearer".
-func (m Mask) Header(name, value string) string {
-	if !IsCredential(name) {
-		return m.Text(value)
-	}
-
-	scheme, _, hasScheme := strings.Cut(value, " ")
-	if hasScheme && strings.HasSuffix(strings.ToLower(name), "authorization") {
-		return scheme + " " + Masked
-	}
-	return Masked
-}
-
-// URL masks a URL, including any credential in its query.
-func (m Mask) URL(address string) string {
-	base, query, hasQuery := strings.Cut(m.Text(address), "?")
-	if !hasQuery {
-		return base
-	}
-
-	pairs := strings.Split(query, "&")
-	for i, pair := range pairs {
-		escapedName, _, _ := strings.Cut(pair, "=")
-		name, _ := url.QueryUnescape(escapedName)
-		if IsCredential(name) {
-			pairs[i] = escapedName + "=" + Masked
+// splitWords splits a name in camelCase, snake_case or kebab-case into lower-case words. Digits separate words.
+func splitWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, char := range name {
+		if unicode.IsUpper(char) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
 		}
+		spaced.WriteRune(unicode.ToLower(char))
+		previous = char
 	}
 
-	return base + "?" + strings.Join(pairs, "&")
+	return strings.FieldsFunc(spaced.String(), func(char rune) bool { return !unicode.IsLetter(char) })
+}
+
+func endsWithAny(text string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }

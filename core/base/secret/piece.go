@@ -99,7 +99,13 @@ func splice(m Mask, pieces []*piece) []*piece {
 		start := strings.Index(text, e.text)
 		end := start + len(e.text)
 		crossesIntoLast := start >= 0 && start < lastStart && end > lastStart
-		if crossesIntoLast && e.canSpanChunks() {
+		if !crossesIntoLast || !e.canSpanChunks() {
+			continue
+		}
+
+		before := pieces[0].text[:pieces[0].skip]
+		match := span{start: len(before) + start, end: len(before) + end}
+		if e.isDistinctive() || isWholeWord(before+text, match) {
 			maskRange(pieces, start, end)
 			text = last.openText()
 			pieces = pieces[len(pieces)-1:]

@@ -57,6 +57,11 @@ func TestASecretIsMaskedHoweverItIsCutIntoChunks(t *testing.T) {
 			want = strings.ReplaceAll(want, "x", "")
 		}
 
+		// A short secret must go where it is a word. Inside another it may go too, if a chunk begins or ends there.
+		if len(secret) < MinDistinctiveLength && len(wordsEqualTo(got, secret)) == 0 {
+			got = strings.ReplaceAll(got, secret, Masked)
+		}
+
 		if got != want || len(kept) != len(sent) || textOf(kept, "b") != textOf(sent, "b") {
 			t.Fatalf("got %q in %d frames, want %q in %d", got, len(kept), want, len(sent))
 		}
@@ -102,15 +107,15 @@ func TestALongSecretStaysMaskedHoweverOftenHoldingIsGivenUp(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	const ids = `{"taskId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11","contextId":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11",`
 	for _, length := range []int{40, 1000} {
-		mask := Mask{}.With("eyJ" + strings.Repeat("x", length-3))
+		var keeper Keeper
+		keeper.Protect("a", "eyJ"+strings.Repeat("x", length-3))
+
 		for name, text := range map[string]string{"plain": "word ", "escapes": `caf\u00e9\n`, "a start": `caf\u00e9\nthe`} {
 			frames := slices.Repeat([]string{ids + strings.Replace(chunk("a", "TEXT"), "TEXT", text, 1)[1:]}, 100)
 			b.Run(fmt.Sprint(length, "/", name), func(b *testing.B) {
-				var splicer Splicer
+				stream := keeper.NewStream("a")
 				for b.Loop() {
-					for _, frame := range splicer.Feed(mask, frames) {
-						mask.Apply(frame)
-					}
+					stream.Feed(frames)
 				}
 
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(frames)), "ns/op")

@@ -100,6 +100,7 @@ func (s *caseSender) sendCase(ctx context.Context, index int) finding.Trial {
 	prepared, err := request.Prepare(s.to, request.Request{
 		Parts:          []protocol.Part{request.DataPart(c.Input)},
 		SkipValidation: true,
+		AllowMasks:     true,
 		Delivery:       run.Stream, // It gives the task's id early, so that a slow task can be cancelled.
 	})
 	if err != nil {

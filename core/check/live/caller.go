@@ -137,7 +137,7 @@ func (c caller) roundTrip(checkCtx context.Context, resp *response) {
 				return
 			}
 
-			event := resp.addFrame(c.client.Traffic.Mask(ctx).Apply(text), decoder)
+			event := resp.addFrame(text, c.client.Traffic.Mask(ctx), decoder)
 			c.tasks.observe(resp.Operation, event)
 			if !resp.Operation.IsStreaming() {
 				continue

@@ -97,7 +97,7 @@ func fetchCard(c caller) *response {
 	}
 
 	if len(fetched.Source.Data) > 0 {
-		body := frame{text: c.client.Traffic.Mask(ctx).Apply(string(fetched.Source.Data))}
+		body := frame{text: string(fetched.Source.Data)}
 		if fetched.Card != nil {
 			body.doc = fetched.Card.Doc
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/spec/protocol"
@@ -50,8 +51,7 @@ func openInbox(c caller) (box *inbox, skipReason string) {
 
 	hook, err := c.Webhooks.Open(c.Agent, c.target.URL, func(call webhook.Call) {
 		if len(call.Body) <= maxBytes {
-			maskedBody := c.client.Traffic.Mask(ctx).Apply(call.Body)
-			opened.add(newNotification(call, maskedBody, c.topic))
+			opened.add(newNotification(call, c.client.Traffic.Mask(ctx), c.topic))
 		}
 	})
 	if err != nil {
@@ -68,13 +68,13 @@ func openInbox(c caller) (box *inbox, skipReason string) {
 	return opened, ""
 }
 
-func newNotification(call webhook.Call, body, topic string) notification {
-	doc, _ := jsondoc.Parse(body)
+func newNotification(call webhook.Call, mask secret.Mask, topic string) notification {
+	doc, _ := jsondoc.Parse(call.Body)
 	scheme, _, _ := strings.Cut(traffic.HeaderValue(call.Headers, "Authorization"), " ")
-	event := new(protocol.Decoder).Decode(protocol.Webhook, body)
+	event := new(protocol.Decoder).Decode(protocol.Webhook, call.Body)
 
 	return notification{
-		body:       node{Value: doc, evidence: body, topic: topic},
+		body:       node{Value: doc, evidence: mask.Apply(call.Body), topic: topic},
 		authorized: call.Fault == nil && strings.EqualFold(scheme, "Bearer"),
 		state:      event.Status.State,
 	}

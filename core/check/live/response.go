@@ -10,6 +10,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/spec/protocol"
@@ -43,10 +44,11 @@ func notSent(reason string) *response {
 	return &response{skipReason: reason}
 }
 
-func (r *response) addFrame(text string, decoder *protocol.Decoder) protocol.Event {
+// addFrame decodes the true frame, and keeps its masked text as evidence.
+func (r *response) addFrame(text string, mask secret.Mask, decoder *protocol.Decoder) protocol.Event {
 	doc, _ := jsondoc.Parse(text)
 	event := decoder.Decode(r.Operation, text)
-	r.frames = append(r.frames, frame{text: text, doc: doc, event: event})
+	r.frames = append(r.frames, frame{text: mask.Apply(text), doc: doc, event: event})
 
 	return event
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
@@ -135,7 +138,7 @@ func (c *caseRunner) run(ctx context.Context, runs *run.Manager, to request.Reci
 		c.fail(ruleCase, "The agent never asked for "+human.Count(len(answers), "answer"))
 	}
 
-	output := outputOf(r)
+	output := outputOf(r.UnmaskedResults(math.MaxInt), r.UnmaskedTotals().Status)
 	c.checkValues(output.data)
 	c.checkText(output.text)
 	c.checkOutputSchema(r)
@@ -179,13 +182,16 @@ func (c *caseRunner) checkValues(data []*jsondoc.Value) {
 		want := expected.Value
 		got := lastValueAt(data, pointer)
 
+		shownWant := shorten(maskedAt(pointer, want))
+		shownGot := maskedAt(pointer, got)
+
 		switch {
 		case got == nil:
-			message := fmt.Sprintf("The result has nothing at %s, where %s is expected", pointer, shorten(want))
+			message := fmt.Sprintf("The result has nothing at %s, where %s is expected", pointer, shownWant)
 			c.failWithEvidence(ruleValue.At(pointer, message), fmt.Sprint(data))
 		case !jsondoc.Equal(got, want):
-			message := fmt.Sprintf("%s is %s, not %s", pointer, shorten(got), shorten(want))
-			c.failWithEvidence(ruleValue.At(pointer, message), got.String())
+			message := fmt.Sprintf("%s is %s, not %s", pointer, shorten(shownGot), shownWant)
+			c.failWithEvidence(ruleValue.At(pointer, message), shownGot.String())
 		}
 	}
 }
@@ -200,6 +206,12 @@ func lastValueAt(documents []*jsondoc.Value, pointer string) *jsondoc.Value {
 	}
 
 	return last
+}
+
+// maskedAt masks a value whose pointer ends with the name of a credential. The session masks all other secrets.
+func maskedAt(pointer string, value *jsondoc.Value) *jsondoc.Value {
+	name := path.Base(pointer)
+	return secret.Mask(nil).Value(jsondoc.NewObject(jsondoc.Pair(name, value))).Get(name)
 }
 
 func shorten(value *jsondoc.Value) string {

@@ -1,12 +1,11 @@
 package suite
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -16,13 +15,13 @@ type taskOutput struct {
 	data []*jsondoc.Value
 }
 
-// outputOf gathers a run's results and its last status message. Text that is a JSON object or array
+// outputOf gathers a run's results and its last status message, masked or not. Text that is a JSON object or array
 // counts as data too.
-func outputOf(r *run.Run) taskOutput {
+func outputOf(results []timeline.Result, status protocol.Status) taskOutput {
 	var texts []string
 	var data []*jsondoc.Value
 
-	for _, result := range r.Results(math.MaxInt) {
+	for _, result := range results {
 		for _, part := range result.Parts {
 			switch part.Kind {
 			case protocol.TextPart:
@@ -39,7 +38,7 @@ func outputOf(r *run.Run) taskOutput {
 		}
 	}
 
-	statusText := r.Snapshot().Status.Message.Text()
+	statusText := status.Message.Text()
 	if !slices.Contains(texts, statusText) {
 		texts = append(texts, statusText)
 	}

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"math"
 	"regexp"
 	"strings"
 	"time"
@@ -63,7 +64,7 @@ func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 
 	if c.Expect.State == protocol.Completed {
 		c.Expect.OutputSchema = len(r.Setup.Outputs) > 0
-		c.Expect.expectOutput(outputOf(r))
+		c.Expect.expectOutput(outputOf(r.Results(math.MaxInt), snapshot.Status))
 	}
 
 	if err = c.validate(); err != nil {
@@ -132,6 +133,10 @@ func convertMessage(original *protocol.Message) (message Message, omitted string
 				omitted = "Its passwords were left out."
 			}
 		}
+	}
+
+	if secret.IsMasked(message.Text + strings.Join(message.URLs, "") + original.Metadata) {
+		omitted = "Its secrets were replaced with " + secret.Masked + ", and it cannot be sent until you fill them in."
 	}
 
 	return message, omitted

@@ -223,13 +223,14 @@ func isVariableName(text string) bool {
 	return variableNamePattern.MatchString(text) && !slices.ContainsFunc(os.Environ(), hasValue)
 }
 
-// minSecretWordLength keeps ordinary words in a custom header, such as "production", from being masked.
+// minSecretWordLength keeps ordinary words in a cookie, such as "production", from being masked.
 const minSecretWordLength = 12
 
 // secretParts returns the parts of a custom header's value that must be masked in what the agent says.
 func (c Credential) secretParts(value string) []string {
 	var parts []string
-	if secret.IsCredential(c.Slot.Name) {
+	isNamed := secret.IsCredential(c.Slot.Name)
+	if isNamed {
 		_, token, _ := strings.Cut(value, " ")
 		parts = []string{value, token}
 	}
@@ -242,7 +243,8 @@ func (c Credential) secretParts(value string) []string {
 		}
 
 		word = strings.Trim(word, `"`)
-		if len(word) >= minSecretWordLength && !looksLikePath(word) {
+		isSecret := secret.LooksGenerated(word) || (isNamed && len(word) >= minSecretWordLength)
+		if isSecret && !looksLikePath(word) {
 			parts = append(parts, word)
 		}
 	}

@@ -111,6 +111,19 @@ func (s *Signer) loadValues(ctx context.Context, rejected []string) {
 	s.Secrets = append(s.Secrets, s.account.Secrets()...)
 }
 
+// SentValues returns the credentials that the agent gets, with and without their schemes.
+func (s *Signer) SentValues() []string {
+	var sent []string
+	for _, value := range s.values {
+		sent = append(sent, value)
+		if _, token, hasScheme := strings.Cut(value, " "); hasScheme {
+			sent = append(sent, token)
+		}
+	}
+
+	return sent
+}
+
 // Renew gets new tokens after the agent has refused the current ones, and reports whether any is different.
 func (s *Signer) Renew(ctx context.Context) bool {
 	rejected := s.values

@@ -86,9 +86,8 @@ func (c *Client) maskCard(ctx context.Context, accountID, text string) string {
 		}
 	}
 
-	mask := c.Traffic.Mask(ctx).Without(notSecret...).OnlyDistinctive()
-	text = mask.Text(text)  // This keeps the card's layout.
-	return mask.Apply(text) // This finds the secrets that are written with JSON escapes.
+	mask := c.Traffic.GivenMask(ctx).Without(notSecret...).OnlyDistinctive()
+	return mask.ApplyKnown(text)
 }
 
 // isInHostOrPath reports whether a value is part of a host or a path in some string of a JSON text.

@@ -99,7 +99,7 @@ func (c *Client) Console(
 			return socket.Write(frame)
 		})
 
-		return c.readConsole(ctx, socket, func(frame string) {
+		return readConsole(ctx, socket, func(frame string) {
 			recording.Received(frame)
 			deliver(frame)
 		})
@@ -107,29 +107,12 @@ func (c *Client) Console(
 }
 
 // readConsole delivers a socket's frames until it closes. A normal close by either side is not an error.
-func (c *Client) readConsole(ctx context.Context, socket *transport.Socket, deliver func(frame string)) error {
-	batches := make(chan []string)
-	var readErr error
-
-	go func() {
-		defer close(batches)
-
-		for {
-			frame, err := socket.Read()
-			if err != nil {
-				readErr = err
-				return
-			}
-
-			batches <- []string{frame}
-		}
-	}()
-
-	c.forwardFrames(ctx, batches, func(frames []string) {
-		for _, frame := range frames {
-			deliver(frame)
-		}
-	})
+func readConsole(ctx context.Context, socket *transport.Socket, deliver func(frame string)) error {
+	frame, readErr := socket.Read()
+	for readErr == nil {
+		deliver(frame)
+		frame, readErr = socket.Read()
+	}
 
 	cause := fault.From(context.Cause(ctx))
 	switch {

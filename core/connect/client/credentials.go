@@ -81,11 +81,10 @@ func (c *Client) sendRecorded(
 	recording := c.Traffic.Begin(ctx, exchange, masked.Header, r.Body)
 	recording.MaskHeaders(r.signer.Headers())
 
-	mask := c.Traffic.Mask(ctx)
 	sendCtx := transport.OnRedirect(recording.Trace(ctx), r.signer.PrepareRedirect)
 	err := send(sendCtx, r.sign(address, false), recording)
 
-	err = mask.Error(err)
+	err = c.Traffic.Mask(ctx).Error(err)
 	recording.End(err)
 	return recording, err
 }

@@ -5,12 +5,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/spec/protocol"
 )
@@ -19,7 +17,7 @@ import (
 type deliverFunc = func(frames []string)
 
 // Exchange sends a request and delivers the frames of the response as they arrive, whether it is one
-// reply or a stream. The error is a *fault.Fault, or the cause of the context's end.
+// reply or a stream. They are not masked. The error is a *fault.Fault, or the cause of the context's end.
 func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []string)) error {
 	c.Traffic.WatchPasswordFields(ctx, r.passwords)
 
@@ -92,12 +90,12 @@ func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Re
 		})
 	}()
 
-	c.forwardFrames(ctx, batches, func(frames []string) {
+	for frames := range batches {
 		if len(frames) > 0 {
 			recording.Received(frames...)
 			deliver(frames)
 		}
-	})
+	}
 
 	switch {
 	case signInDemand != nil:
@@ -145,36 +143,6 @@ func (c *Client) protectPushTokens(ctx context.Context, frames []string) {
 		configs, _ := protocol.ReadPushConfigs(result, "")
 		for _, config := range configs {
 			c.Traffic.Protect(ctx, config.Token, config.Credentials)
-		}
-	}
-}
-
-// forwardFrames delivers batches of frames until the channel closes, and masks any secret that is split across
-// frames. A frame that may end in the start of a secret is held back for a short time.
-func (c *Client) forwardFrames(ctx context.Context, batches <-chan []string, deliver deliverFunc) {
-	var splicer secret.Splicer
-	var holdExpired <-chan time.Time
-
-	for open := true; open; {
-		var frames []string
-		select {
-		case frames, open = <-batches:
-		case <-holdExpired:
-		}
-
-		mask := c.Traffic.LearnSecrets(ctx, frames)
-		ready := splicer.Feed(mask, frames)
-		if frames == nil { // The hold has expired, or the channel has closed.
-			ready = splicer.Flush()
-		}
-
-		deliver(ready)
-
-		switch {
-		case !splicer.IsHolding():
-			holdExpired = nil
-		case holdExpired == nil || len(ready) > 0:
-			holdExpired = time.After(secret.MaxHold)
 		}
 	}
 }

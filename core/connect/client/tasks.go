@@ -9,16 +9,25 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/protocol"
 )
 
 // call makes a call that has one reply, outside any run, and masks the reply.
 func (c *Client) call(ctx context.Context, target Target, call protocol.Call) (string, error) {
 	reply, err := c.callUnmasked(ctx, target, call)
-	return c.Traffic.Mask(ctx).Apply(reply), err
+	return c.Traffic.MaskReply(ctx, reply), err
 }
 
 func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.Call) (reply string, err error) {
+	if secret.IsMasked(call.TaskID) { // It was taken from a masked copy.
+		task, err := c.FindMaskedTask(ctx, target, call.TaskID)
+		if err != nil {
+			return "", err
+		}
+		call.TaskID = task.TaskID
+	}
+
 	send := func() error {
 		request, err := target.Encode(call)
 		if err != nil {
@@ -52,9 +61,21 @@ func (c *Client) callForResult(ctx context.Context, target Target, call protocol
 	return result, nil
 }
 
-// Task gets or cancels a task, and returns its resulting state.
+// Task gets or cancels a task, and returns a masked copy of its resulting state.
 func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (protocol.Event, error) {
-	reply, err := c.call(ctx, target, call)
+	return readTask(ctx, target, call, c.call)
+}
+
+// UnmaskedTask is like Task, but returns what the agent sent. It is not to be shown.
+func (c *Client) UnmaskedTask(ctx context.Context, target Target, call protocol.Call) (protocol.Event, error) {
+	return readTask(ctx, target, call, c.callUnmasked)
+}
+
+// callFunc makes a call that has one reply.
+type callFunc func(context.Context, Target, protocol.Call) (reply string, err error)
+
+func readTask(ctx context.Context, target Target, call protocol.Call, makeCall callFunc) (protocol.Event, error) {
+	reply, err := makeCall(ctx, target, call)
 	if err != nil {
 		return protocol.Event{}, err
 	}
@@ -63,14 +84,14 @@ func (c *Client) Task(ctx context.Context, target Target, call protocol.Call) (p
 	switch {
 	case reply == "" && call.Operation == protocol.CancelTask: // It was accepted with an empty body.
 		call.Operation = protocol.GetTask
-		return c.Task(ctx, target, call)
+		return readTask(ctx, target, call, makeCall)
 	case task.Fault != nil:
 		return task, task.Fault
 	case task.Kind != protocol.TaskEvent && task.Kind != protocol.StatusEvent:
 		return task, fault.New(fault.BadReply, "The agent's answer is not a task").WithDetails(human.Line(reply, 2000))
 	case task.ResultDue:
 		call.Operation = protocol.GetResult
-		return c.Task(ctx, target, call)
+		return readTask(ctx, target, call, makeCall)
 	}
 
 	if task.TaskID == "" {

@@ -75,7 +75,12 @@ type ExchangeEnded struct {
 
 // Mask returns the mask for the context's agent.
 func (l *Log) Mask(ctx context.Context) secret.Mask {
-	return l.Secrets.Of(tapOf(ctx).Agent)
+	return l.Secrets.MaskFor(tapOf(ctx).Agent)
+}
+
+// GivenMask is like Mask, but has only the secrets that we were given.
+func (l *Log) GivenMask(ctx context.Context) secret.Mask {
+	return l.Secrets.GivenMask(tapOf(ctx).Agent)
 }
 
 // Protect adds to the secrets of the context's agent.
@@ -83,9 +88,9 @@ func (l *Log) Protect(ctx context.Context, secrets ...string) {
 	l.Secrets.Protect(tapOf(ctx).Agent, secrets...)
 }
 
-// LearnSecrets adds any secrets that some frames reveal to those of the context's agent, and returns its mask.
-func (l *Log) LearnSecrets(ctx context.Context, frames []string) secret.Mask {
-	return l.Secrets.Learn(tapOf(ctx).Agent, frames...)
+// MaskReply returns a masked copy of a whole response from the context's agent.
+func (l *Log) MaskReply(ctx context.Context, reply string) string {
+	return l.Secrets.MaskReceived(tapOf(ctx).Agent, reply)
 }
 
 // WatchPasswordFields registers password fields of the context's agent, so that their values are masked.

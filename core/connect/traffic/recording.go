@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"a2adesk/core/base/fault"
@@ -31,6 +32,12 @@ type Recording struct {
 	// secretHeaders names the headers that are masked even if their names do not suggest a credential.
 	secretHeaders []string
 
+	// streamMu guards stream and heldSince. The stream is nil if the frames are neither kept nor printed.
+	streamMu sync.Mutex
+	stream   *secret.Stream
+	// heldSince has the time of each frame that the stream holds.
+	heldSince []time.Duration
+
 	// The log's lock guards these.
 	record  Record
 	request string
@@ -43,8 +50,11 @@ type Recording struct {
 func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, body string) *Recording {
 	tap := tapOf(ctx)
 	r := &Recording{log: l, tap: tap}
-	if exchange.Kind == Webhook {
-		body = l.Secrets.Continue(tap.Agent, body)
+
+	// A run masks and stores its own copy of the bodies.
+	if tap.Bodies == nil || l.Print != nil {
+		r.stream = l.Secrets.NewStream(tap.Agent)
+		body = r.maskRequest(exchange.Kind, body)
 	}
 
 	exchange.Started = time.Now()
@@ -54,7 +64,7 @@ func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, 
 
 	if tap.Bodies == nil {
 		r.record.Bodies = memoryBodies{r}
-		r.request = r.mask().Apply(body)
+		r.request = body
 	} else {
 		r.record.Bodies = tap.Bodies()
 	}
@@ -65,16 +75,25 @@ func (l *Log) Begin(ctx context.Context, exchange Exchange, header http.Header, 
 		}
 	}
 	format := func(e *Exchange) string {
-		return requestText(e, r.mask().Apply(body))
+		return requestText(e, body)
 	}
 	r.advance(list, format)
 
 	return r
 }
 
+func (r *Recording) maskRequest(kind Kind, body string) string {
+	secrets := &r.log.Secrets
+	if kind == Webhook { // This request is the agent's.
+		return secrets.MaskReceived(r.tap.Agent, secrets.Continue(r.tap.Agent, body))
+	}
+
+	return secrets.MaskSent(r.tap.Agent, body)
+}
+
 // mask is looked up each time, since a secret may become known in mid-stream.
 func (r *Recording) mask() secret.Mask {
-	return r.log.Secrets.Of(r.tap.Agent)
+	return r.log.Secrets.MaskFor(r.tap.Agent)
 }
 
 // MaskHeaders names more request headers that hold credentials. It must be called before Trace.
@@ -120,16 +139,6 @@ func (r *Recording) SetResponse(response *http.Response) {
 	r.advance(change, responseText)
 }
 
-// Received records frames that came together.
-func (r *Recording) Received(frames ...string) {
-	r.addFrames(frames, false)
-}
-
-// Sent records a frame that was sent on an open socket.
-func (r *Recording) Sent(frame string) {
-	r.addFrames([]string{frame}, true)
-}
-
 // HasFrames reports whether any frame has been sent or received.
 func (r *Recording) HasFrames() bool {
 	r.log.mu.Lock()
@@ -138,38 +147,9 @@ func (r *Recording) HasFrames() bool {
 	return r.record.Frames > 0
 }
 
-func (r *Recording) addFrames(frames []string, sent bool) {
-	mask := r.mask()
-	r.log.update(func() {
-		e := &r.record.Exchange
-		at := time.Since(e.Started)
-		if e.Frames == 0 && e.Timing.FirstByte == 0 {
-			e.Timing.FirstByte = at
-		}
-
-		for _, frame := range frames {
-			e.Frames++
-			e.Bytes += int64(len(frame))
-
-			if r.tap.Bodies == nil && r.bytes < maxRecordingBytes {
-				r.frames = append(r.frames, Frame{At: at, Sent: sent, Data: mask.Apply(frame)})
-				r.log.addBytes(r, len(frame)+frameOverhead)
-			}
-		}
-	})
-
-	if r.log.Print == nil {
-		return
-	}
-
-	for _, frame := range frames {
-		r.log.Print(frameText(Frame{Sent: sent, Data: r.mask().Apply(frame)}))
-	}
-}
-
 // SetErrorBody records a body that is not frames, such as a gateway's error.
 func (r *Recording) SetErrorBody(body []byte) {
-	masked := r.mask().Apply(string(body))
+	masked := r.log.Secrets.MaskReceived(r.tap.Agent, string(body))
 	start := masked[:min(len(masked), maxErrorBodyBytes)]
 
 	r.log.update(func() {
@@ -193,6 +173,8 @@ func (r *Recording) SetNote(note string) {
 
 // End records that the exchange is over, with the error that ended it, if any.
 func (r *Recording) End(err error) {
+	r.keepReceived(func() []string { return r.stream.Flush() })
+
 	change := func(e *Exchange) {
 		e.Over = true
 		e.Timing.Total = time.Since(e.Started)
@@ -219,7 +201,7 @@ func (b memoryBodies) Frames(from, count int) ([]Frame, error) {
 	defer b.log.mu.Unlock()
 
 	kept := len(b.frames)
-	if from >= kept && from < b.record.Frames {
+	if from >= kept && from < b.record.Frames && b.bytes >= maxRecordingBytes {
 		const format = "Only the first %d MiB of an exchange that is not a run's are kept"
 		return nil, fault.New(fault.Usage, format, maxRecordingBytes>>20)
 	}

@@ -3,6 +3,7 @@ package request
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
@@ -11,7 +12,7 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// Passwords finds the values in a request's data that a schema marks as passwords.
+// Passwords finds the values in a request's data that a schema marks as passwords or as write-only.
 // It loads the schemas only when it is used.
 type Passwords struct {
 	contracts []*card.Contract
@@ -76,16 +77,29 @@ func (p Passwords) schemas() []*schema.Schema {
 	return schemas
 }
 
-// secretsIn returns the passwords in all of a message's data parts.
+// InText returns the passwords in the JSON object that some text is, or quotes.
+func (p Passwords) InText(text string) []string {
+	start := strings.IndexByte(text, '{')
+	end := strings.LastIndexByte(text, '}') + 1
+	if start < 0 || end < start || !p.Possible() {
+		return nil
+	}
+
+	data, _ := jsondoc.Parse(text[start:end]) // Text that is not JSON has no fields.
+	return slices.Collect(maps.Values(p.In(data)))
+}
+
+// secretsIn returns the passwords in a message's data parts, and in JSON that is sent as text.
 func secretsIn(parts []protocol.Part, passwords Passwords) []string {
 	var secrets []string
 	for _, part := range parts {
-		if part.Kind != protocol.DataPart || !passwords.Possible() {
-			continue
+		switch {
+		case part.Kind == protocol.TextPart:
+			secrets = append(secrets, passwords.InText(part.Content)...)
+		case part.Kind == protocol.DataPart && passwords.Possible():
+			data, _ := jsondoc.Parse(part.Content) // The content of a data part is valid JSON.
+			secrets = slices.AppendSeq(secrets, maps.Values(passwords.In(data)))
 		}
-
-		data, _ := jsondoc.Parse(part.Content) // The content of a data part is valid JSON.
-		secrets = slices.AppendSeq(secrets, maps.Values(passwords.In(data)))
 	}
 
 	return secrets

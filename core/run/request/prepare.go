@@ -19,11 +19,16 @@ type Prepared struct {
 }
 
 // Prepare picks the request's skill, validates and labels its data, marks its secrets and makes the run's
-// setup. It contacts no one, but validation can be slow. Data that breaks its schema gives an *InvalidData.
+// setup. It contacts no one, but validation can be slow. Data that breaks its schema, or holds a mask,
+// gives an *InvalidData.
 func Prepare(to Recipient, r Request) (Prepared, error) {
 	delivery := cmp.Or(r.Delivery, run.Stream)
 	if delivery == run.Push && !to.Offers(run.Push) {
 		return Prepared{}, fault.New(protocol.PushNotSupported, "The card does not offer push notifications")
+	}
+
+	if err := r.refuseMasks(); err != nil {
+		return Prepared{}, err
 	}
 
 	skill, err := r.pickSkill(to)
@@ -49,7 +54,7 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	setup.Options = r.Options
 	setup.PollInterval = r.PollInterval
 
-	secrets := secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question))
+	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
 
 	return Prepared{Setup: setup, Outgoing: run.Outgoing{Message: message, Secrets: secrets}}, nil
 }

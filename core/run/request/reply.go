@@ -11,7 +11,7 @@ import (
 // If the request has no Question, the task's is read.
 func Reply(waiting *run.Run, r Request) error {
 	if r.Question == nil {
-		r.Question = new(question.FromMessage(waiting.Snapshot().Status.Message))
+		r.Question = new(question.FromMessage(waiting.UnmaskedTotals().Status.Message))
 	}
 
 	prepared, err := PrepareAfter(waiting, r)
@@ -30,7 +30,7 @@ func PrepareAfter(earlier *run.Run, r Request) (Prepared, error) {
 	setup.Target = earlier.Target()
 
 	r.Skill = cmp.Or(setup.SkillID, setup.Skill)
-	r.ContextID = earlier.Snapshot().ContextID
+	r.ContextID = earlier.UnmaskedTotals().ContextID
 	r.Delivery = setup.Delivery
 	r.Options = setup.Options
 	r.Options.SiteBody = "" // That was the whole of the earlier message.

@@ -24,6 +24,10 @@ type Request struct {
 	Attachments []protocol.Part
 	// SkipValidation sends data even if it breaks its schema.
 	SkipValidation bool
+	// AllowMasks sends text that looks like a mask. It is for a caller that knows it to be the true text.
+	AllowMasks bool
+	// Secrets are values in the request that are known to be secrets, though nothing in it marks them.
+	Secrets []string
 
 	// Metadata is a JSON object, or empty.
 	Metadata   string

@@ -73,13 +73,39 @@ func (t *Timeline) ResultCount() int {
 func (t *Timeline) Results(limit int) []Result {
 	all := make([]Result, min(limit, t.ResultCount()))
 	for i := range all {
-		if i < len(t.results.outputs) {
-			all[i] = t.results.outputs[i].snapshot()
-		} else {
-			all[i] = t.results.lastMessage
-		}
+		all[i] = t.ResultAt(i)
 	}
 	return all
+}
+
+// ResultAt returns one of the results.
+func (t *Timeline) ResultAt(position int) Result {
+	if position < len(t.results.outputs) {
+		return t.results.outputs[position].snapshot()
+	}
+
+	return t.results.lastMessage
+}
+
+// PositionOf returns where a result is among the results, or -1 if it has been replaced or is only progress.
+func (t *Timeline) PositionOf(result Result) int {
+	if position, known := t.results.byID[result.ID]; known && result.IsArtifact {
+		if t.results.outputs[position].Entry == result.Entry {
+			return position
+		}
+	}
+
+	for position, o := range t.results.outputs {
+		if o.Entry == result.Entry && o.IsArtifact == result.IsArtifact && (o.ID == result.ID || result.ID == "") {
+			return position
+		}
+	}
+
+	if !result.IsArtifact && t.results.lastMessage.Entry == result.Entry && t.ResultCount() > len(t.results.outputs) {
+		return len(t.results.outputs)
+	}
+
+	return -1
 }
 
 // ResultBytes returns the size of the results, including those that have been replaced.

@@ -38,7 +38,6 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 func beginRecording(log *traffic.Log, topic string, r *http.Request, body []byte) *traffic.Recording {
 	isRoutine := r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")
 	ctx := traffic.WithTap(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
-	log.LearnSecrets(ctx, []string{string(body)})
 
 	rpcMethod := gjson.GetBytes(body, "method").Str
 	exchange := traffic.Exchange{

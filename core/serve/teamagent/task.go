@@ -69,7 +69,8 @@ func (t *task) answer(message *protocol.Message) error {
 	}
 
 	// The member validates the answer itself, and may ask again.
-	return request.Reply(t.askingStep.Run, request.Request{Parts: message.Parts, SkipValidation: true})
+	answer := request.Request{Parts: message.Parts, SkipValidation: true, AllowMasks: true}
+	return request.Reply(t.askingStep.Run, answer)
 }
 
 // follow reports the run's progress until it is over or has a question, or until the caller goes away.

@@ -76,20 +76,12 @@ type credential struct {
 }
 
 var (
-	// issuedToken matches JWTs, and the tokens of well-known issuers that have a recognisable prefix.
-	issuedToken = regexp.MustCompile(`^(?:` +
-		`(?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|hf_|AIza|ya29\.)[\w.-]{20,}` +
-		`|(?:AKIA|ASIA)[A-Z0-9]{16}` +
-		`|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}` +
-		`)$`)
 	// placeholder matches text that stands in for a credential, or names where one is kept.
 	placeholder = regexp.MustCompile(
 		`(?i:your|example|sample|demo|dummy|placeholder|change.?me|redacted|xxxx|\.\.\.|[<{$*…•])` +
 			`|^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$` +
 			`|^(env|vault|secret|arn):` +
 			`|^/`)
-	// blockchainAddress is public, although cards that take payments call it a token.
-	blockchainAddress = regexp.MustCompile(`^0x[0-9a-fA-F]{40}$`)
 	// userInfo matches a password in a URL, or a user name that is long enough to be a token. It captures the
 	// punctuation around them too, because masking a short password without it would garble every message.
 	userInfo = regexp.MustCompile(`://[^/?#@:]*(:[^/?#]+@)|:/(/\w{20,}@)`)
@@ -126,7 +118,7 @@ func findCredentials(fieldName, text string) []credential {
 	if len(text) >= minTokenLength {
 		for word := range strings.FieldsFuncSeq(text, endsToken) {
 			word = strings.TrimRight(word, ".")
-			if len(word) >= minTokenLength && issuedToken.MatchString(word) && looksRandom(word) {
+			if secret.IsIssuedToken(word) && looksRandom(word) {
 				found = append(found, credential{text: word, description: "an API key or a token"})
 			}
 		}
@@ -193,7 +185,7 @@ func isSecretField(name, value string) bool {
 	case hasAnySuffix(name, passwordSuffixes):
 		return looksRandom(value)
 	case hasAnySuffix(name, tokenSuffixes) && !hasAnySuffix(name, pageTokenSuffixes):
-		return len(value) >= 12 && looksRandom(value) && !blockchainAddress.MatchString(value)
+		return len(value) >= 12 && looksRandom(value) && !secret.IsBlockchainAddress(value)
 	default:
 		return false
 	}

@@ -132,7 +132,7 @@ func (r *reader) read() {
 	r.schemas.readShared(r.card.Extensions)
 	r.readSkills()
 
-	if bytes.Contains(r.source.Data, []byte("password")) {
+	if bytes.Contains(r.source.Data, []byte("password")) || bytes.Contains(r.source.Data, []byte("writeOnly")) {
 		r.card.PasswordFields = passwordFields(r.card.Doc)
 	}
 }

@@ -157,7 +157,8 @@ func passwordFields(doc *jsondoc.Value) []string {
 	var walk func(fieldName string, v *jsondoc.Value)
 	walk = func(fieldName string, v *jsondoc.Value) {
 		for _, m := range v.Members() {
-			if m.Key == "format" && m.Value.Str() == "password" && !slices.Contains(names, fieldName) {
+			isMark := (m.Key == "format" && m.Value.Str() == "password") || (m.Key == "writeOnly" && m.Value.IsTrue())
+			if isMark && !slices.Contains(names, fieldName) {
 				names = append(names, fieldName)
 			}
 			walk(m.Key, m.Value)

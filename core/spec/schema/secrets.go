@@ -9,38 +9,47 @@ import (
 
 func isPassword(n *Node) bool { return n.Get("format").Str() == "password" }
 
-// HasSecrets reports whether any field is a password.
-func (s *Schema) HasSecrets() bool { return slices.ContainsFunc(s.nodes, isPassword) }
+func isWriteOnly(n *Node) bool { return n.Get("writeOnly").IsTrue() }
 
-// Secrets returns a value's passwords by pointer: the strings and numbers whose schema has that format.
+func marksSecret(n *Node) bool { return isPassword(n) || isWriteOnly(n) }
+
+// HasSecrets reports whether any field is a password, or is write-only.
+func (s *Schema) HasSecrets() bool { return slices.ContainsFunc(s.nodes, marksSecret) }
+
+// Secrets returns a value's secrets by pointer: the strings and numbers that are passwords or are write-only.
 func (s *Schema) Secrets(value *jsondoc.Value) map[string]string {
 	secrets := map[string]string{}
 	if s.HasSecrets() {
-		s.Shape().collectSecrets(value, "", secrets)
+		s.Shape().collectSecrets(value, "", false, secrets)
 	}
 	return secrets
 }
 
-// WithoutSecrets returns the value with its passwords left out, so that it can be stored.
+// WithoutSecrets returns the value with its secrets left out, so that it can be stored.
 func (s *Schema) WithoutSecrets(value *jsondoc.Value) *jsondoc.Value {
 	secrets := s.Secrets(value)
 	return value.Without(func(pointer string, _ *jsondoc.Value) bool { return secrets[pointer] != "" })
 }
 
 // collectSecrets looks under every alternative and condition, since hiding too much is the safe mistake.
-func (s Shape) collectSecrets(value *jsondoc.Value, pointer string, secrets map[string]string) {
+func (s Shape) collectSecrets(value *jsondoc.Value, pointer string, inWriteOnly bool, secrets map[string]string) {
 	s = s.withEveryBranch()
+	if len(s.nodes) == 0 && !inWriteOnly {
+		return
+	}
+
+	inWriteOnly = inWriteOnly || slices.ContainsFunc(s.nodes, isWriteOnly)
 
 	hasContent := value.Kind() == jsondoc.Number || strings.TrimSpace(value.Str()) != ""
-	if hasContent && slices.ContainsFunc(s.nodes, isPassword) {
+	if hasContent && (inWriteOnly || slices.ContainsFunc(s.nodes, isPassword)) {
 		secrets[pointer] = value.Text()
 	}
 
 	for _, m := range value.Members() {
-		s.Property(m.Key).collectSecrets(m.Value, jsondoc.Child(pointer, m.Key), secrets)
+		s.Property(m.Key).collectSecrets(m.Value, jsondoc.Child(pointer, m.Key), inWriteOnly, secrets)
 	}
 	for i, item := range value.Items() {
-		s.Item(i).collectSecrets(item, jsondoc.Item(pointer, i), secrets)
+		s.Item(i).collectSecrets(item, jsondoc.Item(pointer, i), inWriteOnly, secrets)
 	}
 }
 

@@ -64,7 +64,9 @@ func (s Shape) Patterns() []string {
 }
 
 // Secret reports whether values here are to be hidden and never stored.
-func (s Shape) Secret() bool { return s.Format() == "password" }
+func (s Shape) Secret() bool {
+	return s.Format() == "password" || slices.ContainsFunc(s.nodes, isWriteOnly)
+}
 
 var base64Formats = []string{"byte", "base64", "binary"}
 

@@ -2,12 +2,14 @@ package agents
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
@@ -67,7 +69,8 @@ func DraftOf(skillID string, message *protocol.Message, options protocol.Options
 	return draft, files
 }
 
-// WithoutPasswords returns a copy of the draft that is fit to be stored.
+// WithoutPasswords returns a copy of the draft that is fit to be stored. The passwords in its data are left out,
+// and every other secret is masked.
 // A password cannot be found in broken JSON, so that is refused if it could hold one.
 func (d Draft) WithoutPasswords(passwords request.Passwords) (Draft, error) {
 	data, removed, err := removePasswords(d.Data, passwords)
@@ -93,7 +96,36 @@ func (d Draft) WithoutPasswords(passwords request.Passwords) (Draft, error) {
 		}
 	}
 
-	return d, nil
+	return d.masked(passwords), nil
+}
+
+// masked changes the draft's maps and slices, which must be its own.
+func (d Draft) masked(passwords request.Passwords) Draft {
+	mask := secret.Mask(nil)
+	maskText := func(text string) string { return mask.With(passwords.InText(text)...).Text(text) }
+
+	d.Text = maskText(d.Text)
+	d.Data = mask.Data(d.Data)
+	d.Extras.Metadata = mask.Data(d.Extras.Metadata)
+	d.Extras.Constraints = mask.Data(d.Extras.Constraints)
+
+	maps.DeleteFunc(d.Typed, func(pointer, _ string) bool { return secret.IsCredential(path.Base(pointer)) })
+	for pointer, text := range d.Typed {
+		d.Typed[pointer] = mask.Text(text)
+	}
+
+	for i := range d.Extras.Attachments {
+		attachment := &d.Extras.Attachments[i]
+		switch attachment.Kind {
+		case protocol.DataPart:
+			attachment.Value = mask.Data(attachment.Value)
+		case protocol.TextPart, protocol.LinkPart:
+			attachment.Value = maskText(attachment.Value)
+		default: // A file is stored by its path.
+		}
+	}
+
+	return d
 }
 
 // removePasswords returns typed JSON without its passwords, and those passwords by their pointers.

@@ -12,6 +12,9 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
+// MaskedNote says that what was printed is not exactly what the agent sent.
+const MaskedNote = "Note: secrets in what the agent sent are masked, so this copy differs from it."
+
 // Finish prints how the run ended. It returns an error only if the run could not be followed or saved:
 // a task that failed is not one.
 func (p *RunPrinter) Finish(r *run.Run) error {
@@ -29,6 +32,10 @@ func (p *RunPrinter) Finish(r *run.Run) error {
 			f.Message += fmt.Sprintf(" (the first of %s)", human.Count(f.Count, "frame"))
 		}
 		p.out.warnOfFinding(f.Finding)
+	}
+
+	if snapshot.Masked {
+		p.out.Warn(MaskedNote)
 	}
 
 	if snapshot.Fault != nil {

@@ -68,7 +68,7 @@ func (p *agentPage) ShownContextID() string {
 		return ""
 	}
 
-	return p.slot.view.Run.Snapshot().ContextID
+	return p.slot.view.Run.UnmaskedTotals().ContextID
 }
 
 // ShowRun implements compose.Host and console.Host.

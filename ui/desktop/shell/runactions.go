@@ -6,9 +6,9 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/checks"
+	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
 )
@@ -83,28 +83,27 @@ func (a *runActions) compare(first, second run.ID) {
 
 // openInComposer puts a run's first message back in its agent's composer.
 func (a *runActions) openInComposer(id run.ID) {
-	var setup run.Setup
-	var message *protocol.Message
+	var first compose.PastMessage
 	read := func(context.Context) (err error) {
-		setup, message, err = readFirstRequest(a.shell.bench, id)
+		first, err = readFirstRequest(a.shell.bench, id)
 		return err
 	}
 
 	a.shell.inBackground(read, func() {
-		p := a.shell.showAgent(setup.AgentID)
+		p := a.shell.showAgent(first.Setup.AgentID)
 		p.whenLoaded(func() {
 			p.showTab(composeTab)
-			p.composer.OpenMessage(setup, message)
+			p.composer.OpenMessage(first)
 		})
 	})
 }
 
 // readFirstRequest returns a run's first message, and its setup with the id of the listed agent that it
 // belongs to. Of an imported run's setup, only the skill and the delivery are kept.
-func readFirstRequest(bench *workbench.Workbench, id run.ID) (run.Setup, *protocol.Message, error) {
+func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessage, error) {
 	r, err := bench.Runs.Open(id)
 	if err != nil {
-		return run.Setup{}, nil, err
+		return compose.PastMessage{}, err
 	}
 
 	setup := r.Setup
@@ -114,12 +113,12 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (run.Setup, *protoc
 
 	setup.AgentID = bench.AgentIDOf(r.Setup)
 	if setup.AgentID == "" {
-		return run.Setup{}, nil, errAgentNotListed
+		return compose.PastMessage{}, errAgentNotListed
 	}
 
-	message, err := r.FirstMessage()
+	message, lacksSecrets, err := r.FirstMessage()
 
-	return setup, message, err
+	return compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}, err
 }
 
 func (a *runActions) addToSuite(id run.ID) {

@@ -24,13 +24,24 @@ func (c *Composer) ShowSkill(skillID, example string) {
 	}
 }
 
+// PastMessage is the first message of a run.
+type PastMessage struct {
+	Setup   run.Setup
+	Message *protocol.Message
+	// LacksSecrets is set if only a masked copy of it is left.
+	LacksSecrets bool
+}
+
 // OpenMessage puts a past run's message back in the editor.
-func (c *Composer) OpenMessage(setup run.Setup, message *protocol.Message) {
-	draft, droppedFiles := agents.DraftOf(setup.SkillID, message, setup.Options)
+func (c *Composer) OpenMessage(past PastMessage) {
+	draft, droppedFiles := agents.DraftOf(past.Setup.SkillID, past.Message, past.Setup.Options)
 
 	notice := "Opened the run's message"
 	if droppedFiles > 0 {
 		notice += ", without its " + human.Count(droppedFiles, "file")
+	}
+	if past.LacksSecrets {
+		notice += ". Type its secrets again"
 	}
 
 	c.openDraft(draft, notice)

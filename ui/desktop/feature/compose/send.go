@@ -23,6 +23,8 @@ type sendMode uint8
 const (
 	sendChecked sendMode = iota
 	sendAnyway
+	// sendMasks also sends text that looks like a mask, once the user has been told of it.
+	sendMasks
 	// sendEdited lets the user edit a site agent's body first.
 	sendEdited
 )
@@ -100,6 +102,7 @@ func (c *Composer) start(e *editor, how sendMode, main ...protocol.Part) {
 		NoSkill:        e.skill.ID == "",
 		Parts:          main,
 		SkipValidation: how != sendChecked,
+		AllowMasks:     how == sendMasks,
 		ContextID:      c.options.contextID(),
 		Delivery:       c.options.delivery.selected(),
 	}
@@ -161,10 +164,14 @@ func (c *Composer) dispatch(req request.Request) {
 }
 
 func (c *Composer) reportUnsent(err error) {
-	if _, isInvalid := errors.AsType[*request.InvalidData](err); isInvalid {
-		c.report(err, kit.NewButton(kit.Link, "Send anyway", func() { c.send(sendAnyway) }))
-		return
-	}
+	invalid, isInvalid := errors.AsType[*request.InvalidData](err)
 
-	c.report(err)
+	switch {
+	case isInvalid && invalid.HasMask:
+		c.report(err, kit.NewButton(kit.Link, "Send it as it is", func() { c.send(sendMasks) }))
+	case isInvalid:
+		c.report(err, kit.NewButton(kit.Link, "Send anyway", func() { c.send(sendAnyway) }))
+	default:
+		c.report(err)
+	}
 }

@@ -157,7 +157,8 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 			if len(row.Results) > 1 {
 				column.Add(kit.NewLabel(result.Title, theme.Strong))
 			}
-			column.Add(descriptionView(result), content.Parts(result.Parts, key.format == sourceFormat))
+			parts := content.MaskedParts(result.Parts, d.run.Unmask(result).Parts, key.format == sourceFormat)
+			column.Add(descriptionView(result), parts)
 		}
 
 		return column, func() string { return content.PlainText(partsOf(row.Results)) }

@@ -70,6 +70,10 @@ func (h *header) showStats(snapshot run.Snapshot) {
 		stats = append(stats, "Imported")
 	}
 
+	if snapshot.Masked {
+		stats = append(stats, "Secrets masked")
+	}
+
 	stats = append(stats, human.Duration(elapsed))
 	if snapshot.Events > 0 {
 		stats = append(stats,

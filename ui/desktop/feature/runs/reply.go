@@ -129,7 +129,12 @@ func (b *ReplyBar) offerFollowUp() {
 // loadQuestion reads the question and loads its schema in the background, and then asks it.
 func (b *ReplyBar) loadQuestion(snapshot run.Snapshot) {
 	loop.Go(func(context.Context) func() {
-		q := question.FromMessage(snapshot.Status.Message)
+		// The answer follows the true question. Only its words are shown.
+		shown := question.FromMessage(snapshot.Status.Message)
+		q := question.FromMessage(b.run.UnmaskedTotals().Status.Message)
+		q.Text = shown.Text
+		q.Rejections = shown.Rejections
+
 		_, schemaErr := q.Contract.Schema()
 
 		return func() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -78,6 +79,9 @@ func (p *resultsPane) refresh(snapshot run.Snapshot) {
 
 	p.jobs.Replace(func(context.Context) func() {
 		views := p.buildAll(results, keys)
+		if snapshot.Masked {
+			views = slices.Insert(views, 0, maskedNotice(p.run))
+		}
 		if snapshot.ResultCount > len(results) {
 			views = append(views, p.showMoreButton(snapshot.ResultCount))
 		}
@@ -87,6 +91,16 @@ func (p *resultsPane) refresh(snapshot run.Snapshot) {
 			p.Set(p.scroll)
 		}
 	})
+}
+
+// maskedNotice says that the results are not exactly what the agent sent.
+func maskedNotice(r *run.Run) kit.View {
+	text := "Secrets are shown as " + secret.Masked + ". Save writes exactly what the agent sent."
+	if r.HasOnlyMaskedCopy() {
+		text = "Secrets were stored as " + secret.Masked + ", so this copy differs from what the agent sent."
+	}
+
+	return kit.NewText(text, theme.Caption)
 }
 
 func noResultsView(state timeline.State) kit.View {
@@ -133,7 +147,7 @@ func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 	saveOutcome := kit.Column(0)
 
 	header := kit.Row(theme.Spacing, kit.NewLabel(result.Title, theme.Strong))
-	if verdict.Checked && len(verdict.Problems) == 0 {
+	if verdict.Matches() {
 		header.Add(kit.NewPill(verdictBadge(verdict)))
 	}
 
@@ -147,7 +161,7 @@ func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
 		saveOutcome,
 		descriptionView(result),
 		schemaMismatchView(verdict),
-		content.Parts(result.Parts, key.format == sourceFormat),
+		content.MaskedParts(result.Parts, p.run.Unmask(result).Parts, key.format == sourceFormat),
 	)
 }
 
@@ -162,12 +176,13 @@ func (p *resultsPane) textControls(result timeline.Result, key resultKey, saveOu
 	})
 
 	text := func() string { return content.PlainText(result.Parts) }
+	trueText := func() string { return content.PlainText(p.run.Unmask(result).Parts) }
 	fileName := result.Title + fileExtensions[sourceName]
 
 	return []kit.View{
 		formats.WithSelected(key.format),
 		kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }),
-		content.SaveButton(kit.SmallLink, fileName, text, saveOutcome),
+		content.SaveButton(kit.SmallLink, fileName, trueText, saveOutcome),
 	}
 }
 

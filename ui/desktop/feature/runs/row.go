@@ -30,7 +30,7 @@ func badgeOf(row *run.Row) kit.Badge {
 
 // remarkOf returns what follows a row's summary: the verdict on its results, a flaw of its frame, or nothing.
 func remarkOf(row *run.Row) kit.Badge {
-	if row.Verdict.Checked {
+	if row.Verdict.Matches() || len(row.Verdict.Problems) > 0 {
 		return verdictBadge(row.Verdict)
 	}
 

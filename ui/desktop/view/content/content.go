@@ -33,10 +33,17 @@ func ViewLabels(parts []protocol.Part) (preview, source string) {
 }
 
 // Parts shows parts for reading, or as their source.
-func Parts(parts []protocol.Part, asSource bool) *kit.Box {
+func Parts(parts []protocol.Part, asSource bool) *kit.Box { return MaskedParts(parts, parts, asSource) }
+
+// MaskedParts is like Parts for a masked copy. A file is saved from the original that is at the same position.
+func MaskedParts(parts, originals []protocol.Part, asSource bool) *kit.Box {
+	if len(originals) != len(parts) {
+		originals = parts
+	}
+
 	column := kit.Column(10)
-	for _, part := range parts[:min(len(parts), maxParts)] {
-		column.Add(partView(part, asSource))
+	for i, part := range parts[:min(len(parts), maxParts)] {
+		column.Add(partView(part, originals[i], asSource))
 	}
 
 	if len(parts) > maxParts {
@@ -47,12 +54,12 @@ func Parts(parts []protocol.Part, asSource bool) *kit.Box {
 	return column
 }
 
-func partView(part protocol.Part, asSource bool) kit.View {
+func partView(part, original protocol.Part, asSource bool) kit.View {
 	switch part.Kind {
 	case protocol.LinkPart:
-		return linkPartView(part)
+		return linkPartView(part, original)
 	case protocol.FilePart:
-		return filePartView(part, asSource)
+		return filePartView(part, original, asSource)
 	case protocol.DataPart:
 		return dataPartView(part, asSource)
 	default:

@@ -7,13 +7,14 @@ import (
 	"unicode/utf8"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
 
 // linkPartView shows a part that gives a file by its URL.
-func linkPartView(part protocol.Part) kit.View {
+func linkPartView(part, original protocol.Part) kit.View {
 	name := part.Filename
 	if name == "" {
 		name = "Linked file"
@@ -25,14 +26,14 @@ func linkPartView(part protocol.Part) kit.View {
 	)
 
 	row := kit.Row(12, kit.Grow(description)).Pad(10, 8).Card()
-	if open := kit.BrowserAction(part.Content); open != nil {
+	if open := kit.BrowserAction(original.Content); open != nil && !secret.IsMasked(original.Content) {
 		row.Add(kit.NewButton(kit.Link, "Open in browser", open))
 	}
 	return row
 }
 
 // filePartView shows a part that holds a file's bytes, with a preview if it is an image or text.
-func filePartView(part protocol.Part, asSource bool) kit.View {
+func filePartView(part, original protocol.Part, asSource bool) kit.View {
 	mediaType := mediaTypeOf(part)
 	name := part.Filename
 	if name == "" {
@@ -44,7 +45,7 @@ func filePartView(part protocol.Part, asSource bool) kit.View {
 	header := kit.Row(theme.Spacing,
 		kit.NewLabel(kit.SafeFileName(name), theme.Body),
 		kit.Grow(kit.NewLabel(mediaType+" · "+size, theme.Caption)),
-		SaveButton(kit.Link, name, func() string { return part.Content }, status),
+		SaveButton(kit.Link, name, func() string { return original.Content }, status),
 	)
 
 	return kit.Column(theme.Spacing, header.Pad(10, 6).Card(), status, filePreview(part.Content, asSource))

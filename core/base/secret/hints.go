@@ -1,0 +1,71 @@
+package secret
+
+import (
+	"encoding/binary"
+	"strings"
+)
+
+// A hint is four characters of which every named or shaped credential has at least one. Each frame is
+// searched for them, so that the usual frame, which has none, is never taken apart.
+var hints = newHintSet()
+
+const hintHashBits = 14
+
+type hintSet struct {
+	exact map[uint32]bool
+	// byHash rules out nearly every position with one load.
+	byHash [1 << hintHashBits]bool
+}
+
+func newHintSet() *hintSet {
+	all := []string{
+		"sswo", "sswd", "ssph", "ssco", "toke", "ecre", "oriz", "dent", "ooki", "eare", "key-",
+		"eyjh", "eyj0", "eyjr", "eyjj", "eyjl", "eyj4", "eyjp", "k_li", "b_pa", "glpa", "aiza", "ya29", "akia", "asia",
+		"gho_", "ghp_", "ghr_", "ghs_", "ghu_", "xoxa", "xoxb", "xoxp", "xoxs",
+	}
+
+	for _, nameEnding := range []string{"key", "pwd", "jwt", "uth"} {
+		for _, after := range `"'\:= ` {
+			all = append(all, nameEnding+string(after))
+		}
+	}
+
+	// The n and the t are those of an escaped line break and tab.
+	for _, prefix := range []string{"sk-", "hf_"} {
+		for _, before := range "\"'`:=(, nt\n\t" {
+			all = append(all, string(before)+prefix)
+		}
+	}
+
+	set := &hintSet{exact: map[uint32]bool{}}
+	for _, hint := range all {
+		folded := foldCase(binary.LittleEndian.Uint32([]byte(hint)))
+		set.exact[folded] = true
+		set.byHash[hashHint(folded)] = true
+	}
+
+	return set
+}
+
+func foldCase(fourBytes uint32) uint32 { return fourBytes | 0x20202020 }
+
+func hashHint(folded uint32) uint32 { return folded * 0x9e3779b1 >> (32 - hintHashBits) }
+
+// mayHoldCredential is false for text in which no credential could be recognised by its name or its shape.
+func mayHoldCredential(text string) bool {
+	mayHoldURL := strings.IndexByte(text, '/') >= 0
+	if mayHoldURL && (strings.IndexByte(text, '?') >= 0 || strings.IndexByte(text, '@') >= 0) {
+		return true
+	}
+
+	set := hints
+	window := uint32(' ') << 24 // As if a space came before the text.
+	for i := range len(text) {
+		window = window>>8 | uint32(text[i])<<24
+		if folded := foldCase(window); set.byHash[hashHint(folded)] && set.exact[folded] {
+			return true
+		}
+	}
+
+	return false
+}

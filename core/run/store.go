@@ -1,0 +1,112 @@
+package run
+
+import (
+	"a2adesk/core/base/fault"
+	"a2adesk/core/run/timeline"
+)
+
+// recentEntryCount is how many stored entries stay in memory, which is enough for the tail on screen.
+const recentEntryCount = 256
+
+// store queues entries for the journal. It blocks while the queue is full.
+func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch bool) {
+	entryCount := summary.Entries
+	batch := Batch{
+		Summary: *summary,
+		Entries: entries,
+		Done:    func(err error) { r.onStored(entryCount, err) },
+	}
+
+	if isFirstBatch {
+		batch.Setup = new(r.maskedSetup())
+	}
+
+	endsTurn := len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed
+	if endsTurn {
+		batch.Caches = r.buildCaches()
+	}
+
+	r.manager.journal.Append(batch)
+}
+
+// onStored drops from memory the entries that can be read back, once the first storedCount are on disk.
+func (r *Run) onStored(storedCount int, err error) {
+	if err != nil {
+		r.onStoreFailed(err)
+		return
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	alsoOnDisk := storedCount - r.firstRecentIndexLocked()
+	surplus := len(r.recent) - recentEntryCount
+	if drop := min(alsoOnDisk, surplus); drop > 0 {
+		clear(r.recent[:drop])
+		r.recent = r.recent[drop:]
+	}
+}
+
+func (r *Run) onStoreFailed(err error) {
+	const hint = "Check the free space in the data folder. " +
+		"In the window, the run can be read and exported until you quit."
+
+	r.manager.keepUnsaved(r)
+
+	r.mu.Lock()
+	if r.saveFault == nil {
+		r.saveFault = fault.New(fault.Storage, "This run could not be saved: %v", err).WithHint(hint)
+	}
+	r.version++
+	r.mu.Unlock()
+
+	r.manager.client.Events.Publish(Changed{})
+}
+
+// firstRecentIndexLocked returns the index of the oldest entry that is in memory.
+func (r *Run) firstRecentIndexLocked() int {
+	return r.timeline.Entries - len(r.recent)
+}
+
+// storedSummary returns the summary to store, whose state is as if nothing were following the run.
+func (r *Run) storedSummary() Summary { return r.summary(false) }
+
+// liveSummary returns the summary to show.
+func (r *Run) liveSummary() Summary { return r.summary(r.turn != nil) }
+
+func (r *Run) summary(live bool) Summary {
+	t := &r.timeline
+	return Summary{
+		ID:            r.ID,
+		AgentID:       r.Setup.AgentID,
+		Agent:         r.Setup.Agent,
+		SkillID:       r.Setup.SkillID,
+		Skill:         r.Setup.Skill,
+		Title:         r.title,
+		Started:       r.Started,
+		State:         t.State(live),
+		Pending:       t.Pending() && !r.Setup.IsImported(),
+		Entries:       t.Entries,
+		Events:        t.Events,
+		Elapsed:       t.Elapsed,
+		TaskID:        t.TaskID,
+		ContextID:     t.ContextID,
+		Team:          r.Setup.Team,
+		Waited:        t.Waited,
+		HasJoinedText: t.HasJoined(),
+		Masked:        r.isMasked,
+		Imported:      r.Setup.Imported,
+	}
+}
+
+// maskedSetup returns the copy of the setup that is stored.
+func (r *Run) maskedSetup() Setup {
+	mask := r.Mask()
+
+	setup := r.Setup
+	setup.TaskID = mask.OnlyDistinctive().ApplyKnown(setup.TaskID)
+	setup.Options.Constraints = mask.Data(setup.Options.Constraints)
+	setup.Options.SiteBody = mask.Data(setup.Options.SiteBody)
+
+	return setup
+}

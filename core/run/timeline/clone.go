@@ -1,0 +1,76 @@
+package timeline
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Clone returns a timeline that can be folded on without changing this one. The two share their strings and events.
+func (t *Timeline) Clone() *Timeline {
+	clone := *t
+	clone.Findings = slices.Clone(t.Findings)
+	clone.updates = nil
+	clone.rows = t.rows.clone()
+	clone.results = t.results.clone()
+	clone.exchanges = t.exchanges.clone()
+	clone.seen.list = slices.Clone(t.seen.list)
+	clone.seen.set = maps.Clone(t.seen.set)
+
+	return &clone
+}
+
+func (x rowIndex) clone() rowIndex {
+	x.Runs = slices.Clone(x.Runs)
+	return x
+}
+
+func (r results) clone() results {
+	clones := map[*output]*output{}
+	cloneOnce := func(o *output) *output {
+		if clones[o] == nil {
+			clones[o] = o.clone()
+		}
+		return clones[o]
+	}
+
+	r.byID = maps.Clone(r.byID)
+	r.unnamed = slices.Clone(r.unnamed)
+
+	r.outputs = slices.Clone(r.outputs)
+	for i, o := range r.outputs {
+		r.outputs[i] = cloneOnce(o)
+	}
+
+	r.chunked = maps.Clone(r.chunked)
+	for entry, o := range r.chunked {
+		r.chunked[entry] = cloneOnce(o)
+	}
+
+	return r
+}
+
+func (o *output) clone() *output {
+	clone := *o
+	clone.Parts = slices.Clone(o.Parts)
+	clone.tail = strings.Builder{} // The next chunk fills it again from the last part.
+	clone.chunks = o.chunks.clone()
+	clone.replay.received = slices.Clone(o.replay.received)
+
+	return &clone
+}
+
+func (x exchanges) clone() exchanges {
+	x.all = slices.Clone(x.all)
+	for i, original := range x.all {
+		clone := *original
+		clone.frames = original.frames.clone()
+		x.all[i] = &clone
+
+		if operation := slices.Index(x.latest[:], original); operation >= 0 {
+			x.latest[operation] = &clone
+		}
+	}
+
+	return x
+}

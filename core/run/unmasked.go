@@ -1,0 +1,67 @@
+package run
+
+// Everything that a Run returns is a masked copy, except through the methods in this file. They are for code that
+// acts on what the agent sent: following the task, passing a value on, checking it, or saving a file.
+
+import (
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
+)
+
+// trueTimelineLocked returns the fold of the true entries.
+func (r *Run) trueTimelineLocked() *timeline.Timeline {
+	if r.unmasked != nil {
+		return r.unmasked
+	}
+
+	return &r.timeline
+}
+
+// UnmaskedTotals returns the task's true ids and status.
+func (r *Run) UnmaskedTotals() timeline.Totals { return r.progress().Totals }
+
+// UnmaskedResults is like Results, with the true values.
+func (r *Run) UnmaskedResults(limit int) []timeline.Result {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.trueTimelineLocked().Results(limit)
+}
+
+// Unmask returns the true form of one of the run's results, or the result itself if there is no other.
+func (r *Run) Unmask(result timeline.Result) timeline.Result {
+	if !hasMask(result.Parts) {
+		return result
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	// The two timelines have the same results in the same order.
+	position := r.timeline.PositionOf(result)
+	if r.unmasked == nil || position < 0 || position >= r.unmasked.ResultCount() {
+		return result
+	}
+
+	return r.unmasked.ResultAt(position)
+}
+
+func hasMask(parts []protocol.Part) bool {
+	for _, part := range parts {
+		if secret.IsMasked(part.Content) {
+			return true
+		}
+	}
+
+	return false
+}
+
+// HasOnlyMaskedCopy reports whether true values were lost, because the run has been read back from the store.
+// The unmasked methods then return masks too.
+func (r *Run) HasOnlyMaskedCopy() bool { return r.lostTrueValues }
+
+// Mask returns the mask that hides the agent's secrets.
+func (r *Run) Mask() secret.Mask {
+	return r.manager.secrets().MaskFor(r.Setup.AgentKey())
+}
