@@ -56,20 +56,21 @@ func (r *Run) newPendingMessage(index int, prepared request.Prepared, isFollowUp
 
 // advance begins the steps that are ready, stores the record, and only then sends their messages.
 func (r *Run) advance() {
-	view := r.View()
+	view := &r.tracker.view
 
 	var pending []pendingMessage
-	for i := range view.Steps {
+	for _, i := range r.refreshStaleSteps() {
+		if followUp, ok := r.checkTimeLimits(i); ok {
+			pending = append(pending, followUp)
+		}
+
 		if !view.Steps[i].isReady() {
 			continue
 		}
-		if message, ok := r.begin(&view, i); ok {
+		if message, ok := r.begin(view, i); ok {
 			pending = append(pending, message)
 		}
 	}
-
-	followUps := r.checkTimeLimits()
-	pending = append(pending, followUps...)
 
 	saveErr := r.save()
 	for _, message := range pending {
@@ -79,61 +80,94 @@ func (r *Run) advance() {
 	r.notifyWatchers()
 }
 
-func (r *Run) notifyWatchers() {
+// refreshStaleSteps brings the tracker up to date. It returns the indexes of the steps that it looked at, in order.
+func (r *Run) refreshStaleSteps() []int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	close(r.changed)
-	r.changed = make(chan struct{})
+	var refreshed []int
+	for !r.stale.isEmpty() {
+		index := r.stale.take()
+		refreshed = append(refreshed, index)
+
+		step := r.progressLocked(index)
+		stateChanged := r.tracker.set(index, step, &r.stale)
+		if stateChanged && step.IsOver() {
+			r.ended = append(r.ended, step)
+		}
+	}
+
+	slices.Sort(refreshed)
+	return slices.Compact(refreshed)
 }
 
-// save gives the manager the run's current state, and has it store the record if that has changed.
+// save gives the manager the run's current state, and has it store what has changed.
 func (r *Run) save() error {
-	err := r.manager.applyUpdate(r, r.takeUpdate())
+	u := r.takeUpdate()
+	err := r.manager.applyUpdate(r, u)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
 	if err == nil {
+		r.saved = u.standing
 		return nil
 	}
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	// They go with the next write, so that the store never has a later change without an earlier one.
+	for index := range u.jobs {
+		r.unsaved.add(index)
+	}
 
 	r.saveFault = fault.New(fault.Storage, "This team's run could not be saved: %v", err).
 		WithHint("Check the free space in the data folder.")
 	return err
 }
 
-// update is a copy of a run's record, with what has happened since the last one.
+// update is what has happened to a run since the last one.
 type update struct {
-	record record
+	changes
+	summary Summary
 	// unsaved is set if the record differs from the stored one.
 	unsaved bool
 	// notify is set if the run has just stopped working, or has a new question for the user.
 	notify bool
 }
 
-// takeUpdate brings the record's state up to date, and returns a copy that is safe to use without the lock.
+// takeUpdate brings the record's state up to date, and returns what has changed, in a copy that is
+// safe to use without the lock.
 func (r *Run) takeUpdate() update {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	view := r.viewLocked()
+	state := r.tracker.tally.state(r.record.Canceled)
 	previous := r.record.State
-	stateChanged := view.State != previous
-	hasStopped := stateChanged && previous != "" && !view.State.Active()
+	hasStopped := state != previous && previous != "" && !state.Active()
 
-	questions := view.Count((*Progress).NeedsInput)
+	questions := r.tracker.tally.questions
 	hasNewQuestion := questions > r.openQuestions
 
-	r.record.State = view.State
+	r.record.State = state
 	r.openQuestions = questions
 
 	u := update{
-		record:  r.record,
-		unsaved: r.unsaved || stateChanged,
+		changes: changes{standing: r.record.standing(), jobs: map[int]job{}},
+		summary: r.record.Summary,
+		unsaved: !r.unsaved.isEmpty() || r.record.standing() != r.saved,
 		notify:  hasStopped || hasNewQuestion,
 	}
-	u.record.Jobs = slices.Clone(r.record.Jobs)
-	r.unsaved = false
+
+	isNew := r.saved == standing{}
+	if u.unsaved && (isNew || !IsUnfinished(state)) {
+		whole := r.record
+		whole.Jobs = slices.Clone(r.record.Jobs)
+		u.whole = &whole
+	}
+
+	for !r.unsaved.isEmpty() {
+		index := r.unsaved.take()
+		u.jobs[index] = r.record.Jobs[index]
+	}
 
 	return u
 }

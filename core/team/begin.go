@@ -43,7 +43,7 @@ func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
 
 	current.Begun = true
 	current.Start = r.elapsed()
-	r.unsaved = true
+	r.markChanged(index)
 
 	if j.Ask != "" {
 		current.Question = prepared.Outgoing.Message.Text()

@@ -17,7 +17,7 @@ const defaultFollowUp = "This task is late. How does it stand?"
 
 const never = time.Duration(math.MaxInt64)
 
-// limitChecker tests steps' time limits, and remembers the earliest one that is still ahead.
+// limitChecker tests a step's time limits, and remembers the earliest one that is still ahead.
 // Its times count from the start of the team's run.
 type limitChecker struct {
 	now      time.Duration
@@ -40,46 +40,46 @@ func (c *limitChecker) hasPassed(start time.Duration, limit yamldoc.Span) bool {
 	return true
 }
 
-// checkTimeLimits fails the steps that are past their deadline, returns a follow-up for each that has
-// become late, and sets the timer for the next limit.
-func (r *Run) checkTimeLimits() []pendingMessage {
+// checkTimeLimits fails a step that is past its deadline, returns a follow-up if it has become late, and sets
+// the timer for its next limit.
+func (r *Run) checkTimeLimits(index int) (followUp pendingMessage, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
+	if timer := r.timers[index]; timer != nil {
+		timer.Stop()
+		r.timers[index] = nil
+	}
+
+	j := &r.record.Jobs[index]
+	if !j.Begun {
+		return pendingMessage{}, false
+	}
+
+	step := r.progressLocked(index)
+	if step.IsOver() {
+		return pendingMessage{}, false
+	}
+
 	limits := limitChecker{now: r.elapsed(), graceEnd: r.graceEnd, next: never}
-	view := r.record.view(r.children, limits.now)
-
-	var followUps []pendingMessage
-	for i := range view.Steps {
-		step := &view.Steps[i]
-		if !step.Begun || step.IsOver() {
-			continue
-		}
-
-		j := &r.record.Jobs[i]
-		if limits.hasPassed(j.Start, j.Deadline) {
-			r.endStep(i, stateFailed, "It passed its deadline of "+j.Deadline.String())
-			r.children[i].cancel()
-			r.needsAdvance = true
-			continue
-		}
-
-		canFollowUp := !j.FollowedUp && step.Run != nil && step.State.Active() && !r.record.Canceled
-		if canFollowUp && limits.hasPassed(j.Start, j.Late) {
-			if message, ok := r.beginFollowUp(i, step.Run.Snapshot()); ok {
-				followUps = append(followUps, message)
-			}
-		}
+	if limits.hasPassed(j.Start, j.Deadline) {
+		r.endStep(index, stateFailed, "It passed its deadline of "+j.Deadline.String())
+		r.children[index].cancel()
+		r.needsAdvance = true
+		return pendingMessage{}, false
 	}
 
-	if r.timer != nil {
-		r.timer.Stop()
+	canFollowUp := !j.FollowedUp && step.Run != nil && step.State.Active() && !r.record.Canceled
+	if canFollowUp && limits.hasPassed(j.Start, j.Late) {
+		followUp, ok = r.beginFollowUp(index, step.Run.Snapshot())
 	}
+
 	if limits.next != never {
-		r.timer = r.manager.clock.AfterFunc(limits.next-limits.now, r.scheduleAdvance)
+		stepID := j.ID
+		r.timers[index] = r.manager.clock.AfterFunc(limits.next-limits.now, func() { r.revisit(stepID) })
 	}
 
-	return followUps
+	return followUp, ok
 }
 
 // beginFollowUp marks a late step as followed up, and returns the message to send. It does nothing
@@ -91,7 +91,7 @@ func (r *Run) beginFollowUp(index int, task run.Snapshot) (message pendingMessag
 
 	j := &r.record.Jobs[index]
 	j.FollowedUp = true
-	r.unsaved = true
+	r.markChanged(index)
 
 	prepared, err := j.prepareFollowUp(task, r.metadata)
 	if err != nil {

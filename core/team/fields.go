@@ -151,22 +151,21 @@ func writeKind(kind *strings.Builder, shape schema.Shape, depth int) {
 func qualified(member, name string) string { return member + "." + name }
 
 // hasField reports whether a key of a team's input names a field of any member's skill.
-func (r Roster) hasField(key string) bool {
-	normalized := normalize(key)
-	return slices.ContainsFunc(r, func(s Specialist) bool { return s.inputKeys()[normalized] })
-}
+func (r Roster) hasField(key string) bool { return r.index().inputKeys()[normalize(key)] }
 
-// inputKeysOf returns, normalized, every key of a team's input that a member has a field for. Its card may be nil.
-func inputKeysOf(member string, c *card.Card) map[string]bool {
-	if c == nil {
-		return nil
-	}
-
+// inputKeys returns, normalized, every key of a team's input that a member has a field for.
+func (r Roster) inputKeys() map[string]bool {
 	keys := map[string]bool{}
-	for _, skill := range c.Skills {
-		for _, f := range fieldsOf(skill.Input) {
-			keys[normalize(f.Name)] = true
-			keys[normalize(qualified(member, f.Name))] = true
+	for _, s := range r {
+		if s.Card == nil {
+			continue
+		}
+
+		for _, skill := range s.Card.Skills {
+			for _, f := range fieldsOf(skill.Input) {
+				keys[normalize(f.Name)] = true
+				keys[normalize(qualified(s.Name, f.Name))] = true
+			}
 		}
 	}
 

@@ -22,10 +22,8 @@ type offer struct {
 // valueFor returns the team's value for a step's field, with its key: the member's own, or else the shared one.
 func (p *Plan) valueFor(step *Step, name string) (key string, value *jsondoc.Value) {
 	for _, wanted := range []string{normalize(qualified(step.Agent, name)), normalize(name)} {
-		for _, m := range p.Input.Members() {
-			if normalize(m.Key) == wanted {
-				return m.Key, m.Value
-			}
+		if m, found := p.inputByName()[wanted]; found {
+			return m.Key, m.Value
 		}
 	}
 

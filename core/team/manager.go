@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,9 +17,8 @@ import (
 
 // Manager starts teams' runs and opens old ones. A run continues whether or not anything is watching it.
 type Manager struct {
-	runs *run.Manager
-	// records has a nil Bucket if nothing is to be stored.
-	records    kv.Records[record]
+	runs       *run.Manager
+	records    recordStore
 	events     *event.Bus
 	clock      clock.Clock
 	goroutines sync.WaitGroup
@@ -39,7 +39,7 @@ type Manager struct {
 func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 	m := &Manager{
 		runs:       runs,
-		records:    kv.Records[record]{Bucket: bucket},
+		records:    recordStore{Bucket: bucket},
 		events:     runs.Client().Events,
 		clock:      runs.Client().Clock,
 		loaded:     map[string]weak.Pointer[Run]{},
@@ -52,7 +52,7 @@ func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 	}
 
 	var err error
-	m.summaries, err = kv.Records[Summary]{Bucket: bucket}.All("")
+	m.summaries, err = m.records.summaries()
 	return m, err
 }
 
@@ -94,12 +94,15 @@ func (m *Manager) onRunChanged(changed run.Changed) {
 	m.mu.Unlock()
 
 	if r != nil {
-		r.scheduleAdvance()
+		r.revisit(link.Step)
 		return
 	}
 
 	m.spawn(func() {
-		_, _ = m.Open(link.Run) // If it was deleted, there is nothing to continue.
+		// If it was deleted, there is nothing to continue.
+		if opened, err := m.Open(link.Run); err == nil {
+			opened.revisit(link.Step)
+		}
 	})
 }
 
@@ -128,36 +131,45 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		Started: began.Add(-order.PlanningTime),
 	}}
 
+	plan := order.withInputIndex()
+
 	var jobValues []*jsondoc.Value
 	steps, _ := sortByDependency(order.Steps)
 	for _, step := range steps {
-		j, values := newJob(&order.Plan, step, order.Roster)
+		j, values := newJob(plan, step, order.Roster)
 		rec.Jobs = append(rec.Jobs, j)
 		jobValues = append(jobValues, values)
 	}
 	rec.Planned = m.clock.Since(rec.Started)
 
 	r := m.newRun(rec)
-	r.plan = &Plan{Request: order.Request, Input: order.Input}
+	r.plan = plan
 	r.values = jobValues
 	r.metadata = order.Metadata
-	r.unsaved = true
 
 	return m.activate(r), nil
 }
 
 func (m *Manager) newRun(rec record) *Run {
 	count := len(rec.Jobs)
-	rec.dependencies = dependencyIndexes(count, func(i int) *Step { return &rec.Jobs[i].Step })
+	stepAt := func(i int) *Step { return &rec.Jobs[i].Step }
+	rec.indexByID = indexesByID(count, stepAt)
+	rec.dependencies = dependencyIndexes(count, stepAt)
 
-	return &Run{
+	r := &Run{
 		ID:       rec.ID,
 		manager:  m,
+		tracker:  newTracker(&rec),
 		record:   rec,
 		children: make([]childRuns, count),
 		values:   make([]*jsondoc.Value, count),
+		timers:   make([]clock.Timer, count),
+		status:   Status{State: cmp.Or(rec.State, stateWorking)},
 		changed:  make(chan struct{}),
 	}
+	r.stale.addAll(count)
+
+	return r
 }
 
 // activate adds a run to those in memory, and advances it. If another goroutine has loaded the same
@@ -186,11 +198,11 @@ func IsUnfinished(state timeline.State) bool {
 	return state.Active() || state.Task().IsWaiting()
 }
 
-// applyUpdate lists a run with its current state, publishes the change, and stores the record if it is unsaved.
+// applyUpdate lists a run with its current state, publishes the change, and stores what is unsaved.
 func (m *Manager) applyUpdate(r *Run, u update) error {
 	defer m.events.Publish(RunChanged{})
 
-	summary := u.record.Summary
+	summary := u.summary
 	if inHistory := m.track(r, summary); !inHistory {
 		return nil
 	}
@@ -206,7 +218,7 @@ func (m *Manager) applyUpdate(r *Run, u update) error {
 	if !u.unsaved {
 		return nil
 	}
-	return m.records.Save(r.ID, u.record)
+	return m.records.save(r.ID, u.changes)
 }
 
 // track updates what the manager holds in memory about a run. It returns false if the run is not in the

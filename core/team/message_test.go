@@ -39,8 +39,13 @@ func TestADataPartGoesOnlyWhereTheSchemaCanBeFilled(t *testing.T) {
 // stored returns all that the store holds of a team's run and of its steps' runs.
 func (f *fixture) stored(r *team.Run) string {
 	f.reopen()
-	record, err := f.store.Bucket("team-runs").Get(r.ID)
-	f.must(err)
+	var record []byte
+	for _, key := range f.storedKeys() {
+		value, err := f.store.Bucket("team-runs").Get(key)
+		f.must(err)
+		record = append(record, value...)
+	}
+
 	summaries, _ := f.runs.List(100, nil)
 	for _, summary := range summaries {
 		record = append(record, summary.Title...)

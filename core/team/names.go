@@ -13,18 +13,24 @@ func normalize(name string) string {
 	return strings.ToLower(separators.Replace(name))
 }
 
-// nameSet holds the names that are in use, normalized.
-type nameSet map[string]bool
+// nameSet holds the names that are in use, normalized, each with the last number that addUnique put after it.
+type nameSet map[string]int
 
-func (s nameSet) has(name string) bool { return s[normalize(name)] }
+func (s nameSet) has(name string) bool { return s[normalize(name)] > 0 }
 
-func (s nameSet) add(name string) { s[normalize(name)] = true }
+func (s nameSet) add(name string) {
+	key := normalize(name)
+	s[key] = max(s[key], 1)
+}
 
 // addUnique adds a name to the set and returns it. If it is in use, it first gets a separator and a number.
 func (s nameSet) addUnique(name, separator string) string {
+	key := normalize(name)
+
 	candidate := name
-	for n := 2; s.has(candidate); n++ {
-		candidate = fmt.Sprint(name, separator, n)
+	for s.has(candidate) {
+		s[key]++
+		candidate = fmt.Sprint(name, separator, s[key])
 	}
 
 	s.add(candidate)

@@ -17,6 +17,29 @@ type Plan struct {
 	Steps []Step
 	// PlanningTime is how long the planning took.
 	PlanningTime time.Duration
+
+	// inputIndex is set only in the copy that withInputIndex makes.
+	inputIndex map[string]jsondoc.Member
+}
+
+// withInputIndex returns a copy of the plan that is quick to look many values up in. Its Input must not change.
+func (p *Plan) withInputIndex() *Plan {
+	indexed := *p
+	indexed.inputIndex = p.inputByName()
+	return &indexed
+}
+
+// inputByName returns the input's values by their normalized keys. The first of two that are alike wins.
+func (p *Plan) inputByName() map[string]jsondoc.Member {
+	if p.inputIndex != nil {
+		return p.inputIndex
+	}
+
+	byName := map[string]jsondoc.Member{}
+	for _, m := range slices.Backward(p.Input.Members()) {
+		byName[normalize(m.Key)] = m
+	}
+	return byName
 }
 
 // missingCardReason is the Reason of a step that was planned only because its member's card is missing.
@@ -41,7 +64,7 @@ func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan
 	if len(t.Steps) == 0 {
 		plan.addStepsFromCards(request, roster)
 		AssignStepIDs(plan.Steps)
-		plan.linkResultsToInputs(roster)
+		plan.withInputIndex().linkResultsToInputs(roster)
 	}
 
 	plan.PlanningTime = time.Since(began)
@@ -110,11 +133,16 @@ func (p *Plan) linkResultsToInputs(roster Roster) {
 	}
 
 	dependencies := make([][]int, len(p.Steps))
+	isNeeded := make([]bool, len(p.Steps))
+	wouldCycle := func(step, needed int) bool {
+		return step == needed || (isNeeded[step] && dependsOn(dependencies, needed, step))
+	}
+
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		for _, f := range fieldsOf(roster.inputOf(step)) {
 			from, isProduced := producers[normalize(f.Name)]
-			if !isProduced || !p.lacksValue(step, f) || dependsOn(dependencies, from.stepIndex, i) {
+			if !isProduced || !p.lacksValue(step, f) || wouldCycle(i, from.stepIndex) {
 				continue
 			}
 
@@ -123,6 +151,7 @@ func (p *Plan) linkResultsToInputs(roster Roster) {
 			}
 			step.Take[f.Name] = Reference(jsondoc.Child(p.Steps[from.stepIndex].ID, from.field))
 			dependencies[i] = append(dependencies[i], from.stepIndex)
+			isNeeded[from.stepIndex] = true
 		}
 	}
 }

@@ -64,9 +64,15 @@ func (p *Progress) CanRetry() bool { return p.IsMissing() && p.State != timeline
 // isReady reports whether the step has not begun, and has nothing more to wait for.
 func (p *Progress) isReady() bool { return !p.Begun && p.State == timeline.Sending }
 
-func (p *Progress) isActive() bool { return p.State.Active() }
+// isBlockedBy reports whether the step cannot begin because of how one that it needs has ended.
+func (p *Progress) isBlockedBy(earlier *Progress) bool {
+	if !earlier.IsMissing() {
+		return false
+	}
 
-func (p *Progress) isCompleted() bool { return p.State == stateCompleted }
+	when, _ := parseCondition(p.When)
+	return !when.testsStateOf(earlier.ID)
+}
 
 // Results returns what the step has produced.
 func (p *Progress) Results() []timeline.Result {
@@ -106,12 +112,10 @@ func (p *Progress) setStateFromRun(teamStarted time.Time) {
 
 // setStateFromDependencies sets the state of a step that has not begun. One that is ready counts as sending.
 func (p *Progress) setStateFromDependencies(steps []Progress) {
-	when, _ := parseCondition(p.When)
-
 	var unfinished []string
 	for _, i := range p.DependsOn {
 		earlier := &steps[i]
-		if earlier.IsMissing() && !when.testsStateOf(earlier.ID) {
+		if p.isBlockedBy(earlier) {
 			p.State = timeline.Blocked
 			p.Note = "It needs " + earlier.Title + ", which did not complete"
 			return

@@ -31,9 +31,12 @@ type record struct {
 	Jobs     []job         `json:"jobs"`
 	Canceled bool          `json:"canceled,omitempty"`
 
+	indexByID map[string]int
 	// dependencies holds, for each job, the indexes of the jobs that it needs.
 	dependencies [][]int
 }
+
+func (r *record) standing() standing { return standing{State: r.State, Canceled: r.Canceled} }
 
 // job is a step with all that is needed to carry it out without the cards, and with its current attempt.
 type job struct {

@@ -42,12 +42,13 @@ func (m *Manager) Open(id string) (*Run, error) {
 		return nil, fault.New(fault.Usage, "There is no such run of a team")
 	}
 
-	rec, _, err := m.records.Load(id)
+	rec, err := m.records.load(id)
 	if err != nil {
 		return nil, err
 	}
 
 	r = m.newRun(rec)
+	r.saved = rec.standing()
 	r.graceEnd = r.elapsed() + resumeGrace
 	if err := m.openChildren(r); err != nil {
 		return nil, err
@@ -73,20 +74,13 @@ func (r *Run) interruptLostSteps() {
 	}
 }
 
-// listChildren returns the runs of all the steps of a team's run, including those of earlier attempts.
-func (m *Manager) listChildren(id string) []run.Summary {
-	children, _ := m.runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == id })
-	return children
-}
-
 // openChildren opens the runs of each step's current attempt.
 func (m *Manager) openChildren(r *Run) error {
-	for _, summary := range m.listChildren(r.ID) {
+	children, _ := m.runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == r.ID })
+	for _, summary := range children {
 		link := summary.Team
-		index := slices.IndexFunc(r.record.Jobs, func(j job) bool {
-			return j.ID == link.Step && j.Number == link.Attempt
-		})
-		if index < 0 {
+		index, exists := r.record.indexByID[link.Step]
+		if !exists || r.record.Jobs[index].Number != link.Attempt {
 			continue
 		}
 
@@ -122,13 +116,12 @@ func (m *Manager) Delete(id string) error {
 		r.halt()
 	}
 
-	errs := []error{m.records.Delete(id)}
-	for _, child := range m.listChildren(id) {
-		errs = append(errs, m.runs.Delete(child.ID))
-	}
+	recordErr := m.records.remove(id)
+	children := m.runs.IDs(func(s *run.Summary) bool { return s.Team.Run == id })
+	childrenErr := m.runs.Delete(children...)
 
 	m.events.Publish(RunChanged{})
-	return errors.Join(errs...)
+	return errors.Join(recordErr, childrenErr)
 }
 
 // untrack removes all that the manager holds in memory about a run. It returns the run if it was loaded.
@@ -156,6 +149,7 @@ func (r *Run) halt() {
 
 	if !r.advancing {
 		r.mu.Unlock()
+		r.scheduleAdvance() // It stores nothing, and tells those who watch the run.
 		return
 	}
 

@@ -12,8 +12,8 @@ import (
 // because of it are then reconsidered. If the roster has the step's member, the message goes to that
 // member's current address. It may compile schemas.
 func (r *Run) Retry(stepID string, roster Roster) {
-	index := r.indexOf(stepID)
-	if index < 0 {
+	index, exists := r.record.indexByID[stepID]
+	if !exists {
 		return
 	}
 
@@ -21,7 +21,8 @@ func (r *Run) Retry(stepID string, roster Roster) {
 	failedAttempt := j.Number
 	j, values = r.refreshJob(j, values, roster)
 
-	r.change(func(view View) {
+	r.change(func() {
+		view := r.viewLocked()
 		step := &view.Steps[index]
 		retriedMeanwhile := r.record.Jobs[index].Number != failedAttempt
 		if !step.CanRetry() || retriedMeanwhile {
@@ -38,15 +39,10 @@ func (r *Run) Retry(stepID string, roster Roster) {
 		r.values[index] = values
 		r.record.Canceled = false
 		r.resetWithDependents(index, view)
+
+		// A cancel may have held back the follow-up of any step.
+		r.stale.addAll(len(view.Steps))
 	})
-}
-
-// indexOf returns the index of the step with an id, or -1.
-func (r *Run) indexOf(stepID string) int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	return slices.IndexFunc(r.record.Jobs, func(j job) bool { return j.ID == stepID })
 }
 
 // resetWithDependents gives a new attempt to a step, and to the steps that depend on it and never began.
@@ -66,6 +62,7 @@ func (r *Run) resetWithDependents(index int, view View) {
 
 		j := &r.record.Jobs[i]
 		j.attempt = attempt{Number: j.Number + 1}
+		r.markChanged(i)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,12 +25,49 @@ type Specialist struct {
 	AgentID    string
 	Preference client.Preference
 
-	// inputKeys is computed on first use, because it loads every schema of the card.
+	// index is shared by all the specialists of a roster.
+	index *rosterIndex
+}
+
+// Roster is a team's specialists, each with a unique name. NewRoster makes one, and it does not change.
+type Roster []Specialist
+
+// rosterIndex answers what a plan asks about its roster at every step.
+type rosterIndex struct {
+	byName           map[string]*Specialist
+	byNormalizedName map[string]*Specialist
+	fetchFailures    []string
+	// inputKeys is computed on first use, because it loads every schema of every card.
 	inputKeys func() map[string]bool
 }
 
-// Roster is a team's specialists, each with a unique name.
-type Roster []Specialist
+func newRosterIndex(r Roster) *rosterIndex {
+	index := &rosterIndex{
+		byName:           map[string]*Specialist{},
+		byNormalizedName: map[string]*Specialist{},
+		inputKeys:        sync.OnceValue(r.inputKeys),
+	}
+
+	for i := range slices.Backward(r) { // The first of two that are alike wins.
+		index.byName[r[i].Name] = &r[i]
+		index.byNormalizedName[normalize(r[i].Name)] = &r[i]
+	}
+
+	for _, s := range r {
+		if s.Fault != nil && s.Card == nil {
+			index.fetchFailures = append(index.fetchFailures, s.Name+": "+s.Fault.Message)
+		}
+	}
+
+	return index
+}
+
+func (r Roster) index() *rosterIndex {
+	if len(r) == 0 {
+		return newRosterIndex(r)
+	}
+	return r[0].index
+}
 
 // Finder fills in a specialist's card, from its member's reference.
 type Finder func(context.Context, *Specialist) error
@@ -72,10 +110,11 @@ func NewRoster(specialists []Specialist) Roster {
 		if s.Name == "" {
 			s.Name = names.addUnique(s.defaultName(), " ")
 		}
+	}
 
-		s.inputKeys = sync.OnceValue(func() map[string]bool {
-			return inputKeysOf(s.Name, s.Card)
-		})
+	index := newRosterIndex(specialists)
+	for i := range specialists {
+		specialists[i].index = index
 	}
 
 	return specialists
@@ -99,25 +138,12 @@ func (s *Specialist) defaultName() string {
 
 // Find returns the specialist with a name, however it is spelled, or nil.
 func (r Roster) Find(name string) *Specialist {
-	// Plans usually spell names exactly, and normalizing every name would be most of the time spent planning.
-	for i := range r {
-		if r[i].Name == name {
-			return &r[i]
-		}
+	index := r.index()
+	if s := index.byName[name]; s != nil || name == "" {
+		return s
 	}
 
-	if name == "" {
-		return nil
-	}
-
-	normalized := normalize(name)
-	for i := range r {
-		if normalize(r[i].Name) == normalized {
-			return &r[i]
-		}
-	}
-
-	return nil
+	return index.byNormalizedName[normalize(name)]
 }
 
 // Cards returns each specialist's card, or nil where there is none.
@@ -130,15 +156,7 @@ func (r Roster) Cards() []*card.Card {
 }
 
 // fetchFailures returns a line for each member whose card could not be fetched, with the reason.
-func (r Roster) fetchFailures() []string {
-	var lines []string
-	for i := range r {
-		if r[i].Card == nil {
-			lines = append(lines, r[i].Name+": "+r[i].Fault.Message)
-		}
-	}
-	return lines
-}
+func (r Roster) fetchFailures() []string { return r.index().fetchFailures }
 
 // SkillOf returns the skill that a step asks for, or nil.
 func (r Roster) SkillOf(step *Step) *card.Skill {

@@ -20,6 +20,8 @@ type Run struct {
 	metadata string
 	// plan has the request and the team's input. It is nil after a restart.
 	plan *Plan
+	// tracker is changed only by advance, with the lock held.
+	tracker tracker
 
 	// mu is only held briefly, so the UI thread may take it.
 	mu       sync.Mutex
@@ -29,15 +31,22 @@ type Run struct {
 	values []*jsondoc.Value
 	// graceEnd is when time limits apply again, in a run that was resumed. See resumeGrace.
 	graceEnd time.Duration
-	// unsaved is set if the record has changed since it was stored.
-	unsaved   bool
+	// stale holds the steps that may have changed since the tracker last saw them.
+	stale stepQueue
+	// unsaved holds the jobs that have changed since they were stored.
+	unsaved stepQueue
+	// saved is the standing that is stored. It is empty until the record is.
+	saved     standing
 	saveFault *fault.Fault
 	// openQuestions is how many steps were waiting for the user at the last advance.
 	openQuestions int
+	// ended has a step each time that one ends.
+	ended  []Progress
+	status Status
 	// changed is closed and replaced after each advance.
 	changed chan struct{}
-	// timer fires when the next step passes its deadline or becomes late.
-	timer clock.Timer
+	// timers holds, for each step that has one, the timer for when it passes its deadline or becomes late.
+	timers []clock.Timer
 	// advancing is set while a goroutine runs advanceLoop. There is at most one.
 	advancing bool
 	// needsAdvance makes that goroutine advance the run once more.
@@ -73,23 +82,9 @@ func (r *Run) elapsed() time.Duration {
 	return r.manager.clock.Since(r.record.Started)
 }
 
-// viewLocked is View for a caller that holds the lock.
-func (r *Run) viewLocked() View {
-	return r.record.view(r.children, r.elapsed())
-}
-
-// Watch returns the run's current state, and a channel that is closed when that may have changed.
-func (r *Run) Watch() (View, <-chan struct{}) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	return r.viewLocked(), r.changed
-}
-
-// View returns the run's current state.
-func (r *Run) View() View {
-	view, _ := r.Watch()
-	return view
+// progressLocked returns one step's current state. The caller holds the lock.
+func (r *Run) progressLocked(index int) Progress {
+	return r.record.progress(index, r.children[index], r.tracker.view.Steps, r.elapsed())
 }
 
 // SaveFault says why the run could not be stored, or is nil.
@@ -109,13 +104,27 @@ func (r *Run) copyJob(index int) (job, *jsondoc.Value) {
 }
 
 // change calls edit with the lock held, so that it can change the record, and then advances the run.
-func (r *Run) change(edit func(View)) {
+func (r *Run) change(edit func()) {
 	r.mu.Lock()
-	edit(r.viewLocked())
-	r.unsaved = true
+	edit()
 	r.mu.Unlock()
 
 	r.scheduleAdvance()
+}
+
+// markChanged has the next advance store a job, and look at its step again. The caller holds the lock.
+func (r *Run) markChanged(index int) {
+	r.unsaved.add(index)
+	r.stale.add(index)
+}
+
+// revisit advances the run for the sake of one step, whose run has changed or whose time has come.
+func (r *Run) revisit(stepID string) {
+	r.change(func() {
+		if index, exists := r.record.indexByID[stepID]; exists {
+			r.stale.add(index)
+		}
+	})
 }
 
 // endStep gives a step its outcome. The caller holds the lock.
@@ -125,25 +134,29 @@ func (r *Run) endStep(index int, outcome timeline.State, note string) {
 	j.Note = note
 	j.End = r.elapsed()
 
-	r.unsaved = true
+	r.markChanged(index)
 }
 
 // Answer answers a step that asks the user. An agent's question is answered on the step's own run instead.
 func (r *Run) Answer(stepID, text string) {
-	r.change(func(view View) {
-		for i := range view.Steps {
-			step := &view.Steps[i]
-			if step.ID == stepID && step.NeedsInput() && step.Run == nil {
-				r.record.Jobs[i].Answer = text
-				r.endStep(i, stateCompleted, "")
-			}
+	r.change(func() {
+		index, exists := r.record.indexByID[stepID]
+		if !exists {
+			return
+		}
+
+		step := r.progressLocked(index)
+		if step.NeedsInput() && step.Run == nil {
+			r.record.Jobs[index].Answer = text
+			r.endStep(index, stateCompleted, "")
 		}
 	})
 }
 
 // Cancel cancels the task of every step that has one, and starts no more steps.
 func (r *Run) Cancel() {
-	r.change(func(view View) {
+	r.change(func() {
+		view := r.viewLocked()
 		for i := range view.Steps {
 			r.cancelStep(i, &view.Steps[i])
 		}

@@ -22,13 +22,20 @@ func newAgents(count int, configure func(i int, a *agent)) []*agent {
 	return agents
 }
 
-func (f *fixture) finish(r *team.Run, steps int) {
-	view, changed := r.Watch()
-	for view.State.Active() {
+// awaitStatus waits until a run stops working.
+func awaitStatus(r *team.Run) team.Status {
+	status, changed := r.WatchStatus()
+	for status.State.Active() {
 		<-changed
-		view, changed = r.Watch()
+		status, changed = r.WatchStatus()
 	}
+	return status
+}
 
+func (f *fixture) finish(r *team.Run, steps int) {
+	awaitStatus(r)
+
+	view := r.View()
 	if view.State != "completed" || len(view.Steps) != steps {
 		f.Fatalf("%s with %d steps: %.300q", view.State, len(view.Steps), strings.Join(view.DescribeMissing(), "; "))
 	}
@@ -66,6 +73,18 @@ func BenchmarkChain(b *testing.B) {
 			f := newFixture(b, chainedAgents(count)...)
 			for b.Loop() {
 				f.finish(f.start("", ""), count)
+			}
+		})
+	}
+}
+
+// BenchmarkFan has one step that all the others wait for, and one that waits for them all.
+func BenchmarkFan(b *testing.B) {
+	for _, count := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			f := newFixture(b, &agent{Name: "A"})
+			for b.Loop() {
+				f.finish(f.startShape("fan", count), count)
 			}
 		})
 	}

@@ -14,6 +14,8 @@ type View struct {
 	PlanningTime time.Duration
 	Elapsed      time.Duration
 	Steps        []Progress
+
+	indexByID map[string]int
 }
 
 // view returns the run's state at a time since its start. For a replay, that time is in the past.
@@ -23,57 +25,64 @@ func (r *record) view(children []childRuns, at time.Duration) View {
 		PlanningTime: r.Planned,
 		Elapsed:      r.Planned,
 		Steps:        make([]Progress, len(r.Jobs)),
+		indexByID:    r.indexByID,
 	}
 
+	var counts tally
 	for i := range r.Jobs {
-		j := &r.Jobs[i]
-		v.Steps[i] = Progress{
-			Step:      j.Step,
-			Title:     j.title(),
-			SkillName: j.Setup.Skill,
-			Begun:     j.Begun && j.Start <= at,
-			Start:     j.Start,
-			End:       at,
-			DependsOn: r.dependencies[i],
-		}
+		v.Steps[i] = r.progress(i, children[i], v.Steps, at)
 
 		step := &v.Steps[i]
-		if step.Begun {
-			step.Run = children[i].main
-			step.FollowUpRun = children[i].followUp
-			step.Question = j.Question
-		}
-
-		switch {
-		case j.Outcome != "" && j.End <= at:
-			step.State = j.Outcome
-			step.Note = j.Note
-			step.Answer = j.Answer
-			step.End = j.End
-		case step.Run != nil:
-			step.setStateFromRun(r.Started)
-		case !step.Begun:
-			step.setStateFromDependencies(v.Steps)
-		case j.Ask != "":
-			step.State = stateInputRequired
-		default:
-			step.State = timeline.Sending
-		}
-
+		counts.count(step, 1)
 		if step.Begun {
 			v.Elapsed = max(v.Elapsed, step.End)
 		}
 	}
 
-	v.State = v.overallState(r.Canceled)
+	v.State = counts.state(r.Canceled)
 	return v
 }
 
-// step returns the step with an id, which must exist.
-func (v *View) step(id string) *Progress {
-	i := slices.IndexFunc(v.Steps, func(p Progress) bool { return p.ID == id })
-	return &v.Steps[i]
+// progress returns one step's state at a time since the run's start. Steps has the states of those before it.
+func (r *record) progress(index int, children childRuns, steps []Progress, at time.Duration) Progress {
+	j := &r.Jobs[index]
+	step := Progress{
+		Step:      j.Step,
+		Title:     j.title(),
+		SkillName: j.Setup.Skill,
+		Begun:     j.Begun && j.Start <= at,
+		Start:     j.Start,
+		End:       at,
+		DependsOn: r.dependencies[index],
+	}
+
+	if step.Begun {
+		step.Run = children.main
+		step.FollowUpRun = children.followUp
+		step.Question = j.Question
+	}
+
+	switch {
+	case j.Outcome != "" && j.End <= at:
+		step.State = j.Outcome
+		step.Note = j.Note
+		step.Answer = j.Answer
+		step.End = j.End
+	case step.Run != nil:
+		step.setStateFromRun(r.Started)
+	case !step.Begun:
+		step.setStateFromDependencies(steps)
+	case j.Ask != "":
+		step.State = stateInputRequired
+	default:
+		step.State = timeline.Sending
+	}
+
+	return step
 }
+
+// step returns the step with an id, which must exist.
+func (v *View) step(id string) *Progress { return &v.Steps[v.indexByID[id]] }
 
 // Count counts the steps that pass a test.
 func (v *View) Count(test func(*Progress) bool) int {
@@ -84,26 +93,6 @@ func (v *View) Count(test func(*Progress) bool) int {
 		}
 	}
 	return count
-}
-
-func (v *View) anyStep(test func(*Progress) bool) bool { return v.Count(test) > 0 }
-
-// overallState derives the run's state from the states of its steps.
-func (v *View) overallState(wasCanceled bool) timeline.State {
-	switch {
-	case v.anyStep((*Progress).isActive):
-		return stateWorking
-	case v.anyStep((*Progress).NeedsInput):
-		return stateInputRequired
-	case !v.anyStep((*Progress).IsMissing):
-		return stateCompleted
-	case wasCanceled:
-		return stateCanceled
-	case v.anyStep((*Progress).isCompleted):
-		return timeline.Partial
-	default:
-		return stateFailed
-	}
 }
 
 // SlowestPath returns the chain of steps that determined the run's length, and the time that was spent outside them.
@@ -117,10 +106,11 @@ func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 	for {
 		last := v.lastToEnd(candidates, map[int]bool{})
 		if last == nil {
+			slices.Reverse(path)
 			return path, max(orchestration, 0)
 		}
 
-		path = slices.Insert(path, 0, last)
+		path = append(path, last)
 		orchestration -= last.End - last.Start
 		candidates = last.DependsOn
 	}

@@ -162,15 +162,15 @@ func (r *Runner) RunTeam(ctx context.Context, order team.Order) (TeamOutcome, er
 // waitWhile returns a run's view once its state fails a test, or the context ends.
 func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool) team.View {
 	for {
-		view, changed := r.Watch()
-		if !test(view.State) {
-			return view
+		status, changed := r.WatchStatus()
+		if !test(status.State) {
+			return r.View()
 		}
 
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return view
+			return r.View()
 		}
 	}
 }

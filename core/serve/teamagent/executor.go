@@ -13,7 +13,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/run/timeline"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
@@ -73,7 +72,7 @@ func (e *executor) Execute(ctx context.Context, request *a2asrv.ExecutorContext)
 				return
 			}
 
-			t = &task{run: r, reported: map[string]timeline.State{}}
+			t = &task{run: r}
 			e.addTask(request.TaskID, t)
 		} else if err := t.answer(message); err != nil {
 			yield(nil, err)

@@ -53,8 +53,8 @@ func (w *eventWriter) sendArtifact(id, name, description string, parts ...protoc
 // task is a team's run as its caller sees it.
 type task struct {
 	run *team.Run
-	// reported holds the state that was last reported to the caller, by step id.
-	reported map[string]timeline.State
+	// reported is how many of the steps' ends have been reported to the caller.
+	reported int
 	// askingStep is the step whose question was last passed on to the caller.
 	askingStep team.Progress
 	// questionEntry is the number of that question's entry in the step's run.
@@ -78,15 +78,16 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 	out.sendStatus(a2a.TaskStateWorking)
 
 	for !out.stopped {
-		view, changed := t.run.Watch()
-		t.reportEndedSteps(&view, out)
+		status, changed := t.run.WatchStatus()
+		t.reportEndedSteps(status.Ended, out)
 
-		if i := slices.IndexFunc(view.Steps, t.hasOpenQuestion); i >= 0 {
-			t.forwardQuestion(view.Steps[i], out)
+		if step, found := t.findOpenQuestion(status); found {
+			t.forwardQuestion(step, out)
 			return true
 		}
 
-		if !team.IsUnfinished(view.State) {
+		if !team.IsUnfinished(status.State) {
+			view := t.run.View()
 			sendAnswer(&view, out)
 			return false
 		}
@@ -102,14 +103,9 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 }
 
 // reportEndedSteps sends the results and the state of each step that has ended since the last report.
-func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
-	for i := range view.Steps {
-		step := &view.Steps[i]
-		if !step.IsOver() || t.reported[step.ID] == step.State {
-			continue
-		}
-		t.reported[step.ID] = step.State
-
+func (t *task) reportEndedSteps(ended []team.Progress, out *eventWriter) {
+	for ; t.reported < len(ended); t.reported++ {
+		step := &ended[t.reported]
 		for n, result := range step.Answers() {
 			if len(result.Parts) == 0 {
 				continue
@@ -122,6 +118,21 @@ func (t *task) reportEndedSteps(view *team.View, out *eventWriter) {
 
 		out.sendStatus(a2a.TaskStateWorking, protocol.Part{Content: step.Title + ": " + string(step.State)})
 	}
+}
+
+// findOpenQuestion returns the first step that has a question for the caller.
+func (t *task) findOpenQuestion(status team.Status) (step team.Progress, found bool) {
+	if status.Questions == 0 {
+		return team.Progress{}, false
+	}
+
+	steps := t.run.View().Steps // The status may be from before the last answer.
+	i := slices.IndexFunc(steps, t.hasOpenQuestion)
+	if i < 0 {
+		return team.Progress{}, false
+	}
+
+	return steps[i], true
 }
 
 // hasOpenQuestion reports whether a step has a question, other than one whose answer is already being sent.

@@ -1,0 +1,151 @@
+package team
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"a2adesk/core/base/kv"
+	"a2adesk/core/run/timeline"
+)
+
+// recordStore keeps each run's record under its id. A record is written whole only when its run starts and
+// finishes. In between, what changes goes under keys of its own, so that a step costs the same in a plan of
+// any length. The Bucket is nil if nothing is to be stored.
+type recordStore struct{ kv.Bucket }
+
+// The key of a change is the run's id, the separator, and then a job's index or standingName.
+const (
+	changeSeparator = "/"
+	standingName    = "standing"
+)
+
+func changeKey(runID, name string) string { return runID + changeSeparator + name }
+
+// standing is all that changes in a record, besides its jobs.
+type standing struct {
+	State    timeline.State `json:"runState"`
+	Canceled bool           `json:"canceled,omitempty"`
+}
+
+// changes are what is written after one advance of a run.
+type changes struct {
+	standing standing
+	// jobs holds those that differ from the stored ones, by their indexes.
+	jobs map[int]job
+	// whole is nil unless the run has just started or finished.
+	whole *record
+}
+
+// summaries returns those of all the runs, in the order of their ids.
+func (s recordStore) summaries() ([]Summary, error) {
+	keys, err := s.Keys("")
+	if err != nil {
+		return nil, err
+	}
+
+	var summaries []Summary
+	for _, key := range keys {
+		if strings.Contains(key, changeSeparator) {
+			continue
+		}
+
+		summary, _, err := kv.Load[Summary](s, key)
+		if err != nil {
+			return summaries, err
+		}
+
+		current, hasChanged, err := kv.Load[standing](s, changeKey(key, standingName))
+		if err != nil {
+			return summaries, err
+		}
+		if hasChanged {
+			summary.State = current.State
+		}
+
+		summaries = append(summaries, summary)
+	}
+
+	return summaries, nil
+}
+
+// load reads a run's record, with its changes.
+func (s recordStore) load(id string) (record, error) {
+	rec, _, err := kv.Load[record](s, id)
+	if err != nil {
+		return record{}, err
+	}
+
+	keys, err := s.changeKeys(id)
+	if err != nil {
+		return record{}, err
+	}
+
+	for _, key := range keys {
+		if err := s.applyChange(&rec, key); err != nil {
+			return record{}, err
+		}
+	}
+
+	return rec, nil
+}
+
+func (s recordStore) changeKeys(id string) ([]string, error) { return s.Keys(id + changeSeparator) }
+
+func (s recordStore) applyChange(rec *record, key string) error {
+	_, name, _ := strings.Cut(key, changeSeparator)
+	if name == standingName {
+		current, _, err := kv.Load[standing](s, key)
+		rec.State = current.State
+		rec.Canceled = current.Canceled
+		return err
+	}
+
+	index, err := strconv.Atoi(name)
+	if err != nil || index < 0 || index >= len(rec.Jobs) {
+		return fmt.Errorf("the stored record %q is damaged: its run has no such step", key)
+	}
+
+	rec.Jobs[index], _, err = kv.Load[job](s, key)
+	return err
+}
+
+// save writes a run's changes in one transaction.
+func (s recordStore) save(id string, c changes) error {
+	batch := kv.NewBatch(s.Bucket)
+	if err := kv.Save(batch, changeKey(id, standingName), c.standing); err != nil {
+		return err
+	}
+
+	for index, j := range c.jobs {
+		if err := kv.Save(batch, changeKey(id, strconv.Itoa(index)), j); err != nil {
+			return err
+		}
+	}
+
+	if c.whole != nil {
+		if err := kv.Save(batch, id, c.whole); err != nil {
+			return err
+		}
+	}
+
+	if err := batch.Commit(); err != nil || IsUnfinished(c.standing.State) {
+		return err
+	}
+
+	// The changes now say the same as the record, so a kill before they are gone does no harm.
+	return s.deleteChanges(id)
+}
+
+// deleteChanges deletes a run's changes and any other keys, in one transaction.
+func (s recordStore) deleteChanges(id string, otherKeys ...string) error {
+	keys, err := s.changeKeys(id)
+	if err != nil {
+		return err
+	}
+
+	return s.Delete(append(keys, otherKeys...)...)
+}
+
+// remove deletes a run's record with its changes.
+func (s recordStore) remove(id string) error { return s.deleteChanges(id, id) }
