@@ -4,7 +4,10 @@ package run
 // masks it again as it is read.
 
 import (
+	"slices"
+
 	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 )
 
@@ -55,6 +58,30 @@ func (r *Run) eachMaskedAgain(visit func(timeline.Entry) error) error {
 	}
 
 	return visitAll(masker.flush())
+}
+
+// neighbourFrames is how far on each side of a range of frames the rest of a split secret is looked for.
+const neighbourFrames = 256
+
+// framesMaskedAgain masks a range of an exchange's frames together with their neighbours.
+func (r *Run) framesMaskedAgain(exchangeIndex, from, count int) ([]traffic.Frame, error) {
+	before := min(from, neighbourFrames)
+	frames, err := r.framesAsStored(exchangeIndex, from-before, before+count+neighbourFrames)
+	if err != nil {
+		return []traffic.Frame{}, err
+	}
+
+	texts := make([]string, len(frames))
+	for i, frame := range frames {
+		texts[i] = frame.Data
+	}
+
+	stream := r.manager.secrets().NewStream(r.Setup.AgentKey())
+	for i, text := range slices.Concat(stream.Feed(texts), stream.Flush()) {
+		frames[i].Data = text
+	}
+
+	return frames[min(before, len(frames)):min(before+count, len(frames))], nil
 }
 
 // maskTitles masks what can be recognised in the titles alone. Opening a run masks the rest of its title.

@@ -68,12 +68,20 @@ func (b exchangeBodies) Frames(from, count int) ([]traffic.Frame, error) {
 		return []traffic.Frame{}, err
 	}
 
-	exchange, entryIndexes := r.exchangeAt(b.index, from, count)
+	if r.predatesMasking() {
+		return r.framesMaskedAgain(b.index, from, count)
+	}
+
+	return r.framesAsStored(b.index, from, count)
+}
+
+func (r *Run) framesAsStored(exchangeIndex, from, count int) ([]traffic.Frame, error) {
+	exchange, entryIndexes := r.exchangeAt(exchangeIndex, from, count)
 	reader := entryReader{run: r}
 
 	frames := make([]traffic.Frame, len(entryIndexes))
 	for i, index := range entryIndexes {
-		entry, err := reader.read(index)
+		entry, err := reader.readAsStored(index)
 		frames[i] = traffic.Frame{At: entry.At - exchange.At, Sent: entry.Kind == timeline.Sent, Data: entry.Raw}
 		if err != nil {
 			return frames, err

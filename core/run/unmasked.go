@@ -4,6 +4,8 @@ package run
 // acts on what the agent sent: following the task, passing a value on, checking it, or saving a file.
 
 import (
+	"slices"
+
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -55,6 +57,24 @@ func hasMask(parts []protocol.Part) bool {
 	}
 
 	return false
+}
+
+// WithoutCredentials masks only our own credentials in some true parts, for passing them on to someone else.
+func (r *Run) WithoutCredentials(parts []protocol.Part) []protocol.Part {
+	credentials := r.manager.client.Accounts.For(r.Setup.Target.AccountID).Secrets()
+	mask := secret.Mask(nil).With(credentials...)
+
+	masked := slices.Clone(parts)
+	for i := range masked {
+		part := &masked[i]
+		if part.Kind == protocol.FilePart {
+			part.Content = mask.OnlyDistinctive().ApplyKnown(part.Content)
+		} else {
+			part.Content = mask.ApplyKnown(part.Content)
+		}
+	}
+
+	return masked
 }
 
 // HasOnlyMaskedCopy reports whether true values were lost, because the run has been read back from the store.

@@ -23,6 +23,11 @@ func (v *View) DescribeMissing() []string {
 	return lines
 }
 
+// IsMasked reports whether the answer has secrets masked, and so differs from what the members sent.
+func (v *View) IsMasked() bool {
+	return slices.ContainsFunc(v.Steps, func(step Progress) bool { return step.Run != nil && step.Run.Snapshot().Masked })
+}
+
 // DescribeSource says where a step's part of the answer came from: its skill, endpoint and task.
 func (p *Progress) DescribeSource() string {
 	if p.Run == nil {
@@ -31,8 +36,13 @@ func (p *Progress) DescribeSource() string {
 
 	address := secret.Mask(nil).URL(p.Run.Setup.Target.URL)
 	facts := []string{p.SkillName, address}
-	if id := p.Run.Snapshot().TaskID; id != "" {
-		facts = append(facts, "task "+human.ShortID(id))
+
+	snapshot := p.Run.Snapshot()
+	if snapshot.TaskID != "" {
+		facts = append(facts, "task "+human.ShortID(snapshot.TaskID))
+	}
+	if snapshot.Masked {
+		facts = append(facts, "secrets masked")
 	}
 
 	source := strings.Join(facts, " · ")

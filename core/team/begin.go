@@ -1,11 +1,11 @@
 package team
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 )
@@ -46,7 +46,8 @@ func (r *Run) begin(view *View, index int) (message pendingMessage, ok bool) {
 	r.markChanged(index)
 
 	if j.Ask != "" {
-		current.Question = prepared.Outgoing.Message.Text()
+		mask := secret.Mask(nil).With(prepared.Outgoing.Secrets...)
+		current.Question = mask.Text(prepared.Outgoing.Message.Text())
 		return pendingMessage{}, false
 	}
 
@@ -68,18 +69,29 @@ func (r *Run) prepareStep(j *job, values *jsondoc.Value, view *View) (request.Pr
 		values = j.StoredValues
 	}
 
-	values, err := j.withTaken(values, view)
-	if err != nil {
-		return request.Prepared{}, failBecause("Nothing was sent: " + err.Error())
-	}
+	c := content{text: j.unmasked.message, values: values, metadata: r.metadata}
+	c.secrets = slices.Concat(j.unmasked.secrets, secret.HiddenIn(values, j.StoredValues))
 
-	text := cmp.Or(j.Ask, j.Text, view.Request)
-	prepared, err := j.prepare(text, values, r.metadata)
+	prepared, err := r.prepareContent(j, &c, view)
 	if err != nil {
-		return request.Prepared{}, failBecause("Nothing was sent: " + err.Error())
+		note := secret.Mask(nil).With(c.secrets...).Excerpt(err.Error())
+		return request.Prepared{}, failBecause("Nothing was sent: " + note)
 	}
 
 	return prepared, nil
+}
+
+func (r *Run) prepareContent(j *job, c *content, view *View) (request.Prepared, error) {
+	wasRestarted := r.plan == nil
+	if wasRestarted && secret.IsMasked(c.text+c.values.String()) {
+		return request.Prepared{}, errOnlyMaskedCopy
+	}
+
+	if err := c.take(j, view); err != nil {
+		return request.Prepared{}, err
+	}
+
+	return j.prepare(*c)
 }
 
 // checkPreconditions returns nil if the job can go ahead, given the results of earlier steps.

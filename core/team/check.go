@@ -51,6 +51,7 @@ func (p *Plan) Check(roster Roster) error {
 		problems = append(problems, "These steps wait for one another in a circle: "+strings.Join(ids, ", "))
 	}
 
+	problems = append(problems, p.checkMasks()...)
 	problems = append(problems, p.withInputIndex().checkInput(roster)...)
 	if len(problems) == 0 {
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 )
 
 // condition is a test of a value, such as "runbook/solved == false".
@@ -81,8 +82,16 @@ func (c condition) testsStateOf(stepID string) bool {
 
 // evaluate tests a step's result. A missing value is false in a truth test, and an error in a comparison.
 func (c condition) evaluate(step *Progress) (bool, error) {
-	value := c.subject.resolve(step)
+	value, secrets, err := c.subject.resolve(step)
+	if err != nil {
+		return false, err
+	}
 
+	holds, err := c.test(value)
+	return holds, secret.Mask(nil).With(secrets...).Error(err)
+}
+
+func (c condition) test(value *jsondoc.Value) (bool, error) {
 	switch {
 	case c.negated:
 		return !isTruthy(value), nil

@@ -8,6 +8,7 @@ import (
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
+	"a2adesk/core/run/timeline"
 )
 
 // resumeGrace is how long time limits are suspended after a restart, so that a step can show that it finished in time.
@@ -71,7 +72,7 @@ func (r *Run) checkTimeLimits(index int) (followUp pendingMessage, ok bool) {
 
 	canFollowUp := !j.FollowedUp && step.Run != nil && step.State.Active() && !r.record.Canceled
 	if canFollowUp && limits.hasPassed(j.Start, j.Late) {
-		followUp, ok = r.beginFollowUp(index, step.Run.Snapshot())
+		followUp, ok = r.beginFollowUp(index, step.Run.UnmaskedTotals())
 	}
 
 	if limits.next != never {
@@ -84,7 +85,7 @@ func (r *Run) checkTimeLimits(index int) (followUp pendingMessage, ok bool) {
 
 // beginFollowUp marks a late step as followed up, and returns the message to send. It does nothing
 // until the step's task has an id. The caller holds the lock.
-func (r *Run) beginFollowUp(index int, task run.Snapshot) (message pendingMessage, ok bool) {
+func (r *Run) beginFollowUp(index int, task timeline.Totals) (message pendingMessage, ok bool) {
 	if task.TaskID == "" {
 		return pendingMessage{}, false
 	}
@@ -102,8 +103,9 @@ func (r *Run) beginFollowUp(index int, task run.Snapshot) (message pendingMessag
 }
 
 // prepareFollowUp makes the message that asks for the status of a late task.
-func (j *job) prepareFollowUp(task run.Snapshot, metadata string) (request.Prepared, error) {
-	req := j.newRequest(cmp.Or(j.FollowUp, defaultFollowUp), metadata)
+func (j *job) prepareFollowUp(task timeline.Totals, metadata string) (request.Prepared, error) {
+	req := j.newRequest(cmp.Or(j.unmasked.followUp, defaultFollowUp), content{metadata: metadata})
+	req.AllowMasks = false // After a restart, its text or the task's id may be a masked copy.
 	req.ContextID = task.ContextID
 	req.References = []string{task.TaskID}
 	if req.Delivery == run.Push {

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -53,6 +54,10 @@ func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 
 	var err error
 	m.summaries, err = m.records.summaries()
+	for i := range m.summaries { // They may have been stored under older masking rules.
+		m.summaries[i].Request = secret.Mask(nil).Text(m.summaries[i].Request)
+	}
+
 	return m, err
 }
 
@@ -140,6 +145,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		rec.Jobs = append(rec.Jobs, j)
 		jobValues = append(jobValues, values)
 	}
+	rec.mask(passwordsOf(rec.Jobs, jobValues, order.Roster))
 	rec.Planned = m.clock.Since(rec.Started)
 
 	r := m.newRun(rec)

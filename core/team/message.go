@@ -17,22 +17,35 @@ var errPasswordAsText = errors.New(
 	"it has a password but its schema cannot be filled, and a password is never sent as text",
 )
 
-// withTaken adds the values that a job takes from the results of earlier steps.
-func (j *job) withTaken(values *jsondoc.Value, view *View) (*jsondoc.Value, error) {
+// content is what a job's message is made from.
+type content struct {
+	text   string
+	values *jsondoc.Value
+	// secrets are in the text or the values. The member's own schema may not mark them.
+	secrets  []string
+	metadata string
+}
+
+// take adds the values that a job takes from the results of earlier steps.
+func (c *content) take(j *job, view *View) error {
 	for _, name := range slices.Sorted(maps.Keys(j.Take)) {
 		reference := j.Take[name]
 		from := view.step(reference.StepID())
 
-		value := reference.resolve(from)
+		value, secrets, err := reference.resolve(from)
+		if err != nil {
+			return err
+		}
 		if value == nil {
 			wanted := cmp.Or(reference.pointer(), "content")
-			return nil, fmt.Errorf("the result of %s has no %s to take", from.ID, wanted)
+			return fmt.Errorf("the result of %s has no %s to take", from.ID, wanted)
 		}
 
-		values = values.With(name, value)
+		c.values = c.values.With(name, value)
+		c.secrets = append(c.secrets, secrets...)
 	}
 
-	return values, nil
+	return nil
 }
 
 // input returns the schema of the job's skill, or nil if it has none.
@@ -48,24 +61,26 @@ func (j *job) input() *card.Contract {
 }
 
 // newRequest starts a request to the job's skill, with some text.
-func (j *job) newRequest(text, metadata string) request.Request {
+func (j *job) newRequest(text string, c content) request.Request {
 	r := request.Text(text)
 	r.Skill = cmp.Or(j.Setup.SkillID, j.Setup.Skill)
 	r.Delivery = j.Setup.Delivery
-	r.Metadata = metadata
+	r.Metadata = c.metadata
+	r.Secrets = c.secrets
+	r.AllowMasks = true // The team knows which of its values are masked copies, and never sends those.
 
 	return r
 }
 
 // prepare makes a job's message: its text, and a data part if the skill's schema can be filled. If it
 // cannot, the values go in the text instead, so that none is lost and the agent can ask for the rest.
-func (j *job) prepare(text string, values *jsondoc.Value, metadata string) (request.Prepared, error) {
+func (j *job) prepare(c content) (request.Prepared, error) {
 	input := j.input()
 	fields := fieldsOf(input)
 	to := request.RecipientOf(j.Setup, input)
 
-	if data := withDefaults(values, fields, text); input != nil && data.Len() > 0 {
-		withData := j.newRequest(text, metadata)
+	if data := withDefaults(c.values, fields, c.text); input != nil && data.Len() > 0 {
+		withData := j.newRequest(c.text, c)
 		withData.Parts = append(withData.Parts, request.DataPart(data))
 
 		prepared, err := request.Prepare(to, withData)
@@ -86,7 +101,7 @@ func (j *job) prepare(text string, values *jsondoc.Value, metadata string) (requ
 		return request.Prepared{}, errPasswordAsText
 	}
 
-	return request.Prepare(to, j.newRequest(text+valuesAsText(values, fields), metadata))
+	return request.Prepare(to, j.newRequest(c.text+valuesAsText(c.values, fields), c))
 }
 
 // withDefaults fills the required fields that have no value, with the request's text or with their defaults.

@@ -17,6 +17,8 @@ type Plan struct {
 	Steps []Step
 	// PlanningTime is how long the planning took.
 	PlanningTime time.Duration
+	// AllowMasks is set if text that looks like a mask is known to be the true text.
+	AllowMasks bool
 
 	// inputIndex is set only in the copy that withInputIndex makes.
 	inputIndex map[string]jsondoc.Member

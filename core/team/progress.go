@@ -43,6 +43,9 @@ type Progress struct {
 	DependsOn []int
 	// Version changes whenever the step's run does.
 	Version int
+
+	unmaskedAnswer string
+	answerIsTrue   bool
 }
 
 // IsOver reports whether the step has ended. Only a retry can start it again.
@@ -74,17 +77,39 @@ func (p *Progress) isBlockedBy(earlier *Progress) bool {
 	return !when.testsStateOf(earlier.ID)
 }
 
-// Results returns what the step has produced.
+// Results returns a masked copy of what the step has produced.
 func (p *Progress) Results() []timeline.Result {
 	if p.Run != nil {
 		return p.Run.Results(math.MaxInt)
 	}
+
+	return p.answerAsResults(p.Answer)
+}
+
+// unmaskedResults is like Results, with the true values unless only a masked copy is left.
+func (p *Progress) unmaskedResults() []timeline.Result {
+	if p.Run != nil {
+		return p.Run.UnmaskedResults(math.MaxInt)
+	}
+
+	return p.answerAsResults(p.unmaskedAnswer)
+}
+
+func (p *Progress) answerAsResults(answer string) []timeline.Result {
 	if p.State != stateCompleted {
 		return nil
 	}
 
-	answer := protocol.Part{Content: p.Answer}
-	return []timeline.Result{{Title: "Answer", Parts: []protocol.Part{answer}}}
+	return []timeline.Result{{Title: "Answer", Parts: []protocol.Part{{Content: answer}}}}
+}
+
+// hasOnlyMaskedCopy reports whether a mask in the step's unmasked results may stand for a secret.
+func (p *Progress) hasOnlyMaskedCopy() bool {
+	if p.Run != nil {
+		return p.Run.HasOnlyMaskedCopy()
+	}
+
+	return !p.answerIsTrue
 }
 
 // setStateFromRun takes the step's state from its run.

@@ -44,13 +44,15 @@ type job struct {
 	Setup     run.Setup      `json:"setup"`
 	Schema    *jsondoc.Value `json:"schema,omitempty"`
 	MediaType string         `json:"mediaType,omitempty"`
-	// StoredValues are its input values, without any passwords.
+	// StoredValues are its input values, without any passwords, and with any other secrets masked.
 	StoredValues *jsondoc.Value `json:"given,omitempty"`
 	// HasPasswords is set if values were left out of StoredValues because they are, or may be, passwords.
 	HasPasswords bool `json:"withheld,omitempty"`
 	// SetupError says why the job cannot be sent, if it cannot.
 	SetupError string `json:"unfit,omitempty"`
 	attempt
+
+	unmasked unmaskedTexts
 }
 
 // attempt is one try at a job. Its times count from the start of the team's run.
@@ -67,6 +69,10 @@ type attempt struct {
 	// Question and Answer are set for a step that asks the user.
 	Question string `json:"question,omitempty"`
 	Answer   string `json:"answer,omitempty"`
+
+	unmaskedAnswer string
+	// answerIsTrue is false if the answer was read from the store.
+	answerIsTrue bool
 }
 
 // newJob makes the job for a step. It also returns the job's input values, including passwords.

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -29,16 +31,37 @@ func (r Reference) pointer() string {
 	return strings.TrimPrefix(text, r.StepID())
 }
 
-// resolve returns the value in a step's result, or nil. If several parts have a value there, the last one counts.
-func (r Reference) resolve(step *Progress) *jsondoc.Value {
-	pointer := r.pointer()
-	if pointer == statePointer {
-		return jsondoc.NewString(string(step.State))
+// resolve returns the true value in a step's result, or nil, and the secrets that are in it.
+func (r Reference) resolve(step *Progress) (value *jsondoc.Value, secrets []string, err error) {
+	if r.pointer() == statePointer {
+		return jsondoc.NewString(string(step.State)), nil, nil
 	}
+
+	value = r.findIn(step.unmaskedResults())
+	if value == nil || (step.Run != nil && !step.Run.Snapshot().Masked) {
+		return value, nil, nil
+	}
+
+	text := value.Text()
+	if step.hasOnlyMaskedCopy() && secret.IsMasked(text) {
+		return nil, nil, errOnlyMaskedCopy
+	}
+
+	secrets = secret.HiddenIn(value, r.findIn(step.Results()))
+	if step.Run != nil { // Masking may have broken JSON that was sent as text.
+		secrets = append(secrets, secret.HiddenIn(value, step.Run.Mask().Value(value))...)
+	}
+
+	return value, secrets, nil
+}
+
+// findIn returns the value in some results, or nil. If several parts have a value there, the last one counts.
+func (r Reference) findIn(results []timeline.Result) *jsondoc.Value {
+	pointer := r.pointer()
 
 	var texts []string
 	var found *jsondoc.Value
-	for _, result := range step.Results() {
+	for _, result := range results {
 		for _, part := range result.Parts {
 			if part.Kind == protocol.TextPart {
 				texts = append(texts, part.Content)

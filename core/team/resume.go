@@ -47,6 +47,7 @@ func (m *Manager) Open(id string) (*Run, error) {
 		return nil, err
 	}
 
+	rec.mask(nil)
 	r = m.newRun(rec)
 	r.saved = rec.standing()
 	r.graceEnd = r.elapsed() + resumeGrace

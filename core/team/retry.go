@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/route"
 )
@@ -90,5 +91,9 @@ func (r *Run) refreshJob(j job, values *jsondoc.Value, roster Roster) (job, *jso
 		}
 	}
 
-	return newJob(r.plan, j.Step, roster)
+	refreshed, values := newJob(r.plan, j.Step, roster)
+	refreshed.unmasked = j.unmasked
+	refreshed.StoredValues = secret.Mask(nil).Value(refreshed.StoredValues)
+
+	return refreshed, values
 }

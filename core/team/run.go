@@ -7,6 +7,7 @@ import (
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -147,7 +148,11 @@ func (r *Run) Answer(stepID, text string) {
 
 		step := r.progressLocked(index)
 		if step.NeedsInput() && step.Run == nil {
-			r.record.Jobs[index].Answer = text
+			j := &r.record.Jobs[index]
+			j.Answer = secret.Mask(nil).Text(text)
+			j.unmaskedAnswer = text
+			j.answerIsTrue = true
+
 			r.endStep(index, stateCompleted, "")
 		}
 	})

@@ -67,6 +67,8 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		step.State = j.Outcome
 		step.Note = j.Note
 		step.Answer = j.Answer
+		step.unmaskedAnswer = j.unmaskedAnswer
+		step.answerIsTrue = j.answerIsTrue
 		step.End = j.End
 	case step.Run != nil:
 		step.setStateFromRun(r.Started)

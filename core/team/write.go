@@ -5,18 +5,22 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/connect/client"
 )
 
 // WithPlan returns the team with a plan's steps as its own. Passwords are left out, as the file may be committed.
 func (t Team) WithPlan(p Plan, roster Roster) Team {
-	t.Request = p.Request
+	mask := secret.Mask(nil)
+	t.Request = mask.Text(p.Request)
 	t.Steps = slices.Clone(p.Steps)
 
 	for i := range t.Steps {
 		step := &t.Steps[i]
 		step.Input.Value, _ = withoutSecrets(roster.inputOf(step), step.Input.Value)
+		step.Input.Value = mask.Value(step.Input.Value)
+		step.Text = mask.Text(step.Text)
 	}
 
 	return t

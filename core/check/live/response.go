@@ -62,10 +62,10 @@ func (r *response) finish(exchange traffic.Exchange, err error) {
 	}
 
 	if status := grpcStatus(exchange); status != nil {
-		r.addFrame(status.String(), new(protocol.Decoder))
+		r.addFrame(status.String(), nil, new(protocol.Decoder))
 	} else if _, parseErr := jsondoc.Parse(exchange.Page); parseErr == nil {
 		// The client records an error that it does not recognise as a page.
-		r.addFrame(exchange.Page, r.session.target.Decoder())
+		r.addFrame(exchange.Page, nil, r.session.target.Decoder())
 	}
 
 	failure := fault.From(err)

@@ -106,9 +106,12 @@ func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*te
 	roster := team.FetchRoster(ctx, e.team.Members, e.find)
 	request := cmp.Or(message.Text(), e.team.Request)
 
+	plan := team.DraftPlan(e.team, roster, request, input)
+	plan.AllowMasks = true // It is what the caller sent.
+
 	return e.runs.Start(team.Order{
 		Team:     e.team.Name,
-		Plan:     team.DraftPlan(e.team, roster, request, input),
+		Plan:     plan,
 		Roster:   roster,
 		Metadata: metadata,
 	})

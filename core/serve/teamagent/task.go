@@ -111,6 +111,10 @@ func (t *task) reportEndedSteps(ended []team.Progress, out *eventWriter) {
 				continue
 			}
 
+			if step.Run != nil {
+				result.Parts = step.Run.WithoutCredentials(step.Run.Unmask(result).Parts)
+			}
+
 			id := step.ID + "-" + strconv.Itoa(n+1)
 			name := step.Title + ": " + result.Title
 			out.sendArtifact(id, name, step.DescribeSource(), result.Parts...)
@@ -159,12 +163,12 @@ func (t *task) forwardQuestion(step team.Progress, out *eventWriter) {
 		return
 	}
 
-	snapshot := step.Run.Snapshot()
-	t.questionEntry = snapshot.StatusEntry
+	totals := step.Run.UnmaskedTotals()
+	t.questionEntry = totals.StatusEntry
 
 	parts := []protocol.Part{{Content: step.Title + " asks:"}}
-	if snapshot.Status.Message != nil {
-		parts = append(parts, snapshot.Status.Message.Parts...)
+	if totals.Status.Message != nil {
+		parts = append(parts, step.Run.WithoutCredentials(totals.Status.Message.Parts)...)
 	}
 
 	out.sendStatus(a2a.TaskStateInputRequired, parts...)

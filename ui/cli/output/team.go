@@ -43,6 +43,10 @@ func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster)
 	view := &outcome.View
 	report := teamReport{State: view.State, Missing: view.DescribeMissing(), Answer: view.Markdown()}
 
+	if view.IsMasked() {
+		out.Warn(MaskedNote)
+	}
+
 	for i := range view.Steps {
 		progress := &view.Steps[i]
 		step := newStepReport(progress)
