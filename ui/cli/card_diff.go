@@ -19,8 +19,10 @@ type cardDiffCommand struct {
 }
 
 type diffJSON struct {
-	Breaking bool          `json:"breaking"`
-	Changes  []diff.Change `json:"changes"`
+	Breaking bool `json:"breaking"`
+	// Undecided is set if every change that counts as breaking is undecided.
+	Undecided bool          `json:"undecided,omitempty"`
+	Changes   []diff.Change `json:"changes"`
 }
 
 func newCardDiffCommand(app *app, signIn *signin.Flags) *cobra.Command {
@@ -72,22 +74,29 @@ func (c *cardDiffCommand) fetch(ctx context.Context, runner *workbench.Runner, q
 func (c *cardDiffCommand) print(changes []diff.Change, breaking bool) error {
 	out := c.app.out
 	if out.IsJSON() {
-		return out.JSON(diffJSON{Breaking: breaking, Changes: emptyIfNil(changes)})
+		undecided := breaking && changes[0].Undecided // The gravest comes first.
+		return out.JSON(diffJSON{Breaking: breaking, Undecided: undecided, Changes: emptyIfNil(changes)})
 	}
 
 	for _, change := range changes {
-		label := "Changed"
-		if change.Breaking {
-			label = "Breaking"
-		}
-
-		out.Field(label, change.Message+" ("+change.Pointer+")")
+		out.Field(changeLabel(change), change.Message+" ("+change.Pointer+")")
 		out.Field("  was", change.Before)
 		out.Field("  now", change.After)
 	}
 
 	out.Print(diff.Summary(changes) + "\n")
 	return nil
+}
+
+func changeLabel(change diff.Change) string {
+	switch {
+	case change.Undecided:
+		return "Undecided"
+	case change.Breaking:
+		return "Breaking"
+	default:
+		return "Changed"
+	}
 }
 
 // withPrefix returns a copy of an error's fault, with a prefix on its message.

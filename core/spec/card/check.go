@@ -81,7 +81,7 @@ func (c *Card) Locate(findings []finding.Finding) {
 // checker finds the flaws that reading does not come across. It runs on demand, so that reading stays cheap.
 type checker struct {
 	*reader
-	// modes holds every mode that the card lists, by modeKey.
+	// modes holds every mode that the card lists, by ModeKey.
 	modes            map[string]bool
 	usesNamedSchemas bool
 }

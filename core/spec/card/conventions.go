@@ -85,8 +85,8 @@ func (d *direction) inlineCandidates(skill node) iter.Seq2[node, bool] {
 	}
 }
 
-// modeKey normalizes a media type, so that equivalent ones compare equal.
-func modeKey(mode string) string {
+// ModeKey normalizes a media type, so that equivalent ones compare equal.
+func ModeKey(mode string) string {
 	name, params, err := mime.ParseMediaType(mode)
 	if err != nil {
 		return mode
@@ -97,7 +97,7 @@ func modeKey(mode string) string {
 }
 
 // SameMode reports whether two media types are equivalent.
-func SameMode(a, b string) bool { return modeKey(a) == modeKey(b) }
+func SameMode(a, b string) bool { return ModeKey(a) == ModeKey(b) }
 
 // maxModes bounds the modes that are searched for each skill, since all skills may share one long list.
 const maxModes = 32
@@ -111,7 +111,7 @@ type schemaReader struct {
 
 	// named is the card's "schemas" object.
 	named node
-	// byMode holds the schemas that skills share, by modeKey.
+	// byMode holds the schemas that skills share, by ModeKey.
 	byMode map[string]*Contract
 	// hints holds the invocation hints, by skill id.
 	hints     map[string]node
@@ -142,7 +142,7 @@ func (r *schemaReader) readShared(extensions []Extension) {
 	for name, found := range r.named.members {
 		if contract := r.convert(found, true, Named); contract != nil {
 			contract.MediaType = "application/json;schema=" + name
-			r.byMode[modeKey(contract.MediaType)] = contract
+			r.byMode[ModeKey(contract.MediaType)] = contract
 		}
 	}
 
@@ -174,7 +174,7 @@ func (r *schemaReader) readMediaTypeSchema(entry node) {
 	}
 
 	contract.MediaType = entry.child("mediaType").Str()
-	r.byMode[modeKey(contract.MediaType)] = contract
+	r.byMode[ModeKey(contract.MediaType)] = contract
 }
 
 // withDialect gives a schema that names no dialect the one that its entry names.
@@ -192,14 +192,14 @@ func (r *schemaReader) skillContracts(
 	skill node, id string, dir *direction, modes []string,
 ) (main *Contract, others []*Contract) {
 	if canonical := r.hints[id].child(dir.canonicalModeKey); canonical.exists() {
-		main = r.byMode[modeKey(canonical.Str())]
+		main = r.byMode[ModeKey(canonical.Str())]
 	}
 	if main == nil {
 		main = r.readInline(skill, dir)
 	}
 
 	for _, mode := range modes[:min(len(modes), maxModes)] {
-		contract := r.byMode[modeKey(mode)]
+		contract := r.byMode[ModeKey(mode)]
 		switch {
 		case main == nil:
 			main = contract

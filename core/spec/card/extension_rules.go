@@ -16,9 +16,9 @@ type extensionChecker struct {
 	*checker
 	// declaresSchemas is set if the card declares Media Type Schemas.
 	declaresSchemas bool
-	// hasSchema holds the media types that have a schema entry, by modeKey.
+	// hasSchema holds the media types that have a schema entry, by ModeKey.
 	hasSchema map[string]bool
-	// skillByInputMode holds the id of the skill that each canonical input mode calls, by modeKey.
+	// skillByInputMode holds the id of the skill that each canonical input mode calls, by ModeKey.
 	skillByInputMode map[string]string
 }
 
@@ -100,7 +100,7 @@ func (c *extensionChecker) checkSchemaEntry(entry node) {
 	}
 
 	c.markChecked(ruleSchemaType, ruleGenericType, ruleUnused)
-	key := modeKey(mediaType.Str())
+	key := ModeKey(mediaType.Str())
 	switch {
 	case !isMediaType(key) || strings.Contains(key, "*"):
 		c.report(ruleSchemaType, mediaType.pointer, "%q is not one media type", mediaType.Str())
@@ -146,14 +146,14 @@ func (c *extensionChecker) checkHints(hints []node) {
 			c.checkCanonicalMode(hint, skill, output, defaultOutputModes)
 
 			inputMode := hint.child(input.canonicalModeKey).Str()
-			c.skillByInputMode[modeKey(inputMode)] = id
+			c.skillByInputMode[ModeKey(inputMode)] = id
 		}
 	}
 }
 
 func (c *extensionChecker) checkCanonicalMode(hint, skill node, dir *direction, defaultModes node) {
 	mode := hint.child(dir.canonicalModeKey)
-	key := modeKey(mode.Str())
+	key := ModeKey(mode.Str())
 	if key == "" {
 		return
 	}

@@ -69,7 +69,7 @@ func isMediaType(text string) bool {
 
 func (c formatChecker) checkMode(n node) {
 	mode := n.Str()
-	c.modes[modeKey(mode)] = true
+	c.modes[ModeKey(mode)] = true
 	c.checkNamedMode(n)
 	if c.claim.isOnlyV01() { // The modes of 0.1 are words such as "text".
 		return
@@ -104,7 +104,7 @@ func (c formatChecker) checkNamedMode(n node) {
 	switch {
 	case c.schemas.named.Get(name) != nil:
 		c.usesNamedSchemas = true
-	case c.schemas.byMode[modeKey(mode)] == nil:
+	case c.schemas.byMode[ModeKey(mode)] == nil:
 		c.report(ruleSchemaNotFound, n.pointer, "The card has no schema called %q under schemas", name)
 	}
 }

@@ -3,10 +3,12 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 )
 
@@ -15,10 +17,12 @@ type Change struct {
 	// Pointer is into the new card, or into the old one for what is gone.
 	Pointer string `json:"pointer"`
 	Message string `json:"message"`
-	// Breaking is also set if it could not be decided, which the message then says.
-	Breaking bool   `json:"breaking"`
-	Before   string `json:"before,omitempty"`
-	After    string `json:"after,omitempty"`
+	// Breaking is set unless the change is known to break no caller.
+	Breaking bool `json:"breaking"`
+	// Undecided is set, with Breaking, if it is not known to break one either. The message says why.
+	Undecided bool   `json:"undecided,omitempty"`
+	Before    string `json:"before,omitempty"`
+	After     string `json:"after,omitempty"`
 }
 
 const (
@@ -73,8 +77,13 @@ func Cards(before, after *card.Card) []Change {
 	c.compareSkills()
 	c.compareUnmodelledCardFields()
 
-	slices.SortStableFunc(c.changes, func(a, b Change) int { return trueFirst(a.Breaking, b.Breaking) })
+	slices.SortStableFunc(c.changes, gravestFirst)
 	return c.changes
+}
+
+// gravestFirst is a comparison for sorting: breaking changes, then undecided ones, then the rest.
+func gravestFirst(a, b Change) int {
+	return cmp.Or(trueFirst(a.Breaking, b.Breaking), trueFirst(!a.Undecided, !b.Undecided))
 }
 
 // trueFirst is a comparison for sorting, in which true comes before false.
@@ -104,9 +113,27 @@ func breaking(pointer, before, after string) Change {
 	return Change{Pointer: pointer, Breaking: true, Before: before, After: after}
 }
 
+func undecidedMessage(subject, reason string) string {
+	return "it cannot be decided whether the change to " + subject + " breaks callers, since " + reason
+}
+
 // compatible starts a change that breaks no caller.
 func compatible(pointer, before, after string) Change {
 	return Change{Pointer: pointer, Before: before, After: after}
+}
+
+// giveUpOnLongList reports an undecided change, and returns true, if a list differs and may have more entries
+// than a card's model holds. The model's entries could then hide a change, or seem to be one.
+func (c *comparison) giveUpOnLongList(subject, entries string, before, after node) bool {
+	if max(before.Len(), after.Len()) < maxListed || jsondoc.Equal(before.Value, after.Value) {
+		return false
+	}
+
+	change := Change{Pointer: after.or(before).pointer, Breaking: true, Undecided: true}
+	reason := "only the first " + human.Number(maxListed) + " are read"
+	c.add(change, "%s: %s", subject, undecidedMessage(entries, reason))
+
+	return true
 }
 
 // compareText reports a change of text, which breaks no caller. The subject starts the message.
@@ -157,16 +184,25 @@ func Summary(changes []Change) string {
 		return "No change"
 	}
 
-	breakingCount := 0
+	var breakingCount, undecidedCount int
 	for _, change := range changes {
-		if change.Breaking {
+		if change.Undecided {
+			undecidedCount++
+		} else if change.Breaking {
 			breakingCount++
 		}
 	}
 
-	total := human.Count(len(changes), "change")
-	if breakingCount == 0 {
-		return total + ", none breaking"
+	summary := human.Count(len(changes), "change")
+	if breakingCount == 0 && undecidedCount == 0 {
+		return summary + ", none breaking"
 	}
-	return total + ", " + human.Number(breakingCount) + " breaking"
+
+	if breakingCount > 0 {
+		summary += ", " + human.Number(breakingCount) + " breaking"
+	}
+	if undecidedCount > 0 {
+		summary += ", " + human.Number(undecidedCount) + " undecided"
+	}
+	return summary
 }

@@ -10,6 +10,12 @@ import (
 var modelledInterfaceFields = []string{"url", "transport", "protocolBinding", "protocolVersion", "tenant"}
 
 func (c *comparison) compareInterfaces() {
+	for _, key := range []string{"supportedInterfaces", "additionalInterfaces"} {
+		if c.giveUpOnLongList("The agent", "its interfaces", c.before.root.child(key), c.after.root.child(key)) {
+			return
+		}
+	}
+
 	changeCount := len(c.changes)
 	removed := subtract(c.before.Interfaces, c.after.Interfaces)
 	added := subtract(c.after.Interfaces, c.before.Interfaces)

@@ -24,28 +24,37 @@ func (c *comparison) compareModes(subject string, oldNode, newNode node, before,
 	oldList := strings.Join(truncate(before), ", ")
 	newList := strings.Join(truncate(after), ", ")
 
-	for _, mode := range subtractModes(before, after) {
-		if hasWildcardFor(after, mode) {
-			c.add(compatible(newNode.pointer, oldList, newList), "%s %s is now covered by a wildcard", subject, mode)
+	var gone, covered []string
+	newKeys := modeKeys(after)
+	for _, mode := range subtractModes(before, newKeys) {
+		mainType, _, _ := strings.Cut(mode, "/")
+		if newKeys["*/*"] || newKeys[card.ModeKey(mainType+"/*")] {
+			covered = append(covered, mode)
 		} else {
-			c.add(breaking(oldNode.pointer, oldList, newList), "%s %s is gone", subject, mode)
+			gone = append(gone, mode)
 		}
 	}
 
-	for _, mode := range subtractModes(after, before) {
+	for _, mode := range truncate(gone) {
+		c.add(breaking(oldNode.pointer, oldList, newList), "%s %s is gone", subject, mode)
+	}
+	for _, mode := range truncate(covered) {
+		c.add(compatible(newNode.pointer, oldList, newList), "%s %s is now covered by a wildcard", subject, mode)
+	}
+	for _, mode := range truncate(subtractModes(after, modeKeys(before))) {
 		c.add(compatible(newNode.pointer, oldList, newList), "%s %s is new", subject, mode)
 	}
 }
 
-func hasWildcardFor(modes []string, mode string) bool {
-	mainType, _, _ := strings.Cut(mode, "/")
-	return slices.Contains(modes, "*/*") || slices.Contains(modes, mainType+"/*")
+func modeKeys(modes []string) map[string]bool {
+	keys := make(map[string]bool, len(modes))
+	for _, mode := range modes {
+		keys[card.ModeKey(mode)] = true
+	}
+	return keys
 }
 
-// subtractModes returns the modes that another list does not have in any spelling.
-func subtractModes(modes, others []string) []string {
-	candidates := truncate(subtract(modes, others))
-	return slices.DeleteFunc(candidates, func(mode string) bool {
-		return slices.ContainsFunc(others, func(other string) bool { return card.SameMode(mode, other) })
-	})
+// subtractModes returns the modes that another list, given by its keys, does not have in any spelling.
+func subtractModes(modes []string, otherKeys map[string]bool) []string {
+	return slices.DeleteFunc(slices.Clone(modes), func(mode string) bool { return otherKeys[card.ModeKey(mode)] })
 }

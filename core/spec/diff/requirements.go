@@ -9,6 +9,10 @@ import (
 // compareRequirements compares the security requirements of the card or of a skill. Each is one way
 // to sign in, so a change breaks callers if an old one no longer satisfies any new one.
 func (c *comparison) compareRequirements(subject string, oldNode, newNode node, before, after []card.Requirement) {
+	if c.giveUpOnLongList(subject, "its sign-ins", requirementsNode(oldNode), requirementsNode(newNode)) {
+		return
+	}
+
 	before = normalizeRequirements(before)
 	after = normalizeRequirements(after)
 

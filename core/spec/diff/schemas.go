@@ -31,7 +31,7 @@ func (s schemaComparison) changes(before, after *card.Contract) []Change {
 	newSchema, newErr := after.Schema()
 	if oldSchema == nil || newSchema == nil {
 		message := undecidedMessage(s.subject()+" schema", unavailableReason(newErr, oldErr))
-		return []Change{{Pointer: s.newLocation.pointer, Message: message, Breaking: true}}
+		return []Change{{Pointer: s.newLocation.pointer, Message: message, Breaking: true, Undecided: true}}
 	}
 
 	changes := slices.Concat(s.constraintChanges(oldSchema, newSchema), s.noteChanges(oldSchema, newSchema))
@@ -51,10 +51,6 @@ func unavailableReason(errs ...error) string {
 		}
 	}
 	return "one of the two has not been fetched"
-}
-
-func undecidedMessage(subject, reason string) string {
-	return "it cannot be decided whether the change to " + subject + " breaks callers, since " + reason
 }
 
 // constraintChanges describes what the new schema no longer allows, which breaks an input, and what
@@ -80,7 +76,7 @@ func (s schemaComparison) constraintChanges(before, after *schema.Schema) []Chan
 
 	collect(compare.Schemas(before, after), true)
 	collect(compare.Schemas(after, before), false)
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return trueFirst(a.Breaking, b.Breaking) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return gravestFirst(a.Change, b.Change) })
 
 	var changes []Change
 	seen := map[string]bool{}
@@ -150,6 +146,7 @@ func (s schemaComparison) describe(diff compare.Difference, narrowed bool) Chang
 	case compare.Undecided:
 		if change.Breaking {
 			change.Message = undecidedMessage(subject, diff.Detail)
+			change.Undecided = true
 		} else {
 			change.Message = "the rules for " + subject + " changed"
 		}

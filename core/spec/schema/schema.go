@@ -122,7 +122,7 @@ func (s *Schema) validateRoot(value *jsondoc.Value) (*jsonschema.ValidationError
 	if err != nil {
 		return nil, err
 	}
-	return validator.validate(s.root, value, time.Now().Add(limit.ValidationTimeout))
+	return validator.validate(validator.compiled[s.root], value, time.Now().Add(limit.ValidationTimeout))
 }
 
 // Shape returns what the schema allows at its root.

@@ -82,9 +82,9 @@ func visibleText(value *jsondoc.Value) string {
 func intersect(choices []Choice, values []*jsondoc.Value) []Choice {
 	allowed := make(map[string]bool, len(values))
 	for _, value := range values {
-		allowed[value.String()] = true
+		allowed[ValueKey(value)] = true
 	}
-	return slices.DeleteFunc(choices, func(c Choice) bool { return !allowed[c.Value.String()] })
+	return slices.DeleteFunc(choices, func(c Choice) bool { return !allowed[ValueKey(c.Value)] })
 }
 
 // branches returns the shape of each branch of a union on its own. Branches that allow only null are

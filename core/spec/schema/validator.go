@@ -43,13 +43,33 @@ func (s *Schema) ThoroughValidator() (*Validator, error) { return s.thorough() }
 
 // Passes reports whether a value passes a subschema. An error means that it could not be checked.
 func (v *Validator) Passes(n *Node, value *jsondoc.Value, deadline time.Time) (bool, error) {
-	failure, err := v.validate(n, value, deadline)
+	failure, err := v.validate(v.compiled[n], value, deadline)
+	return failure == nil && err == nil, err
+}
+
+// PassesOwnRules is like Passes, but may leave enum, oneOf and anyOf to the caller, and also the
+// subschemas that a Shape includes through $ref and allOf.
+func (v *Validator) PassesOwnRules(n *Node, value *jsondoc.Value, deadline time.Time) (bool, error) {
+	own := *v.compiled[n]
+
+	// What counts as evaluated depends on those subschemas.
+	if own.UnevaluatedProperties == nil && own.UnevaluatedItems == nil {
+		own.Enum = nil
+		own.OneOf = nil
+		own.AnyOf = nil
+		own.AllOf = nil
+		if len(n.Refs) > 0 {
+			own.Ref = nil
+		}
+	}
+
+	failure, err := v.validate(&own, value, deadline)
 	return failure == nil && err == nil, err
 }
 
 // Problems lists how a value breaks a subschema. An error means that it could not be checked.
 func (v *Validator) Problems(n *Node, value *jsondoc.Value, deadline time.Time) ([]Problem, error) {
-	failure, err := v.validate(n, value, deadline)
+	failure, err := v.validate(v.compiled[n], value, deadline)
 	if failure == nil {
 		return nil, err
 	}
@@ -157,7 +177,7 @@ func (v *Validator) countVisits(s *jsonschema.Schema) {
 
 // validate returns why a value breaks a subschema, or nil if it passes.
 func (v *Validator) validate(
-	n *Node, value *jsondoc.Value, deadline time.Time,
+	subschema *jsonschema.Schema, value *jsondoc.Value, deadline time.Time,
 ) (failure *jsonschema.ValidationError, err error) {
 	if hasOversized(value) {
 		return nil, errOversized
@@ -172,7 +192,7 @@ func (v *Validator) validate(
 	v.stepsLeft = 50_000 + 4*len(v.compiled)*value.Count()
 	v.deadline = deadline
 
-	result := v.compiled[n].Validate(toAny(value))
+	result := subschema.Validate(toAny(value))
 	failure, _ = errors.AsType[*jsonschema.ValidationError](result)
 	return failure, nil
 }

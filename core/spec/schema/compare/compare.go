@@ -17,12 +17,16 @@ import (
 // and it has the type that keywords such as properties imply.
 func Schemas(source, target *schema.Schema) []Difference {
 	c := &comparison{
-		source:     source,
-		target:     target,
-		cache:      map[cacheKey][]Difference{},
-		equivalent: map[nodePair]bool{},
-		stepsLeft:  20_000 + 200*(len(source.Nodes())+len(target.Nodes())),
-		deadline:   time.Now().Add(limit.ValidationTimeout),
+		source:         source,
+		target:         target,
+		cache:          map[cacheKey][]Difference{},
+		equivalent:     map[nodePair]bool{},
+		keywordMatches: map[keywordsPair]bool{},
+		choiceVerdicts: map[choicesKey]choiceVerdict{},
+		listKeys:       map[*jsondoc.Value]map[string]bool{},
+		unionIndexes:   map[unionPosition]*unionIndex{},
+		stepsLeft:      20_000 + stepsFor(source) + stepsFor(target),
+		deadline:       time.Now().Add(limit.ValidationTimeout),
 	}
 
 	if c.areEquivalent(source.Root(), target.Root()) {
@@ -34,8 +38,16 @@ func Schemas(source, target *schema.Schema) []Difference {
 		return []Difference{{Kind: Undecided, Detail: "the schemas are too intricate to compare"}}
 	}
 
+	for i := range diffs {
+		diffs[i].Source.spellOut()
+		diffs[i].Target.spellOut()
+	}
+
 	return diffs
 }
+
+// stepsFor returns what a schema adds to the budget: much for each subschema, and a little for each value in it.
+func stepsFor(s *schema.Schema) int { return 200*len(s.Nodes()) + 10*s.Root().Count() }
 
 type comparison struct {
 	source *schema.Schema
@@ -49,6 +61,13 @@ type comparison struct {
 	cacheOrder []cacheKey
 	// equivalent caches whether two subschemas differ only in their annotations.
 	equivalent map[nodePair]bool
+	// keywordMatches caches the same for some keywords of two subschemas.
+	keywordMatches map[keywordsPair]bool
+
+	// These keep a long list from being read again for each entry of another.
+	choiceVerdicts map[choicesKey]choiceVerdict
+	listKeys       map[*jsondoc.Value]map[string]bool
+	unionIndexes   map[unionPosition]*unionIndex
 
 	stepsLeft int
 	deadline  time.Time
@@ -62,10 +81,10 @@ type cacheKey struct {
 	strict  bool
 }
 
-// shapeKey identifies a shape within its schema.
-func shapeKey(shape schema.Shape) string {
+// nodesKey identifies some subschemas within their schema.
+func nodesKey(nodes []*schema.Node) string {
 	var key strings.Builder
-	for _, n := range shape.Nodes() {
+	for _, n := range nodes {
 		key.WriteString(n.Pointer)
 		key.WriteByte(0)
 	}
@@ -84,8 +103,8 @@ func (c *comparison) takeStep() bool {
 // compareCached compares two shapes whose unions are all open, unless it has done so before.
 func (c *comparison) compareCached(source, target schema.Shape) []Difference {
 	key := cacheKey{
-		source:  shapeKey(source),
-		target:  shapeKey(target),
+		source:  nodesKey(source.Nodes()),
+		target:  nodesKey(target.Nodes()),
 		swapped: source.Schema() != c.source,
 		strict:  c.strict,
 	}

@@ -29,7 +29,7 @@ func (c *comparison) compareConstraints(source alternative, target schema.Shape)
 	types := c.possibleTypes(source.Shape)
 	if choices, isEnum := target.Enum(); isEnum {
 		if types&^(schema.Boolean|schema.Null) == 0 {
-			return c.compareChoices(booleansAndNull(types), source.Shape, target)
+			return c.checkChoices(booleansAndNull(types), source.Shape, target).differences(source.Shape, target)
 		}
 
 		detail := "be " + schema.DescribeChoices(choices)
@@ -56,55 +56,6 @@ func (c *comparison) compareConstraints(source alternative, target schema.Shape)
 	}
 
 	return append(diffs, c.compareOpaque(source.Shape, target, types)...)
-}
-
-// booleansAndNull lists those of true, false and null that some types allow.
-func booleansAndNull(types schema.Types) []schema.Choice {
-	var choices []schema.Choice
-	for _, value := range []*jsondoc.Value{jsondoc.NewBool(true), jsondoc.NewBool(false), jsondoc.NewNull()} {
-		if types.Allows(value) {
-			choices = append(choices, schema.Choice{Value: value})
-		}
-	}
-	return choices
-}
-
-// compareChoices compares a source that has a fixed set of values. It is exact, since it validates each.
-func (c *comparison) compareChoices(choices []schema.Choice, source, target schema.Shape) []Difference {
-	const maxShown = 5
-
-	var lost []string
-	for _, choice := range choices {
-		passesSource, sourceErr := c.passes(source, choice.Value)
-		passesTarget, targetErr := c.passes(target, choice.Value)
-		if sourceErr != nil || targetErr != nil || !c.takeStep() {
-			const reason = "its choices are too costly to check"
-			return []Difference{keywordDifference(Undecided, reason, source, target, "enum", "const")}
-		}
-
-		if passesSource && !passesTarget {
-			lost = append(lost, human.Line(choice.Value.String(), 60))
-		}
-	}
-
-	if len(lost) == 0 {
-		return nil
-	}
-	if hidden := len(lost) - maxShown; hidden > 0 {
-		lost = append(lost[:maxShown], human.Count(hidden, "other value"))
-	}
-
-	return []Difference{keywordDifference(ValuesAllowed, human.JoinOr(lost), source, target, "enum", "const")}
-}
-
-func (c *comparison) passes(shape schema.Shape, value *jsondoc.Value) (bool, error) {
-	validator := shape.Schema().QuickValidator()
-	for _, n := range shape.Nodes() {
-		if passes, err := validator.Passes(n, value, c.deadline); !passes {
-			return false, err
-		}
-	}
-	return true, nil
 }
 
 // compareNumbers compares bounds and multiples. The source's numbers are multiples of step, unless it is nil.

@@ -45,6 +45,16 @@ type Difference struct {
 type Clause struct {
 	Pointer string
 	Text    string
+
+	// value stands in for Text until the comparison is over, since most differences are dropped and it may be long.
+	value *jsondoc.Value
+}
+
+func (c *Clause) spellOut() {
+	if c.value != nil {
+		c.Text = c.value.String()
+		c.value = nil
+	}
 }
 
 // pathStep is a linked list, so that a shared definition's differences are cheap to put under many paths.
@@ -129,7 +139,7 @@ func keywordClause(shape schema.Shape, keywords ...string) Clause {
 	for _, keyword := range keywords {
 		for _, n := range slices.Backward(nodes) {
 			if value := shape.Keyword(n, keyword); value != nil {
-				return Clause{Pointer: jsondoc.Child(n.Pointer, keyword), Text: value.String()}
+				return Clause{Pointer: jsondoc.Child(n.Pointer, keyword), value: value}
 			}
 		}
 	}

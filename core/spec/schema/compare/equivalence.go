@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
@@ -36,13 +37,33 @@ func (c *comparison) findEquivalent(shape schema.Shape, other *schema.Node, keyw
 			pair = nodePair{source: other, target: n}
 		}
 
-		if p := c.newProof(); p.sameKeywords(keywords, pair) {
-			p.commit()
+		if c.haveSameKeywords(pair, keywords) {
 			return n
 		}
 	}
 
 	return nil
+}
+
+type keywordsPair struct {
+	nodePair
+	keywords string
+}
+
+func (c *comparison) haveSameKeywords(pair nodePair, keywords []string) bool {
+	key := keywordsPair{nodePair: pair, keywords: strings.Join(keywords, " ")}
+	if same, isKnown := c.keywordMatches[key]; isKnown {
+		return same
+	}
+
+	p := c.newProof()
+	same := p.sameKeywords(keywords, pair)
+	if same {
+		p.commit()
+	}
+
+	c.keywordMatches[key] = same
+	return same
 }
 
 // proof is one attempt to show that subschemas have the same constraints, written in the same way.

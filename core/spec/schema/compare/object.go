@@ -61,7 +61,7 @@ func (c *comparison) compareObjects(source alternative, target schema.Shape) []D
 	return slices.Concat(
 		diffs,
 		c.compareUnnamedFields(source.Shape, target),
-		compareDependentRequired(source.Shape, target),
+		c.compareDependentRequired(source.Shape, target),
 		fieldCount.compare(source.Shape, target, schema.Span{Min: len(required), Max: schema.Unbounded}),
 	)
 }
@@ -97,32 +97,40 @@ func (c *comparison) compareField(name string, source, target schema.Shape) []Di
 	}
 
 	targetMember := memberShape(target, name)
-	if allowsNothing(targetMember) || c.onlyTargetRejectsName(name, source, target) {
+	if allowsNothing(targetMember) {
+		return []Difference{fieldDifference(FieldAllowed, name, source, target)}
+	}
+
+	isRejected, err := c.onlyTargetRejectsName(name, source, target)
+	if err != nil {
+		const reason = "the names of its fields are too costly to check"
+		return []Difference{keywordDifference(Undecided, reason, source, target, "propertyNames")}
+	}
+	if isRejected {
 		return []Difference{fieldDifference(FieldAllowed, name, source, target)}
 	}
 
 	return c.compareChild(name, sourceMember, targetMember)
 }
 
-// onlyTargetRejectsName reports whether a name fails the target's propertyNames but may pass the source's.
-func (c *comparison) onlyTargetRejectsName(name string, source, target schema.Shape) bool {
+// onlyTargetRejectsName reports whether a name fails the target's propertyNames but passes the source's.
+func (c *comparison) onlyTargetRejectsName(name string, source, target schema.Shape) (bool, error) {
 	if len(target.Values("propertyNames")) == 0 {
-		return false
+		return false, nil
 	}
 
-	value := jsondoc.NewString(name)
-	passesSource, sourceErr := c.passes(keywordShape(source, "propertyNames"), value)
-	passesTarget, _ := c.passes(keywordShape(target, "propertyNames"), value)
-	return !passesTarget && (passesSource || sourceErr != nil)
+	sourceNames := keywordShape(source, "propertyNames")
+	targetNames := keywordShape(target, "propertyNames")
+	return c.onlyTargetRejects(jsondoc.NewString(name), sourceNames, targetNames)
 }
 
-func compareDependentRequired(source, target schema.Shape) []Difference {
+func (c *comparison) compareDependentRequired(source, target schema.Shape) []Difference {
 	var diffs []Difference
 	required := source.Required()
 	for _, dependencies := range target.Values("dependentRequired") {
 		for _, m := range dependencies.Members() {
 			for _, name := range m.Value.Items() {
-				if required[name.Str()] || requiresWhenPresent(source, name, m.Key) || len(diffs) >= maxDifferences {
+				if required[name.Str()] || c.requiresWhenPresent(source, name, m.Key) || len(diffs) >= maxDifferences {
 					continue
 				}
 
@@ -137,9 +145,9 @@ func compareDependentRequired(source, target schema.Shape) []Difference {
 }
 
 // requiresWhenPresent reports whether a shape's dependentRequired asks for a name if trigger is present.
-func requiresWhenPresent(shape schema.Shape, name *jsondoc.Value, trigger string) bool {
+func (c *comparison) requiresWhenPresent(shape schema.Shape, name *jsondoc.Value, trigger string) bool {
 	for _, dependencies := range shape.Values("dependentRequired") {
-		if jsondoc.Index(dependencies.Get(trigger).Items(), name) >= 0 {
+		if c.keysOf(dependencies.Get(trigger))[schema.ValueKey(name)] {
 			return true
 		}
 	}

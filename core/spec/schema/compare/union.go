@@ -14,23 +14,40 @@ type alternative struct {
 	branch *schema.Node
 	// branchIndex is its index in its union. The target's counterpart most likely has the same index.
 	branchIndex int
-	// rejected holds the other branches of each oneOf. The alternative's values fail them all.
-	rejected []*schema.Node
+	// picks holds the branch that was chosen in each oneOf. The alternative's values fail all the others.
+	picks []pick
 	// sharedUnions are those that both sides have, so that no branch needs choosing.
 	sharedUnions []*jsondoc.Value
+}
+
+// pick is one branch of a union.
+type pick struct {
+	branches []*schema.Node
+	chosen   *schema.Node
 }
 
 // compareShapes compares the shapes at one position. Each branch of the source's unions must fit
 // some branch of the target's.
 func (c *comparison) compareShapes(source alternative, target schema.Shape) []Difference {
-	if !c.takeStep() || target.Truncated() {
-		return []Difference{keywordDifference(Undecided, "it is made of too many subschemas", source.Shape, target)}
+	if c.takeStep() && !target.Truncated() {
+		diffs := c.compareWholeTarget(source, target)
+
+		// The subschemas that the source lacks may rule out the values that fail.
+		if !source.Truncated() || !anyBreaking(diffs) {
+			return diffs
+		}
 	}
+
+	return []Difference{keywordDifference(Undecided, "it is made of too many subschemas", source.Shape, target)}
+}
+
+// compareWholeTarget is compareShapes for a target that is not truncated.
+func (c *comparison) compareWholeTarget(source alternative, target schema.Shape) []Difference {
 	if allowsNothing(source.Shape) {
 		return nil
 	}
-	if choices, isEnum := source.Enum(); isEnum {
-		return c.compareChoices(choices, source.Shape, target)
+	if diffs, isEnum := c.compareEnum(source.Shape, target); isEnum {
+		return diffs
 	}
 
 	source, target = c.settleSharedUnions(source, target)
@@ -97,8 +114,8 @@ func (c *comparison) compareEachBranch(source alternative, union *jsondoc.Value,
 		decided.Shape = source.Settle(union).AndExact(branch)
 		decided.branch = branch
 		decided.branchIndex = i
-		if _, isEnum := decided.Enum(); !isEnum && isOneOf(source.Shape, union) {
-			decided.rejected = slices.Concat(source.rejected, without(branches, branch))
+		if isOneOf(source.Shape, union) {
+			decided.picks = append(slices.Clip(source.picks), pick{branches: branches, chosen: branch})
 		}
 
 		diffs = append(diffs, c.compareShapes(decided, target)...)
@@ -142,11 +159,12 @@ func (c *comparison) compareBestBranch(source alternative, target schema.Shape, 
 // overlappingBranches returns the branches of a target's union that may share values with the
 // source, starting with the likeliest.
 func (c *comparison) overlappingBranches(source alternative, target schema.Shape, union *jsondoc.Value) []*schema.Node {
-	branches := nodesOf(target, union.Items()...)
-	start := min(source.branchIndex, len(branches))
+	branches, candidates := c.candidateBranches(source.Shape, target, union)
+	start, _ := slices.BinarySearch(candidates, source.branchIndex)
 
 	var overlapping []*schema.Node
-	for _, branch := range slices.Concat(branches[start:], branches[:start]) {
+	for _, i := range slices.Concat(candidates[start:], candidates[:start]) {
+		branch := branches[i]
 		if c.takeStep() && !c.areDisjoint(source.Shape, target.Schema().ExactShape(branch)) {
 			overlapping = append(overlapping, branch)
 		}
@@ -179,14 +197,20 @@ func (c *comparison) failsAll(source alternative, target *schema.Schema, branche
 
 // isWithinRejected reports whether a target's branch allows no more than a branch that the source's values fail.
 func (c *comparison) isWithinRejected(source alternative, target *schema.Schema, branch *schema.Node) bool {
-	for _, rejected := range source.rejected {
-		mark := len(c.cacheOrder)
-		diffs := c.compareCached(target.ExactShape(branch), source.Schema().ExactShape(rejected))
-		if !anyBreaking(diffs) {
-			return true
-		}
+	for _, p := range source.picks {
+		for _, rejected := range without(p.branches, p.chosen) {
+			if !c.takeStep() {
+				return false
+			}
 
-		c.rollBackCache(mark)
+			mark := len(c.cacheOrder)
+			diffs := c.compareCached(target.ExactShape(branch), source.Schema().ExactShape(rejected))
+			if !anyBreaking(diffs) {
+				return true
+			}
+
+			c.rollBackCache(mark)
+		}
 	}
 
 	return false
@@ -209,27 +233,6 @@ func (c *comparison) areDisjoint(source, target schema.Shape) bool {
 	}
 
 	return false
-}
-
-// maxChoicePairs bounds the work of comparing two enums value by value.
-const maxChoicePairs = 10_000
-
-func areDisjointEnums(a, b schema.Shape) bool {
-	aChoices, aIsEnum := a.Enum()
-	bChoices, bIsEnum := b.Enum()
-	if !aIsEnum || !bIsEnum || len(aChoices)*len(bChoices) >= maxChoicePairs {
-		return false
-	}
-
-	for _, x := range aChoices {
-		for _, y := range bChoices {
-			if jsondoc.Equal(x.Value, y.Value) {
-				return false
-			}
-		}
-	}
-
-	return true
 }
 
 // describe names an alternative for which the target has no counterpart.

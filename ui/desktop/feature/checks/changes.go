@@ -70,6 +70,9 @@ func (p *changesPane) drawRow(pen *kit.Pen, i int, r kit.Rect) {
 }
 
 func changeBadge(change diff.Change) kit.Badge {
+	if change.Undecided {
+		return kit.Badge{Icon: kit.IconAlert, Label: "Undecided", Color: theme.Warning}
+	}
 	if change.Breaking {
 		return kit.Badge{Icon: kit.IconAlert, Label: "Breaking", Color: theme.Error}
 	}
