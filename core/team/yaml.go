@@ -2,13 +2,13 @@ package team
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/yamldoc"
+	"a2adesk/core/connect/client"
 )
 
 // Parse reads a team's YAML.
@@ -74,19 +74,19 @@ func ReadFile(path string) (Team, error) {
 	return t, err
 }
 
-// resolveCardPath makes a member's agent absolute if it is the relative path of a card file.
+// resolveCardPath makes a member's agent absolute if it is the relative path of a card file or a folder.
 func resolveCardPath(folder, agent string) string {
-	path := filepath.Join(folder, agent)
-	if filepath.IsAbs(agent) || !strings.EqualFold(filepath.Ext(path), ".json") {
+	if filepath.IsAbs(agent) {
 		return agent
 	}
 
 	// A name like example.com/card.json is a URL, unless there is such a file.
-	if _, err := os.Stat(path); err != nil && !strings.HasPrefix(agent, ".") {
-		return agent
+	isCardFile := strings.HasPrefix(agent, ".") && strings.EqualFold(filepath.Ext(agent), ".json")
+	if isCardFile || client.IsPathIn(folder, agent) {
+		return filepath.Join(folder, agent)
 	}
 
-	return path
+	return agent
 }
 
 // UnmarshalYAML accepts a bare address as well as a mapping.

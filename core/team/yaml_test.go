@@ -239,3 +239,22 @@ func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
 	f.must(err)
 	assertEqual(t, "the teams", []team.Saved{{ID: saved[0].ID, Source: "name: First # Ours", Team: team.Team{Name: "First"}}, saved[2]}, library.List())
 }
+
+func TestAMembersFolderIsRelativeToTheTeamFile(t *testing.T) {
+	folder := t.TempDir()
+	member := filepath.Join(folder, "agents", "a")
+	if err := os.MkdirAll(member, 0o700); err != nil {
+		t.Fatal(err)
+	}
+
+	path := filepath.Join(folder, "team.yaml")
+	if err := os.WriteFile(path, []byte("members: [{agent: agents/a}, {agent: b.invalid/a}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	read, err := team.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertEqual(t, "the members", []team.Member{{Agent: member}, {Agent: "b.invalid/a"}}, read.Members)
+}

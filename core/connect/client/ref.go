@@ -57,7 +57,8 @@ func TrimCodeFence(text string) string {
 	return strings.TrimSuffix(code, "```")
 }
 
-// ParseRef parses what a person typed or pasted: a host, a URL, a file's path, or the card itself.
+// ParseRef parses what a person typed or pasted: a host, a URL, a path, or the card itself.
+// A path that exists is never a host, and a folder that has one card stands for that card.
 func ParseRef(text string) (Ref, error) {
 	text = strings.TrimPrefix(text, "\ufeff")
 	text = strings.TrimSpace(TrimCodeFence(text))
@@ -72,7 +73,7 @@ func ParseRef(text string) (Ref, error) {
 
 	if path, isFile := parsePath(text); isFile {
 		absolute, err := filepath.Abs(path)
-		return Ref{File: absolute}, err
+		return Ref{File: cardFileOf(absolute)}, err
 	}
 
 	address, err := parseAddress(text)
@@ -111,7 +112,7 @@ func parsePath(text string) (path string, isFile bool) {
 		return filepath.Join(home, rest), true
 	}
 
-	if info, err := os.Stat(text); err == nil && !info.IsDir() {
+	if IsPathIn("", text) {
 		return text, true
 	}
 
@@ -125,12 +126,17 @@ func looksLikeFileName(text string) bool {
 	}
 
 	first, _, hasSlash := strings.Cut(filepath.ToSlash(text), "/")
-	startsWithHost := hasSlash && (strings.ContainsAny(first, ".:") || first == "localhost")
+	startsWithHost := hasSlash && looksLikeHost(first)
 
 	return strings.HasSuffix(strings.ToLower(text), ".json") && !startsWithHost
 }
 
 func readCardFile(path string) ([]byte, error) {
+	path = cardFileOf(path) // A catalog's entry does not come through ParseRef.
+	if isFolder(path) {
+		return nil, folderFault(path)
+	}
+
 	data, err := limit.Document.ReadFile(path)
 	if _, isTooLarge := errors.AsType[*limit.Error](err); isTooLarge {
 		return nil, fault.New(fault.CardInvalid, "%s is %v", path, err)
