@@ -2,6 +2,7 @@ package team
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -184,12 +185,36 @@ func (m *Manager) activate(r *Run) *Run {
 	m.mu.Lock()
 	if existing := m.loaded[r.ID].Value(); existing != nil {
 		r = existing
+	} else {
+		m.loaded[r.ID] = weak.Make(r)
+		runtime.AddCleanup(r, forgetUnloaded, loadedEntry{manager: weak.Make(m), id: r.ID})
 	}
-	m.loaded[r.ID] = weak.Make(r)
 	m.mu.Unlock()
 
 	r.scheduleAdvance()
 	return r
+}
+
+// loadedEntry names an entry of Manager.loaded. It is weak, because a manager may refer to the run.
+type loadedEntry struct {
+	manager weak.Pointer[Manager]
+	id      string
+}
+
+// forgetUnloaded removes the entry of a run that has left memory, unless it has been loaded again. A served team
+// would otherwise keep one for every task.
+func forgetUnloaded(entry loadedEntry) {
+	m := entry.manager.Value()
+	if m == nil {
+		return
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	if m.loaded[entry.id].Value() == nil {
+		delete(m.loaded, entry.id)
+	}
 }
 
 // findSummary returns the index that a run's summary has, or would have. The caller holds the lock.

@@ -39,6 +39,9 @@ const (
 	Members    = 1000
 	Steps      = 1000
 	Cases      = 1000
+	// FinishedTasks and FinishedTaskBytes bound what each served agent keeps of the tasks that have ended.
+	FinishedTasks     = 10_000
+	FinishedTaskBytes = 128 << 20
 )
 
 // Error reports input that is past a size limit.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"slices"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
@@ -47,7 +48,8 @@ func (s *Server) newSDKHandler(
 	extendedDoc *jsondoc.Value,
 	unfinished kv.Bucket,
 ) (a2asrv.RequestHandler, error) {
-	tasks := sdkfix.RestoreAuthRequiredInStore(newTaskStore(s.lifetime.ctx, agent, unfinished))
+	memory := newTaskMemory()
+	tasks := sdkfix.RestoreAuthRequiredInStore(newTaskStore(s.lifetime.ctx, agent, memory, unfinished))
 	webhooks := newWebhooks(tasks, newPushSender(s.lifetime))
 
 	options := []a2asrv.RequestHandlerOption{
@@ -71,9 +73,37 @@ func (s *Server) newSDKHandler(
 		options = append(options, a2asrv.WithExtendedAgentCard(extended))
 	}
 
+	return a2asrv.NewHandler(s.newExecutor(agent, memory, webhooks), options...), nil
+}
+
+func (s *Server) newExecutor(agent Agent, tasks *taskMemory, webhooks *webhooks) retiringExecutor {
 	executor := sdkfix.HideAuthRequired(agent.Executor)
-	executor = sdkfix.CancelOnShutdown(s.lifetime.ctx, executor, s.lifetime.add)
-	return a2asrv.NewHandler(executor, options...), nil
+
+	return retiringExecutor{
+		CleaningExecutor: sdkfix.CancelOnShutdown(s.lifetime.ctx, executor, s.lifetime.add),
+		tasks:            tasks,
+		webhooks:         webhooks,
+	}
+}
+
+// retiringExecutor drops old tasks, with their webhooks, whenever an execution ends.
+type retiringExecutor struct {
+	sdkfix.CleaningExecutor
+	tasks    *taskMemory
+	webhooks *webhooks
+}
+
+func (e retiringExecutor) Cleanup(
+	ctx context.Context,
+	request *a2asrv.ExecutorContext,
+	result a2a.SendMessageResult,
+	err error,
+) {
+	for _, id := range e.tasks.retire(request.TaskID) {
+		_ = e.webhooks.DeleteAll(ctx, id) // They are in memory, where this cannot fail.
+	}
+
+	e.CleaningExecutor.Cleanup(ctx, request, result, err)
 }
 
 // newCardChecks returns interceptors that refuse a call which needs something that the card does not declare.

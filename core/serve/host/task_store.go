@@ -14,10 +14,7 @@ import (
 )
 
 // newTaskStore returns an agent's task store. With a nil bucket, tasks are kept only in memory.
-func newTaskStore(serverCtx context.Context, agent Agent, unfinished kv.Bucket) taskstore.Store {
-	memory := sdkfix.NewStatusOrderedStore(taskstore.InMemoryStoreConfig{
-		Authenticator: func(context.Context) (string, error) { return "local", nil },
-	})
+func newTaskStore(serverCtx context.Context, agent Agent, memory *taskMemory, unfinished kv.Bucket) taskstore.Store {
 	if unfinished == nil {
 		return memory
 	}
@@ -34,7 +31,7 @@ func newTaskStore(serverCtx context.Context, agent Agent, unfinished kv.Bucket) 
 	return store
 }
 
-// persistentStore keeps all tasks in memory. It also saves those that wait for an answer or a sign-in to a bucket,
+// persistentStore keeps tasks in memory. It also saves those that wait for an answer or a sign-in to a bucket,
 // so that a question asked before a restart can be answered after it. For an agent that resumes, it saves the
 // tasks in progress too.
 type persistentStore struct {

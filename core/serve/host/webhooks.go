@@ -30,8 +30,9 @@ type webhooks struct {
 	tasks  taskstore.Store
 	sender *pushSender
 
-	mu       sync.Mutex
-	isLegacy map[webhookID]bool
+	mu sync.Mutex
+	// isLegacy is by task, and then by the id of the configuration.
+	isLegacy map[a2a.TaskID]map[string]bool
 }
 
 type webhookID struct {
@@ -44,7 +45,7 @@ func newWebhooks(tasks taskstore.Store, sender *pushSender) *webhooks {
 		ConfigStore: push.NewInMemoryStore(),
 		tasks:       tasks,
 		sender:      sender,
-		isLegacy:    map[webhookID]bool{},
+		isLegacy:    map[a2a.TaskID]map[string]bool{},
 	}
 }
 
@@ -62,10 +63,28 @@ func (h *webhooks) Save(ctx context.Context, taskID a2a.TaskID, config *a2a.Push
 	}
 
 	if call, ok := a2asrv.CallContextFrom(ctx); ok {
-		id := webhookID{taskID: taskID, configID: saved.ID}
-		h.isLegacy[id] = call.ProtocolVersion == a2av0.Version
+		if h.isLegacy[taskID] == nil {
+			h.isLegacy[taskID] = map[string]bool{}
+		}
+		h.isLegacy[taskID][saved.ID] = call.ProtocolVersion == a2av0.Version
 	}
 	return saved, nil
+}
+
+func (h *webhooks) Delete(ctx context.Context, taskID a2a.TaskID, configID string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	delete(h.isLegacy[taskID], configID)
+	return h.ConfigStore.Delete(ctx, taskID, configID)
+}
+
+func (h *webhooks) DeleteAll(ctx context.Context, taskID a2a.TaskID) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	delete(h.isLegacy, taskID)
+	return h.ConfigStore.DeleteAll(ctx, taskID)
 }
 
 // SendPush never returns an error, because the SDK would fail the task for it.
@@ -73,7 +92,7 @@ func (h *webhooks) SendPush(ctx context.Context, config *a2a.PushConfig, event a
 	id := webhookID{taskID: config.TaskID, configID: config.ID}
 
 	h.mu.Lock()
-	isLegacy := h.isLegacy[id]
+	isLegacy := h.isLegacy[config.TaskID][config.ID]
 	h.mu.Unlock()
 
 	if !isLegacy {

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"maps"
 	"strconv"
 	"sync"
 
@@ -59,11 +60,26 @@ func (t *requestTracker) finish(token string, cancelled bool) (sent bool, reply 
 
 	delete(t.requests, token)
 	delete(t.replies, id)
-	if len(t.requests) == 0 {
-		clear(t.replies) // Any that are left came after a cancellation.
-	}
+	t.dropLateReplies()
 
 	return id != "", reply
+}
+
+// dropLateReplies forgets the replies that came after a cancellation. While a request is not known to have been
+// sent, any reply may be its own.
+func (t *requestTracker) dropLateReplies() {
+	if len(t.replies) == 0 {
+		return
+	}
+
+	isAwaited := map[string]bool{}
+	for _, request := range t.requests {
+		isAwaited[request.id] = true
+	}
+
+	if !isAwaited[""] {
+		maps.DeleteFunc(t.replies, func(id, _ string) bool { return !isAwaited[id] })
+	}
 }
 
 // isIdle reports whether every request has been answered, or its cancellation has been sent.

@@ -16,7 +16,6 @@
 //	raw_json.go         A task that holds raw JSON cannot be copied.
 //	resume.go           A stored task cannot be restarted without a message.
 //	shutdown.go         Executions keep running after the server is closed.
-//	task_order.go       Tasks are listed by their last write, not by their status timestamp.
 //	task_state.go       A call on a task that has just ended gets the wrong error, or none.
 //
 // A few workarounds are part of other code, and cannot move here. Recheck these too:

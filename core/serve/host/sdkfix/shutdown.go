@@ -12,15 +12,21 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 )
 
+// CleaningExecutor is an executor that the SDK tells when an execution has ended.
+type CleaningExecutor interface {
+	a2asrv.AgentExecutor
+	a2asrv.AgentExecutionCleaner
+}
+
 // CancelOnShutdown wraps an executor so that its executions are cancelled when serverCtx ends. It calls addWork
 // with 1 when an execution begins, and with -1 once its last state is stored.
 //
-// It must be the outermost wrapper, or the SDK does not find its Cleanup method.
+// Any wrapper around it must pass Cleanup on.
 func CancelOnShutdown(
 	serverCtx context.Context,
 	executor a2asrv.AgentExecutor,
 	addWork func(delta int),
-) a2asrv.AgentExecutor {
+) CleaningExecutor {
 	return shutdownExecutor{AgentExecutor: executor, serverCtx: serverCtx, addWork: addWork}
 }
 
@@ -29,8 +35,6 @@ type shutdownExecutor struct {
 	serverCtx context.Context
 	addWork   func(delta int)
 }
-
-var _ a2asrv.AgentExecutionCleaner = shutdownExecutor{}
 
 func (e shutdownExecutor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	e.addWork(1)
