@@ -1,9 +1,7 @@
 package local
 
 import (
-	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -42,62 +40,13 @@ func FormatSource(source mcp.Source) string {
 	return source.URL + command // A valid source has only one of the two.
 }
 
-var (
-	userInfoPattern = regexp.MustCompile(`://[^/\s]*@`)
-	// namedValuePattern matches a name and the separator before its value: --name value, NAME=value, Name: value
-	// or "name": value.
-	namedValuePattern = regexp.MustCompile(`([\w./?&@-]+)"?([=:\s])`)
-)
-
 // Masked returns the spec with every value masked, in its command or URL, that is named like a credential.
 func (s Spec) Masked() Spec {
-	command := slices.Clone(s.MCP.Command)
-	for i, word := range s.MCP.Command {
-		followsCredentialFlag := i > 0 && isCredentialFlag(s.MCP.Command[i-1])
-		if followsCredentialFlag && !strings.HasPrefix(word, "-") {
-			command[i] = secret.Masked
-		} else {
-			command[i] = maskWord(word)
-		}
-	}
-
-	s.MCP = mcp.Source{Command: command, URL: maskWord(s.MCP.URL)}
+	s.MCP = s.MCP.Masked()
 	return s
 }
 
 // HasMaskedSecret reports whether the spec has a masked value, which must be typed again before it can be started.
 func (s Spec) HasMaskedSecret() bool {
 	return strings.Contains(FormatSource(s.MCP), secret.Masked)
-}
-
-// isCredentialFlag reports whether a word is a flag, such as --token, that is followed by a credential.
-func isCredentialFlag(word string) bool {
-	return strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "=: ") && secret.IsCredential(word)
-}
-
-// maskWord masks the credentials in a URL, or in one word of a command.
-func maskWord(word string) string {
-	word = maskAfterCredentialName(word)
-	word = userInfoPattern.ReplaceAllLiteralString(word, "://"+secret.Masked+"@")
-	return secret.Mask(nil).URL(word)
-}
-
-// maskAfterCredentialName masks everything after the first name of a credential. The end of the value cannot be
-// found, because the word may be a whole script or header.
-func maskAfterCredentialName(word string) string {
-	for _, match := range namedValuePattern.FindAllStringSubmatchIndex(word, -1) {
-		name := word[match[2]:match[3]]
-		separator := word[match[4]:match[5]]
-		valueStart := match[1]
-
-		if strings.ContainsAny(name, "/?&@") {
-			continue // It is part of a path or a URL.
-		}
-
-		isAssignment := separator == "=" || separator == ":"
-		if isCredentialFlag(name) || (isAssignment && secret.IsCredential(name)) {
-			return word[:valueStart] + secret.Masked
-		}
-	}
-	return word
 }

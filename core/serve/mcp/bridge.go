@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/serve/host"
 )
@@ -25,7 +26,9 @@ const refreshPause = 200 * time.Millisecond
 
 // bridge keeps one session with a server, and opens another when a task finds that it has ended.
 type bridge struct {
-	source   Source
+	source Source
+	// mask applies to all that the server says of a failure.
+	mask     secret.Mask
 	http     *transport.Client
 	onChange func()
 	catalog  atomic.Pointer[catalog]
@@ -58,6 +61,7 @@ func Open(
 
 	b := &bridge{
 		source:      source,
+		mask:        source.mask(),
 		http:        http,
 		onChange:    onChange,
 		sessionLock: make(chan struct{}, 1),
@@ -66,7 +70,7 @@ func Open(
 
 	if err := b.connect(ctx); err != nil {
 		b.cancel()
-		return host.Agent{}, nil, err
+		return host.Agent{}, nil, b.mask.Error(err)
 	}
 
 	agent = host.Agent{

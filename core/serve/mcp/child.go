@@ -15,12 +15,14 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 )
 
 // childLink is a link to a server that we run as a child process. The SDK's own transport for that stops only the
 // first process, which is often just a launcher such as npx.
 type childLink struct {
 	command []string
+	mask    secret.Mask
 	stderr  tailBuffer
 
 	process *exec.Cmd
@@ -49,10 +51,10 @@ func (c *childLink) open(fallback bool, abort context.CancelCauseFunc) (sdk.Tran
 
 func (c *childLink) start(abort context.CancelCauseFunc) error {
 	messageReader, messageWriter := io.Pipe()
-	filter := &messageFilter{out: messageWriter, abort: abort}
+	filter := &messageFilter{out: messageWriter, abort: abort, mask: c.mask}
 
 	process := exec.Command(c.command[0], c.command[1:]...)
-	process.Env = slices.DeleteFunc(os.Environ(), isOwnVariable)
+	process.Env = childEnvironment()
 	process.Stdout = filter
 	process.Stderr = &c.stderr
 	process.WaitDelay = gracePeriod
@@ -84,6 +86,8 @@ func (c *childLink) start(abort context.CancelCauseFunc) error {
 	return nil
 }
 
+func childEnvironment() []string { return slices.DeleteFunc(os.Environ(), isOwnVariable) }
+
 // isOwnVariable reports whether an environment variable is one of ours, which may hold other agents' credentials.
 func isOwnVariable(variable string) bool {
 	variable = strings.ToUpper(variable) // Windows ignores case.
@@ -91,7 +95,7 @@ func isOwnVariable(variable string) bool {
 }
 
 func (c *childLink) displayName() string {
-	return human.ShellQuote(human.Line(c.command[0], 200))
+	return human.ShellQuote(human.Line(c.mask.Text(c.command[0]), 200))
 }
 
 func (c *childLink) explainStartError(err error) *fault.Fault {
@@ -145,7 +149,7 @@ func (c *childLink) exitsWithin(timeout time.Duration) bool {
 // explain adds the end of the server's stderr to the fault.
 func (c *childLink) explain(cause error, _ bool) *fault.Fault {
 	explained := *c.toFault(cause) // A copy, because the cause may be a fault that was already returned.
-	explained.Details = c.stderr.lines()
+	explained.Details = c.stderr.lines(c.mask)
 	return &explained
 }
 

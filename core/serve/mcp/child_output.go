@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/base/secret"
 )
 
 const (
@@ -27,6 +28,7 @@ const (
 type messageFilter struct {
 	out   io.Writer
 	abort context.CancelCauseFunc
+	mask  secret.Mask
 
 	line   []byte
 	failed bool
@@ -63,7 +65,7 @@ func (f *messageFilter) flush() {
 	}
 
 	if !isJSONRPC(line) {
-		quote := human.Line(string(line), 200)
+		quote := human.Line(f.mask.Text(string(line)), 200)
 		err := fault.New(fault.BadReply, "The MCP server printed something that is not MCP: %s", quote)
 		f.fail(err.WithHint(stdoutHint))
 		return
@@ -86,10 +88,12 @@ func isJSONRPC(line []byte) bool {
 	return gjson.GetBytes(line, "jsonrpc").Exists() || gjson.GetBytes(line, "0.jsonrpc").Exists()
 }
 
-// How much of a child's stderr is kept.
+// How much of a child's stderr is shown.
 const (
 	tailBytes = 4 << 10
 	tailLines = 20
+	// keptBytes is far more, so that a secret is still whole when it is masked.
+	keptBytes = 64 << 10
 )
 
 // tailBuffer keeps the end of what is written to it.
@@ -103,19 +107,27 @@ func (b *tailBuffer) Write(chunk []byte) (int, error) {
 	defer b.mu.Unlock()
 
 	b.data = append(b.data, chunk...)
-	if excess := len(b.data) - tailBytes; excess > 0 {
+	if excess := len(b.data) - keptBytes; excess > 0 {
 		b.data = b.data[excess:]
 	}
 	return len(chunk), nil
 }
 
-// lines returns the last lines that are not blank.
-func (b *tailBuffer) lines() []string {
+// lines returns the last lines that are not blank, masked.
+func (b *tailBuffer) lines(mask secret.Mask) []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 
+	text := mask.Text(string(b.data))
+
+	// The start of a full buffer may be the end of a secret, and masking may have brought it into the tail.
+	start := max(len(text)-tailBytes, 0)
+	if len(b.data) == keptBytes {
+		start = max(start, len(text)/2)
+	}
+
 	var lines []string
-	for line := range strings.Lines(strings.ToValidUTF8(string(b.data), "")) {
+	for line := range strings.Lines(strings.ToValidUTF8(text[start:], "")) {
 		line = strings.TrimRight(line, " \t\r\n")
 		if line != "" {
 			lines = append(lines, human.Line(line, tailBytes))

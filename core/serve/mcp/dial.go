@@ -79,7 +79,7 @@ func (b *bridge) newLink() link {
 	if b.source.URL != "" {
 		return newRemoteLink(b.source.URL, b.http)
 	}
-	return &childLink{command: b.source.Command}
+	return &childLink{command: b.source.Command, mask: b.mask}
 }
 
 // contextFault explains why the context of a dial ended.

@@ -21,7 +21,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 3 && os.Args[1] == "as-server" {
+	if len(os.Args) >= 3 && os.Args[1] == "as-server" {
 		play(os.Args[2])
 		return
 	}

@@ -135,6 +135,11 @@ func play(mode string) {
 	case "crash":
 		fmt.Fprintln(os.Stderr, "API_KEY is not set")
 		os.Exit(2)
+	case "leaky":
+		fmt.Fprintln(os.Stderr, leak())
+		os.Exit(2)
+	case "chatty":
+		fmt.Println(strings.Repeat(".", 150), leak())
 	case "silent":
 		signal.Ignore(syscall.SIGTERM)
 		time.Sleep(time.Hour)
@@ -150,6 +155,20 @@ func play(mode string) {
 		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 100_000)+"out of memory")
 		os.Exit(3)
 		return nil
+	})
+
+	addTool(server, "dieLeaking", noFields, func(toolCall) *sdk.CallToolResult {
+		// The tail that is shown starts inside the key.
+		fmt.Fprint(os.Stderr, os.Getenv(keyVariable), strings.Repeat(".", tailBytes-len(leak())-15), leak())
+		os.Exit(3)
+		return nil
+	})
+
+	addTool(server, "failLeaking", noFields, func(toolCall) *sdk.CallToolResult {
+		result := says(leak())
+		result.StructuredContent = map[string]string{"why": leak()}
+		result.IsError = true
+		return result
 	})
 
 	addTool(server, "variable", oneText, func(c toolCall) *sdk.CallToolResult { return says("[" + os.Getenv(c.Get("text").Str()) + "]") })

@@ -23,7 +23,7 @@ func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
 		err = b.runTool(ctx, t)
 	}
 
-	failure := fault.From(err)
+	failure := fault.From(b.mask.Error(err))
 	if failure == nil || ctx.Err() != nil {
 		return
 	}
@@ -51,17 +51,17 @@ func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
 		return nil
 	}
 
-	reportProgress := func(progress string) { t.SendStatusText(protocol.Working, progress) }
+	reportProgress := func(progress string) { t.SendStatusText(protocol.Working, b.mask.Text(progress)) }
 	result, err := s.callWithProgress(ctx, tool.ID, arguments, reportProgress)
 	if err != nil {
 		return err
 	}
 
-	sendResult(t, tool, result)
+	b.sendResult(t, tool, result)
 	return nil
 }
 
-func sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
+func (b *bridge) sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
 	parts := resultParts(result)
 	failed := result.Get("isError").IsTrue()
 
@@ -69,7 +69,7 @@ func sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
 	case failed && len(parts) == 0:
 		t.SendStatusText(protocol.Failed, tool.ID+" failed, and did not say why.")
 	case failed:
-		t.SendStatus(protocol.Failed, parts...)
+		t.SendStatus(protocol.Failed, maskParts(b.mask, parts)...)
 	case len(parts) == 0:
 		t.SendStatusText(protocol.Completed, tool.ID+" returned nothing.")
 	default:
