@@ -199,6 +199,13 @@ func (f *follower) pollWhileSilent(ctx context.Context, endSubscription context.
 	}
 }
 
+func (r *Run) confirmation() timeline.Confirmation {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.timeline.Confirmation()
+}
+
 // recordWebhookFault shows in the timeline that polling had to stand in for the webhook.
 func (f *follower) recordWebhookFault(err *fault.Fault) {
 	f.run.record(timeline.Gap, protocol.CreatePush, timeline.EncodeRaw(err))

@@ -8,6 +8,7 @@ package run
 //     news, the task is polled instead.
 //   - Polls slow down as the task ages. With a webhook they are only a safety net.
 //   - A read that fails with a transient fault is retried, for longer the longer the turn has lasted.
+//   - A settled task is read once more if what was received may differ from what the agent produced.
 
 import (
 	"context"
@@ -15,6 +16,7 @@ import (
 	"net/http"
 	"time"
 
+	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run/timeline"
@@ -30,6 +32,8 @@ const (
 	staleQuestionTimeout = 2 * time.Minute
 	// refetchTimeout limits the last read of a finished task.
 	refetchTimeout = 5 * time.Second
+	// maxRefetches is how many times that read is made, if the agent's stored copy lags behind its events.
+	maxRefetches = 4
 )
 
 var (
@@ -229,21 +233,45 @@ func (f *follower) recordGap(operation protocol.Operation, err *fault.Fault) {
 	f.run.record(timeline.Gap, operation, timeline.EncodeRaw(&shown))
 }
 
-// refetchIfIncomplete gets a finished task once more if its artifacts may have been omitted, lost, repeated
-// or reordered.
+// refetchIfIncomplete gets a settled task once more if its artifacts may have been omitted, lost, repeated
+// or reordered. If that fails we keep what we have, and the timeline says that it is unconfirmed.
 func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome, task taskProgress) {
-	if !task.Status.State.IsTerminal() {
+	if !f.mayBeIncomplete(last, task) {
 		return
 	}
 
-	endedAfterGap := f.hadGap && last.operation == protocol.Subscribe
-	endedByBarePush := f.hasWebhook && last.operation == 0 && !task.hasArtifacts
-	if endedAfterGap || f.run.inbox.hasReceivedChunks() || endedByBarePush {
-		ctx, cancel := context.WithTimeout(ctx, refetchTimeout)
-		defer cancel()
+	ctx, cancel := context.WithTimeout(ctx, refetchTimeout)
+	defer cancel()
 
-		f.run.callTask(ctx, protocol.GetTask) // If this fails, we keep what we have.
+	for attempt := 1; ; attempt++ {
+		outcome := f.run.callTask(ctx, protocol.GetTask)
+
+		confirmation := f.run.confirmation()
+		mayCatchUp := outcome.hadEvent && confirmation.CopyLags && (confirmation.InDoubt || f.hasWebhook)
+		if !mayCatchUp || attempt == maxRefetches {
+			return
+		}
+
+		if err := clock.Sleep(ctx, f.run.clock(), firstRetryDelay<<(attempt-1)); err != nil {
+			return
+		}
 	}
+}
+
+func (f *follower) mayBeIncomplete(last exchangeOutcome, task taskProgress) bool {
+	wasJustRead := last.operation == protocol.GetTask || last.operation == protocol.GetResult
+	if wasJustRead || task.TaskID == "" {
+		return false
+	}
+
+	confirmation := f.run.confirmation()
+	if confirmation.InDoubt {
+		return true
+	}
+
+	endedAfterGap := f.hadGap && last.operation == protocol.Subscribe
+	endedByPush := f.hasWebhook && last.operation == 0 && !confirmation.HasFinalArtifacts
+	return task.Status.State.IsTerminal() && (endedAfterGap || endedByPush)
 }
 
 // explainMissingTask returns the fault for a turn that has no task to follow.

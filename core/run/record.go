@@ -17,8 +17,6 @@ type recordedBatch struct {
 	agentErr *fault.Fault
 	// hadEvent is set if there was any readable event other than an error.
 	hadEvent bool
-	// hadChunk is set if any event appended to an artifact.
-	hadChunk bool
 }
 
 // record folds raw entries of one kind that happened together, and stores and shows their masked copies.
@@ -211,7 +209,6 @@ func (r *Run) decodeEntries(entries []timeline.Entry) (recorded recordedBatch) {
 
 		recorded.agentErr = event.Fault
 		recorded.hadEvent = recorded.hadEvent || event.Fault == nil
-		recorded.hadChunk = recorded.hadChunk || event.Append
 	}
 
 	return recorded

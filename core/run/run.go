@@ -122,8 +122,7 @@ type taskProgress struct {
 	// questionIsStale is set if that question is known to be the one that was already answered.
 	questionIsStale bool
 	// turnIsOpen is set if the last turn has no recorded end.
-	turnIsOpen   bool
-	hasArtifacts bool
+	turnIsOpen bool
 	// continuedTaskID is the task that the last message was sent to, if it existed already.
 	continuedTaskID string
 }
@@ -151,7 +150,6 @@ func (r *Run) progressLocked() taskProgress {
 		stillAsks:       t.StillWaitsForUser(),
 		questionIsStale: t.QuestionKnownStale(),
 		turnIsOpen:      t.TurnOpen(),
-		hasArtifacts:    t.HasArtifacts(),
 		continuedTaskID: t.ContinuedTaskID(),
 	}
 }

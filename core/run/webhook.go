@@ -18,8 +18,6 @@ type inbox struct {
 
 	mu   sync.Mutex
 	hook *webhook.Hook
-	// receivedChunks is set once an artifact has arrived in pieces.
-	receivedChunks bool
 
 	// An agent may call before its answer to the message has reached us. While holding, calls wait in held.
 	holding bool
@@ -84,20 +82,8 @@ func (in *inbox) recordLocked(call webhook.Call) {
 	}
 
 	r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&call.Exchange))
-
-	recorded := r.record(timeline.Received, protocol.Webhook, call.Body)
-	if recorded.hadChunk {
-		in.receivedChunks = true
-	}
-
+	r.record(timeline.Received, protocol.Webhook, call.Body)
 	r.wake()
-}
-
-func (in *inbox) hasReceivedChunks() bool {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-
-	return in.receivedChunks
 }
 
 func (in *inbox) currentHook() *webhook.Hook {

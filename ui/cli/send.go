@@ -102,6 +102,7 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
 		Recorded:   c.follow.record,
 		Stream:     c.stream,
+		Delivery:   req.Delivery,
 	})
 
 	runner.Runs.Webhooks.Configure(c.webhook)

@@ -76,6 +76,7 @@ func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agen
 		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
 		Recorded:   a.flags.record,
 		Stream:     a.printEvents,
+		Delivery:   a.delivery,
 		BareTask:   true,
 	})
 

@@ -24,6 +24,9 @@ const (
 	Webhook Kind = "webhook"
 )
 
+// DuplicateNote is the Note of a call to a webhook that is known to repeat an earlier one.
+const DuplicateNote = "A duplicate, which was ignored"
+
 // Timing is how long the steps of an exchange took. FirstByte and Total count from its start.
 // The others are zero on a reused connection.
 type Timing struct {

@@ -21,11 +21,24 @@ const (
 	maxRejectedCalls = 100
 )
 
+// deliveryIDHeaders are the headers in which senders and queues name a delivery, keeping the name when they retry
+// it. A2A defines none. X-Request-Id and its like are left out, since all the calls of a task may share one.
+var deliveryIDHeaders = []string{
+	"Idempotency-Key",
+	"X-Idempotency-Key",
+	"Webhook-Id",
+	"Svix-Id",
+	"Ce-Id",
+	"X-Delivery-Id",
+	"X-CloudTasks-TaskName",
+	"Upstash-Message-Id",
+}
+
 // Call is one call to a hook.
 type Call struct {
 	traffic.Exchange
 	Body string
-	// Accepted is false for a call that was rejected, and for a duplicate.
+	// Accepted is false for a call that was rejected, and for one whose delivery id shows it to be a duplicate.
 	Accepted bool
 }
 
@@ -41,7 +54,7 @@ type Hook struct {
 	mu sync.Mutex
 	// onCall is nil once the hook is closed.
 	onCall func(Call)
-	// seen holds the digests of the bodies that were accepted in this turn.
+	// seen holds the digests of the calls with a delivery id that were accepted in this turn.
 	seen     map[[sha256.Size]byte]bool
 	rejected int
 }
@@ -131,9 +144,9 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 	recording.SetResponse(&http.Response{Proto: request.Proto, StatusCode: status})
 
 	if rejection == nil {
-		call.Accepted = h.markSeen(body)
+		call.Accepted = h.markSeen(deliveryID(request.Header), body)
 		if !call.Accepted {
-			recording.SetNote("A duplicate, which was ignored")
+			recording.SetNote(traffic.DuplicateNote)
 		}
 	}
 
@@ -141,9 +154,24 @@ func (h *Hook) handleCall(request *http.Request, body string, status int, reject
 	h.onCall(call)
 }
 
-// markSeen remembers a body, and reports whether it is new in this turn.
-func (h *Hook) markSeen(body string) (isNew bool) {
-	digest := sha256.Sum256([]byte(body))
+// deliveryID returns the id that a call's sender gave it, or "".
+func deliveryID(header http.Header) string {
+	for _, name := range deliveryIDHeaders {
+		if id := header.Get(name); id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+// markSeen remembers a call, and reports whether it is new in this turn. One without a delivery id always is,
+// since an agent may well send the same chunk twice.
+func (h *Hook) markSeen(deliveryID, body string) (isNew bool) {
+	if deliveryID == "" {
+		return true
+	}
+
+	digest := sha256.Sum256([]byte(deliveryID + "\n" + body))
 	if h.seen[digest] {
 		return false
 	}

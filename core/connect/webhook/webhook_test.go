@@ -96,6 +96,14 @@ func (h *testHook) notify(t *testing.T, body string, wantStatus int) {
 	post(t, h.Config.URL, h.tokenHeader(), body, wantStatus)
 }
 
+// deliver posts a body with a delivery id.
+func (h *testHook) deliver(t *testing.T, id, body string) {
+	t.Helper()
+	header := h.tokenHeader()
+	header.Set("Idempotency-Key", id)
+	post(t, h.Config.URL, header, body, http.StatusOK)
+}
+
 var httpClient = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 
 // post may be called from any goroutine.
@@ -276,14 +284,27 @@ func TestABodyThatIsCutShortIsRejected(t *testing.T) {
 	}
 }
 
+func TestAnEqualBodyIsNoDuplicateWithoutTheSameDeliveryID(t *testing.T) {
+	hook := openHook(t, newTestReceiver(t))
+	hook.notify(t, "ha", http.StatusOK)
+	hook.notify(t, "ha", http.StatusOK)
+	hook.deliver(t, "1", "ha")
+	hook.deliver(t, "2", "ha")
+	hook.deliver(t, "2", "ho")
+
+	if got := hook.acceptedBodies(); !slices.Equal(got, []string{"ha", "ha", "ha", "ha", "ho"}) {
+		t.Errorf("accepted %q", got)
+	}
+}
+
 func TestADuplicateIsIgnoredUntilTheNextTurn(t *testing.T) {
 	hook := openHook(t, newTestReceiver(t))
 	for _, body := range []string{"a", "b", "a"} {
-		hook.notify(t, body, http.StatusOK)
+		hook.deliver(t, "id of "+body, body)
 	}
 
 	hook.NewTurn()
-	hook.notify(t, "a", http.StatusOK)
+	hook.deliver(t, "id of a", "a")
 
 	if got := hook.acceptedBodies(); !slices.Equal(got, []string{"a", "b", "a"}) {
 		t.Fatalf("accepted %q", got)
@@ -300,7 +321,7 @@ func TestOnlyOneOfManyConcurrentDuplicatesIsAccepted(t *testing.T) {
 
 	var callers sync.WaitGroup
 	for range 20 {
-		callers.Go(func() { hook.notify(t, "event", http.StatusOK) })
+		callers.Go(func() { hook.deliver(t, "1", "event") })
 	}
 	callers.Wait()
 

@@ -28,10 +28,14 @@ var (
 func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
 	r := &t.results
 	o := r.find(event.Artifacts[0].ID)
-	if o != nil && mayRedeliver(entry.Operation) && o.absorbReplay(event) {
+
+	absorbed, cast := t.absorbChunk(entry.Operation, o, event)
+	if absorbed {
+		o.doubt |= cast
 		return false, false
 	}
 
+	t.outcome = nil
 	artifact := event.Artifacts[0] // Read only here, since absorbReplay may have revised it.
 	if event.Append && o != nil {
 		o.join(artifact.Parts, true)
@@ -50,7 +54,40 @@ func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (i
 
 	r.recordChunk(o, index, entry.At)
 	o.ended = event.LastChunk
+	o.doubt |= cast
 	return isRow, true
+}
+
+// absorbChunk reports whether a chunk adds nothing to its artifact, which is nil if it is new. It also returns
+// the doubt that the chunk casts on the artifact.
+func (t *Timeline) absorbChunk(
+	operation protocol.Operation, o *output, chunk *protocol.Event,
+) (absorbed bool, cast doubt) {
+	switch {
+	case !mayRedeliver(operation):
+		return false, 0
+	case o != nil && o.final: // The finished task already held this chunk.
+		return true, 0
+	case operation == protocol.Webhook:
+		return t.absorbPushedChunk(o, chunk)
+	case o == nil && chunk.Append:
+		return false, doubtGap
+	case o == nil:
+		return false, 0
+	}
+
+	wasReplaying := !chunk.Append || len(o.replay.remaining) > 0
+	absorbed = o.absorbReplay(chunk)
+
+	// The subscription has then brought the whole artifact, from its start.
+	if caughtUp := wasReplaying && len(o.replay.remaining) == 0; caughtUp {
+		o.doubt = 0
+		if absorbed || chunk.Append {
+			t.noteReplay(provenReplay)
+		}
+	}
+
+	return absorbed, 0
 }
 
 // checkArtifactStart adds a finding if an update that starts an artifact has the wrong append flag.
@@ -127,9 +164,18 @@ func (r *results) recordChunk(o *output, index int, at time.Duration) {
 	}
 }
 
+// taskCopy says where a whole task came from, and so how far its artifacts can be trusted.
+type taskCopy struct {
+	entry   int
+	isFinal bool
+	// isSettled is set if the task has ended or asks, so that its artifacts hold all that has been produced.
+	isSettled bool
+	// isInStream is set for a frame of the stream that answers the message, in which nothing is missed.
+	isInStream bool
+}
+
 // addSnapshot folds in a whole task's artifacts, and returns the updates that would have had the same effect.
-func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protocol.Event) {
-	isFinal := task.Status.State.IsTerminal()
+func (r *results) addSnapshot(task *protocol.Event, source taskCopy) (updates []protocol.Event) {
 	unnamedCount := 0
 	for i, artifact := range task.Artifacts {
 		if artifact.ID == "" { // Only its position can identify it.
@@ -140,15 +186,19 @@ func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protoc
 			unnamedCount++
 		}
 
-		if update, changed := r.reconcile(artifact, index, isFinal); changed {
+		if len(artifact.Parts) == 0 && r.find(artifact.ID) != nil { // The task only lists it.
+			continue
+		}
+
+		if update, changed := r.reconcile(artifact, source); changed {
 			updates = append(updates, update)
 		}
 	}
 
-	if isFinal && task.Status.Message == nil && len(task.History) > 0 {
+	if source.isFinal && task.Status.Message == nil && len(task.History) > 0 {
 		last := task.History[len(task.History)-1]
 		if !last.FromUser {
-			r.lastMessage = Result{Title: "Message", Parts: last.Parts, Entry: index}
+			r.lastMessage = Result{Title: "Message", Parts: last.Parts, Entry: source.entry}
 		}
 	}
 
@@ -156,20 +206,26 @@ func (r *results) addSnapshot(task *protocol.Event, index int) (updates []protoc
 }
 
 // reconcile merges one artifact of a whole task with what is known of it.
-func (r *results) reconcile(artifact protocol.Artifact, index int, isFinal bool) (update protocol.Event, changed bool) {
+func (r *results) reconcile(artifact protocol.Artifact, source taskCopy) (update protocol.Event, changed bool) {
 	update = protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
 	known := r.find(artifact.ID)
 	if known == nil {
-		r.put(artifact, index)
+		r.put(artifact, source.entry).confirm(source)
 		return update, true
 	}
 
 	added, extendsKnown := cutPrefix(artifact.Parts, known.Parts)
 	_, isPrefixOfKnown := cutPrefix(known.Parts, artifact.Parts)
-	isSame := isPrefixOfKnown && extendsKnown
+	if isPrefixOfKnown && extendsKnown {
+		if source.isSettled {
+			known.confirm(source)
+		}
+		return update, false
+	}
+
 	// The agent's stored copy of an unfinished task may lag a little behind its stream.
-	lags := isPrefixOfKnown && !isFinal
-	if isSame || lags {
+	overrules := source.isFinal || (source.isSettled && known.doubt != 0)
+	if isPrefixOfKnown && !overrules {
 		return update, false
 	}
 
@@ -179,10 +235,24 @@ func (r *results) reconcile(artifact protocol.Artifact, index int, isFinal bool)
 
 	if extendsKnown && known.Chunks > 0 {
 		known.join(added, true)
-		r.recordChunk(known, index, 0)
+		r.recordChunk(known, source.entry, 0)
 	} else {
-		r.put(artifact, index)
+		known = r.put(artifact, source.entry)
 	}
 
+	known.confirm(source)
 	return update, true
+}
+
+// confirm notes that an artifact is now just as a whole task has it.
+func (o *output) confirm(source taskCopy) {
+	o.final = source.isFinal
+
+	switch {
+	case source.isSettled:
+		o.doubt = 0
+		o.replay = replay{}
+	case !source.isInStream:
+		o.doubt |= doubtPartial
+	}
 }

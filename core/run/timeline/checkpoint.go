@@ -13,7 +13,7 @@ import (
 )
 
 // foldVersion must be raised whenever the fold changes, so that older checkpoints are not used.
-const foldVersion = 2
+const foldVersion = 3
 
 // checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
 // pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
@@ -28,6 +28,7 @@ type checkpoint struct {
 	TurnEvents int
 	Whole      *protocol.Event // Timeline.outcome.
 	Rows       rowIndex
+	Doubt      doubt
 
 	Outputs   []savedOutput
 	Current   []int // results.outputs, as indexes into Outputs.
@@ -41,13 +42,16 @@ type checkpoint struct {
 }
 
 type savedOutput struct {
-	Result   Result
-	Artifact protocol.Artifact
-	Chunks   rowIndex
-	Joined   bool
-	Ended    bool
-	Heard    []protocol.Part // replay.received.
-	ToCome   []protocol.Part // replay.remaining.
+	Result      Result
+	Artifact    protocol.Artifact
+	Chunks      rowIndex
+	Joined      bool
+	Ended       bool
+	Final       bool
+	Doubt       doubt
+	Heard       []protocol.Part // replay.received.
+	ToCome      []protocol.Part // replay.remaining.
+	StartLength int
 	// Lengths holds the length of each of the result's parts. Their contents follow the checkpoint.
 	Lengths []int
 }
@@ -60,7 +64,7 @@ type savedExchange struct {
 	Bytes    int64
 }
 
-const flagCount = 10
+const flagCount = 12
 
 // flags lists the timeline's bools. They are stored by position, so the order must not change.
 func (t *Timeline) flags() [flagCount]*bool {
@@ -75,6 +79,8 @@ func (t *Timeline) flags() [flagCount]*bool {
 		&t.seen.replaying,
 		&t.results.lastMessageIsFinal,
 		&t.results.joined,
+		&t.hasStoredAnswer,
+		&t.copyLags,
 	}
 }
 
@@ -90,6 +96,7 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 		TurnEvents: t.turnEvents,
 		Whole:      t.outcome,
 		Rows:       t.rows,
+		Doubt:      t.doubt,
 	}
 	if t.Fault != nil {
 		withoutCause := *t.Fault
@@ -141,13 +148,16 @@ func (c *checkpoint) saveResults(r *results) (contents []string) {
 
 func newSavedOutput(o *output) savedOutput {
 	saved := savedOutput{
-		Result:   o.snapshot(),
-		Artifact: o.artifact,
-		Chunks:   o.chunks,
-		Joined:   o.joined,
-		Ended:    o.ended,
-		Heard:    o.replay.received,
-		ToCome:   o.replay.remaining,
+		Result:      o.snapshot(),
+		Artifact:    o.artifact,
+		Chunks:      o.chunks,
+		Joined:      o.joined,
+		Ended:       o.ended,
+		Final:       o.final,
+		Doubt:       o.doubt,
+		Heard:       o.replay.received,
+		ToCome:      o.replay.remaining,
+		StartLength: o.replay.startLength,
 	}
 	for i, part := range o.Parts {
 		saved.Lengths = append(saved.Lengths, len(part.Content))
@@ -194,6 +204,7 @@ func Restore(data []byte) *Timeline {
 		exchanges:        c.restoreExchanges(),
 		seen:             seenEvents{incomplete: true},
 		outcome:          c.Whole,
+		doubt:            c.Doubt,
 		continuedTaskID:  c.Continues,
 		turnEvents:       c.TurnEvents,
 	}
@@ -217,7 +228,9 @@ func (c *checkpoint) restoreResults(contents *bytes.Buffer) results {
 			chunks:   saved.Chunks,
 			joined:   saved.Joined,
 			ended:    saved.Ended,
-			replay:   replay{received: saved.Heard, remaining: saved.ToCome},
+			final:    saved.Final,
+			doubt:    saved.Doubt,
+			replay:   replay{received: saved.Heard, remaining: saved.ToCome, startLength: saved.StartLength},
 		}
 	}
 

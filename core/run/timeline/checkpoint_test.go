@@ -21,13 +21,15 @@ import (
 func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	fields := map[reflect.Type]string{
 		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results exchanges seen outcome updates " +
+			"doubt hasStoredAnswer copyLags " +
 			"turnOpen isConsole inGap awaitingAgent repliedWithMessage continuedTaskID questionGuessed turnEvents",
-		reflect.TypeFor[results]():    "outputs byID unnamed chunked lastMessage lastMessageIsFinal joined",
-		reflect.TypeFor[output]():     "Result artifact tail chunks joined ended replay",
-		reflect.TypeFor[replay]():     "received remaining",
-		reflect.TypeFor[exchanges]():  "all latest",
-		reflect.TypeFor[Exchange]():   "Exchange Request At frames bytes",
-		reflect.TypeFor[seenEvents](): "replaying list set incomplete",
+		reflect.TypeFor[results]():   "outputs byID unnamed chunked lastMessage lastMessageIsFinal joined",
+		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended final doubt replay",
+		reflect.TypeFor[replay]():    "received remaining startLength",
+		reflect.TypeFor[exchanges](): "all latest",
+		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes",
+		reflect.TypeFor[seenEvents](): "replaying match set list remarks indexed turnStart incomplete " +
+			"lastStamp lastHash stampsShared trustedStamp lastWasEqual",
 	}
 	for kind, want := range fields {
 		var names []string
@@ -128,7 +130,7 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "updates"),
-		cmpopts.IgnoreFields(seenEvents{}, "list", "set", "incomplete"),
+		cmp.Comparer(func(a, b seenEvents) bool { return a.replaying == b.replaying }), // The rest is refolded.
 	}
 
 	rapid.Check(t, func(t *rapid.T) {

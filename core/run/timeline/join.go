@@ -19,7 +19,10 @@ type output struct {
 	// joined is set once a chunk has been appended.
 	joined bool
 	// ended is set once the last chunk has come.
-	ended  bool
+	ended bool
+	// final is set once it has been read from the finished task.
+	final  bool
+	doubt  doubt
 	replay replay
 }
 

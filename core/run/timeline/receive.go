@@ -3,7 +3,6 @@ package timeline
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"time"
 
 	"a2adesk/core/base/finding"
@@ -28,7 +27,10 @@ func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (i
 	isRow, isNew = t.addEvent(entry, index, event)
 
 	isNewAndReadable := isNew && event.Kind != protocol.Unreadable
-	if isNewAndReadable || len(t.updates) > 0 {
+	// An agent that answers each subscription with the same remark must not be subscribed to for ever.
+	mayBeEcho := entry.Operation == protocol.Subscribe && t.seen.lastWasEqual &&
+		event.Kind != protocol.TaskEvent && isRemark(event)
+	if (isNewAndReadable || len(t.updates) > 0) && !mayBeEcho {
 		t.Advances++
 	}
 
@@ -65,7 +67,6 @@ func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRo
 		isNew = t.addTask(operation, index, event)
 		return isNew || endsGap || len(t.updates) > 0, isNew
 	case protocol.ArtifactEvent:
-		t.outcome = nil
 		return t.addArtifact(entry, index, event)
 	default:
 		isNew = t.addStatusOrMessage(operation, index, event)
@@ -90,13 +91,61 @@ func (t *Timeline) addError(operation protocol.Operation, event *protocol.Event)
 }
 
 func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, event *protocol.Event) (isNew bool) {
-	if repeated := t.seen.record(operation, event); repeated {
-		return false
-	}
-	if operation == protocol.Webhook && t.isOutdated(event.Status) {
-		return false
+	var repeated bool
+	if isRemark(event) {
+		repeated = t.absorbRemark(operation, index, event)
+	} else {
+		repeated = t.isRepeatedStatus(operation, event)
 	}
 
+	isPushed := operation == protocol.Webhook
+	switch {
+	case repeated && isPushed:
+		t.noteDuplicate()
+		return false
+
+	case repeated:
+		return false
+
+	case isPushed && t.isOutdated(event.Status):
+		if isRemark(event) {
+			t.doubt |= doubtOrder
+		}
+		return false
+
+	case operation == protocol.Subscribe && isSettled(event.Status.State):
+		t.endSubscription(index)
+	}
+
+	t.applyStatusOrMessage(index, event)
+	return true
+}
+
+// endSubscription handles a subscription that has seen its task settle. A replay would have caught up by
+// now, so whatever still looks like the start of one was new.
+func (t *Timeline) endSubscription(index int) {
+	t.endMatch(false)
+
+	for _, o := range t.results.outputs {
+		if len(o.replay.remaining) == 0 {
+			continue
+		}
+
+		artifact := o.artifact
+		artifact.ID = o.ID
+		artifact.Parts = o.replay.received
+		t.results.put(artifact, index).doubt = doubtGap
+		t.addUpdate(protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}})
+	}
+}
+
+func (t *Timeline) addUpdate(update protocol.Event) {
+	update.TaskID = t.TaskID
+	update.ContextID = t.ContextID
+	t.updates = append(t.updates, update)
+}
+
+func (t *Timeline) applyStatusOrMessage(index int, event *protocol.Event) {
 	t.outcome = nil
 	switch {
 	case event.Kind == protocol.StatusEvent:
@@ -108,8 +157,6 @@ func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, e
 		t.awaitingAgent = false
 		t.outcome = new(*event)
 	}
-
-	return true
 }
 
 // addTask folds in a whole task. After a turn's first frame, a task that was read or pushed is new
@@ -120,17 +167,38 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 		return false
 	}
 
+	if isSettled(task.Status.State) {
+		t.abandonMatch()
+	}
+
 	isPushed := operation == protocol.Webhook
 	statusChanged := !sameStatus(t.Status, task.Status)
 	isStale := t.detectStaleQuestion(operation, task.Status)
-	repeated := t.seen.record(operation, task)
+
+	var repeated bool
+	if isRemark(task) {
+		repeated = t.isStaleRemark(operation, task)
+	} else {
+		repeated = t.isRepeatedStatus(operation, task) && isPushed
+	}
+
 	repeatsEarlierStatus := repeated && statusChanged
 	if isPushed && (repeatsEarlierStatus || t.isOutdated(task.Status)) {
 		return false
 	}
 
-	updates := t.results.addSnapshot(task, index)
+	// Only a read that starts a turn can find that a waiting task has gone back to work.
+	readsSettledTask := operation == protocol.GetTask && t.turnEvents > 1 && t.Settled()
+	t.copyLags = readsSettledTask && !isSettled(task.Status.State)
+	if t.copyLags {
+		return false
+	}
+
+	updates := t.addCopy(operation, index, task, isStale)
 	if t.startsReplay(operation, task.Status) {
+		t.noteReplay(likelyReplay)
+		statusChanged = false
+	} else if repeatsEarlierStatus {
 		statusChanged = false
 	} else if statusChanged || t.awaitingAgent {
 		t.setStatus(task.Status, index)
@@ -150,12 +218,27 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 		updates = append(updates, protocol.Event{Kind: protocol.StatusEvent, Status: task.Status})
 	}
 	for _, update := range updates {
-		update.TaskID = t.TaskID
-		update.ContextID = t.ContextID
-		t.updates = append(t.updates, update)
+		t.addUpdate(update)
 	}
 
 	return false
+}
+
+// addCopy folds in the artifacts of a whole task. isStale is set if it shows a question that has been answered.
+func (t *Timeline) addCopy(
+	operation protocol.Operation, index int, task *protocol.Event, isStale bool,
+) (updates []protocol.Event) {
+	source := taskCopy{
+		entry:      index,
+		isFinal:    task.Status.State.IsTerminal(),
+		isSettled:  isSettled(task.Status.State) && !isStale,
+		isInStream: operation == protocol.Stream,
+	}
+	if source.isSettled && (len(task.Artifacts) > 0 || task.Status.Message != nil) {
+		t.hasStoredAnswer = true
+	}
+
+	return t.results.addSnapshot(task, source)
 }
 
 // startsReplay reports whether a task's status shows that the agent is replaying the stream from its start.
@@ -166,7 +249,7 @@ func (t *Timeline) startsReplay(operation protocol.Operation, status protocol.St
 // setOutcome keeps a task as the run's outcome, unless the timeline knows more than the task holds.
 func (t *Timeline) setOutcome(task *protocol.Event) {
 	isCurrent := t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID)
-	if !isCurrent {
+	if !isCurrent || (isSettled(task.Status.State) && t.results.hasDoubt()) {
 		t.outcome = nil
 		return
 	}
@@ -204,16 +287,6 @@ func QuestionFingerprint(status protocol.Status) string {
 
 	sum := sha256.Sum256([]byte(status.Timestamp + "\n" + message.ID + "\n" + message.Text()))
 	return hex.EncodeToString(sum[:8])
-}
-
-func sameStatus(a, b protocol.Status) bool {
-	if a.State != b.State {
-		return false
-	}
-	if a.Message == nil || b.Message == nil {
-		return a.Message == b.Message
-	}
-	return slices.EqualFunc(a.Message.Parts, b.Message.Parts, samePart)
 }
 
 // isOutdated reports whether a status is older than the current one, as a late webhook call's is.

@@ -14,6 +14,8 @@ type replay struct {
 	received []protocol.Part
 	// remaining holds the parts of the artifact that have not.
 	remaining []protocol.Part
+	// startLength is how many of the received parts came in the first chunk.
+	startLength int
 }
 
 // absorbReplay reports whether a chunk only repeats what the artifact holds. If a replay goes past
@@ -21,7 +23,7 @@ type replay struct {
 // differ, the chunk is revised to hold the whole artifact as it has been sent this time.
 func (o *output) absorbReplay(chunk *protocol.Event) bool {
 	if !chunk.Append {
-		o.replay = replay{remaining: o.Parts}
+		o.replay = replay{remaining: o.Parts, startLength: len(chunk.Artifacts[0].Parts)}
 	}
 	if len(o.replay.remaining) == 0 {
 		return false
@@ -32,7 +34,8 @@ func (o *output) absorbReplay(chunk *protocol.Event) bool {
 	remaining, matches := cutPrefix(o.replay.remaining, parts)
 	endsEarly := chunk.LastChunk && len(remaining) > 0
 	if matches && !endsEarly {
-		o.replay = replay{received: received, remaining: remaining}
+		o.replay.received = received
+		o.replay.remaining = remaining
 		return true
 	}
 

@@ -58,9 +58,6 @@ func (r *results) includesLastMessage() bool {
 	return r.lastMessage.Parts != nil && (len(r.outputs) == 0 || r.lastMessageIsFinal)
 }
 
-// HasArtifacts reports whether any artifact has been received.
-func (t *Timeline) HasArtifacts() bool { return len(t.results.byID) > 0 }
-
 // ResultCount returns the number of results.
 func (t *Timeline) ResultCount() int {
 	if t.results.includesLastMessage() && t.Status.State.IsTerminal() {

@@ -135,7 +135,7 @@ func (r *Row) addMessageResult(title string, message *protocol.Message) {
 
 func artifactResults(artifacts []protocol.Artifact, index int) []Result {
 	var folded results
-	folded.addSnapshot(&protocol.Event{Artifacts: artifacts}, index)
+	folded.addSnapshot(&protocol.Event{Artifacts: artifacts}, taskCopy{entry: index})
 
 	all := make([]Result, len(folded.outputs))
 	for i, o := range folded.outputs {

@@ -29,6 +29,13 @@ type Timeline struct {
 	// updates is the buffer that Add returns.
 	updates []protocol.Event
 
+	// doubt is about the remarks, and about artifacts that may have been missed. Each known artifact has its own.
+	doubt doubt
+	// hasStoredAnswer is set if the settled task has been read, with an answer in it, since the last gap.
+	hasStoredAnswer bool
+	// copyLags is set if the task has settled, but had not in the last copy of it that was read.
+	copyLags bool
+
 	turnOpen  bool
 	isConsole bool
 	// inGap is set from a gap until the task's next event.
@@ -85,7 +92,7 @@ type Finding struct {
 
 // Add folds in the next entry, with the event that Decode returned for it. It reports whether the
 // event is new as a whole. If the event partly repeats what was known, updates holds the new part,
-// and is valid until the next call.
+// and is valid until the next call. It also holds any earlier events that have only now proved to be new.
 func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates []protocol.Event) {
 	index := t.Entries
 	wasWaitingForUser := t.Settled() && t.Status.State.IsWaiting()
@@ -108,6 +115,9 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates 
 		if t.TaskID == "" {
 			t.TaskID = t.exchanges.createdTaskID()
 		}
+		if entry.Operation == protocol.Subscribe && t.exchanges.latest[protocol.Subscribe].Over {
+			t.abandonMatch()
+		}
 	case entry.Kind == Gap:
 		isRow = true
 		isNew = true
@@ -124,9 +134,12 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates 
 	}
 
 	if isRow {
-		t.rows.add(index)
-		t.Rows++
+		t.addRow(index)
 		t.Elapsed = entry.At
+	}
+	mayChangeResults := entry.Kind == Received && entry.Operation != protocol.Console
+	if entry.Kind == Closed || (mayChangeResults && !t.turnOpen) { // A webhook may be called after the turn.
+		t.reportDoubts()
 	}
 
 	// Every entry counts, not only the answer, since the task may be polled while its question is open.
@@ -134,7 +147,17 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates 
 		t.Waited += t.Elapsed - elapsedBefore
 	}
 
+	if isNew && len(t.updates) > 0 { // Those came before it.
+		t.updates = append(t.updates, *event)
+		isNew = false
+	}
+
 	return isNew, t.updates
+}
+
+func (t *Timeline) addRow(entry int) {
+	t.rows.add(entry)
+	t.Rows++
 }
 
 func (t *Timeline) addGap(operation protocol.Operation) {
@@ -142,7 +165,12 @@ func (t *Timeline) addGap(operation protocol.Operation) {
 	if t.TaskID == "" {
 		t.TaskID = t.continuedTaskID
 	}
+
+	t.abandonMatch()
 	t.results.resetReplays()
+	if operation.IsStreaming() {
+		t.doubtStream()
+	}
 }
 
 // addSent folds in a request. Each gets a row, except the reads by which an open turn follows its task.
@@ -158,7 +186,17 @@ func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) 
 	}
 
 	t.turnOpen = true
-	t.seen.replaying = operation == protocol.Subscribe
+	if operation != protocol.GetTask { // A silent subscription is polled while it stays open.
+		t.abandonMatch()
+	}
+	if operation == protocol.Subscribe {
+		t.seen.startMatch()
+		t.results.resetReplays()
+		t.doubtStream()
+	}
+	if operation == protocol.GetTask && t.streamLeftOff() {
+		t.doubtStream()
+	}
 	if operation.SendsMessage() {
 		t.awaitAgent(event.Message)
 	}
@@ -170,6 +208,7 @@ func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) 
 func (t *Timeline) awaitAgent(message *protocol.Message) {
 	t.awaitingAgent = true
 	t.repliedWithMessage = false
+	t.seen.turnStart = len(t.seen.remarks)
 
 	t.continuedTaskID = ""
 	if message != nil {
@@ -192,6 +231,7 @@ func (t *Timeline) addClosed(operation protocol.Operation, failure *fault.Fault)
 
 	t.turnOpen = false
 	t.inGap = false
+	t.abandonMatch()
 
 	// A message that was refused, or never sent, changes nothing: an open question stays open.
 	if !mayHaveArrived(failure) {

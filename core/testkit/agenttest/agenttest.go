@@ -193,5 +193,50 @@ func Artifact(id, parts string, appended bool) string {
 	return fmt.Sprintf(format, appended, artifact)
 }
 
+// Push calls the webhook that a 1.0 message came with. The delivery id is left out if it is empty.
+func (r Request) Push(t testing.TB, deliveryID, body string) {
+	t.Helper()
+	config := r.At("/params/configuration/taskPushNotificationConfig")
+
+	call, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, config.Get("url").Str(), strings.NewReader(body))
+	call.Close = true
+	call.Header.Set("A2A-Notification-Token", config.Get("token").Str())
+	if deliveryID != "" {
+		call.Header.Set("Idempotency-Key", deliveryID)
+	}
+
+	response, err := http.DefaultClient.Do(call)
+	if err != nil {
+		t.Error(err)
+		return
+	}
+	_ = response.Body.Close()
+}
+
+// Chunks returns the updates that send the artifact "a" in pieces.
+func Chunks(pieces ...string) (updates []string) {
+	for i, piece := range pieces {
+		updates = append(updates, Artifact("a", TextParts(piece), i > 0))
+	}
+	return updates
+}
+
+// Remark returns an update of a working task with a text. An empty id or timestamp is left out.
+func Remark(text, id, timestamp string) string {
+	update := Status("WORKING", TextParts(text))
+	if timestamp != "" {
+		update = strings.Replace(update, `"state"`, `"timestamp":"`+timestamp+`","state"`, 1)
+	}
+	if id == "" {
+		return strings.Replace(update, `"messageId":"m",`, "", 1)
+	}
+	return strings.Replace(update, `"messageId":"m"`, `"messageId":"`+id+`"`, 1)
+}
+
+// AsTask turns a status update into the task that has that status.
+func AsTask(update string) string {
+	return strings.Replace(update, `"statusUpdate":{"taskId"`, `"task":{"id"`, 1)
+}
+
 // TextParts returns a list of one text part.
 func TextParts(text string) string { return `[{"text":` + jsondoc.NewString(text).String() + `}]` }

@@ -2,8 +2,11 @@ package output
 
 import (
 	"cmp"
+	"sync"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 )
@@ -17,6 +20,8 @@ type RunOptions struct {
 	Recorded bool
 	// Stream prints each event as it arrives.
 	Stream bool
+	// Delivery is how the events arrive, which decides whether an artifact can be printed as it comes.
+	Delivery run.Delivery
 	// BareTask prints a task's JSON without the wrapper that names its kind.
 	BareTask bool
 }
@@ -26,36 +31,67 @@ type RunPrinter struct {
 	out     *Printer
 	options RunOptions
 
+	// mu guards finished, and makes Finish wait for Receive: a webhook may be called after the turn is over.
+	mu       sync.Mutex
+	finished bool
+
 	// buffer is reused for each line of JSON.
 	buffer []byte
 	// inBlock is set while more chunks of the artifact blockArtifactID may be added to its text block.
 	inBlock         bool
 	blockArtifactID string
+
+	holdback holdback
 }
 
 // NewRunPrinter returns a printer for one run.
 func NewRunPrinter(out *Printer, options RunOptions) *RunPrinter {
-	return &RunPrinter{out: out, options: options}
+	p := &RunPrinter{out: out, options: options}
+	p.holdback.active = options.Delivery == run.Push
+	return p
 }
 
 // Receive is the run's listener.
 func (p *RunPrinter) Receive(events []*protocol.Event) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	if p.finished {
+		return
+	}
+
 	for _, event := range events {
 		switch {
 		case event.Kind == protocol.ErrorEvent:
-			p.closeBlock()
-			p.out.Warn("Gap: " + event.Fault.Message)
+			p.reportGap(event.Fault)
 		case event.Kind == protocol.Unreadable || !p.options.Stream:
 			// Finish reports these.
-		case p.out.IsJSON():
-			p.buffer = event.AppendJSON(p.buffer[:0])
-			p.out.RawJSON(string(p.buffer))
-		default:
-			p.printEvent(event)
+		case !p.holdback.hold(event):
+			p.print(event)
 		}
 	}
 
 	_ = p.out.Flush() // The last Flush reports the error.
+}
+
+func (p *RunPrinter) reportGap(gap *fault.Fault) {
+	p.closeBlock()
+	p.out.Warn("Gap: " + gap.Message)
+
+	if p.options.Stream && p.options.Delivery == run.Stream && !p.holdback.active {
+		p.holdback.active = true
+		p.out.Warn("The rest of the artifacts will be printed at the end, once they can be checked against the task.")
+	}
+}
+
+func (p *RunPrinter) print(event *protocol.Event) {
+	if !p.out.IsJSON() {
+		p.printEvent(event)
+		return
+	}
+
+	p.buffer = event.AppendJSON(p.buffer[:0])
+	p.out.RawJSON(string(p.buffer))
 }
 
 func (p *RunPrinter) printEvent(event *protocol.Event) {

@@ -18,7 +18,14 @@ const MaskedNote = "Note: secrets in what the agent sent are masked, so this cop
 // Finish prints how the run ended. It returns an error only if the run could not be followed or saved:
 // a task that failed is not one.
 func (p *RunPrinter) Finish(r *run.Run) error {
+	p.mu.Lock()
+	p.finished = true
+	p.mu.Unlock()
+
 	snapshot := r.Snapshot()
+	for _, event := range p.holdback.release(r) {
+		p.print(&event)
+	}
 	p.closeBlock()
 
 	if !p.out.IsJSON() {
