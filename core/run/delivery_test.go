@@ -38,11 +38,13 @@ type stretch struct {
 	Missed, Sent int
 }
 
+var anyPiece = rapid.SampledFrom([]string{"ha", "ha", "h", "a", " not"})
+
 var anyStory = rapid.Custom(func(t *rapid.T) story {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	s := story{
 		Delivery:       rapid.SampledFrom([]run.Delivery{run.Stream, run.Push, run.Poll}).Draw(t, "delivery"),
-		Pieces:         rapid.SliceOfN(rapid.SampledFrom([]string{"ha", "ha", "h", "a", " not"}), 1, 10).Draw(t, "pieces"),
+		Pieces:         rapid.SliceOfN(anyPiece, 1, 10).Draw(t, "pieces"),
 		Form:           pick("chunks", "chunks", "remarks with ids", "bare remarks"),
 		Store:          pick("whole", "no artifacts", "error"),
 		HasDeliveryIDs: rapid.Bool().Draw(t, "ids"),
@@ -60,8 +62,7 @@ var anyStory = rapid.Custom(func(t *rapid.T) story {
 		})
 	}
 
-	// Of a remark that never arrives, or only after a later one, there is no sign. Nor of a lost first chunk
-	// that has no others.
+	// A lost call leaves no sign if it held a remark, or if no chunk that appends arrives.
 	for i := range s.Pieces {
 		mayBeLost := s.Form == "chunks" && len(s.Pieces) > 2 && i < len(s.Pieces)-1
 		if !mayBeLost || rapid.IntRange(0, 9).Draw(t, "lost") < 9 {
@@ -201,25 +202,15 @@ func (s story) mustBeExact() bool {
 }
 
 func TestTheAnswerIsWhatTheAgentProducedOrIsCalledUnconfirmed(test *testing.T) {
-	var mu sync.Mutex
-	var current *teller
-	agent := agenttest.Start(test, "", func(request agenttest.Request, reply agenttest.Reply) {
-		mu.Lock()
-		a := current
-		mu.Unlock()
-
-		a.answer(request, reply)
-	})
-
 	d := newDesk(test)
 	clock := clocktest.New()
 	d.client.Clock = clock
 
 	rapid.Check(test, func(t *rapid.T) {
 		s := anyStory.Draw(t, "story")
-		mu.Lock()
-		current = &teller{story: s, t: test}
-		mu.Unlock()
+		a := &teller{story: s, t: test}
+		agent := agenttest.Start(test, "", a.answer) // Its own, since an abandoned poll may still arrive.
+		defer agent.Stop()
 
 		var remarks []string
 		r := d.Start(setupFor(agent, s.Delivery), say("go"), func(events []*protocol.Event) {

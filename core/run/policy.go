@@ -236,7 +236,7 @@ func (f *follower) recordGap(operation protocol.Operation, err *fault.Fault) {
 // refetchIfIncomplete gets a settled task once more if its artifacts may have been omitted, lost, repeated
 // or reordered. If that fails we keep what we have, and the timeline says that it is unconfirmed.
 func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome, task taskProgress) {
-	if !f.mayBeIncomplete(last, task) {
+	if ctx.Err() != nil || !f.mayBeIncomplete(last, task) {
 		return
 	}
 

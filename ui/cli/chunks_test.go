@@ -73,7 +73,8 @@ func TestOnlyTheRightTextIsStreamedAndOnlyOnce(test *testing.T) {
 
 			got = t.run("send", "-a", agent.URL, "go", "--stream", c.flag)
 			joined := strings.ReplaceAll(got.stdout, "\n\nArtifact: a\nText:\n", "")
-			if !strings.Contains(joined, "Text:\n"+right+"\n\nStatus: completed") || strings.Count(joined, "Text:") != 1 {
+			isRight := strings.Contains(joined, "Text:\n"+right+"\n\nStatus: completed")
+			if !isRight || strings.Count(joined, "Text:") != 1 {
 				t.Errorf("got %+v", got)
 			}
 		})

@@ -16,7 +16,7 @@ const (
 	doubtPushed doubt = 1 << iota
 	// doubtEqual is for a pushed event that equals an earlier one, and may or may not be a redelivery.
 	doubtEqual
-	// doubtOrder is for a pushed event that came after one that should have followed it.
+	// doubtOrder is for an event that came after one that should have followed it.
 	doubtOrder
 	// doubtGap is for whatever was under way when no stream was being read.
 	doubtGap
@@ -30,7 +30,7 @@ func (d doubt) reason() string {
 	case d&doubtEqual != 0:
 		return "equal pieces came by webhook, and nothing shows whether they were redelivered"
 	case d&doubtOrder != 0:
-		return "its pieces came by webhook out of order"
+		return "its pieces came out of order"
 	case d&doubtPushed != 0:
 		return "it came by webhook in pieces, which may have been lost or reordered"
 	case d&doubtGap != 0:

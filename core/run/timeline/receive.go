@@ -175,14 +175,7 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 	statusChanged := !sameStatus(t.Status, task.Status)
 	isStale := t.detectStaleQuestion(operation, task.Status)
 
-	var repeated bool
-	if isRemark(task) {
-		repeated = t.isStaleRemark(operation, task)
-	} else {
-		repeated = t.isRepeatedStatus(operation, task) && isPushed
-	}
-
-	repeatsEarlierStatus := repeated && statusChanged
+	repeatsEarlierStatus := t.isRepeatedInTask(operation, task) && statusChanged
 	if isPushed && (repeatsEarlierStatus || t.isOutdated(task.Status)) {
 		return false
 	}
@@ -195,12 +188,13 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 	}
 
 	updates := t.addCopy(operation, index, task, isStale)
-	if t.startsReplay(operation, task.Status) {
+	switch {
+	case t.startsReplay(operation, task.Status):
 		t.noteReplay(likelyReplay)
 		statusChanged = false
-	} else if repeatsEarlierStatus {
+	case repeatsEarlierStatus:
 		statusChanged = false
-	} else if statusChanged || t.awaitingAgent {
+	case statusChanged || t.awaitingAgent:
 		t.setStatus(task.Status, index)
 	}
 

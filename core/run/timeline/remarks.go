@@ -165,6 +165,10 @@ func (t *Timeline) matchRemark(index int, event *protocol.Event, hash uint64, is
 		return false
 	}
 
+	if m.filledHole { // What filled it has been told after this remark.
+		t.doubt |= doubtOrder
+	}
+
 	m.next = position + 1
 	m.held = append(m.held, heldRemark{entry: index, event: *event})
 	s.trustedStamp = s.trustedStamp || isIdentified
@@ -193,7 +197,7 @@ func (t *Timeline) completeMatch(last *protocol.Event) {
 	if m.filledHole && last.Kind == protocol.StatusEvent {
 		t.setStatus(last.Status, t.StatusEntry) // The remarks that were missed are older than this one.
 	}
-	if m.evidence == provenReplay && !m.filledHole {
+	if m.evidence == provenReplay {
 		t.doubt &^= doubtGap
 	}
 

@@ -30,6 +30,15 @@ func (t *Timeline) isRepeatedStatus(operation protocol.Operation, event *protoco
 	return changesNothing || inReplay || stampOf(event) != stamp{}
 }
 
+// isRepeatedInTask records the status of a whole task, and reports whether it is an earlier one. A task that
+// was read may well be back in an earlier state, so there only a remark counts.
+func (t *Timeline) isRepeatedInTask(operation protocol.Operation, task *protocol.Event) bool {
+	if isRemark(task) {
+		return t.isStaleRemark(operation, task)
+	}
+	return t.isRepeatedStatus(operation, task) && operation == protocol.Webhook
+}
+
 // sameStatus reports whether a task that shows one status and then another has said nothing new.
 func sameStatus(a, b protocol.Status) bool {
 	if a.State != b.State {

@@ -40,8 +40,8 @@ func bare(text string) string { return agenttest.Remark(text, "", "") }
 
 func named(text, id string) string { return agenttest.Remark(text, id, "") }
 
-func timed(text, seconds string) string {
-	return agenttest.Remark(text, "", "2027-01-02T10:00:"+seconds+"Z")
+func haAt(seconds string) string {
+	return agenttest.Remark("ha", "", "2027-01-02T10:00:"+seconds+"Z")
 }
 
 // foldTurn returns the remarks that were told, the results, and whether they are unconfirmed.
@@ -152,10 +152,10 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 			"ha ho [ho] unconfirmed",
 		},
 		"pushed remarks in one second": {
-			[]exchange{sent, pushed(timed("ha", "01"), timed("ha", "01"), completed)}, "ha ha [ha] unconfirmed",
+			[]exchange{sent, pushed(haAt("01"), haAt("01"), completed)}, "ha ha [ha] unconfirmed",
 		},
 		"pushed remarks with precise times": {
-			[]exchange{sent, pushed(timed("ha", "01.001"), timed("ha", "01.002"), timed("ha", "01.002"), completed)},
+			[]exchange{sent, pushed(haAt("01.001"), haAt("01.002"), haAt("01.002"), completed)},
 			"ha ha [ha]",
 		},
 		"pushed remarks that differ only in data": {
@@ -202,6 +202,14 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 		"a replay that its ids prove": {
 			[]exchange{streamed(working, named("ha", "1")), subscribed(named("ha", "1"), named("ha", "2"), completed)},
 			"ha ha [ha]",
+		},
+		"a replay that brings what was missed too late": {
+			[]exchange{
+				streamed(working, named("a", "1")),
+				subscribed(named("c", "3")),
+				subscribed(named("a", "1"), named("b", "2"), named("c", "3"), completed),
+			},
+			"a c b [c] unconfirmed",
 		},
 
 		"polled remarks with ids": {

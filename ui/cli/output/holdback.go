@@ -128,7 +128,7 @@ func (h *holdback) unprinted(result timeline.Result) (rest []protocol.Part, cont
 	}
 
 	for i, printed := range h.unnamed {
-		if rest, continues = printed.cutFrom(result.Parts); continues {
+		if rest, found := printed.cutFrom(result.Parts); found {
 			h.unnamed = slices.Delete(h.unnamed, i, i+1)
 			return rest, true
 		}
