@@ -203,7 +203,7 @@ func (r *Run) confirmation() timeline.Confirmation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	return r.timeline.Confirmation()
+	return r.trueTimelineLocked().Confirmation()
 }
 
 // recordWebhookFault shows in the timeline that polling had to stand in for the webhook.

@@ -3,6 +3,7 @@ package timeline
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,7 +39,7 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 		}
 
 		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%s has %s: bring the checkpoint and foldVersion up to date", kind, got)
+			t.Errorf("%s has %s: bring the checkpoint, Clone and foldVersion up to date", kind, got)
 		}
 	}
 
@@ -155,6 +156,36 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 			}
 
 			entries = append(entries, entry)
+		}
+	})
+}
+
+func TestACloneAndItsOriginalGoOnApart(t *testing.T) {
+	same := cmp.Options{
+		cmp.Exporter(func(reflect.Type) bool { return true }),
+		cmpopts.EquateEmpty(),
+		cmpopts.IgnoreTypes(strings.Builder{}),
+		cmpopts.IgnoreUnexported(protocol.Event{}),
+		cmpopts.IgnoreFields(Timeline{}, "updates"),
+	}
+
+	rapid.Check(t, func(t *rapid.T) {
+		before := rapid.SliceOfN(anyEntry, 0, 30).Draw(t, "before")
+		forOriginal := rapid.SliceOfN(anyEntry, 15, 15).Draw(t, "for the original")
+		forClone := rapid.SliceOfN(anyEntry, 15, 15).Draw(t, "for the clone")
+
+		original := fold(before)
+		clone := original.Clone()
+		for i := range forOriginal {
+			add(original, forOriginal[i])
+			add(clone, forClone[i])
+		}
+
+		if diff := cmp.Diff(fold(slices.Concat(before, forOriginal)), original, same); diff != "" {
+			t.Fatal("the original:", diff)
+		}
+		if diff := cmp.Diff(fold(slices.Concat(before, forClone)), clone, same); diff != "" {
+			t.Fatal("the clone:", diff)
 		}
 	})
 }

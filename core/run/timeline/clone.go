@@ -14,10 +14,19 @@ func (t *Timeline) Clone() *Timeline {
 	clone.rows = t.rows.clone()
 	clone.results = t.results.clone()
 	clone.exchanges = t.exchanges.clone()
-	clone.seen.list = slices.Clone(t.seen.list)
-	clone.seen.set = maps.Clone(t.seen.set)
+	clone.seen = t.seen.clone()
 
 	return &clone
+}
+
+func (s seenEvents) clone() seenEvents {
+	s.set = maps.Clone(s.set)
+	s.list = slices.Clone(s.list)
+	s.remarks = slices.Clone(s.remarks)
+	s.match.heard = slices.Clone(s.match.heard)
+	s.match.held = slices.Clone(s.match.held)
+
+	return s
 }
 
 func (x rowIndex) clone() rowIndex {
