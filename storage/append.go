@@ -53,10 +53,14 @@ func (s *Store) NextRunID() run.ID { return run.ID(s.lastRun.Add(1)) }
 // Append queues a batch for the writer.
 func (s *Store) Append(batch run.Batch) { s.queue.add(batch) }
 
+// Flush waits until the batches that are queued are done.
+func (s *Store) Flush() { s.queue.flush() }
+
 // commit writes batches in one transaction, and tells each how that went.
 func (s *Store) commit(batches []run.Batch) {
 	merged, batchErrs := mergeBatches(batches)
 	runErrs, err := s.writeBatches(merged)
+	s.releaseIfDue()
 
 	for i, batch := range batches {
 		batch.Done(errors.Join(err, batchErrs[i], runErrs[batch.Summary.ID]))
@@ -139,6 +143,7 @@ func (s *Store) writeBatch(tx *bbolt.Tx, batch *run.Batch) error {
 			return err
 		}
 
+		s.noteTransfer(len(block))
 		entries = entries[count:]
 		first += count
 	}

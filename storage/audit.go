@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"hash/fnv"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -17,6 +16,7 @@ const maxDepth = 32
 var (
 	errBadPages  = damageError{errors.New("its pages do not fit together")}
 	errBadHeader = damageError{errors.New("it does not begin as a store does")}
+	errEmpty     = damageError{errors.New("it is empty, so it has been cut short or overwritten")}
 	errTruncated = damageError{errors.New("its end is missing")}
 )
 
@@ -31,7 +31,8 @@ type auditor struct {
 	buffers [maxDepth][]byte
 }
 
-// auditFile returns fs.ErrNotExist for a file that is missing or empty.
+// auditFile returns fs.ErrNotExist for a file that is missing. An empty one is damaged, since a store gets
+// its name only once it is complete.
 func auditFile(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -44,7 +45,7 @@ func auditFile(path string) error {
 		return err
 	}
 	if info.Size() == 0 {
-		return fs.ErrNotExist
+		return errEmpty
 	}
 
 	a := &auditor{file: file}
@@ -62,6 +63,11 @@ func (a *auditor) audit(fileSize int64) error {
 	meta, isValid := a.readMeta(0)
 	a.pageSize = int64(native.Uint32(meta[metaPageSizeOffset:]))
 	other, isOtherValid := a.readMeta(1)
+
+	endsInMetaPages := fileSize < metaBytes || (isValid && fileSize < metaPageCount*a.pageSize)
+	if endsInMetaPages {
+		return errTruncated
+	}
 
 	// Both must be valid, because bbolt would fall back on the older one, and so undo the last write.
 	if !isValid || !isOtherValid {
@@ -91,7 +97,7 @@ func (a *auditor) audit(fileSize int64) error {
 
 // readMeta reads one of the two meta pages, which say where everything else is.
 func (a *auditor) readMeta(id int64) (meta []byte, isValid bool) {
-	meta = make([]byte, metaChecksumOffset+8)
+	meta = make([]byte, metaBytes)
 	if _, err := a.file.ReadAt(meta, id*a.pageSize); err != nil {
 		return meta, false
 	}

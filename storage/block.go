@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"time"
+	"unsafe"
 
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -52,9 +53,9 @@ func decodeBlock(block []byte) ([]timeline.Entry, error) {
 	return parseEntries(data)
 }
 
-// parseEntries reads a decompressed block. The entries share one copy of its bytes.
+// parseEntries reads a decompressed block. The entries share its bytes, so nothing may change those afterwards.
 func parseEntries(data []byte) ([]timeline.Entry, error) {
-	text := string(data)
+	text := unsafe.String(unsafe.SliceData(data), len(data)) // A copy would double the memory of a large frame.
 	entries := make([]timeline.Entry, 0, min(len(data), blockBytes)/typicalEntryBytes)
 
 	for len(data) > 0 {

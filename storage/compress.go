@@ -39,8 +39,10 @@ const (
 
 // compressor compresses a large text in pieces, which zstd reads as one. That avoids a copy of the whole text.
 type compressor struct {
-	pending    []byte
-	compressed []byte
+	pending []byte
+	scratch []byte
+	// frames are joined only at the end, because a buffer that grew with them would be copied many times.
+	frames [][]byte
 	// size counts the bytes that have been compressed.
 	size int
 }
@@ -56,24 +58,21 @@ func (c *compressor) write(text string) {
 }
 
 func (c *compressor) flush() {
-	if c.compressed == nil {
-		c.compressed = slices.Concat(sizeFrameHeader, make([]byte, sizeFieldBytes))
-	}
-
-	c.compressed = zstdEncoder().EncodeAll(c.pending, c.compressed)
+	c.scratch = zstdEncoder().EncodeAll(c.pending, c.scratch[:0])
+	c.frames = append(c.frames, bytes.Clone(c.scratch))
 	c.size += len(c.pending)
 	c.pending = c.pending[:0]
-
-	binary.LittleEndian.PutUint32(c.compressed[len(sizeFrameHeader):], uint32(c.size))
 }
 
 func (c *compressor) finish() []byte {
-	if c.compressed == nil { // A single piece needs no size frame.
+	if c.frames == nil { // A single piece needs no size frame.
 		return zstdEncoder().EncodeAll(c.pending, nil)
 	}
 
 	c.flush()
-	return c.compressed
+
+	sizeFrame := binary.LittleEndian.AppendUint32(slices.Clone(sizeFrameHeader), uint32(c.size))
+	return slices.Concat(slices.Insert(c.frames, 0, sizeFrame)...)
 }
 
 // compress compresses the text that some pieces make together.

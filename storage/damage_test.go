@@ -277,3 +277,26 @@ func TestAForgedRecordStaysInItsFrame(t *testing.T) {
 		must(t, s.Close())
 	}
 }
+
+func TestAStoreThatIsCutShortIsNeverTakenForANewOne(t *testing.T) {
+	v := newVictim(t)
+	for _, length := range []int{0, 1, metaBytes, v.pageSize, v.pageSize + metaBytes, 2 * v.pageSize, len(v.file) - 1} {
+		folder := t.TempDir()
+		if s := openDamaged(t, folder, v.file[:length]); s != nil {
+			if s.Repaired() == nil {
+				t.Errorf("%d bytes were opened without a word", length)
+			}
+			must(t, s.Close())
+			continue
+		}
+
+		_, err := Open(folder)
+		if !strings.Contains(err.Error(), "cut short") && !strings.Contains(err.Error(), "its end is missing") {
+			t.Errorf("%d bytes: %v", length, err)
+		}
+
+		// The hint's way forward works.
+		must(t, os.Rename(pathIn(folder), pathIn(folder)+".away"))
+		must(t, open(t, folder).Close())
+	}
+}

@@ -15,7 +15,7 @@ import (
 
 var errIncompleteRun = damageError{errors.New("a part of a run is missing")}
 
-// Runs returns every run's summary, oldest first.
+// Runs returns every run's summary, in the order of their ids.
 func (s *Store) Runs() (summaries []run.Summary, err error) {
 	err = s.view(func(tx *bbolt.Tx) error {
 		runs := tableOf(tx, runsBucket)
@@ -110,6 +110,9 @@ func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
 	if err != nil || from >= total {
 		return nil, err
 	}
+
+	s.noteTransfer(len(block))
+	s.releaseIfDue()
 
 	entries, err := decodeBlock(block)
 	if err != nil {

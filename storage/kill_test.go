@@ -164,6 +164,10 @@ func TestAKillWhileTheFileIsRewrittenLosesNothing(t *testing.T) {
 					t.Fatalf("killed after %s, something was lost", after)
 				}
 
+				if _, err := os.Stat(pathIn(folder) + newSuffix); err == nil {
+					t.Fatalf("killed after %s, half a file is still there", after)
+				}
+
 				must(t, s.Close())
 			}
 

@@ -1,4 +1,4 @@
 package storage
 
-// On Windows the file grows to the size of its map, so the map starts small.
-const initialMmapSize = 0
+// initialMmapSize is small, because on Windows the file grows to the size of its map.
+func initialMmapSize() int { return 0 }

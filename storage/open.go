@@ -66,6 +66,8 @@ func Open(folder string) (*Store, error) {
 		return nil, s.explainOpen(err)
 	}
 
+	_ = os.Remove(path + newSuffix) // A process that was killed while it rewrote the store has left one.
+
 	s.updateSize()
 	s.queue = startQueue(s.commit)
 	return s, nil
@@ -74,6 +76,9 @@ func Open(folder string) (*Store, error) {
 func (s *Store) explainOpen(err error) error {
 	if known, ok := errors.AsType[*fault.Fault](err); ok {
 		return known
+	}
+	if noMemory := s.explainNoMemory(err); noMemory != nil {
+		return noMemory
 	}
 
 	if errors.Is(err, bolterrors.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
@@ -94,9 +99,8 @@ func openBolt(path string) (*bbolt.DB, error) {
 	// The file is noted here, because bbolt leaves it open if it panics.
 	var file *os.File
 	options := &bbolt.Options{
-		Timeout: lockTimeout,
-		// A large map spares a growing file from being remapped, which has to wait for every reader.
-		InitialMmapSize: initialMmapSize,
+		Timeout:         lockTimeout,
+		InitialMmapSize: initialMmapSize(),
 		OpenFile: func(name string, flag int, mode fs.FileMode) (*os.File, error) {
 			var err error
 			file, err = os.OpenFile(name, flag, mode)

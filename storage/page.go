@@ -25,6 +25,7 @@ const (
 	metaHighWaterOffset = 56
 	metaTxIDOffset      = 64
 	metaChecksumOffset  = 72
+	metaBytes           = 80
 )
 
 var native = binary.NativeEndian

@@ -172,6 +172,7 @@ func (r *rebuilder) restoreRun(to *copier, id run.ID, records []recordID) error 
 		summary.Stale = true
 	}
 	summary.Entries = entries.count
+	summary.Importing = false // This may be an old copy of the summary, and must not have a whole run deleted.
 
 	summaryJSON, _ := kv.Marshal(summary) // Both have just been decoded.
 	setupJSON, _ := kv.Marshal(setup)

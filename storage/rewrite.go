@@ -15,6 +15,9 @@ import (
 const needsRoomHint = "Nothing has been changed. " +
 	"The data folder must be writable, and have room for a second copy of the store."
 
+// newSuffix names the file that is being written to replace the store.
+const newSuffix = ".new"
+
 const (
 	maxCopyTxBytes = 8 << 20
 	// recordOverhead is about what a record takes besides its value.
@@ -79,7 +82,7 @@ func (c *copier) run(old *bbolt.DB, fill fillFunc) (err error) {
 // rewrite replaces the store's file with a new one. The old file is untouched unless the new one is complete.
 // It is then kept at backupPath, or deleted if that is empty.
 func (s *Store) rewrite(fill fillFunc, backupPath string) error {
-	newPath := s.path + ".new"
+	newPath := s.path + newSuffix
 	_ = os.Remove(newPath)   // A process that was killed may have left one.
 	defer os.Remove(newPath) //nolint:errcheck // If all has gone well, it has been moved.
 
@@ -189,6 +192,9 @@ func (s *Store) Compact(ctx context.Context) error {
 	}
 
 	err := s.rewrite(copyAll, "")
+	if noMemory := s.explainNoMemory(err); noMemory != nil {
+		return noMemory
+	}
 	if err != nil && !isDamage(err) && ctx.Err() == nil {
 		return fault.New(fault.Storage, "The store could not be compacted: %v", err).
 			WithCause(err).

@@ -29,6 +29,8 @@ type Store struct {
 	lastRun    atomic.Uint64
 	totalBytes atomic.Int64
 	freeBytes  atomic.Int64
+	// transferred counts the bytes of the blocks read and written since the file's pages were last released.
+	transferred atomic.Int64
 
 	// writeMu is held for each write, and for as long as the file is being copied.
 	writeMu sync.Mutex
@@ -71,12 +73,21 @@ func (s *Store) reportDamage(err error) error {
 	return failure
 }
 
+// explain turns the error of a transaction into a fault, if its cause is known.
+func (s *Store) explain(err error) error {
+	if noMemory := s.explainNoMemory(err); noMemory != nil {
+		return noMemory
+	}
+
+	return s.reportDamage(err)
+}
+
 func (s *Store) view(read func(*bbolt.Tx) error) error {
 	s.dbMu.RLock()
 	defer s.dbMu.RUnlock()
 
 	err := catchPanics(func() error { return s.db.View(read) })
-	return s.reportDamage(err)
+	return s.explain(err)
 }
 
 func (s *Store) update(write func(*bbolt.Tx) error) error {
@@ -85,7 +96,7 @@ func (s *Store) update(write func(*bbolt.Tx) error) error {
 	defer s.updateSize()
 
 	err := catchPanics(func() error { return s.db.Update(write) })
-	return s.reportDamage(err)
+	return s.explain(err)
 }
 
 func (s *Store) updateSize() {

@@ -33,12 +33,27 @@ func (m *Manager) eachSummary(keep func(*Summary) bool, visit func(*Summary)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	for i := len(m.summaries) - 1; i >= 0; i-- {
+	if m.newestFirst == nil {
+		m.newestFirst = sortNewestFirst(m.summaries)
+	}
+
+	for _, i := range m.newestFirst {
 		summary := &m.summaries[i]
 		if keep == nil || keep(summary) {
 			visit(summary)
 		}
 	}
+}
+
+// sortNewestFirst returns the indexes of some summaries.
+func sortNewestFirst(summaries []Summary) []int {
+	indexes := make([]int, len(summaries))
+	for i := range indexes {
+		indexes[i] = len(summaries) - 1 - i // Unless runs were imported, this is the order already.
+	}
+
+	slices.SortFunc(indexes, func(a, b int) int { return summaries[b].CompareStart(&summaries[a]) })
+	return indexes
 }
 
 // Get returns a run's summary.
@@ -85,19 +100,10 @@ func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
 	_, exists := m.loaded[summary.ID] // A run that has been deleted must not come back.
 	if exists && m.journal != nil {
 		m.summaries = slices.Insert(m.summaries, i, summary)
+		m.newestFirst = nil
 	}
 
 	return false
-}
-
-// keepUnsaved holds a run in memory because it could not be stored, unless it has been deleted.
-func (m *Manager) keepUnsaved(r *Run) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	if _, listed := m.findSummaryLocked(r.ID); listed {
-		m.unsaved[r.ID] = r
-	}
 }
 
 // Delete stops following some runs and removes them from the history.
@@ -138,4 +144,5 @@ func (m *Manager) forgetRuns(ids []ID) {
 		delete(m.unsaved, id)
 	}
 	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return deleted[s.ID] })
+	m.newestFirst = nil
 }

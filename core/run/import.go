@@ -36,7 +36,7 @@ func portableAddress(address string, mask secret.Mask) string {
 }
 
 // Import stores a run that was recorded elsewhere. It calls next for entries until that returns none. The
-// run belongs to no agent or team here. If next fails, nothing of the run remains.
+// run belongs to no agent or team here. If next fails or the process is killed, nothing of the run remains.
 //
 // It does not wait for the disk, so that many runs can share a commit. The caller waits with waitForDisk,
 // and deletes the run if that fails.
@@ -52,6 +52,7 @@ func (m *Manager) Import(
 
 	r := m.createRun(setup, title, nil)
 	r.Started = started
+	r.isImporting = true
 
 	if err = r.importEntries(next); err != nil {
 		return 0, nil, errors.Join(err, m.Delete(r.ID))
@@ -86,23 +87,34 @@ func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
 // finishImport queues the run's last batch. The function that it returns does not refer to the run, so a
 // caller that waits for many runs keeps none of them in memory.
 func (r *Run) finishImport() (waitForDisk func() error) {
-	written := make(chan *fault.Fault, 1)
+	r.mu.Lock()
+	r.isImporting = false
+	summary := r.storedSummary()
+	r.mu.Unlock()
 
-	r.manager.journal.Append(Batch{
-		Summary: r.storedSummary(),
-		Caches:  r.buildCaches(),
-		Done: func(err error) {
-			if err != nil {
-				r.onStoreFailed(err)
-			}
-			written <- r.Snapshot().SaveFault
-		},
-	})
+	written := make(chan error, 1)
+	onDone := func(err error) {
+		if earlier := r.Snapshot().SaveFault; earlier != nil {
+			err = earlier.Cause
+		}
+		written <- err
+	}
+
+	r.manager.updateSummary(summary)
+	r.manager.journal.Append(Batch{Summary: summary, Caches: r.buildCaches(), Done: onDone})
 
 	return func() error {
-		if saveFault := <-written; saveFault != nil {
-			return saveFault
+		if err := <-written; err != nil {
+			return fault.New(fault.Storage, "A run could not be saved: %v", err)
 		}
 		return nil
+	}
+}
+
+// dropUnfinishedImports deletes what a process that was killed had stored of the run that it was importing.
+func (m *Manager) dropUnfinishedImports() {
+	ids := m.IDs(func(s *Summary) bool { return s.Importing })
+	if err := m.Delete(ids...); err != nil {
+		m.forgetRuns(ids) // The disk may be full. The next start tries again.
 	}
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -37,6 +38,8 @@ type Summary struct {
 	// HasJoinedText is set if an artifact came in chunks.
 	HasJoinedText bool      `json:"joined,omitempty"`
 	Imported      time.Time `json:"imported,omitzero"`
+	// Importing is set until the last entry of an imported run is stored.
+	Importing bool `json:"importing,omitempty"`
 	// Masked is set if the stored copy of what the agent sent has secrets masked.
 	Masked bool `json:"masked,omitempty"`
 	// Stale is set when the store is repaired, until the summary is rebuilt from the entries that are left.
@@ -45,6 +48,12 @@ type Summary struct {
 
 // Latency returns how long the agent took, not counting its waits for the user.
 func (s *Summary) Latency() time.Duration { return s.Elapsed - s.Waited }
+
+// CompareStart orders runs by when they ran, oldest first. Ids do not, because an imported run gets a new one.
+func (s *Summary) CompareStart(other *Summary) int {
+	// Round drops the monotonic reading, so that the order is the same after a restart.
+	return cmp.Or(s.Started.Round(0).Compare(other.Started), cmp.Compare(s.ID, other.ID))
+}
 
 // Cache names data that is derived from a run's entries, and is stored only to avoid deriving it again.
 type Cache string
@@ -71,7 +80,9 @@ type Journal interface {
 	NextRunID() ID
 	// Append queues a batch. It blocks while the queue is full, so a slow disk slows reading from the agent.
 	Append(Batch)
-	// Runs returns every run's summary, oldest first.
+	// Flush waits until the batches that are queued are done.
+	Flush()
+	// Runs returns every run's summary, in the order of their ids.
 	Runs() ([]Summary, error)
 	Setup(ID) (Setup, error)
 	// Entries returns a block of entries that starts at an index. It is empty only if there are no more.

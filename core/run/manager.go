@@ -39,6 +39,8 @@ type Manager struct {
 	mu sync.Mutex
 	// summaries is sorted by id.
 	summaries []Summary
+	// newestFirst holds the indexes of the summaries. It is nil from when one is added or removed until it is needed.
+	newestFirst []int
 	// loaded is weak, so that a run leaves memory once it is neither live nor shown, and never exists twice.
 	loaded map[ID]weak.Pointer[Run]
 	// unsaved keeps in memory the runs that could not be stored.
@@ -62,6 +64,7 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 
 	var err error
 	m.summaries, err = journal.Runs()
+	m.dropUnfinishedImports()
 	m.maskTitles()
 	m.rebuildStaleSummaries()
 
@@ -117,13 +120,16 @@ func (m *Manager) Attach(setup Setup, taskID string, listener Listener) *Run {
 	return r
 }
 
+// ShortTitle returns a title as a run keeps it.
+func ShortTitle(title string) string { return human.Line(title, maxTitleLength) }
+
 // createRun registers a run with a new id and no entries.
 func (m *Manager) createRun(setup Setup, title string, listener Listener) *Run {
 	if !setup.IsImported() {
 		setup.Masking = currentMasking
 	}
 
-	r := m.newRun(0, setup, human.Line(title, maxTitleLength), m.client.Clock.Now())
+	r := m.newRun(0, setup, ShortTitle(title), m.client.Clock.Now())
 	r.listener = listener
 	if m.journal != nil {
 		r.ID = m.journal.NextRunID()

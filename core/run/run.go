@@ -59,8 +59,12 @@ type Run struct {
 	// isMasked is set once a masked entry differs from what the agent sent.
 	isMasked bool
 	// recent holds the last entries, including all that are not yet on disk.
-	recent    []timeline.Entry
-	saveFault *fault.Fault
+	recent []timeline.Entry
+	// storedCount is how many entries were on disk after the last write of this process.
+	storedCount int
+	saveFault   *fault.Fault
+	// isImporting is set while the entries are being read from a file.
+	isImporting bool
 	// turn is nil unless the run is being followed.
 	turn     *turn
 	lastSent sentMessage
@@ -88,7 +92,7 @@ type Snapshot struct {
 	Findings    []timeline.Finding
 	// Masked is set if the copy of what the agent sent has secrets masked, and so differs from it.
 	Masked bool
-	// SaveFault is set if the run could not be stored.
+	// SaveFault is set if any of the run could not be stored, and says how much was.
 	SaveFault *fault.Fault
 	// Version changes whenever anything else here does.
 	Version int

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"a2adesk/core/base/fault"
 	"a2adesk/core/run/timeline"
 )
 
@@ -32,35 +31,24 @@ func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch boo
 // onStored drops from memory the entries that can be read back, once the first storedCount are on disk.
 func (r *Run) onStored(storedCount int, err error) {
 	if err != nil {
-		r.onStoreFailed(err)
+		r.onStoreFailed(storedCount, err)
 		return
 	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
+	r.storedCount = storedCount
+
 	alsoOnDisk := storedCount - r.firstRecentIndexLocked()
 	surplus := len(r.recent) - recentEntryCount
+	if r.isImporting { // No tail is on screen, and a few hundred large frames would fill the memory.
+		surplus = len(r.recent)
+	}
 	if drop := min(alsoOnDisk, surplus); drop > 0 {
 		clear(r.recent[:drop])
 		r.recent = r.recent[drop:]
 	}
-}
-
-func (r *Run) onStoreFailed(err error) {
-	const hint = "Check the free space in the data folder. " +
-		"In the window, the run can be read and exported until you quit."
-
-	r.manager.keepUnsaved(r)
-
-	r.mu.Lock()
-	if r.saveFault == nil {
-		r.saveFault = fault.New(fault.Storage, "This run could not be saved: %v", err).WithHint(hint)
-	}
-	r.version++
-	r.mu.Unlock()
-
-	r.manager.client.Events.Publish(Changed{})
 }
 
 // firstRecentIndexLocked returns the index of the oldest entry that is in memory.
@@ -96,6 +84,7 @@ func (r *Run) summary(live bool) Summary {
 		HasJoinedText: t.HasJoined(),
 		Masked:        r.isMasked,
 		Imported:      r.Setup.Imported,
+		Importing:     r.isImporting,
 	}
 }
 

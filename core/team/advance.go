@@ -111,6 +111,9 @@ func (r *Run) save() error {
 
 	if err == nil {
 		r.saved = u.standing
+		if u.unsaved { // The write included whatever an earlier one had failed to store.
+			r.saveFault = nil
+		}
 		return nil
 	}
 

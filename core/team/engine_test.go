@@ -2,6 +2,7 @@ package team_test
 
 import (
 	"errors"
+	"sync/atomic"
 	"testing"
 
 	"a2adesk/core/base/kv"
@@ -176,6 +177,30 @@ func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {
 type fullBucket struct{ kv.Bucket }
 
 func (fullBucket) Put(string, []byte) error { return errors.New("no space left") }
+
+// onceFullBucket refuses only its first write.
+type onceFullBucket struct {
+	kv.Bucket
+	wasFull atomic.Bool
+}
+
+func (b *onceFullBucket) Put(key string, value []byte) error {
+	if !b.wasFull.Swap(true) {
+		return errors.New("no space left")
+	}
+	return b.Bucket.Put(key, value)
+}
+
+func TestARecordThatIsSavedInTheEndHasNoFault(t *testing.T) {
+	f := newFixture(t, &agent{Name: "A"})
+	var err error
+	f.teams, err = team.NewManager(f.runs, &onceFullBucket{Bucket: f.store.Bucket("team-runs")})
+	f.must(err)
+
+	r := f.start("", "")
+	f.await(r, "failed: a failed")
+	teamtest.Eventually(t, "the fault to go", func() bool { return r.SaveFault() == nil })
+}
 
 func TestNothingIsSentThatCouldNotBeRecorded(t *testing.T) {
 	a := &agent{Name: "A"}

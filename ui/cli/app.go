@@ -158,6 +158,16 @@ func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
 	}
 
 	err = use(bench)
+
+	// Runs are written in the background, so a failure may come after the command's own work is done.
+	if unsaved := bench.Runs.AwaitSaved(); unsaved != nil {
+		if err == nil {
+			err = unsaved
+		} else {
+			a.out.Warn("Warning: " + unsaved.Message + ".")
+		}
+	}
+
 	return errors.Join(err, bench.Close())
 }
 

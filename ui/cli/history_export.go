@@ -68,5 +68,9 @@ func (c *historyImportCommand) run(ctx context.Context, bench *workbench.Workben
 	}
 
 	c.app.out.Warn(imported.String() + ".")
+	if warning := imported.Warning(); warning != nil {
+		c.app.out.Warn("Warning: " + warning.Message + ". " + warning.Hint)
+	}
+
 	return printRuns(c.app.out, bench, slices.Concat(imported.Added, imported.Existing))
 }

@@ -13,8 +13,10 @@ import (
 	"syscall"
 	"testing"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/agenttest"
@@ -60,14 +62,18 @@ func (t *terminal) withRoom(bytes uint64, work func()) {
 // noisy is an agent that says megabytes which do not shrink.
 func noisy(_ agenttest.Request, reply agenttest.Reply) {
 	for range 100 {
-		var text strings.Builder
-		for range 2000 {
-			text.WriteString(rand.Text())
-		}
-		reply.Stream(agenttest.Status("WORKING", agenttest.TextParts(text.String())))
+		reply.Stream(agenttest.Status("WORKING", agenttest.TextParts(noise(2000))))
 	}
 
 	reply.Stream(agenttest.Status("COMPLETED", ""))
+}
+
+func noise(words int) string {
+	var text strings.Builder
+	for range words {
+		text.WriteString(rand.Text())
+	}
+	return text.String()
 }
 
 const littleRoom = 2 << 20
@@ -157,4 +163,82 @@ func TestAnUnsavedRunCanStillBeExported(test *testing.T) {
 	other.stdin = file.String()
 	other.lists("events", "101", "import", "-")
 	other.lists("state", "completed", "list")
+}
+
+func TestAFullDiskSaysHowMuchOfARunWasSaved(test *testing.T) {
+	if !inChild(test) {
+		return
+	}
+
+	t := newTerminal(test)
+	store, err := storage.Open(t.home)
+	t.must(err)
+	bench, err := workbench.Open(store, client.New("test"))
+	t.must(err)
+	defer bench.Close()
+
+	for _, c := range []struct {
+		fullAfter protocol.State
+		says      string
+		stored    timeline.State
+	}{
+		{protocol.Working, "could not be saved beyond entry 3: ", timeline.Interrupted},
+		{protocol.Completed, "All that this run sent and received was saved", "completed"},
+	} {
+		heard := make(chan struct{})
+		agent := agenttest.Start(test, "", func(_ agenttest.Request, reply agenttest.Reply) {
+			reply.Stream(agenttest.Task("WORKING"))
+			<-heard
+			reply.Stream(agenttest.Status("COMPLETED", ""))
+		})
+
+		reached := make(chan struct{})
+		isFull := make(chan struct{})
+		listener := func(events []*protocol.Event) {
+			if events[0].Status.State == c.fullAfter {
+				close(reached)
+				<-isFull
+			}
+			if events[0].Status.State == protocol.Working {
+				close(heard)
+			}
+		}
+
+		endpoint := card.Interface{URL: agent.URL, Binding: card.JSONRPC, Version: "1.0"}
+		setup := run.Setup{Delivery: run.Stream, Target: client.Target{Interface: endpoint}}
+		r := bench.Runs.Start(setup, run.Outgoing{Message: protocol.Message{Parts: []protocol.Part{{}}}}, listener)
+		<-reached
+		store.Flush()
+
+		var unsaved *fault.Fault
+		t.withRoom(1, func() {
+			close(isFull)
+			<-r.Done()
+			unsaved = bench.Runs.AwaitSaved()
+		})
+
+		stored, _ := store.Runs()
+		if !strings.Contains(unsaved.Message, c.says) || !strings.Contains(unsaved.Message, "file too large") ||
+			stored[0].State != c.stored {
+			t.Errorf("the store has %+v, and it says %q", stored[0], unsaved.Message)
+		}
+
+		t.must(bench.Runs.Delete(r.ID))
+	}
+}
+
+func TestACommandWaitsToLearnWhetherItsRunWasSaved(test *testing.T) {
+	if !inChild(test) {
+		return
+	}
+
+	t := recorded(test, "earlier")
+	agent := agenttest.Start(test, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
+		// The writer is still compressing this when the run ends.
+		reply.Stream(agenttest.Status("COMPLETED", agenttest.TextParts(strings.Repeat(" ", 8<<20)+noise(200_000))))
+	})
+
+	t.withRoom(littleRoom, func() {
+		t.expect(1, "could not be saved beyond entry", "send", "-a", agent.URL, "--stream", "--record", "--text", "go")
+	})
 }

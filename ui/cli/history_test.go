@@ -137,3 +137,22 @@ func TestARepairIsReported(test *testing.T) {
 
 	t.expect(0, "has been repaired|1 run|is kept as|completed", "history", "list")
 }
+
+func TestImportedRunsKeepTheirAge(test *testing.T) {
+	t := recorded(test, "one", "two")
+	thisYear := fmt.Sprintf(`"started":"%d`, time.Now().Year())
+	t.stdin = strings.ReplaceAll(t.run("history", "export").stdout, thisYear, `"started":"2020`)
+
+	store, err := storage.Open(t.home)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err = errors.Join(store.Bucket("settings").Put("retention", []byte(`{"runs":3}`)), store.Close()); err != nil {
+		t.Fatal(err)
+	}
+
+	t.expect(0, "Imported 2 runs|Your retention rule will delete 1 of the imported runs", "history", "import", "-")
+	t.lists("id", "2 1 4 3", "list")
+	t.lists("id", "4 3", "prune", "--older-than", "30d", "--dry-run")
+	t.lists("id", "4 3", "prune", "--keep", "2")
+}

@@ -57,7 +57,8 @@ func EscapeControls(json string) string {
 	var done strings.Builder
 
 	// Those characters are DEL (0x7f) and the C1 controls, whose UTF-8 starts with 0xc2.
-	for strings.IndexByte(json, 0xc2) >= 0 || strings.IndexByte(json, 0x7f) >= 0 {
+	mayHaveControls := strings.IndexByte(json, 0xc2) >= 0 || strings.IndexByte(json, 0x7f) >= 0
+	for mayHaveControls {
 		at := strings.IndexFunc(json, func(r rune) bool { return r >= 0x7f && unicode.IsControl(r) })
 		if at < 0 {
 			break

@@ -22,9 +22,7 @@ var (
 	Frame      = Size{"one frame or reply", 64 << 20}
 	Attachment = Size{"an attachment", 32 << 20}
 	Token      = Size{"what a token's command prints", 1 << 20}
-	// ExportedLine leaves room for the escapes in a frame.
-	ExportedLine = Size{"one line of exported runs", 192 << 20}
-	YAML         = Size{"a team or a suite", 1 << 20}
+	YAML       = Size{"a team or a suite", 1 << 20}
 )
 
 // The other limits.

@@ -3,16 +3,12 @@ package history
 import (
 	"bufio"
 	"context"
-	"encoding/base64"
 	"io"
 	"slices"
-	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
-	"a2adesk/core/base/limit"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -44,7 +40,7 @@ type runHeader struct {
 // holds no credentials.
 func (h *History) Export(ctx context.Context, to io.Writer, ids []run.ID) error {
 	out := bufio.NewWriterSize(to, fileBufferSize)
-	writeErr := h.writeFile(ctx, out, sortedUnique(ids))
+	writeErr := h.writeFile(ctx, out, h.oldestFirst(ids))
 	flushErr := out.Flush()
 	if writeErr != nil {
 		return writeErr
@@ -57,14 +53,14 @@ func sortedUnique[T run.ID | string](values []T) []T {
 	return slices.Compact(sorted)
 }
 
-func (h *History) writeFile(ctx context.Context, out *bufio.Writer, ids []run.ID) error {
-	header := fileHeader{Format: fileFormat, Version: fileVersion, Runs: len(ids)}
+func (h *History) writeFile(ctx context.Context, out *bufio.Writer, runs []*run.Summary) error {
+	header := fileHeader{Format: fileFormat, Version: fileVersion, Runs: len(runs)}
 	if err := writeHeader(out, header); err != nil {
 		return err
 	}
 
-	for _, id := range ids {
-		if err := h.writeRun(ctx, out, id); err != nil {
+	for _, summary := range runs {
+		if err := h.writeRun(ctx, out, summary.ID); err != nil {
 			return err
 		}
 	}
@@ -94,7 +90,7 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 		return err
 	}
 
-	var line []byte
+	entries := entryWriter{out: out}
 	written := 0
 	return r.EachEntry(func(entry timeline.Entry) error {
 		if written == header.Entries { // A live run may have grown since its header was written.
@@ -102,33 +98,9 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 		}
 		written++
 
-		line = appendEntryLine(line[:0], entry)
-		if _, err := out.WriteString(jsondoc.EscapeControls(string(line))); err != nil {
+		if err := entries.write(entry); err != nil {
 			return err
 		}
 		return ctx.Err()
 	})
-}
-
-// appendEntryLine appends an entry in the form of an entryLine.
-func appendEntryLine(line []byte, entry timeline.Entry) []byte {
-	line = append(line, `{"micros":`...)
-	line = strconv.AppendInt(line, entry.At.Microseconds(), 10)
-	line = append(line, `,"kind":"`...)
-	line = append(line, entry.Kind.String()...)
-	line = append(line, `","operation":"`...)
-	line = append(line, entry.Operation.String()...)
-	line = append(line, `",`...)
-
-	fitsIfEscaped := len(entry.Raw) < limit.ExportedLine.Bytes/7 // An escape takes up to six bytes.
-	if fitsIfEscaped && utf8.ValidString(entry.Raw) {
-		line = append(line, `"raw":`...)
-		line = jsondoc.AppendString(line, entry.Raw)
-	} else {
-		line = append(line, `"base64":"`...)
-		line = base64.StdEncoding.AppendEncode(line, []byte(entry.Raw))
-		line = append(line, '"')
-	}
-
-	return append(line, "}\n"...)
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +46,20 @@ func (h *History) Select(f Filter) []run.ID {
 	return h.runs.IDs(func(s *run.Summary) bool { return h.matches(&f, s) })
 }
 
+// oldestFirst returns the summaries of some runs, each once, in the order in which they ran.
+// A run that is not in the history has only its id.
+func (h *History) oldestFirst(ids []run.ID) []*run.Summary {
+	var summaries []*run.Summary
+	for _, id := range sortedUnique(ids) {
+		summary, _ := h.runs.Get(id)
+		summary.ID = id
+		summaries = append(summaries, &summary)
+	}
+
+	slices.SortFunc(summaries, (*run.Summary).CompareStart)
+	return summaries
+}
+
 func (h *History) matches(f *Filter, s *run.Summary) bool {
 	if !matchesIDOrName(f.Agent, s.AgentID, s.Agent) || !matchesIDOrName(f.Skill, s.SkillID, s.Skill) {
 		return false
@@ -70,7 +85,7 @@ func (h *History) Previous(of run.Summary) run.ID {
 	earlier, _ := h.runs.List(1, func(s *run.Summary) bool {
 		// An agent that is not saved has no id, so only its name identifies it.
 		sameAgent := s.AgentID == of.AgentID && (s.AgentID != "" || s.Agent == of.Agent)
-		return s.ID < of.ID && sameAgent && s.Skill == of.Skill
+		return sameAgent && s.Skill == of.Skill && s.CompareStart(&of) < 0
 	})
 	if len(earlier) == 0 {
 		return 0

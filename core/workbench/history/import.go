@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"slices"
+	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
@@ -18,6 +21,10 @@ type ImportResult struct {
 	Added []run.ID
 	// Existing lists the runs that were in the history already.
 	Existing []run.ID
+	// Expired counts the added runs that the retention rule would delete at once.
+	Expired int
+	// Displaced counts the other runs that it would delete, and would have kept but for the import.
+	Displaced int
 }
 
 func (i ImportResult) String() string {
@@ -26,6 +33,25 @@ func (i ImportResult) String() string {
 		return fmt.Sprintf("Imported %s; %s here already", added, human.Number(len(i.Existing)))
 	}
 	return "Imported " + added
+}
+
+// Warning says what the retention rule is about to delete because of the import. It is nil if that is nothing.
+func (i ImportResult) Warning() *fault.Fault {
+	var doomed []string
+	if i.Expired > 0 {
+		doomed = append(doomed, human.Number(i.Expired)+" of the imported runs")
+	}
+	if i.Displaced > 0 {
+		doomed = append(doomed, human.Count(i.Displaced, "older run")+" that you had already")
+	}
+	if len(doomed) == 0 {
+		return nil
+	}
+
+	const hint = "The window applies the rule when it starts, and every few seconds after that. " +
+		"To keep runs, pin them, or change the rule under History, Storage."
+
+	return fault.New(fault.Usage, "Your retention rule will delete %s", strings.Join(doomed, ", and ")).WithHint(hint)
 }
 
 // ImportFile is Import for the file at a path.
@@ -57,10 +83,28 @@ func (h *History) Import(ctx context.Context, file io.Reader) (ImportResult, err
 		return ImportResult{}, unsupported.WithHint("Upgrade to import it.")
 	}
 
+	expiredBefore := h.expiredNow()
 	if err := im.importAll(ctx, header.Runs); err != nil {
 		return ImportResult{}, im.rollBack(err)
 	}
+
+	im.result.countExpired(expiredBefore, h.expiredNow())
 	return im.result, nil
+}
+
+// countExpired takes the runs that the retention rule would delete, before the import and after it.
+func (i *ImportResult) countExpired(before, after []run.ID) {
+	added := setOf(i.Added)
+	expiredAnyway := setOf(before)
+
+	for _, id := range after {
+		switch {
+		case added[id]:
+			i.Expired++
+		case !expiredAnyway[id]:
+			i.Displaced++
+		}
+	}
 }
 
 // importer holds the state of one import.
@@ -71,10 +115,16 @@ type importer struct {
 	existing map[runKey]run.ID
 	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
 	pendingWrites []func() error
-	result        ImportResult
+	// hadHugeEntry is set if the last batch had one.
+	hadHugeEntry bool
+	result       ImportResult
 }
 
-const maxPendingWrites = 500
+const (
+	maxPendingWrites = 500
+	// hugeEntryBytes is the size from which a garbage collection costs little beside importing the entry.
+	hugeEntryBytes = 4 << 20
+)
 
 // runKey identifies a run across stores, in which its id differs.
 type runKey struct {
@@ -132,20 +182,23 @@ func (im *importer) importRun(ctx context.Context) error {
 	if header.Entries <= 0 {
 		return errors.New("it is not the header of a run")
 	}
+	if header.Started.IsZero() {
+		return errors.New("it does not say when the run started")
+	}
 
 	batches := &batchReader{file: im.file, remaining: header.Entries}
 	key := runKey{
 		started: header.Started.UnixNano(),
 		entries: header.Entries,
 		agent:   header.Setup.Agent,
-		title:   header.Title,
+		title:   run.ShortTitle(header.Title),
 	}
 	if id := im.existing[key]; id != 0 {
 		im.result.Existing = append(im.result.Existing, id)
 		return batches.discard(ctx)
 	}
 
-	nextBatch := func() ([]timeline.Entry, error) { return batches.next(ctx) }
+	nextBatch := func() ([]timeline.Entry, error) { return im.nextBatch(ctx, batches) }
 	id, awaitWrite, err := im.runs.Import(header.Setup, header.Title, header.Started, nextBatch)
 	if err != nil {
 		return err
@@ -154,6 +207,24 @@ func (im *importer) importRun(ctx context.Context) error {
 	im.result.Added = append(im.result.Added, id)
 	im.pendingWrites = append(im.pendingWrites, awaitWrite)
 	return im.awaitWrites(maxPendingWrites)
+}
+
+// nextBatch reads a run's next entries. Reading a huge entry leaves several copies of it behind, and so does
+// storing it. So the two take turns, and each gets the other's memory.
+func (im *importer) nextBatch(ctx context.Context, batches *batchReader) ([]timeline.Entry, error) {
+	if im.hadHugeEntry {
+		_ = im.runs.AwaitSaved() // The run reports its own failure.
+		runtime.GC()
+	}
+
+	entries, err := batches.next(ctx)
+
+	im.hadHugeEntry = slices.ContainsFunc(entries, func(e timeline.Entry) bool { return len(e.Raw) >= hugeEntryBytes })
+	if im.hadHugeEntry {
+		runtime.GC()
+	}
+
+	return entries, err
 }
 
 // awaitWrites waits until at most maxLeft writes are pending, and returns the first error.

@@ -50,8 +50,7 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 
 	var all []*Latency
 	bySkill := map[skillKey]*Latency{}
-	for _, id := range slices.Sorted(slices.Values(ids)) {
-		s, _ := h.runs.Get(id)
+	for _, s := range h.oldestFirst(ids) {
 		key := skillKey{agent: cmp.Or(s.AgentID, s.Agent), skill: s.Skill}
 		latency := bySkill[key]
 		if latency == nil {
@@ -62,7 +61,7 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 
 		switch {
 		case s.State.Task() == protocol.Completed:
-			latency.Samples = append(latency.Samples, Sample{Run: id, Duration: s.Latency()})
+			latency.Samples = append(latency.Samples, Sample{Run: s.ID, Duration: s.Latency()})
 		case !s.State.Active() && !s.State.Task().IsWaiting():
 			latency.NotCompleted++
 		}

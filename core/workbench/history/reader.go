@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -14,45 +15,68 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"a2adesk/core/base/limit"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
-var errEndOfFile = errors.New("the file ends too soon")
+var (
+	errEndOfFile = errors.New("the file ends too soon")
+	errNotJSON   = errors.New("it is not JSON")
+)
 
 // fileReader reads the lines of an exported file, skipping blank ones.
 type fileReader struct {
-	scanner *bufio.Scanner
+	in *bufio.Reader
 	// lineNumber is that of the line which was last read, or which could not be read.
 	lineNumber int
+	// hasBegun is set once the first line has been read.
+	hasBegun bool
 }
 
 func newFileReader(file io.Reader) *fileReader {
 	decoder := unicode.BOMOverride(encoding.Nop.NewDecoder())
-	scanner := bufio.NewScanner(transform.NewReader(file, decoder))
-	scanner.Buffer(make([]byte, fileBufferSize), limit.ExportedLine.Bytes)
-	return &fileReader{scanner: scanner}
+	return &fileReader{in: bufio.NewReaderSize(transform.NewReader(file, decoder), fileBufferSize)}
 }
 
 // readLine returns the next line, which is valid until the next read.
 func (r *fileReader) readLine() ([]byte, error) {
-	r.lineNumber++
-	for r.scanner.Scan() {
-		if line := bytes.TrimSpace(r.scanner.Bytes()); len(line) > 0 {
+	for {
+		r.lineNumber++
+
+		line, err := r.readToLineEnd()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
+			r.hasBegun = true
 			return line, nil
 		}
-		r.lineNumber++
+		if err != nil {
+			return nil, errEndOfFile
+		}
 	}
+}
 
-	err := r.scanner.Err()
-	switch {
-	case err == nil:
-		return nil, errEndOfFile
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, &limit.Error{Size: limit.ExportedLine}
-	default:
-		return nil, err
+// readToLineEnd has no limit, because a request may hold any number of attachments. But it gives up on what
+// cannot be a line of an export: a long first line, or the zeros of a download that did not finish.
+func (r *fileReader) readToLineEnd() ([]byte, error) {
+	var pieces [][]byte
+	for {
+		piece, err := r.in.ReadSlice('\n')
+		isLast := !errors.Is(err, bufio.ErrBufferFull)
+
+		switch {
+		case isLast && pieces == nil:
+			return piece, err
+		case isLast:
+			return slices.Concat(append(pieces, piece)...), err
+		case !r.hasBegun || bytes.IndexByte(piece, 0) >= 0:
+			return nil, errNotJSON
+		}
+
+		pieces = append(pieces, bytes.Clone(piece))
 	}
 }
 
@@ -102,10 +126,9 @@ func (l entryLine) entry() (timeline.Entry, error) {
 		return entry, errors.New("it is not an entry of a run")
 	}
 
-	if entry.Kind == timeline.Sent { // A request may hold several attachments, and so exceed the frame limit.
-		return entry, nil
-	}
-	return entry, limit.Frame.Check(len(entry.Raw))
+	// The limit on a frame does not apply. A request may be larger, and so may a frame that was masked, or
+	// converted from protobuf.
+	return entry, nil
 }
 
 // batchReader reads one run's entries, a batch at a time.

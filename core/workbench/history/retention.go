@@ -46,27 +46,16 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	expired := h.runs.IDs(func(s *run.Summary) bool { // Newest first.
 		count++
 		tooMany := rule.Runs > 0 && count > rule.Runs
-		tooOld := rule.Age > 0 && now.Sub(lastActivity(s)) > time.Duration(rule.Age)
+		tooOld := rule.Age > 0 && now.Sub(s.Started.Add(s.Elapsed)) > time.Duration(rule.Age)
 		return tooMany || tooOld
 	})
 	return h.Deletable(expired)
 }
 
-// lastActivity returns the time from which a run's age counts. For an imported run, that is its import.
-func lastActivity(s *run.Summary) time.Time {
-	if !s.Imported.IsZero() {
-		return s.Imported
-	}
-	return s.Started.Add(s.Elapsed)
-}
-
 // Deletable returns the runs among ids that may be deleted together. It leaves out pinned runs,
 // unfinished runs, and the steps of a team's run that cannot be deleted as a whole.
 func (h *History) Deletable(ids []run.ID) []run.ID {
-	requested := map[run.ID]bool{}
-	for _, id := range ids {
-		requested[id] = true
-	}
+	requested := setOf(ids)
 	isCandidate := func(s *run.Summary) bool {
 		return requested[s.ID] && !h.Pinned(s.ID) && !mayContinue(s)
 	}
@@ -85,9 +74,21 @@ func (h *History) Deletable(ids []run.ID) []run.ID {
 	return h.runs.IDs(func(s *run.Summary) bool { return isCandidate(s) && !keptTeamRuns[s.Team.Run] })
 }
 
-// mayContinue reports whether a run is unfinished. An imported run never continues, whatever its state.
+func setOf(ids []run.ID) map[run.ID]bool {
+	set := make(map[run.ID]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
+// mayContinue reports whether a run is unfinished. Once it is all read, an imported run never continues,
+// whatever its state.
 func mayContinue(s *run.Summary) bool {
-	return s.Imported.IsZero() && (s.Pending || team.IsUnfinished(s.State))
+	if !s.Imported.IsZero() {
+		return s.Importing
+	}
+	return s.Pending || team.IsUnfinished(s.State)
 }
 
 // DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
@@ -120,7 +121,10 @@ func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
 
 // Prune applies the user's rule, if there is one. It returns how many runs it deleted.
 func (h *History) Prune() (count int, err error) {
-	now := h.runs.Client().Clock.Now()
-	expired := h.Expired(h.Retention(), now)
-	return h.DeleteAllowed(expired)
+	return h.DeleteAllowed(h.expiredNow())
+}
+
+// expiredNow returns the runs that the user's rule would delete.
+func (h *History) expiredNow() []run.ID {
+	return h.Expired(h.Retention(), h.runs.Client().Clock.Now())
 }

@@ -33,7 +33,6 @@ func (d *desk) list(summaries []run.Summary) {
 }
 
 func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
-	const day = 24 * time.Hour
 	unfinished := []timeline.State{"working", "input-required", "auth-required"}
 	states := []timeline.State{"completed", "completed", "failed", timeline.Error, timeline.Interrupted}
 	states = append(states, unfinished...)
@@ -66,8 +65,10 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 
 		d.must(errors.Join(d.History.Pin(pinned, true), d.History.SetRetention(rule)))
 		d.restart()
+		slices.SortStableFunc(all, func(a, b run.Summary) int { return a.Started.Compare(b.Started) })
 		stays := func(s run.Summary) bool {
-			tooMany := rule.Runs > 0 && int(s.ID) <= len(all)-rule.Runs
+			position := slices.IndexFunc(all, func(other run.Summary) bool { return other.ID == s.ID })
+			tooMany := rule.Runs > 0 && position < len(all)-rule.Runs
 			tooOld := rule.Age > 0 && time.Since(s.Started)-s.Elapsed > time.Duration(rule.Age)
 			expired := tooMany || tooOld
 			return !expired || s.ID == pinned || s.Pending || slices.Contains(unfinished, s.State)

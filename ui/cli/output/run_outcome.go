@@ -15,7 +15,7 @@ import (
 // MaskedNote says that what was printed is not exactly what the agent sent.
 const MaskedNote = "Note: secrets in what the agent sent are masked, so this copy differs from it."
 
-// Finish prints how the run ended. It returns an error only if the run could not be followed or saved:
+// Finish prints how the run ended. It returns an error only if the run could not be followed:
 // a task that failed is not one.
 func (p *RunPrinter) Finish(r *run.Run) error {
 	p.mu.Lock()
@@ -51,10 +51,6 @@ func (p *RunPrinter) Finish(r *run.Run) error {
 	}
 
 	p.warnOfState(snapshot)
-	if snapshot.SaveFault != nil {
-		return snapshot.SaveFault
-	}
-
 	return nil
 }
 

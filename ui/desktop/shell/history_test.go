@@ -1,15 +1,19 @@
 package shell_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	uris "fyne.io/fyne/v2/storage"
 
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/workbench/history"
 )
 
 // withThreeRuns has asked about three cities. Each answer comes in chunks, and Oslo's fails.
@@ -129,4 +133,20 @@ func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
 
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
 	d.Sees("the file ends too soon", "Nothing was imported")
+}
+
+func TestAnImportWarnsOfTheRetentionRule(t *testing.T) {
+	const old = `{"format":"a2adesk-runs","version":1,"runs":1}
+		{"title":"Long ago","started":"2020-01-12T09:30:00Z","entries":1,"setup":{"agent":"Echo"}}
+		{"kind":"sent","operation":"SendMessage","raw":"{}"}`
+
+	d := open(t, "")
+	path := filepath.Join(t.TempDir(), "old.jsonl")
+	rule := history.Retention{Age: yamldoc.Span(time.Hour)}
+	if err := errors.Join(os.WriteFile(path, []byte(old), 0o600), d.bench.History.SetRetention(rule)); err != nil {
+		t.Fatal(err)
+	}
+
+	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(path)})
+	d.Sees("Your retention rule will delete 1 of the imported runs")
 }

@@ -107,6 +107,7 @@ func (p *historyPage) importFile(path string) {
 
 		return func() {
 			s.status.reportDone(imported.String())
+			s.addBanner(imported.Warning())
 
 			ids := slices.Concat(imported.Added, imported.Existing)
 			if len(ids) > 0 && s.page == page(p) {
