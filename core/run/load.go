@@ -112,7 +112,7 @@ func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
 		event := timeline.Decode(decoder, entry)
 		t.Add(entry, &event)
 
-		if t == &r.timeline && r.predatesMasking() && hidesReceived(entry) {
+		if t == &r.timeline && r.predatesMasking() && HidesReceived(entry) {
 			r.isMasked = true
 		}
 

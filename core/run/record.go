@@ -158,11 +158,11 @@ func (r *Run) appendEntries(entries []timeline.Entry) {
 	}
 
 	r.decodeEntries(entries)
-	r.appendMasked(maskedEntries{entries: entries, hidesReceived: slices.ContainsFunc(entries, hidesReceived)})
+	r.appendMasked(maskedEntries{entries: entries, hidesReceived: slices.ContainsFunc(entries, HidesReceived)})
 }
 
-// hidesReceived guesses from an entry alone whether it is a masked copy of what the agent sent.
-func hidesReceived(entry timeline.Entry) bool {
+// HidesReceived guesses from an entry alone whether it is a masked copy of what the agent sent.
+func HidesReceived(entry timeline.Entry) bool {
 	return entry.Kind == timeline.Received && secret.IsMasked(entry.Raw)
 }
 

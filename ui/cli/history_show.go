@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
@@ -40,10 +41,16 @@ func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench
 
 	out := c.app.out
 	printer := output.NewEntryPrinter(out, setup.Target.Decoder())
+	isMasked := false
 	err = bench.Runs.EachEntry(summary.ID, setup, func(entry timeline.Entry) error {
+		isMasked = isMasked || run.HidesReceived(entry)
 		printer.Print(entry)
 		return ctx.Err()
 	})
+
+	if isMasked {
+		out.Warn(output.MaskedNote)
+	}
 
 	// The summary is known even if not every entry could be read.
 	if !out.IsJSON() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/kv"
+	"a2adesk/core/base/secret"
 )
 
 // These types follow HAR 1.2. Members that start with an underscore are browsers' extensions.
@@ -68,6 +69,7 @@ type (
 	harContent struct {
 		Size int `json:"size"`
 		harBody
+		Comment string `json:"comment,omitempty"`
 	}
 
 	harMessage struct {
@@ -141,6 +143,10 @@ func (r Record) harEntry() (harEntry, error) {
 
 	entry.Request = r.harRequest(requestBody)
 	entry.Response = r.harResponse(responseBody.String())
+	if secret.IsMasked(entry.Response.Content.Text) {
+		entry.Response.Content.Comment = "Secrets are masked, so this copy differs from what the agent sent."
+	}
+
 	entry.setTimings(r.Timing)
 	return entry, nil
 }

@@ -33,11 +33,12 @@ type runHeader struct {
 	Title   string    `json:"title"`
 	Started time.Time `json:"started"`
 	Entries int       `json:"entries"`
-	Setup   run.Setup `json:"setup"`
+	// Masked is set if the entries differ from what the agent sent, because secrets in them are masked.
+	Masked bool      `json:"masked,omitempty"`
+	Setup  run.Setup `json:"setup"`
 }
 
-// Export writes runs as JSON Lines, oldest first. It writes them as they were recorded, so the file
-// holds no credentials.
+// Export writes runs as JSON Lines, oldest first. It writes their masked copies, so the file holds no secrets.
 func (h *History) Export(ctx context.Context, to io.Writer, ids []run.ID) error {
 	out := bufio.NewWriterSize(to, fileBufferSize)
 	writeErr := h.writeFile(ctx, out, h.oldestFirst(ids))
@@ -80,10 +81,12 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 		return err
 	}
 
+	snapshot := r.Snapshot()
 	header := runHeader{
 		Title:   r.Title(),
 		Started: r.Started,
-		Entries: r.Snapshot().Entries,
+		Entries: snapshot.Entries,
+		Masked:  snapshot.Masked,
 		Setup:   r.PortableSetup(),
 	}
 	if err := writeHeader(out, header); err != nil {

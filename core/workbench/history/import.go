@@ -12,6 +12,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 )
@@ -112,7 +113,7 @@ type importer struct {
 	runs *run.Manager
 	file *fileReader
 	// existing holds the runs that were in the history before the import.
-	existing map[runKey]run.ID
+	existing map[runKey][]existingRun
 	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
 	pendingWrites []func() error
 	// hadHugeEntry is set if the last batch had one.
@@ -131,7 +132,26 @@ type runKey struct {
 	started int64
 	entries int
 	agent   string
-	title   string
+}
+
+type existingRun struct {
+	id    run.ID
+	title string
+}
+
+// findExisting returns the id of a run that is in the history already, or zero.
+func (im *importer) findExisting(header *runHeader) run.ID {
+	key := runKey{started: header.Started.UnixNano(), entries: header.Entries, agent: header.Setup.Agent}
+	title := run.ShortTitle(header.Title)
+
+	for _, existing := range im.existing[key] {
+		// An export may mask a title that was stored as it was.
+		if existing.title == title || secret.IsMasked(existing.title+title) {
+			return existing.id
+		}
+	}
+
+	return 0
 }
 
 func (im *importer) importAll(ctx context.Context, count int) error {
@@ -152,15 +172,10 @@ func (im *importer) importAll(ctx context.Context, count int) error {
 }
 
 func (im *importer) indexExistingRuns() {
-	im.existing = map[runKey]run.ID{}
+	im.existing = map[runKey][]existingRun{}
 	im.runs.List(0, func(s *run.Summary) bool {
-		key := runKey{
-			started: s.Started.UnixNano(),
-			entries: s.Entries,
-			agent:   s.Agent,
-			title:   s.Title,
-		}
-		im.existing[key] = s.ID
+		key := runKey{started: s.Started.UnixNano(), entries: s.Entries, agent: s.Agent}
+		im.existing[key] = append(im.existing[key], existingRun{id: s.ID, title: s.Title})
 		return false
 	})
 }
@@ -187,13 +202,7 @@ func (im *importer) importRun(ctx context.Context) error {
 	}
 
 	batches := &batchReader{file: im.file, remaining: header.Entries}
-	key := runKey{
-		started: header.Started.UnixNano(),
-		entries: header.Entries,
-		agent:   header.Setup.Agent,
-		title:   run.ShortTitle(header.Title),
-	}
-	if id := im.existing[key]; id != 0 {
+	if id := im.findExisting(&header); id != 0 {
 		im.result.Existing = append(im.result.Existing, id)
 		return batches.discard(ctx)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -21,8 +22,13 @@ func PrintTask(out *Printer, task protocol.Event) {
 	}
 
 	task.Kind = protocol.TaskEvent
+	taskJSON := task.BareJSON()
+	if secret.IsMasked(taskJSON) {
+		out.Warn(MaskedNote)
+	}
+
 	if out.IsJSON() {
-		out.RawJSON(jsondoc.Indent(task.BareJSON()))
+		out.RawJSON(jsondoc.Indent(taskJSON))
 		return
 	}
 

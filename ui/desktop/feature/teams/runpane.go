@@ -85,7 +85,9 @@ func (p *runPane) catchUp() {
 		p.redrawTimer.Start(delay, p.page.host.Changed)
 	}
 
-	if err := p.run.SaveFault(); err != nil && p.notice.Len() == 0 {
+	if err := p.run.SaveFault(); err == nil {
+		p.notice.Set()
+	} else if p.notice.Len() == 0 {
 		p.notice.Set(kit.ErrorNotice(err))
 	}
 
