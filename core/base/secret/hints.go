@@ -9,7 +9,10 @@ import (
 // searched for them, so that the usual frame, which has none, is never taken apart.
 var hints = newHintSet()
 
-const hintHashBits = 14
+const (
+	hintLength   = 4
+	hintHashBits = 14
+)
 
 type hintSet struct {
 	exact map[uint32]bool
@@ -52,12 +55,35 @@ func foldCase(fourBytes uint32) uint32 { return fourBytes | 0x20202020 }
 func hashHint(folded uint32) uint32 { return folded * 0x9e3779b1 >> (32 - hintHashBits) }
 
 // mayHoldCredential is false for text in which no credential could be recognised by its name or its shape.
-func mayHoldCredential(text string) bool {
-	mayHoldURL := strings.IndexByte(text, '/') >= 0
-	if mayHoldURL && (strings.IndexByte(text, '?') >= 0 || strings.IndexByte(text, '@') >= 0) {
-		return true
+func mayHoldCredential(text string) bool { return mayHoldSignedURL(text) || hasHint(text) }
+
+// mayHoldCredentialAfter is mayHoldCredential for a frame that follows one for which it was false. A stream's frames
+// mostly repeat the same envelope and ids, which need not be searched again.
+func mayHoldCredentialAfter(previous, frame string) bool {
+	searched := max(commonPrefixLength(previous, frame)-hintLength, 0)
+	return mayHoldSignedURL(frame) || hasHint(frame[searched:])
+}
+
+// commonPrefixLength rounds down, because comparing whole blocks is much faster.
+func commonPrefixLength(a, b string) int {
+	const blockLength = 16
+
+	length := 0
+	for limit := min(len(a), len(b)) - blockLength; length <= limit; length += blockLength {
+		if a[length:length+blockLength] != b[length:length+blockLength] {
+			break
+		}
 	}
 
+	return length
+}
+
+func mayHoldSignedURL(text string) bool {
+	hasSlash := strings.IndexByte(text, '/') >= 0
+	return hasSlash && (strings.IndexByte(text, '?') >= 0 || strings.IndexByte(text, '@') >= 0)
+}
+
+func hasHint(text string) bool {
 	set := hints
 	window := uint32(' ') << 24 // As if a space came before the text.
 	for i := range len(text) {

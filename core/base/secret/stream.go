@@ -17,10 +17,13 @@ func (k *Keeper) NewStream(agent string) *Stream {
 // the start of a secret is held until a later Feed or Flush. If nothing changes, the result is the same slice.
 func (s *Stream) Feed(frames []string) []string {
 	mayHoldOthers := s.splicer.IsHolding()
+	lastPlain := ""
 	for _, frame := range frames {
-		if mayHoldCredential(frame) {
+		if mayHoldCredentialAfter(lastPlain, frame) {
 			mayHoldOthers = true
 			s.keeper.learnReceived(s.agent, frame)
+		} else {
+			lastPlain = frame
 		}
 	}
 
