@@ -1,6 +1,7 @@
 package jsondoc
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 	"strconv"
@@ -43,7 +44,7 @@ func Equal(a, b *Value) bool {
 	case Absent:
 		return true
 	case Array:
-		return slices.EqualFunc(a.items, b.items, Equal)
+		return equalArrays(a, b)
 	case Object:
 		return equalObjects(a, b)
 	case Number:
@@ -53,16 +54,37 @@ func Equal(a, b *Value) bool {
 	}
 }
 
-func equalObjects(a, b *Value) bool {
-	for _, m := range a.members {
-		if !Equal(a.Get(m.Key), b.Get(m.Key)) {
+func equalArrays(a, b *Value) bool {
+	if a.source == nil && b.source == nil {
+		return slices.EqualFunc(a.items, b.items, Equal)
+	}
+
+	next, stop := iter.Pull2(b.EachItem)
+	defer stop()
+
+	for _, item := range a.EachItem {
+		if _, other, _ := next(); !Equal(item, other) {
 			return false
 		}
 	}
+	return true
+}
+
+func equalObjects(a, b *Value) bool {
+	distinct := 0
+	for key, value := range a.EachDistinctMember {
+		if !Equal(value, b.Get(key)) {
+			return false
+		}
+		distinct++
+	}
+	if distinct == b.Len() {
+		return true
+	}
 
 	// If a repeats a key, b can have a key that a lacks even though their lengths are equal.
-	for _, m := range b.members {
-		if a.Get(m.Key) == nil {
+	for key := range b.EachMember {
+		if a.Rank(key) < 0 {
 			return false
 		}
 	}
@@ -70,12 +92,13 @@ func equalObjects(a, b *Value) bool {
 }
 
 func equalNumbers(a, b *Value) bool {
+	if a.text == b.text {
+		return true
+	}
+
 	x := a.Rat()
 	y := b.Rat()
-	if x == nil || y == nil {
-		return a.text == b.text
-	}
-	return x.Cmp(y) == 0
+	return x != nil && y != nil && x.Cmp(y) == 0
 }
 
 // Index returns the position of the first value equal to want, or -1.

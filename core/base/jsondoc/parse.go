@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,6 +43,10 @@ func explainError(text string, offset int, err error) *SyntaxError {
 
 // DecodeText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
 func DecodeText(data []byte) (string, error) {
+	if utf8.Valid(data) { // A mark of UTF-16 never is, and the transformer would make several copies.
+		return strings.TrimPrefix(string(data), "\ufeff"), nil
+	}
+
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return text, err
@@ -60,24 +65,37 @@ func DecodeText(data []byte) (string, error) {
 	}
 }
 
-// ParseFile parses the bytes of a file or a download.
+// ParseFile parses the bytes of a document, from a file or a download, as ParseTree does.
 func ParseFile(data []byte) (*Value, error) {
 	text, err := DecodeText(data)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(text)
+	return ParseTree(text)
 }
 
-// Parse parses one JSON value. Its error is a *SyntaxError.
-func Parse(text string) (*Value, error) {
+// Parse parses one JSON value. A large one stays its text, and takes no more memory. The error is a *SyntaxError.
+func Parse(text string) (*Value, error) { return parse(text, (*Reader).Value) }
+
+// ParseTree is like Parse followed by Tree, in one pass.
+func ParseTree(text string) (*Value, error) { return parse(text, (*Reader).tree) }
+
+func parse(text string, read func(*Reader) *Value) (*Value, error) {
 	var r Reader
 	r.Reset(text)
-	value := r.Value()
+	value := read(&r)
 	if err := r.Finish(); err != nil {
 		return nil, err
 	}
 	return value, nil
+}
+
+// Check returns the error that Parse would, and builds nothing.
+func Check(text string) error {
+	var r Reader
+	r.Reset(text)
+	r.Raw()
+	return r.Finish()
 }
 
 // MustParse parses JSON that is part of the program.
@@ -89,24 +107,35 @@ func MustParse(text string) *Value {
 	return value
 }
 
-// Value reads the next value as a tree.
+// Value reads the next value.
 func (r *Reader) Value() *Value {
+	if len(r.text) < LargeBytes {
+		return r.tree()
+	}
+
+	raw := r.Raw()
+	if r.err != nil {
+		return nil
+	}
+	return fromValid(raw)
+}
+
+func (r *Reader) tree() *Value {
 	switch kind := r.Peek(); kind {
 	case Object:
 		var members []Member
 		for key := range r.Members {
-			members = append(members, Member{Key: key, Value: r.Value()})
+			members = append(members, Member{Key: key, Value: r.tree()})
 		}
 		return NewObject(members...)
 	case Array:
 		var items []*Value
 		for range r.Items {
-			items = append(items, r.Value())
+			items = append(items, r.tree())
 		}
 		return NewArray(items...)
 	case String:
-		quoted := r.readScalar()
-		return &Value{kind: String, text: unquote(quoted), quoted: quoted}
+		return newParsedString(r.readScalar())
 	default:
 		return &Value{kind: kind, text: r.readScalar()}
 	}

@@ -50,8 +50,8 @@ func CamelCase(key string) string {
 func (v *Value) At(pointer string) *Value {
 	for _, key := range SplitPointer(pointer) {
 		i, err := strconv.Atoi(key)
-		if err == nil && i >= 0 && i < len(v.Items()) {
-			v = v.items[i]
+		if err == nil && v.Kind() == Array {
+			v = v.Item(i)
 		} else {
 			v = v.Get(key)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -28,8 +29,9 @@ type Reader struct {
 func (r *Reader) Reset(text string) {
 	r.text = text
 	r.err = nil
-	r.buffer.Reset()
-	r.buffer.WriteString(text)
+
+	// The decoder parses a bytes.Buffer in place and never writes to it, so the text need not be copied.
+	r.buffer = *bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text)))
 	r.decoder.Reset(&r.buffer, lenient...)
 }
 
@@ -178,6 +180,6 @@ func unquote(quoted string) string {
 		return quoted[1 : len(quoted)-1]
 	}
 
-	text, _ := jsontext.AppendUnquote(nil, quoted) // A lone surrogate becomes U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted) // A lone surrogate becomes U+FFFD.
 	return string(text)
 }

@@ -2,6 +2,7 @@
 package jsondoc
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -32,14 +33,16 @@ var kindNames = [...]string{
 
 func (k Kind) String() string { return kindNames[k] }
 
-// Value is an immutable JSON value. Nil means absent, and every method accepts it.
+// Value is an immutable JSON value, safe for concurrent use. Nil means absent, and every method accepts it.
 type Value struct {
 	kind    Kind
+	isLarge bool
 	text    string // A scalar's content.
 	quoted  string // A parsed string's source text.
 	items   []*Value
 	members []Member
 	index   map[string]int // Only for objects too large to search linearly.
+	source  *source        // Only for a large array or object, which has no items, members or index.
 }
 
 // Member is one key of an object with its value.
@@ -66,8 +69,14 @@ func NewInt(n int) *Value { return NewNumber(strconv.Itoa(n)) }
 // NewString returns a string.
 func NewString(s string) *Value { return &Value{kind: String, text: s} }
 
+func newParsedString(quoted string) *Value {
+	return &Value{kind: String, text: unquote(quoted), quoted: quoted}
+}
+
 // NewArray returns an array of the items.
-func NewArray(items ...*Value) *Value { return &Value{kind: Array, items: items} }
+func NewArray(items ...*Value) *Value {
+	return &Value{kind: Array, items: items, isLarge: slices.ContainsFunc(items, (*Value).IsLarge)}
+}
 
 // NewStrings returns an array of strings.
 func NewStrings(texts ...string) *Value {
@@ -83,6 +92,8 @@ func NewObject(members ...Member) *Value {
 	present := slices.DeleteFunc(members, func(m Member) bool { return m.Value == nil })
 
 	v := &Value{kind: Object, members: present}
+	v.isLarge = slices.ContainsFunc(present, func(m Member) bool { return m.Value.isLarge })
+
 	if len(v.members) >= minIndexedMembers {
 		v.index = make(map[string]int, len(v.members))
 		for i, m := range v.members {
@@ -125,44 +136,84 @@ func (v *Value) IsTrue() bool { return v.Kind() == Bool && v.text == "true" }
 // IsFalse reports whether the value is the boolean false.
 func (v *Value) IsFalse() bool { return v.Kind() == Bool && v.text == "false" }
 
-// Items returns an array's items, which the caller must not change.
+// Items returns an array's items, which the caller must not change. For data of any size, use EachItem.
 func (v *Value) Items() []*Value {
-	if v == nil {
+	if v.Kind() != Array {
 		return nil
+	}
+	if v.source != nil {
+		return v.source.expand().items
 	}
 	return v.items
 }
 
-// Members returns an object's members in order, which the caller must not change.
+// Members returns an object's members in order, which the caller must not change. For data of any size,
+// use EachMember.
 func (v *Value) Members() []Member {
-	if v == nil {
+	if v.Kind() != Object {
 		return nil
+	}
+	if v.source != nil {
+		return v.source.expand().members
 	}
 	return v.members
 }
 
 // Len counts an array's items or an object's members.
-func (v *Value) Len() int { return len(v.Items()) + len(v.Members()) }
+func (v *Value) Len() int {
+	switch {
+	case v == nil:
+		return 0
+	case v.source != nil:
+		return v.source.length
+	default:
+		return len(v.items) + len(v.members)
+	}
+}
+
+// Item returns an array's item, or nil.
+func (v *Value) Item(index int) *Value {
+	switch {
+	case v.Kind() != Array || index < 0 || index >= v.Len():
+		return nil
+	case v.source != nil:
+		return v.source.child(v.source.findItem(index))
+	default:
+		return v.items[index]
+	}
+}
 
 // Get returns a member's value. If the key is repeated, the last one counts, as in most parsers.
 func (v *Value) Get(key string) *Value {
-	if i := v.indexOf(key); i >= 0 {
-		return v.members[i].Value
+	rank := v.Rank(key)
+	switch {
+	case rank < 0:
+		return nil
+	case v.source != nil:
+		return v.source.child(v.source.placeAt(rank))
+	default:
+		return v.members[rank].Value
 	}
-	return nil
 }
 
-func (v *Value) indexOf(key string) int {
-	if v != nil && v.index != nil {
-		if i, ok := v.index[key]; ok {
+// Rank returns a number that is greater for a later member of an object, or -1 if no member has the key.
+func (v *Value) Rank(key string) int {
+	switch {
+	case v.Kind() != Object:
+		return -1
+	case v.source != nil:
+		if start, found := v.source.findMember(key); found {
+			return start
+		}
+	case v.index != nil:
+		if i, found := v.index[key]; found {
 			return i
 		}
-		return -1
-	}
-
-	for i, m := range slices.Backward(v.Members()) {
-		if m.Key == key {
-			return i
+	default:
+		for i, m := range slices.Backward(v.members) {
+			if m.Key == key {
+				return i
+			}
 		}
 	}
 
@@ -171,8 +222,12 @@ func (v *Value) indexOf(key string) int {
 
 // With returns a copy of an object with one member replaced, or added at the end. A nil value removes it.
 func (v *Value) With(key string, value *Value) *Value {
+	if v.Kind() == Object && v.source != nil {
+		return cmp.Or(v.source.with(key, value), v)
+	}
+
 	members := slices.Clone(v.Members())
-	if i := v.indexOf(key); i >= 0 {
+	if i := v.Rank(key); i >= 0 {
 		members[i].Value = value
 	} else {
 		members = append(members, Pair(key, value))
@@ -180,32 +235,12 @@ func (v *Value) With(key string, value *Value) *Value {
 	return NewObject(members...)
 }
 
-// MapChildren returns a copy of an array or object with each child replaced. A nil replacement drops it.
-// An item's key is its index. Anything else is returned as it is.
-func (v *Value) MapChildren(replace func(key string, child *Value) *Value) *Value {
-	switch v.Kind() {
-	case Array:
-		items := make([]*Value, 0, len(v.items))
-		for i, item := range v.items {
-			item = replace(strconv.Itoa(i), item)
-			if item != nil {
-				items = append(items, item)
-			}
-		}
-		return NewArray(items...)
-	case Object:
-		members := make([]Member, len(v.members))
-		for i, m := range v.members {
-			members[i] = Pair(m.Key, replace(m.Key, m.Value))
-		}
-		return NewObject(members...)
-	default:
-		return v
-	}
-}
-
 // Count returns the number of values in the tree.
 func (v *Value) Count() int {
+	if v != nil && v.source != nil {
+		return v.source.count
+	}
+
 	n := 1
 	for _, item := range v.Items() {
 		n += item.Count()

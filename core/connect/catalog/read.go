@@ -118,7 +118,7 @@ func parseJSON(data []byte) (*jsondoc.Value, error) {
 		return nil, err
 	}
 
-	return jsondoc.Parse(client.TrimCodeFence(text))
+	return jsondoc.ParseTree(client.TrimCodeFence(text))
 }
 
 // checkCatalog returns an error if a document is not a catalog of a known version.

@@ -73,7 +73,7 @@ func Read(source Source) (*Card, error) {
 		return nil, invalidJSONError(err)
 	}
 
-	doc, err := jsondoc.Parse(text)
+	doc, err := jsondoc.ParseTree(text)
 	if err != nil {
 		return nil, invalidJSONError(err)
 	}

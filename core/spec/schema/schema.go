@@ -39,6 +39,7 @@ func Load(doc *jsondoc.Value) (*Schema, error) {
 		return nil, fmt.Errorf("a schema is a JSON object, not a JSON %s", doc.Kind())
 	}
 
+	doc = doc.Tree() // Subschemas are told apart by their pointers.
 	s := new(Schema)
 	deadline := time.Now().Add(limit.ValidationTimeout)
 	for time.Now().Before(deadline) {
