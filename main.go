@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"syscall"
 
+	"a2adesk/core/base/collector"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
@@ -20,6 +21,8 @@ import (
 var metadata string
 
 func main() {
+	collector.Start()
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 

@@ -36,11 +36,11 @@ func titleOf(out Outgoing, mask secret.Mask) string {
 		}
 
 		data, _ := jsondoc.Parse(mask.Data(part.Content))
-		for _, member := range data.Members() {
-			kind := member.Value.Kind()
+		for _, member := range data.EachMember {
+			kind := member.Kind()
 			isStringOrNumber := kind == jsondoc.String || kind == jsondoc.Number
 			if isStringOrNumber && len(values) < maxTitleValues {
-				values = append(values, mask.Text(member.Value.Text()))
+				values = append(values, mask.Text(member.Text()))
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package team
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"a2adesk/core/base/human"
@@ -136,7 +135,13 @@ func (c condition) isOperandIn(value *jsondoc.Value) bool {
 	if value.Kind() == jsondoc.String {
 		return strings.Contains(strings.ToLower(value.Str()), strings.ToLower(c.operand.Text()))
 	}
-	return slices.ContainsFunc(value.Items(), c.equalsOperand)
+
+	for _, item := range value.EachItem {
+		if c.equalsOperand(item) {
+			return true
+		}
+	}
+	return false
 }
 
 // equalsOperand ignores case, and whether the value is in quotes, because a person's answer is always text.

@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -29,7 +30,12 @@ func partBlocks(part protocol.Part) []string {
 }
 
 // dataBlocks renders a list of records as a table, an object as tables and a list, and other JSON as code.
+// Large data is always code, as it was written: a table of it could be many times its size.
 func dataBlocks(content string) []string {
+	if len(content) > limit.FormattedData {
+		return []string{codeBlock(content)}
+	}
+
 	data, _ := jsondoc.Parse(content)
 	if table, ok := asTable(data); ok {
 		return []string{table}
@@ -150,13 +156,18 @@ func blockQuote(text string) string {
 	return strings.ReplaceAll(quoted, "> \n", ">\n")
 }
 
-var backticks = regexp.MustCompile("`+")
-
 // codeDelimiter returns at least minLength backticks, and more than the text has in a row.
 func codeDelimiter(text string, minLength int) string {
 	length := minLength
-	for _, match := range backticks.FindAllString(text, -1) {
-		length = max(length, len(match)+1)
+	inRow := 0
+	for i := range len(text) {
+		if text[i] != '`' {
+			inRow = 0
+			continue
+		}
+
+		inRow++
+		length = max(length, inRow+1)
 	}
 	return strings.Repeat("`", length)
 }

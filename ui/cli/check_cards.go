@@ -7,13 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"a2adesk/core/base/clock"
+	"a2adesk/core/base/collector"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
@@ -88,8 +88,8 @@ func (c *checker) checkSingle(
 
 // checkBatch checks several cards in parallel, and returns their reports in the same order.
 func (c *checker) checkBatch(ctx context.Context, addresses []string) []check.Report {
-	previous := debug.SetGCPercent(busyGCPercent)
-	defer debug.SetGCPercent(previous)
+	done := collector.Busy()
+	defer done()
 
 	reports := make([]check.Report, len(addresses))
 

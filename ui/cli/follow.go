@@ -2,20 +2,16 @@ package cli
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"a2adesk/core/base/collector"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
-
-// busyGCPercent is the collector's setting while a command streams or checks many cards. A command's
-// heap is so small that the default would start a collection every few milliseconds.
-const busyGCPercent = 400
 
 // followFlags are the flags of the commands that follow a task.
 type followFlags struct {
@@ -40,8 +36,8 @@ func registerHistoryFlag(flags *pflag.FlagSet, options *protocol.Options) {
 
 // waitForTurn returns once a run's turn is over. If the context ends first, it stops following the run.
 func waitForTurn(ctx context.Context, r *run.Run) {
-	previous := debug.SetGCPercent(busyGCPercent)
-	defer debug.SetGCPercent(previous)
+	done := collector.Busy()
+	defer done()
 
 	select {
 	case <-r.Done():

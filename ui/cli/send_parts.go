@@ -100,7 +100,11 @@ func loadJSON(path string, stdin io.Reader) (*jsondoc.Value, error) {
 		return nil, err
 	}
 
-	value, err := jsondoc.ParseFile([]byte(file.Content))
+	var value *jsondoc.Value
+	text, err := jsondoc.DecodeText([]byte(file.Content))
+	if err == nil {
+		value, err = jsondoc.Parse(text)
+	}
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%s is not valid JSON: %v", file.Filename, err)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/typed"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/protocol"
@@ -113,7 +112,7 @@ func (c *taskListCommand) fetch(ctx context.Context, target client.Target) (prot
 func (c *taskListCommand) print(page protocol.TaskPage) error {
 	out := c.app.out
 	if out.IsJSON() {
-		out.RawJSON(jsondoc.Indent(page.String()))
+		out.IndentedJSON(page.String())
 		return nil
 	}
 

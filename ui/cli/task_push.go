@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
@@ -105,9 +104,9 @@ func (c *pushConfigCommand) print(id string, configs []protocol.PushConfig) erro
 			out.Field("Authentication", config.Scheme)
 		}
 	case isList:
-		out.RawJSON(jsondoc.Indent(pushConfigsJSON(configs)))
+		out.IndentedJSON(pushConfigsJSON(configs))
 	default:
-		out.RawJSON(jsondoc.Indent(configs[0].String()))
+		out.IndentedJSON(configs[0].String())
 	}
 
 	return nil

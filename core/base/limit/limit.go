@@ -32,6 +32,8 @@ const (
 	ValidationTimeout = 2 * time.Second
 	ImagePixels       = 50_000_000
 	ConnectTimeout    = 30 * time.Second
+	// ValuesPerValidation is how many values earn a validation another ValidationTimeout.
+	ValuesPerValidation = 250_000
 	// Subschemas is limited because the validator's compile time grows with the square of their number.
 	Subschemas = 20_000
 	Members    = 1000
@@ -40,6 +42,14 @@ const (
 	// FinishedTasks and FinishedTaskBytes bound what each served agent keeps of the tasks that have ended.
 	FinishedTasks     = 10_000
 	FinishedTaskBytes = 128 << 20
+)
+
+// The sizes, in bytes, from which something large is handled in another way.
+const (
+	// KeptBuffer is the largest buffer that is kept for the next frame.
+	KeptBuffer = 1 << 20
+	// FormattedData is the largest data part that a team's answer shows as tables, or that a comparison indents.
+	FormattedData = 512 << 10
 )
 
 // Error reports input that is past a size limit.

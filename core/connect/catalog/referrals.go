@@ -120,7 +120,12 @@ func (s *referralScanner) scanPart(part protocol.Part) {
 }
 
 func (s *referralScanner) scanJSONPart(part protocol.Part) {
-	doc, err := jsondoc.ParseFile([]byte(part.Content))
+	text := part.Content
+	if part.Kind == protocol.FilePart {
+		text, _ = jsondoc.DecodeText([]byte(text)) // What is not text fails to parse.
+	}
+
+	doc, err := jsondoc.Parse(text)
 	switch {
 	case err != nil: // It may have been cut short.
 		s.scanLinks(part.Content)
@@ -197,11 +202,11 @@ func (s *referralScanner) scanData(v *jsondoc.Value) {
 		s.scanURLFields(v)
 	}
 
-	for _, item := range v.Items() {
+	for _, item := range v.EachItem {
 		s.scanData(item)
 	}
-	for _, member := range v.Members() {
-		s.scanData(member.Value)
+	for _, member := range v.EachMember {
+		s.scanData(member)
 	}
 }
 

@@ -173,7 +173,7 @@ func TestGRPCFailuresAreNamed(t *testing.T) {
 			w.Header().Del("Content-Type")
 			w.WriteHeader(http.StatusBadGateway)
 		},
-		"without a status": func(w http.ResponseWriter) { _, _ = w.Write(transport.GRPCBody(nil)) },
+		"without a status": func(w http.ResponseWriter) { _, _ = w.Write(transport.GRPCPrefix(0)) },
 		"limit of 64 MiB":  func(w http.ResponseWriter) { _, _ = w.Write([]byte{0, 0x7f, 0, 0, 0}) },
 		"closed from the":  func(w http.ResponseWriter) { _, _ = w.Write([]byte{0, 0, 0, 0, 9}) },
 		"UNAUTHENTICATED: who?": func(w http.ResponseWriter) {

@@ -136,7 +136,7 @@ func TestAMessageIsNotSentAgainIfItsTokenEndsInMidStream(t *testing.T) {
 		if transport.IsGRPC(r.Header) {
 			calls.Add(1)
 			w.Header().Set("Content-Type", "application/grpc")
-			_, _ = w.Write(transport.GRPCBody([]byte("\x0a\x03\x0a\x01t"))) // The task "t".
+			_, _ = w.Write(append(transport.GRPCPrefix(5), "\x0a\x03\x0a\x01t"...)) // The task "t".
 			w.Header().Set(http.TrailerPrefix+"Grpc-Status", "16")
 		}
 		return transport.IsGRPC(r.Header)

@@ -33,7 +33,7 @@ func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deli
 		return err
 	}
 
-	response, err := doHTTP(ctx, r, string(transport.GRPCBody(message)), recording)
+	response, err := doHTTP(ctx, r, transport.GRPCBody(message), recording)
 	if err != nil {
 		return err
 	}

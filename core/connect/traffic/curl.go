@@ -90,7 +90,10 @@ func grpcBody(address, json string) (string, error) {
 	}
 
 	message, err := method.EncodeRequest(json)
-	return string(transport.GRPCBody(message)), err
+	if err != nil {
+		return "", err
+	}
+	return transport.GRPCBody(message), nil
 }
 
 // printfFormat escapes any bytes into printable ASCII, so that pasting them cannot control a terminal.

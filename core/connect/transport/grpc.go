@@ -10,22 +10,42 @@ import (
 	"strings"
 
 	"a2adesk/core/base/limit"
+	"a2adesk/core/spec/grpcjson"
 )
 
-// grpcPrefixSize is one byte that says whether a message is compressed, and four for its length.
-const grpcPrefixSize = 5
+// GRPCPrefixSize is one byte that says whether a message is compressed, and four for its length.
+const GRPCPrefixSize = 5
 
 // IsGRPC reports whether headers announce gRPC.
 func IsGRPC(header http.Header) bool {
 	return strings.HasPrefix(header.Get("Content-Type"), "application/grpc")
 }
 
-// GRPCBody frames a message as the body of a request.
-func GRPCBody(message []byte) []byte {
+// GRPCPrefix returns what comes before a message of some size.
+func GRPCPrefix(size int) []byte {
 	const uncompressed = 0
 
-	prefix := binary.BigEndian.AppendUint32([]byte{uncompressed}, uint32(len(message)))
-	return append(prefix, message...)
+	return binary.BigEndian.AppendUint32([]byte{uncompressed}, uint32(size))
+}
+
+// GRPCSize reads the size of the message after a prefix. It is plain unless it is compressed, or the prefix is cut off.
+func GRPCSize(prefix []byte) (size int, isPlain bool) {
+	if len(prefix) < GRPCPrefixSize {
+		return 0, false
+	}
+	return int(binary.BigEndian.Uint32(prefix[1:])), prefix[0] == 0
+}
+
+// GRPCBody frames a message as the body of a request.
+func GRPCBody(message *grpcjson.Message) string {
+	var body strings.Builder
+	body.Grow(GRPCPrefixSize + message.Len())
+	body.Write(GRPCPrefix(message.Len()))
+
+	out := bufio.NewWriter(&body)
+	message.Write(out)
+	_ = out.Flush() // A builder takes everything.
+	return body.String()
 }
 
 // ReadMessages reads the body of a gRPC response. Whenever it would have to wait for more, it delivers the
@@ -54,7 +74,7 @@ func ReadMessages(body io.Reader, decode func(message []byte) string, deliver fu
 	}
 
 	for {
-		prefix, err := read(grpcPrefixSize)
+		prefix, err := read(GRPCPrefixSize)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -62,11 +82,10 @@ func ReadMessages(body io.Reader, decode func(message []byte) string, deliver fu
 			return err
 		}
 
-		if prefix[0] != 0 {
+		size, isPlain := GRPCSize(prefix)
+		if !isPlain {
 			return errors.New("a message is compressed, which was not offered")
 		}
-
-		size := int(binary.BigEndian.Uint32(prefix[1:]))
 		if err := limit.Frame.Check(size); err != nil {
 			return err
 		}
@@ -77,5 +96,8 @@ func ReadMessages(body io.Reader, decode func(message []byte) string, deliver fu
 		}
 
 		frames = append(frames, decode(message))
+		if cap(buffer) > limit.KeptBuffer {
+			buffer = nil
+		}
 	}
 }

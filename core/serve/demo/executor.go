@@ -119,7 +119,7 @@ func dataOf(message *a2a.Message) *jsondoc.Value {
 	for _, part := range message.Parts {
 		if data := part.Data(); data != nil {
 			encoded, _ := kv.Marshal(data) // It was decoded from JSON.
-			value, _ := jsondoc.ParseFile(encoded)
+			value, _ := jsondoc.Parse(string(encoded))
 			return value
 		}
 	}

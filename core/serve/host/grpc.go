@@ -41,6 +41,6 @@ func mountGRPC(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler) {
 	}
 
 	for service := range server.GetServiceInfo() {
-		mux.Handle("/"+service+"/", agent.Guard.identifyCaller(server))
+		mux.Handle("/"+service+"/", agent.Guard.identifyCaller(sdkfix.StashGRPC(server)))
 	}
 }

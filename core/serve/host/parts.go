@@ -6,15 +6,21 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/serve/host/sdkfix"
 	"a2adesk/core/serve/host/wire"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/stash"
 )
 
 // NewDataPart returns an SDK part that holds a value as raw JSON, which keeps its digits and the order of its keys.
-// The top level of an object is a map, because the SDK wraps any other data for a 0.3 client.
+// The top level of a small object is a map, because the SDK wraps any other data for a 0.3 client.
 func NewDataPart(value *jsondoc.Value) *a2a.Part {
+	text := value.String()
+	if len(text) >= jsondoc.LargeBytes {
+		return a2a.NewDataPart(sdkfix.LargeData{JSON: text})
+	}
 	if value.Kind() != jsondoc.Object {
-		return a2a.NewDataPart(json.RawMessage(value.String()))
+		return a2a.NewDataPart(json.RawMessage(text))
 	}
 
 	data := map[string]any{}
@@ -55,8 +61,19 @@ func toSDKPart(part protocol.Part) *a2a.Part {
 
 // FromSDKMessage converts the SDK's message to ours.
 func FromSDKMessage(message *a2a.Message) *protocol.Message {
+	var stashed stash.Stash
 	var decoder protocol.Decoder
-	return decoder.DecodeRequest(encodeSendRequest(message))
+	converted := decoder.DecodeRequest(encodeSendRequest(message, &stashed))
+	if stashed.IsEmpty() {
+		return converted
+	}
+
+	for i, part := range converted.Parts {
+		if part.Kind == protocol.DataPart {
+			converted.Parts[i].Content = stashed.Restore(part.Content)
+		}
+	}
+	return converted
 }
 
 // DataOf returns a message's first data part or, failing that, its text if that is a JSON object. It returns nil
@@ -75,13 +92,12 @@ func DataOf(message *protocol.Message) *jsondoc.Value {
 	return nil
 }
 
-// encodeSendRequest returns the JSON of a request that sends a message.
-func encodeSendRequest(message *a2a.Message) string {
-	return `{"message":` + string(wire.Encode(message)) + `}`
+// encodeSendRequest returns the JSON of a request that sends a message, with its large data stashed.
+func encodeSendRequest(message *a2a.Message, stashed *stash.Stash) string {
+	return `{"message":` + string(wire.Encode(sdkfix.WithPlaceholders(message, stashed))) + `}`
 }
 
 // isTooDeep reports whether a message is nested deeper than our JSON reader allows.
 func isTooDeep(message *a2a.Message) bool {
-	_, err := jsondoc.Parse(encodeSendRequest(message))
-	return err != nil
+	return jsondoc.Check(encodeSendRequest(message, new(stash.Stash))) != nil
 }

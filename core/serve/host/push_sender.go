@@ -1,10 +1,10 @@
 package host
 
 import (
-	"bytes"
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -22,7 +22,7 @@ const (
 type notification struct {
 	url    string
 	header http.Header
-	body   []byte
+	body   string
 }
 
 // pushSender delivers each webhook's notifications in order and in the background, so that a slow webhook
@@ -97,7 +97,7 @@ func (s *pushSender) dequeue(webhook webhookID) (notification, bool) {
 
 // deliver ignores failures, because there is nobody to report them to.
 func (s *pushSender) deliver(n notification) {
-	request, err := http.NewRequestWithContext(s.lifetime.ctx, http.MethodPost, n.url, bytes.NewReader(n.body))
+	request, err := http.NewRequestWithContext(s.lifetime.ctx, http.MethodPost, n.url, strings.NewReader(n.body))
 	if err != nil {
 		return
 	}

@@ -3,7 +3,6 @@ package host
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"net/http"
 	"path"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/serve/host/wire"
 )
 
 // recordTraffic logs each incoming request with its response. WebSocket and gRPC calls are not logged.
@@ -27,7 +27,7 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 			return
 		}
 
-		recording := beginRecording(log, topic, r, peekBody(r))
+		recording := beginRecording(log, topic, r, string(wire.PeekBody(r)))
 		recorder := &responseRecorder{ResponseWriter: w, recording: recording, proto: r.Proto}
 		defer recorder.finish()
 
@@ -35,36 +35,19 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 	})
 }
 
-func beginRecording(log *traffic.Log, topic string, r *http.Request, body []byte) *traffic.Recording {
+func beginRecording(log *traffic.Log, topic string, r *http.Request, body string) *traffic.Recording {
 	isRoutine := r.Method == http.MethodGet && !strings.Contains(r.URL.Path, "/tasks")
 	ctx := traffic.WithTap(r.Context(), traffic.Tap{Agent: topic, Routine: isRoutine})
 
-	rpcMethod := gjson.GetBytes(body, "method").Str
+	rpcMethod := gjson.Get(body, "method").Str
 	exchange := traffic.Exchange{
 		Title:  cmp.Or(rpcMethod, path.Base(r.URL.Path)),
 		Kind:   traffic.HTTP,
 		Method: r.Method,
 		URL:    "http://" + r.Host + r.RequestURI,
 	}
-	return log.Begin(ctx, exchange, r.Header, string(body))
+	return log.Begin(ctx, exchange, r.Header, body)
 }
-
-// peekBody reads a request's body, and replaces it with one that gives the same bytes and then the same error.
-func peekBody(r *http.Request) []byte {
-	body, err := io.ReadAll(r.Body)
-	if err == nil {
-		err = io.EOF
-	}
-
-	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), errorReader{err: err}))
-	return body
-}
-
-type errorReader struct {
-	err error
-}
-
-func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
 
 // responseRecorder copies a response to its recording. A stream is copied one frame at a time.
 type responseRecorder struct {
@@ -96,7 +79,8 @@ func (r *responseRecorder) Write(data []byte) (int, error) {
 	r.recordHeader(http.StatusOK)
 
 	r.pending = append(r.pending, data...)
-	if strings.HasPrefix(r.Header().Get("Content-Type"), "text/event-stream") {
+	endsLine := bytes.IndexByte(data, '\n') >= 0
+	if endsLine && strings.HasPrefix(r.Header().Get("Content-Type"), "text/event-stream") {
 		r.recordFrames()
 	}
 

@@ -47,23 +47,24 @@ func mountSite(mux *http.ServeMux, agent Agent) {
 
 func mountBindings(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandler, extendedDoc *jsondoc.Value) {
 	root := "/" + agent.Path
+	handler = intercept(handler, sdkfix.SwapLargeData())
 	extended := sdkfix.VerbatimExtendedCard{Doc: extendedDoc, Handler: handler}
 	handleGuarded := func(pattern string, binding http.Handler) {
 		mux.Handle(pattern, agent.Guard.requireCaller(binding))
 	}
 
 	if agent.offers(JSONRPC) || agent.offers(LegacyJSONRPC) {
-		handleGuarded(root, newRPCHandler(agent, handler, extended))
+		handleGuarded(root, sdkfix.StashJSON(newRPCHandler(agent, handler, extended)))
 	}
 
 	if agent.offers(REST) {
 		rest := extended.WrapREST(a2a.Version, a2asrv.NewRESTHandler(handler))
-		handleGuarded(root+"/", http.StripPrefix(root, rest))
+		handleGuarded(root+"/", http.StripPrefix(root, sdkfix.StashJSON(rest)))
 	}
 
 	if agent.offers(LegacyREST) {
 		rest := extended.WrapREST(a2av0.Version, a2av0.NewRESTHandler(handler))
-		handleGuarded(root+a2av0.RESTPathPrefix+"/", http.StripPrefix(root, rest))
+		handleGuarded(root+a2av0.RESTPathPrefix+"/", http.StripPrefix(root, sdkfix.StashJSON(rest)))
 	}
 
 	if agent.offers(WebSocket) {

@@ -16,6 +16,7 @@ import (
 	"a2adesk/core/base/origin"
 	"a2adesk/core/serve/host/sdkfix"
 	"a2adesk/core/serve/host/wire"
+	"a2adesk/core/spec/stash"
 )
 
 const (
@@ -95,21 +96,24 @@ func (h *webhooks) SendPush(ctx context.Context, config *a2a.PushConfig, event a
 	isLegacy := h.isLegacy[config.TaskID][config.ID]
 	h.mu.Unlock()
 
+	var stashed stash.Stash
 	if !isLegacy {
-		body := wire.Encode(a2a.StreamResponse{Event: sdkfix.RestoreAuthRequired(event)})
+		event = sdkfix.WithPlaceholders(sdkfix.RestoreAuthRequired(event), &stashed)
+		body := stashed.Restore(string(wire.Encode(a2a.StreamResponse{Event: event})))
 		h.sender.enqueue(id, newNotification(config, tokenHeader, body))
 		return nil
 	}
 
 	// 0.3 pushes only whole tasks. A bare message has no task, so nothing is sent for it.
 	if stored, err := h.tasks.Get(ctx, config.TaskID); err == nil {
-		body := wire.Encode(a2av0.FromV1Task(stored.Task))
+		task := sdkfix.WithPlaceholders(stored.Task, &stashed)
+		body := stashed.Restore(string(wire.Encode(a2av0.FromV1Task(task))))
 		h.sender.enqueue(id, newNotification(config, legacyTokenHeader, body))
 	}
 	return nil
 }
 
-func newNotification(config *a2a.PushConfig, tokenHeaderName string, body []byte) notification {
+func newNotification(config *a2a.PushConfig, tokenHeaderName, body string) notification {
 	header := http.Header{"Content-Type": {"application/json"}}
 	if config.Token != "" {
 		header.Set(tokenHeaderName, config.Token)

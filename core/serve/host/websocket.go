@@ -31,6 +31,7 @@ func newSocketHandler(guard *Guard, handler a2asrv.RequestHandler, extended sdkf
 
 	rpc := a2asrv.NewJSONRPCHandler(handler, recoverPanics)
 	rpc = extended.WrapJSONRPC(a2a.Version, rpc)
+	rpc = sdkfix.StashJSON(rpc)
 	rpc = sdkfix.TrimPatchVersion(rpc)
 	rpc = guard.identifyCaller(rpc) // On each call, since a token may expire while the socket is open.
 

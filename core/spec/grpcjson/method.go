@@ -3,8 +3,6 @@
 package grpcjson
 
 import (
-	"math/big"
-	"strconv"
 	"strings"
 
 	_ "github.com/a2aproject/a2a-go/a2apb"       // Registers the definitions of 0.3.
@@ -17,6 +15,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/stash"
 )
 
 // Method is one method of the A2A service. It is not safe for concurrent use.
@@ -44,44 +43,69 @@ func FindMethod(path string) (*Method, error) {
 }
 
 // EncodeRequest encodes a request's JSON as protobuf.
-func (m *Method) EncodeRequest(json string) ([]byte, error) {
-	doc, _ := jsondoc.Parse(json)
-	if number, rounded := findLossyInteger(doc); number != "" {
+func (m *Method) EncodeRequest(json string) (*Message, error) {
+	var reader jsondoc.Reader
+	reader.Reset(json)
+	if number, rounded := findLossyInteger(&reader); number != "" {
 		const format = "gRPC carries numbers as doubles, so %s would arrive as %s"
 		return nil, fault.New(fault.Usage, format, number, rounded).
 			WithHint("Nothing was sent. Send it as a string, or use another binding.")
 	}
 
-	message := dynamicpb.NewMessage(m.request)
-	if err := protojson.Unmarshal([]byte(json), message); err != nil {
+	message, err := m.encodeWithStash(json)
+	if err != nil {
 		return nil, fault.New(fault.Usage, "This cannot be sent as a %s: %v", m.request.Name(), err).
 			WithHint("Nothing was sent.")
 	}
+	return message, nil
+}
 
+// encodeWithStash keeps large data away from protojson, which would build a message for each value in it.
+func (m *Method) encodeWithStash(json string) (*Message, error) {
+	var stashed stash.Stash
+	json, err := stashed.Extract(json)
+	if err != nil {
+		return nil, err
+	}
+
+	encoded, err := m.encode(json, protojson.UnmarshalOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return restore(layoutCache{}.build(m.request), encoded, &stashed)
+}
+
+func (m *Method) encode(json string, options protojson.UnmarshalOptions) ([]byte, error) {
+	message := dynamicpb.NewMessage(m.request)
+	if err := options.Unmarshal([]byte(json), message); err != nil {
+		return nil, err
+	}
 	return proto.MarshalOptions{Deterministic: true}.Marshal(message)
 }
 
-// findLossyInteger returns the first whole number that a double would change, and what it would become.
-func findLossyInteger(value *jsondoc.Value) (number, rounded string) {
-	if value.Kind() == jsondoc.Number {
-		exact, isWhole := new(big.Int).SetString(value.Text(), 10)
-		if !isWhole {
-			return "", ""
-		}
-
-		double, _ := exact.Float64()
-		rounded = strconv.FormatFloat(double, 'f', -1, 64)
-		if rounded == exact.String() {
-			return "", ""
-		}
-		return value.Text(), rounded
+// ExtractFromRequest returns the request of the method at a path, with placeholders for its large data parts.
+// It returns nil if there are none, or if the request cannot be read.
+func ExtractFromRequest(path string, request []byte, stashed *stash.Stash) []byte {
+	m, err := FindMethod(path)
+	if err != nil {
+		return nil
 	}
 
-	value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value {
-		if number == "" {
-			number, rounded = findLossyInteger(child)
-		}
-		return child
-	})
-	return number, rounded
+	json, err := stashed.Extract(m.decode(layoutCache{}.build(m.request), request))
+	if err != nil || stashed.IsEmpty() {
+		return nil
+	}
+
+	extracted, _ := m.encode(json, protojson.UnmarshalOptions{DiscardUnknown: true})
+	return extracted
+}
+
+// RestoreInReply returns a reply of the method at a path, with each placeholder replaced by what it stands for.
+// It fails if protobuf cannot carry that data.
+func RestoreInReply(path string, reply []byte, stashed *stash.Stash) (*Message, error) {
+	m, err := FindMethod(path)
+	if err != nil {
+		return nil, err
+	}
+	return restore(m.reply, reply, stashed)
 }

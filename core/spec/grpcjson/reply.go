@@ -19,10 +19,14 @@ const maxDepth = 3 * limit.Depth
 
 // DecodeReply returns a message's JSON. It converts the bytes directly, because unmarshalling and marshalling takes
 // several times as long, loses the order of the keys, and drops unknown fields.
-func (m *Method) DecodeReply(message []byte) string {
+func (m *Method) DecodeReply(message []byte) string { return m.decode(m.reply, message) }
+
+func (m *Method) decode(l *layout, message []byte) string {
 	w := writer{out: m.out[:0]}
-	w.writeMessage(m.reply, message, 0)
-	m.out = w.out
+	w.writeMessage(l, message, 0)
+	if cap(w.out) <= limit.KeptBuffer {
+		m.out = w.out
+	}
 
 	if w.malformed {
 		return "Not a protobuf message of the expected type: " + base64.StdEncoding.EncodeToString(message)
@@ -242,11 +246,9 @@ func (w *writer) writeTimestamp(message []byte) {
 
 // writeDynamicValue writes a google.protobuf.Value.
 func (w *writer) writeDynamicValue(l *layout, message []byte, depth int) {
-	const nullValueField = 1
-
 	var wire wireField
 	isSet := w.readField(&message, &wire)
-	if !isSet || wire.number <= nullValueField || int(wire.number) >= len(l.fields) {
+	if !isSet || wire.number <= nullField || int(wire.number) >= len(l.fields) {
 		w.write("null")
 		return
 	}

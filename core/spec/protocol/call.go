@@ -93,10 +93,9 @@ func checkDataIsObjects(parts []Part) error {
 			continue
 		}
 
-		data, _ := jsondoc.Parse(part.Content)
-		if data.Kind() != jsondoc.Object {
+		if kind := jsondoc.KindOf(part.Content); kind != jsondoc.Object {
 			const format = "This binding of A2A 0.3 carries only objects as data, not a JSON %s"
-			return fault.New(fault.Usage, format, data.Kind()).
+			return fault.New(fault.Usage, format, kind).
 				WithHint("Nothing was sent. Wrap it in an object, or use another interface.")
 		}
 	}

@@ -6,9 +6,21 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-// AppendJSON appends the event on one line as a 1.0 StreamResponse, whatever version it came in.
+// JSON returns the event on one line as a 1.0 StreamResponse, whatever version it came in.
+func (ev *Event) JSON() string {
+	if ev.isVerbatim() {
+		return ev.verbatim
+	}
+	return string(ev.AppendJSON(nil))
+}
+
+func (ev *Event) isVerbatim() bool {
+	return ev.verbatim != "" && strings.IndexByte(ev.verbatim, '\n') < 0
+}
+
+// AppendJSON appends what JSON returns.
 func (ev *Event) AppendJSON(out []byte) []byte {
-	if ev.verbatim != "" && strings.IndexByte(ev.verbatim, '\n') < 0 {
+	if ev.isVerbatim() {
 		return append(out, ev.verbatim...)
 	}
 
@@ -133,11 +145,14 @@ func (e *encoder) writeLegacyTextOrData(p Part) {
 		e.writeKind("text")
 		e.writeRequiredString("text", p.Content)
 	case DataPart:
-		if e.version == proto03 {
-			p.Content = `{"data":` + p.Content + `}`
-		}
 		e.writeKind("data")
-		e.writeRaw("data", p.Content)
+		if e.version == proto03 {
+			e.beginObject("data")
+			e.writeRaw("data", p.Content)
+			e.endObject()
+		} else {
+			e.writeRaw("data", p.Content)
+		}
 	}
 
 	if p.MediaType != "" { // 0.3 has no field for it.

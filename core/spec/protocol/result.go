@@ -99,11 +99,11 @@ func (p TaskPage) String() string {
 
 // BareJSON returns a task, or any other event, as 1.0 JSON without the wrapper that names its kind.
 func (ev *Event) BareJSON() string {
-	wrapped := string(ev.AppendJSON(nil))
+	wrapped := ev.JSON()
 	doc, _ := jsondoc.Parse(wrapped)
-	for _, m := range doc.Members() {
-		if eventKinds[m.Key] == ev.Kind {
-			return m.Value.String()
+	for key, value := range doc.EachMember {
+		if eventKinds[key] == ev.Kind {
+			return value.String()
 		}
 	}
 	return wrapped

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -35,7 +37,7 @@ func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks Ch
 	return problems
 }
 
-// indexPath returns the index of each step of a pointer within its parent. A missing key comes last.
+// indexPath returns the rank of each step of a pointer within its parent. A missing key comes last.
 func indexPath(value *jsondoc.Value, pointer string) []int {
 	var path []int
 	for _, key := range jsondoc.SplitPointer(pointer) {
@@ -44,11 +46,11 @@ func indexPath(value *jsondoc.Value, pointer string) []int {
 		var index int
 		switch {
 		case child == nil:
-			index = value.Len()
+			index = math.MaxInt
 		case value.Kind() == jsondoc.Array:
-			index = slices.Index(value.Items(), child)
+			index, _ = strconv.Atoi(key)
 		default:
-			index = slices.IndexFunc(value.Members(), func(m jsondoc.Member) bool { return m.Key == key })
+			index = value.Rank(key)
 		}
 
 		path = append(path, index)

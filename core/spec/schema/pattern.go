@@ -42,7 +42,7 @@ func compilePattern(source string, timeout time.Duration) (pattern, error) {
 func (p pattern) MatchString(text string) bool {
 	matched, err := p.Regexp.MatchString(text)
 	if err != nil {
-		panic(abort{})
+		panic(abort{ErrTooCostly})
 	}
 	return matched
 }

@@ -123,7 +123,9 @@ func (s *Schema) validateRoot(value *jsondoc.Value) (*jsonschema.ValidationError
 	if err != nil {
 		return nil, err
 	}
-	return validator.validate(validator.compiled[s.root], value, time.Now().Add(limit.ValidationTimeout))
+
+	allowed := limit.ValidationTimeout * time.Duration(1+value.Count()/limit.ValuesPerValidation)
+	return validator.validate(validator.compiled[s.root], value, time.Now().Add(allowed))
 }
 
 // Shape returns what the schema allows at its root.

@@ -27,6 +27,8 @@ const QuickPatternTimeout = 20 * time.Millisecond
 // deadline. It is safe for concurrent use, but runs one check at a time.
 type Validator struct {
 	compiled map[*Node]*jsonschema.Schema
+	// dynamicKeyword is the keyword of a dynamic reference in the schema, if it has any.
+	dynamicKeyword string
 
 	mu        sync.Mutex
 	stepsLeft int
@@ -105,13 +107,13 @@ func (v *Validator) accepts(n *Node, value *jsondoc.Value, deadline time.Time) b
 }
 
 // abort is the panic that unwinds the library, which cannot be cancelled in any other way.
-type abort struct{}
+type abort struct{ cause error }
 
 func recoverAbort(err *error) {
-	switch r := recover(); r {
+	switch r := recover().(type) {
 	case nil:
-	case abort{}:
-		*err = ErrTooCostly
+	case abort:
+		*err = r.cause
 	default: // The schema is untrusted, so a bug that it triggers in the library must not end the app.
 		*err = fmt.Errorf("the validator failed: %v", r)
 	}
@@ -150,6 +152,13 @@ func compile(x *index, patternTimeout time.Duration) (v *Validator, err error) {
 
 		v.compiled[n] = compiled
 		v.countVisits(compiled)
+
+		if compiled.DynamicRef != nil {
+			v.dynamicKeyword = "$dynamicRef"
+		}
+		if compiled.RecursiveRef != nil {
+			v.dynamicKeyword = "$recursiveRef"
+		}
 	}
 
 	return v, nil
@@ -166,12 +175,17 @@ func (v *Validator) countVisits(s *jsonschema.Schema) {
 	s.Format = &jsonschema.Format{
 		Name: format.Name,
 		Validate: func(value any) error {
-			v.stepsLeft--
-			if v.stepsLeft < 0 || time.Now().After(v.deadline) {
-				panic(abort{})
-			}
+			v.step()
 			return format.Validate(value)
 		},
+	}
+}
+
+// step aborts the validation if it is out of steps or time.
+func (v *Validator) step() {
+	v.stepsLeft--
+	if v.stepsLeft < 0 || time.Until(v.deadline) < 0 {
+		panic(abort{ErrTooCostly})
 	}
 }
 
@@ -179,10 +193,6 @@ func (v *Validator) countVisits(s *jsonschema.Schema) {
 func (v *Validator) validate(
 	subschema *jsonschema.Schema, value *jsondoc.Value, deadline time.Time,
 ) (failure *jsonschema.ValidationError, err error) {
-	if hasOversized(value) {
-		return nil, errOversized
-	}
-
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	defer recoverAbort(&err)
@@ -192,8 +202,19 @@ func (v *Validator) validate(
 	v.stepsLeft = 50_000 + 4*len(v.compiled)*value.Count()
 	v.deadline = deadline
 
-	result := subschema.Validate(toAny(value))
-	failure, _ = errors.AsType[*jsonschema.ValidationError](result)
+	if value.IsLarge() {
+		return v.validateLarge(subschema, value)
+	}
+	return validateWhole(subschema, value)
+}
+
+// validateWhole gives the library all of a value.
+func validateWhole(s *jsonschema.Schema, value *jsondoc.Value) (*jsonschema.ValidationError, error) {
+	if hasOversized(value) {
+		return nil, errOversized
+	}
+
+	failure, _ := errors.AsType[*jsonschema.ValidationError](s.Validate(toAny(value)))
 	return failure, nil
 }
 

@@ -1,18 +1,13 @@
 package history
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -69,8 +64,8 @@ type comparedRun struct {
 	summary  run.Summary
 	snapshot run.Snapshot
 	setup    run.Setup
-	input    []string
-	result   []string
+	input    []protocol.Part
+	result   []protocol.Part
 }
 
 // Compare reads two runs and compares them.
@@ -88,8 +83,8 @@ func (h *History) Compare(ids [2]run.ID) (Comparison, error) {
 	return Comparison{
 		Runs:   [2]run.Summary{first.summary, second.summary},
 		Facts:  compareFacts(first, second),
-		Input:  diffLines(first.input, second.input),
-		Result: diffLines(first.result, second.result),
+		Input:  diffParts(first.input, second.input),
+		Result: diffParts(first.result, second.result),
 	}, nil
 }
 
@@ -106,18 +101,18 @@ func (h *History) readForComparison(id run.ID) (*comparedRun, error) {
 
 	c := &comparedRun{snapshot: r.Snapshot(), setup: r.Setup}
 	for _, message := range messages {
-		c.input = append(c.input, partLines(message.Parts)...)
+		c.input = append(c.input, message.Parts...)
 	}
 
 	for _, result := range r.Results(math.MaxInt) {
 		// An id differs from run to run, so it would always show as a difference.
 		if c.snapshot.ResultCount > 1 && !isTitledByID(result) {
-			c.result = append(c.result, "["+result.Title+"]")
+			c.result = append(c.result, protocol.Part{Content: "[" + result.Title + "]"})
 		}
-		c.result = append(c.result, partLines(result.Parts)...)
+		c.result = append(c.result, result.Parts...)
 	}
 	if c.snapshot.Fault != nil {
-		c.result = append(c.result, "Error: "+c.snapshot.Fault.Message)
+		c.result = append(c.result, protocol.Part{Content: "Error: " + c.snapshot.Fault.Message})
 	}
 
 	c.summary, _ = h.runs.Get(id)
@@ -180,66 +175,4 @@ func describeChange(first, second time.Duration) string {
 	default:
 		return ""
 	}
-}
-
-func partLines(parts []protocol.Part) []string {
-	var lines []string
-	for _, part := range parts {
-		text := strings.TrimRight(comparableText(part), "\n")
-		lines = append(lines, strings.Split(text, "\n")...)
-	}
-	return lines
-}
-
-// comparableText returns a part as text to diff. A file becomes its name, size and hash. Data has
-// its keys sorted, since their order means nothing and gRPC does not keep it.
-func comparableText(part protocol.Part) string {
-	if part.Kind == protocol.FilePart {
-		name := cmp.Or(part.Filename, "A file")
-		size := human.Bytes(int64(len(part.Content)))
-		hash := sha256.Sum256([]byte(part.Content))
-		return fmt.Sprintf("%s (%s, SHA-256 %.6x…)", name, size, hash)
-	}
-
-	if part.Kind == protocol.DataPart {
-		if value, _ := jsondoc.Parse(part.Content); value != nil {
-			return sortKeys(value).Indented()
-		}
-	}
-
-	return part.Content
-}
-
-// sortKeys returns a copy of a value with the keys of every object sorted.
-func sortKeys(value *jsondoc.Value) *jsondoc.Value {
-	value = value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return sortKeys(child) })
-	if value.Kind() != jsondoc.Object {
-		return value
-	}
-
-	byKey := func(a, b jsondoc.Member) int { return strings.Compare(a.Key, b.Key) }
-	members := slices.SortedStableFunc(slices.Values(value.Members()), byKey)
-	return jsondoc.NewObject(members...)
-}
-
-func diffLines(first, second []string) Passages {
-	var passages Passages
-	addShared := func(lines []string) {
-		if len(lines) > 0 {
-			passages = append(passages, Passage{Lines: [2][]string{lines, lines}})
-		}
-	}
-
-	next := 0
-	for _, edit := range lcs.DiffLines(first, second) {
-		addShared(first[next:edit.Start])
-
-		removed := first[edit.Start:edit.End]
-		added := second[edit.ReplStart:edit.ReplEnd]
-		passages = append(passages, Passage{Lines: [2][]string{removed, added}, Differs: true})
-		next = edit.End
-	}
-	addShared(first[next:])
-
-	return passages
 }

@@ -115,6 +115,36 @@ func (p *Printer) RawJSON(text string) {
 	p.Print("\n")
 }
 
+// IndentedJSON prints JSON text laid out for reading, and a newline.
+func (p *Printer) IndentedJSON(text string) {
+	p.printLayout(text, jsondoc.EscapeControls)
+	p.Print("\n")
+}
+
+// DataBlock is Block for JSON text, which it lays out for reading.
+func (p *Printer) DataBlock(label, text string) {
+	p.Print(label + ":\n")
+	p.printLayout(text, human.Visible)
+	p.Print("\n\n")
+}
+
+// printLayout never holds all that it prints, which may be three times the size of the text.
+func (p *Printer) printLayout(text string, makeSafe func(string) string) {
+	var batch []byte
+	for piece := range jsondoc.LayOut(text).Pieces {
+		if len(batch)+len(piece) <= bufferSize {
+			batch = append(batch, piece...)
+			continue
+		}
+
+		p.Print(makeSafe(string(batch)))
+		p.Print(makeSafe(piece))
+		batch = batch[:0]
+	}
+
+	p.Print(makeSafe(string(batch)))
+}
+
 // JSON prints a record as indented JSON.
 func (p *Printer) JSON(record any) error {
 	data, err := kv.Marshal(record)
@@ -122,7 +152,7 @@ func (p *Printer) JSON(record any) error {
 		return err
 	}
 
-	p.RawJSON(jsondoc.Indent(string(data)))
+	p.IndentedJSON(string(data))
 	return nil
 }
 
@@ -173,7 +203,7 @@ func (p *Printer) AttachToError(record any) error {
 		return err
 	}
 
-	p.errorFields, _ = jsondoc.ParseFile(data) // The error is printed even without them.
+	p.errorFields, _ = jsondoc.Parse(string(data)) // The error is printed even without them.
 	return nil
 }
 

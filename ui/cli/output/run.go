@@ -35,8 +35,6 @@ type RunPrinter struct {
 	mu       sync.Mutex
 	finished bool
 
-	// buffer is reused for each line of JSON.
-	buffer []byte
 	// inBlock is set while more chunks of the artifact blockArtifactID may be added to its text block.
 	inBlock         bool
 	blockArtifactID string
@@ -90,8 +88,7 @@ func (p *RunPrinter) print(event *protocol.Event) {
 		return
 	}
 
-	p.buffer = event.AppendJSON(p.buffer[:0])
-	p.out.RawJSON(string(p.buffer))
+	p.out.RawJSON(event.JSON())
 }
 
 func (p *RunPrinter) printEvent(event *protocol.Event) {

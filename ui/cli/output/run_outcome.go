@@ -6,7 +6,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
@@ -88,11 +87,11 @@ func (p *RunPrinter) printResults(r *run.Run, snapshot run.Snapshot) {
 
 func (p *RunPrinter) printOutcomeJSON(outcome *protocol.Event) {
 	if p.options.BareTask {
-		p.out.RawJSON(jsondoc.Indent(outcome.BareJSON()))
+		p.out.IndentedJSON(outcome.BareJSON())
 		return
 	}
 
-	p.out.RawJSON(jsondoc.Indent(string(outcome.AppendJSON(nil))))
+	p.out.IndentedJSON(outcome.JSON())
 }
 
 // warnOfState says how to continue a task that is waiting, or that a task ended without completing.

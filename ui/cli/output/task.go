@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
@@ -28,7 +27,7 @@ func PrintTask(out *Printer, task protocol.Event) {
 	}
 
 	if out.IsJSON() {
-		out.RawJSON(jsondoc.Indent(taskJSON))
+		out.IndentedJSON(taskJSON)
 		return
 	}
 
@@ -62,7 +61,7 @@ func printParts(out *Printer, textLabel string, parts []protocol.Part) {
 	for _, part := range parts {
 		switch {
 		case part.Kind == protocol.DataPart:
-			out.Block("Data", jsondoc.Indent(part.Content))
+			out.DataBlock("Data", part.Content)
 		case part.Kind == protocol.LinkPart:
 			out.Field("URL", part.Content)
 		case part.Kind == protocol.FilePart:

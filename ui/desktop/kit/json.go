@@ -6,17 +6,10 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// maxColouredJSON is the most bytes of JSON that are coloured, which takes a span for each token.
-const maxColouredJSON = 2 << 20
-
 const jsonPunctuation = "{}[],: \t\r\n"
 
-// NewJSON shows JSON text in colour, whether or not it is valid.
+// NewJSON shows JSON text in colour, whether or not it is valid. Each token takes memory, so page a long text.
 func NewJSON(text string) *Text {
-	if len(text) > maxColouredJSON {
-		return NewText(text, theme.Code)
-	}
-
 	var rich RichText
 	for text != "" {
 		length, color := nextJSONToken(text)

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 
@@ -34,3 +36,20 @@ func JSONHandler(doc *jsondoc.Value) http.HandlerFunc {
 		_, _ = fmt.Fprintln(w, body) // A write fails only if the client has gone.
 	}
 }
+
+// PeekBody reads a request's body, and replaces it with one that gives the same bytes and then the same error.
+func PeekBody(r *http.Request) []byte {
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		err = io.EOF
+	}
+
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), errorReader{err: err}))
+	return body
+}
+
+type errorReader struct {
+	err error
+}
+
+func (r errorReader) Read([]byte) (int, error) { return 0, r.err }

@@ -82,7 +82,7 @@ func (b *brief) add(part protocol.Part) {
 		if b.addTables(data) {
 			return
 		}
-		if b.hasText && data.Members() != nil {
+		if b.hasText && data.Kind() == jsondoc.Object && data.Len() > 0 {
 			b.omitted.fields += data.Len()
 			return
 		}
@@ -93,15 +93,15 @@ func (b *brief) add(part protocol.Part) {
 
 // addTables adds the first rows of the tables in some data, and reports whether there were any.
 func (b *brief) addTables(data *jsondoc.Value) bool {
-	if isRecordList(data) {
-		b.addTable(data)
+	if records := asRecordList(data); records != nil {
+		b.addTable(records)
 		return true
 	}
 
 	tables := 0
-	for _, member := range data.Members() {
-		if tables < maxBriefTables && isRecordList(member.Value) {
-			b.addTable(member.Value)
+	for _, member := range data.EachMember {
+		if records := asRecordList(member); records != nil && tables < maxBriefTables {
+			b.addTable(records)
 			tables++
 		}
 	}
@@ -113,12 +113,9 @@ func (b *brief) addTables(data *jsondoc.Value) bool {
 	return true
 }
 
-func (b *brief) addTable(list *jsondoc.Value) {
-	records := list.Items()
-	shown := records[:min(len(records), maxBriefRows)]
-
-	b.column.Add(recordTable(jsondoc.NewArray(shown...)))
-	b.omitted.rows += len(records) - len(shown)
+func (b *brief) addTable(records *recordList) {
+	b.column.Add(records.table(maxBriefRows))
+	b.omitted.rows += max(records.Len()-maxBriefRows, 0)
 }
 
 // omissions counts what a brief leaves out.

@@ -98,10 +98,7 @@ func isJSONObjectOrArray(text string) bool {
 		return false
 	}
 
-	var reader jsondoc.Reader
-	reader.Reset(text)
-	reader.Raw()
-	return reader.Finish() == nil
+	return jsondoc.Check(text) == nil
 }
 
 // PlainText returns the parts' text, JSON and URLs, for the clipboard. It leaves out binary content.
@@ -122,7 +119,7 @@ func PlainText(parts []protocol.Part) string {
 // Code shows text as it is, in the monospace font.
 func Code(text string) kit.View { return panel(kit.NewText(text, theme.Code)) }
 
-// JSON shows JSON indented and in colour. Text that is not JSON is shown as it is.
+// JSON shows JSON indented and in colour, a page at a time. Text that is not JSON is shown as it is.
 func JSON(text string) kit.View {
 	trimmed := strings.TrimSpace(text)
 	mayBeJSON := trimmed == "" || strings.ContainsAny(trimmed[:1], `{["`)
@@ -130,7 +127,7 @@ func JSON(text string) kit.View {
 		return Code(text)
 	}
 
-	return panel(kit.NewJSON(jsondoc.Indent(text)))
+	return newPagedJSON(jsondoc.LayOut(text))
 }
 
 func panel(view kit.View) kit.View { return kit.Column(0, view).Pad(10, 8).Card() }

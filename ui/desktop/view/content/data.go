@@ -19,65 +19,79 @@ const (
 // dataTables shows JSON text as tables: one for each list of records, and one for the other fields.
 func dataTables(text string) kit.View {
 	value, err := jsondoc.Parse(text)
-	if isRecordList(value) {
-		return recordTable(value)
+	if records := asRecordList(value); records != nil {
+		return records.table(maxTableRows)
 	}
 	if err != nil || value.Len() == 0 {
 		return JSON(text)
 	}
 
 	column := kit.Column(10)
-	others := value.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
-		if !isRecordList(child) || column.Len() == maxTables {
-			return child
+	var fields []kit.TableRow
+	for key, child := range value.Children {
+		if len(fields) == maxTableRows {
+			break
 		}
 
-		column.Add(kit.Column(4, kit.NewLabel(key, theme.ID), recordTable(child)))
-		return nil // Leaves it out of the others.
-	})
+		if records := asRecordList(child); records != nil && column.Len() < maxTables {
+			column.Add(kit.Column(4, kit.NewLabel(key, theme.ID), records.table(maxTableRows)))
+		} else {
+			fields = appendFieldRows(fields, key, child, 0)
+		}
+	}
 
-	if others.Len() > 0 {
-		column.Add(fieldTable(others))
+	if len(fields) > 0 {
+		column.Add(fieldTable(fields))
 	}
 	return column
 }
 
-// isRecordList reports whether a value is an array of objects that can be shown as a table.
-func isRecordList(value *jsondoc.Value) bool {
-	keys, _ := value.Columns()
-	return keys != nil
+// recordList is an array of objects that can be shown as a table.
+type recordList struct {
+	*jsondoc.Value
+	keys        []string
+	hasMoreKeys bool
 }
 
-// recordTable shows an array of objects, with a row for each object and a column for each key.
-func recordTable(list *jsondoc.Value) kit.View {
-	keys, hasMoreKeys := list.Columns()
-	columns := make([]kit.TableColumn, len(keys))
-	for i, key := range keys {
+// asRecordList returns nil for any other value.
+func asRecordList(value *jsondoc.Value) *recordList {
+	keys, hasMoreKeys := value.Columns()
+	if keys == nil {
+		return nil
+	}
+	return &recordList{Value: value, keys: keys, hasMoreKeys: hasMoreKeys}
+}
+
+// table shows the first objects, with a row for each object and a column for each key.
+func (list *recordList) table(maxRows int) kit.View {
+	columns := make([]kit.TableColumn, len(list.keys))
+	for i, key := range list.keys {
 		columns[i] = kit.TableColumn{Title: key, Style: theme.Body}
 	}
 
-	records := list.Items()[:min(list.Len(), maxTableRows)]
-	rows := make([]kit.TableRow, len(records))
-	for i, record := range records {
-		for _, key := range keys {
+	rows := make([]kit.TableRow, min(list.Len(), maxRows))
+	for i, record := range list.EachItem {
+		if i == len(rows) {
+			break
+		}
+		for _, key := range list.keys {
 			rows[i].Cells = append(rows[i].Cells, record.Get(key).Text())
 		}
 	}
 
 	table := kit.NewTable(columns, rows)
-	if hasMoreKeys || list.Len() > maxTableRows {
+	if list.hasMoreKeys || (maxRows == maxTableRows && list.Len() > maxRows) {
 		return withLimitNote(table)
 	}
 	return table
 }
 
-// fieldTable shows a value's children as a tree of names and values.
-func fieldTable(value *jsondoc.Value) kit.View {
+// fieldTable shows a tree of names and values.
+func fieldTable(rows []kit.TableRow) kit.View {
 	columns := []kit.TableColumn{
 		{Title: "Field", Style: theme.Code},
 		{Title: "Value", Style: theme.Body},
 	}
-	rows := appendFieldRows(nil, value, 0)
 
 	table := kit.NewTable(columns, rows)
 	if len(rows) == maxTableRows {
@@ -86,21 +100,19 @@ func fieldTable(value *jsondoc.Value) kit.View {
 	return table
 }
 
-func appendFieldRows(rows []kit.TableRow, value *jsondoc.Value, depth int) []kit.TableRow {
-	// MapChildren visits both an object's members and an array's items. Its result is not needed.
-	value.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
-		if len(rows) == maxTableRows {
-			return nil
-		}
+// appendFieldRows appends a field's row, and those of its children that the table has room for.
+func appendFieldRows(rows []kit.TableRow, key string, value *jsondoc.Value, depth int) []kit.TableRow {
+	if value.Len() == 0 || depth == maxFieldDepth {
+		return append(rows, kit.TableRow{Cells: []string{key, value.Text()}, Depth: depth})
+	}
 
-		if child.Len() == 0 || depth == maxFieldDepth {
-			rows = append(rows, kit.TableRow{Cells: []string{key, child.Text()}, Depth: depth})
-		} else {
-			rows = append(rows, kit.TableRow{Cells: []string{key, ""}, Depth: depth})
-			rows = appendFieldRows(rows, child, depth+1)
+	rows = append(rows, kit.TableRow{Cells: []string{key, ""}, Depth: depth})
+	for childKey, child := range value.Children {
+		if len(rows) == maxTableRows {
+			break
 		}
-		return nil
-	})
+		rows = appendFieldRows(rows, childKey, child, depth+1)
+	}
 
 	return rows
 }
