@@ -33,7 +33,8 @@ e2e: e2e-deps
 	go test -tags e2e -count 1 ./ui/e2e
 
 bench: e2e-deps
-	go test -tags e2e -run '^$$' -bench . -benchtime 7x -timeout 1h ./ui/e2e
+	go test -tags e2e -run '^$$' -bench . -skip LargeData -benchtime 7x -timeout 1h ./ui/e2e
+	go test -tags e2e -run '^$$' -bench LargeData -benchtime 1x -timeout 2h ./ui/e2e
 	go test -tags ci -run '^$$' -bench . -benchtime 7x -p 1 ./...
 
 fuzz:

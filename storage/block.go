@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"time"
-	"unsafe"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -50,12 +50,12 @@ func decodeBlock(block []byte) ([]timeline.Entry, error) {
 		return nil, err
 	}
 
-	return parseEntries(data)
+	return parseEntries(frozen.String(data))
 }
 
-// parseEntries reads a decompressed block. The entries share its bytes, so nothing may change those afterwards.
-func parseEntries(data []byte) ([]timeline.Entry, error) {
-	text := unsafe.String(unsafe.SliceData(data), len(data)) // A copy would double the memory of a large frame.
+// parseEntries reads a decompressed block. The entries share its text.
+func parseEntries(text string) ([]timeline.Entry, error) {
+	data := frozen.Bytes(text)
 	entries := make([]timeline.Entry, 0, min(len(data), blockBytes)/typicalEntryBytes)
 
 	for len(data) > 0 {

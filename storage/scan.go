@@ -153,7 +153,7 @@ func (j *scanJob) filter(matches func([]byte) bool, scratch *[]byte) {
 		block := &j.blocks[i]
 		*scratch, j.err = decompress(block.compressed, (*scratch)[:0])
 		if j.err == nil && matches(*scratch) {
-			block.entries, j.err = parseEntries(bytes.Clone(*scratch))
+			block.entries, j.err = parseEntries(string(*scratch))
 		}
 	}
 }

@@ -79,7 +79,9 @@ func (v *View) Markdown() string {
 		blocks = append(blocks, v.Steps[i].markdownBlocks()...)
 	}
 
-	return human.Visible(strings.Join(blocks, "\n\n")) + "\n"
+	// An empty block ends the answer with two line feeds. Adding one afterwards would copy it all again.
+	answer := strings.Join(append(blocks, ""), "\n\n")
+	return human.Visible(strings.TrimSuffix(answer, "\n"))
 }
 
 // markdownBlocks returns the step's section of the answer.

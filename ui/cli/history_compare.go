@@ -41,7 +41,7 @@ func (c *historyCompareCommand) run(_ context.Context, bench *workbench.Workbenc
 
 	out := c.app.out
 	if out.IsJSON() {
-		return out.JSON(comparison)
+		return out.StreamJSON(comparison)
 	}
 
 	rows := [][]string{{"Run", ids[0].String(), ids[1].String(), ""}}

@@ -101,7 +101,7 @@ func loadJSON(path string, stdin io.Reader) (*jsondoc.Value, error) {
 	}
 
 	var value *jsondoc.Value
-	text, err := jsondoc.DecodeText([]byte(file.Content))
+	text, err := jsondoc.DecodeString(file.Content)
 	if err == nil {
 		value, err = jsondoc.Parse(text)
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 // minGrowth keeps a small heap from being collected every few milliseconds.
-const minGrowth = 6 << 20
+const minGrowth = 4 << 20
 
 var busyCallers atomic.Int32
 

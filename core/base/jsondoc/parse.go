@@ -42,12 +42,15 @@ func explainError(text string, offset int, err error) *SyntaxError {
 }
 
 // DecodeText decodes a file that is UTF-8, or UTF-16 with a byte-order mark.
-func DecodeText(data []byte) (string, error) {
-	if utf8.Valid(data) { // A mark of UTF-16 never is, and the transformer would make several copies.
-		return strings.TrimPrefix(string(data), "\ufeff"), nil
+func DecodeText(data []byte) (string, error) { return DecodeString(string(data)) }
+
+// DecodeString is DecodeText for a file that is in a string. It does not copy one that is UTF-8.
+func DecodeString(file string) (string, error) {
+	if utf8.ValidString(file) { // A mark of UTF-16 never is.
+		return strings.TrimPrefix(file, "\ufeff"), nil
 	}
 
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), file)
 	if err != nil {
 		return text, err
 	}

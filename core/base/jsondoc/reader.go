@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/limit"
 )
 
@@ -31,7 +31,7 @@ func (r *Reader) Reset(text string) {
 	r.err = nil
 
 	// The decoder parses a bytes.Buffer in place and never writes to it, so the text need not be copied.
-	r.buffer = *bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text)))
+	r.buffer = *bytes.NewBuffer(frozen.Bytes(text))
 	r.decoder.Reset(&r.buffer, lenient...)
 }
 
@@ -181,5 +181,5 @@ func unquote(quoted string) string {
 	}
 
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted) // A lone surrogate becomes U+FFFD.
-	return string(text)
+	return frozen.String(text)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"a2adesk/core/base/frozen"
 )
 
 // String returns compact JSON, or "" for an absent value.
@@ -19,7 +21,7 @@ func (v *Value) String() string {
 	case v.kind < String:
 		return v.text
 	default:
-		return string(v.appendJSON(nil))
+		return frozen.String(v.appendJSON(nil))
 	}
 }
 
@@ -42,7 +44,7 @@ func (v *Value) appendJSON(out []byte) []byte {
 	case v == nil:
 		return out
 	case v.source != nil:
-		out = slices.Grow(out, len(v.source.text))
+		out = slices.Grow(out, len(v.source.text)+LargeBytes) // What follows should not move it again.
 		for piece := range v.source.compact().Pieces {
 			out = append(out, piece...)
 		}
@@ -86,7 +88,7 @@ func (v *Value) SortedString() string {
 	if v != nil && v.source != nil {
 		out = make([]byte, 0, len(v.source.text))
 	}
-	return string(v.appendSorted(out))
+	return frozen.String(v.appendSorted(out))
 }
 
 func (v *Value) appendSorted(out []byte) []byte {

@@ -120,11 +120,7 @@ func (s *referralScanner) scanPart(part protocol.Part) {
 }
 
 func (s *referralScanner) scanJSONPart(part protocol.Part) {
-	text := part.Content
-	if part.Kind == protocol.FilePart {
-		text, _ = jsondoc.DecodeText([]byte(text)) // What is not text fails to parse.
-	}
-
+	text, _ := jsondoc.DecodeString(part.Content) // What is not text fails to parse.
 	doc, err := jsondoc.Parse(text)
 	switch {
 	case err != nil: // It may have been cut short.

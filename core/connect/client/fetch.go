@@ -43,7 +43,7 @@ func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (*page,
 }
 
 func getPage(ctx context.Context, r Request, recording *traffic.Recording) (*page, error) {
-	response, err := doHTTP(ctx, r, "", recording)
+	response, err := doHTTP(ctx, r, requestBody{}, recording)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/base64"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -33,7 +34,11 @@ func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deli
 		return err
 	}
 
-	response, err := doHTTP(ctx, r, transport.GRPCBody(message), recording)
+	framed := requestBody{
+		size: transport.GRPCPrefixSize + message.Len(),
+		open: func() io.ReadCloser { return transport.GRPCBody(message) },
+	}
+	response, err := doHTTP(ctx, r, framed, recording)
 	if err != nil {
 		return err
 	}

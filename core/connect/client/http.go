@@ -2,10 +2,12 @@ package client
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
@@ -15,12 +17,28 @@ import (
 // maxExaminedBytes is how much of an unexpected body is used for its fault.
 const maxExaminedBytes = 16 << 10
 
+// requestBody is a body that can be read again, for a redirect.
+type requestBody struct {
+	size int
+	open func() io.ReadCloser
+}
+
+func textBody(text string) requestBody {
+	return requestBody{size: len(text), open: func() io.ReadCloser { return io.NopCloser(strings.NewReader(text)) }}
+}
+
 // doHTTP sends a request with a body, and records the status and headers of its response.
 // The URL in the response has no credentials, so that it can be shown.
-func doHTTP(ctx context.Context, r Request, body string, recording *traffic.Recording) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, strings.NewReader(body))
+func doHTTP(ctx context.Context, r Request, body requestBody, recording *traffic.Recording) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, http.NoBody)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%v", err)
+	}
+
+	if body.size > 0 {
+		request.ContentLength = int64(body.size)
+		request.Body = body.open()
+		request.GetBody = func() (io.ReadCloser, error) { return body.open(), nil }
 	}
 
 	request.Header = r.Header.Clone()
@@ -38,7 +56,7 @@ func doHTTP(ctx context.Context, r Request, body string, recording *traffic.Reco
 
 // sendHTTP carries JSON-RPC, REST and the calls of site agents.
 func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
-	response, err := doHTTP(ctx, r, r.Body, recording)
+	response, err := doHTTP(ctx, r, textBody(r.Body), recording)
 	if err != nil {
 		return err
 	}
@@ -57,7 +75,7 @@ func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deli
 		return transport.Explain(response.Request.URL, err)
 	}
 
-	frame := strings.TrimPrefix(string(body), "\ufeff")
+	frame := strings.TrimPrefix(frozen.String(body), "\ufeff")
 	isResult := succeeded && r.Operation == protocol.GetResult // A result may be anything, even HTML or empty.
 	isProtocolError := !succeeded && !r.isSite && !isGatewayStatus(response) && protocol.IsError(frame)
 

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"unicode"
@@ -93,7 +94,9 @@ func grpcBody(address, json string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return transport.GRPCBody(message), nil
+
+	body, err := io.ReadAll(transport.GRPCBody(message))
+	return string(body), err
 }
 
 // printfFormat escapes any bytes into printable ASCII, so that pasting them cannot control a terminal.

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -36,16 +37,24 @@ func GRPCSize(prefix []byte) (size int, isPlain bool) {
 	return int(binary.BigEndian.Uint32(prefix[1:])), prefix[0] == 0
 }
 
-// GRPCBody frames a message as the body of a request.
-func GRPCBody(message *grpcjson.Message) string {
-	var body strings.Builder
-	body.Grow(GRPCPrefixSize + message.Len())
-	body.Write(GRPCPrefix(message.Len()))
+// GRPCBody frames a message as the body of a request. A large one is encoded as it is read, and must be closed.
+func GRPCBody(message *grpcjson.Message) io.ReadCloser {
+	write := func(to io.Writer) error {
+		out := bufio.NewWriterSize(to, min(GRPCPrefixSize+message.Len(), readSize))
+		_, _ = out.Write(GRPCPrefix(message.Len())) // The writer keeps its first error for Flush.
+		message.Write(out)
+		return out.Flush()
+	}
 
-	out := bufio.NewWriter(&body)
-	message.Write(out)
-	_ = out.Flush() // A builder takes everything.
-	return body.String()
+	if message.Len() <= readSize {
+		var body bytes.Buffer
+		_ = write(&body) // A buffer takes everything.
+		return io.NopCloser(&body)
+	}
+
+	reader, writer := io.Pipe()
+	go func() { _ = writer.CloseWithError(write(writer)) }() // Closing a pipe never fails.
+	return reader
 }
 
 // ReadMessages reads the body of a gRPC response. Whenever it would have to wait for more, it delivers the

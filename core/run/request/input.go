@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
@@ -49,7 +50,7 @@ func FilePart(name string, stdin io.Reader) (protocol.Part, error) {
 
 	return protocol.Part{
 		Kind:      protocol.FilePart,
-		Content:   string(content),
+		Content:   frozen.String(content),
 		Filename:  filepath.Base(name),
 		MediaType: withoutCharset(mediaType),
 	}, nil

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"net/http"
 	"path"
@@ -27,7 +26,7 @@ func recordTraffic(log *traffic.Log, topic string, next http.Handler) http.Handl
 			return
 		}
 
-		recording := beginRecording(log, topic, r, string(wire.PeekBody(r)))
+		recording := beginRecording(log, topic, r, wire.PeekBody(r))
 		recorder := &responseRecorder{ResponseWriter: w, recording: recording, proto: r.Proto}
 		defer recorder.finish()
 
@@ -56,8 +55,8 @@ type responseRecorder struct {
 	proto     string
 
 	headerRecorded bool
-	// pending is the part of the body that is not recorded yet.
-	pending  []byte
+	// pending is the part of the body that is not recorded yet. One buffer would be copied each time it grew.
+	pending  []string
 	flushErr error
 }
 
@@ -78,10 +77,10 @@ func (r *responseRecorder) WriteHeader(status int) {
 func (r *responseRecorder) Write(data []byte) (int, error) {
 	r.recordHeader(http.StatusOK)
 
-	r.pending = append(r.pending, data...)
-	endsLine := bytes.IndexByte(data, '\n') >= 0
-	if endsLine && strings.HasPrefix(r.Header().Get("Content-Type"), "text/event-stream") {
-		r.recordFrames()
+	if strings.HasPrefix(r.Header().Get("Content-Type"), "text/event-stream") {
+		r.recordFrames(string(data))
+	} else {
+		r.pending = append(r.pending, string(data))
 	}
 
 	return r.ResponseWriter.Write(data)
@@ -96,25 +95,26 @@ func (r *responseRecorder) recordHeader(status int) {
 	r.recording.SetResponse(&http.Response{Proto: r.proto, StatusCode: status, Header: r.Header()})
 }
 
-// recordFrames consumes the complete lines of an event stream, and records those that hold data.
-func (r *responseRecorder) recordFrames() {
-	for {
-		line, rest, isComplete := bytes.Cut(r.pending, []byte("\n"))
+// recordFrames takes more of an event stream, and records each line of data that it completes.
+func (r *responseRecorder) recordFrames(text string) {
+	for line := range strings.Lines(text) {
+		line, isComplete := strings.CutSuffix(line, "\n")
+		r.pending = append(r.pending, line)
 		if !isComplete {
 			return
 		}
 
-		if frame, isData := bytes.CutPrefix(line, []byte("data: ")); isData {
-			r.recording.Received(string(frame))
+		if frame, isData := strings.CutPrefix(strings.Join(r.pending, ""), "data: "); isData {
+			r.recording.Received(frame)
 		}
-		r.pending = rest
+		r.pending = nil
 	}
 }
 
 func (r *responseRecorder) finish() {
 	r.recordHeader(http.StatusOK)
-	if len(r.pending) > 0 {
-		r.recording.Received(string(r.pending))
+	if rest := strings.Join(r.pending, ""); rest != "" {
+		r.recording.Received(rest)
 	}
 	r.recording.End(r.flushErr)
 }

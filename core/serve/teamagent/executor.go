@@ -153,8 +153,13 @@ func readInput(message *protocol.Message) (*jsondoc.Value, error) {
 			return nil, fault.New(fault.Usage, text)
 		}
 
-		for _, m := range data.Members() {
-			input = input.With(m.Key, m.Value)
+		if input == nil && data.Len() > 0 { // Adding its members one by one would take quadratic time.
+			input = data
+			continue
+		}
+
+		for key, value := range data.EachMember {
+			input = input.With(key, value)
 		}
 	}
 

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 )
@@ -126,7 +127,7 @@ func unquote(quoted string) (string, error) {
 	}
 
 	text, err := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
-	return string(text), err
+	return frozen.String(text), err
 }
 
 func (e *dataEncoder) checkText(text string) {

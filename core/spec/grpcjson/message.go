@@ -50,10 +50,8 @@ func restore(l *layout, message []byte, stashed *stash.Stash) (*Message, error) 
 	}
 
 	if l.wellKnown == "Value" || l.wellKnown == "Struct" {
-		var w writer
-		w.writeMessage(l, message, 0)
-
-		data, err := newDataEncoder(stashed.Restore(string(w.out)), l.wellKnown == "Struct")
+		json := new(Method).decode(l, message)
+		data, err := newDataEncoder(stashed.Restore(json), l.wellKnown == "Struct")
 		return &Message{pieces: []piece{{data: data}}, size: data.size}, err
 	}
 

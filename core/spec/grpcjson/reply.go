@@ -5,17 +5,21 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/limit"
 )
 
 // maxDepth allows for each level of JSON taking up to three levels of protobuf.
 const maxDepth = 3 * limit.Depth
+
+const pieceBytes = 64 << 10
 
 // DecodeReply returns a message's JSON. It converts the bytes directly, because unmarshalling and marshalling takes
 // several times as long, loses the order of the keys, and drops unknown fields.
@@ -24,18 +28,22 @@ func (m *Method) DecodeReply(message []byte) string { return m.decode(m.reply, m
 func (m *Method) decode(l *layout, message []byte) string {
 	w := writer{out: m.out[:0]}
 	w.writeMessage(l, message, 0)
-	if cap(w.out) <= limit.KeptBuffer {
-		m.out = w.out
-	}
 
 	if w.malformed {
 		return "Not a protobuf message of the expected type: " + base64.StdEncoding.EncodeToString(message)
 	}
+	if len(w.earlier) > 0 || cap(w.out) > limit.KeptBuffer {
+		return strings.Join(append(w.earlier, frozen.String(w.out)), "")
+	}
+
+	m.out = w.out
 	return string(w.out)
 }
 
 // writer converts protobuf to JSON.
 type writer struct {
+	// earlier holds the JSON that comes before out. One large buffer would be copied each time it grew.
+	earlier   []string
 	out       []byte
 	malformed bool
 }
@@ -91,6 +99,11 @@ func (w *writer) write(text string) {
 func (w *writer) beginValue(key string) {
 	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
 		w.write(",")
+	}
+
+	if len(w.out) > pieceBytes {
+		w.earlier = append(w.earlier, string(w.out))
+		w.out = w.out[:0]
 	}
 	w.write(key)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/jsondoc"
 )
 
@@ -57,7 +58,7 @@ func (c Call) JSONRPC(id string, version Version, tenant string) (string, error)
 	e.writeString("method", method)
 	c.writeParams(&e, "params", tenant)
 	e.endObject()
-	return string(e.out), nil
+	return frozen.String(e.out), nil
 }
 
 // GRPC returns the call's method, and its request in protobuf's JSON mapping.
@@ -84,7 +85,7 @@ func (c Call) protoJSON(version Version, tenant, legacyPartsKey string) (string,
 	}
 
 	c.writeParams(&e, "", tenant)
-	return string(e.out), nil
+	return frozen.String(e.out), nil
 }
 
 func checkDataIsObjects(parts []Part) error {

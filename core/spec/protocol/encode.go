@@ -3,6 +3,7 @@ package protocol
 import (
 	"strings"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/jsondoc"
 )
 
@@ -11,7 +12,7 @@ func (ev *Event) JSON() string {
 	if ev.isVerbatim() {
 		return ev.verbatim
 	}
-	return string(ev.AppendJSON(nil))
+	return frozen.String(ev.AppendJSON(nil))
 }
 
 func (ev *Event) isVerbatim() bool {

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/base64"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +90,9 @@ func (e *encoder) writeRaw(key, json string) {
 	}
 
 	e.beginValue(key)
+	if len(json) >= jsondoc.LargeBytes { // What follows should not move it again.
+		e.out = slices.Grow(e.out, len(json)+jsondoc.LargeBytes)
+	}
 	e.out = append(e.out, dropLineBreaks.Replace(json)...)
 }
 

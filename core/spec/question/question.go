@@ -66,7 +66,7 @@ func (q *Question) readForm(data *jsondoc.Value) {
 	converted, _ := schema.Convert(data.Get("form"), true)
 	q.Contract = card.NewContract(converted, card.Inline)
 
-	if initial := data.Get("form_data"); len(initial.Members()) > 0 {
+	if initial := data.Get("form_data"); initial.Kind() == jsondoc.Object && initial.Len() > 0 {
 		q.Initial = initial
 	}
 	if q.Text == "" {

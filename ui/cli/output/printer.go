@@ -10,12 +10,17 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/stash"
 )
 
 // The formats that every command supports.
@@ -44,6 +49,9 @@ type Printer struct {
 	// errorFields is what the JSON of a failure holds besides the error.
 	errorFields   *jsondoc.Value
 	omitErrorJSON bool
+
+	// stashed holds the large values of a record, which marshalling would copy several times.
+	stashed stash.Stash
 }
 
 // NewPrinter returns a printer whose format is text.
@@ -111,7 +119,13 @@ func (p *Printer) ClippedTable(rows [][]string) error {
 
 // RawJSON prints JSON text and a newline.
 func (p *Printer) RawJSON(text string) {
-	p.Print(jsondoc.EscapeControls(text))
+	if p.stashed.IsEmpty() {
+		p.Print(jsondoc.EscapeControls(text))
+	} else {
+		for piece := range p.stashed.Pieces(text) {
+			p.Print(jsondoc.EscapeControls(piece))
+		}
+	}
 	p.Print("\n")
 }
 
@@ -152,8 +166,33 @@ func (p *Printer) JSON(record any) error {
 		return err
 	}
 
-	p.IndentedJSON(string(data))
+	if p.stashed.IsEmpty() {
+		p.IndentedJSON(frozen.String(data))
+	} else {
+		p.RawJSON(jsondoc.Indent(frozen.String(data))) // A layout could cut a placeholder in two.
+	}
 	return nil
+}
+
+// StreamJSON is JSON for a record of very many strings. It prints as it marshals.
+func (p *Printer) StreamJSON(record any) error {
+	options := []json.Options{
+		jsontext.WithIndent("  "),
+		jsontext.AllowInvalidUTF8(true),
+		json.FormatNilSliceAsNull(true),
+	}
+
+	err := json.MarshalWrite(jsonWriter{p}, record, options...)
+	p.Print("\n")
+	return err
+}
+
+// jsonWriter prints pieces of JSON that end between tokens.
+type jsonWriter struct{ printer *Printer }
+
+func (w jsonWriter) Write(piece []byte) (int, error) {
+	w.printer.Print(jsondoc.EscapeControls(string(piece)))
+	return len(piece), nil
 }
 
 // JSONLine prints a record as JSON on one line.
@@ -163,7 +202,7 @@ func (p *Printer) JSONLine(record any) error {
 		return err
 	}
 
-	p.RawJSON(string(data))
+	p.RawJSON(frozen.String(data))
 	return nil
 }
 
@@ -203,7 +242,7 @@ func (p *Printer) AttachToError(record any) error {
 		return err
 	}
 
-	p.errorFields, _ = jsondoc.Parse(string(data)) // The error is printed even without them.
+	p.errorFields, _ = jsondoc.Parse(frozen.String(data)) // The error is printed even without them.
 	return nil
 }
 

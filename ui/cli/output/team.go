@@ -3,15 +3,19 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/question"
+	"a2adesk/core/spec/stash"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench"
 )
@@ -50,6 +54,7 @@ func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster)
 	for i := range view.Steps {
 		progress := &view.Steps[i]
 		step := newStepReport(progress)
+		step.Artifacts = artifactsJSON(progress, &out.stashed)
 		report.Steps = append(report.Steps, step)
 
 		if !out.IsJSON() {
@@ -60,15 +65,19 @@ func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster)
 		}
 	}
 
-	switch {
-	case !out.IsJSON():
+	if !out.IsJSON() {
 		out.Print(report.Answer)
 		return nil
-	case outcome.Canceled:
-		return out.AttachToError(report)
-	default:
-		return out.JSON(report)
 	}
+
+	if len(report.Answer) > limit.FormattedData {
+		quoted := jsondoc.AppendString(make([]byte, 0, len(report.Answer)*5/4), report.Answer)
+		report.Answer = out.stashed.Put(frozen.String(quoted)).Str()
+	}
+	if outcome.Canceled {
+		return out.AttachToError(report)
+	}
+	return out.JSON(report)
 }
 
 func newStepReport(progress *team.Progress) stepReport {
@@ -98,20 +107,19 @@ func newStepReport(progress *team.Progress) stepReport {
 		}
 	}
 
-	report.Artifacts = artifactsJSON(progress)
 	return report
 }
 
 // artifactsJSON returns a step's results as an array of artifacts. A message is turned into an artifact too,
 // so that every result is in one list.
-func artifactsJSON(progress *team.Progress) *jsondoc.Value {
+func artifactsJSON(progress *team.Progress, stashed *stash.Stash) *jsondoc.Value {
 	task := protocol.Event{Kind: protocol.TaskEvent}
 	for i, result := range progress.Answers() {
 		task.Artifacts = append(task.Artifacts, protocol.Artifact{
 			ID:          cmp.Or(result.ID, fmt.Sprint("message-", i+1)),
 			Name:        result.Title,
 			Description: result.Description,
-			Parts:       result.Parts,
+			Parts:       withLargeDataStashed(result.Parts, stashed),
 		})
 	}
 
@@ -121,6 +129,17 @@ func artifactsJSON(progress *team.Progress) *jsondoc.Value {
 	}
 
 	return jsondoc.NewArray()
+}
+
+func withLargeDataStashed(parts []protocol.Part, stashed *stash.Stash) []protocol.Part {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if part.Kind == protocol.DataPart && len(part.Content) > limit.FormattedData {
+			data, _ := jsondoc.Parse(part.Content) // It was valid JSON when it was decoded.
+			parts[i].Content = stashed.Put(data.String()).String()
+		}
+	}
+	return parts
 }
 
 func describeStep(progress *team.Progress, step stepReport) string {

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"time"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/transport"
@@ -33,8 +34,8 @@ func StashJSON(sdk http.Handler) http.Handler {
 		r, stashed := withStash(r)
 
 		if body := wire.PeekBody(r); len(body) >= jsondoc.LargeBytes {
-			extracted, err := stashed.Extract(string(body))
-			if err != nil && json.Valid(body) { // It is too deep. The SDK reports any other flaw.
+			extracted, err := stashed.Extract(body)
+			if err != nil && json.Valid(frozen.Bytes(body)) { // It is too deep. The SDK reports any other flaw.
 				http.Error(w, "The request cannot be read: "+err.Error()+".", http.StatusBadRequest)
 				return
 			}

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 )
 
 // RequestedVersion returns the protocol version in a request's header or query, or 0.3 if there is none.
@@ -38,18 +38,33 @@ func JSONHandler(doc *jsondoc.Value) http.HandlerFunc {
 }
 
 // PeekBody reads a request's body, and replaces it with one that gives the same bytes and then the same error.
-func PeekBody(r *http.Request) []byte {
-	body, err := io.ReadAll(r.Body)
-	if err == nil {
-		err = io.EOF
+// Peeking again before anything is read copies nothing.
+func PeekBody(r *http.Request) string {
+	if peeked, ok := r.Body.(*peekedBody); ok {
+		return peeked.unread
 	}
 
-	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), errorReader{err: err}))
-	return body
+	var text strings.Builder
+	text.Grow(int(min(max(r.ContentLength, 0), int64(limit.Frame.Bytes))))
+	_, err := io.Copy(&text, r.Body)
+
+	r.Body = &peekedBody{unread: text.String(), err: cmp.Or(err, io.EOF)}
+	return text.String()
 }
 
-type errorReader struct {
-	err error
+type peekedBody struct {
+	unread string
+	err    error
 }
 
-func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
+func (b *peekedBody) Read(buffer []byte) (int, error) {
+	if b.unread == "" {
+		return 0, b.err
+	}
+
+	n := copy(buffer, b.unread)
+	b.unread = b.unread[n:]
+	return n, nil
+}
+
+func (b *peekedBody) Close() error { return nil }
