@@ -317,11 +317,9 @@ func (t *dataTrial) showInWindow() usage {
 	waitFor(t, "the run to complete", 10*time.Millisecond, s.completed)
 	s.waitUntilIdle()
 
-	s.save("/tmp/memory-shot-0.png") //SHOT
-	for i, point := range dataViews {
+	for _, point := range dataViews {
 		s.xdotool("mousemove", point[0], point[1], "click", "1")
 		s.waitUntilIdle()
-		s.save(fmt.Sprintf("/tmp/memory-shot-%d.png", i+1)) //SHOT
 	}
 
 	defer func() { s.app = nil }()

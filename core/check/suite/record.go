@@ -167,11 +167,11 @@ func (e *Expectation) expectOutput(output taskOutput) {
 
 // expectStableValues walks a value in order, taking only the first item of each list.
 func (e *Expectation) expectStableValues(pointer, name string, value *jsondoc.Value) {
-	for _, member := range value.Members() {
-		e.expectStableValues(jsondoc.Child(pointer, member.Key), member.Key, member.Value)
+	for key, member := range value.EachMember {
+		e.expectStableValues(jsondoc.Child(pointer, key), key, member)
 	}
-	if items := value.Items(); len(items) > 0 {
-		e.expectStableValues(jsondoc.Item(pointer, 0), name, items[0])
+	if first := value.Item(0); first != nil {
+		e.expectStableValues(jsondoc.Item(pointer, 0), name, first)
 	}
 
 	isLeaf := value.Len() == 0

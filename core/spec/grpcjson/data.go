@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -80,7 +79,7 @@ func (e *dataEncoder) measure() int {
 		}
 	} else {
 		for key := range e.json.Members {
-			e.checkText(key)
+			e.checkUTF8(key)
 			size += fieldSize(fieldSize(len(key)) + fieldSize(e.measure()))
 		}
 	}
@@ -101,38 +100,46 @@ type element struct {
 func (e *dataEncoder) readScalar() element {
 	el := element{kind: e.json.Peek(), text: e.json.Raw()}
 
-	var err error
 	switch el.kind {
 	case jsondoc.Number:
+		var err error
 		el.size = tagSize + protowire.SizeFixed64()
-		el.number, err = strconv.ParseFloat(el.text, 64)
+		if el.number, err = strconv.ParseFloat(el.text, 64); err != nil {
+			e.refuse("the number " + human.Line(el.text, 60))
+		}
 	case jsondoc.String:
-		el.text, err = unquote(el.text)
+		el.text = e.unquote(el.text)
 		el.size = fieldSize(len(el.text))
-		e.checkText(el.text)
 	default:
 		el.size = tagSize + 1
 	}
 
-	if err != nil && e.err == nil {
-		e.err = fmt.Errorf("protobuf cannot hold the %s %s", el.kind, human.Line(el.text, 60))
-	}
 	return el
 }
 
-// unquote fails for half of a surrogate pair, which protobuf's strings cannot hold.
-func unquote(quoted string) (string, error) {
+// unquote refuses what is not Unicode, such as half of a surrogate pair.
+func (e *dataEncoder) unquote(quoted string) string {
+	e.checkUTF8(quoted)
 	if strings.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1], nil
+		return strings.Trim(quoted, `"`)
 	}
 
 	text, err := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
-	return frozen.String(text), err
+	if err != nil {
+		e.refuse("the string " + human.Line(quoted, 60))
+	}
+	return frozen.String(text)
 }
 
-func (e *dataEncoder) checkText(text string) {
-	if e.err == nil && !utf8.ValidString(text) {
-		e.err = errors.New("protobuf cannot hold text that is not UTF-8")
+func (e *dataEncoder) checkUTF8(text string) {
+	if !utf8.ValidString(text) {
+		e.refuse("text that is not UTF-8")
+	}
+}
+
+func (e *dataEncoder) refuse(what string) {
+	if e.err == nil {
+		e.err = errors.New("protobuf cannot hold " + what)
 	}
 }
 

@@ -6,15 +6,25 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// maxColouredTokens is how many tokens of a line are coloured. Each is drawn by itself, and a screen full of
+// digits would take over 100 MB.
+const maxColouredTokens = 16
+
 const jsonPunctuation = "{}[],: \t\r\n"
 
 // NewJSON shows JSON text in colour, whether or not it is valid. Each token takes memory, so page a long text.
 func NewJSON(text string) *Text {
 	var rich RichText
-	for text != "" {
-		length, color := nextJSONToken(text)
-		rich.Add(text[:length], theme.Code.WithColor(color))
-		text = text[length:]
+	for line := range strings.Lines(text) {
+		for tokens := 0; line != "" && tokens < maxColouredTokens; tokens++ {
+			length, color := nextJSONToken(line)
+			rich.Add(line[:length], theme.Code.WithColor(color))
+			line = line[length:]
+		}
+
+		if line != "" {
+			rich.Add(line, theme.Code)
+		}
 	}
 
 	return rich.View()

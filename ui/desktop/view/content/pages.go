@@ -35,7 +35,7 @@ func pagesOf(layout jsondoc.Layout) iter.Seq[[]byte] {
 			}
 
 			for len(page)+len(piece) > maxPageBytes {
-				end := pageEnd(piece, maxPageBytes-len(page))
+				end := runeStart(piece, maxPageBytes-len(page))
 				if !yield(append(page, piece[:end]...)) {
 					return
 				}
@@ -50,13 +50,8 @@ func pagesOf(layout jsondoc.Layout) iter.Seq[[]byte] {
 	}
 }
 
-// pageEnd returns where to cut a text, at or before an offset. A page that starts inside a string would be
-// coloured wrongly, so the best place is just before one.
-func pageEnd(text string, offset int) int {
-	if comma := strings.LastIndex(text[:offset], `,"`); comma > offset/2 {
-		return comma + 1
-	}
-
+// runeStart returns the start of the character at an offset.
+func runeStart(text string, offset int) int {
 	for start := offset; start >= 0 && start > offset-utf8.UTFMax; start-- {
 		if utf8.RuneStart(text[start]) {
 			return start
