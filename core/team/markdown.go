@@ -33,7 +33,8 @@ func partBlocks(part protocol.Part) []string {
 // Large data is always code, as it was written: a table of it could be many times its size.
 func dataBlocks(content string) []string {
 	if len(content) > limit.FormattedData {
-		return []string{codeBlock(content)}
+		fence := codeDelimiter(content, 3)
+		return []string{fence, content, fence} // Making one block of them would copy the data.
 	}
 
 	data, _ := jsondoc.Parse(content)

@@ -26,11 +26,13 @@ func TestLargeDataIsPrintedWhole(test *testing.T) {
 	t.stdin = largeRecords(7)
 	want := jsondoc.MustParse(t.stdin)
 
-	if got := t.json("send", "-a", agent.URL, "--data", "-"); !jsondoc.Equal(got.At("/task/artifacts/0/parts/0/data"), want) {
+	got := t.json("send", "-a", agent.URL, "--data", "-")
+	if !jsondoc.Equal(got.At("/task/artifacts/0/parts/0/data"), want) {
 		t.Errorf("send printed %.200s", got)
 	}
 
-	giver := agenttest.Start(test, agenttest.WithSkill(`"tags":["records"]`), func(_ agenttest.Request, r agenttest.Reply) {
+	card := agenttest.WithSkill(`"tags":["records"]`)
+	giver := agenttest.Start(test, card, func(_ agenttest.Request, r agenttest.Reply) {
 		artifact := agenttest.Artifact("a", `[{"data":`+t.stdin+`}]`, false)
 		r.Stream(agenttest.Task("SUBMITTED"), artifact, agenttest.Status("COMPLETED", ""))
 	})
@@ -39,7 +41,9 @@ func TestLargeDataIsPrintedWhole(test *testing.T) {
 	if !jsondoc.Equal(report.At("/steps/0/artifacts/0/parts/0/data"), want) {
 		t.Errorf("the team's steps are %.200s", report.Get("steps"))
 	}
-	if answer := report.Get("answer").Str(); !strings.Contains(answer, `{"z":39999,`) || !strings.HasSuffix(answer, "```\n") {
+
+	answer := report.Get("answer").Str()
+	if !strings.Contains(answer, `{"z":39999,`) || !strings.HasSuffix(answer, "```\n") {
 		t.Errorf("the team's answer is %.200s", answer)
 	}
 }

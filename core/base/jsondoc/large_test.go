@@ -136,7 +136,8 @@ func TestALargeValueHasConcurrentReaders(t *testing.T) {
 	var readers sync.WaitGroup
 	for range 4 {
 		readers.Go(func() {
-			if value.Get("key4321").Text() != "4321" || value.Get("key") != nil || !slices.Contains(value.Keys(), "key9") {
+			isFound := value.Get("key4321").Text() == "4321" && slices.Contains(value.Keys(), "key9")
+			if !isFound || value.Get("key") != nil {
 				t.Error("a member was not found")
 			}
 		})

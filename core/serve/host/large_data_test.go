@@ -71,7 +71,8 @@ func TestLargeDataComesBackOnEveryInterface(t *testing.T) {
 				t.Fatal(err)
 			}
 
-			for _, parts := range [][]*a2a.Part{task.Artifacts[0].Parts, stored.Artifacts[0].Parts, task.History[0].Parts} {
+			copies := [][]*a2a.Part{task.Artifacts[0].Parts, stored.Artifacts[0].Parts, task.History[0].Parts}
+			for _, parts := range copies {
 				if !hasData(parts[1], data) {
 					t.Errorf("%.30s came back as %.100s", data, fmt.Sprint(parts[1].Data()))
 				}

@@ -104,7 +104,8 @@ func (e *dataEncoder) readScalar() element {
 	case jsondoc.Number:
 		var err error
 		el.size = tagSize + protowire.SizeFixed64()
-		if el.number, err = strconv.ParseFloat(el.text, 64); err != nil {
+		el.number, err = strconv.ParseFloat(el.text, 64)
+		if err != nil {
 			e.refuse("the number " + human.Line(el.text, 60))
 		}
 	case jsondoc.String:

@@ -17,7 +17,9 @@ const valuesPerWeight = 64
 // hasEnoughFailures reports whether no more problems would be listed, so that the other children can be skipped.
 func (v *largeVisit) hasEnoughFailures() bool { return v.weight >= maxProblems }
 
-func (v *largeVisit) tryChild(s *jsonschema.Schema, key func() string, child *jsondoc.Value) *jsonschema.ValidationError {
+func (v *largeVisit) tryChild(
+	s *jsonschema.Schema, key func() string, child *jsondoc.Value,
+) *jsonschema.ValidationError {
 	if child.IsLarge() {
 		return v.check.validate(s, child, append(slices.Clip(v.path), key()), nil)
 	}

@@ -108,7 +108,7 @@ func TestAHugeValueIsCheckedOrSaidNotToBe(t *testing.T) {
 	for doc, want := range map[string]string{
 		`{"properties":{"list":{"items":{"type":"integer"}}}}`: "/list/200000: Must be",
 		`{"properties":{"list":{"items":{"type":"string"}}}}`:  "/list/999: Must be",
-		`{"unevaluatedProperties":false}`:                      "too many values for a schema that uses unevaluatedProperties",
+		`{"unevaluatedProperties":false}`:                      "too many values for a schema that uses unevaluated",
 	} {
 		loaded, err := schema.Load(jsondoc.MustParse(doc))
 		if err != nil {
