@@ -49,6 +49,10 @@ func isBidiControl(r rune) bool {
 
 // Line fits text on one visible line of at most limit characters. Its cost does not grow with the text.
 func Line(text string, limit int) string {
+	if len(text) <= limit && isPlainASCII(text) && !strings.Contains(text, "\n") {
+		return text
+	}
+
 	for offset := range text {
 		if offset >= limit*utf8.UTFMax {
 			text = text[:offset] + "…"

@@ -23,12 +23,15 @@ type Reader struct {
 	buffer  bytes.Buffer
 	decoder jsontext.Decoder
 	err     error
+	// hasEscapes is false if no string in the text needs to be searched for one.
+	hasEscapes bool
 }
 
 // Reset starts on a new text.
 func (r *Reader) Reset(text string) {
 	r.text = text
 	r.err = nil
+	r.hasEscapes = strings.IndexByte(text, '\\') >= 0
 
 	// The decoder parses a bytes.Buffer in place and never writes to it, so the text need not be copied.
 	r.buffer = *bytes.NewBuffer(frozen.Bytes(text))
@@ -79,7 +82,7 @@ func (r *Reader) Peek() Kind {
 func (r *Reader) Members(yield func(key string) bool) {
 	r.enter()
 	for r.hasNext('}') {
-		yield(unquote(r.readScalar()))
+		yield(r.unquote(r.readScalar()))
 	}
 }
 
@@ -166,10 +169,18 @@ func (r *Reader) Text() string {
 	case raw == "null":
 		return ""
 	case strings.HasPrefix(raw, `"`):
-		return unquote(raw)
+		return r.unquote(raw)
 	default:
 		return raw
 	}
+}
+
+func (r *Reader) unquote(quoted string) string {
+	if r.hasEscapes || len(quoted) < 2 {
+		return unquote(quoted)
+	}
+
+	return quoted[1 : len(quoted)-1]
 }
 
 func unquote(quoted string) string {

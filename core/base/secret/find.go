@@ -261,20 +261,19 @@ func Hidden(original, masked string) []string {
 
 // HiddenIn returns the values, and the pieces of values, that the masked copy of a JSON value hides.
 func HiddenIn(original, masked *jsondoc.Value) []string {
+	if original == nil {
+		return nil
+	}
 	if masked.Kind() == jsondoc.String {
 		return Hidden(original.Text(), masked.Str())
 	}
 
 	var hidden []string
-	for _, m := range masked.Members() {
-		hidden = append(hidden, HiddenIn(original.Get(m.Key), m.Value)...)
+	for key, member := range masked.EachMember {
+		hidden = append(hidden, HiddenIn(original.Get(key), member)...)
 	}
-
-	originals := original.Items()
-	for i, item := range masked.Items() {
-		if i < len(originals) {
-			hidden = append(hidden, HiddenIn(originals[i], item)...)
-		}
+	for i, item := range masked.EachItem {
+		hidden = append(hidden, HiddenIn(original.Item(i), item)...)
 	}
 
 	return hidden

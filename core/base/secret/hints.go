@@ -66,12 +66,12 @@ func mayHoldCredentialAfter(previous, frame string) bool {
 
 // commonPrefixLength rounds down, because comparing whole blocks is much faster.
 func commonPrefixLength(a, b string) int {
-	const blockLength = 16
+	limit := min(len(a), len(b))
 
 	length := 0
-	for limit := min(len(a), len(b)) - blockLength; length <= limit; length += blockLength {
-		if a[length:length+blockLength] != b[length:length+blockLength] {
-			break
+	for block := 128; block >= 16; block /= 2 {
+		for length+block <= limit && a[length:length+block] == b[length:length+block] {
+			length += block
 		}
 	}
 

@@ -45,10 +45,10 @@ func (s Shape) collectSecrets(value *jsondoc.Value, pointer string, inWriteOnly 
 		secrets[pointer] = value.Text()
 	}
 
-	for _, m := range value.Members() {
-		s.Property(m.Key).collectSecrets(m.Value, jsondoc.Child(pointer, m.Key), inWriteOnly, secrets)
+	for key, member := range value.EachMember {
+		s.Property(key).collectSecrets(member, jsondoc.Child(pointer, key), inWriteOnly, secrets)
 	}
-	for i, item := range value.Items() {
+	for i, item := range value.EachItem {
 		s.Item(i).collectSecrets(item, jsondoc.Item(pointer, i), inWriteOnly, secrets)
 	}
 }
