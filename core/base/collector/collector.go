@@ -20,8 +20,11 @@ const (
 	busyPercent  = 400
 )
 
-// minGrowth keeps a small heap from being collected every few milliseconds.
-const minGrowth = 4 << 20
+// The least growth in bytes, which keeps a small heap from being collected every few milliseconds.
+const (
+	usualMinGrowth = 4 << 20
+	busyMinGrowth  = 28 << 20
+)
 
 var busyCallers atomic.Int32
 
@@ -54,8 +57,10 @@ func afterNextCollection() {
 // percentFor returns the collector's setting for a live heap, of which some bytes have pointers.
 func percentFor(live, withPointers uint64, isBusy bool) int {
 	percent := uint64(usualPercent)
+	minGrowth := uint64(usualMinGrowth)
 	if isBusy {
 		percent = busyPercent
+		minGrowth = busyMinGrowth
 	}
 
 	growth := max(withPointers*percent/100, minGrowth)

@@ -12,7 +12,7 @@ func TestALargeTextDoesNotDoubleTheHeap(t *testing.T) {
 	Start()
 	defer Busy()()
 
-	text := make([]byte, 100<<20)
+	text := make([]byte, 200<<20)
 	setting := []metrics.Sample{{Name: "/gc/gogc:percent"}}
 	for range 1000 {
 		runtime.GC()

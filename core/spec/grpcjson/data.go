@@ -52,6 +52,8 @@ type dataEncoder struct {
 // newDataEncoder measures valid JSON. It fails if protobuf cannot carry it.
 func newDataEncoder(text string, isStruct bool) (*dataEncoder, error) {
 	e := &dataEncoder{text: text, isStruct: isStruct}
+	e.contentSizes = make([]uint32, 0, strings.Count(text, "[")+strings.Count(text, "{")) // At most that many.
+
 	e.json.Reset(text)
 	e.size = e.measure()
 	if isStruct {
