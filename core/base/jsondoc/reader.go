@@ -23,15 +23,15 @@ type Reader struct {
 	buffer  bytes.Buffer
 	decoder jsontext.Decoder
 	err     error
-	// hasEscapes is false if no string in the text needs to be searched for one.
-	hasEscapes bool
+	// firstEscape is the offset of the first backslash, or -1. No string before it needs to be searched for one.
+	firstEscape int
 }
 
 // Reset starts on a new text.
 func (r *Reader) Reset(text string) {
 	r.text = text
 	r.err = nil
-	r.hasEscapes = strings.IndexByte(text, '\\') >= 0
+	r.firstEscape = strings.IndexByte(text, '\\')
 
 	// The decoder parses a bytes.Buffer in place and never writes to it, so the text need not be copied.
 	r.buffer = *bytes.NewBuffer(frozen.Bytes(text))
@@ -175,8 +175,10 @@ func (r *Reader) Text() string {
 	}
 }
 
+// unquote returns the content of the string that has just been read.
 func (r *Reader) unquote(quoted string) string {
-	if r.hasEscapes || len(quoted) < 2 {
+	mayHaveEscapes := r.firstEscape >= 0 && r.firstEscape < r.offset()
+	if mayHaveEscapes || len(quoted) < 2 {
 		return unquote(quoted)
 	}
 

@@ -186,3 +186,19 @@ func TestWhatACopyHidesCanBeListed(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAHintIsFoundAtAnyOffsetAndAfterAnyFrame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		shared := rapid.StringMatching(`[0-9]{0,300}`).Draw(t, "shared")
+		after := rapid.StringMatching(`[0-9]{0,9}`).Draw(t, "after")
+		hint := rapid.SampledFrom([]string{"TOKEn", "ghp_", `Key"`, " sk-"}).Draw(t, "hint")
+
+		previous := shared + hint[:rapid.IntRange(0, 3).Draw(t, "shared of the hint")] + strings.Repeat("7", 40)
+		if mayHoldCredential(previous) {
+			t.Fatal("a hint was found in", previous)
+		}
+		if frame := shared + hint + after; !mayHoldCredential(frame) || !mayHoldCredentialAfter(previous, frame) {
+			t.Fatal("no hint was found in", frame)
+		}
+	})
+}
