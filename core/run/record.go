@@ -32,10 +32,8 @@ func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...s
 	defer r.recordMu.Unlock()
 
 	r.recallIfNeeded(operation)
-	recorded := r.decodeEntries(entries)
-	r.protectMarkedOutput()
+	recorded, masked := r.decodeAndMask(entries)
 
-	masked := r.masker.add(entries)
 	isSame := slices.Equal(masked.entries, entries)
 	if !isSame && r.differsFromTrue(masked, entries) {
 		r.splitTimelines()
@@ -57,6 +55,28 @@ func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...s
 
 	recorded.taskProgress = r.progress()
 	return recorded
+}
+
+// minParallelEntries is the size of a batch that is worth waking another thread for.
+const minParallelEntries = 32
+
+// decodeAndMask does the two at once for a large batch, unless masking needs the decoded values.
+func (r *Run) decodeAndMask(entries []timeline.Entry) (recorded recordedBatch, masked maskedEntries) {
+	marksOutput := len(r.Setup.Outputs) > 0 && r.validator.hasSecrets()
+	if marksOutput || len(entries) < minParallelEntries {
+		recorded = r.decodeEntries(entries)
+		if marksOutput {
+			r.protectMarkedOutput()
+		}
+
+		return recorded, r.masker.add(entries)
+	}
+
+	done := make(chan maskedEntries, 1)
+	go func() { done <- r.masker.add(entries) }()
+
+	recorded = r.decodeEntries(entries)
+	return recorded, <-done
 }
 
 // differsFromTrue reports whether folding masked entries would give other ids, results or timing than the true
@@ -100,10 +120,6 @@ func (r *Run) foldTrue(entries []timeline.Entry) {
 
 // protectMarkedOutput makes secrets of the values in the decoded events that the skill's output schemas mark.
 func (r *Run) protectMarkedOutput() {
-	if len(r.Setup.Outputs) == 0 || !r.validator.hasSecrets() {
-		return
-	}
-
 	for i := range r.events {
 		r.manager.secrets().Protect(r.Setup.AgentKey(), r.validator.secretsIn(&r.events[i])...)
 	}

@@ -38,6 +38,8 @@ type Decoder struct {
 	needsReencoding bool
 	// unwrapsParts is set when the frame's parts are wrapped as in 0.3's protobuf.
 	unwrapsParts bool
+	// plainLength is how much of the frame comes before any underscore, or escape that could stand for one.
+	plainLength int
 }
 
 // Decode decodes one frame of an operation's response. A frame that makes no sense gives an Unreadable event
@@ -114,6 +116,10 @@ func (d *Decoder) reset(text string) {
 	d.findings = nil
 	d.needsReencoding = false
 	d.unwrapsParts = d.Framing == Bare03
+
+	plain, _, _ := strings.Cut(text, "_")
+	plain, _, _ = strings.Cut(plain, `\`)
+	d.plainLength = len(plain)
 }
 
 // readFrame reads an event with or without a JSON-RPC envelope.
@@ -160,7 +166,7 @@ func (d *Decoder) readFrame(event *Event, wantsEnvelope bool) {
 
 // normalizeKey converts the snake_case keys that protobuf's JSON mapping allows to camelCase.
 func (d *Decoder) normalizeKey(key string) string {
-	if strings.IndexByte(key, '_') < 0 {
+	if d.json.Mark() <= d.plainLength || strings.IndexByte(key, '_') < 0 {
 		return key
 	}
 
