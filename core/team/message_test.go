@@ -36,8 +36,8 @@ func TestADataPartGoesOnlyWhereTheSchemaCanBeFilled(t *testing.T) {
 	}
 }
 
-// stored returns all that the store holds of a team's run and of its steps' runs.
-func (f *fixture) stored(r *team.Run) string {
+// stored returns all that the store holds of teams' runs and of their steps' runs.
+func (f *fixture) stored() string {
 	f.reopen()
 	var record []byte
 	for _, key := range f.storedKeys() {
@@ -69,7 +69,7 @@ func TestAPasswordIsNeitherStoredNorSentAsText(t *testing.T) {
 	view := awaitIdle(t, r)
 	assertContains(t, view.Steps[1].Note, "a password is never sent as text")
 	saved := team.Team{Name: "T"}.WithPlan(planOf(t, f.roster, steps, ""), f.roster).YAML()
-	for what, text := range map[string]string{"answer": view.Markdown(), "store": f.stored(r), "saved team": saved} {
+	for what, text := range map[string]string{"answer": view.Markdown(), "store": f.stored(), "saved team": saved} {
 		if strings.Contains(text, "hunter22") || !strings.Contains(text, "Bank") {
 			t.Errorf("the %s is %s", what, text)
 		}

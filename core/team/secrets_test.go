@@ -32,7 +32,7 @@ func TestASecretIsPassedOnButNotStored(t *testing.T) {
 	view := f.await(r, "completed: issuer completed, person completed, shop completed")
 	assertReceived(t, shop, `Do the job | {"code":"`+issuedKey+`"}`)
 
-	for what, text := range map[string]string{"answer": view.Markdown(), "store": f.stored(r)} {
+	for what, text := range map[string]string{"answer": view.Markdown(), "store": f.stored()} {
 		if strings.Contains(text, issuedKey) {
 			t.Errorf("the %s has the key: %s", what, text)
 		}

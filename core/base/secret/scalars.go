@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/base/jsondoc"
-
 	"github.com/tidwall/gjson"
+
+	"a2adesk/core/base/jsondoc"
 )
 
 // scalar is a string or a number in a frame.

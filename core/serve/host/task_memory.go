@@ -11,6 +11,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv/taskstore"
 
 	"a2adesk/core/base/limit"
+	"a2adesk/core/serve/host/sdkfix"
 )
 
 // taskOwner owns every task, since an agent's callers all see the same ones.
@@ -38,8 +39,18 @@ type keptTask struct {
 	contextID string
 	state     a2a.TaskState
 	version   taskstore.TaskVersion
-	// encoded is the task as a gob, which is how the SDK copies one. Its length is the task's size.
+	// encoded is the task as a gob, which is how the SDK copies one. Its large data is kept apart, and shared.
 	encoded []byte
+	large   []sdkfix.LargeData
+}
+
+func (k *keptTask) size() int {
+	size := len(k.encoded)
+	for _, data := range k.large {
+		size += len(data.JSON)
+	}
+
+	return size
 }
 
 func newTaskMemory() *taskMemory {
@@ -47,8 +58,10 @@ func newTaskMemory() *taskMemory {
 }
 
 func encodeTask(task *a2a.Task) (*keptTask, error) {
+	detached, large := sdkfix.DetachLargeData(task)
+
 	var buffer bytes.Buffer
-	if err := gob.NewEncoder(&buffer).Encode(task); err != nil {
+	if err := gob.NewEncoder(&buffer).Encode(detached); err != nil {
 		return nil, err
 	}
 
@@ -62,12 +75,17 @@ func encodeTask(task *a2a.Task) (*keptTask, error) {
 		contextID:    task.ContextID,
 		state:        task.Status.State,
 		encoded:      bytes.Clone(buffer.Bytes()), // The buffer may be twice as large.
+		large:        large,
 	}, nil
 }
 
 func (k *keptTask) decode() (*a2a.Task, error) {
 	task := new(a2a.Task)
-	return task, gob.NewDecoder(bytes.NewReader(k.encoded)).Decode(task)
+	if err := gob.NewDecoder(bytes.NewReader(k.encoded)).Decode(task); err != nil {
+		return nil, err
+	}
+
+	return sdkfix.AttachLargeData(task, k.large), nil
 }
 
 func (m *taskMemory) Create(_ context.Context, task *a2a.Task) (taskstore.TaskVersion, error) {
@@ -142,8 +160,8 @@ func (m *taskMemory) retire(id a2a.TaskID) (gone []a2a.TaskID) {
 	}
 
 	m.isRetired[id] = true
-	m.finished = append(m.finished, finishedTask{id: id, bytes: len(kept.encoded)})
-	m.finishedBytes += len(kept.encoded)
+	m.finished = append(m.finished, finishedTask{id: id, bytes: kept.size()})
+	m.finishedBytes += kept.size()
 
 	// The newest stays whatever its size, because its caller may not have fetched it yet.
 	for len(m.finished) > 1 && m.isOverLimit() {

@@ -29,6 +29,7 @@ type LargeData struct {
 
 func init() {
 	gob.Register(LargeData{})
+	gob.Register(largeDataIndex(0))
 }
 
 // MarshalJSON returns the text.
@@ -53,6 +54,35 @@ func (d *LargeData) GobDecode(key []byte) error {
 
 	*d = original.(LargeData)
 	return nil
+}
+
+// largeDataIndex stands for large data that has been detached from a task.
+type largeDataIndex int
+
+// DetachLargeData returns a copy of a task that can be kept as a gob, and the large data that it leaves out.
+func DetachLargeData(task *a2a.Task) (detached *a2a.Task, large []LargeData) {
+	detach := dataMapper(func(value any) any {
+		if data, isLarge := value.(LargeData); isLarge {
+			large = append(large, data)
+			return largeDataIndex(len(large) - 1)
+		}
+		return value
+	})
+
+	detached = detach.payload(task).(*a2a.Task)
+	return detached, large
+}
+
+// AttachLargeData undoes DetachLargeData.
+func AttachLargeData(detached *a2a.Task, large []LargeData) *a2a.Task {
+	attach := dataMapper(func(value any) any {
+		if index, isDetached := value.(largeDataIndex); isDetached {
+			return large[index]
+		}
+		return value
+	})
+
+	return attach.payload(detached).(*a2a.Task)
 }
 
 // stashKey is the key of a request's stash in its context.
