@@ -55,6 +55,7 @@ func (s *Server) newSDKHandler(
 	options := []a2asrv.RequestHandlerOption{
 		a2asrv.WithLogger(discardLogger),
 		a2asrv.WithTaskStore(tasks),
+		a2asrv.WithEventQueueManager(sdkfix.RefuseLateSubscribers()),
 		a2asrv.WithPushNotifications(webhooks, webhooks),
 		a2asrv.WithExecutorContextInterceptor(&a2asrv.ReferencedTasksLoader{Store: tasks}),
 		a2asrv.WithCallInterceptors(

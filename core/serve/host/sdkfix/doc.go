@@ -12,6 +12,7 @@
 //	grpc_data.go        The gRPC handlers cannot send raw JSON, or data that is not an object.
 //	interrupted.go      A task that is interrupted by shutdown is stored as failed.
 //	large_data.go       Large data takes nearly 200 times its size in memory. large_data_http.go is part of it.
+//	late_subscriber.go  A subscription that arrives as the task ends leaves a goroutine behind.
 //	legacy_list.go      The 0.3 JSON-RPC handler has no tasks/list.
 //	patch_version.go    A protocol version with a patch number is refused.
 //	raw_json.go         A task that holds raw JSON cannot be copied.
