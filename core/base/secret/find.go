@@ -184,10 +184,11 @@ func bareValueAt(text string, start int) (found span, ok bool) {
 	end := skipWhile(text, start, func(char byte) bool { return !endsValue(char) })
 	value := strings.TrimRight(text[start:end], ".!?*")
 
-	hasDigit := len(value) >= minLength && strings.ContainsFunc(value, isDigit) && strings.ContainsFunc(value, isASCIILetter)
+	isMixed := strings.ContainsFunc(value, isDigit) && strings.ContainsFunc(value, isASCIILetter)
+	looksSecret := isOpaque(value) || (isMixed && len(value) >= minLength)
 	isPlaceholder := value != "" && strings.IndexByte("$%{[(*", value[0]) >= 0
 
-	return span{start: start, end: start + len(value)}, (isOpaque(value) || hasDigit) && !isPlaceholder && !isCode(value)
+	return span{start: start, end: start + len(value)}, looksSecret && !isPlaceholder && !isCode(value)
 }
 
 // isCode reports whether a value is an expression in source code, such as os.environ[ or get_token(.

@@ -152,10 +152,14 @@ func (k *Keeper) MaskSent(agent, request string) string {
 	return k.learnWatched(agent, []string{request}).Apply(request)
 }
 
-// MaskReceived returns a masked copy of a frame that is a whole response.
+// MaskReceived returns a masked copy of a frame that is a whole response. A secret may be split across its parts.
 func (k *Keeper) MaskReceived(agent, frame string) string {
-	k.learnReceived(agent, frame)
-	return k.learnWatched(agent, []string{frame}).Apply(frame)
+	stream := k.NewStream(agent)
+	if ready := stream.Feed([]string{frame}); len(ready) > 0 {
+		return ready[0]
+	}
+
+	return stream.Flush()[0]
 }
 
 // learnReceived remembers the credentials that the agent sends, unless they could be ordinary words.
@@ -165,7 +169,9 @@ func (k *Keeper) learnReceived(agent, frame string) {
 	})
 
 	if len(found) > 0 {
-		k.update(agent, func(state *agentSecrets) { state.mask = state.received.add(state.mask, found, maxRecentReceived) })
+		k.update(agent, func(state *agentSecrets) {
+			state.mask = state.received.add(state.mask, found, maxRecentReceived)
+		})
 	}
 }
 

@@ -113,7 +113,27 @@ func splice(m Mask, pieces []*piece) []*piece {
 		}
 	}
 
-	return skipBytes(pieces, len(text)-m.partialMatchLen(text))
+	// A secret breaks off in a snapshot of an artifact that is still being written.
+	harmless := len(text) - m.partialMatchLen(text)
+	hasBrokenOff := len(pieces) > 1 && harmless >= lastStart
+	if hasBrokenOff {
+		maskUnfinished(pieces[:len(pieces)-1])
+	}
+
+	return skipBytes(pieces, harmless)
+}
+
+// maskUnfinished masks the start of a secret that the pieces hold, if it is too long to be chance.
+func maskUnfinished(pieces []*piece) {
+	last := pieces[len(pieces)-1]
+	if len(joinOpenText(pieces)) < MinDistinctiveLength || last.frame.isReleased() {
+		return
+	}
+
+	for _, p := range pieces {
+		p.trimEnd(len(p.openText()))
+	}
+	last.edited = new(*last.edited + Masked)
 }
 
 // skipBytes marks the first count bytes of the pieces' open text as harmless, and returns the pieces that have more.

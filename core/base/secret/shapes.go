@@ -24,6 +24,7 @@ var (
 	// blockchainAddress is public, although agents that take payments call it a token.
 	blockchainAddress = regexp.MustCompile(`^0x[0-9a-fA-F]{40}$`)
 	longAlphanumeric  = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
+	longBase64        = regexp.MustCompile(`^[A-Za-z0-9+/]{16,}={0,2}$`)
 )
 
 // IsIssuedToken reports whether a word is a JWT, or has the form of a well-known issuer's key.
@@ -46,7 +47,10 @@ func LooksGenerated(word string) bool {
 		}
 	}
 
-	return IsIssuedToken(word)
+	hasMixedCase := word != strings.ToLower(word) && word != strings.ToUpper(word)
+	hasDigitOrPadding := strings.ContainsAny(word, "0123456789=")
+
+	return (hasMixedCase && hasDigitOrPadding && longBase64.MatchString(word)) || IsIssuedToken(word)
 }
 
 // isOpaque reports whether a value could be a credential, rather than a word, a phrase, a path or an address.

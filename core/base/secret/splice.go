@@ -89,19 +89,11 @@ func (s *Splicer) hold(m Mask, raw string) []*piece {
 	return open
 }
 
-// Flush releases all held frames. It masks the start of a secret that is too long to be chance, because a model
-// takes longer to stream a long token than frames can wait. If the secret is finished later, its rest is masked too.
+// Flush releases all held frames. It masks the start of a secret, because a model takes longer to stream a long
+// token than frames can wait. If the secret is finished later, its rest is masked too.
 func (s *Splicer) Flush() []string {
 	for _, pieces := range s.open {
-		last := pieces[len(pieces)-1]
-		if len(joinOpenText(pieces)) < MinDistinctiveLength || last.frame.isReleased() {
-			continue
-		}
-
-		for _, p := range pieces {
-			p.trimEnd(len(p.openText()))
-		}
-		last.edited = new(*last.edited + Masked)
+		maskUnfinished(pieces)
 	}
 
 	return s.release(nil, len(s.held))

@@ -123,3 +123,23 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 }
+
+func TestASecretIsMaskedAcrossThePartsOfOneResponseEvenIfItBreaksOff(t *testing.T) {
+	const token = "Zr8Vb1Nc69fK2mQ7xLp4Wd3"
+
+	for want, texts := range map[string][]string{
+		"It is ••••••.":   {"It is Zr8Vb", "1Nc69fK2mQ", "7xLp4Wd3."},
+		"It is ••••••":    {"It is Zr8Vb", "1Nc69fK2mQ"},
+		"It is ••••••Hi.": {"It is Zr8Vb", "1Nc69fK2mQ", "Hi."},
+		"It is Zr8Hi.":    {"It is Zr8", "Hi."},
+	} {
+		var keeper Keeper
+		keeper.Protect("agent", token)
+
+		frame := `{"parts":[{"text":"` + strings.Join(texts, `"},{"text":"`) + `"}]}`
+		joined := strings.ReplaceAll(keeper.MaskReceived("agent", frame), `"},{"text":"`, "")
+		if joined != `{"parts":[{"text":"`+want+`"}]}` {
+			t.Errorf("%q became %s, not %q", texts, joined, want)
+		}
+	}
+}
