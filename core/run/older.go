@@ -4,8 +4,6 @@ package run
 // masks it again as it is read.
 
 import (
-	"slices"
-
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
@@ -76,8 +74,7 @@ func (r *Run) framesMaskedAgain(exchangeIndex, from, count int) ([]traffic.Frame
 		texts[i] = frame.Data
 	}
 
-	stream := r.manager.secrets().NewStream(r.Setup.AgentKey())
-	for i, text := range slices.Concat(stream.Feed(texts), stream.Flush()) {
+	for i, text := range r.manager.secrets().MaskAllReceived(r.Setup.AgentKey(), texts) {
 		frames[i].Data = text
 	}
 

@@ -154,12 +154,13 @@ func (k *Keeper) MaskSent(agent, request string) string {
 
 // MaskReceived returns a masked copy of a frame that is a whole response. A secret may be split across its parts.
 func (k *Keeper) MaskReceived(agent, frame string) string {
-	stream := k.NewStream(agent)
-	if ready := stream.Feed([]string{frame}); len(ready) > 0 {
-		return ready[0]
-	}
+	return k.MaskAllReceived(agent, []string{frame})[0]
+}
 
-	return stream.Flush()[0]
+// MaskAllReceived returns masked copies of consecutive frames. A secret may be split across them.
+func (k *Keeper) MaskAllReceived(agent string, frames []string) []string {
+	stream := k.NewStream(agent)
+	return slices.Concat(stream.Feed(frames), stream.Flush())
 }
 
 // learnReceived remembers the credentials that the agent sends, unless they could be ordinary words.

@@ -41,14 +41,6 @@ func (c *Clock) AfterFunc(d time.Duration, call func()) clock.Timer {
 	return t
 }
 
-// Advance moves the clock on, and fires the timers that fall due.
-func (c *Clock) Advance(d time.Duration) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-
-	c.moveTo(c.now.Add(d))
-}
-
 // SkipWaits jumps to each timer as soon as it is set, until done is closed.
 // It suits code that waits for one thing at a time.
 func (c *Clock) SkipWaits(done <-chan struct{}) {

@@ -61,12 +61,6 @@ func (b *Button) WithoutTabStop() *Button {
 	return b
 }
 
-// WithTooltip gives the button a tooltip.
-func (b *Button) WithTooltip(text string) *Button {
-	b.tooltip = text
-	return b
-}
-
 // WithIcon puts an icon before the label.
 func (b *Button) WithIcon(icon Icon) *Button {
 	b.icon = icon
