@@ -74,7 +74,8 @@ func (s *Server) newSDKHandler(
 		options = append(options, a2asrv.WithExtendedAgentCard(extended))
 	}
 
-	return a2asrv.NewHandler(s.newExecutor(agent, memory, webhooks), options...), nil
+	handler := a2asrv.NewHandler(s.newExecutor(agent, memory, webhooks), options...)
+	return sdkfix.RetryEarlyCancel(handler, tasks), nil
 }
 
 func (s *Server) newExecutor(agent Agent, tasks *taskMemory, webhooks *webhooks) retiringExecutor {
