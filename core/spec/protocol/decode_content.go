@@ -173,6 +173,10 @@ func (d *Decoder) readPart(p *Part, isOutermost bool) (hasContent bool) {
 		d.unwrapPart(p)
 	}
 
+	if p.Kind == LinkPart && isOutermost {
+		p.readDataURI()
+	}
+
 	if p.MediaType == "" && strings.Contains(p.Metadata, `"mimeType"`) {
 		metadata, _ := jsondoc.Parse(p.Metadata)
 		p.MediaType = metadata.Get("mimeType").Str()
@@ -181,15 +185,9 @@ func (d *Decoder) readPart(p *Part, isOutermost bool) (hasContent bool) {
 	return hasContent
 }
 
-// readFileBytes accepts both base64 alphabets, padded or not, as protobuf's JSON mapping does.
 func (d *Decoder) readFileBytes(p *Part) {
 	text := d.json.Text()
-	encoding := base64.RawStdEncoding
-	if strings.ContainsAny(text, "-_") {
-		encoding = base64.RawURLEncoding
-	}
-
-	data, err := encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
+	data, err := decodeBase64(text)
 	if err != nil {
 		d.report(ruleBadPart, "", "A file's bytes are not base64")
 		p.Kind = TextPart
@@ -199,6 +197,16 @@ func (d *Decoder) readFileBytes(p *Part) {
 
 	p.Kind = FilePart
 	p.Content = string(data)
+}
+
+// decodeBase64 accepts both alphabets, padded or not, as protobuf's JSON mapping does.
+func decodeBase64(text string) ([]byte, error) {
+	encoding := base64.RawStdEncoding
+	if strings.ContainsAny(text, "-_") {
+		encoding = base64.RawURLEncoding
+	}
+
+	return encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
 }
 
 // unwrapPart removes what 0.3's protobuf puts around a part's content.

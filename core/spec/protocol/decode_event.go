@@ -65,7 +65,8 @@ func (d *Decoder) readEventField(f *eventFields, key string) {
 		f.Status = d.readStatus()
 		f.hasStatus = true
 	case "final":
-		f.hasFinal = d.json.Raw() != ""
+		f.hasFinal = true
+		f.Final = d.readFlag()
 		d.needsReencoding = true
 	case "artifact":
 		artifact := d.readArtifact(&f.Event)

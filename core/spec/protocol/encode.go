@@ -107,6 +107,11 @@ func (e *encoder) writeArtifact(key string, a *Artifact) {
 }
 
 func (e *encoder) writePart(p Part) {
+	if p.IsDataURI {
+		p.Kind = LinkPart
+		p.Content = p.dataURI()
+	}
+
 	e.beginObject("")
 	switch {
 	case e.version == V10:

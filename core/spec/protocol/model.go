@@ -53,6 +53,8 @@ const (
 // Part is one piece of a message or an artifact.
 type Part struct {
 	Kind PartKind
+	// IsDataURI is set for a file that came inside a data: URI. It is encoded as one again.
+	IsDataURI bool
 	// Content is the text, the JSON as it was written, the file's bytes, or the URL.
 	Content   string
 	MediaType string
@@ -132,6 +134,8 @@ type Event struct {
 	History   []Message
 	Append    bool
 	LastChunk bool
+	// Final is the flag by which a status update before 1.0 says that it ends the stream.
+	Final bool
 	Metadata  string // JSON
 	Fault     *fault.Fault
 	Findings  []finding.Finding

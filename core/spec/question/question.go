@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/schema"
 )
@@ -20,6 +21,8 @@ type Question struct {
 	Initial *jsondoc.Value
 	// Rejections are the agent's reasons for refusing the last answer.
 	Rejections []schema.Problem
+	// Pauses are the tool calls that wait for the user.
+	Pauses []framework.Pause
 
 	// isStructured is set if the agent used the structured input extension.
 	isStructured bool
@@ -29,10 +32,12 @@ type Question struct {
 
 // FromMessage reads the question in a status message, which may be nil.
 func FromMessage(message *protocol.Message) Question {
-	q := Question{Text: message.Text()}
 	if message == nil {
-		return q
+		return Question{}
 	}
+
+	spoken := protocol.Message{Parts: framework.WithRole(message.Parts, framework.Content)}
+	q := Question{Text: spoken.Text()}
 
 	for _, part := range message.Parts {
 		if part.Kind == protocol.DataPart {
@@ -40,10 +45,16 @@ func FromMessage(message *protocol.Message) Question {
 		}
 	}
 
+	q.describePauses()
 	return q
 }
 
 func (q *Question) readDataPart(part protocol.Part) {
+	if pause, isPause := framework.ReadPause(part); isPause {
+		q.Pauses = append(q.Pauses, pause)
+		return
+	}
+
 	data, _ := jsondoc.Parse(part.Content)
 	metadata, _ := jsondoc.Parse(part.Metadata)
 	tag := metadata.Get(card.StructuredInput)

@@ -1,0 +1,204 @@
+package answer
+
+// A remark is a message from the agent, or a status message of a task that is still at work.
+
+import (
+	"slices"
+	"strings"
+
+	"a2adesk/core/spec/framework"
+	"a2adesk/core/spec/protocol"
+)
+
+// addRemark takes in a message that has parts.
+func (b *Builder) addRemark(message *protocol.Message, from origin) Unread {
+	b.Turn.Heard.add(message)
+
+	if from.facts.Error != "" {
+		return b.addErrorRemark(message, from)
+	}
+	b.Turn.Error = ""
+
+	content := framework.WithRole(message.Parts, framework.Content)
+	if len(content) > 0 {
+		b.keepRemark(content, from)
+	}
+
+	return b.addParts(message.Parts, isPiece(content, from), from)
+}
+
+// isPiece reports whether the content of a remark may be a piece of a longer text.
+func isPiece(content []protocol.Part, from origin) bool {
+	texts := 0
+	for i := range content {
+		if content[i].Kind == protocol.TextPart {
+			texts++
+		}
+	}
+
+	return texts <= 1 && (len(content) == texts || !from.isMessage)
+}
+
+// addErrorRemark takes in a remark that its framework marks as an error. That is never part of the answer.
+func (b *Builder) addErrorRemark(message *protocol.Message, from origin) Unread {
+	text := message.Text()
+	b.Turn.Error = describeFailure(text, from.facts.Error)
+	b.Turn.Progress.add(text)
+
+	return Unread{Parts: message.Parts}
+}
+
+func (b *Builder) keepRemark(content []protocol.Part, from origin) {
+	b.Turn.LastRemark.Parts = content
+	b.Turn.LastRemark.Entry = from.Entry
+
+	isFile := func(part protocol.Part) bool { return part.Kind == protocol.FilePart || part.Kind == protocol.LinkPart }
+	if !from.isMessage && slices.ContainsFunc(content, isFile) {
+		files := slices.DeleteFunc(slices.Clone(content), func(part protocol.Part) bool { return !isFile(part) })
+		b.Turn.Files = Result{Title: statusTitle, Parts: files, Entry: from.Entry}
+	}
+}
+
+// addParts sorts a remark's parts by their roles. Unless mayJoin is set, its content is a passage of its own.
+func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from origin) Unread {
+	var unread Unread
+	var whole []protocol.Part
+	selected := newSelection(parts)
+
+	grownRole := framework.Content
+	allJoined := true
+
+	for i, part := range parts {
+		role := framework.RoleOf(part)
+		isText := part.Kind == protocol.TextPart
+
+		switch {
+		case role == framework.ToolCall || role == framework.ToolResult:
+			selected.keepIf(i, b.addTool(role, part, from))
+			allJoined = false
+
+		case isText && (mayJoin || role == framework.Thought || b.isRestatement(part, from)):
+			added, joined := b.addText(role, part, from, len(parts) == 1)
+			unread.Continues = unread.Continues || (joined && added != "" && selected.isEmptyBefore(i))
+			selected.keepText(i, added)
+			grownRole = role
+			allJoined = allJoined && joined
+
+		default:
+			if !mayJoin {
+				whole = append(whole, part)
+			}
+			selected.keepIf(i, true)
+			allJoined = false
+		}
+	}
+
+	if whole != nil {
+		b.startPassage(passage{Parts: whole, IsClosed: true}, from)
+	}
+	if allJoined {
+		unread.Grown = b.grown(grownRole, from)
+	}
+
+	unread.Parts = selected.parts()
+	return unread
+}
+
+func (b *Builder) isRestatement(part protocol.Part, from origin) bool {
+	return b.Current[framework.Content].relationOf(part.Content, from) == restatement
+}
+
+// addText returns what is new in a text, and reports whether it went into an earlier passage.
+// IsAlone is set if its event held nothing else.
+func (b *Builder) addText(role framework.Role, part protocol.Part, from origin, isAlone bool) (string, bool) {
+	current := &b.Current[role]
+	text := part.Content
+
+	switch current.relationOf(text, from) {
+	case continuation:
+		b.Current[otherRole(role)].IsInterrupted = true
+		current.extend(text, &b.tails[role], from)
+		return text, true
+
+	case restatement:
+		return current.restate(text, &b.tails[role], from), true
+
+	default:
+	}
+
+	// Tokens may go on after a word of progress.
+	if role == framework.Content && current.IsTokens && !current.IsClosed && !from.isMessage && isProgress(text) {
+		current.IsInterrupted = true
+		b.Turn.Progress.add(text)
+		return text, false
+	}
+
+	started := passage{Role: role, Text: part, IsTokens: from.facts.IsPartial, HasPhrase: isPhrase(strings.TrimSpace(text))}
+	if !isAlone {
+		started.Text.Content = strings.Clone(text) // It would keep its whole frame in memory.
+	} else if !from.isCopy {
+		started.Row = from.Entry
+	}
+
+	b.startPassage(started, from)
+	return text, false
+}
+
+func otherRole(role framework.Role) framework.Role {
+	if role == framework.Content {
+		return framework.Thought
+	}
+
+	return framework.Content
+}
+
+func (b *Builder) startPassage(started passage, from origin) {
+	b.closePassage(started.Role)
+	b.Current[otherRole(started.Role)].IsInterrupted = true
+
+	started.Author = from.facts.Author
+	started.Pieces = 1
+	started.Entry = from.Entry
+	started.LastAt = from.At
+	started.FromMessage = from.isMessage
+	if from.isMessage {
+		started.MessageID = from.messageID
+	}
+
+	b.Current[started.Role] = started
+}
+
+// grown returns the current passage of a role, as the row that shows it.
+func (b *Builder) grown(role framework.Role, from origin) Result {
+	current := &b.Current[role]
+	if from.isCopy {
+		return Result{}
+	}
+	if current.Row == 0 {
+		current.Row = from.Entry
+	}
+
+	b.grownPart[0] = current.Text
+	return Result{Parts: b.grownPart[:], Entry: current.Row, Chunks: current.Pieces}
+}
+
+func (b *Builder) closePassages() {
+	b.closePassage(framework.Thought)
+	b.closePassage(framework.Content)
+}
+
+func (b *Builder) closePassage(role framework.Role) {
+	current := &b.Current[role]
+
+	switch {
+	case current.Pieces == 0:
+		return
+	case current.isProgress():
+		b.Turn.Progress.add(current.words())
+	default:
+		b.Passages = append(b.Passages, *current)
+	}
+
+	*current = passage{}
+	b.tails[role].Reset()
+}

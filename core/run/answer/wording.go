@@ -1,0 +1,197 @@
+package answer
+
+// Agents send tokens and sentences of progress in the same kind of event, and few mark which is which. This file
+// tells them apart by their wording: tokens fit together, and sentences of progress each start afresh.
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// minWordLength is the length from which a text without spaces is more likely a word than a piece of one.
+	minWordLength = 5
+	// minUnspacedPhrase is the length in characters of a phrase in a script that has no spaces.
+	minUnspacedPhrase = 6
+	// minDistinctLength is the length from which a text is unlikely to come twice in a row by chance.
+	minDistinctLength = 8
+)
+
+// continuesFirstPiece reports whether a text carries on from one that so far stands alone.
+func continuesFirstPiece(first, next string) bool {
+	if endsInEllipsis(first) && !startsWithSpace(next) {
+		return false
+	}
+	if endsInSpace(first) || startsWithSpace(next) {
+		return !isProgress(first) || !unicode.IsUpper(firstRune(strings.TrimSpace(next)))
+	}
+
+	start := firstRune(next)
+	if strings.ContainsRune(",.;:!?)'’-，。、！？", start) && start != firstRune(first) {
+		return true
+	}
+
+	if isPhrase(first) {
+		last := lastRune(first)
+		isMidWord := unicode.IsLetter(last) && unicode.IsLower(start) && !isProgress(first)
+		isMidNumber := unicode.IsDigit(last) && unicode.IsDigit(start)
+		return (isMidWord || isMidNumber) && unicode.IsUpper(firstRune(first))
+	}
+
+	return !isWordOfProgress(first, next)
+}
+
+// isWordOfProgress reports whether a single word, such as "Thinking" or "10%", stands apart from the next text.
+func isWordOfProgress(word, next string) bool {
+	length := utf8.RuneCountInString(word)
+	start := firstRune(word)
+
+	switch {
+	case unicode.IsDigit(start):
+		return strings.ContainsAny(word, "%/") || isPhrase(next) && isCapitalised(next)
+	case !unicode.IsLetter(start):
+		return word == next && length > 2
+	case endsSentence(word) || (word == next && length > 2):
+		return true
+	case length < minWordLength:
+		return isPhrase(next) && isCapitalised(next)
+	case unicode.IsUpper(start):
+		return unicode.IsUpper(firstRune(next))
+	default:
+		return unicode.IsLetter(firstRune(next)) && !isUnspaced(start)
+	}
+}
+
+// continuesTokens reports whether a text carries on from tokens. WordByWord is set if none of those was a phrase.
+func continuesTokens(tokens, next string, wordByWord bool) bool {
+	if startsWithSpace(next) || !unicode.IsUpper(firstRune(next)) {
+		return true
+	}
+	if isProgress(next) && (wordByWord || endsInEllipsis(next)) {
+		return false
+	}
+	if endsInSpace(tokens) {
+		return true
+	}
+
+	// Prose has a space before a new sentence. Code has none after a dot.
+	last := lastRune(tokens)
+	endsWord := unicode.IsLower(last) || unicode.IsDigit(last)
+	startsSentence := isPhrase(next) || (endsSentence(tokens) && isCapitalised(next))
+	return !startsSentence || !(endsWord || endsSentence(tokens)) || strings.Contains(tokens, "`")
+}
+
+// finishesTokens reports whether the message of a task's last status is the last of some tokens.
+func finishesTokens(tokens, last string) bool {
+	if startsWithSpace(last) || !isCapitalised(last) {
+		return !isPhrase(last) || !endsSentence(tokens)
+	}
+
+	return endsInSpace(tokens) && !endsSentence(tokens) && !isPhrase(last)
+}
+
+// restates reports whether a text says all of an earlier one again, as a closing copy does, or as each event of an
+// agent that sends its text so far. IsWhole is set if the text is known not to be a token.
+func restates(earlier, next string, pieces int, isWhole bool) bool {
+	if len(next) < len(earlier) {
+		earlier = strings.TrimSpace(earlier)
+	}
+	if earlier == "" || len(next) < len(earlier) {
+		return false
+	}
+
+	isDistinct := len(earlier) >= minDistinctLength || isPhrase(strings.TrimSpace(earlier))
+	if pieces > 1 && (isDistinct || isWhole) {
+		trimmed := strings.TrimSpace(earlier)
+		hasLostStart := !startsWithSpace(next) && strings.HasSuffix(strings.TrimSpace(next), trimmed)
+		return strings.HasPrefix(next, earlier) || strings.HasPrefix(next, trimmed) || hasLostStart
+	}
+
+	rest, isPrefix := strings.CutPrefix(next, earlier)
+	switch {
+	case !isPrefix:
+		return false
+	case rest == "":
+		return isWhole
+	case unicode.IsDigit(lastRune(earlier)) && unicode.IsDigit(firstRune(rest)): // As in "step 1" and "step 10".
+		return false
+	default:
+		isWord := unicode.IsUpper(firstRune(earlier)) || (unicode.IsLetter(firstRune(earlier)) && len(earlier) > 2)
+		return isWord && !isProgress(next)
+	}
+}
+
+// isProgress reports whether a text is worded as a report of work under way, such as "Looking up the weather".
+func isProgress(text string) bool {
+	if endsInEllipsis(text) {
+		return true
+	}
+
+	verb, _, hasMore := strings.Cut(text[:min(len(text), maxVerbLength)], " ")
+	isGerund := len(verb) > len("Bring") && strings.HasSuffix(verb, "ing") && isCapitalised(verb)
+	return isGerund && hasMore && !endsInSpace(text) && len(text) <= maxProgressLength
+}
+
+const (
+	maxVerbLength     = 24
+	maxProgressLength = 120
+)
+
+// isStatement reports whether a text is a full sentence that is not worded as progress.
+func isStatement(text string) bool {
+	return endsSentence(text) && isPhrase(strings.TrimSpace(text)) && !isProgress(text)
+}
+
+// isPhrase reports whether a text is several words, with no space around it.
+func isPhrase(text string) bool {
+	if text == "" || startsWithSpace(text) || endsInSpace(text) {
+		return false
+	}
+	if strings.Contains(text, " ") {
+		return true
+	}
+
+	return isUnspaced(firstRune(text)) && utf8.RuneCountInString(text) >= minUnspacedPhrase
+}
+
+func isUnspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+// isCapitalised reports whether a text starts with a capital that is not part of an abbreviation.
+func isCapitalised(text string) bool {
+	first, size := utf8.DecodeRuneInString(text)
+	second := firstRune(text[size:])
+	return (unicode.IsUpper(first) || isUnspaced(first)) && (unicode.IsLower(second) || isUnspaced(second) || second == ' ')
+}
+
+func endsSentence(text string) bool {
+	return strings.ContainsRune(".!?。！？", lastRune(strings.TrimRight(text, " \n")))
+}
+
+func endsInEllipsis(text string) bool {
+	text = strings.TrimRight(text, " \n")
+	return len(text) > len("...") && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
+}
+
+func startsWithSpace(text string) bool { return unicode.IsSpace(firstRune(text)) }
+
+func endsInSpace(text string) bool { return unicode.IsSpace(lastRune(text)) }
+
+// firstRune and lastRune return zero for an empty text.
+func firstRune(text string) rune {
+	for _, r := range text {
+		return r
+	}
+	return 0
+}
+
+func lastRune(text string) rune {
+	if text == "" {
+		return 0
+	}
+
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r
+}
