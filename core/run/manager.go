@@ -93,6 +93,7 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 // Start sends a message as a new run, in the background. The listener may be nil.
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 	setup.Target.Extensions = slices.Concat(setup.Target.Extensions, out.Message.Extensions)
+	setup.RequestMetadata = out.RequestMetadata
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
 	mask := m.secrets().MaskFor(setup.AgentKey()).With(out.Secrets...)

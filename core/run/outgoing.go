@@ -16,8 +16,23 @@ const maxTitleValues = 3
 // Outgoing is a message to send.
 type Outgoing struct {
 	Message protocol.Message
+	// RequestMetadata is a JSON object that goes beside the message, or empty.
+	RequestMetadata string
 	// Secrets are values in the message that must not be recorded, even if the agent echoes them.
 	Secrets []string
+}
+
+// RequestMetadata returns the request metadata that the run's next message should carry: that of its last one.
+// If the run was read from the store, and that copy holds a mask, lacksSecrets is set and it must not be sent.
+func (r *Run) RequestMetadata() (metadata string, lacksSecrets bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if r.lastSent.RequestMetadata != "" {
+		return r.lastSent.RequestMetadata, false
+	}
+
+	return r.Setup.RequestMetadata, secret.IsMasked(r.Setup.RequestMetadata)
 }
 
 // titleOf names a run after its message's text, or else the first few values of its data.

@@ -63,6 +63,8 @@ type Setup struct {
 	// Outputs are the schemas that results are checked against, as they were at the start. The main one is first.
 	Outputs []Output         `json:"outputs,omitempty"`
 	Options protocol.Options `json:"options,omitzero"`
+	// RequestMetadata is that of the first message. Its stored copy is masked.
+	RequestMetadata string `json:"requestMetadata,omitempty"`
 	// PollInterval replaces the back-off between polls, if it is not zero.
 	PollInterval time.Duration `json:"pollEvery,omitempty"`
 	// TaskID is set if the run follows a task that was started elsewhere.

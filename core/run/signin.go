@@ -64,9 +64,10 @@ func (r *Run) resumeAfterSignIn() {
 
 	snapshot := r.Snapshot()
 	stillWaits := snapshot.State.Task() == protocol.AuthRequired && snapshot.Fault == nil
-	if stillWaits && r.manager.ctx.Err() == nil {
+	metadata, lacksSecrets := r.RequestMetadata() // If so, the user answers, and is asked for them.
+	if stillWaits && !lacksSecrets && r.manager.ctx.Err() == nil {
 		message := protocol.Message{Parts: []protocol.Part{{Content: signedInText}}}
-		r.Reply(Outgoing{Message: message})
+		r.Reply(Outgoing{Message: message, RequestMetadata: metadata})
 	}
 }
 

@@ -94,6 +94,7 @@ func (r *Run) maskedSetup() Setup {
 
 	setup := r.Setup
 	setup.TaskID = mask.OnlyDistinctive().ApplyKnown(setup.TaskID)
+	setup.RequestMetadata = mask.Data(setup.RequestMetadata)
 	setup.Options.Constraints = mask.Data(setup.Options.Constraints)
 	setup.Options.SiteBody = mask.Data(setup.Options.SiteBody)
 

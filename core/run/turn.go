@@ -75,6 +75,7 @@ func (r *Run) send(out Outgoing, questionEntry int) {
 	call := protocol.Call{
 		Operation:         protocol.Send,
 		Message:           out.Message,
+		RequestMetadata:   out.RequestMetadata,
 		Options:           r.Setup.Options,
 		ReturnImmediately: r.Setup.Delivery.returnsImmediately(),
 	}

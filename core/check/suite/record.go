@@ -8,9 +8,11 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -22,6 +24,9 @@ const (
 	maxExpectedWords       = 6
 	minAllowedTime         = 5 * time.Second
 )
+
+const secretsOmitted = "Its secrets were replaced with " + secret.Masked +
+	", and it cannot be sent until you fill them in."
 
 // These match the names and the values that will probably differ next time.
 var (
@@ -51,6 +56,12 @@ func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 	c.Name = title
 	c.Skill = r.Setup.SkillID
 	omitted = c.setMessages(sent)
+
+	requestMetadata := r.Mask().Data(r.Setup.RequestMetadata)
+	c.RequestMetadata.Value, _ = jsondoc.Parse(requestMetadata) // None is nil.
+	if secret.IsMasked(requestMetadata) {
+		omitted = secretsOmitted
+	}
 
 	delivery := r.Setup.Delivery
 	if delivery == run.Instant || delivery == run.Poll || delivery == run.Push {
@@ -116,9 +127,18 @@ func convertMessage(original *protocol.Message) (message Message, omitted string
 	message.Text = original.Text()
 
 	for _, part := range original.Parts {
+		own := yamldoc.Data{Value: request.OwnMetadata(part)}
+
 		switch {
+		case part.Kind == protocol.TextPart && own.Value != nil:
+			if message.Text == "" || message.PartMetadata.Text.Value != nil {
+				omitted = "The metadata of one of its text parts was left out."
+				continue
+			}
+			message.PartMetadata.Text = own
+
 		case part.Kind == protocol.LinkPart:
-			message.URLs = append(message.URLs, part.Content)
+			message.addURL(part.Content, own)
 
 		case part.Kind == protocol.FilePart:
 			omitted = "Its files were left out."
@@ -129,17 +149,31 @@ func convertMessage(original *protocol.Message) (message Message, omitted string
 		case part.Kind == protocol.DataPart:
 			data, _ := jsondoc.Parse(part.Content)
 			message.Data.Value = data.Without(isMasked)
+			message.PartMetadata.Data = own
 			if strings.Contains(part.Content, secret.Masked) {
 				omitted = "Its passwords were left out."
 			}
 		}
 	}
 
-	if secret.IsMasked(message.Text + strings.Join(message.URLs, "") + original.Metadata) {
-		omitted = "Its secrets were replaced with " + secret.Masked + ", and it cannot be sent until you fill them in."
+	partMetadata, _ := kv.Marshal(message.PartMetadata) // All its types encode.
+	if secret.IsMasked(message.Text + strings.Join(message.URLs, "") + original.Metadata + string(partMetadata)) {
+		omitted = secretsOmitted
 	}
 
 	return message, omitted
+}
+
+// addURL keeps the list of metadata in step with the URLs, and no longer than it has to be.
+func (m *Message) addURL(address string, metadata yamldoc.Data) {
+	if metadata.Value != nil {
+		for len(m.PartMetadata.URLs) < len(m.URLs) {
+			m.PartMetadata.URLs = append(m.PartMetadata.URLs, yamldoc.Data{Value: jsondoc.NewObject()})
+		}
+		m.PartMetadata.URLs = append(m.PartMetadata.URLs, metadata)
+	}
+
+	m.URLs = append(m.URLs, address)
 }
 
 func isMasked(_ string, value *jsondoc.Value) bool {

@@ -1,9 +1,13 @@
 package suite
 
 import (
+	"errors"
+
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
+	"a2adesk/core/spec/protocol"
 )
 
 // prepare makes the case's first message.
@@ -35,25 +39,65 @@ func (m Message) sendAsAnswer(waiting *run.Run) error {
 
 // toRequest turns validation off, since a case may be meant to break the schema.
 func (m Message) toRequest() (request.Request, error) {
-	r := request.Request{SkipValidation: true}
-	if m.Text != "" {
-		r.Parts = append(r.Parts, request.TextPart(m.Text))
-	}
-	if m.Data.Value != nil {
-		r.Parts = append(r.Parts, request.DataPart(m.Data.Value))
-	}
-
-	for _, address := range m.URLs {
-		part, err := request.LinkPart(address)
-		if err != nil {
-			return r, err
-		}
-		r.Parts = append(r.Parts, part)
-	}
+	parts, err := m.parts()
+	r := request.Request{Parts: parts, SkipValidation: true}
 
 	if m.Metadata.Len() > 0 {
 		r.Metadata = m.Metadata.String()
 	}
+	if m.RequestMetadata.Value != nil { // An empty one keeps an answer from carrying the run's.
+		r.RequestMetadata = m.RequestMetadata.String()
+	}
 
-	return r, nil
+	return r, err
+}
+
+func (m Message) parts() ([]protocol.Part, error) {
+	if err := m.checkPartMetadata(); err != nil {
+		return nil, err
+	}
+
+	var parts []protocol.Part
+	if m.Text != "" {
+		parts = append(parts, withMetadata(request.TextPart(m.Text), m.PartMetadata.Text))
+	}
+	if m.Data.Value != nil {
+		parts = append(parts, withMetadata(request.DataPart(m.Data.Value), m.PartMetadata.Data))
+	}
+
+	for i, address := range m.URLs {
+		part, err := request.LinkPart(address)
+		if err != nil {
+			return nil, err
+		}
+
+		if i < len(m.PartMetadata.URLs) {
+			part = withMetadata(part, m.PartMetadata.URLs[i])
+		}
+		parts = append(parts, part)
+	}
+
+	return parts, nil
+}
+
+// checkPartMetadata refuses metadata for a part that the message does not have.
+func (m Message) checkPartMetadata() error {
+	switch {
+	case m.PartMetadata.Text.Len() > 0 && m.Text == "":
+		return errors.New("partMetadata has text, but the message has no text")
+	case m.PartMetadata.Data.Len() > 0 && m.Data.Value == nil:
+		return errors.New("partMetadata has data, but the message has no data")
+	case len(m.PartMetadata.URLs) > len(m.URLs):
+		return errors.New("partMetadata has more urls than the message has")
+	default:
+		return nil
+	}
+}
+
+func withMetadata(part protocol.Part, metadata yamldoc.Data) protocol.Part {
+	if metadata.Len() > 0 {
+		part.Metadata = metadata.String()
+	}
+
+	return part
 }

@@ -43,6 +43,16 @@ type Message struct {
 	Data     yamldoc.Value `json:"data,omitzero" yaml:"data"`
 	URLs     Texts         `json:"urls,omitempty" yaml:"urls"`
 	Metadata yamldoc.Data  `json:"metadata,omitzero" yaml:"metadata"`
+	// RequestMetadata goes beside the message. An answer that has none carries that of the message before it.
+	RequestMetadata yamldoc.Data `json:"requestMetadata,omitzero" yaml:"requestMetadata"`
+	PartMetadata    PartMetadata `json:"partMetadata,omitzero" yaml:"partMetadata"`
+}
+
+// PartMetadata has the metadata of a message's parts, under the keys of those parts.
+type PartMetadata struct {
+	Text yamldoc.Data   `json:"text,omitzero" yaml:"text"`
+	Data yamldoc.Data   `json:"data,omitzero" yaml:"data"`
+	URLs []yamldoc.Data `json:"urls,omitempty" yaml:"urls"`
 }
 
 // Expectation is how a case must end. With neither a state nor an error, it must complete.

@@ -55,8 +55,9 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	setup.PollInterval = r.PollInterval
 
 	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
+	outgoing := run.Outgoing{Message: message, RequestMetadata: r.RequestMetadata, Secrets: secrets}
 
-	return Prepared{Setup: setup, Outgoing: run.Outgoing{Message: message, Secrets: secrets}}, nil
+	return Prepared{Setup: setup, Outgoing: outgoing}, nil
 }
 
 // pickSkill returns nil for a plain message.
@@ -91,7 +92,7 @@ func (r *Request) inputParts(skill *card.Skill) ([]protocol.Part, error) {
 
 		label := asked.Answer(jsondoc.NewNull(), r.ByPerson)
 		part.MediaType = cmp.Or(part.MediaType, label.MediaType)
-		part.Metadata = cmp.Or(part.Metadata, label.Metadata)
+		part.Metadata = withLabel(part.Metadata, label.Metadata)
 	}
 
 	return parts, nil

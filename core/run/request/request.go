@@ -19,6 +19,7 @@ type Request struct {
 	NoSkill bool
 
 	// Parts are the input. Each data part is validated, and labelled as its schema's convention expects.
+	// The label is added to the part's own metadata.
 	Parts []protocol.Part
 	// Attachments follow the parts unchanged. They are not validated, but their passwords are still secrets.
 	Attachments []protocol.Part
@@ -29,8 +30,10 @@ type Request struct {
 	// Secrets are values in the request that are known to be secrets, though nothing in it marks them.
 	Secrets []string
 
-	// Metadata is a JSON object, or empty.
-	Metadata   string
+	// Metadata is the message's, and RequestMetadata goes beside the message. Each is a JSON object, or empty.
+	Metadata        string
+	RequestMetadata string
+
 	Extensions []string
 	// References are the ids of related tasks.
 	References []string

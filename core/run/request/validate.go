@@ -34,11 +34,12 @@ func (r *Request) refuseMasks() error {
 		return nil
 	}
 
-	texts := []string{r.Metadata, r.Options.Constraints, r.Options.SiteBody}
+	texts := []string{r.Metadata, r.RequestMetadata, r.Options.Constraints, r.Options.SiteBody}
 	texts = append(texts, r.References...)
 	for _, part := range slices.Concat(r.Parts, r.Attachments) {
+		texts = append(texts, part.Metadata)
 		if part.Kind != protocol.FilePart {
-			texts = append(texts, part.Content, part.Metadata)
+			texts = append(texts, part.Content)
 		}
 	}
 

@@ -1,16 +1,21 @@
 package grpcjson
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/base64"
+	"errors"
 	"strings"
 	"testing"
 
+	legacypb "github.com/a2aproject/a2a-go/a2apb"
 	a2apb "github.com/a2aproject/a2a-go/v2/a2apb/v1"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/schematest"
 )
 
@@ -78,4 +83,40 @@ func FuzzReply(f *testing.F) {
 			t.Errorf("%s is not JSON: %v", frame, err)
 		}
 	})
+}
+
+func TestRequestAndPartMetadataReachBothVersionsDefinitions(t *testing.T) {
+	call := protocol.Call{
+		Operation:       protocol.Send,
+		Message:         protocol.Message{Parts: []protocol.Part{{Metadata: `{"p":1}`}}},
+		RequestMetadata: `{"r":2}`,
+	}
+
+	for version, received := range map[protocol.Version]proto.Message{
+		protocol.V10: new(a2apb.SendMessageRequest),
+		protocol.V03: new(legacypb.SendMessageRequest),
+	} {
+		path, request, _ := call.GRPC(version, "")
+		method, err := FindMethod("http://host" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		message, err := method.EncodeRequest(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		var wire bytes.Buffer
+		out := bufio.NewWriter(&wire)
+		message.Write(out)
+		if err := errors.Join(out.Flush(), proto.Unmarshal(wire.Bytes(), received)); err != nil {
+			t.Fatal(err)
+		}
+
+		got := jsondoc.MustParse(protojson.Format(received))
+		if got.At("/metadata/r").Text() != "2" || got.At("/message/parts/0/metadata/p").Text() != "1" {
+			t.Errorf("%s: got %s", version, got)
+		}
+	}
 }

@@ -13,8 +13,10 @@ import (
 // Call is one request, independent of version and binding.
 type Call struct {
 	Operation Operation
-	// Message and ReturnImmediately are for sending; TaskID is for the other operations.
-	Message           Message
+	// Message, RequestMetadata and ReturnImmediately are for sending; TaskID is for the other operations.
+	Message Message
+	// RequestMetadata is a JSON object that goes beside the message, or empty.
+	RequestMetadata   string
 	ReturnImmediately bool
 	TaskID            string
 	Options
@@ -116,6 +118,7 @@ func (c Call) writeParams(e *encoder, key, tenant string) {
 	switch c.Operation {
 	case Send, Stream:
 		c.writeSendParams(e)
+		e.writeRaw("metadata", c.RequestMetadata)
 	case ListTasks:
 		c.Filter.writeParams(e)
 		e.writeInt("historyLength", c.HistoryLength)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/testkit/schematest"
 )
 
@@ -82,6 +83,27 @@ func TestWhatABindingCannotCarryIsRefused(t *testing.T) {
 	for want, err := range map[string]error{"not a JSON array": rest, "no files": site, "no CancelTask": cancel, "0.1 has no ListTasks": old} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestRequestMetadataGoesBesideTheMessageOnEveryBinding(t *testing.T) {
+	const metadata = `{"user":"u-1","n":1.50}`
+
+	for _, operation := range []Operation{Send, Stream} {
+		call := Call{Operation: operation, Message: Message{ID: "m", Parts: []Part{{}}}, RequestMetadata: metadata}
+
+		for _, version := range []Version{V10, V03, V01} {
+			enveloped, _ := call.JSONRPC("1", version, "")
+			route, _ := call.REST(version, "")
+			_, message, _ := call.GRPC(version, "")
+
+			for _, params := range []string{jsondoc.MustParse(enveloped).Get("params").String(), route.Body, message} {
+				sent := jsondoc.MustParse(params)
+				if sent.Get("metadata").String() != metadata || sent.At("/message/metadata") != nil {
+					t.Errorf("%s %s: got %s", version, operation, params)
+				}
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"strings"
 
 	"a2adesk/core/base/frozen"
@@ -163,7 +164,8 @@ func (e *encoder) writeLegacyTextOrData(p Part) {
 
 	if p.MediaType != "" { // 0.3 has no field for it.
 		metadata, _ := jsondoc.Parse(p.Metadata)
-		p.Metadata = metadata.With("mimeType", jsondoc.NewString(p.MediaType)).String()
+		mediaType := cmp.Or(metadata.Get("mimeType"), jsondoc.NewString(p.MediaType))
+		p.Metadata = metadata.With("mimeType", mediaType).String()
 	}
 	e.writeRaw("metadata", p.Metadata)
 }

@@ -15,6 +15,10 @@ func (c Call) Site() (Route, error) {
 	task := SiteTasksPath + "/" + escapeSegment(c.TaskID)
 	switch c.Operation {
 	case Send:
+		if c.RequestMetadata != "" {
+			return Route{}, noPlaceOnSiteError("request metadata")
+		}
+
 		body, err := SiteBody(&c.Message, c.Constraints)
 		route := Route{Method: http.MethodPost, Path: SiteTasksPath, Body: c.SiteBody}
 		if route.Body == "" {
@@ -63,6 +67,9 @@ func siteInput(m *Message) (*jsondoc.Value, error) {
 			return nil, fault.New(fault.Usage, "A site agent takes one input, and no files or URLs").
 				WithHint("Nothing was sent.")
 		}
+		if part.Metadata != "" {
+			return nil, noPlaceOnSiteError("a part's metadata")
+		}
 		if part.Kind == DataPart {
 			input, _ = jsondoc.Parse(part.Content)
 		}
@@ -80,6 +87,11 @@ func siteInput(m *Message) (*jsondoc.Value, error) {
 			WithHint("Nothing was sent.")
 	}
 	return input.With("text", jsondoc.NewString(text)), nil
+}
+
+func noPlaceOnSiteError(what string) error {
+	return fault.New(fault.Usage, "A site agent has no place for %s", what).
+		WithHint("Nothing was sent. It does take the message's metadata.")
 }
 
 // decodeSiteRequest turns the body of a request to a site agent back into a message.

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
@@ -31,15 +32,18 @@ type Draft struct {
 	Extras Extras            `json:"extras,omitzero"`
 }
 
-// DraftOf returns the draft that would send a message again, and how many files it lacks:
+// DraftOf returns the draft that would send a run's first message again, and how many files it lacks:
 // a message holds their bytes, and a draft only their paths.
-func DraftOf(skillID string, message *protocol.Message, options protocol.Options) (draft Draft, files int) {
-	draft = Draft{SkillID: skillID, Mode: "text"}
+func DraftOf(setup run.Setup, message *protocol.Message) (draft Draft, files int) {
+	options := setup.Options
+
+	draft = Draft{SkillID: setup.SkillID, Mode: "text"}
 	draft.Extras = Extras{
-		OutputModes: strings.Join(options.OutputModes, ", "),
-		Extensions:  strings.Join(message.Extensions, ", "),
-		References:  strings.Join(message.References, ", "),
-		Constraints: options.Constraints,
+		RequestMetadata: setup.RequestMetadata,
+		OutputModes:     strings.Join(options.OutputModes, ", "),
+		Extensions:      strings.Join(message.Extensions, ", "),
+		References:      strings.Join(message.References, ", "),
+		Constraints:     options.Constraints,
 	}
 
 	metadata, _ := jsondoc.Parse(message.Metadata)
@@ -51,17 +55,24 @@ func DraftOf(skillID string, message *protocol.Message, options protocol.Options
 	}
 
 	for i, part := range message.Parts {
+		partMetadata := ""
+		if own := request.OwnMetadata(part); own != nil {
+			partMetadata = own.String()
+		}
+
 		switch {
 		case part.Kind == protocol.FilePart:
 			files++
 		case i == 0 && part.Kind == protocol.TextPart:
 			draft.Text = part.Content
+			draft.Extras.PartMetadata = partMetadata
 		case i == 0 && part.Kind == protocol.DataPart:
 			draft.Mode = "form"
 			draft.MediaType = part.MediaType
 			draft.Data = jsondoc.Indent(part.Content)
+			draft.Extras.PartMetadata = partMetadata
 		default:
-			attachment := Attachment{Kind: part.Kind, Value: part.Content}
+			attachment := Attachment{Kind: part.Kind, Value: part.Content, Metadata: partMetadata}
 			draft.Extras.Attachments = append(draft.Extras.Attachments, attachment)
 		}
 	}
@@ -96,7 +107,25 @@ func (d Draft) WithoutPasswords(passwords request.Passwords) (Draft, error) {
 		}
 	}
 
+	d.Extras.maskMetadata(secret.Mask(nil).With(slices.Collect(maps.Values(removed))...))
+
 	return d.masked(passwords), nil
+}
+
+// maskMetadata changes the slice of attachments, which must be the extras' own.
+func (x *Extras) maskMetadata(mask secret.Mask) {
+	texts := []*string{&x.Metadata, &x.PartMetadata, &x.RequestMetadata}
+	for i := range x.Attachments {
+		texts = append(texts, &x.Attachments[i].Metadata)
+	}
+
+	for _, text := range texts {
+		*text = mask.Data(*text)
+
+		if _, err := parseTyped(*text); err != nil { // It may lack its quotes, as in `token: abc123`.
+			*text = mask.Text(*text)
+		}
+	}
 }
 
 // masked changes the draft's maps and slices, which must be its own.
@@ -106,7 +135,6 @@ func (d Draft) masked(passwords request.Passwords) Draft {
 
 	d.Text = maskText(d.Text)
 	d.Data = mask.Data(d.Data)
-	d.Extras.Metadata = mask.Data(d.Extras.Metadata)
 	d.Extras.Constraints = mask.Data(d.Extras.Constraints)
 
 	maps.DeleteFunc(d.Typed, func(pointer, _ string) bool { return secret.IsCredential(path.Base(pointer)) })

@@ -3,9 +3,11 @@ package agents_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
@@ -108,7 +110,7 @@ func TestDraftOfPutsTheFirstPartInTheEditorAndAttachesTheRest(t *testing.T) {
 
 	for _, test := range tests {
 		message := &protocol.Message{Parts: test.parts, Metadata: `{"skillId":"book"}`}
-		draft, files := agents.DraftOf("book", message, protocol.Options{})
+		draft, files := agents.DraftOf(run.Setup{SkillID: "book"}, message)
 
 		test.want.SkillID = "book"
 		assertEqual(t, test.name, test.want, draft)
@@ -129,7 +131,7 @@ func TestADraftOfAMessageGivesBackItsExtras(t *testing.T) {
 		Constraints:   `{"max":1}`,
 	}
 
-	draft, _ := agents.DraftOf("book", message, options)
+	draft, _ := agents.DraftOf(run.Setup{SkillID: "book", Options: options}, message)
 
 	var req request.Request
 	must(t, draft.Extras.AddTo(&req))
@@ -139,6 +141,49 @@ func TestADraftOfAMessageGivesBackItsExtras(t *testing.T) {
 	assertEqual(t, "the references", message.References, req.References)
 	assertEqual(t, "the options", options, req.Options)
 	assertEqual(t, "the attachments", message.Parts[1:], req.Attachments)
+}
+
+func TestADraftOfARunGivesBackItsRequestAndPartMetadata(t *testing.T) {
+	message := &protocol.Message{Parts: []protocol.Part{
+		{Kind: protocol.DataPart, Content: "{}", MediaType: "a/b", Metadata: `{"main":1,"mimeType":"a/b"}`},
+		{Kind: protocol.TextPart, Metadata: `{"added":2}`},
+	}}
+	draft, _ := agents.DraftOf(run.Setup{RequestMetadata: `{"user":"u-1"}`}, message)
+
+	req := request.Text("Hello")
+	must(t, draft.Extras.AddTo(&req))
+
+	assertEqual(t, "the request metadata", `{"user":"u-1"}`, req.RequestMetadata)
+	assertEqual(t, "the main part's, without its label", `{"main":1}`, req.Parts[0].Metadata)
+	assertEqual(t, "the attachments", message.Parts[1:], req.Attachments)
+
+	if err := draft.Extras.AddTo(new(request.Request)); err == nil {
+		t.Error("the main part's metadata was dropped, with no main part to carry it")
+	}
+}
+
+func TestAStoredDraftHasNoSecretInAnyMetadata(t *testing.T) {
+	for _, typed := range []string{
+		`{"user":"u-1","apiKey":"hunter22"}`,
+		`{"user":"u-1","apiKey":"hunter22`,
+		"user: u-1\napiKey: hunter22",
+	} {
+		draft := agents.Draft{Extras: agents.Extras{
+			Metadata:        typed,
+			PartMetadata:    typed,
+			RequestMetadata: typed,
+			Attachments:     []agents.Attachment{{Kind: protocol.FilePart, Value: "a.txt", Metadata: typed}},
+		}}
+
+		stored, err := draft.WithoutPasswords(request.Passwords{})
+		must(t, err)
+
+		x := stored.Extras
+		for _, got := range []string{x.Metadata, x.PartMetadata, x.RequestMetadata, x.Attachments[0].Metadata} {
+			assertEqual(t, "the stored metadata", strings.ReplaceAll(typed, "hunter22", "••••••"), got)
+		}
+		assertEqual(t, "what is still typed", typed, draft.Extras.Attachments[0].Metadata)
+	}
 }
 
 func TestAddToReadsEachKindOfAttachmentAndSkipsBlankOnes(t *testing.T) {

@@ -14,26 +14,40 @@ import (
 // Extras is what goes with a draft's main part, as it was typed.
 type Extras struct {
 	Attachments []Attachment `json:"attachments,omitempty"`
-	Metadata    string       `json:"metadata,omitempty"`
-	OutputModes string       `json:"outputModes,omitempty"`
-	History     string       `json:"history,omitempty"`
-	Extensions  string       `json:"extensions,omitempty"`
-	References  string       `json:"references,omitempty"`
-	Constraints string       `json:"constraints,omitempty"`
+	// Metadata is the message's, and PartMetadata the main part's.
+	Metadata        string `json:"metadata,omitempty"`
+	PartMetadata    string `json:"partMetadata,omitempty"`
+	RequestMetadata string `json:"requestMetadata,omitempty"`
+	OutputModes     string `json:"outputModes,omitempty"`
+	History         string `json:"history,omitempty"`
+	Extensions      string `json:"extensions,omitempty"`
+	References      string `json:"references,omitempty"`
+	Constraints     string `json:"constraints,omitempty"`
 	// Delivery is empty until the user picks one.
 	Delivery run.Delivery `json:"delivery,omitempty"`
 }
 
 // Attachment is a further part: a text, some JSON, a file's path or a URL.
 type Attachment struct {
-	Kind  protocol.PartKind `json:"kind"`
-	Value string            `json:"value"`
+	Kind     protocol.PartKind `json:"kind"`
+	Value    string            `json:"value"`
+	Metadata string            `json:"metadata,omitempty"`
 }
 
 // IsBlank reports whether nothing has been typed into the attachment. Such a one is not sent.
-func (a Attachment) IsBlank() bool { return strings.TrimSpace(a.Value) == "" }
+func (a Attachment) IsBlank() bool { return strings.TrimSpace(a.Value+a.Metadata) == "" }
 
 func (a Attachment) part() (protocol.Part, error) {
+	part, err := a.content()
+	if err != nil {
+		return part, err
+	}
+
+	part.Metadata, err = request.ObjectText("An attached part's metadata", a.Metadata)
+	return part, err
+}
+
+func (a Attachment) content() (protocol.Part, error) {
 	switch a.Kind {
 	case protocol.FilePart:
 		return request.FilePart(a.Value, nil)
@@ -50,7 +64,7 @@ func (a Attachment) part() (protocol.Part, error) {
 	}
 }
 
-// AddTo parses the extras into a request. It reads the attached files.
+// AddTo parses the extras into a request, which has its main part already. It reads the attached files.
 func (x Extras) AddTo(r *request.Request) error {
 	for _, attachment := range x.Attachments {
 		if attachment.IsBlank() {
@@ -68,12 +82,26 @@ func (x Extras) AddTo(r *request.Request) error {
 	r.References = splitList(x.References)
 	r.Options.OutputModes = splitMediaTypes(x.OutputModes)
 
-	var metadataErr, constraintsErr, historyErr error
-	r.Metadata, metadataErr = request.ObjectText("The metadata", x.Metadata)
+	var metadataErr, requestMetadataErr, constraintsErr, historyErr error
+	r.Metadata, metadataErr = request.ObjectText("The message metadata", x.Metadata)
+	r.RequestMetadata, requestMetadataErr = request.ObjectText("The request metadata", x.RequestMetadata)
 	r.Options.Constraints, constraintsErr = request.ObjectText("The constraints box", x.Constraints)
 	r.Options.HistoryLength, historyErr = request.HistoryLength(x.History)
 
-	return errors.Join(metadataErr, constraintsErr, historyErr)
+	return errors.Join(x.addPartMetadata(r), metadataErr, requestMetadataErr, constraintsErr, historyErr)
+}
+
+func (x Extras) addPartMetadata(r *request.Request) error {
+	metadata, err := request.ObjectText("The main part's metadata", x.PartMetadata)
+	if err != nil || metadata == "" {
+		return err
+	}
+	if len(r.Parts) == 0 {
+		return fault.New(fault.Usage, "The main part has metadata, but no text").WithHint("Type some, or clear it.")
+	}
+
+	r.Parts[0].Metadata = metadata
+	return nil
 }
 
 // splitList splits at commas and white space. It returns nil if there are no items.

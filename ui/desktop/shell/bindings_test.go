@@ -32,7 +32,7 @@ func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) 
 	d.Clicks("Task ids")
 	d.Types("r1, r2\ttext/plain\t2\turn:x\t{\"k\":")
 	d.Presses(fyne.KeyReturn)
-	d.Sees("The metadata is not valid JSON")
+	d.Sees("The message metadata is not valid JSON")
 	d.Types("1}")
 
 	d.restart(agent.URL)

@@ -99,7 +99,7 @@ func (a *runActions) openInComposer(id run.ID) {
 }
 
 // readFirstRequest returns a run's first message, and its setup with the id of the listed agent that it
-// belongs to. Of an imported run's setup, only the skill and the delivery are kept.
+// belongs to. Of an imported run's setup, only the skill, the delivery and the request metadata are kept.
 func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessage, error) {
 	r, err := bench.Runs.Open(id)
 	if err != nil {
@@ -108,7 +108,12 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessag
 
 	setup := r.Setup
 	if setup.IsImported() {
-		setup = run.Setup{SkillID: setup.SkillID, Skill: setup.Skill, Delivery: setup.Delivery}
+		setup = run.Setup{
+			SkillID:         setup.SkillID,
+			Skill:           setup.Skill,
+			Delivery:        setup.Delivery,
+			RequestMetadata: setup.RequestMetadata,
+		}
 	}
 
 	setup.AgentID = bench.AgentIDOf(r.Setup)

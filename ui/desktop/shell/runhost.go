@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"errors"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/catalog"
@@ -13,6 +14,7 @@ import (
 	"a2adesk/core/spec/protocol"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/catalogs"
+	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -25,20 +27,38 @@ const maxReferrals = 3
 
 // Continue implements runs.Host.
 func (slot *runSlot) Continue(r *run.Run, req request.Request) {
-	next, err := slot.shell.bench.Continue(r, req)
-	if err != nil {
-		slot.shell.status.report(err)
-		return
-	}
+	slot.sendAfter(req, func(req request.Request) error {
+		next, err := slot.shell.bench.Continue(r, req)
+		if err != nil {
+			return err
+		}
 
-	slot.show(next)
-	slot.view.FocusFollowUpWhenDone()
+		slot.show(next)
+		slot.view.FocusFollowUpWhenDone()
+
+		return nil
+	})
 }
 
 // Reply implements runs.Host.
 func (slot *runSlot) Reply(r *run.Run, req request.Request) {
-	err := slot.shell.bench.Reply(r, req)
-	slot.shell.status.report(err)
+	slot.sendAfter(req, func(req request.Request) error { return slot.shell.bench.Reply(r, req) })
+}
+
+// sendAfter sends a request that follows a run. If the run's request metadata has lost its secrets, it asks for them.
+func (slot *runSlot) sendAfter(req request.Request, send func(request.Request) error) {
+	err := send(req)
+
+	masked, isMasked := errors.AsType[*request.MaskedMetadata](err)
+	if !isMasked {
+		slot.shell.status.report(err)
+		return
+	}
+
+	compose.RetypeSecrets(masked.Metadata, func(metadata string) error {
+		req.RequestMetadata = metadata
+		return send(req)
+	})
 }
 
 // SignIn implements runs.Host.

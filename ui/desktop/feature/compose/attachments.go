@@ -54,13 +54,39 @@ func (l *attachmentList) row(extras *agents.Extras, index int) kit.View {
 		l.composer.edited()
 	}
 
+	addMetadata, metadata := l.metadataViews(extras, index)
 	row := kit.Row(theme.Spacing,
 		kit.FixedWidth(34, kit.NewLabel(name, theme.MutedBody)),
 		kit.Grow(l.valueView(extras, index)),
+		addMetadata,
 		kit.NewIconButton(kit.IconClose, "Remove the "+name+" part", remove),
 	)
 
-	return row.PadEach(5, 5, 5, 10).Card()
+	return kit.Column(5, row, metadata).PadEach(5, 5, 5, 10).Card()
+}
+
+// metadataViews returns the field for a part's metadata, and the link that stands in for it until it is used.
+func (l *attachmentList) metadataViews(extras *agents.Extras, index int) (link *kit.Button, field *kit.Box) {
+	input := newMetadataInput()
+	input.SetText(extras.Attachments[index].Metadata)
+	input.OnChanged = func(text string) {
+		extras.Attachments = slices.Clone(extras.Attachments)
+		extras.Attachments[index].Metadata = text
+		l.composer.edited()
+	}
+
+	field = kit.Row(theme.Spacing, kit.NewLabel("Part metadata", theme.Caption), kit.Grow(input))
+	link = kit.NewButton(kit.SmallLink, "+ Metadata", func() {
+		link.Hide()
+		field.Show()
+		kit.Focus(input)
+	})
+
+	isSet := input.Text() != ""
+	field.SetShown(isSet)
+	link.SetShown(!isSet)
+
+	return link, field
 }
 
 // valueView shows a file's path, or an input for any other kind of part.

@@ -63,6 +63,7 @@ type Composer struct {
 	notice      *kit.Box
 	attachments *attachmentList
 	options     *options
+	metadata    *requestMetadata
 	footer      *footer
 
 	saveTimer loop.Timer
@@ -85,12 +86,13 @@ func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
 	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
 	c.attachments = newAttachmentList(c)
 	c.options = newOptions(c)
+	c.metadata = newRequestMetadata(c)
 	c.footer = newFooter(c)
 
 	header := kit.Row(theme.Spacing, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
 	fields := kit.Column(12, c.schemaNote, c.body, c.attachments.rows, c.options)
 	c.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
-	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.notice, c.footer)
+	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.metadata, c.notice, c.footer)
 
 	return c
 }
@@ -135,6 +137,7 @@ func (c *Composer) SetTarget(agentCard *card.Card, target client.Target) {
 
 	c.options.delivery.limitTo(isOffered)
 	c.options.setSite(target.Binding == card.Site)
+	c.metadata.setSite(target.Binding == card.Site)
 }
 
 // Focus moves the keyboard focus to the first field.
@@ -207,6 +210,7 @@ func (c *Composer) refresh() {
 func (c *Composer) showExtras() {
 	c.attachments.refresh()
 	c.options.load(c.editor().extras)
+	c.metadata.load(c.editor().extras.RequestMetadata)
 }
 
 // report shows an error above the footer. A nil error clears the notice.

@@ -34,7 +34,7 @@ type PastMessage struct {
 
 // OpenMessage puts a past run's message back in the editor.
 func (c *Composer) OpenMessage(past PastMessage) {
-	draft, droppedFiles := agents.DraftOf(past.Setup.SkillID, past.Message, past.Setup.Options)
+	draft, droppedFiles := agents.DraftOf(past.Setup, past.Message)
 
 	notice := "Opened the run's message"
 	if droppedFiles > 0 {

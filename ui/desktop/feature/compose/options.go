@@ -33,12 +33,13 @@ type extraField struct {
 // extraValue points to one string of the extras.
 type extraValue func(*agents.Extras) *string
 
-func metadataOf(x *agents.Extras) *string    { return &x.Metadata }
-func referencesOf(x *agents.Extras) *string  { return &x.References }
-func outputModesOf(x *agents.Extras) *string { return &x.OutputModes }
-func historyOf(x *agents.Extras) *string     { return &x.History }
-func extensionsOf(x *agents.Extras) *string  { return &x.Extensions }
-func constraintsOf(x *agents.Extras) *string { return &x.Constraints }
+func metadataOf(x *agents.Extras) *string     { return &x.Metadata }
+func partMetadataOf(x *agents.Extras) *string { return &x.PartMetadata }
+func referencesOf(x *agents.Extras) *string   { return &x.References }
+func outputModesOf(x *agents.Extras) *string  { return &x.OutputModes }
+func historyOf(x *agents.Extras) *string      { return &x.History }
+func extensionsOf(x *agents.Extras) *string   { return &x.Extensions }
+func constraintsOf(x *agents.Extras) *string  { return &x.Constraints }
 
 func newOptions(c *Composer) *options {
 	o := &options{composer: c}
@@ -52,7 +53,8 @@ func newOptions(c *Composer) *options {
 	o.context = kit.NewInput("A new conversation").Monospace()
 	o.context.OnChanged = func(string) { o.updateSummary() }
 
-	metadata := o.addField("Metadata", kit.NewInput(`{"key": "value"}`).MultiLine(1, 8), metadataOf)
+	metadata := o.addField("Message metadata", newMetadataInput(), metadataOf)
+	partMetadata := o.addField("Metadata of the main part", newMetadataInput(), partMetadataOf)
 	references := o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
 	outputModes := o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
 	history := o.addField("History length", kit.NewInput("Default"), historyOf)
@@ -74,13 +76,17 @@ func newOptions(c *Composer) *options {
 	}
 
 	o.details = kit.Column(12, o.a2aOnly...)
-	o.details.Add(metadata)
+	o.details.Add(metadata, partMetadata)
 	o.details.Add(o.siteOnly...)
 
 	o.toggle = kit.NewButton(kit.Plain, "", func() { o.setOpen(!o.details.Visible()) }).WithIcon(kit.IconRight)
 	o.Box = kit.Column(theme.Spacing, kit.Row(0, o.toggle), kit.Hidden(o.details))
 
 	return o
+}
+
+func newMetadataInput() *kit.Input {
+	return kit.NewInput(`{"key": "value"}`).MultiLine(1, 8).Monospace()
 }
 
 // addField ties an input to one of the extras, and returns it under its label.

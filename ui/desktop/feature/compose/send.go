@@ -33,7 +33,11 @@ const (
 func (c *Composer) Send() { c.send(sendChecked) }
 
 func (c *Composer) send(how sendMode) {
-	c.report(nil)
+	err := c.metadata.check()
+	c.report(err)
+	if err != nil {
+		return
+	}
 
 	switch e := c.editor(); e.mode {
 	case textMode:
