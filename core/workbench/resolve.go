@@ -43,6 +43,8 @@ type Agent struct {
 	// Target is zero until one has been chosen.
 	Target client.Target
 
+	// hasNoCard is set if the agent is known only by its endpoint, so that its Card is a stand-in.
+	hasNoCard bool
 	// overridden is set if the preference is the lookup's.
 	overridden  bool
 	credentials Credentials
@@ -175,6 +177,10 @@ func (r *Runner) LoadSchemas(ctx context.Context, agent Agent) (Agent, error) {
 // LoadSkill completes a fetched card for a request to a skill, which may be "". If the public card
 // lacks that skill and the user is signed in, it looks in the extended card.
 func (r *Runner) LoadSkill(ctx context.Context, agent Agent, skill string) (Agent, error) {
+	if agent.hasNoCard {
+		return agent.withAssumedSkill(skill), nil
+	}
+
 	var err error
 
 	isMissing := skill != "" && agent.Card.Skill(skill) == nil

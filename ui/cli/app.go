@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -20,9 +21,6 @@ import (
 	"a2adesk/ui/cli/signin"
 )
 
-// agentVariable is the environment variable that holds the default of --agent-card.
-const agentVariable = "A2ACLI_AGENT_CARD"
-
 // extraFormatsKey is the annotation that lists a command's output formats besides text and JSON.
 const extraFormatsKey = "formats"
 
@@ -33,9 +31,16 @@ type app struct {
 	out    *output.Printer
 
 	// The global flags, except for --output, which is the printer's format.
-	agent   string
-	timeout time.Duration
-	debug   bool
+	agent      string
+	timeout    time.Duration
+	debug      bool
+	verbose    bool
+	configFile string
+
+	// config holds the variables in the configFile.
+	config map[string]string
+	// agentWasTyped is set if the agent comes from the flag, and not from its variable.
+	agentWasTyped bool
 
 	// started is set once the arguments have been parsed. Any error before that is a usage error.
 	started bool
@@ -57,11 +62,16 @@ func newApp(env Env) *app {
 }
 
 func (a *app) registerGlobalFlags(flags *pflag.FlagSet) {
-	flags.StringVarP(&a.agent, "agent-card", "a", os.Getenv(agentVariable),
+	flags.StringVarP(&a.agent, "agent-card", "a", "",
 		"the agent: a host, an endpoint URL, a card URL or a card file")
-	flags.StringVarP(&a.out.Format, "output", "o", output.Text, "text or json; for check, also junit or html")
+
+	// This variable is read early, because it also applies to an error in the arguments.
+	format := cmp.Or(os.Getenv(variableOf("output")), output.Text)
+	flags.StringVarP(&a.out.Format, "output", "o", format, "text or json; for check, also junit or html")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
 	flags.BoolVar(&a.debug, "debug", false, "print every exchange to stderr, with its headers, frames and timing")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "print each part that was sent and received to stderr")
+	flags.StringVar(&a.configFile, "config", "", "also read A2ACLI_ variables from this .env `file`")
 }
 
 // A command's run method has one of these types, according to what it needs.
@@ -77,10 +87,14 @@ type action = func(command *cobra.Command, args []string) error
 // action runs a command with the global flags applied.
 func (a *app) action(run plainFunc) action {
 	return func(command *cobra.Command, args []string) error {
-		if formats := outputFormats(command); !slices.Contains(formats, a.out.Format) {
-			return errors.New("--output is " + human.JoinOr(formats) + ", not " + a.out.Format)
+		if err := a.applyVariables(command); err != nil {
+			return err
+		}
+		if err := a.checkFormat(command); err != nil {
+			return err
 		}
 
+		a.agentWasTyped = command.Flags().Changed("agent-card")
 		a.started = true
 		if a.debug {
 			a.client.Traffic.Print = a.out.Note
@@ -103,6 +117,20 @@ func (a *app) action(run plainFunc) action {
 
 		return err
 	}
+}
+
+func (a *app) checkFormat(command *cobra.Command) error {
+	formats := outputFormats(command)
+	if slices.Contains(formats, a.out.Format) {
+		return nil
+	}
+
+	source := "--output"
+	if !command.Flags().Changed("output") {
+		source = variableOf("output")
+	}
+
+	return errors.New(source + " is " + human.JoinOr(formats) + ", not " + a.out.Format)
 }
 
 // runnerAction runs a command that calls agents. It does not open the store.
@@ -177,7 +205,7 @@ func (a *app) openWorkbench() (*workbench.Workbench, error) {
 
 // credentials returns what a command's sign-in flags and the environment give for one agent.
 func (a *app) credentials(flags *signin.Flags) *signin.Credentials {
-	return signin.NewCredentials(a.client, flags)
+	return signin.NewCredentials(a.client, flags, a.variable)
 }
 
 // outputFormats returns the values of --output that a command accepts.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -182,10 +181,9 @@ func (c *checkCommand) groups() ([]check.Group, error) {
 // or else the agent in the environment.
 func (c *checkCommand) addresses(args []string, plan check.Plan) []string {
 	agent := c.app.agent
-	isFromEnvironment := agent == os.Getenv(agentVariable)
 
 	switch {
-	case agent != "" && !isFromEnvironment:
+	case agent != "" && c.app.agentWasTyped:
 		return append([]string{agent}, args...)
 	case len(args) > 0:
 		return args

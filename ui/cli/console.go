@@ -39,7 +39,7 @@ func newConsoleCommand(app *app) *cobra.Command {
 
 	flags := command.Flags()
 	c.signIn.Register(flags)
-	flags.StringVar(&c.endpoint, "endpoint", "",
+	flags.StringVarP(&c.endpoint, "endpoint", "e", "",
 		"the WebSocket's `URL` (default: the card's, or a site's /ws/agent-collaboration)")
 	flags.DurationVar(&c.linger, "linger", time.Second,
 		"after the last line, hang up once the agent has been silent for this long")

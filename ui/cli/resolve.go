@@ -20,19 +20,14 @@ type agentQuery struct {
 	credentials workbench.Credentials
 }
 
+// lookup returns all of the lookup but its Ref.
 func (q agentQuery) lookup() (workbench.Lookup, error) {
 	bindings, err := q.target.parse()
 	if err != nil {
 		return workbench.Lookup{}, err
 	}
 
-	ref, err := parseAgentRef(q.address)
-	if err != nil {
-		return workbench.Lookup{}, err
-	}
-
 	return workbench.Lookup{
-		Ref:         ref,
 		Preference:  q.target.preference,
 		Bindings:    bindings,
 		Credentials: q.credentials,
@@ -55,19 +50,28 @@ func (a *app) findAgent(ctx context.Context, runner *workbench.Runner, query age
 		return workbench.Agent{}, err
 	}
 
+	lookup.Ref, err = parseAgentRef(query.address)
+	if err != nil {
+		return workbench.Agent{}, err
+	}
+
 	agent, err := runner.Find(ctx, lookup)
 	a.warnOfProfile(lookup.Ref.AccountID(), agent.Card)
 
 	return agent, err
 }
 
-// resolveTarget finds an agent and chooses the interface to call.
+// resolveTarget finds an agent and chooses the interface to call. An endpoint with no agent needs no card.
 // Exchanges made with the returned context are logged as that agent's.
 func (a *app) resolveTarget(
 	ctx context.Context,
 	runner *workbench.Runner,
 	query agentQuery,
 ) (context.Context, workbench.Agent, error) {
+	if query.address == "" && query.target.preference.Endpoint != "" {
+		return a.resolveEndpoint(ctx, runner, query)
+	}
+
 	agent, err := a.findAgent(ctx, runner, query)
 	if err != nil {
 		return ctx, workbench.Agent{}, err
@@ -75,6 +79,30 @@ func (a *app) resolveTarget(
 
 	agent, err = runner.ChooseTarget(ctx, agent)
 	return traffic.WithAgent(ctx, agent.Card.Name), agent, err
+}
+
+func (a *app) resolveEndpoint(
+	ctx context.Context,
+	runner *workbench.Runner,
+	query agentQuery,
+) (context.Context, workbench.Agent, error) {
+	lookup, err := query.lookup()
+	if err != nil {
+		return ctx, workbench.Agent{}, err
+	}
+	if len(lookup.Bindings) != 1 {
+		return ctx, workbench.Agent{}, fault.New(fault.Usage, "--endpoint with no card needs exactly one --transport").
+			WithHint("Add --transport jsonrpc, rest, grpc, websocket or site, or name the card with -a.")
+	}
+
+	lookup.Preference.Binding = lookup.Bindings[0]
+	agent, err := runner.AtEndpoint(ctx, lookup.Preference, lookup.Credentials)
+	if err != nil {
+		return ctx, agent, err
+	}
+
+	a.warnOfProfile(agent.Ref.AccountID(), nil)
+	return traffic.WithAgent(ctx, agent.Card.Name), agent, nil
 }
 
 // publishedCard returns the card with the schemas that it gives by URL, but not those that the user has attached.

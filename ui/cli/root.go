@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/workbench"
@@ -32,11 +34,13 @@ func newRootCommand(app *app) *cobra.Command {
 	}
 	root.SetVersionTemplate("a2adesk {{.Version}}\n")
 
+	root.SetGlobalNormalizationFunc(resolveAlias)
+	app.registerGlobalFlags(root.PersistentFlags()) // First, so that --version does not take -v.
+
 	// Cobra adds these only after it has looked up the command, and until then assumes that they take a value.
 	root.InitDefaultHelpFlag()
 	root.InitDefaultVersionFlag()
 
-	app.registerGlobalFlags(root.PersistentFlags())
 	c.target.register(root.Flags())
 	c.signIn.Register(root.Flags())
 
@@ -55,6 +59,17 @@ func newRootCommand(app *app) *cobra.Command {
 	registerCompletions(root)
 
 	return root
+}
+
+// flagAliases has the other spellings that the A2A CLI specification allows.
+var flagAliases = map[string]string{
+	"return-immediately": "async",
+	"no-wait":            "async",
+	"watch":              "wait",
+}
+
+func resolveAlias(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
 }
 
 func (c *rootCommand) run(ctx context.Context, _ []string) error {

@@ -55,6 +55,7 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.StringVar(&c.request.TaskID, "task-id", "", "continue the task with this `id`")
 	flags.StringVar(&c.request.ContextID, "context-id", "", "continue the conversation with this `id`")
 	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
+	flags.StringVar(&c.request.RequestMetadata, "request-metadata", "", "the request's metadata, as a JSON `object`")
 	flags.StringArrayVar(&c.request.Extensions, "extension", nil, "ask for the extension with this `URI`")
 	flags.StringArrayVar(&c.request.References, "reference", nil, "refer to the task with this `id`")
 	flags.BoolVar(&c.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema, or holds a mask")
@@ -64,12 +65,14 @@ func newSendCommand(app *app) *cobra.Command {
 
 	flags.BoolVar(&c.stream, "stream", false, "print each event as it arrives")
 	flags.BoolVar(&c.async, "async", false, "print the task's id and do not wait")
+	flags.Bool("wait", false, "wait for the outcome, even if A2ACLI_ASYNC is set")
 	flags.BoolVar(&c.poll, "poll", false, "take the task's id, and poll for the outcome")
 	flags.BoolVar(&c.push, "push", false, "wait for the outcome by webhook")
 	flags.StringVar(&c.webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
 	flags.Uint16Var(&c.webhook.Port, "push-port", 0,
 		"the webhook's `port` on 127.0.0.1 (default: a free one, or 41301 with --push-url)")
 	command.MarkFlagsMutuallyExclusive("stream", "async")
+	command.MarkFlagsMutuallyExclusive("wait", "async")
 	command.MarkFlagsMutuallyExclusive("async", "poll", "push")
 
 	return command
@@ -112,6 +115,8 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 	}
 
 	waitForTurn(ctx, started)
+	defer c.app.describeRun(started)
+
 	return printer.Finish(started)
 }
 
@@ -143,6 +148,11 @@ func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
 		return req, err
 	}
 
+	req.RequestMetadata, err = request.ObjectText("--request-metadata", req.RequestMetadata)
+	if err != nil {
+		return req, err
+	}
+
 	req.Options.Constraints, err = request.ObjectText("--constraints", c.constraints)
 	if err != nil {
 		return req, err
@@ -156,10 +166,12 @@ func (c *sendCommand) validate(parts []partFlag) error {
 	switch {
 	case len(parts) == 0 && c.bodyFile == "":
 		return fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
+	case c.parts.misplaced:
+		return fault.New(fault.Usage, "--part-metadata must follow the part that it is for, once")
 	case c.webhook != webhook.Settings{} && !c.push:
 		return fault.New(fault.Usage, "--push-url and --push-port need --push")
-	case c.bodyFile != "" && (len(parts) > 0 || c.constraints != ""):
-		return fault.New(fault.Usage, "--body is the whole request, so it leaves no place for parts or constraints")
+	case c.bodyFile != "" && (len(parts) > 0 || c.constraints+c.request.Metadata+c.request.RequestMetadata != ""):
+		return fault.New(fault.Usage, "--body is the whole request, so it takes no parts, metadata or constraints")
 	default:
 		return nil
 	}

@@ -33,7 +33,8 @@ type targetFlags struct {
 func (f *targetFlags) register(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.transports, "transport", nil,
 		"the `binding`: jsonrpc, rest, grpc, websocket or site; of several, the first that the card offers")
-	flags.StringVar(&f.preference.Endpoint, "endpoint", "", "talk to this `URL` instead of the card's")
+	flags.StringVarP(&f.preference.Endpoint, "endpoint", "e", "",
+		"talk to this `URL` instead of the card's; with --transport, send and task need no card")
 	flags.StringVar(&f.preference.Version, "a2a-version", "", "speak this `version`: 1.0, 0.3 or 0.1")
 	flags.StringVar(&f.preference.Tenant, "tenant", "", "address this `tenant` instead of the card's")
 }
@@ -65,17 +66,18 @@ func (f *targetFlags) commandLine(typedAddress string, ref client.Ref) string {
 		address = ref.URL
 	}
 
-	line := "-a " + human.ShellQuote(address)
+	var words []string
 	add := func(flag, value string) {
 		if value != "" {
-			line += " --" + flag + " " + human.ShellQuote(value)
+			words = append(words, flag, human.ShellQuote(value))
 		}
 	}
 
-	add("endpoint", secret.Mask(nil).URL(f.preference.Endpoint))
-	add("a2a-version", f.preference.Version)
-	add("tenant", f.preference.Tenant)
-	add("transport", strings.Join(f.transports, ","))
+	add("-a", address)
+	add("--endpoint", secret.Mask(nil).URL(f.preference.Endpoint))
+	add("--a2a-version", f.preference.Version)
+	add("--tenant", f.preference.Tenant)
+	add("--transport", strings.Join(f.transports, ","))
 
-	return line
+	return strings.Join(words, " ")
 }

@@ -57,6 +57,8 @@ func (c *taskCommand) callAndPrint(ctx context.Context, agent workbench.Agent, c
 	}
 
 	output.PrintTask(c.app.out, task)
+	c.app.describeReceived(&task)
+
 	return nil
 }
 
@@ -86,6 +88,7 @@ func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agen
 
 	attached := runner.Runs.Attach(setup, a.taskID, printer.Receive)
 	waitForTurn(ctx, attached)
+	defer c.app.describeRun(attached)
 
 	return printer.Finish(attached)
 }

@@ -73,6 +73,10 @@ func (c *taskListCommand) run(ctx context.Context, runner *workbench.Runner, _ [
 		return err
 	}
 
+	for i := range page.Tasks {
+		c.app.describeReceived(&page.Tasks[i])
+	}
+
 	return c.print(page)
 }
 

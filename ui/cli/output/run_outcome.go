@@ -49,7 +49,7 @@ func (p *RunPrinter) Finish(r *run.Run) error {
 		return p.withHint(*snapshot.Fault)
 	}
 
-	p.warnOfState(snapshot)
+	p.warnOfState(r, snapshot)
 	return nil
 }
 
@@ -95,9 +95,12 @@ func (p *RunPrinter) printOutcomeJSON(outcome *protocol.Event) {
 }
 
 // warnOfState says how to continue a task that is waiting, or that a task ended without completing.
-func (p *RunPrinter) warnOfState(snapshot run.Snapshot) {
+func (p *RunPrinter) warnOfState(r *run.Run, snapshot run.Snapshot) {
 	state := snapshot.State.Task()
 	flags := p.options.AgentFlags
+	if metadata := r.Setup.RequestMetadata; metadata != "" {
+		flags += " --request-metadata " + human.ShellQuote(r.Mask().Data(metadata))
+	}
 
 	switch {
 	case state == protocol.AuthRequired:

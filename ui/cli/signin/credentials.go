@@ -28,9 +28,9 @@ type Credentials struct {
 	oauth *auth.Credential
 }
 
-// NewCredentials completes the parsed flags from the environment.
-func NewCredentials(c *client.Client, flags *Flags) *Credentials {
-	return &Credentials{client: c, flags: flags.withEnvironment()}
+// NewCredentials completes the parsed flags from the variables that getenv gives.
+func NewCredentials(c *client.Client, flags *Flags, getenv func(string) string) *Credentials {
+	return &Credentials{client: c, flags: flags.withEnvironment(getenv)}
 }
 
 // Given reports whether there is any credential or setting to apply.

@@ -2,7 +2,7 @@
 package signin
 
 import (
-	"os"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -102,22 +102,27 @@ func (f *Flags) hasTokenSource() bool {
 	return f.tokenEnv != "" || f.tokenCommand != ""
 }
 
+// ReadsVariable reports whether NewCredentials reads the variable of the flag with a name.
+func ReadsVariable(flagName string) bool {
+	return slices.Contains([]string{"bearer", "api-key", "basic", "client-id", "client-secret"}, flagName)
+}
+
 // withEnvironment returns a copy that is completed from the environment, unless a flag already identifies the user.
 // The variables are not the flags' defaults, because --help would print those.
-func (f *Flags) withEnvironment() Flags {
+func (f *Flags) withEnvironment(getenv func(string) string) Flags {
 	completed := *f
 	if f.hasDirectCredential() {
 		return completed
 	}
 
 	if f.clientSecret == "" {
-		completed.clientSecret = os.Getenv("A2ACLI_CLIENT_SECRET")
+		completed.clientSecret = getenv("A2ACLI_CLIENT_SECRET")
 	}
 	if f.oauth.ClientID == "" {
-		completed.bearer = os.Getenv("A2ACLI_BEARER")
-		completed.apiKey = os.Getenv("A2ACLI_API_KEY")
-		completed.basic = os.Getenv("A2ACLI_BASIC")
-		completed.oauth.ClientID = os.Getenv("A2ACLI_CLIENT_ID")
+		completed.bearer = getenv("A2ACLI_BEARER")
+		completed.apiKey = getenv("A2ACLI_API_KEY")
+		completed.basic = getenv("A2ACLI_BASIC")
+		completed.oauth.ClientID = getenv("A2ACLI_CLIENT_ID")
 	}
 
 	return completed

@@ -130,6 +130,54 @@ func TestEveryCallerSendsTheSameBytes(t *testing.T) {
 	}
 }
 
+func TestEveryCallerSendsTheSameMetadata(t *testing.T) {
+	agent := agenttest.Start(t, agenttest.WithSkill(bookingSkill), agenttest.Echo)
+	sentBy := func(send func()) string {
+		before := len(agent.Requests())
+		send()
+		return bodyWith(t, agent.Requests()[before:], booking)
+	}
+
+	want := sentBy(func() {
+		command(t, t.TempDir(), "send", "-a", agent.URL, "--stream",
+			"--metadata", `{"m":1}`, "--request-metadata", `{"r":2}`,
+			"--data-part", booking, "--part-metadata", `{"p":3}`, "--url", "urn:a", "--part-metadata", `{"u":4}`)
+	})
+
+	const ending = `,"metadata":{"p":3}},{"url":"urn:a","metadata":{"u":4}}],` +
+		`"metadata":{"m":1,"skillId":"s"}},"metadata":{"r":2}}}`
+	if !strings.HasSuffix(want, ending) {
+		t.Fatalf("send sent %s", want)
+	}
+
+	for caller, got := range map[string]string{
+		"a suite": sentBy(func() {
+			suite := fileOf(t, "suite.yaml", "cases: [{data: "+booking+", urls: 'urn:a', metadata: {m: 1}, "+
+				"requestMetadata: {r: 2}, partMetadata: {data: {p: 3}, urls: [{u: 4}]}}]")
+			command(t, t.TempDir(), "check", "-a", agent.URL, "--suite", suite)
+		}),
+		"the composer": sentBy(func() {
+			d := open(t, agent.URL)
+			d.Types("Oslo\thunter22")
+			d.Clicks("+ Request metadata")
+			d.Types(`{"r":2}`)
+			d.Clicks("Attachments, metadata")
+			d.Clicks("+ URL")
+			d.Types("urn:a")
+			d.Clicks("+ Metadata")
+			d.Types(`{"u":4}`)
+			d.Clicks("URIs")
+			d.Types("\t" + `{"m":1}` + "\t" + `{"p":3}`)
+			d.Presses(fyne.KeyReturn)
+			d.titled("Stand-in · completed")
+		}),
+	} {
+		if got != want {
+			t.Errorf("%s sent\n%s\nand send sent\n%s", caller, got, want)
+		}
+	}
+}
+
 func TestEveryCallerAnswersWithTheSameBytes(t *testing.T) {
 	const form = `[{"data":{"type":"form","form":{"type":"object","properties":{"room":{"type":"string"}}}}}]`
 	const answer = `{"room":"Loft"}`
