@@ -55,6 +55,8 @@ func (s fieldSet) weight() int {
 type candidate struct {
 	member int
 	skill  *card.Skill
+	// name is the skill's name without a framework's stock words.
+	name string
 	// hasVagueName is set for a name such as "Search", whose vague word is then all that it declares.
 	hasVagueName bool
 	// hasExactExample is set if the request is one of its examples, word for word.
@@ -83,22 +85,27 @@ func (r *request) findHits(cards []*card.Card) [][]hit {
 	hits := make([][]hit, len(r.terms))
 	for member, c := range cards {
 		skills := skillsOf(c)
+		if len(skills) == 0 {
+			continue
+		}
+
+		agentName := withoutStockPhrases(c.Name)
 		for i := range skills {
-			skill := &skills[i]
-			cand := &candidate{member: member, skill: skill}
+			skill := withoutStockWords(&skills[i])
+			cand := &candidate{member: member, skill: &skills[i], name: skill.Name}
 			cand.hasExactExample = slices.ContainsFunc(skill.Examples, func(example string) bool {
 				return strings.EqualFold(example, r.text)
 			})
 
 			r.scanField(hits, cand, inName, skill.Name, skill.ID)
 			r.scanField(hits, cand, inTags, skill.Tags...)
-			r.scanField(hits, cand, inAgentName, c.Name)
+			r.scanField(hits, cand, inAgentName, agentName)
 			r.scanField(hits, cand, inDescription, skill.Description)
 			r.scanField(hits, cand, inExamples, skill.Examples...)
 
 			// An agent's description is not true of each of its skills, and most likely describes the first.
 			if i == 0 {
-				r.scanField(hits, cand, inDescription, c.Description)
+				r.scanField(hits, cand, inDescription, withoutStockPhrases(c.Description))
 			}
 		}
 	}
@@ -118,7 +125,7 @@ func (r *request) scanField(hits [][]hit, cand *candidate, field fieldSet, texts
 			for _, index := range r.matchingTerms(word) {
 				hits[index] = addHit(hits[index], cand, field)
 				if field == inName && r.terms[index].isVague && !cand.hasVagueName {
-					cand.hasVagueName = isVague(cand.skill.Name)
+					cand.hasVagueName = isVague(cand.name)
 				}
 			}
 		})

@@ -101,5 +101,6 @@ func (x overlapIndex) add(side MemberSkill) []Overlap {
 }
 
 func nameAndTags(skill *card.Skill) []string {
-	return append([]string{skill.Name}, skill.Tags...)
+	own := withoutStockWords(skill)
+	return append([]string{own.Name}, own.Tags...)
 }
