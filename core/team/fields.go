@@ -28,7 +28,8 @@ func shapeOf(contract *card.Contract) (shape schema.Shape, ok bool) {
 		return schema.Outline(contract.Doc), true
 	}
 
-	return loaded.Shape(), true
+	// An output differs only in what is required, and a team reads only the names of its fields.
+	return loaded.ForInput().Shape(), true
 }
 
 // fieldsOf returns the fields of a contract, which may be nil.
@@ -93,10 +94,24 @@ func (f field) label() string { return cmp.Or(f.title(), f.Name) }
 // isSecret reports whether the field is a password, or has one inside it.
 func (f field) isSecret() bool { return slices.ContainsFunc(f.Shapes, schema.Shape.HoldsSecret) }
 
-// accepts reports whether a value fits the field under any alternative. The field's schema must be usable.
+// isReadOnly reports whether the field is the agent's to set. It is neither asked for nor given a shared value.
+func (f field) isReadOnly() bool {
+	isWritable := func(s schema.Shape) bool { return !s.ReadOnly() }
+	return !f.Required && !slices.ContainsFunc(f.Shapes, isWritable)
+}
+
+// writableFieldsOf returns the fields of an input, which may be nil, that are not read-only.
+func writableFieldsOf(input *card.Contract) []field {
+	return slices.DeleteFunc(fieldsOf(input), field.isReadOnly)
+}
+
+// accepts reports whether a value fits the field under any alternative, once it is given the tags that it lacks.
+// The field's schema must be usable.
 func (f field) accepts(value *jsondoc.Value) bool {
 	deadline := time.Now().Add(limit.ValidationTimeout)
-	return slices.ContainsFunc(f.Shapes, func(s schema.Shape) bool { return s.Matches(value, deadline) })
+	return slices.ContainsFunc(f.Shapes, func(s schema.Shape) bool {
+		return s.Matches(s.WithTags(value, deadline), deadline)
+	})
 }
 
 // requestFields are the usual names of the field in which a skill is told what to do.
@@ -104,7 +119,8 @@ var requestFields = []string{"text", "query", "prompt", "message", "question", "
 
 // takesRequest reports whether the field is to be filled with the request's text.
 func (f field) takesRequest() bool {
-	return f.Required && f.shape().Types() == schema.String && slices.Contains(requestFields, normalize(f.Name))
+	isText := f.shape().Types() == schema.String
+	return f.Required && !f.IsTag && isText && slices.Contains(requestFields, normalize(f.Name))
 }
 
 // kindDepth is how far into lists and objects two fields are compared.
@@ -163,8 +179,10 @@ func (r Roster) inputKeys() map[string]bool {
 
 		for _, skill := range s.Card.Skills {
 			for _, f := range fieldsOf(skill.Input) {
-				keys[normalize(f.Name)] = true
 				keys[normalize(qualified(s.Name, f.Name))] = true
+				if !f.isReadOnly() {
+					keys[normalize(f.Name)] = true
+				}
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/spec/card"
 )
 
 // stepField is a field of one step's input.
@@ -35,9 +36,9 @@ func InputForm(steps []Step, roster Roster) *jsondoc.Value {
 			continue
 		}
 
-		sources = append(sources, asDefinition(sourceName(i), input.Doc))
+		sources = append(sources, asDefinition(sourceName(i), documentOf(input)))
 
-		for _, f := range fieldsOf(input) {
+		for _, f := range writableFieldsOf(input) {
 			if step.fills(f.Name) {
 				continue
 			}
@@ -88,11 +89,11 @@ func (r Roster) StepForm(step *Step) *jsondoc.Value {
 	source := sourceName(0)
 
 	var properties []jsondoc.Member
-	for _, f := range fieldsOf(input) {
+	for _, f := range writableFieldsOf(input) {
 		properties = append(properties, jsondoc.Pair(f.Name, propertyFor(f, source, f.description())))
 	}
 
-	return formOf(properties, []jsondoc.Member{asDefinition(source, input.Doc)})
+	return formOf(properties, []jsondoc.Member{asDefinition(source, documentOf(input))})
 }
 
 // FilterInput returns those of a form's values that the form of some steps has a field for.
@@ -163,6 +164,14 @@ func propertyFor(f field, source, description string) *jsondoc.Value {
 	default:
 		return property.With("anyOf", jsondoc.NewArray(references...))
 	}
+}
+
+// documentOf returns the schema that the fields of an input point into. It has the repairs that the card's lacks.
+func documentOf(input *card.Contract) *jsondoc.Value {
+	if shape, ok := shapeOf(input); ok {
+		return shape.Schema().Root().Value
+	}
+	return input.Doc
 }
 
 // asDefinition moves a schema under a name in a form's $defs. Its pointers get that prefix, and so do

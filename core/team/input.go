@@ -46,9 +46,12 @@ func (p *Plan) offers(step *Step, roster Roster) []offer {
 			continue
 		}
 
-		o := offer{field: f, key: key, value: value, refusal: refusal(input, fields, f.Name, value)}
-
 		isShared := normalize(key) == normalize(f.Name)
+		if isShared && f.isReadOnly() {
+			continue
+		}
+
+		o := offer{field: f, key: key, value: value, refusal: refusal(input, fields, f.Name, value)}
 		if isShared && f.isSecret() {
 			const format = "a password goes only to the member that is named with it, as in %q"
 			o.refusal = fmt.Sprintf(format, qualified(step.Agent, f.Name))
@@ -132,7 +135,7 @@ func refusal(input *card.Contract, fields []field, name string, value *jsondoc.V
 		return ""
 	}
 
-	problems, _ := loaded.Validate(jsondoc.NewObject(jsondoc.Pair(name, value)), nil)
+	problems, _ := loaded.ForInput().Validate(jsondoc.NewObject(jsondoc.Pair(name, value)), nil)
 	for _, problem := range problems {
 		if fieldOf(problem) == name {
 			return problem.String()

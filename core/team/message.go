@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/schema"
@@ -81,7 +83,7 @@ func (j *job) prepare(c content) (request.Prepared, error) {
 
 	if data := withDefaults(c.values, fields, c.text); input != nil && data.Len() > 0 {
 		withData := j.newRequest(c.text, c)
-		withData.Parts = append(withData.Parts, request.DataPart(data))
+		withData.Parts = append(withData.Parts, request.DataPart(withTags(data, input)))
 
 		prepared, err := request.Prepare(to, withData)
 		invalid, isInvalid := errors.AsType[*request.InvalidData](err)
@@ -107,7 +109,7 @@ func (j *job) prepare(c content) (request.Prepared, error) {
 // withDefaults fills the required fields that have no value, with the request's text or with their defaults.
 func withDefaults(values *jsondoc.Value, fields []field, text string) *jsondoc.Value {
 	for _, f := range fields {
-		if !f.Required || values.Get(f.Name) != nil {
+		if !f.Required || f.IsTag || values.Get(f.Name) != nil {
 			continue
 		}
 
@@ -119,6 +121,15 @@ func withDefaults(values *jsondoc.Value, fields []field, text string) *jsondoc.V
 	}
 
 	return values
+}
+
+// withTags gives each union in the data the tag of the variant that its other values fit.
+func withTags(data *jsondoc.Value, input *card.Contract) *jsondoc.Value {
+	loaded, _ := input.Schema() // One that cannot be used is a finding on the card.
+	if loaded == nil {
+		return data
+	}
+	return loaded.ForInput().Shape().WithTags(data, time.Now().Add(limit.ValidationTimeout))
 }
 
 // checkTaken returns an error if any problem is with a value that was taken from an earlier step.

@@ -115,7 +115,7 @@ func (p *Plan) findProducers(roster Roster) map[string]producer {
 			continue
 		}
 
-		inputFields := fieldsOf(roster.inputOf(step))
+		inputFields := writableFieldsOf(roster.inputOf(step))
 		for _, f := range fieldsOf(output) {
 			if _, isEchoed := findField(inputFields, f.Name); !isEchoed {
 				producers[normalize(f.Name)] = producer{stepIndex: i, field: f.Name}
@@ -159,7 +159,8 @@ func (p *Plan) linkResultsToInputs(roster Roster) {
 }
 
 // lacksValue reports whether a step's field is required, and neither the team's input nor the request fills it.
+// A tag follows from the other fields.
 func (p *Plan) lacksValue(step *Step, f field) bool {
 	_, value := p.valueFor(step, f.Name)
-	return f.Required && value == nil && !f.takesRequest()
+	return f.Required && !f.IsTag && value == nil && !f.takesRequest()
 }

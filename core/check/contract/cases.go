@@ -67,6 +67,7 @@ func generate(s *schema.Schema, examples []string, seed uint64, maxCases int, no
 		maxCases = DefaultCasesPerSkill
 	}
 
+	s = s.ForInput()
 	sampler, err := sample.NewGenerator(s, seed, now)
 	if err != nil {
 		return nil, err

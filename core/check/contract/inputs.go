@@ -22,20 +22,22 @@ type inputBuilder struct {
 
 func (b *inputBuilder) outOfTime() bool { return time.Now().After(b.deadline) }
 
-// isValid is false for every input once time has run out.
+// isValid also demands the tag of every union, even one that the schema leaves optional. It is false for every input
+// once time has run out.
 func (b *inputBuilder) isValid(input *jsondoc.Value) bool {
 	if input == nil || b.outOfTime() {
 		return false
 	}
 
 	problems, err := b.schema.Validate(input, nil)
-	return err == nil && len(problems) == 0
+	return err == nil && len(problems) == 0 && jsondoc.Equal(input, b.schema.Shape().WithTags(input, b.deadline))
 }
 
 // firstValid returns a valid input: one of the skill's examples if possible, and otherwise a sample.
 func (b *inputBuilder) firstValid(examples []string, now time.Time) (*jsondoc.Value, error) {
 	for _, text := range examples {
 		example, _ := jsondoc.Parse(text)
+		example = b.schema.Shape().AsInput(example, b.deadline)
 		if len(example.Members()) > 0 && b.isValid(example) {
 			return example, nil
 		}

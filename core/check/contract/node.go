@@ -51,7 +51,7 @@ func (n node) settableFields() []string {
 	var settable []string
 	for _, name := range firstN(names, maxNodes) {
 		field := n.shape.Property(name)
-		isDiscouraged := field.Annotation("readOnly").IsTrue() || field.Annotation("deprecated").IsTrue()
+		isDiscouraged := field.ReadOnly() || field.Annotation("deprecated").IsTrue()
 		if !isDiscouraged || n.value().Get(name) != nil {
 			settable = append(settable, name)
 		}

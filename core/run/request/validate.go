@@ -62,7 +62,7 @@ func validate(contract *card.Contract, content string) error {
 	var problems []schema.Problem
 	data, err := jsondoc.Parse(content)
 	if err == nil {
-		problems, err = contract.Validate(data)
+		problems, err = contract.ValidateInput(data)
 	}
 
 	if err != nil {

@@ -100,7 +100,7 @@ func describeMismatch(input *card.Contract, data *jsondoc.Value) string {
 		return "" // A broken schema is the card's mistake, not the caller's.
 	}
 
-	problems, err := input.Validate(data)
+	problems, err := input.ValidateInput(data)
 	if err != nil {
 		return "It could not be checked: " + err.Error()
 	}

@@ -37,7 +37,7 @@ func collectArguments(tool *card.Skill, messages []*protocol.Message, t *host.Tu
 		return arguments
 	}
 
-	problems, err := inputSchema.Validate(arguments, nil)
+	problems, err := inputSchema.ForInput().Validate(arguments, nil)
 	if err != nil {
 		problems = []schema.Problem{schema.UncheckedProblem(err)}
 	}

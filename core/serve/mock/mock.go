@@ -128,7 +128,7 @@ func makeAnswer(skill *card.Skill, message *protocol.Message) ([]protocol.Part, 
 		return nil, err
 	}
 
-	value, err := sample.Generate(outputSchema, 0, time.Now())
+	value, err := sample.GenerateOutput(outputSchema, 0, time.Now())
 	if err != nil {
 		return nil, err
 	}

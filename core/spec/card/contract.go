@@ -56,6 +56,15 @@ func (c *Contract) Validate(value *jsondoc.Value) ([]schema.Problem, error) {
 	return loaded.Validate(value, nil)
 }
 
+// ValidateInput is Validate for a value that an agent is sent, which need not have the read-only fields.
+func (c *Contract) ValidateInput(value *jsondoc.Value) ([]schema.Problem, error) {
+	loaded, err := c.Schema()
+	if loaded == nil {
+		return nil, err
+	}
+	return loaded.ForInput().Validate(value, nil)
+}
+
 // IsEnforced reports whether data must follow the schema. It need not follow one that was inferred from examples.
 func (c *Contract) IsEnforced() bool {
 	return c != nil && c.Doc != nil && c.Origin != Inferred

@@ -18,6 +18,12 @@ func (r *schemaReader) withExternalRefs(doc *jsondoc.Value) *jsondoc.Value {
 
 	var visit func(key string, v *jsondoc.Value)
 	visit = func(key string, v *jsondoc.Value) {
+		if key == "discriminator" { // Nothing else need refer to the children of a parent.
+			for _, m := range v.Get("mapping").Members() {
+				visit("$ref", m.Value)
+			}
+		}
+
 		if key == "$ref" {
 			if pointer, target := r.findExternalTarget(result, v.Str()); target != nil {
 				result = setAt(result, jsondoc.SplitPointer(pointer), target)

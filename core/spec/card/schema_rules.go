@@ -95,7 +95,7 @@ func (c *checker) checkExample(example dataExample) error {
 			return nil
 		}
 
-		problems, err := loaded.Validate(example.Value, nil)
+		problems, err := loaded.ForInput().Validate(example.Value, nil)
 		if len(problems) == 0 {
 			return err
 		}

@@ -34,7 +34,13 @@ func (s schemaComparison) changes(before, after *card.Contract) []Change {
 		return []Change{{Pointer: s.newLocation.pointer, Message: message, Breaking: true, Undecided: true}}
 	}
 
-	changes := slices.Concat(s.constraintChanges(oldSchema, newSchema), s.noteChanges(oldSchema, newSchema))
+	if s.dir == input {
+		oldSchema = oldSchema.ForInput()
+		newSchema = newSchema.ForInput()
+	}
+
+	notes := s.noteChanges(oldSchema.AsWritten(), newSchema.AsWritten())
+	changes := slices.Concat(s.constraintChanges(oldSchema, newSchema), notes)
 	if len(changes) == 0 {
 		message := s.subject() + " schema is written differently, but allows the same"
 		return []Change{{Pointer: s.newLocation.pointer, Message: message}}

@@ -1,7 +1,9 @@
 package form
 
 import (
+	"slices"
 	"strings"
+	"time"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -73,7 +75,21 @@ func (f *Field) Depth() int {
 func (f *Field) Description() string { return f.Shape.Annotation("description").Str() }
 
 // Default returns what the agent assumes if the field is left out, or nil.
-func (f *Field) Default() *jsondoc.Value { return f.Shape.Annotation("default") }
+func (f *Field) Default() *jsondoc.Value {
+	return f.Shape.WithTags(f.Shape.Annotation("default"), time.Now().Add(matchTimeout))
+}
+
+// ShownChildren returns the children that need an editor. A union's tag does not, since choosing the variant sets it.
+// Nor does a read-only member, unless it was given a value.
+func (f *Field) ShownChildren() []*Field {
+	if f.Kind != Object {
+		return f.Children
+	}
+
+	return slices.DeleteFunc(slices.Clone(f.Children), func(child *Field) bool {
+		return child.tagValue() != nil || child.Shape.ReadOnly() && !child.Required && !child.Touched
+	})
+}
 
 // Text returns the content of the field's text box.
 func (f *Field) Text() string { return f.text }

@@ -28,9 +28,9 @@ type Form struct {
 	deadline   time.Time
 }
 
-// New returns a blank form, in which only required fields hold their defaults.
+// New returns a blank form for an input, in which only required fields hold their defaults.
 func New(s *schema.Schema) *Form {
-	f := &Form{Schema: s}
+	f := &Form{Schema: s.ForInput()}
 	f.Reset()
 	return f
 }

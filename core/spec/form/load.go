@@ -40,6 +40,9 @@ func (f *Field) reset() {
 
 	defaultValue := f.Default()
 	switch {
+	case f.tagValue() != nil:
+		f.load(f.tagValue())
+		f.Touched = false
 	case defaultValue.Kind() > jsondoc.Null && f.Shape.Matches(defaultValue, f.form.deadline):
 		f.load(defaultValue)
 		f.Touched = false
@@ -84,7 +87,7 @@ func (f *Field) expand() {
 
 	switch f.Kind {
 	case Union:
-		f.setVariant(0).reset()
+		f.expandFirstVariant()
 	case Object:
 		f.syncMembers(nil, (*Field).reset)
 	default:

@@ -3,6 +3,7 @@ package form
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,8 +32,7 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 	case RawJSON:
 		return parseJSON(text)
 	default:
-		normalized, err := normalize(text, f.Shape.Format())
-		return jsondoc.NewString(normalized), err
+		return f.parseString(text)
 	}
 }
 
@@ -45,22 +45,24 @@ func (f *Field) blankValue() *jsondoc.Value {
 	return nil
 }
 
-// normalize converts text, as a person types it, to the spelling of a format.
-func normalize(text, format string) (string, error) {
-	switch format {
-	case "date":
-		return typed.NormalizeDate(text)
-	case "date-time":
-		return typed.NormalizeDateTime(text, time.Local)
-	case "time":
-		return typed.NormalizeTime(text, time.Now())
-	case "uuid":
-		return strings.Trim(text, "{}"), nil
-	case "email":
-		return strings.TrimPrefix(text, "mailto:"), nil
-	default:
-		return text, nil
+// parseString converts text to the first spelling of the field's format that its patterns accept. If they accept
+// none, it returns the standard one, for validation to explain.
+func (f *Field) parseString(text string) (*jsondoc.Value, error) {
+	spellings, err := schema.Spellings(text, f.Shape.Format(), time.Now())
+
+	// Text that passes is sent as typed, since the pattern may allow what we cannot read.
+	if len(f.Shape.Patterns()) > 0 && !slices.Equal(spellings, []string{text}) {
+		for _, spelling := range append([]string{text}, spellings...) {
+			if value := jsondoc.NewString(spelling); f.Shape.Matches(value, f.form.deadline) {
+				return value, nil
+			}
+		}
 	}
+
+	if err != nil {
+		return nil, err
+	}
+	return jsondoc.NewString(spellings[0]), nil
 }
 
 func parseJSON(text string) (*jsondoc.Value, error) {

@@ -15,7 +15,7 @@ type Snapshot struct {
 
 	schema *schema.Schema
 	picks  schema.ChosenVariants
-	// fields holds each field by its pointer into Value.
+	// fields holds each field by its pointer into Value. A union stands for its tag.
 	fields map[string]*Field
 	// formProblems holds the problems that the form found itself, without validation.
 	formProblems Problems
@@ -113,7 +113,7 @@ func (s *Snapshot) addField(pointer string, f *Field) {
 		return
 	}
 
-	s.fields[pointer] = f
+	s.fields[pointer] = f.problemOwner()
 	if f.parseError != "" {
 		s.formProblems[f] = f.parseError
 		s.Unparsed[pointer] = f.text
@@ -121,8 +121,16 @@ func (s *Snapshot) addField(pointer string, f *Field) {
 }
 
 func (s *Snapshot) addPick(pointer string, union *Field) {
-	if s != nil {
-		s.picks[pointer] = append(s.picks[pointer], union.Variants[union.Chosen])
+	if s == nil {
+		return
+	}
+
+	variant := union.Variants[union.Chosen]
+	s.picks[pointer] = append(s.picks[pointer], variant)
+
+	// Validation reports a tag that is wrong, but may allow one that is missing.
+	if union.LacksTag() && union.Value().Get(variant.Tag.Name) == nil {
+		s.addProblem(union, "Choose one, so that "+variant.Tag.Name+" is sent")
 	}
 }
 

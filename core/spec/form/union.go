@@ -17,6 +17,62 @@ func (f *Field) setVariant(index int) *Field {
 	return child
 }
 
+// expandFirstVariant starts a Union with its first alternative.
+func (f *Field) expandFirstVariant() {
+	child := f.setVariant(0)
+	if f.Required || f.Variants[0].Tag.Value == nil {
+		child.reset()
+	} else {
+		child.resetAndExpand() // Only the user opens an optional union, and a variant that is shown sends its tag.
+	}
+}
+
+// tagValue returns the value that a member must have because it is a union's tag, or else nil.
+func (f *Field) tagValue() *jsondoc.Value {
+	if f.parent == nil || f.parent.Kind != Object || f.Extra {
+		return nil
+	}
+	return f.parent.Shape.TagValue(f.Name)
+}
+
+// LacksTag reports whether a Union was loaded with an object whose tag is missing, or names no variant.
+// The object is kept as it is until the user chooses one.
+func (f *Field) LacksTag() bool {
+	if f.Kind != Union || !f.open {
+		return false
+	}
+
+	tag := f.Variants[f.Chosen].Tag
+	value := f.Value()
+	return tag.Value != nil && value.Kind() == jsondoc.Object && !jsondoc.Equal(value.Get(tag.Name), tag.Value)
+}
+
+// restoreTags gives a variant the tags of the unions around it.
+func (f *Field) restoreTags() {
+	for _, child := range f.Children {
+		switch {
+		case f.Kind == Union:
+			child.restoreTags()
+		case child.tagValue() != nil:
+			child.load(child.tagValue())
+		}
+	}
+}
+
+// problemOwner returns the field that shows this one's problems. For a tag, that is the Union that sets it.
+func (f *Field) problemOwner() *Field {
+	if f.tagValue() == nil {
+		return f
+	}
+
+	for union := f.parent.parent; union != nil && union.Kind == Union; union = union.parent {
+		if union.Variants[union.Chosen].Tag.Name == f.Name {
+			return union
+		}
+	}
+	return f.parent
+}
+
 // Choose switches a Union to an alternative. Members that both have keep their values, and
 // switching back restores the rest.
 func (f *Field) Choose(index int) {
@@ -40,6 +96,10 @@ func (f *Field) Choose(index int) {
 		if child.Kind == Object {
 			child.keepEmpty = true
 			child.copyMatchingMembers(previous)
+		}
+
+		child.restoreTags()
+		if child.Kind == Object {
 			child.applyConditions()
 		}
 	})
@@ -63,8 +123,12 @@ const (
 	scoreSameName     = 1
 )
 
-// bestVariant returns the index of the alternative that a value passes, or else most resembles.
+// bestVariant returns the index of the alternative that a value's tag names, or else that it passes or most resembles.
 func (f *Field) bestVariant(value *jsondoc.Value) int {
+	if named := schema.NamedVariant(f.Variants, value); named >= 0 {
+		return named
+	}
+
 	best := 0
 	bestScore := -1
 	for i, variant := range f.Variants {
@@ -78,7 +142,7 @@ func (f *Field) bestVariant(value *jsondoc.Value) int {
 
 func (f *Field) scoreVariant(shape schema.Shape, value *jsondoc.Value) int {
 	score := 0
-	if shape.Matches(value, f.form.deadline) {
+	if shape.Matches(shape.WithTags(value, f.form.deadline), f.form.deadline) {
 		score += scorePasses
 	}
 	if shape.Types().Allows(value) {

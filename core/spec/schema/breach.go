@@ -23,7 +23,7 @@ func (s *Schema) Breach(value *jsondoc.Value) (Breach, error) {
 	}
 
 	return Breach{
-		Problems: explain(failure, value, nil),
+		Problems: s.explain(failure, value, nil),
 		Keywords: appendFailedKeywords(nil, failure),
 	}, nil
 }

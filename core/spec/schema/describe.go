@@ -126,7 +126,7 @@ func (s Shape) Rules() string {
 		add("steps of " + step.Text())
 	}
 	for _, source := range s.Patterns() {
-		add("matches " + source)
+		add(s.patternRule(source))
 	}
 
 	if s.Unique() && len(choices) == 0 {
@@ -135,7 +135,7 @@ func (s Shape) Rules() string {
 	if value := s.Annotation("default"); value != nil {
 		add("default " + visibleText(value))
 	}
-	if s.Annotation("readOnly").IsTrue() {
+	if s.ReadOnly() {
 		add("read-only")
 	}
 	if s.Annotation("deprecated").IsTrue() {

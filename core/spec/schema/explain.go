@@ -18,13 +18,23 @@ const RequiredMessage = "Required"
 
 const maxProblems = 1000
 
+// explainer holds what is needed to explain one failed validation.
+type explainer struct {
+	schema *Schema
+	value  *jsondoc.Value
+	picks  ChosenVariants
+	// tagProblems are those that list the values of a tag.
+	tagProblems map[Problem]bool
+}
+
 // explain turns the library's tree of failures into problems, in the order of the value's members.
-func explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks ChosenVariants) []Problem {
-	problems := appendProblems(nil, failure, picks)
+func (s *Schema) explain(failure *jsonschema.ValidationError, value *jsondoc.Value, picks ChosenVariants) []Problem {
+	e := explainer{schema: s, value: value, picks: picks, tagProblems: map[Problem]bool{}}
+	problems := e.withOneProblemPerTag(e.appendProblems(nil, failure))
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return strings.Compare(a.Pointer, b.Pointer)
 	})
-	problems = slices.Compact(problems)
+	problems = distinctBy(problems, func(p Problem) Problem { return p })
 
 	indexes := make(map[string][]int, len(problems))
 	for _, p := range problems {
@@ -65,7 +75,7 @@ func instancePointer(failure *jsonschema.ValidationError) string {
 	return jsondoc.Child("", failure.InstanceLocation...)
 }
 
-func appendProblems(problems []Problem, failure *jsonschema.ValidationError, picks ChosenVariants) []Problem {
+func (e explainer) appendProblems(problems []Problem, failure *jsonschema.ValidationError) []Problem {
 	if len(problems) >= maxProblems {
 		return problems
 	}
@@ -81,11 +91,11 @@ func appendProblems(problems []Problem, failure *jsonschema.ValidationError, pic
 	switch k := failure.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		for _, cause := range failure.Causes {
-			problems = appendProblems(problems, cause, picks)
+			problems = e.appendProblems(problems, cause)
 		}
 		return problems
 	case *kind.AnyOf, *kind.OneOf:
-		return append(problems, explainUnion(failure, pointer, picks)...)
+		return append(problems, e.explainUnion(failure, pointer)...)
 	case *kind.Required:
 		return appendForKeys(k.Missing, RequiredMessage)
 	case *kind.Dependency:
@@ -96,24 +106,34 @@ func appendProblems(problems []Problem, failure *jsonschema.ValidationError, pic
 		return appendForKeys(k.Properties, "The schema has no such field")
 	case *kind.PropertyNames:
 		return appendForKeys([]string{k.Property}, "This name is not allowed")
+	case *kind.Format, *kind.Pattern:
+		message := e.schema.textFailureMessage(e.schema.NodeAt(pointerOf(failure.SchemaURL)), failureMessage(k))
+		return append(problems, Problem{Pointer: pointer, Message: message})
 	default:
 		return append(problems, Problem{Pointer: pointer, Message: failureMessage(failure.ErrorKind)})
 	}
 }
 
-// explainUnion explains a failed union by the branch that the user picked or most likely meant.
-func explainUnion(failure *jsonschema.ValidationError, pointer string, picks ChosenVariants) []Problem {
+// explainUnion explains a failed union by the branch that its tag names, or that the user picked or most likely meant.
+func (e explainer) explainUnion(failure *jsonschema.ValidationError, pointer string) []Problem {
+	branchProblems := make([][]Problem, len(failure.Causes))
+	for i, branch := range failure.Causes {
+		branchProblems[i] = e.appendProblems(nil, branch)
+	}
+
+	if problems := e.explainByTag(failure, pointer, branchProblems); problems != nil {
+		return problems
+	}
 	if len(failure.Causes) == 0 {
 		return []Problem{{Pointer: pointer, Message: "Fits more than one alternative, but must fit exactly one"}}
 	}
 
 	union := failedUnion{pointer: pointer, expected: map[string][]string{}}
-	for _, branch := range failure.Causes {
-		problems := appendProblems(nil, branch, picks)
-		if isPicked(branch, picks[pointer]) {
-			return problems
+	for i, branch := range failure.Causes {
+		if isPicked(branch, e.picks[pointer]) {
+			return branchProblems[i]
 		}
-		union.addBranch(branch, problems)
+		union.addBranch(branch, branchProblems[i])
 	}
 
 	return union.problems()

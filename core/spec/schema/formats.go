@@ -1,5 +1,12 @@
 package schema
 
+import (
+	"strings"
+	"time"
+
+	"a2adesk/core/base/typed"
+)
+
 // formatExamples use the names and addresses that are reserved for documentation.
 var formatExamples = map[string]string{
 	"date":                  "2027-01-12",
@@ -42,3 +49,26 @@ var formatAliases = map[string]string{
 
 // StandardFormat returns the format that an everyday lower-case word means, such as "uri" for "url", or "".
 func StandardFormat(word string) string { return formatAliases[word] }
+
+// Spellings converts text, as a person types it, to a format. The standard spelling is first, and any others are for
+// a pattern that insists on them. A time that is typed without a zone is in that of now.
+func Spellings(text, format string, now time.Time) ([]string, error) {
+	switch format {
+	case "date":
+		date, err := typed.NormalizeDate(text)
+		if err != nil {
+			return nil, err
+		}
+		return []string{date}, nil
+	case "date-time":
+		return typed.SpellDateTime(text, now.Location())
+	case "time":
+		return typed.SpellTime(text, now)
+	case "uuid":
+		return []string{strings.Trim(text, "{}")}, nil
+	case "email":
+		return []string{strings.TrimPrefix(text, "mailto:")}, nil
+	default:
+		return []string{text}, nil
+	}
+}

@@ -23,6 +23,8 @@ type index struct {
 	byPointer map[string]*Node
 	byURL     map[string]*Node // Resources, and anchors after a "#".
 	dangling  []string         // Pointers to the references that lead nowhere.
+	// unionOwners has the subschema that each oneOf or anyOf list is in.
+	unionOwners map[*jsondoc.Value]*Node
 	// maxNodes is where indexing stops. A schema that has more ends up with one node over it.
 	maxNodes int
 }
@@ -38,6 +40,8 @@ func newIndex(doc *jsondoc.Value, maxNodes int) *index {
 		byValue:   map[*jsondoc.Value]*Node{},
 		byPointer: map[string]*Node{},
 		byURL:     map[string]*Node{},
+
+		unionOwners: map[*jsondoc.Value]*Node{},
 	}
 
 	base, _ := url.Parse(baseURL)
@@ -46,6 +50,7 @@ func newIndex(doc *jsondoc.Value, maxNodes int) *index {
 
 	for i := 0; i < len(x.nodes); i++ { // Following a reference may add nodes.
 		x.linkRefs(x.nodes[i])
+		x.linkMapping(x.nodes[i])
 	}
 
 	if x.draft == 0 {
@@ -69,6 +74,10 @@ func (x *index) add(value *jsondoc.Value, pointer string, base *url.URL) *Node {
 	x.byValue[value] = n
 	x.byPointer[pointer] = n
 	x.registerURLs(n)
+
+	for _, union := range unionsOf(n) {
+		x.unionOwners[union] = n
+	}
 
 	for _, m := range value.Members() {
 		switch {
@@ -149,6 +158,23 @@ func (x *index) linkRefs(n *Node) {
 			x.dangling = append(x.dangling, jsondoc.Child(n.Pointer, keyword))
 		} else {
 			n.Refs = append(n.Refs, target)
+		}
+	}
+}
+
+// linkMapping resolves the references in the mapping of a node's discriminator.
+func (x *index) linkMapping(n *Node) {
+	for _, m := range mappingOf(n) {
+		resource, fragment, ok := resolve(n.base, m.Value.Str())
+		if !ok || m.Value.Str() == "" {
+			continue
+		}
+
+		if target := x.findTarget(resource.String(), fragment); target != nil {
+			if n.mapped == nil {
+				n.mapped = map[string]*Node{}
+			}
+			n.mapped[m.Key] = target
 		}
 	}
 }

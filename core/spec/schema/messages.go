@@ -36,9 +36,9 @@ func failureMessage(failure jsonschema.ErrorKind) string {
 		}
 		return mustBe + human.JoinOr(words)
 	case *kind.Const:
-		return mustBe + listValues([]any{k.Want})
+		return mustBe + listValues([]any{k.Want}, maxListedValues)
 	case *kind.Enum:
-		return mustBe + listValues(k.Want)
+		return mustBe + listValues(k.Want, maxListedValues)
 	case *kind.Format:
 		if example, ok := formatExamples[k.Want]; ok {
 			return fmt.Sprintf("Must be a valid %s, like %s", k.Want, example)
@@ -101,9 +101,9 @@ func structureFailureMessage(failure jsonschema.ErrorKind) string {
 	}
 }
 
-func listValues(values []any) string {
-	const maxShown = 8
+const maxListedValues = 8
 
+func listValues(values []any, maxShown int) string {
 	if len(values) == 0 {
 		return "nothing: the list of allowed values is empty"
 	}
@@ -134,12 +134,14 @@ func Decimal(r *big.Rat) string {
 }
 
 // DescribeChoices lists some values in plain words, such as `"a" or "b"`.
-func DescribeChoices(choices []Choice) string {
+func DescribeChoices(choices []Choice) string { return listChoices(choices, maxListedValues) }
+
+func listChoices(choices []Choice, maxShown int) string {
 	values := make([]any, len(choices))
 	for i, choice := range choices {
 		values[i] = toAny(choice.Value)
 	}
-	return listValues(values)
+	return listValues(values, maxShown)
 }
 
 // Describe states a bound that has a limit, such as "at least 1" or "less than 10".

@@ -15,6 +15,8 @@ type Node struct {
 	Refs []*Node
 
 	base *url.URL
+	// mapped holds the subschemas that its discriminator's mapping leads to, by key.
+	mapped map[string]*Node
 }
 
 // DeclaredTypes returns the types that the subschema's own type keyword allows.

@@ -31,10 +31,34 @@ type Schema struct {
 
 	// namePatterns caches the compiled keys of patternProperties, by source.
 	namePatterns sync.Map
+	// patternMeanings caches the results of meaningOf.
+	patternMeanings sync.Map
+	// unionTags caches the results of tagOf, by union.
+	unionTags sync.Map
+
+	// written is the schema that this one was rewritten from, if any.
+	written *Schema
+	// input is the result of ForInput, or nil for this schema.
+	input *Schema
+
+	// isTagName is the result of tagNames.
+	isTagName    map[string]bool
+	tagNamesOnce sync.Once
 }
 
 // Load prepares a schema, leaving out the keywords that are broken. It fails only if nothing can be used.
 func Load(doc *jsondoc.Value) (*Schema, error) {
+	s, err := repairAndCompile(doc)
+	if err != nil {
+		return nil, err
+	}
+
+	s = s.withDiscriminators(time.Now().Add(limit.ValidationTimeout))
+	s.input = s.rewritten(s.readOnlyRewrites())
+	return s, nil
+}
+
+func repairAndCompile(doc *jsondoc.Value) (*Schema, error) {
 	if !isSchema(doc) {
 		return nil, fmt.Errorf("a schema is a JSON object, not a JSON %s", doc.Kind())
 	}
@@ -70,10 +94,10 @@ func (s *Schema) tryLoad(doc *jsondoc.Value) (needed repairs, err error) {
 		return needed, nil
 	}
 
-	s.quick, err = compile(s.index, QuickPatternTimeout)
+	s.quick, err = compile(s, QuickPatternTimeout)
 	if err == nil {
 		s.thorough = sync.OnceValues(func() (*Validator, error) {
-			return compile(s.index, limit.ValidationTimeout)
+			return compile(s, limit.ValidationTimeout)
 		})
 		return repairs{}, nil
 	}
@@ -115,7 +139,7 @@ func (s *Schema) Validate(value *jsondoc.Value, picks ChosenVariants) ([]Problem
 	if failure == nil {
 		return nil, err
 	}
-	return explain(failure, value, picks), nil
+	return s.explain(failure, value, picks), nil
 }
 
 func (s *Schema) validateRoot(value *jsondoc.Value) (*jsonschema.ValidationError, error) {

@@ -24,6 +24,8 @@ type Shape struct {
 	excluded Types
 	// alsoRequired holds the names that are required because another property is present.
 	alsoRequired []string
+	// tags are those of the chosen variants. Each is required, whether or not the schema says so.
+	tags []Tag
 }
 
 // Annotation returns the outermost value of a keyword such as title or default.
@@ -45,8 +47,16 @@ func (s Shape) OwnTitle() string {
 	return s.nodes[0].Get("title").Str()
 }
 
-// Format returns the format of a string, or "".
+// Format returns the format of a string, or "". A pattern alone may imply a time or a date-time.
 func (s Shape) Format() string {
+	format := s.declaredFormat()
+	if pattern := s.Annotation("pattern"); format == "" && pattern != nil {
+		return s.schema.meaningOf(pattern.Str(), "").format
+	}
+	return format
+}
+
+func (s Shape) declaredFormat() string {
 	format := s.Annotation("format").Str()
 	if strings.TrimRight(format, "1234567") == "uuid" { // Pydantic adds the version.
 		return "uuid"
@@ -120,7 +130,7 @@ func (s Shape) Nullable() bool {
 
 // Same reports whether two shapes are made of the same subschemas.
 func (s Shape) Same(other Shape) bool {
-	return slices.Equal(s.nodes, other.nodes) && s.excluded == other.excluded
+	return slices.Equal(s.nodes, other.nodes) && s.excluded == other.excluded && slices.Equal(s.tags, other.tags)
 }
 
 // Recurs reports whether the shape repeats the structure of a shape that encloses it.

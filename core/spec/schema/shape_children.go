@@ -62,6 +62,10 @@ func (s Shape) RequiredNames() []string {
 			names = append(names, name.Str())
 		}
 	}
+	for _, tag := range s.tags {
+		names = append(names, tag.Name)
+	}
+
 	return append(names, s.alsoRequired...)
 }
 

@@ -14,6 +14,8 @@ type Field struct {
 	Shapes []Shape
 	// Required is set if the object needs the field whichever alternative it takes.
 	Required bool
+	// IsTag is set if its value names the alternative.
+	IsTag bool
 }
 
 // Fields returns the object's own properties, and then those of its alternatives and conditions.
@@ -41,10 +43,12 @@ func (s Shape) Fields() []Field {
 		}
 	}
 
-	required := s.alwaysRequired()
+	variants := s.Variants()
+	required := s.alwaysRequired(variants)
 	for i := range fields {
 		field := &fields[i]
 		field.Required = required[field.Name]
+		field.IsTag = slices.ContainsFunc(variants, func(v Variant) bool { return v.Shape.TagValue(field.Name) != nil })
 		if len(field.Shapes) == 0 {
 			field.Shapes = []Shape{s.Property(field.Name)}
 		}
@@ -88,10 +92,9 @@ func possibleSubschemas(n *Node) []*jsondoc.Value {
 }
 
 // alwaysRequired returns the names that the object requires itself, or in every variant.
-func (s Shape) alwaysRequired() map[string]bool {
+func (s Shape) alwaysRequired(variants []Variant) map[string]bool {
 	required := s.Required()
 
-	variants := s.Variants()
 	counts := map[string]int{}
 	for _, variant := range variants {
 		for name := range variant.Shape.Required() {

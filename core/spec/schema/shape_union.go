@@ -2,10 +2,7 @@ package schema
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 )
 
@@ -16,14 +13,6 @@ type Choice struct {
 }
 
 func (c Choice) isNull() bool { return c.Value.Kind() == jsondoc.Null }
-
-// Variant is one branch of a union, or one type of several.
-type Variant struct {
-	Title string
-	Shape Shape
-	// branch is nil for a type.
-	branch *Node
-}
 
 // Choices returns the values allowed besides null, or nil if they are not a fixed set.
 func (s Shape) Choices() []Choice {
@@ -97,6 +86,7 @@ func (s Shape) branches(union *jsondoc.Value) (branches []Shape, hasNull bool) {
 		choices, _ := branch.Enum()
 
 		switch {
+		case s.isRuledOutByTag(branch):
 		case types == Null, len(choices) == 1 && choices[0].isNull():
 			hasNull = true
 		case types&allowed != 0 && len(branch.nodes) > 0:
@@ -146,105 +136,6 @@ func constantsOf(branches []Shape) []Choice {
 	}
 
 	return all
-}
-
-// Variants returns the alternatives that a person must pick from, or nil if there is only one.
-func (s Shape) Variants() []Variant {
-	if _, isEnum := s.Enum(); isEnum {
-		return nil
-	}
-
-	for _, union := range s.OpenUnions() {
-		// A union such as "needs a or needs b" changes no field, so it is left to validation.
-		if branches, _ := s.branches(union); slices.ContainsFunc(branches, s.isRestructuredBy) {
-			return s.VariantsOf(union)
-		}
-	}
-
-	types := s.Types()
-	singles := (types &^ Null).Each()
-	if types == Any || len(singles) < 2 {
-		return nil
-	}
-
-	variants := make([]Variant, len(singles))
-	for i, single := range singles {
-		narrowed := s.LimitedTo(single)
-		narrowed.unionNull = false
-		variants[i] = Variant{Title: human.Label(narrowed.TypeName()), Shape: narrowed}
-	}
-
-	return variants
-}
-
-// isRestructuredBy reports whether choosing a branch would change the shape's type or its fields.
-func (s Shape) isRestructuredBy(branch Shape) bool {
-	if types := branch.DeclaredTypes(); types != Any && types != s.DeclaredTypes() {
-		return true
-	}
-	return branch.Annotation("properties") != nil || branch.Annotation("items") != nil || len(branch.OpenUnions()) > 0
-}
-
-// VariantsOf returns a variant for each branch of one of the shape's open unions, except null.
-func (s Shape) VariantsOf(union *jsondoc.Value) []Variant {
-	branches, _ := s.branches(union)
-	base := s.Settle(union)
-	base.unionNull = false
-
-	variants := make([]Variant, len(branches))
-	taken := map[string]bool{}
-	for i, branch := range branches {
-		title := branch.VariantTitle()
-		if taken[title] {
-			title += " " + strconv.Itoa(i+1)
-		}
-		taken[title] = true
-
-		n := branch.nodes[0]
-		variants[i] = Variant{Title: title, Shape: base.AndExact(n).simplified(), branch: n}
-	}
-
-	return variants
-}
-
-// VariantTitle names the shape as a branch of a union. It prefers the title, then the name of the
-// definition, then the value of a constant property, then the first properties, then the type.
-func (s Shape) VariantTitle() string {
-	const (
-		maxSearched = 8
-		maxListed   = 3
-	)
-
-	if title := s.Annotation("title").Str(); title != "" {
-		return title
-	}
-	if name := s.refName(); name != "" {
-		return name
-	}
-
-	names := s.Names()
-	if len(names) == 0 {
-		return human.Label(s.plainTypeName())
-	}
-
-	for _, name := range firstN(names, maxSearched) {
-		if choices := s.Property(name).Choices(); len(choices) == 1 {
-			return human.Label(choices[0].Title)
-		}
-	}
-
-	return "With " + strings.Join(firstN(names, maxListed), ", ")
-}
-
-// refName returns the name under which the shape was defined, such as "Room".
-func (s Shape) refName() string {
-	for _, n := range s.nodes {
-		if len(n.Refs) > 0 && n.Refs[0].Pointer != "" {
-			keys := jsondoc.SplitPointer(n.Refs[0].Pointer)
-			return keys[len(keys)-1]
-		}
-	}
-	return ""
 }
 
 // firstN returns at most n items from the start of a list.

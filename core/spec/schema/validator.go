@@ -26,6 +26,7 @@ const QuickPatternTimeout = 20 * time.Millisecond
 // Validator checks values against the subschemas of one schema, within a budget of steps and a
 // deadline. It is safe for concurrent use, but runs one check at a time.
 type Validator struct {
+	schema   *Schema
 	compiled map[*Node]*jsonschema.Schema
 	// dynamicKeyword is the keyword of a dynamic reference in the schema, if it has any.
 	dynamicKeyword string
@@ -75,7 +76,7 @@ func (v *Validator) Problems(n *Node, value *jsondoc.Value, deadline time.Time) 
 	if failure == nil {
 		return nil, err
 	}
-	return explain(failure, value, nil), nil
+	return v.schema.explain(failure, value, nil), nil
 }
 
 // Matches is Shape.Matches with this validator.
@@ -83,7 +84,7 @@ func (v *Validator) Matches(shape Shape, value *jsondoc.Value, deadline time.Tim
 	if value.Kind() == jsondoc.Null && shape.unionNull {
 		return true // The nodes include the union's other branch, which null would fail.
 	}
-	if shape.excluded.Allows(value) {
+	if shape.excluded.Allows(value) || !shape.hasTagsOf(value) {
 		return false
 	}
 
@@ -127,23 +128,23 @@ var drafts = map[int]*jsonschema.Draft{
 	2020: jsonschema.Draft2020,
 }
 
-func compile(x *index, patternTimeout time.Duration) (v *Validator, err error) {
+func compile(s *Schema, patternTimeout time.Duration) (v *Validator, err error) {
 	defer recoverAbort(&err)
 
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one reads files.
-	compiler.DefaultDraft(drafts[x.draft])
+	compiler.DefaultDraft(drafts[s.draft])
 	compiler.AssertFormat()
 	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
 		return compilePattern(source, patternTimeout)
 	})
 
-	if err := compiler.AddResource(baseURL, toAny(x.root.Value)); err != nil {
+	if err := compiler.AddResource(baseURL, toAny(s.root.Value)); err != nil {
 		return nil, err
 	}
 
-	v = &Validator{compiled: make(map[*Node]*jsonschema.Schema, len(x.nodes))}
-	for _, n := range x.nodes {
+	v = &Validator{schema: s, compiled: make(map[*Node]*jsonschema.Schema, len(s.nodes))}
+	for _, n := range s.nodes {
 		location := url.URL{Fragment: n.Pointer}
 		compiled, err := compiler.Compile(baseURL + "#" + location.EscapedFragment())
 		if err != nil {

@@ -26,6 +26,7 @@ type linter struct {
 // Check returns the schema's Findings from loading, followed by the mistakes that leave it valid.
 // Pointers are into the schema. If there is an error, the list may be incomplete.
 func Check(s *schema.Schema) ([]finding.Finding, error) {
+	s = s.AsWritten()
 	l := &linter{
 		schema:   s,
 		findings: slices.Clone(s.Findings),

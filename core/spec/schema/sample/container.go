@@ -26,7 +26,7 @@ func (g *Generator) includeOptional(shape schema.Shape, at position) bool {
 	if len(at.ancestors) > maxOptionalDepth || at.recurs(shape) {
 		return false
 	}
-	if shape.Annotation("readOnly").IsTrue() || shape.Annotation("deprecated").IsTrue() {
+	if shape.Annotation("deprecated").IsTrue() {
 		return false
 	}
 
@@ -76,6 +76,8 @@ func (g *Generator) fillMembers(
 
 		var value *jsondoc.Value
 		switch {
+		case shape.TagValue(name) != nil:
+			value = shape.TagValue(name)
 		case g.passes(property, earlier.Get(name)):
 			value = earlier.Get(name)
 		case required[name]:
@@ -83,6 +85,7 @@ func (g *Generator) fillMembers(
 			if value == nil {
 				return nil
 			}
+		case property.ReadOnly() && !g.makesOutput:
 		case optionalLeft > 0 && (needsMore || withOptional && g.includeOptional(property, child)):
 			value = g.generateOptional(property, child)
 			optionalLeft--

@@ -90,6 +90,12 @@ func (g *Generator) ownExample(shape schema.Shape) *jsondoc.Value {
 	candidates = append(candidates, shape.Annotation("example"), shape.Annotation("default"))
 
 	for _, candidate := range candidates {
+		if g.makesOutput {
+			candidate = shape.WithTags(candidate, g.deadline)
+		} else {
+			candidate = shape.AsInput(candidate, g.deadline)
+		}
+
 		hasContent := candidate.Kind() > jsondoc.Null && candidate.String() != "[]"
 		if hasContent && g.passes(shape, candidate) {
 			return candidate

@@ -12,14 +12,28 @@ import (
 	"a2adesk/core/spec/schema"
 )
 
-// Generate makes a value that passes a schema. Seed 0 gives the most readable value, and other seeds
-// give random ones. The same seed and day give the same value.
+// Generate makes an input that passes a schema, without its read-only fields. Seed 0 gives the most readable value,
+// and other seeds give random ones. The same seed and day give the same value.
 func Generate(s *schema.Schema, seed uint64, today time.Time) (*jsondoc.Value, error) {
+	g, err := NewGenerator(s.ForInput(), seed, today)
+	if err != nil {
+		return nil, err
+	}
+	return g.generateRoot(s.ForInput(), seed)
+}
+
+// GenerateOutput is Generate for what an agent returns, which has the read-only fields too.
+func GenerateOutput(s *schema.Schema, seed uint64, today time.Time) (*jsondoc.Value, error) {
 	g, err := NewGenerator(s, seed, today)
 	if err != nil {
 		return nil, err
 	}
 
+	g.makesOutput = true
+	return g.generateRoot(s, seed)
+}
+
+func (g *Generator) generateRoot(s *schema.Schema, seed uint64) (*jsondoc.Value, error) {
 	g.resetBudget()
 	value := g.generate(s.Shape(), position{name: "text", randomize: seed != 0})
 	if value != nil {
@@ -50,6 +64,8 @@ type Generator struct {
 	random    *rand.Rand
 	// nextDate advances with each date made, so that a check-out follows its check-in.
 	nextDate time.Time
+	// makesOutput is set if values are to have their read-only fields.
+	makesOutput bool
 
 	deadline time.Time
 	// size estimates the bytes made so far.
@@ -58,7 +74,7 @@ type Generator struct {
 	failedAt string
 }
 
-// NewGenerator returns a generator for the shapes of a schema.
+// NewGenerator returns a generator of inputs, for the shapes of a schema.
 func NewGenerator(s *schema.Schema, seed uint64, today time.Time) (*Generator, error) {
 	validator, err := s.ThoroughValidator()
 	if err != nil {

@@ -31,6 +31,8 @@ func (g *Generator) proposeString(shape schema.Shape, at position) *jsondoc.Valu
 	hasFormat := example != ""
 
 	switch {
+	case hasFormat && len(patterns) > 0 && !at.randomize:
+		return g.firstSpelling(shape, g.formatText(shape.Format(), length, at))
 	case len(patterns) > 0 && (!hasFormat || g.pick(4, at) > 0):
 		return jsondoc.NewString(g.patternText(patterns, example, length, at))
 	case hasFormat:
@@ -40,6 +42,17 @@ func (g *Generator) proposeString(shape schema.Shape, at position) *jsondoc.Valu
 	default:
 		return jsondoc.NewString(g.plainText(length, at))
 	}
+}
+
+// firstSpelling returns a time in the first spelling that passes a shape, or else the text as it is.
+func (g *Generator) firstSpelling(shape schema.Shape, text string) *jsondoc.Value {
+	spellings, _ := schema.Spellings(strings.TrimSuffix(text, "Z"), shape.Format(), g.nextDate.UTC())
+	for _, spelling := range spellings {
+		if value := jsondoc.NewString(spelling); g.passes(shape, value) {
+			return value
+		}
+	}
+	return jsondoc.NewString(text)
 }
 
 // patternText proposes a string for some patterns. The example is of the string's format, or "".

@@ -165,6 +165,7 @@ func (e *editor) newUnionControl() kit.View {
 	f := e.field
 	var options []int
 	picker := kit.NewSelect(func(i int) { e.pickUnionOption(options[i]) })
+	tagProblem := kit.Hidden(kit.NewText("", problemStyle))
 	variantBox := kit.Column(0)
 
 	e.syncControl = func(invalid bool) {
@@ -176,8 +177,16 @@ func (e *editor) newUnionControl() kit.View {
 			current = nullOption
 		}
 
-		picker.SetOptions(labels, slices.Index(options, current), choosePlaceholder)
-		picker.SetBlank(f.Chosen < 0 && !f.IsNull())
+		selected := slices.Index(options, current)
+		problem := ""
+		if f.LacksTag() {
+			selected = -1
+			problem = e.form.shownProblem(f)
+		}
+
+		tagProblem.SetText(problem, problemStyle)
+		picker.SetOptions(labels, selected, choosePlaceholder)
+		picker.SetBlank(selected < 0 || current == leaveOutOption)
 		picker.SetInvalid(invalid)
 
 		if !f.IsOpen() {
@@ -194,7 +203,7 @@ func (e *editor) newUnionControl() kit.View {
 		variantBox.Set(e.form.syncEditor(variant, unlabelled).view)
 	}
 
-	return kit.Column(6, picker, variantBox)
+	return kit.Column(6, picker, tagProblem, variantBox)
 }
 
 func (e *editor) pickUnionOption(option int) {

@@ -37,12 +37,13 @@ func (e *editor) newObjectControl() kit.View {
 			addButton.SetLabel("Add field")
 		}
 
-		if len(f.Children) == 0 {
+		rows := e.syncMemberRows()
+		if len(rows) == 0 && f.Value().Len() == 0 { // A variant that has only its tag is not empty.
 			emptyLabel.SetText(describeEmpty(f))
 			members.Set(emptyLabel)
 			return
 		}
-		members.Set(e.syncMemberRows()...)
+		members.Set(rows...)
 	}
 
 	body := members
@@ -54,7 +55,7 @@ func (e *editor) newObjectControl() kit.View {
 
 // syncMemberRows updates the editors of an object's members, and returns their rows.
 func (e *editor) syncMemberRows() []kit.View {
-	members := e.field.Children
+	members := e.field.ShownChildren()
 	rows := make([]kit.View, 0, len(members))
 
 	for i := 0; i < len(members); i++ {
@@ -85,8 +86,8 @@ func (e *editor) shareRow(first, second *form.Field) bool {
 		return true
 	}
 
-	isNestedPair := e.field != e.form.Form.Root && len(e.field.Children) == 2
-	return isNestedPair && isShort(first) && isShort(second)
+	isNested := e.field != e.form.Form.Root
+	return isNested && isShort(first) && isShort(second) && len(e.field.ShownChildren()) == 2
 }
 
 func isDate(f *form.Field) bool { return f.Kind == form.Text && f.Shape.Format() == "date" }
@@ -176,13 +177,15 @@ func (e *editor) withAddButton(body *kit.Box, button *kit.Button) kit.View {
 
 // addChildren makes an edit that adds fields to a container, and focuses the first of them.
 func (e *editor) addChildren(add func()) {
-	oldCount := len(e.field.Children)
+	oldCount := len(e.field.ShownChildren())
 	e.edit(add)
-	if len(e.field.Children) <= oldCount {
+
+	children := e.field.ShownChildren()
+	if len(children) <= oldCount {
 		return
 	}
 
-	added := e.form.editors[e.field.Children[oldCount]]
+	added := e.form.editors[children[oldCount]]
 	if added.field.Extra {
 		kit.Focus(added.slot.view) // The slot starts with the member's name.
 	} else {

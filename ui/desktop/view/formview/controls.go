@@ -93,6 +93,11 @@ func formatHint(format string) string {
 // pickDate shows a calendar below the input. A date-time keeps its time of day, if it has one.
 func (e *editor) pickDate(input *kit.Input) {
 	current := e.field.Value().Str()
+	local, err := typed.NormalizeDateTime(e.field.Text(), time.Local)
+	if err == nil && strings.HasSuffix(current, "Z") { // It may have been converted to UTC, where it is another day.
+		current = local
+	}
+
 	dateLength := min(len(current), len(time.DateOnly))
 
 	timeOfDay := " 09:00"

@@ -116,9 +116,12 @@ func (e *editor) sync() {
 	e.help.SetText(human.Line(f.Description(), 1000), theme.Caption)
 
 	cleaned := f.NormalizedText()
-	if problem == "" && cleaned != "" {
+	switch {
+	case f.LacksTag(): // The control shows this problem under its picker, and not under the variant's fields.
+		e.message.SetText("", problemStyle)
+	case problem == "" && cleaned != "":
 		e.message.SetText("Sent as "+cleaned, theme.Caption.WithColor(theme.Success))
-	} else {
+	default:
 		e.message.SetText(problem, problemStyle)
 	}
 

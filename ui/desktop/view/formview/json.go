@@ -37,11 +37,11 @@ type JSONBox struct {
 	checks       loop.Queue
 }
 
-// NewJSONBox makes an empty box. With a nil schema, only the syntax is checked.
+// NewJSONBox makes an empty box for an input. With a nil schema, only the syntax is checked.
 func NewJSONBox(s *schema.Schema, onEdited, onChecked func()) *JSONBox {
 	b := &JSONBox{
 		Input:     kit.NewInput("{}").MultiLine(10, 26).Monospace(),
-		schema:    s,
+		schema:    s.ForInput(),
 		onEdited:  onEdited,
 		onChecked: onChecked,
 		messages:  kit.Hidden(kit.NewText("", theme.Caption)),

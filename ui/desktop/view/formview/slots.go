@@ -80,7 +80,8 @@ func (e *editor) newItemSlot() *slot {
 	}
 
 	isGroup := f.Kind == form.Object || f.Kind == form.List || f.Kind == form.Union
-	isOneRowObject := f.Kind == form.Object && len(f.Children) == 2 && e.shareRow(f.Children[0], f.Children[1])
+	members := f.ShownChildren()
+	isOneRowObject := f.Kind == form.Object && len(members) == 2 && e.shareRow(members[0], members[1])
 
 	switch {
 	case !isGroup:
