@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/code"
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	_ "google.golang.org/genproto/googleapis/rpc/errdetails" // Registers the types of a status's details.
 	"google.golang.org/genproto/googleapis/rpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
@@ -49,7 +51,7 @@ func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deli
 		return unexpectedResponse(response, body, recording)
 	}
 
-	if err := transport.ReadMessages(response.Body, method.DecodeReply, deliver); err != nil {
+	if err := transport.ReadMessages(response, method.DecodeReply, deliver); err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
 
@@ -69,21 +71,26 @@ func grpcError(trailer http.Header) error {
 	}
 
 	statusCode := code.Code(number)
+	if statusCode == code.Code_OK {
+		return nil
+	}
+
 	name := statusCode.String()
 	message := grpcMessage(trailer)
+	details := protocol.ReadErrorDetails(grpcDetails(trailer))
 
+	var failure *fault.Fault
 	switch statusCode {
-	case code.Code_OK:
-		return nil
 	case code.Code_UNAUTHENTICATED, code.Code_PERMISSION_DENIED:
-		return protocol.NewAgentError(name+": "+message, 0, "", name)
+		failure = protocol.NewAgentError(name+": "+message, 0, "", name)
 	case code.Code_UNAVAILABLE, code.Code_CANCELLED, code.Code_DEADLINE_EXCEEDED, code.Code_RESOURCE_EXHAUSTED:
-		failure := fault.New(fault.Interrupted, "%s: %s", name, message)
+		failure = fault.New(fault.Interrupted, "%s: %s", name, message)
 		failure.RetryAfter = transport.RetryAfter(trailer)
-		return failure
 	default:
-		return protocol.NewAgentError(message, 0, grpcReason(trailer), name).WithDetails("gRPC status " + name)
+		failure = protocol.NewAgentError(message, 0, details.Reason, name).WithDetails("gRPC status " + name)
 	}
+
+	return failure.WithDetails(details.Lines...)
 }
 
 func grpcMessage(trailer http.Header) string {
@@ -100,20 +107,21 @@ func grpcMessage(trailer http.Header) string {
 	return message
 }
 
-// grpcReason returns A2A's name for the error, if the status has details that give it.
-func grpcReason(trailer http.Header) string {
+// grpcDetails returns a status's details as the JSON bindings have them. It leaves out those of unknown types.
+func grpcDetails(trailer http.Header) *jsondoc.Value {
 	encoded := strings.TrimRight(trailer.Get("Grpc-Status-Details-Bin"), "=")
 	data, _ := base64.RawStdEncoding.DecodeString(encoded)
 
-	var details status.Status
-	_ = proto.Unmarshal(data, &details) // Broken details count as none.
+	var decoded status.Status
+	_ = proto.Unmarshal(data, &decoded) // Broken details count as none.
 
-	for _, detail := range details.GetDetails() {
-		var info errdetails.ErrorInfo
-		if err := detail.UnmarshalTo(&info); err == nil {
-			return info.GetReason()
+	var details []string
+	for _, detail := range decoded.GetDetails() {
+		if json, err := protojson.Marshal(detail); err == nil {
+			details = append(details, string(json))
 		}
 	}
 
-	return ""
+	list, _ := jsondoc.Parse("[" + strings.Join(details, ",") + "]") // Details that nest too deeply count as none.
+	return list
 }

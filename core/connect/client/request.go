@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
@@ -112,6 +113,7 @@ func (t Target) headers(call protocol.Call) http.Header {
 	case t.Binding == card.GRPC:
 		header.Set("Content-Type", "application/grpc")
 		header.Set("TE", "trailers")
+		header.Set("Grpc-Accept-Encoding", transport.GRPCEncodings)
 	case t.Binding == card.WebSocket:
 		header.Set("Sec-WebSocket-Protocol", Subprotocol)
 	case call.Operation.IsStreaming():

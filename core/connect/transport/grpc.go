@@ -3,6 +3,8 @@ package transport
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
+	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/spec/grpcjson"
 )
@@ -59,8 +62,8 @@ func GRPCBody(message *grpcjson.Message) io.ReadCloser {
 
 // ReadMessages reads the body of a gRPC response. Whenever it would have to wait for more, it delivers the
 // frames that have arrived. Decode turns a message into a frame, and must not keep the message's bytes.
-func ReadMessages(body io.Reader, decode func(message []byte) string, deliver func(frames []string)) error {
-	stream := bufio.NewReaderSize(body, readSize)
+func ReadMessages(response *http.Response, decode func(message []byte) string, deliver func(frames []string)) error {
+	stream := bufio.NewReaderSize(response.Body, readSize)
 	var frames []string
 	var buffer []byte
 
@@ -92,14 +95,14 @@ func ReadMessages(body io.Reader, decode func(message []byte) string, deliver fu
 		}
 
 		size, isPlain := GRPCSize(prefix)
-		if !isPlain {
-			return errors.New("a message is compressed, which was not offered")
-		}
 		if err := limit.Frame.Check(size); err != nil {
 			return err
 		}
 
 		message, err := read(size)
+		if err == nil && !isPlain {
+			message, err = decompress(message, response.Header.Get("Grpc-Encoding"))
+		}
 		if err != nil {
 			return err
 		}
@@ -109,4 +112,32 @@ func ReadMessages(body io.Reader, decode func(message []byte) string, deliver fu
 			buffer = nil
 		}
 	}
+}
+
+// GRPCEncodings lists the kinds of compression that ReadMessages undoes.
+const GRPCEncodings = "gzip,deflate"
+
+// decompress applies the size limit to the message as it grows.
+func decompress(message []byte, encoding string) ([]byte, error) {
+	var reader io.Reader
+	var err error
+
+	switch encoding {
+	case "gzip":
+		reader, err = gzip.NewReader(bytes.NewReader(message))
+	case "deflate":
+		reader, err = zlib.NewReader(bytes.NewReader(message))
+	default:
+		return nil, fault.New(fault.BadReply, "A gRPC message is compressed as %q, which was not offered", encoding)
+	}
+
+	if err == nil {
+		message, err = limit.Frame.ReadAll(reader)
+	}
+
+	if _, isTooLarge := errors.AsType[*limit.Error](err); err != nil && !isTooLarge {
+		return nil, fault.New(fault.BadReply, "A gRPC message is not valid %s: %v", encoding, err)
+	}
+
+	return message, err
 }

@@ -164,14 +164,8 @@ func IsError(body string) bool {
 // parseError reads an error object, or the bare string that some agents send instead.
 func parseError(object *jsondoc.Value) *fault.Fault {
 	number, _ := strconv.Atoi(object.Get("code").Text())
-	details := cmp.Or(object.Get("data"), object.Get("details"))
-
-	reason := path.Base(object.Get("type").Str())
-	for _, detail := range details.Items() {
-		if given := detail.Get("reason").Str(); given != "" {
-			reason = given
-		}
-	}
+	details := ReadErrorDetails(cmp.Or(object.Get("data"), object.Get("details")))
+	reason := cmp.Or(details.Reason, path.Base(object.Get("type").Str()))
 
 	message := cmp.Or(
 		object.Get("message").Text(),
@@ -180,9 +174,5 @@ func parseError(object *jsondoc.Value) *fault.Fault {
 		object.Text(),
 	)
 
-	agentErr := NewAgentError(message, number, reason, object.Get("status").Str())
-	if isPresent(details) {
-		agentErr.Details = []string{details.Text()}
-	}
-	return agentErr
+	return NewAgentError(message, number, reason, object.Get("status").Str()).WithDetails(details.Lines...)
 }
