@@ -99,5 +99,5 @@ func (r *Run) rememberRefusal(outcome exchangeOutcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	r.lastSentNeedsSignIn = outcome.err.NeedsSignIn() && !outcome.hadEvent
+	r.lastSentNeedsSignIn = outcome.err.NeedsSignIn() && !outcome.err.InFlight && !outcome.hadEvent
 }

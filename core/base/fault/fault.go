@@ -45,6 +45,10 @@ type Fault struct {
 	Cause error `json:"-"`
 	// RetryAfter is how long the other side asked us to wait, if it did.
 	RetryAfter time.Duration `json:"-"`
+	// Unsent is set if the request is known not to have left, so that another address may be tried.
+	Unsent bool `json:"-"`
+	// InFlight is set if credentials ran out during the request, so that the agent may have acted on it.
+	InFlight bool `json:"-"`
 }
 
 // New makes a fault whose message is formatted as by fmt.Sprintf.

@@ -118,12 +118,20 @@ func (c *socketConn) findCall(id string) *socketCall {
 	return nil
 }
 
-// dispatch passes a frame to its call. A frame with no id goes to the newest call, so that it is seen.
+// dispatch passes a frame to its call, and ignores any notification but the end of a stream. Any other frame
+// with no id goes to the newest call, so that it is seen.
 func (c *socketConn) dispatch(frame string) {
 	id := gjson.Get(frame, "id")
-	isStreamEnd := !id.Exists() && gjson.Get(frame, "method").Str == "ws/StreamEnd"
+	notification := ""
+	if id.Type == gjson.Null {
+		notification = gjson.Get(frame, "method").Str
+	}
+
+	isStreamEnd := notification == "ws/StreamEnd"
 	if isStreamEnd {
 		id = gjson.Get(frame, "params.id")
+	} else if notification != "" {
+		return
 	}
 
 	isError := strings.Contains(frame, `"error"`) && gjson.Get(frame, "error").Type != gjson.Null
@@ -166,9 +174,8 @@ func (c *socketConn) call(ctx context.Context, request string, isStream bool, de
 	stop := context.AfterFunc(ctx, c.wake)
 	defer stop()
 
-	if err := c.socket.Write(request); err != nil {
-		return err
-	}
+	// If this fails the connection has ended, and only the reader can tell why, as from its close code.
+	_ = c.socket.Write(request)
 
 	var spare []string
 	for {

@@ -53,9 +53,16 @@ func (p *socketPool) send(ctx context.Context, r Request, recording *traffic.Rec
 
 	// The method is read from the body, because the user may have written the request.
 	method := gjson.Get(r.Body, "method").Str
-	isStream := protocol.OperationForMethod(method).IsStreaming()
+	operation := protocol.OperationForMethod(method)
 
-	return conn.call(ctx, r.Body, isStream, deliver)
+	err = conn.call(ctx, r.Body, operation.IsStreaming(), deliver)
+	if failure := fault.From(err); failure != nil && failure.InFlight && operation.IsReadOnly() {
+		refusal := *failure                             // Every call on the connection has the same fault.
+		refusal.WireCode = protocol.UnauthenticatedCode // As after a 401, a read is repeated with a new token.
+		return &refusal
+	}
+
+	return err
 }
 
 // acquire returns the connection for a request, and opens it if need be. The caller must release it.

@@ -16,6 +16,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/spec/protocol"
 )
 
 // PingInterval is how often a socket is pinged. A socket that receives nothing between two pings is dead.
@@ -24,6 +25,12 @@ var PingInterval = 20 * time.Second
 
 // ErrClosed is what Read returns once the other end has closed the socket normally.
 var ErrClosed = fault.New(fault.Interrupted, "The agent closed the WebSocket")
+
+// The close codes of A2A's WebSocket binding.
+const (
+	closeUnauthenticated     = 4001
+	closeVersionNotSupported = 4002
+)
 
 // Socket is a WebSocket that notices when the other end has gone.
 type Socket struct {
@@ -156,10 +163,20 @@ func (s *Socket) explainRead(err error) *fault.Fault {
 			return ErrClosed
 		case websocket.CloseAbnormalClosure:
 			return Explain(s.address, io.EOF)
+		case closeUnauthenticated:
+			failure := s.closedFault(fault.SignInNeeded, "it wants new credentials", closeErr)
+			failure.InFlight = true
+			return failure
+		case closeVersionNotSupported:
+			return s.closedFault(protocol.VersionNotSupported, "it does not speak this A2A version", closeErr)
 		}
 	}
 
 	return Explain(s.address, err)
+}
+
+func (s *Socket) closedFault(code fault.Code, reason string, closeErr *websocket.CloseError) *fault.Fault {
+	return fault.New(code, "%s closed the WebSocket, as %s", s.address.Host, reason).WithDetails(closeErr.Error())
 }
 
 // Close sends a close message and closes the connection. Any goroutine may call it, more than once.

@@ -31,6 +31,9 @@ const (
 // UnauthenticatedCode is the Go SDK's JSON-RPC code for a 401, which it sends with HTTP status 200.
 const UnauthenticatedCode = -31401
 
+// permissionDeniedCode is its code for a 403.
+const permissionDeniedCode = -31403
+
 const otherVersionHint = "The agent may speak another protocol version than its card says. Try the other one."
 
 type knownError struct {
@@ -71,7 +74,7 @@ var knownErrors = []knownError{
 	},
 	{number: -32009, code: VersionNotSupported, hint: otherVersionHint},
 	{number: UnauthenticatedCode, code: fault.SignInNeeded, status: "UNAUTHENTICATED"},
-	{number: -31403, code: fault.SignInNeeded, status: "PERMISSION_DENIED"},
+	{number: permissionDeniedCode, code: fault.SignInNeeded, status: "PERMISSION_DENIED"},
 }
 
 // JSONRPCCode returns an error's JSON-RPC code, or zero if it has none.
@@ -104,6 +107,15 @@ func ErrorHasName(code fault.Code, name string) bool {
 // NewAgentError makes the fault for an agent's error. It identifies the error by its JSON-RPC code, or else its reason,
 // or else its gRPC status, so that an error is the same on every binding.
 func NewAgentError(message string, number int, reason, status string) *fault.Fault {
+	switch reason { // The WebSocket binding gives all its own errors one code.
+	case "WS_UNAUTHENTICATED":
+		number = UnauthenticatedCode
+	case "WS_PERMISSION_DENIED":
+		number = permissionDeniedCode
+	case "WS_CREDENTIALS_EXPIRED":
+		return &fault.Fault{Code: fault.SignInNeeded, Message: message, WireCode: number, InFlight: true}
+	}
+
 	known, ok := lookUpError(number, reason, status)
 	if !ok {
 		return &fault.Fault{Code: "AgentError", Message: message, WireCode: number}
