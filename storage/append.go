@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"maps"
@@ -86,6 +87,7 @@ func mergeBatches(batches []run.Batch) (merged map[run.ID]*run.Batch, errs []err
 			errs[i] = errNotContiguous
 		default:
 			earlier.Summary = batch.Summary
+			earlier.Setup = cmp.Or(batch.Setup, earlier.Setup)
 			earlier.Caches = batch.Caches
 			earlier.Entries = append(earlier.Entries, batch.Entries...)
 		}
@@ -124,17 +126,19 @@ func (s *Store) writeBatch(tx *bbolt.Tx, batch *run.Batch) error {
 	runs := tableOf(tx, runsBucket)
 	blocks := tableOf(tx, entriesBucket)
 
-	if batch.Setup != nil {
-		if err := putJSON(tableOf(tx, setupsBucket), runKey(id), batch.Setup); err != nil {
-			return err
-		}
-	} else {
+	if batch.Setup == nil || first > 0 {
 		stored, _ := getJSON[run.Summary](runs, runKey(id))
 		if first == 0 || first != stored.Entries {
 			return errNotContiguous
 		}
 
 		first, entries = prependSmallBlock(blocks, id, first, entries)
+	}
+
+	if batch.Setup != nil {
+		if err := putJSON(tableOf(tx, setupsBucket), runKey(id), batch.Setup); err != nil {
+			return err
+		}
 	}
 
 	for len(entries) > 0 {

@@ -169,3 +169,37 @@ func TestCompactLeavesNoTraceOfWhatWasDeleted(t *testing.T) {
 		t.Error("something was lost")
 	}
 }
+
+func TestALaterSetupReplacesTheFirst(t *testing.T) {
+	s := open(t, t.TempDir())
+	defer s.Close()
+
+	id := s.NextRunID()
+	var errs []error
+	batch := func(entryCount int, agent string) run.Batch {
+		return run.Batch{
+			Summary: run.Summary{ID: id, Entries: entryCount},
+			Setup:   &run.Setup{Agent: agent},
+			Entries: []timeline.Entry{{Kind: timeline.Sent}},
+			Done:    func(err error) { errs = append(errs, err) },
+		}
+	}
+
+	for _, c := range []struct {
+		batches []run.Batch
+		want    string
+	}{
+		{[]run.Batch{batch(1, "first"), batch(2, "in the same commit")}, "in the same commit"},
+		{[]run.Batch{batch(3, "in the next commit")}, "in the next commit"},
+		{[]run.Batch{batch(9, "after lost entries")}, "in the next commit"},
+	} {
+		s.commit(c.batches)
+		if setup, err := s.Setup(id); setup.Agent != c.want {
+			t.Errorf("got %q, %v; want %q", setup.Agent, err, c.want)
+		}
+	}
+
+	if !errors.Is(errs[3], errNotContiguous) || len(entriesOf(t, s, id)) != 3 {
+		t.Errorf("got %v", errs)
+	}
+}

@@ -66,7 +66,7 @@ const (
 // Batch is the next entries of a run, with its summary after them.
 type Batch struct {
 	Summary Summary
-	// Setup is set in a run's first batch only.
+	// Setup is set in a run's first batch, and in a later one that replaces it.
 	Setup   *Setup
 	Entries []timeline.Entry
 	// Caches replace all of the run's earlier caches. Each comes in pieces, to avoid a copy.
