@@ -71,14 +71,5 @@ func TargetsToCheck(c *card.Card, chosen client.Target, onlyChosen bool) []clien
 		return []client.Target{chosen}
 	}
 
-	var targets []client.Target
-	for _, iface := range c.Interfaces {
-		narrowed := *c
-		narrowed.Interfaces = []card.Interface{iface}
-		if target, err := client.ChooseTarget(&narrowed, client.Preference{}); err == nil {
-			targets = append(targets, target)
-		}
-	}
-
-	return targets
+	return client.AllTargets(c)
 }

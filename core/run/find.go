@@ -32,7 +32,7 @@ func (r *Run) NewFinder(query search.Query, kinds ...timeline.RowKind) *Finder {
 		query:   query,
 		kinds:   kinds,
 		reader:  entryReader{run: r},
-		decoder: r.Setup.Target.Decoder(),
+		decoder: r.NewDecoder(),
 	}
 }
 

@@ -85,7 +85,7 @@ func (f *follower) makeFirstCall(ctx context.Context, call protocol.Call) exchan
 		}
 	}
 
-	outcome := f.run.exchange(ctx, call)
+	outcome := f.run.exchangeWithFallback(ctx, call)
 
 	// Many cards that look like 0.1 belong to agents that speak 0.2. Such an agent has not accepted the
 	// message, so it is safe to send it again.

@@ -106,7 +106,7 @@ func (r *Run) loadTimeline(summaryIsStale bool) error {
 
 // foldAllInto folds all of the run's entries into an empty timeline.
 func (r *Run) foldAllInto(ctx context.Context, t *timeline.Timeline) error {
-	decoder := r.Setup.Target.Decoder()
+	decoder := r.NewDecoder()
 
 	return r.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)

@@ -26,7 +26,7 @@ func (r *Run) Rows(from, count int) ([]Row, error) {
 // RowsAt returns the rows at some positions, which must exist. It may read the store and validate results.
 func (r *Run) RowsAt(positions []int) ([]Row, error) {
 	reader := entryReader{run: r}
-	decoder := r.Setup.Target.Decoder()
+	decoder := r.NewDecoder()
 
 	rows := make([]Row, 0, len(positions))
 	for _, position := range positions {

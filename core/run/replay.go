@@ -17,7 +17,10 @@ type replay struct {
 // Replay returns a read-only copy of the run as it was before its first entry. PlayTo advances the copy.
 // Nothing may be sent on it.
 func (r *Run) Replay() *Run {
-	replayed := r.manager.newRun(r.ID, r.Setup, r.title, r.Started)
+	setup := r.Setup
+	setup.Target = r.recordedTarget()
+
+	replayed := r.manager.newRun(r.ID, setup, r.title, r.Started)
 	replayed.replay = &replay{source: entryReader{run: r}, entryCount: r.Snapshot().Entries}
 	replayed.turn = &turn{cancel: func(error) {}} // It looks live until its last entry.
 

@@ -22,7 +22,7 @@ func (r *Run) FirstMessage() (message *protocol.Message, lacksSecrets bool, err 
 		return nil, false, err
 	}
 
-	message = timeline.Decode(r.Setup.Target.Decoder(), entry).Message
+	message = timeline.Decode(r.NewDecoder(), entry).Message
 	if message == nil {
 		return nil, false, fault.New(fault.Usage, "This run did not begin with a message")
 	}
@@ -43,7 +43,7 @@ func isMasked(_ string, value *jsondoc.Value) bool {
 
 // Messages returns the messages that were sent, as they were recorded, with their secrets masked.
 func (r *Run) Messages() ([]*protocol.Message, error) {
-	decoder := r.Setup.Target.Decoder()
+	decoder := r.NewDecoder()
 
 	var messages []*protocol.Message
 	err := r.eachRequest(func(entry timeline.Entry) {
@@ -53,7 +53,9 @@ func (r *Run) Messages() ([]*protocol.Message, error) {
 		}
 	})
 
-	return messages, err
+	// A message that was tried on a second interface, or in a second version, is still one message.
+	isSame := func(a, b *protocol.Message) bool { return a.ID != "" && a.ID == b.ID }
+	return slices.CompactFunc(messages, isSame), err
 }
 
 // eachRequest visits the requests that were sent. It skips polls, of which there may be any number.

@@ -43,6 +43,8 @@ type Run struct {
 	recordMu sync.Mutex
 	decoder  *protocol.Decoder
 	masker   *masker
+	// targetChanged is set from when the target changes until the setup has been stored again.
+	targetChanged bool
 	// flushTimer is set while the masker holds entries. It may hold them only if mayHold is set, during a turn.
 	flushTimer *time.Timer
 	mayHold    bool
@@ -164,26 +166,6 @@ func (r *Run) Title() string { return r.title }
 // OriginalMessage returns the first message with its secrets. Only a run that this process started has it.
 func (r *Run) OriginalMessage() (out Outgoing, ok bool) {
 	return r.original, r.original.Message.Parts != nil
-}
-
-// Target returns the interface that the run's calls currently go to.
-func (r *Run) Target() client.Target {
-	r.mu.Lock()
-	target := r.target
-	r.mu.Unlock()
-
-	if r.manager.ResolveAddress != nil {
-		target.URL = r.manager.ResolveAddress(r.Setup.AgentID, target.URL)
-	}
-
-	return target
-}
-
-func (r *Run) setTarget(target client.Target) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	r.target = target
 }
 
 func (r *Run) clock() clock.Clock { return r.manager.client.Clock }

@@ -16,8 +16,9 @@ func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch boo
 		Done:    func(err error) { r.onStored(entryCount, err) },
 	}
 
-	if isFirstBatch {
+	if isFirstBatch || r.targetChanged {
 		batch.Setup = new(r.maskedSetup())
+		r.targetChanged = false
 	}
 
 	endsTurn := len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed
@@ -93,6 +94,7 @@ func (r *Run) maskedSetup() Setup {
 	mask := r.Mask()
 
 	setup := r.Setup
+	setup.Target = r.recordedTarget()
 	setup.TaskID = mask.OnlyDistinctive().ApplyKnown(setup.TaskID)
 	setup.RequestMetadata = mask.Data(setup.RequestMetadata)
 	setup.Options.Constraints = mask.Data(setup.Options.Constraints)

@@ -100,7 +100,7 @@ func (r *Run) maskProblems(part protocol.Part, problems []schema.Problem) []sche
 // Findings lists the flaws in the run's frames and results.
 func (r *Run) Findings() []timeline.Finding {
 	snapshot := r.Snapshot()
-	findings := snapshot.Findings
+	findings := append(r.targetFindings(), snapshot.Findings...)
 	if len(r.Setup.Outputs) == 0 {
 		return findings
 	}

@@ -34,7 +34,7 @@ func (p *Progress) DescribeSource() string {
 		return ""
 	}
 
-	address := secret.Mask(nil).URL(p.Run.Setup.Target.URL)
+	address := secret.Mask(nil).URL(p.Run.Target().URL)
 	facts := []string{p.SkillName, address}
 
 	snapshot := p.Run.Snapshot()

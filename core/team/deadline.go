@@ -107,7 +107,9 @@ func (j *job) prepareFollowUp(task timeline.Totals, metadata string) (request.Pr
 	req := j.newRequest(cmp.Or(j.unmasked.followUp, defaultFollowUp), content{metadata: metadata})
 	req.AllowMasks = false // After a restart, its text or the task's id may be a masked copy.
 	req.ContextID = task.ContextID
-	req.References = []string{task.TaskID}
+	if !j.Setup.Target.UsesLegacyProtobuf() { // There, the context alone ties the two together.
+		req.References = []string{task.TaskID}
+	}
 	if req.Delivery == run.Push {
 		req.Delivery = run.Poll
 	}

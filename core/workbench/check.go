@@ -39,7 +39,7 @@ func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan)
 
 		// A card with no usable interface is a finding, unless the user asked for something that needs one.
 		needsTarget := agent.overridden || agent.Target.URL != "" || len(plan.Suite.Cases) > 0
-		if err != nil && needsTarget {
+		if err != nil && (needsTarget || agent.Mismatch() != nil) {
 			return nil, err
 		}
 	}

@@ -55,6 +55,15 @@ func (a Agent) Recipient() request.Recipient {
 	return request.Recipient{ID: a.Saved.ID, Name: a.Saved.Name(), Card: a.Card, Target: a.Target}
 }
 
+// Mismatch returns nil unless the card may be another agent's, and the user has not said where to send.
+func (a Agent) Mismatch() *client.Mismatch {
+	if a.Preference.Endpoint != "" {
+		return nil
+	}
+
+	return client.FindMismatch(a.Card)
+}
+
 // ResolveSaved resolves an agent of the list from its stored card, and contacts no one.
 // If the card has no usable interface, the agent comes back with the error.
 func ResolveSaved(saved agents.Agent, found client.Found) (Agent, error) {
@@ -83,7 +92,7 @@ func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 		r.warn("Using the card of " + agent.Card.Name + " at " + agent.Source.URL)
 	}
 
-	agent.Saved, _ = r.saved.Match(lookup.Ref, agent.Source.URL)
+	agent.Saved, _ = r.saved.Match(lookup.Ref, agent.OwnCardURL())
 	agent.Preference = lookup.preferenceFor(agent.Card)
 	agent.overridden = agent.Preference != client.Preference{}
 	if !agent.overridden {

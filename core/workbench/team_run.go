@@ -72,16 +72,20 @@ func (r *Runner) findMember(ctx context.Context, s *team.Specialist, address str
 	}
 
 	agent, _ = r.LoadSchemas(ctx, agent) // A skill whose schema is missing is sent text.
-	agent.fillIn(s)
-
-	return nil
+	return agent.fillIn(s)
 }
 
-// fillIn makes a team's specialist of the agent.
-func (a Agent) fillIn(s *team.Specialist) {
+// fillIn makes a team's specialist of the agent. No step is planned from a card that may be another agent's.
+func (a Agent) fillIn(s *team.Specialist) error {
+	if mismatch := a.Mismatch(); mismatch != nil {
+		return mismatch.Fault()
+	}
+
 	s.Card = a.Card
 	s.AgentID = a.Saved.ID
 	s.Preference = a.Preference
+
+	return nil
 }
 
 // TeamRequest is what a team is asked to do.

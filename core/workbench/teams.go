@@ -48,9 +48,7 @@ func (w *Workbench) findSavedMember(ctx context.Context, s *team.Specialist) err
 	}
 
 	agent, _ := ResolveSaved(saved, found) // With no target, only this member's steps fail, when they are sent.
-	agent.fillIn(s)
-
-	return nil
+	return agent.fillIn(s)
 }
 
 // ensureMember returns the saved agent that a member refers to. If there is none, it adds one.

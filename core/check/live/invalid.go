@@ -150,6 +150,7 @@ func tryUnsupportedMediaType(t *trial) {
 	// The content is itself valid base64, which the Go SDK requires on 0.3's protobuf.
 	file := protocol.Part{Kind: protocol.FilePart, Content: "AAAA", MediaType: mediaType}
 	call := first.repeatCall()
+	call.FileBytes = protocol.RawBytes
 	call.Message.Parts = append(slices.Clone(call.Message.Parts), file)
 	t.expectError("A file of type "+mediaType, call.expecting(protocol.ContentTypeNotSupported))
 }

@@ -119,7 +119,7 @@ func versionInQuery(address string) string {
 	_, rawQuery, _ := strings.Cut(address, "?")
 	query, _ := url.ParseQuery(strings.ToLower(rawQuery)) // What can be read is enough.
 
-	return string(protocol.DialectOf(query.Get("a2a-version")))
+	return protocol.WireVersion(query.Get("a2a-version"))
 }
 
 // joinURL adds an escaped path and a query to an address, which keeps its own query.

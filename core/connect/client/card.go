@@ -65,7 +65,9 @@ func (c *Client) FetchCard(ctx context.Context, accountID, cardURL string) (Foun
 		return Found{}, err
 	}
 
-	return c.readCard(ctx, card.Source{Data: page.body, URL: page.url.String(), AccountID: accountID})
+	source := page.asCard(address)
+	source.AccountID = accountID
+	return c.readCard(ctx, source)
 }
 
 func (c *Client) readCard(ctx context.Context, source card.Source) (Found, error) {
@@ -117,6 +119,24 @@ func (f Found) CameFromElsewhere(ref Ref) bool {
 	return used.Host != given.Host || !strings.HasPrefix(used.Path, basePath)
 }
 
+// OwnCardURL returns the card's URL, which identifies its agent, or "" if the card may be another agent's.
+func (f Found) OwnCardURL() string {
+	if FindMismatch(f.Card) != nil {
+		return ""
+	}
+
+	return f.Source.URL
+}
+
+// WithDiscovery returns the card as if it had been reached in another way.
+func (f Found) WithDiscovery(discovery card.Discovery) Found {
+	f.Source.Discovery = discovery
+	f.Card = new(*f.Card)
+	f.Card.Discovery = discovery
+
+	return f
+}
+
 // FetchExtendedCard adds the extended card, which the agent gives to those who have signed in. If that fails,
 // it returns the public card with the error.
 func (c *Client) FetchExtendedCard(ctx context.Context, found Found, target Target) (Found, error) {
@@ -128,7 +148,7 @@ func (c *Client) FetchExtendedCard(ctx context.Context, found Found, target Targ
 		return found, err
 	}
 
-	doc, failure := protocol.ParseResult(c.maskCard(ctx, target.AccountID, reply))
+	doc, failure := protocol.ParseResult(c.maskCard(ctx, target.AccountID, reply.frame))
 	if failure != nil {
 		return found, c.Traffic.Mask(ctx).Error(failure)
 	}

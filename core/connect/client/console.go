@@ -17,6 +17,10 @@ const siteSocketPath = "/ws/agent-collaboration"
 
 // ConsoleURL returns the WebSocket that an agent is likeliest to have, or "" if its card suggests none.
 func ConsoleURL(c *card.Card) string {
+	if FindMismatch(c) != nil {
+		return ""
+	}
+
 	for _, offered := range c.Interfaces {
 		if offered.Binding != card.Site && offered.Binding != card.WebSocket {
 			continue
@@ -28,7 +32,7 @@ func ConsoleURL(c *card.Card) string {
 		}
 
 		if address, err := ParseEndpoint(endpoint, card.WebSocket); err == nil {
-			return address.String()
+			return withGivenQuery(c, address).String()
 		}
 	}
 
@@ -59,7 +63,8 @@ func socketVersion(agentCard *card.Card, endpoint string) string {
 			continue
 		}
 
-		if address, err := ParseEndpoint(offered.URL, card.WebSocket); err == nil && address.String() == endpoint {
+		address, err := ParseEndpoint(offered.URL, card.WebSocket)
+		if err == nil && (address.String() == endpoint || withGivenQuery(agentCard, address).String() == endpoint) {
 			version = offered.Version
 		}
 	}

@@ -2,10 +2,12 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +25,16 @@ const endpointTimeout = 5 * time.Second
 // discovery is one search for a card.
 type discovery struct {
 	client *Client
+	// start is the address that the user gave.
+	start *url.URL
 	// signer is made once, before any timeout starts: all addresses share an origin, and a token's command may be slow.
 	signer *auth.Signer
 	seen   map[string]bool
 	// attempts has a line for each address that gave no card.
 	attempts []string
 
+	// otherCard is the first card from outside the address that has no endpoint under it. The search goes on.
+	otherCard *card.Source
 	// fallback is JSON that has a name and may be a card. It is used if nothing better is found.
 	fallback *card.Source
 	// problem is the most useful failure so far, such as a broken card or a demand to sign in.
@@ -51,8 +57,8 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit.ConnectTimeout)
 	defer cancel()
 
-	d := &discovery{client: c, signer: signer, seen: map[string]bool{}}
-	for candidate := range d.candidates(ctx, start) {
+	d := &discovery{client: c, start: start, signer: signer, seen: map[string]bool{}}
+	for candidate := range d.candidates(ctx) {
 		source, failure := d.try(ctx, candidate)
 		if source != nil {
 			return *source, nil
@@ -62,6 +68,9 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 		}
 	}
 
+	if d.otherCard != nil {
+		return *d.otherCard, nil
+	}
 	if d.fallback != nil && (d.problem == nil || d.problem.Code == fault.BadReply) {
 		return *d.fallback, nil
 	}
@@ -74,18 +83,15 @@ func (c *Client) discover(ctx context.Context, ref Ref) (card.Source, error) {
 		WithDetails(d.attempts...)
 }
 
-// candidates yields the address itself, the card paths under it and at its origin, then the links in llms.txt.
-func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*url.URL] {
-	base := card.BaseURL(start)
-	root := &url.URL{Scheme: start.Scheme, Host: start.Host, RawQuery: start.RawQuery}
+// candidates yields the address itself, the card paths under it, those of the platforms, those at its origin, and
+// then the links in llms.txt.
+func (d *discovery) candidates(ctx context.Context) iter.Seq[*url.URL] {
+	base := card.BaseURL(d.start)
+	root := withPath(d.start, "")
 
 	return func(yield func(*url.URL) bool) {
-		if !yield(start) {
-			return
-		}
-
-		for _, path := range card.WellKnownPaths {
-			if !yield(appendPath(base, path)) {
+		for _, address := range slices.Concat([]*url.URL{d.start}, wellKnownURLs(base), platformCardURLs(base)) {
+			if !yield(address) {
 				return
 			}
 		}
@@ -95,8 +101,8 @@ func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*ur
 			return
 		}
 
-		for _, path := range card.WellKnownPaths {
-			if !yield(appendPath(root, path)) {
+		for _, address := range slices.Concat(wellKnownURLs(root), langGraphCardURLs(base)) {
+			if !yield(address) {
 				return
 			}
 		}
@@ -111,16 +117,22 @@ func (d *discovery) candidates(ctx context.Context, start *url.URL) iter.Seq[*ur
 	}
 }
 
-func appendPath(parent *url.URL, path string) *url.URL {
-	joined := *parent
-	joined.Path = strings.TrimSuffix(parent.Path, "/") + path
-	joined.RawPath = strings.TrimSuffix(parent.EscapedPath(), "/") + path
+func wellKnownURLs(parent *url.URL) []*url.URL {
+	var addresses []*url.URL
+	for _, path := range card.WellKnownPaths {
+		addresses = append(addresses, appendPath(parent, path))
+	}
 
-	return &joined
+	return addresses
+}
+
+func appendPath(parent *url.URL, path string) *url.URL {
+	return withPath(parent, strings.TrimSuffix(parent.EscapedPath(), "/")+path)
 }
 
 func looksLikeCardURL(address *url.URL) bool {
-	return strings.HasSuffix(address.Path, ".json") || card.BaseURL(address).Path != address.Path
+	hasCardSuffix := strings.HasSuffix(address.Path, ".json") || strings.HasSuffix(address.Path, card.RESTCardPath)
+	return hasCardSuffix || card.BaseURL(address).Path != address.Path
 }
 
 func (d *discovery) logAttempt(address *url.URL, outcome string) {
@@ -134,14 +146,20 @@ func (d *discovery) try(ctx context.Context, address *url.URL) (*card.Source, *f
 		return nil, failure
 	}
 
-	source := &card.Source{Data: page.body, URL: page.url.String()}
+	source := new(page.asCard(address))
+	source.Discovery.GivenURL = d.start.String()
+
 	doc, err := jsondoc.ParseFile(page.body)
 	resemblance := card.Detect(doc)
 	mayBeCard := resemblance == card.MaybeCard
 
 	switch {
 	case resemblance == card.DefinitelyCard || (mayBeCard && looksLikeCardURL(address)):
-		return source, nil
+		if !d.isOfOtherAgent(address, *source) {
+			return source, nil
+		}
+		d.otherCard = cmp.Or(d.otherCard, source)
+		d.logAttempt(address, "the card of an agent at another address")
 	case mayBeCard && d.fallback == nil && hasCardMembers(doc):
 		d.fallback = source
 		d.logAttempt(address, "JSON that may be a card")
@@ -157,6 +175,16 @@ func (d *discovery) try(ctx context.Context, address *url.URL) (*card.Source, *f
 	}
 
 	return nil, nil
+}
+
+// isOfOtherAgent reports whether a card from outside the given address also has its endpoints elsewhere.
+func (d *discovery) isOfOtherAgent(address *url.URL, source card.Source) bool {
+	if card.IsUnder(agentPath(address), agentPath(card.BaseURL(d.start))) {
+		return false
+	}
+
+	parsed, err := card.Read(source)
+	return err == nil && FindMismatch(parsed) != nil
 }
 
 func hasCardMembers(doc *jsondoc.Value) bool {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -24,12 +25,17 @@ func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []
 	err := c.sendSigned(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
 		return c.roundTrip(ctx, r, recording, deliver)
 	})
-	if !needsSubscribeByGet(r, err) {
+
+	switch {
+	case errors.Is(err, errWantsOtherMediaType):
+		r = r.withOtherMediaType()
+	case needsSubscribeByGet(r, err):
+		r.Method = http.MethodGet
+		r.Body = ""
+	default:
 		return err
 	}
 
-	r.Method = http.MethodGet
-	r.Body = ""
 	return c.Exchange(ctx, r, deliver)
 }
 

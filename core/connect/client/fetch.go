@@ -11,12 +11,25 @@ import (
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
+	"a2adesk/core/spec/card"
 )
 
 // page is a downloaded body, with the URL that served it after any redirects.
 type page struct {
 	url  *url.URL
 	body []byte
+	// poweredBy is its X-Powered-By header.
+	poweredBy string
+}
+
+// asCard returns the page as the source of a card that was asked for at an address.
+func (p *page) asCard(asked *url.URL) card.Source {
+	source := card.Source{Data: p.body, URL: p.url.String(), Discovery: card.Discovery{PoweredBy: p.poweredBy}}
+	if source.URL != asked.String() {
+		source.Discovery.RedirectedFrom = asked.String()
+	}
+
+	return source
 }
 
 // fetch downloads a document. The request gives only its title, and its account or signer.
@@ -68,5 +81,5 @@ func getPage(ctx context.Context, r Request, recording *traffic.Recording) (*pag
 	}
 
 	recording.Received(string(body))
-	return &page{url: address, body: body}, nil
+	return &page{url: address, body: body, poweredBy: response.Header.Get("X-Powered-By")}, nil
 }

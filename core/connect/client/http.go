@@ -80,6 +80,8 @@ func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deli
 	isProtocolError := !succeeded && !r.isSite && !isGatewayStatus(response) && protocol.IsError(frame)
 
 	switch {
+	case r.hasOtherMediaType && refusesMediaType(response, frame):
+		return fault.From(unexpectedResponse(response, body, recording)).WithCause(errWantsOtherMediaType)
 	case isResult || isProtocolError:
 		deliver([]string{frame})
 	case !succeeded || transport.IsHTML(body):

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -35,6 +36,8 @@ type Request struct {
 
 	// isSite is set for a site agent. Any of its replies may be a result, and its errors are not the protocol's.
 	isSite bool
+	// hasOtherMediaType is set for a request of 1.0's REST binding, until it has been tried as a2aJSON.
+	hasOtherMediaType bool
 	// signer, if it is set, is used in place of a new one from the account.
 	signer *auth.Signer
 	// credentialsOptional sends the request without its credentials if they are withheld.
@@ -56,6 +59,7 @@ func (t Target) Encode(call protocol.Call) (Request, error) {
 	kind := traffic.HTTP
 	base := t.URL
 	route := protocol.Route{Method: http.MethodPost}
+	call.FileBytes = cmp.Or(call.FileBytes, t.FileBytes)
 
 	var err error
 	switch t.Binding {
@@ -92,6 +96,8 @@ func (t Target) Encode(call protocol.Call) (Request, error) {
 		AccountID: t.AccountID,
 		isSite:    t.Binding == card.Site,
 		passwords: t.Passwords,
+
+		hasOtherMediaType: t.Binding == card.REST && t.Dialect() == protocol.V10,
 	}
 
 	return request, err
@@ -126,7 +132,7 @@ func (t Target) headers(call protocol.Call) http.Header {
 
 	dialect := t.Dialect()
 	if dialect == protocol.V10 || dialect == protocol.V03 {
-		header.Set("A2A-Version", string(dialect))
+		header.Set("A2A-Version", protocol.WireVersion(t.Version))
 	}
 
 	extensions := slices.Concat(t.Extensions, call.Message.Extensions)

@@ -1,12 +1,9 @@
 package client
 
 import (
-	"cmp"
-	"net/url"
 	"slices"
 
-	"a2adesk/core/base/fault"
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
@@ -21,6 +18,12 @@ type Target struct {
 	AccountID string `json:"home,omitempty"`
 	// Passwords names the card's password fields.
 	Passwords []string `json:"passwords,omitempty"`
+	// FileBytes is the form of a file that the agent is known to want, if the user does not say.
+	FileBytes protocol.FileBytes `json:"fileBytes,omitempty"`
+	// Findings say why this is not the card's first interface as the card gives it.
+	Findings []finding.Finding `json:"findings,omitempty"`
+	// Fallbacks are the card's other interfaces, in order. There are none if the user chose this one.
+	Fallbacks []Target `json:"-"`
 }
 
 // Preference is what the user wants of the target. The card decides each field that is empty.
@@ -54,138 +57,6 @@ func SupportedIndex(i card.Interface) int {
 
 // Supports reports whether messages can be sent to an interface.
 func Supports(i card.Interface) bool { return SupportedIndex(i) >= 0 }
-
-// ChooseTarget picks the card's first supported interface that fits the preference.
-// An endpoint or a version from the user overrides the card, since the user may know better.
-func ChooseTarget(c *card.Card, want Preference) (Target, error) {
-	if want.Binding == "" && hasWebSocketScheme(want.Endpoint) {
-		want.Binding = card.WebSocket
-	}
-	if want.Version == "" {
-		want.Version = versionInQuery(want.Endpoint)
-	}
-
-	target := Target{Extensions: c.SupportedExtensions(), AccountID: c.AccountID, Passwords: c.PasswordFields}
-	chosen, hasWantedVersion, err := chooseInterface(c, want)
-	if err != nil {
-		return target, err
-	}
-
-	target.Interface = chosen
-	target.Tenant = cmp.Or(want.Tenant, chosen.Tenant)
-
-	version := protocol.DialectOf(want.Version)
-	switch {
-	case target.Binding == card.Site && version != "" && want.Binding == "":
-		target.Binding = card.JSONRPC
-		target.Version = string(version)
-	case target.Binding == card.Site:
-		target.Version = "site"
-	case version != "" && !hasWantedVersion:
-		target.Version = string(version)
-	case !Supports(target.Interface):
-		target.Version = defaultVersion(target.Binding)
-	}
-
-	target.Guessed = version == "" && target.Dialect() == protocol.V01
-
-	address, err := ParseEndpoint(cmp.Or(want.Endpoint, target.URL), target.Binding)
-	if err != nil {
-		return target, err
-	}
-
-	target.URL = address.String()
-	if !Supports(target.Interface) {
-		return target, fault.New(fault.Usage, "A2A %s has no %s binding", target.Version, target.Binding.Title())
-	}
-
-	return target, nil
-}
-
-// chooseInterface returns the interface to start from, and whether the card offers it in the wanted version.
-func chooseInterface(c *card.Card, want Preference) (chosen card.Interface, hasWantedVersion bool, err error) {
-	var usable []card.Interface
-	for _, offered := range c.Interfaces {
-		hasWantedBinding := want.Binding == "" || offered.Binding == want.Binding
-		if hasWantedBinding && Supports(offered) {
-			usable = append(usable, offered)
-		}
-	}
-
-	version := protocol.DialectOf(want.Version)
-	for _, offered := range usable {
-		if offered.Dialect() == version {
-			return offered, true, nil
-		}
-	}
-	if len(usable) > 0 {
-		return usable[0], false, nil
-	}
-
-	// Nothing in the card fits, but the preference may say enough to try anyway.
-	wantsOnlyVersion := want.Binding == "" && version != ""
-	canUseCardAddress := len(c.Interfaces) > 0 && (want.Binding == card.Site || wantsOnlyVersion)
-	if want.Endpoint == "" && !canUseCardAddress {
-		return chosen, false, noUsableInterface(c, want.Binding)
-	}
-
-	if len(c.Interfaces) > 0 {
-		chosen = c.Interfaces[0]
-	}
-
-	chosen.Binding = cmp.Or(want.Binding, card.JSONRPC)
-	return chosen, false, nil
-}
-
-// defaultVersion is the version to try if neither the card nor the user gives a supported one.
-func defaultVersion(binding card.Binding) string {
-	if binding == card.WebSocket {
-		return "1.0"
-	}
-
-	return "0.3"
-}
-
-func noUsableInterface(c *card.Card, wanted card.Binding) error {
-	if len(c.Interfaces) == 0 {
-		return fault.New(fault.CardInvalid, "The card gives no address to send to").
-			WithHint("Set the endpoint yourself.")
-	}
-
-	var titles []string
-	for _, i := range c.Interfaces {
-		titles = append(titles, i.Title())
-	}
-	offered := human.JoinOr(slices.Compact(titles))
-
-	const hint = "If the agent has another interface too, set the endpoint yourself."
-	if wanted != "" {
-		return fault.New(fault.Usage, "The card offers %s, and not %s", offered, wanted.Title()).WithHint(hint)
-	}
-
-	return fault.New(fault.CardInvalid, "The card only offers %s, which A2A Desk does not speak", offered).
-		WithHint(hint)
-}
-
-// AtCardOrigin returns the target's address moved to the origin that served the card, or "" if it is there already.
-func (t Target) AtCardOrigin(cardURL string) string {
-	address, err := url.Parse(t.URL)
-	if err != nil {
-		return ""
-	}
-
-	origin, err := url.Parse(cardURL)
-	if err != nil || origin.Host == "" {
-		return ""
-	}
-
-	moved := card.MoveToOrigin(address, t.Binding, origin)
-	if *moved == *address {
-		return ""
-	}
-
-	return moved.String()
-}
 
 // Decoder returns a decoder of the target's frames.
 func (t Target) Decoder() *protocol.Decoder {

@@ -13,28 +13,51 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// call makes a call that has one reply, outside any run, and masks the reply.
-func (c *Client) call(ctx context.Context, target Target, call protocol.Call) (string, error) {
-	reply, err := c.callUnmasked(ctx, target, call)
-	return c.Traffic.MaskReply(ctx, reply), err
+// answer is the one frame that answers a call, with the decoder of the interface that it came from.
+type answer struct {
+	frame   string
+	decoder *protocol.Decoder
 }
 
-func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.Call) (reply string, err error) {
+// call makes a call that has one reply, outside any run, and masks the reply.
+func (c *Client) call(ctx context.Context, target Target, call protocol.Call) (answer, error) {
+	reply, err := c.callUnmasked(ctx, target, call)
+	reply.frame = c.Traffic.MaskReply(ctx, reply.frame)
+
+	return reply, err
+}
+
+func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.Call) (answer, error) {
 	if secret.IsMasked(call.TaskID) { // It was taken from a masked copy.
 		task, err := c.FindMaskedTask(ctx, target, call.TaskID)
 		if err != nil {
-			return "", err
+			return answer{decoder: target.Decoder()}, err
 		}
 		call.TaskID = task.TaskID
 	}
 
+	var frame string
+	used, err := WithFallback(ctx, target, call, func(candidate Target) (err error) {
+		frame, err = c.callOn(ctx, candidate, call)
+		return err
+	})
+
+	for _, detour := range used.Findings {
+		c.Events.Publish(Detoured{Reason: detour.Message})
+	}
+
+	return answer{frame: frame, decoder: used.Decoder()}, err
+}
+
+// callOn makes a call on one interface, and returns the last frame of its reply.
+func (c *Client) callOn(ctx context.Context, target Target, call protocol.Call) (frame string, err error) {
 	send := func() error {
 		request, err := target.Encode(call)
 		if err != nil {
 			return err
 		}
 
-		return c.Exchange(ctx, request, func(frames []string) { reply = frames[len(frames)-1] })
+		return c.Exchange(ctx, request, func(frames []string) { frame = frames[len(frames)-1] })
 	}
 
 	if call.Operation.IsReadOnly() {
@@ -43,17 +66,16 @@ func (c *Client) callUnmasked(ctx context.Context, target Target, call protocol.
 		err = send()
 	}
 
-	return reply, err
+	return frame, err
 }
 
-// callForResult makes a call, and returns the result in its reply.
-func (c *Client) callForResult(ctx context.Context, target Target, call protocol.Call) (*jsondoc.Value, error) {
-	reply, err := c.call(ctx, target, call)
+// resultOf returns the result in the answer to a call, unless the call failed.
+func resultOf(reply answer, err error) (*jsondoc.Value, error) {
 	if err != nil {
 		return nil, err
 	}
 
-	result, failure := protocol.ParseResult(reply)
+	result, failure := protocol.ParseResult(reply.frame)
 	if failure != nil {
 		return nil, failure
 	}
@@ -72,7 +94,7 @@ func (c *Client) UnmaskedTask(ctx context.Context, target Target, call protocol.
 }
 
 // callFunc makes a call that has one reply.
-type callFunc func(context.Context, Target, protocol.Call) (reply string, err error)
+type callFunc func(context.Context, Target, protocol.Call) (answer, error)
 
 func readTask(ctx context.Context, target Target, call protocol.Call, makeCall callFunc) (protocol.Event, error) {
 	reply, err := makeCall(ctx, target, call)
@@ -80,15 +102,16 @@ func readTask(ctx context.Context, target Target, call protocol.Call, makeCall c
 		return protocol.Event{}, err
 	}
 
-	task := target.Decoder().Decode(call.Operation, reply)
+	task := reply.decoder.Decode(call.Operation, reply.frame)
 	switch {
-	case reply == "" && call.Operation == protocol.CancelTask: // It was accepted with an empty body.
+	case reply.frame == "" && call.Operation == protocol.CancelTask: // It was accepted with an empty body.
 		call.Operation = protocol.GetTask
 		return readTask(ctx, target, call, makeCall)
 	case task.Fault != nil:
 		return task, task.Fault
 	case task.Kind != protocol.TaskEvent && task.Kind != protocol.StatusEvent:
-		return task, fault.New(fault.BadReply, "The agent's answer is not a task").WithDetails(human.Line(reply, 2000))
+		return task, fault.New(fault.BadReply, "The agent's answer is not a task").
+			WithDetails(human.Line(reply.frame, 2000))
 	case task.ResultDue:
 		call.Operation = protocol.GetResult
 		return readTask(ctx, target, call, makeCall)
@@ -106,7 +129,8 @@ func (c *Client) ListTasks(
 	ctx context.Context, target Target, filter protocol.TaskFilter, options protocol.Options,
 ) (protocol.TaskPage, error) {
 	call := protocol.Call{Operation: protocol.ListTasks, Filter: filter, Options: options}
-	result, err := c.callForResult(ctx, target, call)
+	reply, err := c.call(ctx, target, call)
+	result, err := resultOf(reply, err)
 
 	failure := fault.From(err)
 	isUnknown := failure != nil && (failure.Code == protocol.MethodNotFound || failure.WireCode == http.StatusNotFound)
@@ -114,7 +138,7 @@ func (c *Client) ListTasks(
 		failure.Hint = "Listing tasks came with A2A 1.0, and few older agents have it."
 	}
 
-	return target.Decoder().ReadTaskPage(result), err
+	return reply.decoder.ReadTaskPage(result), err
 }
 
 // PushConfigs carries out an operation on a task's push configs, and returns those on every page of the reply.
@@ -144,7 +168,7 @@ func (c *Client) PushConfigs(
 	for !seenTokens[call.Filter.PageToken] {
 		seenTokens[call.Filter.PageToken] = true
 
-		result, err := c.callForResult(ctx, target, call)
+		result, err := resultOf(c.call(ctx, target, call))
 		if err != nil {
 			if failure := fault.From(err); failure.Code == protocol.TaskNotFound && namesConfig {
 				failure.Hint = "The agent does not know this task, or this config of it."

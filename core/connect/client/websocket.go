@@ -87,7 +87,9 @@ func (p *socketPool) acquire(ctx context.Context, r Request, recording *traffic.
 	} else {
 		conn, err := dialA2A(ctx, r, recording)
 		if err != nil {
-			return nil, err
+			failure := *fault.From(err)
+			failure.Unsent = true // A handshake carries no call.
+			return nil, &failure
 		}
 
 		slot.conn = conn

@@ -6,7 +6,9 @@ import (
 	"crypto/tls"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -91,16 +93,24 @@ func (c *Client) Do(request *http.Request) (*http.Response, error) {
 		client = c.h2c
 	}
 
+	var connected atomic.Bool
 	ctx, certificateRequested := trackCertificateRequest(request.Context())
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
+
 	response, err := client.Do(request.WithContext(ctx))
-	if err != nil && certificateRequested.Load() && ctx.Err() == nil {
-		return nil, explainAfterCertificateRequest(request.URL, err, true)
-	}
-	if err != nil {
-		return nil, Explain(request.URL, err)
+	if err == nil {
+		return response, nil
 	}
 
-	return response, nil
+	failure := *Explain(request.URL, err)
+	if certificateRequested.Load() && ctx.Err() == nil {
+		failure = *explainAfterCertificateRequest(request.URL, err, true)
+	}
+
+	failure.Unsent = !connected.Load()
+	return nil, &failure
 }
 
 // setUserAgent leaves the headers with one User-Agent: the caller's, or else the client's.

@@ -41,7 +41,7 @@ func ScriptFromRun(runs *run.Manager, id run.ID) (Script, error) {
 
 	var builder scriptBuilder
 	var fold timeline.Timeline
-	decoder := recorded.Setup.Target.Decoder()
+	decoder := recorded.NewDecoder()
 	err = recorded.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
 		isNew, newEvents := fold.Add(entry, &event)

@@ -69,21 +69,53 @@ func (r *reader) usableAddress(iface Interface, pointer string) string {
 	return repaired
 }
 
-// MoveToOrigin moves an address to the origin that served the card. gRPC keeps its own port.
+// MoveToOrigin moves an address to the origin that served the card, and under the path that the agent is mounted
+// at there. gRPC keeps its own port, and has no path.
 func MoveToOrigin(address *url.URL, binding Binding, cardURL *url.URL) *url.URL {
 	moved := *address
-	switch binding {
-	case GRPC:
+	if binding == GRPC {
 		moved.Host = joinHostPort(cardURL.Hostname(), address.Port())
-	case WebSocket:
-		moved.Scheme = strings.Replace(cardURL.Scheme, "http", "ws", 1)
-		moved.Host = cardURL.Host
-	default:
-		moved.Scheme = cardURL.Scheme
-		moved.Host = cardURL.Host
+		return &moved
 	}
 
+	moved.Host = cardURL.Host
+	moved.Scheme = cardURL.Scheme
+	if binding == WebSocket {
+		moved.Scheme = strings.Replace(cardURL.Scheme, "http", "ws", 1)
+	}
+
+	moved.RawPath = underPrefix(mountPath(cardURL), address.EscapedPath())
+	moved.Path, _ = url.PathUnescape(moved.RawPath) // Both of its halves are escaped paths.
 	return &moved
+}
+
+// mountPath returns the escaped path under which an agent serves its card, or "" if the card's URL does not show one.
+func mountPath(cardURL *url.URL) string {
+	path := cardURL.EscapedPath()
+	if prefix, _, found := strings.Cut(path, "/.well-known/"); found {
+		return prefix
+	}
+	if prefix, found := strings.CutSuffix(path, RESTCardPath); found {
+		return prefix
+	}
+
+	return ""
+}
+
+// underPrefix puts a path under a prefix. The path may already start with the prefix, or with its last segments.
+func underPrefix(prefix, path string) string {
+	for i := range prefix {
+		if prefix[i] == '/' && IsUnder(path, prefix[i:]) {
+			return prefix[:i] + path
+		}
+	}
+
+	return prefix + path
+}
+
+// IsUnder reports whether a path is a parent, which has no trailing slash, or is below it.
+func IsUnder(path, parent string) bool {
+	return strings.HasPrefix(path+"/", parent+"/")
 }
 
 // joinHostPort is like net.JoinHostPort, but allows an empty port.
@@ -114,6 +146,9 @@ var WellKnownPaths = []string{
 	"/.well-known/agent-card.json", "/.well-known/agent.json", "/agent-card.json",
 	"/agentCard/v1.0", "/agentCard/v0.3", // Azure AI Foundry
 }
+
+// RESTCardPath is the card's route in 0.3's REST binding. Vertex AI Agent Engine serves it nowhere else.
+const RESTCardPath = "/v1/card"
 
 // BaseURL returns an agent's base URL, given the URL of its card.
 func BaseURL(cardURL *url.URL) *url.URL {

@@ -35,8 +35,10 @@ type Card struct {
 	Skills       []Skill
 	// PasswordFields names the fields that the card's schemas mark as passwords.
 	PasswordFields []string
-	// AccountID is the account of the card's Source.
+	// AccountID, URL and Discovery are those of the card's Source.
 	AccountID string
+	URL       string
+	Discovery Discovery
 	// Public is the public card, if this is the extended one.
 	Public *Card
 
@@ -88,6 +90,11 @@ type Interface struct {
 
 // Dialect returns the wire dialect that the interface speaks.
 func (i Interface) Dialect() protocol.Version { return protocol.DialectOf(i.Version) }
+
+// UsesLegacyProtobuf reports whether the interface's messages follow the protobuf definition of 0.3.
+func (i Interface) UsesLegacyProtobuf() bool {
+	return (i.Binding == REST || i.Binding == GRPC) && i.Dialect() == protocol.V03
+}
 
 // Title names the interface, such as "JSON-RPC · 1.0".
 func (i Interface) Title() string {
@@ -164,6 +171,19 @@ func (c *Card) Features() []string {
 		names = append(names, "Extended card")
 	}
 	return names
+}
+
+// MissingExtensions lists the extensions that the agent requires, and that are not among those asked for.
+func (c *Card) MissingExtensions(asked []string) []string {
+	asked = slices.Concat(asked, c.SupportedExtensions())
+
+	var missing []string
+	for _, extension := range c.Extensions {
+		if extension.Required && !slices.Contains(asked, extension.URI) {
+			missing = append(missing, extension.URI)
+		}
+	}
+	return missing
 }
 
 func (c *Card) hasExtension(uri string) bool {

@@ -86,9 +86,14 @@ func TestDeparturesGiveOneModelAndAFinding(t *testing.T) {
 func TestAddressesThatOnlyWorkOnTheAgentsMachine(t *testing.T) {
 	const remote, local = "https://a.test/x/.well-known/agent-card.json", "http://localhost:9000/.well-known/agent-card.json"
 	for _, c := range []struct{ given, cardURL, want string }{
-		{"http://0.0.0.0:8000/rpc", remote, "https://a.test/rpc"},
+		{"http://0.0.0.0:8000/rpc", remote, "https://a.test/x/rpc"},
+		{"http://0.0.0.0:8000/x/rpc", remote, "https://a.test/x/rpc"},
+		{"http://0.0.0.0:8000/xy", remote, "https://a.test/x/xy"},
+		{"http://0.0.0.0:8000/x/", "https://a.test/gate/x/.well-known/agent.json", "https://a.test/gate/x/"},
+		{"http://0.0.0.0:8000", "https://a.test/a%2Fb/.well-known/agent.json", "https://a.test/a%2Fb"},
+		{"http://0.0.0.0:8000/rpc", "https://a.test/static/agent-card.json", "https://a.test/rpc"},
 		{"http://[::]:8000/", local, "http://localhost:9000/"},
-		{"http://localhost:8000/rpc", remote, "https://a.test/rpc"},
+		{"http://localhost:8000/rpc", remote, "https://a.test/x/rpc"},
 		{"/rpc", remote, "https://a.test/rpc"},
 		{"", remote, "https://a.test/x"},
 		{"http://0.0.0.0:8000", "", "http://localhost:8000"},

@@ -19,7 +19,8 @@ import (
 type Source struct {
 	Data []byte `json:"data"`
 	// URL is where the card was fetched from. It is empty for a file or pasted text.
-	URL string `json:"url,omitempty"`
+	URL       string    `json:"url,omitempty"`
+	Discovery Discovery `json:"discovery,omitzero"`
 	// Schemas holds the schemas that the card names by URL, as they were fetched.
 	Schemas map[string][]byte `json:"schemas,omitempty"`
 	// Extended is the card that the agent gives once the user has signed in, if it has been fetched.
@@ -28,6 +29,16 @@ type Source struct {
 	Signature signature.Verdict `json:"signature,omitzero"`
 	// AccountID selects the account that holds the agent's credentials. It comes from the address that the user gave.
 	AccountID string `json:"-"`
+}
+
+// Discovery says how a fetched card was reached.
+type Discovery struct {
+	// GivenURL is the address that the user gave. A saved agent keeps it in its own record.
+	GivenURL string `json:"-"`
+	// RedirectedFrom is the URL that was asked for, if that redirected to the card.
+	RedirectedFrom string `json:"redirectedFrom,omitempty"`
+	// PoweredBy is the X-Powered-By header that came with the card.
+	PoweredBy string `json:"poweredBy,omitempty"`
 }
 
 // ActiveData returns the bytes of the card that is in use: the extended one, if there is one.
@@ -83,7 +94,7 @@ func Read(source Source) (*Card, error) {
 			WithHint("An agent usually serves its card at /.well-known/agent-card.json.")
 	}
 
-	c := &Card{Doc: doc, AccountID: source.AccountID, text: text}
+	c := &Card{Doc: doc, AccountID: source.AccountID, URL: source.URL, Discovery: source.Discovery, text: text}
 	r := newReader(c, source)
 	r.read()
 	c.reader = r

@@ -7,7 +7,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/frozen"
-	"a2adesk/core/base/jsondoc"
 )
 
 // Call is one request, independent of version and binding.
@@ -30,6 +29,8 @@ type Options struct {
 	OutputModes []string `json:"outputModes,omitempty"`
 	// HistoryLength is nil to leave it to the agent.
 	HistoryLength *int `json:"historyLength,omitempty"`
+	// FileBytes matters only on 0.3's REST and gRPC bindings, where a file is not sent without it.
+	FileBytes FileBytes `json:"fileBytes,omitempty"`
 	// Constraints is JSON, for site agents only.
 	Constraints string `json:"-"`
 	// SiteBody is JSON that replaces the whole body of a request to a site agent.
@@ -80,7 +81,8 @@ func (c Call) GRPC(version Version, tenant string) (method, request string, err 
 func (c Call) protoJSON(version Version, tenant, legacyPartsKey string) (string, error) {
 	e := encoder{version: V10, partsKey: "parts"}
 	if version != V10 {
-		if err := checkDataIsObjects(c.Message.Parts); err != nil {
+		var err error
+		if c.Message, err = c.legacyProtoMessage(); err != nil {
 			return "", err
 		}
 		e = encoder{version: proto03, partsKey: legacyPartsKey}
@@ -88,21 +90,6 @@ func (c Call) protoJSON(version Version, tenant, legacyPartsKey string) (string,
 
 	c.writeParams(&e, "", tenant)
 	return frozen.String(e.out), nil
-}
-
-func checkDataIsObjects(parts []Part) error {
-	for _, part := range parts {
-		if part.Kind != DataPart {
-			continue
-		}
-
-		if kind := jsondoc.KindOf(part.Content); kind != jsondoc.Object {
-			const format = "This binding of A2A 0.3 carries only objects as data, not a JSON %s"
-			return fault.New(fault.Usage, format, kind).
-				WithHint("Nothing was sent. Wrap it in an object, or use another interface.")
-		}
-	}
-	return nil
 }
 
 func unsupportedError(subject string, operation Operation) error {

@@ -22,12 +22,16 @@ func TestWhatIsSentArrivesUnchanged(t *testing.T) {
 			{Kind: LinkPart, Content: "https://example.com/f"},
 		}}
 
-		call := Call{Operation: Send, Message: sent}
 		version := rapid.SampledFrom([]Version{V10, V03, V01}).Draw(t, "version")
 		bare := Bare03
 		if version == V10 {
 			bare = Bare
 		}
+		if version != V10 { // Its protobuf has no field for them.
+			sent.References = nil
+		}
+
+		call := Call{Operation: Send, Message: sent, Options: Options{FileBytes: RawBytes}}
 		enveloped, _ := call.JSONRPC("1", version, "")
 		route, _ := call.REST(version, "")
 		_, message, _ := call.GRPC(version, "")

@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"regexp"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -37,6 +38,17 @@ func DialectOf(version string) Version {
 	default:
 		return ""
 	}
+}
+
+var laterVersion = regexp.MustCompile(`^v?(1\.\d+)`)
+
+// WireVersion returns a version as A2A-Version states it: "1.1" for "1.1.2", and the dialect for any before 1.0.
+func WireVersion(version string) string {
+	if match := laterVersion.FindStringSubmatch(strings.TrimSpace(version)); match != nil {
+		return match[1]
+	}
+
+	return string(DialectOf(version))
 }
 
 // PartKind says what a part holds.

@@ -38,6 +38,16 @@ type Record struct {
 	CardName string `json:"cardName"`
 	CardURL  string `json:"cardUrl,omitempty"`
 	Protocol string `json:"protocol,omitempty"`
+	// HasOtherCard is set if the card names no endpoint at the agent's address, and so may be another agent's.
+	HasOtherCard bool `json:"hasOtherCard,omitempty"`
+}
+
+// ownCardURL returns the URL of the agent's card, if that identifies the agent.
+func (r *Record) ownCardURL() string {
+	if r.HasOtherCard {
+		return ""
+	}
+	return r.CardURL
 }
 
 // isPasted reports whether the card was given whole, and so cannot be fetched again.
@@ -130,3 +140,19 @@ func (a Agent) Name() string { return cmp.Or(a.Nickname, a.CardName) }
 
 // Card returns the last card with the user's schemas attached. The first call reads the store.
 func (a Agent) Card() (client.Found, error) { return a.loadCard() }
+
+// adopt returns a card that was fetched by its URL, or by another address, as if the agent's own address had led to it.
+func (a Agent) adopt(found client.Found) client.Found {
+	discovery := found.Source.Discovery
+	if discovery.GivenURL == a.Ref.URL {
+		return found
+	}
+
+	discovery.GivenURL = a.Ref.URL
+	if a.loadCard != nil {
+		previous, _ := a.Card() // A card that cannot be read had no redirect.
+		discovery.RedirectedFrom = cmp.Or(previous.Source.Discovery.RedirectedFrom, discovery.RedirectedFrom)
+	}
+
+	return found.WithDiscovery(discovery)
+}

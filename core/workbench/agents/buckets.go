@@ -35,6 +35,7 @@ func (b *buckets) readCard(record Record) (client.Found, error) {
 	}
 
 	source.AccountID = record.AccountID()
+	source.Discovery.GivenURL = record.Ref.URL
 	parsed, err := card.Read(source)
 
 	return record.WithAttachedSchemas(client.Found{Card: parsed, Source: source}), err
@@ -61,6 +62,8 @@ func (b *buckets) updateCard(agent *Agent, found client.Found) error {
 	account := agent.AccountID()
 	found.Source.AccountID = account
 	found.Card.AccountID = account
+	found = agent.adopt(found)
+	agent.HasOtherCard = client.FindMismatch(found.Card) != nil
 
 	var previous client.Found
 	if agent.loadCard != nil {

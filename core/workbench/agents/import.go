@@ -11,7 +11,6 @@ import (
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
-	"a2adesk/core/spec/card"
 )
 
 // Outcome is the result of importing one candidate. If Fault is nil, the agent is in the list.
@@ -138,28 +137,18 @@ func (r *Registry) fetchItem(ctx context.Context, c Candidate, item *importItem)
 	return nil
 }
 
-// findOwnCard finds a card, but not another agent's. Discovery falls back to the card at the address's
-// origin, which is the right one only if it lists the address as an endpoint, or the address redirects to it.
+// findOwnCard finds a card, but not another agent's from outside the address, as discovery may.
 func (r *Registry) findOwnCard(ctx context.Context, ref client.Ref) (client.Found, error) {
 	found, err := r.client.FindCard(ctx, ref)
 	if err != nil {
 		return found, err
 	}
 
-	if ref.URL != "" && found.CameFromElsewhere(ref) && !hasEndpoint(found.Card, ref.URL) {
+	if found.CameFromElsewhere(ref) && client.FindMismatch(found.Card) != nil {
 		return r.client.FetchCard(ctx, ref.AccountID(), ref.URL)
 	}
 
 	return found, nil
-}
-
-// hasEndpoint reports whether one of a card's interfaces is at an address.
-func hasEndpoint(c *card.Card, address string) bool {
-	wanted := normalizeAddress(strings.TrimSuffix(address, "/"))
-
-	return slices.ContainsFunc(c.Interfaces, func(i card.Interface) bool {
-		return normalizeAddress(strings.TrimSuffix(i.URL, "/")) == wanted
-	})
 }
 
 // saveBatch saves the agents of a batch, adds them to the list, and fills in their outcomes.

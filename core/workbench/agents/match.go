@@ -21,7 +21,7 @@ func isSameLocation(a, b string) bool {
 func (r *Record) isAt(ref client.Ref, cardURL string) bool {
 	return isSameLocation(r.Ref.File, ref.File) ||
 		isSameLocation(r.Ref.URL, ref.URL) ||
-		isSameLocation(r.CardURL, cardURL)
+		isSameLocation(r.ownCardURL(), cardURL)
 }
 
 // Match returns the saved agent that has the same reference, or whose card was found at the same URL.
@@ -124,7 +124,7 @@ func locationKeys(record Record) []string {
 		keys = append(keys, record.CatalogIdentifier()+"\n"+record.CardName)
 	}
 
-	for _, location := range []string{record.Ref.URL, record.Ref.File, record.CardURL} {
+	for _, location := range []string{record.Ref.URL, record.Ref.File, record.ownCardURL()} {
 		if location != "" {
 			keys = append(keys, normalizeAddress(location))
 		}

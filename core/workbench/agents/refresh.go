@@ -79,12 +79,16 @@ func (r *Registry) fetchAgain(ctx context.Context, agent Agent) (client.Found, e
 	}
 
 	isDemoOnNewPort := agent.Demo != "" && !strings.HasPrefix(agent.CardURL, agent.Ref.URL+"/")
-	if agent.CardURL == "" || isDemoOnNewPort {
+	awaitsOwnCard := agent.HasOtherCard && agent.Preference.Endpoint == ""
+	if agent.CardURL == "" || isDemoOnNewPort || awaitsOwnCard {
 		return r.client.FindCard(ctx, agent.Ref)
 	}
 
 	found, err := r.client.FetchCard(ctx, agent.AccountID(), agent.CardURL)
-	if err == nil || fault.From(err).WireCode != http.StatusNotFound {
+	if err == nil {
+		return agent.adopt(found), nil
+	}
+	if fault.From(err).WireCode != http.StatusNotFound {
 		return found, err
 	}
 

@@ -133,7 +133,7 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 	defer r.writeMu.Unlock()
 
 	// The card's URL can match an agent that was added by another address.
-	agent, listed := r.Match(ref, found.Source.URL)
+	agent, listed := r.Match(ref, found.OwnCardURL())
 	if !listed {
 		agent.Record = Record{ID: id, Ref: ref}
 	}

@@ -50,7 +50,7 @@ func (r *Registry) updateShared() error {
 			Preference: agent.Preference,
 			Attached:   agent.Attached,
 			CardName:   agent.CardName,
-			CardURL:    agent.CardURL,
+			CardURL:    agent.ownCardURL(),
 		})
 	}
 
