@@ -72,7 +72,9 @@ func (c *agentsAddCommand) add(ctx context.Context, bench *workbench.Workbench, 
 	}
 
 	found, _ := agent.Card()
-	if ref.URL != "" && found.CameFromElsewhere(ref) {
+	if agent.HasOtherCard && agent.Preference.Endpoint == "" {
+		c.app.out.Warn("Warning: " + client.FindMismatch(found.Card).Error() + ". The window will ask which you mean.")
+	} else if ref.URL != "" && found.CameFromElsewhere(ref) {
 		c.app.out.Warn("Using the card of " + agent.CardName + " at " + agent.CardURL)
 	}
 

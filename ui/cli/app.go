@@ -57,6 +57,9 @@ func newApp(env Env) *app {
 	event.Subscribe(a.client.Events, func(warning workbench.Warning) {
 		a.out.WarnAsync(warning.Text)
 	})
+	event.Subscribe(a.client.Events, func(detour client.Detoured) {
+		a.out.WarnAsync(detour.Reason)
+	})
 
 	return a
 }

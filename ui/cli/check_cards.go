@@ -144,7 +144,8 @@ func (c *checker) prepare(ctx context.Context, agent workbench.Agent, source str
 	plan := c.plan
 	plan.Source = source
 
-	return c.runner.PrepareCheck(ctx, agent, plan)
+	session, err := c.runner.PrepareCheck(ctx, agent, plan)
+	return session, withMismatchHint(err)
 }
 
 // sourceName returns a card's name in a report. A file keeps the path that was typed,

@@ -14,6 +14,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
@@ -110,7 +111,7 @@ func reportError(out *output.Printer, err error) int {
 
 func exitCode(code fault.Code) int {
 	switch code {
-	case fault.Usage:
+	case fault.Usage, client.OtherAgent, protocol.FileBytesUnknown:
 		return exitUsage
 	case fault.CardNotFound, fault.Unreachable:
 		return exitUnreachable

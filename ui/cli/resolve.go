@@ -78,7 +78,7 @@ func (a *app) resolveTarget(
 	}
 
 	agent, err = runner.ChooseTarget(ctx, agent)
-	return traffic.WithAgent(ctx, agent.Card.Name), agent, err
+	return traffic.WithAgent(ctx, agent.Card.Name), agent, withMismatchHint(err)
 }
 
 func (a *app) resolveEndpoint(

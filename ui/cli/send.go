@@ -60,6 +60,7 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.StringArrayVar(&c.request.References, "reference", nil, "refer to the task with this `id`")
 	flags.BoolVar(&c.request.SkipValidation, "no-validate", false, "send data even if it breaks the skill's schema, or holds a mask")
 	flags.StringSliceVar(&c.follow.options.OutputModes, "accept", nil, "accept output of this media `type`")
+	registerFileBytesFlag(flags, &c.follow.options)
 	flags.StringVar(&c.constraints, "constraints", "", "a site agent's constraints, as a JSON `object`")
 	flags.StringVar(&c.bodyFile, "body", "", "send this JSON `file` to a site agent as the whole body")
 
@@ -108,6 +109,11 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 		Delivery:   req.Delivery,
 	})
 
+	missingExtensions := extensionsHint(agent, req.Extensions)
+	if missingExtensions != "" {
+		c.app.out.Warn("Warning: " + missingExtensions)
+	}
+
 	runner.Runs.Webhooks.Configure(c.webhook)
 	started, err := runner.Send(ctx, agent, req, printer.Receive)
 	if err != nil {
@@ -117,7 +123,7 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 	waitForTurn(ctx, started)
 	defer c.app.describeRun(started)
 
-	return printer.Finish(started)
+	return withMessageHint(finishRun(printer, started), missingExtensions)
 }
 
 // loadRequest reads and validates everything that does not depend on the agent.

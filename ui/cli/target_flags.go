@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -37,6 +38,19 @@ func (f *targetFlags) register(flags *pflag.FlagSet) {
 		"talk to this `URL` instead of the card's; with --transport, send and task need no card")
 	flags.StringVar(&f.preference.Version, "a2a-version", "", "speak this `version`: 1.0, 0.3 or 0.1")
 	flags.StringVar(&f.preference.Tenant, "tenant", "", "address this `tenant` instead of the card's")
+}
+
+func registerFileBytesFlag(flags *pflag.FlagSet, options *protocol.Options) {
+	const usage = "on REST and gRPC in 0.3, the `form` of a file: base64 for the Python and Go SDKs, or raw"
+
+	flags.Func("file-bytes", usage, func(text string) error {
+		options.FileBytes = protocol.FileBytes(text)
+		if options.FileBytes != protocol.RawBytes && options.FileBytes != protocol.Base64Bytes {
+			return errors.New("use base64 or raw")
+		}
+
+		return nil
+	})
 }
 
 // parse validates the flags, and returns the bindings that they ask for, in order.

@@ -53,7 +53,7 @@ func (c *taskCommand) resolve(
 func (c *taskCommand) callAndPrint(ctx context.Context, agent workbench.Agent, call protocol.Call) error {
 	task, err := c.app.client.Task(ctx, agent.Target, call)
 	if err != nil {
-		return err
+		return withVersionHint(err, agent.Target)
 	}
 
 	output.PrintTask(c.app.out, task)
@@ -90,7 +90,7 @@ func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agen
 	waitForTurn(ctx, attached)
 	defer c.app.describeRun(attached)
 
-	return printer.Finish(attached)
+	return finishRun(printer, attached)
 }
 
 type taskGetCommand struct {
