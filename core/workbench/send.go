@@ -71,7 +71,8 @@ func (r *Runner) Continue(finished *run.Run, req request.Request) (*run.Run, err
 
 // SendAgain repeats a run's first message, to the agent's present target. It returns nil if the run
 // was started by another process, because the stored copy of the message has its secrets masked.
-func (r *Runner) SendAgain(agent Agent, failed *run.Run) *run.Run {
+// Amend may be nil.
+func (r *Runner) SendAgain(agent Agent, failed *run.Run, amend func(*run.Setup, *protocol.Message)) *run.Run {
 	original, ok := failed.OriginalMessage()
 	if !ok {
 		return nil
@@ -79,6 +80,9 @@ func (r *Runner) SendAgain(agent Agent, failed *run.Run) *run.Run {
 
 	setup := failed.Setup
 	setup.Target = agent.Target
+	if amend != nil {
+		amend(&setup, &original.Message)
+	}
 
 	return r.Runs.Start(setup, original, nil)
 }

@@ -78,7 +78,7 @@ func (x Extras) AddTo(r *request.Request) error {
 		r.Attachments = append(r.Attachments, part)
 	}
 
-	r.Extensions = splitList(x.Extensions)
+	r.Extensions = x.ExtensionURIs()
 	r.References = splitList(x.References)
 	r.Options.OutputModes = splitMediaTypes(x.OutputModes)
 
@@ -103,6 +103,9 @@ func (x Extras) addPartMetadata(r *request.Request) error {
 	r.Parts[0].Metadata = metadata
 	return nil
 }
+
+// ExtensionURIs returns the extensions that are asked for.
+func (x Extras) ExtensionURIs() []string { return splitList(x.Extensions) }
 
 // splitList splits at commas and white space. It returns nil if there are no items.
 func splitList(text string) []string {

@@ -108,7 +108,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 		trafficTab: p.traffic,
 		serverTab:  p.server,
 	}
-	p.Box = kit.Column(0, p.header, kit.Grow(p.body))
+	p.Box = kit.Column(0, p.header, p.target.question, kit.Grow(p.body))
 
 	return p
 }

@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/catalog"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
-	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/catalogs"
 	"a2adesk/ui/desktop/feature/compose"
@@ -145,70 +141,4 @@ func (slot *runSlot) OfferReferrals(referrals []catalog.Referral, box *kit.Box) 
 			box.Set(offers...)
 		}
 	})
-}
-
-// Remedies implements runs.Host. After a transient failure it also checks whether the agent is reachable.
-func (slot *runSlot) Remedies(r *run.Run, failure *fault.Fault) []kit.View {
-	p := slot.shell.agentPages[r.Setup.AgentID]
-	if p != nil && failure.Transient() {
-		p.checkReach()
-	}
-
-	if failure.NeedsSignIn() {
-		return []kit.View{kit.SignInButton(failure, func() { slot.SignIn(r) })}
-	}
-
-	isOnAgentPage := p != nil && p.found.Card != nil && p.slot == slot
-	isFailedSend := r.Snapshot().State == timeline.Error && r.Setup.Delivery != run.Console
-	if !isOnAgentPage || !isFailedSend {
-		return nil
-	}
-
-	return failedSendRemedies(p, r, failure)
-}
-
-// failedSendRemedies returns the buttons for a message that never became a task.
-func failedSendRemedies(p *agentPage, r *run.Run, failure *fault.Fault) []kit.View {
-	target := r.Setup.Target
-	if failure.Code == client.NotA2ASocket {
-		return []kit.View{kit.NewButton(kit.Link, "Open the console", func() { p.openConsole(target.URL) })}
-	}
-
-	resend := func() { sendAgain(p, r) }
-	var remedies []kit.View
-
-	origin := target.AtCardOrigin(p.agent.CardURL)
-	if origin != "" && failure.Code == fault.Unreachable {
-		preference := client.Preference{Endpoint: origin, Binding: target.Binding, Version: target.Version}
-		useOrigin := func() { p.target.savePreference(preference, resend) }
-		remedies = append(remedies, kit.NewButton(kit.Link, "Use the card's own origin: "+origin, useOrigin))
-	}
-
-	switch failure.Code {
-	case fault.Unreachable, fault.BadReply, protocol.MethodNotFound:
-		remedies = append(remedies, kit.NewButton(kit.Link, "Change the endpoint…", p.target.editEndpoint))
-	}
-
-	return append(remedies, kit.NewButton(kit.Link, "Send again", resend))
-}
-
-// sendAgain sends a run's message to the agent's current target. If it cannot, it opens the message in the composer.
-func sendAgain(p *agentPage, r *run.Run) {
-	s := p.shell
-
-	agent, err := p.Agent()
-	if err != nil {
-		s.status.report(err)
-		s.runActions.openInComposer(r.ID)
-
-		return
-	}
-
-	next := s.bench.SendAgain(agent, r)
-	if next == nil {
-		s.runActions.openInComposer(r.ID)
-		return
-	}
-
-	p.slot.show(next)
 }

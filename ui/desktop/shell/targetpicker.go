@@ -17,11 +17,13 @@ type targetPicker struct {
 	page       *agentPage
 	interfaces *kit.Select
 	endpoint   *kit.Label
+	question   *agents.MismatchQuestion
 }
 
 func newTargetPicker(p *agentPage) *targetPicker {
 	t := &targetPicker{page: p, endpoint: kit.NewLabel("", theme.ID)}
 	t.interfaces = kit.NewSelect(t.pick)
+	t.question = agents.NewMismatchQuestion(func(answer client.Preference) { t.savePreference(answer, doNothing) })
 
 	return t
 }
@@ -41,7 +43,9 @@ func (t *targetPicker) supported() []card.Interface {
 // refresh shows the current target, and passes it to the composer. The card must be loaded.
 func (t *targetPicker) refresh() {
 	p := t.page
-	target, _ := p.Target() // If there is none, sending says why.
+	agent, _ := p.Agent() // If there is no target, sending says why.
+	target := agent.Target
+	t.question.SetMismatch(agent.Mismatch())
 	p.composer.SetTarget(p.found.Card, target)
 
 	supported := t.supported()
@@ -52,7 +56,7 @@ func (t *targetPicker) refresh() {
 	labels = append(labels, "Another endpoint…")
 
 	selected := slices.IndexFunc(supported, func(candidate card.Interface) bool {
-		return client.SupportedIndex(candidate) == client.SupportedIndex(target.Interface)
+		return candidate.Title() == target.Title()
 	})
 
 	placeholder := "No endpoint"

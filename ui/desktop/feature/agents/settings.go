@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"a2adesk/core/connect/client"
+	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
@@ -83,6 +85,8 @@ type endpointForm struct {
 	popupForm
 	bench *workbench.Workbench
 	agent saved.Agent
+	// current is the interface in use.
+	current card.Interface
 
 	address *kit.Input
 	tenant  *kit.Input
@@ -96,6 +100,7 @@ func ShowEndpoint(anchor kit.View, bench *workbench.Workbench, agent saved.Agent
 	f := &endpointForm{
 		bench:   bench,
 		agent:   agent,
+		current: current.Interface,
 		address: kit.NewInput("https://example.com/a2a").Monospace(),
 		tenant:  kit.NewInput("Tenant, if any").Monospace(),
 	}
@@ -135,6 +140,9 @@ func (f *endpointForm) pickBinding(index int) {
 func (f *endpointForm) useEndpoint() {
 	address := f.address.Text()
 	iface := client.SupportedInterfaces[f.bindingIndex]
+	if iface.Dialect() == f.current.Dialect() { // The list has no line for a later version, such as 1.1.
+		iface.Version = cmp.Or(protocol.WireVersion(f.current.Version), iface.Version)
+	}
 	tenant := strings.TrimSpace(f.tenant.Text())
 
 	f.save(func() error {

@@ -58,6 +58,7 @@ type Composer struct {
 	skillPicker *kit.Select
 	modeSwitch  *kit.Switch
 	schemaNote  *kit.Box
+	extensions  *extensionsNotice
 	body        *kit.Box
 	scroll      *kit.Scroll
 	notice      *kit.Box
@@ -78,6 +79,7 @@ func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
 		bench:      bench,
 		drafts:     map[choiceKey]agents.Draft{},
 		schemaNote: kit.Column(0),
+		extensions: newExtensionsNotice(),
 		body:       kit.Column(0),
 		notice:     kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 	}
@@ -90,7 +92,7 @@ func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
 	c.footer = newFooter(c)
 
 	header := kit.Row(theme.Spacing, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
-	fields := kit.Column(12, c.schemaNote, c.body, c.attachments.rows, c.options)
+	fields := kit.Column(12, c.extensions, c.schemaNote, c.body, c.attachments.rows, c.options)
 	c.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
 	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.metadata, c.notice, c.footer)
 
@@ -205,6 +207,7 @@ func (c *Composer) refresh() {
 
 	c.body.Set(e.view())
 	c.footer.refresh(e)
+	c.extensions.refresh(c)
 }
 
 func (c *Composer) showExtras() {
