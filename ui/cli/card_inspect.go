@@ -133,7 +133,7 @@ func printCard(out *output.Printer, c *card.Card, source card.Source) {
 	out.Field("Version", c.Version)
 	out.Field("Provider", c.Provider)
 	out.Field("Card", source.URL)
-	out.Field("Signature", withDetail(string(source.Signature.State), ". ", source.Signature.Describe()))
+	out.Field("Signature", withDetail(source.Signature.Title(), ". ", source.Signature.Describe()))
 
 	for _, offered := range c.Interfaces {
 		out.Field("Interface", offered.Title()+" "+offered.URL)

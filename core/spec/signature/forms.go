@@ -23,6 +23,15 @@ type form struct {
 	dropEmpty bool
 	// dropSchemes matches a bug in the JS SDK: given a card in its own types, it signs no security schemes.
 	dropSchemes bool
+	// dropModelDefaults removes the defaults of the Python SDK's 0.3 model, such as a scheme's type.
+	dropModelDefaults bool
+	// dropFalse matches a bug in the Python SDK 0.3.21 to 0.3.23: it takes false and 0 for empty.
+	dropFalse bool
+
+	// pythonJSON writes the payload as json.dumps does, rather than by RFC 8785.
+	pythonJSON bool
+	// onlyFloats has that write 5 as 5.0, since protobuf holds every free-form number as a float.
+	onlyFloats bool
 }
 
 // forms lists the forms that signers use. Those that cover most of the card come first.
@@ -30,9 +39,12 @@ var forms = []form{
 	{}, // The Go SDK.
 	{dropDefaults: true},
 	{dropEmpty: true},
+	{dropEmpty: true, dropModelDefaults: true, pythonJSON: true}, // The Python SDK 0.3.
 	{dropDefaults: true, knownOnly: true},
 	{dropDefaults: true, knownOnly: true, addRequired: true},
-	{dropDefaults: true, knownOnly: true, dropEmpty: true}, // The JS SDK.
+	{dropDefaults: true, knownOnly: true, dropEmpty: true},                                     // The JS SDK, and the Python SDK since it took up RFC 8785.
+	{dropDefaults: true, knownOnly: true, dropEmpty: true, pythonJSON: true, onlyFloats: true}, // The Python SDK 1.0.
+	{dropEmpty: true, dropModelDefaults: true, dropFalse: true, pythonJSON: true},
 	{dropDefaults: true, knownOnly: true, dropEmpty: true, dropSchemes: true},
 }
 
@@ -57,9 +69,12 @@ func buildPayloads(doc *jsondoc.Value) ([]payload, error) {
 	for _, f := range forms {
 		p := pruner{form: f}
 		pruned := p.pruneMessage(unsigned, nil, cardType)
+		if f.dropModelDefaults {
+			pruned = p.withoutModelDefaults(pruned)
+		}
 
-		data := jsontext.Value(pruned.String())
-		if err := data.Canonicalize(); err != nil {
+		data, err := f.encode(pruned)
+		if err != nil {
 			return nil, err
 		}
 
@@ -70,4 +85,15 @@ func buildPayloads(doc *jsondoc.Value) ([]payload, error) {
 	}
 
 	return payloads, nil
+}
+
+func (f form) encode(pruned *jsondoc.Value) ([]byte, error) {
+	if f.pythonJSON {
+		return f.appendPythonJSON(nil, pruned), nil
+	}
+
+	data := jsontext.Value(pruned.String())
+	err := data.Canonicalize()
+
+	return data, err
 }

@@ -99,7 +99,7 @@ func TestTamperingIsCaughtOrElseListedAsUncovered(t *testing.T) {
 	payloads := must(buildPayloads(sample))
 	rapid.Check(t, func(t *rapid.T) {
 		form := rapid.IntRange(0, len(payloads)-1).Draw(t, "form")
-		signature := signatureOf(must(jsondoc.ParseFile(payloads[form].data)), key, "k1", "")
+		signature := signatureOfBytes(payloads[form].data, key)
 		if got := Verify(with(sample, signature), keys); got.State != Verified {
 			t.Fatalf("untouched, got %+v", got)
 		}

@@ -45,6 +45,10 @@ type pruner struct {
 func (p *pruner) dropIfEmpty(at *location, presenceMatters bool, prune func() *jsondoc.Value) *jsondoc.Value {
 	before := len(p.uncovered)
 	v := prune()
+	if p.dropFalse && isFalseOrZero(v) {
+		p.uncovered = append(p.uncovered, at)
+		return nil
+	}
 	if !p.dropEmpty || !isEmpty(v) {
 		return v
 	}

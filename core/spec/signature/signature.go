@@ -32,6 +32,14 @@ type Verdict struct {
 	Uncovered []string `json:"uncovered,omitempty"`
 }
 
+// Title is the state, unless a verified signature leaves some fields out.
+func (v Verdict) Title() string {
+	if v.Uncovered != nil {
+		return "verified in part"
+	}
+	return string(v.State)
+}
+
 // Describe says whose key was used and what that proves. It does not include the state.
 func (v Verdict) Describe() string {
 	if v.Signer == "" {
