@@ -20,7 +20,7 @@ const (
 // convertScheme returns the 1.0 schemes that a scheme becomes, with their names. An OAuth scheme becomes one for
 // each flow. old is nil for a scheme that the card only names.
 func convertScheme(root *rewriter, scheme card.Scheme, old *jsondoc.Value) []jsondoc.Member {
-	details := unwrapScheme(old)
+	details := unwrapScheme(card.StandardScheme(old))
 
 	flows := oauthFlows(scheme, details)
 	if len(flows) == 0 {

@@ -57,7 +57,7 @@ func (c *checker) checkRequirements() {
 	declared := make(map[string]scopeSet, len(c.card.Schemes))
 	for _, scheme := range c.card.Schemes {
 		if _, ok := declared[scheme.Name]; !ok {
-			declared[scheme.Name] = offeredScopes(node{Value: c.securitySchemes.Get(scheme.Name)})
+			declared[scheme.Name] = offeredScopes(node{Value: StandardScheme(c.securitySchemes.Get(scheme.Name))})
 		}
 	}
 

@@ -28,7 +28,7 @@ func (r *reader) readSecurity() {
 	r.securitySchemes = r.findObject(r.scopes, "securitySchemes")
 	for _, m := range r.securitySchemes.Members() {
 		typeName := cmp.Or(m.Value.Get("type").Str(), m.Value.Str())
-		c.Schemes = append(c.Schemes, parseScheme(m.Key, typeName, m.Value, r.cardURL))
+		c.Schemes = append(c.Schemes, parseScheme(m.Key, typeName, StandardScheme(m.Value), r.cardURL))
 	}
 
 	// 0.1 and site agents only name their schemes.

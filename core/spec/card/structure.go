@@ -150,6 +150,9 @@ var placeholderSkills = jsondoc.MustParse(`[{"id":"-","name":"-","description":"
 // resolveField returns the value to validate for a field. It reports a field that is misplaced, null or in snake_case.
 func (b *batch) resolveField(parent node, parentSchema *schemaNode, field schemaField) node {
 	found := parent.child(field.name)
+	if tagged := b.resolveTaggedCase(parent, parentSchema, field.name); tagged.exists() {
+		return tagged
+	}
 
 	if elsewhere, isMoved := b.moved[found.pointer]; isMoved && isBlank(found.Value) {
 		b.reportMisplaced(elsewhere, found, parentSchema, field)

@@ -108,6 +108,8 @@ func (b schemeBreak) locate(scheme node) node {
 func (s side) schemeNode(name string) node {
 	schemes := s.root.child("securitySchemes")
 	scheme := schemes.child(name)
+	scheme.Value = card.StandardScheme(scheme.Value)
+
 	for _, entry := range scheme.entries() {
 		if entry.Kind() == jsondoc.Object && strings.HasSuffix(jsondoc.CamelCase(entry.pointer), "SecurityScheme") {
 			return entry
