@@ -13,6 +13,7 @@ import (
 	"a2adesk/assets"
 	"a2adesk/core/base/crash"
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/loginpath"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli"
 	"a2adesk/ui/desktop/fynefix"
@@ -26,6 +27,7 @@ func openWindow(ctx context.Context, options cli.Window) (err error) {
 		return noWindowError("there is no display, as neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
 
+	loginpath.Enable()
 	fynefix.SetWindowClass(setting("ID"))
 	app.SetMetadata(fyne.AppMetadata{
 		ID:         setting("ID"),

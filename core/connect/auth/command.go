@@ -16,6 +16,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/base/loginpath"
 )
 
 const (
@@ -41,6 +42,8 @@ func (c Credential) runCommand(ctx context.Context) (*oauth2.Token, error) {
 
 // commandOutput runs a line in the shell, within the limits of time and size, and returns what it prints.
 func commandOutput(ctx context.Context, line string, stderr io.Writer) ([]byte, error) {
+	loginpath.Apply()
+
 	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fault.New(fault.Timeout, "it took more than a minute"))
 	defer cancel()
 

@@ -15,6 +15,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/loginpath"
 	"a2adesk/core/base/secret"
 )
 
@@ -53,6 +54,7 @@ func (c *childLink) start(abort context.CancelCauseFunc) error {
 	messageReader, messageWriter := io.Pipe()
 	filter := &messageFilter{out: messageWriter, abort: abort, mask: c.mask}
 
+	loginpath.Apply()
 	process := exec.Command(c.command[0], c.command[1:]...)
 	process.Env = childEnvironment()
 	process.Stdout = filter
