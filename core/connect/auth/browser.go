@@ -54,7 +54,12 @@ func (p *provider) runBrowserFlow(ctx context.Context, prompt func(Prompt)) (*oa
 	config.RedirectURL = redirectURL
 	verifier := oauth2.GenerateVerifier()
 	options := append(p.options(), oauth2.S256ChallengeOption(verifier))
-	prompt(Prompt{URL: config.AuthCodeURL(state, options...)})
+
+	page := config.AuthCodeURL(state, options...)
+	if len(p.Resources) > 0 { // An option cannot repeat a parameter.
+		page += "&" + url.Values{"resource": p.Resources}.Encode()
+	}
+	prompt(Prompt{URL: page})
 
 	select {
 	case <-ctx.Done():
@@ -64,6 +69,10 @@ func (p *provider) runBrowserFlow(ctx context.Context, prompt func(Prompt)) (*oa
 		return nil, fault.New(fault.SignInFailed, "The browser did not come back in %s", waited).
 			WithHint("The provider must accept the redirect URL " + redirectURL + ".")
 	case callback := <-callbacks:
+		if err := p.checkCallbackIssuer(callback); err != nil {
+			return nil, err
+		}
+
 		code := callback.Get("code")
 		if code == "" {
 			return nil, &oauth2.RetrieveError{

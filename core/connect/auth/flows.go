@@ -14,20 +14,16 @@ import (
 	"a2adesk/core/spec/card"
 )
 
+// config leaves out the client's secret, which postForm adds.
 func (p *provider) config(tokenURL string) *oauth2.Config {
-	config := &oauth2.Config{
-		ClientID:     p.ClientID,
-		ClientSecret: p.secrets.Secret,
-		Scopes:       p.Scopes,
-		Endpoint:     oauth2.Endpoint{AuthURL: p.AuthURL, DeviceAuthURL: p.DeviceURL, TokenURL: tokenURL},
+	endpoint := oauth2.Endpoint{
+		AuthURL:       p.AuthURL,
+		DeviceAuthURL: p.DeviceURL,
+		TokenURL:      tokenURL,
+		AuthStyle:     oauth2.AuthStyleInParams,
 	}
 
-	// With a secret, the library tries both the header and the parameters.
-	if config.ClientSecret == "" {
-		config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
-	}
-
-	return config
+	return &oauth2.Config{ClientID: p.ClientID, Scopes: p.Scopes, Endpoint: endpoint}
 }
 
 func (p *provider) options() []oauth2.AuthCodeOption {
@@ -52,6 +48,8 @@ func (p *provider) signIn(ctx context.Context, previous *Profile, prompt func(Pr
 	if err := p.checkEndpoints(previous); err != nil {
 		return nil, err
 	}
+
+	defer func() { p.ClientAuth = p.clientAuth }()
 
 	if p.Grant == card.ClientCredentials {
 		return p.renew(ctx)
@@ -98,10 +96,10 @@ func (p *provider) renew(ctx context.Context) (*oauth2.Token, error) {
 
 func (p *provider) runClientCredentialsFlow(ctx context.Context) (*oauth2.Token, error) {
 	config := clientcredentials.Config{
-		ClientID:     p.ClientID,
-		ClientSecret: p.secrets.Secret,
-		TokenURL:     p.TokenURL,
-		Scopes:       p.Scopes,
+		ClientID:  p.ClientID,
+		TokenURL:  p.TokenURL,
+		Scopes:    p.Scopes,
+		AuthStyle: oauth2.AuthStyleInParams,
 	}
 	if p.Audience != "" {
 		config.EndpointParams = url.Values{"audience": {p.Audience}}
@@ -147,16 +145,8 @@ func (p *provider) runDeviceFlow(ctx context.Context, prompt func(Prompt)) (*oau
 		return nil, err
 	}
 
-	// The secret goes in the parameters only. Trying the header too would poll twice as often as is allowed.
 	config := p.config(p.TokenURL)
-	config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
-
-	options := p.options()
-	if config.ClientSecret != "" {
-		options = append(options, oauth2.SetAuthURLParam("client_secret", config.ClientSecret))
-	}
-
-	device, err := config.DeviceAuth(ctx, options...)
+	device, err := config.DeviceAuth(ctx, p.options()...)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/origin"
 	"a2adesk/core/base/secret"
@@ -31,6 +30,10 @@ type OAuth struct {
 	RedirectURL string `json:"redirectUrl,omitempty"`
 	// Audience is the API that the token is for, which some providers want to be told.
 	Audience string `json:"audience,omitempty"`
+	// Resources are the same by RFC 8707, as URIs.
+	Resources []string `json:"resources,omitempty"`
+	// ClientAuth lists the ways to send the client's secret, the likeliest first. It is empty if that is not known.
+	ClientAuth []ClientAuth `json:"clientAuth,omitempty"`
 	// IDToken sends the agent the ID token in place of the access token.
 	IDToken bool `json:"idToken,omitempty"`
 }
@@ -77,19 +80,35 @@ type provider struct {
 	accounts *Accounts
 	profile  *Profile
 	secrets  secretSet
+
+	// clientAuth is what is known of the settings' ClientAuth by now. Only a sign-in may change the settings.
+	clientAuth []ClientAuth
+	// issuer is from the metadata, if that was read. promisesIssuer is set if every callback names it.
+	issuer         string
+	promisesIssuer bool
 }
 
 func (a *Account) newProvider(profile *Profile, settings *OAuth, secrets secretSet) *provider {
 	return &provider{
-		OAuth:    settings,
-		accounts: a.accounts,
-		profile:  profile,
-		secrets:  secrets,
+		OAuth:      settings,
+		accounts:   a.accounts,
+		profile:    profile,
+		secrets:    secrets,
+		clientAuth: settings.ClientAuth,
 	}
 }
 
-// RoundTrip sends a request to the provider. It follows no redirect to another origin.
+// RoundTrip sends a request to the provider.
 func (p *provider) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method == http.MethodPost {
+		return p.postForm(request)
+	}
+
+	return p.send(request)
+}
+
+// send follows no redirect to another origin.
+func (p *provider) send(request *http.Request) (*http.Response, error) {
 	client, err := p.accounts.clientFor(p.tlsSettingsFor(request.URL))
 	if err != nil {
 		return nil, err
@@ -150,44 +169,6 @@ func (p *provider) parseEndpoint(name, text string) (*url.URL, error) {
 	}
 
 	return address, nil
-}
-
-// discover fills in the missing endpoints from the provider's OpenID Connect or RFC 8414 document.
-func (p *provider) discover(ctx context.Context) error {
-	if p.Discovery == "" || p.hasEndpoints() {
-		return nil
-	}
-
-	address, err := p.parseEndpoint("issuer", p.Discovery)
-	if err != nil {
-		return err
-	}
-	if !strings.Contains(address.Path, "/.well-known/") {
-		address = address.JoinPath(".well-known/openid-configuration")
-	}
-
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil) // The address is valid.
-	response, err := p.httpClient().Do(request)
-	if err != nil {
-		return p.explain(err)
-	}
-	defer response.Body.Close()
-
-	body, _ := limit.Document.ReadAll(response.Body) // A body that is cut short does not parse.
-	doc, _ := jsondoc.ParseFile(body)
-
-	tokenURL := doc.Get("token_endpoint").Str()
-	if tokenURL == "" {
-		shown := transport.MaskedURL(address)
-		return fault.New(fault.SignInFailed, "%s answered %s, with no token endpoint", shown, response.Status).
-			WithHint("Check the provider's issuer.")
-	}
-
-	p.TokenURL = cmp.Or(p.TokenURL, tokenURL)
-	p.AuthURL = cmp.Or(p.AuthURL, doc.Get("authorization_endpoint").Str())
-	p.DeviceURL = cmp.Or(p.DeviceURL, doc.Get("device_authorization_endpoint").Str())
-
-	return nil
 }
 
 // checkEndpoints checks each endpoint that is sent the client's secret.

@@ -75,6 +75,7 @@ func (f *Flags) registerAdvanced(flags *pflag.FlagSet) {
 	flags.StringVar(&f.oauth.RedirectURL, "redirect-url", "",
 		"the loopback `URL` that the provider has on record (default: http://127.0.0.1:PORT/callback)")
 	flags.StringVar(&f.oauth.Audience, "audience", "", "the `API` that the token is for, if the provider asks")
+	flags.StringArrayVar(&f.oauth.Resources, "resource", nil, "the `URI` of the API that the token is for (RFC 8707)")
 	flags.BoolVar(&f.oauth.IDToken, "id-token", false, "send the ID token in place of the access token")
 
 	flags.StringVar(&f.trust.Certificate, "cert", "", "the PEM `file` of a client certificate, for mutual TLS")

@@ -41,6 +41,7 @@ type oauthForm struct {
 	tokenURL     *kit.Input
 	redirectURL  *kit.Input
 	audience     *kit.Input
+	resources    *kit.Input
 	idTokenChip  *kit.Button
 	sendsIDToken bool
 }
@@ -91,6 +92,7 @@ func (f *oauthForm) createInputs(saved *auth.OAuth) {
 	f.authURL = p.newInput("", authURL)
 	f.redirectURL = p.newInput("http://127.0.0.1:PORT/callback", saved.RedirectURL)
 	f.audience = p.newInput("None", saved.Audience)
+	f.resources = p.newInput("None", strings.Join(saved.Resources, " "))
 
 	toggleIDToken := func() { f.setSendsIDToken(!f.sendsIDToken) }
 	f.idTokenChip = kit.NewButton(kit.Chip, "Send the ID token, not the access token", toggleIDToken)
@@ -128,7 +130,8 @@ func (f *oauthForm) layout(saved *auth.OAuth) *kit.Box {
 	provider := kit.Column(theme.Spacing,
 		kit.Labelled("Issuer, or its discovery URL", f.issuer),
 		fieldPair(kit.Labelled("Authorization or device URL", f.authURL), kit.Labelled("Token URL", f.tokenURL)),
-		fieldPair(kit.Labelled("Redirect URL", f.redirectURL), kit.Labelled("Audience", f.audience)),
+		kit.Labelled("Redirect URL", f.redirectURL),
+		fieldPair(kit.Labelled("Audience", f.audience), kit.Labelled("Resource", f.resources)),
 		kit.Row(0, f.idTokenChip),
 	)
 
@@ -205,6 +208,7 @@ func (f *oauthForm) settings() *auth.OAuth {
 		UserProvided: issuer != "" || tokenURL != "",
 		RedirectURL:  trimmedText(f.redirectURL),
 		Audience:     trimmedText(f.audience),
+		Resources:    strings.Fields(f.resources.Text()),
 		IDToken:      f.sendsIDToken,
 	}
 }
