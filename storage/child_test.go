@@ -17,6 +17,7 @@ import (
 
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -63,8 +64,8 @@ func follow(runs *run.Manager, url, script string) {
 	for turn := 0; ; turn++ {
 		title := fmt.Sprint(script, "/", turn)
 		count := 0
-		<-runs.Start(setupAt(url), say(title), func(events []*protocol.Event) {
-			count += len(events)
+		<-runs.Start(setupAt(url), say(title), func(news []timeline.News) {
+			count += len(news)
 			fmt.Println(title, count, time.Now().UnixNano())
 		}).Done()
 	}

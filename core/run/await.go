@@ -5,6 +5,8 @@ import "context"
 // StartAndAwait starts a run, and returns once the agent is done or asks. If the context ends first, the task is
 // cancelled, and the snapshot is from just before that.
 func (m *Manager) StartAndAwait(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
+	setup.isAwaited = true
+
 	r := m.Start(setup, out, nil)
 	return r, r.Await(ctx)
 }

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"a2adesk/core/run"
-	"a2adesk/core/spec/protocol"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/testkit/clocktest"
 )
@@ -213,8 +213,8 @@ func TestTheAnswerIsWhatTheAgentProducedOrIsCalledUnconfirmed(test *testing.T) {
 		defer agent.Stop()
 
 		var remarks []string
-		r := d.Start(setupFor(agent, s.Delivery), say("go"), func(events []*protocol.Event) {
-			for _, event := range events {
+		r := d.Start(setupFor(agent, s.Delivery), say("go"), func(news []timeline.News) {
+			for _, event := range timeline.EventsOf(news) {
 				if text := event.Status.Message.Text(); text != "" {
 					remarks = append(remarks, text)
 				}
@@ -224,7 +224,7 @@ func TestTheAnswerIsWhatTheAgentProducedOrIsCalledUnconfirmed(test *testing.T) {
 
 		isExact := slices.Equal(remarks, s.Pieces)
 		if s.Form == "chunks" {
-			results := r.Results(2)
+			results := r.Answer().Results
 			isExact = len(results) == 1 && results[0].Parts[0].Content == strings.Join(s.Pieces, "")
 		}
 

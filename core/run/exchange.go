@@ -3,16 +3,13 @@ package run
 import (
 	"context"
 	"errors"
-	"time"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
-
-// lingerTimeout is how long a stream may stay open and silent after the agent is done.
-const lingerTimeout = 400 * time.Millisecond
 
 // errNoLongerNeeded cancels an exchange or a turn whose work is done. It is not a failure.
 var errNoLongerNeeded = traffic.ErrNoLongerNeeded
@@ -70,15 +67,15 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	// Once an agent is done it may leave the stream open, or send one more frame. The timer starts stopped.
-	linger := time.AfterFunc(lingerTimeout, func() { cancel(errNoLongerNeeded) })
-	linger.Stop()
-	defer linger.Stop()
+	silence := r.newSilenceWatch(cancel)
+	defer silence.stop()
+
+	request.OnFinding = func(found finding.Finding) { r.note(call.Operation, found) }
 
 	before := r.record(timeline.Sent, call.Operation, request.Body)
 
 	onFrames := func(frames []string) {
-		linger.Stop()
+		silence.stop()
 
 		after := r.record(timeline.Received, call.Operation, frames...)
 		outcome.hadEvent = outcome.hadEvent || after.hadEvent
@@ -91,18 +88,25 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 			_, outcome.err = protocol.ParseResult(frames[0])
 		}
 
-		if after.settled || outcome.err != nil {
-			linger.Reset(lingerTimeout)
-		}
+		silence.restart(after.taskProgress, outcome.err != nil)
 	}
 
 	tapped := r.withTap(ctx, call.Operation, before.Exchanges-1)
 	err = r.manager.client.Exchange(tapped, request, onFrames)
-	if outcome.err == nil && !errors.Is(err, errNoLongerNeeded) {
+
+	switch {
+	case errors.Is(err, errFellSilent):
+		r.note(call.Operation, silentStreamFinding)
+	case outcome.err == nil && !errors.Is(err, errNoLongerNeeded):
 		outcome.err = fault.From(err)
 	}
 
 	return outcome
+}
+
+// note records a finding about an exchange as a whole.
+func (r *Run) note(operation protocol.Operation, found finding.Finding) {
+	r.record(timeline.Noted, operation, timeline.EncodeRaw(&found))
 }
 
 // withTap returns a context whose next exchange is recorded in the run, at an index among its exchanges.

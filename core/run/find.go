@@ -55,7 +55,7 @@ func (f *Finder) Scan(ctx context.Context) (rows []int, caughtUp bool, err error
 	}
 
 	caughtUp = f.nextEntry == total
-	if caughtUp && f.hasQuery() && f.wants(timeline.ArtifactRow) {
+	if caughtUp && f.hasQuery() {
 		f.scanJoinedTexts()
 	}
 
@@ -65,10 +65,20 @@ func (f *Finder) Scan(ctx context.Context) (rows []int, caughtUp bool, err error
 // scanJoinedTexts finds the matches that span several chunks.
 func (f *Finder) scanJoinedTexts() {
 	for _, joined := range f.run.joinedTexts() {
-		if f.query.MatchesText(joined.Text) {
+		if f.query.MatchesText(joined.Text) && f.wantsRowAt(joined.Entry) {
 			f.addRow(f.run.RowOfEntry(joined.Entry))
 		}
 	}
+}
+
+// wantsRowAt reports whether the row that starts at an entry is of a wanted kind.
+func (f *Finder) wantsRowAt(index int) bool {
+	if len(f.kinds) == 0 {
+		return true
+	}
+
+	rows, _ := f.run.RowsAt([]int{f.run.RowOfEntry(index)}) // If it cannot be read, the list reports that.
+	return len(rows) > 0 && f.wants(rows[0].Kind)
 }
 
 func (f *Finder) hasQuery() bool { return f.query != search.Query{} }
@@ -97,9 +107,14 @@ func (f *Finder) addMatchingEntry(index int, entry timeline.Entry) {
 	}
 
 	event := timeline.Decode(f.decoder, entry)
-	if !startsRow && event.Kind == protocol.ArtifactEvent {
+	if !startsRow {
+		artifactID := ""
+		if event.Kind == protocol.ArtifactEvent {
+			artifactID = event.Artifacts[0].ID
+		}
+
 		r.mu.Lock()
-		row = r.timeline.RowOfChunk(index, event.Artifacts[0].ID)
+		row = r.timeline.RowOfChunk(index, artifactID)
 		r.mu.Unlock()
 	}
 

@@ -11,15 +11,15 @@ import (
 	"a2adesk/core/testkit/agenttest"
 )
 
-type answer = func(agenttest.Reply)
+type response = func(agenttest.Reply)
 
-func streams(results ...string) answer { return func(r agenttest.Reply) { r.Stream(results...) } }
-func replies(result string) answer     { return func(r agenttest.Reply) { r.Result(result) } }
-func page(status int, body string) answer {
+func streams(results ...string) response { return func(r agenttest.Reply) { r.Stream(results...) } }
+func replies(result string) response     { return func(r agenttest.Reply) { r.Result(result) } }
+func page(status int, body string) response {
 	return func(r agenttest.Reply) { r.Respond(status, body) }
 }
 
-func refuses(code string) answer {
+func refuses(code string) response {
 	return page(200, `{"jsonrpc":"2.0","error":{"code":`+code+`,"message":"refused"}}`)
 }
 
@@ -47,15 +47,15 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 	const recovered = "completed [one two three]"
 
 	for name, c := range map[string]struct {
-		answers           []answer
+		answers           []response
 		want, calls, rows string
 	}{
 		"by subscribing": {
-			[]answer{cutShort, streams(agenttest.TaskWithArtifact("WORKING", "one two "), chunk("three"), done), whole},
+			[]response{cutShort, streams(agenttest.TaskWithArtifact("WORKING", "one two "), chunk("three"), done), whole},
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"when it ended cleanly, and is replayed": {
-			[]answer{
+			[]response{
 				streams(agenttest.Task("WORKING"), chunk("one ")),
 				streams(agenttest.Task("WORKING"), chunk("one "), chunk("two "), chunk("three"), done),
 				page(500, ""),
@@ -63,19 +63,19 @@ func TestACutStreamIsFoundAgainWithoutSendingTwice(t *testing.T) {
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"when the subscription skips what was missed": {
-			[]answer{cutShort, streams(chunk("three"), done), whole},
+			[]response{cutShort, streams(chunk("three"), done), whole},
 			recovered, "SubscribeToTask, GetTask", "sent status artifact gap status status",
 		},
 		"by polling": {
-			[]answer{cutShort, refuses("-32004"), replies(agenttest.TaskWithArtifact("WORKING", "one two ")), page(502, ""), whole},
+			[]response{cutShort, refuses("-32004"), replies(agenttest.TaskWithArtifact("WORKING", "one two ")), page(502, ""), whole},
 			recovered, "SubscribeToTask, GetTask, GetTask, GetTask", "sent status artifact gap status gap status",
 		},
 		"unless the agent has forgotten it": {
-			[]answer{cutShort, refuses("-32001")},
+			[]response{cutShort, refuses("-32001")},
 			"interrupted [one ]: The connection", "SubscribeToTask, GetTask", "sent status artifact gap error",
 		},
 		"unless the agent stays down": {
-			[]answer{cutShort, page(502, "<html>")},
+			[]response{cutShort, page(502, "<html>")},
 			"interrupted [one ]: The connection",
 			"SubscribeToTask" + strings.Repeat(", GetTask", 6),
 			"sent status artifact gap error",
@@ -162,7 +162,7 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 }
 
 func TestAnAgentOf01IsSpokenToIn01UnlessItRefuses(t *testing.T) {
-	for calls, answers := range map[string][]answer{
+	for calls, answers := range map[string][]response{
 		"tasks/sendSubscribe": {streams(
 			`{"id":"x","artifact":{"index":0,"parts":[{"type":"text","text":"a"}]}}`,
 			`{"id":"x","artifact":{"index":0,"append":true,"parts":[{"type":"text","text":"b"}]}}`,
@@ -187,30 +187,30 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 	for _, c := range []struct {
 		binding     card.Binding
 		delivery    run.Delivery
-		answers     []answer
+		answers     []response
 		want, calls string
 	}{
 		{
 			card.REST, run.Stream,
-			[]answer{bare, page(405, ""), func(r agenttest.Reply) { r.Frame(agenttest.Status("INPUT_REQUIRED", "")) }},
+			[]response{bare, page(405, ""), func(r agenttest.Reply) { r.Frame(agenttest.Status("INPUT_REQUIRED", "")) }},
 			"input-required",
 			"POST /rpc/t/message:stream?v=1, POST /rpc/t/tasks/ID:subscribe?v=1, GET /rpc/t/tasks/ID:subscribe?v=1",
 		},
 		{
 			card.REST, run.Poll,
-			[]answer{page(201, task), page(202, agenttest.TaskWithArtifact("COMPLETED", "x"))},
+			[]response{page(201, task), page(202, agenttest.TaskWithArtifact("COMPLETED", "x"))},
 			"completed [x]", "POST /rpc/t/message:send?v=1, GET /rpc/t/tasks/ID?v=1",
 		},
 		{
 			card.Site, run.Poll,
-			[]answer{page(202, `{"taskId":"a/b?c%d"}`), page(200, `{"state":"DONE"}`), page(503, ""), page(200, `{"n":1}`)},
+			[]response{page(202, `{"taskId":"a/b?c%d"}`), page(200, `{"state":"DONE"}`), page(503, ""), page(200, `{"n":1}`)},
 			"completed [n: 1]",
 			"POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID?v=1, " +
 				"GET /rpc/a2a/tasks/ID/result?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
 		},
 		{
 			card.Site, run.Poll,
-			[]answer{func(r agenttest.Reply) {
+			[]response{func(r agenttest.Reply) {
 				r.Header().Set("Location", "/rpc/a2a/tasks/"+id)
 				r.Respond(202, "")
 			}, page(200, `{"status":"done"}`), page(409, "not ready"), page(200, "words")},
@@ -220,7 +220,7 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 		},
 		{ // Complete is not success until the result is here.
 			card.Site, run.Poll,
-			[]answer{page(200, `{"id":"a/b?c%d","status":"completed"}`), page(404, "")},
+			[]response{page(200, `{"id":"a/b?c%d","status":"completed"}`), page(404, "")},
 			"interrupted: http", "POST /rpc/a2a/tasks?v=1, GET /rpc/a2a/tasks/ID/result?v=1",
 		},
 	} {
@@ -253,7 +253,7 @@ func TestAHugeFrameAfterALongSilence(t *testing.T) {
 	})
 
 	r := newDesk(t).finish(setupFor(agent, run.Stream), say("go"))
-	if len(agent.Requests()) != 1 || r.Results(1)[0].Parts[0].Content != text {
+	if len(agent.Requests()) != 1 || r.Answer().Results[0].Parts[0].Content != text {
 		t.Errorf("%.80s after %s", outcome(r), agent.Calls())
 	}
 }
@@ -272,17 +272,17 @@ func TestAgentsThatMisbehaveAroundAGap(t *testing.T) {
 	}
 
 	for name, c := range map[string]struct {
-		answers     []answer
+		answers     []response
 		task, calls string
 	}{
 		"a subscription that stays silent": {
-			[]answer{cutShort, silent, whole}, "", "SubscribeToTask, GetTask",
+			[]response{cutShort, silent, whole}, "", "SubscribeToTask, GetTask",
 		},
 		"a gateway's error in mid-stream": {
-			[]answer{timesOut, replies(agenttest.TaskWithArtifact("WORKING", "one ")), whole}, "", "GetTask, GetTask",
+			[]response{timesOut, replies(agenttest.TaskWithArtifact("WORKING", "one ")), whole}, "", "GetTask, GetTask",
 		},
 		"an answer cut before its first frame": {
-			[]answer{dropConnection, refuses("-32004"), whole}, "t1", "SubscribeToTask, GetTask",
+			[]response{dropConnection, refuses("-32004"), whole}, "t1", "SubscribeToTask, GetTask",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -35,7 +35,7 @@ type Summary struct {
 	Team      TeamLink      `json:"team,omitzero"`
 	// Waited is the part of Elapsed in which the agent waited for the user.
 	Waited time.Duration `json:"waited,omitempty"`
-	// HasJoinedText is set if an artifact came in chunks.
+	// HasJoinedText is set if a text came in chunks or tokens.
 	HasJoinedText bool      `json:"joined,omitempty"`
 	Imported      time.Time `json:"imported,omitzero"`
 	// Importing is set until the last entry of an imported run is stored.

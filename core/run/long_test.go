@@ -13,7 +13,7 @@ import (
 // A stream this long is forgotten as it goes, and has to be recalled to know a replay.
 func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 	const length = 21_000
-	steps := func(count int, then answer) answer {
+	steps := func(count int, then response) response {
 		return func(r agenttest.Reply) {
 			r.Stream(agenttest.Task("WORKING"))
 			for n := range count {
@@ -23,13 +23,13 @@ func TestALongStreamThatIsReplayedShowsNothingTwice(t *testing.T) {
 		}
 	}
 
-	for name, end := range map[string]answer{
+	for name, end := range map[string]response{
 		"cut":     dropConnection,
 		"restart": func(r agenttest.Reply) { <-r.Disconnected },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
-			answers := map[string]answer{
+			answers := map[string]response{
 				"SendStreamingMessage": steps(length, end),
 				"GetTask":              replies(agenttest.Task("WORKING")),
 				"SubscribeToTask":      steps(length+5, streams(agenttest.Status("COMPLETED", ""))),

@@ -27,6 +27,8 @@ type Manager struct {
 	ResolveAddress func(agentID, address string) string
 	// SecretFields names the fields that a saved agent's schemas mark as secrets. It is optional too.
 	SecretFields func(agentID string) []string
+	// IsAttended is set if someone watches the runs and can stop them, so that an open stream is worth listening to.
+	IsAttended bool
 
 	client *client.Client
 	// journal is nil if runs are not stored.

@@ -6,7 +6,7 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -45,7 +45,7 @@ func titleOf(out Outgoing, mask secret.Mask) string {
 	for _, part := range out.Message.Parts {
 		if part.Kind != protocol.DataPart {
 			if len(values) == 0 {
-				return timeline.Summarise([]protocol.Part{maskedLink(part, mask)})
+				return answer.Summarise([]protocol.Part{maskedLink(part, mask)})
 			}
 			break
 		}

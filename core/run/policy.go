@@ -4,11 +4,13 @@ package run
 // what to read next:
 //
 //   - The turn ends when the task settles (it ends or asks), the message is refused, or there is no task to follow.
+//     It also ends when a stream of messages closes, or a framework's last word on a task is an error.
 //   - A stream that breaks is replaced by a subscription. If subscriptions are refused, or several bring no
 //     news, the task is polled instead.
 //   - Polls slow down as the task ages. With a webhook they are only a safety net.
 //   - A read that fails with a transient fault is retried, for longer the longer the turn has lasted.
-//   - A settled task is read once more if what was received may differ from what the agent produced.
+//   - A settled task is read once more if what was received may differ from what the agent produced, or if its
+//     words may be only in its history.
 
 import (
 	"context"
@@ -16,7 +18,6 @@ import (
 	"net/http"
 	"time"
 
-	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run/timeline"
@@ -30,10 +31,6 @@ const (
 	ambiguityTimeout = 10 * time.Second
 	// staleQuestionTimeout is how long the agent may go on showing the very question that was answered.
 	staleQuestionTimeout = 2 * time.Minute
-	// refetchTimeout limits the last read of a finished task.
-	refetchTimeout = 5 * time.Second
-	// maxRefetches is how many times that read is made, if the agent's stored copy lags behind its events.
-	maxRefetches = 4
 )
 
 var (
@@ -83,6 +80,12 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 		f.refetchIfIncomplete(ctx, last, task)
 		return endTurn()
 
+	case task.settlesOnClose && last.err == nil && ctx.Err() == nil:
+		return endTurn()
+
+	case f.hasGivenUp(last, task):
+		return failTurn(agentFailedFault(task.reportedErr))
+
 	case task.TaskID != "" && last.failedInMidStream():
 		return f.afterMidStreamError(last)
 
@@ -108,9 +111,24 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 	return f.nextStepForActiveTask(last, task)
 }
 
+// hasGivenUp reports whether a framework has reported an error, and then left its task as if it were still at work.
+func (f *follower) hasGivenUp(last exchangeOutcome, task taskProgress) bool {
+	isWholeResponse := last.operation.SendsMessage() && last.err == nil && !f.run.Setup.Delivery.returnsImmediately()
+	return task.reportedErr != "" && (task.isFinal || isWholeResponse)
+}
+
+func agentFailedFault(reported string) *fault.Fault {
+	return fault.New(fault.AgentFailed, "The agent stopped with an error: %s", human.Line(reported, 2000)).
+		WithHint("Its framework left the task unfinished. Look in the agent's own log.")
+}
+
 // nextStepForActiveTask handles a task that has an id and has not settled.
 func (f *follower) nextStepForActiveTask(last exchangeOutcome, task taskProgress) step {
 	clock := f.run.clock()
+	if task.reportedErr != "" && f.midStreamErr == nil {
+		f.midStreamErr = agentFailedFault(task.reportedErr)
+		f.midStreamErrAt = clock.Now()
+	}
 
 	switch {
 	case task.stillAsks && !task.questionIsStale && clock.Since(f.turnStarted) > ambiguityTimeout:
@@ -231,47 +249,6 @@ func (f *follower) recordGap(operation protocol.Operation, err *fault.Fault) {
 		shown.Message += "; waiting " + human.Duration(err.RetryAfter) + " as it asks"
 	}
 	f.run.record(timeline.Gap, operation, timeline.EncodeRaw(&shown))
-}
-
-// refetchIfIncomplete gets a settled task once more if its artifacts may have been omitted, lost, repeated
-// or reordered. If that fails we keep what we have, and the timeline says that it is unconfirmed.
-func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome, task taskProgress) {
-	if ctx.Err() != nil || !f.mayBeIncomplete(last, task) {
-		return
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, refetchTimeout)
-	defer cancel()
-
-	for attempt := 1; ; attempt++ {
-		outcome := f.run.callTask(ctx, protocol.GetTask)
-
-		confirmation := f.run.confirmation()
-		mayCatchUp := outcome.hadEvent && confirmation.CopyLags && (confirmation.InDoubt || f.hasWebhook)
-		if !mayCatchUp || attempt == maxRefetches {
-			return
-		}
-
-		if err := clock.Sleep(ctx, f.run.clock(), firstRetryDelay<<(attempt-1)); err != nil {
-			return
-		}
-	}
-}
-
-func (f *follower) mayBeIncomplete(last exchangeOutcome, task taskProgress) bool {
-	wasJustRead := last.operation == protocol.GetTask || last.operation == protocol.GetResult
-	if wasJustRead || task.TaskID == "" {
-		return false
-	}
-
-	confirmation := f.run.confirmation()
-	if confirmation.InDoubt {
-		return true
-	}
-
-	endedAfterGap := f.hadGap && last.operation == protocol.Subscribe
-	endedByPush := f.hasWebhook && last.operation == 0 && !confirmation.HasFinalArtifacts
-	return task.Status.State.IsTerminal() && (endedAfterGap || endedByPush)
 }
 
 // explainMissingTask returns the fault for a turn that has no task to follow.

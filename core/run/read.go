@@ -1,6 +1,7 @@
 package run
 
 import (
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -34,7 +35,7 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 		nextPosition := min(position+1, r.timeline.Rows-1)
 		index := r.timeline.EntryOfRow(position)
 		nextIndex := r.timeline.EntryOfRow(nextPosition)
-		joinedArtifact := r.timeline.ChunkedArtifact(index)
+		chunked := r.timeline.Chunked(index)
 		r.mu.Unlock()
 
 		entry, err := reader.read(index)
@@ -43,8 +44,8 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 		}
 
 		event := timeline.Decode(decoder, entry)
-		row := Row{Row: timeline.NewRow(index, entry, event, joinedArtifact)}
-		if joinedArtifact == nil {
+		row := Row{Row: timeline.NewRow(index, entry, event, chunked)}
+		if chunked == nil {
 			next, _ := reader.read(nextIndex) // If it cannot be read, its own row reports that.
 			row.Until = max(next.At, entry.At)
 		}
@@ -58,10 +59,10 @@ func (r *Run) RowsAt(positions []int) ([]Row, error) {
 	return rows, nil
 }
 
-// needsVerdict is false for what we sent, and for a status that only reports progress, a question or a failure.
+// needsVerdict is false for what we sent, for a model's own work, and for progress, a question or a failure.
 func needsVerdict(row *timeline.Row) bool {
 	switch row.Kind {
-	case timeline.SentRow:
+	case timeline.SentRow, timeline.ThoughtRow, timeline.ToolCallRow, timeline.ToolResultRow:
 		return false
 	case timeline.StatusRow:
 		return row.State == protocol.Completed || len(row.Event.Artifacts) > 0
@@ -96,12 +97,20 @@ func (r *Run) Outcome() *protocol.Event {
 	return r.timeline.Outcome()
 }
 
-// Results returns up to limit of the things that the agent produced.
-func (r *Run) Results(limit int) []timeline.Result {
+// Answer returns what the agent has answered so far. It takes time in proportion to the number of results.
+func (r *Run) Answer() answer.Answer {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	return r.timeline.Results(limit)
+	return r.timeline.Answer()
+}
+
+// Artifacts returns the task's artifacts with all their parts, including thoughts and tool calls.
+func (r *Run) Artifacts() []answer.Result {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.timeline.Artifacts()
 }
 
 // joinedTexts returns the texts that were joined from chunks.

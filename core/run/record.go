@@ -203,7 +203,7 @@ func (r *Run) appendMasked(masked maskedEntries) {
 		r.timeline.DropHashes()
 	}
 
-	if r.listener != nil && len(r.news) > 0 {
+	if len(r.news) > 0 {
 		r.listener(r.news)
 	}
 
@@ -239,12 +239,9 @@ func (r *Run) foldLocked(entries []timeline.Entry) {
 		// Times never go backwards, even if the clock has been set back since a restart.
 		entry.At = max(entry.At.Truncate(time.Microsecond), r.timeline.Elapsed)
 
-		isNews, partialNews := r.timeline.Add(*entry, &r.events[i])
-		if isNews {
-			r.news = append(r.news, &r.events[i])
-		}
-		for _, event := range partialNews {
-			r.news = append(r.news, &event) // A copy, because the next Add reuses the slice.
+		news := r.timeline.Add(*entry, &r.events[i])
+		if r.listener != nil {
+			r.news = append(r.news, news...)
 		}
 	}
 

@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -48,9 +49,9 @@ type Run struct {
 	// flushTimer is set while the masker holds entries. It may hold them only if mayHold is set, during a turn.
 	flushTimer *time.Timer
 	mayHold    bool
-	// events and news are buffers for one batch: all its events, and those that go to the listener.
+	// events and news are buffers for one batch: all its events, and what goes to the listener.
 	events []protocol.Event
-	news   []*protocol.Event
+	news   []timeline.News
 
 	// mu guards the fields below. It is only ever held briefly, so the window may take it.
 	mu sync.Mutex
@@ -81,17 +82,18 @@ type Run struct {
 }
 
 // Listener receives a run's events as they arrive, without those that only repeat earlier ones. An error
-// event marks a gap. It must not keep the slice or the pointers.
-type Listener func([]*protocol.Event)
+// event marks a gap. It must not keep the slice or the events' pointers.
+type Listener func([]timeline.News)
 
 // Snapshot is a run's state at one moment.
 type Snapshot struct {
 	timeline.Totals
 	State timeline.State
 	// Live is set while the run is being followed.
-	Live        bool
-	ResultCount int
-	Findings    []timeline.Finding
+	Live bool
+	// Said is the part of the answer that is cheap to make.
+	Said     answer.Brief
+	Findings []timeline.Finding
 	// Masked is set if the copy of what the agent sent has secrets masked, and so differs from it.
 	Masked bool
 	// SaveFault is set if any of the run could not be stored, and says how much was.
@@ -107,14 +109,14 @@ func (r *Run) Snapshot() Snapshot {
 
 	live := r.turn != nil
 	return Snapshot{
-		Totals:      r.timeline.Totals,
-		State:       r.timeline.State(live),
-		Live:        live,
-		ResultCount: r.timeline.ResultCount(),
-		Findings:    slices.Clone(r.timeline.Findings),
-		Masked:      r.isMasked,
-		SaveFault:   r.saveFault,
-		Version:     r.version,
+		Totals:    r.timeline.Totals,
+		State:     r.timeline.State(live),
+		Live:      live,
+		Said:      r.timeline.Brief(),
+		Findings:  slices.Clone(r.timeline.Findings),
+		Masked:    r.isMasked,
+		SaveFault: r.saveFault,
+		Version:   r.version,
 	}
 }
 
@@ -123,6 +125,11 @@ type taskProgress struct {
 	timeline.Totals
 	// settled is set if the task has ended, or waits for the user.
 	settled bool
+	// settlesOnClose is set if the agent has replied with messages, in a stream that may bring more.
+	settlesOnClose bool
+	// reportedErr is a framework's error for a task that is still at work. isFinal is set if no event will follow it.
+	reportedErr string
+	isFinal     bool
 	// stillAsks is set if all that the agent has said in this turn is that the task waits for the user.
 	stillAsks bool
 	// questionIsStale is set if that question is known to be the one that was already answered.
@@ -150,9 +157,14 @@ func (r *Run) storedTotals() timeline.Totals {
 
 func (r *Run) progressLocked() taskProgress {
 	t := r.trueTimelineLocked()
+	reportedErr, isFinal := t.ReportedError()
+
 	return taskProgress{
 		Totals:          t.Totals,
 		settled:         t.Settled(),
+		settlesOnClose:  t.SettlesOnClose(),
+		reportedErr:     reportedErr,
+		isFinal:         isFinal,
 		stillAsks:       t.StillWaitsForUser(),
 		questionIsStale: t.QuestionKnownStale(),
 		turnIsOpen:      t.TurnOpen(),

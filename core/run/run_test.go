@@ -18,7 +18,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/agenttest"
@@ -113,8 +113,8 @@ func (d *desk) waitForWork(r *run.Run) {
 func outcome(r *run.Run) string {
 	now := r.Snapshot()
 	text := string(now.State)
-	for _, result := range r.Results(10) {
-		text += " [" + timeline.Summarise(result.Parts) + "]"
+	for _, result := range r.Answer().Results {
+		text += " [" + answer.Summarise(result.Parts) + "]"
 	}
 
 	for _, found := range r.Findings() {

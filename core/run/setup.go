@@ -78,6 +78,9 @@ type Setup struct {
 	Masking int `json:"masking,omitempty"`
 	// Topic is for a run that is not stored. The traffic log keeps the run's exchanges under it.
 	Topic string `json:"-"`
+
+	// isAwaited is set if a program, rather than a person, waits for each turn to end.
+	isAwaited bool
 }
 
 // currentMasking is the version of the masking rules. A run with a lower one is masked again as it is read.

@@ -58,7 +58,6 @@ func (r *Run) ContinueAfterSignIn() {
 
 // resumeAfterSignIn first checks whether the task has continued by itself, and tells it to if it has not.
 func (r *Run) resumeAfterSignIn() {
-	<-r.Done()
 	r.Resume()
 	<-r.Done()
 

@@ -50,12 +50,12 @@ func (r *Run) Reply(out Outgoing) {
 }
 
 // Resume gets the task and, if it is still working, follows it again with the run's delivery.
-// It does nothing while the run is being followed.
+// It does nothing while the run is being followed, unless that is only to listen while the user signs in.
 func (r *Run) Resume() {
 	r.startMu.Lock()
 	defer r.startMu.Unlock()
 
-	if !r.Snapshot().Live {
+	if snapshot := r.Snapshot(); !snapshot.Live || snapshot.State.Task() == protocol.AuthRequired {
 		r.follow(r.taskCall(protocol.GetTask), noQuestion)
 	}
 }

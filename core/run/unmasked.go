@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"a2adesk/core/base/secret"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -23,16 +24,24 @@ func (r *Run) trueTimelineLocked() *timeline.Timeline {
 // UnmaskedTotals returns the task's true ids and status.
 func (r *Run) UnmaskedTotals() timeline.Totals { return r.progress().Totals }
 
-// UnmaskedResults is like Results, with the true values.
-func (r *Run) UnmaskedResults(limit int) []timeline.Result {
+// UnmaskedAnswer is like Answer, with the true values.
+func (r *Run) UnmaskedAnswer() answer.Answer {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	return r.trueTimelineLocked().Results(limit)
+	return r.trueTimelineLocked().Answer()
+}
+
+// UnmaskedQuestion returns the true question of a task that waits, or nil.
+func (r *Run) UnmaskedQuestion() *protocol.Message {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.trueTimelineLocked().Brief().Question
 }
 
 // Unmask returns the true form of one of the run's results, or the result itself if there is no other.
-func (r *Run) Unmask(result timeline.Result) timeline.Result {
+func (r *Run) Unmask(result answer.Result) answer.Result {
 	if !hasMask(result.Parts) {
 		return result
 	}
@@ -40,13 +49,14 @@ func (r *Run) Unmask(result timeline.Result) timeline.Result {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	// The two timelines have the same results in the same order.
-	position := r.timeline.PositionOf(result)
-	if r.unmasked == nil || position < 0 || position >= r.unmasked.ResultCount() {
+	if r.unmasked == nil {
 		return result
 	}
 
-	return r.unmasked.ResultAt(position)
+	if unmasked, found := r.unmasked.Counterpart(result); found {
+		return unmasked
+	}
+	return result
 }
 
 func hasMask(parts []protocol.Part) bool {

@@ -9,8 +9,10 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/schema"
 )
@@ -49,19 +51,19 @@ type Verdict struct {
 func (v Verdict) Matches() bool { return v.Checked && !v.Masked && len(v.Problems) == 0 }
 
 // CheckResult returns the verdict on a result. It may take as long as the time limit for one validation.
-func (r *Run) CheckResult(result timeline.Result) Verdict {
+func (r *Run) CheckResult(result answer.Result) Verdict {
 	return r.checkResults(result)
 }
 
 // checkResults validates the true form of some results, and masks what the problems quote.
-func (r *Run) checkResults(results ...timeline.Result) Verdict {
+func (r *Run) checkResults(results ...answer.Result) Verdict {
 	var verdict Verdict
 	if len(r.Setup.Outputs) == 0 {
 		return verdict
 	}
 
 	for _, result := range results {
-		for _, part := range r.Unmask(result).Parts {
+		for _, part := range framework.WithRole(r.Unmask(result).Parts, framework.Content) {
 			problems, checked := r.validator.validatePart(part)
 			verdict.Checked = verdict.Checked || checked
 
@@ -105,8 +107,10 @@ func (r *Run) Findings() []timeline.Finding {
 		return findings
 	}
 
+	results := r.Answer().Results
+
 	hasData := false
-	for _, result := range r.Results(maxCheckedResults) {
+	for _, result := range results[:min(len(results), maxCheckedResults)] {
 		verdict := r.CheckResult(result)
 		hasData = hasData || verdict.Checked
 

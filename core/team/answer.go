@@ -7,7 +7,6 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/run/timeline"
 )
 
 // DescribeMissing returns a line for each step whose result is missing from the answer. It is nil if none is so far.
@@ -47,17 +46,6 @@ func (p *Progress) DescribeSource() string {
 
 	source := strings.Join(facts, " · ")
 	return strings.TrimPrefix(source, " · ") // The step may have no skill.
-}
-
-// Answers returns the results that belong in the team's answer. For a step that did not complete those
-// are only its artifacts, because its last message is already in its Note.
-func (p *Progress) Answers() []timeline.Result {
-	results := p.Results()
-	if p.State == stateCompleted {
-		return results
-	}
-
-	return slices.DeleteFunc(results, func(r timeline.Result) bool { return !r.IsArtifact })
 }
 
 // Markdown returns the merged answer. Nothing that an agent wrote can become a link, an image or
@@ -101,7 +89,7 @@ func (p *Progress) markdownBlocks() []string {
 		blocks = append(blocks, "*"+strings.TrimSuffix(status, ": ")+"*")
 	}
 
-	for _, result := range p.Answers() {
+	for _, result := range p.Results() {
 		for _, part := range result.Parts {
 			blocks = append(blocks, partBlocks(part)...)
 		}

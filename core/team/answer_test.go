@@ -99,7 +99,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 			{Title: draw(), SkillName: draw(), State: "completed", Run: child, Question: draw()},
 			{Title: draw(), State: "failed", Note: draw()},
 		}}
-		if len(view.Steps[0].Answers()) != 1 {
+		if len(view.Steps[0].Results()) != 1 {
 			t.Fatalf("the agent's answer was not read: %+v", child.Snapshot())
 		}
 

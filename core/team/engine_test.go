@@ -159,7 +159,7 @@ func TestALateStepIsAskedAfterOnce(t *testing.T) {
 	task := step.Run.Snapshot()
 	sent := slow.Messages()[1]
 	assertEqual(t, "what it refers to", []string{task.ContextID, task.TaskID}, append([]string{sent.ContextID}, sent.References...))
-	assertEqual(t, "its answer", "Nearly", step.FollowUpRun.Results(1)[0].Parts[0].Content)
+	assertEqual(t, "its answer", "Nearly", step.FollowUpRun.Answer().Results[0].Parts[0].Content)
 }
 
 func TestCancelReachesAFollowUpThatOutlivesItsStep(t *testing.T) {

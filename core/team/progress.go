@@ -1,12 +1,12 @@
 package team
 
 import (
-	"math"
 	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -78,29 +78,31 @@ func (p *Progress) isBlockedBy(earlier *Progress) bool {
 }
 
 // Results returns a masked copy of what the step has produced.
-func (p *Progress) Results() []timeline.Result {
+func (p *Progress) Results() []answer.Result { return p.maskedOutput().Results }
+
+func (p *Progress) maskedOutput() answer.Answer {
 	if p.Run != nil {
-		return p.Run.Results(math.MaxInt)
+		return p.Run.Answer()
 	}
 
-	return p.answerAsResults(p.Answer)
+	return p.usersAnswer(p.Answer)
 }
 
-// unmaskedResults is like Results, with the true values unless only a masked copy is left.
-func (p *Progress) unmaskedResults() []timeline.Result {
+// unmaskedOutput has the true values, unless only a masked copy is left.
+func (p *Progress) unmaskedOutput() answer.Answer {
 	if p.Run != nil {
-		return p.Run.UnmaskedResults(math.MaxInt)
+		return p.Run.UnmaskedAnswer()
 	}
 
-	return p.answerAsResults(p.unmaskedAnswer)
+	return p.usersAnswer(p.unmaskedAnswer)
 }
 
-func (p *Progress) answerAsResults(answer string) []timeline.Result {
+func (p *Progress) usersAnswer(text string) answer.Answer {
 	if p.State != stateCompleted {
-		return nil
+		return answer.Answer{}
 	}
 
-	return []timeline.Result{{Title: "Answer", Parts: []protocol.Part{{Content: answer}}}}
+	return answer.Answer{Results: []answer.Result{{Title: "Answer", Parts: []protocol.Part{{Content: text}}}}}
 }
 
 // hasOnlyMaskedCopy reports whether a mask in the step's unmasked results may stand for a secret.
@@ -115,7 +117,7 @@ func (p *Progress) hasOnlyMaskedCopy() bool {
 // setStateFromRun takes the step's state from its run.
 func (p *Progress) setStateFromRun(teamStarted time.Time) {
 	snapshot := p.Run.Snapshot()
-	p.Note = human.Line(snapshot.Status.Message.Text(), 300)
+	p.Note = human.Line(snapshot.Said.Line(), 300)
 	p.Version = snapshot.Version
 
 	switch {

@@ -5,7 +5,7 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -37,7 +37,7 @@ func (r Reference) resolve(step *Progress) (value *jsondoc.Value, secrets []stri
 		return jsondoc.NewString(string(step.State)), nil, nil
 	}
 
-	value = r.findIn(step.unmaskedResults())
+	value = r.findIn(step.unmaskedOutput())
 	if value == nil || (step.Run != nil && !step.Run.Snapshot().Masked) {
 		return value, nil, nil
 	}
@@ -47,7 +47,7 @@ func (r Reference) resolve(step *Progress) (value *jsondoc.Value, secrets []stri
 		return nil, nil, errOnlyMaskedCopy
 	}
 
-	secrets = secret.HiddenIn(value, r.findIn(step.Results()))
+	secrets = secret.HiddenIn(value, r.findIn(step.maskedOutput()))
 	if step.Run != nil { // Masking may have broken JSON that was sent as text.
 		secrets = append(secrets, secret.HiddenIn(value, step.Run.Mask().Value(value))...)
 	}
@@ -55,26 +55,20 @@ func (r Reference) resolve(step *Progress) (value *jsondoc.Value, secrets []stri
 	return value, secrets, nil
 }
 
-// findIn returns the value in some results, or nil. If several parts have a value there, the last one counts.
-func (r Reference) findIn(results []timeline.Result) *jsondoc.Value {
+// findIn returns the value in an answer, or nil. If several parts have a value there, the last one counts.
+func (r Reference) findIn(output answer.Answer) *jsondoc.Value {
 	pointer := r.pointer()
 
-	var texts []string
 	var found *jsondoc.Value
-	for _, result := range results {
-		for _, part := range result.Parts {
-			if part.Kind == protocol.TextPart {
-				texts = append(texts, part.Content)
-			}
-			if value := dataOf(part).At(pointer); value != nil {
-				found = value
-			}
+	for _, part := range output.Parts() {
+		if value := dataOf(part).At(pointer); value != nil {
+			found = value
 		}
 	}
 
 	wantsText := pointer == textPointer || (pointer == "" && found == nil)
-	if wantsText && len(texts) > 0 {
-		return jsondoc.NewString(strings.Join(texts, "\n"))
+	if text := output.Text(); wantsText && text != "" {
+		return jsondoc.NewString(text)
 	}
 
 	return found

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"a2adesk/core/connect/client"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
 )
@@ -83,8 +83,8 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		now := r.Snapshot()
 		line := fmt.Sprintf("%s: %s, listed as %s, %d events, %d output schemas",
 			summary.Agent, now.State, summary.State, now.Events, len(r.Setup.Outputs))
-		for _, result := range r.Results(1) {
-			line += ", " + timeline.Summarise(result.Parts)[:20]
+		for _, result := range r.Answer().Results {
+			line += ", " + answer.Summarise(result.Parts)[:20]
 		}
 
 		got = append(got, line)

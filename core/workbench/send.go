@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 
 	"a2adesk/core/connect/webhook"
@@ -19,9 +20,15 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 		r.warn("The card does not offer streaming, so the answer comes as one reply, or by polling.")
 	}
 
-	status := r.statusOfTask(ctx, agent, req)
-	if status.State.IsWaiting() {
-		req.Question = new(question.FromMessage(status.Message))
+	task, err := r.continuedTask(ctx, agent, req)
+	if err != nil {
+		return nil, err
+	}
+
+	isWaiting := task.Status.State.IsWaiting()
+	req.ContextID = cmp.Or(req.ContextID, task.ContextID)
+	if isWaiting {
+		req.Question = new(question.FromMessage(timeline.AnswerOf(task).Question))
 	}
 
 	prepared, err := request.Prepare(to, req)
@@ -29,29 +36,30 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 		return nil, err
 	}
 
-	if status.State.IsWaiting() {
-		prepared.Setup.AnsweredQuestion = timeline.QuestionFingerprint(status)
+	if isWaiting {
+		prepared.Setup.AnsweredQuestion = timeline.QuestionFingerprint(task.Status)
 	}
 
 	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
 }
 
-// statusOfTask reads the task that a request continues, if its question matters. Data follows the
-// question's schema. And an agent that returns immediately may still show the old question, which
-// can be told from a new one only if it was read beforehand.
-func (r *Runner) statusOfTask(ctx context.Context, agent Agent, req request.Request) protocol.Status {
-	matters := req.HasData() || req.Delivery == run.Poll || req.Delivery == run.Push
-	if req.TaskID == "" || !matters {
-		return protocol.Status{}
+// continuedTask reads the task that a request continues, if any. An answer needs its context's id and its
+// question's form. And an agent that returns immediately may still show the old question, which can be told from
+// a new one only if it was read beforehand. Only a decision cannot be sent without it.
+func (r *Runner) continuedTask(ctx context.Context, agent Agent, req request.Request) (protocol.Event, error) {
+	if req.TaskID == "" {
+		return protocol.Event{}, nil
 	}
 
-	task, err := r.Client.UnmaskedTask(ctx, agent.Target, protocol.Call{Operation: protocol.GetTask, TaskID: req.TaskID})
-	if err != nil {
-		r.warn("The task's question could not be read, so any data goes unchecked and untagged: " +
-			r.Client.Traffic.Mask(ctx).Error(err).Error())
+	call := protocol.Call{Operation: protocol.GetTask, TaskID: req.TaskID}
+	task, err := r.Client.UnmaskedTask(ctx, agent.Target, call)
+	if err == nil || req.Decision != request.NoDecision {
+		return task, err
 	}
 
-	return task.Status
+	r.warn("The task could not be read, so the message goes as it is, unchecked: " +
+		r.Client.Traffic.Mask(ctx).Error(err).Error())
+	return protocol.Event{}, nil
 }
 
 // Reply answers the question that a run's task has asked, on the same task.

@@ -14,6 +14,7 @@ import (
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
@@ -133,10 +134,10 @@ func (c *consoleCommand) target(
 }
 
 // printFrames prints each frame on one line.
-func (c *consoleCommand) printFrames(events []*protocol.Event) {
+func (c *consoleCommand) printFrames(all []timeline.News) {
 	out := c.app.out
-	for _, event := range events {
-		frame := event.Message.Parts[0]
+	for _, news := range all {
+		frame := news.Event.Message.Parts[0]
 		if frame.Kind == protocol.DataPart {
 			out.RawJSON(withoutLineBreaks(frame.Content))
 		} else {

@@ -194,12 +194,12 @@ func TestAFullDiskSaysHowMuchOfARunWasSaved(test *testing.T) {
 
 		reached := make(chan struct{})
 		isFull := make(chan struct{})
-		listener := func(events []*protocol.Event) {
-			if events[0].Status.State == c.fullAfter {
+		listener := func(news []timeline.News) {
+			if news[0].Event.Status.State == c.fullAfter {
 				close(reached)
 				<-isFull
 			}
-			if events[0].Status.State == protocol.Working {
+			if news[0].Event.Status.State == protocol.Working {
 				close(heard)
 			}
 		}

@@ -25,6 +25,8 @@ func newHistoryShowCommand(app *app) *cobra.Command {
 		Short: "Print a recorded run, one entry a line",
 		Args:  cobra.ExactArgs(1),
 		RunE:  app.workbenchAction(c.run),
+
+		Annotations: map[string]string{extraFormatsKey: output.Answer},
 	}
 }
 
@@ -32,6 +34,10 @@ func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench
 	summary, err := findRun(bench, args[0])
 	if err != nil {
 		return err
+	}
+
+	if c.app.out.IsAnswer() {
+		return c.printAnswer(bench, summary.ID)
 	}
 
 	setup, err := bench.Store.Setup(summary.ID)
@@ -60,6 +66,17 @@ func (c *historyShowCommand) run(ctx context.Context, bench *workbench.Workbench
 	}
 
 	return err
+}
+
+func (c *historyShowCommand) printAnswer(bench *workbench.Workbench, id run.ID) error {
+	r, err := bench.Runs.Open(id)
+	if err != nil {
+		return err
+	}
+
+	output.PrintAnswer(c.app.out, r.Answer())
+	output.WarnOfFlaws(c.app.out, r)
+	return nil
 }
 
 type historyTrafficCommand struct {

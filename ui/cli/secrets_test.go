@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"fmt"
-	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -46,7 +45,7 @@ func (t *terminal) keptText() string {
 			})
 
 			stored, _ := bench.Runs.Open(summary.ID)
-			for _, result := range stored.Results(math.MaxInt) {
+			for _, result := range stored.Answer().Results {
 				fmt.Fprintln(&kept, result.Parts)
 			}
 		}

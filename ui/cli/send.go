@@ -27,6 +27,8 @@ type sendCommand struct {
 	request     request.Request
 	constraints string
 	bodyFile    string
+	approve     bool
+	reject      bool
 
 	stream  bool
 	async   bool
@@ -43,6 +45,8 @@ func newSendCommand(app *app) *cobra.Command {
 		Example: `  a2adesk send -a localhost:41300/hotels --text "Two nights in Lisbon from tomorrow" --stream`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    app.recordingAction(&c.follow.record, c.run),
+
+		Annotations: map[string]string{extraFormatsKey: output.Answer},
 	}
 
 	flags := command.Flags()
@@ -53,6 +57,8 @@ func newSendCommand(app *app) *cobra.Command {
 
 	flags.StringVar(&c.request.Skill, "skill", "", "the `id` of the skill to ask for")
 	flags.StringVar(&c.request.TaskID, "task-id", "", "continue the task with this `id`")
+	flags.BoolVar(&c.approve, "approve", false, "let the tool calls run that the task of --task-id asks about")
+	flags.BoolVar(&c.reject, "reject", false, "refuse those tool calls")
 	flags.StringVar(&c.request.ContextID, "context-id", "", "continue the conversation with this `id`")
 	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
 	flags.StringVar(&c.request.RequestMetadata, "request-metadata", "", "the request's metadata, as a JSON `object`")
@@ -72,6 +78,7 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.StringVar(&c.webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
 	flags.Uint16Var(&c.webhook.Port, "push-port", 0,
 		"the webhook's `port` on 127.0.0.1 (default: a free one, or 41301 with --push-url)")
+	command.MarkFlagsMutuallyExclusive("approve", "reject")
 	command.MarkFlagsMutuallyExclusive("stream", "async")
 	command.MarkFlagsMutuallyExclusive("wait", "async")
 	command.MarkFlagsMutuallyExclusive("async", "poll", "push")
@@ -137,6 +144,9 @@ func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
 	if err := c.validate(parts); err != nil {
 		return req, err
 	}
+	if c.approve || c.reject {
+		req.Decision = request.DecisionOf(c.approve)
+	}
 
 	if c.bodyFile != "" {
 		body, err := loadJSON(c.bodyFile, c.app.env.Stdin)
@@ -169,8 +179,12 @@ func (c *sendCommand) loadRequest(parts []partFlag) (request.Request, error) {
 }
 
 func (c *sendCommand) validate(parts []partFlag) error {
+	decides := c.approve || c.reject
+
 	switch {
-	case len(parts) == 0 && c.bodyFile == "":
+	case decides && c.request.TaskID == "":
+		return fault.New(fault.Usage, "--approve and --reject need --task-id")
+	case len(parts) == 0 && c.bodyFile == "" && !decides:
 		return fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
 	case c.parts.misplaced:
 		return fault.New(fault.Usage, "--part-metadata must follow the part that it is for, once")

@@ -106,6 +106,8 @@ func newTaskGetCommand(app *app, signIn *signin.Flags) *cobra.Command {
 		Short: "Print a task",
 		Args:  cobra.ExactArgs(1),
 		RunE:  app.recordingAction(&c.follow.record, c.run),
+
+		Annotations: map[string]string{extraFormatsKey: output.Answer},
 	}
 
 	flags := command.Flags()

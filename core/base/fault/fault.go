@@ -28,6 +28,8 @@ const (
 	Stopped          Code = "A2ADESK_ERR_STOPPED"
 	BadReply         Code = "A2ADESK_ERR_BAD_REPLY"
 	Storage          Code = "A2ADESK_ERR_STORAGE"
+	// AgentFailed means that an agent's framework reported an error, and left its task unfinished.
+	AgentFailed Code = "A2ADESK_ERR_AGENT_FAILED"
 )
 
 // Fault is an error with a code and a hint about what to do next. Runs store it as JSON.

@@ -9,7 +9,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -54,15 +54,11 @@ func (r response) skipReason() string {
 }
 
 func classifyRun(r *run.Run, snapshot run.Snapshot) response {
-	var evidence string
-	if message := snapshot.Status.Message; message != nil {
-		text := cmp.Or(message.Text(), timeline.Summarise(message.Parts))
-		evidence = human.Line(text, maxEvidenceLength)
-	}
+	evidence := human.Line(snapshot.Said.Line(), maxEvidenceLength)
 
 	switch snapshot.State.Task() {
 	case protocol.Completed:
-		return classifyCompleted(r, snapshot, evidence)
+		return classifyCompleted(r, snapshot)
 	case protocol.InputRequired:
 		return response{kind: askedForMore, summary: "the agent asked for more", evidence: evidence}
 	case protocol.Rejected:
@@ -81,16 +77,14 @@ func classifyRun(r *run.Run, snapshot run.Snapshot) response {
 	return response{kind: inconclusive, summary: "the task was left " + string(snapshot.State), evidence: evidence}
 }
 
-func classifyCompleted(r *run.Run, snapshot run.Snapshot, evidence string) response {
+func classifyCompleted(r *run.Run, snapshot run.Snapshot) response {
 	if snapshot.Status.State == "" { // There was no task.
 		const summary = "the agent replied with a message, which does not show whether it took the input"
 		return response{kind: inconclusive, summary: summary}
 	}
 
-	results := r.Results(1)
-	if evidence == "" && len(results) > 0 {
-		evidence = timeline.Summarise(results[0].Parts)
-	}
+	said := r.Answer()
+	evidence := human.Line(cmp.Or(said.Text(), answer.Summarise(said.Parts())), maxEvidenceLength)
 
 	return response{kind: completed, summary: "the task was completed", evidence: evidence}
 }

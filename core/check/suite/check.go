@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path"
 	"strconv"
 	"strings"
@@ -138,7 +137,7 @@ func (c *caseRunner) run(ctx context.Context, runs *run.Manager, to request.Reci
 		c.fail(ruleCase, "The agent never asked for "+human.Count(len(answers), "answer"))
 	}
 
-	output := outputOf(r.UnmaskedResults(math.MaxInt), r.UnmaskedTotals().Status)
+	output := outputOf(r.UnmaskedAnswer())
 	c.checkValues(output.data)
 	c.checkText(output.text)
 	c.checkOutputSchema(r)
@@ -156,7 +155,7 @@ func (c *caseRunner) describeWrongEnd(snapshot run.Snapshot) (message, evidence 
 		return fmt.Sprintf("It should be %s, but: %s", want, err.Message), strings.Join(err.Details, " ")
 	}
 	if snapshot.State != timeline.State(want) {
-		return fmt.Sprintf("It is %s, not %s", snapshot.State, want), snapshot.Status.Message.Text()
+		return fmt.Sprintf("It is %s, not %s", snapshot.State, want), snapshot.Said.Line()
 	}
 
 	return "", ""
@@ -166,7 +165,7 @@ func describeWrongError(snapshot run.Snapshot, want string) (message, evidence s
 	err := snapshot.Fault
 	if err == nil {
 		message = fmt.Sprintf("It is %s, and should have been refused with %s", snapshot.State, want)
-		return message, snapshot.Status.Message.Text()
+		return message, snapshot.Said.Line()
 	}
 
 	if protocol.ErrorHasName(err.Code, want) || strconv.Itoa(err.WireCode) == want {

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"math"
 	"regexp"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -75,7 +75,7 @@ func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 
 	if c.Expect.State == protocol.Completed {
 		c.Expect.OutputSchema = len(r.Setup.Outputs) > 0
-		c.Expect.expectOutput(outputOf(r.Results(math.MaxInt), snapshot.Status))
+		c.Expect.expectOutput(outputOf(r.Answer()))
 	}
 
 	if err = c.validate(); err != nil {
@@ -130,6 +130,9 @@ func convertMessage(original *protocol.Message) (message Message, omitted string
 		own := yamldoc.Data{Value: request.OwnMetadata(part)}
 
 		switch {
+		case framework.RoleOf(part) == framework.ToolResult:
+			message.setToolResult(framework.ReadResult(part))
+
 		case part.Kind == protocol.TextPart && own.Value != nil:
 			if message.Text == "" || message.PartMetadata.Text.Value != nil {
 				omitted = "The metadata of one of its text parts was left out."
@@ -162,6 +165,17 @@ func convertMessage(original *protocol.Message) (message Message, omitted string
 	}
 
 	return message, omitted
+}
+
+// setToolResult leaves out the call's id, which will be another next time.
+func (m *Message) setToolResult(result framework.Result) {
+	if approved, isDecision := result.Decision(); isDecision {
+		m.Approve = new(Flag(approved))
+		return
+	}
+
+	data, _ := jsondoc.Parse(result.Value)
+	m.Data.Value = data.Without(isMasked)
 }
 
 // addURL keeps the list of metadata in step with the URLs, and no longer than it has to be.

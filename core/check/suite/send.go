@@ -42,6 +42,9 @@ func (m Message) toRequest() (request.Request, error) {
 	parts, err := m.parts()
 	r := request.Request{Parts: parts, SkipValidation: true}
 
+	if m.Approve != nil {
+		r.Decision = request.DecisionOf(bool(*m.Approve))
+	}
 	if m.Metadata.Len() > 0 {
 		r.Metadata = m.Metadata.String()
 	}

@@ -43,6 +43,8 @@ type Message struct {
 	Data     yamldoc.Value `json:"data,omitzero" yaml:"data"`
 	URLs     Texts         `json:"urls,omitempty" yaml:"urls"`
 	Metadata yamldoc.Data  `json:"metadata,omitzero" yaml:"metadata"`
+	// Approve is set for an answer that approves or rejects the tool calls that the task asks about.
+	Approve *Flag `json:"approve,omitempty" yaml:"approve"`
 	// RequestMetadata goes beside the message. An answer that has none carries that of the message before it.
 	RequestMetadata yamldoc.Data `json:"requestMetadata,omitzero" yaml:"requestMetadata"`
 	PartMetadata    PartMetadata `json:"partMetadata,omitzero" yaml:"partMetadata"`
@@ -95,7 +97,7 @@ func (f *Flag) UnmarshalText(text []byte) error {
 	case "false", "no":
 		*f = false
 	default:
-		return fmt.Errorf("outputSchema is true or false, not %q", text)
+		return fmt.Errorf("it is true or false, not %q", text)
 	}
 
 	return nil
@@ -163,9 +165,13 @@ func (c *Case) validate() error {
 		if err != nil {
 			return err
 		}
-		if len(r.Parts) == 0 {
+		if len(r.Parts) == 0 && message.Approve == nil {
 			return errors.New("a message has no text, data or urls")
 		}
+	}
+
+	if c.Approve != nil {
+		return errors.New("approve belongs in one of its answers")
 	}
 
 	const endStates = "completed, failed, rejected, canceled, input-required or auth-required"

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net/http"
@@ -63,14 +64,12 @@ func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deli
 	defer response.Body.Close()
 
 	succeeded := isSuccess(response)
-	if succeeded && isEventStream(response) {
-		if err := transport.ReadEvents(response.Body, deliver); err != nil {
-			return transport.Explain(response.Request.URL, err)
-		}
-		return nil
+	reader := bufio.NewReader(response.Body)
+	if succeeded && r.isStream(response, reader) {
+		return r.readStream(response, reader, deliver)
 	}
 
-	body, err := limit.Frame.ReadAll(response.Body)
+	body, err := limit.Frame.ReadAll(reader)
 	if err != nil {
 		return transport.Explain(response.Request.URL, err)
 	}
@@ -113,9 +112,4 @@ func isGatewayStatus(response *http.Response) bool {
 
 func isSuccess(response *http.Response) bool {
 	return response.StatusCode/100 == 2
-}
-
-func isEventStream(response *http.Response) bool {
-	contentType := strings.ToLower(response.Header.Get("Content-Type"))
-	return strings.HasPrefix(contentType, "text/event-stream")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/traffic"
@@ -33,6 +34,9 @@ type Request struct {
 	Operation protocol.Operation
 	// AccountID selects the credentials to attach. It is empty for none.
 	AccountID string
+
+	// OnFinding is told of a flaw in how the response is framed. It may be nil, and is called on another goroutine.
+	OnFinding func(finding.Finding)
 
 	// isSite is set for a site agent. Any of its replies may be a result, and its errors are not the protocol's.
 	isSite bool

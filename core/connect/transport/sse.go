@@ -8,18 +8,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"a2adesk/core/base/limit"
 )
 
 const readSize = 256 << 10
 
+// RecordSeparator stands between the texts of a JSON sequence (RFC 7464).
+const RecordSeparator = 0x1e
+
 // ReadEvents reads a stream of server-sent events. After each read, it delivers the data of the events which
 // that read completed, in a slice that it reuses.
 //
+// Some agents send a line of JSON for each event instead. Those are read too, and onLines is called at the second.
+//
 // The SSE libraries rescan an unfinished event after every read, which takes a second for a frame of 20 MB.
 // This takes time in proportion to the bytes.
-func ReadEvents(body io.Reader, deliver func(frames []string)) error {
-	var parser eventParser
+func ReadEvents(body io.Reader, deliver func(frames []string), onLines func()) error {
+	parser := eventParser{onLines: onLines}
 	buffer := make([]byte, 0, 16<<10)
 
 	for {
@@ -70,14 +77,22 @@ type eventParser struct {
 	data     []string
 	dataSize int
 	// otherText is what is not an event at all, as when plain JSON is labelled as a stream.
-	otherText    []byte
+	otherText []byte
+	// lines counts the frames of a stream whose first line was a JSON object.
+	lines   int
+	onLines func()
+
 	largestEvent int
 	started      bool
 	afterCR      bool
 }
 
-// normalizeLineEnds turns CR and CRLF into LF, in place.
+// normalizeLineEnds turns CR and CRLF into LF, in place, and so too the separators of a JSON sequence.
 func (p *eventParser) normalizeLineEnds(chunk []byte) []byte {
+	if (p.lines > 0 || !p.sawEvent()) && bytes.IndexByte(chunk, RecordSeparator) >= 0 {
+		copy(chunk, bytes.ReplaceAll(chunk, []byte{RecordSeparator}, []byte{'\n'}))
+	}
+
 	if !p.afterCR && bytes.IndexByte(chunk, '\r') < 0 {
 		return chunk
 	}
@@ -125,10 +140,29 @@ func (p *eventParser) parseLine(line []byte) {
 		p.dataSize += len(value) + 1
 	case len(line) == 0:
 		p.endEvent()
+	case p.lines > 0 && len(bytes.TrimSpace(line)) > 0 && !eventField.Match(line), p.isFirstJSONLine(line):
+		p.addLine(line)
 	case !p.sawEvent() && !eventField.Match(line):
 		p.otherText = append(p.otherText, line...)
 		p.otherText = append(p.otherText, '\n')
 	}
+}
+
+func (p *eventParser) isFirstJSONLine(line []byte) bool {
+	isFirst := !p.sawEvent() && len(p.data) == 0 && len(p.otherText) == 0
+	return isFirst && line[0] == '{' && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true))
+}
+
+// addLine makes an event of a line.
+func (p *eventParser) addLine(line []byte) {
+	p.lines++
+	if p.lines == 2 {
+		p.onLines()
+	}
+
+	p.data = append(p.data, string(line))
+	p.dataSize += len(line) + 1
+	p.endEvent()
 }
 
 func (p *eventParser) endEvent() {

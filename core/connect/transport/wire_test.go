@@ -16,7 +16,7 @@ import (
 )
 
 func readAll(body io.Reader) (frames []string, err error) {
-	err = ReadEvents(body, func(batch []string) { frames = append(frames, batch...) })
+	err = ReadEvents(body, func(batch []string) { frames = append(frames, batch...) }, func() {})
 	return frames, err
 }
 

@@ -6,12 +6,15 @@
 package answer
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
 )
 
 // Answer is everything that an agent has said in a task so far.
@@ -37,6 +40,30 @@ type Brief struct {
 	Author string
 	// Usage is the sum over the model calls that the framework reported.
 	Usage framework.Usage
+}
+
+// Line says how the task stands, in the agent's words: its question, its failure or else its latest progress.
+func (b Brief) Line() string {
+	if b.Question != nil {
+		return cmp.Or(question.FromMessage(b.Question).Summary(), Summarise(b.Question.Parts))
+	}
+
+	return cmp.Or(b.Failure, b.Latest)
+}
+
+// DescribeUsage words the token counts, such as "30 (21 in, 9 out)". It is empty if none were reported.
+func (b Brief) DescribeUsage() string {
+	usage := b.Usage
+	if usage.Total == 0 {
+		return ""
+	}
+
+	counts := human.Number(usage.Input) + " in, " + human.Number(usage.Output) + " out"
+	if usage.Thoughts > 0 {
+		counts += ", " + human.Number(usage.Thoughts) + " thinking"
+	}
+
+	return human.Number(usage.Total) + " (" + counts + ")"
 }
 
 // Position says where an event is in a run's log.

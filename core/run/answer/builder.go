@@ -142,25 +142,33 @@ func (b *Builder) AddMessage(at Position, message *protocol.Message) Unread {
 	return b.addRemark(message, from)
 }
 
-// AddArtifact takes in the new parts of an artifact, with what its framework says of them. IsCopy is set if
-// they come from a whole task. It returns the parts that do not repeat what the agent has said in other ways.
-func (b *Builder) AddArtifact(at Position, facts framework.Facts, parts []protocol.Part, isCopy bool) []protocol.Part {
-	if !isCopy {
-		b.Turn.Error = ""
-	}
-	b.addFacts(facts)
+// FactsOf returns what a framework says of an artifact update.
+func FactsOf(update *protocol.Event) (facts framework.Facts) {
+	facts.Read(update.Metadata)
+	facts.Read(update.Artifacts[0].Metadata)
+	return facts
+}
 
-	unread := newSelection(parts)
+// AddArtifact takes in the parts that an update adds to an artifact. Appends is set unless they start it.
+func (b *Builder) AddArtifact(at Position, facts framework.Facts, parts []protocol.Part, appends bool) Unread {
+	b.Turn.Error = ""
+	return b.addArtifact(parts, appends, origin{Position: at, facts: facts})
+}
+
+func (b *Builder) addArtifact(parts []protocol.Part, appends bool, from origin) Unread {
+	b.addFacts(from.facts)
+
+	selected := newSelection(parts)
 	for i, part := range parts {
 		switch role := framework.RoleOf(part); role {
 		case framework.ToolCall, framework.ToolResult:
-			unread.keepIf(i, b.addTool(role, part, origin{Position: at, facts: facts, isCopy: isCopy}))
+			selected.keepIf(i, b.addTool(role, part, from))
 		default:
-			unread.keepIf(i, !b.hasSaid(role, part))
+			selected.keepIf(i, appends || !b.hasSaid(role, part))
 		}
 	}
 
-	return unread.parts()
+	return Unread{Parts: selected.parts(), Continues: appends}
 }
 
 // hasSaid reports whether a part repeats the agent's last remark.

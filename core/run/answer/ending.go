@@ -65,7 +65,7 @@ func (b *Builder) isLastToken(state protocol.State, part protocol.Part) bool {
 	}
 
 	hasSpace := endsInSpace(text) || startsWithSpace(part.Content)
-	isTokens := current.IsTokens || (hasSpace && !isProgress(text))
+	isTokens := current.IsTokens || (hasSpace && !IsProgress(text))
 	return isTokens && finishesTokens(text, part.Content)
 }
 
@@ -122,7 +122,7 @@ func (b *Builder) reason() string {
 	return current.words()
 }
 
-func isReportOfWork(text string) bool { return isProgress(text) && !strings.Contains(text, "?") }
+func isReportOfWork(text string) bool { return IsProgress(text) && !strings.Contains(text, "?") }
 
 // describeFailure joins what an agent and its framework say of a failure, unless one holds the other.
 func describeFailure(said, reported string) string {

@@ -15,6 +15,10 @@ import (
 type TaskCopy struct {
 	Position
 	Task *protocol.Event
+	// Artifacts are the updates that would bring the known artifacts to what the task holds.
+	Artifacts []protocol.Event
+	// IsStale is set if it still shows a question that has been answered.
+	IsStale bool
 	// HasNewStatus is set if its status has not been taken in before.
 	HasNewStatus bool
 	// IsPolled is set if statuses may have come and gone since the last one.
@@ -24,29 +28,42 @@ type TaskCopy struct {
 // TaskNews is what a whole task holds that a reader has not been told yet.
 type TaskNews struct {
 	History []Unread
-	Status  Unread
+	// Artifacts has an item for each of the updates.
+	Artifacts []Unread
+	Status    Unread
 	// HasAllRemarks is set if the turn's remarks are now known to be those in the task's history.
 	HasAllRemarks bool
 }
 
-// AddTask takes in a whole task, other than its artifacts.
+// AddTask takes in a whole task.
 func (b *Builder) AddTask(source TaskCopy) (news TaskNews) {
 	task := source.Task
 	status := task.Status
 	isSettled := status.State.IsTerminal() || status.State.IsWaiting()
-	if !isSettled && b.Turn.Heard.isFromEarlierTurn(task.History) {
-		return TaskNews{}
+
+	var taken []protocol.Message
+	if !source.IsStale && (isSettled || !b.Turn.Heard.isFromEarlierTurn(task.History)) {
+		news.History, taken = b.addHistory(b.Turn.Heard.remarksIn(task.History), source)
+		news.HasAllRemarks = taken != nil
 	}
 
-	remarks := b.Turn.Heard.remarksIn(task.History)
-	news.History, news.HasAllRemarks = b.addHistory(remarks, source)
+	for i := range source.Artifacts {
+		update := &source.Artifacts[i]
+		from := origin{Position: source.Position, facts: FactsOf(update), isCopy: true}
+		news.Artifacts = append(news.Artifacts, b.addArtifact(update.Artifacts[0].Parts, update.Append, from))
+	}
 
-	from := newOrigin(source.Position, "", status.Message)
-	from.isCopy = true
+	if source.IsStale {
+		return news
+	}
 
-	if source.HasNewStatus && (isSettled || !isInHistory(status.Message, remarks, news.HasAllRemarks)) {
-		b.Turn.IsSampled = b.Turn.IsSampled || (source.IsPolled && !isSettled && !news.HasAllRemarks)
+	if source.HasNewStatus && (isSettled || !endsWith(taken, status.Message)) {
+		from := newOrigin(source.Position, "", status.Message)
+		from.isCopy = true
 		b.addFacts(from.facts)
+
+		mayBeToken := source.IsPolled && !isSettled && status.Message != nil
+		b.Turn.IsSampled = b.Turn.IsSampled || (mayBeToken && taken == nil)
 		news.Status = b.addStatus(status, from)
 	}
 
@@ -54,14 +71,9 @@ func (b *Builder) AddTask(source TaskCopy) (news TaskNews) {
 	return news
 }
 
-// isInHistory reports whether a status message has just been taken in as the last of a history.
-func isInHistory(message *protocol.Message, remarks []protocol.Message, wasTakenIn bool) bool {
-	if message == nil || !wasTakenIn {
-		return false
-	}
-
-	last := &remarks[len(remarks)-1]
-	return last.ID == message.ID && hashMessage(last) == hashMessage(message)
+// endsWith reports whether a status message is the last of some remarks.
+func endsWith(remarks []protocol.Message, message *protocol.Message) bool {
+	return message != nil && len(remarks) > 0 && hashWithID(&remarks[len(remarks)-1]) == hashWithID(message)
 }
 
 // addTaskFacts reads a task's metadata, in which a framework merges that of all its events.
@@ -82,11 +94,12 @@ func (b *Builder) addTaskFacts(task *protocol.Event, isSettled bool) {
 	}
 }
 
-// addHistory takes in the remarks that have not been heard, and reports whether all of them now have been.
-func (b *Builder) addHistory(remarks []protocol.Message, source TaskCopy) (unread []Unread, hasAll bool) {
+// addHistory takes in the remarks that have not been heard. If they line up with those that have, it also returns
+// all the turn's remarks.
+func (b *Builder) addHistory(remarks []protocol.Message, source TaskCopy) (unread []Unread, all []protocol.Message) {
 	h := &b.Turn.Heard
 	if len(remarks) == 0 {
-		return nil, false
+		return nil, nil
 	}
 
 	// A server files a status message in the history only when the next one replaces it.
@@ -105,11 +118,11 @@ func (b *Builder) addHistory(remarks []protocol.Message, source TaskCopy) (unrea
 		unread = b.retell()
 
 	default:
-		return b.addOtherHistory(remarks, source), false
+		return b.addOtherHistory(remarks, source), nil
 	}
 
 	b.Turn.IsSampled = false
-	return unread, true
+	return unread, filed
 }
 
 func (b *Builder) addEach(remarks []protocol.Message, at Position) (unread []Unread) {
@@ -193,6 +206,9 @@ func (b *Builder) HasFromHistory(message *protocol.Message) bool {
 	known := b.Turn.Heard.FromHistory
 	return len(known) > 0 && message != nil && known[hashWithID(message)]
 }
+
+// IsSampled reports whether this turn's status messages came from polls, so that some may have been missed.
+func (b *Builder) IsSampled() bool { return b.Turn.IsSampled }
 
 // Remarks returns how many remarks this turn has had.
 func (b *Builder) Remarks() int { return b.Turn.Heard.Count }

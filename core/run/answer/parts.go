@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,4 +77,36 @@ func hasText(parts []protocol.Part) bool {
 	return slices.ContainsFunc(parts, func(part protocol.Part) bool {
 		return part.Kind == protocol.TextPart && strings.TrimSpace(part.Content) != ""
 	})
+}
+
+var roleTitles = map[framework.Role]string{
+	framework.Thought:    "Thought",
+	framework.ToolCall:   "Tool call",
+	framework.ToolResult: "Tool result",
+}
+
+// SplitByRole returns a result for each run of parts that have one role. All but content are titled by it.
+func SplitByRole(result Result) []Result {
+	if len(result.Parts) == 0 {
+		return []Result{result}
+	}
+
+	var all []Result
+	for parts := result.Parts; len(parts) > 0; {
+		role := framework.RoleOf(parts[0])
+
+		length := 1
+		for length < len(parts) && framework.RoleOf(parts[length]) == role {
+			length++
+		}
+
+		run := result
+		run.Title = cmp.Or(roleTitles[role], result.Title)
+		run.Parts = parts[:length]
+
+		all = append(all, run)
+		parts = parts[length:]
+	}
+
+	return all
 }

@@ -72,7 +72,7 @@ func (p *passage) isContinuedBy(next string, at origin) bool {
 	switch {
 	case p.IsInterrupted && !hasSpace && (endsSentence(text) || !p.IsTokens):
 		return false
-	case hasSameID && !isPhrase(next) && !isProgress(text):
+	case hasSameID && !isPhrase(next) && !IsProgress(text):
 		return true
 	case p.IsTokens:
 		return continuesTokens(text, next, !p.HasPhrase)

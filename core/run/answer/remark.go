@@ -127,7 +127,7 @@ func (b *Builder) addText(role framework.Role, part protocol.Part, from origin, 
 	}
 
 	// Tokens may go on after a word of progress.
-	if role == framework.Content && current.IsTokens && !current.IsClosed && !from.isMessage && isProgress(text) {
+	if role == framework.Content && current.IsTokens && !current.IsClosed && !from.isMessage && IsProgress(text) {
 		current.IsInterrupted = true
 		b.Turn.Progress.add(text)
 		return text, false

@@ -83,3 +83,15 @@ func SummariseData(content string) string {
 	}
 	return strings.Join(pairs, ", ")
 }
+
+// Outcome says in a few words what came of a call: its result, or how it stands.
+func (c ToolCall) Outcome() string {
+	switch {
+	case c.Approval == Awaited || c.Approval == Rejected:
+		return string(c.Approval)
+	case c.Result == "":
+		return "no result"
+	default:
+		return SummariseData(c.Result)
+	}
+}

@@ -200,3 +200,9 @@ func sameJSON(a, b string) bool {
 	second, _ := jsondoc.Parse(b)
 	return first != nil && jsondoc.Equal(first, second)
 }
+
+// HasFailed reports whether the tool's result is an error, as frameworks give one to the model.
+func (c ToolCall) HasFailed() bool {
+	result, _ := jsondoc.Parse(c.Result)
+	return result.Len() == 1 && result.Get("error").Str() != ""
+}

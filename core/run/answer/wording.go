@@ -20,11 +20,11 @@ const (
 
 // continuesFirstPiece reports whether a text carries on from one that so far stands alone.
 func continuesFirstPiece(first, next string) bool {
-	if endsInEllipsis(first) && !startsWithSpace(next) {
+	if endsInEllipsis(first) && lastRune(first) != ' ' && !startsWithSpace(next) {
 		return false
 	}
 	if endsInSpace(first) || startsWithSpace(next) {
-		return !isProgress(first) || !unicode.IsUpper(firstRune(strings.TrimSpace(next)))
+		return !IsProgress(first) || !unicode.IsUpper(firstRune(strings.TrimSpace(next)))
 	}
 
 	start := firstRune(next)
@@ -34,7 +34,7 @@ func continuesFirstPiece(first, next string) bool {
 
 	if isPhrase(first) {
 		last := lastRune(first)
-		isMidWord := unicode.IsLetter(last) && unicode.IsLower(start) && !isProgress(first)
+		isMidWord := unicode.IsLetter(last) && unicode.IsLower(start) && !IsProgress(first)
 		isMidNumber := unicode.IsDigit(last) && unicode.IsDigit(start)
 		return (isMidWord || isMidNumber) && unicode.IsUpper(firstRune(first))
 	}
@@ -54,6 +54,8 @@ func isWordOfProgress(word, next string) bool {
 		return word == next && length > 2
 	case endsSentence(word) || (word == next && length > 2):
 		return true
+	case length >= len("Started") && (strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed")):
+		return true
 	case length < minWordLength:
 		return isPhrase(next) && isCapitalised(next)
 	case unicode.IsUpper(start):
@@ -68,7 +70,7 @@ func continuesTokens(tokens, next string, wordByWord bool) bool {
 	if startsWithSpace(next) || !unicode.IsUpper(firstRune(next)) {
 		return true
 	}
-	if isProgress(next) && (wordByWord || endsInEllipsis(next)) {
+	if IsProgress(next) && (wordByWord || endsInEllipsis(next)) {
 		return false
 	}
 	if endsInSpace(tokens) {
@@ -118,12 +120,12 @@ func restates(earlier, next string, pieces int, isWhole bool) bool {
 		return false
 	default:
 		isWord := unicode.IsUpper(firstRune(earlier)) || (unicode.IsLetter(firstRune(earlier)) && len(earlier) > 2)
-		return isWord && !isProgress(next)
+		return isWord && !IsProgress(next)
 	}
 }
 
-// isProgress reports whether a text is worded as a report of work under way, such as "Looking up the weather".
-func isProgress(text string) bool {
+// IsProgress reports whether a text is worded as a report of work under way, such as "Looking up the weather".
+func IsProgress(text string) bool {
 	if endsInEllipsis(text) {
 		return true
 	}
@@ -140,7 +142,7 @@ const (
 
 // isStatement reports whether a text is a full sentence that is not worded as progress.
 func isStatement(text string) bool {
-	return endsSentence(text) && isPhrase(strings.TrimSpace(text)) && !isProgress(text)
+	return endsSentence(text) && isPhrase(strings.TrimSpace(text)) && !IsProgress(text)
 }
 
 // isPhrase reports whether a text is several words, with no space around it.

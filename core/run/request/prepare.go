@@ -55,6 +55,12 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	setup.PollInterval = r.PollInterval
 
 	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
+
+	message.Parts, err = r.inToolsForm(message.Parts)
+	if err != nil {
+		return Prepared{}, err
+	}
+
 	outgoing := run.Outgoing{Message: message, RequestMetadata: r.RequestMetadata, Secrets: secrets}
 
 	return Prepared{Setup: setup, Outgoing: outgoing}, nil

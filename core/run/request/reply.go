@@ -27,7 +27,7 @@ func (e *MaskedMetadata) Unwrap() error {
 // If the request has no Question, the task's is read.
 func Reply(waiting *run.Run, r Request) error {
 	if r.Question == nil {
-		r.Question = new(question.FromMessage(waiting.UnmaskedTotals().Status.Message))
+		r.Question = new(question.FromMessage(waiting.UnmaskedQuestion()))
 	}
 
 	prepared, err := PrepareAfter(waiting, r)

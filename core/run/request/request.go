@@ -45,6 +45,8 @@ type Request struct {
 	Question *question.Question
 	// ByPerson is set if a person filled in the data for that question.
 	ByPerson bool
+	// Decision answers a question that asks whether tools may run. Any parts follow it.
+	Decision Decision
 
 	// Delivery is a stream if it is empty.
 	Delivery run.Delivery

@@ -3,10 +3,13 @@ package timeline
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
+	"a2adesk/core/run/answer"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -25,37 +28,49 @@ var (
 )
 
 // addArtifact folds in an artifact update.
-func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
+func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (isRow bool) {
 	r := &t.results
 	o := r.find(event.Artifacts[0].ID)
 
 	absorbed, cast := t.absorbChunk(entry.Operation, o, event)
 	if absorbed {
 		o.doubt |= cast
-		return false, false
+		return false
 	}
 
 	t.outcome = nil
 	artifact := event.Artifacts[0] // Read only here, since absorbReplay may have revised it.
-	if event.Append && o != nil {
-		o.join(artifact.Parts, true)
+	facts := answer.FactsOf(event)
+	added, extends := o.addedBy(event)
 
-		// An artifact that began inside a task has no row of its own until its first chunk.
-		isRow = o.Chunks == 0
-		if isRow {
-			o.Entry = index
-			r.chunked[index] = o
-		}
-	} else {
-		t.checkArtifactStart(event, o, index)
+	switch {
+	case !extends:
+		t.checkArtifactStart(event, facts, o, index)
 		o = r.put(artifact, index)
 		isRow = true
+	case event.Append:
+		o.join(added, true)
+	default:
+		o.restate(artifact)
+	}
+
+	// An artifact that began inside a task has no row of its own until its first chunk.
+	if extends && o.Chunks == 0 {
+		isRow = true
+		o.Entry = index
+		r.chunked[index] = o
 	}
 
 	r.recordChunk(o, index, entry.At)
 	o.ended = event.LastChunk
+	o.isDraft = facts.IsPartial
 	o.doubt |= cast
-	return isRow, true
+	if facts.Author != "" && facts.Author != o.Author {
+		o.Author = strings.Clone(facts.Author)
+	}
+
+	t.tell(event, t.said.AddArtifact(t.position(index), facts, added, extends))
+	return isRow
 }
 
 // absorbChunk reports whether a chunk adds nothing to its artifact, which is nil if it is new. It also returns
@@ -92,7 +107,10 @@ func (t *Timeline) absorbChunk(
 
 // checkArtifactStart adds a finding if an update that starts an artifact has the wrong append flag.
 // Previous is the artifact that the update replaces, or nil.
-func (t *Timeline) checkArtifactStart(event *protocol.Event, previous *output, index int) {
+func (t *Timeline) checkArtifactStart(event *protocol.Event, facts framework.Facts, previous *output, index int) {
+	if facts.IsPartial || (previous != nil && previous.isDraft) { // The framework replaces these by design.
+		return
+	}
 	if event.Append {
 		t.addFinding(ruleOrphanChunk.At("/append", "A chunk appends to an artifact that was never started"), index)
 		return
@@ -111,13 +129,18 @@ func (t *Timeline) checkArtifactStart(event *protocol.Event, previous *output, i
 
 // put adds an artifact, or replaces the one that has its id.
 func (r *results) put(artifact protocol.Artifact, index int) *output {
+	var facts framework.Facts
+	facts.Read(artifact.Metadata)
+
 	o := &output{
 		artifact: artifact,
-		Result: Result{
+		Result: answer.Result{
+			Source:      answer.FromArtifact,
 			ID:          artifact.ID,
 			Title:       cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact"),
 			Description: artifact.Description,
-			IsArtifact:  true,
+			Author:      facts.Author,
+			IsNamed:     artifact.Name != "",
 			Entry:       index,
 		},
 	}
@@ -125,10 +148,13 @@ func (r *results) put(artifact protocol.Artifact, index int) *output {
 
 	if r.byID == nil {
 		r.byID = map[string]int{}
+	}
+	if r.chunked == nil {
 		r.chunked = map[int]*output{}
 	}
 
 	if i, known := r.byID[artifact.ID]; known && artifact.ID != "" {
+		o.Author = cmp.Or(o.Author, r.outputs[i].Author)
 		r.outputs[i] = o
 		return o
 	}
@@ -161,98 +187,5 @@ func (r *results) recordChunk(o *output, index int, at time.Duration) {
 	}
 	if o.joined {
 		r.joined = true
-	}
-}
-
-// taskCopy says where a whole task came from, and so how far its artifacts can be trusted.
-type taskCopy struct {
-	entry   int
-	isFinal bool
-	// isSettled is set if the task has ended or asks, so that its artifacts hold all that has been produced.
-	isSettled bool
-	// isInStream is set for a frame of the stream that answers the message, in which nothing is missed.
-	isInStream bool
-}
-
-// addSnapshot folds in a whole task's artifacts, and returns the updates that would have had the same effect.
-func (r *results) addSnapshot(task *protocol.Event, source taskCopy) (updates []protocol.Event) {
-	unnamedCount := 0
-	for i, artifact := range task.Artifacts {
-		if artifact.ID == "" { // Only its position can identify it.
-			artifact.ID = fmt.Sprintf("#%d", i+1)
-			if unnamedCount < len(r.unnamed) {
-				r.byID[artifact.ID] = r.unnamed[unnamedCount]
-			}
-			unnamedCount++
-		}
-
-		if len(artifact.Parts) == 0 && r.find(artifact.ID) != nil { // The task only lists it.
-			continue
-		}
-
-		if update, changed := r.reconcile(artifact, source); changed {
-			updates = append(updates, update)
-		}
-	}
-
-	if source.isFinal && task.Status.Message == nil && len(task.History) > 0 {
-		last := task.History[len(task.History)-1]
-		if !last.FromUser {
-			r.lastMessage = Result{Title: "Message", Parts: last.Parts, Entry: source.entry}
-		}
-	}
-
-	return updates
-}
-
-// reconcile merges one artifact of a whole task with what is known of it.
-func (r *results) reconcile(artifact protocol.Artifact, source taskCopy) (update protocol.Event, changed bool) {
-	update = protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
-	known := r.find(artifact.ID)
-	if known == nil {
-		r.put(artifact, source.entry).confirm(source)
-		return update, true
-	}
-
-	added, extendsKnown := cutPrefix(artifact.Parts, known.Parts)
-	_, isPrefixOfKnown := cutPrefix(known.Parts, artifact.Parts)
-	if isPrefixOfKnown && extendsKnown {
-		if source.isSettled {
-			known.confirm(source)
-		}
-		return update, false
-	}
-
-	// The agent's stored copy of an unfinished task may lag a little behind its stream.
-	overrules := source.isFinal || (source.isSettled && known.doubt != 0)
-	if isPrefixOfKnown && !overrules {
-		return update, false
-	}
-
-	if extendsKnown {
-		update.ReplaceParts(added, true)
-	}
-
-	if extendsKnown && known.Chunks > 0 {
-		known.join(added, true)
-		r.recordChunk(known, source.entry, 0)
-	} else {
-		known = r.put(artifact, source.entry)
-	}
-
-	known.confirm(source)
-	return update, true
-}
-
-// confirm notes that an artifact is now just as a whole task has it.
-func (o *output) confirm(source taskCopy) {
-	o.final = source.isFinal
-
-	switch {
-	case source.isSettled:
-		o.doubt = 0
-		o.replay = replay{}
-	case !source.isInStream:
-		o.doubt |= doubtPartial
 	}
 }

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
 // foldVersion must be raised whenever the fold changes, so that older checkpoints are not used.
-const foldVersion = 3
+const foldVersion = 4
 
 // checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
 // pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
@@ -30,23 +31,24 @@ type checkpoint struct {
 	Rows       rowIndex
 	Doubt      doubt
 
-	Outputs   []savedOutput
-	Current   []int // results.outputs, as indexes into Outputs.
-	Unnamed   []int
-	ByID      map[string]int
-	Grown     map[int]int // results.chunked, as indexes into Outputs.
-	LastWords Result      // results.lastMessage.
+	Outputs []savedOutput
+	Current []int // results.outputs, as indexes into Outputs.
+	Unnamed []int
+	ByID    map[string]int
+	Grown   map[int]int // results.chunked, as indexes into Outputs.
+	Said    *answer.Builder
 
 	Exchanges []savedExchange
 	Latest    map[protocol.Operation]int // exchanges.latest, as indexes into Exchanges.
 }
 
 type savedOutput struct {
-	Result      Result
+	Result      answer.Result
 	Artifact    protocol.Artifact
 	Chunks      rowIndex
 	Joined      bool
 	Ended       bool
+	IsDraft     bool
 	Final       bool
 	Doubt       doubt
 	Heard       []protocol.Part // replay.received.
@@ -64,7 +66,7 @@ type savedExchange struct {
 	Bytes    int64
 }
 
-const flagCount = 12
+const flagCount = 14
 
 // flags lists the timeline's bools. They are stored by position, so the order must not change.
 func (t *Timeline) flags() [flagCount]*bool {
@@ -77,10 +79,12 @@ func (t *Timeline) flags() [flagCount]*bool {
 		&t.repliedWithMessage,
 		&t.questionGuessed,
 		&t.seen.replaying,
-		&t.results.lastMessageIsFinal,
+		&t.awaitsStreamEnd,
 		&t.results.joined,
 		&t.hasStoredAnswer,
 		&t.copyLags,
+		&t.hasReadHistory,
+		&t.saidFinal,
 	}
 }
 
@@ -97,6 +101,7 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 		Whole:      t.outcome,
 		Rows:       t.rows,
 		Doubt:      t.doubt,
+		Said:       &t.said,
 	}
 	if t.Fault != nil {
 		withoutCause := *t.Fault
@@ -119,7 +124,6 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 func (c *checkpoint) saveResults(r *results) (contents []string) {
 	c.Unnamed = r.unnamed
 	c.ByID = r.byID
-	c.LastWords = r.lastMessage
 	c.Grown = map[int]int{}
 
 	indexes := map[*output]int{}
@@ -153,6 +157,7 @@ func newSavedOutput(o *output) savedOutput {
 		Chunks:      o.chunks,
 		Joined:      o.joined,
 		Ended:       o.ended,
+		IsDraft:     o.isDraft,
 		Final:       o.final,
 		Doubt:       o.doubt,
 		Heard:       o.replay.received,
@@ -189,7 +194,7 @@ func Restore(data []byte) *Timeline {
 		return nil
 	}
 
-	var c checkpoint
+	c := checkpoint{Said: new(answer.Builder)}
 	buffer := bytes.NewBuffer(data)
 	if err := gob.NewDecoder(buffer).Decode(&c); err != nil || c.Version != foldVersion {
 		return nil
@@ -201,6 +206,7 @@ func Restore(data []byte) *Timeline {
 		AnsweredQuestion: c.Asked,
 		rows:             c.Rows,
 		results:          c.restoreResults(buffer),
+		said:             c.Said.Clone(),
 		exchanges:        c.restoreExchanges(),
 		seen:             seenEvents{incomplete: true},
 		outcome:          c.Whole,
@@ -228,6 +234,7 @@ func (c *checkpoint) restoreResults(contents *bytes.Buffer) results {
 			chunks:   saved.Chunks,
 			joined:   saved.Joined,
 			ended:    saved.Ended,
+			isDraft:  saved.IsDraft,
 			final:    saved.Final,
 			doubt:    saved.Doubt,
 			replay:   replay{received: saved.Heard, remaining: saved.ToCome, startLength: saved.StartLength},
@@ -235,10 +242,9 @@ func (c *checkpoint) restoreResults(contents *bytes.Buffer) results {
 	}
 
 	r := results{
-		byID:        map[string]int{},
-		unnamed:     c.Unnamed,
-		chunked:     map[int]*output{},
-		lastMessage: c.LastWords,
+		byID:    map[string]int{},
+		unnamed: c.Unnamed,
+		chunked: map[int]*output{},
 	}
 	maps.Copy(r.byID, c.ByID)
 	for _, index := range c.Current {

@@ -14,6 +14,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/agenttest"
 )
@@ -21,11 +22,11 @@ import (
 // A new field must go into the checkpoint, and into anyEntry if it takes a new sort of entry to set it.
 func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	fields := map[reflect.Type]string{
-		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results exchanges seen outcome updates " +
-			"doubt hasStoredAnswer copyLags " +
-			"turnOpen isConsole inGap awaitingAgent repliedWithMessage continuedTaskID questionGuessed turnEvents",
-		reflect.TypeFor[results]():   "outputs byID unnamed chunked lastMessage lastMessageIsFinal joined",
-		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended final doubt replay",
+		reflect.TypeFor[Timeline](): "Totals Findings ReturnImmediately AnsweredQuestion rows results said exchanges seen outcome news " +
+			"doubt hasStoredAnswer copyLags hasReadHistory saidFinal " +
+			"turnOpen isConsole inGap awaitingAgent repliedWithMessage awaitsStreamEnd continuedTaskID questionGuessed turnEvents",
+		reflect.TypeFor[results]():   "outputs byID unnamed chunked joined",
+		reflect.TypeFor[output]():    "Result artifact tail chunks joined ended isDraft final doubt replay",
 		reflect.TypeFor[replay]():    "received remaining startLength",
 		reflect.TypeFor[exchanges](): "all latest",
 		reflect.TypeFor[Exchange]():  "Exchange Request At frames bytes",
@@ -46,7 +47,7 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	// These types are stored as they are, and gob silently skips unexported fields.
 	stored := []reflect.Type{
 		reflect.TypeFor[Totals](),
-		reflect.TypeFor[Result](),
+		reflect.TypeFor[answer.Result](),
 		reflect.TypeFor[Finding](),
 		reflect.TypeFor[rowIndex](),
 		reflect.TypeFor[traffic.Exchange](),
@@ -60,10 +61,16 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 	}
 }
 
+const (
+	thought    = `[{"text":"Hm ","metadata":{"adk_thought":true}}]`
+	toolCall   = `[{"data":{"id":"1","name":"f","args":{}},"metadata":{"adk_type":"function_call"}}]`
+	toolResult = `[{"data":{"id":"1","name":"f","response":{}},"metadata":{"adk_type":"function_response"}}]`
+)
+
 var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	state := pick("WORKING", "WORKING", "SUBMITTED", "INPUT_REQUIRED", "COMPLETED")
-	word := pick("a", "ab", "é")
+	word := pick("a", "ab", "é", " a", "Looking it up")
 	cut := EncodeRaw(fault.New(fault.Interrupted, "cut"))
 	kinds := []Kind{Received, Received, Received, Received, Sent, Closed, Exchanged, Gap}
 	operations := []protocol.Operation{
@@ -89,6 +96,8 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 		result := pick(
 			chunk,
 			chunk,
+			agenttest.Status("WORKING", pick(agenttest.TextParts(word), toolCall, toolResult, thought)),
+			strings.Replace(agenttest.Task(state), `"status"`, `"history":[{"parts":`+parts+`}],"status"`, 1),
 			strings.Replace(chunk, `"append"`, `"lastChunk":true,"append"`, 1),
 			agenttest.Task(state),
 			agenttest.TaskWithArtifact(state, word),
@@ -107,11 +116,10 @@ var anyEntry = rapid.Custom(func(t *rapid.T) Entry {
 func add(t *Timeline, entry Entry) string {
 	entry.At = time.Duration(t.Entries) * time.Second
 	event := Decode(new(protocol.Decoder), entry)
-	isNew, updates := t.Add(entry, &event)
 
-	reported := fmt.Sprint(isNew)
-	for _, update := range updates {
-		reported += string(update.AppendJSON(nil))
+	reported := ""
+	for _, news := range t.Add(entry, &event) {
+		reported += fmt.Sprint(news.Event.JSON(), news.Unread, news.Continues, news.IsExcerpt)
 	}
 	return reported
 }
@@ -130,7 +138,8 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		cmpopts.EquateEmpty(),
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
-		cmpopts.IgnoreFields(Timeline{}, "updates"),
+		cmpopts.IgnoreFields(Timeline{}, "news"),
+		cmpopts.IgnoreTypes([1]protocol.Part{}, [2]strings.Builder{}),                  // The buffers of an answer.Builder.
 		cmp.Comparer(func(a, b seenEvents) bool { return a.replaying == b.replaying }), // The rest is refolded.
 	}
 
@@ -166,7 +175,8 @@ func TestACloneAndItsOriginalGoOnApart(t *testing.T) {
 		cmpopts.EquateEmpty(),
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
-		cmpopts.IgnoreFields(Timeline{}, "updates"),
+		cmpopts.IgnoreFields(Timeline{}, "news"),
+		cmpopts.IgnoreTypes([1]protocol.Part{}, [2]strings.Builder{}), // The buffers of an answer.Builder.
 	}
 
 	rapid.Check(t, func(t *rapid.T) {

@@ -10,9 +10,10 @@ import (
 func (t *Timeline) Clone() *Timeline {
 	clone := *t
 	clone.Findings = slices.Clone(t.Findings)
-	clone.updates = nil
+	clone.news = nil
 	clone.rows = t.rows.clone()
 	clone.results = t.results.clone()
+	clone.said = t.said.Clone()
 	clone.exchanges = t.exchanges.clone()
 	clone.seen = t.seen.clone()
 

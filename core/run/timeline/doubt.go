@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -22,6 +23,8 @@ const (
 	doubtGap
 	// doubtPartial is for an artifact that was read from a task that was still at work.
 	doubtPartial
+	// doubtSampled is for tokens that were read from polled statuses.
+	doubtSampled
 )
 
 // reason words the gravest of the doubts.
@@ -31,6 +34,8 @@ func (d doubt) reason() string {
 		return "equal pieces came by webhook, and nothing shows whether they were redelivered"
 	case d&doubtOrder != 0:
 		return "its pieces came out of order"
+	case d&doubtSampled != 0:
+		return "it came a token at a time in status messages, of which polling sees only some"
 	case d&doubtPushed != 0:
 		return "it came by webhook in pieces, which may have been lost or reordered"
 	case d&doubtGap != 0:
@@ -50,6 +55,8 @@ var ruleUnconfirmed = finding.Rule{
 type Confirmation struct {
 	// InDoubt is set if any result may differ from what the agent produced.
 	InDoubt bool
+	// NeedsHistory is set if the task's history may hold words that are missing or in doubt.
+	NeedsHistory bool
 	// HasFinalArtifacts is set if any artifact has been read from the finished task.
 	HasFinalArtifacts bool
 	// CopyLags is set if the task has settled, but had not in the last copy of it that was read.
@@ -58,8 +65,11 @@ type Confirmation struct {
 
 // Confirmation takes time in proportion to the number of results.
 func (t *Timeline) Confirmation() Confirmation {
+	answerInDoubt := t.answerDoubt() != 0
+
 	return Confirmation{
-		InDoubt:           t.answerDoubt() != 0 || t.results.hasDoubt(),
+		InDoubt:           answerInDoubt || t.results.hasDoubt(),
+		NeedsHistory:      t.lacksWords() || (answerInDoubt && t.said.Remarks() > 0 && !t.hasReadHistory),
 		HasFinalArtifacts: slices.ContainsFunc(t.results.outputs, func(o *output) bool { return o.final }),
 		CopyLags:          t.copyLags,
 	}
@@ -72,14 +82,18 @@ func (r *results) hasDoubt() bool {
 // answerDoubt returns the doubt about the results other than the known artifacts: those that are remarks,
 // and any that were missed altogether.
 func (t *Timeline) answerDoubt() doubt {
-	r := &t.results
-	isMessage := func(o *output) bool { return !o.IsArtifact }
-	endsWithRemark := r.includesLastMessage() && !r.lastMessageIsFinal && t.Status.State.IsTerminal()
+	if t.doubt == 0 && !t.said.IsSampled() {
+		return 0
+	}
+
+	results := t.Answer().Results
+	isSampled := func(result answer.Result) bool { return result.IsSampled }
+	isRemarks := func(result answer.Result) bool { return result.Source == answer.FromRemarks }
 
 	switch {
-	case t.doubt == 0:
-		return 0
-	case endsWithRemark || slices.ContainsFunc(r.outputs, isMessage):
+	case slices.ContainsFunc(results, isSampled):
+		return t.doubt | doubtSampled
+	case slices.ContainsFunc(results, isRemarks):
 		return t.doubt
 	case t.hasStoredAnswer || !t.Status.State.IsTerminal():
 		return 0
@@ -90,7 +104,7 @@ func (t *Timeline) answerDoubt() doubt {
 
 // streamLeftOff reports whether a stream has brought part of an answer, and not the task's end.
 func (t *Timeline) streamLeftOff() bool {
-	hasContent := len(t.results.outputs) > 0 || t.results.lastMessage.Parts != nil
+	hasContent := len(t.results.outputs) > 0 || t.said.Remarks() > 0
 	return t.exchanges.latest[protocol.Stream] != nil && hasContent && !t.Settled()
 }
 
@@ -100,7 +114,7 @@ func (t *Timeline) doubtStream() {
 	t.hasStoredAnswer = false
 
 	for _, o := range t.results.outputs {
-		if o.IsArtifact && !o.ended && !o.final {
+		if !o.ended && !o.final {
 			o.doubt |= doubtGap
 		}
 	}

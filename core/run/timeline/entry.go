@@ -25,6 +25,7 @@ const (
 	Closed                    // The turn is over. Raw is empty, or the fault that ended it as JSON.
 	Exchanged                 // Raw is a traffic.Exchange as JSON, which may still be in progress.
 	Gap                       // The stream broke, and we are trying again. Raw is the fault.
+	Noted                     // Raw is a finding, as JSON, that no single frame shows.
 )
 
 var kindNames = []string{
@@ -33,6 +34,7 @@ var kindNames = []string{
 	Closed:    "closed",
 	Exchanged: "exchange",
 	Gap:       "gap",
+	Noted:     "finding",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -65,8 +67,8 @@ func (e Entry) Exchange() traffic.Exchange {
 	return exchange
 }
 
-// EncodeRaw encodes a fault or an exchange for Entry.Raw. It returns "" for nil.
-func EncodeRaw[T fault.Fault | traffic.Exchange](record *T) string {
+// EncodeRaw encodes a fault, an exchange or a finding for Entry.Raw. It returns "" for nil.
+func EncodeRaw[T fault.Fault | traffic.Exchange | finding.Finding](record *T) string {
 	if record == nil {
 		return ""
 	}
@@ -92,6 +94,10 @@ func Decode(decoder *protocol.Decoder, entry Entry) protocol.Event {
 		return protocol.Event{Kind: protocol.MessageEvent, Message: decoder.DecodeRequest(entry.Raw)}
 	case entry.Kind == Exchanged && entry.Operation == protocol.Webhook:
 		return decodeWebhookExchange(entry)
+	case entry.Kind == Noted:
+		var found finding.Finding
+		_ = json.Unmarshal([]byte(entry.Raw), &found) // We wrote it. Anything unreadable shows as blank.
+		return protocol.Event{Findings: []finding.Finding{found}}
 	case (entry.Kind == Closed || entry.Kind == Gap) && entry.Raw != "":
 		return protocol.Event{Kind: protocol.ErrorEvent, Fault: decodeFault(entry.Raw)}
 	default:

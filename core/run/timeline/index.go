@@ -68,7 +68,7 @@ func (t *Timeline) EntryOfChunk(entry, chunk int) int {
 	return entry
 }
 
-// RowOfChunk returns the row into which a chunk of an artifact was joined, or else the last row before it.
+// RowOfChunk returns the row into which a token or a chunk of an artifact was joined, or else the last row before it.
 func (t *Timeline) RowOfChunk(entry int, artifactID string) int {
 	if o := t.results.findByChunk(entry, artifactID); o != nil {
 		entry = o.Entry
@@ -84,7 +84,7 @@ func (r *results) findByChunk(entry int, artifactID string) *output {
 		return current
 	}
 
-	// The artifact may have been replaced since.
+	// It may be a token, or its artifact may have been replaced since.
 	for _, o := range r.chunked {
 		if o.hasChunk(entry) {
 			return o

@@ -1,16 +1,20 @@
 package timeline
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"a2adesk/core/run/answer"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
-// output is a result to which chunks may still be appended.
+// output is an artifact, or the row of some tokens, to which chunks may still be appended.
 type output struct {
-	Result
+	answer.Result
 	// artifact is as its first frame had it.
 	artifact protocol.Artifact
 	// tail holds the content of the last part, once something has been appended to that part.
@@ -20,13 +24,15 @@ type output struct {
 	joined bool
 	// ended is set once the last chunk has come.
 	ended bool
+	// isDraft is set if its framework has said that it will be sent again, whole.
+	isDraft bool
 	// final is set once it has been read from the finished task.
 	final  bool
 	doubt  doubt
 	replay replay
 }
 
-func (o *output) snapshot() Result {
+func (o *output) snapshot() answer.Result {
 	result := o.Result
 	result.Parts = slices.Clone(o.Parts)
 	return result
@@ -50,6 +56,78 @@ func (o *output) join(parts []protocol.Part, appending bool) {
 	}
 }
 
+// addedBy returns the parts that an update adds to an artifact, which is nil if it is new. It reports whether the
+// update extends the artifact: by appending, or by saying all its text again, as a closing copy does.
+func (o *output) addedBy(update *protocol.Event) (added []protocol.Part, extends bool) {
+	parts := update.Artifacts[0].Parts
+	if o == nil || update.Append {
+		return parts, o != nil
+	}
+
+	isGrowingText := o.ID != "" && o.Chunks > 0 && (o.joined || !o.ended) && slices.ContainsFunc(o.Parts, isText)
+	if !isGrowingText {
+		return parts, false
+	}
+
+	// A copy may put its thoughts first, or leave them out.
+	thoughts, _ := cutPrefix(framework.WithRole(parts, framework.Thought), framework.WithRole(o.Parts, framework.Thought))
+	known := withoutThoughts(o.Parts)
+	said := answer.JoinTexts(withoutThoughts(parts))
+
+	rest, isPrefix := cutPrefix(said, known)
+	if !isPrefix && len(known) == 1 && len(said) > 0 && answer.Holds(known, said[0]) {
+		return slices.Concat(thoughts, said[1:]), true // It differs only in the space around it.
+	}
+	if !isPrefix {
+		return parts, false
+	}
+
+	return slices.Concat(thoughts, rest), true
+}
+
+func isText(part protocol.Part) bool { return part.Kind == protocol.TextPart }
+
+func withoutThoughts(parts []protocol.Part) []protocol.Part {
+	isThought := func(part protocol.Part) bool { return framework.RoleOf(part) == framework.Thought }
+	return slices.DeleteFunc(slices.Clone(parts), isThought)
+}
+
+// restate replaces an artifact's parts with those of a copy. Thoughts that the copy leaves out are kept.
+func (o *output) restate(artifact protocol.Artifact) {
+	var thoughts []protocol.Part
+	if len(framework.WithRole(artifact.Parts, framework.Thought)) == 0 {
+		thoughts = framework.WithRole(o.Parts, framework.Thought)
+	}
+
+	o.artifact = artifact
+	o.Title = cmp.Or(artifact.Name, o.Title)
+	o.Description = cmp.Or(artifact.Description, o.Description)
+
+	o.Parts = nil
+	o.join(slices.Concat(thoughts, artifact.Parts), false)
+}
+
+// addToken joins a token, or a copy of some, to their row. It reports whether the entry starts that row.
+func (r *results) addToken(grown answer.Result, index int, at time.Duration) (isRow bool) {
+	o := r.chunked[grown.Entry]
+	if o == nil {
+		o = &output{Result: answer.Result{Title: "Text", Entry: grown.Entry}, joined: true}
+		if grown.Entry != index {
+			r.recordChunk(o, grown.Entry, at)
+		}
+
+		if r.chunked == nil {
+			r.chunked = map[int]*output{}
+		}
+		r.chunked[grown.Entry] = o
+	}
+
+	o.Parts = append(o.Parts[:0], grown.Parts...)
+	r.recordChunk(o, index, at)
+
+	return grown.Entry == index
+}
+
 func (o *output) extendLastPart(content string) {
 	last := &o.Parts[len(o.Parts)-1]
 	if o.tail.Len() == 0 {
@@ -61,15 +139,12 @@ func (o *output) extendLastPart(content string) {
 }
 
 func canConcatenate(last, next protocol.Part, appending bool) bool {
-	sameMediaType := next.MediaType == "" || next.MediaType == last.MediaType
-	if last.Kind != next.Kind || !sameMediaType {
-		return false
+	if last.Kind != protocol.FilePart || next.Kind != protocol.FilePart {
+		return answer.ContinuesText(last, next)
 	}
 
-	if next.Kind == protocol.FilePart {
-		return appending && next.Filename == last.Filename && !startsImage(next.Content)
-	}
-	return next.Kind == protocol.TextPart
+	isSameFile := next.Filename == last.Filename && (next.MediaType == "" || next.MediaType == last.MediaType)
+	return appending && isSameFile && !startsImage(next.Content)
 }
 
 func startsImage(content string) bool {
@@ -78,13 +153,6 @@ func startsImage(content string) bool {
 		jpegSignature = "\xff\xd8\xff"
 	)
 	return strings.HasPrefix(content, pngSignature) || strings.HasPrefix(content, jpegSignature)
-}
-
-// JoinParts returns an artifact's parts as they are shown, with adjacent text concatenated.
-func JoinParts(parts []protocol.Part) []protocol.Part {
-	var o output
-	o.join(parts, false)
-	return o.Parts
 }
 
 // JoinedText is a text that came in chunks, so that no single frame holds all of it.
@@ -115,5 +183,5 @@ func (t *Timeline) JoinedTexts() []JoinedText {
 	return texts
 }
 
-// HasJoined reports whether any chunk has been appended to an artifact.
+// HasJoined reports whether any text came in chunks or tokens.
 func (t *Timeline) HasJoined() bool { return t.results.joined }

@@ -1,11 +1,10 @@
 package timeline
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"time"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -16,7 +15,7 @@ var ruleOtherTask = finding.Rule{
 }
 
 // addReceived counts a received frame, and folds in its event.
-func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
+func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (isRow bool) {
 	t.Events++
 	t.Bytes += int64(len(entry.Raw))
 	t.Elapsed = entry.At
@@ -24,31 +23,31 @@ func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (i
 		t.FirstEvent = entry.At
 	}
 
-	isRow, isNew = t.addEvent(entry, index, event)
+	isRow = t.addEvent(entry, index, event)
 
-	isNewAndReadable := isNew && event.Kind != protocol.Unreadable
 	// An agent that answers each subscription with the same remark must not be subscribed to for ever.
 	mayBeEcho := entry.Operation == protocol.Subscribe && t.seen.lastWasEqual &&
 		event.Kind != protocol.TaskEvent && isRemark(event)
-	if (isNewAndReadable || len(t.updates) > 0) && !mayBeEcho {
+	if len(t.news) > 0 && event.Kind != protocol.Unreadable && !mayBeEcho {
 		t.Advances++
 	}
 
-	return isRow, isNew
+	return isRow
 }
 
-// addEvent folds in a received event. A repeat gets no row, nor does a chunk that is appended to an artifact.
-func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRow, isNew bool) {
+// addEvent folds in a received event. A repeat gets no row, nor does a chunk or a token that joins an earlier one.
+func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRow bool) {
 	operation := entry.Operation
 	switch {
 	case t.isConsole, event.Kind == protocol.Unreadable:
-		return true, true
+		t.tell(event, answer.Unread{})
+		return true
 	case event.Kind == protocol.ErrorEvent:
-		return t.addError(operation, event), false
+		return t.addError(operation, event)
 	case operation == protocol.Webhook && t.isForOtherTask(event):
 		message := "The webhook was told of another task, " + event.TaskID + "; it was ignored"
 		t.addFinding(ruleOtherTask.At("", message), index)
-		return false, false
+		return false
 	}
 
 	if event.TaskID != "" && event.Kind != protocol.MessageEvent {
@@ -64,13 +63,12 @@ func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRo
 
 	switch event.Kind {
 	case protocol.TaskEvent:
-		isNew = t.addTask(operation, index, event)
-		return isNew || endsGap || len(t.updates) > 0, isNew
+		t.addTask(operation, index, event)
+		return endsGap || len(t.news) > 0
 	case protocol.ArtifactEvent:
 		return t.addArtifact(entry, index, event)
 	default:
-		isNew = t.addStatusOrMessage(operation, index, event)
-		return isNew, isNew
+		return t.addStatusOrMessage(operation, index, event)
 	}
 }
 
@@ -90,7 +88,7 @@ func (t *Timeline) addError(operation protocol.Operation, event *protocol.Event)
 	return true
 }
 
-func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, event *protocol.Event) (isNew bool) {
+func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, event *protocol.Event) (isRow bool) {
 	var repeated bool
 	if isRemark(event) {
 		repeated = t.absorbRemark(operation, index, event)
@@ -117,8 +115,7 @@ func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, e
 		t.endSubscription(index)
 	}
 
-	t.applyStatusOrMessage(index, event)
-	return true
+	return t.applyStatusOrMessage(operation, index, event)
 }
 
 // endSubscription handles a subscription that has seen its task settle. A replay would have caught up by
@@ -135,152 +132,59 @@ func (t *Timeline) endSubscription(index int) {
 		artifact.ID = o.ID
 		artifact.Parts = o.replay.received
 		t.results.put(artifact, index).doubt = doubtGap
-		t.addUpdate(protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}})
+
+		update := protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
+		t.tell(t.newUpdate(update), answer.Unread{Parts: artifact.Parts})
 	}
 }
 
-func (t *Timeline) addUpdate(update protocol.Event) {
-	update.TaskID = t.TaskID
-	update.ContextID = t.ContextID
-	t.updates = append(t.updates, update)
-}
+// applyStatusOrMessage folds in an event that is not known to be a repeat.
+func (t *Timeline) applyStatusOrMessage(operation protocol.Operation, index int, event *protocol.Event) (isRow bool) {
+	if mayRedeliver(operation) && isRemark(event) && t.said.HasFromHistory(messageOf(event)) {
+		return false
+	}
 
-func (t *Timeline) applyStatusOrMessage(index int, event *protocol.Event) {
 	t.outcome = nil
+
+	var unread answer.Unread
 	switch {
 	case event.Kind == protocol.StatusEvent:
-		t.setStatus(event.Status, index)
-		t.awaitingAgent = false
+		unread = t.applyStatus(index, event)
 	case !event.Message.FromUser:
-		t.results.addMessage(event.Message, index)
-		t.repliedWithMessage = true
-		t.awaitingAgent = false
-		t.outcome = new(*event)
+		unread = t.applyMessage(operation, index, event)
+	default:
+		unread.Parts = event.Message.Parts
 	}
+
+	t.tell(event, unread)
+	return unread.Grown.Chunks == 0 || t.results.addToken(unread.Grown, index, t.Elapsed)
 }
 
-// addTask folds in a whole task. After a turn's first frame, a task that was read or pushed is new
-// only in part, and that part goes into t.updates.
-func (t *Timeline) addTask(operation protocol.Operation, index int, task *protocol.Event) (isNew bool) {
-	t.ResultDue = task.ResultDue
-	if t.ResultDue {
-		return false
+func (t *Timeline) applyStatus(index int, event *protocol.Event) answer.Unread {
+	t.setStatus(event.Status, index)
+	t.awaitingAgent = false
+	t.saidFinal = event.Final
+
+	unread := t.said.AddStatus(t.position(index), event)
+	if event.Status.State.IsTerminal() {
+		return t.results.withoutCopies(unread)
 	}
 
-	if isSettled(task.Status.State) {
-		t.abandonMatch()
-	}
-
-	isPushed := operation == protocol.Webhook
-	statusChanged := !sameStatus(t.Status, task.Status)
-	isStale := t.detectStaleQuestion(operation, task.Status)
-
-	repeatsEarlierStatus := t.isRepeatedInTask(operation, task) && statusChanged
-	if isPushed && (repeatsEarlierStatus || t.isOutdated(task.Status)) {
-		return false
-	}
-
-	// Only a read that starts a turn can find that a waiting task has gone back to work.
-	readsSettledTask := operation == protocol.GetTask && t.turnEvents > 1 && t.Settled()
-	t.copyLags = readsSettledTask && !isSettled(task.Status.State)
-	if t.copyLags {
-		return false
-	}
-
-	updates := t.addCopy(operation, index, task, isStale)
-	switch {
-	case t.startsReplay(operation, task.Status):
-		t.noteReplay(likelyReplay)
-		statusChanged = false
-	case repeatsEarlierStatus:
-		statusChanged = false
-	case statusChanged || t.awaitingAgent:
-		t.setStatus(task.Status, index)
-	}
-
-	if !isStale {
-		t.awaitingAgent = false
-	}
-	t.setOutcome(task)
-
-	isResponseToMessage := !operation.IsReadOnly() && !isPushed
-	if t.turnEvents == 1 || isResponseToMessage {
-		return true
-	}
-
-	if statusChanged && t.StatusEntry == index {
-		updates = append(updates, protocol.Event{Kind: protocol.StatusEvent, Status: task.Status})
-	}
-	for _, update := range updates {
-		t.addUpdate(update)
-	}
-
-	return false
+	return unread
 }
 
-// addCopy folds in the artifacts of a whole task. isStale is set if it shows a question that has been answered.
-func (t *Timeline) addCopy(
-	operation protocol.Operation, index int, task *protocol.Event, isStale bool,
-) (updates []protocol.Event) {
-	source := taskCopy{
-		entry:      index,
-		isFinal:    task.Status.State.IsTerminal(),
-		isSettled:  isSettled(task.Status.State) && !isStale,
-		isInStream: operation == protocol.Stream,
-	}
-	if source.isSettled && (len(task.Artifacts) > 0 || task.Status.Message != nil) {
-		t.hasStoredAnswer = true
-	}
+func (t *Timeline) applyMessage(operation protocol.Operation, index int, event *protocol.Event) answer.Unread {
+	t.awaitsStreamEnd = operation == protocol.Stream && !t.Settled()
+	t.repliedWithMessage = true
+	t.awaitingAgent = false
+	t.outcome = new(*event)
 
-	return t.results.addSnapshot(task, source)
+	return t.results.withoutCopies(t.said.AddMessage(t.position(index), event.Message))
 }
 
-// startsReplay reports whether a task's status shows that the agent is replaying the stream from its start.
-func (t *Timeline) startsReplay(operation protocol.Operation, status protocol.Status) bool {
-	return operation == protocol.Subscribe && status.State == protocol.Submitted && t.isOutdated(status)
-}
-
-// setOutcome keeps a task as the run's outcome, unless the timeline knows more than the task holds.
-func (t *Timeline) setOutcome(task *protocol.Event) {
-	isCurrent := t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID)
-	if !isCurrent || (isSettled(task.Status.State) && t.results.hasDoubt()) {
-		t.outcome = nil
-		return
-	}
-
-	t.outcome = new(*task)
-	t.outcome.TaskID = t.TaskID
-}
-
-// detectStaleQuestion reports whether a task still shows the question that has just been answered.
-// If that question is not known yet, or this task opens a stream, it records the task's question as that one.
-func (t *Timeline) detectStaleQuestion(operation protocol.Operation, status protocol.Status) bool {
-	answerPending := t.continuedTaskID != "" && t.awaitingAgent
-	isBlockingSend := operation == protocol.Send && !t.ReturnImmediately
-	if !answerPending || !status.State.IsWaiting() || isBlockingSend {
-		return false
-	}
-
-	isStream := operation == protocol.Stream
-	opensStream := isStream && t.turnEvents == 1
-	if t.AnsweredQuestion == "" || opensStream {
-		t.questionGuessed = t.AnsweredQuestion == "" && !isStream
-		t.AnsweredQuestion = QuestionFingerprint(status)
-		return true
-	}
-
-	return !isStream && t.AnsweredQuestion == QuestionFingerprint(status)
-}
-
-// QuestionFingerprint returns a short hash that tells one question from another.
-func QuestionFingerprint(status protocol.Status) string {
-	message := status.Message
-	if message == nil {
-		message = new(protocol.Message)
-	}
-
-	sum := sha256.Sum256([]byte(status.Timestamp + "\n" + message.ID + "\n" + message.Text()))
-	return hex.EncodeToString(sum[:8])
+// position returns where the frame that is being folded in is.
+func (t *Timeline) position(index int) answer.Position {
+	return answer.Position{Entry: index, At: t.Elapsed}
 }
 
 // isOutdated reports whether a status is older than the current one, as a late webhook call's is.
@@ -323,10 +227,6 @@ func (t *Timeline) setStatus(status protocol.Status, index int) {
 	t.Status = status
 	t.StatusEntry = index
 	t.repliedWithMessage = false
-
-	hasContent := status.Message != nil && len(status.Message.Parts) > 0
-	if hasContent && !status.State.IsWaiting() {
-		t.results.lastMessage = Result{Title: "Status message", Parts: status.Message.Parts, Entry: index}
-		t.results.lastMessageIsFinal = status.State.IsTerminal()
-	}
+	t.awaitsStreamEnd = false
+	t.hasReadHistory = false
 }

@@ -237,11 +237,10 @@ func (t *Timeline) endMatch(wereReplayed bool) {
 
 	for _, remark := range held {
 		s.remarks = append(s.remarks, hashStatus(&remark.event))
-		t.applyStatusOrMessage(remark.entry, &remark.event)
-		t.updates = append(t.updates, remark.event)
+		isRow := t.applyStatusOrMessage(protocol.Subscribe, remark.entry, &remark.event)
 
 		// Rows are only ever added at the end.
-		if t.Rows == 0 || t.rows.at(t.Rows-1) < remark.entry {
+		if isRow && (t.Rows == 0 || t.rows.at(t.Rows-1) < remark.entry) {
 			t.addRow(remark.entry)
 		}
 	}

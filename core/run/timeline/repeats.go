@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"a2adesk/core/connect/traffic"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -48,7 +49,7 @@ func sameStatus(a, b protocol.Status) bool {
 		return a.Message == b.Message
 	}
 
-	return !isSaidAgain(a, b) && slices.EqualFunc(a.Message.Parts, b.Message.Parts, samePart)
+	return !isSaidAgain(a, b) && slices.EqualFunc(a.Message.Parts, b.Message.Parts, answer.SamePart)
 }
 
 // isSaidAgain reports whether the stamps of two statuses with messages show them to be two remarks. The

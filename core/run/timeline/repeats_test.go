@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/agenttest"
@@ -61,8 +62,8 @@ func foldTurn(exchanges []exchange) (l *listener, summary string) {
 	l.Add(timeline.Entry{Kind: timeline.Closed, Operation: exchanges[0].operation}, new(protocol.Event))
 
 	words := slices.Clone(l.statuses)
-	for _, result := range l.Results(9) {
-		words = append(words, "["+timeline.Summarise(result.Parts)+"]")
+	for _, result := range l.Answer().Results {
+		words = append(words, "["+answer.Summarise(result.Parts)+"]")
 	}
 	if slices.ContainsFunc(l.Findings, func(f timeline.Finding) bool { return f.Rule == "text-unconfirmed" }) {
 		words = append(words, "unconfirmed")
@@ -138,25 +139,25 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 		},
 
 		"pushed remarks with ids": {
-			[]exchange{sent, pushed(named("ha", "1"), named("ha", "2"), named("ha", "1"), completed)}, "ha ha [ha]",
+			[]exchange{sent, pushed(named("ha", "1"), named("ha", "2"), named("ha", "1"), completed)}, "ha ha [haha]",
 		},
 		"pushed remarks with nothing to identify them": {
-			[]exchange{sent, pushed(bare("ha"), bare("ha"), completed)}, "ha ha [ha] unconfirmed",
+			[]exchange{sent, pushed(bare("ha"), bare("ha"), completed)}, "ha ha [haha] unconfirmed",
 		},
 		"pushed remarks that share an id": {
 			[]exchange{sent, pushed(named("do", "m"), named("not", "m"), named("not", "m"), completed)},
-			"do not not [not] unconfirmed",
+			"do not not [donotnot] unconfirmed",
 		},
 		"an id that proves too late to be shared": {
 			[]exchange{sent, pushed(named("ha", "m"), named("ha", "m"), named("ho", "m"), completed)},
-			"ha ho [ho] unconfirmed",
+			"ha ho [haho] unconfirmed",
 		},
 		"pushed remarks in one second": {
-			[]exchange{sent, pushed(haAt("01"), haAt("01"), completed)}, "ha ha [ha] unconfirmed",
+			[]exchange{sent, pushed(haAt("01"), haAt("01"), completed)}, "ha ha [haha] unconfirmed",
 		},
 		"pushed remarks with precise times": {
 			[]exchange{sent, pushed(haAt("01.001"), haAt("01.002"), haAt("01.002"), completed)},
-			"ha ha [ha]",
+			"ha ha [haha]",
 		},
 		"pushed remarks that differ only in data": {
 			[]exchange{sent, pushed(data(`{"n":1}`), data(`{"n":2}`), completed)}, "[n: 2]",
@@ -168,40 +169,40 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 			[]exchange{sent, pushed(bare("wait"), bare("wait"), start("a"), completed)}, "wait wait [a]",
 		},
 		"pushed messages": {
-			[]exchange{sent, pushed(message("1"), message("2"), message("2"), completed)}, "[ha] [ha]",
+			[]exchange{sent, pushed(message("1"), message("2"), message("2"), completed)}, "[haha]",
 		},
 
 		"the same token after a cut": {
-			[]exchange{streamed(working, bare("ha")), subscribed(bare("ha"), completed)}, "ha ha [ha] unconfirmed",
+			[]exchange{streamed(working, bare("ha")), subscribed(bare("ha"), completed)}, "ha ha [haha] unconfirmed",
 		},
 		"an earlier token after a cut": {
 			[]exchange{streamed(working, bare("do"), bare("not"), bare("pay")), subscribed(bare("not"), completed)},
-			"do not pay not [not] unconfirmed",
+			"do not pay not [donotpaynot] unconfirmed",
 		},
 		"a prefix by chance": {
 			[]exchange{
 				streamed(working, bare("do"), bare("not"), bare("pay")),
 				subscribed(bare("do"), bare("not"), bare("ship"), completed),
 			},
-			"do not pay do not ship [ship] unconfirmed",
+			"do not pay do not ship [donotpaydonotship] unconfirmed",
 		},
 		"a replay that goes on in the same words": {
 			[]exchange{
 				streamed(working, bare("do"), bare("not")),
 				subscribed(bare("do"), bare("not"), bare("not"), bare("do"), completed),
 			},
-			"do not not do [do] unconfirmed",
+			"do not not do [donotnotdo] unconfirmed",
 		},
 		"a replay that its artifact proves": {
 			[]exchange{
 				streamed(working, start("a"), bare("ha")),
 				subscribed(start("a"), bare("ha"), bare("ha"), completed),
 			},
-			"ha ha [a]",
+			"ha ha [a] [haha]",
 		},
 		"a replay that its ids prove": {
 			[]exchange{streamed(working, named("ha", "1")), subscribed(named("ha", "1"), named("ha", "2"), completed)},
-			"ha ha [ha]",
+			"ha ha [haha]",
 		},
 		"a replay that brings what was missed too late": {
 			[]exchange{
@@ -209,17 +210,17 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 				subscribed(named("c", "3")),
 				subscribed(named("a", "1"), named("b", "2"), named("c", "3"), completed),
 			},
-			"a c b [c] unconfirmed",
+			"a c b [acb] unconfirmed",
 		},
 
 		"polled remarks with ids": {
-			[]exchange{sent, showing(named("ha", "1")), showing(named("ha", "1")), showing(named("ha", "2"))}, "ha ha",
+			[]exchange{sent, showing(named("ha", "1")), showing(named("ha", "1")), showing(named("ha", "2"))}, "ha ha [haha]",
 		},
 		"a poll that lags behind another": {
-			[]exchange{sent, showing(named("a", "1")), showing(named("b", "2")), showing(named("a", "1"))}, "a b",
+			[]exchange{sent, showing(named("a", "1")), showing(named("b", "2")), showing(named("a", "1"))}, "a b [ab]",
 		},
 		"a poll that lags behind the stream": {
-			[]exchange{streamed(working, named("a", "1"), named("b", "2")), showing(named("a", "1"))}, "a b",
+			[]exchange{streamed(working, named("a", "1"), named("b", "2")), showing(named("a", "1"))}, "a b [ab]",
 		},
 	} {
 		if _, got := foldTurn(c.exchanges); got != c.want {
@@ -229,7 +230,10 @@ func TestEqualContentIsNotProofOfARepeat(t *testing.T) {
 }
 
 func TestRemarksThatProveToBeNewGetTheirRows(t *testing.T) {
-	l, _ := foldTurn([]exchange{streamed(bare("do"), bare("not"), bare("pay")), subscribed(bare("do"), bare("ship"))})
+	l, _ := foldTurn([]exchange{
+		streamed(bare("step 1"), bare("step 2"), bare("step 3")),
+		subscribed(bare("step 1"), bare("step 4")),
+	})
 
 	var entries []int
 	for row := range l.Rows {

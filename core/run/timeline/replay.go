@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -67,7 +67,7 @@ func cutPrefix(parts, prefix []protocol.Part) (rest []protocol.Part, found bool)
 
 			next := &rest[0]
 			switch {
-			case samePart(want, *next):
+			case answer.SamePart(want, *next):
 				want.Content = ""
 				rest = rest[1:]
 			case splittable && strings.HasPrefix(want.Content, next.Content):
@@ -84,21 +84,4 @@ func cutPrefix(parts, prefix []protocol.Part) (rest []protocol.Part, found bool)
 
 	isEmpty := func(part protocol.Part) bool { return part.Content == "" }
 	return slices.DeleteFunc(rest, isEmpty), true
-}
-
-// samePart compares two parts. It ignores the order of keys in data, which gRPC does not keep.
-func samePart(a, b protocol.Part) bool {
-	if a.Kind != b.Kind {
-		return false
-	}
-	if a.Content == b.Content {
-		return true
-	}
-	if a.Kind != protocol.DataPart {
-		return false
-	}
-
-	first, _ := jsondoc.Parse(a.Content)
-	second, _ := jsondoc.Parse(b.Content)
-	return jsondoc.Equal(first, second)
 }

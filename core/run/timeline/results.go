@@ -2,107 +2,68 @@ package timeline
 
 import (
 	"slices"
-	"time"
 
+	"a2adesk/core/run/answer"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
-// Result is something that the agent produced: an artifact, a message, or its last status message.
-// Checkpoints store its fields by name.
-type Result struct {
-	// ID is set only for an artifact.
-	ID          string
-	Title       string
-	Description string
-	Parts       []protocol.Part
-	IsArtifact  bool
-	// Entry is the entry at which it began.
-	Entry int
-	// Chunks counts the frames that were joined.
-	Chunks int
-	// LastAt is when the last chunk came.
-	LastAt time.Duration
-}
-
-// Size returns the size of the content in bytes.
-func (r Result) Size() int64 {
-	var size int64
-	for _, part := range r.Parts {
-		size += int64(len(part.Content))
-	}
-	return size
-}
-
-// results collects what the agent has produced.
+// results assembles the task's artifacts.
 type results struct {
 	outputs []*output
 	// byID maps an artifact's id to its index in outputs.
 	byID map[string]int
 	// unnamed holds the indexes of the artifacts that came without an id.
 	unnamed []int
-	// chunked holds each artifact that came in chunks, by its first entry, even after it is replaced.
+	// chunked holds each artifact that came in chunks, even after it is replaced, and each row of tokens, by its first entry.
 	chunked map[int]*output
-	// lastMessage counts as a result if there is no other, or if it came with the task's final state.
-	lastMessage        Result
-	lastMessageIsFinal bool
-	// joined is set once a chunk has been appended to any artifact.
+	// joined is set once any of those has been appended to.
 	joined bool
 }
 
-func (r *results) addMessage(message *protocol.Message, index int) {
-	result := Result{Title: "Message", Parts: message.Parts, Entry: index}
-	r.outputs = append(r.outputs, &output{Result: result})
+// Answer returns what the agent has answered so far. It takes time in proportion to the number of results.
+func (t *Timeline) Answer() answer.Answer { return t.said.Answer(t.Status, t.Artifacts()) }
+
+// Brief returns the part of the answer that is cheap to make.
+func (t *Timeline) Brief() answer.Brief { return t.said.Brief(t.Status) }
+
+// Artifacts returns the task's artifacts with all their parts, in the order they began.
+func (t *Timeline) Artifacts() []answer.Result {
+	artifacts := make([]answer.Result, len(t.results.outputs))
+	for i, o := range t.results.outputs {
+		artifacts[i] = o.snapshot()
+	}
+	return artifacts
 }
 
-func (r *results) includesLastMessage() bool {
-	return r.lastMessage.Parts != nil && (len(r.outputs) == 0 || r.lastMessageIsFinal)
-}
-
-// ResultCount returns the number of results.
-func (t *Timeline) ResultCount() int {
-	if t.results.includesLastMessage() && t.Status.State.IsTerminal() {
-		return len(t.results.outputs) + 1
-	}
-	return len(t.results.outputs)
-}
-
-// Results returns up to limit results, in the order they began.
-func (t *Timeline) Results(limit int) []Result {
-	all := make([]Result, min(limit, t.ResultCount()))
-	for i := range all {
-		all[i] = t.ResultAt(i)
-	}
-	return all
-}
-
-// ResultAt returns one of the results.
-func (t *Timeline) ResultAt(position int) Result {
-	if position < len(t.results.outputs) {
-		return t.results.outputs[position].snapshot()
+// Counterpart returns this timeline's form of a result of another fold of the same entries, if it has one.
+func (t *Timeline) Counterpart(other answer.Result) (answer.Result, bool) {
+	matches := func(result answer.Result) bool {
+		isSameArtifact := result.ID == other.ID || other.ID == "" || result.ID == ""
+		return result.Entry == other.Entry && result.IsArtifact() == other.IsArtifact() && isSameArtifact
 	}
 
-	return t.results.lastMessage
-}
-
-// PositionOf returns where a result is among the results, or -1 if it has been replaced or is only progress.
-func (t *Timeline) PositionOf(result Result) int {
-	if position, known := t.results.byID[result.ID]; known && result.IsArtifact {
-		if t.results.outputs[position].Entry == result.Entry {
-			return position
-		}
+	var candidates []answer.Result
+	if o := t.results.find(other.ID); o != nil && other.ID != "" && matches(o.Result) {
+		candidates = append(candidates, o.snapshot())
+	} else {
+		candidates = t.Answer().Results
+	}
+	if o := t.results.chunked[other.Entry]; o != nil {
+		candidates = append(candidates, o.snapshot())
 	}
 
-	for position, o := range t.results.outputs {
-		if o.Entry == result.Entry && o.IsArtifact == result.IsArtifact && (o.ID == result.ID || result.ID == "") {
-			return position
-		}
+	index := slices.IndexFunc(candidates, matches)
+	if index < 0 || len(other.Parts) == 0 {
+		return answer.Result{}, false
 	}
 
-	if !result.IsArtifact && t.results.lastMessage.Entry == result.Entry && t.ResultCount() > len(t.results.outputs) {
-		return len(t.results.outputs)
+	result := candidates[index]
+	if parts := framework.WithRole(result.Parts, framework.RoleOf(other.Parts[0])); len(parts) < len(result.Parts) {
+		result.Parts = answer.JoinTexts(parts)
 	}
 
-	return -1
+	return result, len(result.Parts) == len(other.Parts)
 }
 
 // ResultBytes returns the size of the results, including those that have been replaced.
@@ -136,20 +97,49 @@ func (t *Timeline) Outcome() *protocol.Event {
 		Status:    t.Status,
 	}
 	for _, o := range t.results.outputs {
-		if o.IsArtifact {
-			artifact := o.artifact
-			artifact.Parts = slices.Clone(o.Parts)
-			task.Artifacts = append(task.Artifacts, artifact)
-		}
+		artifact := o.artifact
+		artifact.Parts = slices.Clone(o.Parts)
+		task.Artifacts = append(task.Artifacts, artifact)
 	}
 
 	return task
 }
 
-// ChunkedArtifact returns the artifact whose chunks start at an entry, or nil.
-func (t *Timeline) ChunkedArtifact(entry int) *Result {
+// Chunked returns the artifact or the text whose chunks start at an entry, or nil.
+func (t *Timeline) Chunked(entry int) *answer.Result {
 	if o := t.results.chunked[entry]; o != nil {
 		return new(o.snapshot())
 	}
 	return nil
+}
+
+// maxRemarksBeforeHistory is how many remarks show that an agent's words come in its events, not in its history.
+const maxRemarksBeforeHistory = 100
+
+// lacksWords reports whether the task has settled without an answer, a question or a reason, which its history may have.
+func (t *Timeline) lacksWords() bool {
+	message := t.Status.Message
+	hasMessage := message != nil && len(message.Parts) > 0
+	if hasMessage || t.hasReadHistory || t.said.Remarks() > maxRemarksBeforeHistory {
+		return false
+	}
+
+	switch t.Status.State {
+	case protocol.InputRequired, protocol.Failed, protocol.Rejected:
+		return true
+	case protocol.Completed:
+		isAnswer := func(result answer.Result) bool { return result.IsArtifact() || result.Chunks > 0 }
+		return !slices.ContainsFunc(t.Answer().Results, isAnswer)
+	default:
+		return false
+	}
+}
+
+// AnswerOf returns the answer in a task that was read on its own.
+func AnswerOf(task protocol.Event) answer.Answer {
+	var t Timeline
+	task.Kind = protocol.TaskEvent
+	t.Add(Entry{Kind: Received, Operation: protocol.GetTask}, &task)
+
+	return t.Answer()
 }

@@ -49,7 +49,22 @@ func (s State) Active() bool {
 }
 
 // Settled reports whether the agent will send nothing more until the user does.
-func (t *Timeline) Settled() bool {
+func (t *Timeline) Settled() bool { return !t.awaitsStreamEnd && t.isSettledByLastEvent() }
+
+// SettlesOnClose reports whether the agent has replied with messages, and is done as soon as it closes their stream.
+func (t *Timeline) SettlesOnClose() bool { return t.awaitsStreamEnd && t.isSettledByLastEvent() }
+
+// ReportedError returns the error that a framework has reported for a task that is still at work, or "".
+// It also reports whether the agent has said that no event will follow.
+func (t *Timeline) ReportedError() (message string, isFinal bool) {
+	if t.awaitingAgent || isSettled(t.Status.State) {
+		return "", false
+	}
+
+	return t.Brief().Failure, t.saidFinal
+}
+
+func (t *Timeline) isSettledByLastEvent() bool {
 	if t.awaitingAgent {
 		return false
 	}
@@ -116,6 +131,8 @@ func (t *Timeline) liveState() State {
 		return Reconnecting
 	case t.awaitingAgent || t.Entries == 0:
 		return Sending
+	case t.awaitsStreamEnd:
+		return State(protocol.Working)
 	default:
 		return t.taskStateOr(protocol.Working)
 	}
@@ -125,6 +142,10 @@ func (t *Timeline) liveState() State {
 func (t *Timeline) unfollowedState() State {
 	if t.turnOpen {
 		return Interrupted
+	}
+
+	if t.Fault != nil && t.Fault.Code == fault.AgentFailed {
+		return State(protocol.Failed)
 	}
 
 	// A turn that closed cleanly before the task settled was not meant to wait for it.

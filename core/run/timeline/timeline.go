@@ -6,6 +6,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -22,12 +23,13 @@ type Timeline struct {
 
 	rows      rowIndex
 	results   results
+	said      answer.Builder
 	exchanges exchanges
 	seen      seenEvents
 	// outcome is the last event if that was a whole task or a message, which needs nothing added to it.
 	outcome *protocol.Event
-	// updates is the buffer that Add returns.
-	updates []protocol.Event
+	// news is the buffer that Add returns.
+	news []News
 
 	// doubt is about the remarks, and about artifacts that may have been missed. Each known artifact has its own.
 	doubt doubt
@@ -35,6 +37,10 @@ type Timeline struct {
 	hasStoredAnswer bool
 	// copyLags is set if the task has settled, but had not in the last copy of it that was read.
 	copyLags bool
+	// hasReadHistory is set if the task's history has been read since its status last changed.
+	hasReadHistory bool
+	// saidFinal is set if the last status update said that it ends the stream.
+	saidFinal bool
 
 	turnOpen  bool
 	isConsole bool
@@ -44,6 +50,8 @@ type Timeline struct {
 	awaitingAgent bool
 	// repliedWithMessage is set once the agent has replied with a message rather than a task.
 	repliedWithMessage bool
+	// awaitsStreamEnd is set if that message came in a stream that has not closed, and so may bring more.
+	awaitsStreamEnd bool
 	// continuedTaskID is the existing task that the last message was sent to, if any.
 	continuedTaskID string
 	// questionGuessed is set if the answered question's fingerprint is a guess: that of the first
@@ -90,16 +98,15 @@ type Finding struct {
 	Count int
 }
 
-// Add folds in the next entry, with the event that Decode returned for it. It reports whether the
-// event is new as a whole. If the event partly repeats what was known, updates holds the new part,
-// and is valid until the next call. It also holds any earlier events that have only now proved to be new.
-func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates []protocol.Event) {
+// Add folds in the next entry, with the event that Decode returned for it. It returns what is new in it, after any
+// earlier events that have only now proved to be new. The slice is valid until the next call.
+func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	index := t.Entries
 	wasWaitingForUser := t.Settled() && t.Status.State.IsWaiting()
 	elapsedBefore := t.Elapsed
 
 	t.Entries++
-	t.updates = t.updates[:0]
+	t.news = t.news[:0]
 	t.Exchanges = t.exchanges.add(entry, index)
 	if entry.Operation == protocol.Console {
 		t.isConsole = true
@@ -120,17 +127,19 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates 
 		}
 	case entry.Kind == Gap:
 		isRow = true
-		isNew = true
 		t.addGap(entry.Operation)
+		t.tell(event, answer.Unread{})
+	case entry.Kind == Noted:
+		isRow = true
 	case entry.Kind == Closed:
 		isRow = event.Fault != nil
 		t.addClosed(entry.Operation, event.Fault)
 	case entry.Operation == protocol.CreatePush:
 		// Its frames are logged only for the traffic view.
 	case entry.Kind == Sent:
-		isRow = t.addSent(entry.Operation, event)
+		isRow = t.addSent(entry, index, event)
 	default:
-		isRow, isNew = t.addReceived(entry, index, event)
+		isRow = t.addReceived(entry, index, event)
 	}
 
 	if isRow {
@@ -147,12 +156,7 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) (isNew bool, updates 
 		t.Waited += t.Elapsed - elapsedBefore
 	}
 
-	if isNew && len(t.updates) > 0 { // Those came before it.
-		t.updates = append(t.updates, *event)
-		isNew = false
-	}
-
-	return isNew, t.updates
+	return t.news
 }
 
 func (t *Timeline) addRow(entry int) {
@@ -174,7 +178,8 @@ func (t *Timeline) addGap(operation protocol.Operation) {
 }
 
 // addSent folds in a request. Each gets a row, except the reads by which an open turn follows its task.
-func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) (isRow bool) {
+func (t *Timeline) addSent(entry Entry, index int, event *protocol.Event) (isRow bool) {
+	operation := entry.Operation
 	t.Fault = nil
 	if operation == protocol.CancelTask || t.isConsole { // A cancel runs in parallel with the turn.
 		return true
@@ -198,6 +203,7 @@ func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) 
 		t.doubtStream()
 	}
 	if operation.SendsMessage() {
+		t.said.StartTurn(answer.Position{Entry: index, At: entry.At}, event.Message, t.Status.Message)
 		t.awaitAgent(event.Message)
 	}
 
@@ -208,6 +214,8 @@ func (t *Timeline) addSent(operation protocol.Operation, event *protocol.Event) 
 func (t *Timeline) awaitAgent(message *protocol.Message) {
 	t.awaitingAgent = true
 	t.repliedWithMessage = false
+	t.awaitsStreamEnd = false
+	t.saidFinal = false
 	t.seen.turnStart = len(t.seen.remarks)
 
 	t.continuedTaskID = ""
@@ -232,6 +240,10 @@ func (t *Timeline) addClosed(operation protocol.Operation, failure *fault.Fault)
 	t.turnOpen = false
 	t.inGap = false
 	t.abandonMatch()
+
+	if t.Fault == nil {
+		t.awaitsStreamEnd = false
+	}
 
 	// A message that was refused, or never sent, changes nothing: an open question stays open.
 	if !mayHaveArrived(failure) {

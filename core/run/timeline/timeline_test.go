@@ -26,7 +26,7 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 		for index := range rapid.IntRange(1, 40).Draw(t, "frames") {
 			index++
 			id := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact")
-			text := rapid.String().Draw(t, "text")
+			text := fmt.Sprint(index, ":", rapid.String().Draw(t, "text")) // None is a copy of another.
 			appended := rapid.IntRange(0, 4).Draw(t, "append") > 0
 			result := agenttest.Status("WORKING", "")
 			if id != "" {
@@ -56,7 +56,7 @@ func TestAnyInterleavingOfChunksAndStatuses(t *testing.T) {
 			}
 		}
 
-		for _, result := range folded.Results(2) {
+		for _, result := range folded.Answer().Results {
 			entries := make([]int, result.Chunks)
 			for chunk := range entries {
 				entries[chunk] = folded.EntryOfChunk(result.Entry, chunk)
@@ -80,12 +80,8 @@ type listener struct {
 func (l *listener) add(kind timeline.Kind, operation protocol.Operation, result string) {
 	entry := timeline.Entry{Kind: kind, Operation: operation, Raw: `{"result":` + result + `}`}
 	event := timeline.Decode(new(protocol.Decoder), entry)
-	isNew, updates := l.Add(entry, &event)
-	if isNew {
-		updates = append(updates, event)
-	}
 
-	for _, update := range updates {
+	for _, update := range timeline.EventsOf(l.Add(entry, &event)) {
 		if text := update.Status.Message.Text(); text != "" {
 			l.statuses = append(l.statuses, text)
 		}
@@ -160,8 +156,8 @@ func TestNothingIsToldTwiceAfterAGap(t *testing.T) {
 			t.Fatalf("told %v and %q, not %v; %d replaced, %v", l.texts, l.statuses, texts, l.replaced, l.Findings)
 		}
 
-		for _, result := range l.Results(9) {
-			if len(result.Parts) != 1 || result.Parts[0].Content != texts[result.Title] || l.ResultCount() != len(texts) {
+		for _, result := range l.Answer().Results {
+			if len(result.Parts) != 1 || result.Parts[0].Content != texts[result.Title] || len(l.Artifacts()) != len(texts) {
 				t.Fatalf("%s is %v", result.Title, result.Parts)
 			}
 		}

@@ -114,7 +114,7 @@ func TestEverySkillTurnsItsSampleIntoAResultThatMatches(t *testing.T) {
 					target, _ := client.ChooseTarget(found.Card, client.Preference{Version: version})
 					r := runs.Start(run.NewSetup(found.Card, target, &skill, delivery), out, nil)
 					<-r.Done()
-					results := r.Results(10)
+					results := r.Answer().Results
 					now := r.Snapshot()
 					if now.State != "completed" || len(r.Findings()) > 0 ||
 						!strings.Contains(results[len(results)-1].Parts[0].Content, sampleNote) {

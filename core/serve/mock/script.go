@@ -44,10 +44,7 @@ func ScriptFromRun(runs *run.Manager, id run.ID) (Script, error) {
 	decoder := recorded.NewDecoder()
 	err = recorded.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
-		isNew, newEvents := fold.Add(entry, &event)
-		if isNew {
-			newEvents = append([]protocol.Event{event}, newEvents...)
-		}
+		newEvents := timeline.EventsOf(fold.Add(entry, &event))
 
 		switch {
 		case entry.Kind == timeline.Sent && entry.Operation.SendsMessage():

@@ -96,7 +96,7 @@ func (f *fixture) expect(r *run.Run, state timeline.State, texts ...string) {
 	teamtest.Eventually(f, "the turn ends", func() bool { return !r.Snapshot().Live })
 	now := r.Snapshot()
 	said := now.Status.Message.Text()
-	for _, result := range r.Results(100) {
+	for _, result := range r.Answer().Results {
 		said += "\n" + result.Title + " = " + (&protocol.Message{Parts: result.Parts}).Text()
 	}
 

@@ -106,7 +106,7 @@ func (t *task) follow(ctx context.Context, out *eventWriter) (hasQuestion bool) 
 func (t *task) reportEndedSteps(ended []team.Progress, out *eventWriter) {
 	for ; t.reported < len(ended); t.reported++ {
 		step := &ended[t.reported]
-		for n, result := range step.Answers() {
+		for n, result := range step.Results() {
 			if len(result.Parts) == 0 {
 				continue
 			}
@@ -163,12 +163,11 @@ func (t *task) forwardQuestion(step team.Progress, out *eventWriter) {
 		return
 	}
 
-	totals := step.Run.UnmaskedTotals()
-	t.questionEntry = totals.StatusEntry
+	t.questionEntry = step.Run.UnmaskedTotals().StatusEntry
 
 	parts := []protocol.Part{{Content: step.Title + " asks:"}}
-	if totals.Status.Message != nil {
-		parts = append(parts, step.Run.WithoutCredentials(totals.Status.Message.Parts)...)
+	if asked := step.Run.UnmaskedQuestion(); asked != nil {
+		parts = append(parts, step.Run.WithoutCredentials(asked.Parts)...)
 	}
 
 	out.sendStatus(a2a.TaskStateInputRequired, parts...)

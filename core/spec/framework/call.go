@@ -69,3 +69,14 @@ func IsConfirmation(tool string) bool {
 
 	return false
 }
+
+// Decision reports whether the result is the user's word on another call, and whether that was approved.
+func (r Result) Decision() (approved, isDecision bool) {
+	for i := range conventions {
+		if keys := conventions[i].confirmation; r.Tool != "" && r.Tool == keys.tool {
+			return member(r.Value, keys.decision).Bool(), true
+		}
+	}
+
+	return false, false
+}

@@ -61,6 +61,8 @@ type suspensionKeys struct {
 	arguments string
 	// decision is the boolean member of an approval's answer.
 	decision string
+	// stockPrompt is the text of a question whose tool gave none.
+	stockPrompt string
 }
 
 var conventions = []convention{
@@ -97,6 +99,8 @@ var conventions = []convention{
 			tool:      "toolName",
 			arguments: "args",
 			decision:  "approved",
+
+			stockPrompt: "Additional input is required to continue this task.",
 		},
 	},
 

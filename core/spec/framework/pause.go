@@ -2,6 +2,7 @@ package framework
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -149,4 +150,9 @@ func (p Pause) DecisionIn(part protocol.Part) (approved, decides bool) {
 
 	decision := data.Get(p.decision)
 	return decision.IsTrue(), decision.Kind() == jsondoc.Bool
+}
+
+// IsStockPrompt reports whether a text is what a framework says of any tool that pauses.
+func IsStockPrompt(text string) bool {
+	return text != "" && slices.ContainsFunc(conventions, func(c convention) bool { return c.suspension.stockPrompt == text })
 }

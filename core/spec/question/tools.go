@@ -54,7 +54,7 @@ func (q *Question) describePauses() {
 		}
 	}
 
-	if q.Text != "" {
+	if q.Text != "" && (len(q.Pauses) == 0 || !framework.IsStockPrompt(q.Text)) {
 		prompts = append(prompts, q.Text)
 	}
 	q.Text = strings.Join(prompts, "\n")

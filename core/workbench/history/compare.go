@@ -2,14 +2,13 @@ package history
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -64,6 +63,7 @@ type comparedRun struct {
 	summary  run.Summary
 	snapshot run.Snapshot
 	setup    run.Setup
+	said     answer.Answer
 	input    []protocol.Part
 	result   []protocol.Part
 }
@@ -82,7 +82,7 @@ func (h *History) Compare(ids [2]run.ID) (Comparison, error) {
 
 	return Comparison{
 		Runs:   [2]run.Summary{first.summary, second.summary},
-		Facts:  compareFacts(first, second),
+		Facts:  append(compareFacts(first, second), compareModelFacts(first, second)...),
 		Input:  diffParts(first.input, second.input),
 		Result: diffParts(first.result, second.result),
 	}, nil
@@ -104,12 +104,16 @@ func (h *History) readForComparison(id run.ID) (*comparedRun, error) {
 		c.input = append(c.input, message.Parts...)
 	}
 
-	for _, result := range r.Results(math.MaxInt) {
+	c.said = r.Answer()
+	for _, result := range c.said.Results {
 		// An id differs from run to run, so it would always show as a difference.
-		if c.snapshot.ResultCount > 1 && !isTitledByID(result) {
+		if len(c.said.Results) > 1 && !isTitledByID(result) {
 			c.result = append(c.result, protocol.Part{Content: "[" + result.Title + "]"})
 		}
 		c.result = append(c.result, result.Parts...)
+	}
+	if c.said.Question != nil || c.said.Failure != "" {
+		c.result = append(c.result, protocol.Part{Content: c.said.Line()})
 	}
 	if c.snapshot.Fault != nil {
 		c.result = append(c.result, protocol.Part{Content: "Error: " + c.snapshot.Fault.Message})
@@ -119,7 +123,7 @@ func (h *History) readForComparison(id run.ID) (*comparedRun, error) {
 	return c, nil
 }
 
-func isTitledByID(result timeline.Result) bool {
+func isTitledByID(result answer.Result) bool {
 	return strings.HasPrefix(result.ID, strings.TrimSuffix(result.Title, "…"))
 }
 
@@ -142,6 +146,25 @@ func (c *comparedRun) describeEvents() string {
 
 func (c *comparedRun) describeDelivery() string {
 	return c.setup.Target.Title() + ", " + string(c.setup.Delivery)
+}
+
+// compareModelFacts returns the tools and the tokens, each only if one of the runs has any.
+func compareModelFacts(first, second *comparedRun) []Fact {
+	facts := []Fact{
+		textFact("Tools", first.describeTools(), second.describeTools()),
+		textFact("Tokens", first.said.DescribeUsage(), second.said.DescribeUsage()),
+	}
+
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Values == [2]string{} })
+}
+
+func (c *comparedRun) describeTools() string {
+	var calls []string
+	for _, call := range c.said.Tools {
+		calls = append(calls, answer.SummariseCall(call.Call))
+	}
+
+	return strings.Join(calls, ", ")
 }
 
 func textFact(name, first, second string) Fact {

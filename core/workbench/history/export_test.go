@@ -3,7 +3,6 @@ package history_test
 import (
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -58,7 +57,7 @@ func TestWhatIsExportedIsImportedTheSame(test *testing.T) {
 		want := here.open(id)
 		got := there.open(first.Added[0])
 		diff := cmp.Diff(here.entries(id), there.entries(got.ID)) +
-			cmp.Diff(want.Results(math.MaxInt), got.Results(math.MaxInt)) +
+			cmp.Diff(want.Answer().Results, got.Answer().Results) +
 			cmp.Diff(want.Snapshot().Totals, got.Snapshot().Totals)
 		if diff != "" || got.Snapshot().State != want.Snapshot().State || !got.Started.Equal(want.Started) {
 			t.Fatal("it differs", diff)

@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -33,7 +34,7 @@ func (p *EntryPrinter) Print(entry timeline.Entry) {
 	}
 
 	event := timeline.Decode(p.decoder, entry)
-	hasRow := (entry.IsFrame() || event.Fault != nil) && entry.Operation != protocol.CreatePush
+	hasRow := (entry.IsFrame() || event.Fault != nil || entry.Kind == timeline.Noted) && entry.Operation != protocol.CreatePush
 	if p.out.IsJSON() {
 		p.printJSON(entry, &event)
 	} else if hasRow {
@@ -47,9 +48,9 @@ func (p *EntryPrinter) printRow(entry timeline.Entry, event *protocol.Event) {
 	row := timeline.NewRow(p.index, entry, *event, nil)
 
 	// The timeline's row would join the chunks. Here each chunk shows its own content.
-	if event.Kind == protocol.ArtifactEvent {
-		chunk := row.Results[0]
-		row.Summary = human.Line(chunk.Title, 60) + ": " + timeline.Summarise(chunk.Parts)
+	if row.Kind == timeline.ArtifactRow {
+		chunk := row.Main()
+		row.Summary = human.Line(chunk.Title, 60) + ": " + answer.Summarise(chunk.Parts)
 	}
 
 	kind := cmp.Or(string(row.State), row.Kind.String())
@@ -73,6 +74,9 @@ func (p *EntryPrinter) printJSON(entry timeline.Entry, event *protocol.Event) {
 	case event.Fault != nil:
 		line = append(line, `,"error":`...)
 		line = append(line, timeline.EncodeRaw(event.Fault)...)
+	case entry.Kind == timeline.Noted:
+		line = append(line, `,"finding":`...)
+		line = append(line, timeline.EncodeRaw(&event.Findings[0])...)
 	case event.Kind != protocol.Unreadable:
 		line = append(line, `,"event":`...)
 		line = event.AppendJSON(line)

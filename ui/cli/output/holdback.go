@@ -2,10 +2,10 @@ package output
 
 import (
 	"hash/maphash"
-	"math"
 	"slices"
 
 	"a2adesk/core/run"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 )
@@ -19,7 +19,7 @@ type holdback struct {
 	// headers holds each artifact that has been held back, without its parts, by its id.
 	headers map[string]protocol.Artifact
 	// ending holds the statuses that settled the task, since a reader may stop at the first of those.
-	ending []protocol.Event
+	ending []timeline.News
 
 	printed map[string]*printedContent
 	// unnamed holds what has been printed of the artifacts that have no id.
@@ -33,7 +33,8 @@ type printedContent struct {
 }
 
 // hold reports whether an event must wait for release. If not, it takes the event as printed.
-func (h *holdback) hold(event *protocol.Event) bool {
+func (h *holdback) hold(news *timeline.News) bool {
+	event := news.Event
 	state := event.Status.State
 	settles := state.IsTerminal() || state.IsWaiting()
 
@@ -43,7 +44,9 @@ func (h *holdback) hold(event *protocol.Event) bool {
 		return true
 
 	case h.active && settles && event.Kind == protocol.StatusEvent:
-		h.ending = append(h.ending, *event)
+		held := *news
+		held.Event = new(*event)
+		h.ending = append(h.ending, held)
 		return true
 	}
 
@@ -86,18 +89,14 @@ func (h *holdback) notePrinted(artifact *protocol.Artifact, appends bool) {
 	}
 }
 
-// release returns the events that complete what has been printed: the rest of each artifact, and then the ending.
-func (h *holdback) release(r *run.Run) (events []protocol.Event) {
+// release returns the news that completes what has been printed: the rest of each artifact, and then the ending.
+func (h *holdback) release(r *run.Run) (news []timeline.News) {
 	if len(h.headers) == 0 {
 		return h.ending
 	}
 
 	snapshot := r.Snapshot()
-	for _, result := range r.Results(math.MaxInt) {
-		if !result.IsArtifact {
-			continue
-		}
-
+	for _, result := range r.Artifacts() {
 		rest, continues := h.unprinted(result)
 		if continues && len(rest) == 0 {
 			continue
@@ -107,22 +106,23 @@ func (h *holdback) release(r *run.Run) (events []protocol.Event) {
 		artifact.ID = result.ID
 		artifact.Parts = rest
 
-		events = append(events, protocol.Event{
+		chunk := &protocol.Event{
 			Kind:      protocol.ArtifactEvent,
 			TaskID:    snapshot.TaskID,
 			ContextID: snapshot.ContextID,
 			Artifacts: []protocol.Artifact{artifact},
 			Append:    continues,
 			LastChunk: snapshot.Status.State.IsTerminal(),
-		})
+		}
+		news = append(news, timeline.News{Event: chunk, Unread: rest, Continues: continues})
 	}
 
-	return append(events, h.ending...)
+	return append(news, h.ending...)
 }
 
 // unprinted returns the parts of an artifact that follow what has been printed. If it starts differently, as
 // when the agent has replaced it, that is all of them.
-func (h *holdback) unprinted(result timeline.Result) (rest []protocol.Part, continues bool) {
+func (h *holdback) unprinted(result answer.Result) (rest []protocol.Part, continues bool) {
 	if printed := h.printed[result.ID]; printed != nil && result.ID != "" {
 		return printed.cutFrom(result.Parts)
 	}

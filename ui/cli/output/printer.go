@@ -29,6 +29,9 @@ const (
 	JSON = "json"
 )
 
+// Answer is the format of the commands that can print a task's answer and nothing else.
+const Answer = "answer"
+
 const (
 	bufferSize       = 64 << 10
 	maxWarningLength = 4000
@@ -65,6 +68,9 @@ func NewPrinter(stdout, stderr io.Writer) *Printer {
 
 // IsJSON reports whether the format is JSON.
 func (p *Printer) IsJSON() bool { return p.Format == JSON }
+
+// IsAnswer reports whether the format is the answer alone.
+func (p *Printer) IsAnswer() bool { return p.Format == Answer }
 
 // Stdout returns the buffered stdout.
 func (p *Printer) Stdout() io.Writer { return p.stdout }

@@ -1,12 +1,11 @@
 package output
 
 import (
-	"cmp"
 	"sync"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench"
 )
@@ -35,22 +34,21 @@ type RunPrinter struct {
 	mu       sync.Mutex
 	finished bool
 
-	// inBlock is set while more chunks of the artifact blockArtifactID may be added to its text block.
-	inBlock         bool
-	blockArtifactID string
-
+	stream   streamPrinter
 	holdback holdback
 }
 
 // NewRunPrinter returns a printer for one run.
 func NewRunPrinter(out *Printer, options RunOptions) *RunPrinter {
-	p := &RunPrinter{out: out, options: options}
+	options.Stream = options.Stream && !out.IsAnswer() // Only the end shows what the answer is.
+
+	p := &RunPrinter{out: out, options: options, stream: streamPrinter{out: out}}
 	p.holdback.active = options.Delivery == run.Push
 	return p
 }
 
 // Receive is the run's listener.
-func (p *RunPrinter) Receive(events []*protocol.Event) {
+func (p *RunPrinter) Receive(all []timeline.News) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
@@ -58,14 +56,16 @@ func (p *RunPrinter) Receive(events []*protocol.Event) {
 		return
 	}
 
-	for _, event := range events {
-		switch {
+	for i := range all {
+		news := &all[i]
+
+		switch event := news.Event; {
 		case event.Kind == protocol.ErrorEvent:
 			p.reportGap(event.Fault)
 		case event.Kind == protocol.Unreadable || !p.options.Stream:
 			// Finish reports these.
-		case !p.holdback.hold(event):
-			p.print(event)
+		case news.IsExcerpt || !p.holdback.hold(news):
+			p.print(news)
 		}
 	}
 
@@ -73,7 +73,7 @@ func (p *RunPrinter) Receive(events []*protocol.Event) {
 }
 
 func (p *RunPrinter) reportGap(gap *fault.Fault) {
-	p.closeBlock()
+	p.stream.closeText()
 	p.out.Warn("Gap: " + gap.Message)
 
 	if p.options.Stream && p.options.Delivery == run.Stream && !p.holdback.active {
@@ -82,67 +82,11 @@ func (p *RunPrinter) reportGap(gap *fault.Fault) {
 	}
 }
 
-func (p *RunPrinter) print(event *protocol.Event) {
-	if !p.out.IsJSON() {
-		p.printEvent(event)
-		return
-	}
-
-	p.out.RawJSON(event.JSON())
-}
-
-func (p *RunPrinter) printEvent(event *protocol.Event) {
-	if event.Kind == protocol.ArtifactEvent {
-		p.printChunk(event)
-		return
-	}
-
-	p.closeBlock()
-	if event.Kind == protocol.MessageEvent {
-		printParts(p.out, "Message", event.Message.Parts)
-		return
-	}
-
-	if event.Kind == protocol.TaskEvent {
-		p.out.Field("Task", event.TaskID)
-	}
-	p.out.Field("Status", string(event.Status.State))
-	printContent(p.out, event)
-}
-
-// printChunk joins the text of appended chunks in one block.
-func (p *RunPrinter) printChunk(event *protocol.Event) {
-	artifact := &event.Artifacts[0]
-
-	continuesBlock := event.Append && p.inBlock && p.blockArtifactID == artifact.ID
-	if !continuesBlock {
-		p.closeBlock()
-		p.out.Field("Artifact", cmp.Or(artifact.Name, artifact.ID))
-	}
-
-	for i, part := range artifact.Parts {
-		if part.Kind != protocol.TextPart {
-			p.closeBlock()
-			printParts(p.out, artifactText, artifact.Parts[i:i+1])
-			continue
-		}
-
-		if !p.inBlock {
-			p.openBlock(artifact.ID)
-		}
-		p.out.Print(human.Visible(part.Content))
-	}
-}
-
-func (p *RunPrinter) openBlock(artifactID string) {
-	p.inBlock = true
-	p.blockArtifactID = artifactID
-	p.out.Print(artifactText + ":\n")
-}
-
-func (p *RunPrinter) closeBlock() {
-	if p.inBlock {
-		p.inBlock = false
-		p.out.Print("\n\n")
+func (p *RunPrinter) print(news *timeline.News) {
+	switch {
+	case !p.out.IsJSON():
+		p.stream.print(news)
+	case !news.IsExcerpt:
+		p.out.RawJSON(news.Event.JSON())
 	}
 }

@@ -2,13 +2,13 @@ package output
 
 import (
 	"fmt"
-	"math"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
 )
 
 // MaskedNote says that what was printed is not exactly what the agent sent.
@@ -22,27 +22,21 @@ func (p *RunPrinter) Finish(r *run.Run) error {
 	p.mu.Unlock()
 
 	snapshot := r.Snapshot()
-	for _, event := range p.holdback.release(r) {
-		p.print(&event)
+	for _, news := range p.holdback.release(r) {
+		p.print(&news)
 	}
-	p.closeBlock()
+	p.stream.closeText()
 
-	if !p.out.IsJSON() {
+	switch {
+	case p.out.IsAnswer():
+		PrintAnswer(p.out, r.Answer())
+	case !p.out.IsJSON():
 		p.printOutcome(r, snapshot)
-	} else if !p.options.Stream && snapshot.Fault == nil {
+	case !p.options.Stream && snapshot.Fault == nil:
 		p.printOutcomeJSON(r.Outcome())
 	}
 
-	for _, f := range r.Findings() {
-		if f.Count > 1 {
-			f.Message += fmt.Sprintf(" (the first of %s)", human.Count(f.Count, "frame"))
-		}
-		p.out.warnOfFinding(f.Finding)
-	}
-
-	if snapshot.Masked {
-		p.out.Warn(MaskedNote)
-	}
+	WarnOfFlaws(p.out, r)
 
 	if snapshot.Fault != nil {
 		p.suggestFollowing(snapshot)
@@ -53,35 +47,37 @@ func (p *RunPrinter) Finish(r *run.Run) error {
 	return nil
 }
 
+// WarnOfFlaws prints a run's findings to stderr, and says if what is printed of it is masked.
+func WarnOfFlaws(out *Printer, r *run.Run) {
+	for _, f := range r.Findings() {
+		if f.Count > 1 {
+			f.Message += fmt.Sprintf(" (the first of %s)", human.Count(f.Count, "frame"))
+		}
+		out.warnOfFinding(f.Finding)
+	}
+
+	if r.Snapshot().Masked {
+		out.Warn(MaskedNote)
+	}
+}
+
 func (p *RunPrinter) printOutcome(r *run.Run, snapshot run.Snapshot) {
 	if !p.options.Stream {
-		p.printResults(r, snapshot)
+		printWholeAnswer(p.out, r.Answer(), snapshot.Status)
 	}
+
+	printPauses(p.out, question.FromMessage(snapshot.Said.Question))
 	if snapshot.Events == 0 {
 		return
 	}
 
+	p.out.Field("Author", snapshot.Said.Author)
+	p.out.Field("Tokens", snapshot.Said.DescribeUsage())
 	p.out.Field("Task", snapshot.TaskID)
 	p.out.Field("Context", snapshot.ContextID)
 	p.out.Field("State", string(snapshot.State))
 	if r.ID != 0 {
 		p.out.Field("Run", r.ID.String())
-	}
-}
-
-func (p *RunPrinter) printResults(r *run.Run, snapshot run.Snapshot) {
-	for _, result := range r.Results(math.MaxInt) {
-		if result.IsArtifact {
-			p.out.Field("Artifact", result.Title)
-			printParts(p.out, artifactText, result.Parts)
-		} else {
-			printParts(p.out, "Message", result.Parts)
-		}
-	}
-
-	status := snapshot.Status
-	if status.Message != nil && !status.State.IsTerminal() {
-		printParts(p.out, "Message", status.Message.Parts)
 	}
 }
 
@@ -104,21 +100,34 @@ func (p *RunPrinter) warnOfState(r *run.Run, snapshot run.Snapshot) {
 
 	switch {
 	case state == protocol.AuthRequired:
-		command := answerCommand(flags, snapshot.TaskID)
+		command := answerCommand(flags, snapshot.TaskID, nil)
 		p.out.Warn(fmt.Sprintf("The task is %s. Sign in, or add --bearer, and carry on with: %s", state, command))
 	case state.IsWaiting():
 		if p.options.Recorded {
 			flags += " --record"
 		}
-		p.out.Warn(fmt.Sprintf("The task is %s. Answer with: %s", state, answerCommand(flags, snapshot.TaskID)))
+
+		command := answerCommand(flags, snapshot.TaskID, snapshot.Said.Question)
+		p.out.Warn(fmt.Sprintf("The task is %s. Answer with: %s", state, command))
 	case state.IsTerminal() && state != protocol.Completed:
 		p.out.Warn("The task ended as " + string(state) + ".")
+	case snapshot.Said.Failure != "" && !p.out.IsAnswer():
+		p.out.Warn("The agent reported an error: " + snapshot.Said.Failure)
 	}
 }
 
-// answerCommand returns the command line that continues a waiting task.
-func answerCommand(agentFlags, taskID string) string {
-	return fmt.Sprintf("a2adesk send %s --task-id %s --text ...", agentFlags, human.ShellQuote(taskID))
+// answerCommand returns the command line that answers a task's question, which may be nil.
+func answerCommand(agentFlags, taskID string, asked *protocol.Message) string {
+	input := "--text ..."
+
+	switch q := question.FromMessage(asked); {
+	case q.IsApproval():
+		input = "--approve (or --reject)"
+	case len(q.Pauses) > 1 || (len(q.Pauses) == 1 && q.Pauses[0].Schema != nil):
+		input = "--data ..."
+	}
+
+	return fmt.Sprintf("a2adesk send %s --task-id %s %s", agentFlags, human.ShellQuote(taskID), input)
 }
 
 // suggestFollowing says how to pick up a task that may outlive the run's fault.

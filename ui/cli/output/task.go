@@ -7,12 +7,18 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
-// artifactText is the label of an artifact's text, which is printed as a block even if it is one line.
-const artifactText = "Text"
+// The labels of texts. An artifact's is printed as a block even if it is one line.
+const (
+	textLabel    = "Text"
+	messageLabel = "Message"
+	thoughtLabel = "Thought"
+)
 
 // PrintTask prints a task with its history and artifacts, and its findings to stderr.
 func PrintTask(out *Printer, task protocol.Event) {
@@ -28,6 +34,10 @@ func PrintTask(out *Printer, task protocol.Event) {
 
 	if out.IsJSON() {
 		out.IndentedJSON(taskJSON)
+		return
+	}
+	if out.IsAnswer() {
+		PrintAnswer(out, timeline.AnswerOf(task))
 		return
 	}
 
@@ -48,29 +58,42 @@ func PrintTask(out *Printer, task protocol.Event) {
 // printContent prints an event's status message and artifacts.
 func printContent(out *Printer, event *protocol.Event) {
 	if event.Status.Message != nil {
-		printParts(out, "Message", event.Status.Message.Parts)
+		printParts(out, messageLabel, event.Status.Message.Parts)
 	}
 
 	for _, artifact := range event.Artifacts {
 		out.Field("Artifact", cmp.Or(artifact.Name, artifact.ID))
-		printParts(out, artifactText, timeline.JoinParts(artifact.Parts))
+		printParts(out, textLabel, answer.JoinTexts(artifact.Parts))
 	}
 }
 
-func printParts(out *Printer, textLabel string, parts []protocol.Part) {
-	for _, part := range parts {
-		switch {
+// printParts prints parts by their roles. The label is that of a text which is content.
+func printParts(out *Printer, label string, parts []protocol.Part) {
+	for i, part := range parts {
+		switch role := framework.RoleOf(part); {
+		case role == framework.Thought:
+			printText(out, thoughtLabel, part.Content)
+		case role == framework.ToolCall:
+			out.Field("Tool call", answer.Summarise(parts[i:i+1]))
+		case role == framework.ToolResult:
+			out.Field("Tool result", answer.Summarise(parts[i:i+1]))
 		case part.Kind == protocol.DataPart:
 			out.DataBlock("Data", part.Content)
 		case part.Kind == protocol.LinkPart:
 			out.Field("URL", part.Content)
 		case part.Kind == protocol.FilePart:
 			out.Field("File", describeFile(part))
-		case textLabel == artifactText || strings.Contains(part.Content, "\n"):
-			out.Block(textLabel, part.Content)
 		default:
-			out.Field(textLabel, part.Content)
+			printText(out, label, part.Content)
 		}
+	}
+}
+
+func printText(out *Printer, label, text string) {
+	if label == textLabel || strings.Contains(text, "\n") {
+		out.Block(label, text)
+	} else {
+		out.Field(label, text)
 	}
 }
 

@@ -102,7 +102,7 @@ func newStepReport(progress *team.Progress) stepReport {
 		snapshot := progress.Run.Snapshot()
 		report.TaskID = snapshot.TaskID
 		if progress.NeedsInput() {
-			report.Question = question.FromMessage(snapshot.Status.Message).Text
+			report.Question = cmp.Or(question.FromMessage(snapshot.Said.Question).Summary(), report.Question)
 			report.Note = ""
 		}
 	}
@@ -114,7 +114,7 @@ func newStepReport(progress *team.Progress) stepReport {
 // so that every result is in one list.
 func artifactsJSON(progress *team.Progress, stashed *stash.Stash) *jsondoc.Value {
 	task := protocol.Event{Kind: protocol.TaskEvent}
-	for i, result := range progress.Answers() {
+	for i, result := range progress.Results() {
 		task.Artifacts = append(task.Artifacts, protocol.Artifact{
 			ID:          cmp.Or(result.ID, fmt.Sprint("message-", i+1)),
 			Name:        result.Title,
@@ -166,6 +166,11 @@ func warnOfQuestion(out *Printer, progress *team.Progress, step stepReport, rost
 		return
 	}
 
+	var asked *protocol.Message
+	if progress.Run != nil {
+		asked = progress.Run.Snapshot().Said.Question
+	}
+
 	address := secret.Mask(nil).URL(member.Agent)
-	out.Warn("Answer with: " + answerCommand("-a "+human.ShellQuote(address), step.TaskID))
+	out.Warn("Answer with: " + answerCommand("-a "+human.ShellQuote(address), step.TaskID, asked))
 }

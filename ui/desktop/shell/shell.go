@@ -105,6 +105,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 		return nil, err
 	}
 
+	bench.Runs.IsAttended = true
 	stored, _, loadErr := preferenceRecords(bench).Load(preferencesKey)
 
 	s := newShell(window, bench, start)

@@ -88,7 +88,7 @@ func signInCause(snapshot run.Snapshot) *fault.Fault {
 		return snapshot.Fault
 	}
 
-	message := snapshot.Status.Message.Text()
+	message := snapshot.Said.Line()
 	if message == "" {
 		message = "The task needs you to sign in."
 	}

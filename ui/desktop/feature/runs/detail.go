@@ -35,7 +35,7 @@ type detailPane struct {
 	row run.Row
 	// format is the user's choice. A row with no content is shown raw whatever it is.
 	format int
-	// chunk is which of an artifact's frames the raw format shows.
+	// chunk is which of a row's frames the raw format shows.
 	chunk int
 	shown detailKey
 	// textToCopy gives what the Copy button copies.
@@ -91,14 +91,14 @@ func (d *detailPane) showRow(row run.Row) {
 	key := detailKey{rowIndex: row.Index, format: rawFormat, chunk: d.chunk}
 	if len(row.Results) > 0 {
 		key.format = d.format
-		key.chunkCount = row.Results[0].Chunks
+		key.chunkCount = row.Chunks
 	}
 
 	if key == d.shown {
 		return
 	}
 
-	// An artifact that has only grown keeps its scroll position.
+	// A text that has only grown keeps its scroll position.
 	startsAtTop := key.rowIndex != d.shown.rowIndex || key.format != d.shown.format
 	d.shown = key
 	title := titleOf(&row)
@@ -121,7 +121,7 @@ func (d *detailPane) showRow(row run.Row) {
 
 func titleOf(row *run.Row) string {
 	if row.Kind == timeline.ArtifactRow {
-		return row.Results[0].Title
+		return row.Main().Title
 	}
 
 	return badgeOf(row).Label
@@ -181,7 +181,7 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 	return column, func() string { return entry.Raw }
 }
 
-// chunkStepper moves between the frames of an artifact, and wraps around at either end.
+// chunkStepper moves between the frames of a row, and wraps around at either end.
 func (d *detailPane) chunkStepper(key detailKey, entry timeline.Entry) kit.View {
 	step := func(by int) {
 		d.chunk = (key.chunk + by + key.chunkCount) % key.chunkCount

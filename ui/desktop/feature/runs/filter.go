@@ -25,6 +25,8 @@ var kindFilters = []struct {
 	{"Statuses", []timeline.RowKind{timeline.StatusRow}},
 	{"Messages", []timeline.RowKind{timeline.SentRow, timeline.MessageRow}},
 	{"Artifacts", []timeline.RowKind{timeline.ArtifactRow}},
+	{"Thoughts", []timeline.RowKind{timeline.ThoughtRow}},
+	{"Tools", []timeline.RowKind{timeline.ToolCallRow, timeline.ToolResultRow}},
 	{"Problems", []timeline.RowKind{timeline.FindingRow, timeline.ErrorRow, timeline.GapRow}},
 }
 

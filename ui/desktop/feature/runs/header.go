@@ -83,6 +83,10 @@ func (h *header) showStats(snapshot run.Snapshot) {
 		)
 	}
 
+	if tokens := snapshot.Said.Usage.Total; tokens > 0 {
+		stats = append(stats, human.Count(tokens, "token"))
+	}
+
 	stats = append(stats, string(h.run.Setup.Delivery), h.run.Target().Binding.Title())
 	h.stats.SetText(strings.Join(stats, " · "))
 }

@@ -39,6 +39,8 @@ type ReplyBar struct {
 	focusFollowUp bool
 	// needsSignIn is set while the task's state is auth-required.
 	needsSignIn bool
+	// calls shows the tool calls that the question is about. It is nil if there are none.
+	calls kit.View
 	// lastFormAnswer is what the form starts from if the agent refuses that answer.
 	lastFormAnswer *form.Snapshot
 }
@@ -61,7 +63,7 @@ func (b *ReplyBar) CatchUp() { b.refresh(b.run.Snapshot()) }
 // Submit sends the reply if the bar has the keyboard focus, and reports whether it did. With
 // evenUnfocused, the answer to a question is sent wherever the focus is.
 func (b *ReplyBar) Submit(evenUnfocused bool) bool {
-	// The bar has nothing to submit while its first question's schema is being loaded.
+	// The bar has nothing to submit for an approval, or while its first question's schema is being loaded.
 	if !b.Visible() || b.submit == nil {
 		return false
 	}
@@ -130,15 +132,27 @@ func (b *ReplyBar) offerFollowUp() {
 func (b *ReplyBar) loadQuestion(snapshot run.Snapshot) {
 	loop.Go(func(context.Context) func() {
 		// The answer follows the true question. Only its words are shown.
-		shown := question.FromMessage(snapshot.Status.Message)
-		q := question.FromMessage(b.run.UnmaskedTotals().Status.Message)
+		shown := question.FromMessage(snapshot.Said.Question)
+		q := question.FromMessage(b.run.UnmaskedQuestion())
 		q.Text = shown.Text
 		q.Rejections = shown.Rejections
 
+		if len(q.Pauses) > 1 { // Their form shows their arguments.
+			q.Contract = shown.Contract
+		}
+
 		_, schemaErr := q.Contract.Schema()
+		calls := callsView(shown)
 
 		return func() {
 			if b.subject != snapshot.StatusEntry {
+				return
+			}
+
+			b.calls = calls
+			if q.IsApproval() {
+				b.askForApproval(q)
+				b.Show()
 				return
 			}
 
@@ -182,6 +196,9 @@ func (b *ReplyBar) askForText(q question.Question, schemaErr error) {
 	var useForm kit.View
 	if schema, _ := q.Contract.Schema(); schema != nil {
 		useForm = b.switchButton("Use the form", func() { b.askWithForm(q) })
+	}
+	if q.IsApproval() {
+		useForm = b.switchButton("Approve or reject", func() { b.askForApproval(q) })
 	}
 
 	if b.needsSignIn {
@@ -252,7 +269,9 @@ func (b *ReplyBar) switchButton(label string, ask func()) kit.View {
 	return kit.NewButton(kit.SmallLink, label, func() {
 		ask()
 		b.Show()
-		kit.Focus(b)
+		if b.submit != nil {
+			kit.Focus(b)
+		}
 	})
 }
 
@@ -261,8 +280,13 @@ func (b *ReplyBar) promptView(q question.Question) kit.View {
 	agentName := human.Line(b.host.AgentName(b.run), 60)
 
 	var prompt kit.RichText
-	prompt.Add(agentName+" asks: ", theme.Strong.WithColor(theme.NeedsInput))
-	prompt.Add(b.promptText(q), theme.Body)
+	if q.IsApproval() {
+		prompt.Add(agentName+" asks to run "+describeTools(len(q.Pauses))+" ", theme.Strong.WithColor(theme.NeedsInput))
+		prompt.Add(q.Text, theme.Body)
+	} else {
+		prompt.Add(agentName+" asks: ", theme.Strong.WithColor(theme.NeedsInput))
+		prompt.Add(b.promptText(q), theme.Body)
+	}
 
 	rejections := q.Rejections
 	if len(rejections) > maxRejections {
@@ -273,13 +297,18 @@ func (b *ReplyBar) promptView(q question.Question) kit.View {
 		prompt.Add("\nRefused: "+rejection.String(), theme.Body.WithColor(theme.Error))
 	}
 
-	return kit.NewScroll(prompt.View()).WithMaxHeight(120)
+	words := kit.NewScroll(prompt.View()).WithMaxHeight(120)
+	if b.calls == nil {
+		return words
+	}
+
+	return kit.Column(theme.Spacing, words, b.calls)
 }
 
 func (b *ReplyBar) promptText(q question.Question) string {
 	switch {
-	case q.Text != "":
-		return q.Text
+	case q.Summary() != "":
+		return q.Summary()
 	case b.needsSignIn:
 		return "It needs you to sign in."
 	default:

@@ -2,41 +2,42 @@ package runs
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/content"
 )
 
-const (
-	resultsPageSize = 50
-	// maxSchemaProblems is how many of a result's differences from the output schema are listed.
-	maxSchemaProblems = 20
-)
+const resultsPageSize = 50
 
-// fileExtensions gives the extension of a saved result, by the name of its source format.
-var fileExtensions = map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}
-
-// resultsPane shows everything that the agent produced, one result after another.
+// resultsPane shows the answer, one result after another, below the thoughts and tool calls that led to it.
 type resultsPane struct {
 	*kit.Box
 	run    *run.Run
 	column *kit.Box
 	scroll *kit.Scroll
 	jobs   loop.Queue
-	// limit is how many results are shown.
-	limit int
-	// formats holds the format that the user has chosen for each result, by position.
-	formats map[int]int
+
+	choices resultChoices
 	// cache keeps an image from being decoded again each time another result grows. Only the jobs touch it.
 	cache map[resultKey]kit.View
+}
+
+// resultChoices is how the user has chosen to see the answer.
+type resultChoices struct {
+	// limit is how many results are shown, and how many thoughts and tool calls.
+	limit int
+	// formats holds the format of each result, by position.
+	formats map[int]int
+	opened  map[stepKey]bool
 }
 
 // resultKey is everything that a result's view depends on.
@@ -44,6 +45,7 @@ type resultKey struct {
 	position   int
 	entry      int
 	chunkCount int
+	size       int64
 	format     int
 }
 
@@ -55,35 +57,24 @@ func newResultsPane(r *run.Run) *resultsPane {
 		run:     r,
 		column:  column,
 		scroll:  kit.Grow(kit.NewScroll(column)),
-		limit:   resultsPageSize,
-		formats: map[int]int{},
+		choices: resultChoices{limit: resultsPageSize, formats: map[int]int{}, opened: map[stepKey]bool{}},
 	}
 }
 
-func (p *resultsPane) refresh(snapshot run.Snapshot) {
-	if snapshot.ResultCount == 0 {
-		p.Set(noResultsView(snapshot.State))
-		return
-	}
-
-	results := p.run.Results(p.limit)
-	keys := make([]resultKey, len(results))
-	for i, result := range results {
-		keys[i] = resultKey{
-			position:   i,
-			entry:      result.Entry,
-			chunkCount: result.Chunks,
-			format:     p.formats[i],
-		}
-	}
+func (p *resultsPane) refresh() {
+	choices := p.choices
+	choices.formats = maps.Clone(choices.formats)
+	choices.opened = maps.Clone(choices.opened)
 
 	p.jobs.Replace(func(context.Context) func() {
-		views := p.buildAll(results, keys)
+		snapshot := p.run.Snapshot()
+		views := p.buildAnswer(p.run.Answer(), snapshot.State, choices)
+		if len(views) == 0 {
+			return func() { p.Set(noResultsView(snapshot)) }
+		}
+
 		if snapshot.Masked {
 			views = slices.Insert(views, 0, maskedNotice(p.run))
-		}
-		if snapshot.ResultCount > len(results) {
-			views = append(views, p.showMoreButton(snapshot.ResultCount))
 		}
 
 		return func() {
@@ -91,6 +82,41 @@ func (p *resultsPane) refresh(snapshot run.Snapshot) {
 			p.Set(p.scroll)
 		}
 	})
+}
+
+// buildAnswer runs in the background.
+func (p *resultsPane) buildAnswer(said answer.Answer, state timeline.State, choices resultChoices) []kit.View {
+	var views []kit.View
+
+	stepCount := len(said.Thoughts) + len(said.Tools)
+	if stepCount > 0 {
+		views = append(views, p.buildSteps(said, choices))
+	}
+
+	views = append(views, p.buildAll(said.Results[:min(len(said.Results), choices.limit)], choices)...)
+
+	if said.Failure != "" {
+		views = append(views, failureView(said.Failure, state))
+	}
+	if total := max(len(said.Results), stepCount); total > choices.limit {
+		views = append(views, p.showMoreButton(total))
+	}
+	if tokens := said.DescribeUsage(); tokens != "" && len(views) > 0 {
+		views = append(views, kit.NewLabel("Tokens: "+tokens, theme.Caption))
+	}
+
+	return views
+}
+
+// failureView shows why a task did not complete, or an error that its framework reported all the same.
+func failureView(failure string, state timeline.State) kit.View {
+	badge := kit.StateBadge(state)
+	if task := state.Task(); !task.IsTerminal() || task == protocol.Completed {
+		badge = kit.Badge{Label: "The agent reported an error", Color: theme.Warning}
+	}
+
+	title := kit.NewLabel(badge.Label, theme.Strong.WithColor(badge.Color))
+	return kit.Column(4, title, kit.NewText(failure, theme.Body)).Pad(12, 9).Tinted(badge.Color)
 }
 
 // maskedNotice says that the results are not exactly what the agent sent.
@@ -103,33 +129,43 @@ func maskedNotice(r *run.Run) kit.View {
 	return kit.NewText(text, theme.Caption)
 }
 
-func noResultsView(state timeline.State) kit.View {
-	explanation := "The timeline shows everything that the agent said."
-	if state.Active() {
-		explanation = "Artifacts and messages appear here as they arrive."
+func noResultsView(snapshot run.Snapshot) kit.View {
+	switch {
+	case !snapshot.State.Active():
+		return kit.EmptyState("No result", "The timeline shows everything that the agent said.")
+	case snapshot.Said.Latest != "":
+		return kit.EmptyState("No result yet", human.Line(snapshot.Said.Latest, answer.MaxSummaryLength))
+	default:
+		return kit.EmptyState("No result", "Artifacts and messages appear here as they arrive.")
 	}
-
-	return kit.EmptyState("No result", explanation)
 }
 
 func (p *resultsPane) showMoreButton(total int) kit.View {
 	button := kit.NewButton(kit.Secondary, "Show more ("+human.Number(total)+" in all)", func() {
-		p.limit += resultsPageSize
-		p.refresh(p.run.Snapshot())
+		p.choices.limit += resultsPageSize
+		p.refresh()
 	})
 
 	return kit.Row(0, button)
 }
 
 // buildAll returns a view for each result, and reuses those that have not changed. It runs in the background.
-func (p *resultsPane) buildAll(results []timeline.Result, keys []resultKey) []kit.View {
-	views := make([]kit.View, len(keys))
+func (p *resultsPane) buildAll(results []answer.Result, choices resultChoices) []kit.View {
+	views := make([]kit.View, len(results))
 	cache := map[resultKey]kit.View{}
 
-	for i, key := range keys {
+	for i, result := range results {
+		key := resultKey{
+			position:   i,
+			entry:      result.Entry,
+			chunkCount: result.Chunks,
+			size:       result.Size(),
+			format:     choices.formats[i],
+		}
+
 		view := p.cache[key]
 		if view == nil {
-			view = p.build(results[i], key)
+			view = p.build(result, key)
 		}
 
 		views[i] = view
@@ -139,94 +175,4 @@ func (p *resultsPane) buildAll(results []timeline.Result, keys []resultKey) []ki
 	p.cache = cache
 
 	return views
-}
-
-// build makes one result's view. It runs in the background.
-func (p *resultsPane) build(result timeline.Result, key resultKey) kit.View {
-	verdict := p.run.CheckResult(result)
-	saveOutcome := kit.Column(0)
-
-	header := kit.Row(theme.Spacing, kit.NewLabel(result.Title, theme.Strong))
-	if verdict.Matches() {
-		header.Add(kit.NewPill(verdictBadge(verdict)))
-	}
-
-	header.Add(kit.Spacer())
-	if !slices.ContainsFunc(result.Parts, isFile) {
-		header.Add(p.textControls(result, key, saveOutcome)...)
-	}
-
-	return kit.Column(theme.Spacing,
-		header,
-		saveOutcome,
-		descriptionView(result),
-		schemaMismatchView(verdict),
-		content.MaskedParts(result.Parts, p.run.Unmask(result).Parts, key.format == sourceFormat),
-	)
-}
-
-func isFile(part protocol.Part) bool { return part.Kind == protocol.FilePart }
-
-// textControls returns the format switch and the Copy and Save buttons of a result that has no file.
-func (p *resultsPane) textControls(result timeline.Result, key resultKey, saveOutcome *kit.Box) []kit.View {
-	previewName, sourceName := content.ViewLabels(result.Parts)
-	formats := kit.NewSwitch(kit.Segment, []string{previewName, sourceName}, func(format int) {
-		p.formats[key.position] = format
-		p.refresh(p.run.Snapshot())
-	})
-
-	text := func() string { return content.PlainText(result.Parts) }
-	trueText := func() string { return content.PlainText(p.run.Unmask(result).Parts) }
-	fileName := result.Title + fileExtensions[sourceName]
-
-	return []kit.View{
-		formats.WithSelected(key.format),
-		kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }),
-		content.SaveButton(kit.SmallLink, fileName, trueText, saveOutcome),
-	}
-}
-
-func partsOf(results []timeline.Result) []protocol.Part {
-	var parts []protocol.Part
-	for _, result := range results {
-		parts = append(parts, result.Parts...)
-	}
-
-	return parts
-}
-
-// descriptionView shows a result's description. It is nil if there is none.
-func descriptionView(result timeline.Result) kit.View {
-	if result.Description == "" {
-		return nil
-	}
-
-	return kit.NewText(result.Description, theme.MutedBody)
-}
-
-// schemaMismatchView lists where a result differs from the output schema. It is nil if it does not.
-func schemaMismatchView(verdict run.Verdict) kit.View {
-	problems := verdict.Problems
-	if len(problems) == 0 {
-		return nil
-	}
-
-	var text kit.RichText
-	text.Add("Differs from the output schema in "+human.Count(len(problems), "place"), theme.Body.WithColor(theme.Error))
-
-	if len(problems) > maxSchemaProblems {
-		problems = problems[:maxSchemaProblems]
-	}
-
-	for _, problem := range problems {
-		message := problem.Message
-		if problem.Pointer != "" {
-			message = "  " + message
-		}
-
-		text.Add("\n"+human.Line(problem.Pointer, 200), theme.Code)
-		text.Add(message, theme.MutedBody)
-	}
-
-	return kit.Column(0, text.View()).Pad(12, 9).Tinted(theme.Error)
 }

@@ -18,14 +18,24 @@ var kindBadges = map[timeline.RowKind]kit.Badge{
 	timeline.FindingRow:  {Icon: kit.IconAlert, Label: "Finding", Color: theme.Warning},
 	timeline.GapRow:      {Icon: kit.IconPaused, Label: "Gap", Color: theme.Warning},
 	timeline.ErrorRow:    {Icon: kit.IconAlert, Label: "Error", Color: theme.Error},
+
+	timeline.ThoughtRow:    {Icon: kit.IconThought, Label: "Thought", Color: theme.Muted},
+	timeline.ToolCallRow:   {Icon: kit.IconTool, Label: "Tool call", Color: theme.Muted},
+	timeline.ToolResultRow: {Icon: kit.IconReceived, Label: "Tool result", Color: theme.Muted},
 }
 
+// tokensBadge is that of the statuses that were joined into one text.
+var tokensBadge = kit.Badge{Icon: kit.IconMessage, Label: "Text", Color: theme.Accent}
+
 func badgeOf(row *run.Row) kit.Badge {
-	if row.Kind == timeline.StatusRow {
+	switch {
+	case row.Kind != timeline.StatusRow:
+		return kindBadges[row.Kind]
+	case row.Chunks > 0:
+		return tokensBadge
+	default:
 		return kit.StateBadge(timeline.State(row.State))
 	}
-
-	return kindBadges[row.Kind]
 }
 
 // remarkOf returns what follows a row's summary: the verdict on its results, a flaw of its frame, or nothing.

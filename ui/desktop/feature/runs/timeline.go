@@ -206,9 +206,9 @@ func newestResult(rows []run.Row) int {
 		return len(rows) - 1
 	}
 
-	// An artifact that is still growing is newer than the rows after it.
+	// A text that is still growing is newer than the rows after it.
 	for i := newest - 1; i >= 0; i-- {
-		if rows[i].Kind == timeline.ArtifactRow && rows[i].Results[0].LastAt > lastChangeOf(&rows[newest]) {
+		if rows[i].Chunks > 0 && lastChangeOf(&rows[i]) > lastChangeOf(&rows[newest]) {
 			newest = i
 		}
 	}
@@ -225,11 +225,11 @@ func hasOwnContent(row *run.Row) bool {
 	return row.Kind != timeline.StatusRow && row.Entry.IsFrame()
 }
 
-// lastChangeOf returns when a row arrived or, for an artifact, when its latest chunk did.
+// lastChangeOf returns when a row arrived or, if it has chunks, when the latest did.
 func lastChangeOf(row *run.Row) time.Duration {
-	if row.Kind != timeline.ArtifactRow {
+	if row.Chunks == 0 {
 		return row.Entry.At
 	}
 
-	return max(row.Entry.At, row.Results[0].LastAt)
+	return max(row.Entry.At, row.Until)
 }

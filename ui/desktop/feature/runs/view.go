@@ -177,7 +177,6 @@ func (v *View) CatchUp() {
 	v.header.refresh(snapshot)
 	v.tabs.Button(trafficTab).SetLabel(human.LabelWithCount("Traffic", snapshot.Exchanges))
 	v.tabs.Button(timelineTab).SetLabel(human.LabelWithCount("Timeline", snapshot.Rows))
-	v.tabs.Button(resultTab).SetLabel(human.LabelWithCount("Result", snapshot.ResultCount))
 
 	if stateChanged || faultChanged {
 		v.notices.Set(v.faultNotice(), v.saveFaultNotice())
@@ -190,17 +189,20 @@ func (v *View) CatchUp() {
 	case timelineTab:
 		v.timeline.load()
 	case resultTab:
-		v.results.refresh(snapshot)
+		v.results.refresh()
 	}
 
-	v.loadFindings()
+	v.loadCounts()
 }
 
-func (v *View) loadFindings() {
+// loadCounts counts the results, and loads the findings.
+func (v *View) loadCounts() {
 	v.findingJobs.Replace(func(context.Context) func() {
 		findings := v.Run.Findings()
+		resultCount := len(v.Run.Answer().Results)
 
 		return func() {
+			v.tabs.Button(resultTab).SetLabel(human.LabelWithCount("Result", resultCount))
 			v.tabs.Button(findingsTab).SetLabel(human.LabelWithCount("Findings", len(findings)))
 			v.findings.show(findings)
 		}
@@ -217,8 +219,8 @@ func (v *View) findReferrals() {
 	}
 
 	v.referralJobs.Replace(func(context.Context) func() {
-		results := v.Run.Results(resultsPageSize)
-		referrals := catalog.Referrals(partsOf(results))
+		results := v.Run.Answer().Results
+		referrals := catalog.Referrals(partsOf(results[:min(len(results), resultsPageSize)]))
 
 		return func() { v.host.OfferReferrals(referrals, v.referrals) }
 	})

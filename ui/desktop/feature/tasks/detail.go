@@ -7,12 +7,13 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/client"
-	"a2adesk/core/run/timeline"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/work"
 )
 
 // The tabs of a task, in order.
@@ -167,7 +168,7 @@ func newContentView(task *protocol.Event) kit.View {
 	column := kit.Column(theme.Spacing)
 	addParts := func(title string, parts []protocol.Part) {
 		heading := kit.Row(0, kit.NewLabel(title, theme.Strong)).PadEach(4, 0, 0, 0)
-		column.Add(heading, content.Parts(parts, false))
+		column.Add(heading, work.Parts(parts))
 	}
 
 	for _, found := range task.Findings {
@@ -180,7 +181,7 @@ func newContentView(task *protocol.Event) kit.View {
 	firstArtifacts := task.Artifacts[:min(len(task.Artifacts), maxShown)]
 	for _, artifact := range firstArtifacts {
 		title := cmp.Or(artifact.Name, human.ShortID(artifact.ID), "Artifact")
-		addParts(title, timeline.JoinParts(artifact.Parts))
+		addParts(title, answer.JoinTexts(artifact.Parts))
 	}
 
 	latestMessages := task.History[max(len(task.History)-maxShown, 0):]

@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/typed"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
@@ -227,7 +228,7 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 // taskTitle summarises a task's first message, or else gives its id.
 func taskTitle(task *protocol.Event) string {
 	if len(task.History) > 0 {
-		if summary := timeline.Summarise(task.History[0].Parts); summary != "" {
+		if summary := answer.Summarise(task.History[0].Parts); summary != "" {
 			return summary
 		}
 	}

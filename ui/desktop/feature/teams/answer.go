@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/team"
@@ -165,7 +166,7 @@ func (a *answerPane) buildSection(step *team.Progress, isLive bool) kit.View {
 	}
 	section.Add(stateNote(step), followUpNote(step))
 
-	results := step.Answers()
+	results := step.Results()
 	shownCount := min(len(results), maxShownResults)
 
 	var parts []protocol.Part
@@ -222,11 +223,7 @@ func followUpNote(step *team.Progress) kit.View {
 		return nil
 	}
 
-	var reply []protocol.Part
-	for _, result := range step.FollowUpRun.Results(1) {
-		reply = result.Parts
-	}
-
-	note := "This step was late, so the agent was asked for its status. " + timeline.Summarise(reply)
+	reply := step.FollowUpRun.Answer()
+	note := "This step was late, so the agent was asked for its status. " + answer.Summarise(reply.Parts())
 	return kit.NewText(note, theme.Caption.WithColor(theme.Warning))
 }
