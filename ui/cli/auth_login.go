@@ -160,7 +160,7 @@ func signInAndStore(ctx context.Context, account *auth.Account, profile auth.Pro
 
 // noCredentialsError says what the card offers, if it was fetched.
 func noCredentialsError(c *card.Card) error {
-	const hint = "Add --bearer, --api-key, --basic, --token-command or --client-id."
+	const hint = "Add --bearer, --api-key, --basic, --token-command, --client-id or --aws."
 	if c == nil {
 		return fault.New(fault.Usage, "No credentials were given").WithHint(hint)
 	}

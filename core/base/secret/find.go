@@ -81,6 +81,8 @@ func credentialAt(text string, word span) (found span, ok bool) {
 		return bareValueAt(text, word.end+1)
 	case word.start > 0 && strings.IndexByte("?&#", text[word.start-1]) >= 0 && strings.HasPrefix(rest, "="):
 		return parameterAt(text, name, word.end+1)
+	case name == "Signature" && awsSignature.MatchString(rest):
+		return span{start: word.end + 1, end: word.end + 1 + awsSignatureLength}, true
 	default:
 		return assignedValueAt(text, name, word.end)
 	}

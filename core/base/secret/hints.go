@@ -24,7 +24,7 @@ type hintSet struct {
 
 func newHintSet() *hintSet {
 	all := []string{
-		"sswo", "sswd", "ssph", "ssco", "toke", "ecre", "oriz", "dent", "ooki", "eare", "key-",
+		"sswo", "sswd", "ssph", "ssco", "toke", "ecre", "oriz", "dent", "ooki", "eare", "key-", "ure=",
 		"eyjh", "eyj0", "eyjr", "eyjj", "eyjl", "eyj4", "eyjp", "k_li", "b_pa", "glpa", "aiza", "ya29", "akia", "asia",
 		"gho_", "ghp_", "ghr_", "ghs_", "ghu_", "xoxa", "xoxb", "xoxp", "xoxs",
 	}

@@ -12,6 +12,8 @@ const (
 	minOpaqueLength = 8
 	// maxWordLength is the length of the longest run of letters that is taken for a word.
 	maxWordLength = 15
+	// awsSignatureLength is the number of hexadecimal digits in an AWS signature.
+	awsSignatureLength = 64
 )
 
 var (
@@ -21,6 +23,8 @@ var (
 		`|(?:AKIA|ASIA)[A-Z0-9]{16}` +
 		`|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}` +
 		`)$`)
+	// awsSignature follows "Signature" in an Authorization header. No mask can list each request's.
+	awsSignature = regexp.MustCompile(`^=[0-9a-f]{64}`)
 	// blockchainAddress is public, although agents that take payments call it a token.
 	blockchainAddress = regexp.MustCompile(`^0x[0-9a-fA-F]{40}$`)
 	longAlphanumeric  = regexp.MustCompile(`[A-Za-z0-9]{16,}`)

@@ -22,6 +22,10 @@ type Account struct {
 	// It is never held while the keychain may be prompting the user.
 	loadMu sync.Mutex
 
+	// sessionMu guards the id of the AgentCore session, which is empty until it is needed.
+	sessionMu sync.Mutex
+	sessionID string
+
 	// mu is only ever held briefly, so the UI thread may take it.
 	mu sync.Mutex
 	// profile is replaced, never changed.
@@ -128,6 +132,8 @@ func (a *Account) Secrets() []string {
 		secrets, _ := c.cache.get()
 
 		switch {
+		case c.AWS != nil:
+			values = append(values, c.awsSecrets()...)
 		case c.Variable != "":
 			values = append(values, c.cleanValue(os.Getenv(c.Variable)))
 		case c.Extra && c.Slot.In == card.InHeader:

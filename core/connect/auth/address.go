@@ -2,6 +2,7 @@ package auth
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/origin"
@@ -69,4 +70,46 @@ func removeParameters(query string, shouldRemove func(name, value string) bool) 
 	}
 
 	return strings.Join(rest, "&")
+}
+
+// Strip returns an address without the credentials, which a redirect may have copied with the query.
+func (s *Signer) Strip(address *url.URL) *url.URL {
+	var names []string
+	for _, c := range s.profile.Credentials {
+		if c.Slot.In == card.InQuery {
+			names = append(names, c.Slot.Name)
+		}
+	}
+
+	plain := *address
+	if len(names) > 0 {
+		plain.RawQuery = removeParameters(plain.RawQuery, func(name, value string) bool {
+			return slices.Contains(names, name) || s.containsQueryKey(value)
+		})
+	}
+
+	return &plain
+}
+
+// containsQueryKey reports whether a parameter's value is one of the query keys, or has one inside it,
+// as the address that a login page returns to may.
+func (s *Signer) containsQueryKey(parameter string) bool {
+	for i, key := range s.values {
+		if s.profile.Credentials[i].Slot.In != card.InQuery {
+			continue
+		}
+		if key == parameter {
+			return true
+		}
+		if len(key) < secret.MinDistinctiveLength {
+			continue
+		}
+
+		mask := secret.Mask(nil).With(key)
+		if mask.Text(parameter) != parameter {
+			return true
+		}
+	}
+
+	return false
 }

@@ -31,10 +31,17 @@ func (c Credential) runCommand(ctx context.Context) (*oauth2.Token, error) {
 	output, err := commandOutput(ctx, c.Command, &stderr)
 	if err != nil {
 		failure := fault.New(fault.SignInFailed, "The token's command failed: %v", err)
+		if c.AWS != nil {
+			failure = fault.New(fault.SignInFailed, "The command for the AWS keys failed: %v", err)
+		}
 		if message := strings.TrimSpace(stderr.String()); message != "" {
 			failure.Details = []string{human.Line(message, 1000)}
 		}
 		return nil, failure
+	}
+
+	if c.AWS != nil {
+		return parseAWSKeys(output)
 	}
 
 	return c.parseToken(output)

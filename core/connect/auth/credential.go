@@ -11,12 +11,12 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/card"
 )
 
 // Credential is one value that goes with each request.
 // The value comes from Variable, Command or OAuth if one is set. Otherwise it is a literal that the user typed.
+// With AWS, the value is the keys that sign the request, from Command or else from the standard variables.
 type Credential struct {
 	// Scheme is the card's name for it, if the card has one.
 	Scheme string    `json:"scheme,omitempty"`
@@ -33,6 +33,7 @@ type Credential struct {
 	Variable string `json:"variable,omitempty"`
 	Command  string `json:"command,omitempty"`
 	OAuth    *OAuth `json:"oauth,omitempty"`
+	AWS      *AWS   `json:"aws,omitempty"`
 	// Entry names its secrets in the keychain. It is empty if it has none there.
 	Entry string `json:"entry,omitempty"`
 	// NotInKeychain is set if its secrets could not be saved there.
@@ -109,6 +110,8 @@ func trimLabel(text, label string) string {
 // encodeValue returns a value as it is sent.
 func (c Credential) encodeValue(value string) string {
 	switch {
+	case c.AWS != nil:
+		return "Credential=" + decodeAWSKeys(value).id // Seal replaces it with the whole signature.
 	case c.KeyAsUser:
 		return base64.StdEncoding.EncodeToString([]byte(value + ":"))
 	case c.Slot == card.BasicSlot:
@@ -126,6 +129,8 @@ func (c Credential) Title() string {
 	switch {
 	case kind == card.OAuth:
 		return "OAuth 2.0 (" + c.OAuth.Grant.Title() + ") as " + c.OAuth.ClientID
+	case kind == AWSSignature:
+		title = c.AWS.title()
 	case c.KeyAsUser:
 		title = "Basic key"
 	case kind == card.Basic:
@@ -141,6 +146,8 @@ func (c Credential) Title() string {
 		return title + " from $" + c.Variable
 	case c.Command != "":
 		return title + " from a command"
+	case kind == AWSSignature:
+		return title + " from $" + keyIDVariable
 	default:
 		return title
 	}
@@ -151,6 +158,8 @@ func (c Credential) Kind() card.SchemeKind {
 	switch {
 	case c.OAuth != nil:
 		return card.OAuth
+	case c.AWS != nil:
+		return AWSSignature
 	case c.Slot == card.BasicSlot:
 		return card.Basic
 	case c.Slot.Prefix != "":
@@ -160,9 +169,14 @@ func (c Credential) Kind() card.SchemeKind {
 	}
 }
 
+// SharesSlot reports whether two credentials go in the same place, so that only one of them can be sent.
+func (c Credential) SharesSlot(other Credential) bool {
+	return c.Slot.In == other.Slot.In && strings.EqualFold(c.Slot.Name, other.Slot.Name)
+}
+
 // isExternal reports whether the value comes from an environment variable or a command.
 func (c Credential) isExternal() bool {
-	return c.Variable != "" || c.Command != ""
+	return c.Variable != "" || c.Command != "" || c.AWS != nil
 }
 
 // isLiteral reports whether the user typed the value itself.
@@ -191,6 +205,8 @@ func (c Credential) validate() error {
 		// It may be the token itself, which must be neither quoted nor stored.
 		return fault.New(fault.Usage, "That is not the name of an environment variable").
 			WithHint("Give the name without a $, or the shell puts the token itself there.")
+	case c.AWS != nil:
+		return c.AWS.validate()
 	}
 
 	return nil
@@ -221,42 +237,4 @@ func isVariableName(text string) bool {
 
 	hasValue := func(assignment string) bool { return strings.HasSuffix(assignment, "="+text) }
 	return variableNamePattern.MatchString(text) && !slices.ContainsFunc(os.Environ(), hasValue)
-}
-
-// minSecretWordLength keeps ordinary words in a cookie, such as "production", from being masked.
-const minSecretWordLength = 12
-
-// secretParts returns the parts of a custom header's value that must be masked in what the agent says.
-func (c Credential) secretParts(value string) []string {
-	var parts []string
-	isNamed := secret.IsCredential(c.Slot.Name)
-	if isNamed {
-		_, token, _ := strings.Cut(value, " ")
-		parts = []string{value, token}
-	}
-
-	isSeparator := func(r rune) bool { return r == ' ' || r == ';' || r == ',' }
-	for word := range strings.FieldsFuncSeq(value, isSeparator) {
-		// Take the value of name=value, as in a cookie. The padding of base64 is not such a pair.
-		if _, after, _ := strings.Cut(word, "="); strings.Trim(after, "=") != "" {
-			word = after
-		}
-
-		word = strings.Trim(word, `"`)
-		isSecret := secret.LooksGenerated(word) || (isNamed && len(word) >= minSecretWordLength)
-		if isSecret && !looksLikePath(word) {
-			parts = append(parts, word)
-		}
-	}
-
-	return parts
-}
-
-// looksLikePath reports whether a word is a URL, or a lower-case path such as a media type.
-func looksLikePath(word string) bool {
-	if strings.Contains(word, "://") {
-		return true
-	}
-
-	return strings.Contains(word, "/") && word == strings.ToLower(word)
 }

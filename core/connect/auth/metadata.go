@@ -192,7 +192,7 @@ func (p *provider) checkCallbackIssuer(callback url.Values) error {
 		const format = "The browser came back from the issuer %s, and not from %s"
 		return fault.New(fault.SignInFailed, format, human.Line(actual, 200), human.Line(p.issuer, 200))
 	case actual == "" && p.promisesIssuer && callback.Has("code"):
-		return fault.New(fault.SignInFailed, "The browser came back without the iss that the provider's metadata promises")
+		return fault.New(fault.SignInFailed, "The browser came back without the iss that the metadata promises")
 	default:
 		return nil
 	}

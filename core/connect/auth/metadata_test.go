@@ -31,7 +31,11 @@ type pickyProvider struct {
 }
 
 func startPicky(t *testing.T, configure func(*pickyProvider)) *pickyProvider {
-	p := &pickyProvider{metadataPath: "/tenant" + openIDPath, metadata: `"issuer":"BASE/tenant"`, accepts: secretInHeader}
+	p := &pickyProvider{
+		metadataPath: "/tenant" + openIDPath,
+		metadata:     `"issuer":"BASE/tenant"`,
+		accepts:      secretInHeader,
+	}
 	configure(p)
 
 	p.Server = httptest.NewServer(p)
@@ -158,8 +162,10 @@ func TestEachFlowSendsTheResourcesAndTheSecretAsTheProviderWants(t *testing.T) {
 			}
 
 			provider.wantPosts(t, c.posts)
-			if slices.ContainsFunc(provider.resources, func(got []string) bool { return !slices.Equal(got, resources) }) {
-				t.Errorf("the requests had the resources %q", provider.resources)
+			for i, got := range provider.resources {
+				if !slices.Equal(got, resources) {
+					t.Errorf("request %d had the resources %q", i, got)
+				}
 			}
 		})
 	}

@@ -4,7 +4,6 @@ package auth
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
@@ -54,9 +53,7 @@ func (p *Profile) Clone() Profile {
 // Put adds credentials. Each replaces any that has the same slot.
 func (p *Profile) Put(credentials ...Credential) {
 	for _, added := range credentials {
-		p.Credentials = slices.DeleteFunc(p.Credentials, func(c Credential) bool {
-			return c.Slot.In == added.Slot.In && strings.EqualFold(c.Slot.Name, added.Slot.Name)
-		})
+		p.Credentials = slices.DeleteFunc(p.Credentials, added.SharesSlot)
 		p.Credentials = append(p.Credentials, added)
 	}
 }

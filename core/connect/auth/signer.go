@@ -28,6 +28,8 @@ type Signer struct {
 	values []string
 	// hasCertificate is set if HTTP presents a client certificate.
 	hasCertificate bool
+	// session is the AgentCore session id. It is empty for any other agent.
+	session string
 }
 
 // NewAnonymousSigner returns a signer with no credentials, for a request that goes to no agent.
@@ -58,6 +60,16 @@ func (a *Account) SignerFor(ctx context.Context, address *url.URL) (*Signer, err
 	if s.Withheld == nil {
 		noneRejected := make([]string, len(profile.Credentials))
 		s.loadValues(ctx, noneRejected)
+	}
+
+	if settings, _ := s.awsCredential(); settings != nil {
+		if _, err := settings.scopeFor(address, a.id); err != nil {
+			s.Withheld = fault.From(err)
+			s.values = nil
+		}
+	}
+	if s.Withheld == nil && profile.SignedIn() && isAgentCore(address) {
+		s.session = a.session()
 	}
 
 	return s, nil
@@ -102,7 +114,7 @@ func (s *Signer) loadValues(ctx context.Context, rejected []string) {
 		switch {
 		case c.Slot == card.BasicSlot:
 			s.Secrets = append(s.Secrets, c.encodeValue(value))
-		case hasScheme && !c.Extra: // A key may be given with its scheme.
+		case hasScheme && !c.Extra && c.AWS == nil: // A key may be given with its scheme.
 			s.Secrets = append(s.Secrets, token)
 		}
 	}
@@ -114,7 +126,11 @@ func (s *Signer) loadValues(ctx context.Context, rejected []string) {
 // SentValues returns the credentials that the agent gets, with and without their schemes.
 func (s *Signer) SentValues() []string {
 	var sent []string
-	for _, value := range s.values {
+	for i, value := range s.values {
+		if s.profile.Credentials[i].AWS != nil {
+			continue // The secret key never leaves this machine.
+		}
+
 		sent = append(sent, value)
 		if _, token, hasScheme := strings.Cut(value, " "); hasScheme {
 			sent = append(sent, token)
@@ -135,52 +151,15 @@ func (s *Signer) Renew(ctx context.Context) bool {
 	return s.values != nil && !slices.Equal(s.values, rejected)
 }
 
-// Strip returns an address without the credentials, which a redirect may have copied with the query.
-func (s *Signer) Strip(address *url.URL) *url.URL {
-	var names []string
-	for _, c := range s.profile.Credentials {
-		if c.Slot.In == card.InQuery {
-			names = append(names, c.Slot.Name)
-		}
-	}
-
-	plain := *address
-	if len(names) > 0 {
-		plain.RawQuery = removeParameters(plain.RawQuery, func(name, value string) bool {
-			return slices.Contains(names, name) || s.containsQueryKey(value)
-		})
-	}
-
-	return &plain
-}
-
-// containsQueryKey reports whether a parameter's value is one of the query keys, or has one inside it,
-// as the address that a login page returns to may.
-func (s *Signer) containsQueryKey(parameter string) bool {
-	for i, key := range s.values {
-		if s.profile.Credentials[i].Slot.In != card.InQuery {
-			continue
-		}
-		if key == parameter {
-			return true
-		}
-		if len(key) < secret.MinDistinctiveLength {
-			continue
-		}
-
-		mask := secret.Mask(nil).With(key)
-		if mask.Text(parameter) != parameter {
-			return true
-		}
-	}
-
-	return false
-}
-
 // Sign returns copies of an address and headers with the credentials, or with a mask in place of each.
 func (s *Signer) Sign(address *url.URL, header http.Header, masked bool) (*url.URL, http.Header) {
 	address = s.Strip(address)
 	header = header.Clone()
+
+	// A custom header replaces this.
+	if s.session != "" && header.Get(sessionHeader) == "" {
+		header.Set(sessionHeader, s.session)
+	}
 
 	for i, value := range s.values {
 		c := s.profile.Credentials[i]
@@ -219,10 +198,18 @@ func appendItem(list, separator, item string) string {
 	return strings.TrimPrefix(list+separator+item, separator)
 }
 
-// Headers names the headers that Sign may set.
+// Headers names the headers that Sign and Seal may put a credential in.
 func (s *Signer) Headers() []string {
 	var names []string
+	if s.session != "" {
+		names = append(names, sessionHeader)
+	}
+
 	for _, c := range s.profile.Credentials {
+		if c.AWS != nil {
+			names = append(names, sessionTokenHeader)
+		}
+
 		if c.Slot.In == card.InCookie {
 			names = append(names, "Cookie")
 		} else {
@@ -254,23 +241,5 @@ func (s *Signer) PrepareRedirect(next *http.Request) error {
 	}
 
 	next.URL, next.Header = s.Sign(next.URL, next.Header, false)
-	return nil
-}
-
-// Explain turns an agent's demand to sign in into a fault that names the real cause.
-func (s *Signer) Explain(demand *fault.Fault) *fault.Fault {
-	explained := *demand
-
-	switch {
-	case s.Withheld != nil:
-		explained = *s.Withheld
-		explained.Details = slices.Concat(explained.Details, []string{demand.Message})
-	case s.profile.SignedIn():
-		explained.Code = fault.SignInFailed
-		explained.Hint = "The agent did not accept your credentials, or they do not allow this."
-	default:
-		explained.Hint = "The agent wants you to sign in."
-	}
-
-	return &explained
+	return s.Seal(next)
 }

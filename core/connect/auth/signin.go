@@ -30,8 +30,12 @@ func (a *Account) SignIn(ctx context.Context, profile Profile, prompt func(Promp
 	return a.Save(profile)
 }
 
-// SignOut deletes the account's credentials and settings.
+// SignOut deletes the account's credentials, settings and session.
 func (a *Account) SignOut() error {
+	if err := a.endSession(); err != nil {
+		return fault.New(fault.Storage, "The session could not be deleted: %v", err)
+	}
+
 	return a.Save(Profile{AccountID: a.id})
 }
 
@@ -64,6 +68,11 @@ func (a *Account) RunFlows(ctx context.Context, profile *Profile, prompt func(Pr
 		token, err := a.currentValue(ctx, profile, c, "")
 		if err != nil {
 			return err
+		}
+
+		if c.AWS != nil && strings.Contains(c.Command, decodeAWSKeys(token).secret) {
+			return fault.New(fault.Usage, "The command holds the secret access key, and would be stored as plain text").
+				WithHint("Give a command that fetches the keys, or set the AWS variables.")
 		}
 
 		// A command that contains its token is a secret itself, so only the token is kept.
@@ -129,7 +138,7 @@ func (a *Account) cacheFor(c Credential) *secretCache {
 
 	if a.temporary && c.Command != "" {
 		for _, known := range a.profile.Credentials {
-			if known.Command == c.Command {
+			if known.Command == c.Command && (known.AWS == nil) == (c.AWS == nil) {
 				return known.cache
 			}
 		}

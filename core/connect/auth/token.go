@@ -63,6 +63,9 @@ func (a *Account) currentValue(ctx context.Context, profile *Profile, c Credenti
 	if c.Variable != "" {
 		return c.readVariable()
 	}
+	if c.AWS != nil && c.Command == "" {
+		return awsKeysInEnvironment().encode(), CheckAWSVariables()
+	}
 
 	select {
 	case c.cache.fetching <- struct{}{}:

@@ -24,17 +24,12 @@ var FallbackSchemes = []card.Scheme{
 	{Summary: "Bearer token", Kind: card.Token, Slot: card.BearerSlot},
 	{Summary: "API key", Kind: card.APIKey, Slot: card.KeySlot},
 	{Summary: "Basic", Kind: card.Basic, Slot: card.BasicSlot},
-	{
-		Summary: "OAuth 2.0 or OpenID Connect",
-		Kind:    card.OAuth,
-		Slot:    card.BearerSlot,
-		Flows: []card.Flow{
-			{Grant: card.AuthorizationCode},
-			{Grant: card.DeviceCode},
-			{Grant: card.ClientCredentials},
-		},
-	},
+	{Summary: "OAuth 2.0 or OpenID Connect", Kind: card.OAuth, Slot: card.BearerSlot, Flows: AllFlows},
+	{Summary: awsTitle, Kind: AWSSignature, Slot: awsSlot},
 }
+
+// AllFlows has each supported flow, with no endpoints.
+var AllFlows = []card.Flow{{Grant: card.AuthorizationCode}, {Grant: card.DeviceCode}, {Grant: card.ClientCredentials}}
 
 // SignInMethods lists a card's alternatives, then its skills', then those that need no card. The card may be nil.
 func SignInMethods(c *card.Card) []SignInMethod {
@@ -130,6 +125,9 @@ func (l *wayList) newWay(requirement card.Requirement) SignInMethod {
 		l.usedSchemes[need.Scheme] = true
 		scheme := l.card.Scheme(need.Scheme)
 		scheme.Flows = slices.Clone(scheme.Flows)
+		if awsSchemePattern.MatchString(scheme.Slot.Prefix) {
+			scheme.Kind = AWSSignature
+		}
 
 		for i := range scheme.Flows {
 			flow := &scheme.Flows[i]

@@ -10,7 +10,6 @@ import (
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/protocol"
 )
 
 // sendFunc sends a request that has its credentials attached.
@@ -39,10 +38,12 @@ func (c *Client) sendSigned(ctx context.Context, r Request, send sendFunc) error
 			return err
 		}
 
-		isUnauthorized := failure.WireCode == http.StatusUnauthorized || failure.WireCode == protocol.UnauthenticatedCode
-		mayRetry := isUnauthorized && !isRetry && !recording.HasFrames()
+		refusal := auth.Refusal{Demand: failure}
+		refusal.Header, refusal.Body = recording.ErrorResponse()
+
+		mayRetry := r.signer.MayRenew(refusal) && !isRetry && !recording.HasFrames()
 		if !mayRetry || !r.signer.Renew(ctx) {
-			return r.signer.Explain(failure)
+			return r.signer.Explain(refusal)
 		}
 	}
 }
@@ -100,6 +101,15 @@ func (r Request) sign(address *url.URL, masked bool) Request {
 	}
 
 	return r
+}
+
+// sealedHandshake returns the headers of a WebSocket's handshake, with any signature that covers the request itself.
+func (r Request) sealedHandshake(ctx context.Context, address *url.URL) (http.Header, error) {
+	handshake := (&http.Request{Method: http.MethodGet, URL: address, Header: r.Header.Clone()}).WithContext(ctx)
+	handshake.Host = r.Header.Get("Host")
+
+	err := r.signer.Seal(handshake)
+	return handshake.Header, err
 }
 
 // ProtectSecrets registers a target's known secrets and password fields, so that they are masked in an agent's records.

@@ -44,6 +44,9 @@ func doHTTP(ctx context.Context, r Request, body requestBody, recording *traffic
 
 	request.Header = r.Header.Clone()
 	request.Host = r.Header.Get("Host")
+	if err := r.signer.Seal(request); err != nil {
+		return nil, err
+	}
 
 	response, err := r.signer.HTTP.Do(request)
 	if err != nil {

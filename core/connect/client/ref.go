@@ -76,7 +76,7 @@ func ParseRef(text string) (Ref, error) {
 		return Ref{File: cardFileOf(absolute)}, err
 	}
 
-	address, err := parseAddress(text)
+	address, err := parseAddress(auth.ExpandRuntimeARN(text))
 	if err != nil {
 		return Ref{}, err
 	}

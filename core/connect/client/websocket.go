@@ -167,7 +167,12 @@ func dialSocket(
 		return nil, nil, fault.New(fault.Usage, "%v", err)
 	}
 
-	socket, response, err := r.signer.HTTP.Dial(ctx, address, r.Header.Clone())
+	header, err := r.sealedHandshake(ctx, address)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	socket, response, err := r.signer.HTTP.Dial(ctx, address, header)
 	recording.SetResponse(response)
 
 	return socket, response, err

@@ -159,6 +159,19 @@ func (r *Recording) SetErrorBody(body []byte) {
 	})
 }
 
+// ErrorResponse returns the response's headers and any body that is not frames, both masked.
+func (r *Recording) ErrorResponse() (http.Header, string) {
+	r.log.mu.Lock()
+	defer r.log.mu.Unlock()
+
+	header := http.Header{}
+	for _, line := range r.record.ReplyHeaders {
+		header.Add(line.Name, line.Value)
+	}
+
+	return header, r.record.Page
+}
+
 // SetTrailers records the headers that came after the body.
 func (r *Recording) SetTrailers(trailer http.Header) {
 	r.log.update(func() {

@@ -42,8 +42,11 @@ var forms = []form{
 	{dropEmpty: true, dropModelDefaults: true, pythonJSON: true}, // The Python SDK 0.3.
 	{dropDefaults: true, knownOnly: true},
 	{dropDefaults: true, knownOnly: true, addRequired: true},
-	{dropDefaults: true, knownOnly: true, dropEmpty: true},                                     // The JS SDK, and the Python SDK since it took up RFC 8785.
-	{dropDefaults: true, knownOnly: true, dropEmpty: true, pythonJSON: true, onlyFloats: true}, // The Python SDK 1.0.
+	// The JS SDK, and the Python SDK since it took up RFC 8785.
+	{dropDefaults: true, knownOnly: true, dropEmpty: true},
+	// The Python SDK 1.0 and 1.1.
+	{dropDefaults: true, knownOnly: true, dropEmpty: true, pythonJSON: true, onlyFloats: true},
+	// The two bugs.
 	{dropEmpty: true, dropModelDefaults: true, dropFalse: true, pythonJSON: true},
 	{dropDefaults: true, knownOnly: true, dropEmpty: true, dropSchemes: true},
 }

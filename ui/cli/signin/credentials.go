@@ -152,13 +152,23 @@ func (c *Credentials) forCard(agentCard *card.Card) ([]auth.Credential, error) {
 // usesStoredCredentials reports whether a profile has a credential that did not come from the flags.
 func (c *Credentials) usesStoredCredentials(profile *auth.Profile) bool {
 	for _, credential := range profile.Credentials {
-		hasTokenSource := credential.Command != "" || credential.Variable != ""
-		if credential.Entry != "" || (hasTokenSource && !c.flags.hasTokenSource()) {
+		if c.isStored(credential) {
 			return true
 		}
 	}
 
 	return profile.TLS.Certificate != "" && c.flags.trust.Certificate == ""
+}
+
+func (c *Credentials) isStored(credential auth.Credential) bool {
+	switch {
+	case credential.AWS != nil:
+		return !c.flags.usesAWS()
+	case credential.Command != "" || credential.Variable != "":
+		return !c.flags.hasTokenSource()
+	default:
+		return credential.Entry != ""
+	}
 }
 
 func allowOrigins(profile *auth.Profile, origins []string) error {

@@ -25,6 +25,10 @@ type Flags struct {
 	flow         string
 	clientSecret string
 
+	aws         bool
+	awsCommand  string
+	awsSettings auth.AWS
+
 	origins  []string
 	trust    transport.TLSSettings
 	cardKeys string
@@ -78,6 +82,14 @@ func (f *Flags) registerAdvanced(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.oauth.Resources, "resource", nil, "the `URI` of the API that the token is for (RFC 8707)")
 	flags.BoolVar(&f.oauth.IDToken, "id-token", false, "send the ID token in place of the access token")
 
+	flags.BoolVar(&f.aws, "aws", false, "sign with AWS Signature V4, with the keys in AWS_ACCESS_KEY_ID and the like")
+	flags.StringVar(&f.awsCommand, "aws-command", "",
+		"sign with the AWS keys that this `command` prints, such as aws configure export-credentials")
+	flags.StringVar(&f.awsSettings.Region, "aws-region", "",
+		"sign for this `region` (default: the address's, or AWS_REGION)")
+	flags.StringVar(&f.awsSettings.Service, "aws-service", "",
+		"sign for this `service` (default: the address's, or bedrock-agentcore)")
+
 	flags.StringVar(&f.trust.Certificate, "cert", "", "the PEM `file` of a client certificate, for mutual TLS")
 	flags.StringVar(&f.trust.Key, "key", "", "the PEM `file` of its key, if that is not in the same one")
 	flags.StringVar(&f.trust.CA, "ca-cert", "", "the PEM `file` of a private certificate authority")
@@ -96,7 +108,7 @@ func (f *Flags) NamesProvider() bool {
 
 // hasDirectCredential reports whether a flag gives a token, key or password, which needs no OAuth flow.
 func (f *Flags) hasDirectCredential() bool {
-	return f.bearer != "" || f.apiKey != "" || f.basic != "" || f.hasTokenSource()
+	return f.bearer != "" || f.apiKey != "" || f.basic != "" || f.hasTokenSource() || f.usesAWS()
 }
 
 func (f *Flags) hasTokenSource() bool {

@@ -1,8 +1,11 @@
 package signin
 
 import (
+	"errors"
+
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/transport"
 )
 
@@ -15,6 +18,8 @@ func Hint(f *fault.Fault) string {
 		return "Add --ca-cert FILE, or --insecure to skip the check."
 	case transport.MayWantCertificate(f):
 		return "Give one with --cert FILE and --key FILE."
+	case errors.Is(f, auth.ErrNeedsAWSKeys):
+		return "--aws takes the keys from the environment, and --aws-command from a command."
 	case f.Code == fault.SignInNeeded:
 		return "Add --bearer or --api-key, or see `a2adesk auth login --help`."
 	default:

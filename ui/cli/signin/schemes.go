@@ -55,6 +55,10 @@ func directCredentials(f *Flags, c *card.Card) ([]auth.Credential, error) {
 		credentials = append(credentials, token)
 	}
 
+	if f.usesAWS() {
+		return withAWSCredential(f, c, credentials)
+	}
+
 	return credentials, nil
 }
 

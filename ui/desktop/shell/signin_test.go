@@ -18,6 +18,7 @@ import (
 
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/authtest"
 	"a2adesk/ui/desktop/kit"
 )
 
@@ -172,4 +173,27 @@ func TestACredentialWaitsForTheUserBeforeItFollowsACardElsewhere(t *testing.T) {
 	if sent := elsewhere.Requests(); len(sent) != 1 || sent[0].Line != "POST /rpc?api_key=typed-in-the-address" {
 		t.Errorf("it was sent %v", sent)
 	}
+}
+
+func TestAnAgentThatWantsAnAWSSignatureOpensThatForm(t *testing.T) {
+	authtest.TemporaryKeys.SetVariables(t)
+	aws := &authtest.AWS{Scope: "eu-west-1/bedrock-agentcore"}
+	agent := authtest.Start(t, authtest.Options{Intercept: aws.Refuse})
+
+	d := open(t, "")
+	d.Types(agent.URL + "\n")
+	d.Sees("403", "From the variables", "AWS_SESSION_TOKEN", "bedrock-agentcore")
+	d.Types("eu-west-1\n")
+	d.Sees("Signed in")
+
+	d.Presses(fyne.Key2)
+	d.Types("task")
+	d.Presses(fyne.KeyReturn)
+	d.Sees("Completed")
+
+	d.Presses(fyne.KeyL)
+	d.Sees("AWS Signature V4", "eu-west-1")
+	d.Clicks("From a command")
+	d.Types("exit 3\n")
+	d.Sees("The command for the AWS keys failed")
 }

@@ -40,7 +40,7 @@ func (p *panel) newSecretInput(placeholder string, existing *auth.Credential) se
 }
 
 func (p *panel) hasStoredSecret(c *auth.Credential) bool {
-	return c != nil && !p.secretLost[c.Slot] && c.Variable == "" && c.Command == ""
+	return c != nil && !p.secretLost[c.Slot] && c.Variable == "" && c.Command == "" && c.AWS == nil
 }
 
 func (s secretInput) keepsStoredSecret() bool { return s.stored != nil && s.Text() == "" }

@@ -49,8 +49,7 @@ type oauthForm struct {
 func newOAuthForm(p *panel, scheme card.Scheme) *oauthForm {
 	// The scheme lists only flows that are no longer safe. Its provider may support others, so offer them all.
 	if len(scheme.Flows) == 0 {
-		genericOAuth := auth.FallbackSchemes[len(auth.FallbackSchemes)-1]
-		scheme.Flows = genericOAuth.Flows
+		scheme.Flows = auth.AllFlows
 	}
 
 	f := &oauthForm{panel: p, scheme: scheme, providerNote: kit.Column(0)}

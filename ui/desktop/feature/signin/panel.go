@@ -3,6 +3,7 @@ package signin
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"a2adesk/core/base/fault"
@@ -145,7 +146,7 @@ func (p *panel) approveButton(failure *fault.Fault) kit.View {
 	return kit.NewButton(kit.Link, "Agree to "+failure.Origin, func() { p.signIn(failure.Origin) })
 }
 
-// initialMethod picks the method that a refused skill requires, or else the one in use.
+// initialMethod picks the method that a refused skill requires, or else the one in use, or else the likeliest.
 func (p *panel) initialMethod() int {
 	if p.Skill != "" && p.refusedByAgent() {
 		isForSkill := func(method auth.SignInMethod) bool { return slices.Contains(method.Skills, p.Skill) }
@@ -156,6 +157,11 @@ func (p *panel) initialMethod() int {
 
 	if i := slices.IndexFunc(p.methods, p.hasCredentialsFor); i >= 0 {
 		return i
+	}
+
+	if p.Reason != nil && errors.Is(p.Reason, auth.ErrNeedsAWSKeys) {
+		isAWS := func(method auth.SignInMethod) bool { return method.Schemes[0].Kind == auth.AWSSignature }
+		return indexOrFirst(slices.IndexFunc(p.methods, isAWS))
 	}
 
 	editsSavedProfile := p.Reason == nil && p.hasSavedProfile()
@@ -242,6 +248,8 @@ func (p *panel) addScheme(scheme card.Scheme, withTitle bool) kit.View {
 		return section.Add(kit.NewText("Give the client certificate below.", theme.MutedBody))
 	case card.OAuth:
 		form = newOAuthForm(p, scheme)
+	case auth.AWSSignature:
+		form = newAWSForm(p, scheme)
 	case card.Basic:
 		form = newBasicForm(p, scheme)
 	default:
