@@ -15,7 +15,7 @@ import (
 )
 
 // defaultDemos are the demo agents that StartDemo adds. The others are added when their teams are used.
-var defaultDemos = []string{"weather", "flights", "hotels", "cars", "bookshop", "billing", demo.FaultyPath}
+var defaultDemos = []string{"weather", "flights", "hotels", "cars", "bookshop", "billing", demo.FaultyPath, "concierge"}
 
 // StartDemo serves the demo agents, and adds them and the built-in teams to the lists if they are not there.
 // It returns the first agent.

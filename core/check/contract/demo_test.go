@@ -44,7 +44,8 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 
 					// The key is not allowed to refund.
 					refundDenied := trial.SkillID == "refund-invoice" && strings.Contains(trial.Skipped, "sign-in")
-					if trial.Skipped != "" && trial.SkillID != "ask-hotel" && !refundDenied {
+					hasNoSchema := trial.SkillID == "ask-hotel" || trial.SkillID == "chat"
+					if trial.Skipped != "" && !hasNoSchema && !refundDenied {
 						t.Errorf("%s, %s: %s", each.Title(), trial.Subject, trial.Skipped)
 					}
 				}

@@ -69,7 +69,7 @@ type dates struct {
 }
 
 func findDates(text string, now time.Time) dates {
-	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
+	today := startOfDay(now)
 
 	found := dates{length: findLength(text)}
 	text = lengthPattern().ReplaceAllString(text, "")
@@ -188,6 +188,11 @@ func relativeDays(words string, today time.Time) []time.Time {
 func nextWeekday(today time.Time, weekday time.Weekday) time.Time {
 	daysAhead := int(weekday-today.Weekday()+6)%7 + 1
 	return today.AddDate(0, 0, daysAhead)
+}
+
+// startOfDay returns a moment's date in the form that all parsed dates have.
+func startOfDay(moment time.Time) time.Time {
+	return time.Date(moment.Year(), moment.Month(), moment.Day(), 0, 0, 0, 0, time.UTC)
 }
 
 func daysBetween(start, end time.Time) int {

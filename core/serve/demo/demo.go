@@ -1,6 +1,7 @@
 // Package demo holds the built-in agents: four for a trip, a bookshop, two for a help desk, three for
-// onboarding, Billing, which requires sign-in, and one that is faulty on purpose. They need no account and no
-// network. Their data is made up, is computed from the input, and is labelled as sample data.
+// onboarding, Billing, which requires sign-in, one that is faulty on purpose, and Concierge, which behaves like a
+// language model. They need no account and no network. Their data is made up, is computed from the input, and is
+// labelled as sample data.
 package demo
 
 import (
@@ -60,6 +61,7 @@ func (s Speed) Agents() []host.Agent {
 		),
 		s.newBillingAgent(),
 		s.newFaultyAgent(),
+		s.newConcierge(),
 	}
 }
 

@@ -144,10 +144,15 @@ func summarizeHotels(hotels []hotel, nights int) string {
 	}
 
 	nearest := hotels[0]
-	cheapest := slices.MinFunc(hotels, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
+	cheapest := cheapestHotel(hotels)
 
 	return fmt.Sprintf("the nearest is %s, %.1f km from the centre, and the cheapest is %s, at $%s for the stay.",
 		nearest.Name, nearest.DistanceKm, cheapest.Name, money(cheapest.price*float64(nights)))
+}
+
+// cheapestHotel needs at least one hotel.
+func cheapestHotel(hotels []hotel) hotel {
+	return slices.MinFunc(hotels, func(a, b hotel) int { return cmp.Compare(a.price, b.price) })
 }
 
 type roomHold struct {

@@ -116,6 +116,12 @@ func (t *task) sendArtifact(name string, part *a2a.Part) {
 	t.sendChunk(name, part, false, true)
 }
 
+func newMarkdownPart(text string) *a2a.Part {
+	part := a2a.NewTextPart(text)
+	part.MediaType = "text/markdown"
+	return part
+}
+
 // streamSummary streams Markdown a few words at a time, as a language model would.
 func (t *task) streamSummary(markdown string) {
 	const wordsPerChunk = 2
@@ -128,8 +134,7 @@ func (t *task) streamSummary(markdown string) {
 
 	for start := 0; start < len(words); start += wordsPerChunk {
 		end := min(start+wordsPerChunk, len(words))
-		part := a2a.NewTextPart(strings.Join(words[start:end], ""))
-		part.MediaType = "text/markdown"
+		part := newMarkdownPart(strings.Join(words[start:end], ""))
 
 		t.sendChunk("summary", part, start > 0, end == len(words))
 		t.pause(12 * time.Millisecond)

@@ -48,10 +48,7 @@ func forecast(t *task) {
 		from = time.Now()
 	}
 
-	unit := celsius
-	if t.input.Get("units").Str() == "fahrenheit" {
-		unit = fahrenheit
-	}
+	unit := unitSymbol(t.input.Get("units").Str())
 
 	t.progress("Finding weather stations near "+location.name, 150*time.Millisecond)
 	t.progress("Forecasting "+human.Count(dayCount, "day"), 220*time.Millisecond)
@@ -76,6 +73,14 @@ func forecast(t *task) {
 
 	t.sendFile("temperatures.png", "image/png", temperatureChart(days, low, high))
 	finish(t, "forecast", forecastResult{City: location.name, Unit: unit, Days: days})
+}
+
+// unitSymbol takes any name but "fahrenheit" for Celsius.
+func unitSymbol(name string) string {
+	if name == "fahrenheit" {
+		return fahrenheit
+	}
+	return celsius
 }
 
 // weatherOn makes up a day's weather from the latitude and the season, with some noise.
