@@ -14,6 +14,8 @@ import (
 
 var staySlots = slots{destination: "city", start: "checkIn", end: "checkOut"}
 
+const noHotelFound = "no hotel meets all of that. Try a higher price or fewer amenities."
+
 // hotelChain has one hotel in every city.
 type hotelChain struct {
 	name      string
@@ -140,7 +142,7 @@ func searchHotels(t *task) {
 
 func summarizeHotels(hotels []hotel, nights int) string {
 	if len(hotels) == 0 {
-		return "no hotel meets all of that. Try a higher price or fewer amenities."
+		return noHotelFound
 	}
 
 	nearest := hotels[0]
@@ -170,6 +172,10 @@ func holdRoom(t *task) {
 
 	t.progress("Checking which rooms are free", 250*time.Millisecond)
 	found := findHotels(t.input)
+	if len(found) == 0 {
+		t.reject("No room can be held: " + noHotelFound)
+		return
+	}
 
 	wanted := t.input.Get("hotel").Str()
 	index := slices.IndexFunc(found, func(h hotel) bool { return strings.EqualFold(h.Name, wanted) })

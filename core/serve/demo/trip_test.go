@@ -125,3 +125,22 @@ func TestLabelledLinesOverrideTheProseAndStayOutOfIt(t *testing.T) {
 		t.Errorf("asked %q", text)
 	}
 }
+
+func TestAHoldThatNoHotelMeetsIsRejectedRatherThanAskedAbout(t *testing.T) {
+	c := dial(t, serve(t), "hotels")
+	hold := func(maxPrice int, want a2a.TaskState) *a2a.Task {
+		stay := map[string]any{"city": "Oslo", "checkIn": "2027-01-08", "checkOut": "2027-01-10", "maxPrice": maxPrice}
+		request := official.NewRequest("", a2a.NewDataPart(stay))
+		request.Message.Metadata = map[string]any{"skillId": "hold-room"}
+		return c.SendForTask(t, request, want)
+	}
+
+	if reason := textOf(hold(1, a2a.TaskStateRejected).Status.Message); !strings.Contains(reason, "no hotel meets") {
+		t.Errorf("got %q", reason)
+	}
+
+	question := dataIn(hold(1000, a2a.TaskStateInputRequired).Status.Message.Parts[1])
+	if question.At("/properties/hotel/enum").Len() != len(hotelChains) {
+		t.Errorf("got %s", question)
+	}
+}
