@@ -2,6 +2,7 @@ package host
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
@@ -40,6 +41,26 @@ func (s *Server) mount(mux *http.ServeMux, agent Agent, unfinished kv.Bucket) er
 	return s.mountExtraRoutes(mux, agent)
 }
 
+// trimTrailingSlash serves a path the same with a slash at its end, which many clients add.
+func trimTrailingSlash(mux *http.ServeMux) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" || !strings.HasSuffix(r.URL.EscapedPath(), "/") {
+			mux.ServeHTTP(w, r)
+			return
+		}
+
+		trimmed := r.Clone(r.Context())
+		trimmed.URL.Path = strings.TrimSuffix(r.URL.Path, "/")
+		trimmed.URL.RawPath = strings.TrimSuffix(r.URL.RawPath, "/")
+
+		// The root of a subtree keeps its slash, or the mux would redirect to it forever.
+		if _, pattern := mux.Handler(trimmed); pattern != r.URL.Path {
+			r = trimmed
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
 func mountSite(mux *http.ServeMux, agent Agent) {
 	root := "/" + agent.Path
 	mux.Handle(root+"/", agent.Guard.requireCaller(http.StripPrefix(root, agent.Site)))
@@ -58,12 +79,12 @@ func mountBindings(mux *http.ServeMux, agent Agent, handler a2asrv.RequestHandle
 	}
 
 	if agent.offers(REST) {
-		rest := extended.WrapREST(a2a.Version, a2asrv.NewRESTHandler(handler))
+		rest := extended.WrapREST(a2a.Version, sdkfix.RefuseStreamsWithStatus(a2asrv.NewRESTHandler(handler)))
 		handleGuarded(root+"/", http.StripPrefix(root, sdkfix.StashJSON(rest)))
 	}
 
 	if agent.offers(LegacyREST) {
-		rest := extended.WrapREST(a2av0.Version, a2av0.NewRESTHandler(handler))
+		rest := extended.WrapREST(a2av0.Version, sdkfix.RefuseStreamsWithStatus(a2av0.NewRESTHandler(handler)))
 		handleGuarded(root+a2av0.RESTPathPrefix+"/", http.StripPrefix(root, sdkfix.StashJSON(rest)))
 	}
 

@@ -81,7 +81,7 @@ func Serve(options Options, agents ...Agent) (*Server, error) {
 	protocols.SetUnencryptedHTTP2(true) // For gRPC.
 
 	s.http = &http.Server{
-		Handler:           s.withMiddleware(mux, options),
+		Handler:           s.withMiddleware(trimTrailingSlash(mux), options),
 		Protocols:         &protocols,
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext: func(net.Listener) context.Context {

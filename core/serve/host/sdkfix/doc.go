@@ -19,6 +19,7 @@
 //	raw_json.go         A task that holds raw JSON cannot be copied.
 //	resume.go           A stored task cannot be restarted without a message.
 //	shutdown.go         Executions keep running after the server is closed.
+//	stream_refusal.go   A REST stream is refused with status 200.
 //	task_state.go       A call on a task that has just ended gets the wrong error, or none.
 //
 // A few workarounds are part of other code, and cannot move here. Recheck these too:
