@@ -51,6 +51,7 @@ func (s *Server) newSDKHandler(
 	memory := newTaskMemory()
 	tasks := sdkfix.RestoreAuthRequiredInStore(newTaskStore(s.lifetime.ctx, agent, memory, unfinished))
 	webhooks := newWebhooks(tasks, newPushSender(s.lifetime))
+	executor, holdEarlyAnswers := sdkfix.HoldEarlyAnswers(s.newExecutor(agent, memory, webhooks))
 
 	options := []a2asrv.RequestHandlerOption{
 		a2asrv.WithLogger(discardLogger),
@@ -60,6 +61,7 @@ func (s *Server) newSDKHandler(
 		a2asrv.WithExecutorContextInterceptor(&a2asrv.ReferencedTasksLoader{Store: tasks}),
 		a2asrv.WithCallInterceptors(
 			sdkfix.RestoreAuthRequiredInReplies(),
+			holdEarlyAnswers,
 			sdkfix.CheckTaskState(tasks),
 			sdkfix.ReplaceNullTaskList(),
 		),
@@ -74,7 +76,7 @@ func (s *Server) newSDKHandler(
 		options = append(options, a2asrv.WithExtendedAgentCard(extended))
 	}
 
-	handler := a2asrv.NewHandler(s.newExecutor(agent, memory, webhooks), options...)
+	handler := a2asrv.NewHandler(executor, options...)
 	return sdkfix.RetryEarlyCancel(handler, tasks), nil
 }
 

@@ -6,6 +6,7 @@
 //	auth_required.go    A task in auth-required accepts no further message.
 //	delayed_status.go   A stream is opened with status 200 before the call is authorized.
 //	delete_result.go    The JSON-RPC reply to a deletion has neither a result nor an error.
+//	early_answer.go     A task that has just asked a question cannot be answered.
 //	early_cancel.go     A task that has just asked a question cannot be canceled.
 //	empty_list.go       An empty list of tasks is sent as null.
 //	extended_card.go    The extended card loses the fields that the SDK has no type for.
