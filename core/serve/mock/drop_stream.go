@@ -37,12 +37,19 @@ func (w *droppingWriter) Write(data []byte) (int, error) {
 	return 0, http.ErrAbortHandler
 }
 
-// claimDrop reports whether data is a frame of a task in streamsToDrop. It removes the task, so that only one
-// stream is dropped.
+// claimDrop reports whether data is the update at dropStep of a task in streamsToDrop. It goes by the frame's content,
+// because a stream may lag behind its task. It removes the task, so that only one stream is dropped.
 func (w *droppingWriter) claimDrop(data []byte) bool {
+	isStream := strings.HasPrefix(w.Header().Get("Content-Type"), "text/event-stream")
+	if !isStream || !bytes.Contains(data, []byte(progressSteps[dropStep])) {
+		return false
+	}
+	if bytes.Contains(data, []byte(`"history"`)) {
+		return false // It is a whole task, whose messages may have the same words.
+	}
+
 	for taskID := range w.mock.streamsToDrop.Range {
-		isStream := strings.HasPrefix(w.Header().Get("Content-Type"), "text/event-stream")
-		if isStream && bytes.Contains(data, []byte(taskID.(string))) {
+		if bytes.Contains(data, []byte(taskID.(string))) {
 			_, claimed := w.mock.streamsToDrop.LoadAndDelete(taskID)
 			return claimed
 		}

@@ -35,6 +35,8 @@ const (
 	dropStep = 1
 	// minPauseWhenDropping keeps the task working long enough for the client to reconnect to it.
 	minPauseWhenDropping = 150 * time.Millisecond
+	// maxStreamLag is how long after a task's end its stream may still be written, and so be dropped.
+	maxStreamLag = time.Minute
 )
 
 // Mock is an agent whose behaviour can be changed while it is served.
@@ -88,14 +90,11 @@ func (m *Mock) handleTurn(ctx context.Context, t *host.Turn) {
 	pause := time.Duration(behaviour.Delay) / time.Duration(len(progressSteps))
 	if behaviour.DropsStream {
 		pause = max(pause, minPauseWhenDropping)
-		defer m.streamsToDrop.Delete(t.TaskID)
+		m.streamsToDrop.Store(t.TaskID, true)
+		defer time.AfterFunc(maxStreamLag, func() { m.streamsToDrop.Delete(t.TaskID) })
 	}
 
-	for i, step := range progressSteps {
-		if behaviour.DropsStream && i == dropStep {
-			m.streamsToDrop.Store(t.TaskID, true)
-		}
-
+	for _, step := range progressSteps {
 		t.SendStatusText(protocol.Working, step)
 		if err := clock.Sleep(ctx, clock.System, pause); err != nil {
 			return
