@@ -105,7 +105,8 @@ func TestATokenAndAWaitingRefundOutliveARestart(t *testing.T) {
 	c := official.Dial(t, before)[0]
 	id := withKey(c).SendForTask(t, text("Refund INV-1001"), a2a.TaskStateAuthRequired).ID
 	allowed := withToken(t, c, before, refundScope)
-	allowed.Client = official.Dial(t, urlOf(restart(t, server, waiting, testSpeed), "billing"))[0].Client
+	stop(t, server)
+	allowed.Client = official.Dial(t, urlOf(serveOver(t, waiting, testSpeed), "billing"))[0].Client
 	allowed.SendForTask(t, official.NewRequest(id, a2a.NewTextPart("Go on")), a2a.TaskStateCompleted)
 }
 

@@ -23,13 +23,7 @@ func serveConcierge(t *testing.T, waiting kv.Bucket) *host.Server {
 	agent := Speed(10_000).newConcierge()
 	agent.Executor.(*concierge).now = func() time.Time { return conciergeToday }
 
-	server, err := host.Start(0, waiting, agent)
-	if err != nil {
-		t.Fatal(err)
-	}
-
-	t.Cleanup(func() { _ = server.Close() })
-	return server
+	return serveAgents(t, waiting, agent)
 }
 
 // chat is one context of Concierge's.

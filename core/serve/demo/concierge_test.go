@@ -164,9 +164,7 @@ func TestConciergesQuestionsCanBeAnsweredAfterARestart(t *testing.T) {
 	city := c.say("Tomorrow's weather")
 	approval := c.say("Book The Cascade in Rome")
 
-	if err := server.Close(); err != nil {
-		t.Fatal(err)
-	}
+	stop(t, server)
 	c.client = dial(t, serveConcierge(t, waiting), conciergePath)
 
 	c.respond(city, `{"result":"Paris"}`).want(t, "Paris, Sunday 3 January")

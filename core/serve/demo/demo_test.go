@@ -79,7 +79,12 @@ func serve(t *testing.T) *host.Server {
 
 func serveOver(t *testing.T, waiting kv.Bucket, speed Speed) *host.Server {
 	t.Helper()
-	server, err := host.Start(0, waiting, speed.Agents()...)
+	return serveAgents(t, waiting, speed.Agents()...)
+}
+
+func serveAgents(t *testing.T, waiting kv.Bucket, agents ...host.Agent) *host.Server {
+	t.Helper()
+	server, err := host.Start(0, waiting, agents...)
 	if err != nil {
 		t.Fatal(err)
 	}

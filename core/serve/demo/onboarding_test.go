@@ -75,8 +75,8 @@ func beginUntil(t *testing.T, c official.Client, stage string) a2a.TaskID {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if update, ok := event.(*a2a.TaskStatusUpdateEvent); ok && update.Status.Message != nil && strings.HasPrefix(textOf(update.Status.Message), stage) {
-			return update.TaskID
+		if reportsStage(event, stage) {
+			return event.TaskInfo().TaskID
 		}
 	}
 
@@ -99,7 +99,7 @@ func checkProgressReply(t *testing.T, c official.Client, id a2a.TaskID, want str
 }
 
 func TestAFollowUpIsToldHowTheTaskStandsAndStartsNothing(t *testing.T) {
-	clients := official.Dial(t, urlOf(serveOver(t, nil, 1), "hr"))
+	clients := official.Dial(t, urlOf(serveHeld(t, nil, "Stage 2", nil), "hr"))
 	for _, c := range clients {
 		id := beginUntil(t, c, "Stage 1")
 		checkProgressReply(t, c, id, "is still under way. Stage 1 of 5")

@@ -1,18 +1,21 @@
 package demo
 
 import (
+	"context"
 	"io"
+	"iter"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/serve/host"
 )
 
@@ -47,12 +50,56 @@ func (s *memoryBucket) Keys(prefix string) (keys []string, _ error) {
 	return keys, nil
 }
 
-func restart(t *testing.T, server *host.Server, waiting *memoryBucket, speed Speed) *host.Server {
+// heldExecutor keeps each task from reporting a stage, until it is released or stopped. A test can then act on a task
+// that is under way, however slow the machine is.
+type heldExecutor struct {
+	a2asrv.AgentExecutor
+	stage    string
+	released <-chan struct{}
+}
+
+func (e heldExecutor) Execute(ctx context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	return func(yield func(a2a.Event, error) bool) {
+		for event, err := range e.AgentExecutor.Execute(ctx, request) {
+			if reportsStage(event, e.stage) {
+				select {
+				case <-e.released:
+				case <-ctx.Done():
+					return
+				}
+			}
+
+			if !yield(event, err) {
+				return
+			}
+		}
+	}
+}
+
+func reportsStage(event a2a.Event, stage string) bool {
+	update, _ := event.(*a2a.TaskStatusUpdateEvent)
+	return update != nil && update.Status.Message != nil && strings.HasPrefix(textOf(update.Status.Message), stage)
+}
+
+// serveHeld serves the demo agents, whose long tasks wait before a stage. With a nil channel they wait for good.
+func serveHeld(t *testing.T, waiting kv.Bucket, stage string, released <-chan struct{}) *host.Server {
+	t.Helper()
+
+	agents := testSpeed.Agents()
+	for i, agent := range agents {
+		if agent.ResumesTasks {
+			agents[i].Executor = heldExecutor{AgentExecutor: agent.Executor, stage: stage, released: released}
+		}
+	}
+
+	return serveAgents(t, waiting, agents...)
+}
+
+func stop(t *testing.T, server *host.Server) {
 	t.Helper()
 	if err := server.Close(); err != nil {
 		t.Fatal(err)
 	}
-	return serveOver(t, waiting, speed)
 }
 
 func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
@@ -69,9 +116,13 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 			defer hook.Close()
 
 			waiting := &memoryBucket{}
-			server := serveOver(t, waiting, 8)
+			server := serveHeld(t, waiting, "Stage 3", nil)
 			id := beginUntil(t, dial(t, server, path), "Stage 2")
-			server = restart(t, server, waiting, 8)
+			stop(t, server)
+
+			subscribed := make(chan struct{})
+			release := sync.OnceFunc(func() { close(subscribed) })
+			server = serveHeld(t, waiting, "Stage 3", subscribed)
 			c := dial(t, server, path)
 			if _, err := c.CreateTaskPushConfig(t.Context(), &a2a.PushConfig{TaskID: id, URL: hook.URL}); err != nil {
 				t.Fatal(err)
@@ -82,6 +133,8 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
+
+				release()
 				if update, ok := event.(*a2a.TaskStatusUpdateEvent); ok && update.Status.State != a2a.TaskStateWorking {
 					states = append(states, update.Status.State)
 				}
@@ -98,14 +151,10 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 				t.Errorf("got %s after %q", result, said)
 			}
 
-			select {
-			case got := <-pushed:
-				restart(t, server, waiting, 1)
-				if left, _ := waiting.Keys(""); got != string(id) || len(pushed) > 0 || len(left) > 0 {
-					t.Errorf("pushed %s and %d more, with %v left to resume", got, len(pushed), left)
-				}
-			case <-time.After(10 * time.Second):
-				t.Error("the webhook was not called")
+			got := <-pushed
+			stop(t, server)
+			if left, _ := waiting.Keys(""); got != string(id) || len(pushed) > 0 || len(left) > 0 {
+				t.Errorf("pushed %s and %d more, with %v left to resume", got, len(pushed), left)
 			}
 		})
 	}
@@ -114,9 +163,13 @@ func TestALongTaskCarriesOnFromItsStageAfterARestart(t *testing.T) {
 func TestAResumedTaskCanBeReadAndCancelled(t *testing.T) {
 	waiting := &memoryBucket{}
 	_ = waiting.Put("hr/damaged", []byte("{"))
-	server := serveOver(t, waiting, 1)
+	server := serveHeld(t, waiting, "Stage 2", nil)
 	id := beginUntil(t, dial(t, server, "hr"), "Stage 1")
-	server = restart(t, restart(t, server, waiting, 1), waiting, 1)
+	for range 2 {
+		stop(t, server)
+		server = serveHeld(t, waiting, "Stage 2", nil)
+	}
+
 	c := dial(t, server, "hr")
 	if task, err := c.GetTask(t.Context(), &a2a.GetTaskRequest{ID: id}); err != nil || task.Status.State != a2a.TaskStateWorking {
 		t.Fatalf("got %+v, %v", task, err)
@@ -141,7 +194,8 @@ func TestARestartKeepsAQuestionButNotAShortTask(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	server = restart(t, server, waiting, testSpeed)
+	stop(t, server)
+	server = serveOver(t, waiting, testSpeed)
 	if left, _ := waiting.Keys(""); !slices.Equal(left, []string{"it/" + string(asked.ID)}) {
 		t.Errorf("the bucket has %v", left)
 	}

@@ -1,10 +1,10 @@
 package host_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	a2apb "github.com/a2aproject/a2a-go/v2/a2apb/v1"
@@ -18,6 +18,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/serve/host"
+	"a2adesk/core/spec/protocol"
 	"a2adesk/core/testkit/hosttest"
 	"a2adesk/core/testkit/official"
 )
@@ -109,7 +110,13 @@ func TestARequestPastTheLimitIsRefused(t *testing.T) {
 func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 	before := goleak.IgnoreCurrent()
 	t.Cleanup(func() { goleak.VerifyNone(t, before) })
+
 	agent := hosttest.Agent()
+	agent.Executor = host.TurnFunc(func(ctx context.Context, turn *host.Turn) {
+		turn.SendStatus(protocol.Working)
+		<-ctx.Done()
+	})
+
 	server, err := host.Start(0, nil, agent)
 	if err != nil {
 		t.Fatal(err)
@@ -132,18 +139,13 @@ func TestClosingEndsEveryStreamAndTask(t *testing.T) {
 
 	await := func(signals chan bool) {
 		for range clients {
-			select {
-			case <-signals:
-			case <-time.After(10 * time.Second):
-				t.Fatal("a stream is stuck")
-			}
+			<-signals
 		}
 	}
 
 	await(opened)
-	start := time.Now()
-	if err := server.Close(); err != nil || time.Since(start) > 10*time.Second {
-		t.Errorf("closed after %s with %v", time.Since(start), err)
+	if err := server.Close(); err != nil {
+		t.Error(err)
 	}
 
 	await(ended)

@@ -2,8 +2,8 @@ package host_test
 
 import (
 	"context"
+	"sync"
 	"testing"
-	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
@@ -48,26 +48,29 @@ func TestAWorkingTaskIsResumedAfterARestart(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	subscribed := make(chan struct{})
 	second, c := start(func(_ context.Context, turn *host.Turn) {
+		turn.SendStatus(protocol.Working)
+		<-subscribed
 		turn.SendStatusText(protocol.Completed, turn.Message.Text())
 	})
 	defer second.Close()
 
-	query := &a2a.GetTaskRequest{ID: started.TaskInfo().TaskID}
-	deadline := time.Now().Add(10 * time.Second)
-	for {
-		task, err := c.GetTask(t.Context(), query)
-		if err != nil || time.Now().After(deadline) {
-			t.Fatalf("got %+v, %v", task, err)
+	release := sync.OnceFunc(func() { close(subscribed) })
+	defer release()
+
+	var last a2a.Event
+	for event, err := range c.SubscribeToTask(t.Context(), &a2a.SubscribeToTaskRequest{ID: started.TaskInfo().TaskID}) {
+		if err != nil {
+			t.Fatal(err)
 		}
 
-		if task.Status.State == a2a.TaskStateCompleted {
-			if got := task.Status.Message.Parts[0].Text(); got != "carry on" {
-				t.Errorf("it was resumed with %q", got)
-			}
-			return
-		}
+		release()
+		last = event
+	}
 
-		time.Sleep(10 * time.Millisecond)
+	update, _ := last.(*a2a.TaskStatusUpdateEvent)
+	if update == nil || update.Status.State != a2a.TaskStateCompleted || update.Status.Message.Parts[0].Text() != "carry on" {
+		t.Errorf("it ended with %+v", last)
 	}
 }

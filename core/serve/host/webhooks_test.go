@@ -39,7 +39,7 @@ func receive(t *testing.T, received <-chan string) string {
 	select {
 	case got := <-received:
 		return got
-	case <-time.After(10 * time.Second):
+	case <-time.After(time.Minute):
 		t.Fatal("the webhook received nothing")
 		return ""
 	}
@@ -110,10 +110,9 @@ func TestABrokenWebhookNeitherFailsNorSlowsATask(t *testing.T) {
 			})
 
 			c := official.Dial(t, hosttest.Start(t))[0]
-			start := time.Now()
-			c.SendForTask(t, pushingTo(a2a.PushConfig{URL: hook}, "flood 20"), a2a.TaskStateCompleted)
-			if took := time.Since(start); took > 10*time.Second {
-				t.Errorf("the task took %s", took)
+			c.SendForTask(t, pushingTo(a2a.PushConfig{URL: hook}, "flood 25"), a2a.TaskStateCompleted)
+			if name == "hangs" && len(received) >= 25 {
+				t.Error("the task waited for each notification")
 			}
 			if got := receive(t, received) + " " + receive(t, received); got != "task statusUpdate" || followed.Load() {
 				t.Errorf("received %s; a redirect was followed: %t", got, followed.Load())

@@ -65,6 +65,10 @@ func TestStoppingFailsOpenTasksAndStartsNothingMore(t *testing.T) {
 }
 
 func TestStoppingCancelsWhatARemoteServerIsDoing(t *testing.T) {
+	usual := gracePeriod
+	t.Cleanup(func() { gracePeriod = usual })
+	gracePeriod = time.Minute // A slow machine may need more than a second to send the cancellation.
+
 	source := Source{URL: listen(t, streamable(t)).URL}
 	b := start(t, source)
 	b.startWaiting("open")

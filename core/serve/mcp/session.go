@@ -14,12 +14,11 @@ import (
 	"a2adesk/core/base/jsondoc"
 )
 
-const (
-	// gracePeriod is how long a server gets at each step of being stopped.
-	gracePeriod = time.Second
-	// maxQuoteLength is how many characters of a server's own message go into a fault.
-	maxQuoteLength = 2000
-)
+// gracePeriod is how long a server gets at each step of being stopped.
+var gracePeriod = time.Second
+
+// maxQuoteLength is how many characters of a server's own message go into a fault.
+const maxQuoteLength = 2000
 
 // errSessionExpired means that the server did not accept a request, because it has forgotten the session.
 var errSessionExpired = errors.New("the MCP server no longer knows the session")

@@ -2,7 +2,6 @@
 package socket
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -15,21 +14,21 @@ import (
 	"a2adesk/core/base/limit"
 )
 
-const defaultPingInterval = 30 * time.Second
+const (
+	pingInterval = 30 * time.Second
+	// timeout bounds each read and each write. It gives a client 10 seconds to answer a ping.
+	timeout = pingInterval + 10*time.Second
+)
 
 // Options configure a socket.
 type Options struct {
 	// Subprotocol, if set, is a subprotocol that the client must ask for.
 	Subprotocol string
-	// PingInterval is the time between pings, 30 seconds by default. A client has a third of that time to answer.
-	PingInterval time.Duration
 }
 
 // Conn is an open socket.
 type Conn struct {
-	ws *websocket.Conn
-	// timeout bounds each read and each write.
-	timeout time.Duration
+	ws      *websocket.Conn
 	writeMu sync.Mutex
 }
 
@@ -50,8 +49,7 @@ func Serve(w http.ResponseWriter, r *http.Request, options Options, handle func(
 		return // The upgrader has already sent an error response.
 	}
 
-	interval := cmp.Or(options.PingInterval, defaultPingInterval)
-	c := &Conn{ws: ws, timeout: interval + interval/3}
+	c := &Conn{ws: ws}
 	ws.SetReadLimit(int64(limit.Frame.Bytes))
 	ws.SetPongHandler(func(string) error { return c.extendReadDeadline() })
 
@@ -60,7 +58,7 @@ func Serve(w http.ResponseWriter, r *http.Request, options Options, handle func(
 	defer pinger.Wait()
 	defer cancel()
 
-	pinger.Go(func() { c.keepAlive(ctx, interval) })
+	pinger.Go(func() { c.keepAlive(ctx) })
 	handle(ctx, c)
 }
 
@@ -107,24 +105,24 @@ func (c *Conn) readText() (message []byte, ok bool) {
 }
 
 func (c *Conn) writeText(message []byte) error {
-	if err := c.ws.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
+	if err := c.ws.SetWriteDeadline(time.Now().Add(timeout)); err != nil {
 		return err
 	}
 	return c.ws.WriteMessage(websocket.TextMessage, message)
 }
 
 func (c *Conn) extendReadDeadline() error {
-	return c.ws.SetReadDeadline(time.Now().Add(c.timeout))
+	return c.ws.SetReadDeadline(time.Now().Add(timeout))
 }
 
 // keepAlive sends pings until ctx ends, and then closes the socket.
-func (c *Conn) keepAlive(ctx context.Context, interval time.Duration) {
+func (c *Conn) keepAlive(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			c.close(websocket.CloseGoingAway, "")
 			return
-		case <-time.After(interval):
+		case <-time.After(pingInterval):
 			c.writeControl(websocket.PingMessage, nil)
 		}
 	}
