@@ -152,7 +152,8 @@ func (l *LocalAgents) StopLocal(agentID string) error {
 
 // removeLocal stops an agent and deletes its spec, if it is a local one.
 func (l *LocalAgents) removeLocal(agentID string) error {
-	if _, isLocal := l.Local(agentID); !isLocal {
+	state, isLocal := l.Local(agentID)
+	if !isLocal {
 		return nil
 	}
 
@@ -162,7 +163,21 @@ func (l *LocalAgents) removeLocal(agentID string) error {
 	delete(l.byID, agentID)
 	l.mu.Unlock()
 
-	return errors.Join(stopErr, l.specs.Delete(agentID))
+	return errors.Join(stopErr, l.specs.Delete(agentID), l.signOutIfUnused(state.Spec.MCP.AccountID()))
+}
+
+// signOutIfUnused deletes the credentials for an MCP server, unless another bridge needs them.
+func (l *LocalAgents) signOutIfUnused(accountID string) error {
+	l.mu.Lock()
+	states := slices.Collect(maps.Values(l.byID))
+	l.mu.Unlock()
+
+	isUsed := slices.ContainsFunc(states, func(s LocalState) bool { return s.Spec.MCP.AccountID() == accountID })
+	if accountID == "" || isUsed {
+		return nil
+	}
+
+	return l.client.Accounts.For(accountID).SignOut()
 }
 
 // ResumeLocals starts the agents that were being served when the program last stopped.

@@ -92,6 +92,10 @@ func (c *serveCommand) serveSpec(ctx context.Context, spec local.Spec, script mo
 		return err
 	}
 
+	if notice := agent.Notice(); notice != "" {
+		c.app.out.Warn(human.Line(notice, 2000))
+	}
+
 	err = c.announceAndWait(ctx, servedAgent{name: agent.Name, url: agent.URL})
 	return errors.Join(err, agent.Stop())
 }

@@ -5,10 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/serve/local"
+	"a2adesk/core/serve/mcp"
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/workbench"
+	"a2adesk/ui/cli/signin"
 )
 
 type serveCardCommand struct {
@@ -88,18 +91,21 @@ func (c *serveCardCommand) loadScript() (mock.Script, error) {
 
 type serveMCPCommand struct {
 	serveCommand
+	signIn signin.Flags
 }
 
 func newServeMCPCommand(app *app) *cobra.Command {
 	c := &serveMCPCommand{serveCommand: serveCommand{app: app}}
 	command := &cobra.Command{
-		Use:     "mcp URL | -- COMMAND...",
-		Short:   "Serve an MCP server's tools as an agent's skills until interrupted",
-		Example: "  a2adesk serve mcp -- npx -y @modelcontextprotocol/server-everything",
-		Args:    cobra.MinimumNArgs(1),
-		RunE:    app.action(c.run),
+		Use:   "mcp URL | -- COMMAND...",
+		Short: "Serve an MCP server's tools as an agent's skills until interrupted",
+		Example: "  a2adesk serve mcp -- npx -y @modelcontextprotocol/server-everything\n" +
+			"  a2adesk serve mcp https://tools.example.com/mcp --token-env TOOLS_TOKEN",
+		Args: cobra.MinimumNArgs(1),
+		RunE: app.action(c.run),
 	}
 	c.register(command.Flags(), anyFreePort)
+	c.signIn.RegisterForServer(command.Flags())
 
 	return command
 }
@@ -112,7 +118,30 @@ func (c *serveMCPCommand) run(ctx context.Context, args []string) error {
 		spec.MCP.Command = args
 	}
 
+	if err := c.applyCredentials(ctx, spec.MCP); err != nil {
+		return err
+	}
+
 	return c.serveSpec(ctx, spec, nil)
+}
+
+func (c *serveMCPCommand) applyCredentials(ctx context.Context, source mcp.Source) error {
+	credentials := c.signIn.ForServer(c.app.client)
+
+	if source.URL == "" {
+		if credentials.Given() {
+			return fault.New(fault.Usage, "The sign-in flags are for a server that is given by URL").
+				WithHint("Put a command's own flags after --, or give it its key in the environment.")
+		}
+		return nil
+	}
+
+	if err := credentials.ApplyToServer(ctx, source.URL); err != nil {
+		return err
+	}
+
+	c.app.warnOfProfile(source.AccountID(), nil)
+	return nil
 }
 
 type serveWASMCommand struct {

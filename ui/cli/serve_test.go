@@ -59,7 +59,7 @@ func TestServeCard(test *testing.T) {
 	t.expect(0, "failed", "send", "a", "-a", t.serves("Shipping quotes", "card", file, "--replay", t.json("history", "list").At("/0/id").Text()))
 }
 
-func TestServeMCP(test *testing.T) {
+func shouter() http.Handler {
 	type words struct {
 		Text string `json:"text"`
 	}
@@ -67,10 +67,41 @@ func TestServeMCP(test *testing.T) {
 	sdk.AddTool(tools, &sdk.Tool{Name: "shout"}, func(_ context.Context, _ *sdk.CallToolRequest, in words) (*sdk.CallToolResult, words, error) {
 		return nil, words{strings.ToUpper(in.Text)}, nil
 	})
-	server := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools }, nil))
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools }, nil)
+}
+
+func TestServeMCP(test *testing.T) {
+	server := httptest.NewServer(shouter())
 	test.Cleanup(server.Close)
 	t := newTerminal(test)
 	t.expect(0, "QUIET|"+completed, "send", "quiet", "-a", t.serves("Shouter", "mcp", server.URL))
+}
+
+func TestServeMCPSignsIn(test *testing.T) {
+	const token = "made-up-7f3a9c1e5b"
+
+	tools := shouter()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+token && r.Header.Get("X-API-Key") != token {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		tools.ServeHTTP(w, r)
+	}))
+	test.Cleanup(server.Close)
+
+	t := newTerminal(test)
+	test.Setenv("TOOLS_TOKEN", token)
+	for flag, value := range map[string]string{"--bearer": token, "--api-key": token, "--token-env": "TOOLS_TOKEN"} {
+		t.expect(0, "QUIET|"+completed, "send", "quiet", "-a", t.serves("Shouter", "mcp", server.URL, flag, value))
+	}
+
+	t.expect(4, "did not accept", "serve", "mcp", server.URL, "--bearer", "wrong")
+	t.expect(2, "--issuer", "serve", "mcp", server.URL, "--client-id", "bridge")
+	t.expect(2, "given by URL", "serve", "mcp", "--bearer", token, "--", "no-such-program")
+
+	test.Setenv("A2ACLI_BEARER", token) // It is meant for an agent.
+	t.expect(4, "401|wants you to sign in|--bearer", "serve", "mcp", server.URL)
 }
 
 // spinner is a module whose _start is an endless loop.

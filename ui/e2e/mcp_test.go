@@ -40,12 +40,13 @@ func TestTheBridgeServesTheReferenceMCPServer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := client.New("test")
 			t.Cleanup(c.Close)
-			agent, stop, err := mcp.Open(t.Context(), source(t), c.HTTP, func() {})
+			bridge, err := mcp.Open(t.Context(), source(t), c, func() {})
 			if err != nil {
 				t.Fatal(err)
 			}
 
-			t.Cleanup(func() { _ = stop() })
+			t.Cleanup(func() { _ = bridge.Stop() })
+			agent := bridge.Agent()
 			server, err := host.Start(0, nil, agent)
 			if err != nil {
 				t.Fatal(err)

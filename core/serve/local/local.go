@@ -50,6 +50,8 @@ type Agent struct {
 	// Mock is nil for the other kinds.
 	Mock *mock.Mock
 
+	// bridge is nil for the other kinds.
+	bridge      *mcp.Bridge
 	hosted      host.Agent
 	hostOptions host.Options
 	server      *host.Server
@@ -99,7 +101,11 @@ func Open(ctx context.Context, spec Spec, options Options) (*Agent, error) {
 
 	switch spec.Kind {
 	case MCP:
-		a.hosted, a.release, err = mcp.Open(ctx, spec.MCP, options.Client.HTTP, options.OnChange)
+		a.bridge, err = mcp.Open(ctx, spec.MCP, options.Client, options.OnChange)
+		if err == nil {
+			a.hosted = a.bridge.Agent()
+			a.release = a.bridge.Stop
+		}
 	case WASM:
 		a.hosted, a.release, err = wasm.Open(ctx, spec.Module, prepared.Doc, spec.Limits)
 	default:
@@ -132,6 +138,14 @@ func (a Agent) Listen(address host.ListenConfig) (*Agent, error) {
 	a.URL = server.URL(a.hosted)
 	a.Port = server.Port
 	return &a, nil
+}
+
+// Notice says what the agent leaves out of its source, or is "".
+func (a *Agent) Notice() string {
+	if a.bridge == nil {
+		return ""
+	}
+	return a.bridge.Notice()
 }
 
 // StopListening ends the agent's tasks and frees its port. Listen may be called again afterwards.

@@ -9,8 +9,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/secret"
-	"a2adesk/core/connect/transport"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/serve/host"
 )
 
@@ -21,15 +20,23 @@ type Source struct {
 	URL     string
 }
 
+// AccountID selects the credentials for a server at a URL. It is empty for a command.
+func (s Source) AccountID() string {
+	if s.URL == "" {
+		return ""
+	}
+	return client.Ref{URL: s.URL}.AccountID()
+}
+
 // refreshPause keeps a server that announces changes endlessly from using up a core.
 const refreshPause = 200 * time.Millisecond
 
-// bridge keeps one session with a server, and opens another when a task finds that it has ended.
-type bridge struct {
+// Bridge keeps one session with a server, and opens another when a task finds that it has ended.
+type Bridge struct {
 	source Source
-	// mask applies to all that the server says of a failure.
-	mask     secret.Mask
-	http     *transport.Client
+	// secrets are those that the source holds.
+	secrets  []string
+	client   *client.Client
 	onChange func()
 	catalog  atomic.Pointer[catalog]
 
@@ -46,23 +53,17 @@ type bridge struct {
 // Open connects to a server and reads its tools. The context bounds only that, and the error is a *fault.Fault.
 //
 // onChange is called when the card changes, and when the server is lost or comes back. It must not block.
-// stop fails the open tasks, and returns once the server's processes have ended.
-func Open(
-	ctx context.Context,
-	source Source,
-	http *transport.Client,
-	onChange func(),
-) (agent host.Agent, stop func() error, err error) {
+func Open(ctx context.Context, source Source, c *client.Client, onChange func()) (*Bridge, error) {
 	hasCommand := len(source.Command) > 0
 	hasURL := source.URL != ""
 	if hasCommand == hasURL {
-		return host.Agent{}, nil, fault.New(fault.Usage, "An MCP server needs either a command or a URL")
+		return nil, fault.New(fault.Usage, "An MCP server needs either a command or a URL")
 	}
 
-	b := &bridge{
+	b := &Bridge{
 		source:      source,
-		mask:        source.mask(),
-		http:        http,
+		secrets:     source.secrets(),
+		client:      c,
 		onChange:    onChange,
 		sessionLock: make(chan struct{}, 1),
 	}
@@ -70,23 +71,33 @@ func Open(
 
 	if err := b.connect(ctx); err != nil {
 		b.cancel()
-		return host.Agent{}, nil, b.mask.Error(err)
+		return nil, b.mask().Error(err)
 	}
 
-	agent = host.Agent{
+	return b, nil
+}
+
+// Agent returns the bridge as an agent to serve.
+func (b *Bridge) Agent() host.Agent {
+	return host.Agent{
 		Path:        "mcp",
 		Card:        b.currentCard(),
 		CurrentCard: b.currentCard,
 		Executor:    host.TurnFunc(b.handleTurn),
 	}
-	return agent, b.stop, nil
 }
 
-func (b *bridge) currentCard() *jsondoc.Value {
+func (b *Bridge) currentCard() *jsondoc.Value {
 	return b.catalog.Load().doc
 }
 
-func (b *bridge) stop() error {
+// Notice says which of the server's tools are not bridged, and why. It is "" if all are.
+func (b *Bridge) Notice() string {
+	return b.catalog.Load().notice
+}
+
+// Stop fails the open tasks, and returns once the server's processes have ended.
+func (b *Bridge) Stop() error {
 	b.cancel()
 
 	b.sessionLock <- struct{}{} // A task may be starting the server.
@@ -96,7 +107,7 @@ func (b *bridge) stop() error {
 	return nil
 }
 
-func (b *bridge) connect(ctx context.Context) error {
+func (b *Bridge) connect(ctx context.Context) error {
 	s, tools, err := b.dial(ctx)
 	if err != nil {
 		return err
@@ -109,7 +120,7 @@ func (b *bridge) connect(ctx context.Context) error {
 }
 
 // ensureSession returns the current session, and reconnects first if that is known to have ended.
-func (b *bridge) ensureSession(ctx context.Context) (*session, error) {
+func (b *Bridge) ensureSession(ctx context.Context) (*session, error) {
 	select {
 	case b.sessionLock <- struct{}{}:
 		defer func() { <-b.sessionLock }()
@@ -134,7 +145,7 @@ func (b *bridge) ensureSession(ctx context.Context) (*session, error) {
 }
 
 // setCatalog replaces the catalog if the card differs, and reports whether it did.
-func (b *bridge) setCatalog(tools *catalog) bool {
+func (b *Bridge) setCatalog(tools *catalog) bool {
 	if old := b.catalog.Load(); old != nil && old.doc.String() == tools.doc.String() {
 		return false
 	}
@@ -144,7 +155,7 @@ func (b *bridge) setCatalog(tools *catalog) bool {
 }
 
 // watch keeps the catalog up to date until a session ends, and then closes the session.
-func (b *bridge) watch(s *session) {
+func (b *Bridge) watch(s *session) {
 	for s.ctx.Err() == nil {
 		select {
 		case <-s.ctx.Done():
@@ -160,7 +171,7 @@ func (b *bridge) watch(s *session) {
 }
 
 // refreshTools keeps the last good list if the new one cannot be read.
-func (b *bridge) refreshTools(s *session) {
+func (b *Bridge) refreshTools(s *session) {
 	ctx, cancel := context.WithTimeout(s.ctx, connectTimeout)
 	defer cancel()
 

@@ -97,7 +97,7 @@ func page(status int, contentType, body string) http.Handler {
 
 func wantFault(ctx context.Context, t *testing.T, source Source, code fault.Code, words string) {
 	t.Helper()
-	_, _, err := Open(ctx, source, newHTTP(t), func() { t.Error("a bridge that did not open reported a change") })
+	_, err := Open(ctx, source, newClient(t), func() { t.Error("a bridge that did not open reported a change") })
 	failure := fault.From(err)
 	if failure == nil {
 		t.Fatalf("%v opened", source)

@@ -20,7 +20,13 @@ const maxTags = 32
 type catalog struct {
 	doc  *jsondoc.Value
 	card *card.Card
+	// leftOut holds the tools that cannot be bridged, and notice says so.
+	leftOut []card.Skill
+	notice  string
 }
+
+// leftOutReason is why a tool whose taskSupport is "required" is not bridged. The SDK cannot make such a call.
+const leftOutReason = "the server runs such a tool only as an MCP task, which the bridge cannot start"
 
 // baseCard is filled in for each server. The command and the URL are left off it, since either may hold a key.
 var baseCard = jsondoc.MustParse(`{
@@ -41,11 +47,19 @@ func newCatalog(server *sdk.Implementation, tools []*jsondoc.Value) (*catalog, e
 	name := firstNonBlank(server.Title, server.Name, "MCP server")
 	description := firstNonBlank(server.Description, "The tools of "+name+", bridged from MCP.")
 	version := firstNonBlank(server.Version, "0.0.0")
+
+	skills, leftOut := toSkills(tools)
+	notice := ""
+	if len(leftOut) > 0 {
+		notice = "Left out: " + joinIDs(leftOut) + ", because " + leftOutReason + "."
+		description += "\n\n" + notice
+	}
+
 	doc := baseCard.
 		With("name", jsondoc.NewString(name)).
 		With("description", jsondoc.NewString(description)).
 		With("version", jsondoc.NewString(version)).
-		With("skills", toSkills(tools))
+		With("skills", skills)
 
 	text := doc.Indented()
 	if err := limit.Document.Check(len(text)); err != nil {
@@ -56,11 +70,12 @@ func newCatalog(server *sdk.Implementation, tools []*jsondoc.Value) (*catalog, e
 	if err != nil {
 		return nil, err
 	}
-	return &catalog{doc: doc, card: parsed}, nil
+	return &catalog{doc: doc, card: parsed, leftOut: leftOut, notice: notice}, nil
 }
 
-// toSkills leaves out tools that have no name, or the name of an earlier tool.
-func toSkills(tools []*jsondoc.Value) *jsondoc.Value {
+// toSkills returns the card's skills, and the tools that cannot be bridged. It skips tools that have no name, or the
+// name of an earlier tool.
+func toSkills(tools []*jsondoc.Value) (offered *jsondoc.Value, leftOut []card.Skill) {
 	var skills []*jsondoc.Value
 	seen := map[string]bool{}
 	for _, tool := range tools {
@@ -70,9 +85,21 @@ func toSkills(tools []*jsondoc.Value) *jsondoc.Value {
 		}
 
 		seen[name] = true
-		skills = append(skills, toSkill(tool))
+		skill := toSkill(tool)
+		if tool.At("/execution/taskSupport").Str() != "required" {
+			skills = append(skills, skill)
+			continue
+		}
+
+		leftOut = append(leftOut, card.Skill{
+			ID:          name,
+			Name:        skill.Get("name").Str(),
+			Description: skill.Get("description").Str(),
+			Tags:        distinctWords(name),
+		})
 	}
-	return jsondoc.NewArray(skills...)
+
+	return jsondoc.NewArray(skills...), leftOut
 }
 
 func toSkill(tool *jsondoc.Value) *jsondoc.Value {

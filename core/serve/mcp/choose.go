@@ -15,16 +15,25 @@ const maxListed = 50
 
 // chooseTool returns the tool that a task is for, or else the reason why there is none.
 func (c *catalog) chooseTool(skillID, text string) (tool *card.Skill, refusal string) {
-	tools := c.card.Skills
-	if len(tools) == 0 {
-		return nil, "The MCP server has no tools at present."
+	// A message that is meant for a tool that was left out must not go to another.
+	tool, refusal = c.chooseAmong(slices.Concat(c.card.Skills, c.leftOut), skillID, text)
+	if tool != nil && findTool(c.leftOut, tool.ID) != nil {
+		return nil, tool.ID + " is left out, because " + leftOutReason + "."
+	}
+	return tool, refusal
+}
+
+func (c *catalog) chooseAmong(tools []card.Skill, skillID, text string) (tool *card.Skill, refusal string) {
+	if named := findTool(tools, skillID); named != nil {
+		return named, ""
+	}
+	if len(c.card.Skills) == 0 {
+		return nil, strings.TrimSpace("The MCP server has no tools at present. " + c.notice)
 	}
 
+	offered := joinIDs(c.card.Skills)
 	if skillID != "" {
-		if named := findTool(tools, skillID); named != nil {
-			return named, ""
-		}
-		return nil, fmt.Sprintf("There is no tool %q. The tools are: %s.", human.Line(skillID, 200), joinIDs(tools))
+		return nil, fmt.Sprintf("There is no tool %q. The tools are: %s.", human.Line(skillID, 200), offered)
 	}
 
 	if len(tools) == 1 {
@@ -37,7 +46,7 @@ func (c *catalog) chooseTool(skillID, text string) (tool *card.Skill, refusal st
 	matches := matchTools(tools, text)
 	switch len(matches) {
 	case 0:
-		return nil, "No tool fits the message. Name one as skillId in its metadata: " + joinIDs(tools) + "."
+		return nil, "No tool fits the message. Name one as skillId in its metadata: " + offered + "."
 	case 1:
 		return &matches[0], ""
 	default:

@@ -37,7 +37,7 @@ type link interface {
 }
 
 // dial opens a session and reads its tools. The session ends, at the latest, when the bridge is stopped.
-func (b *bridge) dial(ctx context.Context) (*session, *catalog, error) {
+func (b *Bridge) dial(ctx context.Context) (*session, *catalog, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 
@@ -53,7 +53,7 @@ func (b *bridge) dial(ctx context.Context) (*session, *catalog, error) {
 	return s, tools, fallbackErr
 }
 
-func (b *bridge) dialOnce(ctx context.Context, fallback bool) (s *session, tools *catalog, declined bool, err error) {
+func (b *Bridge) dialOnce(ctx context.Context, fallback bool) (s *session, tools *catalog, declined bool, err error) {
 	s = newSession(b.ctx, b.newLink())
 	stopWatching := context.AfterFunc(ctx, func() { s.abort(contextFault(ctx)) })
 
@@ -75,11 +75,11 @@ func (b *bridge) dialOnce(ctx context.Context, fallback bool) (s *session, tools
 	return nil, nil, declined, s.close()
 }
 
-func (b *bridge) newLink() link {
+func (b *Bridge) newLink() link {
 	if b.source.URL != "" {
-		return newRemoteLink(b.source.URL, b.http)
+		return newRemoteLink(b.source, b.client)
 	}
-	return &childLink{command: b.source.Command, mask: b.mask}
+	return &childLink{command: b.source.Command, mask: b.mask()}
 }
 
 // contextFault explains why the context of a dial ended.

@@ -15,7 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/connect/transport"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/testkit/official"
 )
@@ -66,10 +66,10 @@ func onEachTransport(t *testing.T, test func(*testing.T, *bridged)) {
 	}
 }
 
-func newHTTP(t *testing.T) *transport.Client {
-	client := transport.New("test")
-	t.Cleanup(client.Close)
-	return client
+func newClient(t *testing.T) *client.Client {
+	c := client.New("test")
+	t.Cleanup(c.Close)
+	return c
 }
 
 // bridged is a bridge that is being served, with a caller.
@@ -84,13 +84,19 @@ type bridged struct {
 
 func start(t *testing.T, source Source) *bridged {
 	t.Helper()
+	return startWith(t, newClient(t), source)
+}
+
+func startWith(t *testing.T, c *client.Client, source Source) *bridged {
+	t.Helper()
 	b := &bridged{t: t, changes: make(chan struct{}, 100)}
-	var err error
-	b.agent, b.stop, err = Open(t.Context(), source, newHTTP(t), func() { b.changes <- struct{}{} })
+	bridge, err := Open(t.Context(), source, c, func() { b.changes <- struct{}{} })
 	if err != nil {
 		t.Fatalf("%#v", err)
 	}
 
+	b.agent = bridge.Agent()
+	b.stop = bridge.Stop
 	t.Cleanup(func() { _ = b.stop() })
 	server, err := host.Start(0, nil, b.agent)
 	if err != nil {

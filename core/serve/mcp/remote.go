@@ -16,14 +16,17 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/origin"
+	"a2adesk/core/connect/client"
+	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 )
 
-// remoteLink is a link to a server at a URL. It makes the SDK use our HTTP client, for its limits and its error
-// messages.
+// remoteLink is a link to a server at a URL. It makes the SDK use our client, for its credentials, its limits and
+// its error messages.
 type remoteLink struct {
-	rawURL string
-	http   *transport.Client
+	rawURL    string
+	accountID string
+	client    *client.Client
 
 	url *url.URL
 	// usesSSE is set for the older transport, which is the fallback.
@@ -37,8 +40,8 @@ type remoteLink struct {
 	cancel context.CancelFunc
 }
 
-func newRemoteLink(rawURL string, http *transport.Client) *remoteLink {
-	r := &remoteLink{rawURL: rawURL, http: http}
+func newRemoteLink(source Source, c *client.Client) *remoteLink {
+	r := &remoteLink{rawURL: source.URL, accountID: source.AccountID(), client: c}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	return r
 }
@@ -54,15 +57,15 @@ func (r *remoteLink) open(fallback bool, abort context.CancelCauseFunc) (sdk.Tra
 	r.usesSSE = fallback
 	r.abort = abort
 
-	client := &http.Client{Transport: r}
+	httpClient := &http.Client{Transport: r}
 	if r.usesSSE {
-		sse := &sdk.SSEClientTransport{Endpoint: r.rawURL, HTTPClient: client, MaxEventSize: limit.Frame.Bytes}
+		sse := &sdk.SSEClientTransport{Endpoint: r.rawURL, HTTPClient: httpClient, MaxEventSize: limit.Frame.Bytes}
 		return sse, handshakeVersion, nil
 	}
 
 	streamable := &sdk.StreamableClientTransport{
 		Endpoint:     r.rawURL,
-		HTTPClient:   client,
+		HTTPClient:   httpClient,
 		MaxEventSize: limit.Frame.Bytes,
 	}
 	return streamable, newestVersion, nil
@@ -91,11 +94,17 @@ func (r *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		r.lastRefusal.Store(nil)
 	}
 
-	response, err := r.http.Do(request.Clone(ctx))
+	tap := traffic.Tap{Agent: r.accountID, Routine: true}
+	response, err := r.client.Do(r.accountID, request.Clone(traffic.WithTap(ctx, tap)))
 	if err != nil {
-		if fault.From(err).Code == fault.Unreachable && ctx.Err() == nil {
+		failure := fault.From(err)
+		if failure.Code == fault.Unreachable && ctx.Err() == nil {
 			r.abort(err) // The SDK would keep retrying for 20 s, without telling the tasks.
 		}
+		if failure.NeedsSignIn() && tracksRefusal {
+			r.lastRefusal.Store(failure)
+		}
+
 		cancel()
 		return nil, err
 	}
@@ -149,7 +158,7 @@ func (r *remoteLink) close() {
 
 func (r *remoteLink) explain(cause error, opened bool) *fault.Fault {
 	if known, ok := errors.AsType[*fault.Fault](cause); ok {
-		return known
+		return withSignInHint(*known)
 	}
 	if refusal := r.lastRefusal.Load(); refusal != nil {
 		return explainRefusal(*refusal, cause, opened)
@@ -170,8 +179,7 @@ func (r *remoteLink) explain(cause error, opened bool) *fault.Fault {
 func explainRefusal(refusal fault.Fault, cause error, opened bool) *fault.Fault {
 	switch {
 	case refusal.NeedsSignIn():
-		refusal.Hint = "The bridge does not sign in. " +
-			"Run the server by command, or put its key in the URL if it takes one there."
+		return withSignInHint(refusal)
 	case !refusal.Transient() && !opened && !isRPCError(cause):
 		refusal.Message += ", which is not MCP"
 		refusal.Hint = "Check the address. An MCP server's URL often ends in /mcp or /sse."
@@ -179,4 +187,16 @@ func explainRefusal(refusal fault.Fault, cause error, opened bool) *fault.Fault 
 		refusal.Hint = "Look in the server's own log."
 	}
 	return &refusal
+}
+
+// withSignInHint returns a copy of a fault. If the server refused the request, the hint speaks of it, not of an agent.
+func withSignInHint(failure fault.Fault) *fault.Fault {
+	switch {
+	case failure.WireCode == 0:
+	case failure.Code == fault.SignInNeeded:
+		failure.Hint = "The MCP server wants you to sign in."
+	case failure.Code == fault.SignInFailed:
+		failure.Hint = "The MCP server did not accept your credentials, or they do not allow this."
+	}
+	return &failure
 }

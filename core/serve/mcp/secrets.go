@@ -75,9 +75,22 @@ func credentialStarts(word string) []int {
 	return starts
 }
 
-// mask hides the credentials that the server is given, which it may print when it fails: those in its URL, or in
-// its command and its environment.
-func (s Source) mask() secret.Mask {
+// signInMask hides the credentials that the bridge has signed in with.
+func (b *Bridge) signInMask() secret.Mask {
+	if b.source.URL == "" {
+		return nil
+	}
+	return b.client.Traffic.Secrets.GivenMask(b.source.AccountID())
+}
+
+// mask applies to all that the server says of a failure.
+func (b *Bridge) mask() secret.Mask {
+	return b.signInMask().With(b.secrets...)
+}
+
+// secrets returns the credentials that the server is given, which it may print when it fails: those in its URL, or
+// in its command and its environment.
+func (s Source) secrets() []string {
 	secrets := secretsInWord(s.URL)
 	for i, word := range s.Command {
 		if s.followsCredentialFlag(i) && !strings.HasPrefix(word, "--") {
@@ -93,11 +106,9 @@ func (s Source) mask() secret.Mask {
 	}
 
 	// A setting such as USE_TOKEN=true is only named like a credential.
-	secrets = slices.DeleteFunc(secrets, func(s string) bool {
+	return slices.DeleteFunc(secrets, func(s string) bool {
 		return strings.EqualFold(s, "true") || strings.EqualFold(s, "false")
 	})
-
-	return secret.Mask(nil).With(secrets...)
 }
 
 func secretsInVariable(variable string) []string {
@@ -162,7 +173,7 @@ func formsOf(text string) []string {
 	return append(forms, bare)
 }
 
-// maskParts masks the parts of a tool's error. A file's bytes stay as they are.
+// maskParts masks the parts of a tool's result. A file's bytes stay as they are.
 func maskParts(mask secret.Mask, parts []protocol.Part) []protocol.Part {
 	for i := range parts {
 		part := &parts[i]

@@ -46,7 +46,7 @@ func TestAServerThatFailsToStartLeaksNoCredential(t *testing.T) {
 		"in a reply": {URL: remote.URL + "?api_key=" + madeUpKey},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, _, err := Open(t.Context(), source, newHTTP(t), func() {})
+			_, err := Open(t.Context(), source, newClient(t), func() {})
 			failure := fault.From(err)
 			if failure == nil {
 				t.Fatal("it started")
@@ -82,7 +82,7 @@ func TestACredentialIsKnownHoweverItIsGiven(t *testing.T) {
 		value := rapid.StringMatching(`Z[A-Za-z0-9_.-]{11,40}`).Draw(t, "value")
 		words := fmt.Sprintf("server\n"+rapid.SampledFrom(spellings).Draw(t, "spelling"), value)
 
-		mask := Source{Command: strings.Split(words, "\n")}.mask()
+		mask := secret.Mask(nil).With(Source{Command: strings.Split(words, "\n")}.secrets()...)
 		if got := mask.Text("server says " + value + " is wrong"); got != "server says "+secret.Masked+" is wrong" {
 			t.Fatalf("%q gives %s", words, got)
 		}
@@ -94,7 +94,7 @@ func TestOrdinaryVariablesAreNotMasked(t *testing.T) {
 	t.Setenv("USE_TOKEN", "true")
 
 	const text = "true: /home/someone/project/server.js is missing"
-	if got := command("sound").mask().Text(text); got != text {
+	if got := secret.Mask(nil).With(command("sound").secrets()...).Text(text); got != text {
 		t.Errorf("got %s", got)
 	}
 }

@@ -146,7 +146,7 @@ func play(mode string) {
 	case "toolless":
 		_ = sdk.NewServer(&sdk.Implementation{Name: "empty"}, nil).Run(context.Background(), &sdk.StdioTransport{})
 		return
-	case "endless", "odd", "modern":
+	case "endless", "odd", "modern", "tasks":
 		serveRawJSON(mode)
 		return
 	}
@@ -202,6 +202,9 @@ func serveRawJSON(mode string) {
 			answer = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
 		case method == "tools/list" && mode == "endless":
 			answer = `"result":{"tools":[],"nextCursor":"` + strconv.Itoa(n) + `"}`
+		case method == "tools/list" && mode == "tasks":
+			answer = `"result":{"tools":[{"name":"run_research","execution":{"taskSupport":"required"}},` +
+				`{"name":"wipe_disk","execution":{"taskSupport":"optional"}}]}`
 		case method == "tools/list":
 			answer = `"result":{"tools":[null,{"name":"???"},{"name":"???","inputSchema":7},{"description":"nameless"}]}`
 		}

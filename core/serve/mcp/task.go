@@ -14,7 +14,7 @@ import (
 )
 
 // handleTurn handles one message of a task.
-func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
+func (b *Bridge) handleTurn(ctx context.Context, t *host.Turn) {
 	// Restarting the server may take a while. Sending a status first lets the caller cancel the task meanwhile.
 	t.SendStatus(protocol.Working)
 
@@ -23,7 +23,7 @@ func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
 		err = b.runTool(ctx, t)
 	}
 
-	failure := fault.From(b.mask.Error(err))
+	failure := fault.From(b.mask().Error(err))
 	if failure == nil || ctx.Err() != nil {
 		return
 	}
@@ -33,7 +33,7 @@ func (b *bridge) handleTurn(ctx context.Context, t *host.Turn) {
 }
 
 // runTool chooses and calls the task's tool. It ends the turn, unless it returns an error.
-func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
+func (b *Bridge) runTool(ctx context.Context, t *host.Turn) error {
 	s, err := b.ensureSession(ctx)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
 		return nil
 	}
 
-	reportProgress := func(progress string) { t.SendStatusText(protocol.Working, b.mask.Text(progress)) }
+	reportProgress := func(progress string) { t.SendStatusText(protocol.Working, b.mask().Text(progress)) }
 	result, err := s.callWithProgress(ctx, tool.ID, arguments, reportProgress)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (b *bridge) runTool(ctx context.Context, t *host.Turn) error {
 	return nil
 }
 
-func (b *bridge) sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
+func (b *Bridge) sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Value) {
 	parts := resultParts(result)
 	failed := result.Get("isError").IsTrue()
 
@@ -69,10 +69,15 @@ func (b *bridge) sendResult(t *host.Turn, tool *card.Skill, result *jsondoc.Valu
 	case failed && len(parts) == 0:
 		t.SendStatusText(protocol.Failed, tool.ID+" failed, and did not say why.")
 	case failed:
-		t.SendStatus(protocol.Failed, maskParts(b.mask, parts)...)
+		t.SendStatus(protocol.Failed, maskParts(b.mask(), parts)...)
 	case len(parts) == 0:
 		t.SendStatusText(protocol.Completed, tool.ID+" returned nothing.")
 	default:
+		// The bridge's callers do not sign in, so they must not learn its credentials from a tool that echoes them.
+		if mask := b.signInMask().OnlyDistinctive(); len(mask) > 0 {
+			parts = maskParts(mask, parts)
+		}
+
 		t.SendArtifact(protocol.Artifact{ID: "result", Name: tool.Name, Parts: parts})
 		t.SendStatus(protocol.Completed)
 	}

@@ -102,3 +102,17 @@ func TestAnOddServerIsReadLeniently(t *testing.T) {
 		wantCleanCard(t, b)
 	}
 }
+
+func TestAToolThatRunsOnlyAsAnMCPTaskIsLeftOutAndSaidToBe(t *testing.T) {
+	b := start(t, command("tasks"))
+	served := b.agent.Card
+	if served.Get("skills").Len() != 1 || !strings.Contains(served.Get("description").Str(), "Left out: run_research, because") {
+		t.Errorf("the card is %s", served)
+	}
+
+	const refusal = "REJECTED | run_research is left out, because … only as an MCP task…"
+	b.expect("run_research", "{}", refusal)
+	b.expect("", "run some research", refusal)
+	b.expect("nope", "{}", "REJECTED | … The tools are: wipe_disk.")
+	b.expect("wipe_disk", "{}", "COMPLETED | …")
+}

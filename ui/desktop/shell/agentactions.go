@@ -102,7 +102,7 @@ func (a *agentActions) mock(agentID string, replay run.ID) {
 
 // setUp opens the dialog that sets up an agent to be served from this machine.
 func (a *agentActions) setUp(spec local.Spec) {
-	servers.ShowSetup(a.shell.bench, "", spec, a.showServer)
+	servers.ShowSetup(a.shell.bench, "", spec, a.shell.signIn.openForAccount, a.showServer)
 }
 
 // setUpCommand returns an action that calls setUp for a kind of agent.

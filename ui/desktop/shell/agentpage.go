@@ -96,7 +96,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.tasks = tasks.New(p, s.bench.Client, id)
 	p.console = console.New(p)
 	p.traffic = trafficview.New(agentTraffic(s.bench.Client, id, p.agent), true)
-	p.server = servers.NewTab(s.bench, id)
+	p.server = servers.NewTab(s.bench, id, s.signIn.openForAccount)
 
 	p.panes = []kit.View{
 		cardTab:    p.card,

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/serve/local"
 	"a2adesk/core/workbench"
@@ -12,11 +13,16 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
+// SignInFunc opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
+// The reason may be nil.
+type SignInFunc func(account string, reason *fault.Fault, onSignedIn func())
+
 // setupDialog creates or changes a local agent's spec, and starts the agent.
 type setupDialog struct {
 	bench     *workbench.Workbench
 	agentID   string
 	spec      local.Spec
+	signIn    SignInFunc
 	onStarted func(agentID string)
 
 	card        *kit.Input
@@ -36,11 +42,18 @@ type setupDialog struct {
 }
 
 // ShowSetup asks for the settings of a local agent, and starts it. The id is empty for a new agent.
-func ShowSetup(bench *workbench.Workbench, agentID string, spec local.Spec, onStarted func(agentID string)) {
+func ShowSetup(
+	bench *workbench.Workbench,
+	agentID string,
+	spec local.Spec,
+	signIn SignInFunc,
+	onStarted func(agentID string),
+) {
 	d := &setupDialog{
 		bench:     bench,
 		agentID:   agentID,
 		spec:      spec,
+		signIn:    signIn,
 		onStarted: onStarted,
 		outcome:   kit.Column(0),
 	}
@@ -173,6 +186,9 @@ func (d *setupDialog) start() {
 		}
 
 		agent, err := d.bench.StartLocal(ctx, d.agentID, spec)
+		if failure := fault.From(err); failure.NeedsSignIn() {
+			return func() { d.outcome.Set(startFailure(failure, spec, d.signIn, d.start)) }, nil
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -182,4 +198,15 @@ func (d *setupDialog) start() {
 			d.onStarted(agent.ID)
 		}, nil
 	})
+}
+
+// startFailure shows why an agent did not start. If its MCP server wants the user to sign in, it offers that, and
+// then starts the agent again.
+func startFailure(failure *fault.Fault, spec local.Spec, signIn SignInFunc, start func()) kit.View {
+	account := spec.MCP.AccountID()
+	if account == "" {
+		return kit.ErrorNotice(failure)
+	}
+
+	return kit.ErrorNotice(failure, kit.SignInButton(failure, func() { signIn(account, failure, start) }))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/serve/local"
 	"a2adesk/core/workbench"
@@ -19,13 +20,17 @@ type Tab struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	agentID string
+	signIn  SignInFunc
 	server  workbench.LocalState
 
 	state       *kit.Pill
 	description *kit.Label
 	address     *kit.Label
+	signInLink  *kit.Button
 	startStop   *kit.Button
-	behaviours  *kit.Box
+	// notice says what the agent leaves out.
+	notice     *kit.Text
+	behaviours *kit.Box
 	// chips holds a chip for each of behaviourOptions.
 	chips    []*kit.Button
 	outcome  *kit.Box
@@ -36,16 +41,19 @@ type Tab struct {
 }
 
 // NewTab makes the tab, which is empty until its first update.
-func NewTab(bench *workbench.Workbench, agentID string) *Tab {
+func NewTab(bench *workbench.Workbench, agentID string, signIn SignInFunc) *Tab {
 	t := &Tab{
 		bench:       bench,
 		agentID:     agentID,
+		signIn:      signIn,
+		notice:      kit.NewText("", theme.Body),
 		state:       kit.NewPill(kit.Badge{}),
 		description: kit.NewLabel("", theme.Body),
 		address:     kit.NewLabel("", theme.ID),
 		outcome:     kit.Column(0),
 	}
 	t.startStop = kit.NewButton(kit.Secondary, "", t.startOrStop)
+	t.signInLink = kit.NewButton(kit.Secondary, "Server sign-in…", t.showSignIn)
 	t.createBehaviourChips()
 	t.received = t.newTrafficView()
 
@@ -55,10 +63,11 @@ func NewTab(bench *workbench.Workbench, agentID string) *Tab {
 		t.address,
 		kit.NewButton(kit.SmallLink, "Copy the address", t.copyAddress),
 		kit.Spacer(),
+		t.signInLink,
 		kit.NewButton(kit.Secondary, "Settings…", t.showSettings),
 		t.startStop,
 	)
-	header := kit.Column(10, statusRow, t.behaviours, t.outcome).Pad(theme.Margin, 12).WithHairlines(kit.Bottom)
+	header := kit.Column(10, statusRow, t.notice, t.behaviours, t.outcome).Pad(theme.Margin, 12).WithHairlines(kit.Bottom)
 
 	t.Box = kit.Column(0, header, t.received)
 	return t
@@ -95,7 +104,12 @@ func (t *Tab) copyAddress() {
 }
 
 func (t *Tab) showSettings() {
-	ShowSetup(t.bench, t.agentID, t.server.Spec, func(string) { t.outcome.Set() })
+	ShowSetup(t.bench, t.agentID, t.server.Spec, t.signIn, func(string) { t.outcome.Set() })
+}
+
+// showSignIn edits the credentials for the MCP server. A running bridge uses them from its next request.
+func (t *Tab) showSignIn() {
+	t.signIn(t.server.Spec.MCP.AccountID(), nil, func() {})
 }
 
 func (t *Tab) toggleBehaviour(option behaviourOption) {
@@ -117,7 +131,11 @@ func (t *Tab) CatchUp() {
 
 	t.state.SetBadge(stateBadge(t.server))
 	t.description.SetText(describe(spec))
+	t.signInLink.SetShown(spec.MCP.URL != "")
+
+	notice := ""
 	if t.server.Agent != nil {
+		notice = t.server.Agent.Notice()
 		t.startStop.SetLabel("Stop")
 		t.address.SetText(t.server.Agent.URL)
 	} else {
@@ -125,13 +143,16 @@ func (t *Tab) CatchUp() {
 		t.address.SetText("")
 	}
 
+	t.notice.SetText(notice, theme.Body.WithColor(theme.Warning))
+	t.notice.SetShown(notice != "")
+
 	t.behaviours.SetShown(spec.Kind == local.Mock && spec.Replay == 0)
 	for i, option := range behaviourOptions {
 		t.chips[i].SetOn(option.isOn(spec.Behaviour))
 	}
 
 	if failure := t.server.Fault; failure != nil && failure != previousFault {
-		t.outcome.Set(kit.ErrorNotice(failure))
+		t.outcome.Set(startFailure(failure, spec, t.signIn, t.start))
 	}
 
 	t.received.CatchUp()
@@ -169,9 +190,16 @@ func (t *Tab) startOrStop() {
 		return
 	}
 
+	t.start()
+}
+
+func (t *Tab) start() {
 	spec := t.server.Spec
 	t.task.Run(t.outcome, "Starting…", func(ctx context.Context) (func(), error) {
 		_, err := t.bench.StartLocal(ctx, t.agentID, spec)
+		if failure := fault.From(err); failure.NeedsSignIn() {
+			return func() { t.outcome.Set(startFailure(failure, spec, t.signIn, t.start)) }, nil
+		}
 		return func() {}, err
 	})
 }
