@@ -67,7 +67,9 @@ func NewTab(bench *workbench.Workbench, agentID string, signIn SignInFunc) *Tab 
 		kit.NewButton(kit.Secondary, "Settings…", t.showSettings),
 		t.startStop,
 	)
-	header := kit.Column(10, statusRow, t.notice, t.behaviours, t.outcome).Pad(theme.Margin, 12).WithHairlines(kit.Bottom)
+	header := kit.Column(10, statusRow, t.notice, t.behaviours, t.outcome).
+		Pad(theme.Margin, 12).
+		WithHairlines(kit.Bottom)
 
 	t.Box = kit.Column(0, header, t.received)
 	return t
