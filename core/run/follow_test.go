@@ -142,7 +142,7 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 	agent := agenttest.Start(t, "", agenttest.Script(func(r agenttest.Reply) {
 		r.Stream(agenttest.Task("WORKING"))
 		<-release
-		r.Stream(agenttest.Status("COMPLETED", ""))
+		r.Stream(agenttest.Status("COMPLETED", agenttest.TextParts("Done")))
 	}, refuses("-32002")))
 
 	d := newDesk(t)
@@ -156,7 +156,7 @@ func TestARefusedCancelLeavesTheTaskFollowed(t *testing.T) {
 
 	close(release)
 	<-r.Done()
-	if outcome(r) != "completed: refused" {
+	if outcome(r) != "completed [Done]: refused" {
 		t.Errorf("got %s", outcome(r))
 	}
 }
@@ -192,7 +192,7 @@ func TestRESTAndSiteAgentsTakeAnyIDAndAnySuccess(t *testing.T) {
 	}{
 		{
 			card.REST, run.Stream,
-			[]response{bare, page(405, ""), func(r agenttest.Reply) { r.Frame(agenttest.Status("INPUT_REQUIRED", "")) }},
+			[]response{bare, page(405, ""), func(r agenttest.Reply) { r.Frame(agenttest.Status("INPUT_REQUIRED", agenttest.TextParts("Where?"))) }},
 			"input-required",
 			"POST /rpc/t/message:stream?v=1, POST /rpc/t/tasks/ID:subscribe?v=1, GET /rpc/t/tasks/ID:subscribe?v=1",
 		},

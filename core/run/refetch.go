@@ -27,8 +27,7 @@ func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome
 
 	call := f.run.taskCall(protocol.GetTask)
 
-	mayAskForHistory := call.HistoryLength == nil && f.run.Target().Binding != card.Site
-	if mayAskForHistory && f.run.confirmation().NeedsHistory {
+	if f.mayAskForHistory(last) && f.run.confirmation().NeedsHistory {
 		call.HistoryLength = new(wholeHistory)
 	} else if !f.mayBeIncomplete(last, task) {
 		return
@@ -50,6 +49,16 @@ func (f *follower) refetchIfIncomplete(ctx context.Context, last exchangeOutcome
 			return
 		}
 	}
+}
+
+// mayAskForHistory is false after a poll, unless the agent speaks 0.3, whose JavaScript SDK leaves the history out.
+func (f *follower) mayAskForHistory(last exchangeOutcome) bool {
+	target := f.run.Target()
+	if f.run.Setup.Options.HistoryLength != nil || target.Binding == card.Site {
+		return false
+	}
+
+	return last.operation != protocol.GetTask || target.Dialect() == protocol.V03
 }
 
 func (f *follower) mayBeIncomplete(last exchangeOutcome, task taskProgress) bool {

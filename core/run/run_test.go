@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dlclark/regexp2"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/zalando/go-keyring"
@@ -27,7 +26,7 @@ import (
 
 func TestMain(m *testing.M) {
 	keyring.MockInit()
-	goleak.VerifyTestMain(m, goleak.Cleanup(func(int) { regexp2.StopTimeoutClock() }))
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
 }
 
 // desk is a manager over a real store.
@@ -115,6 +114,10 @@ func outcome(r *run.Run) string {
 	text := string(now.State)
 	for _, result := range r.Answer().Results {
 		text += " [" + answer.Summarise(result.Parts) + "]"
+	}
+
+	if now.Said.Failure != "" {
+		text += " [" + now.Said.Failure + "]"
 	}
 
 	for _, found := range r.Findings() {
@@ -281,7 +284,7 @@ func TestAQuestionIsAnsweredOnceHoweverOftenEnterIsPressed(t *testing.T) {
 			return
 		}
 		<-release
-		reply.Stream(agenttest.Status("COMPLETED", ""))
+		reply.Stream(agenttest.Task("COMPLETED"))
 	})
 
 	d := newDesk(t)

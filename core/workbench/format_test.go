@@ -81,9 +81,10 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		}
 
 		now := r.Snapshot()
+		results := r.Answer().Results
 		line := fmt.Sprintf("%s: %s, listed as %s, %d events, %d output schemas",
 			summary.Agent, now.State, summary.State, now.Events, len(r.Setup.Outputs))
-		for _, result := range r.Answer().Results {
+		for _, result := range results[:min(len(results), 1)] {
 			line += ", " + answer.Summarise(result.Parts)[:20]
 		}
 

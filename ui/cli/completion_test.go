@@ -19,7 +19,7 @@ func TestTabOffersValuesAndFilesWhereTheyFit(test *testing.T) {
 	const files, noFiles = ":0", ":4" // How cobra tells the shell.
 	t := newTerminal(test)
 	for line, want := range map[string]string{
-		"send -o ":                     "text json " + noFiles,
+		"send -o ":                     "text json answer " + noFiles,
 		"check -o ":                    "text json junit html " + noFiles,
 		"--transport g":                "grpc " + noFiles,
 		"task get --transport rest,":   "rest,jsonrpc rest,grpc rest,websocket rest,site " + noFiles,

@@ -189,7 +189,7 @@ func TestAFullDiskSaysHowMuchOfARunWasSaved(test *testing.T) {
 		agent := agenttest.Start(test, "", func(_ agenttest.Request, reply agenttest.Reply) {
 			reply.Stream(agenttest.Task("WORKING"))
 			<-heard
-			reply.Stream(agenttest.Status("COMPLETED", ""))
+			reply.Stream(agenttest.Status("COMPLETED", agenttest.TextParts("Done")))
 		})
 
 		reached := make(chan struct{})

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/dlclark/regexp2"
 	"go.uber.org/goleak"
 
 	"a2adesk/core/base/finding"
@@ -20,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	goleak.VerifyTestMain(m, goleak.Cleanup(func(int) { regexp2.StopTimeoutClock() }))
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
 }
 
 // report is all that a check told.

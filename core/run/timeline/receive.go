@@ -61,11 +61,13 @@ func (t *Timeline) addEvent(entry Entry, index int, event *protocol.Event) (isRo
 	t.inGap = false
 	t.turnEvents++
 
-	switch event.Kind {
-	case protocol.TaskEvent:
+	switch {
+	case event.Kind != protocol.TaskEvent && t.readsSettledTask(operation):
+		return false
+	case event.Kind == protocol.TaskEvent:
 		t.addTask(operation, index, event)
 		return endsGap || len(t.news) > 0
-	case protocol.ArtifactEvent:
+	case event.Kind == protocol.ArtifactEvent:
 		return t.addArtifact(entry, index, event)
 	default:
 		return t.addStatusOrMessage(operation, index, event)

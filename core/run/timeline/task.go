@@ -28,10 +28,10 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 		return
 	}
 
-	// Only a read that starts a turn can find that a waiting task has gone back to work.
-	readsSettledTask := operation == protocol.GetTask && t.turnEvents > 1 && t.Settled()
-	t.copyLags = readsSettledTask && !isSettled(task.Status.State)
-	if t.copyLags {
+	// Only a read that starts a turn can find that a waiting task has gone back to work. None changes how one ended.
+	t.copyLags = t.readsSettledTask(operation) && !isSettled(task.Status.State)
+	endsOtherwise := t.readsSettledTask(operation) && t.Status.State.IsTerminal() && task.Status.State != t.Status.State
+	if t.copyLags || endsOtherwise {
 		return
 	}
 
@@ -53,7 +53,7 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 
 	isResponseToMessage := !operation.IsReadOnly() && !isPushed
 	isNewAsWhole := t.turnEvents == 1 || isResponseToMessage
-	t.readTask(isNewAsWhole, answer.TaskCopy{
+	t.readTask(operation, isNewAsWhole, answer.TaskCopy{
 		Position:     t.position(index),
 		Task:         task,
 		Artifacts:    updates,
@@ -63,12 +63,17 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 	})
 }
 
+// readsSettledTask reports whether a frame answers the last read of a turn, whose task has settled already.
+func (t *Timeline) readsSettledTask(operation protocol.Operation) bool {
+	return operation == protocol.GetTask && t.turnEvents > 1 && t.Settled()
+}
+
 // readTask takes in what a whole task says.
-func (t *Timeline) readTask(isNewAsWhole bool, source answer.TaskCopy) {
+func (t *Timeline) readTask(operation protocol.Operation, isNewAsWhole bool, source answer.TaskCopy) {
 	told := t.said.AddTask(source)
 	t.tellTask(source, told, isNewAsWhole)
 
-	t.hasReadHistory = len(source.Task.History) > 0
+	t.hasReadHistory = operation != protocol.GetTask || len(source.Task.History) > 0
 	if told.HasAllRemarks && isSettled(source.Task.Status.State) {
 		t.doubt = 0
 	}

@@ -37,7 +37,7 @@ type Timeline struct {
 	hasStoredAnswer bool
 	// copyLags is set if the task has settled, but had not in the last copy of it that was read.
 	copyLags bool
-	// hasReadHistory is set if the task's history has been read since its status last changed.
+	// hasReadHistory is set if the whole task has come since its status last changed, unless a poll left its history out.
 	hasReadHistory bool
 	// saidFinal is set if the last status update said that it ends the stream.
 	saidFinal bool

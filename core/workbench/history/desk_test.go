@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dlclark/regexp2"
 	"github.com/zalando/go-keyring"
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
@@ -23,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) {
 	keyring.MockInit()
-	goleak.VerifyTestMain(m, goleak.Cleanup(func(int) { regexp2.StopTimeoutClock() }))
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
 }
 
 // desk is a workbench over a real store.

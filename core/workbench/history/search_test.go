@@ -130,7 +130,9 @@ func TestSearchAndFindAgreeWithAPlainModel(test *testing.T) {
 		started := map[string]bool{}
 		for _, text := range rapid.SliceOfN(rapid.StringOfN(letters, 1, 6, -1), 3, 20).Draw(t, "texts") {
 			s := frameText{rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "artifact"), text}
-			result := agenttest.Status("WORKING", spell(t, text))
+
+			// With a second text, a status is never taken for a token.
+			result := agenttest.Status("WORKING", strings.TrimSuffix(spell(t, text), "]")+`,{"text":""}]`)
 			if s.artifact != "" {
 				result = agenttest.Artifact(s.artifact, spell(t, text), started[s.artifact])
 				started[s.artifact] = true

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -89,8 +90,13 @@ func (d *desk) titled(title string) {
 }
 
 func lastSent(agent *agenttest.Agent, pointer string) string {
-	requests := agent.Requests()
-	return requests[len(requests)-1].At("/params/message" + pointer).String()
+	for _, request := range slices.Backward(agent.Requests()) {
+		if message := request.At("/params/message"); message != nil {
+			return message.At(pointer).String()
+		}
+	}
+
+	return ""
 }
 
 const staySchema = `"inputSchema":{"required":["city"],"properties":{"city":{"type":"string"},` +
