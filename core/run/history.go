@@ -8,7 +8,7 @@ import (
 // List returns up to limit runs that pass a filter, newest first, and how many pass in all. A nil filter
 // passes every run.
 func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, total int) {
-	m.eachSummary(keep, func(summary *Summary) {
+	m.Each(keep, func(summary *Summary) {
 		total++
 		if total <= limit {
 			runs = append(runs, *summary)
@@ -21,15 +21,15 @@ func (m *Manager) List(limit int, keep func(*Summary) bool) (runs []Summary, tot
 // IDs returns the ids of the runs that pass a filter, newest first.
 func (m *Manager) IDs(keep func(*Summary) bool) []ID {
 	var ids []ID
-	m.eachSummary(keep, func(summary *Summary) {
+	m.Each(keep, func(summary *Summary) {
 		ids = append(ids, summary.ID)
 	})
 
 	return ids
 }
 
-// eachSummary visits the summaries that pass a filter, newest first, with the lock held.
-func (m *Manager) eachSummary(keep func(*Summary) bool, visit func(*Summary)) {
+// Each visits the summaries that pass a filter, newest first, with the lock held.
+func (m *Manager) Each(keep func(*Summary) bool, visit func(*Summary)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 

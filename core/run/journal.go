@@ -33,6 +33,11 @@ type Summary struct {
 	TaskID    string        `json:"taskId,omitempty"`
 	ContextID string        `json:"contextId,omitempty"`
 	Team      TeamLink      `json:"team,omitzero"`
+	// Conversation is the setup's.
+	Conversation string `json:"conversation,omitempty"`
+	// Turns and Tokens are zero for a run that was stored without them.
+	Turns  int `json:"turns,omitempty"`
+	Tokens int `json:"tokens,omitempty"`
 	// Waited is the part of Elapsed in which the agent waited for the user.
 	Waited time.Duration `json:"waited,omitempty"`
 	// HasJoinedText is set if a text came in chunks or tokens.
@@ -44,6 +49,12 @@ type Summary struct {
 	Masked bool `json:"masked,omitempty"`
 	// Stale is set when the store is repaired, until the summary is rebuilt from the entries that are left.
 	Stale bool `json:"stale,omitempty"`
+}
+
+// ConversationKey returns what the runs of one conversation with an agent have in common. That is their context's
+// id, unless the conversation began without one or the agent does not keep to it.
+func (s *Summary) ConversationKey() string {
+	return cmp.Or(s.Conversation, s.ContextID, "run-"+strconv.FormatInt(s.Started.UnixNano(), 10))
 }
 
 // Latency returns how long the agent took, not counting its waits for the user.

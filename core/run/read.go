@@ -105,6 +105,24 @@ func (r *Run) Answer() answer.Answer {
 	return r.timeline.Answer()
 }
 
+// Turns returns the run's messages, each with what the agent said to it.
+func (r *Run) Turns() []timeline.Turn {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.timeline.AllTurns(r.turn != nil)
+}
+
+// MessageOf returns the masked copy of a turn's message, or nil if it has none. It may read the store.
+func (r *Run) MessageOf(turn timeline.Turn) (*protocol.Message, error) {
+	if !turn.HasMessage {
+		return nil, nil
+	}
+
+	entry, err := r.readEntry(turn.Entry)
+	return timeline.Decode(r.NewDecoder(), entry).Message, err
+}
+
 // Artifacts returns the task's artifacts with all their parts, including thoughts and tool calls.
 func (r *Run) Artifacts() []answer.Result {
 	r.mu.Lock()

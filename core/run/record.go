@@ -80,7 +80,7 @@ func (r *Run) decodeAndMask(entries []timeline.Entry) (recorded recordedBatch, m
 }
 
 // differsFromTrue reports whether folding masked entries would give other ids, results or timing than the true
-// ones. A secret in our own message does not, unless it is in the id of the task that the message continues.
+// ones. A secret in our own message does not, unless it is in the id of the task or the context that it continues.
 func (r *Run) differsFromTrue(masked maskedEntries, entries []timeline.Entry) bool {
 	isOwnMessage := entries[0].Kind == timeline.Sent && entries[0].Operation.SendsMessage()
 	if !isOwnMessage || len(masked.entries) != len(entries) {
@@ -88,7 +88,12 @@ func (r *Run) differsFromTrue(masked maskedEntries, entries []timeline.Entry) bo
 	}
 
 	message := r.events[0].Message
-	return message != nil && r.Mask().Text(message.TaskID) != message.TaskID
+	if message == nil {
+		return false
+	}
+
+	ids := message.TaskID + " " + message.ContextID
+	return r.Mask().Text(ids) != ids
 }
 
 // splitTimelines starts the fold of the true entries, unless it has been started. The caller holds recordMu.

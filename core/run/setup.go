@@ -69,6 +69,8 @@ type Setup struct {
 	PollInterval time.Duration `json:"pollEvery,omitempty"`
 	// TaskID is set if the run follows a task that was started elsewhere.
 	TaskID string `json:"taskId,omitempty"`
+	// Conversation is the key of the stored conversation that the run continues, if it was sent as its next turn.
+	Conversation string `json:"conversation,omitempty"`
 	// AnsweredQuestion is the fingerprint of the question that the first message answers, if that is known.
 	AnsweredQuestion string   `json:"asked,omitempty"`
 	Team             TeamLink `json:"team,omitzero"`

@@ -77,6 +77,8 @@ type Thought struct {
 	Text   string
 	Author string
 	Entry  int
+	// Took is the time from whatever came before it until its last piece. It is zero if that was not seen.
+	Took time.Duration
 }
 
 // Text joins the texts of the answer. A note counts only if no other result has any.

@@ -1,8 +1,10 @@
 package answer_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/framework"
@@ -311,5 +313,30 @@ func TestPolledTokensWithNoHistoryAreCalledUnconfirmed(t *testing.T) {
 
 	if findings := f.closed().Findings; len(findings) != 1 || findings[0].Rule != "text-unconfirmed" {
 		t.Errorf("%q has the findings %v", describe(f.Answer()), findings)
+	}
+}
+
+func TestEachTurnHasItsOwnWordsAndTimes(t *testing.T) {
+	f := stream(slices.Concat(
+		then(submitted, working(a.Thought("A city ")), working(a.Thought("is missing."))),
+		a.Tokens("Let ", "me ", "see."),
+		then(a.Status("INPUT_REQUIRED", a.TextParts("Which city?"))),
+	)...).closed()
+
+	f.send(`[{"text":"lost"}]`)
+	f.closed().send(`[{"text":"Oslo"}]`)
+	f.receive(protocol.Stream, working(weatherCall), working(weatherResult), artifact("a", a.Text("It is 4.")), completed)
+
+	var got []string
+	for _, turn := range f.closed().AllTurns(false) {
+		got = append(got, fmt.Sprint(turn.State, " ", turn.FirstToken, " ", turn.Took, " ", describe(turn.Answer)))
+	}
+
+	want := []string{
+		"input-required 4s 7s thought: A city is missing. | answer: Let me see. | question: Which city?",
+		"completed 3s 4s weather(city: Oslo) → temp: 4 in 1s | answer: It is 4.",
+	}
+	if !slices.Equal(got, want) || f.Turns != 2 || f.Answer().Thoughts[0].Took != 3*time.Second {
+		t.Errorf("%d turns: %q, with %v", f.Turns, got, f.Answer().Thoughts)
 	}
 }

@@ -25,10 +25,11 @@ type state struct {
 	// Passages are the earlier passages that may be needed: all but those that were only progress.
 	Passages []passage
 	// Current holds the passage that the next text of each role may belong to.
-	Current [textRoles]passage
-	Tools   tools
-	Turn    turn
-	Author  string
+	Current  [textRoles]passage
+	Tools    tools
+	Thinking thinking
+	Turn     turn
+	Author   string
 	// EarlierUsage is that of the turns before this one.
 	EarlierUsage framework.Usage
 }
@@ -100,6 +101,8 @@ func (b *Builder) StartTurn(at Position, sent, asked *protocol.Message) {
 	b.EarlierUsage = b.EarlierUsage.Plus(b.Turn.Usage.total())
 	b.Turn = turn{FirstPassage: len(b.Passages), AfterTools: len(b.Passages)}
 
+	b.Thinking.pause(at.At)
+
 	if asked != nil {
 		b.Turn.Heard.Answered = hashMessage(asked)
 	}
@@ -168,6 +171,7 @@ func (b *Builder) addArtifact(parts []protocol.Part, appends bool, from origin) 
 		}
 	}
 
+	b.Thinking.add(selected.parts(), from)
 	return Unread{Parts: selected.parts(), Continues: appends}
 }
 

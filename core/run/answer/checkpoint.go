@@ -11,6 +11,7 @@ import (
 func (b *Builder) Clone() Builder {
 	s := b.state
 	s.Passages = slices.Clone(s.Passages)
+	s.Thinking.Spans = slices.Clone(s.Thinking.Spans)
 	s.Tools.Calls = slices.Clone(s.Tools.Calls)
 	s.Tools.ByID = maps.Clone(s.Tools.ByID)
 	s.Tools.Asked = maps.Clone(s.Tools.Asked)

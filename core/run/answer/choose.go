@@ -21,6 +21,7 @@ func (b *Builder) Answer(status protocol.Status, artifacts []Result) Answer {
 	}
 
 	a.addThoughts(b.passages(framework.Thought, 0), artifacts)
+	b.Thinking.time(a.Thoughts)
 	a.addArtifacts(artifacts)
 	artifactCount := len(a.Results)
 

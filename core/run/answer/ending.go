@@ -45,7 +45,7 @@ func (b *Builder) addEnding(status protocol.Status, from origin) Unread {
 		current.restate(text, &b.tails[framework.Content], from)
 	}
 
-	b.Turn.Ending = Result{Source: FromEnding, Title: statusTitle, Parts: content, Entry: from.Entry}
+	b.Turn.Ending = Result{Source: FromEnding, Title: statusTitle, Parts: content, Entry: from.Entry, At: from.At}
 	b.Turn.EndedWithToken = unread.Continues
 
 	unread.Parts = selected.parts()
@@ -90,6 +90,9 @@ func (b *Builder) Brief(status protocol.Status) Brief {
 
 	return brief
 }
+
+// TurnUsage returns the token usage since the user's last message.
+func (b *Builder) TurnUsage() framework.Usage { return b.Turn.Usage.total() }
 
 // question returns the message of a status that asks or, if that has no words of its own, the last remark.
 func (b *Builder) question(asked *protocol.Message) *protocol.Message {

@@ -20,6 +20,7 @@ type passage struct {
 	// Pieces counts the parts that were joined. It is zero if there is no passage.
 	Pieces int
 	Entry  int
+	At     time.Duration
 	LastAt time.Duration
 	// Row is the first entry that held nothing but a piece of it, or zero.
 	Row int
@@ -138,6 +139,7 @@ func (p *passage) result() Result {
 		Author: p.Author,
 		Parts:  p.Parts,
 		Entry:  p.Entry,
+		At:     p.At,
 		Chunks: p.Pieces,
 		LastAt: p.LastAt,
 	}

@@ -51,11 +51,12 @@ func (b *Builder) addErrorRemark(message *protocol.Message, from origin) Unread 
 func (b *Builder) keepRemark(content []protocol.Part, from origin) {
 	b.Turn.LastRemark.Parts = content
 	b.Turn.LastRemark.Entry = from.Entry
+	b.Turn.LastRemark.At = from.At
 
 	isFile := func(part protocol.Part) bool { return part.Kind == protocol.FilePart || part.Kind == protocol.LinkPart }
 	if !from.isMessage && slices.ContainsFunc(content, isFile) {
 		files := slices.DeleteFunc(slices.Clone(content), func(part protocol.Part) bool { return !isFile(part) })
-		b.Turn.Files = Result{Title: statusTitle, Parts: files, Entry: from.Entry}
+		b.Turn.Files = Result{Title: statusTitle, Parts: files, Entry: from.Entry, At: from.At}
 	}
 }
 
@@ -101,6 +102,8 @@ func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from origin) Unr
 	}
 
 	unread.Parts = selected.parts()
+	b.Thinking.add(unread.Parts, from)
+
 	return unread
 }
 
@@ -159,6 +162,7 @@ func (b *Builder) startPassage(started passage, from origin) {
 	started.Author = from.facts.Author
 	started.Pieces = 1
 	started.Entry = from.Entry
+	started.At = from.At
 	started.LastAt = from.At
 	started.FromMessage = from.isMessage
 	if from.isMessage {

@@ -42,6 +42,8 @@ type Result struct {
 	IsSampled bool
 	// Entry is the entry at which it began.
 	Entry int
+	// At is when it began.
+	At time.Duration
 	// Chunks counts the frames that were joined.
 	Chunks int
 	// LastAt is when the last chunk came.

@@ -53,6 +53,7 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	setup := to.Setup(skill, delivery)
 	setup.Options = r.Options
 	setup.PollInterval = r.PollInterval
+	setup.Conversation = r.Conversation
 
 	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
 

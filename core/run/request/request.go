@@ -38,6 +38,8 @@ type Request struct {
 	// References are the ids of related tasks.
 	References []string
 	ContextID  string
+	// Conversation is the key of the conversation that this is the next turn of, if it is one.
+	Conversation string
 
 	// TaskID is set if the message continues a task.
 	TaskID string

@@ -46,7 +46,7 @@ func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (i
 	switch {
 	case !extends:
 		t.checkArtifactStart(event, facts, o, index)
-		o = r.put(artifact, index)
+		o = r.put(artifact, t.position(index))
 		isRow = true
 	case event.Append:
 		o.join(added, true)
@@ -128,7 +128,7 @@ func (t *Timeline) checkArtifactStart(event *protocol.Event, facts framework.Fac
 }
 
 // put adds an artifact, or replaces the one that has its id.
-func (r *results) put(artifact protocol.Artifact, index int) *output {
+func (r *results) put(artifact protocol.Artifact, at answer.Position) *output {
 	var facts framework.Facts
 	facts.Read(artifact.Metadata)
 
@@ -141,7 +141,8 @@ func (r *results) put(artifact protocol.Artifact, index int) *output {
 			Description: artifact.Description,
 			Author:      facts.Author,
 			IsNamed:     artifact.Name != "",
-			Entry:       index,
+			Entry:       at.Entry,
+			At:          at.At,
 		},
 	}
 	o.join(artifact.Parts, false)

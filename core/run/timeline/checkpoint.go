@@ -37,6 +37,7 @@ type checkpoint struct {
 	ByID    map[string]int
 	Grown   map[int]int // results.chunked, as indexes into Outputs.
 	Said    *answer.Builder
+	Turns   turns
 
 	Exchanges []savedExchange
 	Latest    map[protocol.Operation]int // exchanges.latest, as indexes into Exchanges.
@@ -102,6 +103,7 @@ func (t *Timeline) Checkpoint() ([]string, error) {
 		Rows:       t.rows,
 		Doubt:      t.doubt,
 		Said:       &t.said,
+		Turns:      t.turns,
 	}
 	if t.Fault != nil {
 		withoutCause := *t.Fault
@@ -207,6 +209,7 @@ func Restore(data []byte) *Timeline {
 		rows:             c.Rows,
 		results:          c.restoreResults(buffer),
 		said:             c.Said.Clone(),
+		turns:            c.Turns,
 		exchanges:        c.restoreExchanges(),
 		seen:             seenEvents{incomplete: true},
 		outcome:          c.Whole,

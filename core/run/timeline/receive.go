@@ -30,6 +30,7 @@ func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (i
 		event.Kind != protocol.TaskEvent && isRemark(event)
 	if len(t.news) > 0 && event.Kind != protocol.Unreadable && !mayBeEcho {
 		t.Advances++
+		t.turns.LastNewsAt = entry.At
 	}
 
 	return isRow
@@ -133,7 +134,7 @@ func (t *Timeline) endSubscription(index int) {
 		artifact := o.artifact
 		artifact.ID = o.ID
 		artifact.Parts = o.replay.received
-		t.results.put(artifact, index).doubt = doubtGap
+		t.results.put(artifact, t.position(index)).doubt = doubtGap
 
 		update := protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
 		t.tell(t.newUpdate(update), answer.Unread{Parts: artifact.Parts})

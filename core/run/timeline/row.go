@@ -176,7 +176,7 @@ func resultsOf(event *protocol.Event, index int) []answer.Result {
 	}
 
 	var folded results
-	folded.addSnapshot(&protocol.Event{Artifacts: event.Artifacts}, taskCopy{entry: index})
+	folded.addSnapshot(&protocol.Event{Artifacts: event.Artifacts}, taskCopy{Position: answer.Position{Entry: index}})
 	for _, o := range folded.outputs {
 		all = append(all, o.Result)
 	}

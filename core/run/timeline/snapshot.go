@@ -3,12 +3,13 @@ package timeline
 import (
 	"fmt"
 
+	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
 // taskCopy says where a whole task came from, and so how far its artifacts can be trusted.
 type taskCopy struct {
-	entry   int
+	answer.Position
 	isFinal bool
 	// isSettled is set if the task has ended or asks, so that its artifacts hold all that has been produced.
 	isSettled bool
@@ -45,7 +46,7 @@ func (r *results) reconcile(artifact protocol.Artifact, source taskCopy) (update
 	update = protocol.Event{Kind: protocol.ArtifactEvent, Artifacts: []protocol.Artifact{artifact}}
 	known := r.find(artifact.ID)
 	if known == nil {
-		r.put(artifact, source.entry).confirm(source)
+		r.put(artifact, source.Position).confirm(source)
 		return update, true
 	}
 
@@ -70,9 +71,9 @@ func (r *results) reconcile(artifact protocol.Artifact, source taskCopy) (update
 
 	if extendsKnown && known.Chunks > 0 {
 		known.join(added, true)
-		r.recordChunk(known, source.entry, 0)
+		r.recordChunk(known, source.Entry, 0)
 	} else {
-		known = r.put(artifact, source.entry)
+		known = r.put(artifact, source.Position)
 	}
 
 	known.confirm(source)

@@ -84,7 +84,7 @@ func (t *Timeline) addCopy(
 	operation protocol.Operation, index int, task *protocol.Event, isStale bool,
 ) (updates []protocol.Event) {
 	source := taskCopy{
-		entry:      index,
+		Position:   t.position(index),
 		isFinal:    task.Status.State.IsTerminal(),
 		isSettled:  isSettled(task.Status.State) && !isStale,
 		isInStream: operation == protocol.Stream,

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,6 +25,7 @@ type Timeline struct {
 	rows      rowIndex
 	results   results
 	said      answer.Builder
+	turns     turns
 	exchanges exchanges
 	seen      seenEvents
 	// outcome is the last event if that was a whole task or a message, which needs nothing added to it.
@@ -70,6 +72,8 @@ type Totals struct {
 	Events int
 	// Bytes is the size of those frames.
 	Bytes int64
+	// Turns counts the messages sent, other than those that got no event and were followed by another.
+	Turns int
 	// Advances counts the frames that held something new.
 	Advances int
 	// FirstEvent is the time of the first frame.
@@ -104,6 +108,10 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	index := t.Entries
 	wasWaitingForUser := t.Settled() && t.Status.State.IsWaiting()
 	elapsedBefore := t.Elapsed
+
+	if entry.Kind == Sent && entry.Operation.SendsMessage() && !t.isConsole {
+		t.endTurn()
+	}
 
 	t.Entries++
 	t.news = t.news[:0]
@@ -203,7 +211,7 @@ func (t *Timeline) addSent(entry Entry, index int, event *protocol.Event) (isRow
 		t.doubtStream()
 	}
 	if operation.SendsMessage() {
-		t.said.StartTurn(answer.Position{Entry: index, At: entry.At}, event.Message, t.Status.Message)
+		t.startTurn(answer.Position{Entry: index, At: entry.At}, event.Message)
 		t.awaitAgent(event.Message)
 	}
 
@@ -220,6 +228,7 @@ func (t *Timeline) awaitAgent(message *protocol.Message) {
 
 	t.continuedTaskID = ""
 	if message != nil {
+		t.ContextID = cmp.Or(t.ContextID, message.ContextID)
 		t.continuedTaskID = message.TaskID
 	}
 
