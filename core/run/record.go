@@ -72,11 +72,21 @@ func (r *Run) decodeAndMask(entries []timeline.Entry) (recorded recordedBatch, m
 		return recorded, r.masker.add(entries)
 	}
 
-	done := make(chan maskedEntries, 1)
-	go func() { done <- r.masker.add(entries) }()
+	// Masking is the lighter job, so its thread also decodes a share.
+	split := len(entries) * 3 / 5
+	r.events = slices.Grow(r.events[:0], len(entries))[:len(entries)]
 
-	recorded = r.decodeEntries(entries)
-	return recorded, <-done
+	done := make(chan maskedEntries, 1)
+	go func() {
+		r.secondDecoder.Framing = r.decoder.Framing
+		decodeInto(r.events[split:], entries[split:], &r.secondDecoder)
+		done <- r.masker.add(entries)
+	}()
+
+	decodeInto(r.events[:split], entries[:split], r.decoder)
+	masked = <-done
+
+	return describeEvents(r.events), masked
 }
 
 // differsFromTrue reports whether folding masked entries would give other ids, results or timing than the true
@@ -217,13 +227,22 @@ func (r *Run) appendMasked(masked maskedEntries) {
 }
 
 // decodeEntries fills r.events, and says what they held.
-func (r *Run) decodeEntries(entries []timeline.Entry) (recorded recordedBatch) {
-	r.events = r.events[:0]
+func (r *Run) decodeEntries(entries []timeline.Entry) recordedBatch {
+	r.events = slices.Grow(r.events[:0], len(entries))[:len(entries)]
+	decodeInto(r.events, entries, r.decoder)
 
+	return describeEvents(r.events)
+}
+
+func decodeInto(events []protocol.Event, entries []timeline.Entry, decoder *protocol.Decoder) {
 	for i, entry := range entries {
-		r.events = append(r.events, timeline.Decode(r.decoder, entry))
+		events[i] = timeline.Decode(decoder, entry)
+	}
+}
 
-		event := &r.events[i]
+func describeEvents(events []protocol.Event) (recorded recordedBatch) {
+	for i := range events {
+		event := &events[i]
 		if event.Kind == protocol.Unreadable {
 			continue
 		}

@@ -43,7 +43,9 @@ type Run struct {
 	// recordMu keeps batches of entries in order. It stays held while the journal's queue is full.
 	recordMu sync.Mutex
 	decoder  *protocol.Decoder
-	masker   *masker
+	// secondDecoder shares the work of a large batch.
+	secondDecoder protocol.Decoder
+	masker        *masker
 	// targetChanged is set from when the target changes until the setup has been stored again.
 	targetChanged bool
 	// flushTimer is set while the masker holds entries. It may hold them only if mayHold is set, during a turn.

@@ -85,10 +85,11 @@ func (t trial) compareWithBaseline(b *testing.B, ours func() time.Duration) {
 const (
 	flood  = "flood 100000"
 	chunks = "chunks 100000"
+	tokens = "tokens 100000"
 )
 
 func BenchmarkCommandLine(b *testing.B) {
-	loads := func(string) []string { return []string{flood, chunks, "flood 1000", "big 8"} }
+	loads := func(string) []string { return []string{flood, chunks, tokens, "flood 1000", "big 8"} }
 	eachTrial(b, loads, func(b *testing.B, t trial) {
 		t.compareWithBaseline(b, func() time.Duration { return t.timeCommandLine(b) })
 	})

@@ -138,9 +138,9 @@ func (r *Reader) tree() *Value {
 		}
 		return NewArray(items...)
 	case String:
-		return newParsedString(r.readScalar())
+		return newParsedString(r.readWhole())
 	default:
-		return &Value{kind: kind, text: r.readScalar()}
+		return &Value{kind: kind, text: r.readWhole()}
 	}
 }
 

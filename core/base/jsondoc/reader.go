@@ -16,6 +16,8 @@ var (
 	errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", limit.Depth)
 )
 
+const maxShallowBytes = 8 << 10
+
 // Reader walks JSON in one pass without building a tree. What it returns shares memory with the
 // text. After an error it reads nothing more, so callers check once, with Finish.
 type Reader struct {
@@ -25,6 +27,8 @@ type Reader struct {
 	err     error
 	// firstEscape is the offset of the first backslash, or -1. No string before it needs to be searched for one.
 	firstEscape int
+	// isShallow is set for a short text with so few brackets that its depth needs no checking.
+	isShallow bool
 }
 
 // Reset starts on a new text.
@@ -32,6 +36,7 @@ func (r *Reader) Reset(text string) {
 	r.text = text
 	r.err = nil
 	r.firstEscape = strings.IndexByte(text, '\\')
+	r.isShallow = len(text) < maxShallowBytes && strings.Count(text, "{")+strings.Count(text, "[") < limit.Depth
 
 	// The decoder parses a bytes.Buffer in place and never writes to it, so the text need not be copied.
 	r.buffer = *bytes.NewBuffer(frozen.Bytes(text))
@@ -82,7 +87,7 @@ func (r *Reader) Peek() Kind {
 func (r *Reader) Members(yield func(key string) bool) {
 	r.enter()
 	for r.hasNext('}') {
-		yield(r.unquote(r.readScalar()))
+		yield(r.unquote(r.readWhole()))
 	}
 }
 
@@ -119,8 +124,8 @@ func (r *Reader) hasNext(closing jsontext.Kind) bool {
 	return false
 }
 
-// readScalar reads a key or a scalar value, and returns its source text.
-func (r *Reader) readScalar() string {
+// readWhole reads a key or a value in one step, without checking its depth, and returns its source text.
+func (r *Reader) readWhole() string {
 	if r.err != nil {
 		return ""
 	}
@@ -137,6 +142,10 @@ func (r *Reader) readScalar() string {
 
 // Raw skips the next value and returns its source text.
 func (r *Reader) Raw() string {
+	if r.isShallow {
+		return r.readWhole()
+	}
+
 	start := r.Mark()
 	switch r.Peek() {
 	case Object:
@@ -148,7 +157,7 @@ func (r *Reader) Raw() string {
 			r.Raw()
 		}
 	default:
-		return r.readScalar()
+		return r.readWhole()
 	}
 
 	return r.Since(start)

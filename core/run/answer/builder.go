@@ -13,8 +13,6 @@ type Builder struct {
 	state
 	// tails hold the texts of the current passages, once they have been extended.
 	tails [textRoles]strings.Builder
-	// grownPart is the buffer of Unread.Grown.
-	grownPart [1]protocol.Part
 }
 
 // textRoles is the number of roles that a text can have: Content and Thought.
@@ -72,8 +70,8 @@ type origin struct {
 	isInHistory bool
 }
 
-func newOrigin(at Position, eventMetadata string, message *protocol.Message) origin {
-	o := origin{Position: at}
+// read fills in what an event's metadata and its message, which may be nil, say.
+func (o *origin) read(eventMetadata string, message *protocol.Message) {
 	o.facts.Read(eventMetadata)
 
 	if message != nil {
@@ -82,7 +80,6 @@ func newOrigin(at Position, eventMetadata string, message *protocol.Message) ori
 	}
 
 	o.isWhole = o.facts.Usage.Total > 0 && !o.facts.IsPartial
-	return o
 }
 
 // Unread is what an event holds that a reader has not been told yet.
@@ -90,9 +87,10 @@ type Unread struct {
 	Parts []protocol.Part
 	// Continues is set if the first of them carries on the last text of its role.
 	Continues bool
-	// Grown is the text that the event was wholly a piece or a copy of, if its Chunks is not zero. Its Entry is
-	// the first such event, and its Parts are valid until the next one.
-	Grown Result
+	// Grown is the text that the event was wholly a piece or a copy of, or nil. It is valid until the next event.
+	Grown *protocol.Part
+	// GrownRow is the entry of the first such event.
+	GrownRow int
 }
 
 // StartTurn takes in the user's message, which may be nil. Asked is the status message that it answers, if any.
@@ -108,19 +106,20 @@ func (b *Builder) StartTurn(at Position, sent, asked *protocol.Message) {
 	}
 	if sent != nil {
 		b.Turn.Heard.SentID = sent.ID
-		b.Tools.addReply(sent.Parts, origin{Position: at})
+		b.Tools.addReply(sent.Parts, &origin{Position: at})
 	}
 }
 
 // AddStatus takes in a status update.
 func (b *Builder) AddStatus(at Position, update *protocol.Event) Unread {
-	from := newOrigin(at, update.Metadata, update.Status.Message)
-	b.addFacts(from.facts)
+	from := &origin{Position: at}
+	from.read(update.Metadata, update.Status.Message)
+	b.addFacts(&from.facts)
 
 	return b.addStatus(update.Status, from)
 }
 
-func (b *Builder) addStatus(status protocol.Status, from origin) Unread {
+func (b *Builder) addStatus(status protocol.Status, from *origin) Unread {
 	message := status.Message
 
 	switch {
@@ -135,9 +134,9 @@ func (b *Builder) addStatus(status protocol.Status, from origin) Unread {
 
 // AddMessage takes in a message from the agent.
 func (b *Builder) AddMessage(at Position, message *protocol.Message) Unread {
-	from := newOrigin(at, "", message)
-	from.isMessage = true
-	b.addFacts(from.facts)
+	from := &origin{Position: at, isMessage: true}
+	from.read("", message)
+	b.addFacts(&from.facts)
 
 	if len(message.Parts) == 0 {
 		return Unread{}
@@ -155,11 +154,11 @@ func FactsOf(update *protocol.Event) (facts framework.Facts) {
 // AddArtifact takes in the parts that an update adds to an artifact. Appends is set unless they start it.
 func (b *Builder) AddArtifact(at Position, facts framework.Facts, parts []protocol.Part, appends bool) Unread {
 	b.Turn.Error = ""
-	return b.addArtifact(parts, appends, origin{Position: at, facts: facts})
+	return b.addArtifact(parts, appends, &origin{Position: at, facts: facts})
 }
 
-func (b *Builder) addArtifact(parts []protocol.Part, appends bool, from origin) Unread {
-	b.addFacts(from.facts)
+func (b *Builder) addArtifact(parts []protocol.Part, appends bool, from *origin) Unread {
+	b.addFacts(&from.facts)
 
 	selected := newSelection(parts)
 	for i, part := range parts {
@@ -192,7 +191,7 @@ func (b *Builder) hasSaid(role framework.Role, part protocol.Part) bool {
 	return text != "" && (endsTokens || isSameText(said.words(), text))
 }
 
-func (b *Builder) addFacts(facts framework.Facts) {
+func (b *Builder) addFacts(facts *framework.Facts) {
 	if facts.Author != "" && facts.Author != b.Author {
 		b.Turn.Usage.endCall()
 		b.Author = strings.Clone(facts.Author)
@@ -205,7 +204,7 @@ func (b *Builder) addFacts(facts framework.Facts) {
 }
 
 // addTool reports whether a tool's call or result is new.
-func (b *Builder) addTool(role framework.Role, part protocol.Part, from origin) (isNew bool) {
+func (b *Builder) addTool(role framework.Role, part protocol.Part, from *origin) (isNew bool) {
 	if role == framework.ToolResult {
 		isNew = b.Tools.addResult(part, from)
 	} else {

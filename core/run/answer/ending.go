@@ -11,7 +11,7 @@ import (
 const statusTitle = "Status message"
 
 // addEnding takes in the message of a status that ends the task or asks.
-func (b *Builder) addEnding(status protocol.Status, from origin) Unread {
+func (b *Builder) addEnding(status protocol.Status, from *origin) Unread {
 	from.isWhole = true
 	parts := status.Message.Parts
 	current := &b.Current[framework.Content]

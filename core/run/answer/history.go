@@ -49,7 +49,7 @@ func (b *Builder) AddTask(source TaskCopy) (news TaskNews) {
 
 	for i := range source.Artifacts {
 		update := &source.Artifacts[i]
-		from := origin{Position: source.Position, facts: FactsOf(update), isCopy: true}
+		from := &origin{Position: source.Position, facts: FactsOf(update), isCopy: true}
 		news.Artifacts = append(news.Artifacts, b.addArtifact(update.Artifacts[0].Parts, update.Append, from))
 	}
 
@@ -58,9 +58,9 @@ func (b *Builder) AddTask(source TaskCopy) (news TaskNews) {
 	}
 
 	if source.HasNewStatus && (isSettled || !endsWith(taken, status.Message)) {
-		from := newOrigin(source.Position, "", status.Message)
-		from.isCopy = true
-		b.addFacts(from.facts)
+		from := &origin{Position: source.Position, isCopy: true}
+		from.read("", status.Message)
+		b.addFacts(&from.facts)
 
 		mayBeToken := source.IsPolled && !isSettled && status.Message != nil
 		b.Turn.IsSampled = b.Turn.IsSampled || (mayBeToken && taken == nil)
@@ -133,10 +133,9 @@ func (b *Builder) addEach(remarks []protocol.Message, at Position) (unread []Unr
 
 	for i := range remarks {
 		message := &remarks[i]
-		from := newOrigin(at, "", message)
-		from.isCopy = true
-		from.isInHistory = true
-		b.addFacts(from.facts)
+		from := &origin{Position: at, isCopy: true, isInHistory: true}
+		from.read("", message)
+		b.addFacts(&from.facts)
 
 		hasOwnID := message.ID != "" && (i == 0 || remarks[i-1].ID != message.ID)
 		if hasOwnID {
@@ -179,7 +178,7 @@ func (b *Builder) addOtherHistory(remarks []protocol.Message, source TaskCopy) (
 		for _, part := range remarks[i].Parts {
 			role := framework.RoleOf(part)
 			isTool := role == framework.ToolCall || role == framework.ToolResult
-			if isTool && b.addTool(role, part, origin{Position: source.Position, isCopy: true}) {
+			if isTool && b.addTool(role, part, &origin{Position: source.Position, isCopy: true}) {
 				unread = append(unread, Unread{Parts: []protocol.Part{part}})
 			}
 		}

@@ -47,7 +47,7 @@ const (
 	restatement
 )
 
-func (p *passage) relationOf(next string, at origin) relation {
+func (p *passage) relationOf(next string, at *origin) relation {
 	text := p.Text.Content
 	hasOtherAuthor := at.facts.Author != "" && p.Author != "" && at.facts.Author != p.Author
 
@@ -65,7 +65,7 @@ func (p *passage) relationOf(next string, at origin) relation {
 	}
 }
 
-func (p *passage) isContinuedBy(next string, at origin) bool {
+func (p *passage) isContinuedBy(next string, at *origin) bool {
 	text := p.Text.Content
 	hasSpace := endsInSpace(text) || startsWithSpace(next)
 	hasSameID := at.isMessage && at.messageID != "" && at.messageID == p.MessageID
@@ -83,7 +83,7 @@ func (p *passage) isContinuedBy(next string, at origin) bool {
 }
 
 // extend appends a piece. Tail holds the text once it has been extended, so that a piece costs only its own length.
-func (p *passage) extend(piece string, tail *strings.Builder, at origin) {
+func (p *passage) extend(piece string, tail *strings.Builder, at *origin) {
 	if tail.Len() == 0 {
 		tail.WriteString(p.Text.Content)
 	}
@@ -96,7 +96,7 @@ func (p *passage) extend(piece string, tail *strings.Builder, at origin) {
 }
 
 // restate replaces the text with one that holds it, and returns what is new to a reader.
-func (p *passage) restate(text string, tail *strings.Builder, at origin) (added string) {
+func (p *passage) restate(text string, tail *strings.Builder, at *origin) (added string) {
 	added, isPrefix := strings.CutPrefix(text, p.Text.Content)
 	if !isPrefix || strings.TrimSpace(added) == "" {
 		added = ""
@@ -113,7 +113,7 @@ func (p *passage) restate(text string, tail *strings.Builder, at origin) (added 
 	return added
 }
 
-func (p *passage) countPiece(at origin) {
+func (p *passage) countPiece(at *origin) {
 	p.Pieces++
 	p.LastAt = at.At
 	p.IsInterrupted = false

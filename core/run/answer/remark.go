@@ -3,6 +3,7 @@ package answer
 // A remark is a message from the agent, or a status message of a task that is still at work.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // addRemark takes in a message that has parts.
-func (b *Builder) addRemark(message *protocol.Message, from origin) Unread {
+func (b *Builder) addRemark(message *protocol.Message, from *origin) Unread {
 	b.Turn.Heard.add(message)
 
 	if from.facts.Error != "" {
@@ -28,7 +29,7 @@ func (b *Builder) addRemark(message *protocol.Message, from origin) Unread {
 }
 
 // isPiece reports whether the content of a remark may be a piece of a longer text.
-func isPiece(content []protocol.Part, from origin) bool {
+func isPiece(content []protocol.Part, from *origin) bool {
 	texts := 0
 	for i := range content {
 		if content[i].Kind == protocol.TextPart {
@@ -40,7 +41,7 @@ func isPiece(content []protocol.Part, from origin) bool {
 }
 
 // addErrorRemark takes in a remark that its framework marks as an error. That is never part of the answer.
-func (b *Builder) addErrorRemark(message *protocol.Message, from origin) Unread {
+func (b *Builder) addErrorRemark(message *protocol.Message, from *origin) Unread {
 	text := message.Text()
 	b.Turn.Error = describeFailure(text, from.facts.Error)
 	b.Turn.Progress.add(text)
@@ -48,7 +49,7 @@ func (b *Builder) addErrorRemark(message *protocol.Message, from origin) Unread 
 	return Unread{Parts: message.Parts}
 }
 
-func (b *Builder) keepRemark(content []protocol.Part, from origin) {
+func (b *Builder) keepRemark(content []protocol.Part, from *origin) {
 	b.Turn.LastRemark.Parts = content
 	b.Turn.LastRemark.Entry = from.Entry
 	b.Turn.LastRemark.At = from.At
@@ -61,7 +62,7 @@ func (b *Builder) keepRemark(content []protocol.Part, from origin) {
 }
 
 // addParts sorts a remark's parts by their roles. Unless mayJoin is set, its content is a passage of its own.
-func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from origin) Unread {
+func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from *origin) Unread {
 	var unread Unread
 	var whole []protocol.Part
 	selected := newSelection(parts)
@@ -95,10 +96,16 @@ func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from origin) Unr
 	}
 
 	if whole != nil {
-		b.startPassage(passage{Parts: whole, IsClosed: true}, from)
+		started := b.startPassage(framework.Content, from)
+		started.Parts = whole
+		started.IsClosed = true
 	}
-	if allJoined {
-		unread.Grown = b.grown(grownRole, from)
+	if allJoined && !from.isCopy {
+		current := &b.Current[grownRole]
+		current.Row = cmp.Or(current.Row, from.Entry)
+
+		unread.Grown = &current.Text
+		unread.GrownRow = current.Row
 	}
 
 	unread.Parts = selected.parts()
@@ -107,13 +114,13 @@ func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from origin) Unr
 	return unread
 }
 
-func (b *Builder) isRestatement(part protocol.Part, from origin) bool {
+func (b *Builder) isRestatement(part protocol.Part, from *origin) bool {
 	return b.Current[framework.Content].relationOf(part.Content, from) == restatement
 }
 
 // addText returns what is new in a text, and reports whether it went into an earlier passage.
 // IsAlone is set if its event held nothing else.
-func (b *Builder) addText(role framework.Role, part protocol.Part, from origin, isAlone bool) (string, bool) {
+func (b *Builder) addText(role framework.Role, part protocol.Part, from *origin, isAlone bool) (string, bool) {
 	current := &b.Current[role]
 	text := part.Content
 
@@ -136,14 +143,17 @@ func (b *Builder) addText(role framework.Role, part protocol.Part, from origin, 
 		return text, false
 	}
 
-	started := passage{Role: role, Text: part, IsTokens: from.facts.IsPartial, HasPhrase: isPhrase(strings.TrimSpace(text))}
+	started := b.startPassage(role, from)
+	started.Text = part
+	started.IsTokens = from.facts.IsPartial
+	started.HasPhrase = isPhrase(strings.TrimSpace(text))
+
 	if !isAlone {
 		started.Text.Content = strings.Clone(text) // It would keep its whole frame in memory.
 	} else if !from.isCopy {
 		started.Row = from.Entry
 	}
 
-	b.startPassage(started, from)
 	return text, false
 }
 
@@ -155,10 +165,13 @@ func otherRole(role framework.Role) framework.Role {
 	return framework.Content
 }
 
-func (b *Builder) startPassage(started passage, from origin) {
-	b.closePassage(started.Role)
-	b.Current[otherRole(started.Role)].IsInterrupted = true
+// startPassage closes the current passage of a role, and returns the next for the caller to fill.
+func (b *Builder) startPassage(role framework.Role, from *origin) *passage {
+	b.closePassage(role)
+	b.Current[otherRole(role)].IsInterrupted = true
 
+	started := &b.Current[role]
+	started.Role = role
 	started.Author = from.facts.Author
 	started.Pieces = 1
 	started.Entry = from.Entry
@@ -169,21 +182,7 @@ func (b *Builder) startPassage(started passage, from origin) {
 		started.MessageID = from.messageID
 	}
 
-	b.Current[started.Role] = started
-}
-
-// grown returns the current passage of a role, as the row that shows it.
-func (b *Builder) grown(role framework.Role, from origin) Result {
-	current := &b.Current[role]
-	if from.isCopy {
-		return Result{}
-	}
-	if current.Row == 0 {
-		current.Row = from.Entry
-	}
-
-	b.grownPart[0] = current.Text
-	return Result{Parts: b.grownPart[:], Entry: current.Row, Chunks: current.Pieces}
+	return started
 }
 
 func (b *Builder) closePassages() {

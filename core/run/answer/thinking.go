@@ -25,7 +25,7 @@ type span struct {
 }
 
 // add takes in the new parts of an event.
-func (t *thinking) add(parts []protocol.Part, from origin) {
+func (t *thinking) add(parts []protocol.Part, from *origin) {
 	for _, part := range parts {
 		if from.isCopy || framework.RoleOf(part) != framework.Thought {
 			t.pause(from.At)

@@ -44,7 +44,7 @@ type tools struct {
 }
 
 // addCall reports whether the call is new.
-func (t *tools) addCall(part protocol.Part, at origin) (isNew bool) {
+func (t *tools) addCall(part protocol.Part, at *origin) (isNew bool) {
 	call := framework.ReadCall(part)
 	if framework.IsConfirmation(call.Tool) {
 		t.addPause(part, at)
@@ -73,7 +73,7 @@ func (t *tools) find(call framework.Call, isCopy bool) int {
 	})
 }
 
-func (t *tools) append(call framework.Call, at origin) (index int) {
+func (t *tools) append(call framework.Call, at *origin) (index int) {
 	index = len(t.Calls)
 	t.Calls = append(t.Calls, ToolCall{Call: call, Position: at.Position, Author: at.facts.Author})
 
@@ -88,7 +88,7 @@ func (t *tools) append(call framework.Call, at origin) (index int) {
 }
 
 // addPause notes that a call awaits approval, if that is what a part says.
-func (t *tools) addPause(part protocol.Part, at origin) {
+func (t *tools) addPause(part protocol.Part, at *origin) {
 	pause, _ := framework.ReadPause(part)
 	if !pause.NeedsApproval {
 		return
@@ -116,7 +116,7 @@ func (t *tools) addPause(part protocol.Part, at origin) {
 }
 
 // addResult reports whether the result is new.
-func (t *tools) addResult(part protocol.Part, at origin) (isNew bool) {
+func (t *tools) addResult(part protocol.Part, at *origin) (isNew bool) {
 	result := framework.ReadResult(part)
 	if framework.IsConfirmation(result.Tool) {
 		return false
@@ -157,7 +157,7 @@ func (t *tools) callOf(result framework.Result, isCopy bool) int {
 }
 
 // addReply takes in what the user sent: decisions, and the results of long-running tools.
-func (t *tools) addReply(parts []protocol.Part, at origin) {
+func (t *tools) addReply(parts []protocol.Part, at *origin) {
 	for index := range t.Asked {
 		t.decide(index, parts, at)
 	}
@@ -169,7 +169,7 @@ func (t *tools) addReply(parts []protocol.Part, at origin) {
 }
 
 // decide settles a call that awaits approval, if one of the user's parts says how.
-func (t *tools) decide(index int, parts []protocol.Part, at origin) {
+func (t *tools) decide(index int, parts []protocol.Part, at *origin) {
 	pause, _ := framework.ReadPause(t.Asked[index])
 
 	for _, part := range parts {

@@ -176,7 +176,7 @@ func TestACloneAndItsOriginalGoOnApart(t *testing.T) {
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "news"),
-		cmpopts.IgnoreTypes([1]protocol.Part{}, [2]strings.Builder{}), // The buffers of an answer.Builder.
+		cmpopts.IgnoreTypes([2]strings.Builder{}), // The tails of an answer.Builder.
 	}
 
 	rapid.Check(t, func(t *rapid.T) {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/framework"
@@ -108,24 +107,26 @@ func (o *output) restate(artifact protocol.Artifact) {
 }
 
 // addToken joins a token, or a copy of some, to their row. It reports whether the entry starts that row.
-func (r *results) addToken(grown answer.Result, index int, at time.Duration) (isRow bool) {
-	o := r.chunked[grown.Entry]
+func (r *results) addToken(token answer.Unread, at answer.Position) (isRow bool) {
+	isRow = token.GrownRow == at.Entry
+
+	o := r.chunked[token.GrownRow]
 	if o == nil {
-		o = &output{Result: answer.Result{Title: "Text", Entry: grown.Entry}, joined: true}
-		if grown.Entry != index {
-			r.recordChunk(o, grown.Entry, at)
+		o = &output{Result: answer.Result{Title: "Text", Entry: token.GrownRow}, joined: true}
+		if !isRow {
+			r.recordChunk(o, token.GrownRow, at.At)
 		}
 
 		if r.chunked == nil {
 			r.chunked = map[int]*output{}
 		}
-		r.chunked[grown.Entry] = o
+		r.chunked[token.GrownRow] = o
 	}
 
-	o.Parts = append(o.Parts[:0], grown.Parts...)
-	r.recordChunk(o, index, at)
+	o.Parts = append(o.Parts[:0], *token.Grown)
+	r.recordChunk(o, at.Entry, at.At)
 
-	return grown.Entry == index
+	return isRow
 }
 
 func (o *output) extendLastPart(content string) {

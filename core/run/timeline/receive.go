@@ -160,7 +160,7 @@ func (t *Timeline) applyStatusOrMessage(operation protocol.Operation, index int,
 	}
 
 	t.tell(event, unread)
-	return unread.Grown.Chunks == 0 || t.results.addToken(unread.Grown, index, t.Elapsed)
+	return unread.Grown == nil || t.results.addToken(unread, t.position(index))
 }
 
 func (t *Timeline) applyStatus(index int, event *protocol.Event) answer.Unread {

@@ -38,26 +38,32 @@ func (u Usage) Plus(other Usage) Usage {
 	}
 }
 
-// Read adds the facts in a metadata object, which may be empty.
+// Read adds the facts in a metadata object, which may be empty. It takes one pass, since every token may have one.
 func (f *Facts) Read(metadata string) {
 	if metadata == "" {
 		return
 	}
 
-	for i := range conventions {
-		c := &conventions[i]
-
-		f.Author = cmp.Or(member(metadata, c.author).Str, f.Author)
-		f.IsPartial = f.IsPartial || member(metadata, c.partial).Bool()
-
-		code := member(metadata, c.errorCode).String()
-		message := member(metadata, c.errorMessage).String()
-		f.Error = cmp.Or(describeError(code, message), f.Error)
-
-		if counts := member(metadata, c.usage.object); counts.IsObject() {
-			f.Usage = c.usage.read(counts)
+	var code, message string
+	for key, value := range gjson.Parse(metadata).ForEach {
+		for i := range conventions {
+			switch c := &conventions[i]; key.Str {
+			case "":
+			case c.author:
+				f.Author = cmp.Or(value.Str, f.Author)
+			case c.partial:
+				f.IsPartial = value.Bool()
+			case c.errorCode:
+				code = value.String()
+			case c.errorMessage:
+				message = value.String()
+			case c.usage.object:
+				f.Usage = cmp.Or(c.usage.read(value), f.Usage)
+			}
 		}
 	}
+
+	f.Error = cmp.Or(describeError(code, message), f.Error)
 }
 
 func describeError(code, message string) string {

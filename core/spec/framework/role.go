@@ -70,7 +70,7 @@ func hasMark(metadata string, marks ...mark) bool {
 	return false
 }
 
-// member finds a member of a metadata object without building a tree, since every token of a stream may have one.
+// member finds a member of a metadata object without building a tree.
 func member(metadata, key string) gjson.Result {
 	if key == "" || !strings.Contains(metadata, key) {
 		return gjson.Result{}

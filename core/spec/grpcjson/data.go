@@ -68,7 +68,7 @@ func fieldSize(contentSize int) int { return tagSize + protowire.SizeBytes(conte
 func (e *dataEncoder) measure() int {
 	kind := e.json.Peek()
 	if kind != jsondoc.Array && kind != jsondoc.Object {
-		return e.readScalar().size
+		return e.readWhole().size
 	}
 
 	index := len(e.contentSizes)
@@ -99,7 +99,7 @@ type element struct {
 	number float64
 }
 
-func (e *dataEncoder) readScalar() element {
+func (e *dataEncoder) readWhole() element {
 	el := element{kind: e.json.Peek(), text: e.json.Raw()}
 
 	switch el.kind {
@@ -162,7 +162,7 @@ func (e *dataEncoder) writeTo(out *bufio.Writer) {
 func (e *dataEncoder) next() element {
 	kind := e.json.Peek()
 	if kind != jsondoc.Array && kind != jsondoc.Object {
-		return e.readScalar()
+		return e.readWhole()
 	}
 	return element{kind: kind, size: fieldSize(int(e.contentSizes[0]))}
 }

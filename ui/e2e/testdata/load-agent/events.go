@@ -33,6 +33,19 @@ func working(step int) event {
 	return statusUpdate("TASK_STATE_WORKING", fmt.Sprintf(message, uuid.NewString(), step))
 }
 
+// adkToken is a word in a status update, as ADK for Python sends it.
+func adkToken(n int) event {
+	const message = `"message":{"messageId":"%s","role":"ROLE_AGENT","parts":[{"text":"word%d "}]}`
+	const metadata = `"metadata":{"adk_author":"weather_agent","adk_user_id":"A2A_USER_7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11",` +
+		`"adk_session_id":"7d0f4c1e-52b9-4a57-9a43-0c6f1b2e8d11","adk_app_name":"weather_agent",` +
+		`"adk_invocation_id":"e-5b1f0c7a-91d2-4c3e-8f60-2a7d9e4b1c35","adk_event_id":"%s",` +
+		`"adk_actions":{"stateDelta":{},"artifactDelta":{},"requestedAuthConfigs":{},"requestedToolConfirmations":{}}}`
+
+	return fmt.Appendf(nil, `{"statusUpdate":{`+updateFields+
+		`,"status":{"state":"TASK_STATE_WORKING",`+message+`,`+timestampField+`},`+metadata+`}}`,
+		uuid.NewString(), n, uuid.NewString())
+}
+
 func completed() event { return statusUpdate("TASK_STATE_COMPLETED", "") }
 
 // chunk takes text as JSON spells it.

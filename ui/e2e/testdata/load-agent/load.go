@@ -16,6 +16,7 @@ const (
 	escapes verb = "escapes"
 	rate    verb = "rate"
 	big     verb = "big"
+	tokens  verb = "tokens"
 )
 
 // load is what a message asks for.
@@ -26,8 +27,8 @@ type load struct {
 }
 
 var (
-	arity    = map[verb]int{flood: 1, chunks: 1, escapes: 1, rate: 2, big: 1}
-	errUsage = errors.New("stream one of: flood N, chunks N, escapes N, rate R S, big MB")
+	arity    = map[verb]int{flood: 1, chunks: 1, escapes: 1, rate: 2, big: 1, tokens: 1}
+	errUsage = errors.New("stream one of: flood N, chunks N, tokens N, escapes N, rate R S, big MB")
 )
 
 // parseLoad reads the texts of a message's parts.
@@ -59,6 +60,8 @@ func (l load) events() iter.Seq[event] {
 	switch l.verb {
 	case chunks:
 		return l.textChunks("word%d ")
+	case tokens:
+		return numbered(l.amount, adkToken)
 	case escapes: // As Python writes JSON.
 		return l.textChunks(`caf\u00e9 %d\nthe`)
 	case big:

@@ -5,6 +5,7 @@
 //
 //	flood N     N status updates, each with a short message
 //	chunks N    one text artifact in N appended chunks
+//	tokens N    one text in N status updates, with the metadata that ADK for Python gives each
 //	rate R S    R status updates a second for S seconds
 //	big MB      one text artifact of MB megabytes on a single line
 //
