@@ -22,6 +22,8 @@ type piece struct {
 	edited *string
 	// skip is the number of leading bytes that are known not to start a secret.
 	skip int
+	// isTrimmed is set once the start of a secret has been removed from its end.
+	isTrimmed bool
 }
 
 // openText returns the part of the text that may belong to a secret.
@@ -29,9 +31,10 @@ func (p *piece) openText() string { return p.text[p.skip:] }
 
 // trimEnd removes count bytes from the end of a piece, unless its frame has been released.
 func (p *piece) trimEnd(count int) {
-	if p.frame.isReleased() {
+	if p.frame.isReleased() || p.isTrimmed {
 		return
 	}
+	p.isTrimmed = true
 
 	current := p.text
 	if p.edited != nil {
@@ -67,16 +70,24 @@ func isWorthHolding(m Mask, open []*piece) bool {
 	})
 }
 
-// mayContinueSecret reports whether next may continue a secret that starts at the end of p.
-func mayContinueSecret(m Mask, p *piece, next string) bool {
-	prefix := p.openText()
-	if next == "" || len(prefix) > 1 {
-		return true
+// continuesSecret reports whether a text may go on with a secret that starts in some open pieces.
+func continuesSecret(m Mask, open []*piece, next string) bool {
+	prefix := joinOpenText(open)
+	for start := range len(prefix) {
+		for _, e := range m {
+			rest, isPrefix := strings.CutPrefix(e.text, prefix[start:])
+			if isPrefix && rest != "" && (strings.HasPrefix(rest, next) || strings.HasPrefix(next, rest)) {
+				return true
+			}
+		}
 	}
 
-	return slices.ContainsFunc(m, func(e encoding) bool {
-		return len(e.text) > 1 && e.text[0] == prefix[0] && e.text[1] == next[0]
-	})
+	return false
+}
+
+func startsDistinctiveSecret(m Mask, open []*piece) bool {
+	prefix := joinOpenText(open)
+	return slices.ContainsFunc(m, func(e encoding) bool { return e.isDistinctive() && strings.HasPrefix(e.text, prefix) })
 }
 
 // hasPartialMatch reports whether any text in a frame ends with the start of a secret.
@@ -126,7 +137,7 @@ func splice(m Mask, pieces []*piece) []*piece {
 // maskUnfinished masks the start of a secret that the pieces hold, if it is too long to be chance.
 func maskUnfinished(pieces []*piece) {
 	last := pieces[len(pieces)-1]
-	if len(joinOpenText(pieces)) < MinDistinctiveLength || last.frame.isReleased() {
+	if len(joinOpenText(pieces)) < MinDistinctiveLength || last.frame.isReleased() || last.isTrimmed {
 		return
 	}
 
@@ -158,6 +169,7 @@ func maskRange(pieces []*piece, start, end int) {
 		if start < length {
 			p.trimEnd(length - max(start, 0))
 		}
+		p.skip = len(p.text)
 		start -= length
 		end -= length
 	}

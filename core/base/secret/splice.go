@@ -17,7 +17,25 @@ type Splicer struct {
 	// open has the pieces of text that together may be the start of a secret, by artifact id.
 	// The status has the empty id.
 	open map[string][]*piece
+	// aside has the open pieces that another text came after, such as a thought or a word of progress.
+	aside []interrupted
+	// lastID is the artifact id of the last frame that was held.
+	lastID string
 }
+
+// interrupted is the start of a secret that may yet go on.
+type interrupted struct {
+	pieces []*piece
+	// textsLeft is how many more texts may come before it does.
+	textsLeft int
+}
+
+// These say how many other texts may come between two pieces of a secret. Many words end with a secret's first
+// letter or two, and frames take longer to mask while those are kept in mind.
+const (
+	maxInterruption      = 32
+	maxEarlyInterruption = 3
+)
 
 type heldFrame struct {
 	// raw is empty once the frame has been released.
@@ -42,14 +60,14 @@ func (s *Splicer) Feed(m Mask, frames []string) []string {
 
 	ready := make([]string, 0, len(frames))
 	for _, raw := range frames {
-		isIdle := len(s.open) == 0 && !s.IsHolding()
+		isIdle := len(s.open) == 0 && len(s.aside) == 0 && !s.IsHolding()
 		if isIdle && !hasPartialMatch(m, raw) {
 			ready = append(ready, raw)
 			continue
 		}
 
 		open := s.hold(m, raw)
-		if len(s.held) == 1 && !isWorthHolding(m, open) {
+		if len(s.held) == 1 && len(s.aside) == 0 && !isWorthHolding(m, open) {
 			ready = s.release(ready, 1)
 		} else {
 			ready = s.release(ready, s.countFinal(m))
@@ -68,9 +86,10 @@ func (s *Splicer) hold(m Mask, raw string) []*piece {
 	frame := &heldFrame{raw: raw}
 	open := s.open[artifactID]
 	visitStrings(raw, `"text"`, func(text string, start, end int) {
-		// The usual case: a word happened to end with the first letter of a secret.
-		if len(open) == 1 && !mayContinueSecret(m, open[0], text) {
-			open = open[:0]
+		s.ageInterrupted()
+		if !continuesSecret(m, open, text) {
+			s.setAside(m, open)
+			open = s.findContinued(m, artifactID, text)
 		}
 
 		p := &piece{frame: frame, start: start, end: end, text: text}
@@ -85,24 +104,92 @@ func (s *Splicer) hold(m Mask, raw string) []*piece {
 		s.open[artifactID] = open
 	}
 
+	s.lastID = artifactID
 	s.held = append(s.held, frame)
 	return open
+}
+
+// setAside keeps the start of a secret in mind. A short one could be completed by chance, so it is not kept.
+func (s *Splicer) setAside(m Mask, pieces []*piece) {
+	if len(pieces) == 0 || !startsDistinctiveSecret(m, pieces) {
+		return
+	}
+
+	textsLeft := maxEarlyInterruption
+	if isWorthHolding(m, pieces) {
+		textsLeft = maxInterruption
+	}
+
+	s.aside = append(s.aside, interrupted{pieces: pieces, textsLeft: textsLeft})
+}
+
+// ageInterrupted counts a text, and gives up on the secrets that have not gone on in time.
+func (s *Splicer) ageInterrupted() {
+	kept := s.aside[:0]
+	for _, start := range s.aside {
+		if start.textsLeft == 0 {
+			maskUnfinished(start.pieces)
+			continue
+		}
+
+		start.textsLeft--
+		kept = append(kept, start)
+	}
+
+	s.aside = kept
+}
+
+// findContinued returns the open pieces that a text goes on from, if they were interrupted, or are in the artifact
+// before its own: some agents give each token an artifact.
+func (s *Splicer) findContinued(m Mask, artifactID, text string) []*piece {
+	if text == "" {
+		return nil
+	}
+
+	for i, start := range slices.Backward(s.aside) {
+		if continuesSecret(m, start.pieces, text) {
+			s.aside = slices.Delete(s.aside, i, i+1)
+			return start.pieces
+		}
+	}
+
+	last := s.open[s.lastID]
+	if s.lastID != artifactID && continuesSecret(m, last, text) && startsDistinctiveSecret(m, last) {
+		return slices.Clone(last) // It may be chance, so their own artifact keeps them too.
+	}
+
+	return nil
 }
 
 // Flush releases all held frames. It masks the start of a secret, because a model takes longer to stream a long
 // token than frames can wait. If the secret is finished later, its rest is masked too.
 func (s *Splicer) Flush() []string {
-	for _, pieces := range s.open {
+	for pieces := range s.eachOpen {
 		maskUnfinished(pieces)
 	}
 
 	return s.release(nil, len(s.held))
 }
 
+// eachOpen visits each run of pieces that may be the start of a secret.
+func (s *Splicer) eachOpen(yield func([]*piece) bool) {
+	for _, pieces := range s.open {
+		if !yield(pieces) {
+			return
+		}
+	}
+
+	for _, start := range s.aside {
+		if !yield(start.pieces) {
+			return
+		}
+	}
+}
+
 // countFinal counts the held frames before the first one that may still have to change.
 func (s *Splicer) countFinal(m Mask) int {
 	count := len(s.held)
-	for _, pieces := range s.open {
+	for pieces := range s.eachOpen {
 		if !isWorthHolding(m, pieces) {
 			continue
 		}

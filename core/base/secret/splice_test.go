@@ -143,3 +143,40 @@ func TestASecretIsMaskedAcrossThePartsOfOneResponseEvenIfItBreaksOff(t *testing.
 		}
 	}
 }
+
+func TestASecretIsMaskedWhateverComesBetweenItsPieces(t *testing.T) {
+	const secret = "made-up-key-123456"
+	mask := Mask{}.With(secret)
+
+	rapid.Check(t, func(t *rapid.T) {
+		hasOwnArtifacts := rapid.Bool().Draw(t, "each piece has its own artifact")
+
+		var frames []string
+		for rest := "It is " + secret + " now"; rest != ""; {
+			id := ""
+			if hasOwnArtifacts {
+				id = fmt.Sprint(len(rest))
+			}
+
+			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "n")
+			frames = append(frames, chunk(id, rest[:n]))
+			rest = rest[n:]
+
+			if !hasOwnArtifacts && rapid.Bool().Draw(t, "interrupted") {
+				frames = append(frames, chunk(id, "THINKING"))
+			}
+		}
+
+		var splicer Splicer
+		var got string
+		for _, frame := range append(splicer.Feed(mask, frames), splicer.Flush()...) {
+			got += jsondoc.MustParse(frame).At("/artifactUpdate/artifact/parts/0/text").Str()
+		}
+
+		// Up to two characters may have gone out before there was reason to hold them.
+		start, end, _ := strings.Cut(strings.ReplaceAll(got, "THINKING", ""), Masked)
+		if !strings.HasPrefix("It is ma", start) || len(start) < len("It is ") || end != " now" {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
