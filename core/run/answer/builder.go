@@ -11,8 +11,6 @@ import (
 // Builder folds a task's events into its answer. The zero value is ready to use.
 type Builder struct {
 	state
-	// tails hold the texts of the current passages, once they have been extended.
-	tails [textRoles]strings.Builder
 }
 
 // textRoles is the number of roles that a text can have: Content and Thought.
@@ -23,7 +21,9 @@ type state struct {
 	// Passages are the earlier passages that may be needed: all but those that were only progress.
 	Passages []passage
 	// Current holds the passage that the next text of each role may belong to.
-	Current  [textRoles]passage
+	Current [textRoles]passage
+	// Aside holds the unfinished passages of other authors, who may go on with them.
+	Aside    []passage
 	Tools    tools
 	Thinking thinking
 	Turn     turn
@@ -219,6 +219,7 @@ func (b *Builder) addTool(role framework.Role, part protocol.Part, from *origin)
 	if (isNew && !from.isCopy) || from.isInHistory {
 		b.closePassages()
 		b.Turn.AfterTools = len(b.Passages)
+		b.Turn.Progress.AfterTools = b.Turn.Progress.Count
 	}
 
 	return isNew

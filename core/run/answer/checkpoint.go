@@ -18,6 +18,14 @@ func (b *Builder) Clone() Builder {
 	s.Turn.Progress.Lines = slices.Clone(s.Turn.Progress.Lines)
 	s.Turn.Heard.FromHistory = maps.Clone(s.Turn.Heard.FromHistory)
 
+	s.Aside = slices.Clone(s.Aside)
+	for i := range s.Aside {
+		s.Aside[i].tail = nil
+	}
+	for i := range s.Current {
+		s.Current[i].tail = nil
+	}
+
 	return Builder{state: s}
 }
 

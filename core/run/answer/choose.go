@@ -20,6 +20,12 @@ func (b *Builder) Answer(status protocol.Status, artifacts []Result) Answer {
 		Progress: b.Turn.Progress.latest(),
 	}
 
+	for i := range b.Aside {
+		if b.Aside[i].isProgress() {
+			a.Progress = append(a.Progress, b.Aside[i].words())
+		}
+	}
+
 	a.addThoughts(b.passages(framework.Thought, 0), artifacts)
 	b.Thinking.time(a.Thoughts)
 	a.addArtifacts(artifacts)
@@ -79,6 +85,12 @@ func (b *Builder) passages(role framework.Role, from int) []*passage {
 		}
 	}
 
+	for i := range b.Aside {
+		if b.Aside[i].Role == role {
+			all = append(all, &b.Aside[i])
+		}
+	}
+
 	if current := &b.Current[role]; current.Pieces > 0 {
 		all = append(all, current)
 	}
@@ -101,42 +113,6 @@ func (a *Answer) addThoughts(passages []*passage, artifacts []Result) {
 	}
 
 	slices.SortStableFunc(a.Thoughts, func(x, y Thought) int { return cmp.Compare(x.Entry, y.Entry) })
-}
-
-// addArtifacts adds the content of the artifacts. What a model says as it calls a tool is progress, if more follows.
-func (a *Answer) addArtifacts(artifacts []Result) {
-	lastWithText := -1
-	for i, artifact := range artifacts {
-		if hasText(framework.WithRole(artifact.Parts, framework.Content)) {
-			lastWithText = i
-		}
-	}
-
-	for i, artifact := range artifacts {
-		content := framework.WithRole(artifact.Parts, framework.Content)
-
-		switch {
-		case len(content) == 0 && len(artifact.Parts) > 0:
-		case i < lastWithText && leadsToCall(artifacts[i:], content):
-			a.Progress = append(a.Progress, textOf(content))
-		default:
-			artifact.Parts = JoinTexts(content)
-			a.Results = append(a.Results, artifact)
-		}
-	}
-}
-
-// leadsToCall reports whether the first of some artifacts is only words, which it or the next follows with a tool call.
-func leadsToCall(artifacts []Result, content []protocol.Part) bool {
-	isOther := func(part protocol.Part) bool { return part.Kind != protocol.TextPart }
-	if artifacts[0].IsNamed || slices.ContainsFunc(content, isOther) {
-		return false
-	}
-
-	isCall := func(part protocol.Part) bool { return framework.RoleOf(part) == framework.ToolCall }
-	next := artifacts[1]
-	onlyCalls := next.Author == artifacts[0].Author && len(framework.WithRole(next.Parts, framework.Content)) == 0
-	return slices.ContainsFunc(artifacts[0].Parts, isCall) || (onlyCalls && slices.ContainsFunc(next.Parts, isCall))
 }
 
 // addMessages adds the messages, other than copies of an artifact and, if there is anything else, progress.
@@ -176,10 +152,12 @@ func (a *Answer) addTokens(b *Builder) {
 	}
 
 	others := a.Results
+	hasOtherAnswer := len(others) > 0 || len(b.Turn.Ending.Parts) > 0
+
 	for i, p := range all {
 		switch result := p.result(); {
 		case isCopy(result.Parts, others) || a.asks(p):
-		case i < len(all)-len(last) || p.Entry <= lastText:
+		case i < len(all)-len(last) || p.Entry <= lastText || (hasOtherAnswer && isLog(p.words())):
 			a.Progress = append(a.Progress, p.words())
 		default:
 			result.IsSampled = b.Turn.IsSampled

@@ -13,7 +13,7 @@ const statusTitle = "Status message"
 // addEnding takes in the message of a status that ends the task or asks.
 func (b *Builder) addEnding(status protocol.Status, from *origin) Unread {
 	from.isWhole = true
-	parts := status.Message.Parts
+	parts := joinPieces(status.Message.Parts)
 	current := &b.Current[framework.Content]
 
 	var content []protocol.Part
@@ -30,7 +30,7 @@ func (b *Builder) addEnding(status protocol.Status, from *origin) Unread {
 			selected.keepIf(i, b.addTool(role, part, from))
 
 		case len(parts) == 1 && b.isLastToken(status.State, part):
-			current.extend(part.Content, &b.tails[role], from)
+			current.extend(part.Content, from)
 			unread.Continues = true
 			selected.keepIf(i, true)
 
@@ -42,7 +42,7 @@ func (b *Builder) addEnding(status protocol.Status, from *origin) Unread {
 	}
 
 	if text := textOf(content); current.IsTokens && current.relationOf(text, from) == restatement {
-		current.restate(text, &b.tails[framework.Content], from)
+		current.restate(text, from)
 	}
 
 	b.Turn.Ending = Result{Source: FromEnding, Title: statusTitle, Parts: content, Entry: from.Entry, At: from.At}

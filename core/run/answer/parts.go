@@ -40,6 +40,18 @@ func JoinTexts(parts []protocol.Part) []protocol.Part {
 	return joined
 }
 
+// joinPieces joins a message's texts if any two of them meet at a space. Otherwise each is a text of its own.
+func joinPieces(parts []protocol.Part) []protocol.Part {
+	for i := 1; i < len(parts); i++ {
+		meetAtSpace := lastRune(parts[i-1].Content) == ' ' || firstRune(parts[i].Content) == ' '
+		if meetAtSpace && ContinuesText(parts[i-1], parts[i]) {
+			return JoinTexts(parts)
+		}
+	}
+
+	return parts
+}
+
 // SamePart compares two parts. It ignores the order of keys in data, which gRPC does not keep.
 func SamePart(a, b protocol.Part) bool {
 	if a.Kind != b.Kind {

@@ -36,6 +36,9 @@ type passage struct {
 	IsInterrupted bool
 	// IsClosed is set once nothing can be added to it.
 	IsClosed bool
+
+	// tail holds the text once it has been extended, so that a piece costs only its own length.
+	tail *strings.Builder
 }
 
 // relation says what a text is to the passage before it.
@@ -73,7 +76,7 @@ func (p *passage) isContinuedBy(next string, at *origin) bool {
 	switch {
 	case p.IsInterrupted && !hasSpace && (endsSentence(text) || !p.IsTokens):
 		return false
-	case hasSameID && !isPhrase(next) && !IsProgress(text):
+	case hasSameID && (!isPhrase(next) || isMidSentence(text, next)) && !IsProgress(text):
 		return true
 	case p.IsTokens:
 		return continuesTokens(text, next, !p.HasPhrase)
@@ -82,21 +85,22 @@ func (p *passage) isContinuedBy(next string, at *origin) bool {
 	}
 }
 
-// extend appends a piece. Tail holds the text once it has been extended, so that a piece costs only its own length.
-func (p *passage) extend(piece string, tail *strings.Builder, at *origin) {
-	if tail.Len() == 0 {
-		tail.WriteString(p.Text.Content)
+// extend appends a piece.
+func (p *passage) extend(piece string, at *origin) {
+	if p.tail == nil {
+		p.tail = new(strings.Builder)
+		p.tail.WriteString(p.Text.Content)
 	}
-	tail.WriteString(piece)
+	p.tail.WriteString(piece)
 
 	p.IsTokens = p.IsTokens || (piece != "" && p.Text.Content != "")
 	p.HasPhrase = p.HasPhrase || isPhrase(strings.TrimSpace(piece))
-	p.Text.Content = tail.String()
+	p.Text.Content = p.tail.String()
 	p.countPiece(at)
 }
 
 // restate replaces the text with one that holds it, and returns what is new to a reader.
-func (p *passage) restate(text string, tail *strings.Builder, at *origin) (added string) {
+func (p *passage) restate(text string, at *origin) (added string) {
 	added, isPrefix := strings.CutPrefix(text, p.Text.Content)
 	if !isPrefix || strings.TrimSpace(added) == "" {
 		added = ""
@@ -107,9 +111,9 @@ func (p *passage) restate(text string, tail *strings.Builder, at *origin) (added
 	p.HasPhrase = true
 	p.FromMessage = p.FromMessage || at.isMessage
 	p.Text.Content = text
+	p.tail = nil
 	p.countPiece(at)
 
-	tail.Reset()
 	return added
 }
 

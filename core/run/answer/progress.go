@@ -18,6 +18,8 @@ type progress struct {
 	Lines []string
 	// Count includes the lines that were dropped.
 	Count int
+	// AfterTools is what the count was when a tool was last called.
+	AfterTools int
 }
 
 func (p *progress) add(line string) {
@@ -50,10 +52,13 @@ func (p *progress) last() string {
 
 func (p *progress) endsWith(line string) bool { return len(p.Lines) > 0 && isSameText(p.last(), line) }
 
-// lastStatements returns the full sentences at the end. So many that some were dropped are a log, and give none.
+// lastStatements returns the full sentences at the end, since the last tool call. So many that some were dropped
+// are a log, and give none.
 func (p *progress) lastStatements() []string {
+	first := max(len(p.Lines)-(p.Count-p.AfterTools), 0)
+
 	start := len(p.Lines)
-	for start > 0 && isStatement(p.Lines[start-1]) {
+	for start > first && isStatement(p.Lines[start-1]) {
 		start--
 	}
 

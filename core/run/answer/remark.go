@@ -20,12 +20,13 @@ func (b *Builder) addRemark(message *protocol.Message, from *origin) Unread {
 	}
 	b.Turn.Error = ""
 
-	content := framework.WithRole(message.Parts, framework.Content)
+	parts := joinPieces(message.Parts)
+	content := framework.WithRole(parts, framework.Content)
 	if len(content) > 0 {
 		b.keepRemark(content, from)
 	}
 
-	return b.addParts(message.Parts, isPiece(content, from), from)
+	return b.addParts(parts, isPiece(content, from), from)
 }
 
 // isPiece reports whether the content of a remark may be a piece of a longer text.
@@ -80,8 +81,11 @@ func (b *Builder) addParts(parts []protocol.Part, mayJoin bool, from *origin) Un
 			allJoined = false
 
 		case isText && (mayJoin || role == framework.Thought || b.isRestatement(part, from)):
+			hasSameAuthor := !b.turnTo(from.facts.Author, role)
 			added, joined := b.addText(role, part, from, len(parts) == 1)
-			unread.Continues = unread.Continues || (joined && added != "" && selected.isEmptyBefore(i))
+
+			continues := joined && hasSameAuthor && added != "" && selected.isEmptyBefore(i)
+			unread.Continues = unread.Continues || continues
 			selected.keepText(i, added)
 			grownRole = role
 			allJoined = allJoined && joined
@@ -127,11 +131,11 @@ func (b *Builder) addText(role framework.Role, part protocol.Part, from *origin,
 	switch current.relationOf(text, from) {
 	case continuation:
 		b.Current[otherRole(role)].IsInterrupted = true
-		current.extend(text, &b.tails[role], from)
+		current.extend(text, from)
 		return text, true
 
 	case restatement:
-		return current.restate(text, &b.tails[role], from), true
+		return current.restate(text, from), true
 
 	default:
 	}
@@ -167,7 +171,7 @@ func otherRole(role framework.Role) framework.Role {
 
 // startPassage closes the current passage of a role, and returns the next for the caller to fill.
 func (b *Builder) startPassage(role framework.Role, from *origin) *passage {
-	b.closePassage(role)
+	b.closePassage(&b.Current[role])
 	b.Current[otherRole(role)].IsInterrupted = true
 
 	started := &b.Current[role]
@@ -185,23 +189,52 @@ func (b *Builder) startPassage(role framework.Role, from *origin) *passage {
 	return started
 }
 
-func (b *Builder) closePassages() {
-	b.closePassage(framework.Thought)
-	b.closePassage(framework.Content)
-}
+// maxAside is how many passages may be unfinished besides the current ones.
+const maxAside = 32
 
-func (b *Builder) closePassage(role framework.Role) {
+// turnTo makes an author's unfinished passage the current one, since agents that run in parallel send their tokens
+// in turns. It reports whether the current one was another author's.
+func (b *Builder) turnTo(author string, role framework.Role) bool {
 	current := &b.Current[role]
-
-	switch {
-	case current.Pieces == 0:
-		return
-	case current.isProgress():
-		b.Turn.Progress.add(current.words())
-	default:
-		b.Passages = append(b.Passages, *current)
+	if author == "" || current.Author == "" || author == current.Author {
+		return false
 	}
 
-	*current = passage{}
-	b.tails[role].Reset()
+	if current.IsClosed || IsProgress(current.words()) || len(b.Aside) == maxAside {
+		b.closePassage(current)
+	} else {
+		b.Aside = append(b.Aside, *current)
+		*current = passage{}
+	}
+
+	isOwn := func(p passage) bool { return p.Author == author && p.Role == role }
+	if i := slices.IndexFunc(b.Aside, isOwn); i >= 0 {
+		*current = b.Aside[i]
+		b.Aside = slices.Delete(b.Aside, i, i+1)
+	}
+
+	return true
+}
+
+func (b *Builder) closePassages() {
+	for i := range b.Aside {
+		b.closePassage(&b.Aside[i])
+	}
+	b.Aside = nil
+
+	b.closePassage(&b.Current[framework.Thought])
+	b.closePassage(&b.Current[framework.Content])
+}
+
+func (b *Builder) closePassage(p *passage) {
+	switch {
+	case p.Pieces == 0:
+		return
+	case p.isProgress():
+		b.Turn.Progress.add(p.words())
+	default:
+		b.Passages = append(b.Passages, *p)
+	}
+
+	*p = passage{}
 }

@@ -36,6 +36,10 @@ type Result struct {
 	Parts       []protocol.Part
 	// IsNamed is set for an artifact to which the agent gave a name.
 	IsNamed bool
+	// IsJoined is set for an artifact whose text came in pieces.
+	IsJoined bool
+	// SpansArtifacts is set if each piece was an artifact of its own. All else is then that of the first.
+	SpansArtifacts bool
 	// IsNote is set for a closing message, such as "Done", that comes beside other results.
 	IsNote bool
 	// IsSampled is set for tokens that were read from polled statuses, between which others may be missing.

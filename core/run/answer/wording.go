@@ -24,7 +24,7 @@ func continuesFirstPiece(first, next string) bool {
 		return false
 	}
 	if endsInSpace(first) || startsWithSpace(next) {
-		return !IsProgress(first) || !unicode.IsUpper(firstRune(strings.TrimSpace(next)))
+		return !IsProgress(first) || !startsAfresh(first, next)
 	}
 
 	start := firstRune(next)
@@ -33,13 +33,43 @@ func continuesFirstPiece(first, next string) bool {
 	}
 
 	if isPhrase(first) {
-		last := lastRune(first)
-		isMidWord := unicode.IsLetter(last) && unicode.IsLower(start) && !IsProgress(first)
-		isMidNumber := unicode.IsDigit(last) && unicode.IsDigit(start)
-		return (isMidWord || isMidNumber) && unicode.IsUpper(firstRune(first))
+		return continuesPhrase(first, next)
 	}
 
 	return !isWordOfProgress(first, next)
+}
+
+// startsAfresh reports whether a text is a model's first token, which may have a space before it, rather than the
+// rest of some words that only look like progress.
+func startsAfresh(progress, next string) bool {
+	word := strings.TrimSpace(next)
+	if !unicode.IsUpper(firstRune(word)) {
+		return false
+	}
+
+	return endsInEllipsis(progress) || !(endsSentence(progress) || isPhrase(word))
+}
+
+// continuesPhrase reports whether a text carries on from some words, with no space between them.
+func continuesPhrase(phrase, next string) bool {
+	last := lastRune(phrase)
+	start := firstRune(next)
+
+	switch {
+	case strings.ContainsRune("$([/，、", last):
+		return true
+	case isUnspaced(last):
+		return !IsProgress(phrase) && !IsProgress(next)
+	default:
+		isMidWord := unicode.IsLetter(last) && unicode.IsLower(start) && !IsProgress(phrase)
+		isMidNumber := unicode.IsDigit(last) && unicode.IsDigit(start)
+		return (isMidWord || isMidNumber) && unicode.IsUpper(firstRune(phrase))
+	}
+}
+
+// isMidSentence reports whether nothing shows that a sentence ends between two texts.
+func isMidSentence(text, next string) bool {
+	return !endsSentence(text) && unicode.IsLower(firstRune(next))
 }
 
 // isWordOfProgress reports whether a single word, such as "Thinking" or "10%", stands apart from the next text.
@@ -67,8 +97,12 @@ func isWordOfProgress(word, next string) bool {
 
 // continuesTokens reports whether a text carries on from tokens. WordByWord is set if none of those was a phrase.
 func continuesTokens(tokens, next string, wordByWord bool) bool {
-	if startsWithSpace(next) || !unicode.IsUpper(firstRune(next)) {
+	if startsWithSpace(next) {
 		return true
+	}
+	if !unicode.IsUpper(firstRune(next)) {
+		isOutOfStep := wordByWord && isPhrase(next) && (strings.Contains(next, " ") || IsProgress(next))
+		return !isOutOfStep || endsInSpace(tokens) || !endsSentence(tokens)
 	}
 	if IsProgress(next) && (wordByWord || endsInEllipsis(next)) {
 		return false
@@ -86,6 +120,11 @@ func continuesTokens(tokens, next string, wordByWord bool) bool {
 
 // finishesTokens reports whether the message of a task's last status is the last of some tokens.
 func finishesTokens(tokens, last string) bool {
+	start := firstRune(last)
+	if endsSentence(tokens) && unicode.IsLetter(start) && !isUnspaced(start) { // As in "done" or "OK".
+		return false
+	}
+
 	if startsWithSpace(last) || !isCapitalised(last) {
 		return !isPhrase(last) || !endsSentence(tokens)
 	}
@@ -123,22 +162,6 @@ func restates(earlier, next string, pieces int, isWhole bool) bool {
 		return isWord && !IsProgress(next)
 	}
 }
-
-// IsProgress reports whether a text is worded as a report of work under way, such as "Looking up the weather".
-func IsProgress(text string) bool {
-	if endsInEllipsis(text) {
-		return true
-	}
-
-	verb, _, hasMore := strings.Cut(text[:min(len(text), maxVerbLength)], " ")
-	isGerund := len(verb) > len("Bring") && strings.HasSuffix(verb, "ing") && isCapitalised(verb)
-	return isGerund && hasMore && !endsInSpace(text) && len(text) <= maxProgressLength
-}
-
-const (
-	maxVerbLength     = 24
-	maxProgressLength = 120
-)
 
 // isStatement reports whether a text is a full sentence that is not worded as progress.
 func isStatement(text string) bool {

@@ -69,8 +69,19 @@ func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (i
 		o.Author = strings.Clone(facts.Author)
 	}
 
-	t.tell(event, t.said.AddArtifact(t.position(index), facts, added, extends))
+	unread := t.said.AddArtifact(t.position(index), facts, added, extends)
+	if !extends && r.isClosingCopy(o) {
+		unread.Parts = nil
+	}
+
+	t.tell(event, unread)
 	return isRow
+}
+
+// isClosingCopy reports whether an artifact only repeats the one before it.
+func (r *results) isClosingCopy(o *output) bool {
+	last := len(r.outputs) - 1
+	return last > 0 && r.outputs[last] == o && o.Repeats(r.outputs[last-1].Result)
 }
 
 // absorbChunk reports whether a chunk adds nothing to its artifact, which is nil if it is new. It also returns

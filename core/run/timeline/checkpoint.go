@@ -13,12 +13,12 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// foldVersion must be raised whenever the fold changes, so that older checkpoints are not used.
-const foldVersion = 4
+// FoldVersion must be raised whenever the fold changes, so that what an older fold stored is rebuilt.
+const FoldVersion = 5
 
 // checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
 // pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
-// also needs a new foldVersion.
+// also needs a new FoldVersion.
 type checkpoint struct {
 	Version    int
 	Totals     Totals
@@ -93,7 +93,7 @@ func (t *Timeline) flags() [flagCount]*bool {
 // result's part is a piece of its own, so that it is not copied.
 func (t *Timeline) Checkpoint() ([]string, error) {
 	c := checkpoint{
-		Version:    foldVersion,
+		Version:    FoldVersion,
 		Totals:     t.Totals,
 		Findings:   t.Findings,
 		Asked:      t.AnsweredQuestion,
@@ -198,7 +198,7 @@ func Restore(data []byte) *Timeline {
 
 	c := checkpoint{Said: new(answer.Builder)}
 	buffer := bytes.NewBuffer(data)
-	if err := gob.NewDecoder(buffer).Decode(&c); err != nil || c.Version != foldVersion {
+	if err := gob.NewDecoder(buffer).Decode(&c); err != nil || c.Version != FoldVersion {
 		return nil
 	}
 

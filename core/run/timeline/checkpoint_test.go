@@ -40,7 +40,7 @@ func TestTheCheckpointKnowsEveryField(t *testing.T) {
 		}
 
 		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%s has %s: bring the checkpoint, Clone and foldVersion up to date", kind, got)
+			t.Errorf("%s has %s: bring the checkpoint, Clone and FoldVersion up to date", kind, got)
 		}
 	}
 
@@ -139,7 +139,7 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "news"),
-		cmpopts.IgnoreTypes([1]protocol.Part{}, [2]strings.Builder{}),                  // The buffers of an answer.Builder.
+		cmpopts.IgnoreTypes(new(strings.Builder)),                  // The buffers of an answer.Builder.
 		cmp.Comparer(func(a, b seenEvents) bool { return a.replaying == b.replaying }), // The rest is refolded.
 	}
 
@@ -176,7 +176,7 @@ func TestACloneAndItsOriginalGoOnApart(t *testing.T) {
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "news"),
-		cmpopts.IgnoreTypes([2]strings.Builder{}), // The tails of an answer.Builder.
+		cmpopts.IgnoreTypes(new(strings.Builder)), // The buffers of an answer.Builder.
 	}
 
 	rapid.Check(t, func(t *rapid.T) {

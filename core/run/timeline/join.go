@@ -135,6 +135,7 @@ func (o *output) extendLastPart(content string) {
 		o.tail.WriteString(last.Content)
 	}
 
+	o.IsJoined = true
 	o.tail.WriteString(content)
 	last.Content = o.tail.String()
 }

@@ -59,7 +59,12 @@ func (t *Timeline) tellTask(source answer.TaskCopy, told answer.TaskNews, isNewA
 	}
 
 	for i, update := range source.Artifacts {
-		t.tell(t.newUpdate(update), told.Artifacts[i])
+		unread := told.Artifacts[i]
+		if t.results.isClosingCopy(t.results.find(update.Artifacts[0].ID)) {
+			unread.Parts = nil
+		}
+
+		t.tell(t.newUpdate(update), unread)
 		t.news[len(t.news)-1].IsExcerpt = isNewAsWhole
 	}
 

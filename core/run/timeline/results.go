@@ -44,7 +44,7 @@ func (t *Timeline) Counterpart(other answer.Result) (answer.Result, bool) {
 	}
 
 	var candidates []answer.Result
-	if o := t.results.find(other.ID); o != nil && other.ID != "" && matches(o.Result) {
+	if o := t.results.find(other.ID); o != nil && other.ID != "" && !other.SpansArtifacts && matches(o.Result) {
 		candidates = append(candidates, o.snapshot())
 	} else {
 		candidates = t.Answer().Results
