@@ -47,6 +47,8 @@ type Summary struct {
 	Importing bool `json:"importing,omitempty"`
 	// Masked is set if the stored copy of what the agent sent has secrets masked.
 	Masked bool `json:"masked,omitempty"`
+	// Fold is the version of the fold that made the summary and the run's caches.
+	Fold int `json:"fold,omitempty"`
 	// Stale is set when the store is repaired, until the summary is rebuilt from the entries that are left.
 	Stale bool `json:"stale,omitempty"`
 }
@@ -56,6 +58,9 @@ type Summary struct {
 func (s *Summary) ConversationKey() string {
 	return cmp.Or(s.Conversation, s.ContextID, "run-"+strconv.FormatInt(s.Started.UnixNano(), 10))
 }
+
+// isOutdated reports whether the summary and the run's caches must be rebuilt from its entries.
+func (s *Summary) isOutdated() bool { return s.Stale || s.Fold != timeline.FoldVersion }
 
 // Latency returns how long the agent took, not counting its waits for the user.
 func (s *Summary) Latency() time.Duration { return s.Elapsed - s.Waited }

@@ -58,11 +58,11 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	r.isMasked = summary.Masked
 	r.watchSecretFields()
 
-	if err = r.loadTimeline(summary.Stale); err != nil {
+	if err = r.loadTimeline(summary.isOutdated()); err != nil {
 		return nil, err
 	}
 
-	if summary.Stale {
+	if summary.isOutdated() {
 		m.updateSummary(r.storedSummary())
 	}
 

@@ -110,7 +110,12 @@ func (s *historySearch) searchJoinedTexts(id ID) error {
 // loadJoinedTexts returns a run's joined texts, unless its cache shows that none can match.
 func (s *historySearch) loadJoinedTexts(id ID) ([]timeline.JoinedText, error) {
 	m := s.manager
-	if summary, _ := m.Get(id); !summary.HasJoinedText {
+
+	summary, _ := m.Get(id)
+	if summary.isOutdated() && summary.Events > 1 { // An older fold joined other texts.
+		return s.joinAgain(id)
+	}
+	if !summary.HasJoinedText {
 		return nil, nil
 	}
 
@@ -133,7 +138,12 @@ func (s *historySearch) loadJoinedTexts(id ID) ([]timeline.JoinedText, error) {
 	}
 
 	// The run has no cache because it is live, or the process was killed while it was.
-	r, err := m.Open(id)
+	return s.joinAgain(id)
+}
+
+// joinAgain gets a run's joined texts from the run itself, which stores its caches as it loads.
+func (s *historySearch) joinAgain(id ID) ([]timeline.JoinedText, error) {
+	r, err := s.manager.Open(id)
 	if err != nil {
 		return nil, err
 	}

@@ -89,6 +89,7 @@ func (r *Run) summary(live bool) Summary {
 		Masked:        r.isMasked,
 		Imported:      r.Setup.Imported,
 		Importing:     r.isImporting,
+		Fold:          timeline.FoldVersion,
 	}
 }
 

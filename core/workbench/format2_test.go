@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/search"
 	"a2adesk/core/run"
+	"a2adesk/core/run/timeline"
 )
 
 // found counts the hits in the texts that came in chunks.
@@ -87,5 +88,52 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 		"1 Weather: completed, listed as completed, 17 events, pinned false, step false",
 	}, got); diff != "" || d.found("word599 word600") != 1 {
 		t.Error("it is not whole", diff)
+	}
+}
+
+// The program that wrote this store kept each token as a status of its own, and glued a thought to its answer.
+func TestTokensThatWereStoredApartAreOneAnswer(t *testing.T) {
+	words := "It is 4 degrees in Oslo. "
+	for i := range 600 {
+		words += fmt.Sprint("word", i, " ")
+	}
+
+	d := openDesk(t, unpack(t, "format-2-tokens.db.gz"))
+	defer d.Close()
+
+	if d.Store.Cache(1, "checkpoint") == nil {
+		t.Fatal("the long run has no checkpoint of the older fold")
+	}
+
+	for id, want := range map[run.ID]string{1: words + "The end.", 2: "42 euros"} {
+		r, err := d.Runs.Open(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		said := r.Answer()
+		if said.Text() != want || len(said.Thoughts) != 1 || said.Thoughts[0].Text != "Maybe the total is 7" {
+			t.Errorf("run %s answers %q after %v", id, said.Text(), said.Thoughts)
+		}
+	}
+}
+
+func TestAPhraseAcrossTokensThatWereStoredApartIsFound(t *testing.T) {
+	folder := unpack(t, "format-2-tokens.db.gz")
+
+	for _, source := range []string{"the entries", "the new caches"} {
+		d := openDesk(t, folder)
+
+		for phrase, want := range map[string]int{"degrees in Oslo": 1, "word599 The end": 1, "42 euros": 1, "742": 0} {
+			if got := d.found(phrase); got != want {
+				t.Errorf("from %s, %q is found %d times", source, phrase, got)
+			}
+		}
+
+		if summary, _ := d.Runs.Get(1); summary.Fold != timeline.FoldVersion {
+			t.Errorf("from %s, the summary is still %+v", source, summary)
+		}
+
+		d.Close()
 	}
 }
