@@ -55,7 +55,15 @@ func toSDKPart(part protocol.Part) *a2a.Part {
 
 	converted.MediaType = part.MediaType
 	converted.Filename = part.Filename
-	_ = json.Unmarshal([]byte(part.Metadata), &converted.Metadata) // It fails, harmlessly, if there is no metadata.
+	converted.Metadata = toSDKMetadata(part.Metadata)
+	return converted
+}
+
+func toSDKMetadata(metadata string) (converted map[string]any) {
+	if metadata != "" {
+		_ = json.Unmarshal([]byte(metadata), &converted) // What is not an object is left out.
+	}
+
 	return converted
 }
 

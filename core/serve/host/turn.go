@@ -110,6 +110,11 @@ var sdkStates = map[protocol.State]a2a.TaskState{
 
 // SendStatus moves the task to a state, with a message if there are parts. An unknown state is sent as working.
 func (t *Turn) SendStatus(state protocol.State, parts ...protocol.Part) {
+	t.SendStatusWith("", state, parts...)
+}
+
+// SendStatusWith is SendStatus with the event's metadata, which may be empty.
+func (t *Turn) SendStatusWith(metadata string, state protocol.State, parts ...protocol.Part) {
 	sdkState, isKnown := sdkStates[state]
 	if !isKnown {
 		sdkState = a2a.TaskStateWorking
@@ -120,7 +125,9 @@ func (t *Turn) SendStatus(state protocol.State, parts ...protocol.Part) {
 		message = a2a.NewMessageForTask(a2a.MessageRoleAgent, t.request, ToSDKParts(parts...)...)
 	}
 
-	t.emit(a2a.NewStatusUpdateEvent(t.request, sdkState, message))
+	event := a2a.NewStatusUpdateEvent(t.request, sdkState, message)
+	event.Metadata = toSDKMetadata(metadata)
+	t.emit(event)
 }
 
 // SendStatusText moves the task to a state, with a text message.
@@ -135,11 +142,18 @@ func (t *Turn) SendArtifact(artifact protocol.Artifact) {
 
 // SendChunk sends a piece of an artifact.
 func (t *Turn) SendChunk(artifact protocol.Artifact, appended, last bool) {
+	t.SendChunkWith("", artifact, appended, last)
+}
+
+// SendChunkWith is SendChunk with the event's metadata, which may be empty.
+func (t *Turn) SendChunkWith(metadata string, artifact protocol.Artifact, appended, last bool) {
 	id := a2a.ArtifactID(cmp.Or(artifact.ID, artifact.Name, "result"))
 
 	event := a2a.NewArtifactUpdateEvent(t.request, id, ToSDKParts(artifact.Parts...)...)
 	event.Artifact.Name = artifact.Name
 	event.Artifact.Description = artifact.Description
+	event.Artifact.Metadata = toSDKMetadata(artifact.Metadata)
+	event.Metadata = toSDKMetadata(metadata)
 	event.Append = appended
 	event.LastChunk = last
 	t.emit(event)

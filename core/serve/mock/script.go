@@ -39,12 +39,12 @@ func ScriptFromRun(runs *run.Manager, id run.ID) (Script, error) {
 		return nil, fault.New(fault.Usage, "Run %s has more than the limit of %d events for a replay", id, maxEntries)
 	}
 
-	var builder scriptBuilder
+	builder := scriptBuilder{started: map[string]bool{}}
 	var fold timeline.Timeline
 	decoder := recorded.NewDecoder()
 	err = recorded.EachEntry(func(entry timeline.Entry) error {
 		event := timeline.Decode(decoder, entry)
-		newEvents := timeline.EventsOf(fold.Add(entry, &event))
+		newEvents := eventsToReplay(fold.Add(entry, &event))
 
 		switch {
 		case entry.Kind == timeline.Sent && entry.Operation.SendsMessage():
@@ -65,8 +65,24 @@ func ScriptFromRun(runs *run.Manager, id run.ID) (Script, error) {
 	return script, nil
 }
 
+// eventsToReplay returns the events in some news. What the agent said only in its task's history comes first, as
+// status messages, which the mock's own history then holds.
+func eventsToReplay(all []timeline.News) []protocol.Event {
+	var events []protocol.Event
+	for _, news := range all {
+		if news.IsExcerpt && news.Event.Kind == protocol.TaskEvent {
+			status := protocol.Status{State: protocol.Working, Message: &protocol.Message{Parts: news.Unread}}
+			events = append(events, protocol.Event{Kind: protocol.StatusEvent, Status: status})
+		}
+	}
+
+	return append(events, timeline.EventsOf(all)...)
+}
+
 type scriptBuilder struct {
 	script Script
+	// started holds the ids of the artifacts that have begun.
+	started map[string]bool
 	// lastAt is the time of the last event, or of the start of the turn.
 	lastAt time.Duration
 }
@@ -93,6 +109,12 @@ func (b *scriptBuilder) addEvents(at time.Duration, events []protocol.Event) {
 			continue
 		}
 
+		// ADK appends even an artifact's first chunk, for which the SDK's server would fail the task.
+		for _, artifact := range event.Artifacts {
+			event.Append = event.Append && b.started[artifact.ID]
+			b.started[artifact.ID] = true
+		}
+
 		delay := min(at-b.lastAt, maxDelay)
 		b.script[turn] = append(b.script[turn], timedEvent{delay: delay, event: event})
 		b.lastAt = at
@@ -114,7 +136,7 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 		event := &timed.event
 		isLastChunk := event.LastChunk || event.Kind == protocol.TaskEvent
 		for _, artifact := range event.Artifacts {
-			t.SendChunk(artifact, event.Append, isLastChunk)
+			t.SendChunkWith(event.Metadata, artifact, event.Append, isLastChunk)
 		}
 
 		if event.Kind == protocol.MessageEvent {
@@ -125,7 +147,12 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 			}
 
 			t.SendStatus(protocol.Working, event.Message.Parts...)
-			continue
+			if i < len(events)-1 {
+				continue
+			}
+
+			t.SendStatus(protocol.Completed) // A turn that ends with a message is over.
+			return
 		}
 
 		// A question that does not end the turn is the previous question, which the agent sent again.
@@ -140,7 +167,7 @@ func (s Script) play(ctx context.Context, t *host.Turn) {
 			parts = message.Parts
 		}
 
-		t.SendStatus(state, parts...)
+		t.SendStatusWith(event.Metadata, state, parts...)
 		if state.IsTerminal() || state.IsWaiting() {
 			return
 		}

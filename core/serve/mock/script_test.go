@@ -1,6 +1,8 @@
 package mock_test
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -11,14 +13,14 @@ import (
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/testkit/hosttest"
 	"a2adesk/core/testkit/official"
 	"a2adesk/core/workbench"
 	"a2adesk/storage"
 )
 
-// record has a conversation with an agent, and reads it back as a script.
-func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
+func openWorkbench(t *testing.T) *workbench.Workbench {
 	t.Helper()
 	store, err := storage.Open(t.TempDir())
 	if err != nil {
@@ -26,14 +28,19 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 	}
 
 	c := client.New("test")
-	defer c.Close()
+	t.Cleanup(c.Close)
 
 	bench, err := workbench.Open(store, c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer bench.Close()
+	t.Cleanup(func() { _ = bench.Close() })
 
+	return bench
+}
+
+// talk has a conversation with an agent.
+func talk(bench *workbench.Workbench, url string, texts ...string) *run.Run {
 	var r *run.Run
 	for _, text := range texts {
 		var out run.Outgoing
@@ -48,7 +55,14 @@ func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
 		<-r.Done()
 	}
 
-	return mock.ScriptFromRun(bench.Runs, r.ID)
+	return r
+}
+
+// record has a conversation with an agent, and reads it back as a script.
+func record(t *testing.T, url string, texts ...string) (mock.Script, error) {
+	t.Helper()
+	bench := openWorkbench(t)
+	return mock.ScriptFromRun(bench.Runs, talk(bench, url, texts...).ID)
 }
 
 func converse(t *testing.T, caller official.Client, texts []string) string {
@@ -99,5 +113,54 @@ func TestAReplayOfAnUnfinishedRunSaysWhereItEnds(t *testing.T) {
 func TestARunWithNoAnswerCannotBeReplayed(t *testing.T) {
 	if _, err := record(t, hosttest.Start(t)+"-gone", "task"); err == nil || !strings.Contains(err.Error(), "no answer to replay") {
 		t.Error(err)
+	}
+}
+
+func TestAReplayOfAFrameworksAgentGivesTheSameAnswer(t *testing.T) {
+	const byWriter = `{"adk_author":"writer","adk_partial":true}`
+	completed := agenttest.Status("COMPLETED", "")
+
+	for name, test := range map[string]struct {
+		events []string
+		want   string
+	}{
+		"a first chunk that appends": {
+			events: []string{
+				agenttest.WithMember(agenttest.Artifact("a", agenttest.TextParts("It is "), true), "metadata", byWriter),
+				agenttest.Artifact("a", agenttest.TextParts("cold."), true),
+				completed,
+			},
+			want: "completed: It is cold. by writer",
+		},
+		"tokens in the history": {
+			events: []string{
+				agenttest.WithHistory(agenttest.Task("COMPLETED"), agenttest.TextParts("It is "), agenttest.TextParts("cold.")),
+			},
+			want: "completed: It is cold. by ",
+		},
+		"a question in the history": {
+			events: []string{agenttest.WithHistory(agenttest.Task("INPUT_REQUIRED"), agenttest.TextParts("Which city?"))},
+			want:   "input-required: Which city? by ",
+		},
+		"a stream of messages": {
+			events: []string{
+				agenttest.Message("m", agenttest.TextParts("It is ")),
+				agenttest.Message("m", agenttest.TextParts("cold.")),
+			},
+			want: "completed: It is cold. by ",
+		},
+	} {
+		original := agenttest.Start(t, "", func(_ agenttest.Request, reply agenttest.Reply) { reply.Stream(test.events...) })
+		script, err := record(t, original.URL, "go")
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		r := talk(openWorkbench(t), serve(t, plain, mock.Behaviour{}, script).URL, "go")
+		said := r.Answer()
+
+		if got := fmt.Sprintf("%s: %s by %s", r.Snapshot().State, cmp.Or(said.Text(), said.Line()), said.Author); got != test.want {
+			t.Errorf("%s: it is %q", name, got)
+		}
 	}
 }
