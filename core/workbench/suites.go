@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -40,7 +41,12 @@ func (w *Workbench) SuiteFromRun(id run.ID) (s suite.Suite, leftOut string, err 
 		address = r.Setup.Target.AccountID
 	}
 
-	newCase, leftOut, err := suite.CaseFromRun(r, r.Title())
+	runs, err := w.runsLeadingTo(r)
+	if err != nil {
+		return suite.Suite{}, "", err
+	}
+
+	newCase, leftOut, err := suite.CaseFromRuns(runs)
 	s = suite.Suite{
 		Name:  cmp.Or(agent.Name(), r.Setup.Agent),
 		Agent: address,
@@ -48,6 +54,35 @@ func (w *Workbench) SuiteFromRun(id run.ID) (s suite.Suite, leftOut string, err 
 	}
 
 	return s, leftOut, err
+}
+
+// runsLeadingTo returns a run after those that asked the questions which it answers. The command line records each
+// message of a task as a run of its own.
+func (w *Workbench) runsLeadingTo(last *run.Run) ([]*run.Run, error) {
+	own, _ := w.Runs.Get(last.ID)
+	earlier := w.Runs.IDs(func(other *run.Summary) bool {
+		isSameTask := other.TaskID == own.TaskID && other.Agent == own.Agent && other.ContextID == own.ContextID
+		return isSameTask && other.CompareStart(&own) < 0
+	})
+
+	runs := []*run.Run{last}
+	for _, id := range earlier {
+		sent, err := runs[0].Messages()
+		if err != nil {
+			return nil, err
+		}
+		if len(sent) > 0 && sent[0].TaskID == "" {
+			break
+		}
+
+		r, err := w.Runs.Open(id)
+		if err != nil {
+			return nil, err
+		}
+		runs = slices.Insert(runs, 0, r)
+	}
+
+	return runs, nil
 }
 
 // AddToSuite adds a case that repeats a run to the suite of that run's agent.

@@ -35,14 +35,21 @@ var (
 	volatileValue = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-fA-F-]{20}|\d{10}|` + secret.Masked)
 )
 
-// CaseFromRun makes a case that sends what a run sent, and expects what it got. If something could not be
-// kept, omitted is a sentence that says what. It may read the store.
-func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
-	snapshot := r.Snapshot()
+// CaseFromRuns makes a case that sends what the runs of one task sent, oldest first, and expects what the last of
+// them got. If something could not be kept, omitted is a sentence that says what. It may read the store.
+func CaseFromRuns(runs []*run.Run) (c Case, omitted string, err error) {
+	r := runs[0]
+	last := runs[len(runs)-1]
+	snapshot := last.Snapshot()
 
-	sent, err := r.Messages()
-	if err != nil {
-		return c, "", err
+	var sent []*protocol.Message
+	for _, each := range runs {
+		messages, err := each.Messages()
+		if err != nil {
+			return c, "", err
+		}
+
+		sent = append(sent, messages...)
 	}
 	if len(sent) == 0 {
 		return c, "", fault.New(fault.Usage, "This run sent no message")
@@ -53,7 +60,7 @@ func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 		return c, "", err
 	}
 
-	c.Name = title
+	c.Name = r.Title()
 	c.Skill = r.Setup.SkillID
 	omitted = c.setMessages(sent)
 
@@ -75,7 +82,7 @@ func CaseFromRun(r *run.Run, title string) (c Case, omitted string, err error) {
 
 	if c.Expect.State == protocol.Completed {
 		c.Expect.OutputSchema = len(r.Setup.Outputs) > 0
-		c.Expect.expectOutput(outputOf(r.Answer()))
+		c.Expect.expectOutput(outputOf(last.Answer()))
 	}
 
 	if err = c.validate(); err != nil {
