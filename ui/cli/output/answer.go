@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
@@ -99,7 +100,7 @@ func printPauses(out *Printer, asked question.Question) {
 
 		out.Field(label, pause.Call.Tool)
 		printText(out, messageLabel, pause.Prompt)
-		if pause.Call.Arguments != "{}" {
+		if hasArgumentsToShow(pause) {
 			out.DataBlock("Arguments", pause.Call.Arguments)
 		}
 	}
@@ -107,4 +108,13 @@ func printPauses(out *Printer, asked question.Question) {
 	if len(asked.Pauses) > 1 && asked.Contract != nil || len(asked.Pauses) == 1 && asked.Contract.IsEnforced() {
 		out.DataBlock("Schema", asked.Contract.Doc.String())
 	}
+}
+
+// hasArgumentsToShow is false for a call that has none, or only the question that it asks.
+func hasArgumentsToShow(pause framework.Pause) bool {
+	arguments, _ := jsondoc.Parse(pause.Call.Arguments)
+	members := arguments.Members()
+
+	isOnlyPrompt := len(members) == 1 && pause.Prompt != "" && members[0].Value.Str() == pause.Prompt
+	return pause.Call.Arguments != "{}" && (pause.NeedsApproval || !isOnlyPrompt)
 }
