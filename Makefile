@@ -1,5 +1,6 @@
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 INTEROP := $(addprefix ui/e2e/testdata/interop/,v1/node_modules v03/node_modules) ui/e2e/testdata/provider/node_modules ui/e2e/testdata/mcp/node_modules
+FRAMEWORKS := ui/e2e/testdata/frameworks
 
 # Property tests are seeded, so that a failure can be reproduced. Set another seed to try other cases.
 export RAPID_SEED ?= 1
@@ -64,7 +65,19 @@ e2e-deps: window-deps
 	@sh packaging/install-deps.sh e2e
 	@sh packaging/install-deps.sh package
 	@sh packaging/install-deps.sh package-test
-	@$(MAKE) -s $(INTEROP)
+	@$(MAKE) -s $(INTEROP) $(FRAMEWORKS)/node_modules
+
+# The frameworks need a newer Node and Python than many systems have, so they get their own from conda-forge.
+$(FRAMEWORKS)/env: $(FRAMEWORKS)/environment.yml
+	@command -v micromamba >/dev/null || { echo "Please install micromamba: see mamba.readthedocs.io" >&2; exit 1; }
+	rm -rf $@
+	micromamba create -q -y -p $(CURDIR)/$@ --override-channels -c conda-forge -f $< || { rm -rf $@; exit 1; }
+	touch $@
+
+$(FRAMEWORKS)/node_modules: $(FRAMEWORKS)/package.json $(FRAMEWORKS)/env
+	cd $(FRAMEWORKS) && PATH="$$PWD/env/bin:$$PATH" \
+		npm install --ignore-scripts --legacy-peer-deps --no-package-lock --no-audit --no-fund
+	touch $@
 
 %/node_modules: %/package.json
 	cd $* && npm install --no-package-lock --no-audit --no-fund && touch node_modules
