@@ -73,7 +73,9 @@ func TestADecisionThatAnswersNothingIsNotSent(test *testing.T) {
 	t := newTerminal(test)
 	asksInWords := startAsking(test, a.Text("Which city?"))
 	asksForResult := startAsking(test, a.LongRunningCall("c1", "ask_user", `{}`))
-	hasEnded := a.Start(test, a.WithSkill(""), func(_ a.Request, reply a.Reply) { reply.Result(bare(a.Task("COMPLETED"))) })
+	hasEnded := a.Start(test, a.WithSkill(""), func(_ a.Request, reply a.Reply) {
+		reply.Result(bare(a.Task("COMPLETED")))
+	})
 
 	for _, c := range []struct {
 		agent *a.Agent
@@ -175,7 +177,7 @@ func TestAComparisonHasTheToolsAndTheTokens(test *testing.T) {
 	}
 }
 
-func TestASecretThatATokenInterruptsIsNotStored(test *testing.T) {
+func TestASecretThatAThoughtInterruptsIsNotStored(test *testing.T) {
 	const key = "made-up-key-123456"
 	t := newTerminal(test)
 
@@ -184,7 +186,9 @@ func TestASecretThatATokenInterruptsIsNotStored(test *testing.T) {
 		events(a.Status("COMPLETED", "")),
 	).serve(test)
 
-	t.expect(0, "Key •••••• works", "send", "go", "-a", agent.URL, "--bearer", key, "--stream", "--record", "-o", "answer")
+	args := []string{"send", "go", "-a", agent.URL, "--bearer", key, "--stream", "--record", "-o", "answer"}
+	t.expect(0, "Key •••••• works", args...)
+
 	if exported := t.run("history", "export").stdout; strings.Contains(exported, "key-123456") {
 		t.Errorf("the store has %s", exported)
 	}

@@ -225,7 +225,8 @@ cases:
 }
 
 func (u frameworkUser) writeTeam() (path string) {
-	return u.write("team.yaml", "name: One\nmembers: [{agent: '"+u.url+"', name: Only}]\nsteps: [{id: only, agent: Only}]\n")
+	const format = "name: One\nmembers: [{agent: %q, name: Only}]\nsteps: [{id: only, agent: Only}]\n"
+	return u.write("team.yaml", fmt.Sprintf(format, u.url))
 }
 
 func getsTheAnswerFromATeam(u frameworkUser) {
@@ -238,7 +239,8 @@ func getsTheAnswerFromATeam(u frameworkUser) {
 }
 
 func approvesThroughAServedTeam(u frameworkUser) {
-	lines := serve(u, isReady, "env", "A2ADESK_HOME="+string(u.home), headless, "serve", "team", u.writeTeam(), "--port", "0")
+	ownHome := "A2ADESK_HOME=" + string(u.home)
+	lines := serve(u, isReady, "env", ownHome, headless, "serve", "team", u.writeTeam(), "--port", "0")
 	_, u.url, _ = strings.Cut(lines[0], "\t")
 
 	approvesAndRejects(u)

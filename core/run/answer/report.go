@@ -19,7 +19,9 @@ var (
 	progressEndings = []string{"中", "しています", "しています。"}
 
 	// notVerbs are common first words that end in -ing.
-	notVerbs = []string{"Anything", "Beijing", "During", "Evening", "Everything", "Morning", "Nothing", "Something", "Spring"}
+	notVerbs = []string{
+		"Anything", "Beijing", "During", "Evening", "Everything", "Morning", "Nothing", "Something", "Spring",
+	}
 	// finiteVerbs show that the word before them is a subject, as in "Parking is free".
 	finiteVerbs = []string{"is", "was", "has", "will", "costs", "starts", "begins", "ends", "opens", "takes"}
 )
@@ -36,8 +38,9 @@ func IsProgress(text string) bool {
 	text = withoutEmoji(text)
 	opens := func(opening string) bool { return strings.HasPrefix(text, opening) }
 	ends := func(ending string) bool { return strings.HasSuffix(text, ending) }
+	isStockPhrase := slices.ContainsFunc(progressOpenings, opens) || slices.ContainsFunc(progressEndings, ends)
 
-	return startsWithGerund(text) || slices.ContainsFunc(progressOpenings, opens) || slices.ContainsFunc(progressEndings, ends)
+	return isStockPhrase || startsWithGerund(text)
 }
 
 // isLog reports whether a text is lines of progress, which fit together as tokens do.

@@ -159,7 +159,8 @@ func TestAReplayOfAFrameworksAgentGivesTheSameAnswer(t *testing.T) {
 		r := talk(openWorkbench(t), serve(t, plain, mock.Behaviour{}, script).URL, "go")
 		said := r.Answer()
 
-		if got := fmt.Sprintf("%s: %s by %s", r.Snapshot().State, cmp.Or(said.Text(), said.Line()), said.Author); got != test.want {
+		got := fmt.Sprintf("%s: %s by %s", r.Snapshot().State, cmp.Or(said.Text(), said.Line()), said.Author)
+		if got != test.want {
 			t.Errorf("%s: it is %q", name, got)
 		}
 	}
