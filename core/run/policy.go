@@ -75,12 +75,14 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 		task.TaskID = task.continuedTaskID // The message may well have arrived.
 	}
 
+	closedCleanly := last.operation == protocol.Stream && last.err == nil
+
 	switch {
 	case task.settled:
 		f.refetchIfIncomplete(ctx, last, task)
 		return endTurn()
 
-	case task.settlesOnClose && last.err == nil && ctx.Err() == nil:
+	case task.settlesOnClose && closedCleanly:
 		return endTurn()
 
 	case f.hasGivenUp(last, task):
@@ -98,7 +100,7 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 	case sendFailed && !sendWasCut:
 		return failTurn(last.err)
 
-	case task.stillAsks && last.operation == protocol.Stream && last.err == nil:
+	case task.stillAsks && closedCleanly:
 		return endTurn() // The stream ended cleanly on the question, so the agent is asking it again.
 
 	case task.TaskID == "":

@@ -25,7 +25,7 @@ func (a *app) describeRun(r *run.Run) {
 		var b breakdown
 		b.line(0, "Sent")
 		b.json(1, "Request metadata", mask.Data(sent.RequestMetadata))
-		b.message(1, "Message", masked.Message)
+		b.message("Message", masked.Message)
 		a.printBreakdown(&b)
 	}
 
@@ -43,7 +43,7 @@ func (a *app) describeReceived(event *protocol.Event) {
 	var b breakdown
 	if event.Kind == protocol.MessageEvent {
 		b.line(0, "Received")
-		b.message(1, "Message", event.Message)
+		b.message("Message", event.Message)
 	} else {
 		b.task(event)
 	}
@@ -90,10 +90,10 @@ func (b *breakdown) task(task *protocol.Event) {
 		if task.History[i].FromUser {
 			sender = "History, from the user"
 		}
-		b.message(1, sender, &task.History[i])
+		b.message(sender, &task.History[i])
 	}
 
-	b.message(1, "Status message", task.Status.Message)
+	b.message("Status message", task.Status.Message)
 
 	for _, artifact := range task.Artifacts {
 		b.line(1, "Artifact: "+cmp.Or(artifact.Name, artifact.ID))
@@ -103,18 +103,18 @@ func (b *breakdown) task(task *protocol.Event) {
 	}
 }
 
-func (b *breakdown) message(depth int, label string, message *protocol.Message) {
+func (b *breakdown) message(label string, message *protocol.Message) {
 	if message == nil {
 		return
 	}
 
-	b.line(depth, label)
-	b.field(depth+1, "Task", message.TaskID)
-	b.field(depth+1, "Context", message.ContextID)
-	b.field(depth+1, "Extensions", strings.Join(message.Extensions, ", "))
-	b.field(depth+1, "References", strings.Join(message.References, ", "))
-	b.json(depth+1, "Metadata", message.Metadata)
-	b.parts(depth+1, message.Parts)
+	b.line(1, label)
+	b.field(2, "Task", message.TaskID)
+	b.field(2, "Context", message.ContextID)
+	b.field(2, "Extensions", strings.Join(message.Extensions, ", "))
+	b.field(2, "References", strings.Join(message.References, ", "))
+	b.json(2, "Metadata", message.Metadata)
+	b.parts(2, message.Parts)
 }
 
 func (b *breakdown) parts(depth int, parts []protocol.Part) {

@@ -26,9 +26,9 @@ func artifact(id string, parts ...string) string {
 	return `{"artifactUpdate":{"taskId":"t1","artifact":{"artifactId":"` + id + `","parts":` + a.Parts(parts...) + `}}}`
 }
 
-func messages(id string, texts ...string) (results []string) {
+func messages(texts ...string) (results []string) {
 	for _, text := range texts {
-		results = append(results, a.Message(id, a.TextParts(text)))
+		results = append(results, a.Message("m", a.TextParts(text)))
 	}
 	return results
 }
@@ -157,13 +157,13 @@ func TestTheAnswerIsKeptApartFromAllElse(t *testing.T) {
 			rows:   2,
 		},
 		"messages with one id": {
-			events: messages("m", "Sun", "ny in Lis", "bon"),
+			events: messages("Sun", "ny in Lis", "bon"),
 			want:   "answer: Sunny in Lisbon",
 			told:   "Sunny in Lisbon",
 			rows:   1,
 		},
 		"whole messages": {
-			events: messages("m", "Looking it up...", "It is cold.", "It will snow."),
+			events: messages("Looking it up...", "It is cold.", "It will snow."),
 			want:   "progress: Looking it up... | answer: It is cold. | answer: It will snow.",
 			told:   "Looking it up...\nIt is cold.\nIt will snow.",
 			rows:   3,
@@ -291,7 +291,7 @@ func TestAnApprovedCallIsTimedFromItsApproval(t *testing.T) {
 }
 
 func TestAStreamOfMessagesIsNotOverUntilItCloses(t *testing.T) {
-	f := stream(messages("m", "alpha ")...)
+	f := stream(messages("alpha ")...)
 	if state := f.State(true); state.Task() != protocol.Working {
 		t.Errorf("while it is open, it is %s", state)
 	}
@@ -338,5 +338,25 @@ func TestEachTurnHasItsOwnWordsAndTimes(t *testing.T) {
 	}
 	if !slices.Equal(got, want) || f.Turns != 2 || f.Answer().Thoughts[0].Took != 3*time.Second {
 		t.Errorf("%d turns: %q, with %v", f.Turns, got, f.Answer().Thoughts)
+	}
+}
+
+func TestAnApprovalThatRunsNoToolIsAFinding(t *testing.T) {
+	for _, test := range []struct {
+		decision string
+		reply    []string
+		findings int
+	}{
+		{"true", then(artifact("a", a.Text("Hello.")), completed), 1},
+		{"true", then(working(weatherResult), completed), 0},
+		{"false", then(completed), 0},
+	} {
+		f := new(fold)
+		f.send(a.Parts(a.ToolResult("ok-c1", "adk_request_confirmation", `{"confirmed":`+test.decision+`}`)))
+		f.receive(protocol.Stream, test.reply...)
+
+		if findings := f.closed().Findings; len(findings) != test.findings {
+			t.Errorf("%s, answered by %s, has the findings %v", test.decision, test.reply, findings)
+		}
 	}
 }

@@ -51,6 +51,8 @@ type turn struct {
 	Usage usage
 	// Error is the framework's last error, unless the agent has carried on since.
 	Error string
+	// HasToolResult is set once a tool has returned.
+	HasToolResult bool
 	// IsSampled is set if status messages were read from polls, with no history to show what came between.
 	IsSampled bool
 }
@@ -125,7 +127,7 @@ func (b *Builder) addStatus(status protocol.Status, from *origin) Unread {
 	switch {
 	case message == nil || message.FromUser || len(message.Parts) == 0:
 		return Unread{}
-	case status.State.IsTerminal() || status.State.IsWaiting():
+	case status.State.IsSettled():
 		return b.addEnding(status, from)
 	default:
 		return b.addRemark(message, from)
@@ -213,6 +215,7 @@ func (b *Builder) addTool(role framework.Role, part protocol.Part, from *origin)
 
 	if isNew && role == framework.ToolResult {
 		b.Turn.Usage.endCall()
+		b.Turn.HasToolResult = true
 	}
 
 	// A stored artifact does not show what was said before it.

@@ -62,7 +62,7 @@ func (a *Answer) placeRemarks(artifactCount int) {
 		merged = append(merged, remark)
 	}
 
-	a.Results = append(merged, artifacts...)
+	a.Results = slices.Concat(merged, artifacts)
 }
 
 func (b *Builder) toolCalls(status protocol.Status) []ToolCall {

@@ -39,7 +39,7 @@ type TaskNews struct {
 func (b *Builder) AddTask(source TaskCopy) (news TaskNews) {
 	task := source.Task
 	status := task.Status
-	isSettled := status.State.IsTerminal() || status.State.IsWaiting()
+	isSettled := status.State.IsSettled()
 
 	var taken []protocol.Message
 	if !source.IsStale && (isSettled || !b.Turn.Heard.isFromEarlierTurn(task.History)) {
@@ -185,7 +185,7 @@ func (b *Builder) addOtherHistory(remarks []protocol.Message, source TaskCopy) (
 	}
 
 	status := source.Task.Status
-	if status.Message != nil || !(status.State.IsTerminal() || status.State.IsWaiting()) {
+	if status.Message != nil || !status.State.IsSettled() {
 		return unread
 	}
 

@@ -70,7 +70,7 @@ func TestTokensGiveTheirTextOnceHoweverTheyCome(t *testing.T) {
 				pieces = append(pieces, working(a.Text(text)))
 			}
 		default:
-			pieces = messages("m", tokens...)
+			pieces = messages(tokens...)
 		}
 
 		f := stream(slices.Concat(a.Tokens(progress...), pieces, then(rapid.SampledFrom(closings).Draw(t, "closing")))...)

@@ -206,3 +206,14 @@ func (c ToolCall) HasFailed() bool {
 	result, _ := jsondoc.Parse(c.Result)
 	return result.Len() == 1 && result.Get("error").Str() != ""
 }
+
+// AwaitsApprovedTool reports whether the user's last message approved a call, and no tool has returned since.
+// Only a framework that reports its tools' results can show that.
+func (b *Builder) AwaitsApprovedTool() bool {
+	approves := func(part protocol.Part) bool {
+		approved, _ := framework.ReadResult(part).Decision()
+		return approved
+	}
+
+	return !b.Turn.HasToolResult && slices.ContainsFunc(b.Tools.Sent, approves)
+}

@@ -19,7 +19,7 @@ func TestTextsThatLookLikeProgressAreStillJoined(t *testing.T) {
 		{"里斯本今天天气", "晴朗，最高气温", "二十一度。"},
 		{"สวัสดี", "ครับ"},
 	} {
-		for _, events := range [][]string{append(a.Tokens(pieces...), completed), messages("m", pieces...)} {
+		for _, events := range [][]string{append(a.Tokens(pieces...), completed), messages(pieces...)} {
 			said := stream(events...).closed().Answer()
 			if said.Plain() != strings.Join(pieces, "") {
 				t.Errorf("%q gives %q", pieces, describe(said))
@@ -91,7 +91,7 @@ func TestNoWordIsLostOrDoubled(t *testing.T) {
 			want:   "It is cold.",
 		},
 		"messages with one id, cut inside a word": {
-			events: messages("m", "the quick br", "own fox"),
+			events: messages("the quick br", "own fox"),
 			want:   "the quick brown fox",
 		},
 		"two authors in turns": {

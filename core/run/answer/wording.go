@@ -47,7 +47,7 @@ func startsAfresh(progress, next string) bool {
 		return false
 	}
 
-	return endsInEllipsis(progress) || !(endsSentence(progress) || isPhrase(word))
+	return endsInEllipsis(progress) || (!endsSentence(progress) && !isPhrase(word))
 }
 
 // continuesPhrase reports whether a text carries on from some words, with no space between them.
@@ -115,7 +115,8 @@ func continuesTokens(tokens, next string, wordByWord bool) bool {
 	last := lastRune(tokens)
 	endsWord := unicode.IsLower(last) || unicode.IsDigit(last)
 	startsSentence := isPhrase(next) || (endsSentence(tokens) && isCapitalised(next))
-	return !startsSentence || !(endsWord || endsSentence(tokens)) || strings.Contains(tokens, "`")
+	mayBeOver := endsWord || endsSentence(tokens)
+	return !startsSentence || !mayBeOver || strings.Contains(tokens, "`")
 }
 
 // finishesTokens reports whether the message of a task's last status is the last of some tokens.

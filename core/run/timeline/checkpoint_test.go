@@ -139,7 +139,7 @@ func TestARestoredTimelineGoesOnAsTheFoldDoes(t *testing.T) {
 		cmpopts.IgnoreTypes(strings.Builder{}),
 		cmpopts.IgnoreUnexported(protocol.Event{}),
 		cmpopts.IgnoreFields(Timeline{}, "news"),
-		cmpopts.IgnoreTypes(new(strings.Builder)),                  // The buffers of an answer.Builder.
+		cmpopts.IgnoreTypes(new(strings.Builder)),                                      // The buffers of an answer.Builder.
 		cmp.Comparer(func(a, b seenEvents) bool { return a.replaying == b.replaying }), // The rest is refolded.
 	}
 

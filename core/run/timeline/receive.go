@@ -114,7 +114,7 @@ func (t *Timeline) addStatusOrMessage(operation protocol.Operation, index int, e
 		}
 		return false
 
-	case operation == protocol.Subscribe && isSettled(event.Status.State):
+	case operation == protocol.Subscribe && event.Status.State.IsSettled():
 		t.endSubscription(index)
 	}
 

@@ -43,7 +43,7 @@ type heldRemark struct {
 
 func isRemark(event *protocol.Event) bool {
 	message := messageOf(event)
-	return message != nil && len(message.Parts) > 0 && !message.FromUser && !isSettled(event.Status.State)
+	return message != nil && len(message.Parts) > 0 && !message.FromUser && !event.Status.State.IsSettled()
 }
 
 // absorbRemark records a remark, and reports whether it is a repeat, or is held until that is known.
@@ -104,7 +104,7 @@ func (t *Timeline) isStaleRemark(operation protocol.Operation, task *protocol.Ev
 	hash := hashStatus(task)
 
 	if mayRepeatStatus(operation) {
-		isAtWork := !t.awaitingAgent && !isSettled(t.Status.State)
+		isAtWork := !t.awaitingAgent && !t.Status.State.IsSettled()
 		isKnown := t.identifyRemark(task, hash)
 		if isAtWork && (isKnown || t.isOutdated(task.Status)) {
 			return true

@@ -56,7 +56,7 @@ func sameStatus(a, b protocol.Status) bool {
 // id comes first, since some agents give a task the time at which it is read.
 func isSaidAgain(a, b protocol.Status) bool {
 	switch {
-	case isSettled(a.State):
+	case a.State.IsSettled():
 		return false
 	case a.Message.ID != "" && b.Message.ID != "":
 		return a.Message.ID != b.Message.ID
@@ -64,9 +64,6 @@ func isSaidAgain(a, b protocol.Status) bool {
 		return a.Timestamp != "" && b.Timestamp != "" && a.Timestamp != b.Timestamp
 	}
 }
-
-// isSettled reports whether a task in a state produces nothing more until the user acts.
-func isSettled(state protocol.State) bool { return state.IsTerminal() || state.IsWaiting() }
 
 // absorbPushedChunk reports whether a pushed chunk adds nothing to its artifact, which is nil if it is new.
 // It also returns the doubt that the chunk casts on the artifact. It may revise the chunk, as absorbReplay does.

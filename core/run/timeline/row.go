@@ -187,7 +187,7 @@ func resultsOf(event *protocol.Event, index int) []answer.Result {
 // wordsOf returns an event's message. A settled task that has no other words may have them in its history.
 func wordsOf(event *protocol.Event) *protocol.Message {
 	message := messageOf(event)
-	if message != nil || !isSettled(event.Status.State) || len(event.History) == 0 || len(event.Artifacts) > 0 {
+	if message != nil || !event.Status.State.IsSettled() || len(event.History) == 0 || len(event.Artifacts) > 0 {
 		return message
 	}
 

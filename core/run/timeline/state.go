@@ -57,7 +57,7 @@ func (t *Timeline) SettlesOnClose() bool { return t.awaitsStreamEnd && t.isSettl
 // ReportedError returns the error that a framework has reported for a task that is still at work, or "".
 // It also reports whether the agent has said that no event will follow.
 func (t *Timeline) ReportedError() (message string, isFinal bool) {
-	if t.awaitingAgent || isSettled(t.Status.State) {
+	if t.awaitingAgent || t.Status.State.IsSettled() {
 		return "", false
 	}
 

@@ -15,7 +15,7 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 		return
 	}
 
-	if isSettled(task.Status.State) {
+	if task.Status.State.IsSettled() {
 		t.abandonMatch()
 	}
 
@@ -29,7 +29,7 @@ func (t *Timeline) addTask(operation protocol.Operation, index int, task *protoc
 	}
 
 	// Only a read that starts a turn can find that a waiting task has gone back to work. None changes how one ended.
-	t.copyLags = t.readsSettledTask(operation) && !isSettled(task.Status.State)
+	t.copyLags = t.readsSettledTask(operation) && !task.Status.State.IsSettled()
 	endsOtherwise := t.readsSettledTask(operation) && t.Status.State.IsTerminal() && task.Status.State != t.Status.State
 	if t.copyLags || endsOtherwise {
 		return
@@ -74,7 +74,7 @@ func (t *Timeline) readTask(operation protocol.Operation, isNewAsWhole bool, sou
 	t.tellTask(source, told, isNewAsWhole)
 
 	t.hasReadHistory = operation != protocol.GetTask || len(source.Task.History) > 0
-	if told.HasAllRemarks && isSettled(source.Task.Status.State) {
+	if told.HasAllRemarks && source.Task.Status.State.IsSettled() {
 		t.doubt = 0
 	}
 }
@@ -86,7 +86,7 @@ func (t *Timeline) addCopy(
 	source := taskCopy{
 		Position:   t.position(index),
 		isFinal:    task.Status.State.IsTerminal(),
-		isSettled:  isSettled(task.Status.State) && !isStale,
+		isSettled:  task.Status.State.IsSettled() && !isStale,
 		isInStream: operation == protocol.Stream,
 	}
 	if source.isSettled && (len(task.Artifacts) > 0 || task.Status.Message != nil) {
@@ -104,7 +104,7 @@ func (t *Timeline) startsReplay(operation protocol.Operation, status protocol.St
 // setOutcome keeps a task as the run's outcome, unless the timeline knows more than the task holds.
 func (t *Timeline) setOutcome(task *protocol.Event) {
 	isCurrent := t.Status.State == task.Status.State && len(task.Artifacts) >= len(t.results.byID)
-	if !isCurrent || (isSettled(task.Status.State) && t.results.hasDoubt()) {
+	if !isCurrent || (task.Status.State.IsSettled() && t.results.hasDoubt()) {
 		t.outcome = nil
 		return
 	}

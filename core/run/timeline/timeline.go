@@ -246,6 +246,8 @@ func (t *Timeline) addClosed(operation protocol.Operation, failure *fault.Fault)
 		return
 	}
 
+	t.checkApproval()
+
 	t.turnOpen = false
 	t.inGap = false
 	t.abandonMatch()

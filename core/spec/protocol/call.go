@@ -82,7 +82,8 @@ func (c Call) protoJSON(version Version, tenant, legacyPartsKey string) (string,
 	e := encoder{version: V10, partsKey: "parts"}
 	if version != V10 {
 		var err error
-		if c.Message, err = c.legacyProtoMessage(); err != nil {
+		c.Message, err = c.legacyProtoMessage()
+		if err != nil {
 			return "", err
 		}
 		e = encoder{version: proto03, partsKey: legacyPartsKey}

@@ -177,12 +177,16 @@ func (d *Decoder) readPart(p *Part, isOutermost bool) (hasContent bool) {
 		p.readDataURI()
 	}
 
+	p.readLegacyMediaType()
+	return hasContent
+}
+
+// readLegacyMediaType looks in the metadata, since text and data have no field for it before 1.0.
+func (p *Part) readLegacyMediaType() {
 	if p.MediaType == "" && strings.Contains(p.Metadata, `"mimeType"`) {
 		metadata, _ := jsondoc.Parse(p.Metadata)
 		p.MediaType = metadata.Get("mimeType").Str()
 	}
-
-	return hasContent
 }
 
 func (d *Decoder) readFileBytes(p *Part) {

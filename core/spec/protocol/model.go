@@ -147,10 +147,10 @@ type Event struct {
 	Append    bool
 	LastChunk bool
 	// Final is the flag by which a status update before 1.0 says that it ends the stream.
-	Final bool
-	Metadata  string // JSON
-	Fault     *fault.Fault
-	Findings  []finding.Finding
+	Final    bool
+	Metadata string // JSON
+	Fault    *fault.Fault
+	Findings []finding.Finding
 	// ResultDue is set for a site agent's task that is complete, but whose result has yet to be fetched.
 	ResultDue bool
 

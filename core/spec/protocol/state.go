@@ -68,3 +68,6 @@ func (s State) IsTerminal() bool {
 
 // IsWaiting reports whether the task needs something from the user.
 func (s State) IsWaiting() bool { return s == InputRequired || s == AuthRequired }
+
+// IsSettled reports whether the task produces nothing more until the user acts.
+func (s State) IsSettled() bool { return s.IsTerminal() || s.IsWaiting() }

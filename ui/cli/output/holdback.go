@@ -35,15 +35,13 @@ type printedContent struct {
 // hold reports whether an event must wait for release. If not, it takes the event as printed.
 func (h *holdback) hold(news *timeline.News) bool {
 	event := news.Event
-	state := event.Status.State
-	settles := state.IsTerminal() || state.IsWaiting()
 
 	switch {
 	case h.active && event.Kind == protocol.ArtifactEvent:
 		h.keepHeader(event)
 		return true
 
-	case h.active && settles && event.Kind == protocol.StatusEvent:
+	case h.active && event.Status.State.IsSettled() && event.Kind == protocol.StatusEvent:
 		held := *news
 		held.Event = new(*event)
 		h.ending = append(h.ending, held)

@@ -87,7 +87,7 @@ func (p *streamPrinter) printRemark(news *timeline.News) {
 		}
 
 		text := openText{role: framework.RoleOf(part)}
-		if !(i == 0 && news.Continues && p.isOpen(text)) {
+		if i > 0 || !news.Continues || !p.isOpen(text) {
 			p.openRemark(text, part.Content)
 		}
 		p.out.Print(human.Visible(part.Content))
@@ -95,7 +95,7 @@ func (p *streamPrinter) printRemark(news *timeline.News) {
 
 	// The line is ended at once if nothing can follow, for a program that reads lines.
 	isWhole := !news.Continues && len(news.Unread) > 0 && answer.IsProgress(news.Unread[0].Content)
-	isEnding := news.Event.Kind == protocol.StatusEvent && (state.IsWaiting() || state.IsTerminal())
+	isEnding := news.Event.Kind == protocol.StatusEvent && state.IsSettled()
 	if isWhole || isEnding {
 		p.closeText()
 	}
