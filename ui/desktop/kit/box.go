@@ -115,6 +115,18 @@ func (b *Box) Tinted(c theme.Color) *Box {
 	return b
 }
 
+// WithBorder changes the colour of a card's border.
+func (b *Box) WithBorder(c theme.Color) *Box {
+	b.border = c
+	return b
+}
+
+// Rounded rounds the box's corners.
+func (b *Box) Rounded(radius float32) *Box {
+	b.radius = radius
+	return b
+}
+
 // WithHairlines draws hairlines along some edges.
 func (b *Box) WithHairlines(edges Edge) *Box {
 	b.ruledEdges = edges

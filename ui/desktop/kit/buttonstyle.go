@@ -20,7 +20,10 @@ const (
 	Chip    // One of a group in which several can be on.
 	Segment // One of a group in which only one is on.
 	Tab
-	Overlay // Lies over something already drawn, and adds only the hover highlight and the focus ring.
+	Disclosure     // A small, muted heading that folds and unfolds something.
+	CodeDisclosure // The same for a name in code.
+	EditableTitle  // A name that can be clicked to change it.
+	Overlay        // Lies over something already drawn, and adds only the hover highlight and the focus ring.
 )
 
 // buttonIconWidth is the space that an icon or an arrow takes beside the label.
@@ -80,6 +83,12 @@ func (l ButtonLook) style(on bool) buttonStyle {
 		return bareStyle(theme.Caption.WithColor(theme.Accent))
 	case Plain:
 		return bareStyle(theme.MutedBody)
+	case EditableTitle:
+		return bareStyle(theme.Strong)
+	case CodeDisclosure:
+		return bareStyle(theme.Code)
+	case Disclosure:
+		return bareStyle(theme.Caption)
 	case Chip:
 		return pillStyle(theme.Caption, theme.Muted.Tint())
 	case Segment:

@@ -40,6 +40,7 @@ type Input struct {
 	minRows     int
 	maxRows     int
 	invalid     bool
+	borderless  bool
 	// inSetText is true while SetText changes the entry, so that OnChanged is not called.
 	inSetText bool
 }
@@ -214,7 +215,9 @@ func (in *Input) estimateRows(width float32) int {
 
 // Draw implements View.
 func (in *Input) Draw(p *Pen, size fyne.Size) {
-	p.fieldBox(Bounds(size), in.focused, in.invalid)
+	if !in.borderless {
+		p.fieldBox(Bounds(size), in.focused, in.invalid)
+	}
 
 	textArea := Rect{2, 0, size.Width - 6, size.Height}
 	for _, view := range in.trailing {

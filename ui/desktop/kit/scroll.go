@@ -15,6 +15,8 @@ type Scroll struct {
 	bar     *scrollBar
 	// maxHeight, if it is set, makes the scroll as tall as its content, up to this height.
 	maxHeight float32
+	// onTapped, if it is set, is told how far down the content a click was.
+	onTapped func(y float32)
 }
 
 // NewScroll makes a scroll that takes the space it is given.
@@ -69,6 +71,20 @@ func (s *Scroll) TypedKey(key *fyne.KeyEvent) {
 // Scrolled implements fyne.Scrollable, which is also what makes Fyne clip the content.
 func (s *Scroll) Scrolled(event *fyne.ScrollEvent) { s.handleWheel(s.bar, event) }
 
+// Tapped implements fyne.Tappable, for a click between the content's controls.
+func (s *Scroll) Tapped(event *fyne.PointEvent) {
+	if s.onTapped != nil {
+		s.onTapped(event.Position.Y + float32(s.bar.offset))
+	}
+}
+
+// forwardTap passes a click that the view has no use for to the enclosing Scroll.
+func (b *Base) forwardTap(event *fyne.PointEvent) {
+	if scroll, offset := b.enclosingScroll(); scroll != nil && scroll.onTapped != nil {
+		scroll.onTapped(offset + event.Position.Y)
+	}
+}
+
 // ToTop scrolls to the start.
 func (s *Scroll) ToTop() { s.bar.scrollTo(0) }
 
@@ -78,6 +94,17 @@ func (s *Scroll) Reveal(view View) {
 
 	if r, found := locate(s.content, s.content.Size(), view); found {
 		s.revealRange(r.Y-theme.Spacing, r.Y+r.H+theme.Spacing)
+	}
+}
+
+// RevealAndFocus returns a function that scrolls to a view inside another, which has been drawn, and focuses it.
+func RevealAndFocus(outer View) func(inner View) {
+	return func(inner View) {
+		if scroll, _ := outer.base().enclosingScroll(); scroll != nil {
+			scroll.Reveal(inner)
+		}
+
+		Focus(inner)
 	}
 }
 

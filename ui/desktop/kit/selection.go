@@ -106,6 +106,8 @@ func (t *Text) DragEnd() {}
 func (t *Text) Tapped(event *fyne.PointEvent) {
 	if _, link := t.hitTest(event.Position); link != nil {
 		link()
+	} else {
+		t.forwardTap(event)
 	}
 }
 

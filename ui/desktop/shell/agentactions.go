@@ -54,7 +54,7 @@ func (a *agentActions) confirmRemove(agent saved.Agent) {
 func (a *agentActions) remove(agentID string) {
 	s := a.shell
 	if p := s.agentPages[agentID]; p != nil {
-		p.composer.DiscardDraft()
+		p.composer.Drafts.Discard()
 		p.close()
 	}
 

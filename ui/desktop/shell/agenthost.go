@@ -8,6 +8,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/feature/checks"
 	"a2adesk/ui/desktop/feature/signin"
@@ -23,7 +24,7 @@ func (p *agentPage) EditCopy() { p.shell.showEditor().StartFromAgent(p.agent) }
 func (p *agentPage) Compose(skillID, example string) {
 	p.whenLoaded(func() {
 		p.showTab(composeTab)
-		p.composer.ShowSkill(skillID, example)
+		p.composer.Fill.Skill(skillID, example)
 		p.composer.Focus()
 	})
 }
@@ -42,7 +43,7 @@ func (p *agentPage) SignIn(cause *fault.Fault, onSignedIn func()) {
 // OpenInput implements checks.Host.
 func (p *agentPage) OpenInput(skillID string, input *jsondoc.Value) {
 	p.showTab(composeTab)
-	p.composer.OpenInput(skillID, input)
+	p.composer.Fill.Input(skillID, input)
 }
 
 // Target implements checks.Host and tasks.Host.
@@ -62,16 +63,24 @@ func (p *agentPage) WebhookSettings() webhook.Settings {
 	return p.shell.bench.Runs.Webhooks.Settings()
 }
 
-// ShownContextID implements compose.Host.
-func (p *agentPage) ShownContextID() string {
-	if p.slot.view == nil {
-		return ""
-	}
+// AgentLabel implements compose.Host.
+func (p *agentPage) AgentLabel() string { return p.agent.Name() }
 
-	return p.slot.view.Run.UnmaskedTotals().ContextID
+// ModeChanged implements compose.Host.
+func (p *agentPage) ModeChanged() { p.chat.thread.SetHasMessageBox(!p.composer.UsesPanel()) }
+
+// Sent implements compose.Host.
+func (p *agentPage) Sent(written *request.Request) {
+	p.chat.pane.ShowThread()
+	p.chat.thread.FollowNewest()
+	p.shell.refresh()
+
+	if written != nil && p.onSend != nil {
+		p.onSend(*written)
+	}
 }
 
-// ShowRun implements compose.Host and console.Host.
+// ShowRun implements console.Host.
 func (p *agentPage) ShowRun(r *run.Run) {
 	if p.slot.id != r.ID {
 		p.slot.show(r)

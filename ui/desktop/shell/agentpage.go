@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/agents"
@@ -70,8 +71,13 @@ type agentPage struct {
 	console  *console.Pane
 	traffic  *trafficview.View
 	server   *servers.Tab
-	// slot is shared by the Compose, Runs and Console tabs.
+	chat     *chat
+	// slot is shared by the Runs and Console tabs.
 	slot *runSlot
+
+	// onSend, if it is set, is told of each request that was written in the composer, once it has left. The request
+	// has a Conversation if it began another run in the open one.
+	onSend func(request.Request)
 }
 
 func newAgentPage(s *Shell, id string) *agentPage {
@@ -88,9 +94,10 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.target = newTargetPicker(p)
 	p.header = newAgentHeader(p)
 
-	p.slot = newRunSlot(s, func() bool { return !p.composer.TypedSinceSend })
+	p.slot = newAgentSlot(p)
 	p.card = agents.NewCardTab(p, s.bench.Agents)
-	p.composer = compose.New(p, id, s.bench)
+	p.chat = newChat(p, id)
+	p.composer = p.chat.composer
 	p.runList = history.NewList(s.bench, id, p.slot.openAt, s.runActions.menu)
 	p.checks = checks.New(p, s.bench)
 	p.tasks = tasks.New(p, s.bench.Client, id)
@@ -100,7 +107,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 
 	p.panes = []kit.View{
 		cardTab:    p.card,
-		composeTab: kit.SideBySide("compose", p.composer, p.slot, 420, 320, 400),
+		composeTab: p.chat.pane,
 		runsTab:    kit.SideBySide("runs", p.runList, p.slot, 420, 260, 400),
 		checksTab:  p.checks,
 		tasksTab:   p.tasks,
@@ -126,7 +133,9 @@ func agentTraffic(c *client.Client, id string, agent saved.Agent) trafficview.So
 
 func (p *agentPage) visibleSlot() *runSlot {
 	switch p.tabs.Selected() {
-	case composeTab, runsTab, consoleTab:
+	case composeTab:
+		return p.chat.runSlot
+	case runsTab, consoleTab:
 		return p.slot
 	default:
 		return nil
@@ -134,7 +143,7 @@ func (p *agentPage) visibleSlot() *runSlot {
 }
 
 func (p *agentPage) close() {
-	p.composer.SaveDraft()
+	p.chat.close()
 	p.checks.Close()
 	p.slot.clear()
 }
@@ -222,7 +231,7 @@ func (p *agentPage) refresh() {
 	if p.found.Card != nil {
 		p.target.refresh()
 	}
-	if p.visibleSlot() != nil {
+	if p.visibleSlot() == p.slot {
 		p.slot.refresh()
 	}
 
@@ -236,6 +245,8 @@ func (p *agentPage) refresh() {
 	p.tabs.Button(serverTab).SetShown(isServed)
 
 	switch p.tabs.Selected() {
+	case composeTab:
+		p.chat.refresh()
 	case serverTab:
 		p.server.CatchUp()
 	case runsTab:

@@ -170,15 +170,16 @@ func (t *commandTable) runMenu() menu {
 		{
 			{"Send", fyne.KeyReturn, send},
 			{"Cancel the task", fyne.KeyPeriod, t.cancelAction()},
+			{"New conversation", fyne.KeyD, t.onAgent((*agentPage).composeAnew)},
 			{"Review the plan", noKey, reviewPlan},
 		},
 		{
-			{"Fill in a sample", fyne.KeyE, t.onComposer((*compose.Composer).FillSample)},
-			{"Attach a file…", fyne.KeyO, t.onComposer((*compose.Composer).PickFile)},
-			{"Save or open a request…", fyne.KeyS, t.onComposer((*compose.Composer).ShowSaved)},
+			{"Fill in a sample", fyne.KeyE, t.onComposer(func(c *compose.Composer) { c.Fill.Sample() })},
+			{"Attach a file…", fyne.KeyO, t.onComposer(func(c *compose.Composer) { c.Attachments.PickFile() })},
+			{"Save or open a request…", fyne.KeyS, t.onComposer(func(c *compose.Composer) { c.Drafts.ShowSaved() })},
 		},
 		{
-			{"Compare, pin, export or replay the run…", noKey, showRunMenu},
+			{"Compare, pin, export or play back the run…", noKey, showRunMenu},
 		},
 	}
 }
@@ -290,7 +291,7 @@ func (t *commandTable) send() {
 	if p := s.shownTeam(); p != nil {
 		p.Submit()
 	} else if composing != nil {
-		composing.whenLoaded(composing.composer.Send)
+		composing.whenLoaded(composing.chat.send)
 	}
 }
 

@@ -17,7 +17,7 @@ func (s *Shell) openDropped(_ fyne.Position, files []fyne.URI) {
 
 	if p := s.shownAgentAt(composeTab); p != nil {
 		for _, file := range files {
-			p.whenLoaded(func() { p.composer.AttachFile(file.Path()) })
+			p.whenLoaded(func() { p.composer.Attachments.AttachFile(file.Path()) })
 		}
 
 		return

@@ -171,10 +171,8 @@ func (s *Shell) showRun(summary run.Summary) {
 	}
 
 	p := s.showAgent(summary.AgentID)
-	p.slot.open(summary.ID)
-	if p.visibleSlot() == nil {
-		p.selectTab(composeTab)
-	}
+	p.openRun(summary.ID)
+	p.selectTab(composeTab)
 }
 
 func (s *Shell) showTeam(id string) *teamPage {

@@ -104,7 +104,9 @@ func (s *Shell) restoreLocation(at location) {
 		if isRestorableTab(at.Tab) {
 			p.showTab(at.Tab)
 		}
-		if runExists && p.visibleSlot() != nil {
+		if runExists && at.Tab == composeTab {
+			p.openRun(at.Run)
+		} else if runExists && p.visibleSlot() != nil {
 			p.slot.open(at.Run)
 		}
 	case teamExists:

@@ -15,7 +15,7 @@ import (
 
 // Remedies implements runs.Host. After a transient failure it also checks whether the agent is reachable.
 func (slot *runSlot) Remedies(r *run.Run, failure *fault.Fault) []kit.View {
-	p := slot.shell.agentPages[r.Setup.AgentID]
+	p := slot.page
 	if p != nil && failure.Transient() {
 		p.checkReach()
 	}
@@ -24,17 +24,18 @@ func (slot *runSlot) Remedies(r *run.Run, failure *fault.Fault) []kit.View {
 		return []kit.View{kit.SignInButton(failure, func() { slot.SignIn(r) })}
 	}
 
-	isOnAgentPage := p != nil && p.found.Card != nil && p.slot == slot
+	isOnAgentPage := p != nil && p.found.Card != nil
 	isFailedSend := r.Snapshot().State == timeline.Error && r.Setup.Delivery != run.Console
 	if !isOnAgentPage || !isFailedSend {
 		return nil
 	}
 
-	return failedSendRemedies(p, r, failure)
+	return slot.failedSendRemedies(r, failure)
 }
 
 // failedSendRemedies returns the buttons for a message that never became a task.
-func failedSendRemedies(p *agentPage, r *run.Run, failure *fault.Fault) []kit.View {
+func (slot *runSlot) failedSendRemedies(r *run.Run, failure *fault.Fault) []kit.View {
+	p := slot.page
 	target := r.Target()
 	if failure.Code == client.NotA2ASocket {
 		return []kit.View{kit.NewButton(kit.Link, "Open the console", func() { p.openConsole(target.URL) })}
@@ -74,6 +75,10 @@ func failedSendRemedies(p *agentPage, r *run.Run, failure *fault.Fault) []kit.Vi
 		remedies = append(remedies, kit.NewButton(kit.Link, "Change the endpoint…", p.target.editEndpoint))
 	}
 
+	if slot.frame != nil {
+		return remedies // The turn has its own Send again.
+	}
+
 	return append(remedies, kit.NewButton(kit.Link, "Send again", resend))
 }
 
@@ -92,7 +97,7 @@ func extensionsRemedy(p *agentPage, r *run.Run) kit.View {
 
 	label := "Turn on " + human.Line(strings.Join(missing, ", "), 60) + " and send again"
 	return kit.NewButton(kit.Link, label, func() {
-		p.composer.TurnOnRequiredExtensions()
+		p.composer.Fill.RequiredExtensions()
 		sendAgain(p, r, func(_ *run.Setup, message *protocol.Message) {
 			message.Extensions = slices.Concat(message.Extensions, missing)
 		})
@@ -112,11 +117,22 @@ func sendAgain(p *agentPage, r *run.Run, amend func(*run.Setup, *protocol.Messag
 		return
 	}
 
-	next := s.bench.SendAgain(agent, r, amend)
+	// The two stay in one conversation, even though the first never got a context.
+	failed, _ := s.bench.Runs.Get(r.ID)
+	next := s.bench.SendAgain(agent, r, func(setup *run.Setup, message *protocol.Message) {
+		setup.Conversation = failed.ConversationKey()
+		if amend != nil {
+			amend(setup, message)
+		}
+	})
 	if next == nil {
 		s.runActions.openInComposer(r.ID)
 		return
 	}
 
-	p.slot.show(next)
+	if p.tabs.Selected() == composeTab {
+		p.chat.thread.ShowSent(next, true)
+	} else {
+		p.slot.show(next)
+	}
 }

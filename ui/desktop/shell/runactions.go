@@ -32,6 +32,7 @@ func (a *runActions) menu(id run.ID) []kit.MenuItem {
 	}
 
 	items := []kit.MenuItem{
+		{Label: "Send again", Action: a.sendAgainAction(summary)},
 		{Label: "Open in the composer", Action: func() { a.openInComposer(id) }},
 		{Label: "Add to the suite", Action: func() { a.addToSuite(id) }},
 		{Label: "Serve as a mock", Action: func() { a.serveAsMock(id) }},
@@ -81,6 +82,29 @@ func (a *runActions) compare(first, second run.ID) {
 	s.show(newSimplePage(comparison))
 }
 
+// sendAgainAction returns what sends a run's first message as the next turn of its conversation, or nil if nothing may.
+func (a *runActions) sendAgainAction(summary run.Summary) func() {
+	s := a.shell
+	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed || !summary.Imported.IsZero() {
+		return nil
+	}
+
+	var first compose.PastMessage
+	read := func(context.Context) (err error) {
+		first, err = readFirstRequest(s.bench, summary.ID)
+		return err
+	}
+
+	send := func() {
+		s.showRun(summary)
+
+		p := s.shownAgent()
+		p.whenLoaded(func() { p.composer.Sender.SendAgain(first) })
+	}
+
+	return func() { s.inBackground(read, send) }
+}
+
 // openInComposer puts a run's first message back in its agent's composer.
 func (a *runActions) openInComposer(id run.ID) {
 	var first compose.PastMessage
@@ -93,7 +117,7 @@ func (a *runActions) openInComposer(id run.ID) {
 		p := a.shell.showAgent(first.Setup.AgentID)
 		p.whenLoaded(func() {
 			p.showTab(composeTab)
-			p.composer.OpenMessage(first)
+			p.composer.Fill.Message(first)
 		})
 	})
 }
@@ -134,6 +158,10 @@ func (a *runActions) addToSuite(id run.ID) {
 	}
 
 	a.shell.inBackground(add, func() {
+		if c, _ := a.shell.bench.History.ConversationOf(id); len(c.Runs) > 1 {
+			leftOut = "The conversation's other runs are not part of it. " + leftOut
+		}
+
 		p := a.shell.showAgent(agentID)
 		p.showChecksPane(checks.Suite)
 		p.checks.ShowSuccess("The run was added as the last case. " + leftOut)

@@ -11,7 +11,6 @@ import (
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/catalogs"
 	"a2adesk/ui/desktop/feature/compose"
-	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/view/player"
@@ -21,29 +20,26 @@ import (
 // maxReferrals keeps a reply that lists many agents from pushing its own timeline off the screen.
 const maxReferrals = 3
 
-// Continue implements runs.Host.
-func (slot *runSlot) Continue(r *run.Run, req request.Request) {
-	slot.sendAfter(req, func(req request.Request) error {
-		next, err := slot.shell.bench.Continue(r, req)
-		if err != nil {
-			return err
-		}
+// ConversationOpener implements runs.Host.
+func (slot *runSlot) ConversationOpener(r *run.Run) func() {
+	s := slot.shell
 
-		slot.show(next)
-		slot.view.FocusFollowUpWhenDone()
-
+	_, isListed := s.bench.Agents.Get(r.Setup.AgentID)
+	if !isListed || r.IsReplay() || isTeamStep(r.Setup.Team) || r.Setup.Delivery == run.Console {
 		return nil
-	})
+	}
+
+	return func() {
+		if summary, found := s.bench.Runs.Get(r.ID); found {
+			s.showRun(summary)
+			s.shownAgent().showTab(composeTab)
+		}
+	}
 }
 
-// Reply implements runs.Host.
+// Reply implements runs.Host. If the run's request metadata has lost its secrets, it asks for them.
 func (slot *runSlot) Reply(r *run.Run, req request.Request) {
-	slot.sendAfter(req, func(req request.Request) error { return slot.shell.bench.Reply(r, req) })
-}
-
-// sendAfter sends a request that follows a run. If the run's request metadata has lost its secrets, it asks for them.
-func (slot *runSlot) sendAfter(req request.Request, send func(request.Request) error) {
-	err := send(req)
+	err := slot.shell.bench.Reply(r, req)
 
 	masked, isMasked := errors.AsType[*request.MaskedMetadata](err)
 	if !isMasked {
@@ -53,7 +49,7 @@ func (slot *runSlot) sendAfter(req request.Request, send func(request.Request) e
 
 	compose.RetypeSecrets(masked.Metadata, func(metadata string) error {
 		req.RequestMetadata = metadata
-		return send(req)
+		return slot.shell.bench.Reply(r, req)
 	})
 }
 
@@ -68,7 +64,7 @@ func (slot *runSlot) Replay(r *run.Run) {
 	slot.clear()
 
 	replay := r.Replay()
-	slot.view = runs.NewView(replay, slot)
+	slot.view = slot.newView(replay)
 	slot.id = r.ID
 
 	slot.player = player.New(replay.PlayTo, slot.player, player.Actions{

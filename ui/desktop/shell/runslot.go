@@ -18,6 +18,11 @@ type runSlot struct {
 	shell *Shell
 	// pageAllowsFocus reports whether the page lets a run take the keyboard focus.
 	pageAllowsFocus func() bool
+	// page is nil unless the slot is on an agent's page.
+	page *agentPage
+	// frame is nil unless the slot is beside a conversation, and then turnNumber is the turn that it shows.
+	frame      runs.Frame
+	turnNumber int
 
 	// id is the run that is shown or being opened, or zero.
 	id run.ID
@@ -43,6 +48,24 @@ func newRunSlot(s *Shell, pageAllowsFocus func() bool) *runSlot {
 	return slot
 }
 
+func newAgentSlot(p *agentPage) *runSlot {
+	slot := newRunSlot(p.shell, func() bool { return !p.composer.TypedSinceSend })
+	slot.page = p
+
+	return slot
+}
+
+func (slot *runSlot) newView(r *run.Run) *runs.View {
+	if slot.frame == nil {
+		return runs.NewView(r, slot)
+	}
+
+	view := runs.NewInspector(r, slot, slot.frame)
+	view.ShowTurn(slot.turnNumber)
+
+	return view
+}
+
 func neverTakeFocus() bool { return false }
 
 func (slot *runSlot) clear() {
@@ -52,7 +75,7 @@ func (slot *runSlot) clear() {
 
 	if view := slot.view; view != nil {
 		view.Close()
-		if view.State().Task().IsWaiting() && !view.Run.IsReplay() {
+		if view.State().Task().IsWaiting() && !view.Run.IsReplay() && slot.frame == nil {
 			slot.waitingViews[slot.id] = view
 		}
 	}
@@ -93,7 +116,7 @@ func (slot *runSlot) setRun(r *run.Run) {
 
 	slot.view = slot.waitingViews[r.ID]
 	if slot.view == nil || slot.view.Run != r {
-		slot.view = runs.NewView(r, slot)
+		slot.view = slot.newView(r)
 	}
 
 	delete(slot.waitingViews, r.ID)

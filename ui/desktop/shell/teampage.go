@@ -3,9 +3,9 @@ package shell
 import (
 	"a2adesk/core/run"
 	"a2adesk/core/team"
-	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/feature/teams"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/view/reply"
 )
 
 // teamPage is a team's page, with a slot for the run of one of its steps.
@@ -61,7 +61,7 @@ func (p *teamPage) StepView(r *run.Run) kit.View {
 }
 
 // Question implements teams.Host.
-func (p *teamPage) Question(r *run.Run) teams.ReplyBar { return runs.NewReplyBar(r, p.slot) }
+func (p *teamPage) Question(r *run.Run) teams.ReplyBar { return reply.NewBar(r, p.slot) }
 
 // Changed implements teams.Host.
 func (p *teamPage) Changed() { p.shell.refresh() }

@@ -17,25 +17,25 @@ var partNames = map[protocol.PartKind]string{
 	protocol.LinkPart: "URL",
 }
 
-// AttachFile adds a file to the request. The file is read when the request is sent.
-func (c *Composer) AttachFile(path string) { c.attachments.add(protocol.FilePart, path) }
-
-// PickFile asks for a file to attach.
-func (c *Composer) PickFile() { kit.PickFile(c.AttachFile) }
-
-// attachmentList shows the parts that follow the main one. It is under the editor, and is never folded away.
+// AttachmentList shows the parts that follow the main one. It is next to the editor, and is never folded away.
 //
 // A draft that is being saved shares the slice of attachments, so every change works on a copy.
-type attachmentList struct {
+type AttachmentList struct {
 	composer *Composer
 	rows     *kit.Box
 }
 
-func newAttachmentList(c *Composer) *attachmentList {
-	return &attachmentList{composer: c, rows: kit.Column(6)}
+func newAttachmentList(c *Composer) *AttachmentList {
+	return &AttachmentList{composer: c, rows: kit.Column(6)}
 }
 
-func (l *attachmentList) refresh() {
+// AttachFile adds a file to the request. The file is read when the request is sent.
+func (l *AttachmentList) AttachFile(path string) { l.add(protocol.FilePart, path) }
+
+// PickFile asks for a file to attach.
+func (l *AttachmentList) PickFile() { kit.PickFile(l.AttachFile) }
+
+func (l *AttachmentList) refresh() {
 	extras := &l.composer.editor().extras
 
 	rows := make([]kit.View, len(extras.Attachments))
@@ -46,7 +46,7 @@ func (l *attachmentList) refresh() {
 	l.rows.Set(rows...)
 }
 
-func (l *attachmentList) row(extras *agents.Extras, index int) kit.View {
+func (l *AttachmentList) row(extras *agents.Extras, index int) kit.View {
 	name := partNames[extras.Attachments[index].Kind]
 	remove := func() {
 		extras.Attachments = slices.Delete(slices.Clone(extras.Attachments), index, index+1)
@@ -66,7 +66,7 @@ func (l *attachmentList) row(extras *agents.Extras, index int) kit.View {
 }
 
 // metadataViews returns the field for a part's metadata, and the link that stands in for it until it is used.
-func (l *attachmentList) metadataViews(extras *agents.Extras, index int) (link *kit.Button, field *kit.Box) {
+func (l *AttachmentList) metadataViews(extras *agents.Extras, index int) (link *kit.Button, field *kit.Box) {
 	input := newMetadataInput()
 	input.SetText(extras.Attachments[index].Metadata)
 	input.OnChanged = func(text string) {
@@ -90,7 +90,7 @@ func (l *attachmentList) metadataViews(extras *agents.Extras, index int) (link *
 }
 
 // valueView shows a file's path, or an input for any other kind of part.
-func (l *attachmentList) valueView(extras *agents.Extras, index int) kit.View {
+func (l *AttachmentList) valueView(extras *agents.Extras, index int) kit.View {
 	attachment := extras.Attachments[index]
 
 	var input *kit.Input
@@ -122,27 +122,27 @@ func pathView(path string) kit.View {
 	return kit.Row(6, name, kit.Grow(folder))
 }
 
-func (l *attachmentList) add(kind protocol.PartKind, value string) {
+func (l *AttachmentList) add(kind protocol.PartKind, value string) {
 	extras := &l.composer.editor().extras
 	extras.Attachments = append(slices.Clip(extras.Attachments), agents.Attachment{Kind: kind, Value: value})
 	l.refresh()
 	l.composer.edited()
 
 	added := l.rows.Last()
-	l.composer.scroll.Reveal(added)
+	l.composer.panel.scroll.Reveal(added)
 	if kind != protocol.FilePart {
 		kit.Focus(added)
 	}
 }
 
 // addButtons returns a heading over one button for each kind of part.
-func (l *attachmentList) addButtons() kit.View {
+func (l *AttachmentList) addButtons() kit.View {
 	heading := kit.Row(6,
 		kit.NewLabel("More parts", theme.Body),
 		kit.NewLabel("or drop files on the window", theme.Caption),
 	)
 
-	buttons := kit.Flow(14, kit.NewButton(kit.Link, "+ File…", l.composer.PickFile))
+	buttons := kit.Flow(14, kit.NewButton(kit.Link, "+ File…", l.PickFile))
 	for _, kind := range []protocol.PartKind{protocol.LinkPart, protocol.TextPart, protocol.DataPart} {
 		buttons.Add(kit.NewButton(kit.Link, "+ "+partNames[kind], func() { l.add(kind, "") }))
 	}

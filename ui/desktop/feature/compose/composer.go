@@ -1,136 +1,107 @@
-// Package compose is the pane in which a request is written: as a form, as JSON or as text.
+// Package compose is where the next turn of a conversation is written: as text, as a form or as JSON.
+//
+// Text is typed in a box under the conversation. A form or JSON needs room, and has a panel beside it.
 package compose
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
+	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
-
-// draftSaveDelay is how long after the last edit the draft is saved.
-const draftSaveDelay = 400 * time.Millisecond
 
 // Host is what the composer needs from the window around it.
 type Host interface {
 	// Agent returns the agent that requests go to.
 	Agent() (workbench.Agent, error)
-	// ShowRun shows the run that a request has started.
-	ShowRun(*run.Run)
+	// AgentLabel returns the name by which the user knows it.
+	AgentLabel() string
 	// WebhookSettings returns the settings that were last used for push notifications.
 	WebhookSettings() webhook.Settings
-	// ShownContextID returns the context id of the run on screen, or "".
-	ShownContextID() string
+	// ModeChanged is called when the composer may have moved between its box and its panel.
+	ModeChanged()
+	// Sent is called when a message has left. The request is nil unless it was written in this composer.
+	Sent(written *request.Request)
 }
 
-// Composer writes requests for one agent.
+// Composer writes requests for one agent. Its parts do the work.
 type Composer struct {
-	*kit.Box
 	// TypedSinceSend is set while the user is working on the next request.
 	TypedSinceSend bool
 
+	// Sender sends what is written, Fill replaces it, and Outbox holds what has yet to leave.
+	Sender *Sender
+	Fill   *Filler
+	Outbox *Outbox
+	// Drafts keeps what is written across restarts.
+	Drafts      *DraftStore
+	Attachments *AttachmentList
+
 	host    Host
-	agentID string
 	bench   *workbench.Workbench
-	card    *card.Card
+	editors *editorSet
 
-	choices []choice
-	// current is the index of the selected choice.
-	current int
-	// editors has, by index, an editor for each choice that has been selected so far.
-	editors map[int]*editor
-	// drafts is what new editors start from.
-	drafts map[choiceKey]agents.Draft
-	// shownEditor is the editor whose attachments and options are on screen.
-	shownEditor *editor
-	// sampleSeed grows with each sample, so that the next one differs.
-	sampleSeed uint64
+	// The panel and the message box share these views.
+	modeSwitch *kit.Switch
+	options    *options
+	chips      *chips
+	extensions *extensionsNotice
+	notice     *notice
+	examples   *kit.Box
 
-	skillPicker *kit.Select
-	modeSwitch  *kit.Switch
-	schemaNote  *kit.Box
-	extensions  *extensionsNotice
-	body        *kit.Box
-	scroll      *kit.Scroll
-	notice      *kit.Box
-	attachments *attachmentList
-	options     *options
-	metadata    *requestMetadata
-	footer      *footer
-
-	saveTimer loop.Timer
-	storeJobs loop.Queue
+	panel *panel
+	box   *messageBox
 }
 
 // New makes the composer. It shows nothing until SetCard is called.
-func New(host Host, agentID string, bench *workbench.Workbench) *Composer {
+func New(host Host, conversation Conversation, agentID string, bench *workbench.Workbench) *Composer {
 	c := &Composer{
 		host:       host,
-		agentID:    agentID,
 		bench:      bench,
-		drafts:     map[choiceKey]agents.Draft{},
-		schemaNote: kit.Column(0),
 		extensions: newExtensionsNotice(),
-		body:       kit.Column(0),
-		notice:     kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
+		notice:     &notice{box: kit.Column(0)},
+		examples:   kit.Column(0),
 	}
 
-	c.skillPicker = kit.NewSelect(c.selectChoice)
-	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
-	c.attachments = newAttachmentList(c)
-	c.options = newOptions(c)
-	c.metadata = newRequestMetadata(c)
-	c.footer = newFooter(c)
+	c.editors = newEditorSet(c)
+	c.Sender = &Sender{composer: c}
+	c.Fill = &Filler{composer: c}
+	c.Outbox = newOutbox(c, conversation)
+	c.Drafts = &DraftStore{composer: c, agentID: agentID}
+	c.Attachments = newAttachmentList(c)
 
-	header := kit.Row(theme.Spacing, kit.Grow(c.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
-	fields := kit.Column(12, c.extensions, c.schemaNote, c.body, c.attachments.rows, c.options)
-	c.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
-	c.Box = kit.Column(0, header, kit.Grow(c.scroll), c.metadata, c.notice, c.footer)
+	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
+	c.options = newOptions(c)
+	c.chips = newChips(c)
+	c.panel = newPanel(c)
+	c.box = newMessageBox(c)
 
 	return c
 }
 
+// Panel returns the view for a form or JSON.
+func (c *Composer) Panel() kit.View { return c.panel }
+
+// MessageBox returns the view for text.
+func (c *Composer) MessageBox() kit.View { return c.box }
+
+// Examples returns the view that lists the selected skill's examples.
+func (c *Composer) Examples() kit.View { return c.examples }
+
+// UsesPanel reports whether the composer is in its panel rather than its message box.
+func (c *Composer) UsesPanel() bool { return c.editor() != nil && c.editor().mode != textMode }
+
 // SetCard takes a card whose schemas are loaded. Editors start from the stored drafts, or from what
 // was typed for the previous card.
 func (c *Composer) SetCard(agentCard *card.Card, drafts []agents.Draft) {
-	for _, draft := range drafts {
-		c.drafts[keyOf(draft)] = draft
-	}
-
-	c.SaveDraft()
-	wasShown := c.editor()
-	oldEditors := c.editors
-
-	c.card = agentCard
-	c.choices = choicesOf(agentCard)
-	c.editors = map[int]*editor{}
-	c.current = 0
-
-	// Some cards differ at every fetch. Keeping the editors that still fit lets the user go on typing.
-	for _, e := range oldEditors {
-		index := findChoice(c.choices, e.skill.key)
-		if index >= 0 && c.choices[index].canShareEditor(e.skill) {
-			c.editors[index] = e
-			e.skill = c.choices[index]
-		} else if e.wasEdited {
-			c.drafts[e.skill.key] = e.draft()
-		}
-	}
-
-	if wasShown != nil {
-		c.current = findChoiceOrFirst(c.choices, wasShown.skill.key)
-	}
-
-	c.selectChoice(c.current)
+	c.editors.setCard(agentCard, drafts)
 }
 
 // SetTarget limits the options to those that the agent offers on the interface in use.
@@ -139,121 +110,78 @@ func (c *Composer) SetTarget(agentCard *card.Card, target client.Target) {
 
 	c.options.delivery.limitTo(isOffered)
 	c.options.setSite(target.Binding == card.Site)
-	c.metadata.setSite(target.Binding == card.Site)
-}
-
-// Focus moves the keyboard focus to the first field.
-func (c *Composer) Focus() {
-	c.scroll.ToTop()
-	kit.Focus(c.body)
-}
-
-// SaveDraft saves the draft at once, if it has changed.
-func (c *Composer) SaveDraft() { c.saveTimer.Flush() }
-
-// DiscardDraft drops the edits that have not been saved yet. Call it when the agent is being removed.
-func (c *Composer) DiscardDraft() { c.saveTimer.Stop() }
-
-// editor returns the editor of the selected choice, or nil if it has none yet.
-func (c *Composer) editor() *editor { return c.editors[c.current] }
-
-func (c *Composer) selectChoice(index int) {
-	c.SaveDraft()
-	c.current = index
-
-	e := c.editor()
-	if e == nil {
-		e = newEditor(c, c.choices[index])
-		c.editors[index] = e
-		if draft, found := c.drafts[e.skill.key]; found {
-			e.restore(draft)
-		}
-	}
-
-	labels := make([]string, len(c.choices))
-	for i, skill := range c.choices {
-		labels[i] = skill.label()
-	}
-
-	c.skillPicker.SetOptions(labels, index, "")
-	c.schemaNote.Set(e.schemaNote())
-
-	if c.shownEditor != e {
-		c.shownEditor = e
-		c.showExtras()
-		c.report(nil)
-		c.scroll.ToTop()
-	}
-
 	c.refresh()
 }
 
+// Focus moves the keyboard focus to the message box, or to the first field.
+func (c *Composer) Focus() {
+	c.panel.scroll.ToTop()
+
+	if e := c.editor(); e != nil {
+		kit.Focus(e.view())
+	}
+}
+
+// editor returns the editor of the selected skill, or nil if there is no card yet.
+func (c *Composer) editor() *editor { return c.editors.shown }
+
 func (c *Composer) selectMode(index int) {
-	err := c.editor().setMode(modes[index])
+	e := c.editor()
+	if modes[index] == formMode && e.form == nil {
+		c.refresh()
+		explainSchemas(c.modeSwitch)
+
+		return
+	}
+
+	err := e.setMode(modes[index])
 	c.edited()
-	c.report(err)
-	kit.Focus(c.body)
+	c.notice.report(err)
+	kit.Focus(e.view())
 }
 
 func (c *Composer) refresh() {
 	e := c.editor()
 	if e == nil {
-		return // A validation has finished for a card that has since been replaced.
+		return
 	}
 
-	formButton := c.modeSwitch.Button(slices.Index(modes, formMode))
-	formButton.SetShown(e.form != nil)
 	c.modeSwitch.Select(slices.Index(modes, e.mode))
+	c.chips.refresh(e.extras)
+	c.extensions.refresh(c.editors.missingExtensions(), c.Fill.RequiredExtensions)
+	c.examples.SetShown(e.mode == textMode)
 
-	c.body.Set(e.view())
-	c.footer.refresh(e)
-	c.extensions.refresh(c)
+	c.panel.refresh(e)
+	c.box.refresh(e)
+	c.host.ModeChanged()
 }
 
+// showExtras shows what goes with the main part, after something other than typing has changed it.
 func (c *Composer) showExtras() {
-	c.attachments.refresh()
+	c.Attachments.refresh()
 	c.options.load(c.editor().extras)
-	c.metadata.load(c.editor().extras.RequestMetadata)
-}
-
-// report shows an error above the footer. A nil error clears the notice.
-func (c *Composer) report(err error, actions ...kit.View) {
-	c.notice.Set(kit.ErrorNotice(err, actions...))
-}
-
-// reportDone says what has just been done, until the next edit.
-func (c *Composer) reportDone(message string, actions ...kit.View) {
-	line := kit.Row(theme.Spacing, kit.NewLabel(message, theme.Caption))
-	c.notice.Set(line.Add(actions...))
 }
 
 // edited must be called after every change to the request. It clears the notice and schedules a save.
 func (c *Composer) edited() {
 	e := c.editor()
 	c.TypedSinceSend = true
-	e.wasEdited = true
 	e.undoDraft = nil
-	c.report(nil)
 
-	c.saveTimer.Start(draftSaveDelay, func() {
-		draft, err := e.storableDraft()
-		if err != nil {
-			return // The last good draft stays in the store.
-		}
-
-		c.queueWrite(func() error { return c.bench.Drafts.SaveLatest(c.agentID, draft) })
-	})
-
+	c.notice.report(nil)
+	c.Drafts.saveSoon(e)
 	c.refresh()
 }
 
-// queueWrite changes the store in the background, and reports a failure.
-func (c *Composer) queueWrite(write func() error) {
-	c.storeJobs.Add(func(context.Context) func() {
-		if err := write(); err != nil {
-			return func() { c.report(err) }
-		}
+// notice is the line above Send that says what went wrong, or what has just been done.
+type notice struct {
+	box *kit.Box
+}
 
-		return nil
-	})
+// report shows an error. A nil one clears the notice.
+func (n *notice) report(err error, actions ...kit.View) { n.box.Set(kit.ErrorNotice(err, actions...)) }
+
+// tell shows a remark until the next edit.
+func (n *notice) tell(message string, actions ...kit.View) {
+	n.box.Set(kit.Row(theme.Spacing, kit.NewText(message, theme.Caption)).Add(actions...))
 }

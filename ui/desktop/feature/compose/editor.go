@@ -27,8 +27,8 @@ const (
 
 // The modes in the order of their switch, and their labels.
 var (
-	modes      = []mode{formMode, jsonMode, textMode}
-	modeLabels = []string{"Form", "JSON", "Text"}
+	modes      = []mode{textMode, formMode, jsonMode}
+	modeLabels = []string{"Text", "Form", "JSON"}
 )
 
 // maxExamples is how many of a skill's examples are listed.
@@ -43,11 +43,10 @@ type editor struct {
 	extras   agents.Extras
 
 	// schema and form are nil if the skill has no usable schema.
-	schema   *schema.Schema
-	form     *formview.View
-	json     *formview.JSONBox
-	text     *kit.Input
-	textView kit.View
+	schema *schema.Schema
+	form   *formview.View
+	json   *formview.JSONBox
+	text   *kit.Input
 
 	// jsonHoldsValue is set while the value is in the JSON box rather than in the form.
 	jsonHoldsValue bool
@@ -71,9 +70,8 @@ func newEditor(c *Composer, skill choice) *editor {
 	}
 	e.json = formview.NewJSONBox(e.schema, onJSONEdit, c.refresh)
 
-	e.text = kit.NewInput("Type a message").MultiLine(5, 18)
+	e.text = kit.NewMessageInput("", maxMessageRows, c.Sender.Send).WithoutBorder()
 	e.text.OnChanged = func(string) { c.edited() }
-	e.textView = kit.Column(12, e.text, e.exampleList())
 
 	if e.schema == nil {
 		return e
@@ -100,13 +98,13 @@ func (e *editor) exampleList() kit.View {
 		examples = examples[:maxExamples]
 	}
 
-	list := kit.Column(4, kit.NewLabel("EXAMPLES", theme.Section))
+	list := kit.Column(6).Pad(4, 4)
 	for _, example := range examples {
-		button := kit.NewButton(kit.Link, example, func() { e.useExample(example) })
-		list.Add(kit.Row(0, button))
+		button := kit.NewButton(kit.Link, example, func() { e.composer.Fill.example(example) })
+		list.Add(kit.Row(0, kit.Spacer(), button, kit.Spacer()))
 	}
 
-	return list
+	return kit.FixedWidth(350, kit.NewScroll(list).WithMaxHeight(190))
 }
 
 func (e *editor) view() kit.View {
@@ -116,7 +114,7 @@ func (e *editor) view() kit.View {
 	case jsonMode:
 		return e.json
 	default:
-		return e.textView
+		return e.text
 	}
 }
 
@@ -192,16 +190,29 @@ func (e *editor) draft() agents.Draft {
 
 // storableDraft returns the draft with its passwords left out.
 func (e *editor) storableDraft() (agents.Draft, error) {
-	agentCard := e.composer.card
+	return e.draft().WithoutPasswords(e.passwords())
+}
+
+func (e *editor) passwords() request.Passwords {
+	agentCard := e.composer.editors.card
 
 	var skill *card.Skill
 	if e.skill.ID != "" {
 		skill = agentCard.Skill(e.skill.ID)
 	}
 
-	passwords := request.PasswordsOf(agentCard, skill, nil)
+	return request.PasswordsOf(agentCard, skill, nil)
+}
 
-	return e.draft().WithoutPasswords(passwords)
+// takeMessage empties the text box, and returns the text with whatever belongs to that one message.
+func (e *editor) takeMessage() agents.Draft {
+	taken := agents.Draft{Text: e.text.Text(), Extras: e.extras}
+
+	e.text.SetText("")
+	e.extras = agents.Extras{}
+	carrySettings(&e.extras, taken.Extras)
+
+	return taken
 }
 
 // restore replaces the editor's content with a draft's.

@@ -19,8 +19,8 @@ func newExtensionsNotice() *extensionsNotice {
 	return &extensionsNotice{Box: kit.Hidden(kit.Column(0))}
 }
 
-func (n *extensionsNotice) refresh(c *Composer) {
-	missing := strings.Join(c.missingExtensions(), ", ")
+func (n *extensionsNotice) refresh(uris []string, turnOn func()) {
+	missing := strings.Join(uris, ", ")
 	n.SetShown(missing != "")
 	if missing == n.shown {
 		return
@@ -28,18 +28,5 @@ func (n *extensionsNotice) refresh(c *Composer) {
 	n.shown = missing
 
 	warning := fault.New(fault.Usage, "The agent requires an extension: %s", missing)
-	n.Set(kit.Notice(warning, theme.Warning, kit.NewButton(kit.Link, "Turn it on", c.TurnOnRequiredExtensions)))
-}
-
-func (c *Composer) missingExtensions() []string {
-	return c.card.MissingExtensions(c.editor().extras.ExtensionURIs())
-}
-
-// TurnOnRequiredExtensions adds the extensions that the card requires to the request being written.
-func (c *Composer) TurnOnRequiredExtensions() {
-	extras := &c.editor().extras
-	extras.Extensions = strings.Join(append(extras.ExtensionURIs(), c.missingExtensions()...), " ")
-
-	c.showExtras()
-	c.edited()
+	n.Set(kit.Notice(warning, theme.Warning, kit.NewButton(kit.Link, "Turn it on", turnOn)))
 }

@@ -1,12 +1,17 @@
 package compose
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/schema/sample"
@@ -15,28 +20,39 @@ import (
 	"a2adesk/ui/desktop/loop"
 )
 
-// ShowSkill selects a skill, and fills in the example unless that is empty.
-func (c *Composer) ShowSkill(skillID, example string) {
-	c.selectChoice(findChoiceOrFirst(c.choices, choiceKey{skillID: skillID}))
-
-	if example != "" {
-		c.editor().useExample(example)
-	}
+// Filler puts things in the composer that the user did not type there.
+type Filler struct {
+	composer *Composer
+	// sampleSeed grows with each sample, so that the next one differs.
+	sampleSeed uint64
 }
 
-// PastMessage is the first message of a run.
+// PastMessage is a message that a run has sent.
 type PastMessage struct {
 	Setup   run.Setup
 	Message *protocol.Message
+	// IsAnswer is set if it answered a question.
+	IsAnswer bool
 	// LacksSecrets is set if only a masked copy of it is left.
 	LacksSecrets bool
 }
 
-// OpenMessage puts a past run's message back in the editor.
-func (c *Composer) OpenMessage(past PastMessage) {
-	draft, droppedFiles := agents.DraftOf(past.Setup, past.Message)
+// Skill selects a skill, and fills in the example unless that is empty.
+func (f *Filler) Skill(skillID, example string) {
+	editors := f.composer.editors
+	editors.pick(findChoiceOrFirst(editors.choices, choiceKey{skillID: skillID}))
 
-	notice := "Opened the run's message"
+	if example != "" {
+		f.example(example)
+	}
+}
+
+// Message puts a past message back in the editor.
+func (f *Filler) Message(past PastMessage) {
+	draft, droppedFiles := agents.DraftOf(past.Setup, past.Message)
+	draft.Extras.Delivery = past.Setup.Delivery
+
+	notice := "Opened the message"
 	if droppedFiles > 0 {
 		notice += ", without its " + human.Count(droppedFiles, "file")
 	}
@@ -44,24 +60,95 @@ func (c *Composer) OpenMessage(past PastMessage) {
 		notice += ". Type its secrets again"
 	}
 
-	c.openDraft(draft, notice)
+	// Text leaves the skill's form as it is.
+	c := f.composer
+	c.editors.showSkillOf(draft)
+	if draft.Mode == string(textMode) {
+		typed := c.editor().draft()
+		draft.Data = typed.Data
+		draft.Typed = typed.Typed
+	}
+
+	f.replace(draft, notice)
+	c.Focus()
+	c.editor().text.MoveToEnd()
 }
 
-// OpenInput puts a value in a skill's form.
-func (c *Composer) OpenInput(skillID string, input *jsondoc.Value) {
-	draft := agents.Draft{SkillID: skillID, Mode: string(formMode), Data: input.Indented()}
-	c.openDraft(draft, "Opened the case's input")
+// Settings takes up the skill, the mode and the settings of a conversation's last message. It keeps what is typed.
+func (f *Filler) Settings(last PastMessage) {
+	c := f.composer
+	draft, _ := agents.DraftOf(last.Setup, last.Message)
+	draft.Extras.Delivery = last.Setup.Delivery
+	c.Sender.lastWasData = draft.Mode != string(textMode)
+
+	previous := c.editor()
+	hadFocus := kit.HasFocus(previous.view())
+	isTyping := previous.mode == textMode && previous.text.Text() != ""
+
+	c.editors.showSkillOf(draft)
+	e := c.editor()
+
+	draft.Extras.Metadata = withKnownSecrets(draft.Extras.Metadata, e.extras.Metadata)
+	draft.Extras.RequestMetadata = withKnownSecrets(draft.Extras.RequestMetadata, e.extras.RequestMetadata)
+	carrySettings(&e.extras, draft.Extras)
+
+	switch {
+	case isTyping || !c.Sender.lastWasData:
+		e.mode = textMode
+	case e.mode == textMode && e.form == nil:
+		e.mode = jsonMode
+	case e.mode == textMode:
+		_ = e.setMode(formMode) // JSON that does not parse is shown as it is.
+	}
+
+	if isTyping {
+		c.editors.bringText(previous)
+	}
+
+	c.showExtras()
+	c.refresh()
+
+	if hadFocus {
+		c.Focus()
+	}
 }
 
-// FillSample fills the form with a value that passes the schema.
-func (c *Composer) FillSample() {
+// withKnownSecrets returns the typed JSON if the stored one is its masked copy, and else the stored one.
+func withKnownSecrets(stored, typed string) string {
+	storedValue, _ := jsondoc.Parse(stored)
+	maskedValue, _ := jsondoc.Parse(secret.Mask(nil).Data(typed))
+	if storedValue != nil && jsondoc.Equal(storedValue, maskedValue) {
+		return typed
+	}
+
+	return stored
+}
+
+// Input puts a value in a skill's form.
+func (f *Filler) Input(skillID string, input *jsondoc.Value) {
+	f.draft(agents.Draft{SkillID: skillID, Mode: string(formMode), Data: input.Indented()}, "Opened the case's input")
+}
+
+// RequiredExtensions adds the extensions that the card requires to the request being written.
+func (f *Filler) RequiredExtensions() {
+	c := f.composer
+	extras := &c.editor().extras
+	extras.Extensions = strings.Join(append(extras.ExtensionURIs(), c.editors.missingExtensions()...), " ")
+
+	c.showExtras()
+	c.edited()
+}
+
+// Sample fills the form with a value that passes the schema.
+func (f *Filler) Sample() {
+	c := f.composer
 	e := c.editor()
 	if e.schema == nil {
 		return
 	}
 
-	seed := c.sampleSeed
-	c.sampleSeed++
+	seed := f.sampleSeed
+	f.sampleSeed++
 
 	loop.Go(func(context.Context) func() {
 		sample, err := sample.Generate(e.schema, seed, time.Now())
@@ -69,18 +156,20 @@ func (c *Composer) FillSample() {
 			failure := fault.New(fault.CardInvalid, "No sample could be made: %v", err).
 				WithHint("The schema may ask for something impossible.")
 
-			return func() { c.report(failure) }
+			return func() { c.notice.report(failure) }
 		}
 
 		return func() {
 			if e == c.editor() {
-				e.useSample(sample)
+				f.useSample(sample)
 			}
 		}
 	})
 }
 
-func (e *editor) useSample(sample *jsondoc.Value) {
+func (f *Filler) useSample(sample *jsondoc.Value) {
+	e := f.composer.editor()
+
 	draft := e.draft()
 	draft.Data = sample.Indented()
 	draft.Typed = nil
@@ -88,11 +177,12 @@ func (e *editor) useSample(sample *jsondoc.Value) {
 		draft.Mode = string(formMode)
 	}
 
-	e.composer.fill(e, draft, "Filled in a sample")
+	f.replace(draft, "Filled in a sample")
 }
 
-// useExample puts an example in the form if it is a JSON object and there is a form, or else in the text box.
-func (e *editor) useExample(example string) {
+// example goes in the form if it is a JSON object and there is a form, or else in the text box.
+func (f *Filler) example(example string) {
+	e := f.composer.editor()
 	draft := e.draft()
 	value, _ := jsondoc.Parse(example) // An example that is not JSON is text.
 
@@ -105,24 +195,23 @@ func (e *editor) useExample(example string) {
 		draft.Text = example
 	}
 
-	e.composer.fill(e, draft, "Filled in an example")
+	f.replace(draft, "Filled in an example")
 	kit.Focus(e.view())
+	e.text.MoveToEnd()
 }
 
-// openDraft shows a request under its skill or, if the card no longer has that skill, as a plain message.
-func (c *Composer) openDraft(draft agents.Draft, notice string) {
-	index := findChoice(c.choices, keyOf(draft))
-	if index < 0 {
-		index = len(c.choices) - 1
-	}
-
-	c.selectChoice(index)
-	c.fill(c.editor(), draft, notice)
+// draft shows a request under its skill.
+func (f *Filler) draft(draft agents.Draft, notice string) {
+	f.composer.editors.showSkillOf(draft)
+	f.replace(draft, notice)
 }
 
-// fill replaces the content of the editor on screen. The notice gets an Undo button, which brings back
+// replace replaces the content of the editor on screen. The notice gets an Undo button, which brings back
 // what the user last typed, even after several fills in a row.
-func (c *Composer) fill(e *editor, draft agents.Draft, notice string) {
+func (f *Filler) replace(draft agents.Draft, notice string) {
+	c := f.composer
+	e := c.editor()
+
 	show := func(draft agents.Draft) {
 		e.restore(draft)
 		c.showExtras()
@@ -137,6 +226,24 @@ func (c *Composer) fill(e *editor, draft agents.Draft, notice string) {
 	show(draft)
 	e.undoDraft = typed
 
-	undo := kit.NewButton(kit.SmallLink, "Undo", func() { show(*typed) })
-	c.reportDone(notice, undo)
+	c.notice.tell(notice, kit.NewButton(kit.SmallLink, "Undo", func() { show(*typed) }))
+}
+
+// giveBack puts a message that was not sent in front of whatever has been typed since.
+func (f *Filler) giveBack(e *editor, taken agents.Draft) {
+	c := f.composer
+	if !slices.Contains(slices.Collect(maps.Values(c.editors.byIndex)), e) { // The card has changed meanwhile.
+		e = c.editor()
+	}
+
+	e.text.SetText(joinTexts(taken.Text, e.text.Text()))
+	e.text.MoveToEnd()
+
+	e.extras.Attachments = slices.Concat(taken.Extras.Attachments, e.extras.Attachments)
+	e.extras.PartMetadata = cmp.Or(e.extras.PartMetadata, taken.Extras.PartMetadata)
+	e.extras.References = cmp.Or(e.extras.References, taken.Extras.References)
+
+	c.Drafts.saveSoon(e)
+	c.showExtras()
+	c.refresh()
 }

@@ -3,7 +3,9 @@ package compose
 import (
 	"strings"
 
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run/request"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
@@ -19,7 +21,18 @@ type options struct {
 	context  *kit.Input
 	fields   []extraField
 
+	// Each of these is an input under its label.
+	requestMetadata *kit.Box
+	metadata        *kit.Box
+	partMetadata    *kit.Box
+	extensions      *kit.Box
+	references      *kit.Box
+	outputModes     *kit.Box
+	history         *kit.Box
+	constraints     *kit.Box
+
 	// Site agents have fields of their own, and none of the protocol's.
+	isSite   bool
 	a2aOnly  []kit.View
 	siteOnly []kit.View
 }
@@ -33,13 +46,14 @@ type extraField struct {
 // extraValue points to one string of the extras.
 type extraValue func(*agents.Extras) *string
 
-func metadataOf(x *agents.Extras) *string     { return &x.Metadata }
-func partMetadataOf(x *agents.Extras) *string { return &x.PartMetadata }
-func referencesOf(x *agents.Extras) *string   { return &x.References }
-func outputModesOf(x *agents.Extras) *string  { return &x.OutputModes }
-func historyOf(x *agents.Extras) *string      { return &x.History }
-func extensionsOf(x *agents.Extras) *string   { return &x.Extensions }
-func constraintsOf(x *agents.Extras) *string  { return &x.Constraints }
+func requestMetadataOf(x *agents.Extras) *string { return &x.RequestMetadata }
+func metadataOf(x *agents.Extras) *string        { return &x.Metadata }
+func partMetadataOf(x *agents.Extras) *string    { return &x.PartMetadata }
+func referencesOf(x *agents.Extras) *string      { return &x.References }
+func outputModesOf(x *agents.Extras) *string     { return &x.OutputModes }
+func historyOf(x *agents.Extras) *string         { return &x.History }
+func extensionsOf(x *agents.Extras) *string      { return &x.Extensions }
+func constraintsOf(x *agents.Extras) *string     { return &x.Constraints }
 
 func newOptions(c *Composer) *options {
 	o := &options{composer: c}
@@ -47,36 +61,36 @@ func newOptions(c *Composer) *options {
 	o.delivery = newDeliveryPicker(c.host.WebhookSettings(), func() {
 		c.editor().extras.Delivery = o.delivery.selected()
 		c.edited()
-		o.updateSummary()
 	})
 
-	o.context = kit.NewInput("A new conversation").Monospace()
-	o.context.OnChanged = func(string) { o.updateSummary() }
+	o.context = kit.NewInput("The open conversation's").Monospace()
+	o.context.OnChanged = func(string) { c.refresh() }
 
-	metadata := o.addField("Message metadata", newMetadataInput(), metadataOf)
-	partMetadata := o.addField("Metadata of the main part", newMetadataInput(), partMetadataOf)
-	references := o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
-	outputModes := o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
-	history := o.addField("History length", kit.NewInput("Default"), historyOf)
-	extensions := o.addField("Extensions", kit.NewInput("URIs"), extensionsOf)
-	constraints := o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).MultiLine(1, 8), constraintsOf)
-	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.send(sendEdited) })
+	o.requestMetadata = o.addField("Request metadata", newMetadataInput(), requestMetadataOf)
+	o.metadata = o.addField("Message metadata", newMetadataInput(), metadataOf)
+	o.partMetadata = o.addField("Metadata of the main part", newMetadataInput(), partMetadataOf)
+	o.references = o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
+	o.outputModes = o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
+	o.history = o.addField("History length", kit.NewInput("Default"), historyOf)
+	o.extensions = o.addField("Extensions", kit.NewInput("URIs"), extensionsOf)
+	o.constraints = o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).MultiLine(1, 8), constraintsOf)
+	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.Sender.send(sendEdited) })
 
 	o.a2aOnly = []kit.View{
-		c.attachments.addButtons(),
+		c.Attachments.addButtons(),
 		o.delivery,
-		o.contextField(),
-		references,
-		kit.Row(theme.Spacing, kit.Grow(outputModes), kit.FixedWidth(110, history)),
-		extensions,
+		kit.Labelled("Context id", o.context),
+		o.references,
+		kit.Row(theme.Spacing, kit.Grow(o.outputModes), kit.FixedWidth(110, o.history)),
+		o.extensions,
 	}
 	o.siteOnly = []kit.View{
-		constraints,
+		o.constraints,
 		kit.Row(0, editBody),
 	}
 
 	o.details = kit.Column(12, o.a2aOnly...)
-	o.details.Add(metadata, partMetadata)
+	o.details.Add(o.requestMetadata, o.metadata, o.partMetadata)
 	o.details.Add(o.siteOnly...)
 
 	o.toggle = kit.NewButton(kit.Plain, "", func() { o.setOpen(!o.details.Visible()) }).WithIcon(kit.IconRight)
@@ -97,20 +111,9 @@ func (o *options) addField(label string, input *kit.Input, value extraValue) *ki
 		extras := &o.composer.editor().extras
 		*value(extras) = text
 		o.composer.edited()
-		o.updateSummary()
 	}
 
 	return kit.Labelled(label, input)
-}
-
-func (o *options) contextField() kit.View {
-	useShown := kit.NewButton(kit.SmallLink, "Continue the run shown", func() {
-		o.context.SetText(o.composer.host.ShownContextID())
-		o.updateSummary()
-	})
-	heading := kit.Row(0, kit.NewLabel("Context id", theme.Body), kit.Spacer(), useShown)
-
-	return kit.Column(3, heading, o.context)
 }
 
 func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()) }
@@ -118,6 +121,39 @@ func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()
 func (o *options) setOpen(open bool) {
 	o.details.SetShown(open)
 	o.toggle.SetIcon(kit.DisclosureIcon(open))
+	o.composer.refresh()
+}
+
+// reveal unfolds the options, and focuses one.
+func (o *options) reveal(field kit.View) {
+	field.SetShown(true)
+	o.setOpen(true)
+
+	kit.Redraw()
+	kit.RevealAndFocus(o.details)(field)
+}
+
+// check reports whether the metadata can be sent. If not, it says why and leads the user to it.
+func (o *options) check() bool {
+	extras := o.composer.editor().extras
+
+	return o.checkMetadata("The request metadata", extras.RequestMetadata, o.requestMetadata) &&
+		o.checkMetadata("The message metadata", extras.Metadata, o.metadata)
+}
+
+func (o *options) checkMetadata(name, text string, field *kit.Box) bool {
+	_, err := request.ObjectText(name, text)
+	if err == nil && secret.IsMasked(text) {
+		err = fault.New(fault.Usage, "%s holds %s in place of a secret, which was not stored", name, secret.Masked).
+			WithHint("Type the secret in its place.")
+	}
+
+	o.composer.notice.report(err)
+	if err != nil {
+		o.reveal(field)
+	}
+
+	return err == nil
 }
 
 func (o *options) load(extras agents.Extras) {
@@ -126,10 +162,11 @@ func (o *options) load(extras agents.Extras) {
 	}
 
 	o.delivery.pick(extras.Delivery)
-	o.updateSummary()
 }
 
 func (o *options) setSite(isSite bool) {
+	o.isSite = isSite
+
 	for _, view := range o.siteOnly {
 		view.SetShown(isSite)
 	}
@@ -138,39 +175,13 @@ func (o *options) setSite(isSite bool) {
 		view.SetShown(!isSite)
 	}
 
-	o.updateSummary()
-}
+	// A site agent's requests have no place for metadata of their own. What is set stays, so that it can be removed.
+	e := o.composer.editor()
+	o.requestMetadata.SetShown(!isSite || (e != nil && e.extras.RequestMetadata != "") || kit.HasFocus(o.requestMetadata))
 
-// updateSummary lists on the toggle what is set, so that no option applies unseen while the section is folded.
-func (o *options) updateSummary() {
-	isSite := !o.delivery.Visible()
-
-	title := "Attachments, metadata and delivery"
 	if isSite {
-		title = "Constraints, metadata and body"
+		o.toggle.SetLabel("Constraints, metadata and body")
+	} else {
+		o.toggle.SetLabel("Attachments, metadata and delivery")
 	}
-
-	summary := []string{title}
-	if !isSite && !o.delivery.isDefault() {
-		summary = append(summary, string(o.delivery.selected()))
-	}
-	if id := o.contextID(); id != "" {
-		summary = append(summary, "in "+human.ShortID(id))
-	}
-	if filled := o.filledCount(); filled > 0 {
-		summary = append(summary, human.Number(filled)+" set")
-	}
-
-	o.toggle.SetLabel(strings.Join(summary, " · "))
-}
-
-func (o *options) filledCount() int {
-	count := 0
-	for _, field := range o.fields {
-		if strings.TrimSpace(field.input.Text()) != "" {
-			count++
-		}
-	}
-
-	return count
 }

@@ -21,7 +21,8 @@ type savedPanel struct {
 }
 
 // ShowSaved opens the panel of saved requests.
-func (c *Composer) ShowSaved() {
+func (d *DraftStore) ShowSaved() {
+	c := d.composer
 	p := &savedPanel{composer: c, name: kit.NewInput("Name this request"), list: kit.Column(2)}
 	p.name.OnSubmitted = p.save
 
@@ -32,7 +33,12 @@ func (c *Composer) ShowSaved() {
 	saveRow := kit.Row(theme.Spacing, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))
 	content := kit.Column(10, list, problem, saveRow).Pad(12, 12)
 
-	p.popup = kit.ShowPopupBelow(c.footer.save, content, 360)
+	var anchor kit.View = c.box.add
+	if c.UsesPanel() {
+		anchor = c.panel.Last()
+	}
+
+	p.popup = kit.ShowPopupBelow(anchor, content, 360)
 	p.reload()
 }
 
@@ -48,8 +54,8 @@ func (p *savedPanel) save() {
 
 	draft.Name = name
 	store := func() {
-		c.queueWrite(func() error { return c.bench.Drafts.Save(c.agentID, draft) })
-		c.reportDone("Saved as “" + name + "”. Click Save to find it again.")
+		c.Drafts.write(func() error { return c.bench.Drafts.Save(c.Drafts.agentID, draft) })
+		c.notice.tell("Saved as “" + name + "”")
 		p.popup.Close()
 	}
 
@@ -67,8 +73,8 @@ func (p *savedPanel) save() {
 func (p *savedPanel) reload() {
 	c := p.composer
 
-	c.storeJobs.Add(func(context.Context) func() {
-		saved, err := c.bench.Drafts.Saved(c.agentID)
+	c.Drafts.jobs.Add(func(context.Context) func() {
+		saved, err := c.bench.Drafts.Saved(c.Drafts.agentID)
 
 		return func() { p.show(saved, err) }
 	})
@@ -104,7 +110,7 @@ func (p *savedPanel) row(draft agents.Draft) kit.View {
 
 func (p *savedPanel) open(draft agents.Draft) {
 	p.popup.Close()
-	p.composer.openDraft(draft, "Opened “"+draft.Name+"”")
+	p.composer.Fill.draft(draft, "Opened “"+draft.Name+"”")
 	loop.Post(p.composer.Focus)
 }
 
@@ -112,7 +118,7 @@ func (p *savedPanel) confirmDelete(name string) {
 	c := p.composer
 
 	kit.Confirm("Delete “"+name+"”?", "The saved request cannot be brought back.", "Delete", func() {
-		c.queueWrite(func() error { return c.bench.Drafts.Delete(c.agentID, name) })
+		c.Drafts.write(func() error { return c.bench.Drafts.Delete(c.Drafts.agentID, name) })
 		p.reload()
 	})
 }

@@ -1,8 +1,6 @@
 package compose
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -14,7 +12,6 @@ import (
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/loop"
 )
 
 // sendMode is how a request is sent.
@@ -29,66 +26,97 @@ const (
 	sendEdited
 )
 
-// Send checks the request, and sends it if it passes.
-func (c *Composer) Send() { c.send(sendChecked) }
+// Sender checks what is written, and hands it to the outbox.
+type Sender struct {
+	composer *Composer
+	// lastWasData is set if the conversation's last message came from a form or from JSON.
+	lastWasData bool
+	// chosen is nil until the user has said whether data continues the conversation.
+	chosen *bool
+}
 
-func (c *Composer) send(how sendMode) {
-	err := c.metadata.check()
-	c.report(err)
-	if err != nil {
+// continues reports whether what is written will be the conversation's next turn. Text always is. Data that follows
+// data is more likely the same request with other values, which must not see the last one's context.
+func (s *Sender) continues() bool {
+	switch {
+	case s.composer.editor().mode == textMode:
+		return true
+	case s.chosen != nil:
+		return *s.chosen
+	default:
+		return !s.lastWasData
+	}
+}
+
+func (s *Sender) toggleContinuing() {
+	s.chosen = new(!s.continues())
+	s.composer.refresh()
+}
+
+// Send checks the request, and sends it if it passes.
+func (s *Sender) Send() { s.send(sendChecked) }
+
+func (s *Sender) send(how sendMode) {
+	c := s.composer
+	if !c.options.check() {
 		return
 	}
 
 	switch e := c.editor(); e.mode {
 	case textMode:
-		c.sendText(e, how)
+		s.sendText(e, how)
 	case jsonMode:
-		c.sendJSON(e, how)
+		s.sendJSON(e, how)
 	default:
-		c.sendForm(e, how)
+		s.sendForm(e, how)
 	}
 }
 
-func (c *Composer) sendText(e *editor, how sendMode) {
+func (s *Sender) sendText(e *editor, how sendMode) {
 	text := e.text.Text()
 	hasAttachment := slices.ContainsFunc(e.extras.Attachments, func(a agents.Attachment) bool { return !a.IsBlank() })
 
 	switch {
 	case text == "" && hasAttachment:
-		c.start(e, how)
+		s.start(e, how)
 	case text == "" && how == sendChecked:
-		sendEmpty := kit.NewButton(kit.Link, "Send it empty", func() { c.send(sendAnyway) })
-		c.report(fault.New(fault.Usage, "There is nothing to send yet"), sendEmpty)
-		kit.Focus(e.text)
+		sendEmpty := kit.NewButton(kit.Link, "Send it empty", func() { s.send(sendAnyway) })
+		s.composer.notice.report(fault.New(fault.Usage, "There is nothing to send yet"), sendEmpty)
 	default:
-		c.start(e, how, request.TextPart(text))
+		s.start(e, how, request.TextPart(text))
+	}
+
+	if how != sendEdited {
+		kit.Focus(e.text)
 	}
 }
 
-func (c *Composer) sendJSON(e *editor, how sendMode) {
+func (s *Sender) sendJSON(e *editor, how sendMode) {
 	if strings.TrimSpace(e.json.Text()) == "" {
-		c.report(fault.New(fault.Usage, "There is nothing to send yet").WithHint("Type a JSON value, such as {}."))
+		empty := fault.New(fault.Usage, "There is nothing to send yet").WithHint("Type a JSON value, such as {}.")
+		s.composer.notice.report(empty)
+
 		return
 	}
 
+	// An answer follows its question's schema rather than the skill's.
+	isAnswer := s.continues() && s.composer.Outbox.openQuestion() != (questionID{})
+
 	e.json.Check(func(value *jsondoc.Value) {
-		if value != nil && (how != sendChecked || e.json.ProblemCount == 0) {
-			c.start(e, how, e.dataPart(value))
+		if value != nil && (how != sendChecked || isAnswer || e.json.ProblemCount == 0) {
+			s.start(e, how, e.dataPart(value))
 		}
 	})
 }
 
-func (c *Composer) sendForm(e *editor, how sendMode) {
-	send := func(filled *form.Snapshot) { c.start(e, how, e.dataPart(filled.Data())) }
+func (s *Sender) sendForm(e *editor, how sendMode) {
+	send := func(filled *form.Snapshot) { s.start(e, how, e.dataPart(filled.Data())) }
 	if how != sendChecked {
 		send(e.form.Form.Snapshot())
 		return
 	}
 
-	e.form.Submit(send, func(firstProblem kit.View) {
-		c.scroll.Reveal(firstProblem)
-		kit.Focus(firstProblem)
-	})
+	e.form.Submit(send, kit.RevealAndFocus(e.form))
 }
 
 // dataPart's media type says which of the skill's input schemas the data follows.
@@ -99,83 +127,135 @@ func (e *editor) dataPart(data *jsondoc.Value) protocol.Part {
 	return part
 }
 
-// start adds the extras to the main part, in the background since they may be files, and goes on to send.
-func (c *Composer) start(e *editor, how sendMode, main ...protocol.Part) {
-	req := request.Request{
-		Skill:          e.skill.ID,
-		NoSkill:        e.skill.ID == "",
-		Parts:          main,
-		SkipValidation: how != sendChecked,
-		AllowMasks:     how == sendMasks,
-		ContextID:      c.options.contextID(),
-		Delivery:       c.options.delivery.selected(),
+func (s *Sender) start(e *editor, how sendMode, main ...protocol.Part) {
+	c := s.composer
+	m := &message{
+		request: request.Request{
+			Skill:          e.skill.ID,
+			NoSkill:        e.skill.ID == "",
+			Parts:          main,
+			SkipValidation: how != sendChecked,
+			AllowMasks:     how == sendMasks,
+			ContextID:      c.options.contextID(),
+			Delivery:       c.options.delivery.selected(),
+		},
+		extras:    new(e.extras),
+		continues: s.continues() && c.options.contextID() == "",
+		editor:    e,
 	}
-	extras := e.extras
 
-	c.SaveDraft()
+	if how == sendEdited {
+		s.editBody(m)
+	} else {
+		s.handOver(m)
+	}
+}
+
+// handOver gives the outbox a message that was written here. Text leaves the box with it, and comes back if
+// it is not sent.
+func (s *Sender) handOver(m *message) {
+	c := s.composer
+	e := m.editor
+	wasData := s.lastWasData
+	isText := e.mode == textMode
+
+	var taken agents.Draft
+	if isText {
+		taken = e.takeMessage()
+		m.text = taken.Text
+	}
+
+	m.giveBack = func() {
+		s.lastWasData = wasData
+		if isText {
+			c.Fill.giveBack(e, taken)
+		}
+	}
+
+	s.lastWasData = !isText
 	c.TypedSinceSend = false
+	c.notice.report(nil)
+	c.showExtras()
 
-	loop.Go(func(context.Context) func() {
-		err := extras.AddTo(&req)
-
-		return func() {
-			switch {
-			case err != nil:
-				c.reportInOptions(err)
-			case how == sendEdited:
-				c.editBody(req)
-			default:
-				c.dispatch(req)
-			}
-		}
-	})
+	c.Outbox.add(m)
+	c.Drafts.saveSoon(e)
+	c.refresh()
 }
 
-// reportInOptions shows an error whose cause is among the options, and unfolds them.
-func (c *Composer) reportInOptions(err error) {
-	c.options.setOpen(true)
-	c.report(err)
-}
-
-// dispatch has the workbench send a request, and shows its run.
-func (c *Composer) dispatch(req request.Request) {
-	webhook, err := c.options.delivery.webhookSettings()
-	if err != nil {
-		c.reportInOptions(err)
+// Answer sends an answer that was given in a question's card, with the conversation's settings.
+func (s *Sender) Answer(waiting *run.Run, req request.Request) {
+	c := s.composer
+	if !c.options.check() {
 		return
 	}
 
-	agent, err := c.host.Agent()
-	if err != nil {
-		c.report(err)
+	var settings agents.Extras
+	carrySettings(&settings, c.editor().extras)
+	c.Outbox.dispatch(&message{request: req, extras: &settings, continues: true, answers: waiting})
+}
+
+// SendTurn sends a request that was written elsewhere as the next turn. It takes this composer's skill if the agent
+// lacks the request's, and its delivery if the agent does not offer that one.
+func (s *Sender) SendTurn(req request.Request) {
+	c := s.composer
+
+	req.ContextID = ""
+	req.Conversation = ""
+	req.TaskID = ""
+	req.Question = nil
+
+	if req.Skill != "" && c.editors.card.Skill(req.Skill) == nil {
+		req.Skill = c.editor().skill.ID
+		req.NoSkill = req.Skill == ""
+	}
+	if !c.options.delivery.isOffered(req.Delivery) {
+		req.Delivery = c.options.delivery.selected()
+	}
+
+	written := protocol.Message{Parts: req.Parts}
+	giveBack := func() { c.Fill.giveBack(c.editor(), agents.Draft{Text: written.Text()}) }
+	c.Outbox.add(&message{request: req, continues: true, giveBack: giveBack})
+}
+
+// SendAgain sends a past message as the next turn, just as it went before. One that has lost a secret is opened
+// for editing instead.
+func (s *Sender) SendAgain(past PastMessage) {
+	c := s.composer
+	if past.LacksSecrets {
+		c.Fill.Message(past)
 		return
 	}
 
-	loop.Go(func(ctx context.Context) func() {
-		if req.Delivery == run.Push {
-			if err := c.bench.UseWebhook(agent, webhook); err != nil {
-				return func() { c.report(err) }
-			}
-		}
+	sent := past.Message
+	req := request.Request{
+		Skill:           past.Setup.SkillID,
+		NoSkill:         past.Setup.SkillID == "",
+		Metadata:        sent.Metadata,
+		RequestMetadata: past.Setup.RequestMetadata,
+		Extensions:      sent.Extensions,
+		References:      sent.References,
+		Delivery:        past.Setup.Delivery,
+		Options:         past.Setup.Options,
+	}
 
-		started, err := c.bench.Send(ctx, agent, req, nil)
-		if err != nil {
-			return func() { c.reportUnsent(err) }
+	// An answer's parts are labelled anew, for whatever question waits now.
+	if past.IsAnswer {
+		for _, part := range sent.Parts {
+			part.Metadata = ownMetadata(part)
+			req.Parts = append(req.Parts, part)
 		}
+	} else {
+		req.Attachments = sent.Parts
+	}
 
-		return func() { c.host.ShowRun(started) }
-	})
+	c.notice.report(nil)
+	c.Outbox.add(&message{request: req, continues: true, startsTask: !past.IsAnswer})
 }
 
-func (c *Composer) reportUnsent(err error) {
-	invalid, isInvalid := errors.AsType[*request.InvalidData](err)
-
-	switch {
-	case isInvalid && invalid.HasMask:
-		c.report(err, kit.NewButton(kit.Link, "Send it as it is", func() { c.send(sendMasks) }))
-	case isInvalid:
-		c.report(err, kit.NewButton(kit.Link, "Send anyway", func() { c.send(sendAnyway) }))
-	default:
-		c.report(err)
+func ownMetadata(part protocol.Part) string {
+	if own := request.OwnMetadata(part); own != nil {
+		return own.String()
 	}
+
+	return ""
 }

@@ -1,21 +1,39 @@
 package compose
 
 import (
+	"context"
+	"errors"
+
 	"a2adesk/core/base/fault"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
 // editBody lets the user edit the body before it is sent, since no two site agents want quite the same.
-func (c *Composer) editBody(req request.Request) {
-	body, err := c.siteBody(req)
-	if err != nil {
-		c.report(err)
-		return
-	}
+func (s *Sender) editBody(m *message) {
+	c := s.composer
+	agent, agentErr := c.host.Agent()
 
+	loop.Go(func(context.Context) func() {
+		if err := errors.Join(agentErr, m.addExtras()); err != nil {
+			return func() { c.notice.report(err) }
+		}
+
+		m.extras = nil
+		body, err := siteBody(agent, m.request)
+		if err != nil {
+			return func() { c.notice.report(err) }
+		}
+
+		return func() { s.showBody(m, body) }
+	})
+}
+
+func (s *Sender) showBody(m *message, body string) {
 	text := kit.NewInput("").MultiLine(10, 22).Monospace()
 	text.SetText(body)
 	outcome := kit.Column(0)
@@ -32,8 +50,8 @@ func (c *Composer) editBody(req request.Request) {
 		}
 
 		dialog.Close()
-		req.Options.SiteBody = edited
-		c.dispatch(req)
+		m.request.Options.SiteBody = edited
+		s.handOver(m)
 	}
 
 	title := kit.NewLabel("POST "+protocol.SiteTasksPath, theme.Heading)
@@ -49,12 +67,7 @@ func (c *Composer) editBody(req request.Request) {
 }
 
 // siteBody returns, indented, the body that a request would have.
-func (c *Composer) siteBody(req request.Request) (string, error) {
-	agent, err := c.host.Agent()
-	if err != nil {
-		return "", err
-	}
-
+func siteBody(agent workbench.Agent, req request.Request) (string, error) {
 	prepared, err := request.Prepare(agent.Recipient(), req)
 	if err != nil {
 		return "", err

@@ -6,11 +6,13 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/work"
 )
 
 // The formats in which a row or a result can be shown, in the order of their switch.
@@ -26,11 +28,15 @@ const gapNote = "Status updates from here to the next row may be missing. The me
 type detailPane struct {
 	*kit.Box
 	run     *run.Run
+	header  *kit.Box
+	hint    kit.View
 	title   *kit.Label
 	formats *kit.Switch
 	body    *kit.Box
 	scroll  *kit.Scroll
 	jobs    loop.Queue
+	// cache lets a streamed text grow in place. Only the jobs touch it.
+	cache work.Cache
 
 	row run.Row
 	// format is the user's choice. A row with no content is shown raw whatever it is.
@@ -58,6 +64,7 @@ func newDetailPane(r *run.Run) *detailPane {
 		run:        r,
 		title:      kit.NewLabel("", theme.Strong),
 		body:       kit.Column(0).PadEach(0, theme.Margin, theme.Margin, theme.Margin),
+		hint:       kit.NewLabel("Select a row to see its frame", theme.MutedBody),
 		shown:      noRow,
 		textToCopy: func() string { return "" },
 	}
@@ -68,9 +75,9 @@ func newDetailPane(r *run.Run) *detailPane {
 	})
 
 	copyButton := kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(d.textToCopy()) })
-	header := kit.Row(6, kit.Grow(d.title), d.formats, copyButton).Pad(theme.Margin, theme.Spacing)
+	d.header = kit.Row(6, kit.Grow(d.title), d.formats, copyButton).PadEach(0, theme.Margin, theme.Spacing, theme.Margin)
 	d.scroll = kit.NewScroll(d.body)
-	d.Box = kit.Column(0, header, kit.Grow(d.scroll))
+	d.Box = kit.Column(0, kit.Hidden(d.header), kit.Grow(d.scroll)).PadEach(theme.Spacing, 0, 0, 0)
 
 	return d
 }
@@ -78,9 +85,11 @@ func newDetailPane(r *run.Run) *detailPane {
 // showPlaceholder shows an error or a remark instead of a row.
 func (d *detailPane) showPlaceholder(view kit.View) {
 	d.shown = noRow
-	d.title.SetText("")
+	d.header.Hide()
 	d.body.Set(view)
 }
+
+func (d *detailPane) showHint() { d.showPlaceholder(d.hint) }
 
 func (d *detailPane) showRow(row run.Row) {
 	if row.Index != d.row.Index {
@@ -105,8 +114,15 @@ func (d *detailPane) showRow(row run.Row) {
 
 	d.jobs.Replace(func(context.Context) func() {
 		view, textToCopy := d.build(row, key)
+		apply := d.cache.Finish()
 
 		return func() {
+			if d.shown == noRow {
+				return // A placeholder has taken the row's place meanwhile.
+			}
+
+			apply()
+			d.header.Show()
 			d.showFormats(row, key.format)
 			d.title.SetText(title)
 			d.textToCopy = textToCopy
@@ -147,18 +163,17 @@ func (d *detailPane) showFormats(row run.Row, selected int) {
 
 // build makes a row's view. It runs in the background.
 func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCopy func() string) {
-	column := kit.Column(10, schemaMismatchView(row.Verdict))
+	column := kit.Column(10, work.SchemaMismatch(row.Verdict))
 	for _, finding := range row.Event.Findings {
 		column.Add(kit.FindingCard(finding))
 	}
 
 	if key.format != rawFormat {
-		for _, result := range row.Results {
+		for i, result := range row.Results {
 			if len(row.Results) > 1 {
 				column.Add(kit.NewLabel(result.Title, theme.Strong))
 			}
-			parts := content.MaskedParts(result.Parts, d.run.Unmask(result).Parts, key.format == sourceFormat)
-			column.Add(descriptionView(result), parts)
+			column.Add(work.Description(result), d.buildParts(result, i, key.format))
 		}
 
 		return column, func() string { return content.PlainText(partsOf(row.Results)) }
@@ -179,6 +194,14 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 	column.Add(content.JSON(entry.Raw))
 
 	return column, func() string { return entry.Raw }
+}
+
+func (d *detailPane) buildParts(result answer.Result, index, format int) kit.View {
+	if format == sourceFormat || result.Chunks == 0 {
+		return content.MaskedParts(result.Parts, d.run.Unmask(result).Parts, format == sourceFormat)
+	}
+
+	return d.cache.Body(d.run, result, index, d.run.Snapshot().Live)
 }
 
 // chunkStepper moves between the frames of a row, and wraps around at either end.

@@ -9,13 +9,16 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/work"
 )
 
 // header is the top row of a run's view: its state, its figures, and the cancel and menu buttons.
 type header struct {
 	*kit.Box
-	run    *run.Run
-	state  *kit.Pill
+	run   *run.Run
+	state *kit.Pill
+	// title is nil unless the view is beside a conversation, which shows the state and the time.
+	title  *kit.Label
 	stats  *kit.Label
 	cancel *kit.Button
 	more   *kit.IconButton
@@ -37,23 +40,37 @@ func newHeader(r *run.Run, showMenu func()) *header {
 }
 
 func (h *header) refresh(snapshot run.Snapshot) {
+	if h.title != nil {
+		h.showTask(snapshot)
+		return
+	}
+
 	h.state.SetBadge(kit.StateBadge(snapshot.State))
 	h.showStats(snapshot)
 
-	isUnfinished := !h.run.IsReplay() && !snapshot.State.Task().IsTerminal()
-	h.cancel.SetShown(isUnfinished && (snapshot.Live || h.run.Cancelable()))
-	h.cancel.SetLabel(h.cancelLabel())
+	label := work.CancelLabel(h.run, snapshot)
+	h.cancel.SetShown(label != "")
+	h.cancel.SetLabel(label)
 }
 
-func (h *header) cancelLabel() string {
-	switch {
-	case h.run.Setup.Delivery == run.Console:
-		return "Hang up"
-	case h.run.Cancelable():
-		return "Cancel task"
-	default:
-		return "Stop waiting"
+// nameTurn makes it the header of a view beside a conversation.
+func (h *header) nameTurn(onClose func()) {
+	h.title = kit.NewLabel("", theme.Strong)
+	h.stats = kit.NewLabel("", theme.Caption)
+
+	closeButton := kit.NewIconButton(kit.IconClose, "Close the timeline", onClose)
+	h.Box = kit.Row(theme.Spacing, h.title, kit.Grow(h.stats), h.more, closeButton).PadEach(8, 12, 0, theme.Margin)
+}
+
+func (h *header) showTask(snapshot run.Snapshot) {
+	var stats []string
+	if snapshot.TaskID != "" {
+		stats = append(stats, "task "+human.ShortID(snapshot.TaskID))
 	}
+
+	stats = append(stats, human.Count(snapshot.Events, "event"), string(h.run.Setup.Delivery))
+	stats = append(stats, h.run.Target().Binding.Title(), human.Bytes(snapshot.Bytes))
+	h.stats.SetText(strings.Join(stats, " · "))
 }
 
 func (h *header) showStats(snapshot run.Snapshot) {

@@ -6,7 +6,10 @@ import (
 )
 
 // ShowMenu lists what can be done with the run.
-func (v *View) ShowMenu() { kit.ShowMenu(v.header.more, v.menu()...) }
+func (v *View) ShowMenu() {
+	v.reveal()
+	kit.ShowMenu(v.header.more, v.menu()...)
+}
 
 func (v *View) menu() []kit.MenuItem {
 	snapshot := v.snapshot
@@ -26,7 +29,7 @@ func (v *View) menu() []kit.MenuItem {
 	if snapshot.Live {
 		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.StopFollowing})
 	} else {
-		items = append(items, kit.MenuItem{Label: "Replay", Action: func() { v.host.Replay(v.Run) }})
+		items = append(items, kit.MenuItem{Label: "Play back the recording", Action: func() { v.host.Replay(v.Run) }})
 	}
 
 	hasUnfinishedTask := snapshot.TaskID != "" && !snapshot.State.Task().IsTerminal()

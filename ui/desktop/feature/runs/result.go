@@ -2,24 +2,38 @@ package runs
 
 import (
 	"slices"
+	"strconv"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/run"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/work"
 )
-
-// maxSchemaProblems is how many of a result's differences from the output schema are listed.
-const maxSchemaProblems = 20
 
 // fileExtensions gives the extension of a saved result, by the name of its source format.
 var fileExtensions = map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}
 
 // build makes one result's view. It runs in the background.
-func (p *resultsPane) build(result answer.Result, key resultKey) kit.View {
+func (p *resultsPane) build(result answer.Result, position, format int, isActive bool) kit.View {
+	heading := p.cache.View(work.KeyOf("heading"+strconv.Itoa(format), result, position), func() kit.View {
+		return p.buildHeading(result, position, format)
+	})
+
+	if format != sourceFormat {
+		return kit.Column(theme.Spacing, heading, p.cache.Body(p.run, result, position, isActive))
+	}
+
+	source := p.cache.View(work.KeyOf("source", result, position), func() kit.View {
+		return content.MaskedParts(result.Parts, p.run.Unmask(result).Parts, true)
+	})
+
+	return kit.Column(theme.Spacing, heading, source)
+}
+
+func (p *resultsPane) buildHeading(result answer.Result, position, format int) kit.View {
 	verdict := p.run.CheckResult(result)
 	saveOutcome := kit.Column(0)
 
@@ -28,30 +42,24 @@ func (p *resultsPane) build(result answer.Result, key resultKey) kit.View {
 		header.Add(kit.NewLabel("by "+human.Line(result.Author, 40), theme.Caption))
 	}
 	if verdict.Matches() {
-		header.Add(kit.NewPill(verdictBadge(verdict)))
+		header.Add(kit.NewPill(work.VerdictBadge(verdict)))
 	}
 
 	header.Add(kit.Spacer())
 	if !slices.ContainsFunc(result.Parts, isFile) {
-		header.Add(p.textControls(result, key, saveOutcome)...)
+		header.Add(p.textControls(result, position, format, saveOutcome)...)
 	}
 
-	return kit.Column(theme.Spacing,
-		header,
-		saveOutcome,
-		descriptionView(result),
-		schemaMismatchView(verdict),
-		content.MaskedParts(result.Parts, p.run.Unmask(result).Parts, key.format == sourceFormat),
-	)
+	return kit.Column(theme.Spacing, header, saveOutcome, work.Description(result), work.SchemaMismatch(verdict))
 }
 
 func isFile(part protocol.Part) bool { return part.Kind == protocol.FilePart }
 
 // textControls returns the format switch and the Copy and Save buttons of a result that has no file.
-func (p *resultsPane) textControls(result answer.Result, key resultKey, saveOutcome *kit.Box) []kit.View {
+func (p *resultsPane) textControls(result answer.Result, position, format int, saveOutcome *kit.Box) []kit.View {
 	previewName, sourceName := content.ViewLabels(result.Parts)
-	formats := kit.NewSwitch(kit.Segment, []string{previewName, sourceName}, func(format int) {
-		p.choices.formats[key.position] = format
+	formats := kit.NewSwitch(kit.Segment, []string{previewName, sourceName}, func(picked int) {
+		p.choices.formats[position] = picked
 		p.refresh()
 	})
 
@@ -60,7 +68,7 @@ func (p *resultsPane) textControls(result answer.Result, key resultKey, saveOutc
 	fileName := result.Title + fileExtensions[sourceName]
 
 	return []kit.View{
-		formats.WithSelected(key.format),
+		formats.WithSelected(format),
 		kit.NewButton(kit.SmallLink, "Copy", func() { kit.Copy(text()) }),
 		content.SaveButton(kit.SmallLink, fileName, trueText, saveOutcome),
 	}
@@ -73,40 +81,4 @@ func partsOf(results []answer.Result) []protocol.Part {
 	}
 
 	return parts
-}
-
-// descriptionView shows a result's description. It is nil if there is none.
-func descriptionView(result answer.Result) kit.View {
-	if result.Description == "" {
-		return nil
-	}
-
-	return kit.NewText(result.Description, theme.MutedBody)
-}
-
-// schemaMismatchView lists where a result differs from the output schema. It is nil if it does not.
-func schemaMismatchView(verdict run.Verdict) kit.View {
-	problems := verdict.Problems
-	if len(problems) == 0 {
-		return nil
-	}
-
-	var text kit.RichText
-	text.Add("Differs from the output schema in "+human.Count(len(problems), "place"), theme.Body.WithColor(theme.Error))
-
-	if len(problems) > maxSchemaProblems {
-		problems = problems[:maxSchemaProblems]
-	}
-
-	for _, problem := range problems {
-		message := problem.Message
-		if problem.Pointer != "" {
-			message = "  " + message
-		}
-
-		text.Add("\n"+human.Line(problem.Pointer, 200), theme.Code)
-		text.Add(message, theme.MutedBody)
-	}
-
-	return kit.Column(0, text.View()).Pad(12, 9).Tinted(theme.Error)
 }

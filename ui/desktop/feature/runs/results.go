@@ -10,10 +10,10 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/work"
 )
 
 const resultsPageSize = 50
@@ -28,7 +28,7 @@ type resultsPane struct {
 
 	choices resultChoices
 	// cache keeps an image from being decoded again each time another result grows. Only the jobs touch it.
-	cache map[resultKey]kit.View
+	cache work.Cache
 }
 
 // resultChoices is how the user has chosen to see the answer.
@@ -37,16 +37,7 @@ type resultChoices struct {
 	limit int
 	// formats holds the format of each result, by position.
 	formats map[int]int
-	opened  map[stepKey]bool
-}
-
-// resultKey is everything that a result's view depends on.
-type resultKey struct {
-	position   int
-	entry      int
-	chunkCount int
-	size       int64
-	format     int
+	opened  map[work.StepID]bool
 }
 
 func newResultsPane(r *run.Run) *resultsPane {
@@ -57,7 +48,7 @@ func newResultsPane(r *run.Run) *resultsPane {
 		run:     r,
 		column:  column,
 		scroll:  kit.Grow(kit.NewScroll(column)),
-		choices: resultChoices{limit: resultsPageSize, formats: map[int]int{}, opened: map[stepKey]bool{}},
+		choices: resultChoices{limit: resultsPageSize, formats: map[int]int{}, opened: map[work.StepID]bool{}},
 	}
 }
 
@@ -69,6 +60,7 @@ func (p *resultsPane) refresh() {
 	p.jobs.Replace(func(context.Context) func() {
 		snapshot := p.run.Snapshot()
 		views := p.buildAnswer(p.run.Answer(), snapshot.State, choices)
+		apply := p.cache.Finish()
 		if len(views) == 0 {
 			return func() { p.Set(noResultsView(snapshot)) }
 		}
@@ -78,6 +70,7 @@ func (p *resultsPane) refresh() {
 		}
 
 		return func() {
+			apply()
 			p.column.Set(views...)
 			p.Set(p.scroll)
 		}
@@ -90,13 +83,15 @@ func (p *resultsPane) buildAnswer(said answer.Answer, state timeline.State, choi
 
 	stepCount := len(said.Thoughts) + len(said.Tools)
 	if stepCount > 0 {
-		views = append(views, p.buildSteps(said, choices))
+		views = append(views, p.buildSteps(&said, state, choices))
 	}
 
-	views = append(views, p.buildAll(said.Results[:min(len(said.Results), choices.limit)], choices)...)
+	for i, result := range said.Results[:min(len(said.Results), choices.limit)] {
+		views = append(views, p.build(result, i, choices.formats[i], state.Active()))
+	}
 
 	if said.Failure != "" {
-		views = append(views, failureView(said.Failure, state))
+		views = append(views, work.Failure(said.Failure, state))
 	}
 	if total := max(len(said.Results), stepCount); total > choices.limit {
 		views = append(views, p.showMoreButton(total))
@@ -106,17 +101,6 @@ func (p *resultsPane) buildAnswer(said answer.Answer, state timeline.State, choi
 	}
 
 	return views
-}
-
-// failureView shows why a task did not complete, or an error that its framework reported all the same.
-func failureView(failure string, state timeline.State) kit.View {
-	badge := kit.StateBadge(state)
-	if task := state.Task(); !task.IsTerminal() || task == protocol.Completed {
-		badge = kit.Badge{Label: "The agent reported an error", Color: theme.Warning}
-	}
-
-	title := kit.NewLabel(badge.Label, theme.Strong.WithColor(badge.Color))
-	return kit.Column(4, title, kit.NewText(failure, theme.Body)).Pad(12, 9).Tinted(badge.Color)
 }
 
 // maskedNotice says that the results are not exactly what the agent sent.
@@ -149,30 +133,20 @@ func (p *resultsPane) showMoreButton(total int) kit.View {
 	return kit.Row(0, button)
 }
 
-// buildAll returns a view for each result, and reuses those that have not changed. It runs in the background.
-func (p *resultsPane) buildAll(results []answer.Result, choices resultChoices) []kit.View {
-	views := make([]kit.View, len(results))
-	cache := map[resultKey]kit.View{}
+// buildSteps shows the thoughts and the tool calls. It runs in the background.
+func (p *resultsPane) buildSteps(said *answer.Answer, state timeline.State, choices resultChoices) kit.View {
+	steps := work.StepsOf(said)
 
-	for i, result := range results {
-		key := resultKey{
-			position:   i,
-			entry:      result.Entry,
-			chunkCount: result.Chunks,
-			size:       result.Size(),
-			format:     choices.formats[i],
+	column := kit.Column(6)
+	for i, step := range steps[:min(len(steps), choices.limit)] {
+		toggle := func() {
+			p.choices.opened[step.ID] = !p.choices.opened[step.ID]
+			p.refresh()
 		}
 
-		view := p.cache[key]
-		if view == nil {
-			view = p.build(result, key)
-		}
-
-		views[i] = view
-		cache[key] = view
+		isActive := state.Active() && (step.Call != nil || (i == len(steps)-1 && len(said.Results) == 0))
+		column.Add(p.cache.Step(step, work.StepState{IsOpen: choices.opened[step.ID], IsActive: isActive}, toggle))
 	}
 
-	p.cache = cache
-
-	return views
+	return column
 }

@@ -8,7 +8,11 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/work"
 )
+
+// narrowRowWidth is the width below which only a long badge gets its full column.
+const narrowRowWidth = 520
 
 // kindBadges has the badge of each kind of row, except a status, whose badge is its state's.
 var kindBadges = map[timeline.RowKind]kit.Badge{
@@ -41,7 +45,7 @@ func badgeOf(row *run.Row) kit.Badge {
 // remarkOf returns what follows a row's summary: the verdict on its results, a flaw of its frame, or nothing.
 func remarkOf(row *run.Row) kit.Badge {
 	if row.Verdict.Matches() || len(row.Verdict.Problems) > 0 {
-		return verdictBadge(row.Verdict)
+		return work.VerdictBadge(row.Verdict)
 	}
 
 	findings := row.Event.Findings
@@ -52,16 +56,6 @@ func remarkOf(row *run.Row) kit.Badge {
 	return kit.Badge{}
 }
 
-func verdictBadge(verdict run.Verdict) kit.Badge {
-	if len(verdict.Problems) == 0 {
-		return kit.Badge{Icon: kit.IconCheck, Label: "matches output schema", Color: theme.Success}
-	}
-
-	firstProblem := human.Line(verdict.Problems[0].String(), 80)
-
-	return kit.Badge{Icon: kit.IconClose, Label: "breaks output schema: " + firstProblem, Color: theme.Error}
-}
-
 // drawRow draws, from left to right, a row's time, badge, summary and duration bar.
 func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	row := t.loadedRow(index)
@@ -69,12 +63,16 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 		return
 	}
 
+	badge := badgeOf(row)
+	badgeWidth := float32(120)
+	if r.W < narrowRowWidth {
+		badgeWidth = max(96, badge.Width()+theme.Spacing)
+	}
+
 	r.CutRight(theme.Margin)
 	p.TextRight(r.CutLeft(68), human.Duration(row.Entry.At), theme.ID)
 	r.CutLeft(theme.Spacing)
-
-	badge := badgeOf(row)
-	p.Pill(r.CutLeft(120), badge)
+	p.Pill(r.CutLeft(badgeWidth), badge)
 
 	// In a narrow pane the bar shrinks before the summary does, down to an eighth of the room.
 	const maxBarWidth = 110

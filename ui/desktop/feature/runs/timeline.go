@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/ui/desktop/kit"
@@ -13,6 +15,9 @@ import (
 
 // rowMargin is how many rows are loaded on each side of the visible ones, so that scrolling finds them ready.
 const rowMargin = 30
+
+// maxUnaskedFrame is the largest frame that is shown beside a conversation without being picked.
+const maxUnaskedFrame = 64 << 10
 
 // timelinePane is the list of a run's rows, above the detail of the selected one. It holds only the
 // rows that are visible, or nearly so.
@@ -36,6 +41,9 @@ type timelinePane struct {
 	visibleCount int
 	// userPicked is set once the user has chosen a row. Until then the newest result is selected.
 	userPicked bool
+	// isQuiet is set beside a conversation, which shows the results. The detail then starts on the raw frame, and
+	// does not follow a stream.
+	isQuiet bool
 
 	// finder is nil while every row is listed. Otherwise the list has only the matches.
 	finder *run.Finder
@@ -55,12 +63,43 @@ func newTimelinePane(r *run.Run) *timelinePane {
 	t.list.Menu = t.rowMenu
 	t.filter = newFilterBar(t)
 
-	const listHeight = 9*theme.RowHeight + 12
-	paddedList := kit.Column(0, kit.Grow(t.list)).Pad(0, 6)
-	split := kit.Stacked("timeline", paddedList, t.detail, listHeight, 110)
-	t.Box = kit.Grow(kit.Column(0, t.filter, kit.Grow(split)))
+	t.Box = kit.Grow(kit.Column(0, t.filter, kit.Grow(t.layOut())))
 
 	return t
+}
+
+// layOut puts the detail under the list or, in a pane that is wide and short, beside it.
+func (t *timelinePane) layOut() kit.View {
+	const listHeight = 9*theme.RowHeight + 12
+
+	list := kit.Column(0, kit.Grow(t.list)).Pad(0, 6)
+	stacked := kit.Stacked("timeline", list, t.detail, listHeight, 110)
+	sideBySide := kit.SideBySide("timeline-wide", list, t.detail, 560, 380, 260).WithEvenShare()
+
+	return kit.NewAdaptive(func(size fyne.Size) kit.View {
+		if size.Width >= 640 && size.Height < 360 {
+			return sideBySide
+		}
+
+		return stacked
+	})
+}
+
+// selectNewest selects the row with the latest content, on the user's behalf.
+func (t *timelinePane) selectNewest(isLive bool) {
+	if len(t.rows) == 0 {
+		return
+	}
+
+	newest := newestResult(t.rows)
+	if t.isQuiet && (isLive || len(t.rows[newest].Entry.Raw) > maxUnaskedFrame) {
+		t.list.Select(-1)
+		t.detail.showHint()
+
+		return
+	}
+
+	t.list.Select(t.firstLoaded + newest)
 }
 
 // loadedRow returns the row at an index of the list, or nil if it is not loaded.
@@ -139,7 +178,7 @@ func (t *timelinePane) load() {
 
 			t.setRows(rows, from, snapshot.Rows, snapshot.Elapsed)
 			if !t.userPicked && following {
-				t.list.Select(from + newestResult(rows))
+				t.selectNewest(snapshot.Live)
 			}
 
 			if row := t.loadedRow(t.list.Selected()); row != nil {

@@ -8,37 +8,38 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/catalog"
 	"a2adesk/core/run"
-	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/reply"
 	"a2adesk/ui/desktop/view/trafficview"
+	"a2adesk/ui/desktop/view/work"
 )
 
 // Host is what a run's view needs from the window around it.
 type Host interface {
-	// Continue starts another run in the same conversation.
-	Continue(r *run.Run, req request.Request)
-	// Reply answers the question that the run's task has asked.
-	Reply(r *run.Run, req request.Request)
+	reply.Host
+	// ConversationOpener returns what shows a run in its conversation, or nil if it is in none that can go on.
+	ConversationOpener(r *run.Run) func()
 	// Remedies returns the buttons that may help with a run's failure.
 	Remedies(r *run.Run, failure *fault.Fault) []kit.View
-	// SignIn opens the sign-in panel, and resumes the run once the user has signed in.
-	SignIn(r *run.Run)
 	// RunMenu lists what else can be done with a run.
 	RunMenu(id run.ID) []kit.MenuItem
 	// Replay replaces the view with a replay of the run.
 	Replay(r *run.Run)
 	// Traffic returns the source of the run's exchanges.
 	Traffic(r *run.Run) trafficview.Source
-	// AgentName returns the current name of the run's agent.
-	AgentName(r *run.Run) string
 	// OfferReferrals offers to add the referred agents that are not in the list. It may fill the box later.
 	OfferReferrals(referrals []catalog.Referral, box *kit.Box)
-	// MayTakeFocus is false while the user is typing elsewhere.
-	MayTakeFocus() bool
+}
+
+// Frame is the place beside a conversation in which a view inspects one of its turns.
+type Frame interface {
+	// IsInspecting reports whether the view is on screen.
+	IsInspecting() bool
+	// SetInspecting brings the view on screen, or takes it off.
+	SetInspecting(on bool)
 }
 
 // The tabs of the view.
@@ -57,6 +58,8 @@ type View struct {
 	*kit.Box
 	Run  *run.Run
 	host Host
+	// frame is nil unless the view is beside a conversation. Questions, faults and referrals are then left to that.
+	frame Frame
 	// snapshot is the run as it is shown.
 	snapshot run.Snapshot
 
@@ -65,7 +68,9 @@ type View struct {
 	notices   *kit.Box
 	referrals *kit.Box
 	body      *kit.Box
-	reply     *ReplyBar
+	reply     *reply.Bar
+	// onward leads to the run's conversation, once the run is over.
+	onward *kit.Box
 
 	timeline *timelinePane
 	results  *resultsPane
@@ -77,14 +82,19 @@ type View struct {
 }
 
 // NewView makes the view of a run. It follows the run for as long as CatchUp is called.
-func NewView(r *run.Run, host Host) *View {
+func NewView(r *run.Run, host Host) *View { return NewInspector(r, host, nil) }
+
+// NewInspector is NewView for the frame beside a conversation.
+func NewInspector(r *run.Run, host Host, frame Frame) *View {
 	v := &View{
+		frame:     frame,
 		Run:       r,
 		host:      host,
 		notices:   kit.Column(theme.Spacing).PadEach(theme.Spacing, theme.Margin, 2, theme.Margin),
 		referrals: kit.Column(theme.Spacing).PadEach(theme.Spacing, theme.Margin, 2, theme.Margin),
 		body:      kit.Column(0),
-		reply:     NewReplyBar(r, host),
+		reply:     reply.NewBar(r, host),
+		onward:    kit.Hidden(kit.Row(0).Pad(theme.Margin, theme.Spacing).WithHairlines(kit.Top)),
 		timeline:  newTimelinePane(r),
 		results:   newResultsPane(r),
 		traffic:   trafficview.New(host.Traffic(r), false),
@@ -93,8 +103,16 @@ func NewView(r *run.Run, host Host) *View {
 	v.header = newHeader(r, v.ShowMenu)
 	v.findings = newFindingsPane(func(entry int) {
 		v.showTab(timelineTab)
-		v.timeline.goToRow(r.RowOfEntry(entry))
+		v.GoToEntry(entry)
 	})
+
+	if frame != nil {
+		v.header.nameTurn(func() { frame.SetInspecting(false) })
+		v.timeline.isQuiet = true
+		v.timeline.detail.format = rawFormat
+	} else if open := host.ConversationOpener(r); open != nil {
+		v.onward.Add(kit.NewButton(kit.Link, "Open the conversation", open))
+	}
 
 	isConsole := r.Setup.Delivery == run.Console
 	v.tabs = kit.NewSwitch(kit.Tab, []string{"Timeline", "Result", "Findings", "Traffic"}, v.showTab)
@@ -111,6 +129,7 @@ func NewView(r *run.Run, host Host) *View {
 		v.referrals,
 		kit.Grow(v.body),
 		v.reply,
+		v.onward,
 	)
 	v.showTab(timelineTab)
 
@@ -124,16 +143,28 @@ func (v *View) Close() { v.header.clock.Stop() }
 func (v *View) State() timeline.State { return v.snapshot.State }
 
 // CanCancel reports whether there is a task to cancel, or a wait to give up.
-func (v *View) CanCancel() bool { return v.header.cancel.Visible() }
+func (v *View) CanCancel() bool { return work.CancelLabel(v.Run, v.snapshot) != "" }
 
-// FocusFollowUpWhenDone moves the keyboard focus to the follow-up input once this run is over.
-func (v *View) FocusFollowUpWhenDone() { v.reply.focusFollowUp = true }
+// ShowTurn names the turn that an inspector is at.
+func (v *View) ShowTurn(number int) { v.header.title.SetText("Turn " + human.Number(number)) }
 
-// Submit sends the reply, as ReplyBar.Submit does.
+// GoToEntry selects the row of an entry.
+func (v *View) GoToEntry(entry int) { v.timeline.goToRow(v.Run.RowOfEntry(entry)) }
+
+// reveal brings an inspector on screen.
+func (v *View) reveal() {
+	if v.frame != nil {
+		v.frame.SetInspecting(true)
+		kit.Redraw()
+	}
+}
+
+// Submit sends the reply, as reply.Bar.Submit does.
 func (v *View) Submit(evenUnfocused bool) bool { return v.reply.Submit(evenUnfocused) }
 
 // OpenSearch shows the timeline's filter, and focuses it.
 func (v *View) OpenSearch() {
+	v.reveal()
 	v.showTab(timelineTab)
 	v.timeline.filter.open()
 }
@@ -160,6 +191,13 @@ func (v *View) showTab(tab int) {
 
 // CatchUp shows the run as it is now. It is very cheap if the run has not changed.
 func (v *View) CatchUp() {
+	if v.frame != nil && !v.frame.IsInspecting() {
+		v.snapshot = v.Run.Snapshot() // The window's title and its commands still go by it.
+		v.snapshot.Version = staleVersion
+
+		return
+	}
+
 	// The traffic tab also lists the requests resent from it, which do not change the run's version.
 	if v.tabs.Selected() == trafficTab {
 		v.traffic.CatchUp()
@@ -178,12 +216,9 @@ func (v *View) CatchUp() {
 	v.tabs.Button(trafficTab).SetLabel(human.LabelWithCount("Traffic", snapshot.Exchanges))
 	v.tabs.Button(timelineTab).SetLabel(human.LabelWithCount("Timeline", snapshot.Rows))
 
-	if stateChanged || faultChanged {
-		v.notices.Set(v.faultNotice(), v.saveFaultNotice())
-		v.findReferrals()
+	if v.frame == nil {
+		v.showRequests(stateChanged || faultChanged)
 	}
-
-	v.reply.refresh(snapshot)
 
 	switch v.tabs.Selected() {
 	case timelineTab:
@@ -193,6 +228,19 @@ func (v *View) CatchUp() {
 	}
 
 	v.loadCounts()
+}
+
+// showRequests shows what the run wants of the user.
+func (v *View) showRequests(hasNewOutcome bool) {
+	if hasNewOutcome {
+		v.notices.Set(work.Faults(v.Run, v.snapshot, v.host.Remedies)...)
+		v.findReferrals()
+	}
+
+	v.reply.CatchUp()
+
+	state := v.snapshot.State
+	v.onward.SetShown(v.onward.Len() > 0 && !state.Active() && !state.Task().IsWaiting())
 }
 
 // loadCounts counts the results, and loads the findings.
@@ -224,41 +272,4 @@ func (v *View) findReferrals() {
 
 		return func() { v.host.OfferReferrals(referrals, v.referrals) }
 	})
-}
-
-// faultNotice says why the run failed or was interrupted, and what can be done. It is nil if neither happened.
-func (v *View) faultNotice() kit.View {
-	failure := v.snapshot.Fault
-	isInterrupted := v.snapshot.State == timeline.Interrupted
-	if failure == nil && isInterrupted {
-		failure = fault.New(fault.Interrupted, "A2A Desk stopped following this task before it finished")
-	}
-
-	if failure == nil {
-		return nil
-	}
-	if v.Run.IsReplay() || v.Run.Setup.IsImported() {
-		return kit.ErrorNotice(failure)
-	}
-
-	remedies := v.host.Remedies(v.Run, failure)
-	if !isInterrupted {
-		return kit.Notice(failure, theme.Error, remedies...)
-	}
-
-	if v.snapshot.TaskID != "" && failure.Code != protocol.TaskNotFound {
-		resume := kit.NewButton(kit.Link, "Check on the task", v.Run.Resume)
-		remedies = append([]kit.View{resume}, remedies...)
-	}
-
-	return kit.Notice(failure, theme.Warning, remedies...)
-}
-
-// saveFaultNotice says why the run could not be stored. It is nil if it could.
-func (v *View) saveFaultNotice() kit.View {
-	if v.snapshot.SaveFault == nil {
-		return nil
-	}
-
-	return kit.ErrorNotice(v.snapshot.SaveFault)
 }

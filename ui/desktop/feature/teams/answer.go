@@ -68,7 +68,7 @@ func newAnswerPane(parent *runPane) *answerPane {
 	a := &answerPane{
 		runPane:       parent,
 		title:         kit.NewText("", theme.Heading),
-		replayButton:  kit.NewButton(kit.SmallLink, "Replay", parent.startReplay),
+		replayButton:  kit.NewButton(kit.SmallLink, "Play back", parent.startReplay),
 		exportNotice:  kit.Column(0),
 		missingNotice: kit.Column(0),
 		sections:      kit.Column(12),
@@ -102,7 +102,7 @@ func savedNotice(path string) kit.View {
 	return kit.NewText("Saved to "+path, theme.Caption.WithColor(theme.Success))
 }
 
-// show updates the pane. During a replay, isLive is false and the Replay and Retry buttons are left out.
+// show updates the pane. During a replay, isLive is false and the Play back and Retry buttons are left out.
 func (a *answerPane) show(view team.View, isLive bool) {
 	if view.Request != a.view.Request {
 		a.title.SetText(human.Line(view.Request, 200), theme.Heading)

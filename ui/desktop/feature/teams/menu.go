@@ -18,7 +18,7 @@ func (p *Page) Menu() []kit.MenuItem {
 	var items []kit.MenuItem
 
 	if pane := p.runPane; pane != nil {
-		replay := kit.MenuItem{Label: "Replay this run"}
+		replay := kit.MenuItem{Label: "Play back this run"}
 		if !pane.run.View().State.Active() {
 			replay.Action = pane.startReplay
 		}

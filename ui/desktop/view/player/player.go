@@ -68,7 +68,7 @@ func New(playTo func(time.Duration) (time.Duration, error), previous *Player, ac
 	}
 
 	bar := kit.Row(12,
-		kit.NewLabel("Replay", theme.Strong),
+		kit.NewLabel("Playback", theme.Strong),
 		kit.Grow(p.clock),
 		p.speed,
 		p.pauseButton,

@@ -1,9 +1,13 @@
-// Package work shows the work behind an answer: a model's thoughts and its tool calls. Its functions may run in a
-// background job.
+// Package work shows an answer and the work behind it: a model's thoughts and tool calls, the verdict on a result, and
+// why a run went wrong. Its functions may run in a background job.
 package work
 
 import (
+	"fmt"
+	"time"
+
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
@@ -12,22 +16,45 @@ import (
 	"a2adesk/ui/desktop/view/content"
 )
 
-// Thought shows a thought: its first words, or all of it if it is open.
-func Thought(thought answer.Thought, isOpen bool, toggle func()) kit.View {
-	header := kit.Row(theme.Spacing, disclosure("Thought", isOpen, toggle))
-	if !isOpen {
-		return header.Add(kit.Grow(kit.NewLabel(thought.Text, theme.Caption)))
+// maxInlineArguments is the length up to which a waiting call's arguments are shown on its own line.
+const maxInlineArguments = 160
+
+// Seconds words a time as briefly as a conversation needs, such as "0.8 s".
+func Seconds(d time.Duration) string {
+	if d < 100*time.Millisecond || d >= time.Minute {
+		return human.Duration(d)
 	}
 
-	return kit.Column(4, header, kit.Column(0, content.Markdown(thought.Text)).PadEach(0, 0, 0, 16))
+	return fmt.Sprintf("%.1f s", d.Seconds())
 }
 
-// ToolCall shows a call on one line and, if it is open, its arguments and its result.
-func ToolCall(call answer.ToolCall, isOpen bool, toggle func()) kit.View {
-	header := kit.Row(theme.Spacing,
-		disclosure(call.Tool, isOpen, toggle),
+func thoughtLabel(thought *answer.Thought, isGrowing bool) string {
+	switch {
+	case isGrowing:
+		return "Thinking…"
+	case thought.Took >= time.Millisecond:
+		return "Thought for " + Seconds(thought.Took)
+	default:
+		return "Thought"
+	}
+}
+
+// thoughtView shows a thought's heading, above its text unless that is nil.
+func thoughtView(label string, text kit.View, toggle func()) kit.View {
+	heading := kit.Row(0, kit.NewButton(kit.Disclosure, label, toggle).WithIcon(kit.DisclosureIcon(text != nil)))
+	if text == nil {
+		return heading
+	}
+
+	return kit.Column(4, heading, kit.Column(0, text).PadEach(0, 0, 0, 16))
+}
+
+// toolCallView shows a call on one line and, if it is open, its arguments and its result.
+func toolCallView(call *answer.ToolCall, isActive, isOpen bool, toggle func()) kit.View {
+	header := kit.Row(6,
+		kit.NewButton(kit.CodeDisclosure, call.Tool, toggle).WithIcon(kit.DisclosureIcon(isOpen)),
 		kit.Grow(kit.NewLabel(summariseArguments(call.Call), theme.ID)),
-		kit.NewPill(badgeOf(call)),
+		kit.NewPill(badgeOf(call, isActive)),
 	)
 	if call.Took > 0 {
 		header.Add(kit.NewLabel(human.Duration(call.Took), theme.Caption))
@@ -41,10 +68,6 @@ func ToolCall(call answer.ToolCall, isOpen bool, toggle func()) kit.View {
 	return card
 }
 
-func disclosure(label string, isOpen bool, toggle func()) kit.View {
-	return kit.NewButton(kit.Plain, label, toggle).WithIcon(kit.DisclosureIcon(isOpen))
-}
-
 func summariseArguments(call framework.Call) string {
 	if call.Arguments == "{}" {
 		return ""
@@ -53,19 +76,42 @@ func summariseArguments(call framework.Call) string {
 	return answer.SummariseData(call.Arguments)
 }
 
-func badgeOf(call answer.ToolCall) kit.Badge {
+func badgeOf(call *answer.ToolCall, isActive bool) kit.Badge {
 	switch {
 	case call.Approval == answer.Awaited:
 		return kit.Badge{Icon: kit.IconQuestion, Label: "Awaits approval", Color: theme.NeedsInput}
 	case call.Approval == answer.Rejected:
 		return kit.Badge{Icon: kit.IconStopped, Label: "Rejected", Color: theme.Muted}
+	case call.Result == "" && isActive:
+		return kit.Badge{Icon: kit.IconWorking, Label: "Running", Color: theme.Accent}
 	case call.Result == "":
 		return kit.Badge{Icon: kit.IconRing, Label: "No result", Color: theme.Muted}
 	case call.HasFailed():
 		return kit.Badge{Icon: kit.IconClose, Label: "Error", Color: theme.Error}
 	default:
-		return kit.Badge{Icon: kit.IconCheck, Label: "Returned", Color: theme.Success}
+		return kit.Badge{Icon: kit.IconCheck, Label: describeResult(call.Result), Color: theme.Success}
 	}
+}
+
+// describeResult counts the items of a result that is a list, or an object with one list in it.
+func describeResult(text string) string {
+	result, _ := jsondoc.Parse(text)
+	if result.Kind() == jsondoc.Array {
+		return human.Count(result.Len(), "result")
+	}
+
+	var lengths []int
+	for _, member := range result.EachMember {
+		if member.Kind() == jsondoc.Array {
+			lengths = append(lengths, member.Len())
+		}
+	}
+
+	if len(lengths) != 1 {
+		return "Returned"
+	}
+
+	return human.Count(lengths[0], "result")
 }
 
 // labelledJSON returns nil for no JSON.
@@ -79,12 +125,21 @@ func labelledJSON(label, text string) kit.View {
 
 // Pause shows a call that waits for the user, with all of its arguments.
 func Pause(pause framework.Pause) kit.View {
-	column := kit.Column(4, kit.NewLabel(pause.Call.Tool, theme.Code.Bold()))
-	if pause.Call.Arguments != "{}" {
-		column.Add(content.JSON(pause.Call.Arguments))
+	var line kit.RichText
+	line.Add(pause.Call.Tool, theme.Code)
+
+	arguments, _ := jsondoc.Parse(pause.Call.Arguments)
+	if len(pause.Call.Arguments) > maxInlineArguments || arguments.Kind() != jsondoc.Object {
+		return kit.Column(4, line.View(), labelledJSON("Arguments", pause.Call.Arguments))
 	}
 
-	return column
+	separator := " "
+	for name, value := range arguments.EachMember {
+		line.Add(separator+name+": "+value.String(), theme.ID)
+		separator = ", "
+	}
+
+	return line.View()
 }
 
 // Parts shows the parts of a message or an artifact, and says which of them are not meant for the user.

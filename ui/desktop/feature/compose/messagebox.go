@@ -1,0 +1,121 @@
+package compose
+
+import (
+	"a2adesk/core/base/human"
+	"a2adesk/core/spec/protocol"
+	"a2adesk/core/spec/question"
+	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/theme"
+)
+
+// maxMessageRows is how tall the text may grow before it scrolls.
+const maxMessageRows = 8
+
+// messageBox is the composer as a box under the conversation, for text.
+type messageBox struct {
+	*kit.Box
+	composer *Composer
+
+	text  *kit.Box
+	skill *kit.Button
+	add   *kit.IconButton
+	// extras has the attachments and the options, while there are any to show.
+	extras   *kit.Scroll
+	settings *kit.Box
+
+	// asked is the question that the placeholder was last worded for.
+	asked      questionID
+	isApproval bool
+}
+
+func newMessageBox(c *Composer) *messageBox {
+	b := &messageBox{composer: c, text: kit.Column(0)}
+
+	b.skill = kit.NewButton(kit.Secondary, "", func() { kit.ShowMenu(b.skill, c.editors.menu()...) }).WithDropdownArrow()
+	b.add = kit.NewIconButton(kit.IconPlus, "Add to the message", func() { kit.ShowMenu(b.add, b.menu()...) })
+	send := kit.NewButton(kit.Secondary, "Send", c.Sender.Send)
+
+	controls := kit.WideOrNarrow(600,
+		kit.Row(theme.Spacing, b.skill, c.modeSwitch, b.add, kit.Grow(kit.Column(0, c.chips.flow)), send),
+		kit.Column(6, c.chips.flow, kit.Row(theme.Spacing, b.skill, c.modeSwitch, b.add, kit.Spacer(), send)),
+	)
+	card := kit.Column(4, b.text, kit.Column(0, controls).Pad(8, 0)).PadEach(4, 2, 9, 2).Card()
+
+	hide := kit.NewIconButton(kit.IconClose, "Hide the settings", func() {
+		c.options.setOpen(false)
+		c.Focus()
+	})
+	heading := kit.Row(0, kit.Grow(kit.NewLabel("SETTINGS", theme.Section)), hide)
+	b.settings = kit.Column(6, heading, c.options.details).Pad(12, 9).Outlined()
+	b.extras = kit.NewScroll(kit.Column(theme.Spacing, c.Attachments.rows, b.settings)).WithMaxHeight(230)
+
+	b.Box = kit.Column(theme.Spacing, c.extensions, b.extras, c.Outbox.rows, c.notice.box, card)
+	b.PadEach(6, theme.Margin, 12, theme.Margin)
+
+	return b
+}
+
+func (b *messageBox) menu() []kit.MenuItem {
+	c := b.composer
+	o := c.options
+
+	addPart := func(kind protocol.PartKind) func() {
+		return func() { c.Attachments.add(kind, "") }
+	}
+	edit := func(field kit.View) func() {
+		return func() { o.reveal(field) }
+	}
+
+	items := []kit.MenuItem{{Label: "Constraints, metadata and body…", Action: edit(o.constraints)}}
+	if !o.isSite {
+		items = []kit.MenuItem{
+			{Label: "Attach a file…", Action: c.Attachments.PickFile},
+			{Label: "Add a URL", Action: addPart(protocol.LinkPart)},
+			{Label: "Add text", Action: addPart(protocol.TextPart)},
+			{Label: "Add data", Action: addPart(protocol.DataPart)},
+			{Label: "Request metadata…", Action: edit(o.requestMetadata), StartsGroup: true},
+			{Label: "Message metadata…", Action: edit(o.metadata)},
+			{Label: "Extensions…", Action: edit(o.extensions)},
+			{Label: "Delivery and more…", Action: edit(o.delivery)},
+		}
+	}
+
+	return append(items, kit.MenuItem{Label: "Save or open a request…", Action: c.Drafts.ShowSaved, StartsGroup: true})
+}
+
+func (b *messageBox) refresh(e *editor) {
+	c := b.composer
+
+	label := "No skill"
+	if e.skill.ID != "" {
+		label = "Skill: " + human.Line(e.skill.label(), 28)
+	}
+
+	b.skill.SetLabel(label)
+	b.text.Set(e.text)
+	e.text.SetPlaceholder(b.placeholder())
+
+	b.settings.SetShown(c.options.details.Visible())
+	b.extras.SetShown(b.settings.Visible() || c.Attachments.rows.Len() > 0)
+}
+
+// placeholder says what will become of the text.
+func (b *messageBox) placeholder() string {
+	name := human.Line(b.composer.host.AgentLabel(), 30)
+
+	asked := b.composer.Outbox.openQuestion()
+	if asked == (questionID{}) {
+		return "Message " + name + ". Shift+Enter starts a new line."
+	}
+
+	if asked != b.asked {
+		b.asked = asked
+		b.isApproval = question.FromMessage(b.composer.Outbox.conversation.Newest().Snapshot().Said.Question).IsApproval()
+	}
+
+	if b.isApproval {
+		return "Answer in words. That does not approve the tool."
+	}
+
+	return "Answer " + name + ". Shift+Enter starts a new line."
+}
