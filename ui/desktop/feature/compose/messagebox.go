@@ -19,9 +19,9 @@ type messageBox struct {
 	text  *kit.Box
 	skill *kit.Button
 	add   *kit.IconButton
-	// extras has the attachments and the options, while there are any to show.
-	extras   *kit.Scroll
-	settings *kit.Box
+	// These are hidden while they have nothing to show.
+	attachments *kit.Scroll
+	settings    *kit.Box
 
 	// asked is the question that the placeholder was last worded for.
 	asked      questionID
@@ -46,10 +46,11 @@ func newMessageBox(c *Composer) *messageBox {
 		c.Focus()
 	})
 	heading := kit.Row(0, kit.Grow(kit.NewLabel("SETTINGS", theme.Section)), hide)
-	b.settings = kit.Column(6, heading, c.options.details).Pad(12, 9).Outlined()
-	b.extras = kit.NewScroll(kit.Column(theme.Spacing, c.Attachments.rows, b.settings)).WithMaxHeight(230)
+	fields := kit.NewScroll(kit.Column(0, c.options.details).PadEach(2, 12, 10, 12)).WithMaxHeight(190)
+	b.settings = kit.Column(2, heading.PadEach(5, 8, 0, 12), fields).PadEach(0, 0, 1, 0).Outlined()
+	b.attachments = kit.NewScroll(c.Attachments.rows).WithMaxHeight(130)
 
-	b.Box = kit.Column(theme.Spacing, c.extensions, b.extras, c.Outbox.rows, c.notice.box, card)
+	b.Box = kit.Column(theme.Spacing, c.extensions, b.settings, b.attachments, c.Outbox.rows, c.notice.box, card)
 	b.PadEach(6, theme.Margin, 12, theme.Margin)
 
 	return b
@@ -96,7 +97,7 @@ func (b *messageBox) refresh(e *editor) {
 	e.text.SetPlaceholder(b.placeholder())
 
 	b.settings.SetShown(c.options.details.Visible())
-	b.extras.SetShown(b.settings.Visible() || c.Attachments.rows.Len() > 0)
+	b.attachments.SetShown(c.Attachments.rows.Len() > 0)
 }
 
 // placeholder says what will become of the text.

@@ -76,22 +76,16 @@ func newOptions(c *Composer) *options {
 	o.constraints = o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).MultiLine(1, 8), constraintsOf)
 	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.Sender.send(sendEdited) })
 
-	o.a2aOnly = []kit.View{
-		c.Attachments.addButtons(),
-		o.delivery,
-		kit.Labelled("Context id", o.context),
-		o.references,
-		kit.Row(theme.Spacing, kit.Grow(o.outputModes), kit.FixedWidth(110, o.history)),
-		o.extensions,
-	}
-	o.siteOnly = []kit.View{
-		o.constraints,
-		kit.Row(0, editBody),
-	}
+	addParts := c.Attachments.addButtons()
+	context := kit.Labelled("Context id", o.context)
+	answerLimits := kit.Row(theme.Spacing, kit.Grow(o.outputModes), kit.FixedWidth(110, o.history))
 
-	o.details = kit.Column(12, o.a2aOnly...)
-	o.details.Add(o.requestMetadata, o.metadata, o.partMetadata)
-	o.details.Add(o.siteOnly...)
+	o.a2aOnly = []kit.View{addParts, o.extensions, o.delivery, context, o.references, answerLimits}
+	o.siteOnly = []kit.View{o.constraints, kit.Row(0, editBody)}
+
+	o.details = kit.Column(12, o.siteOnly...)
+	o.details.Add(addParts, o.requestMetadata, o.metadata, o.partMetadata, o.extensions, o.delivery)
+	o.details.Add(context, o.references, answerLimits)
 
 	o.toggle = kit.NewButton(kit.Plain, "", func() { o.setOpen(!o.details.Visible()) }).WithIcon(kit.IconRight)
 	o.Box = kit.Column(theme.Spacing, kit.Row(0, o.toggle), kit.Hidden(o.details))

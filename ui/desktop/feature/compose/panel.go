@@ -35,7 +35,7 @@ func newPanel(c *Composer) *panel {
 		skillPicker: kit.NewSelect(c.editors.pick),
 		schemaNote:  kit.Column(0),
 		body:        kit.Column(0),
-		continues:   kit.NewButton(kit.Chip, "Continue this conversation", c.Sender.toggleContinuing),
+		continues:   kit.NewButton(kit.Chip, "Continue this conversation", c.Sender.toggleContinuing).WithIcon(kit.IconRing),
 		above:       kit.Column(6).PadEach(6, theme.Margin, theme.Spacing, theme.Margin),
 		hint:        kit.NewLabel("", theme.Caption),
 		sendAnyway:  kit.NewButton(kit.SmallLink, "Send anyway", func() { c.Sender.send(sendAnyway) }),

@@ -163,6 +163,7 @@ func (s *Sender) handOver(m *message) {
 	if isText {
 		taken = e.takeMessage()
 		m.text = taken.Text
+		c.options.setOpen(false) // The answer needs the room, and the chips still show them.
 	}
 
 	m.giveBack = func() {

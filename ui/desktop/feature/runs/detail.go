@@ -20,6 +20,8 @@ const (
 	previewFormat = iota
 	sourceFormat
 	rawFormat
+	// wireFormat is for beside a conversation, which has the preview: a row's source, or its first frame if it has many.
+	wireFormat
 )
 
 const gapNote = "Status updates from here to the next row may be missing. The message was not sent again."
@@ -101,6 +103,13 @@ func (d *detailPane) showRow(row run.Row) {
 	if len(row.Results) > 0 {
 		key.format = d.format
 		key.chunkCount = row.Chunks
+	}
+
+	switch {
+	case key.format == wireFormat && row.Chunks > 1:
+		key.format = rawFormat
+	case key.format == wireFormat:
+		key.format = sourceFormat
 	}
 
 	if key == d.shown {

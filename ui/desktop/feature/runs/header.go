@@ -69,7 +69,7 @@ func (h *header) showTask(snapshot run.Snapshot) {
 	}
 
 	stats = append(stats, human.Count(snapshot.Events, "event"), string(h.run.Setup.Delivery))
-	stats = append(stats, h.run.Target().Binding.Title(), human.Bytes(snapshot.Bytes))
+	stats = append(stats, h.run.Target().Binding.Title())
 	h.stats.SetText(strings.Join(stats, " · "))
 }
 

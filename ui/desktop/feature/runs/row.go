@@ -66,7 +66,7 @@ func (t *timelinePane) drawRow(p *kit.Pen, index int, r kit.Rect) {
 	badge := badgeOf(row)
 	badgeWidth := float32(120)
 	if r.W < narrowRowWidth {
-		badgeWidth = max(96, badge.Width()+theme.Spacing)
+		badgeWidth = max(100, badge.Width()+6)
 	}
 
 	r.CutRight(theme.Margin)

@@ -41,8 +41,7 @@ type timelinePane struct {
 	visibleCount int
 	// userPicked is set once the user has chosen a row. Until then the newest result is selected.
 	userPicked bool
-	// isQuiet is set beside a conversation, which shows the results. The detail then starts on the raw frame, and
-	// does not follow a stream.
+	// isQuiet is set beside a conversation, which shows the results. The detail then does not follow a stream.
 	isQuiet bool
 
 	// finder is nil while every row is listed. Otherwise the list has only the matches.

@@ -109,7 +109,7 @@ func NewInspector(r *run.Run, host Host, frame Frame) *View {
 	if frame != nil {
 		v.header.nameTurn(func() { frame.SetInspecting(false) })
 		v.timeline.isQuiet = true
-		v.timeline.detail.format = rawFormat
+		v.timeline.detail.format = wireFormat
 	} else if open := host.ConversationOpener(r); open != nil {
 		v.onward.Add(kit.NewButton(kit.Link, "Open the conversation", open))
 	}
