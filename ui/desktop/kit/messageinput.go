@@ -1,6 +1,11 @@
 package kit
 
-import "fyne.io/fyne/v2"
+import (
+	"strings"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+)
 
 // NewMessageInput makes an input of many lines in which Enter sends and Shift+Enter starts a line.
 func NewMessageInput(placeholder string, maxRows int, send func()) *Input {
@@ -24,4 +29,14 @@ func (in *Input) WithoutBorder() *Input {
 }
 
 // MoveToEnd puts the cursor after the text of an input of many lines.
-func (in *Input) MoveToEnd() { in.entry.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) }
+func (in *Input) MoveToEnd() {
+	if in.hasBeenDrawn() {
+		in.entry.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+		return
+	}
+
+	// An entry takes no keys until it is drawn.
+	lines := strings.Split(in.Text(), "\n")
+	in.entry.CursorRow = len(lines) - 1
+	in.entry.CursorColumn = utf8.RuneCountInString(lines[len(lines)-1])
+}

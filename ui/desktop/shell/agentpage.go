@@ -75,8 +75,8 @@ type agentPage struct {
 	// slot is shared by the Runs and Console tabs.
 	slot *runSlot
 
-	// onSend, if it is set, is told of each request that was written in the composer, once it has left. The request
-	// has a Conversation if it began another run in the open one.
+	// onSend, if it is set, is told of each request that was written in the composer, once it has left. An answer
+	// has a TaskID, and any other turn after the first has a Conversation.
 	onSend func(request.Request)
 }
 

@@ -27,16 +27,18 @@ func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) 
 		t.Fatal(err)
 	}
 
-	d.Clicks("+ Data")
+	d.adds("Add data")
 	d.Types(`{"n": 1}`)
-	d.Clicks("Task ids")
-	d.Types("r1, r2\ttext/plain\t2\turn:x\t{\"k\":")
+	d.adds("Extensions…")
+	d.Types("urn:x\t\t\t\t\tr1, r2\ttext/plain\t2") // Past the three deliveries and the context id.
+	d.adds("Message metadata…")
+	d.Types(`{"k":`)
 	d.Presses(fyne.KeyReturn)
 	d.Sees("The message metadata is not valid JSON")
 	d.Types("1}")
 
 	d.restart(agent.URL)
-	d.Sees("5 set", "notes.txt")
+	d.Sees("message k: 1", "1 extension", "accepts text/plain", "history 2", "refers to r1, r2", "notes.txt")
 	d.Presses(fyne.KeyReturn)
 	d.titled("Stand-in · completed")
 	const want = `"parts":[{"text":"hello"},` +
@@ -51,7 +53,7 @@ func TestAttachmentsAndMetadataGoWithTheMessageAndSurviveARestart(t *testing.T) 
 func TestATaskIsListedGivenAWebhookAndCancelledOnAnotherBinding(t *testing.T) {
 	d := open(t, hosttest.Start(t))
 	d.Types("slow")
-	d.Clicks("Attachments, metadata")
+	d.adds("Delivery and more…")
 	d.Clicks("Webhook")
 	d.Clicks("JSON-RPC · 1.0")
 	d.Clicks("gRPC · 1.0")

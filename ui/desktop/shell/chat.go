@@ -60,11 +60,15 @@ func (c *chat) send() {
 
 // Reply implements conversation.Host.
 func (c *chat) Reply(r *run.Run, req request.Request) {
-	if !c.composer.UsesPanel() {
-		c.composer.Focus() // The card is about to go, and the next words belong in the box.
-	}
-
+	c.focusMessageBox()
 	c.composer.Sender.Answer(r, req)
+}
+
+// focusMessageBox is for after a click that sends, since the next words belong there.
+func (c *chat) focusMessageBox() {
+	if !c.composer.UsesPanel() {
+		c.composer.Focus()
+	}
 }
 
 // Inspect implements conversation.Host.
@@ -91,6 +95,7 @@ func (c *chat) Inspect(selection conversation.Selection) {
 
 // SendAgain implements conversation.Host.
 func (c *chat) SendAgain(r *run.Run, turn timeline.Turn) {
+	c.focusMessageBox()
 	c.withMessage(r, turn, c.composer.Sender.SendAgain)
 }
 

@@ -36,60 +36,90 @@ func requestMetadataSent(agent *agenttest.Agent) string {
 	return strings.Join(all, " ")
 }
 
-func TestRequestMetadataGoesWithEachReplyAndComesBackToTheComposer(t *testing.T) {
+func TestSettingsGoWithEachTurnAndComeBackWithTheConversation(t *testing.T) {
 	const metadata = `{"user":"u-7"}`
 
 	agent := agenttest.Start(t, agenttest.WithSkill(""), askOnce)
 	d := open(t, agent.URL)
 	d.Types("go")
-	d.Clicks("+ Request metadata")
+	d.adds("Extensions…")
+	d.Types("urn:x")
+	d.adds("Message metadata…")
+	d.Types(`{"tone":"dry"}`)
+	d.adds("Request metadata…")
 	d.Types(`{"user":`)
 	d.Presses(fyne.KeyReturn)
 	d.Sees("The request metadata is not valid JSON")
 	d.Types(`"u-7"}`)
 	d.Presses(fyne.KeyReturn)
+	d.Sees("Which city?", "user: u-7", "message tone: dry", "1 extension")
 
-	d.Clicks("Your answer")
-	d.Types("Oslo\n")
-	d.titled("Stand-in · completed")
-	d.Clicks("Continue this conversation")
-	d.Types("Again\n")
-	d.WaitFor("the second run", func() bool {
-		second, _ := d.bench.Runs.Get(2)
-		return second.State.Task().IsTerminal()
-	})
+	d.says("Oslo", "2 turns")
+	d.says("Again", "3 turns")
 
-	if got := requestMetadataSent(agent); got != metadata+" "+metadata+" "+metadata {
+	d.Clicks("New")
+	d.Clicks("user: u-7")
+	d.Pastes(`{"user":"other"}`)
+	d.restart(agent.URL)
+	d.Sees("user: other")
+
+	d.opensRun(1)
+	d.Sees("user: u-7")
+	d.Clicks("Message Stand-in")
+	d.says("And again", "4 turns")
+
+	if got := requestMetadataSent(agent); got != strings.TrimSpace(strings.Repeat(metadata+" ", 4)) {
 		t.Errorf("the agent got %s", got)
 	}
 
-	d.restart(agent.URL)
-	d.Sees(metadata)
-	d.Clicks("Remove the request metadata")
-	d.DoesNotSee(metadata)
-
-	d.Clicks("Stand-in · Again")
-	d.Clicks("More for this run")
-	d.Clicks("Open in the composer")
-	d.Sees(metadata)
+	for _, message := range messagesTo(agent) {
+		if got := message.At("/metadata").String() + message.At("/extensions").String(); got != `{"tone":"dry","skillId":"s"}["urn:x"]` {
+			t.Errorf("a turn had %s", got)
+		}
+	}
 }
 
-func TestAStoredRunAsksForTheSecretInItsRequestMetadata(t *testing.T) {
+func TestAResumedConversationNeverSendsTheMaskOfItsMetadata(t *testing.T) {
 	const metadata = `{"user":"u-7","apiKey":"hunter22"}`
 
 	agent := agenttest.Start(t, agenttest.WithSkill(""), askOnce)
 	d := open(t, agent.URL)
 	d.Types("go")
-	d.Clicks("+ Request metadata")
+	d.adds("Request metadata…")
 	d.Types(metadata)
 	d.Presses(fyne.KeyReturn)
-	d.Sees("Your answer")
-
-	d.restart(agent.URL)
-	d.Sees(`"apiKey":"` + secret.Masked)
+	d.Sees("Which city?")
 	d.DoesNotSee("hunter22")
 
-	d.Clicks("Stand-in · go")
+	d.restart("")
+	d.Sees("Which city?", "apiKey: "+secret.Masked)
+	d.Types("Oslo\n")
+	d.Sees("in place of a secret", "Oslo")
+	d.DoesNotSee("Send it as it is")
+
+	d.Pastes(metadata)
+	d.Presses(fyne.KeyReturn)
+	d.titled("Stand-in · completed")
+
+	if got := requestMetadataSent(agent); got != metadata+" "+metadata {
+		t.Errorf("the agent got %s", got)
+	}
+}
+
+func TestARunInTheHistoryAsksForTheSecretInItsRequestMetadata(t *testing.T) {
+	const metadata = `{"user":"u-7","apiKey":"hunter22"}`
+
+	agent := agenttest.Start(t, agenttest.WithSkill(""), askOnce)
+	d := open(t, agent.URL)
+	d.Types("go")
+	d.adds("Request metadata…")
+	d.Types(metadata)
+	d.Presses(fyne.KeyReturn)
+	d.Sees("Which city?")
+
+	d.restart(agent.URL)
+	d.Presses(fyne.KeyJ)
+	d.Clicks("go")
 	d.Clicks("Your answer")
 	d.Types("Oslo\n")
 	d.Clicks("Send with this metadata")
@@ -103,4 +133,7 @@ func TestAStoredRunAsksForTheSecretInItsRequestMetadata(t *testing.T) {
 	if got := requestMetadataSent(agent); got != metadata+" "+metadata {
 		t.Errorf("the agent got %s", got)
 	}
+
+	d.Clicks("Open the conversation")
+	d.Sees("2 turns", "Message Stand-in")
 }

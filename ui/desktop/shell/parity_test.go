@@ -159,15 +159,12 @@ func TestEveryCallerSendsTheSameMetadata(t *testing.T) {
 		"the composer": sentBy(func() {
 			d := open(t, agent.URL)
 			d.Types("Oslo\thunter22")
-			d.Clicks("+ Request metadata")
-			d.Types(`{"r":2}`)
 			d.Clicks("Attachments, metadata")
 			d.Clicks("+ URL")
 			d.Types("urn:a")
 			d.Clicks("+ Metadata")
 			d.Types(`{"u":4}`)
-			d.Clicks("URIs")
-			d.Types("\t" + `{"m":1}` + "\t" + `{"p":3}`)
+			d.Types("\t\t\t\t\t\t" + `{"r":2}` + "\t" + `{"m":1}` + "\t" + `{"p":3}`) // Past the links that add parts.
 			d.Presses(fyne.KeyReturn)
 			d.titled("Stand-in · completed")
 		}),
@@ -261,7 +258,8 @@ func TestContinueKeepsTheSkillAndChecksTheResult(t *testing.T) {
 	d := open(t, agent.URL)
 	d.Types("Oslo")
 	d.Presses(fyne.KeyReturn)
-	d.Clicks("Continue this conversation")
+	d.titled("Stand-in · completed")
+	d.Clicks("Text")
 	d.Types("And tomorrow?\n")
 	d.WaitFor("the second run", func() bool {
 		second, _ := d.bench.Runs.Get(2)
@@ -285,7 +283,7 @@ func TestContinueKeepsTheSkillAndChecksTheResult(t *testing.T) {
 
 func TestAQuestionWithAFormIsAnsweredInWordsFromTheKeyboard(t *testing.T) {
 	const form = `[{"data":{"type":"form","form":{"type":"object","properties":{"room":{"type":"string"}}}}}]`
-	agent := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Script(
+	agent := agenttest.Start(t, agenttest.WithSkill(bookingSkill), agenttest.Script(
 		func(reply agenttest.Reply) {
 			reply.Stream(agenttest.Task("SUBMITTED"), agenttest.Status("INPUT_REQUIRED", form))
 		},

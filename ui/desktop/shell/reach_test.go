@@ -92,7 +92,7 @@ func TestARunShowsTheInterfaceThatWasUsed(t *testing.T) {
 	d.sendsText("hi")
 	d.Sees("Completed", "stream · JSON-RPC")
 	d.Clicks("Findings")
-	d.Sees("gRPC · 1.0, could not be used")
+	d.Sees("The card's first interface, gRPC · 1.0")
 }
 
 func TestAFileOnTheProtobufOf03WaitsForItsForm(t *testing.T) {
@@ -100,7 +100,7 @@ func TestAFileOnTheProtobufOf03WaitsForItsForm(t *testing.T) {
 	agent := agenttest.Start(t, text, agenttest.CompleteAtOnce)
 
 	d := open(t, agent.URL)
-	d.Sees("Attachments")
+	d.Sees("No messages yet")
 	d.drop(fyne.Position{}, []fyne.URI{uris.NewFileURI(d.fileOf("hi"))})
 	d.Presses(fyne.KeyReturn)
 	d.Clicks("Send it in base64")

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -31,6 +32,7 @@ type desk struct {
 	t     *testing.T
 	home  string
 	bench *workbench.Workbench
+	shell *shell.Shell
 	quit  func()
 	drop  func(fyne.Position, []fyne.URI)
 }
@@ -61,6 +63,7 @@ func (d *desk) restart(agent string) {
 		d.Fatal(err)
 	}
 
+	d.shell = s
 	d.quit = func() {
 		d.quit = func() {}
 		if s.Close() != nil {
@@ -158,21 +161,21 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 
 	d.Clicks("Send anyway")
 	d.titled("Stand-in · completed")
-	d.Sees("breaks output schema", "/total")
+	d.Sees("Differs from the output schema", "/total")
 	if lastSent(agent, "/parts/0/data") != `{"city":"a < b","price":-20,"key":"hunter2"}` {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
 
 	d.Clicks("Raw frame")
 	d.Sees(`"artifactUpdate"`)
-	d.Clicks("Save")
+	d.Clicks("Save or open…")
 	d.Types("Negative\n")
 	d.Clicks("Fill sample")
 	d.Sees("Sample city")
 
 	d.restart(agent.URL)
 	d.Sees("Sample city")
-	d.Clicks("Save")
+	d.Clicks("Save or open…")
 	d.Clicks("Negative")
 	d.Sees("a < b")
 	d.Clicks("Undo")
@@ -196,7 +199,7 @@ func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
 	d.Clicks("Undo")
 
 	for range 2 {
-		d.Clicks("Save")
+		d.Clicks("Save or open…")
 		d.Types("Trip\n")
 	}
 
@@ -205,7 +208,7 @@ func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
 	d.restart(agent.URL)
 	d.Clicks("JSON")
 	d.Pastes(`{"city":"Rome",}`)
-	d.Clicks("Save")
+	d.Clicks("Save or open…")
 	d.Sees("Not saved")
 	d.restart(agent.URL)
 	d.Sees("Paris")
@@ -272,9 +275,7 @@ func TestASkillWithNoSchemaTakesAnExampleOrASchemaOfOnesOwn(t *testing.T) {
 		t.Errorf("sent %s", lastSent(agent, ""))
 	}
 
-	d.Clicks("Continue this conversation")
-	d.Types("and again\n")
-	d.Sees("Runs 2", "Completed")
+	d.says("and again", "2 turns")
 	if lastSent(agent, "/contextId") != `"c1"` || lastSent(agent, "/taskId") != "" {
 		t.Errorf("the follow-up was %s", lastSent(agent, ""))
 	}
@@ -298,7 +299,7 @@ func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
 		"1":  agenttest.Status("INPUT_REQUIRED", "["+schemaPart+","+errorsPart+"]"),
 		"12": agenttest.Status("COMPLETED", ""),
 	}
-	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
+	agent := agenttest.Start(t, agenttest.WithSkill(staySchema), func(request agenttest.Request, reply agenttest.Reply) {
 		seats := request.At("/params/message/parts/0/data/seats").Text()
 		reply.Stream(repliesBySeats[seats])
 	})
@@ -322,15 +323,18 @@ func TestAStructuredQuestionIsAskedAgainWithTheAgentsReasons(t *testing.T) {
 func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
 		if request.Method() == "CancelTask" {
-			reply.Result(agenttest.Task("CANCELED"))
+			reply.Result(strings.Replace(agenttest.Task("CANCELED"), `"c1"`, `"one"`, 1))
 			return
 		}
-		reply.Stream(agenttest.Status("WORKING", ""))
+
+		context := cmp.Or(request.At("/params/message/parts/0/text").Str(), "two")
+		reply.Stream(strings.Replace(agenttest.Status("WORKING", ""), "c1", context, 1))
 		<-reply.Disconnected
 	})
 
 	d := open(t, agent.URL)
 	for _, text := range []string{"one", "two"} {
+		d.Presses(fyne.KeyD)
 		d.Pastes(text)
 		d.Presses(fyne.KeyReturn)
 		d.titled("Stand-in · working")
@@ -412,7 +416,7 @@ func TestADemoQuestionIsAnsweredAfterARestartOnAnotherPort(t *testing.T) {
 
 	d.restart("")
 	d.Clicks("Weather · Will it rain")
-	d.Clicks("Answer in words")
+	d.Clicks("Answer Weather")
 	d.Types("Oslo\n")
 	d.titled("Weather · completed")
 	d.Sees("matches output schema", "temperatures.png", "Demo agents running")

@@ -79,7 +79,7 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 
 	d.restart("")
 	d.Clicks("Trip planning · Plan")
-	d.Clicks("Replay")
+	d.Clicks("Play back")
 	d.Sees("0 of 3 done")
 	d.Clicks("10×")
 	d.Sees("Play again", "3 of 3 done", "nights in Seattle")

@@ -65,3 +65,17 @@ func appendTexts(
 
 	return texts
 }
+
+// PositionOf returns where the first text on screen that equals the given one is.
+func (u *User) PositionOf(text string) fyne.Position {
+	u.Helper()
+
+	for _, shown := range visibleTexts(u.Window) {
+		if shown.text == text {
+			return shown.position
+		}
+	}
+
+	u.Fatalf("there is no %q; the window reads:\n%s", text, u.ScreenText())
+	return fyne.Position{}
+}

@@ -74,7 +74,7 @@ func New(host Host, conversation Conversation, agentID string, bench *workbench.
 	c.Sender = &Sender{composer: c}
 	c.Fill = &Filler{composer: c}
 	c.Outbox = newOutbox(c, conversation)
-	c.Drafts = &DraftStore{composer: c, agentID: agentID}
+	c.Drafts = &DraftStore{Owner: agentID, composer: c, agentID: agentID}
 	c.Attachments = newAttachmentList(c)
 
 	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)

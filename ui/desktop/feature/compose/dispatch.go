@@ -143,6 +143,10 @@ func (o *Outbox) succeed(m *message, started *run.Run) {
 		return
 	}
 
+	if m.answers != nil {
+		m.request.TaskID = m.answers.Snapshot().TaskID
+	}
+
 	c.options.context.SetText("") // The conversation has that context now.
 	c.refresh()
 	c.host.Sent(&m.request)

@@ -12,6 +12,9 @@ const draftSaveDelay = 400 * time.Millisecond
 
 // DraftStore writes the composer's drafts and saved requests to the store, in the background.
 type DraftStore struct {
+	// Owner is the id under which the latest drafts are stored. It is the agent's unless it is changed.
+	Owner string
+
 	composer *Composer
 	agentID  string
 
@@ -45,7 +48,7 @@ func (d *DraftStore) saveSoon(e *editor) {
 			return // The last good draft stays in the store.
 		}
 
-		d.write(func() error { return d.composer.bench.Drafts.SaveLatest(d.agentID, draft) })
+		d.write(func() error { return d.composer.bench.Drafts.SaveLatest(d.Owner, draft) })
 	})
 }
 

@@ -218,6 +218,7 @@ func (e *editor) takeMessage() agents.Draft {
 // restore replaces the editor's content with a draft's.
 func (e *editor) restore(draft agents.Draft) {
 	e.text.SetText(draft.Text)
+	e.text.MoveToEnd()
 	e.extras = draft.Extras
 
 	value, err := jsondoc.Parse(draft.Data)

@@ -71,7 +71,6 @@ func (f *Filler) Message(past PastMessage) {
 
 	f.replace(draft, notice)
 	c.Focus()
-	c.editor().text.MoveToEnd()
 }
 
 // Settings takes up the skill, the mode and the settings of a conversation's last message. It keeps what is typed.
@@ -197,7 +196,6 @@ func (f *Filler) example(example string) {
 
 	f.replace(draft, "Filled in an example")
 	kit.Focus(e.view())
-	e.text.MoveToEnd()
 }
 
 // draft shows a request under its skill.

@@ -186,36 +186,35 @@ func (s *Sender) handOver(m *message) {
 // Answer sends an answer that was given in a question's card, with the conversation's settings.
 func (s *Sender) Answer(waiting *run.Run, req request.Request) {
 	c := s.composer
-	if !c.options.check() {
-		return
+	if c.options.check() {
+		c.Outbox.dispatch(&message{request: req, extras: s.settings(), continues: true, answers: waiting})
 	}
-
-	var settings agents.Extras
-	carrySettings(&settings, c.editor().extras)
-	c.Outbox.dispatch(&message{request: req, extras: &settings, continues: true, answers: waiting})
 }
 
-// SendTurn sends a request that was written elsewhere as the next turn. It takes this composer's skill if the agent
-// lacks the request's, and its delivery if the agent does not offer that one.
-func (s *Sender) SendTurn(req request.Request) {
+// settings returns the extras that go with every turn.
+func (s *Sender) settings() *agents.Extras {
+	var settings agents.Extras
+	carrySettings(&settings, s.composer.editor().extras)
+
+	return &settings
+}
+
+// SendTurn sends the parts of a request that was written elsewhere, for its skill, as the next turn. The context,
+// the settings and the delivery are this composer's. It never answers a question, which its writer has not seen.
+func (s *Sender) SendTurn(other request.Request) {
 	c := s.composer
-
-	req.ContextID = ""
-	req.Conversation = ""
-	req.TaskID = ""
-	req.Question = nil
-
-	if req.Skill != "" && c.editors.card.Skill(req.Skill) == nil {
-		req.Skill = c.editor().skill.ID
-		req.NoSkill = req.Skill == ""
-	}
-	if !c.options.delivery.isOffered(req.Delivery) {
-		req.Delivery = c.options.delivery.selected()
+	req := request.Request{
+		Skill:       other.Skill,
+		NoSkill:     other.NoSkill,
+		Parts:       other.Parts,
+		Attachments: other.Attachments,
+		Secrets:     other.Secrets,
+		Delivery:    c.options.delivery.selected(),
 	}
 
 	written := protocol.Message{Parts: req.Parts}
 	giveBack := func() { c.Fill.giveBack(c.editor(), agents.Draft{Text: written.Text()}) }
-	c.Outbox.add(&message{request: req, continues: true, giveBack: giveBack})
+	c.Outbox.add(&message{request: req, extras: s.settings(), continues: true, startsTask: true, giveBack: giveBack})
 }
 
 // SendAgain sends a past message as the next turn, just as it went before. One that has lost a secret is opened
