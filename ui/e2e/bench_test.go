@@ -95,10 +95,31 @@ func BenchmarkCommandLine(b *testing.B) {
 	})
 }
 
-// completed reports whether the run's pill is green.
+// messageBoxTop is where the transcript ends while the message box has one line. messageBoxLine crosses its text.
+const (
+	messageBoxTop  = 740
+	messageBoxLine = 767
+)
+
+// completed reports whether the last turn's pill, which is the lowest thing in the transcript, is green.
 func (s *screen) completed() bool {
-	blueGreenRed := s.at(673, 103)
-	return blueGreenRed[1] > blueGreenRed[0] && blueGreenRed[1] > blueGreenRed[2]+8
+	const pillX = 280
+
+	for y := messageBoxTop; y > 150; y-- {
+		if s.at(pillX, y) != [3]byte{0xff, 0xff, 0xff} {
+			blueGreenRed := s.at(pillX, y-2)
+			return blueGreenRed[1] > blueGreenRed[0] && blueGreenRed[1] > blueGreenRed[2]+8
+		}
+	}
+
+	return false
+}
+
+// startOver starts the app with no history, since the load agent would put each load in the last one's conversation.
+func (s *screen) startOver(args ...string) {
+	s.stop(os.Kill)
+	s.home = home(s.TempDir())
+	s.start("light", args...)
 }
 
 // BenchmarkWindow times from the key that sends to "Completed" on screen.
@@ -112,15 +133,14 @@ func BenchmarkWindow(b *testing.B) {
 
 	eachTrial(b, loads, func(b *testing.B, t trial) {
 		s := newScreen(b)
-		s.start("light", "-a", t.agent, "--transport", t.binding)
-		s.typeText(t.load)
 
 		t.compareWithBaseline(b, func() time.Duration {
+			s.startOver("-a", t.agent, "--transport", t.binding)
+			s.typeText(t.load)
 			defer s.waitUntilStill()
 
 			start := time.Now()
 			s.xdotool("key", "--delay", "0", "ctrl+Return")
-			waitFor(b, "the run to start", time.Millisecond, func() bool { return !s.completed() })
 			waitFor(b, "the run to complete", time.Millisecond, s.completed)
 			return time.Since(start)
 		})

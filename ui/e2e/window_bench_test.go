@@ -121,25 +121,15 @@ func BenchmarkBigFrame(b *testing.B) {
 	const load = "big 20"
 	agent := loadAgent(b)
 	s := newScreen(b)
-	s.start("light", "-a", agent)
-	s.typeText(load)
-
-	hasText := func() bool {
-		for x := 670; x < 900; x++ {
-			if s.at(x, 700)[0] < 0x80 || s.at(x, 707)[0] < 0x80 {
-				return true
-			}
-		}
-		return false
-	}
 
 	compare(b, func() time.Duration {
+		s.startOver("-a", agent)
+		s.typeText(load)
 		defer s.waitUntilStill()
 
 		start := time.Now()
 		s.xdotool("key", "--delay", "0", "ctrl+Return")
-		waitFor(b, "the run to start", time.Millisecond, func() bool { return !hasText() })
-		waitFor(b, "the text", time.Millisecond, func() bool { return hasText() && s.completed() })
+		waitFor(b, "the text, above its pill", time.Millisecond, s.completed)
 		return time.Since(start)
 	}, func() time.Duration { return trial{agent, "jsonrpc", load}.timeCommandLine(b) })
 }
@@ -150,12 +140,16 @@ func BenchmarkUnderLoad(b *testing.B) {
 		b.Run(fmt.Sprint(runs, " live"), func(b *testing.B) {
 			s := newScreen(b)
 			s.start("light", "-a", loadAgent(b))
-			s.typeText(fmt.Sprint("rate ", 5000/runs, " 90"))
 			idle := s.megabytes()
-			s.xdotool("key", "--repeat", strconv.Itoa(runs), "--repeat-delay", "150", "ctrl+Return")
+			for range runs {
+				s.xdotool("key", "ctrl+d", "type", "--delay", "1", fmt.Sprint("rate ", 5000/runs, " 90\r"))
+				time.Sleep(150 * time.Millisecond)
+			}
+
+			s.typeText("m") // It takes the place of the placeholder, which would count as ink.
 			start := time.Now()
 			time.Sleep(5 * time.Second)
-			s.typingLag(b, 150)
+			s.typingLag(b, messageBoxLine)
 
 			for _, seconds := range []time.Duration{30, 60} {
 				time.Sleep(time.Until(start.Add(seconds * time.Second)))

@@ -82,7 +82,7 @@ func TestCancelAndKillWithTheOfficialAgents(t *testing.T) {
 			s.waitForTitle(name + " · working")
 			s.xdotool("key", "ctrl+period")
 			s.waitForTitle(name + " · canceled")
-			s.xdotool("key", "ctrl+Return")
+			s.typeText("slow\n")
 			s.waitForTitle(name + " · working")
 
 			s.stop(os.Kill)
@@ -159,6 +159,11 @@ func TestScreenshots(t *testing.T) {
 	s.save(filepath.Join(folder, "compose.png"))
 	s.press("ctrl+6")
 	s.save(filepath.Join(folder, "traffic.png"))
+
+	s.pickInPalette("concierge chat")
+	s.typeText("What did I spend in Oslo?\nCancel the hotel, please\n")
+	s.waitForTitle("Concierge · input-required")
+	s.save(filepath.Join(folder, "conversation.png"))
 
 	s.pickInPalette("faulty")
 	s.press("ctrl+4")
