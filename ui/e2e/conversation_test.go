@@ -67,7 +67,7 @@ func TestASixTurnConversationWithAFormAnApprovalAndARestart(t *testing.T) {
 	s.stop(syscall.SIGTERM)
 	s.start("light")
 	s.waitForTitle("Concierge · completed")
-	s.pickInPalette("concierge chat")
+	s.pickInPalette("chat skill")
 	s.typeText("Who am I?\n")
 	s.waitUntilIdle()
 	s.waitForTitle("Concierge · completed")

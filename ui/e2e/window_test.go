@@ -160,7 +160,8 @@ func TestScreenshots(t *testing.T) {
 	s.press("ctrl+6")
 	s.save(filepath.Join(folder, "traffic.png"))
 
-	s.pickInPalette("concierge chat")
+	s.pickInPalette("concierge")
+	s.press("ctrl+2")
 	s.typeText("What did I spend in Oslo?\nCancel the hotel, please\n")
 	s.waitForTitle("Concierge · input-required")
 	s.save(filepath.Join(folder, "conversation.png"))

@@ -11,13 +11,13 @@ type Adaptive struct {
 	Base
 	// choose is given a height of zero while the view is being measured.
 	choose func(size fyne.Size) View
-	// holder has the arrangement that was last drawn, so that a control in any other loses the focus.
-	holder *Box
+	// shown is the arrangement that was last drawn. A control in any other loses the focus.
+	shown View
 }
 
 // NewAdaptive makes a view that shows whatever a function returns for its size.
 func NewAdaptive(choose func(size fyne.Size) View) *Adaptive {
-	a := &Adaptive{choose: choose, holder: Column(0)}
+	a := &Adaptive{choose: choose}
 	a.Init(a)
 
 	return a
@@ -41,8 +41,8 @@ func (a *Adaptive) HeightFor(width float32) float32 {
 
 // Draw implements View.
 func (a *Adaptive) Draw(p *Pen, size fyne.Size) {
-	a.holder.children = append(a.holder.children[:0], Grow(a.choose(size)))
-	p.Child(a.holder, Bounds(size))
+	a.shown = a.choose(size)
+	p.Child(a.shown, Bounds(size))
 }
 
 // WithShare starts a split's divider at a fraction of its length, however long that is.

@@ -98,6 +98,9 @@ func isStray(b *Base) bool {
 		if box, ok := b.parent.self.(*Box); ok && !box.hasChild(b) {
 			return true
 		}
+		if adaptive, ok := b.parent.self.(*Adaptive); ok && adaptive.shown.base() != b {
+			return true
+		}
 	}
 	return false
 }

@@ -56,12 +56,21 @@ func newPanel(c *Composer) *panel {
 func (p *panel) footer() kit.View {
 	send := kit.NewButton(kit.Primary, "Send", p.composer.Sender.Send)
 	status := kit.Grow(kit.Column(0, p.hint, kit.Row(0, p.sendAnyway)))
-	bookmark := kit.NewIconButton(kit.IconPin, "Save or open a request", p.composer.Drafts.ShowSaved)
 
-	buttons := kit.WideOrNarrow(370,
-		kit.Row(theme.Spacing, send, status, p.fillSample, p.save),
-		kit.Row(theme.Spacing, send, status, p.fillSample, bookmark),
-	)
+	wide := kit.Row(theme.Spacing, send, status, p.fillSample, p.save)
+	narrow := kit.Row(6, send, kit.Spacer(), p.fillSample, p.save)
+	narrowWithProblems := kit.Column(4, kit.Row(theme.Spacing, p.hint, p.sendAnyway), narrow)
+
+	buttons := kit.NewAdaptive(func(size fyne.Size) kit.View {
+		switch {
+		case size.Width >= 370:
+			return wide
+		case p.sendAnyway.Visible():
+			return narrowWithProblems
+		default:
+			return narrow
+		}
+	})
 
 	return kit.Row(0, kit.Grow(buttons)).Pad(theme.Margin, 5).WithMinHeight(51).WithHairlines(kit.Top)
 }

@@ -127,6 +127,11 @@ func (p *Pane) arrange(size fyne.Size) kit.View {
 		p.layouts[chosen] = p.build(chosen)
 	}
 
+	// A request is met once there is room. If the pane then shrinks, the inspector gives way as usual.
+	if p.wish == requested && (chosen.inspector == beside || chosen.inspector == below) {
+		p.wish = ifThereIsRoom
+	}
+
 	wasInspecting := p.isInspecting
 	p.isInspecting = chosen.inspector != nowhere
 	if p.isInspecting && !wasInspecting {

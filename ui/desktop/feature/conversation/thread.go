@@ -128,6 +128,7 @@ func (t *Thread) reset() {
 // Open shows a stored run in its conversation, and selects its turn. It reads only the runs around it.
 func (t *Thread) Open(id run.ID) {
 	if shown := t.transcript.find(id); shown != nil {
+		t.opening = 0
 		t.selectRun(shown)
 		return
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/base/human"
 	"a2adesk/core/run/timeline"
 	"a2adesk/ui/desktop/kit"
@@ -110,10 +112,16 @@ func newFooter(t *turnView) *footer {
 	inspect := kit.NewButton(kit.SmallLink, "Inspect", func() { thread.selector.pick(t, true) })
 	actions := kit.Row(10, f.cancel, f.copyAnswer, f.sendAgain, f.edit, inspect)
 
-	f.Adaptive = kit.WideOrNarrow(530,
-		kit.Row(theme.Spacing, f.state, f.stats, actions),
-		kit.Column(2, kit.Row(theme.Spacing, f.state, f.stats), kit.Row(0, kit.Spacer(), actions)),
-	)
+	oneLine := kit.Row(theme.Spacing, f.state, f.stats, actions)
+	twoLines := kit.Column(2, kit.Row(theme.Spacing, f.state, f.stats), kit.Row(0, kit.Spacer(), actions))
+
+	f.Adaptive = kit.NewAdaptive(func(size fyne.Size) kit.View {
+		if size.Width >= oneLine.Width() {
+			return oneLine
+		}
+
+		return twoLines
+	})
 
 	return f
 }
