@@ -302,11 +302,11 @@ func stopAndMeasure(command *exec.Cmd) usage {
 	return used
 }
 
-// dataViews are the clicks that show each view of a result. Its row's table is shown from the start.
+// dataViews are the clicks that show each view of a result. The thread shows its table from the start.
 var dataViews = [][2]string{
-	{"1249", "433"}, {"1310", "433"}, // The row's JSON, and its raw frame.
-	{"776", "132"}, {"1270", "170"}, {"820", "197"}, // The Result tab, its JSON, and the last page of that.
-	{"916", "132"}, {"760", "360"}, {"827", "360"}, {"1000", "420"}, // Traffic: its response, and the large frame.
+	{"1180", "219"}, {"1310", "426"}, // The row's JSON, and its raw frame.
+	{"1075", "126"}, {"1270", "164"}, {"1125", "191"}, // The Result tab, its JSON, and the last page of that.
+	{"1220", "126"}, {"1065", "354"}, {"1132", "354"}, {"1200", "414"}, // Traffic: its response, and the large frame.
 }
 
 func (t *dataTrial) showInWindow() usage {
