@@ -306,7 +306,7 @@ func stopAndMeasure(command *exec.Cmd) usage {
 var dataViews = [][2]string{
 	{"1180", "219"}, {"1310", "426"}, // The row's JSON, and its raw frame.
 	{"1075", "126"}, {"1270", "164"}, {"1125", "191"}, // The Result tab, its JSON, and the last page of that.
-	{"1220", "126"}, {"1065", "354"}, {"1132", "354"}, {"1200", "414"}, // Traffic: its response, and the large frame.
+	{"1220", "126"}, {"1065", "354"}, {"1132", "354"}, {"1200", "438"}, // Traffic: its response, and the large frame.
 }
 
 func (t *dataTrial) showInWindow() usage {

@@ -135,14 +135,16 @@ func (b *Base) scrollIntoSight(top, bottom float32) {
 	scroll.scrollIntoSight(top+shift, bottom+shift)
 }
 
-// handleWheel scrolls the view's own bar, or the enclosing Scroll if the bar has nothing to scroll.
+// handleWheel scrolls the view's own bar, or the enclosing Scroll if the bar can go no further.
 func (b *Base) handleWheel(bar *scrollBar, event *fyne.ScrollEvent) {
-	if !bar.canScroll() {
-		b.forwardWheel(event)
-		return
+	before := bar.offset
+	if bar.canScroll() {
+		bar.scrollTo(before - float64(event.Scrolled.DY)*wheelSpeed)
 	}
 
-	bar.scrollTo(bar.offset - float64(event.Scrolled.DY)*wheelSpeed)
+	if bar.offset == before {
+		b.forwardWheel(event)
+	}
 }
 
 // forwardWheel passes a wheel event to the enclosing Scroll, if there is one.

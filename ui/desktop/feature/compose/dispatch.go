@@ -106,12 +106,7 @@ func (m *message) send(
 
 	req := m.request
 	if m.answers != nil {
-		// Left empty, it would be the task's own, which the user has removed.
-		if metadata, _ := m.answers.RequestMetadata(); metadata != "" && req.RequestMetadata == "" {
-			req.RequestMetadata = "{}"
-		}
-
-		return nil, bench.Reply(m.answers, req)
+		return nil, bench.Reply(m.answers, withNothingInherited(req, m.answers))
 	}
 
 	if req.Delivery == run.Push {
@@ -121,6 +116,23 @@ func (m *message) send(
 	}
 
 	return bench.Send(ctx, agent, req, nil)
+}
+
+// withNothingInherited keeps an answer from taking on the settings of its run that the user has since removed.
+func withNothingInherited(req request.Request, waiting *run.Run) request.Request {
+	const none = "{}"
+
+	if metadata, _ := waiting.RequestMetadata(); metadata != "" {
+		req.RequestMetadata = cmp.Or(req.RequestMetadata, none)
+	}
+	if first, _, err := waiting.FirstMessage(); err == nil && first.Metadata != "" {
+		req.Metadata = cmp.Or(req.Metadata, none)
+	}
+	if req.Extensions == nil {
+		req.Extensions = []string{}
+	}
+
+	return req
 }
 
 // addExtras reads the attached files, so it runs in the background.

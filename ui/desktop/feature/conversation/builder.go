@@ -16,6 +16,12 @@ import (
 	"a2adesk/ui/desktop/view/work"
 )
 
+// Larger data scrolls in a box of its own, so that a table of thousands of rows does not bury the conversation.
+const (
+	maxUnboxedBytes = 8 << 10
+	maxBoxedHeight  = 420
+)
+
 // builder makes the views of a run's turns, and reuses those that have not changed. Only the run's jobs touch it.
 type builder struct {
 	// view is only for callbacks, and for what never changes.
@@ -210,8 +216,17 @@ func (b *builder) result(turn *timeline.Turn, result answer.Result, index int) [
 		return resultHeading(result, b.run.CheckResult(result), isText)
 	})
 
+	if result.Size() > maxUnboxedBytes && slices.ContainsFunc(result.Parts, isData) {
+		whole := body
+		body = b.cache.View(work.KeyOf("boxed", result, index), func() kit.View {
+			return kit.NewScroll(whole).WithMaxHeight(maxBoxedHeight)
+		})
+	}
+
 	return []kit.View{heading, body}
 }
+
+func isData(part protocol.Part) bool { return part.Kind == protocol.DataPart }
 
 // resultHeading names a result and gives the verdict on it. It is nil for words that need neither.
 func resultHeading(result answer.Result, verdict run.Verdict, isText bool) kit.View {
