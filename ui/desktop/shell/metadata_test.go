@@ -73,7 +73,8 @@ func TestSettingsGoWithEachTurnAndComeBackWithTheConversation(t *testing.T) {
 	}
 
 	for _, message := range messagesTo(agent) {
-		if got := message.At("/metadata").String() + message.At("/extensions").String(); got != `{"tone":"dry","skillId":"s"}["urn:x"]` {
+		got := message.At("/metadata").String() + message.At("/extensions").String()
+		if got != `{"tone":"dry","skillId":"s"}["urn:x"]` {
 			t.Errorf("a turn had %s", got)
 		}
 	}

@@ -174,7 +174,7 @@ func (o *Outbox) sendWhatMay() {
 	o.sendFirst()
 }
 
-// reasonToHold says what has happened that the user did not know of when they sent a message. It is empty if nothing has.
+// reasonToHold says what has happened that the user did not know of when they sent a message, or is empty.
 func (o *Outbox) reasonToHold(m *message) string {
 	asked := o.openQuestion()
 	if asked != (questionID{}) && asked != m.seen && !m.startsTask {

@@ -146,7 +146,8 @@ func (h *header) export() {
 		return err
 	}
 
-	kit.SaveFileFunc(human.Line(stored.Title, 60)+".md", write, func(path string) { t.host.ReportDone("Saved to " + path) })
+	name := human.Line(stored.Title, 60) + ".md"
+	kit.SaveFileFunc(name, write, func(path string) { t.host.ReportDone("Saved to " + path) })
 }
 
 func (h *header) confirmDelete() {
@@ -157,8 +158,8 @@ func (h *header) confirmDelete() {
 		ids = append(ids, summary.ID)
 	}
 
-	consequence := "Its " + human.Count(len(ids), "run") + ", pinned or not, will be removed from this machine for good. " +
-		"The agent is not told."
+	consequence := "Its " + human.Count(len(ids), "run") + ", pinned or not, will be removed from this machine " +
+		"for good. The agent is not told."
 
 	kit.Confirm("Delete this conversation?", consequence, "Delete", func() {
 		t.host.StartConversation()

@@ -85,7 +85,8 @@ func (b *Bar) SetHasMessageBox(has bool) {
 	}
 }
 
-// Submit sends the reply if the bar has the keyboard focus, or in any case with evenUnfocused. It reports whether it did.
+// Submit sends the reply if the bar has the keyboard focus, or in any case with evenUnfocused.
+// It reports whether it did.
 func (b *Bar) Submit(evenUnfocused bool) bool {
 	isAddressed := b.Visible() && b.submit != nil && (evenUnfocused || kit.HasFocus(b))
 	if isAddressed {
