@@ -146,7 +146,7 @@ func BenchmarkUnderLoad(b *testing.B) {
 				time.Sleep(150 * time.Millisecond)
 			}
 
-			s.typeText("m") // It takes the place of the placeholder, which would count as ink.
+			s.xdotool("key", "m") // It takes the place of the placeholder, which would count as ink.
 			start := time.Now()
 			time.Sleep(5 * time.Second)
 			s.typingLag(b, messageBoxLine)
