@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/spec/markdown"
 )
 
 // DescribeMissing returns a line for each step whose result is missing from the answer. It is nil if none is so far.
@@ -52,13 +53,13 @@ func (p *Progress) DescribeSource() string {
 // HTML in it, or change the structure outside that agent's own section.
 func (v *View) Markdown() string {
 	blocks := []string{
-		"# " + escapeLine(human.Line(v.Request, 200)),
-		fmt.Sprintf("*%s · %s*", escapeLine(v.Team), v.State),
+		"# " + markdown.Line(human.Line(v.Request, 200)),
+		fmt.Sprintf("*%s · %s*", markdown.Line(v.Team), v.State),
 	}
 
 	if missing := v.DescribeMissing(); missing != nil {
 		for i := range missing {
-			missing[i] = "- " + escapeLine(missing[i])
+			missing[i] = "- " + markdown.Line(missing[i])
 		}
 		blocks = append(blocks, "**Missing from this answer:**", strings.Join(missing, "\n"))
 	}
@@ -67,31 +68,29 @@ func (v *View) Markdown() string {
 		blocks = append(blocks, v.Steps[i].markdownBlocks()...)
 	}
 
-	// An empty block ends the answer with two line feeds. Adding one afterwards would copy it all again.
-	answer := strings.Join(append(blocks, ""), "\n\n")
-	return human.Visible(strings.TrimSuffix(answer, "\n"))
+	return markdown.Document(blocks)
 }
 
 // markdownBlocks returns the step's section of the answer.
 func (p *Progress) markdownBlocks() []string {
-	blocks := []string{"## " + escapeLine(p.Title)}
+	blocks := []string{"## " + markdown.Line(p.Title)}
 
 	if source := p.DescribeSource(); source != "" {
-		blocks = append(blocks, "Source: "+inlineCode(source))
+		blocks = append(blocks, "Source: "+markdown.Code(source))
 	}
 
 	if p.Question != "" {
-		blocks = append(blocks, blockQuote(p.Question))
+		blocks = append(blocks, markdown.Quote(p.Question))
 	}
 
 	if p.State != stateCompleted {
-		status := string(p.State) + ": " + escapeLine(strings.TrimSpace(p.Note))
+		status := string(p.State) + ": " + markdown.Line(strings.TrimSpace(p.Note))
 		blocks = append(blocks, "*"+strings.TrimSuffix(status, ": ")+"*")
 	}
 
 	for _, result := range p.Results() {
 		for _, part := range result.Parts {
-			blocks = append(blocks, partBlocks(part)...)
+			blocks = append(blocks, markdown.Part(part)...)
 		}
 	}
 

@@ -6,10 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
 	"a2adesk/core/base/jsondoc"
@@ -17,6 +13,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/team"
 	"a2adesk/core/testkit/agenttest"
+	"a2adesk/core/testkit/markdowntest"
 	"a2adesk/core/testkit/teamtest"
 )
 
@@ -61,17 +58,6 @@ Source: 'Car · URL · task ID'
 `, "'", "`"), regexp.MustCompile(`http://\S+ · task [^\x60]+`).ReplaceAllString(view.Markdown(), "URL · task ID"))
 }
 
-// markupText draws texts that are made of pieces of Markdown and HTML.
-var markupText = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{
-		"[a](http://a.example)", "![a](a.png)", "[a]: /a", "[a]", "<img src=a>", "<!--", "<http://a.example>",
-		"http://a.example", "HTTPS://a.example/x", "ftp://a.example", "www.a.example", "a@a.example", "&lt;b&gt;",
-		"`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", "    ", " ", "\\", "|",
-		"# ", "## ", "===", "---", "> ", "- ", "*", "_", "(", "a",
-	}
-	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "")
-})
-
 func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 	standIn := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
 		reply.Result(request.At("/params/message/parts/0/text").Str())
@@ -84,10 +70,9 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 
 	found := team.FetchRoster(t.Context(), []team.Member{{Agent: standIn.URL}}, teamtest.NewFinder(c, nil))[0].Card
 	target, _ := client.ChooseTarget(found, client.Preference{})
-	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
 
 	rapid.Check(t, func(t *rapid.T) {
-		draw := func() string { return markupText.Draw(t, "text") }
+		draw := func() string { return markdowntest.Text.Draw(t, "text") }
 		quoted := func() *jsondoc.Value { return jsondoc.NewString(draw()) }
 		child := runs.Start(run.NewSetup(found, target, nil, run.Instant), reply(fmt.Sprintf(
 			`{"task":{"id":%s,"status":{"state":"TASK_STATE_COMPLETED"},"artifacts":[{"artifactId":"a","parts":[
@@ -104,19 +89,7 @@ func TestAnAgentsTextCannotBecomeALinkAnImageOrHTML(t *testing.T) {
 		}
 
 		answer := view.Markdown()
-		headings := 0
-		_ = ast.Walk(markdown.Parse(text.NewReader([]byte(answer))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-			switch node.Kind() {
-			case ast.KindLink, ast.KindAutoLink, ast.KindImage, ast.KindRawHTML, ast.KindHTMLBlock:
-				t.Fatalf("there is a %s in:\n%s", node.Kind(), answer)
-			case ast.KindHeading:
-				if entering && node.Parent().Kind() == ast.KindDocument {
-					headings++
-				}
-			}
-			return ast.WalkContinue, nil
-		})
-
+		headings := markdowntest.CountHeadings(t, answer)
 		if headings != 3 {
 			t.Fatalf("a part reached outside itself, making %d headings:\n%s", headings, answer)
 		}

@@ -93,8 +93,25 @@ func frame(result string) timeline.Entry {
 	return timeline.Entry{Kind: timeline.Received, Operation: protocol.Stream, Raw: raw}
 }
 
+// entriesOf returns the entries of a stream that answers a text with some results.
+func entriesOf(text string, results ...string) []timeline.Entry {
+	request := sent
+	request.Raw = `{"params":{"message":{"role":"ROLE_USER","parts":` + agenttest.TextParts(text) + `}}}`
+
+	entries := []timeline.Entry{request}
+	for _, result := range results {
+		entries = append(entries, frame(result))
+	}
+	return append(entries, closed)
+}
+
 // add stores a run of exactly these entries.
 func (d *desk) add(entries ...timeline.Entry) run.ID {
+	d.t.Helper()
+	return d.addWith(setupAt("http://127.0.0.1:1"), "A title", entries...)
+}
+
+func (d *desk) addWith(setup run.Setup, title string, entries ...timeline.Entry) run.ID {
 	d.t.Helper()
 	nextBatch := func() (batch []timeline.Entry, _ error) {
 		count := min(len(entries), 1000)
@@ -103,7 +120,7 @@ func (d *desk) add(entries ...timeline.Entry) run.ID {
 		return batch, nil
 	}
 
-	id, stored, err := d.Runs.Import(setupAt("http://127.0.0.1:1"), "A title", time.Now(), nextBatch)
+	id, stored, err := d.Runs.Import(setup, title, time.Now(), nextBatch)
 	d.must(err)
 	d.must(stored())
 	return id

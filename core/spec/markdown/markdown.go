@@ -1,4 +1,6 @@
-package team
+// Package markdown writes what an agent said as Markdown. Nothing in it can become a link, an image or HTML, or
+// change the structure around it.
+package markdown
 
 import (
 	"cmp"
@@ -13,25 +15,32 @@ import (
 	"a2adesk/core/spec/protocol"
 )
 
-// partBlocks renders a part as blocks of Markdown.
-func partBlocks(part protocol.Part) []string {
+// Document joins blocks, and makes their control characters visible.
+func Document(blocks []string) string {
+	// An empty block ends the text with two line feeds. Adding one afterwards would copy it all again.
+	text := strings.Join(append(blocks, ""), "\n\n")
+	return human.Visible(strings.TrimSuffix(text, "\n"))
+}
+
+// Part renders a part as blocks of Markdown.
+func Part(part protocol.Part) []string {
 	switch part.Kind {
 	case protocol.FilePart:
-		name := inlineCode(cmp.Or(part.Filename, "unnamed"))
+		name := Code(cmp.Or(part.Filename, "unnamed"))
 		size := human.Bytes(int64(len(part.Content)))
 		return []string{fmt.Sprintf("File %s (%s)", name, size)}
 	case protocol.LinkPart:
-		return []string{"Link " + inlineCode(part.Content)}
+		return []string{"Link " + Code(part.Content)}
 	case protocol.TextPart:
-		return []string{blockQuote(part.Content)}
+		return []string{Quote(part.Content)}
 	default:
-		return dataBlocks(part.Content)
+		return Data(part.Content)
 	}
 }
 
-// dataBlocks renders a list of records as a table, an object as tables and a list, and other JSON as code.
+// Data renders a list of records as a table, an object as tables and a list, and other JSON as code.
 // Large data is always code, as it was written: a table of it could be many times its size.
-func dataBlocks(content string) []string {
+func Data(content string) []string {
 	if len(content) > limit.FormattedData {
 		fence := codeDelimiter(content, 3)
 		return []string{fence, content, fence} // Making one block of them would copy the data.
@@ -42,7 +51,7 @@ func dataBlocks(content string) []string {
 		return []string{table}
 	}
 	if len(data.Members()) == 0 {
-		return []string{codeBlock(jsondoc.Indent(content))}
+		return []string{CodeBlock(jsondoc.Indent(content))}
 	}
 
 	var blocks, listItems []string
@@ -50,7 +59,7 @@ func dataBlocks(content string) []string {
 		if table, ok := asTable(m.Value); ok {
 			blocks = append(blocks, table)
 		} else {
-			listItems = append(listItems, "- "+escapeLine(m.Key)+": "+escapeLine(plainText(m.Value)))
+			listItems = append(listItems, "- "+Line(m.Key)+": "+Line(plainText(m.Value)))
 		}
 	}
 
@@ -84,13 +93,13 @@ func asTable(records *jsondoc.Value) (table string, ok bool) {
 		return "", false
 	}
 
-	header := tableRow(columns, escapeLine)
+	header := tableRow(columns, Line)
 	divider := "|" + strings.Repeat(" --- |", len(columns))
 
 	rows := []string{header, divider}
 	for _, record := range records.Items() {
 		row := tableRow(columns, func(column string) string {
-			return escapeLine(record.Get(column).Text())
+			return Line(record.Get(column).Text())
 		})
 		rows = append(rows, row)
 	}
@@ -128,8 +137,8 @@ var autolink = regexp.MustCompile("(?i)[^\\s|`\\\\]*(?:://|www\\.|@)[^\\s|`\\\\]
 // oneLine puts a text on one line, without shortening it.
 func oneLine(text string) string { return human.Line(text, len(text)+1) }
 
-// escapeLine turns a text into one line of Markdown that renders literally.
-func escapeLine(text string) string {
+// Line turns a text into one line of Markdown that renders literally.
+func Line(text string) string {
 	text = oneLine(text)
 
 	var out strings.Builder
@@ -139,18 +148,18 @@ func escapeLine(text string) string {
 		end := match[1]
 
 		out.WriteString(markupEscaper.Replace(text[written:start]))
-		out.WriteString(inlineCode(text[start:end]))
+		out.WriteString(Code(text[start:end]))
 		written = end
 	}
 
 	return out.String() + markupEscaper.Replace(text[written:])
 }
 
-// blockQuote quotes an agent's text, and keeps its Markdown. Text that could hold a link or HTML becomes a code block.
-func blockQuote(text string) string {
+// Quote quotes an agent's text, and keeps its Markdown. Text that could hold a link or HTML becomes a code block.
+func Quote(text string) string {
 	text = human.Visible(strings.TrimSpace(text))
 	if strings.ContainsAny(text, "<[") || autolink.MatchString(html.UnescapeString(text)) {
-		return codeBlock(text)
+		return CodeBlock(text)
 	}
 
 	quoted := "> " + strings.ReplaceAll(text, "\n", "\n> ")
@@ -173,12 +182,14 @@ func codeDelimiter(text string, minLength int) string {
 	return strings.Repeat("`", length)
 }
 
-func codeBlock(text string) string {
+// CodeBlock puts a text in a fence that it cannot close.
+func CodeBlock(text string) string {
 	fence := codeDelimiter(text, 3)
 	return fence + "\n" + text + "\n" + fence
 }
 
-func inlineCode(text string) string {
+// Code puts a text in a code span, on one line.
+func Code(text string) string {
 	text = oneLine(text)
 	if strings.Contains(text, "`") {
 		text = " " + text + " "
