@@ -15,6 +15,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/team"
+	"a2adesk/core/testkit/clocktest"
 	"a2adesk/core/testkit/teamtest"
 	"a2adesk/storage"
 )
@@ -39,6 +40,8 @@ type fixture struct {
 	folder string
 	close  func()
 	ended  *event.Inbox[team.RunEnded]
+	// clock replaces the real one from the next restart on, if it is set.
+	clock *clocktest.Clock
 }
 
 // newFixture also serves the agents, which outlast its restarts.
@@ -71,6 +74,10 @@ func (f *fixture) reopen() {
 	f.store, err = storage.Open(f.folder)
 	f.must(err)
 	f.client = client.New("test")
+	if f.clock != nil {
+		f.client.Clock = f.clock
+	}
+
 	f.ended = event.NewInbox[team.RunEnded](f.client.Events)
 	f.runs, err = run.NewManager(f.client, f.store)
 	f.must(err)

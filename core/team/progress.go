@@ -33,6 +33,8 @@ type Progress struct {
 	// Start and End count from the start of the team's run. Until the step is over, End is the current time.
 	Start time.Duration
 	End   time.Duration
+	// Waited is how long the step has waited for the user: for an answer, a sign-in or a retry.
+	Waited time.Duration
 	// Run is nil before the step has begun, and for a question to the user.
 	Run         *run.Run
 	FollowUpRun *run.Run
@@ -46,6 +48,17 @@ type Progress struct {
 
 	unmaskedAnswer string
 	answerIsTrue   bool
+	// earlier is the time that the attempts before this one took, with the waits for their retries.
+	earlier time.Duration
+}
+
+// Worked returns the time that the step has taken in all its attempts, without its waits for the user.
+func (p *Progress) Worked() time.Duration {
+	if !p.Begun {
+		return max(p.earlier-p.Waited, 0)
+	}
+
+	return max(p.earlier+p.End-p.Start-p.Waited, 0)
 }
 
 // IsOver reports whether the step has ended. Only a retry can start it again.
@@ -132,6 +145,12 @@ func (p *Progress) setStateFromRun(teamStarted time.Time) {
 	if p.IsOver() {
 		p.End = p.Run.Started.Sub(teamStarted) + snapshot.Elapsed
 	}
+
+	p.Waited += snapshot.Waited
+	if p.NeedsInput() { // The run counts a wait only once it is over.
+		p.Waited += max(p.End-p.Run.Started.Sub(teamStarted)-snapshot.Elapsed, 0)
+	}
+
 	if snapshot.Fault != nil && p.State != stateCompleted {
 		p.Note = snapshot.Fault.Message
 	}

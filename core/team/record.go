@@ -62,6 +62,9 @@ type attempt struct {
 	Begun      bool          `json:"begun,omitempty"`
 	FollowedUp bool          `json:"followedUp,omitempty"`
 	Start      time.Duration `json:"start,omitempty"`
+	// Worked and Waited divide the time of the earlier attempts between the member and the user, who retried them.
+	Worked time.Duration `json:"worked,omitempty"`
+	Waited time.Duration `json:"waited,omitempty"`
 	// Outcome is set if the team ended the step. Otherwise the state comes from the step's run.
 	Outcome timeline.State `json:"outcome,omitempty"`
 	End     time.Duration  `json:"end,omitempty"`

@@ -2,6 +2,7 @@ package team
 
 import (
 	"slices"
+	"time"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
@@ -40,10 +41,17 @@ func (r *Run) Retry(stepID string, roster Roster) {
 		r.values[index] = values
 		r.record.Canceled = false
 		r.resetWithDependents(index, view)
+		r.record.Jobs[index].countEarlier(step, r.elapsed())
 
 		// A cancel may have held back the follow-up of any step.
 		r.stale.addAll(len(view.Steps))
 	})
+}
+
+// countEarlier takes over the times of the attempt that went wrong, and adds the wait until it was retried.
+func (a *attempt) countEarlier(failed *Progress, retriedAt time.Duration) {
+	a.Worked = failed.Worked()
+	a.Waited = failed.Waited + max(retriedAt-failed.End, 0)
 }
 
 // resetWithDependents gives a new attempt to a step, and to the steps that depend on it and never began.

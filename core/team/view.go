@@ -53,7 +53,9 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		Begun:     j.Begun && j.Start <= at,
 		Start:     j.Start,
 		End:       at,
+		Waited:    j.Waited,
 		DependsOn: r.dependencies[index],
+		earlier:   j.Worked + j.Waited,
 	}
 
 	if step.Begun {
@@ -70,6 +72,9 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		step.unmaskedAnswer = j.unmaskedAnswer
 		step.answerIsTrue = j.answerIsTrue
 		step.End = j.End
+		if step.Run != nil {
+			step.Waited += step.Run.Snapshot().Waited
+		}
 	case step.Run != nil:
 		step.setStateFromRun(r.Started)
 	case !step.Begun:
@@ -78,6 +83,10 @@ func (r *record) progress(index int, children childRuns, steps []Progress, at ti
 		step.State = stateInputRequired
 	default:
 		step.State = timeline.Sending
+	}
+
+	if j.Ask != "" && step.Begun {
+		step.Waited += step.End - step.Start
 	}
 
 	return step
@@ -98,6 +107,7 @@ func (v *View) Count(test func(*Progress) bool) int {
 }
 
 // SlowestPath returns the chain of steps that determined the run's length, and the time that was spent outside them.
+// That leaves out the user's time, which is each step's Waited.
 func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 	candidates := make([]int, len(v.Steps))
 	for i := range candidates {
@@ -113,7 +123,7 @@ func (v *View) SlowestPath() (path []*Progress, orchestration time.Duration) {
 		}
 
 		path = append(path, last)
-		orchestration -= last.End - last.Start
+		orchestration -= last.Worked() + last.Waited
 		candidates = last.DependsOn
 	}
 }

@@ -62,6 +62,8 @@ type Exchange struct {
 	// Note says how a webhook's call was handled.
 	Note  string       `json:"note,omitempty"`
 	Fault *fault.Fault `json:"fault,omitempty"`
+	// Error is set if the reply ended with one, whatever its status.
+	Error *ReplyError `json:"error,omitempty"`
 }
 
 // Frame is one event of a stream, one message on a socket, or the whole of a plain reply.

@@ -37,6 +37,7 @@ func (r *Recording) count(frames []string) (at time.Duration) {
 		e.Frames += len(frames)
 		for _, frame := range frames {
 			e.Bytes += int64(len(frame))
+			r.lastFrame = frame
 		}
 	})
 

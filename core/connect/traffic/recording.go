@@ -42,8 +42,10 @@ type Recording struct {
 	record  Record
 	request string
 	frames  []Frame
-	bytes   int
-	listed  bool
+	// lastFrame is not masked. It is kept only until the exchange ends.
+	lastFrame string
+	bytes     int
+	listed    bool
 }
 
 // Begin starts to record an exchange, whose title, kind, method and URL the caller has set.
@@ -187,9 +189,11 @@ func (r *Recording) SetNote(note string) {
 // End records that the exchange is over, with the error that ended it, if any.
 func (r *Recording) End(err error) {
 	r.keepReceived(func() []string { return r.stream.Flush() })
+	replyError := r.takeError()
 
 	change := func(e *Exchange) {
 		e.Over = true
+		e.Error = replyError
 		e.Timing.Total = time.Since(e.Started)
 
 		if err != nil && !errors.Is(err, ErrNoLongerNeeded) {
@@ -202,6 +206,20 @@ func (r *Recording) End(err error) {
 		}
 	}
 	r.advance(change, endText)
+}
+
+// takeError returns the masked error that the last frame is, or nil, and forgets that frame.
+func (r *Recording) takeError() *ReplyError {
+	r.log.mu.Lock()
+	frame := r.lastFrame
+	r.lastFrame = ""
+	r.log.mu.Unlock()
+
+	if ErrorIn(frame) == nil {
+		return nil
+	}
+
+	return ErrorIn(r.log.Secrets.MaskReceived(r.tap.Agent, frame))
 }
 
 // memoryBodies gives the bodies that a recording keeps in memory.

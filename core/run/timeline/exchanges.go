@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"time"
@@ -45,7 +46,9 @@ func (x *exchanges) add(entry Entry, index int) int {
 	isWebhookRequest := entry.Kind == Received && entry.Operation == protocol.Webhook
 	switch {
 	case entry.Kind == Exchanged:
+		known := current.Error
 		current.Exchange = entry.Exchange()
+		current.Error = cmp.Or(known, current.Error)
 	case isRequest, isWebhookRequest:
 		current.Request = index
 	case entry.IsFrame():
@@ -54,6 +57,13 @@ func (x *exchanges) add(entry Entry, index int) int {
 	}
 
 	return len(x.all)
+}
+
+// noteError marks the exchange that an error came in. One that was recorded by an earlier version does not say.
+func (x *exchanges) noteError(entry Entry) {
+	if entry.Operation < protocol.NumOperations && x.latest[entry.Operation] != nil {
+		x.latest[entry.Operation].Error = traffic.ErrorIn(entry.Raw)
+	}
 }
 
 func (x *exchanges) start(entry Entry) *Exchange {

@@ -20,7 +20,7 @@ func (t *Timeline) addReceived(entry Entry, index int, event *protocol.Event) (i
 	t.Bytes += int64(len(entry.Raw))
 	t.Elapsed = entry.At
 	if t.Events == 1 {
-		t.FirstEvent = entry.At
+		t.FirstEvent = entry.At - t.Waited
 	}
 
 	isRow = t.addEvent(entry, index, event)

@@ -76,11 +76,11 @@ type Totals struct {
 	Turns int
 	// Advances counts the frames that held something new.
 	Advances int
-	// FirstEvent is the time of the first frame.
+	// FirstEvent is the time of the first frame, less any wait for the user before it.
 	FirstEvent time.Duration
 	// Elapsed is the time of the last frame or row.
 	Elapsed time.Duration
-	// Waited is how long questions have waited for their answers.
+	// Waited is how long it has been for the user to act: to answer, sign in or try again.
 	Waited    time.Duration
 	TaskID    string
 	ContextID string
@@ -106,7 +106,7 @@ type Finding struct {
 // earlier events that have only now proved to be new. The slice is valid until the next call.
 func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	index := t.Entries
-	wasWaitingForUser := t.Settled() && t.Status.State.IsWaiting()
+	wasUsersMove := t.isUsersMove()
 	elapsedBefore := t.Elapsed
 
 	if entry.Kind == Sent && entry.Operation.SendsMessage() && !t.isConsole {
@@ -116,6 +116,9 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	t.Entries++
 	t.news = t.news[:0]
 	t.Exchanges = t.exchanges.add(entry, index)
+	if entry.Kind == Received && event.Kind == protocol.ErrorEvent {
+		t.exchanges.noteError(entry)
+	}
 	if entry.Operation == protocol.Console {
 		t.isConsole = true
 	}
@@ -160,11 +163,21 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	}
 
 	// Every entry counts, not only the answer, since the task may be polled while its question is open.
-	if wasWaitingForUser {
+	if wasUsersMove {
 		t.Waited += t.Elapsed - elapsedBefore
+		t.turns.addWait(elapsedBefore, t.Elapsed)
 	}
 
 	return t.news
+}
+
+// isUsersMove reports whether nothing will happen until the user answers, signs in or tries again.
+func (t *Timeline) isUsersMove() bool {
+	if t.Fault != nil && !t.turnOpen && !t.isConsole {
+		return true
+	}
+
+	return t.Settled() && t.Status.State.IsWaiting()
 }
 
 func (t *Timeline) addRow(entry int) {

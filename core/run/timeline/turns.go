@@ -14,7 +14,7 @@ type Turn struct {
 	answer.Position
 	HasMessage bool
 	State      State
-	// Took is the time from the message until the turn's last event.
+	// Took is the time from the message until the turn's last event. Like FirstToken, it leaves out the user's time.
 	Took time.Duration
 	// FirstToken is the time from the message until its answer began. It is zero if there is none.
 	FirstToken time.Duration
@@ -31,6 +31,39 @@ type turns struct {
 	EventsBefore int
 	// LastNewsAt is when the agent last said something new.
 	LastNewsAt time.Duration
+	// Waits are the stretches of this turn in which it was for the user to act, such as to sign in.
+	Waits []wait
+}
+
+type wait struct {
+	From time.Duration
+	To   time.Duration
+}
+
+func (t *turns) addWait(from, to time.Duration) {
+	from = max(from, t.Start.At)
+	if to <= from {
+		return
+	}
+
+	// The slice may be shared with a clone of the timeline.
+	waits := slices.Clone(t.Waits)
+	if last := len(waits) - 1; last >= 0 && waits[last].To == from {
+		waits[last].To = to
+	} else {
+		waits = append(waits, wait{From: from, To: to})
+	}
+	t.Waits = waits
+}
+
+// timeUntil returns the time from the turn's message until a moment, less the waits for the user.
+func (t *turns) timeUntil(at time.Duration) time.Duration {
+	took := at - t.Start.At
+	for _, w := range t.Waits {
+		took -= max(min(w.To, at)-w.From, 0)
+	}
+
+	return max(took, 0)
 }
 
 // endTurn keeps the current turn before a message starts the next. A message that got no event was only an attempt.
@@ -52,6 +85,7 @@ func (t *Timeline) startTurn(at answer.Position, sent *protocol.Message) {
 	t.turns.Start = at
 	t.turns.EventsBefore = t.Events
 	t.turns.LastNewsAt = at.At
+	t.turns.Waits = nil
 }
 
 // currentTurn leaves out the thoughts and the tool calls.
@@ -63,7 +97,7 @@ func (t *Timeline) currentTurn(whole answer.Answer, live bool) Turn {
 		Position:   start,
 		HasMessage: t.Turns > 0,
 		State:      t.State(live),
-		Took:       max(t.turns.LastNewsAt-start.At, 0),
+		Took:       t.turns.timeUntil(t.turns.LastNewsAt),
 		Answer: answer.Answer{
 			Brief:    whole.Brief,
 			Results:  slices.DeleteFunc(slices.Clone(whole.Results), isEarlier),
@@ -73,10 +107,10 @@ func (t *Timeline) currentTurn(whole answer.Answer, live bool) Turn {
 	turn.Answer.Usage = t.said.TurnUsage()
 
 	if t.Events == t.turns.EventsBefore {
-		turn.Took = t.Elapsed - start.At
+		turn.Took = t.turns.timeUntil(t.Elapsed)
 	}
 	if results := turn.Answer.Results; len(results) > 0 {
-		turn.FirstToken = max(results[0].At-start.At, 0)
+		turn.FirstToken = t.turns.timeUntil(results[0].At)
 	}
 
 	return turn

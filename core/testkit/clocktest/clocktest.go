@@ -57,6 +57,14 @@ func (c *Clock) SkipWaits(done <-chan struct{}) {
 	}
 }
 
+// Advance moves the clock on, and fires the timers that are then due.
+func (c *Clock) Advance(d time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+
+	c.moveTo(c.now.Add(d))
+}
+
 // skipWait jumps to the earliest timer, and reports whether there was one.
 func (c *Clock) skipWait() bool {
 	c.mu.Lock()

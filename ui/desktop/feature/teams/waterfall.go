@@ -95,7 +95,7 @@ func stepRow(step *team.Progress, isHighlighted bool) waterfallRow {
 		start:    step.Start,
 		end:      step.End,
 		color:    stepColor(step),
-		duration: human.Duration(step.End - step.Start),
+		duration: human.Duration(step.Worked()),
 	}
 }
 
@@ -127,10 +127,16 @@ func (w *waterfall) axisLength() time.Duration {
 
 func describeSlowestPath(path []*team.Progress, overhead time.Duration) string {
 	var titles []string
+	var waited time.Duration
 	for _, step := range path {
+		waited += step.Waited
 		titles = append(titles, step.Title)
 	}
 
 	steps := human.Line("Slowest path: "+strings.Join(titles, ", then "), 200)
+	if waited > 0 {
+		steps += " · waiting for you " + human.Duration(waited)
+	}
+
 	return steps + " · orchestration itself " + traffic.FormatDuration(overhead)
 }

@@ -2,10 +2,10 @@
 package trafficview
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"a2adesk/core/base/human"
@@ -39,7 +39,8 @@ type Source struct {
 type View struct {
 	*kit.Box
 	source Source
-	filter *kit.Input
+	words  *kit.Input
+	filter *filter
 	list   *kit.List
 	// listArea holds the list, or a message if that is empty.
 	listArea *kit.Box
@@ -59,13 +60,14 @@ type View struct {
 func New(source Source, wide bool) *View {
 	v := &View{
 		source:   source,
-		filter:   kit.NewInput("Filter the exchanges"),
+		words:    kit.NewInput("Filter the exchanges"),
+		filter:   newFilter(""),
 		listArea: kit.Column(0),
 		status:   kit.Column(0).Pad(theme.Margin, 0),
 		hangUp:   func() {},
 	}
 	v.detail = newDetailPane(v)
-	v.filter.OnChanged = func(string) { v.CatchUp() }
+	v.words.OnChanged = func(string) { v.CatchUp() }
 
 	v.list = kit.NewList(v.drawRow)
 	v.list.FollowTail()
@@ -74,7 +76,7 @@ func New(source Source, wide bool) *View {
 		v.CatchUp()
 	}
 
-	toolbar := kit.Row(12, kit.Grow(v.filter), kit.NewButton(kit.Link, "Export HAR…", v.export))
+	toolbar := kit.Row(12, kit.Grow(v.words), kit.NewButton(kit.Link, "Export HAR…", v.export))
 	toolbar.PadEach(10, theme.Margin, 6, theme.Margin)
 	if source.Clear != nil {
 		toolbar.Add(kit.NewButton(kit.Link, "Clear", source.Clear))
@@ -97,8 +99,12 @@ func (v *View) CatchUp() {
 	all := v.source.Records()
 	hasTraffic := len(all) > 0
 
-	words := strings.Fields(strings.ToLower(v.filter.Text()))
-	v.records = slices.DeleteFunc(all, func(r traffic.Record) bool { return !matches(&r.Exchange, words) })
+	if text := v.words.Text(); text != v.filter.text {
+		v.filter.close()
+		v.filter = newFilter(text)
+	}
+
+	v.records = v.filter.apply(all, v.CatchUp)
 	v.list.SetCount(len(v.records))
 
 	selected := slices.IndexFunc(v.records, func(r traffic.Record) bool { return r.ID == v.pickedID })
@@ -118,6 +124,9 @@ func (v *View) CatchUp() {
 }
 
 func (v *View) emptyState(hasTraffic bool) kit.View {
+	if v.filter.isSearching() {
+		return kit.EmptyState("Searching…", "")
+	}
 	if hasTraffic {
 		return kit.EmptyState("Nothing matches", "")
 	}
@@ -129,34 +138,10 @@ func (v *View) emptyState(hasTraffic bool) kit.View {
 	return kit.EmptyState("No traffic yet", message)
 }
 
-// matches reports whether an exchange contains every one of some lower-case words, outside its bodies.
-func matches(e *traffic.Exchange, words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-
-	fields := []string{
-		e.Title,
-		string(e.Kind),
-		e.Method,
-		e.URL,
-		e.Outcome(),
-		e.Note,
-		traffic.FormatHeaders(e.Headers),
-		traffic.FormatHeaders(e.ReplyHeaders),
-	}
-	text := strings.ToLower(strings.Join(fields, " "))
-
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			return false
-		}
-	}
-	return true
-}
-
 func badgeOf(e *traffic.Exchange) kit.Badge {
 	switch {
+	case e.Error != nil && e.Status < 400:
+		return kit.Badge{Icon: kit.IconClose, Label: cmp.Or(human.Line(e.Error.Code, 7), "Error"), Color: theme.Error}
 	case e.Fault != nil || e.Status >= 400:
 		return kit.Badge{Icon: kit.IconClose, Label: e.Outcome(), Color: theme.Error}
 	case !e.Over:
@@ -185,6 +170,11 @@ func (v *View) drawRow(p *kit.Pen, i int, r kit.Rect) {
 
 	titleWidth := p.Text(r, e.Title, theme.Body)
 	r.CutLeft(titleWidth + theme.Spacing)
+
+	if e.Error != nil && e.Error.Message != "" {
+		p.Text(r, e.Error.Message, theme.Body.WithColor(theme.Error))
+		return
+	}
 
 	address, err := url.Parse(e.URL)
 	if err == nil && r.W > 90 {
