@@ -88,7 +88,10 @@ func mergeBatches(batches []run.Batch) (merged map[run.ID]*run.Batch, errs []err
 		default:
 			earlier.Summary = batch.Summary
 			earlier.Setup = cmp.Or(batch.Setup, earlier.Setup)
-			earlier.Caches = batch.Caches
+			if !batch.KeepsCaches {
+				earlier.Caches = batch.Caches
+				earlier.KeepsCaches = false
+			}
 			earlier.Entries = append(earlier.Entries, batch.Entries...)
 		}
 	}
@@ -174,6 +177,10 @@ func prependSmallBlock(blocks *table, id run.ID, first int, entries []timeline.E
 }
 
 func replaceCaches(tx *bbolt.Tx, batch *run.Batch) error {
+	if batch.KeepsCaches {
+		return nil
+	}
+
 	id := batch.Summary.ID
 	caches := tableOf(tx, cachesBucket)
 

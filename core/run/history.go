@@ -33,16 +33,20 @@ func (m *Manager) Each(keep func(*Summary) bool, visit func(*Summary)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if m.newestFirst == nil {
-		m.newestFirst = sortNewestFirst(m.summaries)
-	}
-
-	for _, i := range m.newestFirst {
+	for _, i := range m.newestFirstLocked() {
 		summary := &m.summaries[i]
 		if keep == nil || keep(summary) {
 			visit(summary)
 		}
 	}
+}
+
+func (m *Manager) newestFirstLocked() []int {
+	if m.newestFirst == nil {
+		m.newestFirst = sortNewestFirst(m.summaries)
+	}
+
+	return m.newestFirst
 }
 
 // sortNewestFirst returns the indexes of some summaries.
@@ -93,6 +97,7 @@ func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
 	i, found := m.findSummaryLocked(summary.ID)
 	if found {
 		wasActive := m.summaries[i].State.Active()
+		m.reindexLocked(&m.summaries[i], &summary)
 		m.summaries[i] = summary
 		return wasActive && !summary.State.Active()
 	}
@@ -101,6 +106,7 @@ func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
 	if exists && m.journal != nil {
 		m.summaries = slices.Insert(m.summaries, i, summary)
 		m.newestFirst = nil
+		m.reindexLocked(nil, &summary)
 	}
 
 	return false
@@ -117,6 +123,12 @@ func (m *Manager) Delete(ids ...ID) error {
 			r.StopFollowing()
 			<-r.Done()
 			r.inbox.currentHook().Close()
+		}
+	}
+
+	if m.BeforeDelete != nil {
+		if err := m.BeforeDelete(ids); err != nil {
+			return err
 		}
 	}
 
@@ -144,5 +156,6 @@ func (m *Manager) forgetRuns(ids []ID) {
 		delete(m.unsaved, id)
 	}
 	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return deleted[s.ID] })
+	m.conversations = nil
 	m.newestFirst = nil
 }

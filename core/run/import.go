@@ -21,6 +21,7 @@ func (r *Run) PortableSetup() Setup {
 	setup.Imported = time.Time{}
 	setup.Target.URL = portableAddress(setup.Target.URL, mask)
 	setup.Target.AccountID = portableAddress(setup.Target.AccountID, mask)
+	setup.Target.Address = portableAddress(setup.Target.Address, mask)
 
 	return setup
 }

@@ -16,9 +16,11 @@ func (id ID) String() string { return strconv.FormatUint(uint64(id), 10) }
 
 // Summary is a run's line in the history.
 type Summary struct {
-	ID      ID        `json:"id"`
-	AgentID string    `json:"agentId,omitempty"`
-	Agent   string    `json:"agent"`
+	ID      ID     `json:"id"`
+	AgentID string `json:"agentId,omitempty"`
+	Agent   string `json:"agent"`
+	// Address tells apart agents that have the same name.
+	Address string    `json:"address,omitempty"`
 	SkillID string    `json:"skillId,omitempty"`
 	Skill   string    `json:"skill,omitempty"`
 	Title   string    `json:"title"`
@@ -38,7 +40,7 @@ type Summary struct {
 	// Turns and Tokens are zero for a run that was stored without them.
 	Turns  int `json:"turns,omitempty"`
 	Tokens int `json:"tokens,omitempty"`
-	// Waited is the part of Elapsed in which the agent waited for the user.
+	// Waited is the part of Elapsed in which it was for the user to act: to answer, sign in or try again.
 	Waited time.Duration `json:"waited,omitempty"`
 	// HasJoinedText is set if a text came in chunks or tokens.
 	HasJoinedText bool      `json:"joined,omitempty"`
@@ -53,11 +55,8 @@ type Summary struct {
 	Stale bool `json:"stale,omitempty"`
 }
 
-// ConversationKey returns what the runs of one conversation with an agent have in common. That is their context's
-// id, unless the conversation began without one or the agent does not keep to it.
-func (s *Summary) ConversationKey() string {
-	return cmp.Or(s.Conversation, s.ContextID, "run-"+strconv.FormatInt(s.Started.UnixNano(), 10))
-}
+// IsTeamStep reports whether the run is part of a team's run.
+func (s *Summary) IsTeamStep() bool { return s.Team != TeamLink{} }
 
 // isOutdated reports whether the summary and the run's caches must be rebuilt from its entries.
 func (s *Summary) isOutdated() bool { return s.Stale || s.Fold != timeline.FoldVersion }
@@ -87,6 +86,8 @@ type Batch struct {
 	Entries []timeline.Entry
 	// Caches replace all of the run's earlier caches. Each comes in pieces, to avoid a copy.
 	Caches map[Cache][]string
+	// KeepsCaches leaves them as they are instead, for a batch that changes only the summary.
+	KeepsCaches bool
 	// Done is called, on another goroutine, once the batch is on disk or has failed.
 	Done func(error)
 }

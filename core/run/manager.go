@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 	"weak"
@@ -27,6 +26,8 @@ type Manager struct {
 	ResolveAddress func(agentID, address string) string
 	// SecretFields names the fields that a saved agent's schemas mark as secrets. It is optional too.
 	SecretFields func(agentID string) []string
+	// BeforeDelete is told of runs while they are still listed. If it fails, they stay. It is optional too.
+	BeforeDelete func(ids []ID) error
 	// IsAttended is set if someone watches the runs and can stop them, so that an open stream is worth listening to.
 	IsAttended bool
 
@@ -43,6 +44,8 @@ type Manager struct {
 	summaries []Summary
 	// newestFirst holds the indexes of the summaries. It is nil from when one is added or removed until it is needed.
 	newestFirst []int
+	// conversations is nil from when a run is removed until it is needed.
+	conversations *conversationIndex
 	// loaded is weak, so that a run leaves memory once it is neither live nor shown, and never exists twice.
 	loaded map[ID]weak.Pointer[Run]
 	// unsaved keeps in memory the runs that could not be stored.
@@ -67,10 +70,32 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 	var err error
 	m.summaries, err = journal.Runs()
 	m.dropUnfinishedImports()
+	m.completeSummaries()
 	m.maskTitles()
 	m.rebuildStaleSummaries()
 
 	return m, err
+}
+
+// completeSummaries stores again the summaries that lack their agent's address, as those of earlier versions do.
+func (m *Manager) completeSummaries() {
+	for i := range m.summaries {
+		summary := &m.summaries[i]
+		if summary.Address != "" {
+			continue
+		}
+
+		setup, err := m.journal.Setup(summary.ID)
+		if err != nil || setup.Target.AgentAddress() == "" {
+			continue // Whoever opens the run gets the error.
+		}
+
+		summary.Address = setup.Target.AgentAddress()
+		m.journal.Append(Batch{Summary: *summary, KeepsCaches: true, Done: func(error) {}}) // The next start tries again.
+
+		// Only a run that has waited for an answer can have more than one turn, and only its entries say how many.
+		summary.Stale = summary.Stale || (summary.Turns == 0 && summary.Waited > 0)
+	}
 }
 
 func (m *Manager) rebuildStaleSummaries() {
@@ -94,7 +119,7 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 
 // Start sends a message as a new run, in the background. The listener may be nil.
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
-	setup.Target.Extensions = slices.Concat(setup.Target.Extensions, out.Message.Extensions)
+	setup.Target.Extensions = out.ExtensionsFor(setup.Target)
 	setup.RequestMetadata = out.RequestMetadata
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
@@ -152,6 +177,7 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 		Started:   started,
 		manager:   m,
 		title:     title,
+		address:   setup.Target.AgentAddress(),
 		validator: newResultValidator(setup.Outputs),
 		wakeups:   make(chan struct{}, 1),
 		decoder:   setup.Target.Decoder(),

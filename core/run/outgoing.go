@@ -2,10 +2,12 @@ package run
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
@@ -20,6 +22,38 @@ type Outgoing struct {
 	RequestMetadata string
 	// Secrets are values in the message that must not be recorded, even if the agent echoes them.
 	Secrets []string
+}
+
+// ExtensionsFor returns the extensions to activate for the message: those of its target, and then its own.
+func (o *Outgoing) ExtensionsFor(target client.Target) []string {
+	all := slices.Clone(target.Extensions)
+	for _, extension := range o.Message.Extensions {
+		if !slices.Contains(all, extension) {
+			all = append(all, extension)
+		}
+	}
+
+	return all
+}
+
+// LastMessage returns the last message that was sent, which is empty if there was none. Unless this process sent it,
+// it is read from the store, and is a masked copy.
+func (r *Run) LastMessage() (message protocol.Message, isMaskedCopy bool, err error) {
+	r.mu.Lock()
+	sent := r.lastSent.Message
+	r.mu.Unlock()
+
+	if sent.Parts != nil {
+		return sent, false, nil
+	}
+
+	turns := r.Turns()
+	stored, err := r.MessageOf(turns[len(turns)-1])
+	if stored != nil {
+		message = *stored
+	}
+
+	return message, true, err
 }
 
 // RequestMetadata returns the request metadata that the run's next message should carry: that of its last one.

@@ -26,6 +26,7 @@ type Run struct {
 
 	manager   *Manager
 	title     string
+	address   string
 	original  Outgoing
 	listener  Listener
 	validator *resultValidator
@@ -176,6 +177,14 @@ func (r *Run) progressLocked() taskProgress {
 
 // Title returns the run's name, which comes from its first message.
 func (r *Run) Title() string { return r.title }
+
+// Listen gives a listener to a run that was opened from the store, for its later events.
+func (r *Run) Listen(listener Listener) {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+
+	r.listener = listener
+}
 
 // OriginalMessage returns the first message with its secrets. Only a run that this process started has it.
 func (r *Run) OriginalMessage() (out Outgoing, ok bool) {

@@ -1,6 +1,9 @@
 package run
 
-import "a2adesk/core/spec/protocol"
+import (
+	"a2adesk/core/base/secret"
+	"a2adesk/core/spec/protocol"
+)
 
 // signedInText is sent to a task that still waits after the user has signed in. The credentials go with it.
 const signedInText = "I have signed in. Please carry on."
@@ -63,11 +66,22 @@ func (r *Run) resumeAfterSignIn() {
 
 	snapshot := r.Snapshot()
 	stillWaits := snapshot.State.Task() == protocol.AuthRequired && snapshot.Fault == nil
-	metadata, lacksSecrets := r.RequestMetadata() // If so, the user answers, and is asked for them.
-	if stillWaits && !lacksSecrets && r.manager.ctx.Err() == nil {
-		message := protocol.Message{Parts: []protocol.Part{{Content: signedInText}}}
-		r.Reply(Outgoing{Message: message, RequestMetadata: metadata})
+	if !stillWaits || r.manager.ctx.Err() != nil {
+		return
 	}
+
+	last, isMaskedCopy, err := r.LastMessage()
+	metadata, lacksSecrets := r.RequestMetadata()
+	if err != nil || lacksSecrets || (isMaskedCopy && secret.IsMasked(last.Metadata)) {
+		return // The user answers instead, and is asked for the secrets.
+	}
+
+	message := protocol.Message{
+		Parts:      []protocol.Part{{Content: signedInText}},
+		Metadata:   last.Metadata,
+		Extensions: last.Extensions,
+	}
+	r.Reply(Outgoing{Message: message, RequestMetadata: metadata})
 }
 
 func (r *Run) finishContinuing() {

@@ -69,6 +69,7 @@ func (r *Run) summary(live bool) Summary {
 		ID:            r.ID,
 		AgentID:       r.Setup.AgentID,
 		Agent:         r.Setup.Agent,
+		Address:       r.address,
 		SkillID:       r.Setup.SkillID,
 		Skill:         r.Setup.Skill,
 		Title:         r.title,

@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -135,5 +136,26 @@ func TestAPhraseAcrossTokensThatWereStoredApartIsFound(t *testing.T) {
 		}
 
 		d.Close()
+	}
+}
+
+func TestTheRunsOfFormat2AreGroupedAndKeepTheirCaches(t *testing.T) {
+	folder := unpack(t, "format-2.db.gz")
+	if err := openDesk(t, folder).Close(); err != nil {
+		t.Fatal(err)
+	}
+
+	d := openDesk(t, folder)
+	defer d.Close()
+
+	var got []run.ID
+	for _, conversation := range d.History.Conversations(10, nil) {
+		got = append(got, conversation.ID())
+	}
+
+	stored, err := d.Store.Runs()
+	lacksAddress := slices.ContainsFunc(stored, func(s run.Summary) bool { return s.Address == "" })
+	if !slices.Equal(got, []run.ID{6, 2, 1}) || err != nil || lacksAddress || d.Store.Cache(2, "checkpoint") == nil {
+		t.Errorf("the conversations are %v, and the summaries %+v, %v", got, stored, err)
 	}
 }

@@ -46,8 +46,10 @@ type Agent struct {
 	// hasNoCard is set if the agent is known only by its endpoint, so that its Card is a stand-in.
 	hasNoCard bool
 	// overridden is set if the preference is the lookup's.
-	overridden  bool
-	credentials Credentials
+	overridden bool
+	// hasInheritedEndpoint is set if the preference's endpoint is an earlier run's, which the user may never have typed.
+	hasInheritedEndpoint bool
+	credentials          Credentials
 }
 
 // Recipient returns the agent as requests address it.
@@ -125,10 +127,10 @@ func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 		return agent, err
 	}
 
-	r.warnOfSavedPreference(agent)
+	r.warnOfPreference(agent)
 
 	// The user gave an endpoint if they typed it just now, or chose the card file that names it.
-	typedEndpoint := agent.overridden && agent.Preference.Endpoint != ""
+	typedEndpoint := agent.overridden && agent.Preference.Endpoint != "" && !agent.hasInheritedEndpoint
 	given := ""
 	if typedEndpoint || agent.Ref.URL == "" {
 		given = agent.Target.URL
@@ -145,13 +147,15 @@ func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 	return agent, err
 }
 
-func (r *Runner) warnOfSavedPreference(agent Agent) {
-	if agent.overridden || agent.Preference == (client.Preference{}) {
-		return
-	}
+func (r *Runner) warnOfPreference(agent Agent) {
+	used := agent.Target.Title() + " at " + secret.Mask(nil).URL(agent.Target.URL)
 
-	address := secret.Mask(nil).URL(agent.Target.URL)
-	r.warn("Using the interface saved for " + agent.Saved.Name() + ": " + agent.Target.Title() + " at " + address)
+	switch {
+	case agent.hasInheritedEndpoint:
+		r.warn("Using the conversation's interface: " + used)
+	case !agent.overridden && agent.Preference != client.Preference{}:
+		r.warn("Using the interface saved for " + agent.Saved.Name() + ": " + used)
+	}
 }
 
 func (a Agent) applyCredentials(ctx context.Context, endpoint string) error {

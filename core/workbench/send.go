@@ -67,7 +67,7 @@ func (r *Runner) Reply(waiting *run.Run, req request.Request) error {
 	return request.Reply(waiting, req)
 }
 
-// Continue starts a new run in a finished run's conversation, with the same skill, delivery and options.
+// Continue starts a new run in a finished run's conversation, with the settings of its last turn.
 func (r *Runner) Continue(finished *run.Run, req request.Request) (*run.Run, error) {
 	prepared, err := request.PrepareAfter(finished, req)
 	if err != nil {

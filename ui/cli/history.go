@@ -18,8 +18,11 @@ import (
 )
 
 func newHistoryGroup(app *app) *cobra.Command {
-	return newGroup("history", "Work with recorded runs",
+	return newGroup("history", "Work with recorded runs and conversations",
 		newHistoryListCommand(app),
+		newHistoryConversationsCommand(app),
+		newHistoryTranscriptCommand(app),
+		newHistoryRenameCommand(app),
 		newHistoryShowCommand(app),
 		newHistorySearchCommand(app),
 		newHistoryTrafficCommand(app),

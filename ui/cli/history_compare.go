@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
@@ -21,9 +23,9 @@ func newHistoryCompareCommand(app *app) *cobra.Command {
 	c := &historyCompareCommand{app: app}
 
 	return &cobra.Command{
-		Use:   "compare ID ID",
-		Short: "Compare two runs' timing, input and result",
-		Args:  cobra.ExactArgs(2),
+		Use:   "compare [ID] ID",
+		Short: "Compare two runs' timing, input and result; with one id, that run and the one before",
+		Args:  cobra.RangeArgs(1, 2),
 		RunE:  app.workbenchAction(c.run),
 	}
 }
@@ -32,6 +34,15 @@ func (c *historyCompareCommand) run(_ context.Context, bench *workbench.Workbenc
 	ids, err := findRunIDs(bench, args)
 	if err != nil {
 		return err
+	}
+
+	if len(ids) == 1 {
+		summary, _ := bench.Runs.Get(ids[0])
+		ids = []run.ID{bench.History.Previous(summary), summary.ID}
+	}
+	if ids[0] == 0 {
+		return fault.New(fault.Usage, "No earlier run of that agent and skill completed, or ended as run %s did", ids[1]).
+			WithHint("Give two ids to compare any runs.")
 	}
 
 	comparison, err := bench.History.Compare([2]run.ID(ids))
@@ -69,10 +80,40 @@ func printTextDiff(out *output.Printer, title string, passages history.Passages)
 		if passage.Differs {
 			printPrefixed(out, "- ", passage.Lines[0])
 			printPrefixed(out, "+ ", passage.Lines[1])
+			printPrefixed(out, "~ ", changedWords(passage.Words))
 		} else {
 			printPrefixed(out, "  ", passage.Abridged())
 		}
 	}
+}
+
+// changedWords marks a passage's changes as wdiff does, and shortens the long stretches between them.
+func changedWords(all []history.Words) []string {
+	const (
+		kept     = 30
+		minSaved = 10
+	)
+
+	var text strings.Builder
+	for _, words := range all {
+		letters := []rune(words.Text)
+
+		switch {
+		case words.Change == history.Removed:
+			text.WriteString("[-" + words.Text + "-]")
+		case words.Change == history.Added:
+			text.WriteString("{+" + words.Text + "+}")
+		case len(letters) > 2*kept+minSaved:
+			text.WriteString(string(letters[:kept]) + "…" + string(letters[len(letters)-kept:]))
+		default:
+			text.WriteString(words.Text)
+		}
+	}
+
+	if text.Len() == 0 {
+		return nil
+	}
+	return strings.Split(text.String(), "\n")
 }
 
 func printPrefixed(out *output.Printer, prefix string, lines []string) {

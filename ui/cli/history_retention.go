@@ -69,13 +69,7 @@ func runHistoryDelete(_ context.Context, bench *workbench.Workbench, args []stri
 		return err
 	}
 
-	for _, id := range ids {
-		if bench.History.Pinned(id) {
-			return fault.New(fault.Usage, "Run %s is pinned, so nothing was deleted", id).WithHint("Unpin it first.")
-		}
-	}
-
-	return bench.Runs.Delete(ids...)
+	return bench.History.Delete(ids)
 }
 
 type historyPruneCommand struct {
@@ -88,7 +82,7 @@ func newHistoryPruneCommand(app *app) *cobra.Command {
 	c := &historyPruneCommand{app: app}
 	command := &cobra.Command{
 		Use:   "prune",
-		Short: "Delete the old runs that are finished and not pinned",
+		Short: "Delete the old conversations that are finished and have no pinned run",
 		Args:  cobra.NoArgs,
 		RunE:  app.action(c.run),
 	}

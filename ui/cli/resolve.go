@@ -20,6 +20,10 @@ type agentQuery struct {
 	credentials workbench.Credentials
 }
 
+func (q agentQuery) hasOnlyEndpoint() bool {
+	return q.address == "" && q.target.preference.Endpoint != ""
+}
+
 // lookup returns all of the lookup but its Ref.
 func (q agentQuery) lookup() (workbench.Lookup, error) {
 	bindings, err := q.target.parse()
@@ -68,7 +72,7 @@ func (a *app) resolveTarget(
 	runner *workbench.Runner,
 	query agentQuery,
 ) (context.Context, workbench.Agent, error) {
-	if query.address == "" && query.target.preference.Endpoint != "" {
+	if query.hasOnlyEndpoint() {
 		return a.resolveEndpoint(ctx, runner, query)
 	}
 

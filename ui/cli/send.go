@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/webhook"
@@ -19,6 +20,7 @@ import (
 
 type sendCommand struct {
 	app    *app
+	flags  *pflag.FlagSet
 	target targetFlags
 	signIn signin.Flags
 	follow followFlags
@@ -29,8 +31,10 @@ type sendCommand struct {
 	bodyFile    string
 	approve     bool
 	reject      bool
+	continues   bool
 
 	stream  bool
+	wait    bool
 	async   bool
 	poll    bool
 	push    bool
@@ -44,20 +48,23 @@ func newSendCommand(app *app) *cobra.Command {
 		Short:   "Send a message and print what comes back",
 		Example: `  a2adesk send -a localhost:41300/hotels --text "Two nights in Lisbon from tomorrow" --stream`,
 		Args:    cobra.MaximumNArgs(1),
-		RunE:    app.recordingAction(&c.follow.record, c.run),
+		RunE:    c.action,
 
 		Annotations: map[string]string{extraFormatsKey: output.Answer},
 	}
 
 	flags := command.Flags()
+	c.flags = flags
 	c.target.register(flags)
 	c.signIn.Register(flags)
 	c.follow.register(flags)
 	c.parts.register(flags)
 
 	flags.StringVar(&c.request.Skill, "skill", "", "the `id` of the skill to ask for")
+	flags.BoolVar(&c.continues, "continue", false,
+		"send the next turn of the last recorded conversation with the agent, with its settings, and record it")
 	flags.StringVar(&c.request.TaskID, "task-id", "", "continue the task with this `id`")
-	flags.BoolVar(&c.approve, "approve", false, "let the tool calls run that the task of --task-id asks about")
+	flags.BoolVar(&c.approve, "approve", false, "let the tool calls run that the task of --task-id or --continue asks about")
 	flags.BoolVar(&c.reject, "reject", false, "refuse those tool calls")
 	flags.StringVar(&c.request.ContextID, "context-id", "", "continue the conversation with this `id`")
 	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")
@@ -72,7 +79,7 @@ func newSendCommand(app *app) *cobra.Command {
 
 	flags.BoolVar(&c.stream, "stream", false, "print each event as it arrives")
 	flags.BoolVar(&c.async, "async", false, "print the task's id and do not wait")
-	flags.Bool("wait", false, "wait for the outcome, even if A2ACLI_ASYNC is set")
+	flags.BoolVar(&c.wait, "wait", false, "wait for the outcome, even if A2ACLI_ASYNC is set")
 	flags.BoolVar(&c.poll, "poll", false, "take the task's id, and poll for the outcome")
 	flags.BoolVar(&c.push, "push", false, "wait for the outcome by webhook")
 	flags.StringVar(&c.webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
@@ -86,24 +93,49 @@ func newSendCommand(app *app) *cobra.Command {
 	return command
 }
 
+func (c *sendCommand) action(command *cobra.Command, args []string) error {
+	if !c.continues {
+		return c.app.recordingAction(&c.follow.record, c.run)(command, args)
+	}
+
+	c.follow.record = true
+	return c.app.workbenchAction(c.runContinued)(command, args)
+}
+
 func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
 	req, err := c.loadRequest(c.parts.withTexts(args))
 	if err != nil {
 		return err
 	}
 
-	query := agentQuery{address: c.app.agent, target: c.target, credentials: c.app.credentials(&c.signIn)}
-	ctx, agent, err := c.app.resolveTarget(ctx, runner, query)
+	ctx, agent, err := c.app.resolveTarget(ctx, runner, c.agentQuery())
 	if err != nil {
 		return err
 	}
 
+	return c.sendAndPrint(ctx, runner, agent, req, func(agent workbench.Agent, listen run.Listener) (*run.Run, error) {
+		return runner.Send(ctx, agent, req, listen)
+	})
+}
+
+func (c *sendCommand) agentQuery() agentQuery {
+	return agentQuery{address: c.app.agent, target: c.target, credentials: c.app.credentials(&c.signIn)}
+}
+
+// sendAndPrint loads the request's skill, has send start the turn, and prints what comes of it.
+func (c *sendCommand) sendAndPrint(
+	ctx context.Context,
+	runner *workbench.Runner,
+	agent workbench.Agent,
+	req request.Request,
+	send func(workbench.Agent, run.Listener) (*run.Run, error),
+) error {
 	needsSiteAgent := c.constraints != "" || c.bodyFile != ""
 	if needsSiteAgent && agent.Target.Binding != card.Site {
 		return fault.New(fault.Usage, "--constraints and --body are for site agents only")
 	}
 
-	agent, err = runner.LoadSkill(ctx, agent, req.Skill)
+	agent, err := runner.LoadSkill(ctx, agent, req.Skill)
 	if err != nil {
 		return err
 	}
@@ -122,7 +154,7 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 	}
 
 	runner.Runs.Webhooks.Configure(c.webhook)
-	started, err := runner.Send(ctx, agent, req, printer.Receive)
+	started, err := send(agent, printer.Receive)
 	if err != nil {
 		return withSendHint(err)
 	}
@@ -182,8 +214,10 @@ func (c *sendCommand) validate(parts []partFlag) error {
 	decides := c.approve || c.reject
 
 	switch {
-	case decides && c.request.TaskID == "":
-		return fault.New(fault.Usage, "--approve and --reject need --task-id")
+	case decides && c.request.TaskID == "" && !c.continues:
+		return fault.New(fault.Usage, "--approve and --reject need --task-id or --continue")
+	case c.continues && c.request.TaskID != "":
+		return fault.New(fault.Usage, "--continue finds the task itself, so it takes no --task-id")
 	case len(parts) == 0 && c.bodyFile == "" && !decides:
 		return fault.New(fault.Usage, "There is nothing to send").WithHint("Add --text, --data, --file or --url.")
 	case c.parts.misplaced:

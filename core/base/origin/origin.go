@@ -42,3 +42,8 @@ func IsLoopback(host string) bool {
 func normalizeHost(host string) string {
 	return strings.ToLower(strings.TrimSuffix(host, "."))
 }
+
+// WithoutLocalhost writes localhost in an address as 127.0.0.1, so that the two compare as equal.
+func WithoutLocalhost(address string) string {
+	return strings.Replace(address, "://localhost:", "://127.0.0.1:", 1)
+}

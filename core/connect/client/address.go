@@ -109,7 +109,8 @@ func ParseEndpoint(text string, binding card.Binding) (*url.URL, error) {
 	return address, nil
 }
 
-func hasWebSocketScheme(address string) bool {
+// HasWebSocketScheme reports whether an address is a WebSocket's.
+func HasWebSocketScheme(address string) bool {
 	return strings.HasPrefix(address, "ws://") || strings.HasPrefix(address, "wss://")
 }
 

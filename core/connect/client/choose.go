@@ -19,7 +19,7 @@ func ChooseTarget(c *card.Card, want Preference) (Target, error) {
 		return Target{AccountID: c.AccountID}, mismatch.Fault()
 	}
 
-	if want.Binding == "" && hasWebSocketScheme(want.Endpoint) {
+	if want.Binding == "" && HasWebSocketScheme(want.Endpoint) {
 		want.Binding = card.WebSocket
 	}
 	if want.Version == "" {
@@ -73,6 +73,7 @@ func newTarget(c *card.Card, offered card.Interface, want Preference) (Target, e
 		Interface:  offered,
 		Extensions: c.SupportedExtensions(),
 		AccountID:  c.AccountID,
+		Address:    AddressOf(c),
 		Passwords:  c.PasswordFields,
 	}
 	target.Tenant = cmp.Or(want.Tenant, offered.Tenant)

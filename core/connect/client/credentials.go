@@ -136,7 +136,7 @@ func (c *Client) UseRefCredentials(ctx context.Context, ref Ref, save bool) erro
 func (c *Client) ResolveEndpoint(
 	ctx context.Context, accountID, text string, binding card.Binding, save bool,
 ) (string, error) {
-	if binding == "" && hasWebSocketScheme(text) {
+	if binding == "" && HasWebSocketScheme(text) {
 		binding = card.WebSocket
 	}
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/origin"
+	"a2adesk/core/base/secret"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 )
@@ -16,6 +18,8 @@ type Target struct {
 	Guessed bool `json:"guessed,omitempty"`
 	// AccountID selects the credentials to attach.
 	AccountID string `json:"home,omitempty"`
+	// Address is the agent's, as AddressOf gives it.
+	Address string `json:"address,omitempty"`
 	// Passwords names the card's password fields.
 	Passwords []string `json:"passwords,omitempty"`
 	// FileBytes is the form of a file that the agent is known to want, if the user does not say.
@@ -24,6 +28,32 @@ type Target struct {
 	Findings []finding.Finding `json:"findings,omitempty"`
 	// Fallbacks are the card's other interfaces, in order. There are none if the user chose this one.
 	Fallbacks []Target `json:"-"`
+}
+
+// AddressOf returns what tells a card's agent from every other, whichever of its interfaces is called. That is
+// where the card was asked for, with the query, which may choose among the agents on one path.
+func AddressOf(c *card.Card) string {
+	address := c.AccountID
+	if address == (Ref{}).AccountID() && len(c.Interfaces) > 0 { // The card was pasted.
+		address = c.Interfaces[0].URL
+	}
+	if given := givenURL(c); given != nil && given.RawQuery != "" {
+		address += "?" + given.RawQuery
+	}
+
+	return origin.WithoutLocalhost(secret.Mask(nil).URL(address))
+}
+
+// AgentAddress returns the address, or the nearest to it that a target which was stored without one has.
+func (t Target) AgentAddress() string {
+	if t.Address != "" {
+		return t.Address
+	}
+	if t.AccountID != "" && t.AccountID != (Ref{}).AccountID() {
+		return origin.WithoutLocalhost(t.AccountID)
+	}
+
+	return origin.WithoutLocalhost(secret.Mask(nil).URL(t.URL))
 }
 
 // Preference is what the user wants of the target. The card decides each field that is empty.

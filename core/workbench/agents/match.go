@@ -1,20 +1,14 @@
 package agents
 
 import (
-	"strings"
-
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/connect/client"
 )
 
-var localhostReplacer = strings.NewReplacer("://localhost:", "://127.0.0.1:")
-
-// normalizeAddress gives the same result for localhost and 127.0.0.1.
-func normalizeAddress(address string) string { return localhostReplacer.Replace(address) }
-
 // isSameLocation compares two URLs or paths. An empty one matches nothing.
 func isSameLocation(a, b string) bool {
-	return a != "" && normalizeAddress(a) == normalizeAddress(b)
+	return a != "" && origin.WithoutLocalhost(a) == origin.WithoutLocalhost(b)
 }
 
 // isAt reports whether the agent's card comes from a reference, or was found at a URL.
@@ -126,7 +120,7 @@ func locationKeys(record Record) []string {
 
 	for _, location := range []string{record.Ref.URL, record.Ref.File, record.ownCardURL()} {
 		if location != "" {
-			keys = append(keys, normalizeAddress(location))
+			keys = append(keys, origin.WithoutLocalhost(location))
 		}
 	}
 

@@ -16,16 +16,18 @@ import (
 
 const day = 24 * time.Hour
 
-// fileOfRuns is an export of completed runs that ran some days ago, each in a time zone of its own.
+// fileOfRuns is an export of completed runs that ran some days ago, each in a time zone and a context of its own.
 func fileOfRuns(daysAgo ...int) string {
 	file := fmt.Sprintf(`{"format":"a2adesk-runs","version":1,"runs":%d}`+"\n", len(daysAgo))
 	for _, days := range daysAgo {
 		zone := time.FixedZone("", (days%24-12)*3600)
 		started := time.Now().Add(-time.Duration(days) * day).In(zone).Format(time.RFC3339)
 
+		completion := strings.ReplaceAll(done.Raw, `"c1"`, fmt.Sprintf(`"c%d"`, days))
+
 		file += fmt.Sprintf(`{"title":"%d days","started":%q,"entries":2,"setup":{"agent":"A"}}`+"\n", days, started)
 		file += `{"kind":"sent","operation":"SendStreamingMessage","raw":"{}"}` + "\n"
-		file += fmt.Sprintf(`{"kind":"received","operation":"SendStreamingMessage","raw":%q}`+"\n", done.Raw)
+		file += fmt.Sprintf(`{"kind":"received","operation":"SendStreamingMessage","raw":%q}`+"\n", completion)
 	}
 
 	return file

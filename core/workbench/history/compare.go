@@ -32,6 +32,8 @@ type Fact struct {
 type Passage struct {
 	Lines   [2][]string `json:"lines"`
 	Differs bool        `json:"differs"`
+	// Words covers both sides word by word. It is nil unless they differ, and have enough in common.
+	Words []Words `json:"words,omitempty"`
 }
 
 // Abridged returns the shared lines, with the middle left out if there are many.
@@ -128,8 +130,13 @@ func isTitledByID(result answer.Result) bool {
 }
 
 func compareFacts(first, second *comparedRun) []Fact {
+	took := durationFact("Took", first.summary.Latency(), second.summary.Latency())
+	if first.snapshot.State != second.snapshot.State { // Failing is not a faster way to answer.
+		took.Change = ""
+	}
+
 	return []Fact{
-		durationFact("Took", first.summary.Latency(), second.summary.Latency()),
+		took,
 		durationFact("First event", first.snapshot.FirstEvent, second.snapshot.FirstEvent),
 		textFact("State", string(first.snapshot.State), string(second.snapshot.State)),
 		textFact("Events", first.describeEvents(), second.describeEvents()),

@@ -107,7 +107,11 @@ func diffLines(first, second []string) Passages {
 
 		removed := first[edit.Start:edit.End]
 		added := second[edit.ReplStart:edit.ReplEnd]
-		passages = append(passages, Passage{Lines: [2][]string{removed, added}, Differs: true})
+		passages = append(passages, Passage{
+			Lines:   [2][]string{removed, added},
+			Differs: true,
+			Words:   diffWords(removed, added),
+		})
 		next = edit.End
 	}
 	addShared(first[next:])

@@ -2,11 +2,9 @@ package history
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
+	"time"
 
-	"a2adesk/core/base/event"
 	"a2adesk/core/run"
 )
 
@@ -14,12 +12,9 @@ import (
 type Conversation struct {
 	// Title is the name that the user gave it, or else the title of its first run.
 	Title string
-	// Runs has at least one, and the oldest is first.
+	// Runs has at least one, and the oldest is first. It is shared, and must not be changed.
 	Runs []run.Summary
 }
-
-// ConversationRenamed is published when a conversation gets another name.
-type ConversationRenamed struct{ event.Base }
 
 // ID returns the id of the conversation's first run.
 func (c *Conversation) ID() run.ID { return c.Runs[0].ID }
@@ -30,11 +25,26 @@ func (c *Conversation) Last() run.Summary { return c.Runs[len(c.Runs)-1] }
 // Key is what the request of its next turn carries.
 func (c *Conversation) Key() string { return c.Runs[0].ConversationKey() }
 
+// RunIDs returns the ids of its runs, oldest first.
+func (c *Conversation) RunIDs() []run.ID {
+	ids := make([]run.ID, len(c.Runs))
+	for i := range c.Runs {
+		ids[i] = c.Runs[i].ID
+	}
+	return ids
+}
+
+// LastActive returns the time of the newest run's last event.
+func (c *Conversation) LastActive() time.Time {
+	last := c.Last()
+	return last.Started.Add(last.Elapsed)
+}
+
 // ContextID returns the stored id of the context that the agent last gave, or "".
 func (c *Conversation) ContextID() string {
-	for _, summary := range slices.Backward(c.Runs) {
-		if summary.ContextID != "" {
-			return summary.ContextID
+	for i := range slices.Backward(c.Runs) {
+		if id := c.Runs[i].ContextID; id != "" {
+			return id
 		}
 	}
 
@@ -57,48 +67,16 @@ func (c *Conversation) Tokens() (tokens int) {
 	return tokens
 }
 
-// conversationKey tells a conversation from those of every agent.
-type conversationKey struct {
-	agent string
-	key   string
-}
-
-func keyOf(summary *run.Summary) conversationKey {
-	return conversationKey{agent: cmp.Or(summary.AgentID, summary.Agent), key: summary.ConversationKey()}
-}
-
-func (k conversationKey) String() string { return k.agent + "\n" + k.key }
-
-// Conversations returns up to limit conversations, the most recently continued first. Keep must judge all the runs
-// of a conversation alike, as by their agent. Nil keeps every run.
+// Conversations returns up to limit conversations that have a run which passes a filter, the most recently
+// continued first. Nil passes every run. It is cheap enough for each refresh of the window.
 func (h *History) Conversations(limit int, keep func(*run.Summary) bool) []Conversation {
-	var all []Conversation
-	indexes := map[conversationKey]int{}
-
-	h.runs.Each(keep, func(summary *run.Summary) {
-		if summary.Team != (run.TeamLink{}) {
-			return
-		}
-
-		key := keyOf(summary)
-		index, isListed := indexes[key]
-		if !isListed && len(all) == limit {
-			return
-		}
-		if !isListed {
-			index = len(all)
-			indexes[key] = index
-			all = append(all, Conversation{})
-		}
-
-		all[index].Runs = append(all[index].Runs, *summary)
+	found := h.runs.Conversations(limit, func(summary *run.Summary) bool {
+		return !summary.IsTeamStep() && (keep == nil || keep(summary))
 	})
 
-	names := *h.names.Load()
-	for key, index := range indexes {
-		c := &all[index]
-		slices.Reverse(c.Runs)
-		c.Title = cmp.Or(names[key.String()], c.Runs[0].Title)
+	all := make([]Conversation, len(found))
+	for i, runs := range found {
+		all[i] = h.conversationWith(runs)
 	}
 
 	return all
@@ -106,50 +84,35 @@ func (h *History) Conversations(limit int, keep func(*run.Summary) bool) []Conve
 
 // ConversationOf returns the conversation that a run is in. A team's step is returned on its own.
 func (h *History) ConversationOf(id run.ID) (Conversation, bool) {
-	summary, found := h.runs.Get(id)
-	if !found {
+	runs := h.runs.ConversationOf(id)
+	if runs == nil {
 		return Conversation{}, false
 	}
 
-	key := keyOf(&summary)
-	same := h.Conversations(1, func(other *run.Summary) bool { return keyOf(other) == key })
-	if summary.Team != (run.TeamLink{}) || len(same) == 0 {
-		return Conversation{Title: summary.Title, Runs: []run.Summary{summary}}, true
-	}
-
-	return same[0], true
+	return h.conversationWith(runs), true
 }
 
-// Rename names a conversation. An empty name gives it the title of its first run again.
-func (h *History) Rename(c Conversation, name string) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-
-	names := maps.Clone(*h.names.Load())
-	key := keyOf(&c.Runs[0]).String()
-
-	names[key] = run.ShortTitle(strings.TrimSpace(name))
-	if names[key] == "" {
-		delete(names, key)
-	}
-
-	if err := h.savedNames.Save(namesKey, names); err != nil {
-		return err
-	}
-
-	h.names.Store(&names)
-	h.events.Publish(ConversationRenamed{})
-	return nil
+func (h *History) conversationWith(runs []run.Summary) Conversation {
+	return Conversation{Title: cmp.Or(h.names.of(runs), runs[0].Title), Runs: runs}
 }
 
-const namesKey = "conversations"
-
-func (h *History) loadNames() error {
-	names, _, err := h.savedNames.Load(namesKey)
-	if names == nil {
-		names = map[string]string{}
+// DeleteConversation deletes all of a conversation's runs, or none if one of them is pinned.
+func (h *History) DeleteConversation(c Conversation) error {
+	current, found := h.currentFormOf(c)
+	if !found {
+		return nil
 	}
 
-	h.names.Store(&names)
-	return err
+	return h.Delete(current.RunIDs())
+}
+
+// currentFormOf returns a conversation with the runs that it has now.
+func (h *History) currentFormOf(c Conversation) (Conversation, bool) {
+	for i := range c.Runs {
+		if current, found := h.ConversationOf(c.Runs[i].ID); found {
+			return current, true
+		}
+	}
+
+	return Conversation{}, false
 }

@@ -30,7 +30,9 @@ type fileHeader struct {
 
 // runHeader is the line before a run's entries.
 type runHeader struct {
-	Title   string    `json:"title"`
+	Title string `json:"title"`
+	// Name is that of the run's conversation. Only its first run in the file has it.
+	Name    string    `json:"conversationName,omitempty"`
 	Started time.Time `json:"started"`
 	Entries int       `json:"entries"`
 	// Masked is set if the entries differ from what the agent sent, because secrets in them are masked.
@@ -60,8 +62,15 @@ func (h *History) writeFile(ctx context.Context, out *bufio.Writer, runs []*run.
 		return err
 	}
 
+	isNamed := map[run.ID]bool{}
 	for _, summary := range runs {
-		if err := h.writeRun(ctx, out, summary.ID); err != nil {
+		name := ""
+		if conversation := h.runs.ConversationOf(summary.ID); conversation != nil && !isNamed[conversation[0].ID] {
+			isNamed[conversation[0].ID] = true
+			name = h.names.of(conversation)
+		}
+
+		if err := h.writeRun(ctx, out, summary.ID, name); err != nil {
 			return err
 		}
 	}
@@ -75,7 +84,7 @@ func writeHeader[T fileHeader | runHeader](out *bufio.Writer, header T) error {
 	return err
 }
 
-func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) error {
+func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID, name string) error {
 	r, err := h.runs.Open(id)
 	if err != nil {
 		return err
@@ -84,6 +93,7 @@ func (h *History) writeRun(ctx context.Context, out *bufio.Writer, id run.ID) er
 	snapshot := r.Snapshot()
 	header := runHeader{
 		Title:   r.Title(),
+		Name:    r.Mask().Text(name),
 		Started: r.Started,
 		Entries: snapshot.Entries,
 		Masked:  snapshot.Masked,

@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/spec/protocol"
 )
 
 // Filter selects runs. A zero field matches every run.
@@ -80,12 +81,15 @@ func matchesIDOrName(want, id, name string) bool {
 	return want == "" || want == id || strings.EqualFold(want, name)
 }
 
-// Previous returns the latest earlier run with the same agent and skill, or zero.
+// Previous returns the latest earlier run that is worth comparing with one, or zero. It has the same agent and skill,
+// and its task either completed, or stopped in the same state.
 func (h *History) Previous(of run.Summary) run.ID {
+	task := of.State.Task()
+	hasStopped := task.IsTerminal() || task.IsWaiting()
+
 	earlier, _ := h.runs.List(1, func(s *run.Summary) bool {
-		// An agent that is not saved has no id, so only its name identifies it.
-		sameAgent := s.AgentID == of.AgentID && (s.AgentID != "" || s.Agent == of.Agent)
-		return sameAgent && s.Skill == of.Skill && s.CompareStart(&of) < 0
+		isComparable := s.State.Task() == protocol.Completed || (hasStopped && s.State == of.State)
+		return isComparable && s.HasSameAgent(&of) && s.Skill == of.Skill && s.CompareStart(&of) < 0
 	})
 	if len(earlier) == 0 {
 		return 0

@@ -16,20 +16,18 @@ import (
 
 // History gives access to the stored runs. It is safe for concurrent use.
 type History struct {
-	runs       *run.Manager
-	teams      *team.Manager
-	pins       kv.Bucket
-	settings   kv.Records[Retention]
-	savedNames kv.Records[map[string]string]
-	events     *event.Bus
+	runs     *run.Manager
+	teams    *team.Manager
+	pins     kv.Bucket
+	settings kv.Records[Retention]
+	names    names
+	events   *event.Bus
 
 	// mu serialises changes. The values below are replaced rather than modified, so that the window
 	// can read them without waiting for the disk.
 	mu        sync.Mutex
 	pinned    atomic.Pointer[map[run.ID]bool]
 	retention atomic.Pointer[Retention]
-	// names holds the names that the user has given to conversations.
-	names atomic.Pointer[map[string]string]
 }
 
 // PinsChanged is published when the pins change.
@@ -38,12 +36,11 @@ type PinsChanged struct{ event.Base }
 // New loads the pins, the names and the retention rule. The History is usable even if that fails.
 func New(runs *run.Manager, teams *team.Manager, bucket func(name string) kv.Bucket) (*History, error) {
 	h := &History{
-		runs:       runs,
-		teams:      teams,
-		pins:       bucket("pins"),
-		settings:   kv.Records[Retention]{Bucket: bucket("settings")},
-		savedNames: kv.Records[map[string]string]{Bucket: bucket("settings")},
-		events:     runs.Client().Events,
+		runs:     runs,
+		teams:    teams,
+		pins:     bucket("pins"),
+		settings: kv.Records[Retention]{Bucket: bucket("settings")},
+		events:   runs.Client().Events,
 	}
 
 	keys, pinsErr := h.pins.Keys("")
@@ -57,7 +54,10 @@ func New(runs *run.Manager, teams *team.Manager, bucket func(name string) kv.Buc
 	rule, _, ruleErr := h.settings.Load(retentionKey)
 	h.retention.Store(&rule)
 
-	return h, errors.Join(pinsErr, ruleErr, h.loadNames())
+	namesErr := h.names.load(bucket("conversation-names"))
+	runs.BeforeDelete = h.handOverNames
+
+	return h, errors.Join(pinsErr, ruleErr, namesErr)
 }
 
 // Pinned reports whether a run is pinned, which protects it from bulk deletion.

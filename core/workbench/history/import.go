@@ -68,7 +68,7 @@ func (h *History) ImportFile(ctx context.Context, path string) (ImportResult, er
 
 // Import adds all the runs of an exported file, or none if anything is wrong with it. It makes no network requests.
 func (h *History) Import(ctx context.Context, file io.Reader) (ImportResult, error) {
-	im := &importer{runs: h.runs, file: newFileReader(file)}
+	im := &importer{runs: h.runs, file: newFileReader(file), names: map[run.ID]string{}}
 
 	var header fileHeader
 	err := im.file.readHeader(&header)
@@ -87,6 +87,10 @@ func (h *History) Import(ctx context.Context, file io.Reader) (ImportResult, err
 	expiredBefore := h.expiredNow()
 	if err := im.importAll(ctx, header.Runs); err != nil {
 		return ImportResult{}, im.rollBack(err)
+	}
+
+	if err := h.adoptNames(im.names); err != nil {
+		return ImportResult{}, im.rollBack(fault.New(fault.Storage, "A name could not be saved: %v", err))
 	}
 
 	im.result.countExpired(expiredBefore, h.expiredNow())
@@ -116,6 +120,8 @@ type importer struct {
 	existing map[runKey][]existingRun
 	// pendingWrites holds a function that waits for each run that may not be on disk yet, oldest first.
 	pendingWrites []func() error
+	// names holds the names of conversations that came with the added runs.
+	names map[run.ID]string
 	// hadHugeEntry is set if the last batch had one.
 	hadHugeEntry bool
 	result       ImportResult
@@ -211,6 +217,10 @@ func (im *importer) importRun(ctx context.Context) error {
 	id, awaitWrite, err := im.runs.Import(header.Setup, header.Title, header.Started, nextBatch)
 	if err != nil {
 		return err
+	}
+
+	if name := run.ShortTitle(secret.Mask(nil).Text(strings.TrimSpace(header.Name))); name != "" {
+		im.names[id] = name
 	}
 
 	im.result.Added = append(im.result.Added, id)

@@ -51,7 +51,7 @@ func (h *History) groupBySkill(ids []run.ID) []*Latency {
 	var all []*Latency
 	bySkill := map[skillKey]*Latency{}
 	for _, s := range h.oldestFirst(ids) {
-		key := skillKey{agent: cmp.Or(s.AgentID, s.Agent), skill: s.Skill}
+		key := skillKey{agent: cmp.Or(s.AgentID, s.Address, s.Agent), skill: s.Skill}
 		latency := bySkill[key]
 		if latency == nil {
 			latency = &Latency{AgentID: s.AgentID, Agent: s.Agent, Skill: s.Skill}

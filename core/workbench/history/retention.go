@@ -2,9 +2,12 @@ package history
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"time"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/team"
@@ -36,7 +39,7 @@ func (h *History) SetRetention(rule Retention) error {
 	return nil
 }
 
-// Expired returns the runs that a rule would delete.
+// Expired returns the runs that a rule would delete. A conversation goes whole or not at all.
 func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	if rule == (Retention{}) {
 		return nil
@@ -49,7 +52,19 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 		tooOld := rule.Age > 0 && now.Sub(s.Started.Add(s.Elapsed)) > time.Duration(rule.Age)
 		return tooMany || tooOld
 	})
-	return h.Deletable(expired)
+	return h.inWholeConversations(h.Deletable(expired))
+}
+
+// inWholeConversations leaves out the runs whose conversations have others, which are not among them.
+func (h *History) inWholeConversations(ids []run.ID) []run.ID {
+	isInPart := map[run.ID]bool{}
+	for _, group := range h.runs.GroupByConversation(ids) {
+		if len(group) < len(h.runs.ConversationOf(group[0])) {
+			maps.Copy(isInPart, setOf(group))
+		}
+	}
+
+	return slices.DeleteFunc(ids, func(id run.ID) bool { return isInPart[id] })
 }
 
 // Deletable returns the runs among ids that may be deleted together. It leaves out pinned runs,
@@ -89,6 +104,18 @@ func mayContinue(s *run.Summary) bool {
 		return s.Importing
 	}
 	return s.Pending || team.IsUnfinished(s.State)
+}
+
+// Delete deletes some runs, even if they are unfinished, or none if one of them is pinned.
+func (h *History) Delete(ids []run.ID) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	if i := slices.IndexFunc(ids, h.Pinned); i >= 0 {
+		return fault.New(fault.Usage, "Run %s is pinned, so nothing was deleted", ids[i]).WithHint("Unpin it first.")
+	}
+
+	return h.runs.Delete(ids...)
 }
 
 // DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.

@@ -42,6 +42,8 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 			Elapsed: time.Duration(rapid.IntRange(0, 1).Draw(t, "took")) * day,
 			State:   rapid.SampledFrom(states).Draw(t, "state"),
 			Team:    run.TeamLink{Run: rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "team")},
+
+			ContextID: rapid.SampledFrom([]string{"", "", "x", "y"}).Draw(t, "context"),
 		}
 
 		s.Pending = s.State == timeline.Interrupted && rapid.Bool().Draw(t, "pending")
@@ -77,7 +79,12 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 		var want []run.ID
 		for _, s := range slices.Backward(all) {
 			keepsTeamRun := func(step run.Summary) bool { return step.Team == s.Team && stays(step) }
-			if stays(s) || s.Team.Run != "" && slices.ContainsFunc(all, keepsTeamRun) {
+			keepsConversation := func(other run.Summary) bool {
+				inOne := s.ContextID != "" && other.ContextID == s.ContextID && !s.IsTeamStep() && !other.IsTeamStep()
+				return inOne && stays(other)
+			}
+			keptWithTeam := s.IsTeamStep() && slices.ContainsFunc(all, keepsTeamRun)
+			if stays(s) || keptWithTeam || slices.ContainsFunc(all, keepsConversation) {
 				want = append(want, s.ID)
 			}
 		}

@@ -48,8 +48,15 @@ func (slot *runSlot) Reply(r *run.Run, req request.Request) {
 	}
 
 	compose.RetypeSecrets(masked.Metadata, func(metadata string) error {
-		req.RequestMetadata = metadata
-		return slot.shell.bench.Reply(r, req)
+		req = masked.Replace(req, metadata)
+
+		err := slot.shell.bench.Reply(r, req)
+		if other, isMasked := errors.AsType[*request.MaskedMetadata](err); isMasked && other.OfMessage != masked.OfMessage {
+			loop.Post(func() { slot.Reply(r, req) })
+			return nil
+		}
+
+		return err
 	})
 }
 
