@@ -14,7 +14,7 @@ import (
 )
 
 // FoldVersion must be raised whenever the fold changes, so that what an older fold stored is rebuilt.
-const FoldVersion = 5
+const FoldVersion = 6
 
 // checkpoint is the stored form of a timeline, with exported fields, and indexes in place of shared
 // pointers. Gob matches fields by name, so renaming one here, or in any type that this one holds,
