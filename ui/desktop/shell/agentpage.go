@@ -98,7 +98,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.card = agents.NewCardTab(p, s.bench.Agents)
 	p.chat = newChat(p, id)
 	p.composer = p.chat.composer
-	p.runList = history.NewList(s.bench, id, p.slot.openAt, s.runActions.menu)
+	p.runList = history.NewList(s.bench, id, p.slot.openAt, conversationActions{shell: s})
 	p.checks = checks.New(p, s.bench)
 	p.tasks = tasks.New(p, s.bench.Client, id)
 	p.console = console.New(p)

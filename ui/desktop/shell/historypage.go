@@ -16,7 +16,7 @@ const (
 	latencyDetail
 )
 
-// historyPage lists every run of every agent. Beside the list is the selected run, or the latency of those listed.
+// historyPage lists every conversation of every agent. Beside the list is the selected run, or the latency of those listed.
 type historyPage struct {
 	*kit.Box
 	shell *Shell
@@ -39,7 +39,7 @@ func newHistoryPage(s *Shell) *historyPage {
 		importStatus: kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
 	}
 
-	p.list = history.NewList(s.bench, "", p.openAt, s.runActions.menu)
+	p.list = history.NewList(s.bench, "", p.openAt, conversationActions{shell: s})
 	p.latency = history.NewLatencyPane(s.bench, p.open)
 	p.detailSwitch = kit.NewSwitch(kit.Segment, []string{"Run", "Latency"}, func(int) { s.refresh() })
 

@@ -42,9 +42,9 @@ func TestTabReachesTheEndOfAFormThatIsMostlyOffScreen(t *testing.T) {
 func TestAHiddenSidebarHasAWayBack(t *testing.T) {
 	d := open(t, "")
 	d.Presses(fyne.KeyB)
-	d.DoesNotSee("RECENT RUNS")
+	d.DoesNotSee("CONVERSATIONS")
 	d.Clicks("Show the sidebar")
-	d.Sees("RECENT RUNS")
+	d.Sees("CONVERSATIONS")
 	d.DoesNotSee("Show the sidebar")
 }
 

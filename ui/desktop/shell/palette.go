@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -10,8 +11,6 @@ import (
 	"github.com/charlievieth/strcase"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -46,7 +45,7 @@ func showPalette(s *Shell) {
 	p := &palette{
 		shell:   s,
 		items:   paletteItems(s, recent),
-		query:   kit.NewInput("Find an agent, a skill, a tag, a run or a command"),
+		query:   kit.NewInput("Find an agent, a skill, a tag, a conversation or a command"),
 		noMatch: kit.Row(0, kit.NewLabel("Nothing matches", theme.MutedBody)).Pad(14, 4),
 	}
 	if shown := s.shownAgent(); shown != nil {
@@ -109,14 +108,19 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	}
 
 	for _, r := range recent {
-		items = append(items, runItem(r.owner, r.title, r.state, r.show))
+		items = append(items, r.paletteItem())
 	}
 
 	return items
 }
 
-func runItem(owner, title string, state timeline.State, show func()) kit.MenuItem {
-	return kit.MenuItem{Label: owner + " · " + title, Note: "Run, " + string(state), Action: show}
+func (r recentRun) paletteItem() kit.MenuItem {
+	kind := "Conversation"
+	if r.id == 0 {
+		kind = "Run"
+	}
+
+	return kit.MenuItem{Label: r.owner + " · " + r.title, Note: kind + ", " + string(r.state), Action: r.show}
 }
 
 func (p *palette) drawRow(pen *kit.Pen, index int, r kit.Rect) {
@@ -193,15 +197,26 @@ func (p *palette) searchCards(words []string) []kit.MenuItem {
 	return items
 }
 
-// searchOlderRuns finds the runs that are too old to be among the items. It runs in the background.
+// searchOlderRuns finds the conversations that are too old to be among the items, and the turns after a
+// conversation's first. It runs in the background.
 func (p *palette) searchOlderRuns(words []string) []kit.MenuItem {
-	older, _ := p.shell.bench.Runs.List(maxPaletteRuns, func(r *run.Summary) bool {
-		return r.Started.Before(p.runCutoff) && containsAll(r.Agent+" "+r.Title, words)
-	})
+	s := p.shell
 
 	var items []kit.MenuItem
-	for _, r := range older {
-		items = append(items, runItem(r.Agent, r.Title, r.State, func() { p.shell.showRun(r) }))
+	for _, c := range s.bench.History.Conversations(math.MaxInt, nil) {
+		if c.Last().Started.Before(p.runCutoff) && containsAll(c.Last().Agent+" "+c.Title, words) {
+			items = append(items, recentConversation(s, &c).paletteItem())
+		}
+
+		for _, r := range slices.Backward(c.Runs) {
+			if r.Title != c.Title && containsAll(r.Title, words) {
+				items = append(items, kit.MenuItem{Label: r.Agent + " · " + r.Title, Note: "Turn", Action: func() { s.showRun(r) }})
+			}
+		}
+
+		if len(items) >= maxPaletteRuns {
+			break
+		}
 	}
 
 	return items

@@ -7,34 +7,40 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/workbench/history"
 )
 
-// recentRun is an agent's run or a team's, as a line of a list.
+// recentRun is a conversation or a team's run, as a line of a list.
 type recentRun struct {
-	// id is zero for a team's run.
+	// id is that of a conversation's newest run, and zero for a team's run.
 	id run.ID
 	// owner is the name of the agent or the team.
-	owner   string
-	title   string
-	state   timeline.State
+	owner string
+	title string
+	state timeline.State
+	// started is when that run did.
 	started time.Time
 	show    func()
 }
 
-// recentRuns returns the latest runs, newest first. A team's run is listed instead of the runs of its steps.
+func recentConversation(s *Shell, c *history.Conversation) recentRun {
+	last := c.Last()
+
+	return recentRun{
+		id:      last.ID,
+		owner:   s.bench.Agents.NameOf(last.AgentID, last.Agent),
+		title:   c.Title,
+		state:   last.State,
+		started: last.Started,
+		show:    func() { s.showRun(last) },
+	}
+}
+
+// recentRuns returns the latest conversations and teams' runs, newest first.
 func recentRuns(s *Shell, limit int) []recentRun {
 	var recent []recentRun
-
-	agentRuns, _ := s.bench.Runs.List(limit, func(r *run.Summary) bool { return !isTeamStep(r.Team) })
-	for _, r := range agentRuns {
-		recent = append(recent, recentRun{
-			id:      r.ID,
-			owner:   s.bench.Agents.NameOf(r.AgentID, r.Agent),
-			title:   r.Title,
-			state:   r.State,
-			started: r.Started,
-			show:    func() { s.showRun(r) },
-		})
+	for _, c := range s.bench.History.Conversations(limit, nil) {
+		recent = append(recent, recentConversation(s, &c))
 	}
 
 	for _, r := range s.bench.TeamRuns.List(limit, "") {

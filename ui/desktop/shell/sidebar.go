@@ -2,32 +2,33 @@ package shell
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/team"
-	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
 
-// sectionRows is how many rows a section starts with, and how many recent runs are listed.
-const sectionRows = 8
+const (
+	// sectionRows is how many rows a section starts with.
+	sectionRows = 8
+	// sidebarConversations is how many conversations are listed. The history page has the rest.
+	sidebarConversations = 30
+)
 
-// sidebar has the menus, and lists the agents, the teams and the latest runs.
+// sidebar has the menus, and lists the agents, the teams and the latest conversations.
 type sidebar struct {
 	*kit.Box
 	shell   *Shell
 	menuBar *kit.MenuBar
 
-	agents []saved.Agent
-	teams  []team.Saved
-	runs   []recentRun
+	teams []team.Saved
+	runs  []recentRun
 
-	agentList *section
+	agentList *agentSection
 	teamList  *section
 	runList   *section
 }
@@ -35,9 +36,7 @@ type sidebar struct {
 func newSidebar(s *Shell) *sidebar {
 	b := &sidebar{shell: s, menuBar: kit.NewMenuBar(menuTitles, s.commands.menuItems)}
 
-	b.agentList = newSection(b.drawAgent)
-	b.agentList.OnPicked = func(i int) { s.showAgent(b.agents[i].ID).checkReach() }
-	b.agentList.Menu = func(i int) []kit.MenuItem { return s.agentActions.menu(b.agents[i]) }
+	b.agentList = newAgentSection(s)
 
 	b.teamList = newSection(b.drawTeam)
 	b.teamList.OnPicked = func(i int) { s.showTeam(b.teams[i].ID) }
@@ -53,7 +52,7 @@ func newSidebar(s *Shell) *sidebar {
 	sections := kit.Column(0,
 		b.agentList.withHeading("AGENTS", addAgent, 10),
 		b.teamList.withHeading("TEAMS", addTeam, 10),
-		b.runList.withHeading("RECENT RUNS", allRuns, theme.Spacing),
+		b.runList.withHeading("CONVERSATIONS", allRuns, theme.Spacing),
 	)
 
 	search := newSearchBox(func() { showPalette(s) })
@@ -82,7 +81,7 @@ func (b *sidebar) runMenu(index int) []kit.MenuItem {
 		return nil // A team's run has no menu here.
 	}
 
-	return b.shell.runActions.menu(id)
+	return conversationActions{shell: b.shell}.ConversationMenu(id)
 }
 
 // setOpen shows or hides the sidebar. Hiding it leaves the whole of a small screen to the page.
@@ -104,7 +103,7 @@ func (b *sidebar) focus() {
 	switch {
 	case b.teamList.Selected() >= 0:
 		kit.Focus(b.teamList.List)
-	case len(b.agents) > 0:
+	case b.agentList.rowCount() > 0:
 		kit.Focus(b.agentList.List)
 	default:
 		kit.Focus(b)
@@ -113,14 +112,8 @@ func (b *sidebar) focus() {
 
 func (b *sidebar) refresh() {
 	s := b.shell
-	b.agents = s.bench.Agents.List()
 	b.teams = s.bench.Teams.List()
-	b.runs = recentRuns(s, sectionRows)
-
-	selectedAgent := -1
-	if p := s.shownAgent(); p != nil {
-		selectedAgent = slices.IndexFunc(b.agents, func(a saved.Agent) bool { return a.ID == p.agent.ID })
-	}
+	b.runs = recentRuns(s, sidebarConversations)
 
 	selectedTeam := -1
 	if p := s.shownTeam(); p != nil {
@@ -133,26 +126,9 @@ func (b *sidebar) refresh() {
 		selectedRun = b.runList.Selected()
 	}
 
-	b.agentList.update(len(b.agents), selectedAgent)
+	b.agentList.refresh()
 	b.teamList.update(len(b.teams), selectedTeam)
 	b.runList.update(len(b.runs), selectedRun)
-}
-
-func (b *sidebar) drawAgent(p *kit.Pen, index int, r kit.Rect) {
-	agent := b.agents[index]
-	badge := reachBadge(agent)
-
-	note := agent.Protocol
-	if agent.Reachability == saved.Offline || agent.Reachability == saved.Faulty {
-		note = strings.ToLower(badge.Label)
-	}
-
-	account := b.shell.bench.Client.Accounts.For(agent.AccountID())
-	if account.Profile().TLS.Insecure {
-		note = "insecure · " + note
-	}
-
-	p.OneLineRow(r, badge.Color, human.Line(agent.Name(), 80), note)
 }
 
 func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
@@ -162,10 +138,9 @@ func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
 
 func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {
 	recent := b.runs[index]
-	label := human.Line(recent.owner, 13) + " · " + recent.title
 	age := human.Age(time.Since(recent.started))
 
-	p.OneLineRow(r, kit.StateBadge(recent.state).Color, label, age)
+	p.OneLineRow(r, kit.StateBadge(recent.state).Color, recent.title, age)
 }
 
 // section is one of the sidebar's lists, with a note that is shown while it is empty.
@@ -229,7 +204,7 @@ func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	leftForAgents := sharedRows - rowsTaken(len(b.runs), minRunRows)
 	b.agentList.SetMaxRows(max(leftForAgents, minAgentRows))
 
-	leftForRuns := sharedRows - rowsTaken(len(b.agents), b.agentList.MaxRows)
+	leftForRuns := sharedRows - rowsTaken(b.agentList.rowCount(), b.agentList.MaxRows)
 	b.runList.SetMaxRows(max(leftForRuns, minRunRows))
 
 	p.Child(a.scroll, kit.Bounds(size))

@@ -138,7 +138,7 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 	body := kit.Column(0)
 	switch {
 	case contract == nil:
-		body.Add(noteCard("The card gives no schema for this."))
+		body.Add(missingSchemaNote("The card gives no schema for this."))
 	case contract.Doc == nil:
 		body.Add(p.unfetchedView(contract))
 	default:
@@ -149,7 +149,12 @@ func (p skillPane) schemaSection(title string, contract *card.Contract, modes []
 	}
 	header.Add(attach)
 
-	return kit.Column(6, header, body).PadEach(8, 0, 0, 0)
+	column := kit.Column(6, header, body).PadEach(8, 0, 0, 0)
+	if contract != nil && contract.Origin == card.Inferred {
+		column.Add(missingSchemaNote("The card gives no schema, so nothing is checked against this one."))
+	}
+
+	return column
 }
 
 var originNotes = map[card.SchemaOrigin]string{

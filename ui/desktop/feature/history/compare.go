@@ -139,9 +139,30 @@ func passageRow(passage history.Passage) kit.View {
 		return comparisonRow("", linesView(shared), linesView(shared))
 	}
 
+	if passage.Words != nil {
+		removed := changedWordsView(passage.Words, history.Removed, theme.Error)
+		added := changedWordsView(passage.Words, history.Added, theme.Success)
+		return comparisonRow("", removed, added)
+	}
+
 	removed := changedLinesView(passage.Lines[0], theme.Error)
 	added := changedLinesView(passage.Lines[1], theme.Success)
 	return comparisonRow("", removed, added)
+}
+
+// changedWordsView shows one side of a passage, with the words that only that side has in a colour.
+func changedWordsView(all []history.Words, side history.Change, color theme.Color) kit.View {
+	var text kit.RichText
+	for _, words := range all {
+		switch words.Change {
+		case history.Unchanged:
+			text.Add(words.Text, theme.Code)
+		case side:
+			text.Add(words.Text, theme.Code.WithColor(color).Bold())
+		}
+	}
+
+	return kit.Column(0, text.View()).Pad(10, 1).WithBackground(color.Tint())
 }
 
 func changedLinesView(lines []string, color theme.Color) kit.View {

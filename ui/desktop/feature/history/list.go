@@ -1,4 +1,4 @@
-// Package history holds the panes that cover many runs: their list with its filters and search,
+// Package history holds the panes that cover many runs: their conversations' list with its filters and search,
 // latency charts, the comparison of two runs, and storage settings.
 package history
 
@@ -8,8 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/search"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
@@ -24,14 +25,31 @@ const (
 	snippetHeight = 18
 )
 
-// List shows the runs of one agent, or of all agents, newest first.
+// Host is what a list needs from the shell. Each method takes the id of a run.
+type Host interface {
+	// OpenConversation shows the run's conversation, at that turn.
+	OpenConversation(run.ID)
+	ConversationMenu(run.ID) []kit.MenuItem
+	RunMenu(run.ID) []kit.MenuItem
+}
+
+// List shows the conversations of one agent, or of all agents, the latest first. Each unfolds to those of its runs
+// that pass the filters and the search.
 type List struct {
 	*kit.Box
 	bench   *workbench.Workbench
 	agentID string
+	host    Host
 	ids     []run.ID
+	rows    []row
+	// unfolded holds the fold keys of rows.
+	unfolded map[run.ID]bool
+	// pickedConversation is the run that the user opened by its conversation's row, which then stays selected.
+	pickedConversation run.ID
 	// search is nil while there is no phrase to search for.
 	search *runSearch
+	// awaitsFirstHit is set from when Enter is pressed in the search until it has something to open.
+	awaitsFirstHit bool
 
 	phrase  *kit.Input
 	filters *filterBar
@@ -45,17 +63,14 @@ type List struct {
 	task        kit.BackgroundWork
 }
 
-// NewList lists an agent's runs, or every run if the id is empty. It calls openRun when a run is
-// picked, and runMenu for a run's context menu.
-func NewList(
-	bench *workbench.Workbench,
-	agentID string,
-	openRun func(run.ID, SearchPosition),
-	runMenu func(run.ID) []kit.MenuItem,
-) *List {
+// NewList lists an agent's conversations, or all of them if the id is empty. It calls openRun to show a run
+// beside the list.
+func NewList(bench *workbench.Workbench, agentID string, openRun func(run.ID, SearchPosition), host Host) *List {
 	l := &List{
 		bench:    bench,
 		agentID:  agentID,
+		host:     host,
+		unfolded: map[run.ID]bool{},
 		phrase:   kit.NewInput("Search all that was said"),
 		outcome:  kit.Column(0).Pad(theme.Margin, 4),
 		listArea: kit.Column(0),
@@ -67,8 +82,19 @@ func NewList(
 
 	l.list = kit.NewList(l.drawRow)
 	l.list.Inset = theme.Spacing
-	l.list.OnPicked = func(i int) { openRun(l.ids[i], l.search.positionIn(l.ids[i])) }
-	l.list.Menu = func(i int) []kit.MenuItem { return runMenu(l.ids[i]) }
+	l.list.Menu = l.rowMenu
+	l.list.OnKey = l.handleKey
+	l.list.OnActivated = func(i int) { l.setUnfolded(i, !l.rows[i].isUnfolded) }
+	l.list.OnPicked = func(i int) {
+		id := l.rows[i].opens()
+
+		l.pickedConversation = id
+		if l.rows[i].isRun {
+			l.pickedConversation = 0
+		}
+
+		openRun(id, l.search.positionIn(id))
+	}
 
 	var more *kit.IconButton
 	more = kit.NewIconButton(kit.IconMore, "More for these runs", func() { kit.ShowMenu(more, l.bulkMenu()...) })
@@ -90,16 +116,75 @@ func (l *List) IDs() []run.ID { return l.ids }
 
 func (l *List) openFirstRun() {
 	l.searchTimer.Flush()
-	if len(l.ids) > 0 {
-		kit.Focus(l.list)
-		l.list.OnPicked(0)
+	l.awaitsFirstHit = true
+	requestRefresh(l.bench)
+}
+
+// openFirstIfAwaited opens the first row once the search has one.
+func (l *List) openFirstIfAwaited(searching bool) {
+	if !l.awaitsFirstHit || (len(l.rows) == 0 && searching) {
+		return
 	}
+
+	l.awaitsFirstHit = false
+	loop.Post(func() { // Opening a run refreshes the window, which is what is going on now.
+		if len(l.rows) > 0 {
+			kit.Focus(l.list)
+			l.list.OnPicked(0)
+		}
+	})
+}
+
+func (l *List) rowMenu(i int) []kit.MenuItem {
+	id := l.rows[i].opens()
+	open := kit.MenuItem{Label: "Open the conversation", Note: "Enter", Action: func() { l.host.OpenConversation(id) }}
+
+	if l.rows[i].isRun {
+		return slices.Insert(l.host.RunMenu(id), 0, open)
+	}
+	return slices.Insert(l.host.ConversationMenu(id), 0, open)
+}
+
+func (l *List) handleKey(key *fyne.KeyEvent) bool {
+	selected := l.list.Selected()
+	if selected < 0 || selected >= len(l.rows) {
+		return false
+	}
+
+	switch key.Name {
+	case fyne.KeyReturn, fyne.KeyEnter:
+		l.host.OpenConversation(l.rows[selected].opens())
+	case fyne.KeyLeft, fyne.KeyRight:
+		l.setUnfolded(selected, key.Name == fyne.KeyRight)
+	default:
+		return false
+	}
+
+	return true
+}
+
+func (l *List) setUnfolded(i int, unfolded bool) {
+	if l.rows[i].canUnfold() {
+		l.unfolded[l.rows[i].foldKey()] = unfolded
+		l.CatchUp(l.rows[i].opens())
+	}
+}
+
+// rowOf returns the row to highlight for a run, or -1.
+func (l *List) rowOf(id run.ID) int {
+	return slices.IndexFunc(l.rows, func(r row) bool {
+		if r.isUnfolded {
+			return id == l.pickedConversation && id == r.opens()
+		}
+		return slices.Contains(r.runs, id)
+	})
 }
 
 func (l *List) filteredRuns() []run.ID { return l.bench.History.Select(l.filters.current()) }
 
 func (l *List) restartSearch() {
 	l.search.stop()
+	l.awaitsFirstHit = false
 	l.search = startSearch(l.bench, l.filteredRuns(), l.phrase.Text())
 	l.list.StartAt(0)
 	requestRefresh(l.bench)
@@ -123,13 +208,21 @@ func (l *List) CatchUp(shown run.ID) {
 		countText = "Found in " + human.Number(len(matches)) + " of " + countText
 		searching = !done
 	}
+
+	conversations := l.bench.Runs.GroupByConversation(l.ids)
+	l.rows = appendRows(l.rows[:0], conversations, l.unfolded)
+
+	if l.search == nil {
+		countText = human.Count(len(conversations), "conversation") + " · " + countText
+	}
 	if searching {
 		countText += " so far…"
 	}
 
 	l.count.SetText(countText)
-	l.list.SetCount(len(l.ids))
-	l.list.Select(slices.Index(l.ids, shown))
+	l.list.SetCount(len(l.rows))
+	l.list.Select(l.rowOf(shown))
+	l.openFirstIfAwaited(searching)
 
 	if len(l.ids) == 0 {
 		l.listArea.Set(l.emptyView(searching))
@@ -145,60 +238,8 @@ func (l *List) emptyView(searching bool) kit.View {
 	case l.search != nil || l.filters.isActive():
 		return kit.EmptyState("Nothing matches", "")
 	default:
-		return kit.EmptyState("No runs yet", "Each message that you send is kept here.")
+		return kit.EmptyState("No conversations yet", "Each message that you send is kept here.")
 	}
-}
-
-func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
-	summary, _ := l.bench.Runs.Get(l.ids[i])
-	if first, found := l.search.firstHitIn(summary.ID); found {
-		drawSnippet(p, r, first.snippet)
-	}
-
-	if l.bench.History.Pinned(summary.ID) {
-		pin := kit.Rect{X: r.X + 6, Y: r.Y + 6, W: 14, H: theme.PillHeight}
-		p.Icon(pin, kit.IconPin, 13, theme.Accent)
-		r.CutLeft(16)
-	}
-
-	p.TwoLineRow(r, summary.Title, kit.StateBadge(summary.State), l.subtitle(&summary), formatStart(summary.Started))
-}
-
-func drawSnippet(p *kit.Pen, row kit.Rect, snippet search.Snippet) {
-	plain := theme.Caption.WithColor(theme.Foreground)
-	highlighted := theme.Caption.WithColor(theme.Accent).Bold()
-	line := kit.Rect{X: row.X + theme.Spacing, Y: row.Y + 45, W: row.W - 2*theme.Spacing, H: 17}
-
-	width := p.Text(line, snippet.Before, plain)
-	line.CutLeft(width)
-	width = p.Text(line, snippet.Match, highlighted)
-	line.CutLeft(width)
-	p.Text(line, snippet.After, plain)
-}
-
-// subtitle gives a run's skill, or its agent if the list has several, and then its size and latency.
-func (l *List) subtitle(summary *run.Summary) string {
-	text := human.Count(summary.Events, "event") + " · " + human.Duration(summary.Latency())
-	if !summary.Imported.IsZero() {
-		text += " · imported"
-	}
-
-	name := summary.Skill
-	if l.agentID == "" {
-		name = l.bench.Agents.NameOf(summary.AgentID, summary.Agent)
-	}
-	name = human.Line(name, 40)
-	if name == "" {
-		return text
-	}
-	return name + " · " + text
-}
-
-func formatStart(started time.Time) string {
-	if time.Since(started) > 12*time.Hour {
-		return started.Local().Format("2 Jan 15:04")
-	}
-	return started.Local().Format("15:04")
 }
 
 // bulkMenu lists what can be done to all the listed runs.

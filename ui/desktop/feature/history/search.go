@@ -8,6 +8,7 @@ import (
 	"a2adesk/core/base/search"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/history"
 	"a2adesk/ui/desktop/loop"
 )
 
@@ -18,14 +19,9 @@ type runSearch struct {
 
 	mu sync.Mutex
 	// firstHits holds the first hit in each run that has had one so far.
-	firstHits map[run.ID]hit
+	firstHits map[run.ID]history.Hit
 	done      bool
 	err       error
-}
-
-type hit struct {
-	snippet search.Snippet
-	entry   int
 }
 
 // SearchPosition is where in a run a search has found its phrase. The zero value means no particular position.
@@ -42,7 +38,7 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, phrase string) *runSe
 	}
 
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &runSearch{query: query, cancel: cancel, firstHits: map[run.ID]hit{}}
+	s := &runSearch{query: query, cancel: cancel, firstHits: map[run.ID]history.Hit{}}
 	loop.Go(func(loopCtx context.Context) func() {
 		stop := context.AfterFunc(loopCtx, cancel)
 		defer stop()
@@ -55,19 +51,12 @@ func startSearch(bench *workbench.Workbench, ids []run.ID, phrase string) *runSe
 }
 
 func (s *runSearch) scan(ctx context.Context, bench *workbench.Workbench, ids []run.ID) {
-	var lastRun run.ID
-	err := bench.Runs.Search(ctx, ids, s.query, func(found run.SearchHit) error {
-		if found.Run == lastRun {
-			return nil
-		}
-		lastRun = found.Run
-
+	err := bench.History.Search(ctx, ids, s.query, func(hit history.Hit) {
 		s.mu.Lock()
-		s.firstHits[found.Run] = hit{snippet: s.query.Snippet(found.Text), entry: found.Entry}
+		s.firstHits[hit.Run] = hit
 		s.mu.Unlock()
 
 		requestRefresh(bench)
-		return nil
 	})
 
 	s.mu.Lock()
@@ -90,13 +79,13 @@ func (s *runSearch) keepMatches(ids []run.ID) (matches []run.ID, done bool, err 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	hasNoHit := func(id run.ID) bool { return s.firstHits[id] == hit{} }
+	hasNoHit := func(id run.ID) bool { return s.firstHits[id].Run == 0 }
 	return slices.DeleteFunc(ids, hasNoHit), s.done, s.err
 }
 
-func (s *runSearch) firstHitIn(id run.ID) (first hit, found bool) {
+func (s *runSearch) firstHitIn(id run.ID) (first history.Hit, found bool) {
 	if s == nil {
-		return hit{}, false
+		return history.Hit{}, false
 	}
 
 	s.mu.Lock()
@@ -107,8 +96,8 @@ func (s *runSearch) firstHitIn(id run.ID) (first hit, found bool) {
 }
 
 func (s *runSearch) positionIn(id run.ID) SearchPosition {
-	if first, found := s.firstHitIn(id); found {
-		return SearchPosition{Phrase: s.query.String(), Entry: first.entry}
+	if first, found := s.firstHitIn(id); found && !first.InName {
+		return SearchPosition{Phrase: s.query.String(), Entry: first.Entry}
 	}
 	return SearchPosition{}
 }

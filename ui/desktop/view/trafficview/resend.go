@@ -121,7 +121,7 @@ func (v *View) resend(request client.Request) {
 
 	v.pickedID = 0
 	v.detail.pickedTab = responseTab
-	v.filter.SetText("")
+	v.words.SetText("")
 	v.list.FollowTail()
 
 	loop.Go(func(loopCtx context.Context) func() {
