@@ -37,6 +37,8 @@ type Summary struct {
 	Team      TeamLink      `json:"team,omitzero"`
 	// Conversation is the setup's.
 	Conversation string `json:"conversation,omitempty"`
+	// BeganAfresh is set if the run is known not to continue an earlier one, though it may have been given its context.
+	BeganAfresh bool `json:"afresh,omitempty"`
 	// Turns and Tokens are zero for a run that was stored without them.
 	Turns  int `json:"turns,omitempty"`
 	Tokens int `json:"tokens,omitempty"`

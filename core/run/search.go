@@ -24,6 +24,8 @@ type SearchHit struct {
 // Search reports the hits in some stored runs, run by run in the order given. It stops at the first error
 // that report returns.
 func (m *Manager) Search(ctx context.Context, ids []ID, query search.Query, report func(SearchHit) error) error {
+	m.journal.Flush() // A run that was just folded again has its new summary before its new caches.
+
 	s := historySearch{manager: m, query: query, report: report, pending: ids}
 
 	visit := func(id ID, first int, entries []timeline.Entry) error {

@@ -83,6 +83,7 @@ func (r *Run) summary(live bool) Summary {
 		ContextID:     t.ContextID,
 		Team:          r.Setup.Team,
 		Conversation:  r.Setup.Conversation,
+		BeganAfresh:   t.BeganAfresh && r.Setup.Conversation == "",
 		Turns:         t.Turns,
 		Tokens:        t.Brief().Usage.Total,
 		Waited:        t.Waited,

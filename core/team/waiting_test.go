@@ -37,5 +37,9 @@ func TestTheUsersTimeIsNeitherAMembersNorTheOrchestrators(t *testing.T) {
 
 	path, orchestration := view.SlowestPath()
 	got := []time.Duration{path[0].Waited, path[0].Worked(), path[1].Waited, path[1].Worked(), orchestration}
+	for i := range got {
+		got[i] = got[i].Round(time.Millisecond) // A run keeps its times in microseconds.
+	}
+
 	assertEqual(t, "the times", []time.Duration{time.Hour + time.Minute, 0, time.Second, 0, 0}, got)
 }

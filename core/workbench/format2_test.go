@@ -148,14 +148,14 @@ func TestTheRunsOfFormat2AreGroupedAndKeepTheirCaches(t *testing.T) {
 	d := openDesk(t, folder)
 	defer d.Close()
 
-	var got []run.ID
+	var got []string
 	for _, conversation := range d.History.Conversations(10, nil) {
-		got = append(got, conversation.ID())
+		got = append(got, fmt.Sprint(conversation.RunIDs()))
 	}
 
 	stored, err := d.Store.Runs()
 	lacksAddress := slices.ContainsFunc(stored, func(s run.Summary) bool { return s.Address == "" })
-	if !slices.Equal(got, []run.ID{6, 2, 1}) || err != nil || lacksAddress || d.Store.Cache(2, "checkpoint") == nil {
+	if !slices.Equal(got, []string{"[2 6]", "[1]"}) || err != nil || lacksAddress || d.Store.Cache(2, "checkpoint") == nil {
 		t.Errorf("the conversations are %v, and the summaries %+v, %v", got, stored, err)
 	}
 }

@@ -200,7 +200,7 @@ func TestConversationsAreNamedSearchedAndPrunedWhole(test *testing.T) {
 	t.expectConversations(trip, "nordic")
 	t.expectConversations(trip, "said rain in oslo")
 	t.expectConversations(trip, "--state", "input-required")
-	t.expect(0, "~ Rain in [-Rome-]{+Oslo+}", "history", "compare", "2")
+	t.expect(0, "Input, word by word:\n  Rain in [-Rome-]{+Oslo+}", "history", "compare", "2")
 	t.expect(2, "No earlier run", "history", "compare", "1")
 
 	t.expect(0, "Deleted 1 run", "history", "prune", "--keep", "1")

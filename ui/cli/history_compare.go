@@ -80,10 +80,19 @@ func printTextDiff(out *output.Printer, title string, passages history.Passages)
 		if passage.Differs {
 			printPrefixed(out, "- ", passage.Lines[0])
 			printPrefixed(out, "+ ", passage.Lines[1])
-			printPrefixed(out, "~ ", changedWords(passage.Words))
 		} else {
 			printPrefixed(out, "  ", passage.Abridged())
 		}
+	}
+
+	var marked []string
+	for _, passage := range passages {
+		marked = append(marked, changedWords(passage.Words)...)
+	}
+
+	if marked != nil {
+		out.Print("\n" + title + ", word by word:\n")
+		printPrefixed(out, "  ", marked)
 	}
 }
 

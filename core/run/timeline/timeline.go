@@ -84,7 +84,9 @@ type Totals struct {
 	Waited    time.Duration
 	TaskID    string
 	ContextID string
-	Status    protocol.Status
+	// BeganAfresh is set if the first message named no context and no task.
+	BeganAfresh bool
+	Status      protocol.Status
 	// StatusEntry is the entry that set the status. It tells one question from the next.
 	StatusEntry int
 	// ResultDue is set while a site agent's task is complete but its result has not been fetched.
@@ -241,6 +243,7 @@ func (t *Timeline) awaitAgent(message *protocol.Message) {
 
 	t.continuedTaskID = ""
 	if message != nil {
+		t.BeganAfresh = t.BeganAfresh || t.ContextID+t.TaskID+message.ContextID+message.TaskID == ""
 		t.ContextID = cmp.Or(t.ContextID, message.ContextID)
 		t.continuedTaskID = message.TaskID
 	}

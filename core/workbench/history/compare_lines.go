@@ -20,7 +20,15 @@ import (
 // diffParts lays out the data of both sides in the same way, so that only their content can differ.
 func diffParts(first, second []protocol.Part) Passages {
 	isPacked := slices.ContainsFunc(first, isLargeData) || slices.ContainsFunc(second, isLargeData)
-	return diffLines(partLines(first, isPacked), partLines(second, isPacked))
+	passages := diffLines(partLines(first, isPacked), partLines(second, isPacked))
+
+	for i, passage := range passages {
+		if passage.Differs && !isPacked {
+			passages[i].Words = diffWords(passage.Lines[0], passage.Lines[1])
+		}
+	}
+
+	return passages
 }
 
 func isLargeData(part protocol.Part) bool {
@@ -107,11 +115,7 @@ func diffLines(first, second []string) Passages {
 
 		removed := first[edit.Start:edit.End]
 		added := second[edit.ReplStart:edit.ReplEnd]
-		passages = append(passages, Passage{
-			Lines:   [2][]string{removed, added},
-			Differs: true,
-			Words:   diffWords(removed, added),
-		})
+		passages = append(passages, Passage{Lines: [2][]string{removed, added}, Differs: true})
 		next = edit.End
 	}
 	addShared(first[next:])

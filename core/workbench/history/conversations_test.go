@@ -149,6 +149,21 @@ func TestANameLastsAsLongAsItsConversation(t *testing.T) {
 	}
 }
 
+func TestRetentionCutsASharedContextOnlyWhereTheUserBeganAfresh(t *testing.T) {
+	setup := setupAt(startNamingAgent(t).URL)
+	d := newDesk(t)
+	for _, sentContext := range []string{"", "x", "", "x", "x"} {
+		out := say("x")
+		out.Message.ContextID = sentContext
+		d.finish(setup, out)
+	}
+
+	d.restart()
+	if expired := d.History.Expired(history.Retention{Runs: 1}, time.Now()); !slices.Equal(expired, []run.ID{2, 1}) {
+		t.Errorf("the rule would delete %v", expired)
+	}
+}
+
 func TestANameTravelsWithoutItsSecrets(t *testing.T) {
 	const password = "correct-horse-battery"
 	setup := setupAt(startNamingAgent(t).URL)

@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -55,16 +54,37 @@ func (h *History) Expired(rule Retention, now time.Time) []run.ID {
 	return h.inWholeConversations(h.Deletable(expired))
 }
 
-// inWholeConversations leaves out the runs whose conversations have others, which are not among them.
+// inWholeConversations leaves out the runs whose conversations have others, which are not among them. Some agents
+// put everything in one context, so a conversation may be cut where the user began afresh.
 func (h *History) inWholeConversations(ids []run.ID) []run.ID {
-	isInPart := map[run.ID]bool{}
+	isGoing := setOf(ids)
+	stays := func(s run.Summary) bool { return !isGoing[s.ID] }
+
 	for _, group := range h.runs.GroupByConversation(ids) {
-		if len(group) < len(h.runs.ConversationOf(group[0])) {
-			maps.Copy(isInPart, setOf(group))
+		for _, stretch := range splitAtFreshStarts(h.runs.ConversationOf(group[0])) {
+			if !slices.ContainsFunc(stretch, stays) {
+				continue
+			}
+
+			for i := range stretch {
+				delete(isGoing, stretch[i].ID)
+			}
 		}
 	}
 
-	return slices.DeleteFunc(ids, func(id run.ID) bool { return isInPart[id] })
+	return slices.DeleteFunc(ids, func(id run.ID) bool { return !isGoing[id] })
+}
+
+func splitAtFreshStarts(runs []run.Summary) (stretches [][]run.Summary) {
+	start := 0
+	for i := 1; i <= len(runs); i++ {
+		if i == len(runs) || runs[i].BeganAfresh {
+			stretches = append(stretches, runs[start:i])
+			start = i
+		}
+	}
+
+	return stretches
 }
 
 // Deletable returns the runs among ids that may be deleted together. It leaves out pinned runs,

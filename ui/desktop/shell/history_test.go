@@ -78,10 +78,10 @@ func TestTheHistoryIsFilteredAndSearchedDownToTheEvent(t *testing.T) {
 
 func TestTwoRunsAreComparedAndAPinOutlastsClearingOut(t *testing.T) {
 	d, _ := withThreeRuns(t)
-	d.Clicks("Rome")
+	d.Clicks("Stand-in · 3 turns")
 	d.Clicks("More for this run")
 	d.Clicks("Compare with the one before")
-	d.Sees("Compare two runs", "Different", "Take an umbrella to Oslo", "Take an umbrella to Rome")
+	d.Sees("Compare two runs", "Different", "Take an umbrella to \nLima", "Take an umbrella to \nRome") // Oslo's failed.
 	d.Clicks("Back")
 	d.Clicks("More for this run")
 	d.Clicks("Pin")
@@ -106,6 +106,7 @@ func TestTwoRunsAreComparedAndAPinOutlastsClearingOut(t *testing.T) {
 func TestAFailureIsHandedToSomeoneElse(t *testing.T) {
 	tester, agent := withThreeRuns(t)
 	path := filepath.Join(t.TempDir(), "failure.jsonl")
+	tester.Clicks("Stand-in · 3 turns")
 	tester.Clicks("Oslo")
 	tester.Clicks("More for this run")
 	tester.Clicks("Export…")
