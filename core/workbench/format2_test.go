@@ -155,7 +155,8 @@ func TestTheRunsOfFormat2AreGroupedAndKeepTheirCaches(t *testing.T) {
 
 	stored, err := d.Store.Runs()
 	lacksAddress := slices.ContainsFunc(stored, func(s run.Summary) bool { return s.Address == "" })
-	if !slices.Equal(got, []string{"[2 6]", "[1]"}) || err != nil || lacksAddress || d.Store.Cache(2, "checkpoint") == nil {
+	hasCheckpoint := d.Store.Cache(2, "checkpoint") != nil
+	if !slices.Equal(got, []string{"[2 6]", "[1]"}) || err != nil || lacksAddress || !hasCheckpoint {
 		t.Errorf("the conversations are %v, and the summaries %+v, %v", got, stored, err)
 	}
 }

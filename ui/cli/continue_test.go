@@ -36,7 +36,8 @@ func startTalker(t *testing.T) *agenttest.Agent {
 		text := request.At("/params/message/parts/0/text").Str()
 		task = agenttest.TaskWithArtifact("COMPLETED", "You said "+text)
 		if text == "delete" {
-			task = agenttest.AsTask(agenttest.Status("INPUT_REQUIRED", agenttest.Parts(agenttest.Confirmation("1", "delete", "{}"))))
+			question := agenttest.Parts(agenttest.Confirmation("1", "delete", "{}"))
+			task = agenttest.AsTask(agenttest.Status("INPUT_REQUIRED", question))
 		}
 		task = strings.ReplaceAll(task, `"c1"`, `"`+context+`"`)
 
@@ -74,7 +75,8 @@ func (t *terminal) expectConversations(want string, args ...string) {
 
 	var got []string
 	for _, c := range t.json(append([]string{"history", "conversations"}, args...)...).Items() {
-		got = append(got, fmt.Sprint(c.Get("id").Str(), " ", c.Get("contextId").Str(), " ", c.Get("title").Str(), " ", c.Get("turns")))
+		fields := []string{c.Get("id").Str(), c.Get("contextId").Str(), c.Get("title").Str(), c.Get("turns").String()}
+		got = append(got, strings.Join(fields, " "))
 	}
 	if strings.Join(got, "; ") != want {
 		t.Errorf("%q listed %q, not %q", args, got, want)
@@ -94,10 +96,12 @@ func TestContinueCarriesEachSettingUntilAFlagReplacesIt(test *testing.T) {
 	t.expectSent(agent, all, "--continue", "Three")
 
 	const changed = `SendMessage urn:y context-1 {"user":3} {"run":2}`
-	t.expectSent(agent, changed, "--continue", "Four", "--wait", "--skill", "", "--metadata", `{"user":3}`, "--extension", "urn:y")
+	t.expectSent(agent, changed, "--continue", "Four",
+		"--wait", "--skill", "", "--metadata", `{"user":3}`, "--extension", "urn:y")
 	t.expectSent(agent, changed, "--continue", "Five")
 
-	t.expectSent(agent, "SendMessage context-1", "--continue", "Six", "--metadata", "", "--request-metadata", "{}", "--extension", "")
+	t.expectSent(agent, "SendMessage context-1", "--continue", "Six",
+		"--metadata", "", "--request-metadata", "{}", "--extension", "")
 	t.expectSent(agent, "SendMessage context-1", "--continue", "Seven")
 	t.expectConversations("1 context-1 Hi 7")
 }

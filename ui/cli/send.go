@@ -64,7 +64,8 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.BoolVar(&c.continues, "continue", false,
 		"send the next turn of the last recorded conversation with the agent, with its settings, and record it")
 	flags.StringVar(&c.request.TaskID, "task-id", "", "continue the task with this `id`")
-	flags.BoolVar(&c.approve, "approve", false, "let the tool calls run that the task of --task-id or --continue asks about")
+	flags.BoolVar(&c.approve, "approve", false,
+		"let the tool calls run that the task of --task-id or --continue asks about")
 	flags.BoolVar(&c.reject, "reject", false, "refuse those tool calls")
 	flags.StringVar(&c.request.ContextID, "context-id", "", "continue the conversation with this `id`")
 	flags.StringVar(&c.request.Metadata, "metadata", "", "the message's metadata, as a JSON `object`")

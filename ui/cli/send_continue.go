@@ -40,9 +40,11 @@ func (c *sendCommand) runContinued(ctx context.Context, bench *workbench.Workben
 	}
 
 	ctx = traffic.WithAgent(ctx, agent.Card.Name)
-	return c.sendAndPrint(ctx, bench.Runner, agent, req, func(agent workbench.Agent, listen run.Listener) (*run.Run, error) {
+	send := func(agent workbench.Agent, listen run.Listener) (*run.Run, error) {
 		return bench.SendNext(ctx, agent, earlier, req, listen)
-	})
+	}
+
+	return c.sendAndPrint(ctx, bench.Runner, agent, req, send)
 }
 
 // findAgent finds the agent without choosing its interface, which is the conversation's.

@@ -91,7 +91,7 @@ func TestAnExchangeIsCopiedEditedResentAndExported(t *testing.T) {
 	d.Presses(fyne.KeyReturn)
 	d.titled("Stand-in · completed")
 	d.restart("")
-	d.Clicks("Stand-in · it's me")
+	d.usesPalette("Stand-in · it's me")
 	d.Clicks("Traffic 1")
 	d.Sees("SendStreamingMessage", "A2a-Version")
 	d.Clicks("Frames 3")

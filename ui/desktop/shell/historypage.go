@@ -16,7 +16,8 @@ const (
 	latencyDetail
 )
 
-// historyPage lists every conversation of every agent. Beside the list is the selected run, or the latency of those listed.
+// historyPage lists the conversations of all agents. Beside the list is the selected run, or the latency
+// of those listed.
 type historyPage struct {
 	*kit.Box
 	shell *Shell

@@ -46,7 +46,8 @@ func (d *desk) opensMenuOf(row string) {
 // withTwoConversations has three turns about a trip, and then one about an invoice.
 func withTwoConversations(t *testing.T) *desk {
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
-		task := agenttest.TaskWithArtifact("COMPLETED", "Noted: "+strings.ToLower(request.At("/params/message/parts/0/text").Str()))
+		text := request.At("/params/message/parts/0/text").Str()
+		task := agenttest.TaskWithArtifact("COMPLETED", "Noted: "+strings.ToLower(text))
 		reply.Stream(strings.ReplaceAll(task, `"c1"`, request.At("/params/message/contextId").String()))
 	})
 
@@ -84,7 +85,9 @@ func TestAConversationIsNamedFoundExportedAndDeletedFromTheSidebar(t *testing.T)
 	d.Pastes(path)
 	d.Clicks("Save file")
 	d.Sees("Saved to")
-	if text, _ := os.ReadFile(path); !strings.HasPrefix(string(text), "# Spring/holiday") || !strings.Contains(string(text), "## Turn 3") {
+
+	text, _ := os.ReadFile(path)
+	if !strings.HasPrefix(string(text), "# Spring/holiday") || !strings.Contains(string(text), "## Turn 3") {
 		t.Errorf("exported %s", text)
 	}
 
@@ -172,6 +175,7 @@ func TestASkillWithoutASchemaOffersAnExample(t *testing.T) {
 	d := open(t, agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce).URL)
 	d.Clicks("Card")
 	d.Clicks("How to publish one…")
+	d.Sees("outputSchema\": {")
 	d.Clicks("Copy the example")
 
 	if copied := fyne.CurrentApp().Clipboard().Content(); copied != assets.SkillWithSchemas {

@@ -180,7 +180,7 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	d.Sees("a < b")
 	d.Clicks("Undo")
 	d.Sees("Sample city")
-	d.Clicks("Stand-in · a < b")
+	d.usesPalette("Stand-in · a < b")
 	d.Clicks("More for this run")
 	d.Clicks("Open in the composer")
 	d.DoesNotSee("Sample city")
@@ -342,7 +342,7 @@ func TestSeveralRunsGoOnWhileTheUserIsElsewhere(t *testing.T) {
 
 	d.Presses(fyne.Key1)
 	d.Sees("2 runs live")
-	d.Clicks("Stand-in · one")
+	d.usesPalette("Stand-in · one")
 	d.Sees("No message")
 	d.Clicks("Cancel task")
 	d.titled("Stand-in · canceled")
@@ -415,7 +415,7 @@ func TestADemoQuestionIsAnsweredAfterARestartOnAnotherPort(t *testing.T) {
 	defer portHolder.Close()
 
 	d.restart("")
-	d.Clicks("Weather · Will it rain")
+	d.usesPalette("Weather · Will it rain")
 	d.Clicks("Answer Weather")
 	d.Types("Oslo\n")
 	d.titled("Weather · completed")

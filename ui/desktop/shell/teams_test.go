@@ -78,7 +78,7 @@ func TestOneClickPlansATripThatIsStoredExportedAndReplayed(t *testing.T) {
 	}
 
 	d.restart("")
-	d.Clicks("Trip planning · Plan")
+	d.usesPalette("Trip planning · Plan")
 	d.Clicks("Play back")
 	d.Sees("0 of 3 done")
 	d.Clicks("10×")
@@ -109,7 +109,7 @@ func TestAQuestionAFailureAndARetryLeaveTheOtherStepsAlone(t *testing.T) {
 	d.Sees("Which year?", "All in order", "Missing from this answer", "The bank is shut")
 
 	d.restart("")
-	d.Clicks("Books · Do")
+	d.usesPalette("Books · Do")
 	d.Clicks("Your answer")
 	d.Types("2026")
 	d.Presses(fyne.KeyReturn)

@@ -32,7 +32,7 @@ func showSchemaExample() {
 	column := kit.Column(12,
 		kit.NewLabel("Publish a skill's schemas", theme.Heading),
 		kit.NewText(explanation, theme.MutedBody),
-		kit.Grow(kit.NewScroll(content.Code(assets.SkillWithSchemas))),
+		content.Code(assets.SkillWithSchemas),
 		buttons,
 	)
 	dialog = kit.ShowDialog(column.Pad(20, 18), 680)
