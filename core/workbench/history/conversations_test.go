@@ -89,6 +89,39 @@ func TestAConversationHoldsTogetherWhateverContextsItIsGiven(t *testing.T) {
 	d.expectOutline("Named early [1 2 3 4]")
 }
 
+func TestAReplyAndTheNextRunCarryTheSettingsAfterARestart(t *testing.T) {
+	agent := agenttest.Start(t, agenttest.WithSkill(""), agenttest.Script(
+		streams(agenttest.Task("INPUT_REQUIRED")),
+		streams(agenttest.Task("COMPLETED"))))
+
+	setup := setupAt(agent.URL)
+	setup.SkillID = "s"
+	out := say("Hi")
+	out.Message.Metadata = `{"user":1,"skillId":"s"}`
+	out.Message.Extensions = []string{"urn:x"}
+
+	d := newDesk(t)
+	d.finish(setup, out)
+	d.restart()
+
+	asking := d.open(1)
+	d.must(d.Reply(asking, request.Text("Yes")))
+	<-asking.Done()
+	d.restart()
+
+	next, err := d.Continue(d.open(1), request.Text("More"))
+	d.must(err)
+	<-next.Done()
+
+	var got []string
+	for _, sent := range agent.Requests() {
+		got = append(got, sent.Header.Get("A2A-Extensions")+" "+sent.At("/params/message/metadata").String())
+	}
+	if want := slices.Repeat([]string{"urn:x " + out.Message.Metadata}, 3); !slices.Equal(got, want) {
+		t.Errorf("the agent got %q", got)
+	}
+}
+
 func TestTheGroupsAreTheSameAfterARestart(test *testing.T) {
 	agents := []*agenttest.Agent{startNamingAgent(test), startNamingAgent(test)}
 
