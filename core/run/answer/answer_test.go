@@ -325,7 +325,8 @@ func TestEachTurnHasItsOwnWordsAndTimes(t *testing.T) {
 
 	f.send(`[{"text":"lost"}]`)
 	f.closed().send(`[{"text":"Oslo"}]`)
-	f.receive(protocol.Stream, working(weatherCall), working(weatherResult), artifact("a", a.Text("It is 4.")), completed)
+	f.receive(protocol.Stream, working(weatherCall), working(weatherResult))
+	f.receive(protocol.Stream, artifact("a", a.Thought("Be brief.")), a.Artifact("a", a.TextParts("It is 4."), true), completed)
 
 	var got []string
 	for _, turn := range f.closed().AllTurns(false) {
@@ -334,7 +335,7 @@ func TestEachTurnHasItsOwnWordsAndTimes(t *testing.T) {
 
 	want := []string{
 		"input-required 4s 7s thought: A city is missing. | answer: Let me see. | question: Which city?",
-		"completed 3s 4s weather(city: Oslo) → temp: 4 in 1s | answer: It is 4.",
+		"completed 4s 5s thought: Be brief. | weather(city: Oslo) → temp: 4 in 1s | answer: It is 4.",
 	}
 	if !slices.Equal(got, want) || f.Turns != 2 || f.Answer().Thoughts[0].Took != 3*time.Second {
 		t.Errorf("%d turns: %q, with %v", f.Turns, got, f.Answer().Thoughts)

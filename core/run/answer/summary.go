@@ -49,7 +49,7 @@ func summariseDataPart(part protocol.Part) string {
 
 	case framework.ToolResult:
 		result := framework.ReadResult(part)
-		return result.Tool + " → " + SummariseData(result.Value)
+		return result.Tool + Separator + SummariseData(result.Value)
 
 	default:
 		return SummariseData(part.Content)

@@ -164,7 +164,7 @@ func (t *tools) addReply(parts []protocol.Part, at *origin) {
 
 	t.Sent = framework.WithRole(parts, framework.ToolResult)
 	for _, part := range t.Sent {
-		t.addResult(part, at)
+		t.addResult(part, &origin{Position: at.Position, isCopy: true}) // The wait for the user is not the tool's time.
 	}
 }
 

@@ -49,6 +49,7 @@ func (t *Timeline) addArtifact(entry Entry, index int, event *protocol.Event) (i
 		o = r.put(artifact, t.position(index))
 		isRow = true
 	case event.Append:
+		o.noteContent(added, entry.At)
 		o.join(added, true)
 	default:
 		o.restate(artifact)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/framework"
@@ -82,6 +83,14 @@ func (o *output) addedBy(update *protocol.Event) (added []protocol.Part, extends
 	}
 
 	return slices.Concat(thoughts, rest), true
+}
+
+// noteContent dates an artifact that began with a thought from its first content.
+func (o *output) noteContent(added []protocol.Part, at time.Duration) {
+	wasThought := len(o.Parts) == 1 && framework.RoleOf(o.Parts[0]) == framework.Thought
+	if wasThought && len(framework.WithRole(added, framework.Content)) > 0 {
+		o.At = at
+	}
 }
 
 func isText(part protocol.Part) bool { return part.Kind == protocol.TextPart }

@@ -8,6 +8,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/run/timeline"
+	"a2adesk/core/workbench/history"
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/conversation"
 	"a2adesk/ui/desktop/kit"
@@ -158,6 +159,14 @@ func readMessage(r *run.Run, turn timeline.Turn) (past compose.PastMessage, err 
 
 // SaveAsTest implements conversation.Host.
 func (c *chat) SaveAsTest(id run.ID) { c.shell.runActions.addToSuite(id) }
+
+// Export implements conversation.Host.
+func (c *chat) Export(shown history.Conversation) { conversationActions{shell: c.shell}.export(shown) }
+
+// ConfirmDelete implements conversation.Host.
+func (c *chat) ConfirmDelete(shown history.Conversation) {
+	conversationActions{shell: c.shell}.confirmDelete(shown, c.StartConversation)
+}
 
 // StartConversation implements conversation.Host.
 func (c *chat) StartConversation() { c.page.composeAnew() }

@@ -52,7 +52,7 @@ func (a conversationActions) ConversationMenu(id run.ID) []kit.MenuItem {
 
 	return append(items,
 		kit.MenuItem{Label: "Export its runs…", Action: func() { history.Export(s.bench, c.RunIDs(), s.status.reportDone) }},
-		kit.MenuItem{Label: "Delete…", Action: func() { a.confirmDelete(c) }, StartsGroup: true},
+		kit.MenuItem{Label: "Delete…", Action: func() { a.confirmDelete(c, s.refresh) }, StartsGroup: true},
 	)
 }
 
@@ -108,11 +108,11 @@ func markdownFileName(title string) string {
 	return strings.Join(words, "-") + ".md"
 }
 
-func (a conversationActions) confirmDelete(c stored.Conversation) {
+func (a conversationActions) confirmDelete(c stored.Conversation, onDeleted func()) {
 	s := a.shell
-	consequence := "Its " + human.Count(len(c.Runs), "run") + " are removed from this machine for good, " +
-		"unless one of them is pinned. The agent is not told."
+	consequence := "Its " + human.Count(len(c.Runs), "run") + " will be removed from this machine for good, " +
+		"unless a run is pinned. The agent is not told."
 	remove := func(context.Context) error { return s.bench.History.DeleteConversation(c) }
 
-	kit.Confirm("Delete this conversation?", consequence, "Delete", func() { s.inBackground(remove, s.refresh) })
+	kit.Confirm("Delete this conversation?", consequence, "Delete", func() { s.inBackground(remove, onDeleted) })
 }

@@ -106,7 +106,7 @@ func (m *message) send(
 
 	req := m.request
 	if m.answers != nil {
-		return nil, bench.Reply(m.answers, withNothingInherited(req, m.answers))
+		return nil, bench.Reply(m.answers, withNothingInherited(req))
 	}
 
 	if req.Delivery == run.Push {
@@ -119,15 +119,9 @@ func (m *message) send(
 }
 
 // withNothingInherited keeps an answer from taking on the settings of its run that the user has since removed.
-func withNothingInherited(req request.Request, waiting *run.Run) request.Request {
-	const none = "{}"
-
-	if metadata, _ := waiting.RequestMetadata(); metadata != "" {
-		req.RequestMetadata = cmp.Or(req.RequestMetadata, none)
-	}
-	if first, _, err := waiting.FirstMessage(); err == nil && first.Metadata != "" {
-		req.Metadata = cmp.Or(req.Metadata, none)
-	}
+func withNothingInherited(req request.Request) request.Request {
+	req.Metadata = cmp.Or(req.Metadata, request.NoMetadata)
+	req.RequestMetadata = cmp.Or(req.RequestMetadata, request.NoMetadata)
 	if req.Extensions == nil {
 		req.Extensions = []string{}
 	}

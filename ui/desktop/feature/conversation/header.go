@@ -2,13 +2,11 @@ package conversation
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/run"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -132,40 +130,9 @@ func (h *header) rename() {
 	h.inBackground(func() error { return t.bench.History.Rename(stored, name) })
 }
 
-func (h *header) export() {
-	t := h.thread
-	stored := t.stored
+func (h *header) export() { h.thread.host.Export(h.thread.stored) }
 
-	write := func(_ context.Context, w io.Writer) error {
-		text, err := t.bench.History.ConversationMarkdown(stored)
-		if err != nil {
-			return err
-		}
-
-		_, err = io.WriteString(w, text)
-		return err
-	}
-
-	name := human.Line(stored.Title, 60) + ".md"
-	kit.SaveFileFunc(name, write, func(path string) { t.host.ReportDone("Saved to " + path) })
-}
-
-func (h *header) confirmDelete() {
-	t := h.thread
-
-	var ids []run.ID
-	for _, summary := range t.stored.Runs {
-		ids = append(ids, summary.ID)
-	}
-
-	consequence := "Its " + human.Count(len(ids), "run") + ", pinned or not, will be removed from this machine " +
-		"for good. The agent is not told."
-
-	kit.Confirm("Delete this conversation?", consequence, "Delete", func() {
-		t.host.StartConversation()
-		h.inBackground(func() error { return t.bench.Runs.Delete(ids...) })
-	})
-}
+func (h *header) confirmDelete() { h.thread.host.ConfirmDelete(h.thread.stored) }
 
 func (h *header) inBackground(change func() error) {
 	loop.Go(func(context.Context) func() {

@@ -38,6 +38,10 @@ type Host interface {
 	Left()
 	// Opened is called with the newest run of a stored conversation that the thread has begun to show.
 	Opened(newest *run.Run)
+	// Export saves a conversation as Markdown.
+	Export(c history.Conversation)
+	// ConfirmDelete deletes a conversation if the user agrees, and then starts a new one.
+	ConfirmDelete(c history.Conversation)
 	// Report shows a failure that has no place of its own, and ReportDone what has just been done.
 	Report(error)
 	ReportDone(message string)
