@@ -67,16 +67,6 @@ func (r *Runner) Reply(waiting *run.Run, req request.Request) error {
 	return request.Reply(waiting, req)
 }
 
-// Continue starts a new run in a finished run's conversation, with the settings of its last turn.
-func (r *Runner) Continue(finished *run.Run, req request.Request) (*run.Run, error) {
-	prepared, err := request.PrepareAfter(finished, req)
-	if err != nil {
-		return nil, err
-	}
-
-	return r.Runs.Start(prepared.Setup, prepared.Outgoing, nil), nil
-}
-
 // SendAgain repeats a run's first message, to the agent's present target. It returns nil if the run
 // was started by another process, because the stored copy of the message has its secrets masked.
 // Amend may be nil.

@@ -76,11 +76,7 @@ func TestAConversationHoldsTogetherWhateverContextsItIsGiven(t *testing.T) {
 	last := d.finish(setupAt(agent.URL), say(""))
 	d.rename(last.ID, "Named early")
 	for _, context := range []string{"a", "b"} {
-		next, err := d.Continue(last, request.Text(context))
-		d.must(err)
-
-		<-next.Done()
-		last = next
+		last = d.finishNext(last, context)
 	}
 	d.finish(setupAt(agent.URL), say("b"))
 
@@ -109,9 +105,7 @@ func TestAReplyAndTheNextRunCarryTheSettingsAfterARestart(t *testing.T) {
 	<-asking.Done()
 	d.restart()
 
-	next, err := d.Continue(d.open(1), request.Text("More"))
-	d.must(err)
-	<-next.Done()
+	d.finishNext(d.open(1), "More")
 
 	var got []string
 	for _, sent := range agent.Requests() {
@@ -265,4 +259,12 @@ func BenchmarkARefreshOfTheLists(b *testing.B) {
 			d.Runs.GroupByConversation(d.History.Select(history.Filter{}))
 		}
 	})
+}
+
+// finishNext sends the turn after a run's last, and waits for its end.
+func (d *desk) finishNext(earlier *run.Run, text string) *run.Run {
+	prepared, err := request.PrepareAfter(earlier, request.Text(text))
+	d.must(err)
+
+	return d.finish(prepared.Setup, prepared.Outgoing)
 }

@@ -91,6 +91,8 @@ func TestAConversationIsNamedFoundExportedAndDeletedFromTheSidebar(t *testing.T)
 		t.Errorf("exported %s", text)
 	}
 
+	d.usesPalette("check invoice") // Otherwise the name is the thread's title too.
+	d.Sees("Noted: check invoice")
 	d.opensMenuOf("Spring/holiday")
 	d.Clicks("Delete…")
 	d.Sees("Its 3 runs")
