@@ -9,7 +9,7 @@ type MenuBar struct {
 	itemsOf func(menu int) []MenuItem
 }
 
-// NewMenuBar makes a menu bar. It calls itemsOf each time a menu opens, which must return some items.
+// NewMenuBar makes a menu bar. It calls itemsOf each time a menu opens.
 func NewMenuBar(titles []string, itemsOf func(menu int) []MenuItem) *MenuBar {
 	b := &MenuBar{Box: Flow(0), itemsOf: itemsOf}
 	for i, title := range titles {
@@ -20,12 +20,30 @@ func NewMenuBar(titles []string, itemsOf func(menu int) []MenuItem) *MenuBar {
 	return b
 }
 
-// Open shows one of the menus.
-func (b *MenuBar) Open(menu int) {
+// Open shows one of the menus, unless it has no items.
+func (b *MenuBar) Open(menu int) { b.open(menu) }
+
+// openBeside shows the nearest menu that has items, in the direction of a step.
+func (b *MenuBar) openBeside(menu, step int) {
+	count := len(b.titles)
+	for range count {
+		menu = (menu + step + count) % count
+		if b.open(menu) {
+			return
+		}
+	}
+}
+
+// open reports whether the menu has any items to show.
+func (b *MenuBar) open(menu int) bool {
 	title := b.titles[menu]
-	title.SetOn(true)
 
 	popup, list := showMenu(areaInWindow(title), 0, -1, b.itemsOf(menu))
+	if popup == nil {
+		return false
+	}
+
+	title.SetOn(true)
 	popup.OnClosed = func() { title.SetOn(false) }
 
 	popup.onTappedOutside = func(position fyne.Position) {
@@ -47,9 +65,10 @@ func (b *MenuBar) Open(menu int) {
 			return false
 		}
 
-		count := len(b.titles)
 		popup.Close()
-		b.Open((menu + step + count) % count)
+		b.openBeside(menu, step)
 		return true
 	}
+
+	return true
 }
