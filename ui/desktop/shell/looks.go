@@ -15,7 +15,7 @@ import (
 
 var (
 	defaultSize = fyne.NewSize(1400, 860)
-	minSize     = fyne.NewSize(900, 560)
+	minSize     = fyne.NewSize(640, 560)
 	zoomLevels  = []float32{0.8, 0.9, 1, 1.1, 1.3, 1.5, 1.7, 2} // Fyne rounds its scale to tenths.
 )
 
@@ -26,7 +26,9 @@ type looks struct {
 	zoom   float32
 	// windowedSize is the window's size without zoom, when it was last not full screen.
 	windowedSize fyne.Size
-	repaintTimer loop.Timer
+	// isZooming is set from a change of zoom until the window has settled. Meanwhile its size means nothing.
+	isZooming   bool
+	settleTimer loop.Timer
 }
 
 func newLooks(window fyne.Window, stored preferences) *looks {
@@ -63,7 +65,7 @@ func scaled(size fyne.Size, factor float32) fyne.Size {
 
 func (l *looks) setContent(view kit.View) {
 	l.window.SetContent(kit.NewRoot(view, l.minContentSize))
-	l.window.Resize(scaled(l.windowedSize, 1/l.zoom))
+	l.restoreSize()
 }
 
 // minContentSize shrinks as the zoom grows, so that zooming in never makes the window need a larger screen.
@@ -91,9 +93,9 @@ func (l *looks) fitScreen(screen fyne.Size) {
 	}
 }
 
-// unzoomedSize updates windowedSize, unless the window is full screen, and returns it.
+// unzoomedSize updates windowedSize, unless the window is full screen or zooming, and returns it.
 func (l *looks) unzoomedSize() fyne.Size {
-	if !l.window.FullScreen() {
+	if !l.window.FullScreen() && !l.isZooming {
 		size := scaled(l.window.Canvas().Size(), l.zoom)
 		l.windowedSize = fyne.NewSize(rounded(size.Width), rounded(size.Height))
 	}
@@ -118,14 +120,25 @@ func (l *looks) stepZoom(steps int) {
 
 // setZoom keeps the window's size on screen. Left alone, Fyne would keep the size of its content instead.
 func (l *looks) setZoom(zoom float32) {
-	size := l.unzoomedSize()
-	l.zoom = zoom
-	if !l.window.FullScreen() {
-		l.window.Resize(scaled(size, 1/zoom))
-	}
+	const settleTime = 300 * time.Millisecond
 
+	l.unzoomedSize()
+	l.zoom = zoom
+	l.isZooming = true
+	l.restoreSize()
 	l.apply()
 
-	// The window has shrunk and grown again, and the frame in between may be the last that Fyne paints.
-	l.repaintTimer.Start(100*time.Millisecond, func() { l.window.Canvas().Refresh(l.window.Content()) })
+	// The window shrinks and grows again, and hears of each size late. Any of them may be the last that Fyne paints.
+	l.settleTimer.Start(settleTime, func() {
+		l.isZooming = false
+		l.restoreSize()
+		l.window.Canvas().Refresh(l.window.Content())
+	})
+}
+
+// restoreSize gives the window its windowedSize at the present zoom, unless it is full screen.
+func (l *looks) restoreSize() {
+	if !l.window.FullScreen() {
+		l.window.Resize(scaled(l.windowedSize, 1/l.zoom))
+	}
 }
