@@ -11,37 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-
 	"a2adesk/core/base/fault"
 	"a2adesk/ui/desktop/theme"
 )
-
-// openPicker is Fyne's file dialog while one is open, so that Escape can close it.
-var openPicker *dialog.FileDialog
-
-func showPicker(picker *dialog.FileDialog) {
-	openPicker = picker
-	picker.SetOnClosed(func() { openPicker = nil })
-
-	picker.Show()
-	picker.Resize(fyne.NewSize(760, 520).Min(Window().Canvas().Size()))
-}
-
-// PickFile asks the user for a file, and calls onPicked unless they cancel.
-func PickFile(onPicked func(path string)) {
-	onClosed := func(file fyne.URIReadCloser, _ error) {
-		if file == nil {
-			return
-		}
-
-		_ = file.Close() // Only its path is needed.
-		onPicked(file.URI().Path())
-	}
-
-	showPicker(dialog.NewFileOpen(onClosed, Window()))
-}
 
 // SaveFile asks the user where to save content, and calls onSaved once the file is written.
 func SaveFile(suggestedName, content string, onSaved func(path string)) {
@@ -62,7 +34,6 @@ func SaveFileFunc(suggestedName string, write func(context.Context, io.Writer) e
 	}
 
 	d := &saveDialog{
-		home:          home,
 		defaultFolder: folder,
 		write:         write,
 		onSaved:       onSaved,
@@ -72,7 +43,6 @@ func SaveFileFunc(suggestedName string, write func(context.Context, io.Writer) e
 
 // saveDialog asks for a path and writes a file there.
 type saveDialog struct {
-	home          string
 	defaultFolder string
 	write         func(context.Context, io.Writer) error
 	onSaved       func(path string)
@@ -104,28 +74,11 @@ func (d *saveDialog) show(name string) {
 }
 
 func (d *saveDialog) chooseFolder() {
-	onClosed := func(folder fyne.ListableURI, _ error) {
-		if folder != nil {
-			name := filepath.Base(d.path.Text())
-			d.path.SetText(filepath.Join(folder.Path(), name))
-		}
-	}
-
-	showPicker(dialog.NewFolderOpen(onClosed, Window()))
+	name := filepath.Base(d.path.Text())
+	pickFolder(filepath.Dir(d.targetPath()), func(folder string) { d.path.SetText(filepath.Join(folder, name)) })
 }
 
-// targetPath resolves the typed path: "~/" is the home folder, and a relative path starts at the
-// default folder.
-func (d *saveDialog) targetPath() string {
-	typed := strings.TrimSpace(d.path.Text())
-	if rest, ok := strings.CutPrefix(typed, "~/"); ok {
-		return filepath.Join(d.home, rest)
-	}
-	if !filepath.IsAbs(typed) {
-		return filepath.Join(d.defaultFolder, typed)
-	}
-	return typed
-}
+func (d *saveDialog) targetPath() string { return resolvePath(d.path.Text(), d.defaultFolder) }
 
 // save writes the file. The flag is os.O_EXCL to ask before replacing a file, or os.O_TRUNC to replace it.
 func (d *saveDialog) save(flag int) {

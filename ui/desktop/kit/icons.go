@@ -39,6 +39,8 @@ const (
 	IconCalendar Icon = "M2.5 3.5H13.5V13.5H2.5ZM2.5 6.8H13.5M5.5 2V4M10.5 2V4"
 	IconSearch   Icon = "M2.5 7A4.5 4.5 0 0 1 11.5 7A4.5 4.5 0 0 1 2.5 7ZM10.4 10.4L13.5 13.5"
 	IconPin      Icon = "M5 2.5H11M6 2.5V6.5L4 9.5H12L10 6.5V2.5M8 9.5V14"
+	IconFolder   Icon = "M2 3.5H6L7.5 5.5H14V12.5H2Z"
+	IconSidebar  Icon = "M2 3H14V13H2ZM6 3V13"
 	IconEye      Icon = "M1.5 8C4.5 2.7 11.5 2.7 14.5 8C11.5 13.3 4.5 13.3 1.5 8ZM6.5 8A1.5 1.5 0 0 1 9.5 8A1.5 1.5 0 0 1 6.5 8Z"
 )
 

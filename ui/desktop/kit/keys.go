@@ -27,15 +27,9 @@ func (b *Base) handleCommonKey(key *fyne.KeyEvent) bool {
 func handleWindowKey(key *fyne.KeyEvent) bool {
 	top := Window().Canvas().Overlays().Top()
 
-	if key.Name == fyne.KeyEscape {
-		if popup, ok := top.(*Popup); ok {
-			popup.Close()
-			return true
-		}
-		if openPicker != nil {
-			openPicker.Hide()
-			return true
-		}
+	if popup, isPopup := top.(*Popup); isPopup && key.Name == fyne.KeyEscape {
+		popup.Close()
+		return true
 	}
 
 	action := FunctionKeys[key.Name]
