@@ -30,6 +30,7 @@
 //   - Input.SetText in input.go: setting an entry's text builds its renderer, even off screen.
 //   - Input.fitPlaceholder in input.go: a long placeholder gives an entry a scroll bar.
 //   - iconKey in icons.go: SVG strokes are not scaled, and pictures are cached by name.
+//   - clickRelay in pane.go: a click goes to one object, and the views around it never hear of it.
 //   - tooltip.go: an overlay takes the pointer and the keys, so a tooltip cannot be one.
 //
 // Elsewhere in ui/desktop:

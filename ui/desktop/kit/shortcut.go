@@ -1,20 +1,47 @@
 package kit
 
 import (
-	"runtime"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 )
+
+const shiftPrefix = "Shift "
+
+// keyLabels has the keys that Fyne does not name as a keyboard does.
+var keyLabels = strings.NewReplacer(
+	string(fyne.KeyReturn), "Enter",
+	string(fyne.KeyPageUp), "PgUp",
+	string(fyne.KeyPageDown), "PgDn",
+)
+
+// WithShift returns the name that ShortcutOf and ShortcutLabel take for a key that is pressed with Shift too.
+func WithShift(key fyne.KeyName) fyne.KeyName { return shiftPrefix + key }
+
+// ShortcutOf returns the shortcut of a key with Ctrl, or Cmd on macOS.
+func ShortcutOf(key fyne.KeyName) *desktop.CustomShortcut {
+	name, hasShift := strings.CutPrefix(string(key), shiftPrefix)
+	shortcut := &desktop.CustomShortcut{KeyName: fyne.KeyName(name), Modifier: fyne.KeyModifierShortcutDefault}
+
+	if shortcut.KeyName == fyne.KeyTab {
+		shortcut.Modifier = fyne.KeyModifierControl // macOS keeps Cmd+Tab for itself.
+	}
+	if hasShift {
+		shortcut.Modifier |= fyne.KeyModifierShift
+	}
+
+	return shortcut
+}
 
 // ShortcutLabel returns the label for a key's shortcut, such as "Ctrl K".
 func ShortcutLabel(key fyne.KeyName) string {
-	name := strings.Replace(string(key), "Return", "Enter", 1)
+	name := keyLabels.Replace(string(key))
 
 	switch {
 	case IsFunctionKey(key):
 		return name
-	case runtime.GOOS == "darwin":
+	case ShortcutOf(key).Modifier&fyne.KeyModifierSuper != 0:
 		return "Cmd " + name
 	default:
 		return "Ctrl " + name

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"a2adesk/ui/desktop/kit"
@@ -134,7 +133,7 @@ func (u *User) Types(text string) {
 
 // Presses presses a key with Ctrl or Cmd.
 func (u *User) Presses(key fyne.KeyName) {
-	u.Shortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault})
+	u.Shortcut(kit.ShortcutOf(key))
 }
 
 // Shortcut sends a shortcut where the real driver would.
