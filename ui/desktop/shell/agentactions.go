@@ -11,6 +11,7 @@ import (
 	"a2adesk/ui/desktop/feature/servers"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/shell/tabset"
 )
 
 // agentActions is what the user can do with an agent from anywhere in the window.
@@ -27,6 +28,8 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 	}
 
 	return []kit.MenuItem{
+		{Label: "Open in a new tab", Action: func() { a.openInNewTab(agent.ID) }},
+		{Label: "Open to the side", Action: func() { a.openToTheSide(agent.ID) }},
 		{Label: "Rename…", Action: func() { a.rename(agent) }},
 		{Label: "Refresh the card", Action: refresh},
 		{Label: "Sign in…", Action: func() { s.showAgent(agent.ID).openSignIn() }},
@@ -53,7 +56,7 @@ func (a *agentActions) confirmRemove(agent saved.Agent) {
 
 func (a *agentActions) remove(agentID string) {
 	s := a.shell
-	if p := s.agentPages[agentID]; p != nil {
+	for _, p := range s.tabs.agentPages(agentID) {
 		p.composer.Drafts.Discard()
 		p.close()
 	}
@@ -61,12 +64,20 @@ func (a *agentActions) remove(agentID string) {
 	remove := func(context.Context) error { return s.bench.RemoveAgent(agentID) }
 
 	s.inBackground(remove, func() {
-		wasShown := s.page == page(s.agentPages[agentID])
-		delete(s.agentPages, agentID)
-		if wasShown {
-			s.showDefault()
-		}
+		s.tabs.discard(func(at location) bool { return at.Agent == agentID })
 	})
+}
+
+// openInNewTab opens another conversation with an agent.
+func (a *agentActions) openInNewTab(agentID string) { a.openOn(a.shell.tabs.set.Focus(), agentID) }
+
+// openToTheSide is like openInNewTab, on the side that does not have the focus.
+func (a *agentActions) openToTheSide(agentID string) {
+	a.openOn(a.shell.tabs.set.Focus().Other(), agentID)
+}
+
+func (a *agentActions) openOn(side tabset.Side, agentID string) {
+	a.shell.tabs.open(location{Agent: agentID}, side).agentPage().showTab(composeTab)
 }
 
 // refreshCard fetches an agent's card because the user asked for it.

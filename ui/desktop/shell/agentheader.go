@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"fyne.io/fyne/v2"
+
 	"a2adesk/core/connect/auth"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
@@ -11,7 +13,9 @@ var insecureBadge = kit.Badge{Icon: kit.IconAlert, Label: "Certificate not check
 
 // agentHeader is the two rows at the top of an agent's page: who and where the agent is, and the tabs.
 type agentHeader struct {
-	*kit.Box
+	kit.Base
+	rows     *kit.Box
+	endpoint *kit.Label
 	name     *kit.Label
 	version  *kit.Label
 	reach    *kit.Pill
@@ -24,6 +28,7 @@ func newAgentHeader(p *agentPage) *agentHeader {
 	h := &agentHeader{
 		name:     kit.NewLabel("", theme.Title),
 		version:  kit.NewLabel("", theme.MutedBody),
+		endpoint: p.target.endpoint,
 		reach:    kit.NewPill(kit.Badge{}),
 		insecure: kit.Hidden(kit.NewPill(insecureBadge)),
 		account:  kit.NewButton(kit.Plain, "", p.openSignIn).WithIcon(kit.IconLock),
@@ -36,7 +41,7 @@ func newAgentHeader(p *agentPage) *agentHeader {
 	titleRow := kit.Row(theme.Spacing,
 		h.name,
 		h.version,
-		p.target.endpoint,
+		h.endpoint,
 		kit.Spacer(),
 		h.reach,
 		kit.FixedWidth(150, p.target.interfaces),
@@ -44,12 +49,33 @@ func newAgentHeader(p *agentPage) *agentHeader {
 	)
 	tabRow := kit.Row(theme.Spacing, p.tabs, kit.Spacer(), h.insecure, h.account)
 
-	h.Box = kit.Column(0,
+	h.rows = kit.Column(0,
 		titleRow.PadEach(12, 12, 5, theme.Margin),
 		tabRow.PadEach(0, 12, 0, theme.Margin).WithHairlines(kit.Bottom),
 	)
 
+	h.Init(h)
+
 	return h
+}
+
+// HeightFor implements kit.View.
+func (h *agentHeader) HeightFor(width float32) float32 { return h.rows.HeightFor(width) }
+
+// Draw implements kit.View. On one side of a split it leaves out details, so that the name and the tabs stay whole.
+func (h *agentHeader) Draw(p *kit.Pen, size fyne.Size) {
+	const (
+		widthForVersion  = 640
+		widthForEndpoint = 560
+		widthForStatus   = 460
+	)
+
+	h.version.SetShown(size.Width >= widthForVersion)
+	h.endpoint.SetShown(size.Width >= widthForEndpoint)
+	h.reach.SetShown(size.Width >= widthForStatus)
+	h.account.SetShown(size.Width >= widthForStatus)
+
+	p.Child(h.rows, kit.Bounds(size))
 }
 
 func (h *agentHeader) refresh(agent saved.Agent, account *auth.Account) {

@@ -262,6 +262,7 @@ func (p *agentPage) refresh() {
 func (p *agentPage) loadCard() {
 	bench := p.shell.bench
 	agent := p.agent
+	draftOwner := p.composer.Drafts.Owner
 	isFirstLoad := p.found.Card == nil
 	p.revision = agent.Revision
 
@@ -281,7 +282,7 @@ func (p *agentPage) loadCard() {
 		var drafts []saved.Draft
 		var draftsErr error
 		if isFirstLoad {
-			drafts, draftsErr = bench.Drafts.Latest(agent.ID)
+			drafts, draftsErr = bench.Drafts.Latest(draftOwner)
 		}
 
 		return func() {

@@ -14,7 +14,7 @@ import (
 // command is something that the user can do from a menu, from the palette, or by its shortcut.
 type command struct {
 	title string
-	// key is pressed with Ctrl, or Cmd on macOS, unless it is a function key.
+	// key is pressed with Ctrl, or Cmd on macOS, unless it is a function key. See also kit.WithShift.
 	key fyne.KeyName
 	// action is nil while the command does not apply.
 	action func()
@@ -34,6 +34,19 @@ func (c command) menuItem() kit.MenuItem {
 
 // menu is the commands of one menu, in groups that are separated by lines.
 type menu [][]command
+
+func (m menu) items() []kit.MenuItem {
+	var items []kit.MenuItem
+	for _, group := range m {
+		for i, c := range group {
+			item := c.menuItem()
+			item.StartsGroup = i == 0
+			items = append(items, item)
+		}
+	}
+
+	return items
+}
 
 var menuTitles = []string{"File", "Agent", "Run", "View", "Help"}
 
@@ -66,16 +79,14 @@ func (t *commandTable) all() []command {
 }
 
 func (t *commandTable) menuItems(menuIndex int) []kit.MenuItem {
-	currentTheme := themeTitles[t.shell.looks.mode]
+	isChecked := map[string]bool{
+		themeTitles[t.shell.looks.mode]: true,
+		mirrorTitle:                     t.shell.tabs.mirror.isOn(),
+	}
 
-	var items []kit.MenuItem
-	for _, group := range t.menus()[menuIndex] {
-		for i, c := range group {
-			item := c.menuItem()
-			item.StartsGroup = i == 0
-			item.Checked = c.title == currentTheme
-			items = append(items, item)
-		}
+	items := t.menus()[menuIndex].items()
+	for i := range items {
+		items[i].Checked = isChecked[items[i].Label]
 	}
 
 	return items
@@ -85,7 +96,7 @@ func (t *commandTable) fileMenu() menu {
 	s := t.shell
 
 	startDemo := func() {
-		s.show(s.addPage)
+		s.showAddPage()
 		s.addPage.pane.StartDemo()
 	}
 	exportCatalog := func() {
@@ -112,9 +123,10 @@ func (t *commandTable) fileMenu() menu {
 			{"Import runs…", noKey, s.historyPage.pickAndImport},
 			{"Export the agents as a catalog…", noKey, exportCatalog},
 		},
+		s.tabs.closingCommands(s.tabs.set.Current()),
 		{
 			{"Storage and retention…", noKey, func() { history.ShowStorage(s.bench) }},
-			{"Quit", fyne.KeyQ, fyne.CurrentApp().Quit},
+			{"Quit", quitKey, fyne.CurrentApp().Quit},
 		},
 	}
 }
@@ -125,6 +137,7 @@ func (t *commandTable) agentMenu() menu {
 	focusTab := func(tab int) func() {
 		return t.onAgent(func(p *agentPage) { p.focusTab(tab) })
 	}
+	openInNewTab := func(p *agentPage) { actions.openInNewTab(p.agent.ID) }
 
 	return menu{
 		{
@@ -139,6 +152,7 @@ func (t *commandTable) agentMenu() menu {
 			{"Open a WebSocket console", noKey, t.onAgent(func(p *agentPage) { p.openConsole("") })},
 		},
 		{
+			{"Open the agent in a new tab", kit.WithShift(fyne.KeyD), t.onAgent(openInNewTab)},
 			{"Refresh the card", fyne.KeyR, t.onAgent((*agentPage).RefreshCard)},
 			{"Sign in to the agent…", fyne.KeyL, t.onAgent((*agentPage).openSignIn)},
 			{"Change the endpoint…", noKey, t.onAgent(func(p *agentPage) { p.target.editEndpoint() })},
@@ -169,6 +183,7 @@ func (t *commandTable) runMenu() menu {
 	return menu{
 		{
 			{"Send", fyne.KeyReturn, send},
+			{mirrorTitle, noKey, onlyIf(s.tabs.mirror.isPossible(), s.tabs.mirror.toggle)},
 			{"Cancel the task", fyne.KeyPeriod, t.cancelAction()},
 			{"New conversation", fyne.KeyD, t.onAgent((*agentPage).composeAnew)},
 			{"Review the plan", noKey, reviewPlan},
@@ -201,10 +216,12 @@ func (t *commandTable) viewMenu() menu {
 		{
 			{"Search or run a command…", paletteKey, func() { showPalette(s) }},
 			{"Find in the run or the history", fyne.KeyF, t.find},
-			{"Show the history", fyne.KeyJ, s.showHistory},
+			{"Show the history", fyne.KeyJ, s.searchHistory},
 			{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
 			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setOpen(!s.sidebar.Visible()) }},
 		},
+		s.tabs.switchingCommands(),
+		s.tabs.movingCommands(s.tabs.set.Current()),
 		{
 			{"Zoom in", fyne.KeyEqual, andSave(func() { s.looks.stepZoom(1) })},
 			{"Zoom out", fyne.KeyMinus, andSave(func() { s.looks.stepZoom(-1) })},
@@ -236,6 +253,7 @@ func (t *commandTable) onAgent(action func(*agentPage)) func() {
 	}
 
 	return func() {
+		t.shell.tabs.keepCurrent()
 		p.whenLoaded(func() { action(p) })
 	}
 }
@@ -274,6 +292,8 @@ func (t *commandTable) cancelAction() func() {
 // send sends from where the user is working: the console, the reply to a run, a team's page or the composer.
 func (t *commandTable) send() {
 	s := t.shell
+	s.tabs.keepCurrent()
+
 	if p := s.shownAgentAt(consoleTab); p != nil {
 		p.console.Send()
 		return
@@ -303,6 +323,5 @@ func (t *commandTable) find() {
 		return
 	}
 
-	s.showHistory()
-	s.historyPage.list.Focus()
+	s.searchHistory()
 }

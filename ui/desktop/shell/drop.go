@@ -16,6 +16,7 @@ func (s *Shell) openDropped(_ fyne.Position, files []fyne.URI) {
 	}
 
 	if p := s.shownAgentAt(composeTab); p != nil {
+		s.tabs.keepCurrent()
 		for _, file := range files {
 			p.whenLoaded(func() { p.composer.Attachments.AttachFile(file.Path()) })
 		}
@@ -38,7 +39,7 @@ func (s *Shell) openDropped(_ fyne.Position, files []fyne.URI) {
 	case s.page == page(s.catalogPage):
 		s.catalogPage.pane.Browse(path)
 	default:
-		s.show(s.addPage)
+		s.showAddPage()
 		s.addPage.pane.Add(path, false)
 	}
 }

@@ -90,7 +90,7 @@ func (p *historyPage) open(id run.ID) { p.openAt(id, history.SearchPosition{}) }
 func (p *historyPage) openAt(id run.ID, match history.SearchPosition) {
 	p.detailSwitch.Select(runDetail)
 	p.slot.openAt(id, match)
-	p.shell.show(p)
+	p.shell.showHistory()
 }
 
 func (p *historyPage) pickAndImport() { kit.PickFile(p.importFile) }
@@ -98,7 +98,7 @@ func (p *historyPage) pickAndImport() { kit.PickFile(p.importFile) }
 // importFile imports runs, and opens the first unless the user has left the page by then.
 func (p *historyPage) importFile(path string) {
 	s := p.shell
-	s.show(p)
+	s.showHistory()
 
 	p.importTask.Run(p.importStatus, "Importing "+path+"…", func(ctx context.Context) (func(), error) {
 		imported, err := s.bench.History.ImportFile(ctx, path)

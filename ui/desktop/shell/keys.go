@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"a2adesk/ui/desktop/kit"
 )
@@ -10,12 +9,15 @@ import (
 const (
 	paletteKey = fyne.KeyK
 	menuBarKey = fyne.KeyF10
+	quitKey    = fyne.KeyQ
 )
 
-// numberPadKeys gives the key of the number pad that does the same as a shortcut's.
-var numberPadKeys = map[fyne.KeyName]fyne.KeyName{
+// secondKeys gives another key that does the same as a shortcut's.
+var secondKeys = map[fyne.KeyName]fyne.KeyName{
 	fyne.KeyReturn: fyne.KeyEnter,
 	fyne.KeyEqual:  fyne.KeyPlus,
+	nextTabKey:     fyne.KeyPageDown,
+	previousTabKey: fyne.KeyPageUp,
 }
 
 func (t *commandTable) bindKeys() {
@@ -31,8 +33,8 @@ func (t *commandTable) bindKeys() {
 
 		handler := func() { t.handleShortcut(i) }
 		bindKey(canvas, c.key, handler)
-		if padKey, found := numberPadKeys[c.key]; found {
-			bindKey(canvas, padKey, handler)
+		if secondKey, found := secondKeys[c.key]; found {
+			bindKey(canvas, secondKey, handler)
 		}
 	}
 }
@@ -43,17 +45,16 @@ func bindKey(canvas fyne.Canvas, key fyne.KeyName, handler func()) {
 		return
 	}
 
-	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-	kit.BindShortcut(canvas, shortcut, handler)
+	kit.BindShortcut(canvas, kit.ShortcutOf(key), handler)
 }
 
 // handleShortcut runs the command at an index of the table, if it applies. While a popup is open only
-// the key that sends does anything: it submits the popup.
+// Quit does, and the key that sends submits the popup.
 func (t *commandTable) handleShortcut(index int) {
 	c := t.all()[index]
 
 	overlay := t.shell.window.Canvas().Overlays().Top()
-	if overlay == nil {
+	if overlay == nil || c.key == quitKey {
 		if c.action != nil {
 			c.action()
 		}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -79,8 +80,7 @@ func (n *notifier) takeForRuns() []*fyne.Notification {
 
 	for _, ended := range n.endedRuns.Take() {
 		title := notificationTitles[ended.State.Task()]
-		slot := n.shell.page.visibleSlot()
-		isWatched := !n.userIsAway && slot != nil && slot.id == ended.ID
+		isWatched := n.isWatching(func(t *openTab) bool { return n.shell.showsRun(t, &ended.Summary) })
 		if title == "" || isWatched || isTeamStep(ended.Team) {
 			continue
 		}
@@ -93,16 +93,14 @@ func (n *notifier) takeForRuns() []*fyne.Notification {
 }
 
 func (n *notifier) takeForTeamRuns() []*fyne.Notification {
-	var shownID string
-	if p := n.shell.shownTeam(); p != nil {
-		_, shownID, _ = p.Current()
-	}
-
 	var notifications []*fyne.Notification
 
 	for _, ended := range n.endedTeamRuns.Take() {
 		title := notificationTitles[ended.State.Task()]
-		isWatched := !n.userIsAway && ended.ID == shownID
+		isWatched := n.isWatching(func(t *openTab) bool {
+			shown, isTeam := t.page.(*teamPage)
+			return isTeam && shown.shownRunID() == ended.ID
+		})
 		if title == "" || isWatched {
 			continue
 		}
@@ -112,6 +110,26 @@ func (n *notifier) takeForTeamRuns() []*fyne.Notification {
 	}
 
 	return notifications
+}
+
+// isWatching reports whether the user is at the window, and either side shows a tab that matches.
+func (n *notifier) isWatching(matches func(*openTab) bool) bool {
+	return !n.userIsAway && slices.ContainsFunc(n.shell.tabs.shown(), matches)
+}
+
+// showsRun reports whether a tab's page has a run in sight, by itself or in its conversation.
+func (s *Shell) showsRun(t *openTab, summary *run.Summary) bool {
+	if t.page == nil {
+		return false
+	}
+
+	if p := t.agentPage(); p != nil && p.tabs.Selected() == composeTab {
+		return s.conversationIn(t) == conversationIDOf(summary)
+	}
+
+	slot := t.page.visibleSlot()
+
+	return slot != nil && slot.id == summary.ID
 }
 
 func formatStart(started time.Time) string { return started.Local().Format("2 Jan 15:04") }

@@ -8,13 +8,13 @@ import (
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/agents"
 	"a2adesk/ui/desktop/feature/cardeditor"
-	"a2adesk/ui/desktop/feature/catalogs"
+	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/feature/runs"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 )
 
-// page is what fills the window beside the sidebar.
+// page is what a tab shows.
 type page interface {
 	kit.View
 	refresh()
@@ -90,11 +90,9 @@ func (s *Shell) shownRun() *runs.View {
 	return slot.view
 }
 
-func (s *Shell) show(p page) {
-	s.page = p
-	s.pageArea.Set(kit.Grow(p))
-	s.preferences.saveSoon()
-	s.refresh()
+// browse goes to the tab of a page that can have only one, or opens it as a preview.
+func (s *Shell) browse(at location) {
+	s.tabs.browse(at, func(t *openTab) bool { return t.origin.sharesPageWith(at) })
 }
 
 // showDefault shows the first agent or, if there is none, the page for adding one.
@@ -108,49 +106,53 @@ func (s *Shell) showDefault() {
 	s.showAgent(listed[0].ID)
 }
 
+func (s *Shell) showAddPage() { s.browse(location{Transient: addAgentPage}) }
+
 func (s *Shell) showAdd() {
-	s.show(s.addPage)
+	s.showAddPage()
 	loop.Post(s.addPage.pane.Focus)
 }
 
-func (s *Shell) showHistory() { s.show(s.historyPage) }
+func (s *Shell) showHistory() { s.browse(location{History: true}) }
+
+func (s *Shell) searchHistory() {
+	s.showHistory()
+	s.historyPage.list.Focus()
+}
 
 func (s *Shell) showEditor() *cardeditor.Page {
-	if s.editorPage == nil {
-		s.editorPage = newSimplePage(cardeditor.New(s.bench, s.agentActions.showServer))
-	}
-
-	s.show(s.editorPage)
+	s.browse(location{Editor: true})
+	s.tabs.keepCurrent()
 
 	return s.editorPage.pane
 }
 
 func (s *Shell) showCatalog() {
-	if s.catalogPage == nil {
-		pane := catalogs.New(s.bench, func(agentID string) { s.showAgent(agentID) })
-		s.catalogPage = newSimplePage(pane)
-	}
-
-	s.show(s.catalogPage)
+	s.browse(location{Catalog: true})
 	loop.Post(s.catalogPage.pane.Enter)
 }
 
-func (s *Shell) showAgent(id string) *agentPage {
-	p := s.agentPages[id]
-	if p == nil {
-		p = newAgentPage(s, id)
-		s.agentPages[id] = p
-	}
+// showComparison compares two runs in a tab of their own.
+func (s *Shell) showComparison(runs [2]run.ID) {
+	t := &openTab{origin: location{Transient: comparisonPage}}
+	t.page = newSimplePage(history.NewComparePage(s.bench, runs, s.showRun, func() { s.tabs.close(t) }))
 
-	s.show(p)
-
-	return p
+	s.tabs.set.Open(t, s.tabs.set.Focus())
+	s.tabs.present()
 }
 
-// showAddedAgent shows an agent that has just been added. Compose is set for the one that the program
-// was started with, which opens on its composer, with the interface that was asked for.
+// showAgent goes to the agent's tab that was used last, or opens one as a preview.
+func (s *Shell) showAgent(id string) *agentPage {
+	return s.tabs.browse(location{Agent: id}, func(t *openTab) bool { return t.origin.Agent == id }).agentPage()
+}
+
+// showAddedAgent shows an agent that has just been added, in place of the page that added it. Compose is set for
+// the one that the program was started with, which opens on its composer, with the interface that was asked for.
 func (s *Shell) showAddedAgent(agent saved.Agent, compose bool) {
 	p := s.showAgent(agent.ID)
+	s.tabs.keepCurrent()
+	s.tabs.discard(func(at location) bool { return at.Transient == addAgentPage })
+
 	if !compose {
 		return
 	}
@@ -163,29 +165,56 @@ func (s *Shell) showAddedAgent(agent saved.Agent, compose bool) {
 	p.target.savePreference(s.start.Preference, func() { p.showTab(composeTab) })
 }
 
-// showRun opens a run on its agent's page or, if the agent is not in the list, in the history.
+// showRun opens a run in its conversation or, if the agent is not in the list, in the history. It never takes the
+// place of another conversation, unless that is in a preview.
 func (s *Shell) showRun(summary run.Summary) {
 	if _, isListed := s.bench.Agents.Get(summary.AgentID); !isListed {
 		s.historyPage.open(summary.ID)
 		return
 	}
 
-	p := s.showAgent(summary.AgentID)
+	tabs := &s.tabs.set
+	preview := tabs.Preview(tabs.Focus())
+
+	suits := func(t *openTab) bool { return s.conversationIn(t) == conversationIDOf(&summary) }
+	if tabs.Find(suits) == nil {
+		suits = func(t *openTab) bool {
+			return t.origin.Agent == summary.AgentID && (t == preview || t.location().Run == 0)
+		}
+	}
+
+	p := s.tabs.browse(location{Agent: summary.AgentID}, suits).agentPage()
 	p.openRun(summary.ID)
 	p.selectTab(composeTab)
 }
 
+// showTeam goes to a team's tab, or opens one as a preview. With no id, it shows the page for unlisted teams' runs.
 func (s *Shell) showTeam(id string) *teamPage {
+	if p := s.teamPages[id]; p != nil && s.page != page(p) {
+		p.Reload() // Its members' cards may have changed.
+	}
+
+	s.browse(teamLocation(id))
+
+	return s.teamPages[id]
+}
+
+func teamLocation(id string) location {
+	if id == "" {
+		return location{Transient: strayTeamPage}
+	}
+
+	return location{Team: id}
+}
+
+// teamPage returns a team's page, which it makes the first time.
+func (s *Shell) teamPage(id string) *teamPage {
 	p := s.teamPages[id]
 	if p == nil {
 		p = newTeamPage(s, id)
 		s.teamPages[id] = p
 		p.showUnfinishedRun()
-	} else if s.page != page(p) {
-		p.Reload() // Its members' cards may have changed.
 	}
-
-	s.show(p)
 
 	return p
 }

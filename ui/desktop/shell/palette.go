@@ -72,7 +72,8 @@ func showPalette(s *Shell) {
 	}
 }
 
-// paletteItems lists the agents, the teams, what the page on screen offers, the commands that apply, and some runs.
+// paletteItems lists the agents, the teams, the tabs, what the page on screen offers, the commands that apply,
+// and some runs.
 func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	var items []kit.MenuItem
 
@@ -84,6 +85,11 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	for _, team := range s.bench.Teams.List() {
 		show := func() { s.showTeam(team.ID).Focus() }
 		items = append(items, kit.MenuItem{Label: team.Name, Note: "Team", Action: show})
+	}
+
+	captions := s.tabs.captions()
+	for _, t := range s.tabs.set.All() {
+		items = append(items, kit.MenuItem{Label: captions[t].Label, Note: "Open tab", Action: func() { s.tabs.goTo(t) }})
 	}
 
 	if p := s.shownTeam(); p != nil {

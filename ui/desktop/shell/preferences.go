@@ -4,15 +4,16 @@ import (
 	"context"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/kv"
-	"a2adesk/core/run"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/shell/tabset"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -24,17 +25,31 @@ type preferences struct {
 	Theme     theme.Mode         `json:"theme,omitempty"`
 	Zoom      float32            `json:"zoom"`
 	Splitters map[string]float32 `json:"splitters,omitempty"`
-	Location  location           `json:"place"`
+	Tabs      storedTabs         `json:"tabs,omitzero"`
+	// Location is only read. It is the one page that was stored before there were tabs.
+	Location location `json:"place,omitzero"`
 }
 
-// location is what is on screen. At most one of Agent, Team, History and Editor is set.
-type location struct {
-	Agent   string `json:"agent,omitempty"`
-	Tab     int    `json:"tab,omitempty"`
-	Team    string `json:"team,omitempty"`
-	History bool   `json:"history,omitempty"`
-	Editor  bool   `json:"editor,omitempty"`
-	Run     run.ID `json:"run,omitempty"`
+// storedTabs is the tabs of each side, in order.
+type storedTabs struct {
+	Left  []storedTab `json:"left,omitempty"`
+	Right []storedTab `json:"right,omitempty"`
+}
+
+type storedTab struct {
+	Location  location `json:"place"`
+	IsPreview bool     `json:"preview,omitempty"`
+	// IsShown is set for one tab on each side, and HasFocus for one of those.
+	IsShown  bool `json:"shown,omitempty"`
+	HasFocus bool `json:"focus,omitempty"`
+}
+
+func (p preferences) tabs() storedTabs {
+	if p.Location != (location{}) {
+		return storedTabs{Left: []storedTab{{Location: p.Location}}}
+	}
+
+	return p.Tabs
 }
 
 func preferenceRecords(bench *workbench.Workbench) kv.Records[preferences] {
@@ -61,7 +76,7 @@ func (p *preferenceSaver) save() {
 		Theme:     s.looks.mode,
 		Zoom:      s.looks.zoom,
 		Splitters: maps.Clone(kit.SplitPositions),
-		Location:  s.location(),
+		Tabs:      storedTabs{Left: s.tabs.stored(tabset.Left), Right: s.tabs.stored(tabset.Right)},
 	}
 	if reflect.DeepEqual(current, p.lastSaved) {
 		return
@@ -75,60 +90,57 @@ func (p *preferenceSaver) save() {
 	})
 }
 
-func (s *Shell) location() location {
-	if p := s.shownTeam(); p != nil {
-		return location{Team: p.id}
+// stored returns those of a side's tabs that can come back after a restart.
+func (m *tabManager) stored(side tabset.Side) []storedTab {
+	canComeBack := func(t *openTab) bool { return m.shell.exists(t.origin) }
+	tabs := slices.DeleteFunc(m.set.On(side), func(t *openTab) bool { return !canComeBack(t) })
+	shown := m.set.Find(func(t *openTab) bool { return slices.Contains(tabs, t) })
+
+	var stored []storedTab
+	for _, t := range tabs {
+		stored = append(stored, storedTab{
+			Location:  t.location(),
+			IsPreview: m.set.IsPreview(t),
+			IsShown:   t == shown,
+			HasFocus:  t == shown && side == m.set.Focus(),
+		})
 	}
 
-	at := location{History: s.page == page(s.historyPage), Editor: s.page == page(s.editorPage)}
-	if p := s.shownAgent(); p != nil {
-		at.Agent = p.agent.ID
-		at.Tab = p.tabs.Selected()
-	}
-	if slot := s.page.visibleSlot(); slot != nil {
-		at.Run = slot.id
-	}
-
-	return at
+	return stored
 }
 
-// restoreLocation shows as much of a location as still exists.
-func (s *Shell) restoreLocation(at location) {
-	_, agentExists := s.bench.Agents.Get(at.Agent)
-	_, teamExists := s.bench.Teams.Get(at.Team)
-	_, runExists := s.bench.Runs.Get(at.Run)
+// restore opens the stored tabs whose agent or team still exists. It builds no page.
+func (m *tabManager) restore(stored storedTabs) {
+	var shown []*openTab
+	var focused *openTab
 
-	switch {
-	case agentExists:
-		p := s.showAgent(at.Agent)
-		if isRestorableTab(at.Tab) {
-			p.showTab(at.Tab)
+	for side, tabs := range [][]storedTab{tabset.Left: stored.Left, tabset.Right: stored.Right} {
+		if m.set.Current() == nil {
+			side = int(tabset.Left) // Nothing is left of the left side.
 		}
-		if runExists && at.Tab == composeTab {
-			p.openRun(at.Run)
-		} else if runExists && p.visibleSlot() != nil {
-			p.slot.open(at.Run)
+
+		for _, tab := range tabs {
+			if !m.shell.exists(tab.Location) {
+				continue
+			}
+
+			t := &openTab{origin: tab.Location}
+			if tab.IsPreview {
+				m.set.OpenPreview(t, tabset.Side(side))
+			} else {
+				m.set.Open(t, tabset.Side(side))
+			}
+
+			if tab.IsShown {
+				shown = append(shown, t)
+			}
+			if tab.HasFocus {
+				focused = t
+			}
 		}
-	case teamExists:
-		s.showTeam(at.Team)
-	case at.History && runExists:
-		s.historyPage.open(at.Run)
-	case at.History:
-		s.showHistory()
-	case at.Editor:
-		s.showEditor()
-	default:
-		s.showDefault()
 	}
-}
 
-// isRestorableTab is false for a tab that would call the agent, since restoring a location must send
-// nothing. The page then stays on the Card tab.
-func isRestorableTab(tab int) bool {
-	switch tab {
-	case composeTab, runsTab, trafficTab, serverTab:
-		return true
-	default:
-		return false
+	for _, t := range append(shown, focused) {
+		m.set.Show(t)
 	}
 }

@@ -73,14 +73,7 @@ func (a *runActions) export(id run.ID) {
 	history.Export(a.shell.bench, []run.ID{id}, a.shell.status.reportDone)
 }
 
-func (a *runActions) compare(first, second run.ID) {
-	s := a.shell
-	previousPage := s.page
-	goBack := func() { s.show(previousPage) }
-
-	comparison := history.NewComparePage(s.bench, [2]run.ID{first, second}, s.showRun, goBack)
-	s.show(newSimplePage(comparison))
-}
+func (a *runActions) compare(first, second run.ID) { a.shell.showComparison([2]run.ID{first, second}) }
 
 // sendAgainAction returns what sends a run's first message as the next turn of its conversation, or nil if nothing may.
 func (a *runActions) sendAgainAction(summary run.Summary) func() {

@@ -1,4 +1,4 @@
-// Package shell is the window: its sidebar, its pages, and the one table of commands.
+// Package shell is the window: its sidebar, its tabs and their pages, and the one table of commands.
 package shell
 
 import (
@@ -18,6 +18,7 @@ import (
 	"a2adesk/ui/desktop/feature/catalogs"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/portal"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -48,20 +49,19 @@ type Shell struct {
 	bench  *workbench.Workbench
 	start  StartOptions
 
-	sidebar  *sidebar
-	status   *statusBar
-	banners  *kit.Box
-	pageArea *kit.Box
-	looks    *looks
+	sidebar *sidebar
+	status  *statusBar
+	banners *kit.Box
+	tabs    *tabManager
+	looks   *looks
 
-	// page is the page on screen.
+	// page is the page of the tab that has the focus.
 	page        page
 	addPage     *simplePage[*agents.AddPane]
 	historyPage *historyPage
 	// These pages are made when they are first shown.
 	editorPage  *simplePage[*cardeditor.Page]
 	catalogPage *simplePage[*catalogs.Page]
-	agentPages  map[string]*agentPage
 	teamPages   map[string]*teamPage
 
 	commands     *commandTable
@@ -77,6 +77,7 @@ type Shell struct {
 // Run shows the window until it is closed or the context ends.
 func Run(ctx context.Context, window fyne.Window, open Opener, start StartOptions) error {
 	app := fyne.CurrentApp()
+	kit.SystemPicker = portal.OfSession()
 	s, err := New(window, open, start) // After an error the window still opens, to show it.
 
 	stopWatching := loop.AfterContext(ctx, app.Quit)
@@ -110,7 +111,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 
 	s := newShell(window, bench, start)
 	s.looks = newLooks(window, stored)
-	s.looks.setContent(s.layout())
+	s.looks.setContent(kit.Column(0, kit.Grow(newFrame(s)), s.status))
 	loop.Post(func() { s.looks.fitScreen(start.ScreenSize) }) // The window's scale is known only once it is shown.
 
 	s.status.report(loadErr)
@@ -121,10 +122,15 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	window.SetOnDropped(s.openDropped)
 	s.subscribe()
 
-	if start.Agent != "" {
-		s.show(s.addPage)
-	} else {
-		s.restoreLocation(stored.Location)
+	s.tabs.restore(stored.tabs())
+
+	switch {
+	case start.Agent != "":
+		s.tabs.open(location{Transient: addAgentPage}, s.tabs.set.Focus())
+	case s.tabs.set.Current() == nil:
+		s.showDefault()
+	default:
+		s.tabs.present()
 	}
 
 	s.upkeep.start(start.Agent)
@@ -159,13 +165,11 @@ func showOpenError(window fyne.Window, err error) {
 
 func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions) *Shell {
 	s := &Shell{
-		window:     window,
-		bench:      bench,
-		start:      start,
-		banners:    kit.Column(0),
-		pageArea:   kit.Column(0),
-		agentPages: map[string]*agentPage{},
-		teamPages:  map[string]*teamPage{},
+		window:    window,
+		bench:     bench,
+		start:     start,
+		banners:   kit.Column(0),
+		teamPages: map[string]*teamPage{},
 	}
 
 	// These come before the views, which take their methods as callbacks.
@@ -177,27 +181,15 @@ func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions
 	s.notifier = newNotifier(s)
 	s.preferences = &preferenceSaver{shell: s}
 	s.upkeep = &upkeep{shell: s}
+	s.tabs = newTabManager(s)
 
 	s.sidebar = newSidebar(s)
-	s.status = newStatusBar(func() { s.sidebar.setOpen(true) })
+	s.status = newStatusBar()
 	s.historyPage = newHistoryPage(s)
 	s.addPage = newAddPage(s)
 	s.page = s.addPage
 
 	return s
-}
-
-func (s *Shell) layout() kit.View {
-	const (
-		sidebarWidth    = 231
-		minSidebarWidth = 216
-		minPageWidth    = 660
-	)
-
-	pageColumn := kit.Column(0, s.banners, kit.Grow(s.pageArea))
-	split := kit.SideBySide("sidebar", s.sidebar, pageColumn, sidebarWidth, minSidebarWidth, minPageWidth)
-
-	return kit.Column(0, kit.Grow(split), s.status)
 }
 
 // subscribe refreshes the window soon after any event of the workbench, and at once when a run ends.
@@ -217,8 +209,8 @@ func (s *Shell) Close() error {
 	s.status.close()
 	s.preferences.save()
 
-	for _, p := range s.agentPages {
-		p.close()
+	for _, t := range s.tabs.set.All() {
+		s.tabs.release(t)
 	}
 
 	for _, p := range s.teamPages {
@@ -236,7 +228,13 @@ func (s *Shell) Close() error {
 
 // refresh brings what is on screen up to date with the workbench.
 func (s *Shell) refresh() {
-	s.page.refresh()
+	for _, t := range s.tabs.shown() {
+		if t.page != nil { // The other side's page may ask for a refresh as it is built.
+			t.page.refresh()
+		}
+	}
+
+	s.tabs.area.refresh()
 	s.sidebar.refresh()
 	s.status.refresh(s.bench)
 	s.notifier.sendPending()
@@ -246,7 +244,7 @@ func (s *Shell) refresh() {
 	}
 }
 
-// title names the run on screen, if there is one, and its state.
+// title names the run on the side that has the focus, if there is one, and its state.
 func (s *Shell) title() string {
 	if p := s.shownTeam(); p != nil {
 		name, _, state := p.Current()

@@ -87,7 +87,7 @@ func (b *sidebar) runMenu(index int) []kit.MenuItem {
 // setOpen shows or hides the sidebar. Hiding it leaves the whole of a small screen to the page.
 func (b *sidebar) setOpen(open bool) {
 	b.SetShown(open)
-	b.shell.status.showSidebar.SetShown(!open)
+	b.shell.tabs.area.showSidebar.SetShown(!open)
 }
 
 func (b *sidebar) openMenuBar() {

@@ -18,24 +18,21 @@ const doneMessageDuration = 8 * time.Second
 // statusBar is the line along the bottom of the window.
 type statusBar struct {
 	*kit.Box
-	// showSidebar lets the mouse bring back a hidden sidebar, and with it the menus.
-	showSidebar *kit.Button
-	liveRuns    *kit.Label
-	done        *kit.Label
-	doneTimer   loop.Timer
-	failure     *kit.Label
-	dismiss     *kit.IconButton
+	liveRuns  *kit.Label
+	done      *kit.Label
+	doneTimer loop.Timer
+	failure   *kit.Label
+	dismiss   *kit.IconButton
 	// system shows the size of the history, and whether the demo agents are running.
 	system *kit.Label
 }
 
-func newStatusBar(showSidebar func()) *statusBar {
+func newStatusBar() *statusBar {
 	b := &statusBar{
-		showSidebar: kit.NewButton(kit.SmallLink, "Show the sidebar", showSidebar),
-		liveRuns:    kit.NewLabel("", theme.Caption),
-		done:        kit.NewLabel("", theme.Caption.WithColor(theme.Success)),
-		failure:     kit.NewLabel("", theme.Caption.WithColor(theme.Error)),
-		system:      kit.NewLabel("", theme.Caption),
+		liveRuns: kit.NewLabel("", theme.Caption),
+		done:     kit.NewLabel("", theme.Caption.WithColor(theme.Success)),
+		failure:  kit.NewLabel("", theme.Caption.WithColor(theme.Error)),
+		system:   kit.NewLabel("", theme.Caption),
 	}
 
 	b.dismiss = kit.NewIconButton(kit.IconClose, "Dismiss", func() {
@@ -44,7 +41,6 @@ func newStatusBar(showSidebar func()) *statusBar {
 	})
 
 	row := kit.Row(12,
-		kit.Hidden(b.showSidebar),
 		b.liveRuns,
 		b.done,
 		b.failure,

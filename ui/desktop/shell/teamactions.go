@@ -55,5 +55,9 @@ func (a *teamActions) getAndShow(get func(context.Context) (team.Saved, error), 
 		return err
 	}
 
-	a.shell.inBackground(work, func() { onShown(a.shell.showTeam(saved.ID)) })
+	a.shell.inBackground(work, func() {
+		p := a.shell.showTeam(saved.ID)
+		a.shell.tabs.keepCurrent()
+		onShown(p)
+	})
 }

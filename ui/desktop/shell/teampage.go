@@ -36,6 +36,13 @@ func (p *teamPage) showUnfinishedRun() {
 	}
 }
 
+// shownRunID returns the id of the team's run that is shown, or "".
+func (p *teamPage) shownRunID() string {
+	_, id, _ := p.Current()
+
+	return id
+}
+
 func (p *teamPage) refresh() {
 	p.CatchUp()
 	p.slot.refresh()
@@ -70,8 +77,5 @@ func (p *teamPage) Changed() { p.shell.refresh() }
 func (p *teamPage) Removed() {
 	p.Close()
 	delete(p.shell.teamPages, p.id)
-
-	if p.shell.page == page(p) {
-		p.shell.showDefault()
-	}
+	p.shell.tabs.discard(teamLocation(p.id).sharesPageWith)
 }

@@ -71,12 +71,14 @@ func (u *upkeep) checkAllReachable() {
 	}
 }
 
-// tick checks that the agent on screen is reachable, prunes the history and retries interrupted tasks.
+// tick checks that the agents on screen are reachable, prunes the history and retries interrupted tasks.
 // Its refresh keeps the ages of runs from going stale.
 func (u *upkeep) tick() {
 	s := u.shell
-	if p := s.shownAgent(); p != nil {
-		p.checkReach()
+	for _, t := range s.tabs.shown() {
+		if p := t.agentPage(); p != nil {
+			p.checkReach()
+		}
 	}
 
 	u.jobs.Replace(func(ctx context.Context) func() {

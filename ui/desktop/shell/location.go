@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"strconv"
+
+	"a2adesk/core/run"
+	"a2adesk/ui/desktop/feature/cardeditor"
+	"a2adesk/ui/desktop/feature/catalogs"
+)
+
+// location is what a tab shows. One of Agent, Team, History, Editor, Catalog and Transient is set.
+type location struct {
+	Agent string `json:"agent,omitempty"`
+	// Tab is the part of the agent's page that is shown.
+	Tab int `json:"tab,omitempty"`
+	// Draft selects one of the agent's sets of drafts, so that its tabs do not overwrite each other's.
+	Draft int `json:"draft,omitempty"`
+
+	Team      string        `json:"team,omitempty"`
+	History   bool          `json:"history,omitempty"`
+	Editor    bool          `json:"editor,omitempty"`
+	Catalog   bool          `json:"catalog,omitempty"`
+	Transient transientPage `json:"-"`
+
+	// Run is the one that is open on an agent's page or in the history.
+	Run run.ID `json:"run,omitempty"`
+}
+
+// transientPage is a page whose tab does not come back once it is closed. Its value is the tab's label.
+type transientPage string
+
+const (
+	addAgentPage   transientPage = "New agent"
+	comparisonPage transientPage = "Comparison"
+	// strayTeamPage shows the runs of teams that are not in the list.
+	strayTeamPage transientPage = "Team run"
+)
+
+// sharesPageWith reports whether two locations are on one page, and so cannot have a tab each.
+// An agent has as many pages as tabs.
+func (at location) sharesPageWith(other location) bool {
+	at.Run = other.Run
+
+	return at.Agent == "" && at == other
+}
+
+// draftOwner returns the id under which the drafts of an agent's tab are stored. It starts with the agent's own,
+// so that they are removed with the agent.
+func (at location) draftOwner() string {
+	if at.Draft == 0 {
+		return at.Agent
+	}
+
+	return at.Agent + "/tab-" + strconv.Itoa(at.Draft)
+}
+
+// location returns where the tab is now.
+func (t *openTab) location() location {
+	at := t.origin
+
+	switch p := t.page.(type) {
+	case *agentPage:
+		at.Tab = p.tabs.Selected()
+		at.Run = p.shownRun()
+	case *historyPage:
+		at.Run = 0
+		if slot := p.visibleSlot(); slot != nil {
+			at.Run = slot.id
+		}
+	}
+
+	return at
+}
+
+// exists reports whether a tab can be opened again at a location.
+func (s *Shell) exists(at location) bool {
+	_, agentExists := s.bench.Agents.Get(at.Agent)
+	_, teamExists := s.bench.Teams.Get(at.Team)
+
+	return agentExists || teamExists || at.History || at.Editor || at.Catalog
+}
+
+// pageAt returns the page for a tab that is shown for the first time.
+func (s *Shell) pageAt(at location) page {
+	switch {
+	case at.Agent != "":
+		p := newAgentPage(s, at.Agent)
+		p.composer.Drafts.Owner = at.draftOwner()
+		p.onSend = s.tabs.mirror.senderFor(p)
+
+		return p
+	case at.Team != "", at.Transient == strayTeamPage:
+		return s.teamPage(at.Team)
+	case at.History:
+		return s.historyPage
+	case at.Editor:
+		if s.editorPage == nil {
+			s.editorPage = newSimplePage(cardeditor.New(s.bench, s.agentActions.showServer))
+		}
+
+		return s.editorPage
+	case at.Catalog:
+		if s.catalogPage == nil {
+			s.catalogPage = newSimplePage(catalogs.New(s.bench, func(agentID string) { s.showAgent(agentID) }))
+		}
+
+		return s.catalogPage
+	default:
+		return s.addPage
+	}
+}
+
+// restorePage takes a page to as much of a location as still exists. It sends nothing.
+func (s *Shell) restorePage(p page, at location, mayTakeFocus bool) {
+	_, runExists := s.bench.Runs.Get(at.Run)
+
+	switch p := p.(type) {
+	case *agentPage:
+		if runExists {
+			p.openRun(at.Run)
+		}
+
+		switch {
+		case !isRestorableTab(at.Tab):
+			p.selectTab(cardTab)
+		case mayTakeFocus:
+			p.showTab(at.Tab)
+		default:
+			p.selectTab(at.Tab)
+		}
+	case *historyPage:
+		if runExists {
+			p.open(at.Run)
+		}
+	}
+}
+
+// isRestorableTab is false for a part of an agent's page that would call the agent.
+func isRestorableTab(tab int) bool {
+	switch tab {
+	case composeTab, runsTab, trafficTab, serverTab:
+		return true
+	default:
+		return false
+	}
+}
