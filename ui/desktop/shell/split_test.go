@@ -38,7 +38,7 @@ func TestCommandsAndTheTitleFollowTheFocusedSide(t *testing.T) {
 
 	d := sideBySide(t, ann, bob)
 	d.SeesTabs("[Ann] | [Bob]")
-	d.says("to the right")
+	d.composes("to the right")
 	d.titled("Bob · completed")
 
 	d.ClicksFirst("Compose")
@@ -63,14 +63,12 @@ func TestOneMessageGoesToBothInTheirOwnContexts(t *testing.T) {
 
 	d := sideBySide(t, ann, bob)
 	d.Clicks("Send to both")
-	d.Clicks("+ Request metadata")
+	d.adds("Request metadata…")
 	d.Types(`{"tenant":"only-for-bob"}`)
-	d.says("first")
+	d.composes("first")
 	d.waitsForRequests(ann, 1)
 
-	d.Presses(fyne.Key2)
-	d.Pastes("second")
-	d.Presses(fyne.KeyReturn)
+	d.composes("second")
 	d.waitsForRequests(ann, 2)
 
 	if lastSent(ann, "/parts/0/text") != `"second"` || lastSent(ann, "/contextId") != `"of-ann"` {
@@ -81,7 +79,7 @@ func TestOneMessageGoesToBothInTheirOwnContexts(t *testing.T) {
 	}
 
 	d.Clicks("Send to both")
-	d.says("third")
+	d.composes("third")
 	d.waitsForRequests(bob, 3)
 	if len(ann.Requests()) != 2 {
 		t.Errorf("Ann got %s", ann.Calls())
@@ -98,7 +96,7 @@ func TestAThirdAgentIsNotSentToUnasked(t *testing.T) {
 	d.ClicksFirst("Cy")
 	d.SeesTabs("[Cy], Ann | [Bob]")
 	d.usesPalette("go to the other side")
-	d.says("hello")
+	d.composes("hello")
 	d.titled("Bob · completed")
 
 	if ann.Calls() != "" || cy.Calls() != "" {
@@ -140,7 +138,7 @@ func TestTheOtherSideSaysWhatItCouldNotTake(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			d := sideBySide(t, test.left, specialist(t, "Bob", "stay", staySchema, agenttest.CompleteAtOnce))
 			d.Clicks("Send to both")
-			d.says(test.typed)
+			d.composes(test.typed)
 			d.titled("Bob · completed")
 			d.Sees(test.want)
 
@@ -158,7 +156,7 @@ func TestARunOnTheOtherSideIsWatched(t *testing.T) {
 	fyne.SetCurrentApp(recordingApp{App: fyne.CurrentApp(), sent: sent})
 
 	d.Clicks("Send to both")
-	d.says("hello")
+	d.composes("hello")
 	d.titled("Bob · completed")
 	d.usesPalette("go to the other side")
 	d.titled("Ann · completed")

@@ -38,7 +38,7 @@ func named(t *testing.T, name string) *agenttest.Agent {
 	return specialist(t, name, "chat", "", agenttest.CompleteAtOnce)
 }
 
-func (d *desk) says(text string) {
+func (d *desk) composes(text string) {
 	d.Presses(fyne.Key2)
 	d.Types(text)
 	d.Presses(fyne.KeyReturn)
@@ -133,7 +133,7 @@ func TestATabShowsItsRunsStateAndClosingItStopsNothing(t *testing.T) {
 	})
 
 	d := withAgents(t, named(t, "Ann"), slow)
-	d.says("book it")
+	d.composes("book it")
 	d.SeesTabs("Ann, [Slow*]")
 	d.Presses(fyne.KeyW)
 	d.Presses(reopenKey)
@@ -152,7 +152,7 @@ func TestTabsAndTheSplitComeBackAndSendNothing(t *testing.T) {
 	bob := named(t, "Bob")
 
 	d := withAgents(t, ann, bob)
-	d.says("first")
+	d.composes("first")
 	d.titled("Bob · completed")
 	d.Presses(newTabKey)
 	d.Types("a second draft")
@@ -198,7 +198,7 @@ func TestEachTabOfAnAgentHasItsOwnDraft(t *testing.T) {
 
 func TestAConversationOpensInItsOwnTab(t *testing.T) {
 	d := withAgents(t, named(t, "Ann"))
-	d.says("about Oslo")
+	d.composes("about Oslo")
 	d.titled("Ann · completed")
 	d.Presses(newTabKey)
 	d.Types("unsent")
@@ -209,7 +209,7 @@ func TestAConversationOpensInItsOwnTab(t *testing.T) {
 
 func TestThePreferencesOfTheFirstReleaseStillOpen(t *testing.T) {
 	d := withAgents(t, named(t, "Ann"), named(t, "Bob"))
-	d.says("hello")
+	d.composes("hello")
 	d.titled("Bob · completed")
 
 	runs, _ := d.bench.Runs.List(1, nil)
