@@ -133,7 +133,12 @@ func (t *Thread) ShowSent(r *run.Run, continues bool) {
 		t.reset()
 	}
 
-	t.append(newRunView(t, r.ID, r))
+	if t.newest != nil && t.newest.id == r.ID {
+		t.newest.run = r // A refresh has already found it in the history.
+	} else {
+		t.append(newRunView(t, r.ID, r))
+	}
+
 	t.body.Set(kit.Grow(t.transcript.feed))
 	t.FollowNewest()
 	t.CatchUp()
