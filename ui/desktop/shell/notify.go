@@ -18,6 +18,9 @@ import (
 // maxNotifications is how many are sent at once. More than that are replaced by one that counts them.
 const maxNotifications = 3
 
+// holdTime is how long a run that has ended is given to appear on its agent's page.
+const holdTime = time.Second
+
 // notificationTitles has a title for each state that is worth a notification.
 var notificationTitles = map[protocol.State]string{
 	protocol.Completed:          "A task is complete",
@@ -38,6 +41,9 @@ type notifier struct {
 	// The inboxes hold the endings that have not been looked at yet.
 	endedRuns     *event.Inbox[run.Ended]
 	endedTeamRuns *event.Inbox[team.RunEnded]
+	// held has the endings of runs that may be about to appear: a quick one can end before its page has shown it.
+	held      []run.Ended
+	holdTimer loop.Timer
 	// userIsAway is set while another program has the keyboard focus.
 	userIsAway bool
 }
@@ -59,8 +65,25 @@ func newNotifier(s *Shell) *notifier {
 
 // sendPending notifies the user of the runs that have ended since the last call.
 func (n *notifier) sendPending() {
-	notifications := append(n.takeForRuns(), n.takeForTeamRuns()...)
+	var endings []run.Ended
+	for _, ended := range n.endedRuns.Take() {
+		if n.isWatching(func(t *openTab) bool { return t.isComposingTo(ended.AgentID) }) && !n.isWatched(ended) {
+			n.held = append(n.held, ended)
+			n.holdTimer.Start(holdTime, n.sendHeld)
+		} else {
+			endings = append(endings, ended)
+		}
+	}
 
+	sendNotifications(append(n.forRuns(endings), n.takeForTeamRuns()...))
+}
+
+func (n *notifier) sendHeld() {
+	sendNotifications(n.forRuns(n.held))
+	n.held = nil
+}
+
+func sendNotifications(notifications []*fyne.Notification) {
 	if len(notifications) > maxNotifications {
 		title := fmt.Sprintf("%d tasks have updates", len(notifications))
 		summary := fyne.NewNotification(title, "They have ended or are waiting for you.")
@@ -75,13 +98,12 @@ func (n *notifier) sendPending() {
 	}
 }
 
-func (n *notifier) takeForRuns() []*fyne.Notification {
+func (n *notifier) forRuns(endings []run.Ended) []*fyne.Notification {
 	var notifications []*fyne.Notification
 
-	for _, ended := range n.endedRuns.Take() {
+	for _, ended := range endings {
 		title := notificationTitles[ended.State.Task()]
-		isWatched := n.isWatching(func(t *openTab) bool { return n.shell.showsRun(t, &ended.Summary) })
-		if title == "" || isWatched || isTeamStep(ended.Team) {
+		if title == "" || n.isWatched(ended) || isTeamStep(ended.Team) {
 			continue
 		}
 
@@ -117,13 +139,23 @@ func (n *notifier) isWatching(matches func(*openTab) bool) bool {
 	return !n.userIsAway && slices.ContainsFunc(n.shell.tabs.shown(), matches)
 }
 
+func (n *notifier) isWatched(ended run.Ended) bool {
+	return n.isWatching(func(t *openTab) bool { return n.shell.showsRun(t, &ended.Summary) })
+}
+
+func (t *openTab) isComposingTo(agentID string) bool {
+	p := t.agentPage()
+
+	return p != nil && p.agent.ID == agentID && p.tabs.Selected() == composeTab
+}
+
 // showsRun reports whether a tab's page has a run in sight, by itself or in its conversation.
 func (s *Shell) showsRun(t *openTab, summary *run.Summary) bool {
 	if t.page == nil {
 		return false
 	}
 
-	if p := t.agentPage(); p != nil && p.tabs.Selected() == composeTab {
+	if t.isComposingTo(summary.AgentID) {
 		return s.conversationIn(t) == conversationIDOf(summary)
 	}
 
