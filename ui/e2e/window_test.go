@@ -46,7 +46,7 @@ func TestTheMainJob(t *testing.T) {
 func TestATripIsOneClickAwayAndOnboardingOutlivesAKill(t *testing.T) {
 	s := newScreen(t)
 	s.start("light")
-	s.xdotool("mousemove", "610", "378", "click", "1")
+	s.xdotool("mousemove", "610", "394", "click", "1")
 	s.waitForTitle("Trip planning · completed")
 
 	s.pickInPalette("onboarding")

@@ -56,7 +56,8 @@ func TestWhatIsNotMirrored(t *testing.T) {
 	)
 
 	file := protocol.Part{Kind: protocol.FilePart, Content: "KEY=" + key}
-	labelled := protocol.Part{Kind: protocol.TextPart, Content: "hi", Metadata: `{"access_token":"f81d4fae7dec11d0a765"}`}
+	labelled := request.TextPart("hi")
+	labelled.Metadata = `{"access_token":"f81d4fae7dec11d0a765"}`
 
 	tests := []struct {
 		name    string

@@ -89,7 +89,8 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 
 	captions := s.tabs.captions()
 	for _, t := range s.tabs.set.All() {
-		items = append(items, kit.MenuItem{Label: captions[t].Label, Note: "Open tab", Action: func() { s.tabs.goTo(t) }})
+		show := func() { s.tabs.goTo(t) }
+		items = append(items, kit.MenuItem{Label: captions[t].Label, Note: "Open tab", Action: show})
 	}
 
 	if p := s.shownTeam(); p != nil {
