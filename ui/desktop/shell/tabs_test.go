@@ -207,6 +207,25 @@ func TestAConversationOpensInItsOwnTab(t *testing.T) {
 	d.SeesTabs("[about Oslo · Ann], New · Ann")
 }
 
+func TestBrowsingConversationsReusesOneTab(t *testing.T) {
+	ann := specialist(t, "Ann", "chat", "", inContext("of-ann"))
+	bob := specialist(t, "Bob", "chat", "", inContext("of-bob"))
+
+	d := withAgents(t, ann, bob)
+	d.composes("Rome")
+	d.titled("Bob · completed")
+	d.Presses(fyne.KeyW)
+	d.composes("Oslo")
+	d.titled("Ann · completed")
+	d.Presses(fyne.KeyW)
+
+	d.ClicksFirst("Rome")
+	d.titled("Bob · completed")
+	d.ClicksFirst("Oslo")
+	d.titled("Ann · completed")
+	d.SeesTabs("[Ann?]")
+}
+
 func TestThePreferencesOfTheFirstReleaseStillOpen(t *testing.T) {
 	d := withAgents(t, named(t, "Ann"), named(t, "Bob"))
 	d.composes("hello")
