@@ -231,7 +231,7 @@ func TestAWaitingMessageOutlivesTheWindow(t *testing.T) {
 func TestAConversationGoesOnAfterABadGateway(t *testing.T) {
 	var isDown atomic.Bool
 	agent := agenttest.Start(t, agenttest.WithSkill(""), func(request agenttest.Request, reply agenttest.Reply) {
-		if isDown.Swap(false) {
+		if request.Method() != "GetTask" && isDown.Swap(false) {
 			reply.Respond(http.StatusBadGateway, "Bad Gateway")
 			return
 		}
@@ -294,7 +294,8 @@ func TestATurnIsInspectedEditedAndSentAgain(t *testing.T) {
 	agent := agenttest.Start(t, agenttest.WithSkill(""), repeatAfterMe)
 	d := open(t, agent.URL)
 	d.says("one", "You said one.")
-	d.says("two", "Turn 2")
+	d.says("two", "You said two.")
+	d.Sees("Turn 2", "No runs live")
 
 	d.Clicks("You said one.")
 	d.Sees("Turn 1", "Skill · one")
@@ -312,6 +313,7 @@ func TestATurnIsInspectedEditedAndSentAgain(t *testing.T) {
 
 	d.Clicks("Edit")
 	d.says(" more", "You said two more.")
+	d.Sees("No runs live")
 	d.Clicks("Send again")
 	d.Sees("4 turns", "No runs live")
 	d.DoesNotSee("Timeline")
