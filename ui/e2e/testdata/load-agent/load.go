@@ -17,18 +17,29 @@ const (
 	rate    verb = "rate"
 	big     verb = "big"
 	tokens  verb = "tokens"
+
+	markdown  verb = "markdown"
+	paragraph verb = "paragraph"
+	list      verb = "list"
+	table     verb = "table"
+	code      verb = "code"
 )
 
 // load is what a message asks for.
 type load struct {
-	verb    verb
-	amount  int
-	seconds int // Only a rate has them.
+	verb   verb
+	amount int
+	// perSecond is how many events are sent in a second. Zero means all at once.
+	perSecond int
 }
 
 var (
-	arity    = map[verb]int{flood: 1, chunks: 1, escapes: 1, rate: 2, big: 1, tokens: 1}
-	errUsage = errors.New("stream one of: flood N, chunks N, tokens N, escapes N, rate R S, big MB")
+	arity = map[verb]int{
+		flood: 1, chunks: 1, escapes: 1, rate: 2, big: 1, tokens: 1,
+		markdown: 2, paragraph: 2, list: 2, table: 2, code: 2,
+	}
+	errUsage = errors.New("stream one of: flood N, chunks N, tokens N, escapes N, rate R S, big MB, " +
+		"markdown N R, paragraph N R, list N R, table N R, code N R")
 )
 
 // parseLoad reads the texts of a message's parts.
@@ -48,8 +59,12 @@ func parseLoad(texts []string) (load, error) {
 	}
 
 	l := load{verb: verb(words[0]), amount: numbers[0]}
-	if l.verb == rate {
-		l.seconds = numbers[1]
+	switch {
+	case l.verb == rate:
+		l.perSecond = numbers[0]
+		l.amount = numbers[0] * numbers[1]
+	case len(numbers) == 2:
+		l.perSecond = numbers[1]
 	}
 
 	return l, nil
@@ -69,8 +84,8 @@ func (l load) events() iter.Seq[event] {
 			text := strings.Repeat("0123456789abcde ", l.amount<<16)
 			return chunk(text, false, true)
 		})
-	case rate:
-		return numbered(l.amount*l.seconds, working)
+	case markdown, paragraph, list, table, code:
+		return l.markdownChunks()
 	default:
 		return numbered(l.amount, working)
 	}

@@ -3,11 +3,14 @@
 //
 // The text of the message picks the load:
 //
-//	flood N     N status updates, each with a short message
-//	chunks N    one text artifact in N appended chunks
-//	tokens N    one text in N status updates, with the metadata that ADK for Python gives each
-//	rate R S    R status updates a second for S seconds
-//	big MB      one text artifact of MB megabytes on a single line
+//	flood N        N status updates, each with a short message
+//	chunks N       one text artifact in N appended chunks
+//	tokens N       one text in N status updates, with the metadata that ADK for Python gives each
+//	rate R S       R status updates a second for S seconds
+//	big MB         one text artifact of MB megabytes on a single line
+//	markdown N R   an answer of N tokens, with R tokens a second, or in one frame if R is 0
+//
+// In place of markdown, the words paragraph, list, table and code make the whole answer one such block.
 //
 // A load is encoded once and then kept, so send it once on a binding to warm up before timing.
 package main

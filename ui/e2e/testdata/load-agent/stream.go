@@ -59,7 +59,7 @@ func (s stream) play(l load) error {
 
 // due yields each event of a load when its time has come, and empties the batch before it waits.
 func (s stream) due(l load, batch *bufio.Writer) iter.Seq[encoded] {
-	if l.verb != rate {
+	if l.perSecond == 0 {
 		return slices.Values(s.encoding.encodeOnce(l))
 	}
 
@@ -69,7 +69,7 @@ func (s stream) due(l load, batch *bufio.Writer) iter.Seq[encoded] {
 		count := 0
 		for e := range l.events() {
 			count++
-			at := start.Add(time.Duration(count) * time.Second / time.Duration(l.amount))
+			at := start.Add(time.Duration(count) * time.Second / time.Duration(l.perSecond))
 			if wait := time.Until(at); wait > 0 {
 				_ = batch.Flush()
 				time.Sleep(max(wait, tick))
