@@ -51,6 +51,8 @@ type Box struct {
 	ruledEdges Edge
 
 	measured measurement
+	// stacked is nil unless the box is a Stack.
+	stacked *stackLayout
 }
 
 // measurement caches the result of HeightFor.
@@ -195,9 +197,13 @@ func (b *Box) HeightFor(width float32) float32 {
 	}
 
 	bottom := b.padding.top
-	b.layOut(fyne.NewSize(width, 0), func(_ View, r Rect) {
-		bottom = max(bottom, r.Y+r.H)
-	})
+	if b.stacked != nil {
+		bottom = b.measureStack(width)
+	} else {
+		b.layOut(fyne.NewSize(width, 0), func(_ View, r Rect) {
+			bottom = max(bottom, r.Y+r.H)
+		})
+	}
 
 	height := max(bottom+b.padding.bottom, b.minHeight)
 	b.measured = measurement{valid: true, epoch: drawState.epoch, width: width, height: height}
@@ -216,6 +222,8 @@ func (b *Box) Draw(p *Pen, size fyne.Size) {
 
 	allInSight := p.top <= overscan && size.Height <= p.bottom+overscan
 	switch {
+	case b.stacked != nil:
+		b.drawStack(p, size.Width)
 	case allInSight || b.kind == rowBox:
 		b.layOut(size, p.placeChild)
 	case b.kind == columnBox:

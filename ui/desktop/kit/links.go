@@ -10,7 +10,7 @@ import (
 func (t *Text) Disabled() bool { return !t.hasLinks() }
 
 func (t *Text) hasLinks() bool {
-	return slices.ContainsFunc(t.spans, func(s span) bool { return s.onTapped != nil })
+	return slices.ContainsFunc(t.body.spans, func(s span) bool { return s.onTapped != nil })
 }
 
 func (t *Text) focusTarget() fyne.Focusable {
@@ -38,9 +38,9 @@ func (t *Text) TypedKey(key *fyne.KeyEvent) {
 func (t *Text) linkMenuItems() []MenuItem {
 	var items []MenuItem
 	start := 0
-	for _, span := range t.spans {
+	for _, span := range t.body.spans {
 		if span.onTapped != nil {
-			items = append(items, MenuItem{Label: t.text[start:span.end], Action: span.onTapped})
+			items = append(items, MenuItem{Label: string(t.body.text[start:span.end]), Action: span.onTapped})
 		}
 		start = span.end
 	}

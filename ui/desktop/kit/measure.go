@@ -2,12 +2,12 @@ package kit
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
+	"a2adesk/core/base/frozen"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -17,7 +17,8 @@ func TextWidth(text string, style theme.Style) float32 {
 		return 0
 	}
 
-	size := fyne.MeasureText(text, style.Size, style.Font)
+	// Fyne's cache keeps the text, and would keep any longer one that it is a part of.
+	size := fyne.MeasureText(strings.Clone(text), style.Size, style.Font)
 	return float32(math.Ceil(float64(size.Width)))
 }
 
@@ -75,12 +76,21 @@ func (w *runeWidths) measure(r rune) float32 {
 	return width
 }
 
-// bytesThatFit returns the length of the longest prefix of text that fits in a width.
+// sum returns the width of a text, without kerning.
+func (w *runeWidths) sum(text string) float32 {
+	var width float32
+	for _, r := range text {
+		width += w.of(r)
+	}
+	return width
+}
+
+// bytesThatFit returns the length of the longest prefix of text that fits in a width and splits no grapheme.
 func (w *runeWidths) bytesThatFit(text string, width float32) int {
 	for i, r := range text {
 		width -= w.of(r)
 		if width < 0 {
-			return i
+			return graphemeStart(frozen.Bytes(text), i)
 		}
 	}
 	return len(text)
@@ -101,71 +111,4 @@ func truncate(text string, style theme.Style, width float32) string {
 		return ""
 	}
 	return text[:widths.bytesThatFit(text, width)] + "…"
-}
-
-// wrapLines breaks text of one style into lines.
-func wrapLines(text string, style theme.Style, width float32) []string {
-	starts := wrap(text, []span{{end: len(text), style: style}}, width)
-
-	lines := make([]string, len(starts))
-	for i, start := range slices.Backward(starts) {
-		lines[i] = strings.TrimRight(text[start:], " ")
-		text = text[:start]
-	}
-	return lines
-}
-
-// wrap returns the offset at which each line of styled text starts. It breaks after a space or a
-// slash, unless that would leave the line less than a third full.
-func wrap(text string, spans []span, width float32) []int32 {
-	var (
-		offset       int
-		lineStart    int
-		lineWidth    float32
-		breakOffset  int // Just after the last space or slash.
-		widthAtBreak float32
-	)
-	starts := []int32{0}
-
-	for _, span := range spans {
-		widths := runeWidthsOf(span.style)
-
-		for offset < span.end {
-			r := rune(text[offset])
-			size := 1
-			if r >= utf8.RuneSelf {
-				r, size = utf8.DecodeRuneInString(text[offset:])
-			}
-
-			runeWidth := widths.of(r)
-			switch {
-			case r == '\n':
-				lineStart = offset + 1
-				lineWidth = 0
-				starts = append(starts, int32(lineStart))
-			case r == ' ' && lineWidth < width: // A space may overhang the end of the line.
-				lineWidth += runeWidth
-				breakOffset = offset + 1
-				widthAtBreak = lineWidth
-			case lineWidth+runeWidth <= width || offset == lineStart:
-				lineWidth += runeWidth
-				if r == '/' {
-					breakOffset = offset + 1
-					widthAtBreak = lineWidth
-				}
-			case breakOffset > lineStart && widthAtBreak > width/3: // Move the last word to a new line.
-				lineStart = breakOffset
-				lineWidth = lineWidth - widthAtBreak + runeWidth
-				starts = append(starts, int32(lineStart))
-			default: // Break inside the word.
-				lineStart = offset
-				lineWidth = runeWidth
-				starts = append(starts, int32(lineStart))
-			}
-
-			offset += size
-		}
-	}
-
-	return starts
 }

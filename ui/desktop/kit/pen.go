@@ -1,8 +1,10 @@
 package kit
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -26,6 +28,8 @@ type Pen struct {
 	// top and bottom bound the part of the view that is on screen.
 	top    float32
 	bottom float32
+	// highlighted is the phrase to mark in any text, if there is one.
+	highlighted string
 
 	objects         []fyne.CanvasObject
 	previousObjects []fyne.CanvasObject
@@ -121,6 +125,7 @@ func (p *Pen) placeChild(view View, r Rect) {
 	child.parent = p.owner
 	child.pen.top = p.top - r.Y
 	child.pen.bottom = p.bottom - r.Y
+	child.pen.highlighted = cmp.Or(child.highlighted, p.highlighted)
 
 	// Fyne gets the widget itself, as its focus does not see through a struct that only embeds one.
 	p.Object(child.self, r)
@@ -192,13 +197,31 @@ func (p *Pen) TextRight(r Rect, text string, style theme.Style) float32 {
 
 // unclippedText draws the whole of a line at the left of an area, and returns its width.
 func (p *Pen) unclippedText(r Rect, text string, style theme.Style) float32 {
+	if !hasRightToLeft(text) {
+		return p.leftToRightText(r, text, style)
+	}
+
+	isRTL := !style.Font.Monospace && startsRightToLeft([]byte(text))
+	pieces := inVisualOrder([]piece{{span: span{style: style}, text: text}}, isRTL)
+	width := placeSideBySide(pieces)
+	for _, pc := range pieces {
+		pc.draw(p, r)
+	}
+	return width
+}
+
+// leftToRightText is unclippedText for a text that needs no reordering.
+func (p *Pen) leftToRightText(r Rect, text string, style theme.Style) float32 {
 	object := p.texts.next()
-	setProperty(&object.Text, text)
+	if object.Text != text {
+		// Fyne's caches keep the text, and would keep any longer one that it is a part of.
+		setProperty(&object.Text, strings.Clone(text))
+	}
 	setProperty(&object.TextSize, style.Size)
 	setProperty(&object.TextStyle, style.Font)
 	setColor(&object.Color, style.Color)
 
-	size := fyne.MeasureText(text, style.Size, style.Font)
+	size := fyne.MeasureText(object.Text, style.Size, style.Font)
 	top := r.Y + (r.H-size.Height)/2 - 0.3
 	p.Object(object, Rect{r.X, top, size.Width, size.Height})
 

@@ -1,13 +1,14 @@
 package kit
 
 import (
+	"sort"
 	"strings"
 
 	"a2adesk/core/base/human"
 	"a2adesk/ui/desktop/theme"
 )
 
-// span is a part of a Text in one style. It starts where the previous span ends.
+// span is a part of a text in one style. It starts where the previous span ends.
 type span struct {
 	end   int
 	style theme.Style
@@ -17,7 +18,7 @@ type span struct {
 
 // RichText builds a Text of several styles. Its zero value is ready to use.
 type RichText struct {
-	text  strings.Builder
+	text  []byte
 	spans []span
 }
 
@@ -28,34 +29,94 @@ func (r *RichText) Add(text string, style theme.Style) *RichText { return r.Link
 func (r *RichText) Link(text string, style theme.Style, onTapped func()) *RichText {
 	text = human.Visible(text)
 	text = strings.ReplaceAll(text, "\t", "    ")
-	r.text.WriteString(text)
 
-	if len(r.spans) > 0 && onTapped == nil {
-		last := &r.spans[len(r.spans)-1]
-		if last.onTapped == nil && last.style == style {
-			last.end = r.text.Len()
-			return r
-		}
-	}
-
-	r.spans = append(r.spans, span{end: r.text.Len(), style: style, onTapped: onTapped})
+	r.text = append(r.text, text...)
+	r.addSpan(span{end: len(r.text), style: style, onTapped: onTapped})
 	return r
 }
 
-// String returns the text without its styles.
-func (r *RichText) String() string { return r.text.String() }
+func (r *RichText) addSpan(s span) {
+	if len(r.spans) > 0 && s.onTapped == nil {
+		last := &r.spans[len(r.spans)-1]
+		if last.onTapped == nil && last.style == s.style {
+			last.end = s.end
+			return
+		}
+	}
 
-// View returns a Text that shows what has been added.
-func (r *RichText) View() *Text {
+	r.spans = append(r.spans, s)
+}
+
+// appendRich appends a copy of another text.
+func (r *RichText) appendRich(other *RichText) {
+	start := len(r.text)
+	r.text = append(r.text, other.text...)
+
+	for _, s := range other.spans {
+		s.end += start
+		r.addSpan(s)
+	}
+}
+
+// cutAt drops the text from an offset on.
+func (r *RichText) cutAt(offset int) {
+	r.text = r.text[:offset]
+	if offset == 0 {
+		r.spans = r.spans[:0]
+		return
+	}
+
+	last := r.spanAt(offset - 1)
+	r.spans = r.spans[:last+1]
+	r.spans[last].end = offset
+}
+
+// spanAt returns the index of the span that holds the byte at an offset.
+func (r *RichText) spanAt(offset int) int {
+	return sort.Search(len(r.spans), func(i int) bool { return r.spans[i].end > offset })
+}
+
+// lineHeight returns the distance between lines, which the largest style decides.
+func (r *RichText) lineHeight() float32 {
 	if len(r.spans) == 0 {
-		r.Add("", theme.Body)
+		return theme.Body.LineHeight()
 	}
 
-	t := &Text{text: r.text.String(), spans: r.spans}
-	for _, span := range t.spans {
-		t.lineHeight = max(t.lineHeight, span.style.LineHeight())
+	var largest theme.Style
+	for i := range r.spans {
+		largest.Size = max(largest.Size, r.spans[i].style.Size)
+	}
+	return largest.LineHeight()
+}
+
+// width returns the width of the text on one line. It stops measuring once that exceeds a limit.
+func (r *RichText) width(limit float32) float32 {
+	var width float32
+	start := 0
+	for _, span := range r.spans {
+		widths := runeWidthsOf(span.style)
+		for _, char := range string(r.text[start:span.end]) {
+			width += widths.of(char)
+			if width > limit {
+				return width
+			}
+		}
+
+		start = span.end
 	}
 
+	return width + 2
+}
+
+// Len returns the length of the text in bytes.
+func (r *RichText) Len() int { return len(r.text) }
+
+// String returns the text without its styles.
+func (r *RichText) String() string { return string(r.text) }
+
+// View returns a Text that shows what has been added. The Text takes it over, so add nothing afterwards.
+func (r *RichText) View() *Text {
+	t := &Text{body: newPassage(*r)}
 	t.Init(t)
 	return t
 }

@@ -26,6 +26,7 @@ func (r *root) Draw(p *Pen, size fyne.Size) {
 	// This pixel is the object that redrawRoot refreshes to have the window repainted.
 	p.Fill(Rect{W: 1, H: 1}, theme.Surface, 0)
 	p.Child(r.content, Bounds(size))
+	drawDragCatcher(p, size)
 
 	if Window().Canvas().Overlays().Top() == nil {
 		drawTooltip(p, size)

@@ -5,24 +5,31 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"a2adesk/ui/desktop/theme"
 )
 
 // TableColumn is a column's title and the style of its cells.
 type TableColumn struct {
-	Title string
-	Style theme.Style
+	Title     string
+	Style     theme.Style
+	Alignment Alignment
 }
 
 // TableRow is a row's cells. The deeper rows that follow a row are its children.
 type TableRow struct {
 	Cells []string
+	// Rich takes the place of Cells in a row whose cells have styles of their own.
+	Rich  []RichText
 	Depth int
 }
 
-// Table shows rows of wrapped text. A click folds a row's children or shows all the lines of a long
-// row, and a right click offers to copy a cell. Columns that do not fit are shown a page at a time.
+// headerRow is the index of the row of titles.
+const headerRow = -1
+
+// Table shows rows of wrapped text, which can be selected. A click folds a row's children or shows all the lines
+// of a long row, and a right click offers to copy a cell. Columns that do not fit are shown a page at a time.
 type Table struct {
 	Base
 	columns  []TableColumn
@@ -41,11 +48,11 @@ type Table struct {
 	layoutWidth float32
 	// columnWidths holds the width of each column of the current page.
 	columnWidths []float32
-	// rowTops holds the top of each row, and then the bottom of the last.
+	// rowTops holds the top of each row that has been laid out, and then the bottom of the last.
 	rowTops []float32
 }
 
-// NewTable makes a table. Every row must have a cell for each column.
+// NewTable makes a table. A row with too few cells is empty at its end.
 func NewTable(columns []TableColumn, rows []TableRow) *Table {
 	t := &Table{
 		columns:  columns,
@@ -58,6 +65,17 @@ func NewTable(columns []TableColumn, rows []TableRow) *Table {
 
 	t.Init(t)
 	return t
+}
+
+// ReplaceFrom replaces the rows from an index on, in a table with no nested rows. It does not schedule a redraw.
+func (t *Table) ReplaceFrom(index int, rows ...TableRow) {
+	t.rows = append(t.rows[:index], rows...)
+
+	if index < maxMeasuredRows {
+		t.rowTops = nil
+	} else {
+		t.rowTops = t.rowTops[:min(index+1, len(t.rowTops))]
+	}
 }
 
 func (t *Table) showNextPage() {
@@ -87,11 +105,7 @@ func (t *Table) Draw(p *Pen, size fyne.Size) {
 	t.layOut(size.Width)
 	p.Rectangle(Bounds(size), theme.Raised, theme.Border, theme.Radius)
 
-	header := Rect{0, 1 + t.pagerHeight(), size.Width, theme.RowHeight}
-	for i, width := range t.columnWidths {
-		cell := header.CutLeft(width).Inset(cellPadding, 0)
-		p.Text(cell, t.title(t.firstColumn+i), theme.Section)
-	}
+	t.drawCells(p, headerRow)
 
 	for row := t.rowAt(p.top); row < len(t.rows) && t.rowTops[row] < p.bottom; row++ {
 		isShown := t.rowTops[row+1] > t.rowTops[row]
@@ -109,23 +123,18 @@ func (t *Table) drawRow(p *Pen, row int, width float32) {
 	top := t.rowTops[row]
 	p.Fill(Rect{0, top, width, 1}, theme.Border, 0)
 
-	firstLine := Rect{0, top + 6, width, cellLineHeight}
 	if t.hasChildren(row) {
-		arrow := Rect{t.indent(row, 0) - 6, firstLine.Y, depthIndent, firstLine.H}
+		arrow := Rect{t.indent(row, 0) - 6, top + cellTopPadding, depthIndent, cellLineHeight}
 		p.Icon(arrow, DisclosureIcon(!t.folded[row]), 10, theme.Muted)
 	}
 
-	for i, columnWidth := range t.columnWidths {
-		cell := firstLine.CutLeft(columnWidth).Inset(cellPadding, 0)
-		cell.CutLeft(t.indent(row, i))
+	t.drawCells(p, row)
+}
 
-		style := t.columns[t.firstColumn+i].Style
-		for _, line := range t.cellLines(row, i) {
-			if line != "" {
-				p.unclippedText(cell, line, style)
-			}
-			cell.Y += cellLineHeight
-		}
+func (t *Table) drawCells(p *Pen, row int) {
+	for i := range t.columnWidths {
+		cell, lineCount := t.wrappedCell(row, i)
+		cell.draw(p, t.cellArea(row, i), lineCount, selectedRange(t, t.passageIndex(row, t.firstColumn+i)))
 	}
 }
 
@@ -140,8 +149,19 @@ func (t *Table) drawPager(p *Pen, width float32) {
 	p.placeChild(t.nextPage, button)
 }
 
+// MouseDown starts a selection.
+func (t *Table) MouseDown(event *desktop.MouseEvent) { pressText(t, event) }
+
+// MouseUp implements desktop.Mouseable.
+func (t *Table) MouseUp(*desktop.MouseEvent) { endSelecting() }
+
 // Tapped implements fyne.Tappable.
 func (t *Table) Tapped(event *fyne.PointEvent) {
+	if _, link := t.hitTest(event.Position); link != nil {
+		link()
+		return
+	}
+
 	row := t.rowAt(event.Position.Y)
 	isOnRow := event.Position.Y >= t.rowTops[0] && row < len(t.rows)
 
@@ -156,14 +176,9 @@ func (t *Table) Tapped(event *fyne.PointEvent) {
 	t.layOutAgain()
 }
 
-// TappedSecondary offers to copy the cell.
+// TappedSecondary offers to copy the selection or the cell.
 func (t *Table) TappedSecondary(event *fyne.PointEvent) {
-	row := t.rowAt(event.Position.Y)
-	pageColumn := t.pageColumnAt(event.Position.X)
-	if row >= len(t.rows) || pageColumn < 0 {
-		return
-	}
-
-	copyCell := func() { Copy(t.rows[row].Cells[t.firstColumn+pageColumn]) }
-	ShowMenuAt(event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: copyCell})
+	at, _ := t.hitTest(event.Position)
+	text := t.cellText(t.cellOf(at))
+	showSelectionMenu(t, event.AbsolutePosition, MenuItem{Label: "Copy cell", Action: func() { Copy(text) }})
 }

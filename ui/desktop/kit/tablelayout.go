@@ -9,6 +9,7 @@ import (
 
 const (
 	cellPadding    = 10
+	cellTopPadding = 6
 	cellLineHeight = 18
 	depthIndent    = 14
 
@@ -24,15 +25,15 @@ const (
 	minColumnWidth  = 130
 )
 
-// layOut computes the column widths and row tops, unless it already has them for this width.
+// layOut computes the column widths and the row tops that it does not yet have for this width.
 func (t *Table) layOut(width float32) {
 	width = round(width)
-	if t.rowTops != nil && t.layoutWidth == width {
-		return
+	if t.rowTops == nil || t.layoutWidth != width {
+		t.layoutWidth = width
+		t.fitColumns(width)
+		t.rowTops = []float32{t.pagerHeight() + theme.RowHeight + 1}
 	}
 
-	t.layoutWidth = width
-	t.fitColumns(width)
 	t.stackRows()
 }
 
@@ -73,23 +74,25 @@ func (t *Table) fitColumns(width float32) {
 
 // naturalWidth returns the width at which a column's title and first rows do not wrap.
 func (t *Table) naturalWidth(column int) float32 {
-	width := TextWidth(t.title(column), theme.Section)
+	const maxNaturalWidth = 800
+
+	width := TextWidth(t.title(column), theme.Section) + 2
 	for row := range min(len(t.rows), maxMeasuredRows) {
-		text := human.Line(t.rows[row].Cells[column], 120)
-		textWidth := NewText(text, t.columns[column].Style).Width()
-		width = max(width, textWidth+t.indent(row, column))
+		cell := t.cell(row, column)
+		width = max(width, cell.width(maxNaturalWidth)+t.indent(row, column))
 	}
 
 	return width + 2*cellPadding
 }
 
-// stackRows computes the top of each row. The children of a folded row get no height.
+// stackRows computes the tops of the rows that have none. The children of a folded row get no height.
 func (t *Table) stackRows() {
-	top := t.pagerHeight() + theme.RowHeight + 1
-	t.rowTops = []float32{top}
+	first := len(t.rowTops) - 1
+	top := t.rowTops[first]
 
 	foldedDepth := -1 // The depth of the folded row whose children are being skipped, if any.
-	for i, row := range t.rows {
+	for i := first; i < len(t.rows); i++ {
+		row := t.rows[i]
 		isHidden := foldedDepth >= 0 && row.Depth > foldedDepth
 		if !isHidden {
 			top += t.rowHeight(i)
@@ -107,31 +110,51 @@ func (t *Table) stackRows() {
 func (t *Table) rowHeight(row int) float32 {
 	lines := 1
 	for i := range t.columnWidths {
-		lines = max(lines, len(t.cellLines(row, i)))
+		_, lineCount := t.wrappedCell(row, i)
+		lines = max(lines, lineCount)
 	}
 	return theme.RowHeight + 1 + float32(lines-1)*cellLineHeight
 }
 
-// cellLines returns the wrapped text of a cell. The column counts from the start of the page.
-func (t *Table) cellLines(row, pageColumn int) []string {
+// cellArea returns the area of a cell's first line. The column counts from the start of the page.
+func (t *Table) cellArea(row, pageColumn int) Rect {
+	area := Rect{Y: t.pagerHeight() + cellTopPadding, W: t.cellWidth(row, pageColumn), H: cellLineHeight}
+	if row != headerRow {
+		area.Y = t.rowTops[row] + cellTopPadding
+	}
+
+	area.X = cellPadding + t.indent(row, t.firstColumn+pageColumn)
+	for _, width := range t.columnWidths[:pageColumn] {
+		area.X += width
+	}
+	return area
+}
+
+func (t *Table) cellWidth(row, pageColumn int) float32 {
 	const minTextWidth = 20
 
-	column := t.firstColumn + pageColumn
-	text := human.Line(t.rows[row].Cells[column], maxCellLength)
-	width := t.columnWidths[pageColumn] - 2*cellPadding - t.indent(row, column) + 1
+	return max(t.columnWidths[pageColumn]-2*cellPadding-t.indent(row, t.firstColumn+pageColumn), minTextWidth)
+}
 
-	lines := wrapLines(text, t.columns[column].Style, max(width, minTextWidth))
-	if len(lines) > maxCellLines && !t.expanded[row] {
-		lines = lines[:maxCellLines]
-		lines[maxCellLines-1] += "…"
+// wrappedCell returns a cell, and how many of its lines are shown. The column counts from the start of the page.
+func (t *Table) wrappedCell(row, pageColumn int) (cell passage, lineCount int) {
+	cell = t.cell(row, t.firstColumn+pageColumn)
+	lineCount = cell.wrapTo(t.cellWidth(row, pageColumn) + 1)
+
+	switch {
+	case row == headerRow:
+		return cell, 1
+	case t.expanded[row]:
+		return cell, lineCount
+	default:
+		return cell, min(lineCount, maxCellLines)
 	}
-	return lines
 }
 
 func (t *Table) title(column int) string { return human.Line(t.columns[column].Title, 60) }
 
 func (t *Table) indent(row, column int) float32 {
-	if column > 0 || !t.isNested {
+	if column > 0 || row == headerRow || !t.isNested {
 		return 0
 	}
 	return float32(t.rows[row].Depth+1) * depthIndent
@@ -151,7 +174,7 @@ func (t *Table) rowAt(y float32) int {
 	return sort.Search(len(t.rows), func(row int) bool { return t.rowTops[row+1] > y })
 }
 
-// pageColumnAt returns the column at x, counted from the start of the page, or -1.
+// pageColumnAt returns the column at x, counted from the start of the page, or the nearest.
 func (t *Table) pageColumnAt(x float32) int {
 	for i, width := range t.columnWidths {
 		if x < width {
@@ -159,5 +182,5 @@ func (t *Table) pageColumnAt(x float32) int {
 		}
 		x -= width
 	}
-	return -1
+	return len(t.columnWidths) - 1
 }

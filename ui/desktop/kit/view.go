@@ -40,6 +40,8 @@ type Base struct {
 	grows      bool
 	fixedWidth float32
 	menuItems  func() []MenuItem
+	// highlighted is the phrase that is marked in the texts inside this view.
+	highlighted string
 }
 
 // Init must be called once, with the view that embeds the base.

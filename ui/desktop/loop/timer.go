@@ -28,6 +28,9 @@ func (t *Timer) Start(delay time.Duration, fn func()) {
 	t.pending = fn
 }
 
+// IsPending reports whether a call is waiting for its time.
+func (t *Timer) IsPending() bool { return t.pending != nil }
+
 // Stop drops the pending call.
 func (t *Timer) Stop() {
 	if t.timer != nil {

@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/team"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/content"
 )
 
 // maxQuestionTabs is how many of the waiting steps the switch above a question offers.
@@ -130,11 +131,8 @@ func newTeamQuestionBar(question string, onAnswer func(text string)) *teamQuesti
 	b := &teamQuestionBar{input: kit.NewInput("Your answer"), onAnswer: onAnswer}
 	b.input.OnSubmitted = b.send
 
-	var prompt kit.RichText
-	prompt.Add("The team asks: ", theme.Strong.WithColor(theme.NeedsInput))
-	prompt.Add(strings.ReplaceAll(question, "\n\n", "\n"), theme.Body)
-
-	promptArea := kit.NewScroll(prompt.View()).WithMaxHeight(160)
+	heading := kit.NewLabel("The team asks:", theme.Strong.WithColor(theme.NeedsInput))
+	promptArea := kit.NewScroll(kit.Column(4, heading, content.Markdown(question))).WithMaxHeight(160)
 	answerRow := kit.Row(theme.Spacing, kit.Grow(b.input), kit.NewButton(kit.Primary, "Reply", b.send))
 	body := kit.Column(theme.Spacing, promptArea, answerRow)
 	b.Box = body.PadEach(11, theme.Margin, 10, theme.Margin).WithBackground(theme.Raised).WithHairlines(kit.Top)

@@ -20,6 +20,10 @@ const schemaMediaType = "application/schema+json"
 
 // ViewLabels returns the labels for the two ways of showing some parts, such as "Table" and "JSON".
 func ViewLabels(parts []protocol.Part) (preview, source string) {
+	if len(parts) == 1 && IsCSV(parts[0]) {
+		return "Table", "CSV"
+	}
+
 	if len(parts) == 1 && parts[0].MediaType != schemaMediaType {
 		switch parts[0].Kind {
 		case protocol.DataPart:
@@ -63,7 +67,7 @@ func partView(part, original protocol.Part, asSource bool) kit.View {
 	case protocol.DataPart:
 		return dataPartView(part, asSource)
 	default:
-		return textPartView(part.Content, asSource)
+		return textPartView(part, asSource)
 	}
 }
 
@@ -79,12 +83,16 @@ func dataPartView(part protocol.Part, asSource bool) kit.View {
 	return dataTables(part.Content)
 }
 
-func textPartView(text string, asSource bool) kit.View {
+func textPartView(part protocol.Part, asSource bool) kit.View {
+	text := part.Content
+
 	switch {
 	case text == "":
 		return kit.NewLabel("Empty text", theme.MutedBody)
 	case asSource:
 		return Code(text)
+	case IsCSV(part):
+		return csvTable(text)
 	case isJSONObjectOrArray(text):
 		return dataTables(text)
 	default:

@@ -81,7 +81,7 @@ func (list *recordList) table(maxRows int) kit.View {
 
 	table := kit.NewTable(columns, rows)
 	if list.hasMoreKeys || (maxRows == maxTableRows && list.Len() > maxRows) {
-		return withLimitNote(table)
+		return withLimitNote(table, "JSON")
 	}
 	return table
 }
@@ -95,7 +95,7 @@ func fieldTable(rows []kit.TableRow) kit.View {
 
 	table := kit.NewTable(columns, rows)
 	if len(rows) == maxTableRows {
-		return withLimitNote(table)
+		return withLimitNote(table, "JSON")
 	}
 	return table
 }
@@ -118,10 +118,10 @@ func appendFieldRows(rows []kit.TableRow, key string, value *jsondoc.Value, dept
 }
 
 // withLimitNote puts a note above a table that does not show all of its data.
-func withLimitNote(table *kit.Table) kit.View {
+func withLimitNote(table *kit.Table, sourceName string) kit.View {
 	rows := human.Count(maxTableRows, "row")
 	columns := human.Count(jsondoc.MaxColumns, "column")
-	note := fmt.Sprintf("A table shows up to %s and %s; the JSON has all of it.", rows, columns)
+	note := fmt.Sprintf("A table shows up to %s and %s; the %s has all of it.", rows, columns, sourceName)
 
 	return kit.Column(4, kit.NewLabel(note, theme.Caption), table)
 }

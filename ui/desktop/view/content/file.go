@@ -48,7 +48,7 @@ func filePartView(part, original protocol.Part, asSource bool) kit.View {
 		SaveButton(kit.Link, name, func() string { return original.Content }, status),
 	)
 
-	return kit.Column(theme.Spacing, header.Pad(10, 6).Card(), status, filePreview(part.Content, asSource))
+	return kit.Column(theme.Spacing, header.Pad(10, 6).Card(), status, filePreview(part, asSource))
 }
 
 // mediaTypeOf returns the media type that a file part declares, or else the one that its bytes suggest.
@@ -71,8 +71,9 @@ func defaultFileName(mediaType string) string {
 	return "file" + extensions[len(extensions)-1]
 }
 
-// filePreview shows a file's bytes as an image or as text. It returns nil if they are neither.
-func filePreview(data string, asSource bool) kit.View {
+// filePreview shows a file's bytes as an image, a table or text. It returns nil if they are none of these.
+func filePreview(part protocol.Part, asSource bool) kit.View {
+	data := part.Content
 	if !asSource {
 		if preview := imagePreview(data); preview != nil {
 			return preview
@@ -80,10 +81,14 @@ func filePreview(data string, asSource bool) kit.View {
 	}
 
 	isText := data != "" && utf8.ValidString(data) && !strings.ContainsRune(data, 0)
-	if !isText {
+	switch {
+	case !isText:
 		return nil
+	case IsCSV(part) && !asSource:
+		return csvTable(data)
+	default:
+		return Code(data)
 	}
-	return Code(data)
 }
 
 // SaveButton returns a button that saves content to a file, and then shows its path in the status box.
