@@ -72,7 +72,7 @@ func baseOf(control fyne.Focusable) *Base {
 func hasTabStop(view View) bool {
 	switch self := view.base().self.(type) {
 	case *Box:
-		return self.Visible() && slices.ContainsFunc(self.children, hasTabStop)
+		return self.Visible() && self.containsTabStop()
 	case *Scroll:
 		return self.Visible() && (self.bar.canScroll() || hasTabStop(self.content))
 	default:

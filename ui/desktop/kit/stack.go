@@ -101,3 +101,11 @@ func (b *Box) drawStack(p *Pen, width float32) {
 		p.placeChild(b.children[i], Rect{0, top, width, s.bottoms[i] - top})
 	}
 }
+
+// containsTabStop reports whether Tab stops in any of the box's views. A Stack knows that of those it has measured.
+func (b *Box) containsTabStop() bool {
+	if s := b.stacked; s != nil {
+		return len(s.tabStops) > 0 || slices.ContainsFunc(b.children[len(s.bottoms):], hasTabStop)
+	}
+	return slices.ContainsFunc(b.children, hasTabStop)
+}

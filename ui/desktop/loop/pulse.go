@@ -7,9 +7,15 @@ import "time"
 const (
 	pulseInterval   = 50 * time.Millisecond
 	hurriedInterval = 5 * time.Millisecond
+
+	// Each call repaints the whole window, which is most of what a stream costs. So once signals have kept coming
+	// for quickCalls calls, the calls come at steadyInterval.
+	quickCalls     = 10
+	steadyInterval = 100 * time.Millisecond
 )
 
-// Pulse coalesces any number of signals into at most twenty calls a second on the UI thread.
+// Pulse coalesces any number of signals into at most twenty calls a second on the UI thread, and a long
+// stream of them into ten.
 type Pulse struct {
 	signalled chan struct{}
 	hurried   chan struct{}
@@ -34,9 +40,10 @@ func (p Pulse) Listen(onSignal func()) {
 	s := current
 	s.jobs.Go(func() {
 		called := make(chan struct{}, 1)
+		var pace pace
 
 		for receive(s, p.signalled) {
-			intervalOver := time.After(pulseInterval)
+			intervalOver := time.After(pace.intervalAfter(time.Now()))
 			hurriedIntervalOver := time.After(hurriedInterval)
 			s.post(func() {
 				onSignal()
@@ -53,6 +60,26 @@ func (p Pulse) Listen(onSignal func()) {
 			}
 		}
 	})
+}
+
+// pace counts the calls since the signals last paused.
+type pace struct {
+	calls    int
+	lastCall time.Time
+}
+
+// intervalAfter notes a call, and returns the least time until the next.
+func (p *pace) intervalAfter(call time.Time) time.Duration {
+	if call.Sub(p.lastCall) > 2*steadyInterval {
+		p.calls = 0
+	}
+	p.calls++
+	p.lastCall = call
+
+	if p.calls > quickCalls {
+		return steadyInterval
+	}
+	return pulseInterval
 }
 
 // trySend sends on a channel unless it is full.

@@ -38,6 +38,31 @@ func TestAPulseCoalescesSignalsIntoOneCallAnInterval(t *testing.T) {
 	})
 }
 
+func TestALongStreamOfSignalsGetsFewerCallsUntilItPauses(t *testing.T) {
+	withFakeUI(t, func(_ *testing.T, ui *fakeUI) {
+		pulse := NewPulse()
+		pulse.Listen(ui.record("call"))
+		expectCallAfter := func(interval time.Duration) {
+			pulse.Signal()
+			ui.advance(interval - time.Millisecond)
+			ui.expect()
+			ui.advance(time.Millisecond)
+			ui.expect("call")
+		}
+
+		for range 2 {
+			pulse.Signal()
+			ui.expect("call")
+
+			for range quickCalls {
+				expectCallAfter(50 * time.Millisecond)
+			}
+			expectCallAfter(100 * time.Millisecond)
+			ui.advance(time.Second)
+		}
+	})
+}
+
 func TestHurryShortensOneInterval(t *testing.T) {
 	withFakeUI(t, func(_ *testing.T, ui *fakeUI) {
 		pulse := NewPulse()

@@ -2,6 +2,7 @@ package content
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"a2adesk/ui/desktop/kit"
@@ -23,38 +24,39 @@ type blockColumn struct {
 
 func newBlockColumn(spacing float32) *blockColumn { return &blockColumn{stack: kit.Stack(spacing)} }
 
-// show does not schedule a redraw, so that a background job can fill a new column.
-func (c *blockColumn) show(blocks []*block) {
-	count := 0
-	firstChanged := len(c.views)
+// replaceFrom shows other blocks from an index on. It does not schedule a redraw, so that a background job can fill
+// a new column.
+func (c *blockColumn) replaceFrom(index int, blocks []*block) {
+	// The first new block may continue the last one that stays, so that one's view is looked at too.
+	first := sort.Search(len(c.views), func(i int) bool { return c.views[i].end >= index })
+	end := 0
+	if first < len(c.views) {
+		last := c.views[first]
+		end = last.end - len(last.parts)
+		blocks = slices.Concat(last.parts[:index-end], blocks)
+	}
 
-	for len(blocks) > 0 {
-		parts := blocks[:partCount(blocks)]
+	var changed []kit.View
+	for i := first; len(blocks) > 0; i++ {
+		parts := slices.Clone(blocks[:partCount(blocks)])
 		blocks = blocks[len(parts):]
 
 		switch {
-		case count == len(c.views):
+		case i == len(c.views):
 			c.views = append(c.views, newBlockView(parts))
-		case slices.Equal(c.views[count].parts, parts):
-			c.views[count].parts = parts // The slice that held them can then be freed.
-		case c.views[count].canShow(parts):
-			c.views[count].show(parts)
-			firstChanged = min(firstChanged, count)
+		case c.views[i].canShow(parts):
+			c.views[i].show(parts)
 		default:
-			c.views[count] = newBlockView(parts)
-			firstChanged = min(firstChanged, count)
+			c.views[i] = newBlockView(parts)
 		}
-		count++
+
+		end += len(parts)
+		c.views[i].end = end
+		changed = append(changed, c.views[i].view)
 	}
 
-	c.views = slices.Delete(c.views, count, len(c.views))
-	firstChanged = min(firstChanged, count)
-
-	var changed []kit.View
-	for _, shown := range c.views[firstChanged:] {
-		changed = append(changed, shown.view)
-	}
-	c.stack.ReplaceFrom(firstChanged, changed...)
+	c.views = slices.Delete(c.views, first+len(changed), len(c.views))
+	c.stack.ReplaceFrom(first, changed...)
 }
 
 // partCount returns how many of some blocks are parts of the first.
@@ -70,6 +72,8 @@ func partCount(blocks []*block) int {
 type blockView struct {
 	view  kit.View
 	parts []*block
+	// end is how many of the column's blocks there are up to and including these.
+	end int
 	// update is given the parts that are as before, and those that follow them now.
 	update func(kept, changed []*block)
 }
@@ -114,8 +118,10 @@ func (v *blockView) show(parts []*block) {
 		same++
 	}
 
-	v.parts = parts
-	v.update(parts[:same], parts[same:])
+	if same < len(parts) || same < len(v.parts) {
+		v.parts = parts
+		v.update(parts[:same], parts[same:])
+	}
 }
 
 func (v *blockView) makeText() {
@@ -180,12 +186,17 @@ func codeOf(parts []*block) string {
 func (v *blockView) makeChildren(spacing float32) *kit.Box {
 	column := newBlockColumn(spacing)
 
-	v.update = func(_, _ []*block) {
+	v.update = func(kept, changed []*block) {
+		index := 0
+		for _, part := range kept {
+			index += len(part.children)
+		}
+
 		var children []*block
-		for _, part := range v.parts {
+		for _, part := range changed {
 			children = append(children, part.children...)
 		}
-		column.show(children)
+		column.replaceFrom(index, children)
 	}
 	return column.stack
 }

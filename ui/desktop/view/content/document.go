@@ -108,12 +108,18 @@ func (d *document) updateLinks() {
 	}
 }
 
-func (d *document) blocks() []*block {
-	var blocks []*block
-	for _, s := range d.sections {
-		blocks = append(blocks, s.blocks...)
+// blocksSince returns how many blocks at the start are those of another document, and the blocks that follow them.
+func (d *document) blocksSince(other *document) (kept int, changed []*block) {
+	same := 0
+	for same < len(d.sections) && same < len(other.sections) && d.sections[same] == other.sections[same] {
+		kept += len(d.sections[same].blocks)
+		same++
 	}
-	return blocks
+
+	for _, s := range d.sections[same:] {
+		changed = append(changed, s.blocks...)
+	}
+	return kept, changed
 }
 
 // parseSection fills in a section whose place in the source is known.

@@ -58,7 +58,7 @@ func (g *Growing) SetText(text string) {
 }
 
 func (g *Growing) show(parsed *document) {
+	g.column.replaceFrom(parsed.blocksSince(g.parsed))
 	g.parsed = parsed
-	g.column.show(parsed.blocks())
 	g.Refresh()
 }

@@ -69,6 +69,11 @@ var wellFormed = rapid.Custom(func(t *rapid.T) string {
 	return strings.Join(blocks, "\n\n")
 })
 
+func blocksOf(d *document) []*block {
+	_, blocks := d.blocksSince(newDocument())
+	return blocks
+}
+
 // drawn describes every text and rectangle in an object, with its place and style.
 func drawn(object fyne.CanvasObject, origin fyne.Position) []string {
 	at := origin.Add(object.Position())
@@ -108,7 +113,7 @@ func (p page) draw(view kit.View) []string {
 
 func (p page) drawWhole(source string, window int) []string {
 	column := newBlockColumn(theme.Spacing)
-	column.show((&document{window: window}).withText(source).blocks())
+	column.replaceFrom(0, blocksOf((&document{window: window}).withText(source)))
 	return p.draw(column.stack)
 }
 
@@ -176,7 +181,7 @@ func TestMoreTextParsesOnlyTheEndOfALongBlock(t *testing.T) {
 		if after.sections[settled-1] != before.sections[settled-1] {
 			t.Errorf("%s: a settled section was parsed again", name)
 		}
-		if blocks := after.blocks(); name != "mixed" && partCount(blocks) != len(blocks) {
+		if blocks := blocksOf(after); name != "mixed" && partCount(blocks) != len(blocks) {
 			t.Errorf("%s: the block ends after %d of %d parts", name, partCount(blocks), len(blocks))
 		}
 	}
@@ -230,7 +235,7 @@ func TestABlockThatCannotBeCutNeverReachesTheParserWhole(t *testing.T) {
 		}
 	}
 
-	blocks := parsed.blocks()
+	blocks := blocksOf(parsed)
 	if last := blocks[len(blocks)-1]; !reflect.DeepEqual(last, plainBlock("After", theme.Title)) {
 		t.Errorf("the last block is %q", last.text.String())
 	}

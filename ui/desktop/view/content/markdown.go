@@ -17,8 +17,9 @@ import (
 // Markdown shows text as Markdown. Fyne's renderer would load images from any address and open any
 // link. Here an image becomes a link, only http and https links open, and HTML stays text.
 func Markdown(source string) kit.View {
+	empty := newDocument()
 	column := newBlockColumn(theme.Spacing)
-	column.show(newDocument().withText(source).blocks())
+	column.replaceFrom(empty.withText(source).blocksSince(empty))
 	return column.stack
 }
 
