@@ -14,6 +14,7 @@
 //   - [HidePasswordButton]: a password entry adds a button of its own.
 //   - [HideEntryBorder]: an entry always draws its own background and border.
 //   - [OutlineFillOpacity]: a rectangle's stroke is blended with its fill.
+//   - [MemoryReleaser]: expired textures are freed only when the window is next painted.
 //   - Package earlyenv: the lifetime of cached textures is read from the environment at start-up.
 //
 // These cannot be separated from the code that needs them. In ui/desktop/kit:
@@ -31,6 +32,10 @@
 //   - Input.fitPlaceholder in input.go: a long placeholder gives an entry a scroll bar.
 //   - iconKey in icons.go: SVG strokes are not scaled, and pictures are cached by name.
 //   - clickRelay in pane.go: a click goes to one object, and the views around it never hear of it.
+//   - bidi.go: Fyne draws the runs of a right-to-left text from left to right.
+//   - largeshape.go: a large rectangle is slow to paint without a graphics card.
+//   - Pen.leftToRightText in pen.go, and TextWidth: Fyne's caches keep the whole string that a text is a part of.
+//   - dragCatcher in selecting.go: a draggable widget cancels clicks on the buttons inside it.
 //   - tooltip.go: an overlay takes the pointer and the keys, so a tooltip cannot be one.
 //
 // Elsewhere in ui/desktop:

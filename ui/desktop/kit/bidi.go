@@ -34,7 +34,10 @@ func hasRightToLeft(text string) bool { return strings.ContainsFunc(text, isRigh
 
 // startsRightToLeft reports the direction of the first letter in a text's first paragraph.
 func startsRightToLeft(text []byte) bool {
-	for _, r := range string(text) {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		text = text[size:]
+
 		if isRightToLeft(r) {
 			return true
 		}

@@ -35,6 +35,7 @@ type Pen struct {
 	previousObjects []fyne.CanvasObject
 
 	rects  pool[canvas.Rectangle]
+	lines  pool[canvas.Line]
 	texts  pool[canvas.Text]
 	curves pool[canvas.BezierCurve]
 	icons  map[iconKey]*pool[canvas.Image]
@@ -65,6 +66,7 @@ func (p *Pen) begin() {
 	p.truncated = p.truncated[:0]
 
 	p.rects.used = 0
+	p.lines.used = 0
 	p.texts.used = 0
 	p.curves.used = 0
 	for _, icons := range p.icons {
@@ -134,6 +136,14 @@ func (p *Pen) placeChild(view View, r Rect) {
 
 // Rectangle draws a rectangle with a hairline border. Either colour may be theme.None.
 func (p *Pen) Rectangle(r Rect, fill, border theme.Color, radius float32) {
+	if isLargeAndOpaque(r, fill, border, radius) {
+		p.largeRectangle(r, fill, border, radius)
+	} else {
+		p.wholeRectangle(r, fill, border, radius)
+	}
+}
+
+func (p *Pen) wholeRectangle(r Rect, fill, border theme.Color, radius float32) {
 	hasFill := !fill.IsZero()
 	hasBorder := !border.IsZero()
 	if !hasFill && !hasBorder {

@@ -3,6 +3,7 @@ package kit
 import (
 	"fyne.io/fyne/v2"
 
+	"a2adesk/ui/desktop/fynefix"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
@@ -18,6 +19,8 @@ var drawState struct {
 	// changed is set when a pen changes a canvas object.
 	changed bool
 	variant fyne.ThemeVariant
+
+	releaser fynefix.MemoryReleaser
 }
 
 // update sets a field of a view, and schedules a redraw if that changed it.
@@ -63,6 +66,7 @@ func redrawRoot(canvas fyne.Canvas, root *Base) {
 	// upload every image again.
 	if drawState.changed && len(root.pen.objects) > 0 {
 		canvas.Refresh(root.pen.objects[0])
+		drawState.releaser.NoteFrame(canvas, root.pen.objects[0])
 	}
 }
 

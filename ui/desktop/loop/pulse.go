@@ -11,11 +11,11 @@ const (
 	// Each call repaints the whole window, which is most of what a stream costs. So once signals have kept coming
 	// for quickCalls calls, the calls come at steadyInterval.
 	quickCalls     = 10
-	steadyInterval = 100 * time.Millisecond
+	steadyInterval = 125 * time.Millisecond
 )
 
 // Pulse coalesces any number of signals into at most twenty calls a second on the UI thread, and a long
-// stream of them into ten.
+// stream of them into eight.
 type Pulse struct {
 	signalled chan struct{}
 	hurried   chan struct{}

@@ -57,7 +57,7 @@ func TestALongStreamOfSignalsGetsFewerCallsUntilItPauses(t *testing.T) {
 			for range quickCalls {
 				expectCallAfter(50 * time.Millisecond)
 			}
-			expectCallAfter(100 * time.Millisecond)
+			expectCallAfter(125 * time.Millisecond)
 			ui.advance(time.Second)
 		}
 	})

@@ -89,6 +89,9 @@ var palette = [...]struct {
 // IsZero reports whether c is no colour at all.
 func (c Color) IsZero() bool { return c == Color{} }
 
+// IsOpaque reports whether c hides what is behind it.
+func (c Color) IsOpaque() bool { return !c.IsZero() && c.transparency == 0 }
+
 // WithOpacity returns the colour with an opacity from 0, for invisible, to 1.
 func (c Color) WithOpacity(opacity float64) Color {
 	return Color{role: c.role, transparency: uint8(255 - opacity*255)}

@@ -1,0 +1,5 @@
+//go:build !linux || !cgo || ci || headless
+
+package fynefix
+
+func trimCHeap() {}
