@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,6 +10,8 @@ import (
 
 	"a2adesk/ui/desktop/theme"
 )
+
+const zeroWidthJoiner = "\u200d"
 
 // wrapLines breaks text of one style into lines.
 func wrapLines(text string, style theme.Style, width float32) []string {
@@ -94,7 +97,10 @@ func graphemeStart(text []byte, offset int) int {
 
 	last := 0
 	for each := graphemes.GraphemeIterator(); each.Next(); {
-		last = each.Grapheme().OffsetInBytes
+		// The library breaks after a joiner in the second of two joined emoji in a row.
+		if start := each.Grapheme().OffsetInBytes; !bytes.HasSuffix(text[:start], []byte(zeroWidthJoiner)) {
+			last = start
+		}
 	}
 	return last
 }
