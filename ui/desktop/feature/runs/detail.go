@@ -48,6 +48,8 @@ type detailPane struct {
 	shown detailKey
 	// textToCopy gives what the Copy button copies.
 	textToCopy func() string
+	// hasRevealedMatch is false until the pane has scrolled to the filter's phrase, which may be yet to come.
+	hasRevealedMatch bool
 }
 
 // detailKey is everything that the pane's content depends on. The content is rebuilt only when it changes.
@@ -140,8 +142,17 @@ func (d *detailPane) showRow(row run.Row) {
 			if startsAtTop {
 				d.scroll.ToTop()
 			}
+			if startsAtTop || !d.hasRevealedMatch {
+				d.hasRevealedMatch = d.scroll.RevealHighlight()
+			}
 		}
 	})
+}
+
+// highlight marks a phrase in whatever the pane shows, and scrolls to it. An empty one removes the marks.
+func (d *detailPane) highlight(phrase string) {
+	d.scroll.Highlight(phrase)
+	d.hasRevealedMatch = d.scroll.RevealHighlight()
 }
 
 func titleOf(row *run.Row) string {

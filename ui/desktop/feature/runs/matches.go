@@ -17,6 +17,7 @@ func (t *timelinePane) setFilter(query search.Query, kinds []timeline.RowKind) {
 	t.userPicked = true
 	t.firstVisible = 0
 	t.rowToPick = -1
+	t.detail.highlight(query.String())
 
 	t.list.Select(0)
 	t.list.StartAt(0)
@@ -32,6 +33,7 @@ func (t *timelinePane) clearFilter() {
 	t.finder = nil
 	t.rows = nil
 	t.userPicked = false
+	t.detail.highlight("")
 
 	t.list.FollowTail()
 	t.load()

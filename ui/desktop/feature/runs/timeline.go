@@ -226,6 +226,7 @@ func (t *timelinePane) goToRow(index int) {
 	if t.finder != nil {
 		t.finder = nil
 		t.rows = nil
+		t.detail.highlight("")
 	}
 
 	t.total = t.run.Snapshot().Rows
