@@ -140,13 +140,13 @@ func (ps *passage) draw(p *Pen, area Rect, lineCount int, selected textRange) {
 			break
 		}
 
-		matches := ps.matchesOnLine(line, p.highlighted)
 		pieces := ps.pieces(line, area.W)
+		for _, match := range ps.matchesOnLine(line, p.highlighted) {
+			markRange(p, r, pieces, match, theme.Warning.WithOpacity(0.4))
+		}
+		markRange(p, r, pieces, selected, theme.Accent.WithOpacity(0.3))
+
 		for _, pc := range pieces {
-			for _, match := range matches {
-				pc.mark(p, r, match, theme.Warning.WithOpacity(0.4))
-			}
-			pc.mark(p, r, selected, theme.Accent.WithOpacity(0.3))
 			pc.draw(p, r)
 		}
 

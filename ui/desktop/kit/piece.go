@@ -35,19 +35,29 @@ func (pc *piece) draw(p *Pen, line Rect) {
 	p.leftToRightText(line, pc.glyphs(), pc.style)
 }
 
-// mark fills the background of the part of the piece that is in a range.
-func (pc *piece) mark(p *Pen, line Rect, marked textRange, color theme.Color) {
-	start := clamp(marked.start-pc.offset, 0, len(pc.text))
-	end := clamp(marked.end-pc.offset, 0, len(pc.text))
-	if start >= end {
-		return
+// markRange fills the background of the parts of a line that are in a range. Parts that touch become one fill,
+// since zooming would show a seam between two.
+func markRange(p *Pen, line Rect, pieces []piece, marked textRange, color theme.Color) {
+	var fills []Rect
+	for _, pc := range pieces {
+		start := clamp(marked.start-pc.offset, 0, len(pc.text))
+		end := clamp(marked.end-pc.offset, 0, len(pc.text))
+		if start >= end {
+			continue
+		}
+
+		left := line.X + min(pc.edgeAt(start), pc.edgeAt(end))
+		right := line.X + max(pc.edgeAt(start), pc.edgeAt(end))
+		if last := len(fills) - 1; last >= 0 && left < fills[last].X+fills[last].W+1 {
+			fills[last].W = right - fills[last].X
+		} else {
+			fills = append(fills, Rect{left, line.Y, right - left, line.H})
+		}
 	}
 
-	// Rounding both edges leaves no gap between the marks of two pieces.
-	from := round(line.X + pc.edgeAt(start))
-	to := round(line.X + pc.edgeAt(end))
-	left := min(from, to)
-	p.Fill(Rect{left, line.Y, max(from, to) - left, line.H}, color, 0)
+	for _, fill := range fills {
+		p.Fill(fill, color, 0)
+	}
 }
 
 // edgeAt returns the distance from the line's left edge to an offset in the piece.
