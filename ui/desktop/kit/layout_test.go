@@ -14,7 +14,8 @@ import (
 func (s *screen) expectArea(view kit.View, x, y, width, height float32) {
 	s.Helper()
 
-	if got, want := s.areaOf(view), (kit.Rect{X: x, Y: y, W: width, H: height}); got != want {
+	want := kit.Rect{X: x, Y: y, W: width, H: height}
+	if got := s.areaOf(view); got != want {
 		s.Errorf("a view is at %v, want %v", got, want)
 	}
 }
@@ -55,7 +56,8 @@ func TestAFlowStartsAnotherRowWhenOneIsFull(t *testing.T) {
 
 func TestNoTextWidensTheWindow(t *testing.T) {
 	long := strings.Repeat("w", 5000)
-	s := show(t, kit.Column(0, kit.Row(0, kit.NewLabel(long, theme.Body), body(long[:200])), priceTable([]string{long, long})))
+	row := kit.Row(0, kit.NewLabel(long, theme.Body), body(long[:200]))
+	s := show(t, kit.Column(0, row, priceTable([]string{long, long})))
 
 	for _, p := range s.objects() {
 		if p.X+p.W > 603 {

@@ -31,8 +31,8 @@ func priceTable(rows ...[]string) *kit.Table {
 
 func showAnswer(t *testing.T) *screen {
 	list := kit.Column(3, kit.Row(4, body("•"), body("one")), kit.Row(4, body("•"), body("two")))
-	answer := kit.Column(theme.Spacing,
-		body("First"), kit.Hidden(body("hidden")), list, priceTable([]string{"tea", "2"}, []string{"cake", "14"}), body("Last"))
+	table := priceTable([]string{"tea", "2"}, []string{"cake", "14"})
+	answer := kit.Column(theme.Spacing, body("First"), kit.Hidden(body("hidden")), list, table, body("Last"))
 
 	return show(t, kit.Column(0, body("Outside"), kit.Grow(kit.NewScroll(answer.Pad(30, 30)))))
 }

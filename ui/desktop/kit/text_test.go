@@ -83,7 +83,8 @@ func TestReplacingTheEndOfATextWrapsItAsANewOneWould(test *testing.T) {
 		view.ReplaceFrom(offset, new(kit.RichText).Add(ending, theme.Body))
 		view.Refresh()
 
-		if got, want := shown(view), shown(body(text[:offset]+ending)); got != want {
+		got := shown(view)
+		if want := shown(body(text[:offset] + ending)); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})

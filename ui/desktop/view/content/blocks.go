@@ -145,7 +145,8 @@ func (c converter) list(list *ast.List, style theme.Style, depth int) *block {
 			marker = strconv.Itoa(list.Start+len(b.children)) + "."
 		}
 
-		b.children = append(b.children, &block{kind: itemBlock, label: marker, children: c.blocks(item, style, depth+1)})
+		body := c.blocks(item, style, depth+1)
+		b.children = append(b.children, &block{kind: itemBlock, label: marker, children: body})
 	}
 
 	return b

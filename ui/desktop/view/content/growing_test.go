@@ -80,7 +80,7 @@ func drawn(object fyne.CanvasObject, origin fyne.Position) []string {
 
 	switch object := object.(type) {
 	case *canvas.Text:
-		return []string{fmt.Sprintf("%v %q %v %v %v", at, object.Text, object.TextSize, object.TextStyle, object.Color)}
+		return []string{fmt.Sprintln(at, object.Text, object.TextSize, object.TextStyle, object.Color)}
 	case fyne.Widget:
 		var all []string
 		for _, child := range test.WidgetRenderer(object).Objects() {
