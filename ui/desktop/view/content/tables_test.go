@@ -33,7 +33,7 @@ func TestCSVIsATable(t *testing.T) {
 	for _, part := range []protocol.Part{
 		{Kind: protocol.FilePart, Filename: "a.CSV", Content: "\ufeffcity,cost\r\n\"Oslo, Norway\",12\r\nLima\r\n"},
 		{Kind: protocol.FilePart, MediaType: "text/csv; charset=utf-8", Content: "city;cost\nOslo, Norway;12\nLima"},
-		{Kind: protocol.TextPart, MediaType: "text/tab-separated-values", Content: "city\tcost\nOslo, Norway\t12\nLima"},
+		{Kind: protocol.TextPart, Filename: "a.tsv", Content: "city\tcost\nOslo, Norway\t12\nLima"},
 	} {
 		u := uitest.New(t)
 		u.Show(Parts([]protocol.Part{part}, false))
