@@ -48,6 +48,8 @@ type detailPane struct {
 	shown detailKey
 	// textToCopy gives what the Copy button copies.
 	textToCopy func() string
+
+	isSearching bool
 	// hasRevealedMatch is false until the pane has scrolled to the filter's phrase, which may be yet to come.
 	hasRevealedMatch bool
 }
@@ -108,6 +110,8 @@ func (d *detailPane) showRow(row run.Row) {
 	}
 
 	switch {
+	case key.format == wireFormat && d.isSearching: // The match may be in any frame, or in no single one.
+		key.format = previewFormat
 	case key.format == wireFormat && row.Chunks > 1:
 		key.format = rawFormat
 	case key.format == wireFormat:
@@ -151,6 +155,7 @@ func (d *detailPane) showRow(row run.Row) {
 
 // highlight marks a phrase in whatever the pane shows, and scrolls to it. An empty one removes the marks.
 func (d *detailPane) highlight(phrase string) {
+	d.isSearching = phrase != ""
 	d.scroll.Highlight(phrase)
 	d.hasRevealedMatch = d.scroll.RevealHighlight()
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // fileExtensions gives the extension of a saved result, by the name of its source format.
-var fileExtensions = map[string]string{"JSON": ".json", "Text": ".md", "Source": ".txt"}
+var fileExtensions = map[string]string{"JSON": ".json", "CSV": ".csv", "Text": ".md", "Source": ".txt"}
 
 // build makes one result's view. It runs in the background.
 func (p *resultsPane) build(result answer.Result, position, format int, isActive bool) kit.View {

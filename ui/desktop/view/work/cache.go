@@ -106,8 +106,9 @@ func KeyOf(kind string, result answer.Result, index int) Key {
 	return Key{Kind: kind, Entry: result.Entry, Index: index, Size: result.Size(), Variant: result.LastAt.String()}
 }
 
+// onlyText returns the Markdown of parts that are nothing else.
 func onlyText(parts []protocol.Part) string {
-	if len(parts) != 1 || parts[0].Kind != protocol.TextPart {
+	if len(parts) != 1 || parts[0].Kind != protocol.TextPart || content.IsCSV(parts[0]) {
 		return ""
 	}
 
