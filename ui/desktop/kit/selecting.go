@@ -216,3 +216,14 @@ func (*dragCatcher) Draw(*Pen, fyne.Size) {}
 func (*dragCatcher) Dragged(event *fyne.DragEvent) { dragSelection(event.AbsolutePosition) }
 
 func (*dragCatcher) DragEnd() { endSelecting() }
+
+func (c *dragCatcher) MouseIn(event *desktop.MouseEvent) { c.MouseMoved(event) }
+
+// MouseMoved notices a release that went to another view, which a stream had moved under the pointer.
+func (*dragCatcher) MouseMoved(event *desktop.MouseEvent) {
+	if event.Button&desktop.MouseButtonPrimary == 0 {
+		endSelecting()
+	}
+}
+
+func (*dragCatcher) MouseOut() {}

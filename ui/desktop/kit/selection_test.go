@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
@@ -79,6 +80,16 @@ func TestShiftClickExtendsASelectionAndAClickEndsIt(t *testing.T) {
 	s.copies("one\n• two")
 
 	s.drag(s.startOf("Last"), s.startOf("Last"))
+	s.copies("")
+}
+
+func TestAReleaseThatWentElsewhereStillEndsTheDrag(t *testing.T) {
+	s := showAnswer(t)
+	s.press(s.startOf("First"), 0)
+
+	hovered, event := topmost[desktop.Hoverable](s, s.startOf("one"))
+	hovered.MouseIn(&desktop.MouseEvent{PointEvent: event})
+	s.moveTo(s.endOf("Last"))
 	s.copies("")
 }
 
