@@ -9,6 +9,7 @@ require (
 	github.com/aws/aws-sdk-go-v2 v1.51.2
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/charlievieth/strcase v0.0.6
+	github.com/clipperhouse/uax29/v2 v2.2.0
 	github.com/dlclark/regexp2 v1.12.0
 	github.com/go-gl/glfw/v3.4/glfw v0.1.0-pre.1.0.20260707082822-2a407d02d01a
 	github.com/go-jose/go-jose/v4 v4.1.8
@@ -56,7 +57,6 @@ require (
 	github.com/BurntSushi/toml v1.6.0 // indirect
 	github.com/anthonynsimon/bild v0.14.0 // indirect
 	github.com/aws/smithy-go v1.32.0 // indirect
-	github.com/clipperhouse/uax29/v2 v2.2.0 // indirect
 	github.com/danieljoos/wincred v1.2.3 // indirect
 	github.com/fsnotify/fsnotify v1.9.0 // indirect
 	github.com/fyne-io/gl-js v0.2.1-0.20260315212741-029c47fd27e8 // indirect

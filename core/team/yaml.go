@@ -15,7 +15,7 @@ import (
 func Parse(data []byte) (Team, error) {
 	var t Team
 	if err := yamldoc.Read(data, &t); err != nil {
-		return t, fault.New(fault.Usage, "The team cannot be read: %v", err)
+		return t, fault.New(fault.Usage, "The team cannot be read: %v", err).WithCause(err)
 	}
 	if err := checkMembers(t.Members); err != nil {
 		return t, err

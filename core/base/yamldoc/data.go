@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
@@ -25,7 +24,7 @@ func (d *Data) UnmarshalYAML(node ast.Node) (err error) {
 	}
 
 	if d.Kind() != jsondoc.Object {
-		return fmt.Errorf("line %d: this is a list of fields, such as city: Seattle", lineOf(node))
+		return errorOn(lineOf(node), "this is a list of fields, such as city: Seattle")
 	}
 	return nil
 }
@@ -58,7 +57,7 @@ func toJSON(node ast.Node, depth int) (*jsondoc.Value, error) {
 		return scalarToJSON(node.GetToken()), nil
 	}
 
-	return nil, fmt.Errorf("line %d: an anchor has no meaning in an input", lineOf(node))
+	return nil, errorOn(lineOf(node), "an anchor has no meaning in an input")
 }
 
 func mappingToJSON(node *ast.MappingNode, depth int) (*jsondoc.Value, error) {

@@ -3,7 +3,6 @@ package yamldoc
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Read decodes YAML into a struct, and refuses a key that the struct has no field for. Its error gives the line.
+// Read decodes YAML into a struct, and refuses a key that the struct has no field for. An *Error gives the line.
 func Read[T any](data []byte, into *T) error {
 	if err := limit.YAML.Check(len(data)); err != nil {
 		return err
@@ -60,9 +59,9 @@ func prepareTokens(tokens token.Tokens) error {
 
 		switch t.Type {
 		case token.AliasType: // A few lines of aliases can expand to gigabytes.
-			return fmt.Errorf("line %d has an alias; write its value out", line)
+			return errorAbout(line, "has an alias; write its value out")
 		case token.TagType:
-			return fmt.Errorf("line %d has the tag %s; put it in quotes if it is text", line, t.Value)
+			return errorAbout(line, "has the tag %s; put it in quotes if it is text", t.Value)
 		case token.SequenceStartType, token.MappingStartType:
 			brackets++
 		case token.SequenceEndType, token.MappingEndType:
@@ -83,7 +82,7 @@ func prepareTokens(tokens token.Tokens) error {
 }
 
 func tooDeepError(line int) error {
-	return fmt.Errorf("line %d is nested deeper than the limit of %d levels", line, limit.Depth)
+	return errorAbout(line, "is nested deeper than the limit of %d levels", limit.Depth)
 }
 
 func decodeFile[T any](file *ast.File, into *T) error {
@@ -102,7 +101,7 @@ func decodeFile[T any](file *ast.File, into *T) error {
 	if start == nil {
 		start = documents[1].Body.GetToken()
 	}
-	return fmt.Errorf("line %d starts a second document; a file holds one", start.Position.Line)
+	return errorAbout(start.Position.Line, "starts a second document; a file holds one")
 }
 
 // explainError rewrites an error of the YAML library as one line that gives the position.
@@ -116,7 +115,7 @@ func explainError(text string, err error) error {
 	if err := checkWhitespace(text, position.Line); err != nil {
 		return err
 	}
-	return fmt.Errorf("line %d, column %d: %s", position.Line, position.Column, yamlErr.GetMessage())
+	return errorAt(position.Line, position.Column, yamlErr.GetMessage())
 }
 
 // checkWhitespace reports a character that looks like a space but is not one, on the line with the given number.
@@ -126,10 +125,10 @@ func checkWhitespace(text string, number int) error {
 	line := lines[index]
 
 	if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
-		return fmt.Errorf("line %d is indented with a tab; use spaces", number)
+		return errorAbout(number, "is indented with a tab; use spaces")
 	}
 	if strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.Contains(line, ":\u00a0") {
-		return fmt.Errorf("line %d has a no-break space; use a plain one", number)
+		return errorAbout(number, "has a no-break space; use a plain one")
 	}
 	return nil
 }

@@ -99,7 +99,7 @@ func (s *Span) UnmarshalText(text []byte) (err error) {
 // UnmarshalYAML keeps a bare number from being taken for nanoseconds.
 func (s *Span) UnmarshalYAML(node ast.Node) error {
 	if err := s.UnmarshalText([]byte(node.GetToken().Value)); err != nil {
-		return fmt.Errorf("line %d: %w", lineOf(node), err)
+		return errorOn(lineOf(node), err.Error())
 	}
 	return nil
 }

@@ -118,7 +118,7 @@ func ReadFile(path string) (Suite, error) {
 func Parse(data []byte) (Suite, error) {
 	var s Suite
 	if err := s.decode(data); err != nil {
-		return s, fault.New(fault.Usage, "The suite cannot be read: %v", err)
+		return s, fault.New(fault.Usage, "The suite cannot be read: %v", err).WithCause(err)
 	}
 
 	return s, nil

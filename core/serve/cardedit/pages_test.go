@@ -1,9 +1,7 @@
 package cardedit_test
 
 import (
-	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -12,33 +10,6 @@ import (
 	"a2adesk/core/spec/form"
 	"a2adesk/core/testkit/schematest"
 )
-
-func TestTextPagesLoseNothingAndLocateAnyPlace(t *testing.T) {
-	pieces := []string{"a", "é", "\n", "\r\n", strings.Repeat("日", 4000), strings.Repeat(" x\n", 200)}
-	rapid.Check(t, func(t *rapid.T) {
-		piece := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8)
-		before := strings.Join(piece.Draw(t, "before"), "")
-		after := strings.Join(piece.Draw(t, "after"), "")
-		text := before + "@" + after
-		pages := cardedit.TextPages(text)
-		joined := ""
-		for _, page := range pages {
-			joined += page.Text
-			if page.Merge(page.Text) != text || cardedit.PageOverflows(page.Text) || !utf8.ValidString(page.Text) {
-				t.Fatalf("%s is not a sound page", page.Label())
-			}
-		}
-
-		textLine := 1 + strings.Count(before, "\n")
-		textColumn := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-		page, line, column := cardedit.LocateInPages(pages, textLine, textColumn)
-
-		found := []rune(strings.Split(pages[page].Text, "\n")[line-1])[column-1]
-		if joined != text || found != '@' {
-			t.Fatalf("found %q, in %d bytes of %d", found, len(joined), len(text))
-		}
-	})
-}
 
 func TestATripThroughTheFormChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -36,7 +36,8 @@
 //   - largeshape.go: a large rectangle is slow to paint without a graphics card.
 //   - Pen.leftToRightText in pen.go, and TextWidth: Fyne's caches keep the whole string that a text is a part of.
 //   - dragCatcher in selecting.go: a draggable widget cancels clicks on the buttons inside it.
-//   - tooltip.go: an overlay takes the pointer and the keys, so a tooltip cannot be one.
+//   - tooltip.go and floating.go: an overlay takes the pointer and the keys, so a tooltip or a list
+//     of suggestions cannot be one.
 //
 // Elsewhere in ui/desktop:
 //

@@ -63,10 +63,24 @@ func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
 		return
 	}
 
+	if IsRedo(shortcut) {
+		shortcut = &fyne.ShortcutRedo{}
+	}
+
 	e.Entry.TypedShortcut(shortcut)
 	if _, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
 		DispatchShortcut(shortcut)
 	}
+}
+
+// IsRedo reports whether a shortcut is Ctrl+Y, which is all that Fyne knows, or Ctrl+Shift+Z.
+func IsRedo(shortcut fyne.Shortcut) bool {
+	if custom, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
+		return custom.KeyName == fyne.KeyZ && custom.Modifier == fyne.KeyModifierShortcutDefault|fyne.KeyModifierShift
+	}
+
+	_, isRedo := shortcut.(*fyne.ShortcutRedo)
+	return isRedo
 }
 
 // wheelCatcher lies over an entry and passes the wheel to the pane around it. The entry would

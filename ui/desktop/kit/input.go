@@ -12,13 +12,17 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// MaxEditableBytes is the most bytes of text that an Input handles without lag. Fyne lays out all of its text.
-const MaxEditableBytes = 64 << 10
-
 const (
 	maxPlaceholderLength = 120
 	inputLineHeight      = 18
 )
+
+// TextField is a view in which the user edits a text: an Input, or a code editor.
+type TextField interface {
+	View
+	Text() string
+	SetText(text string)
+}
 
 // Input is a text input: Fyne's entry inside the kit's border.
 type Input struct {
@@ -85,13 +89,6 @@ func (in *Input) MultiLine(minRows, maxRows int) *Input {
 	return in
 }
 
-// Unwrapped turns off wrapping, so that each row is one line of the text.
-func (in *Input) Unwrapped() *Input {
-	in.entry.Wrapping = fyne.TextWrapOff
-	in.entry.Scroll = fyne.ScrollBoth
-	return in
-}
-
 // Monospace shows the text in the monospace font.
 func (in *Input) Monospace() *Input {
 	in.entry.TextStyle.Monospace = true
@@ -120,14 +117,6 @@ func (in *Input) WithFilePicker() *Input {
 func (in *Input) WithTrailing(trailing View) *Input {
 	in.trailing = append(in.trailing, trailing)
 	return in
-}
-
-// FocusAt focuses the input, with the cursor at a line and column. Both count from 1.
-func (in *Input) FocusAt(line, column int) {
-	in.entry.CursorRow = line - 1
-	in.entry.CursorColumn = column - 1
-	in.entry.Refresh()
-	Focus(in)
 }
 
 // Text returns the input's text.

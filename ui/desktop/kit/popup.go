@@ -84,6 +84,7 @@ func (p *Popup) Draw(pen *Pen, size fyne.Size) {
 	pen.Child(p.content, p.panel)
 
 	if Window().Canvas().Overlays().Top() == p {
+		drawFloating(pen, size)
 		drawTooltip(pen, size)
 	}
 }

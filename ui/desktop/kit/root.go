@@ -29,6 +29,7 @@ func (r *root) Draw(p *Pen, size fyne.Size) {
 	drawDragCatcher(p, size)
 
 	if Window().Canvas().Overlays().Top() == nil {
+		drawFloating(p, size)
 		drawTooltip(p, size)
 	}
 }

@@ -13,6 +13,7 @@ type visibleText struct {
 	text string
 	// position is a point inside the text, where a click would land.
 	position fyne.Position
+	width    float32
 	// entry is the text entry that holds the text, if any.
 	entry fyne.Focusable
 }
@@ -47,7 +48,7 @@ func appendTexts(
 	var children []fyne.CanvasObject
 	switch object := object.(type) {
 	case *canvas.Text:
-		return append(texts, visibleText{text: object.Text, position: inside, entry: entry})
+		return append(texts, visibleText{text: object.Text, position: inside, width: object.Size().Width, entry: entry})
 	case *kit.IconButton:
 		return append(texts, visibleText{text: object.AccessibilityLabel(), position: inside})
 	case *fyne.Container:
@@ -59,10 +60,14 @@ func appendTexts(
 		children = test.WidgetRenderer(object).Objects()
 	}
 
+	first := len(texts)
 	for _, child := range children {
 		texts = appendTexts(texts, child, topLeft, entry)
 	}
 
+	if _, isCode := object.(interface{ TakeFocus() }); isCode {
+		return append(texts[:first], joinAdjacent(texts[first:])...)
+	}
 	return texts
 }
 
@@ -78,4 +83,26 @@ func (u *User) PositionOf(text string) fyne.Position {
 
 	u.Fatalf("there is no %q; the window reads:\n%s", text, u.ScreenText())
 	return fyne.Position{}
+}
+
+// joinAdjacent makes one text of the pieces of each row of code, which are drawn apart for their colours.
+func joinAdjacent(pieces []visibleText) []visibleText {
+	const tolerance = 2
+
+	var rows []visibleText
+	for _, piece := range pieces {
+		if len(rows) > 0 {
+			last := &rows[len(rows)-1]
+			gap := piece.position.Subtract(last.position.AddXY(last.width, 0))
+
+			if max(gap.X, -gap.X, gap.Y, -gap.Y) <= tolerance {
+				last.text += piece.text
+				last.width += gap.X + piece.width
+				continue
+			}
+		}
+		rows = append(rows, piece)
+	}
+
+	return rows
 }

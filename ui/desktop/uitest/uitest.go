@@ -86,8 +86,8 @@ func (u *User) DoesNotSee(text string) {
 	u.WaitFor("no “"+text+"”", func() bool { return !strings.Contains(u.ScreenText(), text) })
 }
 
-// Clicks clicks the last text on screen that equals the given one, or else the last that starts with it.
-func (u *User) Clicks(text string) {
+// find returns the last text on screen that equals the given one, or else the last that starts with it.
+func (u *User) find(text string) visibleText {
 	u.Helper()
 	u.Sees(text)
 
@@ -98,7 +98,20 @@ func (u *User) Clicks(text string) {
 		i = slices.IndexFunc(texts, func(shown visibleText) bool { return strings.HasPrefix(shown.text, text) })
 	}
 
-	target := texts[i]
+	return texts[i]
+}
+
+// Locates returns a point just inside the start of a text on screen, which it picks as Clicks does.
+func (u *User) Locates(text string) fyne.Position {
+	u.Helper()
+	return u.find(text).position
+}
+
+// Clicks clicks the last text on screen that equals the given one, or else the last that starts with it.
+func (u *User) Clicks(text string) {
+	u.Helper()
+
+	target := u.find(text)
 	test.TapCanvas(u.Window.Canvas(), target.position)
 	if target.entry != nil {
 		// An entry takes the focus on a mouse press, which the test driver does not send.
@@ -108,7 +121,7 @@ func (u *User) Clicks(text string) {
 	u.Settle()
 }
 
-// Types types into the focused control. A tab moves the focus on, and a line feed is Enter.
+// Types types into the focused control. A tab is Tab, and a line feed is Enter.
 func (u *User) Types(text string) {
 	u.Helper()
 
@@ -116,9 +129,13 @@ func (u *User) Types(text string) {
 		u.Settle()
 
 		focused := u.Window.Canvas().Focused()
+		tabbable, isTabbable := focused.(fyne.Tabbable)
+
 		switch {
 		case focused == nil:
 			u.Fatalf("nothing has the focus to type %q into", text)
+		case r == '\t' && isTabbable && tabbable.AcceptsTab():
+			focused.TypedKey(&fyne.KeyEvent{Name: fyne.KeyTab})
 		case r == '\t':
 			u.Window.Canvas().FocusNext()
 		case r == '\n':

@@ -12,6 +12,8 @@ import (
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // AddPane is where an agent is added. It is also the first screen.
@@ -23,7 +25,7 @@ type AddPane struct {
 
 	address *kit.Input
 	// pastedCard shows a pasted card, which would not fit in the one-line address input.
-	pastedCard *kit.Input
+	pastedCard *code.Editor
 	outcome    *kit.Box
 	task       kit.BackgroundWork
 }
@@ -46,7 +48,7 @@ func NewAddPane(
 		onAdded:    onAdded,
 		signIn:     signIn,
 		address:    kit.NewInput("localhost:8080, https://example.com/agent, or a card file"),
-		pastedCard: kit.Hidden(kit.NewInput("").MultiLine(6, 14).Monospace()),
+		pastedCard: kit.Hidden(code.NewEditor(syntax.JSON, "").Rows(6, 14)),
 		outcome:    kit.Column(0),
 	}
 	p.address.OnPaste = p.paste
@@ -115,7 +117,7 @@ func divider() kit.View { return kit.Column(0, kit.Separator()).Pad(0, 12) }
 // Focus gives the keyboard to the input that is in use.
 func (p *AddPane) Focus() { kit.Focus(p.activeInput()) }
 
-func (p *AddPane) activeInput() *kit.Input {
+func (p *AddPane) activeInput() kit.TextField {
 	if p.pastedCard.Visible() {
 		return p.pastedCard
 	}
@@ -131,13 +133,8 @@ func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	}
 
 	p.address.SetText("")
-	editable := len(text) <= kit.MaxEditableBytes
-	p.pastedCard.SetShown(editable)
-	if editable {
-		p.pastedCard.SetText(text)
-	} else {
-		p.addFromText(text, false) // It is too long to show, so it cannot be corrected here.
-	}
+	p.pastedCard.SetText(text)
+	p.pastedCard.Show()
 
 	return true
 }

@@ -8,31 +8,28 @@ import (
 	"a2adesk/core/spec/schema"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
-
-// maxPrefilledSchema is the size from which an attached schema is too large to put in the input.
-const maxPrefilledSchema = 64 << 10
 
 // attachForm replaces a skill's schema with one of the user's own.
 type attachForm struct {
 	popupForm
-	input *kit.Input
+	input *code.Editor
 	// attach saves a schema. Nil goes back to the card's.
 	attach func(*jsondoc.Value) error
 }
 
 func showAttachForm(anchor kit.View, current *card.Contract, attach func(*jsondoc.Value) error) {
 	f := &attachForm{
-		input:  kit.NewInput("Paste a JSON Schema").MultiLine(10, 16).Monospace(),
+		input:  code.NewEditor(syntax.JSON, "Paste a JSON Schema").Rows(10, 16),
 		attach: attach,
 	}
 
 	var detach kit.View
 	if current != nil && current.Origin == card.Attached {
 		detach = kit.NewButton(kit.Secondary, "Detach", f.detach)
-		if text := current.Doc.Indented(); len(text) < maxPrefilledSchema {
-			f.input.SetText(text)
-		}
+		f.input.SetText(current.Doc.Indented())
 	}
 
 	fields := []kit.View{

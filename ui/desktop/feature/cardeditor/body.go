@@ -26,7 +26,7 @@ func (p *Page) rebuildBody() {
 	p.needsRebuild = false
 	if p.mode.Selected() == jsonMode || p.review.Doc.Kind() != jsondoc.Object {
 		p.mode.Select(jsonMode)
-		p.buildJSONEditor()
+		p.showJSON()
 		return
 	}
 
@@ -45,8 +45,8 @@ func (p *Page) switchMode(mode int) {
 	})
 }
 
-// updatePager lists the pages in the pager, and returns the current one.
-func updatePager[T interface{ Label() string }](p *Page, pages []T) T {
+// updatePager lists the form's pages in the pager, and returns the current one.
+func (p *Page) updatePager(pages []cardedit.FormPage) cardedit.FormPage {
 	labels := make([]string, len(pages))
 	for i, page := range pages {
 		labels[i] = page.Label()
@@ -58,29 +58,16 @@ func updatePager[T interface{ Label() string }](p *Page, pages []T) T {
 	return pages[p.pageIndex]
 }
 
-func (p *Page) buildJSONEditor() {
-	page := updatePager(p, cardedit.TextPages(p.draft.Text))
+func (p *Page) showJSON() {
+	p.pager.Hide()
+	p.json.SetText(p.draft.Text)
 
-	// Each page gets a new input, so that undo cannot bring another page's text back.
-	p.jsonInput = kit.NewInput("{}").MultiLine(10, 26).Monospace().Unwrapped()
-	p.jsonInput.SetText(page.Text)
-	p.jsonInput.OnPaste = p.pasteLargeText
-	p.jsonInput.OnChanged = func(pageText string) {
-		cardText := page.Merge(pageText)
-		p.recordEdit(cardText)
-
-		becameOnePage := cardText == pageText && p.pager.Visible()
-		if cardedit.PageOverflows(pageText) || becameOnePage {
-			p.showPage(p.pageIndex)
-		}
-	}
-
-	padded := kit.Column(0, kit.Grow(p.jsonInput)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)
+	padded := kit.Column(0, kit.Grow(p.json)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)
 	p.body.Set(kit.Grow(padded))
 }
 
 func (p *Page) buildForm() {
-	page := updatePager(p, cardedit.FormPages(p.review.Doc))
+	page := p.updatePager(cardedit.FormPages(p.review.Doc))
 	value := page.Doc()
 	fields := form.New(p.review.Form)
 	fields.Load(value, nil)
@@ -112,14 +99,8 @@ func mergeEdit(snapshot *form.Snapshot, previous *jsondoc.Value) *jsondoc.Value 
 	return value
 }
 
-// goTo shows the JSON, with the cursor at a line and column of the whole text.
+// goTo shows the JSON, with the cursor at a line and column.
 func (p *Page) goTo(line, column int) {
-	pages := cardedit.TextPages(p.draft.Text)
-	index, pageLine, pageColumn := cardedit.LocateInPages(pages, line, column)
-
 	p.mode.Select(jsonMode)
-	p.showPageThen(index, func() {
-		kit.Redraw()
-		p.jsonInput.FocusAt(pageLine, pageColumn)
-	})
+	p.showPageThen(0, func() { p.json.FocusAt(line, column) })
 }

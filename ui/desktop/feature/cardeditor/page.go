@@ -15,6 +15,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // The editing modes, in the order of their switch.
@@ -38,14 +40,14 @@ type Page struct {
 	draft  workbench.CardDraft
 	review cardedit.Review
 
-	mode      *kit.Switch
-	pager     *kit.Select
-	convert   *kit.Button
-	jsonInput *kit.Input
-	notice    *kit.Box
-	body      *kit.Box
-	findings  *kit.Box
-	// pageIndex says which page of a long card is shown.
+	mode     *kit.Switch
+	pager    *kit.Select
+	convert  *kit.Button
+	json     *code.Editor
+	notice   *kit.Box
+	body     *kit.Box
+	findings *kit.Box
+	// pageIndex says which page of a long card the form shows.
 	pageIndex int
 	// needsRebuild is set while the body waits for a check to finish before it is rebuilt.
 	needsRebuild bool
@@ -63,7 +65,10 @@ func New(bench *workbench.Workbench, onServed func(agentID string)) *Page {
 		notice:   kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 		body:     kit.Column(0),
 		findings: kit.Column(0),
+		json:     code.NewEditor(syntax.JSON, "{}"),
 	}
+	p.json.Check = nil
+	p.json.OnChanged = p.recordEdit
 	p.mode = kit.NewSwitch(kit.Segment, []string{"Form", "JSON"}, p.switchMode).WithSelected(formMode)
 	p.pager = kit.Hidden(kit.NewSelect(p.showPage))
 	p.convert = kit.Hidden(kit.NewButton(kit.Link, "Convert to 1.0", p.convertToV1))
@@ -131,6 +136,8 @@ func (p *Page) saveAndCheck(onChecked func()) {
 
 		err := p.bench.CardDrafts().Save(draftKey, draft)
 		review := cardedit.Check(draft.Text)
+		problems := append(code.ErrorProblems(draft.Text, review.Err), code.FindingProblems(draft.Text, review.Findings)...)
+
 		return func() {
 			if err != nil {
 				p.notice.Set(kit.ErrorNotice(err))
@@ -140,6 +147,7 @@ func (p *Page) saveAndCheck(onChecked func()) {
 			}
 
 			p.showReview(review)
+			p.json.WithSchema(review.Form).ShowProblems(draft.Text, problems)
 			if onChecked != nil {
 				onChecked()
 			}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
@@ -93,23 +91,6 @@ func readTextFile(path string) (string, error) {
 		return "", err
 	}
 	return jsondoc.DecodeText(data)
-}
-
-// pasteLargeText starts from the clipboard if that holds more than a page, which would be slow to
-// paste into the input. It reports whether it did.
-func (p *Page) pasteLargeText(clipboard fyne.Clipboard) bool {
-	text := clipboard.Content()
-	if len(text) <= kit.MaxEditableBytes {
-		return false
-	}
-
-	p.startFrom("Started from the pasted text", func() (string, error) {
-		if err := limit.Document.Check(len(text)); err != nil {
-			return "", fault.New(fault.Usage, "The pasted text is %v", err)
-		}
-		return indentIfOneLine(text), nil
-	})
-	return true
 }
 
 func indentIfOneLine(text string) string {

@@ -39,7 +39,7 @@ func BenchmarkEditor(b *testing.B) {
 			}
 		})
 
-		for mode, field := range map[string]string{"Form": "Shipping quotes", "JSON": `  "name"`} {
+		for mode, field := range map[string]string{"Form": "Shipping quotes", "JSON": `"name"`} {
 			b.Run(fmt.Sprint("key/", mode, "/", count), func(b *testing.B) {
 				u, page := openEditor(b)
 				page.StartFromFile(file)

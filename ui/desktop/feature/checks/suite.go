@@ -14,7 +14,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // saveDelay is how long after the last keystroke the suite is saved.
@@ -43,26 +44,20 @@ type suitePane struct {
 	jobs      loop.Queue
 	saveTimer loop.Timer
 
-	editor     *kit.Input
-	editorArea *kit.Box
-	errorArea  *kit.Box
-	caseCount  *kit.Label
-
-	source string
+	editor    *code.Editor
+	errorArea *kit.Box
+	caseCount *kit.Label
 }
 
 func newSuitePane(v *View) *suitePane {
 	p := &suitePane{
-		view:       v,
-		editor:     kit.NewInput("No cases yet").MultiLine(24, 2000).Monospace(),
-		editorArea: kit.Column(0).Pad(theme.Margin, 12),
-		errorArea:  kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
-		caseCount:  kit.NewLabel("", theme.Caption),
+		view:      v,
+		editor:    code.NewEditor(syntax.YAML, "No cases yet").Frameless().WithSchema(suite.Schema()),
+		errorArea: kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
+		caseCount: kit.NewLabel("", theme.Caption),
 	}
-	p.editor.OnChanged = func(text string) {
-		p.source = text
-		p.saveTimer.Start(saveDelay, p.save)
-	}
+	p.editor.Check = nil
+	p.editor.OnChanged = func(string) { p.saveTimer.Start(saveDelay, p.save) }
 
 	footer := kit.Row(theme.Spacing,
 		kit.NewButton(kit.Primary, "Run the suite", p.run),
@@ -70,12 +65,12 @@ func newSuitePane(v *View) *suitePane {
 		kit.NewButton(kit.Secondary, "Import…", func() { kit.PickFile(p.importFile) }),
 		kit.NewButton(kit.Secondary, "Export…", p.export),
 	).Pad(theme.Margin, 5).WithMinHeight(51).WithHairlines(kit.Top)
-	left := kit.Column(0, kit.Grow(kit.NewScroll(p.editorArea)), p.errorArea, footer)
+	left := kit.Column(0, kit.Grow(p.editor), p.errorArea, footer)
 
 	help := kit.Column(10,
 		kit.NewText("A suite is a list of requests, each with its expected result", theme.Strong),
 		kit.NewText(suiteHelp, theme.MutedBody),
-		content.Code(suiteExample),
+		code.NewViewer(syntax.YAML, suiteExample),
 	).Pad(theme.Margin, 14)
 
 	p.Split = kit.SideBySide("suite", left, kit.NewScroll(help), 720, 420, 260).WithEvenShare()
@@ -102,30 +97,16 @@ func (p *suitePane) load() {
 				return
 			}
 
-			p.setSource(source)
+			p.editor.SetText(source)
 			p.validate()
 		}
 	})
 }
 
-func (p *suitePane) setSource(source string) {
-	p.source = source
-	if len(source) > kit.MaxEditableBytes {
-		const tooLong = "The suite is too long to edit here. Export it, edit the file, and import that."
-		p.editorArea.Set(kit.NewText(tooLong, theme.MutedBody), content.Code(source))
-		return
-	}
-
-	p.editorArea.Set(p.editor)
-	if p.editor.Text() != source {
-		p.editor.SetText(source)
-	}
-}
-
 func (p *suitePane) save() {
 	bench := p.view.bench
 	id := p.view.agent.ID
-	source := p.source
+	source := p.editor.Text()
 
 	p.jobs.Add(func(context.Context) func() {
 		if err := bench.SaveSuite(id, source); err != nil {
@@ -142,12 +123,14 @@ func (p *suitePane) validate() {
 
 // validateThen is like validate, and calls onValid with the suite if it parses.
 func (p *suitePane) validateThen(onValid func(suite.Suite)) {
-	source := p.source
+	source := p.editor.Text()
 
 	p.jobs.Add(func(context.Context) func() {
 		parsed, err := suite.Parse([]byte(source))
+		problems := code.ErrorProblems(source, err)
 
 		return func() {
+			p.editor.ShowProblems(source, problems)
 			p.showError(err)
 			if err != nil {
 				return
@@ -202,11 +185,11 @@ func (p *suitePane) importFile(path string) {
 // confirmReplace replaces the suite, and asks first unless the current one is empty.
 func (p *suitePane) confirmReplace(source string) {
 	replace := func() {
-		p.setSource(source)
+		p.editor.SetText(source)
 		p.save()
 	}
 
-	if strings.TrimSpace(p.source) == "" {
+	if strings.TrimSpace(p.editor.Text()) == "" {
 		replace()
 		return
 	}
@@ -216,5 +199,5 @@ func (p *suitePane) confirmReplace(source string) {
 
 func (p *suitePane) export() {
 	name := strings.ToLower(strings.ReplaceAll(p.view.agent.Name(), " ", "-"))
-	kit.SaveFile(name+"-suite.yaml", p.source, p.view.showSaved)
+	kit.SaveFile(name+"-suite.yaml", p.editor.Text(), p.view.showSaved)
 }

@@ -8,6 +8,8 @@ import (
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 var partNames = map[protocol.PartKind]string{
@@ -93,24 +95,29 @@ func (l *AttachmentList) metadataViews(extras *agents.Extras, index int) (link *
 func (l *AttachmentList) valueView(extras *agents.Extras, index int) kit.View {
 	attachment := extras.Attachments[index]
 
+	save := func(text string) {
+		extras.Attachments = slices.Clone(extras.Attachments)
+		extras.Attachments[index].Value = text
+		l.composer.edited()
+	}
+
 	var input *kit.Input
 	switch attachment.Kind {
 	case protocol.FilePart:
 		return pathView(attachment.Value)
+	case protocol.DataPart:
+		data := code.NewEditor(syntax.JSON, "{}").Rows(2, 10)
+		data.SetText(attachment.Value)
+		data.OnChanged = save
+		return data
 	case protocol.LinkPart:
 		input = kit.NewInput("https://example.com/report.pdf").Monospace()
-	case protocol.DataPart:
-		input = kit.NewInput("{}").MultiLine(2, 10).Monospace()
 	case protocol.TextPart:
 		input = kit.NewInput("More text").MultiLine(1, 8)
 	}
 
 	input.SetText(attachment.Value)
-	input.OnChanged = func(text string) {
-		extras.Attachments = slices.Clone(extras.Attachments)
-		extras.Attachments[index].Value = text
-		l.composer.edited()
-	}
+	input.OnChanged = save
 
 	return input
 }

@@ -6,12 +6,14 @@ import (
 	"a2adesk/core/run/request"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // RetypeSecrets asks for the secrets that a stored run's request metadata lacks, and passes the result to send.
 // It closes once send has succeeded.
 func RetypeSecrets(masked string, send func(metadata string) error) {
-	input := kit.NewInput("").MultiLine(3, 12).Monospace()
+	input := code.NewEditor(syntax.JSON, "").Rows(3, 12)
 	input.SetText(masked)
 	outcome := kit.Column(0)
 

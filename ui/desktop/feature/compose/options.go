@@ -9,6 +9,8 @@ import (
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // options is the folding section with the delivery, and everything that is sent along with the main part.
@@ -39,7 +41,7 @@ type options struct {
 
 // extraField is an input that edits one string of a request's extras.
 type extraField struct {
-	input *kit.Input
+	input kit.TextField
 	value extraValue
 }
 
@@ -66,14 +68,14 @@ func newOptions(c *Composer) *options {
 	o.context = kit.NewInput("The open conversation's").Monospace()
 	o.context.OnChanged = func(string) { c.refresh() }
 
-	o.requestMetadata = o.addField("Request metadata", newMetadataInput(), requestMetadataOf)
-	o.metadata = o.addField("Message metadata", newMetadataInput(), metadataOf)
-	o.partMetadata = o.addField("Metadata of the main part", newMetadataInput(), partMetadataOf)
+	o.requestMetadata = o.addJSONField("Request metadata", newMetadataInput(), requestMetadataOf)
+	o.metadata = o.addJSONField("Message metadata", newMetadataInput(), metadataOf)
+	o.partMetadata = o.addJSONField("Metadata of the main part", newMetadataInput(), partMetadataOf)
 	o.references = o.addField("Referenced tasks", kit.NewInput("Task ids"), referencesOf)
 	o.outputModes = o.addField("Accepted output modes", kit.NewInput("Any"), outputModesOf)
 	o.history = o.addField("History length", kit.NewInput("Default"), historyOf)
 	o.extensions = o.addField("Extensions", kit.NewInput("URIs"), extensionsOf)
-	o.constraints = o.addField("Constraints", kit.NewInput(`{"max_price": 20}`).MultiLine(1, 8), constraintsOf)
+	o.constraints = o.addJSONField("Constraints", code.NewEditor(syntax.JSON, `{"max_price": 20}`), constraintsOf)
 	editBody := kit.NewButton(kit.Link, "Edit the body before sending…", func() { c.Sender.send(sendEdited) })
 
 	addParts := c.Attachments.addButtons()
@@ -93,21 +95,30 @@ func newOptions(c *Composer) *options {
 	return o
 }
 
-func newMetadataInput() *kit.Input {
-	return kit.NewInput(`{"key": "value"}`).MultiLine(1, 8).Monospace()
+func newMetadataInput() *code.Editor {
+	return code.NewEditor(syntax.JSON, `{"key": "value"}`).Rows(1, 8)
 }
 
 // addField ties an input to one of the extras, and returns it under its label.
 func (o *options) addField(label string, input *kit.Input, value extraValue) *kit.Box {
-	o.fields = append(o.fields, extraField{input: input.Monospace(), value: value})
+	input.OnChanged = o.tie(input.Monospace(), value)
+	return kit.Labelled(label, input)
+}
 
-	input.OnChanged = func(text string) {
+func (o *options) addJSONField(label string, input *code.Editor, value extraValue) *kit.Box {
+	input.OnChanged = o.tie(input, value)
+	return kit.Labelled(label, input)
+}
+
+// tie lists a field, and returns the function that takes its edits.
+func (o *options) tie(input kit.TextField, value extraValue) func(text string) {
+	o.fields = append(o.fields, extraField{input: input, value: value})
+
+	return func(text string) {
 		extras := &o.composer.editor().extras
 		*value(extras) = text
 		o.composer.edited()
 	}
-
-	return kit.Labelled(label, input)
 }
 
 func (o *options) contextID() string { return strings.TrimSpace(o.context.Text()) }

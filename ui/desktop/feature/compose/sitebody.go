@@ -11,6 +11,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // editBody lets the user edit the body before it is sent, since no two site agents want quite the same.
@@ -34,7 +36,7 @@ func (s *Sender) editBody(m *message) {
 }
 
 func (s *Sender) showBody(m *message, body string) {
-	text := kit.NewInput("").MultiLine(10, 22).Monospace()
+	text := code.NewEditor(syntax.JSON, "").Rows(10, 22)
 	text.SetText(body)
 	outcome := kit.Column(0)
 
@@ -78,11 +80,5 @@ func siteBody(agent workbench.Agent, req request.Request) (string, error) {
 		return "", err
 	}
 
-	indented := body.Indented()
-	if len(indented) > kit.MaxEditableBytes {
-		return "", fault.New(fault.Usage, "The body is too long to edit here").
-			WithHint("`a2adesk send --body FILE` takes any length.")
-	}
-
-	return indented, nil
+	return body.Indented(), nil
 }

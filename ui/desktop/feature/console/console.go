@@ -14,6 +14,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // Host is what the console needs from the window around it.
@@ -34,7 +36,7 @@ type Pane struct {
 
 	address *kit.Input
 	toggle  *kit.Button
-	frame   *kit.Input
+	frame   *code.Editor
 	notice  *kit.Box
 	sends   loop.Queue
 }
@@ -46,7 +48,7 @@ func New(host Host) *Pane {
 	p := &Pane{
 		host:    host,
 		address: kit.NewInput("wss://example.com/ws").Monospace(),
-		frame:   kit.NewInput(`{"type": "hello"}`).MultiLine(8, 24).Monospace(),
+		frame:   code.NewEditor(syntax.JSON, `{"type": "hello"}`).Rows(8, 24),
 		notice:  kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 	}
 	p.toggle = kit.NewButton(kit.Secondary, "Connect", p.toggleConnection)

@@ -216,7 +216,7 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 		entry, err = d.run.Chunk(row.Index, key.chunk)
 		column.Add(kit.ErrorNotice(err), d.chunkStepper(key, entry))
 	}
-	column.Add(content.JSON(entry.Raw))
+	column.Add(content.JSON(entry.Raw, row.Event.Findings...))
 
 	return column, func() string { return entry.Raw }
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"strings"
 
+	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // saveFunc saves what was typed in a dialog. It runs in the background.
@@ -93,13 +96,11 @@ func (p *Page) showRenameDialog() {
 }
 
 func (p *Page) showYAMLDialog() {
-	if len(p.saved.Source) > kit.MaxEditableBytes {
-		const tooLong = "The team is too long to edit here. Export it, edit the file, and import that."
-		p.notice.Set(kit.NewText(tooLong, theme.MutedBody))
-		return
+	source := code.NewEditor(syntax.YAML, "").Rows(14, 28).WithSchema(team.Schema())
+	source.Check = func(text string) []code.Problem {
+		_, err := team.Parse([]byte(text))
+		return code.ErrorProblems(text, err)
 	}
-
-	source := kit.NewInput("").MultiLine(14, 28).Monospace()
 	source.SetText(p.saved.Source)
 
 	p.showDialog(formDialog{

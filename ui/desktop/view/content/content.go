@@ -3,14 +3,17 @@
 package content
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // maxParts is how many parts are shown. The rest are only in the raw frame.
@@ -124,18 +127,19 @@ func PlainText(parts []protocol.Part) string {
 	return strings.Join(texts, "\n")
 }
 
-// Code shows text as it is, in the monospace font.
-func Code(text string) kit.View { return panel(kit.NewText(text, theme.Code)) }
+// Code shows text as it is, in the monospace font, a page at a time.
+func Code(text string) kit.View {
+	return newPagedText(syntax.Plain, slices.Values([]string{text}), nil)
+}
 
-// JSON shows JSON indented and in colour, a page at a time. Text that is not JSON is shown as it is.
-func JSON(text string) kit.View {
+// JSON shows JSON indented and in colour, a page at a time, with any findings at their lines. Text that is not JSON
+// is shown as it is.
+func JSON(text string, findings ...finding.Finding) kit.View {
 	trimmed := strings.TrimSpace(text)
 	mayBeJSON := trimmed == "" || strings.ContainsAny(trimmed[:1], `{["`)
 	if !mayBeJSON {
 		return Code(text)
 	}
 
-	return newPagedJSON(jsondoc.LayOut(text))
+	return newPagedText(syntax.JSON, jsondoc.LayOut(text).Pieces, findings)
 }
-
-func panel(view kit.View) kit.View { return kit.Column(0, view).Pad(10, 8).Card() }

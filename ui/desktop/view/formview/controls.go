@@ -14,6 +14,8 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // newControl makes the control for the field's kind, and sets e.syncControl to update it.
@@ -33,6 +35,8 @@ func (e *editor) newControl() kit.View {
 		return e.newListControl()
 	case form.Union:
 		return e.newUnionControl()
+	case form.RawJSON:
+		return e.newJSONControl()
 	default:
 		return e.newTextControl()
 	}
@@ -46,9 +50,6 @@ func (e *editor) newTextControl() kit.View {
 
 	hint := formatHint(f.Shape.Format())
 	switch {
-	case f.Kind == form.RawJSON:
-		input.MultiLine(1, 12).Monospace()
-		hint = "JSON"
 	case f.Kind == form.LongText:
 		input.MultiLine(3, 12)
 	case f.Shape.Secret():
@@ -59,18 +60,41 @@ func (e *editor) newTextControl() kit.View {
 		input.WithTrailing(calendar.WithoutTabStop())
 	}
 
-	leaveOut := kit.NewIconButton(kit.IconClose, "Leave out "+f.Label(), func() { e.setValue(nil) })
-	input.WithTrailing(kit.Hidden(leaveOut.WithoutTabStop()))
+	leaveOut := e.newLeaveOutButton()
+	input.WithTrailing(leaveOut)
 
 	e.syncControl = func(invalid bool) {
 		input.SetText(f.Text())
 		input.SetPlaceholder(placeholder(f, hint))
 		input.SetInvalid(invalid)
-		leaveOut.SetShown(f.Value() != nil && (!f.Required || f.IsNull()))
+		leaveOut.SetShown(canLeaveOut(f))
 	}
 
 	return input
 }
+
+func (e *editor) newJSONControl() kit.View {
+	f := e.field
+	input := code.NewEditor(syntax.JSON, "").Rows(1, 12)
+	input.OnChanged = e.setText
+	leaveOut := e.newLeaveOutButton()
+
+	e.syncControl = func(invalid bool) {
+		input.SetText(f.Text())
+		input.SetPlaceholder(placeholder(f, "JSON"))
+		input.SetInvalid(invalid)
+		leaveOut.SetShown(canLeaveOut(f))
+	}
+
+	return kit.Row(2, kit.Grow(input), leaveOut)
+}
+
+func (e *editor) newLeaveOutButton() kit.View {
+	button := kit.NewIconButton(kit.IconClose, "Leave out "+e.field.Label(), func() { e.setValue(nil) })
+	return kit.Hidden(button.WithoutTabStop())
+}
+
+func canLeaveOut(f *form.Field) bool { return f.Value() != nil && (!f.Required || f.IsNull()) }
 
 func (e *editor) setText(text string) {
 	e.edit(func() { e.field.SetText(text) })

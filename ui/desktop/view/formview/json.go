@@ -4,15 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 const (
@@ -20,85 +18,46 @@ const (
 	byteOrderMark    = "\ufeff"
 )
 
-// JSONBox edits a value as JSON text, and lists its problems below.
+// JSONBox edits a value as JSON text. It marks the problems at their lines, and lists them below.
 type JSONBox struct {
 	*kit.Box
-	Input *kit.Input
+	Input *code.Editor
 	// ProblemCount is the number of problems that the last check found.
 	ProblemCount int
 
-	schema    *schema.Schema
-	onEdited  func()
-	onChecked func()
-	messages  *kit.Text
-	// readOnlyText holds a text that is too long for the input. It is shown, but cannot be edited.
-	readOnlyText string
-	checkTimer   loop.Timer
-	checks       loop.Queue
+	schema     *schema.Schema
+	onChecked  func()
+	messages   *kit.Text
+	checkTimer loop.Timer
+	checks     loop.Queue
 }
 
 // NewJSONBox makes an empty box for an input. With a nil schema, only the syntax is checked.
 func NewJSONBox(s *schema.Schema, onEdited, onChecked func()) *JSONBox {
 	b := &JSONBox{
-		Input:     kit.NewInput("{}").MultiLine(10, 26).Monospace(),
 		schema:    s.ForInput(),
-		onEdited:  onEdited,
 		onChecked: onChecked,
 		messages:  kit.Hidden(kit.NewText("", theme.Caption)),
 	}
-	b.Box = kit.Column(6, b.Input, b.messages)
 
-	b.Input.OnPaste = b.handleLargePaste
+	b.Input = code.NewEditor(syntax.JSON, "{}").Rows(10, 26).WithSchema(b.schema)
+	b.Input.Check = nil
 	b.Input.OnChanged = func(string) {
 		b.checkTimer.Start(checkDelay, b.markProblems)
-		b.onEdited()
+		onEdited()
 	}
 
+	b.Box = kit.Column(6, b.Input, b.messages)
 	return b
 }
 
-// handleLargePaste takes over a paste that is too long for the input, and reports whether it did.
-func (b *JSONBox) handleLargePaste(clipboard fyne.Clipboard) bool {
-	text := clipboard.Content()
-	if len(text) <= kit.MaxEditableBytes {
-		return false
-	}
-
-	b.SetText(text)
-	b.onEdited()
-	return true
-}
-
 // Text returns the box's text.
-func (b *JSONBox) Text() string {
-	if b.readOnlyText != "" {
-		return b.readOnlyText
-	}
-	return b.Input.Text()
-}
+func (b *JSONBox) Text() string { return b.Input.Text() }
 
 // SetText replaces the text, and checks it.
 func (b *JSONBox) SetText(text string) {
-	if len(text) <= kit.MaxEditableBytes {
-		b.readOnlyText = ""
-		b.Input.SetText(text)
-		b.Set(b.Input, b.messages)
-	} else {
-		b.readOnlyText = text
-		b.Set(b.newTooLongNotice(len(text)), b.messages, content.Code(text))
-	}
-
+	b.Input.SetText(text)
 	b.markProblems()
-}
-
-func (b *JSONBox) newTooLongNotice(size int) kit.View {
-	message := human.Bytes(int64(size)) + " is too much to edit here; it is used as it is."
-	clearButton := kit.NewButton(kit.SmallLink, "Clear", func() {
-		b.SetText("")
-		b.Input.OnChanged("")
-	})
-
-	return kit.Row(theme.Spacing, kit.NewLabel(message, theme.Caption), clearButton)
 }
 
 // Value parses the box's text. For a blank box it returns nil and no error.
@@ -124,32 +83,34 @@ func (b *JSONBox) Check(onDone func(*jsondoc.Value)) {
 	text := b.Text()
 
 	b.checks.Add(func(context.Context) func() {
-		value, problems := validateJSON(text, b.schema)
+		checked := validateJSON(text, b.schema)
 		return func() {
-			b.showProblems(problems)
+			shown := checked.messages[:min(len(checked.messages), maxShownProblems)]
+			b.messages.SetText(strings.Join(shown, "\n"), problemStyle)
+			b.Input.ShowProblems(text, checked.marks)
+			b.ProblemCount = len(checked.messages)
+
 			b.onChecked()
-			onDone(value)
+			onDone(checked.value)
 		}
 	})
 }
 
-func (b *JSONBox) showProblems(problems []string) {
-	shown := problems[:min(len(problems), maxShownProblems)]
-
-	b.ProblemCount = len(problems)
-	b.messages.SetText(strings.Join(shown, "\n"), problemStyle)
-	b.Input.SetInvalid(len(problems) > 0)
+// checkedJSON is a text's value and its problems.
+type checkedJSON struct {
+	value    *jsondoc.Value
+	messages []string
+	marks    []code.Problem
 }
 
-// validateJSON parses text and validates it against a schema, which may be nil. It returns a message
-// for each problem.
-func validateJSON(text string, s *schema.Schema) (value *jsondoc.Value, messages []string) {
+// validateJSON parses text and validates it against a schema, which may be nil.
+func validateJSON(text string, s *schema.Schema) checkedJSON {
 	value, err := ParseJSON(text)
 	if err != nil {
-		return value, []string{"Not valid JSON: " + err.Error()}
+		return checkedJSON{messages: []string{"Not valid JSON: " + err.Error()}, marks: code.ErrorProblems(text, err)}
 	}
 	if value == nil || s == nil {
-		return value, nil
+		return checkedJSON{value: value}
 	}
 
 	problems, err := s.Validate(value, nil)
@@ -157,8 +118,9 @@ func validateJSON(text string, s *schema.Schema) (value *jsondoc.Value, messages
 		problems = []schema.Problem{schema.UncheckedProblem(err)}
 	}
 
+	checked := checkedJSON{value: value, marks: code.FindingProblems(text, code.SchemaFindings(problems))}
 	for _, problem := range problems {
-		messages = append(messages, problem.String())
+		checked.messages = append(checked.messages, problem.String())
 	}
-	return value, messages
+	return checked
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/client"
@@ -12,14 +11,19 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
+
+// maxIndentedBody is the size of the largest body that is indented for editing. That can triple what is sent.
+const maxIndentedBody = 1 << 20
 
 // editAndResend loads a request's body, and then opens the request for editing.
 func (v *View) editAndResend(record traffic.Record) {
 	loop.Go(func(context.Context) func() {
 		body, err := record.Bodies.Request()
-		if indented := jsondoc.Indent(body); len(indented) <= kit.MaxEditableBytes {
-			body = indented
+		if len(body) <= maxIndentedBody {
+			body = jsondoc.Indent(body)
 		}
 
 		return func() {
@@ -41,13 +45,8 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 	headersInput := kit.NewInput("Name: value").MultiLine(3, 7).Monospace()
 	headersInput.SetText(traffic.FormatHeaders(record.ExplicitHeaders()))
 
-	bodyInput := kit.NewInput("No body").MultiLine(6, 15).Monospace()
-	if len(body) > kit.MaxEditableBytes {
-		bodyInput.Hide()
-	} else {
-		bodyInput.SetText(body)
-		bodyInput.OnChanged = func(edited string) { body = edited }
-	}
+	bodyInput := code.NewEditor(languageOf(body), "No body").Rows(6, 15)
+	bodyInput.SetText(body)
 
 	var dialog *kit.Popup
 	status := kit.Column(0)
@@ -59,7 +58,7 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 			methodInput.Text(),
 			urlInput.Text(),
 			headersInput.Text(),
-			body,
+			bodyInput.Text(),
 		)
 		status.Set(kit.ErrorNotice(err))
 		if err != nil {
@@ -75,7 +74,7 @@ func (v *View) showResendDialog(record traffic.Record, body string) {
 		kit.Row(theme.Spacing, kit.FixedWidth(84, methodInput), kit.Grow(urlInput)),
 		labelWithNote("Headers", maskNote(urlInput.Text(), headersInput.Text())),
 		headersInput,
-		labelWithNote("Body", bodyNote(record.Kind, body)),
+		labelWithNote("Body", bodyNote(record.Kind)),
 		bodyInput,
 		status,
 		kit.Row(theme.Spacing, kit.Spacer(), cancel, send).PadEach(4, 0, 0, 0),
@@ -99,16 +98,20 @@ func maskNote(address, headers string) string {
 	return ""
 }
 
-// bodyNote explains how a request's body will be sent.
-func bodyNote(kind traffic.Kind, body string) string {
-	switch {
-	case len(body) > kit.MaxEditableBytes:
-		return human.Bytes(int64(len(body))) + " is too much to edit here; it is sent as it was."
-	case kind == traffic.GRPC:
-		return "It is encoded as protobuf, so it has to fit the method's request."
-	default:
-		return "It is sent exactly as you leave it, valid or not."
+// languageOf takes a body for JSON unless it starts as something else, such as a form does.
+func languageOf(body string) *syntax.Language {
+	if body == "" || body[0] == '{' || body[0] == '[' {
+		return syntax.JSON
 	}
+	return syntax.Plain
+}
+
+// bodyNote explains how a request's body will be sent.
+func bodyNote(kind traffic.Kind) string {
+	if kind == traffic.GRPC {
+		return "It is encoded as protobuf, so it has to fit the method's request."
+	}
+	return "It is sent exactly as you leave it, valid or not."
 }
 
 // resend hangs up on the last resent request, sends this one, and shows its response.

@@ -1,0 +1,48 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+
+	"a2adesk/ui/desktop/theme"
+)
+
+// floating is the panel that the focused control shows above everything else, such as a list of completions. Like
+// the tooltip it is drawn by the top layer, because a Popup would take the keys from that control.
+var floating struct {
+	owner  *Viewport
+	panel  View
+	anchor func() Rect
+}
+
+// Float shows a panel below an area of the control, or above it if there is no space. Nil hides the panel.
+func (v *Viewport) Float(panel View, anchor func() Rect) {
+	if panel == nil && floating.owner != v {
+		return
+	}
+
+	floating.owner = v
+	floating.panel = panel
+	floating.anchor = anchor
+	invalidate()
+}
+
+func drawFloating(p *Pen, window fyne.Size) {
+	const margin = 8
+
+	if floating.panel == nil || baseOf(Window().Canvas().Focused()) != &floating.owner.Base {
+		return
+	}
+
+	anchor := floating.owner.InWindow(floating.anchor())
+	r := Rect{W: min(floating.panel.Width(), window.Width-2*margin)}
+	r.H = floating.panel.HeightFor(r.W)
+	r.X = clamp(anchor.X, margin, window.Width-margin-r.W)
+	r.Y = anchor.Y + anchor.H
+	if r.Y+r.H > window.Height-margin {
+		r.Y = anchor.Y - r.H
+	}
+
+	drawShadow(p, r)
+	p.Rectangle(r, theme.Surface, theme.Border, theme.Radius)
+	p.Child(floating.panel, r)
+}

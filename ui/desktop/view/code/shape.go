@@ -1,0 +1,186 @@
+package code
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+
+	"a2adesk/core/base/human"
+	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/code/syntax"
+	"a2adesk/ui/desktop/view/code/textedit"
+)
+
+const (
+	// maxRuns is how many changes of colour a row may have. Each is drawn by itself, and a screen full of digits would
+	// take over 100 MB. A row with more has no colour.
+	maxRuns = 40
+	// longLineBytes is the length from which the rows of a line are cut into short pieces.
+	longLineBytes = 1000
+	minPieceBytes = 6
+)
+
+// ColorOf returns the colour of a kind of token.
+func ColorOf(kind syntax.Kind) theme.Color {
+	switch kind {
+	case syntax.String:
+		return theme.Success
+	case syntax.Number:
+		return theme.Accent
+	case syntax.Keyword:
+		return theme.NeedsInput
+	case syntax.Comment:
+		return theme.Muted
+	case syntax.Removed:
+		return theme.Error
+	default:
+		return theme.Foreground
+	}
+}
+
+var measuredCell float32
+
+// cellWidth returns the width of an ASCII character.
+func cellWidth() float32 {
+	const sample = 100
+
+	if measuredCell == 0 {
+		measuredCell = fyne.MeasureText(strings.Repeat("0", sample), theme.Code.Size, theme.Code.Font).Width / sample
+	}
+	return measuredCell
+}
+
+// piece is a part of a row that is drawn as one text.
+type piece struct {
+	textedit.Range
+	color theme.Color
+	x     float32
+}
+
+// shapedRow is a row with the position of each of its pieces.
+type shapedRow struct {
+	textedit.Row
+	// text is the whole document's.
+	text   string
+	pieces []piece
+	// right is where the row's text ends.
+	right float32
+}
+
+func shapeRow(doc *textedit.Document, row textedit.Row, left float32) shapedRow {
+	shaped := shapedRow{Row: row, text: doc.Text(), pieces: colorRuns(doc, row.Range), right: left}
+	if isInLongLine(shaped.text, row) {
+		shaped.pieces = cutShort(shaped.text, shaped.pieces)
+	}
+
+	for i := range shaped.pieces {
+		shaped.pieces[i].x = shaped.right
+		shaped.right += widthOf(doc.Slice(shaped.pieces[i].Range))
+	}
+	return shaped
+}
+
+func colorRuns(doc *textedit.Document, row textedit.Range) []piece {
+	if row.IsEmpty() {
+		return nil
+	}
+
+	var runs []piece
+	for token := range doc.Tokens(row) {
+		end := min(token.End, row.End)
+		color := ColorOf(token.Kind)
+		last := len(runs) - 1
+
+		switch {
+		case last >= 0 && (runs[last].color == color || token.Kind == syntax.Space):
+			runs[last].End = end
+		case len(runs) == maxRuns:
+			return []piece{{Range: row, color: theme.Foreground}}
+		default:
+			runs = append(runs, piece{Range: textedit.Range{Start: max(token.Start, row.Start), End: end}, color: color})
+		}
+	}
+	return runs
+}
+
+func isInLongLine(text string, row textedit.Row) bool {
+	if row.StartsLine && row.EndsLine {
+		return false
+	}
+
+	after := strings.IndexByte(text[row.End:min(row.End+longLineBytes, len(text))], '\n')
+	if after < 0 {
+		after = min(longLineBytes, len(text)-row.End)
+	}
+
+	before := text[max(row.Start-longLineBytes, 0):row.Start]
+	return len(before)-strings.LastIndexByte(before, '\n')+after >= longLineBytes
+}
+
+// cutShort cuts pieces at places that depend only on the characters there. A key in a long line moves the text of
+// every row below it. The pieces then stay the same, so Fyne has their textures already.
+func cutShort(text string, runs []piece) []piece {
+	var pieces []piece
+	for _, run := range runs {
+		for at := run.Start + minPieceBytes; at < run.End; at++ {
+			if isCut(text, at) {
+				pieces = append(pieces, piece{Range: textedit.Range{Start: run.Start, End: at}, color: run.color})
+				run.Start = at
+				at += minPieceBytes
+			}
+		}
+		pieces = append(pieces, run)
+	}
+	return pieces
+}
+
+// isCut picks about one place in eight, and none in a script whose letters join.
+func isCut(text string, at int) bool {
+	if !utf8.RuneStart(text[at]) {
+		return false
+	}
+
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return isSeparate(before) && isSeparate(after) && (before*5+after*3)%8 == 1
+}
+
+func isSeparate(r rune) bool { return r < utf8.RuneSelf || (r >= 0x4e00 && r <= 0x9fff) }
+
+// shown returns text as it is drawn. It is a copy, since Fyne's caches would keep the whole document in memory.
+func shown(text string) string {
+	text = strings.ReplaceAll(text, "\t", strings.Repeat(" ", textedit.TabCells))
+	return strings.Clone(human.Visible(text))
+}
+
+// widthOf returns the width of a part of a row. Only text that is not ASCII needs measuring.
+func widthOf(text string) float32 {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return float32(len(text)) * cellWidth()
+	}
+	return fyne.MeasureText(shown(text), theme.Code.Size, theme.Code.Font).Width
+}
+
+// xOf returns the position of an offset, or of the row's nearest end.
+func (r shapedRow) xOf(offset int) float32 {
+	for _, p := range r.pieces {
+		if offset < p.End {
+			return p.x + widthOf(r.text[p.Start:max(offset, p.Start)])
+		}
+	}
+	return r.right
+}
+
+// offsetAt returns the place between two characters that is nearest to a position.
+func (r shapedRow) offsetAt(x float32) int {
+	stops := []int{r.Start}
+	for offset := r.Start; offset < r.End; {
+		size, _ := textedit.FirstCluster(r.text[offset:r.End])
+		offset += size
+		stops = append(stops, offset)
+	}
+
+	return stops[sort.Search(len(stops)-1, func(i int) bool { return r.xOf(stops[i])+r.xOf(stops[i+1]) > 2*x })]
+}
