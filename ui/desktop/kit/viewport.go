@@ -99,12 +99,11 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 
 // ShowTooltip explains an area of the control after a delay. An empty text hides the tooltip.
 func (v *Viewport) ShowTooltip(area Rect, text string) {
-	if text == "" {
-		hideTooltip()
-		return
-	}
 	requestTooltip(tooltip{text: text, area: v.InWindow(area)})
 }
+
+// HideTooltip hides the tooltip, or keeps it from showing.
+func (v *Viewport) HideTooltip() { hideTooltip() }
 
 // InWindow returns where an area of the control is in the window.
 func (v *Viewport) InWindow(area Rect) Rect {

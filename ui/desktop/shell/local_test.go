@@ -125,7 +125,7 @@ func TestASkillsSchemaIsWrittenInTheFormAndSurvivesATypo(t *testing.T) {
 	}
 }
 
-func TestALargeCardIsEditedAPageAtATime(t *testing.T) {
+func TestALargeCardIsEditedWholeAsJSONAndAPageAtATimeInTheForm(t *testing.T) {
 	doc := cardedit.Templates()[1].Doc
 	skills := make([]*jsondoc.Value, 45)
 	for i := range skills {
@@ -135,8 +135,8 @@ func TestALargeCardIsEditedAPageAtATime(t *testing.T) {
 	whole := doc.With("skills", jsondoc.NewArray(skills...)).Indented()
 	d := open(t, "")
 	d.editsCard(strings.Replace(whole, `"id": "s44"`, `"id": "s44" "x": 1`, 1))
-	d.Sees("Lines 1 to 300")
 	d.Clicks("Go to line")
+	d.Sees(`"id": "s44" "x": 1`)
 	d.Types(",")
 	d.DoesNotSee("not valid JSON")
 	d.Clicks("Form")

@@ -29,6 +29,8 @@ const (
 	draftKey = "card"
 	// checkDelay is how long typing must pause before the draft is saved and checked.
 	checkDelay = 150 * time.Millisecond
+	// delayPerKilobyte makes a long card wait longer, since checking it takes the processor from the next keys.
+	delayPerKilobyte = time.Millisecond / 2
 )
 
 // Page edits one card. The draft's text is the source of truth, and the form rewrites it after each edit.
@@ -115,7 +117,9 @@ func (p *Page) loadDraft() {
 func (p *Page) recordEdit(text string) {
 	p.draft.Text = text
 	p.editCount.Add(1)
-	p.checkTimer.Start(checkDelay, func() { p.saveAndCheck(nil) })
+
+	delay := checkDelay + time.Duration(len(text)>>10)*delayPerKilobyte
+	p.checkTimer.Start(delay, func() { p.saveAndCheck(nil) })
 }
 
 // Flush saves any edit that is still waiting for a pause in typing.
@@ -136,7 +140,10 @@ func (p *Page) saveAndCheck(onChecked func()) {
 
 		err := p.bench.CardDrafts().Save(draftKey, draft)
 		review := cardedit.Check(draft.Text)
-		problems := append(code.ErrorProblems(draft.Text, review.Err), code.FindingProblems(draft.Text, review.Findings)...)
+		problems := code.FindingProblems(draft.Text, review.Findings)
+		if review.Err != nil {
+			problems = code.ErrorProblems(draft.Text, review.Err)
+		}
 
 		return func() {
 			if err != nil {

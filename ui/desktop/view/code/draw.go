@@ -20,11 +20,10 @@ const (
 )
 
 var (
-	cursorLineColor   = theme.Muted.WithOpacity(0.07)
-	selectionColor    = theme.Accent.WithOpacity(0.3)
-	idleSelection     = theme.Muted.WithOpacity(0.2)
-	matchColor        = theme.Warning.WithOpacity(0.25)
-	currentMatchColor = theme.Warning.WithOpacity(0.5)
+	cursorLineColor = theme.Muted.WithOpacity(0.05)
+	selectionColor  = theme.Accent.WithOpacity(0.3)
+	idleSelection   = theme.Muted.WithOpacity(0.2)
+	matchColor      = theme.Warning.WithOpacity(0.25)
 )
 
 // bracketCache holds the pair of brackets at a cursor, as finding it may scan many lines.
@@ -85,7 +84,6 @@ type rowPainter struct {
 func (p rowPainter) draw(hasCursor bool) {
 	e := p.area.editor
 	selection := e.doc.Selection()
-	problems := e.problemsIn(p.row.Range)
 
 	switch {
 	case !e.markColor.IsZero() && p.row.Start <= e.marked.End && p.row.End >= e.marked.Start:
@@ -95,11 +93,11 @@ func (p rowPainter) draw(hasCursor bool) {
 	}
 
 	if p.row.StartsLine && p.area.hasGutter() {
-		p.drawGutter(problems, hasCursor)
+		p.drawGutter(hasCursor)
 	}
 	p.drawHighlights(selection.Range())
 	p.drawText()
-	p.drawAfterText(problems)
+	p.drawAfterText(e.problemsIn(p.row.Range))
 
 	if hasCursor {
 		cursor := p.bounds
@@ -109,7 +107,7 @@ func (p rowPainter) draw(hasCursor bool) {
 	}
 }
 
-func (p rowPainter) drawGutter(problems []Problem, hasCursor bool) {
+func (p rowPainter) drawGutter(hasCursor bool) {
 	e := p.area.editor
 	r := p.bounds
 	r.W = p.area.gutter
@@ -119,10 +117,7 @@ func (p rowPainter) drawGutter(problems []Problem, hasCursor bool) {
 	if hasCursor {
 		style = theme.Code
 	}
-	if !p.row.EndsLine && len(e.problems) > 0 {
-		problems = e.problemsIn(e.doc.LineAt(p.row.Start))
-	}
-	if len(problems) > 0 {
+	if problems := e.problemsOfLine(p.row.Start); len(problems) > 0 {
 		style.Color = problems[0].color()
 		p.Fill(kit.Rect{X: 2, Y: r.Y + 2, W: 3, H: r.H - 4}, style.Color, 0)
 	}
@@ -152,7 +147,7 @@ func (p rowPainter) drawHighlights(selected textedit.Range) {
 	for _, match := range e.finder.matchesIn(p.row.Range) {
 		if match == selected {
 			isMatchSelected = true
-			p.Rectangle(p.span(match), currentMatchColor, theme.Warning, 0)
+			p.Rectangle(p.span(match), matchColor, theme.Warning, 0)
 		} else {
 			p.Fill(p.span(match), matchColor, 0)
 		}

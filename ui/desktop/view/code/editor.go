@@ -6,6 +6,7 @@ package code
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -161,6 +162,7 @@ func (e *Editor) FocusAt(line, column int) {
 
 // followChange keeps what is marked on the same text, until it has been worked out again.
 func (e *Editor) followChange(change textedit.Change) {
+	e.problems = slices.DeleteFunc(e.problems, func(p Problem) bool { return change.Replaces(p.Range) })
 	for i := range e.problems {
 		e.problems[i].Range = change.Move(e.problems[i].Range)
 	}
@@ -243,8 +245,8 @@ func (e *Editor) Draw(p *kit.Pen, size fyne.Size) {
 
 	if barHeight > 0 { // The bar stays in sight while a tall viewer scrolls past.
 		top, _ := p.Sight()
-		bounds.Y = min(max(top, 0), size.Height-barHeight)
+		bounds.Y = min(max(top, 1), size.Height-barHeight)
 		bounds.H = barHeight
-		p.Child(e.finder, bounds.Inset(1, 1))
+		p.Child(e.finder, bounds.Inset(4, 0))
 	}
 }

@@ -26,6 +26,7 @@ type user struct {
 
 func show(t *testing.T, editor *code.Editor) user {
 	u := user{User: uitest.New(t), editor: editor, next: kit.NewInput("Next field")}
+	u.Window.SetPadded(false)
 	u.Show(kit.NewScroll(kit.Column(8, editor, u.next)))
 	u.Window.Canvas().FocusNext()
 	return u

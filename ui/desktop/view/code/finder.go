@@ -31,8 +31,8 @@ type finder struct {
 	matches []textedit.Range
 	// isCurrent is set if the matches are those of the editor's text and of the query.
 	isCurrent bool
-	// onFound is the jump that waits for a search to end.
-	onFound  func()
+	// waiting are the jumps that wait for a search to end.
+	waiting  []func()
 	searches loop.Queue
 }
 
@@ -41,7 +41,13 @@ func newFinder(e *Editor) *finder {
 	f.query.OnKey = f.handleKey
 	f.query.OnChanged = func(string) {
 		f.isCurrent = false
+		f.waiting = nil
 		f.whenFound(func() { f.selectMatch(f.indexFrom(e.doc.Selection().Range().Start)) })
+	}
+
+	background := theme.Raised
+	if e.frameless {
+		background = theme.Surface
 	}
 
 	f.Box = kit.Row(4,
@@ -50,7 +56,7 @@ func newFinder(e *Editor) *finder {
 		kit.NewIconButton(kit.IconSent, "Previous match", func() { e.findNext(true) }).WithoutTabStop(),
 		kit.NewIconButton(kit.IconReceived, "Next match", func() { e.findNext(false) }).WithoutTabStop(),
 		kit.NewIconButton(kit.IconClose, "Close the search", f.close).WithoutTabStop(),
-	).Pad(5, 4).WithBackground(theme.Surface).WithHairlines(kit.Bottom)
+	).Pad(2, 5).WithBackground(background).WithHairlines(kit.Bottom)
 
 	return f
 }
@@ -77,6 +83,7 @@ func (e *Editor) openFinder() {
 func (f *finder) close() {
 	f.isOpen = false
 	f.matches = nil
+	f.waiting = nil
 	f.editor.area.TakeFocus()
 	f.editor.Refresh()
 }
@@ -139,10 +146,10 @@ func (f *finder) search() {
 			f.showCount()
 			f.editor.Refresh()
 
-			if jump := f.onFound; jump != nil {
-				f.onFound = nil
+			for _, jump := range f.waiting {
 				jump()
 			}
+			f.waiting = nil
 		}
 	})
 }
@@ -153,7 +160,7 @@ func (f *finder) whenFound(jump func()) {
 		return
 	}
 
-	f.onFound = jump
+	f.waiting = append(f.waiting, jump)
 	f.search()
 }
 

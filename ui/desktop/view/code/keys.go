@@ -61,6 +61,7 @@ func (a *textArea) FocusLost() {
 	a.Viewport.FocusLost()
 	a.holdsTab = false
 	a.shiftDown = false
+	a.HideTooltip()
 	a.editor.suggestions.close()
 }
 
@@ -78,7 +79,7 @@ func isShift(key *fyne.KeyEvent) bool {
 func (a *textArea) act(action func()) {
 	action()
 	a.holdsTab = true
-	a.ShowTooltip(kit.Rect{}, "")
+	a.HideTooltip()
 	a.scroll(scrollToCursor)
 }
 
@@ -101,6 +102,8 @@ func (a *textArea) TypedRune(r rune) {
 func (a *textArea) TypedKey(key *fyne.KeyEvent) {
 	e := a.editor
 	shift := a.shiftDown || kit.IsShiftDown()
+
+	a.HideTooltip()
 	if e.suggestions.handleKey(key.Name) || a.handleChord(chord{key: key.Name}, shift) {
 		return
 	}
@@ -179,6 +182,7 @@ func (a *textArea) TypedShortcut(shortcut fyne.Shortcut) {
 		}
 	}
 
+	a.HideTooltip()
 	a.editor.suggestions.close()
 	if kit.IsRedo(shortcut) {
 		shortcut = &fyne.ShortcutRedo{}

@@ -97,6 +97,7 @@ func (a *textArea) MouseDown(event *desktop.MouseEvent) {
 	selected := doc.Selection().Range()
 
 	a.TakeFocus()
+	a.HideTooltip()
 	a.holdsTab = true
 	a.editor.suggestions.close()
 	a.Refresh()
@@ -189,17 +190,18 @@ func (a *textArea) MouseMoved(event *desktop.MouseEvent) {
 	}
 
 	row := a.doc().Row(index)
-	if a.overGutter && len(a.editor.problems) > 0 {
-		row.Range = a.doc().LineAt(row.Start)
+	problems := a.editor.problemsIn(row.Range)
+	if a.overGutter {
+		problems = a.editor.problemsOfLine(row.Start)
 	}
 
 	area := a.rowArea(index)
 	area.CutLeft(a.gutter)
-	a.ShowTooltip(area, describe(a.editor.problemsIn(row.Range)))
+	a.ShowTooltip(area, describe(problems))
 }
 
 // MouseOut implements desktop.Hoverable.
-func (a *textArea) MouseOut() { a.ShowTooltip(kit.Rect{}, "") }
+func (a *textArea) MouseOut() { a.HideTooltip() }
 
 // Cursor implements desktop.Cursorable.
 func (a *textArea) Cursor() desktop.Cursor {

@@ -162,6 +162,14 @@ func (e *Editor) problemsIn(r textedit.Range) []Problem {
 	return problems
 }
 
+// problemsOfLine is like problemsIn for the line at an offset, with any lines that are folded under it.
+func (e *Editor) problemsOfLine(offset int) []Problem {
+	if len(e.problems) == 0 {
+		return nil
+	}
+	return e.problemsIn(e.doc.LineWithFoldAt(offset))
+}
+
 func describe(problems []Problem) string {
 	messages := make([]string, len(problems))
 	for i, problem := range problems {

@@ -2,6 +2,7 @@ package code
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,10 +18,11 @@ import (
 )
 
 const (
-	suggestionHeight   = 22
-	suggestionsWidth   = 360
-	suggestionsPadding = 4
-	maxSuggestionRows  = 8
+	suggestionHeight    = 22
+	minSuggestionsWidth = 160
+	maxSuggestionsWidth = 400
+	suggestionsPadding  = 4
+	maxSuggestionRows   = 8
 )
 
 // suggestions is the list of completions under an editor's cursor. The editor keeps the focus, and passes it keys.
@@ -121,7 +123,8 @@ func (s *suggestions) filter() {
 	}
 
 	matching := s.completion.Matching(doc.Slice(textedit.Range{Start: word.Start, End: cursor}))
-	if len(matching) == 0 || (cursor == word.End && matching[0].Text == doc.Slice(word)) {
+	isTyped := func(suggestion complete.Suggestion) bool { return suggestion.Text == doc.Slice(word) }
+	if len(matching) == 0 || (cursor == word.End && slices.ContainsFunc(matching, isTyped)) {
 		s.close()
 		return
 	}
@@ -180,12 +183,23 @@ func (s *suggestions) accept() {
 func (s *suggestions) shownRows() int { return min(len(s.matching), maxSuggestionRows) }
 
 // Width implements kit.View.
-func (s *suggestions) Width() float32 { return suggestionsWidth }
+func (s *suggestions) Width() float32 {
+	const margins = 2*suggestionsPadding + 5*theme.Spacing
+
+	var widest float32
+	for _, suggestion := range s.matching[:s.shownRows()] {
+		label := kit.TextWidth(human.Line(suggestion.Label, maxMessageLength), theme.Code)
+		note := kit.TextWidth(human.Line(suggestion.Note, maxMessageLength), theme.Caption)
+		description := kit.TextWidth(human.Line(suggestion.Description, maxMessageLength), theme.Caption)
+		widest = max(widest, label+note, description)
+	}
+	return min(max(widest+margins, minSuggestionsWidth), maxSuggestionsWidth)
+}
 
 // HeightFor implements kit.View.
 func (s *suggestions) HeightFor(float32) float32 {
 	rows := s.shownRows()
-	if s.matching[s.selected].Description != "" {
+	if s.isOpen() && s.matching[s.selected].Description != "" {
 		rows++
 	}
 	return float32(rows)*suggestionHeight + 2*suggestionsPadding
@@ -193,6 +207,10 @@ func (s *suggestions) HeightFor(float32) float32 {
 
 // Draw implements kit.View.
 func (s *suggestions) Draw(p *kit.Pen, size fyne.Size) {
+	if !s.isOpen() { // Fyne may lay the list out once more before the redraw that removes it.
+		return
+	}
+
 	row := kit.Bounds(size).Inset(suggestionsPadding, suggestionsPadding)
 	row.H = suggestionHeight
 

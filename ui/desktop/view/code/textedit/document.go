@@ -37,6 +37,9 @@ type Change struct {
 	NewEnd int
 }
 
+// Replaces reports whether all of a range was replaced.
+func (c Change) Replaces(r Range) bool { return c.Start <= r.Start && c.OldEnd >= r.End }
+
 // Move returns where a range of the old text is in the new one. Any of it that was replaced is left out.
 func (c Change) Move(r Range) Range {
 	start := c.moveOffset(r.Start)
