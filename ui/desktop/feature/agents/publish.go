@@ -1,10 +1,13 @@
 package agents
 
 import (
+	"strings"
+
 	"a2adesk/assets"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/content"
+	"a2adesk/ui/desktop/view/code"
+	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // missingSchemaNote says that a skill lacks a schema, and offers an example to its agent's author.
@@ -32,7 +35,7 @@ func showSchemaExample() {
 	column := kit.Column(12,
 		kit.NewLabel("Publish a skill's schemas", theme.Heading),
 		kit.NewText(explanation, theme.MutedBody),
-		content.Code(assets.SkillWithSchemas),
+		code.NewViewer(syntax.JSON, strings.TrimSpace(assets.SkillWithSchemas)),
 		buttons,
 	)
 	dialog = kit.ShowDialog(column.Pad(20, 18), 680)

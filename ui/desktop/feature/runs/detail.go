@@ -222,8 +222,11 @@ func (d *detailPane) build(row run.Row, key detailKey) (view kit.View, textToCop
 }
 
 func (d *detailPane) buildParts(result answer.Result, index, format int) kit.View {
-	if format == sourceFormat || result.Chunks == 0 {
-		return content.MaskedParts(result.Parts, d.run.Unmask(result).Parts, format == sourceFormat)
+	if format == sourceFormat {
+		return work.Source(d.run, result)
+	}
+	if result.Chunks == 0 {
+		return content.MaskedParts(result.Parts, d.run.Unmask(result).Parts, false)
 	}
 
 	return d.cache.Body(d.run, result, index, d.run.Snapshot().Live)

@@ -27,7 +27,7 @@ func (p *resultsPane) build(result answer.Result, position, format int, isActive
 	}
 
 	source := p.cache.View(work.KeyOf("source", result, position), func() kit.View {
-		return content.MaskedParts(result.Parts, p.run.Unmask(result).Parts, true)
+		return work.Source(p.run, result)
 	})
 
 	return kit.Column(theme.Spacing, heading, source)
