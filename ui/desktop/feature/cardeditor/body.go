@@ -61,9 +61,7 @@ func (p *Page) updatePager(pages []cardedit.FormPage) cardedit.FormPage {
 func (p *Page) showJSON() {
 	p.pager.Hide()
 	p.json.SetText(p.draft.Text)
-
-	padded := kit.Column(0, kit.Grow(p.json)).PadEach(0, theme.Margin, theme.Margin, theme.Margin)
-	p.body.Set(kit.Grow(padded))
+	p.body.Set(kit.Separator(), kit.Grow(p.json))
 }
 
 func (p *Page) buildForm() {

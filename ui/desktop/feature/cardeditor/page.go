@@ -67,7 +67,7 @@ func New(bench *workbench.Workbench, onServed func(agentID string)) *Page {
 		notice:   kit.Column(0).PadEach(0, theme.Margin, theme.Spacing, theme.Margin),
 		body:     kit.Column(0),
 		findings: kit.Column(0),
-		json:     code.NewEditor(syntax.JSON, "{}"),
+		json:     code.NewEditor(syntax.JSON, "{}").Frameless(),
 	}
 	p.json.Check = nil
 	p.json.OnChanged = p.recordEdit
