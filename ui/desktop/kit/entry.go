@@ -75,12 +75,8 @@ func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
 
 // IsRedo reports whether a shortcut is Ctrl+Y, which is all that Fyne knows, or Ctrl+Shift+Z.
 func IsRedo(shortcut fyne.Shortcut) bool {
-	if custom, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
-		return custom.KeyName == fyne.KeyZ && custom.Modifier == fyne.KeyModifierShortcutDefault|fyne.KeyModifierShift
-	}
-
 	_, isRedo := shortcut.(*fyne.ShortcutRedo)
-	return isRedo
+	return isRedo || shortcut.ShortcutName() == ShortcutOf(WithShift(fyne.KeyZ)).ShortcutName()
 }
 
 // wheelCatcher lies over an entry and passes the wheel to the pane around it. The entry would

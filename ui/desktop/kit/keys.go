@@ -68,16 +68,20 @@ func (b *Base) showContextMenu() bool {
 	if b.menuItems != nil {
 		items = append(items, b.menuItems()...)
 	}
-
-	for outer := b.parent; outer != nil; outer = outer.parent {
-		if outer.menuItems != nil {
-			items = append(items, outer.menuItems()...)
-			break
-		}
-	}
+	items = append(items, b.OuterMenuItems()...)
 
 	ShowMenu(b.self, items...)
 	return len(items) > 0
+}
+
+// OuterMenuItems returns the items of the nearest enclosing view that has a menu.
+func (b *Base) OuterMenuItems() []MenuItem {
+	for outer := b.parent; outer != nil; outer = outer.parent {
+		if outer.menuItems != nil {
+			return outer.menuItems()
+		}
+	}
+	return nil
 }
 
 // isMenuKey reports whether a key is the menu key or Shift+F10.

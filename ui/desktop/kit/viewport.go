@@ -48,21 +48,11 @@ func (v *Viewport) FocusGained() {
 // IsFocused reports whether the control has the focus.
 func (v *Viewport) IsFocused() bool { return v.focused }
 
-// HandleCommonKey handles the keys that work the same in every control, and reports whether it did.
-func (v *Viewport) HandleCommonKey(key *fyne.KeyEvent) bool { return handleWindowKey(key) }
+// HandleWindowKey handles Escape and the function keys, and reports whether it did.
+func (v *Viewport) HandleWindowKey(key *fyne.KeyEvent) bool { return handleWindowKey(key) }
 
 // IsMenuKey reports whether a key asks for the context menu.
 func (v *Viewport) IsMenuKey(key *fyne.KeyEvent) bool { return isMenuKey(key) }
-
-// OuterMenuItems returns what the nearest enclosing view with a menu offers.
-func (v *Viewport) OuterMenuItems() []MenuItem {
-	for outer := v.parent; outer != nil; outer = outer.parent {
-		if outer.menuItems != nil {
-			return outer.menuItems()
-		}
-	}
-	return nil
-}
 
 // SetContentHeight must be called at the start of each draw.
 func (v *Viewport) SetContentHeight(height float64, size fyne.Size) { v.bar.setSizes(height, size) }

@@ -9,7 +9,8 @@ import (
 )
 
 func TestASkillsJSONIsSuggestedAndItsResultIsMarked(t *testing.T) {
-	agent := agenttest.Start(t, agenttest.WithSkill(staySchema+`,"outputSchema":{"required":["total"]}`), agenttest.Echo)
+	card := agenttest.WithSkill(staySchema + `,"outputSchema":{"required":["total"]}`)
+	agent := agenttest.Start(t, card, agenttest.Echo)
 	d := open(t, agent.URL)
 	d.Clicks("JSON")
 	d.Clicks("{}")

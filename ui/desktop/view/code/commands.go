@@ -31,13 +31,7 @@ func onlyIf(applies bool, action func()) func() {
 	return nil
 }
 
-func withControl(key fyne.KeyName) *desktop.CustomShortcut {
-	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-}
-
-func withControlAndShift(key fyne.KeyName) *desktop.CustomShortcut {
-	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}
-}
+func withShift(key fyne.KeyName) *desktop.CustomShortcut { return kit.ShortcutOf(kit.WithShift(key)) }
 
 // suggestShortcut has Ctrl on macOS too, which keeps Cmd+Space for itself.
 var suggestShortcut = &desktop.CustomShortcut{KeyName: fyne.KeySpace, Modifier: fyne.KeyModifierControl}
@@ -56,15 +50,15 @@ func (a *textArea) commands() []command {
 	copying := command{label: "Copy", shortcut: &fyne.ShortcutCopy{}, action: func() { a.copySelection() }}
 	reading := []command{
 		{label: "Select all", shortcut: &fyne.ShortcutSelectAll{}, action: selectAll},
-		{label: "Find", shortcut: withControl(fyne.KeyF), action: e.openFinder, startsGroup: true},
+		{label: "Find", shortcut: kit.ShortcutOf(fyne.KeyF), action: e.openFinder, startsGroup: true},
 		{
 			label:    "Fold",
-			shortcut: withControlAndShift(fyne.KeyLeftBracket),
+			shortcut: withShift(fyne.KeyLeftBracket),
 			action:   onlyIf(hasStructure, acting(doc.FoldAtCursor)),
 		},
 		{
 			label:    "Unfold",
-			shortcut: withControlAndShift(fyne.KeyRightBracket),
+			shortcut: withShift(fyne.KeyRightBracket),
 			action:   onlyIf(doc.HasFolds(), acting(a.unfold)),
 		},
 	}
@@ -82,7 +76,7 @@ func (a *textArea) commands() []command {
 	commands = append(commands, reading...)
 
 	return append(commands,
-		command{label: "Format", shortcut: withControlAndShift(fyne.KeyF), action: onlyIf(hasStructure, e.format)},
+		command{label: "Format", shortcut: withShift(fyne.KeyF), action: onlyIf(hasStructure, e.format)},
 		command{label: "Suggest", shortcut: suggestShortcut, action: onlyIf(e.schema != nil, e.suggestions.open)},
 	)
 }
@@ -92,7 +86,7 @@ func (a *textArea) menuItems() []kit.MenuItem {
 	for _, c := range a.commands() {
 		note := kit.ShortcutLabel(c.shortcut.Key())
 		if c.shortcut.Mod()&fyne.KeyModifierShift != 0 {
-			note = kit.ShortcutLabel("Shift " + c.shortcut.Key())
+			note = kit.ShortcutLabel(kit.WithShift(c.shortcut.Key()))
 		}
 		if c.shortcut == suggestShortcut {
 			note = "Ctrl Space"

@@ -56,7 +56,7 @@ func (u user) hitsWithShift(keys ...fyne.KeyName) {
 }
 
 func (u user) pressesWithShift(key fyne.KeyName) {
-	u.Shortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift})
+	u.Presses(kit.WithShift(key))
 }
 
 // pressesMouse presses the button in the focused editor, which must be at the window's top left.

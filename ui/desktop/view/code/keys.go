@@ -127,7 +127,7 @@ func (a *textArea) TypedKey(key *fyne.KeyEvent) {
 		cursor := a.InWindow(a.cursorArea())
 		kit.ShowMenuAt(fyne.NewPos(cursor.X, cursor.Y+cursor.H), a.menuItems()...)
 	default:
-		a.HandleCommonKey(key)
+		a.HandleWindowKey(key)
 	}
 }
 

@@ -99,7 +99,8 @@ func colorRuns(doc *textedit.Document, row textedit.Range) []piece {
 		case len(runs) == maxRuns:
 			return []piece{{Range: row, color: theme.Foreground}}
 		default:
-			runs = append(runs, piece{Range: textedit.Range{Start: max(token.Start, row.Start), End: end}, color: color})
+			start := max(token.Start, row.Start)
+			runs = append(runs, piece{Range: textedit.Range{Start: start, End: end}, color: color})
 		}
 	}
 	return runs

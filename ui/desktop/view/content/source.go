@@ -44,5 +44,6 @@ func newMarkedViewer(data []byte, pointer string, markColor theme.Color) *code.E
 		marked.End = position.End
 	}
 
-	return code.NewViewer(syntax.JSON, text).Rows(1, 1).Frameless().NumberedFrom(firstNumber).WithMark(marked, markColor)
+	viewer := code.NewViewer(syntax.JSON, text).Rows(1, 1).Frameless()
+	return viewer.NumberedFrom(firstNumber).WithMark(marked, markColor)
 }

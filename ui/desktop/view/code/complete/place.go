@@ -55,7 +55,8 @@ func placeAt(language *syntax.Language, text string, cursor int) (place, bool) {
 	for w.scanner.Offset < cursor {
 		column = w.scanner.Column()
 		token := w.scanner.Next(text)
-		if token.End >= cursor && (token.Kind == syntax.Comment || (token.Kind == syntax.String && w.scanner.InBlock())) {
+		isProse := token.Kind == syntax.Comment || (token.Kind == syntax.String && w.scanner.InBlock())
+		if token.End >= cursor && isProse {
 			return place{}, false
 		}
 		if token.End >= cursor && isScalar(token.Kind) {

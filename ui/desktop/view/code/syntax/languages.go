@@ -55,13 +55,13 @@ func grammars() map[string]grammar {
 	return map[string]grammar{
 		"go golang": {
 			spans: []span{slashes, starred, double, single, backquoted},
-			keywords: "break case chan const continue default defer else fallthrough false for func go goto if import " +
-				"interface iota map nil package range return select struct switch true type var",
+			keywords: "break case chan const continue default defer else fallthrough false for func go goto if " +
+				"import interface iota map nil package range return select struct switch true type var",
 		},
 		"python py python3": {
 			spans: []span{hash, triple, tripleTick, double, single},
-			keywords: "False None True and as assert async await break class continue def del elif else except finally " +
-				"for from global if import in is lambda nonlocal not or pass raise return try while with yield",
+			keywords: "False None True and as assert async await break class continue def del elif else except " +
+				"finally for from global if import in is lambda nonlocal not or pass raise return try while with yield",
 		},
 		"javascript js jsx mjs typescript ts tsx jsonc json5": {
 			spans: []span{slashes, starred, double, single, template},
@@ -80,8 +80,8 @@ func grammars() map[string]grammar {
 		},
 		"rust rs": {
 			spans: []span{slashes, starred, double}, // A single quote may also start a lifetime.
-			keywords: "as async await break const continue crate dyn else enum false fn for if impl in let loop match " +
-				"mod move mut pub ref return self Self static struct trait true type unsafe use where while",
+			keywords: "as async await break const continue crate dyn else enum false fn for if impl in let loop " +
+				"match mod move mut pub ref return self Self static struct trait true type unsafe use where while",
 		},
 		"swift": {
 			spans:    []span{slashes, starred, triple, double},
@@ -121,8 +121,8 @@ func grammars() map[string]grammar {
 		},
 		"proto protobuf graphql gql": {
 			spans: []span{slashes, hash, starred, triple, double},
-			keywords: "enum false fragment import input message mutation oneof option optional package query repeated " +
-				"returns rpc service stream syntax true type",
+			keywords: "enum false fragment import input message mutation oneof option optional package query " +
+				"repeated returns rpc service stream syntax true type",
 		},
 	}
 }

@@ -62,7 +62,8 @@ func TestTokens(t *testing.T) {
 func TestALongStringKeepsItsColourAndItsEscapes(t *testing.T) {
 	for padding := range 4 {
 		text := `"` + strings.Repeat("x", padding) + strings.Repeat(`\"é`, 2*syntax.Lookahead) + `" 1`
-		if got := strings.ReplaceAll(marked(syntax.JSON, text), ")str(", ""); got != "str("+text[:len(text)-2]+") num(1)" {
+		got := strings.ReplaceAll(marked(syntax.JSON, text), ")str(", "")
+		if got != "str("+text[:len(text)-2]+") num(1)" {
 			t.Errorf("with %d more bytes, it ends %q", padding, got[len(got)-40:])
 		}
 	}

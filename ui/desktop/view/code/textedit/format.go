@@ -53,11 +53,12 @@ func (d *Document) Reformat(text string) {
 
 // formatYAML only changes blanks, since writing the parsed value out again would lose its comments.
 func formatYAML(text string) (string, error) {
-	var before, after yamldoc.Value
+	var before yamldoc.Value
 	if err := yamldoc.Read([]byte(text), &before); err != nil {
 		return "", err
 	}
 
+	var after yamldoc.Value
 	formatted := reindentYAML(text)
 	if err := yamldoc.Read([]byte(formatted), &after); err != nil || before.String() != after.String() {
 		return "", errFormatChangesMeaning
@@ -67,8 +68,8 @@ func formatYAML(text string) (string, error) {
 
 // level is a column at which lines start, before and after formatting.
 type level struct {
-	old int
-	new int
+	from int
+	to   int
 }
 
 // levels are those that enclose a line, outermost first.
@@ -76,21 +77,21 @@ type levels []level
 
 // enter returns the levels for a line that starts at a column. The last is its own.
 func (l levels) enter(column int) levels {
-	for len(l) > 0 && l[len(l)-1].old > column {
+	for len(l) > 0 && l[len(l)-1].from > column {
 		l = l[:len(l)-1]
 	}
 
 	switch {
 	case len(l) == 0:
-		return levels{{old: column}}
-	case l[len(l)-1].old == column:
+		return levels{{from: column}}
+	case l[len(l)-1].from == column:
 		return l
 	default:
-		return append(l[:len(l):len(l)], level{old: column, new: l[len(l)-1].new + len(indentUnit)})
+		return append(l[:len(l):len(l)], level{from: column, to: l[len(l)-1].to + len(indentUnit)})
 	}
 }
 
-func (l levels) indentation() string { return strings.Repeat(" ", l[len(l)-1].new) }
+func (l levels) indentation() string { return strings.Repeat(" ", l[len(l)-1].to) }
 
 func reindentYAML(text string) string {
 	var out strings.Builder

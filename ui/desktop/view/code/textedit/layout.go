@@ -45,7 +45,8 @@ func (d *Document) rows() []row {
 	}
 
 	l.rows = make([]row, 0, d.lineCount)
-	for r, exists := l.lineRow(d.text, 0, 0), true; exists; r, exists = l.rowAfter(d.text, r) {
+	r := l.lineRow(d.text, 0, 0)
+	for exists := true; exists; r, exists = l.rowAfter(d.text, r) {
 		l.rows = append(l.rows, r)
 	}
 	return l.rows

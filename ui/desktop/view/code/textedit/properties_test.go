@@ -111,8 +111,8 @@ func TestRowsAndColoursAfterEditsAreThoseOfANewDocument(t *testing.T) {
 
 			fresh := textedit.New(doc.Language(), doc.Text())
 			fresh.SetColumns(columns)
-			if want, got := rowsOf(fresh), rowsOf(doc); !slices.Equal(want, got) || fresh.LineCount() != doc.LineCount() {
-				t.Fatalf("the rows of %q differ:\n%s", doc.Text(), cmp.Diff(want, got))
+			if !slices.Equal(rowsOf(fresh), rowsOf(doc)) || fresh.LineCount() != doc.LineCount() {
+				t.Fatalf("the rows of %q differ:\n%s", doc.Text(), cmp.Diff(rowsOf(fresh), rowsOf(doc)))
 			}
 
 			tail := textedit.Range{Start: rapid.IntRange(0, len(doc.Text())).Draw(t, "from"), End: len(doc.Text())}
@@ -160,15 +160,16 @@ func TestFoldsHideWholeLinesAndNeverTheCursor(t *testing.T) {
 			act(t, doc)
 
 			cursor := doc.Selection().Cursor
-			if row := doc.Row(doc.CursorRow()); cursor < row.Start || cursor > row.End || !utf8.ValidString(doc.Text()) {
+			row := doc.Row(doc.CursorRow())
+			if cursor < row.Start || cursor > row.End || !utf8.ValidString(doc.Text()) {
 				t.Fatalf("the cursor at %d of %q is shown in %+v", cursor, doc.Text(), row)
 			}
 
 			rows := rowsOf(doc)
 			for i, row := range rows[1:] {
 				above := rows[i]
-				skipsLines := row.Line > above.Line+1
-				if doc.RowAt(row.Start) != i+1 || above.EndsLine != row.StartsLine || (skipsLines && !doc.IsFolded(above.End)) {
+				losesLines := row.Line > above.Line+1 && !doc.IsFolded(above.End)
+				if doc.RowAt(row.Start) != i+1 || above.EndsLine != row.StartsLine || losesLines {
 					t.Fatalf("%+v follows %+v in %q", row, above, doc.Text())
 				}
 			}
