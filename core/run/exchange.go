@@ -33,6 +33,9 @@ func (o exchangeOutcome) failedInMidStream() bool {
 	return o.operation == protocol.Stream && o.hadEvent && isAgentError
 }
 
+// closedCleanly reports whether the agent closed the stream that answered a message, with no error.
+func (o exchangeOutcome) closedCleanly() bool { return o.operation == protocol.Stream && o.err == nil }
+
 // wasNotUnderstood reports whether the agent did not recognise the method or the form of the request.
 func (o exchangeOutcome) wasNotUnderstood() bool {
 	return o.err != nil && (o.err.Code == protocol.MethodNotFound || o.err.Code == protocol.InvalidRequest)

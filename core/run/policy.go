@@ -75,14 +75,12 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 		task.TaskID = task.continuedTaskID // The message may well have arrived.
 	}
 
-	closedCleanly := last.operation == protocol.Stream && last.err == nil
-
 	switch {
 	case task.settled:
 		f.refetchIfIncomplete(ctx, last, task)
 		return endTurn()
 
-	case task.settlesOnClose && closedCleanly:
+	case task.settlesOnClose && last.closedCleanly():
 		return endTurn()
 
 	case f.hasGivenUp(last, task):
@@ -100,7 +98,7 @@ func (f *follower) nextStep(ctx context.Context, last exchangeOutcome) step {
 	case sendFailed && !sendWasCut:
 		return failTurn(last.err)
 
-	case task.stillAsks && closedCleanly:
+	case task.stillAsks && last.closedCleanly():
 		return endTurn() // The stream ended cleanly on the question, so the agent is asking it again.
 
 	case task.TaskID == "":

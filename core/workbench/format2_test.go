@@ -135,7 +135,9 @@ func TestAPhraseAcrossTokensThatWereStoredApartIsFound(t *testing.T) {
 			t.Errorf("from %s, the summary is still %+v", source, summary)
 		}
 
-		d.Close()
+		if err := d.Close(); err != nil {
+			t.Error(err)
+		}
 	}
 }
 

@@ -38,8 +38,9 @@ func BenchmarkTypingInALargeDocument(b *testing.B) {
 	}) + `]}`
 	digits := repeatedUpTo(func(int) string { return fmt.Sprint(random.Uint64() % 10) })
 
+	firstSkills, _, _ := strings.Cut(skills, `,{"id":"skill-30"`)
 	documents := map[string]string{
-		"yardstick of 4 KB": jsondoc.Indent(skills[:strings.Index(skills, `,{"id":"skill-30"`)] + "]}"),
+		"yardstick of 4 KB": jsondoc.Indent(firstSkills + "]}"),
 		"indented":          jsondoc.Indent(skills),
 		"one line":          skills,
 		"one string":        `{"name":"` + base64.StdEncoding.EncodeToString(noise) + `"}`,

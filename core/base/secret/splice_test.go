@@ -175,7 +175,7 @@ func TestASecretIsMaskedWhateverComesBetweenItsPieces(t *testing.T) {
 
 		// Up to two characters may have gone out before there was reason to hold them.
 		start, end, _ := strings.Cut(strings.ReplaceAll(got, "THINKING", ""), Masked)
-		if !strings.HasPrefix("It is ma", start) || len(start) < len("It is ") || end != " now" {
+		if !slices.Contains([]string{"It is ", "It is m", "It is ma"}, start) || end != " now" {
 			t.Fatalf("got %q", got)
 		}
 	})

@@ -132,12 +132,7 @@ func (t *Timeline) Add(entry Entry, event *protocol.Event) []News {
 	switch {
 	case entry.Kind == Exchanged:
 		isRow = len(event.Findings) > 0
-		if t.TaskID == "" {
-			t.TaskID = t.exchanges.createdTaskID()
-		}
-		if entry.Operation == protocol.Subscribe && t.exchanges.latest[protocol.Subscribe].Over {
-			t.abandonMatch()
-		}
+		t.addExchanged(entry.Operation)
 	case entry.Kind == Gap:
 		isRow = true
 		t.addGap(entry.Operation)
@@ -185,6 +180,15 @@ func (t *Timeline) isUsersMove() bool {
 func (t *Timeline) addRow(entry int) {
 	t.rows.add(entry)
 	t.Rows++
+}
+
+func (t *Timeline) addExchanged(operation protocol.Operation) {
+	if t.TaskID == "" {
+		t.TaskID = t.exchanges.createdTaskID()
+	}
+	if operation == protocol.Subscribe && t.exchanges.latest[protocol.Subscribe].Over {
+		t.abandonMatch()
+	}
 }
 
 func (t *Timeline) addGap(operation protocol.Operation) {

@@ -99,8 +99,10 @@ func (h *History) Rename(c Conversation, name string) error {
 	}
 	h.runs.Client().ProtectSecrets(last.Setup.AgentKey(), last.Setup.Target)
 
+	name = run.ShortTitle(last.Mask().Text(strings.TrimSpace(name)))
+
 	added := map[run.ID]string{}
-	if name = run.ShortTitle(last.Mask().Text(strings.TrimSpace(name))); name != "" {
+	if name != "" {
 		added[current.ID()] = name
 	}
 

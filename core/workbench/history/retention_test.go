@@ -32,6 +32,10 @@ func (d *desk) list(summaries []run.Summary) {
 	d.restart()
 }
 
+func areInOneConversation(a, b run.Summary) bool {
+	return a.ContextID != "" && a.ContextID == b.ContextID && !a.IsTeamStep() && !b.IsTeamStep()
+}
+
 func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 	unfinished := []timeline.State{"working", "input-required", "auth-required"}
 	states := []timeline.State{"completed", "completed", "failed", timeline.Error, timeline.Interrupted}
@@ -79,10 +83,7 @@ func TestRetentionDeletesOnlyWhatTheRuleNames(test *testing.T) {
 		var want []run.ID
 		for _, s := range slices.Backward(all) {
 			keepsTeamRun := func(step run.Summary) bool { return step.Team == s.Team && stays(step) }
-			keepsConversation := func(other run.Summary) bool {
-				inOne := s.ContextID != "" && other.ContextID == s.ContextID && !s.IsTeamStep() && !other.IsTeamStep()
-				return inOne && stays(other)
-			}
+			keepsConversation := func(other run.Summary) bool { return areInOneConversation(s, other) && stays(other) }
 			keptWithTeam := s.IsTeamStep() && slices.ContainsFunc(all, keepsTeamRun)
 			if stays(s) || keptWithTeam || slices.ContainsFunc(all, keepsConversation) {
 				want = append(want, s.ID)

@@ -204,8 +204,8 @@ func (s *TabStrip) drawTab(p *Pen, index int, r Rect) {
 	style := theme.MutedBody
 	style.Font.Italic = tab.IsPreview
 
-	switch {
-	case index == s.selected:
+	switch index {
+	case s.selected:
 		p.Fill(r, theme.Surface, 0)
 		if s.emphasis != UnfocusedStrip {
 			style.Color = theme.Foreground
@@ -213,7 +213,7 @@ func (s *TabStrip) drawTab(p *Pen, index int, r Rect) {
 		if s.emphasis == FocusedStrip {
 			p.Fill(Rect{X: r.X, W: r.W, H: 2}, theme.Accent, 0)
 		}
-	case index == s.hovered:
+	case s.hovered:
 		p.Fill(r, theme.Hover, 0)
 	}
 

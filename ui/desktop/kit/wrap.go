@@ -93,7 +93,7 @@ func graphemeStart(text []byte, offset int) int {
 	}
 
 	var graphemes segmenter.Segmenter
-	graphemes.InitWithBytes(text[:offset+size])
+	_ = graphemes.InitWithBytes(text[:offset+size]) // It fails only for text that is not UTF-8, which Visible has replaced.
 
 	last := 0
 	for each := graphemes.GraphemeIterator(); each.Next(); {

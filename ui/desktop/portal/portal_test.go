@@ -72,7 +72,7 @@ func servePortal(t *testing.T, address string, status uint32, uri string) {
 
 	_ = bus.ExportMethodTable(map[string]any{"OpenFile": openFile}, desktop, "org.freedesktop.portal.FileChooser")
 	_ = bus.ExportMethodTable(map[string]any{"Get": get}, desktop, "org.freedesktop.DBus.Properties")
-	if _, err = bus.RequestName("org.freedesktop.portal.Desktop", 0); err != nil {
+	if _, err := bus.RequestName("org.freedesktop.portal.Desktop", 0); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -47,7 +47,8 @@ func (c *chips) list(extras agents.Extras) []chip {
 
 	var all []chip
 	add := func(prefix, value string, field kit.View) {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			all = append(all, chip{label: human.Line(prefix+value, maxChipLength), field: field})
 		}
 	}

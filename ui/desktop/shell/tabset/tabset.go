@@ -38,8 +38,8 @@ func (s *Set[T]) IsSplit() bool { return len(s.sides[Right]) > 0 }
 
 // Locate returns a tab's side and its index there, which is -1 if the tab is not in the set.
 func (s *Set[T]) Locate(tab T) (side Side, index int) {
-	if index = slices.Index(s.sides[Right], tab); index >= 0 {
-		return Right, index
+	if onRight := slices.Index(s.sides[Right], tab); onRight >= 0 {
+		return Right, onRight
 	}
 
 	return Left, slices.Index(s.sides[Left], tab)

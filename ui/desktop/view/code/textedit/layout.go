@@ -108,13 +108,11 @@ func (l *layout) lineRow(text string, start int, line int32) row {
 	maxHang := l.columns / 2
 
 	hang := 0
-	for at := start; at < len(text) && hang < maxHang; at++ {
+	for at := start; at < len(text) && hang < maxHang && (text[at] == ' ' || text[at] == '\t'); at++ {
 		if text[at] == '\t' {
 			hang += TabCells
-		} else if text[at] == ' ' {
-			hang++
 		} else {
-			break
+			hang++
 		}
 	}
 
