@@ -50,10 +50,18 @@ func (ps *passage) replaceFrom(offset int, texts []*RichText) {
 	ps.isWrapped = false
 
 	ps.cutAt(offset)
+	kept := len(ps.spans)
 	for _, text := range texts {
 		ps.appendRich(text)
 	}
-	ps.lineHeight = ps.RichText.lineHeight()
+
+	// Coloured code has thousands of spans. If the first is as tall as any, only the new ones need to be read.
+	if kept > 0 && ps.spans[0].style.LineHeight() == ps.lineHeight {
+		added := RichText{spans: ps.spans[kept-1:]}
+		ps.lineHeight = max(ps.lineHeight, added.lineHeight())
+	} else {
+		ps.lineHeight = ps.RichText.lineHeight()
+	}
 }
 
 // wrapTo wraps what is not yet wrapped to a width, and returns the number of lines.

@@ -27,8 +27,8 @@ const (
 	maxPageBytes = pageBytes + pageBytes/4
 )
 
-// page is a part of a long text.
-type page struct {
+// textPage is a part of a long text.
+type textPage struct {
 	// text is only valid until the next page is read.
 	text []byte
 	// firstLine counts from 1.
@@ -36,9 +36,9 @@ type page struct {
 }
 
 // pagesOf yields a text that comes in pieces a page at a time. A line feed between two pages is in neither.
-func pagesOf(pieces iter.Seq[string]) iter.Seq[page] {
-	return func(yield func(page) bool) {
-		current := page{firstLine: 1}
+func pagesOf(pieces iter.Seq[string]) iter.Seq[textPage] {
+	return func(yield func(textPage) bool) {
+		current := textPage{firstLine: 1}
 
 		for piece := range pieces {
 			for {
@@ -94,7 +94,7 @@ func runeStart(text string, offset int) int {
 
 // pagedText shows one page of a text. It keeps only the original, and lays that out again to turn the page.
 type pagedText struct {
-	pages iter.Seq[page]
+	pages iter.Seq[textPage]
 	count int
 	// current counts from 0.
 	current int
