@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/charlievieth/strcase/bytcase"
@@ -18,7 +19,7 @@ func (s *Scroll) RevealHighlight() bool {
 
 	match := firstMatch(s, s.highlighted)
 	if match.view == nil {
-		return false
+		return revealInCode(s, s.highlighted)
 	}
 
 	area, found := locate(s.content, s.content.Size(), match.view)
@@ -33,6 +34,27 @@ func (s *Scroll) RevealHighlight() bool {
 	margin := s.Size().Height / 3
 	s.revealRange(top-margin, top+margin)
 	return true
+}
+
+// Highlighted returns the phrase that a view which draws its own text should mark, or "".
+func (p *Pen) Highlighted() string { return p.highlighted }
+
+// phraseRevealer is a view that draws its own text, and can scroll to a phrase in it.
+type phraseRevealer interface {
+	RevealPhrase(phrase string) (found bool)
+}
+
+// revealInCode has the first such view in an area that holds a phrase show it, and reports whether there is one.
+func revealInCode(area View, phrase string) bool {
+	if !area.Visible() {
+		return false
+	}
+	if revealer, ok := area.base().self.(phraseRevealer); ok {
+		return revealer.RevealPhrase(phrase)
+	}
+
+	children, _ := childrenOf(area)
+	return slices.ContainsFunc(children, func(child View) bool { return revealInCode(child, phrase) })
 }
 
 func firstMatch(area View, phrase string) point {

@@ -143,6 +143,13 @@ func (p rowPainter) span(r textedit.Range) kit.Rect {
 func (p rowPainter) drawHighlights(selected textedit.Range) {
 	e := p.area.editor
 
+	if phrase := p.Highlighted(); phrase != "" {
+		start := max(p.row.Start-len(phrase), 0) // A match may be wrapped.
+		for _, match := range textedit.Find(p.row.text[start:min(p.row.End+len(phrase), len(p.row.text))], phrase) {
+			p.Fill(p.span(textedit.Range{Start: start + match.Start, End: start + match.End}), matchColor, 0)
+		}
+	}
+
 	isMatchSelected := false
 	for _, match := range e.finder.matchesIn(p.row.Range) {
 		if match == selected {

@@ -248,6 +248,18 @@ func TestFindScrollsToEachMatch(t *testing.T) {
 	}
 }
 
+func TestASearchOfThePaneScrollsIntoAViewer(t *testing.T) {
+	u := uitest.New(t)
+	scroll := kit.NewScroll(kit.Column(0, code.NewViewer(syntax.JSON, jsondoc.Indent(numbers(500)))))
+	u.Show(scroll)
+
+	scroll.Highlight("ITEM 400")
+	if !scroll.RevealHighlight() {
+		t.Error("the phrase was not found")
+	}
+	u.Sees(`"item 400."`)
+}
+
 func TestOnlyTheRowsInSightAreDrawn(t *testing.T) {
 	u := edit(t, numbers(80_000))
 	u.Shortcut(&desktop.CustomShortcut{KeyName: fyne.KeyEnd, Modifier: fyne.KeyModifierControl})

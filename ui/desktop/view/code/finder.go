@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"github.com/charlievieth/strcase"
 
 	"a2adesk/core/base/human"
 	"a2adesk/ui/desktop/kit"
@@ -212,6 +213,16 @@ func (e *Editor) ResumeFind(backwards bool) {
 			f.selectMatch(0)
 		}
 	})
+}
+
+// RevealPhrase scrolls to the first place that holds a phrase, for a search of the pane around the editor.
+func (e *Editor) RevealPhrase(phrase string) (found bool) {
+	offset := strcase.Index(e.Text(), phrase)
+	if offset >= 0 {
+		e.doc.MoveTo(offset, false)
+		e.area.scroll(scrollWithContext)
+	}
+	return offset >= 0
 }
 
 // selectMatch takes an index that wraps around at either end.
