@@ -152,8 +152,8 @@ func (s *screen) typingLag(b *testing.B, y int) {
 	b.Helper()
 	ink := func() (dark int) {
 		for x := 252; x < 600; x++ {
-			if s.at(x, y)[0] < 0x70 { // The blue cursor does not count.
-				dark++
+			if s.at(x, y)[0] < 0xb0 { // The blue cursor does not count.
+				dark += x // So that text which only moves counts too.
 			}
 		}
 		return dark

@@ -304,9 +304,9 @@ func stopAndMeasure(command *exec.Cmd) usage {
 
 // dataViews are the clicks that show each view of a result. The thread shows its table from the start.
 var dataViews = [][2]string{
-	{"1180", "219"}, {"1310", "426"}, // The row's JSON, and its raw frame.
-	{"1075", "126"}, {"1270", "164"}, {"1125", "191"}, // The Result tab, its JSON, and the last page of that.
-	{"1220", "126"}, {"1065", "354"}, {"1132", "354"}, {"1200", "438"}, // Traffic: its response, and the large frame.
+	{"1180", "251"}, {"1310", "458"}, // The row's JSON, and its raw frame.
+	{"1075", "158"}, {"1270", "196"}, {"1125", "223"}, // The Result tab, its JSON, and the last page of that.
+	{"1220", "158"}, {"1065", "386"}, {"1132", "386"}, {"1200", "470"}, // Traffic: its response, and the large frame.
 }
 
 func (t *dataTrial) showInWindow() usage {

@@ -59,7 +59,7 @@ type Editor struct {
 
 // NewEditor makes an empty editor of one row, which grows to ten.
 func NewEditor(language *syntax.Language, placeholder string) *Editor {
-	e := newEditor(language, "")
+	e := newEditor(language, "", false)
 	e.placeholder = placeholder
 	e.maxRows = 10
 	e.Check = func(text string) []Problem { return SyntaxProblems(language, text) }
@@ -68,14 +68,13 @@ func NewEditor(language *syntax.Language, placeholder string) *Editor {
 
 // NewViewer shows a text that can be selected, folded and searched, but not changed. It is as tall as the text.
 func NewViewer(language *syntax.Language, text string) *Editor {
-	e := newEditor(language, text)
-	e.readOnly = true
+	e := newEditor(language, text, true)
 	e.area.Passive = true
 	return e
 }
 
-func newEditor(language *syntax.Language, text string) *Editor {
-	e := &Editor{minRows: 1, firstNumber: 1}
+func newEditor(language *syntax.Language, text string, readOnly bool) *Editor {
+	e := &Editor{readOnly: readOnly, minRows: 1, firstNumber: 1}
 	e.area = newTextArea(e)
 	e.suggestions = newSuggestions(e)
 	e.load(language, text)
@@ -88,6 +87,10 @@ func (e *Editor) load(language *syntax.Language, text string) {
 	e.doc.OnChange = e.followChange
 	e.problems = nil
 	e.marked = textedit.Range{}
+
+	if e.readOnly {
+		e.doc.FillRows()
+	}
 }
 
 // Rows sets the heights between which the box grows with its text.

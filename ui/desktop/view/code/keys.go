@@ -81,6 +81,8 @@ func (a *textArea) act(action func()) {
 	a.holdsTab = true
 	a.HideTooltip()
 	a.scroll(scrollToCursor)
+
+	kit.Redraw() // A scheduled redraw would come after the frame that Fyne is about to paint.
 }
 
 // edit is like act, but does nothing in a viewer.

@@ -3,7 +3,6 @@ package code
 import (
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -13,14 +12,9 @@ import (
 	"a2adesk/ui/desktop/view/code/textedit"
 )
 
-const (
-	// maxRuns is how many changes of colour a row may have. Each is drawn by itself, and a screen full of digits would
-	// take over 100 MB. A row with more has no colour.
-	maxRuns = 40
-	// longLineBytes is the length from which the rows of a line are cut into short pieces.
-	longLineBytes = 1000
-	minPieceBytes = 6
-)
+// maxRuns is how many changes of colour a row may have. Each is drawn by itself, and a screen full of digits would
+// take over 100 MB. A row with more has no colour.
+const maxRuns = 32
 
 // ColorOf returns the colour of a kind of token.
 func ColorOf(kind syntax.Kind) theme.Color {
@@ -71,10 +65,6 @@ type shapedRow struct {
 
 func shapeRow(doc *textedit.Document, row textedit.Row, left float32) shapedRow {
 	shaped := shapedRow{Row: row, text: doc.Text(), pieces: colorRuns(doc, row.Range), right: left}
-	if isInLongLine(shaped.text, row) {
-		shaped.pieces = cutShort(shaped.text, shaped.pieces)
-	}
-
 	for i := range shaped.pieces {
 		shaped.pieces[i].x = shaped.right
 		shaped.right += widthOf(doc.Slice(shaped.pieces[i].Range))
@@ -105,50 +95,6 @@ func colorRuns(doc *textedit.Document, row textedit.Range) []piece {
 	}
 	return runs
 }
-
-func isInLongLine(text string, row textedit.Row) bool {
-	if row.StartsLine && row.EndsLine {
-		return false
-	}
-
-	after := strings.IndexByte(text[row.End:min(row.End+longLineBytes, len(text))], '\n')
-	if after < 0 {
-		after = min(longLineBytes, len(text)-row.End)
-	}
-
-	before := text[max(row.Start-longLineBytes, 0):row.Start]
-	return len(before)-strings.LastIndexByte(before, '\n')+after >= longLineBytes
-}
-
-// cutShort cuts pieces at places that depend only on the characters there. A key in a long line moves the text of
-// every row below it. The pieces then stay the same, so Fyne has their textures already.
-func cutShort(text string, runs []piece) []piece {
-	var pieces []piece
-	for _, run := range runs {
-		for at := run.Start + minPieceBytes; at < run.End; at++ {
-			if isCut(text, at) {
-				pieces = append(pieces, piece{Range: textedit.Range{Start: run.Start, End: at}, color: run.color})
-				run.Start = at
-				at += minPieceBytes
-			}
-		}
-		pieces = append(pieces, run)
-	}
-	return pieces
-}
-
-// isCut picks about one place in eight, and none in a script whose letters join.
-func isCut(text string, at int) bool {
-	if !utf8.RuneStart(text[at]) {
-		return false
-	}
-
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	after, _ := utf8.DecodeRuneInString(text[at:])
-	return isSeparate(before) && isSeparate(after) && (before*5+after*3)%8 == 1
-}
-
-func isSeparate(r rune) bool { return r < utf8.RuneSelf || (r >= 0x4e00 && r <= 0x9fff) }
 
 // shown returns text as it is drawn. It is a copy, since Fyne's caches would keep the whole document in memory.
 func shown(text string) string {

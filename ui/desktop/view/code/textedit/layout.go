@@ -1,8 +1,11 @@
 package textedit
 
 import (
+	"encoding/binary"
+	"math"
 	"slices"
 	"sort"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,6 +15,10 @@ const (
 	maxColumns     = 1000
 	// rowsAffectedAbove is how far above an edit a row's end may depend on it.
 	rowsAffectedAbove = 3
+	// blobRows is after how many rows without a space a line counts as a blob, such as base64.
+	blobRows = 6
+	// anchorSpacing is the average distance between the anchors of a blob.
+	anchorSpacing = 256
 )
 
 // row is a line, or a part of one that is wrapped. It is small because a document may have millions.
@@ -21,11 +28,15 @@ type row struct {
 	// hang is how many cells the line's later rows are indented by.
 	hang      int16
 	continues bool
+	// solidRows counts the rows without a space that come just before this one in its line, up to blobRows.
+	solidRows int8
 }
 
 // layout is a text wrapped to a width.
 type layout struct {
 	columns int
+	// ignoresAnchors is set for a text that never changes.
+	ignoresAnchors bool
 	// rows is nil until it is needed.
 	rows []row
 }
@@ -34,8 +45,15 @@ type layout struct {
 func (d *Document) SetColumns(columns int) {
 	columns = min(max(columns, minColumns), maxColumns)
 	if columns != d.layout.columns {
-		d.layout = layout{columns: columns}
+		d.layout.columns = columns
+		d.layout.rows = nil
 	}
+}
+
+// FillRows makes the rows of a blob as full as any others, which suits a text that is only read.
+func (d *Document) FillRows() {
+	d.layout.ignoresAnchors = true
+	d.layout.rows = nil
 }
 
 func (d *Document) rows() []row {
@@ -93,7 +111,9 @@ func (l *layout) update(text string, change Change) {
 
 // movedTo reports whether an old row, moved by some bytes, is a new one.
 func (r row) movedTo(other row, shift int32) bool {
-	return r.start+shift == other.start && r.hang == other.hang && r.continues == other.continues
+	r.start += shift
+	r.line = other.line
+	return r == other
 }
 
 func shiftRows(rows []row, bytes, lines int32) {
@@ -129,6 +149,7 @@ func (l *layout) rowAfter(text string, r row) (next row, exists bool) {
 
 	used := 0
 	lastBreak := 0
+	isBlob := r.solidRows == blobRows && !l.ignoresAnchors
 	for at := int(r.start); at < len(text); {
 		c := text[at]
 		size := 1
@@ -145,7 +166,10 @@ func (l *layout) rowAfter(text string, r row) (next row, exists bool) {
 			if lastBreak > 0 {
 				at = lastBreak
 			}
-			return row{start: int32(at), line: r.line, hang: r.hang, continues: true}, true
+			return r.continuedAt(text, at), true
+		}
+		if isBlob && used > columns/4 && isAnchor(text[r.start:at]) {
+			return r.continuedAt(text, at), true
 		}
 
 		at += size
@@ -155,4 +179,29 @@ func (l *layout) rowAfter(text string, r row) (next row, exists bool) {
 	}
 
 	return row{}, false
+}
+
+// continuedAt returns the row that goes on with this one's line at an offset.
+func (r row) continuedAt(text string, start int) row {
+	next := row{start: int32(start), line: r.line, hang: r.hang, continues: true}
+	if !strings.Contains(text[r.start:start], " ") {
+		next.solidRows = min(r.solidRows+1, blobRows)
+	}
+	return next
+}
+
+// isAnchor picks, by their last bytes alone, a few places at which a blob always breaks. Without them a key would
+// move the text of every later row, and each row on screen would need a new texture.
+func isAnchor(before string) bool {
+	const (
+		hashedBytes = 8
+		multiplier  = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio, which mixes bits well.
+	)
+
+	if len(before) < hashedBytes {
+		return false
+	}
+
+	last := binary.LittleEndian.Uint64([]byte(before[len(before)-hashedBytes:]))
+	return last*multiplier < math.MaxUint64/anchorSpacing
 }

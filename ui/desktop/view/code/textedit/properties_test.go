@@ -1,6 +1,8 @@
 package textedit_test
 
 import (
+	"encoding/base64"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,14 @@ import (
 var pieces = []string{
 	"{", "}", "[", "]", `"`, `\`, ":", ",", " ", "  ", "\t", "\n", "\n  ", "\n    a:\n      ", "\r\n", "- ", "# ", "|",
 	"word", "12", "é", "e\u0301", "東京", "👩‍👩‍👧", "🇳🇴", strings.Repeat("x", 45), strings.Repeat(`"k": 1, `, 150),
+	blob(1200),
+}
+
+// blob returns text with no spaces and no pattern.
+func blob(size int) string {
+	noise := make([]byte, size*3/4)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // It never fails.
+	return base64.StdEncoding.EncodeToString(noise)
 }
 
 func drawText(t *rapid.T, maxPieces int) string {
@@ -173,6 +183,26 @@ func TestFoldsHideWholeLinesAndNeverTheCursor(t *testing.T) {
 					t.Fatalf("%+v follows %+v in %q", row, above, doc.Text())
 				}
 			}
+		}
+	})
+}
+
+func TestAKeyInABlobChangesOnlyTheRowsNearIt(t *testing.T) {
+	text := blob(20_000)
+
+	rapid.Check(t, func(t *rapid.T) {
+		doc := textedit.New(syntax.Plain, text)
+		before := map[string]bool{}
+		for _, row := range rowsOf(doc) {
+			before[doc.Slice(row.Range)] = true
+		}
+
+		doc.MoveTo(rapid.IntRange(0, len(text)).Draw(t, "cursor"), false)
+		doc.Type('m')
+
+		changed := slices.DeleteFunc(rowsOf(doc), func(row textedit.Row) bool { return before[doc.Slice(row.Range)] })
+		if len(changed) > 40 {
+			t.Fatalf("%d of %d rows changed", len(changed), doc.RowCount())
 		}
 	})
 }
