@@ -34,7 +34,8 @@
 //   - clickRelay in pane.go: a click goes to one object, and the views around it never hear of it.
 //   - bidi.go: Fyne draws the runs of a right-to-left text from left to right.
 //   - largeshape.go: a large rectangle is slow to paint without a graphics card.
-//   - Pen.leftToRightText in pen.go, and TextWidth: Fyne's caches keep the whole string that a text is a part of.
+//   - cutAfterSymbol in pen.go: a space after an arrow is drawn in the arrow's font.
+//   - Pen.textObject in pen.go, and TextWidth: Fyne's caches keep the whole string that a text is a part of.
 //   - dragCatcher in selecting.go: a draggable widget cancels clicks on the buttons inside it.
 //   - tooltip.go and floating.go: an overlay takes the pointer and the keys, so a tooltip or a list
 //     of suggestions cannot be one.

@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -222,6 +224,33 @@ func (p *Pen) unclippedText(r Rect, text string, style theme.Style) float32 {
 
 // leftToRightText is unclippedText for a text that needs no reordering.
 func (p *Pen) leftToRightText(r Rect, text string, style theme.Style) float32 {
+	start := r.X
+	for {
+		piece, rest, found := cutAfterSymbol(text)
+		r.X += p.textObject(r, piece, style)
+		if !found {
+			return r.X - start
+		}
+
+		text = strings.TrimLeft(rest, " ")
+		r.X += fyne.MeasureText(" ", style.Size, style.Font).Width * float32(len(rest)-len(text))
+	}
+}
+
+// cutAfterSymbol cuts a text between a symbol, such as an arrow, and a space. Fyne would draw that space in the
+// symbol's font, where it is far too wide or is missing.
+func cutAfterSymbol(text string) (before, after string, found bool) {
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		if r >= '←' && r < utf8.RuneError && unicode.IsSymbol(r) && strings.HasPrefix(text[end:], " ") {
+			return text[:end], text[end:], true
+		}
+	}
+
+	return text, "", false
+}
+
+func (p *Pen) textObject(r Rect, text string, style theme.Style) float32 {
 	object := p.texts.next()
 	if object.Text != text {
 		// Fyne's caches keep the text, and would keep any longer one that it is a part of.

@@ -84,6 +84,8 @@ func badgeOf(call *answer.ToolCall, isActive bool) kit.Badge {
 		return kit.Badge{Icon: kit.IconStopped, Label: "Rejected", Color: theme.Muted}
 	case call.Result == "" && isActive:
 		return kit.Badge{Icon: kit.IconWorking, Label: "Running", Color: theme.Accent}
+	case call.Result == "" && call.Approval == answer.Approved:
+		return kit.Badge{Icon: kit.IconAlert, Label: "Approved, but may not have run", Color: theme.Warning}
 	case call.Result == "":
 		return kit.Badge{Icon: kit.IconRing, Label: "No result", Color: theme.Muted}
 	case call.HasFailed():
