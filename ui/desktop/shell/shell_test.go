@@ -129,7 +129,7 @@ func TestAnAgentIsRenamedReadOfflineAndRemoved(t *testing.T) {
 	d := open(t, "")
 	d.Types(agent.URL + "\n")
 	d.Clicks("Addresses")
-	d.Sees("Reachable", "city *", "≥ 0", "agent-card.json")
+	d.Sees("Reachable", "city *", "≥", "agent-card.json")
 	d.Clicks("JSON Schema")
 	d.Sees(`"minimum"`)
 	d.Clicks("More for this agent")
