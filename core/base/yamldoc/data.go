@@ -60,6 +60,23 @@ func toJSON(node ast.Node, depth int) (*jsondoc.Value, error) {
 	return nil, errorOn(lineOf(node), "an anchor has no meaning in an input")
 }
 
+// withoutAnchors removes the anchors from a tree. They mean nothing, since aliases are refused.
+func withoutAnchors(node ast.Node) ast.Node {
+	switch node := node.(type) {
+	case *ast.AnchorNode:
+		return withoutAnchors(node.Value)
+	case *ast.MappingNode:
+		for _, pair := range node.Values {
+			pair.Value = withoutAnchors(pair.Value)
+		}
+	case *ast.SequenceNode:
+		for i, item := range node.Values {
+			node.Values[i] = withoutAnchors(item)
+		}
+	}
+	return node
+}
+
 func mappingToJSON(node *ast.MappingNode, depth int) (*jsondoc.Value, error) {
 	var members []jsondoc.Member
 	for _, pair := range node.Values {

@@ -1,4 +1,4 @@
-// Package yamldoc reads and writes the YAML that people keep in Git: teams and suites.
+// Package yamldoc reads, writes and edits the YAML that people keep in Git: workspaces, teams and suites.
 package yamldoc
 
 import (
@@ -18,31 +18,54 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Read decodes YAML into a struct, and refuses a key that the struct has no field for. An *Error gives the line.
+// ExtensionPrefix starts a key that is the user's own, which any struct accepts and ignores.
+const ExtensionPrefix = "x-"
+
+// Read decodes YAML into a struct. It refuses a key that the struct has no field for, unless the key starts with
+// ExtensionPrefix. An *Error gives the line.
 func Read[T any](data []byte, into *T) error {
-	if err := limit.YAML.Check(len(data)); err != nil {
+	text, body, err := parse(string(data))
+	if err != nil || body == nil {
 		return err
 	}
 
-	text, err := jsondoc.DecodeText(data)
+	err = yaml.NodeToValue(body, into, yaml.Strict(), yaml.AllowFieldPrefixes(ExtensionPrefix))
+	return explainError(text, err)
+}
+
+// Tree returns a whole document as JSON, or nil if it is empty.
+func Tree(source string) (*jsondoc.Value, error) {
+	_, body, err := parse(source)
+	if err != nil || body == nil {
+		return nil, err
+	}
+	return toJSON(withoutAnchors(body), 0)
+}
+
+// parse returns a file's text as UTF-8 with plain line ends, and the body of its document, if it has one.
+func parse(source string) (text string, body ast.Node, err error) {
+	if err := limit.YAML.Check(len(source)); err != nil {
+		return "", nil, err
+	}
+
+	text, err = jsondoc.DecodeString(source)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	text = lineEnds.Replace(text)
 
 	tokens := lexer.Tokenize(text)
 	if err := prepareTokens(tokens); err != nil {
-		return err
+		return "", nil, err
 	}
 
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return explainError(text, err)
+		return "", nil, explainError(text, err)
 	}
-	if err := decodeFile(file, into); err != nil {
-		return explainError(text, err)
-	}
-	return nil
+
+	body, err = onlyBody(file)
+	return text, body, err
 }
 
 // prepareTokens refuses the YAML features that these files do not need. It also marks numbers and booleans as
@@ -63,6 +86,9 @@ func prepareTokens(tokens token.Tokens) error {
 		case token.TagType:
 			return errorAbout(line, "has the tag %s; put it in quotes if it is text", t.Value)
 		case token.SequenceStartType, token.MappingStartType:
+			if t.Type == token.MappingStartType && t.NextType() == token.MappingStartType {
+				return errorAbout(line, `has a variable outside quotes; put the whole value in them, as in "{{name}}"`)
+			}
 			brackets++
 		case token.SequenceEndType, token.MappingEndType:
 			brackets--
@@ -85,23 +111,23 @@ func tooDeepError(line int) error {
 	return errorAbout(line, "is nested deeper than the limit of %d levels", limit.Depth)
 }
 
-func decodeFile[T any](file *ast.File, into *T) error {
+func onlyBody(file *ast.File) (ast.Node, error) {
 	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool {
 		return d.Body == nil || d.Body.Type() == ast.DirectiveType
 	})
 
 	switch len(documents) {
 	case 0:
-		return nil
+		return nil, nil
 	case 1:
-		return yaml.NodeToValue(documents[0].Body, into, yaml.Strict())
+		return documents[0].Body, nil
 	}
 
 	start := documents[1].Start
 	if start == nil {
 		start = documents[1].Body.GetToken()
 	}
-	return errorAbout(start.Position.Line, "starts a second document; a file holds one")
+	return nil, errorAbout(start.Position.Line, "starts a second document; a file holds one")
 }
 
 // explainError rewrites an error of the YAML library as one line that gives the position.

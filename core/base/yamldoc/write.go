@@ -18,43 +18,75 @@ var (
 // Write formats an object as a person would write it, and escapes anything that could control a terminal.
 // It does not use the library's encoder, which changes the digits of numbers and leaves some strings unquoted
 // that it then cannot read.
-func Write(doc *jsondoc.Value) string {
+func Write(doc *jsondoc.Value) string { return defaultStyle.block(doc, 0) }
+
+// style is how new values are written.
+type style struct {
+	// step is the number of spaces from a key to the keys under it, and dashStep to the dashes under it.
+	step     int
+	dashStep int
+	// isJSON is set for a file that must stay JSON.
+	isJSON bool
+	// quotesAll puts every string in double quotes, which mean the same wherever they stand.
+	quotesAll bool
+	// verbatim has the text of the list items that already have one, with their dashes in the first column.
+	verbatim map[*jsondoc.Value]string
+}
+
+var defaultStyle = style{step: 2, dashStep: 2}
+
+const dash = "- "
+
+func spaces(count int) string { return strings.Repeat(" ", count) }
+
+// block writes the lines of a list or an object, whose dashes or keys are in a column.
+func (s style) block(v *jsondoc.Value, column int) string {
 	var out strings.Builder
-	writeBlock(&out, doc, "", "")
+	for _, item := range v.Items() {
+		out.WriteString(s.item(item, column))
+	}
+	for _, m := range v.Members() {
+		out.WriteString(s.member(m, column))
+	}
 	return out.String()
 }
 
-// writeBlock writes a list or an object that is not empty. Its first line starts with prefix, which may end in
-// a dash. The other lines start with indent.
-func writeBlock(out *strings.Builder, v *jsondoc.Value, prefix, indent string) {
-	childIndent := indent + "  "
-
-	for _, item := range v.Items() {
-		if text, ok := formatInline(item, childIndent); ok {
-			out.WriteString(prefix + "- " + text + "\n")
-		} else {
-			writeBlock(out, item, prefix+"- ", childIndent)
-		}
-		prefix = indent
+func (s style) item(v *jsondoc.Value, column int) string {
+	if text, ok := s.verbatim[v]; ok {
+		return shift(text, column)
 	}
 
-	for _, m := range v.Members() {
-		key := quoteIfNeeded(m.Key)
-		if text, ok := formatInline(m.Value, childIndent); ok {
-			out.WriteString(prefix + key + ": " + text + "\n")
-		} else {
-			out.WriteString(prefix + key + ":\n")
-			writeBlock(out, m.Value, childIndent, childIndent)
-		}
-		prefix = indent
+	inner := column + len(dash)
+	if text, ok := s.inline(v, inner); ok {
+		return spaces(column) + dash + text + "\n"
 	}
+	return overlay(s.block(v, inner), spaces(column)+dash)
 }
 
-// formatInline formats a value that can start on its key's line: a scalar, an empty container or a list of words.
-func formatInline(v *jsondoc.Value, indent string) (text string, ok bool) {
+func (s style) member(m jsondoc.Member, column int) string {
+	head := spaces(column) + quoteIfNeeded(m.Key) + ":"
+	if text, ok := s.inline(m.Value, column+s.step); ok {
+		return head + " " + text + "\n"
+	}
+	return head + "\n" + s.block(m.Value, s.columnUnder(column, m.Value))
+}
+
+// columnUnder returns the column of a list or an object that is under a key.
+func (s style) columnUnder(keyColumn int, v *jsondoc.Value) int {
+	if v.Kind() == jsondoc.Array {
+		return keyColumn + s.dashStep
+	}
+	return keyColumn + s.step
+}
+
+// inline formats a value that can start on its key's line: a scalar, an empty container or a list of words.
+// Any further lines start in the column.
+func (s style) inline(v *jsondoc.Value, column int) (text string, ok bool) {
 	switch {
+	case v.Kind() == jsondoc.String && s.quotesAll:
+		return strconv.Quote(v.Str()), true
 	case v.Kind() == jsondoc.String:
-		return formatString(v.Str(), indent), true
+		return formatString(v.Str(), spaces(column)), true
 	case v.Len() == 0:
 		return v.String(), true
 	case v.Kind() == jsondoc.Object:
@@ -63,7 +95,7 @@ func formatInline(v *jsondoc.Value, indent string) (text string, ok bool) {
 
 	var words []string
 	for _, item := range v.Items() {
-		if !singleWord.MatchString(item.Str()) {
+		if s.verbatim[item] != "" || !singleWord.MatchString(item.Str()) {
 			return "", false
 		}
 		words = append(words, quoteIfNeeded(item.Str()))
@@ -82,8 +114,11 @@ func formatString(text, indent string) string {
 }
 
 func isTrimmedAndPrintable(line string) bool {
-	isUnprintable := func(r rune) bool { return !strconv.IsPrint(r) }
-	return line == strings.TrimSpace(line) && !strings.ContainsFunc(line, isUnprintable)
+	return line == strings.TrimSpace(line) && isPrintable(line)
+}
+
+func isPrintable(line string) bool {
+	return !strings.ContainsFunc(line, func(r rune) bool { return !strconv.IsPrint(r) })
 }
 
 // quoteIfNeeded quotes text unless every YAML parser reads it as that same string.
