@@ -20,9 +20,11 @@ type rootCommand struct {
 	signIn signin.Flags
 }
 
-func newRootCommand(app *app) *cobra.Command {
+func init() {
 	cobra.MousetrapHelpText = "" // A double click on Windows is meant to open the window.
+}
 
+func newRootCommand(app *app) *cobra.Command {
 	c := &rootCommand{app: app}
 	root := &cobra.Command{
 		Use:           "a2adesk",
