@@ -176,7 +176,7 @@ func apply(source string, c change) (string, error) {
 		text, err = d.try(c)
 	}
 	if errors.Is(err, errNotEditable) {
-		d.quotesAll = true
+		d.isCautious = true
 		text, err = d.try(c)
 	}
 	if err != nil {

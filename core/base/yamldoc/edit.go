@@ -108,7 +108,7 @@ func InsertItem(source, listPointer string, index int, item string) (string, err
 		}
 
 		d.verbatim = nil
-		if one.root.form == block && !d.quotesAll {
+		if one.root.form == block && !d.isCautious {
 			d.verbatim = map[*jsondoc.Value]string{value: shift(one.withFinalBreak(), -columnOf(one.text, one.root.start))}
 		}
 

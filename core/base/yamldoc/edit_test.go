@@ -52,6 +52,7 @@ func TestDelete(t *testing.T) {
 	tests := []struct{ name, source, pointer, want string }{
 		{"key", "# Mine.\na: 1\n# Kept.\nb: 2\nc: 3\n", "/b", "# Mine.\na: 1\n# Kept.\nc: 3\n"},
 		{"key beside a dash", "- a: 1\n  b: 2\n", "/0/a", "- b: 2\n"},
+		{"comment below a block scalar", "- |\n  x\n- a: 1\n  # B.\n  b: 2\n", "/1/a", "- |\n  x\n-\n  # B.\n  b: 2\n"},
 		{"item", "a:\n  # X.\n  - x\n\n  # Y.\n  - y\n", "/a/0", "a:\n  # Y.\n  - y\n"},
 		{"one of two equal items", "- x # 1\n- x # 2\n", "/0", "- x # 2\n"},
 		{"heading", "- x\n\n# Part two.\n\n- y\n- z\n", "/1", "- x\n\n# Part two.\n\n- z\n"},

@@ -121,7 +121,12 @@ func (d *document) rewriteBlock(n *node, want *jsondoc.Value) (lines string, fro
 		}
 	}
 
-	return overlay(out.String(), d.text[first.start:first.head]) + rest, first.top, last.stop
+	// A comment that came above an outer dash could join a block scalar there.
+	outerDashes := d.text[first.start:first.head]
+	if d.isCautious && !isBlank(outerDashes) && isComment(out.String()) {
+		return strings.TrimRight(outerDashes, " ") + "\n" + out.String() + rest, first.top, last.stop
+	}
+	return overlay(out.String(), outerDashes) + rest, first.top, last.stop
 }
 
 // gapsOf returns what goes above each old entry that stays, and after the last. A gap with a comment outlives its
@@ -159,10 +164,7 @@ func (d *document) gapsOf(chunks []chunk, places []place) (gaps []string, rest s
 
 // rewriteEntry returns an entry's own lines with another value. A dash of an outer list is left out of them.
 func (d *document) rewriteEntry(c chunk, want *jsondoc.Value) string {
-	lines := d.replaceValue(c, want)
-
-	// Only comments can have come above the entry's first line.
-	return overlay(lines, spaces(c.column))
+	return overlay(d.replaceValue(c, want), spaces(c.column))
 }
 
 func (d *document) replaceValue(c chunk, want *jsondoc.Value) string {

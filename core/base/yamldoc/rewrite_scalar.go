@@ -16,7 +16,7 @@ func (s style) quoteLike(first byte, text string, isInFlow bool) string {
 	switch {
 	case s.isJSON:
 		return jsondoc.EscapeControls(jsondoc.NewString(text).String())
-	case s.quotesAll || first == '"':
+	case s.isCautious || first == '"':
 		return strconv.Quote(text)
 	case first == '\'' && isPrintable(text):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
@@ -33,7 +33,7 @@ func (d *document) inlineLike(c chunk, want *jsondoc.Value) (text string, ok boo
 	if c.isItem {
 		column = c.column + len(dash)
 	}
-	if want.Kind() != jsondoc.String || d.quotesAll {
+	if want.Kind() != jsondoc.String || d.isCautious {
 		return d.inline(want, column)
 	}
 

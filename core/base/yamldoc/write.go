@@ -27,8 +27,8 @@ type style struct {
 	dashStep int
 	// isJSON is set for a file that must stay JSON.
 	isJSON bool
-	// quotesAll puts every string in double quotes, which mean the same wherever they stand.
-	quotesAll bool
+	// isCautious prefers what means the same wherever it stands, such as double quotes, to what looks best.
+	isCautious bool
 	// verbatim has the text of the list items that already have one, with their dashes in the first column.
 	verbatim map[*jsondoc.Value]string
 }
@@ -83,7 +83,7 @@ func (s style) columnUnder(keyColumn int, v *jsondoc.Value) int {
 // Any further lines start in the column.
 func (s style) inline(v *jsondoc.Value, column int) (text string, ok bool) {
 	switch {
-	case v.Kind() == jsondoc.String && s.quotesAll:
+	case v.Kind() == jsondoc.String && s.isCautious:
 		return strconv.Quote(v.Str()), true
 	case v.Kind() == jsondoc.String:
 		return formatString(v.Str(), spaces(column)), true
