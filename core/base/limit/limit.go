@@ -23,6 +23,7 @@ var (
 	Attachment = Size{"an attachment", 32 << 20}
 	Token      = Size{"what a token's command prints", 1 << 20}
 	YAML       = Size{"a team or a suite", 1 << 20}
+	Variables  = Size{"all that variables add to one request", 8 << 20}
 )
 
 // The other limits.

@@ -108,8 +108,11 @@ func passwordInURL(text string, start int) (found span, ok bool) {
 	colon := strings.IndexByte(authority, ':')
 	found = span{start: start + colon + 1, end: start + at}
 
-	return found, colon >= 0 && colon+1 < at && text[found.start:found.end] != Masked
+	return found, colon >= 0 && colon+1 < at && !isStandIn(text[found.start:found.end])
 }
+
+// isStandIn reports whether a value is a mask, or starts as a variable does.
+func isStandIn(value string) bool { return value == Masked || strings.HasPrefix(value, "{{") }
 
 // privateKeyAt returns the body of a PEM block.
 func privateKeyAt(text string, start int) (found span, ok bool) {
@@ -132,7 +135,7 @@ func parameterAt(text, name string, start int) (found span, ok bool) {
 	kind := kindOfName(name)
 	isCredential := kind > transportName || (kind == transportName && len(value) >= minOpaqueLength)
 
-	return span{start: start, end: start + len(value)}, isCredential && value != "" && value != Masked
+	return span{start: start, end: start + len(value)}, isCredential && value != "" && !isStandIn(value)
 }
 
 // assignedValueAt looks for a value after a name, as in `"name": "value"`, `Name: value` or `NAME=value`.

@@ -3,6 +3,8 @@ package secret
 import (
 	"regexp"
 	"strings"
+
+	"a2adesk/core/base/variable"
 )
 
 const (
@@ -109,7 +111,7 @@ func credentialIn(kind nameKind, value string) (found span, ok bool) {
 
 	start := schemeLength(value)
 	credential := value[start:]
-	if strings.TrimSpace(credential) == "" || credential == Masked {
+	if strings.TrimSpace(credential) == "" || credential == Masked || variable.Alone(credential) != "" {
 		return span{}, false
 	}
 

@@ -1,0 +1,54 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
+)
+
+// IsForeign reports whether a file belongs to a workspace that someone else may have written.
+// That is any but the default one.
+func (m *Manager) IsForeign(file string) bool {
+	folder, found := Find(filepath.Dir(file))
+	return found && folder != m.defaultFolder
+}
+
+// Confine returns the absolute path that a suite or a team names, relative to its own folder, unless it may not read
+// that. A file in a workspace may read that workspace. Any other may read its own folder and the current one.
+// Neither may read hidden files, such as .env. The files of the default workspace are the user's own, and are free.
+func (m *Manager) Confine(file, named string) (string, error) {
+	file, _ = filepath.Abs(file) // It has been read.
+	home := folderAt(filepath.Dir(file))
+
+	target := filepath.FromSlash(named)
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(string(home), target)
+	}
+
+	if _, isOwn := m.defaultFolder.Relative(string(home)); isOwn {
+		return target, nil
+	}
+
+	current, _ := os.Getwd() // Without one, only the file's own folder is allowed.
+	allowed := []Folder{home, folderAt(current)}
+	if folder, found := Find(filepath.Dir(file)); found {
+		allowed = []Folder{folder}
+	}
+
+	// A missing file has no link to follow, and whoever reads it gets the error.
+	resolved := string(folderAt(target))
+	for _, folder := range allowed {
+		name, isInside := folder.Relative(resolved)
+		if isInside && !slices.ContainsFunc(strings.Split(name, "/"), isHidden) {
+			return target, nil
+		}
+	}
+
+	const format = "%s may not read %s, which is hidden or is outside %s"
+	return "", fault.New(fault.Usage, format, filepath.Base(file), human.Line(named, 200), allowed[0]).
+		WithHint("Copy it into that folder.")
+}
