@@ -26,7 +26,10 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 
+	dataFolder, _ := workbench.DataFolder() // Opening the store reports the error.
+
 	env := cli.Env{
+		DataFolder:    dataFolder,
 		Version:       setting("Version"),
 		Stdin:         os.Stdin,
 		Stdout:        os.Stdout,

@@ -13,3 +13,6 @@ func AgentSettings(dataFolder string) Folder {
 
 // AgentSettings returns that folder of the store's data folder.
 func (s *Store) AgentSettings() kv.Map { return AgentSettings(filepath.Dir(s.path)) }
+
+// DataFolder returns the folder that has the store.
+func (s *Store) DataFolder() string { return filepath.Dir(s.path) }

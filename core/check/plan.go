@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"a2adesk/core/base/variable"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/suite"
 	"a2adesk/core/connect/client"
@@ -18,7 +19,10 @@ type Plan struct {
 	Source string
 	// AgentID is set for a saved agent.
 	AgentID string
-	Groups  []Group
+	// Environment and Variables are the recipient's.
+	Environment string
+	Variables   *variable.Set
+	Groups      []Group
 
 	// AllowCalls allows the agent to be called at all.
 	AllowCalls bool
@@ -52,7 +56,13 @@ func (p *Plan) includes(group Group) bool { return slices.Contains(p.Groups, gro
 func (p *Plan) ignores(ruleID string) bool { return slices.Contains(p.IgnoredRules, ruleID) }
 
 func (p *Plan) recipient() request.Recipient {
-	return request.Recipient{ID: p.AgentID, Card: p.Card, Target: p.Target}
+	return request.Recipient{
+		ID:          p.AgentID,
+		Card:        p.Card,
+		Target:      p.Target,
+		Environment: p.Environment,
+		Variables:   p.Variables,
+	}
 }
 
 func (p *Plan) contractOptions(topic string) contract.Options {

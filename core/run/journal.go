@@ -25,6 +25,8 @@ type Summary struct {
 	Skill   string    `json:"skill,omitempty"`
 	Title   string    `json:"title"`
 	Started time.Time `json:"started"`
+	// Environment is the setup's.
+	Environment string `json:"environment,omitempty"`
 	// State is stored as it would be if nothing more arrived, so that it needs no repair if the process is killed.
 	State timeline.State `json:"state"`
 	// Pending is set if the task should be resumed when nothing is following it.

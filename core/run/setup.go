@@ -60,6 +60,8 @@ type Setup struct {
 	Delivery Delivery      `json:"delivery"`
 	SkillID  string        `json:"skillId,omitempty"`
 	Skill    string        `json:"skill,omitempty"`
+	// Environment names the workspace's environment that the run was made in, if there was one.
+	Environment string `json:"environment,omitempty"`
 	// Outputs are the schemas that results are checked against, as they were at the start. The main one is first.
 	Outputs []Output         `json:"outputs,omitempty"`
 	Options protocol.Options `json:"options,omitzero"`

@@ -74,6 +74,7 @@ func (r *Run) summary(live bool) Summary {
 		Skill:         r.Setup.Skill,
 		Title:         r.title,
 		Started:       r.Started,
+		Environment:   r.Setup.Environment,
 		State:         t.State(live),
 		Pending:       t.Pending() && !r.Setup.IsImported(),
 		Entries:       t.Entries,

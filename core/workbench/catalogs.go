@@ -75,7 +75,7 @@ func (w *Workbench) ExportAgents() CatalogExport {
 	var warnings []string
 	usedIdentifiers := map[string]bool{}
 
-	for _, agent := range w.Agents.List() {
+	for _, agent := range w.Agents.Saved() {
 		public, err := w.Agents.PublicCard(agent)
 		if err != nil {
 			name := human.Line(agent.Name(), 100)

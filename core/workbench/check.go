@@ -14,6 +14,8 @@ func (a Agent) CheckPlan(plan check.Plan) check.Plan {
 	plan.Source = cmp.Or(a.Source.URL, plan.Source, a.Ref.String())
 	plan.AgentID = a.Saved.ID
 	plan.Target = a.Target
+	plan.Environment = a.Environment.Name
+	plan.Variables = a.Variables()
 	plan.Targets = check.TargetsToCheck(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
 
 	// An agent whose card is a file is not called unless messages are to be sent.
@@ -67,6 +69,6 @@ func (w *Workbench) RefreshPlan(ctx context.Context, plan check.Plan) (check.Pla
 		return plan, err
 	}
 
-	agent, _ := ResolveSaved(saved, found) // The card's own findings say why there is no target.
+	agent, _ := w.ResolveSaved(saved, found) // The card's own findings say why there is no target.
 	return agent.CheckPlan(plan), nil
 }

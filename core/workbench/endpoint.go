@@ -31,9 +31,14 @@ func (r *Runner) AtEndpoint(ctx context.Context, preference client.Preference, c
 		Found:       client.Found{Card: standIn},
 		Ref:         ref,
 		Preference:  preference,
+		Environment: r.environmentOf(ref),
 		hasNoCard:   true,
 		overridden:  true,
 		credentials: credentials,
+	}
+
+	if err := r.PrepareCredentials(Lookup{Ref: ref, Credentials: credentials}); err != nil {
+		return agent, err
 	}
 
 	return r.ChooseTarget(ctx, agent)

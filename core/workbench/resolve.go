@@ -7,11 +7,13 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/workspace"
 )
 
 // Lookup says which agent to call, and how.
@@ -23,10 +25,16 @@ type Lookup struct {
 	Bindings []card.Binding
 	// Credentials is nil if the agent's stored credentials are to be used.
 	Credentials Credentials
+	// IsForeign is set if the address is from a workspace's file, which someone else may have written.
+	IsForeign bool
 }
 
 // Credentials are given for one command, and are not stored.
 type Credentials interface {
+	// Expand puts the variables' values into them. It is called first.
+	Expand(variables *variable.Set) error
+	// IdentifyUser reports whether there is any credential, as opposed to a setting.
+	IdentifyUser() bool
 	// Apply is called before the card is fetched, with no card, and again once the target is chosen.
 	// The endpoint is set if the user gave it, which approves its origin.
 	Apply(ctx context.Context, ref client.Ref, c *card.Card, endpoint string) error
@@ -42,7 +50,11 @@ type Agent struct {
 	Preference client.Preference
 	// Target is zero until one has been chosen.
 	Target client.Target
+	// Environment is the one that the agent is called in.
+	Environment *workspace.Environment
 
+	// isForeign is the lookup's.
+	isForeign bool
 	// hasNoCard is set if the agent is known only by its endpoint, so that its Card is a stand-in.
 	hasNoCard bool
 	// overridden is set if the preference is the lookup's.
@@ -54,8 +66,18 @@ type Agent struct {
 
 // Recipient returns the agent as requests address it.
 func (a Agent) Recipient() request.Recipient {
-	return request.Recipient{ID: a.Saved.ID, Name: a.Saved.Name(), Card: a.Card, Target: a.Target}
+	return request.Recipient{
+		ID:          a.Saved.ID,
+		Name:        a.Saved.Name(),
+		Card:        a.Card,
+		Target:      a.Target,
+		Environment: a.Environment.Name,
+		Variables:   a.Variables(),
+	}
 }
+
+// Variables returns those that a request to the agent can use. Its target must have been chosen.
+func (a Agent) Variables() *variable.Set { return a.Environment.VariablesFor(a.Target.Origin()) }
 
 // Mismatch returns nil unless the card may be another agent's, and the user has not said where to send.
 func (a Agent) Mismatch() *client.Mismatch {
@@ -68,8 +90,14 @@ func (a Agent) Mismatch() *client.Mismatch {
 
 // ResolveSaved resolves an agent of the list from its stored card, and contacts no one.
 // If the card has no usable interface, the agent comes back with the error.
-func ResolveSaved(saved agents.Agent, found client.Found) (Agent, error) {
-	agent := Agent{Found: found, Ref: saved.Ref, Saved: saved, Preference: saved.Preference}
+func (r *Runner) ResolveSaved(saved agents.Agent, found client.Found) (Agent, error) {
+	agent := Agent{
+		Found:       found,
+		Ref:         saved.Ref,
+		Saved:       saved,
+		Preference:  saved.Preference,
+		Environment: r.environmentOf(saved.Ref),
+	}
 
 	var err error
 	agent.Target, err = client.ChooseTarget(found.Card, saved.Preference)
@@ -79,7 +107,15 @@ func ResolveSaved(saved agents.Agent, found client.Found) (Agent, error) {
 
 // Find fetches an agent's card as it is served, and looks the agent up in the list.
 func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
-	agent := Agent{Ref: lookup.Ref, credentials: lookup.Credentials}
+	agent := Agent{
+		Ref:         lookup.Ref,
+		Environment: r.environmentOf(lookup.Ref),
+		isForeign:   lookup.IsForeign,
+		credentials: lookup.Credentials,
+	}
+	if err := r.PrepareCredentials(lookup); err != nil {
+		return agent, err
+	}
 	if err := agent.applyCredentials(ctx, ""); err != nil {
 		return agent, err
 	}
@@ -94,7 +130,11 @@ func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 		r.warn("Using the card of " + agent.Card.Name + " at " + agent.Source.URL)
 	}
 
-	agent.Saved, _ = r.saved.Match(lookup.Ref, agent.OwnCardURL())
+	agent.Saved, err = r.matchSaved(lookup.Ref, agent.Found)
+	if err != nil {
+		return agent, err
+	}
+
 	agent.Preference = lookup.preferenceFor(agent.Card)
 	agent.overridden = agent.Preference != client.Preference{}
 	if !agent.overridden {
@@ -102,6 +142,33 @@ func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 	}
 
 	return agent, nil
+}
+
+// matchSaved returns a zero agent if it is not in the list. A workspace's agent is added, so that the window has its runs.
+func (r *Runner) matchSaved(ref client.Ref, found client.Found) (agents.Agent, error) {
+	saved, listed := r.saved.Match(ref, found.OwnCardURL())
+	if listed || ref.Alias.Name == "" || r.registry == nil {
+		return saved, nil
+	}
+
+	return r.registry.AddFound(ref, found)
+}
+
+// PrepareCredentials expands a lookup's credentials, and refuses them for an address from a workspace that the user has
+// not approved.
+func (r *Runner) PrepareCredentials(lookup Lookup) error {
+	if lookup.Credentials == nil {
+		return nil
+	}
+
+	environment := r.environmentOf(lookup.Ref)
+	if lookup.IsForeign && lookup.Ref.URL != "" && lookup.Credentials.IdentifyUser() {
+		if err := environment.CheckGiven("Your credentials", lookup.Ref.Origin()); err != nil {
+			return err
+		}
+	}
+
+	return lookup.Credentials.Expand(environment.VariablesFor(lookup.Ref.Origin()))
 }
 
 // preferenceFor adds the first of the lookup's bindings that the card offers, or else the first of them.
@@ -132,7 +199,7 @@ func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 	// The user gave an endpoint if they typed it just now, or chose the card file that names it.
 	typedEndpoint := agent.overridden && agent.Preference.Endpoint != "" && !agent.hasInheritedEndpoint
 	given := ""
-	if typedEndpoint || agent.Ref.URL == "" {
+	if typedEndpoint || agent.IsOwnCardFile(agent.Target.Origin()) {
 		given = agent.Target.URL
 	}
 
@@ -145,6 +212,16 @@ func (r *Runner) ChooseTarget(ctx context.Context, agent Agent) (Agent, error) {
 	}
 
 	return agent, err
+}
+
+// IsOwnCardFile reports whether the card is from a file that the user chose, which approves an origin in it.
+// A workspace's card file does not, until the user has approved that origin.
+func (a Agent) IsOwnCardFile(destination string) bool {
+	if a.Ref.URL != "" {
+		return false
+	}
+
+	return !a.isForeign || a.Environment.CheckGiven("Your credentials", destination) == nil
 }
 
 func (r *Runner) warnOfPreference(agent Agent) {

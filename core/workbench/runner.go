@@ -7,6 +7,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/workspace"
 )
 
 // Runner has the use cases that call agents: resolving, sending, replying, checking and running a team.
@@ -15,13 +16,30 @@ type Runner struct {
 	Client   *client.Client
 	Runs     *run.Manager
 	TeamRuns *team.Manager
+	// Workspaces holds the workspace and the environment in use.
+	Workspaces *workspace.Manager
 
-	saved savedAgents
+	saved     savedAgents
+	readSaved SavedReader
+	demos     temporaryDemos
+	// registry is nil if there is no store.
+	registry *agents.Registry
 }
 
 // savedAgents finds what the user has saved about an agent.
 type savedAgents interface {
 	Match(ref client.Ref, cardURL string) (agents.Agent, bool)
+}
+
+// SavedReader calls read with the list of saved agents. It may have to open the store for that.
+type SavedReader func(read func(*agents.Registry) error) error
+
+// Storeless is what a runner that records nothing can still use of the data folder.
+type Storeless struct {
+	DataFolder string
+	// Settings is the store's AgentSettings, or nil if there is no data folder.
+	Settings  kv.Map
+	ReadSaved SavedReader
 }
 
 // Warning is published when a use case goes on despite something that the user should know.
@@ -31,15 +49,20 @@ type Warning struct {
 }
 
 // NewRunner returns a runner that records nothing, and so can work while another process has the store.
-// Settings is the store's AgentSettings, or nil if there is no data folder.
-func NewRunner(c *client.Client, settings kv.Map) *Runner {
+func NewRunner(c *client.Client, data Storeless) *Runner {
 	// Neither can fail, as there is nothing to read.
 	runs, _ := run.NewManager(c, nil)
 	teamRuns, _ := team.NewManager(runs, nil)
 
-	r := &Runner{Client: c, Runs: runs, TeamRuns: teamRuns}
+	r := &Runner{
+		Client:     c,
+		Runs:       runs,
+		TeamRuns:   teamRuns,
+		Workspaces: workspace.NewManager(c, data.DataFolder),
+		readSaved:  data.ReadSaved,
+	}
 
-	shared, err := agents.ReadSharedSettings(settings)
+	shared, err := agents.ReadSharedSettings(data.Settings)
 	if err != nil {
 		r.warn("The saved agents' endpoints and schemas could not be read: " + err.Error())
 	}
@@ -52,6 +75,8 @@ func NewRunner(c *client.Client, settings kv.Map) *Runner {
 func (r *Runner) Close() {
 	r.TeamRuns.Close()
 	r.Runs.Close()
+	r.Workspaces.Close()
+	r.demos.stop()
 }
 
 func (r *Runner) warn(text string) { r.Client.Events.Publish(Warning{Text: text}) }

@@ -5,17 +5,13 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
-	"a2adesk/core/serve/demo"
-	"a2adesk/core/serve/host"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 )
@@ -23,50 +19,16 @@ import (
 // cancelTimeout is how long a team's members get to confirm a cancel.
 const cancelTimeout = 5 * time.Second
 
-// MemberFinder returns a finder that fetches each member's card afresh, and applies the settings of
-// those that are in the list. It serves the demo agents from when a member names one, until stop is called.
-func (r *Runner) MemberFinder() (find team.Finder, stop func()) {
-	var server *host.Server
-	startDemo := sync.OnceValue(func() (err error) {
-		server, err = host.Start(0, nil, demo.Agents()...)
-		return err
-	})
-
-	find = func(ctx context.Context, s *team.Specialist) error {
-		name, isDemo := strings.CutPrefix(s.Agent, team.DemoPrefix)
-		if !isDemo {
-			return r.findMember(ctx, s, s.Agent)
-		}
-
-		if err := startDemo(); err != nil {
-			return err
-		}
-
-		address, err := server.URLForPath(name)
-		if err != nil {
-			return err
-		}
-
-		return r.findMember(ctx, s, address)
-	}
-
-	stop = func() {
-		if server != nil {
-			_ = server.Close() // Its work is done.
-		}
-	}
-
-	return find, stop
-}
-
-func (r *Runner) findMember(ctx context.Context, s *team.Specialist, address string) error {
-	ref, err := client.ParseRef(address)
+// FindMember is a team.Finder that fetches each member's card afresh, and applies the settings of those that are in
+// the list.
+func (r *Runner) FindMember(ctx context.Context, s *team.Specialist) error {
+	lookup, err := r.Locate(Mention{Text: s.Agent})
 	if err != nil {
 		return err
 	}
 
 	ctx = traffic.WithAgent(ctx, s.Agent)
-	agent, err := r.Find(ctx, Lookup{Ref: ref})
+	agent, err := r.Find(ctx, lookup)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"a2adesk/core/team/llm"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/history"
+	"a2adesk/core/workbench/workspace"
 )
 
 // Store is all that the workbench needs of storage.
@@ -27,6 +28,8 @@ type Store interface {
 	Bucket(name string) kv.Bucket
 	// AgentSettings holds a copy of some settings, which other processes can read while the store is open.
 	AgentSettings() kv.Map
+	// DataFolder is the folder that has the store.
+	DataFolder() string
 	// Size returns the store's size in bytes, and how many of them Compact would free. It never blocks.
 	Size() (total, free int64)
 	Compact(context.Context) error
@@ -60,8 +63,18 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	runHistory, historyErr := history.New(runs, teamRuns, store.Bucket)
 	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket("local-agents"))
 
+	runner := &Runner{
+		Client:     c,
+		Runs:       runs,
+		TeamRuns:   teamRuns,
+		Workspaces: workspace.NewManager(c, store.DataFolder()),
+		saved:      registry,
+		readSaved:  func(read func(*agents.Registry) error) error { return read(registry) },
+		registry:   registry,
+	}
+
 	w := &Workbench{
-		Runner:      &Runner{Client: c, Runs: runs, TeamRuns: teamRuns, saved: registry},
+		Runner:      runner,
 		LocalAgents: locals,
 		DemoAgents:  &DemoAgents{registry: registry, events: c.Events, tasks: store.Bucket("demo-tasks")},
 		Store:       store,

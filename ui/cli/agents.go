@@ -84,7 +84,7 @@ func (c *agentsListCommand) run(_ context.Context, bench *workbench.Workbench, w
 		return out.JSON(listed)
 	}
 
-	if len(matches) == 0 && len(bench.Agents.List()) > 0 {
+	if len(matches) == 0 && len(bench.Agents.Saved()) > 0 {
 		out.Warn("No saved agent has all of those words.")
 		return nil
 	}

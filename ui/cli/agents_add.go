@@ -40,7 +40,11 @@ func (c *agentsAddCommand) run(ctx context.Context, args []string) error {
 		address = args[0]
 	}
 
-	ref, err := parseAgentRef(address)
+	if address == "" {
+		return errNoAgent()
+	}
+
+	ref, err := client.ParseRef(address)
 	if err != nil {
 		return err
 	}

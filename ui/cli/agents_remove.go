@@ -12,9 +12,6 @@ import (
 	"a2adesk/core/workbench/agents"
 )
 
-// maxListedCandidates is how many agents the error for an ambiguous name lists.
-const maxListedCandidates = 20
-
 type agentsRemoveCommand struct {
 	app *app
 }
@@ -31,7 +28,7 @@ func newAgentsRemoveCommand(app *app) *cobra.Command {
 }
 
 func (c *agentsRemoveCommand) run(_ context.Context, bench *workbench.Workbench, args []string) error {
-	agent, err := findSavedAgent(bench.Agents.List(), strings.TrimSpace(args[0]))
+	agent, err := findSavedAgent(bench.Agents.Saved(), strings.TrimSpace(args[0]))
 	if err != nil {
 		return err
 	}
@@ -48,44 +45,14 @@ func findSavedAgent(saved []agents.Agent, text string) (agents.Agent, error) {
 	ref, err := client.ParseRef(text)
 	isAddress := err == nil && ref.Pasted == ""
 
-	// The most exact comes first, and the first that matches any agent decides.
-	matchers := []func(agents.Agent) bool{
-		func(a agents.Agent) bool { return a.ID == text },
-		func(a agents.Agent) bool { return a.Name() == text },
-		func(a agents.Agent) bool { return strings.EqualFold(a.Name(), text) },
+	agent, found, err := agents.FindByName(saved, text,
 		func(a agents.Agent) bool { return ref.URL != "" && (a.Ref.URL == ref.URL || a.CardURL == ref.URL) },
 		func(a agents.Agent) bool { return isAddress && a.AccountID() == ref.AccountID() },
-	}
-
-	for _, matches := range matchers {
-		var candidates []agents.Agent
-		for _, agent := range saved {
-			if matches(agent) {
-				candidates = append(candidates, agent)
-			}
-		}
-
-		if len(candidates) == 1 {
-			return candidates[0], nil
-		}
-		if len(candidates) > 1 {
-			return agents.Agent{}, ambiguousAgentError(candidates)
-		}
+	)
+	if err != nil || found {
+		return agent, err
 	}
 
 	return agents.Agent{}, fault.New(fault.Internal, "No saved agent has that name, id or address").
 		WithHint("`a2adesk agents list` shows them.")
-}
-
-func ambiguousAgentError(candidates []agents.Agent) error {
-	listed := min(len(candidates), maxListedCandidates)
-
-	var lines []string
-	for _, agent := range candidates[:listed] {
-		lines = append(lines, agent.ID+"  "+agent.Name()+"  "+agent.Ref.String())
-	}
-
-	return fault.New(fault.Usage, "That could be any of %d agents", len(candidates)).
-		WithDetails(lines...).
-		WithHint("Give its id.")
 }

@@ -17,6 +17,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
 )
@@ -36,6 +37,7 @@ type app struct {
 	debug      bool
 	verbose    bool
 	configFile string
+	workspace  workspaceFlags
 
 	// config holds the variables in the configFile.
 	config map[string]string
@@ -66,7 +68,7 @@ func newApp(env Env) *app {
 
 func (a *app) registerGlobalFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&a.agent, "agent-card", "a", "",
-		"the agent: a host, an endpoint URL, a card URL or a card file")
+		"the agent: @NAME, a host, an endpoint URL, a card URL or a card file")
 
 	// This variable is read early, because it also applies to an error in the arguments.
 	format := cmp.Or(os.Getenv(variableOf("output")), output.Text)
@@ -75,6 +77,7 @@ func (a *app) registerGlobalFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.debug, "debug", false, "print every exchange to stderr, with its headers, frames and timing")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "print each part that was sent and received to stderr")
 	flags.StringVar(&a.configFile, "config", "", "also read A2ACLI_ variables from this .env `file`")
+	a.workspace.register(flags)
 }
 
 // A command's run method has one of these types, according to what it needs.
@@ -94,6 +97,10 @@ func (a *app) action(run plainFunc) action {
 			return err
 		}
 		if err := a.checkFormat(command); err != nil {
+			return err
+		}
+
+		if err := a.workspace.parse(command, a.variable); err != nil {
 			return err
 		}
 
@@ -171,10 +178,45 @@ func (a *app) workbenchAction(run workbenchFunc) action {
 
 // withRunner calls use with a runner that records nothing.
 func (a *app) withRunner(use func(*workbench.Runner) error) error {
-	runner := workbench.NewRunner(a.client, a.env.AgentSettings)
+	runner := workbench.NewRunner(a.client, workbench.Storeless{
+		DataFolder: a.env.DataFolder,
+		Settings:   a.env.AgentSettings,
+		ReadSaved:  a.readSavedAgents,
+	})
 	defer runner.Close()
 
+	if err := a.useWorkspace(runner); err != nil {
+		return err
+	}
+
 	return use(runner)
+}
+
+// useWorkspace applies the workspace's flags, and warns of the flaws in its file.
+func (a *app) useWorkspace(runner *workbench.Runner) error {
+	environment, err := a.workspace.use(runner.Workspaces)
+	if err != nil {
+		return err
+	}
+
+	for _, problem := range environment.Workspace.Problems {
+		a.out.Warn("Warning: " + problem.Error())
+	}
+
+	return nil
+}
+
+// readSavedAgents opens the store for as long as it takes to look an agent up.
+func (a *app) readSavedAgents(read func(*agents.Registry) error) error {
+	separate := client.New(a.env.Version) // The command's own client belongs to its runner.
+	defer separate.Close()
+
+	bench, err := a.env.OpenWorkbench(separate)
+	if err != nil {
+		return err
+	}
+
+	return errors.Join(read(bench.Agents), bench.Close())
 }
 
 // withWorkbench keeps the store open while it calls use.
@@ -188,7 +230,10 @@ func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
 		a.out.Warn("Warning: " + repair.Message + ". " + repair.Hint)
 	}
 
-	err = use(bench)
+	err = a.useWorkspace(bench.Runner)
+	if err == nil {
+		err = use(bench)
+	}
 
 	// Runs are written in the background, so a failure may come after the command's own work is done.
 	if unsaved := bench.Runs.AwaitSaved(); unsaved != nil {
@@ -203,7 +248,17 @@ func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
 }
 
 func (a *app) openWorkbench() (*workbench.Workbench, error) {
-	return a.env.OpenWorkbench(a.client)
+	bench, err := a.env.OpenWorkbench(a.client)
+	if err == nil {
+		bench.Workspaces.Give(a.workspace.given)
+	}
+
+	return bench, err
+}
+
+// agentFlags returns the flags with which another command would reach an agent in the same way.
+func (a *app) agentFlags(target targetFlags, agent workbench.Agent) string {
+	return strings.TrimSpace(target.commandLine(a.agent, agent.Ref) + " " + a.workspace.commandLine(agent.Environment))
 }
 
 // credentials returns what a command's sign-in flags and the environment give for one agent.

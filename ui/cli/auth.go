@@ -86,17 +86,17 @@ func newAuthLogoutCommand(app *app) *cobra.Command {
 		Use:   "logout",
 		Short: "Forget an agent's credentials and TLS settings",
 		Args:  cobra.NoArgs,
-		RunE:  app.action(c.run),
+		RunE:  app.runnerAction(c.run),
 	}
 }
 
-func (c *authLogoutCommand) run(context.Context, []string) error {
-	ref, err := parseAgentRef(c.app.agent)
+func (c *authLogoutCommand) run(_ context.Context, runner *workbench.Runner, _ []string) error {
+	lookup, err := locate(runner, workbench.Mention{Text: c.app.agent})
 	if err != nil {
 		return err
 	}
 
-	account := c.app.client.Accounts.For(ref.AccountID())
+	account := c.app.client.Accounts.For(lookup.Ref.AccountID())
 	if profile, err := account.Load(); err == nil && profile.Revision == "" {
 		c.app.out.Warn("There was no sign-in for " + profile.AccountID + ".")
 	}

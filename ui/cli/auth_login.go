@@ -45,7 +45,7 @@ func newAuthLoginCommand(app *app) *cobra.Command {
 }
 
 func (c *authLoginCommand) run(ctx context.Context, runner *workbench.Runner, _ []string) error {
-	ref, err := parseAgentRef(c.app.agent)
+	lookup, err := locate(runner, workbench.Mention{Text: c.app.agent})
 	if err != nil {
 		return err
 	}
@@ -55,6 +55,12 @@ func (c *authLoginCommand) run(ctx context.Context, runner *workbench.Runner, _ 
 		return err
 	}
 
+	lookup.Credentials = credentials
+	if err := runner.PrepareCredentials(lookup); err != nil {
+		return err
+	}
+
+	ref := lookup.Ref
 	account := c.app.client.Accounts.For(ref.AccountID())
 	wasSignedIn := credentials.StoredProfile(account).SignedIn()
 
@@ -74,7 +80,7 @@ func (c *authLoginCommand) run(ctx context.Context, runner *workbench.Runner, _ 
 
 	// If there is no target, CheckEndpoint checks the account's own address.
 	target, _ := client.ChooseTarget(cardOrEmpty(agentCard), client.Preference{})
-	if ref.URL == "" && !wasSignedIn {
+	if ref.URL == "" && !lookup.IsForeign && !wasSignedIn {
 		profile.AllowUserEndpoint(target.URL)
 	}
 	if err := profile.CheckEndpoint(target.URL); err != nil {

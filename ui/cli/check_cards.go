@@ -113,8 +113,8 @@ func (c *checker) checkBatch(ctx context.Context, addresses []string) []check.Re
 
 // checkInBatch checks one card of several. Every error is a finding, so that the other cards are still checked.
 func (c *checker) checkInBatch(ctx context.Context, address string) check.Report {
-	ref, err := client.ParseRef(address)
-	source := sourceName(address, ref)
+	lookup, err := agentQuery{address: address, target: c.target}.lookup(c.runner)
+	source := sourceName(address, lookup.Ref)
 	if ctx.Err() != nil {
 		return check.Report{Source: source, Stopped: true}
 	}
@@ -122,12 +122,7 @@ func (c *checker) checkInBatch(ctx context.Context, address string) check.Report
 		return check.UnreadableCardReport(source, err)
 	}
 
-	bindings, err := c.target.parse()
-	if err != nil {
-		return check.UnreadableCardReport(source, err)
-	}
-
-	agent, err := c.runner.Find(ctx, workbench.Lookup{Ref: ref, Preference: c.target.preference, Bindings: bindings})
+	agent, err := c.runner.Find(ctx, lookup)
 	if err != nil {
 		return check.UnreadableCardReport(source, err)
 	}
@@ -151,7 +146,7 @@ func (c *checker) prepare(ctx context.Context, agent workbench.Agent, source str
 // sourceName returns a card's name in a report. A file keeps the path that was typed,
 // because that is what an editor or a CI system links to.
 func sourceName(address string, ref client.Ref) string {
-	if ref.File != "" {
+	if ref.File != "" || ref == (client.Ref{}) {
 		return address
 	}
 

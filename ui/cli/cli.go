@@ -6,6 +6,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -30,6 +31,8 @@ type Env struct {
 	Stdin   io.Reader
 	Stdout  io.Writer
 	Stderr  io.Writer
+	// DataFolder has the default workspace. It is empty if there is none.
+	DataFolder string
 	// OpenWorkbench opens the store.
 	OpenWorkbench func(c *client.Client) (*workbench.Workbench, error)
 	// Profiles holds the sign-in settings, outside the store. It is nil if there is no data folder.
@@ -48,6 +51,10 @@ type Window struct {
 	Agent string
 	// Preference is the interface to use for that agent, if it is not zero.
 	Preference client.Preference
+	// Workspace is the folder to open, or "" for the one that was open last.
+	Workspace string
+	// Environment is the one to pick, or "" for the one that was picked last.
+	Environment string
 	// Open opens the store.
 	Open func() (*workbench.Workbench, error)
 }
@@ -101,7 +108,7 @@ func reportError(out *output.Printer, err error) int {
 	}
 
 	failure := *original
-	if hint := signin.Hint(&failure); hint != "" {
+	if hint := cmp.Or(workspaceHint(&failure), signin.Hint(&failure)); hint != "" {
 		failure.Hint = strings.TrimSpace(failure.Hint + " " + hint)
 	}
 	out.Error(&failure)

@@ -46,6 +46,7 @@ func (t *terminal) run(args ...string) outcome {
 func (t *terminal) runWith(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return cli.Run(ctx, args, cli.Env{
 		Version: "1.2.3", Stdin: strings.NewReader(t.stdin), Stdout: stdout, Stderr: stderr,
+		DataFolder:    t.home,
 		Profiles:      storage.SignInFolder(t.home),
 		AgentSettings: storage.AgentSettings(t.home),
 		OpenWorkbench: func(c *client.Client) (*workbench.Workbench, error) {

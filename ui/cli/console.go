@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
@@ -122,7 +123,7 @@ func (c *consoleCommand) target(
 	if agent.Card == nil {
 		agent.Ref.URL = address.String()
 		defer c.app.warnOfProfile(agent.Ref.AccountID(), nil) // Deferred, so that it sees the flags' settings.
-	} else if agent.Ref.URL == "" || endpoint != client.ConsoleURL(agent.Card) {
+	} else if agent.IsOwnCardFile(origin.Of(address)) || endpoint != client.ConsoleURL(agent.Card) {
 		approvedEndpoint = address.String()
 	}
 

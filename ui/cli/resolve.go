@@ -13,9 +13,11 @@ import (
 
 // agentQuery says which agent a command is about, and how to call it.
 type agentQuery struct {
-	// address is a host, a URL or a card file, as it was typed.
+	// address is @NAME, a host, a URL or a card file, as it was written.
 	address string
-	target  targetFlags
+	// file is the suite that has the address, unless the user typed it.
+	file   string
+	target targetFlags
 	// credentials is nil if only the stored ones are to be used.
 	credentials workbench.Credentials
 }
@@ -24,37 +26,47 @@ func (q agentQuery) hasOnlyEndpoint() bool {
 	return q.address == "" && q.target.preference.Endpoint != ""
 }
 
-// lookup returns all of the lookup but its Ref.
-func (q agentQuery) lookup() (workbench.Lookup, error) {
+// lookup locates the agent, unless the query has only an endpoint. It contacts no one.
+func (q agentQuery) lookup(runner *workbench.Runner) (lookup workbench.Lookup, err error) {
 	bindings, err := q.target.parse()
 	if err != nil {
-		return workbench.Lookup{}, err
+		return lookup, err
 	}
 
-	return workbench.Lookup{
-		Preference:  q.target.preference,
-		Bindings:    bindings,
-		Credentials: q.credentials,
-	}, nil
+	if !q.hasOnlyEndpoint() {
+		lookup, err = locate(runner, workbench.Mention{Text: q.address, File: q.file})
+		if err != nil {
+			return lookup, err
+		}
+	}
+
+	lookup.Preference = q.target.preference
+	lookup.Bindings = bindings
+	lookup.Credentials = q.credentials
+	lookup.Preference.Endpoint, err = runner.Workspaces.Current().ExpandAddress(lookup.Preference.Endpoint)
+
+	return lookup, err
 }
 
-func parseAgentRef(address string) (client.Ref, error) {
-	if address == "" {
-		return client.Ref{}, fault.New(fault.Usage, "No agent was given").
-			WithHint("Add -a with a host, a URL or a card file.")
+func errNoAgent() error {
+	return fault.New(fault.Usage, "No agent was given").WithHint("Add -a with @NAME, a host, a URL or a card file.")
+}
+
+func locate(runner *workbench.Runner, mention workbench.Mention) (workbench.Lookup, error) {
+	if mention.Text == "" {
+		return workbench.Lookup{}, errNoAgent()
 	}
 
-	return client.ParseRef(address)
+	return runner.Locate(mention)
 }
 
 // findAgent fetches an agent's card, with the query's credentials. The result has its Ref even if the fetch fails.
 func (a *app) findAgent(ctx context.Context, runner *workbench.Runner, query agentQuery) (workbench.Agent, error) {
-	lookup, err := query.lookup()
-	if err != nil {
-		return workbench.Agent{}, err
+	if query.address == "" {
+		return workbench.Agent{}, errNoAgent()
 	}
 
-	lookup.Ref, err = parseAgentRef(query.address)
+	lookup, err := query.lookup(runner)
 	if err != nil {
 		return workbench.Agent{}, err
 	}
@@ -90,7 +102,7 @@ func (a *app) resolveEndpoint(
 	runner *workbench.Runner,
 	query agentQuery,
 ) (context.Context, workbench.Agent, error) {
-	lookup, err := query.lookup()
+	lookup, err := query.lookup(runner)
 	if err != nil {
 		return ctx, workbench.Agent{}, err
 	}

@@ -90,10 +90,12 @@ func (c *rootCommand) run(ctx context.Context, _ []string) error {
 	}
 
 	return c.app.env.OpenWindow(ctx, Window{
-		Version:    c.app.env.Version,
-		Agent:      c.app.agent,
-		Preference: target.preference,
-		Open:       c.app.openWorkbench,
+		Version:     c.app.env.Version,
+		Agent:       c.app.agent,
+		Preference:  target.preference,
+		Workspace:   c.app.workspace.findFolder(),
+		Environment: c.app.workspace.environment,
+		Open:        c.app.openWorkbench,
 	})
 }
 

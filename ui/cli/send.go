@@ -114,6 +114,11 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 		return err
 	}
 
+	req, err = req.Expand(agent.Variables())
+	if err != nil {
+		return err
+	}
+
 	return c.sendAndPrint(ctx, runner, agent, req, func(agent workbench.Agent, listen run.Listener) (*run.Run, error) {
 		return runner.Send(ctx, agent, req, listen)
 	})
@@ -143,7 +148,7 @@ func (c *sendCommand) sendAndPrint(
 
 	printer := output.NewRunPrinter(c.app.out, output.RunOptions{
 		Agent:      agent,
-		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
+		AgentFlags: c.app.agentFlags(c.target, agent),
 		Recorded:   c.follow.record,
 		Stream:     c.stream,
 		Delivery:   req.Delivery,

@@ -29,14 +29,19 @@ func (c *sendCommand) runContinued(ctx context.Context, bench *workbench.Workben
 		return withContinueHint(err)
 	}
 
-	req, err = request.Inherit(earlier, c.withOnlyGivenSettings(req))
-	if err != nil {
-		return withContinueHint(err)
-	}
-
 	agent, err = bench.ChooseTarget(ctx, agent.WithInterfaceOf(earlier))
 	if err != nil {
 		return withMismatchHint(err)
+	}
+
+	req, err = req.Expand(agent.Variables())
+	if err != nil {
+		return err
+	}
+
+	req, err = request.Inherit(earlier, c.withOnlyGivenSettings(req))
+	if err != nil {
+		return withContinueHint(err)
 	}
 
 	ctx = traffic.WithAgent(ctx, agent.Card.Name)

@@ -184,10 +184,7 @@ func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, ar
 		return err
 	}
 
-	find, stopDemo := runner.MemberFinder()
-	defer stopDemo()
-
-	agent, roster, err := teamagent.New(ctx, loaded, find, runner.TeamRuns, c.listen.Port)
+	agent, roster, err := teamagent.New(ctx, loaded, runner.FindMember, runner.TeamRuns, c.listen.Port)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ type attachment struct {
 func (c *taskCommand) attach(ctx context.Context, runner *workbench.Runner, agent workbench.Agent, a attachment) error {
 	printer := output.NewRunPrinter(c.app.out, output.RunOptions{
 		Agent:      agent,
-		AgentFlags: c.target.commandLine(c.app.agent, agent.Ref),
+		AgentFlags: c.app.agentFlags(c.target, agent),
 		Recorded:   a.flags.record,
 		Stream:     a.printEvents,
 		Delivery:   a.delivery,

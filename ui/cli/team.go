@@ -113,7 +113,7 @@ func (c *teamCommand) plan(
 	req workbench.TeamRequest,
 	find team.Finder,
 ) (team.Order, error) {
-	order, err := runner.PlanTeam(ctx, req, find)
+	order, err := runner.PlanTeam(ctx, req, runner.FindMember)
 
 	warnOfMissingMembers(c.app.out, order.Roster)
 	for _, member := range order.Roster {
@@ -176,10 +176,7 @@ func (c *teamPlanCommand) run(ctx context.Context, runner *workbench.Runner, arg
 		return err
 	}
 
-	find, stopDemo := runner.MemberFinder()
-	defer stopDemo()
-
-	order, err := c.plan(ctx, runner, req, find)
+	order, err := c.plan(ctx, runner, req, runner.FindMember)
 	if err != nil {
 		return err
 	}

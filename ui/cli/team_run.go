@@ -45,10 +45,7 @@ func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args
 		return err
 	}
 
-	find, stopDemo := runner.MemberFinder()
-	defer stopDemo()
-
-	order, err := c.plan(ctx, runner, req, find)
+	order, err := c.plan(ctx, runner, req, runner.FindMember)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 // The flags that a variable can set. The others add content, or do something that must be asked for each time.
 var (
 	// generalSettings apply to every command.
-	generalSettings = []string{"agent-card", "output", "debug"}
+	generalSettings = []string{"agent-card", "output", "debug", "workspace", "env"}
 	// callSettings do not apply to the window or to `serve`. A timeout would end those, and the window would save
 	// an interface as the agent's.
 	callSettings = []string{

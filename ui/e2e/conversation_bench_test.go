@@ -31,7 +31,7 @@ func (h home) converse(b *testing.B, turns int) {
 	saved := bench.Agents.List()[0]
 	found, err := saved.Card()
 	must(err)
-	agent, err := workbench.ResolveSaved(saved, found)
+	agent, err := bench.ResolveSaved(saved, found)
 	must(err)
 
 	for turn := range turns {

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/kv"
@@ -17,6 +18,8 @@ type Accounts struct {
 	Profiles kv.Map
 	// Events is told of each change. It may be nil.
 	Events *event.Bus
+
+	findPreset atomic.Pointer[PresetFinder]
 
 	mu       sync.Mutex
 	accounts map[string]*Account

@@ -34,6 +34,8 @@ type Credential struct {
 	Command  string `json:"command,omitempty"`
 	OAuth    *OAuth `json:"oauth,omitempty"`
 	AWS      *AWS   `json:"aws,omitempty"`
+	// IsSecret marks a custom header that holds a secret, whatever its name and its shape.
+	IsSecret bool `json:"secret,omitempty"`
 	// Entry names its secrets in the keychain. It is empty if it has none there.
 	Entry string `json:"entry,omitempty"`
 	// NotInKeychain is set if its secrets could not be saved there.
@@ -70,6 +72,16 @@ func (c Credential) WithSecret(text string) Credential {
 
 	c.Entry = ""
 	c.cache = newLoadedCache(secretSet{Secret: text})
+	return c
+}
+
+// MarkingSecrets returns the credential, marked if it is a custom header that holds one of some secrets.
+func (c Credential) MarkingSecrets(secrets []string) Credential {
+	if c.Extra {
+		held, _ := c.cache.get() // It has just been typed.
+		c.IsSecret = slices.ContainsFunc(secrets, func(each string) bool { return strings.Contains(held.Secret, each) })
+	}
+
 	return c
 }
 

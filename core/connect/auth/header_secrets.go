@@ -12,7 +12,7 @@ const minSecretWordLength = 12
 // secretParts returns the parts of a custom header's value that must be masked in what the agent says.
 func (c Credential) secretParts(value string) []string {
 	var parts []string
-	isNamed := secret.IsCredential(c.Slot.Name)
+	isNamed := c.IsSecret || secret.IsCredential(c.Slot.Name)
 	if isNamed {
 		_, token, _ := strings.Cut(value, " ")
 		parts = []string{value, token}

@@ -130,3 +130,17 @@ func deletePieces(accountID, entry string, from int) error {
 		}
 	}
 }
+
+// SaveSecret keeps a secret in the keychain, under its owner and its name.
+func SaveSecret(owner, name, value string) error {
+	return writeEntry(owner, name, secretSet{Secret: value})
+}
+
+// ReadSecret returns what SaveSecret kept.
+func ReadSecret(owner, name string) (string, error) {
+	secrets, err := readEntry(owner, name)
+	return secrets.Secret, err
+}
+
+// DeleteSecret removes what SaveSecret kept, if anything.
+func DeleteSecret(owner, name string) error { return deleteEntry(owner, name) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
@@ -24,6 +25,7 @@ type Signer struct {
 
 	account *Account
 	profile *Profile
+	preset  Preset
 	// values has one value for each of the profile's credentials, or is nil.
 	values []string
 	// hasCertificate is set if HTTP presents a client certificate.
@@ -57,6 +59,7 @@ func (a *Account) SignerFor(ctx context.Context, address *url.URL) (*Signer, err
 
 	s.HTTP = client
 	s.hasCertificate = tlsSettings.Certificate != ""
+	s.loadPreset(address)
 	if s.Withheld == nil {
 		noneRejected := make([]string, len(profile.Credentials))
 		s.loadValues(ctx, noneRejected)
@@ -155,6 +158,7 @@ func (s *Signer) Renew(ctx context.Context) bool {
 func (s *Signer) Sign(address *url.URL, header http.Header, masked bool) (*url.URL, http.Header) {
 	address = s.Strip(address)
 	header = header.Clone()
+	s.preset.addTo(header, address, masked)
 
 	// A custom header replaces this.
 	if s.session != "" && header.Get(sessionHeader) == "" {
@@ -227,6 +231,12 @@ func (s *Signer) PrepareRedirect(next *http.Request) error {
 		next.Header.Del(name)
 	}
 	next.URL = s.Strip(next.URL)
+
+	s.preset.removeFrom(next.Header)
+	if origin.Of(next.URL) != s.preset.origin {
+		s.preset.origin = ""
+	}
+	s.preset.addTo(next.Header, next.URL, false)
 
 	refusal := s.profile.CheckDestination(next.URL)
 	if refusal != nil && s.hasCertificate {

@@ -122,7 +122,7 @@ func (c *Client) ProtectSecrets(agent string, target Target) {
 // SaveRefCredentials saves any credentials that came in a reference's URL, and returns the reference as it is to be saved.
 func (c *Client) SaveRefCredentials(ctx context.Context, ref Ref) (Ref, error) {
 	err := c.UseRefCredentials(ctx, ref, true)
-	return Ref{URL: ref.URL, File: ref.File}, err
+	return Ref{URL: ref.URL, File: ref.File, Alias: ref.Alias}, err
 }
 
 // UseRefCredentials adds the credentials that came in a reference's URL to its account.

@@ -11,28 +11,62 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/connect/auth"
 )
 
 const refHint = "Give a host such as localhost:8080, a URL, or the path of a card file."
 
-// Ref is where a card comes from. Exactly one of its exported fields is set.
+// Ref is where a card comes from. Exactly one of URL, File and Pasted is set.
 type Ref struct {
 	URL    string `json:"url,omitempty"`
 	File   string `json:"file,omitempty"`
 	Pasted string `json:"-"`
+	// Alias is set for an agent that a workspace names.
+	Alias Alias `json:"alias,omitzero"`
+	// Account is set for the pasted card of a saved agent, which has no address to derive its account from.
+	Account string `json:"-"`
 
 	// originalURL is the URL as it was given, if that held credentials.
 	originalURL string
 }
 
+// Alias is an agent's name in a workspace, with the environment that gave it its address.
+// Each has a sign-in of its own, even if it shares its address with another.
+type Alias struct {
+	Name        string `json:"name"`
+	Environment string `json:"environment,omitempty"`
+}
+
+// fragment returns what sets the alias's account apart from that of the plain address.
+func (a Alias) fragment() string {
+	switch {
+	case a.Name == "":
+		return ""
+	case a.Environment == "":
+		return "#" + url.QueryEscape(a.Name)
+	default:
+		return "#" + url.QueryEscape(a.Name) + "@" + url.QueryEscape(a.Environment)
+	}
+}
+
 // AccountID selects the agent's credentials.
 func (r Ref) AccountID() string {
 	if address, err := url.Parse(r.URL); err == nil && r.URL != "" {
-		return auth.AccountIDOf(address)
+		return auth.AccountIDOf(address) + r.Alias.fragment()
 	}
 
-	return "file:" + r.File
+	return cmp.Or(r.Account, "file:"+r.File+r.Alias.fragment())
+}
+
+// Origin returns the origin of the URL, or "" if there is none.
+func (r Ref) Origin() string {
+	address, err := url.Parse(r.URL)
+	if err != nil || r.URL == "" {
+		return ""
+	}
+
+	return origin.Of(address)
 }
 
 // Credentials returns the credentials that were taken out of the URL.
@@ -87,6 +121,16 @@ func ParseRef(text string) (Ref, error) {
 	}
 
 	return Ref{URL: address.String()}, nil
+}
+
+// ParseRefIn is ParseRef for text from a file in a folder, to which a path is relative if it exists there.
+func ParseRefIn(folder, text string) (Ref, error) {
+	text = strings.TrimSpace(text)
+	if !filepath.IsAbs(text) && IsPathIn(folder, text) {
+		text = filepath.Join(folder, text)
+	}
+
+	return ParseRef(text)
 }
 
 // LocalPath returns the absolute path of a file, given as it was typed or pasted.

@@ -56,6 +56,24 @@ func (t Target) AgentAddress() string {
 	return origin.WithoutLocalhost(secret.Mask(nil).URL(t.URL))
 }
 
+// WithinOrigin returns the target without the fallbacks that are on another origin.
+func (t Target) WithinOrigin() Target {
+	isElsewhere := func(fallback Target) bool { return fallback.Origin() != t.Origin() }
+	t.Fallbacks = slices.DeleteFunc(slices.Clone(t.Fallbacks), isElsewhere)
+
+	return t
+}
+
+// Origin returns the origin that calls go to, or "" if there is no target.
+func (t Target) Origin() string {
+	address, err := ParseEndpoint(t.URL, t.Binding)
+	if err != nil {
+		return ""
+	}
+
+	return origin.Of(address)
+}
+
 // Preference is what the user wants of the target. The card decides each field that is empty.
 type Preference struct {
 	Endpoint string       `json:"endpoint,omitempty"`

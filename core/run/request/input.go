@@ -18,6 +18,7 @@ import (
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/typed"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -61,13 +62,21 @@ func withoutCharset(mediaType string) string {
 	return strings.TrimSuffix(mediaType, "; charset=utf-8")
 }
 
-// LinkPart makes a part of a URL, which the agent is to fetch.
+// LinkPart makes a part of a URL, which the agent is to fetch. One that uses a variable is checked by Expand.
 func LinkPart(text string) (protocol.Part, error) {
 	text = strings.TrimSpace(text)
+	if variable.IsUsedIn(text) {
+		return protocol.Part{Kind: protocol.LinkPart, Content: text}, nil
+	}
 
+	return parseLink(text, text)
+}
+
+// parseLink's error quotes the link as it was written, because a variable in it may be a secret.
+func parseLink(text, written string) (protocol.Part, error) {
 	address, err := url.Parse(text)
 	if err != nil || !isAbsolute(address) {
-		return protocol.Part{}, fault.New(fault.Usage, "%q is not a URL", human.Line(text, 200)).
+		return protocol.Part{}, fault.New(fault.Usage, "%q is not a URL", human.Line(written, 200)).
 			WithHint("Give all of it, like https://example.com/report.pdf")
 	}
 

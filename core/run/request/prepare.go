@@ -55,6 +55,10 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	setup.PollInterval = r.PollInterval
 	setup.Conversation = r.Conversation
 
+	if len(r.Secrets) > 0 { // They may have been approved for this origin alone.
+		setup.Target = setup.Target.WithinOrigin()
+	}
+
 	secrets := slices.Concat(r.Secrets, secretsIn(message.Parts, PasswordsOf(to.Card, skill, r.Question)))
 
 	message.Parts, err = r.inToolsForm(message.Parts)

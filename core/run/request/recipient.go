@@ -6,6 +6,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
@@ -19,6 +20,10 @@ type Recipient struct {
 	Name   string
 	Card   *card.Card
 	Target client.Target
+	// Environment names the workspace's environment that the agent is called in, if there is one.
+	Environment string
+	// Variables are for Request.Expand. A secret among them can be read only if it may go to the target.
+	Variables *variable.Set
 }
 
 // RecipientOf returns an agent as a run's setup remembers it, so that more can be sent without its card.
@@ -40,7 +45,13 @@ func RecipientOf(setup run.Setup, input *card.Contract) Recipient {
 		remembered.Skills = []card.Skill{skill}
 	}
 
-	return Recipient{ID: setup.AgentID, Name: setup.Agent, Card: remembered, Target: setup.Target}
+	return Recipient{
+		ID:          setup.AgentID,
+		Name:        setup.Agent,
+		Card:        remembered,
+		Target:      setup.Target,
+		Environment: setup.Environment,
+	}
 }
 
 // WithOnly returns the recipient with one skill alone. A flawed card may give two skills the same id, or one none.
@@ -62,6 +73,7 @@ func (to Recipient) Setup(skill *card.Skill, delivery run.Delivery) run.Setup {
 	setup := run.NewSetup(to.Card, to.Target, skill, delivery)
 	setup.AgentID = to.ID
 	setup.Agent = cmp.Or(to.Name, to.Card.Name)
+	setup.Environment = to.Environment
 
 	return setup
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
 )
 
 func isPassword(n *Node) bool { return n.Get("format").Str() == "password" }
@@ -41,7 +42,8 @@ func (s Shape) collectSecrets(value *jsondoc.Value, pointer string, inWriteOnly 
 	inWriteOnly = inWriteOnly || slices.ContainsFunc(s.nodes, isWriteOnly)
 
 	hasContent := value.Kind() == jsondoc.Number || strings.TrimSpace(value.Str()) != ""
-	if hasContent && (inWriteOnly || slices.ContainsFunc(s.nodes, isPassword)) {
+	isVariable := variable.Alone(value.Str()) != "" // It only names the secret.
+	if hasContent && !isVariable && (inWriteOnly || slices.ContainsFunc(s.nodes, isPassword)) {
 		secrets[pointer] = value.Text()
 	}
 

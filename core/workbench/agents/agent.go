@@ -53,6 +53,10 @@ func (r *Record) ownCardURL() string {
 // isPasted reports whether the card was given whole, and so cannot be fetched again.
 func (r *Record) isPasted() bool { return r.Ref == client.Ref{} }
 
+// IsOfWorkspace reports whether the record only holds the card and the settings of an agent that a workspace names.
+// There is one for each environment in which the user has called that agent.
+func (r *Record) IsOfWorkspace() bool { return r.Ref.Alias.Name != "" }
+
 // AccountID returns the account that holds the agent's credentials.
 func (r *Record) AccountID() string {
 	if r.isPasted() {

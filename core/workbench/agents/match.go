@@ -13,6 +13,16 @@ func isSameLocation(a, b string) bool {
 
 // isAt reports whether the agent's card comes from a reference, or was found at a URL.
 func (r *Record) isAt(ref client.Ref, cardURL string) bool {
+	if ref.Account != "" {
+		return ref.Account == r.AccountID()
+	}
+	if ref.Alias != r.Ref.Alias {
+		return false
+	}
+	if r.IsOfWorkspace() { // Its sign-in belongs to its address, so another address is another agent.
+		cardURL = ""
+	}
+
 	return isSameLocation(r.Ref.File, ref.File) ||
 		isSameLocation(r.Ref.URL, ref.URL) ||
 		isSameLocation(r.ownCardURL(), cardURL)
@@ -93,6 +103,10 @@ func indexByLocation(agents []Agent) locationIndex {
 
 // add indexes an agent under those of its locations that no earlier agent has.
 func (index locationIndex) add(agent Agent) {
+	if agent.IsOfWorkspace() {
+		return
+	}
+
 	for _, key := range locationKeys(agent.Record) {
 		if _, taken := index[key]; !taken {
 			index[key] = agent

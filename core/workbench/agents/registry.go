@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/event"
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/traffic"
@@ -66,6 +67,11 @@ func (r *Registry) List() []Agent {
 	defer r.mu.Unlock()
 
 	return r.agents
+}
+
+// Saved returns the agents that the user has added, without those that only a workspace names.
+func (r *Registry) Saved() []Agent {
+	return slices.DeleteFunc(slices.Clone(r.List()), func(a Agent) bool { return a.IsOfWorkspace() })
 }
 
 // Find returns the first agent that passes a test.
@@ -129,6 +135,16 @@ func (r *Registry) Add(ctx context.Context, ref client.Ref) (Agent, error) {
 		mayCall:    ref.URL != "",
 	})
 
+	return r.addFound(id, ref, found, extendedFault)
+}
+
+// AddFound saves an agent whose card has just been fetched. It contacts no one.
+func (r *Registry) AddFound(ref client.Ref, found client.Found) (Agent, error) {
+	plain := client.Ref{URL: ref.URL, File: ref.File, Alias: ref.Alias}
+	return r.addFound(newID(), plain, found, nil)
+}
+
+func (r *Registry) addFound(id string, ref client.Ref, found client.Found, extendedFault *fault.Fault) (Agent, error) {
 	r.writeMu.Lock()
 	defer r.writeMu.Unlock()
 

@@ -86,7 +86,7 @@ func (r *Registry) Search(query string) []SearchResult {
 
 	words := strings.Fields(route.Fold(query))
 	if len(words) == 0 {
-		for _, agent := range r.List() {
+		for _, agent := range r.Saved() {
 			matches = append(matches, SearchResult{Agent: agent})
 		}
 		return matches
@@ -97,7 +97,7 @@ func (r *Registry) Search(query string) []SearchResult {
 
 	// The index is rebuilt from its current entries, which drops removed agents and old revisions.
 	current := make(map[cardRevision][]term, len(r.index.terms))
-	for _, agent := range r.List() {
+	for _, agent := range r.Saved() {
 		revision := cardRevision{agentID: agent.ID, number: agent.Revision}
 
 		skillTerms, isIndexed := r.index.terms[revision]

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 

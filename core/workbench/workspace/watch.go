@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
 )
 

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/origin"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/transport"
@@ -20,6 +21,10 @@ import (
 type Credentials struct {
 	client *client.Client
 	flags  Flags
+
+	isExpanded bool
+	// secrets are the values of the secret variables in the flags.
+	secrets []string
 
 	// stored is the account's profile before the flags were applied. It is nil until it has been read.
 	stored *auth.Profile
@@ -39,6 +44,31 @@ func (c *Credentials) Given() bool {
 	hasSettings := f.origins != nil || f.trust != transport.TLSSettings{} || f.cardKeys != ""
 
 	return f.HasCredentials() || f.clientSecret != "" || hasSettings
+}
+
+// IdentifyUser implements workbench.Credentials.
+func (c *Credentials) IdentifyUser() bool { return c.flags.HasCredentials() }
+
+// Expand puts variables into the headers and the literal credentials, the first time that it is called.
+func (c *Credentials) Expand(variables *variable.Set) error {
+	if c.isExpanded {
+		return nil
+	}
+	c.isExpanded = true
+
+	f := &c.flags
+	expander := variables.Expander()
+
+	f.headers = slices.Clone(f.headers)
+	for i, line := range f.headers {
+		f.headers[i] = expander.Text(line)
+	}
+	for _, value := range []*string{&f.bearer, &f.apiKey, &f.basic, &f.oauth.ClientID, &f.clientSecret} {
+		*value = expander.Text(*value)
+	}
+
+	c.secrets = expander.Secrets()
+	return expander.Err()
 }
 
 // ReadSecrets replaces each secret that is given as "-" with the text on stdin.
@@ -109,7 +139,9 @@ func (c *Credentials) Profile(account *auth.Account, agentCard *card.Card) (auth
 	if slices.ContainsFunc(credentials, isSignIn) {
 		profile.Credentials = slices.DeleteFunc(profile.Credentials, isSignIn)
 	}
-	profile.Put(credentials...)
+	for _, credential := range credentials {
+		profile.Put(credential.MarkingSecrets(c.secrets))
+	}
 
 	if err := allowOrigins(&profile, c.flags.origins); err != nil {
 		return profile, err
@@ -173,20 +205,30 @@ func (c *Credentials) isStored(credential auth.Credential) bool {
 
 func allowOrigins(profile *auth.Profile, origins []string) error {
 	for _, text := range origins {
-		// ParseEndpoint accepts gRPC's and WebSocket's own URL schemes only if it is given such a binding.
-		binding := card.GRPC
-		if strings.HasPrefix(text, "ws") {
-			binding = card.WebSocket
-		}
-
-		address, err := client.ParseEndpoint(text, binding)
+		approved, err := ParseOrigin(text)
 		if err != nil {
-			return fault.From(err).WithHint("An origin is like https://agent.example.com:8443.")
+			return err
 		}
-		profile.Allow(origin.Of(address))
+		profile.Allow(approved)
 	}
 
 	return nil
+}
+
+// ParseOrigin returns the origin of an address that the user has typed.
+func ParseOrigin(text string) (string, error) {
+	// ParseEndpoint accepts gRPC's and WebSocket's own URL schemes only if it is given such a binding.
+	binding := card.GRPC
+	if strings.HasPrefix(text, "ws") {
+		binding = card.WebSocket
+	}
+
+	address, err := client.ParseEndpoint(text, binding)
+	if err != nil {
+		return "", fault.From(err).WithHint("An origin is like https://agent.example.com:8443.")
+	}
+
+	return origin.Of(address), nil
 }
 
 func applyTrust(trust *transport.TLSSettings, given transport.TLSSettings) {

@@ -55,7 +55,7 @@ func (p *agentPage) Target() (client.Target, error) {
 
 // Agent implements compose.Host.
 func (p *agentPage) Agent() (workbench.Agent, error) {
-	return workbench.ResolveSaved(p.agent, p.found)
+	return p.shell.bench.ResolveSaved(p.agent, p.found)
 }
 
 // WebhookSettings implements compose.Host.

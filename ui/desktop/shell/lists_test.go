@@ -13,7 +13,6 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/testkit/agenttest"
-	"a2adesk/core/workbench"
 )
 
 // sendsUnseen sends a text to the first agent without the window's help, and waits for the turn to end.
@@ -21,7 +20,7 @@ func (d *desk) sendsUnseen(contextID, text string) *run.Run {
 	d.Helper()
 	saved := d.bench.Agents.List()[0]
 	found, _ := saved.Card()
-	agent, _ := workbench.ResolveSaved(saved, found)
+	agent, _ := d.bench.ResolveSaved(saved, found)
 
 	req := request.Text(text)
 	req.ContextID = contextID

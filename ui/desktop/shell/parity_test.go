@@ -54,6 +54,8 @@ func command(t *testing.T, home string, args ...string) (code int, stderr string
 		Version:       "test",
 		Stdout:        &output,
 		Stderr:        &warnings,
+		DataFolder:    home,
+		Profiles:      storage.SignInFolder(home),
 		AgentSettings: storage.AgentSettings(home),
 		OpenWorkbench: func(c *client.Client) (*workbench.Workbench, error) {
 			store, err := storage.Open(home)

@@ -10,7 +10,6 @@ import (
 
 	"a2adesk/core/run/request"
 	"a2adesk/core/testkit/agenttest"
-	"a2adesk/core/workbench"
 )
 
 // scrolls turns the wheel over the transcript. A positive distance goes up.
@@ -30,7 +29,7 @@ func withTurns(t *testing.T, count int) *desk {
 
 	saved := d.bench.Agents.List()[0]
 	found, _ := saved.Card()
-	agent, err := workbench.ResolveSaved(saved, found)
+	agent, err := d.bench.ResolveSaved(saved, found)
 	if err != nil {
 		t.Fatal(err)
 	}

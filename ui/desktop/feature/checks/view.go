@@ -128,7 +128,7 @@ func (v *View) ShowSelectedPane() { v.ShowPane(v.selectedPane()) }
 func (v *View) selectedPane() Pane { return Pane(v.paneSwitch.Selected()) }
 
 func (v *View) newPlan(groups ...check.Group) check.Plan {
-	agent, _ := workbench.ResolveSaved(v.agent, v.found) // If there is no target, the card's findings say why.
+	agent, _ := v.bench.ResolveSaved(v.agent, v.found) // If there is no target, the card's findings say why.
 
 	return agent.CheckPlan(check.Plan{
 		Groups:  groups,

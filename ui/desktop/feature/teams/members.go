@@ -10,7 +10,6 @@ import (
 	"a2adesk/core/base/limit"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/team"
-	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -97,7 +96,7 @@ func (m *membersPanel) candidateChips() kit.View {
 
 		label := "+ " + human.Line(agent.Name(), 40)
 		chips.Add(kit.NewButton(kit.Chip, label, func() {
-			m.add(team.Member{Name: agent.Nickname, Agent: workbench.MemberRef(agent)})
+			m.add(team.Member{Name: agent.Nickname, Agent: m.page.bench.MentionOf(agent)})
 		}))
 	}
 
@@ -142,7 +141,7 @@ func (m *membersPanel) addByAddress() {
 			}
 
 			m.address.SetText("")
-			m.add(team.Member{Agent: workbench.MemberRef(agent)})
+			m.add(team.Member{Agent: m.page.bench.MentionOf(agent)})
 		}
 	})
 }
