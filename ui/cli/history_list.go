@@ -37,18 +37,19 @@ func (c *historyListCommand) run(_ context.Context, bench *workbench.Workbench, 
 }
 
 type runJSON struct {
-	ID        string         `json:"id"`
-	Agent     string         `json:"agent"`
-	State     timeline.State `json:"state"`
-	Events    int            `json:"events"`
-	Skill     string         `json:"skill,omitempty"`
-	Title     string         `json:"title"`
-	Started   time.Time      `json:"started"`
-	TookMS    float64        `json:"tookMs"`
-	TaskID    string         `json:"taskId,omitempty"`
-	ContextID string         `json:"contextId,omitempty"`
-	Pinned    bool           `json:"pinned,omitempty"`
-	Imported  bool           `json:"imported,omitempty"`
+	ID          string         `json:"id"`
+	Agent       string         `json:"agent"`
+	Environment string         `json:"environment,omitempty"`
+	State       timeline.State `json:"state"`
+	Events      int            `json:"events"`
+	Skill       string         `json:"skill,omitempty"`
+	Title       string         `json:"title"`
+	Started     time.Time      `json:"started"`
+	TookMS      float64        `json:"tookMs"`
+	TaskID      string         `json:"taskId,omitempty"`
+	ContextID   string         `json:"contextId,omitempty"`
+	Pinned      bool           `json:"pinned,omitempty"`
+	Imported    bool           `json:"imported,omitempty"`
 }
 
 func printRuns(out *output.Printer, bench *workbench.Workbench, ids []run.ID) error {
@@ -72,18 +73,19 @@ func newRunJSON(bench *workbench.Workbench, id run.ID) runJSON {
 	summary, _ := bench.Runs.Get(id)
 
 	return runJSON{
-		ID:        id.String(),
-		Agent:     summary.Agent,
-		State:     summary.State,
-		Events:    summary.Events,
-		Skill:     summary.Skill,
-		Title:     summary.Title,
-		Started:   summary.Started,
-		TookMS:    output.Milliseconds(summary.Latency()),
-		TaskID:    summary.TaskID,
-		ContextID: summary.ContextID,
-		Pinned:    bench.History.Pinned(id),
-		Imported:  !summary.Imported.IsZero(),
+		ID:          id.String(),
+		Agent:       summary.Agent,
+		Environment: summary.Environment,
+		State:       summary.State,
+		Events:      summary.Events,
+		Skill:       summary.Skill,
+		Title:       summary.Title,
+		Started:     summary.Started,
+		TookMS:      output.Milliseconds(summary.Latency()),
+		TaskID:      summary.TaskID,
+		ContextID:   summary.ContextID,
+		Pinned:      bench.History.Pinned(id),
+		Imported:    !summary.Imported.IsZero(),
 	}
 }
 
@@ -95,10 +97,15 @@ func runRow(bench *workbench.Workbench, id run.ID) []string {
 		state += ", pinned"
 	}
 
+	agent := human.Line(summary.Agent, 30)
+	if summary.Environment != "" {
+		agent += " · " + human.Line(summary.Environment, 20)
+	}
+
 	return []string{
 		id.String(),
 		summary.Started.Local().Format(time.DateTime),
-		human.Line(summary.Agent, 30),
+		agent,
 		state,
 		strconv.Itoa(summary.Events),
 		human.Duration(summary.Latency()),

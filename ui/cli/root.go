@@ -54,6 +54,7 @@ func newRootCommand(app *app) *cobra.Command {
 		newConsoleCommand(app),
 		newAuthGroup(app),
 		newAgentsGroup(app),
+		newWorkspaceGroup(app),
 		newTeamGroup(app),
 		newHistoryGroup(app),
 		newServeGroup(app),
