@@ -19,11 +19,11 @@ import (
 // LastRunWith returns the run that the next turn with an agent follows: the newest of its last conversation.
 // A context's id, if there is one, says which conversation. An imported one cannot be continued.
 func (w *Workbench) LastRunWith(agent Agent, contextID string) (*run.Run, error) {
-	wanted := run.Summary{AgentID: agent.Saved.ID, Address: client.AddressOf(agent.Card)}
+	wanted := agent.asSummary()
 
 	candidates := w.Runs.IDs(func(s *run.Summary) bool {
 		isInContext := contextID == "" || s.ContextID == contextID
-		return s.HasSameAgent(&wanted) && isInContext && s.Imported.IsZero() && !s.IsTeamStep()
+		return s.HasSameAgent(wanted) && isInContext && s.Imported.IsZero() && !s.IsTeamStep()
 	})
 
 	for _, id := range candidates {
@@ -39,6 +39,29 @@ func (w *Workbench) LastRunWith(agent Agent, contextID string) (*run.Run, error)
 		return nil, fault.New(fault.Usage, "No recorded conversation with %s has that context", agent.Card.Name)
 	}
 	return nil, fault.New(fault.Usage, "There is no recorded conversation with %s at this address", agent.Card.Name)
+}
+
+// LastRunAfter is like LastRunWith, for the conversation that a run is in.
+func (w *Workbench) LastRunAfter(agent Agent, id run.ID) (*run.Run, error) {
+	conversation, found := w.History.ConversationOf(id)
+	if !found {
+		return nil, fault.New(fault.Usage, "There is no run %s", id)
+	}
+
+	last := conversation.Last()
+	if !last.Imported.IsZero() || last.IsTeamStep() {
+		return nil, fault.New(fault.Usage, "Run %s was imported or is a team's step, and cannot be continued", id)
+	}
+	if !last.HasSameAgent(agent.asSummary()) {
+		return nil, fault.New(fault.Usage, "Run %s was made with another agent, or at another address", id)
+	}
+
+	return w.Runs.Open(last.ID)
+}
+
+// asSummary has what tells the agent's runs from those of others.
+func (a Agent) asSummary() *run.Summary {
+	return &run.Summary{AgentID: a.Saved.ID, Address: client.AddressOf(a.Card)}
 }
 
 // WithInterfaceOf makes an agent prefer an earlier run's interface, but for what the lookup asked for.
@@ -86,7 +109,7 @@ func (w *Workbench) SendNext(
 
 	req.ContextID = cmp.Or(req.ContextID, asking.UnmaskedTotals().ContextID)
 	if req.ContextID == "" {
-		w.warn("The agent has given this conversation no context, so it may not remember the earlier turns.")
+		w.warnOf(agent, "The agent has given this conversation no context, so it may not remember the earlier turns.")
 	}
 
 	status, isWaiting := w.waitingStatus(ctx, agent, asking)

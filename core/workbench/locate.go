@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type Mention struct {
 	Text string
 	// File is the path of the suite or the team that has the text. It is empty if the user typed that.
 	File string
+	// Environment takes the place of the current one, if it is set. It must be one of the current workspace's.
+	Environment *workspace.Environment
 }
 
 // MentionOf returns the text by which a suite or a team refers to an agent of the list.
@@ -46,11 +49,14 @@ func (w *Workbench) MentionOf(agent agents.Agent) string {
 	}
 }
 
-// Locate returns the lookup for the agent that a text stands for, in the current environment. It contacts no one,
-// but it serves the demo agents if one is named.
+// Locate returns the lookup for the agent that a text stands for. It contacts no one, but it serves the demo agents if
+// one is named.
 func (r *Runner) Locate(mention Mention) (Lookup, error) {
-	environment := r.Workspaces.Current()
-	lookup := Lookup{IsForeign: mention.File != "" && r.Workspaces.IsForeign(mention.File)}
+	environment := cmp.Or(mention.Environment, r.Workspaces.Current())
+	lookup := Lookup{
+		IsForeign:   mention.File != "" && r.Workspaces.IsForeign(mention.File),
+		Environment: mention.Environment,
+	}
 
 	text, err := environment.ExpandAddress(strings.TrimSpace(mention.Text))
 	if err != nil {
@@ -134,10 +140,10 @@ func unknownAgent(w *workspace.Workspace, name string) error {
 	return unknown
 }
 
-// KnownAgent returns the agent of the list that a text stands for in the current environment, if its card has ever
-// been fetched. It contacts no one.
+// KnownAgent returns the agent of the list that a text stands for, if its card has ever been fetched.
+// It contacts no one.
 func (w *Workbench) KnownAgent(mention Mention) (agent agents.Agent, isKnown bool, err error) {
-	environment := w.Workspaces.Current()
+	environment := cmp.Or(mention.Environment, w.Workspaces.Current())
 
 	text, err := environment.ExpandAddress(strings.TrimSpace(mention.Text))
 	if err != nil {
@@ -188,10 +194,15 @@ func (w *Workbench) EnsureAgent(ctx context.Context, mention Mention) (agents.Ag
 // environmentOf returns the environment that an agent is called in. A workspace's agent stays in the one that gave
 // it its address, whichever is current.
 func (r *Runner) environmentOf(ref client.Ref) *workspace.Environment {
-	current := r.Workspaces.Current()
-	if ref.Alias.Name == "" {
-		return current
+	return r.environmentFor(Lookup{Ref: ref})
+}
+
+// environmentFor is environmentOf for a lookup, which may have an environment in place of the current one.
+func (r *Runner) environmentFor(lookup Lookup) *workspace.Environment {
+	chosen := cmp.Or(lookup.Environment, r.Workspaces.Current())
+	if lookup.Ref.Alias.Name == "" {
+		return chosen
 	}
 
-	return current.Workspace.EnvironmentOrEmpty(ref.Alias.Environment)
+	return chosen.Workspace.EnvironmentOrEmpty(lookup.Ref.Alias.Environment)
 }

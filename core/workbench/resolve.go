@@ -27,6 +27,10 @@ type Lookup struct {
 	Credentials Credentials
 	// IsForeign is set if the address is from a workspace's file, which someone else may have written.
 	IsForeign bool
+	// Environment is the mention's.
+	Environment *workspace.Environment
+	// Warn takes the warnings about calling this agent, which are otherwise published. It may be nil.
+	Warn func(text string)
 }
 
 // Credentials are given for one command, and are not stored.
@@ -55,6 +59,8 @@ type Agent struct {
 
 	// isForeign is the lookup's.
 	isForeign bool
+	// warn is the lookup's.
+	warn func(text string)
 	// hasNoCard is set if the agent is known only by its endpoint, so that its Card is a stand-in.
 	hasNoCard bool
 	// overridden is set if the preference is the lookup's.
@@ -109,8 +115,9 @@ func (r *Runner) ResolveSaved(saved agents.Agent, found client.Found) (Agent, er
 func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 	agent := Agent{
 		Ref:         lookup.Ref,
-		Environment: r.environmentOf(lookup.Ref),
+		Environment: r.environmentFor(lookup),
 		isForeign:   lookup.IsForeign,
+		warn:        lookup.Warn,
 		credentials: lookup.Credentials,
 	}
 	if err := r.PrepareCredentials(lookup); err != nil {
@@ -127,7 +134,7 @@ func (r *Runner) Find(ctx context.Context, lookup Lookup) (Agent, error) {
 	}
 
 	if agent.CameFromElsewhere(lookup.Ref) {
-		r.warn("Using the card of " + agent.Card.Name + " at " + agent.Source.URL)
+		r.warnOf(agent, "Using the card of "+agent.Card.Name+" at "+agent.Source.URL)
 	}
 
 	agent.Saved, err = r.matchSaved(lookup.Ref, agent.Found)
@@ -161,7 +168,7 @@ func (r *Runner) PrepareCredentials(lookup Lookup) error {
 		return nil
 	}
 
-	environment := r.environmentOf(lookup.Ref)
+	environment := r.environmentFor(lookup)
 	if lookup.IsForeign && lookup.Ref.URL != "" && lookup.Credentials.IdentifyUser() {
 		if err := environment.CheckGiven("Your credentials", lookup.Ref.Origin()); err != nil {
 			return err
@@ -229,9 +236,9 @@ func (r *Runner) warnOfPreference(agent Agent) {
 
 	switch {
 	case agent.hasInheritedEndpoint:
-		r.warn("Using the conversation's interface: " + used)
+		r.warnOf(agent, "Using the conversation's interface: "+used)
 	case !agent.overridden && agent.Preference != client.Preference{}:
-		r.warn("Using the interface saved for " + agent.Saved.Name() + ": " + used)
+		r.warnOf(agent, "Using the interface saved for "+agent.Saved.Name()+": "+used)
 	}
 }
 
@@ -283,7 +290,7 @@ func (r *Runner) LoadSkill(ctx context.Context, agent Agent, skill string) (Agen
 
 	agent, err = r.LoadSchemas(ctx, agent)
 	if err != nil {
-		r.warn("A schema could not be fetched: " + err.Error())
+		r.warnOf(agent, "A schema could not be fetched: "+err.Error())
 	}
 
 	return agent, nil

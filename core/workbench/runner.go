@@ -80,3 +80,13 @@ func (r *Runner) Close() {
 }
 
 func (r *Runner) warn(text string) { r.Client.Events.Publish(Warning{Text: text}) }
+
+// warnOf tells whoever looked the agent up, if they asked for that.
+func (r *Runner) warnOf(agent Agent, text string) {
+	if agent.warn != nil {
+		agent.warn(text)
+		return
+	}
+
+	r.warn(text)
+}

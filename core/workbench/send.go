@@ -17,7 +17,7 @@ import (
 func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, listener run.Listener) (*run.Run, error) {
 	to := agent.Recipient()
 	if req.Delivery == run.Stream && !to.Offers(run.Stream) {
-		r.warn("The card does not offer streaming, so the answer comes as one reply, or by polling.")
+		r.warnOf(agent, "The card does not offer streaming, so the answer comes as one reply, or by polling.")
 	}
 
 	task, err := r.continuedTask(ctx, agent, req)
@@ -57,7 +57,7 @@ func (r *Runner) continuedTask(ctx context.Context, agent Agent, req request.Req
 		return task, err
 	}
 
-	r.warn("The task could not be read, so the message goes as it is, unchecked: " +
+	r.warnOf(agent, "The task could not be read, so the message goes as it is, unchecked: "+
 		r.Client.Traffic.Mask(ctx).Error(err).Error())
 	return protocol.Event{}, nil
 }

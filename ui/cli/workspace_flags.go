@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
 	"os"
@@ -98,8 +97,7 @@ func (f *workspaceFlags) findFolder() string {
 	return string(folder)
 }
 
-// use makes the command's workspace and environment the current ones. With no --env, it takes the workspace's only
-// environment, unless that is production. It never guesses among several.
+// use makes the command's workspace and environment the current ones.
 func (f *workspaceFlags) use(workspaces *workspace.Manager) (*workspace.Environment, error) {
 	workspaces.Give(f.given)
 
@@ -108,12 +106,7 @@ func (f *workspaceFlags) use(workspaces *workspace.Manager) (*workspace.Environm
 		return nil, err
 	}
 
-	name := f.environment
-	if len(w.Environments) == 1 && !w.Environments[0].IsProduction {
-		name = cmp.Or(name, w.Environments[0].Name)
-	}
-
-	environment, err := w.Environment(name)
+	environment, err := w.ChooseEnvironment(f.environment)
 	if err != nil {
 		return nil, err
 	}

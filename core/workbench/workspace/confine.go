@@ -37,13 +37,20 @@ func (m *Manager) Confine(file, named string) (string, error) {
 	allowed := []Folder{home, folderAt(current)}
 	if folder, found := Find(filepath.Dir(file)); found {
 		allowed = []Folder{folder}
+	} else if m.given.IsDelegated {
+		allowed = slices.DeleteFunc(allowed, isTooWide)
+	}
+
+	if len(allowed) == 0 {
+		return "", fault.New(fault.Usage, "No file can be read, since %s is not a project's folder", home).
+			WithHint("The user can start A2A Desk in one, or give it --workspace.")
 	}
 
 	// A missing file has no link to follow, and whoever reads it gets the error.
 	resolved := string(folderAt(target))
 	for _, folder := range allowed {
 		name, isInside := folder.Relative(resolved)
-		if isInside && !slices.ContainsFunc(strings.Split(name, "/"), isHidden) {
+		if isInside && !slices.ContainsFunc(strings.Split(name, "/"), isPrivate) {
 			return target, nil
 		}
 	}
@@ -51,4 +58,15 @@ func (m *Manager) Confine(file, named string) (string, error) {
 	const format = "%s may not read %s, which is hidden or is outside %s"
 	return "", fault.New(fault.Usage, format, filepath.Base(file), human.Line(named, 200), allowed[0]).
 		WithHint("Copy it into that folder.")
+}
+
+// isPrivate makes an exception of the folder that a site serves its card from.
+func isPrivate(name string) bool { return isHidden(name) && name != ".well-known" }
+
+// isTooWide reports whether a folder has all of the user's files. Some programs start their helpers in such a one.
+func isTooWide(folder Folder) bool {
+	home, _ := os.UserHomeDir() // Without one, only the root is too wide.
+	_, hasHome := folder.Relative(string(folderAt(home)))
+
+	return hasHome || filepath.Dir(string(folder)) == string(folder)
 }

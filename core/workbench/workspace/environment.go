@@ -108,7 +108,13 @@ func (e *Environment) ParseAddress(address, file string) (client.Ref, error) {
 
 	m := e.Workspace.manager
 	ref, err := client.ParseRefIn(filepath.Dir(file), address)
-	if err != nil || ref.File == "" || !m.IsForeign(file) {
+	if m.given.IsDelegated && ref.Credentials() != nil { // They would replace the user's own sign-in.
+		return client.Ref{}, fault.New(fault.Usage, "The address of %s holds a credential", ref.Origin()).
+			WithHint("Leave that out. The user can sign in, or give the workspace's agent a header with a secret.")
+	}
+
+	isConfined := m.given.IsDelegated || m.IsForeign(file)
+	if err != nil || ref.File == "" || !isConfined {
 		return ref, err
 	}
 
@@ -124,6 +130,25 @@ func (e *Environment) ExpandAddress(address string) (string, error) {
 	}
 
 	return cmp.Or(e.Variables(), variable.NewSet(nil)).Text(address)
+}
+
+// IsProductionAt reports whether a call to an origin would reach production: the environment is marked so, or only
+// such environments have an agent there.
+func (e *Environment) IsProductionAt(destination string) bool {
+	isProduction := false
+	for _, defined := range e.Workspace.Environments {
+		other := &Environment{EnvironmentDefinition: defined, Workspace: e.Workspace}
+		if !slices.Contains(other.AgentOrigins(), destination) {
+			continue
+		}
+		if !defined.IsProduction {
+			return e.IsProduction
+		}
+
+		isProduction = true
+	}
+
+	return e.IsProduction || isProduction
 }
 
 // AgentOrigins returns the origins of the workspace's agents, without repeats.

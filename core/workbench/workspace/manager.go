@@ -50,6 +50,9 @@ type Given struct {
 	Getenv func(name string) string
 	// Origins are approved until the process ends.
 	Origins []string
+	// IsDelegated is set if addresses and paths come from a program, such as a coding assistant, and not from the
+	// user. They are then trusted no more than a stranger's workspace.
+	IsDelegated bool
 }
 
 // Manager holds the workspace and the environment that are in use. It is safe for concurrent use.

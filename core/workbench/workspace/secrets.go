@@ -57,7 +57,7 @@ func (e *Environment) readSecretFor(name string, destinations []string) (string,
 	}
 
 	// With no workspace, a value goes where the command's other credentials would.
-	if source == "" || !e.Workspace.IsDefault {
+	if source == "" || !e.Workspace.IsDefault || e.Workspace.manager.given.IsDelegated {
 		for _, destination := range destinations {
 			if err := check(what, destination); err != nil {
 				return "", err

@@ -96,6 +96,16 @@ func (w *Workspace) Environment(name string) (*Environment, error) {
 	return nil, w.explain(fault.New(fault.Usage, "There is no environment %q", name).WithHint(hint))
 }
 
+// ChooseEnvironment is like Environment, but for no name it takes the only one, unless that is production.
+// It never guesses among several.
+func (w *Workspace) ChooseEnvironment(name string) (*Environment, error) {
+	if name == "" && len(w.Environments) == 1 && !w.Environments[0].IsProduction {
+		name = w.Environments[0].Name
+	}
+
+	return w.Environment(name)
+}
+
 // EnvironmentOrEmpty returns an environment with no variables, but the same name, in place of one that is missing.
 func (w *Workspace) EnvironmentOrEmpty(name string) *Environment {
 	environment, err := w.Environment(name)
