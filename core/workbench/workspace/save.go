@@ -61,7 +61,7 @@ func (*SecretInText) Error() string { return "a secret never goes into a file" }
 // CheckNoNewSecret refuses a text with one of the workspace's secrets, or with a value that is named or shaped like a
 // credential. One that the file had before is the user's own choice, and saving does not make that worse.
 func (w *Workspace) CheckNoNewSecret(before, after string) error {
-	mask := secret.Mask(nil).With(w.knownSecrets()...).OnlyDistinctive()
+	mask := w.Mask()
 	oldLines := map[string]bool{}
 	for line := range strings.Lines(before) {
 		oldLines[strings.TrimSpace(line)] = true
@@ -81,6 +81,11 @@ func (w *Workspace) CheckNoNewSecret(before, after string) error {
 	}
 
 	return nil
+}
+
+// Mask hides the secrets that a file may not have.
+func (w *Workspace) Mask() secret.Mask {
+	return secret.Mask(nil).With(w.knownSecrets()...).OnlyDistinctive()
 }
 
 // knownSecrets returns the values that this process has, without opening the keychain.

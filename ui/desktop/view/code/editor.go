@@ -7,6 +7,7 @@ package code
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -144,6 +145,19 @@ func (e *Editor) SetText(text string) {
 	e.Refresh()
 }
 
+// Revise replaces the text with another version of it, as an edit that can be undone. The view stays where it is.
+func (e *Editor) Revise(text string) {
+	if text != e.doc.Text() {
+		e.doc.Reformat(text)
+		e.Refresh()
+	}
+}
+
+// CursorLine returns the line that the cursor is on, from 1.
+func (e *Editor) CursorLine() int {
+	return strings.Count(e.Text()[:e.doc.Selection().Cursor], "\n") + 1
+}
+
 // SetPlaceholder changes the text that an empty editor shows.
 func (e *Editor) SetPlaceholder(text string) {
 	e.placeholder = text
@@ -159,6 +173,11 @@ func (e *Editor) SetInvalid(invalid bool) {
 // FocusAt focuses the editor, with the cursor at a line and a column. Both count from 1.
 func (e *Editor) FocusAt(line, column int) {
 	kit.Focus(e)
+	e.MoveTo(line, column)
+}
+
+// MoveTo is FocusAt that leaves the focus where it is.
+func (e *Editor) MoveTo(line, column int) {
 	e.doc.MoveTo(textedit.OffsetAt(e.Text(), line, column), false)
 	e.area.scroll(scrollNearTop)
 }

@@ -59,6 +59,11 @@ func ErrorProblems(text string, err error) []Problem {
 	return nil
 }
 
+// ErrorOnLine returns a problem that marks the first word of a line, which counts from 1.
+func ErrorOnLine(text string, line int, message string) Problem {
+	return errorAt(text, max(line, 1), 0, message)
+}
+
 // errorAt marks the word at a line and a column.
 func errorAt(text string, line, column int, message string) Problem {
 	content := strings.TrimPrefix(text, byteOrderMark)
