@@ -59,31 +59,6 @@ func (c *Cache) Finish() (apply func()) {
 	}
 }
 
-// growingText holds a content.Growing, which only the UI thread may touch.
-type growingText struct {
-	*kit.Box
-	text *content.Growing
-}
-
-func (g *growingText) setText(text string) {
-	if g.text == nil {
-		g.text = content.NewGrowing()
-		g.Set(g.text)
-	}
-
-	g.text.SetText(text)
-}
-
-// growing returns the one view of a text, however long that gets.
-func (c *Cache) growing(key Key, text string) kit.View {
-	view := c.View(key, func() kit.View { return &growingText{Box: kit.Column(0)} })
-	if holder, ok := view.(*growingText); ok {
-		c.updates = append(c.updates, func() { holder.setText(text) })
-	}
-
-	return view
-}
-
 // Body shows a result's parts for reading. Index tells it from other results that began at the same entry.
 // IsActive is set while more may be added to it.
 func (c *Cache) Body(r *run.Run, result answer.Result, index int, isActive bool) kit.View {
@@ -93,7 +68,7 @@ func (c *Cache) Body(r *run.Run, result answer.Result, index int, isActive bool)
 
 	// A text that has turned out to be JSON is shown as data.
 	if text := onlyText(result.Parts); text != "" && (mayGrow || wasGrowing) && (isActive || !mayBeJSON(text)) {
-		return c.growing(textKey, text)
+		return c.growing(textKey, text, isActive)
 	}
 
 	return c.View(KeyOf("parts", result, index), func() kit.View {

@@ -81,7 +81,7 @@ func (c *Cache) thoughtText(step Step, isActive bool) kit.View {
 	text := step.Thought.Text
 	key := Key{Kind: "thought", Entry: step.ID.Entry, Index: step.ID.index}
 	if isActive {
-		return c.growing(key, text)
+		return c.growing(key, text, true)
 	}
 
 	key.Kind = "whole thought"
