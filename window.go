@@ -43,11 +43,13 @@ func openWindow(ctx context.Context, options cli.Window) (err error) {
 
 	folder, _ := workbench.DataFolder() // Opening the store reports the same error.
 	start := shell.StartOptions{
-		Agent:      options.Agent,
-		Preference: options.Preference,
-		Version:    options.Version,
-		DataFolder: folder,
-		Crash:      crash.Watch(folder),
+		Agent:       options.Agent,
+		Preference:  options.Preference,
+		Workspace:   options.Workspace,
+		Environment: options.Environment,
+		Version:     options.Version,
+		DataFolder:  folder,
+		Crash:       crash.Watch(folder),
 	}
 
 	fyneApp := fynefix.WithSteadyCursor(app.New())

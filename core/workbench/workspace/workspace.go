@@ -15,6 +15,9 @@ import (
 	"a2adesk/core/base/human"
 )
 
+// DefaultTitle is the default workspace's, unless its file gives a name.
+const DefaultTitle = "My workspace"
+
 // Workspace is a folder with its a2adesk.yaml as that was last read. It never changes.
 type Workspace struct {
 	Definition
@@ -27,6 +30,8 @@ type Workspace struct {
 	manager *Manager
 	// presets is computed on first use, because it parses every address in every environment.
 	presets func() map[string]presetSource
+	// located holds the result of LocatedAgents for each environment's name.
+	located sync.Map
 }
 
 func (m *Manager) load(folder Folder) *Workspace {
@@ -51,7 +56,7 @@ func (w *Workspace) Title() string {
 	case w.Name != "":
 		return w.Name
 	case w.IsDefault:
-		return "My workspace"
+		return DefaultTitle
 	default:
 		return filepath.Base(string(w.Folder))
 	}

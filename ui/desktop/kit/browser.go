@@ -3,6 +3,8 @@ package kit
 import (
 	"io"
 	"net/url"
+	"path/filepath"
+	"strings"
 
 	"github.com/pkg/browser"
 
@@ -31,6 +33,17 @@ func BrowserAction(address string) func() {
 	return func() {
 		loop.Detach(func() { openOrCopy(parsed.String()) })
 	}
+}
+
+// ShowFolder opens a folder in the desktop's file manager. If there is none, it leaves the path on the clipboard.
+func ShowFolder(folder string) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
+
+	loop.Detach(func() {
+		if err := OpenBrowser(address.String()); err != nil {
+			loop.Post(func() { Copy(folder) })
+		}
+	})
 }
 
 // openOrCopy opens an address. If there is no browser, it leaves the address on the clipboard.

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"a2adesk/core/base/human"
+	"a2adesk/ui/desktop/theme"
 )
 
 // Button is a control that does one thing when it is clicked.
@@ -17,6 +18,7 @@ type Button struct {
 	label      string
 	tooltip    string
 	icon       Icon
+	color      theme.Color
 	on         bool
 	isDropdown bool
 
@@ -84,6 +86,9 @@ func (b *Button) SetLabel(label string) { update(&b.label, human.Line(label, max
 
 // SetIcon changes the icon.
 func (b *Button) SetIcon(icon Icon) { update(&b.icon, icon) }
+
+// SetColor gives the label another colour than the look's, unless it is theme.None.
+func (b *Button) SetColor(color theme.Color) { update(&b.color, color) }
 
 // SetOn turns a chip, a segment or a tab on or off.
 func (b *Button) SetOn(on bool) { update(&b.on, on) }

@@ -23,6 +23,7 @@ const (
 	Disclosure     // A small, muted heading that folds and unfolds something.
 	CodeDisclosure // The same for a name in code.
 	EditableTitle  // A name that can be clicked to change it.
+	Picker         // A narrow box that opens a menu. While it is on, it is tinted with its colour.
 	Overlay        // Lies over something already drawn, and adds only the hover highlight and the focus ring.
 )
 
@@ -77,6 +78,10 @@ func (l ButtonLook) style(on bool) buttonStyle {
 		return boxedStyle(theme.Strong.WithColor(theme.OnAccent), theme.Error, theme.None)
 	case Secondary:
 		return boxedStyle(theme.Body, theme.None, theme.Border)
+	case Picker:
+		style := boxedStyle(theme.Body, theme.None, theme.Border)
+		style.padding = theme.Spacing
+		return style
 	case Link:
 		return bareStyle(theme.Body.WithColor(theme.Accent))
 	case SmallLink:
@@ -107,6 +112,14 @@ func (l ButtonLook) style(on bool) buttonStyle {
 
 func (b *Button) style() buttonStyle {
 	style := b.look.style(b.on)
+	if !b.color.IsZero() {
+		style.text.Color = b.color
+	}
+	if b.look == Picker && b.on {
+		style.fill = b.color.Tint()
+		style.border = b.color
+	}
+
 	if b.disabled {
 		style.text.Color = theme.Disabled
 		if !style.fill.IsZero() {

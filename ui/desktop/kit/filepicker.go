@@ -43,6 +43,14 @@ func PickFile(onPicked func(path string)) {
 	p.show("Open a file", "Open file")
 }
 
+// PickFolder asks the user for a folder, and calls onPicked unless they cancel. The verb labels the button.
+func PickFolder(title, verb string, mayBeNew bool, onPicked func(path string)) {
+	home, _ := os.UserHomeDir() // Without one, the picker starts in the working folder.
+
+	p := &filePicker{startFolder: cmp.Or(home, "."), wantsFolder: true, mayBeNew: mayBeNew, onPicked: onPicked}
+	p.show(title, verb)
+}
+
 func pickFolder(startFolder string, onPicked func(path string)) {
 	p := &filePicker{startFolder: startFolder, wantsFolder: true, onPicked: onPicked}
 	p.show("Choose a folder", "Use this folder")
@@ -52,6 +60,7 @@ func pickFolder(startFolder string, onPicked func(path string)) {
 type filePicker struct {
 	startFolder string
 	wantsFolder bool
+	mayBeNew    bool
 	onPicked    func(path string)
 
 	// entries is what is listed of folder. The name of a folder ends with a separator.
@@ -228,6 +237,8 @@ func (p *filePicker) open(path string) {
 		info, err := os.Stat(path)
 
 		switch {
+		case p.mayBeNew && errors.Is(err, os.ErrNotExist):
+			return func() { p.finish(path) }, nil
 		case err != nil:
 			return nil, fault.New(fault.Usage, "Cannot open %s: %v", path, cmp.Or(errors.Unwrap(err), err))
 		case info.IsDir() == p.wantsFolder:

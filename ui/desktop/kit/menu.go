@@ -13,7 +13,7 @@ import (
 const (
 	minMenuWidth       = 140
 	maxMenuWidth       = 480
-	maxMenuRows        = 20
+	maxMenuRows        = 24
 	maxMenuLabelLength = 120
 	// maxMeasuredItems is how many items are measured to find a menu's width.
 	maxMeasuredItems = 200

@@ -146,9 +146,18 @@ func (p *Popup) TappedSecondary(event *fyne.PointEvent) { p.Tapped(event) }
 
 // Confirm asks before something is destroyed. The verb is the label of the button that goes ahead.
 func Confirm(title, consequence, verb string, onConfirmed func()) {
+	ask(Danger, title, consequence, verb, onConfirmed)
+}
+
+// Ask is Confirm for something that destroys nothing.
+func Ask(title, consequence, verb string, onConfirmed func()) {
+	ask(Primary, title, consequence, verb, onConfirmed)
+}
+
+func ask(look ButtonLook, title, consequence, verb string, onConfirmed func()) {
 	var dialog *Popup
 	cancel := NewButton(Secondary, "Cancel", func() { dialog.Close() })
-	confirm := NewButton(Danger, verb, func() {
+	confirm := NewButton(look, verb, func() {
 		dialog.Close()
 		onConfirmed()
 	})

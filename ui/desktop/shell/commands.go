@@ -111,6 +111,7 @@ func (t *commandTable) fileMenu() menu {
 			{"Start the demo agents", noKey, startDemo},
 			{"Plan a trip with the demo team", noKey, s.teamActions.planTrip},
 		},
+		s.sidebar.pickers.commands(),
 		{
 			{"Write a card", noKey, func() { s.showEditor() }},
 			{"Mock a card…", noKey, s.agentActions.setUpCommand(local.Mock)},

@@ -87,6 +87,8 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 		items = append(items, kit.MenuItem{Label: team.Name, Note: "Team", Action: show})
 	}
 
+	items = append(items, s.sidebar.pickers.paletteItems()...)
+
 	captions := s.tabs.captions()
 	for _, t := range s.tabs.set.All() {
 		show := func() { s.tabs.goTo(t) }

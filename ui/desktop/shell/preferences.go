@@ -25,7 +25,10 @@ type preferences struct {
 	Theme     theme.Mode         `json:"theme,omitempty"`
 	Zoom      float32            `json:"zoom"`
 	Splitters map[string]float32 `json:"splitters,omitempty"`
-	Tabs      storedTabs         `json:"tabs,omitzero"`
+	// Workspaces has the one that was open last first.
+	Workspaces []recentWorkspace `json:"workspaces,omitempty"`
+	// Tabs is only read. It is what was stored before there were workspaces.
+	Tabs storedTabs `json:"tabs,omitzero"`
 	// Location is only read. It is the one page that was stored before there were tabs.
 	Location location `json:"place,omitzero"`
 }
@@ -44,12 +47,16 @@ type storedTab struct {
 	HasFocus bool `json:"focus,omitempty"`
 }
 
-func (p preferences) tabs() storedTabs {
-	if p.Location != (location{}) {
-		return storedTabs{Left: []storedTab{{Location: p.Location}}}
+// workspaces returns at least one.
+func (p preferences) workspaces() []recentWorkspace {
+	switch {
+	case len(p.Workspaces) > 0:
+		return p.Workspaces
+	case p.Location != (location{}):
+		return []recentWorkspace{{Tabs: storedTabs{Left: []storedTab{{Location: p.Location}}}}}
+	default:
+		return []recentWorkspace{{Tabs: p.Tabs}}
 	}
-
-	return p.Tabs
 }
 
 func preferenceRecords(bench *workbench.Workbench) kv.Records[preferences] {
@@ -72,11 +79,11 @@ func (p *preferenceSaver) save() {
 	p.timer.Stop()
 
 	current := preferences{
-		Size:      s.looks.unzoomedSize(),
-		Theme:     s.looks.mode,
-		Zoom:      s.looks.zoom,
-		Splitters: maps.Clone(kit.SplitPositions),
-		Tabs:      storedTabs{Left: s.tabs.stored(tabset.Left), Right: s.tabs.stored(tabset.Right)},
+		Size:       s.looks.unzoomedSize(),
+		Theme:      s.looks.mode,
+		Zoom:       s.looks.zoom,
+		Splitters:  maps.Clone(kit.SplitPositions),
+		Workspaces: s.workspaces.remember(),
 	}
 	if reflect.DeepEqual(current, p.lastSaved) {
 		return

@@ -33,6 +33,10 @@ type StartOptions struct {
 	Agent string
 	// Preference is the interface to use for that agent.
 	Preference client.Preference
+	// Workspace is the folder to open, or "" for the one that was open last.
+	Workspace string
+	// Environment is the one to pick, or "" for the one that was picked last.
+	Environment string
 	// Crash says where the crash log is, if the program crashed last time.
 	Crash *fault.Fault
 	// ScreenSize is the room for the window in pixels, or zero if that is not known.
@@ -72,6 +76,7 @@ type Shell struct {
 	notifier     *notifier
 	preferences  *preferenceSaver
 	upkeep       *upkeep
+	workspaces   *workspaceSwitcher
 }
 
 // Run shows the window until it is closed or the context ends.
@@ -110,6 +115,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	stored, _, loadErr := preferenceRecords(bench).Load(preferencesKey)
 
 	s := newShell(window, bench, start)
+	s.workspaces.start(stored)
 	s.looks = newLooks(window, stored)
 	s.looks.setContent(kit.Column(0, kit.Grow(newFrame(s)), s.status))
 	loop.Post(func() { s.looks.fitScreen(start.ScreenSize) }) // The window's scale is known only once it is shown.
@@ -122,7 +128,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	window.SetOnDropped(s.openDropped)
 	s.subscribe()
 
-	s.tabs.restore(stored.tabs())
+	s.tabs.restore(s.workspaces.remembered(s.workspaces.shown.Workspace).Tabs)
 
 	switch {
 	case start.Agent != "":
@@ -181,6 +187,7 @@ func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions
 	s.notifier = newNotifier(s)
 	s.preferences = &preferenceSaver{shell: s}
 	s.upkeep = &upkeep{shell: s}
+	s.workspaces = &workspaceSwitcher{shell: s}
 	s.tabs = newTabManager(s)
 
 	s.sidebar = newSidebar(s)

@@ -29,12 +29,14 @@ import (
 // desk is the whole window over a real store.
 type desk struct {
 	*uitest.User
-	t     *testing.T
-	home  string
-	bench *workbench.Workbench
-	shell *shell.Shell
-	quit  func()
-	drop  func(fyne.Position, []fyne.URI)
+	t    *testing.T
+	home string
+	// folder is the workspace that the window is started with, if any.
+	folder string
+	bench  *workbench.Workbench
+	shell  *shell.Shell
+	quit   func()
+	drop   func(fyne.Position, []fyne.URI)
 }
 
 // dropTarget keeps the handler for dropped files, which the test driver's window does not.
@@ -58,7 +60,7 @@ func (d *desk) restart(agent string) {
 	d.User = uitest.New(d.t)
 
 	window := dropTarget{Window: d.Window, desk: d}
-	s, err := shell.New(window, d.openWorkbench, shell.StartOptions{Agent: agent})
+	s, err := shell.New(window, d.openWorkbench, shell.StartOptions{Agent: agent, Workspace: d.folder})
 	if err != nil {
 		d.Fatal(err)
 	}

@@ -24,6 +24,7 @@ type sidebar struct {
 	*kit.Box
 	shell   *Shell
 	menuBar *kit.MenuBar
+	pickers *workspacePickers
 
 	teams []team.Saved
 	runs  []recentRun
@@ -36,6 +37,7 @@ type sidebar struct {
 func newSidebar(s *Shell) *sidebar {
 	b := &sidebar{shell: s, menuBar: kit.NewMenuBar(menuTitles, s.commands.menuItems)}
 
+	b.pickers = newWorkspacePickers(s)
 	b.agentList = newAgentSection(s)
 
 	b.teamList = newSection(b.drawTeam)
@@ -56,7 +58,7 @@ func newSidebar(s *Shell) *sidebar {
 	)
 
 	search := newSearchBox(func() { showPalette(s) })
-	top := kit.Column(6, b.menuBar, search).PadEach(theme.Spacing, theme.Spacing, 0, theme.Spacing)
+	top := kit.Column(6, b.menuBar, b.pickers, search).PadEach(theme.Spacing, theme.Spacing, 0, theme.Spacing)
 	b.Box = kit.Column(0, top, kit.Grow(newSectionArea(b, sections))).WithBackground(theme.Sidebar)
 
 	return b
@@ -126,6 +128,7 @@ func (b *sidebar) refresh() {
 		selectedRun = b.runList.Selected()
 	}
 
+	b.pickers.refresh()
 	b.agentList.refresh()
 	b.teamList.update(len(b.teams), selectedTeam)
 	b.runList.update(len(b.runs), selectedRun)

@@ -3,6 +3,7 @@ package agents
 
 import (
 	"context"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -154,6 +155,10 @@ func (p *AddPane) submit() { p.addFromText(p.activeInput().Text(), false) }
 
 func (p *AddPane) addFromText(text string, openComposer bool) {
 	p.runAdd("Looking for the card…", openComposer, func(ctx context.Context) (saved.Agent, error) {
+		if strings.HasPrefix(text, "@") {
+			return p.bench.EnsureAgent(ctx, workbench.Mention{Text: text})
+		}
+
 		ref, err := client.ParseRef(text)
 		if err != nil {
 			return saved.Agent{}, err
