@@ -19,6 +19,7 @@ import (
 	"a2adesk/core/team/llm"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/history"
+	"a2adesk/core/workbench/requests"
 	"a2adesk/core/workbench/workspace"
 )
 
@@ -49,6 +50,8 @@ type Workbench struct {
 	Drafts  agents.Drafts
 	Teams   *team.Library
 	History *history.History
+	// Requests are the files of the workspaces, with their verdicts.
+	Requests *requests.Library
 
 	planner atomic.Pointer[llm.Planner]
 }
@@ -82,6 +85,7 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Drafts:      agents.NewDrafts(store.Bucket("requests")),
 		Teams:       teams,
 		History:     runHistory,
+		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 	}
 
 	webhook, _, webhookErr := w.webhookSettings().Load(webhookKey)

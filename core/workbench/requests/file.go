@@ -1,0 +1,121 @@
+// Package requests is the suites under a workspace's requests folder: listing and arranging them, and their verdicts.
+//
+// A saved request and a test are the same thing, a case. Files and folders are named by their paths in the workspace.
+package requests
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/base/yamldoc"
+	"a2adesk/core/check/suite"
+	"a2adesk/core/workbench/workspace"
+)
+
+// Root is the folder that has all the requests.
+const Root = workspace.RequestsFolder
+
+// File is what a list needs to know of a suite. It never changes.
+type File struct {
+	Name string
+	// Agent is the file's, as it is written.
+	Agent string
+	Cases []Case
+	// Problem is set for a file that cannot be read, which has no cases.
+	Problem *workspace.Problem
+}
+
+// Ref picks a case.
+type Ref struct {
+	File string `json:"file"`
+	// ID is the case's name. If earlier cases have that name too, their number follows on a second line.
+	ID string `json:"id"`
+}
+
+// Case is one version of a case.
+type Case struct {
+	Ref
+	Name  string
+	Skill string
+	// Agent is the one that it goes to, as it is written.
+	Agent string
+	// Index is its place in the file.
+	Index int
+	// Digest changes with what the case sends or expects, and with its agent. Its name and comments do not count.
+	Digest string
+}
+
+// Describe parses a file's text.
+func Describe(name, text string) *File {
+	parsed, err := suite.Parse([]byte(text))
+	if err != nil {
+		return brokenFile(name, err)
+	}
+
+	return &File{Name: name, Agent: parsed.Agent, Cases: CasesOf(name, parsed)}
+}
+
+func brokenFile(name string, err error) *File {
+	problem := &workspace.Problem{Message: fault.From(err).Message}
+	if located, hasLine := errors.AsType[*yamldoc.Error](err); hasLine {
+		problem = &workspace.Problem{Line: located.Line, Message: located.Reason}
+	}
+
+	return &File{Name: name, Problem: problem}
+}
+
+// CasesOf describes the cases of a whole suite, in order.
+func CasesOf(file string, parsed suite.Suite) []Case {
+	cases := make([]Case, len(parsed.Cases))
+	namesakes := map[string]int{}
+
+	for i, c := range parsed.Cases {
+		described := Case{Ref: Ref{File: file, ID: c.Name}, Name: c.Name, Skill: c.Skill, Agent: parsed.Agent, Index: i}
+		if earlier := namesakes[c.Name]; earlier > 0 {
+			described.ID += "\n" + strconv.Itoa(earlier)
+		}
+		namesakes[c.Name]++
+
+		c.Name = ""
+		encoded, _ := kv.Marshal(c) // All its types encode.
+		described.Digest = digest(described.Agent + "\n" + string(encoded))
+		cases[i] = described
+	}
+
+	return cases
+}
+
+// Case returns the case with an id. The file may be nil.
+func (f *File) Case(id string) (Case, bool) {
+	if f == nil {
+		return Case{}, false
+	}
+
+	if i := slices.IndexFunc(f.Cases, func(c Case) bool { return c.ID == id }); i >= 0 {
+		return f.Cases[i], true
+	}
+
+	return Case{}, false
+}
+
+// Title returns the last part of a path, without the extension of a suite.
+func Title(name string) string {
+	base := path.Base(name)
+	if workspace.IsYAML(base) {
+		return strings.TrimSuffix(base, path.Ext(base))
+	}
+
+	return base
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
