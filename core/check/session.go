@@ -193,7 +193,7 @@ func (r groupReporter) Report(trial finding.Trial) {
 	}
 
 	if r.group != Card && r.group != Schemas {
-		trial = s.masked(trial)
+		trial = trial.Masked(s.client.Traffic.Secrets.MaskFor(cmp.Or(s.plan.AgentID, s.plan.Card.Name)))
 	}
 
 	s.update(func() {

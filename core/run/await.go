@@ -5,10 +5,14 @@ import "context"
 // StartAndAwait starts a run, and returns once the agent is done or asks. If the context ends first, the task is
 // cancelled, and the snapshot is from just before that.
 func (m *Manager) StartAndAwait(ctx context.Context, setup Setup, out Outgoing) (*Run, Snapshot) {
-	setup.isAwaited = true
-
-	r := m.Start(setup, out, nil)
+	r := m.StartAwaited(setup, out)
 	return r, r.Await(ctx)
+}
+
+// StartAwaited starts a run for a program that will call Await.
+func (m *Manager) StartAwaited(setup Setup, out Outgoing) *Run {
+	setup.isAwaited = true
+	return m.Start(setup, out, nil)
 }
 
 // Await returns once the current turn is over. If the context ends first, the task is cancelled, and the

@@ -1,9 +1,11 @@
 package finding
 
 import (
+	"slices"
 	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/secret"
 )
 
 // Trial is the result of checking one rule on one subject. It passed if it has no findings and was not skipped.
@@ -27,4 +29,20 @@ type Reporter interface {
 	// Expect adds to the number of trials that are to come.
 	Expect(trials int)
 	Report(Trial)
+}
+
+// Masked returns the copy of a trial that is reported. The checks themselves judge true values.
+func (t Trial) Masked(mask secret.Mask) Trial {
+	t.Subject = mask.Excerpt(t.Subject)
+	t.Skipped = mask.Excerpt(t.Skipped)
+	t.Input = mask.Value(t.Input)
+
+	t.Findings = slices.Clone(t.Findings)
+	for i := range t.Findings {
+		found := &t.Findings[i]
+		found.Message = mask.Excerpt(found.Message)
+		found.Evidence = mask.Excerpt(found.Evidence)
+	}
+
+	return t
 }

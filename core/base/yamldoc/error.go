@@ -15,6 +15,11 @@ type Error struct {
 
 func (e *Error) Error() string { return e.location + e.Reason }
 
+// ErrorAt returns an *Error about the value at a pointer.
+func ErrorAt(source, pointer, reason string) error {
+	return errorOn(max(LineOf(source, pointer), 1), reason)
+}
+
 // errorOn returns an error whose reason follows the line's number and a colon.
 func errorOn(line int, reason string) error {
 	return &Error{Line: line, Reason: reason, location: fmt.Sprintf("line %d: ", line)}

@@ -85,8 +85,8 @@ func CaseFromRuns(runs []*run.Run) (c Case, omitted string, err error) {
 		c.Expect.expectOutput(outputOf(last.Answer()))
 	}
 
-	if err = c.validate(); err != nil {
-		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %v", err)
+	if found := c.validate(); found != nil {
+		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %s", found.reason)
 	}
 
 	return c, omitted, nil

@@ -17,7 +17,7 @@ var Schema = sync.OnceValue(func() *schema.Schema {
 
 	loaded, _ := schema.Load(yamldoc.SchemaOf[Suite](yamldoc.Choices{ // A generated schema always loads.
 		"state":    yamldoc.Texts(endStates),
-		"delivery": slices.DeleteFunc(yamldoc.Texts(allowedDeliveries), func(name string) bool { return name == "" }),
+		"delivery": yamldoc.Texts(allowedDeliveries),
 	}))
 	return loaded
 })

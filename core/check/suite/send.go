@@ -1,106 +1,107 @@
 package suite
 
 import (
-	"errors"
+	"cmp"
 
-	"a2adesk/core/base/fault"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/base/yamldoc"
-	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
 
-// prepare makes the case's first message.
-func (c *Case) prepare(to request.Recipient) (request.Prepared, error) {
-	if c.Delivery != "" && !to.Offers(c.Delivery) {
-		return request.Prepared{}, fault.New(fault.Usage, "The card does not offer the delivery %q", c.Delivery)
-	}
-
-	r, err := c.toRequest()
+// toRequest returns the turn's first message, with the variables' values in it.
+func (t Turn) toRequest(variables *variable.Set, files *fileReader) (request.Request, error) {
+	r, err := t.asWritten(variables, files)
 	if err != nil {
-		return request.Prepared{}, err
+		return r, err
 	}
 
-	r.Skill = c.Skill
-	r.Delivery = c.Delivery
+	r.Skill = t.Skill
+	r.Delivery = t.Delivery
+	r.Options = protocol.Options{
+		OutputModes:   t.OutputModes,
+		HistoryLength: t.HistoryLength,
+		Constraints:   objectText(t.Constraints),
+	}
 
-	return request.Prepare(to, r)
+	return r.Expand(variables)
 }
 
-// sendAsAnswer sends the message as the answer to a run's question.
-func (m Message) sendAsAnswer(waiting *run.Run) error {
-	r, err := m.toRequest()
+// toAnswer returns the message with the variables' values in it.
+func (m Message) toAnswer(variables *variable.Set, files *fileReader) (request.Request, error) {
+	r, err := m.asWritten(variables, files)
 	if err != nil {
-		return err
+		return r, err
 	}
 
-	return request.Reply(waiting, r)
+	return r.Expand(variables)
 }
 
-// toRequest turns validation off, since a case may be meant to break the schema.
-func (m Message) toRequest() (request.Request, error) {
-	parts, err := m.parts()
-	r := request.Request{Parts: parts, SkipValidation: true}
+// asWritten needs the variables only for the paths of files. It turns validation off, since a case may be meant to
+// break the schema.
+func (m Message) asWritten(variables *variable.Set, files *fileReader) (request.Request, error) {
+	r := request.Request{
+		SkipValidation: true,
+		Extensions:     m.Extensions,
+		References:     m.References,
+	}
 
 	if m.Approve != nil {
 		r.Decision = request.DecisionOf(bool(*m.Approve))
 	}
-	if m.Metadata.Len() > 0 {
+
+	// An empty object keeps an answer from carrying the run's.
+	if m.Metadata.Value != nil {
 		r.Metadata = m.Metadata.String()
 	}
-	if m.RequestMetadata.Value != nil { // An empty one keeps an answer from carrying the run's.
+	if m.RequestMetadata.Value != nil {
 		r.RequestMetadata = m.RequestMetadata.String()
 	}
 
-	return r, err
-}
-
-func (m Message) parts() ([]protocol.Part, error) {
-	if err := m.checkPartMetadata(); err != nil {
-		return nil, err
-	}
-
-	var parts []protocol.Part
 	if m.Text != "" {
-		parts = append(parts, withMetadata(request.TextPart(m.Text), m.PartMetadata.Text))
+		part := request.TextPart(m.Text)
+		part.Metadata = objectText(m.PartMetadata.Text)
+		r.Parts = append(r.Parts, part)
 	}
 	if m.Data.Value != nil {
-		parts = append(parts, withMetadata(request.DataPart(m.Data.Value), m.PartMetadata.Data))
+		part := request.DataPart(m.Data.Value)
+		part.MediaType = m.MediaType
+		part.Metadata = objectText(m.PartMetadata.Data)
+		r.Parts = append(r.Parts, part)
 	}
 
-	for i, address := range m.URLs {
-		part, err := request.LinkPart(address)
+	for _, further := range m.FurtherParts() {
+		part, err := further.content(variables, files)
 		if err != nil {
-			return nil, err
+			return r, err
 		}
 
-		if i < len(m.PartMetadata.URLs) {
-			part = withMetadata(part, m.PartMetadata.URLs[i])
-		}
-		parts = append(parts, part)
+		part.MediaType = cmp.Or(further.MediaType, part.MediaType)
+		part.Metadata = objectText(further.Metadata)
+		r.Attachments = append(r.Attachments, part)
 	}
 
-	return parts, nil
+	return r, nil
 }
 
-// checkPartMetadata refuses metadata for a part that the message does not have.
-func (m Message) checkPartMetadata() error {
+func (p Part) content(variables *variable.Set, files *fileReader) (protocol.Part, error) {
 	switch {
-	case m.PartMetadata.Text.Len() > 0 && m.Text == "":
-		return errors.New("partMetadata has text, but the message has no text")
-	case m.PartMetadata.Data.Len() > 0 && m.Data.Value == nil:
-		return errors.New("partMetadata has data, but the message has no data")
-	case len(m.PartMetadata.URLs) > len(m.URLs):
-		return errors.New("partMetadata has more urls than the message has")
+	case p.File != "":
+		return files.part(p.File, variables)
+	case p.URL != "":
+		return request.LinkPart(p.URL)
+	case p.Data.Value != nil:
+		return request.DataPart(p.Data.Value), nil
 	default:
-		return nil
+		return request.TextPart(p.Text), nil
 	}
 }
 
-func withMetadata(part protocol.Part, metadata yamldoc.Data) protocol.Part {
-	if metadata.Len() > 0 {
-		part.Metadata = metadata.String()
+// objectText returns "" for an object that is absent or empty.
+func objectText(object yamldoc.Data) string {
+	if object.Len() == 0 {
+		return ""
 	}
 
-	return part
+	return object.String()
 }

@@ -15,92 +15,93 @@ import (
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
-	"a2adesk/core/spec/protocol"
 )
 
 // Suite is a list of cases for one agent. Its JSON form is only used to write the YAML.
 type Suite struct {
-	Name string `json:"name,omitempty" yaml:"name"`
+	Name        string `json:"name,omitempty" yaml:"name"`
+	Description string `json:"description,omitempty" yaml:"description"`
 	// Agent is where the cases are sent, unless the user says otherwise.
 	Agent string `json:"agent,omitempty" yaml:"agent"`
 	Cases []Case `json:"cases" yaml:"cases"`
 }
 
-// Case is a message to send, and how its task must end.
+// Case is a saved request, or a conversation, with what is expected of it.
 type Case struct {
-	Name    string `json:"name" yaml:"name"`
-	Skill   string `json:"skill,omitempty" yaml:"skill"`
-	Message `yaml:",inline"`
+	Name        string `json:"name,omitempty" yaml:"name"`
+	Description string `json:"description,omitempty" yaml:"description"`
+	// Turn is the case's only turn. If it has Turns, this holds just the settings that they share.
+	Turn  `yaml:",inline"`
+	Turns []Turn `json:"turns,omitempty" yaml:"turns"`
+}
+
+// Turn is a message to send, and how its task must end.
+type Turn struct {
+	// NewContext starts another conversation. Otherwise a turn goes on from the one before.
+	NewContext Flag   `json:"newContext,omitzero" yaml:"newContext"`
+	Skill      string `json:"skill,omitempty" yaml:"skill"`
+	Message    `yaml:",inline"`
+
+	OutputModes   Texts `json:"outputModes,omitempty" yaml:"outputModes"`
+	HistoryLength *int  `json:"historyLength,omitzero" yaml:"historyLength"`
+	// Constraints are for a site agent.
+	Constraints yamldoc.Data `json:"constraints,omitzero" yaml:"constraints"`
+	Delivery    run.Delivery `json:"delivery,omitempty" yaml:"delivery"`
+
 	// Answers go to the task's questions, in order.
-	Answers  []Message    `json:"answers,omitempty" yaml:"answers"`
-	Delivery run.Delivery `json:"delivery,omitempty" yaml:"delivery"`
-	Expect   Expectation  `json:"expect" yaml:"expect"`
+	Answers []Message   `json:"answers,omitempty" yaml:"answers"`
+	Expect  Expectation `json:"expect,omitzero" yaml:"expect"`
+
+	Composer Composer `json:"composer,omitzero" yaml:"composer"`
 }
 
-// Message is what is sent. It is not checked against the skill's schema, since a case may be meant to break that.
-type Message struct {
-	Text     string        `json:"text,omitempty" yaml:"text"`
-	Data     yamldoc.Value `json:"data,omitzero" yaml:"data"`
-	URLs     Texts         `json:"urls,omitempty" yaml:"urls"`
-	Metadata yamldoc.Data  `json:"metadata,omitzero" yaml:"metadata"`
-	// Approve is set for an answer that approves or rejects the tool calls that the task asks about.
-	Approve *Flag `json:"approve,omitempty" yaml:"approve"`
-	// RequestMetadata goes beside the message. An answer that has none carries that of the message before it.
-	RequestMetadata yamldoc.Data `json:"requestMetadata,omitzero" yaml:"requestMetadata"`
-	PartMetadata    PartMetadata `json:"partMetadata,omitzero" yaml:"partMetadata"`
+// Composer is what the window's composer held beside the message. None of it is sent.
+type Composer struct {
+	// Mode is the editor in use, unless that follows from the message.
+	Mode string `json:"mode,omitempty" yaml:"mode"`
+	// Text, Data, Fields and MediaType are those of the editor that was not in use.
+	Text      string            `json:"text,omitempty" yaml:"text"`
+	Data      string            `json:"data,omitempty" yaml:"data"`
+	Fields    map[string]string `json:"fields,omitempty" yaml:"fields"`
+	MediaType string            `json:"mediaType,omitempty" yaml:"mediaType"`
 }
 
-// PartMetadata has the metadata of a message's parts, under the keys of those parts.
-type PartMetadata struct {
-	Text yamldoc.Data   `json:"text,omitzero" yaml:"text"`
-	Data yamldoc.Data   `json:"data,omitzero" yaml:"data"`
-	URLs []yamldoc.Data `json:"urls,omitempty" yaml:"urls"`
-}
-
-// Expectation is how a case must end. With neither a state nor an error, it must complete.
-type Expectation struct {
-	State protocol.State `json:"state,omitempty" yaml:"state"`
-	// Error is the name or the number of the protocol error that the message must be refused with.
-	Error string `json:"error,omitempty" yaml:"error"`
-	// Values maps JSON pointers to the values that the result's data must have there.
-	Values yamldoc.Data `json:"values,omitzero" yaml:"values"`
-	// Text is what the result's text must contain.
-	Text Texts `json:"text,omitempty" yaml:"text"`
-	// OutputSchema requires the result to match the skill's output schema.
-	OutputSchema Flag `json:"outputSchema,omitempty" yaml:"outputSchema"`
-	// Within is the longest that the case may take.
-	Within yamldoc.Span `json:"within,omitempty" yaml:"within"`
-}
-
-// Texts is a list of strings. A list of one may be written as a plain string.
-type Texts []string
-
-// UnmarshalYAML implements yaml.InterfaceUnmarshaler.
-func (t *Texts) UnmarshalYAML(decode func(any) error) error {
-	var single string
-	if err := decode(&single); err == nil {
-		*t = Texts{single}
-		return nil
+// AllTurns returns the case's one turn, or else its turns, each with the shared settings that it has none of.
+func (c Case) AllTurns() []Turn {
+	if c.Turns == nil {
+		return []Turn{c.Turn}
 	}
 
-	return decode((*[]string)(t))
-}
-
-// Flag is a bool that may also be written as yes or no.
-type Flag bool
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (f *Flag) UnmarshalText(text []byte) error {
-	switch strings.ToLower(string(text)) {
-	case "true", "yes":
-		*f = true
-	case "false", "no":
-		*f = false
-	default:
-		return fmt.Errorf("it is true or false, not %q", text)
+	turns := slices.Clone(c.Turns)
+	for i := range turns {
+		turns[i].fillFrom(c.Turn)
 	}
 
-	return nil
+	return turns
+}
+
+func (t *Turn) fillFrom(shared Turn) {
+	t.Skill = cmp.Or(t.Skill, shared.Skill)
+	t.Delivery = cmp.Or(t.Delivery, shared.Delivery)
+	t.Metadata = cmp.Or(t.Metadata, shared.Metadata)
+	t.RequestMetadata = cmp.Or(t.RequestMetadata, shared.RequestMetadata)
+	t.Constraints = cmp.Or(t.Constraints, shared.Constraints)
+	t.HistoryLength = cmp.Or(t.HistoryLength, shared.HistoryLength)
+
+	if t.Extensions == nil {
+		t.Extensions = shared.Extensions
+	}
+	if t.OutputModes == nil {
+		t.OutputModes = shared.OutputModes
+	}
+}
+
+// Value returns the case as JSON, for editing a file with yamldoc.
+func (c Case) Value() *jsondoc.Value { return valueOf(c) }
+
+func valueOf[T Suite | Case](part T) *jsondoc.Value {
+	encoded, _ := kv.Marshal(part) // All its types encode.
+	return jsondoc.MustParse(string(encoded))
 }
 
 // ReadFile reads a suite from a file.
@@ -129,66 +130,22 @@ func (s *Suite) decode(data []byte) error {
 		return err
 	}
 	if len(s.Cases) > limit.Cases {
-		return fmt.Errorf("it has more than the limit of %d cases", limit.Cases)
+		reason := fmt.Sprintf("it has more than the limit of %d cases", limit.Cases)
+		return yamldoc.ErrorAt(string(data), jsondoc.Item("/cases", limit.Cases), reason)
 	}
 
 	for i := range s.Cases {
 		c := &s.Cases[i]
-		c.Name = strings.TrimSpace(c.Name)
-		if c.Name == "" {
-			c.Name = fmt.Sprint("Case ", i+1)
-		}
+		c.Name = cmp.Or(strings.TrimSpace(c.Name), fmt.Sprint("Case ", i+1))
+
 		c.Expect.State = normalizeState(c.Expect.State)
-
-		if err := c.validate(); err != nil {
-			return fmt.Errorf("%s: %w", human.Line(c.Name, 80), err)
+		for j := range c.Turns {
+			c.Turns[j].Expect.State = normalizeState(c.Turns[j].Expect.State)
 		}
-	}
 
-	return nil
-}
-
-var stateSpellings = strings.NewReplacer("task_state_", "", "_", "-", " ", "-", "cancelled", "canceled")
-
-// normalizeState accepts any usual spelling of a state, such as TASK_STATE_INPUT_REQUIRED.
-func normalizeState(state protocol.State) protocol.State {
-	lower := strings.ToLower(string(state))
-	return protocol.State(stateSpellings.Replace(lower))
-}
-
-var allowedDeliveries = []run.Delivery{"", run.Stream, run.Instant, run.Poll, run.Push}
-
-func (c *Case) validate() error {
-	messages := append([]Message{c.Message}, c.Answers...)
-	for _, message := range messages {
-		r, err := message.toRequest()
-		if err != nil {
-			return err
-		}
-		if len(r.Parts) == 0 && message.Approve == nil {
-			return errors.New("a message has no text, data or urls")
-		}
-	}
-
-	if c.Approve != nil {
-		return errors.New("approve belongs in one of its answers")
-	}
-
-	const endStates = "completed, failed, rejected, canceled, input-required or auth-required"
-	state := c.Expect.State
-
-	switch {
-	case state != "" && !state.IsTerminal() && !state.IsWaiting():
-		return fmt.Errorf("a task cannot end as %q; it can as %s", string(state), endStates)
-	case state != "" && c.Expect.Error != "":
-		return errors.New("it expects both a state and an error")
-	case !slices.Contains(allowedDeliveries, c.Delivery):
-		return fmt.Errorf("the delivery is stream, instant, poll or push, not %q", c.Delivery)
-	}
-
-	for _, member := range c.Expect.Values.Members() {
-		if member.Key != "" && !strings.HasPrefix(member.Key, "/") {
-			return fmt.Errorf("%q is not a JSON pointer, like /hotels/0/name", member.Key)
+		if found := c.validate(); found != nil {
+			pointer := jsondoc.Item("/cases", i) + found.pointer
+			return yamldoc.ErrorAt(string(data), pointer, human.Line(c.Name, 80)+": "+found.reason)
 		}
 	}
 
@@ -201,8 +158,7 @@ func (s Suite) YAML() string {
 		s.Cases = []Case{} // An empty list, not null.
 	}
 
-	encoded, _ := kv.Marshal(s) // All its types encode.
-	return yamldoc.Write(jsondoc.MustParse(string(encoded)))
+	return yamldoc.Write(valueOf(s))
 }
 
 // AppendCase adds a case to a suite's YAML, or to the blank suite if the source is empty. The existing text

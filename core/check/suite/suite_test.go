@@ -120,7 +120,7 @@ func TestAMistakeInASuiteIsNamed(t *testing.T) {
 }
 
 func TestAddingACaseKeepsTheUsersComments(t *testing.T) {
-	added := suite.Case{Name: "Second", Message: suite.Message{Text: "b"}}
+	added := suite.Case{Name: "Second", Turn: suite.Turn{Message: suite.Message{Text: "b"}}}
 	for source, keeps := range map[string]string{
 		"":                                    "name: Blank",
 		"# Mine\ncases:\n  - text: a # why\n": "# why",

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode"
@@ -32,6 +33,8 @@ type Attachment struct {
 	Kind     protocol.PartKind `json:"kind"`
 	Value    string            `json:"value"`
 	Metadata string            `json:"metadata,omitempty"`
+	// MediaType is empty unless the part is from a suite or a run that gave one.
+	MediaType string `json:"mediaType,omitempty"`
 }
 
 // IsBlank reports whether nothing has been typed into the attachment. Such a one is not sent.
@@ -43,6 +46,7 @@ func (a Attachment) part() (protocol.Part, error) {
 		return part, err
 	}
 
+	part.MediaType = cmp.Or(a.MediaType, part.MediaType)
 	part.Metadata, err = request.ObjectText("An attached part's metadata", a.Metadata)
 	return part, err
 }
@@ -79,8 +83,8 @@ func (x Extras) AddTo(r *request.Request) error {
 	}
 
 	r.Extensions = x.ExtensionURIs()
-	r.References = splitList(x.References)
-	r.Options.OutputModes = splitMediaTypes(x.OutputModes)
+	r.References = x.ReferenceIDs()
+	r.Options.OutputModes = x.OutputMediaTypes()
 
 	var metadataErr, requestMetadataErr, constraintsErr, historyErr error
 	r.Metadata, metadataErr = request.ObjectText("The message metadata", x.Metadata)
@@ -106,6 +110,12 @@ func (x Extras) addPartMetadata(r *request.Request) error {
 
 // ExtensionURIs returns the extensions that are asked for.
 func (x Extras) ExtensionURIs() []string { return splitList(x.Extensions) }
+
+// ReferenceIDs returns the ids of the related tasks.
+func (x Extras) ReferenceIDs() []string { return splitList(x.References) }
+
+// OutputMediaTypes returns the output modes that are accepted.
+func (x Extras) OutputMediaTypes() []string { return splitMediaTypes(x.OutputModes) }
 
 // splitList splits at commas and white space. It returns nil if there are no items.
 func splitList(text string) []string {

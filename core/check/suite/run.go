@@ -1,0 +1,122 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"a2adesk/core/base/finding"
+	"a2adesk/core/base/secret"
+	"a2adesk/core/run"
+	"a2adesk/core/run/request"
+)
+
+// Options say how a script is run. Each function may be nil, and is called on the goroutine of Run.
+type Options struct {
+	// Topic is for runs that are not recorded. A trial's exchanges are logged under it, followed by a number.
+	Topic string
+	// KeepWaiting leaves a case's last task open if it waits for the user. Otherwise it is cancelled.
+	KeepWaiting bool
+
+	// OnCase is called as the case with an index in the suite begins.
+	OnCase func(index int)
+	// OnRun is called as one of that case's runs starts.
+	OnRun func(index int, started *run.Run)
+	// OnTrial is called for each row of a case, or once if it has none.
+	OnTrial   func(finding.Trial)
+	OnVerdict func(Verdict)
+}
+
+// Verdict is how one case went. Its secrets are masked.
+type Verdict struct {
+	// Index is the case's place in its suite.
+	Index int
+	Name  string
+	// Findings are those of all its trials.
+	Findings []finding.Finding
+	// Skipped is the reason why it was not run to its end, if it was not.
+	Skipped string
+	Took    time.Duration
+	// Runs are the recorded runs, oldest first.
+	Runs []run.ID
+	// Trials has one for each row, or else just one.
+	Trials []finding.Trial
+}
+
+// Passed reports whether the case was run to its end, and went as expected.
+func (v Verdict) Passed() bool { return len(v.Findings) == 0 && v.Skipped == "" }
+
+const stoppedReason = "The check was stopped"
+
+// Run runs the cases in order, since one may rely on another. They are recorded if the manager has a journal.
+func (s *Script) Run(ctx context.Context, runs *run.Manager, options Options) []Verdict {
+	var verdicts []Verdict
+	for _, c := range s.cases {
+		if options.OnCase != nil && ctx.Err() == nil {
+			options.OnCase(c.index)
+		}
+
+		verdict := s.runCase(ctx, runs, options, c)
+		if options.OnVerdict != nil {
+			options.OnVerdict(verdict)
+		}
+		verdicts = append(verdicts, verdict)
+	}
+
+	return verdicts
+}
+
+func (s *Script) runCase(ctx context.Context, runs *run.Manager, options Options, c scriptedCase) Verdict {
+	verdict := Verdict{Index: c.index, Name: c.Name}
+	trial := finding.Trial{Rule: ruleCase, Subject: c.Name, SkillID: c.turns[0].Skill}
+	if options.Topic != "" {
+		trial.Topic = options.Topic + strconv.Itoa(c.index)
+	}
+
+	a := attempt{script: s, runs: runs, options: options, scriptedCase: c, trial: &trial, variables: s.to.Variables}
+	if ctx.Err() == nil {
+		trial.Findings = a.run(ctx)
+	}
+	if ctx.Err() != nil { // Before or during the case.
+		trial.Findings = nil
+		trial.Skipped = stoppedReason
+	}
+
+	trial = trial.Masked(s.mask(runs))
+	if options.OnTrial != nil {
+		options.OnTrial(trial)
+	}
+
+	verdict.Runs = a.recorded
+	verdict.Findings = trial.Findings
+	verdict.Skipped = trial.Skipped
+	verdict.Took = trial.Took
+	verdict.Trials = append(verdict.Trials, trial)
+
+	return verdict
+}
+
+func (s *Script) agentKey() string { return cmp.Or(s.to.ID, s.to.Name, s.to.Card.Name) }
+
+func (s *Script) mask(runs *run.Manager) secret.Mask {
+	return runs.Client().Traffic.Secrets.MaskFor(s.agentKey())
+}
+
+// Check runs all the cases of a suite that is not from a file, and reports their trials.
+func (s Suite) Check(
+	ctx context.Context,
+	runs *run.Manager,
+	to request.Recipient,
+	topic string,
+	reporter finding.Reporter,
+) {
+	script, err := s.Prepare(to, nil, nil)
+	if err != nil {
+		reporter.Report(finding.Trial{Rule: ruleCase, Findings: []finding.Finding{ruleCase.At("", err.Error())}})
+		return
+	}
+
+	reporter.Expect(script.CountTrials())
+	script.Run(ctx, runs, Options{Topic: topic, OnTrial: reporter.Report})
+}
