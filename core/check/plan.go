@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"a2adesk/core/base/variable"
 	"a2adesk/core/check/contract"
@@ -38,6 +39,8 @@ type Plan struct {
 	Skill string
 	// Text is the text of those messages.
 	Text string
+	// TaskTimeout is how long the agent gets for one task. Zero means the default.
+	TaskTimeout time.Duration
 	// Seed makes the contract tests' cases repeatable.
 	Seed  uint64
 	Suite suite.Suite
@@ -66,7 +69,7 @@ func (p *Plan) recipient() request.Recipient {
 }
 
 func (p *Plan) contractOptions(topic string) contract.Options {
-	options := contract.Options{Topic: topic, Seed: p.Seed}
+	options := contract.Options{Topic: topic, Seed: p.Seed, CaseTimeout: p.TaskTimeout}
 	if p.Skill != "" {
 		options.Skills = []string{p.Skill}
 	}

@@ -101,13 +101,14 @@ func (s *Session) checkAgent(ctx context.Context) {
 
 	if plan.includes(Protocol) {
 		options := live.Options{
-			Agent:     cmp.Or(plan.AgentID, plan.Card.Name),
-			Topic:     topic + "-p",
-			Targets:   plan.Targets,
-			AllowSend: plan.AllowSend,
-			Text:      plan.Text,
-			SkillID:   plan.Skill,
-			Webhooks:  runs.Webhooks,
+			Agent:       cmp.Or(plan.AgentID, plan.Card.Name),
+			Topic:       topic + "-p",
+			Targets:     plan.Targets,
+			AllowSend:   plan.AllowSend,
+			Text:        plan.Text,
+			SkillID:     plan.Skill,
+			Webhooks:    runs.Webhooks,
+			TaskTimeout: plan.TaskTimeout,
 		}
 		live.Check(ctx, s.client, plan.Found, options, s.reporterFor(Protocol))
 	}
