@@ -2,6 +2,7 @@ package storage
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"maps"
@@ -10,12 +11,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
 )
-
-// smallBlockBytes is the size below which a run's last block takes the next entries too.
-// Frames that come one at a time would otherwise hardly compress.
-const smallBlockBytes = 1500
 
 // errNotContiguous keeps the stored entries a prefix of the run: after one failed write, the run takes no more.
 var errNotContiguous = errors.New("earlier entries of the run were not stored")
@@ -48,23 +44,38 @@ func batchStart(batch *run.Batch) int {
 	return batch.Summary.Entries - len(batch.Entries)
 }
 
-// NextRunID returns an id that no stored run has or had.
-func (s *Store) NextRunID() run.ID { return run.ID(s.lastRun.Add(1)) }
-
 // Append queues a batch for the writer.
 func (s *Store) Append(batch run.Batch) { s.queue.add(batch) }
 
 // Flush waits until the batches that are queued are done.
 func (s *Store) Flush() { s.queue.flush() }
 
-// commit writes batches in one transaction, and tells each how that went.
+// commit has the owner write batches in one transaction, and tells each how that went.
 func (s *Store) commit(batches []run.Batch) {
 	merged, batchErrs := mergeBatches(batches)
-	runErrs, err := s.writeBatches(merged)
-	s.releaseIfDue()
+	runErrs := map[run.ID]error{}
+
+	var op writeRuns
+	for _, id := range slices.Sorted(maps.Keys(merged)) {
+		write, err := encodeBatch(merged[id])
+		runErrs[id] = cmp.Or(s.idError(id), err)
+		if runErrs[id] == nil {
+			op.Writes = append(op.Writes, write)
+		}
+	}
+
+	var written reply
+	var err error
+	if len(op.Writes) > 0 {
+		written, err = s.do(op)
+	}
+
+	for _, id := range written.Refused {
+		runErrs[id] = errNotContiguous
+	}
 
 	for i, batch := range batches {
-		batch.Done(errors.Join(err, batchErrs[i], runErrs[batch.Summary.ID]))
+		batch.Done(cmp.Or(runErrs[batch.Summary.ID], err, batchErrs[i]))
 	}
 }
 
@@ -99,112 +110,33 @@ func mergeBatches(batches []run.Batch) (merged map[run.ID]*run.Batch, errs []err
 	return merged, errs
 }
 
-// writeBatches returns the errors of the runs whose batches were refused, and that of the whole transaction.
-func (s *Store) writeBatches(batches map[run.ID]*run.Batch) (runErrs map[run.ID]error, err error) {
-	if len(batches) == 0 {
-		return nil, nil
-	}
-
-	runErrs = map[run.ID]error{}
-	err = s.update(func(tx *bbolt.Tx) error {
-		for _, id := range slices.Sorted(maps.Keys(batches)) {
-			err := s.writeBatch(tx, batches[id])
-			if errors.Is(err, errNotContiguous) {
-				runErrs[id] = err
-			} else if err != nil {
-				return err
-			}
-		}
-
-		return tableOf(tx, runsBucket).SetSequence(s.lastRun.Load())
-	})
-
-	return runErrs, err
-}
-
-func (s *Store) writeBatch(tx *bbolt.Tx, batch *run.Batch) error {
-	id := batch.Summary.ID
-	first := batchStart(batch)
-	entries := batch.Entries
-	runs := tableOf(tx, runsBucket)
-	blocks := tableOf(tx, entriesBucket)
-
-	if batch.Setup == nil || first > 0 {
-		stored, _ := getJSON[run.Summary](runs, runKey(id))
-		if first == 0 || first != stored.Entries {
-			return errNotContiguous
-		}
-
-		first, entries = prependSmallBlock(blocks, id, first, entries)
-	}
-
-	if batch.Setup != nil {
-		if err := putJSON(tableOf(tx, setupsBucket), runKey(id), batch.Setup); err != nil {
-			return err
-		}
-	}
-
-	for len(entries) > 0 {
-		block, count := encodeBlock(entries, &s.scratch)
-		if err := blocks.put(blockKey(id, first), block); err != nil {
-			return err
-		}
-
-		s.noteTransfer(len(block))
-		entries = entries[count:]
-		first += count
-	}
-
-	cachesErr := replaceCaches(tx, batch)
-	summaryErr := putJSON(runs, runKey(id), batch.Summary)
-	return errors.Join(cachesErr, summaryErr)
-}
-
-// prependSmallBlock puts the entries of a run's last block before new ones, if that block is small.
-// It returns the entries to write, and the index of their first.
-func prependSmallBlock(blocks *table, id run.ID, first int, entries []timeline.Entry) (int, []timeline.Entry) {
-	lastStart, lastBlock, _ := blockAt(blocks, id, first)
-	if len(lastBlock) >= smallBlockBytes || len(entries) == 0 {
-		return first, entries
-	}
-
-	earlier, _ := decodeBlock(lastBlock)
-	if lastStart+len(earlier) != first {
-		return first, entries
-	}
-
-	return lastStart, append(earlier, entries...)
-}
-
-func replaceCaches(tx *bbolt.Tx, batch *run.Batch) error {
-	if batch.KeepsCaches {
-		return nil
-	}
-
-	id := batch.Summary.ID
-	caches := tableOf(tx, cachesBucket)
-
-	err := caches.deletePrefix(runKey(id))
-	for name, pieces := range batch.Caches {
-		err = errors.Join(err, caches.put(cacheKey(id, name), compress(pieces)))
-	}
-
-	return err
-}
-
 // DeleteRuns removes runs with all their entries.
 func (s *Store) DeleteRuns(ids ...run.ID) error {
 	s.queue.flush()
-	sorted := slices.Sorted(slices.Values(ids))
 
-	return s.update(func(tx *bbolt.Tx) (err error) {
+	_, err := s.do(deleteRuns{IDs: slices.Sorted(slices.Values(ids))})
+	return err
+}
+
+type deleteRuns struct{ IDs []run.ID }
+
+func (op deleteRuns) apply(_ context.Context, o *owner, from caller) (reply, error) {
+	changes := make([]change, 0, len(op.IDs))
+
+	err := o.db.update(func(tx *bbolt.Tx) (err error) {
 		// Backwards, because a seek walks over the pages that the transaction has emptied.
-		for _, id := range slices.Backward(sorted) {
+		for _, id := range slices.Backward(op.IDs) {
 			err = errors.Join(err, deleteRun(tx, id))
+			changes = append(changes, change{author: from.Author, run: id})
 		}
 
 		return err
 	})
+	if err == nil {
+		o.changes.add(changes...)
+	}
+
+	return reply{}, err
 }
 
 func deleteRun(tx *bbolt.Tx, id run.ID) error {

@@ -12,8 +12,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Folder keeps each record in a file of its own, so that any number of processes can use it at once,
-// which the store does not allow. The folder is created by the first write.
+// Folder keeps each record in a file of its own, so that a command can use it without opening the store.
+// The folder is created by the first write.
 type Folder string
 
 // SignInFolder returns the folder of the agents' sign-in settings.

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 
@@ -16,46 +17,118 @@ import (
 var errIncompleteRun = damageError{errors.New("a part of a run is missing")}
 
 // Runs returns every run's summary, in the order of their ids.
-func (s *Store) Runs() (summaries []run.Summary, err error) {
-	err = s.view(func(tx *bbolt.Tx) error {
-		runs := tableOf(tx, runsBucket)
-		summaries = make([]run.Summary, 0, runs.Stats().KeyN)
+func (s *Store) Runs() ([]run.Summary, error) { return s.summaries(readSummaries{All: true}) }
 
-		var decodeErr error
-		readErr := runs.each(nil, func(_, value []byte) bool {
-			summaries = append(summaries, run.Summary{})
-			last := &summaries[len(summaries)-1]
-			decodeErr = jsonv2.Unmarshal(value, last, jsonv1.FormatDurationAsNano(true))
-
-			return decodeErr == nil
-		})
-
-		return errors.Join(readErr, decodeErr)
-	})
-
-	return summaries, err
+// Summaries returns those of some runs, in the order given. A run that is not stored is left out.
+func (s *Store) Summaries(ids ...run.ID) ([]run.Summary, error) {
+	return s.summaries(readSummaries{IDs: ids})
 }
 
-// Setup returns the settings that a run started with.
-func (s *Store) Setup(id run.ID) (setup run.Setup, err error) {
-	err = s.view(func(tx *bbolt.Tx) error {
-		data, err := tableOf(tx, setupsBucket).get(runKey(id))
-		if data != nil {
-			return json.Unmarshal(data, &setup)
+func (s *Store) summaries(op readSummaries) ([]run.Summary, error) {
+	read, err := s.do(op)
+	if read.Values == nil {
+		return read.summaries, err
+	}
+
+	read.summaries = make([]run.Summary, 0, len(read.Values))
+	for _, value := range read.Values {
+		if err := read.decodeSummary(value); err != nil {
+			return read.summaries, err
+		}
+	}
+
+	return read.summaries, err
+}
+
+func (r *reply) decodeSummary(value []byte) error {
+	r.summaries = append(r.summaries, run.Summary{})
+	last := &r.summaries[len(r.summaries)-1]
+
+	return jsonv2.Unmarshal(value, last, jsonv1.FormatDurationAsNano(true))
+}
+
+func (r *reply) copyValue(value []byte) error {
+	r.Values = append(r.Values, bytes.Clone(value))
+	return nil
+}
+
+// readSummaries gives a guest the JSON. The owner decodes its own in place, which spares it a copy of them all.
+type readSummaries struct {
+	All bool
+	IDs []run.ID
+}
+
+func (op readSummaries) apply(_ context.Context, o *owner, from caller) (read reply, err error) {
+	take := read.decodeSummary
+	if from.isGuest {
+		take = read.copyValue
+	}
+
+	err = o.db.view(func(tx *bbolt.Tx) error {
+		runs := tableOf(tx, runsBucket)
+		if !op.All {
+			return takeSummaries(runs, op.IDs, take)
+		}
+
+		if !from.isGuest {
+			read.summaries = make([]run.Summary, 0, runs.Stats().KeyN)
+		}
+
+		var takeErr error
+		readErr := runs.each(nil, func(_, value []byte) bool {
+			takeErr = take(value)
+			return takeErr == nil
+		})
+
+		return errors.Join(readErr, takeErr)
+	})
+
+	return read, err
+}
+
+func takeSummaries(runs *table, ids []run.ID, take func(value []byte) error) error {
+	for _, id := range ids {
+		value, err := runs.get(runKey(id))
+		if value != nil {
+			err = take(value)
 		}
 		if err != nil {
 			return err
 		}
+	}
+
+	return nil
+}
+
+// Setup returns the settings that a run started with.
+func (s *Store) Setup(id run.ID) (setup run.Setup, err error) {
+	read, err := s.do(readSetup{ID: id})
+	if read.Data != nil {
+		err = json.Unmarshal(read.Data, &setup)
+	}
+
+	return setup, err
+}
+
+type readSetup struct{ ID run.ID }
+
+func (op readSetup) apply(_ context.Context, o *owner, _ caller) (read reply, err error) {
+	err = o.db.view(func(tx *bbolt.Tx) error {
+		data, err := tableOf(tx, setupsBucket).get(runKey(op.ID))
+		if data != nil || err != nil {
+			read.Data = bytes.Clone(data)
+			return err
+		}
 
 		// Every run that has a summary has a setup.
-		if summary, _ := tableOf(tx, runsBucket).get(runKey(id)); summary != nil {
+		if summary, _ := tableOf(tx, runsBucket).get(runKey(op.ID)); summary != nil {
 			return errIncompleteRun
 		}
 
 		return nil
 	})
 
-	return setup, err
+	return read, err
 }
 
 // blockAt returns the last of a run's blocks that starts at or before an entry's index, or nil.
@@ -88,55 +161,57 @@ func blockAt(blocks *table, id run.ID, index int) (first int, block []byte, err 
 
 // Entries returns the entries from an index to the end of its block.
 func (s *Store) Entries(id run.ID, from int) ([]timeline.Entry, error) {
-	var block []byte
-	var first, total int
-
-	// The block is copied out and decompressed afterwards, because a long transaction would stall the writer.
-	err := s.view(func(tx *bbolt.Tx) error {
-		summary, err := getJSON[struct{ Entries int }](tableOf(tx, runsBucket), runKey(id))
-		if err != nil {
-			return err
-		}
-
-		total = summary.Entries
-		if from >= total {
-			return nil
-		}
-
-		first, block, err = blockAt(tableOf(tx, entriesBucket), id, from)
-		block = bytes.Clone(block)
-		return err
-	})
-	if err != nil || from >= total {
+	read, err := s.do(readBlock{ID: id, Index: from})
+	if err != nil || !read.Found {
 		return nil, err
 	}
 
-	s.noteTransfer(len(block))
-	s.releaseIfDue()
-
-	entries, err := decodeBlock(block)
+	entries, err := decodeBlock(read.Data)
 	if err != nil {
-		return nil, s.reportDamage(err)
+		return nil, reportDamage(s.path, err)
 	}
-	if from-first >= len(entries) {
-		return nil, s.reportDamage(errIncompleteRun)
+	if from-read.First >= len(entries) {
+		return nil, reportDamage(s.path, errIncompleteRun)
 	}
 
-	return entries[from-first:], nil
+	return entries[from-read.First:], nil
 }
 
-// Cache returns what the run's last batch had under a name, or nil.
-func (s *Store) Cache(id run.ID, name run.Cache) (data []byte) {
-	// The error is dropped, because a cache can be rebuilt.
-	_ = s.view(func(tx *bbolt.Tx) error {
-		compressed, err := tableOf(tx, cachesBucket).get(cacheKey(id, name))
-		if compressed == nil {
+// readBlock copies out the block that has an entry. The caller decompresses it, because a long transaction would
+// stall the writer.
+type readBlock struct {
+	ID    run.ID
+	Index int
+}
+
+func (op readBlock) apply(_ context.Context, o *owner, _ caller) (read reply, err error) {
+	err = o.db.view(func(tx *bbolt.Tx) error {
+		stored, err := getJSON[entryCount](tableOf(tx, runsBucket), runKey(op.ID))
+		if err != nil || op.Index >= stored.Entries {
 			return err
 		}
 
-		data, err = decompress(compressed, nil)
+		first, block, err := blockAt(tableOf(tx, entriesBucket), op.ID, op.Index)
+		read = reply{Found: true, First: first, Data: bytes.Clone(block)}
 		return err
 	})
+
+	o.db.noteTransfer(len(read.Data))
+	o.db.releaseIfDue()
+
+	return read, err
+}
+
+// Cache returns what the run's last batch had under a name, or nil.
+func (s *Store) Cache(id run.ID, name run.Cache) []byte {
+	// Errors are dropped, because a cache can be rebuilt.
+	read, _ := s.do(readValue{Bucket: cachesBucket, Key: cacheKey(id, name)})
+	if !read.Found {
+		return nil
+	}
+
+	data, err := decompress(read.Data, nil)
+	_ = reportDamage(s.path, err)
 
 	return data
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -175,15 +174,4 @@ func TestAKillWhileTheFileIsRewrittenLosesNothing(t *testing.T) {
 			t.Logf("%d kills left half a file", halfway)
 		})
 	}
-}
-
-func TestASecondProcessIsToldThatTheStoreIsInUse(t *testing.T) {
-	folder := t.TempDir()
-	first := spawn(t, "hold", "open", folder)
-	if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), "in use by another") {
-		t.Errorf("got %v", err)
-	}
-
-	first.kill(t, 0)
-	must(t, open(t, folder).Close())
 }

@@ -15,19 +15,19 @@ const releaseIntervalBytes = 16 << 20
 
 // noteTransfer counts the bytes of a block that was read or written. Without it, a process that exports or imports
 // would grow by every page that it has touched.
-func (s *Store) noteTransfer(bytes int) { s.transferred.Add(int64(bytes)) }
+func (d *database) noteTransfer(bytes int) { d.transferred.Add(int64(bytes)) }
 
 // releaseIfDue must be called outside any transaction.
-func (s *Store) releaseIfDue() {
-	if s.transferred.Load() >= releaseIntervalBytes {
-		s.transferred.Store(0)
-		_ = s.view(releasePages) // This fails for a closed store, which has no pages.
+func (d *database) releaseIfDue() {
+	if d.transferred.Load() >= releaseIntervalBytes {
+		d.transferred.Store(0)
+		_ = d.view(releasePages) // This fails for a closed store, which has no pages.
 	}
 }
 
 // explainNoMemory returns a fault if the system refused to map the file, which more room on the disk would not cure.
 // It returns nil for any other error.
-func (s *Store) explainNoMemory(err error) *fault.Fault {
+func (d *database) explainNoMemory(err error) *fault.Fault {
 	// bbolt passes on only the text of a failure to enlarge its map, and has no map at all from then on.
 	wasRefused := err != nil && strings.Contains(err.Error(), syscall.ENOMEM.Error())
 	if !wasRefused && !errors.Is(err, bolterrors.ErrInvalidMapping) {
@@ -37,5 +37,5 @@ func (s *Store) explainNoMemory(err error) *fault.Fault {
 	const hint = "The store takes up to twice its size in address space. " +
 		"Raise the limit on that (ulimit -v) or free some memory, and start A2A Desk again."
 
-	return fault.New(fault.Storage, "There is not enough memory to map %s", s.path).WithCause(err).WithHint(hint)
+	return fault.New(fault.Storage, "There is not enough memory to map %s", d.path).WithCause(err).WithHint(hint)
 }

@@ -1,17 +1,14 @@
 package storage
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
@@ -25,10 +22,8 @@ const (
 	// currentFormat is the version of the layout. A change to it needs a migration and a fixture.
 	currentFormat = 2
 
-	// lockTimeout is how long another process is given to finish with the store.
-	lockTimeout    = 500 * time.Millisecond
-	lockRetryDelay = 20 * time.Millisecond
-	lockSuffix     = ".lock"
+	// boltLockTimeout is how long a process that was killed is given to let go of the file.
+	boltLockTimeout = 10 * time.Second
 
 	// runIDLimit keeps a flipped bit from making ids that wrap around.
 	runIDLimit = 1 << 48
@@ -39,51 +34,38 @@ const unrecoverableHint = "Nothing in it could be recovered, and it was left as 
 
 var formatKey = []byte("format")
 
-// Open opens the store in a folder, creating both if need be. It migrates an old store, and repairs a damaged one.
-func Open(folder string) (*Store, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fault.New(fault.Storage, "Cannot create the data folder: %v", err).
-			WithHint("Set A2ADESK_HOME to a folder that you can write to.")
-	}
+// openDatabase opens the file, or creates it. It migrates an old one, and repairs a damaged one.
+// The caller holds the store's lock.
+func openDatabase(path string) (*database, error) {
+	d := &database{path: path}
 
-	path := filepath.Join(folder, FileName)
-	s := &Store{path: path, lock: flock.New(path + lockSuffix)}
-
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-
-	if _, err := s.lock.TryLockContext(ctx, lockRetryDelay); err != nil {
-		return nil, s.explainOpen(err)
-	}
-
-	err := s.openDB()
+	err := d.openDB()
 	if damage, ok := errors.AsType[damageError](err); ok {
-		err = s.repair(damage)
+		err = d.repair(damage)
 	}
 	if err != nil {
-		s.closeDB()
-		_ = s.lock.Unlock() // The first error is the one to report.
-		return nil, s.explainOpen(err)
+		d.closeDB()
+		return nil, d.explainOpen(err)
 	}
 
 	_ = os.Remove(path + newSuffix) // A process that was killed while it rewrote the store has left one.
 
-	s.updateSize()
-	s.queue = startQueue(s.commit)
-	return s, nil
+	d.updateSize()
+	d.isOpen = true
+
+	return d, nil
 }
 
-func (s *Store) explainOpen(err error) error {
+func (d *database) explainOpen(err error) error {
 	if known, ok := errors.AsType[*fault.Fault](err); ok {
 		return known
 	}
-	if noMemory := s.explainNoMemory(err); noMemory != nil {
+	if noMemory := d.explainNoMemory(err); noMemory != nil {
 		return noMemory
 	}
 
-	if errors.Is(err, bolterrors.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
-		return fault.New(fault.Storage, "%s is in use by another A2A Desk window or command", s.path).
-			WithHint("Close that one, or set A2ADESK_HOME to another folder.")
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return unreachableOwnerError(d.path)
 	}
 
 	hint := needsRoomHint
@@ -91,7 +73,7 @@ func (s *Store) explainOpen(err error) error {
 		hint = unrecoverableHint
 	}
 
-	return fault.New(fault.Storage, "Cannot open %s: %v", s.path, err).WithHint(hint)
+	return fault.New(fault.Storage, "Cannot open %s: %v", d.path, err).WithHint(hint)
 }
 
 // openBolt opens a bbolt file. Any failure but the system's or a timeout counts as damage.
@@ -99,7 +81,7 @@ func openBolt(path string) (*bbolt.DB, error) {
 	// The file is noted here, because bbolt leaves it open if it panics.
 	var file *os.File
 	options := &bbolt.Options{
-		Timeout:         lockTimeout,
+		Timeout:         boltLockTimeout,
 		InitialMmapSize: initialMmapSize(),
 		OpenFile: func(name string, flag int, mode fs.FileMode) (*os.File, error) {
 			var err error
@@ -128,37 +110,37 @@ func openBolt(path string) (*bbolt.DB, error) {
 }
 
 // openDB opens the store's file, after creating or migrating it if need be. It checks the format before it writes.
-func (s *Store) openDB() error {
-	err := auditFile(s.path)
+func (d *database) openDB() error {
+	err := auditFile(d.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		// The file is made under another name, so that a full disk cannot leave half of a store.
-		return s.rewrite(leaveEmpty, "")
+		return d.rewrite(leaveEmpty, "")
 	}
 	if err != nil {
 		return err
 	}
 
-	db, err := openBolt(s.path)
+	db, err := openBolt(d.path)
 	if err != nil {
 		return err
 	}
-	s.db = db
+	d.db = db
 
 	var format int
 	check := func(tx *bbolt.Tx) (err error) {
-		format, err = s.readFormat(tx)
+		format, err = d.readFormat(tx)
 		if err != nil || format != currentFormat {
 			return err
 		}
 
-		return s.verify(tx)
+		return d.verify(tx)
 	}
 	if err := catchPanics(func() error { return db.View(check) }); err != nil {
 		return err
 	}
 
 	if format != currentFormat {
-		return s.rewrite(migrateFrom1, "")
+		return d.rewrite(migrateFrom1, "")
 	}
 
 	return nil
@@ -166,13 +148,13 @@ func (s *Store) openDB() error {
 
 func leaveEmpty(*bbolt.DB, *copier) error { return nil }
 
-func (s *Store) closeDB() {
-	if s.db != nil {
-		_ = catchPanics(s.db.Close) // It has no unsaved writes.
+func (d *database) closeDB() {
+	if d.db != nil {
+		_ = catchPanics(d.db.Close) // It has no unsaved writes.
 	}
 }
 
-func (s *Store) readFormat(tx *bbolt.Tx) (int, error) {
+func (d *database) readFormat(tx *bbolt.Tx) (int, error) {
 	meta := tx.Bucket([]byte(metaBucket))
 	if meta == nil {
 		return 0, damageError{errors.New("it is not an A2A Desk store")}
@@ -185,7 +167,7 @@ func (s *Store) readFormat(tx *bbolt.Tx) (int, error) {
 
 	if format > currentFormat {
 		const tooNew = "%s has format %d, and this version reads format %d"
-		return 0, fault.New(fault.Storage, tooNew, s.path, format, currentFormat).
+		return 0, fault.New(fault.Storage, tooNew, d.path, format, currentFormat).
 			WithHint("It was written by a newer A2A Desk and has been left as it is. Upgrade to open it.")
 	}
 
@@ -214,13 +196,13 @@ func lastRunID(tx *bbolt.Tx) uint64 {
 }
 
 // verify reads all that the program needs to start. Damage to a run's entries shows only when they are read.
-func (s *Store) verify(tx *bbolt.Tx) error {
-	if _, err := os.Stat(s.path + repairSuffix); err == nil {
+func (d *database) verify(tx *bbolt.Tx) error {
+	if _, err := os.Stat(d.path + repairSuffix); err == nil {
 		return damageError{errors.New("a part of it could not be read")}
 	}
 
-	last := max(s.lastRun.Load(), lastRunID(tx))
-	s.lastRun.Store(last)
+	last := max(d.lastRun.Load(), lastRunID(tx))
+	d.lastRun.Store(last)
 
 	return tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {
 		switch string(name) {

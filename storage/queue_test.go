@@ -34,14 +34,14 @@ func TestASlowDiskSlowsTheReader(t *testing.T) {
 	must(t, err)
 	defer runs.Close()
 
-	s.writeMu.Lock() // The disk takes as long as we like.
+	s.owner.Load().db.writeMu.Lock() // The disk takes as long as we like.
 	r := runs.Start(setupAt(agent.URL), say("go"), nil)
 	for before := int64(-1); before < maxQueueBytes/2 || r.Snapshot().Bytes > before; time.Sleep(100 * time.Millisecond) {
 		before = r.Snapshot().Bytes
 	}
 
 	held := r.Snapshot().Bytes
-	s.writeMu.Unlock()
+	s.owner.Load().db.writeMu.Unlock()
 
 	<-r.Done()
 	s.queue.flush()
@@ -60,7 +60,7 @@ func TestATrickleTakesAtMostHalfItsBytes(t *testing.T) {
 	raw := 0
 	defer s.Close()
 
-	s.db.NoSync = true
+	s.owner.Load().db.db.NoSync = true
 	task := uuid.NewString()
 	context := uuid.NewString()
 	setup := new(run.Setup)

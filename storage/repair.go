@@ -27,10 +27,10 @@ var errEntriesLost = fault.New(fault.Storage, "Entries were lost here, when the 
 
 // repair makes a new store of all that can be read in a damaged one, which is kept beside it.
 // A file in which nothing can be read is left alone, since it may not be a store at all.
-func (s *Store) repair(damage damageError) error {
-	s.closeDB()
+func (d *database) repair(damage damageError) error {
+	d.closeDB()
 
-	file, err := os.Open(s.path)
+	file, err := os.Open(d.path)
 	if err != nil {
 		return err
 	}
@@ -56,14 +56,14 @@ func (s *Store) repair(damage damageError) error {
 		return r.fill(to)
 	}
 
-	backupPath := s.path + time.Now().Format(".damaged-20060102-150405.000")
-	if err := s.rewrite(fill, backupPath); err != nil {
-		return fault.New(fault.Storage, "%s is damaged (%v), and could not be repaired: %v", s.path, damage, err).
+	backupPath := d.path + time.Now().Format(".damaged-20060102-150405.000")
+	if err := d.rewrite(fill, backupPath); err != nil {
+		return fault.New(fault.Storage, "%s is damaged (%v), and could not be repaired: %v", d.path, damage, err).
 			WithHint(needsRoomHint)
 	}
 
 	cause := human.Line(damage.Error(), 100)
-	s.repaired = fault.New(fault.Storage, "The store was damaged (%s), and has been repaired", cause).
+	d.repaired = fault.New(fault.Storage, "The store was damaged (%s), and has been repaired", cause).
 		WithHint("Recovered: " + r.describe() + ". The damaged file is kept as " + backupPath + ".")
 
 	return nil

@@ -81,41 +81,40 @@ func (c *copier) run(old *bbolt.DB, fill fillFunc) (err error) {
 
 // rewrite replaces the store's file with a new one. The old file is untouched unless the new one is complete.
 // It is then kept at backupPath, or deleted if that is empty.
-func (s *Store) rewrite(fill fillFunc, backupPath string) error {
-	newPath := s.path + newSuffix
+func (d *database) rewrite(fill fillFunc, backupPath string) error {
+	newPath := d.path + newSuffix
 	_ = os.Remove(newPath)   // A process that was killed may have left one.
 	defer os.Remove(newPath) //nolint:errcheck // If all has gone well, it has been moved.
 
-	if err := s.writeNewFile(newPath, fill); err != nil {
+	if err := d.writeNewFile(newPath, fill); err != nil {
 		return err
 	}
 
-	s.dbMu.Lock()
-	defer s.dbMu.Unlock()
+	d.dbMu.Lock()
+	defer d.dbMu.Unlock()
 
-	s.closeDB()
-	if err := replaceFile(s.path, newPath, backupPath); err != nil {
-		isOpening := s.queue == nil
-		if isOpening {
+	d.closeDB()
+	if err := replaceFile(d.path, newPath, backupPath); err != nil {
+		if !d.isOpen {
 			return err // Opening the old file again would only lead back here.
 		}
-		return errors.Join(err, s.openDB())
+		return errors.Join(err, d.openDB())
 	}
 
-	err := os.RemoveAll(s.path + repairSuffix)
-	syncFolder(filepath.Dir(s.path))
+	err := os.RemoveAll(d.path + repairSuffix)
+	syncFolder(filepath.Dir(d.path))
 
-	return errors.Join(err, s.openDB())
+	return errors.Join(err, d.openDB())
 }
 
-func (s *Store) writeNewFile(path string, fill fillFunc) error {
+func (d *database) writeNewFile(path string, fill fillFunc) error {
 	db, err := openBolt(path)
 	if err != nil {
 		return err
 	}
 
-	to := &copier{db: db, lastRun: s.lastRun.Load()}
-	err = to.run(s.db, fill)
+	to := &copier{db: db, lastRun: d.lastRun.Load()}
+	err = to.run(d.db, fill)
 
 	return errors.Join(err, db.Close())
 }
@@ -173,9 +172,20 @@ func eachStored(old *bbolt.DB, to *copier, visit func(from *table, key, encoded 
 // Compact gives the free space back to the system, and removes every trace of what was deleted.
 // Writes wait for it, and reads go on.
 func (s *Store) Compact(ctx context.Context) error {
-	s.writeMu.Lock()
-	defer s.writeMu.Unlock()
-	defer s.updateSize()
+	_, err := s.doContext(ctx, compactFile{})
+	return err
+}
+
+type compactFile struct{}
+
+func (compactFile) apply(ctx context.Context, o *owner, _ caller) (reply, error) {
+	return reply{}, o.db.compact(ctx)
+}
+
+func (d *database) compact(ctx context.Context) error {
+	d.writeMu.Lock()
+	defer d.writeMu.Unlock()
+	defer d.updateSize()
 
 	copyAll := func(old *bbolt.DB, to *copier) error {
 		return eachStored(old, to, func(from *table, key, encoded []byte) error {
@@ -191,8 +201,8 @@ func (s *Store) Compact(ctx context.Context) error {
 		})
 	}
 
-	err := s.rewrite(copyAll, "")
-	if noMemory := s.explainNoMemory(err); noMemory != nil {
+	err := d.rewrite(copyAll, "")
+	if noMemory := d.explainNoMemory(err); noMemory != nil {
 		return noMemory
 	}
 	if err != nil && !isDamage(err) && ctx.Err() == nil {
@@ -201,5 +211,5 @@ func (s *Store) Compact(ctx context.Context) error {
 			WithHint(needsRoomHint)
 	}
 
-	return s.reportDamage(err)
+	return reportDamage(d.path, err)
 }

@@ -93,13 +93,13 @@ func fill(t rapid.TB, folder string, scale int) contents {
 	t.Helper()
 	s := open(t, folder)
 	random := rand.New(rand.NewPCG(1, 1))
-	s.db.NoSync = true
+	s.owner.Load().db.db.NoSync = true
 	agents := map[string][]byte{"deleted": []byte(deletedText)}
 	for i := range 60 {
 		agents[fmt.Sprint("agent ", i)] = fmt.Appendf(nil, "%0100d", i)
 	}
 
-	must(t, kvBucket{store: s, name: kvBucketPrefix + "agents"}.PutAll(agents))
+	must(t, s.Bucket("agents").(*kvBucket).PutAll(agents))
 	for range deletedRun {
 		summary := run.Summary{ID: s.NextRunID(), Agent: "A", State: timeline.Interrupted}
 		setup := new(setupAt("http://127.0.0.1:1"))

@@ -16,6 +16,8 @@ const (
 	// scanJobBytes is how much is read in one transaction, and handed to one worker.
 	scanJobBytes   = 48 << 10
 	maxScanWorkers = 8
+	// maxScanJobRuns keeps a guest from naming all the runs that are left for each job.
+	maxScanJobRuns = 512
 )
 
 // ScanBlocks visits, in order, those blocks of some runs whose decompressed bytes match.
@@ -65,14 +67,14 @@ func (s *Store) ScanBlocks(
 	for job := range inOrder {
 		<-job.done
 		if job.err != nil {
-			return s.reportDamage(job.err)
+			return reportDamage(s.path, job.err)
 		}
 
 		for _, block := range job.blocks {
 			if block.entries == nil {
 				continue
 			}
-			if err := visit(block.id, block.first, block.entries); err != nil {
+			if err := visit(block.ID, block.First, block.entries); err != nil {
 				return err
 			}
 		}
@@ -98,31 +100,47 @@ type scanJob struct {
 }
 
 type scannedBlock struct {
-	id         run.ID
-	first      int
-	compressed []byte
+	ID         run.ID
+	First      int
+	Compressed []byte
 	// entries is nil unless the block matches.
 	entries []timeline.Entry
 }
 
 // readScanJob reads the next blocks, and moves the cursor past them.
 func (s *Store) readScanJob(cursor *scanCursor) *scanJob {
-	job := &scanJob{done: make(chan struct{})}
+	ids := cursor.ids[:min(len(cursor.ids), maxScanJobRuns)]
+	read, err := s.do(readBlocks{IDs: ids, From: cursor.nextEntry})
+
+	cursor.ids = cursor.ids[read.Count:]
+	cursor.nextEntry = read.First
+
+	return &scanJob{blocks: read.Blocks, err: err, done: make(chan struct{})}
+}
+
+// readBlocks reads about scanJobBytes of some runs, from an entry of the first. The reply counts the runs that were
+// read to their ends, and says where to go on in the next.
+type readBlocks struct {
+	IDs  []run.ID
+	From int
+}
+
+func (op readBlocks) apply(_ context.Context, o *owner, _ caller) (read reply, err error) {
+	read.First = op.From
 	size := 0
 
-	job.err = s.view(func(tx *bbolt.Tx) error {
+	err = o.db.view(func(tx *bbolt.Tx) error {
 		blocks := tableOf(tx, entriesBucket)
 
-		for len(cursor.ids) > 0 {
-			id := cursor.ids[0]
-			err := blocks.each(blockKey(id, cursor.nextEntry), func(key, block []byte) bool {
+		for _, id := range op.IDs {
+			err := blocks.each(blockKey(id, read.First), func(key, block []byte) bool {
 				if runIDOf(key) != id {
 					return false
 				}
 
 				first := blockStart(key)
-				job.blocks = append(job.blocks, scannedBlock{id: id, first: first, compressed: bytes.Clone(block)})
-				cursor.nextEntry = first + 1
+				read.Blocks = append(read.Blocks, scannedBlock{ID: id, First: first, Compressed: bytes.Clone(block)})
+				read.First = first + 1
 				size += len(block)
 
 				return size < scanJobBytes
@@ -131,14 +149,14 @@ func (s *Store) readScanJob(cursor *scanCursor) *scanJob {
 				return err
 			}
 
-			cursor.ids = cursor.ids[1:]
-			cursor.nextEntry = 0
+			read.Count++
+			read.First = 0
 		}
 
 		return nil
 	})
 
-	return job
+	return read, err
 }
 
 // filter parses the entries of each block that matches. It stops at the first error.
@@ -151,7 +169,7 @@ func (j *scanJob) filter(matches func([]byte) bool, scratch *[]byte) {
 		}
 
 		block := &j.blocks[i]
-		*scratch, j.err = decompress(block.compressed, (*scratch)[:0])
+		*scratch, j.err = decompress(block.Compressed, (*scratch)[:0])
 		if j.err == nil && matches(*scratch) {
 			block.entries, j.err = parseEntries(string(*scratch))
 		}

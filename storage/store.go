@@ -1,130 +1,226 @@
-// Package storage keeps everything that A2A Desk remembers in one bbolt file.
+// Package storage keeps everything that A2A Desk remembers in one bbolt file, for any number of processes at once.
 // docs/data.md describes the format.
+//
+// Only one process can have the file open. That one is the owner, and the others are its guests. Each use of the
+// file is an operation, which the owner applies, whether it is its own or has come over its socket. When the owner
+// goes, the first guest to need the file becomes the next, and whatever was not answered is repeated.
 package storage
 
 import (
+	"context"
 	"errors"
-	"fmt"
+	"math/rand/v2"
 	"os"
-	"runtime/debug"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
-	"go.etcd.io/bbolt"
 
 	"a2adesk/core/base/fault"
 )
 
-// Store is the open file. It is safe for concurrent use, by one process at a time.
+const (
+	// lockSuffix names the file that the owner locks. The store's own is replaced when it is compacted or repaired.
+	lockSuffix     = ".lock"
+	lockRetryDelay = 20 * time.Millisecond
+
+	// successorClaim is held by a process that has asked the owner to resign, so that no other takes its place.
+	successorClaim = "successor"
+)
+
+// errOwnerGone means that an operation must be repeated, and may have been applied already.
+var errOwnerGone = errors.New("the store's owner has gone")
+
+// Store is one process's access to the store. It is safe for concurrent use.
 type Store struct {
-	path string
-	// lock is a separate file, because the store's own is replaced when it is compacted or repaired.
-	lock     *flock.Flock
-	repaired *fault.Fault
-	queue    *queue
-	// scratch is the buffer in which the writer builds blocks.
-	scratch []byte
+	path   string
+	shared sharedFolder
+	// author tells this process's changes from the others'.
+	author uint64
+	queue  *queue
+	claims *claims
+	guest  guest
+	lost   lostIDs
 
-	lastRun    atomic.Uint64
-	totalBytes atomic.Int64
-	freeBytes  atomic.Int64
-	// transferred counts the bytes of the blocks read and written since the file's pages were last released.
-	transferred atomic.Int64
+	// opened is where the changes stood at the start, and followed is how far AwaitChanges has reported them.
+	opened   position
+	followed position
 
-	// writeMu is held for each write, and for as long as the file is being copied.
-	writeMu sync.Mutex
-	// dbMu is held exclusively while db is replaced.
-	dbMu sync.RWMutex
-	db   *bbolt.DB
+	size     atomic.Pointer[size]
+	repaired atomic.Pointer[fault.Fault]
+	// isKeeping is set once this process has taken over, and will not resign for another.
+	isKeeping atomic.Bool
+
+	// roleMu is held while this process becomes the owner, or ceases to be.
+	roleMu   sync.Mutex
+	isClosed bool
+	// owner is nil while this process is a guest.
+	owner atomic.Pointer[owner]
 }
 
-// damageError is an error that a repair can deal with.
-type damageError struct{ error }
+// Open opens the store in a folder, creating both if need be. It migrates an old store, and repairs a damaged one.
+// If another process has the store, it joins that one.
+func Open(folder string) (*Store, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fault.New(fault.Storage, "Cannot create the data folder: %v", err).
+			WithHint("Set A2ADESK_HOME to a folder that you can write to.")
+	}
 
-func isDamage(err error) bool { return errors.As(err, new(damageError)) }
+	shared := sharedFolderIn(folder)
+	s := &Store{
+		path:   filepath.Join(folder, FileName),
+		shared: shared,
+		author: rand.Uint64(),
+		claims: newClaims(shared),
+	}
+	s.guest.shared = shared
+	s.queue = startQueue(s.commit)
 
-// catchPanics turns the panics and memory faults that a damaged file causes in bbolt into errors.
-func catchPanics(work func() error) (err error) {
-	previous := debug.SetPanicOnFault(true)
-	defer debug.SetPanicOnFault(previous)
+	first, err := s.do(readPosition{})
+	if err != nil {
+		_ = s.Close() // The first error is the one to report.
+		return nil, err
+	}
 
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = damageError{fmt.Errorf("%v", cause)}
+	s.opened = first.Position
+	s.followed = first.Position
+
+	return s, nil
+}
+
+func (s *Store) do(op operation) (reply, error) { return s.doContext(context.Background(), op) }
+
+// doContext has an operation applied by whichever process is the owner, or comes to be.
+func (s *Store) doContext(ctx context.Context, op operation) (reply, error) {
+	req := request{Operation: op, From: caller{Author: s.author}}
+
+	var waited time.Duration
+	for {
+		answer, err := s.attempt(ctx, req)
+
+		switch {
+		case errors.Is(err, errOwnerGone):
+			req.From.IsRepeat = true
+			waited = 0
+		case !errors.Is(err, errNobodyListens):
+			s.noteSize(answer.Size)
+			return answer, err
+		case waited >= silenceLimit:
+			return reply{}, unreachableOwnerError(s.path)
+		default:
+			// An owner takes the lock just before it listens, and lets go of it just after it has stopped.
+			delay := min(waited+time.Millisecond, lockRetryDelay)
+			time.Sleep(delay)
+			waited += delay
 		}
-	}()
 
-	return work()
+		if err := ctx.Err(); err != nil {
+			return reply{}, err
+		}
+	}
 }
 
-// reportDamage turns damage into a fault, and marks the store for repair when it is next opened.
-// Any other error is returned as it is.
-func (s *Store) reportDamage(err error) error {
-	if !isDamage(err) {
-		return err
+func (s *Store) attempt(ctx context.Context, req request) (reply, error) {
+	if o := s.owner.Load(); o != nil {
+		return o.perform(ctx, req)
 	}
 
-	failure := fault.New(fault.Storage, "%s is damaged: %v", s.path, err).WithCause(err)
-	if markErr := os.WriteFile(s.path+repairSuffix, nil, 0o600); markErr == nil {
-		failure.Hint = "Start A2A Desk again. It then recovers all that can be read, and keeps the damaged file."
+	if idle := s.guest.takeIdle(); idle != nil {
+		return s.guest.ask(ctx, idle, req)
 	}
 
-	return failure
-}
-
-// explain turns the error of a transaction into a fault, if its cause is known.
-func (s *Store) explain(err error) error {
-	if noMemory := s.explainNoMemory(err); noMemory != nil {
-		return noMemory
+	o, err := s.tryToOwn()
+	if err != nil {
+		return reply{}, err
+	}
+	if o != nil {
+		return o.perform(ctx, req)
 	}
 
-	return s.reportDamage(err)
+	connected, err := s.guest.connect()
+	if err != nil {
+		return reply{}, err
+	}
+
+	return s.guest.ask(ctx, connected, req)
 }
 
-func (s *Store) view(read func(*bbolt.Tx) error) error {
-	s.dbMu.RLock()
-	defer s.dbMu.RUnlock()
+// tryToOwn returns nil if another process is the owner, or is about to be.
+func (s *Store) tryToOwn() (*owner, error) {
+	s.roleMu.Lock()
+	defer s.roleMu.Unlock()
 
-	err := catchPanics(func() error { return s.db.View(read) })
-	return s.explain(err)
+	if s.isClosed {
+		return nil, errClosed
+	}
+	if o := s.owner.Load(); o != nil || s.claims.isHeldElsewhere(successorClaim) {
+		return o, nil
+	}
+
+	lock := flock.New(s.path + lockSuffix)
+	isLocked, err := lock.TryLock()
+	if err != nil {
+		return nil, fault.New(fault.Storage, "Cannot open %s: %v", s.path, err).WithHint(needsRoomHint)
+	}
+	if !isLocked {
+		return nil, nil
+	}
+
+	o, err := startOwner(s, lock)
+	if err != nil {
+		return nil, err
+	}
+
+	if o.db.repaired != nil {
+		s.repaired.Store(o.db.repaired)
+	}
+	s.owner.Store(o)
+
+	return o, nil
 }
 
-func (s *Store) update(write func(*bbolt.Tx) error) error {
-	s.writeMu.Lock()
-	defer s.writeMu.Unlock()
-	defer s.updateSize()
+func unreachableOwnerError(path string) *fault.Fault {
+	const hint = "It may be an older A2A Desk, or the data folder may be on a disk that cannot hold a socket. " +
+		"Close it, or set A2ADESK_HOME to another folder."
 
-	err := catchPanics(func() error { return s.db.Update(write) })
-	return s.explain(err)
+	return fault.New(fault.Storage, "%s is in use by another process, which does not share it", path).WithHint(hint)
 }
 
-func (s *Store) updateSize() {
-	// This fails for a closed store, which keeps its last size.
-	_ = s.view(func(tx *bbolt.Tx) error {
-		stats := s.db.Stats()
-		freePages := int64(stats.FreePageN + stats.PendingPageN)
+// size is the bytes that the store's pages take, and how many of those are free.
+type size struct{ Total, Free int64 }
 
-		s.totalBytes.Store(tx.Size())
-		s.freeBytes.Store(freePages * int64(s.db.Info().PageSize))
-		return nil
-	})
+func (s *Store) noteSize(latest size) {
+	if latest != (size{}) {
+		s.size.Store(&latest)
+	}
 }
 
-// Size returns the bytes that the store's pages take, and how many of those are free. It never waits.
+// Size returns the bytes that the store's pages took at the last operation, and how many of those were free.
+// It never waits.
 func (s *Store) Size() (total, free int64) {
-	return s.totalBytes.Load(), s.freeBytes.Load()
+	latest := s.size.Load()
+	return latest.Total, latest.Free
 }
 
-// Repaired describes the repair that was made when the store was opened, or is nil.
-func (s *Store) Repaired() *fault.Fault { return s.repaired }
+// Repaired describes the repair that this process made when it opened the file, or is nil.
+func (s *Store) Repaired() *fault.Fault { return s.repaired.Load() }
 
-// Close writes what is still queued and closes the file.
-func (s *Store) Close() error {
+// Close writes what is still queued, and leaves the store to the others. It does not wait for their work.
+func (s *Store) Close() (err error) {
 	s.queue.close()
 
-	s.writeMu.Lock()
-	defer s.writeMu.Unlock()
+	s.roleMu.Lock()
+	defer s.roleMu.Unlock()
 
-	return errors.Join(s.db.Close(), s.lock.Unlock())
+	s.isClosed = true
+	if o := s.owner.Swap(nil); o != nil {
+		err = o.close()
+	}
+
+	s.guest.close()
+	s.claims.releaseAll()
+
+	return err
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"go.etcd.io/bbolt"
-
-	"a2adesk/core/base/kv"
 )
 
 // The bbolt buckets, besides one for each key-value bucket.
@@ -150,15 +148,6 @@ func (t *table) each(from []byte, visit func(key, value []byte) bool) error {
 	}
 
 	return nil
-}
-
-func putJSON[T any](t *table, key []byte, value T) error {
-	data, err := kv.Marshal(value)
-	if err != nil {
-		return err
-	}
-
-	return t.put(key, data)
 }
 
 // getJSON returns the zero value for a key that is not there.

@@ -38,7 +38,8 @@ func (r *Run) StopFollowing() { r.Stop(errStoppedByUser) }
 
 // Cancelable reports whether there is a task that the agent can be asked to cancel. Site agents have no cancel.
 func (r *Run) Cancelable() bool {
-	return r.progress().TaskID != "" && r.Target().Binding != card.Site && !r.Setup.IsImported()
+	isOurs := !r.Setup.IsImported() && !r.Snapshot().IsElsewhere
+	return isOurs && r.progress().TaskID != "" && r.Target().Binding != card.Site
 }
 
 // Cancel asks the agent to cancel the task, in the background. If it cannot be asked, the run stops waiting.
@@ -48,7 +49,7 @@ func (r *Run) Cancel() {
 		return
 	}
 
-	r.manager.workers.Go(r.cancelTask)
+	r.manager.workers.Go(func() { r.whileHeld(r.cancelTask) })
 }
 
 func (r *Run) cancelTask() {
@@ -103,7 +104,7 @@ func (r *Run) CancelAndWait() {
 		ctx, cancel := context.WithTimeout(r.manager.ctx, cleanupCancelTimeout)
 		defer cancel()
 
-		r.callTask(ctx, protocol.CancelTask)
+		r.whileHeld(func() { r.callTask(ctx, protocol.CancelTask) })
 	}
 
 	r.StopFollowing()

@@ -94,28 +94,44 @@ func (m *Manager) putSummary(summary Summary) (hasEnded bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	i, found := m.findSummaryLocked(summary.ID)
-	if found {
-		wasActive := m.summaries[i].State.Active()
-		m.reindexLocked(&m.summaries[i], &summary)
-		m.summaries[i] = summary
-		return wasActive && !summary.State.Active()
-	}
+	i, isListed := m.findSummaryLocked(summary.ID)
+	wasActive := isListed && m.summaries[i].State.Active() && !m.summaries[i].IsElsewhere
 
 	_, exists := m.loaded[summary.ID] // A run that has been deleted must not come back.
-	if exists && m.journal != nil {
-		m.summaries = slices.Insert(m.summaries, i, summary)
-		m.newestFirst = nil
-		m.reindexLocked(nil, &summary)
+	if isListed || (exists && m.journal != nil) {
+		m.listLocked(summary)
 	}
 
-	return false
+	return wasActive && !summary.State.Active()
 }
 
-// Delete stops following some runs and removes them from the history.
+// listLocked replaces or adds a run's summary.
+func (m *Manager) listLocked(summary Summary) {
+	m.noteElsewhereLocked(&summary)
+
+	i, isListed := m.findSummaryLocked(summary.ID)
+	if isListed {
+		m.reindexLocked(&m.summaries[i], &summary)
+		m.summaries[i] = summary
+		return
+	}
+
+	m.summaries = slices.Insert(m.summaries, i, summary)
+	m.newestFirst = nil
+	m.reindexLocked(nil, &summary)
+}
+
+// Delete stops following some runs and removes them from the history. It deletes none if another process is
+// recording one of them.
 func (m *Manager) Delete(ids ...ID) error {
 	if len(ids) == 0 {
 		return nil
+	}
+
+	release, err := m.claimUnfinished(ids)
+	defer release()
+	if err != nil {
+		return err
 	}
 
 	for _, id := range ids {
@@ -131,6 +147,9 @@ func (m *Manager) Delete(ids ...ID) error {
 			return err
 		}
 	}
+
+	m.reloadMu.Lock()
+	defer m.reloadMu.Unlock()
 
 	if err := m.journal.DeleteRuns(ids...); err != nil {
 		return err
@@ -154,6 +173,7 @@ func (m *Manager) forgetRuns(ids []ID) {
 	for id := range deleted {
 		delete(m.loaded, id)
 		delete(m.unsaved, id)
+		delete(m.elsewhere, id)
 	}
 	m.summaries = slices.DeleteFunc(m.summaries, func(s Summary) bool { return deleted[s.ID] })
 	m.conversations = nil

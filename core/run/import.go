@@ -55,11 +55,14 @@ func (m *Manager) Import(
 	r.Started = started
 	r.isImporting = true
 
+	release, _ := m.journal.Claim(m.importClaim) // No other process has that name.
+
 	if err = r.importEntries(next); err != nil {
+		defer release()
 		return 0, nil, errors.Join(err, m.Delete(r.ID))
 	}
 
-	return r.ID, r.finishImport(), nil
+	return r.ID, r.finishImport(release), nil
 }
 
 func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
@@ -87,7 +90,7 @@ func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
 
 // finishImport queues the run's last batch. The function that it returns does not refer to the run, so a
 // caller that waits for many runs keeps none of them in memory.
-func (r *Run) finishImport() (waitForDisk func() error) {
+func (r *Run) finishImport(release func()) (waitForDisk func() error) {
 	r.mu.Lock()
 	r.isImporting = false
 	summary := r.storedSummary()
@@ -98,6 +101,8 @@ func (r *Run) finishImport() (waitForDisk func() error) {
 		if earlier := r.Snapshot().SaveFault; earlier != nil {
 			err = earlier.Cause
 		}
+
+		release()
 		written <- err
 	}
 
@@ -114,7 +119,7 @@ func (r *Run) finishImport() (waitForDisk func() error) {
 
 // dropUnfinishedImports deletes what a process that was killed had stored of the run that it was importing.
 func (m *Manager) dropUnfinishedImports() {
-	ids := m.IDs(func(s *Summary) bool { return s.Importing })
+	ids := m.IDs(func(s *Summary) bool { return s.Importing && !s.IsElsewhere })
 	if err := m.Delete(ids...); err != nil {
 		m.forgetRuns(ids) // The disk may be full. The next start tries again.
 	}

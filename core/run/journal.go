@@ -29,6 +29,10 @@ type Summary struct {
 	Environment string `json:"environment,omitempty"`
 	// State is stored as it would be if nothing more arrived, so that it needs no repair if the process is killed.
 	State timeline.State `json:"state"`
+	// LiveState is stored while a turn is under way. It is the state for as long as the run's claim is held.
+	LiveState timeline.State `json:"live,omitempty"`
+	// IsElsewhere is set while another process is recording the run.
+	IsElsewhere bool `json:"-"`
 	// Pending is set if the task should be resumed when nothing is following it.
 	Pending   bool          `json:"pending,omitempty"`
 	Entries   int           `json:"entries"`
@@ -51,6 +55,8 @@ type Summary struct {
 	Imported      time.Time `json:"imported,omitzero"`
 	// Importing is set until the last entry of an imported run is stored.
 	Importing bool `json:"importing,omitempty"`
+	// Importer names the claim that the importing process holds meanwhile.
+	Importer string `json:"importer,omitempty"`
 	// Masked is set if the stored copy of what the agent sent has secrets masked.
 	Masked bool `json:"masked,omitempty"`
 	// Fold is the version of the fold that made the summary and the run's caches.
@@ -82,7 +88,7 @@ const (
 	joinedCache     Cache = "joined"
 )
 
-// Batch is the next entries of a run, with its summary after them.
+// Batch is the next entries of a run, with its summary after them. One with only Done marks a place in the queue.
 type Batch struct {
 	Summary Summary
 	// Setup is set in a run's first batch, and in a later one that replaces it.
@@ -96,8 +102,18 @@ type Batch struct {
 	Done func(error)
 }
 
-// Journal stores runs.
+// Changes names what other processes have written to a store, or deleted from it.
+type Changes struct {
+	Runs []ID
+	// Keys has the keys of each bucket that has changed.
+	Keys map[string][]string
+	// IsIncomplete is set if anything may have changed. Keys then has every bucket, with no keys.
+	IsIncomplete bool
+}
+
+// Journal stores runs, for any number of processes at once.
 type Journal interface {
+	Claims
 	NextRunID() ID
 	// Append queues a batch. It blocks while the queue is full, so a slow disk slows reading from the agent.
 	Append(Batch)
@@ -105,6 +121,8 @@ type Journal interface {
 	Flush()
 	// Runs returns every run's summary, in the order of their ids.
 	Runs() ([]Summary, error)
+	// Summaries returns those of the given runs that are stored.
+	Summaries(...ID) ([]Summary, error)
 	Setup(ID) (Setup, error)
 	// Entries returns a block of entries that starts at an index. It is empty only if there are no more.
 	Entries(id ID, from int) ([]timeline.Entry, error)

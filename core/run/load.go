@@ -19,9 +19,9 @@ func (m *Manager) Open(id ID) (*Run, error) {
 		return r, nil
 	}
 
-	summary, found := m.Get(id)
-	if !found {
-		return nil, fault.New(fault.Usage, "There is no run %s", id)
+	summary, err := m.find(id)
+	if err != nil {
+		return nil, err
 	}
 
 	r, err := m.load(summary)
@@ -29,15 +29,45 @@ func (m *Manager) Open(id ID) (*Run, error) {
 		return nil, err
 	}
 
+	r = m.keepLoaded(r)
+
+	// Until now, what another process added reached only the summary.
+	if listed, _ := m.Get(id); listed.IsElsewhere || listed.supersedes(&summary) {
+		err = r.readOthersEntries()
+	}
+
+	return r, err
+}
+
+// find also looks in the store, where another process may just have put the run.
+func (m *Manager) find(id ID) (Summary, error) {
+	if summary, found := m.Get(id); found {
+		return summary, nil
+	}
+
+	if err := m.Reload(id); err != nil {
+		return Summary{}, err
+	}
+
+	summary, found := m.Get(id)
+	if !found {
+		return summary, fault.New(fault.Usage, "There is no run %s", id)
+	}
+
+	return summary, nil
+}
+
+// keepLoaded returns the run that is in memory from now on. That is another copy if a second caller was faster.
+func (m *Manager) keepLoaded(r *Run) *Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if other := m.loaded[id].Value(); other != nil { // Another caller loaded it meanwhile.
-		return other, nil
+	if other := m.loaded[r.ID].Value(); other != nil {
+		return other
 	}
 
-	m.loaded[id] = weak.Make(r)
-	return r, nil
+	m.loaded[r.ID] = weak.Make(r)
+	return r
 }
 
 // loadedRun returns nil if the run is not in memory.
@@ -56,6 +86,7 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 
 	r := m.newRun(summary.ID, setup, summary.Title, summary.Started)
 	r.isMasked = summary.Masked
+	r.isElsewhere = summary.IsElsewhere
 	r.watchSecretFields()
 
 	if err = r.loadTimeline(summary.isOutdated()); err != nil {
@@ -63,7 +94,7 @@ func (m *Manager) load(summary Summary) (*Run, error) {
 	}
 
 	if summary.isOutdated() {
-		m.updateSummary(r.storedSummary())
+		m.updateSummary(r.liveSummary())
 	}
 
 	err = r.eachRequest(func(entry timeline.Entry) {
@@ -93,7 +124,8 @@ func (r *Run) loadTimeline(summaryIsStale bool) error {
 	}
 	r.timeline.DropHashes()
 
-	if summaryIsStale || r.wantsCheckpoint() || r.lacksJoinedCache() {
+	isWorthStoring := summaryIsStale || r.wantsCheckpoint() || r.lacksJoinedCache()
+	if isWorthStoring && !r.isElsewhere && !journal.IsClaimed(claimOf(r.ID)) {
 		journal.Append(Batch{
 			Summary: r.storedSummary(),
 			Caches:  r.buildCaches(),

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"crypto/rand"
 	"sync"
 	"time"
 	"weak"
@@ -39,6 +40,11 @@ type Manager struct {
 	cancel  context.CancelCauseFunc
 	workers sync.WaitGroup
 
+	// importClaim is held while this process imports runs.
+	importClaim string
+	// reloadMu is held while summaries are read again, so that they do not bring back a run that is being deleted.
+	reloadMu sync.Mutex
+
 	mu sync.Mutex
 	// summaries is sorted by id.
 	summaries []Summary
@@ -50,16 +56,19 @@ type Manager struct {
 	loaded map[ID]weak.Pointer[Run]
 	// unsaved keeps in memory the runs that could not be stored.
 	unsaved map[ID]*Run
+	// elsewhere has the claim of each run that another process is recording.
+	elsewhere map[ID]string
 }
 
 // NewManager returns a manager with the journal's history. If the journal is nil, runs are not stored.
 func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 	m := &Manager{
-		Webhooks: webhook.NewReceiver(&c.Traffic),
-		client:   c,
-		journal:  journal,
-		loaded:   map[ID]weak.Pointer[Run]{},
-		unsaved:  map[ID]*Run{},
+		Webhooks:  webhook.NewReceiver(&c.Traffic),
+		client:    c,
+		journal:   journal,
+		loaded:    map[ID]weak.Pointer[Run]{},
+		unsaved:   map[ID]*Run{},
+		elsewhere: map[ID]string{},
 	}
 	m.ctx, m.cancel = context.WithCancelCause(context.Background())
 
@@ -67,8 +76,17 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 		return m, nil
 	}
 
+	m.importClaim = "import-" + rand.Text()
+
 	var err error
 	m.summaries, err = journal.Runs()
+	for i := range m.summaries {
+		if summary := &m.summaries[i]; summary.LiveState != "" || summary.Importing {
+			*summary = m.asShown(*summary)
+			m.noteElsewhereLocked(summary)
+		}
+	}
+
 	m.dropUnfinishedImports()
 	m.completeSummaries()
 	m.maskTitles()
@@ -81,7 +99,7 @@ func NewManager(c *client.Client, journal Journal) (*Manager, error) {
 func (m *Manager) completeSummaries() {
 	for i := range m.summaries {
 		summary := &m.summaries[i]
-		if summary.Address != "" {
+		if summary.Address != "" || summary.IsElsewhere {
 			continue
 		}
 

@@ -110,7 +110,7 @@ func (r *Run) Turns() []timeline.Turn {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	return r.timeline.AllTurns(r.turn != nil)
+	return r.timeline.AllTurns(r.isLiveLocked())
 }
 
 // MessageOf returns the masked copy of a turn's message, or nil if it has none. It may read the store.

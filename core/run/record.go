@@ -48,13 +48,18 @@ func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...s
 
 	r.appendMasked(masked)
 
-	if kind == timeline.Closed && operation != protocol.CancelTask {
+	if endsTurn(timeline.Entry{Kind: kind, Operation: operation}) {
 		r.mayHold = false
 	}
 	r.scheduleFlush(len(masked.entries) > 0)
 
 	recorded.taskProgress = r.progress()
 	return recorded
+}
+
+// endsTurn is false for the end of a cancel, which goes on beside the turn.
+func endsTurn(entry timeline.Entry) bool {
+	return entry.Kind == timeline.Closed && entry.Operation != protocol.CancelTask
 }
 
 // minParallelEntries is the size of a batch that is worth waking another thread for.
@@ -209,6 +214,9 @@ func (r *Run) appendMasked(masked maskedEntries) {
 	r.foldLocked(masked.entries)
 	stored := r.storedSummary()
 	live := r.liveSummary()
+	if r.turn != nil && !endsTurn(masked.entries[len(masked.entries)-1]) {
+		stored.LiveState = live.State
+	}
 	r.mu.Unlock()
 
 	r.manager.updateSummary(live)

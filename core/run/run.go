@@ -33,8 +33,6 @@ type Run struct {
 	inbox     inbox
 	// replay is set if this is a read-only copy that shows a run as it was at some time.
 	replay *replay
-	// lostTrueValues is set if the run was read from the store, and that copy hides something that the agent sent.
-	lostTrueValues bool
 	// wakeups interrupts whatever is waiting on the run. See wake.
 	wakeups chan struct{}
 
@@ -64,6 +62,8 @@ type Run struct {
 	unmasked *timeline.Timeline
 	// isMasked is set once a masked entry differs from what the agent sent.
 	isMasked bool
+	// lostTrueValues is set if entries were read from the store, and that copy hides something that the agent sent.
+	lostTrueValues bool
 	// recent holds the last entries, including all that are not yet on disk.
 	recent []timeline.Entry
 	// storedCount is how many entries were on disk after the last write of this process.
@@ -71,7 +71,12 @@ type Run struct {
 	saveFault   *fault.Fault
 	// isImporting is set while the entries are being read from a file.
 	isImporting bool
-	// turn is nil unless the run is being followed.
+	// isElsewhere is set while another process is recording the run.
+	isElsewhere bool
+	// othersTurns grows when another process is found to have sent a message.
+	othersTurns int
+	refusal     *fault.Fault
+	// turn is nil unless this process is following the run.
 	turn     *turn
 	lastSent sentMessage
 	// lastSentNeedsSignIn is set if that message was refused for lack of credentials.
@@ -94,6 +99,8 @@ type Snapshot struct {
 	State timeline.State
 	// Live is set while the run is being followed.
 	Live bool
+	// IsElsewhere is set if another process does that, so that this one can only watch.
+	IsElsewhere bool
 	// Said is the part of the answer that is cheap to make.
 	Said     answer.Brief
 	Findings []timeline.Finding
@@ -101,6 +108,8 @@ type Snapshot struct {
 	Masked bool
 	// SaveFault is set if any of the run could not be stored, and says how much was.
 	SaveFault *fault.Fault
+	// Refusal says why the last message or cancel was not sent, if another process was in the way.
+	Refusal *fault.Fault
 	// Version changes whenever anything else here does.
 	Version int
 }
@@ -110,18 +119,22 @@ func (r *Run) Snapshot() Snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	live := r.turn != nil
+	live := r.isLiveLocked()
 	return Snapshot{
-		Totals:    r.timeline.Totals,
-		State:     r.timeline.State(live),
-		Live:      live,
-		Said:      r.timeline.Brief(),
-		Findings:  slices.Clone(r.timeline.Findings),
-		Masked:    r.isMasked,
-		SaveFault: r.saveFault,
-		Version:   r.version,
+		Totals:      r.timeline.Totals,
+		State:       r.timeline.State(live),
+		Live:        live,
+		IsElsewhere: r.isElsewhere,
+		Refusal:     r.refusal,
+		Said:        r.timeline.Brief(),
+		Findings:    slices.Clone(r.timeline.Findings),
+		Masked:      r.isMasked,
+		SaveFault:   r.saveFault,
+		Version:     r.version,
 	}
 }
+
+func (r *Run) isLiveLocked() bool { return r.turn != nil || r.isElsewhere }
 
 // taskProgress is what a turn needs to know from the timeline. Its values are the true ones.
 type taskProgress struct {

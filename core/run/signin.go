@@ -12,7 +12,7 @@ const signedInText = "I have signed in. Please carry on."
 func (r *Run) AwaitsSignIn() bool {
 	snapshot := r.Snapshot()
 	if snapshot.State.Task() == protocol.AuthRequired {
-		return true
+		return !snapshot.IsElsewhere
 	}
 
 	return !snapshot.Live && snapshot.Fault.NeedsSignIn()

@@ -21,8 +21,7 @@ func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch boo
 		r.targetChanged = false
 	}
 
-	endsTurn := len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed
-	if endsTurn {
+	if len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed {
 		batch.Caches = r.buildCaches()
 	}
 
@@ -61,9 +60,19 @@ func (r *Run) firstRecentIndexLocked() int {
 func (r *Run) storedSummary() Summary { return r.summary(false) }
 
 // liveSummary returns the summary to show.
-func (r *Run) liveSummary() Summary { return r.summary(r.turn != nil) }
+func (r *Run) liveSummary() Summary {
+	summary := r.summary(r.isLiveLocked())
+	summary.IsElsewhere = r.isElsewhere
+
+	return summary
+}
 
 func (r *Run) summary(live bool) Summary {
+	var importer string
+	if r.isImporting {
+		importer = r.manager.importClaim
+	}
+
 	t := &r.timeline
 	return Summary{
 		ID:            r.ID,
@@ -92,6 +101,7 @@ func (r *Run) summary(live bool) Summary {
 		Masked:        r.isMasked,
 		Imported:      r.Setup.Imported,
 		Importing:     r.isImporting,
+		Importer:      importer,
 		Fold:          timeline.FoldVersion,
 	}
 }

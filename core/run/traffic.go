@@ -17,7 +17,7 @@ func (r *Run) Traffic() []traffic.Record {
 			exchange.Started = r.Started.Add(exchange.At)
 			exchange.URL = r.Mask().URL(r.target.URL)
 		}
-		if r.turn == nil {
+		if !r.isLiveLocked() {
 			exchange.Over = true
 		}
 		if exchange.Kind == traffic.Webhook { // Its page holds a rejected call's request body.

@@ -55,7 +55,10 @@ func (r *Run) Resume() {
 	r.startMu.Lock()
 	defer r.startMu.Unlock()
 
-	if snapshot := r.Snapshot(); !snapshot.Live || snapshot.State.Task() == protocol.AuthRequired {
+	snapshot := r.Snapshot()
+	onlyListens := snapshot.State.Task() == protocol.AuthRequired && !snapshot.IsElsewhere
+
+	if !snapshot.Live || onlyListens {
 		r.follow(r.taskCall(protocol.GetTask), noQuestion)
 	}
 }
@@ -101,7 +104,9 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 
 	r.mu.Lock()
 	previous := r.turn
+	othersTurns := r.othersTurns
 	r.turn = current
+	r.refusal = nil
 	r.version++
 	r.mu.Unlock()
 
@@ -113,14 +118,40 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 			<-previous.done
 		}
 
-		r.allowHolding()
-		err := work(ctx)
-		r.record(timeline.Closed, operation, timeline.EncodeRaw(err))
+		if release, ok := r.holdForTurn(operation, othersTurns); ok {
+			defer release()
+
+			r.allowHolding()
+			err := work(ctx)
+			r.record(timeline.Closed, operation, timeline.EncodeRaw(err))
+		}
 		cancel(nil)
 
 		r.inbox.retireHook()
 		r.finishTurn(current)
 	})
+}
+
+// holdForTurn claims the run. A message is refused if another process has sent one since the turn was asked for.
+func (r *Run) holdForTurn(operation protocol.Operation, othersTurns int) (release func(), ok bool) {
+	release, err := r.hold()
+	if !operation.SendsMessage() { // Whoever has the run follows it for us.
+		return release, err == nil
+	}
+
+	r.mu.Lock()
+	wasAnswered := r.othersTurns != othersTurns
+	r.mu.Unlock()
+
+	if err == nil && wasAnswered {
+		release()
+		err = fault.New(fault.Usage, "Another A2A Desk window or command has answered first")
+	}
+	if err != nil {
+		r.refuse(err)
+	}
+
+	return release, err == nil
 }
 
 // finishTurn marks the run as no longer followed, unless another turn has started, and publishes its summary.

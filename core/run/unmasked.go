@@ -89,7 +89,12 @@ func (r *Run) WithoutCredentials(parts []protocol.Part) []protocol.Part {
 
 // HasOnlyMaskedCopy reports whether true values were lost, because the run has been read back from the store.
 // The unmasked methods then return masks too.
-func (r *Run) HasOnlyMaskedCopy() bool { return r.lostTrueValues }
+func (r *Run) HasOnlyMaskedCopy() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	return r.lostTrueValues
+}
 
 // Mask returns the mask that hides the agent's secrets.
 func (r *Run) Mask() secret.Mask {

@@ -75,6 +75,13 @@ func (in *inbox) receive(call webhook.Call) {
 
 func (in *inbox) recordLocked(call webhook.Call) {
 	r := in.run
+
+	release, err := r.hold()
+	if err != nil { // Another process follows the task, in its own way.
+		return
+	}
+	defer release()
+
 	if !call.Accepted {
 		call.Page = r.manager.secrets().MaskReceived(r.Setup.AgentKey(), call.Body)
 		r.record(timeline.Exchanged, protocol.Webhook, timeline.EncodeRaw(&call.Exchange))

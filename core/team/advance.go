@@ -21,7 +21,11 @@ func (r *Run) scheduleAdvance() {
 
 func (r *Run) advanceLoop() {
 	for r.claimAdvance() {
-		r.advance()
+		if r.beginAdvance() {
+			r.advance()
+		} else {
+			r.observe()
+		}
 	}
 }
 
@@ -77,6 +81,9 @@ func (r *Run) advance() {
 		r.send(message, saveErr)
 	}
 
+	if saveErr == nil {
+		r.releaseIfFinished()
+	}
 	r.notifyWatchers()
 }
 

@@ -35,6 +35,9 @@ type Manager struct {
 	loaded map[string]weak.Pointer[Run]
 	// unfinished keeps the unfinished runs in memory.
 	unfinished map[string]*Run
+	// elsewhere has the runs that another process is carrying out, and abandoned those that it left at work.
+	elsewhere map[string]bool
+	abandoned map[string]bool
 }
 
 // NewManager reads the history from a bucket. If the bucket is nil, nothing is stored.
@@ -46,6 +49,8 @@ func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 		clock:      runs.Client().Clock,
 		loaded:     map[string]weak.Pointer[Run]{},
 		unfinished: map[string]*Run{},
+		elsewhere:  map[string]bool{},
+		abandoned:  map[string]bool{},
 	}
 	m.unsubscribe = event.Subscribe(m.events, m.onRunChanged)
 
@@ -56,7 +61,12 @@ func NewManager(runs *run.Manager, bucket kv.Bucket) (*Manager, error) {
 	var err error
 	m.summaries, err = m.records.summaries()
 	for i := range m.summaries { // They may have been stored under older masking rules.
-		m.summaries[i].Request = secret.Mask(nil).Text(m.summaries[i].Request)
+		summary := &m.summaries[i]
+		summary.Request = secret.Mask(nil).Text(summary.Request)
+
+		if IsUnfinished(summary.State) && m.isClaimedElsewhere(summary.ID) {
+			m.elsewhere[summary.ID] = true
+		}
 	}
 
 	return m, err
@@ -98,6 +108,13 @@ func (m *Manager) onRunChanged(changed run.Changed) {
 	m.mu.Lock()
 	r := m.loaded[link.Run].Value()
 	m.mu.Unlock()
+
+	if changed.IsElsewhere {
+		if r != nil {
+			r.revisitOthersStep(link)
+		}
+		return
+	}
 
 	if r != nil {
 		r.revisit(link.Step)
@@ -153,6 +170,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 	r.plan = plan
 	r.values = jobValues
 	r.metadata = order.Metadata
+	r.control.release, _ = m.claim(rec.ID) // No other process knows the id.
 
 	return m.activate(r), nil
 }
@@ -184,6 +202,9 @@ func (m *Manager) newRun(rec record) *Run {
 func (m *Manager) activate(r *Run) *Run {
 	m.mu.Lock()
 	if existing := m.loaded[r.ID].Value(); existing != nil {
+		if r.control.release != nil {
+			defer r.control.release()
+		}
 		r = existing
 	} else {
 		m.loaded[r.ID] = weak.Make(r)
@@ -259,6 +280,8 @@ func (m *Manager) track(r *Run, summary Summary) (inHistory bool) {
 	defer m.mu.Unlock()
 
 	delete(m.unfinished, r.ID)
+	delete(m.elsewhere, r.ID)
+	delete(m.abandoned, r.ID)
 	if _, exists := m.loaded[r.ID]; !exists {
 		return false
 	}
@@ -271,13 +294,16 @@ func (m *Manager) track(r *Run, summary Summary) (inHistory bool) {
 		return false
 	}
 
-	if i, found := m.findSummary(r.ID); found {
+	m.listLocked(summary)
+	return true
+}
+
+func (m *Manager) listLocked(summary Summary) {
+	if i, found := m.findSummary(summary.ID); found {
 		m.summaries[i] = summary
 	} else {
 		m.summaries = slices.Insert(m.summaries, i, summary)
 	}
-
-	return true
 }
 
 // List returns up to limit of a team's runs, newest first. An empty id means every team's.
@@ -287,8 +313,12 @@ func (m *Manager) List(limit int, teamID string) []Summary {
 
 	var runs []Summary
 	for i := len(m.summaries) - 1; i >= 0 && len(runs) < limit; i-- {
-		if teamID == "" || m.summaries[i].TeamID == teamID {
-			runs = append(runs, m.summaries[i])
+		summary := m.summaries[i]
+		if m.abandoned[summary.ID] {
+			summary.State = timeline.Interrupted
+		}
+		if teamID == "" || summary.TeamID == teamID {
+			runs = append(runs, summary)
 		}
 	}
 	return runs

@@ -13,10 +13,16 @@ import (
 const lostRunNote = "Its run is not in the history: it was deleted, or A2A Desk stopped just as it was sent. " +
 	"It was not sent again."
 
+var errNoSuchRun = fault.New(fault.Usage, "There is no such run of a team")
+
 // Resume continues the runs that were unfinished when the program last stopped.
 func (m *Manager) Resume() error {
+	m.mu.Lock()
+	stored := slices.Clone(m.summaries)
+	m.mu.Unlock()
+
 	var errs []error
-	for _, summary := range m.List(math.MaxInt, "") {
+	for _, summary := range slices.Backward(stored) {
 		if !IsUnfinished(summary.State) {
 			continue
 		}
@@ -28,91 +34,173 @@ func (m *Manager) Resume() error {
 	return errors.Join(errs...)
 }
 
-// Open returns a run. If it is not in memory, it is read with its steps' runs, and continues if it was unfinished.
+// Open returns a run. If it is not in memory, it is read with its steps' runs. It continues if it was unfinished,
+// unless another process is carrying it out. Then it only shows what that one does.
 func (m *Manager) Open(id string) (*Run, error) {
 	m.mu.Lock()
 	r := m.loaded[id].Value()
 	_, exists := m.findSummary(id)
+	isAbandoned := m.abandoned[id]
 	m.mu.Unlock()
 
 	if r != nil {
+		if isAbandoned {
+			r.command(func() {})
+		}
 		return r, nil
 	}
 	if !exists {
-		return nil, fault.New(fault.Usage, "There is no such run of a team")
+		return nil, errNoSuchRun
 	}
 
+	release, isClaimed := m.claim(id)
+
+	r, err := m.load(id, isClaimed)
+	if err != nil {
+		if isClaimed {
+			release()
+		}
+		return nil, err
+	}
+
+	r.control.release = release
+	return m.activate(r), nil
+}
+
+func (m *Manager) load(id string, isClaimed bool) (*Run, error) {
 	rec, err := m.records.load(id)
 	if err != nil {
 		return nil, err
 	}
+	if rec.ID == "" { // Another process has deleted it.
+		return nil, errNoSuchRun
+	}
 
 	rec.mask(nil)
-	r = m.newRun(rec)
+	r := m.newRun(rec)
 	r.saved = rec.standing()
-	r.graceEnd = r.elapsed() + resumeGrace
-	if err := m.openChildren(r); err != nil {
-		return nil, err
+
+	if isClaimed {
+		return r, r.takeUp()
 	}
-	r.interruptLostSteps()
 
-	view := r.View()
-	r.openQuestions = view.Count((*Progress).NeedsInput)
-
-	return m.activate(r), nil
+	return r, r.openChildren(false)
 }
 
-// interruptLostSteps ends the steps that are recorded as sent, but have no run. The run must not be shared yet.
+// takeUp gets a run ready to continue from where it was stored.
+func (r *Run) takeUp() error {
+	if err := r.openChildren(true); err != nil {
+		return err
+	}
+
+	if r.hasLostSteps() { // Another process may have stored their runs since we last looked.
+		if err := errors.Join(r.manager.runs.ReloadAll(), r.openChildren(true)); err != nil {
+			return err
+		}
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	r.graceEnd = r.elapsed() + resumeGrace
+	r.interruptLostSteps()
+
+	view := r.viewLocked()
+	r.openQuestions = view.Count((*Progress).NeedsInput)
+
+	return nil
+}
+
+// isLost reports whether a step is recorded as sent, but has no run. The caller holds the lock.
+func (r *Run) isLost(index int) bool {
+	j := &r.record.Jobs[index]
+	return j.Begun && j.Ask == "" && j.Outcome == "" && r.children[index].main == nil
+}
+
+func (r *Run) hasLostSteps() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	for i := range r.record.Jobs {
+		if r.isLost(i) {
+			return true
+		}
+	}
+
+	return false
+}
+
+// interruptLostSteps ends the steps that are lost. The caller holds the lock.
 func (r *Run) interruptLostSteps() {
 	for i := range r.record.Jobs {
-		j := &r.record.Jobs[i]
-
-		needsRun := j.Begun && j.Ask == "" && j.Outcome == ""
-		if needsRun && r.children[i].main == nil {
+		if r.isLost(i) {
 			r.endStep(i, timeline.Interrupted, lostRunNote)
-			j.End = j.Start
+			r.record.Jobs[i].End = r.record.Jobs[i].Start
 		}
 	}
 }
 
-// openChildren opens the runs of each step's current attempt.
-func (m *Manager) openChildren(r *Run) error {
-	children, _ := m.runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == r.ID })
+// openChildren opens the runs of each step's current attempt, and may resume those of an unfinished run.
+func (r *Run) openChildren(mayResume bool) error {
+	r.mu.Lock()
+	stored := r.record.standing()
+	r.mu.Unlock()
+
+	runs := r.manager.runs
+	children, _ := runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == r.ID })
+
 	for _, summary := range children {
 		link := summary.Team
 		index, exists := r.record.indexByID[link.Step]
-		if !exists || r.record.Jobs[index].Number != link.Attempt {
+		if !exists {
+			continue
+		}
+		if j, _ := r.copyJob(index); j.Number != link.Attempt {
 			continue
 		}
 
-		child, err := m.runs.Open(summary.ID)
+		child, err := runs.Open(summary.ID)
 		if err != nil {
 			return err
 		}
 
-		if IsUnfinished(r.record.State) {
+		if mayResume && IsUnfinished(stored.State) {
 			// Resume it before the team looks at it, or it would seem to have failed.
 			if summary.Pending {
 				child.Resume()
 			}
 			// The program may have stopped before the cancel reached the agent.
-			if r.record.Canceled {
+			if stored.Canceled {
 				child.CancelWhenTaskKnown()
 			}
 		}
 
-		if link.FollowUp {
-			r.children[index].followUp = child
-		} else {
-			r.children[index].main = child
-		}
+		r.setChild(index, link, child)
 	}
 
 	return nil
 }
 
+func (r *Run) setChild(index int, link run.TeamLink, child *run.Run) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if link.FollowUp {
+		r.children[index].followUp = child
+	} else {
+		r.children[index].main = child
+	}
+	r.stale.add(index)
+}
+
 // Delete removes a team's run with its steps' runs. Their agents are not told.
 func (m *Manager) Delete(id string) error {
+	release, isClaimed := m.claim(id)
+	if !isClaimed {
+		return errElsewhere
+	}
+	defer release()
+
 	if r := m.untrack(id); r != nil {
 		r.halt()
 	}
@@ -133,6 +221,8 @@ func (m *Manager) untrack(id string) *Run {
 	r := m.loaded[id].Value()
 	delete(m.loaded, id)
 	delete(m.unfinished, id)
+	delete(m.elsewhere, id)
+	delete(m.abandoned, id)
 
 	if i, found := m.findSummary(id); found {
 		m.summaries = slices.Delete(m.summaries, i, i+1)
@@ -143,7 +233,11 @@ func (m *Manager) untrack(id string) *Run {
 
 // halt ends every step, and waits until nothing more is being sent or stored.
 func (r *Run) halt() {
+	r.reloadMu.Lock()
 	r.mu.Lock()
+	r.control.isHalted = true
+	r.reloadMu.Unlock()
+
 	for i := range r.record.Jobs {
 		r.endStep(i, stateCanceled, "")
 	}

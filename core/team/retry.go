@@ -23,7 +23,7 @@ func (r *Run) Retry(stepID string, roster Roster) {
 	failedAttempt := j.Number
 	j, values = r.refreshJob(j, values, roster)
 
-	r.change(func() {
+	r.command(func() {
 		view := r.viewLocked()
 		step := &view.Steps[index]
 		retriedMeanwhile := r.record.Jobs[index].Number != failedAttempt

@@ -24,6 +24,9 @@ type Run struct {
 	// tracker is changed only by advance, with the lock held.
 	tracker tracker
 
+	// reloadMu is held while the record is read again.
+	reloadMu sync.Mutex
+
 	// mu is only held briefly, so the UI thread may take it.
 	mu       sync.Mutex
 	record   record
@@ -47,7 +50,8 @@ type Run struct {
 	// changed is closed and replaced after each advance.
 	changed chan struct{}
 	// timers holds, for each step that has one, the timer for when it passes its deadline or becomes late.
-	timers []clock.Timer
+	timers  []clock.Timer
+	control control
 	// advancing is set while a goroutine runs advanceLoop. There is at most one.
 	advancing bool
 	// needsAdvance makes that goroutine advance the run once more.
@@ -88,7 +92,7 @@ func (r *Run) progressLocked(index int) Progress {
 	return r.record.progress(index, r.children[index], r.tracker.view.Steps, r.elapsed())
 }
 
-// SaveFault says why the run could not be stored, or is nil.
+// SaveFault says why the run, or a change to it, could not be stored. It is nil if all was.
 func (r *Run) SaveFault() *fault.Fault {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -125,6 +129,7 @@ func (r *Run) revisit(stepID string) {
 		if index, exists := r.record.indexByID[stepID]; exists {
 			r.stale.add(index)
 		}
+		r.control.isWanted = true
 	})
 }
 
@@ -140,7 +145,7 @@ func (r *Run) endStep(index int, outcome timeline.State, note string) {
 
 // Answer answers a step that asks the user. An agent's question is answered on the step's own run instead.
 func (r *Run) Answer(stepID, text string) {
-	r.change(func() {
+	r.commandSoon(func() {
 		index, exists := r.record.indexByID[stepID]
 		if !exists {
 			return
@@ -160,7 +165,7 @@ func (r *Run) Answer(stepID, text string) {
 
 // Cancel cancels the task of every step that has one, and starts no more steps.
 func (r *Run) Cancel() {
-	r.change(func() {
+	r.commandSoon(func() {
 		view := r.viewLocked()
 		for i := range view.Steps {
 			r.cancelStep(i, &view.Steps[i])

@@ -50,23 +50,31 @@ func (s recordStore) summaries() ([]Summary, error) {
 			continue
 		}
 
-		summary, _, err := kv.Load[Summary](s, key)
+		summary, found, err := s.summary(key)
 		if err != nil {
 			return summaries, err
 		}
-
-		current, hasChanged, err := kv.Load[standing](s, changeKey(key, standingName))
-		if err != nil {
-			return summaries, err
+		if found {
+			summaries = append(summaries, summary)
 		}
-		if hasChanged {
-			summary.State = current.State
-		}
-
-		summaries = append(summaries, summary)
 	}
 
 	return summaries, nil
+}
+
+func (s recordStore) summary(id string) (_ Summary, found bool, err error) {
+	// The change is read first, because another process may fold it into the record at any time.
+	current, hasChanged, err := kv.Load[standing](s, changeKey(id, standingName))
+	if err != nil {
+		return Summary{}, false, err
+	}
+
+	summary, found, err := kv.Load[Summary](s, id)
+	if hasChanged {
+		summary.State = current.State
+	}
+
+	return summary, found, err
 }
 
 // load reads a run's record, with its changes.
@@ -95,9 +103,11 @@ func (s recordStore) changeKeys(id string) ([]string, error) { return s.Keys(id 
 func (s recordStore) applyChange(rec *record, key string) error {
 	_, name, _ := strings.Cut(key, changeSeparator)
 	if name == standingName {
-		current, _, err := kv.Load[standing](s, key)
-		rec.State = current.State
-		rec.Canceled = current.Canceled
+		current, found, err := kv.Load[standing](s, key)
+		if found {
+			rec.State = current.State
+			rec.Canceled = current.Canceled
+		}
 		return err
 	}
 
@@ -106,7 +116,12 @@ func (s recordStore) applyChange(rec *record, key string) error {
 		return fmt.Errorf("the stored record %q is damaged: its run has no such step", key)
 	}
 
-	rec.Jobs[index], _, err = kv.Load[job](s, key)
+	// It is gone if the run has just finished in another process, which then reports the whole record as changed.
+	changed, found, err := kv.Load[job](s, key)
+	if found {
+		rec.Jobs[index] = changed
+	}
+
 	return err
 }
 

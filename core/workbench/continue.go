@@ -107,6 +107,31 @@ func (w *Workbench) SendNext(
 		return nil, err
 	}
 
+	var next *run.Run
+	send := func() (err error) {
+		next, err = w.sendAfter(ctx, agent, asking, asking == earlier, req, listener)
+		return err
+	}
+
+	// Two processes must not both answer one question.
+	if asking.UnmaskedTotals().Status.State.IsWaiting() {
+		err = asking.Exclusively(send)
+	} else {
+		err = send()
+	}
+
+	return next, err
+}
+
+// sendAfter sends the turn after the last run that reached the agent. Only the conversation's newest can be added to.
+func (w *Workbench) sendAfter(
+	ctx context.Context,
+	agent Agent,
+	asking *run.Run,
+	isNewest bool,
+	req request.Request,
+	listener run.Listener,
+) (*run.Run, error) {
 	req.ContextID = cmp.Or(req.ContextID, asking.UnmaskedTotals().ContextID)
 	if req.ContextID == "" {
 		w.warnOf(agent, "The agent has given this conversation no context, so it may not remember the earlier turns.")
@@ -121,7 +146,7 @@ func (w *Workbench) SendNext(
 	req.TaskID = recorded.TaskID
 
 	isSameQuestion := timeline.QuestionFingerprint(status) == timeline.QuestionFingerprint(recorded.Status)
-	canReply := asking == earlier && recorded.Status.State.IsWaiting() && !asking.HasOnlyMaskedCopy()
+	canReply := isNewest && recorded.Status.State.IsWaiting() && !asking.HasOnlyMaskedCopy()
 	if !canReply || !isSameQuestion || !isSentAlike(asking, agent, req) {
 		return w.Send(ctx, agent, req, listener)
 	}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 	"sync"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/client"
+	"a2adesk/core/run"
 	"a2adesk/core/serve/demo"
 	"a2adesk/core/serve/host"
 	"a2adesk/core/workbench/agents"
@@ -16,6 +18,9 @@ import (
 
 // defaultDemos are the demo agents that StartDemo adds. The others are added when their teams are used.
 var defaultDemos = []string{"weather", "flights", "hotels", "cars", "bookshop", "billing", demo.FaultyPath, "concierge"}
+
+// demoClaim is held by the process that serves the demo agents, until it closes the store.
+const demoClaim = "demo-agents"
 
 // StartDemo serves the demo agents, and adds them and the built-in teams to the lists if they are not there.
 // It returns the first agent.
@@ -38,6 +43,7 @@ func (w *Workbench) StartDemo(ctx context.Context) (agents.Agent, error) {
 type DemoAgents struct {
 	registry *agents.Registry
 	events   *event.Bus
+	claims   run.Claims
 	// tasks stores their unfinished tasks across restarts.
 	tasks kv.Bucket
 
@@ -45,6 +51,8 @@ type DemoAgents struct {
 	mu sync.Mutex
 	// server is nil until a demo agent is needed.
 	server *host.Server
+	// isElsewhere is set if they are needed, and another process serves them.
+	isElsewhere bool
 }
 
 // ResumeDemo serves the demo agents again if any is in the list.
@@ -85,7 +93,7 @@ func (d *DemoAgents) ensureDemo(ctx context.Context, name string) (agents.Agent,
 		return agent, nil
 	}
 
-	address, err := server.URLForPath(name)
+	address, err := d.addressOf(server, name)
 	if err != nil {
 		return agents.Agent{}, err
 	}
@@ -99,13 +107,46 @@ func (d *DemoAgents) ensureDemo(ctx context.Context, name string) (agents.Agent,
 	return agent, err
 }
 
+// addressOf returns a demo agent's address. The server is nil if it is another process's.
+func (d *DemoAgents) addressOf(server *host.Server, name string) (string, error) {
+	if server != nil {
+		return server.URLForPath(name)
+	}
+
+	sibling, _ := d.registry.Find(isDemo)
+	return strings.TrimSuffix(sibling.Ref.URL, sibling.Demo) + name, nil
+}
+
+// resumeDemoIfLeft serves the demo agents if the process that did has ended.
+func (d *DemoAgents) resumeDemoIfLeft() error {
+	d.mu.Lock()
+	wasLeft := d.isElsewhere && !d.claims.IsClaimed(demoClaim)
+	d.isElsewhere = d.isElsewhere && !wasLeft
+	d.mu.Unlock()
+
+	if !wasLeft {
+		return nil
+	}
+
+	return d.ResumeDemo()
+}
+
 // ensureServer starts the server unless it is running. If its last port is taken, it moves to a free one.
+// It returns nil if another process serves the saved demo agents.
 func (d *DemoAgents) ensureServer() (*host.Server, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 
 	if d.server != nil {
 		return d.server, nil
+	}
+
+	_, isClaimed := d.claims.Claim(demoClaim)
+	_, isListed := d.registry.Find(isDemo)
+
+	d.isElsewhere = !isClaimed && isListed
+	if d.isElsewhere {
+		return nil, nil
 	}
 
 	server, err := host.Start(d.lastPort(), d.tasks, demo.Agents()...)

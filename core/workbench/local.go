@@ -22,6 +22,8 @@ type LocalState struct {
 	// Agent is nil while it is not being served. Fault then says why, unless the user stopped it.
 	Agent *local.Agent
 	Fault *fault.Fault
+	// IsElsewhere is set while another process serves it.
+	IsElsewhere bool
 	// Topic is the traffic topic under which the requests that it receives are logged.
 	Topic string
 }
@@ -39,6 +41,8 @@ type LocalAgents struct {
 
 	// changeMu serializes starts, stops and changes of behaviour.
 	changeMu sync.Mutex
+	// claims releases the claim of each agent that is served here. ChangeMu guards it.
+	claims map[string]func()
 
 	// mu guards byID, and is only held briefly.
 	mu   sync.Mutex
@@ -57,23 +61,10 @@ func newLocalAgents(
 		registry: registry,
 		runs:     runs,
 		specs:    kv.Records[local.Spec]{Bucket: bucket},
-		byID:     map[string]LocalState{},
+		claims:   map[string]func(){},
 	}
 
-	ids, err := l.specs.Keys("")
-	if err != nil {
-		return l, err
-	}
-
-	for _, id := range ids {
-		spec, _, err := l.specs.Load(id)
-		if err != nil {
-			return l, err
-		}
-		l.byID[id] = LocalState{Spec: spec, Topic: topicPrefix + id}
-	}
-
-	return l, nil
+	return l, l.reloadLocals()
 }
 
 // Local returns the state of a saved agent, if it is a local one.
@@ -91,7 +82,13 @@ func (l *LocalAgents) setState(agentID string, state LocalState) error {
 	l.byID[agentID] = state
 	l.mu.Unlock()
 
+	// Whoever sees the spec or the claim change must find the other one up to date.
+	if state.Agent != nil {
+		l.updateClaim(agentID, true)
+	}
 	err := l.specs.Save(agentID, state.Spec.Masked())
+	l.updateClaim(agentID, state.Agent != nil)
+
 	l.client.Events.Publish(ServersChanged{})
 
 	return err
@@ -121,6 +118,10 @@ func (l *LocalAgents) SetMockBehaviour(agentID string, behaviour mock.Behaviour)
 	state, isLocal := l.Local(agentID)
 	if !isLocal || state.Spec.Kind != local.Mock {
 		return nil
+	}
+
+	if state.IsElsewhere {
+		return errServedElsewhere
 	}
 
 	state.Spec.Behaviour = behaviour

@@ -30,6 +30,15 @@ type startAttempt struct {
 // StartLocal serves a new agent and adds it to the list or, given an id, restarts that agent with a spec.
 // If that fails, nothing of a new agent remains, and an agent that was being served still is.
 func (l *LocalAgents) StartLocal(ctx context.Context, agentID string, spec local.Spec) (agents.Agent, error) {
+	if agentID != "" {
+		release, isClaimed := l.runs.Claims().Claim(localClaim(agentID))
+		if !isClaimed {
+			l.setElsewhere(agentID, true)
+			return agents.Agent{}, errServedElsewhere
+		}
+		defer release()
+	}
+
 	current, _ := l.Local(agentID)
 	next := LocalState{Spec: spec, Topic: current.Topic}
 	if next.Topic == "" {

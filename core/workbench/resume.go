@@ -56,7 +56,7 @@ func (w *Workbench) idleTime(s *run.Summary) time.Duration {
 // resumeRuns resumes the pending runs that pass a test, unless they have been idle for too long.
 func (w *Workbench) resumeRuns(shouldResume func(run.Summary) bool) error {
 	pending, _ := w.Runs.List(math.MaxInt, func(s *run.Summary) bool {
-		return s.Pending && w.idleTime(s) < maxResumeIdle
+		return s.Pending && !s.IsElsewhere && w.idleTime(s) < maxResumeIdle
 	})
 
 	var errs []error

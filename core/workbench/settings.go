@@ -1,6 +1,9 @@
 package workbench
 
 import (
+	"errors"
+	"os"
+
 	"a2adesk/core/base/kv"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/team/llm"
@@ -19,6 +22,25 @@ func (w *Workbench) webhookSettings() kv.Records[webhook.Settings] {
 
 func (w *Workbench) plannerSettings() kv.Records[llm.Planner] {
 	return kv.Records[llm.Planner]{Bucket: w.Store.Bucket(settingsBucket)}
+}
+
+// loadSettings applies the stored settings. The planner keeps its API key, unless it has moved to another URL.
+func (w *Workbench) loadSettings() error {
+	hooks, _, hooksErr := w.webhookSettings().Load(webhookKey)
+	planner, _, plannerErr := w.plannerSettings().Load(plannerKey)
+	if err := errors.Join(hooksErr, plannerErr); err != nil {
+		return err
+	}
+
+	planner.Key = os.Getenv(llm.KeyEnvVar)
+	if current := w.planner.Load(); current != nil && current.URL == planner.URL {
+		planner.Key = current.Key
+	}
+
+	w.planner.Store(&planner)
+	w.Runs.Webhooks.Configure(hooks)
+
+	return nil
 }
 
 // Planner returns the model that drafts plans. Its URL is empty unless the user has set one.

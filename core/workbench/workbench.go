@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/fault"
@@ -36,6 +37,10 @@ type Store interface {
 	Compact(context.Context) error
 	// Repaired describes the repair that was made as the store was opened, or is nil.
 	Repaired() *fault.Fault
+	// AwaitChanges returns what other processes have changed since the last call. It waits at most a timeout for that.
+	AwaitChanges(ctx context.Context, timeout time.Duration) (run.Changes, error)
+	// TakeOver has the other processes go through this one, unless one of them has taken over already.
+	TakeOver(context.Context) error
 	Close() error
 }
 
@@ -54,6 +59,8 @@ type Workbench struct {
 	Requests *requests.Library
 
 	planner atomic.Pointer[llm.Planner]
+	// follower is nil unless the workbench follows other processes.
+	follower *follower
 }
 
 // Open takes ownership of a store, and closes it if it fails. Every service publishes to the client's Events.
@@ -62,9 +69,11 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	registry, registryErr := agents.NewRegistry(c, store.Bucket, store.AgentSettings())
 	runs, runsErr := run.NewManager(c, store)
 	teams, teamsErr := team.NewLibrary(store.Bucket("teams"), c.Events)
-	teamRuns, teamRunsErr := team.NewManager(runs, store.Bucket("team-runs"))
+	teamRuns, teamRunsErr := team.NewManager(runs, store.Bucket(teamRunsBucket))
 	runHistory, historyErr := history.New(runs, teamRuns, store.Bucket)
-	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket("local-agents"))
+	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket(localAgentsBucket))
+
+	demos := &DemoAgents{registry: registry, events: c.Events, claims: store, tasks: store.Bucket("demo-tasks")}
 
 	runner := &Runner{
 		Client:     c,
@@ -79,7 +88,7 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	w := &Workbench{
 		Runner:      runner,
 		LocalAgents: locals,
-		DemoAgents:  &DemoAgents{registry: registry, events: c.Events, tasks: store.Bucket("demo-tasks")},
+		DemoAgents:  demos,
 		Store:       store,
 		Agents:      registry,
 		Drafts:      agents.NewDrafts(store.Bucket("requests")),
@@ -88,20 +97,15 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 	}
 
-	webhook, _, webhookErr := w.webhookSettings().Load(webhookKey)
-	planner, _, plannerErr := w.plannerSettings().Load(plannerKey)
+	settingsErr := w.loadSettings()
 
-	err := errors.Join(registryErr, runsErr, webhookErr, teamsErr, teamRunsErr, historyErr, plannerErr, localsErr)
+	err := errors.Join(registryErr, runsErr, settingsErr, teamsErr, teamRunsErr, historyErr, localsErr)
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 
-	planner.Key = os.Getenv(llm.KeyEnvVar)
-	w.planner.Store(&planner)
-
 	runs.ResolveAddress = w.currentAddress
 	runs.SecretFields = w.secretFields
-	runs.Webhooks.Configure(webhook)
 
 	return w, nil
 }
@@ -123,6 +127,7 @@ func (w *Workbench) secretFields(agentID string) []string {
 
 // Close stops the teams, then the runs, then the hosted agents, then the store.
 func (w *Workbench) Close() error {
+	w.follower.stop()
 	w.Runner.Close()
 	localsErr := w.stopLocals()
 	demoErr := w.stopDemo()

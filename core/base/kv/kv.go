@@ -83,3 +83,19 @@ func Marshal[T any](record T) ([]byte, error) {
 	err := encoder.Encode(record)
 	return bytes.TrimSpace(out.Bytes()), err
 }
+
+// locker is a bucket that other processes write to as well.
+type locker interface {
+	Lock(reload func() error) (unlock func(), err error)
+}
+
+// Lock makes other processes wait at their own Lock of a bucket, so that a change which starts from a copy in memory
+// loses none of theirs. If they have written since the last Lock, it first calls reload. It does not keep out other
+// goroutines.
+func Lock(bucket Bucket, reload func() error) (unlock func(), err error) {
+	if shared, ok := bucket.(locker); ok {
+		return shared.Lock(reload)
+	}
+
+	return func() {}, nil
+}

@@ -8,6 +8,10 @@ import (
 // Reply answers the question that a run's task has asked. It does nothing if no question is waiting.
 // If the request has no Question, the task's is read.
 func Reply(waiting *run.Run, r Request) error {
+	if waiting.Snapshot().IsElsewhere {
+		return run.ElsewhereFault(waiting.ID)
+	}
+
 	if r.Question == nil {
 		r.Question = new(question.FromMessage(waiting.UnmaskedQuestion()))
 	}

@@ -159,8 +159,12 @@ func (r *Registry) saveBatch(ctx context.Context, batch []importItem) {
 		return
 	}
 
-	r.writeMu.Lock()
-	defer r.writeMu.Unlock()
+	unlock, err := r.lock()
+	if err != nil {
+		failAll(batch, fault.From(err))
+		return
+	}
+	defer unlock()
 
 	added, err := r.writeBatch(batch)
 	if err != nil {

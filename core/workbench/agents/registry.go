@@ -29,7 +29,7 @@ type Registry struct {
 	shared kv.Map
 	index  searchIndex
 
-	// writeMu serializes changes, and is held while they are written to disk.
+	// writeMu serializes changes, and is held while they are written to disk. See lock.
 	writeMu sync.Mutex
 
 	// mu guards agents, and is only held briefly.
@@ -45,20 +45,25 @@ type Changed struct{ event.Base }
 func NewRegistry(c *client.Client, bucket func(name string) kv.Bucket, shared kv.Map) (*Registry, error) {
 	r := &Registry{
 		client:  c,
-		buckets: newBuckets(bucket("agents"), bucket("cards"), bucket("card-versions")),
+		buckets: newBuckets(bucket(recordsBucket), bucket("cards"), bucket("card-versions")),
 		shared:  shared,
 	}
 
-	records, err := r.buckets.records.All("")
-	for _, record := range records {
-		r.agents = append(r.agents, Agent{Record: record, loadCard: r.buckets.cardLoader(record)})
-	}
-	if err != nil {
-		return r, err
+	err := r.reload()
+	if err == nil {
+		r.repairShared()
 	}
 
-	_ = r.updateShared() // A full disk must not keep the store from opening. The next change reports it.
-	return r, nil
+	return r, err
+}
+
+// repairShared brings the shared copy up to date, in case a process was killed before it could. A full disk must not
+// keep the store from opening, so it is the next change that reports a failure.
+func (r *Registry) repairShared() {
+	if unlock, err := r.lock(); err == nil {
+		_ = r.updateShared()
+		unlock()
+	}
 }
 
 // List returns the agents in the order they were added. The caller must not change the slice.
@@ -145,8 +150,11 @@ func (r *Registry) AddFound(ref client.Ref, found client.Found) (Agent, error) {
 }
 
 func (r *Registry) addFound(id string, ref client.Ref, found client.Found, extendedFault *fault.Fault) (Agent, error) {
-	r.writeMu.Lock()
-	defer r.writeMu.Unlock()
+	unlock, err := r.lock()
+	if err != nil {
+		return Agent{}, err
+	}
+	defer unlock()
 
 	// The card's URL can match an agent that was added by another address.
 	agent, listed := r.Match(ref, found.OwnCardURL())
@@ -196,8 +204,11 @@ func (r *Registry) AttachSchemas(id, skillID string, edit func(*Schemas)) error 
 
 // Remove deletes an agent and its cards.
 func (r *Registry) Remove(id string) error {
-	r.writeMu.Lock()
-	defer r.writeMu.Unlock()
+	unlock, err := r.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 
 	if err := r.buckets.records.Delete(id); err != nil {
 		return err
@@ -216,8 +227,11 @@ func (r *Registry) Remove(id string) error {
 
 // update changes a copy of an agent, and saves it unless change fails.
 func (r *Registry) update(id string, change func(*Agent) error) error {
-	r.writeMu.Lock()
-	defer r.writeMu.Unlock()
+	unlock, err := r.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 
 	agent, listed := r.Get(id)
 	if !listed {

@@ -14,6 +14,12 @@ import (
 	"a2adesk/core/team"
 )
 
+const (
+	pinsBucket     = "pins"
+	namesBucket    = "conversation-names"
+	settingsBucket = "settings"
+)
+
 // History gives access to the stored runs. It is safe for concurrent use.
 type History struct {
 	runs     *run.Manager
@@ -38,26 +44,70 @@ func New(runs *run.Manager, teams *team.Manager, bucket func(name string) kv.Buc
 	h := &History{
 		runs:     runs,
 		teams:    teams,
-		pins:     bucket("pins"),
-		settings: kv.Records[Retention]{Bucket: bucket("settings")},
+		pins:     bucket(pinsBucket),
+		settings: kv.Records[Retention]{Bucket: bucket(settingsBucket)},
+		names:    names{saved: kv.Records[string]{Bucket: bucket(namesBucket)}},
 		events:   runs.Client().Events,
 	}
+	h.pinned.Store(&map[run.ID]bool{})
+	h.retention.Store(&Retention{})
+	h.names.byRun.Store(&map[run.ID]string{})
+	runs.BeforeDelete = h.handOverNames
 
-	keys, pinsErr := h.pins.Keys("")
+	return h, errors.Join(h.loadPins(), h.loadRetention(), h.names.load())
+}
+
+// Reload takes in what another process has written to a bucket, if that is one of the history's.
+func (h *History) Reload(bucket string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	switch bucket {
+	case pinsBucket:
+		defer h.events.Publish(PinsChanged{})
+		return h.loadPins()
+	case namesBucket:
+		defer h.events.Publish(ConversationRenamed{})
+		return h.names.reload()
+	case settingsBucket:
+		return h.loadRetention()
+	default:
+		return nil
+	}
+}
+
+func (h *History) loadPins() error {
+	keys, err := h.pins.Keys("")
+	if err != nil {
+		return err
+	}
+
 	pinned := map[run.ID]bool{}
 	for _, key := range keys {
 		id, _ := strconv.ParseUint(key, 10, 64) // We wrote it.
 		pinned[run.ID(id)] = true
 	}
+
 	h.pinned.Store(&pinned)
+	return nil
+}
 
-	rule, _, ruleErr := h.settings.Load(retentionKey)
-	h.retention.Store(&rule)
+// lockPins keeps every process from pinning a run, and brings the pins up to date.
+func (h *History) lockPins() (unlock func(), err error) {
+	h.mu.Lock()
 
-	namesErr := h.names.load(bucket("conversation-names"))
-	runs.BeforeDelete = h.handOverNames
+	unlockBucket, err := kv.Lock(h.pins, h.loadPins)
+	if err != nil {
+		h.mu.Unlock()
+		return nil, err
+	}
 
-	return h, errors.Join(pinsErr, ruleErr, namesErr)
+	unlock = func() {
+		unlockBucket()
+		h.mu.Unlock()
+	}
+
+	return unlock, nil
 }
 
 // Pinned reports whether a run is pinned, which protects it from bulk deletion.
@@ -68,8 +118,11 @@ func (h *History) Pinned(id run.ID) bool {
 
 // Pin pins a run, or unpins it.
 func (h *History) Pin(id run.ID, pin bool) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+	unlock, err := h.lockPins()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 
 	if err := h.savePin(id, pin); err != nil {
 		return err

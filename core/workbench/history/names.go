@@ -1,7 +1,6 @@
 package history
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -28,21 +27,32 @@ type names struct {
 	byRun atomic.Pointer[map[run.ID]string]
 }
 
-func (n *names) load(bucket kv.Bucket) error {
-	n.saved = kv.Records[string]{Bucket: bucket}
+func (n *names) load() error {
+	keys, err := n.saved.Keys("")
+	if err != nil {
+		return err
+	}
 
 	byRun := map[run.ID]string{}
-	keys, err := bucket.Keys("")
 	for _, key := range keys {
-		id, _ := strconv.ParseUint(key, 10, 64) // We wrote it.
-		name, _, loadErr := n.saved.Load(key)
+		name, _, err := n.saved.Load(key)
+		if err != nil {
+			return err
+		}
 
+		id, _ := strconv.ParseUint(key, 10, 64) // We wrote it.
 		byRun[run.ID(id)] = name
-		err = errors.Join(err, loadErr)
 	}
 
 	n.byRun.Store(&byRun)
-	return err
+	return nil
+}
+
+func (n *names) reload() error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+
+	return n.load()
 }
 
 // of returns the name of a conversation, or "".
@@ -57,11 +67,19 @@ func (n *names) of(runs []run.Summary) string {
 	return ""
 }
 
-// replace stores some names, and then removes those of other runs.
-func (n *names) replace(added map[run.ID]string, removed []run.ID) error {
+// replace stores the names that choose returns, and then removes those of other runs. No process changes a name
+// from when choose is called.
+func (n *names) replace(choose func() map[run.ID]string, removed []run.ID) error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 
+	unlock, err := kv.Lock(n.saved.Bucket, n.load)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	added := choose()
 	byRun := maps.Clone(*n.byRun.Load())
 	defer n.byRun.Store(&byRun)
 
@@ -106,7 +124,7 @@ func (h *History) Rename(c Conversation, name string) error {
 		added[current.ID()] = name
 	}
 
-	err = h.names.replace(added, current.RunIDs())
+	err = h.names.replace(func() map[run.ID]string { return added }, current.RunIDs())
 	h.events.Publish(ConversationRenamed{})
 
 	return err
@@ -115,6 +133,10 @@ func (h *History) Rename(c Conversation, name string) error {
 // handOverNames gives the name of each run that is about to be deleted to one that stays in its conversation.
 // If none stays, the name goes too.
 func (h *History) handOverNames(ids []run.ID) error {
+	return h.names.replace(func() map[run.ID]string { return h.heirsOf(ids) }, ids)
+}
+
+func (h *History) heirsOf(ids []run.ID) map[run.ID]string {
 	deleted := setOf(ids)
 	stays := func(s run.Summary) bool { return !deleted[s.ID] }
 
@@ -130,14 +152,18 @@ func (h *History) handOverNames(ids []run.ID) error {
 		}
 	}
 
-	return h.names.replace(heirs, ids)
+	return heirs
 }
 
 // adoptNames gives the names that came with imported runs to their conversations, unless those have one.
 func (h *History) adoptNames(imported map[run.ID]string) error {
-	maps.DeleteFunc(imported, func(id run.ID, _ string) bool { return h.names.of(h.runs.ConversationOf(id)) != "" })
+	hasName := func(id run.ID, _ string) bool { return h.names.of(h.runs.ConversationOf(id)) != "" }
+	unnamed := func() map[run.ID]string {
+		maps.DeleteFunc(imported, hasName)
+		return imported
+	}
 
-	err := h.names.replace(imported, nil)
+	err := h.names.replace(unnamed, nil)
 	h.events.Publish(ConversationRenamed{})
 
 	return err

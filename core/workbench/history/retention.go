@@ -25,6 +25,15 @@ type Retention struct {
 // Retention returns the rule that the user has set.
 func (h *History) Retention() Retention { return *h.retention.Load() }
 
+func (h *History) loadRetention() error {
+	rule, _, err := h.settings.Load(retentionKey)
+	if err == nil {
+		h.retention.Store(&rule)
+	}
+
+	return err
+}
+
 // SetRetention saves a rule. It deletes nothing.
 func (h *History) SetRetention(rule Retention) error {
 	h.mu.Lock()
@@ -123,13 +132,16 @@ func mayContinue(s *run.Summary) bool {
 	if !s.Imported.IsZero() {
 		return s.Importing
 	}
-	return s.Pending || team.IsUnfinished(s.State)
+	return s.Pending || s.IsElsewhere || team.IsUnfinished(s.State)
 }
 
 // Delete deletes some runs, even if they are unfinished, or none if one of them is pinned.
 func (h *History) Delete(ids []run.ID) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+	unlock, err := h.lockPins()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 
 	if i := slices.IndexFunc(ids, h.Pinned); i >= 0 {
 		return fault.New(fault.Usage, "Run %s is pinned, so nothing was deleted", ids[i]).WithHint("Unpin it first.")
@@ -141,8 +153,20 @@ func (h *History) Delete(ids []run.ID) error {
 // DeleteAllowed deletes the runs among ids that may be deleted, and the teams' runs whose steps they were.
 // It returns how many runs it deleted.
 func (h *History) DeleteAllowed(ids []run.ID) (count int, err error) {
-	h.mu.Lock() // No run may be pinned between choosing and deleting.
-	defer h.mu.Unlock()
+	if len(ids) == 0 {
+		return 0, nil
+	}
+
+	unlock, err := h.lockPins() // No run may be pinned between choosing and deleting.
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+
+	// Another process may have continued one of the runs, or deleted it.
+	if err = h.runs.Reload(ids...); err != nil {
+		return 0, err
+	}
 
 	ids = h.Deletable(ids)
 	if len(ids) == 0 {

@@ -127,6 +127,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	s.commands.bindKeys()
 	window.SetOnDropped(s.openDropped)
 	s.subscribe()
+	bench.FollowOthersAsWindow()
 
 	s.tabs.restore(s.workspaces.remembered(s.workspaces.shown.Workspace).Tabs)
 
@@ -207,6 +208,10 @@ func (s *Shell) subscribe() {
 	event.Subscribe(events, func(event.Event) { pulse.Signal() })
 	event.Subscribe(events, func(run.Ended) { pulse.Hurry() })
 	pulse.Listen(s.refresh)
+
+	event.Subscribe(events, func(trouble workbench.StoreTrouble) {
+		loop.Post(func() { s.addBanner(trouble.Fault) })
+	})
 }
 
 // Close shuts down in order: views, then runs, hosted agents and storage.

@@ -141,7 +141,7 @@ func (v *runView) show(built builtRun) {
 		v.turns[i].show(turn, i == len(built.turns)-1)
 	}
 
-	if previous.State != v.shown.State || previous.Fault != v.shown.Fault || previous.SaveFault != v.shown.SaveFault {
+	if previous.State != v.shown.State || work.FaultsDiffer(previous, v.shown) {
 		v.faults.Set(work.Faults(v.run, v.shown, v.thread.host.Remedies)...)
 		v.findReferrals(built.turns[len(built.turns)-1].Turn)
 	}

@@ -162,6 +162,9 @@ func (f *footer) describe(turn *timeline.Turn) string {
 	if tokens := turn.Answer.Usage.Total; tokens > 0 {
 		stats = append(stats, human.Count(tokens, "token"))
 	}
+	if owner.shown.IsElsewhere && f.turn.isLast {
+		stats = append(stats, work.Elsewhere)
+	}
 	if owner.shown.Masked {
 		stats = append(stats, "Secrets masked")
 	}

@@ -87,6 +87,10 @@ func (h *header) showStats(snapshot run.Snapshot) {
 		stats = append(stats, "Imported")
 	}
 
+	if snapshot.IsElsewhere {
+		stats = append(stats, work.Elsewhere)
+	}
+
 	if snapshot.Masked {
 		stats = append(stats, "Secrets masked")
 	}

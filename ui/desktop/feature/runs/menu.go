@@ -26,9 +26,10 @@ func (v *View) menu() []kit.MenuItem {
 		return items
 	}
 
-	if snapshot.Live {
+	if snapshot.Live && !snapshot.IsElsewhere {
 		items = append(items, kit.MenuItem{Label: "Stop following", Action: v.Run.StopFollowing})
-	} else {
+	}
+	if !snapshot.Live {
 		items = append(items, kit.MenuItem{Label: "Play back the recording", Action: func() { v.host.Replay(v.Run) }})
 	}
 

@@ -209,7 +209,7 @@ func (v *View) CatchUp() {
 	}
 
 	stateChanged := snapshot.State != v.snapshot.State
-	faultChanged := snapshot.Fault != v.snapshot.Fault || snapshot.SaveFault != v.snapshot.SaveFault
+	faultChanged := work.FaultsDiffer(snapshot, v.snapshot)
 	v.snapshot = snapshot
 
 	v.header.refresh(snapshot)

@@ -145,6 +145,7 @@ func (t *Tab) CatchUp() {
 		t.address.SetText("")
 	}
 
+	t.startStop.SetShown(!t.server.IsElsewhere)
 	t.notice.SetText(notice, theme.Body.WithColor(theme.Warning))
 	t.notice.SetShown(notice != "")
 
@@ -162,6 +163,8 @@ func (t *Tab) CatchUp() {
 
 func stateBadge(server workbench.LocalState) kit.Badge {
 	switch {
+	case server.IsElsewhere:
+		return kit.Badge{Icon: kit.IconCheck, Label: "Served by another window", Color: theme.Success}
 	case server.Agent == nil:
 		return kit.Badge{Icon: kit.IconStopped, Label: "Stopped", Color: theme.Muted}
 	case server.Spec.IsExposed():

@@ -79,8 +79,16 @@ func Faults(r *run.Run, snapshot run.Snapshot, remedies func(*run.Run, *fault.Fa
 	if snapshot.SaveFault != nil {
 		notices = append(notices, kit.ErrorNotice(snapshot.SaveFault))
 	}
+	if snapshot.Refusal != nil {
+		notices = append(notices, kit.ErrorNotice(snapshot.Refusal))
+	}
 
 	return notices
+}
+
+// FaultsDiffer reports whether Faults would show other faults for one snapshot than for another.
+func FaultsDiffer(a, b run.Snapshot) bool {
+	return a.Fault != b.Fault || a.SaveFault != b.SaveFault || a.Refusal != b.Refusal
 }
 
 func faultNotice(r *run.Run, snapshot run.Snapshot, remedies func(*run.Run, *fault.Fault) []kit.View) kit.View {
@@ -110,10 +118,13 @@ func faultNotice(r *run.Run, snapshot run.Snapshot, remedies func(*run.Run, *fau
 	return kit.Notice(failure, theme.Warning, actions...)
 }
 
+// Elsewhere says why a live run cannot be cancelled here.
+const Elsewhere = "In another window or command"
+
 // CancelLabel names what stops a run. It is empty if there is no task to cancel and no wait to give up.
 func CancelLabel(r *run.Run, snapshot run.Snapshot) string {
 	switch {
-	case r.IsReplay() || snapshot.State.Task().IsTerminal():
+	case r.IsReplay() || snapshot.IsElsewhere || snapshot.State.Task().IsTerminal():
 		return ""
 	case r.Setup.Delivery == run.Console && snapshot.Live:
 		return "Hang up"
