@@ -44,6 +44,9 @@ func work(job, folder string, args []string) {
 	}
 
 	fmt.Println("open")
+	if job == "record" {
+		recordForEver(s)
+	}
 	if job != "follow" {
 		return
 	}

@@ -40,14 +40,7 @@ func (m *Manager) Reload(ids ...ID) error {
 }
 
 // ReloadAll is Reload for when it is not known which runs have changed.
-func (m *Manager) ReloadAll() error {
-	isNotStoredYet := func(id ID) bool {
-		r := m.loadedRun(id)
-		return r != nil && r.isOnlyInMemory()
-	}
-
-	return m.reload(slices.DeleteFunc(m.IDs(nil), isNotStoredYet), m.journal.Runs)
-}
+func (m *Manager) ReloadAll() error { return m.reload(m.IDs(nil), m.journal.Runs) }
 
 // CheckOthers finds the runs whose processes have died.
 func (m *Manager) CheckOthers() error {
@@ -67,6 +60,12 @@ func (m *Manager) CheckOthers() error {
 
 // reload takes in the summaries that read returns. The expected runs that are not among them have been deleted.
 func (m *Manager) reload(expected []ID, read func() ([]Summary, error)) error {
+	isNotStoredYet := func(id ID) bool {
+		r := m.loadedRun(id)
+		return r != nil && r.isOnlyInMemory()
+	}
+	expected = slices.DeleteFunc(slices.Clone(expected), isNotStoredYet)
+
 	unfinishedImports, err := m.takeIn(expected, read)
 	return errors.Join(err, m.Delete(unfinishedImports...))
 }
@@ -91,7 +90,7 @@ func (m *Manager) takeIn(expected []ID, read func() ([]Summary, error)) (unfinis
 		}
 	}
 
-	deleted := slices.DeleteFunc(slices.Clone(expected), func(id ID) bool { return isStored[id] })
+	deleted := slices.DeleteFunc(expected, func(id ID) bool { return isStored[id] })
 	if len(deleted) > 0 {
 		m.forgetRuns(deleted)
 		m.client.Events.Publish(Changed{IsElsewhere: true})

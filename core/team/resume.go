@@ -89,12 +89,14 @@ func (m *Manager) load(id string, isClaimed bool) (*Run, error) {
 
 // takeUp gets a run ready to continue from where it was stored.
 func (r *Run) takeUp() error {
-	if err := r.openChildren(true); err != nil {
+	// The process that had it may have died a moment ago, so that its steps still look live.
+	runs := r.manager.runs
+	if err := errors.Join(runs.Reload(runs.IDs(r.isStep)...), r.openChildren(true)); err != nil {
 		return err
 	}
 
 	if r.hasLostSteps() { // Another process may have stored their runs since we last looked.
-		if err := errors.Join(r.manager.runs.ReloadAll(), r.openChildren(true)); err != nil {
+		if err := errors.Join(runs.ReloadAll(), r.openChildren(true)); err != nil {
 			return err
 		}
 	}
@@ -110,6 +112,8 @@ func (r *Run) takeUp() error {
 
 	return nil
 }
+
+func (r *Run) isStep(s *run.Summary) bool { return s.Team.Run == r.ID }
 
 // isLost reports whether a step is recorded as sent, but has no run. The caller holds the lock.
 func (r *Run) isLost(index int) bool {
@@ -147,7 +151,7 @@ func (r *Run) openChildren(mayResume bool) error {
 	r.mu.Unlock()
 
 	runs := r.manager.runs
-	children, _ := runs.List(math.MaxInt, func(s *run.Summary) bool { return s.Team.Run == r.ID })
+	children, _ := runs.List(math.MaxInt, r.isStep)
 
 	for _, summary := range children {
 		link := summary.Team

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/workbench/history"
+	"a2adesk/storage"
 )
 
 // interruption is an empty reader, which does something when the import has read up to it.
@@ -37,7 +39,9 @@ func TestAKilledImportCanBeRepeated(t *testing.T) {
 	leftByKill := t.TempDir()
 	midway := interruption(func() {
 		d.Store.Flush()
-		d.must(os.CopyFS(leftByKill, os.DirFS(d.folder)))
+		file, err := os.ReadFile(filepath.Join(d.folder, storage.FileName))
+		d.must(err)
+		d.must(os.WriteFile(filepath.Join(leftByKill, storage.FileName), file, 0o600))
 
 		if all := d.Runs.IDs(nil); len(all) != 2 || !slices.Equal(d.History.Deletable(all), []run.ID{1}) {
 			t.Errorf("of %v, the run that is being imported could be pruned", all)
