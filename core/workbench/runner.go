@@ -48,7 +48,7 @@ type Warning struct {
 	Text string
 }
 
-// NewRunner returns a runner that records nothing, and so can work while another process has the store.
+// NewRunner returns a runner that records nothing, and so starts without opening the store.
 func NewRunner(c *client.Client, data Storeless) *Runner {
 	// Neither can fail, as there is nothing to read.
 	runs, _ := run.NewManager(c, nil)

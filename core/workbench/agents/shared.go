@@ -11,7 +11,7 @@ import (
 const sharedKey = "agents"
 
 // SharedSettings lists the saved agents that have a chosen interface or attached schemas. The registry keeps
-// this copy outside the store, so that a command can apply those settings while the window has the store open.
+// this copy outside the store, so that a command can apply those settings without opening the store.
 type SharedSettings []Record
 
 // ReadSharedSettings reads the copy. If there is no map or no copy, the list is empty.
