@@ -18,6 +18,9 @@ import (
 // NoMatchingSkill is the fault code for a request that no member has a skill for.
 const NoMatchingSkill fault.Code = "A2ADESK_ERR_NOBODY_FITS"
 
+// CannotRun is the message of the fault whose details are a plan's problems.
+const CannotRun = "The plan cannot run"
+
 // These bound the details of a fault.
 const (
 	maxListedProblems = 50
@@ -60,7 +63,7 @@ func (p *Plan) Check(roster Roster) error {
 	if len(problems) > maxListedProblems {
 		problems = problems[:maxListedProblems]
 	}
-	return fault.New(fault.Usage, "The plan cannot run").WithHint("Nothing was sent.").WithDetails(problems...)
+	return fault.New(fault.Usage, CannotRun).WithHint("Nothing was sent.").WithDetails(problems...)
 }
 
 // noMatchingSkillFault lists the members' skills, so that the user can reword the request.

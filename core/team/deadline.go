@@ -104,7 +104,8 @@ func (r *Run) beginFollowUp(index int, task timeline.Totals) (message pendingMes
 
 // prepareFollowUp makes the message that asks for the status of a late task.
 func (j *job) prepareFollowUp(task timeline.Totals, metadata string) (request.Prepared, error) {
-	req := j.newRequest(cmp.Or(j.unmasked.followUp, defaultFollowUp), content{metadata: metadata})
+	c := content{metadata: metadata, secrets: j.unmasked.secrets}
+	req := j.newRequest(cmp.Or(j.unmasked.followUp, defaultFollowUp), c)
 	req.AllowMasks = false // After a restart, its text or the task's id may be a masked copy.
 	req.ContextID = task.ContextID
 	if !j.Setup.Target.UsesLegacyProtobuf() { // There, the context alone ties the two together.

@@ -2,9 +2,6 @@ package team
 
 import "a2adesk/core/base/event"
 
-// LibraryChanged is published when a team is saved or deleted.
-type LibraryChanged struct{ event.Base }
-
 // RunChanged is published after each change to a team's run, and when one is deleted.
 type RunChanged struct{ event.Base }
 

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/google/uuid"
+
 	"a2adesk/core/base/clock"
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/jsondoc"
@@ -133,8 +135,10 @@ func (m *Manager) onRunChanged(changed run.Changed) {
 type Order struct {
 	TeamID string
 	Team   string
+	// Plan is as it was written, and gets the values of its variables from the Environment.
 	Plan
-	Roster Roster
+	Environment Environment
+	Roster      Roster
 	// Metadata is JSON to send with every message, or empty.
 	Metadata string
 }
@@ -142,16 +146,23 @@ type Order struct {
 // Start checks a plan, and carries it out in the background. It may compile and validate schemas.
 func (m *Manager) Start(order Order) (*Run, error) {
 	began := m.clock.Now()
-	if err := order.Check(order.Roster); err != nil {
+
+	var err error
+	order.Plan, err = order.Environment.expand(order.Plan, order.Roster)
+	if err != nil {
 		return nil, err
+	}
+	if err := order.Check(order.Roster); err != nil {
+		return nil, secret.Mask(nil).With(order.secrets...).Error(err)
 	}
 
 	rec := record{Summary: Summary{
-		ID:      newID(),
-		TeamID:  order.TeamID,
-		Team:    order.Team,
-		Request: order.Request,
-		Started: began.Add(-order.PlanningTime),
+		ID:          newID(),
+		TeamID:      order.TeamID,
+		Team:        order.Team,
+		Request:     order.Request,
+		Started:     began.Add(-order.PlanningTime),
+		Environment: order.Environment.Name,
 	}}
 
 	plan := order.withInputIndex()
@@ -163,7 +174,7 @@ func (m *Manager) Start(order Order) (*Run, error) {
 		rec.Jobs = append(rec.Jobs, j)
 		jobValues = append(jobValues, values)
 	}
-	rec.mask(passwordsOf(rec.Jobs, jobValues, order.Roster))
+	rec.mask(passwordsOf(rec.Jobs, jobValues, order.Roster), order.secrets)
 	rec.Planned = m.clock.Since(rec.Started)
 
 	r := m.newRun(rec)
@@ -174,6 +185,9 @@ func (m *Manager) Start(order Order) (*Run, error) {
 
 	return m.activate(r), nil
 }
+
+// newID returns an id that sorts after all earlier ones.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
 func (m *Manager) newRun(rec record) *Run {
 	count := len(rec.Jobs)

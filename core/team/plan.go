@@ -20,6 +20,10 @@ type Plan struct {
 	// AllowMasks is set if text that looks like a mask is known to be the true text.
 	AllowMasks bool
 
+	// secrets are the values of the secret variables that have been put in. They may go to approvedOrigins.
+	secrets         []string
+	approvedOrigins []string
+
 	// inputIndex is set only in the copy that withInputIndex makes.
 	inputIndex map[string]jsondoc.Member
 }
@@ -44,8 +48,12 @@ func (p *Plan) inputByName() map[string]jsondoc.Member {
 	return byName
 }
 
-// missingCardReason is the Reason of a step that was planned only because its member's card is missing.
-const missingCardReason = "its card could not be read"
+const (
+	// missingCardReason is the Reason of a step that was planned only because its member's card is missing.
+	missingCardReason = "its card could not be read"
+	// ownPlanReason is the Reason of a step that is in the team's file with none.
+	ownPlanReason = "a step of the team's own plan"
+)
 
 // DraftPlan plans a request. It uses the team's own steps if it has any, and otherwise picks skills from the cards.
 func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan {
@@ -59,7 +67,7 @@ func DraftPlan(t Team, roster Roster, request string, input *jsondoc.Value) Plan
 
 	for i := range plan.Steps {
 		if plan.Steps[i].Reason == "" {
-			plan.Steps[i].Reason = "a step of the team's own plan"
+			plan.Steps[i].Reason = ownPlanReason
 		}
 	}
 

@@ -21,6 +21,8 @@ type Summary struct {
 	Request string         `json:"request"`
 	Started time.Time      `json:"started"`
 	State   timeline.State `json:"state"`
+	// Environment names the workspace's environment that it ran in, if there was one.
+	Environment string `json:"environment,omitempty"`
 }
 
 // record is all that is stored of a team run. The specialists' replies are in the steps' own runs.
@@ -128,10 +130,11 @@ func (j *job) resolveTarget(s *Specialist, roster Roster) {
 	}
 
 	to := request.Recipient{
-		ID:     s.AgentID,
-		Name:   s.Name,
-		Card:   s.Card,
-		Target: target,
+		ID:          s.AgentID,
+		Name:        s.Name,
+		Card:        s.Card,
+		Target:      target,
+		Environment: s.Environment,
 	}
 
 	// The fallback is polling rather than one blocking call, because a task needs an id to be cancelled or resumed.

@@ -76,7 +76,7 @@ func (m *Manager) load(id string, isClaimed bool) (*Run, error) {
 		return nil, errNoSuchRun
 	}
 
-	rec.mask(nil)
+	rec.mask(nil, nil)
 	r := m.newRun(rec)
 	r.saved = rec.standing()
 

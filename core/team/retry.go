@@ -22,6 +22,9 @@ func (r *Run) Retry(stepID string, roster Roster) {
 	j, values := r.copyJob(index)
 	failedAttempt := j.Number
 	j, values = r.refreshJob(j, values, roster)
+	if j.SetupError == "" && j.Agent != "" && r.plan != nil && !r.plan.mayGoTo(j.Setup.Target) {
+		j.SetupError = "This run has a secret, and began before its member was at this origin. Run the team again"
+	}
 
 	r.command(func() {
 		view := r.viewLocked()
@@ -76,10 +79,10 @@ func (r *Run) resetWithDependents(index int, view View) {
 }
 
 // refreshJob resolves a job's target again. If its member had no card until now, the job also gets the
-// skill and the values that it lacked.
+// skill and the values that it lacked. A run stays in its environment, whichever the roster is from.
 func (r *Run) refreshJob(j job, values *jsondoc.Value, roster Roster) (job, *jsondoc.Value) {
 	s := roster.Find(j.Agent)
-	if j.Agent == "" || s == nil {
+	if j.Agent == "" || s == nil || s.Environment != r.record.Environment {
 		return j, values
 	}
 
@@ -101,7 +104,7 @@ func (r *Run) refreshJob(j job, values *jsondoc.Value, roster Roster) (job, *jso
 
 	refreshed, values := newJob(r.plan, j.Step, roster)
 	refreshed.unmasked = j.unmasked
-	refreshed.StoredValues = secret.Mask(nil).Value(refreshed.StoredValues)
+	refreshed.StoredValues = secret.Mask(nil).With(r.plan.secrets...).Value(refreshed.StoredValues)
 
 	return refreshed, values
 }

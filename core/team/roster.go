@@ -24,6 +24,8 @@ type Specialist struct {
 	// AgentID is set for a saved agent.
 	AgentID    string
 	Preference client.Preference
+	// Environment names the one that gave the member its address, if any.
+	Environment string
 
 	// index is shared by all the specialists of a roster.
 	index *rosterIndex

@@ -27,8 +27,9 @@ type unmaskedTexts struct {
 }
 
 // mask replaces the record's texts with masked copies, and gives each job the true ones.
-func (r *record) mask(passwords []string) {
-	mask := secret.Mask(nil).With(passwords...)
+// The values of secret variables are masked in all that any step sends and receives.
+func (r *record) mask(passwords, variables []string) {
+	mask := secret.Mask(nil).With(passwords...).With(variables...)
 	request := r.Request
 	r.Request = mask.Text(request)
 
@@ -43,7 +44,7 @@ func (r *record) mask(passwords []string) {
 		j.Answer = mask.Text(j.Answer)
 		j.StoredValues = mask.Value(j.StoredValues)
 
-		j.unmasked.secrets = secret.Hidden(j.unmasked.message, cmp.Or(j.Ask, j.Text, r.Request))
+		j.unmasked.secrets = append(secret.Hidden(j.unmasked.message, cmp.Or(j.Ask, j.Text, r.Request)), variables...)
 	}
 }
 

@@ -24,8 +24,10 @@ type Team struct {
 type Member struct {
 	// Name is how steps refer to the member. It defaults to the name on its card.
 	Name string `yaml:"name"`
-	// Agent is a host, a URL, a card file, or demo:NAME.
+	// Agent is @NAME, a host, a URL, a card file, or demo:NAME. It may use variables.
 	Agent string `yaml:"agent"`
+	// File is the path of the file that names the member. It is empty if the user typed the member's address.
+	File string `yaml:"-"`
 }
 
 // Step is one piece of a plan: a message to a member, or a question to the user. Runs store it as JSON.

@@ -27,7 +27,59 @@ func (t Team) WithPlan(p Plan, roster Roster) Team {
 }
 
 // YAML returns the team's file. Credentials in members' addresses are left out, as the file may be committed.
-func (t Team) YAML() string {
+func (t Team) YAML() string { return yamldoc.Write(t.doc()) }
+
+// Rewrite returns a team's text with a change made to the team, and all else as it was written. The path is that of
+// the text's file, or "".
+func Rewrite(path, source string, change func(*Team) error) (string, error) {
+	read := func(text string) (Team, error) {
+		if path == "" {
+			return Parse([]byte(text))
+		}
+		return ParseFile(path, []byte(text))
+	}
+
+	t, err := read(source)
+	if err != nil {
+		return "", err
+	}
+
+	before := t.asWritten()
+	if err := change(&t); err != nil {
+		return "", err
+	}
+
+	after := t.asWritten()
+	if source, err = yamldoc.Merge(source, "", before, after); err != nil {
+		return "", err
+	}
+
+	// A step that has no id in the text gets one from its place, which may have changed. Its id is then written out.
+	reread, err := read(source)
+	if err != nil {
+		return "", err
+	}
+	return yamldoc.Merge(source, "/steps", reread.asWritten().Get("steps"), after.Get("steps"))
+}
+
+// asWritten is like doc, without the reasons that planning fills in.
+func (t Team) asWritten() *jsondoc.Value {
+	t.Steps = slices.Clone(t.Steps)
+	for i := range t.Steps {
+		if t.Steps[i].Reason == ownPlanReason {
+			t.Steps[i].Reason = ""
+		}
+	}
+
+	return t.doc()
+}
+
+// HasSamePlan reports whether two teams have the same steps.
+func (t Team) HasSamePlan(other Team) bool {
+	return slices.EqualFunc(t.Steps, other.Steps, func(a, b Step) bool { return jsondoc.Equal(a.Doc(), b.Doc()) })
+}
+
+func (t Team) doc() *jsondoc.Value {
 	var members []*jsondoc.Value
 	for _, member := range t.Members {
 		members = append(members, member.doc())
@@ -48,7 +100,7 @@ func (t Team) YAML() string {
 		doc = doc.With("steps", jsondoc.NewArray(steps...))
 	}
 
-	return yamldoc.Write(doc)
+	return doc
 }
 
 // Doc returns the step as JSON. Unlike the stored form, this includes its input.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/connect/client"
@@ -17,8 +18,9 @@ func Parse(data []byte) (Team, error) {
 	if err := yamldoc.Read(data, &t); err != nil {
 		return t, fault.New(fault.Usage, "The team cannot be read: %v", err).WithCause(err)
 	}
-	if err := checkMembers(t.Members); err != nil {
-		return t, err
+	if index, flaw := checkMembers(t.Members); flaw != nil {
+		line := yamldoc.LineOf(string(data), jsondoc.Item("/members", index))
+		return t, flaw.WithCause(&yamldoc.Error{Line: line, Reason: flaw.Message})
 	}
 
 	t.Name = strings.TrimSpace(t.Name)
@@ -31,15 +33,16 @@ func Parse(data []byte) (Team, error) {
 }
 
 // checkMembers makes sure that each member has an agent, and that no two have the same name.
-func checkMembers(members []Member) error {
+// It returns the index of the first that has a flaw.
+func checkMembers(members []Member) (index int, flaw *fault.Fault) {
 	names := nameSet{}
 	for i, member := range members {
 		if strings.TrimSpace(member.Agent) == "" {
-			return fault.New(fault.Usage, "Member %d of the team has no agent", i+1).
+			return i, fault.New(fault.Usage, "Member %d of the team has no agent", i+1).
 				WithHint("Give a URL, a card file or demo:NAME.")
 		}
 		if names.has(member.Name) {
-			return fault.New(fault.Usage, "Two members are named %s", member.Name)
+			return i, fault.New(fault.Usage, "Two members are named %s", member.Name)
 		}
 
 		if member.Name != "" {
@@ -47,7 +50,7 @@ func checkMembers(members []Member) error {
 		}
 	}
 
-	return nil
+	return 0, nil
 }
 
 // ReadFile reads a team from a file. The paths of its members' card files are relative to that file.
@@ -60,11 +63,17 @@ func ReadFile(path string) (Team, error) {
 		return Team{}, fault.New(fault.Usage, "Cannot read %s: %v", path, err)
 	}
 
+	return ParseFile(path, data)
+}
+
+// ParseFile is ReadFile for a file that has been read.
+func ParseFile(path string, data []byte) (Team, error) {
 	t, err := Parse(data)
 
-	folder, _ := filepath.Abs(filepath.Dir(path))
+	path, _ = filepath.Abs(path)
 	for i := range t.Members {
-		t.Members[i].Agent = resolveCardPath(folder, t.Members[i].Agent)
+		t.Members[i].Agent = resolveCardPath(filepath.Dir(path), t.Members[i].Agent)
+		t.Members[i].File = path
 	}
 
 	if t.Name == "" {

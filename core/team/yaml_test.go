@@ -217,29 +217,6 @@ func TestCardFilesAreFoundBesideTheTeam(t *testing.T) {
 	assertContains(t, explain(err), `no built-in team "none"`)
 }
 
-func TestSavedTeamsKeepTheirCommentsAndOrder(t *testing.T) {
-	f := newFixture(t)
-	library, err := team.NewLibrary(f.store.Bucket("teams"), f.client.Events)
-	f.must(err)
-	var saved [3]team.Saved
-
-	for i := range saved {
-		saved[i], err = library.Save(team.Saved{Source: fmt.Sprint("name: T", i)})
-		f.must(err)
-	}
-
-	_, err = library.Save(team.Saved{ID: saved[0].ID, Source: "name: First # Ours"})
-	f.must(err)
-	f.must(library.Remove(saved[1].ID))
-	_, err = library.Save(team.Saved{ID: saved[2].ID, Source: "members: [a]"})
-	assertContains(t, explain(err), "no name")
-
-	f.reopen()
-	library, err = team.NewLibrary(f.store.Bucket("teams"), f.client.Events)
-	f.must(err)
-	assertEqual(t, "the teams", []team.Saved{{ID: saved[0].ID, Source: "name: First # Ours", Team: team.Team{Name: "First"}}, saved[2]}, library.List())
-}
-
 func TestAMembersFolderIsRelativeToTheTeamFile(t *testing.T) {
 	folder := t.TempDir()
 	member := filepath.Join(folder, "agents", "a")

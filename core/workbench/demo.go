@@ -36,7 +36,7 @@ func (w *Workbench) StartDemo(ctx context.Context) (agents.Agent, error) {
 		}
 	}
 
-	return first, w.addBuiltInTeams()
+	return first, w.Teams.ListBuiltIn()
 }
 
 // DemoAgents serves the built-in agents, and keeps their addresses in the list of saved agents up to date.

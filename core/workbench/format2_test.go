@@ -53,6 +53,7 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s, %d skills", agent.Name(), len(found.Card.Skills)))
 	}
 
+	d.Teams.Reload()
 	for _, saved := range d.Teams.List() {
 		got = append(got, fmt.Sprintf("%s, %d members", saved.Name, len(saved.Members)))
 	}

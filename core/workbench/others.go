@@ -23,6 +23,7 @@ const (
 // The buckets that the workbench itself keeps in memory.
 const (
 	teamRunsBucket    = "team-runs"
+	teamIDsBucket     = "team-ids"
 	localAgentsBucket = "local-agents"
 )
 
@@ -195,6 +196,9 @@ func (w *Workbench) reloadBucket(name string, keys []string) error {
 	switch name {
 	case teamRunsBucket:
 		return w.TeamRuns.Reload(keys)
+	case teamIDsBucket:
+		w.Teams.Reload()
+		return nil
 	case localAgentsBucket:
 		return w.reloadLocals()
 	case settingsBucket:

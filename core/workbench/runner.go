@@ -7,6 +7,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/core/workbench/workspace"
 )
 
@@ -18,6 +19,8 @@ type Runner struct {
 	TeamRuns *team.Manager
 	// Workspaces holds the workspace and the environment in use.
 	Workspaces *workspace.Manager
+	// Teams are the workspace's. They can be changed only if there is a store.
+	Teams *teamfiles.Library
 
 	saved     savedAgents
 	readSaved SavedReader
@@ -61,6 +64,8 @@ func NewRunner(c *client.Client, data Storeless) *Runner {
 		Workspaces: workspace.NewManager(c, data.DataFolder),
 		readSaved:  data.ReadSaved,
 	}
+
+	r.Teams = teamfiles.NewLibrary(r.Workspaces, nil, c.Events)
 
 	shared, err := agents.ReadSharedSettings(data.Settings)
 	if err != nil {

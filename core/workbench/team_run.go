@@ -10,10 +10,12 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/traffic"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
+	"a2adesk/core/workbench/teamfiles"
 )
 
 // cancelTimeout is how long a team's members get to confirm a cancel.
@@ -22,7 +24,7 @@ const cancelTimeout = 5 * time.Second
 // FindMember is a team.Finder that fetches each member's card afresh, and applies the settings of those that are in
 // the list.
 func (r *Runner) FindMember(ctx context.Context, s *team.Specialist) error {
-	lookup, err := r.Locate(Mention{Text: s.Agent})
+	lookup, err := r.Locate(mentionOf(s.Member))
 	if err != nil {
 		return err
 	}
@@ -46,6 +48,7 @@ func (a Agent) fillIn(s *team.Specialist) error {
 	s.Card = a.Card
 	s.AgentID = a.Saved.ID
 	s.Preference = a.Preference
+	s.Environment = a.Environment.Name
 
 	return nil
 }
@@ -53,6 +56,8 @@ func (a Agent) fillIn(s *team.Specialist) error {
 // TeamRequest is what a team is asked to do.
 type TeamRequest struct {
 	Team team.Team
+	// TeamID is set for one of the workspace's teams.
+	TeamID string
 	// Text is the team's own request if it is empty.
 	Text string
 	// Input holds values for the members' input schemas.
@@ -63,8 +68,8 @@ type TeamRequest struct {
 
 // PlanTeam gets the members' cards and plans a request. It sends them nothing.
 // The order has its roster even if the planning fails.
-func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest, find team.Finder) (team.Order, error) {
-	order := team.Order{Team: req.Team.Name}
+func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest) (team.Order, error) {
+	order := team.Order{TeamID: req.TeamID, Team: req.Team.Name, Environment: r.TeamEnvironment()}
 
 	text := strings.TrimSpace(cmp.Or(req.Text, req.Team.Request))
 	if text == "" || len(req.Team.Members) == 0 {
@@ -74,24 +79,59 @@ func (r *Runner) PlanTeam(ctx context.Context, req TeamRequest, find team.Finder
 		return order, err
 	}
 
-	roster := team.FetchRoster(ctx, req.Team.Members, find)
+	// An unknown variable is reported before anyone is contacted.
+	if _, err := order.Environment.Preview(team.Plan{Request: text, Input: req.Input, Steps: req.Team.Steps}); err != nil {
+		return order, err
+	}
+	for _, member := range req.Team.Members {
+		if _, err := r.Locate(mentionOf(member)); err != nil && isWorkspaceReference(member.Agent) {
+			return order, err
+		}
+	}
+
+	roster := team.FetchRoster(ctx, req.Team.Members, r.FindMember)
 	if !slices.ContainsFunc(roster, func(s team.Specialist) bool { return s.Card != nil }) {
 		return order, roster[0].Fault
 	}
 	order.Roster = roster
 
 	if req.Planner.URL == "" {
-		order.Plan = team.DraftPlan(req.Team, roster, text, req.Input)
+		order.Plan = order.Environment.DraftPlan(req.Team, roster, text, req.Input)
 		return order, nil
 	}
 
 	var err error
-	order.Plan, err = req.Planner.Draft(ctx, r.Client, roster, text, req.Input)
+	order.Plan, err = r.DraftWithModel(ctx, req.Planner, roster, text, req.Input)
 	if err != nil && len(order.Steps) == 0 && fault.From(err).Code == team.NoMatchingSkill {
 		return order, nil // It is reported like any other empty plan, when it is checked.
 	}
 
 	return order, err
+}
+
+// isWorkspaceReference reports whether an address depends on the workspace. If it leads nowhere, that is a mistake in
+// the command or the files, unlike a member that is down.
+func isWorkspaceReference(address string) bool {
+	return strings.HasPrefix(address, namePrefix) || variable.IsUsedIn(address)
+}
+
+// DraftWithModel has a model plan a request. The model is sent no secret, and what it writes holds no variable.
+func (r *Runner) DraftWithModel(
+	ctx context.Context, planner llm.Planner, roster team.Roster, request string, input *jsondoc.Value,
+) (team.Plan, error) {
+	environment := r.TeamEnvironment()
+
+	shown, err := environment.Preview(team.Plan{Request: request, Input: input})
+	if err != nil {
+		return team.Plan{}, err
+	}
+
+	plan, err := planner.Draft(ctx, r.Client, roster, shown.Request, shown.Input)
+	plan.Steps = environment.Escape(team.Plan{Steps: plan.Steps}).Steps
+	plan.Request = strings.TrimSpace(request)
+	plan.Input = input
+
+	return plan, err
 }
 
 // TeamOutcome is how a team's run stood when RunTeam returned.
@@ -143,8 +183,23 @@ func waitWhile(ctx context.Context, r *team.Run, test func(timeline.State) bool)
 
 // StartTeam starts a saved team's run in the background, with the plan that draft makes for its roster.
 func (w *Workbench) StartTeam(
-	ctx context.Context, saved team.Saved, draft func(team.Roster) team.Plan,
+	ctx context.Context, saved teamfiles.Saved, draft func(team.Roster) team.Plan,
 ) (*team.Run, error) {
+	before := w.Workspaces.Current()
+	environment := w.TeamEnvironment()
 	roster := w.LoadRoster(ctx, saved.Team)
-	return w.TeamRuns.Start(team.Order{TeamID: saved.ID, Team: saved.Name, Plan: draft(roster), Roster: roster})
+
+	// The members' addresses and the variables must be those of one environment.
+	now := w.Workspaces.Current()
+	if now.Name != before.Name || now.Workspace.Folder != before.Workspace.Folder {
+		return nil, fault.New(fault.Usage, "The environment changed as the team was starting").WithHint("Nothing was sent.")
+	}
+
+	return w.TeamRuns.Start(team.Order{
+		TeamID:      saved.ID,
+		Team:        saved.Name,
+		Plan:        draft(roster),
+		Environment: environment,
+		Roster:      roster,
+	})
 }

@@ -5,23 +5,46 @@ import (
 	"os"
 	"strings"
 
-	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/human"
 	"a2adesk/core/team"
+	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/teamfiles"
+	"a2adesk/core/workbench/workspace"
 )
+
+// NotFetched is the fault code of a member whose card KnownRoster does not have.
+const NotFetched fault.Code = "A2ADESK_ERR_NOT_FETCHED"
+
+func mentionOf(member team.Member) Mention { return Mention{Text: member.Agent, File: member.File} }
 
 // LoadRoster returns a team's specialists, with the cards and settings of the saved agents. A member that
 // is not in the list is added to it.
 func (w *Workbench) LoadRoster(ctx context.Context, t team.Team) team.Roster {
-	return team.FetchRoster(ctx, t.Members, w.findSavedMember)
+	return team.FetchRoster(ctx, t.Members, func(ctx context.Context, s *team.Specialist) error {
+		saved, err := w.EnsureAgent(ctx, mentionOf(s.Member))
+		if err != nil {
+			return err
+		}
+		return w.fillInSaved(s, saved)
+	})
 }
 
-// findSavedMember is a team.Finder that uses the stored cards.
-func (w *Workbench) findSavedMember(ctx context.Context, s *team.Specialist) error {
-	saved, err := w.EnsureAgent(ctx, Mention{Text: s.Agent})
-	if err != nil {
-		return err
-	}
+// KnownRoster is like LoadRoster, but contacts no one.
+func (w *Workbench) KnownRoster(ctx context.Context, t team.Team) team.Roster {
+	return team.FetchRoster(ctx, t.Members, func(_ context.Context, s *team.Specialist) error {
+		saved, isKnown, err := w.KnownAgent(mentionOf(s.Member))
+		if err != nil {
+			return err
+		}
+		if !isKnown {
+			return fault.New(NotFetched, "Its card has not been fetched")
+		}
+		return w.fillInSaved(s, saved)
+	})
+}
 
+func (w *Workbench) fillInSaved(s *team.Specialist, saved agents.Agent) error {
 	found, err := saved.Card()
 	if err != nil {
 		return err
@@ -31,43 +54,63 @@ func (w *Workbench) findSavedMember(ctx context.Context, s *team.Specialist) err
 	return agent.fillIn(s)
 }
 
-// addBuiltInTeams saves each built-in team that is not in the library.
-func (w *Workbench) addBuiltInTeams() error {
-	for _, name := range team.BuiltInNames {
-		_, exists := w.Teams.Find(func(s team.Saved) bool { return s.BuiltIn == name })
-		if exists {
-			continue
-		}
-
-		source, err := team.BuiltInYAML(name)
-		if err != nil {
-			return err
-		}
-
-		if _, err := w.Teams.Save(team.Saved{BuiltIn: name, Source: string(source)}); err != nil {
-			return err
-		}
-	}
-
-	return nil
+// TeamEnvironment returns the environment in use, as a team needs it. It never blocks.
+func (r *Runner) TeamEnvironment() team.Environment {
+	current := r.Workspaces.Current()
+	return team.Environment{Name: current.Name, VariablesFor: current.VariablesFor}
 }
 
-// ImportTeam saves the team in a file. Its text is kept as it is, unless reading changed the team, as
-// by making a path absolute.
-func (w *Workbench) ImportTeam(path string) (team.Saved, error) {
-	resolved, err := team.ReadFile(path)
-	if err != nil {
-		return team.Saved{}, err
+// LoadTeam returns the team that a text stands for: demo:NAME, a file's path, or the name of a team in the workspace.
+func (r *Runner) LoadTeam(ref string) (teamfiles.Saved, error) {
+	info, statErr := os.Stat(ref)
+	isFile := statErr == nil && !info.IsDir()
+	if isFile || strings.HasPrefix(ref, team.DemoPrefix) {
+		return r.loadTeamFile(ref)
 	}
 
-	data, _ := os.ReadFile(path) // If the file has just gone, the text is generated below.
-	source, _ := jsondoc.DecodeText(data)
-
-	asWritten, _ := team.Parse(data)
-	if asWritten.YAML() != resolved.YAML() {
-		source = resolved.YAML()
+	saved, found, err := r.findTeam(strings.TrimPrefix(ref, namePrefix))
+	switch {
+	case err != nil:
+		return saved, err
+	case found && saved.Fault != nil:
+		return saved, saved.Fault
+	case found:
+		return saved, nil
+	case strings.ContainsAny(ref, `/\`) || workspace.IsYAML(ref):
+		return r.loadTeamFile(ref) // Its error says why the file cannot be read.
 	}
 
-	source = strings.ReplaceAll(source, "\r\n", "\n")
-	return w.Teams.Save(team.Saved{Source: source})
+	hint := "Name one in the workspace's teams folder, or give --file or --member."
+	if names := r.Teams.FileNames(); names != nil {
+		hint = "Use " + human.Line(human.JoinOr(names), 500) + ", or give --file or --member."
+	}
+	return saved, fault.New(fault.Usage, "The workspace has no team named %q", human.Line(ref, 80)).WithHint(hint)
+}
+
+func (r *Runner) loadTeamFile(ref string) (teamfiles.Saved, error) {
+	loaded, err := team.Load(ref)
+	if err != nil || r.registry == nil {
+		return teamfiles.Saved{Team: loaded}, err
+	}
+
+	own, _ := r.Teams.AtFile(ref) // Its recorded runs belong to the workspace's team, if it is one.
+	return teamfiles.Saved{Team: loaded, Identity: own.Identity}, nil
+}
+
+func (r *Runner) findTeam(name string) (saved teamfiles.Saved, found bool, err error) {
+	r.Teams.Reload()
+
+	saved, found, err = r.Teams.Named(name)
+	mayBeStored := r.registry == nil && r.readSaved != nil && r.Workspaces.Current().Workspace.IsDefault
+	if found || err != nil || !mayBeStored {
+		return saved, found, err
+	}
+
+	// Opening the store moves any teams that an earlier version has left in it.
+	if err := r.readSaved(func(*agents.Registry) error { return nil }); err != nil {
+		return saved, false, err
+	}
+
+	r.Teams.Reload()
+	return r.Teams.Named(name)
 }

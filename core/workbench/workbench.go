@@ -21,6 +21,7 @@ import (
 	"a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/history"
 	"a2adesk/core/workbench/requests"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/core/workbench/workspace"
 )
 
@@ -53,7 +54,6 @@ type Workbench struct {
 	Store   Store
 	Agents  *agents.Registry
 	Drafts  agents.Drafts
-	Teams   *team.Library
 	History *history.History
 	// Requests are the files of the workspaces, with their verdicts.
 	Requests *requests.Library
@@ -68,7 +68,6 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	// Each service is usable even if it returns an error, so all are made, and Close can shut them all down.
 	registry, registryErr := agents.NewRegistry(c, store.Bucket, store.AgentSettings())
 	runs, runsErr := run.NewManager(c, store)
-	teams, teamsErr := team.NewLibrary(store.Bucket("teams"), c.Events)
 	teamRuns, teamRunsErr := team.NewManager(runs, store.Bucket(teamRunsBucket))
 	runHistory, historyErr := history.New(runs, teamRuns, store.Bucket)
 	locals, localsErr := newLocalAgents(c, registry, runs, store.Bucket(localAgentsBucket))
@@ -85,6 +84,9 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		registry:   registry,
 	}
 
+	runner.Teams = teamfiles.NewLibrary(runner.Workspaces, store.Bucket(teamIDsBucket), c.Events)
+	runner.Teams.Migrate(store.Bucket("teams"))
+
 	w := &Workbench{
 		Runner:      runner,
 		LocalAgents: locals,
@@ -92,14 +94,13 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Store:       store,
 		Agents:      registry,
 		Drafts:      agents.NewDrafts(store.Bucket("requests")),
-		Teams:       teams,
 		History:     runHistory,
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 	}
 
 	settingsErr := w.loadSettings()
 
-	err := errors.Join(registryErr, runsErr, settingsErr, teamsErr, teamRunsErr, historyErr, localsErr)
+	err := errors.Join(registryErr, runsErr, settingsErr, teamRunsErr, historyErr, localsErr)
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}

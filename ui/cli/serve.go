@@ -17,7 +17,6 @@ import (
 	"a2adesk/core/serve/local"
 	"a2adesk/core/serve/mock"
 	"a2adesk/core/serve/teamagent"
-	"a2adesk/core/team"
 	"a2adesk/core/workbench"
 )
 
@@ -167,10 +166,11 @@ type serveTeamCommand struct {
 func newServeTeamCommand(app *app) *cobra.Command {
 	c := &serveTeamCommand{serveCommand: serveCommand{app: app}}
 	command := &cobra.Command{
-		Use:               "team FILE",
+		Use:               "team TEAM",
 		Short:             "Serve a team as one agent until interrupted",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeDemoOrFile(demoTeamNames),
+		PreRun:            func(_ *cobra.Command, args []string) { app.workspace.fallback = folderOfFile(args[0]) },
 		RunE:              app.runnerAction(c.run),
 	}
 	c.register(command.Flags(), teamPort)
@@ -179,12 +179,13 @@ func newServeTeamCommand(app *app) *cobra.Command {
 }
 
 func (c *serveTeamCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
-	loaded, err := team.Load(args[0])
+	loaded, err := runner.LoadTeam(args[0])
 	if err != nil {
 		return err
 	}
 
-	agent, roster, err := teamagent.New(ctx, loaded, runner.FindMember, runner.TeamRuns, c.listen.Port)
+	environment := runner.TeamEnvironment()
+	agent, roster, err := teamagent.New(ctx, loaded.Team, environment, runner.FindMember, runner.TeamRuns, c.listen.Port)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/ui/cli/output"
 )
 
@@ -37,7 +39,7 @@ type teamCommand struct {
 func (c *teamCommand) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&c.members, "member", nil,
-		"add the `agent` to the team: a host, a URL, a card file or demo:NAME")
+		"add the `agent` to the team: @NAME, a host, a URL, a card file or demo:NAME")
 	flags.StringVar(&c.teamFile, "file", "", "the team's YAML `file`, or demo:trip, demo:ticket or demo:onboarding")
 	flags.StringVar(&c.text, "text", "", "the `request` (default: the file's)")
 	flags.StringVar(&c.dataFile, "data", "", "values for the members' input schemas, from a JSON `file` or - for stdin")
@@ -45,33 +47,55 @@ func (c *teamCommand) register(command *cobra.Command) {
 		"have a model at this OpenAI-compatible `URL` draft the plan, with any key in "+llm.KeyEnvVar)
 	flags.StringVar(&c.planner.Model, "llm-model", "", "the model's `name`")
 
-	command.MarkFlagsOneRequired("member", "file")
 	command.MarkFlagsRequiredTogether("llm-url", "llm-model")
+	command.PreRun = func(*cobra.Command, []string) { c.app.workspace.fallback = folderOfFile(c.teamFile) }
+}
+
+// folderOfFile returns the folder of a file that exists, or else "".
+func folderOfFile(path string) string {
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return filepath.Dir(path)
 }
 
 func teamExample(subcommand string) string {
 	return "  a2adesk team " + subcommand +
-		` --member demo:weather --member demo:hotels --text "Plan a trip to Seattle next week"`
+		` --member demo:weather --member demo:hotels --text "Plan a trip to Seattle next week"` +
+		"\n  a2adesk team " + subcommand + ` trip "Plan a trip to Lisbon" --env staging`
 }
 
 // loadRequest reads the team and its request from the flags and the arguments.
-func (c *teamCommand) loadRequest(args []string) (workbench.TeamRequest, error) {
+func (c *teamCommand) loadRequest(runner *workbench.Runner, args []string) (workbench.TeamRequest, error) {
 	req := workbench.TeamRequest{Text: c.text, Planner: c.planner}
 	req.Planner.Key = os.Getenv(llm.KeyEnvVar)
 
-	if len(args) > 0 {
-		if c.text != "" {
-			return req, fault.New(fault.Usage, "%q is a second request", args[0]).
-				WithHint("Give each agent its own --member, and the request once.")
+	ref := c.teamFile
+	if ref == "" && c.members == nil {
+		if len(args) == 0 {
+			return req, fault.New(fault.Usage, "No team was given").
+				WithHint("Name one of the workspace's teams, or give --file or --member.")
 		}
-		req.Text = args[0]
+
+		ref = args[0]
+		args = args[1:]
 	}
 
-	var err error
-	req.Team, err = c.loadTeam()
+	for _, text := range args {
+		if req.Text != "" {
+			return req, fault.New(fault.Usage, "%q is a second request", text).
+				WithHint("Give each agent its own --member, and the request once.")
+		}
+		req.Text = text
+	}
+
+	saved, err := c.loadTeam(runner, ref)
 	if err != nil {
 		return req, err
 	}
+
+	req.Team = saved.Team
+	req.TeamID = saved.ID
 
 	if c.dataFile == "" {
 		return req, nil
@@ -88,12 +112,11 @@ func (c *teamCommand) loadRequest(args []string) (workbench.TeamRequest, error) 
 	return req, nil
 }
 
-// loadTeam returns the team of --file, if there is one, with each --member added.
-func (c *teamCommand) loadTeam() (team.Team, error) {
-	loaded := team.Team{Name: "Team"}
-	if c.teamFile != "" {
-		var err error
-		loaded, err = team.Load(c.teamFile)
+// loadTeam returns the team that a text stands for, if there is one, with each --member added.
+func (c *teamCommand) loadTeam(runner *workbench.Runner, ref string) (loaded teamfiles.Saved, err error) {
+	loaded.Name = "Team"
+	if ref != "" {
+		loaded, err = runner.LoadTeam(ref)
 		if err != nil {
 			return loaded, err
 		}
@@ -111,9 +134,8 @@ func (c *teamCommand) plan(
 	ctx context.Context,
 	runner *workbench.Runner,
 	req workbench.TeamRequest,
-	find team.Finder,
 ) (team.Order, error) {
-	order, err := runner.PlanTeam(ctx, req, runner.FindMember)
+	order, err := runner.PlanTeam(ctx, req)
 
 	warnOfMissingMembers(c.app.out, order.Roster)
 	for _, member := range order.Roster {
@@ -159,10 +181,10 @@ type planJSON struct {
 func newTeamPlanCommand(app *app) *cobra.Command {
 	c := &teamPlanCommand{teamCommand: teamCommand{app: app}}
 	command := &cobra.Command{
-		Use:     "plan [TEXT]",
+		Use:     "plan [TEAM] [TEXT]",
 		Short:   "Print the plan as a team's YAML, and send nothing",
 		Example: teamExample("plan"),
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cobra.MaximumNArgs(2),
 		RunE:    app.runnerAction(c.run),
 	}
 	c.register(command)
@@ -171,16 +193,16 @@ func newTeamPlanCommand(app *app) *cobra.Command {
 }
 
 func (c *teamPlanCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
-	req, err := c.loadRequest(args)
+	req, err := c.loadRequest(runner, args)
 	if err != nil {
 		return err
 	}
 
-	order, err := c.plan(ctx, runner, req, runner.FindMember)
+	order, err := c.plan(ctx, runner, req)
 	if err != nil {
 		return err
 	}
-	if err := order.Check(order.Roster); err != nil {
+	if err := order.Environment.Check(order.Plan, order.Roster); err != nil {
 		return err
 	}
 

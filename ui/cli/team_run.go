@@ -24,10 +24,10 @@ type teamRunCommand struct {
 func newTeamRunCommand(app *app) *cobra.Command {
 	c := &teamRunCommand{teamCommand: teamCommand{app: app}}
 	command := &cobra.Command{
-		Use:     "run [TEXT]",
+		Use:     "run [TEAM] [TEXT]",
 		Short:   "Plan a request across agents, carry it out, and print the merged answer",
 		Example: teamExample("run"),
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cobra.MaximumNArgs(2),
 		RunE:    app.recordingAction(&c.record, c.run),
 	}
 	c.register(command)
@@ -40,12 +40,12 @@ func newTeamRunCommand(app *app) *cobra.Command {
 }
 
 func (c *teamRunCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
-	req, err := c.loadRequest(args)
+	req, err := c.loadRequest(runner, args)
 	if err != nil {
 		return err
 	}
 
-	order, err := c.plan(ctx, runner, req, runner.FindMember)
+	order, err := c.plan(ctx, runner, req)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,8 @@ func (c *teamRunCommand) execute(ctx context.Context, runner *workbench.Runner, 
 		return err
 	}
 
-	printErr := output.PrintTeam(c.app.out, &outcome, order.Roster)
+	flags := c.app.workspace.commandLine(runner.Workspaces.Current())
+	printErr := output.PrintTeam(c.app.out, &outcome, order.Roster, flags)
 	switch {
 	case outcome.Canceled:
 		return fault.New(fault.Interrupted, "Stopped by a signal; the steps were cancelled")

@@ -115,7 +115,7 @@ func TestAServedTeamIsClean(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	agent, _, err := teamagent.New(t.Context(), members, teamtest.NewFinder(c, nil), teams, 0)
+	agent, _, err := teamagent.New(t.Context(), members, team.Environment{}, teamtest.NewFinder(c, nil), teams, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ const ExtensionURI = "urn:a2adesk:team:v1"
 // New makes the agent for a team that is to be served on a port.
 // It fetches the members' cards to build the team's card. Each task fetches them again.
 func New(
-	ctx context.Context, t team.Team, find team.Finder, runs *team.Manager, port int,
+	ctx context.Context, t team.Team, environment team.Environment, find team.Finder, runs *team.Manager, port int,
 ) (host.Agent, team.Roster, error) {
 	roster := team.FetchRoster(ctx, t.Members, find)
 
@@ -35,18 +35,26 @@ func New(
 
 	if len(t.Steps) > 0 {
 		plan := team.Plan{Request: t.Name, Steps: t.Steps} // Any text will do until a real request comes.
-		if err := plan.Check(roster); err != nil {
+		if err := environment.Check(plan, roster); err != nil {
 			return host.Agent{}, roster, err
 		}
 	}
 
 	e := &executor{
-		team:  t,
-		find:  find,
-		runs:  runs,
-		id:    uuid.NewString(),
-		tasks: map[a2a.TaskID]*task{},
+		team:        t,
+		environment: environment,
+		find:        find,
+		runs:        runs,
+		id:          uuid.NewString(),
+		tasks:       map[a2a.TaskID]*task{},
 	}
+
+	// The card has the team's request as an example, which a caller must be able to send as it stands.
+	example, err := environment.Preview(team.Plan{Request: t.Request})
+	if err != nil {
+		return host.Agent{}, roster, err
+	}
+	t.Request = example.Request
 
 	return host.Agent{Path: "team", Card: buildCard(t, roster), Executor: e}, roster, nil
 }

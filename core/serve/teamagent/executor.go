@@ -23,9 +23,10 @@ const maxNesting = 16
 
 // executor carries out each task as a run of the team.
 type executor struct {
-	team team.Team
-	find team.Finder
-	runs *team.Manager
+	team        team.Team
+	environment team.Environment
+	find        team.Finder
+	runs        *team.Manager
 	// id marks the messages that this team has passed on.
 	id string
 
@@ -104,16 +105,17 @@ func (e *executor) startRun(ctx context.Context, message *protocol.Message) (*te
 	}
 
 	roster := team.FetchRoster(ctx, e.team.Members, e.find)
-	request := cmp.Or(message.Text(), e.team.Request)
+	sent := e.environment.Escape(team.Plan{Request: message.Text(), Input: input})
 
-	plan := team.DraftPlan(e.team, roster, request, input)
+	plan := e.environment.DraftPlan(e.team, roster, cmp.Or(sent.Request, e.team.Request), sent.Input)
 	plan.AllowMasks = true // It is what the caller sent.
 
 	return e.runs.Start(team.Order{
-		Team:     e.team.Name,
-		Plan:     plan,
-		Roster:   roster,
-		Metadata: metadata,
+		Team:        e.team.Name,
+		Plan:        plan,
+		Environment: e.environment,
+		Roster:      roster,
+		Metadata:    metadata,
 	})
 }
 

@@ -63,7 +63,7 @@ func (f *fixture) team(name, steps string, members ...string) team.Team {
 }
 
 func (f *fixture) serve(name, steps string, members ...string) (url string, port int) {
-	hosted, _, err := teamagent.New(f.Context(), f.team(name, steps, members...), f.find, f.teams, 0)
+	hosted, _, err := teamagent.New(f.Context(), f.team(name, steps, members...), team.Environment{}, f.find, f.teams, 0)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -193,13 +193,13 @@ func TestATeamThatWouldHoldItselfIsNotServed(t *testing.T) {
 	inner, port := f.serve("Inner", "", a.URL+"?api_key=hunter22")
 	outer, _ := f.serve("Outer", "", inner)
 	for _, member := range []string{inner, outer} {
-		_, _, err := teamagent.New(t.Context(), f.team("Again", "", member), f.find, f.teams, port)
+		_, _, err := teamagent.New(t.Context(), f.team("Again", "", member), team.Environment{}, f.find, f.teams, port)
 		if !strings.Contains(fmt.Sprint(err), "that is a cycle") {
 			t.Errorf("with %s: %v", member, err)
 		}
 	}
 
-	if _, _, err := teamagent.New(t.Context(), f.team("Wrong", "{agent: B}", a.URL), f.find, f.teams, 0); err == nil {
+	if _, _, err := teamagent.New(t.Context(), f.team("Wrong", "{agent: B}", a.URL), team.Environment{}, f.find, f.teams, 0); err == nil {
 		t.Error("a team whose steps cannot run was served")
 	}
 	if doc := f.cardAt(outer).Doc.String(); strings.Contains(doc, "hunter22") || !strings.Contains(doc, a.URL) {

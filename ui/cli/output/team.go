@@ -21,10 +21,11 @@ import (
 )
 
 type teamReport struct {
-	State   timeline.State `json:"state"`
-	Steps   []stepReport   `json:"steps"`
-	Missing []string       `json:"missing,omitempty"`
-	Answer  string         `json:"answer"`
+	State       timeline.State `json:"state"`
+	Environment string         `json:"environment,omitempty"`
+	Steps       []stepReport   `json:"steps"`
+	Missing     []string       `json:"missing,omitempty"`
+	Answer      string         `json:"answer"`
 }
 
 type stepReport struct {
@@ -43,9 +44,15 @@ type stepReport struct {
 
 // PrintTeam prints a team's answer, and on stderr what each step did.
 // The JSON report of a cancelled run is attached to the error that follows it.
-func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster) error {
+// The flags are those with which another command would have the same workspace and variables.
+func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster, flags string) error {
 	view := &outcome.View
-	report := teamReport{State: view.State, Missing: view.DescribeMissing(), Answer: view.Markdown()}
+	report := teamReport{
+		State:       view.State,
+		Environment: view.Environment,
+		Missing:     view.DescribeMissing(),
+		Answer:      view.Markdown(),
+	}
 
 	if view.IsMasked() {
 		out.Warn(MaskedNote)
@@ -61,7 +68,7 @@ func PrintTeam(out *Printer, outcome *workbench.TeamOutcome, roster team.Roster)
 			out.Warn(describeStep(progress, step))
 		}
 		if progress.NeedsInput() {
-			warnOfQuestion(out, progress, step, roster)
+			warnOfQuestion(out, progress, step, roster, flags)
 		}
 	}
 
@@ -153,7 +160,7 @@ func describeStep(progress *team.Progress, step stepReport) string {
 }
 
 // warnOfQuestion prints a step's question, and the command that answers it if there is one.
-func warnOfQuestion(out *Printer, progress *team.Progress, step stepReport, roster team.Roster) {
+func warnOfQuestion(out *Printer, progress *team.Progress, step stepReport, roster team.Roster, flags string) {
 	// A step with no run is a question to the user, and its title is "You".
 	verb := "waits for input"
 	if progress.Run == nil {
@@ -172,5 +179,6 @@ func warnOfQuestion(out *Printer, progress *team.Progress, step stepReport, rost
 	}
 
 	address := secret.Mask(nil).URL(member.Agent)
-	out.Warn("Answer with: " + answerCommand("-a "+human.ShellQuote(address), step.TaskID, asked))
+	agentFlags := strings.TrimSpace("-a " + human.ShellQuote(address) + " " + flags)
+	out.Warn("Answer with: " + answerCommand(agentFlags, step.TaskID, asked))
 }

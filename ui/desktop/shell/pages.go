@@ -190,13 +190,20 @@ func (s *Shell) showRun(summary run.Summary) {
 
 // showTeam goes to a team's tab, or opens one as a preview. With no id, it shows the page for unlisted teams' runs.
 func (s *Shell) showTeam(id string) *teamPage {
-	if p := s.teamPages[id]; p != nil && s.page != page(p) {
-		p.Reload() // Its members' cards may have changed.
-	}
-
+	before := s.page
 	s.browse(teamLocation(id))
 
-	return s.teamPages[id]
+	// Its members' cards may have changed. Those of a team that someone else may have written are fetched only if asked.
+	p := s.teamPages[id]
+	switch {
+	case before == page(p):
+	case p.IsOwn():
+		p.FetchCards()
+	default:
+		p.Reload()
+	}
+
+	return p
 }
 
 func teamLocation(id string) location {

@@ -150,7 +150,11 @@ func openWhileLoadingFonts(open Opener) (bench *workbench.Workbench, err error) 
 	opened := make(chan struct{})
 	loop.Detach(func() {
 		defer close(opened)
+
 		bench, err = open()
+		if err == nil {
+			bench.Teams.Reload() // The tabs of teams that are not listed would not be restored.
+		}
 	})
 
 	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/human"
-	"a2adesk/core/team"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
@@ -26,7 +26,7 @@ type sidebar struct {
 	menuBar *kit.MenuBar
 	pickers *workspacePickers
 
-	teams []team.Saved
+	teams []teamfiles.Saved
 	runs  []recentRun
 
 	agentList *agentSection
@@ -119,7 +119,7 @@ func (b *sidebar) refresh() {
 
 	selectedTeam := -1
 	if p := s.shownTeam(); p != nil {
-		selectedTeam = slices.IndexFunc(b.teams, func(t team.Saved) bool { return t.ID == p.id })
+		selectedTeam = slices.IndexFunc(b.teams, func(t teamfiles.Saved) bool { return t.ID == p.id })
 	}
 
 	// The agent's or team's row marks the page on screen, so a run is marked only while its list has the focus.
@@ -136,7 +136,16 @@ func (b *sidebar) refresh() {
 
 func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
 	listed := b.teams[index]
-	p.OneLineRow(r, theme.Color{}, human.Line(listed.Name, 80), human.Number(len(listed.Members)))
+	name := human.Line(listed.Name, 80)
+
+	switch {
+	case listed.Fault == nil:
+		p.OneLineRow(r, theme.Color{}, name, human.Number(len(listed.Members)))
+	case listed.Line > 0:
+		p.OneLineRow(r, theme.Error, name, "line "+human.Number(listed.Line))
+	default:
+		p.OneLineRow(r, theme.Error, name, "broken")
+	}
 }
 
 func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {

@@ -105,7 +105,10 @@ func (s *Shell) describe(t *openTab) (name string, state timeline.State) {
 			state = latest[0].State
 		}
 
-		saved, _ := s.bench.Teams.Get(at.Team)
+		saved, isListed := s.bench.Teams.Get(at.Team)
+		if p := s.teamPages[at.Team]; !isListed && p != nil { // Its file has gone.
+			saved.Name, _, _ = p.Current()
+		}
 
 		return saved.Name, state
 	case at.History:

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"a2adesk/core/team"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/ui/desktop/kit"
 )
 
@@ -13,11 +14,7 @@ type teamActions struct {
 }
 
 func (a *teamActions) create() {
-	save := func(context.Context) (team.Saved, error) {
-		source := team.Team{Name: "New team"}.YAML()
-
-		return a.shell.bench.Teams.Save(team.Saved{Source: source})
-	}
+	save := func(context.Context) (teamfiles.Saved, error) { return a.shell.bench.Teams.Create() }
 
 	a.getAndShow(save, (*teamPage).Focus)
 }
@@ -25,21 +22,24 @@ func (a *teamActions) create() {
 func (a *teamActions) pickAndImport() { kit.PickFile(a.importFile) }
 
 func (a *teamActions) importFile(path string) {
-	read := func(context.Context) (team.Saved, error) { return a.shell.bench.ImportTeam(path) }
+	read := func(context.Context) (teamfiles.Saved, error) { return a.shell.bench.Teams.Import(path) }
 
-	a.getAndShow(read, (*teamPage).Focus)
+	a.getAndShow(read, func(p *teamPage) {
+		p.FetchCards()
+		p.Focus()
+	})
 }
 
 // planTrip starts the demo agents, and runs the built-in team.
 func (a *teamActions) planTrip() {
 	bench := a.shell.bench
 
-	startDemo := func(ctx context.Context) (team.Saved, error) {
+	startDemo := func(ctx context.Context) (teamfiles.Saved, error) {
 		if _, err := bench.StartDemo(ctx); err != nil {
-			return team.Saved{}, err
+			return teamfiles.Saved{}, err
 		}
 
-		trip, _ := bench.Teams.Find(func(saved team.Saved) bool { return saved.BuiltIn == team.BuiltInNames[0] })
+		trip, _ := bench.Teams.Find(func(saved teamfiles.Saved) bool { return saved.BuiltIn == team.BuiltInNames[0] })
 
 		return trip, nil
 	}
@@ -48,8 +48,8 @@ func (a *teamActions) planTrip() {
 }
 
 // getAndShow gets a team in the background, shows its page, and passes that to onShown.
-func (a *teamActions) getAndShow(get func(context.Context) (team.Saved, error), onShown func(*teamPage)) {
-	var saved team.Saved
+func (a *teamActions) getAndShow(get func(context.Context) (teamfiles.Saved, error), onShown func(*teamPage)) {
+	var saved teamfiles.Saved
 	work := func(ctx context.Context) (err error) {
 		saved, err = get(ctx)
 		return err

@@ -4,13 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"a2adesk/core/team"
 	"a2adesk/core/team/llm"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
-	"a2adesk/ui/desktop/view/code"
-	"a2adesk/ui/desktop/view/code/syntax"
 )
 
 // saveFunc saves what was typed in a dialog. It runs in the background.
@@ -65,51 +62,33 @@ func (p *Page) showDialog(dialog formDialog) {
 	popup.OnSubmit = submit
 }
 
-// prepareSaveYAML returns the function that replaces the team's YAML.
-func (p *Page) prepareSaveYAML(source string) saveFunc {
-	saved := p.saved
-	saved.Source = source
-
-	return func() error {
-		_, err := p.bench.Teams.Save(saved)
-		return err
-	}
-}
-
 func (p *Page) showRenameDialog() {
 	name := kit.NewInput("The team's name")
 	name.SetText(p.saved.Name)
 
 	p.showDialog(formDialog{
-		title:     "Rename the team",
-		saveLabel: "Rename",
-		width:     420,
-		fields:    []kit.View{name},
-		prepareSave: func() saveFunc {
-			renamed := p.saved.Team
-			renamed.Name = strings.TrimSpace(name.Text())
-			return p.prepareSaveYAML(renamed.YAML())
-		},
+		title:       "Rename the team",
+		saveLabel:   "Rename",
+		width:       420,
+		fields:      []kit.View{name},
+		prepareSave: func() saveFunc { return p.prepareRename(name.Text()) },
 	})
 
 	name.SelectAll()
 }
 
-func (p *Page) showYAMLDialog() {
-	source := code.NewEditor(syntax.YAML, "").Rows(14, 28).WithSchema(team.Schema())
-	source.Check = func(text string) []code.Problem {
-		_, err := team.Parse([]byte(text))
-		return code.ErrorProblems(text, err)
-	}
-	source.SetText(p.saved.Source)
+// prepareRename returns the function that renames the team. If its file is renamed too, unsaved edits follow that.
+func (p *Page) prepareRename(name string) saveFunc {
+	before := p.saved
+	unsaved := p.unsaved()
 
-	p.showDialog(formDialog{
-		title:       "The team as YAML",
-		saveLabel:   "Save",
-		width:       720,
-		fields:      []kit.View{source},
-		prepareSave: func() saveFunc { return p.prepareSaveYAML(source.Text()) },
-	})
+	return func() error {
+		after, err := p.bench.Teams.Rename(before.ID, name)
+		if err != nil || before.Path == "" || after.Path == before.Path {
+			return err
+		}
+		return unsaved.Move(before.Path, after.Path)
+	}
 }
 
 func (p *Page) showModelDialog() {

@@ -7,16 +7,16 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/limit"
-	"a2adesk/core/connect/client"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/team"
-	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
-// maxCandidates is how many saved agents the panel offers to add.
+// maxCandidates is how many agents the panel offers to add.
 const maxCandidates = 60
 
 // membersPanel lists the specialists and their overlapping skills, and adds and removes specialists.
@@ -31,7 +31,7 @@ func (p *Page) showMembers() {
 	m := &membersPanel{
 		page:    p,
 		list:    kit.Column(theme.Spacing),
-		address: kit.NewInput("Or a host, a URL or a card file"),
+		address: kit.NewInput("Or @NAME, a host, a URL or a card file"),
 		status:  kit.Column(0),
 	}
 	m.address.OnSubmitted = m.addByAddress
@@ -81,34 +81,34 @@ func (m *membersPanel) specialistRow(specialist team.Specialist) kit.View {
 	return kit.Row(theme.Spacing, name, kit.Grow(detail), remove)
 }
 
-// candidateChips offers the saved agents that are not in the team.
+// candidateChips offers the workspace's agents and the saved ones that are not in the team.
 func (m *membersPanel) candidateChips() kit.View {
 	chips := kit.Flow(6)
-	for _, agent := range m.page.bench.Agents.List() {
-		if chips.Len() == maxCandidates {
-			break
+	offer := func(label, agentID string, member team.Member) {
+		isMember := slices.ContainsFunc(m.page.roster, func(s team.Specialist) bool {
+			return s.Agent == member.Agent || (agentID != "" && s.AgentID == agentID)
+		})
+		if !isMember && chips.Len() < maxCandidates {
+			chips.Add(kit.NewButton(kit.Chip, "+ "+human.Line(label, 40), func() { m.add(member) }))
 		}
+	}
 
-		isMember := slices.ContainsFunc(m.page.roster, func(s team.Specialist) bool { return s.AgentID == agent.ID })
-		if isMember {
-			continue
-		}
-
-		label := "+ " + human.Line(agent.Name(), 40)
-		chips.Add(kit.NewButton(kit.Chip, label, func() {
-			m.add(team.Member{Name: agent.Nickname, Agent: m.page.bench.MentionOf(agent)})
-		}))
+	for _, agent := range m.page.environment.Workspace.Agents {
+		offer("@"+agent.Name, "", team.Member{Agent: "@" + agent.Name})
+	}
+	for _, agent := range m.page.bench.Agents.Saved() {
+		offer(agent.Name(), agent.ID, team.Member{Name: agent.Nickname, Agent: m.page.bench.MentionOf(agent)})
 	}
 
 	return chips
 }
 
 func (m *membersPanel) add(member team.Member) {
-	m.page.editTeam(func(t *team.Team) error {
-		if !slices.Contains(t.Members, member) {
-			t.Members = append(t.Members, member)
-		}
-		return limit.CheckTeam(len(t.Members), 0)
+	add := func(teams *teamfiles.Library, id string) error { return teams.AddMember(id, member) }
+
+	m.page.changeTeam(add, func() {
+		m.page.CatchUp()
+		m.page.FetchCards()
 	})
 }
 
@@ -123,16 +123,16 @@ func (m *membersPanel) remove(specialist team.Specialist) {
 			t.Members = slices.Delete(t.Members, i, i+1)
 		}
 		return nil
-	})
+	}, nil)
 }
 
 // addByAddress fetches the agent's card first, so that a mistyped address does not become a member.
 func (m *membersPanel) addByAddress() {
-	address := m.address.Text()
+	address := strings.TrimSpace(m.address.Text())
 	m.status.Set(kit.NewLabel("Looking for the card…", theme.MutedBody))
 
 	loop.Go(func(ctx context.Context) func() {
-		agent, err := m.saveAgent(ctx, address)
+		agent, err := m.page.bench.EnsureAgent(ctx, workbench.Mention{Text: address})
 
 		return func() {
 			m.status.Set(kit.ErrorNotice(err))
@@ -141,17 +141,10 @@ func (m *membersPanel) addByAddress() {
 			}
 
 			m.address.SetText("")
-			m.add(team.Member{Agent: m.page.bench.MentionOf(agent)})
+			if !variable.IsUsedIn(address) {
+				address = m.page.bench.MentionOf(agent)
+			}
+			m.add(team.Member{Agent: address})
 		}
 	})
-}
-
-// saveAgent adds the agent at an address to the saved agents. It runs in the background.
-func (m *membersPanel) saveAgent(ctx context.Context, address string) (agents.Agent, error) {
-	ref, err := client.ParseRef(address)
-	if err != nil {
-		return agents.Agent{}, err
-	}
-
-	return m.page.bench.Agents.Add(ctx, ref)
 }

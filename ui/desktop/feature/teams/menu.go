@@ -1,12 +1,15 @@
 package teams
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"path"
 	"time"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/team"
+	"a2adesk/core/workbench/teamfiles"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
 )
 
@@ -28,13 +31,23 @@ func (p *Page) Menu() []kit.MenuItem {
 	}
 
 	items = append(items, kit.MenuItem{Label: "Earlier runs…", Action: p.showEarlierRuns})
-	if !p.hasSavedTeam() {
+	if !p.canRun() && (!p.isListed || p.saved.Path == "") {
 		return items
 	}
 
+	rename := kit.MenuItem{Label: "Rename…"}
+	if p.canRun() && p.sourcePane == nil {
+		rename.Action = p.showRenameDialog
+	}
+
+	edit := kit.MenuItem{Label: "Edit as YAML…", Note: p.saved.Path, Action: p.editSource}
+	if p.saved.Path == "" && !p.environment.Workspace.IsDefault {
+		edit.Label = "Save in teams/ and edit as YAML…"
+	}
+
 	return append(items,
-		kit.MenuItem{Label: "Rename…", Action: p.showRenameDialog},
-		kit.MenuItem{Label: "Edit as YAML…", Action: p.showYAMLDialog},
+		rename,
+		edit,
 		kit.MenuItem{Label: "Export YAML…", Action: p.exportYAML},
 		kit.MenuItem{Label: "Plan with a language model…", Note: p.bench.Planner().Model, Action: p.showModelDialog},
 		kit.MenuItem{Label: "Remove the team…", Action: p.confirmRemoveTeam},
@@ -44,10 +57,14 @@ func (p *Page) Menu() []kit.MenuItem {
 func (p *Page) showEarlierRuns() {
 	var items []kit.MenuItem
 	for _, summary := range p.bench.TeamRuns.List(maxListedRuns, p.saved.ID) {
-		age := human.Age(time.Since(summary.Started))
+		note := string(summary.State) + " · " + human.Age(time.Since(summary.Started))
+		if summary.Environment != "" {
+			note = summary.Environment + " · " + note
+		}
+
 		items = append(items, kit.MenuItem{
 			Label:  human.Line(summary.Request, 60),
-			Note:   string(summary.State) + " · " + age,
+			Note:   note,
 			Action: func() { p.ShowRun(summary.ID) },
 		})
 	}
@@ -60,9 +77,9 @@ func (p *Page) showEarlierRuns() {
 }
 
 func (p *Page) exportYAML() {
-	name := strings.ToLower(strings.ReplaceAll(p.saved.Name, " ", "-"))
-	kit.SaveFile(name+".yaml", p.saved.Source, func(path string) {
-		p.notice.Set(savedNotice(path))
+	name := path.Base(cmp.Or(p.saved.Path, p.saved.BuiltIn+".yaml"))
+	kit.SaveFile(name, p.saved.Source, func(file string) {
+		p.notice.Set(savedNotice(file))
 	})
 }
 
@@ -77,15 +94,30 @@ func (p *Page) confirmDeleteRun(id string) {
 }
 
 func (p *Page) confirmRemoveTeam() {
-	const warning = "Its list of members and its saved plan are deleted. Its agents and its runs are kept."
+	file := p.saved.Path
+	unsaved := p.unsaved()
+
+	warning := "Its agents and its runs are kept."
+	if file != "" {
+		warning = "Its file, " + file + ", is deleted. " + warning
+	}
+
+	remove := func(teams *teamfiles.Library, id string) error {
+		if err := teams.Remove(id); err != nil || file == "" {
+			return err
+		}
+		return unsaved.Discard(file)
+	}
 
 	kit.Confirm("Remove "+p.saved.Name+"?", warning, "Remove", func() {
-		id := p.saved.ID
-		p.jobs.Add(func(context.Context) func() {
-			if err := p.bench.Teams.Remove(id); err != nil {
-				return func() { p.showError(err) }
-			}
-			return p.host.Removed
-		})
+		if p.sourcePane != nil {
+			p.sourcePane.file.Revert()
+		}
+		p.changeTeam(remove, p.host.Removed)
 	})
+}
+
+// unsaved returns the edits that the editors of the workspace's files have kept.
+func (p *Page) unsaved() workspace.Unsaved {
+	return p.environment.Workspace.Unsaved(p.bench.Store.Bucket(workspace.UnsavedBucket))
 }

@@ -4,13 +4,14 @@ package teams
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/fault"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/teamfiles"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -55,17 +56,25 @@ type Page struct {
 	reviewButton *kit.Button
 	cancelButton *kit.Button
 
-	notice   *kit.Box
-	body     *kit.Box
-	planPane *planPane
+	// fileNotice says that the team's file has gone, or cannot be read.
+	fileNotice *kit.Box
+	notice     *kit.Box
+	body       *kit.Box
+	planPane   *planPane
 	// runPane is nil while the plan is shown.
 	runPane *runPane
+	// sourcePane is nil unless the team's file is being edited.
+	sourcePane *sourcePane
 	// members is the members panel that was opened last, or nil.
 	members *membersPanel
 
-	saved    team.Saved
-	roster   team.Roster
-	overlaps []string
+	saved teamfiles.Saved
+	// isListed is set if the last CatchUp found the team in the workspace.
+	isListed bool
+	// environment is the one that the roster is from.
+	environment *workspace.Environment
+	roster      team.Roster
+	overlaps    []string
 	// lastRequest is the request of the run that was shown last.
 	lastRequest string
 	isStarting  bool
@@ -74,16 +83,18 @@ type Page struct {
 // New makes a team's page.
 func New(host Host, bench *workbench.Workbench, teamID string) *Page {
 	p := &Page{
-		host:   host,
-		bench:  bench,
-		notice: kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
+		host:        host,
+		bench:       bench,
+		environment: bench.Workspaces.Current(),
+		fileNotice:  kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
+		notice:      kit.Column(0).PadEach(0, theme.Margin, 10, theme.Margin),
 	}
 	p.saved.ID = teamID
 	p.planPane = newPlanPane(p)
 
 	titleRow := p.newTitleRow()
 	p.requestRow = p.newRequestRow()
-	header := kit.Column(0, titleRow, p.requestRow, p.notice).WithHairlines(kit.Bottom)
+	header := kit.Column(0, titleRow, p.requestRow, p.fileNotice, p.notice).WithHairlines(kit.Bottom)
 	p.body = kit.Column(0, p.planPane)
 	p.Box = kit.Column(0, header, kit.Grow(p.body))
 
@@ -123,21 +134,17 @@ func newSplit(left, right kit.View) *kit.Split {
 
 // CatchUp shows the current state of the team and its run.
 func (p *Page) CatchUp() {
-	saved, isSaved := p.bench.Teams.Get(p.saved.ID)
-	if isSaved && saved.Source != p.saved.Source {
-		if p.request.Text() == p.saved.Request {
-			p.request.SetText(saved.Request)
-		}
-		p.saved = saved
-		p.Reload()
-	}
+	p.followTeam()
 
-	p.title.SetText(saved.Name)
-	p.requestRow.SetShown(isSaved)
-	p.membersButton.SetShown(isSaved)
+	p.title.SetText(p.saved.Name)
+	p.requestRow.SetShown(p.canRun() && p.sourcePane == nil)
+	p.membersButton.SetShown(p.canRun())
+	if p.sourcePane != nil {
+		p.sourcePane.doneButton.SetShown(p.saved.Fault == nil || p.runPane != nil)
+	}
 	if p.runPane != nil {
 		p.runPane.catchUp()
-		p.title.SetText(cmp.Or(saved.Name, p.runPane.view.Team))
+		p.title.SetText(cmp.Or(p.saved.Name, p.runPane.view.Team))
 	}
 
 	p.reviewButton.SetShown(p.runPane != nil)
@@ -149,41 +156,71 @@ func (p *Page) CatchUp() {
 	}
 }
 
-// hasSavedTeam reports whether the last CatchUp found the team among the saved ones.
-func (p *Page) hasSavedTeam() bool { return p.requestRow.Visible() }
+// followTeam takes up any change to the team's file or to the environment.
+func (p *Page) followTeam() {
+	environment := p.bench.Workspaces.Current()
+	if environment.Workspace.Folder != p.bench.Teams.Folder() {
+		return // The list is still the last workspace's.
+	}
 
-// Reload looks the members up again, and drafts a new plan unless the user has edited the current one.
-func (p *Page) Reload() {
-	saved := p.saved
-	plansFromCards := len(saved.Steps) == 0
+	saved, isListed := p.bench.Teams.Get(p.saved.ID)
+	if !isListed {
+		saved = p.saved
+	}
+	if isListed == p.isListed && saved.IsSame(p.saved) && environment == p.environment {
+		return
+	}
 
-	p.jobs.Add(func(ctx context.Context) func() {
-		roster := p.bench.LoadRoster(ctx, saved.Team)
+	before := p.saved
+	p.saved = saved
+	p.isListed = isListed
+	p.environment = environment
 
-		var overlaps []string
-		if plansFromCards { // A saved plan does no routing, so overlaps do not matter to it.
-			overlaps = roster.DescribeOverlaps()
-		}
-
-		return func() {
-			p.roster = roster
-			p.overlaps = overlaps
-
-			subtitle := human.Count(len(roster), "specialist")
-			if plansFromCards && overlaps == nil && len(roster) > 1 {
-				subtitle += " · no overlapping skills"
-			}
-			p.subtitle.SetText(subtitle)
-			p.overlapsButton.SetShown(overlaps != nil)
-			p.overlapsButton.SetLabel(human.Count(len(overlaps), "overlap") + " of skills")
-
-			p.planPane.redraft()
-			if p.members != nil {
-				p.members.update()
-			}
-		}
-	})
+	if p.request.Text() == before.Request {
+		p.request.SetText(saved.Request)
+	}
+	p.showFileState()
+	p.Reload()
 }
+
+// showFileState shows a broken file in the editor, so that it can be mended, unless a run is being looked at.
+func (p *Page) showFileState() {
+	p.fileNotice.Set()
+
+	switch {
+	case p.sourcePane != nil: // It says so itself.
+	case !p.isListed && p.saved.Path != "":
+		gone := fault.New(fault.Usage, "%s is no longer on disk", p.saved.Path)
+		p.fileNotice.Set(kit.Notice(gone, theme.Warning))
+	case p.saved.Fault == nil:
+	case p.saved.Path == "":
+		p.fileNotice.Set(kit.ErrorNotice(p.saved.Fault))
+	case p.runPane == nil:
+		p.openSource()
+	default:
+		p.fileNotice.Set(kit.ErrorNotice(p.saved.Fault, kit.NewButton(kit.Link, "Edit the file", p.editSource)))
+	}
+
+	p.showBody()
+}
+
+// showBody shows the file if it is being edited, or else the run, or else the plan.
+func (p *Page) showBody() {
+	switch {
+	case p.sourcePane != nil:
+		p.fileNotice.Set()
+		p.body.Set(kit.Grow(p.sourcePane))
+	case p.runPane != nil:
+		p.body.Set(p.runPane)
+	case p.canRun():
+		p.body.Set(p.planPane)
+	default:
+		p.body.Set()
+	}
+}
+
+// canRun reports whether the last CatchUp found the team in the workspace, and whole.
+func (p *Page) canRun() bool { return p.isListed && p.saved.Fault == nil }
 
 // Focus moves the keyboard focus to the request.
 func (p *Page) Focus() { kit.Focus(p.request) }
@@ -198,10 +235,14 @@ func (p *Page) Current() (name, runID string, state timeline.State) {
 	return cmp.Or(p.saved.Name, pane.view.Team), pane.run.ID, pane.view.State
 }
 
-// Close stops the page's timers. Its run continues.
+// Close stops the page's timers, and keeps any unsaved edits to its file. Its run continues.
 func (p *Page) Close() {
 	if p.runPane != nil {
 		p.runPane.stopTimers()
+	}
+	if p.sourcePane != nil {
+		p.sourcePane.file.Close()
+		p.sourcePane = nil
 	}
 }
 
@@ -210,39 +251,28 @@ func (p *Page) showError(err error) {
 	p.notice.Set(kit.ErrorNotice(err))
 }
 
-// editTeam changes the saved team in the background, and regenerates its YAML.
-func (p *Page) editTeam(change func(*team.Team) error) {
-	p.editTeamThen(change, func() {})
+// editTeam changes the team's file in the background, and calls onSaved on the UI thread if that worked.
+func (p *Page) editTeam(change func(*team.Team) error, onSaved func()) {
+	edit := func(teams *teamfiles.Library, id string) error {
+		_, err := teams.Edit(id, change)
+		return err
+	}
+	p.changeTeam(edit, onSaved)
 }
 
-// editTeamThen is like editTeam, and calls onSaved on the UI thread if the change was saved.
-func (p *Page) editTeamThen(change func(*team.Team) error, onSaved func()) {
+// changeTeam is like editTeam for any call of the library. OnSaved may be nil.
+func (p *Page) changeTeam(change func(teams *teamfiles.Library, id string) error, onSaved func()) {
 	id := p.saved.ID
 
 	p.jobs.Add(func(context.Context) func() {
-		err := saveChange(p.bench, id, change)
+		err := change(p.bench.Teams, id)
 
 		return func() {
 			p.showError(err)
-			if err != nil {
-				return
+			if err == nil && onSaved != nil {
+				onSaved()
 			}
-
-			onSaved()
 			p.host.Changed()
 		}
 	})
-}
-
-func saveChange(bench *workbench.Workbench, teamID string, change func(*team.Team) error) error {
-	saved, _ := bench.Teams.Get(teamID)
-	saved.Members = slices.Clone(saved.Members)
-	if err := change(&saved.Team); err != nil {
-		return err
-	}
-
-	saved.Source = saved.YAML()
-	_, err := bench.Teams.Save(saved)
-
-	return err
 }

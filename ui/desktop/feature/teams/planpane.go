@@ -38,6 +38,8 @@ type planPane struct {
 
 	plan   team.Plan
 	author planAuthor
+	// base is the team as it was when the user began to edit its plan.
+	base team.Team
 	// input holds the values of the team's form, including those of fields that the current plan lacks.
 	input *jsondoc.Value
 	// generation goes up when the model is asked or the request changes, so that a stale reply is dropped.
@@ -76,6 +78,7 @@ func (p *planPane) hasSavedPlan() bool { return len(p.page.saved.Steps) > 0 }
 // planBuilder copies the pane's state into a function that builds the plan, and may run in the background.
 func (p *planPane) planBuilder() func(team.Roster) team.Plan {
 	savedTeam := p.page.saved.Team
+	environment := p.page.bench.TeamEnvironment()
 	author := p.author
 	request := p.page.requestText()
 	input := p.input
@@ -84,7 +87,7 @@ func (p *planPane) planBuilder() func(team.Roster) team.Plan {
 
 	return func(roster team.Roster) team.Plan {
 		if author == byTeam {
-			plan = team.DraftPlan(savedTeam, roster, request, input)
+			plan = environment.DraftPlan(savedTeam, roster, request, input)
 		} else {
 			plan.PlanningTime = 0 // The time spent reviewing a plan is not part of the run.
 		}
@@ -140,7 +143,7 @@ func (p *planPane) askModel() {
 
 	loop.Go(func(ctx context.Context) func() {
 		roster := bench.LoadRoster(ctx, savedTeam)
-		plan, err := planner.Draft(ctx, bench.Client, roster, request, nil)
+		plan, err := bench.DraftWithModel(ctx, planner, roster, request, nil)
 
 		return func() {
 			if generation != p.generation {
@@ -164,6 +167,9 @@ func (p *planPane) askModel() {
 // editSteps changes a copy of the plan's steps, and marks the plan as the user's.
 func (p *planPane) editSteps(change func(steps []team.Step) []team.Step) {
 	p.plan.Steps = change(slices.Clone(p.plan.Steps))
+	if p.author != byUser {
+		p.base = p.page.saved.Team
+	}
 	p.author = byUser
 	team.AssignStepIDs(p.plan.Steps)
 
@@ -176,15 +182,16 @@ func (p *planPane) editSteps(change func(steps []team.Step) []team.Step) {
 func (p *planPane) update() {
 	roster := p.page.roster
 	buildPlan := p.planBuilder()
+	environment := p.page.bench.TeamEnvironment()
 	awaitsRequest := p.page.requestText() == "" && p.author == byTeam
 
 	p.graph.show(p.plan.Preview(roster), p.editor.stepID, true)
-	p.saveButton.SetShown(len(p.plan.Steps) > 0)
+	p.saveButton.SetShown(len(p.plan.Steps) > 0 && !p.isClashing())
 	p.showAuthor()
 
 	p.checkJobs.Replace(func(context.Context) func() {
 		plan := buildPlan(roster)
-		problem := fault.From(plan.Check(roster))
+		problem := fault.From(environment.Check(plan, roster))
 
 		return func() {
 			switch {
@@ -192,6 +199,8 @@ func (p *planPane) update() {
 				message := kit.NewText("The team has no specialists yet.", theme.MutedBody)
 				add := kit.NewButton(kit.Link, "Add specialists", p.page.showMembers)
 				p.problemArea.Set(message, kit.Row(0, add))
+			case unfetched(roster) != nil:
+				p.problemArea.Set(p.page.unfetchedNotice(unfetched(roster)))
 			case problem == nil || awaitsRequest:
 				p.problemArea.Set()
 			case problem.Code == team.NoMatchingSkill:
@@ -206,6 +215,11 @@ func (p *planPane) update() {
 
 // showAuthor says where the plan came from, with a link that discards it.
 func (p *planPane) showAuthor() {
+	if p.isClashing() {
+		p.authorRow.Set(kit.Grow(p.clashNotice()))
+		return
+	}
+
 	var text string
 	var discard kit.View
 
@@ -272,27 +286,4 @@ func (p *planPane) dropStep(stepID string) {
 	})
 
 	p.selectStep("")
-}
-
-func (p *planPane) savePlan() {
-	buildPlan := p.planBuilder()
-	roster := p.page.roster
-
-	setPlan := func(t *team.Team) error {
-		plan := buildPlan(roster)
-		*t = t.WithPlan(plan, roster)
-		return plan.Check(roster)
-	}
-	p.page.editTeamThen(setPlan, func() { p.author = byTeam })
-}
-
-func (p *planPane) confirmDiscardSavedPlan() {
-	const warning = "Its steps cannot be brought back. Each request will be planned from the cards."
-
-	kit.Confirm("Discard the team's saved plan?", warning, "Discard", func() {
-		p.page.editTeam(func(t *team.Team) error {
-			t.Steps = nil
-			return nil
-		})
-	})
 }

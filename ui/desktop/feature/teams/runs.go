@@ -10,8 +10,12 @@ import (
 	"a2adesk/ui/desktop/theme"
 )
 
-// Submit answers the question that has the focus, or else starts a run.
+// Submit saves the file if that is shown, or answers the question that has the focus, or else starts a run.
 func (p *Page) Submit() {
+	if p.sourcePane != nil {
+		p.sourcePane.save()
+		return
+	}
 	if p.runPane != nil && p.runPane.questions.submit() {
 		return
 	}
@@ -24,7 +28,7 @@ func (p *Page) Submit() {
 func (p *Page) Start() {
 	request := p.requestText()
 	p.request.SetInvalid(request == "")
-	if request == "" || p.isStarting || !p.hasSavedTeam() {
+	if request == "" || p.isStarting || !p.canRun() {
 		return
 	}
 
@@ -65,7 +69,7 @@ func (p *Page) Cancel() {
 // ReviewPlan shows the plan for the request, so that it can be edited before it runs.
 func (p *Page) ReviewPlan() {
 	p.setRun(nil)
-	p.Reload()
+	p.FetchCards()
 }
 
 // ShowRun opens one of the team's runs.
@@ -92,8 +96,10 @@ func (p *Page) switchRun(getRun func(context.Context) (*team.Run, error)) {
 			case failure == nil:
 				p.notice.Set()
 				p.setRun(teamRun)
-			case failure.Code == team.NoMatchingSkill || len(failure.Details) > 0: // The plan pane explains these.
-				p.ReviewPlan()
+				p.Reload() // Starting a run fetches any cards that were missing.
+			case failure.Code == team.NoMatchingSkill || failure.Message == team.CannotRun: // The plan pane explains these.
+				p.setRun(nil)
+				p.Reload()
 				p.notice.Set(kit.NewText("Nothing was sent.", theme.Body.WithColor(theme.Error)))
 			default:
 				p.showError(err)
@@ -108,14 +114,12 @@ func (p *Page) setRun(teamRun *team.Run) {
 	p.host.StepView(nil)
 	p.runPane = nil
 
-	if teamRun == nil {
-		p.body.Set(p.planPane)
-	} else {
+	if teamRun != nil {
 		p.runPane = newRunPane(p, teamRun)
 		p.showRunRequest(teamRun.View().Request)
-		p.body.Set(p.runPane)
 	}
 
+	p.showFileState()
 	p.host.Changed()
 }
 

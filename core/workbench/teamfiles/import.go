@@ -1,0 +1,83 @@
+package teamfiles
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/team"
+	"a2adesk/core/workbench/workspace"
+)
+
+// Import copies a team's file into the workspace, unless it is one of its teams. The text is kept, but for the paths
+// that were relative to the file.
+func (l *Library) Import(file string) (Saved, error) {
+	resolved, err := team.ReadFile(file)
+	if err != nil {
+		return Saved{}, err
+	}
+
+	if own, isOwn := l.AtFile(file); isOwn {
+		return own, nil
+	}
+
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return Saved{}, err
+	}
+
+	for i, member := range resolved.Members {
+		if resolved.Members[i].Agent, err = l.portable(l.workspaces.Current().Workspace, member.Agent); err != nil {
+			return Saved{}, err
+		}
+	}
+
+	source, _ := jsondoc.DecodeText(data) // It has just been parsed.
+	source, err = team.Rewrite("", strings.ReplaceAll(source, "\r\n", "\n"), func(t *team.Team) error {
+		*t = resolved
+		return nil
+	})
+	if err != nil {
+		return Saved{}, err
+	}
+
+	return l.Add(source)
+}
+
+// AtFile returns the workspace's team that is in a file, however its path is spelt.
+func (l *Library) AtFile(file string) (saved Saved, found bool) {
+	wanted, err := os.Stat(file)
+	if err != nil {
+		return Saved{}, false
+	}
+
+	l.Reload()
+	return l.Find(func(s Saved) bool {
+		info, err := os.Stat(l.Folder().Path(s.Path))
+		return err == nil && s.Path != "" && os.SameFile(info, wanted)
+	})
+}
+
+// portable returns a member's address as a team's file has it. A card's path becomes relative, so that it works in a
+// clone, and is refused if the team may not read it.
+func (l *Library) portable(w *workspace.Workspace, address string) (string, error) {
+	if w.IsDefault || !filepath.IsAbs(address) {
+		return address, nil
+	}
+
+	resolved, _ := filepath.EvalSymlinks(address) // A missing card is the member's fault, when it is used.
+	address = cmp.Or(resolved, address)
+
+	folder := w.Folder.Path(workspace.TeamsFolder)
+	if _, err := l.workspaces.Confine(filepath.Join(folder, "The team"), address); err != nil {
+		return "", err
+	}
+
+	relative, err := filepath.Rel(folder, address)
+	if !strings.HasPrefix(relative, ".") {
+		relative = "./" + relative
+	}
+	return filepath.ToSlash(relative), err
+}

@@ -1,0 +1,81 @@
+package teamfiles
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/kv"
+	"a2adesk/core/team"
+	"a2adesk/core/workbench/workspace"
+)
+
+// storedTeam is a team as earlier versions kept it, in the store.
+type storedTeam struct {
+	Identity
+	Source string `json:"yaml"`
+}
+
+// Migrate moves the teams of a bucket into the default workspace, with their ids. It must be called before the
+// library is shared. A team that cannot be moved stays in the bucket for the next time, and the list says so.
+func (l *Library) Migrate(bucket kv.Bucket) {
+	records := kv.Records[storedTeam]{Bucket: bucket}
+
+	keys, err := records.Keys("")
+	for _, key := range keys {
+		err = errors.Join(err, l.migrate(records, key))
+	}
+
+	if err != nil {
+		failure := fault.New(fault.Storage, "Some teams could not be moved from the store into files: %v", err).
+			WithHint("They are kept, and will be moved at the next start.")
+		unmoved := unreadable("Stored teams", failure)
+		l.unmoved = &unmoved
+	}
+}
+
+// migrate writes the file, then its identity, and then deletes the record. Each step recognises its own result and
+// all choose names alike, so it can be killed anywhere, and can run in two processes at once.
+func (l *Library) migrate(records kv.Records[storedTeam], key string) error {
+	stored, found, err := records.Load(key)
+	if err != nil || !found {
+		return err
+	}
+
+	w, err := l.workspaces.Load("")
+	if err != nil {
+		return err
+	}
+
+	source := strings.ReplaceAll(strings.TrimPrefix(stored.Source, "\ufeff"), "\r\n", "\n")
+	parsed, _ := team.Parse([]byte(source)) // One that no longer parses is listed as broken.
+
+	_, err = atFreePath(parsed.Name, func(name string) error { return l.claim(w, name, stored.Identity, source) })
+	if err != nil {
+		return err
+	}
+
+	return records.Delete(key)
+}
+
+// claim makes a path a stored team's. If it is another team's, the error matches fs.ErrExist.
+func (l *Library) claim(w *workspace.Workspace, name string, identity Identity, source string) error {
+	owner, isClaimed, err := l.identities.load(w, name)
+	switch {
+	case err != nil:
+		return err
+	case isClaimed && owner.ID == identity.ID:
+		return nil
+	case isClaimed:
+		return fs.ErrExist
+	}
+
+	if err := w.Folder.Create(name, source); err != nil {
+		if existing, _ := w.Folder.Read(name); existing != source {
+			return err
+		}
+	}
+
+	return l.identities.save(w, name, identity)
+}
