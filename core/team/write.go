@@ -2,6 +2,7 @@ package team
 
 import (
 	"slices"
+	"strings"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/kv"
@@ -116,15 +117,20 @@ func (s *Step) Doc() *jsondoc.Value {
 
 // doc returns the member as JSON, without any credential in its address.
 func (m *Member) doc() *jsondoc.Value {
-	address := m.Agent
-	if ref, _ := client.ParseRef(address); len(ref.Credentials()) > 0 {
-		address = ref.URL
-	}
-
 	return jsondoc.NewObject(
 		optionalText("name", m.Name),
-		jsondoc.Pair("agent", jsondoc.NewString(address)),
+		jsondoc.Pair("agent", jsondoc.NewString(m.PublicAddress())),
 	)
+}
+
+// PublicAddress returns the member's address, without any credential that it has.
+func (m *Member) PublicAddress() string {
+	isName := strings.HasPrefix(m.Agent, "@") // As a URL, it would have an empty user name.
+
+	if ref, _ := client.ParseRef(m.Agent); !isName && len(ref.Credentials()) > 0 {
+		return ref.URL
+	}
+	return m.Agent
 }
 
 // optionalText returns a member that is left out of its object if the text is empty.

@@ -208,8 +208,11 @@ func TestCardFilesAreFoundBesideTheTeam(t *testing.T) {
 
 	got, err := team.Load(filepath.Join(folder, "ours.yml"))
 	assertContains(t, explain(err), "")
+	file := filepath.Join(folder, "ours.yml")
 	assertEqual(t, "the team", team.Team{Name: "ours", Members: []team.Member{
-		{Agent: filepath.Join(folder, "inn.json")}, {Agent: filepath.Join(folder, "gone.json")}, {Agent: "example.com/card.json"},
+		{Agent: filepath.Join(folder, "inn.json"), File: file},
+		{Agent: filepath.Join(folder, "gone.json"), File: file},
+		{Agent: "example.com/card.json", File: file},
 	}}, got)
 	_, err = team.Load(filepath.Join(folder, "none.yml"))
 	assertContains(t, explain(err), "Cannot read", "none.yml")
@@ -233,5 +236,5 @@ func TestAMembersFolderIsRelativeToTheTeamFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	assertEqual(t, "the members", []team.Member{{Agent: member}, {Agent: "b.invalid/a"}}, read.Members)
+	assertEqual(t, "the members", []team.Member{{Agent: member, File: path}, {Agent: "b.invalid/a", File: path}}, read.Members)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench/workspace"
 )
@@ -63,7 +62,12 @@ func (l *Library) createFile(w *workspace.Workspace, identity Identity, before, 
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(CheckAddresses(before, source), w.CheckNoNewSecret(before, source)); err != nil {
+	for _, member := range parsed.Members {
+		if err := checkAddress(member); err != nil {
+			return err
+		}
+	}
+	if err := w.CheckNoNewSecret(before, source); err != nil {
 		return err
 	}
 
@@ -75,20 +79,15 @@ func (l *Library) createFile(w *workspace.Workspace, identity Identity, before, 
 	return l.identities.save(w, name, identity)
 }
 
-// CheckAddresses refuses a team's new text if it adds a member whose address has a credential.
-func CheckAddresses(before, after string) error {
-	parsed, _ := team.Parse([]byte(after)) // A broken text may be saved, and is then marked.
-
-	for _, member := range parsed.Members {
-		ref, _ := client.ParseRef(member.Agent)
-		if ref.Credentials() != nil && !strings.Contains(before, member.Agent) {
-			const message = "The address of %s holds a credential, which would be stored with the team"
-			return fault.New(fault.Usage, message, ref.URL).
-				WithHint("Add it as an agent, which puts that in the keychain, and leave it out here.")
-		}
+// checkAddress refuses a member's address that has a credential.
+func checkAddress(member team.Member) error {
+	public := member.PublicAddress()
+	if public == member.Agent {
+		return nil
 	}
 
-	return nil
+	return fault.New(fault.Usage, "The address of %s holds a credential, which would be stored with the team", public).
+		WithHint("Add it as an agent, which puts that in the keychain, and leave it out here.")
 }
 
 // Edit changes a team as its file now is, and keeps the rest of the text. A built-in team gets its file.
@@ -112,9 +111,6 @@ func (l *Library) edit(w *workspace.Workspace, saved Saved, change func(*team.Te
 	}
 
 	if saved.Path != "" {
-		if err := CheckAddresses(saved.Source, source); err != nil {
-			return err
-		}
 		return w.Save(saved.Path, saved.Source, source)
 	}
 
@@ -132,6 +128,9 @@ func (l *Library) AddMember(id string, member team.Member) error {
 			return nil
 		}
 
+		if err := checkAddress(member); err != nil {
+			return err
+		}
 		if member.Agent, err = l.portable(w, member.Agent); err != nil {
 			return err
 		}

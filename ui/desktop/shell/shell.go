@@ -115,6 +115,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	stored, _, loadErr := preferenceRecords(bench).Load(preferencesKey)
 
 	s := newShell(window, bench, start)
+	s.followTeams()
 	s.workspaces.start(stored)
 	s.looks = newLooks(window, stored)
 	s.looks.setContent(kit.Column(0, kit.Grow(newFrame(s)), s.status))
@@ -150,11 +151,7 @@ func openWhileLoadingFonts(open Opener) (bench *workbench.Workbench, err error) 
 	opened := make(chan struct{})
 	loop.Detach(func() {
 		defer close(opened)
-
 		bench, err = open()
-		if err == nil {
-			bench.Teams.Reload() // The tabs of teams that are not listed would not be restored.
-		}
 	})
 
 	for _, style := range []theme.Style{theme.Body, theme.Strong, theme.Code} {
@@ -229,9 +226,7 @@ func (s *Shell) Close() error {
 		s.tabs.release(t)
 	}
 
-	for _, p := range s.teamPages {
-		p.Close()
-	}
+	s.closeTeamPages()
 
 	if s.editorPage != nil {
 		s.editorPage.pane.Flush()

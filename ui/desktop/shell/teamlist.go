@@ -9,45 +9,26 @@ import (
 	"a2adesk/ui/desktop/loop"
 )
 
-// followTeams keeps the list of teams as it is on disk, in whichever workspace is open.
+// followTeams keeps the list of teams as it is on disk.
 func (s *Shell) followTeams() {
 	var jobs loop.Queue
-	shown := s.bench.Teams.Folder()
-
-	reload := func() {
-		jobs.Replace(func(context.Context) func() {
-			s.bench.Teams.Reload()
-
-			return func() {
-				if folder := s.bench.Teams.Folder(); folder != shown {
-					shown = folder
-					s.closeUnlistedTeams()
-				}
-			}
-		})
+	reload := func(context.Context) func() {
+		s.bench.Teams.Reload()
+		return nil
 	}
 
 	isOfTeams := func(path string) bool { return workspace.IsAtOrUnder(path, workspace.TeamsFolder) }
-
-	events := s.bench.Client.Events
-	event.Subscribe(events, func(workspace.Changed) { loop.Post(reload) })
-	event.Subscribe(events, func(changed workspace.FilesChanged) {
+	event.Subscribe(s.bench.Client.Events, func(changed workspace.FilesChanged) {
 		if slices.ContainsFunc(changed.Paths, isOfTeams) {
-			loop.Post(reload)
+			loop.Post(func() { jobs.Replace(reload) })
 		}
 	})
 }
 
-// closeUnlistedTeams closes the pages of the last workspace's teams. Their runs go on.
-func (s *Shell) closeUnlistedTeams() {
-	isUnlisted := func(id string) bool { return id != "" && !s.exists(location{Team: id}) }
-
-	for id, p := range s.teamPages {
-		if isUnlisted(id) {
-			p.Close()
-			delete(s.teamPages, id)
-		}
+// closeTeamPages closes the page of every team. Their runs go on.
+func (s *Shell) closeTeamPages() {
+	for _, p := range s.teamPages {
+		p.Close()
 	}
-
-	s.tabs.discard(func(at location) bool { return isUnlisted(at.Team) })
+	clear(s.teamPages)
 }

@@ -71,6 +71,7 @@ func (w *workspaceSwitcher) start(stored preferences) {
 	w.shown = environment
 	manager.Use(environment)
 	manager.Watch()
+	s.bench.Teams.Reload() // Only the tabs of listed teams are restored.
 }
 
 func (w *workspaceSwitcher) remembered(opened *workspace.Workspace) recentWorkspace {
@@ -157,6 +158,7 @@ func (w *workspaceSwitcher) catchUp() {
 	w.updates.Replace(func(context.Context) func() {
 		current := w.shell.bench.Workspaces.Current()
 		current.LocatedAgents()
+		w.shell.bench.Teams.Reload()
 
 		return func() { w.show(current) }
 	})
@@ -189,6 +191,7 @@ func (w *workspaceSwitcher) replaceTabs() {
 		s.tabs.release(t)
 	}
 	s.tabs.closed = nil
+	s.closeTeamPages()
 
 	s.tabs.restore(w.remembered(w.shown.Workspace).Tabs)
 	if s.tabs.set.Current() == nil {
