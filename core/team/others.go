@@ -139,7 +139,7 @@ func (r *Run) reloadRecord() error {
 	if err != nil {
 		return err
 	}
-	stored.mask(nil)
+	stored.mask(nil, nil)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
