@@ -19,7 +19,7 @@ const (
 )
 
 // Claim is described at run.Claims.
-func (s *Store) Claim(name string) (release func(), ok bool) { return s.claims.try(name) }
+func (s *Store) Claim(name string) (release func(), ok bool) { return s.claims.try(name, false) }
 
 // IsClaimed reports whether another process holds a claim.
 func (s *Store) IsClaimed(name string) bool { return s.claims.isHeldElsewhere(name) }
@@ -37,6 +37,8 @@ type heldClaim struct {
 	// lock is nil if the file could not be made.
 	lock    *flock.Flock
 	holders int
+	// keepsFile is set for a name that is claimed again and again.
+	keepsFile bool
 }
 
 func newClaims(shared sharedFolder) *claims {
@@ -47,7 +49,7 @@ func (c *claims) pathOf(name string) string {
 	return c.shared.pathOf(url.QueryEscape(name) + lockSuffix)
 }
 
-func (c *claims) try(name string) (release func(), ok bool) {
+func (c *claims) try(name string, keepsFile bool) (release func(), ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
@@ -59,7 +61,7 @@ func (c *claims) try(name string) (release func(), ok bool) {
 			return nil, false
 		}
 
-		claim = &heldClaim{lock: lock}
+		claim = &heldClaim{lock: lock, keepsFile: keepsFile}
 		c.held[name] = claim
 	}
 
@@ -70,7 +72,7 @@ func (c *claims) try(name string) (release func(), ok bool) {
 // await takes a claim that others hold only while they write.
 func (c *claims) await(name string) (release func(), err error) {
 	for waited := time.Duration(0); waited < 3*silenceLimit; waited += lockRetryDelay {
-		if release, ok := c.try(name); ok {
+		if release, ok := c.try(name, true); ok {
 			return release, nil
 		}
 		time.Sleep(lockRetryDelay)
@@ -87,7 +89,7 @@ func (c *claims) release(name string, claim *heldClaim) {
 	claim.holders--
 	if claim.holders == 0 && c.held[name] == claim {
 		delete(c.held, name)
-		unlockFile(claim.lock)
+		claim.unlock()
 	}
 }
 
@@ -96,7 +98,7 @@ func (c *claims) releaseAll() {
 	defer c.mu.Unlock()
 
 	for _, claim := range c.held {
-		unlockFile(claim.lock)
+		claim.unlock()
 	}
 	clear(c.held)
 }
@@ -147,18 +149,17 @@ func isLocked(path string) bool {
 	return err == nil && !isFree
 }
 
-// unlockFile also removes the file. One that stays is harmless, since only its lock counts.
-func unlockFile(lock *flock.Flock) {
-	if lock == nil {
-		return
+// unlock ignores errors: closing a file always releases its lock, and a file that stays is harmless.
+func (h *heldClaim) unlock() {
+	switch {
+	case h.lock == nil:
+	case h.keepsFile:
+		_ = h.lock.Unlock()
+	case runtime.GOOS == "windows": // It removes no file that anyone has open.
+		_ = h.lock.Unlock()
+		_ = os.Remove(h.lock.Path())
+	default:
+		_ = os.Remove(h.lock.Path())
+		_ = h.lock.Unlock()
 	}
-
-	if runtime.GOOS == "windows" { // It removes no file that anyone has open.
-		_ = lock.Unlock()
-		_ = os.Remove(lock.Path())
-		return
-	}
-
-	_ = os.Remove(lock.Path())
-	_ = lock.Unlock()
 }

@@ -26,8 +26,8 @@ type owner struct {
 	db *database
 }
 
-// startOwner takes over a lock that is held. It listens before it opens the file, so that guests wait through a
-// long migration or repair.
+// startOwner takes over a lock that is held. It starts the server before it opens the file, so that guests wait
+// through a long migration or repair.
 func startOwner(s *Store, lock *flock.Flock) (*owner, error) {
 	o := &owner{store: s, lock: lock, changes: newChangeLog(), closing: make(chan struct{})}
 
@@ -43,7 +43,11 @@ func (o *owner) open() (err error) {
 	o.dbMu.Lock()
 	defer o.dbMu.Unlock()
 
-	o.server = startServer(o.store.shared, o.perform)
+	delay := listenDelay
+	if o.store.size.Load() != nil { // It has been a guest, so there are likely to be others.
+		delay = 0
+	}
+	o.server = startServer(o.store.shared, delay, o.perform)
 
 	o.db, err = openDatabase(o.store.path)
 	if err == nil {
@@ -99,7 +103,7 @@ func (s *Store) TakeOver(ctx context.Context) error {
 		return nil
 	}
 
-	release, isClaimed := s.claims.try(successorClaim)
+	release, isClaimed := s.Claim(successorClaim)
 	if !isClaimed {
 		return nil
 	}

@@ -11,32 +11,47 @@ import (
 	"time"
 )
 
+// listenDelay is how long a process that found the store unused goes without a socket. Most commands are done with
+// the store by then, and any guest that comes meanwhile keeps trying.
+const listenDelay = 25 * time.Millisecond
+
 // server answers the guests.
 type server struct {
 	shared  sharedFolder
 	perform func(context.Context, request) (reply, error)
-	// listener is nil if the socket could not be made. The owner then has the store to itself.
-	listener net.Listener
 
 	cancel   context.CancelFunc
 	handlers sync.WaitGroup
 }
 
-func startServer(shared sharedFolder, perform func(context.Context, request) (reply, error)) *server {
+func startServer(
+	shared sharedFolder, delay time.Duration, perform func(context.Context, request) (reply, error),
+) *server {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &server{shared: shared, perform: perform, cancel: cancel}
 
-	if listener, err := shared.listen(); err == nil {
-		s.listener = listener
-		s.handlers.Go(func() { s.accept(ctx) })
-	}
+	s.handlers.Go(func() {
+		select {
+		case <-time.After(delay):
+			s.listen(ctx)
+		case <-ctx.Done():
+		}
+	})
 
 	return s
 }
 
-func (s *server) accept(ctx context.Context) {
+func (s *server) listen(ctx context.Context) {
+	listener, err := s.shared.listen()
+	if err != nil {
+		return // The owner has the store to itself, and others are told that.
+	}
+	defer s.shared.removeSocket()
+
+	context.AfterFunc(ctx, func() { _ = listener.Close() }) // Guests that it has not accepted try again.
+
 	for {
-		conn, err := s.listener.Accept()
+		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -112,11 +127,6 @@ func (s *server) answer(ctx context.Context, req request, replies *gob.Encoder) 
 }
 
 func (s *server) close() {
-	if s.listener != nil {
-		s.shared.removeSocket()
-		_ = s.listener.Close() // Guests that it has not accepted try again.
-	}
-
 	s.cancel()
 	s.handlers.Wait()
 }

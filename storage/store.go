@@ -110,7 +110,7 @@ func (s *Store) doContext(ctx context.Context, op operation) (reply, error) {
 		case waited >= silenceLimit:
 			return reply{}, unreachableOwnerError(s.path)
 		default:
-			// An owner takes the lock just before it listens, and lets go of it just after it has stopped.
+			// An owner takes the lock shortly before it listens, and lets go of it just after it has stopped.
 			delay := min(waited+time.Millisecond, lockRetryDelay)
 			time.Sleep(delay)
 			waited += delay
@@ -182,7 +182,7 @@ func (s *Store) tryToOwn() (*owner, error) {
 }
 
 func unreachableOwnerError(path string) *fault.Fault {
-	const hint = "It may be an older A2A Desk, or the data folder may be on a disk that cannot hold a socket. " +
+	const hint = "It may be suspended, or an older A2A Desk, or the data folder's disk may not hold a socket. " +
 		"Close it, or set A2ADESK_HOME to another folder."
 
 	return fault.New(fault.Storage, "%s is in use by another process, which does not share it", path).WithHint(hint)

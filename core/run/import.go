@@ -55,14 +55,13 @@ func (m *Manager) Import(
 	r.Started = started
 	r.isImporting = true
 
-	release, _ := m.journal.Claim(m.importClaim) // No other process has that name.
+	m.claimImports.Do(func() { m.journal.Claim(m.importClaim) }) // No other process has that name.
 
 	if err = r.importEntries(next); err != nil {
-		defer release()
 		return 0, nil, errors.Join(err, m.Delete(r.ID))
 	}
 
-	return r.ID, r.finishImport(release), nil
+	return r.ID, r.finishImport(), nil
 }
 
 func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
@@ -90,7 +89,7 @@ func (r *Run) importEntries(next func() ([]timeline.Entry, error)) error {
 
 // finishImport queues the run's last batch. The function that it returns does not refer to the run, so a
 // caller that waits for many runs keeps none of them in memory.
-func (r *Run) finishImport(release func()) (waitForDisk func() error) {
+func (r *Run) finishImport() (waitForDisk func() error) {
 	r.mu.Lock()
 	r.isImporting = false
 	summary := r.storedSummary()
@@ -101,8 +100,6 @@ func (r *Run) finishImport(release func()) (waitForDisk func() error) {
 		if earlier := r.Snapshot().SaveFault; earlier != nil {
 			err = earlier.Cause
 		}
-
-		release()
 		written <- err
 	}
 

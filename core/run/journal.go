@@ -55,7 +55,7 @@ type Summary struct {
 	Imported      time.Time `json:"imported,omitzero"`
 	// Importing is set until the last entry of an imported run is stored.
 	Importing bool `json:"importing,omitempty"`
-	// Importer names the claim that the importing process holds meanwhile.
+	// Importer names the claim that the importing process holds.
 	Importer string `json:"importer,omitempty"`
 	// Masked is set if the stored copy of what the agent sent has secrets masked.
 	Masked bool `json:"masked,omitempty"`

@@ -40,8 +40,9 @@ type Manager struct {
 	cancel  context.CancelCauseFunc
 	workers sync.WaitGroup
 
-	// importClaim is held while this process imports runs.
-	importClaim string
+	// importClaim is held from this process's first import until it closes the store.
+	importClaim  string
+	claimImports sync.Once
 	// reloadMu is held while summaries are read again, so that they do not bring back a run that is being deleted.
 	reloadMu sync.Mutex
 

@@ -226,9 +226,8 @@ func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
 		return err
 	}
 
-	if repair := bench.Store.Repaired(); repair != nil {
-		a.out.Warn("Warning: " + repair.Message + ". " + repair.Hint)
-	}
+	repairedAtStart := bench.Store.Repaired()
+	a.warnOfRepair(repairedAtStart)
 
 	err = a.useWorkspace(bench.Runner)
 	if err == nil {
@@ -244,7 +243,18 @@ func (a *app) withWorkbench(use func(*workbench.Workbench) error) error {
 		}
 	}
 
+	// A command that takes the store over from another process may have to repair it then.
+	if repair := bench.Store.Repaired(); repair != repairedAtStart {
+		a.warnOfRepair(repair)
+	}
+
 	return errors.Join(err, bench.Close())
+}
+
+func (a *app) warnOfRepair(repair *fault.Fault) {
+	if repair != nil {
+		a.out.Warn("Warning: " + repair.Message + ". " + repair.Hint)
+	}
 }
 
 func (a *app) openWorkbench() (*workbench.Workbench, error) {

@@ -45,7 +45,7 @@ func TestFiftyCommandsRecordAtOnce(t *testing.T) {
 	all.Wait()
 
 	ids := map[string]string{}
-	for _, listed := range h.lines(t, "", "history", "list", "--limit", "100")[0].Items() {
+	for _, listed := range h.lines(t, "", "history", "list")[0].Items() {
 		id := listed.Get("id").Str()
 		title := listed.Get("title").Str()
 		ids[title] = id
