@@ -167,6 +167,12 @@ linters:
           deny:
             - {pkg: fyne.io, desc: the headless build has no Fyne}
             - {pkg: a2adesk/ui/desktop, desc: the headless build has no window}
+        mcp:
+          files: ["**/ui/mcp/**", "**/ui/jsonview/**", "!$test"]
+          deny:
+            - {pkg: fyne.io, desc: the headless build has no Fyne}
+            - {pkg: a2adesk/ui/desktop, desc: the headless build has no window}
+            - {pkg: a2adesk/ui/cli, desc: "an assistant gets no flag, credential or stdout of the command line"}
         desktop:
           files: ["**/ui/desktop/**", "!**/ui/desktop/shell/**"]
           deny:

@@ -21,7 +21,11 @@ const (
 	taskIDCheckInterval = 20 * time.Millisecond
 )
 
-var errStoppedByUser = fault.New(fault.Stopped, "You stopped waiting; the agent may still be working")
+var (
+	errStoppedByUser = fault.New(fault.Stopped, "You stopped waiting; the agent may still be working")
+	errNotCancelable = fault.New(fault.Stopped, "The run has no task that the agent can be asked to cancel").
+				WithHint("It is no longer waited for, but the agent may still be working.")
+)
 
 // Stop stops following the task, with a cause that the timeline will show. The agent is not told.
 func (r *Run) Stop(cause error) {
@@ -49,10 +53,39 @@ func (r *Run) Cancel() {
 		return
 	}
 
-	r.manager.workers.Go(func() { r.whileHeld(r.cancelTask) })
+	cancel := func() { _ = r.cancelTask() } // The timeline shows the error.
+	r.manager.workers.Go(func() { r.whileHeld(cancel) })
 }
 
-func (r *Run) cancelTask() {
+// CancelAndReport is CancelWhenTaskKnown for a caller that needs to know whether the agent took the cancel.
+// The cancel goes on even if the context ends.
+func (r *Run) CancelAndReport(ctx context.Context) error {
+	if r.Snapshot().IsElsewhere {
+		return ElsewhereFault(r.ID)
+	}
+
+	outcome := make(chan error, 1)
+	r.manager.workers.Go(func() {
+		r.waitForTaskID()
+		if r.Cancelable() {
+			outcome <- r.Exclusively(r.cancelTask)
+			return
+		}
+
+		r.StopFollowing()
+		<-r.Done()
+		outcome <- errNotCancelable
+	})
+
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (r *Run) cancelTask() error {
 	timeoutErr := fault.New(fault.Timeout, "The agent did not answer the cancel in time")
 	ctx, cancel := context.WithTimeoutCause(r.manager.ctx, cancelTimeout, timeoutErr)
 	defer cancel()
@@ -75,6 +108,12 @@ func (r *Run) cancelTask() {
 			r.Stop(errNoLongerNeeded)
 		}
 	}
+
+	if outcome.err != nil {
+		return r.Mask().Error(outcome.err)
+	}
+
+	return nil
 }
 
 // CancelWhenTaskKnown is Cancel for a message that may only just have been sent. It first waits briefly for

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 	"time"
 
 	"a2adesk/core/run/timeline"
@@ -13,6 +14,12 @@ import (
 type ID uint64
 
 func (id ID) String() string { return strconv.FormatUint(uint64(id), 10) }
+
+// ParseID reads an id as it is typed or pasted, such as "12" or "#12,". Bad text gives 0, and there is no run 0.
+func ParseID(text string) ID {
+	number, _ := strconv.ParseUint(strings.Trim(text, "#, "), 10, 64)
+	return ID(number)
+}
 
 // Summary is a run's line in the history.
 type Summary struct {

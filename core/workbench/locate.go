@@ -17,8 +17,8 @@ import (
 const (
 	// namePrefix starts the name of an agent in the workspace or in the list.
 	namePrefix = "@"
-	// savedPrefix starts the id of a saved agent that has no lasting address.
-	savedPrefix = "saved:"
+	// SavedPrefix starts the id of a saved agent that has no lasting address.
+	SavedPrefix = "saved:"
 )
 
 // Mention is a text that stands for an agent: @NAME, demo:NAME, saved:ID, a host, a URL or a card's path.
@@ -45,7 +45,7 @@ func (w *Workbench) MentionOf(agent agents.Agent) string {
 	case agent.Ref.File != "":
 		return agent.Ref.File
 	default:
-		return savedPrefix + agent.ID
+		return SavedPrefix + agent.ID
 	}
 }
 
@@ -71,7 +71,7 @@ func (r *Runner) Locate(mention Mention) (Lookup, error) {
 	}
 
 	switch {
-	case isName || strings.HasPrefix(text, savedPrefix):
+	case isName || strings.HasPrefix(text, SavedPrefix):
 		lookup.Ref, err = r.locateSaved(text)
 	case strings.HasPrefix(text, team.DemoPrefix):
 		lookup.Ref, err = r.demos.locate(strings.TrimPrefix(text, team.DemoPrefix))
@@ -106,7 +106,7 @@ func (r *Runner) locateSaved(text string) (ref client.Ref, err error) {
 
 // savedAgent returns the agent of the list that @NAME or saved:ID stands for.
 func (r *Runner) savedAgent(registry *agents.Registry, text string) (agents.Agent, error) {
-	if id, isID := strings.CutPrefix(text, savedPrefix); isID {
+	if id, isID := strings.CutPrefix(text, SavedPrefix); isID {
 		agent, listed := registry.Get(id)
 		if !listed {
 			return agent, fault.New(fault.CardNotFound, "This agent had no address, and is no longer in the list")
@@ -158,7 +158,7 @@ func (w *Workbench) KnownAgent(mention Mention) (agent agents.Agent, isKnown boo
 	isDefined := slices.ContainsFunc(environment.Workspace.Agents, func(a workspace.Agent) bool {
 		return namePrefix+a.Name == text
 	})
-	if !isDefined && (strings.HasPrefix(text, namePrefix) || strings.HasPrefix(text, savedPrefix)) {
+	if !isDefined && (strings.HasPrefix(text, namePrefix) || strings.HasPrefix(text, SavedPrefix)) {
 		agent, err = w.savedAgent(w.Agents, text)
 		return agent, err == nil, err
 	}

@@ -250,6 +250,19 @@ func (a Agent) applyCredentials(ctx context.Context, endpoint string) error {
 	return a.credentials.Apply(ctx, a.Ref, a.Card, endpoint)
 }
 
+// ExtendCard chooses a target, and fetches the extended card from it. If there is no such card, the error says that.
+func (r *Runner) ExtendCard(ctx context.Context, agent Agent) (Agent, error) {
+	if agent.Card.Extended {
+		var err error
+		agent, err = r.ChooseTarget(ctx, agent)
+		if err != nil {
+			return agent, err
+		}
+	}
+
+	return r.FetchExtendedCard(ctx, agent)
+}
+
 // FetchExtendedCard fetches the extended card. The agent's target must have been chosen.
 func (r *Runner) FetchExtendedCard(ctx context.Context, agent Agent) (Agent, error) {
 	if !agent.Card.Extended {

@@ -52,15 +52,7 @@ func (c *cardCommand) fetch(ctx context.Context, runner *workbench.Runner) (work
 		return agent, err
 	}
 
-	// If the card offers no extended card, Extend says so, and needs no target for that.
-	if agent.Card.Extended {
-		agent, err = runner.ChooseTarget(ctx, agent)
-		if err != nil {
-			return agent, err
-		}
-	}
-
-	return runner.FetchExtendedCard(ctx, agent)
+	return runner.ExtendCard(ctx, agent)
 }
 
 type cardGetCommand struct {

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/spec/diff"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/signin"
+	"a2adesk/ui/jsonview"
 )
 
 type cardDiffCommand struct {
@@ -75,7 +76,7 @@ func (c *cardDiffCommand) print(changes []diff.Change, breaking bool) error {
 	out := c.app.out
 	if out.IsJSON() {
 		undecided := breaking && changes[0].Undecided // The gravest comes first.
-		return out.JSON(diffJSON{Breaking: breaking, Undecided: undecided, Changes: emptyIfNil(changes)})
+		return out.JSON(diffJSON{Breaking: breaking, Undecided: undecided, Changes: jsonview.EmptyIfNil(changes)})
 	}
 
 	for _, change := range changes {

@@ -7,13 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"a2adesk/core/base/finding"
-	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
-	"a2adesk/core/spec/signature"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
+	"a2adesk/ui/jsonview"
 )
 
 type cardInspectCommand struct {
@@ -43,88 +41,11 @@ func (c *cardInspectCommand) run(ctx context.Context, runner *workbench.Runner, 
 	found = c.app.client.VerifyCard(ctx, found)
 
 	if c.app.out.IsJSON() {
-		return c.app.out.JSON(newCardJSON(found.Card, found.Source))
+		return c.app.out.JSON(jsonview.NewCard(found.Card, found.Source))
 	}
 
 	printCard(c.app.out, found.Card, found.Source)
 	return nil
-}
-
-type cardJSON struct {
-	Name        string            `json:"name"`
-	Description string            `json:"description"`
-	Version     string            `json:"version"`
-	CardURL     string            `json:"cardUrl,omitempty"`
-	Interfaces  []card.Interface  `json:"interfaces"`
-	Streaming   bool              `json:"streaming"`
-	Push        bool              `json:"pushNotifications"`
-	SignIn      string            `json:"signIn,omitempty"`
-	Signature   signature.Verdict `json:"signature"`
-	Skills      []skillJSON       `json:"skills"`
-	Findings    []finding.Finding `json:"findings"`
-}
-
-type skillJSON struct {
-	ID                  string         `json:"id"`
-	Name                string         `json:"name"`
-	Description         string         `json:"description,omitempty"`
-	Tags                []string       `json:"tags,omitempty"`
-	Examples            []string       `json:"examples,omitempty"`
-	InputSchema         *jsondoc.Value `json:"inputSchema,omitempty"`
-	InferredInputSchema *jsondoc.Value `json:"inferredInputSchema,omitempty"`
-	OutputSchema        *jsondoc.Value `json:"outputSchema,omitempty"`
-}
-
-func newCardJSON(c *card.Card, source card.Source) cardJSON {
-	report := cardJSON{
-		Name:        c.Name,
-		Description: c.Description,
-		Version:     c.Version,
-		CardURL:     source.URL,
-		Interfaces:  emptyIfNil(c.Interfaces),
-		Streaming:   c.Streaming,
-		Push:        c.Push,
-		SignIn:      c.DescribeSignIn(),
-		Signature:   source.Signature,
-		Skills:      make([]skillJSON, len(c.Skills)),
-		Findings:    emptyIfNil(c.Findings()),
-	}
-
-	for i := range c.Skills {
-		report.Skills[i] = newSkillJSON(&c.Skills[i])
-	}
-
-	return report
-}
-
-func newSkillJSON(skill *card.Skill) skillJSON {
-	report := skillJSON{
-		ID:          skill.ID,
-		Name:        skill.Name,
-		Description: skill.Description,
-		Tags:        skill.Tags,
-		Examples:    skill.Examples,
-	}
-
-	if skill.Input.IsEnforced() {
-		report.InputSchema = skill.Input.Doc
-	} else if skill.Input != nil {
-		report.InferredInputSchema = skill.Input.Doc
-	}
-	if skill.Output.IsEnforced() {
-		report.OutputSchema = skill.Output.Doc
-	}
-
-	return report
-}
-
-// emptyIfNil makes a list encode as [] rather than null.
-func emptyIfNil[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-
-	return list
 }
 
 func printCard(out *output.Printer, c *card.Card, source card.Source) {

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -39,11 +38,9 @@ func newHistoryGroup(app *app) *cobra.Command {
 	)
 }
 
-// findRun returns the recorded run with an id as it was typed, such as "12" or "#12,".
+// findRun returns the recorded run with an id as it was typed.
 func findRun(bench *workbench.Workbench, typedID string) (run.Summary, error) {
-	number, _ := strconv.ParseUint(strings.Trim(typedID, "#, "), 10, 64) // Bad text gives 0, and there is no run 0.
-
-	summary, found := bench.Runs.Get(run.ID(number))
+	summary, found := bench.Runs.Get(run.ParseID(typedID))
 	if !found {
 		return summary, fault.New(fault.Internal, "There is no run %q", typedID).
 			WithHint("`a2adesk history list` shows the ids.")

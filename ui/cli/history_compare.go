@@ -13,6 +13,7 @@ import (
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/history"
 	"a2adesk/ui/cli/output"
+	"a2adesk/ui/jsonview"
 )
 
 type historyCompareCommand struct {
@@ -177,9 +178,9 @@ func latenciesJSON(latencies []*history.Latency) []latencyJSON {
 			Skill:     latency.Skill,
 			Completed: len(latency.Samples),
 			Others:    latency.NotCompleted,
-			Median:    output.Milliseconds(latency.Median),
-			P95:       output.Milliseconds(latency.P95),
-			Slowest:   output.Milliseconds(latency.Slowest),
+			Median:    jsonview.Milliseconds(latency.Median),
+			P95:       jsonview.Milliseconds(latency.P95),
+			Slowest:   jsonview.Milliseconds(latency.Slowest),
 		}
 	}
 

@@ -9,9 +9,9 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
-	"a2adesk/core/run/timeline"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
+	"a2adesk/ui/jsonview"
 )
 
 type historyListCommand struct {
@@ -36,27 +36,11 @@ func (c *historyListCommand) run(_ context.Context, bench *workbench.Workbench, 
 	return printRuns(c.app.out, bench, c.filter.selectRuns(bench))
 }
 
-type runJSON struct {
-	ID          string         `json:"id"`
-	Agent       string         `json:"agent"`
-	Environment string         `json:"environment,omitempty"`
-	State       timeline.State `json:"state"`
-	Events      int            `json:"events"`
-	Skill       string         `json:"skill,omitempty"`
-	Title       string         `json:"title"`
-	Started     time.Time      `json:"started"`
-	TookMS      float64        `json:"tookMs"`
-	TaskID      string         `json:"taskId,omitempty"`
-	ContextID   string         `json:"contextId,omitempty"`
-	Pinned      bool           `json:"pinned,omitempty"`
-	Imported    bool           `json:"imported,omitempty"`
-}
-
 func printRuns(out *output.Printer, bench *workbench.Workbench, ids []run.ID) error {
 	if out.IsJSON() {
-		listed := make([]runJSON, len(ids))
+		listed := make([]jsonview.Run, len(ids))
 		for i, id := range ids {
-			listed[i] = newRunJSON(bench, id)
+			listed[i] = jsonview.NewRun(bench, id)
 		}
 		return out.JSON(listed)
 	}
@@ -67,26 +51,6 @@ func printRuns(out *output.Printer, bench *workbench.Workbench, ids []run.ID) er
 	}
 
 	return out.ClippedTable(rows)
-}
-
-func newRunJSON(bench *workbench.Workbench, id run.ID) runJSON {
-	summary, _ := bench.Runs.Get(id)
-
-	return runJSON{
-		ID:          id.String(),
-		Agent:       summary.Agent,
-		Environment: summary.Environment,
-		State:       summary.State,
-		Events:      summary.Events,
-		Skill:       summary.Skill,
-		Title:       summary.Title,
-		Started:     summary.Started,
-		TookMS:      output.Milliseconds(summary.Latency()),
-		TaskID:      summary.TaskID,
-		ContextID:   summary.ContextID,
-		Pinned:      bench.History.Pinned(id),
-		Imported:    !summary.Imported.IsZero(),
-	}
 }
 
 func runRow(bench *workbench.Workbench, id run.ID) []string {

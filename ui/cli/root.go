@@ -58,6 +58,7 @@ func newRootCommand(app *app) *cobra.Command {
 		newTeamGroup(app),
 		newHistoryGroup(app),
 		newServeGroup(app),
+		newMCPCommand(app),
 	)
 	registerCompletions(root)
 

@@ -20,8 +20,8 @@ import (
 var (
 	// generalSettings apply to every command.
 	generalSettings = []string{"agent-card", "output", "debug", "workspace", "env"}
-	// callSettings do not apply to the window or to `serve`. A timeout would end those, and the window would save
-	// an interface as the agent's.
+	// callSettings do not apply to the window, `serve` or `mcp`. A timeout would end those, and the window would
+	// save an interface as the agent's.
 	callSettings = []string{
 		"timeout", "verbose", "insecure", "svc-param",
 		"endpoint", "transport", "a2a-version", "tenant",
@@ -85,7 +85,7 @@ func takesVariable(command *cobra.Command, flagName string) bool {
 	if slices.Contains(generalSettings, flagName) {
 		return true
 	}
-	if !command.HasParent() || command.Parent().Name() == "serve" {
+	if !command.HasParent() || command.Parent().Name() == "serve" || command.Name() == "mcp" {
 		return false
 	}
 

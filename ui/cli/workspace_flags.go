@@ -138,22 +138,12 @@ func (f *workspaceFlags) commandLine(environment *workspace.Environment) string 
 // workspaceHint says how the command line gets past a fault of the workspace.
 func workspaceHint(failure *fault.Fault) string {
 	if missing, isMissing := errors.AsType[*workspace.MissingSecret](failure); isMissing {
-		command := "a2adesk workspace secret set " + human.ShellQuote(missing.Name) + environmentFlag(missing.Environment)
-		return "Set " + workspace.SecretPrefix + missing.Name + ", or keep it in the keychain with `" + command + "`."
+		return "Set " + workspace.SecretPrefix + missing.Name + ", or keep it in the keychain with `" + missing.Command() + "`."
 	}
 	if refused, isRefused := errors.AsType[*workspace.NotApproved](failure); isRefused {
-		quoted := human.ShellQuote(failure.Origin)
-		return "To agree, run `a2adesk workspace approve " + quoted + environmentFlag(refused.Environment) +
-			"`, or add --allow-origin " + quoted
+		return "To agree, run `" + refused.Command(failure.Origin) + "`, or add --allow-origin " +
+			human.ShellQuote(failure.Origin)
 	}
 
 	return ""
-}
-
-func environmentFlag(environment *workspace.Environment) string {
-	if environment.Name == "" {
-		return ""
-	}
-
-	return " --env " + human.ShellQuote(environment.Name)
 }

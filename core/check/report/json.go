@@ -8,14 +8,15 @@ import (
 )
 
 type jsonReport struct {
-	Passed   bool          `json:"passed"`
-	Stopped  bool          `json:"stopped,omitempty"`
-	Summary  check.Tally   `json:"summary"`
-	Findings []jsonFinding `json:"findings"`
-	Checks   []jsonCheck   `json:"checks"`
+	Passed   bool        `json:"passed"`
+	Stopped  bool        `json:"stopped,omitempty"`
+	Summary  check.Tally `json:"summary"`
+	Findings []Finding   `json:"findings"`
+	Checks   []jsonCheck `json:"checks"`
 }
 
-type jsonFinding struct {
+// Finding is a finding as JSON has it, with the card and the subject that it was found on.
+type Finding struct {
 	finding.Finding
 	Source  string         `json:"source"`
 	Subject string         `json:"subject,omitempty"`
@@ -33,13 +34,12 @@ type jsonCheck struct {
 	Ms      int64         `json:"ms,omitempty"`
 }
 
-// JSON renders one list of findings and one of checks, however many cards were checked.
-func JSON(reports []check.Report, failOn finding.Severity) string {
-	all := jsonReport{Summary: check.Count(reports...), Findings: []jsonFinding{}, Checks: []jsonCheck{}}
-
+// Findings lists the findings of each report, worst first. It is never nil.
+func Findings(reports ...check.Report) []Finding {
+	findings := []Finding{}
 	for _, report := range reports {
 		for _, problem := range report.Problems() {
-			all.Findings = append(all.Findings, jsonFinding{
+			findings = append(findings, Finding{
 				Finding: problem.Finding,
 				Source:  report.Source,
 				Subject: problem.Trial.Subject,
@@ -47,7 +47,16 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 				Input:   problem.Trial.Input,
 			})
 		}
+	}
 
+	return findings
+}
+
+// JSON renders one list of findings and one of checks, however many cards were checked.
+func JSON(reports []check.Report, failOn finding.Severity) string {
+	all := jsonReport{Summary: check.Count(reports...), Findings: Findings(reports...), Checks: []jsonCheck{}}
+
+	for _, report := range reports {
 		for _, result := range report.Trials {
 			all.Checks = append(all.Checks, jsonCheck{
 				Source:  report.Source,

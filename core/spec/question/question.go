@@ -4,6 +4,7 @@ package question
 
 import (
 	"cmp"
+	"slices"
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
@@ -47,6 +48,14 @@ func FromMessage(message *protocol.Message) Question {
 
 	q.describePauses()
 	return q
+}
+
+// WordsOf returns a question's parts, other than its thoughts and tool calls.
+func WordsOf(asked *protocol.Message) []protocol.Part {
+	return slices.DeleteFunc(slices.Clone(asked.Parts), func(part protocol.Part) bool {
+		_, isPause := framework.ReadPause(part)
+		return isPause || framework.RoleOf(part) != framework.Content
+	})
 }
 
 func (q *Question) readDataPart(part protocol.Part) {

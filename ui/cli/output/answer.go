@@ -62,20 +62,12 @@ func printWholeAnswer(out *Printer, said answer.Answer, status protocol.Status) 
 
 	switch state := status.State; {
 	case said.Question != nil:
-		printParts(out, messageLabel, wordsOf(said.Question))
+		printParts(out, messageLabel, question.WordsOf(said.Question))
 	case state.IsTerminal() && state != protocol.Completed:
 		printFailure(out, said.Failure, status.Message)
 	case !state.IsTerminal() && status.Message != nil && len(said.Results) == 0:
 		printParts(out, messageLabel, status.Message.Parts)
 	}
-}
-
-// wordsOf returns a question's parts, other than those that printPauses prints.
-func wordsOf(asked *protocol.Message) []protocol.Part {
-	return slices.DeleteFunc(slices.Clone(asked.Parts), func(part protocol.Part) bool {
-		_, isPause := framework.ReadPause(part)
-		return isPause || framework.RoleOf(part) != framework.Content
-	})
 }
 
 // printFailure prints why a task did not complete, with any data or files in its last status.

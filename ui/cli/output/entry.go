@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/run/answer"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
+	"a2adesk/ui/jsonview"
 )
 
 // EntryPrinter prints the entries of a recorded run, one a line.
@@ -64,7 +65,7 @@ func (p *EntryPrinter) printJSON(entry timeline.Entry, event *protocol.Event) {
 	line = append(line, `{"index":`...)
 	line = strconv.AppendInt(line, int64(p.index), 10)
 	line = append(line, `,"offsetMs":`...)
-	line = strconv.AppendFloat(line, Milliseconds(entry.At), 'f', -1, 64)
+	line = strconv.AppendFloat(line, jsonview.Milliseconds(entry.At), 'f', -1, 64)
 	line = append(line, `,"kind":`...)
 	line = jsondoc.AppendString(line, entry.Kind.String())
 	line = append(line, `,"operation":`...)

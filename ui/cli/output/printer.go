@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"text/tabwriter"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -271,9 +270,4 @@ func (p *Printer) Error(f *fault.Fault) {
 		encoded := jsondoc.MustParse(timeline.EncodeRaw(f))
 		p.RawJSON(p.errorFields.With("error", encoded).String())
 	}
-}
-
-// Milliseconds returns a duration as the JSON output gives it: in milliseconds, to the microsecond.
-func Milliseconds(d time.Duration) float64 {
-	return float64(d.Microseconds()) / 1000
 }
