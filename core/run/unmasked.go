@@ -69,10 +69,11 @@ func hasMask(parts []protocol.Part) bool {
 	return false
 }
 
-// WithoutCredentials masks only our own credentials in some true parts, for passing them on to someone else.
-func (r *Run) WithoutCredentials(parts []protocol.Part) []protocol.Part {
+// WithoutCredentials masks only our own credentials and any other given secrets in some true parts, for passing them
+// on to someone else.
+func (r *Run) WithoutCredentials(parts []protocol.Part, others ...string) []protocol.Part {
 	credentials := r.manager.client.Accounts.For(r.Setup.Target.AccountID).Secrets()
-	mask := secret.Mask(nil).With(credentials...)
+	mask := secret.Mask(nil).With(credentials...).With(others...)
 
 	masked := slices.Clone(parts)
 	for i := range masked {

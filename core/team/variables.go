@@ -85,6 +85,14 @@ func (e Environment) expand(p Plan, roster Roster) (Plan, error) {
 	return expanded, expander.Err()
 }
 
+// SecretVariables returns the values of those that the run has used, which must not be passed on to anyone else.
+func (r *Run) SecretVariables() []string {
+	if r.plan == nil {
+		return nil
+	}
+	return r.plan.secrets
+}
+
 // mayGoTo reports whether the plan's secrets, if it has any, have been approved for a target.
 func (p *Plan) mayGoTo(target client.Target) bool {
 	return len(p.secrets) == 0 || slices.Contains(p.approvedOrigins, target.Origin())

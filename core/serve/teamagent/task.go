@@ -112,7 +112,7 @@ func (t *task) reportEndedSteps(ended []team.Progress, out *eventWriter) {
 			}
 
 			if step.Run != nil {
-				result.Parts = step.Run.WithoutCredentials(step.Run.Unmask(result).Parts)
+				result.Parts = step.Run.WithoutCredentials(step.Run.Unmask(result).Parts, t.run.SecretVariables()...)
 			}
 
 			id := step.ID + "-" + strconv.Itoa(n+1)
@@ -167,7 +167,7 @@ func (t *task) forwardQuestion(step team.Progress, out *eventWriter) {
 
 	parts := []protocol.Part{{Content: step.Title + " asks:"}}
 	if asked := step.Run.UnmaskedQuestion(); asked != nil {
-		parts = append(parts, step.Run.WithoutCredentials(asked.Parts)...)
+		parts = append(parts, step.Run.WithoutCredentials(asked.Parts, t.run.SecretVariables()...)...)
 	}
 
 	out.sendStatus(a2a.TaskStateInputRequired, parts...)

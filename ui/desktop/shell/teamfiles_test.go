@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"a2adesk/core/testkit/agenttest"
+	"a2adesk/storage"
 )
 
 const booksFile = "teams/books.yaml"
@@ -123,4 +125,33 @@ func TestAChangeOnDiskClashesWithUnsavedEditsToATeam(t *testing.T) {
 	if got := d.fileText(booksFile); got != "name: Theirs\n" {
 		t.Errorf("the file is\n%s", got)
 	}
+}
+
+func TestAStoredTeamKeepsItsTabAndItsRuns(t *testing.T) {
+	d := open(t, "")
+	d.quit()
+
+	store, err := storage.Open(d.home)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	// These are the records of the last version that kept teams in the store.
+	const oldRun = `{"id":"r1","teamId":"t1","team":"Books","request":"An old request","state":"completed","jobs":[]}`
+	err = errors.Join(
+		store.Bucket("teams").Put("t1", []byte(`{"id":"t1","yaml":"name: Books # Ours\n"}`)),
+		store.Bucket("team-runs").Put("r1", []byte(oldRun)),
+		store.Bucket("settings").Put("window", []byte(`{"tabs":{"left":[{"place":{"team":"t1"},"shown":true}]}}`)),
+		store.Close(),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	d.restart("")
+	d.Sees("Books", "no specialists yet")
+	d.Clicks("More for this team")
+	d.Sees("teams/books.yaml")
+	d.Clicks("Earlier runs…")
+	d.Sees("completed · ")
 }
