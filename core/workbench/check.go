@@ -3,8 +3,10 @@ package workbench
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"a2adesk/core/check"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run/request"
 )
 
@@ -71,4 +73,17 @@ func (w *Workbench) RefreshPlan(ctx context.Context, plan check.Plan) (check.Pla
 
 	agent, _ := w.ResolveSaved(saved, found) // The card's own findings say why there is no target.
 	return agent.CheckPlan(plan), nil
+}
+
+// ReachesProduction reports whether calls to the agent, on any of its interfaces, may go to production.
+// The first call for an environment looks at the disk.
+func (a Agent) ReachesProduction() bool {
+	preferred, _ := client.ChooseTarget(a.Card, a.Preference) // Whoever calls the agent reports a card with none.
+
+	origins := []string{a.Ref.Origin(), preferred.Origin()}
+	for _, target := range client.AllTargets(a.Card) {
+		origins = append(origins, target.Origin())
+	}
+
+	return slices.ContainsFunc(origins, a.Environment.IsProductionAt)
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/workspace"
@@ -107,14 +105,7 @@ func (c *call) find(ctx context.Context, mention workbench.Mention, binding card
 
 // allowTests refuses tests that would send their messages to production, unless the user has allowed that.
 func (c *call) allowTests(agent workbench.Agent) error {
-	preferred, _ := client.ChooseTarget(agent.Card, agent.Preference) // The tests themselves report a card with none.
-
-	origins := []string{agent.Ref.Origin(), preferred.Origin()}
-	for _, target := range client.AllTargets(agent.Card) {
-		origins = append(origins, target.Origin())
-	}
-
-	if c.AllowProduction || !slices.ContainsFunc(origins, agent.Environment.IsProductionAt) {
+	if c.AllowProduction || !agent.ReachesProduction() {
 		return nil
 	}
 

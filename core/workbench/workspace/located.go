@@ -66,3 +66,9 @@ func (m *Manager) PickEnvironment(name string) {
 
 	m.events.Publish(Changed{})
 }
+
+// IsProduction reports whether the file marks an environment as production.
+func (w *Workspace) IsProduction(name string) bool {
+	isMarked := func(e EnvironmentDefinition) bool { return e.Name == name && e.IsProduction }
+	return slices.ContainsFunc(w.Environments, isMarked)
+}

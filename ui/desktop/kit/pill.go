@@ -51,6 +51,17 @@ func StateBadge(state timeline.State) Badge { return stateBadges[state] }
 // SeverityBadge returns the badge that shows a finding's severity throughout the window.
 func SeverityBadge(severity finding.Severity) Badge { return severityBadges[severity] }
 
+// EnvironmentBadge returns the badge that shows an environment throughout the window.
+func EnvironmentBadge(name string, isProduction bool) Badge {
+	const maxNameLength = 20
+
+	if isProduction {
+		return Badge{Icon: IconAlert, Label: human.Line(name, maxNameLength), Color: theme.Error}
+	}
+
+	return Badge{Label: human.Line(name, maxNameLength), Color: theme.Accent}
+}
+
 const (
 	badgePadding   = 8
 	badgeIconWidth = 14
