@@ -85,6 +85,21 @@ func (c Credential) MarkingSecrets(secrets []string) Credential {
 	return c
 }
 
+// PlainHeader returns the value of a custom header that was given for one command, and holds no secret.
+func (c Credential) PlainHeader() (value string, isPlain bool) {
+	isTypedHeader := c.Extra && c.Slot.In == card.InHeader && c.isLiteral() && c.Entry == "" && !c.NotInKeychain
+	if !isTypedHeader || c.cache == nil {
+		return "", false
+	}
+
+	held, isLoaded := c.cache.get()
+	if !isLoaded || c.secretParts(held.Secret) != nil {
+		return "", false
+	}
+
+	return held.Secret, true
+}
+
 // cleanValue removes what comes along when a token is copied from a terminal, a .env file or a curl command.
 func (c Credential) cleanValue(text string) string {
 	text = strings.Trim(text, " \t\r\n\ufeff\u00a0")
