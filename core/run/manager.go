@@ -190,6 +190,9 @@ func (m *Manager) createRun(setup Setup, title string, listener Listener) *Run {
 }
 
 func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *Run {
+	written := setup.Written
+	setup.Written = nil
+
 	r := &Run{
 		ID:        id,
 		Setup:     setup,
@@ -202,6 +205,7 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 		decoder:   setup.Target.Decoder(),
 		timeline:  setup.newTimeline(),
 		target:    setup.Target,
+		written:   written,
 	}
 	r.inbox.run = r
 	r.masker = r.newMasker()

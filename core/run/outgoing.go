@@ -22,6 +22,8 @@ type Outgoing struct {
 	RequestMetadata string
 	// Secrets are values in the message that must not be recorded, even if the agent echoes them.
 	Secrets []string
+	// Written is nil unless variables were put in.
+	Written *Written
 }
 
 // ExtensionsFor returns the extensions to activate for the message: those of its target, and then its own.

@@ -45,8 +45,8 @@ type Run struct {
 	// secondDecoder shares the work of a large batch.
 	secondDecoder protocol.Decoder
 	masker        *masker
-	// targetChanged is set from when the target changes until the setup has been stored again.
-	targetChanged bool
+	// setupChanged is set from when the target or the written messages change until the setup has been stored again.
+	setupChanged bool
 	// flushTimer is set while the masker holds entries. It may hold them only if mayHold is set, during a turn.
 	flushTimer *time.Timer
 	mayHold    bool
@@ -79,6 +79,8 @@ type Run struct {
 	// turn is nil unless this process is following the run.
 	turn     *turn
 	lastSent sentMessage
+	// written is masked.
+	written []Written
 	// lastSentNeedsSignIn is set if that message was refused for lack of credentials.
 	lastSentNeedsSignIn bool
 	// isContinuing is set while the run is being continued after a sign-in, so that a second press does nothing.

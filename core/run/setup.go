@@ -67,6 +67,8 @@ type Setup struct {
 	Options protocol.Options `json:"options,omitzero"`
 	// RequestMetadata is that of the first message. Its stored copy is masked.
 	RequestMetadata string `json:"requestMetadata,omitempty"`
+	// Written is set only in the stored copy. A run has it in AsWritten.
+	Written []Written `json:"written,omitempty"`
 	// PollInterval replaces the back-off between polls, if it is not zero.
 	PollInterval time.Duration `json:"pollEvery,omitempty"`
 	// TaskID is set if the run follows a task that was started elsewhere.

@@ -16,9 +16,9 @@ func (r *Run) store(entries []timeline.Entry, summary *Summary, isFirstBatch boo
 		Done:    func(err error) { r.onStored(entryCount, err) },
 	}
 
-	if isFirstBatch || r.targetChanged {
+	if isFirstBatch || r.setupChanged {
 		batch.Setup = new(r.maskedSetup())
-		r.targetChanged = false
+		r.setupChanged = false
 	}
 
 	if len(entries) > 0 && entries[len(entries)-1].Kind == timeline.Closed {
@@ -114,6 +114,7 @@ func (r *Run) maskedSetup() Setup {
 	setup.Target = r.recordedTarget()
 	setup.TaskID = mask.OnlyDistinctive().ApplyKnown(setup.TaskID)
 	setup.RequestMetadata = mask.Data(setup.RequestMetadata)
+	setup.Written = r.maskedWritten(mask)
 	setup.Options.Constraints = mask.Data(setup.Options.Constraints)
 	setup.Options.SiteBody = mask.Data(setup.Options.SiteBody)
 

@@ -35,7 +35,7 @@ func (r *Run) setTarget(target client.Target) {
 	defer r.recordMu.Unlock()
 
 	r.decoder = target.Decoder()
-	r.targetChanged = true
+	r.setupChanged = true
 
 	r.mu.Lock()
 	defer r.mu.Unlock()

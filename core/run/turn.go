@@ -67,13 +67,14 @@ func (r *Run) Resume() {
 func (r *Run) send(out Outgoing, questionEntry int) {
 	r.manager.secrets().Protect(r.Setup.AgentKey(), out.Secrets...)
 
+	out.Message.ID = uuid.NewString()
+	out.Message.FromUser = true
+	r.noteWritten(out, questionEntry == noQuestion)
+
 	r.mu.Lock()
 	r.lastSent = sentMessage{Outgoing: out, questionEntry: questionEntry}
 	r.lastSentNeedsSignIn = false
 	r.mu.Unlock()
-
-	out.Message.ID = uuid.NewString()
-	out.Message.FromUser = true
 
 	call := protocol.Call{
 		Operation:         protocol.Send,

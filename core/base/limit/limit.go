@@ -24,6 +24,7 @@ var (
 	Token      = Size{"what a token's command prints", 1 << 20}
 	YAML       = Size{"a team or a suite", 1 << 20}
 	Variables  = Size{"all that variables add to one request", 8 << 20}
+	Table      = Size{"the rows of a case", 8 << 20}
 )
 
 // The other limits.
@@ -40,6 +41,8 @@ const (
 	Members    = 1000
 	Steps      = 1000
 	Cases      = 1000
+	Rows       = 10_000
+	Repeats    = 1000
 	// FinishedTasks and FinishedTaskBytes bound what each served agent keeps of the tasks that have ended.
 	FinishedTasks     = 10_000
 	FinishedTaskBytes = 128 << 20

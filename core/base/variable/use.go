@@ -5,6 +5,8 @@ package variable
 import (
 	"regexp"
 	"strings"
+
+	"a2adesk/core/base/jsondoc"
 )
 
 // A name may have spaces inside it, because a spreadsheet's column may.
@@ -84,4 +86,31 @@ func Escape(text string) string {
 		backslashes := strings.IndexByte(found, '{')
 		return strings.Repeat(`\`, backslashes+1) + found
 	})
+}
+
+// EscapeValue returns the value that expands to the given one.
+func EscapeValue(value *jsondoc.Value) *jsondoc.Value {
+	if value.Kind() != jsondoc.String {
+		return value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return EscapeValue(child) })
+	}
+
+	if escaped := Escape(value.Str()); escaped != value.Str() {
+		return jsondoc.NewString(escaped)
+	}
+
+	return value
+}
+
+// EscapeJSON is EscapeValue for JSON text. Any other text stays as it is.
+func EscapeJSON(text string) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+
+	value, err := jsondoc.Parse(text)
+	if escaped := EscapeValue(value); err == nil && escaped != value {
+		return escaped.String()
+	}
+
+	return text
 }

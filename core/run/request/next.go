@@ -49,16 +49,21 @@ func (e *MaskedMetadata) Replace(r Request, metadata string) Request {
 // that it has none of: the skill, both kinds of metadata, the extensions, the delivery and the options. To have none,
 // it sets NoSkill, NoMetadata or an empty list. It may read the store.
 //
+// If the request has been expanded, what was written with variables gets their present values.
 // Metadata that has lost a secret gives a *MaskedMetadata. The request is then filled in too, with the masks.
 func Inherit(earlier *run.Run, r Request) (Request, error) {
 	setup := &earlier.Setup
-	own := r
 
 	last, isMaskedCopy, err := earlier.LastMessage()
 	if err != nil {
 		return r, err
 	}
 	requestMetadata, lacksSecrets := earlier.RequestMetadata()
+
+	if err := r.inheritAsWritten(earlier.LastAsWritten(&last), setup.SkillID); err != nil {
+		return r, err
+	}
+	own := r
 
 	r.Conversation = cmp.Or(r.Conversation, earlier.ConversationKey())
 	r.ContextID = cmp.Or(r.ContextID, earlier.UnmaskedTotals().ContextID)

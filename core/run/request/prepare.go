@@ -67,6 +67,7 @@ func Prepare(to Recipient, r Request) (Prepared, error) {
 	}
 
 	outgoing := run.Outgoing{Message: message, RequestMetadata: r.RequestMetadata, Secrets: secrets}
+	outgoing.Written = r.asWritten(skill, message.Parts)
 
 	return Prepared{Setup: setup, Outgoing: outgoing}, nil
 }

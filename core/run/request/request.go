@@ -55,6 +55,8 @@ type Request struct {
 	Options  protocol.Options
 	// PollInterval replaces the back-off between polls, if it is not zero.
 	PollInterval time.Duration
+
+	expansion expansion
 }
 
 // Text returns a request that has one text part.
