@@ -1,9 +1,11 @@
 package check
 
 import (
+	"context"
 	"slices"
 	"time"
 
+	"a2adesk/core/base/finding"
 	"a2adesk/core/base/variable"
 	"a2adesk/core/check/contract"
 	"a2adesk/core/check/suite"
@@ -44,10 +46,22 @@ type Plan struct {
 	// Seed makes the contract tests' cases repeatable.
 	Seed  uint64
 	Suite suite.Suite
+	// Suites are those of files, which have been prepared for this agent. They run in order.
+	Suites []PreparedSuite
 	// IgnoredRules holds the ids of rules whose findings are dropped.
 	IgnoredRules []string
 	Webhook      webhook.Settings
 }
+
+// PreparedSuite is a suite for which all has been found and checked, and nothing has been sent.
+type PreparedSuite interface {
+	CountTrials() int
+	// Check runs the cases, and reports each trial.
+	Check(ctx context.Context, report func(finding.Trial))
+}
+
+// HasSuite reports whether the plan has any case of a suite to send.
+func (p *Plan) HasSuite() bool { return len(p.Suite.Cases)+len(p.Suites) > 0 }
 
 // CountContractCases counts the messages that the plan's contract tests would send.
 func (p *Plan) CountContractCases() int {

@@ -120,6 +120,21 @@ func (s *Session) checkAgent(ctx context.Context) {
 
 	if plan.includes(Suite) {
 		plan.Suite.Check(ctx, runs, plan.recipient(), topic+"-s", s.reporterFor(Suite))
+		s.runSuites(ctx)
+	}
+}
+
+func (s *Session) runSuites(ctx context.Context) {
+	reporter := s.reporterFor(Suite)
+
+	trials := 0
+	for _, prepared := range s.plan.Suites {
+		trials += prepared.CountTrials()
+	}
+	reporter.Expect(trials)
+
+	for _, prepared := range s.plan.Suites {
+		prepared.Check(ctx, reporter.Report)
 	}
 }
 

@@ -21,13 +21,27 @@ func (a Agent) CheckPlan(plan check.Plan) check.Plan {
 	plan.Targets = check.TargetsToCheck(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
 
 	// An agent whose card is a file is not called unless messages are to be sent.
-	plan.AllowCalls = a.Ref.URL != "" || plan.AllowSend || len(plan.Suite.Cases) > 0
+	plan.AllowCalls = a.Ref.URL != "" || plan.AllowSend || plan.HasSuite()
 
 	return plan
 }
 
+// SuiteError says that a check's suite lacks a variable, a secret or a file. It is no fault of the agent.
+type SuiteError struct{ Cause error }
+
+func (e *SuiteError) Error() string { return e.Cause.Error() }
+
+// Unwrap returns the fault to show to the user.
+func (e *SuiteError) Unwrap() error { return e.Cause }
+
 // PrepareCheck completes the card of an agent that has just been found, and returns a check that is ready to run.
-func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan) (*check.Session, error) {
+// The jobs are its suites.
+func (r *Runner) PrepareCheck(
+	ctx context.Context,
+	agent Agent,
+	plan check.Plan,
+	jobs ...SuiteJob,
+) (*check.Session, error) {
 	agent, _ = r.LoadSchemas(ctx, agent) // A schema that is missing is a finding.
 	agent.Found = r.Client.VerifyCard(ctx, agent.Found)
 
@@ -37,15 +51,23 @@ func (r *Runner) PrepareCheck(ctx context.Context, agent Agent, plan check.Plan)
 		}
 	}
 
-	if agent.CheckPlan(plan).AllowCalls {
+	if agent.CheckPlan(plan).AllowCalls || len(jobs) > 0 {
 		var err error
 		agent, err = r.ChooseTarget(ctx, agent)
 
 		// A card with no usable interface is a finding, unless the user asked for something that needs one.
-		needsTarget := agent.overridden || agent.Target.URL != "" || len(plan.Suite.Cases) > 0
+		needsTarget := agent.overridden || agent.Target.URL != "" || plan.HasSuite() || len(jobs) > 0
 		if err != nil && (needsTarget || agent.Mismatch() != nil) {
 			return nil, err
 		}
+	}
+
+	for _, job := range jobs {
+		prepared, err := r.PrepareSuite(agent, job)
+		if err != nil {
+			return nil, &SuiteError{Cause: err}
+		}
+		plan.Suites = append(plan.Suites, prepared)
 	}
 
 	return check.NewSession(r.Client, agent.CheckPlan(plan)), nil

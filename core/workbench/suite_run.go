@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/finding"
 	"a2adesk/core/check/suite"
 	"a2adesk/core/run"
 )
@@ -22,6 +23,8 @@ type SuiteJob struct {
 	Record bool
 	// Options has the functions that report progress. Its Topic is filled in.
 	Options suite.Options
+	// OnEnd gets the verdicts once the job has run. It may be nil.
+	OnEnd func([]suite.Verdict)
 }
 
 // Mention returns the suite's agent.
@@ -36,10 +39,10 @@ func (j SuiteJob) Mention() (Mention, error) {
 
 // PreparedSuite is a job for which all has been found and checked, and nothing has been sent.
 type PreparedSuite struct {
-	Job   SuiteJob
-	Agent Agent
+	Job    SuiteJob
+	Agent  Agent
+	Script *suite.Script
 
-	script *suite.Script
 	runner *Runner
 }
 
@@ -115,20 +118,37 @@ func (r *Runner) PrepareSuite(agent Agent, job SuiteJob) (*PreparedSuite, error)
 		return nil, err
 	}
 
-	return &PreparedSuite{Job: job, Agent: agent, script: script, runner: r}, nil
+	return &PreparedSuite{Job: job, Agent: agent, Script: script, runner: r}, nil
 }
 
 // Run sends the cases, and returns a verdict for each, even if the context ends first.
-func (p *PreparedSuite) Run(ctx context.Context) []suite.Verdict {
+func (p *PreparedSuite) Run(ctx context.Context) []suite.Verdict { return p.run(ctx, p.Job.Options) }
+
+// CountTrials implements check.PreparedSuite.
+func (p *PreparedSuite) CountTrials() int { return p.Script.CountTrials() }
+
+// Check implements check.PreparedSuite.
+func (p *PreparedSuite) Check(ctx context.Context, report func(finding.Trial)) {
 	options := p.Job.Options
-	if p.Job.Record {
-		return p.script.Run(ctx, p.runner.Runs, options)
+	options.OnTrial = report
+
+	p.run(ctx, options)
+}
+
+func (p *PreparedSuite) run(ctx context.Context, options suite.Options) []suite.Verdict {
+	runs := p.runner.Runs
+	if !p.Job.Record {
+		runs, _ = run.NewManager(p.runner.Client, nil) // It cannot fail without a journal.
+		defer runs.Close()
+
+		runs.Webhooks.Configure(p.runner.Runs.Webhooks.Settings())
+		options.Topic = "suite-" + rand.Text()[:8] + "-"
 	}
 
-	runs, _ := run.NewManager(p.runner.Client, nil) // It cannot fail without a journal.
-	defer runs.Close()
-	runs.Webhooks.Configure(p.runner.Runs.Webhooks.Settings())
+	verdicts := p.Script.Run(ctx, runs, options)
+	if p.Job.OnEnd != nil {
+		p.Job.OnEnd(verdicts)
+	}
 
-	options.Topic = "suite-" + rand.Text()[:8] + "-"
-	return p.script.Run(ctx, runs, options)
+	return verdicts
 }

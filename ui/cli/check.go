@@ -11,21 +11,24 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
 	"a2adesk/core/check/report"
-	"a2adesk/core/check/suite"
 	"a2adesk/core/workbench"
 	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
 )
 
 type checkCommand struct {
-	app    *app
-	target targetFlags
-	signIn signin.Flags
+	app        *app
+	target     targetFlags
+	signIn     signin.Flags
+	suites     suiteFlags
+	production productionFlag
+	// bench is nil unless the check is recorded.
+	bench *workbench.Workbench
 
 	// basePlan holds the flags that go into the plan as they are.
 	basePlan  check.Plan
 	live      bool
-	suiteFile string
+	record    bool
 	only      []string
 	ignore    []string
 	failOn    string
@@ -41,18 +44,21 @@ func newCheckCommand(app *app) *cobra.Command {
 			"Each CARD is a file, a folder of them, or a URL.\n" +
 			"A file is checked offline, and an agent at a URL is sent no message, unless --live or --suite says so.",
 		Example: "  a2adesk check cards/ -o junit > checks.xml\n" +
-			"  a2adesk check -a localhost:41300/hotels --live",
+			"  a2adesk check -a localhost:41300/hotels --live\n" +
+			"  a2adesk check --suite requests --env staging",
 		Annotations: map[string]string{extraFormatsKey: "junit html"},
-		RunE:        app.runnerAction(c.run),
+		PreRun:      func(*cobra.Command, []string) { app.workspace.fallback = c.suites.folder() },
+		RunE:        app.action(c.open),
 	}
 
 	flags := command.Flags()
 	c.target.register(flags)
 	c.signIn.Register(flags)
+	c.suites.register(flags)
+	c.production.register(flags)
 
 	flags.BoolVar(&c.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
-	flags.StringVar(&c.suiteFile, "suite", "",
-		"run the cases in this YAML `file`, and nothing else unless --live or --only says so")
+	flags.BoolVar(&c.record, "record", false, "keep the suites' runs in the history, and their verdicts for the window")
 	flags.StringSliceVar(&c.only, "only", nil, "check only these `groups`: card, schemas, protocol, contract, suite")
 	flags.StringSliceVar(&c.ignore, "ignore", nil, "skip the `rule` with this id")
 	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 from this `severity` on: error, warning or info")
@@ -65,6 +71,18 @@ func newCheckCommand(app *app) *cobra.Command {
 	flags.StringVar(&c.basePlan.Webhook.PublicURL, "push-url", "", "the public `URL` of a tunnel to the webhook")
 
 	return command
+}
+
+// open opens the store only if the check is recorded.
+func (c *checkCommand) open(ctx context.Context, args []string) error {
+	if !c.record {
+		return c.app.withRunner(func(runner *workbench.Runner) error { return c.run(ctx, runner, args) })
+	}
+
+	return c.app.withWorkbench(func(bench *workbench.Workbench) error {
+		c.bench = bench
+		return c.run(ctx, bench.Runner, args)
+	})
 }
 
 func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args []string) error {
@@ -82,13 +100,17 @@ func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args [
 		return err
 	}
 
-	addresses, err := expandFolders(c.addresses(args, plan))
+	subjects, err := c.subjects(runner, args)
 	if err != nil {
 		return err
 	}
 
-	checker := &checker{app: c.app, runner: runner, target: c.target, plan: plan}
-	reports, err := checker.checkAll(ctx, addresses, &c.signIn)
+	if plan.Webhook.PublicURL != "" {
+		runner.Runs.Webhooks.Configure(plan.Webhook)
+	}
+
+	checker := &checker{app: c.app, runner: runner, target: c.target, plan: plan, production: c.production}
+	reports, err := checker.checkAll(ctx, subjects, &c.signIn)
 	if err != nil {
 		return err
 	}
@@ -122,19 +144,10 @@ func (c *checkCommand) plan() (check.Plan, error) {
 		return plan, err
 	}
 
-	if c.suiteFile == "" {
-		return plan, nil
+	if c.suites.isGiven() {
+		plan.Groups = append(plan.Groups, check.Suite)
 	}
 
-	plan.Suite, err = suite.ReadFile(c.suiteFile)
-	if err != nil {
-		return plan, err
-	}
-	if len(plan.Suite.Cases) == 0 {
-		return plan, fault.New(fault.Usage, "%s has no cases", c.suiteFile)
-	}
-
-	plan.Groups = append(plan.Groups, check.Suite)
 	return plan, nil
 }
 
@@ -154,7 +167,7 @@ func parseRuleIDs(texts []string) ([]string, error) {
 
 // groups returns the groups that --only names, or else the default ones.
 func (c *checkCommand) groups() ([]check.Group, error) {
-	onlySuite := c.suiteFile != "" && !c.live
+	onlySuite := c.suites.isGiven() && !c.live
 	if c.only == nil && !onlySuite {
 		return []check.Group{check.Card, check.Schemas, check.Protocol, check.Contract}, nil
 	}
@@ -168,32 +181,13 @@ func (c *checkCommand) groups() ([]check.Group, error) {
 				WithHint("Use card, schemas, protocol, contract or suite.")
 		case group == check.Contract && !c.live:
 			return nil, fault.New(fault.Usage, "--only %s needs --live", group)
-		case group == check.Suite && c.suiteFile == "":
+		case group == check.Suite && !c.suites.isGiven():
 			return nil, fault.New(fault.Usage, "--only %s needs --suite", group)
 		}
 		groups = append(groups, group)
 	}
 
 	return groups, nil
-}
-
-// addresses returns what to check: --agent-card and the arguments, or else the suite's agent,
-// or else the agent in the environment.
-func (c *checkCommand) addresses(args []string, plan check.Plan) []string {
-	agent := c.app.agent
-
-	switch {
-	case agent != "" && c.app.agentWasTyped:
-		return append([]string{agent}, args...)
-	case len(args) > 0:
-		return args
-	case plan.Suite.Agent != "":
-		return []string{plan.Suite.Agent}
-	case agent != "":
-		return []string{agent}
-	default:
-		return nil
-	}
 }
 
 // printReports prints the reports, and returns errSilent if a finding is at least as severe as failOn.

@@ -30,6 +30,8 @@ type Finding struct {
 	Section string `json:"section,omitempty"`
 	// Pointer points into the card or, for a flaw in a response, into that frame.
 	Pointer string `json:"pointer"`
+	// File is set for a suite's finding, whose Line is in that file.
+	File string `json:"file,omitempty"`
 	// Line and Column are set for a finding in the card, once its pointer has been located in the text.
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -39,7 +40,7 @@ func Text(reports []check.Report, _ finding.Severity) string {
 }
 
 func writeProblem(out *strings.Builder, source string, problem check.Problem) {
-	out.WriteString(oneLine(source))
+	out.WriteString(oneLine(cmp.Or(problem.File, source)))
 	if problem.Line > 0 {
 		fmt.Fprintf(out, ":%d:%d", problem.Line, problem.Column)
 	}

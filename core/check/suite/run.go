@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// Topic is for runs that are not recorded. A trial's exchanges are logged under it, followed by a number.
 	Topic string
+	// Prefix goes before each case's name in its trials, to tell several suites apart.
+	Prefix string
 	// KeepWaiting leaves a case's last task open if it waits for the user. Otherwise it is cancelled.
 	KeepWaiting bool
 
@@ -69,7 +71,7 @@ func (s *Script) Run(ctx context.Context, runs *run.Manager, options Options) []
 
 func (s *Script) runCase(ctx context.Context, runs *run.Manager, options Options, c scriptedCase) Verdict {
 	verdict := Verdict{Index: c.index, Name: c.Name}
-	trial := finding.Trial{Rule: ruleCase, Subject: c.Name, SkillID: c.turns[0].Skill}
+	trial := finding.Trial{Rule: ruleCase, Subject: options.Prefix + c.Name, SkillID: c.turns[0].Skill}
 	if options.Topic != "" {
 		trial.Topic = options.Topic + strconv.Itoa(c.index)
 	}
@@ -81,6 +83,10 @@ func (s *Script) runCase(ctx context.Context, runs *run.Manager, options Options
 	if ctx.Err() != nil { // Before or during the case.
 		trial.Findings = nil
 		trial.Skipped = stoppedReason
+	}
+
+	for i := range trial.Findings {
+		s.locator.place(&trial.Findings[i], c.pointer())
 	}
 
 	trial = trial.Masked(s.mask(runs))

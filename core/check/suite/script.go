@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
 
 // Script is some cases of a suite, made ready for one agent. All that they need has been found and read.
 type Script struct {
-	to    request.Recipient
-	files *fileReader
-	cases []scriptedCase
+	to      request.Recipient
+	files   *fileReader
+	cases   []scriptedCase
+	locator *locator
 }
 
 type scriptedCase struct {
@@ -32,7 +33,12 @@ func (s Suite) Prepare(to request.Recipient, confine Confine, indexes []int) (*S
 		}
 	}
 
-	script := &Script{to: to, files: &fileReader{confine: confine, parts: map[string]protocol.Part{}}}
+	script := &Script{
+		to:      to,
+		files:   &fileReader{confine: confine, parts: map[string]protocol.Part{}},
+		locator: &locator{origin: s.origin},
+	}
+
 	for i, c := range s.Cases {
 		if len(indexes) > 0 && !slices.Contains(indexes, i) {
 			continue
@@ -40,7 +46,7 @@ func (s Suite) Prepare(to request.Recipient, confine Confine, indexes []int) (*S
 
 		scripted := scriptedCase{Case: c, index: i, turns: c.AllTurns()}
 		if err := script.rehearse(scripted); err != nil {
-			return nil, inCase(c.Name, err)
+			return nil, script.locator.explain(err, scripted.pointer(), c.Name)
 		}
 		script.cases = append(script.cases, scripted)
 	}
@@ -69,13 +75,8 @@ func (s *Script) rehearse(c scriptedCase) error {
 	return nil
 }
 
-// inCase names the case in a fault, which keeps its code, hint and cause.
-func inCase(name string, err error) error {
-	named := *fault.From(err)
-	named.Message = human.Line(name, 80) + ": " + named.Message
-
-	return &named
-}
+// pointer leads to the case in its suite.
+func (c scriptedCase) pointer() string { return jsondoc.Item("/cases", c.index) }
 
 // describeUnfinished says why the case cannot be sent yet. It returns "" if it can.
 func (c scriptedCase) describeUnfinished() string {

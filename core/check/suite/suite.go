@@ -24,6 +24,8 @@ type Suite struct {
 	// Agent is where the cases are sent, unless the user says otherwise.
 	Agent string `json:"agent,omitempty" yaml:"agent"`
 	Cases []Case `json:"cases" yaml:"cases"`
+
+	origin origin
 }
 
 // Case is a saved request, or a conversation, with what is expected of it.
@@ -112,7 +114,12 @@ func ReadFile(path string) (Suite, error) {
 		return Suite{}, fault.New(fault.Usage, "Cannot read %s: %v", path, cause)
 	}
 
-	return Parse(data)
+	s := Suite{origin: origin{path: path}}
+	if err := s.decode(data); err != nil {
+		return s, fault.New(fault.Usage, "%s cannot be read: %v", path, err).WithCause(err)
+	}
+
+	return s, nil
 }
 
 // Parse reads a suite's YAML.
@@ -126,9 +133,12 @@ func Parse(data []byte) (Suite, error) {
 }
 
 func (s *Suite) decode(data []byte) error {
+	path := s.origin.path
 	if err := yamldoc.Read(data, s); err != nil {
 		return err
 	}
+
+	s.origin = origin{path: path, source: string(data)}
 	if len(s.Cases) > limit.Cases {
 		reason := fmt.Sprintf("it has more than the limit of %d cases", limit.Cases)
 		return yamldoc.ErrorAt(string(data), jsondoc.Item("/cases", limit.Cases), reason)
