@@ -94,8 +94,11 @@ func (r *Run) exchange(ctx context.Context, call protocol.Call) exchangeOutcome 
 		silence.restart(after.taskProgress, outcome.err != nil)
 	}
 
-	tapped := r.withTap(ctx, call.Operation, before.Exchanges-1)
-	err = r.manager.client.Exchange(tapped, request, onFrames)
+	if r.manager.isQuiet() {
+		err = r.manager.line.Exchange(ctx, request, onFrames)
+	} else {
+		err = r.manager.client.Exchange(r.withTap(ctx, call.Operation, before.Exchanges-1), request, onFrames)
+	}
 
 	switch {
 	case errors.Is(err, errFellSilent):

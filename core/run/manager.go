@@ -33,6 +33,10 @@ type Manager struct {
 	IsAttended bool
 
 	client *client.Client
+	// line is set if the manager is a quiet one.
+	line *client.Line
+	// idleWorker takes a quiet manager's next turn, if a goroutine is left from an earlier one.
+	idleWorker chan func()
 	// journal is nil if runs are not stored.
 	journal Journal
 
@@ -128,7 +132,12 @@ func (m *Manager) rebuildStaleSummaries() {
 func (m *Manager) Close() {
 	m.cancel(errAppClosed)
 	m.workers.Wait()
-	m.Webhooks.Close()
+
+	if m.isQuiet() {
+		m.line.Close()
+	} else {
+		m.Webhooks.Close()
+	}
 }
 
 // Client returns the client that the runs use.
@@ -140,6 +149,10 @@ func (m *Manager) secrets() *secret.Keeper { return &m.client.Traffic.Secrets }
 func (m *Manager) Start(setup Setup, out Outgoing, listener Listener) *Run {
 	setup.Target.Extensions = out.ExtensionsFor(setup.Target)
 	setup.RequestMetadata = out.RequestMetadata
+	if m.isQuiet() {
+		return m.startQuietly(setup, out)
+	}
+
 	m.client.ProtectSecrets(setup.AgentKey(), setup.Target)
 
 	mask := m.secrets().MaskFor(setup.AgentKey()).With(out.Secrets...)
@@ -202,13 +215,15 @@ func (m *Manager) newRun(id ID, setup Setup, title string, started time.Time) *R
 		address:   setup.Target.AgentAddress(),
 		validator: newResultValidator(setup.Outputs),
 		wakeups:   make(chan struct{}, 1),
-		decoder:   setup.Target.Decoder(),
 		timeline:  setup.newTimeline(),
 		target:    setup.Target,
 		written:   written,
 	}
 	r.inbox.run = r
-	r.masker = r.newMasker()
+	if !m.isQuiet() {
+		r.decoder = setup.Target.Decoder()
+		r.masker = r.newMasker()
+	}
 
 	return r
 }

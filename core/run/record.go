@@ -28,8 +28,20 @@ func (r *Run) record(kind timeline.Kind, operation protocol.Operation, raws ...s
 		entries[i] = timeline.Entry{At: at, Kind: kind, Operation: operation, Raw: raw}
 	}
 
+	return r.recordEntries(entries)
+}
+
+// recordEntries takes entries of one kind and operation.
+func (r *Run) recordEntries(entries []timeline.Entry) recordedBatch {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
+
+	if r.manager.isQuiet() {
+		return r.recordQuietly(entries)
+	}
+
+	kind := entries[0].Kind
+	operation := entries[0].Operation
 
 	r.recallIfNeeded(operation)
 	recorded, masked := r.decodeAndMask(entries)
@@ -81,10 +93,14 @@ func (r *Run) decodeAndMask(entries []timeline.Entry) (recorded recordedBatch, m
 	split := len(entries) * 3 / 5
 	r.events = slices.Grow(r.events[:0], len(entries))[:len(entries)]
 
+	if r.secondDecoder == nil {
+		r.secondDecoder = new(protocol.Decoder)
+	}
+
 	done := make(chan maskedEntries, 1)
 	go func() {
 		r.secondDecoder.Framing = r.decoder.Framing
-		decodeInto(r.events[split:], entries[split:], &r.secondDecoder)
+		decodeInto(r.events[split:], entries[split:], r.secondDecoder)
 		done <- r.masker.add(entries)
 	}()
 

@@ -43,7 +43,7 @@ type Run struct {
 	recordMu sync.Mutex
 	decoder  *protocol.Decoder
 	// secondDecoder shares the work of a large batch.
-	secondDecoder protocol.Decoder
+	secondDecoder *protocol.Decoder
 	masker        *masker
 	// setupChanged is set from when the target or the written messages change until the setup has been stored again.
 	setupChanged bool

@@ -111,7 +111,7 @@ func (r *Run) startTurn(operation protocol.Operation, questionEntry int, work fu
 	r.version++
 	r.mu.Unlock()
 
-	r.manager.workers.Go(func() {
+	r.manager.goTurn(func() {
 		defer close(current.done)
 
 		if previous != nil {
@@ -165,6 +165,13 @@ func (r *Run) finishTurn(finished *turn) {
 		r.turn = nil
 	}
 	r.version++
+	r.mu.Unlock()
+
+	if r.manager.isQuiet() {
+		return
+	}
+
+	r.mu.Lock()
 	summary := r.liveSummary()
 	r.mu.Unlock()
 

@@ -15,11 +15,6 @@ import (
 // Send prepares a request and starts its run, which goes on in the background. The listener may be nil.
 // It validates, and may read the task that the request continues, so it must not run on the UI thread.
 func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, listener run.Listener) (*run.Run, error) {
-	to := agent.Recipient()
-	if req.Delivery == run.Stream && !to.Offers(run.Stream) {
-		r.warnOf(agent, "The card does not offer streaming, so the answer comes as one reply, or by polling.")
-	}
-
 	task, err := r.continuedTask(ctx, agent, req)
 	if err != nil {
 		return nil, err
@@ -31,7 +26,7 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 		req.Question = new(question.FromMessage(timeline.AnswerOf(task).Question))
 	}
 
-	prepared, err := request.Prepare(to, req)
+	prepared, err := r.prepare(agent, req)
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +36,15 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 	}
 
 	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
+}
+
+func (r *Runner) prepare(agent Agent, req request.Request) (request.Prepared, error) {
+	to := agent.Recipient()
+	if req.Delivery == run.Stream && !to.Offers(run.Stream) {
+		r.warnOf(agent, "The card does not offer streaming, so the answer comes as one reply, or by polling.")
+	}
+
+	return request.Prepare(to, req)
 }
 
 // continuedTask reads the task that a request continues, if any. An answer needs its context's id and its

@@ -10,23 +10,14 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"a2adesk/core/base/clock"
 	"a2adesk/core/base/collector"
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
-	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
-)
-
-// The interval between progress lines grows from the first to the maximum.
-const (
-	firstProgressInterval = 2 * time.Second
-	maxProgressInterval   = time.Minute
 )
 
 // checker checks cards against one plan.
@@ -88,7 +79,7 @@ func (c *checker) checkSingle(ctx context.Context, s subject, credentials workbe
 }
 
 func (c *checker) runWithProgress(ctx context.Context, session *check.Session) check.Report {
-	stopProgress := showProgress(c.app.out, session)
+	stopProgress := showProgress(c.app.out, func() string { return describeCheck(session.Progress()) })
 	defer stopProgress()
 
 	return session.Run(ctx)
@@ -272,28 +263,7 @@ func findJSONFiles(folder string) ([]string, error) {
 	return files, nil
 }
 
-// showProgress reports a long check's progress until stop is called. It prints whole lines, since stderr may be a log.
-func showProgress(out *output.Printer, session *check.Session) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-
-	var reporter sync.WaitGroup
-	reporter.Go(func() {
-		interval := firstProgressInterval
-		for {
-			if err := clock.Sleep(ctx, clock.System, interval); err != nil {
-				return
-			}
-
-			progress := session.Progress()
-			done := human.Number(len(progress.Trials))
-			out.Note(done + " of " + human.Count(progress.ExpectedTrials, "check") + " so far\n")
-
-			interval = min(interval*3/2, maxProgressInterval)
-		}
-	})
-
-	return func() {
-		cancel()
-		reporter.Wait()
-	}
+// describeCheck is one line of progress.
+func describeCheck(progress check.Progress) string {
+	return human.Number(len(progress.Trials)) + " of " + human.Count(progress.ExpectedTrials, "check") + " so far"
 }

@@ -22,9 +22,12 @@ type followFlags struct {
 
 func (f *followFlags) register(flags *pflag.FlagSet) {
 	registerHistoryFlag(flags, &f.options)
-	flags.DurationVar(&f.pollInterval, "poll-interval", 0,
-		"ask after the task this often (default: back off from 200ms)")
+	registerPollIntervalFlag(flags, &f.pollInterval)
 	flags.BoolVar(&f.record, "record", false, "keep the run in the history")
+}
+
+func registerPollIntervalFlag(flags *pflag.FlagSet, interval *time.Duration) {
+	flags.DurationVar(interval, "poll-interval", 0, "ask after the task this often (default: back off from 200ms)")
 }
 
 func registerHistoryFlag(flags *pflag.FlagSet, options *protocol.Options) {

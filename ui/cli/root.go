@@ -49,6 +49,7 @@ func newRootCommand(app *app) *cobra.Command {
 	root.AddCommand(
 		newCardGroup(app),
 		newCheckCommand(app),
+		newLoadCommand(app),
 		newSendCommand(app),
 		newTaskGroup(app),
 		newConsoleCommand(app),

@@ -14,7 +14,7 @@ import (
 
 // runContinued sends the next turn of the last recorded conversation with the agent.
 func (c *sendCommand) runContinued(ctx context.Context, bench *workbench.Workbench, args []string) error {
-	req, err := c.loadRequest(c.parts.withTexts(args))
+	req, err := c.loadRequest(args)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (c *sendCommand) findAgent(ctx context.Context, runner *workbench.Runner) (
 func (c *sendCommand) withOnlyGivenSettings(req request.Request) request.Request {
 	req.NoSkill = c.flags.Changed("skill") && req.Skill == ""
 
-	if req.Delivery == run.Instant && !c.wait {
+	if req.Delivery == run.Instant && !c.message.wait {
 		req.Delivery = ""
 	}
 	if c.flags.Changed("metadata") && req.Metadata == "" {

@@ -89,7 +89,7 @@ func (c *Client) Console(
 		request.Header = target.headers(protocol.Call{})
 	}
 
-	return c.sendSigned(ctx, request, func(ctx context.Context, r Request, recording *traffic.Recording) error {
+	return c.sendSigned(ctx, request, func(ctx context.Context, r Request, recording recorder) error {
 		socket, _, err := dialSocket(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
 		if err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 )
 
 // sendFunc sends a request that has its credentials attached.
-type sendFunc func(ctx context.Context, r Request, recording *traffic.Recording) error
+type sendFunc func(ctx context.Context, r Request, recording recorder) error
 
 // sendSigned sends and records a request with its account's credentials. If they are refused and a token can be
 // renewed, it sends the request once more: a 401 means that the agent has not acted, unless it came in mid-stream.
@@ -31,8 +31,13 @@ func (c *Client) sendSigned(ctx context.Context, r Request, send sendFunc) error
 		return c.Traffic.Mask(ctx).Error(r.signer.Withheld)
 	}
 
+	sendOnce := c.sendRecorded
+	if r.line != nil {
+		sendOnce = sendUnrecorded
+	}
+
 	for isRetry := false; ; isRetry = true {
-		recording, err := c.sendRecorded(ctx, r, address, send)
+		recording, err := sendOnce(ctx, r, address, send)
 		failure := fault.From(err)
 		if failure == nil || failure.Code != fault.SignInNeeded {
 			return err
@@ -51,12 +56,17 @@ func (c *Client) sendSigned(ctx context.Context, r Request, send sendFunc) error
 // signerFor returns a signer for this request alone. A redirect changes it, and other requests may share the original.
 func (c *Client) signerFor(ctx context.Context, r Request, address *url.URL) (*auth.Signer, error) {
 	signer := r.signer
-	if signer == nil {
-		var err error
+
+	var err error
+	switch {
+	case signer != nil:
+	case r.line != nil:
+		signer, err = r.line.signerFor(ctx, r.AccountID, address)
+	default:
 		signer, err = c.Accounts.For(r.AccountID).SignerFor(ctx, address)
-		if err != nil {
-			return nil, err
-		}
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	if r.anonymous {
@@ -69,7 +79,7 @@ func (c *Client) signerFor(ctx context.Context, r Request, address *url.URL) (*a
 // sendRecorded signs and sends a request once, as one exchange in the traffic. Its error is masked.
 func (c *Client) sendRecorded(
 	ctx context.Context, r Request, address *url.URL, send sendFunc,
-) (*traffic.Recording, error) {
+) (recorder, error) {
 	c.Traffic.Protect(ctx, r.signer.Secrets...)
 
 	masked := r.sign(address, true)

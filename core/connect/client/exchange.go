@@ -20,9 +20,11 @@ type deliverFunc = func(frames []string)
 // Exchange sends a request and delivers the frames of the response as they arrive, whether it is one
 // reply or a stream. They are not masked. The error is a *fault.Fault, or the cause of the context's end.
 func (c *Client) Exchange(ctx context.Context, r Request, deliver func(frames []string)) error {
-	c.Traffic.WatchPasswordFields(ctx, r.passwords)
+	if r.line == nil {
+		c.Traffic.WatchPasswordFields(ctx, r.passwords)
+	}
 
-	err := c.sendSigned(ctx, r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
+	err := c.sendSigned(ctx, r, func(ctx context.Context, r Request, recording recorder) error {
 		return c.roundTrip(ctx, r, recording, deliver)
 	})
 
@@ -68,15 +70,11 @@ func (c *Client) Probe(ctx context.Context, r Request, deliver func(frames []str
 }
 
 // roundTrip sends a signed request, and records and delivers the frames of its response.
-// Another goroutine reads the next frames while these are being decoded.
-func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
-	batches := make(chan []string, 1)
+func (c *Client) roundTrip(ctx context.Context, r Request, recording recorder, deliver deliverFunc) error {
 	var signInDemand *fault.Fault
 	var sendErr error
 
-	go func() {
-		defer close(batches)
-
+	read := func(forward deliverFunc) {
 		isFirstBatch := true
 		sendErr = c.send(ctx, r, recording, func(frames []string) {
 			if isFirstBatch && len(frames) == 1 {
@@ -90,17 +88,20 @@ func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Re
 
 			if signInDemand != nil {
 				recording.SetErrorBody([]byte(frames[0]))
-			} else {
-				batches <- slices.Clone(frames)
+			} else if len(frames) > 0 {
+				forward(frames)
 			}
 		})
-	}()
+	}
+	consume := func(frames []string) {
+		recording.Received(frames...)
+		deliver(frames)
+	}
 
-	for frames := range batches {
-		if len(frames) > 0 {
-			recording.Received(frames...)
-			deliver(frames)
-		}
+	if r.line == nil {
+		readAhead(read, consume)
+	} else {
+		read(consume) // The other users keep the cores busy.
 	}
 
 	switch {
@@ -113,12 +114,29 @@ func (c *Client) roundTrip(ctx context.Context, r Request, recording *traffic.Re
 	}
 }
 
+// readAhead has another goroutine read the next frames while these are being decoded.
+func readAhead(read func(forward deliverFunc), consume deliverFunc) {
+	batches := make(chan []string, 1)
+
+	go func() {
+		defer close(batches)
+		read(func(frames []string) { batches <- slices.Clone(frames) })
+	}()
+
+	for frames := range batches {
+		consume(frames)
+	}
+}
+
 // send sends a request over its kind of connection.
-func (c *Client) send(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+func (c *Client) send(ctx context.Context, r Request, recording recorder, deliver deliverFunc) error {
 	switch r.Kind {
 	case traffic.GRPC:
 		return sendGRPC(ctx, r, recording, deliver)
 	case traffic.WebSocket:
+		if r.line != nil {
+			return r.line.sockets.send(ctx, r, recording, deliver)
+		}
 		return c.sockets.send(ctx, r, recording, deliver)
 	default:
 		return sendHTTP(ctx, r, recording, deliver)

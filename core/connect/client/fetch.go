@@ -45,7 +45,7 @@ func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (*page,
 	r.Header.Set("A2A-Version", cmp.Or(versionInQuery(r.URL), "1.0"))
 
 	var result *page
-	send := func(ctx context.Context, r Request, recording *traffic.Recording) (err error) {
+	send := func(ctx context.Context, r Request, recording recorder) (err error) {
 		c.applyPublicOnly(ctx, r.signer)
 		result, err = getPage(ctx, r, recording)
 		return err
@@ -55,7 +55,7 @@ func (c *Client) fetch(ctx context.Context, r Request, address *url.URL) (*page,
 	return result, err
 }
 
-func getPage(ctx context.Context, r Request, recording *traffic.Recording) (*page, error) {
+func getPage(ctx context.Context, r Request, recording recorder) (*page, error) {
 	response, err := doHTTP(ctx, r, requestBody{}, recording)
 	if err != nil {
 		return nil, err

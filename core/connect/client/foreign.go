@@ -31,7 +31,7 @@ func (c *Client) Do(accountID string, request *http.Request) (*http.Response, er
 	}
 
 	var response *http.Response
-	err := c.sendSigned(request.Context(), r, func(ctx context.Context, r Request, recording *traffic.Recording) error {
+	err := c.sendSigned(request.Context(), r, func(ctx context.Context, r Request, recording recorder) error {
 		var err error
 		response, err = doHTTP(ctx, r, textBody(r.Body), recording) //nolint:bodyclose // The caller does.
 		if err != nil {

@@ -18,14 +18,13 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/limit"
-	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/grpcjson"
 	"a2adesk/core/spec/protocol"
 )
 
 // sendGRPC uses the same HTTP client as the other bindings, so that gRPC has their limits, proxies and recording.
-func sendGRPC(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+func sendGRPC(ctx context.Context, r Request, recording recorder, deliver deliverFunc) error {
 	method, err := grpcjson.FindMethod(r.URL)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/frozen"
 	"a2adesk/core/base/limit"
-	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/protocol"
 )
@@ -30,7 +29,7 @@ func textBody(text string) requestBody {
 
 // doHTTP sends a request with a body, and records the status and headers of its response.
 // The URL in the response has no credentials, so that it can be shown.
-func doHTTP(ctx context.Context, r Request, body requestBody, recording *traffic.Recording) (*http.Response, error) {
+func doHTTP(ctx context.Context, r Request, body requestBody, recording recorder) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, http.NoBody)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%v", err)
@@ -59,7 +58,7 @@ func doHTTP(ctx context.Context, r Request, body requestBody, recording *traffic
 }
 
 // sendHTTP carries JSON-RPC, REST and the calls of site agents.
-func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+func sendHTTP(ctx context.Context, r Request, recording recorder, deliver deliverFunc) error {
 	response, err := doHTTP(ctx, r, textBody(r.Body), recording)
 	if err != nil {
 		return err
@@ -96,7 +95,7 @@ func sendHTTP(ctx context.Context, r Request, recording *traffic.Recording, deli
 }
 
 // unexpectedResponse records a response that is not the agent's answer, and returns its fault.
-func unexpectedResponse(response *http.Response, body []byte, recording *traffic.Recording) error {
+func unexpectedResponse(response *http.Response, body []byte, recording recorder) error {
 	recording.SetErrorBody(body)
 	return transport.ExplainResponse(response, body[:min(len(body), maxExaminedBytes)])
 }

@@ -42,6 +42,8 @@ type Request struct {
 	isSite bool
 	// hasOtherMediaType is set for a request of 1.0's REST binding, until it has been tried as a2aJSON.
 	hasOtherMediaType bool
+	// line is set for a request that is made on one.
+	line *Line
 	// signer, if it is set, is used in place of a new one from the account.
 	signer *auth.Signer
 	// credentialsOptional sends the request without its credentials if they are withheld.

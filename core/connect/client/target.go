@@ -107,15 +107,18 @@ func SupportedIndex(i card.Interface) int {
 func Supports(i card.Interface) bool { return SupportedIndex(i) >= 0 }
 
 // Decoder returns a decoder of the target's frames.
-func (t Target) Decoder() *protocol.Decoder {
+func (t Target) Decoder() *protocol.Decoder { return &protocol.Decoder{Framing: t.Framing()} }
+
+// Framing says how the target's frames are wrapped.
+func (t Target) Framing() protocol.Framing {
 	switch {
 	case t.Binding == card.Site:
-		return &protocol.Decoder{Framing: protocol.SiteReplies}
+		return protocol.SiteReplies
 	case t.Binding != card.REST && t.Binding != card.GRPC:
-		return &protocol.Decoder{Framing: protocol.Enveloped}
+		return protocol.Enveloped
 	case t.Dialect() == protocol.V03:
-		return &protocol.Decoder{Framing: protocol.Bare03}
+		return protocol.Bare03
 	default:
-		return &protocol.Decoder{Framing: protocol.Bare}
+		return protocol.Bare
 	}
 }

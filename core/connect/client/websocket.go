@@ -11,7 +11,6 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/secret"
-	"a2adesk/core/connect/traffic"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/protocol"
 )
@@ -44,7 +43,7 @@ type socketIdentity struct {
 }
 
 // send makes a call on the connection for a request.
-func (p *socketPool) send(ctx context.Context, r Request, recording *traffic.Recording, deliver deliverFunc) error {
+func (p *socketPool) send(ctx context.Context, r Request, recording recorder, deliver deliverFunc) error {
 	conn, err := p.acquire(ctx, r, recording)
 	if err != nil {
 		return err
@@ -66,7 +65,7 @@ func (p *socketPool) send(ctx context.Context, r Request, recording *traffic.Rec
 }
 
 // acquire returns the connection for a request, and opens it if need be. The caller must release it.
-func (p *socketPool) acquire(ctx context.Context, r Request, recording *traffic.Recording) (*socketConn, error) {
+func (p *socketPool) acquire(ctx context.Context, r Request, recording recorder) (*socketConn, error) {
 	slot := p.slot(poolKey(r))
 	select {
 	case slot.dialing <- struct{}{}:
@@ -160,7 +159,7 @@ func (p *socketPool) close() {
 
 // dialSocket opens a socket, and records its handshake.
 func dialSocket(
-	ctx context.Context, r Request, recording *traffic.Recording,
+	ctx context.Context, r Request, recording recorder,
 ) (*transport.Socket, *http.Response, error) {
 	address, err := url.Parse(r.URL)
 	if err != nil {
@@ -179,7 +178,7 @@ func dialSocket(
 }
 
 // dialA2A opens a socket, and checks that it has accepted the subprotocol.
-func dialA2A(ctx context.Context, r Request, recording *traffic.Recording) (*socketConn, error) {
+func dialA2A(ctx context.Context, r Request, recording recorder) (*socketConn, error) {
 	socket, response, err := dialSocket(ctx, r, recording) //nolint:bodyclose // A handshake's response has no body.
 	if err != nil {
 		failure := fault.From(err)
