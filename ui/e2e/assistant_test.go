@@ -1,0 +1,154 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"a2adesk/core/base/jsondoc"
+)
+
+// assistant calls the tools of `a2adesk mcp` through the official TypeScript client.
+type assistant struct {
+	*testing.T
+	calls   io.Writer
+	results *bufio.Reader
+	// uncalled has the name of each tool that has been listed, and not called yet.
+	uncalled map[string]bool
+}
+
+func startAssistant(t *testing.T, h home, folder string, flags ...string) *assistant {
+	t.Helper()
+
+	script, _ := filepath.Abs(filepath.Join("testdata", "mcp", "client.mjs"))
+	client := h.command("node", append([]string{script, headless, "mcp"}, flags...)...)
+	client.Dir = folder
+	client.Stderr = os.Stderr
+
+	stdin, _ := client.StdinPipe() // Start reports what these would.
+	stdout, _ := client.StdoutPipe()
+	if err := client.Start(); err != nil {
+		t.Fatal(err)
+	}
+
+	t.Cleanup(func() {
+		_ = stdin.Close()
+		if err := client.Wait(); err != nil {
+			t.Errorf("the client ended with %v", err)
+		}
+	})
+
+	a := &assistant{T: t, calls: stdin, results: bufio.NewReader(stdout), uncalled: map[string]bool{}}
+	for _, tool := range a.read().Get("tools").Items() {
+		a.uncalled[tool.Get("name").Str()] = true
+	}
+
+	return a
+}
+
+func (a *assistant) read() *jsondoc.Value {
+	a.Helper()
+
+	line, err := a.results.ReadString('\n')
+	if err != nil {
+		a.Fatalf("the client stopped: %v", err)
+	}
+
+	return jsondoc.MustParse(line)
+}
+
+// call returns a tool's structured result, which must have each wanted piece of JSON.
+func (a *assistant) call(tool, arguments string, wanted ...string) *jsondoc.Value {
+	a.Helper()
+
+	delete(a.uncalled, tool)
+	fmt.Fprintf(a.calls, `{"name":%q,"arguments":%s}`+"\n", tool, arguments)
+	reply := a.read()
+
+	result := reply.Get("structuredContent")
+	text := reply.At("/content/0/text").Str()
+	if len(text) > 20_000 || reply.Get("isError").IsTrue() != (result.Get("error") != nil) {
+		a.Errorf("%s %s gave %d bytes: %.500s", tool, arguments, len(text), reply)
+	}
+
+	for _, piece := range wanted {
+		if !strings.Contains(text, piece) {
+			a.Fatalf("%s %s lacks %s: %.2000s", tool, arguments, piece, text)
+		}
+	}
+
+	return result
+}
+
+// writeFiles returns a new folder that has these files.
+func writeFiles(t *testing.T, files map[string]string) string {
+	t.Helper()
+
+	folder := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	return folder
+}
+
+func TestAnAssistantTestsAnAgentBesideTheWindow(t *testing.T) {
+	const secret = "purple monkey dishwasher"
+
+	address := interopAgent(t, "v1")
+	project := writeFiles(t, map[string]string{
+		"a2adesk.yaml": fmt.Sprintf("agents: {mine: %q}\nsecrets: [phrase]\n", address),
+		"requests/smoke.yaml": `{agent: "@mine", cases: [
+			{name: Works, text: task}, {name: Breaks, text: fail}]}`,
+	})
+
+	s := newScreen(t)
+	s.start("light")
+	a := startAssistant(t, s.home, project, "--var", "phrase="+secret)
+
+	a.call("list_agents", `{}`, `"agent":"@mine"`, `"suites":["requests/smoke.yaml"]`)
+	a.call("inspect_card", `{"agent":"@mine"}`, `"name":"JS interop agent 1.0"`)
+	a.call("check", `{"agent":"@mine"}`, `"passed":true`)
+	a.call("send", `{"agent":"@nobody","text":"hello"}`, `"error":{`, "nobody")
+
+	a.call("send", `{"agent":"@mine","text":"ask"}`, `"run":"1"`, `"state":"input-required"`)
+	s.pickInPalette("ask input-required")
+	s.waitForTitle("JS interop agent 1.0 · input-required")
+	a.call("reply", `{"agent":"@mine","run":"1","text":"Oslo"}`, `"state":"completed"`, "Oslo")
+	s.waitForTitle("JS interop agent 1.0 · completed")
+
+	const echo = `{"agent":"@mine","data":{"said":"{{phrase}}"}}`
+	a.call("send", echo, `"error":{`, "workspace approve")
+	s.lines(t, "", "workspace", "approve", address, "--workspace", project)
+
+	echoed := a.call("send", echo, `"state":"completed"`, `"said":"••••••"`)
+	frames := a.call("read_run", fmt.Sprintf(`{"run":%s,"pointer":"/frames"}`, echoed.Get("run")), `"said"`)
+	if told := echoed.String() + frames.String(); strings.Contains(told, "monkey") {
+		t.Errorf("the assistant was told the secret: %s", told)
+	}
+
+	flood := a.call("send", `{"agent":"@mine","text":"flood 10000"}`, `"state":"completed"`, `"cut":[`)
+	rest := fmt.Sprintf(`{"run":%s,"pointer":%s,"offset":%s}`,
+		flood.Get("run"), flood.At("/cut/0/pointer"), flood.At("/cut/0/nextOffset"))
+	a.call("read_run", rest, `"page":`)
+
+	slow := a.call("send", `{"agent":"@mine","text":"slow","timeoutSeconds":5}`, `"stillRunning":true`)
+	a.call("cancel", fmt.Sprintf(`{"run":%s}`, slow.Get("run")), `"state":"canceled"`)
+
+	a.call("run_suite", `{}`, `"passed":false`, `"summary":{"passed":1,"failed":1,"skipped":0}`)
+	a.call("history", `{"state":"failed"}`, `"total":1`)
+
+	if len(a.uncalled) > 0 {
+		t.Errorf("these tools are not tested: %v", a.uncalled)
+	}
+}
