@@ -108,6 +108,9 @@ func (m *Member) UnmarshalYAML(decode func(any) error) error {
 	return decode((*plainMember)(m))
 }
 
+// JSONSchema implements yamldoc.Shaper.
+func (Member) JSONSchema(mapping *jsondoc.Value) *jsondoc.Value { return yamldoc.OrText(mapping) }
+
 // StepIDs is a list of steps' ids.
 type StepIDs []string
 
@@ -121,3 +124,6 @@ func (ids *StepIDs) UnmarshalYAML(decode func(any) error) error {
 	*ids = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 	return nil
 }
+
+// JSONSchema implements yamldoc.Shaper.
+func (StepIDs) JSONSchema(list *jsondoc.Value) *jsondoc.Value { return yamldoc.OrText(list) }

@@ -16,6 +16,7 @@ func newWorkspaceGroup(app *app) *cobra.Command {
 	return newGroup("workspace", "Keep agents, environments and requests as files in a folder",
 		newWorkspaceInitCommand(app),
 		newWorkspaceShowCommand(app),
+		newWorkspaceSchemaCommand(app),
 		newWorkspaceSecretGroup(app),
 		newWorkspaceApproveCommand(app),
 		newWorkspaceRevokeCommand(app),

@@ -25,7 +25,7 @@ const ExtensionPrefix = "x-"
 // ExtensionPrefix. An *Error gives the line.
 func Read[T any](data []byte, into *T) error {
 	text, body, err := parse(string(data))
-	if err != nil || body == nil {
+	if err != nil || body == nil || body.Type() == ast.NullType {
 		return err
 	}
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml/ast"
+
+	"a2adesk/core/base/jsondoc"
 )
 
 // Span is a length of time as people write it, such as 30s, 5 min or 2 days. Zero means not set.
@@ -94,6 +96,11 @@ func (s Span) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 func (s *Span) UnmarshalText(text []byte) (err error) {
 	*s, err = ParseSpan(string(text))
 	return err
+}
+
+// JSONSchema implements Shaper.
+func (Span) JSONSchema(*jsondoc.Value) *jsondoc.Value {
+	return schemaOfType("string").With("pattern", jsondoc.NewString(`^\s*(\d+(\.\d+)? ?[A-Za-z]+\s*)*$`))
 }
 
 // UnmarshalYAML keeps a bare number from being taken for nanoseconds.

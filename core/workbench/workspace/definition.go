@@ -80,7 +80,7 @@ func Parse(source string) Definition {
 		}
 	}
 
-	p.Name = strings.TrimSpace(textOf(root.Get("name")))
+	p.readName(root.Get("name"))
 	p.readSecrets(root.Get("secrets"))
 	p.readAgents(root.Get("agents"))
 	p.readEnvironments(root.Get("environments"))
@@ -152,7 +152,7 @@ func (p *parser) names(value *jsondoc.Value, pointer, expected string) []string 
 
 	var names []string
 	for i, item := range items {
-		if item.Len() > 0 {
+		if isCollection(item) {
 			p.report(jsondoc.Item(pointer, i), "%s", expected)
 			names = append(names, item.Keys()...) // A secret that was given a value is still a secret.
 			continue
@@ -162,6 +162,19 @@ func (p *parser) names(value *jsondoc.Value, pointer, expected string) []string 
 	}
 
 	return names
+}
+
+func (p *parser) readName(value *jsondoc.Value) {
+	if isCollection(value) {
+		p.report("/name", "name is a text")
+		return
+	}
+
+	p.Name = strings.TrimSpace(textOf(value))
+}
+
+func isCollection(value *jsondoc.Value) bool {
+	return value.Kind() == jsondoc.Object || value.Kind() == jsondoc.Array
 }
 
 func (p *parser) readSecrets(value *jsondoc.Value) {
@@ -213,7 +226,7 @@ func (p *parser) readLongAgent(pointer string, member jsondoc.Member) Agent {
 
 	pointer += "/headers"
 	for _, header := range p.mapping(member.Value.Get("headers"), pointer, "headers is written as Name: value") {
-		if !httpguts.ValidHeaderFieldName(header.Key) || header.Value.Len() > 0 {
+		if !httpguts.ValidHeaderFieldName(header.Key) || isCollection(header.Value) {
 			p.report(jsondoc.Child(pointer, header.Key), "%q is not a header with a text as its value", header.Key)
 			continue
 		}
