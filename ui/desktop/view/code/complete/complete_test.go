@@ -91,7 +91,7 @@ func TestSuitesAndTeams(t *testing.T) {
 		text   string
 		want   string
 	}{
-		{suite.Schema(), "cases:\n  - name: a\n    te‸", "text: "},
+		{suite.Schema(), "cases:\n  - name: a\n    ski‸", "skill: "},
 		{suite.Schema(), "cases:\n  - expect:\n      state: c‸", "completed|canceled|rejected"},
 		{team.Schema(), "steps:\n  - delivery: p‸", "poll|push"},
 		{team.Schema(), "members:\n  - ‸", "name: |agent: "},
