@@ -19,7 +19,8 @@ import (
 type Plan struct {
 	client.Found
 	// Source is the card's URL or file.
-	Source string
+	Source   string
+	Identity Identity
 	// AgentID is set for a saved agent.
 	AgentID string
 	// Environment and Variables are the recipient's.
@@ -50,7 +51,9 @@ type Plan struct {
 	Suites []PreparedSuite
 	// IgnoredRules holds the ids of rules whose findings are dropped.
 	IgnoredRules []string
-	Webhook      webhook.Settings
+	// Policy is the workspace's. It may be nil.
+	Policy  *Policy
+	Webhook webhook.Settings
 }
 
 // PreparedSuite is a suite for which all has been found and checked, and nothing has been sent.
@@ -70,7 +73,37 @@ func (p *Plan) CountContractCases() int {
 
 func (p *Plan) includes(group Group) bool { return slices.Contains(p.Groups, group) }
 
-func (p *Plan) ignores(ruleID string) bool { return slices.Contains(p.IgnoredRules, ruleID) }
+// policy adds the ignored rules to the workspace's policy.
+func (p *Plan) policy() Policy {
+	var policy Policy
+	if p.Policy != nil {
+		policy = *p.Policy
+	}
+
+	policy.Ignores = slices.Clone(policy.Ignores)
+	for _, id := range p.IgnoredRules {
+		policy.Ignores = append(policy.Ignores, Ignore{Selector: Selector{Rule: id}})
+	}
+
+	return policy
+}
+
+func (p *Plan) coverage() Coverage {
+	isLive := p.AllowCalls && p.AllowSend
+	coverage := Coverage{IsLive: isLive}
+
+	if p.includes(Schemas) {
+		coverage.WholeGroups = append(coverage.WholeGroups, Schemas)
+	}
+	if isLive && p.includes(Protocol) && len(p.Targets) >= len(client.AllTargets(p.Card)) {
+		coverage.WholeGroups = append(coverage.WholeGroups, Protocol)
+	}
+	if isLive && p.includes(Contract) && p.Skill == "" {
+		coverage.WholeGroups = append(coverage.WholeGroups, Contract)
+	}
+
+	return coverage
+}
 
 func (p *Plan) recipient() request.Recipient {
 	return request.Recipient{

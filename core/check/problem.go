@@ -27,13 +27,22 @@ type problemKey struct {
 
 // Problems lists the findings, worst first. Identical findings are merged, except those of a suite.
 func (r *Report) Problems() []Problem {
+	return r.merge(func(trial *Trial) []finding.Finding { return trial.Findings })
+}
+
+// KnownProblems is Problems for the findings that the baseline has.
+func (r *Report) KnownProblems() []Problem {
+	return r.merge(func(trial *Trial) []finding.Finding { return trial.Known })
+}
+
+func (r *Report) merge(findingsOf func(*Trial) []finding.Finding) []Problem {
 	var problems []Problem
 	indexes := map[problemKey]int{}
 
 	for _, severity := range severitiesWorstFirst {
 		for i := range r.Trials {
 			trial := &r.Trials[i]
-			for _, found := range trial.Findings {
+			for _, found := range findingsOf(trial) {
 				if found.Severity != severity {
 					continue
 				}

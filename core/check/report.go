@@ -28,6 +28,9 @@ const (
 // Groups lists the groups in the order of a report.
 var Groups = []Group{Card, Schemas, Protocol, Contract, Suite}
 
+// isAboutCard reports whether the pointers of a group's findings are into the card.
+func (g Group) isAboutCard() bool { return g == Card || g == Schemas }
+
 // Outcome is how a trial went.
 type Outcome string
 
@@ -42,6 +45,10 @@ const (
 type Trial struct {
 	finding.Trial
 	Group Group
+	// Known holds the findings that the baseline has. They are not among the Findings.
+	Known []finding.Finding
+	// Ignored counts the findings that were dropped.
+	Ignored int
 }
 
 // Outcome returns how the trial went.
@@ -75,12 +82,16 @@ type Report struct {
 	// Name is the agent's name.
 	Name string
 	// Source is the card's URL or file.
-	Source  string
+	Source string
+	Identity
+	Coverage
 	Started time.Time
 	Took    time.Duration
 	Trials  []Trial
 	// Stopped is set if the check was cancelled, so that trials may be missing.
 	Stopped bool
+	// Fixed holds the flaws of the baseline that were looked for, and not found.
+	Fixed []Flaw
 }
 
 // TrialsWithOutcome returns the trials that have an outcome.
@@ -102,6 +113,10 @@ type Tally struct {
 	Infos    int `json:"infos"`
 	Passed   int `json:"passed"`
 	Skipped  int `json:"skipped"`
+	// Known counts the problems that the baseline has, and Fixed those of it that are gone.
+	Known   int `json:"known,omitempty"`
+	Fixed   int `json:"fixed,omitempty"`
+	Ignored int `json:"ignored,omitempty"`
 }
 
 // Count adds up some reports.
@@ -115,7 +130,12 @@ func Count(reports ...Report) Tally {
 }
 
 func (t *Tally) add(report *Report) {
+	t.Known += len(report.KnownProblems())
+	t.Fixed += len(report.Fixed)
+
 	for i := range report.Trials {
+		t.Ignored += report.Trials[i].Ignored
+
 		switch report.Trials[i].Outcome() {
 		case Passed:
 			t.Passed++
@@ -145,11 +165,23 @@ func (t Tally) HasAtLeast(threshold finding.Severity) bool {
 }
 
 func (t Tally) String() string {
-	return fmt.Sprintf("%s, %s, %s; %s passed, %s skipped",
+	text := fmt.Sprintf("%s, %s, %s; %s passed, %s skipped",
 		human.Count(t.Errors, "error"),
 		human.Count(t.Warnings, "warning"),
 		human.Count(t.Infos, "note"),
 		human.Number(t.Passed),
 		human.Number(t.Skipped),
 	)
+
+	if t.Ignored > 0 {
+		text += "; " + human.Number(t.Ignored) + " ignored"
+	}
+	if t.Known > 0 {
+		text += "; " + human.Number(t.Known) + " in the baseline"
+	}
+	if t.Fixed > 0 {
+		text += "; " + human.Number(t.Fixed) + " fixed"
+	}
+
+	return text
 }

@@ -54,21 +54,33 @@ func groupOfStaticRule(rule finding.Rule) Group {
 	return Card
 }
 
-// IsRule reports whether there is a rule with an id.
-func IsRule(id string) bool {
+// FindRule returns the built-in rule with an id.
+func FindRule(id string) (finding.Rule, bool) {
 	for _, group := range Groups {
 		for _, rule := range Rules(group) {
 			if rule.ID == id {
-				return true
+				return rule, true
 			}
 		}
 	}
 
-	return false
+	return finding.Rule{}, false
 }
 
-// UnreadableCardReport returns the report on a card that could not be read.
-func UnreadableCardReport(source string, err error) Report {
+// RuleIDs returns the id of each built-in rule.
+func RuleIDs() []string {
+	var ids []string
+	for _, group := range Groups {
+		for _, rule := range Rules(group) {
+			ids = append(ids, rule.ID)
+		}
+	}
+
+	return ids
+}
+
+// UnreadableCardReport returns the report on a plan whose card could not be read.
+func UnreadableCardReport(plan Plan, err error) Report {
 	found := ruleUnreadable.At("", fault.From(err).Message)
 	if syntaxErr, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		found.Line = syntaxErr.Line
@@ -76,9 +88,10 @@ func UnreadableCardReport(source string, err error) Report {
 	}
 
 	trial := finding.Trial{Rule: ruleUnreadable, Findings: []finding.Finding{found}}
-	return Report{
-		Source:  source,
-		Started: time.Now(),
-		Trials:  []Trial{{Trial: trial, Group: Card}},
-	}
+	report := Report{Source: plan.Source, Identity: plan.Identity, Started: time.Now()}
+
+	policy := plan.policy()
+	report.Trials = []Trial{policy.adjust(&report, Trial{Trial: trial, Group: Card})}
+
+	return report
 }

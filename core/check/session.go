@@ -22,6 +22,7 @@ import (
 // Session is one check of one agent, which can be watched while it runs. It is safe for concurrent use.
 type Session struct {
 	plan   Plan
+	policy Policy
 	client *client.Client
 
 	mu             sync.Mutex
@@ -34,8 +35,15 @@ type Session struct {
 func NewSession(c *client.Client, plan Plan) *Session {
 	return &Session{
 		plan:   plan,
+		policy: plan.policy(),
 		client: c,
-		report: Report{Name: plan.Card.Name, Source: plan.Source, Started: time.Now()},
+		report: Report{
+			Name:     plan.Card.Name,
+			Source:   plan.Source,
+			Identity: plan.Identity,
+			Coverage: plan.coverage(),
+			Started:  time.Now(),
+		},
 	}
 }
 
@@ -71,6 +79,12 @@ func (s *Session) Run(ctx context.Context) Report {
 		for _, trial := range static.Check(plan.Card) {
 			group := groupOfStaticRule(trial.Rule)
 			s.reporterFor(group).Report(trial)
+		}
+	}
+
+	if plan.includes(Card) {
+		for _, rule := range s.policy.HouseRules {
+			s.reporterFor(Card).Report(rule.try(plan.Card))
 		}
 	}
 
@@ -151,6 +165,7 @@ func (s *Session) finish(ctx context.Context) {
 		s.report.Trials = trials
 		s.report.Took = time.Since(s.report.Started)
 		s.report.Stopped = ctx.Err() != nil
+		s.report = s.policy.Baseline.Apply(s.report)
 		s.finished = true
 	})
 }
@@ -193,26 +208,21 @@ func (r groupReporter) Expect(trials int) {
 	})
 }
 
-// Report implements finding.Reporter. An ignored rule counts as skipped, since it has not passed.
+// Report implements finding.Reporter.
 func (r groupReporter) Report(trial finding.Trial) {
 	s := r.session
 	if !s.plan.includes(r.group) {
 		return
 	}
 
-	hadFindings := len(trial.Findings) > 0
-	isIgnored := func(found finding.Finding) bool { return s.plan.ignores(found.Rule) }
-	trial.Findings = slices.DeleteFunc(slices.Clone(trial.Findings), isIgnored)
-
-	if len(trial.Findings) == 0 && (hadFindings || s.plan.ignores(trial.Rule.ID)) {
-		trial.Skipped = "Its rule is ignored."
-	}
-
-	if r.group != Card && r.group != Schemas {
+	if r.group.isAboutCard() {
+		trial.Findings = withPaths(s.plan.Card.Doc, trial.Findings)
+	} else {
 		trial = trial.Masked(s.client.Traffic.Secrets.MaskFor(cmp.Or(s.plan.AgentID, s.plan.Card.Name)))
 	}
 
 	s.update(func() {
-		s.report.Trials = append(s.report.Trials, Trial{Trial: trial, Group: r.group})
+		judged := s.policy.adjust(&s.report, Trial{Trial: trial, Group: r.group})
+		s.report.Trials = append(s.report.Trials, judged)
 	})
 }

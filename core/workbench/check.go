@@ -34,6 +34,20 @@ func (e *SuiteError) Error() string { return e.Cause.Error() }
 // Unwrap returns the fault to show to the user.
 func (e *SuiteError) Unwrap() error { return e.Cause }
 
+// WithWorkspace fills in the workspace's part of a plan for the agent at an address: what the agent is called, and the
+// policy unless the plan has one. It reads files.
+func (r *Runner) WithWorkspace(plan check.Plan, ref client.Ref) (check.Plan, error) {
+	current := r.Workspaces.Current().Workspace
+	plan.Identity = current.Identify(ref)
+
+	var err error
+	if plan.Policy == nil {
+		plan.Policy, err = current.CheckPolicy()
+	}
+
+	return plan, err
+}
+
 // PrepareCheck completes the card of an agent that has just been found, and returns a check that is ready to run.
 // The jobs are its suites.
 func (r *Runner) PrepareCheck(
@@ -42,6 +56,11 @@ func (r *Runner) PrepareCheck(
 	plan check.Plan,
 	jobs ...SuiteJob,
 ) (*check.Session, error) {
+	plan, err := r.WithWorkspace(plan, agent.Ref)
+	if err != nil {
+		return nil, err
+	}
+
 	agent, _ = r.LoadSchemas(ctx, agent) // A schema that is missing is a finding.
 	agent.Found = r.Client.VerifyCard(ctx, agent.Found)
 
@@ -52,7 +71,6 @@ func (r *Runner) PrepareCheck(
 	}
 
 	if agent.CheckPlan(plan).AllowCalls || len(jobs) > 0 {
-		var err error
 		agent, err = r.ChooseTarget(ctx, agent)
 
 		// A card with no usable interface is a finding, unless the user asked for something that needs one.

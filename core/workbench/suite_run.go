@@ -9,6 +9,7 @@ import (
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/finding"
 	"a2adesk/core/check/suite"
+	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 )
 
@@ -130,7 +131,13 @@ func (p *PreparedSuite) CountTrials() int { return p.Script.CountTrials() }
 // Check implements check.PreparedSuite.
 func (p *PreparedSuite) Check(ctx context.Context, report func(finding.Trial)) {
 	options := p.Job.Options
-	options.OnTrial = report
+	file := p.Agent.Environment.Workspace.Identify(client.Ref{File: p.Job.File})
+
+	options.OnTrial = func(trial finding.Trial) {
+		trial.CaseID = file.File + ": " + strings.TrimPrefix(trial.Subject, options.Prefix)
+		trial.CaseFile = file.Anchor.File
+		report(trial)
+	}
 
 	p.run(ctx, options)
 }

@@ -21,6 +21,7 @@ import (
 	"a2adesk/core/workbench/agents"
 	"a2adesk/core/workbench/history"
 	"a2adesk/core/workbench/requests"
+	"a2adesk/core/workbench/standings"
 	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/core/workbench/workspace"
 )
@@ -57,6 +58,8 @@ type Workbench struct {
 	History *history.History
 	// Requests are the files of the workspaces, with their verdicts.
 	Requests *requests.Library
+	// Standings are what checks have found of each agent.
+	Standings *standings.Board
 
 	planner atomic.Pointer[llm.Planner]
 	// follower is nil unless the workbench follows other processes.
@@ -96,6 +99,7 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		Drafts:      agents.NewDrafts(store.Bucket("requests")),
 		History:     runHistory,
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
+		Standings:   standings.NewBoard(store.Bucket(standings.Bucket), c.Events),
 	}
 
 	settingsErr := w.loadSettings()

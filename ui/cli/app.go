@@ -72,7 +72,7 @@ func (a *app) registerGlobalFlags(flags *pflag.FlagSet) {
 
 	// This variable is read early, because it also applies to an error in the arguments.
 	format := cmp.Or(os.Getenv(variableOf("output")), output.Text)
-	flags.StringVarP(&a.out.Format, "output", "o", format, "text or json; for check, also junit or html")
+	flags.StringVarP(&a.out.Format, "output", "o", format, "text or json; for check, also junit, html, markdown or sarif")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
 	flags.BoolVar(&a.debug, "debug", false, "print every exchange to stderr, with its headers, frames and timing")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "print each part that was sent and received to stderr")

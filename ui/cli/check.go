@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"a2adesk/core/check"
 	"a2adesk/core/check/report"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/cli/output"
 	"a2adesk/ui/cli/signin"
 )
@@ -22,8 +24,13 @@ type checkCommand struct {
 	signIn     signin.Flags
 	suites     suiteFlags
 	production productionFlag
+	reports    reportFlags
+	baseline   baselineFlags
 	// bench is nil unless the check is recorded.
 	bench *workbench.Workbench
+
+	// passedOver is what the folders held besides cards.
+	passedOver []report.PassedOver
 
 	// basePlan holds the flags that go into the plan as they are.
 	basePlan  check.Plan
@@ -43,10 +50,10 @@ func newCheckCommand(app *app) *cobra.Command {
 		Long: "Say what is wrong with a card, its schemas and the agent. " +
 			"Each CARD is a file, a folder of them, or a URL.\n" +
 			"A file is checked offline, and an agent at a URL is sent no message, unless --live or --suite says so.",
-		Example: "  a2adesk check cards/ -o junit > checks.xml\n" +
+		Example: "  a2adesk check cards/ --baseline known.json --report sarif=checks.sarif\n" +
 			"  a2adesk check -a localhost:41300/hotels --live\n" +
 			"  a2adesk check --suite requests --env staging",
-		Annotations: map[string]string{extraFormatsKey: "junit html"},
+		Annotations: map[string]string{extraFormatsKey: "junit html markdown sarif"},
 		PreRun:      func(*cobra.Command, []string) { app.workspace.fallback = c.suites.folder() },
 		RunE:        app.action(c.open),
 	}
@@ -56,9 +63,11 @@ func newCheckCommand(app *app) *cobra.Command {
 	c.signIn.Register(flags)
 	c.suites.register(flags)
 	c.production.register(flags)
+	c.reports.register(flags)
+	c.baseline.register(flags)
 
 	flags.BoolVar(&c.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
-	flags.BoolVar(&c.record, "record", false, "keep the suites' runs in the history, and their verdicts for the window")
+	flags.BoolVar(&c.record, "record", false, "keep the results for the window, and the suites' runs in the history")
 	flags.StringSliceVar(&c.only, "only", nil, "check only these `groups`: card, schemas, protocol, contract, suite")
 	flags.StringSliceVar(&c.ignore, "ignore", nil, "skip the `rule` with this id")
 	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 from this `severity` on: error, warning or info")
@@ -95,7 +104,11 @@ func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args [
 		return err
 	}
 
-	plan, err := c.plan()
+	if err := c.reports.parse(); err != nil {
+		return err
+	}
+
+	plan, err := c.plan(runner.Workspaces.Current().Workspace)
 	if err != nil {
 		return err
 	}
@@ -115,7 +128,26 @@ func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args [
 		return err
 	}
 
-	return c.printReports(ctx, reports, failOn)
+	reports, baselineErr := c.baseline.finish(c.app.out, plan.Policy.Baseline, reports)
+	c.keep(subjects, reports)
+
+	batch := report.Batch{Reports: reports, FailOn: failOn, PassedOver: c.passedOver, Version: c.app.env.Version}
+	c.print(batch)
+
+	return c.exitError(ctx, batch, errors.Join(baselineErr, c.reports.write(batch)))
+}
+
+// keep stores the results if the check is recorded. Those of another endpoint say nothing of the agent itself.
+func (c *checkCommand) keep(subjects []subject, reports []check.Report) {
+	if c.bench == nil || c.target.preference.Endpoint != "" {
+		return
+	}
+
+	for i, s := range subjects {
+		if err := c.bench.KeepCheck(workbench.Mention{Text: s.address, File: s.file}, reports[i]); err != nil {
+			c.app.out.Warn("Warning: the results of " + s.address + " could not be stored: " + err.Error())
+		}
+	}
 }
 
 func parseFailOn(text string) (finding.Severity, error) {
@@ -129,12 +161,17 @@ func parseFailOn(text string) (finding.Severity, error) {
 }
 
 // plan validates the flags, and returns the part of the plan that is the same for every card.
-func (c *checkCommand) plan() (check.Plan, error) {
+func (c *checkCommand) plan(in *workspace.Workspace) (check.Plan, error) {
 	plan := c.basePlan
 	plan.AllowSend = c.live
 
 	var err error
-	plan.IgnoredRules, err = parseRuleIDs(c.ignore)
+	plan.Policy, err = c.baseline.readPolicy(in)
+	if err != nil {
+		return plan, err
+	}
+
+	plan.IgnoredRules, err = parseRuleIDs(c.ignore, plan.Policy)
 	if err != nil {
 		return plan, err
 	}
@@ -151,13 +188,12 @@ func (c *checkCommand) plan() (check.Plan, error) {
 	return plan, nil
 }
 
-func parseRuleIDs(texts []string) ([]string, error) {
+func parseRuleIDs(texts []string, policy *check.Policy) ([]string, error) {
 	var ids []string
 	for _, text := range texts {
 		id := strings.TrimSpace(text)
-		if !check.IsRule(id) {
-			return nil, fault.New(fault.Usage, "There is no rule %q", text).
-				WithHint("`a2adesk check --rules` lists them.")
+		if err := check.CheckRulePattern(id, policy.HouseRuleIDs()); err != nil {
+			return nil, fault.From(err).WithHint("`a2adesk check --rules` lists them.")
 		}
 		ids = append(ids, id)
 	}
@@ -190,30 +226,34 @@ func (c *checkCommand) groups() ([]check.Group, error) {
 	return groups, nil
 }
 
-// printReports prints the reports, and returns errSilent if a finding is at least as severe as failOn.
-func (c *checkCommand) printReports(ctx context.Context, reports []check.Report, failOn finding.Severity) error {
+func (c *checkCommand) print(batch report.Batch) {
 	out := c.app.out
 
-	i := slices.IndexFunc(report.Formats, func(format report.Format) bool { return format.Name == out.Format })
-	text := report.Formats[i].Render(reports, failOn)
-	if out.IsJSON() {
+	format, _ := report.FindFormat(out.Format) // It is one of the command's.
+	if text := format.Render(batch); out.IsJSON() {
 		out.RawJSON(strings.TrimSpace(text))
 	} else {
 		out.Print(text)
 	}
 
-	totals := check.Count(reports...)
 	if out.Format != output.Text {
-		out.Warn(totals.String())
+		out.Note(report.DescribePassedOver(batch.PassedOver))
+		out.Warn(check.Count(batch.Reports...).String())
 	}
+}
 
-	if ctx.Err() != nil {
-		out.OmitErrorJSON()
+// exitError is for a check whose report has been printed. It is errSilent if only the verdict is bad.
+func (c *checkCommand) exitError(ctx context.Context, batch report.Batch, writeErr error) error {
+	switch {
+	case ctx.Err() != nil:
+		c.app.out.OmitErrorJSON()
 		return fault.New(fault.Interrupted, "Stopped by a signal")
-	}
-	if totals.HasAtLeast(failOn) {
+	case writeErr != nil:
+		c.app.out.OmitErrorJSON()
+		return writeErr
+	case !batch.Passed():
 		return errSilent
+	default:
+		return nil
 	}
-
-	return nil
 }

@@ -3,11 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -61,7 +57,7 @@ func (c *checker) checkSingle(ctx context.Context, s subject, credentials workbe
 	agent, err := c.app.findAgent(ctx, c.runner, query)
 	source := sourceName(s.address, agent.Ref)
 	if err != nil && fault.From(err).Code == fault.CardInvalid {
-		return check.UnreadableCardReport(source, err), nil
+		return c.unreadable(source, agent.Ref, err), nil
 	}
 	if err != nil {
 		return check.Report{}, err
@@ -165,13 +161,15 @@ type preparedCheck struct {
 	agent   workbench.Agent
 	session *check.Session
 	err     error
+	// failure is the report on the error.
+	failure check.Report
 }
 
 // run makes an error a finding, so that the other cards are still checked.
 func (p preparedCheck) run(ctx context.Context) check.Report {
 	switch {
 	case p.err != nil:
-		return check.UnreadableCardReport(p.source, p.err)
+		return p.failure
 	case p.session == nil:
 		return check.Report{Source: p.source, Stopped: true}
 	default:
@@ -193,8 +191,19 @@ func (c *checker) prepareInBatch(ctx context.Context, s subject) preparedCheck {
 		p.session, err = c.prepare(ctx, p.agent, p.source, s.jobs)
 	}
 
-	p.err = err
+	if err != nil {
+		p.err = err
+		p.failure = c.unreadable(p.source, lookup.Ref, err)
+	}
+
 	return p
+}
+
+func (c *checker) unreadable(source string, ref client.Ref, err error) check.Report {
+	plan, _ := c.runner.WithWorkspace(c.plan, ref) // The plan has its policy already.
+	plan.Source = source
+
+	return check.UnreadableCardReport(plan, err)
 }
 
 func (c *checker) prepare(
@@ -218,49 +227,6 @@ func sourceName(address string, ref client.Ref) string {
 	}
 
 	return ref.String()
-}
-
-// expandFolders replaces each folder among the addresses with the JSON files under it.
-func expandFolders(addresses []string) ([]string, error) {
-	var expanded []string
-	for _, address := range addresses {
-		if info, err := os.Stat(address); err != nil || !info.IsDir() {
-			expanded = append(expanded, address)
-			continue
-		}
-
-		files, err := findJSONFiles(address)
-		if err != nil {
-			return nil, fault.New(fault.CardNotFound, "No card could be read in %s: %v", address, err)
-		}
-		expanded = append(expanded, files...)
-	}
-
-	return expanded, nil
-}
-
-// findJSONFiles returns the JSON files under a folder. It is an error if there are none.
-func findJSONFiles(folder string) ([]string, error) {
-	var files []string
-	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-
-		if !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".json") {
-			files = append(files, path)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	if len(files) == 0 {
-		return nil, errors.New("it has no .json file")
-	}
-
-	return files, nil
 }
 
 // describeCheck is one line of progress.

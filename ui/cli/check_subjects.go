@@ -42,7 +42,8 @@ func (c *checkCommand) subjects(runner *workbench.Runner, args []string) ([]subj
 		return c.groupByAgent(runner, jobs)
 	}
 
-	addresses, err := expandFolders(args)
+	addresses, passedOver, err := expandFolders(args)
+	c.passedOver = passedOver
 
 	subjects := make([]subject, len(addresses))
 	for i, address := range addresses {

@@ -64,10 +64,10 @@ func isSuitePath(path string) bool {
 
 	absolute, _ := filepath.Abs(path) // It has just been found.
 	isRequests := slices.Contains(strings.Split(filepath.ToSlash(absolute), "/"), requests.Root)
-	_, noCards := findJSONFiles(path)
+	cards, _, _ := findCards(path)
 
 	suites, _ := suitesUnder(path) // Whoever reads the folder reports the error.
-	return len(suites) > 0 && (isRequests || noCards != nil)
+	return len(suites) > 0 && (isRequests || len(cards) == 0)
 }
 
 func isFolder(path string) bool {

@@ -38,14 +38,20 @@ type skippedChecks struct {
 func checkAgent(ctx context.Context, c *call, arguments checkArguments) (*checkResult, error) {
 	c.readOn = `The worst findings are first. Fix those, or check again with "only", "skill" or "ignore".`
 
-	plan, err := arguments.plan()
+	policy, err := c.bench.Workspaces.Current().Workspace.CheckPolicy()
+	if err != nil {
+		return nil, err
+	}
+
+	plan, err := arguments.plan(policy)
 	if err != nil {
 		return nil, err
 	}
 
 	agent, err := c.findAgent(ctx, arguments.agentArguments)
 	if err != nil && fault.From(err).Code == fault.CardInvalid {
-		return describeCheck(check.UnreadableCardReport(agent.Ref.String(), err)), nil
+		plan.Source = agent.Ref.String()
+		return describeCheck(check.UnreadableCardReport(plan, err)), nil
 	}
 	if err != nil {
 		return nil, err
@@ -70,7 +76,7 @@ func checkAgent(ctx context.Context, c *call, arguments checkArguments) (*checkR
 	return describeCheck(session.Run(ctx)), nil
 }
 
-func (a checkArguments) plan() (check.Plan, error) {
+func (a checkArguments) plan(policy *check.Policy) (check.Plan, error) {
 	plan := check.Plan{
 		Groups:       a.Only,
 		AllowSend:    a.Live,
@@ -78,6 +84,7 @@ func (a checkArguments) plan() (check.Plan, error) {
 		Text:         a.Text,
 		Seed:         1,
 		IgnoredRules: a.Ignore,
+		Policy:       policy,
 	}
 
 	if !a.Live && slices.Contains(a.Only, check.Contract) {
@@ -88,8 +95,8 @@ func (a checkArguments) plan() (check.Plan, error) {
 	}
 
 	for _, id := range a.Ignore {
-		if !check.IsRule(id) {
-			return plan, fault.New(fault.Usage, "There is no rule %q", id).WithHint(`Take it from a finding's "rule".`)
+		if err := check.CheckRulePattern(id, policy.HouseRuleIDs()); err != nil {
+			return plan, fault.From(err).WithHint(`Take it from a finding's "rule".`)
 		}
 	}
 

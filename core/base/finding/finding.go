@@ -32,6 +32,9 @@ type Finding struct {
 	Pointer string `json:"pointer"`
 	// File is set for a suite's finding, whose Line is in that file.
 	File string `json:"file,omitempty"`
+	// Path is a pointer into the card with each list's item named by its id, so that it holds when items move.
+	// A check sets it.
+	Path string `json:"-"`
 	// Line and Column are set for a finding in the card, once its pointer has been located in the text.
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`

@@ -12,7 +12,11 @@ import (
 type Trial struct {
 	Rule Rule
 	// Subject is what was checked, such as an interface or a skill's test case. It is empty for the card.
-	Subject  string
+	Subject string
+	// CaseID and CaseFile are set for the case of a suite in a file. CaseID names it in the same way whichever suites
+	// are run with it, and CaseFile is relative to the repository.
+	CaseID   string
+	CaseFile string
 	Findings []Finding
 	// Skipped is the reason why the check could not run, or empty if it ran.
 	Skipped string

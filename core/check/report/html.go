@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
 )
 
@@ -15,43 +14,35 @@ import (
 var pageSource string
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"line": oneLine}
+	funcs := template.FuncMap{"line": oneLine, "flaw": describeFlaw}
 	return template.Must(template.New("").Funcs(funcs).Parse(pageSource))
 })
 
 type pageData struct {
+	Batch
 	Title    string
 	When     string
-	Failed   bool
 	Tally    check.Tally
 	Sections []pageSection
 }
 
 type pageSection struct {
-	*check.Report
-	Tally  check.Tally
+	agentRow
 	Skips  []skipGroup
 	Passed []*check.Trial
 }
 
-// HTML renders one self-contained page, which has no scripts and loads nothing.
-func HTML(reports []check.Report, failOn finding.Severity) string {
-	tally := check.Count(reports...)
-	data := pageData{Title: titleOf(reports), Failed: tally.HasAtLeast(failOn), Tally: tally}
+// HTML renders one self-contained page, which has no scripts and loads nothing. It opens with a table of the agents.
+func HTML(batch Batch) string {
+	data := pageData{Batch: batch, Title: titleOf(batch.Reports), Tally: check.Count(batch.Reports...)}
 
-	for i := range reports {
-		report := &reports[i]
+	for _, row := range batch.agentRows() {
+		data.When = row.Started.UTC().Format(time.DateTime) + " UTC"
 		data.Sections = append(data.Sections, pageSection{
-			Report: report,
-			Tally:  check.Count(*report),
-			Skips:  groupSkips(*report),
-			Passed: report.TrialsWithOutcome(check.Passed),
+			agentRow: row,
+			Skips:    groupSkips(*row.Report),
+			Passed:   row.TrialsWithOutcome(check.Passed),
 		})
-
-		data.When = report.Started.UTC().Format(time.DateTime) + " UTC"
-		if report.Stopped {
-			data.Failed = true
-		}
 	}
 
 	var out strings.Builder

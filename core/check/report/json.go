@@ -8,11 +8,19 @@ import (
 )
 
 type jsonReport struct {
-	Passed   bool        `json:"passed"`
-	Stopped  bool        `json:"stopped,omitempty"`
-	Summary  check.Tally `json:"summary"`
-	Findings []Finding   `json:"findings"`
-	Checks   []jsonCheck `json:"checks"`
+	Passed     bool         `json:"passed"`
+	Stopped    bool         `json:"stopped,omitempty"`
+	Summary    check.Tally  `json:"summary"`
+	Findings   []Finding    `json:"findings"`
+	Known      []Finding    `json:"known,omitempty"`
+	Fixed      []jsonFlaw   `json:"fixed,omitempty"`
+	PassedOver []PassedOver `json:"passedOver,omitempty"`
+	Checks     []jsonCheck  `json:"checks"`
+}
+
+type jsonFlaw struct {
+	check.Flaw
+	Source string `json:"source"`
 }
 
 // Finding is a finding as JSON has it, with the card and the subject that it was found on.
@@ -38,25 +46,42 @@ type jsonCheck struct {
 func Findings(reports ...check.Report) []Finding {
 	findings := []Finding{}
 	for _, report := range reports {
-		for _, problem := range report.Problems() {
-			findings = append(findings, Finding{
-				Finding: problem.Finding,
-				Source:  report.Source,
-				Subject: problem.Trial.Subject,
-				AlsoOn:  problem.OtherSubjects,
-				Input:   problem.Trial.Input,
-			})
-		}
+		findings = appendFindings(findings, report.Source, report.Problems())
+	}
+
+	return findings
+}
+
+func appendFindings(findings []Finding, source string, problems []check.Problem) []Finding {
+	for _, problem := range problems {
+		findings = append(findings, Finding{
+			Finding: problem.Finding,
+			Source:  source,
+			Subject: problem.Trial.Subject,
+			AlsoOn:  problem.OtherSubjects,
+			Input:   problem.Trial.Input,
+		})
 	}
 
 	return findings
 }
 
 // JSON renders one list of findings and one of checks, however many cards were checked.
-func JSON(reports []check.Report, failOn finding.Severity) string {
-	all := jsonReport{Summary: check.Count(reports...), Findings: Findings(reports...), Checks: []jsonCheck{}}
+func JSON(batch Batch) string {
+	all := jsonReport{
+		Passed:     batch.Passed(),
+		Summary:    check.Count(batch.Reports...),
+		Findings:   Findings(batch.Reports...),
+		PassedOver: batch.PassedOver,
+		Checks:     []jsonCheck{},
+	}
 
-	for _, report := range reports {
+	for _, report := range batch.Reports {
+		all.Known = appendFindings(all.Known, report.Source, report.KnownProblems())
+		for _, flaw := range report.Fixed {
+			all.Fixed = append(all.Fixed, jsonFlaw{Flaw: flaw, Source: report.Source})
+		}
+
 		for _, result := range report.Trials {
 			all.Checks = append(all.Checks, jsonCheck{
 				Source:  report.Source,
@@ -74,7 +99,6 @@ func JSON(reports []check.Report, failOn finding.Severity) string {
 		}
 	}
 
-	all.Passed = !all.Summary.HasAtLeast(failOn) && !all.Stopped
 	data, _ := kv.Marshal(all) // All its types encode.
 
 	return jsondoc.Indent(string(data)) + "\n"

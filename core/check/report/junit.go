@@ -15,7 +15,6 @@ type junitCounts struct {
 	Tests    int     `xml:"tests,attr"`
 	Failures int     `xml:"failures,attr"`
 	Errors   int     `xml:"errors,attr"`
-	Skipped  int     `xml:"skipped,attr"`
 	Seconds  float64 `xml:"time,attr"`
 }
 
@@ -27,7 +26,9 @@ type junitSuites struct {
 
 type junitSuite struct {
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	// Skipped is not on the root, where Jenkins' schema does not allow it.
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
@@ -46,16 +47,18 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit renders a test suite for each card, and a test case for each trial.
-func JUnit(reports []check.Report, failOn finding.Severity) string {
+// JUnit renders a test suite for each card, and a test case for each trial. Its names have no host or port,
+// so that a CI system can follow a test from one build to the next.
+func JUnit(batch Batch) string {
 	all := junitSuites{junitCounts: junitCounts{Name: "a2adesk check"}}
 
-	for i := range reports {
-		suite := newJUnitSuite(&reports[i], failOn)
+	suiteNames := uniqueNames{}
+	for i := range batch.Reports {
+		report := &batch.Reports[i]
+		suite := newJUnitSuite(suiteNames.claim(oneLine(report.Key())), report, batch.FailOn)
 		all.Suites = append(all.Suites, suite)
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures
-		all.Skipped += suite.Skipped
 		all.Seconds = max(all.Seconds, suite.Seconds)
 	}
 
@@ -64,18 +67,35 @@ func JUnit(reports []check.Report, failOn finding.Severity) string {
 	return xml.Header + string(data) + "\n"
 }
 
-func newJUnitSuite(report *check.Report, failOn finding.Severity) junitSuite {
-	name := oneLine(report.Source)
+// uniqueNames numbers the names that repeat, since CI systems merge the tests that share one.
+type uniqueNames map[string]int
+
+func (u uniqueNames) claim(name string) string {
+	u[name]++
+	if u[name] == 1 {
+		return name
+	}
+
+	return fmt.Sprintf("%s (%d)", name, u[name])
+}
+
+func newJUnitSuite(name string, report *check.Report, failOn finding.Severity) junitSuite {
 	suite := junitSuite{junitCounts: junitCounts{Name: name, Seconds: seconds(report.Took)}}
 
+	// Jenkins takes each dot in a class name for a level of packages.
+	packageName := strings.ReplaceAll(name, ".", "_")
+
+	caseNames := uniqueNames{}
 	for i := range report.Trials {
-		suite.Cases = append(suite.Cases, newJUnitCase(name, &report.Trials[i], failOn))
+		testCase := newJUnitCase(packageName, &report.Trials[i], failOn)
+		testCase.Name = caseNames.claim(testCase.Name)
+		suite.Cases = append(suite.Cases, testCase)
 	}
 
 	if report.Stopped {
 		suite.Cases = append(suite.Cases, junitCase{
 			Name:    "the check ran to its end",
-			Class:   name,
+			Class:   packageName + ".check",
 			Failure: &junitNote{Message: "It was stopped"},
 		})
 	}
@@ -92,10 +112,10 @@ func newJUnitSuite(report *check.Report, failOn finding.Severity) junitSuite {
 	return suite
 }
 
-func newJUnitCase(suiteName string, result *check.Trial, failOn finding.Severity) junitCase {
+func newJUnitCase(packageName string, result *check.Trial, failOn finding.Severity) junitCase {
 	testCase := junitCase{
 		Name:    oneLine(result.Title()),
-		Class:   suiteName + "." + string(result.Group),
+		Class:   packageName + "." + string(result.Group),
 		Seconds: seconds(result.Took),
 	}
 

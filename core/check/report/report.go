@@ -1,4 +1,4 @@
-// Package report writes the results of checks as text, JSON, JUnit or HTML. Every format escapes an agent's text.
+// Package report writes the results of checks in each format. Every format escapes an agent's text.
 package report
 
 import (
@@ -11,21 +11,77 @@ import (
 	"a2adesk/core/check"
 )
 
+// Batch is the reports of one command.
+type Batch struct {
+	Reports []check.Report
+	// FailOn is the mildest severity that counts as a failure.
+	FailOn finding.Severity
+	// PassedOver lists what a folder held besides cards.
+	PassedOver []PassedOver
+	// Version is A2A Desk's. It may be empty.
+	Version string
+}
+
+// PassedOver is a file or a folder that was not checked.
+type PassedOver struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Passed reports whether every check ran to its end without a failure.
+func (b Batch) Passed() bool {
+	for i := range b.Reports {
+		if b.verdictOn(&b.Reports[i]) != verdictPassed {
+			return false
+		}
+	}
+
+	return true
+}
+
+// The verdicts on a report.
+const (
+	verdictPassed  = "Passed"
+	verdictFailed  = "Failed"
+	verdictStopped = "Stopped"
+)
+
+func (b Batch) verdictOn(report *check.Report) string {
+	switch {
+	case check.Count(*report).HasAtLeast(b.FailOn):
+		return verdictFailed
+	case report.Stopped:
+		return verdictStopped
+	default:
+		return verdictPassed
+	}
+}
+
 // Format is a way to write reports.
 type Format struct {
 	Name      string
 	Title     string
 	Extension string
-	// Render renders the reports. A finding at least as severe as failOn counts as a failure.
-	Render func(reports []check.Report, failOn finding.Severity) string
+	Render    func(Batch) string
 }
 
 // Formats lists the supported formats.
 var Formats = []Format{
 	{Name: "html", Title: "Web page", Extension: ".html", Render: HTML},
+	{Name: "markdown", Title: "Markdown", Extension: ".md", Render: Markdown},
 	{Name: "junit", Title: "JUnit", Extension: ".xml", Render: JUnit},
+	{Name: "sarif", Title: "SARIF", Extension: ".sarif", Render: SARIF},
 	{Name: "json", Title: "JSON", Extension: ".json", Render: JSON},
 	{Name: "text", Title: "Text", Extension: ".txt", Render: Text},
+}
+
+// FindFormat returns the format with a name.
+func FindFormat(name string) (Format, bool) {
+	if i := slices.IndexFunc(Formats, func(format Format) bool { return format.Name == name }); i >= 0 {
+		return Formats[i], true
+	}
+
+	return Format{}, false
 }
 
 // oneLine makes an agent's text safe to print on one line.
@@ -39,6 +95,21 @@ func titleOf(reports []check.Report) string {
 		return oneLine(cmp.Or(reports[0].Name, reports[0].Source))
 	}
 	return human.Count(len(reports), "card")
+}
+
+// nameOf is the name on a report's card, or else whatever else is known of it.
+func nameOf(report *check.Report) string {
+	return human.Line(cmp.Or(report.Name, report.Key()), 120)
+}
+
+// describeFlaw gives one line for a flaw that has been fixed.
+func describeFlaw(flaw check.Flaw) string {
+	text := flaw.Message + " [" + flaw.Rule + "]"
+	if where := strings.TrimSpace(flaw.Subject + " " + flaw.Path); where != "" {
+		text = where + ": " + text
+	}
+
+	return oneLine(text)
 }
 
 // ruleLabel is a finding's rule id, followed by its section of the specification if it has one.

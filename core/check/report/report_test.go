@@ -26,6 +26,10 @@ func reportOf(text string) []check.Report {
 	}}}
 }
 
+func batchOf(reports []check.Report, failOn finding.Severity) report.Batch {
+	return report.Batch{Reports: reports, FailOn: failOn}
+}
+
 func tagsOf(page string) (tags []string) {
 	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
 		if token := tokens.Token(); token.Type != html.TextToken {
@@ -40,20 +44,20 @@ func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := []string{"<script>", "</pre>", "<img src=x>", `"`, "&", "]]>", "\x00", "\x1b[2J", "\n::error::", "\r", "\u202e", "\xff", "é"}
 		reports := reportOf("x" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), ""))
-		if got, want := tagsOf(report.HTML(reports, finding.Error)), tagsOf(report.HTML(harmless, finding.Error)); !slices.Equal(got, want) {
+		if got, want := tagsOf(report.HTML(batchOf(reports, finding.Error))), tagsOf(report.HTML(batchOf(harmless, finding.Error))); !slices.Equal(got, want) {
 			t.Errorf("the page has the tags %q", got)
 		}
 
-		text := report.Text(reports, finding.Error)
-		wantLines := strings.Count(report.Text(harmless, finding.Error), "\n")
+		text := report.Text(batchOf(reports, finding.Error))
+		wantLines := strings.Count(report.Text(batchOf(harmless, finding.Error)), "\n")
 		hasControl := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' })
 		if strings.Count(text, "\n") != wantLines || hasControl {
 			t.Errorf("the text is %q", text)
 		}
-		if err := xml.Unmarshal([]byte(report.JUnit(reports, finding.Error)), new(struct{})); err != nil {
+		if err := xml.Unmarshal([]byte(report.JUnit(batchOf(reports, finding.Error))), new(struct{})); err != nil {
 			t.Error(err)
 		}
-		if doc, err := jsondoc.Parse(report.JSON(reports, finding.Error)); err != nil || doc.Get("findings").Len() != 1 {
+		if doc, err := jsondoc.Parse(report.JSON(batchOf(reports, finding.Error))); err != nil || doc.Get("findings").Len() != 1 {
 			t.Errorf("the JSON is %s: %v", doc, err)
 		}
 	})
@@ -61,18 +65,18 @@ func TestAnAgentsTextStaysTextInEveryFormat(t *testing.T) {
 
 func TestAWarningFailsOnlyIfThatIsAskedFor(t *testing.T) {
 	for failOn, want := range map[finding.Severity]string{
-		finding.Error:   `tests="4" failures="0" errors="0" skipped="1"`,
-		finding.Warning: `tests="4" failures="2" errors="0" skipped="1"`,
+		finding.Error:   `tests="4" failures="0" errors="0" time="0" skipped="1"`,
+		finding.Warning: `tests="4" failures="2" errors="0" time="0" skipped="1"`,
 	} {
-		if got := report.JUnit(reportOf("x"), failOn); !strings.Contains(got, want) {
+		if got := report.JUnit(batchOf(reportOf("x"), failOn)); !strings.Contains(got, want) {
 			t.Errorf("on %s:\n%s", failOn, got)
 		}
-		if passed := jsondoc.MustParse(report.JSON(reportOf("x"), failOn)).Get("passed"); passed.IsTrue() != (failOn == finding.Error) {
+		if passed := jsondoc.MustParse(report.JSON(batchOf(reportOf("x"), failOn))).Get("passed"); passed.IsTrue() != (failOn == finding.Error) {
 			t.Errorf("on %s it passed: %s", failOn, passed)
 		}
 	}
 
-	if text := report.Text(reportOf("x"), finding.Error); !strings.HasPrefix(text, "x:3:5: warning: x [r]\n  on:   ax, and 1 more case\n") {
+	if text := report.Text(batchOf(reportOf("x"), finding.Error)); !strings.HasPrefix(text, "x:3:5: warning: x [r]\n  on:   ax, and 1 more case\n") {
 		t.Errorf("the text is\n%s", text)
 	}
 }

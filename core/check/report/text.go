@@ -5,21 +5,29 @@ import (
 	"fmt"
 	"strings"
 
-	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
 	"a2adesk/core/connect/traffic"
 )
 
-// maxSkipNames is how many skipped trials the text names for each reason.
-const maxSkipNames = 3
+const (
+	// maxSkipNames is how many skipped trials the text names for each reason.
+	maxSkipNames = 3
+	// maxPassedOver is how many files that are not cards it names.
+	maxPassedOver = 20
+)
 
 // Text starts each finding as a compiler would, so that editors and CI systems link to its location.
-func Text(reports []check.Report, _ finding.Severity) string {
+func Text(batch Batch) string {
+	reports := batch.Reports
+
 	var out strings.Builder
 	for _, report := range reports {
 		for _, problem := range report.Problems() {
 			writeProblem(&out, report.Source, problem)
+		}
+		for _, flaw := range report.Fixed {
+			fmt.Fprintf(&out, "%s: fixed: %s\n", oneLine(report.Source), describeFlaw(flaw))
 		}
 		if report.Stopped {
 			fmt.Fprintf(&out, "%s: stopped before the end\n", oneLine(report.Source))
@@ -34,6 +42,7 @@ func Text(reports []check.Report, _ finding.Severity) string {
 		writeSkips(&out, group)
 	}
 
+	out.WriteString(DescribePassedOver(batch.PassedOver))
 	fmt.Fprintf(&out, "%s: %s\n", titleOf(reports), check.Count(reports...).String())
 
 	return out.String()
@@ -67,4 +76,18 @@ func writeSkips(out *strings.Builder, group skipGroup) {
 
 	nameList := oneLine(strings.Join(names, ", "))
 	fmt.Fprintf(out, "Skipped %s: %s [%s]\n", human.Number(group.Count), oneLine(group.Reason), nameList)
+}
+
+// DescribePassedOver returns a line for each of the first few files, and one that counts the rest.
+func DescribePassedOver(files []PassedOver) string {
+	var out strings.Builder
+	for _, file := range files[:min(len(files), maxPassedOver)] {
+		fmt.Fprintf(&out, "Passed over %s: %s\n", oneLine(file.Path), file.Reason)
+	}
+
+	if extra := len(files) - maxPassedOver; extra > 0 {
+		fmt.Fprintf(&out, "Passed over %s more, which -o json lists\n", human.Number(extra))
+	}
+
+	return out.String()
 }

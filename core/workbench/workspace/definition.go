@@ -21,6 +21,7 @@ type Definition struct {
 	Environments []EnvironmentDefinition
 	// Secrets names the variables whose values are in no file.
 	Secrets []string
+	Checks  Checks
 	// Problems are the flaws in the file. What has one is left out, and the rest works.
 	Problems []Problem
 }
@@ -70,6 +71,7 @@ func Parse(source string) Definition {
 	var document yamldoc.Value
 	if err := yamldoc.Read([]byte(source), &document); err != nil {
 		p.Problems = []Problem{problemOf(err)}
+		p.Checks.Problems = p.Problems
 		return p.Definition
 	}
 
@@ -85,6 +87,7 @@ func Parse(source string) Definition {
 	p.readAgents(root.Get("agents"))
 	p.readEnvironments(root.Get("environments"))
 	p.readProduction(root.Get("production"))
+	p.readChecks(root.Get("checks"))
 
 	return p.Definition
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheSchemaAgreesWithTheReader(t *testing.T) {
-	aboutAName := regexp.MustCompile(`^There is no environment|cannot name a variable`)
+	aboutAName := regexp.MustCompile(`^There is no (environment|rule)|cannot name a|^This needs a rule|has no value|^path is a JSON`)
 
 	published := workspace.PublishedSchema()
 	if keys := published.Get("properties").Keys(); !slices.Equal(keys, workspace.Keys) {

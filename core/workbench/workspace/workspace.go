@@ -45,6 +45,7 @@ func (m *Manager) load(folder Folder) *Workspace {
 		w.Definition = Parse(source)
 	case !w.IsDefault || !errors.Is(err, fs.ErrNotExist):
 		w.Problems = []Problem{{Message: fault.From(err).Message}}
+		w.Checks.Problems = w.Problems
 	}
 
 	return w

@@ -74,3 +74,11 @@ var (
 		Fix:      "Remove the value, or widen the type and bounds beside it. As it stands it can never be sent.",
 	})
 )
+
+// DisablesKeyword reports whether a finding means that a keyword does not do what its author meant.
+func DisablesKeyword(found finding.Finding) bool {
+	isRule := func(rule finding.Rule) bool { return rule.ID == found.Rule }
+	misspellings := []finding.Rule{ruleMisspeltKeyword, ruleMisspeltFormat, ruleIdleKeyword}
+
+	return slices.ContainsFunc(schema.LoadRules, isRule) || slices.ContainsFunc(misspellings, isRule)
+}

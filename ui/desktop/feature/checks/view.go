@@ -253,7 +253,7 @@ func (v *View) showExportMenu() {
 	var items []kit.MenuItem
 	for _, format := range report.Formats {
 		export := func() {
-			text := format.Render([]check.Report{v.progress.Report}, finding.Error)
+			text := format.Render(report.Batch{Reports: []check.Report{v.progress.Report}, FailOn: finding.Error})
 			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, text, v.showSaved)
 		}
 		items = append(items, kit.MenuItem{Label: format.Title, Note: format.Extension, Action: export})
