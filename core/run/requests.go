@@ -37,6 +37,12 @@ func (r *Run) FirstMessage() (message *protocol.Message, lacksSecrets bool, err 
 	return message, secret.IsMasked(entry.Raw), nil
 }
 
+// FirstFrame returns the request that started the run, as it was recorded.
+func (r *Run) FirstFrame() (string, error) {
+	entry, err := r.readEntry(0)
+	return entry.Raw, err
+}
+
 func isMasked(_ string, value *jsondoc.Value) bool {
 	return value.Str() == secret.Masked
 }

@@ -15,9 +15,19 @@ import (
 // Send prepares a request and starts its run, which goes on in the background. The listener may be nil.
 // It validates, and may read the task that the request continues, so it must not run on the UI thread.
 func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, listener run.Listener) (*run.Run, error) {
-	task, err := r.continuedTask(ctx, agent, req)
+	prepared, err := r.prepareForTask(ctx, agent, req)
 	if err != nil {
 		return nil, err
+	}
+
+	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
+}
+
+// prepareForTask is prepare, with the context and the question of any task that the request continues.
+func (r *Runner) prepareForTask(ctx context.Context, agent Agent, req request.Request) (request.Prepared, error) {
+	task, err := r.continuedTask(ctx, agent, req)
+	if err != nil {
+		return request.Prepared{}, err
 	}
 
 	isWaiting := task.Status.State.IsWaiting()
@@ -28,14 +38,14 @@ func (r *Runner) Send(ctx context.Context, agent Agent, req request.Request, lis
 
 	prepared, err := r.prepare(agent, req)
 	if err != nil {
-		return nil, err
+		return request.Prepared{}, err
 	}
 
 	if isWaiting {
 		prepared.Setup.AnsweredQuestion = timeline.QuestionFingerprint(task.Status)
 	}
 
-	return r.Runs.Start(prepared.Setup, prepared.Outgoing, listener), nil
+	return prepared, nil
 }
 
 func (r *Runner) prepare(agent Agent, req request.Request) (request.Prepared, error) {

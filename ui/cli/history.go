@@ -26,6 +26,7 @@ func newHistoryGroup(app *app) *cobra.Command {
 		newHistorySearchCommand(app),
 		newHistoryTrafficCommand(app),
 		newHistorySuiteCommand(app),
+		newHistoryCodeCommand(app),
 		newHistoryCompareCommand(app),
 		newHistoryLatencyCommand(app),
 		newHistoryExportCommand(app),

@@ -28,6 +28,7 @@ type sendCommand struct {
 	approve   bool
 	reject    bool
 	continues bool
+	language  languageFlag
 }
 
 func newSendCommand(app *app) *cobra.Command {
@@ -55,7 +56,10 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.BoolVar(&c.approve, "approve", false,
 		"let the tool calls run that the task of --task-id or --continue asks about")
 	flags.BoolVar(&c.reject, "reject", false, "refuse those tool calls")
+	flags.Var(&c.language, "print-code", "send nothing, and print a program that would: python, javascript, go or shell")
 	command.MarkFlagsMutuallyExclusive("approve", "reject")
+	command.MarkFlagsMutuallyExclusive("print-code", "continue")
+	command.MarkFlagsMutuallyExclusive("print-code", "record")
 
 	return command
 }
@@ -78,6 +82,10 @@ func (c *sendCommand) run(ctx context.Context, runner *workbench.Runner, args []
 	ctx, agent, err := c.app.resolveTarget(ctx, runner, c.agentQuery())
 	if err != nil {
 		return err
+	}
+
+	if c.language.Language != "" {
+		return c.printCode(ctx, runner, agent, req, c.message.parts.withTexts(args))
 	}
 
 	req, err = req.Expand(agent.Variables())

@@ -24,6 +24,8 @@ type workspaceFlags struct {
 	folder      string
 	environment string
 	variables   []string
+	// secrets are the names of environment variables.
+	secrets []string
 
 	// fallback is a path whose workspace is used if the current folder is in none.
 	fallback string
@@ -34,6 +36,7 @@ func (f *workspaceFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.folder, "workspace", "", "the workspace's `folder` (default: the nearest with an a2adesk.yaml)")
 	flags.StringVar(&f.environment, "env", "", "the `name` of the workspace's environment")
 	flags.StringArrayVar(&f.variables, "var", nil, "give {{NAME}} a value, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.secrets, "secret-env", nil, "make {{NAME}} a secret, read from the environment variable `NAME`")
 }
 
 // parse reads the variables, and approves the origins that the user has typed in the command.
@@ -53,6 +56,16 @@ func (f *workspaceFlags) parse(command *cobra.Command, getenv func(string) strin
 		}
 	}
 
+	for _, name := range f.secrets {
+		value := getenv(name)
+		if value == "" {
+			return errUnsetSecret(name)
+		}
+
+		f.given.Variables = append(f.given.Variables, variable.Variable{Name: name, Text: value, Source: "--secret-env"})
+		f.given.Secrets = append(f.given.Secrets, name)
+	}
+
 	for _, name := range []string{"agent-card", "endpoint"} {
 		address, _ := command.Flags().GetString(name) // Not every command has both.
 		f.approveTyped(address)
@@ -68,6 +81,15 @@ func (f *workspaceFlags) parse(command *cobra.Command, getenv func(string) strin
 	}
 
 	return nil
+}
+
+// errUnsetSecret quotes only a name in capitals, since the shell may have put the secret itself there.
+func errUnsetSecret(name string) error {
+	if name != strings.ToUpper(name) || !strings.Contains(name, "_") {
+		return errors.New("--secret-env takes the name of an environment variable that is set, without a $")
+	}
+
+	return fault.New(fault.Usage, "The environment variable %s is not set", name)
 }
 
 // approveTyped leaves out an address that is reached unencrypted over the network, as credentials do.

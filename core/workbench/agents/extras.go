@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -106,6 +107,19 @@ func (x Extras) addPartMetadata(r *request.Request) error {
 
 	r.Parts[0].Metadata = metadata
 	return nil
+}
+
+// FilePaths returns the absolute paths of the attached files, in order.
+func (x Extras) FilePaths() []string {
+	var paths []string
+	for _, attachment := range x.Attachments {
+		if attachment.Kind == protocol.FilePart && !attachment.IsBlank() {
+			path, _ := filepath.Abs(attachment.Value) // It is empty if there is no current folder.
+			paths = append(paths, path)
+		}
+	}
+
+	return paths
 }
 
 // ExtensionURIs returns the extensions that are asked for.

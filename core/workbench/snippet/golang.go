@@ -60,9 +60,13 @@ func writeGo(p *plan) (string, error) {
 		atom("ProtocolVersion: "+w.quote(string(p.target.Dialect()))),
 	).broken().layOut(goIndent, 1)
 
-	out.Transport = w.transport()
+	out.AllowsCreated = p.isLegacy() && p.target.Binding == card.REST
+	out.Transport = w.transport(out)
 	out.Imports = w.importLines(out)
-	out.Comment = p.comment("//", "Needs the A2A SDK: go get "+goSDK, "Then run: go mod tidy && go run .")
+	out.Comment = p.comment("//",
+		"Needs Go 1.26 or later. Save it as main.go in a new folder, and run:",
+		"go mod init send && go mod tidy && go run .",
+	)
 
 	code, err := out.fill(Go)
 	if err != nil {
@@ -172,7 +176,7 @@ func (w *goWriter) configuration() expr {
 }
 
 // transport gives the SDK the default HTTP client, since its own gives up on a task after three minutes.
-func (w *goWriter) transport() string {
+func (w *goWriter) transport(out program) string {
 	p := w.plan
 	if p.target.Binding == card.GRPC {
 		return w.grpcTransport()
@@ -189,7 +193,13 @@ func (w *goWriter) transport() string {
 	}
 
 	w.imports = append(w.imports, goSDK+"/a2acompat/a2av0")
-	return "a2av0.With" + name + "Transport(a2av0." + name + "TransportConfig{Client: http.DefaultClient})"
+
+	client := "http.DefaultClient"
+	if out.AllowsCreated {
+		client = "&http.Client{Transport: createdIsOK{}}"
+	}
+
+	return "a2av0.With" + name + "Transport(a2av0." + name + "TransportConfig{Client: " + client + "})"
 }
 
 func (w *goWriter) grpcTransport() string {

@@ -40,6 +40,8 @@ type program struct {
 	Streams        bool
 	// Waits is set if the program polls a task that the reply shows unfinished.
 	Waits bool
+	// AllowsCreated is set if the program has to keep its SDK from failing on the status 201.
+	AllowsCreated bool
 }
 
 func (l *literals) newProgram() program {

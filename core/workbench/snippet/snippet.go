@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"a2adesk/core/base/fault"
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
@@ -47,8 +46,7 @@ func ParseLanguage(text string) (Language, error) {
 		return Language(name), nil
 	}
 
-	return "", fault.New(fault.Usage, "There is no language %q", human.Line(text, 40)).
-		WithHint("Use python, javascript, go or shell.")
+	return "", fault.New(fault.Usage, "The languages are python, javascript, go and shell")
 }
 
 // Title returns the language's name as people write it.

@@ -46,6 +46,8 @@ type FilesChanged struct {
 type Given struct {
 	// Variables override those of every environment.
 	Variables []variable.Variable
+	// Secrets names those of the variables that the user has said are secrets.
+	Secrets []string
 	// Getenv is asked only for names that start with SecretPrefix. It may be nil.
 	Getenv func(name string) string
 	// Origins are approved until the process ends.

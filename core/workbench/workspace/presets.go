@@ -36,6 +36,12 @@ func (w *Workspace) findPresets() map[string]presetSource {
 	return byAccount
 }
 
+// AgentWithHeaders returns the agent that an account is for, and its environment, if it has any headers.
+func (w *Workspace) AgentWithHeaders(accountID string) (agent Agent, environment *Environment, found bool) {
+	source, found := w.presets()[accountID]
+	return source.agent, source.environment, found
+}
+
 // presetFor is an auth.PresetFinder.
 func (m *Manager) presetFor(accountID, destination string) (auth.Preset, error) {
 	source, found := m.Current().Workspace.presets()[accountID]

@@ -26,7 +26,7 @@ const (
 
 // secretNames also has the given variables that are named or shaped like credentials, whatever the file says.
 func (e *Environment) secretNames() []string {
-	names := slices.Clone(e.Workspace.Secrets)
+	names := slices.Concat(e.Workspace.Secrets, e.Workspace.manager.given.Secrets)
 	for _, v := range e.Workspace.manager.given.Variables {
 		named := jsondoc.NewObject(jsondoc.Pair(v.Name, jsondoc.NewString(v.Text)))
 		if secret.Find(named.String(), 1) != nil {

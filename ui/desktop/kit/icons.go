@@ -36,6 +36,7 @@ const (
 	IconMessage  Icon = "M2.5 3H13.5V11H7.5L4.5 13.5V11H2.5Z"
 	IconThought  Icon = "M6 13.5H10M6 11C6 9.3 3.8 8.6 3.8 6.2A4.2 4.2 0 0 1 12.2 6.2C12.2 8.6 10 9.3 10 11Z"
 	IconTool     Icon = "M5.5 4.5L2 8L5.5 11.5M10.5 4.5L14 8L10.5 11.5"
+	IconCode     Icon = "M4.5 5L1.5 8L4.5 11M11.5 5L14.5 8L11.5 11M9.2 3.5L6.8 12.5"
 	IconCalendar Icon = "M2.5 3.5H13.5V13.5H2.5ZM2.5 6.8H13.5M5.5 2V4M10.5 2V4"
 	IconSearch   Icon = "M2.5 7A4.5 4.5 0 0 1 11.5 7A4.5 4.5 0 0 1 2.5 7ZM10.4 10.4L13.5 13.5"
 	IconPin      Icon = "M5 2.5H11M6 2.5V6.5L4 9.5H12L10 6.5V2.5M8 9.5V14"

@@ -9,6 +9,7 @@ import (
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 // command is something that the user can do from a menu, from the palette, or by its shortcut.
@@ -193,6 +194,7 @@ func (t *commandTable) runMenu() menu {
 			{"Fill in a sample", fyne.KeyE, t.onComposer(func(c *compose.Composer) { c.Fill.Sample() })},
 			{"Attach a file…", fyne.KeyO, t.onComposer(func(c *compose.Composer) { c.Attachments.PickFile() })},
 			{"Save or open a request…", fyne.KeyS, t.onComposer(func(c *compose.Composer) { c.Drafts.ShowSaved() })},
+			{snippetview.Title, noKey, t.showCodeAction()},
 		},
 		{
 			{"Compare, pin, export or play back the run…", noKey, showRunMenu},
@@ -266,6 +268,17 @@ func (t *commandTable) onComposer(action func(*compose.Composer)) func() {
 	}
 
 	return t.onAgent(func(p *agentPage) { action(p.composer) })
+}
+
+// showCodeAction returns what shows the composer's request as code, or else the run's. It is nil if neither is shown.
+func (t *commandTable) showCodeAction() func() {
+	s := t.shell
+
+	if view := s.shownRun(); view != nil && s.shownAgentAt(composeTab) == nil && !view.Run.IsReplay() {
+		return func() { snippetview.ShowRun(s.bench, view.Run.ID, s.status.report) }
+	}
+
+	return t.onComposer(func(c *compose.Composer) { c.Sender.ShowCode() })
 }
 
 // cancelAction returns what cancels the team's run, the check or the task on screen, or nil if nothing can be.

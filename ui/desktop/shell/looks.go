@@ -11,6 +11,7 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 var (
@@ -48,6 +49,7 @@ func newLooks(window fyne.Window, stored preferences) *looks {
 
 	clear(kit.SplitPositions)
 	maps.Copy(kit.SplitPositions, stored.Splitters)
+	snippetview.Language = stored.CodeLanguage
 	l.apply()
 
 	return l

@@ -11,10 +11,12 @@ import (
 
 	"a2adesk/core/base/kv"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/snippet"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/shell/tabset"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 const preferencesKey = "window"
@@ -25,6 +27,8 @@ type preferences struct {
 	Theme     theme.Mode         `json:"theme,omitempty"`
 	Zoom      float32            `json:"zoom"`
 	Splitters map[string]float32 `json:"splitters,omitempty"`
+	// CodeLanguage is the one that a request was last copied in.
+	CodeLanguage snippet.Language `json:"codeLanguage,omitempty"`
 	// Workspaces has the one that was open last first.
 	Workspaces []recentWorkspace `json:"workspaces,omitempty"`
 	// Tabs is only read. It is what was stored before there were workspaces.
@@ -84,6 +88,8 @@ func (p *preferenceSaver) save() {
 		Zoom:       s.looks.zoom,
 		Splitters:  maps.Clone(kit.SplitPositions),
 		Workspaces: s.workspaces.remember(),
+
+		CodeLanguage: snippetview.Language,
 	}
 	if reflect.DeepEqual(current, p.lastSaved) {
 		return

@@ -11,6 +11,7 @@ import (
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 var errAgentNotListed = fault.New(fault.Usage, "This run's agent is not in the list").WithHint("Add it first.")
@@ -35,6 +36,7 @@ func (a *runActions) menu(id run.ID) []kit.MenuItem {
 		{Label: "Send again", Action: a.sendAgainAction(summary)},
 		{Label: "Open in the composer", Action: func() { a.openInComposer(id) }},
 		{Label: "Add to the suite", Action: func() { a.addToSuite(id) }},
+		{Label: snippetview.Title, Action: func() { snippetview.ShowRun(bench, id, a.shell.status.report) }},
 		{Label: "Serve as a mock", Action: func() { a.serveAsMock(id) }},
 		{Label: "Compare with the one before", Action: compareWithPrevious},
 		{Label: "Mark for comparing", Action: func() { a.marked = id }},

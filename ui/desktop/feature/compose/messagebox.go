@@ -6,6 +6,7 @@ import (
 	"a2adesk/core/spec/question"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 // maxMessageRows is how tall the text may grow before it scrolls.
@@ -81,7 +82,9 @@ func (b *messageBox) menu() []kit.MenuItem {
 		}
 	}
 
-	return append(items, kit.MenuItem{Label: "Save or open a request…", Action: c.Drafts.ShowSaved, StartsGroup: true})
+	items = append(items, kit.MenuItem{Label: "Save or open a request…", Action: c.Drafts.ShowSaved, StartsGroup: true})
+
+	return append(items, kit.MenuItem{Label: snippetview.Title, Action: c.Sender.ShowCode})
 }
 
 func (b *messageBox) refresh(e *editor) {

@@ -6,6 +6,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/snippetview"
 )
 
 // panel is the composer as a column of its own, for a form or JSON.
@@ -43,7 +44,10 @@ func newPanel(c *Composer) *panel {
 		save:        kit.NewButton(kit.Secondary, "Save or open…", c.Drafts.ShowSaved),
 	}
 
-	header := kit.Row(theme.Spacing, kit.Grow(p.skillPicker), c.modeSwitch).PadEach(12, theme.Margin, 9, theme.Margin)
+	asCode := kit.NewIconButton(kit.IconCode, snippetview.Title, c.Sender.ShowCode)
+	header := kit.Row(theme.Spacing, kit.Grow(p.skillPicker), c.modeSwitch, asCode)
+	header.PadEach(12, theme.Margin, 9, theme.Margin)
+
 	fields := kit.Column(12, c.extensions, p.schemaNote, p.body, c.Attachments.rows, c.options)
 	p.scroll = kit.NewScroll(fields.PadEach(2, theme.Margin, theme.Margin, theme.Margin))
 	p.above.Add(c.Outbox.rows, c.notice.box, kit.Flow(6, p.continues, c.chips.flow))

@@ -24,6 +24,8 @@ const (
 	sendMasks
 	// sendEdited lets the user edit a site agent's body first.
 	sendEdited
+	// sendAsCode sends nothing, and shows a program that would.
+	sendAsCode
 )
 
 // Sender checks what is written, and hands it to the outbox.
@@ -74,10 +76,9 @@ func (s *Sender) send(how sendMode) {
 
 func (s *Sender) sendText(e *editor, how sendMode) {
 	text := e.text.Text()
-	hasAttachment := slices.ContainsFunc(e.extras.Attachments, func(a agents.Attachment) bool { return !a.IsBlank() })
 
 	switch {
-	case text == "" && hasAttachment:
+	case text == "" && e.hasAttachment():
 		s.start(e, how)
 	case text == "" && how == sendChecked:
 		sendEmpty := kit.NewButton(kit.Link, "Send it empty", func() { s.send(sendAnyway) })
@@ -89,6 +90,10 @@ func (s *Sender) sendText(e *editor, how sendMode) {
 	if how != sendEdited {
 		kit.Focus(e.text)
 	}
+}
+
+func (e *editor) hasAttachment() bool {
+	return slices.ContainsFunc(e.extras.Attachments, func(a agents.Attachment) bool { return !a.IsBlank() })
 }
 
 func (s *Sender) sendJSON(e *editor, how sendMode) {
@@ -144,9 +149,12 @@ func (s *Sender) start(e *editor, how sendMode, main ...protocol.Part) {
 		editor:    e,
 	}
 
-	if how == sendEdited {
+	switch how {
+	case sendEdited:
 		s.editBody(m)
-	} else {
+	case sendAsCode:
+		s.showCodeOf(m)
+	default:
 		s.handOver(m)
 	}
 }
