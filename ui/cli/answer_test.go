@@ -122,8 +122,9 @@ func TestASuiteFromAnAnswerStartsWithTheMessageThatAsked(test *testing.T) {
 		t.expect(0, "Run: ", append([]string{"send", "-a", agent.URL, "--record"}, strings.Fields(flags)...)...)
 	}
 
-	suite := t.expect(0, "text: second|- approve: true|As you wish.", "history", "suite", "4").stdout
-	if strings.Count(suite, "approve:") != 1 {
+	suite := t.expect(0, "text: first|- approve: false|text: second|- approve: true|As you wish.",
+		"history", "suite", "4").stdout
+	if strings.Count(suite, "approve:") != 2 {
 		t.Errorf("it is %s", suite)
 	}
 }

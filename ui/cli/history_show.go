@@ -135,7 +135,7 @@ func newHistorySuiteCommand(app *app) *cobra.Command {
 
 	return &cobra.Command{
 		Use:   "suite ID",
-		Short: "Print a suite that repeats a recorded run, and expects what it got",
+		Short: "Print a suite that repeats a conversation up to a run, and expects what it got",
 		Args:  cobra.ExactArgs(1),
 		RunE:  app.workbenchAction(c.run),
 	}

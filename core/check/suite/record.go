@@ -1,241 +1,248 @@
 package suite
 
 import (
-	"regexp"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/kv"
-	"a2adesk/core/base/secret"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
-	"a2adesk/core/run/request"
-	"a2adesk/core/run/timeline"
-	"a2adesk/core/spec/framework"
 	"a2adesk/core/spec/protocol"
 )
 
-// These limit what a recorded case expects.
-const (
-	maxExpectedValues      = 5
-	maxExpectedValueLength = 80
-	maxExpectedWords       = 6
-	minAllowedTime         = 5 * time.Second
-)
+// Destination describes the suite that a recorded case is for.
+type Destination struct {
+	// HasVariables is set if {{name}} is a variable there. Braces that were sent as plain text are then escaped.
+	HasVariables bool
+	// KeepFile saves a file that was sent, and returns its path from the suite's folder. If it is nil, files are
+	// left out.
+	KeepFile func(file protocol.Part) (path string, err error)
+}
 
-const secretsOmitted = "Its secrets were replaced with " + secret.Masked +
-	", and it cannot be sent until you fill them in."
+// recordedTask is the messages that one task got, which become a turn and its answers.
+type recordedTask struct {
+	first, last *run.Run
+	messages    []sentMessage
+}
 
-// These match the names and the values that will probably differ next time.
-var (
-	volatileName = regexp.MustCompile(`(?:^|[_-])(?i:id|at)$|[a-z](?:Id|ID|At)$|` +
-		`(?i)uuid|time|date|nonce|token|reference|duration|elapsed|latency`)
-	volatileValue = regexp.MustCompile(`\d{4}-\d\d-\d\d|[0-9a-fA-F-]{20}|\d{10}|` + secret.Masked)
-)
+// sentMessage is a message as it went, and as the user wrote it. Both are masked.
+type sentMessage struct {
+	sent    *protocol.Message
+	written run.WrittenMessage
+}
 
-// CaseFromRuns makes a case that sends what the runs of one task sent, oldest first, and expects what the last of
-// them got. If something could not be kept, omitted is a sentence that says what. It may read the store.
-func CaseFromRuns(runs []*run.Run) (c Case, omitted string, err error) {
-	r := runs[0]
-	last := runs[len(runs)-1]
-	snapshot := last.Snapshot()
+// recorder makes one case.
+type recorder struct {
+	Destination
+	// taskIDs are the conversation's own, which will be others next time.
+	taskIDs []string
+	// varying has the words that variables have put into the messages so far.
+	varying   map[string]bool
+	omissions []string
+}
 
-	var sent []*protocol.Message
-	for _, each := range runs {
-		messages, err := each.Messages()
-		if err != nil {
-			return c, "", err
-		}
-
-		sent = append(sent, messages...)
-	}
-	if len(sent) == 0 {
-		return c, "", fault.New(fault.Usage, "This run sent no message")
-	}
-
-	c.Expect, err = expectSameEnd(snapshot)
+// CaseFromRuns makes a case that repeats a conversation, whose runs are given oldest first, and expects of each turn
+// what it got. It has the variables as they were written, and no secret. Omitted has a sentence for each kind of thing
+// that could not be kept. It may read the store.
+func CaseFromRuns(runs []*run.Run, to Destination) (c Case, omitted string, err error) {
+	tasks, err := tasksOf(runs)
 	if err != nil {
 		return c, "", err
 	}
 
-	c.Name = r.Title()
-	c.Skill = r.Setup.SkillID
-	omitted = c.setMessages(sent)
+	r := newRecorder(to, tasks)
+	for i, task := range tasks {
+		expect, err := expectSameEnd(task.last)
+		if err != nil && len(tasks) == 1 {
+			return c, "", err
+		}
+		if err != nil {
+			r.omit(fmt.Sprintf("Turn %d was left out, because it is %s.", i+1, task.last.Snapshot().State))
+			continue
+		}
 
-	requestMetadata := r.Mask().Data(r.Setup.RequestMetadata)
-	c.RequestMetadata.Value, _ = jsondoc.Parse(requestMetadata) // None is nil.
-	if secret.IsMasked(requestMetadata) {
-		omitted = secretsOmitted
+		if len(c.Turns) > 0 && c.Turns[len(c.Turns)-1].Expect.State.IsWaiting() {
+			r.omit(fmt.Sprintf("Turn %d began a new task, but will now answer the question before it.", i+1))
+		}
+
+		turn, err := r.turnOf(task, expect)
+		if err != nil {
+			return c, "", err
+		}
+
+		c.Name = cmp.Or(c.Name, task.first.Title())
+		c.Turns = append(c.Turns, turn)
 	}
 
-	delivery := r.Setup.Delivery
-	if delivery == run.Instant || delivery == run.Poll || delivery == run.Push {
-		c.Delivery = delivery
-	}
-
-	if c.Answers == nil { // Otherwise the elapsed time includes the user's.
-		allowed := (3 * snapshot.Elapsed).Round(time.Second)
-		c.Expect.Within = yamldoc.Span(max(allowed, minAllowedTime))
-	}
-
-	if c.Expect.State == protocol.Completed {
-		c.Expect.OutputSchema = len(r.Setup.Outputs) > 0
-		c.Expect.expectOutput(outputOf(last.Answer()))
-	}
-
+	c.shorten()
 	if found := c.validate(); found != nil {
-		return c, "", fault.New(fault.Usage, "A suite cannot send this run's message: %s", found.reason)
+		return c, "", fault.New(fault.Usage, "A suite cannot repeat this conversation: %s", found.reason)
 	}
 
-	return c, omitted, nil
+	return c, strings.Join(r.omissions, " "), nil
 }
 
-// expectSameEnd expects the state or the protocol error that a run ended with, if that can be repeated.
-func expectSameEnd(snapshot run.Snapshot) (Expectation, error) {
-	state := snapshot.State.Task()
-	endedByItself := state.IsTerminal() && state != protocol.Canceled
-	if endedByItself || state.IsWaiting() {
-		return Expectation{State: state}, nil
-	}
-
-	err := snapshot.Fault
-	isProtocolError := snapshot.State == timeline.Error && err.WireCode < 0
-	if isProtocolError && !err.NeedsSignIn() {
-		return Expectation{Error: string(err.Code)}, nil
-	}
-
-	return Expectation{}, fault.New(fault.Usage, "A run that is %s has no outcome to expect again", snapshot.State)
-}
-
-// setMessages sets the case's message and answers, and describes the first thing that was omitted from them.
-func (c *Case) setMessages(sent []*protocol.Message) (firstOmitted string) {
-	for i, original := range sent {
-		message, omitted := convertMessage(original)
-		if firstOmitted == "" {
-			firstOmitted = omitted
+// tasksOf joins the runs of one task, since the command line records each answer as a run of its own.
+func tasksOf(runs []*run.Run) ([]recordedTask, error) {
+	var tasks []recordedTask
+	for _, r := range runs {
+		messages, err := messagesOf(r)
+		if err != nil {
+			return nil, err
+		}
+		if len(messages) == 0 {
+			continue
 		}
 
-		switch {
-		case i == 0:
-			c.Message = message
-		case original.TaskID != "": // A later message with no task is the first one, sent again after a sign-in.
-			c.Answers = append(c.Answers, message)
+		taskID := messages[0].sent.TaskID
+		if n := len(tasks); n > 0 && taskID != "" && taskID == tasks[n-1].first.UnmaskedTotals().TaskID {
+			tasks[n-1].last = r
+			tasks[n-1].messages = append(tasks[n-1].messages, messages...)
+			continue
 		}
+
+		tasks = append(tasks, recordedTask{first: r, last: r, messages: messages})
 	}
 
-	return firstOmitted
+	if len(tasks) == 0 {
+		return nil, fault.New(fault.Usage, "This run sent no message")
+	}
+
+	return tasks, nil
 }
 
-func convertMessage(original *protocol.Message) (message Message, omitted string) {
-	metadata, _ := jsondoc.Parse(original.Metadata)
-	message.Metadata.Value = metadata.With("skillId", nil)
-	message.Text = original.Text()
+func messagesOf(r *run.Run) ([]sentMessage, error) {
+	all, err := r.Messages()
 
-	for _, part := range original.Parts {
-		own := yamldoc.Data{Value: request.OwnMetadata(part)}
-
-		switch {
-		case framework.RoleOf(part) == framework.ToolResult:
-			message.setToolResult(framework.ReadResult(part))
-
-		case part.Kind == protocol.TextPart && own.Value != nil:
-			if message.Text == "" || message.PartMetadata.Text.Value != nil {
-				omitted = "The metadata of one of its text parts was left out."
-				continue
-			}
-			message.PartMetadata.Text = own
-
-		case part.Kind == protocol.LinkPart:
-			message.addURL(part.Content, own)
-
-		case part.Kind == protocol.FilePart:
-			omitted = "Its files were left out."
-
-		case part.Kind == protocol.DataPart && message.Data.Value != nil:
-			omitted = "Only its first data part was kept."
-
-		case part.Kind == protocol.DataPart:
-			data, _ := jsondoc.Parse(part.Content)
-			message.Data.Value = data.Without(isMasked)
-			message.PartMetadata.Data = own
-			if strings.Contains(part.Content, secret.Masked) {
-				omitted = "Its passwords were left out."
-			}
+	var messages []sentMessage
+	for i, message := range all {
+		// A later message with no task is the first one, sent again after a sign-in.
+		if i == 0 || message.TaskID != "" {
+			messages = append(messages, sentMessage{sent: message, written: r.AsWritten(message)})
 		}
 	}
 
-	partMetadata, _ := kv.Marshal(message.PartMetadata) // All its types encode.
-	if secret.IsMasked(message.Text + strings.Join(message.URLs, "") + original.Metadata + string(partMetadata)) {
-		omitted = secretsOmitted
-	}
-
-	return message, omitted
+	return messages, err
 }
 
-// setToolResult leaves out the call's id, which will be another next time.
-func (m *Message) setToolResult(result framework.Result) {
-	if approved, isDecision := result.Decision(); isDecision {
-		m.Approve = new(Flag(approved))
+func newRecorder(to Destination, tasks []recordedTask) *recorder {
+	r := &recorder{Destination: to, varying: map[string]bool{}}
+	for _, task := range tasks {
+		r.taskIDs = append(r.taskIDs, task.first.UnmaskedTotals().TaskID)
+
+		isTemplate := func(m sentMessage) bool { return m.written.IsTemplate }
+		r.HasVariables = r.HasVariables || slices.ContainsFunc(task.messages, isTemplate)
+	}
+
+	return r
+}
+
+func (r *recorder) omit(sentence string) {
+	if !slices.Contains(r.omissions, sentence) {
+		r.omissions = append(r.omissions, sentence)
+	}
+}
+
+func (r *recorder) turnOf(task recordedTask, expect Expectation) (Turn, error) {
+	setup := &task.first.Setup
+	turn := Turn{
+		Skill:         setup.SkillID,
+		OutputModes:   setup.Options.OutputModes,
+		HistoryLength: setup.Options.HistoryLength,
+		Expect:        expect,
+	}
+
+	if setup.Delivery != run.Stream && slices.Contains(allowedDeliveries, setup.Delivery) {
+		turn.Delivery = setup.Delivery
+	}
+
+	var before Message
+	for i, original := range task.messages {
+		r.noteVarying(original)
+
+		written := original.written
+		if r.HasVariables {
+			written = written.AsTemplate()
+		}
+
+		message, err := r.messageOf(written, setup.SkillID)
+		if err != nil {
+			return turn, err
+		}
+
+		if i == 0 {
+			turn.Message = message
+			turn.Constraints = r.objectOf(task.first.Mask().Data(written.Constraints))
+		} else {
+			turn.Answers = append(turn.Answers, r.withoutInherited(message, before))
+		}
+		before = message
+	}
+
+	r.expectSameResult(&turn, task.last)
+	return turn, nil
+}
+
+// withoutInherited leaves out of an answer what it would carry over from the message before it.
+func (r *recorder) withoutInherited(answer, before Message) Message {
+	drop := func(own *yamldoc.Data, inherited yamldoc.Data) {
+		if own.IsZero() && !inherited.IsZero() {
+			r.omit("An answer that had no metadata will carry that of the message before it.")
+		}
+		if jsondoc.Equal(own.Value, inherited.Value) {
+			own.Value = nil
+		}
+	}
+
+	drop(&answer.Metadata, before.Metadata)
+	drop(&answer.RequestMetadata, before.RequestMetadata)
+
+	if slices.Equal(answer.Extensions, before.Extensions) {
+		answer.Extensions = nil
+	}
+
+	return answer
+}
+
+// shorten writes a case of one turn without a list, and otherwise writes once each setting that all its turns have.
+func (c *Case) shorten() {
+	if len(c.Turns) == 1 {
+		c.Turn = c.Turns[0]
+		c.Turns = nil
+		return
+	}
+	if len(c.Turns) == 0 {
+		c.Turns = []Turn{}
 		return
 	}
 
-	data, _ := jsondoc.Parse(result.Value)
-	m.Data.Value = data.Without(isMasked)
-}
+	first := c.Turns[0]
+	isShared := func(key string) bool {
+		own := Case{Turn: first}.Value().Get(key)
+		differs := func(t Turn) bool { return !jsondoc.Equal(Case{Turn: t}.Value().Get(key), own) }
 
-// addURL keeps the list of metadata in step with the URLs, and no longer than it has to be.
-func (m *Message) addURL(address string, metadata yamldoc.Data) {
-	if metadata.Value != nil {
-		for len(m.PartMetadata.URLs) < len(m.URLs) {
-			m.PartMetadata.URLs = append(m.PartMetadata.URLs, yamldoc.Data{Value: jsondoc.NewObject()})
+		return own != nil && !slices.ContainsFunc(c.Turns, differs)
+	}
+
+	for key, share := range map[string]func(){
+		"skill":           func() { c.Skill = first.Skill },
+		"delivery":        func() { c.Delivery = first.Delivery },
+		"metadata":        func() { c.Metadata = first.Metadata },
+		"requestMetadata": func() { c.RequestMetadata = first.RequestMetadata },
+		"extensions":      func() { c.Extensions = first.Extensions },
+		"outputModes":     func() { c.OutputModes = first.OutputModes },
+		"historyLength":   func() { c.HistoryLength = first.HistoryLength },
+		"constraints":     func() { c.Constraints = first.Constraints },
+	} {
+		if isShared(key) {
+			share()
 		}
-		m.PartMetadata.URLs = append(m.PartMetadata.URLs, metadata)
 	}
 
-	m.URLs = append(m.URLs, address)
-}
-
-func isMasked(_ string, value *jsondoc.Value) bool {
-	return strings.Contains(value.Str(), secret.Masked)
-}
-
-// expectOutput expects a few stable values from the last data or, if there is none, the start of the text.
-func (e *Expectation) expectOutput(output taskOutput) {
-	if len(output.data) > 0 {
-		e.expectStableValues("", "", output.data[len(output.data)-1])
-		return
+	for i := range c.Turns {
+		c.Turns[i].dropShared(c.Turn)
 	}
-
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(output.text), "\n")
-	stableStart := volatileValue.Split(firstLine, 2)[0]
-
-	words := strings.Fields(stableStart)
-	if len(words) > maxExpectedWords {
-		words = words[:maxExpectedWords]
-	}
-	if len(words) > 0 {
-		e.Text = Texts{strings.Join(words, " ")}
-	}
-}
-
-// expectStableValues walks a value in order, taking only the first item of each list.
-func (e *Expectation) expectStableValues(pointer, name string, value *jsondoc.Value) {
-	for key, member := range value.EachMember {
-		e.expectStableValues(jsondoc.Child(pointer, key), key, member)
-	}
-	if first := value.Item(0); first != nil {
-		e.expectStableValues(jsondoc.Item(pointer, 0), name, first)
-	}
-
-	isLeaf := value.Len() == 0
-	if isLeaf && e.Values.Len() < maxExpectedValues && isStable(name, value.Text()) {
-		e.Values.Value = e.Values.With(pointer, value)
-	}
-}
-
-// isStable reports whether a value is short, and likely to be the same next time.
-func isStable(name, text string) bool {
-	return len(text) <= maxExpectedValueLength && !volatileName.MatchString(name) && !volatileValue.MatchString(text)
 }
