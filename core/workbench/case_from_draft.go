@@ -48,6 +48,7 @@ func CaseWithDraft(c suite.Case, draft agents.Draft, file string) suite.Case {
 
 	turn.Answers = old.Answers
 	turn.Expect = old.Expect
+	turn.Keep = old.Keep
 
 	// A draft has one main part, so the data that went with a text is its first attachment.
 	hadBoth := old.Text != "" && old.Data.Value != nil

@@ -46,6 +46,11 @@ func (e *Expander) Secrets() []string { return e.secrets }
 
 // Text expands plain text.
 func (e *Expander) Text(text string) string {
+	return e.QuotedText(text, func(value string) string { return value })
+}
+
+// QuotedText expands a text in a language of its own, such as a pattern. Quote makes a value plain text there.
+func (e *Expander) QuotedText(text string, quote func(value string) string) string {
 	if e.set == nil {
 		return text
 	}
@@ -64,7 +69,7 @@ func (e *Expander) Text(text string) string {
 		if m.isEscaped() {
 			expanded.WriteString(text[m.Start:m.End])
 		} else {
-			expanded.WriteString(e.use(m.Name).Text)
+			expanded.WriteString(quote(e.use(m.Name).Text))
 		}
 	}
 	expanded.WriteString(text[copied:])

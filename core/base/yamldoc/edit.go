@@ -120,17 +120,23 @@ func InsertItem(source, listPointer string, index int, item string) (string, err
 }
 
 // LineOf returns the line of a value's key or dash, or that of its nearest parent. It returns 0 if it cannot tell.
-func LineOf(source, pointer string) int {
-	d, err := open(source)
-	if err != nil || d.root == nil {
-		return 0
-	}
+func LineOf(source, pointer string) int { return LinesOf(source)(pointer) }
 
-	e, _ := d.find(pointer)
-	if e.node == nil {
-		return d.lineAt(d.root.start)
+// LinesOf returns LineOf for one source, which it parses only once.
+func LinesOf(source string) func(pointer string) int {
+	d, err := open(source)
+
+	return func(pointer string) int {
+		if err != nil || d.root == nil {
+			return 0
+		}
+
+		e, _ := d.find(pointer)
+		if e.node == nil {
+			return d.lineAt(d.root.start)
+		}
+		return d.lineAt(e.head)
 	}
-	return d.lineAt(e.head)
 }
 
 func parentOf(pointer string) string { return pointer[:strings.LastIndexByte(pointer, '/')] }

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/variable"
 	"a2adesk/core/run"
+	"a2adesk/core/run/answer"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
@@ -18,50 +19,93 @@ import (
 // defaultTimeout is for a turn that sets no time of its own.
 const defaultTimeout = 5 * time.Minute
 
-// attempt goes through a case's turns once.
-type attempt struct {
-	scriptedCase
-	script  *Script
+// Attempt is how one pass through a scenario's turns went.
+type Attempt struct {
+	// Findings are masked. It passed if there are none, and it was not stopped.
+	Findings []finding.Finding
+	// IsStopped is set if the context ended first. There are then no findings.
+	IsStopped bool
+	// Took is the time that the turns took.
+	Took time.Duration
+	// Runs has one for each task, oldest first. The last is the one that failed, unless its message could not be made.
+	Runs []*run.Run
+}
+
+func (a Attempt) recordedIDs() (ids []run.ID) {
+	for _, r := range a.Runs {
+		if r.ID != 0 {
+			ids = append(ids, r.ID)
+		}
+	}
+
+	return ids
+}
+
+// attempter goes through a scenario's turns once.
+type attempter struct {
+	*Scenario
 	runs    *run.Manager
 	options Options
-	// trial gets the time, the skill and the input.
-	trial     *finding.Trial
-	variables *variable.Set
+	result  Attempt
+	kept    []variable.Variable
 
 	// current is the run of the latest turn.
 	current *run.Run
 	// contextID and conversation are those that the next turn continues.
 	contextID    string
 	conversation string
-	recorded     []run.ID
+}
+
+// Attempt sends the scenario's turns once, in a context of their own, and judges each. It ignores the case's repeat
+// and passRate. Of the options, it uses Topic, Timeout, KeepWaiting and OnRun.
+func (s *Scenario) Attempt(ctx context.Context, runs *run.Manager, options Options) Attempt {
+	a := attempter{Scenario: s, runs: runs, options: options}
+	findings := a.run(ctx)
+
+	if ctx.Err() != nil {
+		a.result.IsStopped = true
+	} else if findings != nil {
+		a.result.Findings = finding.Trial{Findings: findings}.Masked(s.script.mask(runs)).Findings
+	}
+
+	return a.result
 }
 
 // run stops at the first turn that fails, since the later ones build on it.
-func (a *attempt) run(ctx context.Context) []finding.Finding {
-	if reason := a.describeUnfinished(); reason != "" {
-		return []finding.Finding{ruleCase.At("", "The request is unfinished, and was not sent: "+reason)}
+func (a *attempter) run(ctx context.Context) []finding.Finding {
+	if a.of.unfinished != "" {
+		found := ruleCase.At("", "The request is unfinished, and was not sent: "+a.of.unfinished)
+		return a.place(0, []failure{{Finding: found}})
 	}
 
 	defer a.finish()
 
-	for i := range a.turns {
-		findings := a.runTurn(ctx, i)
-		for j := range findings {
-			if len(a.turns) > 1 {
-				findings[j].Message = fmt.Sprintf("Turn %d: %s", i+1, findings[j].Message)
-			}
-		}
-
-		if len(findings) > 0 || ctx.Err() != nil {
-			return findings
+	for i := 0; i < len(a.of.turns) && ctx.Err() == nil; i++ {
+		if failures := a.runTurn(ctx, i); failures != nil {
+			return a.place(i, failures)
 		}
 	}
 
 	return nil
 }
 
+// place says which turn and line each failure is of.
+func (a *attempter) place(turn int, failures []failure) []finding.Finding {
+	findings := make([]finding.Finding, len(failures))
+	for i, f := range failures {
+		if len(a.of.turns) > 1 {
+			f.Message = fmt.Sprintf("Turn %d: %s", turn+1, f.Message)
+		}
+
+		a.script.locator.place(&f.Finding, a.of.turnPointer(turn)+f.key)
+		findings[i] = f.Finding
+	}
+
+	return findings
+}
+
 // finish leaves nothing running, except what was asked to be left.
-func (a *attempt) finish() {
+func (a *attempter) finish() {
 	if a.current == nil {
 		return
 	}
@@ -72,52 +116,82 @@ func (a *attempt) finish() {
 	}
 }
 
-func (a *attempt) isWaiting() bool {
+func (a *attempter) isWaiting() bool {
 	return a.current != nil && a.current.Snapshot().State.Task().IsWaiting()
 }
 
-func (a *attempt) runTurn(ctx context.Context, index int) []finding.Finding {
-	turn := a.turns[index]
-	isContinued := index+1 < len(a.turns) && !bool(a.turns[index+1].NewContext)
-	j := judge{expect: turn.Expect}
+func (a *attempter) readyTurn(index int) (*readyTurn, *flaw) {
+	if index < len(a.ready) {
+		return a.ready[index], nil
+	}
+
+	return a.resolver(a.kept).ready(&a.of.turns[index])
+}
+
+func (a *attempter) runTurn(ctx context.Context, index int) []failure {
+	turn := &a.of.turns[index]
+	isContinued := index+1 < len(a.of.turns) && !bool(a.of.turns[index+1].NewContext)
+
+	ready, found := a.readyTurn(index)
+	if found != nil {
+		return []failure{{Finding: ruleCase.At("", found.reason), key: found.pointer}}
+	}
+	if ready.secrets != nil {
+		a.runs.Client().Traffic.Secrets.Protect(a.script.agentKey(), ready.secrets...)
+	}
 
 	if turn.NewContext {
 		a.leaveConversation()
 	}
 
 	// A task that something depends on has to be followed, and polling starts it in the same way.
-	if turn.Delivery == run.Async && (isContinued || turn.Answers != nil || turn.Expect.needsEnd()) {
-		turn.Delivery = run.Poll
+	first := ready.request
+	isDependedOn := isContinued || turn.Answers != nil || turn.Keep != nil
+	if first.Delivery == run.Async && (isDependedOn || turn.Expect.needsEnd()) {
+		first.Delivery = run.Poll
 	}
 
 	// Wait for twice the time allowed, so that the finding can say how late the agent was.
-	timeout := cmp.Or(2*time.Duration(turn.Expect.Within), defaultTimeout)
+	timeout := cmp.Or(2*time.Duration(turn.Expect.Within), a.options.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	started := time.Now()
-	snapshot, unasked, err := a.exchange(ctx, turn)
-	took := time.Since(started)
-	a.trial.Took += took
-
-	switch {
-	case err != nil:
-		j.fail(ruleCase, err.Error())
-	case ctx.Err() != nil && snapshot.State.Active():
-		j.fail(ruleTime, fmt.Sprintf("It was still %s after %s, and was cancelled", snapshot.State, human.Duration(timeout)))
-	case j.checkEnd(snapshot, usualStates(a.current, isContinued)...): // Otherwise its result does not matter.
-		if unasked > 0 {
-			j.fail(ruleCase, "The agent never asked for "+human.Count(unasked, "answer"))
-		}
-
-		output := outputOf(a.current.UnmaskedAnswer())
-		j.checkValues(output.data)
-		j.checkText(output.text)
-		j.checkOutputSchema(a.current)
-		j.checkTime(took)
+	var before answer.Answer
+	if a.isWaiting() {
+		before = a.current.UnmaskedAnswer()
 	}
 
-	return j.findings
+	started := time.Now()
+	snapshot, unasked, err := a.exchange(ctx, first, ready.answers)
+	took := time.Since(started)
+	a.result.Took += took
+
+	if err != nil {
+		return []failure{{Finding: ruleCase.At("", err.Error())}}
+	}
+	if ctx.Err() != nil && snapshot.State.Active() {
+		message := fmt.Sprintf("It was still %s after %s, and was cancelled", snapshot.State, human.Duration(timeout))
+		return []failure{{Finding: ruleTime.At("", message), key: "/expect/within"}}
+	}
+
+	j := judge{observed: observe(a.current, snapshot, before), usualStates: usualStates(a.current, isContinued)}
+	if !turn.Expect.leavesEndOpen() && !j.checkEnd(&ready.expected) {
+		return j.failures // Its result does not matter.
+	}
+
+	if unasked > 0 {
+		j.fail("/answers", ruleCase.At("", "The agent never asked for "+human.Count(unasked, "answer")), "")
+	}
+
+	j.checkResult(&ready.expected)
+	j.checkAlternatives(ready.alternatives, turn.Expect.leavesEndOpen())
+	j.checkTime(took, turn.Expect.Within)
+
+	for _, k := range ready.keepers {
+		a.kept = append(a.kept, j.keep(k))
+	}
+
+	return j.failures
 }
 
 // usualStates returns those in which a turn may end if it expects none.
@@ -132,7 +206,7 @@ func usualStates(r *run.Run, isContinued bool) []protocol.State {
 	}
 }
 
-func (a *attempt) leaveConversation() {
+func (a *attempter) leaveConversation() {
 	if a.isWaiting() {
 		a.current.CancelAndWait()
 	}
@@ -143,19 +217,18 @@ func (a *attempt) leaveConversation() {
 }
 
 // exchange sends a turn's message and answers, and counts the answers that were never asked for.
-func (a *attempt) exchange(ctx context.Context, turn Turn) (snapshot run.Snapshot, unasked int, err error) {
-	if err := a.send(turn); err != nil {
+func (a *attempter) exchange(
+	ctx context.Context,
+	first request.Request,
+	answers []request.Request,
+) (snapshot run.Snapshot, unasked int, err error) {
+	if err := a.send(first); err != nil {
 		return snapshot, 0, err
 	}
 	snapshot = a.current.Await(ctx)
 
-	answers := turn.Answers
 	for len(answers) > 0 && snapshot.State.Task().IsWaiting() && ctx.Err() == nil {
-		r, err := answers[0].toAnswer(a.variables, a.script.files)
-		if err != nil {
-			return snapshot, 0, err
-		}
-		if err := request.Reply(a.current, r); err != nil {
+		if err := request.Reply(a.current, answers[0]); err != nil {
 			return snapshot, 0, err
 		}
 
@@ -170,21 +243,15 @@ func (a *attempt) exchange(ctx context.Context, turn Turn) (snapshot run.Snapsho
 }
 
 // send answers the task if it waits, and otherwise starts a run.
-func (a *attempt) send(turn Turn) error {
+func (a *attempter) send(r request.Request) error {
 	to := a.script.to
-	if turn.Delivery != "" && !to.Offers(turn.Delivery) {
-		return fault.New(fault.Usage, "The card does not offer the delivery %q", turn.Delivery)
-	}
 
-	r, err := turn.toRequest(a.variables, a.script.files)
-	if err != nil {
-		return err
-	}
-
-	if a.isWaiting() {
+	switch {
+	case r.Delivery != "" && !to.Offers(r.Delivery):
+		return fault.New(fault.Usage, "The card does not offer the delivery %q", r.Delivery)
+	case a.isWaiting():
 		return request.Reply(a.current, r)
-	}
-	if turn.Approve != nil {
+	case r.Decision != request.NoDecision:
 		return fault.New(fault.Usage, "The agent never asked for an approval")
 	}
 
@@ -199,25 +266,13 @@ func (a *attempt) send(turn Turn) error {
 		return err
 	}
 
-	prepared.Setup.Topic = a.trial.Topic
+	prepared.Setup.Topic = a.options.Topic
 	a.current = a.runs.StartAwaited(prepared.Setup, prepared.Outgoing)
-	a.noteStart(turn)
+	a.result.Runs = append(a.result.Runs, a.current)
+
+	if a.options.OnRun != nil {
+		a.options.OnRun(a.of.index, a.current)
+	}
 
 	return nil
-}
-
-func (a *attempt) noteStart(turn Turn) {
-	if a.current.ID != 0 {
-		a.recorded = append(a.recorded, a.current.ID)
-	}
-	if a.options.OnRun != nil {
-		a.options.OnRun(a.index, a.current)
-	}
-
-	// Only a case of one turn can be opened in the form.
-	if len(a.turns) == 1 {
-		c := a.script.to.Card
-		a.trial.SkillID = a.current.Setup.SkillID
-		a.trial.Input = request.PasswordsOf(c, c.Skill(a.trial.SkillID), nil).RemoveFrom(turn.Data.Value)
-	}
 }

@@ -1,8 +1,8 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,8 +10,7 @@ import (
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
-	"a2adesk/core/base/jsondoc"
-	"a2adesk/core/base/secret"
+	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 )
@@ -24,25 +23,41 @@ const (
 
 // judge compares one turn with what is expected of it.
 type judge struct {
-	expect   Expectation
-	findings []finding.Finding
+	observed
+	// usualStates are those in which the task may end if neither a state nor an error is expected.
+	usualStates []protocol.State
+	failures    []failure
 }
 
-// checkEnd reports whether the task ended as expected. With neither a state nor an error, it may end in any of the
-// usual states.
-func (j *judge) checkEnd(snapshot run.Snapshot, usual ...protocol.State) bool {
+// failure is a finding with the expectation that it is of.
+type failure struct {
+	finding.Finding
+	// key is a pointer from the turn.
+	key string
+}
+
+func (j *judge) fail(key string, found finding.Finding, evidence string) {
+	found.Evidence = human.Line(evidence, maxEvidenceLength)
+	j.failures = append(j.failures, failure{Finding: found, key: key})
+}
+
+// checkEnd reports whether the task ended as expected.
+func (j *judge) checkEnd(c *criteria) bool {
+	key := c.pointer + "/state"
+
 	var message, evidence string
 	switch {
-	case j.expect.Error != "":
-		message, evidence = describeWrongError(snapshot, j.expect.Error)
-	case j.expect.State != "":
-		message, evidence = describeWrongState(snapshot, j.expect.State)
+	case c.errorName != "":
+		key = c.pointer + "/error"
+		message, evidence = describeWrongError(j.snapshot, c.errorName)
+	case c.state != "":
+		message, evidence = describeWrongState(j.snapshot, c.state)
 	default:
-		message, evidence = describeWrongState(snapshot, usual...)
+		message, evidence = describeWrongState(j.snapshot, j.usualStates...)
 	}
 
 	if message != "" {
-		j.failWithEvidence(ruleState.At("", message), evidence)
+		j.fail(key, ruleState.At("", message), evidence)
 	}
 
 	return message == ""
@@ -73,91 +88,44 @@ func describeWrongError(snapshot run.Snapshot, want string) (message, evidence s
 	return fmt.Sprintf("It got %s, not %s", err.Code, want), err.Message
 }
 
-func (j *judge) checkValues(data []*jsondoc.Value) {
-	for _, expected := range j.expect.Values.Members() {
-		pointer := expected.Key
-		want := expected.Value
-		got := lastValueAt(data, pointer)
+func (j *judge) checkResult(c *criteria) {
+	j.checkValues(c)
+	j.checkRanges(c)
+	j.checkText(c)
+	j.checkAbsence(c)
+	j.checkSchema(c)
+	j.checkOutputSchema(c)
+	j.checkFiles(c)
+	j.checkTools(c)
+	j.checkTokens(c)
+}
 
-		shownWant := shorten(maskedAt(pointer, want))
-		shownGot := maskedAt(pointer, got)
+// checkAlternatives fails if none of them holds. It says what is first wrong with each.
+func (j *judge) checkAlternatives(alternatives []criteria, includesEnd bool) {
+	var reasons []string
+	var evidence string
 
-		switch {
-		case got == nil:
-			message := fmt.Sprintf("The result has nothing at %s, where %s is expected", pointer, shownWant)
-			j.failWithEvidence(ruleValue.At(pointer, message), fmt.Sprint(data))
-		case !jsondoc.Equal(got, want):
-			message := fmt.Sprintf("%s is %s, not %s", pointer, shorten(shownGot), shownWant)
-			j.failWithEvidence(ruleValue.At(pointer, message), shownGot.String())
+	for i := range alternatives {
+		alone := judge{observed: j.observed, usualStates: j.usualStates}
+		if !includesEnd || alone.checkEnd(&alternatives[i]) {
+			alone.checkResult(&alternatives[i])
 		}
-	}
-}
-
-// lastValueAt returns the value at a pointer in the last document that has one there, or nil.
-func lastValueAt(documents []*jsondoc.Value, pointer string) *jsondoc.Value {
-	var last *jsondoc.Value
-	for _, document := range documents {
-		if value := document.At(pointer); value != nil {
-			last = value
+		if alone.failures == nil {
+			return
 		}
+
+		reasons = append(reasons, alone.failures[0].Message)
+		evidence = cmp.Or(evidence, alone.failures[0].Evidence)
 	}
 
-	return last
-}
-
-// maskedAt masks a value whose pointer ends with the name of a credential. The session masks all other secrets.
-func maskedAt(pointer string, value *jsondoc.Value) *jsondoc.Value {
-	name := path.Base(pointer)
-	return secret.Mask(nil).Value(jsondoc.NewObject(jsondoc.Pair(name, value))).Get(name)
-}
-
-func shorten(value *jsondoc.Value) string {
-	return human.Line(value.String(), maxQuotedLength)
-}
-
-func (j *judge) checkText(text string) {
-	for _, want := range j.expect.Text {
-		if !strings.Contains(foldText(text), foldText(want)) {
-			message := fmt.Sprintf("The result's text does not have %q", human.Line(want, maxQuotedLength))
-			j.failWithEvidence(ruleText.At("", message), text)
-		}
+	if reasons != nil {
+		j.fail("/expect/anyOf", ruleAnyOf.At("", "No alternative holds: "+strings.Join(reasons, ". ")), evidence)
 	}
 }
 
-// foldText removes differences of letter case and spacing.
-func foldText(text string) string {
-	words := strings.Fields(text)
-	return strings.ToLower(strings.Join(words, " "))
-}
-
-func (j *judge) checkOutputSchema(r *run.Run) {
-	if !j.expect.OutputSchema {
-		return
+func (j *judge) checkTime(took time.Duration, allowed yamldoc.Span) {
+	if allowed > 0 && took > time.Duration(allowed) {
+		message := fmt.Sprintf("It took %s, and may take %s", human.Duration(took), allowed)
+		j.fail("/expect/within", ruleTime.At("", message), "")
 	}
-
-	if len(r.Setup.Outputs) == 0 {
-		j.fail(ruleSchema, "The skill has no output schema to match")
-	}
-
-	for _, found := range r.Findings() {
-		if strings.HasPrefix(found.Rule, "result-") {
-			j.findings = append(j.findings, ruleSchema.At(found.Pointer, found.Message))
-		}
-	}
-}
-
-func (j *judge) checkTime(took time.Duration) {
-	allowed := time.Duration(j.expect.Within)
-	if allowed > 0 && took > allowed {
-		j.fail(ruleTime, fmt.Sprintf("It took %s, and may take %s", human.Duration(took), j.expect.Within))
-	}
-}
-
-func (j *judge) fail(rule finding.Rule, message string) {
-	j.findings = append(j.findings, rule.At("", message))
-}
-
-func (j *judge) failWithEvidence(found finding.Finding, evidence string) {
-	found.Evidence = human.Line(evidence, maxEvidenceLength)
-	j.findings = append(j.findings, found)
 }

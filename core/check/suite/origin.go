@@ -21,20 +21,22 @@ type origin struct {
 // locator finds the lines of a suite's parts. It is safe for concurrent use.
 type locator struct {
 	origin
-	// lines holds each pointer's, since finding one parses the whole source.
-	lines sync.Map
+
+	mu sync.Mutex
+	// lines is nil until it is needed.
+	lines func(pointer string) int
 }
 
 // lineOf returns 0 if the suite has no source.
 func (l *locator) lineOf(pointer string) int {
-	line, isKnown := l.lines.Load(pointer)
-	if !isKnown {
-		line = yamldoc.LineOf(l.source, pointer)
-		l.lines.Store(pointer, line)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+
+	if l.lines == nil {
+		l.lines = yamldoc.LinesOf(l.source)
 	}
 
-	number, _ := line.(int)
-	return number
+	return l.lines(pointer)
 }
 
 // place gives a finding the file and the line of a part, if the suite was read from a file.

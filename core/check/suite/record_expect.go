@@ -39,13 +39,13 @@ func expectSameEnd(r *run.Run) (Expectation, error) {
 
 	endedByItself := state.IsTerminal() && state != protocol.Canceled
 	if endedByItself || state.IsWaiting() {
-		return Expectation{State: state}, nil
+		return Expectation{Outcome: Outcome{State: state}}, nil
 	}
 
 	err := snapshot.Fault
 	isProtocolError := snapshot.State == timeline.Error && err.WireCode < 0
 	if isProtocolError && !err.NeedsSignIn() {
-		return Expectation{Error: string(err.Code)}, nil
+		return Expectation{Outcome: Outcome{Error: string(err.Code)}}, nil
 	}
 
 	if r.Setup.Delivery == run.Async && err == nil && state != protocol.Canceled {
@@ -69,7 +69,15 @@ func (r *recorder) expectSameResult(turn *Turn, last *run.Run) {
 
 	e.OutputSchema = len(last.Setup.Outputs) > 0
 
-	output := outputOf(last.Answer())
+	said := last.Answer()
+	for _, call := range said.Tools {
+		isListed := slices.ContainsFunc(e.Tools, func(t ExpectedTool) bool { return t.Name == call.Tool })
+		if !isListed && call.Tool != "" && !secret.IsMasked(call.Tool) {
+			e.Tools = append(e.Tools, ExpectedTool{Name: r.asPlainText(call.Tool)})
+		}
+	}
+
+	output := outputOf(said)
 	if len(output.data) > 0 {
 		r.expectStableValues(e, "", "", output.data[len(output.data)-1])
 	} else {
@@ -89,12 +97,16 @@ func (r *recorder) expectStableText(e *Expectation, text string) {
 		return
 	}
 
-	start := strings.Join(words[:min(len(words), maxExpectedWords)], " ")
+	e.Text = Texts{r.asPlainText(strings.Join(words[:min(len(words), maxExpectedWords)], " "))}
+}
+
+// asPlainText keeps an agent's text from naming a variable.
+func (r *recorder) asPlainText(text string) string {
 	if r.HasVariables {
-		start = variable.Escape(start)
+		return variable.Escape(text)
 	}
 
-	e.Text = Texts{start}
+	return text
 }
 
 // expectStableValues walks a value in order, taking only the first item of each list.

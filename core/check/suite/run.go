@@ -3,7 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
-	"strconv"
+	"fmt"
 	"time"
 
 	"a2adesk/core/base/finding"
@@ -21,11 +21,14 @@ type Options struct {
 	// KeepWaiting leaves a case's last task open if it waits for the user. Otherwise it is cancelled.
 	KeepWaiting bool
 
+	// Timeout is for a turn that sets no time of its own. Zero means five minutes.
+	Timeout time.Duration
+
 	// OnCase is called as the case with an index in the suite begins.
 	OnCase func(index int)
 	// OnRun is called as one of that case's runs starts.
 	OnRun func(index int, started *run.Run)
-	// OnTrial is called for each row of a case, or once if it has none.
+	// OnTrial is called as each of a verdict's trials ends.
 	OnTrial   func(finding.Trial)
 	OnVerdict func(Verdict)
 }
@@ -42,14 +45,12 @@ type Verdict struct {
 	Took    time.Duration
 	// Runs are the recorded runs, oldest first.
 	Runs []run.ID
-	// Trials has one for each row, or else just one.
+	// Trials has one for each row, unless the case has none or its pass rate counts them.
 	Trials []finding.Trial
 }
 
 // Passed reports whether the case was run to its end, and went as expected.
 func (v Verdict) Passed() bool { return len(v.Findings) == 0 && v.Skipped == "" }
-
-const stoppedReason = "The check was stopped"
 
 // Run runs the cases in order, since one may rely on another. They are recorded if the manager has a journal.
 func (s *Script) Run(ctx context.Context, runs *run.Manager, options Options) []Verdict {
@@ -69,36 +70,32 @@ func (s *Script) Run(ctx context.Context, runs *run.Manager, options Options) []
 	return verdicts
 }
 
-func (s *Script) runCase(ctx context.Context, runs *run.Manager, options Options, c scriptedCase) Verdict {
+func (s *Script) runCase(ctx context.Context, runs *run.Manager, options Options, c *scriptedCase) Verdict {
 	verdict := Verdict{Index: c.index, Name: c.Name}
-	trial := finding.Trial{Rule: ruleCase, Subject: options.Prefix + c.Name, SkillID: c.turns[0].Skill}
-	if options.Topic != "" {
-		trial.Topic = options.Topic + strconv.Itoa(c.index)
-	}
 
-	a := attempt{script: s, runs: runs, options: options, scriptedCase: c, trial: &trial, variables: s.to.Variables}
-	if ctx.Err() == nil {
-		trial.Findings = a.run(ctx)
-	}
-	if ctx.Err() != nil { // Before or during the case.
-		trial.Findings = nil
-		trial.Skipped = stoppedReason
-	}
+	for i, scenarios := range c.trials() {
+		ofTrial := options
+		if options.Topic != "" {
+			ofTrial.Topic = fmt.Sprintf("%s%d-%d-", options.Topic, c.index, i)
+		}
 
-	for i := range trial.Findings {
-		s.locator.place(&trial.Findings[i], c.pointer())
-	}
+		trial, recorded := s.runTrial(ctx, runs, ofTrial, scenarios)
+		if options.OnTrial != nil {
+			options.OnTrial(trial)
+		}
 
-	trial = trial.Masked(s.mask(runs))
-	if options.OnTrial != nil {
-		options.OnTrial(trial)
-	}
+		for _, found := range trial.Findings {
+			if len(scenarios) == 1 {
+				found.Message = scenarios[0].inRow(found.Message)
+			}
+			verdict.Findings = append(verdict.Findings, found)
+		}
 
-	verdict.Runs = a.recorded
-	verdict.Findings = trial.Findings
-	verdict.Skipped = trial.Skipped
-	verdict.Took = trial.Took
-	verdict.Trials = append(verdict.Trials, trial)
+		verdict.Runs = append(verdict.Runs, recorded...)
+		verdict.Skipped = cmp.Or(verdict.Skipped, trial.Skipped)
+		verdict.Took += trial.Took
+		verdict.Trials = append(verdict.Trials, trial)
+	}
 
 	return verdict
 }

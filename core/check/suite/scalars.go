@@ -1,10 +1,11 @@
 package suite
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/kv"
 	"a2adesk/core/base/yamldoc"
 )
 
@@ -26,23 +27,36 @@ func (t *Texts) UnmarshalYAML(decode func(any) error) error {
 func (Texts) JSONSchema(list *jsondoc.Value) *jsondoc.Value { return yamldoc.OrText(list) }
 
 // Flag is a bool that may also be written as yes or no.
-type Flag bool
+type Flag = yamldoc.Flag
 
-// JSONSchema implements yamldoc.Shaper.
-func (Flag) JSONSchema(*jsondoc.Value) *jsondoc.Value {
-	return jsondoc.MustParse(`{"enum": [true, false, "yes", "no"]}`)
-}
+// Rate is a share as it was written, such as 0.9 or 90%.
+type Rate string
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (f *Flag) UnmarshalText(text []byte) error {
-	switch strings.ToLower(string(text)) {
-	case "true", "yes":
-		*f = true
-	case "false", "no":
-		*f = false
-	default:
-		return fmt.Errorf("it is true or false, not %q", text)
+// share returns the rate from 0 to 1, which is 1 if it is empty.
+func (r Rate) share() (share float64, isValid bool) {
+	if r == "" {
+		return 1, true
 	}
 
-	return nil
+	digits, isPercent := strings.CutSuffix(string(r), "%")
+	share, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if isPercent {
+		share /= 100
+	}
+
+	return share, err == nil && share > 0 && share <= 1
+}
+
+// MarshalJSON implements json.Marshaler, so that a number is written as one again.
+func (r Rate) MarshalJSON() ([]byte, error) {
+	if value, _ := jsondoc.Parse(string(r)); value.Kind() == jsondoc.Number {
+		return value.MarshalJSON()
+	}
+
+	return kv.Marshal(string(r))
+}
+
+// JSONSchema implements yamldoc.Shaper.
+func (Rate) JSONSchema(*jsondoc.Value) *jsondoc.Value {
+	return yamldoc.OrText(jsondoc.MustParse(`{"type": "number"}`))
 }

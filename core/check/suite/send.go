@@ -10,8 +10,8 @@ import (
 )
 
 // toRequest returns the turn's first message, with the variables' values in it.
-func (t Turn) toRequest(variables *variable.Set, files *fileReader) (request.Request, error) {
-	r, err := t.asWritten(variables, files)
+func (t Turn) toRequest(variables *variable.Set, files fileReader) (request.Request, error) {
+	r, err := t.asWritten(files)
 	if err != nil {
 		return r, err
 	}
@@ -28,8 +28,8 @@ func (t Turn) toRequest(variables *variable.Set, files *fileReader) (request.Req
 }
 
 // toAnswer returns the message with the variables' values in it.
-func (m Message) toAnswer(variables *variable.Set, files *fileReader) (request.Request, error) {
-	r, err := m.asWritten(variables, files)
+func (m Message) toAnswer(variables *variable.Set, files fileReader) (request.Request, error) {
+	r, err := m.asWritten(files)
 	if err != nil {
 		return r, err
 	}
@@ -37,9 +37,8 @@ func (m Message) toAnswer(variables *variable.Set, files *fileReader) (request.R
 	return r.Expand(variables)
 }
 
-// asWritten needs the variables only for the paths of files. It turns validation off, since a case may be meant to
-// break the schema.
-func (m Message) asWritten(variables *variable.Set, files *fileReader) (request.Request, error) {
+// asWritten turns validation off, since a case may be meant to break the schema.
+func (m Message) asWritten(files fileReader) (request.Request, error) {
 	r := request.Request{
 		SkipValidation: true,
 		Extensions:     m.Extensions,
@@ -71,7 +70,7 @@ func (m Message) asWritten(variables *variable.Set, files *fileReader) (request.
 	}
 
 	for _, further := range m.FurtherParts() {
-		part, err := further.content(variables, files)
+		part, err := further.content(files)
 		if err != nil {
 			return r, err
 		}
@@ -84,10 +83,10 @@ func (m Message) asWritten(variables *variable.Set, files *fileReader) (request.
 	return r, nil
 }
 
-func (p Part) content(variables *variable.Set, files *fileReader) (protocol.Part, error) {
+func (p Part) content(files fileReader) (protocol.Part, error) {
 	switch {
 	case p.File != "":
-		return files.part(p.File, variables)
+		return files.part(p.File)
 	case p.URL != "":
 		return request.LinkPart(p.URL)
 	case p.Data.Value != nil:

@@ -32,6 +32,14 @@ type Suite struct {
 type Case struct {
 	Name        string `json:"name,omitempty" yaml:"name"`
 	Description string `json:"description,omitempty" yaml:"description"`
+
+	// Each is the path of a CSV file. The case runs for each row, with the columns as variables.
+	Each string `json:"each,omitempty" yaml:"each"`
+	// Repeat is how many times the case, or each row, runs.
+	Repeat *yamldoc.Whole `json:"repeat,omitzero" yaml:"repeat"`
+	// PassRate is the share of the repeats that must pass or, if there are none, of the rows. The default is all.
+	PassRate Rate `json:"passRate,omitzero" yaml:"passRate"`
+
 	// Turn is the case's only turn. If it has Turns, this holds just the settings that they share.
 	Turn  `yaml:",inline"`
 	Turns []Turn `json:"turns,omitempty" yaml:"turns"`
@@ -53,6 +61,9 @@ type Turn struct {
 	// Answers go to the task's questions, in order.
 	Answers []Message   `json:"answers,omitempty" yaml:"answers"`
 	Expect  Expectation `json:"expect,omitzero" yaml:"expect"`
+	// Keep makes variables for the later turns. It maps each name to a JSON pointer into the result's data, or to
+	// a pattern for its text.
+	Keep map[string]string `json:"keep,omitempty" yaml:"keep"`
 
 	Composer Composer `json:"composer,omitzero" yaml:"composer"`
 }
@@ -148,9 +159,9 @@ func (s *Suite) decode(data []byte) error {
 		c := &s.Cases[i]
 		c.Name = cmp.Or(strings.TrimSpace(c.Name), fmt.Sprint("Case ", i+1))
 
-		c.Expect.State = normalizeState(c.Expect.State)
+		c.Expect.normalize()
 		for j := range c.Turns {
-			c.Turns[j].Expect.State = normalizeState(c.Turns[j].Expect.State)
+			c.Turns[j].Expect.normalize()
 		}
 
 		if found := c.validate(); found != nil {

@@ -6,13 +6,17 @@ import (
 	"math"
 	"slices"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/limit"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 )
 
 // flaw is a mistake in a case.
 type flaw struct {
+	// cause is set for a mistake that is not in the case's own text, such as an unknown variable.
+	cause error
 	// pointer leads from the part that was validated to the mistake.
 	pointer string
 	reason  string
@@ -28,7 +32,24 @@ func (f *flaw) under(pointer string) *flaw {
 		return nil
 	}
 
-	return &flaw{pointer: pointer + f.pointer, reason: f.reason}
+	return &flaw{pointer: pointer + f.pointer, reason: f.reason, cause: f.cause}
+}
+
+// flawOf returns nil for no error.
+func flawOf(err error) *flaw {
+	if err == nil {
+		return nil
+	}
+
+	return &flaw{reason: fault.From(err).Message, cause: err}
+}
+
+func (f *flaw) asError() error {
+	if f.cause != nil {
+		return f.cause
+	}
+
+	return fault.New(fault.Usage, "%s", f.reason)
 }
 
 var allowedDeliveries = []run.Delivery{run.Stream, run.Instant, run.Async, run.Poll, run.Push}
@@ -40,6 +61,9 @@ var sharedKeys = []string{
 }
 
 func (c *Case) validate() *flaw {
+	if found := c.validateRepeats(); found != nil {
+		return found
+	}
 	if c.Turns == nil {
 		return c.Turn.validate(true)
 	}
@@ -65,6 +89,19 @@ func (c *Case) validate() *flaw {
 	return nil
 }
 
+func (c *Case) validateRepeats() *flaw {
+	_, isRate := c.PassRate.share()
+
+	switch {
+	case c.Repeat != nil && (*c.Repeat < 1 || *c.Repeat > limit.Repeats):
+		return flawAt("/repeat", "repeat is a whole number from 1 to %d", limit.Repeats)
+	case !isRate:
+		return flawAt("/passRate", "passRate is above 0 and at most 1, like 0.9 or 90%%, not %s", c.PassRate)
+	default:
+		return nil
+	}
+}
+
 func (t *Turn) validate(startsContext bool) *flaw {
 	if t.Approve != nil && startsContext {
 		return flawAt("/approve", "approve belongs in one of its answers")
@@ -79,7 +116,7 @@ func (t *Turn) validate(startsContext bool) *flaw {
 		}
 	}
 
-	return t.Expect.validate().under("/expect")
+	return cmp.Or(t.Expect.validate().under("/expect"), validateKeep(t.Keep).under("/keep"))
 }
 
 func (t *Turn) validateSettings() *flaw {
