@@ -70,8 +70,9 @@ var changeable = func() *regexp.Regexp {
 	part := strings.Join([]string{
 		`"(?:[^"\\]|\\.)*"`,
 		`\S+://[^\s,;)]+`,
-		`\b(?:[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}|localhost(?::\d+)?)`,
-		`[\w.:+-]*\d(?:[\w.:+-]*\w)?(?: (?:ms|s|min)\b)?`,
+		`\[[0-9a-fA-F:]+\](?::\d+)?`,
+		`\b[0-9a-fA-F]{8}-[0-9a-fA-F-]{27}`,
+		`[\w.:+-]*\d(?:[\w.:+-]*\w)?(?: (?:[µm]?s|min|h)\b)?`,
 		`\b(?:submitted|working)\b`,
 	}, "|")
 

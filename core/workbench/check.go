@@ -5,9 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/check"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/request"
+	"a2adesk/core/workbench/agents"
 )
 
 // CheckPlan fills in the agent's part of a plan. Every interface is tried, unless the user chose one.
@@ -91,9 +93,57 @@ func (r *Runner) PrepareCheck(
 	return check.NewSession(r.Client, agent.CheckPlan(plan)), nil
 }
 
-// RefreshPlan fetches a saved agent's card again, and returns the plan for that card.
+// SavedCheck is a check of an agent of the list that is ready to run, even if it has errors.
+type SavedCheck struct {
+	Plan    check.Plan
+	Session *check.Session
+	// FetchErr is set if the card could not be fetched again, so that its last one is checked.
+	FetchErr error
+	// PolicyErr is set if the workspace's rules cannot be used.
+	PolicyErr error
+
+	keep func(check.Report) error
+}
+
+// PrepareSavedCheck fetches an agent's card and reads the workspace's rules again, since the user may have just
+// corrected either.
+func (w *Workbench) PrepareSavedCheck(ctx context.Context, agent agents.Agent, plan check.Plan) SavedCheck {
+	folder := w.Workspaces.Current().Workspace.Folder
+	owner := w.StandingOwnerOf(agent)
+
+	plan, fetchErr := w.refreshPlan(ctx, plan)
+	plan, policyErr := w.WithWorkspace(plan, agent.Ref)
+
+	prepared := SavedCheck{
+		Plan:     plan,
+		Session:  check.NewSession(w.Client, plan),
+		FetchErr: fetchErr,
+		keep:     func(report check.Report) error { return w.Standings.Record(folder, owner, report) },
+	}
+	if policyErr != nil {
+		prepared.PolicyErr = fault.From(policyErr).WithHint("These results leave out the workspace's rules, and are not kept.")
+	}
+
+	return prepared
+}
+
+// Run checks the agent, and keeps the results. The error is about keeping them.
+func (c SavedCheck) Run(ctx context.Context) error {
+	report := c.Session.Run(ctx)
+
+	switch {
+	case c.PolicyErr != nil || report.Stopped:
+		return nil
+	case c.FetchErr != nil: // Its last card says nothing of how it is now.
+		return c.keep(check.UnreadableCardReport(c.Plan, c.FetchErr))
+	default:
+		return c.keep(report)
+	}
+}
+
+// refreshPlan fetches a saved agent's card again, and returns the plan for that card.
 // If the card cannot be fetched, the plan stays as it was and the error says so.
-func (w *Workbench) RefreshPlan(ctx context.Context, plan check.Plan) (check.Plan, error) {
+func (w *Workbench) refreshPlan(ctx context.Context, plan check.Plan) (check.Plan, error) {
 	w.Agents.Refresh(ctx, plan.AgentID, false)
 
 	saved, listed := w.Agents.Get(plan.AgentID)

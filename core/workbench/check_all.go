@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/check"
 	"a2adesk/core/team"
@@ -187,4 +188,22 @@ func (c AgentCheck) Run(ctx context.Context) (check.Report, error) {
 	}
 
 	return report, c.bench.Standings.Record(c.folder, c.Owner, report)
+}
+
+// EachAgent calls work with each index below a count, for a few agents at a time.
+func EachAgent(count int, work func(index int)) {
+	const atOnce = 6
+
+	slots := make(chan struct{}, atOnce)
+
+	var workers sync.WaitGroup
+	for i := range count {
+		slots <- struct{}{}
+		workers.Go(func() {
+			work(i)
+			<-slots
+		})
+	}
+
+	workers.Wait()
 }

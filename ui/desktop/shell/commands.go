@@ -220,6 +220,7 @@ func (t *commandTable) viewMenu() menu {
 			{"Search or run a command…", paletteKey, func() { showPalette(s) }},
 			{"Find in the run or the history", fyne.KeyF, t.find},
 			{"Show the history", fyne.KeyJ, s.searchHistory},
+			{"Show the checks of all agents", noKey, s.showAllChecks},
 			{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
 			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setOpen(!s.sidebar.Visible()) }},
 		},

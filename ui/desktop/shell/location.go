@@ -8,7 +8,7 @@ import (
 	"a2adesk/ui/desktop/feature/catalogs"
 )
 
-// location is what a tab shows. One of Agent, Team, History, Editor, Catalog and Transient is set.
+// location is what a tab shows. One of Agent, Team, History, Editor, Checks, Catalog and Transient is set.
 type location struct {
 	Agent string `json:"agent,omitempty"`
 	// Tab is the part of the agent's page that is shown.
@@ -19,6 +19,7 @@ type location struct {
 	Team      string        `json:"team,omitempty"`
 	History   bool          `json:"history,omitempty"`
 	Editor    bool          `json:"editor,omitempty"`
+	Checks    bool          `json:"checks,omitempty"`
 	Catalog   bool          `json:"catalog,omitempty"`
 	Transient transientPage `json:"-"`
 
@@ -77,7 +78,7 @@ func (s *Shell) exists(at location) bool {
 	_, agentExists := s.bench.Agents.Get(at.Agent)
 	_, teamExists := s.bench.Teams.Get(at.Team)
 
-	return agentExists || teamExists || at.History || at.Editor || at.Catalog
+	return agentExists || teamExists || at.History || at.Editor || at.Checks || at.Catalog
 }
 
 // pageAt returns the page for a tab that is shown for the first time.
@@ -99,6 +100,12 @@ func (s *Shell) pageAt(at location) page {
 		}
 
 		return s.editorPage
+	case at.Checks:
+		if s.checksPage == nil {
+			s.checksPage = newChecksPage(s)
+		}
+
+		return s.checksPage
 	case at.Catalog:
 		if s.catalogPage == nil {
 			s.catalogPage = newSimplePage(catalogs.New(s.bench, func(agentID string) { s.showAgent(agentID) }))

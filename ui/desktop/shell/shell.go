@@ -65,6 +65,7 @@ type Shell struct {
 	historyPage *historyPage
 	// These pages are made when they are first shown.
 	editorPage  *simplePage[*cardeditor.Page]
+	checksPage  *checksPage
 	catalogPage *simplePage[*catalogs.Page]
 	teamPages   map[string]*teamPage
 

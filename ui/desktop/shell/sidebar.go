@@ -49,10 +49,11 @@ func newSidebar(s *Shell) *sidebar {
 	b.runList.Menu = b.runMenu
 
 	addAgent := kit.NewIconButton(kit.IconPlus, "Add an agent", s.showAdd)
+	allChecks := kit.NewIconButton(kit.IconCheck, "Checks of all agents", s.showAllChecks)
 	addTeam := newAddTeamButton(s.teamActions)
 	allRuns := kit.NewButton(kit.Segment, "All", s.showHistory)
 	sections := kit.Column(0,
-		b.agentList.withHeading("AGENTS", addAgent, 10),
+		b.agentList.withHeading("AGENTS", kit.Row(0, allChecks, addAgent), 10),
 		b.teamList.withHeading("TEAMS", addTeam, 10),
 		b.runList.withHeading("CONVERSATIONS", allRuns, theme.Spacing),
 	)

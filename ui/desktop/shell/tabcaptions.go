@@ -115,6 +115,8 @@ func (s *Shell) describe(t *openTab) (name string, state timeline.State) {
 		return "History", ""
 	case at.Editor:
 		return "Card editor", ""
+	case at.Checks:
+		return "All checks", ""
 	case at.Catalog:
 		return "Catalogs", ""
 	default:

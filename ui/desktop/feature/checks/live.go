@@ -22,7 +22,7 @@ type liveOptions struct {
 // confirmLiveChecks says what would be sent, since a real agent may act on it.
 func (v *View) confirmLiveChecks() {
 	options := &liveOptions{
-		plan:      v.newPlan(check.Card, check.Schemas, check.Protocol, check.Contract),
+		plan:      v.newPlan(),
 		caseCount: kit.NewText("", theme.Caption),
 	}
 	plan := &options.plan
@@ -44,7 +44,7 @@ func (v *View) confirmLiveChecks() {
 	start := kit.NewButton(kit.Primary, "Send and check", func() {
 		plan.Text = strings.TrimSpace(text.Text())
 		dialog.Close()
-		v.start(*plan, true)
+		v.start(*plan)
 	})
 	buttons := kit.Row(theme.Spacing, kit.Spacer(), cancel, start).PadEach(4, 0, 0, 0)
 

@@ -17,14 +17,19 @@ const rowHeight = 50
 
 var (
 	passedBadge  = kit.Badge{Icon: kit.IconCheck, Label: "Passed", Color: theme.Success}
+	knownBadge   = kit.Badge{Icon: kit.IconRing, Label: "In the baseline", Color: theme.Muted}
 	skippedBadge = kit.Badge{Icon: kit.IconRing, Label: "Skipped", Color: theme.Muted}
 )
 
-// The tabs above the list, and the outcome that each one lists.
-var (
-	tabTitles   = []string{"Problems", "Skipped", "Passed"}
-	tabOutcomes = []check.Outcome{check.Failed, check.Skipped, check.Passed}
+// The tabs above the list.
+const (
+	problemsTab = iota
+	skippedTab
+	passedTab
+	knownTab
 )
+
+var tabTitles = []string{problemsTab: "Problems", skippedTab: "Skipped", passedTab: "Passed", knownTab: "Baseline"}
 
 // resultsPane lists the problems, or the skipped or passed trials, beside the detail of the selected one.
 type resultsPane struct {
@@ -101,8 +106,9 @@ func (p *resultsPane) reset(found client.Found) {
 func (p *resultsPane) show(progress check.Progress) {
 	p.progress = progress
 	p.items = nil
-	for i, outcome := range tabOutcomes {
-		items := itemsWithOutcome(progress, outcome)
+	for i := range tabTitles {
+		items := itemsOfTab(progress, i)
+		p.tabs.Button(i).SetShown(i != knownTab || len(items) > 0)
 		p.tabs.Button(i).SetLabel(human.LabelWithCount(tabTitles[i], len(items)))
 		if i == p.tabs.Selected() {
 			p.items = slices.DeleteFunc(items, func(item check.Problem) bool { return !p.matchesFilter(item) })
@@ -121,11 +127,20 @@ func (p *resultsPane) show(progress check.Progress) {
 	p.selectRow(p.rowToSelect())
 }
 
-func itemsWithOutcome(progress check.Progress, outcome check.Outcome) []check.Problem {
-	if outcome == check.Failed {
+func itemsOfTab(progress check.Progress, tab int) []check.Problem {
+	switch tab {
+	case problemsTab:
 		return progress.Problems()
+	case knownTab:
+		return progress.KnownProblems()
+	case skippedTab:
+		return itemsWithOutcome(progress, check.Skipped)
+	default:
+		return itemsWithOutcome(progress, check.Passed)
 	}
+}
 
+func itemsWithOutcome(progress check.Progress, outcome check.Outcome) []check.Problem {
 	var items []check.Problem
 	for _, result := range progress.TrialsWithOutcome(outcome) {
 		items = append(items, check.Problem{Trial: result})
@@ -180,14 +195,18 @@ func (p *resultsPane) emptyView() kit.View {
 		summary += ", and " + human.Number(tally.Skipped) + " could not be run"
 	}
 
+	if tally.Known > 0 {
+		return kit.EmptyState("No new problems", "The baseline has "+human.Count(tally.Known, "problem")+".")
+	}
+
 	return kit.EmptyState("No problems found", summary+".")
 }
 
 func itemBadge(item check.Problem) kit.Badge {
-	switch item.Trial.Outcome() {
-	case check.Failed:
+	switch {
+	case item.Message != "":
 		return kit.SeverityBadge(item.Severity)
-	case check.Skipped:
+	case item.Trial.Outcome() == check.Skipped:
 		return skippedBadge
 	default:
 		return passedBadge

@@ -156,10 +156,11 @@ func (p *suitePane) run() {
 			return
 		}
 
-		plan := p.view.newPlan(check.Suite)
+		plan := p.view.newPlan()
+		plan.Groups = []check.Group{check.Suite}
 		plan.AllowCalls = true
 		plan.Suite = parsed
-		p.view.start(plan, true)
+		p.view.start(plan)
 	})
 }
 

@@ -6,16 +6,13 @@ import (
 	"context"
 	"fmt"
 
-	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/check"
-	"a2adesk/core/check/report"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
 )
 
@@ -25,6 +22,8 @@ type Host interface {
 	Target() (client.Target, error)
 	// OpenInput puts an input in a skill's form.
 	OpenInput(skillID string, input *jsondoc.Value)
+	// AskIfProduction calls proceed, but only with the user's agreement if the agent is in production.
+	AskIfProduction(action string, proceed func())
 }
 
 // Pane identifies one of the tab's panes.
@@ -45,19 +44,22 @@ type View struct {
 	agent agents.Agent
 	found client.Found
 
-	paneSwitch   *kit.Switch
-	status       *kit.Label
-	exportButton *kit.Button
-	againButton  *kit.Button
-	liveButton   *kit.Button
-	cancelButton *kit.Button
-	notice       *kit.Box
-	body         *kit.Box
+	paneSwitch     *kit.Switch
+	status         *kit.Label
+	exportButton   *kit.Button
+	againButton    *kit.Button
+	readOnlyButton *kit.Button
+	liveButton     *kit.Button
+	cancelButton   *kit.Button
+	notice         *kit.Box
+	body           *kit.Box
 
 	results *resultsPane
 	suite   *suitePane
 	changes *changesPane
 
+	// lastPlan is what Check again repeats.
+	lastPlan check.Plan
 	// session is the latest check, or nil before the first.
 	session     *check.Session
 	cancelCheck context.CancelFunc
@@ -82,12 +84,13 @@ func New(host Host, bench *workbench.Workbench) *View {
 	paneTitles := []string{"Results", "Suite", "Changes"}
 	v.paneSwitch = kit.NewSwitch(kit.Segment, paneTitles, func(i int) { v.ShowPane(Pane(i)) })
 	v.exportButton = kit.NewButton(kit.Link, "Export…", v.showExportMenu)
+	v.readOnlyButton = kit.NewButton(kit.Link, "Check without messages", v.checkWithoutMessages)
 	v.againButton = kit.NewButton(kit.Secondary, "Check again", v.CheckAgain)
 	v.liveButton = kit.NewButton(kit.Secondary, "Live checks…", v.confirmLiveChecks)
 	v.cancelButton = kit.Hidden(kit.NewButton(kit.Secondary, "Cancel", v.Cancel))
 
 	actions := kit.Row(theme.Spacing, v.againButton, v.liveButton, v.cancelButton)
-	toolbar := kit.Row(12, v.paneSwitch, kit.Grow(v.status), v.exportButton, actions)
+	toolbar := kit.Row(12, v.paneSwitch, kit.Grow(v.status), v.readOnlyButton, v.exportButton, actions)
 	toolbar.Pad(theme.Margin, theme.Spacing).WithMinHeight(46)
 	header := kit.Column(0, toolbar, v.notice).WithHairlines(kit.Bottom)
 	v.Box = kit.Column(0, header, kit.Grow(v.body))
@@ -109,7 +112,7 @@ func (v *View) ShowPane(pane Pane) {
 	case Results:
 		v.body.Set(kit.Grow(v.results))
 		if v.session == nil {
-			v.CheckAgain()
+			v.checkWithoutMessages()
 		}
 	case Suite:
 		v.body.Set(kit.Grow(v.suite))
@@ -126,63 +129,6 @@ func (v *View) ShowPane(pane Pane) {
 func (v *View) ShowSelectedPane() { v.ShowPane(v.selectedPane()) }
 
 func (v *View) selectedPane() Pane { return Pane(v.paneSwitch.Selected()) }
-
-func (v *View) newPlan(groups ...check.Group) check.Plan {
-	agent, _ := v.bench.ResolveSaved(v.agent, v.found) // If there is no target, the card's findings say why.
-
-	return agent.CheckPlan(check.Plan{
-		Groups:  groups,
-		Seed:    1,
-		Webhook: v.bench.Runs.Webhooks.Settings(),
-	})
-}
-
-// CheckAgain runs the checks that send no message, on the current card.
-func (v *View) CheckAgain() {
-	plan := v.newPlan(check.Card, check.Schemas, check.Protocol, check.Contract)
-	refetch := v.session != nil
-	v.start(plan, refetch)
-}
-
-// start runs a plan in place of any running check. With refetch, it first fetches the card again, since
-// the user has most likely just corrected it.
-func (v *View) start(plan check.Plan, refetch bool) {
-	v.cancelCheck()
-	checkCtx, cancel := context.WithCancel(context.Background())
-	v.cancelCheck = cancel
-
-	// This session never runs. It represents the check until the card has been fetched.
-	placeholder := check.NewSession(v.bench.Client, plan)
-	v.session = placeholder
-	v.progress = check.Progress{}
-	v.notice.Set()
-	v.results.reset(plan.Found)
-	v.ShowPane(Results)
-
-	loop.GoInteractive(func(ctx context.Context) func() {
-		unlink := context.AfterFunc(ctx, cancel)
-		defer unlink()
-
-		var fetchErr error
-		if refetch {
-			plan, fetchErr = v.bench.RefreshPlan(checkCtx, plan)
-		}
-
-		session := check.NewSession(v.bench.Client, plan)
-		loop.Post(func() {
-			if v.session != placeholder { // Another check has started since.
-				return
-			}
-
-			v.session = session
-			v.notice.Set(kit.ErrorNotice(fetchErr))
-			v.results.reset(plan.Found)
-		})
-
-		session.Run(checkCtx)
-		return v.CatchUp
-	})
-}
 
 // IsRunning reports whether there is a check to cancel.
 func (v *View) IsRunning() bool { return v.session != nil && !v.progress.Finished }
@@ -225,6 +171,7 @@ func (v *View) updateToolbar() {
 
 	v.cancelButton.SetShown(v.IsRunning())
 	v.againButton.SetShown(showsFinalResults)
+	v.readOnlyButton.SetShown(showsFinalResults && v.lastPlan.AllowSend)
 	v.liveButton.SetShown(showsFinalResults)
 	v.exportButton.SetShown(showsFinalResults)
 	v.status.SetText(v.statusText())
@@ -250,21 +197,12 @@ func (v *View) statusText() string {
 }
 
 func (v *View) showExportMenu() {
-	var items []kit.MenuItem
-	for _, format := range report.Formats {
-		export := func() {
-			text := format.Render(report.Batch{Reports: []check.Report{v.progress.Report}, FailOn: finding.Error})
-			kit.SaveFile(v.agent.Name()+" checks"+format.Extension, text, v.showSaved)
-		}
-		items = append(items, kit.MenuItem{Label: format.Title, Note: format.Extension, Action: export})
-	}
-
-	kit.ShowMenu(v.exportButton, items...)
+	showExportMenu(v.exportButton, v.agent.Name(), []check.Report{v.progress.Report}, v.showSaved)
 }
 
 // ShowSuccess shows a message of success below the toolbar.
 func (v *View) ShowSuccess(text string) {
-	v.notice.Set(kit.NewText(text, theme.Caption.WithColor(theme.Success)))
+	v.notice.Set(successText(text))
 }
 
 func (v *View) showSaved(path string) { v.ShowSuccess("Saved to " + path) }
