@@ -131,7 +131,7 @@ func (l *Library) AddMember(id string, member team.Member) error {
 		if err := checkAddress(member); err != nil {
 			return err
 		}
-		if member.Agent, err = l.portable(w, member.Agent); err != nil {
+		if member.Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent); err != nil {
 			return err
 		}
 

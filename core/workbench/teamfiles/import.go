@@ -1,9 +1,7 @@
 package teamfiles
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
@@ -28,8 +26,9 @@ func (l *Library) Import(file string) (Saved, error) {
 		return Saved{}, err
 	}
 
+	w := l.workspaces.Current().Workspace
 	for i, member := range resolved.Members {
-		if resolved.Members[i].Agent, err = l.portable(l.workspaces.Current().Workspace, member.Agent); err != nil {
+		if resolved.Members[i].Agent, err = w.PortableAddress(workspace.TeamsFolder, member.Agent); err != nil {
 			return Saved{}, err
 		}
 	}
@@ -58,26 +57,4 @@ func (l *Library) AtFile(file string) (saved Saved, found bool) {
 		info, err := os.Stat(l.Folder().Path(s.Path))
 		return err == nil && s.Path != "" && os.SameFile(info, wanted)
 	})
-}
-
-// portable returns a member's address as a team's file has it. A card's path becomes relative, so that it works in a
-// clone, and is refused if the team may not read it.
-func (l *Library) portable(w *workspace.Workspace, address string) (string, error) {
-	if w.IsDefault || !filepath.IsAbs(address) {
-		return address, nil
-	}
-
-	resolved, _ := filepath.EvalSymlinks(address) // A missing card is the member's fault, when it is used.
-	address = cmp.Or(resolved, address)
-
-	folder := w.Folder.Path(workspace.TeamsFolder)
-	if _, err := l.workspaces.Confine(filepath.Join(folder, "The team"), address); err != nil {
-		return "", err
-	}
-
-	relative, err := filepath.Rel(folder, address)
-	if !strings.HasPrefix(relative, ".") {
-		relative = "./" + relative
-	}
-	return filepath.ToSlash(relative), err
 }

@@ -1,11 +1,9 @@
 package teamfiles
 
 import (
-	"errors"
 	"io/fs"
 	"strings"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/kv"
 	"a2adesk/core/team"
 	"a2adesk/core/workbench/workspace"
@@ -22,29 +20,23 @@ type storedTeam struct {
 func (l *Library) Migrate(bucket kv.Bucket) {
 	records := kv.Records[storedTeam]{Bucket: bucket}
 
+	move := func(w *workspace.Workspace, key string) error { return l.migrate(w, records, key) }
+
 	keys, err := records.Keys("")
-	for _, key := range keys {
-		err = errors.Join(err, l.migrate(records, key))
+	if err == nil {
+		err = l.workspaces.MoveOut("teams", bucket, keys, move)
 	}
 
 	if err != nil {
-		failure := fault.New(fault.Storage, "Some teams could not be moved from the store into files: %v", err).
-			WithHint("They are kept, and will be moved at the next start.")
-		unmoved := unreadable("Stored teams", failure)
+		unmoved := unreadable("Stored teams", err)
 		l.unmoved = &unmoved
 	}
 }
 
-// migrate writes the file, then its identity, and then deletes the record. Each step recognises its own result and
-// all choose names alike, so it can be killed anywhere, and can run in two processes at once.
-func (l *Library) migrate(records kv.Records[storedTeam], key string) error {
+// migrate writes the file, then its identity, and then deletes the record. Each step recognises its own result.
+func (l *Library) migrate(w *workspace.Workspace, records kv.Records[storedTeam], key string) error {
 	stored, found, err := records.Load(key)
 	if err != nil || !found {
-		return err
-	}
-
-	w, err := l.workspaces.Load("")
-	if err != nil {
 		return err
 	}
 
@@ -71,10 +63,8 @@ func (l *Library) claim(w *workspace.Workspace, name string, identity Identity, 
 		return fs.ErrExist
 	}
 
-	if err := w.Folder.Create(name, source); err != nil {
-		if existing, _ := w.Folder.Read(name); existing != source {
-			return err
-		}
+	if err := w.Folder.Adopt(name, source); err != nil {
+		return err
 	}
 
 	return l.identities.save(w, name, identity)

@@ -1,13 +1,7 @@
 package teamfiles
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
-	"iter"
 	"path"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -15,45 +9,11 @@ import (
 	"a2adesk/core/workbench/workspace"
 )
 
-// maxStemLength, in characters, keeps a file's name within what any file system allows.
-const maxStemLength = 50
-
-var (
-	notInFileName = regexp.MustCompile(`[^\pL\pN]+`)
-	// deviceName matches the names that a file cannot have on Windows, where the workspace may be cloned.
-	deviceName = regexp.MustCompile(`^(?:con|prn|aux|nul|com\d|lpt\d)$`)
-)
-
-func stemFor(teamName string) string {
-	letters := []rune(notInFileName.ReplaceAllString(strings.ToLower(teamName), "-"))
-	stem := strings.Trim(string(letters[:min(len(letters), maxStemLength)]), "-")
-
-	if deviceName.MatchString(stem) {
-		return stem + "-team"
-	}
-	return cmp.Or(stem, "team")
-}
-
-// pathsFor yields the paths that a team's file could have, without end.
-func pathsFor(teamName string) iter.Seq[string] {
-	start := path.Join(workspace.TeamsFolder, stemFor(teamName))
-
-	return func(yield func(string) bool) {
-		name := start + ".yaml"
-		for number := 2; yield(name); number++ {
-			name = start + "-" + strconv.Itoa(number) + ".yaml"
-		}
-	}
-}
+func stemFor(teamName string) string { return workspace.Stem(teamName, "team") }
 
 // atFreePath calls write with each path for a team, until the error is not that the file exists.
 func atFreePath(teamName string, write func(name string) error) (name string, err error) {
-	for name = range pathsFor(teamName) {
-		if err = write(name); !errors.Is(err, fs.ErrExist) {
-			break
-		}
-	}
-	return name, err
+	return workspace.AtFreePath(workspace.TeamsFolder, stemFor(teamName), write)
 }
 
 // Named returns the listed team that has a name, as its file's without the extension or else as its own.

@@ -60,6 +60,27 @@ func (m *Manager) Confine(file, named string) (string, error) {
 		WithHint("Copy it into that folder.")
 }
 
+// PortableAddress returns an agent's address as a file in a subfolder has it. A card's path becomes relative, so that
+// it works in a clone, and is refused if the file may not read it.
+func (w *Workspace) PortableAddress(subfolder, address string) (string, error) {
+	if w.IsDefault || !filepath.IsAbs(address) {
+		return address, nil
+	}
+
+	address = string(folderAt(address)) // A missing card is reported when it is used.
+
+	folder := w.Folder.Path(subfolder)
+	if _, err := w.manager.Confine(filepath.Join(folder, "A workspace's file"), address); err != nil {
+		return "", err
+	}
+
+	relative, err := filepath.Rel(folder, address)
+	if !strings.HasPrefix(relative, ".") {
+		relative = "./" + relative
+	}
+	return filepath.ToSlash(relative), err
+}
+
 // isPrivate makes an exception of the folder that a site serves its card from.
 func isPrivate(name string) bool { return isHidden(name) && name != ".well-known" }
 

@@ -183,7 +183,13 @@ func (f Folder) Remove(name string) error {
 func (f Folder) MakeFolder(name string) error {
 	_ = os.MkdirAll(string(f), 0o700) // The default workspace is made by its first write. The next step reports a failure.
 
-	return f.with("create", name, func(root *os.Root) error { return root.MkdirAll(name, 0o777) })
+	return f.with("create", name, func(root *os.Root) error {
+		err := root.MkdirAll(name, 0o777)
+		if errors.Is(err, fs.ErrExist) { // Callers take that to mean that another name for their file would do.
+			return errors.New("a file is in the way")
+		}
+		return err
+	})
 }
 
 // with runs an operation on the folder, and words its error.
@@ -243,12 +249,17 @@ func inStyleOf(raw, text string) string {
 	return text
 }
 
-// writeAtomically renames a hidden file into place, so that no reader and no crash sees half of it.
+// writeAtomically refuses a text that could not be read again.
 func writeAtomically(root *os.Root, name, text string, mode fs.FileMode) error {
-	if err := limit.YAML.Check(len(text)); err != nil { // It could not be read again.
+	if err := limit.YAML.Check(len(text)); err != nil {
 		return err
 	}
 
+	return writeWhole(root, name, text, mode)
+}
+
+// writeWhole renames a hidden file into place, so that no reader and no crash sees half of it.
+func writeWhole(root *os.Root, name, text string, mode fs.FileMode) error {
 	temporary := path.Join(path.Dir(name), ".a2adesk-"+rand.Text()[:8])
 	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
