@@ -118,7 +118,8 @@ func TestAnAssistantTestsAnAgentBesideTheWindow(t *testing.T) {
 
 	a.call("list_agents", `{}`, `"agent":"@mine"`, `"suites":["requests/smoke.yaml"]`)
 	a.call("inspect_card", `{"agent":"@mine"}`, `"name":"JS interop agent 1.0"`)
-	a.call("check", `{"agent":"@mine"}`, `"passed":true`)
+	a.call("check", `{"agent":"@mine","only":["card"]}`, `"passed":true`)
+	a.call("check", `{"agent":"@mine"}`, `"passed":false`, `"rule":"live-extended-card-auth"`) // It asks for no sign-in.
 	a.call("send", `{"agent":"@nobody","text":"hello"}`, `"error":{`, "nobody")
 
 	a.call("send", `{"agent":"@mine","text":"ask"}`, `"run":"1"`, `"state":"input-required"`)
