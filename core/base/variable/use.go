@@ -5,6 +5,7 @@ package variable
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/jsondoc"
 )
@@ -12,13 +13,18 @@ import (
 // A name may have spaces inside it, because a spreadsheet's column may.
 const namePattern = `[\pL_](?:[\pL\pN_. -]{0,78}[\pL\pN_])?`
 
+// These are compiled when first used. It takes half a millisecond, which most commands need not spend.
 var (
-	validName = regexp.MustCompile(`^` + namePattern + `$`)
-	written   = regexp.MustCompile(`(\\*)\{\{ *(` + namePattern + `) *\}\}`)
+	validName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + namePattern + `$`)
+	})
+	written = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\\*)\{\{ *(` + namePattern + `) *\}\}`)
+	})
 )
 
 // IsName reports whether a variable can have a name.
-func IsName(name string) bool { return validName.MatchString(name) }
+func IsName(name string) bool { return validName().MatchString(name) }
 
 // Use is one {{name}} in a text.
 type Use struct {
@@ -43,7 +49,7 @@ func findMatches(text string) []match {
 	}
 
 	var matches []match
-	for _, at := range written.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range written().FindAllStringSubmatchIndex(text, -1) {
 		use := Use{Name: text[at[4]:at[5]], Start: at[3], End: at[1]}
 		matches = append(matches, match{Use: use, backslashes: at[3] - at[2]})
 	}
@@ -82,7 +88,7 @@ func Alone(text string) string {
 
 // Escape returns the text that expands to the given one.
 func Escape(text string) string {
-	return written.ReplaceAllStringFunc(text, func(found string) string {
+	return written().ReplaceAllStringFunc(text, func(found string) string {
 		backslashes := strings.IndexByte(found, '{')
 		return strings.Repeat(`\`, backslashes+1) + found
 	})

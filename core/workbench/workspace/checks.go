@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
@@ -39,7 +40,9 @@ var (
 	severityKeys  = []string{"rule", "path", "agent", "file", "level"}
 	houseRuleKeys = []string{"each", "schema", "severity", "description", "fix"}
 
-	houseRuleName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,79}$`)
+	houseRuleName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,79}$`)
+	})
 )
 
 // checksParser has problems of its own, so that they are known even if the rest of the file has too many.
@@ -96,7 +99,7 @@ func (c *checksParser) readHouseRules(value *jsondoc.Value) {
 
 	for _, member := range c.mapping(value, "/checks/rules", expected) {
 		pointer := jsondoc.Child("/checks/rules", member.Key)
-		if !houseRuleName.MatchString(member.Key) {
+		if !houseRuleName().MatchString(member.Key) {
 			c.report(pointer, "%q cannot name a rule: use letters, digits, _ . and -", human.Line(member.Key, 80))
 		}
 

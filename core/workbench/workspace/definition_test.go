@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"a2adesk/core/base/fault"
 	"a2adesk/core/workbench/workspace"
 )
 
@@ -59,5 +60,20 @@ func TestBrokenYAMLIsMarkedWithItsLine(t *testing.T) {
 
 	if len(problems) != 1 || problems[0].Line != 3 {
 		t.Errorf("the problems are %+v", problems)
+	}
+}
+
+func TestAMissingEnvironmentIsBlamedOnTheRightThing(t *testing.T) {
+	for source, want := range map[string]string{
+		"environments: {dev: {}}":   "Use dev.",
+		"environments:\n\tlive: {}": "Correct ",
+		"":                          "a2adesk.yaml defines none.",
+	} {
+		w := workspace.Workspace{Definition: workspace.Parse(source)}
+
+		_, err := w.Environment("live")
+		if hint := fault.From(err).Hint; !strings.Contains(hint, want) {
+			t.Errorf("for %q, the hint is %q", source, hint)
+		}
 	}
 }

@@ -94,12 +94,20 @@ func (w *Workspace) Environment(name string) (*Environment, error) {
 		}
 	}
 
-	hint := "No " + FileName + " in this folder or above it defines any."
-	if len(w.Environments) > 0 {
-		hint = "Use " + human.JoinOr(w.EnvironmentNames()) + "."
-	}
+	return nil, w.explain(fault.New(fault.Usage, "There is no environment %q", name).WithHint(w.environmentsHint()))
+}
 
-	return nil, w.explain(fault.New(fault.Usage, "There is no environment %q", name).WithHint(hint))
+func (w *Workspace) environmentsHint() string {
+	switch {
+	case len(w.Environments) > 0:
+		return "Use " + human.JoinOr(w.EnvironmentNames()) + "."
+	case len(w.Problems) > 0:
+		return "Correct " + w.Folder.Path(FileName) + "."
+	case w.IsDefault:
+		return "There is no " + FileName + " in this folder or above it."
+	default:
+		return w.Folder.Path(FileName) + " defines none."
+	}
 }
 
 // ChooseEnvironment is like Environment, but for no name it takes the only one, unless that is production.
