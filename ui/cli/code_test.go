@@ -26,7 +26,7 @@ func TestCodeIsPrintedAndNothingIsSent(test *testing.T) {
 	t.expect(0, "does not match the schema|{ n: 0 }", send("--data-part", `{"n":0}`, "--print-code", "JS")...)
 	t.expect(0, filepath.Join(folder, "note.txt"), send("Hi", "--file", "note.txt", "--print-code", "go")...)
 	t.expect(0, "A2A_FILE: the path of the file stdin", send("--file", "-", "--print-code", "go")...)
-	t.expect(2, "python, javascript, go and shell", send("Hi", "--print-code", "ruby")...)
+	t.expect(2, "python, javascript, go or shell", send("Hi", "--print-code", "ruby")...)
 	t.expect(2, "continue", send("Hi", "--print-code", "go", "--continue")...)
 
 	program := t.json(send("Hi", "--bearer", "hunter22", "-H", "X-Tenant: acme", "--print-code", "shell")...)

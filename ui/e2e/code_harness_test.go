@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"encoding/pem"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -27,8 +28,9 @@ var uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 // watchedAgent is an agent of the official JavaScript SDK, behind a proxy that keeps the requests on every binding.
 type watchedAgent struct {
 	url      string
-	proxyURL string
 	isLegacy bool
+	handler  http.Handler
+	proxyURL string
 
 	mu       sync.Mutex
 	requests []watchedRequest
@@ -56,21 +58,42 @@ func startWatchedAgent(t *testing.T, version string) *watchedAgent {
 	toGRPC := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: grpcHost})
 	toGRPC.Transport = &http.Transport{Protocols: &onlyHTTP2}
 
-	proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	a.handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		a.keep(r)
 
-		if r.ProtoMajor == 2 {
+		if strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc") {
 			toGRPC.ServeHTTP(w, r)
 		} else {
 			toHTTP.ServeHTTP(w, r)
 		}
-	}))
+	})
+
+	proxy := httptest.NewUnstartedServer(a.handler)
 	proxy.Config.Protocols = &both
 	proxy.Start()
 	t.Cleanup(proxy.Close)
 
 	a.proxyURL = proxy.URL
 	return a
+}
+
+// useTLS moves the proxy to https, and returns the variables that make each language trust it.
+func (a *watchedAgent) useTLS(t *testing.T) (variables []string) {
+	t.Helper()
+
+	proxy := httptest.NewUnstartedServer(a.handler)
+	proxy.EnableHTTP2 = true
+	proxy.StartTLS()
+	t.Cleanup(proxy.Close)
+	a.proxyURL = proxy.URL
+
+	path := filepath.Join(t.TempDir(), "authority.pem")
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw})
+	if err := os.WriteFile(path, certificate, 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	return []string{"SSL_CERT_FILE=" + path, "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH=" + path}
 }
 
 func (a *watchedAgent) keep(r *http.Request) {

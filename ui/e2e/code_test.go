@@ -127,6 +127,21 @@ func TestCopiedCodeSignsInFromVariables(t *testing.T) {
 	}
 }
 
+func TestCopiedCodeStreamsOverSecureGRPC(t *testing.T) {
+	agent := startWatchedAgent(t, "v1")
+	trust := agent.useTLS(t)
+	send := append(agent.send("grpc"), "chunks", "--stream")
+
+	for _, language := range runnableLanguages() {
+		t.Run(language, func(t *testing.T) {
+			printed := output(t, program(t, language, printedCode(t, language, send), trust...))
+			if !strings.Contains(printed, "alpha beta gamma") {
+				t.Errorf("it printed %s", printed)
+			}
+		})
+	}
+}
+
 // awkwardTexts has no NUL, which a command line cannot hold.
 func awkwardTexts() (texts []string, flags []string) {
 	for seed := range 300 {

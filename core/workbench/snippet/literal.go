@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 )
@@ -160,7 +159,7 @@ func (l *literals) number(value *jsondoc.Value) string {
 	}
 
 	if !l.keepsDigits {
-		l.plan.note("The SDK holds numbers as doubles here, so it does not send %s exactly.", human.Line(digits, 40))
+		l.plan.noteRounded(digits)
 	}
 	if l.exactFormat != "" && (l.keepsDigits || l.plan.language == Go) { // Go's constant might not compile.
 		return l.apply(l.exactFormat, l.quote(digits))

@@ -3,6 +3,7 @@ package snippet
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"a2adesk/core/base/fault"
@@ -22,6 +23,8 @@ type plan struct {
 	language Language
 	agent    string
 	target   client.Target
+	// address is the target's URL from before its secrets were hidden. Only its origin may be written.
+	address  *url.URL
 	delivery run.Delivery
 	// message has the path of each file as its content.
 	message         protocol.Message
@@ -29,8 +32,9 @@ type plan struct {
 	options         protocol.Options
 	signIn          signIn
 
-	secrets *secrets
-	notes   []string
+	secrets       *secrets
+	notes         []string
+	roundsNumbers bool
 }
 
 func newPlan(source Source, language Language) (*plan, error) {
@@ -53,6 +57,12 @@ func newPlan(source Source, language Language) (*plan, error) {
 		return nil, err
 	}
 
+	var err error
+	p.address, err = client.ParseEndpoint(p.target.URL, p.target.Binding)
+	if err != nil {
+		return nil, p.secrets.mask.Error(err)
+	}
+
 	if p.delivery == run.Push && language != Shell {
 		p.delivery = run.Poll
 		p.note("The request waits for a webhook. This program has none, and polls instead.")
@@ -63,6 +73,10 @@ func newPlan(source Source, language Language) (*plan, error) {
 	p.addMessage(source)
 	p.noteApproval(source)
 
+	if p.secrets.areTooMany() {
+		return nil, fault.New(fault.Usage, "The request has more than the limit of %d secrets for code", maxVariables)
+	}
+
 	return p, nil
 }
 
@@ -71,6 +85,14 @@ func (p *plan) note(format string, args ...any) {
 	text := human.Line(fmt.Sprintf(format, args...), 600)
 	if !slices.Contains(p.notes, text) {
 		p.notes = append(p.notes, text)
+	}
+}
+
+// noteRounded names only the first such number.
+func (p *plan) noteRounded(digits string) {
+	if !p.roundsNumbers {
+		p.roundsNumbers = true
+		p.note("The SDK holds numbers as doubles here, so it does not send %s exactly.", human.Line(digits, 40))
 	}
 }
 

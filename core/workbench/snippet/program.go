@@ -64,7 +64,7 @@ func (p program) fill(language Language) (string, error) {
 	return code.String(), err
 }
 
-func (p *plan) usesTLS() bool { return p.address().Scheme == "https" }
+func (p *plan) usesTLS() bool { return p.address.Scheme == "https" }
 
 func (p *plan) hostAndPort() string {
 	port := "80"
@@ -72,8 +72,7 @@ func (p *plan) hostAndPort() string {
 		port = "443"
 	}
 
-	address := p.address()
-	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), port))
+	return net.JoinHostPort(p.address.Hostname(), cmp.Or(p.address.Port(), port))
 }
 
 // wireRequest writes the request in the JSON form of 1.0, which the Python and JavaScript SDKs read for any version.

@@ -15,6 +15,9 @@ import (
 // has set for something else.
 const variablePrefix = "A2A_"
 
+// maxVariables is far more than anyone would set by hand.
+const maxVariables = 100
+
 var (
 	wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
 	notInName    = regexp.MustCompile(`[^A-Z0-9]+`)
@@ -43,6 +46,9 @@ func (s *secrets) declare(value, label, purpose string) string {
 	if name, isDeclared := s.names[value]; isDeclared && value != "" {
 		return name
 	}
+	if s.areTooMany() { // No program will be written.
+		return variablePrefix
+	}
 
 	words := notInName.ReplaceAllString(strings.ToUpper(wordBoundary.ReplaceAllString(label, "${1}_${2}")), "_")
 	words = strings.Trim(words[:min(len(words), 40)], "_")
@@ -60,6 +66,8 @@ func (s *secrets) declare(value, label, purpose string) string {
 
 	return name
 }
+
+func (s *secrets) areTooMany() bool { return len(s.variables) > maxVariables }
 
 func (s *secrets) has(name string) bool {
 	return slices.ContainsFunc(s.variables, func(v Variable) bool { return v.Name == name })
@@ -83,7 +91,7 @@ func (p place) purpose() string {
 		return "the secret in " + p.title
 	}
 
-	return "the secret in " + p.key + " of " + p.title
+	return "the secret field " + p.key + " in " + p.title
 }
 
 // hideText hides the secrets in plain text. It masks each piece alone, as a mask could end inside a stand-in.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/origin"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/card"
@@ -222,8 +223,8 @@ func (w *shellWriter) addVariables() {
 
 	// Typing an endpoint approves it, unless it is reached unencrypted over the network.
 	hasCredentials := w.secrets != nil || p.signIn.headers != nil || p.signIn.aws != nil
-	if hasCredentials && p.signIn.isApproved && !auth.IsSecure(p.address()) {
-		w.add(flag("--allow-origin", p.target.Origin(), w.plain))
+	if hasCredentials && p.signIn.isApproved && !auth.IsSecure(p.address) {
+		w.add(flag("--allow-origin", origin.Of(p.address), w.plain))
 	}
 
 	if w.hasEscapes && w.secrets == nil {

@@ -1,13 +1,12 @@
 package snippet
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
+	"a2adesk/core/base/origin"
 	"a2adesk/core/connect/auth"
-	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/transport"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/protocol"
@@ -167,24 +166,12 @@ func (p *plan) addTLS(settings transport.TLSSettings) {
 
 // noteApproval warns of an origin that a card or a workspace has named, and to which a send would let no secret go.
 func (p *plan) noteApproval(source Source) {
-	origin := p.target.Origin()
-	allowsSignIn := !source.Profile.SignedIn() || source.Profile.CheckDestination(p.address()) == nil
-	allowsSecrets := !p.secrets.hasStandIns || source.MaySendSecrets(origin)
+	destination := origin.Of(p.address)
+	allowsSignIn := !source.Profile.SignedIn() || source.Profile.CheckDestination(p.address) == nil
+	allowsSecrets := !p.secrets.hasStandIns || source.MaySendSecrets(destination)
 
 	p.signIn.isApproved = allowsSignIn && allowsSecrets
 	if !p.signIn.isApproved {
-		p.note("You have not agreed that your secrets may go to %s. Check that before you run this.", origin)
+		p.note("You have not agreed that your secrets may go to %s. Check that before you run this.", destination)
 	}
-}
-
-// address returns the target's URL without its query, which may have markers.
-func (p *plan) address() *url.URL {
-	base, _, _ := strings.Cut(p.target.URL, "?")
-
-	address, err := client.ParseEndpoint(base, p.target.Binding)
-	if err != nil {
-		return &url.URL{}
-	}
-
-	return address
 }

@@ -3,10 +3,10 @@
 package snippet
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
-	"a2adesk/core/base/fault"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
@@ -46,7 +46,7 @@ func ParseLanguage(text string) (Language, error) {
 		return Language(name), nil
 	}
 
-	return "", fault.New(fault.Usage, "The languages are python, javascript, go and shell")
+	return "", errors.New("use python, javascript, go or shell")
 }
 
 // Title returns the language's name as people write it.

@@ -246,6 +246,7 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	}{
 		{strings.Repeat("a", 2<<20), snippet.Python, "text and data in code"},
 		{strings.Repeat("a", 200<<10), snippet.Shell, "too long for a command line"},
+		{strings.Repeat("password="+secret.Masked+" ", 5000), snippet.Go, "limit of 100 secrets"},
 		{"a\x00b", snippet.Shell, "NUL"},
 	} {
 		program, err := snippet.Write(sourceOf(request.TextPart(c.text)), c.language)

@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -71,5 +72,21 @@ func TestTextIsCopiedAsCodeBeforeAndAfterItIsSent(t *testing.T) {
 
 	if sent := d.copiesCode("Shell", "a2adesk send"); sent != written {
 		t.Errorf("after the send, it copied\n%s\nand before it\n%s", sent, written)
+	}
+}
+
+func TestCodeFromTheComposerHasAWorkspacesValuesButNotItsSecrets(t *testing.T) {
+	agent := agenttest.Start(t, agenttest.WithSkill(`"tags":[]`), agenttest.Echo)
+	definition := "environments: {dev: {user: Ada}}\nsecrets: [door]\n"
+
+	d := open(t, "")
+	d.folder = filepath.Dir(fileOf(t, "a2adesk.yaml", definition))
+	d.restart(agent.URL)
+
+	d.Types("{{user}} has {{door}}")
+	d.usesPalette("Copy as code")
+
+	if written := d.copiesCode("Python", "pip install"); !strings.Contains(written, `"Ada has " + env("A2A_DOOR")`) {
+		t.Errorf("it copied\n%s", written)
 	}
 }

@@ -4,6 +4,7 @@ package snippetview
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
@@ -21,7 +22,7 @@ const Title = "Copy as code…"
 const (
 	dialogWidth = 820
 	// codeRows is the same for every language, so that the buttons stay where they are.
-	codeRows = 26
+	codeRows = 33
 )
 
 // Language is the one that was picked last, or empty. The shell keeps it across restarts.
@@ -111,7 +112,7 @@ func (d *dialog) show(program snippet.Program, err error) {
 		return
 	}
 
-	d.showCode(syntax.Named(string(program.Language)), program.Code)
+	d.showCode(syntax.Named(string(program.Language)), strings.TrimSuffix(program.Code, "\n"))
 }
 
 func (d *dialog) showCode(language *syntax.Language, text string) {
