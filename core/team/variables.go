@@ -27,14 +27,7 @@ func (e Environment) variablesFor(origins ...string) *variable.Set {
 
 // Preview returns a plan with its variables put in, for planning and checking. A secret stays as its {{name}}.
 func (e Environment) Preview(p Plan) (Plan, error) {
-	variables := e.variablesFor()
-	for _, name := range variables.Names() {
-		if v, _ := variables.Lookup(name); v.IsSecret() {
-			variables = variables.With(variable.Variable{Name: name, Text: "{{" + name + "}}"})
-		}
-	}
-
-	expander := variables.Expander()
+	expander := e.variablesFor().Preview().Expander()
 	return p.mapContent(expander.Text, expander.Value), expander.Err()
 }
 
@@ -62,14 +55,7 @@ func (e Environment) Escape(p Plan) Plan {
 	if e.variablesFor() == nil {
 		return p
 	}
-	return p.mapContent(variable.Escape, escapeValue)
-}
-
-func escapeValue(value *jsondoc.Value) *jsondoc.Value {
-	if strings.Contains(value.Str(), "{{") {
-		return jsondoc.NewString(variable.Escape(value.Str()))
-	}
-	return value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return escapeValue(child) })
+	return p.mapContent(variable.Escape, variable.EscapeValue)
 }
 
 // expand returns a plan as it is to be sent. Any member may come to see a secret, in another's result, so all of them

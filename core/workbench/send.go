@@ -83,10 +83,15 @@ func (r *Runner) Reply(waiting *run.Run, req request.Request) error {
 
 // SendAgain repeats a run's first message, to the agent's present target. It returns nil if the run
 // was started by another process, because the stored copy of the message has its secrets masked.
+// So it does if a variable may have put a secret in, which must be approved for that target.
 // Amend may be nil.
 func (r *Runner) SendAgain(agent Agent, failed *run.Run, amend func(*run.Setup, *protocol.Message)) *run.Run {
 	original, ok := failed.OriginalMessage()
 	if !ok {
+		return nil
+	}
+
+	if original.Written != nil && len(original.Secrets) > 0 {
 		return nil
 	}
 

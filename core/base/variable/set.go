@@ -73,7 +73,7 @@ func (s *Set) Lookup(name string) (Variable, error) {
 
 	if s.explainUnknown != nil {
 		if explained := s.explainUnknown(name); explained != nil {
-			return Variable{}, explained
+			return Variable{}, explained.WithCause(&Unknown{Name: name})
 		}
 	}
 
@@ -82,8 +82,14 @@ func (s *Set) Lookup(name string) (Variable, error) {
 		hint = "Did you mean {{" + closest + "}}?"
 	}
 
-	return Variable{}, fault.New(fault.Usage, "There is no variable {{%s}}", name).WithHint(hint)
+	unknown := fault.New(fault.Usage, "There is no variable {{%s}}", name)
+	return Variable{}, unknown.WithHint(hint).WithCause(&Unknown{Name: name})
 }
+
+// Unknown is the cause of the fault for a name that no variable has.
+type Unknown struct{ Name string }
+
+func (u *Unknown) Error() string { return "there is no variable " + u.Name }
 
 // Names returns the variables' names in order.
 func (s *Set) Names() []string {

@@ -95,17 +95,7 @@ func Escape(text string) string {
 }
 
 // EscapeValue returns the value that expands to the given one.
-func EscapeValue(value *jsondoc.Value) *jsondoc.Value {
-	if value.Kind() != jsondoc.String {
-		return value.MapChildren(func(_ string, child *jsondoc.Value) *jsondoc.Value { return EscapeValue(child) })
-	}
-
-	if escaped := Escape(value.Str()); escaped != value.Str() {
-		return jsondoc.NewString(escaped)
-	}
-
-	return value
-}
+func EscapeValue(value *jsondoc.Value) *jsondoc.Value { return MapStrings(value, Escape) }
 
 // EscapeJSON is EscapeValue for JSON text. Any other text stays as it is.
 func EscapeJSON(text string) string {

@@ -110,7 +110,7 @@ func (f *Field) SendsEmpty() bool { return f.open && f.keepEmpty }
 // large. It returns nil if there is none.
 func (f *Field) UneditableValue() *jsondoc.Value {
 	switch {
-	case f.IsNull():
+	case f.IsNull(), f.VariableName() != "":
 		return nil
 	case f.Kind.isContainer(), f.Kind == MultiChoice && f.value.Kind() != jsondoc.Array:
 		return f.value

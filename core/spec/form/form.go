@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/spec/schema"
 )
 
@@ -22,6 +23,8 @@ const (
 type Form struct {
 	Root   *Field
 	Schema *schema.Schema
+	// Variables are those that the form's values may use. If it is nil, {{name}} is plain text.
+	Variables *variable.Set
 
 	// fieldsLeft and deadline are the budget of the current action.
 	fieldsLeft int

@@ -118,7 +118,7 @@ func (f *Field) load(value *jsondoc.Value) {
 		}
 	case f.Kind.hasTextBox():
 		f.loadText(value)
-	case value.Kind() == jsondoc.Null, value.Len() > f.form.fieldsLeft:
+	case value.Kind() == jsondoc.Null, f.VariableName() != "", value.Len() > f.form.fieldsLeft:
 		// The value is kept whole, without children.
 	case f.Kind == Union:
 		f.setVariant(f.bestVariant(value)).load(value)

@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/typed"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/spec/schema"
 )
 
@@ -22,6 +23,10 @@ func (f *Field) parse(text string) (*jsondoc.Value, error) {
 
 	if text == "" {
 		return f.blankValue(), nil
+	}
+
+	if f.form.usesVariable(text) && (f.Kind != RawJSON || variable.Alone(text) != "") {
+		return jsondoc.NewString(text), nil
 	}
 
 	switch f.Kind {

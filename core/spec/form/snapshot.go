@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/spec/schema"
 )
 
@@ -13,8 +14,9 @@ type Snapshot struct {
 	// Unparsed holds, by pointer, the text of each field that could not be parsed.
 	Unparsed map[string]string
 
-	schema *schema.Schema
-	picks  schema.ChosenVariants
+	schema    *schema.Schema
+	variables *variable.Set
+	picks     schema.ChosenVariants
 	// fields holds each field by its pointer into Value. A union stands for its tag.
 	fields map[string]*Field
 	// formProblems holds the problems that the form found itself, without validation.
@@ -26,6 +28,7 @@ func (f *Form) Snapshot() *Snapshot {
 	s := &Snapshot{
 		Unparsed:     map[string]string{},
 		schema:       f.Schema,
+		variables:    f.Variables,
 		picks:        schema.ChosenVariants{},
 		fields:       map[string]*Field{},
 		formProblems: Problems{},
@@ -68,11 +71,7 @@ func (s *Snapshot) validate() []schema.Problem {
 		return []schema.Problem{{Message: schema.RequiredMessage}}
 	}
 
-	problems, err := s.schema.Validate(s.Value, s.picks)
-	if err != nil {
-		return []schema.Problem{schema.UncheckedProblem(err)}
-	}
-	return problems
+	return Validate(s.schema, s.Value, s.picks, s.variables)
 }
 
 // nearestField returns the innermost field that contains a pointer, and the rest of the pointer.

@@ -19,8 +19,8 @@ import (
 // defaultName is the default workspace's folder in the data folder.
 const defaultName = "workspace"
 
-// newFile is the a2adesk.yaml of a new workspace.
-const newFile = `# An A2A Desk workspace. Requests are in requests/, and teams in teams/.
+// NewFile is the a2adesk.yaml of a new workspace.
+const NewFile = `# An A2A Desk workspace. Requests are in requests/, and teams in teams/.
 # An address, a header or a message can use an environment's variable, as in "{{base}}/hotels".
 agents:
 
@@ -122,7 +122,7 @@ func (m *Manager) Create(path string) (*Workspace, error) {
 
 	absolute, _ := filepath.Abs(path) // It has just been used.
 	folder := folderAt(absolute)
-	if err := folder.Create(FileName, newFile); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := folder.Create(FileName, NewFile); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 

@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/connect/auth"
+	"a2adesk/core/connect/client"
 )
 
 // presetSource is an agent that has headers, in one environment.
@@ -63,4 +64,11 @@ func (m *Manager) presetFor(accountID, destination string) (auth.Preset, error) 
 	}
 
 	return auth.Preset{Header: header, Secrets: expander.Secrets()}, expander.Err()
+}
+
+// CheckHeaders returns the reason, if there is one, why a workspace's agent cannot be sent its headers at an origin.
+// It may open the keychain.
+func (e *Environment) CheckHeaders(ref client.Ref, destination string) error {
+	_, err := e.Workspace.manager.presetFor(ref.AccountID(), destination)
+	return err
 }

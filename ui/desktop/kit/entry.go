@@ -2,6 +2,7 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -12,6 +13,8 @@ import (
 type entry struct {
 	widget.Entry
 	input *Input
+	// scroll is nil until the entry has been drawn.
+	scroll *container.Scroll
 }
 
 func (e *entry) base() *Base { return &e.input.Base }
@@ -20,11 +23,15 @@ func (e *entry) base() *Base { return &e.input.Base }
 func (e *entry) CreateRenderer() fyne.WidgetRenderer {
 	renderer := e.Entry.CreateRenderer()
 	fynefix.HideEntryBorder(renderer)
+
+	e.scroll = fynefix.EntryScroll(renderer)
+	e.scroll.OnScrolled = func(fyne.Position) { e.input.redrawMarks() }
+
 	return renderer
 }
 
-// AcceptsTab returns false, so that Tab moves the focus on even from a multi-line input.
-func (e *entry) AcceptsTab() bool { return false }
+// AcceptsTab lets Tab move the focus on even from a multi-line input, unless there is a suggestion to accept.
+func (e *entry) AcceptsTab() bool { return e.input.isSuggesting() }
 
 func (e *entry) FocusGained() {
 	e.Entry.FocusGained()
@@ -34,10 +41,30 @@ func (e *entry) FocusGained() {
 func (e *entry) FocusLost() {
 	e.Entry.FocusLost()
 	e.input.FocusLost()
+	e.input.closeSuggestions()
+}
+
+func (e *entry) MouseDown(event *desktop.MouseEvent) {
+	e.input.closeSuggestions()
+	e.Entry.MouseDown(event)
+}
+
+func (e *entry) TypedRune(r rune) {
+	e.Entry.TypedRune(r)
+	e.input.suggestVariables()
 }
 
 func (e *entry) TypedKey(key *fyne.KeyEvent) {
 	in := e.input
+	if in.isSuggesting() && in.suggestions.HandleKey(key.Name) {
+		return
+	}
+
+	in.closeSuggestions()
+	if key.Name == fyne.KeyBackspace {
+		defer in.suggestVariables()
+	}
+
 	if in.OnKey != nil && in.OnKey(key) {
 		return
 	}
@@ -58,6 +85,8 @@ func (e *entry) TypedKey(key *fyne.KeyEvent) {
 
 // TypedShortcut also runs the window's shortcuts, which Fyne does not while an entry has the focus.
 func (e *entry) TypedShortcut(shortcut fyne.Shortcut) {
+	e.input.closeSuggestions()
+
 	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
 	if isPaste && e.input.OnPaste != nil && e.input.OnPaste(paste.Clipboard) {
 		return

@@ -9,18 +9,18 @@ import (
 // floating is the panel that the focused control shows above everything else, such as a list of completions. Like
 // the tooltip it is drawn by the top layer, because a Popup would take the keys from that control.
 var floating struct {
-	owner  *Viewport
+	owner  *Base
 	panel  View
 	anchor func() Rect
 }
 
-// Float shows a panel below an area of the control, or above it if there is no space. Nil hides the panel.
-func (v *Viewport) Float(panel View, anchor func() Rect) {
-	if panel == nil && floating.owner != v {
+// float shows a panel below an area of the control, or above it if there is no space. Nil hides the panel.
+func (b *Base) float(panel View, anchor func() Rect) {
+	if panel == nil && floating.owner != b {
 		return
 	}
 
-	floating.owner = v
+	floating.owner = b
 	floating.panel = panel
 	floating.anchor = anchor
 	invalidate()
@@ -29,11 +29,11 @@ func (v *Viewport) Float(panel View, anchor func() Rect) {
 func drawFloating(p *Pen, window fyne.Size) {
 	const margin = 8
 
-	if floating.panel == nil || baseOf(Window().Canvas().Focused()) != &floating.owner.Base {
+	if floating.panel == nil || baseOf(Window().Canvas().Focused()) != floating.owner {
 		return
 	}
 
-	anchor := floating.owner.InWindow(floating.anchor())
+	anchor := floating.owner.inWindow(floating.anchor())
 	r := Rect{W: min(floating.panel.Width(), window.Width-2*margin)}
 	r.H = floating.panel.HeightFor(r.W)
 	r.X = clamp(anchor.X, margin, window.Width-margin-r.W)

@@ -45,6 +45,9 @@ type Input struct {
 	maxRows     int
 	invalid     bool
 	borderless  bool
+	// marks are the variables as they were last drawn. Suggestions is nil until there have been some.
+	marks       []variableMark
+	suggestions *SuggestionList
 	// inSetText is true while SetText changes the entry, so that OnChanged is not called.
 	inSetText bool
 }
@@ -61,6 +64,7 @@ func NewInput(placeholder string) *Input {
 	in.entry = &entry{input: in}
 	in.entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	in.entry.OnChanged = in.entryChanged
+	in.entry.OnCursorChanged = in.redrawMarks
 	in.entry.ExtendBaseWidget(in.entry)
 
 	in.Init(in)
@@ -128,6 +132,7 @@ func (in *Input) SetText(text string) {
 		return
 	}
 
+	in.closeSuggestions()
 	if in.hasBeenDrawn() {
 		fynefix.ClearSelection(&in.entry.Entry)
 		in.inSetText = true
@@ -160,6 +165,8 @@ func (in *Input) entryChanged(text string) {
 	if in.maxRows > in.minRows { // The height may have changed.
 		invalidate()
 	}
+	in.redrawMarks()
+
 	if !in.inSetText && in.OnChanged != nil {
 		in.OnChanged(text)
 	}
@@ -219,6 +226,7 @@ func (in *Input) Draw(p *Pen, size fyne.Size) {
 
 	in.fitPlaceholder(textArea.W)
 	p.Object(in.entry, textArea)
+	in.drawMarks(p)
 
 	textFits := in.maxRows == 1 || inputHeight(in.estimateRows(size.Width)) <= size.Height
 	if textFits {

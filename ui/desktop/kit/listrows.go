@@ -27,8 +27,9 @@ func (p *Pen) OneLineRow(r Rect, dot theme.Color, label, note string) {
 	p.Text(r, label, theme.Body)
 }
 
-// TwoLineRow draws a list row of two lines: a title with a badge, above details with a time.
-func (p *Pen) TwoLineRow(r Rect, title string, badge Badge, details, when string) {
+// TwoLineRow draws a list row of two lines: a title with a badge, above details with a time. Any tags come before
+// the details, as coloured words.
+func (p *Pen) TwoLineRow(r Rect, title string, badge Badge, details, when string, tags ...Badge) {
 	top := Rect{X: r.X + theme.Spacing, Y: r.Y + 6, W: r.W - 2*theme.Spacing, H: theme.PillHeight}
 	bottom := Rect{X: top.X, Y: top.Y + 21, W: top.W, H: 17}
 
@@ -38,6 +39,9 @@ func (p *Pen) TwoLineRow(r Rect, title string, badge Badge, details, when string
 
 	whenWidth := p.TextRight(bottom, when, theme.Caption)
 	bottom.CutRight(whenWidth + theme.Spacing)
+	for _, tag := range tags {
+		bottom.CutLeft(p.Text(bottom, tag.Label, theme.Caption.WithColor(tag.Color)) + theme.Spacing)
+	}
 	p.Text(bottom, details, theme.Caption)
 }
 

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ type MenuItem struct {
 	Label string
 	// Note is shown at the right.
 	Note string
+	// NoteColor is theme.None for the usual one.
+	NoteColor theme.Color
 	// Action is nil for an item that cannot be picked.
 	Action func()
 	// StartsGroup draws a line above the item, to start a group.
@@ -98,7 +101,7 @@ func drawMenuItem(p *Pen, r Rect, item MenuItem, isFirst bool) {
 		p.Icon(r.CutRight(14), IconCheck, 12, theme.Accent)
 	}
 
-	noteWidth := p.TextRight(r, item.Note, theme.Caption)
+	noteWidth := p.TextRight(r, item.Note, theme.Caption.WithColor(cmp.Or(item.NoteColor, theme.Muted)))
 	r.CutRight(noteWidth)
 
 	style := theme.Body

@@ -115,6 +115,15 @@ func NewPill(badge Badge) *Pill {
 	return p
 }
 
+// NewEnvironmentPill makes a pill that is hidden until SetEnvironment gives it a name.
+func NewEnvironmentPill() *Pill { return Hidden(NewPill(Badge{})) }
+
+// SetEnvironment shows an environment, or hides the pill if the name is empty.
+func (p *Pill) SetEnvironment(name string, isProduction bool) {
+	p.SetBadge(EnvironmentBadge(name, isProduction))
+	p.SetShown(name != "")
+}
+
 // SetBadge changes the badge.
 func (p *Pill) SetBadge(badge Badge) { update(&p.badge, badge) }
 

@@ -12,6 +12,8 @@ package kit
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
+
+	"a2adesk/core/base/variable"
 )
 
 // View is a widget of this kit. A type becomes one by embedding Base, calling Init and defining Draw.
@@ -40,6 +42,8 @@ type Base struct {
 	grows      bool
 	fixedWidth float32
 	menuItems  func() []MenuItem
+	// variables is nil unless this view says which variables the inputs inside it may use.
+	variables func() *variable.Set
 	// highlighted is the phrase that is marked in the texts inside this view.
 	highlighted string
 }

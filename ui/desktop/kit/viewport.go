@@ -96,8 +96,10 @@ func (v *Viewport) ShowTooltip(area Rect, text string) {
 func (v *Viewport) HideTooltip() { hideTooltip() }
 
 // InWindow returns where an area of the control is in the window.
-func (v *Viewport) InWindow(area Rect) Rect {
-	for b := &v.Base; b.parent != nil; b = b.parent {
+func (v *Viewport) InWindow(area Rect) Rect { return v.inWindow(area) }
+
+func (b *Base) inWindow(area Rect) Rect {
+	for ; b.parent != nil; b = b.parent {
 		area.X += b.Position().X
 		area.Y += b.Position().Y
 	}

@@ -3,10 +3,12 @@ package shell
 import (
 	"context"
 
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
 	"a2adesk/core/serve/local"
 	saved "a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/feature/agents"
 	"a2adesk/ui/desktop/feature/servers"
 	"a2adesk/ui/desktop/kit"
@@ -27,10 +29,15 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		refresh = nil // A pasted card has no source to fetch.
 	}
 
+	name := kit.MenuItem{Label: "Rename…", Action: func() { a.rename(agent) }}
+	if s.aliasOf(agent.ID) != "" {
+		name.Label = "Edit in " + workspace.FileName
+	}
+
 	return []kit.MenuItem{
 		{Label: "Open in a new tab", Action: func() { a.openInNewTab(agent.ID) }},
 		{Label: "Open to the side", Action: func() { a.openToTheSide(agent.ID) }},
-		{Label: "Rename…", Action: func() { a.rename(agent) }},
+		name,
 		{Label: "Refresh the card", Action: refresh},
 		{Label: "Sign in…", Action: func() { s.showAgent(agent.ID).openSignIn() }},
 		{Label: "Change the endpoint…", Action: func() { s.showAgent(agent.ID).target.editEndpoint() }},
@@ -41,13 +48,55 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 	}
 }
 
+// aliasMenu is menu for one of the workspace's agents, whose card may not have been fetched.
+func (a *agentActions) aliasMenu(name string) []kit.MenuItem {
+	if agent, hasCard := a.shell.agentWithAlias(name); hasCard {
+		return a.menu(agent)
+	}
+
+	return []kit.MenuItem{
+		{Label: "Edit in " + workspace.FileName, Action: func() { a.editAlias(name) }},
+		{Label: "Remove…", Action: func() { a.confirmRemoveAlias(name) }},
+	}
+}
+
+func (a *agentActions) editAlias(name string) {
+	a.shell.workspacePage().GoTo(jsondoc.Child("/agents", name))
+}
+
+func (a *agentActions) confirmRemoveAlias(name string) {
+	s := a.shell
+	opened := s.workspaces.shown.Workspace
+	consequence := "It is taken out of " + workspace.FileName + ", in every environment. " +
+		"The requests and teams that name it are not changed, and its runs stay in the history."
+
+	kit.Confirm("Remove "+name+"?", consequence, "Remove", func() {
+		remove := func(context.Context) error { return s.bench.RemoveFromWorkspace(opened, name) }
+
+		s.inBackground(remove, func() {
+			s.workspaces.show(s.bench.Workspaces.Current())
+			s.tabs.discard(func(at location) bool { return at.Alias == name })
+		})
+	})
+}
+
 func (a *agentActions) rename(agent saved.Agent) {
+	if alias := a.shell.aliasOf(agent.ID); alias != "" {
+		a.editAlias(alias)
+		return
+	}
+
 	p := a.shell.showAgent(agent.ID)
 	kit.Redraw() // The popup hangs from where the name is drawn.
 	agents.ShowRename(p.header.name, a.shell.bench.Agents, agent)
 }
 
 func (a *agentActions) confirmRemove(agent saved.Agent) {
+	if alias := a.shell.aliasOf(agent.ID); alias != "" {
+		a.confirmRemoveAlias(alias)
+		return
+	}
+
 	const consequence = "Its card, credentials, drafts and saved requests are removed too. " +
 		"Its runs stay in the history."
 

@@ -14,24 +14,26 @@ var insecureBadge = kit.Badge{Icon: kit.IconAlert, Label: "Certificate not check
 // agentHeader is the two rows at the top of an agent's page: who and where the agent is, and the tabs.
 type agentHeader struct {
 	kit.Base
-	rows     *kit.Box
-	endpoint *kit.Label
-	name     *kit.Label
-	version  *kit.Label
-	reach    *kit.Pill
-	insecure *kit.Pill
-	account  *kit.Button
-	more     *kit.IconButton
+	rows        *kit.Box
+	endpoint    *kit.Label
+	name        *kit.Label
+	version     *kit.Label
+	environment *kit.Pill
+	reach       *kit.Pill
+	insecure    *kit.Pill
+	account     *kit.Button
+	more        *kit.IconButton
 }
 
 func newAgentHeader(p *agentPage) *agentHeader {
 	h := &agentHeader{
-		name:     kit.NewLabel("", theme.Title),
-		version:  kit.NewLabel("", theme.MutedBody),
-		endpoint: p.target.endpoint,
-		reach:    kit.NewPill(kit.Badge{}),
-		insecure: kit.Hidden(kit.NewPill(insecureBadge)),
-		account:  kit.NewButton(kit.Plain, "", p.openSignIn).WithIcon(kit.IconLock),
+		name:        kit.NewLabel("", theme.Title),
+		version:     kit.NewLabel("", theme.MutedBody),
+		endpoint:    p.target.endpoint,
+		environment: kit.NewEnvironmentPill(),
+		reach:       kit.NewPill(kit.Badge{}),
+		insecure:    kit.Hidden(kit.NewPill(insecureBadge)),
+		account:     kit.NewButton(kit.Plain, "", p.openSignIn).WithIcon(kit.IconLock),
 	}
 
 	h.more = kit.NewIconButton(kit.IconMore, "More for this agent", func() {
@@ -40,6 +42,7 @@ func newAgentHeader(p *agentPage) *agentHeader {
 
 	titleRow := kit.Row(theme.Spacing,
 		h.name,
+		h.environment,
 		h.version,
 		h.endpoint,
 		kit.Spacer(),
@@ -95,6 +98,8 @@ func reachBadge(agent saved.Agent) kit.Badge {
 		return kit.Badge{Icon: kit.IconClose, Label: "Offline", Color: theme.Error}
 	case agent.Reachability == saved.Reachable:
 		return kit.Badge{Icon: kit.IconCheck, Label: "Reachable", Color: theme.Success}
+	case agent.Ref.URL != "" && isUncontacted(agent):
+		return kit.Badge{Icon: kit.IconRing, Label: "Not contacted", Color: theme.Muted}
 	case agent.Ref.URL != "":
 		return kit.Badge{Icon: kit.IconWorking, Label: "Checking", Color: theme.Muted}
 	case agent.Ref.File != "":
@@ -102,6 +107,11 @@ func reachBadge(agent saved.Agent) kit.Badge {
 	default:
 		return kit.Badge{Icon: kit.IconArtifact, Label: "Pasted", Color: theme.Muted}
 	}
+}
+
+// isUncontacted reports whether an agent is the workspace's, and the user has not picked it since the window opened.
+func isUncontacted(agent saved.Agent) bool {
+	return agent.IsOfWorkspace() && agent.Reachability == saved.NotChecked && !agent.Checking
 }
 
 func accountLabel(account *auth.Account) string {

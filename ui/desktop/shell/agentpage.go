@@ -225,6 +225,8 @@ func (p *agentPage) refresh() {
 
 	account := bench.Client.Accounts.For(agent.AccountID())
 	p.header.refresh(agent, account)
+	in := agent.Ref.Alias.Environment
+	p.header.environment.SetEnvironment(in, p.shell.workspaces.shown.Workspace.IsProduction(in))
 	p.card.SetAgent(agent)
 	p.card.SetAccount(account.Profile())
 
@@ -292,6 +294,8 @@ func (p *agentPage) loadCard() {
 
 			p.card.SetCard(found, findings)
 			p.checks.SetCard(agent, found)
+			resolved, _ := p.Agent() // If there is no target, sending says why.
+			p.composer.SetEnvironment(resolved.Environment)
 			p.composer.SetCard(found.Card, drafts)
 			p.console.SuggestAddress(client.ConsoleURL(found.Card), false)
 			if slices.ContainsFunc(found.Card.Interfaces, isSiteInterface) {
@@ -314,7 +318,8 @@ func isSiteInterface(i card.Interface) bool { return i.Binding == card.Site }
 // checkReach asks a remote agent for its card, unless that was done a moment ago. For a card that came
 // from a file, it contacts no one.
 func (p *agentPage) checkReach() {
-	if p.agent.Ref.URL == "" || time.Since(p.lastReachCheck) <= minReachCheckInterval {
+	isDue := time.Since(p.lastReachCheck) > minReachCheckInterval || isUncontacted(p.agent)
+	if p.agent.Ref.URL == "" || !isDue {
 		return
 	}
 

@@ -22,6 +22,8 @@ type chat struct {
 	thread   *conversation.Thread
 	composer *compose.Composer
 	pane     *conversation.Pane
+	// keepsSettings is set if the conversation that is being opened must leave the composer as it is.
+	keepsSettings bool
 }
 
 func newChat(p *agentPage, agentID string) *chat {
@@ -105,8 +107,13 @@ func (c *chat) Edit(r *run.Run, turn timeline.Turn) { c.withMessage(r, turn, c.c
 
 // Opened implements conversation.Host. A run that sent no message has no settings to take up.
 func (c *chat) Opened(newest *run.Run) {
+	if c.keepsSettings {
+		c.keepsSettings = false
+		return
+	}
+
 	loop.Go(func(context.Context) func() {
-		last, err := readMessage(newest, timeline.Turn{})
+		last, err := c.readAsWritten(newest, timeline.Turn{})
 
 		return func() {
 			if err == nil && c.thread.Newest() == newest {
@@ -119,11 +126,23 @@ func (c *chat) Opened(newest *run.Run) {
 func (c *chat) withMessage(r *run.Run, turn timeline.Turn, use func(compose.PastMessage)) {
 	var past compose.PastMessage
 	read := func(context.Context) (err error) {
-		past, err = readMessage(r, turn)
+		past, err = c.readAsWritten(r, turn)
 		return err
 	}
 
 	c.shell.inBackground(read, func() { c.page.whenLoaded(func() { use(past) }) })
+}
+
+func (c *chat) readAsWritten(r *run.Run, turn timeline.Turn) (compose.PastMessage, error) {
+	past, err := readMessage(r, turn)
+	if err != nil {
+		return past, err
+	}
+
+	turns := r.Turns()
+	isLast := len(turns) <= 1 || turn.Entry == turns[len(turns)-1].Entry
+
+	return past.AsWritten(r, isLast, c.shell.bench.Workspaces.Current()), nil
 }
 
 // readMessage returns a turn's message. The zero turn stands for the run's first.

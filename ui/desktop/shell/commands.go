@@ -4,8 +4,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/serve/local"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/feature/checks"
 	"a2adesk/ui/desktop/feature/compose"
+	"a2adesk/ui/desktop/feature/environments"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
@@ -193,7 +195,7 @@ func (t *commandTable) runMenu() menu {
 		{
 			{"Fill in a sample", fyne.KeyE, t.onComposer(func(c *compose.Composer) { c.Fill.Sample() })},
 			{"Attach a file…", fyne.KeyO, t.onComposer(func(c *compose.Composer) { c.Attachments.PickFile() })},
-			{"Save or open a request…", fyne.KeyS, t.onComposer(func(c *compose.Composer) { c.Drafts.ShowSaved() })},
+			t.saveCommand(),
 			{snippetview.Title, noKey, t.showCodeAction()},
 		},
 		{
@@ -280,6 +282,15 @@ func (t *commandTable) showCodeAction() func() {
 	}
 
 	return t.onComposer(func(c *compose.Composer) { c.Sender.ShowCode() })
+}
+
+// saveCommand saves the file or the request on screen.
+func (t *commandTable) saveCommand() command {
+	if p, isWorkspace := t.shell.page.(*simplePage[*environments.Page]); isWorkspace {
+		return command{"Save " + workspace.FileName, fyne.KeyS, p.pane.Save}
+	}
+
+	return command{"Save or open a request…", fyne.KeyS, t.onComposer(func(c *compose.Composer) { c.Drafts.ShowSaved() })}
 }
 
 // cancelAction returns what cancels the team's run, the check or the task on screen, or nil if nothing can be.

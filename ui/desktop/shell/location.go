@@ -4,13 +4,17 @@ import (
 	"strconv"
 
 	"a2adesk/core/run"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/feature/cardeditor"
 	"a2adesk/ui/desktop/feature/catalogs"
+	"a2adesk/ui/desktop/feature/environments"
 )
 
-// location is what a tab shows. One of Agent, Team, History, Editor, Checks, Catalog and Transient is set.
+// location is what a tab shows. It is an agent, or else the one other page whose field is set.
 type location struct {
 	Agent string `json:"agent,omitempty"`
+	// Alias is the agent's name in the workspace, if it has one. Agent is then empty until the card has been fetched.
+	Alias string `json:"alias,omitempty"`
 	// Tab is the part of the agent's page that is shown.
 	Tab int `json:"tab,omitempty"`
 	// Draft selects one of the agent's sets of drafts, so that its tabs do not overwrite each other's.
@@ -21,6 +25,7 @@ type location struct {
 	Editor    bool          `json:"editor,omitempty"`
 	Checks    bool          `json:"checks,omitempty"`
 	Catalog   bool          `json:"catalog,omitempty"`
+	Workspace bool          `json:"workspace,omitempty"`
 	Transient transientPage `json:"-"`
 
 	// Run is the one that is open on an agent's page or in the history.
@@ -42,17 +47,24 @@ const (
 func (at location) sharesPageWith(other location) bool {
 	at.Run = other.Run
 
-	return at.Agent == "" && at == other
+	return !at.isAgent() && at == other
 }
 
+func (at location) isAgent() bool { return at.Agent != "" || at.Alias != "" }
+
 // draftOwner returns the id under which the drafts of an agent's tab are stored. It starts with the agent's own,
-// so that they are removed with the agent.
-func (at location) draftOwner() string {
-	if at.Draft == 0 {
-		return at.Agent
+// so that they are removed with the agent. A workspace's agent has the same drafts in every environment.
+func (at location) draftOwner(folder workspace.Folder) string {
+	owner := at.Agent
+	if at.Alias != "" {
+		owner = string(folder) + "@" + at.Alias
 	}
 
-	return at.Agent + "/tab-" + strconv.Itoa(at.Draft)
+	if at.Draft == 0 {
+		return owner
+	}
+
+	return owner + "/tab-" + strconv.Itoa(at.Draft)
 }
 
 // location returns where the tab is now.
@@ -77,8 +89,9 @@ func (t *openTab) location() location {
 func (s *Shell) exists(at location) bool {
 	_, agentExists := s.bench.Agents.Get(at.Agent)
 	_, teamExists := s.bench.Teams.Get(at.Team)
+	alwaysExists := at.Workspace || at.History || at.Editor || at.Checks || at.Catalog
 
-	return agentExists || teamExists || at.History || at.Editor || at.Checks || at.Catalog
+	return agentExists || s.hasAlias(at.Alias) || teamExists || alwaysExists
 }
 
 // pageAt returns the page for a tab that is shown for the first time.
@@ -86,12 +99,16 @@ func (s *Shell) pageAt(at location) page {
 	switch {
 	case at.Agent != "":
 		p := newAgentPage(s, at.Agent)
-		p.composer.Drafts.Owner = at.draftOwner()
+		p.composer.Drafts.Owner = at.draftOwner(s.workspaces.shown.Workspace.Folder)
 		p.onSend = s.tabs.mirror.senderFor(p)
 
 		return p
 	case at.Team != "", at.Transient == strayTeamPage:
 		return s.teamPage(at.Team)
+	case at.Alias != "":
+		return newCardlessPage(s, at.Alias)
+	case at.Workspace:
+		return newSimplePage(environments.NewPage(s.bench, s.workspaces.shown.Workspace))
 	case at.History:
 		return s.historyPage
 	case at.Editor:

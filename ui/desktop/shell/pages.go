@@ -53,6 +53,8 @@ func newAddPage(s *Shell) *simplePage[*agents.AddPane] {
 		s.signIn.openForAccount,
 	)
 
+	pane.OnAddedToWorkspace = s.showAddedAlias
+
 	return newSimplePage(pane)
 }
 
@@ -97,7 +99,12 @@ func (s *Shell) browse(at location) {
 
 // showDefault shows the first agent or, if there is none, the page for adding one.
 func (s *Shell) showDefault() {
-	listed := s.bench.Agents.List()
+	if named := s.workspaces.shown.Workspace.Agents; len(named) > 0 {
+		s.showAlias(named[0].Name)
+		return
+	}
+
+	listed := s.bench.Agents.Saved()
 	if len(listed) == 0 {
 		s.showAdd()
 		return
@@ -143,6 +150,8 @@ func (s *Shell) showComparison(runs [2]run.ID) {
 
 // showAgent goes to the agent's tab that was used last, or opens one as a preview.
 func (s *Shell) showAgent(id string) *agentPage {
+	s.tabs.findCards()
+
 	return s.tabs.browse(location{Agent: id}, func(t *openTab) bool { return t.origin.Agent == id }).agentPage()
 }
 
@@ -165,6 +174,14 @@ func (s *Shell) showAddedAgent(agent saved.Agent, compose bool) {
 	p.target.savePreference(s.start.Preference, func() { p.showTab(composeTab) })
 }
 
+// showAddedAlias is showAddedAgent for one that has just been written into the workspace's file.
+func (s *Shell) showAddedAlias(name string) {
+	s.workspaces.show(s.bench.Workspaces.Current())
+	s.pickAlias(name)
+	s.tabs.keepCurrent()
+	s.tabs.discard(func(at location) bool { return at.Transient == addAgentPage })
+}
+
 // showRun opens a run in its conversation or, if the agent is not in the list, in the history. It never takes the
 // place of another conversation, unless that is in a preview.
 func (s *Shell) showRun(summary run.Summary) {
@@ -173,6 +190,7 @@ func (s *Shell) showRun(summary run.Summary) {
 		return
 	}
 
+	s.tabs.findCards()
 	tabs := &s.tabs.set
 	preview := tabs.Preview(tabs.Focus())
 

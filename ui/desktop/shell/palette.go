@@ -77,7 +77,11 @@ func showPalette(s *Shell) {
 func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 	var items []kit.MenuItem
 
-	for _, agent := range s.bench.Agents.List() {
+	for _, agent := range s.workspaces.shown.Workspace.Agents {
+		items = append(items, kit.MenuItem{Label: agent.Name, Note: "Agent", Action: func() { s.pickAlias(agent.Name) }})
+	}
+
+	for _, agent := range s.bench.Agents.Saved() {
 		show := func() { s.showAgent(agent.ID).checkReach() }
 		items = append(items, kit.MenuItem{Label: agent.Name(), Note: "Agent", Action: show})
 	}
@@ -187,7 +191,7 @@ func (p *palette) searchCards(words []string) []kit.MenuItem {
 	var items []kit.MenuItem
 	for _, match := range s.bench.Agents.Search(strings.Join(words, " ")) {
 		index := slices.IndexFunc(match.Hits, func(hit saved.Hit) bool { return hit.Field != saved.InName })
-		if index < 0 {
+		if index < 0 || isElsewhere(match.Agent, s.bench.Workspaces.Current()) {
 			continue
 		}
 

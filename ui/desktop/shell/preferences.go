@@ -138,6 +138,7 @@ func (m *tabManager) restore(stored storedTabs) {
 			}
 
 			t := &openTab{origin: tab.Location}
+			m.follow(t)
 			if tab.IsPreview {
 				m.set.OpenPreview(t, tabset.Side(side))
 			} else {

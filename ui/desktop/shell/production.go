@@ -17,6 +17,11 @@ func (p *agentPage) AskIfProduction(action string, proceed func()) {
 	})
 }
 
+// IsProduction implements runs.Host.
+func (slot *runSlot) IsProduction(environment string) bool {
+	return slot.shell.workspaces.shown.Workspace.IsProduction(environment)
+}
+
 func (s *Shell) askIfProduction(agent workbench.Agent, action string, proceed func()) {
 	var isProduction bool
 	find := func(context.Context) error {

@@ -18,6 +18,8 @@ type recentRun struct {
 	owner string
 	title string
 	state timeline.State
+	// environment is the one that the run was in, if any.
+	environment string
 	// started is when that run did.
 	started time.Time
 	show    func()
@@ -27,12 +29,13 @@ func recentConversation(s *Shell, c *history.Conversation) recentRun {
 	last := c.Last()
 
 	return recentRun{
-		id:      last.ID,
-		owner:   s.bench.Agents.NameOf(last.AgentID, last.Agent),
-		title:   c.Title,
-		state:   last.State,
-		started: last.Started,
-		show:    func() { s.showRun(last) },
+		id:          last.ID,
+		owner:       s.bench.Agents.NameOf(last.AgentID, last.Agent),
+		title:       c.Title,
+		state:       last.State,
+		environment: last.Environment,
+		started:     last.Started,
+		show:        func() { s.showRun(last) },
 	}
 }
 
@@ -45,11 +48,12 @@ func recentRuns(s *Shell, limit int) []recentRun {
 
 	for _, r := range s.bench.TeamRuns.List(limit, "") {
 		recent = append(recent, recentRun{
-			owner:   r.Team,
-			title:   human.Line(r.Request, 120),
-			state:   r.State,
-			started: r.Started,
-			show:    func() { s.showTeamRun(r) },
+			owner:       r.Team,
+			title:       human.Line(r.Request, 120),
+			state:       r.State,
+			environment: r.Environment,
+			started:     r.Started,
+			show:        func() { s.showTeamRun(r) },
 		})
 	}
 

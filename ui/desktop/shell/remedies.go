@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/view/remedy"
 )
 
 // Remedies implements runs.Host. After a transient failure it also checks whether the agent is reachable.
@@ -20,6 +21,9 @@ func (slot *runSlot) Remedies(r *run.Run, failure *fault.Fault) []kit.View {
 		p.checkReach()
 	}
 
+	if controls := remedy.Controls(failure, func() { slot.retryRefused(r) }); controls != nil {
+		return []kit.View{controls}
+	}
 	if failure.NeedsSignIn() {
 		return []kit.View{kit.SignInButton(failure, func() { slot.SignIn(r) })}
 	}
@@ -31,6 +35,16 @@ func (slot *runSlot) Remedies(r *run.Run, failure *fault.Fault) []kit.View {
 	}
 
 	return slot.failedSendRemedies(r, failure)
+}
+
+// retryRefused goes on with a run that lacked one of the workspace's secrets, or the approval to send it.
+func (slot *runSlot) retryRefused(r *run.Run) {
+	if slot.page != nil && r.Snapshot().State == timeline.Error {
+		sendAgain(slot.page, r, nil)
+		return
+	}
+
+	r.Resume()
 }
 
 // failedSendRemedies returns the buttons for a message that never became a task.

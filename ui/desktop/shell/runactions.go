@@ -141,8 +141,12 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessag
 	}
 
 	message, lacksSecrets, err := r.FirstMessage()
+	if err != nil {
+		return compose.PastMessage{}, err
+	}
 
-	return compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}, err
+	first := compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}
+	return first.AsWritten(r, len(r.Turns()) <= 1, bench.Workspaces.Current()), nil
 }
 
 func (a *runActions) addToSuite(id run.ID) {

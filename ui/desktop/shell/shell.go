@@ -248,6 +248,7 @@ func (s *Shell) refresh() {
 
 	s.tabs.area.refresh()
 	s.sidebar.refresh()
+	s.addPage.pane.SetWorkspace(s.workspaces.shown.Workspace)
 	s.status.refresh(s.bench)
 	s.notifier.sendPending()
 

@@ -151,9 +151,18 @@ func (b *sidebar) drawTeam(p *kit.Pen, index int, r kit.Rect) {
 
 func (b *sidebar) drawRun(p *kit.Pen, index int, r kit.Rect) {
 	recent := b.runs[index]
-	age := human.Age(time.Since(recent.started))
+	note := human.Age(time.Since(recent.started))
 
-	p.OneLineRow(r, kit.StateBadge(recent.state).Color, recent.title, age)
+	if shown := b.shell.workspaces.shown; recent.environment != "" && recent.environment != shown.Name {
+		const maxNameLength = 10
+
+		name := human.Line(recent.environment, maxNameLength)
+		color := kit.EnvironmentBadge(name, shown.Workspace.IsProduction(recent.environment)).Color
+		r.CutRight(p.TextRight(r.Inset(theme.Spacing, 0), name, theme.Caption.WithColor(color)) + theme.Spacing)
+		note = ""
+	}
+
+	p.OneLineRow(r, kit.StateBadge(recent.state).Color, recent.title, note)
 }
 
 // section is one of the sidebar's lists, with a note that is shown while it is empty.

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/base/kv"
 	"a2adesk/core/spec/protocol"
 	saved "a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -26,13 +27,14 @@ type sidebarSettings struct {
 	FoldsDemos bool `json:"foldsDemos,omitempty"`
 }
 
-// agentSection lists the user's agents, and then the demo agents as a group that folds.
+// agentSection lists the workspace's agents, the user's own, and then the demo agents as a group that folds.
 type agentSection struct {
 	*section
 	shell    *Shell
 	settings sidebarSettings
 	saves    loop.Queue
 
+	named []workspace.LocatedAgent
 	own   []saved.Agent
 	demos []saved.Agent
 }
@@ -44,7 +46,9 @@ func newAgentSection(s *Shell) *agentSection {
 	a.section = newSection(a.drawRow)
 	a.OnKey = a.handleKey
 	a.OnPicked = func(row int) {
-		if agent, isAgent := a.agentAt(row); isAgent {
+		if row < len(a.named) {
+			s.pickAlias(a.named[row].Name)
+		} else if agent, isAgent := a.agentAt(row); isAgent {
 			s.showAgent(agent.ID).checkReach()
 		}
 	}
@@ -54,6 +58,9 @@ func newAgentSection(s *Shell) *agentSection {
 		}
 	}
 	a.Menu = func(row int) []kit.MenuItem {
+		if row < len(a.named) {
+			return s.agentActions.aliasMenu(a.named[row].Name)
+		}
 		if agent, isAgent := a.agentAt(row); isAgent {
 			return s.agentActions.menu(agent)
 		}
@@ -67,41 +74,52 @@ func (a *agentSection) records() kv.Records[sidebarSettings] {
 	return kv.Records[sidebarSettings]{Bucket: a.shell.bench.Store.Bucket("settings")}
 }
 
+// groupRow returns the row that the demo agents' group has, if there are any.
+func (a *agentSection) groupRow() int { return len(a.named) + len(a.own) }
+
 func (a *agentSection) rowCount() int {
 	switch {
 	case len(a.demos) == 0:
-		return len(a.own)
+		return a.groupRow()
 	case a.settings.FoldsDemos:
-		return len(a.own) + 1
+		return a.groupRow() + 1
 	default:
-		return len(a.own) + 1 + len(a.demos)
+		return a.groupRow() + 1 + len(a.demos)
 	}
 }
 
-func (a *agentSection) isGroup(row int) bool { return len(a.demos) > 0 && row == len(a.own) }
+func (a *agentSection) isGroup(row int) bool { return len(a.demos) > 0 && row == a.groupRow() }
 
+// agentAt is for the rows after the workspace's.
 func (a *agentSection) agentAt(row int) (agent saved.Agent, isAgent bool) {
 	switch {
-	case row < len(a.own):
-		return a.own[row], true
+	case row < a.groupRow():
+		return a.own[row-len(a.named)], true
 	case a.isGroup(row):
 		return saved.Agent{}, false
 	default:
-		return a.demos[row-len(a.own)-1], true
+		return a.demos[row-a.groupRow()-1], true
 	}
 }
 
-// rowOf returns an agent's row, or that of the folded group which has it, or -1.
-func (a *agentSection) rowOf(agentID string) int {
-	hasID := func(agent saved.Agent) bool { return agent.ID == agentID }
+// rowOf returns the row of a tab's agent, or that of the folded group which has it, or -1.
+func (a *agentSection) rowOf(at location) int {
+	if at.Alias != "" {
+		return slices.IndexFunc(a.named, func(agent workspace.LocatedAgent) bool { return agent.Name == at.Alias })
+	}
+
+	hasID := func(agent saved.Agent) bool { return agent.ID == at.Agent }
+	if index := slices.IndexFunc(a.own, hasID); index >= 0 {
+		return len(a.named) + index
+	}
 
 	switch index := slices.IndexFunc(a.demos, hasID); {
 	case index < 0:
-		return slices.IndexFunc(a.own, hasID)
+		return -1
 	case a.settings.FoldsDemos:
-		return len(a.own)
+		return a.groupRow()
 	default:
-		return len(a.own) + 1 + index
+		return a.groupRow() + 1 + index
 	}
 }
 
@@ -109,21 +127,24 @@ func (a *agentSection) refresh() {
 	// The group opens no page, so only the list itself knows that the user has moved to it.
 	isOnGroup := a.isGroup(a.Selected()) && kit.HasFocus(a.List)
 
+	a.named = a.shell.workspaces.shown.LocatedAgents()
 	a.own = nil
 	a.demos = nil
 	for _, agent := range a.shell.bench.Agents.List() {
-		if agent.Demo == "" {
+		switch {
+		case agent.IsOfWorkspace():
+		case agent.Demo == "":
 			a.own = append(a.own, agent)
-		} else {
+		default:
 			a.demos = append(a.demos, agent)
 		}
 	}
 
 	selected := -1
 	if isOnGroup {
-		selected = len(a.own)
-	} else if p := a.shell.shownAgent(); p != nil {
-		selected = a.rowOf(p.agent.ID)
+		selected = a.groupRow()
+	} else if current := a.shell.tabs.set.Current(); current != nil {
+		selected = a.rowOf(current.origin)
 	}
 
 	a.update(a.rowCount(), selected)
@@ -151,6 +172,11 @@ func (a *agentSection) setFolded(folded bool) {
 }
 
 func (a *agentSection) drawRow(p *kit.Pen, row int, r kit.Rect) {
+	if row < len(a.named) {
+		a.drawNamed(p, a.named[row], r)
+		return
+	}
+
 	agent, isAgent := a.agentAt(row)
 	if !isAgent {
 		arrow := kit.Rect{X: r.X + 5, Y: r.Y, W: demoIndent, H: r.H}
@@ -165,6 +191,19 @@ func (a *agentSection) drawRow(p *kit.Pen, row int, r kit.Rect) {
 		r.CutLeft(demoIndent)
 	}
 	p.OneLineRow(r, reachBadge(agent).Color, human.Line(agent.Name(), 80), a.noteOf(agent))
+}
+
+func (a *agentSection) drawNamed(p *kit.Pen, named workspace.LocatedAgent, r kit.Rect) {
+	name := human.Line(named.Name, 80)
+
+	switch agent, hasCard := a.shell.agentWithAlias(named.Name); {
+	case named.Err != nil:
+		p.OneLineRow(r, theme.Error, name, "no address")
+	case hasCard:
+		p.OneLineRow(r, reachBadge(agent).Color, name, a.noteOf(agent))
+	default:
+		p.OneLineRow(r, theme.Muted, name, "")
+	}
 }
 
 // noteOf says only what is out of the ordinary about an agent.

@@ -10,7 +10,10 @@ import (
 	"a2adesk/core/spec/protocol"
 	saved "a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/feature/signin"
+	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
+	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/remedy"
 )
 
 // signInOpener opens the sign-in panel for an agent, an account or a run.
@@ -22,6 +25,14 @@ type signInOpener struct {
 
 // openForAgent opens the panel for a saved agent. Any change made there has the card fetched again.
 func (o *signInOpener) openForAgent(agent saved.Agent, request signin.Request, onSignedIn func()) {
+	retry := func() {
+		o.shell.agentActions.refreshCard(agent.ID)
+		onSignedIn()
+	}
+	if showRemedyInstead(request.Reason, retry) {
+		return
+	}
+
 	request.Account = o.shell.bench.Client.Accounts.For(agent.AccountID())
 	request.Name = agent.Name()
 	request.OnChanged = func(signedIn bool) {
@@ -47,6 +58,24 @@ func (o *signInOpener) openForAgent(agent saved.Agent, request signin.Request, o
 
 		return show
 	})
+}
+
+// showRemedyInstead reports whether a fault is the workspace's, which no sign-in would resolve, and shows its remedy.
+func showRemedyInstead(reason *fault.Fault, retry func()) bool {
+	var dialog *kit.Popup
+	controls := remedy.Controls(reason, func() {
+		dialog.Close()
+		retry()
+	})
+	if controls == nil {
+		return false
+	}
+
+	cancel := kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() })
+	content := kit.Column(12, kit.Row(12, kit.Grow(kit.NewText(reason.Message, theme.Strong)), cancel), controls)
+	dialog = kit.ShowDialog(content.Pad(20, 18), 520)
+
+	return true
 }
 
 // openForAccount opens the panel for an agent that is not in the list, as when its card is behind sign-in.
@@ -106,7 +135,8 @@ func (o *signInOpener) offerOnce(slot *runSlot) {
 	}
 
 	isSignedIn := o.shell.bench.Client.Accounts.For(account).Profile().SignedIn()
-	if isSignedIn || !slot.MayTakeFocus() {
+	hasOwnRemedy := remedy.Controls(r.Snapshot().Fault, doNothing) != nil
+	if isSignedIn || hasOwnRemedy || !slot.MayTakeFocus() {
 		return
 	}
 

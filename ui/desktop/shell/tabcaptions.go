@@ -98,8 +98,10 @@ func (m *tabManager) openConversations() map[conversationID]history.Conversation
 // describe returns the name of what a tab shows and, for a team, the state of its latest run.
 func (s *Shell) describe(t *openTab) (name string, state timeline.State) {
 	switch at := t.origin; {
-	case at.Agent != "":
-		return s.bench.Agents.NameOf(at.Agent, ""), ""
+	case at.isAgent():
+		return s.agentCaption(at), ""
+	case at.Workspace:
+		return "Workspace", ""
 	case at.Team != "":
 		if latest := s.bench.TeamRuns.List(1, at.Team); len(latest) > 0 {
 			state = latest[0].State

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 
+	"a2adesk/ui/desktop/feature/environments"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/shell/tabset"
 )
@@ -19,6 +21,8 @@ type openTab struct {
 	// page and pane are nil until the tab is first shown.
 	page page
 	pane *kit.Pane
+	// carried is what goes with the tab of a workspace's agent from one environment to the next.
+	carried carriedState
 }
 
 // agentPage returns the tab's page if it is an agent's and has been built, or else nil. The tab may be nil.
@@ -98,11 +102,14 @@ func (m *tabManager) open(at location, side tabset.Side) *openTab {
 
 // assignDraft gives an agent's tab a set of drafts that none of the agent's other tabs has.
 func (m *tabManager) assignDraft(t *openTab) {
+	t.origin.Alias = cmp.Or(t.origin.Alias, m.shell.aliasOf(t.origin.Agent))
+	folder := m.shell.workspaces.shown.Workspace.Folder
+
 	isRival := func(other *openTab) bool {
-		return other != t && other.origin.Agent == t.origin.Agent && other.origin.Draft == t.origin.Draft
+		return other != t && other.origin.draftOwner(folder) == t.origin.draftOwner(folder)
 	}
 
-	for t.origin.Agent != "" && m.set.Find(isRival) != nil {
+	for t.origin.isAgent() && m.set.Find(isRival) != nil {
 		t.origin.Draft++
 	}
 }
@@ -172,13 +179,19 @@ func (m *tabManager) build(t *openTab) {
 
 	mayTakeFocus := t == m.set.Current() && !m.set.IsPreview(t) && !kit.HasFocus(m.shell.sidebar)
 	m.shell.restorePage(t.page, t.origin, mayTakeFocus)
+	t.takeUpCarried()
 }
 
-// release lets go of the page of a tab that has left the set. Only an agent's page belongs to its tab. The shell
-// holds on to the others, with whatever was typed in them.
+// release lets go of the page of a tab that has left the set. The shell holds on to the pages that are not named
+// here, with whatever was typed in them.
 func (m *tabManager) release(t *openTab) {
-	if p := t.agentPage(); p != nil {
+	switch p := t.page.(type) {
+	case *agentPage:
 		p.close()
+	case *cardlessPage:
+		p.work.Cancel()
+	case *simplePage[*environments.Page]:
+		p.pane.Close()
 	}
 }
 
@@ -235,6 +248,7 @@ func (m *tabManager) reopen() {
 	t := m.set.Find(func(t *openTab) bool { return t.origin.sharesPageWith(last.at) })
 	if t == nil {
 		t = &openTab{origin: last.at}
+		m.follow(t)
 		m.set.Put(t, last.side, last.index)
 		m.assignDraft(t)
 	}

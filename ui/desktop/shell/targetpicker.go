@@ -46,6 +46,7 @@ func (t *targetPicker) refresh() {
 	agent, _ := p.Agent() // If there is no target, sending says why.
 	target := agent.Target
 	t.question.SetMismatch(agent.Mismatch())
+	p.composer.SetEnvironment(agent.Environment)
 	p.composer.SetTarget(p.found.Card, target)
 
 	supported := t.supported()

@@ -61,7 +61,7 @@ func (u *upkeep) checkAllReachable() {
 	s := u.shell
 
 	var queues [maxConcurrentReachChecks]loop.Queue
-	for i, agent := range s.bench.Agents.List() {
+	for i, agent := range s.bench.Agents.Saved() {
 		_, isLocal := s.bench.Local(agent.ID)
 		if isLocal || agent.Ref.URL == "" {
 			continue
@@ -76,7 +76,7 @@ func (u *upkeep) checkAllReachable() {
 func (u *upkeep) tick() {
 	s := u.shell
 	for _, t := range s.tabs.shown() {
-		if p := t.agentPage(); p != nil {
+		if p := t.agentPage(); p != nil && !isUncontacted(p.agent) {
 			p.checkReach()
 		}
 	}

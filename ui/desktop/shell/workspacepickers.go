@@ -12,6 +12,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/workbench/workspace"
+	"a2adesk/ui/desktop/feature/environments"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
@@ -138,6 +139,7 @@ func (p *workspacePickers) environmentItems() []kit.MenuItem {
 		}
 		if environment.IsProduction {
 			item.Note = "production"
+			item.NoteColor = theme.Error
 		}
 
 		items = append(items, item)
@@ -235,4 +237,12 @@ func (p *workspacePickers) showFolder() {
 	kit.ShowFolder(string(p.shell.workspaces.shown.Workspace.Folder))
 }
 
-func (s *Shell) showWorkspace() {}
+// showWorkspace opens the workspace's own page.
+func (s *Shell) showWorkspace() { s.workspacePage().GoToFirstProblem() }
+
+func (s *Shell) workspacePage() *environments.Page {
+	s.browse(location{Workspace: true})
+	s.tabs.keepCurrent()
+
+	return s.page.(*simplePage[*environments.Page]).pane
+}

@@ -40,6 +40,9 @@ type workspaceSwitcher struct {
 	// recent has the one that was open last first. It is replaced and never modified, since it is stored as it is.
 	recent []recentWorkspace
 
+	// picked is the environment that the user has chosen, until it is shown.
+	picked string
+
 	switches loop.Queue
 	updates  loop.Queue
 }
@@ -146,7 +149,13 @@ func (w *workspaceSwitcher) use(opened *workspace.Workspace) {
 	})
 }
 
+// pickEnvironment is useEnvironment for the user's own choice.
 func (w *workspaceSwitcher) pickEnvironment(name string) {
+	w.picked = name
+	w.useEnvironment(name)
+}
+
+func (w *workspaceSwitcher) useEnvironment(name string) {
 	w.switches.Add(func(context.Context) func() {
 		w.shell.bench.Workspaces.PickEnvironment(name)
 		return nil
@@ -160,7 +169,11 @@ func (w *workspaceSwitcher) catchUp() {
 		current.LocatedAgents()
 		w.shell.bench.Teams.Reload()
 
-		return func() { w.show(current) }
+		return func() {
+			if current == w.shell.bench.Workspaces.Current() { // Otherwise a newer one is on its way.
+				w.show(current)
+			}
+		}
 	})
 }
 
@@ -177,7 +190,10 @@ func (w *workspaceSwitcher) show(current *workspace.Environment) {
 	if current.Workspace.Folder != before.Workspace.Folder {
 		w.replaceTabs()
 	} else if safe := current.Workspace.SafeEnvironment(); isFirstEnvironment && safe != "" {
-		w.pickEnvironment(safe)
+		w.useEnvironment(safe)
+	} else {
+		s.tabs.followEnvironment(current.Name != before.Name && current.Name == w.picked)
+		w.picked = ""
 	}
 
 	s.tabs.present()

@@ -172,3 +172,11 @@ func (u *User) Pastes(text string) {
 	u.Shortcut(&fyne.ShortcutSelectAll{})
 	u.Shortcut(&fyne.ShortcutPaste{Clipboard: fyne.CurrentApp().Clipboard()})
 }
+
+// HoversOver moves the pointer onto the start of a text, which it picks as Clicks does.
+func (u *User) HoversOver(text string) {
+	u.Helper()
+
+	test.MoveMouse(u.Window.Canvas(), u.find(text).position)
+	u.Settle()
+}

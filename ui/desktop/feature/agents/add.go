@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/workbench"
 	saved "a2adesk/core/workbench/agents"
@@ -20,15 +21,19 @@ import (
 // AddPane is where an agent is added. It is also the first screen.
 type AddPane struct {
 	*kit.Box
+	// OnAddedToWorkspace is called with the name of an agent that has been written into the workspace's file.
+	OnAddedToWorkspace func(name string)
+
 	bench   *workbench.Workbench
 	onAdded func(agent saved.Agent, openComposer bool)
 	signIn  SignInFunc
 
 	address *kit.Input
 	// pastedCard shows a pasted card, which would not fit in the one-line address input.
-	pastedCard *code.Editor
-	outcome    *kit.Box
-	task       kit.BackgroundWork
+	pastedCard  *code.Editor
+	destination *destination
+	outcome     *kit.Box
+	task        kit.BackgroundWork
 }
 
 // SignInFunc opens the sign-in panel for an account, and calls onSignedIn once the user has signed in.
@@ -52,6 +57,8 @@ func NewAddPane(
 		pastedCard: kit.Hidden(code.NewEditor(syntax.JSON, "").Rows(6, 14)),
 		outcome:    kit.Column(0),
 	}
+	p.destination = newDestination(p.submit)
+	kit.WithVariables(p.address, func() *variable.Set { return bench.Workspaces.Current().Variables() })
 	p.address.OnPaste = p.paste
 	p.address.OnChanged = func(string) { p.pastedCard.Hide() }
 	p.address.OnSubmitted = p.submit
@@ -79,6 +86,7 @@ func (p *AddPane) addressSection(browseCatalog func()) []kit.View {
 		kit.NewText(help, theme.MutedBody),
 		kit.Row(theme.Spacing, kit.Grow(p.address), add).PadEach(4, 0, 0, 0),
 		p.pastedCard,
+		p.destination,
 		kit.Row(18, openFile, browse),
 		p.outcome,
 	}
@@ -129,7 +137,7 @@ func (p *AddPane) activeInput() kit.TextField {
 // It reports whether the clipboard held a card.
 func (p *AddPane) paste(clipboard fyne.Clipboard) bool {
 	text := clipboard.Content()
-	if ref, _ := client.ParseRef(text); ref.Pasted == "" {
+	if ref, _ := client.ParseRef(text); ref.Pasted == "" || isAddressWithVariable(text) {
 		return false
 	}
 
@@ -151,7 +159,17 @@ func (p *AddPane) Add(text string, openComposer bool) {
 	p.addFromText(text, openComposer)
 }
 
-func (p *AddPane) submit() { p.addFromText(p.activeInput().Text(), false) }
+func (p *AddPane) submit() {
+	text := strings.TrimSpace(p.activeInput().Text())
+
+	isAddress := !p.pastedCard.Visible() && !strings.HasPrefix(text, "@")
+	if isAddress && (p.destination.isWorkspace || isAddressWithVariable(text)) {
+		p.addToWorkspace(text)
+		return
+	}
+
+	p.addFromText(p.activeInput().Text(), false)
+}
 
 func (p *AddPane) addFromText(text string, openComposer bool) {
 	p.runAdd("Looking for the card…", openComposer, func(ctx context.Context) (saved.Agent, error) {

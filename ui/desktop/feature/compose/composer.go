@@ -6,6 +6,7 @@ package compose
 import (
 	"slices"
 
+	"a2adesk/core/base/variable"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run"
@@ -13,6 +14,7 @@ import (
 	"a2adesk/core/spec/card"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/theme"
 )
@@ -48,6 +50,10 @@ type Composer struct {
 	bench   *workbench.Workbench
 	editors *editorSet
 
+	environment *workspace.Environment
+	// variables are the environment's, of which no secret can be read. It is nil if {{name}} is plain text.
+	variables *variable.Set
+
 	// The panel and the message box share these views.
 	modeSwitch *kit.Switch
 	options    *options
@@ -66,7 +72,7 @@ func New(host Host, conversation Conversation, agentID string, bench *workbench.
 		host:       host,
 		bench:      bench,
 		extensions: newExtensionsNotice(),
-		notice:     &notice{box: kit.Column(0)},
+		notice:     &notice{box: kit.WithoutVariables(kit.Column(0))},
 		examples:   kit.Column(0),
 	}
 
@@ -80,8 +86,8 @@ func New(host Host, conversation Conversation, agentID string, bench *workbench.
 	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
 	c.options = newOptions(c)
 	c.chips = newChips(c)
-	c.panel = newPanel(c)
-	c.box = newMessageBox(c)
+	c.panel = kit.WithVariables(newPanel(c), c.currentVariables)
+	c.box = kit.WithVariables(newMessageBox(c), c.currentVariables)
 
 	return c
 }

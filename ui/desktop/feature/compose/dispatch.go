@@ -104,9 +104,14 @@ func (m *message) send(
 		return nil, optionError{err}
 	}
 
-	req := m.request
+	req, err := m.expand(agent)
+	if err != nil {
+		return nil, err
+	}
+
+	secrets := secret.Mask(nil).With(req.Secrets...)
 	if m.answers != nil {
-		return nil, bench.Reply(m.answers, withNothingInherited(req))
+		return nil, secrets.Error(bench.Reply(m.answers, withNothingInherited(req)))
 	}
 
 	if req.Delivery == run.Push {
@@ -115,7 +120,8 @@ func (m *message) send(
 		}
 	}
 
-	return bench.Send(ctx, agent, req, nil)
+	started, err := bench.Send(ctx, agent, req, nil)
+	return started, secrets.Error(err)
 }
 
 // withNothingInherited keeps an answer from taking on the settings of its run that the user has since removed.
@@ -174,8 +180,10 @@ func (o *Outbox) fail(m *message, err error) {
 	invalid, isInvalid := errors.AsType[*request.InvalidData](err)
 
 	switch {
-	case !isInvalid || m.editor == nil:
-		c.notice.report(err)
+	case m.editor == nil:
+		c.reportWithRemedy(err, func() { c.notice.tell("The message can now be sent.") })
+	case !isInvalid:
+		c.reportWithRemedy(err, c.Sender.Send)
 	case invalid.HasMask:
 		c.notice.report(err, kit.NewButton(kit.Link, "Send it as it is", func() { c.Sender.send(sendMasks) }))
 	default:

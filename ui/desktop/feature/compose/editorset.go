@@ -63,6 +63,7 @@ func (s *editorSet) show(index int) {
 	if e == nil {
 		e = newEditor(c, s.choices[index])
 		s.byIndex[index] = e
+		e.followVariables()
 		if draft, found := s.drafts[e.skill.key]; found {
 			e.restore(draft)
 		}

@@ -12,6 +12,7 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/base/secret"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 	"a2adesk/core/spec/schema/sample"
@@ -35,6 +36,9 @@ type PastMessage struct {
 	IsAnswer bool
 	// LacksSecrets is set if only a masked copy of it is left.
 	LacksSecrets bool
+
+	// needsEditing is set if it has variables that cannot be put in again as they were.
+	needsEditing bool
 }
 
 // Skill selects a skill, and fills in the example unless that is empty.
@@ -125,6 +129,7 @@ func withKnownSecrets(stored, typed string) string {
 
 // Input puts a value in a skill's form.
 func (f *Filler) Input(skillID string, input *jsondoc.Value) {
+	input = variable.MapStrings(input, f.composer.literal)
 	f.draft(agents.Draft{SkillID: skillID, Mode: string(formMode), Data: input.Indented()}, "Opened the case's input")
 }
 
@@ -132,7 +137,8 @@ func (f *Filler) Input(skillID string, input *jsondoc.Value) {
 func (f *Filler) RequiredExtensions() {
 	c := f.composer
 	extras := &c.editor().extras
-	extras.Extensions = strings.Join(append(extras.ExtensionURIs(), c.editors.missingExtensions()...), " ")
+	required := c.literal(strings.Join(c.editors.missingExtensions(), " "))
+	extras.Extensions = strings.TrimSpace(strings.Join(extras.ExtensionURIs(), " ") + " " + required)
 
 	c.showExtras()
 	c.edited()
@@ -170,7 +176,7 @@ func (f *Filler) useSample(sample *jsondoc.Value) {
 	e := f.composer.editor()
 
 	draft := e.draft()
-	draft.Data = sample.Indented()
+	draft.Data = variable.MapStrings(sample, f.composer.literal).Indented()
 	draft.Typed = nil
 	if e.mode == textMode {
 		draft.Mode = string(formMode)
@@ -187,11 +193,11 @@ func (f *Filler) example(example string) {
 
 	if value.Kind() == jsondoc.Object && e.form != nil {
 		draft.Mode = string(formMode)
-		draft.Data = value.Indented()
+		draft.Data = variable.MapStrings(value, f.composer.literal).Indented()
 		draft.Typed = nil
 	} else {
 		draft.Mode = string(textMode)
-		draft.Text = example
+		draft.Text = f.composer.literal(example)
 	}
 
 	f.replace(draft, "Filled in an example")

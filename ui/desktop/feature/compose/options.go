@@ -65,7 +65,8 @@ func newOptions(c *Composer) *options {
 		c.edited()
 	})
 
-	o.context = kit.NewInput("The open conversation's").Monospace()
+	kit.WithoutVariables(o.delivery)
+	o.context = kit.WithoutVariables(kit.NewInput("The open conversation's").Monospace())
 	o.context.OnChanged = func(string) { c.refresh() }
 
 	o.requestMetadata = o.addJSONField("Request metadata", newMetadataInput(), requestMetadataOf)
@@ -81,6 +82,7 @@ func newOptions(c *Composer) *options {
 	addParts := c.Attachments.addButtons()
 	context := kit.Labelled("Context id", o.context)
 	answerLimits := kit.Row(theme.Spacing, kit.Grow(o.outputModes), kit.FixedWidth(110, o.history))
+	kit.WithoutVariables(answerLimits)
 
 	o.a2aOnly = []kit.View{addParts, o.extensions, o.delivery, context, o.references, answerLimits}
 	o.siteOnly = []kit.View{o.constraints, kit.Row(0, editBody)}
@@ -148,6 +150,9 @@ func (o *options) check() bool {
 
 func (o *options) checkMetadata(name, text string, field *kit.Box) bool {
 	_, err := request.ObjectText(name, text)
+	if hint := code.UnquotedVariableHint(text); err != nil && hint != "" && o.composer.variables != nil {
+		err = fault.From(err).WithHint(hint)
+	}
 	if err == nil && secret.IsMasked(text) {
 		err = fault.New(fault.Usage, "%s holds %s in place of a secret, which was not stored", name, secret.Masked).
 			WithHint("Type the secret in its place.")

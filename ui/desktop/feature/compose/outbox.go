@@ -33,6 +33,8 @@ type message struct {
 	request request.Request
 	// extras have yet to be added to the request, unless they are nil.
 	extras *agents.Extras
+	// hasLiteralParts is set if its parts may hold an agent's words, and so must not be expanded.
+	hasLiteralParts bool
 
 	// continues is set for the next turn of the conversation, if there is one.
 	continues bool

@@ -110,6 +110,8 @@ func (s *Sender) sendJSON(e *editor, how sendMode) {
 	e.json.Check(func(value *jsondoc.Value) {
 		if value != nil && (how != sendChecked || isAnswer || e.json.ProblemCount == 0) {
 			s.start(e, how, e.dataPart(value))
+		} else {
+			s.composer.reportUnknownVariable(value)
 		}
 	})
 }
@@ -121,12 +123,15 @@ func (s *Sender) sendForm(e *editor, how sendMode) {
 		return
 	}
 
-	e.form.Submit(send, kit.RevealAndFocus(e.form))
+	e.form.Submit(send, func(firstInvalid kit.View) {
+		s.composer.reportUnknownVariable(e.form.Form.Snapshot().Value)
+		kit.RevealAndFocus(e.form)(firstInvalid)
+	})
 }
 
 // dataPart's media type says which of the skill's input schemas the data follows.
 func (e *editor) dataPart(data *jsondoc.Value) protocol.Part {
-	part := request.DataPart(data)
+	part := request.DataPart(e.withSchemaTextsLiteral(data))
 	part.MediaType = e.skill.key.mediaType
 
 	return part
@@ -195,7 +200,8 @@ func (s *Sender) handOver(m *message) {
 func (s *Sender) Answer(waiting *run.Run, req request.Request) {
 	c := s.composer
 	if c.options.check() {
-		c.Outbox.dispatch(&message{request: req, extras: s.settings(), continues: true, answers: waiting})
+		answer := &message{request: req, extras: s.settings(), hasLiteralParts: true, continues: true, answers: waiting}
+		c.Outbox.dispatch(answer)
 	}
 }
 
@@ -225,11 +231,11 @@ func (s *Sender) SendTurn(other request.Request) {
 	c.Outbox.add(&message{request: req, extras: s.settings(), continues: true, startsTask: true, giveBack: giveBack})
 }
 
-// SendAgain sends a past message as the next turn, just as it went before. One that has lost a secret is opened
+// SendAgain sends a past message as the next turn, just as it was written. One that has lost a secret is opened
 // for editing instead.
 func (s *Sender) SendAgain(past PastMessage) {
 	c := s.composer
-	if past.LacksSecrets {
+	if past.LacksSecrets || past.needsEditing {
 		c.Fill.Message(past)
 		return
 	}

@@ -17,10 +17,11 @@ type header struct {
 	*kit.Box
 	thread *Thread
 
-	title *kit.Button
-	stats *kit.Label
-	more  *kit.IconButton
-	name  *kit.Input
+	title       *kit.Button
+	environment *kit.Pill
+	stats       *kit.Label
+	more        *kit.IconButton
+	name        *kit.Input
 
 	// The header shows one of these.
 	untitled kit.View
@@ -33,13 +34,14 @@ type header struct {
 func newHeader(t *Thread) *header {
 	h := &header{thread: t, stats: kit.NewLabel("", theme.Caption), name: kit.NewInput("Name this conversation")}
 	h.title = kit.NewButton(kit.EditableTitle, "", h.startRenaming)
+	h.environment = kit.NewEnvironmentPill()
 	h.more = kit.NewIconButton(kit.IconMore, "More for this conversation", func() { kit.ShowMenu(h.more, h.menu()...) })
 
 	saveAsTest := kit.NewButton(kit.Link, "Save as a test", h.saveAsTest)
 	startNew := kit.NewButton(kit.Link, "New", t.host.StartConversation)
 	h.titled = kit.WideOrNarrow(560,
-		kit.Row(theme.Spacing, h.title, h.stats, kit.Spacer(), kit.Row(16, saveAsTest, startNew), h.more),
-		kit.Row(theme.Spacing, h.title, h.stats, kit.Spacer(), startNew, h.more),
+		kit.Row(theme.Spacing, h.title, h.environment, h.stats, kit.Spacer(), kit.Row(16, saveAsTest, startNew), h.more),
+		kit.Row(theme.Spacing, h.title, h.environment, h.stats, kit.Spacer(), startNew, h.more),
 	)
 
 	h.name.OnSubmitted = h.rename
@@ -77,6 +79,8 @@ func (h *header) refresh() {
 		stats = append(stats, "context "+human.ShortID(id))
 	}
 
+	environment := stored.Last().Environment
+	h.environment.SetEnvironment(environment, h.thread.bench.Workspaces.Current().Workspace.IsProduction(environment))
 	h.title.SetLabel(stored.Title)
 	h.stats.SetText(strings.Join(stats, " · "))
 }

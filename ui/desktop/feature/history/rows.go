@@ -87,8 +87,13 @@ func (l *List) drawRow(p *kit.Pen, i int, r kit.Rect) {
 		title = summary.Title
 	}
 
+	var tags []kit.Badge
+	if name := summary.Environment; name != "" {
+		tags = append(tags, kit.EnvironmentBadge(name, l.bench.Workspaces.Current().Workspace.IsProduction(name)))
+	}
+
 	details := l.details(shown, &summary, &conversation)
-	p.TwoLineRow(r, title, kit.StateBadge(summary.State), details, formatStart(summary.Started))
+	p.TwoLineRow(r, title, kit.StateBadge(summary.State), details, formatStart(summary.Started), tags...)
 }
 
 func (l *List) hasPinned(ids []run.ID) bool { return slices.ContainsFunc(ids, l.bench.History.Pinned) }

@@ -15,8 +15,9 @@ import (
 // header is the top row of a run's view: its state, its figures, and the cancel and menu buttons.
 type header struct {
 	*kit.Box
-	run   *run.Run
-	state *kit.Pill
+	run         *run.Run
+	state       *kit.Pill
+	environment *kit.Pill
 	// title is nil unless the view is beside a conversation, which shows the state and the time.
 	title  *kit.Label
 	stats  *kit.Label
@@ -28,13 +29,15 @@ type header struct {
 
 func newHeader(r *run.Run, showMenu func()) *header {
 	h := &header{
-		run:    r,
-		state:  kit.NewPill(kit.Badge{}),
-		stats:  kit.NewLabel("", theme.MutedBody),
-		cancel: kit.NewButton(kit.Link, "", r.Cancel),
-		more:   kit.NewIconButton(kit.IconMore, "More for this run", showMenu),
+		run:         r,
+		state:       kit.NewPill(kit.Badge{}),
+		environment: kit.NewEnvironmentPill(),
+		stats:       kit.NewLabel("", theme.MutedBody),
+		cancel:      kit.NewButton(kit.Link, "", r.Cancel),
+		more:        kit.NewIconButton(kit.IconMore, "More for this run", showMenu),
 	}
-	h.Box = kit.Row(theme.Spacing, h.state, kit.Grow(h.stats), h.cancel, h.more).PadEach(12, 12, 2, theme.Margin)
+	h.Box = kit.Row(theme.Spacing, h.state, h.environment, kit.Grow(h.stats), h.cancel, h.more)
+	h.PadEach(12, 12, 2, theme.Margin)
 
 	return h
 }
@@ -59,7 +62,8 @@ func (h *header) nameTurn(onClose func()) {
 	h.stats = kit.NewLabel("", theme.Caption)
 
 	closeButton := kit.NewIconButton(kit.IconClose, "Close the timeline", onClose)
-	h.Box = kit.Row(theme.Spacing, h.title, kit.Grow(h.stats), h.more, closeButton).PadEach(8, 12, 0, theme.Margin)
+	h.Box = kit.Row(theme.Spacing, h.title, h.environment, kit.Grow(h.stats), h.more, closeButton)
+	h.PadEach(8, 12, 0, theme.Margin)
 }
 
 func (h *header) showTask(snapshot run.Snapshot) {

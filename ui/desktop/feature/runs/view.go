@@ -24,6 +24,8 @@ type Host interface {
 	ConversationOpener(r *run.Run) func()
 	// Remedies returns the buttons that may help with a run's failure.
 	Remedies(r *run.Run, failure *fault.Fault) []kit.View
+	// IsProduction reports whether the workspace marks an environment as production.
+	IsProduction(environment string) bool
 	// RunMenu lists what else can be done with a run.
 	RunMenu(id run.ID) []kit.MenuItem
 	// Replay replaces the view with a replay of the run.
@@ -101,6 +103,7 @@ func NewInspector(r *run.Run, host Host, frame Frame) *View {
 	}
 
 	v.header = newHeader(r, v.ShowMenu)
+	v.header.environment.SetEnvironment(r.Setup.Environment, host.IsProduction(r.Setup.Environment))
 	v.findings = newFindingsPane(func(entry int) {
 		v.showTab(timelineTab)
 		v.GoToEntry(entry)

@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/workbench/teamfiles"
 	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/kit"
+	"a2adesk/ui/desktop/theme"
 )
 
 // maxListedRuns is how many runs the menu of earlier runs lists.
@@ -62,11 +63,12 @@ func (p *Page) showEarlierRuns() {
 			note = summary.Environment + " · " + note
 		}
 
-		items = append(items, kit.MenuItem{
-			Label:  human.Line(summary.Request, 60),
-			Note:   note,
-			Action: func() { p.ShowRun(summary.ID) },
-		})
+		item := kit.MenuItem{Label: human.Line(summary.Request, 60), Note: note, Action: func() { p.ShowRun(summary.ID) }}
+		if p.bench.Workspaces.Current().Workspace.IsProduction(summary.Environment) {
+			item.NoteColor = theme.Error
+		}
+
+		items = append(items, item)
 	}
 
 	if items == nil {

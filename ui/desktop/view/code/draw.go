@@ -95,6 +95,7 @@ func (p rowPainter) draw(hasCursor bool) {
 	if p.row.StartsLine && p.area.hasGutter() {
 		p.drawGutter(hasCursor)
 	}
+	p.drawVariables()
 	p.drawHighlights(selection.Range())
 	p.drawText()
 	p.drawAfterText(e.problemsIn(p.row.Range))

@@ -106,7 +106,7 @@ func (a *textArea) TypedKey(key *fyne.KeyEvent) {
 	shift := a.shiftDown || kit.IsShiftDown()
 
 	a.HideTooltip()
-	if e.suggestions.handleKey(key.Name) || a.handleChord(chord{key: key.Name}, shift) {
+	if e.suggestions.list.HandleKey(key.Name) || a.handleChord(chord{key: key.Name}, shift) {
 		return
 	}
 

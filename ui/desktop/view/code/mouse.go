@@ -179,13 +179,17 @@ func (a *textArea) TappedSecondary(event *fyne.PointEvent) {
 // MouseIn implements desktop.Hoverable.
 func (a *textArea) MouseIn(event *desktop.MouseEvent) { a.MouseMoved(event) }
 
-// MouseMoved implements desktop.Hoverable. It explains the problems of the row under the pointer.
+// MouseMoved implements desktop.Hoverable. It explains the variable under the pointer, or else its row's problems.
 func (a *textArea) MouseMoved(event *desktop.MouseEvent) {
 	a.overGutter = a.hasGutter() && event.Position.X < a.gutter-2
 
 	index := a.rowAtY(event.Position.Y)
 	if index < 0 || index >= a.doc().RowCount() {
 		a.MouseOut()
+		return
+	}
+
+	if a.explainVariableAt(index, event.Position.X) {
 		return
 	}
 

@@ -38,8 +38,11 @@ type editor struct {
 	sendEmpty *kit.Button
 	// opaqueValue replaces the control while the field has a value that the control cannot show.
 	opaqueValue *kit.Box
-	help        *kit.Text
-	message     *kit.Text
+	// variableArea replaces it while a variable stands for the value. Its row is nil until one has.
+	variableArea *kit.Box
+	variableRow  *variableRow
+	help         *kit.Text
+	message      *kit.Text
 
 	// slot is the row around the view, if the field is a list's item or an extra member of an object.
 	slot *slot
@@ -78,6 +81,7 @@ func (e *editor) setValue(value *jsondoc.Value) {
 func (e *editor) build() {
 	e.actions = kit.Row(10)
 	e.opaqueValue = kit.Column(0)
+	e.variableArea = kit.Column(0)
 	e.help = kit.Hidden(kit.NewText("", theme.Caption))
 	e.message = kit.Hidden(kit.NewText("", problemStyle))
 
@@ -86,7 +90,7 @@ func (e *editor) build() {
 	e.control = e.newControl()
 
 	if e.mode == unlabelled {
-		e.view = kit.Column(3, e.control, e.opaqueValue, e.message)
+		e.view = kit.Column(3, e.control, e.opaqueValue, e.variableArea, e.message)
 		return
 	}
 
@@ -94,7 +98,7 @@ func (e *editor) build() {
 	e.requiredMark = kit.NewLabel("*", theme.MutedBody)
 	header := kit.Row(4, e.label, e.requiredMark, kit.Spacer(), e.actions, e.newMenuButton())
 
-	e.view = kit.Column(3, header, e.control, e.opaqueValue, e.help, e.message)
+	e.view = kit.Column(3, header, e.control, e.opaqueValue, e.variableArea, e.help, e.message)
 	kit.WithMenu(e.view, e.menuItems)
 }
 
@@ -132,6 +136,7 @@ func (e *editor) sync() {
 	}
 
 	e.syncOpaqueValue()
+	e.syncVariableRow()
 }
 
 // acceptsEmpty reports whether a field has an empty value that its schema is likely to accept.
@@ -190,7 +195,7 @@ func (e *editor) specialValueItems() []kit.MenuItem {
 		items = append(items, e.valueItem("Use the default", value))
 	}
 
-	return items
+	return append(items, e.variableItems()...)
 }
 
 func (e *editor) valueItem(label string, value *jsondoc.Value) kit.MenuItem {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
+	"a2adesk/core/spec/form"
 	"a2adesk/core/spec/schema"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -26,6 +28,7 @@ type JSONBox struct {
 	ProblemCount int
 
 	schema     *schema.Schema
+	variables  *variable.Set
 	onChecked  func()
 	messages   *kit.Text
 	checkTimer loop.Timer
@@ -60,6 +63,12 @@ func (b *JSONBox) SetText(text string) {
 	b.markProblems()
 }
 
+// SetVariables says which variables the text may use, and checks it again.
+func (b *JSONBox) SetVariables(variables *variable.Set) {
+	b.variables = variables
+	b.markProblems()
+}
+
 // Value parses the box's text. For a blank box it returns nil and no error.
 func (b *JSONBox) Value() (*jsondoc.Value, error) { return ParseJSON(b.Text()) }
 
@@ -81,9 +90,10 @@ func (b *JSONBox) markProblems() {
 func (b *JSONBox) Check(onDone func(*jsondoc.Value)) {
 	b.checkTimer.Stop()
 	text := b.Text()
+	variables := b.variables
 
 	b.checks.Add(func(context.Context) func() {
-		checked := validateJSON(text, b.schema)
+		checked := validateJSON(text, b.schema, variables)
 		return func() {
 			shown := checked.messages[:min(len(checked.messages), maxShownProblems)]
 			b.messages.SetText(strings.Join(shown, "\n"), problemStyle)
@@ -104,20 +114,24 @@ type checkedJSON struct {
 }
 
 // validateJSON parses text and validates it against a schema, which may be nil.
-func validateJSON(text string, s *schema.Schema) checkedJSON {
+func validateJSON(text string, s *schema.Schema, variables *variable.Set) checkedJSON {
 	value, err := ParseJSON(text)
 	if err != nil {
-		return checkedJSON{messages: []string{"Not valid JSON: " + err.Error()}, marks: code.ErrorProblems(text, err)}
+		message := "Not valid JSON: " + err.Error()
+		if hint := code.UnquotedVariableHint(text); hint != "" && variables != nil {
+			message += "\n" + hint
+		}
+		return checkedJSON{messages: []string{message}, marks: code.ErrorProblems(text, err)}
 	}
-	if value == nil || s == nil {
-		return checkedJSON{value: value}
+	if value == nil {
+		return checkedJSON{}
 	}
 
-	problems, err := s.Validate(value, nil)
-	if err != nil {
-		problems = []schema.Problem{schema.UncheckedProblem(err)}
+	if !strings.Contains(text, "{{") { // Large data is then not walked.
+		variables = nil
 	}
 
+	problems := form.Validate(s, value, nil, variables)
 	checked := checkedJSON{value: value, marks: code.FindingProblems(text, code.SchemaFindings(problems))}
 	for _, problem := range problems {
 		checked.messages = append(checked.messages, problem.String())

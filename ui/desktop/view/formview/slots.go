@@ -33,7 +33,7 @@ func (e *editor) syncExtraSlot() kit.View {
 }
 
 func (e *editor) newExtraSlot() *slot {
-	name := kit.NewInput("Name").Monospace()
+	name := kit.WithoutVariables(kit.NewInput("Name").Monospace())
 	name.OnChanged = func(text string) {
 		e.edit(func() { e.field.Rename(text) })
 	}

@@ -1,0 +1,90 @@
+package form
+
+import (
+	"slices"
+	"strings"
+
+	"a2adesk/core/base/fault"
+	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
+	"a2adesk/core/spec/schema"
+)
+
+// Validate checks a value as it would be sent, with its variables put in. The set may be nil. An unknown variable is
+// a problem. No secret is read, so a string that has one is not checked.
+func Validate(
+	s *schema.Schema, value *jsondoc.Value, picks schema.ChosenVariants, variables *variable.Set,
+) []schema.Problem {
+	p := preview{variables: variables.Preview()}
+	if variables != nil {
+		value = p.expand(value, "")
+	}
+	if s == nil {
+		return p.problems
+	}
+
+	problems, err := s.Validate(value, picks)
+	if err != nil {
+		problems = []schema.Problem{schema.UncheckedProblem(err)}
+	}
+
+	isUnchecked := func(problem schema.Problem) bool { return p.unchecked[problem.Pointer] }
+	return append(p.problems, slices.DeleteFunc(problems, isUnchecked)...)
+}
+
+// preview puts variables into a value, and notes where it could not.
+type preview struct {
+	variables *variable.Set
+	problems  []schema.Problem
+	unchecked map[string]bool
+}
+
+func (p *preview) expand(value *jsondoc.Value, pointer string) *jsondoc.Value {
+	if value.Kind() != jsondoc.String {
+		return value.MapChildren(func(key string, child *jsondoc.Value) *jsondoc.Value {
+			return p.expand(child, jsondoc.Child(pointer, key))
+		})
+	}
+	if !strings.Contains(value.Str(), "{{") {
+		return value
+	}
+
+	expander := p.variables.Expander()
+	expanded := expander.Value(value)
+	if expander.Err() == nil && expander.Secrets() == nil {
+		return expanded
+	}
+
+	if failure := fault.From(expander.Err()); failure != nil {
+		p.problems = append(p.problems, schema.Problem{Pointer: pointer, Message: failure.Message})
+	}
+	if p.unchecked == nil {
+		p.unchecked = map[string]bool{}
+	}
+	p.unchecked[pointer] = true
+
+	return value
+}
+
+// usesVariable reports whether some text must be kept as it was typed, until it is sent.
+func (f *Form) usesVariable(text string) bool { return f.Variables != nil && variable.IsUsedIn(text) }
+
+// VariableName returns the variable that stands for the whole value of a field with no text box, or "".
+func (f *Field) VariableName() string {
+	isChoice := slices.ContainsFunc(f.Choices, func(c schema.Choice) bool { return jsondoc.Equal(c.Value, f.value) })
+	if f.form.Variables == nil || f.Kind.hasTextBox() || isChoice {
+		return ""
+	}
+
+	return variable.Alone(f.value.Str())
+}
+
+// UseVariable makes a variable stand for the field's whole value.
+func (f *Field) UseVariable(name string) {
+	if f.Kind.hasTextBox() {
+		f.SetText("{{" + name + "}}")
+		return
+	}
+
+	f.Set(jsondoc.NewString("{{" + name + "}}"))
+}
