@@ -26,8 +26,10 @@ func (w *Workbench) SuiteWithFiles(
 		return s, "", err
 	}
 
-	to := suite.Destination{HasVariables: w.Workspaces.Current().Variables() != nil, KeepFile: keepFile}
-	c, leftOut, err := suite.CaseFromRuns(runs, to)
+	setup := &runs[len(runs)-1].Setup
+	environment := w.Workspaces.Current().Workspace.EnvironmentOrEmpty(setup.Environment)
+
+	c, leftOut, err := suite.CaseFromRuns(runs, suite.Destination{Variables: environment.Variables(), KeepFile: keepFile})
 	if err != nil {
 		return s, "", err
 	}
@@ -36,7 +38,6 @@ func (w *Workbench) SuiteWithFiles(
 		c.Name = conversation.Title
 	}
 
-	setup := &runs[len(runs)-1].Setup
 	agent, _ := w.Agents.Get(setup.AgentID)
 	s = suite.Suite{Name: cmp.Or(agent.Name(), setup.Agent), Agent: w.mentionOfRun(setup), Cases: []suite.Case{c}}
 

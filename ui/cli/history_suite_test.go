@@ -50,4 +50,7 @@ func TestAWholeConversationBecomesACaseThatSendsTheSame(test *testing.T) {
 	}
 
 	t.expect(0, "1 passed", "check", "--suite", suite, "--env", "qa")
+
+	send("--continue", "{{once}}", "--var", "once=1")
+	t.expect(0, "It needs a value for {{once}}.", "history", "suite", "4")
 }

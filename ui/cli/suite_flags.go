@@ -82,7 +82,7 @@ func (f *suiteFlags) read(workspaces *workspace.Manager) ([]workbench.SuiteJob, 
 
 	paths := f.paths
 	if len(paths) == 0 {
-		paths = []string{folder.Path(requests.Root)}
+		paths = []string{fromCurrentFolder(folder.Path(requests.Root))}
 	}
 
 	var jobs []workbench.SuiteJob
@@ -111,8 +111,18 @@ func inWorkspace(folder workspace.Folder, path string) string {
 
 	for _, candidate := range []string{path, folder.Path(path), filepath.Join(folder.Path(requests.Root), path)} {
 		if _, err := os.Stat(candidate); err == nil {
-			return candidate
+			return fromCurrentFolder(candidate)
 		}
+	}
+
+	return path
+}
+
+// fromCurrentFolder shortens a path that is under the current folder, so that a report is the same in any clone.
+func fromCurrentFolder(path string) string {
+	current, _ := os.Getwd() // Without one, no path is under it.
+	if relative, isUnder := workspace.Folder(current).Relative(path); isUnder {
+		return filepath.FromSlash(relative)
 	}
 
 	return path
@@ -179,7 +189,6 @@ func suitesUnder(path string) ([]string, error) {
 // nameJobs puts a file's name before those of its cases. A request has the same name however it is run.
 func nameJobs(folder workspace.Folder, jobs []workbench.SuiteJob) {
 	root := workspace.Folder(folder.Path(requests.Root))
-	current, _ := os.Getwd() // Without one, a file has only its own name.
 
 	for i := range jobs {
 		job := &jobs[i]
@@ -190,10 +199,7 @@ func nameJobs(folder workspace.Folder, jobs []workbench.SuiteJob) {
 		}
 
 		if !isRequest {
-			var isBelow bool
-			if name, isBelow = workspace.Folder(current).Relative(job.File); !isBelow {
-				name = filepath.Base(job.File)
-			}
+			name = filepath.ToSlash(fromCurrentFolder(job.File))
 		}
 
 		job.Options.Prefix = strings.TrimSuffix(name, filepath.Ext(name)) + ": "

@@ -36,21 +36,24 @@ func newFixture(t *testing.T) *fixture {
 	t.Helper()
 
 	f := &fixture{T: t, folder: t.TempDir(), names: map[string]string{}}
-	f.agent = a.Start(t, a.WithSkill(`"outputSchema":{"required":["total"]}`), f.answer)
+	f.runs, _ = run.NewManager(client.New("test"), nil)
+	t.Cleanup(f.runs.Close)
 
-	c := client.New("test")
-	found, err := c.FindCard(t.Context(), client.Ref{URL: f.agent.URL})
+	f.use(a.Start(t, a.WithSkill(`"outputSchema":{"required":["total"]}`), f.answer))
+	return f
+}
+
+func (f *fixture) use(agent *a.Agent) {
+	f.Helper()
+
+	found, err := f.runs.Client().FindCard(f.Context(), client.Ref{URL: agent.URL})
 	if err != nil {
-		t.Fatal(err)
+		f.Fatal(err)
 	}
 
 	target, _ := client.ChooseTarget(found.Card, client.Preference{})
+	f.agent = agent
 	f.to = request.Recipient{Name: "a", Card: found.Card, Target: target}
-
-	f.runs, _ = run.NewManager(c, nil)
-	t.Cleanup(f.runs.Close)
-
-	return f
 }
 
 // answer acts on the first word of the text.

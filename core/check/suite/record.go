@@ -8,6 +8,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/jsondoc"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/base/yamldoc"
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
@@ -15,8 +16,8 @@ import (
 
 // Destination describes the suite that a recorded case is for.
 type Destination struct {
-	// HasVariables is set if {{name}} is a variable there. Braces that were sent as plain text are then escaped.
-	HasVariables bool
+	// Variables are those that the suite will have. They are nil if {{name}} is plain text there.
+	Variables *variable.Set
 	// KeepFile saves a file that was sent, and returns its path from the suite's folder. If it is nil, files are
 	// left out.
 	KeepFile func(file protocol.Part) (path string, err error)
@@ -37,6 +38,8 @@ type sentMessage struct {
 // recorder makes one case.
 type recorder struct {
 	Destination
+	// hasVariables is set if braces that were plain text have to be escaped.
+	hasVariables bool
 	// taskIDs are the conversation's own, which will be others next time.
 	taskIDs []string
 	// varying has the words that variables have put into the messages so far.
@@ -82,6 +85,7 @@ func CaseFromRuns(runs []*run.Run, to Destination) (c Case, omitted string, err 
 		return c, "", fault.New(fault.Usage, "A suite cannot repeat this conversation: %s", found.reason)
 	}
 
+	r.noteUndefined(c)
 	return c, strings.Join(r.omissions, " "), nil
 }
 
@@ -129,12 +133,12 @@ func messagesOf(r *run.Run) ([]sentMessage, error) {
 }
 
 func newRecorder(to Destination, tasks []recordedTask) *recorder {
-	r := &recorder{Destination: to, varying: map[string]bool{}}
+	r := &recorder{Destination: to, hasVariables: to.Variables != nil, varying: map[string]bool{}}
 	for _, task := range tasks {
 		r.taskIDs = append(r.taskIDs, task.first.UnmaskedTotals().TaskID)
 
 		isTemplate := func(m sentMessage) bool { return m.written.IsTemplate }
-		r.HasVariables = r.HasVariables || slices.ContainsFunc(task.messages, isTemplate)
+		r.hasVariables = r.hasVariables || slices.ContainsFunc(task.messages, isTemplate)
 	}
 
 	return r
@@ -143,6 +147,17 @@ func newRecorder(to Destination, tasks []recordedTask) *recorder {
 func (r *recorder) omit(sentence string) {
 	if !slices.Contains(r.omissions, sentence) {
 		r.omissions = append(r.omissions, sentence)
+	}
+}
+
+// noteUndefined names the variables whose values came from a flag, a row or an earlier turn.
+func (r *recorder) noteUndefined(c Case) {
+	var used uses
+	used.find(c.Value(), false)
+
+	undefined := slices.DeleteFunc(used.all, func(name string) bool { return slices.Contains(r.Variables.Names(), name) })
+	if r.hasVariables && len(undefined) > 0 {
+		r.omit("It needs a value for {{" + strings.Join(undefined, "}}, {{") + "}}.")
 	}
 }
 
@@ -164,7 +179,7 @@ func (r *recorder) turnOf(task recordedTask, expect Expectation) (Turn, error) {
 		r.noteVarying(original)
 
 		written := original.written
-		if r.HasVariables {
+		if r.hasVariables {
 			written = written.AsTemplate()
 		}
 

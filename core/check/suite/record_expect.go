@@ -102,7 +102,7 @@ func (r *recorder) expectStableText(e *Expectation, text string) {
 
 // asPlainText keeps an agent's text from naming a variable.
 func (r *recorder) asPlainText(text string) string {
-	if r.HasVariables {
+	if r.hasVariables {
 		return variable.Escape(text)
 	}
 
@@ -123,7 +123,7 @@ func (r *recorder) expectStableValues(e *Expectation, pointer, name string, valu
 		return
 	}
 
-	if r.HasVariables {
+	if r.hasVariables {
 		value = variable.EscapeValue(value)
 	}
 

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -24,6 +25,9 @@ var formattedNumber = regexp.MustCompile(
 
 // numberLookalike matches what is more likely an IP address or a phone number.
 var numberLookalike = regexp.MustCompile(`^\d+(?:(?:\.\d+){3}|(?: \d+)+)$`)
+
+// digitCode matches digits that are grouped or padded, as those of a postcode, an id or a phone number are.
+var digitCode = regexp.MustCompile(`^[+(]?\d[\d ()./-]*$`)
 
 // row is the variables of one run of a case.
 type row struct {
@@ -119,26 +123,36 @@ func parseRows(data []byte, used uses) ([]row, error) {
 	return rows, nil
 }
 
-// valuesOf returns a column's cells as numbers, booleans or other JSON. If any is only text, such as the postcode
-// 01234, all are text, and their values are nil. So is that of an empty cell.
+// valuesOf returns a column's cells as numbers, booleans or other JSON, with nil for text. All are text if most are,
+// or if one is a code, such as the postcode 01234. A word among numbers is more likely a row that is wrong on purpose.
 func (t *table) valuesOf(column int) (values []*jsondoc.Value, ambiguity error) {
-	values = make([]*jsondoc.Value, len(t.rows))
+	asText := make([]*jsondoc.Value, len(t.rows))
 	if slices.Contains(t.textColumns, column) {
-		return values, nil
+		return asText, nil
 	}
 
-	for i, source := range t.rows {
+	var texts, others int
+	for _, source := range t.rows {
 		cell := source.cells[column]
 
 		value, err := t.valueOf(cell)
-		if err != nil && ambiguity == nil {
-			ambiguity = fmt.Errorf("line %d, column %s: %w", source.line, t.columns[column], err)
-		}
-		if err == nil && value == nil && cell != "" {
-			return make([]*jsondoc.Value, len(t.rows)), nil
-		}
+		values = append(values, value)
 
-		values[i] = value
+		switch {
+		case err != nil:
+			ambiguity = cmp.Or(ambiguity, fmt.Errorf("line %d, column %s: %w", source.line, t.columns[column], err))
+			others++
+		case value != nil:
+			others++
+		case digitCode.MatchString(cell):
+			return asText, nil
+		case cell != "":
+			texts++
+		}
+	}
+
+	if texts > others {
+		return asText, nil
 	}
 
 	return values, ambiguity

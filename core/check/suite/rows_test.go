@@ -62,20 +62,22 @@ func TestRowsAreReadAsSpreadsheetsSaveThem(t *testing.T) {
 
 func TestAColumnHasOneType(t *testing.T) {
 	for source, want := range map[string]string{
-		"name,price\na,10115\nb,01234":   "a|10115|b|01234",
-		"name,price\na,+4712\nb,2":       "a|+4712|b|2",
-		"name,price\na,TRUE\nb,false":    "a|=true|b|=false",
-		"name,price\na,\nb,1.50":         "a||b|=1.50",
-		"name,price\na,1.234":            "a|=1.234",
-		"name;price\na;0.125":            "a|=0.125",
-		"name,price\na,9007199254740993": "a|=9007199254740993",
-		"name,price\na,\"[1, 2]\"":       "a|=[1,2]",
-		"name,price\na,192.168.100.200":  "a|192.168.100.200",
-		"name,price\na,555 123 456":      "a|555 123 456",
-		"name,Price (text)\na,10115":     "a|10115",
-		"name,price\n\"1,234\",1":        "1,234|=1",
-		"name\nSmith, John\nBo":          "Smith, John|Bo",
-		"name\n\"Smith, John\"\na;b":     "Smith, John|a;b",
+		"name,price\na,10115\nb,01234":       "a|10115|b|01234",
+		"name,price\na,+4712\nb,2":           "a|+4712|b|2",
+		"name,price\na,3\nb,many":            "a|=3|b|many",
+		"name,price\na,1984\nb,Emma\nc,Dune": "a|1984|b|Emma|c|Dune",
+		"name,price\na,TRUE\nb,false":        "a|=true|b|=false",
+		"name,price\na,\nb,1.50":             "a||b|=1.50",
+		"name,price\na,1.234":                "a|=1.234",
+		"name;price\na;0.125":                "a|=0.125",
+		"name,price\na,9007199254740993":     "a|=9007199254740993",
+		"name,price\na,\"[1, 2]\"":           "a|=[1,2]",
+		"name,price\na,192.168.100.200":      "a|192.168.100.200",
+		"name,price\na,555 123 456":          "a|555 123 456",
+		"name,Price (text)\na,10115":         "a|10115",
+		"name,price\n\"1,234\",1":            "1,234|=1",
+		"name\nSmith, John\nBo":              "Smith, John|Bo",
+		"name\n\"Smith, John\"\na;b":         "Smith, John|a;b",
 	} {
 		if got := describeRows(source, nameAndPrice); got != want {
 			t.Errorf("%q gave %s, not %s", source, got, want)

@@ -9,6 +9,8 @@ import (
 	"a2adesk/core/base/variable"
 	"a2adesk/core/check/suite"
 	"a2adesk/core/run"
+	"a2adesk/core/spec/protocol"
+	a "a2adesk/core/testkit/agenttest"
 )
 
 const remembering = `name: Remembers
@@ -132,4 +134,63 @@ turns:
 		})
 	}
 	users.Wait()
+}
+
+func TestToolsAndTokensAreThoseOfEachTurn(t *testing.T) {
+	usage := func(update string) string {
+		return a.WithMember(update, "metadata", `{"adk_usage_metadata":{"totalTokenCount":30}}`)
+	}
+	ask := func(reply a.Reply) {
+		calls := a.Parts(a.ToolCall("1", "look_up", "{}"), a.ToolResult("1", "look_up", "{}"), a.ToolCall("2", "refund", "{}"))
+		question := a.Status("INPUT_REQUIRED", a.Parts(a.Confirmation("2", "refund", "{}")))
+
+		reply.Stream(a.Task("WORKING"), usage(a.Status("WORKING", calls)), question)
+	}
+	finish := func(reply a.Reply) {
+		result := a.Status("WORKING", a.Parts(a.ToolResult("2", "refund", `{"ok":true}`)))
+		reply.Stream(usage(result), a.Status("COMPLETED", a.TextParts("Done")))
+	}
+
+	for decision, tools := range map[string]string{"true": "tools: refund, notTools: look_up", "false": "tools: []"} {
+		f := newFixture(t)
+		f.use(a.Start(t, a.WithSkill(""), a.Script(ask, finish)))
+
+		f.expect(`turns:
+  - {text: hi, expect: {tools: [look_up, refund], tokens: {min: 30, max: 30}}}
+  - {approve: `+decision+`, expect: {`+tools+`, tokens: {min: 30, max: 30}}}`, "")
+	}
+}
+
+func TestARecordedCaseSendsItsFilesAgainAndSaysWhatItLacks(t *testing.T) {
+	f := newFixture(t)
+	f.write("note.txt", "hello")
+
+	var runs []*run.Run
+	f.options.OnRun = func(_ int, started *run.Run) { runs = append(runs, started) }
+	f.expect(`turns: [{text: think, files: note.txt}, {text: ask, answers: [{text: red}]}]`, "")
+	f.expect(`{text: hang, expect: {within: 20ms}}`, "suite-time")
+	f.options.OnRun = nil
+
+	_, omitted, err := suite.CaseFromRuns(runs, suite.Destination{})
+	if err != nil || !strings.HasPrefix(omitted, "Its files were left out. Turn 3 was left out") {
+		t.Errorf("got %q, %v", omitted, err)
+	}
+
+	keep := func(file protocol.Part) (string, error) {
+		f.write("kept-"+file.Filename, file.Content)
+		return "kept-" + file.Filename, nil
+	}
+
+	recorded, _, err := suite.CaseFromRuns(runs, suite.Destination{KeepFile: keep})
+	source := recorded.Value().String()
+	if err != nil || !strings.Contains(source, `"text":["It is mild"],"tools":["look_up"]`) {
+		t.Fatalf("got %s, %v", source, err)
+	}
+
+	before := len(f.agent.Requests())
+	f.expect(source, "")
+
+	if again := f.agent.Requests()[before]; again.At("/params/message/parts/1/raw").Str() != "aGVsbG8=" {
+		t.Errorf("the agent got %s", again.Body)
+	}
 }
