@@ -85,7 +85,9 @@ func (p Problem) Location() string {
 	if p.Pointer != "" {
 		parts = append(parts, p.Pointer)
 	}
-	if p.Line > 0 {
+	if p.File != "" {
+		parts = append(parts, fmt.Sprintf("%s, line %d", p.File, p.Line))
+	} else if p.Line > 0 {
 		parts = append(parts, fmt.Sprintf("line %d, column %d", p.Line, p.Column))
 	}
 

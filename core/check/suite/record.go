@@ -47,9 +47,9 @@ type recorder struct {
 	omissions []string
 }
 
-// CaseFromRuns makes a case that repeats a conversation, whose runs are given oldest first, and expects of each turn
-// what it got. It has the variables as they were written, and no secret. Omitted has a sentence for each kind of thing
-// that could not be kept. It may read the store.
+// CaseFromRuns makes a case that repeats a conversation, whose recorded runs are given oldest first, and expects of
+// each turn what it got. It has the variables as they were written, and no secret. Omitted has a sentence for each kind
+// of thing that could not be kept. It may read the store.
 func CaseFromRuns(runs []*run.Run, to Destination) (c Case, omitted string, err error) {
 	tasks, err := tasksOf(runs)
 	if err != nil {

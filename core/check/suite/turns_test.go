@@ -11,6 +11,7 @@ import (
 	"a2adesk/core/run"
 	"a2adesk/core/spec/protocol"
 	a "a2adesk/core/testkit/agenttest"
+	"a2adesk/storage"
 )
 
 const remembering = `name: Remembers
@@ -164,6 +165,17 @@ func TestToolsAndTokensAreThoseOfEachTurn(t *testing.T) {
 func TestARecordedCaseSendsItsFilesAgainAndSaysWhatItLacks(t *testing.T) {
 	f := newFixture(t)
 	f.write("note.txt", "hello")
+
+	store, err := storage.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+
+	if f.runs, err = run.NewManager(f.runs.Client(), store); err != nil {
+		t.Fatal(err)
+	}
+	defer f.runs.Close()
 
 	var runs []*run.Run
 	f.options.OnRun = func(_ int, started *run.Run) { runs = append(runs, started) }
