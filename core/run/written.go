@@ -73,8 +73,10 @@ func (r *Run) LastAsWritten(last *protocol.Message) WrittenMessage {
 }
 
 func (w Written) applyTo(message protocol.Message, setup *Setup) WrittenMessage {
+	written := WrittenMessage{Message: message, RequestMetadata: w.RequestMetadata, IsTemplate: w.IsTemplate}
 	if !w.IsTemplate {
-		return WrittenMessage{Message: message, RequestMetadata: w.RequestMetadata, Constraints: setup.Options.Constraints}
+		written.Constraints = setup.Options.Constraints
+		return written
 	}
 
 	message.Metadata = w.Metadata
@@ -82,19 +84,22 @@ func (w Written) applyTo(message protocol.Message, setup *Setup) WrittenMessage 
 	message.References = w.References
 	message.Parts = slices.Clone(message.Parts)
 
-	for _, written := range w.Parts {
-		if written.Index < 0 || written.Index >= len(message.Parts) { // An imported file can say anything.
+	for _, own := range w.Parts {
+		if own.Index < 0 || own.Index >= len(message.Parts) { // An imported file can say anything.
 			continue
 		}
 
-		part := &message.Parts[written.Index]
-		part.Metadata = written.Metadata
-		if part.Kind != protocol.FilePart && written.IsData == (part.Kind == protocol.DataPart) {
-			part.Content = written.Content
+		part := &message.Parts[own.Index]
+		part.Metadata = own.Metadata
+		if part.Kind != protocol.FilePart && own.IsData == (part.Kind == protocol.DataPart) {
+			part.Content = own.Content
 		}
 	}
 
-	return WrittenMessage{Message: message, RequestMetadata: w.RequestMetadata, Constraints: w.Constraints, IsTemplate: true}
+	written.Message = message
+	written.Constraints = w.Constraints
+
+	return written
 }
 
 // AsTemplate returns the message for a place where variables are on, with any braces that were plain text escaped.

@@ -29,7 +29,8 @@ func (w *Workbench) SuiteWithFiles(
 	setup := &runs[len(runs)-1].Setup
 	environment := w.Workspaces.Current().Workspace.EnvironmentOrEmpty(setup.Environment)
 
-	c, leftOut, err := suite.CaseFromRuns(runs, suite.Destination{Variables: environment.Variables(), KeepFile: keepFile})
+	to := suite.Destination{Variables: environment.Variables(), KeepFile: keepFile}
+	c, leftOut, err := suite.CaseFromRuns(runs, to)
 	if err != nil {
 		return s, "", err
 	}

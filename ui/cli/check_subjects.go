@@ -25,7 +25,8 @@ func (c *checkCommand) subjects(runner *workbench.Runner, args []string) ([]subj
 	var jobs []workbench.SuiteJob
 	if c.suites.isGiven() {
 		var err error
-		if jobs, err = c.suites.read(runner.Workspaces); err != nil {
+		jobs, err = c.suites.read(runner.Workspaces)
+		if err != nil {
 			return nil, err
 		}
 	}

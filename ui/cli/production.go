@@ -21,7 +21,7 @@ type productionFlag struct {
 }
 
 func (f *productionFlag) register(flags *pflag.FlagSet) {
-	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before sending to an environment that is marked as production")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before sending to production")
 }
 
 // confirm returns nil if no agent is in production, or if the user agrees. Without a terminal, only --yes agrees.

@@ -24,7 +24,8 @@ type suiteFlags struct {
 }
 
 func (f *suiteFlags) register(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.paths, "suite", nil, "run the cases in this YAML file, or in each one under this folder (`path`)")
+	flags.StringArrayVar(&f.paths, "suite", nil,
+		"run the cases in the YAML file, or the folder of them, at this `path`")
 	flags.StringArrayVar(&f.cases, "case", nil,
 		"run only the cases with this `name` (without --suite: among the workspace's requests)")
 }
@@ -133,7 +134,8 @@ func readSuites(workspaces *workspace.Manager, path string) ([]workbench.SuiteJo
 	files := []string{path}
 	if isFolder(path) {
 		var err error
-		if files, err = suitesUnder(path); err != nil {
+		files, err = suitesUnder(path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -178,7 +178,8 @@ func (r *resolver) phrase(key, written string, isPattern bool) phrase {
 		source := e.QuotedText(written, regexp.QuoteMeta)
 
 		var err error
-		if p.pattern, err = regexp.Compile(source); err != nil && e.Err() == nil && !r.isRehearsal {
+		p.pattern, err = regexp.Compile(source)
+		if err != nil && e.Err() == nil && !r.isRehearsal {
 			r.fail(key, flawAt("", "`%s` is not a regular expression once its variables are put in", written))
 		}
 	}

@@ -91,7 +91,8 @@ func validatePointer(pointer string) *flaw {
 func validatePattern(pattern string) *flaw {
 	_, err := regexp.Compile(pattern)
 	if mistake, isMistake := errors.AsType[*syntax.Error](err); isMistake {
-		return flawAt("", "`%s` is not a regular expression in RE2's syntax: %s `%s`", pattern, mistake.Code, mistake.Expr)
+		const format = "`%s` is not a regular expression in RE2's syntax: %s `%s`"
+		return flawAt("", format, pattern, mistake.Code, mistake.Expr)
 	}
 
 	return nil

@@ -107,7 +107,8 @@ func (f fileReader) schema(written *jsondoc.Value) (*schema.Schema, error) {
 
 	document := written
 	if isPath {
-		if document, err = f.document(key); err != nil {
+		document, err = f.document(key)
+		if err != nil {
 			return nil, err
 		}
 	}

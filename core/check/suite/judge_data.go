@@ -53,7 +53,8 @@ func (j *judge) checkRanges(c *criteria) {
 			message := fmt.Sprintf("%s is %s, not a number", pointer, shorten(maskedAt(pointer, got)))
 			j.fail(key, ruleValue.At(pointer, message), "")
 		case !expected.bounds.has(number):
-			message := fmt.Sprintf("%s is %s, and must be %s", pointer, shorten(maskedAt(pointer, got)), expected.bounds)
+			shown := shorten(maskedAt(pointer, got))
+			message := fmt.Sprintf("%s is %s, and must be %s", pointer, shown, expected.bounds)
 			j.fail(key, ruleValue.At(pointer, message), "")
 		}
 	}

@@ -89,7 +89,8 @@ func describeFiles(files []protocol.Part) string {
 			size = "a link, which is not fetched"
 		}
 
-		described[i] = fmt.Sprintf("%s (%s, %s)", cmp.Or(nameOf(part), "No name"), cmp.Or(part.MediaType, "no type"), size)
+		name := cmp.Or(nameOf(part), "No name")
+		described[i] = fmt.Sprintf("%s (%s, %s)", name, cmp.Or(part.MediaType, "no type"), size)
 	}
 
 	return strings.Join(described, ", ")

@@ -23,7 +23,8 @@ func (j *judge) checkTools(c *criteria) {
 		case !slices.ContainsFunc(j.tools, ExpectedTool{Name: want.Name}.isMetBy):
 			fail("/tools", "It did not call "+want.Name)
 		case !slices.ContainsFunc(j.tools, want.isMetBy):
-			fail("/tools", "It called "+want.Name+", but not with "+shorten(secret.Mask(nil).Value(want.Arguments.Value)))
+			arguments := secret.Mask(nil).Value(want.Arguments.Value)
+			fail("/tools", "It called "+want.Name+", but not with "+shorten(arguments))
 		}
 	}
 

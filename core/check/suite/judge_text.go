@@ -41,10 +41,11 @@ func (j *judge) checkAbsence(c *criteria) {
 		return
 	}
 
-	texts := []string{j.output.text, j.output.dataText()}
+	text := j.output.text
+	dataText := j.output.dataText()
 	shown := cmp.Or(j.output.text, j.output.describeData())
 
-	folded := foldText(texts[0]) + "\n" + foldText(texts[1])
+	folded := foldText(text) + "\n" + foldText(dataText)
 	for _, unwanted := range c.notTexts {
 		if strings.Contains(folded, unwanted.folded) {
 			message := fmt.Sprintf("The result has %q, which it must not", unwanted.shown)
@@ -53,8 +54,7 @@ func (j *judge) checkAbsence(c *criteria) {
 	}
 
 	for _, unwanted := range c.notMatches {
-		isMatched := unwanted.pattern.MatchString(texts[0]) || (texts[1] != "" && unwanted.pattern.MatchString(texts[1]))
-		if isMatched {
+		if unwanted.pattern.MatchString(text) || (dataText != "" && unwanted.pattern.MatchString(dataText)) {
 			message := fmt.Sprintf("The result matches `%s`, which it must not", unwanted.shown)
 			j.fail(c.pointer+"/notMatches", ruleText.At("", message), shown)
 		}

@@ -155,7 +155,8 @@ func (r *recorder) noteUndefined(c Case) {
 	var used uses
 	used.find(c.Value(), false)
 
-	undefined := slices.DeleteFunc(used.all, func(name string) bool { return slices.Contains(r.Variables.Names(), name) })
+	defined := r.Variables.Names()
+	undefined := slices.DeleteFunc(used.all, func(name string) bool { return slices.Contains(defined, name) })
 	if r.hasVariables && len(undefined) > 0 {
 		r.omit("It needs a value for {{" + strings.Join(undefined, "}}, {{") + "}}.")
 	}

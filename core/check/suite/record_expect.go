@@ -167,5 +167,6 @@ func wordsOfMessage(m *protocol.Message) []string {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	return strings.FieldsFunc(strings.ToLower(text), isSeparator)
 }

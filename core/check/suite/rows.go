@@ -17,7 +17,9 @@ import (
 )
 
 // typedKeys are those under which a variable that stands alone keeps its type.
-var typedKeys = []string{"data", "metadata", "requestMetadata", "partMetadata", "constraints", "values", "arguments", "min", "max"}
+var typedKeys = []string{
+	"data", "metadata", "requestMetadata", "partMetadata", "constraints", "values", "arguments", "min", "max",
+}
 
 // formattedNumber matches a number as a spreadsheet shows it. One with a leading zero or a plus is a code or a phone's.
 var formattedNumber = regexp.MustCompile(

@@ -8,10 +8,12 @@ import (
 var Rules finding.Table
 
 var (
-	ruleCase         = addRule("suite-case", "A case can be sent, and each of its answers is asked for")
-	ruleState        = addRule("suite-state", "A case ends in the state, or with the error, that it expects")
-	ruleValue        = addRule("suite-value", "The result has each value that a case expects, and each number is in its range")
-	ruleText         = addRule("suite-text", "The answer has each text and pattern that a case expects, and none that it forbids")
+	ruleCase  = addRule("suite-case", "A case can be sent, and each of its answers is asked for")
+	ruleState = addRule("suite-state", "A case ends in the state, or with the error, that it expects")
+	ruleValue = addRule("suite-value",
+		"The result has each value that a case expects, and each number is in its range")
+	ruleText = addRule("suite-text",
+		"The answer has each text and pattern that a case expects, and none that it forbids")
 	ruleSchema       = addRule("suite-schema", "The result matches the schema that a case gives")
 	ruleOutputSchema = addRule("suite-output-schema", "The result matches the output schema, if a case expects that")
 	ruleFile         = addRule("suite-file", "The result has each file that a case expects")

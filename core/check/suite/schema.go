@@ -50,7 +50,7 @@ var meanings = yamldoc.Meanings{
 	"delivery":      "How the answer arrives.",
 	"answers":       "The replies to the task's questions, in order.",
 	"expect":        "How the turn must end. Without a state or an error, it must complete.",
-	"keep":          "Variables for later turns. Each is a JSON pointer into the data, or a regular expression for the text.",
+	"keep":          "Variables for later turns, each from a JSON pointer or a regular expression.",
 
 	"text":            "The text to send.",
 	"data":            "The data to send. It is not validated, so it can be invalid on purpose.",

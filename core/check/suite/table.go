@@ -116,7 +116,7 @@ func parseWith(text string, delimiter rune, names []string) (table, error) {
 			return t, nil
 		}
 		if broken, isBroken := errors.AsType[*csv.ParseError](err); isBroken {
-			const format = `line %d has a stray or an unclosed quote; put the value in quotes, and write "" for one inside it`
+			const format = `line %d has a stray or an unclosed quote; quote the value, and write "" for one in it`
 			return t, fmt.Errorf(format, broken.StartLine)
 		}
 

@@ -74,10 +74,14 @@ func (s *Script) runTrial(
 	scenarios []*Scenario,
 ) (trial finding.Trial, recorded []run.ID) {
 	c := scenarios[0].of
-	trial = finding.Trial{Rule: ruleCase, Subject: options.Prefix + c.Name, SkillID: c.turns[0].Skill, Topic: options.Topic}
+
+	name := c.Name
 	if len(scenarios) == 1 {
-		trial.Subject = options.Prefix + scenarios[0].Name
+		name = scenarios[0].Name
 	}
+
+	trial = finding.Trial{Rule: ruleCase, Subject: options.Prefix + name, SkillID: c.turns[0].Skill}
+	trial.Topic = options.Topic
 
 	t := tally{planned: len(scenarios) * c.repeats()}
 	for t.made < t.planned && ctx.Err() == nil {

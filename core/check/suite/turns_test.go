@@ -172,7 +172,8 @@ func TestARecordedCaseSendsItsFilesAgainAndSaysWhatItLacks(t *testing.T) {
 	}
 	defer store.Close()
 
-	if f.runs, err = run.NewManager(f.runs.Client(), store); err != nil {
+	f.runs, err = run.NewManager(f.runs.Client(), store)
+	if err != nil {
 		t.Fatal(err)
 	}
 	defer f.runs.Close()
