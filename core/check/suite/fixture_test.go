@@ -76,6 +76,8 @@ func (f *fixture) answer(request a.Request, reply a.Reply) {
 	case "hang":
 		reply.Stream(a.Task("WORKING"))
 		<-reply.Disconnected
+	case "quit":
+		reply.Stream(a.Task("WORKING"), a.Status("CANCELED", ""))
 	case "mute":
 		<-reply.Disconnected
 	case "say":

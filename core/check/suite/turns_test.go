@@ -181,7 +181,7 @@ func TestARecordedCaseSendsItsFilesAgainAndSaysWhatItLacks(t *testing.T) {
 	var runs []*run.Run
 	f.options.OnRun = func(_ int, started *run.Run) { runs = append(runs, started) }
 	f.expect(`turns: [{text: think, files: note.txt}, {text: ask, answers: [{text: red}]}]`, "")
-	f.expect(`{text: hang, expect: {within: 20ms}}`, "suite-time")
+	f.expect(`{text: quit, expect: {state: canceled}}`, "")
 	f.options.OnRun = nil
 
 	_, omitted, err := suite.CaseFromRuns(runs, suite.Destination{})
