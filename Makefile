@@ -68,6 +68,7 @@ e2e-deps: window-deps
 	@$(MAKE) -s $(INTEROP) $(FRAMEWORKS)/node_modules
 
 # The frameworks need a newer Node and Python than many systems have, so they get their own from conda-forge.
+# k6 comes with them.
 $(FRAMEWORKS)/env: $(FRAMEWORKS)/environment.yml
 	@command -v micromamba >/dev/null || { echo "Please install micromamba: see mamba.readthedocs.io" >&2; exit 1; }
 	rm -rf $@

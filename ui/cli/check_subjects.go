@@ -40,7 +40,13 @@ func (c *checkCommand) subjects(runner *workbench.Runner, args []string) ([]subj
 		args = append([]string{c.app.agent}, args...)
 	}
 	if len(args) == 0 {
-		return c.groupByAgent(runner, jobs)
+		for i, job := range jobs {
+			if _, err := job.Mention(); err == nil {
+				jobs[i].OnEnd = c.verdictKeeper(job)
+			}
+		}
+
+		return c.app.groupByAgent(runner, jobs)
 	}
 
 	addresses, passedOver, err := expandFolders(args)
@@ -55,7 +61,7 @@ func (c *checkCommand) subjects(runner *workbench.Runner, args []string) ([]subj
 }
 
 // groupByAgent returns a subject for each agent that the suites name, however they write it.
-func (c *checkCommand) groupByAgent(runner *workbench.Runner, jobs []workbench.SuiteJob) ([]subject, error) {
+func (a *app) groupByAgent(runner *workbench.Runner, jobs []workbench.SuiteJob) ([]subject, error) {
 	type identity struct {
 		ref       client.Ref
 		isForeign bool
@@ -68,9 +74,8 @@ func (c *checkCommand) groupByAgent(runner *workbench.Runner, jobs []workbench.S
 		mention, err := job.Mention()
 		switch {
 		case err == nil:
-			job.OnEnd = c.verdictKeeper(job)
-		case c.app.agent != "":
-			mention = workbench.Mention{Text: c.app.agent}
+		case a.agent != "":
+			mention = workbench.Mention{Text: a.agent}
 		default:
 			return nil, fault.From(err).WithHint(`Add -a, or a line such as agent: "@NAME" to it.`)
 		}

@@ -30,6 +30,10 @@ func (a *app) printCode(source snippet.Source, language snippet.Language) error 
 		return err
 	}
 
+	return a.printProgram(program)
+}
+
+func (a *app) printProgram(program snippet.Program) error {
 	if a.out.IsJSON() {
 		return a.out.JSON(program)
 	}
@@ -50,17 +54,27 @@ func (c *sendCommand) printCode(
 		return err
 	}
 
-	agent, err := runner.LoadSkill(ctx, agent, req.Skill)
-	if err != nil {
-		return err
-	}
-
-	source, err := runner.CodeSource(ctx, agent, req, filePaths(flags, req.Parts))
+	source, err := codeSource(ctx, runner, agent, req, flags)
 	if err != nil {
 		return err
 	}
 
 	return c.app.printCode(source, c.language.Language)
+}
+
+func codeSource(
+	ctx context.Context,
+	runner *workbench.Runner,
+	agent workbench.Agent,
+	req request.Request,
+	flags []partFlag,
+) (snippet.Source, error) {
+	agent, err := runner.LoadSkill(ctx, agent, req.Skill)
+	if err != nil {
+		return snippet.Source{}, err
+	}
+
+	return runner.CodeSource(ctx, agent, req, filePaths(flags, req.Parts))
 }
 
 // filePaths has an empty path for a file that was read from stdin.

@@ -92,15 +92,11 @@ func printLoad(out *output.Printer, report load.Report, breaches []string) error
 		return out.JSON(newLoadReportJSON(report, breaches))
 	}
 
-	timesRow := func(title string, p load.Percentiles) []string {
-		return []string{title, load.FormatTime(p.P50), load.FormatTime(p.P95), load.FormatTime(p.P99), load.FormatTime(p.Max)}
-	}
-
 	out.Print(describeLoad(report) + "\n\n")
 	tables := [][][]string{{
 		{"TIME", "P50", "P95", "P99", "MAX"},
-		timesRow("Total", report.Latency),
-		timesRow("First event", report.FirstEvent),
+		append([]string{"To the end"}, report.Latency.Format()...),
+		append([]string{"To the first event"}, report.FirstEvent.Format()...),
 	}}
 
 	if report.Kinds != nil {

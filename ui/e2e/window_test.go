@@ -160,6 +160,10 @@ func TestScreenshots(t *testing.T) {
 	s.press("ctrl+6")
 	s.save(filepath.Join(folder, "traffic.png"))
 
+	s.pickInPalette("put a load")
+	s.press("ctrl+Return")
+	s.save(filepath.Join(folder, "load.png"))
+
 	s.pickInPalette("concierge")
 	s.press("ctrl+2")
 	s.typeText("What did I spend in Oslo?\nCancel the hotel, please\n")

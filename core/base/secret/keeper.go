@@ -48,6 +48,10 @@ func (k *Keeper) get(agent string) agentSecrets {
 
 // Protect adds to an agent's secrets.
 func (k *Keeper) Protect(agent string, secrets ...string) {
+	if len(secrets) == 0 {
+		return
+	}
+
 	k.update(agent, func(state *agentSecrets) {
 		state.mask = state.mask.With(secrets...)
 		state.sent.remove(secrets)

@@ -1,4 +1,4 @@
-// Package load sends one request, or a suite's cases, from many users at once or at a fixed rate, and measures the agent.
+// Package load sends a request or a suite's cases from many users at once, or at a fixed rate, and measures the agent.
 package load
 
 import (
@@ -83,9 +83,8 @@ func (p Plan) String() string {
 type Script struct {
 	// AgentKey is the one that the agent's secrets are kept under.
 	AgentKey string
-	// Do carries out a user's next task on that user's runs. Turn counts that user's tasks from 0.
-	// When the context ends, it cancels the task.
-	Do func(ctx context.Context, runs *run.Manager, turn int) Outcome
+	// Do carries out a user's next task on that user's runs. When the context ends, it cancels the task.
+	Do func(ctx context.Context, runs *run.Manager) Outcome
 }
 
 // Outcome is how one task ended. None of it is masked.

@@ -56,6 +56,11 @@ type Percentiles struct {
 	Max time.Duration
 }
 
+// Format returns the four times, in order.
+func (p Percentiles) Format() []string {
+	return []string{FormatTime(p.P50), FormatTime(p.P95), FormatTime(p.P99), FormatTime(p.Max)}
+}
+
 // ErrorKind is the tasks that went wrong in one way.
 type ErrorKind struct {
 	Name  string
@@ -66,8 +71,10 @@ type ErrorKind struct {
 
 // Point describes the tasks that ended in one interval.
 type Point struct {
-	// At is when the interval ended, from the start.
-	At              time.Duration
+	// From and To count from the start of the load.
+	From time.Duration
+	To   time.Duration
+
 	PerSecond       float64
 	ErrorsPerSecond float64
 	Latency         Percentiles

@@ -21,7 +21,7 @@ const (
 
 // Repeat returns the script that sends one request again and again. Its task must complete.
 func Repeat(prepared request.Prepared) Script {
-	do := func(ctx context.Context, runs *run.Manager, _ int) Outcome {
+	do := func(ctx context.Context, runs *run.Manager) Outcome {
 		r, snapshot := runs.StartAndAwait(ctx, prepared.Setup, prepared.Outgoing)
 
 		outcome := Outcome{Runs: []*run.Run{r}}

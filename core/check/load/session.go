@@ -69,6 +69,7 @@ func (s *Session) Run(ctx context.Context) Report {
 	stopSampling()
 	sampler.Wait()
 
+	s.tally.closeLastInterval()
 	s.tally.finish(ctx.Err() != nil, s.runs)
 	return s.Report()
 }
@@ -176,26 +177,37 @@ func (s *Session) work(ctx context.Context, next func() (due time.Time, ok bool)
 	runs := run.NewQuietManager(s.runs.Client(), s.script.AgentKey, s.runs.Webhooks)
 	defer runs.Close()
 
-	// The users would otherwise take turns at one context's lock.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	for ctx.Err() == nil {
+		if hasTimedOut := s.workUntilTimeout(ctx, runs, next); !hasTimedOut {
+			return
+		}
+	}
+}
 
-	for turn := 0; ctx.Err() == nil; turn++ {
+// workUntilTimeout reports whether it stopped because a task took too long. Until then the tasks share one context
+// and one timer, which saves a twentieth of the cost of a quick task.
+func (s *Session) workUntilTimeout(ctx context.Context, runs *run.Manager, next func() (time.Time, bool)) bool {
+	tasks, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+
+	timeout := time.AfterFunc(s.plan.TaskTimeout, func() { cancel(errTaskTimeout) })
+	for timeout.Stop() && ctx.Err() == nil {
 		due, ok := next()
 		if !ok {
-			return
+			return false
 		}
 
 		s.tally.open.Add(1)
-		task, cancel := context.WithTimeoutCause(ctx, s.plan.TaskTimeout, errTaskTimeout)
-		outcome := s.script.Do(task, runs, turn)
-		cancel()
+		timeout.Reset(s.plan.TaskTimeout)
+		outcome := s.script.Do(tasks, runs)
 		s.tally.open.Add(-1)
 
 		if ctx.Err() == nil {
 			s.tally.add(measure(outcome, due))
 		}
 	}
+
+	return true
 }
 
 // measure times a task from when it was due. A success ends with its last frame, since its stream may linger.

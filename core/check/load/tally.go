@@ -50,17 +50,18 @@ func (h histogram) add(d time.Duration) {
 }
 
 func (h histogram) percentiles() Percentiles {
-	if h.counts.TotalCount() == 0 {
+	total := h.counts.TotalCount()
+	if total == 0 {
 		return Percentiles{}
 	}
 
-	at := h.counts.ValueAtPercentiles([]float64{50, 95, 99, 100})
-	return Percentiles{
-		P50: time.Duration(at[50]) * time.Microsecond,
-		P95: time.Duration(at[95]) * time.Microsecond,
-		P99: time.Duration(at[99]) * time.Microsecond,
-		Max: time.Duration(at[100]) * time.Microsecond,
+	// The library would round a rank down, which hides the slowest of a few tasks.
+	at := func(percent int64) time.Duration {
+		rank := (percent*total + 99) / 100
+		return time.Duration(h.counts.ValueAtPercentile(100*float64(rank)/float64(total))) * time.Microsecond
 	}
+
+	return Percentiles{P50: at(50), P95: at(95), P99: at(99), Max: at(100)}
 }
 
 // failures are the tasks that ended with one kind of error.
@@ -163,7 +164,8 @@ func (t *tally) closeInterval() {
 	now := time.Now()
 	seconds := now.Sub(t.intervalStart).Seconds()
 	point := Point{
-		At:              now.Sub(t.totals.Started),
+		From:            t.intervalStart.Sub(t.totals.Started),
+		To:              now.Sub(t.totals.Started),
 		PerSecond:       float64(t.intervalLatency.counts.TotalCount()) / seconds,
 		ErrorsPerSecond: float64(t.intervalErrors) / seconds,
 		Latency:         t.intervalLatency.percentiles(),
@@ -176,6 +178,17 @@ func (t *tally) closeInterval() {
 	t.intervalStart = now
 	t.intervalErrors = 0
 	t.intervalLatency.counts.Reset()
+}
+
+// closeLastInterval leaves out a remainder so short that its rate would be noise, unless that is all there is.
+func (t *tally) closeLastInterval() {
+	t.mu.Lock()
+	isWanted := t.totals.Points == nil || time.Since(t.intervalStart) > t.interval/2
+	t.mu.Unlock()
+
+	if isWanted {
+		t.closeInterval()
+	}
 }
 
 // finish ends the clock, and then keeps the runs of the slowest and the failed tasks.

@@ -41,7 +41,7 @@ func doHTTP(ctx context.Context, r Request, body requestBody, recording recorder
 		request.GetBody = func() (io.ReadCloser, error) { return body.open(), nil }
 	}
 
-	request.Header = r.Header.Clone()
+	request.Header = r.Header // Signing has made this copy.
 	request.Host = r.Header.Get("Host")
 	if err := r.signer.Seal(request); err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func sendHTTP(ctx context.Context, r Request, recording recorder, deliver delive
 	defer response.Body.Close()
 
 	succeeded := isSuccess(response)
-	reader := bufio.NewReader(response.Body)
+	reader := bufio.NewReaderSize(response.Body, 1) // It is only for a peek, and larger reads pass through.
 	if succeeded && r.isStream(response, reader) {
 		return r.readStream(response, reader, deliver)
 	}

@@ -13,7 +13,12 @@ import (
 	"time"
 )
 
-const maxHeaderBytes = 1 << 20
+const (
+	maxHeaderBytes = 1 << 20
+	// maxDirectPause is the longest time between two requests for which the second is made directly. No one watches
+	// an idle direct connection, so it must not rest long enough for the server to close it.
+	maxDirectPause = 100 * time.Millisecond
+)
 
 // ForOneUser returns a client with the same settings and connections of its own, for one of many simultaneous users.
 func (c *Client) ForOneUser() *Client {
@@ -27,9 +32,11 @@ func (c *Client) ForOneUser() *Client {
 // The standard transport hands each request to two others, which doubles the cost of a call to a fast agent.
 type directTransport struct {
 	router router
-	// standard takes what goes over TLS or through a proxy.
+	// standard takes what goes over TLS or through a proxy, and what comes after a pause.
 	standard *http.Transport
 	idle     atomic.Pointer[directConn]
+	// lastStart is when the last request began, in Unix nanoseconds.
+	lastStart atomic.Int64
 }
 
 type directConn struct {
@@ -44,7 +51,11 @@ type directConn struct {
 
 // RoundTrip implements http.RoundTripper. Like the standard one, it never sends a message twice.
 func (t *directTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if proxy, err := t.router.proxyFor(request.URL); request.URL.Scheme != "http" || proxy != nil || err != nil {
+	now := time.Now().UnixNano()
+	pause := time.Duration(now - t.lastStart.Swap(now))
+
+	proxy, err := t.router.proxyFor(request.URL)
+	if pause > maxDirectPause || request.URL.Scheme != "http" || proxy != nil || err != nil {
 		return t.standard.RoundTrip(request)
 	}
 
@@ -79,7 +90,7 @@ func (t *directTransport) RoundTrip(request *http.Request) (*http.Response, erro
 
 func (t *directTransport) connect(ctx context.Context, request *http.Request) (*directConn, error) {
 	if conn := t.idle.Swap(nil); conn != nil {
-		if conn.host == request.URL.Host && time.Since(conn.idleSince) < t.standard.IdleConnTimeout {
+		if conn.host == request.URL.Host && time.Since(conn.idleSince) < maxDirectPause {
 			return conn, nil
 		}
 		conn.drop()

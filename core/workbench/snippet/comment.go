@@ -12,7 +12,11 @@ import (
 // No text of an agent's is on the first two lines, where Python looks for the file's encoding.
 func (p *plan) comment(start string, howToRun ...string) string {
 	lines := howToRun
-	if p.language != Shell {
+	switch p.language {
+	case Shell:
+	case k6:
+		lines = append(lines, "", "Sends a message to "+human.Line(p.agent, 60)+" again and again, and checks each task.")
+	default:
 		lines = append(lines, "", "Sends a message to "+human.Line(p.agent, 60)+", and prints the answer.")
 	}
 

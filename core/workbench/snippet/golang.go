@@ -68,7 +68,7 @@ func writeGo(p *plan) (string, error) {
 		"go mod init send && go mod tidy && go run .",
 	)
 
-	code, err := out.fill(Go)
+	code, err := fill(Go, out)
 	if err != nil {
 		return "", err
 	}

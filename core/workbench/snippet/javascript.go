@@ -79,7 +79,7 @@ func writeJavaScript(p *plan) (string, error) {
 
 	out.Comment = p.comment("//", "Needs Node "+node+" or later: "+install, "Save it as send.mjs, and run: node send.mjs")
 
-	return out.fill(JavaScript)
+	return fill(JavaScript, out)
 }
 
 func javaScriptFactory(p *plan) string {

@@ -58,9 +58,12 @@ func (l *literals) text(text string) string { return l.join(text, "%s") }
 func (l *literals) join(text, readFormat string) string {
 	var terms []string
 	for _, p := range split(text) {
-		if p.kind == literal {
+		switch p.kind {
+		case literal:
 			terms = append(terms, l.quote(p.text))
-		} else {
+		case expression:
+			terms = append(terms, l.apply(readFormat, p.text))
+		default:
 			terms = append(terms, l.apply(readFormat, "env("+l.quote(p.text)+")"))
 		}
 	}
@@ -190,8 +193,11 @@ func (l *literals) address() string {
 		return l.quote(p.hostAndPort())
 	}
 
-	address := p.target.URL
-	for _, key := range p.signIn.query {
+	return l.withQueryKeys(p.target.URL)
+}
+
+func (l *literals) withQueryKeys(address string) string {
+	for _, key := range l.plan.signIn.query {
 		separator := "?"
 		if strings.Contains(address, "?") {
 			separator = "&"

@@ -24,6 +24,8 @@ const (
 	textRead pieceKind = 't'
 	// numberRead is a textRead that stands for a JSON number. It is always the whole string.
 	numberRead pieceKind = 'n'
+	// expression has code of our own that gives a string.
+	expression pieceKind = 'e'
 )
 
 // piece is literal text, or the name in a marker.

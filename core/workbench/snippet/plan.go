@@ -166,7 +166,7 @@ func (p *plan) hidePart(part protocol.Part, path string) protocol.Part {
 	}
 
 	isFile := part.Kind == protocol.FilePart || part.Kind == protocol.LinkPart
-	if p.language != Shell && p.isLegacy() && !isFile {
+	if p.usesSDK() && p.isLegacy() && !isFile {
 		part = withTypeInMetadata(part)
 	}
 
@@ -189,6 +189,8 @@ func withTypeInMetadata(part protocol.Part) protocol.Part {
 	part.MediaType = ""
 	return part
 }
+
+func (p *plan) usesSDK() bool { return p.language != Shell && p.language != k6 }
 
 func (p *plan) isLegacy() bool { return p.target.Dialect() == protocol.V03 }
 

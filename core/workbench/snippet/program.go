@@ -57,9 +57,9 @@ func (l *literals) newProgram() program {
 	}
 }
 
-func (p program) fill(language Language) (string, error) {
+func fill[T program | k6Script](language Language, fields T) (string, error) {
 	var code strings.Builder
-	err := templates().ExecuteTemplate(&code, string(language)+".tmpl", p)
+	err := templates().ExecuteTemplate(&code, string(language)+".tmpl", fields)
 
 	return code.String(), err
 }

@@ -54,7 +54,7 @@ func writePython(p *plan) (string, error) {
 	out.Imports = pythonImports(l, out)
 	out.Comment = p.comment("#", "Needs Python 3.10 or later: "+install)
 
-	return out.fill(Python)
+	return fill(Python, out)
 }
 
 // pythonConnection lifts httpx's timeout of five seconds, within which few agents answer.

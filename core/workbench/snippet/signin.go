@@ -93,8 +93,8 @@ func (p *plan) addCredential(c auth.Credential) {
 	}
 	if c.AWS != nil {
 		c = auth.Credential{Slot: card.BearerSlot}
-		p.note("The SDK cannot sign with AWS Signature V4, so this sends a bearer token instead. " +
-			"If the agent takes none, sign in the HTTP client.")
+		p.note("%s cannot sign with AWS Signature V4, so this sends a bearer token instead. "+
+			"If the agent takes none, sign in the HTTP client.", p.sender())
 	}
 
 	value := p.valueOf(c)

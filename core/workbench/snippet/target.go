@@ -33,7 +33,7 @@ func (p *plan) chooseTarget(source Source) error {
 		return nil
 	}
 
-	reason := "The " + p.language.Title() + " SDK " + obstacle
+	reason := p.sender() + " " + obstacle
 	for _, other := range sameVersionFirst(source.Alternatives, chosen.Dialect()) {
 		if obstacleTo(other, source, p.language) == "" {
 			p.target = other
@@ -45,8 +45,21 @@ func (p *plan) chooseTarget(source Source) error {
 		}
 	}
 
-	return fault.New(fault.Usage, "%s", reason).
-		WithHint("The agent has no other interface on which it could send this. Copy it for the shell instead.")
+	hint := "The agent has no other interface on which it could send this."
+	if p.language != k6 {
+		hint += " Copy it for the shell instead."
+	}
+
+	return fault.New(fault.Usage, "%s", reason).WithHint(hint)
+}
+
+// sender names what makes the program's calls.
+func (p *plan) sender() string {
+	if p.language == k6 {
+		return "The k6 script"
+	}
+
+	return "The " + p.language.Title() + " SDK"
 }
 
 func sameVersionFirst(targets []client.Target, version protocol.Version) []client.Target {
@@ -56,7 +69,7 @@ func sameVersionFirst(targets []client.Target, version protocol.Version) []clien
 
 func (p *plan) noteVersion() {
 	stated := protocol.WireVersion(p.target.Version)
-	if p.language != Shell && stated != string(p.target.Dialect()) {
+	if p.usesSDK() && stated != string(p.target.Dialect()) {
 		p.note("The interface has version %s. The SDK asks for %s.", stated, p.target.Dialect())
 	}
 }
@@ -69,6 +82,8 @@ func obstacleTo(target client.Target, source Source, language Language) string {
 	switch {
 	case language == Shell:
 		return ""
+	case language == k6:
+		return obstacleToK6(target, source)
 	case target.Binding == card.WebSocket:
 		return "has no WebSocket binding"
 	case target.Binding == card.Site:

@@ -34,6 +34,19 @@ func (r *Rect) CutRight(width float32) Rect {
 	return Rect{r.X + r.W, r.Y, width, r.H}
 }
 
+// CutTop removes a strip from the top of the area and returns it.
+func (r *Rect) CutTop(height float32) Rect {
+	r.Y += height
+	r.H -= height
+	return Rect{r.X, r.Y - height, r.W, height}
+}
+
+// CutBottom removes a strip from the bottom of the area and returns it.
+func (r *Rect) CutBottom(height float32) Rect {
+	r.H -= height
+	return Rect{r.X, r.Y + r.H, r.W, height}
+}
+
 // Centre returns an area of the given size in the middle of this one.
 func (r Rect) Centre(width, height float32) Rect { return r.Inset((r.W-width)/2, (r.H-height)/2) }
 

@@ -75,10 +75,26 @@ func (p *agentPage) Sent(written *request.Request) {
 	p.chat.thread.FollowNewest()
 	p.shell.refresh()
 
-	if written != nil && p.onSend != nil {
+	if written == nil {
+		return
+	}
+
+	if newest := p.chat.thread.Newest(); newest != nil {
+		p.loads.Offer(*written, newest.Title())
+	}
+	if p.onSend != nil {
 		p.onSend(*written)
 	}
 }
+
+// OpenRun implements loads.Host.
+func (p *agentPage) OpenRun(id run.ID) {
+	p.selectTab(runsTab)
+	p.slot.open(id)
+}
+
+// ShowComposer implements loads.Host.
+func (p *agentPage) ShowComposer() { p.showTab(composeTab) }
 
 // ShowRun implements console.Host.
 func (p *agentPage) ShowRun(r *run.Run) {

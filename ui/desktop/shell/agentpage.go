@@ -17,6 +17,7 @@ import (
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/console"
 	"a2adesk/ui/desktop/feature/history"
+	"a2adesk/ui/desktop/feature/loads"
 	"a2adesk/ui/desktop/feature/servers"
 	"a2adesk/ui/desktop/feature/tasks"
 	"a2adesk/ui/desktop/kit"
@@ -34,9 +35,10 @@ const (
 	consoleTab
 	trafficTab
 	serverTab
+	loadTab
 )
 
-var tabLabels = []string{"Card", "Compose", "Runs", "Checks", "Tasks", "Console", "Traffic", "Server"}
+var tabLabels = []string{"Card", "Compose", "Runs", "Checks", "Tasks", "Console", "Traffic", "Server", "Load"}
 
 // minReachCheckInterval is the least time between two checks that an agent is reachable.
 const minReachCheckInterval = 2 * time.Second
@@ -71,6 +73,7 @@ type agentPage struct {
 	console  *console.Pane
 	traffic  *trafficview.View
 	server   *servers.Tab
+	loads    *loads.View
 	chat     *chat
 	// slot is shared by the Runs and Console tabs.
 	slot *runSlot
@@ -104,6 +107,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.console = console.New(p)
 	p.traffic = trafficview.New(agentTraffic(s.bench.Client, id, p.agent), true)
 	p.server = servers.NewTab(s.bench, id, s.signIn.openForAccount)
+	p.loads = loads.New(p, s.bench)
 
 	p.panes = []kit.View{
 		cardTab:    p.card,
@@ -114,6 +118,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 		consoleTab: kit.SideBySide("console", p.console, p.slot, 420, 260, 400),
 		trafficTab: p.traffic,
 		serverTab:  p.server,
+		loadTab:    p.loads,
 	}
 	p.Box = kit.Column(0, p.header, p.target.question, kit.Grow(p.body))
 
@@ -145,6 +150,7 @@ func (p *agentPage) visibleSlot() *runSlot {
 func (p *agentPage) close() {
 	p.chat.close()
 	p.checks.Close()
+	p.loads.Stop()
 	p.slot.clear()
 }
 
@@ -182,6 +188,8 @@ func (p *agentPage) showTab(tab int) {
 		p.whenLoaded(p.tasks.Reload)
 	case consoleTab:
 		p.whenLoaded(p.console.Focus)
+	case loadTab:
+		p.whenLoaded(p.loads.ListSuites)
 	}
 }
 
@@ -257,6 +265,8 @@ func (p *agentPage) refresh() {
 		p.console.CatchUp()
 	case trafficTab:
 		p.traffic.CatchUp()
+	case loadTab:
+		p.loads.CatchUp()
 	}
 }
 

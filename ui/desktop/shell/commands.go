@@ -151,6 +151,7 @@ func (t *commandTable) agentMenu() menu {
 			{"Check the agent", fyne.Key4, focusTab(checksTab)},
 			{"Show the agent's tasks", fyne.Key5, focusTab(tasksTab)},
 			{"Show the traffic", fyne.Key6, focusTab(trafficTab)},
+			{"Put a load on the agent", noKey, focusTab(loadTab)},
 			{"Show the agent's suite", noKey, t.onAgent(func(p *agentPage) { p.showChecksPane(checks.Suite) })},
 			{"Show how the card has changed", noKey, t.onAgent((*agentPage).ShowChanges)},
 			{"Open a WebSocket console", noKey, t.onAgent(func(p *agentPage) { p.openConsole("") })},
@@ -174,7 +175,7 @@ func (t *commandTable) runMenu() menu {
 	shownTeam := s.shownTeam()
 
 	var send, reviewPlan, showRunMenu func()
-	if shownTeam != nil || s.page.visibleSlot() != nil {
+	if shownTeam != nil || s.page.visibleSlot() != nil || s.shownAgentAt(loadTab) != nil {
 		send = t.send
 	}
 	if shownTeam != nil {
@@ -308,6 +309,9 @@ func (t *commandTable) cancelAction() func() {
 	if p := s.shownAgentAt(checksTab); p != nil && p.checks.IsRunning() {
 		return p.checks.Cancel
 	}
+	if p := s.shownAgentAt(loadTab); p != nil && p.loads.IsRunning() {
+		return p.loads.Stop
+	}
 	if view := s.shownRun(); view != nil && view.CanCancel() {
 		return view.Run.Cancel
 	}
@@ -322,6 +326,10 @@ func (t *commandTable) send() {
 
 	if p := s.shownAgentAt(consoleTab); p != nil {
 		p.console.Send()
+		return
+	}
+	if p := s.shownAgentAt(loadTab); p != nil {
+		p.loads.Start()
 		return
 	}
 

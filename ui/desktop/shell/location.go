@@ -162,7 +162,7 @@ func (s *Shell) restorePage(p page, at location, mayTakeFocus bool) {
 // isRestorableTab is false for a part of an agent's page that would call the agent.
 func isRestorableTab(tab int) bool {
 	switch tab {
-	case composeTab, runsTab, trafficTab, serverTab:
+	case composeTab, runsTab, trafficTab, serverTab, loadTab:
 		return true
 	default:
 		return false

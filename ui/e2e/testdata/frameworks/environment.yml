@@ -4,3 +4,4 @@ dependencies:
   - nodejs=22
   - fasta2a=0.6.0
   - uvicorn
+  - k6
