@@ -44,6 +44,8 @@ type Plan struct {
 	Text string
 	// TaskTimeout is how long the agent gets for one task. Zero means the default.
 	TaskTimeout time.Duration
+	// Budget limits the contract tests.
+	Budget contract.Budget
 	// Seed makes the contract tests' cases repeatable.
 	Seed  uint64
 	Suite suite.Suite
@@ -66,9 +68,9 @@ type PreparedSuite interface {
 // HasSuite reports whether the plan has any case of a suite to send.
 func (p *Plan) HasSuite() bool { return len(p.Suite.Cases)+len(p.Suites) > 0 }
 
-// CountContractCases counts the messages that the plan's contract tests would send.
-func (p *Plan) CountContractCases() int {
-	return contract.CountCases(p.Card, p.contractOptions(""))
+// CountCalls says what the plan's contract tests would send. It contacts no one.
+func (p *Plan) CountCalls(ctx context.Context) contract.Estimate {
+	return contract.Count(ctx, p.Card, p.contractOptions(""))
 }
 
 func (p *Plan) includes(group Group) bool { return slices.Contains(p.Groups, group) }
@@ -116,7 +118,7 @@ func (p *Plan) recipient() request.Recipient {
 }
 
 func (p *Plan) contractOptions(topic string) contract.Options {
-	options := contract.Options{Topic: topic, Seed: p.Seed, CaseTimeout: p.TaskTimeout}
+	options := contract.Options{Topic: topic, Seed: p.Seed, Budget: p.Budget, TaskTimeout: p.TaskTimeout}
 	if p.Skill != "" {
 		options.Skills = []string{p.Skill}
 	}

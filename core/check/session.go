@@ -28,6 +28,7 @@ type Session struct {
 	mu             sync.Mutex
 	report         Report
 	expectedTrials int
+	calls          int
 	finished       bool
 }
 
@@ -55,6 +56,8 @@ type Progress struct {
 	Report
 	// ExpectedTrials is how many trials there will be, as far as is known.
 	ExpectedTrials int
+	// Calls counts the inputs that the contract tests have sent.
+	Calls int
 	// Finished is set once the session has finished.
 	Finished bool
 }
@@ -67,8 +70,18 @@ func (s *Session) Progress() Progress {
 	return Progress{
 		Report:         s.report,
 		ExpectedTrials: max(s.expectedTrials, len(s.report.Trials)),
+		Calls:          s.calls,
 		Finished:       s.finished,
 	}
+}
+
+// CountCalls says what the session's contract tests will send. It is zero if there are none.
+func (s *Session) CountCalls(ctx context.Context) contract.Estimate {
+	if !s.plan.AllowSend || !s.plan.includes(Contract) {
+		return contract.Estimate{}
+	}
+
+	return s.plan.CountCalls(ctx)
 }
 
 // Run carries out the plan, until it is done or the context ends.
@@ -129,6 +142,7 @@ func (s *Session) checkAgent(ctx context.Context) {
 
 	if plan.includes(Contract) && plan.AllowSend {
 		options := plan.contractOptions(topic + "-c")
+		options.OnCall = func() { s.update(func() { s.calls++ }) }
 		contract.Check(ctx, runs, plan.recipient(), options, s.reporterFor(Contract))
 	}
 
@@ -170,11 +184,11 @@ func (s *Session) finish(ctx context.Context) {
 	})
 }
 
-// compareTrials orders trials by group, and protocol and contract trials by subject and rule too. The
+// compareTrials orders trials by group, and protocol trials by subject and rule too. The
 // others keep their order, so a suite's cases stay as they were written.
 func compareTrials(a, b Trial) int {
 	byGroup := slices.Index(Groups, a.Group) - slices.Index(Groups, b.Group)
-	if a.Group != Protocol && a.Group != Contract {
+	if a.Group != Protocol {
 		return byGroup
 	}
 

@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/check"
+	"a2adesk/core/check/contract"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run/request"
 	"a2adesk/core/workbench/agents"
@@ -91,6 +92,19 @@ func (r *Runner) PrepareCheck(
 	}
 
 	return check.NewSession(r.Client, agent.CheckPlan(plan)), nil
+}
+
+// CountCalls says what a plan's contract tests would send to an agent that has just been found.
+func (r *Runner) CountCalls(ctx context.Context, agent Agent, plan check.Plan) (contract.Estimate, error) {
+	agent, _ = r.LoadSchemas(ctx, agent) // A skill whose schema is missing gets no calls.
+	if plan.Skill != "" {
+		if _, err := request.FindSkill(agent.Card, plan.Skill); err != nil {
+			return contract.Estimate{}, err
+		}
+	}
+
+	plan = agent.CheckPlan(plan)
+	return plan.CountCalls(ctx), ctx.Err()
 }
 
 // SavedCheck is a check of an agent of the list that is ready to run, even if it has errors.

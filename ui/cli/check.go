@@ -33,13 +33,14 @@ type checkCommand struct {
 	passedOver []report.PassedOver
 
 	// basePlan holds the flags that go into the plan as they are.
-	basePlan  check.Plan
-	live      bool
-	record    bool
-	only      []string
-	ignore    []string
-	failOn    string
-	listRules bool
+	basePlan   check.Plan
+	live       bool
+	record     bool
+	only       []string
+	ignore     []string
+	failOn     string
+	listRules  bool
+	countCalls bool
 }
 
 func newCheckCommand(app *app) *cobra.Command {
@@ -65,6 +66,7 @@ func newCheckCommand(app *app) *cobra.Command {
 	c.production.register(flags)
 	c.reports.register(flags)
 	c.baseline.register(flags)
+	c.registerBudget(flags)
 
 	flags.BoolVar(&c.live, "live", false, "also send messages: the rest of the protocol's rules, and contract tests")
 	flags.BoolVar(&c.record, "record", false, "keep the results for the window, and the suites' runs in the history")
@@ -118,6 +120,10 @@ func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args [
 		return err
 	}
 
+	if c.countCalls {
+		return c.printCallCounts(ctx, runner, subjects, plan)
+	}
+
 	if plan.Webhook.PublicURL != "" {
 		runner.Runs.Webhooks.Configure(plan.Webhook)
 	}
@@ -164,6 +170,9 @@ func parseFailOn(text string) (finding.Severity, error) {
 func (c *checkCommand) plan(in *workspace.Workspace) (check.Plan, error) {
 	plan := c.basePlan
 	plan.AllowSend = c.live
+	if err := validateBudget(plan); err != nil {
+		return plan, err
+	}
 
 	var err error
 	plan.Policy, err = c.baseline.readPolicy(in)

@@ -16,6 +16,9 @@ import (
 	"a2adesk/ui/cli/signin"
 )
 
+var errNothingToCheck = fault.New(fault.Usage, "Nothing was given to check").
+	WithHint("Add card files, or -a with a host or a URL.")
+
 // checker checks cards against one plan.
 type checker struct {
 	app        *app
@@ -29,8 +32,7 @@ type checker struct {
 // subjects those of the flags are refused, and those of the environment are ignored.
 func (c *checker) checkAll(ctx context.Context, subjects []subject, signIn *signin.Flags) ([]check.Report, error) {
 	if len(subjects) == 0 {
-		return nil, fault.New(fault.Usage, "Nothing was given to check").
-			WithHint("Add card files, or -a with a host or a URL.")
+		return nil, errNothingToCheck
 	}
 
 	if len(subjects) == 1 {
@@ -67,6 +69,8 @@ func (c *checker) checkSingle(ctx context.Context, s subject, credentials workbe
 	if err != nil {
 		return check.Report{}, err
 	}
+
+	c.announceCalls(ctx, agent, session)
 	if err := c.confirm(ctx, agent); err != nil {
 		return check.Report{}, err
 	}
@@ -76,9 +80,14 @@ func (c *checker) checkSingle(ctx context.Context, s subject, credentials workbe
 
 func (c *checker) runWithProgress(ctx context.Context, session *check.Session) check.Report {
 	stopProgress := showProgress(c.app.out, func() string { return describeCheck(session.Progress()) })
-	defer stopProgress()
+	report := session.Run(ctx)
+	stopProgress()
 
-	return session.Run(ctx)
+	if calls := session.Progress().Calls; calls > 0 {
+		c.app.out.Warn("The contract tests made " + human.Count(calls, "call") + ".")
+	}
+
+	return report
 }
 
 // confirm asks before a live check of production. A suite sends only what the user wrote.
@@ -115,6 +124,7 @@ func (c *checker) checkSending(ctx context.Context, subjects []subject) ([]check
 		}
 		if p.session != nil {
 			agents = append(agents, p.agent)
+			c.announceCalls(ctx, p.agent, p.session)
 		}
 	}
 
@@ -231,5 +241,10 @@ func sourceName(address string, ref client.Ref) string {
 
 // describeCheck is one line of progress.
 func describeCheck(progress check.Progress) string {
-	return human.Number(len(progress.Trials)) + " of " + human.Count(progress.ExpectedTrials, "check") + " so far"
+	text := human.Number(len(progress.Trials)) + " of " + human.Count(progress.ExpectedTrials, "check") + " so far"
+	if progress.Calls > 0 {
+		text += ", and " + human.Count(progress.Calls, "call") + " in the contract tests"
+	}
+
+	return text
 }

@@ -27,26 +27,20 @@ func TestTheDemoAgentsKeepTheirContracts(t *testing.T) {
 		t.Run(agent.Path, func(t *testing.T) {
 			t.Parallel()
 			h := newHarness(t, server.URL(agent), auth.Credential{Slot: card.KeySlot}.WithSecret(demo.BillingAPIKey))
-			// Each interface gets another seed, and the first gets every case that there is.
+			// Each interface gets another seed, and the first gets every input that there is.
 			for i, each := range h.card.Interfaces {
-				options := Options{Seed: uint64(i)}
+				options := Options{Seed: uint64(i), Budget: Budget{Calls: 24}}
 				if i == 0 {
-					options.CasesPerSkill = 1000
+					options.Budget.Calls = 1000
 				}
 
 				h.preference = client.Preference{Binding: each.Binding, Version: each.Version}
 				for _, trial := range h.check(t.Context(), options) {
 					for _, found := range trial.Findings {
-						if found.Severity.IsAtLeast(finding.Warning) {
+						isRefundDenied := trial.SkillID == "refund-invoice" && strings.Contains(found.Message, "sign-in")
+						if found.Severity.IsAtLeast(finding.Warning) && !isRefundDenied {
 							t.Errorf("%s, %s: %+v", each.Title(), trial.Subject, found)
 						}
-					}
-
-					// The key is not allowed to refund.
-					refundDenied := trial.SkillID == "refund-invoice" && strings.Contains(trial.Skipped, "sign-in")
-					hasNoSchema := trial.SkillID == "ask-hotel" || trial.SkillID == "chat"
-					if trial.Skipped != "" && !hasNoSchema && !refundDenied {
-						t.Errorf("%s, %s: %s", each.Title(), trial.Subject, trial.Skipped)
 					}
 				}
 			}

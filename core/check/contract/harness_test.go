@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,10 +10,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/connect/auth"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/run"
@@ -34,6 +37,7 @@ type harness struct {
 
 	mu       sync.Mutex
 	expected int
+	calls    int
 	trials   []finding.Trial
 	// preference picks the interface that is checked.
 	preference client.Preference
@@ -75,7 +79,14 @@ func (h *harness) check(ctx context.Context, options Options) []finding.Trial {
 
 	h.expected = 0
 	h.trials = nil
+	h.calls = 0
+
+	// No limit on time is reached by accident, however slow the machine.
+	options.TaskTimeout = cmp.Or(options.TaskTimeout, time.Hour)
+	options.Budget.Time = cmp.Or(options.Budget.Time, time.Hour)
 	options.Topic = "check"
+	options.OnCall = func() { h.calls++ }
+
 	Check(ctx, h.runs, request.Recipient{Card: h.card, Target: target}, options, h)
 	if h.expected != len(h.trials) {
 		h.Errorf("expected %d trials, and got %d", h.expected, len(h.trials))
@@ -110,6 +121,14 @@ const (
 
 var stayCard = agenttest.WithSkill(`"inputSchema":` + stayInput + `,"outputSchema":` + stayOutput)
 
+// withSecondSkill repeats a card's skill under the id "other".
+func withSecondSkill(text string) string {
+	doc := jsondoc.MustParse(text)
+	skill := doc.At("/skills/0")
+
+	return doc.With("skills", jsondoc.NewArray(skill, skill.With("id", jsondoc.NewString("other")))).String()
+}
+
 type behaviour func(agenttest.Reply)
 
 func completes(parts string) behaviour {
@@ -118,9 +137,11 @@ func completes(parts string) behaviour {
 	}
 }
 
-func ends(state string) behaviour {
+func ends(state string) behaviour { return endsSaying(state, "No room") }
+
+func endsSaying(state, text string) behaviour {
 	return func(r agenttest.Reply) {
-		r.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.TextParts("No room")))
+		r.Stream(agenttest.Task("WORKING"), agenttest.Status(state, agenttest.TextParts(text)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -33,80 +34,73 @@ var rangeWords = []struct {
 	{"outbound", "return"},
 }
 
-// fixRanges returns the input with no range that ends before it starts. A schema cannot forbid such a
-// range, but an agent will refuse it. The value at the pinned pointer is never changed, and nothing is if
-// the fixed input would be invalid.
-func (b *inputBuilder) fixRanges(input *jsondoc.Value, pinned string) *jsondoc.Value {
-	fixer := rangeFixer{pinned: pinned, edits: map[string]*jsondoc.Value{}}
-	fixer.walk(input, "")
-	if len(fixer.edits) == 0 {
-		return input
-	}
-
-	if fixed := input.Edit(fixer.edits); b.isValid(fixed) {
-		return fixed
-	}
-
-	return input
+// reversedRange is a range that ends before it starts. A schema cannot forbid one, but an agent will refuse it.
+type reversedRange struct {
+	// start and end are pointers.
+	start string
+	end   string
 }
 
-// rangeFixer collects the edits that put an input's ranges in order.
-type rangeFixer struct {
-	pinned string
-	edits  map[string]*jsondoc.Value
+func reversedRanges(input *jsondoc.Value) []reversedRange {
+	return appendReversedRanges(nil, input, "")
 }
 
-func (f *rangeFixer) walk(value *jsondoc.Value, pointer string) {
+// rangeSwaps returns the edits that put a value's ranges in order.
+func rangeSwaps(value *jsondoc.Value) map[string]*jsondoc.Value {
+	swaps := map[string]*jsondoc.Value{}
+	for _, reversed := range reversedRanges(value) {
+		swaps[reversed.start] = value.At(reversed.end)
+		swaps[reversed.end] = value.At(reversed.start)
+	}
+
+	return swaps
+}
+
+func appendReversedRanges(found []reversedRange, value *jsondoc.Value, pointer string) []reversedRange {
 	for i, item := range value.Items() {
-		f.walk(item, jsondoc.Item(pointer, i))
+		if item.Kind() >= jsondoc.Array {
+			found = appendReversedRanges(found, item, jsondoc.Item(pointer, i))
+		}
 	}
 
 	var datesAndNumbers []jsondoc.Member
-	keysByWords := map[string]string{}
-
 	for _, member := range value.Members() {
-		_, isDate := leadingDate(member.Value)
+		_, isDate := leadingDate(member.Value.Str())
 
 		switch {
 		case isDate || member.Value.Kind() == jsondoc.Number:
 			datesAndNumbers = append(datesAndNumbers, member)
-			keysByWords[paddedWords(member.Key)] = member.Key
-		case member.Value.Len() > 0:
-			f.walk(member.Value, jsondoc.Child(pointer, member.Key))
+		case member.Value.Kind() >= jsondoc.Array:
+			found = appendReversedRanges(found, member.Value, jsondoc.Child(pointer, member.Key))
 		}
 	}
 
-	for _, start := range datesAndNumbers {
-		startWords := paddedWords(start.Key)
+	if len(datesAndNumbers) < 2 {
+		return found
+	}
 
+	words := make([]string, len(datesAndNumbers))
+	for i, member := range datesAndNumbers {
+		words[i] = paddedWords(member.Key)
+	}
+
+	for i, start := range datesAndNumbers {
 		for _, pair := range rangeWords {
-			endWords := strings.Replace(startWords, " "+pair.start+" ", " "+pair.end+" ", 1)
-			endKey, found := keysByWords[endWords]
-			if found && endKey != start.Key {
-				f.fixRange(pointer, start, jsondoc.Member{Key: endKey, Value: value.Get(endKey)})
+			if !strings.Contains(words[i], pair.start) {
+				continue
+			}
+
+			j := slices.Index(words, strings.Replace(words[i], " "+pair.start+" ", " "+pair.end+" ", 1))
+			if j >= 0 && j != i && isReversed(start.Value, datesAndNumbers[j].Value) {
+				found = append(found, reversedRange{
+					start: jsondoc.Child(pointer, start.Key),
+					end:   jsondoc.Child(pointer, datesAndNumbers[j].Key),
+				})
 			}
 		}
 	}
-}
 
-// fixRange swaps the ends of a reversed range. If one end is pinned, it moves the other next to it.
-func (f *rangeFixer) fixRange(parent string, start, end jsondoc.Member) {
-	if !isBefore(end.Value, start.Value) {
-		return
-	}
-
-	startPointer := jsondoc.Child(parent, start.Key)
-	endPointer := jsondoc.Child(parent, end.Key)
-
-	switch f.pinned {
-	case startPointer:
-		f.edits[endPointer] = addDays(start.Value, 1)
-	case endPointer:
-		f.edits[startPointer] = addDays(end.Value, -1)
-	default:
-		f.edits[startPointer] = end.Value
-		f.edits[endPointer] = start.Value
-	}
+	return found
 }
 
 // paddedWords returns a key's words with a space on each side of every one, as in " start date ".
@@ -114,37 +108,24 @@ func paddedWords(key string) string {
 	return " " + strings.ToLower(human.Label(key)) + " "
 }
 
-// leadingDate parses the date that a string begins with.
-func leadingDate(value *jsondoc.Value) (date time.Time, ok bool) {
-	text := value.Str()
-	if len(text) > len(time.DateOnly) {
-		text = text[:len(time.DateOnly)]
+// leadingDate parses the date that a text begins with.
+func leadingDate(text string) (date time.Time, ok bool) {
+	if len(text) < len(time.DateOnly) || text[4] != '-' {
+		return date, false
 	}
 
-	date, err := time.Parse(time.DateOnly, text)
+	date, err := time.Parse(time.DateOnly, text[:len(time.DateOnly)])
 	return date, err == nil
 }
 
-// isBefore compares two numbers, or two dates.
-func isBefore(a, b *jsondoc.Value) bool {
-	numberA := a.Rat()
-	numberB := b.Rat()
-	if numberA != nil && numberB != nil {
-		return numberA.Cmp(numberB) < 0
+// isReversed compares two numbers, or two dates. A range of numbers may be a single one, but few stays last no time.
+func isReversed(start, end *jsondoc.Value) bool {
+	switch {
+	case start.Kind() != end.Kind():
+		return false
+	case start.Kind() == jsondoc.Number:
+		return floatOf(end) < floatOf(start)
+	default:
+		return end.Str() <= start.Str()
 	}
-
-	return a.Kind() == jsondoc.String && b.Kind() == jsondoc.String && a.Str() < b.Str()
-}
-
-// addDays moves a date, and keeps any time after it. A number is returned unchanged, as it may be at its limit.
-func addDays(value *jsondoc.Value, days int) *jsondoc.Value {
-	date, isDate := leadingDate(value)
-	if !isDate {
-		return value
-	}
-
-	moved := date.AddDate(0, 0, days).Format(time.DateOnly)
-	timeOfDay := value.Str()[len(time.DateOnly):]
-
-	return jsondoc.NewString(moved + timeOfDay)
 }

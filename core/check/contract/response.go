@@ -3,13 +3,15 @@ package contract
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"a2adesk/core/base/fault"
 	"a2adesk/core/base/human"
+	"a2adesk/core/check/stacktrace"
 	"a2adesk/core/run"
-	"a2adesk/core/run/answer"
 	"a2adesk/core/spec/protocol"
 )
 
@@ -19,54 +21,92 @@ const maxEvidenceLength = 300
 type responseKind int
 
 const (
-	// inconclusive shows nothing about this case, though the next one may do better.
+	// inconclusive shows nothing about this input, though the next one may do better.
 	inconclusive responseKind = iota
 	completed
 	askedForMore
 	// refused is an error that blames the request.
 	refused
-	// declined is any other deliberate no.
-	declined
+	// rejected is any other deliberate no.
+	rejected
+	// failed is a failed task, which may or may not be deliberate.
+	failed
 	crashed
-	// skillBlocked means that the skill's other cases would do no better.
+	// hung means that the time ran out, and dropped that the agent broke off before it.
+	hung
+	dropped
+	// skillBlocked means that the skill's other inputs would do no better.
 	skillBlocked
-	// agentBlocked means the same for all of the agent's cases.
+	// agentBlocked means the same for all of the agent's skills, and so does unreachable.
 	agentBlocked
+	unreachable
 )
 
-// response is how an agent responded to a case.
+// response is how an agent responded to an input.
 type response struct {
 	kind responseKind
 	// summary describes it, as in "the task was rejected".
 	summary string
-	// evidence is what the agent said.
+	// evidence is the start of what the agent said.
 	evidence string
+	// stackTrace is a line of the stack trace in its error, if there is one.
+	stackTrace string
+	// hasException is set if a failed task's reason reads as an uncaught exception.
+	hasException bool
+	// result is set if it completed.
+	result result
+
+	topic string
+	took  time.Duration
 }
 
-func (r response) blocksOtherCases() bool {
-	return r.kind == skillBlocked || r.kind == agentBlocked
-}
+// isConclusive reports whether the response says anything about its input.
+func (r response) isConclusive() bool { return r.kind != inconclusive && r.kind < skillBlocked }
 
-// skipReason returns the response as a sentence that says why its case could not be judged.
-func (r response) skipReason() string {
+// sentence returns the response as a sentence, to say why its input could not be judged.
+func (r response) sentence() string {
 	sentence := strings.ToUpper(r.summary[:1]) + r.summary[1:]
 	return strings.TrimSuffix(sentence+": "+r.evidence, ": ") // The evidence may be empty.
 }
 
+// exception matches the errors that a mistake in a program raises, and that no one raises on purpose.
+var exception = regexp.MustCompile(strings.Join([]string{
+	`\b(?:Key|Type|Attribute|Index|Name|Reference|Syntax|ZeroDivision|Overflow|Unicode\w*)Error\b`,
+	`\b(?:NullPointer|NullReference|ClassCast|\w*IndexOutOf\w+|Arithmetic)Exception\b`,
+	`Cannot read propert|is not a function|is not iterable|'NoneType' object|codec can't (?:en|de)code`,
+	`nil pointer dereference|index out of range|\bpanic(?:ked)?\b`,
+	`(?i:\binternal (?:server )?error\b|\bun(?:handled|caught) (?:exception|error)|agent execution (?:error|failed))`,
+}, "|"))
+
+// newResponse makes a response of all that the agent said in an error or a status.
+func newResponse(kind responseKind, summary, said string) response {
+	trace := stacktrace.Find(said)
+
+	return response{
+		kind:         kind,
+		summary:      summary,
+		evidence:     human.Line(said, maxEvidenceLength),
+		stackTrace:   trace,
+		hasException: trace != "" || exception.MatchString(said),
+	}
+}
+
 func classifyRun(r *run.Run, snapshot run.Snapshot) response {
-	evidence := human.Line(snapshot.Said.Line(), maxEvidenceLength)
+	said := snapshot.Said.Line()
 
 	switch snapshot.State.Task() {
 	case protocol.Completed:
 		return classifyCompleted(r, snapshot)
 	case protocol.InputRequired:
-		return response{kind: askedForMore, summary: "the agent asked for more", evidence: evidence}
+		return newResponse(askedForMore, "the agent asked for more", said)
 	case protocol.Rejected:
-		return response{kind: declined, summary: "the task was rejected", evidence: evidence}
+		return newResponse(rejected, "the task was rejected", said)
 	case protocol.Failed:
-		return response{kind: declined, summary: "the task failed", evidence: evidence}
+		return newResponse(failed, "the task failed", said)
+	case protocol.Canceled:
+		return newResponse(failed, "the agent cancelled the task", said)
 	case protocol.AuthRequired:
-		return response{kind: skillBlocked, summary: "the task needs a sign-in", evidence: evidence}
+		return newResponse(skillBlocked, "the task needs a sign-in", said)
 	default:
 	}
 
@@ -74,19 +114,24 @@ func classifyRun(r *run.Run, snapshot run.Snapshot) response {
 		return classifyFault(snapshot.Fault)
 	}
 
-	return response{kind: inconclusive, summary: "the task was left " + string(snapshot.State), evidence: evidence}
+	return newResponse(inconclusive, "the task was left "+string(snapshot.State), said)
 }
 
 func classifyCompleted(r *run.Run, snapshot run.Snapshot) response {
+	got := response{kind: completed, summary: "the task was completed", result: readResult(r)}
 	if snapshot.Status.State == "" { // There was no task.
-		const summary = "the agent replied with a message, which does not show whether it took the input"
-		return response{kind: inconclusive, summary: summary}
+		got.summary = "the agent replied with a message"
 	}
 
-	said := r.Answer()
-	evidence := human.Line(cmp.Or(said.Text(), answer.Summarise(said.Parts())), maxEvidenceLength)
+	said := cmp.Or(got.result.data.String(), got.result.text)
+	got.evidence = human.Line(said, maxEvidenceLength)
 
-	return response{kind: completed, summary: "the task was completed", evidence: evidence}
+	// Some frameworks complete a task with the error as its result.
+	if got.result.turnsDown() {
+		got.stackTrace = stacktrace.Find(said)
+	}
+
+	return got
 }
 
 // These group JSON-RPC error codes and HTTP statuses by what they say about an input.
@@ -123,10 +168,8 @@ var (
 )
 
 func classifyFault(err *fault.Fault) response {
-	lines := append([]string{err.Message}, err.Details...)
 	kind, summary := summarizeFault(err)
-
-	return response{kind: kind, summary: summary, evidence: human.Line(strings.Join(lines, " "), maxEvidenceLength)}
+	return newResponse(kind, summary, strings.Join(append([]string{err.Message}, err.Details...), "\n"))
 }
 
 func summarizeFault(err *fault.Fault) (kind responseKind, summary string) {
@@ -143,17 +186,25 @@ func summarizeFault(err *fault.Fault) (kind responseKind, summary string) {
 	case err.NeedsSignIn():
 		return skillBlocked, "the agent needs a sign-in"
 	case err.Code == fault.Unreachable:
-		return agentBlocked, "the agent could not be reached"
+		return unreachable, "the agent could not be reached"
 	case slices.Contains(busyCodes, code):
 		return agentBlocked, "the agent is busy or unavailable"
-	case slices.Contains(undeliveredCodes, code):
+	case slices.Contains(undeliveredCodes, code), err.Code == fault.BadReply && code == http.StatusNotFound:
 		return skillBlocked, "the message did not reach the skill"
 	case slices.Contains(refusalCodes, code):
 		return refused, "the agent refused it with " + name
 	case slices.Contains(crashCodes, code), isServerError:
 		return crashed, "the agent answered with " + name
+	case slices.Contains(err.Details, "gRPC status UNKNOWN"): // A server gives it for an uncaught exception.
+		return crashed, "the agent answered with the gRPC status UNKNOWN"
+	case err.Code == fault.AgentFailed:
+		return failed, "the agent reported an error, and left the task unfinished"
 	case err.Code == "AgentError", code == http.StatusConflict: // Its own code may stand for a business rule.
-		return declined, "the agent answered with an error of its own"
+		return rejected, "the agent answered with an error of its own"
+	case err.Code == fault.Interrupted:
+		return dropped, "the agent broke off without an answer"
+	case err.Code == fault.BadReply:
+		return dropped, "the agent's answer could not be read"
 	default:
 		return inconclusive, "there was no answer to judge"
 	}

@@ -29,9 +29,9 @@ var (
 	ruleBoundaryDeclined = Rules.Add(finding.Rule{
 		ID:       "contract-boundary-declined",
 		Severity: finding.Info,
-		Demand:   "An input at one of the schema's limits does not end in a rejected or failed task.",
+		Demand:   "A valid input with an extreme or made-up value is not turned down.",
 		Fix: "Such values are seldom realistic. " +
-			"If the agent's reason is the limit itself, correct that or the schema.",
+			"If a schema can state the agent's reason, add it.",
 	})
 	ruleInvalidAccepted = Rules.Add(finding.Rule{
 		ID:       "contract-invalid-accepted",
@@ -45,6 +45,12 @@ var (
 		Section:  "JSON Schema",
 		Demand:   "A string that breaks its format does not end in a completed task.",
 		Fix:      "Most validators check formats only when told to. Turn that on, or check the value yourself.",
+	})
+	ruleNullAccepted = Rules.Add(finding.Rule{
+		ID:       "contract-null-accepted",
+		Severity: finding.Warning,
+		Demand:   "A null in an optional field that cannot be null does not end in a completed task.",
+		Fix:      "Refuse it, or allow null in the schema.",
 	})
 	ruleInvalidCrashes = Rules.Add(finding.Rule{
 		ID:       "contract-invalid-crashes",
@@ -65,16 +71,29 @@ var (
 		Demand:   "A skill with an output schema completes its tasks with data.",
 		Fix:      "Return the result as a data part.",
 	})
+	ruleNoAnswer = Rules.Add(finding.Rule{
+		ID:       "contract-no-answer",
+		Severity: finding.Error,
+		Demand:   "Every input is answered in time, and the agent stays up.",
+		Fix:      "Look in the agent's own log. If it is only slow, give it a longer task timeout.",
+	})
+	ruleStackTrace = Rules.Add(finding.Rule{
+		ID:       "contract-stack-trace",
+		Severity: finding.Error,
+		Demand:   "No error holds a stack trace.",
+		Fix:      "Log the trace, and tell the caller only what is wrong. A trace reveals paths and libraries.",
+	})
+	ruleNoResult = Rules.Add(finding.Rule{
+		ID:       "contract-no-result",
+		Severity: finding.Error,
+		Demand:   "Some valid input gives a result.",
+		Fix: "Give the skill an example of an input that works, as JSON. " +
+			"If it always asks first, test it with a suite and ignore this rule.",
+	})
+	ruleNotTried = Rules.Add(finding.Rule{
+		ID:       "contract-not-tried",
+		Severity: finding.Error,
+		Demand:   "Each skill with an input schema can be tested.",
+		Fix:      "Remove what is in the way, or name another skill to check.",
+	})
 )
-
-// rule returns the rule that a case tests.
-func (c Case) rule() finding.Rule {
-	switch {
-	case c.Kind != Invalid:
-		return ruleValidRefused
-	case c.Keyword == "format":
-		return ruleFormatAccepted
-	default:
-		return ruleInvalidAccepted
-	}
-}

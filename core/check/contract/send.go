@@ -1,122 +1,160 @@
 package contract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
-	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
 	"a2adesk/core/spec/protocol"
 )
 
-// maxConcurrentCases is how many cases an agent has to work on at a time.
-const maxConcurrentCases = 4
+const (
+	// maxConcurrentCalls is how many inputs an agent has to work on at a time.
+	maxConcurrentCalls = 4
+	// slowAnswerFactor times the slowest answer so far is allowed for the next, if the user has set no timeout.
+	slowAnswerFactor = 3
+	// While a hang is shrunk, an input gets only probeFactor times the slowest answer, and at least minProbeTimeout.
+	probeFactor     = 5
+	minProbeTimeout = 2 * time.Second
+)
 
 const cancelledReason = "The check was cancelled"
 
-// caseSender sends the cases of one skill, and reports their trials.
-type caseSender struct {
-	skillPlan
-	runs *run.Manager
-	// to is the agent, with only this skill in its card.
-	to       request.Recipient
-	topic    string
-	timeout  time.Duration
-	reporter finding.Reporter
+// sender sends one agent its inputs, within the budget.
+type sender struct {
+	ctx     context.Context
+	runs    *run.Manager
+	options Options
 
-	// validRefusals holds the kinds of response that the valid inputs got, if none of them was accepted.
-	validRefusals map[responseKind]bool
+	calls int
+	// agentBlock says why nothing more can be sent to the agent, once that is so.
+	agentBlock  string
+	hasAnswered bool
+	// outage is the response with which an agent that had answered was first found to be gone.
+	outage *response
 
-	mu        sync.Mutex
-	seenKinds map[responseKind]bool
-	// blockReason is set once no more cases are to be sent.
-	blockReason string
-	// agentIsBlocked extends that to the agent's other skills.
-	agentIsBlocked bool
+	// The rest is about the current skill.
+	to         request.Recipient
+	callLimit  int
+	deadline   time.Time
+	slowest    time.Duration
+	skillBlock string
 }
 
-// sendAll sends the first case alone, in case nothing gets through. The invalid cases go last, because
-// refusing them only means something in comparison with the responses to the valid ones.
-func (s *caseSender) sendAll(ctx context.Context) {
-	firstInvalid := slices.IndexFunc(s.cases, func(c Case) bool { return c.Kind == Invalid })
-	if firstInvalid < 0 {
-		firstInvalid = len(s.cases)
-	}
+// startSkill gives a skill an equal share of what is left of the budget.
+func (s *sender) startSkill(to request.Recipient, skillsLeft int, end time.Time) {
+	callsLeft := s.options.Budget.calls() - s.calls
 
-	s.seenKinds = map[responseKind]bool{}
-	s.sendRange(ctx, 0, 1)
-	s.sendRange(ctx, 1, firstInvalid)
-
-	acceptedAny := s.seenKinds[completed] || s.seenKinds[askedForMore]
-	if !acceptedAny {
-		s.validRefusals = s.seenKinds
-		s.seenKinds = map[responseKind]bool{}
-	}
-
-	s.sendRange(ctx, firstInvalid, len(s.cases))
+	s.to = to
+	s.callLimit = s.calls + (callsLeft+skillsLeft-1)/skillsLeft
+	s.deadline = time.Now().Add(time.Until(end) / time.Duration(skillsLeft))
+	s.slowest = 0
+	s.skillBlock = ""
 }
 
-// sendRange sends cases concurrently, but reports them in order, so that two reports can be compared.
-func (s *caseSender) sendRange(ctx context.Context, from, to int) {
-	queue := make(chan int, to-from)
-	trials := make([]chan finding.Trial, to)
-	for i := from; i < to; i++ {
-		trials[i] = make(chan finding.Trial, 1)
-		queue <- i
-	}
-	close(queue)
+// stopReason says why no more can be sent to the skill. It is empty while more can.
+func (s *sender) stopReason() string {
+	budget := s.options.Budget
 
-	for range min(maxConcurrentCases, to-from) {
-		go func() {
-			for i := range queue {
-				trials[i] <- s.sendCase(ctx, i)
-			}
-		}()
-	}
-
-	for _, trial := range trials[from:] {
-		s.reporter.Report(<-trial)
+	switch {
+	case s.ctx.Err() != nil:
+		return cancelledReason
+	case s.agentBlock != "" || s.skillBlock != "":
+		return "Not sent, since " + cmp.Or(s.agentBlock, s.skillBlock)
+	case s.calls >= s.callLimit:
+		return "Not sent, to keep within the budget of " + human.Count(budget.calls(), "call")
+	case !time.Now().Before(s.deadline):
+		return "Not sent, to keep within the budget of " + describeDuration(budget.time())
+	default:
+		return ""
 	}
 }
 
-func (s *caseSender) sendCase(ctx context.Context, index int) finding.Trial {
-	c := s.cases[index]
-	trial := finding.Trial{
-		Rule:    c.rule(),
-		Subject: s.skill.Name + " · " + c.Title,
-		SkillID: s.skill.ID,
-		Input:   s.schema.WithoutSecrets(c.Input),
-		Skipped: s.reasonNotToSend(ctx),
-	}
-	if trial.Skipped != "" {
-		return trial
+// room returns how many inputs may be sent at once.
+func (s *sender) room() int {
+	if s.stopReason() != "" {
+		return 0
 	}
 
+	return min(maxConcurrentCalls, s.callLimit-s.calls)
+}
+
+func (s *sender) timeout() time.Duration {
+	return cmp.Or(s.options.TaskTimeout, max(DefaultTaskTimeout, slowAnswerFactor*s.slowest))
+}
+
+func (s *sender) probeTimeout() time.Duration {
+	return min(s.timeout(), max(minProbeTimeout, probeFactor*s.slowest))
+}
+
+// send sends inputs at the same time, and returns their responses in order. There must be room for them.
+func (s *sender) send(timeout time.Duration, inputs ...*jsondoc.Value) []response {
+	responses := make([]response, len(inputs))
+
+	var calls sync.WaitGroup
+	for i, input := range inputs {
+		s.calls++
+		topic := fmt.Sprintf("%s/contract/%d", s.options.Topic, s.calls)
+		if s.options.OnCall != nil {
+			s.options.OnCall()
+		}
+
+		calls.Go(func() {
+			started := time.Now()
+			responses[i] = s.call(input, topic, timeout)
+			responses[i].topic = topic
+			responses[i].took = time.Since(started)
+		})
+	}
+	calls.Wait()
+
+	for _, got := range responses {
+		s.note(got)
+	}
+
+	return responses
+}
+
+func (s *sender) note(got response) {
+	switch got.kind {
+	case skillBlocked:
+		s.skillBlock = got.summary
+	case agentBlocked:
+		s.agentBlock = got.summary
+	case unreachable:
+		if s.hasAnswered && s.agentBlock == "" {
+			s.outage = &got
+		}
+		s.agentBlock = got.summary
+	case inconclusive, hung, dropped:
+	default:
+		s.hasAnswered = true
+		s.slowest = max(s.slowest, got.took)
+	}
+}
+
+func (s *sender) call(input *jsondoc.Value, topic string, timeout time.Duration) response {
 	prepared, err := request.Prepare(s.to, request.Request{
-		Parts:          []protocol.Part{request.DataPart(c.Input)},
+		Parts:          []protocol.Part{request.DataPart(input)},
 		SkipValidation: true,
 		AllowMasks:     true,
 		Delivery:       run.Stream, // It gives the task's id early, so that a slow task can be cancelled.
 	})
 	if err != nil {
-		trial.Skipped = err.Error()
-		return trial
+		return newResponse(skillBlocked, "the message could not be made", err.Error())
 	}
+	prepared.Setup.Topic = topic
 
-	trial.Topic = fmt.Sprintf("%s/%d", s.topic, index+1)
-	prepared.Setup.Topic = trial.Topic
-
-	started := time.Now()
-	caseCtx, cancel := context.WithTimeout(ctx, s.timeout)
+	ctx, cancel := context.WithTimeout(s.ctx, timeout)
 	defer cancel()
 
-	r, snapshot := s.runs.StartAndAwait(caseCtx, prepared.Setup, prepared.Outgoing)
-	trial.Took = time.Since(started)
+	r, snapshot := s.runs.StartAndAwait(ctx, prepared.Setup, prepared.Outgoing)
 
 	wasCutShort := snapshot.Live
 	if !wasCutShort { // Otherwise Await has already cancelled the task.
@@ -124,42 +162,12 @@ func (s *caseSender) sendCase(ctx context.Context, index int) finding.Trial {
 	}
 
 	got := classifyRun(r, snapshot)
-	if wasCutShort && got.kind == inconclusive {
-		if ctx.Err() != nil {
-			trial.Skipped = cancelledReason
-			return trial
-		}
-		got = response{kind: skillBlocked, summary: "the agent took longer than " + human.Duration(s.timeout)}
-	}
-	s.recordResponse(got)
-
-	if c.Kind != Invalid && got.kind == completed {
-		trial.Findings, trial.Skipped = judgeResults(r)
-	} else {
-		trial.Findings, trial.Skipped = judgeResponse(c, got, s.validRefusals)
-	}
-
-	return trial
-}
-
-func (s *caseSender) reasonNotToSend(ctx context.Context) string {
-	if ctx.Err() != nil {
-		return cancelledReason
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	return s.blockReason
-}
-
-func (s *caseSender) recordResponse(got response) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	s.seenKinds[got.kind] = true
-	if got.blocksOtherCases() && !s.agentIsBlocked {
-		s.blockReason = "Not sent, since " + got.summary
-		s.agentIsBlocked = got.kind == agentBlocked
+	switch {
+	case !wasCutShort || got.kind != inconclusive:
+		return got
+	case s.ctx.Err() != nil:
+		return response{kind: inconclusive, summary: "the check was cancelled"}
+	default:
+		return response{kind: hung, summary: "the agent gave no answer in " + describeDuration(timeout), evidence: got.evidence}
 	}
 }

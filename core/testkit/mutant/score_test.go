@@ -9,6 +9,7 @@ import (
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/check"
+	"a2adesk/core/check/contract"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/testkit/mutant"
 )
@@ -70,6 +71,7 @@ func onEveryInterface(t *testing.T, bug mutant.Bug, groups []check.Group, judge 
 			Targets:     []client.Target{target},
 			Seed:        uint64(i + 1),
 			TaskTimeout: patientTimeout,
+			Budget:      contract.Budget{Time: patientTimeout},
 		}
 		if bug.Hangs {
 			plan.TaskTimeout = hangTimeout

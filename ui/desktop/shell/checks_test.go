@@ -24,7 +24,7 @@ func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
 	d.Sees("GetTask", "Copy as curl")
 
 	d.Clicks("Live checks…")
-	d.Sees("a real agent may act on them", "valid, boundary and invalid inputs")
+	d.Sees("a real agent may act on them", "invalid inputs", "within a budget of 500 calls")
 	d.Clicks("Protocol rules")
 	d.Clicks("Send and check")
 	d.Sees("Check again")
@@ -39,6 +39,33 @@ func TestAFindingLeadsToTheCardTheExchangeOrTheForm(t *testing.T) {
 	d.Types("breaks the pattern")
 	d.Clicks("Open in the form")
 	d.Sees("!X-123456", "Opened the case's input")
+}
+
+func TestTheLiveChecksKeepToTheBudgetThatIsTyped(t *testing.T) {
+	const skill = `"inputSchema":{"required":["n"],"properties":{"n":{"type":"integer","minimum":1,"maximum":3}}}`
+	agent := agenttest.Start(t, agenttest.WithSkill(skill), agenttest.Echo)
+
+	d := open(t, agent.URL)
+	d.Presses(fyne.Key4)
+	d.Sees("Check again")
+	d.Clicks("Live checks…")
+	d.Sees("9 calls to 1 skill")
+	d.Clicks("Protocol rules")
+
+	d.Clicks("500")
+	d.Types("5x")
+	d.Clicks("Send and check")
+	d.Sees("Budget in calls: type a whole number")
+
+	d.Clicks("5x")
+	d.Pastes("4")
+	d.Sees("The budget is 4")
+	d.Clicks("Send and check")
+	d.Sees("Check again", " · 4 calls · ")
+
+	if sent := strings.Count(agent.Calls(), "Send"); sent != 4 {
+		t.Errorf("the agent got %s", agent.Calls())
+	}
 }
 
 func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {

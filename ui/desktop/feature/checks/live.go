@@ -7,6 +7,7 @@ import (
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/check"
+	"a2adesk/core/check/contract"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
@@ -15,19 +16,27 @@ import (
 // liveOptions is the part of the live checks' dialog that edits their plan.
 type liveOptions struct {
 	plan      check.Plan
-	caseCount *kit.Text
+	callCount *kit.Text
 	countJobs loop.Queue
+	// estimate is nil until the calls have been counted.
+	estimate *contract.Estimate
 }
 
 // confirmLiveChecks says what would be sent, since a real agent may act on it.
 func (v *View) confirmLiveChecks() {
 	options := &liveOptions{
 		plan:      v.newPlan(),
-		caseCount: kit.NewText("", theme.Caption),
+		callCount: kit.NewText("Counting the calls…", theme.Caption),
 	}
 	plan := &options.plan
 	plan.AllowCalls = true
 	plan.AllowSend = true
+
+	v.limits.applyTo(plan)
+	limitsForm := newLimitsForm(&v.limits, func() {
+		v.limits.applyTo(plan)
+		options.showEstimate()
+	})
 
 	title := "Send test messages to " + human.Line(v.agent.Name(), 60) + "?"
 	warning := "They go to " + plan.Target.URL + ", and a real agent may act on them. " +
@@ -42,6 +51,10 @@ func (v *View) confirmLiveChecks() {
 	var dialog *kit.Popup
 	cancel := kit.NewButton(kit.Secondary, "Cancel", func() { dialog.Close() })
 	start := kit.NewButton(kit.Primary, "Send and check", func() {
+		if !limitsForm.read() {
+			return
+		}
+
 		plan.Text = strings.TrimSpace(text.Text())
 		dialog.Close()
 		v.start(*plan)
@@ -52,8 +65,9 @@ func (v *View) confirmLiveChecks() {
 		kit.NewLabel(title, theme.Heading),
 		kit.NewText(warning, theme.MutedBody),
 		options.newGroupToggle("Protocol rules", check.Protocol, kit.NewText(taskCount, theme.Caption)),
-		options.newGroupToggle("Contract tests", check.Contract, options.caseCount),
+		options.newGroupToggle("Contract tests", check.Contract, options.callCount),
 		fields,
+		limitsForm,
 		buttons,
 	)
 	dialog = kit.ShowDialog(body.Pad(20, 18), 540)
@@ -93,18 +107,29 @@ func (o *liveOptions) newSkillPicker() *kit.Select {
 			o.plan.Skill = skills[i-1].ID
 		}
 		picker.SetOptions(names, i, "")
-		o.countCases()
+		o.countCalls()
 	}
 	picker.OnPicked(0)
 
 	return picker
 }
 
-// countCases shows how many inputs the contract tests would send.
-func (o *liveOptions) countCases() {
+// countCalls shows how many calls the contract tests would make.
+func (o *liveOptions) countCalls() {
 	plan := o.plan
-	o.countJobs.Replace(func(context.Context) func() {
-		inputs := human.Count(plan.CountContractCases(), "valid, boundary and invalid input")
-		return func() { o.caseCount.SetText(inputs+", made from the input schemas.", theme.Caption) }
+	o.countJobs.Replace(func(ctx context.Context) func() {
+		estimate := plan.CountCalls(ctx)
+
+		return func() {
+			o.estimate = &estimate
+			o.showEstimate()
+		}
 	})
+}
+
+func (o *liveOptions) showEstimate() {
+	if o.estimate != nil {
+		o.estimate.Budget = o.plan.Budget
+		o.callCount.SetText(o.estimate.String(), theme.Caption)
+	}
 }

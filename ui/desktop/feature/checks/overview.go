@@ -32,6 +32,8 @@ type Overview struct {
 	*kit.Box
 	host  OverviewHost
 	bench *workbench.Workbench
+	// limits are those that the user last gave the live checks.
+	limits limits
 
 	environmentPill *kit.Box
 	status          *kit.Label

@@ -142,7 +142,7 @@ func newLiveQuestion(ctx context.Context, prepared []workbench.AgentCheck) liveQ
 		}
 
 		question.names = append(question.names, each.Owner.Mention)
-		question.calls += each.Plan.CountContractCases()
+		question.calls += each.Plan.CountCalls(ctx).Calls()
 		if each.Agent.ReachesProduction() {
 			question.inProduction = append(question.inProduction, each.Owner.Mention)
 		}
@@ -166,9 +166,13 @@ func (o *Overview) askAndRun(question liveQuestion, agents []standings.Agent, pr
 	title := "Send test messages to " + human.Count(len(question.names), "agent") + "?"
 	consequence := "They go to " + listNames(question.names) + ", and real agents may act on them. " +
 		"The protocol's rules start a few tasks on each interface, and the contract tests plan " +
-		human.Count(question.calls, "call") + " in all."
+		human.Count(question.calls, "call") + " in all. Each agent has this budget:"
 
-	kit.Ask(title, consequence, "Send and check", func() {
+	askWithLimits(title, consequence, &o.limits, func() {
+		for i := range prepared {
+			o.limits.applyTo(&prepared[i].Plan)
+		}
+
 		if len(question.inProduction) == 0 {
 			run()
 			return

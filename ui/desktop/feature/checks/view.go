@@ -58,6 +58,9 @@ type View struct {
 	suite   *suitePane
 	changes *changesPane
 
+	// limits are those that the user last gave the live checks.
+	limits limits
+
 	// lastPlan is what Check again repeats.
 	lastPlan check.Plan
 	// session is the latest check, or nil before the first.
@@ -157,6 +160,7 @@ func (v *View) CatchUp() {
 	progress := v.session.Progress()
 	hasChanged := len(progress.Trials) != len(v.progress.Trials) ||
 		progress.Finished != v.progress.Finished ||
+		progress.Calls != v.progress.Calls ||
 		progress.ExpectedTrials != v.progress.ExpectedTrials
 	if hasChanged {
 		v.progress = progress
@@ -181,7 +185,7 @@ func (v *View) statusText() string {
 	switch {
 	case v.IsRunning():
 		done := human.Number(len(v.progress.Trials))
-		return fmt.Sprintf("Checking… %s of %s", done, human.Number(v.progress.ExpectedTrials))
+		return fmt.Sprintf("Checking… %s of %s", done, human.Number(v.progress.ExpectedTrials)) + v.callsText()
 	case v.selectedPane() != Results:
 		return ""
 	case !bytes.Equal(v.found.Source.Data, v.results.found.Source.Data):
@@ -193,7 +197,16 @@ func (v *View) statusText() string {
 		duration = "stopped after " + duration
 	}
 
-	return check.Count(v.progress.Report).String() + " · " + duration
+	return check.Count(v.progress.Report).String() + v.callsText() + " · " + duration
+}
+
+// callsText counts the calls of the contract tests, if they have made any.
+func (v *View) callsText() string {
+	if v.progress.Calls == 0 {
+		return ""
+	}
+
+	return " · " + human.Count(v.progress.Calls, "call")
 }
 
 func (v *View) showExportMenu() {
