@@ -48,7 +48,8 @@ func TestARunGivesTheCodeThatItsCommandDid(test *testing.T) {
 	agent := agenttest.Start(test, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
 	send := []string{
 		"send", "-a", agent.URL, "--stream", "--history", "2", "--accept", "text/plain", "--extension", "urn:x",
-		"--text", "It's me", "--data-part", `{"password":"hunter22"}`, "--request-metadata", `{"token":"Zq8Xv41Lm77Pk0"}`,
+		"--text", "It's me", "--data-part", `{"password":"hunter22"}`,
+		"--request-metadata", `{"token":"Zq8Xv41Lm77Pk0"}`,
 	}
 
 	t.expect(0, completed, append(send, "--record")...)
@@ -87,7 +88,8 @@ secrets: [token, door]
 	t.expect(2, "There is no variable {{usr}}", "send", "-a", "@helper", "{{usr}}", "--print-code", "python")
 
 	t.expect(0, completed, "send", "-a", "@helper", "Hi", "--record")
-	t.expect(0, "--token-env A2A_TOKEN|-H 'X-User: Ada'", "history", "code", t.json("history", "list").At("/0/id").Text())
+	id := t.json("history", "list").At("/0/id").Text()
+	t.expect(0, "--token-env A2A_TOKEN|-H 'X-User: Ada'", "history", "code", id)
 }
 
 func TestASecretIsReadFromTheVariableThatTheCommandNames(test *testing.T) {

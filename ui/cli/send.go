@@ -56,7 +56,8 @@ func newSendCommand(app *app) *cobra.Command {
 	flags.BoolVar(&c.approve, "approve", false,
 		"let the tool calls run that the task of --task-id or --continue asks about")
 	flags.BoolVar(&c.reject, "reject", false, "refuse those tool calls")
-	flags.Var(&c.language, "print-code", "send nothing, and print a program that would: python, javascript, go or shell")
+	flags.Var(&c.language, "print-code",
+		"send nothing, and print a program that would: python, javascript, go or shell")
 	command.MarkFlagsMutuallyExclusive("approve", "reject")
 	command.MarkFlagsMutuallyExclusive("print-code", "continue")
 	command.MarkFlagsMutuallyExclusive("print-code", "record")

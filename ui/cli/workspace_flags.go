@@ -36,7 +36,8 @@ func (f *workspaceFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.folder, "workspace", "", "the workspace's `folder` (default: the nearest with an a2adesk.yaml)")
 	flags.StringVar(&f.environment, "env", "", "the `name` of the workspace's environment")
 	flags.StringArrayVar(&f.variables, "var", nil, "give {{NAME}} a value, as `NAME=VALUE`")
-	flags.StringArrayVar(&f.secrets, "secret-env", nil, "make {{NAME}} a secret, read from the environment variable `NAME`")
+	flags.StringArrayVar(&f.secrets, "secret-env", nil,
+		"make {{NAME}} a secret, read from the environment variable `NAME`")
 }
 
 // parse reads the variables, and approves the origins that the user has typed in the command.
@@ -62,7 +63,8 @@ func (f *workspaceFlags) parse(command *cobra.Command, getenv func(string) strin
 			return errUnsetSecret(name)
 		}
 
-		f.given.Variables = append(f.given.Variables, variable.Variable{Name: name, Text: value, Source: "--secret-env"})
+		given := variable.Variable{Name: name, Text: value, Source: "--secret-env"}
+		f.given.Variables = append(f.given.Variables, given)
 		f.given.Secrets = append(f.given.Secrets, name)
 	}
 

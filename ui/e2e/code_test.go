@@ -40,7 +40,9 @@ func fullMessage(t *testing.T, isLegacyProtobuf bool) []string {
 	}
 
 	return append(args,
-		"--part-metadata", `{"kind":"form"}`, "--file", file, "--url", "https://files.example/a.pdf", "--reference", "t-1")
+		"--part-metadata", `{"kind":"form"}`, "--file", file,
+		"--url", "https://files.example/a.pdf", "--reference", "t-1",
+	)
 }
 
 func TestCopiedCodeSendsWhatTheCommandDoes(t *testing.T) {
@@ -63,7 +65,8 @@ func TestCopiedCodeSendsWhatTheCommandDoes(t *testing.T) {
 						t.Fatalf("a secret is in\n%s", code)
 					}
 
-					printed := output(t, program(t, language, code, "A2A_ACCESS_TOKEN="+codeToken, "A2A_PASSWORD="+codePassword))
+					command := program(t, language, code, "A2A_ACCESS_TOKEN="+codeToken, "A2A_PASSWORD="+codePassword)
+					printed := output(t, command)
 					checkHeadersAndOptions(t, agent.takeRequests(t))
 
 					if got := agent.understood(t, printed).String(); got != want {
@@ -100,7 +103,7 @@ func TestCopiedCodeSignsInFromVariables(t *testing.T) {
 	const key = "k+y/=&1 2"
 
 	agent := startWatchedAgent(t, "v1")
-	send := append(agent.send("jsonrpc"), "hello", "--basic", "ada:secret", "--api-key-in", "query:key", "--api-key", "k-1")
+	send := append(agent.send("jsonrpc"), "hello", "--basic", "ada:pw", "--api-key-in", "query:key", "--api-key", "k")
 	wantBasic := "Basic " + base64.StdEncoding.EncodeToString([]byte("ada:"+codePassword))
 
 	for _, language := range runnableLanguages() {
@@ -109,8 +112,10 @@ func TestCopiedCodeSignsInFromVariables(t *testing.T) {
 
 			unset := exec.Command(command.Path, command.Args[1:]...)
 			unset.Env = command.Env
-			if printed, err := unset.CombinedOutput(); err == nil || !strings.Contains(string(printed), "A2A_PASSWORD") {
-				t.Errorf("without the password, it printed %s", printed)
+
+			refusal, err := unset.CombinedOutput()
+			if err == nil || !strings.Contains(string(refusal), "A2A_PASSWORD") {
+				t.Errorf("without the password, it printed %s", refusal)
 			}
 
 			command.Env = append(command.Env, "A2A_PASSWORD="+codePassword)

@@ -52,7 +52,8 @@ func writeGo(p *plan) (string, error) {
 	out.Request = w.request().within("request := ", "").layOut(goIndent, 1)
 
 	headers := unlessEmpty(group("a2aclient.ServiceParams{", "", "}", w.headers("{", "}")...)).broken()
-	out.Headers = statement(headers.within("ctx := a2aclient.AttachServiceParams(context.Background(), ", ")"), goIndent, 1)
+	headers = headers.within("ctx := a2aclient.AttachServiceParams(context.Background(), ", ")")
+	out.Headers = statement(headers, goIndent, 1)
 
 	out.Interface = group("endpoint := &a2a.AgentInterface{", "", "}",
 		atom("URL: "+w.address()),
@@ -223,7 +224,8 @@ func (w *goWriter) grpcTransport() string {
 
 // importLines has the standard library in a group of its own. Formatting sorts each.
 func (w *goWriter) importLines(out program) string {
-	paths := slices.Concat(w.imports, []string{"context", "encoding/json", "fmt", "log", goSDK + "/a2a", goSDK + "/a2aclient"})
+	always := []string{"context", "encoding/json", "fmt", "log", goSDK + "/a2a", goSDK + "/a2aclient"}
+	paths := slices.Concat(w.imports, always)
 	add := func(isNeeded bool, path string) {
 		if isNeeded {
 			paths = append(paths, path)

@@ -52,7 +52,8 @@ func writeJavaScript(p *plan) (string, error) {
 		fileFormat:      `readFileSync(%s, "base64")`,
 		keepsDataDigits: isJSON,
 	}
-	out.Request = request.expr().within("const request = SendMessageRequest.fromJSON(", ");").layOut(javaScriptIndent, 0)
+	declaration := request.expr().within("const request = SendMessageRequest.fromJSON(", ");")
+	out.Request = declaration.layOut(javaScriptIndent, 0)
 
 	headers := unlessEmpty(l.object(l.headers("", "")...))
 	out.Headers = statement(headers.within("const serviceParameters = ", ";"), javaScriptIndent, 0)
@@ -77,7 +78,10 @@ func writeJavaScript(p *plan) (string, error) {
 		node = "22"
 	}
 
-	out.Comment = p.comment("//", "Needs Node "+node+" or later: "+install, "Save it as send.mjs, and run: node send.mjs")
+	out.Comment = p.comment("//",
+		"Needs Node "+node+" or later: "+install,
+		"Save it as send.mjs, and run: node send.mjs",
+	)
 
 	return fill(JavaScript, out)
 }

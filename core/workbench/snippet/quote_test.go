@@ -25,13 +25,13 @@ func asDoubleQuoted(t *rapid.T, literal string) string {
 
 	var out strings.Builder
 	for i := 0; i < len(inside); i++ {
-		switch c := inside[i]; {
-		case c == quote:
+		switch c := inside[i]; c {
+		case quote:
 			t.Fatalf("%s ends early", literal)
-		case c == '\\':
+		case '\\':
 			i++
 			out.WriteString(strings.Replace(inside[i-1:i+1], `\'`, "'", 1))
-		case c == '"':
+		case '"':
 			out.WriteString(`\"`)
 		default:
 			out.WriteByte(c)

@@ -27,11 +27,13 @@ type shellWords struct {
 
 // plain quotes text that the command takes as it is. The shell puts in its markers' values.
 func (w *shellWords) plain(text string) string {
+	const hint = "Choose another language."
+
 	switch {
 	case strings.Contains(text, "\x00"):
-		w.err = fault.New(fault.Usage, "A command line cannot hold a NUL character").WithHint("Choose another language.")
+		w.err = fault.New(fault.Usage, "A command line cannot hold a NUL character").WithHint(hint)
 	case len(text) > maxArgumentBytes:
-		w.err = fault.New(fault.Usage, "A part is too long for a command line").WithHint("Choose another language.")
+		w.err = fault.New(fault.Usage, "A part is too long for a command line").WithHint(hint)
 	}
 
 	var word strings.Builder
@@ -67,7 +69,8 @@ func (w *shellWords) withVariables(text string) string {
 			w.secrets = append(w.secrets, p.text)
 		}
 
-		out.WriteString(strings.Repeat(`\`, backslashes) + "{{" + p.text + "}}") // Before a variable, two stand for one.
+		// Before a variable, two backslashes stand for one.
+		out.WriteString(strings.Repeat(`\`, backslashes) + "{{" + p.text + "}}")
 		backslashes = 0
 	}
 

@@ -88,7 +88,11 @@ func TestNoSecretIsInTheCode(t *testing.T) {
 		{"a stored copy", send(data(`{"pin":"` + secret.Masked + `"}`)), "A2A_PIN"},
 		{"a link", send(protocol.Part{Kind: protocol.LinkPart, Content: address + "/f?token=" + hidden}), "A2A_TOKEN"},
 		{"the address", func(s *snippet.Source) { s.Setup.Target.URL += "?api_key=" + hidden }, "A2A_API_KEY"},
-		{"the metadata", func(s *snippet.Source) { s.Outgoing.RequestMetadata = `{"token":"` + hidden + `"}` }, "A2A_TOKEN"},
+		{
+			"the metadata",
+			func(s *snippet.Source) { s.Outgoing.RequestMetadata = `{"token":"` + hidden + `"}` },
+			"A2A_TOKEN",
+		},
 		{
 			"a workspace's header",
 			func(s *snippet.Source) { s.Headers = []snippet.Header{{Name: "X-Trace", Value: hidden}} },
@@ -257,8 +261,8 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 }
 
 func TestALanguageIsReadAsPeopleTypeIt(t *testing.T) {
-	for text, want := range map[string]snippet.Language{" Python ": snippet.Python, "JS": snippet.JavaScript, "ruby": ""} {
-		if got, err := snippet.ParseLanguage(text); got != want || (err == nil) != (want != "") {
+	for text, want := range map[string]snippet.Language{"Python": snippet.Python, "JS": snippet.JavaScript, "C": ""} {
+		if got, err := snippet.ParseLanguage(" " + text); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q is %q: %v", text, got, err)
 		}
 	}

@@ -141,6 +141,7 @@ func (d *dialog) copyCode() {
 
 func (d *dialog) save() {
 	if d.program.Code != "" {
-		kit.SaveFile(d.program.Language.FileName(), d.program.Code, func(path string) { d.hint.SetText("Saved " + path) })
+		onSaved := func(path string) { d.hint.SetText("Saved " + path) }
+		kit.SaveFile(d.program.Language.FileName(), d.program.Code, onSaved)
 	}
 }
