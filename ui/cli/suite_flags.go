@@ -166,23 +166,14 @@ func readSuites(workspaces *workspace.Manager, path string) ([]workbench.SuiteJo
 	return jobs, nil
 }
 
-// suitesUnder returns the YAML files under a folder, in the order of the window's tree. Of a workspace, it returns
-// only the requests.
+// suitesUnder returns the paths of the suites under a folder.
 func suitesUnder(path string) ([]string, error) {
 	folder := workspace.Folder(path)
-
-	start := "."
-	if _, err := os.Stat(folder.Path(workspace.FileName)); err == nil {
-		start = requests.Root
-	}
-
-	entries, err := requests.List(folder, start)
+	names, err := requests.SuitesIn(folder, ".")
 
 	var files []string
-	for _, entry := range entries {
-		if !entry.IsFolder && filepath.Base(entry.Name) != workspace.FileName {
-			files = append(files, folder.Path(entry.Name))
-		}
+	for _, name := range names {
+		files = append(files, folder.Path(name))
 	}
 
 	return files, err

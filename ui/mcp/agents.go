@@ -57,7 +57,7 @@ func listAgents(_ context.Context, c *call, arguments listAgentsArguments) (*age
 	if !w.IsDefault {
 		list.Workspace = w.Title()
 
-		list.Suites, err = suitesIn(w.Folder, requests.Root)
+		list.Suites, err = requests.SuitesIn(w.Folder, requests.Root)
 		if err != nil {
 			c.warn(err.Error())
 		}

@@ -59,6 +59,9 @@ cases:
 	a.expect(a.refused(`no case "Ekoes"`, "run_suite", `{"path":"requests/talk","cases":["Ekoes"]}`), "/passed", "false")
 	a.refused("nme", "run_suite", `{"path":"requests/broken.yaml"}`)
 
+	a.write("teams/ours.yaml", "name: Not a suite")
+	a.expect(a.call("run_suite", `{"path":".","cases":["Echoes"]}`), "/summary/passed", "1", "/notRun/1", "")
+
 	if got := a.lastVerdict("requests/talk/echo.yaml", "Counts"); got != check.Failed {
 		t.Errorf("the window would show the case as %q", got)
 	}

@@ -117,20 +117,9 @@ func (c *call) findSuites(w *workspace.Workspace, path string) ([]string, error)
 		return []string{name}, nil
 	}
 
-	names, err := suitesIn(folderOf(w), name)
+	names, err := requests.SuitesIn(folderOf(w), name)
 	if err == nil && len(names) == 0 {
 		err = fault.New(fault.Usage, "%s has no suite", absolute).WithHint(hint)
-	}
-
-	return names, err
-}
-
-func suitesIn(folder workspace.Folder, name string) (names []string, err error) {
-	entries, err := requests.List(folder, name)
-	for _, entry := range entries {
-		if !entry.IsFolder && entry.Name != workspace.FileName {
-			names = append(names, entry.Name)
-		}
 	}
 
 	return names, err

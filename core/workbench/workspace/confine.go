@@ -81,8 +81,8 @@ func (w *Workspace) PortableAddress(subfolder, address string) (string, error) {
 	return filepath.ToSlash(relative), err
 }
 
-// isPrivate makes an exception of the folder that a site serves its card from.
-func isPrivate(name string) bool { return isHidden(name) && name != ".well-known" }
+// isPrivate makes exceptions of the allowed folder itself, and of the one that a site serves its card from.
+func isPrivate(name string) bool { return isHidden(name) && name != "." && name != ".well-known" }
 
 // isTooWide reports whether a folder has all of the user's files. Some programs start their helpers in such a one.
 func isTooWide(folder Folder) bool {
