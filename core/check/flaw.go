@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/jsondoc"
@@ -66,7 +67,7 @@ func compareFlaws(a, b Flaw) int {
 }
 
 // changeable matches the parts of a message that may differ between two checks, and a run of them as one.
-var changeable = func() *regexp.Regexp {
+var changeable = sync.OnceValue(func() *regexp.Regexp {
 	part := strings.Join([]string{
 		`"(?:[^"\\]|\\.)*"`,
 		`\S+://[^\s,;)]+`,
@@ -77,11 +78,11 @@ var changeable = func() *regexp.Regexp {
 	}, "|")
 
 	return regexp.MustCompile(`(?:` + part + `)(?:,? ?(?:` + part + `))*`)
-}()
+})
 
 // generalize takes the quotations, addresses, numbers, ids and passing states out of a message.
 func generalize(message string) string {
-	return changeable.ReplaceAllString(message, "…")
+	return changeable().ReplaceAllString(message, "…")
 }
 
 func withoutIndexes(pointer string) string {

@@ -17,6 +17,8 @@ const houseRulePrefix = "house-"
 // HouseRule is a JSON Schema that each card, or each skill, must meet as it is written.
 type HouseRule struct {
 	finding.Rule
+	// Description is the user's own wording of the demand, or "".
+	Description string
 	// IsForSkills is set if the schema is for each skill, rather than for the whole card.
 	IsForSkills bool
 	Schema      *schema.Schema
@@ -96,5 +98,5 @@ func (h HouseRule) describe(problem schema.Problem) string {
 	}
 
 	field := cmp.Or(strings.TrimPrefix(problem.Pointer, "/"), whole)
-	return fmt.Sprintf("%s (%s: %s)", h.Demand, field, problem.Message)
+	return fmt.Sprintf("%s (%s: %s)", cmp.Or(h.Description, "A house rule is broken"), field, problem.Message)
 }

@@ -126,6 +126,7 @@ func TestAgentsOfRealFrameworks(t *testing.T) {
 			}
 
 			server.try(t, "team", nil, getsTheAnswerFromATeam)
+			server.try(t, "baseline", nil, passesWithABaseline)
 			if server.deletions != "" {
 				server.try(t, "suite", nil, decidesInASuite)
 				server.try(t, "served team", nil, approvesThroughAServedTeam)
@@ -135,6 +136,13 @@ func TestAgentsOfRealFrameworks(t *testing.T) {
 			}
 		})
 	}
+}
+
+func passesWithABaseline(u frameworkUser) {
+	known := filepath.Join(u.TempDir(), "known.json")
+
+	u.expect(u.run("check", u.url, "--write-baseline", known), "in the baseline")
+	u.expect(u.run("check", u.url, "--baseline", known, "--fail-on", "info"), "0 errors, 0 warnings, 0 notes")
 }
 
 func getsTheAnswerOnce(u frameworkUser) {

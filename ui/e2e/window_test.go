@@ -173,6 +173,8 @@ func TestScreenshots(t *testing.T) {
 	s.pickInPalette("faulty")
 	s.press("ctrl+4")
 	s.save(filepath.Join(folder, "checks.png"))
+	s.pickInPalette("check all agents")
+	s.save(filepath.Join(folder, "all-checks.png"))
 	s.pickInPalette("billing")
 	s.press("ctrl+l")
 	s.save(filepath.Join(folder, "sign-in.png"))

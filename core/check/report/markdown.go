@@ -10,7 +10,7 @@ import (
 	"a2adesk/core/spec/markdown"
 )
 
-// maxMarkdownProblems keeps the report within the 1 MiB that GitHub allows for a job's summary.
+// maxMarkdownProblems keeps the report short enough to read, and for a CI system to show.
 const maxMarkdownProblems = 300
 
 // Markdown renders a table of the agents, and then the problems of each. It suits a job's summary or a pull request.

@@ -40,6 +40,9 @@ type Standing struct {
 	// Checked is the time of the last check, and LiveChecked of the last live one.
 	Checked     time.Time `json:"checked"`
 	LiveChecked time.Time `json:"liveChecked,omitzero"`
+	// Passed and Skipped count the last check's trials.
+	Passed  int `json:"passed"`
+	Skipped int `json:"skipped"`
 	// Problems has the errors and warnings, worst first. One that several interfaces have is there for each.
 	Problems []Problem `json:"problems,omitempty"`
 	// Trend has the counts after each check, oldest first.
@@ -126,6 +129,9 @@ func (s Standing) With(report *check.Report) Standing {
 	s.Problems = s.Problems[:min(len(s.Problems), maxProblems)]
 
 	s.Name = human.Line(cmp.Or(report.Name, s.Name), maxTextLength)
+	s.Passed = len(report.TrialsWithOutcome(check.Passed))
+	s.Skipped = len(report.TrialsWithOutcome(check.Skipped))
+
 	s.Checked = now
 	if report.IsLive {
 		s.LiveChecked = now

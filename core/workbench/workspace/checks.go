@@ -27,6 +27,7 @@ type Checks struct {
 // HouseRule is a house rule as it is written.
 type HouseRule struct {
 	finding.Rule
+	Description string
 	IsForSkills bool
 	// Schema is a JSON Schema, or the path of a file that has one.
 	Schema *jsondoc.Value
@@ -128,14 +129,15 @@ func (c *checksParser) readHouseRule(value *jsondoc.Value, pointer string) House
 	}
 
 	severity := cmp.Or(c.text(value, pointer, "severity"), string(finding.Error))
-	description := cmp.Or(c.text(value, pointer, "description"), "Each "+each+" meets this house rule")
+	description := strings.TrimSuffix(c.text(value, pointer, "description"), ".")
 
 	return HouseRule{
 		Rule: finding.Rule{
 			Severity: c.severity(severity, pointer+"/severity"),
-			Demand:   strings.TrimSuffix(description, "."),
+			Demand:   cmp.Or(description, "Each "+each+" meets this house rule's schema"),
 			Fix:      c.text(value, pointer, "fix"),
 		},
+		Description: description,
 		IsForSkills: each == "skill",
 		Schema:      schema,
 		Pointer:     pointer,

@@ -46,8 +46,12 @@ func (w *Workspace) CheckPolicyWithoutBaseline() (*check.Policy, error) {
 			return nil, err
 		}
 
-		houseRule := check.HouseRule{Rule: rule.Rule, IsForSkills: rule.IsForSkills, Schema: loaded}
-		policy.HouseRules = append(policy.HouseRules, houseRule)
+		policy.HouseRules = append(policy.HouseRules, check.HouseRule{
+			Rule:        rule.Rule,
+			Description: rule.Description,
+			IsForSkills: rule.IsForSkills,
+			Schema:      loaded,
+		})
 	}
 
 	return policy, nil

@@ -61,8 +61,8 @@ func TestTheWindowFollowsTheWorkspacesRules(t *testing.T) {
 		"front.json":   strings.Replace(agenttest.WithSkill(""), "URL", "https://agent.example/rpc", 1),
 	})
 
-	d.showsAllChecks()
-	d.Clicks("Check all")
+	d.Presses(fyne.KeyK)
+	d.Types("check all agents\n")
 	d.Sees("a2adesk.yaml:2: Cannot read owner.json", "1 not checked")
 
 	d.writes("owner.json", `{"required": ["provider"]}`)

@@ -31,3 +31,9 @@ func (*checksPage) ConfirmProduction(action, reason string, proceed func()) {
 }
 
 func (s *Shell) showAllChecks() { s.browse(location{Checks: true}) }
+
+func (s *Shell) checkAllAgents() {
+	s.showAllChecks()
+	s.tabs.keepCurrent()
+	s.checksPage.pane.CheckAll()
+}

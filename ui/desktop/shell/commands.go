@@ -224,6 +224,7 @@ func (t *commandTable) viewMenu() menu {
 			{"Find in the run or the history", fyne.KeyF, t.find},
 			{"Show the history", fyne.KeyJ, s.searchHistory},
 			{"Show the checks of all agents", noKey, s.showAllChecks},
+			{"Check all agents", noKey, s.checkAllAgents},
 			{"Go to the sidebar", fyne.KeyF6, s.sidebar.focus},
 			{"Hide or show the sidebar", fyne.KeyB, func() { s.sidebar.setOpen(!s.sidebar.Visible()) }},
 		},

@@ -53,6 +53,8 @@ type Overview struct {
 	rows        []overviewRow
 	isStale     atomic.Bool
 	loadJobs    loop.Queue
+	// picked is the mention of the agent that the user selected, or "".
+	picked string
 	// detailed is the row that the detail shows.
 	detailed detailKey
 
@@ -90,11 +92,14 @@ func NewOverview(host OverviewHost, bench *workbench.Workbench) *Overview {
 	o.list = kit.NewList(o.drawRow)
 	o.list.RowHeight = rowHeight
 	o.list.Inset = theme.Spacing
-	o.list.OnPicked = func(int) { o.showDetail() }
+	o.list.OnPicked = func(i int) {
+		o.picked = o.rows[i].Mention
+		o.showDetail()
+	}
 
 	headings := kit.Column(0, kit.NewDrawing(0, theme.RowHeight, drawHeadings)).WithHairlines(kit.Bottom)
 	table := kit.Column(4, headings, kit.Grow(o.list))
-	o.split = kit.Stacked("checks-overview", table, o.detail, 390, 140)
+	o.split = kit.Stacked("checks-overview", table, o.detail, 390, 140).WithShare(0.55)
 
 	title := kit.NewLabel("Checks", theme.Title)
 	actions := kit.Row(theme.Spacing, o.liveButton, o.checkButton, o.cancelButton)
@@ -158,9 +163,10 @@ func newOverviewRow(standing workbench.AgentStanding, now time.Time) overviewRow
 }
 
 func (o *Overview) show(environment *workspace.Environment, rows []overviewRow) {
-	selected := 0
-	if before, hasSelection := o.selectedRow(); hasSelection {
-		selected = max(slices.IndexFunc(rows, func(row overviewRow) bool { return row.Mention == before.Mention }), 0)
+	// Until the user picks a row, the first that has failed is shown.
+	selected := slices.IndexFunc(rows, func(row overviewRow) bool { return row.Mention == o.picked })
+	if selected < 0 {
+		selected = max(slices.IndexFunc(rows, func(row overviewRow) bool { return row.Counts().Errors > 0 }), 0)
 	}
 
 	if !isSamePlace(o.environment, environment) {

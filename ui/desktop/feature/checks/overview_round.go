@@ -27,7 +27,16 @@ func (r *round) describe() string {
 }
 
 // CheckAll runs the checks that send no message, on each of the workspace's agents.
-func (o *Overview) CheckAll() { o.startRound(o.members(), false) }
+func (o *Overview) CheckAll() {
+	loop.Go(func(ctx context.Context) func() {
+		show := o.load(ctx) // The page may not have been shown yet.
+
+		return func() {
+			show()
+			o.startRound(o.members(), false)
+		}
+	})
+}
 
 // Cancel stops the checks that are under way.
 func (o *Overview) Cancel() {

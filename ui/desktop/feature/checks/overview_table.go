@@ -64,7 +64,7 @@ func cellsOf(row kit.Rect) cells {
 
 	c.agent = next(min(width/4, 260), 0)
 	c.verdict = next(uncheckedBadge.Width(), 0)
-	c.problems = next(140, 720)
+	c.problems = next(150, 720)
 	c.trend = next(standings.MaxTrend*trendBarStep, 520)
 	c.recent = row
 
@@ -99,7 +99,7 @@ func (o *Overview) drawRow(pen *kit.Pen, index int, r kit.Rect) {
 	}
 
 	counts := row.Counts()
-	drawLines(pen, c.problems, describeCounts(counts), theme.Body, describeKnown(counts))
+	drawLines(pen, c.problems, describeCounts(counts), theme.Body, describeRest(row.Standing))
 	drawTrend(pen, c.trend, row.Trend)
 	drawLines(pen, c.checked, ago(row.Checked), theme.Body, describeLive(row.Standing))
 
@@ -170,12 +170,13 @@ func describeCounts(counts standings.Counts) string {
 	return strings.Join(parts, ", ")
 }
 
-func describeKnown(counts standings.Counts) string {
-	if counts.Known == 0 {
-		return ""
+// describeRest says what the counts of problems leave out.
+func describeRest(standing standings.Standing) string {
+	if known := standing.Counts().Known; known > 0 {
+		return human.Number(known) + " in the baseline"
 	}
 
-	return human.Number(counts.Known) + " in the baseline"
+	return human.Number(standing.Passed) + " passed, " + human.Number(standing.Skipped) + " skipped"
 }
 
 // describeLive keeps a pass of the checks that only read from being taken for more.
