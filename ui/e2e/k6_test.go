@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // k6ThresholdExit is k6's exit code for a threshold that was crossed.
@@ -38,6 +40,18 @@ func k6(t testing.TB, load []string, variables ...string) *exec.Cmd {
 	return command
 }
 
+// withoutIDs also spells each string in one way.
+func withoutIDs(t *testing.T, body string) string {
+	t.Helper()
+
+	value := jsontext.Value(uuid.ReplaceAllString(body, ""))
+	if err := value.Canonicalize(); err != nil {
+		t.Fatal(err)
+	}
+
+	return string(value)
+}
+
 func TestK6SendsWhatTheCommandDoes(t *testing.T) {
 	deliveries := []string{"--stream", "--wait", "--poll", "--async"}
 
@@ -49,7 +63,7 @@ func TestK6SendsWhatTheCommandDoes(t *testing.T) {
 			message := fullMessage(t, name == "v03/rest")
 			send := slices.Concat(agent.send(transport), message, []string{deliveries[i]})
 			output(t, home(t.TempDir()).command(headless, send...))
-			want := uuid.ReplaceAllString(agent.takeRequests(t)[0].body, "")
+			want := withoutIDs(t, agent.takeRequests(t)[0].body)
 
 			load := append(send[1:], "--users", "2", "--count", "3", "--max-errors", "0", "--max-p95", "1m")
 			printed := output(t, k6(t, load, "A2A_ACCESS_TOKEN="+codeToken, "A2A_PASSWORD="+codePassword))
@@ -60,7 +74,7 @@ func TestK6SendsWhatTheCommandDoes(t *testing.T) {
 			requests := agent.takeRequests(t)
 			checkHeadersAndOptions(t, requests)
 
-			if got := uuid.ReplaceAllString(requests[0].body, ""); got != want {
+			if got := withoutIDs(t, requests[0].body); got != want {
 				t.Errorf("k6 sent\n%s\nand the command\n%s", got, want)
 			}
 		})
