@@ -22,17 +22,22 @@ func (r *Runner) DraftFromCase(c suite.Case, file string) (agents.Draft, error) 
 	draft := draftFromTurn(c.AllTurns()[0], file)
 	draft.Name = c.Name
 
+	return draft, r.checkAttachments(draft, file)
+}
+
+// checkAttachments refuses a draft with a file that the suite in a file may not read.
+func (r *Runner) checkAttachments(draft agents.Draft, file string) error {
 	for _, attachment := range draft.Extras.Attachments {
 		if attachment.Kind != protocol.FilePart || attachment.Value == "" {
 			continue
 		}
 
 		if _, err := r.Workspaces.Confine(file, attachment.Value); err != nil {
-			return draft, err
+			return err
 		}
 	}
 
-	return draft, nil
+	return nil
 }
 
 func draftFromTurn(turn suite.Turn, file string) agents.Draft {

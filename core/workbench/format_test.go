@@ -60,18 +60,15 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	for _, agent := range bench.Agents.List() {
 		found, err := agent.Card()
 		drafts, _ := bench.Drafts.Latest(agent.ID)
-		saved, _ := bench.Drafts.Saved(agent.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
 
 		line := fmt.Sprintf("%s, demo %q, %d skills, %d drafts", agent.Name(), agent.Demo, len(found.Card.Skills), len(drafts))
-		for _, request := range saved {
-			line += fmt.Sprintf(", %s: %s", request.Name, request.Mode)
-		}
-
 		got = append(got, line)
 	}
+
+	got = append(got, savedRequests(t, bench)...)
 
 	runs, _ := bench.Runs.List(10, nil)
 	for _, summary := range runs {
@@ -92,9 +89,10 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	}
 
 	if diff := cmp.Diff([]string{
-		`Sky, demo "weather", 1 skills, 1 drafts, Next week: form`,
+		`Sky, demo "weather", 1 skills, 1 drafts`,
 		`Flights, demo "flights", 1 skills, 1 drafts`,
 		`Hotels, demo "hotels", 3 skills, 1 drafts`,
+		"requests/sky.yaml, for demo:weather: Next week",
 		"Flights: interrupted, listed as interrupted, 2 events, 1 output schemas",
 		"Hotels: input-required, listed as input-required, 3 events, 1 output schemas",
 		"Weather: completed, listed as completed, 18 events, 1 output schemas, ## Seattle from 9 Ja",

@@ -72,32 +72,6 @@ func (r *Runner) RunSuite(ctx context.Context, job SuiteJob) ([]suite.Verdict, e
 	return r.RunSuiteOn(ctx, agent, job)
 }
 
-// RunListedSuite is RunSuite for the window. It uses the agent as the list has it, and adds it if need be, so that
-// the recorded runs are among its conversations.
-func (w *Workbench) RunListedSuite(ctx context.Context, job SuiteJob) ([]suite.Verdict, error) {
-	mention, err := job.Mention()
-	if err != nil {
-		return nil, err
-	}
-
-	saved, err := w.EnsureAgent(ctx, mention)
-	if err != nil {
-		return nil, err
-	}
-
-	found, err := saved.Card()
-	if err != nil {
-		return nil, err
-	}
-
-	agent, err := w.ResolveSaved(saved, found)
-	if err != nil {
-		return nil, err
-	}
-
-	return w.RunSuiteOn(ctx, agent, job)
-}
-
 // RunSuiteOn is RunSuite for an agent whose target has been chosen, whichever the suite names.
 func (r *Runner) RunSuiteOn(ctx context.Context, agent Agent, job SuiteJob) ([]suite.Verdict, error) {
 	agent, _ = r.LoadSchemas(ctx, agent) // A case that needs a missing schema fails.

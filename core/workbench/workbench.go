@@ -26,6 +26,8 @@ import (
 	"a2adesk/core/workbench/workspace"
 )
 
+const draftsBucket = "requests"
+
 // Store is all that the workbench needs of storage.
 type Store interface {
 	run.Journal
@@ -60,6 +62,8 @@ type Workbench struct {
 	Requests *requests.Library
 	// Standings are what checks have found of each agent.
 	Standings *standings.Board
+	// Unmoved says why some of the requests that an earlier version stored are not in files yet, or is nil.
+	Unmoved *fault.Fault
 
 	planner atomic.Pointer[llm.Planner]
 	// follower is nil unless the workbench follows other processes.
@@ -96,7 +100,7 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 		DemoAgents:  demos,
 		Store:       store,
 		Agents:      registry,
-		Drafts:      agents.NewDrafts(store.Bucket("requests")),
+		Drafts:      agents.NewDrafts(store.Bucket(draftsBucket)),
 		History:     runHistory,
 		Requests:    requests.NewLibrary(runner.Workspaces, store.Bucket, c.Events),
 		Standings:   standings.NewBoard(store.Bucket(standings.Bucket), c.Events),
@@ -108,6 +112,8 @@ func Open(store Store, c *client.Client) (*Workbench, error) {
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
+
+	w.Unmoved = fault.From(w.migrateRequests())
 
 	runs.ResolveAddress = w.currentAddress
 	runs.SecretFields = w.secretFields
@@ -160,7 +166,8 @@ func (w *Workbench) AgentIDOf(setup run.Setup) string {
 	return agent.ID
 }
 
-// RemoveAgent deletes an agent with its credentials, drafts, saved requests and suite. Its runs stay in the history.
+// RemoveAgent deletes an agent with its credentials and drafts. Its runs stay in the history, and its requests in
+// their files.
 func (w *Workbench) RemoveAgent(id string) error {
 	if agent, listed := w.Agents.Get(id); listed {
 		if err := w.Client.Accounts.For(agent.AccountID()).SignOut(); err != nil {
@@ -172,7 +179,6 @@ func (w *Workbench) RemoveAgent(id string) error {
 		w.removeLocal(id),
 		w.Agents.Remove(id),
 		w.Drafts.DeleteAll(id),
-		w.suites().Delete(id),
 	)
 }
 

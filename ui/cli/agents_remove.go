@@ -21,7 +21,7 @@ func newAgentsRemoveCommand(app *app) *cobra.Command {
 
 	return &cobra.Command{
 		Use:   "remove NAME|ID|REF",
-		Short: "Forget an agent, with its credentials and saved requests; its runs stay",
+		Short: "Forget an agent, with its credentials and drafts; its runs and requests stay",
 		Args:  cobra.ExactArgs(1),
 		RunE:  app.workbenchAction(c.run),
 	}

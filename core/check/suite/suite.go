@@ -181,30 +181,3 @@ func (s Suite) YAML() string {
 
 	return yamldoc.Write(valueOf(s))
 }
-
-// AppendCase adds a case to a suite's YAML, or to the blank suite if the source is empty. The existing text
-// stays as it was written if its layout allows, and is otherwise written afresh.
-func AppendCase(source string, blank Suite, added Case) (string, error) {
-	s, err := Parse([]byte(source))
-	if err != nil {
-		return "", err
-	}
-	if strings.TrimSpace(source) == "" {
-		s = blank
-	}
-
-	s.Cases = append(s.Cases, added)
-	rewritten := s.YAML()
-
-	// Try adding the case's lines, without their "cases:" heading, and see whether that means the same.
-	addedAlone := Suite{Cases: []Case{added}}
-	_, caseLines, _ := strings.Cut(addedAlone.YAML(), "\n")
-	appended := strings.TrimRight(source, "\n") + "\n" + caseLines
-
-	reparsed, err := Parse([]byte(appended))
-	if err == nil && reparsed.YAML() == rewritten {
-		return appended, nil
-	}
-
-	return rewritten, nil
-}

@@ -35,18 +35,3 @@ func TestAMistakeInASuiteIsNamed(t *testing.T) {
 		}
 	}
 }
-
-func TestAddingACaseKeepsTheUsersComments(t *testing.T) {
-	added := suite.Case{Name: "Second", Turn: suite.Turn{Message: suite.Message{Text: "b"}}}
-	for source, keeps := range map[string]string{
-		"":                                    "name: Blank",
-		"# Mine\ncases:\n  - text: a # why\n": "# why",
-		"cases:\n- text: a\nname: Last\n":     "name: Last",
-	} {
-		got, err := suite.AppendCase(source, suite.Suite{Name: "Blank"}, added)
-		s, _ := suite.Parse([]byte(got))
-		if err != nil || !strings.Contains(got, keeps) || s.Cases[len(s.Cases)-1].Name != "Second" {
-			t.Errorf("%q became %q: %v", source, got, err)
-		}
-	}
-}

@@ -3,13 +3,11 @@ package agents
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
-	"strings"
 
 	"a2adesk/core/base/kv"
 )
 
-// Drafts keeps each agent's drafts: the latest for each skill, and those that the user has saved by name.
+// Drafts keeps each agent's latest draft for each skill.
 type Drafts struct {
 	records kv.Records[Draft]
 }
@@ -19,10 +17,10 @@ func NewDrafts(bucket kv.Bucket) Drafts {
 	return Drafts{records: kv.Records[Draft]{Bucket: bucket}}
 }
 
-// draftKey hashes the name, since a skill's id may be longer than a key can be.
-func draftKey(agentID, kind, name string) string {
-	sum := sha256.Sum256([]byte(name))
-	return agentID + "/" + kind + "/" + hex.EncodeToString(sum[:12])
+// draftKey hashes the skill's id, since that may be longer than a key can be.
+func draftKey(agentID string, draft Draft) string {
+	sum := sha256.Sum256([]byte(draft.SkillID + "\n" + draft.MediaType))
+	return agentID + "/draft/" + hex.EncodeToString(sum[:12])
 }
 
 // Latest returns an agent's latest drafts, one for each skill that has been edited.
@@ -32,30 +30,10 @@ func (d Drafts) Latest(agentID string) ([]Draft, error) {
 
 // SaveLatest replaces a skill's latest draft.
 func (d Drafts) SaveLatest(agentID string, draft Draft) error {
-	return d.records.Save(draftKey(agentID, "draft", draft.SkillID+"\n"+draft.MediaType), draft)
+	return d.records.Save(draftKey(agentID, draft), draft)
 }
 
-// Saved returns an agent's saved requests, sorted by name.
-func (d Drafts) Saved(agentID string) ([]Draft, error) {
-	saved, err := d.records.All(agentID + "/saved/")
-	slices.SortFunc(saved, func(a, b Draft) int {
-		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
-	})
-
-	return saved, err
-}
-
-// Save keeps a draft under its name, replacing one that has that name.
-func (d Drafts) Save(agentID string, draft Draft) error {
-	return d.records.Save(draftKey(agentID, "saved", draft.Name), draft)
-}
-
-// Delete removes a saved request.
-func (d Drafts) Delete(agentID, name string) error {
-	return d.records.Delete(draftKey(agentID, "saved", name))
-}
-
-// DeleteAll removes all of an agent's drafts and saved requests.
+// DeleteAll removes all of an agent's drafts.
 func (d Drafts) DeleteAll(agentID string) error {
 	keys, err := d.records.Keys(agentID + "/")
 	if err != nil {

@@ -31,20 +31,6 @@ func (f *fixture) latestTexts(agentID string) []string {
 	return texts
 }
 
-// savedRequests returns the name and text of each of an agent's saved requests.
-func (f *fixture) savedRequests(agentID string) []string {
-	f.t.Helper()
-
-	saved, err := f.drafts().Saved(agentID)
-	must(f.t, err)
-
-	var lines []string
-	for _, draft := range saved {
-		lines = append(lines, draft.Name+": "+draft.Text)
-	}
-	return lines
-}
-
 func TestADraftSurvivesARestartAsItWasTyped(t *testing.T) {
 	f := newFixture(t)
 	draft := agents.Draft{
@@ -84,24 +70,6 @@ func TestThereIsOneLatestDraftForEachSkillAndMediaType(t *testing.T) {
 
 	want := []string{"book", "book a trip", "id longer than a key", "no skill"}
 	assertEqual(t, "the drafts", want, f.latestTexts("a"))
-	assertEqual(t, "the saved requests", nil, f.savedRequests("a"))
-}
-
-func TestSavedRequestsAreSortedByNameIgnoringCase(t *testing.T) {
-	f := newFixture(t)
-
-	for _, name := range []string{"cherry", "Banana", "apple", "Date"} {
-		must(t, f.drafts().Save("a", agents.Draft{Name: name, Text: "first"}))
-	}
-	must(t, f.drafts().Save("a", agents.Draft{Name: "cherry", Text: "second"}))
-
-	want := []string{"apple: first", "Banana: first", "cherry: second", "Date: first"}
-	assertEqual(t, "the saved requests", want, f.savedRequests("a"))
-	assertEqual(t, "the latest drafts", nil, f.latestTexts("a"))
-
-	must(t, f.drafts().Delete("a", "apple"))
-	must(t, f.drafts().Delete("a", "never saved"))
-	assertEqual(t, "after a deletion", want[1:], f.savedRequests("a"))
 }
 
 func TestForgetDeletesOnlyOneAgentsDrafts(t *testing.T) {
@@ -110,13 +78,10 @@ func TestForgetDeletesOnlyOneAgentsDrafts(t *testing.T) {
 	// One id is a prefix of the other.
 	for _, agentID := range []string{"a", "ab"} {
 		must(t, f.drafts().SaveLatest(agentID, agents.Draft{Text: "latest"}))
-		must(t, f.drafts().Save(agentID, agents.Draft{Name: "Mine", Text: "saved"}))
 	}
 
 	must(t, f.drafts().DeleteAll("a"))
 
 	assertEqual(t, "its drafts", nil, f.latestTexts("a"))
-	assertEqual(t, "its saved requests", nil, f.savedRequests("a"))
 	assertEqual(t, "the other's drafts", []string{"latest"}, f.latestTexts("ab"))
-	assertEqual(t, "the other's saved requests", []string{"Mine: saved"}, f.savedRequests("ab"))
 }

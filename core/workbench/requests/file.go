@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +40,14 @@ type Ref struct {
 	ID string `json:"id"`
 }
 
+// Name returns the case's name.
+func (r Ref) Name() string { return namesakeNumber.ReplaceAllString(r.ID, "") }
+
+// Path returns a name for the case that lies under its file's, as if that were a folder.
+func (r Ref) Path() string { return r.File + "/" + digest(r.ID) }
+
+var namesakeNumber = regexp.MustCompile(`\n\d+$`)
+
 // Case is one version of a case.
 type Case struct {
 	Ref
@@ -48,6 +57,8 @@ type Case struct {
 	Agent string
 	// Index is its place in the file.
 	Index int
+	// HasTurns is set for a conversation of several turns.
+	HasTurns bool
 	// Digest changes with what the case sends or expects, and with its agent. Its name and comments do not count.
 	Digest string
 }
@@ -71,25 +82,55 @@ func brokenFile(name string, err error) *File {
 	return &File{Name: name, Problem: problem}
 }
 
-// CasesOf describes the cases of a whole suite, in order.
-func CasesOf(file string, parsed suite.Suite) []Case {
-	cases := make([]Case, len(parsed.Cases))
+// Explain words a file's problem, with its line.
+func Explain(problem *workspace.Problem) string {
+	if problem.Line == 0 {
+		return problem.Message
+	}
+
+	return "line " + strconv.Itoa(problem.Line) + ": " + problem.Message
+}
+
+// RefsOf returns the refs of the cases of a whole suite, in order.
+func RefsOf(file string, parsed suite.Suite) []Ref {
+	refs := make([]Ref, len(parsed.Cases))
 	namesakes := map[string]int{}
 
 	for i, c := range parsed.Cases {
-		described := Case{Ref: Ref{File: file, ID: c.Name}, Name: c.Name, Skill: c.Skill, Agent: parsed.Agent, Index: i}
+		refs[i] = Ref{File: file, ID: c.Name}
 		if earlier := namesakes[c.Name]; earlier > 0 {
-			described.ID += "\n" + strconv.Itoa(earlier)
+			refs[i].ID += "\n" + strconv.Itoa(earlier)
 		}
 		namesakes[c.Name]++
+	}
 
-		c.Name = ""
-		encoded, _ := kv.Marshal(c) // All its types encode.
-		described.Digest = digest(described.Agent + "\n" + string(encoded))
-		cases[i] = described
+	return refs
+}
+
+// CasesOf describes the cases of a whole suite, in order.
+func CasesOf(file string, parsed suite.Suite) []Case {
+	cases := make([]Case, len(parsed.Cases))
+	for i, ref := range RefsOf(file, parsed) {
+		c := parsed.Cases[i]
+		cases[i] = Case{
+			Ref:      ref,
+			Name:     c.Name,
+			Skill:    c.Skill,
+			Agent:    parsed.Agent,
+			Index:    i,
+			HasTurns: len(c.Turns) > 1,
+			Digest:   digestOf(parsed.Agent, c),
+		}
 	}
 
 	return cases
+}
+
+func digestOf(agent string, c suite.Case) string {
+	c.Name = ""
+	encoded, _ := kv.Marshal(c) // All its types encode.
+
+	return digest(agent + "\n" + string(encoded))
 }
 
 // Case returns the case with an id. The file may be nil.

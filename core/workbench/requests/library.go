@@ -18,7 +18,7 @@ type Library struct {
 	Verdicts Verdicts
 
 	workspaces *workspace.Manager
-	unsaved    kv.Bucket
+	bucket     func(name string) kv.Bucket
 
 	mu sync.Mutex
 	// parsed has the files that have been read, by absolute path. Reading one costs far less than parsing it.
@@ -35,9 +35,19 @@ func NewLibrary(workspaces *workspace.Manager, bucket func(name string) kv.Bucke
 	return &Library{
 		Verdicts:   NewVerdicts(bucket(VerdictBucket), events),
 		workspaces: workspaces,
-		unsaved:    bucket(workspace.UnsavedBucket),
+		bucket:     bucket,
 		parsed:     map[string]parsedFile{},
 	}
+}
+
+// UnsavedDrafts returns the edits that were made to a workspace's cases in a composer, under each one's Ref.Path.
+func (l *Library) UnsavedDrafts(w *workspace.Workspace) workspace.Unsaved {
+	return w.Unsaved(l.bucket("unsaved-requests"))
+}
+
+// unsavedIn returns both kinds of unsaved edits: to a file's text, and to a case in a composer.
+func (l *Library) unsavedIn(w *workspace.Workspace) []workspace.Unsaved {
+	return []workspace.Unsaved{w.Unsaved(l.bucket(workspace.UnsavedBucket)), l.UnsavedDrafts(w)}
 }
 
 // Entry is a file or a folder.

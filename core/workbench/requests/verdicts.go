@@ -77,7 +77,7 @@ func (s Verdicts) Record(in *workspace.Environment, path string, whole suite.Sui
 		return nil
 	}
 
-	cases := CasesOf(name, whole)
+	refs := RefsOf(name, whole)
 	batch := kv.NewBatch(s.records.Bucket)
 
 	for index, result := range results {
@@ -86,8 +86,13 @@ func (s Verdicts) Record(in *workspace.Environment, path string, whole suite.Sui
 		}
 
 		result.Findings = result.Findings[:min(len(result.Findings), maxFindings)]
-		c := cases[index]
-		verdict := Verdict{Result: result, Ref: c.Ref, Environment: in.Name, Ended: time.Now(), Digest: c.Digest}
+		verdict := Verdict{
+			Result:      result,
+			Ref:         refs[index],
+			Environment: in.Name,
+			Ended:       time.Now(),
+			Digest:      digestOf(whole.Agent, whole.Cases[index]),
+		}
 		if err := kv.Save(batch, verdict.key(folder), verdict); err != nil {
 			return err
 		}

@@ -97,8 +97,8 @@ func (a *agentActions) confirmRemove(agent saved.Agent) {
 		return
 	}
 
-	const consequence = "Its card, credentials, drafts and saved requests are removed too. " +
-		"Its runs stay in the history."
+	const consequence = "Its card, credentials and drafts are removed too. " +
+		"Its runs stay in the history, and its requests in their files."
 
 	kit.Confirm("Remove "+agent.Name()+"?", consequence, "Remove", func() { a.remove(agent.ID) })
 }

@@ -19,6 +19,7 @@ import (
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/feature/loads"
 	"a2adesk/ui/desktop/feature/servers"
+	"a2adesk/ui/desktop/feature/suites"
 	"a2adesk/ui/desktop/feature/tasks"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
@@ -75,6 +76,8 @@ type agentPage struct {
 	server   *servers.Tab
 	loads    *loads.View
 	chat     *chat
+	// request is nil unless the composer has a case open.
+	request *suites.Bar
 	// slot is shared by the Runs and Console tabs.
 	slot *runSlot
 
@@ -148,8 +151,12 @@ func (p *agentPage) visibleSlot() *runSlot {
 }
 
 func (p *agentPage) close() {
+	if p.request != nil {
+		p.request.Close()
+	}
+
 	p.chat.close()
-	p.checks.Close()
+	p.checks.Cancel()
 	p.loads.Stop()
 	p.slot.clear()
 }
@@ -257,6 +264,9 @@ func (p *agentPage) refresh() {
 	switch p.tabs.Selected() {
 	case composeTab:
 		p.chat.refresh()
+		if p.request != nil {
+			p.request.CatchUp()
+		}
 	case serverTab:
 		p.server.CatchUp()
 	case runsTab:

@@ -75,7 +75,10 @@ func (s *Shell) showAlias(name string) *openTab {
 	agent, _ := s.agentWithAlias(name)
 	at := location{Agent: agent.ID, Alias: name}
 
-	return s.tabs.browse(at, func(t *openTab) bool { return t.origin.Alias == name && t.origin.Agent == agent.ID })
+	isOwn := func(t *openTab) bool {
+		return t.origin.Alias == name && t.origin.Agent == agent.ID && !t.origin.isRequest()
+	}
+	return s.tabs.browse(at, isOwn)
 }
 
 // pickAlias is showAlias for the user's own choice, which fetches the card.
@@ -150,7 +153,7 @@ func (t *openTab) takeUpCarried() {
 
 	p := t.agentPage()
 	draft := t.carried.draft
-	if p == nil || draft == nil {
+	if p == nil || draft == nil || p.request != nil { // A case keeps its own edits.
 		return
 	}
 

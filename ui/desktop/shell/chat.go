@@ -177,7 +177,7 @@ func readMessage(r *run.Run, turn timeline.Turn) (past compose.PastMessage, err 
 }
 
 // SaveAsTest implements conversation.Host.
-func (c *chat) SaveAsTest(id run.ID) { c.shell.runActions.addToSuite(id) }
+func (c *chat) SaveAsTest(id run.ID) { c.shell.runActions.saveAsTest(id) }
 
 // Export implements conversation.Host.
 func (c *chat) Export(shown history.Conversation) { conversationActions{shell: c.shell}.export(shown) }

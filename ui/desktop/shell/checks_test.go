@@ -68,33 +68,6 @@ func TestTheLiveChecksKeepToTheBudgetThatIsTyped(t *testing.T) {
 	}
 }
 
-func TestARunJoinsTheSuiteWhichIsKeptAndRun(t *testing.T) {
-	var answer atomic.Value
-	answer.Store("Sunny all day")
-	agent := agenttest.Start(t, agenttest.WithSkill(""), func(_ agenttest.Request, reply agenttest.Reply) {
-		text := answer.Load().(string)
-		says(agenttest.TextParts(text))(reply)
-	})
-
-	d := open(t, agent.URL)
-	d.Types("Weather?")
-	d.Presses(fyne.KeyReturn)
-	d.titled("Stand-in · completed")
-	d.Clicks("More for this run")
-	d.Clicks("Add to the suite")
-	d.Sees("1 case", "Sunny all day")
-
-	d.restart("")
-	d.Presses(fyne.KeyK)
-	d.Types("agent's suite\n")
-	d.Clicks("Run the suite")
-	d.Sees("0 errors, 0 warnings, 0 notes; 1 passed")
-	answer.Store("Rain")
-	d.Clicks("Suite")
-	d.Clicks("Run the suite")
-	d.Sees(`does not have "Sunny all day"`)
-}
-
 func TestAChangedCardIsNoticedAndCompared(t *testing.T) {
 	var served atomic.Value
 	served.Store(agenttest.WithSkill(staySchema))

@@ -5,7 +5,6 @@ import (
 
 	"a2adesk/core/serve/local"
 	"a2adesk/core/workbench/workspace"
-	"a2adesk/ui/desktop/feature/checks"
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/environments"
 	"a2adesk/ui/desktop/feature/history"
@@ -114,6 +113,7 @@ func (t *commandTable) fileMenu() menu {
 			{"Start the demo agents", noKey, startDemo},
 			{"Plan a trip with the demo team", noKey, s.teamActions.planTrip},
 		},
+		t.requestCommands(),
 		s.sidebar.pickers.commands(),
 		{
 			{"Write a card", noKey, func() { s.showEditor() }},
@@ -152,7 +152,6 @@ func (t *commandTable) agentMenu() menu {
 			{"Show the agent's tasks", fyne.Key5, focusTab(tasksTab)},
 			{"Show the traffic", fyne.Key6, focusTab(trafficTab)},
 			{"Put a load on the agent", noKey, focusTab(loadTab)},
-			{"Show the agent's suite", noKey, t.onAgent(func(p *agentPage) { p.showChecksPane(checks.Suite) })},
 			{"Show how the card has changed", noKey, t.onAgent((*agentPage).ShowChanges)},
 			{"Open a WebSocket console", noKey, t.onAgent(func(p *agentPage) { p.openConsole("") })},
 		},
@@ -178,6 +177,9 @@ func (t *commandTable) runMenu() menu {
 	if shownTeam != nil || s.page.visibleSlot() != nil || s.shownAgentAt(loadTab) != nil {
 		send = t.send
 	}
+	if p, isSuite := s.page.(*suitePage); isSuite {
+		send = p.Run
+	}
 	if shownTeam != nil {
 		reviewPlan = shownTeam.ReviewPlan
 	}
@@ -197,6 +199,7 @@ func (t *commandTable) runMenu() menu {
 			{"Fill in a sample", fyne.KeyE, t.onComposer(func(c *compose.Composer) { c.Fill.Sample() })},
 			{"Attach a file…", fyne.KeyO, t.onComposer(func(c *compose.Composer) { c.Attachments.PickFile() })},
 			t.saveCommand(),
+			{"Save the conversation as a test…", noKey, t.saveAsTestAction()},
 			{snippetview.Title, noKey, t.showCodeAction()},
 		},
 		{
@@ -292,12 +295,16 @@ func (t *commandTable) saveCommand() command {
 		return command{"Save " + workspace.FileName, fyne.KeyS, p.pane.Save}
 	}
 
-	return command{"Save or open a request…", fyne.KeyS, t.onComposer(func(c *compose.Composer) { c.Drafts.ShowSaved() })}
+	return command{"Save the request or the file", fyne.KeyS, t.saveAction()}
 }
 
 // cancelAction returns what cancels the team's run, the check or the task on screen, or nil if nothing can be.
 func (t *commandTable) cancelAction() func() {
 	s := t.shell
+
+	if s.requests.IsRunning() && s.shownRequest().File != "" {
+		return s.requests.Stop
+	}
 
 	if p := s.shownTeam(); p != nil {
 		if !p.CanCancel() {

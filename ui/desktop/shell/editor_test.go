@@ -33,11 +33,12 @@ func TestASkillsJSONIsSuggestedAndItsResultIsMarked(t *testing.T) {
 
 func TestASuiteIsSuggestedAndItsErrorIsMarked(t *testing.T) {
 	d := open(t, agenttest.Start(t, agenttest.WithSkill(staySchema), agenttest.Echo).URL)
-	d.Clicks("Checks")
-	d.Clicks("Suite")
-	d.Clicks("No cases yet")
+	d.usesPalette("New suite")
+	d.Types("smoke\n")
+	d.Sees("This suite has no cases yet")
 
-	d.Types("ca\n\n- te\nhello\n")
+	d.Types("  - te\nhello\n")
+	d.Presses(fyne.KeyS)
 	d.Sees("- text: hello", "1 case")
 
 	d.Types("zzz: 1")

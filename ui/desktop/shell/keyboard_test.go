@@ -53,5 +53,5 @@ func TestThePalettePrefersTheWordsTogether(t *testing.T) {
 	d.Sees("Send")
 	d.Presses(fyne.KeyK)
 	d.Types("show how the card\n") // "Show the card" has each of these too.
-	d.Sees("Suite", "Changes")
+	d.Sees("Results", "Changes")
 }

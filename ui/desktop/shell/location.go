@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"a2adesk/core/run"
+	"a2adesk/core/workbench/requests"
 	"a2adesk/core/workbench/workspace"
 	"a2adesk/ui/desktop/feature/cardeditor"
 	"a2adesk/ui/desktop/feature/catalogs"
@@ -19,6 +20,8 @@ type location struct {
 	Tab int `json:"tab,omitempty"`
 	// Draft selects one of the agent's sets of drafts, so that its tabs do not overwrite each other's.
 	Draft int `json:"draft,omitempty"`
+	// Request is the case that is open in the agent's composer. With no agent, it is the file that the page shows.
+	Request requests.Ref `json:"request,omitzero"`
 
 	Team      string        `json:"team,omitempty"`
 	History   bool          `json:"history,omitempty"`
@@ -47,6 +50,10 @@ const (
 func (at location) sharesPageWith(other location) bool {
 	at.Run = other.Run
 
+	if at.isRequest() {
+		return at.Request == other.Request
+	}
+
 	return !at.isAgent() && at == other
 }
 
@@ -58,6 +65,10 @@ func (at location) draftOwner(folder workspace.Folder) string {
 	owner := at.Agent
 	if at.Alias != "" {
 		owner = string(folder) + "@" + at.Alias
+	}
+
+	if at.isRequest() { // Its edits are kept with the case, and this keeps it from reading the agent's.
+		owner += "/" + at.Request.Path()
 	}
 
 	if at.Draft == 0 {
@@ -91,6 +102,10 @@ func (s *Shell) exists(at location) bool {
 	_, teamExists := s.bench.Teams.Get(at.Team)
 	alwaysExists := at.Workspace || at.History || at.Editor || at.Checks || at.Catalog
 
+	if at.isSuite() { // Its page says so if the file has gone.
+		return true
+	}
+
 	return agentExists || s.hasAlias(at.Alias) || teamExists || alwaysExists
 }
 
@@ -101,8 +116,13 @@ func (s *Shell) pageAt(at location) page {
 		p := newAgentPage(s, at.Agent)
 		p.composer.Drafts.Owner = at.draftOwner(s.workspaces.shown.Workspace.Folder)
 		p.onSend = s.tabs.mirror.senderFor(p)
+		if at.isRequest() {
+			p.openRequest(at.Request)
+		}
 
 		return p
+	case at.isSuite():
+		return &suitePage{Page: s.requests.NewPage(at.Request.File)}
 	case at.Team != "", at.Transient == strayTeamPage:
 		return s.teamPage(at.Team)
 	case at.Alias != "":
@@ -140,7 +160,7 @@ func (s *Shell) restorePage(p page, at location, mayTakeFocus bool) {
 
 	switch p := p.(type) {
 	case *agentPage:
-		if runExists {
+		if runExists && !at.isRequest() { // A request opens in its box, ready to start a conversation.
 			p.openRun(at.Run)
 		}
 

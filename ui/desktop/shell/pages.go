@@ -152,7 +152,8 @@ func (s *Shell) showComparison(runs [2]run.ID) {
 func (s *Shell) showAgent(id string) *agentPage {
 	s.tabs.findCards()
 
-	return s.tabs.browse(location{Agent: id}, func(t *openTab) bool { return t.origin.Agent == id }).agentPage()
+	isOwn := func(t *openTab) bool { return t.origin.Agent == id && !t.origin.isRequest() }
+	return s.tabs.browse(location{Agent: id}, isOwn).agentPage()
 }
 
 // showAddedAgent shows an agent that has just been added, in place of the page that added it. Compose is set for
@@ -197,7 +198,8 @@ func (s *Shell) showRun(summary run.Summary) {
 	suits := func(t *openTab) bool { return s.conversationIn(t) == conversationIDOf(&summary) }
 	if tabs.Find(suits) == nil {
 		suits = func(t *openTab) bool {
-			return t.origin.Agent == summary.AgentID && (t == preview || t.location().Run == 0)
+			isOwn := t.origin.Agent == summary.AgentID && !t.origin.isRequest()
+			return isOwn && (t == preview || t.location().Run == 0)
 		}
 	}
 

@@ -20,7 +20,7 @@ import (
 // maxPaletteRuns is how many runs the palette lists at a time.
 const maxPaletteRuns = 500
 
-// palette is the dialog that finds a command, an agent, a team, a skill or a run by its words.
+// palette is the dialog that finds a command, an agent, a team, a request, a skill or a run by its words.
 // It filters a list of items at once, and adds the results of slower searches as they come.
 type palette struct {
 	shell *Shell
@@ -45,7 +45,7 @@ func showPalette(s *Shell) {
 	p := &palette{
 		shell:   s,
 		items:   paletteItems(s, recent),
-		query:   kit.NewInput("Find an agent, a skill, a tag, a conversation or a command"),
+		query:   kit.NewInput("Find an agent, a request, a skill, a tag, a conversation or a command"),
 		noMatch: kit.Row(0, kit.NewLabel("Nothing matches", theme.MutedBody)).Pad(14, 4),
 	}
 	if shown := s.shownAgent(); shown != nil {
@@ -107,6 +107,8 @@ func paletteItems(s *Shell, recent []recentRun) []kit.MenuItem {
 		}
 	}
 
+	items = append(items, s.requests.PaletteItems()...)
+
 	if p := s.shownAgent(); p != nil && p.found.Card != nil {
 		for _, skill := range p.found.Card.Skills {
 			compose := func() { p.Compose(skill.ID, "") }
@@ -162,7 +164,7 @@ func (p *palette) search(text string) {
 	p.searches.Replace(func(context.Context) func() {
 		var more []kit.MenuItem
 		if len(words) > 0 {
-			more = append(p.searchCards(words), p.searchOlderRuns(words)...)
+			more = slices.Concat(p.searchCards(words), p.shell.requests.Search(words), p.searchOlderRuns(words))
 		}
 
 		return func() {

@@ -7,7 +7,6 @@ import (
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
 	"a2adesk/core/workbench"
-	"a2adesk/ui/desktop/feature/checks"
 	"a2adesk/ui/desktop/feature/compose"
 	"a2adesk/ui/desktop/feature/history"
 	"a2adesk/ui/desktop/kit"
@@ -35,7 +34,7 @@ func (a *runActions) menu(id run.ID) []kit.MenuItem {
 	items := []kit.MenuItem{
 		{Label: "Send again", Action: a.sendAgainAction(summary)},
 		{Label: "Open in the composer", Action: func() { a.openInComposer(id) }},
-		{Label: "Add to the suite", Action: func() { a.addToSuite(id) }},
+		{Label: "Save as a test…", Action: func() { a.saveAsTest(id) }},
 		{Label: snippetview.Title, Action: func() { snippetview.ShowRun(bench, id, a.shell.status.report) }},
 		{Label: "Serve as a mock", Action: func() { a.serveAsMock(id) }},
 		{Label: "Compare with the one before", Action: compareWithPrevious},
@@ -147,24 +146,6 @@ func readFirstRequest(bench *workbench.Workbench, id run.ID) (compose.PastMessag
 
 	first := compose.PastMessage{Setup: setup, Message: message, LacksSecrets: lacksSecrets}
 	return first.AsWritten(r, len(r.Turns()) <= 1, bench.Workspaces.Current()), nil
-}
-
-func (a *runActions) addToSuite(id run.ID) {
-	var agentID, leftOut string
-	add := func(context.Context) (err error) {
-		agentID, leftOut, err = a.shell.bench.AddToSuite(id)
-		return err
-	}
-
-	a.shell.inBackground(add, func() {
-		if c, _ := a.shell.bench.History.ConversationOf(id); len(c.Runs) > 1 {
-			leftOut = "The conversation's other runs are not part of it. " + leftOut
-		}
-
-		p := a.shell.showAgent(agentID)
-		p.showChecksPane(checks.Suite)
-		p.checks.ShowSuccess("The run was added as the last case. " + leftOut)
-	})
 }
 
 func (a *runActions) serveAsMock(id run.ID) {

@@ -16,6 +16,7 @@ import (
 	"a2adesk/ui/desktop/feature/agents"
 	"a2adesk/ui/desktop/feature/cardeditor"
 	"a2adesk/ui/desktop/feature/catalogs"
+	"a2adesk/ui/desktop/feature/suites"
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/portal"
@@ -78,6 +79,7 @@ type Shell struct {
 	preferences  *preferenceSaver
 	upkeep       *upkeep
 	workspaces   *workspaceSwitcher
+	requests     *suites.Feature
 }
 
 // Run shows the window until it is closed or the context ends.
@@ -118,6 +120,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	s := newShell(window, bench, start)
 	s.followTeams()
 	s.workspaces.start(stored)
+	s.requests.Start()
 	s.looks = newLooks(window, stored)
 	s.looks.setContent(kit.Column(0, kit.Grow(newFrame(s)), s.status))
 	loop.Post(func() { s.looks.fitScreen(start.ScreenSize) }) // The window's scale is known only once it is shown.
@@ -125,6 +128,7 @@ func New(window fyne.Window, open Opener, start StartOptions) (*Shell, error) {
 	s.status.report(loadErr)
 	s.addBanner(start.Crash)
 	s.addBanner(bench.Store.Repaired())
+	s.addBanner(bench.Unmoved)
 
 	s.commands.bindKeys()
 	window.SetOnDropped(s.openDropped)
@@ -191,6 +195,7 @@ func newShell(window fyne.Window, bench *workbench.Workbench, start StartOptions
 	s.preferences = &preferenceSaver{shell: s}
 	s.upkeep = &upkeep{shell: s}
 	s.workspaces = &workspaceSwitcher{shell: s}
+	s.requests = suites.New(requestHost{shell: s}, bench)
 	s.tabs = newTabManager(s)
 
 	s.sidebar = newSidebar(s)

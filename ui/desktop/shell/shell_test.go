@@ -170,18 +170,17 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 
 	d.Clicks("Raw frame")
 	d.Sees(`"artifactUpdate"`)
-	d.Clicks("Save or open…")
+	d.Clicks("Save request")
+	d.Sees("Its secrets are not saved")
 	d.Types("Negative\n")
 	d.Clicks("Fill sample")
 	d.Sees("Sample city")
 
 	d.restart(agent.URL)
 	d.Sees("Sample city")
-	d.Clicks("Save or open…")
-	d.Clicks("Negative")
-	d.Sees("a < b")
-	d.Clicks("Undo")
-	d.Sees("Sample city")
+	d.usesPalette("Negative")
+	d.Sees("Run as a test", "a < b")
+	d.DoesNotSee("Sample city")
 	d.usesPalette("Stand-in · a < b")
 	d.Clicks("More for this run")
 	d.Clicks("Open in the composer")
@@ -189,6 +188,11 @@ func TestAFormIsCheckedSentAndRemembered(t *testing.T) {
 	d.quit()
 	if stored, _ := os.ReadFile(filepath.Join(d.home, storage.FileName)); bytes.Contains(stored, []byte("hunter2")) {
 		t.Error("the password is in the store")
+	}
+
+	file, _ := os.ReadFile(filepath.Join(d.home, "workspace", "requests", "stand-in.yaml"))
+	if !bytes.Contains(file, []byte("a < b")) || bytes.Contains(file, []byte("hunter2")) {
+		t.Errorf("the file has:\n%s", file)
 	}
 }
 
@@ -201,16 +205,17 @@ func TestWhatWasTypedSurvivesSamplesBrokenJSONAndATakenName(t *testing.T) {
 	d.Clicks("Undo")
 
 	for range 2 {
-		d.Clicks("Save or open…")
+		d.Clicks("Save request")
 		d.Types("Trip\n")
 	}
 
-	d.Sees("Replace “Trip”?")
-	d.Clicks("Replace")
+	d.Sees("has a case named “Trip” already")
+	d.Clicks("Replace its message")
+	d.Sees("Saved “Trip”")
 	d.restart(agent.URL)
 	d.Clicks("JSON")
 	d.Pastes(`{"city":"Rome",}`)
-	d.Clicks("Save or open…")
+	d.Clicks("Save request")
 	d.Sees("Not saved")
 	d.restart(agent.URL)
 	d.Sees("Paris")

@@ -19,7 +19,7 @@ const (
 	sidebarConversations = 30
 )
 
-// sidebar has the menus, and lists the agents, the teams and the latest conversations.
+// sidebar has the menus, and lists the agents, the requests, the teams and the latest conversations.
 type sidebar struct {
 	*kit.Box
 	shell   *Shell
@@ -29,9 +29,10 @@ type sidebar struct {
 	teams []teamfiles.Saved
 	runs  []recentRun
 
-	agentList *agentSection
-	teamList  *section
-	runList   *section
+	agentList   *agentSection
+	requestList *section
+	teamList    *section
+	runList     *section
 }
 
 func newSidebar(s *Shell) *sidebar {
@@ -39,6 +40,9 @@ func newSidebar(s *Shell) *sidebar {
 
 	b.pickers = newWorkspacePickers(s)
 	b.agentList = newAgentSection(s)
+
+	var requests kit.View
+	b.requestList, requests = newRequestSection(s.requests)
 
 	b.teamList = newSection(b.drawTeam)
 	b.teamList.OnPicked = func(i int) { s.showTeam(b.teams[i].ID) }
@@ -54,6 +58,7 @@ func newSidebar(s *Shell) *sidebar {
 	allRuns := kit.NewButton(kit.Segment, "All", s.showHistory)
 	sections := kit.Column(0,
 		b.agentList.withHeading("AGENTS", kit.Row(0, allChecks, addAgent), 10),
+		requests,
 		b.teamList.withHeading("TEAMS", addTeam, 10),
 		b.runList.withHeading("CONVERSATIONS", allRuns, theme.Spacing),
 	)
@@ -104,6 +109,8 @@ func (b *sidebar) focus() {
 	b.setOpen(true)
 
 	switch {
+	case b.requestList.Selected() >= 0:
+		kit.Focus(b.requestList.List)
 	case b.teamList.Selected() >= 0:
 		kit.Focus(b.teamList.List)
 	case b.agentList.rowCount() > 0:
@@ -131,6 +138,7 @@ func (b *sidebar) refresh() {
 
 	b.pickers.refresh()
 	b.agentList.refresh()
+	s.requests.Tree.CatchUp()
 	b.teamList.update(len(b.teams), selectedTeam)
 	b.runList.update(len(b.runs), selectedRun)
 }
@@ -196,7 +204,7 @@ func (s *section) update(count, selected int) {
 	s.emptyNote.SetShown(count == 0)
 }
 
-// sectionArea shares its height among the sections. The agents get the rows that the others leave,
+// sectionArea shares its height among the sections. The agents and the requests get the rows that the others leave,
 // so that a few runs are always in sight.
 type sectionArea struct {
 	kit.Base
@@ -214,8 +222,9 @@ func newSectionArea(b *sidebar, sections kit.View) *sectionArea {
 // Draw implements kit.View.
 func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	const (
-		headingsHeight = 3 * 42
+		headingsHeight = 4 * 42
 		minAgentRows   = 6
+		minRequestRows = 6
 		minRunRows     = 3
 	)
 
@@ -223,11 +232,16 @@ func (a *sectionArea) Draw(p *kit.Pen, size fyne.Size) {
 	totalRows := int((size.Height - headingsHeight) / theme.RowHeight)
 	sharedRows := totalRows - rowsTaken(len(b.teams), b.teamList.MaxRows)
 
-	leftForAgents := sharedRows - rowsTaken(len(b.runs), minRunRows)
-	b.agentList.SetMaxRows(max(leftForAgents, minAgentRows))
+	requestRows := b.shell.requests.Tree.RowCount()
+	runRows := rowsTaken(len(b.runs), minRunRows)
 
-	leftForRuns := sharedRows - rowsTaken(b.agentList.rowCount(), b.agentList.MaxRows)
-	b.runList.SetMaxRows(max(leftForRuns, minRunRows))
+	b.agentList.SetMaxRows(max(sharedRows-runRows-rowsTaken(requestRows, sectionRows), minAgentRows))
+	sharedRows -= rowsTaken(b.agentList.rowCount(), b.agentList.MaxRows)
+
+	b.requestList.SetMaxRows(max(sharedRows-runRows, minRequestRows))
+	sharedRows -= rowsTaken(requestRows, b.requestList.MaxRows)
+
+	b.runList.SetMaxRows(max(sharedRows, minRunRows))
 
 	p.Child(a.scroll, kit.Bounds(size))
 }

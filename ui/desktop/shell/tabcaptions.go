@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 
 	"a2adesk/core/base/human"
 	"a2adesk/core/run"
@@ -45,7 +46,9 @@ func (m *tabManager) captions() map[*openTab]kit.StripTab {
 
 	tabsOfAgent := map[string]int{}
 	for _, t := range tabs {
-		tabsOfAgent[t.origin.Agent]++
+		if !t.origin.isRequest() {
+			tabsOfAgent[t.origin.Agent]++
+		}
 	}
 
 	captions := map[*openTab]kit.StripTab{}
@@ -56,13 +59,18 @@ func (m *tabManager) captions() map[*openTab]kit.StripTab {
 		if hasConversation {
 			state = conversation.Last().State
 		}
-		if t.origin.Agent != "" && tabsOfAgent[t.origin.Agent] > 1 {
+		if t.origin.Agent != "" && !t.origin.isRequest() && tabsOfAgent[t.origin.Agent] > 1 {
 			name = human.Line(cmp.Or(conversation.Title, "New"), maxTitleLength) + " · " + name
+		}
+
+		dot := tabDot(state)
+		if dot == theme.None && t.hasUnsavedEdits() {
+			dot = theme.Warning
 		}
 
 		captions[t] = kit.StripTab{
 			Label:     human.Line(name, maxTabLabelLength),
-			Dot:       tabDot(state),
+			Dot:       dot,
 			IsPreview: m.set.IsPreview(t),
 		}
 	}
@@ -98,6 +106,10 @@ func (m *tabManager) openConversations() map[conversationID]history.Conversation
 // describe returns the name of what a tab shows and, for a team, the state of its latest run.
 func (s *Shell) describe(t *openTab) (name string, state timeline.State) {
 	switch at := t.origin; {
+	case at.isRequest():
+		return at.Request.Name(), ""
+	case at.isSuite():
+		return path.Base(at.Request.File), ""
 	case at.isAgent():
 		return s.agentCaption(at), ""
 	case at.Workspace:

@@ -188,6 +188,8 @@ func (m *tabManager) release(t *openTab) {
 	switch p := t.page.(type) {
 	case *agentPage:
 		p.close()
+	case *suitePage:
+		p.Close()
 	case *cardlessPage:
 		p.work.Cancel()
 	case *simplePage[*environments.Page]:

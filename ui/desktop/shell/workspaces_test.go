@@ -20,7 +20,7 @@ func newFolder(t *testing.T, files map[string]string) string {
 	return folder
 }
 
-func writeFileIn(t *testing.T, folder, name, text string) {
+func writeFileIn(t testing.TB, folder, name, text string) {
 	t.Helper()
 
 	path := filepath.Join(folder, filepath.FromSlash(name))

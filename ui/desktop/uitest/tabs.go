@@ -119,6 +119,36 @@ func (u *User) DragsTab(label, before string) {
 func (u *User) ClicksFirst(text string) {
 	u.Helper()
 
+	test.TapCanvas(u.Window.Canvas(), u.awaitFirst(text))
+	u.Settle()
+}
+
+// RightClicksFirst opens the menu of the list's row that has the first such text.
+func (u *User) RightClicksFirst(text string) {
+	u.Helper()
+
+	position := u.awaitFirst(text)
+	driver := fyne.CurrentApp().Driver()
+
+	for _, object := range test.LaidOutObjects(u.Window.Content()) {
+		list, isList := object.(*kit.List)
+		if !isList {
+			continue
+		}
+
+		inList := position.Subtract(driver.AbsolutePositionForObject(list))
+		if kit.Bounds(list.Size()).Contains(inList) {
+			list.TappedSecondary(&fyne.PointEvent{Position: inList, AbsolutePosition: position})
+			break
+		}
+	}
+
+	u.Settle()
+}
+
+func (u *User) awaitFirst(text string) fyne.Position {
+	u.Helper()
+
 	var position fyne.Position
 	u.WaitFor("“"+text+"”", func() bool {
 		texts := visibleTexts(u.Window)
@@ -130,6 +160,5 @@ func (u *User) ClicksFirst(text string) {
 		return i >= 0
 	})
 
-	test.TapCanvas(u.Window.Canvas(), position)
-	u.Settle()
+	return position
 }

@@ -1,4 +1,4 @@
-// Package checks is the tab that checks an agent, edits its suite, and shows how its card has changed.
+// Package checks is the tab that checks an agent, and shows how its card has changed.
 package checks
 
 import (
@@ -32,7 +32,6 @@ type Pane int
 // The panes, in the order of their buttons.
 const (
 	Results Pane = iota
-	Suite
 	Changes
 )
 
@@ -55,7 +54,6 @@ type View struct {
 	body           *kit.Box
 
 	results *resultsPane
-	suite   *suitePane
 	changes *changesPane
 
 	// limits are those that the user last gave the live checks.
@@ -81,10 +79,9 @@ func New(host Host, bench *workbench.Workbench) *View {
 		cancelCheck: func() {},
 	}
 	v.results = newResultsPane(v)
-	v.suite = newSuitePane(v)
 	v.changes = newChangesPane(v)
 
-	paneTitles := []string{"Results", "Suite", "Changes"}
+	paneTitles := []string{"Results", "Changes"}
 	v.paneSwitch = kit.NewSwitch(kit.Segment, paneTitles, func(i int) { v.ShowPane(Pane(i)) })
 	v.exportButton = kit.NewButton(kit.Link, "Export…", v.showExportMenu)
 	v.readOnlyButton = kit.NewButton(kit.Link, "Check without messages", v.checkWithoutMessages)
@@ -117,9 +114,6 @@ func (v *View) ShowPane(pane Pane) {
 		if v.session == nil {
 			v.checkWithoutMessages()
 		}
-	case Suite:
-		v.body.Set(kit.Grow(v.suite))
-		v.suite.load()
 	case Changes:
 		v.body.Set(kit.Grow(v.changes))
 		v.changes.load()
@@ -138,12 +132,6 @@ func (v *View) IsRunning() bool { return v.session != nil && !v.progress.Finishe
 
 // Cancel stops the check, and cancels the tasks that it started.
 func (v *View) Cancel() { v.cancelCheck() }
-
-// Close stops the check, and saves the suite.
-func (v *View) Close() {
-	v.cancelCheck()
-	v.suite.saveTimer.Flush()
-}
 
 // ProblemCount counts the errors and warnings of the last check.
 func (v *View) ProblemCount() int {
@@ -213,9 +201,6 @@ func (v *View) showExportMenu() {
 	showExportMenu(v.exportButton, v.agent.Name(), []check.Report{v.progress.Report}, v.showSaved)
 }
 
-// ShowSuccess shows a message of success below the toolbar.
-func (v *View) ShowSuccess(text string) {
-	v.notice.Set(successText(text))
+func (v *View) showSaved(path string) {
+	v.notice.Set(kit.NewText("Saved to "+path, theme.Caption.WithColor(theme.Success)))
 }
-
-func (v *View) showSaved(path string) { v.ShowSuccess("Saved to " + path) }

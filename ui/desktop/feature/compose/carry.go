@@ -5,7 +5,7 @@ import "a2adesk/core/workbench/agents"
 // Draft returns what is being written, for another composer to resume. Its passwords are left out, since they were
 // meant for this one's agent.
 func (c *Composer) Draft() agents.Draft {
-	draft, err := c.editor().storableDraft()
+	draft, err := c.editor().draft().WithoutPasswords(c.editor().passwords())
 	if err != nil { // The JSON is broken, and the user must correct it before it can be sent.
 		return c.editor().draft()
 	}

@@ -31,6 +31,10 @@ type Host interface {
 	ModeChanged()
 	// Sent is called when a message has left. The request is nil unless it was written in this composer.
 	Sent(written *request.Request)
+	// SaveRequest saves what is written to a file.
+	SaveRequest()
+	// StartConversation leaves the conversation for a new one.
+	StartConversation()
 }
 
 // Composer writes requests for one agent. Its parts do the work.
@@ -44,6 +48,7 @@ type Composer struct {
 	Outbox *Outbox
 	// Drafts keeps what is written across restarts.
 	Drafts      *DraftStore
+	Saved       *SavedRequest
 	Attachments *AttachmentList
 
 	host    Host
@@ -80,7 +85,8 @@ func New(host Host, conversation Conversation, agentID string, bench *workbench.
 	c.Sender = &Sender{composer: c}
 	c.Fill = &Filler{composer: c}
 	c.Outbox = newOutbox(c, conversation)
-	c.Drafts = &DraftStore{Owner: agentID, composer: c, agentID: agentID}
+	c.Drafts = &DraftStore{Owner: agentID, composer: c}
+	c.Saved = &SavedRequest{composer: c}
 	c.Attachments = newAttachmentList(c)
 
 	c.modeSwitch = kit.NewSwitch(kit.Segment, modeLabels, c.selectMode)
@@ -125,6 +131,13 @@ func (c *Composer) Focus() {
 
 	if e := c.editor(); e != nil {
 		kit.Focus(e.view())
+	}
+}
+
+// ShowError shows an error above Send, until the next edit. It ignores nil.
+func (c *Composer) ShowError(err error) {
+	if err != nil {
+		c.notice.report(err)
 	}
 }
 

@@ -10,13 +10,12 @@ import (
 // draftSaveDelay is how long after the last edit the draft is saved.
 const draftSaveDelay = 400 * time.Millisecond
 
-// DraftStore writes the composer's drafts and saved requests to the store, in the background.
+// DraftStore writes the composer's drafts to the store, in the background.
 type DraftStore struct {
 	// Owner is the id under which the latest drafts are stored. It is the agent's unless it is changed.
 	Owner string
 
 	composer *Composer
-	agentID  string
 
 	// unsaved is the editor that the timer will save.
 	unsaved *editor
@@ -31,6 +30,13 @@ func (d *DraftStore) Flush() { d.timer.Flush() }
 func (d *DraftStore) Discard() { d.timer.Stop() }
 
 func (d *DraftStore) saveSoon(e *editor) {
+	if saved := d.composer.Saved; saved.isOpen() {
+		e.wasEdited = true
+		saved.OnEdited()
+
+		return
+	}
+
 	if d.unsaved != e {
 		d.Flush()
 	}

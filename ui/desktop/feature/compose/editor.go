@@ -51,7 +51,7 @@ type editor struct {
 	// jsonHoldsValue is set while the value is in the JSON box rather than in the form.
 	jsonHoldsValue bool
 	wasEdited      bool
-	// undoDraft is what the user last typed, while a sample, an example or a saved request has replaced it.
+	// undoDraft is what the user last typed, while a sample, an example or a past message has replaced it.
 	undoDraft *agents.Draft
 }
 
@@ -186,11 +186,6 @@ func (e *editor) draft() agents.Draft {
 	}
 
 	return draft
-}
-
-// storableDraft returns the draft with its passwords left out.
-func (e *editor) storableDraft() (agents.Draft, error) {
-	return e.draft().WithoutPasswords(e.passwords())
 }
 
 func (e *editor) passwords() request.Passwords {

@@ -107,6 +107,9 @@ func (s *editorSet) pick(index int) {
 		return
 	}
 
+	if c.Saved.isOpen() {
+		c.Saved.OnEdited()
+	}
 	if !usedPanel && !c.UsesPanel() {
 		s.bringText(previous)
 	}

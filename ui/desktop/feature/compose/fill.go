@@ -80,6 +80,10 @@ func (f *Filler) Message(past PastMessage) {
 // Settings takes up the skill, the mode and the settings of a conversation's last message. It keeps what is typed.
 func (f *Filler) Settings(last PastMessage) {
 	c := f.composer
+	if c.Saved.isOpen() {
+		return
+	}
+
 	draft, _ := agents.DraftOf(last.Setup, last.Message)
 	draft.Extras.Delivery = last.Setup.Delivery
 	c.Sender.lastWasData = draft.Mode != string(textMode)

@@ -82,7 +82,7 @@ func (b *messageBox) menu() []kit.MenuItem {
 		}
 	}
 
-	items = append(items, kit.MenuItem{Label: "Save or open a request…", Action: c.Drafts.ShowSaved, StartsGroup: true})
+	items = append(items, kit.MenuItem{Label: "Save request", Action: c.host.SaveRequest, StartsGroup: true})
 
 	return append(items, kit.MenuItem{Label: snippetview.Title, Action: c.Sender.ShowCode})
 }

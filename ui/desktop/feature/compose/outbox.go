@@ -89,6 +89,8 @@ func (o *Outbox) CatchUp() {
 	o.sendWhatMay()
 
 	c := o.composer
+	c.Saved.catchUp()
+
 	if e := c.editor(); e != nil {
 		c.panel.refresh(e)
 		c.box.refresh(e)

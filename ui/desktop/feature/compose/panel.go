@@ -41,7 +41,7 @@ func newPanel(c *Composer) *panel {
 		hint:        kit.NewLabel("", theme.Caption),
 		sendAnyway:  kit.NewButton(kit.SmallLink, "Send anyway", func() { c.Sender.send(sendAnyway) }),
 		fillSample:  kit.NewButton(kit.Secondary, "Fill sample", c.Fill.Sample),
-		save:        kit.NewButton(kit.Secondary, "Save or open…", c.Drafts.ShowSaved),
+		save:        kit.NewButton(kit.Secondary, "Save request", c.host.SaveRequest),
 	}
 
 	asCode := kit.NewIconButton(kit.IconCode, snippetview.Title, c.Sender.ShowCode)

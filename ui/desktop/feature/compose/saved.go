@@ -1,124 +1,91 @@
 package compose
 
 import (
-	"context"
-	"slices"
-	"strings"
-
+	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/agents"
 	"a2adesk/ui/desktop/kit"
-	"a2adesk/ui/desktop/loop"
-	"a2adesk/ui/desktop/theme"
 )
 
-// savedPanel lists the saved requests, and saves the one on screen under a name.
-type savedPanel struct {
+// SavedRequest is the composer as the editor of a request that is kept in a file.
+//
+// Text leaves its box when it is sent, and what is typed next goes on with the conversation. So for as long as that
+// conversation is open, the request is the text as it was sent.
+type SavedRequest struct {
+	// OnEdited is set while a saved request is open. It is told of each change, in place of the store of drafts.
+	OnEdited func()
+
 	composer *Composer
-	popup    *kit.Popup
-	name     *kit.Input
-	list     *kit.Box
-	saved    []agents.Draft
+	// sent is the request as it started the conversation, and sentFrom is its editor. That is nil until then.
+	sent     agents.Draft
+	sentFrom *editor
 }
 
-// ShowSaved opens the panel of saved requests.
-func (d *DraftStore) ShowSaved() {
-	c := d.composer
-	p := &savedPanel{composer: c, name: kit.NewInput("Name this request"), list: kit.Column(2)}
-	p.name.OnSubmitted = p.save
+func (s *SavedRequest) isOpen() bool { return s.OnEdited != nil }
 
-	_, err := c.editor().storableDraft()
-	problem := kit.Column(0, kit.ErrorNotice(err))
+// Open shows a draft in place of what has been typed.
+func (s *SavedRequest) Open(draft agents.Draft) {
+	c := s.composer
+	s.sentFrom = nil
+	hadFocus := kit.HasFocus(c.editor().view())
 
-	list := kit.NewScroll(p.list).WithMaxHeight(280)
-	saveRow := kit.Row(theme.Spacing, kit.Grow(p.name), kit.NewButton(kit.Primary, "Save request", p.save))
-	content := kit.Column(10, list, problem, saveRow).Pad(12, 12)
+	c.editors.showSkillOf(draft)
+	e := c.editor()
+	e.restore(draft)
+	e.wasEdited = true // Another version of the card must not empty it.
 
-	var anchor kit.View = c.box.add
-	if c.UsesPanel() {
-		anchor = c.panel.Last()
+	c.notice.report(nil)
+	c.showExtras()
+	c.refresh()
+
+	if hadFocus {
+		c.Focus()
+	}
+}
+
+// IsSent reports whether the request has left its box for the conversation.
+func (s *SavedRequest) IsSent() bool {
+	return s.sentFrom != nil && (s.sent.Mode == string(textMode) || s.composer.editor().mode == textMode)
+}
+
+// StartOver starts a new conversation, with the request back in its box.
+func (s *SavedRequest) StartOver() { s.composer.host.StartConversation() }
+
+// Draft returns the request without its secrets, and reports whether it had any.
+func (s *SavedRequest) Draft() (draft agents.Draft, hadSecrets bool, err error) {
+	e := s.composer.editor()
+	typed := e.draft()
+	if s.IsSent() {
+		e = s.sentFrom
+		typed = s.sent
 	}
 
-	p.popup = kit.ShowPopupBelow(anchor, content, 360)
-	p.reload()
+	draft, err = typed.WithoutPasswords(e.passwords())
+	return draft, !workbench.IsSameRequest(draft, typed), err
 }
 
-func (p *savedPanel) save() {
-	c := p.composer
-	name := strings.TrimSpace(p.name.Text())
-	p.name.SetInvalid(name == "")
+// noteSending is called before a message is taken from an editor.
+func (s *SavedRequest) noteSending(e *editor) {
+	if s.isOpen() && !s.IsSent() {
+		s.sent = e.draft()
+		s.sentFrom = e
+	}
+}
 
-	draft, err := c.editor().storableDraft() // The panel shows the error already.
-	if name == "" || err != nil {
+// catchUp brings the request back once its conversation has been left, or was never started.
+func (s *SavedRequest) catchUp() {
+	c := s.composer
+	if s.sentFrom == nil || c.Outbox.conversation.Newest() != nil || c.Outbox.leaving+len(c.Outbox.waiting) > 0 {
 		return
 	}
 
-	draft.Name = name
-	store := func() {
-		c.Drafts.write(func() error { return c.bench.Drafts.Save(c.Drafts.agentID, draft) })
-		c.notice.tell("Saved as “" + name + "”")
-		p.popup.Close()
+	wasSent := s.IsSent()
+	s.sentFrom = nil
+
+	switch e := c.editor(); {
+	case !wasSent || workbench.IsSameRequest(e.draft(), s.sent):
+	case e.text.Text() == "":
+		s.Open(s.sent)
+	default:
+		c.Fill.draft(s.sent, "Brought back the request")
 	}
-
-	isTaken := slices.ContainsFunc(p.saved, func(other agents.Draft) bool { return other.Name == name })
-	if !isTaken {
-		store()
-		return
-	}
-
-	const consequence = "The request already saved under this name cannot be brought back."
-	kit.Confirm("Replace “"+name+"”?", consequence, "Replace", store)
-}
-
-// reload reads the saved requests, after any write that is waiting.
-func (p *savedPanel) reload() {
-	c := p.composer
-
-	c.Drafts.jobs.Add(func(context.Context) func() {
-		saved, err := c.bench.Drafts.Saved(c.Drafts.agentID)
-
-		return func() { p.show(saved, err) }
-	})
-}
-
-func (p *savedPanel) show(saved []agents.Draft, err error) {
-	p.saved = saved
-
-	rows := []kit.View{kit.NewLabel("SAVED REQUESTS", theme.Section), kit.ErrorNotice(err)}
-	for _, draft := range saved {
-		rows = append(rows, p.row(draft))
-	}
-
-	if len(saved) == 0 {
-		rows = append(rows, kit.NewLabel("None yet", theme.MutedBody))
-	}
-
-	p.list.Set(rows...)
-}
-
-func (p *savedPanel) row(draft agents.Draft) kit.View {
-	skill := draft.SkillID
-	if skill == "" {
-		skill = "plain message"
-	}
-
-	return kit.Row(theme.Spacing,
-		kit.NewButton(kit.Link, draft.Name, func() { p.open(draft) }),
-		kit.Grow(kit.NewLabel(skill, theme.Caption)),
-		kit.NewIconButton(kit.IconClose, "Delete "+draft.Name, func() { p.confirmDelete(draft.Name) }),
-	).Pad(2, 2)
-}
-
-func (p *savedPanel) open(draft agents.Draft) {
-	p.popup.Close()
-	p.composer.Fill.draft(draft, "Opened “"+draft.Name+"”")
-	loop.Post(p.composer.Focus)
-}
-
-func (p *savedPanel) confirmDelete(name string) {
-	c := p.composer
-
-	kit.Confirm("Delete “"+name+"”?", "The saved request cannot be brought back.", "Delete", func() {
-		c.Drafts.write(func() error { return c.bench.Drafts.Delete(c.Drafts.agentID, name) })
-		p.reload()
-	})
 }

@@ -172,6 +172,8 @@ func (s *Sender) handOver(m *message) {
 	wasData := s.lastWasData
 	isText := e.mode == textMode
 
+	c.Saved.noteSending(e)
+
 	var taken agents.Draft
 	if isText {
 		taken = e.takeMessage()

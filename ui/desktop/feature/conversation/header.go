@@ -101,7 +101,7 @@ func (h *header) menu() []kit.MenuItem {
 	}
 }
 
-func (h *header) saveAsTest() { h.thread.host.SaveAsTest(h.thread.ShownRun()) }
+func (h *header) saveAsTest() { h.thread.host.SaveAsTest(h.thread.Newest().ID) }
 
 func (h *header) startRenaming() {
 	h.isRenaming = true

@@ -29,7 +29,7 @@ type Host interface {
 	SendAgain(r *run.Run, turn timeline.Turn)
 	// Edit puts a turn's message in the composer.
 	Edit(r *run.Run, turn timeline.Turn)
-	// SaveAsTest adds a run to its agent's suite.
+	// SaveAsTest offers to save the conversation, up to a run, as a test.
 	SaveAsTest(id run.ID)
 
 	// StartConversation empties the thread, for the user to begin another.

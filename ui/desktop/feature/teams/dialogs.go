@@ -24,42 +24,33 @@ type formDialog struct {
 }
 
 func (p *Page) showDialog(dialog formDialog) {
-	var popup *kit.Popup
-	errorArea := kit.Column(0)
+	var inputs []*kit.Input
+	for _, field := range dialog.fields {
+		if input, isInput := field.(*kit.Input); isInput {
+			inputs = append(inputs, input)
+		}
+	}
 
-	submit := func() {
+	submit := func(done func(error, ...kit.View)) {
 		save := dialog.prepareSave()
 		loop.Go(func(context.Context) func() {
 			err := save()
 
 			return func() {
-				errorArea.Set(kit.ErrorNotice(err))
-				if err != nil {
-					return
-				}
-
-				popup.Close()
+				done(err)
 				p.host.Changed()
 			}
 		})
 	}
 
-	body := kit.Column(theme.Spacing, kit.NewLabel(dialog.title, theme.Heading))
-	for _, field := range dialog.fields {
-		if input, ok := field.(*kit.Input); ok {
-			input.OnSubmitted = submit
-		}
-		body.Add(field)
+	form := kit.FormDialog{
+		Title:  dialog.title,
+		Verb:   dialog.saveLabel,
+		Width:  dialog.width,
+		Fields: dialog.fields,
+		Submit: submit,
 	}
-
-	cancelButton := kit.NewButton(kit.Secondary, "Cancel", func() { popup.Close() })
-	saveButton := kit.NewButton(kit.Primary, dialog.saveLabel, submit)
-	buttons := kit.Row(theme.Spacing, kit.Spacer(), cancelButton, saveButton).PadEach(4, 0, 0, 0)
-	body.Add(errorArea, buttons)
-
-	popup = kit.ShowDialog(body.Pad(20, 18), dialog.width)
-	popup.HasUnsavedWork = func() bool { return true }
-	popup.OnSubmit = submit
+	form.Show(inputs...)
 }
 
 func (p *Page) showRenameDialog() {
