@@ -3,7 +3,6 @@ package workbench
 import (
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 
 	"a2adesk/core/workbench/workspace"
@@ -26,22 +25,10 @@ func (w *Workbench) AddToWorkspace(ctx context.Context, address, name string) (s
 			return "", err
 		}
 
-		name = freeAgentName(environment.Workspace, found.Card.Name)
+		name = environment.Workspace.FreeAgentName(found.Card.Name)
 	}
 
 	return name, environment.AddAgent(name, address)
-}
-
-func freeAgentName(in *workspace.Workspace, title string) string {
-	stem := workspace.Stem(title, "agent")
-
-	name := stem
-	for number := 2; ; number++ {
-		if _, isTaken := in.Agent(name); !isTaken {
-			return name
-		}
-		name = stem + "-" + strconv.Itoa(number)
-	}
 }
 
 // RemoveFromWorkspace takes an agent out of a2adesk.yaml, and deletes its card and its sign-in in each environment.

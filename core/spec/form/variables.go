@@ -17,7 +17,7 @@ func Validate(
 ) []schema.Problem {
 	p := preview{variables: variables.Preview()}
 	if variables != nil {
-		value = p.expand(value, "")
+		value = p.expand(EscapeSchemaTexts(s, value), "")
 	}
 	if s == nil {
 		return p.problems
@@ -30,6 +30,33 @@ func Validate(
 
 	isUnchecked := func(problem schema.Problem) bool { return p.unchecked[problem.Pointer] }
 	return append(p.problems, slices.DeleteFunc(problems, isUnchecked)...)
+}
+
+// EscapeSchemaTexts escapes the strings of a value that its schema also has, as a default or a choice. They are the
+// agent's words, which could otherwise name a secret. The schema may be nil.
+func EscapeSchemaTexts(s *schema.Schema, value *jsondoc.Value) *jsondoc.Value {
+	if s == nil {
+		return value
+	}
+
+	isOfSchema := map[string]bool{}
+	variable.MapStrings(s.Root().Value, func(text string) string {
+		if strings.Contains(text, "{{") {
+			isOfSchema[text] = true
+		}
+		return text
+	})
+
+	if len(isOfSchema) == 0 {
+		return value
+	}
+
+	return variable.MapStrings(value, func(text string) string {
+		if isOfSchema[text] {
+			return variable.Escape(text)
+		}
+		return text
+	})
 }
 
 // preview puts variables into a value, and notes where it could not.

@@ -3,6 +3,8 @@ package workspace
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"a2adesk/core/base/fault"
@@ -29,6 +31,19 @@ func (e *Environment) AddAgent(name, address string) error {
 
 		return yamldoc.Set(text, jsondoc.Child("/agents", name), jsondoc.NewString(address))
 	})
+}
+
+// FreeAgentName makes a name from a title, which none of the workspace's agents has.
+func (w *Workspace) FreeAgentName(title string) string {
+	stem := Stem(title, "agent")
+
+	name := stem
+	for number := 2; ; number++ {
+		if _, isTaken := w.Agent(name); !isTaken {
+			return name
+		}
+		name = stem + "-" + strconv.Itoa(number)
+	}
 }
 
 // addressToWrite returns an address as it works for everyone who has the folder, in every environment.
@@ -87,16 +102,32 @@ func (w *Workspace) RemoveAgent(name string) error {
 	})
 }
 
+// FirstEnvironment is the one that Define makes in a workspace that has none.
+const FirstEnvironment = "dev"
+
+// CanDefine reports whether it is clear which environment a new variable belongs to.
+func (e *Environment) CanDefine() bool { return e.Name != "" || len(e.Workspace.Environments) == 0 }
+
 // Define gives a variable a value in this environment. Text that is JSON, such as 3 or true, has that type.
 func (e *Environment) Define(name, text string) error {
+	w := e.Workspace
 	value := cmp.Or(variable.FromText(name, text, "").Value, jsondoc.NewString(text))
-	pointer := jsondoc.Child(jsondoc.Child("/environments", e.Name), name)
+	pointer := jsondoc.Child(jsondoc.Child("/environments", cmp.Or(e.Name, FirstEnvironment)), name)
 
-	return e.Workspace.editDefinition(func(text string) (string, error) { return yamldoc.Set(text, pointer, value) })
+	err := w.editDefinition(func(text string) (string, error) { return yamldoc.Set(text, pointer, value) })
+	if err == nil && e.Name == "" && w.manager.Current().Workspace.Folder == w.Folder {
+		w.manager.PickEnvironment(FirstEnvironment)
+	}
+
+	return err
 }
 
 // ListSecret adds a name to the secrets in a2adesk.yaml.
 func (w *Workspace) ListSecret(name string) error {
+	if slices.Contains(w.Secrets, name) {
+		return nil
+	}
+
 	return w.editDefinition(func(text string) (string, error) {
 		var names []*jsondoc.Value
 		for _, listed := range Parse(text).Secrets {

@@ -58,13 +58,7 @@ func (e *Environment) withDefinedType(given variable.Variable) variable.Variable
 
 func (e *Environment) explainUnknown(name string) *fault.Fault {
 	w := e.Workspace
-
-	var having []string
-	for _, other := range w.Environments {
-		if slices.ContainsFunc(other.Variables, func(v variable.Variable) bool { return v.Name == name }) {
-			having = append(having, other.Name)
-		}
-	}
+	having := w.EnvironmentsWith(name)
 
 	switch {
 	case having != nil && e.Name == "":
@@ -78,6 +72,18 @@ func (e *Environment) explainUnknown(name string) *fault.Fault {
 	default:
 		return nil
 	}
+}
+
+// EnvironmentsWith returns the names of those that define a variable.
+func (w *Workspace) EnvironmentsWith(name string) []string {
+	var having []string
+	for _, environment := range w.Environments {
+		if slices.ContainsFunc(environment.Variables, func(v variable.Variable) bool { return v.Name == name }) {
+			having = append(having, environment.Name)
+		}
+	}
+
+	return having
 }
 
 // AgentRef returns where one of the workspace's agents is in this environment. It contacts no one.

@@ -29,6 +29,9 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		refresh = nil // A pasted card has no source to fetch.
 	}
 
+	_, isLocal := s.bench.Local(agent.ID)
+	mayJoin := agent.Ref.URL != "" && !agent.IsOfWorkspace() && agent.Demo == "" && !isLocal
+
 	name := kit.MenuItem{Label: "Rename…", Action: func() { a.rename(agent) }}
 	if s.aliasOf(agent.ID) != "" {
 		name.Label = "Edit in " + workspace.FileName
@@ -44,6 +47,7 @@ func (a *agentActions) menu(agent saved.Agent) []kit.MenuItem {
 		{Label: "Open a WebSocket console", Action: func() { s.showAgent(agent.ID).openConsole("") }},
 		{Label: "Edit a copy of the card", Action: func() { s.showEditor().StartFromAgent(agent) }},
 		{Label: "Mock this agent", Action: func() { a.mock(agent.ID, 0) }},
+		{Label: "Add to the workspace", Action: onlyIf(mayJoin, func() { a.addToWorkspace(agent) })},
 		{Label: "Remove…", Action: func() { a.confirmRemove(agent) }},
 	}
 }
@@ -58,6 +62,15 @@ func (a *agentActions) aliasMenu(name string) []kit.MenuItem {
 		{Label: "Edit in " + workspace.FileName, Action: func() { a.editAlias(name) }},
 		{Label: "Remove…", Action: func() { a.confirmRemoveAlias(name) }},
 	}
+}
+
+// addToWorkspace names a saved agent's address in the workspace's file. Its sign-in and its runs stay with it.
+func (a *agentActions) addToWorkspace(agent saved.Agent) {
+	current := a.shell.workspaces.shown
+	name := current.Workspace.FreeAgentName(agent.Name())
+
+	add := func(context.Context) error { return current.AddAgent(name, agent.Ref.URL) }
+	a.shell.inBackground(add, func() { a.shell.showAddedAlias(name) })
 }
 
 func (a *agentActions) editAlias(name string) {

@@ -42,8 +42,8 @@ func newAgentHeader(p *agentPage) *agentHeader {
 
 	titleRow := kit.Row(theme.Spacing,
 		h.name,
-		h.environment,
 		h.version,
+		h.environment,
 		h.endpoint,
 		kit.Spacer(),
 		h.reach,

@@ -59,10 +59,11 @@ type agentPage struct {
 	afterLoad      []func()
 	lastReachCheck time.Time
 
-	header *agentHeader
-	target *targetPicker
-	tabs   *kit.Switch
-	body   *kit.Box
+	header       *agentHeader
+	headerNotice *headerNotice
+	target       *targetPicker
+	tabs         *kit.Switch
+	body         *kit.Box
 	// panes has the content of each tab.
 	panes []kit.View
 
@@ -99,6 +100,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 	p.tabs.Button(consoleTab).Hide()
 	p.target = newTargetPicker(p)
 	p.header = newAgentHeader(p)
+	p.headerNotice = newHeaderNotice(p)
 
 	p.slot = newAgentSlot(p)
 	p.card = agents.NewCardTab(p, s.bench.Agents)
@@ -123,7 +125,7 @@ func newAgentPage(s *Shell, id string) *agentPage {
 		serverTab:  p.server,
 		loadTab:    p.loads,
 	}
-	p.Box = kit.Column(0, p.header, p.target.question, kit.Grow(p.body))
+	p.Box = kit.Column(0, p.header, p.target.question, p.headerNotice, kit.Grow(p.body))
 
 	return p
 }
@@ -247,6 +249,7 @@ func (p *agentPage) refresh() {
 
 	if p.found.Card != nil {
 		p.target.refresh()
+		p.headerNotice.refresh()
 	}
 	if p.visibleSlot() == p.slot {
 		p.slot.refresh()

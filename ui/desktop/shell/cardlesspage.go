@@ -39,7 +39,7 @@ func newCardlessPage(s *Shell, name string) *cardlessPage {
 	edit := kit.NewButton(kit.Link, "Edit "+workspace.FileName, func() { s.agentActions.editAlias(name) })
 
 	if p.agent.Err != nil {
-		column.Add(remedy.Notice(p.agent.Err, p.environment, doNothing), kit.Row(0, edit))
+		column.Add(remedy.AddressNotice(p.agent.Err, p.environment, doNothing), kit.Row(0, edit))
 	} else {
 		column.Add(
 			kit.NewText(human.Line(p.agent.Ref.String(), 400), theme.Code),

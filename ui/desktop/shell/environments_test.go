@@ -227,3 +227,43 @@ func TestTheWorkspacesPageEditsTheFileItsSecretsAndItsApprovals(t *testing.T) {
 	d.Clicks("Forget")
 	d.Sees("No value", "Not approved")
 }
+
+func TestAVariableInAnAddressStartsTheFirstEnvironment(t *testing.T) {
+	agent := startCounted(t, "")
+	d := open(t, "")
+
+	d.Types("{{base}}\n")
+	d.Clicks("The value of base")
+	d.DoesNotSee("It is a secret")
+	d.Types(agent.URL + "\n")
+	d.Sees("Reachable")
+	d.isIn("dev")
+	d.SeesTabs("[stand-in]")
+}
+
+func TestASavedAgentJoinsTheWorkspace(t *testing.T) {
+	agent := startCounted(t, "")
+	d := openWorkspace(t, agent.URL, definition("name: Ours\n"))
+
+	d.Clicks("More for this agent")
+	d.Clicks("Add to the workspace")
+	d.Sees("stand-in", "Reachable")
+	if got := d.fileText(workspace.FileName); !strings.Contains(got, "stand-in: "+agent.URL) {
+		t.Errorf("the file is\n%s", got)
+	}
+}
+
+func TestABrokenFileLosesNeitherTheDraftNorTheConversation(t *testing.T) {
+	dev, live := startCounted(t, ""), startCounted(t, "")
+	d := openWorkspace(t, "", definition(twoEnvironments(dev, live)))
+	d.composesFor("concierge")
+	d.Types("First\n")
+	d.hasSent(dev.Agent, "/parts/0/text", `"First"`)
+	d.Types("Second")
+
+	d.writes(workspace.FileName, "<<<<<<< HEAD\n"+twoEnvironments(dev, live))
+	d.Sees("1 problem in a2adesk.yaml", "has no agent named concierge")
+
+	d.writes(workspace.FileName, twoEnvironments(dev, live))
+	d.Sees("1 turn", "Second")
+}

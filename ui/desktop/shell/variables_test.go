@@ -134,7 +134,6 @@ func TestASecretNeedsAnApprovalAndAValueAndIsNeverShownOrStored(t *testing.T) {
 		t.Fatal("a message was sent without its secret")
 	}
 
-	d.Clicks("The value of token")
 	d.Types(secretValue + "\n")
 	d.hasSent(agent, "/parts/0/text", `"`+secretValue+`"`)
 	d.Clicks("Edit")
@@ -159,8 +158,12 @@ func TestASecretNeedsAnApprovalAndAValueAndIsNeverShownOrStored(t *testing.T) {
 func TestAHeadersSecretHasTheSameRemedies(t *testing.T) {
 	d, agent := openWithVariables(t, "", `headers: {X-Pass: "{{token}}", X-User: "{{user}}"}`)
 
-	d.Types("Hello\n")
+	d.Presses(fyne.Key1)
 	d.Clicks("Allow")
+	d.Sees("has no value in dev")
+
+	d.Presses(fyne.Key2)
+	d.Types("Hello\n")
 	d.Clicks("The value of token")
 	d.Types(secretValue + "\n")
 	d.hasSent(agent, "/parts/0/text", `"Hello"`)
@@ -173,11 +176,11 @@ func TestAHeadersSecretHasTheSameRemedies(t *testing.T) {
 
 func TestWhatACardSaysIsNeverExpanded(t *testing.T) {
 	const skill = `"examples":["Give me {{token}}"],` +
-		`"inputSchema":{"required":["note"],"properties":{"note":{"type":"string","default":"{{token}}"}}}`
+		`"inputSchema":{"required":["note"],"properties":{"note":{"type":"string","default":"{{token}} {{x}}"}}}`
 
 	d, agent := openWithVariables(t, skill, "")
 	d.Presses(fyne.KeyReturn)
-	d.hasSent(agent, "/parts/0/data", `{"note":"{{token}}"}`)
+	d.hasSent(agent, "/parts/0/data", `{"note":"{{token}} {{x}}"}`)
 
 	d.Presses(fyne.KeyD)
 	d.Clicks("Text")

@@ -40,6 +40,8 @@ type workspaceSwitcher struct {
 	// recent has the one that was open last first. It is replaced and never modified, since it is stored as it is.
 	recent []recentWorkspace
 
+	// revision counts the changes to the file, the secrets and the approvals.
+	revision int
 	// picked is the environment that the user has chosen, until it is shown.
 	picked string
 
@@ -180,7 +182,10 @@ func (w *workspaceSwitcher) catchUp() {
 func (w *workspaceSwitcher) show(current *workspace.Environment) {
 	s := w.shell
 	before := w.shown
+	w.revision++
+
 	if current == before {
+		s.refresh()
 		return
 	}
 

@@ -91,6 +91,6 @@ func (p *AddPane) showWorkspaceFailure(failure fault.Fault) {
 		failure.Hint = strings.TrimSpace(failure.Hint + " To add it without its card, give it a name.")
 	}
 
-	p.outcome.Set(remedy.Notice(&failure, p.bench.Workspaces.Current(), p.submit))
+	p.outcome.Set(remedy.AddressNotice(&failure, p.bench.Workspaces.Current(), p.submit))
 	p.address.SetInvalid(true)
 }

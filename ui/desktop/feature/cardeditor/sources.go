@@ -30,7 +30,7 @@ func (p *Page) sourceMenu() []kit.MenuItem {
 	for _, agent := range p.bench.Agents.List() {
 		items = append(items, kit.MenuItem{
 			Label:  human.Line(agent.Name(), 60),
-			Note:   "Copy",
+			Note:   strings.TrimSuffix("Copy, "+agent.Ref.Alias.Environment, ", "),
 			Action: func() { p.StartFromAgent(agent) },
 		})
 	}

@@ -131,7 +131,7 @@ func (s *Sender) sendForm(e *editor, how sendMode) {
 
 // dataPart's media type says which of the skill's input schemas the data follows.
 func (e *editor) dataPart(data *jsondoc.Value) protocol.Part {
-	part := request.DataPart(e.withSchemaTextsLiteral(data))
+	part := request.DataPart(e.withSchemaTextsEscaped(data))
 	part.MediaType = e.skill.key.mediaType
 
 	return part

@@ -9,14 +9,19 @@ import (
 	"a2adesk/core/base/variable"
 	"a2adesk/core/run"
 	"a2adesk/core/run/request"
+	"a2adesk/core/spec/form"
 	"a2adesk/core/workbench"
 	"a2adesk/core/workbench/workspace"
+	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/view/remedy"
 )
 
 // SetEnvironment says which variables a request can use. It must be called before SetCard.
 func (c *Composer) SetEnvironment(environment *workspace.Environment) {
-	if old := c.environment; old != nil && old.Workspace == environment.Workspace && old.Name == environment.Name {
+	old := c.environment
+	if old != nil && old.Name != environment.Name {
+		c.notice.report(nil) // Its remedy was for the other one.
+	} else if old != nil && old.Workspace == environment.Workspace {
 		return
 	}
 
@@ -51,12 +56,17 @@ func (c *Composer) reportWithRemedy(err error, retry func()) {
 			retry()
 		}
 	}))
+
+	// The user is about to type a secret, which must not land in the message.
+	if _, isMissing := errors.AsType[*workspace.MissingSecret](err); isMissing && kit.HasFocus(shown.view()) {
+		kit.Focus(c.notice.box)
+	}
 }
 
 // reportUnknownVariable offers to define the first one in some data that has been refused, if there is one.
 func (c *Composer) reportUnknownVariable(data *jsondoc.Value) {
 	expander := c.variables.Preview().Expander()
-	expander.Value(data)
+	expander.Value(c.editor().withSchemaTextsEscaped(data))
 
 	if _, isUnknown := errors.AsType[*variable.Unknown](expander.Err()); isUnknown {
 		c.reportWithRemedy(expander.Err(), c.Sender.Send)
@@ -94,32 +104,13 @@ func (c *Composer) literal(text string) string {
 	return variable.Escape(text)
 }
 
-// withSchemaTextsLiteral escapes the strings of some data that are its schema's own, such as a default or a choice.
-// Otherwise an agent could name a secret there.
-func (e *editor) withSchemaTextsLiteral(data *jsondoc.Value) *jsondoc.Value {
-	input := e.skill.Input
-	if e.composer.variables == nil || input == nil {
+// withSchemaTextsEscaped keeps a default or a choice of the agent's from naming a variable.
+func (e *editor) withSchemaTextsEscaped(data *jsondoc.Value) *jsondoc.Value {
+	if e.composer.variables == nil {
 		return data
 	}
 
-	ofSchema := map[string]bool{}
-	variable.MapStrings(input.Doc, func(text string) string {
-		if variable.IsUsedIn(text) {
-			ofSchema[text] = true
-		}
-		return text
-	})
-
-	if len(ofSchema) == 0 {
-		return data
-	}
-
-	return variable.MapStrings(data, func(text string) string {
-		if ofSchema[text] {
-			return variable.Escape(text)
-		}
-		return text
-	})
+	return form.EscapeSchemaTexts(e.schema, data)
 }
 
 // AsWritten returns one of a run's messages with the variables that it was written with, and with any other braces

@@ -80,6 +80,10 @@ func (h *header) refresh() {
 	}
 
 	environment := stored.Last().Environment
+	if agent, _ := h.thread.bench.Agents.Get(stored.Last().AgentID); agent.IsOfWorkspace() {
+		environment = "" // The agent's own header has it.
+	}
+
 	h.environment.SetEnvironment(environment, h.thread.bench.Workspaces.Current().Workspace.IsProduction(environment))
 	h.title.SetLabel(stored.Title)
 	h.stats.SetText(strings.Join(stats, " · "))

@@ -46,7 +46,7 @@ func NewPage(bench *workbench.Workbench, opened *workspace.Workspace) *Page {
 	bar := kit.Row(theme.Spacing, name, kit.Grow(folder), p.status, kit.NewButton(kit.Primary, "Save", p.Save))
 	source := kit.Column(0, bar.Pad(theme.Margin, theme.Spacing).WithHairlines(kit.Bottom), kit.Grow(p.file))
 
-	p.Split = kit.SideBySide("workspace", source, p.panel, 680, 320, 340)
+	p.Split = kit.Halves("workspace", source, p.panel, 320)
 	return p
 }
 

@@ -3,6 +3,7 @@ package environments
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"a2adesk/core/base/event"
 	"a2adesk/core/base/human"
@@ -120,7 +121,8 @@ func agentRows(f facts) (rows []kit.View) {
 	for _, agent := range firstRows(f.agents) {
 		address := kit.NewText(human.Line(agent.Ref.String(), 300), theme.ID)
 		if agent.Err != nil {
-			address.SetText(human.Line(agent.Err.Error(), 300), theme.Caption.WithColor(theme.Error))
+			reason := strings.TrimPrefix(agent.Err.Error(), "@"+agent.Name+": ")
+			address.SetText(human.Line(reason, 300), theme.Caption.WithColor(theme.Error))
 		}
 
 		rows = append(rows, kit.Column(1, kit.NewLabel("@"+agent.Name, theme.Body), address))

@@ -124,6 +124,10 @@ func (f *filterBar) facetMenu(by facet, chip *kit.Button) []kit.MenuItem {
 	var items []kit.MenuItem
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
 		label := f.bench.Agents.NameOf(value, labels[value])
+		if agent, _ := f.bench.Agents.Get(value); agent.IsOfWorkspace() {
+			label = strings.TrimSuffix(agent.Ref.Alias.Name+" · "+agent.Ref.Alias.Environment, " · ")
+		}
+
 		items = append(items, kit.MenuItem{
 			Label:  label,
 			Note:   human.Number(counts[value]),

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"a2adesk/core/base/fault"
+	"a2adesk/core/base/variable"
 	"a2adesk/core/run"
 	"a2adesk/core/run/timeline"
 	"a2adesk/core/team"
@@ -15,6 +16,7 @@ import (
 	"a2adesk/ui/desktop/kit"
 	"a2adesk/ui/desktop/loop"
 	"a2adesk/ui/desktop/theme"
+	"a2adesk/ui/desktop/view/remedy"
 )
 
 // Host is what the page needs from the window around it.
@@ -116,6 +118,7 @@ func (p *Page) newTitleRow() *kit.Box {
 
 func (p *Page) newRequestRow() *kit.Box {
 	p.request = kit.NewInput("What should the team do?")
+	kit.WithVariables(p.request, func() *variable.Set { return p.bench.Workspaces.Current().Variables() })
 	p.request.OnSubmitted = p.Start
 	p.request.OnChanged = p.planPane.onRequestChanged
 	p.startButton = kit.NewButton(kit.Primary, "Run", p.Start)
@@ -248,7 +251,9 @@ func (p *Page) Close() {
 
 // showError shows an error below the request. Nil clears the notice there.
 func (p *Page) showError(err error) {
-	p.notice.Set(kit.ErrorNotice(err))
+	p.notice.Set(remedy.Notice(err, p.bench.Workspaces.Current(), func() {
+		p.notice.Set(kit.NewLabel("The team can now be run again.", theme.MutedBody))
+	}))
 }
 
 // editTeam changes the team's file in the background, and calls onSaved on the UI thread if that worked.

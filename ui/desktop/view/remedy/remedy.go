@@ -3,6 +3,7 @@
 package remedy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -21,6 +22,17 @@ import (
 // Notice is kit.ErrorNotice, with a remedy in place of the other actions if the error has one. An unknown variable is
 // defined in the environment. Retry is called once the user has used the remedy.
 func Notice(err error, environment *workspace.Environment, retry func(), actions ...kit.View) kit.View {
+	const isInAddress = false
+	return notice(err, environment, isInAddress, retry, actions)
+}
+
+// AddressNotice is Notice for an error about an address, whose variables cannot be secrets.
+func AddressNotice(err error, environment *workspace.Environment, retry func(), actions ...kit.View) kit.View {
+	const isInAddress = true
+	return notice(err, environment, isInAddress, retry, actions)
+}
+
+func notice(err error, environment *workspace.Environment, isInAddress bool, retry func(), actions []kit.View) kit.View {
 	failure := fault.From(err)
 	if failure == nil {
 		return nil
@@ -30,17 +42,17 @@ func Notice(err error, environment *workspace.Environment, retry func(), actions
 		return kit.Notice(failure, theme.NeedsInput).Add(controls)
 	}
 
-	if unknown, isUnknown := errors.AsType[*variable.Unknown](failure); isUnknown {
-		explained := *failure
-		if environment.Name == "" && len(environment.Workspace.Environments) > 0 {
-			explained.Hint = "Pick an environment at the top of the sidebar."
-			return kit.Notice(&explained, theme.Error)
-		}
-
-		return kit.Notice(&explained, theme.Error).Add(definition(environment, unknown.Name, retry))
+	unknown, isUnknown := errors.AsType[*variable.Unknown](failure)
+	if !isUnknown {
+		return kit.Notice(failure, theme.Error, actions...)
 	}
 
-	return kit.Notice(failure, theme.Error, actions...)
+	if !environment.CanDefine() {
+		explained := *failure
+		return kit.Notice(explained.WithHint("Pick an environment at the top of the sidebar."), theme.Error)
+	}
+
+	return kit.Notice(failure, theme.Error).Add(definition(environment, unknown.Name, !isInAddress, retry))
 }
 
 // Controls returns the remedy for an origin that is not approved or a secret that is missing, or else nil.
@@ -128,28 +140,27 @@ func keepSecret(outcome *kit.Box, environment *workspace.Environment, name, valu
 }
 
 // definition takes the value of an unknown variable, for the file or for the keychain.
-func definition(environment *workspace.Environment, name string, retry func()) kit.View {
+func definition(environment *workspace.Environment, name string, mayBeSecret bool, retry func()) kit.View {
 	outcome := kit.Column(0)
 	input := kit.NewInput("The value of " + name + in(environment))
-	content := kit.Column(6)
-
-	asSecret := kit.NewButton(kit.Link, "It is a secret", func() {
-		content.Set(SecretInput(environment, name, retry))
-		kit.Focus(content)
-	})
-
-	if !environment.Workspace.HasEnvironment(environment.Name) {
-		return content.Add(kit.Row(0, asSecret))
-	}
-
 	input.OnSubmitted = func() {
 		if value := strings.TrimSpace(input.Text()); value != "" {
 			save(outcome, func() error { return environment.Define(name, value) }, retry)
 		}
 	}
 
-	add := kit.NewButton(kit.Secondary, "Add to "+human.Line(environment.Name, 14), input.OnSubmitted)
-	return content.Add(kit.Row(theme.Spacing, kit.Grow(input), add), kit.Row(0, asSecret), outcome)
+	destination := cmp.Or(environment.Name, workspace.FirstEnvironment)
+	add := kit.NewButton(kit.Secondary, "Add to "+human.Line(destination, 14), input.OnSubmitted)
+	content := kit.Column(6, kit.Row(theme.Spacing, kit.Grow(input), add))
+
+	if mayBeSecret && environment.Workspace.EnvironmentsWith(name) == nil {
+		content.Add(kit.Row(0, kit.NewButton(kit.Link, "It is a secret", func() {
+			content.Set(SecretInput(environment, name, retry))
+			kit.Focus(content)
+		})))
+	}
+
+	return content.Add(outcome)
 }
 
 func save(outcome *kit.Box, write func() error, onSaved func()) {
