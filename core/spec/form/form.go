@@ -23,8 +23,9 @@ const (
 type Form struct {
 	Root   *Field
 	Schema *schema.Schema
-	// Variables are those that the form's values may use. If it is nil, {{name}} is plain text.
-	Variables *variable.Set
+
+	// variables is nil if {{name}} is plain text.
+	variables *variable.Set
 
 	// fieldsLeft and deadline are the budget of the current action.
 	fieldsLeft int

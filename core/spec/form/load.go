@@ -121,7 +121,7 @@ func (f *Field) load(value *jsondoc.Value) {
 	case value.Kind() == jsondoc.Null, f.VariableName() != "", value.Len() > f.form.fieldsLeft:
 		// The value is kept whole, without children.
 	case f.Kind == Union:
-		f.setVariant(f.bestVariant(value)).load(value)
+		f.setVariant(f.bestVariant(f.form.asSent(value))).load(value)
 	case f.Kind == Object && value.Kind() == jsondoc.Object:
 		f.loadMembers(value)
 	case f.Kind == List && value.Kind() == jsondoc.Array:

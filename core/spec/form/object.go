@@ -18,7 +18,7 @@ func (f *Field) syncMembers(value *jsondoc.Value, initialize func(*Field)) {
 		if value == nil {
 			value = jsondoc.NewObject()
 		}
-		shape = shape.Given(value, f.form.deadline)
+		shape = shape.Given(f.form.asSent(value), f.form.deadline)
 	}
 
 	extras := f.stashMembers()

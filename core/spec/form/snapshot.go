@@ -28,7 +28,7 @@ func (f *Form) Snapshot() *Snapshot {
 	s := &Snapshot{
 		Unparsed:     map[string]string{},
 		schema:       f.Schema,
-		variables:    f.Variables,
+		variables:    f.variables,
 		picks:        schema.ChosenVariants{},
 		fields:       map[string]*Field{},
 		formProblems: Problems{},

@@ -43,7 +43,7 @@ func (f *Field) LacksTag() bool {
 	}
 
 	tag := f.Variants[f.Chosen].Tag
-	value := f.Value()
+	value := f.form.asSent(f.Value())
 	return tag.Value != nil && value.Kind() == jsondoc.Object && !jsondoc.Equal(value.Get(tag.Name), tag.Value)
 }
 

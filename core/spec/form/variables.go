@@ -93,13 +93,44 @@ func (p *preview) expand(value *jsondoc.Value, pointer string) *jsondoc.Value {
 	return value
 }
 
+// SetVariables says which variables the form's values may use. With nil, {{name}} is plain text.
+func (f *Form) SetVariables(variables *variable.Set) {
+	f.variables = variables
+	f.resetBudget()
+	f.Root.reapplyConditions()
+}
+
+// reapplyConditions is for when a variable that a condition tests may have changed.
+func (f *Field) reapplyConditions() {
+	for _, child := range f.Children {
+		child.reapplyConditions()
+	}
+
+	if f.Kind == Object && f.Shape.Conditional() {
+		f.applyConditions()
+	}
+}
+
+// Variables returns those that the form's values may use.
+func (f *Form) Variables() *variable.Set { return f.variables }
+
+// asSent returns a value with those variables put in that can be, for conditions and alternatives to be tested on.
+func (f *Form) asSent(value *jsondoc.Value) *jsondoc.Value {
+	if f.variables == nil {
+		return value
+	}
+
+	p := preview{variables: f.variables.Preview()}
+	return p.expand(value, "")
+}
+
 // usesVariable reports whether some text must be kept as it was typed, until it is sent.
-func (f *Form) usesVariable(text string) bool { return f.Variables != nil && variable.IsUsedIn(text) }
+func (f *Form) usesVariable(text string) bool { return f.variables != nil && variable.IsUsedIn(text) }
 
 // VariableName returns the variable that stands for the whole value of a field with no text box, or "".
 func (f *Field) VariableName() string {
 	isChoice := slices.ContainsFunc(f.Choices, func(c schema.Choice) bool { return jsondoc.Equal(c.Value, f.value) })
-	if f.form.Variables == nil || f.Kind.hasTextBox() || isChoice {
+	if f.form.variables == nil || f.Kind.hasTextBox() || isChoice {
 		return ""
 	}
 

@@ -31,11 +31,11 @@ func TestAVariableCanStandForAnyField(t *testing.T) {
 			return
 		}
 
-		f.Variables = variable.NewSet(nil).With(variable.Variable{Name: "v", Value: field.Value()})
+		f.SetVariables(variable.NewSet(nil).With(variable.Variable{Name: "v", Value: field.Value()}))
 		field.UseVariable("v")
 
 		written := f.Snapshot().Value
-		if sent := f.Variables.Expander().Value(written); !jsondoc.Equal(sent, valid) {
+		if sent := f.Variables().Expander().Value(written); !jsondoc.Equal(sent, valid) {
 			t.Fatalf("with %s\n%s\nwas written as\n%s", doc, valid, written)
 		}
 

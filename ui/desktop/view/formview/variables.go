@@ -9,7 +9,7 @@ import (
 
 // SetVariables says which variables the form may use, and checks it again.
 func (v *View) SetVariables(variables *variable.Set) {
-	v.Form.Variables = variables
+	v.Form.SetVariables(variables)
 	v.version++
 
 	v.sync()
@@ -18,7 +18,7 @@ func (v *View) SetVariables(variables *variable.Set) {
 
 // variableItems offers to make a variable stand for the field's value, which most controls have no way to type.
 func (e *editor) variableItems() []kit.MenuItem {
-	if len(e.form.Form.Variables.Names()) == 0 {
+	if len(e.form.Form.Variables().Names()) == 0 {
 		return nil
 	}
 
@@ -27,7 +27,7 @@ func (e *editor) variableItems() []kit.MenuItem {
 
 func (e *editor) showVariables() {
 	var items []kit.MenuItem
-	for _, each := range kit.SuggestVariables(e.form.Form.Variables, "") {
+	for _, each := range kit.SuggestVariables(e.form.Form.Variables(), "") {
 		items = append(items, kit.MenuItem{
 			Label:   each.Label,
 			Note:    each.Note,
@@ -57,7 +57,7 @@ func (e *editor) syncVariableRow() {
 		e.variableRow = e.newVariableRow()
 	}
 
-	variables := e.form.Form.Variables
+	variables := e.form.Form.Variables()
 	color := theme.Accent
 	if _, err := variables.Lookup(name); err != nil {
 		color = theme.Error
