@@ -49,7 +49,7 @@ func (p *Pen) VariableMark(r Rect, variables *variable.Set, name string) {
 
 // DescribeVariable returns a variable's value and its source, or why it has none. It never has a secret's value.
 func DescribeVariable(variables *variable.Set, name string) string {
-	value, err := shownValue(variables, name)
+	value, err := variables.Preview().Text("{{" + name + "}}")
 	if err != nil {
 		return fault.From(err).Message
 	}
@@ -59,20 +59,19 @@ func DescribeVariable(variables *variable.Set, name string) string {
 		return name + " is a secret. Its value is never shown."
 	}
 
-	return name + " = " + value + " (" + human.Line(v.Source, 40) + ")"
+	return name + " = " + shownValue(name, value) + " (" + human.Line(v.Source, 40) + ")"
 }
 
-func shownValue(variables *variable.Set, name string) (string, error) {
-	if v, _ := variables.Lookup(name); v.IsSecret() {
-		return "secret", nil
-	}
+// shownValue masks a credential that a file has as a plain variable.
+func shownValue(name, value string) string {
+	const maxMaskedLength = 2000
 
-	value, err := variables.Preview().Text("{{" + name + "}}")
 	if secret.IsCredential(name) && !variable.IsUsedIn(value) {
-		return secret.Masked, err
+		return secret.Masked
 	}
 
-	return cmp.Or(human.Line(secret.Mask(nil).Text(value), maxValueLength), `""`), err
+	masked := secret.Mask(nil).Text(human.Line(value, maxMaskedLength))
+	return cmp.Or(human.Line(masked, maxValueLength), `""`)
 }
 
 // SuggestVariables lists the variables whose names have some text, with those that start with it first.
@@ -93,8 +92,12 @@ func SuggestVariables(variables *variable.Set, typed string) []Suggestion {
 
 	var suggestions []Suggestion
 	for _, name := range starting[:min(len(starting), maxSuggested)] {
-		value, _ := shownValue(variables, name) // One that cannot be expanded has no note.
-		suggestions = append(suggestions, Suggestion{Label: name, Note: human.Line(value, 40)})
+		note := "secret"
+		if v, _ := variables.Lookup(name); !v.IsSecret() {
+			note = human.Line(shownValue(name, v.Text), 40) // Expanding every template at each key could take long.
+		}
+
+		suggestions = append(suggestions, Suggestion{Label: name, Note: note})
 	}
 
 	return suggestions

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -266,4 +267,35 @@ func TestABrokenFileLosesNeitherTheDraftNorTheConversation(t *testing.T) {
 
 	d.writes(workspace.FileName, twoEnvironments(dev, live))
 	d.Sees("1 turn", "Second")
+}
+
+func TestAnOpenRequestFollowsTheEnvironmentWithItsEdits(t *testing.T) {
+	dev, live := startCounted(t, ""), startCounted(t, "")
+	d := openWorkspace(t, "", map[string]string{
+		workspace.FileName:    twoEnvironments(dev, live),
+		"requests/smoke.yaml": "agent: \"@concierge\"\ncases:\n  - name: Greets\n    text: I am {{user}}\n",
+	})
+
+	d.usesPalette("Greets")
+	d.Clicks("I am {{user}}")
+	d.Pastes("Now {{user}}")
+
+	d.picksEnvironment("live")
+	d.Sees(live.URL, "Now {{user}}")
+	d.Presses(fyne.KeyReturn)
+	d.hasSent(live.Agent, "/parts/0/text", `"Now Grace"`)
+}
+
+func TestAWorkspacesCardIsReadOnlyFromItsOwnFolder(t *testing.T) {
+	outside := newFolder(t, map[string]string{"card.json": `{"name":"From outside"}`})
+	d := openWorkspace(t, "", map[string]string{
+		workspace.FileName: fmt.Sprintf("agents:\n  inner: card.json\n  outer: %q\n", filepath.Join(outside, "card.json")),
+		"card.json":        `{"name":"From inside"}`,
+	})
+
+	d.Clicks("Fetch the card")
+	d.Sees("From inside", "no address")
+	d.Clicks("outer")
+	d.Sees("may not read")
+	d.DoesNotSee("From outside")
 }

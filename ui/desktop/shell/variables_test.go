@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -195,4 +197,26 @@ func TestWithNoWorkspaceBracesArePlainText(t *testing.T) {
 
 	d.Types(`{{user}} \{{user}}` + "\n")
 	d.hasSent(agent, "/parts/0/text", `"{{user}} \\{{user}}"`)
+}
+
+func TestACardBehindAHeadersSecretHasThemToo(t *testing.T) {
+	agent := agenttest.Start(t, agenttest.WithSkill(""), agenttest.CompleteAtOnce)
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Pass") != secretValue {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		agent.Config.Handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(gate.Close)
+
+	const format = "agents:\n  gated: {address: %q, headers: {X-Pass: '{{token}}'}}\nsecrets: [token]\n"
+	d := openWorkspace(t, "", definition(fmt.Sprintf(format, gate.URL)))
+
+	d.Clicks("Fetch the card")
+	d.Clicks("Allow")
+	d.Clicks("The value of token")
+	d.Types(secretValue + "\n")
+	d.Sees("Reachable")
+	d.hasStoredNowhere(secretValue)
 }
