@@ -8,7 +8,6 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/variable"
 	"a2adesk/core/check/contract"
-	"a2adesk/core/check/suite"
 	"a2adesk/core/connect/client"
 	"a2adesk/core/connect/webhook"
 	"a2adesk/core/run/request"
@@ -47,9 +46,8 @@ type Plan struct {
 	// Budget limits the contract tests.
 	Budget contract.Budget
 	// Seed makes the contract tests' cases repeatable.
-	Seed  uint64
-	Suite suite.Suite
-	// Suites are those of files, which have been prepared for this agent. They run in order.
+	Seed uint64
+	// Suites have been prepared for this agent. They run in order.
 	Suites []PreparedSuite
 	// IgnoredRules holds the ids of rules whose findings are dropped.
 	IgnoredRules []string
@@ -64,9 +62,6 @@ type PreparedSuite interface {
 	// Check runs the cases, and reports each trial.
 	Check(ctx context.Context, report func(finding.Trial))
 }
-
-// HasSuite reports whether the plan has any case of a suite to send.
-func (p *Plan) HasSuite() bool { return len(p.Suite.Cases)+len(p.Suites) > 0 }
 
 // CountCalls says what the plan's contract tests would send. It contacts no one.
 func (p *Plan) CountCalls(ctx context.Context) contract.Estimate {

@@ -147,7 +147,6 @@ func (s *Session) checkAgent(ctx context.Context) {
 	}
 
 	if plan.includes(Suite) {
-		plan.Suite.Check(ctx, runs, plan.recipient(), topic+"-s", s.reporterFor(Suite))
 		s.runSuites(ctx)
 	}
 }

@@ -24,7 +24,7 @@ func (a Agent) CheckPlan(plan check.Plan) check.Plan {
 	plan.Targets = check.TargetsToCheck(a.Card, a.Target, a.overridden || a.Preference.Endpoint != "")
 
 	// An agent whose card is a file is not called unless messages are to be sent.
-	plan.AllowCalls = a.Ref.URL != "" || plan.AllowSend || plan.HasSuite()
+	plan.AllowCalls = a.Ref.URL != "" || plan.AllowSend || len(plan.Suites) > 0
 
 	return plan
 }
@@ -77,7 +77,7 @@ func (r *Runner) PrepareCheck(
 		agent, err = r.ChooseTarget(ctx, agent)
 
 		// A card with no usable interface is a finding, unless the user asked for something that needs one.
-		needsTarget := agent.overridden || agent.Target.URL != "" || plan.HasSuite() || len(jobs) > 0
+		needsTarget := agent.overridden || agent.Target.URL != "" || len(jobs) > 0
 		if err != nil && (needsTarget || agent.Mismatch() != nil) {
 			return nil, err
 		}

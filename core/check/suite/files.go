@@ -22,7 +22,6 @@ type Confine func(named string) (path string, err error)
 // fileReader reads the files that a suite names, each once. Prepare has it read them all, so it never changes while
 // the script runs.
 type fileReader struct {
-	// confine is nil for a suite that is not from a file.
 	confine Confine
 	// variables are for the paths. They have no kept value, so an agent cannot choose a file.
 	variables *variable.Set
@@ -51,8 +50,6 @@ func (f fileReader) name(written string) (string, error) {
 		return "", e.Err()
 	case e.Secrets() != nil:
 		return "", fault.New(fault.Usage, "The path %s cannot hold a secret", written)
-	case f.confine == nil:
-		return "", fault.New(fault.Usage, "Only a suite that is in a file can read %s", written)
 	default:
 		return named, nil
 	}

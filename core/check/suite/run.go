@@ -9,7 +9,6 @@ import (
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/secret"
 	"a2adesk/core/run"
-	"a2adesk/core/run/request"
 )
 
 // Options say how a script is run. Each function may be nil, and is called on the goroutine of Run.
@@ -104,22 +103,4 @@ func (s *Script) agentKey() string { return cmp.Or(s.to.ID, s.to.Name, s.to.Card
 
 func (s *Script) mask(runs *run.Manager) secret.Mask {
 	return runs.Client().Traffic.Secrets.MaskFor(s.agentKey())
-}
-
-// Check runs all the cases of a suite that is not from a file, and reports their trials.
-func (s Suite) Check(
-	ctx context.Context,
-	runs *run.Manager,
-	to request.Recipient,
-	topic string,
-	reporter finding.Reporter,
-) {
-	script, err := s.Prepare(to, nil, nil)
-	if err != nil {
-		reporter.Report(finding.Trial{Rule: ruleCase, Findings: []finding.Finding{ruleCase.At("", err.Error())}})
-		return
-	}
-
-	reporter.Expect(script.CountTrials())
-	script.Run(ctx, runs, Options{Topic: topic, OnTrial: reporter.Report})
 }
