@@ -30,7 +30,8 @@ func (t *Trial) Flaw(found finding.Finding) Flaw {
 	case Card, Schemas:
 		flaw.Path = found.Path
 	case Contract:
-		flaw.Path = withoutIndexes(found.Pointer)
+		firstSentence, _, _ := strings.Cut(flaw.Message, ". ") // The rest may tell of the input.
+		flaw.Message = cmp.Or(found.Cause, firstSentence)
 	case Suite:
 		flaw.Path = found.Pointer
 	case Protocol: // Its pointer is into whichever frame happened to show the flaw first.
@@ -85,17 +86,6 @@ func generalize(message string) string {
 	return changeable().ReplaceAllString(message, "…")
 }
 
-func withoutIndexes(pointer string) string {
-	keys := jsondoc.SplitPointer(pointer)
-	for i, key := range keys {
-		if key != "" && strings.Trim(key, "0123456789") == "" {
-			keys[i] = "*"
-		}
-	}
-
-	return jsondoc.Child("", keys...)
-}
-
 // withPaths returns a copy of some findings in a card, with the Path of each.
 func withPaths(doc *jsondoc.Value, findings []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
@@ -146,6 +136,8 @@ func (r *Report) LookedFor(flaw Flaw, wasLive bool) bool {
 	}
 
 	subjectExists := false
+	wasTried := false
+
 	for i := range r.Trials {
 		trial := &r.Trials[i]
 		if trial.Rule.ID == ruleUnreadable.ID {
@@ -154,15 +146,18 @@ func (r *Report) LookedFor(flaw Flaw, wasLive bool) bool {
 		if trial.Group != flaw.Group || trial.lastingSubject() != flaw.Subject {
 			continue
 		}
+		if trial.IsCutShort {
+			return false
+		}
 
 		subjectExists = true
 		if trial.wasTried() && (flaw.Group != Protocol || trial.Rule.ID == flaw.Rule) {
-			return true
+			wasTried = true
 		}
 	}
 
 	// An interface, a skill or a schema that has left the card takes its flaws with it.
-	return !subjectExists && slices.Contains(r.WholeGroups, flaw.Group)
+	return wasTried || !subjectExists && slices.Contains(r.WholeGroups, flaw.Group)
 }
 
 func (t *Trial) wasTried() bool {

@@ -86,6 +86,11 @@ func TestABaselineOfALiveCheckHoldsOnAnotherPortAndSeed(test *testing.T) {
 		t.Errorf("nothing was fixed, but:\n%s", got.stdout)
 	}
 
+	cutShort := t.run("check", other, "--live", "--only", "contract", "--max-calls", "2", "--baseline", "live.json")
+	if !strings.Contains(cutShort.stdout, "Skipped") || strings.Contains(cutShort.stdout, "fixed") {
+		t.Errorf("two calls cannot show a fix, but:\n%s%s", cutShort.stdout, cutShort.stderr)
+	}
+
 	t.expect(1, "contract-invalid-accepted", "check", other, "--live", "--only", "contract", "--baseline", "passive.json")
 
 	t.expect(0, "Wrote", "check", other, "--write-baseline", "live.json")

@@ -39,6 +39,8 @@ type Finding struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
+	// Cause names the mistake if the message depends on which input showed it, so that a baseline can know it again.
+	Cause string `json:"-"`
 	// Evidence is the start of the offending value.
 	Evidence string `json:"evidence,omitempty"`
 	Fix      string `json:"fix,omitempty"`

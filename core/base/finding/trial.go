@@ -20,7 +20,9 @@ type Trial struct {
 	Findings []Finding
 	// Skipped is the reason why the check could not run, or empty if it ran.
 	Skipped string
-	Took    time.Duration
+	// IsCutShort is set if the tests of the trial's skill ended early, so that they may have missed a flaw.
+	IsCutShort bool
+	Took       time.Duration
 	// Topic is the traffic topic of the check's exchanges, if it made any.
 	Topic string
 	// SkillID and Input are what was sent. They are set if the request can be opened in the form.
@@ -45,6 +47,7 @@ func (t Trial) Masked(mask secret.Mask) Trial {
 	for i := range t.Findings {
 		found := &t.Findings[i]
 		found.Message = mask.Excerpt(found.Message)
+		found.Cause = mask.Excerpt(found.Cause)
 		found.Evidence = mask.Excerpt(found.Evidence)
 	}
 

@@ -253,9 +253,22 @@ func (d *diagnosis) finding() finding.Finding {
 	}
 
 	found := d.rule.At(pointer, message+d.postscript())
+	found.Cause = d.cause()
 	found.Evidence = d.got.evidence
 
 	return found
+}
+
+// cause is the same whichever input showed the mistake.
+func (d *diagnosis) cause() string {
+	switch {
+	case d.symptom.fault != "":
+		return "The result: " + strings.TrimSpace(d.symptom.fault)
+	case d.family != "":
+		return "Valid inputs with " + strings.ReplaceAll(d.family, "\n", " and ")
+	default:
+		return "Valid inputs"
+	}
 }
 
 // postscript is a sentence on how else the mistake shows, or "".

@@ -1,8 +1,10 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"a2adesk/core/base/finding"
 	"a2adesk/core/base/human"
@@ -207,10 +209,26 @@ func (t *tester) groupTrial(group *invalidGroup) finding.Trial {
 	}
 
 	found := worst.broken.At(worst.pointer, message)
+	found.Cause = group.cause()
 	found.Evidence = worst.got.evidence
 
 	trial := t.trial(*worst.broken, worst.title, worst.input, worst.got)
 	trial.Findings = []finding.Finding{found}
 
 	return trial
+}
+
+func (g *invalidGroup) cause() string {
+	if g.scope != "" {
+		return g.scope
+	}
+
+	var keywords []string
+	for _, v := range g.verdicts {
+		keywords = append(keywords, v.keyword)
+	}
+	slices.Sort(keywords)
+
+	field := itemIndex.ReplaceAllString(g.verdicts[0].pointer, "/*")
+	return "Inputs that break " + strings.Join(slices.Compact(keywords), ", ") + " at " + cmp.Or(field, "the root")
 }

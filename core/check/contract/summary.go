@@ -60,6 +60,8 @@ func (s *agentSummary) trials(sender *sender) []finding.Trial {
 		case each.mayBeByDesign && s.hasResult:
 			each.trial.Findings[0].Severity = finding.Warning
 		}
+
+		each.trial.IsCutShort = true
 		trials = append(trials, each.trial)
 	}
 

@@ -218,6 +218,7 @@ func (t *tester) report(trial finding.Trial) {
 func (t *tester) skip(rule finding.Rule, title string, input *jsondoc.Value, reason string) {
 	trial := t.trial(rule, title, input, response{})
 	trial.Skipped = reason
+	trial.IsCutShort = t.sender.stopReason() != "" || t.hasGivenUp()
 	t.report(trial)
 }
 
