@@ -173,6 +173,9 @@ func (w *Workbench) RemoveAgent(id string) error {
 		if err := w.Client.Accounts.For(agent.AccountID()).SignOut(); err != nil {
 			return err
 		}
+		if err := w.Standings.Forget(w.Workspaces.Current().Workspace.Folder, w.StandingOwnerOf(agent)); err != nil {
+			return err
+		}
 	}
 
 	return errors.Join(

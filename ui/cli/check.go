@@ -131,6 +131,7 @@ func (c *checkCommand) run(ctx context.Context, runner *workbench.Runner, args [
 	checker := &checker{app: c.app, runner: runner, target: c.target, plan: plan, production: c.production}
 	reports, err := checker.checkAll(ctx, subjects, &c.signIn)
 	if err != nil {
+		c.keepFailure(subjects, err)
 		return err
 	}
 
@@ -153,6 +154,14 @@ func (c *checkCommand) keep(subjects []subject, reports []check.Report) {
 		if err := c.bench.KeepCheck(workbench.Mention{Text: s.address, File: s.file}, reports[i]); err != nil {
 			c.app.out.Warn("Warning: the results of " + s.address + " could not be stored: " + err.Error())
 		}
+	}
+}
+
+// keepFailure stores that the only agent's card could not be had, so that its last verdict does not stand.
+func (c *checkCommand) keepFailure(subjects []subject, err error) {
+	code := fault.From(err).Code
+	if len(subjects) == 1 && (code == fault.Unreachable || code == fault.CardNotFound) {
+		c.keep(subjects, []check.Report{check.UnreadableCardReport(check.Plan{}, err)})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"a2adesk/core/connect/client"
 	"a2adesk/core/testkit/agenttest"
 	"a2adesk/core/workbench"
+	"a2adesk/core/workbench/workspace"
 	"a2adesk/storage"
 )
 
@@ -114,8 +115,8 @@ func TestAWorkspacesRequestsGoToTheirOwnAgents(test *testing.T) {
 	}
 }
 
-// verdicts describes the stored ones, by their cases' names.
-func (t *terminal) verdicts(folder, environment string) map[string]string {
+// openBench opens the store as the window would, in one environment of a workspace.
+func (t *terminal) openBench(folder, environment string) (*workbench.Workbench, *workspace.Environment, func()) {
 	t.Helper()
 
 	must := func(err error) {
@@ -125,18 +126,30 @@ func (t *terminal) verdicts(folder, environment string) map[string]string {
 	}
 
 	c := client.New("test")
-	defer c.Close()
-
 	store, err := storage.Open(t.home)
 	must(err)
 	bench, err := workbench.Open(store, c)
 	must(err)
-	defer bench.Close()
-
 	w, err := bench.Workspaces.Load(folder)
 	must(err)
-	verdicts, err := bench.Requests.Verdicts.In(w.EnvironmentOrEmpty(environment))
-	must(err)
+
+	return bench, w.EnvironmentOrEmpty(environment), func() {
+		must(bench.Close())
+		c.Close()
+	}
+}
+
+// verdicts describes the stored ones, by their cases' names.
+func (t *terminal) verdicts(folder, environment string) map[string]string {
+	t.Helper()
+
+	bench, in, closeAll := t.openBench(folder, environment)
+	defer closeAll()
+
+	verdicts, err := bench.Requests.Verdicts.In(in)
+	if err != nil {
+		t.Fatal(err)
+	}
 
 	described := map[string]string{}
 	for ref, verdict := range verdicts {
