@@ -4,6 +4,9 @@ package sdkfix
 // moment to the execution, which no longer listens, and then reports that the task cannot be canceled.
 //
 // The execution is gone by the time of that report, so we cancel again.
+//
+// If the task finishes just as a cancellation arrives, the SDK reports an internal error. We answer as it would have
+// a moment later.
 
 import (
 	"context"
@@ -25,19 +28,21 @@ type cancelRetrier struct {
 
 func (h cancelRetrier) CancelTask(ctx context.Context, request *a2a.CancelTaskRequest) (*a2a.Task, error) {
 	task, err := h.RequestHandler.CancelTask(ctx, request)
-	if err == nil || request == nil || !h.isAsking(ctx, request.ID) {
+	if err == nil || request == nil {
 		return task, err
 	}
 
-	return h.RequestHandler.CancelTask(ctx, request)
-}
-
-func (h cancelRetrier) isAsking(ctx context.Context, id a2a.TaskID) bool {
-	stored, err := h.tasks.Get(ctx, id)
-	if err != nil {
-		return false
+	stored, getErr := h.tasks.Get(ctx, request.ID)
+	if getErr != nil {
+		return task, err
 	}
 
-	state := stored.Task.Status.State
-	return state == a2a.TaskStateInputRequired || state == a2a.TaskStateAuthRequired
+	switch state := stored.Task.Status.State; {
+	case state == a2a.TaskStateInputRequired || state == a2a.TaskStateAuthRequired:
+		return h.RequestHandler.CancelTask(ctx, request)
+	case state.Terminal():
+		return cancelFinished(stored.Task)
+	default:
+		return task, err
+	}
 }

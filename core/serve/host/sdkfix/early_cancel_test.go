@@ -2,6 +2,7 @@ package sdkfix
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"sync"
 	"testing"
@@ -59,5 +60,25 @@ func TestATaskCanBeCanceledAsSoonAsItAsks(t *testing.T) {
 	}
 	if task.Status.State != a2a.TaskStateCanceled {
 		t.Errorf("the task is %s", task.Status.State)
+	}
+}
+
+// racedHandler fails a cancellation as the SDK does when the task has just finished.
+type racedHandler struct{ a2asrv.RequestHandler }
+
+func (racedHandler) CancelTask(context.Context, *a2a.CancelTaskRequest) (*a2a.Task, error) {
+	return nil, errors.New("queue is closed")
+}
+
+func TestATaskThatFinishesAsItIsCanceledIsNotCancelable(t *testing.T) {
+	tasks := taskstore.NewInMemory(nil)
+	finished := &a2a.Task{ID: "t", ContextID: "c", Status: a2a.TaskStatus{State: a2a.TaskStateCompleted}}
+	if _, err := tasks.Create(t.Context(), finished); err != nil {
+		t.Fatal(err)
+	}
+
+	_, err := RetryEarlyCancel(racedHandler{}, tasks).CancelTask(t.Context(), &a2a.CancelTaskRequest{ID: "t"})
+	if !errors.Is(err, a2a.ErrTaskNotCancelable) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -45,13 +45,23 @@ func (i taskStateInterceptor) Before(
 		if task == nil || !task.Status.State.Terminal() {
 			return ctx, nil, nil
 		}
-		if task.Status.State == a2a.TaskStateCanceled {
-			return ctx, task, nil // Cancelling is idempotent.
+
+		canceled, err := cancelFinished(task)
+		if err != nil {
+			return ctx, nil, err
 		}
-		return ctx, nil, fmt.Errorf("%w: it is in the state %s", a2a.ErrTaskNotCancelable, task.Status.State)
+		return ctx, canceled, nil
 	}
 
 	return ctx, nil, nil
+}
+
+// cancelFinished answers the cancellation of a task that is over. Cancelling is idempotent.
+func cancelFinished(task *a2a.Task) (*a2a.Task, error) {
+	if task.Status.State == a2a.TaskStateCanceled {
+		return task, nil
+	}
+	return nil, fmt.Errorf("%w: it is in the state %s", a2a.ErrTaskNotCancelable, task.Status.State)
 }
 
 // findTask returns nil for a task that cannot be loaded, and leaves it to the SDK to report that.
