@@ -244,3 +244,32 @@ func TestACardIsJudgedByItsOwnVersion(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderCardGetsOneNoteWithEveryStepTo10(t *testing.T) {
+	text := withScheme(legacy, `{"type":"http","scheme":"bearer"}`, "/security", `[{"k":[]}]`)
+
+	findings := findingsOf(t, text)
+	if len(findings) != 1 || findings[0].Message != "The card would have to change in 3 places for 1.0" {
+		t.Fatalf("got %+v", findings)
+	}
+
+	for _, step := range []string{"supportedInterfaces", "securityRequirements", "httpAuthSecurityScheme"} {
+		if !strings.Contains(findings[0].Fix, step) {
+			t.Errorf("%s is not in %q", step, findings[0].Fix)
+		}
+	}
+}
+
+func TestABadDefaultIsFoundAtItsOwnLine(t *testing.T) {
+	const parameters = `[{"name":"a","type":"string","default":"1"},{"name":"b","type":"number","default":"1"}]`
+
+	for want, text := range map[string]string{
+		"/skills/0/parameters/1/default": with(current, "/skills/0/parameters", parameters),
+		input + "/default/1":             withInput(`{"type":"array","items":{"type":"string"},"default":["a",1]}`),
+	} {
+		isWanted := func(f finding.Finding) bool { return f.Rule == "schema-bad-default" && f.Pointer == want }
+		if findings := findingsOf(t, text); !slices.ContainsFunc(findings, isWanted) {
+			t.Errorf("want one at %s, got %+v", want, findings)
+		}
+	}
+}

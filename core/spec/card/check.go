@@ -101,7 +101,11 @@ func check(r *reader) []finding.Trial {
 	return c.buildTrials(newMask(secrets))
 }
 
-const maxMessage = 400
+const (
+	maxMessage = 400
+	// maxFix has room for all the steps of an upgrade.
+	maxFix = 1500
+)
 
 // buildTrials completes the findings, and makes a trial of each rule that was checked.
 func (c *checker) buildTrials(mask func(string) string) []finding.Trial {
@@ -119,7 +123,7 @@ func (c *checker) buildTrials(mask func(string) string) []finding.Trial {
 				found.Section = rule.Section
 			}
 			found.Message = human.Line(mask(found.Message), maxMessage)
-			found.Fix = human.Line(mask(found.Fix), maxMessage)
+			found.Fix = human.Line(mask(found.Fix), maxFix)
 			found.Evidence = evidenceAt(c.card.Doc, found.Pointer, mask)
 			all = append(all, found)
 		}

@@ -33,7 +33,7 @@ var (
 	})
 	ruleNoSkills = Rules.Add(finding.Rule{
 		ID:       "card-no-skills",
-		Severity: finding.Warning,
+		Severity: finding.Error,
 		Section:  "§5.7",
 		Demand:   "A 1.0 card lists a skill",
 		Fix:      "Add a skill that says what the agent does. Callers choose agents by their skills.",
@@ -113,7 +113,7 @@ var (
 	})
 	ruleNoTransport = Rules.Add(finding.Rule{
 		ID:       "card-no-preferred-transport",
-		Severity: finding.Warning,
+		Severity: finding.Error,
 		Section:  "§5.6.1" + legacySuffix,
 		Legacy:   "§5.6.1",
 		Demand:   "A 0.3 card names the transport at its main URL",
@@ -220,7 +220,7 @@ var (
 	})
 	ruleExtendedWithoutScheme = Rules.Add(finding.Rule{
 		ID:       "card-extended-without-scheme",
-		Severity: finding.Warning,
+		Severity: finding.Error,
 		Section:  "§13.3",
 		Legacy:   "§7.10",
 		Demand:   "A card that offers an extended card declares a way to sign in",

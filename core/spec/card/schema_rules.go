@@ -1,10 +1,12 @@
 package card
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/schema"
 	"a2adesk/core/spec/schema/lint"
 )
@@ -74,11 +76,29 @@ func (p publishedSchema) relocate(flaw finding.Finding, root node) finding.Findi
 	case p.At(inPropertyMap) != nil: // The schema was converted from a map of properties.
 		flaw.Pointer = p.pointer + inPropertyMap
 	default:
-		flaw.Pointer = p.pointer
-		flaw.Message += " (at " + inSchema + " of the schema)"
+		pointer, isCopied := pointerTo(p.node, value)
+		flaw.Pointer = cmp.Or(pointer, p.pointer)
+		if !isCopied {
+			flaw.Message += " (at " + inSchema + " of the schema)"
+		}
 	}
 
 	return flaw
+}
+
+// pointerTo finds the very value, and not an equal one, that a converted schema took from the card.
+func pointerTo(within node, value *jsondoc.Value) (pointer string, ok bool) {
+	if within.Value == value {
+		return within.pointer, value != nil
+	}
+
+	for key, child := range within.Children {
+		if pointer, ok := pointerTo(node{Value: child, pointer: jsondoc.Child(within.pointer, key)}, value); ok {
+			return pointer, true
+		}
+	}
+
+	return "", false
 }
 
 // checkExample returns an error if the example could not be checked in full.

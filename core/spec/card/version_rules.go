@@ -1,7 +1,11 @@
 package card
 
 import (
+	"slices"
+	"strings"
+
 	"a2adesk/core/base/finding"
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/protocol"
 )
@@ -29,6 +33,28 @@ func (c *checker) checkVersions() {
 	v.suggestSchemes()
 	v.suggestDroppingHistory()
 	v.suggestFillingLists()
+	v.mergeUpgradeNotes()
+}
+
+// mergeUpgradeNotes leaves one note, since a card that is right for its own version should not be buried in them.
+func (c versionChecker) mergeUpgradeNotes() {
+	notes := c.byRule[ruleUpgrade.ID]
+	if len(notes) < 2 {
+		return
+	}
+
+	var steps []string
+	for _, note := range notes {
+		if step := note.Message + ": " + note.Fix; !slices.Contains(steps, step) {
+			steps = append(steps, step)
+		}
+	}
+
+	message := "The card would have to change in " + human.Count(len(notes), "place") + " for 1.0"
+	merged := withFix(ruleUpgrade, "%s", strings.Join(steps, " ")).At(c.root.child("url").pointer, message)
+
+	c.byRule[ruleUpgrade.ID] = []finding.Finding{merged}
+	delete(c.truncated, ruleUpgrade.ID)
 }
 
 func (c versionChecker) checkStatedVersion() {

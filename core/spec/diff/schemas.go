@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"a2adesk/core/base/human"
 	"a2adesk/core/base/jsondoc"
 	"a2adesk/core/spec/card"
 	"a2adesk/core/spec/schema"
@@ -68,6 +69,8 @@ func (s schemaComparison) constraintChanges(before, after *schema.Schema) []Chan
 	}
 
 	var candidates []candidate
+	narrowings := compare.Schemas(before, after)
+
 	collect := func(diffs []compare.Difference, narrowed bool) {
 		// That a field is new or gone says more than whether it is required, so it goes first.
 		slices.SortStableFunc(diffs, func(a, b compare.Difference) int {
@@ -76,11 +79,14 @@ func (s schemaComparison) constraintChanges(before, after *schema.Schema) []Chan
 
 		for _, diff := range diffs {
 			change := s.describe(diff, narrowed)
+			if s.dir == input && !narrowed {
+				change = markIfRenamed(change, diff, narrowings)
+			}
 			candidates = append(candidates, candidate{Change: change, topic: topicOf(diff, change)})
 		}
 	}
 
-	collect(compare.Schemas(before, after), true)
+	collect(narrowings, true)
 	collect(compare.Schemas(after, before), false)
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return gravestFirst(a.Change, b.Change) })
 
@@ -95,6 +101,32 @@ func (s schemaComparison) constraintChanges(before, after *schema.Schema) []Chan
 
 	return changes
 }
+
+// markIfRenamed makes the loss of an input field breaking if a new field may have taken its place. Callers' values
+// still pass under the old name, and so are ignored without a word.
+func markIfRenamed(change Change, lost compare.Difference, narrowings []compare.Difference) Change {
+	if lost.Kind != compare.FieldUnnamed {
+		return change
+	}
+
+	var names []string
+	for _, added := range narrowings {
+		if added.Kind == compare.FieldUnnamed && added.Path() == lost.Path() {
+			names = append(names, quoted(added.Detail))
+		}
+	}
+
+	if len(names) > 0 {
+		change.Breaking = true
+		change.Message += ", which may now be " + human.JoinOr(names[:min(len(names), maxNewNames)]) +
+			"; callers' values for it are ignored"
+	}
+
+	return change
+}
+
+// maxNewNames is how many new fields are named as what an old one may have become.
+const maxNewNames = 3
 
 // topicOf returns a key that is the same for one change as seen from either schema.
 func topicOf(diff compare.Difference, change Change) string {

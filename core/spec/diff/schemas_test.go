@@ -55,6 +55,16 @@ func TestChangesToAnInput(t *testing.T) {
 		{object("", ""), object(`"rooms":{}`, `"required":["rooms"]`), `!the input now requires "rooms"`},
 		{object("", closed), object(`"f":`+text, closed), `the input has the new field "f"`},
 		{object(`"f":`+text, `"required":["f"]`), field(text), `the input no longer requires "f"`},
+		{
+			field(text), object(`"g":`+text, ""),
+			`!the input no longer has the field "f", which may now be "g"; callers' values for it are ignored`,
+			`the input has the new field "g"`,
+		},
+		{
+			field(object(`"a":`+text, "")), field(object(`"b":`+text, "")),
+			`!"f" in the input no longer has the field "a", which may now be "b"; callers' values for it are ignored`,
+			`"f" in the input has the new field "b"`,
+		},
 		{object(`"f":`+text, closed), object("", closed), `!the input no longer allows the field "f"`},
 		{field(text), object(`"f":`+text, closed), "!the input no longer allows fields that it does not name"},
 		{

@@ -116,7 +116,12 @@ func (l *linter) checkValue(rule finding.Rule, subject string, n *schema.Node, v
 	l.err = err
 
 	if len(problems) > 0 {
-		l.report(rule, jsondoc.Child(n.Pointer, keys...), "%s breaks its own schema. %s", subject, problems[0])
+		pointer := jsondoc.Child(n.Pointer, keys...)
+		if value.At(problems[0].Pointer) != nil {
+			pointer += problems[0].Pointer
+		}
+
+		l.report(rule, pointer, "%s breaks its own schema. %s", subject, problems[0])
 	}
 }
 

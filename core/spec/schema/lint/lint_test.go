@@ -57,7 +57,7 @@ func TestCheck(t *testing.T) {
 		},
 		{
 			`{"items":{"type":"string"},"examples":[[],[1]]}`,
-			`schema-bad-example /examples/1: The example breaks its own schema. /0: Must be text`,
+			`schema-bad-example /examples/1/0: The example breaks its own schema. /0: Must be text`,
 		},
 		{
 			`{"type":"integer","enum":[1,1.5]}`,
